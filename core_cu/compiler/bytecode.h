@@ -1,0 +1,62 @@
+// The form of instructions and of the tables in a Code object: what the compiler writes and the VM reads.
+#pragma once
+
+#include "memory/layout.h"
+#include "objects/operators.h"
+
+namespace snek {
+
+enum class Op : u8 {
+#define OPCODE(name) name,
+#include "compiler/opcodes.def"
+#undef OPCODE
+};
+
+constexpr u32 MAX_REGISTERS = 255;
+constexpr u32 CALL_GAP = 4;
+
+constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        // of binary operators
+constexpr u32 HAS_DEFAULTS = 1, HAS_KEYWORD_DEFAULTS = 2, HAS_ANNOTATIONS = 4;  // of MakeFunction: Tuple, Dict, Dict
+constexpr u32 HAS_SPEC = 256;                                                   // of Format
+
+// Distances count words from the NEXT instruction. Constant k lies k + 1 words before the first instruction, so
+// instruction i reaches it with wide = -(i + k + 2), and the word after it in memory is constant k - 1.
+struct Instruction {
+  u64 bits;
+
+  INLINE Op op() const { return Op(u32(bits) & 255); }
+  INLINE u32 a() const { return u32(bits) >> 8 & 255; }
+  INLINE u32 b() const { return u32(bits) >> 16 & 255; }
+  INLINE u32 c() const { return u32(bits) >> 24; }
+  INLINE i32 wide() const { return i32(bits >> 32); }
+  INLINE i32 jump() const { return wide() >> 8; }
+  INLINE i32 near_constant() const { return -i32(b() | (u32(wide()) & 255) << 8); }
+};
+
+INLINE Instruction make_instruction(Op op, u32 a, u32 b, u32 c, i32 wide) {
+  return {u64(u32(wide)) << 32 | c << 24 | b << 16 | a << 8 | u32(op)};
+}
+
+INLINE const Instruction* instructions_of(const Code* code) {
+  return reinterpret_cast<const Instruction*>(code) + code->entry();
+}
+
+// "The comparison's result is `truth`", in a byte: the Orders that meet it, the Comparison, and the truth.
+INLINE u32 condition(Comparison comparison, bool truth) {
+  return (orders_of(comparison) ^ (truth ? 0 : 15)) | u32(comparison) << 4 | u32(truth) << 7;
+}
+INLINE Comparison comparison_of(u32 condition) { return Comparison(condition >> 4 & 7); }
+INLINE bool truth_wanted(u32 condition) { return condition >> 7 & 1; }
+
+// Where MakeFunction finds a cell: in a register, or among the cells of the running function.
+struct Capture {
+  u8 from_register;
+  u8 index;
+};
+
+// An exception in the instructions from `start` up to `end` is put in a register, and `target` runs.
+struct Handler {
+  u32 start, end, target, exception_register;
+};
+
+}  // namespace snek

@@ -1,0 +1,134 @@
+// Allocation, and the way from a reference to its object.
+//
+// The collector runs only between instructions. An allocation that does not fit fails with retry(); the VM collects,
+// grows the heap if it must, and runs the instruction again. So within one native nothing moves, and Values and
+// pointers need no roots. In exchange a native keeps one rule: NO VISIBLE CHANGE BEFORE ITS LAST ALLOCATION, and
+// none before it defers. Changes that a program cannot see (spare capacity, a private copy, a hash) are fine.
+// Raising allocates too.
+#pragma once
+
+#include "memory/interpreter.h"
+
+namespace snek {
+
+// Room for `words` words with no header, or null. It is garbage once the native returns.
+INLINE u64* allocate_words(Vm& vm, u64 words) {
+  bool fits = words <= vm.limit - vm.top;
+#ifdef SNEK_STRESS
+  fits = fits && vm.allocations++ < vm.allocation_quota;
+#endif
+  if (UNLIKELY(!fits)) {
+    vm.wanted = words;
+    return nullptr;
+  }
+  u64* memory = vm.heap + vm.top;
+  vm.top += u32(words);
+  return memory;
+}
+
+INLINE u64 words_for_bytes(u64 bytes) { return bytes / 8 + (bytes % 8 != 0); }
+
+template <class T>
+INLINE T* allocate_scratch(Vm& vm, u64 count) {
+  return reinterpret_cast<T*>(allocate_words(vm, words_for_bytes(count * sizeof(T))));
+}
+
+// An object with its header set, or null. The caller fills every field before the object becomes reachable.
+template <class T>
+INLINE T* allocate(Vm& vm, Kind kind, u64 extra_words = 0) {
+  u64 words = WORDS_OF<T> + extra_words;
+  u64* memory = allocate_words(vm, words);
+  if (LIKELY(memory)) *memory = u64(kind) << 32 | words;
+  return reinterpret_cast<T*>(memory);
+}
+
+// The pointer that an allocation gave, unless it is null: then the enclosing function returns retry().
+#define NEED(allocation)                            \
+  ({                                                \
+    auto* needed_ = (allocation);                   \
+    if (UNLIKELY(!needed_)) return ::snek::retry(); \
+    needed_;                                        \
+  })
+
+INLINE Value reference_to(const Vm& vm, const Object* fresh, Kind kind) {
+  return reference(kind, Space::Private, u32(reinterpret_cast<const u64*>(fresh) - vm.heap));
+}
+
+// Makes sure that later allocations of this native, of at most `words` in all, succeed.
+INLINE Value reserve_words(Vm& vm, u64 words) {
+  NEED(allocate_words(vm, words));
+  vm.top -= u32(words);
+#ifdef SNEK_STRESS
+  vm.allocation_quota = ~u32(0);
+#endif
+  return none();
+}
+
+// An object of an immutable kind, or the storage of one that read() gave.
+template <class T>
+INLINE const T* view(const Vm& vm, Value value) {
+  return reinterpret_cast<const T*>((value.label() & 4 ? vm.heap : vm.image) + value.offset());
+}
+
+// An object known to be private: a fresh one, or the storage of one that writable() gave.
+template <class T>
+INLINE T* own(Vm& vm, Value value) {
+  return reinterpret_cast<T*>(vm.heap + value.offset());
+}
+
+INLINE u32 dirty_bit(Value value) { return value.offset() * 0x9e3779b1u >> 26; }
+INLINE bool may_have_copy(const Vm& vm, Value value) { return vm.dirty >> dirty_bit(value) & 1; }
+FN const Object* find_copy_or_original(const Vm& vm, Value value);
+FN Object* make_private_copy(Vm& vm, Value value);
+
+// An object of a mutable kind, as this task sees it. writable() on the same object outdates the pointer.
+template <class T>
+INLINE const T* read(const Vm& vm, Value value) {
+  if (value.label() & 4) return reinterpret_cast<const T*>(vm.heap + value.offset());
+  if (UNLIKELY(may_have_copy(vm, value))) return static_cast<const T*>(find_copy_or_original(vm, value));
+  return reinterpret_cast<const T*>(vm.image + value.offset());
+}
+
+// An object of a mutable kind, ready to be changed, or null: use NEED. The first write to an image object copies it,
+// with the Arrays, Buffers and SetTables that it refers to directly. References to it stay as they are.
+template <class T>
+INLINE T* writable(Vm& vm, Value value) {
+  if (LIKELY(value.label() & 4)) return own<T>(vm, value);
+  return static_cast<T*>(make_private_copy(vm, value));
+}
+
+// The number behind id() and the default hash. It is given on first use and kept when the object moves.
+FN u64 identity_of(Vm& vm, Value value);
+
+// The ranges may overlap only if the destination comes first.
+FN void copy_words(void* destination, const void* source, u64 count);
+FN void copy_bytes(void* destination, const void* source, u64 count);
+FN void fill_words(void* destination, u64 word, u64 count);
+
+// An Array whose items are all `filler`, and a Buffer of zeros.
+FN Value new_array(Vm& vm, u64 length, Value filler);
+FN Value new_buffer(Vm& vm, u64 bytes);
+
+// A stack that grows in the heap, for work that would otherwise recurse. It lasts for one native.
+template <class T>
+struct ScratchStack {
+  T* items = nullptr;
+  u32 count = 0, capacity = 0;
+
+  INLINE Value push(Vm& vm, const T& item) {
+    if (UNLIKELY(count == capacity)) {
+      u32 doubled = capacity ? capacity * 2 : 8;
+      T* moved = NEED(allocate_scratch<T>(vm, doubled));
+      copy_words(moved, items, words_for_bytes(u64(count) * sizeof(T)));
+      items = moved;
+      capacity = doubled;
+    }
+    items[count++] = item;
+    return none();
+  }
+  INLINE T pop() { return items[--count]; }
+  INLINE T& last() { return items[count - 1]; }
+  INLINE T& operator[](u32 index) { return items[index]; }
+};
+
+}  // namespace snek

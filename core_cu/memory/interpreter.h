@@ -1,0 +1,122 @@
+// The record of one interpreter. With its heap and its window of frames, this is all the state that a task has.
+#pragma once
+
+#include "memory/image.h"
+
+namespace snek {
+
+struct Instruction;
+
+enum class Status : u8 {
+  Idle,
+  Running,
+  Unwinding,    // an exception is looking for its handler
+  NeedsMemory,  // an allocation failed
+  Collecting,   // part of the way through a collection
+  NeedsBlock,   // waits for a larger heap
+  NeedsHost,    // waits for the answer to the request in Vm::result
+  Returned,     // Vm::result is the task's value
+  Raised,       // Vm::result is the task's error
+  NeedsInput,   // waits for a heap that its input fits in
+  NeedsOutput,  // waits for room for its packed result
+};
+
+// The references that an interpreter holds outside its frames.
+struct Roots {
+  Value exception;  // being raised
+  Value handling;   // what a bare `raise` would raise, or None
+  Value copies;     // None, or the table of private copies of image objects
+  Value spilled;    // None, or the frames that left the window
+  Value output;     // None, or a List of the strings that were printed
+  Value classes;    // None, or a List of the classes that this task made
+  Value result;
+};
+
+// A call that a native asks the VM to make in its place. No collection comes between the request and the call.
+struct PendingCall {
+  static constexpr u32 MOST = 4;
+  Value callee;
+  Value arguments[MOST];
+  u32 count;
+};
+
+// Where a collection stands, so that it can stop at the end of a slice.
+struct Collection {
+  u64* destination;
+  u32 scanned, scanned_within, filled;
+  u32 saved_pc;
+  u8 packing;    // it keeps only what the host needs to rebuild the result
+  u8 irregular;  // packing met something other than private plain data
+  u8 next_tier;  // of the block that it copies into
+  u32 next_block;
+};
+
+struct Vm : Roots {
+  static constexpr u32 ROOT_STACK_SIZE = 4;
+
+  // The heap: the half of a block that is in use. Offsets and sizes are in words.
+  u64* heap;
+  const u64* image;
+  u32 top, limit;
+  u64 dirty;          // a bit for each image object that has a private copy, by dirty_bit()
+  u64 written_names;  // a bit for each global name that was bound or deleted, by name_bit()
+
+  // The running frame.
+  const Instruction* pc;
+  Value* frame;
+  Value* window;
+  Value* window_limit;  // every word of the window below this is a valid Value
+  i32 depth_left;       // calls before RecursionError
+  i32 recursion_limit;
+
+  // Steps taken are step_limit - fuel - reserve. The VM pauses when the fuel is gone.
+  i64 fuel, reserve, step_limit;
+
+  Status status;
+  Status resume_status;  // what it was doing when it ran out of memory
+  u8 tier;               // the size class of its block; 0 is its home
+  u8 describing;         // running describe_failure
+  u32 block;
+  u32 next_serial;
+  u32 heap_limit;  // max_heap
+  u64 wanted;      // by the allocation that failed
+  u32 live;        // after the last collection
+  u32 copy_count;
+  i64 steps_at_collection;
+  u64* home;
+  u64* block_base;
+
+  u64 task;  // its place in the batch
+  u64 input_index;
+  u64 seed;
+
+  PendingCall pending;
+  Collection collection;
+  u32 root_count;
+  Value root_stack[ROOT_STACK_SIZE];
+
+#ifdef SNEK_STRESS
+  u32 allocations, allocation_quota;
+#endif
+
+  INLINE const ImageHeader& header() const { return *reinterpret_cast<const ImageHeader*>(image); }
+  INLINE Value name(Name which) const { return header().names[u32(which)]; }
+  INLINE Value type(Type which) const { return header().types[u32(which)]; }
+  INLINE i64 steps() const { return step_limit - fuel - reserve; }
+};
+
+// Keeps a Value current across collections, for code that drives an interpreter. Natives need none: see heap.h.
+class Root {
+ public:
+  INLINE Root(Vm& vm, Value value) : vm_(vm), index_(vm.root_count++) { vm.root_stack[index_] = value; }
+  INLINE ~Root() { vm_.root_count--; }
+  Root(const Root&) = delete;
+  Root& operator=(const Root&) = delete;
+  INLINE Value get() const { return vm_.root_stack[index_]; }
+
+ private:
+  Vm& vm_;
+  u32 index_;
+};
+
+}  // namespace snek

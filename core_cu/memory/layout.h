@@ -1,0 +1,271 @@
+// How each kind of object lies in memory. After the header come raw fields, then Values, which the collector traces.
+#pragma once
+
+#include "memory/value.h"
+
+namespace snek {
+
+struct Object {
+  u32 words;  // the whole size, header included
+  u32 tag;    // the Kind, and above it the serial number behind id(), or 0 until one is needed
+
+  static constexpr int KIND_BITS = 6;
+  INLINE Kind kind() const { return Kind(tag & ((1 << KIND_BITS) - 1)); }
+  INLINE u32 serial() const { return tag >> KIND_BITS; }
+};
+
+template <class T>
+constexpr u32 WORDS_OF = sizeof(T) / 8;
+
+// The items that follow the fixed part of an object.
+template <class Item, class T>
+INLINE Item* tail_of(T* object) {
+  return reinterpret_cast<Item*>(object + 1);
+}
+
+// Sign and magnitude, least significant limb first. Never in the range of a small int; the top limb is not 0.
+struct BigInt : Object {
+  u32 length;
+  u32 negative;
+  INLINE u32* limbs() { return tail_of<u32>(this); }
+  INLINE const u32* limbs() const { return tail_of<const u32>(this); }
+};
+
+struct BoxedFloat : Object {
+  double number;
+};
+
+// A Str or Bytes. A Str is wide (4 bytes a character) only if it has a character above U+00FF, and the last word is
+// padded with zeros, so equal strings have equal words.
+struct Str : Object {
+  u32 length : 31;
+  u32 wide : 1;
+  u32 hash;  // 0 until needed; always filled in the image
+  INLINE u8* data() { return tail_of<u8>(this); }
+  INLINE const u8* data() const { return tail_of<const u8>(this); }
+};
+
+// Raw words, for any use.
+struct Buffer : Object {
+  INLINE size_t size() const { return size_t(words - 1) * 8; }
+  template <class T = u8>
+  INLINE T* data() {
+    return tail_of<T>(this);
+  }
+  template <class T = u8>
+  INLINE const T* data() const {
+    return tail_of<const T>(this);
+  }
+};
+
+// A Tuple, or an Array: the storage of one other object, which owns it. Every item is a valid Value at all times.
+struct Tuple : Object {
+  INLINE u32 length() const { return words - 1; }
+  INLINE Value* items() { return tail_of<Value>(this); }
+  INLINE const Value* items() const { return tail_of<const Value>(this); }
+};
+using Array = Tuple;
+
+// A List, whose storage is an Array, or a ByteArray, whose storage is a Buffer.
+struct List : Object {
+  u32 length;
+  u32 capacity;
+  Value storage;  // the empty tuple while the capacity is 0
+};
+using ByteArray = List;
+
+// A Range (of ints of any size) or a Slice (of anything).
+struct Range : Object {
+  Value start, stop, step;
+};
+using Slice = Range;
+
+struct DictEntry {
+  Value hash;  // a small int: the low 63 bits of the key's hash
+  Value key;   // Empty once deleted
+  Value value;
+};
+
+struct Dict : Object {
+  u32 count;       // entries that are live
+  u32 used;        // entries that are live or deleted
+  u32 capacity;    // entries that there is room for
+  u32 is_globals;  // if so, every change of a key is recorded in Vm::written_names
+  Value entries;   // an Array of DictEntry, in order of insertion
+  Value index;     // a Buffer that maps hashes to entries, or None while a scan is faster
+};
+
+struct SetEntry {
+  i64 hash;  // raw: the collector skips it
+  Value key;
+};
+
+// A Set or FrozenSet.
+struct Set : Object {
+  u32 count;
+  u32 fill;  // entries that are live or deleted
+  u32 mask;
+  u32 finger;   // where pop() looks first
+  Value table;  // a SetTable of SetEntry
+};
+
+struct Cell : Object {
+  Value value;
+};
+
+// Where an iteration stands: see objects/iteration.h. A `for` loop keeps one in three registers.
+struct Cursor {
+  Value source, position, limit;
+};
+
+// An iterator that needs no Python code. What follows its class belongs to objects/iteration.h.
+struct Iterator : Object {
+  u32 flavour;
+  u32 cursor_count;
+  Value cls;
+  Value state;
+  INLINE Cursor* cursors() { return tail_of<Cursor>(this); }
+  INLINE const Cursor* cursors() const { return tail_of<const Cursor>(this); }
+};
+
+// The fields are followed by the constants, last first, and then by the instructions: see compiler/bytecode.h.
+struct Code : Object {
+  u32 constant_count;
+  u32 instruction_count;
+  u32 first_line;    // of the first decorator, if there is one
+  u16 first_column;  // of `def`, `async`, `lambda` or `class`, in bytes of UTF-8
+  u16 flags;
+  u16 frame_size;
+  u16 positional_count;  // positional-only parameters included
+  u16 positional_only_count;
+  u16 keyword_only_count;
+  Value name, qualname, filename;
+  Value lines;            // a Buffer with the u32 line of each instruction
+  Value doc;              // a Str or None
+  Value local_names;      // by register: positional parameters, keyword-only ones, *args, **kwargs, other locals
+  Value cell_names;       // those of local_names whose registers hold Cells
+  Value free_names;       // the names of the function's cells
+  Value captures;         // Bytes, a Capture for each free name
+  Value handlers;         // Bytes of Handler, innermost first
+  Value self_attributes;  // names that the code assigns as attributes of its first parameter, in order
+  Value imports;          // (level, module, names or None) for each import statement of this code itself
+  Value bound_globals;    // None from the compiler; see image/link.h
+
+  static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
+  static constexpr u16 HIDDEN = 1024;  // the prelude's: left out of tracebacks
+
+  INLINE u32 entry() const { return WORDS_OF<Code> + constant_count; }  // the word of the first instruction
+  INLINE Value* constants() { return tail_of<Value>(this); }
+  INLINE const Value* constants() const { return tail_of<const Value>(this); }
+};
+
+// The fields up to `globals`, and the cells, never change, so they may be read without read().
+struct Function : Object {
+  u32 entry;       // Code::entry()
+  u16 frame_size;  // Code::frame_size
+  u16 arity;       // the number of parameters if all are positional, else NOT_SIMPLE
+  Value code, globals;
+  Value defaults;          // a Tuple or None
+  Value keyword_defaults;  // a Dict or None
+  Value attributes;        // None, or a Dict of what was assigned: __name__, __doc__, __annotations__, __dict__...
+
+  static constexpr u16 NOT_SIMPLE = 0xffff;
+  INLINE Value* cells() { return tail_of<Value>(this); }
+  INLINE const Value* cells() const { return tail_of<const Value>(this); }
+};
+
+// A function of the core: a native, a Python body, or a native that defers to a Python body.
+struct Builtin : Object {
+  u16 native;  // see objects/native.h; 0 for none
+  u8 fewest, most;
+  Kind receiver;  // what the first argument must be, or Kind::Empty
+  u8 binds;       // whether it becomes a Method when read from an instance
+  u16 unused;
+  Value name;
+  Value owner;  // a Class, or the name of a module
+  Value body;   // a Function or None
+};
+
+struct Method : Object {
+  Value function, self;
+};
+
+// A generator, coroutine or asynchronous generator, followed by the registers of its suspended frame.
+struct Generator : Object {
+  enum State : u8 { Fresh, Suspended, Running, Finished };
+  u32 resume_at;  // as in a frame's link
+  State state;
+  u8 live;         // registers that were saved
+  u8 transparent;  // stands for a builtin iterator, so StopIteration passes through unchanged
+  u8 unused;
+  Value function;
+  Value cls;
+  INLINE Value* registers() { return tail_of<Value>(this); }
+  INLINE const Value* registers() const { return tail_of<const Value>(this); }
+};
+
+struct ClassEntry {
+  Value name;     // Empty in a free entry
+  Value meaning;  // see objects/class.h
+};
+
+struct Class : Object {
+  u16 flags;
+  u16 table_mask;
+  u16 slot_count;    // of an instance; valid once slot_names is set
+  u16 member_count;  // the first slots: the payload and the __slots__. The others belong to __dict__.
+  Value name, qualname, module;
+  Value mro;
+  Value slot_names;  // a Tuple, or None until the first instance is made
+  Value bases, metaclass;
+  Value attributes;   // a Dict
+  Value table;        // an Array of ClassEntry that flattens the MRO, or None until needed
+  Value initializer;  // __init__, if calling the class only makes an instance and calls that; else None
+  Value constructor;  // of a builtin class: what a call of the class calls; else None
+
+  // Fixed when the class is made.
+  static constexpr u16 BUILTIN = 1, FINAL = 2, HAS_PAYLOAD = 4, HAS_DICT = 8, EXCEPTION = 16, METACLASS = 32;
+  static constexpr u16 NATIVE_INSTANCES = 64;  // its instances are not of Kind::Instance
+  // Valid while there is a table.
+  static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
+};
+
+// An instance of a class written in Python. If the class derives from a builtin type such as list, slot 0 holds the
+// payload: the list itself.
+struct Instance : Object {
+  Value cls;
+  Value extra;  // its __dict__ once one was needed; before that, a small int that logs the order of assignment
+  INLINE Value* slots() { return tail_of<Value>(this); }
+  INLINE const Value* slots() const { return tail_of<const Value>(this); }
+};
+
+// The words of an object that hold Values: first, first + step, ... below end.
+struct Traced {
+  u32 first, end, step;
+};
+
+INLINE Traced traced_words(const Object* object) {
+  u32 end = object->words;
+  switch (object->kind()) {
+    case Kind::BigInt:
+    case Kind::BoxedFloat:
+    case Kind::Str:
+    case Kind::Bytes:
+    case Kind::Buffer: return {end, end, 1};
+    case Kind::SetTable: return {2, end, 2};
+    case Kind::List:
+    case Kind::ByteArray:
+    case Kind::Iterator:
+    case Kind::Function:
+    case Kind::Builtin:
+    case Kind::Generator:
+    case Kind::Class: return {2, end, 1};
+    case Kind::Dict:
+    case Kind::Set:
+    case Kind::FrozenSet: return {3, end, 1};
+    case Kind::Code: return {4, static_cast<const Code*>(object)->entry(), 1};
+    default: return {1, end, 1};
+  }
+}
+
+}  // namespace snek

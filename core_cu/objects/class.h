@@ -1,0 +1,72 @@
+// Classes and their instances.
+//
+// A class's table flattens its MRO into one hash table, so an attribute costs one probe and no cache is shared between
+// tasks. An entry's meaning is
+//   a Slot                              the instance keeps the attribute in that slot
+//   a Getter, StaticMethod, ClassMethod the function inside such a descriptor
+//   Empty                               search the MRO: another descriptor, or an attribute that is reassigned
+//   anything else                       the attribute itself
+// Instances have a slot for each name that the class's methods assign to `self`. Any other name moves them all into a
+// real __dict__.
+#pragma once
+
+#include "objects/errors.h"
+
+namespace snek {
+
+INLINE Value class_of(const Vm& vm, Value value) {
+  switch (value.kind()) {
+    case Kind::Instance: return read<Instance>(vm, value)->cls;
+    case Kind::Class: return view<Class>(vm, value)->metaclass;
+    case Kind::Iterator: return view<Iterator>(vm, value)->cls;
+    case Kind::Generator: return view<Generator>(vm, value)->cls;
+    default: return vm.header().type_of_kind[u32(value.kind())];
+  }
+}
+
+FN bool is_subclass(const Vm& vm, Value cls, Value base);
+INLINE bool has_type(const Vm& vm, Value value, Type type) {
+  return is_subclass(vm, class_of(vm, value), vm.type(type));
+}
+
+// The attribute as it stands in the first class of the MRO that has it, or Empty. These cannot fail.
+FN Value find_in_class(Vm& vm, Value cls, Value name);
+INLINE Value find_special(Vm& vm, Value value, Name name) {
+  return find_in_class(vm, class_of(vm, value), vm.name(name));
+}
+
+// The value with which the builtin protocol of that name can stand in for an Instance's: its payload if the class
+// inherits the method from the builtin type, the instance itself if from object, and Empty if Python code defines it.
+FN Value stand_in_for(Vm& vm, Value instance, Name method);
+
+// A new instance with every slot Empty but the payload's.
+FN Value new_instance(Vm& vm, Value cls, Value payload = empty());
+
+FN Value new_class(Vm& vm, Value metaclass, Value name, Value bases, Value ancestors, Value attributes);
+
+// Gives the class, and each of its bases, a table if it has none.
+FN Value prepare_class(Vm& vm, Value cls);
+
+// An Empty value deletes.
+FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value);
+
+// The entry for a name in the table of a class that has one, or null.
+FN const ClassEntry* find_entry(Vm& vm, const Class* cls, Value name);
+
+// Where in a table the search for a name begins.
+INLINE u32 table_start(u32 hash) { return hash & 255; }
+
+// The instance's __dict__, which takes over the attributes in its slots.
+FN Value instance_dict(Vm& vm, Value instance);
+
+// Instance::extra logs the first assignment of each of the first slots in four bits.
+constexpr u32 LOGGED_SLOTS = 15;
+INLINE Value log_assignment(Value log, u32 slot) {
+  return slot < LOGGED_SLOTS ? Value{log.bits << 4 | u64(slot + 1) << 1} : log;
+}
+
+// Lists the slots that stand for __dict__ entries and are set, in the order of assignment. Returns their count.
+constexpr u32 MAX_DICT_SLOTS = 48;
+FN u32 assigned_slots(const Instance* instance, const Class* cls, u16 (&slots)[MAX_DICT_SLOTS]);
+
+}  // namespace snek

@@ -1,0 +1,44 @@
+// Raising exceptions, and charging for work. Each function here that fails returns what its caller should return.
+#pragma once
+
+#include "objects/text.h"
+
+namespace snek {
+
+// The slots of every exception, as types.def names them.
+enum ExceptionSlot { EXCEPTION_ARGS, EXCEPTION_TRACE, EXCEPTION_CONTEXT, EXCEPTION_CAUSE, EXCEPTION_SUPPRESS };
+
+// Something to put in a message.
+struct Detail {
+  u64 bits;
+  INLINE Detail() : bits(0) {}
+  INLINE Detail(Value value) : bits(value.bits) {}
+  INLINE Detail(i64 number) : bits(u64(number)) {}
+  INLINE Detail(i32 number) : bits(u64(i64(number))) {}
+  INLINE Detail(u32 number) : bits(number) {}
+  INLINE Detail(const char* literal) : bits(reinterpret_cast<u64>(literal)) {}
+};
+
+// In the format, %d is a number, %c a character, %z a C string, %s a Str, %r the repr of a Value, and %t the name of
+// a Value's type.
+FN Value raise_error(Vm& vm, Type type, const char* format, Detail a = {}, Detail b = {}, Detail c = {}, Detail d = {});
+FN Value format_message(Vm& vm, const char* format, Detail a = {}, Detail b = {}, Detail c = {}, Detail d = {});
+
+// Raises type(argument), or type() if the argument is Empty.
+FN Value raise_with(Vm& vm, Type type, Value argument);
+
+// An instance of an exception class with these args. No __init__ runs.
+FN Value new_exception(Vm& vm, Value cls, Value args);
+FN Value raise_exception(Vm& vm, Value exception);
+
+FN Value raise_step_limit(Vm& vm);
+
+// Counts steps for a native's work, BEFORE doing it: about one for each item, limb product or 8 characters. The count
+// may depend on the arguments' values only: never on spare capacity, a cached hash, or the space that they lie in.
+INLINE Value charge(Vm& vm, u64 steps) {
+  vm.fuel -= i64(smaller(steps, u64(1) << 60));
+  if (UNLIKELY(vm.fuel < 0) && vm.fuel + vm.reserve < 0) return raise_step_limit(vm);
+  return none();
+}
+
+}  // namespace snek

@@ -1,0 +1,31 @@
+// Iteration that needs no Python code.
+//
+// A Cursor's source says what it walks. The VM steps the first two kinds itself.
+//   a small int   a range: the source is the step, the position the next item, and the limit the stop. All three
+//                 are below 2**61 in size.
+//   List, Tuple   the position is the next index
+//   Generator, Instance   an iterator that needs Python code: the VM resumes it, or calls its __next__
+//   anything else is private to iteration.cpp
+#pragma once
+
+#include "objects/errors.h"
+
+namespace snek {
+
+// Starts on a builtin iterable, an Iterator or a Generator. Defers for anything else.
+FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor);
+
+// The next item, or Empty at the end. Defers for a Generator or an Instance. Nothing changes if it fails.
+FN Value advance(Vm& vm, Cursor& cursor);
+
+// The same for `for a, b in ...`. Where the item would be a new pair (dict items, enumerate, zip of two), this gives
+// its first half and sets `second`, with no allocation. Else it gives the item and sets `second` to Empty.
+FN Value advance_pair(Vm& vm, Cursor& cursor, Value& second);
+
+// iter(iterable), deferring as open_cursor does.
+FN Value make_iterator(Vm& vm, Value iterable);
+
+// A new List of the items of a builtin container. Defers for anything that iterating would change.
+FN Value list_of_container(Vm& vm, Value container);
+
+}  // namespace snek

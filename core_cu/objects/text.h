@@ -1,0 +1,102 @@
+// Reading and making strings: what every layer needs of Str, Bytes and ByteArray.
+#pragma once
+
+#include "memory/heap.h"
+
+namespace snek {
+
+// Characters or bytes, wherever they lie. Valid for one native.
+struct Text {
+  const u8* data;
+  u32 length;
+  u32 wide;
+
+  INLINE u32 operator[](u32 index) const { return wide ? reinterpret_cast<const u32*>(data)[index] : data[index]; }
+  INLINE Text slice(u32 start, u32 stop) const { return {data + (u64(start) << 2 * wide), stop - start, wide}; }
+};
+
+constexpr u32 MAX_TEXT_LENGTH = 0x7fffffff;
+
+INLINE Text text_of(const Str* str) { return {str->data(), str->length, str->wide}; }
+
+// Of a Str or Bytes.
+INLINE Text text_of(const Vm& vm, Value value) { return text_of(view<Str>(vm, value)); }
+
+// Of a Str, Bytes or ByteArray.
+INLINE Text any_text_of(const Vm& vm, Value value) {
+  if (!value.is(Kind::ByteArray)) return text_of(vm, value);
+  const ByteArray* array = read<ByteArray>(vm, value);
+  return {view<Buffer>(vm, array->storage)->data(), array->length, 0};
+}
+
+FN Text ascii_text(const char* literal);
+
+// A Str or Bytes for the caller to fill, or null. Ask for a wide one only if a character will need it.
+FN Str* allocate_text(Vm& vm, Kind kind, u64 length, bool wide);
+
+// These narrow the text where they can, and allocate nothing for the empty string or one narrow character.
+FN Value make_str(Vm& vm, Text text);
+FN Value make_character(Vm& vm, u32 character);
+INLINE Value make_str(Vm& vm, const char* literal) { return make_str(vm, ascii_text(literal)); }
+FN Value make_bytes(Vm& vm, Text text);
+
+// The image's string that equals this Str if it has one, else the Str itself. Names are faster for it.
+FN Value intern(Vm& vm, Value str);
+
+FN u32 compute_hash(const Str* str);
+
+// Of a Str or Bytes; never 0.
+INLINE u32 str_hash(Vm& vm, Value value) {
+  u32 hash = view<Str>(vm, value)->hash;
+  return LIKELY(hash) ? hash : own<Str>(vm, value)->hash = compute_hash(own<Str>(vm, value));
+}
+
+FN bool same_contents(const Str* left, const Str* right);
+
+// Of two Strs.
+INLINE bool str_equal(const Vm& vm, Value left, Value right) {
+  if (left == right) return true;
+  if (left.is_image() && right.is_image()) return false;
+  return same_contents(view<Str>(vm, left), view<Str>(vm, right));
+}
+
+FN bool text_equals(Text text, const char* literal);
+
+// Builds a Str or Bytes. Running out of memory is remembered and reported by finish(), so appending cannot fail.
+class TextBuilder {
+ public:
+  INLINE explicit TextBuilder(Vm& vm) : vm_(vm) {}
+
+  INLINE void put(u32 character) {
+    if (LIKELY(length_ < capacity_ && !wide_ && character < 256)) {
+      data_[length_++] = u8(character);
+    } else {
+      put_slowly(character);
+    }
+  }
+  FN void put(Text text);
+  FN void put(const char* literal);
+  FN void put_repeated(u32 character, u64 count);
+  FN void put_decimal(i64 number);
+
+  INLINE Text text() const { return {data_, length_, wide_}; }  // so far; outdated by the next put
+  INLINE u32 length() const { return length_; }
+  INLINE bool failed() const { return failed_; }  // if so, text() is incomplete
+  INLINE void truncate(u32 length) { length_ = smaller(length, length_); }
+
+  // Each ends the builder's life.
+  FN Value finish();
+  FN Value finish_bytes();
+
+ private:
+  FN void put_slowly(u32 character);
+  FN bool make_room(u64 more, bool wide);
+  FN Value seal(Kind kind);
+
+  Vm& vm_;
+  u8* data_ = nullptr;
+  u32 length_ = 0, capacity_ = 0;
+  bool wide_ = false, failed_ = false;
+};
+
+}  // namespace snek

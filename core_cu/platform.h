@@ -1,0 +1,108 @@
+// What differs between the host compiler and nvcc. Outside ports/, no other file asks which one is running.
+#pragma once
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+// Every function of the core is FN or INLINE. On the device FN is never inlined, which keeps the cubin small and
+// its build short. TABLE marks constant data at namespace scope.
+#ifdef __CUDACC__
+#define FN __device__ __noinline__
+#define INLINE __device__ __forceinline__
+#define TABLE __device__ const
+#define NO_UNROLL _Pragma("unroll 1")
+#else
+#define FN
+#define INLINE inline __attribute__((always_inline))
+#define TABLE const
+#define NO_UNROLL
+#endif
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+namespace snek {
+
+using u8 = uint8_t;
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using i8 = int8_t;
+using i16 = int16_t;
+using i32 = int32_t;
+using i64 = int64_t;
+using u128 = unsigned __int128;
+using i128 = __int128;
+
+#ifdef __CUDACC__
+
+// Words between one register of an interpreter and its next: the lanes of a warp interleave their frames.
+constexpr int REGISTER_STRIDE = 32;
+
+INLINE u64 bits_of(double number) { return u64(__double_as_longlong(number)); }
+INLINE double double_from_bits(u64 bits) { return __longlong_as_double(i64(bits)); }
+INLINE int leading_zeros(u64 word) { return __clzll(i64(word)); }
+INLINE int trailing_zeros(u64 word) { return word ? __ffsll(i64(word)) - 1 : 64; }
+INLINE int count_ones(u64 word) { return __popcll(word); }
+INLINE u64 multiply_high(u64 left, u64 right) { return __umul64hi(left, right); }
+
+INLINE bool add_overflows(i64 left, i64 right, i64& sum) {
+  sum = i64(u64(left) + u64(right));
+  return ((left ^ sum) & (right ^ sum)) < 0;
+}
+INLINE bool subtract_overflows(i64 left, i64 right, i64& difference) {
+  difference = i64(u64(left) - u64(right));
+  return ((left ^ right) & (left ^ difference)) < 0;
+}
+INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
+  product = i64(u64(left) * u64(right));
+  return __mul64hi(left, right) != product >> 63;
+}
+
+INLINE u64 atomic_add(u64* counter, u64 amount) {
+  return atomicAdd(reinterpret_cast<unsigned long long*>(counter), amount);
+}
+
+#else
+
+constexpr int REGISTER_STRIDE = 1;
+
+INLINE u64 bits_of(double number) {
+  u64 bits;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+INLINE double double_from_bits(u64 bits) {
+  double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+INLINE int leading_zeros(u64 word) { return word ? __builtin_clzll(word) : 64; }
+INLINE int trailing_zeros(u64 word) { return word ? __builtin_ctzll(word) : 64; }
+INLINE int count_ones(u64 word) { return __builtin_popcountll(word); }
+INLINE u64 multiply_high(u64 left, u64 right) { return u64(u128(left) * right >> 64); }
+
+INLINE bool add_overflows(i64 left, i64 right, i64& sum) { return __builtin_add_overflow(left, right, &sum); }
+INLINE bool subtract_overflows(i64 left, i64 right, i64& difference) {
+  return __builtin_sub_overflow(left, right, &difference);
+}
+INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
+  return __builtin_mul_overflow(left, right, &product);
+}
+
+INLINE u64 atomic_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
+
+#endif
+
+template <class T>
+INLINE T smaller(T left, T right) {
+  return right < left ? right : left;
+}
+template <class T>
+INLINE T larger(T left, T right) {
+  return left < right ? right : left;
+}
+
+}  // namespace snek
