@@ -17,19 +17,21 @@ enum class Status : u8 {
   NeedsHost,    // waits for the answer to the request in Vm::result
   Returned,     // Vm::result is the task's value
   Raised,       // Vm::result is the task's error
+  Packed,       // the heap holds the result alone
   NeedsInput,   // waits for a heap that its input fits in
-  NeedsOutput,  // waits for room for its packed result
 };
 
 // The references that an interpreter holds outside its frames.
 struct Roots {
-  Value exception;  // being raised
-  Value handling;   // what a bare `raise` would raise, or None
-  Value copies;     // None, or the table of private copies of image objects
-  Value spilled;    // None, or the frames that left the window
-  Value output;     // None, or a List of the strings that were printed
-  Value classes;    // None, or a List of the classes that this task made
+  Value exception;                          // being raised
+  Value handling;                           // what a bare `raise` would raise, or None
+  Value copies;                             // None, or the table of private copies of image objects
+  Value spilled;                            // None, or the frames that left the window
+  Value output;                             // None, or a List of the strings that were printed
+  Value classes;                            // None, or a List of the classes that this task made
+  Value reassigned_class, reassigned_name;  // an attribute that no table holds, or None
   Value result;
+  Value message;  // None, or str() of the error in `result`
 };
 
 // A call that a native asks the VM to make in its place. No collection comes between the request and the call.
@@ -43,12 +45,13 @@ struct PendingCall {
 // Where a collection stands, so that it can stop at the end of a slice.
 struct Collection {
   u64* destination;
-  u32 scanned, scanned_within, filled;
+  u32 scanned;   // the offset of the object being scanned
+  u32 progress;  // within it: first the words copied, then that many more for the words traced
+  u32 source;    // where that object came from, if it is copied in pieces
+  u32 filled;
   u32 saved_pc;
-  u8 packing;    // it keeps only what the host needs to rebuild the result
-  u8 irregular;  // packing met something other than private plain data
-  u8 next_tier;  // of the block that it copies into
-  u32 next_block;
+  bool packing;    // it keeps only what the host needs to rebuild the result
+  bool irregular;  // packing met something other than private plain data
 };
 
 struct Vm : Roots {
@@ -74,17 +77,18 @@ struct Vm : Roots {
 
   Status status;
   Status resume_status;  // what it was doing when it ran out of memory
-  u8 tier;               // the size class of its block; 0 is its home
-  u8 describing;         // running describe_failure
-  u32 block;
-  u32 next_serial;
+  bool describing;       // it has failed, and is working out its error's message
+  u8 tier, next_tier;    // size classes of its block and of the one that it wants; 0 is its home
+  u32 block, next_block;
+  u64* home;
+  u64* block_base;
+  u32 home_words;  // of each half of its home
   u32 heap_limit;  // max_heap
   u64 wanted;      // by the allocation that failed
   u32 live;        // after the last collection
   u32 copy_count;
+  u32 next_serial;
   i64 steps_at_collection;
-  u64* home;
-  u64* block_base;
 
   u64 task;  // its place in the batch
   u64 input_index;
@@ -96,7 +100,9 @@ struct Vm : Roots {
   Value root_stack[ROOT_STACK_SIZE];
 
 #ifdef SNEK_STRESS
-  u32 allocations, allocation_quota;
+  u32 allocations, allocation_quota;  // of the current instruction
+  bool stressed;
+  u32 lost_root;  // 1 + the index in Roots of one that the collector forgets, to test the tests
 #endif
 
   INLINE const ImageHeader& header() const { return *reinterpret_cast<const ImageHeader*>(image); }

@@ -220,7 +220,8 @@ struct Class : Object {
   Value bases, metaclass;
   Value attributes;   // a Dict
   Value table;        // an Array of ClassEntry that flattens the MRO, or None until needed
-  Value initializer;  // __init__, if calling the class only makes an instance and calls that; else None
+  Value initializer;  // __init__, if calling the class only makes an instance and calls that; True if that is object's;
+                      // else None
   Value constructor;  // of a builtin class: what a call of the class calls; else None
 
   // Fixed when the class is made.
@@ -228,6 +229,9 @@ struct Class : Object {
   static constexpr u16 NATIVE_INSTANCES = 64;  // its instances are not of Kind::Instance
   // Valid while there is a table.
   static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
+  static constexpr u16 REASSIGNED = 1024;                 // an entry of the table was emptied by an assignment
+  static constexpr u16 PLAIN_EXCEPTION = 2048;            // __new__ and __init__ are BaseException's
+  static constexpr u16 TABLE_FLAGS = 0xff00;
 };
 
 // An instance of a class written in Python. If the class derives from a builtin type such as list, slot 0 holds the

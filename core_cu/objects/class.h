@@ -47,6 +47,8 @@ FN Value new_class(Vm& vm, Value metaclass, Value name, Value bases, Value ances
 // Gives the class, and each of its bases, a table if it has none.
 FN Value prepare_class(Vm& vm, Value cls);
 
+FN Value drop_table(Vm& vm, Value cls);
+
 // An Empty value deletes.
 FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value);
 

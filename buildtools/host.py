@@ -1,0 +1,55 @@
+"""The core for the CPU: the extension module, and the runners that tests use."""
+
+import os
+import shlex
+import sys
+import sysconfig
+from pathlib import Path
+
+from .compilation import PORTABLE_LAYERS, Step, run_all, sources, warnings_are_errors
+
+COMMON = ["-std=c++17", "-Icore_cu", "-Wall", "-Wextra", "-fno-strict-aliasing", "-ffp-contract=off", "-pthread"]
+RELEASE = ["-O2", "-fPIC", "-fvisibility=hidden", "-fno-math-errno"]
+STRESS = ["-O1", "-g1", "-DSNEK_STRESS", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+RUNNER = [Path("tests/native/run_script.cpp")]
+
+
+def compiler(flags: list[str]) -> list[str]:
+    strict = ["-Werror"] if warnings_are_errors() else []
+    return [*shlex.split(os.environ.get("CXX", "c++")), *COMMON, *strict, *flags]
+
+
+def compile_steps(files: list[Path], folder: str, flags: list[str]) -> list[Step]:
+    outputs = {file: Path("build", folder, file).with_suffix(".o") for file in files}
+    return [
+        Step([*compiler(flags), "-MMD", "-MF", f"{output}.d", "-c", str(file), "-o", str(output)], output)
+        for file, output in outputs.items()
+    ]
+
+
+def link(steps: list[Step], output: Path, flags: list[str]) -> Path:
+    run_all(steps)
+    objects = [step.output for step in steps]
+    extra = shlex.split(os.environ.get("LDFLAGS", ""))
+    Step([*compiler(flags), *map(str, objects), *extra, "-o", str(output)], output, objects).run()
+    return output
+
+
+def core_sources() -> list[Path]:
+    return sources(*PORTABLE_LAYERS, "image")
+
+
+def build_extension(output: Path) -> Path:
+    python = ["-isystem", sysconfig.get_paths()["include"], "-DPy_LIMITED_API=0x030B0000"]
+    steps = compile_steps(core_sources(), "release", RELEASE)
+    steps += compile_steps(sources("ports/cpython"), "release", RELEASE + python)
+    shared = ["-bundle", "-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-shared"]
+    return link(steps, output, RELEASE + shared)
+
+
+def build_runner() -> Path:
+    return link(compile_steps(core_sources() + RUNNER, "release", RELEASE), Path("build/runner/run_script"), RELEASE)
+
+
+def build_stress_runner() -> Path:
+    return link(compile_steps(core_sources() + RUNNER, "stress", STRESS), Path("build/stress/run_script"), STRESS)

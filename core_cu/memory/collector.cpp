@@ -1,0 +1,143 @@
+#include "memory/collector.h"
+
+namespace snek {
+
+// A larger object is copied when it is scanned, in pieces. Until then its second word says where it comes from.
+constexpr u32 LARGEST_COPIED_AT_ONCE = 64;
+
+// The state of a collection that the copying loops keep in registers.
+struct Mover {
+  u64* from;
+  u64* to;
+  u32 filled;
+
+  INLINE Value forward(Value value) {
+    if (!value.is_private()) return value;
+    u64* source = from + value.offset();
+    u64 header = *source;
+    u32 words = u32(header);
+    if (Kind(header >> 32 & ((1 << Object::KIND_BITS) - 1)) == Kind::Forwarded) return value.moved_to(words);
+    u32 offset = filled;
+    filled += words;
+    if (words <= LARGEST_COPIED_AT_ONCE) {
+      copy_words(to + offset, source, words);
+    } else {
+      to[offset] = header, to[offset + 1] = value.offset();
+    }
+    *source = u64(Kind::Forwarded) << 32 | offset;
+    return value.moved_to(offset);
+  }
+};
+
+static FN void forward_roots(Vm& vm, Value* roots, u32 count, u32 stride) {
+  Mover mover = {vm.heap, vm.collection.destination, vm.collection.filled};
+  NO_UNROLL
+  for (; count; count--, roots += stride) {
+    if (roots->is_private()) *roots = mover.forward(*roots);
+  }
+  vm.collection.filled = mover.filled;
+}
+
+INLINE void start(Vm& vm, u64* destination, u32 first, bool packing) {
+  vm.collection = {destination, first, 0, 0, first, vm.collection.saved_pc, packing, false};
+}
+
+FN void begin_collection(Vm& vm, u64* destination, Value* registers_top) {
+  start(vm, destination, 0, false);
+  Value* roots = &vm.exception;
+#ifdef SNEK_STRESS
+  Value lost = vm.lost_root ? roots[vm.lost_root - 1] : none();
+#endif
+  forward_roots(vm, roots, WORDS_OF<Roots>, 1);
+#ifdef SNEK_STRESS
+  if (vm.lost_root) roots[vm.lost_root - 1] = lost;
+#endif
+  forward_roots(vm, vm.root_stack, vm.root_count, 1);
+  forward_roots(vm, vm.window, u32((registers_top - vm.window) / REGISTER_STRIDE), REGISTER_STRIDE);
+  for (Value* dead = registers_top; dead < vm.window_limit; dead += REGISTER_STRIDE) *dead = small_int(0);
+}
+
+// Whether the host can take this value from the image without a look at what it holds.
+INLINE bool is_plain_or_private(Value value) {
+  return !value.is_image() || value.kind() <= Kind::Bytes || value == empty_tuple();
+}
+
+FN void begin_packing(Vm& vm, u64* destination) {
+  start(vm, destination, WORDS_OF<PackedResult>, true);
+  PackedResult* packed = reinterpret_cast<PackedResult*>(destination);
+  *packed = {0, vm.result, vm.message, vm.output, none()};
+  vm.collection.irregular = !is_plain_or_private(vm.result);
+  forward_roots(vm, &packed->value, 3, 1);
+}
+
+// What the host reads of an object. The rest stays behind, or a result would drag its class's code and globals along.
+static FN Traced packed_words(Vm& vm, const Object* object) {
+  Traced traced = traced_words(object);
+  Kind kind = object->kind();
+  bool plain = kind <= Kind::Range || (kind >= Kind::FrozenSet && kind <= Kind::Set);
+  if (!plain) vm.collection.irregular = true;
+  if (plain || kind == Kind::Slice || kind == Kind::Instance) return traced;
+  u32 kept = kind == Kind::Class ? 5 : kind == Kind::Code ? 3 : 0;
+  return {traced.first, traced.first + kept, 1};
+}
+
+// Returns whether there is more to scan: an object of the image may hold another that the task has changed.
+static FN bool keep_copies(Vm& vm) {
+  PackedResult* packed = reinterpret_cast<PackedResult*>(vm.collection.destination);
+  if (!vm.collection.irregular || packed->copies != none() || vm.copies.is_none()) return false;
+  packed->copies = vm.copies;
+  forward_roots(vm, &packed->copies, 1, 1);
+  return true;
+}
+
+// Works on the object at `scanned`. Returns the budget that is left.
+INLINE i32 scan_object(Vm& vm, Mover& mover, u32& scanned, u32& progress, i32 budget, bool packing) {
+  Collection& state = vm.collection;
+  Value* fields = reinterpret_cast<Value*>(mover.to + scanned);
+  const Object* object = reinterpret_cast<const Object*>(fields);
+  u32 words = object->words;
+  if (words <= LARGEST_COPIED_AT_ONCE) {
+    progress = larger(progress, words);
+  } else if (progress < words) {
+    if (progress == 0) state.source = u32(fields[1].bits), progress = 1;
+    u32 piece = smaller(words - progress, u32(budget));
+    copy_words(fields + progress, mover.from + state.source + progress, piece);
+    progress += piece;
+    return budget - i32(piece);
+  }
+  Traced traced = packing ? packed_words(vm, object) : traced_words(object);
+  u32 index = larger(progress - words, traced.first);
+  u32 end = smaller(traced.end, index + u32(budget));
+  budget -= i32(end - smaller(index, end)) + 4;
+  NO_UNROLL
+  for (; index < end; index += traced.step) {
+    Value field = fields[index];
+    if (field.is_private()) fields[index] = mover.forward(field);
+    if (packing && !is_plain_or_private(field)) state.irregular = true;
+  }
+  progress = words + index;
+  if (index >= traced.end) scanned += words, progress = 0;
+  return budget;
+}
+
+FN bool continue_collection(Vm& vm, i32 budget) {
+  Collection& state = vm.collection;
+  bool packing = state.packing;
+  do {
+    Mover mover = {vm.heap, state.destination, state.filled};
+    u32 scanned = state.scanned, progress = state.progress;
+    while (scanned < mover.filled && budget > 0) budget = scan_object(vm, mover, scanned, progress, budget, packing);
+    state.scanned = scanned, state.progress = progress, state.filled = mover.filled;
+    if (scanned < mover.filled) return false;
+  } while (packing && keep_copies(vm));
+#ifdef SNEK_STRESS
+  // A stale reference now leads to words that are no object.
+  fill_words(vm.heap, 0x7ffffff17ffffff5, vm.top);
+#endif
+  if (packing) reinterpret_cast<PackedResult*>(state.destination)->words = state.filled;
+  vm.heap = state.destination;
+  vm.top = vm.live = state.filled;
+  return true;
+}
+
+}  // namespace snek

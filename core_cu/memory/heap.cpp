@@ -1,0 +1,112 @@
+// Bulk copies, plain storage, identities, and the private copies of image objects.
+#include "memory/heap.h"
+
+#include "memory/copies.h"
+
+namespace snek {
+
+// Four loads are in flight before the first store, since a lane waits as long for four as for one.
+FN void copy_words(void* destination, const void* source, u64 count) {
+  u64* to = static_cast<u64*>(destination);
+  const u64* from = static_cast<const u64*>(source);
+  NO_UNROLL
+  for (; count >= 4; count -= 4, to += 4, from += 4) {
+    u64 first = from[0], second = from[1], third = from[2], fourth = from[3];
+    to[0] = first, to[1] = second, to[2] = third, to[3] = fourth;
+  }
+  if (count == 0) return;
+  u64 first = from[0], middle = from[count / 2], last = from[count - 1];
+  to[0] = first, to[count / 2] = middle, to[count - 1] = last;
+}
+
+FN void copy_bytes(void* destination, const void* source, u64 count) {
+  u8* to = static_cast<u8*>(destination);
+  const u8* from = static_cast<const u8*>(source);
+  if (count >= 8 && ((reinterpret_cast<u64>(to) | reinterpret_cast<u64>(from)) & 7) == 0) {
+    copy_words(to, from, count / 8);
+    to += count & ~u64(7), from += count & ~u64(7), count &= 7;
+  }
+  NO_UNROLL
+  for (; count >= 4; count -= 4, to += 4, from += 4) {
+    u8 first = from[0], second = from[1], third = from[2], fourth = from[3];
+    to[0] = first, to[1] = second, to[2] = third, to[3] = fourth;
+  }
+  if (count == 0) return;
+  u8 first = from[0], middle = from[count / 2], last = from[count - 1];
+  to[0] = first, to[count / 2] = middle, to[count - 1] = last;
+}
+
+FN void fill_words(void* destination, u64 word, u64 count) {
+  u64* to = static_cast<u64*>(destination);
+  for (u64 index = 0; index < count; index++) to[index] = word;
+}
+
+FN Value new_array(Vm& vm, u64 length, Value filler) {
+  Array* array = NEED(allocate<Array>(vm, Kind::Array, smaller(length, u64(1) << 60)));
+  fill_words(array->items(), filler.bits, length);
+  return reference_to(vm, array, Kind::Array);
+}
+
+FN Value new_buffer(Vm& vm, u64 bytes) {
+  Buffer* buffer = NEED(allocate<Buffer>(vm, Kind::Buffer, words_for_bytes(bytes)));
+  fill_words(buffer->data(), 0, words_for_bytes(bytes));
+  return reference_to(vm, buffer, Kind::Buffer);
+}
+
+FN u64 identity_of(Vm& vm, Value value) {
+  constexpr u32 SERIALS = 1u << (32 - Object::KIND_BITS);
+  if (!value.is_reference()) return u64(1) << 60 | (value.bits ^ value.bits >> 60) << 4 >> 4;
+  if (u32 serial = view<Object>(vm, value)->serial()) return serial;
+  if (value.is_image()) return u64(SERIALS) + value.offset();
+  vm.next_serial = vm.next_serial % (SERIALS - 1) + 1;
+  own<Object>(vm, value)->tag |= vm.next_serial << Object::KIND_BITS;
+  return vm.next_serial;
+}
+
+FN const Object* find_copy_or_original(const Vm& vm, Value value) {
+  Value copy = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
+  return view<Object>(vm, copy.is_empty() ? value : copy);
+}
+
+static FN Value clone(Vm& vm, Value value) {
+  const Object* original = view<Object>(vm, value);
+  u64* copy = NEED(allocate_words(vm, original->words));
+  copy_words(copy, original, original->words);
+  return reference_to(vm, reinterpret_cast<Object*>(copy), original->kind());
+}
+
+static FN Value make_room_for_copy(Vm& vm) {
+  u32 capacity = vm.copies.is_none() ? 0 : view<Array>(vm, vm.copies)->length() / 2;
+  if (vm.copy_count * 2 < capacity) return none();
+  Value grown = TRY(new_array(vm, larger(capacity * 4, 16u), empty()));
+  for (u32 index = 0; index < capacity; index++) {
+    CopyEntry entry = copy_entries(view<Array>(vm, vm.copies))[index];
+    if (!entry.copy.is_empty()) *find_copy(own<Array>(vm, grown), u32(entry.original.as_int())) = entry;
+  }
+  vm.copies = grown;
+  return none();
+}
+
+FN Object* make_private_copy(Vm& vm, Value value) {
+  if (may_have_copy(vm, value)) {
+    Value known = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
+    if (!known.is_empty()) return own<Object>(vm, known);
+  }
+  if (make_room_for_copy(vm).failed()) return nullptr;
+  Value copy = clone(vm, value);
+  if (copy.failed()) return nullptr;
+  Value* fields = own<Value>(vm, copy);
+  Traced traced = traced_words(own<Object>(vm, copy));
+  for (u32 index = traced.first; index < traced.end; index += traced.step) {
+    Value field = fields[index];
+    if (!field.is(Kind::Array) && !field.is(Kind::Buffer) && !field.is(Kind::SetTable)) continue;
+    fields[index] = clone(vm, field);
+    if (fields[index].failed()) return nullptr;
+  }
+  *find_copy(own<Array>(vm, vm.copies), value.offset()) = {small_int(value.offset()), copy};
+  vm.copy_count++;
+  vm.dirty |= u64(1) << dirty_bit(value);
+  return own<Object>(vm, copy);
+}
+
+}  // namespace snek

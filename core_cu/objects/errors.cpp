@@ -1,0 +1,114 @@
+#include "objects/errors.h"
+
+#include "objects/class.h"
+#include "objects/number.h"
+#include "objects/sequence.h"
+#include "objects/strings.h"
+
+namespace snek {
+
+// The full repr can raise, and raising must not call itself; so this one knows only what messages quote.
+static FN void put_quoted(Vm& vm, TextBuilder& out, Value value) {
+  if (value.is_int()) return out.put_decimal(value.as_int());
+  if (value.is_none()) return out.put("None");
+  if (value.is(Kind::Bool)) return out.put(value.as_bool() ? "True" : "False");
+  if (!is_string(value)) {
+    out.put('<');
+    out.put(text_of(vm, read<Class>(vm, class_of(vm, value))->name));
+    return out.put(" object>");
+  }
+  Text text = any_text_of(vm, value);
+  bool single = false, twin = false, bytes = !value.is(Kind::Str);
+  for (u32 index = 0; index < text.length; index++) single |= text[index] == '\'', twin |= text[index] == '"';
+  u32 quote = single && !twin ? '"' : '\'';
+  if (bytes) out.put('b');
+  out.put(quote);
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index++) {
+    u32 character = text[index];
+    u32 letter = character == '\n' ? 'n' : character == '\t' ? 't' : character == '\r' ? 'r' : 0;
+    if (letter || character == quote || character == '\\') {
+      out.put('\\');
+      out.put(letter ? letter : character);
+    } else if (character < 32 || (character >= 127 && (bytes || character <= 160))) {
+      out.put("\\x");
+      out.put(u32("0123456789abcdef"[character >> 4]));
+      out.put(u32("0123456789abcdef"[character & 15]));
+    } else {
+      out.put(character);
+    }
+  }
+  out.put(quote);
+}
+
+FN Value format_message(Vm& vm, const char* format, Detail a, Detail b, Detail c, Detail d) {
+  TextBuilder out(vm);
+  NO_UNROLL
+  for (; *format; format++) {
+    if (*format != '%' || *++format == '%') {
+      out.put(u32(u8(*format)));
+      continue;
+    }
+    Value value = {a.bits};
+    switch (*format) {
+      case 'd': out.put_decimal(i64(a.bits)); break;
+      case 'c': out.put(u32(a.bits)); break;
+      case 'z': out.put(reinterpret_cast<const char*>(a.bits)); break;
+      case 's': out.put(text_of(vm, value)); break;
+      case 't': out.put(text_of(vm, read<Class>(vm, class_of(vm, value))->name)); break;
+      default: put_quoted(vm, out, value);
+    }
+    a = b, b = c, c = d;
+  }
+  return out.finish();
+}
+
+FN Value raise_error(Vm& vm, Type type, const char* format, Detail a, Detail b, Detail c, Detail d) {
+  return raise_with(vm, type, TRY(format_message(vm, format, a, b, c, d)));
+}
+
+FN Value raise_with(Vm& vm, Type type, Value argument) {
+  Value args = empty_tuple();
+  if (!argument.is_empty()) {
+    Tuple* tuple = NEED(allocate<Tuple>(vm, Kind::Tuple, 1));
+    tuple->items()[0] = argument;
+    args = reference_to(vm, tuple, Kind::Tuple);
+  }
+  return raise_exception(vm, TRY(new_exception(vm, vm.type(type), args)));
+}
+
+FN Value new_exception(Vm& vm, Value cls, Value args) {
+  Value exception = TRY(new_instance(vm, cls));
+  Value* slots = own<Instance>(vm, exception)->slots();
+  slots[EXCEPTION_ARGS] = args;
+  slots[EXCEPTION_TRACE] = slots[EXCEPTION_CONTEXT] = slots[EXCEPTION_CAUSE] = none();
+  slots[EXCEPTION_SUPPRESS] = boolean(false);
+  return exception;
+}
+
+// Makes the exception being handled the context of this one, and cuts the chain where it would become a cycle.
+static FN Value chain_context(Vm& vm, Value exception) {
+  constexpr u32 LONGEST_CHECKED = 1000;
+  Instance* raised = NEED(writable<Instance>(vm, exception));
+  Value link = vm.handling;
+  for (u32 walked = 0; walked < LONGEST_CHECKED; walked++) {
+    Value next = read<Instance>(vm, link)->slots()[EXCEPTION_CONTEXT];
+    if (next == exception) NEED(writable<Instance>(vm, link))->slots()[EXCEPTION_CONTEXT] = none();
+    if (next == exception || !next.is(Kind::Instance) || !has_type(vm, next, Type::BaseException)) break;
+    link = next;
+  }
+  raised->slots()[EXCEPTION_CONTEXT] = vm.handling;
+  return none();
+}
+
+FN Value raise_exception(Vm& vm, Value exception) {
+  if (vm.handling.is(Kind::Instance) && vm.handling != exception) CHECK(chain_context(vm, exception));
+  vm.exception = exception;
+  return error();
+}
+
+FN Value raise_step_limit(Vm& vm) {
+  return raise_error(vm, Type::StepLimitExceeded, "the task took more than %d steps (max_steps)", vm.step_limit);
+}
+
+}  // namespace snek
