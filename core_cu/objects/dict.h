@@ -1,7 +1,7 @@
 // Dicts. A function that takes any key defers, with nothing changed, if hashing or comparing it needs Python code.
 #pragma once
 
-#include "objects/errors.h"
+#include "objects/key.h"
 
 namespace snek {
 
@@ -31,5 +31,25 @@ FN Value dict_remove(Vm& vm, Value dict, Value key);  // the value that it had, 
 
 // For a key that is a Str. It cannot fail and charges nothing: keys that are not Strs count as unequal.
 FN Value dict_get_name(Vm& vm, Value dict, Value name);
+
+// For callers that have the hash.
+FN Value dict_find(Vm& vm, Value dict, Key key, Match match);  // the number of its entry, or -1
+FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match);
+FN Value dict_append(Vm& vm, Value dict, Key key, Value value);  // of a key that is absent
+FN Value dict_remove_entry(Vm& vm, Value dict, u32 number);      // the value that it had
+INLINE Key key_of(const DictEntry& entry) { return {entry.key, entry.hash.as_int()}; }
+
+// If this defers or must be retried, some of the keys are already set. Setting them again does no harm.
+FN Value dict_update(Vm& vm, Value dict, Value other);
+FN Value dict_clear(Vm& vm, Value dict);
+
+// The number of the first live entry. While entry 0 is deleted, its value keeps that number, so that a dict that is
+// used as a queue needs no search.
+INLINE u32 first_live_entry(DictEntries entries) {
+  return entries.used && entries.data[0].key.is_empty() ? u32(entries.data[0].value.as_int()) : 0;
+}
+INLINE bool is_dict_view(Value value) {
+  return value.is(Kind::DictKeys) || value.is(Kind::DictValues) || value.is(Kind::DictItems);
+}
 
 }  // namespace snek

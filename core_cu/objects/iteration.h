@@ -28,4 +28,23 @@ FN Value make_iterator(Vm& vm, Value iterable);
 // A new List of the items of a builtin container. Defers for anything that iterating would change.
 FN Value list_of_container(Vm& vm, Value container);
 
+// The same items as a List or Tuple, which may be the container itself.
+FN Value sequence_of_container(Vm& vm, Value container);
+
+// What an Iterator does with its cursors. So that no step recurses, the cursors of a Zip walk only containers and
+// Forward or Backward iterators, and that of an Enumerate walks those or a Zip.
+enum class Flavour : u32 {
+  Forward,
+  Backward,   // the position is the count of items, or dict entries, that are left
+  Zip,        // a cursor for each column
+  Enumerate,  // the state is the next number
+};
+
+// An Iterator whose cursors the caller sets at once, or null.
+FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count);
+FN Value make_reversed(Vm& vm, Value container);  // defers for all but builtin sequences, dicts and their views
+
+// How many items a Forward or Backward iterator has left.
+FN Value items_left(Vm& vm, Value iterator);
+
 }  // namespace snek

@@ -32,4 +32,17 @@ FN Value container_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value 
 FN Value write_repr(Vm& vm, TextBuilder& out, Value value);
 FN Value write_str(Vm& vm, TextBuilder& out, Value value);
 
+// left < right, for sorting and the like: it also defers where the types do not fit.
+FN Value less_than_slowly(Vm& vm, Value left, Value right);
+INLINE Value less_than(Vm& vm, Value left, Value right) {
+  if (LIKELY(left.is_int() && right.is_int())) return boolean(i64(left.bits) < i64(right.bits));
+  return less_than_slowly(vm, left, right);
+}
+
+// Whether Python code may give the value its special methods.
+INLINE bool is_customizable(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
+
+// stand_in_for() of class.h, for a Class as well.
+FN Value stand_in(Vm& vm, Value customizable, Name method);
+
 }  // namespace snek

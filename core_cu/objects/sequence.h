@@ -46,4 +46,28 @@ struct Stride {
 // Defers if a bound is an instance with __index__.
 FN Value resolve_slice(Vm& vm, Value slice, u32 length, Stride& picked);
 
+// A List or Tuple whose items the caller sets at once, through fresh_items(). Charges for them.
+FN Value allocate_sequence(Vm& vm, Kind kind, u64 length);
+INLINE Value* fresh_items(Vm& vm, Value sequence) {
+  return own<Array>(vm, sequence.is(Kind::List) ? own<List>(vm, sequence)->storage : sequence)->items();
+}
+FN Value copy_sequence(Vm& vm, Kind kind, Items items);
+
+// Of a list that writable() gave.
+INLINE Value* writable_items(Vm& vm, List* list) { return own<Array>(vm, list->storage)->items(); }
+
+// list[start:stop] = items, which may be the list's own only if they go at its end.
+FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items);
+FN Value list_extend(Vm& vm, Value list, Value iterable);  // defers as list_of_container() does
+FN Value list_clear(Vm& vm, Value list);
+FN void reverse_items(Value* items, u32 count);
+
+// subscript.cpp: the operators of a List or Tuple.
+FN Value plain_index(Vm& vm, Value key);  // a small int, clamped; Empty if it is no integer; defers for __index__
+FN Value sequence_get_item(Vm& vm, Value sequence, Value key);
+FN Value list_set_item(Vm& vm, Value list, Value key, Value item);  // an Empty item deletes
+FN Value sequence_find(Vm& vm, Items items, Value item);            // its index, or -1
+FN Value sequence_concatenate(Vm& vm, Value left, Value right);
+FN Value sequence_repeat(Vm& vm, Value sequence, Value times, bool in_place);
+
 }  // namespace snek

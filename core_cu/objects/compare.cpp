@@ -1,0 +1,260 @@
+// Equality and order.
+#include "objects/class.h"
+#include "objects/number.h"
+#include "objects/probe.h"
+#include "objects/protocol.h"
+#include "objects/range.h"
+#include "objects/sequence.h"
+#include "objects/strings.h"
+
+namespace snek {
+
+constexpr u32 DEEPEST_COMPARISON = 6;
+
+FN Value stand_in(Vm& vm, Value customizable, Name method) {
+  if (customizable.is(Kind::Instance)) return stand_in_for(vm, customizable, method);
+  Value metaclass = class_of(vm, customizable), type = vm.type(Type::Type), name = vm.name(method);
+  bool inherited = metaclass == type || find_in_class(vm, metaclass, name) == find_in_class(vm, type, name);
+  return inherited ? customizable : empty();
+}
+
+// The kinds that can be equal to each other share a family.
+static INLINE Kind family_of(Value value) {
+  if (value.is_number()) return Kind::Int;
+  Kind kind = value.kind();
+  if (kind == Kind::FrozenSet || kind == Kind::DictKeys || kind == Kind::DictItems) return Kind::Set;
+  return kind == Kind::ByteArray ? Kind::Bytes : kind;
+}
+
+// Short strings cost less than the operation that compares them.
+static INLINE Value charge_for_text(Vm& vm, Text left, Text right) {
+  u32 length = smaller(left.length, right.length);
+  return length < 64 ? none() : charge(vm, length / 8);
+}
+
+static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
+  CHECK(charge_for_text(vm, text_of(vm, left), text_of(vm, right)));
+  return boolean(str_equal(vm, left, right));
+}
+
+static FN Value order_of_strings(Vm& vm, Value left, Value right) {
+  Text first = any_text_of(vm, left), second = any_text_of(vm, right);
+  CHECK(charge_for_text(vm, first, second));
+  return small_int(text_order(first, second));
+}
+
+static FN Value ranges_equal(Vm& vm, Value left, Value right) {
+  SmallRange first, second;
+  if (!read_range(vm, left, first) || !read_range(vm, right, second)) return defer();
+  i64 length = first.length();
+  return boolean(length == second.length() && (length < 1 || first.start == second.start) &&
+                 (length < 2 || first.step == second.step));
+}
+
+static INLINE u32 size_of(const Vm& vm, Value container) {
+  if (container.is(Kind::Dict)) return read<Dict>(vm, container)->count;
+  return is_set(container) ? set_size(vm, container) : items_of(vm, container).length;
+}
+
+// Two values that are being compared, and how far that has come.
+struct Pair {
+  Value left, right;
+  u32 next;
+};
+
+// A Bool, or Empty for containers of one size whose contents will decide. It puts stand-ins in the pair.
+static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
+  if (is_customizable(pair.left)) pair.left = stand_in(vm, pair.left, Name::eq_);
+  if (is_customizable(pair.right)) pair.right = stand_in(vm, pair.right, Name::eq_);
+  Value left = pair.left, right = pair.right;
+  if (left.is_empty() || right.is_empty()) return defer();
+  Kind family = family_of(left);
+  if (family != family_of(right)) return boolean(false);
+  switch (family) {
+    case Kind::Int: return boolean(number_order(vm, left, right) == EQUAL);
+    case Kind::Str: return strs_equal(vm, left, right);
+    case Kind::Bytes: return boolean(TRY(order_of_strings(vm, left, right)).as_int() == EQUAL);
+    case Kind::Range: return ranges_equal(vm, left, right);
+    case Kind::Method: {
+      const Method *first = view<Method>(vm, left), *second = view<Method>(vm, right);
+      return boolean(first->function == second->function && first->self == second->self);
+    }
+    case Kind::Set:
+      if (!is_set(left) || !is_set(right)) return defer();
+      [[fallthrough]];
+    case Kind::Tuple:
+    case Kind::List:
+    case Kind::Slice:
+    case Kind::Dict: {
+      u32 size = size_of(vm, left);
+      if (size != size_of(vm, right)) return boolean(false);
+      CHECK(charge(vm, size));
+      return empty();
+    }
+    default: return boolean(left == right);
+  }
+}
+
+// Comparing sets and dicts means comparing their keys. So that this does not recurse, those are compared by the
+// instance without TABLES, which defers where it meets a set or dict.
+template <bool TABLES>
+static FN Value equal_nested(Vm& vm, Value left, Value right);
+
+// Each of these moves on to the next two values that must be equal. It gives Empty if there are such, else a Bool.
+static INLINE Value next_of_sequences(const Vm& vm, Pair& level, Pair& inner) {
+  Items left = items_of(vm, level.left), right = items_of(vm, level.right);
+  u32 next = level.next;
+  while (next < left.length && left[next] == right[next]) next++;
+  if (next == left.length) return boolean(true);
+  inner = {left[next], right[next], 0};
+  level.next = next + 1;
+  return empty();
+}
+
+static FN Value next_of_dicts(Vm& vm, Pair& level, Pair& inner) {
+  DictEntries entries = entries_of(vm, level.left);
+  const Dict* other = read<Dict>(vm, level.right);
+  while (level.next < entries.used) {
+    const DictEntry& entry = entries.data[level.next++];
+    if (entry.key.is_empty()) continue;
+    auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
+    i64 number = TRY(probe_dict(vm, other, entry.hash.as_int(), accepts)).as_int();
+    if (number < 0) return boolean(false);
+    inner = {entry.value, entry_array(vm, other)[number].value, 0};
+    if (inner.left != inner.right) return empty();
+  }
+  return boolean(true);
+}
+
+static FN Value same_members(Vm& vm, Value left, Value right) {
+  const Set* other = read<Set>(vm, right);
+  NO_UNROLL
+  for (const SetEntry& entry : set_entries(vm, left)) {
+    if (entry.key.is_empty()) continue;
+    auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
+    if (TRY(probe_set(vm, other, entry.hash, accepts)).as_int() < 0) return boolean(false);
+  }
+  return boolean(true);
+}
+
+template <bool TABLES>
+static FN Value equal_nested(Vm& vm, Value left, Value right) {
+  if (left == right) return boolean(true);
+  constexpr u32 DEEPEST = TABLES ? DEEPEST_COMPARISON : DEEPEST_COMPARISON / 2;
+  Pair levels[DEEPEST + 1];
+  levels[0] = {left, right, 0};
+  for (u32 depth = 0;;) {
+    Value verdict = TRY(equal_on_the_surface(vm, levels[depth]));
+    if (verdict == boolean(false)) return verdict;
+    if (verdict.is_empty() && depth++ == DEEPEST) return defer();
+    for (;; depth--) {
+      if (!depth) return boolean(true);
+      Pair& level = levels[depth - 1];
+      if (!level.left.is(Kind::Dict) && !is_set(level.left)) {
+        verdict = next_of_sequences(vm, level, levels[depth]);
+      } else if constexpr (TABLES) {
+        verdict =
+            is_set(level.left) ? same_members(vm, level.left, level.right) : next_of_dicts(vm, level, levels[depth]);
+      } else {
+        return defer();
+      }
+      if (verdict.is_empty()) break;
+      if (verdict != boolean(true)) return verdict;
+    }
+  }
+}
+
+FN Value equal(Vm& vm, Value left, Value right) {
+  constexpr u32 SHORT_TUPLE = 16;
+  if (left == right || (left.is_int() && right.is_int())) return boolean(left == right);
+  if (left.is(Kind::Str) && right.is(Kind::Str)) return strs_equal(vm, left, right);
+  if (left.is(Kind::Tuple) && right.is(Kind::Tuple)) {
+    Items first = tuple_items(vm, left), second = tuple_items(vm, right);
+    if (first.length == second.length && first.length <= SHORT_TUPLE) {
+      u32 same = 0;
+      while (same < first.length && first[same] == second[same]) same++;
+      if (same == first.length) return boolean(true);
+      if (first[same].is_int() && second[same].is_int()) return boolean(false);
+    }
+  }
+  return equal_nested<true>(vm, left, right);
+}
+
+static INLINE Comparison reflected(Comparison comparison) { return Comparison(0x103254u >> 4 * u32(comparison) & 15); }
+
+static FN Value comparison_stand_in(Vm& vm, Value value, Comparison comparison) {
+  Value found = stand_in(vm, value, Name(u32(Name::lt_) + u32(comparison)));
+  // object's != asks __eq__.
+  if (comparison == Comparison::NotEqual && found == value && stand_in(vm, value, Name::eq_) != value) return empty();
+  return found;
+}
+
+static FN Value compare_sets(Vm& vm, Comparison comparison, Value left, Value right) {
+  if (!is_set(left) || !is_set(right)) return defer();
+  u32 orders = orders_of(comparison);
+  if (!(orders & EQUAL) && set_size(vm, left) == set_size(vm, right)) return boolean(false);
+  return orders & LESS ? is_subset(vm, left, right) : is_subset(vm, right, left);
+}
+
+static INLINE bool compares_by_contents(Kind family) {
+  return family == Kind::Str || family == Kind::Tuple || family == Kind::List || family == Kind::Dict ||
+         family == Kind::Set || family == Kind::Range || family == Kind::Slice || family == Kind::Method;
+}
+
+// Two sequences are ordered as their first unequal items are, so the loop goes on with those and needs no stack.
+FN Value compare(Vm& vm, Comparison comparison, Value left, Value right) {
+  u32 orders = orders_of(comparison);
+  bool is_equality = comparison == Comparison::Equal || comparison == Comparison::NotEqual;
+  for (Value mismatch = not_implemented();; mismatch = defer()) {
+    if (left.is_int() && right.is_int()) return boolean(orders & order_of(left.as_int(), right.as_int()));
+    if (is_customizable(left)) left = comparison_stand_in(vm, left, comparison);
+    if (is_customizable(right)) right = comparison_stand_in(vm, right, reflected(comparison));
+    if (left.is_empty() || right.is_empty()) return defer();
+    Kind family = family_of(left);
+    if (family != family_of(right)) return mismatch;
+    if (family == Kind::Int) return boolean(orders & number_order(vm, left, right));
+    if (family == Kind::Bytes || (family == Kind::Str && !is_equality)) {
+      return boolean(orders & TRY(order_of_strings(vm, left, right)).as_int());
+    }
+    if (is_equality) {
+      if (left != right && !compares_by_contents(family)) return mismatch;
+      return boolean(TRY(equal(vm, left, right)).as_bool() == (comparison == Comparison::Equal));
+    }
+    if (family == Kind::Set) return compare_sets(vm, comparison, left, right);
+    if (family != Kind::Tuple && family != Kind::List && family != Kind::Slice) return mismatch;
+    Items first = items_of(vm, left), second = items_of(vm, right);
+    u32 shared = smaller(first.length, second.length), same = 0;
+    while (same < shared && TRY(equal(vm, first[same], second[same])).as_bool()) same++;
+    CHECK(charge(vm, same));
+    if (same == shared) return boolean(orders & order_of(first.length, second.length));
+    left = first[same];
+    right = second[same];
+  }
+}
+
+// The keys of sorts and heaps are mostly floats, strings, or tuples that an early item decides.
+FN Value less_than_slowly(Vm& vm, Value left, Value right) {
+  constexpr u32 FIRST_FEW = 4;
+  Value a = left, b = right;
+  if (left.is(Kind::Tuple) && right.is(Kind::Tuple)) {
+    Items first = tuple_items(vm, left), second = tuple_items(vm, right);
+    u32 shared = smaller(smaller(first.length, second.length), FIRST_FEW);
+    NO_UNROLL
+    for (u32 i = 0; i < shared; i++) {
+      a = first[i];
+      b = second[i];
+      if (a != b) break;
+    }
+  }
+  if (a != b) {
+    if (a.is_int() && b.is_int()) return boolean(i64(a.bits) < i64(b.bits));
+    i64 order = EQUAL;
+    if (a.is_tagged_float() && b.is_tagged_float()) order = order_of(a.as_tagged_float(), b.as_tagged_float());
+    if (a.is(Kind::Str) && b.is(Kind::Str)) order = TRY(order_of_strings(vm, a, b)).as_int();
+    if (order != EQUAL) return boolean(order == LESS);
+  }
+  Value verdict = compare(vm, Comparison::Less, left, right);
+  return verdict.is(Kind::NotImplemented) ? defer() : verdict;
+}
+
+}  // namespace snek

@@ -1,0 +1,181 @@
+// Dicts: entries in the order of insertion, and for all but small ones an index from hashes to entries.
+#include "objects/dict.h"
+
+#include "objects/probe.h"
+#include "objects/protocol.h"
+
+namespace snek {
+
+constexpr u32 MOST_SCANNED = 8;
+
+static INLINE DictEntry* writable_entries(Vm& vm, Dict* dict) {
+  return reinterpret_cast<DictEntry*>(own<Array>(vm, dict->entries)->items());
+}
+
+static INLINE void record_write(Vm& vm, const Dict* dict, const DictEntry& entry) {
+  if (LIKELY(!dict->is_globals)) return;
+  vm.written_names |= entry.key.is(Kind::Str) ? u64(1) << name_bit(u32(entry.hash.as_int())) : ~u64(0);
+}
+
+static INLINE void add_to_index(u32* slots, IndexShape shape, Value hash, u32 number) {
+  u32 slot = shape.home(hash);
+  while (slots[slot]) slot = (slot + 1) & shape.mask();
+  slots[slot] = number + 1;
+}
+
+// Closes the gap with the later slots of the run that may move back, so that the index needs no tombstones.
+static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* entries, u32 number) {
+  u32 mask = shape.mask(), gap = shape.home(entries[number].hash);
+  while (slots[gap] != number + 1) gap = (gap + 1) & mask;
+  for (u32 slot = (gap + 1) & mask; slots[slot]; slot = (slot + 1) & mask) {
+    u32 home = shape.home(entries[slots[slot] - 1].hash);
+    if (((slot - home) & mask) < ((slot - gap) & mask)) continue;
+    slots[gap] = slots[slot];
+    gap = slot;
+  }
+  slots[gap] = 0;
+}
+
+// Gives the dict new storage that holds the live ones of these entries.
+static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old) {
+  Array* storage = NEED(allocate<Array>(vm, Kind::Array, u64(capacity) * WORDS_OF<DictEntry>));
+  IndexShape shape(capacity);
+  Value index = capacity > MOST_SCANNED ? TRY(new_buffer(vm, sizeof(u32) << shape.bits)) : none();
+  DictEntry* entries = reinterpret_cast<DictEntry*>(storage->items());
+  u32 used = 0;
+  NO_UNROLL
+  for (const DictEntry& entry : old) {
+    if (entry.key.is_empty()) continue;
+    if (!index.is_none()) add_to_index(own<Buffer>(vm, index)->data<u32>(), shape, entry.hash, used);
+    entries[used++] = entry;
+  }
+  fill_words(entries + used, 0, u64(capacity - used) * WORDS_OF<DictEntry>);
+  dict->count = dict->used = used;
+  dict->capacity = capacity;
+  dict->entries = reference_to(vm, storage, Kind::Array);
+  dict->index = index;
+  return none();
+}
+
+static INLINE void make_empty(Dict* dict) {
+  dict->count = dict->used = dict->capacity = 0;
+  dict->entries = empty_tuple();
+  dict->index = none();
+}
+
+FN Value new_dict(Vm& vm, u32 capacity) {
+  Dict* dict = NEED(allocate<Dict>(vm, Kind::Dict));
+  make_empty(dict);
+  dict->is_globals = false;
+  if (capacity) CHECK(rebuild(vm, dict, capacity, {nullptr, 0}));
+  return reference_to(vm, dict, Kind::Dict);
+}
+
+FN Value dict_copy(Vm& vm, Value dict) {
+  u32 count = read<Dict>(vm, dict)->count;
+  CHECK(charge(vm, count));
+  Value copy = TRY(new_dict(vm));
+  if (count) CHECK(rebuild(vm, own<Dict>(vm, copy), count, entries_of(vm, dict)));
+  return copy;
+}
+
+static INLINE Value find(Vm& vm, const Dict* dict, Key key, Match match) {
+  return probe_dict(vm, dict, key.hash, [&](Value stored) {
+    return stored == key.value || match == Match::Identical ? boolean(stored == key.value)
+                                                            : equal(vm, stored, key.value);
+  });
+}
+
+FN Value dict_find(Vm& vm, Value dict, Key key, Match match) { return find(vm, read<Dict>(vm, dict), key, match); }
+
+FN Value dict_get(Vm& vm, Value dict, Value key) {
+  Key hashed = TRY_KEY(hashed_key(vm, key));
+  const Dict* object = read<Dict>(vm, dict);
+  i64 number = TRY(find(vm, object, hashed, Match::Equal)).as_int();
+  return number < 0 ? empty() : entry_array(vm, object)[number].value;
+}
+
+FN Value dict_get_name(Vm& vm, Value dict, Value name) {
+  const Dict* object = read<Dict>(vm, dict);
+  auto accepts = [&](Value stored) { return boolean(stored.is(Kind::Str) && str_equal(vm, stored, name)); };
+  i64 number = probe_dict(vm, object, str_hash(vm, name), accepts).as_int();
+  return number < 0 ? empty() : entry_array(vm, object)[number].value;
+}
+
+FN Value dict_append(Vm& vm, Value dict, Key key, Value value) {
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (UNLIKELY(object->used == object->capacity)) {
+    CHECK(rebuild(vm, object, larger(object->count * 2, 4u), {entry_array(vm, object), object->used}));
+  }
+  DictEntry entry = {small_int(key.hash), key.value, value};
+  u32 number = object->used++;
+  object->count++;
+  writable_entries(vm, object)[number] = entry;
+  if (!object->index.is_none()) {
+    add_to_index(own<Buffer>(vm, object->index)->data<u32>(), IndexShape(object->capacity), entry.hash, number);
+  }
+  record_write(vm, object, entry);
+  return none();
+}
+
+FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match) {
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  i64 number = TRY(find(vm, object, key, match)).as_int();
+  if (number < 0) return dict_append(vm, dict, key, value);
+  DictEntry& entry = writable_entries(vm, object)[number];
+  entry.value = value;
+  record_write(vm, object, entry);
+  return none();
+}
+
+FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
+  return dict_store(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
+}
+
+FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  DictEntry* entries = writable_entries(vm, object);
+  Value value = entries[number].value;
+  u32 first = first_live_entry({entries, object->used});
+  record_write(vm, object, entries[number]);
+  if (!object->index.is_none()) {
+    remove_from_index(own<Buffer>(vm, object->index)->data<u32>(), IndexShape(object->capacity), entries, number);
+  }
+  entries[number].key = empty();
+  entries[number].value = small_int(0);
+  object->count--;
+  // The last of the used entries is always live.
+  while (object->used && entries[object->used - 1].key.is_empty()) object->used--;
+  if (number == first && object->count) {
+    while (entries[first].key.is_empty()) first++;
+    entries[0].value = small_int(first);
+  }
+  return value;
+}
+
+FN Value dict_remove(Vm& vm, Value dict, Value key) {
+  i64 number = TRY(dict_find(vm, dict, TRY_KEY(hashed_key(vm, key)), Match::Equal)).as_int();
+  return number < 0 ? empty() : dict_remove_entry(vm, dict, u32(number));
+}
+
+FN Value dict_update(Vm& vm, Value dict, Value other) {
+  u32 count = read<Dict>(vm, other)->count;
+  if (!count || dict == other) return none();
+  CHECK(charge(vm, count));
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (!object->count && !object->is_globals) return rebuild(vm, object, count, entries_of(vm, other));
+  NO_UNROLL
+  for (const DictEntry& entry : entries_of(vm, other)) {
+    if (!entry.key.is_empty()) CHECK(dict_store(vm, dict, key_of(entry), entry.value, Match::Equal));
+  }
+  return none();
+}
+
+FN Value dict_clear(Vm& vm, Value dict) {
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (object->is_globals) vm.written_names = ~u64(0);
+  make_empty(object);
+  return none();
+}
+
+}  // namespace snek

@@ -1,0 +1,151 @@
+// Hashes. Those of numbers, tuples, ranges and frozensets are CPython's, because the order of sets shows them.
+#include "objects/class.h"
+#include "objects/key.h"
+#include "objects/number.h"
+#include "objects/protocol.h"
+#include "objects/range.h"
+#include "objects/sequence.h"
+#include "objects/set.h"
+
+namespace snek {
+
+constexpr u32 DEEPEST_HASH = 6;
+constexpr i64 HASH_OF_NONE = 0xfca86420;
+
+// A tuple's hash is a variant of xxHash over those of its items.
+struct Mixer {
+  static constexpr u64 PRIME_1 = 11400714785074694791u, PRIME_2 = 14029467366897019727u, PRIME_5 = 2870177450012600261u;
+  u64 state = PRIME_5;
+
+  INLINE void add(i64 hash) {
+    u64 sum = state + u64(hash) * PRIME_2;
+    state = (sum << 31 | sum >> 33) * PRIME_1;
+  }
+  INLINE void add_length(u32 length) { state += length ^ (PRIME_5 ^ 3527539); }
+  INLINE i64 result() const { return i64(state) == -1 ? 1546275796 : i64(state); }
+};
+
+FN i64 hash_of_members(const Vm& vm, Value set) {
+  u64 hash = (u64(set_size(vm, set)) + 1) * 1927868237;
+  NO_UNROLL
+  for (const SetEntry& entry : set_entries(vm, set)) {
+    if (!entry.key.is_empty()) hash ^= (u64(entry.hash) ^ 89869747 ^ u64(entry.hash) << 16) * 3644798167u;
+  }
+  hash ^= hash >> 11 ^ hash >> 25;
+  hash = hash * 69069 + 907133923;
+  return i64(hash) == -1 ? 590923713 : i64(hash);
+}
+
+static FN Key hash_range(Vm& vm, Value value) {
+  SmallRange range;
+  if (!read_range(vm, value, range)) return {defer(), 0};
+  i64 length = range.length();
+  Mixer mixer;
+  mixer.add(number_hash(vm, small_int(length)));
+  mixer.add(length > 0 ? number_hash(vm, small_int(range.start)) : HASH_OF_NONE);
+  mixer.add(length > 1 ? number_hash(vm, small_int(range.step)) : HASH_OF_NONE);
+  mixer.add_length(3);
+  return {value, mixer.result()};
+}
+
+static INLINE i64 identity_hash(Vm& vm, Value value) {
+  return i64((value.is_reference() ? identity_of(vm, value) : value.bits) & HASH_MODULUS);
+}
+
+static INLINE bool has_hashed_items(Value value) { return value.is(Kind::Tuple) || value.is(Kind::Slice); }
+
+// The Key's value is what stands in for the value. If that has_hashed_items(), the hash is left to the caller.
+static FN Key hash_leaf(Vm& vm, Value original) {
+  Value value = is_customizable(original) ? stand_in(vm, original, Name::hash_) : original;
+  if (value.is_number()) return {value, number_hash(vm, value)};
+  switch (value.kind()) {
+    case Kind::Empty: return {defer(), 0};
+    case Kind::Str:
+    case Kind::Bytes: return {value, str_hash(vm, value)};
+    case Kind::None: return {value, HASH_OF_NONE};
+    case Kind::Tuple:
+    case Kind::Slice: return {value, 0};
+    case Kind::Range: return hash_range(vm, value);
+    case Kind::FrozenSet: {
+      Value charged = charge(vm, set_size(vm, value));
+      return charged.failed() ? Key{charged, 0} : Key{value, hash_of_members(vm, value)};
+    }
+    case Kind::Method: {
+      const Method* method = view<Method>(vm, value);
+      return {value, identity_hash(vm, method->function) ^ identity_hash(vm, method->self) >> 1};
+    }
+    case Kind::List:
+    case Kind::ByteArray:
+    case Kind::Dict:
+    case Kind::Set:
+    case Kind::DictKeys:
+    case Kind::DictItems: return {raise_error(vm, Type::TypeError, "unhashable type: '%t'", original), 0};
+    default: return {value, identity_hash(vm, value)};
+  }
+}
+
+static FN Key hash_nested(Vm& vm, Value value) {
+  struct Level {
+    Value tuple;
+    Mixer mixer;
+    u32 next;
+  };
+  Level levels[DEEPEST_HASH];
+  u32 depth = 0;
+  for (Key key = hash_leaf(vm, value);;) {
+    if (key.value.failed()) return key;
+    if (has_hashed_items(key.value)) {
+      Value charged = depth == DEEPEST_HASH ? defer() : charge(vm, tuple_items(vm, key.value).length);
+      if (charged.failed()) return {charged, 0};
+      levels[depth++] = {key.value, Mixer(), 0};
+    } else if (depth) {
+      levels[depth - 1].mixer.add(key.hash);
+    } else {
+      return {value, key.hash};
+    }
+    Level& level = levels[depth - 1];
+    Items items = tuple_items(vm, level.tuple);
+    if (level.next < items.length) {
+      key = hash_leaf(vm, items[level.next++]);
+    } else {
+      if (level.tuple.is(Kind::Tuple)) level.mixer.add_length(items.length);
+      key = {none(), level.mixer.result()};
+      depth--;
+    }
+  }
+}
+
+// The hash of a Str or of an everyday int, else -1.
+static INLINE i64 simple_hash(Vm& vm, Value value) {
+  if (value.is_int() && u64(value.as_int() + i64(HASH_MODULUS) - 1) < 2 * HASH_MODULUS - 1) {
+    return value.as_int() == -1 ? -2 : value.as_int();
+  }
+  return value.is(Kind::Str) ? i64(str_hash(vm, value)) : -1;
+}
+
+FN Key hashed_key_slowly(Vm& vm, Value value) {
+  constexpr u32 SHORT_TUPLE = 16;
+  if (!value.is(Kind::Tuple)) {
+    i64 hash = simple_hash(vm, value);
+    return hash == -1 ? hash_nested(vm, value) : Key{value, hash};
+  }
+  Items items = tuple_items(vm, value);
+  if (items.length > SHORT_TUPLE) return hash_nested(vm, value);
+  Mixer mixer;
+  NO_UNROLL
+  for (Value item : items) {
+    i64 hash = simple_hash(vm, item);
+    if (hash == -1) return hash_nested(vm, value);
+    mixer.add(hash);
+  }
+  mixer.add_length(items.length);
+  return {value, mixer.result()};
+}
+
+FN Value hash_of(Vm& vm, Value value, i64& hash) {
+  Key key = TRY_KEY(hashed_key(vm, value));
+  hash = key.hash;
+  return none();
+}
+
+}  // namespace snek

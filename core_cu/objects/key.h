@@ -1,0 +1,36 @@
+// A value with its hash: what dicts and sets are searched for.
+#pragma once
+
+#include "objects/errors.h"
+
+namespace snek {
+
+struct Key {
+  Value value;  // a failure, if hashing failed
+  i64 hash;
+};
+
+// Identical is for Python code that has already compared the keys itself.
+enum class Match : bool { Equal, Identical };
+
+// Ints from 0 up to this are their own hashes.
+constexpr u64 HASH_MODULUS = (u64(1) << 61) - 1;
+
+FN Key hashed_key_slowly(Vm& vm, Value value);
+FN i64 hash_of_members(const Vm& vm, Value set);
+
+INLINE Key hashed_key(Vm& vm, Value value) {
+  if (value.is(Kind::Str)) return {value, str_hash(vm, value)};
+  if (value.is_int() && value.bits < 2 * HASH_MODULUS) return {value, value.as_int()};
+  return hashed_key_slowly(vm, value);
+}
+
+// The Key for a value, unless hashing fails: then the enclosing function fails in the same way.
+#define TRY_KEY(expression)            \
+  ({                                   \
+    ::snek::Key keyed_ = (expression); \
+    CHECK(keyed_.value);               \
+    keyed_;                            \
+  })
+
+}  // namespace snek

@@ -1,0 +1,112 @@
+// repr() and str() of numbers, strings and the builtin containers.
+#include "objects/dict.h"
+#include "objects/number.h"
+#include "objects/protocol.h"
+#include "objects/sequence.h"
+#include "objects/set.h"
+#include "objects/strings.h"
+
+namespace snek {
+
+constexpr u32 DEEPEST_REPR = 8;
+
+// A container that is being written. A dict has two places for each entry: its key and its value.
+struct OpenContainer {
+  Value container;
+  u32 place, written;
+};
+
+struct Brackets {
+  const char *open, *close;
+};
+
+static FN Brackets brackets_of(const Vm& vm, Value value) {
+  switch (value.kind()) {
+    case Kind::List: return {"[", "]"};
+    case Kind::Tuple: return {"(", tuple_items(vm, value).length == 1 ? ",)" : ")"};
+    case Kind::Dict: return {"{", "}"};
+    case Kind::Set: return set_size(vm, value) ? Brackets{"{", "}"} : Brackets{"set(", ")"};
+    case Kind::FrozenSet: return set_size(vm, value) ? Brackets{"frozenset({", "})"} : Brackets{"frozenset(", ")"};
+    case Kind::Range: return {"range(", ")"};
+    case Kind::Slice: return {"slice(", ")"};
+    default: return {nullptr, nullptr};
+  }
+}
+
+// Empty at the end.
+static FN Value next_part(const Vm& vm, OpenContainer& open) {
+  Value container = open.container;
+  if (container.is(Kind::Dict)) {
+    for (DictEntries entries = entries_of(vm, container); open.place / 2 < entries.used; open.place += 2) {
+      const DictEntry& entry = entries.data[open.place / 2];
+      if (!entry.key.is_empty()) return open.place++ % 2 ? entry.value : entry.key;
+    }
+    return empty();
+  }
+  if (is_set(container)) {
+    for (SetEntries entries = set_entries(vm, container); open.place < entries.size;) {
+      Value key = entries.data[open.place++].key;
+      if (!key.is_empty()) return key;
+    }
+    return empty();
+  }
+  Items items = items_of(vm, container);
+  if (container.is(Kind::Range) && items[2] == small_int(1)) items.length--;
+  return open.place < items.length ? items[open.place++] : empty();
+}
+
+static FN Value write_leaf(Vm& vm, TextBuilder& out, Value value) {
+  if (is_string(value)) return write_string_repr(vm, out, value);
+  switch (value.kind()) {
+    case Kind::Bool: out.put(value.as_bool() ? "True" : "False"); break;
+    case Kind::None: out.put("None"); break;
+    case Kind::Ellipsis: out.put("Ellipsis"); break;
+    case Kind::NotImplemented: out.put("NotImplemented"); break;
+    default: return value.is_number() ? write_number(vm, out, value) : defer();
+  }
+  return none();
+}
+
+// Writes a value, or only opens it if it is a container.
+static INLINE Value begin_value(Vm& vm, TextBuilder& out, Value value, OpenContainer* levels, u32& depth) {
+  if (value.is(Kind::Instance)) {
+    value = stand_in(vm, value, Name::repr_);
+    if (is_set(value) || value.is(Kind::ByteArray)) return defer();  // these show the name of their class
+  }
+  const char* opening = brackets_of(vm, value).open;
+  if (!opening) return write_leaf(vm, out, value);
+  for (u32 i = 0; i < depth; i++) {
+    if (levels[i].container != value) continue;
+    out.put(value.is(Kind::List) ? "[...]" : value.is(Kind::Dict) ? "{...}" : "(...)");
+    return none();
+  }
+  if (depth == DEEPEST_REPR) return defer();
+  out.put(opening);
+  levels[depth++] = {value, 0, 0};
+  return none();
+}
+
+FN Value write_repr(Vm& vm, TextBuilder& out, Value value) {
+  OpenContainer levels[DEEPEST_REPR];
+  for (u32 depth = 0;;) {
+    CHECK(begin_value(vm, out, value, levels, depth));
+    for (; depth && (value = next_part(vm, levels[depth - 1])).is_empty(); depth--) {
+      out.put(brackets_of(vm, levels[depth - 1].container).close);
+    }
+    if (!depth) return none();
+    if (out.failed()) return retry();
+    CHECK(charge(vm, 1));
+    OpenContainer& open = levels[depth - 1];
+    if (open.written++) out.put(open.container.is(Kind::Dict) && open.place % 2 == 0 ? ": " : ", ");
+  }
+}
+
+FN Value write_str(Vm& vm, TextBuilder& out, Value value) {
+  Value source = value.is(Kind::Instance) ? stand_in(vm, value, Name::str_) : value;
+  if (source.is_empty()) return defer();
+  if (!source.is(Kind::Str)) return write_repr(vm, out, value);
+  out.put(text_of(vm, source));
+  return none();
+}
+
+}  // namespace snek

@@ -1,0 +1,169 @@
+// The table of a set. Where a key goes and when the table grows decide the order of iteration, so both are CPython's.
+#include "objects/set.h"
+
+#include "objects/probe.h"
+#include "objects/protocol.h"
+
+namespace snek {
+
+constexpr u32 SMALLEST_TABLE = 8;
+
+static INLINE SetEntry* writable_entries(Vm& vm, Value table) { return tail_of<SetEntry>(own<Object>(vm, table)); }
+static INLINE bool is_crowded(u64 fill, u64 mask) { return fill * 5 >= mask * 3; }
+static INLINE u64 roomy_size(u64 count) { return count * (count > 50000 ? 2 : 4); }
+
+static FN Value new_table(Vm& vm, u64 above) {
+  u64 size = above < SMALLEST_TABLE ? SMALLEST_TABLE : u64(1) << (64 - leading_zeros(above));
+  Object* table = NEED(allocate<Object>(vm, Kind::SetTable, size * WORDS_OF<SetEntry>));
+  for (u64 i = 0; i < size; i++) tail_of<SetEntry>(table)[i] = {FREE_ENTRY, empty()};
+  return reference_to(vm, table, Kind::SetTable);
+}
+
+// Gives the set a table that holds nothing yet, and puts these distinct keys in it.
+static FN void refill(Vm& vm, Set* set, Value table, SetEntries source) {
+  SetEntry* entries = writable_entries(vm, table);
+  u32 mask = own<Object>(vm, table)->words / WORDS_OF<SetEntry> - 1, count = 0;
+  NO_UNROLL
+  for (const SetEntry& entry : source) {
+    if (entry.key.is_empty()) continue;
+    SetProbe probe(entry.hash, mask);
+    while (!entries[probe.at].key.is_empty()) probe.next();
+    entries[probe.at] = entry;
+    count++;
+  }
+  set->table = table;
+  set->mask = mask;
+  set->count = set->fill = count;
+}
+
+FN SetEntries set_entries(const Vm& vm, Value set) {
+  const Set* object = read<Set>(vm, set);
+  return {entry_array(vm, object), object->mask + 1};
+}
+
+FN Value new_set(Vm& vm, Kind kind) {
+  Set* set = NEED(allocate<Set>(vm, kind));
+  set->count = set->fill = set->finger = 0;
+  set->mask = SMALLEST_TABLE - 1;
+  set->table = TRY(new_table(vm, 0));
+  return reference_to(vm, set, kind);
+}
+
+FN Value set_resize(Vm& vm, Value set, u64 above) {
+  Set* object = NEED(writable<Set>(vm, set));
+  if (above < SMALLEST_TABLE && object->mask < SMALLEST_TABLE && object->fill == object->count) return none();
+  refill(vm, object, TRY(new_table(vm, above)), set_entries(vm, set));
+  return none();
+}
+
+FN Value set_make_room(Vm& vm, Value set, u32 more) {
+  const Set* object = read<Set>(vm, set);
+  if (!is_crowded(u64(object->fill) + more, object->mask)) return none();
+  return set_resize(vm, set, (u64(object->count) + more) * 2);
+}
+
+FN Value set_drop_deleted(Vm& vm, Value set) {
+  const Set* object = read<Set>(vm, set);
+  return object->fill - object->count > object->mask / 4 ? set_resize(vm, set, roomy_size(object->count)) : none();
+}
+
+static INLINE Value matches(Vm& vm, Value stored, Value key, Match match) {
+  return stored == key || match == Match::Identical ? boolean(stored == key) : equal(vm, stored, key);
+}
+
+FN Value set_find(Vm& vm, Value set, Key key, Match match) {
+  return probe_set(vm, read<Set>(vm, set), key.hash,
+                   [&](Value stored) { return matches(vm, stored, key.value, match); });
+}
+
+FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
+  Set* object = NEED(writable<Set>(vm, set));
+  SetEntry* entries = writable_entries(vm, object->table);
+  SetEntry* reusable = nullptr;
+  SetProbe probe(key.hash, object->mask);
+  for (;; probe.next()) {
+    SetEntry entry = entries[probe.at];
+    if (entry.key.is_empty()) {
+      if (entry.hash == FREE_ENTRY) break;
+      reusable = entries + probe.at;
+    } else if (entry.hash == key.hash && TRY(matches(vm, entry.key, key.value, match)).as_bool()) {
+      return none();
+    }
+  }
+  bool grows = !reusable && is_crowded(u64(object->fill) + 1, object->mask);
+  Value larger_table = grows ? TRY(new_table(vm, roomy_size(u64(object->count) + 1))) : none();
+  *(reusable ? reusable : entries + probe.at) = {key.hash, key.value};
+  object->count++;
+  object->fill += !reusable;
+  if (grows) refill(vm, object, larger_table, {entries, object->mask + 1});
+  return none();
+}
+
+FN Value set_add(Vm& vm, Value set, Value key) {
+  return set_insert(vm, set, TRY_KEY(hashed_key(vm, key)), Match::Equal);
+}
+
+FN Value set_discard(Vm& vm, Value set, Key key, Match match) {
+  i64 number = TRY(set_find(vm, set, key, match)).as_int();
+  if (number < 0) return boolean(false);
+  Set* object = NEED(writable<Set>(vm, set));
+  writable_entries(vm, object->table)[number] = {DELETED_ENTRY, empty()};
+  object->count--;
+  return boolean(true);
+}
+
+FN Key member_key(Vm& vm, Value value) {
+  return value.is(Kind::Set) ? Key{value, hash_of_members(vm, value)} : hashed_key(vm, value);
+}
+
+FN Value set_pop(Vm& vm, Value set) {
+  Set* object = NEED(writable<Set>(vm, set));
+  if (!object->count) return empty();
+  SetEntry* entries = writable_entries(vm, object->table);
+  u32 number = object->finger & object->mask;
+  while (entries[number].key.is_empty()) number = (number + 1) & object->mask;
+  Value key = entries[number].key;
+  entries[number] = {DELETED_ENTRY, empty()};
+  object->count--;
+  object->finger = number + 1;
+  return key;
+}
+
+FN Value set_clear(Vm& vm, Value set) {
+  Set* object = NEED(writable<Set>(vm, set));
+  refill(vm, object, TRY(new_table(vm, 0)), {nullptr, 0});
+  return none();
+}
+
+FN Value set_assign(Vm& vm, Value set, Value fresh) {
+  Set* object = NEED(writable<Set>(vm, set));
+  const Set* source = own<Set>(vm, fresh);
+  object->count = source->count;
+  object->fill = source->fill;
+  object->mask = source->mask;
+  object->table = source->table;
+  return none();
+}
+
+FN Value set_merge(Vm& vm, Value set, Value other) {
+  const Set* source = read<Set>(vm, other);
+  if (set == other || !source->count) return none();
+  CHECK(charge(vm, source->count));
+  Set* object = NEED(writable<Set>(vm, set));
+  CHECK(set_make_room(vm, set, source->count));
+  SetEntries entries = set_entries(vm, other);
+  if (object->fill) {
+    NO_UNROLL
+    for (const SetEntry& entry : entries) {
+      if (!entry.key.is_empty()) CHECK(set_insert(vm, set, {entry.key, entry.hash}, Match::Equal));
+    }
+  } else if (object->mask == source->mask && source->fill == source->count) {
+    copy_words(writable_entries(vm, object->table), entries.data, u64(entries.size) * WORDS_OF<SetEntry>);
+    object->count = object->fill = source->count;
+  } else {
+    refill(vm, object, object->table, entries);
+  }
+  return none();
+}
+
+}  // namespace snek
