@@ -1,0 +1,77 @@
+"""Generates the tables of core_cu/objects/unicode.cpp from the str methods of CPython 3.12, which must run it."""
+
+import sys
+import unicodedata
+from dataclasses import dataclass
+
+from cpp_tables import table, write
+
+CHARACTERS = [chr(code) for code in range(sys.maxunicode + 1)]
+CASE_EXPANDS = 1 << 24
+
+
+def is_case_ignorable(character: str) -> bool:
+    """Whether the rule for a final sigma looks past this character, which is the only way that str shows it."""
+    return f"A{character}Σ".lower()[-1] != f"1{character}Σ".lower()[-1]
+
+
+TRAITS = [
+    str.isalpha,
+    str.isdecimal,
+    str.isdigit,
+    str.isnumeric,
+    str.islower,
+    str.isupper,
+    lambda character: unicodedata.category(character) == "Lt",
+    is_case_ignorable,
+    str.isprintable,
+    str.isidentifier,
+    lambda character: f"a{character}".isidentifier(),
+]
+
+
+@dataclass
+class CaseRun:
+    first: int
+    change: int
+    span: int = 0
+    step: int = 0
+
+    def extend(self, place: int, change: int) -> bool:
+        step = place - self.first - self.span
+        if change != self.change or step > 2 or self.step not in (0, step) or self.span + step > 255:
+            return False
+        self.span, self.step = self.span + step, step
+        return True
+
+
+def trait_tables() -> list[str]:
+    traits = [sum(test(character) << bit for bit, test in enumerate(TRAITS)) for character in CHARACTERS]
+    runs = [code << len(TRAITS) | bits for code, bits in enumerate(traits) if code == 0 or bits != traits[code - 1]]
+    return [table("u16", "LATIN_TRAITS", traits[:256]), table("u32", "TRAIT_RUNS", map(hex, runs))]
+
+
+def case_tables() -> list[str]:
+    runs: list[CaseRun] = []
+    expansions: dict[int, int] = {}
+    for case, convert in enumerate([str.lower, str.upper, str.title, str.casefold]):
+        for code, character in enumerate(CHARACTERS):
+            if (converted := convert(character)) == character:
+                continue
+            packed = sum(ord(part) << 21 * index for index, part in enumerate(converted))
+            expands = len(converted) > 1
+            change = CASE_EXPANDS + expansions.setdefault(packed, len(expansions)) if expands else packed - code
+            if not (runs and runs[-1].extend(case << 21 | code, change)):
+                runs.append(CaseRun(case << 21 | code, change))
+    return [
+        f"constexpr i32 CASE_EXPANDS = {CASE_EXPANDS};",
+        table("u32", "CASE_RUNS", (hex(run.first << 9 | run.span << 1 | (run.step == 2)) for run in runs)),
+        table("i32", "CASE_CHANGES", (run.change for run in runs)),
+        table("u64", "CASE_EXPANSIONS", map(hex, expansions)),
+    ]
+
+
+if __name__ == "__main__":
+    if sys.version_info[:2] != (3, 12):
+        sys.exit("The tables are those of Python 3.12: run this with it.")
+    write("objects/unicode_tables.inc", __file__, trait_tables() + case_tables())
