@@ -201,7 +201,7 @@ FN Value round_float(Vm& vm, double number, i64 places) {
   if (places >= -308) {
     CHECK(decimal_to_double(vm, TRY(scale_and_round(vm, parts_of(number), i32(places))), i32(-places), size));
   }
-  if (is_infinite(size)) return raise_literal(vm, Type::OverflowError, "rounded value too large to represent");
+  if (is_infinite(size)) return raise_error(vm, Type::OverflowError, "rounded value too large to represent");
   return make_float(vm, copysign(size, number));
 }
 

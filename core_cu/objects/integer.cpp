@@ -6,10 +6,6 @@ namespace snek {
 // Keeps every count of limbs or bytes within 32 bits.
 constexpr u64 MAX_LIMBS = u64(1) << 28;
 
-FN Value raise_literal(Vm& vm, Type type, const char* message) {
-  return raise_with(vm, type, TRY(make_str(vm, message)));
-}
-
 FN Integer::Integer(const Vm& vm, Value value) {
   if (value.is(Kind::BigInt)) {
     const BigInt* big = view<BigInt>(vm, value);
@@ -236,7 +232,7 @@ FN Value integer_to_double(Vm& vm, Value integer, double& number) {
   u64 dropped = larger<u64>(bit_length(big.limbs), 64) - 64;
   double size = infinity();
   if (dropped < 1024) size = round_to_double(bits_from(big.limbs, dropped), any_bit_below(big.limbs, dropped), dropped);
-  if (is_infinite(size)) return raise_literal(vm, Type::OverflowError, "int too large to convert to float");
+  if (is_infinite(size)) return raise_error(vm, Type::OverflowError, "int too large to convert to float");
   number = big.negative ? -size : size;
   return none();
 }
@@ -257,8 +253,8 @@ FN Value integer_ratio(Vm& vm, Value left, Value right, double& ratio) {
 
 FN Value integer_from_double(Vm& vm, double number) {
   if (LIKELY(fabs(number) < 0x1p62)) return small_int(i64(number));
-  if (is_nan(number)) return raise_literal(vm, Type::ValueError, "cannot convert float NaN to integer");
-  if (is_infinite(number)) return raise_literal(vm, Type::OverflowError, "cannot convert float infinity to integer");
+  if (is_nan(number)) return raise_error(vm, Type::ValueError, "cannot convert float NaN to integer");
+  if (is_infinite(number)) return raise_error(vm, Type::OverflowError, "cannot convert float infinity to integer");
   FloatParts parts = parts_of(number);
   return integer_shift_left(vm, small_with_sign(parts.mantissa, number < 0), parts.exponent);
 }

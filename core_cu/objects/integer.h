@@ -7,9 +7,6 @@
 
 namespace snek {
 
-// raise_error() writes numbers and strings, so the code that it reaches raises through this, which does not.
-FN Value raise_literal(Vm& vm, Type type, const char* message);
-
 INLINE u64 magnitude_of(i64 number) { return number < 0 ? 0 - u64(number) : u64(number); }
 INLINE Value bool_to_int(Value value) { return value.is(Kind::Bool) ? small_int(value.as_bool()) : value; }
 INLINE bool is_negative(const Vm& vm, Value integer) {

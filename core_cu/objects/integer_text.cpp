@@ -15,15 +15,11 @@ FN u8* spell_word(u8* end, u64 number) {
 }
 
 static FN Value raise_digit_limit(Vm& vm, u32 found) {
-  TextBuilder message(vm);
-  message.put("Exceeds the limit (4300 digits) for integer string conversion");
-  if (found) {
-    message.put(": value has ");
-    message.put_decimal(found);
-    message.put(" digits");
-  }
-  message.put("; use sys.set_int_max_str_digits() to increase the limit");
-  return raise_with(vm, Type::ValueError, TRY(message.finish()));
+  Value detail = found ? TRY(format_message(vm, ": value has %d digits", found)) : empty_str();
+  return raise_error(vm, Type::ValueError,
+                     "Exceeds the limit (%d digits) for integer string conversion%s; use "
+                     "sys.set_int_max_str_digits() to increase the limit",
+                     MAX_DECIMAL_DIGITS, detail);
 }
 
 static FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number) {

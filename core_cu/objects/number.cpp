@@ -18,7 +18,7 @@ FN Value number_to_double(Vm& vm, Value number, double& result) {
 }
 
 static FN Value raise_zero_division(Vm& vm, const char* message) {
-  return raise_literal(vm, Type::ZeroDivisionError, message);
+  return raise_error(vm, Type::ZeroDivisionError, message);
 }
 
 static FN Value raise_out_of_range(Vm& vm) {
@@ -174,8 +174,7 @@ static FN Value true_division(Vm& vm, Value left, Value right) {
   }
   double ratio;
   CHECK(integer_ratio(vm, left, right, ratio));
-  if (is_infinite(ratio))
-    return raise_literal(vm, Type::OverflowError, "integer division result too large for a float");
+  if (is_infinite(ratio)) return raise_error(vm, Type::OverflowError, "integer division result too large for a float");
   return make_float(vm, ratio);
 }
 
@@ -188,11 +187,11 @@ static FN Value floor_division(Vm& vm, bool modulo, Value left, Value right) {
 }
 
 static FN Value shift(Vm& vm, bool leftwards, Value left, Value right) {
-  if (is_negative(vm, right)) return raise_literal(vm, Type::ValueError, "negative shift count");
+  if (is_negative(vm, right)) return raise_error(vm, Type::ValueError, "negative shift count");
   u64 count = right.is_int() ? right.as_int() : MAX_SMALL_INT;
   if (!leftwards) return integer_shift_right(vm, left, count);
   if (left != small_int(0) && integer_bit_length(vm, right) > 66) {
-    return raise_literal(vm, Type::OverflowError, "too many digits in integer");
+    return raise_error(vm, Type::OverflowError, "too many digits in integer");
   }
   return integer_shift_left(vm, left, count);
 }
