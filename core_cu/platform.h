@@ -64,6 +64,11 @@ INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
 INLINE u64 atomic_add(u64* counter, u64 amount) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(counter), amount);
 }
+INLINE u64 atomic_exchange(u64* word, u64 value) {
+  return atomicExch(reinterpret_cast<unsigned long long*>(word), value);
+}
+INLINE u64 atomic_read(const u64* word) { return *static_cast<const volatile u64*>(word); }
+INLINE void memory_fence() { __threadfence(); }
 
 #else
 
@@ -92,7 +97,10 @@ INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
   return __builtin_mul_overflow(left, right, &product);
 }
 
-INLINE u64 atomic_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_RELAXED); }
+INLINE u64 atomic_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }
+INLINE u64 atomic_exchange(u64* word, u64 value) { return __atomic_exchange_n(word, value, __ATOMIC_SEQ_CST); }
+INLINE u64 atomic_read(const u64* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+INLINE void memory_fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 #endif
 

@@ -69,7 +69,7 @@ struct Vm : Roots {
   Value* frame;
   Value* window;
   Value* window_limit;  // every word of the window below this is a valid Value
-  i32 depth_left;       // calls before RecursionError
+  i32 depth;
   i32 recursion_limit;
 
   // Steps taken are step_limit - fuel - reserve. The VM pauses when the fuel is gone.
@@ -78,6 +78,7 @@ struct Vm : Roots {
   Status status;
   Status resume_status;  // what it was doing when it ran out of memory
   bool describing;       // it has failed, and is working out its error's message
+  bool answered;         // Vm::result is the host's answer
   u8 tier, next_tier;    // size classes of its block and of the one that it wants; 0 is its home
   u32 block, next_block;
   u64* home;
@@ -85,11 +86,13 @@ struct Vm : Roots {
   u32 home_words;  // of each half of its home
   u32 heap_limit;  // max_heap
   u64 wanted;      // by the allocation that failed
+  u32 consumed;    // by the same instruction before it
   u32 live;        // after the last collection
   u32 copy_count;
   u32 next_serial;
   i64 steps_at_collection;
 
+  i64 final_steps;
   u64 task;  // its place in the batch
   u64 input_index;
   u64 seed;

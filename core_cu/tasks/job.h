@@ -1,0 +1,85 @@
+// A batch of tasks, and the work of a lane on it. The host fills a Job, and reads it between slices.
+#pragma once
+
+#include "tasks/lifecycle.h"
+
+namespace snek {
+
+// Addresses are those of the machine that runs the lanes.
+#define JOB_FIELDS(FIELD)                                                                         \
+  FIELD(image)                                                                                    \
+  FIELD(records) /* a Vm for each lane */                                                         \
+  FIELD(windows) /* WINDOW_WORDS for each lane */                                                 \
+  FIELD(homes)   /* for each lane, two halves of `home_words` and their margins */                \
+  FIELD(home_words)                                                                               \
+  FIELD(lane_count)                                                                               \
+  FIELD(lanes_per_warp) /* how many of each 32 take tasks */                                      \
+  FIELD(max_steps)                                                                                \
+  FIELD(max_heap_words)                                                                           \
+  FIELD(seed)                                                                                     \
+  FIELD(first_task) /* of the batch, among all the call's tasks */                                \
+  FIELD(task_count)                                                                               \
+  FIELD(input_count) /* for each program; 0 pairs programs with inputs */                         \
+  FIELD(first_input) /* the index of the first input at `inputs` */                               \
+  FIELD(input_form)                                                                               \
+  FIELD(inputs)       /* the elements, or the PackedInputs; for a range, its start */             \
+  FIELD(input_detail) /* a range's step; 1 + the length of a row, or 0; where packed words lie */ \
+  FIELD(outcomes)     /* a value for each task of the batch... */                                 \
+  FIELD(summaries)    /* ...and its steps, times 8, plus its Ending */                            \
+  FIELD(arena)        /* for PackedResults */                                                     \
+  FIELD(arena_words)                                                                              \
+  FIELD(arena_drained) /* words that the host has taken before */                                 \
+  FIELD(arena_top)                                                                                \
+  FIELD(arena_wanted) /* the size of a result that waits for room */                              \
+  FIELD(next_task)                                                                                \
+  FIELD(busy)         /* lanes that ended the slice with a task */                                \
+  FIELD(slice_number) /* 0 finds the records uninitialized */                                     \
+  FIELD(slice_nanoseconds)                                                                        \
+  FIELD(rotation) /* for tests: each slice, lanes take the record this much further on */         \
+  FIELD(regrouping)
+
+struct Job {
+#define FIELD(name) u64 name;
+  JOB_FIELDS(FIELD)
+#undef FIELD
+  Tier tiers[TIER_COUNT];
+};
+
+#define INPUT_FORMS(FORM) FORM(Range) FORM(Signed) FORM(Unsigned) FORM(Floats) FORM(Bools) FORM(Packed)
+enum class InputForm : u8 {
+#define FORM(name) name,
+  INPUT_FORMS(FORM)
+#undef FORM
+};
+
+// An input with the words that it refers to, as they will lie at the start of the task's heap.
+struct PackedInput {
+  Value value;
+  u64 first_word, words;
+};
+
+// Unless the ending is Immediate, the outcome is the offset of a PackedResult among all that the arena has held.
+#define ENDINGS(ENDING) ENDING(Unfinished) ENDING(Immediate) ENDING(Plain) ENDING(Irregular) ENDING(Raised)
+enum class Ending : u8 {
+#define ENDING(name) name,
+  ENDINGS(ENDING)
+#undef ENDING
+};
+
+// Takes up the record that this lane has in this slice, and puts it back.
+FN void resume_lane(Vm& vm, Job& job, u64 lane);
+FN void suspend_lane(const Vm& vm, Job& job, u64 lane);
+
+// Gives an Idle lane this task of the batch.
+FN void start_task(Vm& vm, const Job& job, u64 task);
+
+// Does a bounded piece of whatever the lane needs besides running instructions and taking a task.
+FN void serve_lane(Vm& vm, Job& job);
+
+// Whether, after serve_lane(), only another lane or the host can help it on.
+INLINE bool is_waiting(const Vm& vm, const Job& job) {
+  if (vm.status == Status::NeedsBlock) return i64(atomic_read(&job.tiers[vm.next_tier].available)) <= 0;
+  return vm.status == Status::Packed;
+}
+
+}  // namespace snek

@@ -1,0 +1,184 @@
+#include "tasks/lifecycle.h"
+
+#include "objects/class.h"
+#include "vm/call.h"
+#include "vm/hot_loop.h"
+
+namespace snek {
+
+constexpr i32 COLLECTION_BUDGET = 1 << 14;
+constexpr i64 STEPS_TO_DESCRIBE = 1000000;
+
+INLINE u32 capacity_of(const Vm& vm, u32 tier) { return tier_capacity(vm.home_words, vm.heap_limit, tier); }
+
+INLINE u64* other_half(const Vm& vm) {
+  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.tier)) : vm.block_base;
+}
+
+INLINE void grant_steps(Vm& vm, i64 steps) { vm.step_limit = vm.reserve = steps, vm.fuel = 0; }
+
+static FN void refuel(Vm& vm) {
+  i64 left = vm.fuel + vm.reserve;
+  vm.fuel = smaller(left, QUANTUM), vm.reserve = left - vm.fuel;
+}
+
+FN void reset_interpreter(Vm& vm, Limits limits) {
+  fill_words(static_cast<Roots*>(&vm), none().bits, WORDS_OF<Roots>);
+  vm.heap = vm.block_base = vm.home;
+  vm.heap_limit = limits.heap_words;
+  vm.tier = vm.next_tier = 0;
+  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = 0;
+  vm.limit = capacity_of(vm, 0);
+  vm.dirty = vm.written_names = 0;
+  vm.frame = nullptr, vm.window_limit = vm.window;
+  vm.recursion_limit = i32(vm.header().recursion_limit);
+  vm.next_serial = vm.header().next_serial;
+  vm.describing = vm.answered = false;
+  vm.steps_at_collection = -1;
+  grant_steps(vm, limits.steps);
+  refuel(vm);
+#ifdef SNEK_STRESS
+  vm.allocations = 0, vm.allocation_quota = ~u32(0);
+#endif
+}
+
+FN void leave_block(Vm& vm, Tier* tiers) {
+  if (vm.tier) return_block(tiers[vm.tier], vm.block, vm.block_base);
+  vm.tier = 0;
+}
+
+static FN void collect_into(Vm& vm, u64* destination) {
+  if (vm.frame) vm.collection.saved_pc = save_pc(vm);
+  begin_collection(vm, destination, vm.frame ? registers_top(vm) : vm.window);
+  vm.status = Status::Collecting;
+}
+
+// The error and its traceback may use the emergency words. If even they are gone, the class stands for the error.
+static FN void raise_memory_error(Vm& vm) {
+  u32 limit = vm.limit;
+  vm.limit = larger(vm.top, capacity_of(vm, vm.tier) + EMERGENCY_WORDS);
+#ifdef SNEK_STRESS
+  vm.allocation_quota = ~u32(0);
+#endif
+  Status interrupted = vm.resume_status;
+  bool fatal = interrupted == Status::Unwinding && has_type(vm, vm.exception, Type::Fatal);
+  if (!fatal && raise_with(vm, Type::MemoryError, empty()) != error()) {
+    vm.result = vm.type(Type::MemoryError), vm.status = Status::Raised;
+  } else if (fatal || (interrupted != Status::Running && interrupted != Status::Unwinding)) {
+    vm.result = vm.exception, vm.status = Status::Raised;
+  } else {
+    if (interrupted == Status::Running) vm.pc++, vm.fuel--;
+    unwind(vm);
+  }
+  vm.limit = larger(limit, vm.top);
+}
+
+// Goes on, grows, or gives up. MemoryError comes only if the live data and the needs of one instruction exceed the
+// limit, whenever collections happened to run.
+static FN void judge_collection(Vm& vm, bool grown) {
+  u32 capacity = capacity_of(vm, vm.tier);
+  bool stuck = !grown && vm.wanted && vm.steps_at_collection == vm.steps();
+#ifdef SNEK_STRESS
+  if (vm.stressed) {
+    bool starved = vm.allocations > vm.allocation_quota;
+    vm.allocation_quota = !stuck                    ? 1
+                          : !starved                ? vm.allocation_quota
+                          : vm.allocation_quota < 8 ? vm.allocation_quota + 1
+                                                    : vm.allocation_quota * 2;
+    if (vm.resume_status != Status::Running) vm.allocation_quota = ~u32(0);
+    stuck &= !starved;
+    vm.allocations = 0;
+  }
+#endif
+  vm.steps_at_collection = vm.wanted ? vm.steps() : -1;
+  vm.limit = larger(capacity, vm.top);
+  if (vm.wanted && (vm.live + vm.wanted > vm.heap_limit || (stuck && capacity == vm.heap_limit)))
+    return raise_memory_error(vm);
+  u64 comfortable = larger(2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed), stuck ? u64(capacity) + 1 : 0);
+  while (capacity_of(vm, vm.next_tier) < smaller(comfortable, u64(vm.heap_limit))) vm.next_tier++;
+  vm.status = vm.next_tier == vm.tier ? vm.resume_status : Status::NeedsBlock;
+}
+
+static FN void finish_collection(Vm& vm, Tier* tiers) {
+  if (vm.collection.packing) {
+    vm.status = Status::Packed;
+    return;
+  }
+  bool grown = vm.next_tier != vm.tier;
+  if (grown) {
+    leave_block(vm, tiers);
+    vm.tier = vm.next_tier, vm.block = vm.next_block, vm.block_base = vm.heap;
+  }
+  if (vm.frame) vm.pc = restore_pc(vm, vm.frame, vm.collection.saved_pc);
+  judge_collection(vm, grown);
+}
+
+// An error raised between instructions belongs to the one that would have run next.
+static FN void stop_at_step_limit(Vm& vm) {
+#ifdef SNEK_STRESS
+  vm.allocation_quota = ~u32(0);
+#endif
+  if (raise_step_limit(vm) == retry()) return request_collection(vm);
+  vm.pc++;
+  unwind(vm);
+}
+
+FN void maintain(Vm& vm, Tier* tiers) {
+  if (vm.status == Status::NeedsMemory) collect_into(vm, other_half(vm));
+  if (vm.status == Status::NeedsBlock) {
+    if (u64* block = take_block(tiers[vm.next_tier], vm.next_block)) collect_into(vm, block);
+  }
+  if (vm.status == Status::Collecting && continue_collection(vm, COLLECTION_BUDGET)) finish_collection(vm, tiers);
+  if (vm.status == Status::Unwinding) unwind(vm);
+  if (vm.status == Status::Running && vm.fuel < 0) {
+    refuel(vm);
+    if (vm.fuel < 0) stop_at_step_limit(vm);
+  }
+}
+
+// Whether the host, which runs none of the task's code, could not work out the same message.
+static FN bool needs_description(Vm& vm, Value exception) {
+  if (!exception.is(Kind::Instance)) return false;
+  Value name = vm.name(Name::str_), args = read<Instance>(vm, exception)->slots()[EXCEPTION_ARGS];
+  if (find_special(vm, exception, Name::str_) != find_in_class(vm, vm.type(Type::BaseException), name)) return true;
+  if (!args.is(Kind::Tuple)) return true;
+  for (Value argument : tuple_items(vm, args)) {
+    if (argument.kind() > Kind::Bytes) return true;
+  }
+  return false;
+}
+
+FN bool settle_result(Vm& vm) {
+  vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none();
+  if (vm.describing) {
+    Value message = vm.status == Status::Returned && vm.result.is(Kind::Str) ? vm.result : none();
+    vm.result = vm.message, vm.message = message, vm.status = Status::Raised;
+    vm.describing = false;
+    return true;
+  }
+  vm.final_steps = smaller(vm.steps(), vm.step_limit);
+  bool fatal = vm.status == Status::Raised && (vm.result.is(Kind::Class) || has_type(vm, vm.result, Type::Fatal));
+  if (vm.steps() > vm.step_limit && !fatal) {
+#ifdef SNEK_STRESS
+    vm.allocation_quota = ~u32(0);
+#endif
+    vm.result = none();
+    if (raise_step_limit(vm) == retry()) return request_collection(vm), false;
+    vm.result = vm.exception, vm.status = Status::Raised;
+  }
+  if (vm.status == Status::Returned || !needs_description(vm, vm.result)) return true;
+  Value describe = runtime_global(vm, Name::describe_failure);
+  if (describe.failed()) return true;
+  vm.message = vm.result, vm.describing = true;
+  grant_steps(vm, STEPS_TO_DESCRIBE);
+  refuel(vm);
+  start_frames(vm, describe, vm.result, none());
+  return false;
+}
+
+FN void pack_result(Vm& vm) {
+  vm.resume_status = vm.status, vm.status = Status::Collecting;
+  begin_packing(vm, other_half(vm));
+}
+
+}  // namespace snek

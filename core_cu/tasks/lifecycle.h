@@ -1,0 +1,37 @@
+// An interpreter's life between its instructions: starting, refuelling, collecting, growing and finishing.
+#pragma once
+
+#include "memory/collector.h"
+#include "memory/pool.h"
+#include "vm/frames.h"
+
+namespace snek {
+
+struct Limits {
+  i64 steps;
+  u32 heap_words;
+};
+
+// Readies a record whose image, home and window are set, with an empty heap and no frames.
+FN void reset_interpreter(Vm& vm, Limits limits);
+
+// Does a bounded piece of whatever keeps the interpreter from running or from being Returned, Raised or Packed.
+FN void maintain(Vm& vm, Tier* tiers);
+
+// Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
+INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
+
+// Whether a collection now would be worth its while, if others are collecting anyway.
+INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }
+
+// For a Returned or Raised interpreter: applies the step limit, and has an error described. Returns whether the result
+// is final; if not, the status says what it needs.
+FN bool settle_result(Vm& vm);
+
+// Starts to turn the heap into a PackedResult.
+FN void pack_result(Vm& vm);
+
+// Returns its block, if it has one, to the pool.
+FN void leave_block(Vm& vm, Tier* tiers);
+
+}  // namespace snek

@@ -1,0 +1,203 @@
+// Finds out what calling a value means.
+#include "vm/call.h"
+
+#include "objects/class.h"
+
+namespace snek {
+
+// A call whose arguments may be added to without touching the caller's registers.
+struct Invocation : Call {
+  static constexpr u32 ROOM = 6;
+  Value local[ROOM];
+
+  // The arguments become `first` followed by those from `kept` on.
+  FN Value put_first(Vm& vm, Value first, u32 kept) {
+    u32 count = args.count + 1 - kept;
+    Value* moved = count <= ROOM ? local : NEED(allocate_scratch<Value>(vm, count));
+    NO_UNROLL
+    for (u32 index = count - 1; index > 0; index--) moved[index] = args[index - 1 + kept];
+    moved[0] = first;
+    args = {moved, count, 1};
+    return none();
+  }
+  INLINE Value prepend(Vm& vm, Value first) { return put_first(vm, first, 0); }
+
+  // Turns the call into one of a prelude function, with the callee as its first argument.
+  FN Value redirect(Vm& vm, Name helper) {
+    CHECK(prepend(vm, callee));
+    return callee = TRY(runtime_global(vm, helper));
+  }
+
+  FN void take_pending(const Vm& vm) {
+    for (u32 index = 0; index < PendingCall::MOST; index++) local[index] = vm.pending.arguments[index];
+    callee = vm.pending.callee, args = {local, vm.pending.count, 1}, keyword_names = empty_tuple();
+  }
+  INLINE bool has_keywords() const { return keyword_names != empty_tuple(); }
+};
+
+static FN Value refuse_arguments(Vm& vm, const Builtin* builtin, const Invocation& call) {
+  Value name = builtin->name;
+  if (builtin->owner.is(Kind::Class))
+    name = TRY(format_message(vm, "%s.%s", read<Class>(vm, builtin->owner)->name, name));
+  if (call.has_keywords()) return raise_error(vm, Type::TypeError, "%s() takes no keyword arguments", name);
+  u32 self = builtin->binds && builtin->owner.is(Kind::Class);
+  if (call.args.count < self) return raise_error(vm, Type::TypeError, "unbound method %s() needs an argument", name);
+  u32 given = call.args.count - self, fewest = builtin->fewest - self, most = builtin->most - self;
+  if (given >= fewest && (given <= most || builtin->most == MANY)) {
+    Value culprit = call.args.count ? call.args[call.args.count - 1] : none();
+    return raise_error(vm, Type::TypeError, "bad argument type for %s(): '%t'", name, culprit);
+  }
+  if (fewest == most && most <= 1) {
+    return raise_error(vm, Type::TypeError, "%s() takes %z (%d given)", name,
+                       most ? "exactly one argument" : "no arguments", given);
+  }
+  u32 bound = given < fewest ? fewest : most;
+  Value count = TRY(format_message(vm, "%z%d argument%z",
+                                   fewest == most   ? ""
+                                   : given < fewest ? "at least "
+                                                    : "at most ",
+                                   bound, bound == 1 ? "" : "s"));
+  return raise_error(vm, Type::TypeError, "%s expected %s, got %d", builtin->name, count, given);
+}
+
+static FN Value try_native(Vm& vm, const Builtin* builtin, Invocation& call) {
+  Args args = call.args;
+  if (!builtin->native || call.has_keywords() || args.count < builtin->fewest) return defer();
+  if (args.count > builtin->most && builtin->most != MANY) return defer();
+  if (builtin->receiver == Kind::Empty || accepts_receiver(builtin->receiver, args[0])) {
+    return run_native(vm, args, builtin->native);
+  }
+  Value self = args[0], payload = plain(vm, self);
+  if (!accepts_receiver(builtin->receiver, payload)) {
+    return raise_error(vm, Type::TypeError, "descriptor '%s' for '%s' objects doesn't apply to a '%t' object",
+                       builtin->name, read<Class>(vm, builtin->owner)->name, self);
+  }
+  CHECK(call.put_first(vm, payload, 1));
+  Value result = run_native(vm, call.args, builtin->native);
+  const_cast<Value*>(call.args.first)[0] = self;
+  return result;
+}
+
+// Sets up call_converted(builtin, position, conversion, *args), or defers.
+static FN Value request_conversion(Vm& vm, Invocation& call) {
+  Value culprit = vm.pending.arguments[0], conversion = vm.pending.arguments[1];
+  for (u32 index = call.args.count; index--;) {
+    if (call.args[index] != culprit) continue;
+    CHECK(call.prepend(vm, conversion));
+    CHECK(call.prepend(vm, small_int(index)));
+    return call.redirect(vm, Name::call_converted);
+  }
+  return defer();
+}
+
+// Each of these gives the result, or Empty if it has turned the call into another.
+static FN Value call_builtin(Vm& vm, Invocation& call) {
+  const Builtin* builtin = read<Builtin>(vm, call.callee);
+  i64 fuel = vm.fuel;
+  Value result = try_native(vm, builtin, call);
+  if (result == signalling(Signal::TailCall)) {
+    if (!vm.pending.callee.is_empty()) {
+      call.take_pending(vm);
+      return empty();
+    }
+    result = request_conversion(vm, call);
+    if (!result.failed()) result = empty();
+  }
+  if (result != defer()) return result;
+  if (builtin->body.is_none()) return refuse_arguments(vm, builtin, call);
+  vm.fuel = fuel;
+  call.callee = builtin->body;
+  return empty();
+}
+
+static FN Value call_class(Vm& vm, Invocation& call, Destination& destination, Value& owner) {
+  Value cls = call.callee;
+  if (!read<Class>(vm, cls)->constructor.is_none()) {
+    call.callee = read<Class>(vm, cls)->constructor;
+    return empty();
+  }
+  if (read<Class>(vm, cls)->table.is_none()) CHECK(prepare_class(vm, cls));
+  const Class* object = read<Class>(vm, cls);
+  if (object->flags & Class::PLAIN_EXCEPTION && !call.has_keywords()) {
+    return new_exception(vm, cls, TRY(make_tuple(vm, call.args.first, call.args.count, call.args.stride)));
+  }
+  if (object->initializer.is(Kind::Bool) && call.args.count == 0) return new_instance(vm, cls);
+  if (object->initializer.is(Kind::Function) && destination.use() == Use::Store) {
+    owner = TRY(new_instance(vm, cls));
+    destination = Destination(Use::Initialize, destination.target());
+    call.callee = object->initializer;
+    CHECK(call.prepend(vm, owner));
+    return empty();
+  }
+  return defer();
+}
+
+static FN Value call_object(Vm& vm, Invocation& call) {
+  Value method = find_special(vm, call.callee, Name::call_);
+  if (method.is_empty()) return raise_error(vm, Type::TypeError, "'%t' object is not callable", call.callee);
+  if (binds_self(vm, method)) {
+    CHECK(call.prepend(vm, call.callee));
+    call.callee = method;
+  } else {
+    CHECK(call.prepend(vm, vm.name(Name::call_)));
+    CHECK(call.redirect(vm, Name::call_instance));
+  }
+  return empty();
+}
+
+// `resumes` says that the callee came from a native, for which calling a generator means resuming it.
+static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resumes) {
+  constexpr u32 MOST_REDIRECTIONS = 1000;
+  Value owner = none();
+  for (u32 redirections = 0; redirections < MOST_REDIRECTIONS; redirections++) {
+    Value callee = call.callee, result = defer();
+    if (callee.is(Kind::Function)) return enter_function(vm, call, destination, owner);
+    if (callee.is(Kind::Generator) && resumes) {
+      return resume_generator(vm, callee, call.args[0], call.args.count > 1, destination);
+    }
+    resumes = callee.is(Kind::Builtin);
+    if (callee.is(Kind::Builtin)) {
+      result = call_builtin(vm, call);
+    } else if (callee.is(Kind::Method)) {
+      CHECK(call.prepend(vm, view<Method>(vm, callee)->self));
+      call.callee = view<Method>(vm, callee)->function;
+      continue;
+    } else if (callee.is(Kind::Class)) {
+      result = call_class(vm, call, destination, owner);
+    }
+    if (result == defer()) result = call_object(vm, call);
+    if (result.is_empty()) continue;
+    if (result.failed()) return result == error() && absorb_stop_iteration(vm, destination) ? none() : result;
+    deliver(vm, result, destination);
+    return none();
+  }
+  return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded");
+}
+
+FN Value invoke(Vm& vm, Call call, Destination destination) {
+  Invocation invocation;
+  static_cast<Call&>(invocation) = call;
+  return run(vm, invocation, destination, false);
+}
+
+FN Value invoke_pending(Vm& vm, Destination destination) {
+  Invocation invocation;
+  invocation.take_pending(vm);
+  if (invocation.callee.is_empty()) {
+    return raise_error(vm, Type::TypeError, "'%t' object cannot be used here", invocation.local[0]);
+  }
+  return run(vm, invocation, destination, false);
+}
+
+FN Value call_runtime(Vm& vm, Name helper, Value a, Value b, Value c, Value d) {
+  return tail_call(vm, TRY(runtime_global(vm, helper)), a, b, c, d);
+}
+
+FN Value call_special(Vm& vm, Name method, Value self, Value a, Value b) {
+  Value found = find_special(vm, self, method);
+  if (found.is_empty() || found.is_none()) return empty();
+  if (binds_self(vm, found)) return tail_call(vm, found, self, a, b);
+  return call_runtime(vm, Name::call_instance, self, vm.name(method), a, b);
+}
+
+}  // namespace snek

@@ -1,0 +1,71 @@
+// Calls and returns, the general way. The quick ways are in hot_loop.h.
+//
+// A function here that takes a Destination either delivers a result to it, or pushes a frame that will. It changes
+// nothing if it fails.
+#pragma once
+
+#include "objects/native.h"
+#include "objects/sequence.h"
+#include "vm/frames.h"
+
+namespace snek {
+
+struct Call {
+  Value callee;
+  Args args;            // the positional arguments, then the keywords' values
+  Value keyword_names;  // a Tuple of Strs
+};
+
+FN Value invoke(Vm& vm, Call call, Destination destination);
+FN Value invoke_pending(Vm& vm, Destination destination);
+
+// Delivers what a function returned, or makes the call that it asked for.
+FN void deliver(Vm& vm, Value result, Destination destination);
+INLINE Value conclude(Vm& vm, Value result, Destination destination) {
+  if (UNLIKELY(result.failed()))
+    return result == signalling(Signal::TailCall) ? invoke_pending(vm, destination) : result;
+  deliver(vm, result, destination);
+  return none();
+}
+
+// tail_call() of a function of the prelude.
+FN Value call_runtime(Vm& vm, Name helper, Value a = empty(), Value b = empty(), Value c = empty(), Value d = empty());
+
+// tail_call() of a special method of `self`, or Empty if its class has none.
+FN Value call_special(Vm& vm, Name method, Value self, Value a = empty(), Value b = empty());
+
+INLINE bool binds_self(const Vm& vm, Value value) {
+  return value.is(Kind::Function) || (value.is(Kind::Builtin) && view<Builtin>(vm, value)->binds);
+}
+
+INLINE bool accepts_receiver(Kind receiver, Value value) {
+  if (value.is(receiver) || receiver == Kind::Empty) return true;
+  return receiver == Kind::Int ? value.is_integer() : receiver == Kind::Float && value.is_float();
+}
+
+// modules/tables.cpp. A native's number is 256 times its table's, counted from 1, plus its row.
+FN Value run_native(Vm& vm, Args args, u32 native);
+
+// binding.cpp
+FN Value enter_function(Vm& vm, const Call& call, Destination destination, Value owner);
+FN Value new_function(Vm& vm, Value code, Value globals);  // its cells are None, for the caller to fill
+
+// returns.cpp
+FN Value return_from_frame(Vm& vm, Value result, u32 spare_register);
+FN Value start_generator(Vm& vm, u32 live);
+FN Value resume_generator(Vm& vm, Value generator, Value sent, bool throwing, Destination destination);
+FN Value yield_from_frame(Vm& vm, Value item, u32 live);
+FN Value finish_generator(Vm& vm, Value result);
+FN void close_generator(Vm& vm);  // the running frame's
+
+// Where an iterator's end is expected, carries on and returns true.
+FN bool end_iteration(Vm& vm, Value result, Destination destination);
+FN bool absorb_stop_iteration(Vm& vm, Destination destination);
+
+// unwind.cpp. Looks for the handler of Vm::exception. It leaves the status Running, Raised or NeedsMemory.
+FN void unwind(Vm& vm);
+
+// slow_step.cpp. Runs the instruction before Vm::pc, whose step has been counted.
+FN void slow_step(Vm& vm);
+
+}  // namespace snek

@@ -1,0 +1,137 @@
+#include "vm/frames.h"
+
+#include "objects/errors.h"
+
+namespace snek {
+
+// A spilled chunk is an Array of the chunk before it, the Link of the lowest frame that stayed, and the words below.
+enum ChunkField { EARLIER_CHUNK, CHUNK_LINK, CHUNK_WORDS };
+
+FN u32 save_pc(const Vm& vm) {
+  Value code = function_of(vm, vm.frame)->code;
+  const u64* pc = reinterpret_cast<const u64*>(vm.pc);
+  return code.is_image() ? u32(pc - vm.image) : PRIVATE_PC | u32(pc - view<u64>(vm, code));
+}
+
+FN const Instruction* restore_pc(const Vm& vm, Value* frame, u32 saved) {
+  if (saved & PRIVATE_PC) return view<Instruction>(vm, function_of(vm, frame)->code) + (saved & ~PRIVATE_PC);
+  return reinterpret_cast<const Instruction*>(vm.image + saved);
+}
+
+// Clears more of the window, so that frames may reach `top`. A little more is cleared to come here less often.
+static FN void raise_limit(Vm& vm, Value* top) {
+  i32 words = smaller(words_between(vm.window, top) + 32, WINDOW_WORDS);
+  for (Value* limit = above(vm.window, words); vm.window_limit < limit; vm.window_limit += REGISTER_STRIDE) {
+    *vm.window_limit = small_int(0);
+  }
+}
+
+static FN Value save_words(Vm& vm, i32 count, Value link) {
+  Array* chunk = NEED(allocate<Array>(vm, Kind::Array, CHUNK_WORDS + count));
+  chunk->items()[EARLIER_CHUNK] = vm.spilled, chunk->items()[CHUNK_LINK] = link;
+  for (i32 index = 0; index < count; index++) chunk->items()[CHUNK_WORDS + index] = at(vm.window, index);
+  return vm.spilled = reference_to(vm, chunk, Kind::Array);
+}
+
+// Returns the chunk's link.
+static FN Value restore_words(Vm& vm) {
+  const Array* chunk = view<Array>(vm, vm.spilled);
+  for (u32 index = CHUNK_WORDS; index < chunk->length(); index++)
+    at(vm.window, index - CHUNK_WORDS) = chunk->items()[index];
+  vm.spilled = chunk->items()[EARLIER_CHUNK];
+  return chunk->items()[CHUNK_LINK];
+}
+
+// Frames in the upper half stay, so that a recursion that hovers at the edge does not spill at every call.
+static FN Value spill(Vm& vm) {
+  Value* lowest = vm.frame;
+  for (;;) {
+    Value* caller = above(lowest, -link_of(lowest).distance());
+    if (words_between(vm.window, caller) < WINDOW_WORDS / 2) break;
+    lowest = caller;
+  }
+  i32 count = words_between(vm.window, lowest) - HEADER_WORDS, top = words_between(vm.window, registers_top(vm));
+  CHECK(save_words(vm, count, at(lowest, LINK_SLOT)));
+  at(lowest, LINK_SLOT) = Link(Use::Refill, 0, 0).word;
+  for (i32 index = count; index < top; index++) at(vm.window, index - count) = at(vm.window, index);
+  vm.frame = above(vm.frame, -count);
+  return again();
+}
+
+FN Link reach_caller(Vm& vm) {
+  Link link = link_of(vm.frame);
+  if (LIKELY(link.destination().use() != Use::Refill)) return link;
+  i32 count = i32(view<Array>(vm, vm.spilled)->length()) - CHUNK_WORDS;
+  for (i32 index = words_between(vm.window, registers_top(vm)); index--;)
+    at(vm.window, index + count) = at(vm.window, index);
+  vm.frame = above(vm.frame, count);
+  return Link(at(vm.frame, LINK_SLOT) = restore_words(vm));
+}
+
+FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
+  if (UNLIKELY(vm.depth >= vm.recursion_limit)) {
+    return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded");
+  }
+  frame = above(registers_top(vm), HEADER_WORDS);
+  Value* top = above(frame, frame_size);
+  if (LIKELY(top <= vm.window_limit)) return none();
+  raise_limit(vm, top);
+  return top <= vm.window_limit ? again() : spill(vm);
+}
+
+FN void push_frame(Vm& vm, Value* frame, Value function, Destination destination, Value owner, const Instruction* pc) {
+  at(frame, FUNCTION_SLOT) = function;
+  at(frame, LINK_SLOT) = Link(destination, words_between(vm.frame, frame), save_pc(vm)).word;
+  at(frame, OWNER_SLOT) = owner;
+  vm.frame = frame, vm.pc = pc;
+  vm.depth++;
+}
+
+FN void pop_frame(Vm& vm, Link link) {
+  vm.frame = above(vm.frame, -link.distance());
+  vm.pc = restore_pc(vm, vm.frame, link.pc());
+  vm.depth--;
+}
+
+FN void start_frames(Vm& vm, Value function, Value first, Value second) {
+  const Function* object = view<Function>(vm, function);
+  vm.frame = above(vm.window, HEADER_WORDS);
+  vm.window_limit = vm.window;
+  raise_limit(vm, above(vm.frame, object->frame_size));
+  at(vm.frame, FUNCTION_SLOT) = function;
+  at(vm.frame, LINK_SLOT) = Link(Use::Finish, 0, 0).word;
+  at(vm.frame, 0) = first, at(vm.frame, 1) = second;
+  vm.pc = view<Instruction>(vm, object->code) + object->entry;
+  vm.depth = 0;
+  vm.spilled = vm.handling = none();
+  vm.status = Status::Running;
+}
+
+FN Value park_frames(Vm& vm) {
+  Link place(Use::Refill, words_between(vm.window, vm.frame), save_pc(vm));
+  CHECK(save_words(vm, words_between(vm.window, registers_top(vm)), place.word));
+  vm.frame = nullptr, vm.window_limit = vm.window;
+  return none();
+}
+
+FN void unpark_frames(Vm& vm) {
+  vm.window_limit = vm.window;
+  raise_limit(vm, above(vm.window, WINDOW_WORDS));
+  Link place(restore_words(vm));
+  vm.frame = above(vm.window, place.distance());
+  vm.pc = restore_pc(vm, vm.frame, place.pc());
+}
+
+FN bool FrameWalk::go_to_caller(const Vm& vm) {
+  Link link((*this)[LINK_SLOT]);
+  if (link.destination().use() == Use::Refill) {
+    const Array* spilled = view<Array>(vm, chunk);
+    registers = spilled->items() + spilled->length() + HEADER_WORDS, stride = 1;
+    link = Link(spilled->items()[CHUNK_LINK]), chunk = spilled->items()[EARLIER_CHUNK];
+  }
+  registers -= ptrdiff_t(link.distance()) * stride;
+  pc = link.pc();
+  return link.destination().use() != Use::Finish;
+}
+
+}  // namespace snek

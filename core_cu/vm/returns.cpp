@@ -1,0 +1,180 @@
+// Leaving a frame with a value, and the suspending and resuming of generators.
+#include "objects/class.h"
+#include "objects/iteration.h"
+#include "objects/protocol.h"
+#include "vm/call.h"
+#include "vm/operations.h"
+
+namespace snek {
+
+INLINE void take_jump(Vm& vm) { vm.pc += vm.pc[-1].jump(); }
+
+// Where the use is a truth, the result is a Bool by now.
+FN void deliver(Vm& vm, Value result, Destination destination) {
+  Value* target = above(vm.frame, destination.target());
+  switch (destination.use()) {
+    case Use::Discard: break;
+    case Use::Branch:
+      if (result.as_bool() == destination.flag()) take_jump(vm);
+      break;
+    case Use::Truth: *target = boolean(result.as_bool() == destination.flag()); break;
+    case Use::Callee: at(target, -1) = result, *target = empty(); break;
+    case Use::Unpack: {
+      Items items = tuple_items(vm, result);
+      for (u32 index = 0; index < items.length; index++) at(target, index) = items[index];
+      break;
+    }
+    case Use::Next: *target = result, take_jump(vm); break;
+    case Use::Redo: *target = result, vm.pc--; break;
+    default: *target = result;
+  }
+}
+
+static FN Value open_iterator(Vm& vm, Value iterator, Link link) {
+  Cursor cursor = {iterator, small_int(0), small_int(0)};
+  if (!iterator.is(Kind::Instance)) {
+    Value opened = open_cursor(vm, iterator, cursor);
+    if (opened == defer())
+      return raise_error(vm, Type::TypeError, "iter() returned non-iterator of type '%t'", iterator);
+    CHECK(opened);
+  }
+  pop_frame(vm, link);
+  Value* target = above(vm.frame, link.destination().target());
+  at(target, 0) = cursor.source, at(target, 1) = cursor.position, at(target, 2) = cursor.limit;
+  return none();
+}
+
+// Where the result is not yet what the caller needs, Python code works on it above the returning frame, and the return
+// runs again with the outcome in `spare_register`.
+FN Value return_from_frame(Vm& vm, Value result, u32 spare_register) {
+  Link link = reach_caller(vm);
+  Destination destination = link.destination(), redo(Use::Redo, spare_register);
+  Use use = destination.use();
+  if (use == Use::Finish) {
+    vm.result = result, vm.status = Status::Returned;
+    return none();
+  }
+  if (use == Use::Cursor) return open_iterator(vm, result, link);
+  if (use == Use::Initialize) {
+    if (!result.is_none()) return raise_error(vm, Type::TypeError, "__init__() should return None, not '%t'", result);
+    result = at(vm.frame, OWNER_SLOT);
+  } else if (result == not_implemented() && (use == Use::Operator || use == Use::Branch)) {
+    Value* caller = above(vm.frame, -link.distance());
+    return conclude(vm, try_other_operand(vm, caller, restore_pc(vm, caller, link.pc())), redo);
+  } else if ((use == Use::Branch || use == Use::Truth) && !result.is(Kind::Bool)) {
+    Value truth = truth_of(vm, result);
+    if (truth == defer()) return conclude(vm, call_runtime(vm, Name::truth_by_protocol, result), redo);
+    result = TRY(truth);
+  }
+  pop_frame(vm, link);
+  deliver(vm, result, destination);
+  return none();
+}
+
+static FN void suspend(Vm& vm, Generator* generator, Generator::State state, u32 live) {
+  generator->resume_at = save_pc(vm), generator->state = state, generator->live = u8(live);
+  NO_UNROLL
+  for (u32 index = 0; index < live; index++) generator->registers()[index] = at(vm.frame, index);
+}
+
+FN Value start_generator(Vm& vm, u32 live) {
+  const Code* code = code_of(vm, vm.frame);
+  Generator* generator = NEED(allocate<Generator>(vm, Kind::Generator, code->frame_size));
+  generator->transparent = generator->unused = 0;
+  generator->function = at(vm.frame, FUNCTION_SLOT);
+  generator->cls = vm.type(code->flags & Code::COROUTINE         ? Type::Coroutine
+                           : code->flags & Code::ASYNC_GENERATOR ? Type::AsyncGenerator
+                                                                 : Type::Generator);
+  suspend(vm, generator, Generator::Fresh, live);
+  fill_words(generator->registers() + live, small_int(0).bits, code->frame_size - live);
+  return return_from_frame(vm, reference_to(vm, generator, Kind::Generator), 0);
+}
+
+FN bool end_iteration(Vm& vm, Value result, Destination destination) {
+  if (destination.use() == Use::Send) at(vm.frame, destination.target()) = result, take_jump(vm);
+  return destination.use() == Use::Send || destination.use() == Use::Next;
+}
+
+FN bool absorb_stop_iteration(Vm& vm, Destination destination) {
+  if (destination.use() != Use::Send && destination.use() != Use::Next) return false;
+  if (!has_type(vm, vm.exception, Type::StopIteration)) return false;
+  Value args = read<Instance>(vm, vm.exception)->slots()[EXCEPTION_ARGS];
+  vm.exception = none();
+  bool has_value = args.is(Kind::Tuple) && tuple_items(vm, args).length;
+  return end_iteration(vm, has_value ? tuple_items(vm, args)[0] : none(), destination);
+}
+
+INLINE Value raise_stop_iteration(Vm& vm, Value result) {
+  return raise_with(vm, Type::StopIteration, result.is_none() ? empty() : result);
+}
+
+static FN Value refuse_resumption(Vm& vm, Value generator, Value sent, bool throwing, Destination destination) {
+  Generator::State state = read<Generator>(vm, generator)->state;
+  if (state == Generator::Running) return raise_error(vm, Type::ValueError, "%t already executing", generator);
+  if (state == Generator::Fresh) {
+    return raise_error(vm, Type::TypeError, "can't send non-None value to a just-started %t", generator);
+  }
+  if (throwing) return raise_exception(vm, sent);
+  if (class_of(vm, generator) == vm.type(Type::Coroutine)) {
+    return raise_error(vm, Type::RuntimeError, "cannot reuse already awaited coroutine");
+  }
+  return end_iteration(vm, none(), destination) ? none() : raise_stop_iteration(vm, none());
+}
+
+FN Value resume_generator(Vm& vm, Value generator, Value sent, bool throwing, Destination destination) {
+  Generator* object = NEED(writable<Generator>(vm, generator));
+  if (object->state >= Generator::Running || (object->state == Generator::Fresh && !throwing && !sent.is_none())) {
+    return refuse_resumption(vm, generator, sent, throwing, destination);
+  }
+  Value* frame;
+  CHECK(place_frame(vm, view<Function>(vm, object->function)->frame_size, frame));
+  NO_UNROLL
+  for (u32 index = 0; index < object->live; index++) at(frame, index) = object->registers()[index];
+  push_frame(vm, frame, object->function, destination.resuming(), generator, nullptr);
+  // A generator that began in the heap and was frozen has a saved pc of the private form, which still holds.
+  vm.pc = restore_pc(vm, frame, object->resume_at);
+  bool started = object->state == Generator::Suspended;
+  object->state = Generator::Running;
+  if (!throwing) {
+    if (started) at(frame, vm.pc[-1].a()) = sent;
+    return none();
+  }
+  if (started && vm.pc->op() == Op::SwapHandling) {
+    Value& saved = at(frame, vm.pc++->a());
+    Value outer = vm.handling;
+    vm.handling = saved, saved = outer;
+  }
+  vm.exception = sent;
+  return error();
+}
+
+INLINE Generator* running_generator(Vm& vm) {
+  return const_cast<Generator*>(read<Generator>(vm, at(vm.frame, OWNER_SLOT)));
+}
+
+FN Value yield_from_frame(Vm& vm, Value item, u32 live) {
+  Link link = reach_caller(vm);
+  suspend(vm, running_generator(vm), Generator::Suspended, live);
+  pop_frame(vm, link);
+  deliver(vm, item, link.destination());
+  return none();
+}
+
+FN void close_generator(Vm& vm) {
+  Generator* generator = running_generator(vm);
+  generator->state = Generator::Finished;
+  fill_words(generator->registers(), small_int(0).bits, generator->words - WORDS_OF<Generator>);
+}
+
+FN Value finish_generator(Vm& vm, Value result) {
+  Link link = reach_caller(vm);
+  Use use = link.destination().use();
+  Value outcome = use == Use::Next || use == Use::Send ? none() : raise_stop_iteration(vm, result);
+  if (outcome == retry()) return outcome;
+  close_generator(vm);
+  pop_frame(vm, link);
+  end_iteration(vm, result, link.destination());
+  return outcome;
+}
+
+}  // namespace snek

@@ -1,0 +1,82 @@
+// Carries an exception up the frames to its handler.
+//
+// An exception's trace is None or a Tuple (code, line, trace of the frames that it called).
+#include "objects/class.h"
+#include "vm/call.h"
+
+namespace snek {
+
+static FN const Handler* find_handler(const Vm& vm, const Code* code, u32 index) {
+  const Str* table = view<Str>(vm, code->handlers);
+  const Handler* handlers = reinterpret_cast<const Handler*>(table->data());
+  for (u32 number = 0; number < table->length / sizeof(Handler); number++) {
+    if (index >= handlers[number].start && index < handlers[number].end) return handlers + number;
+  }
+  return nullptr;
+}
+
+static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
+  Instruction failed = instructions_of(code)[index];
+  if (code->flags & Code::HIDDEN || failed.op() == Op::Reraise || (failed.op() == Op::Raise && !failed.c()))
+    return none();
+  Value& trace = NEED(writable<Instance>(vm, vm.exception))->slots()[EXCEPTION_TRACE];
+  Value entry[] = {function_of(vm, vm.frame)->code, small_int(view<Buffer>(vm, code->lines)->data<u32>()[index]),
+                   trace};
+  return trace = TRY(make_tuple(vm, entry, 3));
+}
+
+// A StopIteration must not leave a generator, where it would pass for the generator's end.
+static FN Value disguise_stop(Vm& vm) {
+  const Generator* generator = read<Generator>(vm, at(vm.frame, OWNER_SLOT));
+  bool asynchronous = generator->cls == vm.type(Type::AsyncGenerator);
+  Value stop = vm.exception;
+  bool stops = has_type(vm, stop, Type::StopIteration);
+  if (generator->transparent || !(stops || (asynchronous && has_type(vm, stop, Type::StopAsyncIteration))))
+    return none();
+  const char* kind = asynchronous                                 ? "async generator"
+                     : generator->cls == vm.type(Type::Coroutine) ? "coroutine"
+                                                                  : "generator";
+  Value raised =
+      raise_error(vm, Type::RuntimeError, "%z raised %z", kind, stops ? "StopIteration" : "StopAsyncIteration");
+  if (raised == retry()) return raised;
+  Value* slots = own<Instance>(vm, vm.exception)->slots();
+  slots[EXCEPTION_CAUSE] = slots[EXCEPTION_CONTEXT] = stop, slots[EXCEPTION_SUPPRESS] = boolean(true);
+  return none();
+}
+
+// Deals with the running frame. It changes nothing that matters if it fails.
+static FN Value unwind_frame(Vm& vm) {
+  Link link = reach_caller(vm);
+  const Code* code = code_of(vm, vm.frame);
+  u32 index = u32(vm.pc - 1 - instructions_of(code));
+  const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(vm, code, index);
+  if (!handler && link.destination().resumed()) CHECK(disguise_stop(vm));
+  // With no memory left, a shorter traceback is the best that can be had.
+  if (extend_trace(vm, code, index).failed() && !has_type(vm, vm.exception, Type::MemoryError)) return retry();
+  if (handler) {
+    at(vm.frame, handler->exception_register) = vm.exception;
+    vm.exception = none();
+    vm.pc = instructions_of(code) + handler->target;
+    vm.status = Status::Running;
+  } else if (link.destination().use() == Use::Finish) {
+    vm.result = vm.exception, vm.status = Status::Raised;
+  } else {
+    if (link.destination().resumed()) close_generator(vm);
+    pop_frame(vm, link);
+    if (absorb_stop_iteration(vm, link.destination())) vm.status = Status::Running;
+  }
+  return none();
+}
+
+FN void unwind(Vm& vm) {
+  vm.status = Status::Unwinding;
+  while (vm.status == Status::Unwinding) {
+    if (unwind_frame(vm).failed()) {
+      vm.status = Status::NeedsMemory, vm.resume_status = Status::Unwinding;
+    } else {
+      vm.steps_at_collection = -1;
+    }
+  }
+}
+
+}  // namespace snek
