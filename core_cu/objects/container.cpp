@@ -1,5 +1,6 @@
 // Truth, length, membership, subscripts and operators, dispatched by kind.
 #include "objects/class.h"
+#include "objects/deque.h"
 #include "objects/dict.h"
 #include "objects/native.h"
 #include "objects/number.h"
@@ -17,6 +18,7 @@ static INLINE Value unwrapped(Vm& vm, Value value, Name method) {
 }
 
 FN Value length_of(Vm& vm, Value value) {
+  if (is_exact_deque(vm, value)) return deque_length(vm, value);
   value = unwrapped(vm, value, Name::len_);
   if (value.is(Kind::List) || value.is(Kind::ByteArray)) return small_int(read<List>(vm, value)->length);
   if (value.is(Kind::Str) || value.is(Kind::Bytes)) return small_int(view<Str>(vm, value)->length);
@@ -29,6 +31,7 @@ FN Value length_of(Vm& vm, Value value) {
 
 FN Value truth_of(Vm& vm, Value value) {
   if (is_customizable(value)) {
+    if (is_exact_deque(vm, value)) return boolean(TRY(deque_length(vm, value)).as_int() != 0);
     Name method = find_special(vm, value, Name::bool_).is_empty() ? Name::len_ : Name::bool_;
     if (method == Name::len_ && find_special(vm, value, method).is_empty()) return boolean(true);
     value = stand_in(vm, value, method);
@@ -108,12 +111,34 @@ static FN Value range_get_item(Vm& vm, Value container, Value key) {
   return small_int(range.start + index * range.step);
 }
 
+// What calling a builtin class with no arguments gives. Defers for the rarer ones and for other callables.
+static FN Value default_value(Vm& vm, Value factory) {
+  if (factory == vm.type(Type::Int)) return small_int(0);
+  if (factory == vm.type(Type::List)) return new_list(vm);
+  if (factory == vm.type(Type::Set)) return new_set(vm, Kind::Set);
+  if (factory == vm.type(Type::Float)) return tag_float(0);
+  if (factory == vm.type(Type::Dict)) return new_dict(vm);
+  return factory == vm.type(Type::Deque) ? new_deque(vm) : defer();
+}
+
+// Knows the __missing__ of Counter and of defaultdict, which are functions of the prelude.
 static FN Value missing_item(Vm& vm, Value container, Value key) {
-  if (container.is(Kind::Instance) && !find_special(vm, container, Name::missing_).is_empty()) return defer();
-  return raise_with(vm, Type::KeyError, key);
+  Value missing = container.is(Kind::Instance) ? find_special(vm, container, Name::missing_) : empty();
+  if (missing.is_empty()) return raise_with(vm, Type::KeyError, key);
+  if (missing == TRY(runtime_global(vm, Name::zero_if_missing))) return small_int(0);
+  if (missing != TRY(runtime_global(vm, Name::fill_missing))) return defer();
+  const Instance* instance = read<Instance>(vm, container);
+  const Class* cls = read<Class>(vm, instance->cls);
+  const ClassEntry* entry = cls->table.is_none() ? nullptr : find_entry(vm, cls, vm.name(Name::default_factory));
+  Value dict = stand_in_for(vm, container, Name::setitem_);
+  if (!entry || !entry->meaning.is(Kind::Slot) || !dict.is(Kind::Dict)) return defer();
+  Value value = TRY(default_value(vm, instance->slots()[entry->meaning.payload()]));
+  CHECK(dict_set(vm, dict, key, value));
+  return value;
 }
 
 FN Value get_item(Vm& vm, Value container, Value key) {
+  if (key.is_int() && is_exact_deque(vm, container)) return deque_get_item(vm, container, key.as_int());
   Value source = unwrapped(vm, container, Name::getitem_);
   if (source.is(Kind::Dict)) {
     Value value = dict_get(vm, source, key);

@@ -25,6 +25,21 @@ struct Mixer {
   INLINE i64 result() const { return i64(state) == -1 ? 1546275796 : i64(state); }
 };
 
+FN i64 hash_word(const Vm& vm, Value integer) {
+  if (!integer.is(Kind::BigInt)) return integer.as_int();
+  const BigInt* big = view<BigInt>(vm, integer);
+  u64 magnitude = u64(big->limbs()[1]) << 32 | big->limbs()[0];
+  return i64(big->negative ? -magnitude : magnitude);
+}
+
+FN i64 mix_hashes(const Vm& vm, const Value* integers, u32 count, bool with_length) {
+  Mixer mixer;
+  NO_UNROLL
+  for (u32 i = 0; i < count; i++) mixer.add(hash_word(vm, integers[i]));
+  if (with_length) mixer.add_length(count);
+  return mixer.result();
+}
+
 FN i64 hash_of_members(const Vm& vm, Value set) {
   u64 hash = (u64(set_size(vm, set)) + 1) * 1927868237;
   NO_UNROLL

@@ -8,7 +8,7 @@
 //   anything else is private to iteration.cpp
 #pragma once
 
-#include "objects/errors.h"
+#include "objects/sequence.h"
 
 namespace snek {
 
@@ -30,6 +30,28 @@ FN Value list_of_container(Vm& vm, Value container);
 
 // The same items as a List or Tuple, which may be the container itself.
 FN Value sequence_of_container(Vm& vm, Value container);
+
+// Calls `visit` on each item of a builtin container, and charges for each, until it gives something other than None.
+// Gives that, or None. Defers as list_of_container() does.
+template <class Visit>
+INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
+  Cursor cursor;
+  bool indexed = container.is(Kind::List) || container.is(Kind::Tuple);
+  if (!indexed) {
+    CHECK(open_cursor(vm, container, cursor));
+    if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return defer();
+  }
+  Items items = indexed ? items_of(vm, container) : Items{nullptr, 0};
+  NO_UNROLL
+  for (u32 i = 0; !indexed || i < items.length; i++) {
+    Value item = indexed ? items[i] : TRY(advance(vm, cursor));
+    if (item.is_empty()) break;
+    CHECK(charge(vm, 1));
+    Value outcome = visit(item);
+    if (!outcome.is_none()) return outcome;
+  }
+  return none();
+}
 
 // What an Iterator does with its cursors. So that no step recurses, the cursors of a Zip walk only containers and
 // Forward or Backward iterators, and that of an Enumerate walks those or a Zip.

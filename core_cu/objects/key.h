@@ -19,6 +19,10 @@ constexpr u64 HASH_MODULUS = (u64(1) << 61) - 1;
 FN Key hashed_key_slowly(Vm& vm, Value value);
 FN i64 hash_of_members(const Vm& vm, Value set);
 
+// Of what hash() gave: the hash itself, and that of a tuple whose items have these.
+FN i64 hash_word(const Vm& vm, Value integer);
+FN i64 mix_hashes(const Vm& vm, const Value* integers, u32 count, bool with_length);
+
 INLINE Key hashed_key(Vm& vm, Value value) {
   if (value.is(Kind::Str)) return {value, str_hash(vm, value)};
   if (value.is_int() && value.bits < 2 * HASH_MODULUS) return {value, value.as_int()};

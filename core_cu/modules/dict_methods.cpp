@@ -1,0 +1,94 @@
+// The constructor and methods of dict.
+#include "objects/class.h"
+#include "objects/dict.h"
+#include "objects/iteration.h"
+#include "objects/native.h"
+
+namespace snek {
+
+static FN Value update_from(Vm& vm, Value dict, Value source) {
+  if (source.is(Kind::Instance)) {
+    source = stand_in_for(vm, source, Name::iter_);
+    if (!source.is(Kind::Dict)) return defer();
+  }
+  if (source.is(Kind::Dict)) return dict_update(vm, dict, source);
+  return for_each_item(vm, source, [&](Value pair) {
+    if ((!pair.is(Kind::Tuple) && !pair.is(Kind::List)) || items_of(vm, pair).length != 2) return defer();
+    return dict_set(vm, dict, items_of(vm, pair)[0], items_of(vm, pair)[1]);
+  });
+}
+
+static FN Value construct_dict(Vm& vm, Args args) {
+  Value dict = TRY(new_dict(vm));
+  if (args.count) CHECK(update_from(vm, dict, args[0]));
+  return dict;
+}
+
+static FN Value update(Vm& vm, Args args) { return args.count > 1 ? update_from(vm, args[0], args[1]) : none(); }
+static FN Value clear(Vm& vm, Args args) { return dict_clear(vm, args[0]); }
+static FN Value copy(Vm& vm, Args args) { return dict_copy(vm, args[0]); }
+static FN Value keys(Vm&, Args args) { return args[0].viewed_as(Kind::DictKeys); }
+static FN Value values(Vm&, Args args) { return args[0].viewed_as(Kind::DictValues); }
+static FN Value items(Vm&, Args args) { return args[0].viewed_as(Kind::DictItems); }
+static FN Value dict_of_view(Vm&, Args args) { return is_dict_view(args[0]) ? args[0].viewed_as(Kind::Dict) : defer(); }
+
+static FN Value get(Vm& vm, Args args) {
+  Value value = dict_get(vm, args[0], args[1]);
+  return value.is_empty() ? args.get(2, none()) : value;
+}
+
+// Only the body sees the instance of a subclass, which may have __missing__.
+static FN Value subscript(Vm& vm, Args args) {
+  Value value = dict_get(vm, args[0], args[1]);
+  return value.is_empty() ? defer() : value;
+}
+
+static FN Value setdefault(Vm& vm, Args args) {
+  Key key = TRY_KEY(hashed_key(vm, args[1]));
+  i64 number = TRY(dict_find(vm, args[0], key, Match::Equal)).as_int();
+  if (number >= 0) return entries_of(vm, args[0]).data[number].value;
+  CHECK(dict_append(vm, args[0], key, args.get(2, none())));
+  return args.get(2, none());
+}
+
+static FN Value pop(Vm& vm, Args args) {
+  Value value = read<Dict>(vm, args[0])->count ? dict_remove(vm, args[0], args[1]) : empty();
+  if (!value.is_empty()) return value;
+  return args.count > 2 ? args[2] : raise_with(vm, Type::KeyError, args[1]);
+}
+
+static FN Value pop_entry(Vm& vm, Value dict, bool last) {
+  DictEntries entries = entries_of(vm, dict);
+  if (!entries.used) return raise_error(vm, Type::KeyError, "popitem(): dictionary is empty");
+  u32 number = last ? entries.used - 1 : first_live_entry(entries);
+  Value pair = TRY(make_pair(vm, entries.data[number].key, entries.data[number].value));
+  CHECK(dict_remove_entry(vm, dict, number));
+  return pair;
+}
+
+static FN Value popitem(Vm& vm, Args args) { return pop_entry(vm, args[0], true); }
+
+static FN Value pop_oldest(Vm& vm, Args args) {
+  Value dict = plain(vm, args[0]);
+  return dict.is(Kind::Dict) ? pop_entry(vm, dict, false) : defer();
+}
+
+// clang-format off
+NATIVE_TABLE(dict_methods,
+  {"dict", construct_dict, 0, 1},
+  {"dict.__getitem__", subscript, 2, 2},
+  {"dict.clear", clear, 1, 1},
+  {"dict.copy", copy, 1, 1},
+  {"dict.get", get, 2, 3},
+  {"dict.items", items, 1, 1},
+  {"dict.keys", keys, 1, 1},
+  {"dict.pop", pop, 2, 3},
+  {"dict.popitem", popitem, 1, 1},
+  {"dict.setdefault", setdefault, 2, 3},
+  {"dict.update", update, 1, 2},
+  {"dict.values", values, 1, 1},
+  {"dict_of_view", dict_of_view, 1, 1},
+  {"pop_oldest", pop_oldest, 1, 1});
+// clang-format on
+
+}  // namespace snek

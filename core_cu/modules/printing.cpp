@@ -1,0 +1,57 @@
+// repr() and print(), and the task's standard output.
+#include "objects/dict.h"
+#include "objects/native.h"
+#include "objects/protocol.h"
+#include "objects/sequence.h"
+
+namespace snek {
+
+static FN Value repr(Vm& vm, Args args) {
+  TextBuilder out(vm);
+  CHECK(write_repr(vm, out, args[0]));
+  return out.finish();
+}
+
+static FN Value append_output(Vm& vm, Value str) {
+  CHECK(charge(vm, text_of(vm, str).length / 8));
+  if (vm.output.is_none()) vm.output = TRY(new_list(vm, 1));
+  return list_append(vm, vm.output, str);
+}
+
+static FN Value write_output(Vm& vm, Args args) {
+  Value str = plain(vm, args[0]);
+  if (!str.is(Kind::Str)) return raise_error(vm, Type::TypeError, "write() argument must be str, not %t", str);
+  CHECK(append_output(vm, str));
+  return small_int(text_of(vm, str).length);
+}
+
+// Defers unless sys.stdout is sure to be the original.
+static FN Value expect_standard_output(Vm& vm) {
+  Value system = TRY(runtime_global(vm, Name::system));
+  if (system.is_none()) return none();
+  Value attributes = system.is(Kind::Instance) ? read<Instance>(vm, system)->extra : none();
+  if (!attributes.is(Kind::Dict)) return defer();
+  Value current = dict_get_name(vm, attributes, TRY(make_str(vm, "stdout")));
+  return current == TRY(runtime_global(vm, Name::standard_output)) ? none() : defer();
+}
+
+static FN Value print(Vm& vm, Args args) {
+  CHECK(expect_standard_output(vm));
+  TextBuilder out(vm);
+  NO_UNROLL
+  for (u32 i = 0; i < args.count; i++) {
+    if (i) out.put(u32(' '));
+    CHECK(write_str(vm, out, args[i]));
+  }
+  out.put(u32('\n'));
+  return append_output(vm, TRY(out.finish()));
+}
+
+// clang-format off
+NATIVE_TABLE(printing,
+  {"repr", repr, 1, 1},
+  {"print", print, 0, MANY},
+  {"write_output", write_output, 1, 1});
+// clang-format on
+
+}  // namespace snek
