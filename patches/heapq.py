@@ -1,0 +1,145 @@
+"""heapq: binary min-heaps kept in lists. The bodies here serve items that Python code compares."""
+
+from __future__ import annotations
+
+from _heapq import heapify, heappop, heappush, heappushpop, heapreplace
+
+from _runtime import Any, Callable, Iterable, Iterator, body, payload, type_name
+
+__all__ = ["heappush", "heappop", "heapify", "heapreplace", "merge", "nlargest", "nsmallest", "heappushpop"]
+
+
+def _checked(heap: list, function: str) -> list:
+    if not isinstance(heap, list):
+        raise TypeError(f"{function} must be list, not {'None' if heap is None else type_name(heap)}")
+    return payload(heap)
+
+
+def _siftdown(heap: list, top: int, place: int) -> None:
+    """Moves the item at `place` towards `top` while it is less than its parent."""
+    item = heap[place]
+    while place > top and item < heap[above := (place - 1) >> 1]:
+        heap[place], heap[above] = heap[above], item
+        place = above
+
+
+def _siftup(heap: list, top: int) -> None:
+    """Moves the item at `top` to a leaf along the lesser children, then back as far as it belongs."""
+    place, length = top, len(heap)
+    while (child := 2 * place + 1) < length:
+        if child + 1 < length and not heap[child] < heap[child + 1]:
+            child += 1
+        heap[place], heap[child] = heap[child], heap[place]
+        place = child
+    _siftdown(heap, top, place)
+
+
+@body
+def heappush(heap: list, item: Any, /) -> None:  # noqa: F811
+    heap = _checked(heap, "heappush() argument 1")
+    heap.append(item)
+    _siftdown(heap, 0, len(heap) - 1)
+
+
+@body
+def heappop(heap: list, /) -> Any:  # noqa: F811
+    heap = _checked(heap, "heappop() argument")
+    last = heap.pop()
+    return heapreplace(heap, last) if heap else last
+
+
+@body
+def heapreplace(heap: list, item: Any, /) -> Any:  # noqa: F811
+    heap = _checked(heap, "heapreplace() argument 1")
+    least, heap[0] = heap[0], item
+    _siftup(heap, 0)
+    return least
+
+
+@body
+def heappushpop(heap: list, item: Any, /) -> Any:  # noqa: F811
+    heap = _checked(heap, "heappushpop() argument 1")
+    return heapreplace(heap, item) if heap and heap[0] < item else item
+
+
+@body
+def heapify(heap: list, /) -> None:  # noqa: F811
+    heap = _checked(heap, "heapify() argument")
+    for top in range(len(heap) // 2 - 1, -1, -1):
+        _siftup(heap, top)
+
+
+class _Descending:
+    """Orders as the opposite of its value."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def __lt__(self, other: _Descending) -> bool:
+        return other.value < self.value
+
+    def __eq__(self, other: _Descending) -> bool:
+        return self.value == other.value
+
+
+def _as_max_heap(operation: Callable) -> Callable:
+    def apply(heap: list, /, *items: Any) -> Any:
+        flipped = [_Descending(item) for item in heap]
+        result = operation(flipped, *map(_Descending, items))
+        heap[:] = [item.value for item in flipped]
+        return result and result.value
+
+    return apply
+
+
+# Private in CPython, but well known. These take time in proportion to the heap.
+_heapify_max, _heappop_max, _heapreplace_max = map(_as_max_heap, (heapify, heappop, heapreplace))
+
+
+def merge(*iterables: Iterable, key: Callable | None = None, reverse: bool = False) -> Iterator:
+    def head_of(number: int, source: Iterator) -> tuple | None:
+        for item in source:
+            rank = item if key is None else key(item)
+            return _Descending(rank) if reverse else rank, number, item, source
+        return None
+
+    heads = [head for number, iterable in enumerate(iterables) if (head := head_of(number, iter(iterable)))]
+    heapify(heads)
+    while heads:
+        _, number, item, source = heads[0]
+        yield item
+        if head := head_of(number, source):
+            heapreplace(heads, head)
+        else:
+            heappop(heads)
+
+
+def _first_sorted(n: int, iterable: Iterable, key: Callable | None, reverse: bool) -> list:
+    """Sorts a batch at a time and keeps the best, so that memory stays in proportion to n."""
+    if n <= 0:
+        return []
+    if key is not None:
+        ranked = ((key(item), item) for item in iterable)
+        return [item for _, item in _best_of_batches(n, ranked, lambda pair: pair[0], reverse)]
+    if type(iterable) is list and len(iterable) < 1000:
+        return sorted(iterable, reverse=reverse)[:n]
+    return _best_of_batches(n, iterable, None, reverse)
+
+
+def _best_of_batches(n: int, items: Iterable, key: Callable | None, reverse: bool) -> list:
+    best, batch = [], 2 * n + 30
+    for item in items:
+        best.append(item)
+        if len(best) >= batch:
+            best = sorted(best, key=key, reverse=reverse)[:n]
+    return sorted(best, key=key, reverse=reverse)[:n]
+
+
+def nsmallest(n: int, iterable: Iterable, key: Callable | None = None) -> list:
+    return _first_sorted(n, iterable, key, False)
+
+
+def nlargest(n: int, iterable: Iterable, key: Callable | None = None) -> list:
+    return _first_sorted(n, iterable, key, True)

@@ -1,0 +1,433 @@
+"""itertools. Each class checks its arguments at once and then hands out a generator under its own name."""
+
+from __future__ import annotations
+
+from _runtime import (
+    MISSING,
+    Any,
+    Callable,
+    Iterable,
+    Iterator,
+    as_index,
+    iterator_class,
+    iterator_of,
+    loop_source,
+    mapped_rows,
+    relabel,
+    special,
+    type_name,
+)
+
+
+class count:
+    __slots__ = ("_number", "_step")
+
+    def __new__(cls, start: Any = 0, step: Any = 1) -> count:
+        for number in (start, step):
+            if not any(special(number, name) for name in ("__index__", "__float__", "__int__", "__complex__")):
+                raise TypeError("a number is required")
+        self = object.__new__(cls)
+        self._number, self._step = start, step
+        return self
+
+    def __iter__(self) -> count:
+        return self
+
+    def __next__(self) -> Any:
+        number = self._number
+        self._number = number + self._step
+        return number
+
+    def __repr__(self) -> str:
+        step = "" if isinstance(self._step, int) and self._step == 1 else f", {self._step!r}"
+        return f"{type_name(self)}({self._number!r}{step})"
+
+
+class repeat:
+    __slots__ = ("_item", "_left")
+
+    def __new__(cls, object: Any, times: int = MISSING) -> repeat:
+        self = super().__new__(cls)
+        self._item, self._left = object, -1 if times is MISSING else max(as_index(times), 0)
+        return self
+
+    def __iter__(self) -> repeat:
+        return self
+
+    def __next__(self) -> Any:
+        if self._left > 0:
+            self._left -= 1
+        elif not self._left:
+            raise StopIteration
+        return self._item
+
+    def __length_hint__(self) -> int:
+        if self._left < 0:
+            raise TypeError("len() of unsized object")
+        return self._left
+
+    def __repr__(self) -> str:
+        return f"{type_name(self)}({self._item!r}{'' if self._left < 0 else f', {self._left}'})"
+
+
+def _cycle(items: Iterable) -> Iterator:
+    seen = []
+    for item in items:
+        seen.append(item)
+        yield item
+    while seen:
+        yield from seen
+
+
+@iterator_class
+class cycle:
+    def __new__(cls, iterable: Iterable, /) -> Iterator:
+        return relabel(_cycle(loop_source(iterable)), cls)
+
+
+def _accumulate(items: Iterable, function: Callable | None, total: Any) -> Iterator:
+    if total is None:
+        total = items
+    else:
+        yield total
+    for item in items:
+        total = item if total is items else total + item if function is None else function(total, item)
+        yield total
+
+
+@iterator_class
+class accumulate:
+    def __new__(cls, iterable: Iterable, func: Callable | None = None, *, initial: Any = None) -> Iterator:
+        return relabel(_accumulate(iterator_of(iterable), func, initial), cls)
+
+
+def _batched(items: Iterable, size: int) -> Iterator[tuple]:
+    batch = []
+    for item in items:
+        batch.append(item)
+        if len(batch) == size:
+            yield tuple(batch)
+            batch = []
+    if batch:
+        yield tuple(batch)
+
+
+@iterator_class
+class batched:
+    def __new__(cls, iterable: Iterable, n: int) -> Iterator[tuple]:
+        if as_index(n) < 1:
+            raise ValueError("n must be at least one")
+        return relabel(_batched(loop_source(iterable), as_index(n)), cls)
+
+
+def _chain(iterables: Iterable) -> Iterator:
+    for iterable in iterables:
+        for item in iterable:
+            yield item
+
+
+@iterator_class
+class chain:
+    __class_getitem__ = classmethod(lambda cls, item: type(list[int])(cls, item))
+
+    def __new__(cls, *iterables: Iterable) -> Iterator:
+        return relabel(_chain(iterables), cls)
+
+    @classmethod
+    def from_iterable(cls, iterables: Iterable, /) -> Iterator:
+        return relabel(_chain(loop_source(iterables)), cls)
+
+
+@iterator_class
+class compress:
+    def __new__(cls, data: Iterable, selectors: Iterable) -> Iterator:
+        return relabel((item for item, selected in zip(data, selectors) if selected), cls)  # noqa: B905
+
+
+def _dropwhile(predicate: Callable, items: Iterable) -> Iterator:
+    dropping = True
+    for item in items:
+        if not (dropping and predicate(item)):
+            dropping = False
+            yield item
+
+
+@iterator_class
+class dropwhile:
+    def __new__(cls, predicate: Callable, iterable: Iterable, /) -> Iterator:
+        return relabel(_dropwhile(predicate, loop_source(iterable)), cls)
+
+
+def _takewhile(predicate: Callable, items: Iterable) -> Iterator:
+    for item in items:
+        if not predicate(item):
+            return
+        yield item
+
+
+@iterator_class
+class takewhile:
+    def __new__(cls, predicate: Callable, iterable: Iterable, /) -> Iterator:
+        return relabel(_takewhile(predicate, loop_source(iterable)), cls)
+
+
+@iterator_class
+class filterfalse:
+    def __new__(cls, function: Callable | None, iterable: Iterable, /) -> Iterator:
+        return relabel((item for item in iterable if not (item if function is None else function(item))), cls)
+
+
+@iterator_class
+class starmap:
+    def __new__(cls, function: Callable, iterable: Iterable, /) -> Iterator:
+        return relabel(mapped_rows(function, loop_source(iterable)), cls)
+
+
+@iterator_class
+class _grouper:
+    pass
+
+
+def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
+    # `item` is the one that has been read but not given out, and `key` is that of the latest one read.
+    item = key = MISSING
+    group_number = 0
+
+    def read() -> bool:
+        nonlocal item, key
+        for following in items:
+            key = following if key_of is None else key_of(following)
+            item = following
+            return True
+        return False
+
+    def group(number: int, group_key: Any) -> Iterator:
+        nonlocal item
+        while number == group_number and (item is not MISSING or read()) and (group_key is key or group_key == key):
+            given, item = item, MISSING
+            yield given
+
+    more = read()
+    while more:
+        group_key = key
+        yield group_key, relabel(group(group_number, group_key), _grouper)
+        group_number += 1
+        while more and (group_key is key or group_key == key):
+            more = read()
+
+
+@iterator_class
+class groupby:
+    def __new__(cls, iterable: Iterable, key: Callable | None = None) -> Iterator[tuple]:
+        return relabel(_groupby(iterator_of(iterable), key), cls)
+
+
+def _islice(items: Iterable, wanted: int, stop: int | None, step: int) -> Iterator:
+    # It reads as far as the start even if it gives nothing, and never an item beyond the stop.
+    end = -1 if stop is None else max(wanted, stop)
+    if not end:
+        return
+    index = 0
+    for item in items:
+        if index == wanted:
+            yield item
+            wanted += step
+        index += 1
+        if index == end:
+            return
+
+
+def _is_size(number: Any, least: int) -> bool:
+    return number is None or (special(number, "__index__") is not None and least <= as_index(number) < 2**63)
+
+
+@iterator_class
+class islice:
+    def __new__(
+        cls, iterable: Iterable, first: int | None, stop: int | None = MISSING, step: int | None = None, /
+    ) -> Iterator:
+        start, stop = (None, first) if stop is MISSING else (first, stop)
+        if not _is_size(stop, 0):
+            raise ValueError("Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize.")
+        if not _is_size(start, 0):
+            raise ValueError("Indices for islice() must be None or an integer: 0 <= x <= sys.maxsize.")
+        if not _is_size(step, 1):
+            raise ValueError("Step for islice() must be a positive integer or None.")
+        stop = None if stop is None else as_index(stop)
+        return relabel(_islice(loop_source(iterable), as_index(start or 0), stop, as_index(step or 1)), cls)
+
+
+def _pairwise(items: Iterator) -> Iterator[tuple]:
+    for previous in items:
+        for item in items:
+            yield previous, item
+            previous = item
+        return
+
+
+@iterator_class
+class pairwise:
+    def __new__(cls, iterable: Iterable, /) -> Iterator[tuple]:
+        return relabel(_pairwise(iterator_of(iterable)), cls)
+
+
+class _tee:
+    """The copies share a chain of [item, next link] lists, whose last link is empty."""
+
+    __slots__ = ("_source", "_link")
+
+    def __init__(self, source: Iterator, link: list) -> None:
+        self._source, self._link = source, link
+
+    def __iter__(self) -> _tee:
+        return self
+
+    def __next__(self) -> Any:
+        link = self._link
+        if not link:
+            link += next(self._source), []
+        item, self._link = link
+        return item
+
+    def __copy__(self) -> _tee:
+        return _tee(self._source, self._link)
+
+
+def tee(iterable: Iterable, n: int = 2, /) -> tuple[Iterator, ...]:
+    if as_index(n) < 0:
+        raise ValueError("n must be >= 0")
+    if not n:
+        return ()
+    source = iter(iterable)
+    first = source if type(source) is _tee else _tee(source, [])
+    return tuple([first.__copy__() for _ in range(n)])
+
+
+def _zip_longest(columns: list, filler: Any) -> Iterator[tuple]:
+    running = len(columns)
+    while running:
+        row = [filler] * len(columns)
+        for place, column in enumerate(columns):
+            for row[place] in column:  # noqa: B020
+                break
+            else:
+                running -= column is not _ENDED
+                columns[place] = _ENDED
+        if running:
+            yield tuple(row)
+
+
+_ENDED = ()
+
+
+@iterator_class
+class zip_longest:
+    def __new__(cls, *iterables: Iterable, fillvalue: Any = None) -> Iterator[tuple]:
+        return relabel(_zip_longest([iterator_of(iterable) for iterable in iterables], fillvalue), cls)
+
+
+# Each of the combinatoric generators keeps the indexes of all but the last item, and lets a plain loop vary that one.
+
+
+def _product(pools: list[tuple]) -> Iterator[tuple]:
+    if not pools:
+        yield ()
+    if not pools or not all(pools):
+        return
+    last = pools.pop()
+    indexes, row = [0] * len(pools), [pool[0] for pool in pools]
+    while True:
+        prefix = tuple(row)
+        for item in last:
+            yield prefix + (item,)
+        for place in range(len(pools) - 1, -1, -1):
+            index = indexes[place] = (indexes[place] + 1) % len(pools[place])
+            row[place] = pools[place][index]
+            if index:
+                break
+        else:
+            return
+
+
+@iterator_class
+class product:
+    def __new__(cls, *iterables: Iterable, repeat: int = 1) -> Iterator[tuple]:
+        if as_index(repeat) < 0:
+            raise ValueError("repeat argument cannot be negative")
+        return relabel(_product([tuple(iterable) for iterable in iterables] * repeat), cls)
+
+
+def _combinations(pool: tuple, size: int, gap: int) -> Iterator[tuple]:
+    """Each index exceeds the one before it by at least `gap`."""
+    if not size:
+        yield ()
+    slack = len(pool) - 1 - gap * (size - 1)
+    if not size or slack < 0:
+        return
+    indexes = [place * gap for place in range(size - 1)]
+    while True:
+        prefix = tuple([pool[index] for index in indexes])
+        for index in range(indexes[-1] + gap if indexes else 0, len(pool)):
+            yield prefix + (pool[index],)
+        place = size - 2
+        while place >= 0 and indexes[place] == place * gap + slack:
+            place -= 1
+        if place < 0:
+            return
+        indexes[place] += 1
+        for later in range(place + 1, size - 1):
+            indexes[later] = indexes[later - 1] + gap
+
+
+def _checked_size(size: int) -> int:
+    if as_index(size) < 0:
+        raise ValueError("r must be non-negative")
+    return as_index(size)
+
+
+@iterator_class
+class combinations:
+    def __new__(cls, iterable: Iterable, r: int) -> Iterator[tuple]:
+        return relabel(_combinations(tuple(iterable), _checked_size(r), 1), cls)
+
+
+@iterator_class
+class combinations_with_replacement:
+    def __new__(cls, iterable: Iterable, r: int) -> Iterator[tuple]:
+        return relabel(_combinations(tuple(iterable), _checked_size(r), 0), cls)
+
+
+def _permutations(unused: list, size: int) -> Iterator[tuple]:
+    if not size:
+        yield ()
+    if not 0 < size <= len(unused):
+        return
+    # `row` holds the items taken out of `unused`, and `indexes` where each was.
+    row, indexes, index = [], [], 0
+    while True:
+        if len(row) == size - 1:
+            prefix = tuple(row)
+            for item in unused:
+                yield prefix + (item,)
+        elif index < len(unused):
+            row.append(unused.pop(index))
+            indexes.append(index)
+            index = 0
+            continue
+        if not row:
+            return
+        index = indexes.pop()
+        unused.insert(index, row.pop())
+        index += 1
+
+
+@iterator_class
+class permutations:
+    def __new__(cls, iterable: Iterable, r: int | None = None) -> Iterator[tuple]:
+        pool = list(iterable)
+        if r is not None and not isinstance(r, int):
+            raise TypeError("Expected int as r")
+        return relabel(_permutations(pool, len(pool) if r is None else _checked_size(r)), cls)
+
+
+__all__ = [name for name, value in globals().items() if name[0] != "_" and getattr(value, "__module__", "") == __name__]

@@ -1,0 +1,205 @@
+"""iter(), next() and the builtin iterators. Generators do the work wherever a step may run Python code."""
+
+
+def is_iterable(value: Any) -> bool:
+    if special(value, "__iter__") is not None:
+        return True
+    return special(value, "__getitem__") is not None and not opts_out(value, "__iter__")
+
+
+def iterate_by_protocol(iterable: Any) -> Iterator:
+    method = special(iterable, "__iter__")
+    if method is None:
+        if not is_iterable(iterable):
+            raise TypeError(f"'{type_name(iterable)}' object is not iterable")
+        return relabel(items_by_index(iterable, 0, 1), sequence_iterator)
+    result = method()
+    if special(result, "__next__") is None:
+        raise TypeError(f"iter() returned non-iterator of type '{type_name(result)}'")
+    return result
+
+
+def items_by_index(sequence: Any, index: int, step: int) -> Iterator:
+    while index >= 0:
+        try:
+            item = sequence[index]
+        except (IndexError, StopIteration):
+            return
+        yield item
+        index += step
+
+
+def results_until(function: Callable, sentinel: Any) -> Iterator:
+    while (item := function()) is not sentinel and not sentinel == item:
+        yield item
+
+
+sequence_iterator = iterator_class(type("iterator", (), {"__module__": "builtins"}))
+callable_iterator = iterator_class(type("callable_iterator", (), {"__module__": "builtins"}))
+
+
+@body
+def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
+    if sentinel is MISSING:
+        return iterate_by_protocol(source)
+    if not callable(source):
+        raise TypeError("iter(v, w): v must be callable")
+    return relabel(results_until(source, sentinel), callable_iterator)
+
+
+@body
+def iterator_of(iterable: Any, /) -> Iterator:
+    """iter(), with a result that a `for` loop accepts even if it has only __next__."""
+    result = iterate_by_protocol(iterable)
+    if special(result, "__iter__") is None:
+        return relabel(results_until(result.__next__, MISSING), callable_iterator)
+    return result
+
+
+@body
+def loop_source(iterable: Any, /) -> Iterable:
+    return iterator_of(iterable)
+
+
+@body
+def next(source: Any, default: Any = MISSING, /) -> Any:
+    if type(source) is generator:
+        for item in source:
+            return item
+        return default
+    method = special(source, "__next__")
+    if method is None:
+        raise TypeError(f"'{type_name(source)}' object is not an iterator")
+    if default is MISSING:
+        return method()
+    try:
+        return method()
+    except StopIteration:
+        return default
+
+
+class steps_natively:
+    def __iter__(self) -> Iterator:
+        return self
+
+    def __next__(self) -> Any:
+        return next(payload(self))
+
+
+class knows_its_length(steps_natively):
+    def __length_hint__(self) -> int:
+        return count_left(self)
+
+
+for _ in (
+    *(list_iterator, tuple_iterator, range_iterator, str_iterator, bytes_iterator, set_iterator, reversed),
+    *(dict_keyiterator, dict_valueiterator, dict_itemiterator, enumerate, zip),
+):
+    extend(_)(steps_natively)
+    if _ is not enumerate and _ is not zip:
+        extend(_)(knows_its_length)
+
+
+def numbered(items: Iterable, number: int) -> Iterator:
+    for item in items:
+        yield number, item
+        number += 1
+
+
+@constructor(enumerate)
+def _(iterable: Iterable, start: int = 0) -> Iterator:
+    start = as_index(start)
+    if type(iterable) in (list, tuple, str) and -(2**60) < start < 2**60:
+        return enumerate(iterable, start)
+    return relabel(numbered(loop_source(iterable), start), enumerate)
+
+
+def zipped_pairs(left: Iterable, right: Iterator) -> Iterator:
+    for first in left:
+        for second in right:
+            yield first, second
+            break
+        else:
+            return
+
+
+def zipped_rows(columns: list[Iterator], strict: bool) -> Iterator:
+    while columns:
+        row = []
+        for column in columns:
+            for item in column:
+                row.append(item)
+                break
+            else:
+                if strict:
+                    check_all_ended(columns, len(row))
+                return
+        yield tuple(row)
+
+
+def check_all_ended(columns: list[Iterator], first_ended: int) -> None:
+    for place in range(first_ended or 1, len(columns)):
+        if first_ended or next(columns[place], columns) is not columns:
+            earlier = "argument 1" if place == 1 else f"arguments 1-{place}"
+            raise ValueError(f"zip() argument {place + 1} is {'shorter' if first_ended else 'longer'} than {earlier}")
+
+
+@constructor(zip)
+def _(*iterables: Iterable, strict: bool = False) -> Iterator:
+    if len(iterables) == 2 and not strict:
+        return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1])), zip)
+    return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip)
+
+
+@constructor(reversed)
+def _(sequence: Any, /) -> Iterator:
+    method = special(sequence, "__reversed__")
+    if method is not None:
+        return method()
+    if special(sequence, "__getitem__") is None or opts_out(sequence, "__reversed__"):
+        raise TypeError(f"'{type_name(sequence)}' object is not reversible")
+    return relabel(items_by_index(sequence, len(sequence) - 1, -1), reversed)
+
+
+def mapped(function: Callable, items: Iterable) -> Iterator:
+    for item in items:
+        yield function(item)
+
+
+def mapped_pairs(function: Callable, pairs: Iterable) -> Iterator:
+    for first, second in pairs:
+        yield function(first, second)
+
+
+def mapped_rows(function: Callable, rows: Iterable) -> Iterator:
+    for row in rows:
+        yield function(*row)
+
+
+@iterator_class
+class map:
+    def __new__(cls, function: Callable = MISSING, iterable: Iterable = MISSING, /, *others: Iterable) -> Iterator:
+        if iterable is MISSING:
+            raise TypeError("map() must have at least two arguments.")
+        if not others:
+            return relabel(mapped(function, loop_source(iterable)), cls)
+        return relabel((mapped_pairs if len(others) == 1 else mapped_rows)(function, zip(iterable, *others)), cls)  # noqa: B905
+
+
+def true_items(items: Iterable) -> Iterator:
+    for item in items:
+        if item:
+            yield item
+
+
+def accepted_items(accepts: Callable, items: Iterable) -> Iterator:
+    for item in items:
+        if accepts(item):
+            yield item
+
+
+@iterator_class
+class filter:
+    def __new__(cls, function: Callable | None, iterable: Iterable, /) -> Iterator:
+        items = loop_source(iterable)
+        return relabel(true_items(items) if function is None else accepted_items(function, items), cls)
