@@ -122,7 +122,7 @@ class batched:
 
 def _chain(iterables: Iterable) -> Iterator:
     for iterable in iterables:
-        for item in iterable:
+        for item in iterable:  # noqa: UP028 (the loop steps a container with no iterator)
             yield item
 
 

@@ -1,6 +1,6 @@
 """namedtuple, ChainMap and the User classes."""
 
-import collections
+import collections.abc
 from collections import ChainMap, UserDict, UserList, UserString, namedtuple
 
 
