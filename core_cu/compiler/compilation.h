@@ -1,0 +1,151 @@
+// What the passes of the compiler share: failure, scratch memory, words, nodes, and routines that nest without
+// recursion.
+//
+// The first failure is remembered. After it every function still returns something harmless (a spare node, a spare
+// word), and the pass stops at its next CALL, so no call site checks.
+#pragma once
+
+#include "compiler/compiler.h"
+#include "compiler/tree.h"
+
+namespace snek::compiler {
+
+// One run of a routine. It stays where it is until the routine ends, so others may point into its locals.
+struct Activation {
+  static constexpr u32 LOCAL_WORDS = 14;
+  Activation* caller;
+  Node* node;
+  const void* context;
+  u32 argument;
+  u16 resume_at;
+  u8 routine;
+  u8 first_free_register;
+  u64 locals[LOCAL_WORDS];
+};
+
+// A routine reads like a recursive function:
+//
+//   FN bool Pass::routine(Activation& self) {
+//     BEGIN(Node* item);                  // my.item is zeroed, and survives a CALL; C++ locals do not
+//     CALL(expression(...));              // starts another routine, and goes on here once that has ended
+//     END;
+//   }
+//
+// It returns whether it has ended. A CALL may not stand inside a switch, nor in the scope of an initialised local.
+#define BEGIN(...)                                      \
+  struct Locals {                                       \
+    __VA_ARGS__;                                        \
+  };                                                    \
+  static_assert(sizeof(Locals) <= sizeof self.locals);  \
+  Locals& my = *reinterpret_cast<Locals*>(self.locals); \
+  switch (self.resume_at) {                             \
+    case 0: my = Locals {                               \
+      }
+#define BEGIN_WITHOUT_LOCALS \
+  switch (self.resume_at) {  \
+    case 0:
+#define END \
+  }         \
+  return true
+#define CALL(...) CALL_NUMBERED(__COUNTER__ + 1, __VA_ARGS__)
+#define CALL_NUMBERED(number, ...)      \
+  do {                                  \
+    __VA_ARGS__;                        \
+    if (running != &self || failed()) { \
+      self.resume_at = number;          \
+      return false;                     \
+      case number:;                     \
+    }                                   \
+  } while (false)
+
+struct Compilation {
+  static constexpr u32 MAX_DEPTH = 6000;
+
+  Vm* vm;
+  Text source;
+  Value filename;
+  CompileOptions options;
+  Value failure;  // a Signal, once there is one
+
+  Word** buckets;
+  u32 bucket_count, word_count;
+  u32 last_mark;
+
+  Activation* running;
+  Activation* unused_activations;
+  u32 depth;
+
+  Node* spare_node;
+  Word* spare_word;
+
+  INLINE bool failed() const { return failure.failed(); }
+
+  // Gives the value, unless it failed: then the failure is remembered and it gives None.
+  FN Value keep(Value value);
+  FN void fail_as(Type type, Position where, const char* format, Detail a = {}, Detail b = {}, Detail c = {});
+  FN void fail(Position where, const char* format, Detail a = {}, Detail b = {});
+  FN void unsupported(const char* what);
+
+  // Zeroed, or null after a failure.
+  FN void* allocate_zeroed(u64 bytes);
+  template <class T>
+  INLINE T* create(u64 count = 1) {
+    return static_cast<T*>(allocate_zeroed(count * sizeof(T)));
+  }
+  template <class T>
+  INLINE bool push(ScratchStack<T>& stack, const T& item) {
+    if (UNLIKELY(stack.count == stack.capacity)) {
+      void* moved = enlarge(stack.items, stack.capacity, sizeof(T));
+      if (!moved) return false;
+      stack.items = static_cast<T*>(moved);
+    }
+    stack.items[stack.count++] = item;
+    return true;
+  }
+
+  FN Word* word(Text text);
+  FN Word* word(const char* literal);
+  FN Word* word(TextBuilder& built);
+  INLINE Text text(const Word* word) const { return text_of(*vm, word->text); }
+
+  // A number that no Word::mark has yet.
+  INLINE u32 fresh_mark() { return ++last_mark; }
+
+  // Null children are left out.
+  FN Node* make(Form form, Position where, Node* a = nullptr, Node* b = nullptr, Node* c = nullptr, Node* d = nullptr);
+  FN Node* make_constant(Position where, Value value);
+  FN Node* make_with_word(Form form, Position where, Word* word, Node* child = nullptr);
+  FN Node* make_helper_call(const char* helper, Position where, Node* a = nullptr, Node* b = nullptr,
+                            Node* c = nullptr);
+  FN Builder build(Form form, Position where, Node* child = nullptr);
+  FN void add(Builder& parent, Node* child);
+
+  // A Tuple of the constants of the children. A null parent has none.
+  FN Value tuple_of_children(const Node* parent);
+
+  FN void start_routine(u8 routine, Node* node, u32 argument = 0, const void* context = nullptr);
+  FN void end_routine(Activation& ended);
+
+ private:
+  FN void* enlarge(const void* items, u32& capacity, u32 item_size);
+  FN void rehash_words();
+};
+
+// The passes, in order. Each leaves its failure in the Compilation.
+FN Node* parse(Compilation& shared);
+FN void resolve_scopes(Compilation& shared, Node* module);
+FN Value generate(Compilation& shared, Node* module);
+
+// Replaces a node by a simpler one where its children, which are folded already, are constants.
+FN void fold(Compilation& shared, Node* node);
+
+// A pass is too large for a device's stack. This makes one in scratch memory, or gives null.
+template <class Pass>
+INLINE Pass* begin_pass(Compilation& shared) {
+  Pass* pass = shared.create<Pass>();
+  if (pass) copy_words(static_cast<Compilation*>(pass), &shared, WORDS_OF<Compilation>);
+  return pass;
+}
+INLINE void end_pass(Compilation& shared, const Compilation* pass) { copy_words(&shared, pass, WORDS_OF<Compilation>); }
+
+}  // namespace snek::compiler
