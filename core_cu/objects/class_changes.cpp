@@ -50,7 +50,7 @@ static FN Value forget_in_subclasses(Vm& vm, Items classes, Value cls, Value nam
     Value other = classes[index];
     if (read<Class>(vm, other)->table.is_none() || !is_subclass(vm, other, cls)) continue;
     Class* object = NEED(writable<Class>(vm, other));
-    if (whole) {
+    if (whole || !find_entry(vm, object, name)) {
       CHECK(drop_table(vm, other));
     } else {
       const_cast<ClassEntry*>(find_entry(vm, object, name))->meaning = empty();

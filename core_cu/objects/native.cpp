@@ -28,6 +28,13 @@ FN Value payload_or_self(const Vm& vm, Value value) {
   return view<Class>(vm, instance->cls)->flags & Class::HAS_PAYLOAD ? instance->slots()[0] : value;
 }
 
+FN Value kind_argument_slowly(Vm& vm, Value argument, Kind kind) {
+  if (plain(vm, argument).is(kind)) return plain(vm, argument);
+  Value cls = kind == Kind::Class ? vm.type(Type::Type) : vm.header().type_of_kind[u32(kind)];
+  if (cls.is_none()) return raise_error(vm, Type::TypeError, "'%t' object cannot be used here", argument);
+  return raise_error(vm, Type::TypeError, "argument must be %s, not %t", read<Class>(vm, cls)->name, argument);
+}
+
 FN Value integer_argument_slowly(Vm& vm, Value argument) {
   Value value = plain(vm, argument);
   if (value.is(Kind::Bool)) return small_int(value.as_bool());

@@ -67,10 +67,16 @@ INLINE Value plain(const Vm& vm, Value value) {
   return UNLIKELY(value.is(Kind::Instance)) ? payload_or_self(vm, value) : value;
 }
 
+FN Value kind_argument_slowly(Vm& vm, Value argument, Kind kind);
 FN Value integer_argument_slowly(Vm& vm, Value argument);
 FN Value index_argument_slowly(Vm& vm, Value argument);
 FN Value float_argument_slowly(Vm& vm, Value argument, double& number);
 FN Value sequence_argument_slowly(Vm& vm, Value argument);
+
+// The argument, or its payload, if that is of this kind; else TypeError.
+INLINE Value kind_argument(Vm& vm, Value argument, Kind kind) {
+  return LIKELY(argument.is(kind)) ? argument : kind_argument_slowly(vm, argument, kind);
+}
 
 // A small int or a BigInt, from anything with __index__.
 INLINE Value integer_argument(Vm& vm, Value argument) {

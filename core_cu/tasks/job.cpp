@@ -22,6 +22,7 @@ FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   vm.window = reinterpret_cast<Value*>(job.windows) + slot / REGISTER_STRIDE * REGISTER_STRIDE * WINDOW_WORDS +
               slot % REGISTER_STRIDE;
   vm.seed = job.seed;
+  vm.has_host = vm.traces_prelude = false;
 #ifdef SNEK_STRESS
   vm.stressed = false, vm.lost_root = 0;
 #endif

@@ -109,7 +109,7 @@ static FN void finish_collection(Vm& vm, Tier* tiers) {
     leave_block(vm, tiers);
     vm.tier = vm.next_tier, vm.block = vm.next_block, vm.block_base = vm.heap;
   }
-  if (vm.frame) vm.pc = restore_pc(vm, vm.frame, vm.collection.saved_pc);
+  if (vm.frame) vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), vm.collection.saved_pc);
   judge_collection(vm, grown);
 }
 

@@ -13,8 +13,8 @@ FN u32 save_pc(const Vm& vm) {
   return code.is_image() ? u32(pc - vm.image) : PRIVATE_PC | u32(pc - view<u64>(vm, code));
 }
 
-FN const Instruction* restore_pc(const Vm& vm, Value* frame, u32 saved) {
-  if (saved & PRIVATE_PC) return view<Instruction>(vm, function_of(vm, frame)->code) + (saved & ~PRIVATE_PC);
+FN const Instruction* restore_pc(const Vm& vm, Value function, u32 saved) {
+  if (saved & PRIVATE_PC) return view<Instruction>(vm, view<Function>(vm, function)->code) + (saved & ~PRIVATE_PC);
   return reinterpret_cast<const Instruction*>(vm.image + saved);
 }
 
@@ -89,7 +89,7 @@ FN void push_frame(Vm& vm, Value* frame, Value function, Destination destination
 
 FN void pop_frame(Vm& vm, Link link) {
   vm.frame = above(vm.frame, -link.distance());
-  vm.pc = restore_pc(vm, vm.frame, link.pc());
+  vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), link.pc());
   vm.depth--;
 }
 
@@ -119,7 +119,7 @@ FN void unpark_frames(Vm& vm) {
   raise_limit(vm, above(vm.window, WINDOW_WORDS));
   Link place(restore_words(vm));
   vm.frame = above(vm.window, place.distance());
-  vm.pc = restore_pc(vm, vm.frame, place.pc());
+  vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), place.pc());
 }
 
 FN bool FrameWalk::go_to_caller(const Vm& vm) {

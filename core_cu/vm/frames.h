@@ -70,7 +70,7 @@ INLINE Value* registers_top(const Vm& vm) { return above(vm.frame, function_of(v
 // A saved pc is an offset into the image, or for code in the heap, which moves, this bit and an offset into the Code.
 constexpr u32 PRIVATE_PC = 1u << 31;
 FN u32 save_pc(const Vm& vm);
-FN const Instruction* restore_pc(const Vm& vm, Value* frame, u32 saved);
+FN const Instruction* restore_pc(const Vm& vm, Value function, u32 saved);
 
 // The instruction should run again at once: frames have moved, or there is now room for the quick way.
 INLINE Value again() { return signalling(Signal::Pause); }

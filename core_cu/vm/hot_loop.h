@@ -273,8 +273,8 @@ INLINE bool run_block(Vm& vm, Hot& hot) {
         if (!z.is(Kind::Bool)) WARM(truth_of(vm, z))
         STORE(boolean(!z.as_bool()))
       case Op::Is: STORE(boolean((B == C) != bool(instruction.wide())))
-      case Op::Contains: WARM(contains(vm, C, B)) STORE(boolean(z.as_bool() != bool(instruction.wide())))
-      case Op::Compare:
+      case Op::Contains:
+      WARM(contains(vm, C, B)) STORE(boolean(z.as_bool() != bool(instruction.wide()))) case Op::Compare:
         x = B, y = C;
         count = quick_order(x, y, (u32(comparison_of(instruction.wide())) | 1) == u32(Comparison::NotEqual));
         if (LIKELY(count)) STORE(boolean(count & instruction.wide()))

@@ -60,7 +60,7 @@ FN Value return_from_frame(Vm& vm, Value result, u32 spare_register) {
     result = at(vm.frame, OWNER_SLOT);
   } else if (result == not_implemented() && (use == Use::Operator || use == Use::Branch)) {
     Value* caller = above(vm.frame, -link.distance());
-    return conclude(vm, try_other_operand(vm, caller, restore_pc(vm, caller, link.pc())), redo);
+    return conclude(vm, try_other_operand(vm, caller, restore_pc(vm, at(caller, FUNCTION_SLOT), link.pc())), redo);
   } else if ((use == Use::Branch || use == Use::Truth) && !result.is(Kind::Bool)) {
     Value truth = truth_of(vm, result);
     if (truth == defer()) return conclude(vm, call_runtime(vm, Name::truth_by_protocol, result), redo);
@@ -132,7 +132,7 @@ FN Value resume_generator(Vm& vm, Value generator, Value sent, bool throwing, De
   for (u32 index = 0; index < object->live; index++) at(frame, index) = object->registers()[index];
   push_frame(vm, frame, object->function, destination.resuming(), generator, nullptr);
   // A generator that began in the heap and was frozen has a saved pc of the private form, which still holds.
-  vm.pc = restore_pc(vm, frame, object->resume_at);
+  vm.pc = restore_pc(vm, at(frame, FUNCTION_SLOT), object->resume_at);
   bool started = object->state == Generator::Suspended;
   object->state = Generator::Running;
   if (!throwing) {

@@ -17,7 +17,8 @@ static FN const Handler* find_handler(const Vm& vm, const Code* code, u32 index)
 
 static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
   Instruction failed = instructions_of(code)[index];
-  if (code->flags & Code::HIDDEN || failed.op() == Op::Reraise || (failed.op() == Op::Raise && !failed.c()))
+  if ((code->flags & Code::HIDDEN && !vm.traces_prelude) || failed.op() == Op::Reraise ||
+      (failed.op() == Op::Raise && !failed.c()))
     return none();
   Value& trace = NEED(writable<Instance>(vm, vm.exception))->slots()[EXCEPTION_TRACE];
   Value entry[] = {function_of(vm, vm.frame)->code, small_int(view<Buffer>(vm, code->lines)->data<u32>()[index]),

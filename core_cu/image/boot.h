@@ -1,0 +1,22 @@
+// Makes the first useful image: the names, the builtin classes, the natives, and the prelude on top of them.
+#pragma once
+
+#include <string>
+
+#include "image/session.h"
+
+namespace snek {
+
+struct SourceFile {
+  std::string name, text;  // in ASCII
+};
+
+// Null if the prelude fails, and then `problem` says why.
+std::shared_ptr<Image> boot(const std::vector<SourceFile>& prelude, std::string& problem);
+
+std::string to_utf8(Text text);
+
+// The traceback of a Raised session's error, for developers.
+std::string describe_error(Vm& vm);
+
+}  // namespace snek

@@ -1,0 +1,137 @@
+#include "image/freeze.h"
+
+#include "image/link.h"
+#include "memory/copies.h"
+#include "objects/text.h"
+
+namespace snek {
+
+// Appends objects to an image. The vector moves as it grows, so objects are known by offset.
+class Freezer {
+ public:
+  Freezer(std::vector<u64>& words, u64* heap) : words_(words), heap_(heap), scanned_(u32(words.size())) {
+    if (header().strings.is_none()) {
+      strings_.resize(4096);
+    } else {
+      const Buffer* table = object<Buffer>(header().strings.offset());
+      strings_.assign(table->data<u32>(), table->data<u32>() + table->size() / 4);
+    }
+  }
+
+  ImageHeader& header() { return *object<ImageHeader>(0); }
+
+  template <class T>
+  T* object(u32 offset) {
+    return reinterpret_cast<T*>(words_.data() + offset);
+  }
+
+  u32 append(const Object* source) {
+    const u64* first = reinterpret_cast<const u64*>(source);
+    words_.insert(words_.end(), first, first + source->words);
+    return u32(words_.size() - source->words);
+  }
+
+  u32 append_string(Str* source) {
+    source->hash = compute_hash(source);
+    u32& place = find_string(source);
+    if (place) return place;
+    u32 offset = place = append(source);
+    if (++header().string_count * u64(2) > strings_.size()) grow_strings();
+    return offset;
+  }
+
+  void forward_word(u32 index) {
+    Value value = {words_[index]};
+    if (!value.is_private()) return;
+    Object* source = reinterpret_cast<Object*>(heap_ + value.offset());
+    if (source->kind() != Kind::Forwarded) {
+      if (source->kind() == Kind::Bytes) static_cast<Str*>(source)->hash = compute_hash(static_cast<Str*>(source));
+      u32 offset = source->kind() == Kind::Str ? append_string(static_cast<Str*>(source)) : append(source);
+      *source = {offset, u32(Kind::Forwarded)};
+    }
+    words_[index] = reference(value.kind(), Space::Image, source->words).bits;
+  }
+
+  void trace(u32 offset) {
+    Traced traced = traced_words(object<Object>(offset));
+    for (u32 index = traced.first; index < traced.end; index += traced.step) forward_word(offset + index);
+  }
+
+  void finish() {
+    for (; scanned_ < words_.size(); scanned_ += object<Object>(scanned_)->words) trace(scanned_);
+    u32 table_words = u32(strings_.size() / 2) + 1;
+    if (header().strings.is_none() || object<Buffer>(header().strings.offset())->words != table_words) {
+      header().strings = reference(Kind::Buffer, Space::Image, u32(words_.size()));
+      words_.push_back(u64(Kind::Buffer) << 32 | table_words);
+      words_.resize(words_.size() + table_words - 1);
+    }
+    memcpy(object<Buffer>(header().strings.offset())->data(), strings_.data(), strings_.size() * 4);
+    header().words = u32(words_.size());
+  }
+
+ private:
+  u32& find_string(const Str* wanted) {
+    size_t mask = strings_.size() - 1, index = wanted->hash & mask;
+    for (; strings_[index]; index = (index + 1) & mask) {
+      const Str* known = object<Str>(strings_[index]);
+      if (known->hash == wanted->hash && same_contents(known, wanted)) break;
+    }
+    return strings_[index];
+  }
+
+  void grow_strings() {
+    std::vector<u32> known(strings_.size() * 4);
+    known.swap(strings_);
+    for (u32 offset : known) {
+      if (offset) find_string(object<Str>(offset)) = offset;
+    }
+  }
+
+  std::vector<u64>& words_;
+  u64* heap_;
+  u32 scanned_;
+  std::vector<u32> strings_;
+};
+
+constexpr u32 FIRST_HEADER_VALUE = offsetof(ImageHeader, strings) / 8;
+
+std::shared_ptr<std::vector<u64>> first_image() {
+  auto image = std::make_shared<std::vector<u64>>(WORDS_OF<ImageHeader>, none().bits);
+  std::fill_n(image->begin(), FIRST_HEADER_VALUE, 0);
+  Freezer freezer(*image, nullptr);
+  freezer.header().recursion_limit = 1000;
+  Object tuple = {WORDS_OF<Tuple>, u32(Kind::Tuple)};
+  freezer.append(&tuple);
+  for (i32 character = -1; character < 256; character++) {
+    u64 length = character >= 0;
+    u64 words[] = {u64(Kind::Str) << 32 | (WORDS_OF<Str> + length), length, u64(character)};
+    freezer.append_string(reinterpret_cast<Str*>(words));
+  }
+  freezer.finish();
+  return image;
+}
+
+std::shared_ptr<std::vector<u64>> freeze_heap(Vm& vm, Value classes, Value programs) {
+  auto image = std::make_shared<std::vector<u64>>();
+  image->reserve(size_t(vm.header().words) + vm.top);
+  image->assign(vm.image, vm.image + vm.header().words);
+  Freezer freezer(*image, vm.heap);
+  ImageHeader& header = freezer.header();
+  header.generation++;
+  header.next_serial = vm.next_serial, header.recursion_limit = u32(vm.recursion_limit);
+  header.classes = classes, header.programs = programs;
+  for (u32 index = FIRST_HEADER_VALUE; index < WORDS_OF<ImageHeader>; index++) freezer.forward_word(index);
+  const Array* copies = view<Array>(vm, vm.copies.is_none() ? empty_tuple() : vm.copies);
+  for (u32 index = 0; index < copies->length() / 2; index++) {
+    CopyEntry entry = copy_entries(copies)[index];
+    if (entry.copy.is_empty()) continue;
+    u32 offset = u32(entry.original.as_int());
+    memcpy(freezer.object<u64>(offset), own<u64>(vm, entry.copy), own<Object>(vm, entry.copy)->words * size_t(8));
+    freezer.trace(offset);
+  }
+  freezer.finish();
+  link_image(image->data());
+  return image;
+}
+
+}  // namespace snek

@@ -1,0 +1,70 @@
+#include "image/link.h"
+
+#include <vector>
+
+#include "compiler/bytecode.h"
+#include "objects/dict.h"
+
+namespace snek {
+
+INLINE Code* code_at(u64* image, Value code) { return reinterpret_cast<Code*>(image + code.offset()); }
+
+template <class Visit>
+static void for_each_nested(u64* image, Code* code, Visit visit) {
+  for (u32 index = 0; index < code->constant_count; index++) {
+    if (code->constants()[index].is(Kind::Code)) visit(code_at(image, code->constants()[index]));
+  }
+}
+
+static void bind_code(u64* image, Code* outermost, Value globals) {
+  for (std::vector<Code*> waiting = {outermost}; !waiting.empty();) {
+    Code* code = waiting.back();
+    waiting.pop_back();
+    if (code->bound_globals == globals) continue;
+    code->bound_globals = code->bound_globals.is_none() ? globals : boolean(true);
+    for_each_nested(image, code, [&](Code* nested) { waiting.push_back(nested); });
+  }
+}
+
+// Code that holds bound code would hand it other globals unnoticed, were it to count as unbound.
+static void spread_outwards(u64* image, const std::vector<Code*>& codes) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (size_t index = codes.size(); index--;) {
+      Code* code = codes[index];
+      if (!code->bound_globals.is_none()) continue;
+      for_each_nested(image, code, [&](Code* nested) {
+        if (!nested->bound_globals.is_none()) code->bound_globals = boolean(true), changed = true;
+      });
+    }
+  }
+}
+
+static void fill_caches(Vm& vm, Code* code) {
+  const Instruction* instructions = instructions_of(code);
+  for (u32 index = 0; index < code->instruction_count; index++) {
+    Op op = instructions[index].op();
+    if (op != Op::LoadGlobal && op != Op::LoadRuntime) continue;
+    Value* name = code->constants() + code->constant_count + index + 1 + instructions[index].wide();
+    Value globals = op == Op::LoadRuntime ? vm.header().runtime : code->bound_globals;
+    name[1] = globals.is(Kind::Dict) ? dict_get_name(vm, globals, *name) : empty();
+    if (name[1].is_empty() && !globals.is(Kind::Bool)) name[1] = dict_get_name(vm, vm.header().builtins, *name);
+  }
+}
+
+void link_image(u64* image) {
+  Vm vm = {};
+  vm.image = image;
+  std::vector<Code*> codes;
+  for (u32 offset = WORDS_OF<ImageHeader>; offset < vm.header().words; offset += u32(image[offset])) {
+    Object* object = reinterpret_cast<Object*>(image + offset);
+    if (object->kind() == Kind::Code) codes.push_back(static_cast<Code*>(object));
+    if (object->kind() != Kind::Function) continue;
+    const Function* function = static_cast<Function*>(object);
+    bind_code(image, code_at(image, function->code), function->globals);
+  }
+  spread_outwards(image, codes);
+  for (Code* code : codes) fill_caches(vm, code);
+}
+
+}  // namespace snek

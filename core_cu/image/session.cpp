@@ -1,0 +1,119 @@
+#include "image/session.h"
+
+#include "image/freeze.h"
+#include "objects/dict.h"
+#include "vm/hot_loop.h"
+
+namespace snek {
+
+void run_on_host(Vm& vm) {
+  Hot hot;
+  hot.load(vm);
+  while (run_block(vm, hot)) continue;
+  hot.store(vm);
+}
+
+static void run_one_step(Vm& vm) {
+  Hot hot;
+  hot.load(vm);
+  run_block<true>(vm, hot);
+  hot.store(vm);
+}
+
+Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 home_words)
+    : vm(), image_(std::move(image)), home_(new u64[2 * half_block_words(home_words)]), window_(new u64[WINDOW_WORDS]) {
+  vm.image = image_->data();
+  vm.home = home_.get(), vm.home_words = home_words;
+  vm.window = reinterpret_cast<Value*>(window_.get());
+  vm.has_host = true;
+  reset_interpreter(vm, {UNLIMITED_STEPS, heap_words});
+}
+
+// A heap only ever moves to a higher tier, so each needs one block, and the lower ones can go.
+void Session::maintain_with_blocks() {
+  if (vm.status == Status::NeedsBlock) {
+    u32 tier = vm.next_tier;
+    for (u32 lower = 1; lower < vm.tier; lower++) blocks_[lower].reset();
+    blocks_[tier].reset(new u64[2 * half_block_words(tier_capacity(vm.home_words, vm.heap_limit, tier))]);
+    block_addresses_[tier] = reinterpret_cast<u64>(blocks_[tier].get());
+    tiers_[tier].blocks = reinterpret_cast<u64>(&block_addresses_[tier]);
+    tiers_[tier].count = tiers_[tier].available = 1;
+  }
+  maintain(vm, tiers_);
+}
+
+Value Session::retrying(const std::function<Value()>& make) {
+  Status status = vm.status;
+  for (;;) {
+    u32 top = vm.top;
+    i64 fuel = vm.fuel;
+    Value made = make();
+    if (!made.failed()) {
+      vm.steps_at_collection = -1;
+      return made;
+    }
+    if (made != retry()) {
+      vm.result = made == error() ? vm.exception : vm.type(Type::Unsupported), vm.status = Status::Raised;
+      return error();
+    }
+    vm.fuel = fuel, vm.consumed = vm.top - smaller(top, vm.top);
+    vm.status = Status::NeedsHost;
+    request_collection(vm);
+    while (vm.status != Status::NeedsHost && vm.status != Status::Raised) maintain_with_blocks();
+    if (vm.status == Status::Raised) return error();
+    vm.status = status;
+  }
+}
+
+bool Session::call(Value function, Value first, Value second, i64 steps) {
+  vm.step_limit = vm.reserve = steps, vm.fuel = -1, vm.reserve++;
+  vm.message = none();
+  start_frames(vm, function, first, second);
+  for (;;) {
+    maintain_with_blocks();
+    if (vm.status == Status::Running && after_step) {
+      run_one_step(vm);
+      if (vm.status == Status::Running) after_step(vm);
+    } else if (vm.status == Status::Running) {
+      run_on_host(vm);
+    } else if (vm.status == Status::NeedsHost) {
+      Value reply = retrying([&] { return answer(vm); });
+      if (!reply.failed()) vm.result = reply, vm.answered = true, vm.status = Status::Running;
+    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm)) {
+      vm.fuel = 0, vm.step_limit = vm.reserve = UNLIMITED_STEPS;
+      return true;
+    }
+    if (interrupted && interrupted()) return false;
+  }
+}
+
+Value Session::runtime_function(const char* name) {
+  for (const DictEntry& entry : entries_of(vm, vm.header().runtime)) {
+    if (!entry.key.is(Kind::Str) || !text_equals(text_of(vm, entry.key), name)) continue;
+    if (entry.value.is(Kind::Function) && view<Function>(vm, entry.value)->arity == 2) return entry.value;
+  }
+  return empty();
+}
+
+static Value refresh_tables(Vm& vm, Value classes) {
+  if (classes.is_none()) return none();
+  for (Value cls : list_items(vm, classes)) {
+    if (read<Class>(vm, cls)->flags & Class::REASSIGNED) CHECK(drop_table(vm, cls));
+    CHECK(prepare_class(vm, cls));
+  }
+  return none();
+}
+
+std::shared_ptr<Image> Session::freeze(Value programs) {
+  Root kept(vm, programs);
+  Value classes = retrying([&] {
+    CHECK(refresh_tables(vm, vm.header().classes));
+    CHECK(refresh_tables(vm, vm.classes));
+    if (vm.classes.is_none() || vm.header().classes.is_none())
+      return vm.classes.is_none() ? vm.header().classes : vm.classes;
+    return container_binary(vm, BinaryOp::Add, false, vm.header().classes, vm.classes);
+  });
+  return classes.failed() ? nullptr : freeze_heap(vm, classes, kept.get());
+}
+
+}  // namespace snek

@@ -1,0 +1,53 @@
+// An interpreter on the host, which prepares what tasks will share, and is then frozen into an image.
+//
+// This folder is built for the host alone, so it may use the C++ library.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "tasks/lifecycle.h"
+
+namespace snek {
+
+using Image = std::vector<u64>;
+
+constexpr i64 UNLIMITED_STEPS = i64(1) << 59;
+constexpr u32 LARGEST_HEAP_WORDS = 1u << 30;
+
+// Runs instructions until the fuel is gone or the status changes.
+void run_on_host(Vm& vm);
+
+class Session {
+ public:
+  Session(std::shared_ptr<const Image> image, u32 heap_words = LARGEST_HEAP_WORDS, u32 home_words = 1 << 18);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  // Runs `make` until it has room, as the VM does with a native. On any other failure the status is Raised.
+  Value retrying(const std::function<Value()>& make);
+
+  // Calls a function of two parameters. It ends Returned or Raised, unless `interrupted` stops it: then false.
+  bool call(Value function, Value first, Value second, i64 steps);
+  Value runtime_function(const char* name);
+
+  // The image, with all that is reachable from it or from `programs` added. The session is spent. Null if out of
+  // memory.
+  std::shared_ptr<Image> freeze(Value programs);
+
+  Vm vm;
+  std::function<Value(Vm&)> answer;     // gives the answer to the request in Vm::result; it may retry
+  std::function<bool()> interrupted;    // asked now and then
+  std::function<void(Vm&)> after_step;  // if set, the interpreter pauses after each instruction
+
+ private:
+  void maintain_with_blocks();
+
+  std::shared_ptr<const Image> image_;
+  std::unique_ptr<u64[]> home_, window_, blocks_[TIER_COUNT];
+  u64 block_addresses_[TIER_COUNT] = {};
+  Tier tiers_[TIER_COUNT] = {};
+};
+
+}  // namespace snek

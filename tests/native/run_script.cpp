@@ -1,0 +1,132 @@
+// Runs a script on the core alone, without Python: for sanitizers, stress tests and debuggers.
+//
+//   run_script [--migrate] [--lose-root] PATCHES SCRIPT [FOLDER TO IMPORT FROM]...
+//
+// --migrate pauses the script after every instruction and resumes it in another slot. --lose-root, in the stress
+// build, hides one root from the collector, to show that the stress build notices.
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "image/boot.h"
+#include "objects/sequence.h"
+
+using namespace snek;
+
+constexpr u32 HOME_WORDS = 4096;
+
+static bool read_file(const std::string& path, std::string& text) {
+  std::ifstream file(path, std::ios::binary);
+  text.assign(std::istreambuf_iterator<char>(file), {});
+  return bool(file);
+}
+
+static Value from_utf8(Vm& vm, const std::string& bytes) {
+  TextBuilder out(vm);
+  for (size_t index = 0; index < bytes.size();) {
+    u32 character = u8(bytes[index++]);
+    int more = (character >= 0xc0) + (character >= 0xe0) + (character >= 0xf0);
+    if (more) character &= 0x3f >> more;
+    for (; more && index < bytes.size(); more--) character = character << 6 | (bytes[index++] & 63);
+    out.put(character);
+  }
+  return out.finish();
+}
+
+// Answers load_module() of the prelude: (source, filename, is_package) or None.
+static Value find_module(Vm& vm, const std::vector<std::string>& folders) {
+  std::string relative = to_utf8(text_of(vm, vm.result)), source;
+  for (char& character : relative) character = character == '.' ? '/' : character;
+  for (const std::string& folder : folders) {
+    for (bool is_package : {true, false}) {
+      std::string path = folder + "/" + relative + (is_package ? "/__init__.py" : ".py");
+      if (!read_file(path, source)) continue;
+      Value found[] = {TRY(from_utf8(vm, source)), TRY(from_utf8(vm, path)), boolean(is_package)};
+      return make_tuple(vm, found, 3);
+    }
+  }
+  return none();
+}
+
+// Moves a paused interpreter to a new home and window, and frees the old ones.
+struct Mover {
+  std::unique_ptr<u64[]> home, window;
+
+  void operator()(Vm& vm) {
+    size_t home_words = 2 * half_block_words(HOME_WORDS);
+    if (park_frames(vm).failed()) return request_collection(vm);
+    std::unique_ptr<u64[]> new_home(new u64[home_words]), new_window(new u64[WINDOW_WORDS]);
+    if (vm.tier == 0) {
+      memcpy(new_home.get(), vm.heap, vm.top * sizeof(u64));
+      vm.heap = vm.block_base = new_home.get();
+    }
+    vm.home = new_home.get(), vm.window = reinterpret_cast<Value*>(new_window.get());
+    home = std::move(new_home), window = std::move(new_window);
+    unpark_frames(vm);
+  }
+};
+
+static int report(Vm& vm) {
+  if (!vm.output.is_none()) {
+    for (Value piece : list_items(vm, vm.output)) std::cout << to_utf8(text_of(vm, piece));
+  }
+  if (vm.status == Status::Returned) return 0;
+  std::cout.flush();
+  std::cerr << describe_error(vm);
+  return 1;
+}
+
+static std::shared_ptr<Image> boot_from(const std::string& patches) {
+  std::vector<SourceFile> prelude;
+  std::string order, problem;
+  read_file(patches + "/prelude/order.txt", order);
+  std::istringstream names(order);
+  for (SourceFile file; names >> file.name; prelude.push_back(file))
+    read_file(patches + "/prelude/" + file.name, file.text);
+  std::shared_ptr<Image> image = boot(prelude, problem);
+  if (!image) std::cerr << problem;
+  return image;
+}
+
+int main(int count, char** words) {
+  std::vector<std::string> arguments(words + 1, words + count);
+  auto take_flag = [&](const char* flag) {
+    bool given = !arguments.empty() && arguments[0] == flag;
+    if (given) arguments.erase(arguments.begin());
+    return given;
+  };
+  bool migrates = take_flag("--migrate");
+  [[maybe_unused]] bool loses_root = take_flag("--lose-root");
+  std::string source;
+  if (arguments.size() < 2 || !read_file(arguments[1], source)) {
+    std::cerr << "usage: run_script [--migrate] [--lose-root] PATCHES SCRIPT [FOLDER TO IMPORT FROM]...\n";
+    return 2;
+  }
+  std::string script = arguments[1];
+  arguments.erase(arguments.begin() + 1);
+  auto answer = [&](Vm& vm) { return find_module(vm, arguments); };
+  std::shared_ptr<Image> image = boot_from(arguments[0]);
+  if (!image) return 2;
+
+  Session setup(image);
+  setup.answer = answer;
+  setup.vm.traces_prelude = true;
+  Value pair = setup.retrying(
+      [&] { return make_pair(setup.vm, TRY(from_utf8(setup.vm, source)), TRY(from_utf8(setup.vm, script))); });
+  setup.call(setup.runtime_function("prepare_script"), tuple_items(setup.vm, pair)[0], tuple_items(setup.vm, pair)[1],
+             UNLIMITED_STEPS);
+  if (report(setup.vm)) return 1;
+
+  Session task(setup.freeze(setup.vm.result), 1 << 25, HOME_WORDS);
+  task.answer = answer;
+  task.vm.traces_prelude = true;
+  Mover mover;
+  if (migrates) task.after_step = std::ref(mover);
+#ifdef SNEK_STRESS
+  task.vm.stressed = true;
+  if (loses_root) task.vm.lost_root = 1 + offsetof(Roots, output) / sizeof(Value);
+#endif
+  Items program = tuple_items(task.vm, task.vm.header().programs);
+  task.call(program[0], program[1], none(), UNLIMITED_STEPS);
+  return report(task.vm);
+}
