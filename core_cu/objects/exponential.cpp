@@ -1,4 +1,4 @@
-// exp, log and pow: a table brings the argument near 0 or 1, and a short series does the rest.
+// exp, log and what is made of them: a table brings the argument near 0 or 1, and a short series does the rest.
 #include "objects/elementary.h"
 #include "objects/integer.h"
 
@@ -97,6 +97,86 @@ FN double real_power(double base, double exponent) {
     result = round_scaled(precise_exp(precise_log(size) * exponent));
   }
   return negative ? -result : result;
+}
+
+// Below this, a function that starts as x + c * x**3 rounds to x.
+constexpr double NEGLIGIBLE_CUBE = 0x1p-28;
+
+FN double real_exp(double x) { return is_nan(x) ? x : round_scaled(precise_exp({x, 0})); }
+
+FN double real_exp2(double x) {
+  return fabs(x) < 2000 ? round_scaled(precise_exp(LOG_OF_TWO * x)) * (x > -1075) : real_exp(x);
+}
+
+// For a power that is below 100 in size, and not tiny.
+static FN DoubleDouble precise_expm1(double x) {
+  Scaled power = precise_exp({x, 0});
+  return power.fraction * power_of_two(power.exponent) + -1.0;
+}
+
+FN double real_expm1(double x) {
+  if (fabs(x) < NEGLIGIBLE_CUBE) return x == 0 ? x : fma(x * x, fma(x, 1.0 / 6, 0.5), x);
+  return fabs(x) < 100 ? precise_expm1(x).high : real_exp(x) - 1;
+}
+
+INLINE bool has_finite_log(double x) { return x > 0 && x < infinity(); }
+INLINE double extreme_log(double x) { return x == 0 ? -infinity() : x < 0 ? not_a_number() : x; }
+
+FN double real_log(double x) { return has_finite_log(x) ? precise_log(x).high : extreme_log(x); }
+FN double real_log2(double x) { return has_finite_log(x) ? (precise_log(x) * LOG2_OF_E).high : extreme_log(x); }
+FN double real_log10(double x) { return has_finite_log(x) ? (precise_log(x) * LOG10_OF_E).high : extreme_log(x); }
+
+FN double real_log1p(double x) {
+  if (fabs(x) < NEGLIGIBLE_CUBE) return x == 0 ? x : fma(x * x, fma(x, 1.0 / 3, -0.5), x);
+  return has_finite_log(1 + x) ? precise_log(exact_sum(1, x)).high : extreme_log(1 + x);
+}
+
+FN double real_cbrt(double x) {
+  if (!has_finite_log(fabs(x))) return x;
+  return copysign(round_scaled(precise_exp(precise_log(fabs(x)) / DoubleDouble{3, 0})), x);
+}
+
+// Beyond this, exp(-x) is lost beside exp(x).
+constexpr double ONE_SIDED = 40;
+
+static FN double half_exp(double x) {
+  Scaled power = precise_exp({x, 0});
+  return round_scaled({power.fraction, power.exponent - 1});
+}
+
+FN double real_sinh(double x) {
+  if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;
+  if (fabs(x) > ONE_SIDED) return copysign(half_exp(fabs(x)), x);
+  DoubleDouble excess = precise_expm1(fabs(x));
+  return copysign((excess + excess / (excess + 1.0)).high / 2, x);
+}
+
+FN double real_cosh(double x) {
+  if (is_nan(x)) return x;
+  if (fabs(x) > ONE_SIDED) return half_exp(fabs(x));
+  DoubleDouble power = precise_expm1(fabs(x)) + 1.0;
+  return (power + DoubleDouble{1, 0} / power).high / 2;
+}
+
+FN double real_tanh(double x) {
+  if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;
+  DoubleDouble excess = precise_expm1(2 * smaller(fabs(x), ONE_SIDED));
+  return copysign((excess / (excess + 2.0)).high, x);
+}
+
+// log(x + sqrt(x * x + offset)), for a positive x.
+static FN double area(double x, double offset) {
+  if (x > 0x1p40) return is_finite(x) ? (precise_log(x) + LOG_OF_TWO).high : x;
+  return precise_log(square_root(exact_product(x, x) + offset) + x).high;
+}
+
+FN double real_asinh(double x) { return fabs(x) >= NEGLIGIBLE_CUBE ? copysign(area(fabs(x), 1), x) : x; }
+FN double real_acosh(double x) { return x >= 1 ? area(x, -1) : not_a_number(); }
+
+FN double real_atanh(double x) {
+  if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;
+  if (fabs(x) >= 1) return fabs(x) == 1 ? x * infinity() : not_a_number();
+  return precise_log(exact_sum(1, x) / exact_sum(1, -x)).high / 2;
 }
 
 }  // namespace snek

@@ -224,6 +224,12 @@ FN Order text_order(Text left, Text right) {
   return same < shared ? order_of(left[same], right[same]) : order_of(left.length, right.length);
 }
 
+FN u32 ascii_length(Text text) {
+  u32 count = 0;
+  while (count < text.length && text[count] < 128) count++;
+  return count;
+}
+
 FN void write_hex(TextBuilder& out, u32 number, u32 digits) {
   NO_UNROLL
   while (digits--) {

@@ -34,6 +34,9 @@ FN Value find_text(Vm& vm, Text text, Text part, bool last = false);
 // Whether the part lies at this place, where there is room for it.
 FN bool matches_at(Text text, u32 start, Text part);
 
+// How many characters at the start are ASCII.
+FN u32 ascii_length(Text text);
+
 // Writes the text with escapes in place of what is not ASCII.
 FN void write_ascii(TextBuilder& out, Text text);
 FN void write_hex(TextBuilder& out, u32 number, u32 digits);

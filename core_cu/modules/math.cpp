@@ -1,0 +1,347 @@
+// The natives of the math module. patches/math.py has their Python bodies and the other functions.
+#include "objects/elementary.h"
+#include "objects/integer.h"
+#include "objects/native.h"
+#include "objects/sequence.h"
+
+namespace snek {
+
+static FN Value raise_domain_error(Vm& vm) { return raise_error(vm, Type::ValueError, "math domain error"); }
+static FN Value raise_range_error(Vm& vm) { return raise_error(vm, Type::OverflowError, "math range error"); }
+
+// What it means when a finite argument gives an infinite result.
+enum class Infinite : u8 { Pole, Overflow, Allowed };
+
+static FN Value checked(Vm& vm, double result, Infinite meaning, double x, double y = 0) {
+  if (is_nan(result)) {
+    return is_nan(x) || is_nan(y) ? make_float(vm, is_nan(x) ? x : y) : raise_domain_error(vm);
+  }
+  if (is_finite(result) || !is_finite(x) || !is_finite(y) || meaning == Infinite::Allowed)
+    return make_float(vm, result);
+  return meaning == Infinite::Pole ? raise_domain_error(vm) : raise_range_error(vm);
+}
+
+// Declares a double, and reads an argument into it.
+#define REAL_ARGUMENT(variable, index) \
+  double variable;                     \
+  CHECK(float_argument(vm, args[index], variable))
+
+#define REAL_FUNCTION(name, meaning, expression)          \
+  static FN Value math_##name(Vm& vm, Args args) {        \
+    REAL_ARGUMENT(x, 0);                                  \
+    return checked(vm, expression, Infinite::meaning, x); \
+  }
+
+#define REAL_FUNCTION_OF_TWO(name, expression)                       \
+  static FN Value math_##name(Vm& vm, Args args) {                   \
+    REAL_ARGUMENT(x, 0);                                             \
+    REAL_ARGUMENT(y, 1);                                             \
+    Infinite meaning = x == 0 ? Infinite::Pole : Infinite::Overflow; \
+    return checked(vm, expression, meaning, x, y);                   \
+  }
+
+#define REAL_TEST(name, test)                      \
+  static FN Value math_##name(Vm& vm, Args args) { \
+    REAL_ARGUMENT(x, 0);                           \
+    return boolean(test(x));                       \
+  }
+
+static FN double nearest_remainder(double x, double y) {
+  double size = fabs(y), rest = fmod(fabs(x), 2 * size);
+  bool odd = rest >= size;
+  if (odd) rest -= size;
+  if (rest > size - rest || (rest == size - rest && odd)) rest -= size;
+  return has_sign(x) ? -rest : rest;
+}
+
+static FN double unit_in_last_place(double x) { return is_finite(x) ? ldexp(1.0, parts_of(x).exponent) : fabs(x); }
+
+REAL_FUNCTION(sqrt, Pole, sqrt(x))
+REAL_FUNCTION(cbrt, Pole, real_cbrt(x))
+REAL_FUNCTION(fabs, Pole, fabs(x))
+REAL_FUNCTION(ulp, Pole, unit_in_last_place(x))
+REAL_FUNCTION(degrees, Allowed, (180 / PI.high) * x)
+REAL_FUNCTION(radians, Allowed, (PI.high / 180) * x)
+REAL_FUNCTION(exp, Overflow, real_exp(x))
+REAL_FUNCTION(exp2, Overflow, real_exp2(x))
+REAL_FUNCTION(expm1, Overflow, real_expm1(x))
+REAL_FUNCTION(log1p, Pole, real_log1p(x))
+REAL_FUNCTION(sin, Pole, real_sin(x))
+REAL_FUNCTION(cos, Pole, real_cos(x))
+REAL_FUNCTION(tan, Pole, real_tan(x))
+REAL_FUNCTION(asin, Pole, real_asin(x))
+REAL_FUNCTION(acos, Pole, real_acos(x))
+REAL_FUNCTION(atan, Pole, real_atan2(x, 1))
+REAL_FUNCTION(sinh, Overflow, real_sinh(x))
+REAL_FUNCTION(cosh, Overflow, real_cosh(x))
+REAL_FUNCTION(tanh, Pole, real_tanh(x))
+REAL_FUNCTION(asinh, Pole, real_asinh(x))
+REAL_FUNCTION(acosh, Pole, real_acosh(x))
+REAL_FUNCTION(atanh, Pole, real_atanh(x))
+REAL_FUNCTION(erf, Pole, real_erf(x))
+REAL_FUNCTION(erfc, Pole, real_erfc(x))
+REAL_FUNCTION(gamma, Overflow, real_gamma(x))
+REAL_FUNCTION(lgamma, Overflow, real_lgamma(x))
+REAL_FUNCTION_OF_TWO(atan2, real_atan2(x, y))
+REAL_FUNCTION_OF_TWO(pow, real_power(x, y))
+REAL_FUNCTION_OF_TWO(fmod, fmod(x, y))
+REAL_FUNCTION_OF_TWO(remainder, nearest_remainder(x, y))
+REAL_TEST(isnan, is_nan)
+REAL_TEST(isinf, is_infinite)
+REAL_TEST(isfinite, is_finite)
+
+static FN Value math_copysign(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  REAL_ARGUMENT(y, 1);
+  return make_float(vm, double_from_bits(bits_of(x) << 1 >> 1 | u64(has_sign(y)) << 63));
+}
+
+static FN Value as_float(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  return make_float(vm, x);
+}
+
+// What rounding takes from x * y.
+static FN Value product_error(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  REAL_ARGUMENT(y, 1);
+  return make_float(vm, is_finite(x * y) ? exact_product(x, y).low : 0);
+}
+
+// The base is 2, 10, or 0 for e.
+INLINE double log_in_base(double x, u32 base) { return !base ? real_log(x) : base == 2 ? real_log2(x) : real_log10(x); }
+
+static FN Value logarithm(Vm& vm, Value argument, u32 base) {
+  Value value = plain(vm, argument);
+  double x;
+  if (UNLIKELY(value.is(Kind::BigInt)) && integer_bit_length(vm, value) > 1023) {
+    Integer big(vm, value);
+    u64 bits = bit_length(big.limbs);
+    if (big.negative) return raise_domain_error(vm);
+    CHECK(charge(vm, big.limbs.length / 4));
+    x = round_to_double(bits_from(big.limbs, bits - 64), any_bit_below(big.limbs, bits - 64), -64);
+    if (x == 1) x = 0.5, bits++;
+    if (bits > 1024) return make_float(vm, log_in_base(x, base) + log_in_base(2, base) * double(bits));
+  }
+  CHECK(float_argument(vm, argument, x));
+  return checked(vm, log_in_base(x, base), Infinite::Pole, x);
+}
+
+static FN Value math_log(Vm& vm, Args args) {
+  Value result = TRY(logarithm(vm, args[0], 0));
+  return args.count == 1 ? result : number_binary(vm, BinaryOp::Divide, result, TRY(logarithm(vm, args[1], 0)));
+}
+
+static FN Value math_log2(Vm& vm, Args args) { return logarithm(vm, args[0], 2); }
+static FN Value math_log10(Vm& vm, Args args) { return logarithm(vm, args[0], 10); }
+
+#define ROUNDING_FUNCTION(name)                                                          \
+  static FN Value math_##name(Vm& vm, Args args) {                                       \
+    if (args[0].is_float()) return integer_from_double(vm, name(float_of(vm, args[0]))); \
+    return args[0].is_integer() ? bool_to_int(args[0]) : defer();                        \
+  }
+
+ROUNDING_FUNCTION(floor)
+ROUNDING_FUNCTION(ceil)
+ROUNDING_FUNCTION(trunc)
+
+static FN Value math_modf(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  return make_pair(vm, TRY(make_float(vm, copysign(is_infinite(x) ? 0 : x - trunc(x), x))),
+                   TRY(make_float(vm, trunc(x))));
+}
+
+static FN Value math_frexp(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  int exponent = 0;
+  if (is_finite(x)) x = frexp(x, &exponent);
+  return make_pair(vm, TRY(make_float(vm, x)), small_int(exponent));
+}
+
+static FN Value math_ldexp(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  if (!plain(vm, args[1]).is_integer()) {
+    return raise_error(vm, Type::TypeError, "Expected an int as second argument to ldexp.");
+  }
+  i64 exponent = TRY(index_argument(vm, args[1])).as_int();
+  FloatParts parts = parts_of(x);
+  double result = is_finite(x) ? copysign(round_to_double(parts.mantissa, false, parts.exponent + exponent), x) : x;
+  return checked(vm, result, Infinite::Overflow, x);
+}
+
+// Doubles in order, as ints.
+INLINE i64 rank_of(double x) { return has_sign(x) ? -i64(bits_of(-x)) : i64(bits_of(x)); }
+
+// (x, y, steps)
+static FN Value step_towards(Vm& vm, Args args) {
+  REAL_ARGUMENT(x, 0);
+  REAL_ARGUMENT(y, 1);
+  Integer count(vm, TRY(integer_argument(vm, args.get(2, small_int(1)))));
+  if (count.negative) return raise_error(vm, Type::ValueError, "steps must be a non-negative integer");
+  u64 steps = count.limbs.length > 2 ? ~u64(0) : bits_from(count.limbs, 0), from = rank_of(x), to = rank_of(y);
+  if (!steps || is_nan(x)) return make_float(vm, x);
+  if (is_nan(y) || steps >= (x < y ? to - from : from - to)) return make_float(vm, y);
+  i64 rank = i64(x < y ? from + steps : from - steps);
+  return make_float(vm, copysign(double_from_bits(magnitude_of(rank)), rank ? double(rank) : x));
+}
+
+static FN Value coordinate(Vm& vm, Args point, Args origin, u32 index, double& size) {
+  double offset = 0;
+  CHECK(float_argument(vm, point[index], size));
+  if (origin.count) CHECK(float_argument(vm, origin[index], offset));
+  size = fabs(size - offset);
+  return none();
+}
+
+static FN Value distance(Vm& vm, Args point, Args origin) {
+  double largest = 0, size;
+  bool undefined = false;
+  for (u32 index = 0; index < point.count; index++) {
+    CHECK(coordinate(vm, point, origin, index, size));
+    largest = larger(largest, size);
+    undefined |= is_nan(size);
+  }
+  if (is_infinite(largest) || undefined) return make_float(vm, is_infinite(largest) ? largest : not_a_number());
+  double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
+  DoubleDouble sum = {0, 0};
+  for (u32 index = 0; index < point.count; index++) {
+    CHECK(coordinate(vm, point, origin, index, size));
+    sum = sum + exact_product(size * scale, size * scale);
+  }
+  return make_float(vm, square_root(sum).high / scale);
+}
+
+static FN Value math_hypot(Vm& vm, Args args) { return distance(vm, args, {}); }
+
+static FN bool holds_only_numbers(const Vm& vm, Value sequence) {
+  if (!sequence.is(Kind::List) && !sequence.is(Kind::Tuple)) return false;
+  for (Value item : items_of(vm, sequence)) {
+    if (!item.is_number()) return false;
+  }
+  return true;
+}
+
+static FN Value math_dist(Vm& vm, Args args) {
+  if (!holds_only_numbers(vm, args[0]) || !holds_only_numbers(vm, args[1])) return defer();
+  Items point = items_of(vm, args[0]), origin = items_of(vm, args[1]);
+  if (point.length != origin.length) {
+    return raise_error(vm, Type::ValueError, "both points must have the same number of dimensions");
+  }
+  CHECK(charge(vm, point.length));
+  return distance(vm, {point.data, point.length, 1}, {origin.data, origin.length, 1});
+}
+
+// The parts do not overlap, and grow in size.
+static FN double round_parts(const double* parts, u32 count) {
+  DoubleDouble sum = {0, 0};
+  while (count && sum.low == 0) sum = ordered_sum(sum.high, parts[--count]);
+  // What looks like a tie is none if a lesser part pulls the same way.
+  double beyond = sum.high + 2 * sum.low;
+  return count && (sum.low < 0) == (parts[count - 1] < 0) && beyond - sum.high == 2 * sum.low ? beyond : sum.high;
+}
+
+// Shewchuk's exact sum.
+static FN Value math_fsum(Vm& vm, Args args) {
+  constexpr u32 MOST_PARTS = 2100;
+  if (!holds_only_numbers(vm, args[0])) return defer();
+  Items items = items_of(vm, args[0]);
+  CHECK(charge(vm, items.length));
+  double* parts = NEED(allocate_scratch<double>(vm, smaller(items.length, MOST_PARTS)));
+  double x, special = 0, infinities = 0;
+  u32 count = 0;
+  for (Value item : items) {
+    CHECK(float_argument(vm, item, x));
+    if (!is_finite(x)) {
+      special += x;
+      infinities += is_nan(x) ? 0 : x;
+      count = 0;
+      continue;
+    }
+    u32 kept = 0;
+    for (u32 index = 0; index < count; index++) {
+      DoubleDouble sum = exact_sum(x, parts[index]);
+      x = sum.high;
+      if (sum.low != 0) parts[kept++] = sum.low;
+    }
+    if (!is_finite(x)) return raise_error(vm, Type::OverflowError, "intermediate overflow in fsum");
+    if (x != 0) parts[kept++] = x;
+    count = kept;
+  }
+  if (is_nan(infinities)) return raise_error(vm, Type::ValueError, "-inf + inf in fsum");
+  return make_float(vm, special != 0 ? special : round_parts(parts, count));
+}
+
+// The functions of ints below handle those of one word, and leave the rest to their Python bodies.
+
+static FN Value math_gcd(Vm& vm, Args args) {
+  u64 common = 0;
+  for (u32 index = 0; index < args.count; index++) {
+    if (!args[index].is_int()) return defer();
+    u64 other = magnitude_of(args[index].as_int());
+    if (!common || !other) {
+      common |= other;
+      continue;
+    }
+    int twos = trailing_zeros(common | other);
+    for (common >>= trailing_zeros(common); other;) {
+      u64 odd = other >> trailing_zeros(other);
+      other = larger(common, odd) - smaller(common, odd);
+      common = smaller(common, odd);
+    }
+    common <<= twos;
+  }
+  return make_unsigned(vm, common);
+}
+
+static FN Value math_isqrt(Vm&, Args args) {
+  if (!args[0].is_int() || args[0].as_int() < 0) return defer();
+  i64 number = args[0].as_int(), root = i64(sqrt(double(number)));
+  return small_int(root - (root * root > number));
+}
+
+// n * (n - 1) * ... with that many factors, divided by the factorial of their count if unordered.
+static FN Value count_choices(Vm& vm, Value total, Value chosen, bool unordered) {
+  if (!total.is_int() || !chosen.is_int() || total.as_int() < 0 || chosen.as_int() < 0) return defer();
+  i64 n = total.as_int(), count = unordered ? smaller(chosen.as_int(), n - chosen.as_int()) : chosen.as_int();
+  if (chosen.as_int() > n) return small_int(0);
+  i64 result = 1;
+  for (i64 index = 0; index < count; index++) {
+    if (multiply_overflows(result, n - index, result)) return defer();
+    if (unordered) result /= index + 1;
+  }
+  return make_int(vm, result);
+}
+
+static FN Value math_factorial(Vm& vm, Args args) { return count_choices(vm, args[0], args[0], false); }
+static FN Value math_perm(Vm& vm, Args args) { return count_choices(vm, args[0], args.get(1, args[0]), false); }
+static FN Value math_comb(Vm& vm, Args args) { return count_choices(vm, args[0], args[1], true); }
+
+// clang-format off
+#define ROW(name, count) {"_math." #name, math_##name, count, count}
+NATIVE_TABLE(math,
+  ROW(sqrt, 1), ROW(cbrt, 1), ROW(pow, 2), ROW(exp, 1), ROW(exp2, 1), ROW(expm1, 1),
+  ROW(log2, 1), ROW(log10, 1), ROW(log1p, 1),
+  ROW(sin, 1), ROW(cos, 1), ROW(tan, 1), ROW(asin, 1), ROW(acos, 1), ROW(atan, 1), ROW(atan2, 2),
+  ROW(sinh, 1), ROW(cosh, 1), ROW(tanh, 1), ROW(asinh, 1), ROW(acosh, 1), ROW(atanh, 1),
+  ROW(erf, 1), ROW(erfc, 1), ROW(gamma, 1), ROW(lgamma, 1), ROW(degrees, 1), ROW(radians, 1),
+  ROW(fabs, 1), ROW(copysign, 2), ROW(ulp, 1), ROW(fmod, 2), ROW(remainder, 2), ROW(modf, 1), ROW(frexp, 1),
+  ROW(ldexp, 2), ROW(isnan, 1), ROW(isinf, 1), ROW(isfinite, 1), ROW(floor, 1), ROW(ceil, 1), ROW(trunc, 1),
+  ROW(dist, 2), ROW(fsum, 1), ROW(isqrt, 1), ROW(factorial, 1), ROW(comb, 2),
+  {"_math.perm", math_perm, 1, 2},
+  {"_math.log", math_log, 1, 2},
+  {"_math.hypot", math_hypot, 0, MANY},
+  {"_math.gcd", math_gcd, 0, MANY},
+  {"_math.nextafter", step_towards, 2, 2},
+  {"_math._step_towards", step_towards, 3, 3},
+  {"_math._as_float", as_float, 1, 1},
+  {"_math._product_error", product_error, 2, 2},
+  // For complex, in the prelude.
+  {"hypotenuse", math_hypot, 2, 2},
+  {"arc_tangent", math_atan2, 2, 2},
+  {"exponential", math_exp, 1, 1},
+  {"logarithm", math_log, 1, 1},
+  {"sine", math_sin, 1, 1},
+  {"cosine", math_cos, 1, 1});
+// clang-format on
+
+}  // namespace snek

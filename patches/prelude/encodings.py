@@ -1,0 +1,202 @@
+"""Encodings and their error handlers.
+
+An encoder or decoder converts from a start up to the first fault. It gives what it converted, where the fault starts
+and stops, and the reason.
+"""
+
+ENCODING_NAMES = {
+    alias: names.split()[0]
+    for names in (
+        "utf-8 u8 utf cp65001",
+        "ascii usascii 646",
+        "latin-1 latin l1 iso88591 8859 cp819",
+        "utf-8-sig",
+        "utf-16 u16",
+        "utf-16-le",
+        "utf-16-be",
+        "utf-32 u32",
+        "utf-32-le",
+        "utf-32-be",
+        "unicode_escape",
+    )
+    for alias in names.replace("-", "").replace("_", "").split()
+}
+OTHER_ENCODINGS = ("cp", "iso", "latin", "windows", "mac", "koi", "gb", "big5", "euc", "shift", "sjis", "utf7", "idna")
+ESCAPED_LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
+
+
+def find_encoding(method: str, name: str, errors: str) -> str:
+    for parameter, argument in (("encoding", name), ("errors", errors)):
+        if not isinstance(argument, str):
+            raise TypeError(f"{method}() argument '{parameter}' must be str, not {type_name(argument)}")
+    key = name.lower().replace("-", "").replace("_", "").replace(" ", "")
+    if key in ENCODING_NAMES:
+        return ENCODING_NAMES[key]
+    if key.startswith(OTHER_ENCODINGS) or key in ("punycode", "rawunicodeescape", "charmap"):
+        raise Unsupported(f"the encoding {name!r}")
+    raise LookupError(f"unknown encoding: {name}")
+
+
+def code_unit(encoding: str) -> tuple:
+    """The size and byte order of a unit of UTF-16 or UTF-32. The size is 1 for other encodings."""
+    return {"utf-16": 2, "utf-32": 4}.get(encoding[:6], 1), "big" if encoding.endswith("be") else "little"
+
+
+def range_reason(encoding: str) -> str:
+    return f"ordinal not in range({128 if encoding == 'ascii' else 256})"
+
+
+def encode_until_fault(text: str, start: int, encoding: str) -> tuple:
+    size, order = code_unit(encoding)
+    reason = "surrogates not allowed" if encoding.startswith("utf") else range_reason(encoding)
+    if size == 1:
+        return *convert_until_fault(text, start, encoding), reason
+    data = bytearray()
+    for index in range(start, len(text)):
+        if 0xD800 <= (code := ord(text[index])) < 0xE000:
+            return data, index, index + 1, reason
+        if size == 2 and code > 0xFFFF:
+            data += (0xD7C0 + (code >> 10)).to_bytes(2, order)
+            code = 0xDC00 | code & 0x3FF
+        data += code.to_bytes(size, order)
+    return data, len(text), len(text), reason
+
+
+def decode_unit(data: bytes, start: int, size: int, order: str) -> tuple:
+    """A character's code, where it stops, and what is wrong with it or None."""
+    stop = start + size
+    code = int.from_bytes(data[start:stop], order)
+    if stop > len(data):
+        return code, len(data), "truncated data"
+    if not 0xD800 <= code < 0xE000:
+        return code, stop, "code point not in range(0x110000)" if code > 0x10FFFF else None
+    if size == 4:
+        return code, stop, "code point in surrogate code point range(0xd800, 0xe000)"
+    if code >= 0xDC00:
+        return code, stop, "illegal encoding"
+    if stop + 2 > len(data):
+        return code, len(data), "unexpected end of data"
+    if not 0xDC00 <= (second := int.from_bytes(data[stop : stop + 2], order)) < 0xE000:
+        return code, stop, "illegal UTF-16 surrogate"
+    return (code - 0xD7C0) << 10 | second & 0x3FF, stop + 2, None
+
+
+def decode_escape(data: bytes, start: int) -> tuple:
+    """As decode_unit(), with no code for an escaped line break."""
+    if data[start] != 92:
+        return data[start], start + 1, None
+    rest = data[start + 1 : start + 10].decode("latin-1")
+    if not rest:
+        return None, start + 1, "\\ at end of string"
+    if (index := "\\'\"abfnrtv\n".find(rest[0])) >= 0:
+        return [*b"\\'\"\a\b\f\n\r\t\v", None][index], start + 2, None
+    if count := len(rest[:3]) - len(rest[:3].lstrip("01234567")):
+        return int(rest[:count], 8), start + 1 + count, None
+    if rest[0] == "N":
+        raise Unsupported("characters by name in unicode_escape")
+    if not (wanted := {"x": 2, "u": 4, "U": 8}.get(rest[0])):
+        return 92, start + 1, None
+    digits = rest[1 : 1 + wanted]
+    if (count := len(digits) - len(digits.lstrip("0123456789abcdefABCDEF"))) < wanted:
+        return None, start + 2 + count, f"truncated \\{rest[0]}{'X' * wanted} escape"
+    return int(digits, 16), start + 2 + count, "illegal Unicode character" if int(digits, 16) > 0x10FFFF else None
+
+
+def decode_until_fault(data: bytes, start: int, encoding: str) -> tuple:
+    size, order = code_unit(encoding)
+    if size == 1 and encoding != "unicodeescape":
+        text, start, stop = convert_until_fault(data, start, encoding)
+        if encoding != "utf-8" or start == stop:
+            return text, start, stop, range_reason(encoding)
+        if not 0xC2 <= data[start] <= 0xF4:
+            return text, start, stop, "invalid start byte"
+        return text, start, stop, "unexpected end of data" if stop == len(data) else "invalid continuation byte"
+    characters = []
+    while start < len(data):
+        code, stop, reason = decode_unit(data, start, size, order) if size > 1 else decode_escape(data, start)
+        if reason:
+            return "".join(characters), start, stop, reason
+        characters.append("" if code is None else chr(code))
+        start = stop
+    return "".join(characters), start, start, None
+
+
+def pass_surrogate(error: UnicodeError, encoding: str) -> tuple:
+    size, order = code_unit(encoding)
+    if isinstance(error, UnicodeEncodeError) and encoding.startswith("utf"):
+        code = ord(error.object[error.start])
+        data = code.to_bytes(size, order) if size > 1 else bytes([0xED, 0x80 | code >> 6 & 63, 0x80 | code & 63])
+        return data, error.start + 1
+    if encoding.startswith("utf"):
+        data = error.object[error.start : error.start + (size if size > 1 else 3)]
+        if len(data) == size and 0xD800 <= (code := int.from_bytes(data, order)) < 0xE000:
+            return chr(code), error.start + size
+        if len(data) == 3 and size == 1 and data[0] == 0xED and data[1] >> 5 == 5 and data[2] >> 6 == 2:
+            return chr(0xD000 | (data[1] & 63) << 6 | data[2] & 63), error.start + 3
+    raise error
+
+
+def handle_unicode_error(error: UnicodeError, errors: str, encoding: str) -> tuple:
+    """What to put in the fault's place, and where to go on."""
+    fault, stop = error.object[error.start : error.end], error.end
+    is_text = isinstance(fault, str)
+    if errors in ("ignore", "replace"):
+        return "" if errors == "ignore" else "?" * len(fault) if is_text else "\ufffd", stop
+    if errors == "backslashreplace":
+        return escape_beyond_ascii(fault) if is_text else "".join([f"\\x{byte:02x}" for byte in fault]), stop
+    if errors == "surrogatepass":
+        return pass_surrogate(error, encoding)
+    if errors == "surrogateescape" and is_text and "\udc80" <= min(fault) and max(fault) <= "\udcff":
+        return bytes([ord(character) & 255 for character in fault]), stop
+    if errors == "surrogateescape" and not is_text and fault[0] >= 128:
+        return chr(0xDC00 + fault[0]), error.start + 1
+    if errors in ("strict", "surrogateescape"):
+        raise error
+    if errors not in ("xmlcharrefreplace", "namereplace"):
+        raise LookupError(f"unknown error handler name '{errors}'")
+    if not is_text:
+        raise TypeError("don't know how to handle UnicodeDecodeError in error callback")
+    if errors == "namereplace":
+        raise Unsupported("the error handler 'namereplace'")
+    return "".join([f"&#{ord(character)};" for character in fault]), stop
+
+
+def escape_character(character: str) -> str:
+    if character in ESCAPED_LETTERS:
+        return "\\" + ESCAPED_LETTERS[character]
+    return f"\\x{ord(character):02x}" if character < " " or character == "\x7f" else escape_beyond_ascii(character)
+
+
+def encode_text(text: str, encoding: str, errors: str) -> bytes:
+    named = find_encoding("encode", encoding, errors)
+    if named == "unicode_escape":
+        return "".join(map(escape_character, text)).encode()
+    encoding, position = named.removesuffix("-sig"), 0
+    pieces = [encode_until_fault("\ufeff", 0, encoding)[0]] if named in ("utf-8-sig", "utf-16", "utf-32") else []
+    while position < len(text):
+        data, start, position, reason = encode_until_fault(text, position, encoding)
+        pieces.append(data)
+        if start < position:
+            error = UnicodeEncodeError(encoding, text, start, position, reason)
+            data, position = handle_unicode_error(error, errors, encoding)
+            pieces.append(encode_until_fault(data, 0, encoding)[0] if isinstance(data, str) else data)
+    return b"".join(pieces)
+
+
+def decode_bytes(data: bytes, encoding: str, errors: str) -> str:
+    encoding, position, pieces = find_encoding("decode", encoding, errors).replace("_", ""), 0, []
+    if encoding == "utf-8-sig":
+        encoding, data = "utf-8", data.removeprefix(b"\xef\xbb\xbf")
+    elif encoding in ("utf-16", "utf-32"):
+        size = code_unit(encoding)[0]
+        big = data.startswith((0xFEFF).to_bytes(size, "big"))
+        position = size if big or data.startswith((0xFEFF).to_bytes(size, "little")) else 0
+        encoding += "-be" if big else "-le"
+    while position < len(data):
+        text, start, position, reason = decode_until_fault(data, position, encoding)
+        pieces.append(text)
+        if start < position:
+            error = UnicodeDecodeError(encoding, data, start, position, reason)
+            text, position = handle_unicode_error(error, errors, encoding)
+            pieces.append(text)
+    return "".join(pieces)
