@@ -4,6 +4,7 @@
 #include <string>
 
 #include "image/session.h"
+#include "objects/text.h"
 
 namespace snek {
 

@@ -30,20 +30,23 @@ static FN Value raise_unbound(Vm& vm, Value name, bool free) {
                      name);
 }
 
-static FN Value load_global(Vm& vm, Value name) {
+INLINE Value find_global(Vm& vm, Value name) {
   Value found = dict_get_name(vm, globals_of(vm), name);
-  if (found.is_empty()) found = dict_get_name(vm, vm.header().builtins, name);
+  return found.is_empty() ? dict_get_name(vm, vm.header().builtins, name) : found;
+}
+
+static FN Value load_global(Vm& vm, Value name) {
+  Value found = find_global(vm, name);
   return found.is_empty() ? raise_undefined(vm, name) : found;
 }
 
+// Python code cannot give Empty, so a name that may be a free variable is looked up in a dict subclass's payload.
 static FN Value load_name(Vm& vm, Value mapping, Value name, bool only_mapping) {
-  if (!mapping.is(Kind::Dict)) {
-    Value global = only_mapping ? empty() : dict_get_name(vm, globals_of(vm), name);
-    if (global.is_empty() && !only_mapping) global = dict_get_name(vm, vm.header().builtins, name);
-    return call_runtime(vm, Name::load_name, mapping, name, boolean(only_mapping), global);
-  }
-  Value found = dict_get_name(vm, mapping, name);
-  return found.is_empty() && !only_mapping ? load_global(vm, name) : found;
+  if (only_mapping) return plain(vm, mapping).is(Kind::Dict) ? dict_get_name(vm, plain(vm, mapping), name) : empty();
+  Value found = mapping.is(Kind::Dict) ? dict_get_name(vm, mapping, name) : empty();
+  if (found.is_empty()) found = find_global(vm, name);
+  if (!mapping.is(Kind::Dict)) return call_runtime(vm, Name::load_name, mapping, name, found);
+  return found.is_empty() ? raise_undefined(vm, name) : found;
 }
 
 static FN Value delete_name(Vm& vm, Value mapping, Value name) {

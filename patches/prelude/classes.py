@@ -1,0 +1,315 @@
+"""object and type: making classes and instances, and asking about them."""
+
+
+def resolve_bases(bases: tuple) -> tuple:
+    resolved, changed = [], False
+    for base in bases:
+        entries = None if isinstance(base, type) else getattr(base, "__mro_entries__", None)
+        resolved += (base,) if entries is None else entries(bases)
+        changed = changed or entries is not None
+    return tuple(resolved) if changed else bases
+
+
+def winning_metaclass(winner: type, bases: tuple) -> type:
+    for base in bases:
+        if inherits_from(type(base), winner):
+            winner = type(base)
+        elif not inherits_from(winner, type(base)):
+            raise TypeError(
+                "metaclass conflict: the metaclass of a derived class must be a (non-strict) subclass of the "
+                "metaclasses of all its bases"
+            )
+    return winner
+
+
+def linearize(bases: tuple) -> tuple:
+    """The C3 order of the ancestors of a class with these bases."""
+    if len(bases) == 1:
+        return bases[0].__mro__
+    for base in bases:
+        if bases.count(base) > 1:
+            raise TypeError(f"duplicate base class {class_name(base)}")
+    chains, order = [list(base.__mro__) for base in bases] + [list(bases)], []
+    while chains := [chain for chain in chains if chain]:
+        for chain in chains:
+            head = chain[0]
+            if not [other for other in chains if head in other[1:]]:
+                break
+        else:
+            names = ", ".join({class_name(chain[0]): None for chain in chains})
+            raise TypeError(f"Cannot create a consistent method resolution\norder (MRO) for bases {names}")
+        order.append(head)
+        chains = [chain[1:] if chain[0] is head else chain for chain in chains]
+    return tuple(order)
+
+
+def add_members(cls: type, slots: Iterable) -> None:
+    for name in slots:
+        if not isinstance(name, str):
+            raise TypeError(f"__slots__ items must be strings, not '{type_name(name)}'")
+        if name == "__dict__" or name == "__weakref__":
+            continue
+        if name.startswith("__") and not name.endswith("__"):
+            name = "_" + class_name(cls).lstrip("_") + name
+        if name in class_attributes(cls):
+            raise ValueError(f"{name!r} in __slots__ conflicts with class variable")
+        member = new_object(member_descriptor)
+        member.__name__, member.__objclass__ = name, cls
+        define(cls, name, member)
+
+
+def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **keywords: object) -> type:
+    for place, (given, wanted) in ((1, (name, str)), (2, (bases, tuple)), (3, (namespace, dict))):
+        if not isinstance(given, wanted):
+            raise TypeError(f"type.__new__() argument {place} must be {class_name(wanted)}, not {type_name(given)}")
+    winner = winning_metaclass(metaclass, bases)
+    if winner is not metaclass and winner.__new__ is not new_type:
+        return winner.__new__(winner, name, bases, namespace, **keywords)
+    bases, attributes = bases or (object,), payload(namespace).copy()
+    class_cell, qualname = attributes.pop("__classcell__", None), attributes.pop("__qualname__", name)
+    if "__module__" not in attributes:
+        attributes["__module__"] = caller_globals().get("__name__", "builtins")
+    attributes.setdefault("__doc__", None)
+    if "__eq__" in attributes:
+        attributes.setdefault("__hash__", None)
+    for implicit in IMPLICIT_WRAPPERS:
+        if type(attributes.get(implicit)) is function:
+            attributes[implicit] = IMPLICIT_WRAPPERS[implicit](attributes[implicit])
+    slots = attributes.get("__slots__", ("__dict__",))
+    slots = [slots] if isinstance(slots, str) else [*slots]
+    cls = create_class(winner, name, bases, linearize(bases), attributes, "__dict__" in slots)
+    set_class_qualname(cls, qualname)
+    if isinstance(attributes["__module__"], str):
+        set_class_module(cls, attributes["__module__"])
+    add_members(cls, slots)
+    if class_cell is not None:
+        set_cell_value(class_cell, cls)
+    for key, value in attributes.items():
+        if type(value) is not function and (announce := special(value, "__set_name__")) is not None:
+            announce(cls, key)
+    super_attribute(cls, cls, "__init_subclass__", None)(**keywords)
+    return cls
+
+
+def new_plain_object(cls: type, /, *args: object, **keywords: object) -> object:
+    if not isinstance(cls, type):
+        raise TypeError(f"object.__new__(X): X is not a type object ({type_name(cls)})")
+    if args or keywords:
+        if cls.__new__ is not new_plain_object:
+            raise TypeError("object.__new__() takes exactly one argument (the type to instantiate)")
+        if class_lookup(cls, "__init__") is object.__init__:
+            raise TypeError(f"{class_name(cls)}() takes no arguments")
+    if abstract := class_attributes(cls).get("__abstractmethods__"):
+        names = ", ".join([f"'{name}'" for name in sorted(abstract)])
+        raise TypeError(
+            f"Can't instantiate abstract class {class_name(cls)} without an implementation for abstract "
+            f"method{'s' if len(abstract) > 1 else ''} {names}"
+        )
+    return new_object(cls)
+
+
+def full_name(cls: type) -> str:
+    module = getattr(cls, "__module__", "builtins")
+    return class_qualname(cls) if module == "builtins" else f"{module}.{class_qualname(cls)}"
+
+
+def unordered(self: object, other: object, /) -> object:
+    return NotImplemented
+
+
+@extend(object)
+class _:
+    __new__ = staticmethod(new_plain_object)
+    __class__ = property(class_constructor(type), change_class)
+    __dict__ = property(attribute_dict, attribute_dict)
+    __lt__ = __le__ = __gt__ = __ge__ = unordered
+
+    def __init__(self, /, *args: object, **keywords: object) -> None:
+        cls = type(self)
+        if (args or keywords) and (
+            class_lookup(cls, "__init__") is not object.__init__ or cls.__new__ is new_plain_object
+        ):
+            raise TypeError("object.__init__() takes exactly one argument (the instance to initialize)")
+
+    def __init_subclass__(cls, /, **keywords: object) -> None:
+        if keywords:
+            raise TypeError(f"{class_qualname(cls)}.__init_subclass__() takes no keyword arguments")
+
+    @classmethod
+    def __subclasshook__(cls, subclass: type, /) -> object:
+        return NotImplemented
+
+    def __ne__(self, other: object, /) -> object:
+        equal = special(self, "__eq__")(other)
+        return equal if equal is NotImplemented else not equal
+
+    def __repr__(self, /) -> str:
+        return f"<{full_name(type(self))} object at {id(self):#x}>"
+
+    def __str__(self, /) -> str:
+        return repr(self)
+
+    def __format__(self, spec: str, /) -> str:
+        if spec:
+            raise TypeError(f"unsupported format string passed to {type_name(self)}.__format__")
+        return str(self)
+
+    def __dir__(self, /) -> list[str]:
+        return [*{*getattr(self, "__dict__", ()), *type.__dir__(type(self))}]
+
+    def __getstate__(self, /) -> object:
+        return import_module("_reduction").state_of(self)
+
+    def __reduce__(self, /) -> tuple:
+        return import_module("_reduction").reduce_object(self)
+
+    def __reduce_ex__(self, protocol: int, /) -> tuple:
+        return self.__reduce__()
+
+
+def class_property(name: str, default: Callable) -> property:
+    """An attribute of a class that is its own, and is not inherited."""
+
+    def read(cls: type) -> object:
+        found = class_attributes(cls).get(name, MISSING)
+        return default(cls) if found is MISSING or class_flags(cls) & BUILTIN_CLASS else found
+
+    def write(cls: type, value: object) -> None:
+        if class_flags(cls) & BUILTIN_CLASS:
+            raise TypeError(f"cannot set '{name}' attribute of immutable type '{class_name(cls)}'")
+        define(cls, name, value)
+        if name == "__module__" and isinstance(value, str):
+            set_class_module(cls, value)
+
+    return property(read, write)
+
+
+def fresh_annotations(cls: type) -> dict:
+    if class_flags(cls) & BUILTIN_CLASS:
+        raise AttributeError(f"type object '{class_name(cls)}' has no attribute '__annotations__'")
+    define(cls, "__annotations__", annotations := {})
+    return annotations
+
+
+def lack_abstract_methods(cls: type) -> None:
+    raise AttributeError("__abstractmethods__")
+
+
+@extend(type)
+class _:
+    __new__ = staticmethod(new_type)
+    __name__ = property(class_name, set_class_name)
+    __qualname__ = property(class_qualname, set_class_qualname)
+    __module__ = class_property("__module__", lambda cls: "builtins")
+    __doc__ = class_property("__doc__", lambda cls: None)
+    __annotations__ = class_property("__annotations__", fresh_annotations)
+    __abstractmethods__ = class_property("__abstractmethods__", lack_abstract_methods)
+    __type_params__ = class_property("__type_params__", lambda cls: ())
+    __dict__ = property(lambda cls: mappingproxy(class_attributes(cls)))
+    __base__ = property(lambda cls: cls.__bases__[0] if cls.__bases__ else None)
+    # As in CPython: 512 marks a class made by a program, and 1024 one that may be derived from.
+    __flags__ = property(lambda cls: (0, 512)[~class_flags(cls) & 1] | (1024, 0)[class_flags(cls) >> 1 & 1])
+
+    def __init__(cls, /, *args: object, **keywords: object) -> None:
+        pass
+
+    def __call__(cls, /, *args: object, **keywords: object) -> object:
+        if (make := class_constructor(cls)) is not None and cls is not type:
+            return make(*args, **keywords)
+        instance = cls.__new__(cls, *args, **keywords)
+        if inherits_from(type(instance), cls):
+            result = special(instance, "__init__")(*args, **keywords)
+            if result is not None:
+                raise TypeError(f"__init__() should return None, not '{type_name(result)}'")
+        return instance
+
+    @classmethod
+    def __prepare__(metaclass, /, *args: object, **keywords: object) -> dict:
+        return {}
+
+    def __repr__(cls, /) -> str:
+        return f"<class '{full_name(cls)}'>"
+
+    def __instancecheck__(cls, instance: object, /) -> bool:
+        return inherits_from(type(instance), cls) or inherits_from(getattr(instance, "__class__", None), cls)
+
+    def __subclasscheck__(cls, subclass: type, /) -> bool:
+        if not isinstance(subclass, type):
+            raise TypeError("issubclass() arg 1 must be a class")
+        return inherits_from(subclass, cls)
+
+    def __subclasses__(cls, /) -> list[type]:
+        return [other for other in all_classes() if cls in other.__bases__]
+
+    def __dir__(cls, /) -> list[str]:
+        return [*{name for ancestor in cls.__mro__ for name in class_attributes(ancestor)}]
+
+    def __or__(cls, other: object, /) -> object:
+        return make_union(cls, other)
+
+    def __ror__(cls, other: object, /) -> object:
+        return make_union(other, cls)
+
+    def mro(cls, /) -> list[type]:
+        return [*cls.__mro__]
+
+
+@constructor(type)
+def _(*args: object, **keywords: object) -> type:
+    if len(args) != 3:
+        raise TypeError("type() takes 1 or 3 arguments")
+    cls = new_type(type, *args, **keywords)
+    if type(cls) is not type and isinstance(cls, type):
+        type(cls).__init__(cls, *args, **keywords)
+    return cls
+
+
+def ask_class(subject: object, classes: object, question: str, builtin: Callable, expected: str) -> bool:
+    if isinstance(classes, tuple):
+        for cls in classes:
+            if builtin(subject, cls):
+                return True
+        return False
+    check = special(classes, question)
+    if check is None:
+        raise TypeError(f"{builtin.__name__}() arg 2 must be {expected}, or a union")
+    return True if check(subject) else False
+
+
+@body
+def isinstance(instance: object, classes: object, /) -> bool:
+    return ask_class(instance, classes, "__instancecheck__", isinstance, "a type, a tuple of types")
+
+
+@body
+def issubclass(cls: type, classes: object, /) -> bool:
+    return ask_class(cls, classes, "__subclasscheck__", issubclass, "a class, a tuple of classes")
+
+
+def derive_immutable(base: type) -> Callable:
+    def __new__(cls: type, /, *args: object, **keywords: object) -> object:
+        return wrap(cls, base(*args, **keywords) if cls.__init__ is object.__init__ else base(*args))
+
+    return __new__
+
+
+def derive_mutable(base: type) -> Callable:
+    def __new__(cls: type, /, *args: object, **keywords: object) -> object:
+        return wrap(cls, base())
+
+    return __new__
+
+
+for _ in (int, float, str, bytes, tuple, frozenset, enumerate, zip, reversed):
+    define(_, "__new__", staticmethod(derive_immutable(_)))
+for _ in (list, dict, set, bytearray):
+    define(_, "__new__", staticmethod(derive_mutable(_)))
+
+
+def singleton_members(value: object, text: str) -> dict:
+    return {"__new__": lambda cls: value, "__repr__": lambda self: text, "__reduce__": lambda self: text}
+
+
+extend(NoneType, "bool")(singleton_members(None, "None"))
+extend(NotImplementedType)(singleton_members(NotImplemented, "NotImplemented"))
+extend(ellipsis)(singleton_members(Ellipsis, "Ellipsis"))

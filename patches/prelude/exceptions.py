@@ -1,0 +1,252 @@
+"""The builtin exceptions, and the frames and tracebacks that describe where they came from."""
+
+
+class frame:
+    """What is known of a frame that may be gone: its function and a line."""
+
+    def __init__(self, function: Callable | code, line: int, depth: int | None = None) -> None:
+        self.f_code, self.f_globals = getattr(function, "__code__", function), getattr(function, "__globals__", {})
+        self.f_lineno, self._depth = line, depth
+
+    @property
+    def f_back(self) -> frame | None:
+        found = None if self._depth is None else frame_at(self._depth + 1)
+        return found and frame(*found, self._depth + 1)
+
+    @property
+    def f_locals(self) -> dict:
+        raise Unsupported("a frame's f_locals")
+
+
+class traceback:
+    """A view of an exception's trace, which is None or (code, line, trace)."""
+
+    tb_lasti = -1
+
+    def __init__(self, trace: tuple) -> None:
+        self._trace, self.tb_lineno = trace, trace[1]
+
+    tb_frame = property(lambda self: frame(self._trace[0], self._trace[1]))
+    tb_next = property(lambda self: self._trace[2] and traceback(self._trace[2]))
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is traceback and self._trace is other._trace
+
+
+def set_traceback(exception: BaseException, given: traceback | None) -> None:
+    if given is not None and type(given) is not traceback:
+        raise TypeError("__traceback__ must be a traceback or None")
+    store_attribute(exception, "_trace", given and given._trace)
+
+
+def set_cause(exception: BaseException, cause: BaseException | None) -> None:
+    if cause is not None and not isinstance(cause, BaseException):
+        raise TypeError("exception cause must be None or derive from BaseException")
+    store_attribute(exception, "_cause", cause)
+    store_attribute(exception, "__suppress_context__", True)
+
+
+@extend(BaseException)
+class _:
+    args = property(lambda self: self._args, lambda self, args: store_attribute(self, "_args", tuple(args)))
+    __traceback__ = property(lambda self: self._trace and traceback(self._trace), set_traceback)
+    __cause__ = property(lambda self: self._cause, set_cause)
+
+    def __new__(cls, /, *args: object, **keywords: object) -> BaseException:
+        exception = new_object(cls)
+        store_attribute(exception, "_args", args)
+        return exception
+
+    def __init__(self, /, *args: object, **keywords: object) -> None:
+        if keywords:
+            raise TypeError(f"{type_name(self)}() takes no keyword arguments")
+        store_attribute(self, "_args", args)
+
+    def __str__(self, /) -> str:
+        args = self._args
+        return str(args[0]) if len(args) == 1 else str(args) if args else ""
+
+    def __repr__(self, /) -> str:
+        return f"{type_name(self)}({', '.join([repr(argument) for argument in self._args])})"
+
+    def __reduce__(self, /) -> tuple:
+        return (type(self), self._args, self.__dict__) if self.__dict__ else (type(self), self._args)
+
+    def __setstate__(self, state: dict, /) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+
+    def with_traceback(self, given: traceback | None, /) -> BaseException:
+        set_traceback(self, given)
+        return self
+
+    def add_note(self, note: str, /) -> None:
+        if not isinstance(note, str):
+            raise TypeError(f"note must be a str, not '{type_name(note)}'")
+        self.__dict__.setdefault("__notes__", []).append(note)
+
+
+class derived_attribute:
+    """An attribute that follows from an exception's args until it is assigned. The core raises with args alone."""
+
+    def __init__(self, derive: Callable) -> None:
+        self.derive = derive
+
+    def __get__(self, exception: BaseException | None, owner: type = None) -> object:
+        return self if exception is None else self.derive(exception._args)
+
+
+def argument_at(*path: int, fewest: int = 1) -> derived_attribute:
+    def derive(args: tuple) -> object:
+        if len(args) < fewest:
+            return None
+        for index in path:
+            args = args[index] if type(args) is tuple and index < len(args) else None
+        return args
+
+    return derived_attribute(derive)
+
+
+def quoted_name(args: tuple) -> str | None:
+    return args[0].split("'")[-2] if args and type(args[0]) is str and args[0].count("'") > 1 else None
+
+
+def start_with_details(self: BaseException, /, *args: object, **details: object) -> None:
+    store_attribute(self, "_args", args)
+    for name, value in details.items():
+        if name not in ("name", "obj", "path", "name_from"):
+            raise TypeError(f"{type_name(self)}() got an unexpected keyword argument '{name}'")
+        setattr(self, name, value)
+
+
+define(StopIteration, "value", argument_at(0))
+define(KeyError, "__str__", lambda self: repr(self._args[0]) if len(self._args) == 1 else BaseException.__str__(self))
+extend(NameError)({"__init__": start_with_details, "name": derived_attribute(quoted_name)})
+extend(AttributeError)({"__init__": start_with_details, "name": derived_attribute(quoted_name), "obj": None})
+
+
+@extend(SyntaxError)
+class _:
+    msg, print_file_and_line = argument_at(0), None
+    filename, lineno, offset, text, end_lineno, end_offset = [argument_at(1, index) for index in range(6)]
+
+    def __str__(self, /) -> str:
+        place = [self.filename.rpartition("/")[2]] if self.filename else []
+        place += [f"line {self.lineno}"] if self.lineno else []
+        return f"{self.msg} ({', '.join(place)})" if place else str(self.msg)
+
+
+class SystemExit(BaseException):
+    code = derived_attribute(lambda args: args[0] if len(args) == 1 else args or None)
+
+
+class ImportError(Exception):
+    __init__ = start_with_details
+    msg, name, path = argument_at(0), None, None
+
+
+class OSError(Exception):
+    errno, strerror = argument_at(0, fewest=2), argument_at(1, fewest=2)
+    filename = filename2 = None
+
+    def __new__(cls, /, *args: object, **keywords: object) -> OSError:
+        if cls is OSError and len(args) > 1 and type(args[0]) is int:
+            cls = runtime_namespace.get(OS_ERROR_NAMES.get(args[0]), cls)
+        return BaseException.__new__(cls, *args)
+
+    def __init__(self, /, *args: object) -> None:
+        if 3 <= len(args) <= 5:
+            args, self.filename = args[:2], args[2]
+        store_attribute(self, "_args", args)
+
+    def __str__(self) -> str:
+        if self.errno is None:
+            return BaseException.__str__(self)
+        return f"[Errno {self.errno}] {self.strerror}" + ("" if self.filename is None else f": {self.filename!r}")
+
+
+EnvironmentError = IOError = OSError
+OS_ERROR_NAMES = {
+    1: "PermissionError",
+    2: "FileNotFoundError",
+    3: "ProcessLookupError",
+    4: "InterruptedError",
+    13: "PermissionError",
+    17: "FileExistsError",
+    20: "NotADirectoryError",
+    21: "IsADirectoryError",
+    32: "BrokenPipeError",
+    110: "TimeoutError",
+}
+
+
+def declare_exceptions(base: type, names: str) -> None:
+    for name in names.split():
+        runtime_namespace[name] = create_class(type, name, (base,), base.__mro__, {"__module__": "builtins"}, True)
+
+
+declare_exceptions(BaseException, "KeyboardInterrupt")
+declare_exceptions(Exception, "BufferError EOFError ReferenceError SystemError Warning")
+declare_exceptions(ArithmeticError, "FloatingPointError")
+declare_exceptions(ImportError, "ModuleNotFoundError")
+declare_exceptions(RuntimeError, "NotImplementedError")
+declare_exceptions(ValueError, "UnicodeError")
+declare_exceptions(OSError, "BlockingIOError ChildProcessError ConnectionError FileExistsError FileNotFoundError")
+declare_exceptions(OSError, "InterruptedError IsADirectoryError NotADirectoryError PermissionError")
+declare_exceptions(OSError, "ProcessLookupError TimeoutError")
+declare_exceptions(ConnectionError, "BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError")
+declare_exceptions(Warning, "BytesWarning DeprecationWarning EncodingWarning FutureWarning ImportWarning")
+declare_exceptions(Warning, "PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UnicodeWarning")
+declare_exceptions(Warning, "UserWarning")
+
+
+def show_unicode_fault(fault: UnicodeError, verb: str, one: str, several: str) -> str:
+    if fault.end == fault.start + 1:
+        return f"can't {verb} {one} in position {fault.start}: {fault.reason}"
+    return f"can't {verb} {several} in position {fault.start}-{fault.end - 1}: {fault.reason}"
+
+
+def escaped_character(text: str) -> str:
+    number = ord(text or "?")
+    return f"'\\x{number:02x}'" if number < 256 else f"'\\u{number:04x}'" if number < 65536 else f"'\\U{number:08x}'"
+
+
+class UnicodeEncodeError(UnicodeError):
+    encoding, object, start, end, reason = [argument_at(index) for index in range(5)]
+
+    def __str__(self) -> str:
+        character = "character " + escaped_character(self.object[self.start : self.start + 1])
+        return f"'{self.encoding}' codec " + show_unicode_fault(self, "encode", character, "characters")
+
+
+class UnicodeDecodeError(UnicodeError):
+    encoding, object, start, end, reason = [argument_at(index) for index in range(5)]
+
+    def __str__(self) -> str:
+        byte = "byte 0x" + self.object[self.start : self.start + 1].hex()
+        return f"'{self.encoding}' codec " + show_unicode_fault(self, "decode", byte, "bytes")
+
+
+class UnicodeTranslateError(UnicodeError):
+    object, start, end, reason = [argument_at(index) for index in range(4)]
+
+    def __str__(self) -> str:
+        character = "character " + escaped_character(self.object[self.start : self.start + 1])
+        return show_unicode_fault(self, "translate", character, "characters")
+
+
+def exception_instance(given: object, complaint: str) -> BaseException:
+    if inherits_from(given, BaseException):
+        given = given()
+    if not inherits_from(type(given), BaseException):
+        raise TypeError(complaint)
+    return given
+
+
+def raise_object(raised: object, cause: object = MISSING) -> None:
+    exception = exception_instance(raised, "exceptions must derive from BaseException")
+    if cause is None:
+        set_cause(exception, None)
+    elif cause is not MISSING:
+        set_cause(exception, exception_instance(cause, "exception causes must derive from BaseException"))
+    raise exception

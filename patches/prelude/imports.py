@@ -1,0 +1,158 @@
+"""Modules and imports. Sources come from the host, so a task can import only what was loaded before the freeze."""
+
+modules = {}
+failed_imports = {}  # by name, the exception that loading the module ahead of time raised
+
+
+class ModuleNeeded(Fatal):
+    """Ends a task that imports a module which is not in the image. The host loads it and runs the task again."""
+
+
+@body
+def ask_host(module_name: str, /) -> None:
+    raise ModuleNeeded(module_name)
+
+
+@extend(module)
+class _:
+    def __init__(self, name: str, doc: str | None = None) -> None:
+        self.__dict__.update({"__name__": name, "__doc__": doc, "__package__": None, "__spec__": None})
+
+    def __getattr__(self, name: str, /) -> object:
+        attributes = self.__dict__
+        if "__getattr__" in attributes:
+            return attributes["__getattr__"](name)
+        raise AttributeError(f"module '{attributes.get('__name__')}' has no attribute '{name}'")
+
+    def __dir__(self, /) -> list[str]:
+        return self.__dict__.get("__dir__", self.__dict__.keys)()
+
+    def __repr__(self, /) -> str:
+        origin = f"from {self.__file__!r}" if "__file__" in self.__dict__ else "(built-in)"
+        return f"<module {self.__name__!r} {origin}>"
+
+
+def module_over(name: str, namespace: dict) -> module:
+    made = new_object(module)
+    made.__dict__ = namespace
+    namespace.setdefault("__name__", name)
+    return made
+
+
+def run_module(name: str, source: str, filename: str, is_package: bool) -> module:
+    code = compile(source, filename, "exec")
+    modules[name] = made = module(name)
+    made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
+    if is_package:
+        made.__path__ = [filename.rpartition("/")[0]]
+    try:
+        make_function(code, made.__dict__)()
+    except BaseException:
+        modules.pop(name, None)
+        raise
+    return modules[name]
+
+
+def load_module(name: str) -> module:
+    if (known := modules.get(name)) is not None:
+        return known
+    parent_name, _, last = name.rpartition(".")
+    parent = load_module(parent_name) if parent_name else None
+    if name in modules:
+        return modules[name]
+    if name in native_modules:
+        return modules.setdefault(name, module_over(name, native_modules[name]))
+    if name in failed_imports:
+        raise failed_imports[name]
+    if parent is not None and not hasattr(parent, "__path__"):
+        raise ModuleNotFoundError(f"No module named '{name}'; '{parent_name}' is not a package", name=name)
+    # The host answers (source, filename, is_package), None, or why the module cannot be had.
+    found = ask_host(name)
+    if found is None:
+        raise ModuleNotFoundError(f"No module named '{name}'", name=name)
+    if type(found) is str:
+        raise ModuleNotFoundError(found, name=name)
+    loaded = run_module(name, *found)
+    if parent is not None:
+        setattr(parent, last, loaded)
+    return loaded
+
+
+def absolute_name(name: str, importer: dict, level: int) -> str:
+    parts = (importer.get("__package__") or "").rsplit(".", level - 1)
+    if not parts[0]:
+        raise ImportError("attempted relative import with no known parent package")
+    if len(parts) < level:
+        raise ImportError("attempted relative import beyond top-level package")
+    return f"{parts[0]}.{name}" if name else parts[0]
+
+
+def load_submodules(package: module, names: Iterable) -> None:
+    for name in names:
+        if name == "*":
+            load_submodules(package, getattr(package, "__all__", ()))
+        elif not hasattr(package, name):
+            try:
+                load_module(f"{package.__name__}.{name}")
+            except ModuleNotFoundError as missing:
+                if missing.name != f"{package.__name__}.{name}":
+                    raise
+
+
+def import_module(name: str, importer: dict = None, names: tuple = None, level: int = 0) -> module:
+    loaded = load_module(absolute_name(name, importer, level) if level else name)
+    if not names:
+        return modules[name.partition(".")[0]] if "." in name else loaded
+    if "__path__" in getattr(loaded, "__dict__", ()):
+        load_submodules(loaded, names)
+    return loaded
+
+
+def __import__(name: str, globals: dict = None, locals: dict = None, fromlist: tuple = (), level: int = 0) -> module:
+    return import_module(name, globals, fromlist, level)
+
+
+def import_from(source: module, name: str) -> object:
+    found = getattr(source, name, MISSING)
+    if found is MISSING:
+        found = modules.get(f"{source.__name__}.{name}", MISSING)
+    if found is MISSING:
+        place = getattr(source, "__file__", "unknown location")
+        raise ImportError(f"cannot import name '{name}' from '{source.__name__}' ({place})", name=source.__name__)
+    return found
+
+
+def import_star(source: module, namespace: Mapping) -> None:
+    names = getattr(source, "__all__", None)
+    for name in [name for name in source.__dict__ if name[0] != "_"] if names is None else names:
+        namespace[name] = getattr(source, name)
+
+
+def preload_module(name: str, _: object = None) -> module | None:
+    """Loads a module for tasks to import. If that fails, they get the exception when they do."""
+    try:
+        return load_module(name)
+    except BaseException as failure:
+        parent = name.rpartition(".")[0]
+        if parent and parent not in modules:
+            preload_module(parent)
+        failed_imports[name] = failure
+        return None
+
+
+def preload_imports(outer: code, importer: dict) -> None:
+    """Loads what any import statement in this code names."""
+    for level, name, names in code_imports(outer):
+        if level and not importer.get("__package__"):
+            continue
+        loaded = preload_module(name := absolute_name(name, importer, level) if level else name)
+        for member in names if names and hasattr(loaded, "__path__") else ():
+            if member != "*" and not hasattr(loaded, member):
+                preload_module(f"{name}.{member}")
+    for constant in outer.co_consts:
+        if type(constant) is code:
+            preload_imports(constant, importer)
+
+
+modules["builtins"] = module_over("builtins", builtins_namespace)
+modules["_runtime"] = module_over("_runtime", runtime_namespace)
