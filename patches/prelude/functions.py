@@ -1,6 +1,6 @@
 """Functions, methods, builtins, code, cells, generators and coroutines."""
 
-FRESH, SUSPENDED, RUNNING, FINISHED = range(4)  # Generator::State
+FRESH, SUSPENDED, RUNNING, FINISHED = 0, 1, 2, 3  # Generator::State
 
 
 def assigned_attributes(subject: function) -> dict:

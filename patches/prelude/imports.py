@@ -40,7 +40,7 @@ def module_over(name: str, namespace: dict) -> module:
 
 
 def run_module(name: str, source: str, filename: str, is_package: bool) -> module:
-    code = compile(source, filename, "exec")
+    code = compile_text(source, filename, 0, False)
     modules[name] = made = module(name)
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
     if is_package:

@@ -9,7 +9,7 @@ def run_script(script: code, variables: dict | None) -> object:
 
 
 def prepare_script(source: str, filename: str) -> tuple:
-    script = compile(source, filename, "exec")
+    script = compile_text(source, filename, 0, False)
     preload_imports(script, {})
     return run_script, script
 
