@@ -182,6 +182,7 @@ FN Node* Parser::make_lazy_type(Word* name, Node* value) {
 FN bool Parser::type_parameters(Activation& self) {
   BEGIN(Builder generic; Position start; Word * name; Node * bound; Symbol prefix);
   if (!at(Symbol::OpenBracket)) return finish(nullptr);
+  list_import(where(), 0, word("typing"), none());
   my.generic.node = make_scoped(Form::Generic, ScopeKind::TypeParameters, where(), nullptr);
   advance();
   do {
@@ -228,6 +229,7 @@ FN Node* Parser::finish_generic(Node* generic, Node* value) {
 FN bool Parser::type_alias(Activation& self) {
   BEGIN(Position start; Word * name; Node * generic);
   my.start = where();
+  list_import(my.start, 0, word("typing"), none());
   advance();
   my.name = expect_name();
   CALL(start(Rule::type_parameters));

@@ -16,10 +16,14 @@ FN Word* Parser::dotted_name() {
   return word(out);
 }
 
-FN Node* Parser::import_call(Position where, u32 level, Word* module, Value names) {
+FN void Parser::list_import(Position where, u32 level, Word* module, Value names) {
   Value entry[] = {small_int(level), module->text, names};
   if (!scope->imports.node) scope->imports = build(Form::Group, where);
   add(scope->imports, make_constant(where, keep(make_tuple(*vm, entry, 3))));
+}
+
+FN Node* Parser::import_call(Position where, u32 level, Word* module, Value names) {
+  list_import(where, level, module, names);
   Builder call = build(Form::Call, where, make_with_word(Form::Runtime, where, word("import_module")));
   add(call, make_constant(where, module->text));
   add(call, make_helper_call("globals", where));

@@ -207,6 +207,9 @@ FN bool Parser::expression_statement(Activation& self) {
       fail(my.start, "Missing parentheses in call to '%s'. Did you mean %s(...)?", result->word->text,
            result->word->text);
     }
+    if (options.mode == SourceMode::Interactive && scope->kind == ScopeKind::Module) {
+ result = make_helper_call("display_value", my.start, result);
+}
     result = make(Form::Discard, my.start, result);
     result->op = 1;
   }

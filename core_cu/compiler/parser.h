@@ -102,6 +102,7 @@ struct Parser : Lexer {
   FN bool at_parenthesized_items();
   FN Node* declaration();
   FN Word* dotted_name();
+  FN void list_import(Position where, u32 level, Word* module, Value names);
   FN Node* import_call(Position where, u32 level, Word* module, Value names);
   FN Node* import_statement();
   FN Node* from_import_statement();
