@@ -24,7 +24,6 @@ from _math import (
 )
 from _runtime import as_index as _as_index
 from _runtime import body as _body
-from _runtime import payload as _payload
 from _runtime import special as _special
 
 e = 2.718281828459045
@@ -34,12 +33,8 @@ inf = float("inf")
 nan = float("nan")
 
 
-def _integer(value: object) -> int:
-    return int(_payload(_as_index(value)))
-
-
 def _natural(value: object, refusal: str) -> int:
-    if (number := _integer(value)) < 0:
+    if (number := _as_index(value)) < 0:
         raise ValueError(refusal)
     return number
 
@@ -80,7 +75,7 @@ def dist(p: object, q: object, /) -> float:
 def gcd(*integers: int) -> int:
     common = 0
     for other in integers:
-        other = abs(_integer(other))
+        other = abs(_as_index(other))
         while other and (common | other) >> 62:
             common, other = other, common % other
         if other:
@@ -91,7 +86,7 @@ def gcd(*integers: int) -> int:
 def lcm(*integers: int) -> int:
     multiple = 1
     for other in integers:
-        other = abs(_integer(other))
+        other = abs(_as_index(other))
         multiple = multiple and other and multiple // gcd(multiple, other) * other
     return multiple
 

@@ -82,7 +82,7 @@ def answer_percent(letter: str, value: object) -> object:
     if letter == "b":
         return bytes_of_object(value) if special(value, "__bytes__") or is_bytes_like(value) else value
     if special(value, "__index__") or special(value, {"d": "__int__", "f": "__float__", "x": "__index__"}[letter]):
-        return float(value) if letter == "f" else int(value) if letter == "d" else payload(as_index(value))
+        return float(value) if letter == "f" else int(value) if letter == "d" else as_index(value)
     return value
 
 

@@ -15,7 +15,7 @@ def _(x: object = MISSING, /, base: object = MISSING) -> int:
             raise ValueError("int() base must be >= 2 and <= 36, or 0")
         if type(value) not in (str, bytes, bytearray):
             raise TypeError("int() can't convert non-string with explicit base")
-        return int(value, int(payload(base)))
+        return int(value, base)
     if x is MISSING:
         return 0
     if method := special(x, "__int__"):
@@ -23,11 +23,11 @@ def _(x: object = MISSING, /, base: object = MISSING) -> int:
             raise refuse_result("__int__", "int", result)
         return int(payload(result))
     if special(x, "__index__"):
-        return int(payload(as_index(x)))
+        return as_index(x)
     if method := special(x, "__trunc__"):
         if not special(result := method(), "__index__"):
             raise refuse_result("__trunc__", "Integral", result)
-        return int(payload(as_index(result)))
+        return as_index(result)
     if type(value) in (str, bytes, bytearray):
         return int(value)
     if type(x) is memoryview:
@@ -42,7 +42,7 @@ def _(x: object = 0.0, /) -> float:
             raise refuse_result(f"{type_name(x)}.__float__", "float", result)
         return payload(result)
     if special(x, "__index__"):
-        return float(payload(as_index(x)))
+        return float(as_index(x))
     if type(payload(x)) in (str, bytes, bytearray):
         return float(payload(x))
     if type(x) is memoryview:

@@ -42,7 +42,7 @@ def construct_bytes(cls: type, source: object, encoding: object, errors: object)
         raise TypeError(f"{'errors' if encoding is MISSING else 'encoding'} without a string argument")
     if not special(source, "__index__"):
         return bytes_of_iterable(source, cls, f"cannot convert '{{}}' object to {cls.__name__}")
-    if (count := int(payload(as_index(source)))).bit_length() > 62:
+    if (count := as_index(source)).bit_length() > 62:
         raise OverflowError("cannot fit 'int' into an index-sized integer")
     return cls(count)
 
@@ -75,8 +75,8 @@ def _(object: object = MISSING, encoding: object = MISSING, errors: object = MIS
 
 def plain_string_key(key: object) -> object:
     if type(key) is not slice:
-        return payload(as_index(key))
-    return slice(*[None if part is None else payload(as_index(part)) for part in (key.start, key.stop, key.step)])
+        return as_index(key)
+    return slice(*[None if part is None else as_index(part) for part in (key.start, key.stop, key.step)])
 
 
 def extend_string_type(cls: type, words: str) -> None:
