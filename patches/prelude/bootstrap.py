@@ -31,7 +31,7 @@ def type_name(value: object) -> str:
 
 def body(function: Callable) -> Callable:
     """Makes the function the Python body of the native of the same name."""
-    return attach_body(runtime_namespace[function.__code__.co_name], function)
+    return attach_body(function.__globals__[function.__code__.co_name], function)
 
 
 def as_method(builtin: Callable) -> Callable:

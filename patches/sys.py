@@ -1,0 +1,124 @@
+"""The interpreter's own settings and streams."""
+
+from __future__ import annotations
+
+import _runtime
+from _runtime import exit, frame, frame_at, handled_exception, modules, recursion_limit, type_name, write_output
+
+__all__ = ["exit", "modules"]
+
+
+class _Record(tuple):
+    """A tuple whose items are also attributes."""
+
+    def __new__(cls, name: str, /, **fields: object) -> _Record:
+        self = tuple.__new__(cls, fields.values())
+        self.__dict__.update(fields, _name=name)
+        return self
+
+    def __repr__(self) -> str:
+        fields = ", ".join([f"{name}={value!r}" for name, value in self.__dict__.items() if name != "_name"])
+        return f"sys.{self._name}({fields})"
+
+
+class _Output:
+    encoding, errors, closed = "utf-8", "strict", False
+
+    def __init__(self, name: str, kept: bool) -> None:
+        self.name, self._kept = name, kept
+
+    def write(self, text: str, /) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type_name(text)}")
+        if self._kept:
+            write_output(text)
+        return len(text)
+
+    def writelines(self, lines: list[str], /) -> None:
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        pass
+
+    def isatty(self) -> bool:
+        return False
+
+
+class _Implementation:
+    name, cache_tag = "pysnek", None
+
+
+version_info = _Record("version_info", major=3, minor=12, micro=0, releaselevel="final", serial=0)
+version, hexversion = "3.12.0 (pysnek)", 0x030C00F0
+implementation = _Implementation()
+implementation.version = version_info
+platform, byteorder, executable, prefix, base_prefix = "linux", "little", "", "", ""
+maxsize, maxunicode, float_repr_style = 2**63 - 1, 0x10FFFF, "short"
+argv, path, warnoptions, meta_path = [""], [], [], []
+builtin_module_names = ("builtins", "posix", "sys")
+flags = _Record("flags", debug=0, optimize=0, verbose=0, bytes_warning=0, dev_mode=False, ignore_environment=0)
+int_info = _Record(
+    "int_info", bits_per_digit=30, sizeof_digit=4, default_max_str_digits=4300, str_digits_check_threshold=640
+)
+hash_info = _Record("hash_info", width=64, modulus=2**61 - 1, inf=314159, nan=0, imag=1000003)
+float_info = _Record(
+    "float_info",
+    max=1.7976931348623157e308,
+    max_exp=1024,
+    max_10_exp=308,
+    min=2.2250738585072014e-308,
+    min_exp=-1021,
+    min_10_exp=-307,
+    dig=15,
+    mant_dig=53,
+    epsilon=2.220446049250313e-16,
+    radix=2,
+    rounds=1,
+)
+
+stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", True)
+stderr = __stderr__ = _Output("<stderr>", False)
+_runtime.system = modules[__name__]
+
+
+def getrecursionlimit() -> int:
+    return recursion_limit()
+
+
+def setrecursionlimit(limit: int, /) -> None:
+    if limit < 1:
+        raise ValueError("recursion limit must be greater or equal than 1")
+    recursion_limit(limit)
+
+
+def exception() -> BaseException | None:
+    return handled_exception()
+
+
+def exc_info() -> tuple:
+    handled = handled_exception()
+    return (None, None, None) if handled is None else (type(handled), handled, handled.__traceback__)
+
+
+def intern(text: str, /) -> str:
+    return text
+
+
+def getdefaultencoding() -> str:
+    return "utf-8"
+
+
+getfilesystemencoding = getdefaultencoding
+
+
+def _getframe(depth: int = 0, /) -> frame:
+    found = frame_at(depth + 1)
+    if found is None:
+        raise ValueError("call stack is not deep enough")
+    return frame(*found, depth + 1)
+
+
+def _getframemodulename(depth: int = 0) -> str | None:
+    found = frame_at(depth + 1)
+    return found and found[0].__module__
