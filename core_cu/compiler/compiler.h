@@ -6,9 +6,9 @@
 namespace snek {
 
 enum class SourceMode : u8 {
-  Module,      // statements; returns None
-  Script,      // statements; returns the value of a final expression statement, else None
-  Expression,  // as for eval()
+  Module,       // statements; returns None
+  Script,       // statements; returns the value of a final expression statement, else None
+  Expression,   // as for eval()
   Interactive,  // statements; shows the value of each expression statement outside functions and classes
 };
 

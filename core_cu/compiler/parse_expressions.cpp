@@ -268,6 +268,7 @@ FN bool Parser::arguments(Activation& self) {
       advance();
       CALL(start_expression(TEST));
       result = make(my.form, my.start, result);
+      if (at(Symbol::For)) fail(my.start, "iterable unpacking cannot be used in comprehension");
     } else if (at(Symbol::Name) && peek() == Symbol::Assign) {
       my.keyword = expect_name();
       advance();

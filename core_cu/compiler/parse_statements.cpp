@@ -208,8 +208,8 @@ FN bool Parser::expression_statement(Activation& self) {
            result->word->text);
     }
     if (options.mode == SourceMode::Interactive && scope->kind == ScopeKind::Module) {
- result = make_helper_call("display_value", my.start, result);
-}
+      result = make_helper_call("display_value", my.start, result);
+    }
     result = make(Form::Discard, my.start, result);
     result->op = 1;
   }

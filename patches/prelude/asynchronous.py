@@ -46,7 +46,9 @@ def enter_async_context(manager: Any) -> tuple[Callable, Any]:
     leave = special(manager, "__aexit__")
     if enter is None or leave is None:
         detail = "" if enter is None else " (missed __aexit__ method)"
-        raise TypeError(f"'{type_name(manager)}' object does not support the asynchronous context manager protocol{detail}")
+        raise TypeError(
+            f"'{type_name(manager)}' object does not support the asynchronous context manager protocol{detail}"
+        )
     return leave, enter()
 
 
@@ -116,6 +118,12 @@ class async_generator_asend:
             return self.run(value, False)
         if generator_state(self.source) == RUNNING or generator_delegate(self.source) is not None:
             raise RuntimeError("asynchronous generator is already running")
+        if (
+            generator_state(self.source) == FRESH
+            and not self.throwing
+            and (value is not None or self.first is not None)
+        ):
+            raise TypeError("can't send non-None value to a just-started async generator")
         if self.throwing and generator_state(self.source) == FINISHED:
             self.finished = True
             raise StopIteration

@@ -69,7 +69,9 @@ def eval(source: Any, globals: dict | None = None, locals: Any = None, /) -> Any
         raise TypeError("locals must be a mapping")
     if globals is not None and not isinstance(globals, dict):
         is_mapping = hasattr(globals, "__getitem__")
-        raise TypeError("globals must be a real dict; try eval(expr, {}, mapping)" if is_mapping else "globals must be a dict")
+        raise TypeError(
+            "globals must be a real dict; try eval(expr, {}, mapping)" if is_mapping else "globals must be a dict"
+        )
     return run_source(source, "eval", globals, locals, None)
 
 

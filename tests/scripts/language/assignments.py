@@ -11,7 +11,8 @@ def attempt(source):
 
 
 class Box:
-    pass
+    def __repr__(self):
+        return "box"
 
 
 def parallel():
@@ -107,7 +108,7 @@ attempt("annotated(1, d=2)")
 space = {}
 exec(
     "from __future__ import annotations\n"
-    "a: dict[str,list[ int ]]|None\nb: \"text\"\nc: x.y[..., -1]\n"
+    'a: dict[str,list[ int ]]|None\nb: "text"\nc: x.y[..., -1]\n'
     "def f(p: Callable[[A, B], C]) -> tuple[\n  int,\n  str,\n]: pass",
     space,
 )

@@ -59,7 +59,7 @@ async def numbers(count):
 
 
 async def statements():
-    print(await double(1) + -await double(2) ** 2)
+    print(await double(1) + -(await double(2) ** 2))
     async for number in Countdown(4):
         if number == 2:
             continue
@@ -140,7 +140,15 @@ class BadIterator:
         return 1
 
 
-for coroutine in (statements(), methods(), closes(), in_handler(), awaits(1), awaits(BadAwait()), awaits(n for n in ())):
+for coroutine in (
+    statements(),
+    methods(),
+    closes(),
+    in_handler(),
+    awaits(1),
+    awaits(BadAwait()),
+    awaits(n for n in ()),
+):
     run(coroutine)
 for coroutine in (iterates([]), iterates(BadIterator()), enters(1), awaits(numbers(1).asend(1))):
     run(coroutine)

@@ -12,14 +12,16 @@ def attempt(function):
 
 
 def operators(a, b, c):
-    print(a + b * c, a - b - c, a * b // c, a**b**c % 97, -(a**b), -a * b, a**-b, ~a + 1, +a, - -a, a / b / c)
+    print(a + b * c, a - b - c, a * b // c, a**b**c % 97, -(a**b), -a * b, a**-b, ~a + 1, +a, --a, a / b / c)
     print(a | b & c, a ^ b | c, a << b + c, a >> 1 << 1, a & b == b, not a == b, not a in (b, c), a < b | c)
     print(1 + a, 1 - a, 2 * a, 12 / a, 12 // a, 13 % a, 3 & a, 8 | a, 3 ^ a, 1 << a, 64 >> a, 2**a, "ab" * a, [0] * a)
     print(a if b else c if a else b, a or b and c, (a or b) and c, not a or b, 0 and a or c, a and 0 and b)
 
 
 operators(2, 3, 2)
-print(2**10, 2**-1, 2**200, 1 << 70, 7 // -2, 7 % -2, -(2**62), 1.5 * 2, True + True, ~5, -True, (1, (2, -3)), 10**30 // 7)
+print(
+    2**10, 2**-1, 2**200, 1 << 70, 7 // -2, 7 % -2, -(2**62), 1.5 * 2, True + True, ~5, -True, (1, (2, -3)), 10**30 // 7
+)
 for function in (lambda: 1 / 0, lambda: 1 % 0, lambda: 1 << -1, lambda: 2.0**5000, lambda: 1 @ 2, lambda: 1.0 & 1):
     attempt(function)
 attempt(lambda: "a" + 1)

@@ -1,3 +1,5 @@
+# The formatter would rewrite the very forms that this tests.
+# fmt: off
 name, width, number, table = "é", 8, 3.14159, {"key": [1, 2]}
 print(f"", f"a", f"{name}", f"{name!r} {name!s} {name!a}", f"{{}} {{{width}}}", f"{number:.2f}|{number:{width}.{2}f}|")
 print(f"{name!r:>{width}}", f"{width:#x}", f"{width:{'0'}{4}}", f"{width:}", f"{width, width}", f"{*table,}")

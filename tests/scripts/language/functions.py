@@ -11,7 +11,9 @@ def every(a, b=2, /, c=3, *rest, d, e=5, **more):
 
 
 print(every(1, d=4), every(1, 2, 3, 4, 5, d=6, a=7), every(*[1, 2], *"ab", d=1, **{"e": 2}, f=3), every(d=1, *(2,)))
-print(every.__doc__, every.__defaults__, every.__kwdefaults__, every.__code__.co_varnames, every.__code__.co_firstlineno)
+print(
+    every.__doc__, every.__defaults__, every.__kwdefaults__, every.__code__.co_varnames, every.__code__.co_firstlineno
+)
 attempt(lambda: every(*1))
 attempt(lambda: every(0, *1))
 attempt(lambda: every(**1))
@@ -19,7 +21,9 @@ attempt(lambda: every(1, d=1, **{"d": 2}))
 attempt(lambda: every(1, **{"d": 2}, d=1))
 attempt(lambda: every(1, **{1: 2}))
 attempt(lambda: print(*None))
-print((lambda: 1)(), (lambda a, /, b=1, *c, d=2, **e: (a, b, c, d, e))(0), (lambda *, k: k)(k=1), (lambda: lambda: 2)()())
+print(
+    (lambda: 1)(), (lambda a, /, b=1, *c, d=2, **e: (a, b, c, d, e))(0), (lambda *, k: k)(k=1), (lambda: lambda: 2)()()
+)
 
 
 class Mapping:
@@ -46,7 +50,7 @@ def tag(label):
 @tag(1)
 @[tag(2)][0]
 def decorated(value=print("default")):
-    "a" "b"
+    "a" "b"  # fmt: skip
 
 
 def not_documented():
@@ -105,7 +109,9 @@ class Derived(*[Base], metaclass=Meta, **{"option": 1}):
         __deep = __dunder__ = 1
 
 
-print(Derived().describe(), Derived.make(), Derived().size, Derived()._Derived__private(), Derived.given, Derived.__doc__)
+print(
+    Derived().describe(), Derived.make(), Derived().size, Derived()._Derived__private(), Derived.given, Derived.__doc__
+)
 print(Derived._Derived__Inner.__qualname__, Derived._Derived__Inner._Inner__deep, Derived._Derived__private.__name__)
 
 import math as m, collections.abc

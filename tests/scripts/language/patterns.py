@@ -13,7 +13,7 @@ def classify(subject):
     match subject:
         case None | True:
             return "singleton"
-        case 0 | -1 | 2.5 | 1 + 2j | "a" "b" | b"c":
+        case 0 | -1 | 2.5 | 1 + 2j | "ab" | b"c":
             return "literal"
         case Point.ORIGIN:
             return "value"
@@ -66,7 +66,7 @@ match 1, 2:
     case _, y if not y:
         pass
 print(x, y)
-match (n := 3):
+match n := 3:
     case 1:
         print("never")
 

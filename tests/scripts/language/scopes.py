@@ -136,7 +136,9 @@ def shadows():
         seen = x
 
     declares()
-    print(Reads.seen, Binds.seen, Binds.x, Binds().method(), Injects.seen, made(), made.__qualname__, Binds.__qualname__)
+    print(
+        Reads.seen, Binds.seen, Binds.x, Binds().method(), Injects.seen, made(), made.__qualname__, Binds.__qualname__
+    )
 
 
 shadows()
