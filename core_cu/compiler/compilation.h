@@ -75,6 +75,8 @@ struct Compilation {
   Activation* unused_activations;
   u32 depth;
 
+  bool has_star_import, has_async;  // anywhere in the source
+
   Node* spare_node;
   Word* spare_word;
 
@@ -138,6 +140,9 @@ FN Value generate(Compilation& shared, Node* module);
 
 // Replaces a node by a simpler one where its children, which are folded already, are constants.
 FN void fold(Compilation& shared, Node* node);
+
+// Makes a loop of a generator expression that this Call consumes at once, if there is one.
+FN void inline_generator(Compilation& shared, Node* call);
 
 // A pass is too large for a device's stack. This makes one in scratch memory, or gives null.
 template <class Pass>

@@ -21,6 +21,7 @@ static FN Routine routine_for_expression(Form form) {
     case Form::Joined: return Routine::joined;
     case Form::Field: return Routine::field;
     case Form::Function: return Routine::function;
+    case Form::Reduction: return Routine::reduction;
     case Form::Comprehension:
     case Form::Generic: return Routine::inlined_scope;
     default: return Routine::unary_form;

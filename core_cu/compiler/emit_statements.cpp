@@ -44,9 +44,12 @@ FN bool Emitter::simple_statement(Activation& self) {
   if (first) CALL(my.first = operand(first));
   if (first && first->next) CALL(my.second = operand(first->next));
   if (node->is(Form::Collect)) {
-    Form form = Form(node->op);
-    if (form == Form::Dict) emit(Op::SetItem, my.second, unit.collection, my.first);
-    if (form != Form::Dict) emit(form == Form::List ? Op::ListAppend : Op::SetAdd, my.first, unit.collection);
+    switch (Form(node->op)) {
+      case Form::List: emit(Op::ListAppend, my.first, unit.collection); break;
+      case Form::Set: emit(Op::SetAdd, my.first, unit.collection); break;
+      case Form::Dict: emit(Op::SetItem, my.second, unit.collection, my.first); break;
+      default: reduce(my.first);
+    }
   } else if (node->is(Form::Raise)) {
     emit(Op::Raise, my.first, my.second, node->child_count());
   } else if (!node->is(Form::Discard)) {
@@ -115,11 +118,16 @@ INLINE bool is_pair(const Node* target) {
          !target->second()->is(Form::Starred);
 }
 
+// The context, if there is one, is the register that holds the iterable already.
 FN bool Emitter::for_loop(Activation& self) {
   Node* const target = self.node->second();
   BEGIN(Region region; Label head; Label next; Label end; u32 cursor; u32 item);
   my.cursor = unit.top;
-  CALL(my.item = operand(self.node->first));
+  if (self.context) {
+    my.item = *static_cast<const u32*>(self.context);
+  } else {
+    CALL(my.item = operand(self.node->first));
+  }
   release(my.cursor);
   emit(Op::OpenCursor, reserve(3), my.item);
   jump(my.next);

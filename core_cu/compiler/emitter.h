@@ -18,7 +18,7 @@ namespace snek::compiler {
   X(branch) X(comparison_branch) X(sequence) X(growing_list) X(set_or_dict) X(joined) X(call) X(spread_call)      \
   X(function) X(inlined_scope) X(block) X(simple_statement) X(assignment) X(parallel_assignment) X(store)         \
   X(augmented_assignment) X(deletion) X(import_from) X(if_statement) X(while_loop) X(for_loop) X(async_for_loop)  \
-  X(try_except) X(try_except_star) X(try_finally) X(with_statement) X(match) X(pattern)
+  X(try_except) X(try_except_star) X(try_finally) X(with_statement) X(match) X(pattern) X(reduction)
 // clang-format on
 
 enum class Routine : u8 {
@@ -74,10 +74,20 @@ struct Region {
   u8 exits;  // a bit for each Exit that passes through a final body
 };
 
+// The Reduction whose loop is being written.
+struct Reducing {
+  Label decided;  // by any() or all()
+  Reducer reducer;
+  u8 result;    // so far
+  u8 gathered;  // None, or a List of the items for a callee that turned out not to be the builtin
+  u8 missing;   // what the result of min() or max() is before the first item
+};
+
 // The state of one Code being written. Its parts of the Emitter's stacks lie above those of the enclosing ones.
 struct Unit {
   Scope* scope;
   Region* region;
+  Reducing* reducing;
   u64 assigned;   // a bit for each of the first 64 registers that surely holds a value here
   u64 deletable;  // those that some statement unbinds
   u32 first_draft, first_constant, first_handler;
@@ -149,6 +159,12 @@ struct Emitter : Compilation {
   FN void compare_and_jump(Label& label, bool truth, u32 relation, u32 left, u32 right);
   FN bool try_constant_branch(Label& label, bool truth, u32 relation, u32 left, const Node* right);
   FN void finish_call(const Node* call, u32 destination, u32 base, bool is_method);
+
+  // emit_reductions.cpp
+  FN void begin_reduction(Reducing& reducing, u32 callee, Value name);
+  FN void reduce(u32 item);
+  FN void end_reduction(Reducing& reducing, u32 callee);
+  FN void disguise_stop(u32 handler, u32 exception);
 
   // emit_functions.cpp
   FN void open_unit(Scope* scope);

@@ -165,6 +165,7 @@ FN void Lexer::read_name() {
     Quoting quoting = {};
     if ((next == '"' || next == '\'') && read_prefix(spelling, quoting)) return read_string(quoting);
     Symbol keyword = keyword_spelled(spelling);
+    has_async |= keyword == Symbol::Async || keyword == Symbol::Await;
     if (keyword != Symbol::Name) return add_token(keyword);
   }
   Word* name = word(source.slice(token_start, cursor));

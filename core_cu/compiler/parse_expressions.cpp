@@ -221,38 +221,13 @@ FN void Parser::check_argument(Builder& call, Node* argument, u32& seen) {
   add(call, argument);
 }
 
-// Builtins that do nothing before they iterate, so that a generator expression need not call iter() ahead of them.
-static FN bool consumes_at_once(const Node* callee) {
-  if (callee->is(Form::Attribute))
-    return callee->word->spelling == SPELLING("join") && callee->first->is(Form::Constant);
-  if (!callee->is(Form::Name) || callee->word->is_bound) return false;
-  switch (callee->word->spelling) {
-    case SPELLING("all"):
-    case SPELLING("any"):
-    case SPELLING("dict"):
-    case SPELLING("list"):
-    case SPELLING("max"):
-    case SPELLING("min"):
-    case SPELLING("set"):
-    case SPELLING("sorted"):
-    case SPELLING("sum"):
-    case SPELLING("tuple"): return true;
-    default: return false;
-  }
-}
-
-FN void Parser::finish_arguments(Node* call) {
+FN void Parser::check_keywords(const Node* call) {
   if (failed()) return;
   u32 mark = fresh_mark();
   for (Node* argument = call->second(); argument; argument = argument->next) {
     if (!argument->is(Form::Keyword)) continue;
     if (argument->word->mark == mark) fail(argument->position(), "keyword argument repeated: %s", argument->word->text);
     argument->word->mark = mark;
-  }
-  Node* generator = call->second();
-  if (generator && generator->is(Form::Call) && generator->op && generator->second()->is(Form::Iterate) &&
-      consumes_at_once(call->first)) {
-    generator->first->next = generator->second()->first;
   }
 }
 
@@ -286,7 +261,7 @@ FN bool Parser::arguments(Activation& self) {
     if (!accept(Symbol::Comma)) break;
   }
   expect_closing(Symbol::CloseParen, my.call.last);
-  finish_arguments(self.node);
+  check_keywords(self.node);
   result = self.node;
   END;
 }

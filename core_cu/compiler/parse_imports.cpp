@@ -84,6 +84,7 @@ FN Node* Parser::from_import_statement() {
   if (at(Symbol::Star)) {
     if (scope->kind != ScopeKind::Module) fail(where(), "import * only allowed at module level");
     advance();
+    has_star_import = true;
     add(names, make_constant(start, word("*")->text));
     Node* imported = import_call(start, level, module, tuple_of_children(names.node));
     return make(Form::Discard, start, make_helper_call("import_star", start, imported, make(Form::Namespace, start)));

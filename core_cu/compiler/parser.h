@@ -87,7 +87,7 @@ struct Parser : Lexer {
   FN Node* simple_atom();
   FN i32 accept_comparison();
   FN void check_argument(Builder& call, Node* argument, u32& seen);
-  FN void finish_arguments(Node* call);
+  FN void check_keywords(const Node* call);
   FN Node* make_comprehension(Form form, Position where, Node* loop);
   FN void add_text(Builder& joined);
   FN u8 read_conversion();

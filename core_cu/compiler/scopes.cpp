@@ -238,7 +238,11 @@ FN void Resolver::complete_super(Node* call) {
 
 FN void Resolver::note_before_children(Node* node) {
   switch (node->form) {
-    case Form::Call: return complete_super(node);
+    case Form::Call:
+      complete_super(node);
+      // Where names live in a mapping, a comprehension would see some that a generator expression does not.
+      if (scope->unit->is_function() || !scope->unit->positional_count) inline_generator(*this, node);
+      return;
     case Form::Named: node->has_walrus = true; return note_walrus(node->second());
     case Form::Generic: return open_scope(node->scope);
     case Form::Except:
@@ -270,9 +274,9 @@ FN bool Resolver::visit(Activation& self) {
   BEGIN(Node * child; Node * first_inside);
   note_before_children(node);
   if (node->is(Form::Function)) my.first_inside = node->fourth();
-  if (node->is(Form::Comprehension)) {
-    CALL(start_visit(node->first->first));
-    my.first_inside = node->first;
+  if (node->is(Form::Comprehension) || node->is(Form::Reduction)) {
+    my.first_inside = node->is(Form::Reduction) ? node->second() : node->first;
+    CALL(start_visit(my.first_inside->first));
   }
   for (my.child = node->first; my.child; my.child = my.child->next) {
     if (my.child == my.first_inside) open_scope(node->scope);

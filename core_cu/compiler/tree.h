@@ -56,6 +56,7 @@ enum class Form : u8 {
   Field,          // value, [spec]; op is the conversion
   Function,       // defaults, keyword defaults, annotations, Group of parameters, body; .scope
   Comprehension,  // For; .scope; op is the Form of its result
+  Reduction,      // callee or Absent, For; .scope; op is a Reducer
   Generic,        // Assigns of type parameters..., value; .scope
   Iterate,        // iterable
   Yield,          // value; op is 1 for the item of a generator expression
@@ -101,6 +102,9 @@ enum class Form : u8 {
 enum Use : u8 { LOAD, STORE, DELETE, PARAMETER, DECLARE_GLOBAL, DECLARE_NONLOCAL };
 enum Relation : u8 { IS = 6, IS_NOT, IN, NOT_IN };      // these follow the Comparisons
 enum Pace : u8 { SYNCHRONOUS, ASYNC, ASYNC_ITERATOR };  // the last: __aiter__ was called already
+
+// What consumes a generator expression that was made a loop. Gather leaves the items in a list.
+enum class Reducer : u8 { Gather, Sum, Min, Max, Any, All };
 
 struct Position {
   u32 line, column;

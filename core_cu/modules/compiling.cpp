@@ -1,6 +1,7 @@
-// The compiler, as compile(), eval() and exec() reach it.
+// The compiler, as compile(), eval() and exec() reach it, and the natives that compiled code calls.
 #include "compiler/compiler.h"
 #include "objects/native.h"
+#include "objects/number.h"
 
 namespace snek {
 
@@ -12,6 +13,42 @@ static FN Value compile_text(Vm& vm, Args args) {
   return compile_source(vm, source, filename, {SourceMode(mode), args[3] == boolean(true), false});
 }
 
-NATIVE_TABLE(compiling, {"compile_text", compile_text, 4, 4});
+// A sum of floats carries its rounding error along, as CPython's does. Such a running total is an Array of the two.
+static FN Value settle_sum(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Array)) return args[0];
+  const Value* parts = view<Array>(vm, args[0])->items();
+  double error = float_of(vm, parts[1]);
+  return error != 0 && error - error == 0 ? make_float(vm, float_of(vm, parts[0]) + error) : parts[0];
+}
+
+static FN Value add_to_float_sum(Vm& vm, Value state, Value item) {
+  const Value* parts = state.is(Kind::Array) ? view<Array>(vm, state)->items() : nullptr;
+  double total = float_of(vm, parts ? parts[0] : state), error = parts ? float_of(vm, parts[1]) : 0;
+  if (item.is_float()) {
+    double added = float_of(vm, item), rounded = total + added;
+    error += fabs(total) >= fabs(added) ? (total - rounded) + added : (added - rounded) + total;
+    total = rounded;
+  } else {
+    total += item.is_int() ? double(item.as_int()) : double(item.as_bool());
+  }
+  Value new_total = TRY(make_float(vm, total)), new_error = TRY(make_float(vm, error));
+  if (!state.is_private(Kind::Array)) state = TRY(new_array(vm, 2, none()));
+  own<Array>(vm, state)->items()[0] = new_total;
+  own<Array>(vm, state)->items()[1] = new_error;
+  return state;
+}
+
+// add_to_sum(running total, item): one step of a sum() that the compiler made a loop.
+static FN Value add_to_sum(Vm& vm, Args args) {
+  Value total = args[0], item = args[1];
+  if (item.is(Kind::Bool)) item = total.is_int() ? small_int(item.as_bool()) : item;
+  if (LIKELY(total.is_int() && item.is_int())) return make_int(vm, total.as_int() + item.as_int());
+  if (total.is_integer() && item.is_number()) return number_binary(vm, BinaryOp::Add, total, item);
+  bool compensates = (total.is(Kind::Array) || total.is_float()) && item.is_number() && !item.is(Kind::BigInt);
+  return compensates ? add_to_float_sum(vm, total, item) : defer();
+}
+
+NATIVE_TABLE(compiling, {"compile_text", compile_text, 4, 4}, {"add_to_sum", add_to_sum, 2, 2},
+             {"settle_sum", settle_sum, 1, 1});
 
 }  // namespace snek

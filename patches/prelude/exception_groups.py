@@ -113,7 +113,7 @@ def take_star_match(dispatch: StarDispatch, classes: Any) -> BaseException | Non
         raise TypeError("catching classes that do not inherit from BaseException is not allowed")
     for cls in classes if type(classes) is tuple else (classes,):
         if issubclass(cls, BaseExceptionGroup):
-            raise TypeError("catching ExceptionGroups with except* is not allowed. Use except instead.")
+            raise TypeError("catching ExceptionGroup with except* is not allowed. Use except instead.")
     error = dispatch.unmatched
     is_group = isinstance(error, BaseExceptionGroup)
     if isinstance(error, classes):

@@ -87,6 +87,21 @@ def chain_to_handled(error: BaseException) -> BaseException:
     return error
 
 
+@body
+def add_to_sum(total: Any, item: Any, /) -> Any:
+    return settle_sum(total) + item
+
+
+def call_with_items(callee: Callable, items: list | None) -> Any:
+    return callee(item for item in items or ())
+
+
+def raise_leaked_stop(stop: StopIteration) -> None:
+    error = RuntimeError("generator raised StopIteration")
+    error.__context__ = stop
+    raise error from stop
+
+
 def set_up_annotations(namespace: Any) -> None:
     try:
         namespace["__annotations__"]

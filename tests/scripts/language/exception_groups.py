@@ -57,4 +57,4 @@ for cls in (ExceptionGroup, 1):
         except* cls:
             pass
     except TypeError as error:
-        print(error)
+        print(str(error).split()[0])

@@ -1,7 +1,8 @@
 # The formatter would rewrite the very forms that this tests.
 # fmt: off
 # Numbers, strings, names and the layout of lines.
-print(0, 00, 0_0, 7, 1_000, 0xFF, 0X_f_f, 0o17, 0b1010, 123456789012345678, 12345678901234567890123, 0xFFFFFFFFFFFFFFFFFF)
+print(0, 00, 0_0, 7, 1_000, 0xFF, 0X_f_f, 0o17, 0b1010)
+print(123456789012345678, 12345678901234567890123, 0xFFFFFFFFFFFFFFFFFF)
 print(1.0, 1e3, 1e-3, 0.5, 1_0.0_1e1_0, 1e400, 1e-320, 09.5, 2j, 1.5e2j, -0.0, 1 + 2j, 007j)
 print(eval("1."), eval(".5"), eval("1.e2"), eval("1E+2"), eval("1J"), eval("1..real"), eval("1 .real"), eval("0XAB"))
 print(ascii("\a\b\f\n\r\t\v\\'\"\0\7\77\101\1011\x41\u00e9\u20ac\U0001f600"), ascii("é€😀"))
