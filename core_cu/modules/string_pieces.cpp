@@ -115,6 +115,7 @@ static FN Value join_any(Vm& vm, Value self, Items items) {
   for (u32 index = 0; index < items.length; index++) {
     Value item = plain(vm, items[index]);
     if (is_str ? !item.is(Kind::Str) : !is_bytes_like(item)) {
+      if (!is_str && TRY(exports_buffer(vm, item)).as_bool()) return defer();
       return raise_error(vm, Type::TypeError, "sequence item %d: expected %z, %t found", index,
                          is_str ? "str instance" : "a bytes-like object", items[index]);
     }

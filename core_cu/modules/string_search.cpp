@@ -8,6 +8,8 @@ namespace snek {
 FN Value string_argument_slowly(Vm& vm, Value self, Value argument, const char* not_a_str) {
   Value string = plain(vm, argument);
   if (self.is(Kind::Str) ? string.is(Kind::Str) : is_bytes_like(string)) return string;
+  if (!self.is(Kind::Str) && TRY(exports_buffer(vm, argument)).as_bool())
+    return convert_argument(vm, argument, Conversion::Bytes);
   const char* message = self.is(Kind::Str) ? not_a_str : "a bytes-like object is required, not '%t'";
   return raise_error(vm, Type::TypeError, message, argument);
 }
@@ -46,6 +48,7 @@ INLINE Value narrow_to_bounds(Vm& vm, Args args, Text& text) {
 static FN Value sought_argument(Vm& vm, Value self, Value argument) {
   if (self.is(Kind::Str) || is_bytes_like(plain(vm, argument))) return string_argument(vm, self, argument);
   if (!is_index(vm, argument)) {
+    if (TRY(exports_buffer(vm, argument)).as_bool()) return convert_argument(vm, argument, Conversion::Bytes);
     return raise_error(vm, Type::TypeError, "argument should be integer or bytes-like object, not '%t'", argument);
   }
   return narrow_character(u8(TRY(byte_of(vm, TRY(integer_argument(vm, argument)))).as_int()));
@@ -91,6 +94,7 @@ static FN Value test_affixes(Vm& vm, Args args, bool at_end) {
   bool possible = TRY(narrow_to_bounds(vm, args, text)).as_int() >= 0, several = given.is(Kind::Tuple);
   bool is_str = self.is(Kind::Str);
   if (!several && !(is_str ? given.is(Kind::Str) : is_bytes_like(given))) {
+    if (!is_str && TRY(exports_buffer(vm, given)).as_bool()) return convert_argument(vm, given, Conversion::Bytes);
     const char* type = is_str ? "str" : "bytes";
     return raise_error(vm, Type::TypeError, "%zswith first arg must be %z or a tuple of %z, not %t",
                        at_end ? "end" : "start", type, type, args[1]);

@@ -91,7 +91,7 @@ static FN Value spell(Vm& vm, Value integer, i32 places, Decimal& decimal) {
     decimal.count = i32(end - decimal.digits);
   } else {
     TextBuilder digits(vm);
-    CHECK(write_magnitude(vm, digits, integer, 10));
+    CHECK(write_decimal(vm, digits, Integer(vm, integer).limbs, UNLIMITED_DIGITS));
     Text text = text_of(vm, TRY(digits.finish()));
     decimal.digits = text.data;
     decimal.count = text.length;
@@ -136,7 +136,7 @@ FN Value write_float_magnitude(Vm& vm, TextBuilder& out, double number, FloatSty
 
   bool general = style.type == 'g' || style.type == 'r';
   i64 widest = style.type == 'r' ? 16 : i64(style.precision) - style.keep_point;
-  bool scientific = general ? decimal.count && (decimal.point < -3 || decimal.point > widest) : style.type == 'e';
+  bool scientific = general ? decimal.point < -3 || decimal.point > widest : style.type == 'e';
   i64 point = scientific ? 1 : decimal.point, places = style.precision;
   if (style.type == 'g' && style.alternate) {
     places -= point;

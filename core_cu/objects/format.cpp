@@ -167,6 +167,9 @@ static FN Value format_integer(Vm& vm, TextBuilder& out, Value value, FormatSpec
     return raise_error(vm, Type::ValueError, "%z not allowed with integer format specifier 'c'",
                        spec.sign ? "Sign" : "Alternate form (#)");
   }
+  if (integer_bit_length(vm, value) > 63) {
+    return raise_error(vm, Type::OverflowError, "Python int too large to convert to C long");
+  }
   value = bool_to_int(value);
   if (!value.is_int() || u64(value.as_int()) > MAX_CHARACTER) {
     return raise_error(vm, Type::OverflowError, "%%c arg not in range(0x110000)");

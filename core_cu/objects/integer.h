@@ -80,8 +80,11 @@ FN Value integer_from_double(Vm& vm, double number);
 // Of any number.
 FN Value number_to_double(Vm& vm, Value number, double& result);
 
-// The digits of an integer's magnitude, in base 2, 8, 10 or 16.
-constexpr u32 MAX_DECIMAL_DIGITS = 4300;
+// The digits of a magnitude that is not 0. Raises ValueError if they are more than the limit.
+constexpr u32 UNLIMITED_DIGITS = MAX_TEXT_LENGTH;
+FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number, u32 limit);
+
+// The digits of an integer's magnitude, in base 2, 8, 10 or 16; in base 10, up to sys.get_int_max_str_digits().
 FN Value write_magnitude(Vm& vm, TextBuilder& out, Value integer, u32 base, bool upper = false);
 
 // Writes the decimal digits that end at `end`, and returns where they start. There are none for 0.

@@ -1,4 +1,5 @@
 // Ints to text and back.
+#include "objects/dict.h"
 #include "objects/integer.h"
 #include "objects/unicode.h"
 
@@ -14,17 +15,26 @@ FN u8* spell_word(u8* end, u64 number) {
   return end;
 }
 
-static FN Value raise_digit_limit(Vm& vm, u32 found) {
+// No limit is lower than this, so shorter numbers need not look it up.
+constexpr u32 LOWEST_LIMIT = 640;
+
+static FN Value digit_limit(Vm& vm, u64 most_digits) {
+  if (most_digits <= LOWEST_LIMIT) return small_int(LOWEST_LIMIT);
+  Value limit = dict_get_name(vm, vm.header().runtime, TRY(make_str(vm, "int_max_str_digits")));
+  return limit.is_int() && limit.as_int() > 0 ? limit : small_int(UNLIMITED_DIGITS);
+}
+
+static FN Value raise_digit_limit(Vm& vm, u32 limit, u32 found = 0) {
   Value detail = found ? TRY(format_message(vm, ": value has %d digits", found)) : empty_str();
   return raise_error(vm, Type::ValueError,
                      "Exceeds the limit (%d digits) for integer string conversion%s; use "
                      "sys.set_int_max_str_digits() to increase the limit",
-                     MAX_DECIMAL_DIGITS, detail);
+                     limit, detail);
 }
 
-static FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number) {
+FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number, u32 limit) {
   u32 length = number.length, room = length * 10 + 9;
-  if (length > MAX_DECIMAL_DIGITS / 9) return raise_digit_limit(vm, 0);
+  if (length > limit / 9) return raise_digit_limit(vm, limit);
   CHECK(charge(vm, u64(length) * length / 4));
   u32* rest = NEED(allocate_scratch<u32>(vm, length));
   u8* end = NEED(allocate_scratch<u8>(vm, room)) + room;
@@ -35,7 +45,7 @@ static FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number) {
     start = spell_word(group, divide_by_limb(rest, length, BILLION));
     length -= !rest[length - 1];
   }
-  if (end - start > MAX_DECIMAL_DIGITS) return raise_digit_limit(vm, 0);
+  if (u64(end - start) > limit) return raise_digit_limit(vm, limit);
   out.put(Text{start, u32(end - start), 0});
   return none();
 }
@@ -46,7 +56,8 @@ FN Value write_magnitude(Vm& vm, TextBuilder& out, Value integer, u32 base, bool
     return none();
   }
   Integer number(vm, integer);
-  if (base == 10) return write_decimal(vm, out, number.limbs);
+  if (base == 10)
+    return write_decimal(vm, out, number.limbs, u32(TRY(digit_limit(vm, u64(number.limbs.length) * 10)).as_int()));
   CHECK(charge(vm, number.limbs.length));
   u32 width = trailing_zeros(base);
   u64 bits = larger<u64>(bit_length(number.limbs), 1);
@@ -90,7 +101,8 @@ static FN Value parse_binary_digits(Vm& vm, Text text, u32 base, bool negative) 
 }
 
 static FN Value parse_digits(Vm& vm, Text text, u32 count, u32 base, bool negative) {
-  if (count > MAX_DECIMAL_DIGITS) return raise_digit_limit(vm, count);
+  u32 limit = u32(TRY(digit_limit(vm, count)).as_int());
+  if (count > limit) return raise_digit_limit(vm, limit, count);
   CHECK(charge(vm, u64(count) * count / 512));
   BigInt* number = NEED(allocate_integer(vm, count / 6 + 1));
   u32 length = 0, group = 0, scale = 1;
@@ -138,7 +150,7 @@ FN Value parse_int(Vm& vm, Text text, u32 base) {
     after_digit = digit < base;
   }
   if (!after_digit || (must_be_zero && (word || overflowed))) return empty();
-  if (!overflowed && count <= MAX_DECIMAL_DIGITS) return make_int(vm, negative ? -i64(word) : i64(word));
+  if (!overflowed && count <= LOWEST_LIMIT) return make_int(vm, negative ? -i64(word) : i64(word));
   if (base & (base - 1)) return parse_digits(vm, text, count, base, negative);
   return parse_binary_digits(vm, text, base, negative);
 }

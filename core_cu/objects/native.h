@@ -54,6 +54,7 @@ enum class Conversion : u8 {
   Index,  // operator.index(argument)
   Float,  // by __float__ or __index__
   List,   // list(argument)
+  Bytes,  // by __buffer__
 };
 
 // Has Python code convert this argument, then calls the same builtin again with the result in its place. Anything

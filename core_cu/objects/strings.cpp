@@ -10,6 +10,11 @@
 
 namespace snek {
 
+FN Value exports_buffer(Vm& vm, Value value) {
+  if (!value.is(Kind::Instance)) return boolean(false);
+  return boolean(!find_in_class(vm, class_of(vm, value), TRY(make_str(vm, "__buffer__"))).is_empty());
+}
+
 FN Value make_string(Vm& vm, Kind kind, Text text) {
   if (LIKELY(kind == Kind::Str)) return make_str(vm, text);
   if (kind == Kind::Bytes) return make_bytes(vm, text);
@@ -128,6 +133,7 @@ FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value rig
     return concatenate(vm, parts, 2, 1);
   }
   if (op == BinaryOp::Add && is_bytes_like(left) && is_bytes_like(right)) return add_bytes(vm, in_place, left, right);
+  if (op == BinaryOp::Add && is_bytes_like(left) && TRY(exports_buffer(vm, right)).as_bool()) return defer();
   if (op == BinaryOp::Multiply && right.is_integer()) return repeat(vm, in_place, left, right);
   if (op == BinaryOp::Multiply && left.is_integer()) return repeat(vm, false, right, left);
   if (op == BinaryOp::Modulo && is_string(left)) return percent_format(vm, left, right, none());
@@ -211,6 +217,7 @@ FN Value string_contains(Vm& vm, Value string, Value part) {
       return raise_error(vm, Type::TypeError, "'in <string>' requires string as left operand, not %t", part);
     }
   } else if (!is_bytes_like(wanted)) {
+    if (TRY(exports_buffer(vm, part)).as_bool()) return defer();
     if (find_special(vm, part, Name::index_).is_empty() && !wanted.is_integer()) {
       return raise_error(vm, Type::TypeError, "a bytes-like object is required, not '%t'", part);
     }

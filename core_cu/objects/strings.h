@@ -10,6 +10,9 @@ INLINE bool is_string(Value value) { return value.is(Kind::Str) || value.is(Kind
 
 INLINE bool is_bytes_like(Value value) { return value.is(Kind::Bytes) || value.is(Kind::ByteArray); }
 
+// Whether a value that is not bytes-like has __buffer__, as a Bool.
+FN Value exports_buffer(Vm& vm, Value value);
+
 // +, * and %, where either operand is a string; NotImplemented if the types do not fit.
 FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right);
 FN Value string_get_item(Vm& vm, Value string, Value key);

@@ -1,5 +1,18 @@
 """What int, bool and float need of Python code: keywords, conversions by special methods, and long loops."""
 
+int_max_str_digits = 4300  # the core reads this; 0 lifts the limit
+
+
+def get_int_max_str_digits() -> int:
+    return int_max_str_digits
+
+
+def set_int_max_str_digits(maxdigits: int) -> None:
+    global int_max_str_digits
+    if (limit := as_index(maxdigits)) and limit < 640:
+        raise ValueError("maxdigits must be 0 or larger than 640")
+    int_max_str_digits = min(limit, 2**31 - 1)
+
 
 def refuse_result(method: str, kind: str, result: object) -> TypeError:
     return TypeError(f"{method} returned non-{kind} (type {type_name(result)})")

@@ -88,6 +88,8 @@ def call_converted(builtin: Callable, position: int, conversion: int, /, *args: 
     given = args[position]
     if conversion == 2:
         args[position] = [item for item in given]
+    elif conversion == 3:
+        args[position] = buffer_bytes(given)
     else:
         args[position] = float(given) if conversion else as_index(given)
     return builtin(*args)

@@ -85,8 +85,8 @@ def extend_string_type(cls: type, words: str) -> None:
         def __getitem__(self, key: object, /) -> object:
             return payload(self)[plain_string_key(key)]
 
-        def __contains__(self, byte: object, /) -> bool:
-            return as_index(byte) in payload(self)
+        def __contains__(self, part: object, /) -> bool:
+            return (buffer_bytes(part) if is_bytes_like(part) else as_index(part)) in payload(self)
 
         def __mod__(self, values: object, /) -> object:
             return format_by_percent(payload(self), values)
@@ -185,6 +185,12 @@ def extend_bytes_type(base: type) -> None:
         def __buffer__(self, flags: int, /) -> object:
             return memoryview(self)
 
+        def __add__(self, other: object, /) -> object:
+            return payload(self) + buffer_bytes(other)
+
+        def join(self, iterable_of_bytes: object, /) -> object:
+            return base.join(self, [buffer_bytes(item) if is_bytes_like(item) else item for item in iterable_of_bytes])
+
         def decode(self, /, encoding: str = "utf-8", errors: str = "strict") -> str:
             return decode_bytes(buffer_bytes(self), encoding, errors)
 
@@ -242,6 +248,10 @@ class _:
         else:
             value = bytearray(value)
         payload(self)[plain_string_key(key)] = value
+
+    def __iadd__(self, other: object, /) -> bytearray:
+        payload(self).extend(buffer_bytes(other))
+        return self
 
     def __delitem__(self, key: object, /) -> None:
         del payload(self)[plain_string_key(key)]

@@ -1,5 +1,7 @@
 """Making ints, their methods, and the errors of their operators."""
 
+import sys
+
 
 def show(*cases):
     for case in cases:
@@ -48,6 +50,16 @@ show(
     lambda: len(str(10**4300 - 1)),
     lambda: len(hex(10**5000)),
     lambda: int("f" * 5000, 16).bit_length(),
+)
+sys.set_int_max_str_digits(0)
+show(
+    lambda: len(str(7**9000)),
+    lambda: int("1" * 5000) % 97,
+    lambda: sys.set_int_max_str_digits(5),
+    lambda: sys.set_int_max_str_digits(640),
+    lambda: str(10**640),
+    lambda: len(f"{1e308:.400f}"),
+    lambda: sys.get_int_max_str_digits(),
 )
 show(
     lambda: 1 // 0,

@@ -91,7 +91,7 @@ for change in [
     lambda a: a.reverse(),
     lambda a: a.clear(),
     lambda a: a.copy() is a,
-    lambda a: a.__iadd__(a) is a,
+    lambda a: a.__iadd__(memoryview(b"x")) is a,
     lambda a: a.__imul__(2) is a,
     lambda a: a.__setitem__(Index(), Index()),
     lambda a: a.__setitem__(0, "a"),
@@ -118,6 +118,16 @@ show(
             view[2:].hex(),
             list(view[:2]),
             str(view, "ascii"),
+        )
+    ),
+    lambda: (
+        (
+            b"x" + view,
+            b"-".join([view, b"x"]),
+            view[:1] in b"a",
+            b"cab".find(view[:2]),
+            b"ab".startswith(view[:1]),
+            b"bab".split(view[:1]),
         )
     ),
     lambda: view[6],
