@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import _runtime
 from _runtime import exit, frame, frame_at, handled_exception, modules, recursion_limit, type_name, write_output
+from _runtime import get_int_max_str_digits as get_int_max_str_digits
+from _runtime import set_int_max_str_digits as set_int_max_str_digits
 
 __all__ = ["exit", "modules"]
 
