@@ -44,7 +44,8 @@ def outcome(function, *args):
         return str(error)
 
 
-for name in "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf erfc gamma lgamma degrees radians fabs ulp".split():
+NAMES = "sqrt cbrt exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan".split()
+for name in NAMES + "sinh cosh tanh asinh acosh atanh erf erfc gamma lgamma degrees radians fabs ulp".split():
     print(name, [outcome(getattr(math, name), x) for x in ARGUMENTS])
 for name in "atan2 pow fmod remainder hypot log nextafter".split():
     for x in (0.0, -0.0, 1, -1, 0.5, -3, 1e300, inf, -inf, nan):

@@ -15,7 +15,8 @@ def record(name, function, *args):
 
 
 ALPHABETS = ["ab", "ab \t\n\r", "aB1_ -+\x1c", "aAéß\xa0\x85²ÿ'\"", "aΣσǅ.\u2028٣\U0001d400 "]
-PLAIN = "lower upper title capitalize swapcase isalpha isalnum isdigit isspace isascii islower isupper istitle split rsplit splitlines strip expandtabs".split()
+PLAIN = "lower upper title capitalize swapcase isalpha isalnum isdigit isspace isascii islower isupper istitle".split()
+PLAIN += "split rsplit splitlines strip expandtabs".split()
 
 
 def draw(alphabet, longest):
