@@ -36,7 +36,8 @@ namespace snek {
   FIELD(slice_number) /* 0 finds the records uninitialized */                                     \
   FIELD(slice_nanoseconds)                                                                        \
   FIELD(rotation) /* for tests: each slice, lanes take the record this much further on */         \
-  FIELD(regrouping)
+  FIELD(regrouping) /* whether the lanes of a warp run the same program */ \
+  FIELD(patience) /* idle lanes are refilled once they have wasted this many tasks' turns */
 
 struct Job {
 #define FIELD(name) u64 name;

@@ -21,6 +21,8 @@ FN void maintain(Vm& vm, Tier* tiers);
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
 
+INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
+
 // Whether a collection now would be worth its while, if others are collecting anyway.
 INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }
 

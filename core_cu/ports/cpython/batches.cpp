@@ -1,0 +1,143 @@
+// Inputs in bulk, results in bulk, and the slices between them.
+#include "ports/cpython/functions.h"
+#include "ports/cpython/decoder.h"
+#include "ports/cpython/encoder.h"
+#include "ports/cpython/threads.h"
+
+namespace snek {
+
+// A buffer that a Python object lends.
+struct Lent : Py_buffer {
+  Lent() { obj = nullptr; }
+  ~Lent() {
+    if (obj) PyBuffer_Release(this);
+  }
+  const u64* words() const { return static_cast<const u64*>(buf); }
+  u64 size() const { return u64(len) / 8; }
+};
+
+// Builds each input in an empty heap, so that a task takes it by copying the words.
+class InputPacker {
+ public:
+  InputPacker(const Image& image, PyObject* known, PyObject* classes) : encoder_(known, classes) { vm_.image = image.data(); }
+
+  Value pack(PyObject* object, PackedInput& packed) {
+    // A large object that is given many times is packed once.
+    Seen& seen = seen_[reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15 >> 48];
+    if (seen.object == object) return (packed = seen.packed).value;
+    for (;; heap_.resize(larger(heap_.size() * 4, size_t(smaller(vm_.wanted, u64(LARGEST_HEAP_WORDS)))))) {
+      if (heap_.size() > 4 * u64(LARGEST_HEAP_WORDS)) return PyErr_NoMemory(), error();
+      vm_.home = heap_.data(), vm_.home_words = u32(smaller(heap_.size(), size_t(LARGEST_HEAP_WORDS)));
+      reset_interpreter(vm_, {UNLIMITED_STEPS, LARGEST_HEAP_WORDS});
+      vm_.next_serial = FIRST_SERIAL;
+      Value value = encoder_.encode(vm_, object);
+      if (value == retry()) continue;
+      CHECK(value);
+      packed = {value, words.size(), vm_.top};
+      words.insert(words.end(), heap_.data(), heap_.data() + vm_.top);
+      if (vm_.top) seen = {object, packed};
+      return value;
+    }
+  }
+
+  std::vector<u64> words;
+
+ private:
+  // Far from those that the task will give out.
+  static constexpr u32 FIRST_SERIAL = 3u << 24;
+  struct Seen {
+    PyObject* object;
+    PackedInput packed;
+  };
+
+  Vm vm_ = {};
+  Encoder encoder_;
+  std::vector<u64> heap_ = std::vector<u64>(1 << 12);
+  std::unique_ptr<Seen[], decltype(&free)> seen_{static_cast<Seen*>(calloc(1 << 16, sizeof(Seen))), free};
+};
+
+PyObject* encode_inputs(PyObject*, PyObject* args) {
+  PyObject *capsule, *inputs, *known, *classes;
+  if (!PyArg_ParseTuple(args, "OO!O!O!", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type, &classes)) return nullptr;
+  const auto* image = image_in(capsule);
+  Py_ssize_t count = PyList_Size(inputs);
+  Reference index(image ? PyBytes_FromStringAndSize(nullptr, count * sizeof(PackedInput)) : nullptr);
+  Reference foreign(index ? PyList_New(0) : nullptr);
+  if (!foreign) return nullptr;
+  PackedInput* packed = reinterpret_cast<PackedInput*>(PyBytes_AsString(index.get()));
+  InputPacker packer(**image, known, classes);
+  for (Py_ssize_t number = 0; number < count; number++) {
+    if (number % 4096 == 0 && PyErr_CheckSignals() < 0) return nullptr;
+    if (!packer.pack(PyList_GetItem(inputs, number), packed[number]).failed()) continue;
+    packed[number] = {none(), 0, 0};
+    Reference position(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(number));
+    if (!position || PyList_Append(foreign.get(), position.get()) < 0) return nullptr;
+  }
+  Reference words(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(packer.words.data()), packer.words.size() * 8));
+  return words ? PyTuple_Pack(3, index.get(), words.get(), foreign.get()) : nullptr;
+}
+
+static const PackedResult* look_at_result(Decoder& decoder, const Lent& arena, u64 offset) {
+  const PackedResult* packed = reinterpret_cast<const PackedResult*>(arena.words() + offset);
+  if (offset >= arena.size() || packed->words > arena.size() - offset) {
+    PyErr_SetString(PyExc_ValueError, "a result lies outside the arena");
+    return nullptr;
+  }
+  decoder.look_at(arena.words() + offset, packed->words, packed->copies);
+  return packed;
+}
+
+PyObject* decode_values(PyObject*, PyObject* args) {
+  PyObject *capsule, *rebuilder;
+  Lent outcomes, summaries, arena;
+  if (!PyArg_ParseTuple(args, "Oy*y*y*O", &capsule, &outcomes, &summaries, &arena, &rebuilder)) return nullptr;
+  const auto* image = image_in(capsule);
+  Reference values(image ? PyList_New(smaller(outcomes.size(), summaries.size())) : nullptr);
+  if (!values) return nullptr;
+  Decoder decoder((*image)->data(), rebuilder);
+  // The cycle collector would walk the growing list again and again.
+  bool collected = PyGC_Disable();
+  Py_ssize_t task = 0, count = PyList_Size(values.get());
+  for (; task < count && (task % 4096 || PyErr_CheckSignals() == 0); task++) {
+    Value value = {outcomes.words()[task]};
+    if (Ending(summaries.words()[task] & 7) != Ending::Immediate) {
+      const PackedResult* packed = look_at_result(decoder, arena, value.bits);
+      if (!packed) break;
+      value = packed->value;
+    }
+    Reference object = decoder.decode(value);
+    if (!object) break;
+    PyList_SetItem(values.get(), task, object.release());
+  }
+  if (collected) PyGC_Enable();
+  return task == count ? values.release() : nullptr;
+}
+
+PyObject* decode_result(PyObject*, PyObject* args) {
+  PyObject *capsule, *rebuilder;
+  unsigned long long offset;
+  unsigned int part;
+  Lent arena;
+  if (!PyArg_ParseTuple(args, "Oy*KIO", &capsule, &arena, &offset, &part, &rebuilder)) return nullptr;
+  const auto* image = image_in(capsule);
+  if (!image) return nullptr;
+  Decoder decoder((*image)->data(), rebuilder);
+  const PackedResult* packed = look_at_result(decoder, arena, offset);
+  return packed ? decoder.decode(part == 0 ? packed->value : part == 1 ? packed->message : packed->output).release() : nullptr;
+}
+
+PyObject* run_slice(PyObject*, PyObject* args) {
+  unsigned long long address;
+  if (!PyArg_ParseTuple(args, "K", &address)) return nullptr;
+  struct Unlocked {
+    PyThreadState* state = PyEval_SaveThread();
+    ~Unlocked() { PyEval_RestoreThread(state); }
+  };
+  {
+    Unlocked unlocked;
+    run_slice_on_threads(*reinterpret_cast<Job*>(address));
+  }
+  Py_RETURN_NONE;
+}
+
+}  // namespace snek

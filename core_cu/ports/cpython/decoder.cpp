@@ -1,0 +1,228 @@
+#include "ports/cpython/decoder.h"
+
+#include "objects/class.h"
+#include "objects/dict.h"
+#include "objects/number.h"
+#include "objects/sequence.h"
+#include "objects/set.h"
+
+namespace snek {
+
+Decoder::Decoder(const u64* image, PyObject* rebuilder) : rebuilder_(rebuilder) { vm_.image = image; }
+
+void Decoder::look_at(const u64* heap, u64 words, Value copies) {
+  vm_.heap = const_cast<u64*>(heap), vm_.top = u32(words), vm_.copies = copies;
+  vm_.dirty = copies.is_none() ? 0 : ~u64(0);
+  for (u32 offset : remembered_) private_objects_[offset] = Reference();
+  remembered_.clear();
+  if (!image_objects_.empty()) image_objects_.clear();
+}
+
+// Strings and classes of the image serve every result; anything else must be each result's own.
+static bool is_constant(Value value) { return value.kind() <= Kind::Bytes || value.is(Kind::Class) || value.is(Kind::Code); }
+
+PyObject* Decoder::recall(Value value) {
+  if (value.is_private()) return value.offset() < private_objects_.size() ? private_objects_[value.offset()].get() : nullptr;
+  auto& objects = is_constant(value) ? image_constants_ : image_objects_;
+  auto found = objects.find(value.offset());
+  return found == objects.end() ? nullptr : found->second.get();
+}
+
+void Decoder::remember(Value value, PyObject* object) {
+  if (value.is_image()) {
+    (is_constant(value) ? image_constants_ : image_objects_)[value.offset()] = Reference::to(object);
+    return;
+  }
+  if (value.offset() >= private_objects_.size()) private_objects_.resize(vm_.top);
+  private_objects_[value.offset()] = Reference::to(object);
+  remembered_.push_back(value.offset());
+}
+
+Reference Decoder::text(Value value) {
+  Text text = value.is(Kind::Buffer) ? Text{view<Buffer>(vm_, value)->data(), u32(view<Buffer>(vm_, value)->size()), 0} : any_text_of(vm_, value);
+  const char* data = reinterpret_cast<const char*>(text.data);
+  if (value.is(Kind::ByteArray)) return Reference(PyByteArray_FromStringAndSize(data, text.length));
+  if (!value.is(Kind::Str)) return Reference(PyBytes_FromStringAndSize(data, text.length));
+  if (!text.wide) return Reference(PyUnicode_DecodeLatin1(data, text.length, nullptr));
+  int little_endian = -1;
+  return Reference(PyUnicode_DecodeUTF32(data, Py_ssize_t(text.length) * 4, "surrogatepass", &little_endian));
+}
+
+static Reference decode_big_int(const BigInt* number) {
+  PyObject* type = reinterpret_cast<PyObject*>(&PyLong_Type);
+  Reference bytes(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(number->limbs()), Py_ssize_t(number->length) * 4));
+  Reference magnitude(bytes ? PyObject_CallMethod(type, "from_bytes", "Os", bytes.get(), "little") : nullptr);
+  return magnitude && number->negative ? Reference(PyNumber_Negative(magnitude.get())) : std::move(magnitude);
+}
+
+Reference Decoder::leaf(Value value) {
+  switch (value.kind()) {
+    case Kind::Int: return Reference(PyLong_FromLongLong(value.as_int()));
+    case Kind::Float:
+    case Kind::BoxedFloat: return Reference(PyFloat_FromDouble(float_of(vm_, value)));
+    case Kind::Bool: return Reference::to(value.as_bool() ? Py_True : Py_False);
+    case Kind::NotImplemented: return Reference::to(Py_NotImplemented);
+    case Kind::Ellipsis: return Reference::to(Py_Ellipsis);
+    case Kind::BigInt: return decode_big_int(view<BigInt>(vm_, value));
+    case Kind::Str:
+    case Kind::Bytes:
+    case Kind::Buffer:
+    case Kind::ByteArray: return text(value);
+    default: return Reference::to(Py_None);
+  }
+}
+
+// The class, the payload, the __dict__ or None, and then the name and the value of each slot that is set.
+void Decoder::add_instance_parts(Value value) {
+  const Instance* instance = read<Instance>(vm_, value);
+  const Class* cls = read<Class>(vm_, instance->cls);
+  bool has_payload = cls->flags & Class::HAS_PAYLOAD;
+  parts_.insert(parts_.end(), {instance->cls, has_payload ? instance->slots()[0] : none(), instance->extra.is_int() ? none() : instance->extra});
+  Items names = tuple_items(vm_, cls->slot_names);
+  for (u32 slot = has_payload; slot < cls->member_count; slot++) {
+    if (!instance->slots()[slot].is_empty()) parts_.insert(parts_.end(), {names[slot], instance->slots()[slot]});
+  }
+  u16 slots[MAX_DICT_SLOTS];
+  for (u32 index = 0, count = assigned_slots(instance, cls, slots); index < count; index++) {
+    parts_.insert(parts_.end(), {names[slots[index]], instance->slots()[slots[index]]});
+  }
+}
+
+// Either adds the value's object to built_, or opens it.
+bool Decoder::visit(Value value) {
+  Kind kind = value.kind();
+  if (!value.is_reference()) return bool(built_.emplace_back(leaf(value)));
+  if (kind >= Kind::DictKeys) return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", "dict view")));
+  if (PyObject* met = recall(value)) return bool(built_.emplace_back(Reference::to(met)));
+  if (kind <= Kind::Buffer || kind == Kind::ByteArray) {
+    if (!built_.emplace_back(leaf(value))) return false;
+    remember(value, built_.back().get());
+    return true;
+  }
+  if (value.is_image() && kind >= Kind::Function) {
+    if (!known_ && !(known_ = Reference(PyObject_GetAttrString(rebuilder_, "known")))) return false;
+    Reference key(PyLong_FromUnsignedLong(value.offset()));
+    if (PyObject* known = key ? PyDict_GetItem(known_.get(), key.get()) : nullptr) return bool(built_.emplace_back(Reference::to(known)));
+  }
+  // Without cycles, nothing can lie deeper than there are words.
+  if (open_.size() > u64(vm_.top) + vm_.header().words) return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", "cyclic")));
+  Open open = {value, parts_.size(), built_.size(), 0, Reference()};
+  auto add = [&](Items items) { parts_.insert(parts_.end(), items.begin(), items.end()); };
+  switch (kind) {
+    case Kind::List: open.begun = Reference(PyList_New(0)); [[fallthrough]];
+    case Kind::Array:
+    case Kind::Tuple: add(items_of(vm_, value)); break;
+    case Kind::Range:
+    case Kind::Slice: add({&view<Range>(vm_, value)->start, 3}); break;
+    case Kind::Code: add({&view<Code>(vm_, value)->name, 3}); break;
+    case Kind::Dict:
+      open.begun = Reference(PyDict_New());
+      for (const DictEntry& entry : entries_of(vm_, value)) {
+        if (!entry.key.is_empty()) add({&entry.key, 2});
+      }
+      break;
+    case Kind::Set: open.begun = Reference(PySet_New(nullptr)); [[fallthrough]];
+    case Kind::FrozenSet:
+      for (const SetEntry& entry : set_entries(vm_, value)) {
+        if (!entry.key.is_empty()) parts_.push_back(entry.key);
+      }
+      break;
+    case Kind::Class: {
+      const Class* cls = read<Class>(vm_, value);
+      add({&cls->name, 3});
+      add({tuple_items(vm_, cls->mro).data + 1, tuple_items(vm_, cls->mro).length - 1});
+      break;
+    }
+    case Kind::Instance: add_instance_parts(value); break;
+    default: {
+      const char* name = kind == Kind::Generator ? "generator" : kind == Kind::Iterator ? "iterator" : kind == Kind::Cell ? "cell" : "function";
+      return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", name)));
+    }
+  }
+  if (PyErr_Occurred()) return false;
+  if (open.begun) remember(value, open.begun.get());
+  open.count = parts_.size() - open.first_part;
+  open_.push_back(std::move(open));
+  return true;
+}
+
+// Once its class is known, an instance exists before its attributes do, so that they may refer to it.
+bool Decoder::begin_instance(Open& open) {
+  open.begun = Reference(PyObject_CallMethod(rebuilder_, "begin_instance", "(O)", built_.back().get()));
+  if (open.begun && open.begun.get() != Py_None) remember(open.value, open.begun.get());
+  return bool(open.begun);
+}
+
+static Reference tuple_of(Reference* parts, size_t count) {
+  Reference tuple(PyTuple_New(count));
+  for (size_t index = 0; tuple && index < count; index++) PyTuple_SetItem(tuple.get(), index, parts[index].release());
+  return tuple;
+}
+
+static bool fill_dict(PyObject* dict, const Reference* parts, size_t count) {
+  for (size_t index = 0; index < count; index += 2) {
+    if (PyDict_SetItem(dict, parts[index].get(), parts[index + 1].get()) < 0) return false;
+  }
+  return true;
+}
+
+Reference Decoder::close_instance(Open& open, Reference* parts) {
+  Reference attributes(parts[2].get() == Py_None ? PyDict_New() : PyDict_Copy(parts[2].get()));
+  if (!attributes || !fill_dict(attributes.get(), parts + 3, open.count - 3)) return Reference();
+  return Reference(PyObject_CallMethod(rebuilder_, "finish_instance", "OOOO", parts[0].get(), open.begun.get(), parts[1].get(), attributes.get()));
+}
+
+Reference Decoder::close(Open& open, Reference* parts) {
+  PyObject* begun = open.begun.get();
+  bool done = true;
+  switch (open.value.kind()) {
+    case Kind::List:
+      for (size_t index = 0; done && index < open.count; index++) done = PyList_Append(begun, parts[index].get()) == 0;
+      break;
+    case Kind::Set:
+      for (size_t index = 0; done && index < open.count; index++) done = PySet_Add(begun, parts[index].get()) == 0;
+      break;
+    case Kind::Dict: done = fill_dict(begun, parts, open.count); break;
+    case Kind::Instance: return close_instance(open, parts);
+    case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
+    case Kind::Class: {
+      Reference ancestors = tuple_of(parts + 3, open.count - 3);
+      if (!ancestors) return ancestors;
+      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(), parts[2].get(), ancestors.get()));
+    }
+    default: {
+      Reference tuple = tuple_of(parts, open.count);
+      if (tuple && open.value.is(Kind::FrozenSet)) return Reference(PyFrozenSet_New(tuple.get()));
+      if (tuple && open.value.is(Kind::Range)) return Reference(PyObject_CallObject(reinterpret_cast<PyObject*>(&PyRange_Type), tuple.get()));
+      return tuple;
+    }
+  }
+  return done ? std::move(open.begun) : Reference();
+}
+
+Reference Decoder::decode(Value value) {
+  if (!value.is_reference()) return leaf(value);
+  open_.clear(), parts_.clear(), built_.clear();
+  if (!visit(value)) return Reference();
+  while (!open_.empty()) {
+    Open& open = open_.back();
+    size_t done = built_.size() - open.first_built;
+    if (done == 1 && open.value.is(Kind::Instance) && !open.begun && !begin_instance(open)) return Reference();
+    if (done < open.count) {
+      if (!visit(parts_[open.first_part + done])) return Reference();
+      continue;
+    }
+    // A cycle through a tuple reaches it again, and completes it first.
+    bool was_begun = open.begun && open.begun.get() != Py_None;
+    PyObject* met = was_begun ? nullptr : recall(open.value);
+    Reference object = met ? Reference::to(met) : close(open, built_.data() + open.first_built);
+    if (!object) return object;
+    if (!met && !was_begun) remember(open.value, object.get());
+    parts_.resize(open.first_part), built_.resize(open.first_built);
+    built_.push_back(std::move(object));
+    open_.pop_back();
+  }
+  return std::move(built_.back());
+}
+
+}  // namespace snek

@@ -1,0 +1,56 @@
+// Turns an interpreter's objects into CPython's, with their sharing and their cycles.
+//
+// Builtin data is built here. The rest is left to a rebuilder, a Python object with
+//   known                                   a dict from an offset in the image to the host's object
+//   make_class(name, qualname, module, ancestors)
+//   begin_instance(cls)                     an empty instance, or None if it can only be made from its parts
+//   finish_instance(cls, begun, payload, attributes)
+//   refuse(type_name)                       raises for a value that cannot travel
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "memory/collector.h"
+#include "ports/cpython/reference.h"
+
+namespace snek {
+
+class Decoder {
+ public:
+  Decoder(const u64* image, PyObject* rebuilder);
+
+  // What follows refers to this heap, and sees the image through this table of copies.
+  void look_at(const u64* heap, u64 words, Value copies);
+  Reference decode(Value value);
+
+ private:
+  // An object whose parts are being decoded: they are parts_[first...], and their results lie in built_ likewise.
+  struct Open {
+    Value value;
+    size_t first_part, first_built, count;
+    Reference begun;
+  };
+
+  Reference leaf(Value value);
+  Reference text(Value value);
+  bool visit(Value value);
+  bool begin_instance(Open& open);
+  void add_instance_parts(Value value);
+  Reference close(Open& open, Reference* parts);
+  Reference close_instance(Open& open, Reference* parts);
+  PyObject* recall(Value value);
+  void remember(Value value, PyObject* object);
+
+  Vm vm_ = {};
+  PyObject* rebuilder_;
+  Reference known_;
+  std::vector<Open> open_;
+  std::vector<Value> parts_;
+  std::vector<Reference> built_;
+  std::vector<Reference> private_objects_;  // by offset
+  std::vector<u32> remembered_;
+  std::unordered_map<u32, Reference> image_objects_, image_constants_;
+};
+
+}  // namespace snek

@@ -1,0 +1,205 @@
+#include "ports/cpython/encoder.h"
+
+#include "objects/class.h"
+#include "objects/dict.h"
+#include "objects/number.h"
+#include "objects/probe.h"
+#include "objects/sequence.h"
+#include "objects/set.h"
+#include "vm/attributes.h"
+
+namespace snek {
+
+#define PYTHON(call)               \
+  ({                               \
+    auto* made_ = (call);          \
+    if (!made_) return error();    \
+    made_;                         \
+  })
+
+static Value encode_int(Vm& vm, PyObject* object) {
+  int overflow;
+  i64 number = PyLong_AsLongLongAndOverflow(object, &overflow);
+  if (!overflow) return make_int(vm, number);
+  Reference magnitude(PYTHON(PyNumber_Absolute(object)));
+  Reference bits(PYTHON(PyObject_CallMethod(magnitude.get(), "bit_length", nullptr)));
+  Py_ssize_t size = (PyLong_AsSsize_t(bits.get()) + 7) / 8;
+  Reference bytes(PYTHON(PyObject_CallMethod(magnitude.get(), "to_bytes", "ns", size, "little")));
+  return integer_from_magnitude(vm, reinterpret_cast<const u8*>(PyBytes_AsString(bytes.get())), size, overflow < 0);
+}
+
+static Value text_from(Vm& vm, Kind kind, const char* data, Py_ssize_t length) {
+  if (kind == Kind::Str && length <= 1) return make_str(vm, Text{reinterpret_cast<const u8*>(data), u32(length), 0});
+  Str* text = NEED(allocate_text(vm, kind, length, false));
+  memcpy(text->data(), data, length);
+  return reference_to(vm, text, kind);
+}
+
+static Value encode_str(Vm& vm, PyObject* object) {
+  Py_ssize_t length = PyUnicode_GetLength(object), size = 0;
+  const char* utf8 = PyUnicode_AsUTF8AndSize(object, &size);
+  if (utf8 && size == length) return text_from(vm, Kind::Str, utf8, length);
+  PyErr_Clear();
+  std::vector<Py_UCS4> characters(length);
+  PYTHON(PyUnicode_AsUCS4(object, characters.data(), length, 0));
+  return make_str(vm, Text{reinterpret_cast<const u8*>(characters.data()), u32(length), 1});
+}
+
+static Value encode_bytearray(Vm& vm, PyObject* object) {
+  Py_ssize_t length = PyByteArray_Size(object);
+  Value storage = TRY(new_buffer(vm, length));
+  memcpy(own<Buffer>(vm, storage)->data(), PyByteArray_AsString(object), length);
+  ByteArray* array = NEED(allocate<ByteArray>(vm, Kind::ByteArray));
+  array->length = array->capacity = u32(length), array->storage = storage;
+  return reference_to(vm, array, Kind::ByteArray);
+}
+
+static Value look_up(PyObject* table, PyObject* object) {
+  Reference key(PYTHON(PyLong_FromVoidPtr(object)));
+  PyObject* bits = PyDict_GetItem(table, key.get());
+  return bits ? Value{PyLong_AsUnsignedLongLong(bits)} : empty();
+}
+
+PyObject* Encoder::keep(PyObject* owned) { return kept_.emplace_back(owned).get(); }
+
+Value Encoder::open_sequence(Vm& vm, PyObject* object, bool is_list) {
+  Py_ssize_t length = is_list ? PyList_Size(object) : PyTuple_Size(object);
+  if (length == 0) return is_list ? new_list(vm) : empty_tuple();
+  Kind kind = is_list ? Kind::Array : Kind::Tuple;
+  Tuple* items = NEED(allocate<Tuple>(vm, kind, length));
+  for (Py_ssize_t index = length; index--;) {
+    work_.push_back({is_list ? PyList_GetItem(object, index) : PyTuple_GetItem(object, index), items->items() + index});
+  }
+  if (!is_list) return reference_to(vm, items, kind);
+  List* list = NEED(allocate<List>(vm, Kind::List));
+  list->length = list->capacity = u32(length), list->storage = reference_to(vm, items, kind);
+  return reference_to(vm, list, Kind::List);
+}
+
+Value Encoder::open_mapping(Vm& vm, PyObject* dict, Value container) {
+  size_t count = 2 * PyDict_Size(dict);
+  Value* place = NEED(allocate_scratch<Value>(vm, count));
+  fillings_.push_back({container, place, count, dict});
+  PyObject *key, *value;
+  for (Py_ssize_t position = 0; PyDict_Next(dict, &position, &key, &value); place += 2) {
+    work_.push_back({key, place});
+    work_.push_back({value, place + 1});
+  }
+  return container;
+}
+
+Value Encoder::open_set(Vm& vm, PyObject* object, Kind kind) {
+  PyObject* members = PYTHON(keep(PySequence_List(object)));
+  Filling filling = {TRY(new_set(vm, kind)), nullptr, size_t(PyList_Size(members)), object};
+  filling.items = NEED(allocate_scratch<Value>(vm, filling.count));
+  (kind == Kind::Set ? fillings_ : frozen_sets_).push_back(filling);
+  if (kind == Kind::FrozenSet) work_.push_back({nullptr, nullptr});
+  for (size_t index = 0; index < filling.count; index++) work_.push_back({PyList_GetItem(members, index), filling.items + index});
+  return filling.container;
+}
+
+Value Encoder::open_bounds(Vm& vm, PyObject* object, Kind kind) {
+  Range* range = NEED(allocate<Range>(vm, kind));
+  Value* place = &range->start;
+  for (const char* name : {"start", "stop", "step"}) work_.push_back({PYTHON(keep(PyObject_GetAttrString(object, name))), place++});
+  return reference_to(vm, range, kind);
+}
+
+Value Encoder::open_container(Vm& vm, PyObject* object) {
+  PyTypeObject* type = Py_TYPE(object);
+  if (type == &PyUnicode_Type) return encode_str(vm, object);
+  if (type == &PyTuple_Type || type == &PyList_Type) return open_sequence(vm, object, type == &PyList_Type);
+  if (type == &PyDict_Type) return open_mapping(vm, object, TRY(new_dict(vm, u32(PyDict_Size(object)))));
+  if (type == &PySet_Type || type == &PyFrozenSet_Type) return open_set(vm, object, type == &PySet_Type ? Kind::Set : Kind::FrozenSet);
+  if (type == &PyBytes_Type) return text_from(vm, Kind::Bytes, PyBytes_AsString(object), PyBytes_Size(object));
+  if (type == &PyByteArray_Type) return encode_bytearray(vm, object);
+  if (type == &PyRange_Type || type == &PySlice_Type) return open_bounds(vm, object, type == &PyRange_Type ? Kind::Range : Kind::Slice);
+  Value known = TRY(look_up(known_, object));
+  if (!known.is_empty()) return known;
+  Value cls = TRY(look_up(classes_, reinterpret_cast<PyObject*>(type)));
+  if (cls.is_empty()) return defer();
+  return open_mapping(vm, PYTHON(keep(PyObject_GenericGetDict(object, nullptr))), TRY(new_instance(vm, cls)));
+}
+
+Value Encoder::open(Vm& vm, PyObject* object) {
+  PyTypeObject* type = Py_TYPE(object);
+  if (type == &PyLong_Type) return encode_int(vm, object);
+  if (type == &PyFloat_Type) return make_float(vm, PyFloat_AsDouble(object));
+  if (type == &PyBool_Type) return boolean(object == Py_True);
+  if (object == Py_None || object == Py_Ellipsis) return object == Py_None ? none() : ellipsis();
+  // What has one owner cannot be met twice, and a short string is quicker to copy than to look up.
+  if (Py_REFCNT(object) == 1 || (type == &PyUnicode_Type && PyUnicode_GetLength(object) <= 32)) return open_container(vm, object);
+  auto [entry, fresh] = copies_.try_emplace(object);
+  return fresh ? entry->second = open_container(vm, object) : entry->second;
+}
+
+// How CPython 3.11 to 3.13 lay out a set. The stable interface gives the order of its items, but not their places.
+struct HostSet {
+  PyObject header;
+  Py_ssize_t fill, used, mask;
+  struct Entry {
+    PyObject* key;
+    Py_hash_t hash;
+  }* table;
+};
+
+// Moves each member to the place that it has in the host's set, if every hash is the same on both sides.
+static Value copy_places(Vm& vm, Value set, PyObject* source) {
+  const HostSet* host = reinterpret_cast<const HostSet*>(source);
+  Set* object = own<Set>(vm, set);
+  if (Py_Version >= 0x030e0000 || host->used != object->count) return none();
+  std::unordered_multimap<i64, Value> members;
+  for (const SetEntry& entry : set_entries(vm, set)) {
+    if (!entry.key.is_empty()) members.emplace(entry.hash, entry.key);
+  }
+  Object* table = NEED(allocate<Object>(vm, Kind::SetTable, (host->mask + 1) * WORDS_OF<SetEntry>));
+  for (Py_ssize_t index = 0; index <= host->mask; index++) {
+    HostSet::Entry entry = host->table[index];
+    SetEntry& ours = tail_of<SetEntry>(table)[index] = {entry.key ? DELETED_ENTRY : FREE_ENTRY, empty()};
+    if (!entry.key || entry.hash == -1) continue;
+    auto member = members.find(entry.hash);
+    if (member == members.end()) return none();
+    ours = {entry.hash, member->second};
+    members.erase(member);
+  }
+  object->table = reference_to(vm, table, Kind::SetTable), object->mask = u32(host->mask), object->fill = u32(host->fill);
+  return none();
+}
+
+Value Encoder::fill(Vm& vm, const Filling& filling) {
+  Value container = filling.container;
+  if (is_set(container)) {
+    for (size_t index = 0; index < filling.count; index++) CHECK(set_add(vm, container, filling.items[index]));
+    return copy_places(vm, container, filling.source);
+  }
+  for (size_t index = 0; index < filling.count; index += 2) {
+    Value key = filling.items[index], value = filling.items[index + 1];
+    if (key.is(Kind::Str)) key = intern(vm, key);
+    if (container.is(Kind::Dict)) {
+      CHECK(dict_set(vm, container, key, value));
+    } else if (!key.is(Kind::Str) || TRY(store_in_instance(vm, container, key, value)).is_empty()) {
+      return defer();
+    }
+  }
+  return none();
+}
+
+Value Encoder::encode(Vm& vm, PyObject* root) {
+  work_.clear(), fillings_.clear(), frozen_sets_.clear(), kept_.clear();
+  if (!copies_.empty()) copies_ = {};
+  Value result;
+  for (work_.push_back({root, &result}); !work_.empty();) {
+    Work next = work_.back();
+    work_.pop_back();
+    if (next.object) {
+      *next.place = TRY(open(vm, next.object));
+    } else {
+      CHECK(fill(vm, frozen_sets_.back()));
+      frozen_sets_.pop_back();
+    }
+  }
+  for (const Filling& filling : fillings_) CHECK(fill(vm, filling));
+  return result;
+}
+
+}  // namespace snek

@@ -1,0 +1,52 @@
+// Builds, in an interpreter's heap, a copy of CPython objects, with their sharing and their cycles.
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "memory/heap.h"
+#include "ports/cpython/reference.h"
+
+namespace snek {
+
+class Encoder {
+ public:
+  // `known` maps the id of an object to the bits of the Value that stands for it in the image. `classes` does the same
+  // for a class whose instances are all in their __dict__.
+  Encoder(PyObject* known, PyObject* classes) : known_(known), classes_(classes) {}
+
+  // It defers for an object that is not builtin data, known, or an instance of such a class, and for a key whose hash
+  // needs Python code. It gives error() with a Python exception set.
+  Value encode(Vm& vm, PyObject* root);
+
+ private:
+  // An object to copy and where its Value goes; or, with no object, a frozenset whose items are now complete.
+  struct Work {
+    PyObject* object;
+    Value* place;
+  };
+  // A container that is filled once its items, which wait in scratch memory, can be hashed.
+  struct Filling {
+    Value container;
+    Value* items;
+    size_t count;
+    PyObject* source;
+  };
+
+  Value open(Vm& vm, PyObject* object);
+  Value open_container(Vm& vm, PyObject* object);
+  Value open_sequence(Vm& vm, PyObject* object, bool is_list);
+  Value open_mapping(Vm& vm, PyObject* dict, Value container);
+  Value open_set(Vm& vm, PyObject* object, Kind kind);
+  Value open_bounds(Vm& vm, PyObject* object, Kind kind);
+  Value fill(Vm& vm, const Filling& filling);
+  PyObject* keep(PyObject* owned);
+
+  PyObject *known_, *classes_;
+  std::vector<Work> work_;
+  std::vector<Filling> fillings_, frozen_sets_;
+  std::vector<Reference> kept_;
+  std::unordered_map<PyObject*, Value> copies_;
+};
+
+}  // namespace snek

@@ -1,0 +1,27 @@
+// The functions of pysnek._core, which pysnek/_core.pyi describes.
+#pragma once
+
+#include "image/session.h"
+#include "ports/cpython/reference.h"
+
+namespace snek {
+
+// Null, with an exception set, if the object is not an image.
+const std::shared_ptr<const Image>* image_in(PyObject* capsule);
+
+// sessions.cpp
+PyObject* boot_image(PyObject*, PyObject* args);
+PyObject* image_memory(PyObject*, PyObject* args);
+PyObject* image_values(PyObject*, PyObject* args);
+PyObject* open_session(PyObject*, PyObject* args);
+PyObject* call_in_session(PyObject*, PyObject* args);
+PyObject* session_result(PyObject*, PyObject* args);
+PyObject* freeze_session(PyObject*, PyObject* args);
+
+// batches.cpp
+PyObject* encode_inputs(PyObject*, PyObject* args);
+PyObject* decode_values(PyObject*, PyObject* args);
+PyObject* decode_result(PyObject*, PyObject* args);
+PyObject* run_slice(PyObject*, PyObject* args);
+
+}  // namespace snek

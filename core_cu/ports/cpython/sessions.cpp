@@ -1,0 +1,150 @@
+// Images and sessions, as Python sees them.
+#include <chrono>
+
+#include "ports/cpython/functions.h"
+#include "image/boot.h"
+#include "objects/dict.h"
+#include "objects/sequence.h"
+#include "ports/cpython/decoder.h"
+#include "ports/cpython/encoder.h"
+
+namespace snek {
+
+using SharedImage = std::shared_ptr<const Image>;
+
+struct OpenSession {
+  std::unique_ptr<Session> session;
+  Reference host;
+};
+
+template <class T>
+static PyObject* enclose(T* object, const char* name) {
+  return PyCapsule_New(object, name, [](PyObject* capsule) { delete static_cast<T*>(PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule))); });
+}
+
+const SharedImage* image_in(PyObject* capsule) { return static_cast<SharedImage*>(PyCapsule_GetPointer(capsule, "image")); }
+
+static OpenSession* session_in(PyObject* capsule) {
+  OpenSession* open = static_cast<OpenSession*>(PyCapsule_GetPointer(capsule, "session"));
+  if (!open || open->session) return open;
+  PyErr_SetString(PyExc_ValueError, "the session has been frozen");
+  return nullptr;
+}
+
+PyObject* boot_image(PyObject*, PyObject* args) {
+  PyObject* files;
+  if (!PyArg_ParseTuple(args, "O!", &PyList_Type, &files)) return nullptr;
+  std::vector<SourceFile> prelude;
+  for (Py_ssize_t index = 0; index < PyList_Size(files); index++) {
+    const char *name, *text;
+    if (!PyArg_ParseTuple(PyList_GetItem(files, index), "ss", &name, &text)) return nullptr;
+    prelude.push_back({name, text});
+  }
+  std::string problem;
+  SharedImage image = boot(prelude, problem);
+  return image ? enclose(new SharedImage(image), "image") : PyErr_Format(PyExc_RuntimeError, "%s", problem.c_str());
+}
+
+PyObject* image_memory(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  const SharedImage* image = PyArg_ParseTuple(args, "O", &capsule) ? image_in(capsule) : nullptr;
+  if (!image) return nullptr;
+  return PyMemoryView_FromMemory(reinterpret_cast<char*>(const_cast<u64*>((*image)->data())), (*image)->size() * 8, PyBUF_READ);
+}
+
+PyObject* image_values(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  const char* name;
+  const SharedImage* image = PyArg_ParseTuple(args, "Os", &capsule, &name) ? image_in(capsule) : nullptr;
+  if (!image) return nullptr;
+  Vm vm = {};
+  vm.image = (*image)->data();
+  for (const DictEntry& entry : entries_of(vm, vm.header().runtime)) {
+    if (!entry.key.is(Kind::Str) || !entry.value.is(Kind::List) || !text_equals(text_of(vm, entry.key), name)) continue;
+    Items items = list_items(vm, entry.value);
+    return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(items.data), Py_ssize_t(items.length) * 8);
+  }
+  return PyErr_Format(PyExc_KeyError, "the prelude has no list named %s", name);
+}
+
+// Encodes into a session's heap. A failure of any kind leaves a Python exception.
+static Value transfer(Session& session, Encoder& encoder, PyObject* object) {
+  bool foreign = false;
+  Value value = session.retrying([&] {
+    session.vm.exception = none();
+    Value made = encoder.encode(session.vm, object);
+    foreign = made == defer();
+    return made;
+  });
+  if (value.failed() && !PyErr_Occurred()) {
+    PyErr_SetString(foreign ? PyExc_TypeError : PyExc_MemoryError, foreign ? "not plain data" : "the data exceeds max_heap");
+  }
+  return value;
+}
+
+static Value ask(Vm& vm, PyObject* host) {
+  Decoder decoder(vm.image, Py_None);
+  decoder.look_at(vm.heap, vm.top, vm.copies);
+  Reference request = decoder.decode(vm.result), nothing(PyDict_New());
+  Reference reply(request && nothing ? PyObject_CallFunctionObjArgs(host, request.get(), nullptr) : nullptr);
+  return reply ? Encoder(nothing.get(), nothing.get()).encode(vm, reply.get()) : none();
+}
+
+PyObject* open_session(PyObject*, PyObject* args) {
+  PyObject *capsule, *host;
+  unsigned int heap_words;
+  const SharedImage* image = PyArg_ParseTuple(args, "OIO", &capsule, &heap_words, &host) ? image_in(capsule) : nullptr;
+  if (!image) return nullptr;
+  OpenSession* open = new OpenSession{std::make_unique<Session>(*image, heap_words), Reference::to(host)};
+  open->session->answer = [host](Vm& vm) { return ask(vm, host); };
+  return enclose(open, "session");
+}
+
+PyObject* call_in_session(PyObject*, PyObject* args) {
+  PyObject *capsule, *pair, *known, *classes;
+  const char* name;
+  long long steps;
+  double seconds;
+  if (!PyArg_ParseTuple(args, "OsO!LdO!O!", &capsule, &name, &PyTuple_Type, &pair, &steps, &seconds, &PyDict_Type, &known, &PyDict_Type, &classes)) return nullptr;
+  OpenSession* open = session_in(capsule);
+  if (!open) return nullptr;
+  Session& session = *open->session;
+  if (PyTuple_Size(pair) != 2 || session.runtime_function(name).is_empty()) {
+    return PyErr_Format(PyExc_TypeError, "the prelude has no %s() that takes these two arguments", name);
+  }
+  Encoder encoder(known, classes);
+  Value arguments = transfer(session, encoder, pair);
+  if (arguments.failed()) return nullptr;
+  auto start = std::chrono::steady_clock::now();
+  session.interrupted = [&] {
+    if (PyErr_Occurred() || PyErr_CheckSignals() < 0) return true;
+    if (std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() < seconds) return false;
+    PyErr_SetNone(PyExc_TimeoutError);
+    return true;
+  };
+  Items both = tuple_items(session.vm, arguments);
+  if (!session.call(session.runtime_function(name), both[0], both[1], steps)) return nullptr;
+  return PyBool_FromLong(session.vm.status == Status::Returned);
+}
+
+PyObject* session_result(PyObject*, PyObject* args) {
+  PyObject *capsule, *rebuilder;
+  OpenSession* open = PyArg_ParseTuple(args, "OO", &capsule, &rebuilder) ? session_in(capsule) : nullptr;
+  if (!open) return nullptr;
+  Vm& vm = open->session->vm;
+  Decoder decoder(vm.image, rebuilder);
+  decoder.look_at(vm.heap, vm.top, vm.copies);
+  Reference value = decoder.decode(vm.result), message = value ? decoder.decode(vm.message) : Reference();
+  return message ? PyTuple_Pack(2, value.get(), message.get()) : nullptr;
+}
+
+PyObject* freeze_session(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  OpenSession* open = PyArg_ParseTuple(args, "O", &capsule) ? session_in(capsule) : nullptr;
+  if (!open) return nullptr;
+  std::unique_ptr<Session> session = std::move(open->session);
+  SharedImage image = session->freeze(session->vm.status == Status::Returned ? session->vm.result : none());
+  return image ? enclose(new SharedImage(image), "image") : PyErr_NoMemory();
+}
+
+}  // namespace snek
