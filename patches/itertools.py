@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _runtime import (
-    MISSING,
     Any,
     Callable,
     Iterable,
@@ -17,6 +16,8 @@ from _runtime import (
     special,
     type_name,
 )
+
+_ABSENT = object()
 
 
 class count:
@@ -46,9 +47,9 @@ class count:
 class repeat:
     __slots__ = ("_item", "_left")
 
-    def __new__(cls, object: Any, times: int = MISSING) -> repeat:
+    def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
         self = super().__new__(cls)
-        self._item, self._left = object, -1 if times is MISSING else max(as_index(times), 0)
+        self._item, self._left = object, -1 if times is _ABSENT else max(as_index(times), 0)
         return self
 
     def __iter__(self) -> repeat:
@@ -190,7 +191,7 @@ class _grouper:
 
 def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
     # `item` is the one that has been read but not given out, and `key` is that of the latest one read.
-    item = key = MISSING
+    item = key = _ABSENT
     group_number = 0
 
     def read() -> bool:
@@ -203,8 +204,8 @@ def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
 
     def group(number: int, group_key: Any) -> Iterator:
         nonlocal item
-        while number == group_number and (item is not MISSING or read()) and (group_key is key or group_key == key):
-            given, item = item, MISSING
+        while number == group_number and (item is not _ABSENT or read()) and (group_key is key or group_key == key):
+            given, item = item, _ABSENT
             yield given
 
     more = read()
@@ -244,9 +245,9 @@ def _is_size(number: Any, least: int) -> bool:
 @iterator_class
 class islice:
     def __new__(
-        cls, iterable: Iterable, first: int | None, stop: int | None = MISSING, step: int | None = None, /
+        cls, iterable: Iterable, first: int | None, stop: int | None = _ABSENT, step: int | None = None, /
     ) -> Iterator:
-        start, stop = (None, first) if stop is MISSING else (first, stop)
+        start, stop = (None, first) if stop is _ABSENT else (first, stop)
         if not _is_size(stop, 0):
             raise ValueError("Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize.")
         if not _is_size(start, 0):

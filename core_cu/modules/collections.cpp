@@ -56,8 +56,8 @@ NATIVE_TABLE(collections,
   {"deque.appendleft", appendleft, 2, 2},
   {"deque.pop", pop, 1, 1},
   {"deque.popleft", popleft, 1, 1},
-  {"_containers.deque_items", deque_items, 1, 1},
-  {"_containers.tally", tally, 1, 1});
+  {"deque_items", deque_items, 1, 1},
+  {"_counting.tally", tally, 1, 1});
 // clang-format on
 
 }  // namespace snek

@@ -37,12 +37,6 @@ static FN Value get(Vm& vm, Args args) {
   return value.is_empty() ? args.get(2, none()) : value;
 }
 
-// Only the body sees the instance of a subclass, which may have __missing__.
-static FN Value subscript(Vm& vm, Args args) {
-  Value value = dict_get(vm, args[0], args[1]);
-  return value.is_empty() ? defer() : value;
-}
-
 static FN Value setdefault(Vm& vm, Args args) {
   Key key = TRY_KEY(hashed_key(vm, args[1]));
   i64 number = TRY(dict_find(vm, args[0], key, Match::Equal)).as_int();
@@ -76,7 +70,6 @@ static FN Value pop_oldest(Vm& vm, Args args) {
 // clang-format off
 NATIVE_TABLE(dict_methods,
   {"dict", construct_dict, 0, 1},
-  {"dict.__getitem__", subscript, 2, 2},
   {"dict.clear", clear, 1, 1},
   {"dict.copy", copy, 1, 1},
   {"dict.get", get, 2, 3},

@@ -29,8 +29,13 @@ static INLINE Value joined(Vm& vm, Step step) {
 // No step of a container allocates more than a pair or a wide character.
 constexpr u32 WORDS_OF_A_STEP = 3;
 
+static FN Value iterated_payload(Vm& vm, Value instance) {
+  Value payload = stand_in_for(vm, instance, Name::iter_);
+  return payload.is(Kind::Iterator) || payload.is(Kind::Generator) ? stand_in_for(vm, instance, Name::next_) : payload;
+}
+
 FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
-  if (iterable.is(Kind::Instance)) iterable = stand_in_for(vm, iterable, Name::iter_);
+  if (iterable.is(Kind::Instance)) iterable = iterated_payload(vm, iterable);
   Cursor opened = {iterable, small_int(0), small_int(0)};
   switch (iterable.kind()) {
     case Kind::Range: {

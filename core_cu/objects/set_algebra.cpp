@@ -117,8 +117,8 @@ static FN Value difference(Vm& vm, Value set, Value other) {
   return result;
 }
 
-static FN Value toggle(Vm& vm, Value set, Value other_set) {
-  return for_each_key(vm, other_set, [&](Key key) {
+static FN Value toggle(Vm& vm, Value set, Value distinct_keys) {
+  return for_each_key(vm, distinct_keys, [&](Key key) {
     return TRY(set_discard(vm, set, key, Match::Equal)).as_bool() ? none() : set_insert(vm, set, key, Match::Equal);
   });
 }
@@ -126,11 +126,13 @@ static FN Value toggle(Vm& vm, Value set, Value other_set) {
 // Toggling twice is not harmless, so this first makes sure that it can finish.
 static FN Value symmetric_difference_update(Vm& vm, Value set, Value other) {
   if (set == other) return set_clear(vm, set);
-  if (!is_set(other)) other = TRY(set_of(vm, Kind::Set, other));
+  // Making a set of them also has its keys meet each other, as they will in the table.
+  Value distinct = is_set(other) ? other : TRY(set_of(vm, Kind::Set, other));
+  if (is_set(other)) CHECK(is_subset(vm, other, other));
+  if (!other.is(Kind::Dict)) other = distinct;
   CHECK(for_each_key(vm, other, [&](Key key) { return set_find(vm, set, key, Match::Equal); }));
-  CHECK(is_subset(vm, other, other));  // its keys will meet each other too
   Set* object = NEED(writable<Set>(vm, set));
-  if ((u64(object->fill) + set_size(vm, other)) * 5 < u64(object->mask) * 3) return toggle(vm, set, other);
+  if ((u64(object->fill) + set_size(vm, distinct)) * 5 < u64(object->mask) * 3) return toggle(vm, set, other);
   Value twin = TRY(new_set(vm, Kind::Set));
   CHECK(set_assign(vm, twin, reference_to(vm, object, Kind::Set)));
   const Object* table = own<Object>(vm, object->table);

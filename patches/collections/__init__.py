@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from _runtime import Any
+from _runtime import Any, deque
 
-from ._deque import deque
 from ._dicts import Counter, OrderedDict, defaultdict
 from ._namedtuple import namedtuple
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from _containers import tally
+from _counting import tally
 from _runtime import (
-    MISSING,
     Any,
     Callable,
     Iterable,
@@ -21,17 +20,19 @@ from _runtime import (
     zero_if_missing,
 )
 
+MISSING = object()
+
 
 class defaultdict(dict):
     __module__ = "collections"
     __slots__ = ("default_factory",)
     __missing__ = fill_missing
 
-    def __init__(self, default_factory: Callable | None = None, source: Any = MISSING, /, **keywords: Any) -> None:
+    def __init__(self, default_factory: Callable | None = None, source: Any = (), /, **keywords: Any) -> None:
         if default_factory is not None and not callable(default_factory):
             raise TypeError("first argument must be callable or None")
         self.default_factory = default_factory
-        if source is not MISSING or keywords:
+        if type(source) is not tuple or source or keywords:
             dict.__init__(self, source, **keywords)
 
     def __getattr__(self, name: str) -> None:

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
-
-from _runtime import Any, Iterable, payload, type_name, wrap
+from _runtime import Any, Iterable, frame_at, payload, type_name, wrap
 
 _KEYWORDS = frozenset(
     "False None True and as assert async await break class continue def del elif else except finally for from global "
@@ -88,7 +86,7 @@ def namedtuple(
         new.__defaults__ = given
     namespace = {
         "__doc__": f"{typename}({listed})",
-        "__module__": module or sys._getframe(1).f_globals.get("__name__", "__main__"),
+        "__module__": module or frame_at(1)[0].__globals__.get("__name__", "__main__"),
         "__slots__": (),
         "__new__": new,
         "__match_args__": fields,

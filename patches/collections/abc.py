@@ -3,6 +3,6 @@
 from _collections_abc import *  # noqa: F403
 from _collections_abc import MutableSequence, __all__, _CallableGenericAlias  # noqa: F401
 
-from ._deque import deque
+from _runtime import deque
 
 MutableSequence.register(deque)

@@ -56,7 +56,7 @@ def _(source: Any = MISSING, /, **keywords: Any) -> dict:
     return result
 
 
-@extend(dict, "len iter setitem delitem contains repr eq ne or ror ior")
+@extend(dict, "len iter getitem setitem delitem contains repr eq ne or ror ior")
 class _:
     __hash__ = None
 

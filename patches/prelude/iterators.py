@@ -43,7 +43,7 @@ def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
     if sentinel is MISSING:
         return iterate_by_protocol(source)
     if not callable(source):
-        raise TypeError("iter(v, w): v must be callable")
+        raise TypeError("iter(object, sentinel): object must be callable")
     return relabel(results_until(source, sentinel), callable_iterator)
 
 
@@ -78,26 +78,12 @@ def next(source: Any, default: Any = MISSING, /) -> Any:
         return default
 
 
-class steps_natively:
-    def __iter__(self) -> Iterator:
-        return self
-
-    def __next__(self) -> Any:
-        return next(payload(self))
-
-
-class knows_its_length(steps_natively):
-    def __length_hint__(self) -> int:
-        return count_left(self)
-
-
-for _ in (
-    *(list_iterator, tuple_iterator, range_iterator, str_iterator, bytes_iterator, set_iterator, reversed),
-    *(dict_keyiterator, dict_valueiterator, dict_itemiterator, enumerate, zip),
-):
-    extend(_)(steps_natively)
-    if _ is not enumerate and _ is not zip:
-        extend(_)(knows_its_length)
+for _ in (enumerate, zip):
+    extend(_, "iter next")({})
+for _ in (list_iterator, tuple_iterator, range_iterator, str_iterator, bytes_iterator, set_iterator, reversed):
+    extend(_, "iter next")({"__length_hint__": as_method(count_left)})
+for _ in (dict_keyiterator, dict_valueiterator, dict_itemiterator):
+    extend(_, "iter next")({"__length_hint__": as_method(count_left)})
 
 
 def numbered(items: Iterable, number: int) -> Iterator:

@@ -109,7 +109,7 @@ class any_set_members:
 
 
 for _ in (set, frozenset):
-    extend(_, "len iter contains compare or ror and rand sub rsub xor rxor")(any_set_members)
+    extend(_, "len iter contains repr compare or ror and rand sub rsub xor rxor")(any_set_members)
 
 
 @constructor(set)
@@ -122,7 +122,7 @@ def _(iterable: Iterable = (), /) -> frozenset:
     return freeze_set({item for item in iterable})
 
 
-extend(frozenset, "hash")(type("_", (), {}))
+extend(frozenset, "hash")({})
 
 
 @extend(set, "ior iand isub ixor")

@@ -1,53 +1,25 @@
-"""The methods of deque that objects/deque.cpp lacks."""
+"""The methods of collections.deque that objects/deque.cpp lacks."""
 
-from __future__ import annotations
-
-from _containers import deque_items
-from _runtime import (
-    Any,
-    Callable,
-    Iterable,
-    Iterator,
-    as_index,
-    constructor,
-    deque,
-    extend,
-    iterator_class,
-    relabel,
-    show_items,
-    special,
-    type_name,
-)
-
-_append, _appendleft, _pop, _popleft, _item = (
-    deque.append,
-    deque.appendleft,
-    deque.pop,
-    deque.popleft,
-    deque.__getitem__,
-)
+deque_iterator = iterator_class(type("_deque_iterator", (), {"__module__": "collections"}))
 
 
-@iterator_class
-class _deque_iterator:
-    __module__ = "collections"
-
-
-def _walk(queue: deque, indexes: range, version: int) -> Iterator:
+def walk_deque(queue: deque, indexes: range, version: int) -> Iterator:
+    ring = queue._ring
+    shift = queue._head - len(ring)  # negative places wrap by themselves
     for index in indexes:
         if queue._version != version:
             break
-        yield _item(queue, index)
+        yield ring[index + shift]
     if queue._version != version:
         raise RuntimeError("deque mutated during iteration")
 
 
-def _replace_items(queue: deque, items: list) -> None:
+def refill_deque(queue: deque, items: list) -> None:
     queue._ring, queue._head, queue._count = items, 0, len(items)
     queue._version += 1
 
 
-def _place(queue: deque, index: int) -> int:
+def deque_place(queue: deque, index: int) -> int:
     if special(index, "__index__") is None:
         raise TypeError(f"sequence index must be integer, not '{type_name(index)}'")
     index = as_index(index)
@@ -56,7 +28,7 @@ def _place(queue: deque, index: int) -> int:
     return index % queue._count
 
 
-def _undisturbed(queue: deque, search: Callable, error: type = RuntimeError) -> Any:
+def search_deque(queue: deque, search: Callable, error: type = RuntimeError) -> Any:
     """The result of a search of the items, whose comparisons must leave the deque alone."""
     version = queue._version
     result = search(deque_items(queue))
@@ -65,16 +37,16 @@ def _undisturbed(queue: deque, search: Callable, error: type = RuntimeError) -> 
     return result
 
 
-def _find(queue: deque, wanted: Any, bounds: tuple, error: type) -> int:
+def deque_index(queue: deque, wanted: Any, bounds: tuple, error: type) -> int:
     try:
-        return _undisturbed(queue, lambda items: items.index(wanted, *bounds), error)
+        return search_deque(queue, lambda items: items.index(wanted, *bounds), error)
     except ValueError as failure:
         if not str(failure).endswith(" is not in list"):
             raise
     raise ValueError(f"{wanted!r} is not in deque")
 
 
-def _comparison(name: str) -> Callable:
+def deque_comparison(name: str) -> Callable:
     def compare(self: deque, other: Any, /) -> bool:
         return getattr(deque_items(self), name)(deque_items(other)) if isinstance(other, deque) else NotImplemented
 
@@ -91,14 +63,14 @@ def _(iterable: Iterable = (), maxlen: int | None = None) -> deque:
 @extend(deque)
 class _:
     __hash__ = None
-    __lt__, __le__, __eq__ = _comparison("__lt__"), _comparison("__le__"), _comparison("__eq__")
-    __gt__, __ge__, __ne__ = _comparison("__gt__"), _comparison("__ge__"), _comparison("__ne__")
-    __class_getitem__ = classmethod(lambda cls, item: type(list[int])(cls, item))
+    __lt__, __le__, __eq__ = deque_comparison("__lt__"), deque_comparison("__le__"), deque_comparison("__eq__")
+    __gt__, __ge__, __ne__ = deque_comparison("__gt__"), deque_comparison("__ge__"), deque_comparison("__ne__")
+    __class_getitem__ = classmethod(lambda cls, item: GenericAlias(cls, item))
 
     def __new__(cls, /, *args: Any, **keywords: Any) -> deque:
         queue = object.__new__(cls)
         queue._maxlen, queue._version = None, 0
-        _replace_items(queue, [])
+        refill_deque(queue, [])
         return queue
 
     def __init__(self, iterable: Iterable = (), maxlen: int | None = None) -> None:
@@ -107,7 +79,7 @@ class _:
         if maxlen is not None and maxlen < 0:
             raise ValueError("maxlen must be non-negative")
         self._maxlen = None if maxlen is None else as_index(maxlen)
-        _replace_items(self, [])
+        refill_deque(self, [])
         deque.extend(self, iterable)
 
     @property
@@ -115,29 +87,29 @@ class _:
         return self._maxlen
 
     def __iter__(self) -> Iterator:
-        return relabel(_walk(self, range(self._count), self._version), _deque_iterator)
+        return relabel(walk_deque(self, range(self._count), self._version), deque_iterator)
 
     def __reversed__(self) -> Iterator:
-        return relabel(_walk(self, range(self._count - 1, -1, -1), self._version), _deque_iterator)
+        return relabel(walk_deque(self, range(self._count - 1, -1, -1), self._version), deque_iterator)
 
     def __repr__(self) -> str:
         closing = "])" if self._maxlen is None else f"], maxlen={self._maxlen})"
         return show_items(self, f"{type_name(self)}([", list(self), closing, "[...]")
 
     def __contains__(self, item: Any, /) -> bool:
-        return _undisturbed(self, lambda items: item in items)
+        return search_deque(self, lambda items: item in items)
 
     def __getitem__(self, index: int, /) -> Any:
-        return _item(self, _place(self, index))
+        return deque.__getitem__(self, deque_place(self, index))
 
     def __setitem__(self, index: int, item: Any, /) -> None:
-        place = self._head + _place(self, index)
+        place = self._head + deque_place(self, index)
         self._ring[place % len(self._ring)] = item
 
     def __delitem__(self, index: int, /) -> None:
-        place, items = _place(self, index), deque_items(self)
+        place, items = deque_place(self, index), deque_items(self)
         del items[place]
-        _replace_items(self, items)
+        refill_deque(self, items)
 
     def __add__(self, other: deque, /) -> deque:
         if not isinstance(other, deque):
@@ -153,9 +125,9 @@ class _:
 
     def __imul__(self, times: int, /) -> deque:
         if self._maxlen is None:
-            _replace_items(self, deque_items(self) * times)
+            refill_deque(self, deque_items(self) * times)
         elif self._maxlen:
-            _replace_items(self, (deque_items(self) * min(times, self._maxlen))[-self._maxlen :])
+            refill_deque(self, (deque_items(self) * min(times, self._maxlen))[-self._maxlen :])
         return self
 
     def __reduce__(self) -> tuple:
@@ -168,44 +140,48 @@ class _:
     __rmul__, __copy__ = __mul__, copy
 
     def clear(self) -> None:
-        _replace_items(self, [])
+        refill_deque(self, [])
 
     def count(self, item: Any, /) -> int:
-        return _undisturbed(self, lambda items: items.count(item))
+        return search_deque(self, lambda items: items.count(item))
 
     def extend(self, iterable: Iterable, /) -> None:
         for item in deque_items(self) if iterable is self else iterable:
-            _append(self, item)
+            deque.append(self, item)
 
     def extendleft(self, iterable: Iterable, /) -> None:
         for item in deque_items(self) if iterable is self else iterable:
-            _appendleft(self, item)
+            deque.appendleft(self, item)
 
     def index(self, item: Any, /, *bounds: int) -> int:
-        return _find(self, item, bounds, RuntimeError)
+        return deque_index(self, item, bounds, RuntimeError)
 
     def insert(self, index: int, item: Any, /) -> None:
         if self._count == self._maxlen:
             raise IndexError("deque already at its maximum size")
         items = deque_items(self)
         items.insert(index, item)
-        _replace_items(self, items)
+        refill_deque(self, items)
 
     def remove(self, item: Any, /) -> None:
-        deque.__delitem__(self, _find(self, item, (), IndexError))
+        deque.__delitem__(self, deque_index(self, item, (), IndexError))
 
     def reverse(self) -> None:
-        _replace_items(self, deque_items(self)[::-1])
+        refill_deque(self, deque_items(self)[::-1])
 
     def rotate(self, steps: int = 1, /) -> None:
         count = self._count
         steps = as_index(steps) % (count or 1)
         if steps <= 16:
             for _ in range(steps):
-                _appendleft(self, _pop(self))
+                deque.appendleft(self, deque.pop(self))
         elif count - steps <= 16:
             for _ in range(count - steps):
-                _append(self, _popleft(self))
+                deque.append(self, deque.popleft(self))
         else:
             items = deque_items(self)
-            _replace_items(self, items[-steps:] + items[:-steps])
+            refill_deque(self, items[-steps:] + items[:-steps])
+
+
+define(deque, "__module__", "collections")
+set_class_module(deque, "collections")
