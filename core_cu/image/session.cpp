@@ -25,7 +25,6 @@ Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 home_wo
   vm.image = image_->data();
   vm.home = home_.get(), vm.home_words = home_words;
   vm.window = reinterpret_cast<Value*>(window_.get());
-  vm.has_host = true;
   reset_interpreter(vm, {UNLIMITED_STEPS, heap_words});
 }
 

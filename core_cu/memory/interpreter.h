@@ -79,7 +79,6 @@ struct Vm : Roots {
   Status resume_status;  // what it was doing when it ran out of memory
   bool describing;       // it has failed, and is working out its error's message
   bool traces_prelude;   // for developers: tracebacks show hidden frames
-  bool has_host;         // one that answers requests
   bool answered;         // Vm::result is the host's answer
   u8 tier, next_tier;    // size classes of its block and of the one that it wants; 0 is its home
   u32 block, next_block;

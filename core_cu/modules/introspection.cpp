@@ -72,6 +72,7 @@ static FN Value recursion_limit(Vm& vm, Args args) {
   return small_int(vm.recursion_limit);
 }
 
+static FN Value frozen_programs(Vm& vm, Args) { return vm.header().programs; }
 static FN Value steps_taken(Vm& vm, Args) { return small_int(vm.steps()); }
 
 // What has been printed since the last call, as a List of Strs or None.
@@ -81,9 +82,8 @@ static FN Value take_output(Vm& vm, Args) {
   return output;
 }
 
-// ask_host(request) pauses until the host answers. It defers where there is none to ask.
+// ask_host(request) pauses until the host answers.
 static FN Value ask_host(Vm& vm, Args args) {
-  if (!vm.has_host) return defer();
   if (vm.answered) {
     vm.answered = false;
     return vm.result;
@@ -95,7 +95,7 @@ static FN Value ask_host(Vm& vm, Args args) {
 NATIVE_TABLE(introspection, {"globals", builtin_globals, 0, 0}, {"frame_locals", frame_locals, 0, 0},
              {"caller_globals", caller_globals, 0, 0}, {"caller_locals", caller_locals, 0, 0},
              {"frame_at", frame_at, 1, 1}, {"handled_exception", handled_exception, 0, 0},
-             {"recursion_limit", recursion_limit, 0, 1}, {"steps_taken", steps_taken, 0, 0},
-             {"take_output", take_output, 0, 0}, {"ask_host", ask_host, 1, 1});
+             {"recursion_limit", recursion_limit, 0, 1}, {"frozen_programs", frozen_programs, 0, 0},
+             {"steps_taken", steps_taken, 0, 0}, {"take_output", take_output, 0, 0}, {"ask_host", ask_host, 1, 1});
 
 }  // namespace snek

@@ -22,7 +22,7 @@ FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   vm.window = reinterpret_cast<Value*>(job.windows) + slot / REGISTER_STRIDE * REGISTER_STRIDE * WINDOW_WORDS +
               slot % REGISTER_STRIDE;
   vm.seed = job.seed;
-  vm.has_host = vm.traces_prelude = false;
+  vm.traces_prelude = false;
 #ifdef SNEK_STRESS
   vm.stressed = false, vm.lost_root = 0;
 #endif
@@ -104,6 +104,7 @@ static FN void hand_over(Vm& vm, Job& job) {
   Ending ending = vm.resume_status == Status::Raised ? Ending::Raised
                   : vm.collection.irregular          ? Ending::Irregular
                                                      : Ending::Plain;
+  if (vm.resume_status == Status::NeedsHost) ending = Ending::Request, atomic_exchange(&job.request, vm.task + 1);
   end_task(vm, job, job.arena_drained + place, ending);
 }
 
@@ -114,6 +115,7 @@ FN void serve_lane(Vm& vm, Job& job) {
       return end_task(vm, job, vm.result.bits, Ending::Immediate);
     pack_result(vm);
   }
+  if (vm.status == Status::NeedsHost) vm.final_steps = 0, pack_result(vm);
   if (vm.status == Status::NeedsInput) begin_program(vm, job);
   maintain(vm, job.tiers);
   if (vm.status == Status::Packed) hand_over(vm, job);

@@ -31,13 +31,14 @@ namespace snek {
   FIELD(arena_drained) /* words that the host has taken before */                                 \
   FIELD(arena_top)                                                                                \
   FIELD(arena_wanted) /* the size of a result that waits for room */                              \
+  FIELD(request)      /* 1 + a task that ended with a request to the host */                      \
   FIELD(next_task)                                                                                \
   FIELD(busy)         /* lanes that ended the slice with a task */                                \
   FIELD(slice_number) /* 0 finds the records uninitialized */                                     \
   FIELD(slice_nanoseconds)                                                                        \
-  FIELD(rotation) /* for tests: each slice, lanes take the record this much further on */         \
-  FIELD(regrouping) /* whether the lanes of a warp run the same program */ \
-  FIELD(patience) /* idle lanes are refilled once they have wasted this many tasks' turns */
+  FIELD(rotation)   /* for tests: each slice, lanes take the record this much further on */       \
+  FIELD(regrouping) /* whether the lanes of a warp run the same program */                        \
+  FIELD(patience)   /* idle lanes are refilled once they have wasted this many tasks' turns */
 
 struct Job {
 #define FIELD(name) u64 name;
@@ -60,7 +61,8 @@ struct PackedInput {
 };
 
 // Unless the ending is Immediate, the outcome is the offset of a PackedResult among all that the arena has held.
-#define ENDINGS(ENDING) ENDING(Unfinished) ENDING(Immediate) ENDING(Plain) ENDING(Irregular) ENDING(Raised)
+#define ENDINGS(ENDING) \
+  ENDING(Unfinished) ENDING(Immediate) ENDING(Plain) ENDING(Irregular) ENDING(Raised) ENDING(Request)
 enum class Ending : u8 {
 #define ENDING(name) name,
   ENDINGS(ENDING)

@@ -194,7 +194,9 @@ declare_exceptions(ValueError, "UnicodeError")
 declare_exceptions(OSError, "BlockingIOError ChildProcessError ConnectionError FileExistsError FileNotFoundError")
 declare_exceptions(OSError, "InterruptedError IsADirectoryError NotADirectoryError PermissionError")
 declare_exceptions(OSError, "ProcessLookupError TimeoutError")
-declare_exceptions(ConnectionError, "BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError")
+declare_exceptions(
+    ConnectionError, "BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError"
+)
 declare_exceptions(Warning, "BytesWarning DeprecationWarning EncodingWarning FutureWarning ImportWarning")
 declare_exceptions(Warning, "PendingDeprecationWarning ResourceWarning RuntimeWarning SyntaxWarning UnicodeWarning")
 declare_exceptions(Warning, "UserWarning")

@@ -138,9 +138,7 @@ def exception_to_throw(kind: object, value: object) -> BaseException:
     if isinstance(kind, BaseException):
         return kind
     if not inherits_from(kind, BaseException):
-        raise TypeError(
-            f"exceptions must be classes or instances deriving from BaseException, not {type_name(kind)}"
-        )
+        raise TypeError(f"exceptions must be classes or instances deriving from BaseException, not {type_name(kind)}")
     if isinstance(value, kind):
         return value
     return kind() if value is None else kind(*value) if type(value) is tuple else kind(value)

@@ -1,16 +1,10 @@
-"""Modules and imports. Sources come from the host, so a task can import only what was loaded before the freeze."""
+"""Modules and imports.
+
+Sources come from the host. A task that asks for one ends there; the host loads the module and starts the job again.
+"""
 
 modules = {}
 failed_imports = {}  # by name, the exception that loading the module ahead of time raised
-
-
-class ModuleNeeded(Fatal):
-    """Ends a task that imports a module which is not in the image. The host loads it and runs the task again."""
-
-
-@body
-def ask_host(module_name: str, /) -> None:
-    raise ModuleNeeded(module_name)
 
 
 @extend(module)

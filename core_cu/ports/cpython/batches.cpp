@@ -1,7 +1,7 @@
 // Inputs in bulk, results in bulk, and the slices between them.
-#include "ports/cpython/functions.h"
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/encoder.h"
+#include "ports/cpython/functions.h"
 #include "ports/cpython/threads.h"
 
 namespace snek {
@@ -19,7 +19,9 @@ struct Lent : Py_buffer {
 // Builds each input in an empty heap, so that a task takes it by copying the words.
 class InputPacker {
  public:
-  InputPacker(const Image& image, PyObject* known, PyObject* classes) : encoder_(known, classes) { vm_.image = image.data(); }
+  InputPacker(const Image& image, PyObject* known, PyObject* classes) : encoder_(known, classes) {
+    vm_.image = image.data();
+  }
 
   Value pack(PyObject* object, PackedInput& packed) {
     // A large object that is given many times is packed once.
@@ -58,7 +60,8 @@ class InputPacker {
 
 PyObject* encode_inputs(PyObject*, PyObject* args) {
   PyObject *capsule, *inputs, *known, *classes;
-  if (!PyArg_ParseTuple(args, "OO!O!O!", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type, &classes)) return nullptr;
+  if (!PyArg_ParseTuple(args, "OO!O!O!", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type, &classes))
+    return nullptr;
   const auto* image = image_in(capsule);
   Py_ssize_t count = PyList_Size(inputs);
   Reference index(image ? PyBytes_FromStringAndSize(nullptr, count * sizeof(PackedInput)) : nullptr);
@@ -73,7 +76,8 @@ PyObject* encode_inputs(PyObject*, PyObject* args) {
     Reference position(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(number));
     if (!position || PyList_Append(foreign.get(), position.get()) < 0) return nullptr;
   }
-  Reference words(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(packer.words.data()), packer.words.size() * 8));
+  Reference words(
+      PyBytes_FromStringAndSize(reinterpret_cast<const char*>(packer.words.data()), packer.words.size() * 8));
   return words ? PyTuple_Pack(3, index.get(), words.get(), foreign.get()) : nullptr;
 }
 
@@ -123,7 +127,11 @@ PyObject* decode_result(PyObject*, PyObject* args) {
   if (!image) return nullptr;
   Decoder decoder((*image)->data(), rebuilder);
   const PackedResult* packed = look_at_result(decoder, arena, offset);
-  return packed ? decoder.decode(part == 0 ? packed->value : part == 1 ? packed->message : packed->output).release() : nullptr;
+  return packed ? decoder.decode(part == 0   ? packed->value
+                                 : part == 1 ? packed->message
+                                             : packed->output)
+                      .release()
+                : nullptr;
 }
 
 PyObject* run_slice(PyObject*, PyObject* args) {

@@ -19,10 +19,13 @@ void Decoder::look_at(const u64* heap, u64 words, Value copies) {
 }
 
 // Strings and classes of the image serve every result; anything else must be each result's own.
-static bool is_constant(Value value) { return value.kind() <= Kind::Bytes || value.is(Kind::Class) || value.is(Kind::Code); }
+static bool is_constant(Value value) {
+  return value.kind() <= Kind::Bytes || value.is(Kind::Class) || value.is(Kind::Code);
+}
 
 PyObject* Decoder::recall(Value value) {
-  if (value.is_private()) return value.offset() < private_objects_.size() ? private_objects_[value.offset()].get() : nullptr;
+  if (value.is_private())
+    return value.offset() < private_objects_.size() ? private_objects_[value.offset()].get() : nullptr;
   auto& objects = is_constant(value) ? image_constants_ : image_objects_;
   auto found = objects.find(value.offset());
   return found == objects.end() ? nullptr : found->second.get();
@@ -39,7 +42,8 @@ void Decoder::remember(Value value, PyObject* object) {
 }
 
 Reference Decoder::text(Value value) {
-  Text text = value.is(Kind::Buffer) ? Text{view<Buffer>(vm_, value)->data(), u32(view<Buffer>(vm_, value)->size()), 0} : any_text_of(vm_, value);
+  Text text = value.is(Kind::Buffer) ? Text{view<Buffer>(vm_, value)->data(), u32(view<Buffer>(vm_, value)->size()), 0}
+                                     : any_text_of(vm_, value);
   const char* data = reinterpret_cast<const char*>(text.data);
   if (value.is(Kind::ByteArray)) return Reference(PyByteArray_FromStringAndSize(data, text.length));
   if (!value.is(Kind::Str)) return Reference(PyBytes_FromStringAndSize(data, text.length));
@@ -50,7 +54,8 @@ Reference Decoder::text(Value value) {
 
 static Reference decode_big_int(const BigInt* number) {
   PyObject* type = reinterpret_cast<PyObject*>(&PyLong_Type);
-  Reference bytes(PyBytes_FromStringAndSize(reinterpret_cast<const char*>(number->limbs()), Py_ssize_t(number->length) * 4));
+  Reference bytes(
+      PyBytes_FromStringAndSize(reinterpret_cast<const char*>(number->limbs()), Py_ssize_t(number->length) * 4));
   Reference magnitude(bytes ? PyObject_CallMethod(type, "from_bytes", "Os", bytes.get(), "little") : nullptr);
   return magnitude && number->negative ? Reference(PyNumber_Negative(magnitude.get())) : std::move(magnitude);
 }
@@ -77,7 +82,8 @@ void Decoder::add_instance_parts(Value value) {
   const Instance* instance = read<Instance>(vm_, value);
   const Class* cls = read<Class>(vm_, instance->cls);
   bool has_payload = cls->flags & Class::HAS_PAYLOAD;
-  parts_.insert(parts_.end(), {instance->cls, has_payload ? instance->slots()[0] : none(), instance->extra.is_int() ? none() : instance->extra});
+  parts_.insert(parts_.end(), {instance->cls, has_payload ? instance->slots()[0] : none(),
+                               instance->extra.is_int() ? none() : instance->extra});
   Items names = tuple_items(vm_, cls->slot_names);
   for (u32 slot = has_payload; slot < cls->member_count; slot++) {
     if (!instance->slots()[slot].is_empty()) parts_.insert(parts_.end(), {names[slot], instance->slots()[slot]});
@@ -102,10 +108,12 @@ bool Decoder::visit(Value value) {
   if (value.is_image() && kind >= Kind::Function) {
     if (!known_ && !(known_ = Reference(PyObject_GetAttrString(rebuilder_, "known")))) return false;
     Reference key(PyLong_FromUnsignedLong(value.offset()));
-    if (PyObject* known = key ? PyDict_GetItem(known_.get(), key.get()) : nullptr) return bool(built_.emplace_back(Reference::to(known)));
+    if (PyObject* known = key ? PyDict_GetItem(known_.get(), key.get()) : nullptr)
+      return bool(built_.emplace_back(Reference::to(known)));
   }
   // Without cycles, nothing can lie deeper than there are words.
-  if (open_.size() > u64(vm_.top) + vm_.header().words) return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", "cyclic")));
+  if (open_.size() > u64(vm_.top) + vm_.header().words)
+    return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", "cyclic")));
   Open open = {value, parts_.size(), built_.size(), 0, Reference()};
   auto add = [&](Items items) { parts_.insert(parts_.end(), items.begin(), items.end()); };
   switch (kind) {
@@ -135,7 +143,10 @@ bool Decoder::visit(Value value) {
     }
     case Kind::Instance: add_instance_parts(value); break;
     default: {
-      const char* name = kind == Kind::Generator ? "generator" : kind == Kind::Iterator ? "iterator" : kind == Kind::Cell ? "cell" : "function";
+      const char* name = kind == Kind::Generator  ? "generator"
+                         : kind == Kind::Iterator ? "iterator"
+                         : kind == Kind::Cell     ? "cell"
+                                                  : "function";
       return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", name)));
     }
   }
@@ -169,7 +180,8 @@ static bool fill_dict(PyObject* dict, const Reference* parts, size_t count) {
 Reference Decoder::close_instance(Open& open, Reference* parts) {
   Reference attributes(parts[2].get() == Py_None ? PyDict_New() : PyDict_Copy(parts[2].get()));
   if (!attributes || !fill_dict(attributes.get(), parts + 3, open.count - 3)) return Reference();
-  return Reference(PyObject_CallMethod(rebuilder_, "finish_instance", "OOOO", parts[0].get(), open.begun.get(), parts[1].get(), attributes.get()));
+  return Reference(PyObject_CallMethod(rebuilder_, "finish_instance", "OOOO", parts[0].get(), open.begun.get(),
+                                       parts[1].get(), attributes.get()));
 }
 
 Reference Decoder::close(Open& open, Reference* parts) {
@@ -188,12 +200,14 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::Class: {
       Reference ancestors = tuple_of(parts + 3, open.count - 3);
       if (!ancestors) return ancestors;
-      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(), parts[2].get(), ancestors.get()));
+      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(),
+                                           parts[2].get(), ancestors.get()));
     }
     default: {
       Reference tuple = tuple_of(parts, open.count);
       if (tuple && open.value.is(Kind::FrozenSet)) return Reference(PyFrozenSet_New(tuple.get()));
-      if (tuple && open.value.is(Kind::Range)) return Reference(PyObject_CallObject(reinterpret_cast<PyObject*>(&PyRange_Type), tuple.get()));
+      if (tuple && open.value.is(Kind::Range))
+        return Reference(PyObject_CallObject(reinterpret_cast<PyObject*>(&PyRange_Type), tuple.get()));
       return tuple;
     }
   }

@@ -10,11 +10,11 @@
 
 namespace snek {
 
-#define PYTHON(call)               \
-  ({                               \
-    auto* made_ = (call);          \
-    if (!made_) return error();    \
-    made_;                         \
+#define PYTHON(call)            \
+  ({                            \
+    auto* made_ = (call);       \
+    if (!made_) return error(); \
+    made_;                      \
   })
 
 static Value encode_int(Vm& vm, PyObject* object) {
@@ -94,14 +94,16 @@ Value Encoder::open_set(Vm& vm, PyObject* object, Kind kind) {
   filling.items = NEED(allocate_scratch<Value>(vm, filling.count));
   (kind == Kind::Set ? fillings_ : frozen_sets_).push_back(filling);
   if (kind == Kind::FrozenSet) work_.push_back({nullptr, nullptr});
-  for (size_t index = 0; index < filling.count; index++) work_.push_back({PyList_GetItem(members, index), filling.items + index});
+  for (size_t index = 0; index < filling.count; index++)
+    work_.push_back({PyList_GetItem(members, index), filling.items + index});
   return filling.container;
 }
 
 Value Encoder::open_bounds(Vm& vm, PyObject* object, Kind kind) {
   Range* range = NEED(allocate<Range>(vm, kind));
   Value* place = &range->start;
-  for (const char* name : {"start", "stop", "step"}) work_.push_back({PYTHON(keep(PyObject_GetAttrString(object, name))), place++});
+  for (const char* name : {"start", "stop", "step"})
+    work_.push_back({PYTHON(keep(PyObject_GetAttrString(object, name))), place++});
   return reference_to(vm, range, kind);
 }
 
@@ -110,10 +112,12 @@ Value Encoder::open_container(Vm& vm, PyObject* object) {
   if (type == &PyUnicode_Type) return encode_str(vm, object);
   if (type == &PyTuple_Type || type == &PyList_Type) return open_sequence(vm, object, type == &PyList_Type);
   if (type == &PyDict_Type) return open_mapping(vm, object, TRY(new_dict(vm, u32(PyDict_Size(object)))));
-  if (type == &PySet_Type || type == &PyFrozenSet_Type) return open_set(vm, object, type == &PySet_Type ? Kind::Set : Kind::FrozenSet);
+  if (type == &PySet_Type || type == &PyFrozenSet_Type)
+    return open_set(vm, object, type == &PySet_Type ? Kind::Set : Kind::FrozenSet);
   if (type == &PyBytes_Type) return text_from(vm, Kind::Bytes, PyBytes_AsString(object), PyBytes_Size(object));
   if (type == &PyByteArray_Type) return encode_bytearray(vm, object);
-  if (type == &PyRange_Type || type == &PySlice_Type) return open_bounds(vm, object, type == &PyRange_Type ? Kind::Range : Kind::Slice);
+  if (type == &PyRange_Type || type == &PySlice_Type)
+    return open_bounds(vm, object, type == &PyRange_Type ? Kind::Range : Kind::Slice);
   Value known = TRY(look_up(known_, object));
   if (!known.is_empty()) return known;
   Value cls = TRY(look_up(classes_, reinterpret_cast<PyObject*>(type)));
@@ -128,7 +132,8 @@ Value Encoder::open(Vm& vm, PyObject* object) {
   if (type == &PyBool_Type) return boolean(object == Py_True);
   if (object == Py_None || object == Py_Ellipsis) return object == Py_None ? none() : ellipsis();
   // What has one owner cannot be met twice, and a short string is quicker to copy than to look up.
-  if (Py_REFCNT(object) == 1 || (type == &PyUnicode_Type && PyUnicode_GetLength(object) <= 32)) return open_container(vm, object);
+  if (Py_REFCNT(object) == 1 || (type == &PyUnicode_Type && PyUnicode_GetLength(object) <= 32))
+    return open_container(vm, object);
   auto [entry, fresh] = copies_.try_emplace(object);
   return fresh ? entry->second = open_container(vm, object) : entry->second;
 }
@@ -162,7 +167,8 @@ static Value copy_places(Vm& vm, Value set, PyObject* source) {
     ours = {entry.hash, member->second};
     members.erase(member);
   }
-  object->table = reference_to(vm, table, Kind::SetTable), object->mask = u32(host->mask), object->fill = u32(host->fill);
+  object->table = reference_to(vm, table, Kind::SetTable), object->mask = u32(host->mask),
+  object->fill = u32(host->fill);
   return none();
 }
 

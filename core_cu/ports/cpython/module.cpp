@@ -22,17 +22,20 @@ static PyObject* block_words(PyObject*, PyObject* args) {
 
 #define FUNCTION(name) {#name, guarded<name>, METH_VARARGS, nullptr}
 static PyMethodDef functions[] = {
-    FUNCTION(boot_image),      FUNCTION(image_memory),   FUNCTION(image_values),   FUNCTION(open_session),
-    FUNCTION(call_in_session), FUNCTION(session_result), FUNCTION(freeze_session), FUNCTION(encode_inputs),
-    FUNCTION(decode_values),   FUNCTION(decode_result),  FUNCTION(run_slice),      FUNCTION(block_words),
+    FUNCTION(boot_image),           FUNCTION(image_memory),   FUNCTION(image_values),   FUNCTION(open_session),
+    FUNCTION(call_in_session),      FUNCTION(session_result), FUNCTION(freeze_session), FUNCTION(encode_inputs),
+    FUNCTION(decode_values),        FUNCTION(decode_result),  FUNCTION(run_slice),      FUNCTION(block_words),
     {nullptr, nullptr, 0, nullptr},
 };
 
-static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "pysnek._core", nullptr, -1, functions, nullptr, nullptr, nullptr, nullptr};
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT, "pysnek._core", nullptr, -1, functions, nullptr, nullptr, nullptr, nullptr};
 
 #define WORD(name) #name " "
-static const std::pair<const char*, const char*> NAME_LISTS[] = {
-    {"JOB_FIELDS", JOB_FIELDS(WORD)}, {"TIER_FIELDS", TIER_FIELDS(WORD)}, {"INPUT_FORMS", INPUT_FORMS(WORD)}, {"ENDINGS", ENDINGS(WORD)}};
+static const std::pair<const char*, const char*> NAME_LISTS[] = {{"JOB_FIELDS", JOB_FIELDS(WORD)},
+                                                                 {"TIER_FIELDS", TIER_FIELDS(WORD)},
+                                                                 {"INPUT_FORMS", INPUT_FORMS(WORD)},
+                                                                 {"ENDINGS", ENDINGS(WORD)}};
 
 static const std::pair<const char*, i64> NUMBERS[] = {
     {"TIER_COUNT", TIER_COUNT},

@@ -1,12 +1,12 @@
 // Images and sessions, as Python sees them.
 #include <chrono>
 
-#include "ports/cpython/functions.h"
 #include "image/boot.h"
 #include "objects/dict.h"
 #include "objects/sequence.h"
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/encoder.h"
+#include "ports/cpython/functions.h"
 
 namespace snek {
 
@@ -19,10 +19,14 @@ struct OpenSession {
 
 template <class T>
 static PyObject* enclose(T* object, const char* name) {
-  return PyCapsule_New(object, name, [](PyObject* capsule) { delete static_cast<T*>(PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule))); });
+  return PyCapsule_New(object, name, [](PyObject* capsule) {
+    delete static_cast<T*>(PyCapsule_GetPointer(capsule, PyCapsule_GetName(capsule)));
+  });
 }
 
-const SharedImage* image_in(PyObject* capsule) { return static_cast<SharedImage*>(PyCapsule_GetPointer(capsule, "image")); }
+const SharedImage* image_in(PyObject* capsule) {
+  return static_cast<SharedImage*>(PyCapsule_GetPointer(capsule, "image"));
+}
 
 static OpenSession* session_in(PyObject* capsule) {
   OpenSession* open = static_cast<OpenSession*>(PyCapsule_GetPointer(capsule, "session"));
@@ -49,7 +53,8 @@ PyObject* image_memory(PyObject*, PyObject* args) {
   PyObject* capsule;
   const SharedImage* image = PyArg_ParseTuple(args, "O", &capsule) ? image_in(capsule) : nullptr;
   if (!image) return nullptr;
-  return PyMemoryView_FromMemory(reinterpret_cast<char*>(const_cast<u64*>((*image)->data())), (*image)->size() * 8, PyBUF_READ);
+  return PyMemoryView_FromMemory(reinterpret_cast<char*>(const_cast<u64*>((*image)->data())), (*image)->size() * 8,
+                                 PyBUF_READ);
 }
 
 PyObject* image_values(PyObject*, PyObject* args) {
@@ -77,7 +82,8 @@ static Value transfer(Session& session, Encoder& encoder, PyObject* object) {
     return made;
   });
   if (value.failed() && !PyErr_Occurred()) {
-    PyErr_SetString(foreign ? PyExc_TypeError : PyExc_MemoryError, foreign ? "not plain data" : "the data exceeds max_heap");
+    PyErr_SetString(foreign ? PyExc_TypeError : PyExc_MemoryError,
+                    foreign ? "not plain data" : "the data exceeds max_heap");
   }
   return value;
 }
@@ -105,7 +111,9 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
   const char* name;
   long long steps;
   double seconds;
-  if (!PyArg_ParseTuple(args, "OsO!LdO!O!", &capsule, &name, &PyTuple_Type, &pair, &steps, &seconds, &PyDict_Type, &known, &PyDict_Type, &classes)) return nullptr;
+  if (!PyArg_ParseTuple(args, "OsO!LdO!O!", &capsule, &name, &PyTuple_Type, &pair, &steps, &seconds, &PyDict_Type,
+                        &known, &PyDict_Type, &classes))
+    return nullptr;
   OpenSession* open = session_in(capsule);
   if (!open) return nullptr;
   Session& session = *open->session;

@@ -37,7 +37,8 @@ void run_slice_on_threads(Job& job) {
   Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds(job.slice_nanoseconds);
   std::atomic<bool> ending = false;
   std::vector<std::thread> threads;
-  for (u64 lane = 1; lane < job.lane_count; lane++) threads.emplace_back(run_lane, std::ref(job), lane, deadline, std::ref(ending));
+  for (u64 lane = 1; lane < job.lane_count; lane++)
+    threads.emplace_back(run_lane, std::ref(job), lane, deadline, std::ref(ending));
   run_lane(job, 0, deadline, ending);
   for (std::thread& thread : threads) thread.join();
 }

@@ -75,17 +75,19 @@ extern "C" __global__ void run_slice(Job* shared_job) {
   if (employed) resume_lane(vm, job, lane);
 
   bool tasks_left = true, last = false;
-  u32 age = 0;            // turns that this lane's task has taken
-  u32 wasted = 0;         // turns that lanes have spent with nothing to do
+  u32 age = 0;     // turns that this lane's task has taken
+  u32 wasted = 0;  // turns that lanes have spent with nothing to do
   u32 periods_starved = 0;
   for (;;) {
     // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
     bool resting = has_finished(vm) || vm.status == Status::Idle;
     u32 longest_task = ~warp_minimum(resting ? ~age : ~0u);
     bool refills = last || !any_lane(vm.status == Status::Running) || wasted / u32(job.patience) > longest_task;
-    if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm)) volunteer_collection(vm);
+    if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
+      volunteer_collection(vm);
     __syncwarp();
-    if (vm.status != Status::Idle && (refills || !resting) && (vm.status != Status::Running || vm.fuel < 0)) serve_lane(vm, job);
+    if (vm.status != Status::Idle && (refills || !resting) && (vm.status != Status::Running || vm.fuel < 0))
+      serve_lane(vm, job);
     if (last) break;
     if (refills) {
       if (vm.status == Status::Idle) age = 0;
@@ -94,7 +96,9 @@ extern "C" __global__ void run_slice(Job* shared_job) {
       __syncwarp();
       if (vm.status == Status::NeedsInput) serve_lane(vm, job);
     }
-    if (!any_lane(vm.status != Status::Idle && !is_waiting(vm, job)) && !(tasks_left && any_lane(employed && vm.status == Status::Idle))) break;
+    if (!any_lane(vm.status != Status::Idle && !is_waiting(vm, job)) &&
+        !(tasks_left && any_lane(employed && vm.status == Status::Idle)))
+      break;
 
     // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
     bool ran, starving = any_lane(periods_starved >= PERIODS_TO_STARVE);

@@ -1,0 +1,61 @@
+"""Turns tasks' values into a NumPy array, without ever changing an int unnoticed."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _core
+from ._layout import Words
+
+
+def _check_ints(values: list[Any], array: NDArray[Any]) -> None:
+    """Python compares an int with a float exactly."""
+    if array.dtype.kind in "iufc":
+        for index, (value, stored) in enumerate(zip(values, array.tolist(), strict=True)):
+            if value != stored and (isinstance(value, int) or array.dtype.kind in "iu"):
+                raise ValueError(f"the value {value!r} of task {index} would change as {array.dtype}; use dtype=object")
+
+
+def immediates_as_array(words: Words, dtype: DTypeLike | None) -> NDArray[Any] | None:
+    """The array, if the words are all small ints, all tagged floats or all bools, and none would change."""
+    if not len(words):
+        return None
+    array: NDArray[Any]
+    if not np.bitwise_or.reduce(words) & np.uint64(1):
+        array = words.view(np.int64) >> 1
+    elif np.bitwise_and.reduce(words) & np.uint64(3) == 3:
+        array = ((words >> np.uint64(4) | words << np.uint64(60)) - np.uint64(_core.FLOAT_BIAS)).view(np.float64)
+    elif not ((array := words == _core.TRUE_BITS) | (words == _core.FALSE_BITS)).all():
+        return None
+    if dtype is None or np.dtype(dtype) == array.dtype:
+        return array
+    kind = np.dtype(dtype).kind
+    if kind not in "iuf" or (array.dtype.kind == "f" and kind != "f"):
+        return None
+    with np.errstate(all="ignore"):
+        converted = array.astype(dtype)
+        exact = (
+            array.dtype.kind == "f"
+            or ((converted.astype(array.dtype) == array) & ((converted < 0) == (array < 0))).all()
+        )
+    return converted if exact else None
+
+
+def convert_values(values: list[Any], dtype: DTypeLike | None) -> NDArray[Any]:
+    """With no dtype, whatever a numeric one would not hold exactly stays an object."""
+    objects = np.fromiter(values, object, len(values))
+    if dtype is None:
+        types = set(map(type, values))
+        if not types <= {bool, int, float, complex}:
+            return objects
+        try:
+            return convert_values(values, next((t for t in (complex, float, int, bool) if t in types), float))
+        except ValueError:
+            return objects
+    try:
+        array = objects.astype(dtype)
+    except (OverflowError, TypeError) as problem:
+        raise ValueError(f"the values do not fit {np.dtype(dtype)} ({problem}); use dtype=object") from None
+    _check_ints(values, array)
+    return array

@@ -1,0 +1,54 @@
+"""The host as a Machine: a lane is a thread."""
+
+import contextlib
+import ctypes
+import mmap
+import os
+import weakref
+from typing import Any
+
+from numpy.typing import NDArray
+
+from .. import _core
+from .machine import Memory
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class CpuMachine:
+    name = "cpu"
+    warp_size = 1
+    home_words = 1 << 15
+    slice_seconds = 0.1
+
+    def __init__(self) -> None:
+        self.most_warps = usable_cores()
+        self._mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
+
+    def in_use(self) -> contextlib.AbstractContextManager[object]:
+        return contextlib.nullcontext()
+
+    def free_bytes(self) -> int:
+        return os.sysconf("SC_PHYS_PAGES") * mmap.PAGESIZE // 2 - sum(map(len, self._mappings))
+
+    def allocate(self, size: int) -> Memory:
+        try:
+            mapping = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+        except OSError as problem:
+            raise MemoryError(problem) from None
+        self._mappings.add(mapping)
+        return Memory(ctypes.addressof(ctypes.c_char.from_buffer(mapping)), size, mapping)
+
+    def write(self, address: int, source: NDArray[Any]) -> None:
+        ctypes.memmove(address, source.ctypes.data, source.nbytes)
+
+    def read(self, address: int, destination: NDArray[Any]) -> None:
+        ctypes.memmove(destination.ctypes.data, address, destination.nbytes)
+
+    def clear(self, address: int, size: int) -> None:
+        ctypes.memset(address, 0, size)
+
+    def run_slice(self, job_address: int, warps: int) -> None:
+        _core.run_slice(job_address)

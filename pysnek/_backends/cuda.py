@@ -1,0 +1,111 @@
+"""A GPU as a Machine, through PyCUDA."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import BackendError
+from .machine import Memory
+
+_BLOCK_THREADS = 64
+_STAGING_BYTES = 8 << 20
+_SPINNING_SECONDS = 0.002
+
+
+def _find_cubin(major: int, minor: int) -> bytes:
+    """A cubin runs on the later members of its own family."""
+    for older in range(minor, -1, -1):
+        path = Path(__file__).parent.parent / f"core_sm_{major}{older}.cubin"
+        if path.exists():
+            return path.read_bytes()
+    raise BackendError(
+        f"pysnek was built with no code for this GPU (sm_{major}{minor}); "
+        f"install it again with nvcc on PATH and PYSNEK_CUDA_ARCHS={major}{minor}"
+    )
+
+
+class CudaMachine:
+    name = "cuda"
+    warp_size = 32
+    home_words = 1 << 12
+    slice_seconds = 0.05
+
+    def __init__(self) -> None:
+        try:
+            import pycuda.driver as driver
+        except ImportError as problem:
+            raise BackendError(f"PyCUDA cannot be imported ({problem}); install pysnek with its [cuda] extra") from None
+        self._driver = driver
+        try:
+            driver.init()
+            device = driver.Device(0)
+            self._context = device.retain_primary_context()
+        except driver.Error as problem:
+            raise BackendError(f"CUDA cannot start ({problem}); check the driver with nvidia-smi") from None
+        with self.in_use():
+            self._module = driver.module_from_buffer(_find_cubin(*device.compute_capability()))
+            self._kernel = self._module.get_function("run_slice")
+            self._kernel.prepare("P")
+            self._staging = driver.pagelocked_empty(_STAGING_BYTES, np.uint8)
+            self._finished = driver.Event(driver.event_flags.DISABLE_TIMING)
+        threads = min(
+            device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
+        )
+        self.most_warps: int = (
+            device.multiprocessor_count * (threads // _BLOCK_THREADS) * _BLOCK_THREADS // self.warp_size
+        )
+
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        self._context.push()
+        try:
+            yield
+        except self._driver.Error as problem:
+            raise BackendError(f"CUDA failed: {problem}") from problem
+        finally:
+            self._context.pop()
+
+    def free_bytes(self) -> int:
+        return int(self._driver.mem_get_info()[0])
+
+    def allocate(self, size: int) -> Memory:
+        try:
+            allocation = self._driver.mem_alloc(size)
+        except self._driver.MemoryError as problem:
+            raise MemoryError(problem) from None
+        return Memory(int(allocation), size, allocation)
+
+    def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any], NDArray[Any]]]:
+        """Each piece of the array, with its address on the device and as much of the pinned buffer."""
+        flat = array.reshape(-1).view(np.uint8)
+        for start in range(0, len(flat), _STAGING_BYTES):
+            piece = flat[start : start + _STAGING_BYTES]
+            yield address + start, piece, self._staging[: len(piece)]
+
+    def write(self, address: int, source: NDArray[Any]) -> None:
+        for place, piece, pinned in self._pieces(address, source):
+            pinned[:] = piece
+            self._driver.memcpy_htod(place, pinned)
+
+    def read(self, address: int, destination: NDArray[Any]) -> None:
+        for place, piece, pinned in self._pieces(address, destination):
+            self._driver.memcpy_dtoh(pinned, place)
+            piece[:] = pinned
+
+    def clear(self, address: int, size: int) -> None:
+        self._driver.memset_d8(address, 0, size)
+
+    def run_slice(self, job_address: int, warps: int) -> None:
+        """Polls, since a blocking wait would hold Ctrl-C back. A slice that is left behind ends by itself."""
+        blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
+        self._kernel.prepared_call((blocks, 1), (_BLOCK_THREADS, 1, 1), job_address)
+        self._finished.record()
+        started = time.perf_counter()
+        while not self._finished.query():
+            if time.perf_counter() - started > _SPINNING_SECONDS:
+                time.sleep(0.0001)

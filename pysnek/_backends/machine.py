@@ -1,0 +1,40 @@
+"""What the scheduler needs of the hardware that runs the lanes."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Memory:
+    """An allocation, which lasts as long as this object."""
+
+    address: int
+    size: int
+    owner: object
+
+
+class Machine(Protocol):
+    name: str
+    most_warps: int
+    warp_size: int
+    home_words: int
+    slice_seconds: float
+
+    def in_use(self) -> AbstractContextManager[object]:
+        """Surrounds every other call."""
+
+    def free_bytes(self) -> int: ...
+
+    def allocate(self, size: int) -> Memory:
+        """Raises MemoryError."""
+
+    def write(self, address: int, source: NDArray[Any]) -> None: ...
+
+    def read(self, address: int, destination: NDArray[Any]) -> None: ...
+
+    def clear(self, address: int, size: int) -> None: ...
+
+    def run_slice(self, job_address: int, warps: int) -> None: ...

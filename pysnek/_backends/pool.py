@@ -1,0 +1,77 @@
+"""The host's side of the pool of heap blocks: see core_cu/memory/pool.h."""
+
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._layout import TIER
+from .machine import Machine, Memory
+
+_KEPT_FREE_BYTES = 256 << 20
+
+
+class Pool:
+    """Supplies blocks to the tiers that interpreters are waiting for."""
+
+    def __init__(self, machine: Machine, home_words: int, heap_words: int, lanes: int) -> None:
+        self.shape = home_words, heap_words, lanes
+        self.tiers = np.zeros(_core.TIER_COUNT, TIER)
+        self._machine, self._lanes = machine, lanes
+        self._sizes = sorted({8 * _core.block_words(home_words, heap_words, tier) for tier in range(_core.TIER_COUNT)})
+        self._blocks: list[list[Memory]] = [[] for _ in self._sizes]
+        self._addresses: Memory | None = None
+
+    def held_bytes(self) -> int:
+        return sum(memory.size for blocks in self._blocks for memory in blocks)
+
+    def serve(self, tiers: Any) -> None:
+        """Takes the Tiers as a slice left them, and makes `self.tiers` those for the next."""
+        self.tiers[:] = tiers
+        shortfalls = self.tiers["waiting"].astype(np.int64) - self.tiers["available"].astype(np.int64)
+        # Higher tiers go first: their tasks are the nearest to giving memory back.
+        for tier in np.flatnonzero(shortfalls > 0)[::-1]:
+            self._supply(int(tier), int(shortfalls[tier]), higher_waiting=bool(self.tiers["waiting"][tier + 1 :].any()))
+        self.tiers["waiting"] = 0
+
+    def _affordable(self, tier: int) -> int:
+        """Half of what is free, less a reserve that lets one task climb through every higher tier."""
+        spare = self._machine.free_bytes() - _KEPT_FREE_BYTES
+        reserve = sum(self._sizes[higher] for higher in range(tier + 1, len(self._sizes)) if not self._blocks[higher])
+        return (spare - min(reserve, spare // 2)) // 2 // self._sizes[tier]
+
+    def _release_idle_tiers(self) -> None:
+        for tier, blocks in enumerate(self._blocks):
+            state = self.tiers[tier]
+            if state["available"] == state["count"] and not state["waiting"]:
+                blocks.clear()
+                state["available"] = state["count"] = 0
+
+    def _supply(self, tier: int, wanted: int, higher_waiting: bool) -> None:
+        state, size = self.tiers[tier], self._sizes[tier]
+        held = int(state["count"])
+        if held and higher_waiting and self._affordable(tier) < 4 * wanted:
+            return
+        if self._affordable(tier) < wanted:
+            self._release_idle_tiers()
+        # Asking for as many again as there are keeps the number of allocations small.
+        count = min(max(wanted, held), self._lanes - held, self._affordable(tier))
+        if count <= 0 and held:
+            return
+        count = max(count, 1)
+        try:
+            self._addresses = self._addresses or self._machine.allocate(8 * self._lanes * len(self._sizes))
+            memory = self._machine.allocate(count * size)
+        except MemoryError:
+            if held:
+                return
+            raise MemoryError(
+                f"a task's heap needs {size >> 20} MB, which the {self._machine.name} backend cannot allocate; "
+                "with a lower max_heap, this would be that task's error"
+            ) from None
+        self._blocks[tier].append(memory)
+        state["blocks"] = addresses = self._addresses.address + 8 * self._lanes * tier
+        self._machine.write(
+            addresses + 8 * held, np.arange(count, dtype=np.uint64) * np.uint64(size) + np.uint64(memory.address)
+        )
+        state["count"], state["available"] = held + count, int(state["available"]) + count

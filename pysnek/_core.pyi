@@ -1,0 +1,64 @@
+"""The extension module: see core_cu/ports/cpython."""
+
+from collections.abc import Callable
+from typing import Any, NewType
+
+import numpy as np
+from numpy.typing import NDArray
+
+ImageHandle = NewType("ImageHandle", object)
+SessionHandle = NewType("SessionHandle", object)
+_Words = NDArray[np.uint64]
+
+JOB_FIELDS: str
+TIER_FIELDS: str
+INPUT_FORMS: str
+ENDINGS: str
+TIER_COUNT: int
+RECORD_BYTES: int
+WINDOW_WORDS: int
+UNLIMITED_STEPS: int
+LARGEST_HEAP_WORDS: int
+FLOAT_BIAS: int
+FALSE_BITS: int
+TRUE_BITS: int
+
+def boot_image(prelude: list[tuple[str, str]], /) -> ImageHandle: ...
+def image_memory(image: ImageHandle, /) -> memoryview:
+    """Valid while the image lives."""
+
+def image_values(image: ImageHandle, name: str, /) -> bytes:
+    """The words of the items of a list that is a global of the prelude."""
+
+def open_session(image: ImageHandle, heap_words: int, find_module: Callable[[str], object], /) -> SessionHandle: ...
+def call_in_session(
+    session: SessionHandle,
+    name: str,
+    arguments: tuple[object, object],
+    steps: int,
+    seconds: float,
+    known: dict[int, int],
+    classes: dict[int, int],
+    /,
+) -> bool:
+    """Calls a function of the prelude, and says whether it returned. Raises TimeoutError."""
+
+def session_result(session: SessionHandle, rebuilder: object, /) -> tuple[Any, str | None]:
+    """What the last call returned, or what it raised with the message if the core worked that out."""
+
+def freeze_session(session: SessionHandle, /) -> ImageHandle:
+    """The last call's result becomes the image's programs."""
+
+def encode_inputs(
+    image: ImageHandle, inputs: list[Any], known: dict[int, int], classes: dict[int, int], /
+) -> tuple[bytes, bytes, list[int]]:
+    """The PackedInputs, their words, and the positions of the inputs that are not plain enough."""
+
+def decode_values(
+    image: ImageHandle, outcomes: _Words, summaries: _Words, arena: _Words, rebuilder: object, /
+) -> list[Any]: ...
+def decode_result(image: ImageHandle, arena: _Words, offset: int, part: int, rebuilder: object, /) -> Any:
+    """A PackedResult's value (0), message (1) or output (2)."""
+
+def run_slice(job_address: int, /) -> None: ...
+def block_words(home_words: int, heap_words: int, tier: int, /) -> int: ...

@@ -1,0 +1,29 @@
+"""The exceptions that are pysnek's own."""
+
+
+class Unsupported(Exception):
+    """The task used something that pysnek lacks. The task cannot catch it."""
+
+
+class StepLimitExceeded(Exception):
+    """The task took more than `max_steps`. The task cannot catch it."""
+
+
+class Timeout(Exception):
+    """The call's `timeout` came before the task finished."""
+
+
+class ResultError(TypeError):
+    """The task's value cannot travel to the caller."""
+
+
+class CaptureError(TypeError):
+    """The function or an input refers to something that cannot travel to the tasks."""
+
+
+class BackendError(RuntimeError):
+    """The backend cannot be used."""
+
+
+for _class in (Unsupported, StepLimitExceeded, Timeout, ResultError, CaptureError, BackendError):
+    _class.__module__ = "pysnek"

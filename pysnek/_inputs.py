@@ -1,0 +1,61 @@
+"""A call's inputs, in the forms that lanes read: a range, an array of numbers, or packed objects."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ._layout import PACKED_INPUT_WORDS, SMALL_INTS, Words
+
+_ARRAY_FORMS = {
+    "i": ("Signed", np.int64),
+    "u": ("Unsigned", np.uint64),
+    "f": ("Floats", np.float64),
+    "b": ("Bools", np.uint64),
+}
+
+
+def _no_words() -> Words:
+    return np.empty(0, np.uint64)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    count: int
+    form: str  # an InputForm
+    numbers: range = range(0)
+    array: Any = None  # an element or a row for each input; for Packed, its PackedInput
+    packed_words: Words = field(default_factory=_no_words)
+
+    def words(self, first: int, count: int) -> Words:
+        """The elements or PackedInputs of some of the inputs."""
+        part = self.array[first : first + count]
+        if self.form != "Packed":
+            part = np.ascontiguousarray(part, _ARRAY_FORMS[part.dtype.kind][1])
+        words: Words = part.reshape(-1).view(np.uint64)
+        return words
+
+
+def packed_inputs(index: bytes, words: bytes) -> Inputs:
+    rows = np.frombuffer(index, np.uint64).reshape(-1, PACKED_INPUT_WORDS)
+    return Inputs(len(rows), "Packed", array=rows, packed_words=np.frombuffer(words, np.uint64))
+
+
+def _nested_tuples(rows: Any, depth: int) -> Any:
+    return tuple(_nested_tuples(row, depth - 1) for row in rows) if depth else rows
+
+
+def classify_inputs(inputs: Any) -> Inputs | list[Any]:
+    """Ranges and arrays of numbers as they are; anything else as a list, still to be packed."""
+    if isinstance(inputs, str):
+        raise TypeError("inputs must be an iterable of inputs, not a str; for one input, put it in a list")
+    if isinstance(inputs, range) and all(number in SMALL_INTS for number in (inputs.start, inputs.stop, inputs.step)):
+        return Inputs(len(inputs), "Range", numbers=inputs)
+    if not isinstance(inputs, np.ndarray):
+        return inputs if type(inputs) is list else list(inputs)
+    if inputs.ndim == 0:
+        raise TypeError("inputs must be an iterable of inputs, not an array with no dimensions")
+    numeric = inputs.dtype.kind in _ARRAY_FORMS and not np.ma.is_masked(inputs)
+    if numeric and inputs.ndim <= 2:
+        return Inputs(len(inputs), _ARRAY_FORMS[inputs.dtype.kind][0], array=np.asarray(inputs))
+    return [_nested_tuples(row, inputs.ndim - 1) for row in inputs.tolist()]

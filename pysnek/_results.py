@@ -1,0 +1,170 @@
+"""What run_many() returns. Nothing becomes a Python object until it is asked for."""
+
+import functools
+import operator
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _core
+from ._arrays import convert_values, immediates_as_array
+from ._backends.scheduler import Harvest
+from ._errors import ResultError, Timeout
+from ._layout import ENDING, ENDING_BITS, MESSAGE, OUTPUT, VALUE
+from ._programs import Prepared
+from ._rebuild import Rebuilder
+
+_NO_FILL: Any = object()
+
+
+class Result:
+    """The outcome of one task."""
+
+    def __init__(self, results: "Results", index: int) -> None:
+        self._results, self._index = results, index
+
+    @functools.cached_property
+    def _outcome(self) -> tuple[Any, BaseException | None]:
+        return self._results._decode(self._index)
+
+    @property
+    def value(self) -> Any:
+        """What the task returned, or None if it failed."""
+        return self._outcome[0]
+
+    @property
+    def error(self) -> BaseException | None:
+        return self._outcome[1]
+
+    @property
+    def ok(self) -> bool:
+        return self.error is None
+
+    @property
+    def stdout(self) -> str:
+        return self._results._printed(self._index)
+
+    @property
+    def steps(self) -> int:
+        return int(self._results._harvest.summaries[self._index]) >> ENDING_BITS
+
+    def __repr__(self) -> str:
+        return f"Result(value={self.value!r})" if self.ok else f"Result(error={self.error!r})"
+
+
+class Results(Sequence[Result]):
+    """The outcomes of a call's tasks, in the order of the inputs, program by program."""
+
+    def __init__(
+        self,
+        prepared: Prepared,
+        harvest: Harvest,
+        shape: tuple[int, ...],
+        seed: int,
+        backend: str,
+        timings: dict[str, float],
+    ) -> None:
+        self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
+        self.setup_stdout = prepared.printed
+        self._prepared, self._harvest = prepared, harvest
+        self._rebuilder = Rebuilder(prepared.image.counterparts.objects, prepared.sources)
+        self._tasks_per_program = len(self) // max(prepared.count, 1)
+        for program in prepared.failures:
+            harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
+
+    def __len__(self) -> int:
+        return len(self._harvest.outcomes)
+
+    @overload
+    def __getitem__(self, key: int | tuple[int, int]) -> Result: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Result]: ...
+    def __getitem__(self, key: int | tuple[int, int] | slice) -> Result | list[Result]:
+        if isinstance(key, slice):
+            return [Result(self, index) for index in range(len(self))[key]]
+        places, sizes = (key, self.shape) if isinstance(key, tuple) else ((key,), (len(self),))
+        if len(places) != len(sizes):
+            raise IndexError(f"results of shape {self.shape} do not have {len(places)} indices")
+        index = 0
+        for place, size in zip(map(operator.index, places), sizes, strict=True):
+            if not -size <= place < size:
+                raise IndexError(f"index {key} is out of range for results of shape {self.shape}")
+            index = index * size + place % size
+        return Result(self, index)
+
+    def __iter__(self) -> Iterator[Result]:
+        return (Result(self, index) for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Results of {len(self):,} tasks on {self.backend}, {len(self.errors):,} failed>"
+
+    @functools.cached_property
+    def _endings(self) -> NDArray[np.uint8]:
+        return self._harvest.summaries.astype(np.uint8) & np.uint8((1 << ENDING_BITS) - 1)
+
+    @functools.cached_property
+    def _failed(self) -> NDArray[np.bool_]:
+        """Those known to have failed; an Irregular value may yet prove unable to travel."""
+        failed: NDArray[np.bool_] = (self._endings == ENDING["Unfinished"]) | (self._endings == ENDING["Raised"])
+        return failed
+
+    def _part(self, index: int, part: int) -> Any:
+        offset = int(self._harvest.outcomes[index])
+        return _core.decode_result(self._prepared.image.handle, self._harvest.arena(), offset, part, self._rebuilder)
+
+    def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
+        harvest = self._harvest
+        return _core.decode_values(
+            self._prepared.image.handle,
+            harvest.outcomes[chosen],
+            harvest.summaries[chosen],
+            harvest.arena(),
+            self._rebuilder,
+        )
+
+    def _decode(self, index: int) -> tuple[Any, BaseException | None]:
+        if self._endings[index] == ENDING["Unfinished"]:
+            failure = self._prepared.failures.get(index // self._tasks_per_program)
+            return None, Timeout("the timeout came before this task finished") if failure is None else failure
+        if self._endings[index] == ENDING["Raised"]:
+            return None, self._rebuilder.error(lambda: (self._part(index, VALUE), self._part(index, MESSAGE)))
+        try:
+            return self._values(slice(index, index + 1))[0], None
+        except ResultError as problem:
+            return None, problem.with_traceback(None)
+
+    def _printed(self, index: int) -> str:
+        packed = self._endings[index] > ENDING["Immediate"]
+        return "".join(self._part(index, OUTPUT) or ()) if packed else ""
+
+    def _doubtful(self, end: int | None = None) -> list[int]:
+        indices: list[int] = np.flatnonzero(self._failed[:end] | (self._endings[:end] == ENDING["Irregular"])).tolist()
+        return indices
+
+    @functools.cached_property
+    def errors(self) -> dict[int, BaseException]:
+        """The error of each task that failed, by its index."""
+        return {index: error for index in self._doubtful() if (error := self._decode(index)[1]) is not None}
+
+    def values(self) -> list[Any]:
+        """Every task's value. Raises the first error, if there is one."""
+        if not self._failed.any():
+            return self._values(slice(None))
+        errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
+        raise next(error for error in errors if error is not None)
+
+    def to_numpy(self, dtype: DTypeLike | None = None, fill: Any = _NO_FILL) -> NDArray[Any]:
+        """The values as an array of `shape`. Failed tasks give `fill`; without it, the first error is raised."""
+        if (self._endings == ENDING["Immediate"]).all():
+            array = immediates_as_array(self._harvest.outcomes, dtype)
+            if array is not None:
+                return array.reshape(self.shape)
+        if fill is _NO_FILL:
+            return convert_values(self.values(), dtype).reshape(self.shape)
+        succeeded = ~self._failed
+        irregular = np.flatnonzero(self._endings == ENDING["Irregular"]).tolist()
+        succeeded[[index for index in irregular if not self[index].ok]] = False
+        values = iter(self._values(succeeded))
+        return convert_values([next(values) if ok else fill for ok in succeeded.tolist()], dtype).reshape(self.shape)
