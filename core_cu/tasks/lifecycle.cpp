@@ -77,6 +77,10 @@ static FN void raise_memory_error(Vm& vm) {
 // limit, whenever collections happened to run.
 static FN void judge_collection(Vm& vm, bool grown) {
   u32 capacity = capacity_of(vm, vm.tier);
+#ifdef SNEK_STRESS
+  // An allocation of no words can be starved too.
+  if (vm.allocations > vm.allocation_quota && !vm.wanted) vm.wanted = 1;
+#endif
   bool stuck = !grown && vm.wanted && vm.steps_at_collection == vm.steps();
 #ifdef SNEK_STRESS
   if (vm.stressed) {
