@@ -1,6 +1,7 @@
 // Cursors and Iterators. Besides those of iteration.h, a cursor's source may be
 //   a string             the position is the next index
-//   a set, a dict view   the position is the next entry, and the limit is the size that it must keep
+//   a set, a dict view   the position is the next entry, and the limit is the size that it must keep; for
+//                        a dict, the count of items still to come lies above that
 //   an Iterator          which keeps its own place
 //   None                 it has ended, and stays so even if its container grows
 #include "objects/iteration.h"
@@ -26,6 +27,9 @@ static INLINE Value joined(Vm& vm, Step step) {
   return step.second.is_empty() ? step.first : make_pair(vm, step.first, step.second);
 }
 
+constexpr i64 ONE_TO_COME = i64(1) << 31;
+static INLINE i64 kept_size(const Cursor& cursor) { return cursor.limit.as_int() & (ONE_TO_COME - 1); }
+
 // No step of a container allocates more than a pair or a wide character.
 constexpr u32 WORDS_OF_A_STEP = 3;
 
@@ -49,7 +53,7 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
     case Kind::DictValues:
     case Kind::DictItems:
       opened.position = small_int(first_live_entry(entries_of(vm, iterable.viewed_as(Kind::Dict))));
-      opened.limit = small_int(read<Dict>(vm, iterable.viewed_as(Kind::Dict))->count);
+      opened.limit = small_int(read<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_TO_COME + 1));
       break;
     case Kind::Set:
     case Kind::FrozenSet: opened.limit = small_int(set_size(vm, iterable)); break;
@@ -84,7 +88,7 @@ static INLINE Value item_at(Vm& vm, Value source, u32 index) {
 
 static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
   Value dict = cursor.source.viewed_as(Kind::Dict);
-  if (UNLIKELY(small_int(read<Dict>(vm, dict)->count) != cursor.limit)) {
+  if (UNLIKELY(read<Dict>(vm, dict)->count != kept_size(cursor))) {
     return single(raise_error(vm, Type::RuntimeError, "dictionary changed size during iteration"));
   }
   DictEntries entries = entries_of(vm, dict);
@@ -92,6 +96,10 @@ static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
   for (u32 number = u32(cursor.position.as_int()) - backward; number < entries.used; number += direction) {
     const DictEntry& entry = entries.data[number];
     if (entry.key.is_empty()) continue;
+    if (UNLIKELY(cursor.limit.as_int() < ONE_TO_COME)) {
+      return single(raise_error(vm, Type::RuntimeError, "dictionary keys changed during iteration"));
+    }
+    cursor.limit = small_int(cursor.limit.as_int() - ONE_TO_COME);
     cursor.position = small_int(number + !backward);
     if (cursor.source.is(Kind::DictItems)) return {entry.key, entry.value};
     return single(cursor.source.is(Kind::DictKeys) ? entry.key : entry.value);
@@ -274,10 +282,11 @@ FN Value items_left(Vm& vm, Value iterator) {
   if (!is_set(cursor.source) && !is_dict_view(cursor.source)) {
     return small_int(position > length ? 0 : backward ? position : length - position);
   }
-  if (length != cursor.limit.as_int()) return small_int(0);
+  if (length != kept_size(cursor)) return small_int(0);
+  if (is_dict_view(cursor.source)) return small_int(cursor.limit.as_int() / ONE_TO_COME);
   CHECK(charge(vm, u64(length)));
   i64 left = 0;
-  while (!step_container(vm, cursor, backward).first.is_empty()) left++;
+  while (!step_set(vm, cursor).is_empty()) left++;
   return small_int(left);
 }
 

@@ -80,8 +80,9 @@ def namedtuple(
         raise TypeError("Got more default values than field names")
     # A function with the fields as its parameters binds keywords and defaults at the speed of any call.
     listed = ", ".join(fields) + ("," if len(fields) == 1 else "")
-    new = eval(f"lambda _cls, {listed}: _wrap(_cls, ({listed}))", {"_wrap": wrap})
-    new.__name__, new.__qualname__ = "__new__", f"{typename}.__new__"
+    scope = {}
+    exec(f"class {typename}:\n def __new__(_cls, {listed}): return _wrap(_cls, ({listed}))", {"_wrap": wrap}, scope)
+    new = scope[typename].__new__
     if defaults is not None:
         new.__defaults__ = given
     namespace = {

@@ -200,7 +200,7 @@ class _:
     __new__ = staticmethod(new_type)
     __name__ = property(class_name, set_class_name)
     __qualname__ = property(class_qualname, set_class_qualname)
-    __module__ = class_property("__module__", lambda cls: "builtins")
+    __module__ = class_property("__module__", lambda cls: "collections" if cls is deque else "builtins")
     __doc__ = class_property("__doc__", lambda cls: None)
     __annotations__ = class_property("__annotations__", fresh_annotations)
     __abstractmethods__ = class_property("__abstractmethods__", lack_abstract_methods)

@@ -183,5 +183,4 @@ class _:
             refill_deque(self, items[-steps:] + items[:-steps])
 
 
-define(deque, "__module__", "collections")
 set_class_module(deque, "collections")

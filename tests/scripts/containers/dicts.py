@@ -56,3 +56,11 @@ show(
     lambda: dict([1]), lambda: dict([(1, 2, 3)]), lambda: dict(1), lambda: {} < {}, lambda: {} | [], lambda: hash(keys)
 )
 show(lambda: {}.__delitem__(1), lambda: {(1, []): 1}, lambda: [] in {})
+
+
+def rename(d):
+    for key in d:
+        d[key + 10] = d.pop(key)
+
+
+show(lambda: rename(dict.fromkeys((1, 2))))
