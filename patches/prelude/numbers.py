@@ -147,9 +147,7 @@ def format_builtin(self: object, spec: str, /) -> str:
     return format(payload(self), spec) if spec else str(self)
 
 
-REAL_OPERATORS = (
-    "repr hash bool compare neg pos abs add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod"
-)
+REAL_OPERATORS = "hash bool compare neg pos abs add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod"
 
 
 @extend(int, REAL_OPERATORS + " invert and rand or ror xor rxor lshift rlshift rshift rrshift")
@@ -171,6 +169,9 @@ class _:
 
     def __rdivmod__(self, other: object, /) -> object:
         return divmod(payload(other), payload(self)) if isinstance(other, int) else NotImplemented
+
+    def __repr__(self) -> str:
+        return str(+payload(self))
 
     def __getnewargs__(self) -> tuple:
         return (int(payload(self)),)
@@ -211,7 +212,7 @@ def float_from_hex(text: str) -> float:
     return -result if text[0] == "-" else result
 
 
-@extend(float, REAL_OPERATORS)
+@extend(float, REAL_OPERATORS + " repr")
 class _:
     __format__ = format_builtin
 

@@ -249,6 +249,9 @@ class _:
             value = bytearray(value)
         payload(self)[plain_string_key(key)] = value
 
+    def __repr__(self) -> str:
+        return type_name(self) + repr(payload(self)).removeprefix("bytearray")
+
     def __iadd__(self, other: object, /) -> bytearray:
         payload(self).extend(buffer_bytes(other))
         return self

@@ -164,5 +164,6 @@ show(
     lambda: (7).__divmod__(2),
     lambda: (5).__lt__(7.0),
     lambda: (5).__float__(),
+    lambda: int.__repr__(True),
     lambda: ((bool(), bool([]), bool("a"), bool(0.0), bool(2**70))),
 )

@@ -35,6 +35,7 @@ show(
     lambda: bytes(bytearray(2)),
     lambda: bytearray("a", encoding="ascii"),
     lambda: bytes(Packet(b"ab")),
+    lambda: Packet(b"ab"),
 )
 show(
     lambda: bytes(-1),
