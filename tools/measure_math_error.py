@@ -4,6 +4,7 @@ import argparse
 import math
 import random
 import subprocess
+import sysconfig
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -66,7 +67,8 @@ def run_in_core(runner: Path, name: str, cases: list[list[float]]) -> list[float
         script.write_text(
             f"import math\nfor case in {lines!r}.split(';'):\n    print(math.{name}(*map(float, case.split())))"
         )
-        return list(map(float, subprocess.check_output([runner, ROOT / "patches", script]).split()))
+        output = subprocess.check_output([runner, ROOT / "patches", script, sysconfig.get_path("stdlib")])
+        return list(map(float, output.split()))
 
 
 def worst_error(results: list[float], truths: list[mpmath.mpf]) -> float:
@@ -76,7 +78,7 @@ def worst_error(results: list[float], truths: list[mpmath.mpf]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--samples", type=int, default=20000)
+    parser.add_argument("--samples", type=int, default=10000)
     parser.add_argument("--runner", type=Path, default=ROOT / "build/runner/run_script")
     options = parser.parse_args()
     mpmath.mp.prec = 120
