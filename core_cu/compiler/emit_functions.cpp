@@ -118,7 +118,9 @@ FN void Emitter::emit_yield(u32 destination, u32 source) {
     call_helper(wrapped, "AsyncYield", source);
     source = wrapped;
   }
-  u32 live = unit.top, handler = begin_suspension();
+  // The item need not be saved, unless it lies in a variable.
+  u32 live = unit.top - (source + 1 == unit.top && register_of(running->node->first) != source);
+  u32 handler = begin_suspension();
   emit(Op::Yield, destination, source, live);
   end_suspension(handler);
 }

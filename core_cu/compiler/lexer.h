@@ -102,6 +102,7 @@ struct Lexer : Compilation {
   FN bool at_closing_quote(Quoting quoting) const;
   FN void read_characters(Quoting quoting, bool in_spec, Position opening);
   FN void read_escape(TextBuilder& out, Quoting quoting);
+  FN void read_named_escape(TextBuilder& out);
   FN void read_hex_escape(TextBuilder& out, u32 digits, Quoting quoting);
 };
 

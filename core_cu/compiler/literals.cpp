@@ -102,6 +102,36 @@ FN void Lexer::read_hex_escape(TextBuilder& out, u32 digits, Quoting quoting) {
        start + 9);
 }
 
+#include "compiler/character_names.inc"
+
+// The character with this name in any case, or 0 if it is not among the everyday ones.
+static FN u32 character_named(Text name) {
+  const char* known = CHARACTER_NAMES;
+  NO_UNROLL for (u32 character : NAMED_CHARACTERS) {
+    u32 index = 0;
+    while (index < name.length && known[index] != ';' &&
+           u32(known[index]) == (is_ascii_letter(name[index]) ? name[index] & ~32u : name[index])) {
+      index++;
+    }
+    if (index == name.length && known[index] == ';') return character;
+    while (*known++ != ';') continue;
+  }
+  return 0;
+}
+
+FN void Lexer::read_named_escape(TextBuilder& out) {
+  u32 end = 2;
+  while (is_ascii_name_part(character(end)) || character(end) == ' ' || character(end) == '-') end++;
+  if (character(1) != '{' || character(end) != '}' || end == 2) {
+    return fail(token_position,
+                "(unicode error) 'unicodeescape' codec can't decode bytes: malformed \\N character escape");
+  }
+  u32 named = character_named(source.slice(cursor + 2, cursor + end));
+  if (!named) unsupported("\\N{name} for this character; write the character itself, or its \\u escape");
+  cursor += end + 1;
+  out.put(named);
+}
+
 static FN u32 simple_escape(u32 letter) {
   switch (letter) {
     case 'a': return '\a';
@@ -142,7 +172,7 @@ FN void Lexer::read_escape(TextBuilder& out, Quoting quoting) {
     cursor++;
     read_hex_escape(out, letter == 'x' ? 2 : letter == 'u' ? 4 : 8, quoting);
   } else if (letter == 'N' && !quoting.bytes) {
-    unsupported("the escape \\N{name} in a string; write the character, or its \\u escape");
+    read_named_escape(out);
   } else {
     out.put(u32('\\'));
   }

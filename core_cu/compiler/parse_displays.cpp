@@ -219,6 +219,7 @@ FN bool Parser::field(Activation& self) {
   if (at(Symbol::CloseBrace) || at(Symbol::Bang) || at(Symbol::Colon) || at(Symbol::Assign)) {
     fail(where(), "f-string: valid expression required before '%c'", source[token.start]);
   }
+  if (at(Symbol::Lambda)) fail(where(), "f-string: lambda expressions are not allowed without parentheses");
   CALL(start(Rule::expression_list, TEST | STARRED | MAY_YIELD));
   my.field = build(Form::Field, result->position(), result);
   if ((my.shows_itself = accept(Symbol::Assign)) && !failed()) {

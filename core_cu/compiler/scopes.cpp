@@ -283,6 +283,9 @@ FN bool Resolver::visit(Activation& self) {
     CALL(start_visit(my.child));
     node->has_walrus |= my.child->has_walrus;
   }
+  if ((node->is(Form::Iterate) || (node->is(Form::For) && scope->is_comprehension())) && node->first->has_walrus) {
+    fail(node->first->position(), "assignment expression cannot be used in a comprehension iterable expression");
+  }
   if (my.first_inside || node->is(Form::Generic)) close_scope();
   fold(*this, node);
   END;

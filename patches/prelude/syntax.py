@@ -114,11 +114,18 @@ def typing_module() -> Any:
 
 
 def make_type_variable(name: str, evaluate: Callable | None = None, constrained: bool = False) -> Any:
-    variable = typing_module().TypeVar(name, infer_variance=True)
-    if constrained:
-        variable._evaluate_constraints = evaluate
-    elif evaluate:
-        variable._evaluate_bound = evaluate
+    """A class with the attribute _evaluate_bound, _evaluate_constraints or _evaluate_value calls it when needed."""
+    cls = typing_module().TypeVar
+    hook = "_evaluate_constraints" if constrained else "_evaluate_bound"
+    if evaluate and not hasattr(cls, hook):
+        return (
+            cls(name, *evaluate(), infer_variance=True)
+            if constrained
+            else cls(name, bound=evaluate(), infer_variance=True)
+        )
+    variable = cls(name, infer_variance=True)
+    if evaluate:
+        setattr(variable, hook, evaluate)
     return variable
 
 
@@ -131,7 +138,10 @@ def make_parameter_specification(name: str) -> Any:
 
 
 def make_type_alias(name: str, parameters: tuple, evaluate: Callable) -> Any:
-    alias = typing_module().TypeAliasType(name, None, type_params=parameters)
+    cls = typing_module().TypeAliasType
+    if not hasattr(cls, "_evaluate_value"):
+        return cls(name, evaluate(), type_params=parameters)
+    alias = cls(name, None, type_params=parameters)
     alias._evaluate_value = evaluate
     return alias
 

@@ -114,14 +114,20 @@ print(
 )
 print(Derived._Derived__Inner.__qualname__, Derived._Derived__Inner._Inner__deep, Derived._Derived__private.__name__)
 
-import math as m, collections.abc
-import collections.abc as abstract
+import sys
+
+for name in ("made", "made.inner"):
+    sys.modules[name] = type(sys)(name)
+sys.modules["made"].inner = sys.modules["made.inner"]
+
+import math as m, made.inner
+import made.inner as inner
 from math import (
     floor,
     ceil as up,
 )
 
-print(m.floor is floor, up(1.5), collections.abc is abstract)
+print(m.floor is floor, up(1.5), made.inner is inner)
 names = {}
 exec("from bisect import *", names)
 print("bisect_left" in names)

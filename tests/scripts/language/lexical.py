@@ -11,6 +11,7 @@ print(eval("u'a' U'b'"), eval("Br'\\n' Rb'\\t'"), eval("'a\\\nb'"), repr(eval("r
 print(repr(eval("'''a\r\nb\rc\nd'''")), repr("""\
 x
  y"""))
+print(ascii("\N{DEGREE SIGN}\N{greek small letter pi}\N{EM DASH}"), ascii(f"\N{BULLET}{1}"), r"\N{x}")
 é, 名前, _1 = 1, 2, 3
 print(é + 名前 + _1)
 match = case = type_ = _ = 5

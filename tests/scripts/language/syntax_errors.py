@@ -97,6 +97,9 @@ x = (**a)
 x = a if b
 (a.b := 1)
 a := 1
+[a for a in (b := c)]
+(a for a in (b := c))
+f'{lambda a:1}'
 [(a := 1) for a in b]
 [a for b in c if (a := 1) for a in d]
 class A: [(a := 1) for b in c]
