@@ -46,11 +46,11 @@ def run_source(source: Any, mode: str, global_names: dict | None, local_names: A
         global_names = caller_globals()
         if local_names is None:
             local_names = caller_locals()
-    elif local_names is None:
-        local_names = global_names
+    else:
+        payload(global_names).setdefault("__builtins__", builtins_namespace)
+        if local_names is None:
+            local_names = global_names
     table = payload(global_names)
-    if "__builtins__" not in table:
-        table["__builtins__"] = vars(import_module("builtins", None, None, 0))
     if type(source) is not code:
         text = source_text(source, mode, "code")
         if mode == "eval":
