@@ -10,7 +10,7 @@ from .compilation import PORTABLE_LAYERS, ROOT, BuildError, Step, run_all, sourc
 
 DEFAULT_ARCHITECTURES = ["80", "90"]
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
-LARGEST_STACK = 4096
+LARGEST_STACK = 16384
 
 
 def find_nvcc() -> str | None:
@@ -32,6 +32,7 @@ def build_cubin(nvcc: str, architecture: str, output: Path) -> None:
     target = [nvcc, f"-arch=sm_{architecture}"]
     flags = ["-std=c++17", "-Icore_cu", "-x", "cu", "-rdc=true", "-cubin", "-fmad=false", f"-maxrregcount={REGISTERS}"]
     flags += ["-Xptxas", "-v", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
+    flags += os.environ.get("NVCCFLAGS", "").split()
     steps = []
     for file in sources("ports/cuda", *PORTABLE_LAYERS):
         unit = Path("build", f"sm_{architecture}", file).with_suffix(".cubin")

@@ -39,7 +39,24 @@ using i128 = __int128;
 #ifdef __CUDACC__
 
 // Words between one register of an interpreter and its next: the lanes of a warp interleave their frames.
+#ifdef LOCAL_WINDOW
+constexpr int REGISTER_STRIDE = 1;
+#else
 constexpr int REGISTER_STRIDE = 32;
+#endif
+
+// Opaque to the optimizer, which would otherwise widen work on a half back to 64 bits, at twice the instructions.
+INLINE u32 low_half(u64 word) {
+  u32 low;
+  asm("mov.b64 {%0, _}, %1;" : "=r"(low) : "l"(word));
+  return low;
+}
+INLINE u32 high_half(u64 word) {
+  u32 high;
+  asm("mov.b64 {_, %0}, %1;" : "=r"(high) : "l"(word));
+  return high;
+}
+INLINE u32 byte_of(u32 word, u32 index) { return __byte_perm(word, 0, 0x4440 + index); }
 
 INLINE u64 bits_of(double number) { return u64(__double_as_longlong(number)); }
 INLINE double double_from_bits(u64 bits) { return __longlong_as_double(i64(bits)); }
@@ -73,6 +90,10 @@ INLINE void memory_fence() { __threadfence(); }
 #else
 
 constexpr int REGISTER_STRIDE = 1;
+
+INLINE u32 low_half(u64 word) { return u32(word); }
+INLINE u32 high_half(u64 word) { return u32(word >> 32); }
+INLINE u32 byte_of(u32 word, u32 index) { return word >> 8 * index & 255; }
 
 INLINE u64 bits_of(double number) {
   u64 bits;

@@ -24,11 +24,11 @@ constexpr u32 HAS_SPEC = 256;                                                   
 struct Instruction {
   u64 bits;
 
-  INLINE Op op() const { return Op(u32(bits) & 255); }
-  INLINE u32 a() const { return u32(bits) >> 8 & 255; }
-  INLINE u32 b() const { return u32(bits) >> 16 & 255; }
-  INLINE u32 c() const { return u32(bits) >> 24; }
-  INLINE i32 wide() const { return i32(bits >> 32); }
+  INLINE Op op() const { return Op(byte_of(low_half(bits), 0)); }
+  INLINE u32 a() const { return byte_of(low_half(bits), 1); }
+  INLINE u32 b() const { return byte_of(low_half(bits), 2); }
+  INLINE u32 c() const { return byte_of(low_half(bits), 3); }
+  INLINE i32 wide() const { return i32(high_half(bits)); }
   INLINE i32 jump() const { return wide() >> 8; }
   INLINE i32 near_constant() const { return -i32(b() | (u32(wide()) & 255) << 8); }
 };

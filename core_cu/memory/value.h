@@ -76,8 +76,8 @@ struct [[nodiscard]] Value {
   INLINE bool operator==(Value other) const { return bits == other.bits; }
   INLINE bool operator!=(Value other) const { return bits != other.bits; }
 
-  INLINE u32 label() const { return u32(bits); }
-  INLINE u32 payload() const { return u32(bits >> 32); }
+  INLINE u32 label() const { return low_half(bits); }
+  INLINE u32 payload() const { return high_half(bits); }
   INLINE u32 offset() const { return payload(); }
 
   INLINE bool is_int() const { return (label() & 1) == 0; }  // a small one: not a BigInt, nor a Bool

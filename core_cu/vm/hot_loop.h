@@ -29,6 +29,12 @@ struct Hot {
   // The low bits of the pc at which the fuel ends if no jump is taken. So counting steps costs only jumps anything.
   u32 deadline;
 
+  INLINE Value& reg(i32 index) const {
+#ifdef LOCAL_WINDOW
+    __builtin_assume(__isLocal(frame));
+#endif
+    return at(frame, index);
+  }
   INLINE u32 pc_bits() const { return u32(reinterpret_cast<uintptr_t>(pc)); }
   INLINE bool has_fuel() const { return i32(deadline - pc_bits()) >= 0; }
   INLINE void jump(i32 distance) { pc += distance, deadline += u32(distance) * 8; }
@@ -45,7 +51,11 @@ struct Hot {
     deadline = pc_bits() + u32(vm.fuel) * 8;
   }
   INLINE void store(Vm& vm) const { vm.pc = pc, vm.frame = frame, vm.depth = depth, store_fuel(vm); }
-  INLINE void reload(Vm& vm) { pc = vm.pc, frame = vm.frame, depth = vm.depth, load_fuel(vm); }
+  INLINE void reload(Vm& vm) { pc = vm.pc, frame = vm.frame, depth = vm.depth, load_fuel(vm);
+#ifdef LOCAL_WINDOW
+ frame = (Value*)__cvta_local_to_generic(__cvta_generic_to_local(vm.frame));
+#endif
+}
   INLINE void load(Vm& vm) { heap = vm.heap, image = vm.image, image_words = vm.header().words, reload(vm); }
 
   template <class T>
@@ -103,7 +113,7 @@ struct Hot {
 // Runs instructions up to and including the next that may jump, or just one. Returns whether it can go on.
 template <bool ONE_STEP = false>
 INLINE bool run_block(Vm& vm, Hot& hot) {
-#define R(index) at(hot.frame, i32(index))
+#define R(index) hot.reg(i32(index))
 #define A R(instruction.a())
 #define B R(instruction.b())
 #define C R(instruction.c())
@@ -339,7 +349,7 @@ INLINE bool run_block(Vm& vm, Hot& hot) {
           instance->cls = self, instance->extra = small_int(0);
           NO_UNROLL
           for (u32 slot = 0; slot < count; slot++) instance->slots()[slot] = empty();
-          R(base + OWNER_SLOT) = self = reference_to(vm, instance, Kind::Instance);
+          R(i32(base) + OWNER_SLOT) = self = reference_to(vm, instance, Kind::Instance);
         }
         if (!self.is_empty()) R(base) = self;
         R(base - 1) = x;
@@ -398,7 +408,7 @@ INLINE bool run_block(Vm& vm, Hot& hot) {
           base = hot.free_register();
           if (generator->state > Generator::Suspended || generator->resume_at & PRIVATE_PC) break;
           if (!hot.can_enter(vm, &R(base), generator->words - WORDS_OF<Generator>)) break;
-          R(base + FUNCTION_SLOT) = generator->function, R(base + OWNER_SLOT) = x;
+          R(i32(base) + FUNCTION_SLOT) = generator->function, R(i32(base) + OWNER_SLOT) = x;
           hot.enter(&R(base), base, Destination(Use::Next, instruction.a()).resuming(), generator->resume_at);
           count = generator->live;
           NO_UNROLL

@@ -73,6 +73,16 @@ extern "C" __global__ void run_slice(Job* shared_job) {
   Vm vm;
   vm.status = Status::Idle;
   if (employed) resume_lane(vm, job, lane);
+#ifdef LOCAL_WINDOW
+  Value window[WINDOW_WORDS];
+  Value* saved = vm.window;
+  if (employed && vm.status != Status::Idle) {
+    for (int i = 0; i < vm.window_limit - saved; i++) window[i] = saved[i];
+    if (vm.frame) vm.frame = window + (vm.frame - saved);
+    vm.window_limit = window + (vm.window_limit - saved);
+  }
+  vm.window = window;
+#endif
 
   bool tasks_left = true, last = false;
   u32 age = 0;     // turns that this lane's task has taken
@@ -108,6 +118,14 @@ extern "C" __global__ void run_slice(Job* shared_job) {
     wasted += turns * __popc(__ballot_sync(ALL_LANES, employed && resting));
     last = any_lane(nanoseconds() >= deadline);
   }
+#ifdef LOCAL_WINDOW
+  if (employed && vm.status != Status::Idle) {
+    for (int i = 0; i < vm.window_limit - window; i++) saved[i] = window[i];
+    if (vm.frame) vm.frame = saved + (vm.frame - window);
+    vm.window_limit = saved + (vm.window_limit - window);
+    vm.window = saved;
+  }
+#endif
   if (employed) suspend_lane(vm, job, lane);
 }
 
