@@ -10,7 +10,7 @@ from .compilation import PORTABLE_LAYERS, ROOT, BuildError, Step, run_all, sourc
 
 DEFAULT_ARCHITECTURES = ["80", "90"]
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
-LARGEST_STACK = 16384
+LARGEST_STACK = 4096
 
 
 def find_nvcc() -> str | None:
@@ -31,6 +31,8 @@ def architectures() -> list[str]:
 def build_cubin(nvcc: str, architecture: str, output: Path) -> None:
     target = [nvcc, f"-arch=sm_{architecture}"]
     flags = ["-std=c++17", "-Icore_cu", "-x", "cu", "-rdc=true", "-cubin", "-fmad=false", f"-maxrregcount={REGISTERS}"]
+    # Without this, a switch becomes a tree of comparisons.
+    flags += ["--jump-table-density=0"]
     flags += ["-Xptxas", "-v", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
     flags += os.environ.get("NVCCFLAGS", "").split()
     steps = []

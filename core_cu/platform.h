@@ -39,11 +39,7 @@ using i128 = __int128;
 #ifdef __CUDACC__
 
 // Words between one register of an interpreter and its next: the lanes of a warp interleave their frames.
-#ifdef LOCAL_WINDOW
-constexpr int REGISTER_STRIDE = 1;
-#else
 constexpr int REGISTER_STRIDE = 32;
-#endif
 
 // Opaque to the optimizer, which would otherwise widen work on a half back to 64 bits, at twice the instructions.
 INLINE u32 low_half(u64 word) {
@@ -76,6 +72,30 @@ INLINE bool subtract_overflows(i64 left, i64 right, i64& difference) {
 INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
   product = i64(u64(left) * u64(right));
   return __mul64hi(left, right) != product >> 63;
+}
+
+// The compiler's own divisions are calls, which the hot loop must not make. Newton's method from the hardware's
+// estimate gives the reciprocal to the last bit, and one correction then rounds a quotient correctly, barring
+// underflow.
+INLINE double reciprocal(double number) {
+  double estimate;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(number));
+  estimate = __hiloint2double(__double2hiint(estimate), 1);
+  double error = fma(-number, estimate, 1.0);
+  estimate = fma(estimate, fma(error, error, error), estimate);
+  return fma(estimate, fma(-number, estimate, 1.0), estimate);
+}
+INLINE double divide_moderate(double dividend, double divisor) {
+  double inverse = reciprocal(divisor), quotient = dividend * inverse;
+  return dividend == 0 ? quotient : fma(inverse, fma(-divisor, quotient, dividend), quotient);
+}
+INLINE u64 divide_62_bits(u64 dividend, u64 divisor) {
+  if ((high_half(dividend) | high_half(divisor)) == 0) return low_half(dividend) / low_half(divisor);
+  double inverse = reciprocal(double(divisor));
+  i64 quotient = i64(double(dividend) * inverse);
+  quotient += __double2ll_rd(double(i64(dividend - quotient * divisor)) * inverse);
+  i64 remainder = i64(dividend - quotient * divisor);
+  return quotient + (remainder >= i64(divisor)) - (remainder < 0);
 }
 
 INLINE u64 atomic_add(u64* counter, u64 amount) {
@@ -117,6 +137,9 @@ INLINE bool subtract_overflows(i64 left, i64 right, i64& difference) {
 INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
   return __builtin_mul_overflow(left, right, &product);
 }
+
+INLINE double divide_moderate(double dividend, double divisor) { return dividend / divisor; }
+INLINE u64 divide_62_bits(u64 dividend, u64 divisor) { return dividend / divisor; }
 
 INLINE u64 atomic_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }
 INLINE u64 atomic_exchange(u64* word, u64 value) { return __atomic_exchange_n(word, value, __ATOMIC_SEQ_CST); }

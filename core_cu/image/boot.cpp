@@ -9,6 +9,7 @@
 #include "objects/dict.h"
 #include "objects/protocol.h"
 #include "vm/call.h"
+#include "vm/intrinsics.h"
 
 namespace snek {
 
@@ -33,6 +34,15 @@ static const char* const NAME_TEXTS[] = {
 #define DUNDER(text) "__" #text "__",
 #include "memory/names.def"
 };
+
+extern TABLE NativeRow introspection_natives[];
+
+static Intrinsic intrinsic_of(const NativeRow& row, u32 number) {
+#define INTRINSIC(id, text) \
+  if (!strcmp(row.name, text)) return Intrinsic::id;
+  INTRINSICS(INTRINSIC)
+  return native_tables[number >> 8] == introspection_natives ? Intrinsic::NeedsFrames : Intrinsic::None;
+}
 
 // Works in a heap so large that nothing moves, and so may write its references straight into the image's header.
 class Founder {
@@ -112,7 +122,7 @@ class Founder {
     Builtin* builtin = NEED(allocate<Builtin>(vm, Kind::Builtin));
     builtin->native = u16(number), builtin->fewest = row.fewest, builtin->most = row.most;
     builtin->receiver = method_of && method_of->kind != Kind::Instance ? method_of->kind : Kind::Empty;
-    builtin->binds = method_of != nullptr, builtin->unused = 0;
+    builtin->binds = method_of != nullptr, builtin->intrinsic = u16(intrinsic_of(row, number));
     builtin->name = TRY(make_str(vm, name.c_str())), builtin->owner = owner, builtin->body = none();
     return reference_to(vm, builtin, Kind::Builtin);
   }

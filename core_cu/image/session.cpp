@@ -2,23 +2,24 @@
 
 #include "image/freeze.h"
 #include "objects/dict.h"
+#include "objects/protocol.h"
 #include "vm/hot_loop.h"
 
 namespace snek {
 
-void run_on_host(Vm& vm) {
+template <bool ONE_STEP>
+static void run_blocks(Vm& vm) {
   Hot hot;
+  hot.look_at_image(vm.image);
   hot.load(vm);
-  while (run_block(vm, hot)) continue;
+  for (bool running = true; running;) {
+    Exit exit = run_block<ONE_STEP>(vm, hot);
+    running = (LIKELY(exit == Exit::Jumped) || finish_block(vm, hot, exit)) && hot.has_fuel() && !ONE_STEP;
+  }
   hot.store(vm);
 }
 
-static void run_one_step(Vm& vm) {
-  Hot hot;
-  hot.load(vm);
-  run_block<true>(vm, hot);
-  hot.store(vm);
-}
+void run_on_host(Vm& vm) { run_blocks<false>(vm); }
 
 Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 home_words)
     : vm(), image_(std::move(image)), home_(new u64[2 * half_block_words(home_words)]), window_(new u64[WINDOW_WORDS]) {
@@ -71,7 +72,7 @@ bool Session::call(Value function, Value first, Value second, i64 steps) {
   for (;;) {
     maintain_with_blocks();
     if (vm.status == Status::Running && after_step) {
-      run_one_step(vm);
+      run_blocks<true>(vm);
       if (vm.status == Status::Running) after_step(vm);
     } else if (vm.status == Status::Running) {
       run_on_host(vm);

@@ -180,7 +180,7 @@ struct Builtin : Object {
   u8 fewest, most;
   Kind receiver;  // what the first argument must be, or Kind::Empty
   u8 binds;       // whether it becomes a Method when read from an instance
-  u16 unused;
+  u16 intrinsic;  // see vm/intrinsics.h
   Value name;
   Value owner;  // a Class, or the name of a module
   Value body;   // a Function or None

@@ -67,8 +67,10 @@ static FN Value frame_at(Vm& vm, Args args) {
 static FN Value handled_exception(Vm& vm, Args) { return vm.handling; }
 
 static FN Value recursion_limit(Vm& vm, Args args) {
+  i32 depth = vm.recursion_limit - vm.calls_left;
   if (args.count)
     vm.recursion_limit = i32(larger(i64(1), smaller(TRY(index_argument(vm, args[0])).as_int(), i64(1) << 30)));
+  vm.calls_left = vm.recursion_limit - depth;
   return small_int(vm.recursion_limit);
 }
 

@@ -85,7 +85,10 @@ static FN Value meaning_of(Vm& vm, Value attribute, bool has_fallback) {
   if (attribute.is(Kind::Class))
     return view<Class>(vm, attribute)->metaclass == vm.type(Type::Type) ? attribute : empty();
   if (!attribute.is(Kind::Instance)) return attribute;
-  if (find_special(vm, attribute, Name::get_).is_empty() && find_special(vm, attribute, Name::set_).is_empty()) {
+  // The builtin descriptors are in use before the prelude has given them a __get__.
+  bool builtin = view<Class>(vm, class_of(vm, attribute))->flags & Class::BUILTIN;
+  if (!builtin && find_special(vm, attribute, Name::get_).is_empty() &&
+      find_special(vm, attribute, Name::set_).is_empty()) {
     return attribute;
   }
   Kind view = is_exactly(vm, attribute, Type::StaticMethod)                ? Kind::StaticMethod

@@ -2,7 +2,7 @@
 
 #include "objects/class.h"
 #include "vm/call.h"
-#include "vm/hot_loop.h"
+#include "vm/hot_state.h"
 
 namespace snek {
 

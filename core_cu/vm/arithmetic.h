@@ -9,57 +9,63 @@ namespace snek {
 INLINE bool both_ints(Value left, Value right) { return ((left.label() | right.label()) & 1) == 0; }
 INLINE bool both_floats(Value left, Value right) { return (left.label() & right.label() & 3) == 3; }
 
-INLINE bool as_double(Value value, double& number) {
-  if (value.is_tagged_float()) {
-    number = value.as_tagged_float();
-    return true;
-  }
-  // Larger ints would be rounded, which comparison and division must not do.
-  number = double(value.as_int());
-  return value.is_int() && value.bits + (u64(1) << 54) < u64(1) << 55;
+// Larger ints would be rounded, which comparison and division must not do.
+INLINE bool is_exact_double(Value value) {
+  return value.is_tagged_float() || (value.is_int() && value.payload() + (1u << 22) < 1u << 23);
 }
+INLINE double as_double(Value value) { return value.is_int() ? double(value.as_int()) : value.as_tagged_float(); }
 
 INLINE bool as_doubles(Value left, Value right, double& first, double& second) {
   if (LIKELY(both_floats(left, right))) {
     first = left.as_tagged_float(), second = right.as_tagged_float();
     return true;
   }
-  return as_double(left, first) && as_double(right, second);
+  if (!is_exact_double(left) || !is_exact_double(right)) return false;
+  first = as_double(left), second = as_double(right);
+  return true;
 }
+
+template <BinaryOp OP>
+INLINE bool integer_arithmetic(Value left, Value right, Value& result) {
+  i64 word;
+  bool overflowed = OP == BinaryOp::Add        ? add_overflows(i64(left.bits), i64(right.bits), word)
+                    : OP == BinaryOp::Subtract ? subtract_overflows(i64(left.bits), i64(right.bits), word)
+                                               : multiply_overflows(left.as_int(), i64(right.bits), word);
+  result = {u64(word)};
+  return !overflowed;
+}
+
+INLINE bool is_moderate(double number) { return fabs(number) > 1e-100 && fabs(number) < 1e100; }
 
 template <BinaryOp OP>
 INLINE bool quick_arithmetic(Value left, Value right, Value& result) {
-  if (OP != BinaryOp::Divide && both_ints(left, right)) {
-    i64 word;
-    bool overflowed = OP == BinaryOp::Add        ? add_overflows(i64(left.bits), i64(right.bits), word)
-                      : OP == BinaryOp::Subtract ? subtract_overflows(i64(left.bits), i64(right.bits), word)
-                                                 : multiply_overflows(left.as_int(), i64(right.bits), word);
-    result = {u64(word)};
-    return !overflowed;
-  }
+  if (OP != BinaryOp::Divide && both_ints(left, right)) return integer_arithmetic<OP>(left, right, result);
+  // Programs count by adding the outcome of a test.
+  if (OP == BinaryOp::Add && left.is_int() && right.is(Kind::Bool))
+    return integer_arithmetic<OP>(left, small_int(right.payload()), result);
   double first, second;
-  if (!as_doubles(left, right, first, second) || (OP == BinaryOp::Divide && second == 0)) return false;
+  if (!as_doubles(left, right, first, second)) return false;
+  if (OP == BinaryOp::Divide && !(is_moderate(second) && (is_moderate(first) || first == 0))) return false;
   result = tag_float(OP == BinaryOp::Add        ? first + second
                      : OP == BinaryOp::Subtract ? first - second
                      : OP == BinaryOp::Multiply ? first * second
-                                                : first / second);
+                                                : divide_moderate(first, second));
   return result.is_tagged_float();
 }
 
-// // and % by a positive int. Both operands are doubled by their tags, which leaves the quotient as it is.
+// // and % by a positive int.
 template <BinaryOp OP>
 INLINE bool quick_division(Value left, Value right, Value& result) {
-  i64 dividend = i64(left.bits), divisor = i64(right.bits);
-  if (!both_ints(left, right) || divisor <= 0) return false;
-  if ((divisor & (divisor - 1)) == 0) {
-    result = OP == BinaryOp::Modulo ? Value{u64(dividend & (divisor - 1))}
-                                    : small_int(dividend >> (63 - leading_zeros(divisor)));
+  if (!both_ints(left, right) || i64(right.bits) <= 0) return false;
+  if ((right.bits & (right.bits - 1)) == 0) {
+    result = OP == BinaryOp::Modulo ? Value{left.bits & (right.bits - 1)}
+                                    : small_int(i64(left.bits) >> (63 - leading_zeros(right.bits)));
     return true;
   }
   // Flooring a negative quotient is complementing the quotient of the complement.
-  i64 sign = dividend >> 63;
-  i64 quotient = i64(u64(dividend ^ sign) / u64(divisor)) ^ sign;
-  result = OP == BinaryOp::Modulo ? Value{u64(dividend) - u64(quotient) * u64(divisor)} : small_int(quotient);
+  i64 sign = i64(left.bits) >> 63;
+  u64 quotient = divide_62_bits(u64(left.as_int() ^ sign), right.bits >> 1) ^ u64(sign);
+  result = {OP == BinaryOp::Modulo ? left.bits - quotient * right.bits : quotient << 1};
   return true;
 }
 
@@ -79,14 +85,10 @@ INLINE bool quick_shift(Value left, Value right, Value& result) {
   return OP == BinaryOp::ShiftRight || i64(result.bits) >> count == i64(left.bits);
 }
 
-// An Order, or 0. Two strings of the image are known to be unequal if they are not the same.
-INLINE u32 quick_order(Value left, Value right, bool only_equality) {
+// The Order of two numbers, or 0.
+INLINE u32 quick_order(Value left, Value right) {
   if (LIKELY(both_ints(left, right))) return i64(left.bits) < i64(right.bits) ? LESS : left == right ? EQUAL : GREATER;
   double first, second;
-  if (left.is(Kind::Str)) {
-    bool known = left == right || (left.label() == right.label() && left.is_image());
-    return known && only_equality ? left == right ? EQUAL : UNORDERED : 0;
-  }
   return as_doubles(left, right, first, second) ? order_of(first, second) : 0;
 }
 

@@ -69,7 +69,7 @@ FN Link reach_caller(Vm& vm) {
 }
 
 FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
-  if (UNLIKELY(vm.depth >= vm.recursion_limit)) {
+  if (UNLIKELY(vm.calls_left <= 0)) {
     return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded");
   }
   frame = above(registers_top(vm), HEADER_WORDS);
@@ -84,13 +84,13 @@ FN void push_frame(Vm& vm, Value* frame, Value function, Destination destination
   at(frame, LINK_SLOT) = Link(destination, words_between(vm.frame, frame), save_pc(vm)).word;
   at(frame, OWNER_SLOT) = owner;
   vm.frame = frame, vm.pc = pc;
-  vm.depth++;
+  vm.calls_left--;
 }
 
 FN void pop_frame(Vm& vm, Link link) {
   vm.frame = above(vm.frame, -link.distance());
   vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), link.pc());
-  vm.depth--;
+  vm.calls_left++;
 }
 
 FN void start_frames(Vm& vm, Value function, Value first, Value second) {
@@ -102,7 +102,7 @@ FN void start_frames(Vm& vm, Value function, Value first, Value second) {
   at(vm.frame, LINK_SLOT) = Link(Use::Finish, 0, 0).word;
   at(vm.frame, 0) = first, at(vm.frame, 1) = second;
   vm.pc = view<Instruction>(vm, object->code) + object->entry;
-  vm.depth = 0;
+  vm.calls_left = vm.recursion_limit;
   vm.spilled = vm.handling = none();
   vm.status = Status::Running;
 }

@@ -207,7 +207,7 @@ class _Run:
         self._job["tiers"] = self._pool.tiers
         machine.write(self._job_address, self._job)
         started = time.perf_counter()
-        machine.run_slice(self._job_address, self._warps)
+        machine.run_slice(self._job_address, self._get("image"), self._warps)
         self._harvest.kernel_seconds += time.perf_counter() - started
         machine.read(self._job_address, self._job)
         self._set(slice_number=self._get("slice_number") + 1)

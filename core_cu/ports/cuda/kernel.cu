@@ -29,31 +29,8 @@ INLINE u32 warp_minimum(u32 value) {
 }
 
 INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
+INLINE bool can_run(const Vm& vm) { return vm.status == Status::Running && vm.fuel >= 0; }
 INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
-
-// Lanes that are deeper in calls, and then those earlier in the code, go first: the others wait where paths rejoin.
-INLINE u32 rank_of(const Hot& hot, u32 depth_mask) {
-  return ((u32(511 - smaller(hot.depth, 511)) << 22 & depth_mask) | (hot.pc_bits() >> 3 & 0x3fffff)) + 1;
-}
-
-// Returns the number of turns. `ran` says whether this lane had one.
-static __device__ __noinline__ u32 run_period(Vm& vm, bool in_step, u32 depth_mask, bool& ran) {
-  Hot hot = {};
-  u32 rank = SITS_OUT, turn = 0;
-  bool loaded = vm.status == Status::Running && vm.fuel >= 0, had_turn = false;
-  if (loaded) hot.load(vm), rank = rank_of(hot, depth_mask);
-  for (; turn < TURNS_BETWEEN_SERVICES; turn++) {
-    u32 first = warp_minimum(rank);
-    if (first == WANTS_SERVICE || first == SITS_OUT) break;
-    if (rank == first || (!in_step && rank != SITS_OUT)) {
-      had_turn = true;
-      rank = run_block(vm, hot) ? rank_of(hot, depth_mask) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
-    }
-  }
-  if (loaded) hot.store(vm);
-  ran = had_turn || !loaded;
-  return turn;
-}
 
 // Gives the warp's idle lanes neighbouring tasks. Returns whether any are left after them.
 INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
@@ -65,68 +42,95 @@ INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
   return !idle || first + __popc(idle) < job.task_count;
 }
 
-extern "C" __global__ void run_slice(Job* shared_job) {
-  Job& job = *shared_job;
-  u64 warp = (u64(blockIdx.x) * blockDim.x + threadIdx.x) / 32, lane = warp * job.lanes_per_warp + threadIdx.x % 32;
-  bool employed = threadIdx.x % 32 < job.lanes_per_warp && lane < job.lane_count;
-  u64 deadline = nanoseconds() + job.slice_nanoseconds;
+// What a lane keeps between periods.
+struct Lane {
   Vm vm;
-  vm.status = Status::Idle;
-  if (employed) resume_lane(vm, job, lane);
-#ifdef LOCAL_WINDOW
-  Value window[WINDOW_WORDS];
-  Value* saved = vm.window;
-  if (employed && vm.status != Status::Idle) {
-    for (int i = 0; i < vm.window_limit - saved; i++) window[i] = saved[i];
-    if (vm.frame) vm.frame = window + (vm.frame - saved);
-    vm.window_limit = window + (vm.window_limit - saved);
-  }
-  vm.window = window;
-#endif
+  u64 number, deadline;
+  u32 age;     // turns that its task has taken
+  u32 wasted;  // turns that the warp's lanes have spent with nothing to do
+  u32 periods_starved;
+  bool employed, resting, tasks_left;
+};
 
-  bool tasks_left = true, last = false;
-  u32 age = 0;     // turns that this lane's task has taken
-  u32 wasted = 0;  // turns that lanes have spent with nothing to do
-  u32 periods_starved = 0;
-  for (;;) {
-    // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
-    bool resting = has_finished(vm) || vm.status == Status::Idle;
-    u32 longest_task = ~warp_minimum(resting ? ~age : ~0u);
-    bool refills = last || !any_lane(vm.status == Status::Running) || wasted / u32(job.patience) > longest_task;
-    if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
-      volunteer_collection(vm);
+enum class Plan { Stop, InOrder, AllAtOnce };
+
+// Serves the warp after a period of so many turns, and says how to run the next.
+static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
+  Vm& vm = lane.vm;
+  lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
+  if (!lane.resting) lane.age += turns;
+  lane.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
+  bool last = turns && any_lane(nanoseconds() >= lane.deadline);
+  // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
+  bool resting = has_finished(vm) || vm.status == Status::Idle;
+  u32 longest_task = ~warp_minimum(resting ? ~lane.age : ~0u);
+  bool refills = last || !any_lane(!resting && !is_waiting(vm, job)) || lane.wasted / u32(job.patience) > longest_task;
+  if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
+    volunteer_collection(vm);
+  __syncwarp();
+  if (vm.status != Status::Idle && (refills || !resting) && !can_run(vm)) serve_lane(vm, job);
+  if (last) return Plan::Stop;
+  if (refills) {
+    if (vm.status == Status::Idle) lane.age = 0;
+    lane.wasted = 0;
+    if (lane.tasks_left) lane.tasks_left = take_tasks(vm, job, lane.employed);
     __syncwarp();
-    if (vm.status != Status::Idle && (refills || !resting) && (vm.status != Status::Running || vm.fuel < 0))
-      serve_lane(vm, job);
-    if (last) break;
-    if (refills) {
-      if (vm.status == Status::Idle) age = 0;
-      wasted = 0;
-      if (tasks_left) tasks_left = take_tasks(vm, job, employed);
-      __syncwarp();
-      if (vm.status == Status::NeedsInput) serve_lane(vm, job);
-    }
-    if (!any_lane(vm.status != Status::Idle && !is_waiting(vm, job)) &&
-        !(tasks_left && any_lane(employed && vm.status == Status::Idle)))
-      break;
+    if (vm.status == Status::NeedsInput) serve_lane(vm, job);
+  }
+  lane.resting = has_finished(vm) || vm.status == Status::Idle;
+  if (!any_lane(vm.status == Status::Idle ? lane.employed && lane.tasks_left : !is_waiting(vm, job))) return Plan::Stop;
+  // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
+  bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
+  return job.regrouping && !starving ? Plan::InOrder : Plan::AllAtOnce;
+}
 
-    // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
-    bool ran, starving = any_lane(periods_starved >= PERIODS_TO_STARVE);
-    u32 turns = run_period(vm, job.regrouping && !starving, job.regrouping == 1 ? ~0u : 0, ran);
-    periods_starved = ran ? 0 : periods_starved + 1;
-    if (!resting) age += turns;
-    wasted += turns * __popc(__ballot_sync(ALL_LANES, employed && resting));
-    last = any_lane(nanoseconds() >= deadline);
+// Lanes that are deeper in calls, and then those earlier in the code, go first: the others wait where paths rejoin.
+INLINE u32 rank_of(const Hot& hot, u32 depth_mask, u32 pc_mask) {
+  if (!hot.has_fuel()) return WANTS_SERVICE;
+  return (u32(hot.calls_left) << 21 & depth_mask) + (hot.pc_bits() >> 3 & pc_mask) + 1;
+}
+
+// The hot loop lies in the kernel itself, where it has the most registers and saves none.
+extern "C" __global__ void run_slice(Job* job, const u64* image) {
+  Lane lane;
+  Vm& vm = lane.vm;
+  lane.number = (u64(blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job->lanes_per_warp + threadIdx.x % 32;
+  lane.employed = threadIdx.x % 32 < job->lanes_per_warp && lane.number < job->lane_count;
+  lane.deadline = nanoseconds() + job->slice_nanoseconds;
+  lane.age = lane.wasted = lane.periods_starved = 0;
+  lane.resting = lane.tasks_left = true;
+  vm.status = Status::Idle;
+  if (lane.employed) resume_lane(vm, *job, lane.number);
+
+  Hot hot = {};
+  hot.look_at_image(image);
+  u32 turns = 0;
+  bool passed_over = false;
+  for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
+    u32 pc_mask = plan == Plan::InOrder ? (1u << 21) - 1 : 0,
+        depth_mask = plan == Plan::InOrder && job->regrouping == 1 ? 1023u << 21 : 0;
+    bool loaded = passed_over = can_run(vm);
+    if (loaded) hot.load(vm);
+    u32 rank = loaded ? rank_of(hot, depth_mask, pc_mask) : SITS_OUT;
+    for (turns = 1; turns < TURNS_BETWEEN_SERVICES; turns++) {
+      u32 first = warp_minimum(rank);
+      if (first == WANTS_SERVICE || first == SITS_OUT) break;
+      Exit exit = Exit::Jumped;
+      if (rank == first) {
+        passed_over = false;
+        exit = run_block(vm, hot);
+        rank = rank_of(hot, depth_mask, pc_mask);
+      }
+      if (!any_lane(exit != Exit::Jumped)) continue;
+      if (exit != Exit::Jumped) {
+        rank = finish_block(vm, hot, exit) ? rank_of(hot, depth_mask, pc_mask)
+               : has_finished(vm)          ? SITS_OUT
+                                           : WANTS_SERVICE;
+      }
+    }
+    if (loaded) hot.store(vm);
   }
-#ifdef LOCAL_WINDOW
-  if (employed && vm.status != Status::Idle) {
-    for (int i = 0; i < vm.window_limit - window; i++) saved[i] = window[i];
-    if (vm.frame) vm.frame = saved + (vm.frame - window);
-    vm.window_limit = saved + (vm.window_limit - window);
-    vm.window = saved;
-  }
-#endif
-  if (employed) suspend_lane(vm, job, lane);
+  if (lane.employed) suspend_lane(vm, *job, lane.number);
 }
 
 }  // namespace snek

@@ -1,0 +1,202 @@
+// The part of an interpreter that the hot loop keeps in machine registers, and its quick ways to objects.
+#pragma once
+
+#include "objects/class.h"
+#include "objects/probe.h"
+#include "objects/sequence.h"
+#include "vm/frames.h"
+
+namespace snek {
+
+// The most fuel that an interpreter holds at once.
+constexpr i64 QUANTUM = 1 << 20;
+
+// What a quick test found. It is Unknown if finding out takes a call.
+enum Answer : u32 { NO, YES, UNKNOWN };
+
+struct Hot {
+  const Instruction* pc;
+  Value* frame;
+  u64* heap;
+  const u64* image;
+  u32 image_words;
+  i32 calls_left;
+  u32 window_limit;  // the low bits of the address
+  // The low bits of the pc at which the fuel ends if no jump is taken. So counting steps costs only jumps anything.
+  u32 deadline;
+
+  static INLINE u32 low_bits(const void* address) { return low_half(reinterpret_cast<uintptr_t>(address)); }
+  INLINE u32 pc_bits() const { return low_bits(pc); }
+  INLINE bool has_fuel() const { return i32(deadline - pc_bits()) >= 0; }
+  INLINE void spend(u32 steps) { deadline -= steps * 8; }
+  INLINE void jump(i32 distance) { pc += distance, deadline += u32(distance) * 8; }
+  INLINE void go_to(u32 image_offset) {
+    deadline -= pc_bits();
+    pc = reinterpret_cast<const Instruction*>(image + image_offset);
+    deadline += pc_bits();
+  }
+  INLINE u64 image_offset() const { return (reinterpret_cast<uintptr_t>(pc) - reinterpret_cast<uintptr_t>(image)) / 8; }
+
+  INLINE void store_fuel(Vm& vm) const { vm.fuel = i32(deadline - pc_bits()) >> 3; }
+  INLINE void load_fuel(Vm& vm) {
+    if (UNLIKELY(vm.fuel < -QUANTUM)) vm.reserve += vm.fuel + 1, vm.fuel = -1;
+    deadline = pc_bits() + u32(vm.fuel) * 8;
+  }
+  INLINE void store(Vm& vm) const { vm.pc = pc, vm.frame = frame, vm.calls_left = calls_left, store_fuel(vm); }
+  INLINE void reload(Vm& vm) {
+    pc = vm.pc, frame = vm.frame, calls_left = vm.calls_left, window_limit = low_bits(vm.window_limit);
+    load_fuel(vm);
+  }
+  INLINE void look_at_image(const u64* words) { image = words, image_words = header().words; }
+  INLINE void load(Vm& vm) { heap = vm.heap, reload(vm); }
+  INLINE const ImageHeader& header() const { return *reinterpret_cast<const ImageHeader*>(image); }
+
+  template <class T>
+  INLINE T* own(Value value) const {
+    return reinterpret_cast<T*>(heap + value.offset());
+  }
+  template <class T>
+  INLINE const T* view(Value value) const {
+    return reinterpret_cast<const T*>((value.label() & 4 ? heap : image) + value.offset());
+  }
+  // Whether view() shows a mutable object as this task sees it.
+  INLINE bool is_current(const Vm& vm, Value value) const { return value.label() & 4 || !may_have_copy(vm, value); }
+
+  // A fresh object of that many words with its header set, or Empty.
+  INLINE Value allocate(Vm& vm, Kind kind, u32 words) const {
+    u32 offset = vm.top;
+#ifdef SNEK_STRESS
+    if (vm.stressed && vm.allocations++ >= vm.allocation_quota) return empty();
+#endif
+    if (UNLIKELY(words > vm.limit - offset)) return empty();
+    vm.top = offset + words;
+    heap[offset] = u64(kind) << 32 | words;
+    return reference(kind, Space::Private, offset);
+  }
+
+  // The items of a Tuple or a List.
+  INLINE bool items(const Vm& vm, Value sequence, Items& found) const {
+    const Object* object = view<Object>(sequence);
+    if (sequence.is(Kind::Tuple)) {
+      found = {tail_of<const Value>(object), object->words - 1};
+      return true;
+    }
+    if (!sequence.is(Kind::List) || !is_current(vm, sequence)) return false;
+    const List* list = static_cast<const List*>(object);
+    found = {view<Array>(list->storage)->items(), list->length};
+    return true;
+  }
+
+  // The item at an index of a Tuple, a List or a narrow Str. NO if the index is out of range.
+  INLINE Answer item_at(const Vm& vm, Value sequence, i64 index, Value& item) const {
+    Items found;
+    if (LIKELY(items(vm, sequence, found))) {
+      if (index < 0) index += found.length;
+      if (u64(index) >= found.length) return NO;
+      item = found.data[u32(index)];
+      return YES;
+    }
+    if (!sequence.is(Kind::Str)) return UNKNOWN;
+    const Str* str = view<Str>(sequence);
+    if (index < 0) index += str->length;
+    if (str->wide || u64(index) >= str->length) return str->wide ? UNKNOWN : NO;
+    item = narrow_character(str->data()[u32(index)]);
+    return YES;
+  }
+
+  // Of the commonest containers, else negative.
+  INLINE i32 length(const Vm& vm, Value value) const {
+    const Object* object = view<Object>(value);
+    if (value.is(Kind::Tuple)) return i32(object->words - 1);
+    bool counted = value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Set);
+    if (!value.is(Kind::Str) && !(counted && is_current(vm, value))) return -1;
+    // Each of these begins with its count, and a Str keeps a flag in the top bit.
+    return i32(*tail_of<const u32>(object) & MAX_TEXT_LENGTH);
+  }
+
+  INLINE Answer truth(const Vm& vm, Value value) const {
+    if (value.is_int()) return Answer(value.bits != 0);
+    if (value.is(Kind::Bool) || value.is_none()) return Answer(value.payload());
+    i32 count = length(vm, value);
+    return count < 0 ? UNKNOWN : Answer(count != 0);
+  }
+
+  // Of two Strs. Comparing long ones counts steps, which is left to the general way.
+  INLINE Answer same_text(Value left, Value right) const {
+    if (left == right) return YES;
+    if (left.is_image() && right.is_image()) return NO;
+    const u64 *ours = view<u64>(left), *theirs = view<u64>(right);
+    u32 shape = low_half(ours[1]);
+    if (shape != low_half(theirs[1])) return NO;
+    return shape > 8 ? UNKNOWN : Answer(shape == 0 || ours[2] == theirs[2]);
+  }
+
+  // Looks for a Str or a small int in a Dict.
+  INLINE Answer find_key(const Vm& vm, Value dict, Value key, const DictEntry*& found) const {
+    Value hash = key;
+    if (key.is(Kind::Str)) hash = small_int(view<Str>(key)->hash);
+    bool hashed = key.is_int() ? key.bits < 2 * HASH_MODULUS : key.is(Kind::Str) && hash.bits != 0;
+    if (!hashed || !dict.is(Kind::Dict) || !is_current(vm, dict)) return UNKNOWN;
+    const Dict* object = view<Dict>(dict);
+    const DictEntry* entries = reinterpret_cast<const DictEntry*>(view<Array>(object->entries)->items());
+    if (object->index.is_none()) {
+      found = entries;
+      const DictEntry* end = entries + object->used;
+      NO_UNROLL
+      while (found != end && found->hash != hash) found++;
+      if (found == end) return NO;
+    } else {
+      IndexShape shape(object->capacity);
+      const u32* slots = view<Buffer>(object->index)->data<u32>();
+      NO_UNROLL
+      for (u32 slot = shape.home(hash);; slot = (slot + 1) & shape.mask()) {
+        if (!slots[slot]) return NO;
+        found = entries + (slots[slot] - 1);
+        if (found->hash == hash) break;
+      }
+    }
+    if (found->key == key) return YES;
+    return key.is(Kind::Str) && found->key.is(Kind::Str) && same_text(found->key, key) == YES ? YES : UNKNOWN;
+  }
+
+  // What the name means in the class, if its table says so and it has the flag; else Empty.
+  INLINE Value meaning(const Vm& vm, Value cls, u32 flag, Value name, u32 index) const {
+    const Class* object = view<Class>(cls);
+    if (!is_current(vm, cls) || !(object->flags & flag)) return empty();
+    const ClassEntry* entries = reinterpret_cast<const ClassEntry*>(view<Array>(object->table)->items());
+    NO_UNROLL
+    for (u32 mask = object->table_mask;; index++) {
+      const ClassEntry* entry = entries + (index & mask);
+      Value listed = entry->name, meaning = entry->meaning;
+      if (LIKELY(listed == name)) return meaning;
+      if (listed.is_empty()) return empty();
+    }
+  }
+
+  // Whether a frame that ends at this register can begin, with a Link that the quick return can follow.
+  INLINE bool can_enter(u32 end) const {
+    return i32(window_limit - low_bits(above(frame, i32(end)))) >= 0 && calls_left > 0 && image_offset() < image_words;
+  }
+  INLINE void enter(u32 base, Destination destination, u32 target) {
+    frame = above(frame, i32(base)), calls_left--;
+    at(frame, LINK_SLOT) = Link(destination, base, u32(image_offset())).word;
+    go_to(target);
+  }
+  INLINE void leave(Link link) {
+    frame = above(frame, -link.distance()), calls_left++;
+    go_to(link.pc());
+  }
+  INLINE const Function* function() const { return view<Function>(at(frame, FUNCTION_SLOT)); }
+  INLINE u32 free_register() const { return function()->frame_size + HEADER_WORDS; }
+
+  INLINE void save_registers(Value* saved, u32 first, u32 count) const {
+    NO_UNROLL
+    for (u32 index = 0; index < count; index++) saved[index] = at(frame, i32(first + index));
+  }
+  INLINE void load_registers(u32 first, const Value* saved, u32 count) const {
+    NO_UNROLL
+    for (u32 index = 0; index < count; index++) at(frame, i32(first + index)) = saved[index];
+  }
+};
+
+}  // namespace snek

@@ -1,0 +1,23 @@
+// Builtins that the hot loop knows, and whose commonest cases it does itself: INTRINSIC(id, the name of its row).
+#pragma once
+
+#include "platform.h"
+
+namespace snek {
+
+// clang-format off
+#define INTRINSICS(INTRINSIC) \
+  INTRINSIC(Len, "len") INTRINSIC(Min, "min") INTRINSIC(Max, "max") INTRINSIC(Abs, "abs") INTRINSIC(Range, "range") \
+  INTRINSIC(Append, "list.append") INTRINSIC(Pop, "list.pop") INTRINSIC(Get, "dict.get") \
+  INTRINSIC(IsInstance, "isinstance")
+
+enum class Intrinsic : u8 {
+  None,
+  NeedsFrames,  // not one at all: it reads or changes what the hot loop keeps in machine registers
+#define INTRINSIC(id, name) id,
+  INTRINSICS(INTRINSIC)
+#undef INTRINSIC
+};
+// clang-format on
+
+}  // namespace snek
