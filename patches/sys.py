@@ -80,6 +80,7 @@ float_info = _Record(
 )
 
 stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", True)
+stdin = __stdin__ = _runtime.standard_input
 stderr = __stderr__ = _Output("<stderr>", False)
 _runtime.system = modules[__name__]
 

@@ -1,18 +1,23 @@
-"""run_many()."""
+"""run_many(): checks its arguments, and takes the job from capture to results."""
 
 import math
 import operator
+import os
 import secrets
 import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._backends import choose_backend
-from ._backends.scheduler import ModuleNeeded, Work
-from ._images import Limits
-from ._inputs import Inputs, classify_inputs, packed_inputs
-from ._programs import Program, as_source, prepare_one, prepare_sources, with_module
+from ._backends.scheduler import Backend, Harvest, ModuleNeeded, Work
+from ._capture import Cargo, pack_inputs
+from ._errors import CaptureError, Timeout
+from ._images import Limits, base_image
+from ._inputs import Inputs, as_list, classify_inputs, packed_inputs
+from ._programs import Built, Calling, Prepared, Program, Source, prepare
 from ._results import Results
 
 DEFAULT_MAX_STEPS = 1_000_000_000
@@ -20,23 +25,101 @@ DEFAULT_MAX_HEAP = 256 << 20
 SMALLEST_HEAP = 1024
 
 
+def _whole_number(name: str, value: Any) -> int:
+    try:
+        return int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number or None, not {value!r}") from None
+
+
 def _limit(name: str, value: int | None, least: int, most: int) -> int:
-    if value is None:
-        return most
-    number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    number = most if value is None else _whole_number(name, value)
     if number < least:
         raise ValueError(f"{name} must be at least {least}, or None for no limit, not {value!r}")
     return min(number, most)
 
 
 def _limits(max_steps: int | None, max_heap: int | None, timeout: float | None) -> Limits:
-    if timeout is not None and not timeout >= 0:
+    if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
         raise ValueError(f"timeout must be a number of seconds, or None, not {timeout!r}")
     return Limits(
         _limit("max_steps", max_steps, 1, _core.UNLIMITED_STEPS),
         _limit("max_heap", max_heap, SMALLEST_HEAP, 8 * _core.LARGEST_HEAP_WORDS) // 8,
-        math.inf if timeout is None else time.monotonic() + timeout,
+        math.inf if timeout is None else time.monotonic() + float(timeout),
     )
+
+
+def _as_program(program: object) -> Source | Callable[..., Any]:
+    if isinstance(program, str | os.PathLike):
+        return Source.of(program)
+    if not callable(program):
+        raise TypeError(f"a program must be a function, a source or a Path, not {type(program).__name__}")
+    return program
+
+
+def _check_calling(programs: list[Any], given: Inputs | list[Any] | None, entry: str | None, star: bool) -> None:
+    has_sources = any(isinstance(program, Source) for program in programs)
+    if entry is not None:
+        if not isinstance(entry, str):
+            raise TypeError(f"entry must be the name of a function in the source, not {type(entry).__name__}")
+        if programs and not has_sources:
+            raise TypeError("entry names a function in a source; a function that is given itself needs none")
+    elif has_sources:
+        if star:
+            raise TypeError("star=True needs a function to call; name the source's with entry=")
+        kinds = set(map(type, given)) if isinstance(given, list) else {int} if given and given.count else set()
+        if not all(issubclass(kind, dict) for kind in kinds):
+            raise TypeError("each input of a script must be a dict of its globals; to call a function, give entry=")
+
+
+def _shape(programs: int | None, inputs: int | None, pairwise: bool) -> tuple[int, ...]:
+    """None stands for a lone program, and for no inputs."""
+    if pairwise and (programs is None or inputs is None):
+        raise TypeError("pairwise=True needs a list of programs, and inputs")
+    if pairwise and programs != inputs:
+        raise ValueError(f"pairwise=True needs as many inputs as programs, not {inputs} and {programs}")
+    return tuple(size for size in (programs, None if pairwise else inputs) if size is not None) or (1,)
+
+
+def _stdin_texts(stdin: str | Iterable[str] | None) -> list[str] | None:
+    if stdin is None or isinstance(stdin, str):
+        return None
+    texts = list(stdin) if isinstance(stdin, Iterable) and not isinstance(stdin, bytes) else [stdin]
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError("stdin must be a str, or one str for each task")
+    return [str.__str__(text) for text in texts]
+
+
+def _with_stdin(inputs: list[Any], texts: list[str], shape: tuple[int, ...]) -> list[Any]:
+    """Pairs each input with its text, or with the texts that the programs have for it."""
+    if len(texts) not in (len(inputs), math.prod(shape)):
+        raise ValueError(f"stdin must have one text for each of the {math.prod(shape)} tasks, not {len(texts)}")
+    if len(texts) == len(inputs):
+        return list(zip(texts, inputs, strict=True))
+    return [(tuple(texts[place :: len(inputs)]), item) for place, item in enumerate(inputs)]
+
+
+def _encode(inputs: list[Any], prepared: Prepared) -> Inputs:
+    known = prepared.counterparts
+    index, words, foreign = _core.encode_inputs(prepared.built.image.handle, inputs, known.values, known.plain_classes)
+    if foreign:
+        raise CaptureError(f"inputs[{foreign[0]}] cannot travel to the tasks: a key or an attribute's name is unfit")
+    return packed_inputs(index, words)
+
+
+def _nothing_finished(count: int) -> Harvest:
+    return Harvest(np.zeros(count, np.uint64), np.zeros(count, np.uint64))
+
+
+def _run(backend: Backend, built: Built, work: Callable[[], Work]) -> Harvest:
+    while True:
+        try:
+            return backend.run(job := work())
+        except ModuleNeeded as needed:
+            try:
+                built.add_module(needed.args[0], job.limits)
+            except Timeout:
+                return _nothing_finished(job.task_count)
 
 
 def run_many(
@@ -52,36 +135,55 @@ def run_many(
     timeout: float | None = None,
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
+    stdin: str | Iterable[str] | None = None,
 ) -> Results:
-    """Runs a function or a source, or each of a list of them, on each input. See docs/api.md."""
+    """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
+
+    `run_many(f, inputs).values()` is `[f(x) for x in inputs]`. docs/api.md describes the other forms.
+    """
     started = time.perf_counter()
     limits = _limits(max_steps, max_heap, timeout)
-    seed = secrets.randbits(63) if seed is None else operator.index(seed)
-    chosen = choose_backend(backend)
-    many = isinstance(program, list | tuple)
-    programs = list(program) if many else [program]
-    sources = [as_source(program) for program in programs]
-    star = star or inputs is None
-    prepared = prepare_sources(sources, entry, star, limits) if many else prepare_one(sources[0], entry, star, limits)
-    if not many and prepared.failures:
-        raise prepared.failures[0]
-    given = classify_inputs([()] if inputs is None else inputs)
-    if not isinstance(given, Inputs):
-        given = packed_inputs(*_core.encode_inputs(prepared.image.handle, given, {}, {})[:2])
-    shape = (
-        (len(programs),)
-        if many and (pairwise or inputs is None)
-        else (len(programs), given.count)
-        if many
-        else (given.count,)
+    seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function of (done, total), not {type(progress).__name__}")
+    is_list = isinstance(program, Sequence) and not isinstance(program, str | bytes) and not callable(program)
+    programs = list(map(_as_program, program if is_list and isinstance(program, Sequence) else [program]))
+    given = None if inputs is None else classify_inputs(inputs)
+    _check_calling(programs, given, entry, star)
+    texts = _stdin_texts(stdin)
+    if given is None and texts is not None and not (is_list and len(texts) == len(programs)):
+        given = [()] * len(texts)
+    count = None if given is None else len(given) if isinstance(given, list) else given.count
+    shape = _shape(len(programs) if is_list else None, count, pairwise)
+    calling = Calling(
+        entry, bool(star) or inputs is None, str(stdin) if isinstance(stdin, str) else None, texts is not None
     )
+    chosen = choose_backend(backend)
+
+    given = [()] if given is None else given
+    cargo = pack_inputs(as_list(given) if isinstance(given, list) or texts is not None else [])
+    if texts is not None:
+        given = _with_stdin(cargo.inputs, texts, shape)
+    elif isinstance(given, list):
+        given = cargo.inputs
+    prepared = _prepare_in_time(programs, cargo, calling, limits, seed)
     ready = time.perf_counter()
-    while True:
-        try:
-            harvest = chosen.run(Work(prepared.image, given, len(programs), pairwise, limits, seed, progress))
-            break
-        except ModuleNeeded as needed:
-            prepared = with_module(prepared, needed.args[0], limits)
-    ended = time.perf_counter()
-    timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": ended - started}
+    if prepared is None:
+        prepared, harvest = Prepared(Built(base_image()), len(programs)), _nothing_finished(math.prod(shape))
+    elif prepared.built.failures and not is_list:
+        raise prepared.built.failures[0]
+    else:
+        built, encoded = prepared.built, _encode(given, prepared) if isinstance(given, list) else given
+        ready = time.perf_counter()
+        harvest = _run(
+            chosen, built, lambda: Work(built.image, encoded, len(programs), pairwise, limits, seed, progress)
+        )
+    timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
     return Results(prepared, harvest, shape, seed, chosen.machine.name, timings)
+
+
+def _prepare_in_time(programs: list[Any], cargo: Cargo, calling: Calling, limits: Limits, seed: int) -> Prepared | None:
+    try:
+        return prepare(programs, cargo, calling, limits, seed)
+    except Timeout:
+        return None

@@ -30,7 +30,9 @@ def image_memory(image: ImageHandle, /) -> memoryview:
 def image_values(image: ImageHandle, name: str, /) -> bytes:
     """The words of the items of a list that is a global of the prelude."""
 
-def open_session(image: ImageHandle, heap_words: int, find_module: Callable[[str], object], /) -> SessionHandle: ...
+def open_session(
+    image: ImageHandle, heap_words: int, seed: int, find_module: Callable[[str], object], /
+) -> SessionHandle: ...
 def call_in_session(
     session: SessionHandle,
     name: str,
@@ -48,6 +50,18 @@ def session_result(session: SessionHandle, rebuilder: object, /) -> tuple[Any, s
 
 def freeze_session(session: SessionHandle, /) -> ImageHandle:
     """The last call's result becomes the image's programs."""
+
+def foreign_places(
+    container: object, judge: Callable[[type], int] | None = None, definitions: dict[int, object] = ..., /
+) -> list[int]:
+    """The places, in a builtin container, of the parts that are not plain data. A dict's keys and values alternate.
+
+    `judge` may let more count as plain, outside keys: with 1 a class's instances, with 2 its objects as they are, and
+    those are added to `definitions` by id.
+    """
+
+def digest(data: object, /) -> bytes:
+    """Changes whenever plain data does."""
 
 def encode_inputs(
     image: ImageHandle, inputs: list[Any], known: dict[int, int], classes: dict[int, int], /

@@ -1,5 +1,7 @@
 """Finds the source of a module that a program imports. Nothing is imported on the host."""
 
+import enum
+import functools
 import sys
 import sysconfig
 import tokenize
@@ -10,6 +12,45 @@ _PACKAGE = Path(__file__).parent
 # An installed package holds its patches; in a checkout they lie beside it.
 PATCHES = _PACKAGE / "patches" if (_PACKAGE / "patches").is_dir() else _PACKAGE.parent / "patches"
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
+
+# (source, filename, is_package), or why the module cannot be had, or None if there is no such module.
+Found = tuple[str, str, bool] | str | None
+
+
+class Origin(enum.Enum):
+    STANDARD = enum.auto()
+    INSTALLED = enum.auto()
+    OWN = enum.auto()  # the caller's, which may change at any time
+
+
+@functools.lru_cache(maxsize=4096)
+def origin_of_file(module: str, file: str | None) -> Origin:
+    is_standard = module.partition(".")[0] in sys.stdlib_module_names
+    if file is None:
+        return Origin.STANDARD if is_standard else Origin.OWN
+    path = Path(file)
+    if path.is_relative_to(PATCHES):
+        return Origin.STANDARD
+    if "site-packages" in path.parts or "dist-packages" in path.parts:
+        return Origin.INSTALLED
+    return Origin.STANDARD if is_standard and path.resolve().is_relative_to(_RESOLVED_LIBRARY) else Origin.OWN
+
+
+def origin_of_name(name: str) -> Origin:
+    """Of the module that an import would find. One that does not exist may yet be written, so it is the caller's."""
+    top = name.partition(".")[0]
+    if top in sys.builtin_module_names or _is_patched(top):
+        return Origin.STANDARD
+    spec = PathFinder.find_spec(top, sys.path) if top.isidentifier() else None
+    if spec is None:
+        return Origin.OWN
+    return origin_of_file(top, spec.origin or next(iter(spec.submodule_search_locations or ()), None))
+
+
+@functools.cache
+def _is_patched(top: str) -> bool:
+    return top != "prelude" and top.isidentifier() and PathFinder.find_spec(top, [str(PATCHES)]) is not None
 
 
 def read_source(path: str | Path) -> str:
@@ -17,12 +58,11 @@ def read_source(path: str | Path) -> str:
         return file.read()
 
 
-def find_module(name: str) -> tuple[str, str, bool] | str | None:
-    """(source, filename, is_package), or why the module cannot be had, or None if there is no such module."""
+def find_module(name: str) -> Found:
     parts = name.split(".")
     if not all(part.isidentifier() for part in parts):
         return None
-    patched = parts[0] != "prelude" and PathFinder.find_spec(parts[0], [str(PATCHES)]) is not None
+    patched = _is_patched(parts[0])
     if not patched and name in sys.builtin_module_names:
         return f"No module named {name!r} in pysnek: CPython has it in C"
     folders = [str(PATCHES)] if patched else sys.path
@@ -37,4 +77,7 @@ def find_module(name: str) -> tuple[str, str, bool] | str | None:
         return "", str(Path(folders[0], "__init__.py")), True
     if not spec.origin.endswith(".py"):
         return f"No module named {name!r} in pysnek: it is a compiled extension"
-    return read_source(spec.origin), spec.origin, bool(folders)
+    try:
+        return read_source(spec.origin), spec.origin, bool(folders)
+    except (OSError, SyntaxError, UnicodeError) as problem:
+        return f"No module named {name!r} in pysnek: {spec.origin} cannot be read ({problem})"

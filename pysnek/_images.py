@@ -2,14 +2,19 @@
 
 import functools
 import math
+import threading
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from . import _core
 from ._errors import Timeout
-from ._finder import PATCHES, find_module
+from ._finder import PATCHES, Found, Origin, find_module, origin_of_name
 from ._rebuild import Rebuilder
+
+# Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
+SETUP_STEPS = 1_000_000_000
 
 
 @dataclass(frozen=True)
@@ -21,20 +26,17 @@ class Limits:
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
-
-@dataclass(frozen=True)
-class Counterparts:
-    """The host's objects that have a counterpart in an image."""
-
-    values: dict[int, int] = field(default_factory=dict)  # by id: the word of the counterpart
-    plain_classes: dict[int, int] = field(default_factory=dict)  # those whose instances are all in their __dict__
-    objects: dict[int, object] = field(default_factory=dict)  # by offset in the image
+    def for_setup(self) -> "Limits":
+        return Limits(max(self.steps, SETUP_STEPS), deadline=self.deadline)
 
 
 @dataclass(frozen=True, eq=False)
 class Image:
     handle: "_core.ImageHandle"
-    counterparts: Counterparts = field(default_factory=Counterparts)
+
+    @property
+    def size(self) -> int:
+        return _core.image_memory(self.handle).nbytes
 
 
 @functools.cache
@@ -44,30 +46,46 @@ def base_image() -> Image:
     return Image(_core.boot_image([(name, (folder / name).read_text("ascii")) for name in names]))
 
 
+@dataclass
+class Imports:
+    """What sessions have asked the host for."""
+
+    own: dict[str, Found] = field(default_factory=dict)
+    libraries: dict[str, None] = field(default_factory=dict)
+
+    def find(self, name: str) -> Found:
+        found = find_module(name)
+        if origin_of_name(name) is Origin.OWN:
+            self.own[name] = found
+        elif isinstance(found, tuple):
+            self.libraries[name] = None
+        return found
+
+    def are_current(self) -> bool:
+        return all(find_module(name) == found for name, found in self.own.items())
+
+
 class Session:
     """An interpreter on the host, in which the prelude's functions can be called."""
 
-    def __init__(self, image: Image, limits: Limits, sources: dict[str, str] | None = None) -> None:
-        self._handle = _core.open_session(image.handle, limits.heap_words, find_module)
-        self._counterparts, self._limits = image.counterparts, limits
-        self._rebuilder = Rebuilder(image.counterparts.objects, sources or {})
+    def __init__(
+        self, image: Image, limits: Limits, imports: Imports, seed: int = 0, sources: dict[str, str] | None = None
+    ) -> None:
+        self._handle = _core.open_session(image.handle, limits.heap_words, seed % 2**64, imports.find)
+        self._limits = limits
+        self._rebuilder = Rebuilder({}, sources or {})
 
-    def attempt(self, name: str, first: object = None, second: object = None) -> BaseException | None:
+    def attempt(
+        self, name: str, first: object = None, second: object = None, steps: int = _core.UNLIMITED_STEPS
+    ) -> BaseException | None:
         """Gives what the function raised, if it did."""
-        limits, known = self._limits, self._counterparts
         try:
-            returned = _core.call_in_session(
-                self._handle,
-                name,
-                (first, second),
-                limits.steps,
-                limits.seconds_left(),
-                known.values,
-                known.plain_classes,
-            )
+            if (seconds := self._limits.seconds_left()) <= 0:
+                raise TimeoutError
+            returned = _core.call_in_session(self._handle, name, (first, second), steps, seconds, {}, {})
         except TimeoutError:
-            raise Timeout("the timeout came while the program's top level was running") from None
-        return None if returned else self._rebuilder.error(lambda: _core.session_result(self._handle, self._rebuilder))
+            raise Timeout("the timeout came before the tasks could start") from None
+        return None if returned else self._rebuilder.error(lambda maker: _core.session_result(self._handle, maker))
 
     def call(self, name: str, first: object = None, second: object = None) -> None:
         if (error := self.attempt(name, first, second)) is not None:
@@ -77,6 +95,46 @@ class Session:
         self.call(name, first, second)
         return _core.session_result(self._handle, self._rebuilder)[0]
 
+    def preload(self, name: str) -> None:
+        """If the module fails, even in a way that nothing can catch, only those that import it do."""
+        if (error := self.attempt("begin_preloading", name, None, self._limits.steps)) is not None:
+            self.call("abandon_preloading", name, f"importing {name} ({type(error).__name__}: {error})")
+
     def freeze(self) -> Image:
         """Ends the session. The image's programs are what the last call returned."""
-        return Image(_core.freeze_session(self._handle), self._counterparts)
+        return Image(_core.freeze_session(self._handle))
+
+
+class _Libraries:
+    """The image on which every call builds. It gains each standard or installed module that a call needs."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._image: Image | None = None
+        self._loaded: set[str] = set()
+        self._expected: dict[str, None] = {}
+
+    def expect(self, names: Iterable[str]) -> None:
+        """They will be loaded when an image is next built."""
+        with self._lock:
+            self._expected.update(dict.fromkeys(names))
+
+    def image_with(self, names: Iterable[str], limits: Limits) -> Image:
+        with self._lock:
+            image, imports = self._image or base_image(), Imports()
+            wanted, self._expected = self._expected | dict.fromkeys(names), {}
+            missing = [name for name in wanted if name not in self._loaded and origin_of_name(name) is not Origin.OWN]
+            if missing:
+                session = Session(image, Limits(SETUP_STEPS, deadline=limits.deadline), imports)
+                for name in missing:
+                    session.preload(name)
+                session.call("take_printed")
+                image = session.freeze()
+                # What a library took from the caller's own modules must not outlive an edit of them.
+                if not any(imports.own.values()):
+                    self._image = image
+                    self._loaded.update(missing, imports.libraries)
+            return image
+
+
+libraries = _Libraries()

@@ -1,5 +1,6 @@
 """A call's inputs, in the forms that lanes read: a range, an array of numbers, or packed objects."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -41,8 +42,8 @@ def packed_inputs(index: bytes, words: bytes) -> Inputs:
     return Inputs(len(rows), "Packed", array=rows, packed_words=np.frombuffer(words, np.uint64))
 
 
-def _nested_tuples(rows: Any, depth: int) -> Any:
-    return tuple(_nested_tuples(row, depth - 1) for row in rows) if depth else rows
+def nested_tuples(rows: Any, depth: int) -> Any:
+    return tuple(nested_tuples(row, depth - 1) for row in rows) if depth else rows
 
 
 def classify_inputs(inputs: Any) -> Inputs | list[Any]:
@@ -52,10 +53,20 @@ def classify_inputs(inputs: Any) -> Inputs | list[Any]:
     if isinstance(inputs, range) and all(number in SMALL_INTS for number in (inputs.start, inputs.stop, inputs.step)):
         return Inputs(len(inputs), "Range", numbers=inputs)
     if not isinstance(inputs, np.ndarray):
-        return inputs if type(inputs) is list else list(inputs)
+        if not isinstance(inputs, Iterable) and not hasattr(inputs, "__getitem__"):
+            raise TypeError(f"inputs must be an iterable of inputs, not {type(inputs).__name__}")
+        if not hasattr(inputs, "__array__"):
+            return inputs if type(inputs) is list else list(inputs)
+        inputs = np.asarray(inputs)
     if inputs.ndim == 0:
         raise TypeError("inputs must be an iterable of inputs, not an array with no dimensions")
     numeric = inputs.dtype.kind in _ARRAY_FORMS and not np.ma.is_masked(inputs)
     if numeric and inputs.ndim <= 2:
         return Inputs(len(inputs), _ARRAY_FORMS[inputs.dtype.kind][0], array=np.asarray(inputs))
-    return [_nested_tuples(row, inputs.ndim - 1) for row in inputs.tolist()]
+    return [nested_tuples(row, inputs.ndim - 1) for row in inputs.tolist()]
+
+
+def as_list(inputs: Inputs | list[Any]) -> list[Any]:
+    if isinstance(inputs, list):
+        return inputs
+    return list(inputs.numbers if inputs.form == "Range" else nested_tuples(inputs.array.tolist(), inputs.array.ndim))

@@ -1,17 +1,30 @@
-"""Turns a call's programs into an image."""
+"""Turns a call's programs into an image, or finds the image that an earlier call made of them."""
 
 import dataclasses
-import functools
+import hashlib
 import os
-import zlib
-from collections.abc import Callable
+import re
+import sys
+import threading
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+from . import _core
+from ._capture import Cargo, Shipment, capture
+from ._counterparts import Counterparts, pair_up
+from ._errors import CaptureError
 from ._finder import read_source
-from ._images import Image, Limits, Session, base_image
+from ._images import Image, Imports, Limits, Session, libraries
 
 Program = str | os.PathLike[str] | Callable[..., Any]
+
+# A guess that lets libraries be loaded ahead, into the shared image. What it misses is loaded when it is needed.
+_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
+_MOST_LATE_IMPORTS = 100
 
 
 @dataclass(frozen=True)
@@ -19,54 +32,174 @@ class Source:
     text: str
     filename: str
 
+    @classmethod
+    def of(cls, program: str | os.PathLike[str]) -> "Source":
+        if not isinstance(program, str):
+            return cls(read_source(program), os.fsdecode(program))
+        text = str.__str__(program).removeprefix("\ufeff")
+        return cls(text, f"<program {hashlib.blake2b(text.encode(errors='replace'), digest_size=5).hexdigest()}>")
+
+    def imported_names(self) -> list[str]:
+        found = _IMPORT.findall(self.text) if "import" in self.text else []
+        return [part.split()[0] for module, listed in found for part in (module or listed).split(",") if part.strip()]
+
+
+@dataclass(frozen=True)
+class Calling:
+    """How the programs are given their inputs."""
+
+    entry: str | None
+    star: bool
+    stdin: str | None = None  # of every task
+    inputs_bring_stdin: bool = False
+
+
+@dataclass
+class Built:
+    """An image with a call's programs. It holds none of the caller's objects, so it can serve a later call."""
+
+    image: Image
+    imports: Imports = field(default_factory=Imports)
+    shipped: list[int] = field(default_factory=list)  # the words of the shipment's objects
+    seed: int | None = None  # if the top levels drew random numbers
+    printed: str = ""
+    failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
+    sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
+    late_imports: set[str] = field(default_factory=set)
+
+    def add_module(self, name: str, limits: Limits) -> None:
+        """Gives the image a module that a task asked for, or the reason why it cannot be had."""
+        session = Session(self.image, limits.for_setup(), self.imports)
+        if name in self.late_imports or len(self.late_imports) >= _MOST_LATE_IMPORTS:
+            session.call("close_imports")
+        else:
+            session.preload(name)
+        session.call("take_printed")
+        session.call("image_programs")
+        self.image = session.freeze()
+        self.late_imports.add(name)
+        libraries.expect(self.imports.libraries)
+
 
 @dataclass(frozen=True)
 class Prepared:
-    image: Image
+    built: Built
     count: int
-    printed: str = ""  # by the top levels
-    failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
-    sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
+    counterparts: Counterparts = field(default_factory=Counterparts)
 
 
-def as_source(program: str | os.PathLike[str]) -> Source:
-    if isinstance(program, str):
-        return Source(program, f"<program {zlib.crc32(program.encode(errors='replace')):08x}>")
-    return Source(read_source(program), os.fspath(program))
+class _Builder:
+    def __init__(self, programs: list[Source | int], calling: Calling, limits: Limits, seed: int) -> None:
+        self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
+        self._sources = [program for program in programs if isinstance(program, Source)]
+        self._texts = {source.filename: source.text for source in self._sources}
+        self._imports = Imports()
 
+    def _open(self, image: Image, limits: Limits) -> Session:
+        return Session(image, limits, self._imports, self._seed, self._texts)
 
-def prepare_sources(sources: list[Source], entry: str | None, star: bool, limits: Limits) -> Prepared:
-    texts = {source.filename: source.text for source in sources}
-    # Compiling is not the program's own work, so only a top level that runs here is held to the tasks' limits.
-    setup_limits = limits if entry else Limits(deadline=limits.deadline)
-    session = Session(base_image(), setup_limits, texts)
-    failures, printed, first_in_session = {}, [], 0
-    for number, source in enumerate(sources):
-        for crowded in (number > first_in_session, False):
-            if entry is None:
-                error = session.attempt("add_script", source.text, source.filename)
-            else:
-                error = session.attempt("add_entry", (source.text, source.filename), (entry, star))
-            if not (crowded and isinstance(error, MemoryError)):
-                break
-            # What earlier programs hold must not count against this one.
-            session, first_in_session = Session(session.freeze(), setup_limits, texts), number
+    def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
+        names = [name for source in self._sources for name in source.imported_names()]
+        names += ["_unpacking", *shipment.libraries] if shipment else []
+        setup = self._limits.for_setup()
+        self._session = self._open(libraries.image_with(names, setup), setup)
+        if shipment is not None:
+            self._unpack(shipment)
+        self._session.call("watch_randomness")
+        failures = self._add_programs()
+        printed, drew = self._session.fetch("take_printed"), self._session.fetch("drew_randomness")
+        self._session.call("take_programs", (self._calling.stdin, self._calling.inputs_bring_stdin), unfinished)
+        image = self._session.freeze()
+        libraries.expect(self._imports.libraries)
+        shipped = np.frombuffer(_core.image_values(image.handle, "shipped"), np.uint64).tolist()
+        return Built(image, self._imports, shipped, self._seed if drew else None, printed, failures, self._texts)
+
+    def _unpack(self, shipment: Shipment) -> None:
+        error = self._session.attempt("receive_shipment", shipment.plain(), None, 100 * self._limits.for_setup().steps)
         if error is not None:
-            failures[number] = error
-            session.call("add_failed_program")
-    printed.append(session.fetch("take_printed"))
-    session.call("take_programs")
-    return Prepared(session.freeze(), len(sources), "".join(printed), failures, texts)
+            step = min(self._session.fetch("failed_step"), len(shipment.steps) - 1)
+            raise CaptureError(shipment.failure_message(step, f"{type(error).__name__}: {error}"))
+
+    def _add_programs(self) -> dict[int, BaseException]:
+        calling, failures = self._calling, {}
+        if calling.entry is not None:
+            # Only a top level that runs here is held to the tasks' limits.
+            self._session = self._open(self._session.freeze(), self._limits)
+        for number, program in enumerate(self._programs):
+            error = None
+            if isinstance(program, int):
+                self._session.call("add_function", program, calling.star)
+            elif calling.entry is None:
+                error = self._session.attempt(
+                    "add_script", program.text, program.filename, self._limits.for_setup().steps
+                )
+            else:
+                error = self._add_entry(program, crowded=number > 0)
+            if error is not None:
+                failures[number] = error
+                self._session.call("add_failed_program")
+        return failures
+
+    def _add_entry(self, source: Source, crowded: bool) -> BaseException | None:
+        session, calling = self._session, self._calling
+        error = session.attempt("compile_entry", source.text, source.filename)
+        error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
+        if crowded and isinstance(error, MemoryError):
+            # What earlier programs hold must not count against this one.
+            self._session = self._open(session.freeze(), self._limits)
+            return self._add_entry(source, crowded=False)
+        return error
 
 
-@functools.lru_cache(maxsize=8)
-def prepare_one(source: Source, entry: str | None, star: bool, limits: Limits) -> Prepared:
-    return prepare_sources([source], entry, star, limits)
+class _Cache:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: dict[Hashable, Built] = {}  # the least recently used first
+
+    def find(self, key: Hashable, seed: int) -> Built | None:
+        with self._lock:
+            built = self._entries.pop(key, None)
+            if built is None or built.seed not in (None, seed) or not built.imports.are_current():
+                return None
+            self._entries[key] = built
+            return built
+
+    def keep(self, key: Hashable, built: Built) -> None:
+        with self._lock:
+            entries = self._entries
+            while len(entries) >= _KEPT_IMAGES or sum(entry.image.size for entry in entries.values()) > _KEPT_BYTES:
+                del entries[next(iter(entries))]
+            entries[key] = built
 
 
-def with_module(prepared: Prepared, name: str, limits: Limits) -> Prepared:
-    """The same programs, in an image that also has the module, or knows why it cannot be had."""
-    session = Session(prepared.image, Limits(deadline=limits.deadline))
-    session.call("preload_module", name)
-    session.call("image_programs")
-    return dataclasses.replace(prepared, image=session.freeze())
+_cache = _Cache()
+
+
+def prepare(
+    programs: list[Source | Callable[..., Any]], cargo: Cargo, calling: Calling, limits: Limits, seed: int
+) -> Prepared:
+    functions = [program for program in programs if not isinstance(program, Source)]
+    numbers = iter(range(len(functions)))
+    listed = [program if isinstance(program, Source) else next(numbers) for program in programs]
+    shipment = None
+    if functions or cargo.definitions:
+        shipment = capture(functions, cargo.definitions.values(), whole_modules=len(functions) < len(programs))
+    unfinished = cargo.unfinished_place(len(functions))
+    binding = limits if calling.entry is not None else limits.for_setup()
+    key = (
+        tuple(listed),
+        calling,
+        unfinished,
+        dataclasses.replace(binding, deadline=0),
+        shipment and _core.digest(shipment.plain()),
+        tuple(sys.path),
+    )
+    built = _cache.find(key, seed)
+    if built is None:
+        built = _Builder(listed, calling, limits, seed).build(shipment, unfinished)
+        # A lone program's failure is raised, which would add to its traceback each time.
+        if len(programs) > 1 or not built.failures:
+            _cache.keep(key, built)
+    return Prepared(
+        built, len(programs), pair_up(shipment.objects if shipment else [], built.shipped, cargo.plain_classes)
+    )

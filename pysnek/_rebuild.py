@@ -62,7 +62,7 @@ class Rebuilder:
     def refuse(self, kind: str) -> NoReturn:
         raise ResultError(f"a task cannot return a {kind} object: return data, such as a list")
 
-    def make_class(self, name: str, qualname: str, module: str, ancestors: tuple[type, ...]) -> type:
+    def make_class(self, name: str, qualname: str, module: str, fields: Any, ancestors: tuple[type, ...]) -> type:
         if module == "builtins" and name in _BUILTIN_CLASSES:
             return _BUILTIN_CLASSES[name]
         bases: list[type] = []
@@ -120,10 +120,10 @@ class Rebuilder:
             vars(BaseException)[name].__set__(exception, value)
         return exception
 
-    def error(self, decode: Callable[[], tuple[Any, str | None]]) -> BaseException:
+    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | None]]) -> BaseException:
         """The exception that `decode` gives, with the message that it had in the task."""
         try:
-            error, message = decode()
+            error, message = decode(self)
         except ResultError as problem:
             return ResultError(f"the task raised an exception that cannot travel: {problem}")
         if not isinstance(error, BaseException):

@@ -67,11 +67,11 @@ class Results(Sequence[Result]):
         timings: dict[str, float],
     ) -> None:
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
-        self.setup_stdout = prepared.printed
-        self._prepared, self._harvest = prepared, harvest
-        self._rebuilder = Rebuilder(prepared.image.counterparts.objects, prepared.sources)
+        self.setup_stdout = prepared.built.printed
+        self._prepared, self._image, self._harvest = prepared, prepared.built.image, harvest
+        self._rebuilder = Rebuilder(prepared.counterparts.objects, prepared.built.sources)
         self._tasks_per_program = len(self) // max(prepared.count, 1)
-        for program in prepared.failures:
+        for program in prepared.built.failures:
             harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
 
     def __len__(self) -> int:
@@ -110,14 +110,14 @@ class Results(Sequence[Result]):
         failed: NDArray[np.bool_] = (self._endings == ENDING["Unfinished"]) | (self._endings == ENDING["Raised"])
         return failed
 
-    def _part(self, index: int, part: int) -> Any:
+    def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:
         offset = int(self._harvest.outcomes[index])
-        return _core.decode_result(self._prepared.image.handle, self._harvest.arena(), offset, part, self._rebuilder)
+        return _core.decode_result(self._image.handle, self._harvest.arena(), offset, part, rebuilder)
 
     def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
         harvest = self._harvest
         return _core.decode_values(
-            self._prepared.image.handle,
+            self._image.handle,
             harvest.outcomes[chosen],
             harvest.summaries[chosen],
             harvest.arena(),
@@ -126,10 +126,12 @@ class Results(Sequence[Result]):
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
         if self._endings[index] == ENDING["Unfinished"]:
-            failure = self._prepared.failures.get(index // self._tasks_per_program)
+            failure = self._prepared.built.failures.get(index // self._tasks_per_program)
             return None, Timeout("the timeout came before this task finished") if failure is None else failure
         if self._endings[index] == ENDING["Raised"]:
-            return None, self._rebuilder.error(lambda: (self._part(index, VALUE), self._part(index, MESSAGE)))
+            return None, self._rebuilder.error(
+                lambda maker: (self._part(index, VALUE, maker), self._part(index, MESSAGE))
+            )
         try:
             return self._values(slice(index, index + 1))[0], None
         except ResultError as problem:

@@ -4,6 +4,8 @@ A program is a pair: a function that is given a task's input, and the argument t
 """
 
 programs = []
+shipped = []  # the counterparts of the caller's objects
+setup = {}  # what one of the host's calls leaves for the next
 
 
 def call_with_input(target: Callable, argument: object) -> object:
@@ -14,12 +16,15 @@ def call_with_inputs(target: Callable, arguments: Iterable) -> object:
     return target(*arguments)
 
 
-def run_script(script: code, variables: dict | None) -> object:
-    namespace = {"__name__": "__main__", "__doc__": None}
-    if variables is not None:
+def run_script(script: tuple[code, dict, module | None], variables: dict | None) -> object:
+    top_level, namespace, main = script
+    namespace = namespace.copy()
+    if variables:
         namespace.update(variables)
+    if main is not None:
+        main.__dict__ = namespace
     try:
-        return make_function(script, namespace)()
+        return make_function(top_level, namespace)()
     except SystemExit as stop:
         if stop.code is not None and stop.code != 0:
             raise
@@ -30,39 +35,85 @@ def do_nothing(target: None, argument: object) -> None:
     pass
 
 
+def run_after_finishing(wrapped: tuple, given: object) -> object:
+    """An input that needs Python code to be rebuilt arrives as (mark, steps)."""
+    start, target, mark, finish = wrapped
+    return start(target, finish(given[1]) if type(given) is tuple and given and given[0] is mark else given)
+
+
+def run_with_stdin(wrapped: tuple, given: object) -> object:
+    start, target, text, number = wrapped
+    if text is None:
+        text, given = given
+    standard_input.feed(text if type(text) is str else text[number])
+    return start(target, given)
+
+
 def prepare_script(source: str, filename: str) -> tuple:
-    script = compile_text(source, filename, 1, False)
-    preload_imports(script, {})
-    return run_script, script
+    top_level, namespace, main = (
+        compile_text(source, filename, 1, False),
+        {"__name__": "__main__", "__doc__": None},
+        None,
+    )
+    if not filename.startswith("<"):
+        namespace["__file__"] = filename
+    # Only through an import can a script's module be looked for.
+    if "import" in source:
+        main = modules.setdefault("__main__", module("__main__"))
+    preload_imports(top_level, {})
+    return run_script, (top_level, namespace, main)
 
 
 def add_script(source: str, filename: str) -> None:
     programs.append(prepare_script(source, filename))
 
 
-def add_function(target: Callable, star: bool) -> None:
-    programs.append((call_with_inputs if star else call_with_input, target))
+def add_function(number: int, star: bool) -> None:
+    programs.append((call_with_inputs if star else call_with_input, shipped[number]))
 
 
-def add_entry(text: tuple[str, str], calling: tuple[str, bool]) -> None:
-    """Runs the top level of (source, filename), and makes a program of (the entry's name, star)."""
-    top_level, (entry, star) = compile_text(*text, 0, False), calling
+def compile_entry(source: str, filename: str) -> None:
+    setup["top level"] = compile_text(source, filename, 0, False)
+
+
+def add_entry(entry: str, star: bool) -> None:
+    top_level = setup.pop("top level")
     modules["__program__"] = program = module("__program__")
+    if not top_level.co_filename.startswith("<"):
+        program.__file__ = top_level.co_filename
     make_function(top_level, program.__dict__)()
     preload_imports(top_level, {})
     if entry not in program.__dict__:
         raise NameError(f"the program defines no {entry!r}, which is its entry")
-    add_function(program.__dict__[entry], star)
+    programs.append((call_with_inputs if star else call_with_input, program.__dict__[entry]))
 
 
 def add_failed_program(_: None, __: None) -> None:
     programs.append((do_nothing, None))
 
 
-def take_programs(_: None, __: None) -> tuple:
-    taken = tuple(programs)
+def receive_shipment(shipment: tuple, _: None) -> None:
+    steps, first_lenient, exported = shipment
+    setup["made"] = made = []
+    load_module("_unpacking").unpack(steps, first_lenient, made)
+    shipped.extend([made[step] for step in exported])
+    del setup["made"]
+
+
+def failed_step(_: None, __: None) -> int:
+    return len(setup["made"])
+
+
+def take_programs(stdin: tuple[str | None, bool], unfinished_mark: int | None) -> tuple:
+    taken, (text, inputs_bring_stdin) = programs[:], stdin
+    if unfinished_mark is not None:
+        finishing = shipped[unfinished_mark], load_module("_unpacking").finish_input
+        taken = [(run_after_finishing, program + finishing) for program in taken]
+    if text is not None or inputs_bring_stdin:
+        taken = [(run_with_stdin, (*program, text, number)) for number, program in enumerate(taken)]
     programs.clear()
-    return taken
+    setup.clear()
+    return tuple(taken)
 
 
 def image_programs(_: None, __: None) -> tuple:
@@ -71,6 +122,41 @@ def image_programs(_: None, __: None) -> tuple:
 
 def take_printed(_: None, __: None) -> str:
     return "".join(take_output() or ())
+
+
+def randomness_so_far() -> tuple:
+    random = modules.get("random")
+    return (None, 0) if random is None else (random._shared._state, random._streams)
+
+
+def watch_randomness(_: None, __: None) -> None:
+    setup["randomness"] = randomness_so_far()
+
+
+def drew_randomness(_: None, __: None) -> bool:
+    before, after = setup["randomness"], randomness_so_far()
+    return before[0] is not after[0] or before[1] != after[1]
+
+
+def begin_preloading(name: str, _: None) -> None:
+    setup["modules"] = modules.copy()
+    preload_module(name)
+    del setup["modules"]
+
+
+def abandon_preloading(name: str, why: str) -> None:
+    """After an error that no handler saw, which leaves modules half made."""
+    for loaded in modules.keys() - setup.pop("modules").keys():
+        del modules[loaded]
+    failed_imports[name] = Unsupported(why)
+
+
+def refuse_import(name: str) -> None:
+    raise Unsupported(f"importing {name} again, or after so many others that the source does not name")
+
+
+def close_imports(_: None, __: None) -> None:
+    runtime_namespace["ask_host"] = refuse_import
 
 
 def describe_failure(failure: BaseException, _: None) -> str:

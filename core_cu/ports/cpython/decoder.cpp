@@ -94,11 +94,28 @@ void Decoder::add_instance_parts(Value value) {
   }
 }
 
+bool Decoder::refuse(const char* what) {
+  return bool(built_.emplace_back(PyObject_CallMethod(rebuilder_, "refuse", "s", what)));
+}
+
+// What a named tuple's class calls its items, or None.
+static Value field_names(const Vm& vm, const Class* cls) {
+  for (const DictEntry& entry : entries_of(vm, cls->attributes)) {
+    if (!entry.key.is(Kind::Str) || !entry.value.is(Kind::Tuple)) continue;
+    if (!text_equals(text_of(vm, entry.key), "_fields")) continue;
+    for (Value name : tuple_items(vm, entry.value)) {
+      if (!name.is(Kind::Str)) return none();
+    }
+    return entry.value;
+  }
+  return none();
+}
+
 // Either adds the value's object to built_, or opens it.
 bool Decoder::visit(Value value) {
   Kind kind = value.kind();
   if (!value.is_reference()) return bool(built_.emplace_back(leaf(value)));
-  if (kind >= Kind::DictKeys) return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", "dict view")));
+  if (kind >= Kind::DictKeys) return refuse("dict view");
   if (PyObject* met = recall(value)) return bool(built_.emplace_back(Reference::to(met)));
   if (kind <= Kind::Buffer || kind == Kind::ByteArray) {
     if (!built_.emplace_back(leaf(value))) return false;
@@ -113,7 +130,7 @@ bool Decoder::visit(Value value) {
   }
   // Without cycles, nothing can lie deeper than there are words.
   if (open_.size() > u64(vm_.top) + vm_.header().words)
-    return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", "cyclic")));
+    return PyErr_Format(PyExc_ValueError, "an object that cannot change contains itself");
   Open open = {value, parts_.size(), built_.size(), 0, Reference()};
   auto add = [&](Items items) { parts_.insert(parts_.end(), items.begin(), items.end()); };
   switch (kind) {
@@ -138,6 +155,7 @@ bool Decoder::visit(Value value) {
     case Kind::Class: {
       const Class* cls = read<Class>(vm_, value);
       add({&cls->name, 3});
+      parts_.push_back(field_names(vm_, cls));
       add({tuple_items(vm_, cls->mro).data + 1, tuple_items(vm_, cls->mro).length - 1});
       break;
     }
@@ -147,7 +165,7 @@ bool Decoder::visit(Value value) {
                          : kind == Kind::Iterator ? "iterator"
                          : kind == Kind::Cell     ? "cell"
                                                   : "function";
-      return bool(Reference(PyObject_CallMethod(rebuilder_, "refuse", "s", name)));
+      return refuse(name);
     }
   }
   if (PyErr_Occurred()) return false;
@@ -198,10 +216,10 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::Instance: return close_instance(open, parts);
     case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
-      Reference ancestors = tuple_of(parts + 3, open.count - 3);
+      Reference ancestors = tuple_of(parts + 4, open.count - 4);
       if (!ancestors) return ancestors;
-      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(),
-                                           parts[2].get(), ancestors.get()));
+      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOOO", parts[0].get(), parts[1].get(),
+                                           parts[2].get(), parts[3].get(), ancestors.get()));
     }
     default: {
       Reference tuple = tuple_of(parts, open.count);

@@ -2,10 +2,10 @@
 //
 // Builtin data is built here. The rest is left to a rebuilder, a Python object with
 //   known                                   a dict from an offset in the image to the host's object
-//   make_class(name, qualname, module, ancestors)
+//   make_class(name, qualname, module, fields, ancestors)
 //   begin_instance(cls)                     an empty instance, or None if it can only be made from its parts
 //   finish_instance(cls, begun, payload, attributes)
-//   refuse(type_name)                       raises for a value that cannot travel
+//   refuse(type_name)                       raises for a value that cannot travel, or gives a substitute
 #pragma once
 
 #include <unordered_map>
@@ -34,6 +34,7 @@ class Decoder {
 
   Reference leaf(Value value);
   Reference text(Value value);
+  bool refuse(const char* what);
   bool visit(Value value);
   bool begin_instance(Open& open);
   void add_instance_parts(Value value);

@@ -54,6 +54,14 @@ static Value encode_bytearray(Vm& vm, PyObject* object) {
   return reference_to(vm, array, Kind::ByteArray);
 }
 
+static Value encode_complex(Vm& vm, PyObject* object) {
+  Value real = TRY(make_float(vm, PyComplex_RealAsDouble(object)));
+  Value imaginary = TRY(make_float(vm, PyComplex_ImagAsDouble(object)));
+  Value number = TRY(new_instance(vm, vm.type(Type::Complex)));
+  own<Instance>(vm, number)->slots()[0] = real, own<Instance>(vm, number)->slots()[1] = imaginary;
+  return number;
+}
+
 static Value look_up(PyObject* table, PyObject* object) {
   Reference key(PYTHON(PyLong_FromVoidPtr(object)));
   PyObject* bits = PyDict_GetItem(table, key.get());
@@ -116,6 +124,7 @@ Value Encoder::open_container(Vm& vm, PyObject* object) {
     return open_set(vm, object, type == &PySet_Type ? Kind::Set : Kind::FrozenSet);
   if (type == &PyBytes_Type) return text_from(vm, Kind::Bytes, PyBytes_AsString(object), PyBytes_Size(object));
   if (type == &PyByteArray_Type) return encode_bytearray(vm, object);
+  if (type == &PyComplex_Type) return encode_complex(vm, object);
   if (type == &PyRange_Type || type == &PySlice_Type)
     return open_bounds(vm, object, type == &PyRange_Type ? Kind::Range : Kind::Slice);
   Value known = TRY(look_up(known_, object));

@@ -18,6 +18,10 @@ PyObject* call_in_session(PyObject*, PyObject* args);
 PyObject* session_result(PyObject*, PyObject* args);
 PyObject* freeze_session(PyObject*, PyObject* args);
 
+// survey.cpp
+PyObject* foreign_places(PyObject*, PyObject* args);
+PyObject* digest(PyObject*, PyObject* args);
+
 // batches.cpp
 PyObject* encode_inputs(PyObject*, PyObject* args);
 PyObject* decode_values(PyObject*, PyObject* args);

@@ -99,9 +99,13 @@ static Value ask(Vm& vm, PyObject* host) {
 PyObject* open_session(PyObject*, PyObject* args) {
   PyObject *capsule, *host;
   unsigned int heap_words;
-  const SharedImage* image = PyArg_ParseTuple(args, "OIO", &capsule, &heap_words, &host) ? image_in(capsule) : nullptr;
+  unsigned long long seed;
+  const SharedImage* image =
+      PyArg_ParseTuple(args, "OIKO", &capsule, &heap_words, &seed, &host) ? image_in(capsule) : nullptr;
   if (!image) return nullptr;
   OpenSession* open = new OpenSession{std::make_unique<Session>(*image, heap_words), Reference::to(host)};
+  // A top level draws random numbers as a task before the first would.
+  open->session->vm.seed = seed, open->session->vm.input_index = ~u64(0);
   open->session->answer = [host](Vm& vm) { return ask(vm, host); };
   return enclose(open, "session");
 }

@@ -1,0 +1,256 @@
+// Quick looks at the host's data, before it is encoded: which parts the encoder can take, and whether it has changed.
+#include <cstring>
+#include <unordered_map>
+#include <vector>
+
+#include "ports/cpython/functions.h"
+
+namespace snek {
+
+static bool is_atom(PyObject* object) {
+  PyTypeObject* type = Py_TYPE(object);
+  return type == &PyLong_Type || type == &PyUnicode_Type || type == &PyFloat_Type || type == &PyBool_Type ||
+         object == Py_None || type == &PyBytes_Type || object == Py_Ellipsis;
+}
+
+static bool is_container(PyObject* object) {
+  PyTypeObject* type = Py_TYPE(object);
+  return type == &PyTuple_Type || type == &PyList_Type || type == &PyDict_Type || type == &PySet_Type ||
+         type == &PyFrozenSet_Type || type == &PyRange_Type || type == &PySlice_Type;
+}
+
+// Goes through what one builtin container holds.
+class Parts {
+ public:
+  // False, with an exception set, if it fails.
+  bool open(PyObject* container) {
+    is_set_ = PyAnySet_Check(container);
+    if (is_set_) {
+      held_ = Reference(PySequence_List(container));
+    } else if (PyRange_Check(container) || PySlice_Check(container)) {
+      held_ = Reference(Py_BuildValue("NNN", PyObject_GetAttrString(container, "start"),
+                                      PyObject_GetAttrString(container, "stop"),
+                                      PyObject_GetAttrString(container, "step")));
+    } else {
+      held_ = Reference::to(container);
+    }
+    return bool(held_);
+  }
+
+  // Null at the end.
+  PyObject* next() {
+    PyObject *held = held_.get(), *key;
+    if (value_) return std::exchange(value_, nullptr);
+    if (PyDict_CheckExact(held)) return PyDict_Next(held, &position_, &key, &value_) ? key : nullptr;
+    if (position_ >= Py_SIZE(held)) return nullptr;
+    return PyList_CheckExact(held) ? PyList_GetItem(held, position_++) : PyTuple_GetItem(held, position_++);
+  }
+
+  bool gave_key() const { return is_set_ || value_; }
+
+ private:
+  Reference held_;
+  Py_ssize_t position_ = 0;
+  PyObject* value_ = nullptr;
+  bool is_set_ = false;
+};
+
+// Tells plain objects, which the encoder copies whole, from foreign ones.
+class Survey {
+ public:
+  Survey(PyObject* judge, PyObject* definitions) : judge_(judge), definitions_(definitions) {}
+
+  // It also says no when it fails, with an exception set.
+  bool is_plain(PyObject* root, bool as_key) {
+    if (is_atom(root)) return true;
+    entered_.clear(), met_cycle_ = false;
+    bool plain = enter(root, as_key);
+    while (plain && !path_.empty()) {
+      Open& open = path_.back();
+      if (PyObject* part = open.parts.next()) {
+        plain = is_atom(part) || enter(part, open.in_key || open.parts.gave_key());
+      } else {
+        if (open.state) *open.state = State::Plain;
+        path_.pop_back();
+      }
+    }
+    if (!plain) give_up();
+    return plain;
+  }
+
+ private:
+  enum class State { Unknown, Open, Plain, Foreign };
+  enum Verdict : long { FOREIGN, PLAIN_INSTANCE, DEFINITION };
+  struct Open {
+    Parts parts;
+    State* state;
+    bool in_key;
+  };
+
+  // What seemed plain may lead, by a cycle, to one of the containers that are now known not to be.
+  void give_up() {
+    if (met_cycle_) {
+      for (State* state : entered_) *state = State::Unknown;
+    }
+    for (Open& open : path_) {
+      if (open.state) *open.state = State::Foreign;
+    }
+    path_.clear();
+  }
+
+  long verdict_on(PyTypeObject* type) {
+    if (judge_ == Py_None) return FOREIGN;
+    auto [entry, fresh] = verdicts_.try_emplace(type, FOREIGN);
+    if (!fresh) return entry->second;
+    Reference answer(PyObject_CallFunctionObjArgs(judge_, type, nullptr));
+    return entry->second = answer ? PyLong_AsLong(answer.get()) : FOREIGN;
+  }
+
+  bool enter(PyObject* object, bool in_key) {
+    if (is_container(object)) return descend(object, object, in_key);
+    if (in_key) return false;  // its hash needs Python code
+    if (PyByteArray_CheckExact(object) || PyComplex_CheckExact(object)) return true;
+    long verdict = verdict_on(Py_TYPE(object));
+    if (verdict == DEFINITION) {
+      Reference key(PyLong_FromVoidPtr(object));
+      return key && PyDict_SetItem(definitions_, key.get(), object) == 0;
+    }
+    Reference attributes(verdict == PLAIN_INSTANCE ? PyObject_GenericGetDict(object, nullptr) : nullptr);
+    return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false);
+  }
+
+  bool descend(PyObject* object, PyObject* container, bool in_key) {
+    State* state = nullptr;
+    // What has one owner cannot be met twice.
+    if (Py_REFCNT(object) > 1) {
+      state = &states_[reinterpret_cast<uintptr_t>(object) | in_key];
+      met_cycle_ |= *state == State::Open;
+      if (*state != State::Unknown) return *state != State::Foreign;
+      *state = State::Open;
+      entered_.push_back(state);
+    }
+    path_.push_back({Parts(), state, in_key});
+    return path_.back().parts.open(container);
+  }
+
+  PyObject *judge_, *definitions_;
+  std::vector<Open> path_;
+  std::vector<State*> entered_;
+  std::unordered_map<uintptr_t, State> states_;
+  std::unordered_map<PyTypeObject*, long> verdicts_;
+  bool met_cycle_ = false;
+};
+
+PyObject* foreign_places(PyObject*, PyObject* args) {
+  PyObject *container, *judge = Py_None, *definitions = nullptr;
+  if (!PyArg_ParseTuple(args, "O|OO!", &container, &judge, &PyDict_Type, &definitions)) return nullptr;
+  if (!is_container(container) || (judge != Py_None && !definitions))
+    return PyErr_Format(PyExc_TypeError, "expected a builtin container, and a dict with a judge");
+  Parts parts;
+  Reference places(parts.open(container) ? PyList_New(0) : nullptr);
+  if (!places) return nullptr;
+  Survey survey(judge, definitions);
+  for (Py_ssize_t place = 0; PyObject* part = parts.next(); place++) {
+    if (place % 4096 == 4095 && PyErr_CheckSignals() < 0) return nullptr;
+    if (survey.is_plain(part, parts.gave_key())) continue;
+    Reference number(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(place));
+    if (!number || PyList_Append(places.get(), number.get()) < 0) return nullptr;
+  }
+  return places.release();
+}
+
+// 128 bits that follow from plain data's types, values, order and sharing.
+class Digest {
+ public:
+  bool add_all(PyObject* root) {
+    if (!add(root)) return false;
+    while (!path_.empty()) {
+      if (PyObject* part = path_.back().next()) {
+        if (!add(part)) return false;
+      } else {
+        mix(END);
+        path_.pop_back();
+      }
+    }
+    return true;
+  }
+
+  PyObject* result() const { return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(state_), sizeof state_); }
+
+ private:
+  static constexpr u64 END = 1, MET_BEFORE = 2;
+
+  // For any one word this is a permutation of the state, so a difference is lost only by chance.
+  void mix(u64 word) {
+    u64 first = (state_[0] ^ word) * 0x9e3779b97f4a7c15, second = state_[1] * 0xd6e8feb86659fd93;
+    first ^= first >> 29;
+    state_[0] = (second ^ second >> 32) + first * 0xbf58476d1ce4e5b9, state_[1] = first;
+  }
+
+  void mix_float(double number) { mix(bits_of(number)); }
+
+  bool mix_bytes(const char* data, Py_ssize_t size) {
+    mix(size);
+    u64 word;
+    for (; size >= 8; data += 8, size -= 8) memcpy(&word, data, 8), mix(word);
+    word = 0;
+    memcpy(&word, data, size);
+    mix(word);
+    return true;
+  }
+
+  bool add_int(PyObject* number) {
+    int overflow;
+    i64 small = PyLong_AsLongLongAndOverflow(number, &overflow);
+    mix(overflow), mix(small);
+    if (!overflow) return true;
+    Reference digits(PyNumber_ToBase(number, 16));
+    return digits && add_str(digits.get());
+  }
+
+  bool add_str(PyObject* text) {
+    Py_ssize_t size;
+    if (const char* utf8 = PyUnicode_AsUTF8AndSize(text, &size)) return mix_bytes(utf8, size);
+    PyErr_Clear();
+    Reference bytes(PyUnicode_AsEncodedString(text, "utf-8", "surrogatepass"));
+    return bytes && mix_bytes(PyBytes_AsString(bytes.get()), PyBytes_Size(bytes.get()));
+  }
+
+  bool met_before(PyObject* object) {
+    count_++;
+    if (Py_REFCNT(object) == 1) return false;
+    auto [entry, fresh] = numbers_.try_emplace(object, count_);
+    if (!fresh) mix(MET_BEFORE), mix(entry->second);
+    return !fresh;
+  }
+
+  bool add(PyObject* object) {
+    PyTypeObject* type = Py_TYPE(object);
+    bool is_long_text = (type == &PyUnicode_Type && PyUnicode_GetLength(object) > 4096) ||
+                        (type == &PyBytes_Type && PyBytes_Size(object) > 4096);
+    if ((is_long_text || !is_atom(object)) && met_before(object)) return true;
+    mix(reinterpret_cast<uintptr_t>(type));
+    if (type == &PyLong_Type) return add_int(object);
+    if (type == &PyUnicode_Type) return add_str(object);
+    if (type == &PyFloat_Type) return mix_float(PyFloat_AsDouble(object)), true;
+    if (type == &PyBytes_Type) return mix_bytes(PyBytes_AsString(object), PyBytes_Size(object));
+    if (is_atom(object)) return mix(object == Py_True), true;
+    if (is_container(object)) return path_.emplace_back().open(object);
+    if (type == &PyByteArray_Type) return mix_bytes(PyByteArray_AsString(object), PyByteArray_Size(object));
+    if (type != &PyComplex_Type) return PyErr_Format(PyExc_TypeError, "%R is not plain data", type);
+    mix_float(PyComplex_RealAsDouble(object)), mix_float(PyComplex_ImagAsDouble(object));
+    return true;
+  }
+
+  u64 state_[2] = {0x243f6a8885a308d3, 0x13198a2e03707344}, count_ = 0;
+  std::vector<Parts> path_;
+  std::unordered_map<PyObject*, u64> numbers_;
+};
+
+PyObject* digest(PyObject*, PyObject* args) {
+  PyObject* data;
+  Digest digest;
+  return PyArg_ParseTuple(args, "O", &data) && digest.add_all(data) ? digest.result() : nullptr;
+}
+
+}  // namespace snek

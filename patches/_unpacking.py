@@ -1,0 +1,241 @@
+"""Builds the caller's functions, classes and instances, by the steps that pysnek/_capture lists.
+
+A step is (operation, arguments, places). The arguments at those places are the numbers of earlier steps, and stand for
+what they returned. An operation whose name begins with "store" changes its first argument.
+"""
+
+from __future__ import annotations
+
+from _runtime import (
+    Any,
+    Callable,
+    Unsupported,
+    cell,
+    class_attributes,
+    code,
+    code_column,
+    compile_text,
+    define,
+    deque,
+    failed_imports,
+    load_module,
+    make_function,
+    module_over,
+    modules,
+    new_object,
+    payload,
+    preload_imports,
+    set_cell_value,
+    store_attribute,
+    wrap,
+)
+
+_compiled = {}
+_functions = []
+
+
+class Absent:
+    """Stands for an object that could not travel, and that no task was expected to use."""
+
+    __slots__ = ("_why",)
+
+    def __init__(self, why: str) -> None:
+        self._why = why
+
+    def __getattr__(self, name: str) -> None:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        raise Unsupported(self._why)
+
+
+def _refuse(self: Absent, /, *args: object, **keywords: object) -> None:
+    raise Unsupported(self._why)
+
+
+for _name in """call bool len iter next contains getitem setitem enter repr format eq lt le gt ge index float neg
+        add radd sub rsub mul rmul truediv rtruediv matmul instancecheck""".split():
+    define(Absent, f"__{_name}__", _refuse)
+
+
+def _library(module: str, qualname: str) -> object:
+    if type(failed_imports.get(module)) is Unsupported:
+        raise ImportError(f"Unsupported: {failed_imports[module]}")
+    found = load_module(module)
+    for name in qualname.split(".") if qualname else ():
+        found = getattr(found, name)
+    return found
+
+
+def _find_code(outer: code, name: str, line: int, column: int) -> code | None:
+    for inner in outer.co_consts:
+        if type(inner) is code:
+            if inner.co_name == name and inner.co_firstlineno == line and column in (-1, code_column(inner)):
+                return inner
+            if (found := _find_code(inner, name, line, column)) is not None:
+                return found
+    return None
+
+
+def _function(text: str, filename: str, place: tuple, namespace: dict, names: tuple, *cells: cell) -> Callable:
+    if (text, filename) not in _compiled:
+        _compiled[text, filename] = compile_text(text, filename, 0, False)
+    found = _find_code(_compiled[text, filename], *place)
+    if found is None:
+        raise LookupError(f"no function {place[0]} at line {place[1]} of {filename}")
+    closure = [cells[names.index(name)] if name in names else cell() for name in found.co_freevars]
+    _functions.append(made := make_function(found, namespace, tuple(closure)))
+    return made
+
+
+def _module(name: str, namespace: dict, is_imported: bool) -> object:
+    made = module_over(name, namespace)
+    if is_imported:
+        modules[name] = made
+    return made
+
+
+def _class(namespace: dict, maker: type, metaclass: type, name: str, *bases: type) -> type:
+    """`maker` is the nearest metaclass that is not the caller's own."""
+    return maker.__new__(metaclass, name, bases, namespace)
+
+
+def _dataclass(namespace: dict, fields: dict, options: dict, *header: Any) -> type:
+    dataclasses = load_module("dataclasses")
+    annotations = namespace.get("__annotations__", {})
+    namespace["__annotations__"] = {name: dataclasses.InitVar if fields[name][0] else object for name in fields}
+    namespace.update({name: dataclasses.field(**fields[name][1]) for name in fields})
+    namespace.pop("__slots__", None)
+    if options["unsafe_hash"] or namespace.get("__hash__") is None:
+        namespace.pop("__hash__", None)
+    made = dataclasses.dataclass(**options)(_class(namespace, *header))
+    made.__annotations__ = annotations
+    return made
+
+
+def _named_tuple(name: str, qualname: str, module: str, fields: tuple, defaults: tuple | None) -> type:
+    made = load_module("collections").namedtuple(name, fields, rename=True, defaults=defaults, module=module)
+    made.__qualname__ = qualname
+    return made
+
+
+def _instance(cls: type, contents: object) -> object:
+    return new_object(cls) if contents is None else wrap(cls, contents)
+
+
+def _enum(names: dict, members: list, boundary: Any, maker: type, metaclass: type, name: str, *bases: type) -> type:
+    def make_member(cls: type, number: int) -> object:
+        member = _instance(cls, members[number][2])
+        member._value_ = members[number][1]
+        return member
+
+    namespace = maker.__prepare__(name, bases)
+    for key, value in names.items():
+        namespace[key] = value
+    if members:
+        namespace["__new__"], namespace["__init__"] = make_member, lambda self, *args: None
+    for number, member in enumerate(members):
+        namespace[member[0]] = number
+    keywords = {} if boundary is None else {"boundary": load_module("enum").FlagBoundary(boundary)}
+    return maker.__new__(metaclass, name, bases, namespace, **keywords)
+
+
+def _store_item(container: Any, key: object, value: object) -> None:
+    container[key] = value
+
+
+def _store_attributes(instance: object, attributes: dict) -> None:
+    for name, value in attributes.items():
+        store_attribute(instance, name, value)
+
+
+def _store_contents(instance: object, contents: Any) -> None:
+    held = payload(instance)
+    (held.update if type(held) is dict or type(held) is set else held.extend)(contents)
+
+
+def _store_defaults(function: Callable, positional: tuple | None, keywords: dict | None) -> None:
+    function.__defaults__, function.__kwdefaults__ = positional, keywords
+
+
+def _store_annotations(cls: type, annotations: dict) -> None:
+    define(cls, "__annotations__", annotations)
+    for name, field in class_attributes(cls).get("__dataclass_fields__", {}).items():
+        field.type = annotations.get(name, field.type)
+
+
+def _store_reduced(instance: Any, state: Any, items: list, pairs: list) -> None:
+    if state is not None and hasattr(instance, "__setstate__"):
+        instance.__setstate__(state)
+    elif state is not None:
+        for attributes in state if type(state) is tuple else (state,):
+            _store_attributes(instance, attributes or {})
+    for item in items:
+        instance.append(item)
+    for key, value in pairs:
+        instance[key] = value
+
+
+_OPERATIONS = {
+    "absent": Absent,
+    "attribute": getattr,
+    "call": lambda function, *arguments: function(*arguments),
+    "call_with_keywords": lambda function, keywords, first, rest: function(first, *rest, **keywords),
+    "cell": cell,
+    "class": _class,
+    "dataclass": _dataclass,
+    "enum": _enum,
+    "frozenset": lambda *members: frozenset(members),
+    "function": _function,
+    "instance": _instance,
+    "item": lambda container, key: container[key],
+    "itself": lambda value: value,
+    "library": _library,
+    "module": _module,
+    "named_tuple": _named_tuple,
+    "store_annotations": _store_annotations,
+    "store_attribute": setattr,
+    "store_attributes": _store_attributes,
+    "store_cell": set_cell_value,
+    "store_contents": _store_contents,
+    "store_defaults": _store_defaults,
+    "store_item": _store_item,
+    "store_member": define,
+    "store_members": lambda members, *added: members.update(added),
+    "store_queue": deque.__init__,
+    "store_random_state": lambda generator, state: load_module("random").Random.setstate(generator, state),
+    "store_reduced": _store_reduced,
+    "tuple": lambda *items: items,
+}
+
+
+def _follow(step: tuple, made: list) -> object:
+    operation, arguments, places = step
+    if places:
+        arguments = list(arguments)
+        for place in places:
+            arguments[place] = argument = made[arguments[place]]
+            if type(argument) is Absent and operation != "tuple" and not (place and operation.startswith("store")):
+                return argument
+    return _OPERATIONS[operation](*arguments)
+
+
+def finish_input(steps: list) -> object:
+    made = []
+    for step in steps:
+        made.append(_follow(step, made))
+    return made[-1]
+
+
+def unpack(steps: list, first_lenient: int, made: list) -> None:
+    """Appends each step's result to `made`, so that its length tells which step failed."""
+    for step in steps:
+        try:
+            made.append(_follow(step, made))
+        except Exception as error:
+            if len(made) < first_lenient:
+                raise
+            made.append(Absent(f"an object that could not travel to the tasks ({type(error).__name__}: {error})"))
+    for function in _functions:
+        preload_imports(function.__code__, function.__globals__)
+    _compiled.clear()
+    _functions.clear()

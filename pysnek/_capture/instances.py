@@ -1,0 +1,249 @@
+"""Packs the objects that are data: instances with their state as it is, and standard objects by how they are made."""
+
+import array
+import collections
+import copyreg
+import enum
+import functools
+import io
+import random
+import re
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._finder import Origin
+from .._inputs import nested_tuples
+from .libraries import is_python_class, library_name, origin_of_class
+from .packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
+
+_IMMUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
+    int: int.__int__,
+    float: float.__float__,
+    str: str.__str__,
+    bytes: bytes.__bytes__,
+    tuple: lambda items: tuple(tuple.__iter__(items)),
+    frozenset: lambda members: frozenset(frozenset.__iter__(members)),
+}
+_MUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
+    list: list.copy,
+    dict: lambda mapping: dict(dict.items(mapping)),
+    collections.defaultdict: lambda mapping: dict(dict.items(mapping)),
+    collections.OrderedDict: lambda mapping: dict(collections.OrderedDict.items(mapping)),
+    set: lambda members: set(set.__iter__(members)),
+    bytearray: bytearray.copy,
+}
+_METHOD_DESCRIPTORS = (types.MethodDescriptorType, types.WrapperDescriptorType, types.MemberDescriptorType)
+_CACHED_FUNCTION = type(functools.cache(len))
+_NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
+_REDUCERS = ("__reduce__", "__reduce_ex__")
+
+
+def _native_base(cls: type) -> type:
+    return next(base for base in cls.__mro__ if not is_python_class(base))
+
+
+def _slots(cls: type) -> dict[str, Any]:
+    holders = [base for base in cls.__mro__ if is_python_class(base) or base is collections.defaultdict]
+    return {
+        name: member
+        for base in reversed(holders)
+        for name, member in vars(base).items()
+        if type(member) is types.MemberDescriptorType and name not in _NOT_STATE
+    }
+
+
+def _has_standard_recipe(cls: type) -> bool:
+    """Whether a standard ancestor says how to make its instances, which pysnek's may lay out in another way."""
+    standard = [base for base in cls.__mro__[:-1] if origin_of_class(base) is Origin.STANDARD]
+    return any(name in vars(base) for base in standard for name in _REDUCERS)
+
+
+def has_only_attributes(cls: type) -> bool:
+    """Whether the instances are all in their __dict__."""
+    return bool(
+        is_python_class(cls)
+        and cls.__dictoffset__
+        and _native_base(cls) is object
+        and not _slots(cls)
+        and origin_of_class(cls) is not Origin.STANDARD
+        and not _has_standard_recipe(cls)
+    )
+
+
+def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
+    state = {}
+    for name, member in slots.items():
+        try:
+            state[name] = member.__get__(instance)
+        except AttributeError:
+            continue
+    if type(instance).__dictoffset__:
+        state.update(object.__getattribute__(instance, "__dict__"))
+    state.pop("__orig_class__", None)
+    return state
+
+
+def _describe(subject: object) -> str:
+    cls = type(subject)
+    if isinstance(subject, io.IOBase):
+        return f"an open file ({getattr(subject, 'name', cls.__name__)!r})"
+    if cls.__module__ == "builtins":
+        return f"a {cls.__name__} object"
+    extension = "" if origin_of_class(_native_base(cls)) is Origin.STANDARD else ", which belongs to a C extension,"
+    return f"a {cls.__module__}.{cls.__qualname__} object{extension}"
+
+
+def _recipe(subject: Any) -> tuple[Any, ...] | None:
+    """As __reduce__() would give, for the objects that lack it or whose own names private parts of CPython."""
+    cls = type(subject)
+    if cls is types.MethodType:
+        return cls, (subject.__func__, subject.__self__)
+    if cls in (types.BuiltinMethodType, types.MethodWrapperType):
+        owner = subject.__self__
+        return None if owner is None or isinstance(owner, types.ModuleType) else (getattr, (owner, subject.__name__))
+    if cls in _METHOD_DESCRIPTORS:
+        return getattr, (subject.__objclass__, subject.__name__)
+    if cls is property:
+        return cls, (subject.fget, subject.fset, subject.fdel, subject.__doc__)
+    if cls is staticmethod or cls is classmethod:
+        return cls, (subject.__func__,)
+    if cls is types.MappingProxyType:
+        return cls, (dict(subject),)
+    if cls is re.Pattern:
+        return re.compile, (subject.pattern, int(subject.flags))
+    if cls is array.array:
+        return cls, (subject.typecode, subject.tolist())
+    if cls is types.UnionType:
+        return functools.reduce, (type.__or__, subject.__args__)
+    if cls.__name__ == "Struct" and cls.__module__ == "_struct":
+        return cls, (subject.format,)
+    if cls.__name__ in ("dict_keys", "dict_values", "dict_items") and cls.__module__ == "builtins":
+        return getattr(dict, cls.__name__[5:]), (dict(subject.mapping),)
+    return None
+
+
+class DataPacker(Packer):
+    takes_arrays = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._forms: dict[type, tuple[type, dict[str, Any]] | None] = {}
+        self._recipes: dict[int, tuple[object, Any]] = {}
+
+    def by_name(self, subject: object, module: str, qualname: str) -> Packing:
+        raise NotImplementedError
+
+    def handle(self, subject: Any) -> Packing:
+        cls = type(subject)
+        if cls not in self._forms:
+            self._forms[cls] = self._form(cls)
+        if form := self._forms[cls]:
+            return self._instance(subject, *form)
+        if isinstance(subject, np.generic | np.ndarray):
+            return self._numpy(subject)
+        if name := library_name(subject):
+            return self.by_name(subject, *name)
+        if cls is _CACHED_FUNCTION:
+            return self._cached_function(subject)
+        if isinstance(subject, functools.partial):
+            return self._partial(subject)
+        return self._by_recipe(subject)
+
+    def _form(self, cls: type) -> tuple[type, dict[str, Any]] | None:
+        """The native base and the slots of a class whose instances are packed as they are."""
+        base = _native_base(cls)
+        if issubclass(cls, BaseException):
+            return BaseException, _slots(cls)
+        if issubclass(cls, random.Random) and not issubclass(cls, random.SystemRandom):
+            return random.Random, _slots(cls)
+        is_struct_sequence = base is tuple and not is_python_class(cls)
+        if base in _IMMUTABLE_PAYLOADS or base in _MUTABLE_PAYLOADS or base is collections.deque:
+            return None if is_struct_sequence or issubclass(cls, enum.Enum) else (base, _slots(cls))
+        if base is types.SimpleNamespace:
+            return object, _slots(cls)
+        if base is object and origin_of_class(cls) is not Origin.STANDARD and not _has_standard_recipe(cls):
+            return object, _slots(cls)
+        return None
+
+    def _instance(self, subject: Any, base: type, slots: dict[str, Any]) -> Packing:
+        cls = yield type(subject), NAME, type(subject).__name__
+        payload = None
+        if base in _IMMUTABLE_PAYLOADS:
+            if id(subject) not in self._recipes:
+                self._recipes[id(subject)] = subject, _IMMUTABLE_PAYLOADS[base](subject)
+            payload = yield self._recipes[id(subject)][1], WITHIN, None
+        elif base in _MUTABLE_PAYLOADS:
+            payload = {} if issubclass(base, dict) else base()
+        if self.has_packed(subject):
+            return self.packed(subject)
+        made = self.make(subject, "instance", cls, payload)
+        state = state_of(subject, slots)
+        if base is random.Random:
+            state.pop("gauss_next", None)
+            self.step("store_random_state", made, random.Random.getstate(subject))
+        elif base is BaseException:
+            state["_args"] = subject.args
+        if state:
+            self.step("store_attributes", made, (yield from self.pack_attributes(state)))
+        if base in _MUTABLE_PAYLOADS:
+            self.step("store_contents", made, (yield _MUTABLE_PAYLOADS[base](subject), WITHIN, None))
+        elif base is collections.deque:
+            items = yield list(collections.deque.__iter__(subject)), WITHIN, None
+            self.step("store_queue", made, items, subject.maxlen)
+        return made
+
+    def _numpy(self, subject: Any) -> Packing:
+        if isinstance(subject, np.ndarray) and subject.ndim and not self.takes_arrays:
+            raise Refusal("a NumPy array, which belongs to a C extension,", "Give the function its .tolist()")
+        plain = nested_tuples(subject.tolist(), subject.ndim)
+        if isinstance(plain, np.generic):
+            raise Refusal(f"a NumPy {type(plain).__name__}, which no Python number holds,")
+        return (yield plain, WITHIN, None)
+
+    def _cached_function(self, subject: Any) -> Packing:
+        settings = subject.cache_parameters()
+        decorator = self.step("call", (yield functools.lru_cache, WITHIN, None), settings["maxsize"], settings["typed"])
+        return self.make(subject, "call", decorator, (yield subject.__wrapped__, WITHIN, None))
+
+    def _partial(self, subject: "functools.partial[Any]") -> Packing:
+        cls = yield type(subject), WITHIN, None
+        function = yield subject.func, NAME, getattr(subject.func, "__name__", "func")
+        arguments = yield subject.args, ATTRIBUTE, "args"
+        keywords = yield subject.keywords, ATTRIBUTE, "keywords"
+        return self.make(subject, "call_with_keywords", cls, keywords, function, arguments)
+
+    def _reduce(self, subject: Any) -> tuple[Any, ...]:
+        cls = type(subject)
+        if (recipe := _recipe(subject)) is not None:
+            return recipe
+        is_standard = origin_of_class(_native_base(cls)) is Origin.STANDARD
+        try:
+            reduced = subject.__reduce_ex__(4) if is_standard else None
+        except Exception:
+            reduced = None
+        if not isinstance(reduced, tuple):
+            if cls is types.BuiltinFunctionType:
+                raise Refusal(f"the function {subject.__name__}, which belongs to a C extension,")
+            raise Refusal(_describe(subject))
+        return reduced
+
+    def _by_recipe(self, subject: Any) -> Packing:
+        # A cycle must meet the same parts again, or it would never end.
+        if id(subject) not in self._recipes:
+            self._recipes[id(subject)] = subject, self._reduce(subject)
+        maker, arguments, state, items, pairs = (*self._recipes[id(subject)][1], None, None, None)[:5]
+        if maker is vars(copyreg)["__newobj__"]:
+            made_by = self.step("attribute", (yield arguments[0], WITHIN, None), "__new__")
+        else:
+            made_by = yield maker, WITHIN, None
+        packed = yield from self.pack_each(arguments)
+        if self.has_packed(subject):
+            return self.packed(subject)
+        made = self.make(subject, "call", made_by, *packed)
+        if (state, items, pairs) != (None, None, None):
+            rest = yield from self.pack_each((state, list(items or ()), list(pairs or ())))
+            self.step("store_reduced", made, *rest)
+        return made

@@ -1,0 +1,160 @@
+"""Captures everything that a call's functions reach.
+
+What the code plainly uses must travel, or the call is refused. What it only might use, such as a method that no code
+names, is packed last and leniently: there, an object that cannot travel raises Unsupported if a task does use it.
+"""
+
+import enum
+import typing
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import FunctionType, ModuleType
+from typing import Any
+
+from .._finder import Origin
+from .classes import pack_class, pack_enum_member
+from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
+from .instances import DataPacker
+from .libraries import is_python_class, library_name, origin_of_class
+from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, refusal_message
+
+_DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
+
+
+def is_definition_class(cls: type) -> bool:
+    """Whether its objects have an identity that must be kept, and so exist once, in the image."""
+    return cls is object or issubclass(cls, _DEFINITIONS)
+
+
+@dataclass(frozen=True)
+class Shipment:
+    steps: list[Step]
+    first_lenient: int  # the step from which a failure is no error
+    exported: list[int]  # the steps that make `objects`
+    objects: list[object]  # the functions of the call come first
+    libraries: list[str]
+    ways: dict[int, Way | None]  # by step
+
+    def plain(self) -> tuple[object, ...]:
+        return self.steps, self.first_lenient, self.exported
+
+    def failure_message(self, step: int, error: str) -> str:
+        operation, arguments, _ = self.steps[step]
+        what = ".".join(filter(None, arguments)) if operation == "library" else "an object"
+        return refusal_message(self.ways.get(step), what, f"In pysnek, it gave {error}")
+
+
+class Shipper(DataPacker):
+    def __init__(self) -> None:
+        super().__init__()
+        self.libraries: dict[str, None] = {}
+        self.namespaces: dict[int, dict[str, Any]] = {}  # by the id of a module's globals
+        self.method_names: dict[int, str] = {}  # by the id of a function
+        self.mentions: set[str] = set()  # the names in the code that is sure to be needed
+        self.last_members: list[tuple[Any, str, Any]] = []  # set once every class has been made
+        self.definitions: list[object] = []
+        self.ways: dict[int, Way | None] = {}
+        self._done: set[tuple[str, int]] = set()
+        self._demanded: list[tuple[str, Packing, Way | None]] = []
+        self._optional: list[tuple[tuple[str, ...] | None, Packing, Way | None]] = []
+
+    def step(self, operation: str, *arguments: Any) -> Slot:
+        self.ways[len(self.steps)] = self.way
+        return super().step(operation, *arguments)
+
+    def first_time(self, job: str, subject: object) -> bool:
+        fresh = (job, id(subject)) not in self._done
+        self._done.add((job, id(subject)))
+        return fresh
+
+    def demanded_by(self, name: str, work: Packing) -> None:
+        """The work is needed if code mentions the name, or if Python calls it unnamed. Else it is optional."""
+        self._demanded.append((name, work, self.way))
+
+    def optional(self, work: Packing) -> None:
+        self._optional.append((None, work, self.way))
+
+    def when_mentioned(self, names: tuple[str, ...], work: Packing) -> None:
+        """The work is optional if code mentions one of the names. Else it is not done."""
+        self._optional.append((names, work, self.way))
+
+    def pack_mentioned(self) -> Packing:
+        place = 0
+        while place < len(self._demanded):
+            name, work, way = self._demanded[place]
+            if self.lenient or name in self.mentions or (name.startswith("__") and name != "__wrapped__"):
+                del self._demanded[place]
+                yield Postponed(work, way), WITHIN, None
+                place = 0
+            else:
+                place += 1
+
+    def pack_optional(self) -> None:
+        self.lenient = True
+        while True:
+            self.run(self.pack_mentioned(), None)
+            waiting, self._optional = self._optional, []
+            due = [entry for entry in waiting if entry[0] is None or not self.mentions.isdisjoint(entry[0])]
+            if not due:
+                return
+            self._optional = [entry for entry in waiting if entry[0] is not None and self.mentions.isdisjoint(entry[0])]
+            for _, work, way in due:
+                self.run(work, way)
+
+    def by_name(self, subject: object, module: str, qualname: str) -> Packing:
+        self.libraries[module] = None
+        self.definitions.append(subject)
+        return self.make(subject, "library", module, qualname)
+        yield
+
+    def handle(self, subject: Any) -> Packing:
+        if not is_definition_class(type(subject)):
+            return super().handle(subject)
+        if isinstance(subject, type) and not is_python_class(subject):
+            if origin_of_class(subject) is not Origin.STANDARD:
+                return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
+        if not isinstance(subject, ModuleType | enum.Enum) and (name := library_name(subject)):
+            return self.by_name(subject, *name)
+        self.definitions.append(subject)
+        if isinstance(subject, FunctionType):
+            return pack_function(self, subject)
+        if isinstance(subject, ModuleType):
+            return pack_module(self, subject)
+        if isinstance(subject, enum.Enum):
+            return pack_enum_member(self, subject)
+        if isinstance(subject, typing.TypeVar):
+            return self._call(subject, typing.TypeVar, subject.__name__)
+        if not isinstance(subject, type):
+            return self._call(subject, object)
+        return pack_class(self, subject) if is_python_class(subject) else self._refuse(f"the class {subject.__name__}")
+
+    def _refuse(self, what: str) -> Packing:
+        raise Refusal(what)
+        yield
+
+    def _call(self, subject: object, *parts: object) -> Packing:
+        return self.make(subject, "call", *(yield from self.pack_each(parts)))
+
+
+def _name_of(function: object) -> str:
+    name = getattr(function, "__name__", None)
+    return name if isinstance(name, str) else type(function).__name__
+
+
+def capture(functions: list[Callable[..., Any]], others: Iterable[tuple[object, Way]], whole_modules: bool) -> Shipment:
+    """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
+    shipper = Shipper()
+    if whole_modules:
+        shipper.mentions.update(READS_ANY_ATTRIBUTE)
+    roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]
+    roots += others
+    packed = [shipper.pack(subject, way) for subject, way in roots]
+    shipper.run(shipper.pack_mentioned(), None)
+    first_lenient = len(shipper.steps)
+    shipper.pack_optional()
+    for member in shipper.last_members:
+        shipper.step("store_member", *member)
+    objects = [subject for subject, _ in roots] + shipper.definitions
+    packed += map(shipper.packed, shipper.definitions)
+    exported = [int(item if type(item) is Slot else shipper.step("itself", item)) for item in packed]
+    return Shipment(shipper.steps, first_lenient, exported, objects, list(shipper.libraries), shipper.ways)
