@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from types import SimpleNamespace
+
 import _runtime
 from _runtime import exit, frame, frame_at, handled_exception, modules, recursion_limit, type_name, write_output
 from _runtime import get_int_max_str_digits as get_int_max_str_digits
@@ -47,14 +49,9 @@ class _Output:
         return False
 
 
-class _Implementation:
-    name, cache_tag = "pysnek", None
-
-
 version_info = _Record("version_info", major=3, minor=12, micro=0, releaselevel="final", serial=0)
 version, hexversion = "3.12.0 (pysnek)", 0x030C00F0
-implementation = _Implementation()
-implementation.version = version_info
+implementation = SimpleNamespace(name="pysnek", cache_tag=None, version=version_info, hexversion=hexversion)
 platform, byteorder, executable, prefix, base_prefix = "linux", "little", "", "", ""
 maxsize, maxunicode, float_repr_style = 2**63 - 1, 0x10FFFF, "short"
 argv, path, warnoptions, meta_path = [""], [], [], []
@@ -83,16 +80,25 @@ stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", True)
 stdin = __stdin__ = _runtime.standard_input
 stderr = __stderr__ = _Output("<stderr>", False)
 _runtime.system = modules[__name__]
+_frames_per_call = 1
 
 
 def getrecursionlimit() -> int:
-    return recursion_limit()
+    return recursion_limit() // _frames_per_call
 
 
 def setrecursionlimit(limit: int, /) -> None:
-    if limit < 1:
+    if _runtime.as_index(limit) < 1:
         raise ValueError("recursion limit must be greater or equal than 1")
-    recursion_limit(limit)
+    recursion_limit(limit * _frames_per_call)
+
+
+def _allow_for_wrappers() -> None:
+    """Doubles the true limit: a cached function takes two frames a call, of which CPython counts one."""
+    global _frames_per_call
+    if _frames_per_call == 1:
+        _frames_per_call = 2
+        recursion_limit(recursion_limit() * 2)
 
 
 def exception() -> BaseException | None:
@@ -119,7 +125,7 @@ def _getframe(depth: int = 0, /) -> frame:
     found = frame_at(depth + 1)
     if found is None:
         raise ValueError("call stack is not deep enough")
-    return frame(*found, depth + 1)
+    return frame(*found, _runtime.frame_count() - depth - 1)
 
 
 def _getframemodulename(depth: int = 0) -> str | None:

@@ -166,7 +166,7 @@ struct Function : Object {
   u16 arity;       // the number of parameters if all are positional, else NOT_SIMPLE
   Value code, globals;
   Value defaults;          // a Tuple or None
-  Value keyword_defaults;  // a Dict or None
+  Value keyword_defaults;  // a Dict, None, or the Function that takes over calls that do not match `arity`
   Value attributes;        // None, or a Dict of what was assigned: __name__, __doc__, __annotations__, __dict__...
 
   static constexpr u16 NOT_SIMPLE = 0xffff;

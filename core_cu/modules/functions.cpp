@@ -24,6 +24,13 @@ static FN Value set_function_field(Vm& vm, Args args) {
   return none();
 }
 
+// Sets the name that errors in binding arguments give, if the code has not been frozen.
+static FN Value rename_code(Vm& vm, Args args) {
+  Value code = view<Function>(vm, TRY(kind_argument(vm, args[0], Kind::Function)))->code;
+  if (code.is_private()) own<Code>(vm, code)->qualname = TRY(kind_argument(vm, args[1], Kind::Str));
+  return none();
+}
+
 // Linking may have filled the code's caches for other globals: see image/link.h.
 static FN Value adopt_globals(Vm& vm, Value code, Value globals) {
   if (!read<Dict>(vm, globals)->is_globals) NEED(writable<Dict>(vm, globals))->is_globals = 1;
@@ -188,6 +195,8 @@ NATIVE_TABLE(functions, {"make_function", make_function, 2, 3}, FIELD("function.
              FIELD("method.__func__?", Method, function), FIELD("method.__self__?", Method, self),
              FIELD("builtin_function_or_method.__name__?", Builtin, name), FIELD("builtin_owner", Builtin, owner),
              FIELD("builtin_binds", Builtin, binds), {"derive_builtin", derive_builtin, 4, 4},
+             {"rename_code", rename_code, 2, 2},
+             {"set_general_form", set_function_field<&Function::keyword_defaults, Kind::Function>, 2, 2},
              {"attach_body", attach_body, 2, 2}, {"resume", resume, 2, 3}, {"generator.send", resume, 2, 2},
              {"coroutine.send", resume, 2, 2}, FIELD("generator_state", Generator, state),
              FIELD("generator_function", Generator, function), {"generator_delegate", generator_delegate, 1, 1},

@@ -50,9 +50,21 @@ static FN Value caller_globals(Vm& vm, Args) {
   return find_visible(vm, walk, 0) ? function_in(vm, walk)->globals : new_dict(vm);
 }
 
-static FN Value caller_locals(Vm& vm, Args) {
+static FN Value caller_locals(Vm& vm, Args args) {
   FrameWalk walk(vm);
-  return find_visible(vm, walk, 0) ? locals_in(vm, walk) : new_dict(vm);
+  i64 skipped = TRY(index_argument(vm, args.get(0, small_int(0)))).as_int();
+  return find_visible(vm, walk, skipped) ? locals_in(vm, walk) : new_dict(vm);
+}
+
+// How many frames there are, without the prelude's.
+static FN Value frame_count(Vm& vm, Args) {
+  CHECK(charge(vm, u64(vm.depth) / 8));
+  FrameWalk walk(vm);
+  i64 count = 0;
+  do {
+    count += !(code_in(vm, walk)->flags & Code::HIDDEN);
+  } while (walk.go_to_caller(vm));
+  return small_int(count);
 }
 
 // The function and the line of the frame that many calls up, or None.
@@ -95,9 +107,10 @@ static FN Value ask_host(Vm& vm, Args args) {
 }
 
 NATIVE_TABLE(introspection, {"globals", builtin_globals, 0, 0}, {"frame_locals", frame_locals, 0, 0},
-             {"caller_globals", caller_globals, 0, 0}, {"caller_locals", caller_locals, 0, 0},
-             {"frame_at", frame_at, 1, 1}, {"handled_exception", handled_exception, 0, 0},
-             {"recursion_limit", recursion_limit, 0, 1}, {"frozen_programs", frozen_programs, 0, 0},
-             {"steps_taken", steps_taken, 0, 0}, {"take_output", take_output, 0, 0}, {"ask_host", ask_host, 1, 1});
+             {"caller_globals", caller_globals, 0, 0}, {"caller_locals", caller_locals, 0, 1},
+             {"frame_count", frame_count, 0, 0}, {"frame_at", frame_at, 1, 1},
+             {"handled_exception", handled_exception, 0, 0}, {"recursion_limit", recursion_limit, 0, 1},
+             {"frozen_programs", frozen_programs, 0, 0}, {"steps_taken", steps_taken, 0, 0},
+             {"take_output", take_output, 0, 0}, {"ask_host", ask_host, 1, 1});
 
 }  // namespace snek

@@ -122,17 +122,22 @@ static FN Value bind(Vm& vm, const Call& call, const Function* function, Value* 
 }
 
 FN Value enter_function(Vm& vm, const Call& call, Destination destination, Value owner) {
-  const Function* function = read<Function>(vm, call.callee);
+  Value callee = call.callee;
+  const Function* function = read<Function>(vm, callee);
+  bool exact = function->arity == call.args.count && function->arity != Function::NOT_SIMPLE &&
+               call.keyword_names == empty_tuple();
+  if (!exact && function->keyword_defaults.is(Kind::Function)) {
+    function = read<Function>(vm, callee = function->keyword_defaults);
+  }
   Value* frame;
   CHECK(place_frame(vm, function->frame_size, frame));
-  if (function->arity == call.args.count && function->arity != Function::NOT_SIMPLE &&
-      call.keyword_names == empty_tuple()) {
+  if (exact) {
     NO_UNROLL
     for (u32 index = 0; index < call.args.count; index++) at(frame, index) = call.args[index];
   } else {
     CHECK(bind(vm, call, function, frame));
   }
-  push_frame(vm, frame, call.callee, destination, owner, view<Instruction>(vm, function->code) + function->entry);
+  push_frame(vm, frame, callee, destination, owner, view<Instruction>(vm, function->code) + function->entry);
   return none();
 }
 

@@ -6,3 +6,18 @@ from _collections_abc import MutableSequence, __all__, _CallableGenericAlias  # 
 from _runtime import deque
 
 MutableSequence.register(deque)
+
+# The library of a 3.11 host lacks Buffer.
+if "Buffer" not in __all__:
+
+    class Buffer(metaclass=type(MutableSequence)):
+        __slots__ = ()
+
+        @classmethod
+        def __subclasshook__(cls, subclass: type) -> object:
+            return True if cls is Buffer and hasattr(subclass, "__buffer__") else NotImplemented
+
+    __all__ = [*__all__, "Buffer"]
+
+for _ in (bytes, bytearray, memoryview):
+    Buffer.register(_)

@@ -41,6 +41,7 @@ def as_method(builtin: Callable) -> Callable:
 def constructor(cls: type) -> Callable:
     def install(function: Callable) -> None:
         native = class_constructor(cls)
+        rename_code(function, class_name(cls))
         if native is None:
             native = derive_builtin(function, class_name(cls), "builtins", False)
         set_constructor(cls, attach_body(native, function))
@@ -68,6 +69,8 @@ def extend(cls: type, words: str = "") -> Callable:
             if name in NOT_MEMBERS and type(member) is not property:
                 continue
             if type(member) is function:
+                if member.__code__.co_qualname == "_." + name:
+                    rename_code(member, class_name(cls) + "." + name)
                 native = class_attributes(cls).get(name)
                 if type(native) is builtin_function_or_method:
                     attach_body(native, member)

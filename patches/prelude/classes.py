@@ -167,6 +167,9 @@ class _:
         return self.__reduce__()
 
 
+define(object, "__doc__", None)
+
+
 def class_property(name: str, default: Callable) -> property:
     """An attribute of a class that is its own, and is not inherited."""
 

@@ -4,18 +4,27 @@
 class frame:
     """What is known of a frame that may be gone: its function and a line."""
 
-    def __init__(self, function: Callable | code, line: int, depth: int | None = None) -> None:
+    f_builtins, f_lasti, f_trace = builtins_namespace, -1, None
+
+    def __init__(self, function: Callable | code, line: int, height: int = 0) -> None:
+        """`height` is what frame_count() gives in that frame, if it is running."""
         self.f_code, self.f_globals = getattr(function, "__code__", function), getattr(function, "__globals__", {})
-        self.f_lineno, self._depth = line, depth
+        self.f_lineno, self._height = line, height
 
     @property
     def f_back(self) -> frame | None:
-        found = None if self._depth is None else frame_at(self._depth + 1)
-        return found and frame(*found, self._depth + 1)
+        found = frame_at(frame_count() - self._height + 1) if self._height > 1 else None
+        return found and frame(*found, self._height - 1)
 
     @property
     def f_locals(self) -> dict:
-        raise Unsupported("a frame's f_locals")
+        depth = frame_count() - self._height
+        if not self._height or depth < 0 or frame_at(depth)[0].__code__ is not self.f_code:
+            raise Unsupported("the f_locals of a frame that is not running")
+        return caller_locals(depth)
+
+    def clear(self) -> None:
+        pass
 
 
 class traceback:

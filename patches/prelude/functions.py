@@ -21,6 +21,11 @@ def function_property(name: str, default: Callable) -> property:
     return property(read, write)
 
 
+def keyword_defaults_of(subject: function) -> dict | None:
+    found = function_keyword_defaults(subject)
+    return found if type(found) is dict else None
+
+
 def call_directly(self: Callable, /, *args: object, **keywords: object) -> object:
     return self(*args, **keywords)
 
@@ -41,7 +46,7 @@ class _:
     )
     __dict__ = function_property("__dict__", lambda self: assigned_attributes(self).setdefault("__dict__", {}))
     __defaults__ = property(function_defaults, set_function_defaults)
-    __kwdefaults__ = property(function_keyword_defaults, set_function_keyword_defaults)
+    __kwdefaults__ = property(keyword_defaults_of, set_function_keyword_defaults)
     __builtins__ = builtins_namespace
     __call__ = call_directly
     __get__ = bind_function

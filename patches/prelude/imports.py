@@ -107,10 +107,11 @@ def __import__(name: str, globals: dict = None, locals: dict = None, fromlist: t
 
 
 def import_from(source: module, name: str) -> object:
-    found = getattr(source, name, MISSING)
-    if found is MISSING:
-        found = modules.get(f"{source.__name__}.{name}", MISSING)
-    if found is MISSING:
+    # This function stands for absence, since MISSING is itself imported.
+    found = getattr(source, name, import_from)
+    if found is import_from:
+        found = modules.get(f"{source.__name__}.{name}", import_from)
+    if found is import_from:
         place = getattr(source, "__file__", "unknown location")
         raise ImportError(f"cannot import name '{name}' from '{source.__name__}' ({place})", name=source.__name__)
     return found

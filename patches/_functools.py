@@ -1,0 +1,197 @@
+"""What the host's own `functools` takes from here in place of its slower versions."""
+
+from __future__ import annotations
+
+import sys  # noqa: F401  (the wrappers use it)
+
+from _runtime import (
+    MISSING,
+    Any,
+    Callable,
+    GenericAlias,
+    Iterable,
+    function,
+    is_iterable,
+    method,
+    set_general_form,
+    show_items,
+)
+
+
+def reduce(function: Callable, iterable: Iterable, initial: Any = MISSING, /) -> Any:
+    if not is_iterable(iterable):
+        raise TypeError("reduce() arg 2 must support iteration")
+    if initial is MISSING:
+        iterable = iter(iterable)
+        initial = next(iterable, MISSING)
+        if initial is MISSING:
+            raise TypeError("reduce() of empty iterable with no initial value")
+    for item in iterable:
+        initial = function(initial, item)
+    return initial
+
+
+class partial:
+    __module__ = "functools"
+    __slots__ = ("func", "args", "keywords", "__dict__", "__weakref__")
+    __class_getitem__ = classmethod(GenericAlias)
+
+    def __new__(cls, func: Callable, /, *args: Any, **keywords: Any) -> partial:
+        if not callable(func):
+            raise TypeError("the first argument must be callable")
+        if type(func) is partial and not func.__dict__:
+            func, args, keywords = func.func, func.args + args, func.keywords | keywords
+        self = object.__new__(cls)
+        self.func, self.args, self.keywords = func, args, keywords
+        return self
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        if keywords or self.keywords:
+            return self.func(*(self.args + args), **(self.keywords | keywords))
+        return self.func(*(self.args + args))
+
+    def __repr__(self) -> str:
+        items = [("", item) for item in (self.func, *self.args)] + [(f"{k}=", v) for k, v in self.keywords.items()]
+        name = "functools.partial" if type(self) is partial else type(self).__name__
+        return show_items(self, f"{name}(", items, ")", "...", "%s%r".__mod__)
+
+    def __reduce__(self) -> tuple:
+        return type(self), (self.func,), (self.func, self.args, self.keywords, self.__dict__ or None)
+
+    def __setstate__(self, state: tuple) -> None:
+        self.func, self.args, self.keywords = state[0], tuple(state[1]), dict(state[2] or ())
+        self.__dict__ = dict(state[3] or ())
+
+
+class KeyWrapper:
+    __module__ = "functools"
+    __slots__ = ("_compare", "obj")
+
+    def __init__(self, compare: Callable, obj: Any) -> None:
+        self._compare, self.obj = compare, obj
+
+    def __lt__(self, other: KeyWrapper) -> bool:
+        return self._compare(self.obj, other.obj) < 0
+
+    def __le__(self, other: KeyWrapper) -> bool:
+        return self._compare(self.obj, other.obj) <= 0
+
+    def __eq__(self, other: KeyWrapper) -> bool:
+        return self._compare(self.obj, other.obj) == 0
+
+    def __gt__(self, other: KeyWrapper) -> bool:
+        return self._compare(self.obj, other.obj) > 0
+
+    def __ge__(self, other: KeyWrapper) -> bool:
+        return self._compare(self.obj, other.obj) >= 0
+
+
+def _make_key(compare: Callable, obj: Any) -> KeyWrapper:
+    return KeyWrapper(compare, obj)
+
+
+def cmp_to_key(mycmp: Callable) -> Callable:
+    return method(_make_key, mycmp)
+
+
+# A cache has a wrapper for the usual count of positional arguments, which the VM enters at full speed, and a general
+# one that takes over any other call. Both are made from one of these texts, so that they cost no further call.
+_UNBOUNDED = """
+    def {name}({parameters}):
+        nonlocal hits, misses
+        key = {key}
+        value = cache.get(key, MISSING)
+        if value is not MISSING:
+            hits += 1
+            return value
+        misses += 1
+        if misses == _MAYBE_DEEP:
+            sys._allow_for_wrappers()
+        cache[key] = value = target({arguments})
+        return value
+"""
+# Entries are links [older, newer, key, value] of a ring in which `ring` comes after the newest.
+_BOUNDED = """
+    def {name}({parameters}):
+        nonlocal hits, misses
+        key = {key}
+        link = cache.get(key)
+        if link is not None:
+            hits += 1
+            older, newer = link[0], link[1]
+            if newer is not ring:
+                older[1], newer[0], newest = newer, older, ring[0]
+                link[0], link[1] = newest, ring
+                newest[1] = ring[0] = link
+            return link[3]
+        misses += 1
+        if misses == _MAYBE_DEEP:
+            sys._allow_for_wrappers()
+        value = target({arguments})
+        _remember(cache, ring, maxsize, key, value)
+        return value
+"""
+_FACTORY = """
+def make(target, maxsize, typed, cache, ring):
+    hits = misses = 0
+    {usual}
+    {general}
+    def counts(reset):
+        nonlocal hits, misses
+        if reset:
+            hits = misses = 0
+        return hits, misses
+    return usual, general, counts
+"""
+_MAYBE_DEEP, _MOST_ARGUMENTS = 64, 6
+
+
+def _remember(cache: dict, ring: list, maxsize: int, key: Any, value: Any) -> None:
+    link = [ring[0], ring, key, value]
+    if cache.setdefault(key, link) is link:
+        ring[0][1] = link
+        ring[0] = link
+        if len(cache) > maxsize:
+            oldest = ring[1]
+            ring[1], oldest[1][0] = oldest[1], ring
+            del cache[oldest[2]]
+
+
+def _general_key(args: tuple, keywords: dict, typed: bool) -> tuple:
+    key = (*args, MISSING, *keywords.items()) if keywords else args
+    return (*key, *map(type, args), *map(type, keywords.values())) if typed else key
+
+
+def _factory(text: str, count: int) -> Callable:
+    names = "".join([f"a{index}, " for index in range(count)])
+    # As in CPython, a lone int is not the same key as an equal float or bool.
+    key = "a0 if type(a0) is int or type(a0) is str else (a0,)" if count == 1 else f"({names})"
+    usual = text.format(name="usual", parameters=names, key=key, arguments=names)
+    anything = "*args, **keywords"
+    key = "_general_key(args, keywords, typed) if keywords or typed else args"
+    general = text.format(name="general", parameters=anything, key=key, arguments=anything)
+    exec(compile(_FACTORY.format(usual=usual, general=general), "<lru_cache>", "exec"), globals(), made := {})
+    return made["make"]
+
+
+_FACTORIES = [[_factory(text, count) for count in range(_MOST_ARGUMENTS + 1)] for text in (_UNBOUNDED, _BOUNDED)]
+
+
+def _lru_cache_wrapper(target: Callable, maxsize: int | None, typed: bool, info_class: type) -> Callable:
+    count = min(target.__code__.co_argcount, _MOST_ARGUMENTS) if type(target) is function else 1
+    cache, ring = {}, []
+    ring += ring, ring
+    usual, general, counts = _FACTORIES[maxsize is not None][count](target, maxsize, typed, cache, ring)
+    set_general_form(usual, general)
+
+    def cache_info() -> tuple:
+        return info_class(*counts(False), maxsize, len(cache))
+
+    def cache_clear() -> None:
+        counts(True)
+        cache.clear()
+        ring[0] = ring[1] = ring
+
+    wrapper = general if typed else usual
+    wrapper.cache_info, wrapper.cache_clear = cache_info, cache_clear
+    return wrapper

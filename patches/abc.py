@@ -1,0 +1,111 @@
+"""Abstract base classes."""
+
+from __future__ import annotations
+
+from _runtime import Any, Callable, class_attributes, define, inherits_from, is_abstract
+
+_registrations = 0
+
+
+def get_cache_token() -> int:
+    return _registrations
+
+
+def abstractmethod(funcobj: Callable) -> Callable:
+    funcobj.__isabstractmethod__ = True
+    return funcobj
+
+
+class abstractclassmethod(classmethod):
+    def __init__(self, callable: Callable) -> None:
+        super().__init__(abstractmethod(callable))
+
+
+class abstractstaticmethod(staticmethod):
+    def __init__(self, callable: Callable) -> None:
+        super().__init__(abstractmethod(callable))
+
+
+class abstractproperty(property):
+    __isabstractmethod__ = True
+
+
+def _abstract_names(cls: type) -> frozenset[str]:
+    names = [name for name, member in class_attributes(cls).items() if is_abstract(member)]
+    for base in cls.__bases__:
+        inherited = class_attributes(base).get("__abstractmethods__", ())
+        names += [name for name in inherited if is_abstract(getattr(cls, name, None))]
+    return frozenset(names)
+
+
+def update_abstractmethods(cls: type) -> type:
+    if "__abstractmethods__" in class_attributes(cls):
+        cls.__abstractmethods__ = _abstract_names(cls)
+    return cls
+
+
+class _Relatives:
+    """What an abstract class knows of other classes. A refusal holds until the next registration."""
+
+    __slots__ = ("registered", "verdicts", "children")
+
+    def __init__(self) -> None:
+        self.registered, self.children = [], []
+        self.verdicts = {}  # by class: True, or the count of registrations at its refusal
+
+
+def _is_related(cls: ABCMeta, subclass: type) -> bool:
+    verdict = cls.__subclasshook__(subclass)
+    if verdict is not NotImplemented:
+        return bool(verdict)
+    if inherits_from(subclass, cls):
+        return True
+    relatives = cls._abc_impl
+    for other in relatives.registered + relatives.children:
+        if issubclass(subclass, other):
+            return True
+    return False
+
+
+class ABCMeta(type):
+    def __new__(metaclass, name: str, bases: tuple, namespace: dict, /, **keywords: Any) -> ABCMeta:
+        cls = super().__new__(metaclass, name, bases, {**namespace, "_abc_impl": _Relatives()}, **keywords)
+        define(cls, "__abstractmethods__", _abstract_names(cls))
+        for base in bases:
+            if isinstance(base, ABCMeta):
+                base._abc_impl.children.append(cls)
+        return cls
+
+    def register(cls, subclass: type) -> type:
+        global _registrations
+        if not isinstance(subclass, type):
+            raise TypeError("Can only register classes")
+        if not issubclass(subclass, cls):
+            if issubclass(cls, subclass):
+                raise RuntimeError("Refusing to create an inheritance cycle")
+            cls._abc_impl.registered.append(subclass)
+            _registrations += 1
+        return subclass
+
+    def __instancecheck__(cls, instance: object) -> bool:
+        kind = type(instance)
+        verdict = cls._abc_impl.verdicts.get(kind)
+        if verdict is True:
+            return True
+        claimed = instance.__class__
+        if claimed is not kind and cls.__subclasscheck__(claimed):
+            return True
+        return verdict != _registrations and cls.__subclasscheck__(kind)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        if not isinstance(subclass, type):
+            raise TypeError("issubclass() arg 1 must be a class")
+        verdicts = cls._abc_impl.verdicts
+        verdict = verdicts.get(subclass)
+        if verdict is not True and verdict != _registrations:
+            verdict = verdicts[subclass] = _is_related(cls, subclass) or _registrations
+        return verdict is True
+
+
+class ABC(metaclass=ABCMeta):
+    __slots__ = ()
