@@ -58,7 +58,7 @@ static FN Value caller_locals(Vm& vm, Args args) {
 
 // How many frames there are, without the prelude's.
 static FN Value frame_count(Vm& vm, Args) {
-  CHECK(charge(vm, u64(vm.depth) / 8));
+  CHECK(charge(vm, u64(vm.recursion_limit - vm.calls_left) / 8));
   FrameWalk walk(vm);
   i64 count = 0;
   do {
