@@ -19,12 +19,22 @@ constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        
 constexpr u32 HAS_DEFAULTS = 1, HAS_KEYWORD_DEFAULTS = 2, HAS_ANNOTATIONS = 4;  // of MakeFunction: Tuple, Dict, Dict
 constexpr u32 HAS_SPEC = 256;                                                   // of Format
 
+INLINE bool jumps(Op op) {
+  return (op >= Op::Jump && op <= Op::JumpCompareConst) || op == Op::Send || op == Op::Next || op == Op::NextPair ||
+         op == Op::JumpIfNotMatch;
+}
+
 // Distances count words from the NEXT instruction. Constant k lies k + 1 words before the first instruction, so
 // instruction i reaches it with wide = -(i + k + 2), and the word after it in memory is constant k - 1.
 struct Instruction {
+  // Linking adds this to an instruction where paths meet. A block ends before it, so that lanes which fall through to
+  // it wait for those that jumped there.
+  static constexpr u32 JOIN = 128;
+
   u64 bits;
 
-  INLINE Op op() const { return Op(byte_of(low_half(bits), 0)); }
+  INLINE Op op() const { return Op(low_half(bits) & (JOIN - 1)); }
+  INLINE Op marked_op() const { return Op(byte_of(low_half(bits), 0)); }
   INLINE u32 a() const { return byte_of(low_half(bits), 1); }
   INLINE u32 b() const { return byte_of(low_half(bits), 2); }
   INLINE u32 c() const { return byte_of(low_half(bits), 3); }

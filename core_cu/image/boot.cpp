@@ -4,7 +4,6 @@
 
 #include "compiler/compiler.h"
 #include "image/freeze.h"
-#include "modules/tables.h"
 #include "objects/class.h"
 #include "objects/dict.h"
 #include "objects/protocol.h"

@@ -52,6 +52,15 @@ static void fill_caches(Vm& vm, Code* code) {
   }
 }
 
+static void mark_joins(Code* code) {
+  Instruction* instructions = const_cast<Instruction*>(instructions_of(code));
+  for (u32 index = 0; index < code->instruction_count; index++) {
+    Instruction instruction = instructions[index];
+    if (jumps(instruction.op()) && instruction.jump() > 0)
+      instructions[index + 1 + instruction.jump()].bits |= Instruction::JOIN;
+  }
+}
+
 void link_image(u64* image) {
   Vm vm = {};
   vm.image = image;
@@ -64,7 +73,7 @@ void link_image(u64* image) {
     bind_code(image, code_at(image, function->code), function->globals);
   }
   spread_outwards(image, codes);
-  for (Code* code : codes) fill_caches(vm, code);
+  for (Code* code : codes) fill_caches(vm, code), mark_joins(code);
 }
 
 }  // namespace snek

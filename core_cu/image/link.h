@@ -1,4 +1,4 @@
-// Linking: fills the cache beside each name that LoadGlobal or LoadRuntime reads.
+// Linking: marks where paths join, and fills the cache beside each name that LoadGlobal or LoadRuntime reads.
 //
 // A task uses the cache until it binds or deletes a global of that name's name_bit(), in any module. The cache depends
 // on the globals that the code runs with, which Code::bound_globals records:

@@ -1,6 +1,5 @@
-#include "modules/tables.h"
-
-#include "vm/call.h"
+// Gathers the tables of natives.
+#include "objects/native.h"
 
 namespace snek {
 
@@ -15,9 +14,5 @@ TABLE NativeRow* const native_tables[] = {
 #undef TABLE_OF
     nullptr,
 };
-
-FN Value run_native(Vm& vm, Args args, u32 native) {
-  return native_tables[native >> 8][native & 255].function(vm, args);
-}
 
 }  // namespace snek

@@ -44,6 +44,12 @@ struct NativeRow {
   extern TABLE NativeRow table##_natives[]; \
   TABLE NativeRow table##_natives[] = {__VA_ARGS__, {nullptr, nullptr, 0, 0}}
 
+// Null, then every table, then null. A native's number is 256 times its table's place here, plus its row.
+extern TABLE NativeRow* const native_tables[];
+INLINE Value run_native(Vm& vm, Args args, u32 native) {
+  return native_tables[native >> 8][native & 255].function(vm, args);
+}
+
 // The native's result will be that of this call. Only for a native's own `return`, never for a function it calls.
 FN Value tail_call(Vm& vm, Value callee, Value a = empty(), Value b = empty(), Value c = empty(), Value d = empty());
 

@@ -43,9 +43,6 @@ INLINE bool accepts_receiver(Kind receiver, Value value) {
   return receiver == Kind::Int ? value.is_integer() : receiver == Kind::Float && value.is_float();
 }
 
-// modules/tables.cpp. A native's number is 256 times its table's, counted from 1, plus its row.
-FN Value run_native(Vm& vm, Args args, u32 native);
-
 // binding.cpp
 FN Value enter_function(Vm& vm, const Call& call, Destination destination, Value owner);
 FN Value new_function(Vm& vm, Value code, Value globals);  // its cells are None, for the caller to fill

@@ -52,11 +52,7 @@ INLINE bool quick_isinstance(const Vm& vm, const Hot& hot, Value wanted, Value& 
   Value cls = hot.header().type_of_kind[u32(result.kind())];
   if (result.is(Kind::Instance) && hot.is_current(vm, result)) cls = hot.view<Instance>(result)->cls;
   if (cls.is_none()) return false;
-  const Tuple* mro = hot.view<Tuple>(hot.view<Class>(cls)->mro);
-  bool found = false;
-  NO_UNROLL
-  for (u32 index = 0, count = mro->length(); index < count; index++) found |= mro->items()[index] == wanted;
-  result = boolean(found);
+  result = boolean(hot.inherits(cls, wanted));
   return true;
 }
 
@@ -81,6 +77,12 @@ INLINE bool quick_intrinsic(Vm& vm, const Hot& hot, Intrinsic intrinsic, Value* 
     case Intrinsic::Append: return quick_append(hot, result, at(args, 1)) && (result = none(), true);
     case Intrinsic::Pop: return count == 1 && quick_pop(hot, result);
     case Intrinsic::IsInstance: return quick_isinstance(vm, hot, at(args, 1), result);
+    case Intrinsic::AddToSum: {
+      Value item = at(args, 1);
+      if (item.is(Kind::Bool)) item = small_int(item.payload());
+      return both_ints(result, item) && integer_arithmetic<BinaryOp::Add>(result, item, result);
+    }
+    case Intrinsic::SettleSum: return result.is_int();
     default: return false;
   }
 }
@@ -130,6 +132,18 @@ INLINE bool quick_call(Vm& vm, Hot& hot, Value callee, Value self, u32 base, u32
   at(hot.frame, FUNCTION_SLOT) = callee;
   if (!self.is_empty()) at(hot.frame, 0) = self;
   return true;
+}
+
+// The method of an operator's left operand, if it is plain that the protocol would try that first; else no Function.
+INLINE Value quick_operator_method(const Vm& vm, const Hot& hot, Value left, Value right, Name name) {
+  if (!left.is_private(Kind::Instance) || right.is(Kind::Class)) return empty();
+  Value cls = hot.own<Instance>(left)->cls;
+  if (right.is(Kind::Instance)) {
+    Value other = hot.view<Instance>(right)->cls;
+    if (!hot.is_current(vm, right) || (other != cls && hot.inherits(other, cls))) return empty();
+  }
+  Value text = hot.header().names[u32(name)];
+  return hot.meaning(vm, cls, Class::PLAIN_GET, text, table_start(hot.view<Str>(text)->hash));
 }
 
 INLINE bool quick_return(Hot& hot, Value result) {

@@ -45,29 +45,33 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
     y = C;                                                    \
   name:                                                       \
     if (LIKELY(quick<BinaryOp::name>(B, y, z))) STORE(z)      \
-    return Exit::Warm;
+    count = u32(Name::add_) + u32(BinaryOp::name);            \
+    goto binary_method;
 
-  for (;;) {
-    Instruction instruction = *hot.pc++;
+  Instruction instruction = *hot.pc++;
+  for (Op op = instruction.op();; instruction = *hot.pc++, op = instruction.marked_op()) {
     Value x, y, z;
     Items items;
     Answer answer;
     const DictEntry* entry;
     u32 base, count;
-    switch (instruction.op()) {
+    Destination destination = Use::Store;
+    switch (op) {
       case Op::Move: STORE(B)
       case Op::LoadConst: STORE(K(instruction.wide()))
       case Op::LoadInt: STORE(small_int(instruction.wide()))
       case Op::Unbind:
         NO_UNROLL
         for (u32 index = 0; index < instruction.c(); index++) R(instruction.a() + index) = empty();
-      NEXT case Op::CheckBound:
+        NEXT
+      case Op::CheckBound:
         if (A.is_empty()) return Exit::Slow;
-      NEXT
+        NEXT
 
-          case Op::LoadGlobal:
+      case Op::LoadGlobal:
         z = K(instruction.wide() + 1);
-        if (LIKELY(!(vm.written_names >> instruction.c() & 1) && !z.is_empty())) STORE(z) [[fallthrough]];
+        if (LIKELY(!(vm.written_names >> instruction.c() & 1) && !z.is_empty())) STORE(z)
+        [[fallthrough]];
       case Op::StoreGlobal: x = hot.function()->globals, y = K(instruction.wide()); goto find_key;
       case Op::LoadRuntime:
         z = K(instruction.wide() + 1);
@@ -92,13 +96,13 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
       store_cell:
         if (!x.is_private()) return Exit::Slow;
         hot.own<Cell>(x)->value = A;
-      NEXT
+        NEXT
 
-          case Op::LoadMethod:
+      case Op::LoadMethod:
       case Op::GetAttribute: {
         x = B, y = K(instruction.wide());
         const Instance* instance = hot.view<Instance>(x);
-        bool loads_method = instruction.op() == Op::LoadMethod, has_dict = false;
+        bool loads_method = op == Op::LoadMethod, has_dict = false;
         Value cls;
         if (x.is(Kind::Instance) && hot.is_current(vm, x)) {
           cls = instance->cls, has_dict = !instance->extra.is_int();
@@ -111,9 +115,10 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           z = instance->slots()[z.payload()];
           if (LIKELY(!z.is_empty())) goto attribute;
         } else if (z.is(Kind::Getter)) {
-          base = hot.free_register() + 1;
-          JUMPED_IF(!loads_method &&
-                    quick_call(vm, hot, z.viewed_as(Kind::Function), x, base, 0, {Use::Store, instruction.a()}))
+          if (loads_method) return Exit::Slow;
+          base = hot.free_register() + 1, count = 0, destination = {Use::Store, instruction.a()};
+          y = x, x = z.viewed_as(Kind::Function);
+          goto call;
         }
         if (has_dict) {
           // Only a module is known to have no descriptor that its dict could hide.
@@ -129,7 +134,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         if (z.is_empty() || z.is(Kind::Slot) || z.is(Kind::StaticMethod) || z.is(Kind::ClassMethod)) return Exit::Warm;
       }
       attribute:
-        if (instruction.op() != Op::LoadMethod) STORE(z)
+        if (op != Op::LoadMethod) STORE(z)
         R(instruction.a() - 1) = z;
         STORE(empty())
       case Op::SetAttribute: {
@@ -179,27 +184,47 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
       // One search of the dict x for the key y serves every instruction that needs one.
       find_key:
         answer = hot.find_key(vm, x, y, entry);
-        if (instruction.op() == Op::Contains && answer != UNKNOWN) STORE(boolean(answer != u32(instruction.wide())))
-        if (instruction.op() == Op::CallMethod) {
+        if (op == Op::Contains && answer != UNKNOWN) STORE(boolean(answer != u32(instruction.wide())))
+        if (op == Op::CallMethod) {
           if (answer == UNKNOWN) return Exit::WarmCall;
           STORE(answer == YES ? entry->value : instruction.c() == 3 ? R(instruction.b() + 2) : none())
         }
         if (answer != YES) return Exit::Warm;
-        if (instruction.op() != Op::SetItem && instruction.op() != Op::StoreGlobal) {
+        if (op != Op::SetItem && op != Op::StoreGlobal) {
           z = entry->value;
           goto attribute;
         }
         if (!x.is_private()) return Exit::Warm;
         if (hot.own<Dict>(x)->is_globals) vm.written_names |= u64(1) << name_bit(entry->hash.label() >> 1);
         const_cast<DictEntry*>(entry)->value = A;
-      NEXT
+        NEXT
 
-      BINARY(Add, quick_arithmetic) BINARY(Subtract, quick_arithmetic) BINARY(Multiply, quick_arithmetic)
-          BINARY(Divide, quick_arithmetic) BINARY(FloorDivide, quick_division) BINARY(Modulo, quick_division)
-              BINARY(And, quick_bitwise) BINARY(Or, quick_bitwise) BINARY(Xor, quick_bitwise)
-                  BINARY(ShiftLeft, quick_shift) BINARY(ShiftRight, quick_shift)
+        BINARY(Add, quick_arithmetic)
+        BINARY(Subtract, quick_arithmetic)
+        BINARY(Multiply, quick_arithmetic)
+        BINARY(Divide, quick_arithmetic)
+        BINARY(FloorDivide, quick_division)
+        BINARY(Modulo, quick_division)
+        BINARY(And, quick_bitwise)
+        BINARY(Or, quick_bitwise)
+        BINARY(Xor, quick_bitwise)
+        BINARY(ShiftLeft, quick_shift)
+        BINARY(ShiftRight, quick_shift)
 
-                      case Op::Unary:
+      binary_method:
+        x = B;
+        if (!x.is(Kind::Instance) || (op < Op::AddConst ? u32(instruction.wide()) : instruction.c())) return Exit::Warm;
+        destination = {Use::Operator, instruction.a()};
+      operator_method:
+        z = quick_operator_method(vm, hot, x, y, Name(count));
+        if (!z.is(Kind::Function)) return Exit::Warm;
+        base = hot.free_register() + 1;
+        if (!hot.can_enter(base + 1)) return Exit::Slow;
+        R(base) = y;
+        y = x, x = z, count = 1;
+        goto call;
+
+      case Op::Unary:
         x = B;
         if (UnaryOp(instruction.c()) != UnaryOp::Negative) return Exit::Slow;
         if (x.is_tagged_float()) STORE(tag_float(-x.as_tagged_float()))
@@ -225,19 +250,25 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
       compare:
         count = quick_order(x, y);
         if (UNLIKELY(!count)) {
+          if (x.is(Kind::Instance)) {
+            count = u32(Name::lt_) + u32(comparison_of(base));
+            destination = op == Op::Compare ? Destination(Use::Operator, instruction.a())
+                                            : Destination(Use::Branch, 0, truth_wanted(base));
+            goto operator_method;
+          }
           bool of_equality = (u32(comparison_of(base)) | 1) == u32(Comparison::NotEqual);
           answer = of_equality && x.is(Kind::Str) && y.is(Kind::Str) ? hot.same_text(x, y) : UNKNOWN;
           if (answer == UNKNOWN) return Exit::Warm;
           count = answer == YES ? EQUAL : UNORDERED;
         }
-        if (instruction.op() == Op::Compare) STORE(boolean(count & base))
+        if (op == Op::Compare) STORE(boolean(count & base))
         JUMP_IF(count & base)
 
       case Op::CallMethod:
       case Op::Call: {
         base = instruction.b(), count = instruction.c();
         x = R(base - 1), y = empty();
-        if (instruction.op() == Op::CallMethod && R(base).is_empty()) base++, count--;
+        if (op == Op::CallMethod && R(base).is_empty()) base++, count--;
         Use use = Use::Store;
         if (UNLIKELY(!x.is(Kind::Function))) {
           if (x.is(Kind::Method)) {
@@ -252,7 +283,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
             const Builtin* builtin = hot.view<Builtin>(x);
             Intrinsic intrinsic = Intrinsic(builtin->intrinsic);
             if (intrinsic == Intrinsic::None || count < builtin->fewest || count > builtin->most) return Exit::WarmCall;
-            if (intrinsic == Intrinsic::Get && instruction.op() == Op::CallMethod && base == instruction.b()) {
+            if (intrinsic == Intrinsic::Get && op == Op::CallMethod && base == instruction.b()) {
               x = R(base), y = R(base + 1);
               goto find_key;
             }
@@ -261,12 +292,15 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           }
           if (!x.is(Kind::Function)) return Exit::Slow;
         }
-        JUMPED_IF(quick_call(vm, hot, x, y, base, count, {use, instruction.a()}))
+        destination = {use, instruction.a()};
       }
+      // Calls the Function x, with y for its self.
+      call:
+        JUMPED_IF(quick_call(vm, hot, x, y, base, count, destination))
       case Op::Return: JUMPED_IF(quick_return(hot, A))
       case Op::StartGenerator: JUMPED_IF(quick_start_generator(vm, hot, instruction.c()))
       case Op::FinishGenerator:
-      case Op::Yield: JUMPED_IF(quick_yield(hot, instruction.op() == Op::Yield ? B : empty(), instruction.c()))
+      case Op::Yield: JUMPED_IF(quick_yield(hot, op == Op::Yield ? B : empty(), instruction.c()))
 
       case Op::OpenCursor:
         x = B, y = z = small_int(0);
@@ -293,7 +327,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         }
         if (x.is_private(Kind::Generator)) JUMPED_IF(quick_resume(hot, x, instruction.a()))
         Iterator* counter = nullptr;
-        if (x.is_private(Kind::Iterator) && instruction.op() == Op::NextPair) {
+        if (x.is_private(Kind::Iterator) && op == Op::NextPair) {
           counter = hot.own<Iterator>(x);
           if (Flavour(counter->flavour) != Flavour::Enumerate) return Exit::Warm;
           x = counter->cursors()->source, y = counter->cursors()->position;
@@ -317,26 +351,29 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
       case Op::Unpack:
         if (!hot.items(vm, B, items) || items.length != instruction.c()) return Exit::Slow;
         hot.load_registers(instruction.a(), items.data, items.length);
-      NEXT
+        NEXT
 
-          case Op::BuildList:
+      case Op::BuildList:
       case Op::BuildTuple:
         count = instruction.c(), z = empty_tuple();
-        if (count) z = hot.allocate(vm, instruction.op() == Op::BuildList ? Kind::Array : Kind::Tuple, 1 + count);
+        if (count) z = hot.allocate(vm, op == Op::BuildList ? Kind::Array : Kind::Tuple, 1 + count);
         if (z.is_empty()) return Exit::Slow;
         hot.save_registers(hot.own<Tuple>(z)->items(), instruction.b(), count);
-        if (instruction.op() == Op::BuildTuple) STORE(z)
+        if (op == Op::BuildTuple) STORE(z)
         x = hot.allocate(vm, Kind::List, WORDS_OF<List>);
         if (x.is_empty()) return Exit::Slow;
         hot.own<List>(x)->length = hot.own<List>(x)->capacity = count, hot.own<List>(x)->storage = z;
         STORE(x)
       case Op::ListAppend:
         if (!quick_append(hot, B, A)) return Exit::Warm;
-      NEXT
+        NEXT
 
-          case Op::Power:
+      case Op::Power:
       case Op::PowerConst: return Exit::Warm;
-        default : return Exit::Slow;
+      default:
+        if (u32(op) < Instruction::JOIN) return Exit::Slow;
+        hot.pc--;
+        return Exit::Jumped;
     }
   }
 #undef R

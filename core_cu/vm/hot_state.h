@@ -159,6 +159,14 @@ struct Hot {
     return key.is(Kind::Str) && found->key.is(Kind::Str) && same_text(found->key, key) == YES ? YES : UNKNOWN;
   }
 
+  INLINE bool inherits(Value cls, Value base) const {
+    const Tuple* mro = view<Tuple>(view<Class>(cls)->mro);
+    bool found = false;
+    NO_UNROLL
+    for (u32 index = 0, count = mro->length(); index < count; index++) found |= mro->items()[index] == base;
+    return found;
+  }
+
   // What the name means in the class, if its table says so and it has the flag; else Empty.
   INLINE Value meaning(const Vm& vm, Value cls, u32 flag, Value name, u32 index) const {
     const Class* object = view<Class>(cls);

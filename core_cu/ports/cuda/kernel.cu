@@ -104,11 +104,11 @@ extern "C" __global__ void run_slice(Job* job, const u64* image) {
 
   Hot hot = {};
   hot.look_at_image(image);
-  u32 turns = 0;
+  u32 turns = 0, mode = job->regrouping;
   bool passed_over = false;
   for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
     u32 pc_mask = plan == Plan::InOrder ? (1u << 21) - 1 : 0,
-        depth_mask = plan == Plan::InOrder && job->regrouping == 1 ? 1023u << 21 : 0;
+        depth_mask = plan == Plan::InOrder && (job->regrouping & 1) ? 1023u << 21 : 0;
     bool loaded = passed_over = can_run(vm);
     if (loaded) hot.load(vm);
     u32 rank = loaded ? rank_of(hot, depth_mask, pc_mask) : SITS_OUT;
@@ -116,12 +116,13 @@ extern "C" __global__ void run_slice(Job* job, const u64* image) {
       u32 first = warp_minimum(rank);
       if (first == WANTS_SERVICE || first == SITS_OUT) break;
       Exit exit = Exit::Jumped;
-      if (rank == first) {
+      if (mode == 4 && pc_mask) { u32 n = __popc(__match_any_sync(ALL_LANES, rank)); first = warp_minimum(rank == SITS_OUT ? ~0u : (32 - n) << 22 | rank) & 0x3fffff; }
+      if (mode == 3 && pc_mask ? rank != SITS_OUT && ((rank ^ first) & pc_mask) == 0 : rank == first) {
         passed_over = false;
         exit = run_block(vm, hot);
         rank = rank_of(hot, depth_mask, pc_mask);
       }
-      if (!any_lane(exit != Exit::Jumped)) continue;
+      __syncwarp();
       if (exit != Exit::Jumped) {
         rank = finish_block(vm, hot, exit) ? rank_of(hot, depth_mask, pc_mask)
                : has_finished(vm)          ? SITS_OUT
