@@ -84,10 +84,11 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   return job.regrouping && !starving ? Plan::InOrder : Plan::AllAtOnce;
 }
 
-// Lanes that are deeper in calls, and then those earlier in the code, go first: the others wait where paths rejoin.
-INLINE u32 rank_of(const Hot& hot, u32 depth_mask, u32 pc_mask) {
-  if (!hot.has_fuel()) return WANTS_SERVICE;
-  return (u32(hot.calls_left) << 21 & depth_mask) + (hot.pc_bits() >> 3 & pc_mask) + 1;
+// The lane that is deepest in calls, and then earliest in the code, leads, so the others wait where paths rejoin. Every
+// lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the lowest bit set.
+constexpr u32 RANK_PC = 0x7ffff8;
+INLINE u32 rank_of(const Hot& hot) {
+  return hot.has_fuel() ? u32(hot.calls_left) << 23 | (hot.pc_bits() & RANK_PC) | 2 : WANTS_SERVICE;
 }
 
 // The hot loop lies in the kernel itself, where it has the most registers and saves none.
@@ -104,31 +105,26 @@ extern "C" __global__ void run_slice(Job* job, const u64* image) {
 
   Hot hot = {};
   hot.look_at_image(image);
-  u32 turns = 0, mode = job->regrouping;
+  u32 turns = 0;
   bool passed_over = false;
   for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
-    u32 pc_mask = plan == Plan::InOrder ? (1u << 21) - 1 : 0,
-        depth_mask = plan == Plan::InOrder && (job->regrouping & 1) ? 1023u << 21 : 0;
-    bool loaded = passed_over = can_run(vm);
+    u32 must_match = plan == Plan::InOrder ? RANK_PC | 1 : 1;
+    bool loaded = can_run(vm);
     if (loaded) hot.load(vm);
-    u32 rank = loaded ? rank_of(hot, depth_mask, pc_mask) : SITS_OUT;
+    u32 rank = loaded ? rank_of(hot) : SITS_OUT, fuel_mark = hot.deadline - hot.pc_bits();
     for (turns = 1; turns < TURNS_BETWEEN_SERVICES; turns++) {
-      u32 first = warp_minimum(rank);
-      if (first == WANTS_SERVICE || first == SITS_OUT) break;
+      u32 leader = warp_minimum(rank);
+      if (leader == WANTS_SERVICE || leader == SITS_OUT) break;
       Exit exit = Exit::Jumped;
-      if (mode == 4 && pc_mask) { u32 n = __popc(__match_any_sync(ALL_LANES, rank)); first = warp_minimum(rank == SITS_OUT ? ~0u : (32 - n) << 22 | rank) & 0x3fffff; }
-      if (mode == 3 && pc_mask ? rank != SITS_OUT && ((rank ^ first) & pc_mask) == 0 : rank == first) {
-        passed_over = false;
+      if (((rank ^ leader) & must_match) == 0) {
         exit = run_block(vm, hot);
-        rank = rank_of(hot, depth_mask, pc_mask);
+        rank = rank_of(hot);
       }
-      __syncwarp();
-      if (exit != Exit::Jumped) {
-        rank = finish_block(vm, hot, exit) ? rank_of(hot, depth_mask, pc_mask)
-               : has_finished(vm)          ? SITS_OUT
-                                           : WANTS_SERVICE;
+      if (UNLIKELY(exit != Exit::Jumped)) {
+        rank = finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
       }
     }
+    passed_over = loaded && hot.deadline - hot.pc_bits() == fuel_mark;
     if (loaded) hot.store(vm);
   }
   if (lane.employed) suspend_lane(vm, *job, lane.number);
