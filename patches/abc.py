@@ -107,5 +107,5 @@ class ABCMeta(type):
         return verdict is True
 
 
-class ABC(metaclass=ABCMeta):
+class ABC(metaclass=ABCMeta):  # noqa: B024
     __slots__ = ()

@@ -5,11 +5,10 @@ from __future__ import annotations
 from types import SimpleNamespace
 
 import _runtime
-from _runtime import exit, frame, frame_at, handled_exception, modules, recursion_limit, type_name, write_output
+from _runtime import exit as exit
+from _runtime import frame, frame_at, handled_exception, modules, recursion_limit, type_name, write_output
 from _runtime import get_int_max_str_digits as get_int_max_str_digits
 from _runtime import set_int_max_str_digits as set_int_max_str_digits
-
-__all__ = ["exit", "modules"]
 
 
 class _Record(tuple):
@@ -26,7 +25,7 @@ class _Record(tuple):
 
 
 class _Output:
-    encoding, errors, closed = "utf-8", "strict", False
+    encoding, errors, mode, closed = "utf-8", "strict", "w", False
 
     def __init__(self, name: str, kept: bool) -> None:
         self.name, self._kept = name, kept
@@ -48,6 +47,25 @@ class _Output:
     def isatty(self) -> bool:
         return False
 
+    readable = seekable = isatty
+
+    def writable(self) -> bool:
+        return True
+
+    def reconfigure(self, **settings: object) -> None:
+        pass
+
+    @property
+    def buffer(self) -> SimpleNamespace:
+        return SimpleNamespace(write=self._write_bytes, flush=self.flush)
+
+    def _write_bytes(self, data: bytes, /) -> int:
+        self.write(str(data, "utf-8", "replace"))
+        return len(data)
+
+    def __repr__(self) -> str:
+        return f"<_io.TextIOWrapper name={self.name!r} mode='w' encoding='utf-8'>"
+
 
 version_info = _Record("version_info", major=3, minor=12, micro=0, releaselevel="final", serial=0)
 version, hexversion = "3.12.0 (pysnek)", 0x030C00F0
@@ -56,7 +74,11 @@ platform, byteorder, executable, prefix, base_prefix = "linux", "little", "", ""
 maxsize, maxunicode, float_repr_style = 2**63 - 1, 0x10FFFF, "short"
 argv, path, warnoptions, meta_path = [""], [], [], []
 builtin_module_names = ("builtins", "posix", "sys")
-flags = _Record("flags", debug=0, optimize=0, verbose=0, bytes_warning=0, dev_mode=False, ignore_environment=0)
+_UNSET_FLAGS = """debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment verbose
+    bytes_warning quiet hash_randomization isolated dev_mode utf8_mode warn_default_encoding safe_path"""
+flags = _Record("flags", **dict.fromkeys(_UNSET_FLAGS.split(), 0), int_max_str_digits=4300)
+exec_prefix = base_exec_prefix = abiflags = ""
+dont_write_bytecode, path_hooks, _xoptions = True, [], {}
 int_info = _Record(
     "int_info", bits_per_digit=30, sizeof_digit=4, default_max_str_digits=4300, str_digits_check_threshold=640
 )
@@ -80,7 +102,7 @@ stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", True)
 stdin = __stdin__ = _runtime.standard_input
 stderr = __stderr__ = _Output("<stderr>", False)
 _runtime.system = modules[__name__]
-_frames_per_call = 1
+_frames_per_call, _interned = 1, {}
 
 
 def getrecursionlimit() -> int:
@@ -111,7 +133,58 @@ def exc_info() -> tuple:
 
 
 def intern(text: str, /) -> str:
-    return text
+    if type(text) is not str:
+        raise TypeError(f"intern() argument must be str, not {type_name(text)}")
+    return _interned.setdefault(text, text)
+
+
+def getsizeof(subject: object, default: int = 0) -> int:
+    """What CPython gives for numbers, text and tuples, and an estimate for the rest."""
+    if hasattr(type(subject), "__sizeof__"):
+        return subject.__sizeof__() + 16
+    if isinstance(subject, int):
+        return 24 + 4 * max(-(-subject.bit_length() // 30), 1)
+    if isinstance(subject, str):
+        widest = ord(max(subject, default="a"))
+        return (
+            41 + len(subject)
+            if widest < 128
+            else 56 + (len(subject) + 1) * (1 if widest < 256 else 2 if widest < 65536 else 4)
+        )
+    for cls, fixed, each in ((tuple, 40, 8), (bytes, 33, 1), (list, 56, 8), (bytearray, 56, 1)):
+        if isinstance(subject, cls):
+            return fixed + each * len(subject)
+    if isinstance(subject, (dict, set, frozenset)):
+        return (64 if isinstance(subject, dict) else 216) + 32 * len(subject)
+    return {float: 24, complex: 32, type(None): 16, object: 16}.get(type(subject), 48)
+
+
+def displayhook(value: object, /) -> None:
+    _runtime.display_value(value)
+
+
+def excepthook(kind: type, value: BaseException, traceback: object, /) -> None:
+    """Its report would go to stderr, which is discarded."""
+
+
+def audit(event: str, /, *args: object) -> None:
+    """No hook can be added, so none is called."""
+
+
+def gettrace() -> None:
+    return None
+
+
+def is_finalizing() -> bool:
+    return False
+
+
+def _lacking(name: str) -> object:
+    return _runtime.lacking(f"sys.{name}")
+
+
+__displayhook__, __excepthook__, getprofile = displayhook, excepthook, gettrace
+settrace, setprofile, getrefcount, addaudithook = map(_lacking, "settrace setprofile getrefcount addaudithook".split())
 
 
 def getdefaultencoding() -> str:

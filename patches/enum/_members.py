@@ -17,7 +17,6 @@ from _runtime import (
 )
 
 _SUNDER_NAMES = "_order_ _generate_next_value_ _numeric_repr_ _missing_ _ignore_ _iter_member_".split()
-Enum = ReprEnum = None
 
 
 class auto:
@@ -162,7 +161,7 @@ def _find_member(cls: EnumType, value: Any) -> Enum | None:
 def _choose_text_methods(cls: EnumType, bases: tuple) -> None:
     """A data type's way of showing itself gives way to the enumeration's, except in a ReprEnum."""
     own, data_type = class_attributes(cls), cls._member_type_
-    if ReprEnum in bases:
+    if any("__shows_value__" in class_attributes(base) for base in bases):
         if data_type is object:
             raise TypeError("ReprEnum subclasses must be mixed with a data type (i.e. int, str, float, etc.)")
         shown = data_type.__repr__ if data_type.__str__ is object.__str__ or data_type is int else data_type.__str__
@@ -355,7 +354,7 @@ class Enum(metaclass=EnumType):
 
 
 class ReprEnum(Enum):
-    pass
+    __shows_value__ = True
 
 
 class IntEnum(int, ReprEnum):

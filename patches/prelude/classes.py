@@ -44,7 +44,7 @@ def linearize(bases: tuple) -> tuple:
 
 
 def add_members(cls: type, slots: Iterable) -> None:
-    for name in slots:
+    for name in dict.fromkeys(slots) if len(slots) > 1 else slots:
         if not isinstance(name, str):
             raise TypeError(f"__slots__ items must be strings, not '{type_name(name)}'")
         if name == "__dict__" or name == "__weakref__":

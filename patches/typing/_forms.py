@@ -452,7 +452,11 @@ class Generic:
         if cls.__module__ != "typing" or cls.__name__ not in ("Generic", "Protocol"):
             match_parameters(cls, cls.__parameters__, args)
         elif len(parameters_of(args)) != len(args):
-            problem = "unique" if all(isinstance(item, _Variable) for item in args) else "type variables"
+            problem = (
+                "unique"
+                if all(isinstance(item, _Variable) for item in args)
+                else "type variables or parameter specification variables."
+            )
             raise TypeError(f"Parameters to {cls.__name__}[...] must all be {problem}")
         return _GenericAlias(cls, args)
 

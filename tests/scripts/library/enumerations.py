@@ -146,7 +146,7 @@ class Coordinate(bytes, Enum):
     Y = (1, "up")
 
 
-print(list(Coordinate), Coordinate(1).label, Coordinate.Y.value)
+print(Coordinate.X, Coordinate(1).label, Coordinate.Y.value)
 
 
 class Named(Enum):

@@ -49,7 +49,7 @@ hints = [
     Callable[[], None],
 ]
 for hint in hints:
-    print(hint, get_origin(hint), get_args(hint))
+    print(hint, get_origin(hint) is Annotated or get_origin(hint), get_args(hint))
 print(List[int] == List[int], Union[int, str] == Union[str, int] == (int | str), len({List[int], List[int], Set[int]}))
 print(
     isinstance([], List),

@@ -1,0 +1,109 @@
+"""Streams in memory, and the layers that go over them."""
+
+from __future__ import annotations
+
+from _runtime import Any
+
+from ._bases import BufferedIOBase, IOBase, RawIOBase, TextIOBase, UnsupportedOperation
+from ._memory import BytesIO, StringIO
+
+__all__ = ["BlockingIOError", "BufferedIOBase", "BufferedReader", "BufferedWriter", "BytesIO", "IOBase", "RawIOBase"]
+__all__ += ["SEEK_CUR", "SEEK_END", "SEEK_SET", "StringIO", "TextIOBase", "TextIOWrapper", "UnsupportedOperation"]
+__all__ += ["DEFAULT_BUFFER_SIZE", "open"]
+
+SEEK_SET, SEEK_CUR, SEEK_END = range(3)
+DEFAULT_BUFFER_SIZE, open, BlockingIOError = 8192, open, BlockingIOError
+
+
+def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:
+    return encoding or "utf-8"
+
+
+class BufferedReader(BufferedIOBase):
+    def __init__(self, raw: IOBase, buffer_size: int = DEFAULT_BUFFER_SIZE) -> None:
+        self.raw, self._ahead = raw, b""
+
+    def readable(self) -> bool:
+        return True
+
+    def peek(self, size: int = 0, /) -> bytes:
+        self._ahead = self._ahead or self.raw.read(DEFAULT_BUFFER_SIZE) or b""
+        return self._ahead
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._check_open()
+        data, size = b"", 2**62 if size is None or size < 0 else size
+        while (wanted := size - len(data)) and self.peek():
+            data, self._ahead = data + self._ahead[:wanted], self._ahead[wanted:]
+        return data
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        offset, self._ahead = offset - len(self._ahead) * (whence == SEEK_CUR), b""
+        return self.raw.seek(offset, whence)
+
+
+class BufferedWriter(BufferedIOBase):
+    def __init__(self, raw: IOBase, buffer_size: int = DEFAULT_BUFFER_SIZE) -> None:
+        self.raw, self._size, self._pending = raw, buffer_size, bytearray()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any, /) -> int:
+        self._check_open()
+        self._pending += data
+        if len(self._pending) > self._size:
+            self.flush()
+        return len(data)
+
+    def flush(self) -> None:
+        while self._pending:
+            del self._pending[: self.raw.write(bytes(self._pending))]
+
+
+class TextIOWrapper(TextIOBase):
+    """Writes straight through. The first read decodes all that is left of the buffer."""
+
+    def __init__(
+        self, buffer: IOBase, encoding: str | None = None, errors: str | None = None, newline: Any = None, **_: bool
+    ) -> None:
+        self.buffer, self.encoding, self.errors = buffer, encoding or "utf-8", errors or "strict"
+        self._newline, self._decoded = newline, None
+
+    def _source(self) -> StringIO:
+        self._check_open()
+        if self._decoded is None:
+            text = self.buffer.read().decode(self.encoding, self.errors)
+            self._decoded = StringIO(text, self._newline and "\n")
+        return self._decoded
+
+    def read(self, size: int | None = -1, /) -> str:
+        return self._source().read(size)
+
+    def readline(self, size: int | None = -1, /) -> str:
+        return self._source().readline(size)
+
+    def write(self, text: str, /) -> int:
+        self._check_open()
+        self.buffer.write(str.replace(text, "\n", self._newline or "\n").encode(self.encoding, self.errors))
+        return len(text)
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        self._decoded = None
+        return self.buffer.seek(offset, whence)
+
+    def tell(self) -> int:
+        unread = "" if self._decoded is None else self._decoded.getvalue()[self._decoded.tell() :]
+        return self.buffer.tell() - len(unread.encode(self.encoding, self.errors))
+
+    def flush(self) -> None:
+        self.buffer.flush()
+
+    def detach(self) -> IOBase:
+        return self.buffer
+
+    def readable(self) -> bool:
+        return self.buffer.readable()
+
+    def writable(self) -> bool:
+        return self.buffer.writable()

@@ -1,0 +1,177 @@
+"""StringIO and BytesIO."""
+
+from __future__ import annotations
+
+from _runtime import Any, as_index, type_name
+
+from ._bases import BufferedIOBase, TextIOBase, size_limit
+
+__name__ = "_io"
+
+
+def _available(self: Any) -> bool:
+    self._check_open()
+    return True
+
+
+class StringIO(TextIOBase):
+    """Its content is `_text` and then `_appended`, which is joined to it only when something is read."""
+
+    line_buffering = False
+    readable = writable = seekable = _available
+
+    def __init__(self, initial_value: str | None = "", newline: str | None = "\n") -> None:
+        if newline not in (None, "", "\n", "\r", "\r\n"):
+            raise ValueError(f"illegal newline value: {newline!r}")
+        if initial_value is not None and not isinstance(initial_value, str):
+            raise TypeError(f"initial_value must be str or None, not {type_name(initial_value)}")
+        self._newline, self._closed = newline, False
+        self._text, self._appended = self._translate(initial_value or ""), []
+        self._position, self._length = 0, len(self._text)
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise ValueError("I/O operation on closed file")
+
+    def _translate(self, text: str) -> str:
+        if self._newline is None:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.replace("\n", self._newline or "\n")
+
+    def getvalue(self) -> str:
+        if self._closed:
+            self._check_open()
+        if self._appended:
+            self._text += "".join(self._appended)
+            self._appended = []
+        return self._text
+
+    _content = getvalue
+
+    def write(self, text: str, /) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"string argument expected, got '{type_name(text)}'")
+        if self._closed:
+            self._check_open()
+        stored, start = text if self._newline == "\n" else self._translate(text), self._position
+        self._position = end = start + len(stored)
+        if start == self._length:
+            self._appended.append(stored)
+            self._length = end
+        elif stored:
+            whole = self._content()
+            self._text = whole[:start].ljust(start, "\0") + stored + whole[end:]
+            self._length = len(self._text)
+        return len(text)
+
+    def read(self, size: int | None = -1, /) -> str:
+        size, start = size if type(size) is int else size_limit(size), self._position
+        taken = self._content()[start : None if size < 0 else start + size]
+        self._position = start + len(taken)
+        return taken
+
+    def readline(self, size: int | None = -1, /) -> str:
+        text, start, ending = self._content(), self._position, self._newline or "\n"
+        end = text.find(ending, start)
+        end = len(text) if end < 0 else end + len(ending)
+        if self._newline == "" and (other := text.find("\r", start, end)) >= 0 and text[other + 1 : other + 2] != "\n":
+            end = other + 1
+        if size != -1 and size_limit(size) >= 0:
+            end = min(end, start + size)
+        line = text[start:end]
+        self._position = start + len(line)
+        return line
+
+    def tell(self) -> int:
+        self._check_open()
+        return self._position
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        self._check_open()
+        if whence not in (0, 1, 2):
+            raise ValueError(f"Invalid whence ({whence}, should be 0, 1 or 2)")
+        if whence and as_index(offset):
+            raise OSError("Can't do nonzero cur-relative seeks")
+        if as_index(offset) < 0:
+            raise ValueError(f"Negative seek position {offset}")
+        self._position = (as_index(offset), self._position, self._length)[whence]
+        return self._position
+
+    def truncate(self, size: int | None = None, /) -> int:
+        size = self._position if size is None else size_limit(size)
+        if size < 0:
+            raise ValueError(f"Negative size value {size}")
+        self._text = self._content()[:size]
+        self._length = len(self._text)
+        return size
+
+    def flush(self) -> None:
+        pass
+
+
+def _as_bytes(data: Any) -> bytes:
+    if isinstance(data, (str, int, list, tuple)) or data is None:
+        raise TypeError(f"a bytes-like object is required, not '{type_name(data)}'")
+    return bytes(data)
+
+
+class BytesIO(BufferedIOBase):
+    readable = writable = seekable = _available
+
+    def __init__(self, initial_bytes: Any = b"") -> None:
+        self._data, self._position = bytearray(b"" if initial_bytes is None else _as_bytes(initial_bytes)), 0
+        self._closed = False
+
+    def getvalue(self) -> bytes:
+        self._check_open()
+        return bytes(self._data)
+
+    def getbuffer(self) -> memoryview:
+        self._check_open()
+        return memoryview(self._data)
+
+    def write(self, data: Any, /) -> int:
+        if self._closed:
+            self._check_open()
+        data, start = data if type(data) is bytes else _as_bytes(data), self._position
+        self._position = start + len(data)
+        if start == len(self._data):
+            self._data += data
+        elif data:
+            self._data += bytes(max(start - len(self._data), 0))
+            self._data[start : self._position] = data
+        return len(data)
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self._closed:
+            self._check_open()
+        size, start = size if type(size) is int else size_limit(size), self._position
+        taken = bytes(self._data[start : None if size < 0 else start + size])
+        self._position = start + len(taken)
+        return taken
+
+    def readline(self, size: int | None = -1, /) -> bytes:
+        size, end = size_limit(size), self._data.find(b"\n", self._position) + 1
+        length = end - self._position if end else len(self._data)
+        return BytesIO.read(self, length if size < 0 else min(size, length))
+
+    def tell(self) -> int:
+        self._check_open()
+        return self._position
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        self._check_open()
+        if whence not in (0, 1, 2):
+            raise ValueError(f"invalid whence ({whence}, should be 0, 1 or 2)")
+        if not whence and as_index(offset) < 0:
+            raise ValueError(f"negative seek value {offset}")
+        self._position = max((0, self._position, len(self._data))[whence] + as_index(offset), 0)
+        return self._position
+
+    def truncate(self, size: int | None = None, /) -> int:
+        self._check_open()
+        size = self._position if size is None else size_limit(size)
+        if size < 0:
+            raise ValueError(f"negative size value {size}")
+        del self._data[size:]
+        return size

@@ -1,0 +1,41 @@
+"""The C locale, which is the only one."""
+
+from __future__ import annotations
+
+LC_CTYPE, LC_NUMERIC, LC_TIME, LC_COLLATE, LC_MONETARY, LC_MESSAGES, LC_ALL = range(7)
+CHAR_MAX = 127
+atof, atoi, strxfrm = float, int, str
+
+
+class Error(Exception):
+    pass
+
+
+def getlocale(category: int = LC_CTYPE) -> tuple:
+    return None, None
+
+
+def setlocale(category: int, locale: str | tuple | None = None) -> str:
+    if locale not in (None, "", "C", "POSIX", (None, None)):
+        raise Error("unsupported locale setting")
+    return "C"
+
+
+def normalize(localename: str) -> str:
+    return localename
+
+
+def getencoding() -> str:
+    return "UTF-8"
+
+
+def getpreferredencoding(do_setlocale: bool = True) -> str:
+    return "UTF-8"
+
+
+def localeconv() -> dict:
+    return {"decimal_point": ".", "thousands_sep": "", "grouping": []}
+
+
+def strcoll(first: str, second: str, /) -> int:
+    return (first > second) - (first < second)

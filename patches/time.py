@@ -1,0 +1,198 @@
+"""Clocks and calendars. So that a task repeats exactly, its clock counts its steps, and its time zone is UTC."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+
+from _runtime import Any, as_index, payload, steps_taken, type_name, wrap
+
+timezone = altzone = daylight = 0
+tzname = ("UTC", "UTC")
+_STRUCT_TM_ITEMS = 11
+
+_NANOSECONDS_A_STEP, _START = 10, 1_704_067_200  # 1 January 2024
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_MONTHS = "January February March April May June July August September October November December".split()
+_FIELDS = "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst".split()
+_slept = 0
+
+
+def process_time_ns() -> int:
+    return steps_taken() * _NANOSECONDS_A_STEP
+
+
+def monotonic_ns() -> int:
+    return process_time_ns() + _slept
+
+
+def time_ns() -> int:
+    return _START * 10**9 + monotonic_ns()
+
+
+def process_time() -> float:
+    return process_time_ns() / 1e9
+
+
+def monotonic() -> float:
+    return monotonic_ns() / 1e9
+
+
+def time() -> float:
+    return _START + monotonic()
+
+
+perf_counter, perf_counter_ns, thread_time, thread_time_ns = monotonic, monotonic_ns, process_time, process_time_ns
+
+
+def sleep(seconds: float, /) -> None:
+    global _slept
+    seconds = seconds if isinstance(seconds, float) else as_index(seconds)
+    if seconds < 0:
+        raise ValueError("sleep length must be non-negative")
+    _slept += round(seconds * 10**9)
+
+
+def get_clock_info(name: str, /) -> SimpleNamespace:
+    resolution = _NANOSECONDS_A_STEP / 1e9
+    return SimpleNamespace(adjustable=False, implementation="steps", monotonic=True, resolution=resolution)
+
+
+class struct_time(tuple):
+    n_fields, n_sequence_fields = 11, 9
+
+    def __new__(cls, sequence: Any) -> struct_time:
+        items = tuple(sequence)
+        if len(items) < 9:
+            raise TypeError(f"time.struct_time() takes an at least 9-sequence ({len(items)}-sequence given)")
+        self = wrap(cls, items[:9])
+        self.tm_zone, self.tm_gmtoff = (*items, None, None)[9:11]
+        return self
+
+    def __repr__(self) -> str:
+        return f"time.struct_time({', '.join([f'{name}={self[index]!r}' for index, name in enumerate(_FIELDS)])})"
+
+
+for _index, _name in enumerate(_FIELDS):
+    setattr(struct_time, _name, property(lambda self, index=_index: payload(self)[index]))
+
+
+def _day_number(year: int, month: int, day: int) -> int:
+    """Days since 1970. Years are counted from March, so that a leap day comes last."""
+    year, month = divmod(year * 12 + month - 3, 12)
+    return year * 365 + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 719469
+
+
+def gmtime(seconds: float | None = None, /) -> struct_time:
+    seconds = time() if seconds is None else seconds
+    days, rest = divmod(int(seconds // 1) if isinstance(seconds, float) else as_index(seconds), 86400)
+    year = 1971 + days * 400 // 146097
+    while _day_number(year, 1, 1) > days:
+        year -= 1
+    into_year = days - _day_number(year, 1, 1)
+    month = min(into_year // 29 + 1, 12)
+    while _day_number(year, month, 1) > days:
+        month -= 1
+    day, clock = days - _day_number(year, month, 0), (rest // 3600, rest // 60 % 60, rest % 60)
+    return struct_time((year, month, day, *clock, (days + 3) % 7, into_year + 1, 0, "UTC", 0))
+
+
+localtime = gmtime
+
+
+def _checked(moment: tuple, caller: str) -> tuple:
+    if not isinstance(moment, tuple):
+        raise TypeError("Tuple or struct_time argument required")
+    if len(moment) != 9:
+        raise TypeError(f"{caller}(): illegal time tuple argument")
+    return moment
+
+
+def mktime(moment: tuple, /) -> float:
+    year, month, day, hour, minute, second = _checked(moment, "mktime")[:6]
+    return float(_day_number(year, month, day) * 86400 + hour * 3600 + minute * 60 + second)
+
+
+def _iso_week(moment: tuple) -> tuple[int, int]:
+    thursday = gmtime((_day_number(moment[0], 1, moment[7]) - moment[6] + 3) * 86400)
+    return thursday[0], (thursday[7] + 6) // 7
+
+
+_COMPOSITES = {"c": "%a %b %e %H:%M:%S %Y", "D": "%m/%d/%y", "x": "%m/%d/%y", "F": "%Y-%m-%d", "T": "%H:%M:%S"}
+_COMPOSITES |= {"X": "%H:%M:%S", "R": "%H:%M", "r": "%I:%M:%S %p", "h": "%b", "n": "\n", "t": "\t", "%": "%"}
+# A directive gives a text, or a number with its width and padding.
+_DIRECTIVES = {
+    "a": lambda t: _DAYS[t[6] % 7][:3],
+    "A": lambda t: _DAYS[t[6] % 7],
+    "b": lambda t: _MONTHS[(t[1] or 1) - 1][:3],
+    "B": lambda t: _MONTHS[(t[1] or 1) - 1],
+    "C": lambda t: (t[0] // 100, 2, "0"),
+    "d": lambda t: (t[2] or 1, 2, "0"),
+    "e": lambda t: (t[2] or 1, 2, " "),
+    "g": lambda t: (_iso_week(t)[0] % 100, 2, "0"),
+    "G": lambda t: (_iso_week(t)[0], 1, "0"),
+    "H": lambda t: (t[3], 2, "0"),
+    "I": lambda t: (t[3] % 12 or 12, 2, "0"),
+    "j": lambda t: (t[7] or 1, 3, "0"),
+    "k": lambda t: (t[3], 2, " "),
+    "l": lambda t: (t[3] % 12 or 12, 2, " "),
+    "m": lambda t: (t[1] or 1, 2, "0"),
+    "M": lambda t: (t[4], 2, "0"),
+    "p": lambda t: "AM" if t[3] < 12 else "PM",
+    "P": lambda t: "am" if t[3] < 12 else "pm",
+    "s": lambda t: (int(mktime(t)), 1, "0"),
+    "S": lambda t: (t[5], 2, "0"),
+    "u": lambda t: (t[6] % 7 + 1, 1, "0"),
+    "U": lambda t: ((t[7] + 6 - (t[6] + 1) % 7) // 7, 2, "0"),
+    "V": lambda t: (_iso_week(t)[1], 2, "0"),
+    "w": lambda t: ((t[6] + 1) % 7, 1, "0"),
+    "W": lambda t: ((t[7] + 6 - t[6]) // 7, 2, "0"),
+    "y": lambda t: (t[0] % 100, 2, "0"),
+    "Y": lambda t: (t[0], 1, "0"),
+    "z": lambda t: "+0000",
+    "Z": lambda t: getattr(t, "tm_zone", None) or "UTC",
+}
+
+
+def _expand(flag: str, letter: str, moment: tuple) -> str:
+    if letter in _COMPOSITES:
+        return strftime(_COMPOSITES[letter], moment)
+    if letter not in _DIRECTIVES:
+        return f"%{flag}{letter}"
+    value = _DIRECTIVES[letter](moment)
+    if type(value) is str:
+        return value.upper() if flag == "^" else value
+    return str(value[0]).rjust(0 if flag == "-" else value[1], {"_": " ", "0": "0"}.get(flag, value[2]))
+
+
+def strftime(format: str, moment: tuple | None = None, /) -> str:
+    if not isinstance(format, str):
+        raise TypeError(f"strftime() argument 1 must be str, not {type_name(format)}")
+    moment = localtime() if moment is None else _checked(moment, "strftime")
+    for index, most, name in ((1, 12, "month"), (2, 31, "day of month"), (3, 23, "hour"), (4, 59, "minute")):
+        if not 0 <= moment[index] <= most:
+            raise ValueError(f"{name} out of range")
+    pieces, start = [], 0
+    while (place := format.find("%", start, len(format) - 1)) >= 0:
+        flag = format[place + 1] if format[place + 1] in "-_0^EO" else ""
+        end = place + len(flag) + 2
+        pieces += format[start:place], _expand(flag, format[end - 1 : end], moment)
+        start = end
+    return "".join(pieces) + format[start:]
+
+
+def asctime(moment: tuple | None = None, /) -> str:
+    return strftime("%c", moment)
+
+
+def ctime(seconds: float | None = None, /) -> str:
+    return asctime(localtime(seconds))
+
+
+def strptime(text: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> struct_time:
+    import _strptime
+
+    return _strptime._strptime_time(text, format)
+
+
+def tzset() -> None:
+    pass
