@@ -77,7 +77,7 @@ def main() -> None:
     print(many_tasks(100_000_000), flush=True)
     print(interruption(), flush=True)
     print(large_heaps(options.heaps, False, options.timeout), flush=True)
-    print(large_heaps(options.heaps, True, options.timeout), flush=True)
+    print(large_heaps(options.heaps // 10, True, options.timeout), flush=True)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@
 
 namespace snek {
 
-enum class Op : u8 {
+enum class Op : u32 {
 #define OPCODE(name) name,
 #include "compiler/opcodes.def"
 #undef OPCODE

@@ -10,7 +10,7 @@ namespace snek {
 template <bool ONE_STEP>
 static void run_blocks(Vm& vm) {
   Hot hot;
-  hot.look_at_image(vm.image);
+  hot.image = vm.image;
   hot.load(vm);
   for (bool running = true; running;) {
     Exit exit = run_block<ONE_STEP>(vm, hot);

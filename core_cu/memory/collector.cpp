@@ -111,6 +111,12 @@ INLINE i32 scan_object(Vm& vm, Mover& mover, u32& scanned, u32& progress, i32 bu
   budget -= i32(end - smaller(index, end)) + 4;
   NO_UNROLL
   for (; index < end; index += traced.step) {
+    // Long arrays are mostly of numbers, and a lane waits as long for four words as for one.
+    while (traced.step == 1 && index + 4 < end && !packing &&
+           !(fields[index].is_private() | fields[index + 1].is_private() | fields[index + 2].is_private() |
+             fields[index + 3].is_private())) {
+      index += 4;
+    }
     Value field = fields[index];
     if (field.is_private()) fields[index] = mover.forward(field);
     if (packing && !is_plain_or_private(field)) state.irregular = true;

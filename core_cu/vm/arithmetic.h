@@ -37,9 +37,10 @@ INLINE bool integer_arithmetic(Value left, Value right, Value& result) {
 
 INLINE bool is_moderate(double number) { return fabs(number) > 1e-100 && fabs(number) < 1e100; }
 
+// Of anything but two ints, though / takes those too.
 template <BinaryOp OP>
-INLINE bool quick_arithmetic(Value left, Value right, Value& result) {
-  if (OP != BinaryOp::Divide && both_ints(left, right)) return integer_arithmetic<OP>(left, right, result);
+INLINE bool mixed_operation(Value left, Value right, Value& result) {
+  if (OP > BinaryOp::Divide) return false;
   // Programs count by adding the outcome of a test.
   if (OP == BinaryOp::Add && left.is_int() && right.is(Kind::Bool))
     return integer_arithmetic<OP>(left, small_int(right.payload()), result);
@@ -55,8 +56,8 @@ INLINE bool quick_arithmetic(Value left, Value right, Value& result) {
 
 // // and % by a positive int.
 template <BinaryOp OP>
-INLINE bool quick_division(Value left, Value right, Value& result) {
-  if (!both_ints(left, right) || i64(right.bits) <= 0) return false;
+INLINE bool integer_division(Value left, Value right, Value& result) {
+  if (i64(right.bits) <= 0) return false;
   if ((right.bits & (right.bits - 1)) == 0) {
     result = OP == BinaryOp::Modulo ? Value{left.bits & (right.bits - 1)}
                                     : small_int(i64(left.bits) >> (63 - leading_zeros(right.bits)));
@@ -70,19 +71,27 @@ INLINE bool quick_division(Value left, Value right, Value& result) {
 }
 
 template <BinaryOp OP>
-INLINE bool quick_bitwise(Value left, Value right, Value& result) {
+INLINE bool integer_bitwise(Value left, Value right, Value& result) {
   result = {OP == BinaryOp::And  ? left.bits & right.bits
             : OP == BinaryOp::Or ? left.bits | right.bits
                                  : left.bits ^ right.bits};
-  return both_ints(left, right);
+  return true;
 }
 
 template <BinaryOp OP>
-INLINE bool quick_shift(Value left, Value right, Value& result) {
-  if (!both_ints(left, right) || right.bits >= 128) return false;
+INLINE bool integer_shift(Value left, Value right, Value& result) {
+  if (right.bits >= 128) return false;
   u32 count = right.label() >> 1;
   result = {OP == BinaryOp::ShiftLeft ? left.bits << count : u64(i64(left.bits) >> count) & ~u64(1)};
   return OP == BinaryOp::ShiftRight || i64(result.bits) >> count == i64(left.bits);
+}
+
+// Of two small ints.
+template <BinaryOp OP>
+INLINE bool integer_operation(Value left, Value right, Value& result) {
+  if (OP <= BinaryOp::Multiply) return integer_arithmetic<OP>(left, right, result);
+  if (OP <= BinaryOp::Modulo) return integer_division<OP>(left, right, result);
+  return OP <= BinaryOp::Xor ? integer_bitwise<OP>(left, right, result) : integer_shift<OP>(left, right, result);
 }
 
 // The Order of two numbers, or 0.

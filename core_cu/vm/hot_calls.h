@@ -154,7 +154,7 @@ INLINE bool quick_return(Hot& hot, Value result) {
   if (UNLIKELY(use != Use::Store)) {
     if (use == Use::Discard || (use == Use::Branch && result.is(Kind::Bool))) {
       hot.leave(link);
-      if (use == Use::Branch && result.as_bool() == destination.flag()) hot.jump(hot.pc[-1].jump());
+      if (use == Use::Branch && result.as_bool() == destination.flag()) hot.jump(hot.last().jump());
       return true;
     }
     if (use == Use::Initialize && result.is_none()) {
@@ -171,7 +171,7 @@ INLINE bool quick_return(Hot& hot, Value result) {
 // Saves the running frame in a generator, and goes back to the caller with a value.
 INLINE void suspend_frame(Hot& hot, Value generator, Generator::State state, u32 live, Link link, Value result) {
   Generator* object = hot.own<Generator>(generator);
-  object->resume_at = u32(hot.image_offset());
+  object->resume_at = hot.pc;
   object->state = state, object->live = u8(live);
   hot.save_registers(object->registers(), 0, live);
   hot.leave(link);
@@ -179,7 +179,7 @@ INLINE void suspend_frame(Hot& hot, Value generator, Generator::State state, u32
 }
 
 INLINE bool can_leave(const Hot& hot, Link link, Use use) {
-  return link.destination().use() == use && !(link.pc() & PRIVATE_PC) && hot.image_offset() < hot.image_words;
+  return link.destination().use() == use && !(link.pc() & PRIVATE_PC) && hot.in_image();
 }
 
 INLINE bool quick_start_generator(Vm& vm, Hot& hot, u32 live) {
@@ -208,7 +208,7 @@ INLINE bool quick_yield(Hot& hot, Value item, u32 live) {
     hot.leave(link);
   } else {
     suspend_frame(hot, generator, Generator::Suspended, live, link, item);
-    hot.jump(hot.pc[-1].jump());
+    hot.jump(hot.last().jump());
   }
   return true;
 }
@@ -222,7 +222,7 @@ INLINE bool quick_resume(Hot& hot, Value generator, u32 target) {
   hot.enter(base, Destination(Use::Next, target).resuming(), resume_at);
   at(hot.frame, FUNCTION_SLOT) = object->function, at(hot.frame, OWNER_SLOT) = generator;
   hot.load_registers(0, object->registers(), object->live);
-  if (state == Generator::Suspended) at(hot.frame, i32(hot.pc[-1].a())) = none();
+  if (state == Generator::Suspended) at(hot.frame, i32(hot.last().a())) = none();
   object->state = Generator::Running;
   return true;
 }

@@ -22,7 +22,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
 #define A R(instruction.a())
 #define B R(instruction.b())
 #define C R(instruction.c())
-#define K(distance) (Value{hot.pc[distance].bits})
+#define K(distance) (Value{hot.word(distance)})
 #define NEXT                           \
   {                                    \
     if (ONE_STEP) return Exit::Jumped; \
@@ -39,17 +39,21 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
     return Exit::Jumped;                         \
   }
 #define JUMPED_IF(applied) return (applied) ? Exit::Jumped : Exit::Slow;
-#define BINARY(name, quick)                                   \
-  case Op::name##Const: y = K(instruction.wide()); goto name; \
-  case Op::name:                                              \
-    y = C;                                                    \
-  name:                                                       \
-    if (LIKELY(quick<BinaryOp::name>(B, y, z))) STORE(z)      \
-    count = u32(Name::add_) + u32(BinaryOp::name);            \
+#define BINARY(name)                                                     \
+  case Op::name##Const: y = K(instruction.wide()); goto name;            \
+  case Op::name:                                                         \
+    y = C;                                                               \
+  name:                                                                  \
+    x = B;                                                               \
+    if (LIKELY(both_ints(x, y)) && BinaryOp::name != BinaryOp::Divide) { \
+      if (LIKELY(integer_operation<BinaryOp::name>(x, y, z))) STORE(z)   \
+      return Exit::Warm;                                                 \
+    }                                                                    \
+    if (LIKELY(mixed_operation<BinaryOp::name>(x, y, z))) STORE(z)       \
     goto binary_method;
 
-  Instruction instruction = *hot.pc++;
-  for (Op op = instruction.op();; instruction = *hot.pc++, op = instruction.marked_op()) {
+  Instruction instruction = hot.fetch();
+  for (Op op = instruction.op();; instruction = hot.fetch(), op = instruction.marked_op()) {
     Value x, y, z;
     Items items;
     Answer answer;
@@ -199,21 +203,21 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         const_cast<DictEntry*>(entry)->value = A;
         NEXT
 
-        BINARY(Add, quick_arithmetic)
-        BINARY(Subtract, quick_arithmetic)
-        BINARY(Multiply, quick_arithmetic)
-        BINARY(Divide, quick_arithmetic)
-        BINARY(FloorDivide, quick_division)
-        BINARY(Modulo, quick_division)
-        BINARY(And, quick_bitwise)
-        BINARY(Or, quick_bitwise)
-        BINARY(Xor, quick_bitwise)
-        BINARY(ShiftLeft, quick_shift)
-        BINARY(ShiftRight, quick_shift)
+        BINARY(Add)
+        BINARY(Subtract)
+        BINARY(Multiply)
+        BINARY(Divide)
+        BINARY(FloorDivide)
+        BINARY(Modulo)
+        BINARY(And)
+        BINARY(Or)
+        BINARY(Xor)
+        BINARY(ShiftLeft)
+        BINARY(ShiftRight)
 
       binary_method:
-        x = B;
         if (!x.is(Kind::Instance) || (op < Op::AddConst ? u32(instruction.wide()) : instruction.c())) return Exit::Warm;
+        count = u32(Name::add_) + u32(op) - u32(op < Op::AddConst ? Op::Add : Op::AddConst);
         destination = {Use::Operator, instruction.a()};
       operator_method:
         z = quick_operator_method(vm, hot, x, y, Name(count));
@@ -343,7 +347,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           JUMP_IF(false)
         }
         hot.jump(instruction.jump());
-        base = hot.pc++->a();
+        base = hot.fetch().a();
         R(base) = counter->state, R(base + 1) = z;
         counter->state.bits += 2, counter->cursors()->position.bits += 2;
         return Exit::Jumped;
@@ -392,9 +396,9 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
 INLINE bool finish_block(Vm& vm, Hot& hot, Exit exit) {
   if (exit != Exit::Slow) {
     hot.store_fuel(vm);
-    i32 distance = exit == Exit::Warm ? warm_step(vm, hot.frame, hot.pc) : warm_call(vm, hot.frame, hot.pc[-1]);
+    i32 distance = exit == Exit::Warm ? warm_step(vm, hot.frame, hot.next()) : warm_call(vm, hot.frame, hot.last());
     if (LIKELY(distance != NOT_WARM)) {
-      hot.pc += distance;
+      hot.pc += u32(distance);
       hot.load_fuel(vm);
       return true;
     }

@@ -15,39 +15,41 @@ constexpr i64 QUANTUM = 1 << 20;
 enum Answer : u32 { NO, YES, UNKNOWN };
 
 struct Hot {
-  const Instruction* pc;
+  const u64* code;  // the image, or the heap while code that lies there runs
+  u32 pc;           // from there
+  u32 deadline;     // the pc at which the fuel ends if no jump is taken. So counting steps costs only jumps anything.
   Value* frame;
   u64* heap;
   const u64* image;
-  u32 image_words;
   i32 calls_left;
   u32 window_limit;  // the low bits of the address
-  // The low bits of the pc at which the fuel ends if no jump is taken. So counting steps costs only jumps anything.
-  u32 deadline;
 
   static INLINE u32 low_bits(const void* address) { return low_half(reinterpret_cast<uintptr_t>(address)); }
-  INLINE u32 pc_bits() const { return low_bits(pc); }
-  INLINE bool has_fuel() const { return i32(deadline - pc_bits()) >= 0; }
-  INLINE void spend(u32 steps) { deadline -= steps * 8; }
-  INLINE void jump(i32 distance) { pc += distance, deadline += u32(distance) * 8; }
-  INLINE void go_to(u32 image_offset) {
-    deadline -= pc_bits();
-    pc = reinterpret_cast<const Instruction*>(image + image_offset);
-    deadline += pc_bits();
-  }
-  INLINE u64 image_offset() const { return (reinterpret_cast<uintptr_t>(pc) - reinterpret_cast<uintptr_t>(image)) / 8; }
+  INLINE u64 word(i32 distance) const { return code[pc + u32(distance)]; }
+  INLINE Instruction fetch() { return {code[pc++]}; }
+  INLINE Instruction last() const { return {word(-1)}; }
+  INLINE const Instruction* next() const { return reinterpret_cast<const Instruction*>(code + pc); }
+  INLINE bool in_image() const { return code == image; }
 
-  INLINE void store_fuel(Vm& vm) const { vm.fuel = i32(deadline - pc_bits()) >> 3; }
+  INLINE i32 fuel() const { return i32(deadline - pc); }
+  INLINE bool has_fuel() const { return fuel() >= 0; }
+  INLINE void spend(u32 steps) { deadline -= steps; }
+  INLINE void jump(i32 distance) { pc += u32(distance), deadline += u32(distance); }
+  INLINE void go_to(u32 image_offset) { jump(i32(image_offset - pc)), code = image; }
+
+  INLINE void store_fuel(Vm& vm) const { vm.fuel = fuel(); }
   INLINE void load_fuel(Vm& vm) {
     if (UNLIKELY(vm.fuel < -QUANTUM)) vm.reserve += vm.fuel + 1, vm.fuel = -1;
-    deadline = pc_bits() + u32(vm.fuel) * 8;
+    deadline = pc + u32(vm.fuel);
   }
-  INLINE void store(Vm& vm) const { vm.pc = pc, vm.frame = frame, vm.calls_left = calls_left, store_fuel(vm); }
+  INLINE void store(Vm& vm) const { vm.pc = next(), vm.frame = frame, vm.calls_left = calls_left, store_fuel(vm); }
   INLINE void reload(Vm& vm) {
-    pc = vm.pc, frame = vm.frame, calls_left = vm.calls_left, window_limit = low_bits(vm.window_limit);
+    uintptr_t address = reinterpret_cast<uintptr_t>(vm.pc);
+    code = (address - reinterpret_cast<uintptr_t>(image)) / 8 <= header().words ? image : heap;
+    pc = u32((address - reinterpret_cast<uintptr_t>(code)) / 8);
+    frame = vm.frame, calls_left = vm.calls_left, window_limit = low_bits(vm.window_limit);
     load_fuel(vm);
   }
-  INLINE void look_at_image(const u64* words) { image = words, image_words = header().words; }
   INLINE void load(Vm& vm) { heap = vm.heap, reload(vm); }
   INLINE const ImageHeader& header() const { return *reinterpret_cast<const ImageHeader*>(image); }
 
@@ -183,11 +185,11 @@ struct Hot {
 
   // Whether a frame that ends at this register can begin, with a Link that the quick return can follow.
   INLINE bool can_enter(u32 end) const {
-    return i32(window_limit - low_bits(above(frame, i32(end)))) >= 0 && calls_left > 0 && image_offset() < image_words;
+    return i32(window_limit - low_bits(above(frame, i32(end)))) >= 0 && calls_left > 0 && in_image();
   }
   INLINE void enter(u32 base, Destination destination, u32 target) {
     frame = above(frame, i32(base)), calls_left--;
-    at(frame, LINK_SLOT) = Link(destination, base, u32(image_offset())).word;
+    at(frame, LINK_SLOT) = Link(destination, base, pc).word;
     go_to(target);
   }
   INLINE void leave(Link link) {

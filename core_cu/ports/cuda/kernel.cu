@@ -86,9 +86,9 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
 
 // The lane that is deepest in calls, and then earliest in the code, leads, so the others wait where paths rejoin. Every
 // lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the lowest bit set.
-constexpr u32 RANK_PC = 0x7ffff8;
+constexpr u32 RANK_PC = 0x7ffffc;
 INLINE u32 rank_of(const Hot& hot) {
-  return hot.has_fuel() ? u32(hot.calls_left) << 23 | (hot.pc_bits() & RANK_PC) | 2 : WANTS_SERVICE;
+  return hot.has_fuel() ? u32(hot.calls_left) << 23 | (hot.pc << 2 & RANK_PC) | 2 : WANTS_SERVICE;
 }
 
 // The hot loop lies in the kernel itself, where it has the most registers and saves none.
@@ -104,14 +104,14 @@ extern "C" __global__ void run_slice(Job* job, const u64* image) {
   if (lane.employed) resume_lane(vm, *job, lane.number);
 
   Hot hot = {};
-  hot.look_at_image(image);
+  hot.image = image;
   u32 turns = 0;
   bool passed_over = false;
   for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
     u32 must_match = plan == Plan::InOrder ? RANK_PC | 1 : 1;
     bool loaded = can_run(vm);
     if (loaded) hot.load(vm);
-    u32 rank = loaded ? rank_of(hot) : SITS_OUT, fuel_mark = hot.deadline - hot.pc_bits();
+    u32 rank = loaded ? rank_of(hot) : SITS_OUT, fuel_mark = u32(hot.fuel());
     for (turns = 1; turns < TURNS_BETWEEN_SERVICES; turns++) {
       u32 leader = warp_minimum(rank);
       if (leader == WANTS_SERVICE || leader == SITS_OUT) break;
@@ -124,7 +124,7 @@ extern "C" __global__ void run_slice(Job* job, const u64* image) {
         rank = finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
       }
     }
-    passed_over = loaded && hot.deadline - hot.pc_bits() == fuel_mark;
+    passed_over = loaded && u32(hot.fuel()) == fuel_mark;
     if (loaded) hot.store(vm);
   }
   if (lane.employed) suspend_lane(vm, *job, lane.number);
