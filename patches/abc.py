@@ -33,7 +33,7 @@ class abstractproperty(property):
 def _abstract_names(cls: type) -> frozenset[str]:
     names = [name for name, member in class_attributes(cls).items() if is_abstract(member)]
     for base in cls.__bases__:
-        inherited = class_attributes(base).get("__abstractmethods__", ())
+        inherited = getattr(base, "__abstractmethods__", ())
         names += [name for name in inherited if is_abstract(getattr(cls, name, None))]
     return frozenset(names)
 

@@ -72,7 +72,7 @@ version, hexversion = "3.12.0 (pysnek)", 0x030C00F0
 implementation = SimpleNamespace(name="pysnek", cache_tag=None, version=version_info, hexversion=hexversion)
 platform, byteorder, executable, prefix, base_prefix = "linux", "little", "", "", ""
 maxsize, maxunicode, float_repr_style = 2**63 - 1, 0x10FFFF, "short"
-argv, path, warnoptions, meta_path = [""], [], [], []
+argv, path, warnoptions, meta_path = [""], [""], [], []
 builtin_module_names = ("builtins", "posix", "sys")
 _UNSET_FLAGS = """debug inspect interactive optimize dont_write_bytecode no_user_site no_site ignore_environment verbose
     bytes_warning quiet hash_randomization isolated dev_mode utf8_mode warn_default_encoding safe_path"""

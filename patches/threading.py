@@ -16,6 +16,7 @@ class Condition:
     def __init__(self, lock: Any = None) -> None:
         self._lock = RLock() if lock is None else lock
         self.acquire, self.release = self._lock.acquire, self._lock.release
+        self._is_owned = self._lock._is_owned
 
     def __enter__(self) -> bool:
         return self.acquire()

@@ -16,7 +16,14 @@ class _Marker:
         return self.name
 
 
-MISSING, KW_ONLY = _Marker("MISSING"), _Marker("KW_ONLY")
+class _MISSING_TYPE:
+    __module__ = "dataclasses"
+
+    def __reduce__(self) -> str:
+        return "MISSING"
+
+
+MISSING, KW_ONLY = _MISSING_TYPE(), _Marker("KW_ONLY")
 _FIELD, _FIELD_CLASSVAR, _FIELD_INITVAR = _Marker("_FIELD"), _Marker("_FIELD_CLASSVAR"), _Marker("_FIELD_INITVAR")
 _NO_METADATA = mappingproxy({})
 

@@ -58,7 +58,9 @@ class _Namespace(dict):
         self.next_value = getattr(first_base, "_generate_next_value_", None)
 
     def __setitem__(self, name: str, value: Any) -> None:
-        if name[0] == "_" and (name[-1] == "_" and len(name) > 2 or name.startswith(self.private_prefix)):
+        if name.startswith(self.private_prefix):
+            pass
+        elif len(name) > 2 and name[0] == "_" == name[-1]:
             value = self.note_special(name, value)
         elif name in self.values_by_name:
             raise TypeError(f"{name!r} already defined as {self[name]!r}")
@@ -142,6 +144,9 @@ def _add_member(cls: EnumType, name: str, value: Any, new: Any) -> None:
     if isinstance(inherited := class_lookup(cls, name), builtins.property):
         exposed = property(inherited.fget, inherited.fset, inherited.fdel)
         exposed.member = made
+    elif name not in ("name", "value") and inherited is not None and hasattr(type(inherited), "__get__"):
+        exposed = property(lambda self: inherited.__get__(self, cls))
+        exposed.member = made
     define(cls, name, exposed)
 
 
@@ -216,7 +221,8 @@ class EnumType(type):
         new = _find_new(cls)
         for key, value in values.items():
             _add_member(cls, key, value, new)
-        cls.__finish__()
+        if hasattr(cls, "__finish__"):
+            cls.__finish__()
         return cls
 
     def __call__(cls, value: Any, names: Any = MISSING, *values: Any, **options: Any) -> Any:
@@ -335,6 +341,10 @@ class Enum(metaclass=EnumType):
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
+    def __dir__(self) -> list[str]:
+        public = [name for name in object.__dir__(self) if name[0] != "_"]
+        return public + ["__class__", "__doc__", "__eq__", "__hash__", "__module__"]
+
     def __reduce_ex__(self, protocol: int) -> tuple:
         return type(self), (self._value_,)
 
@@ -343,10 +353,6 @@ class Enum(metaclass=EnumType):
 
     def __deepcopy__(self, memo: dict) -> Enum:
         return self
-
-    @classmethod
-    def __finish__(cls) -> None:
-        """Runs once all the members are made."""
 
     @staticmethod
     def __is_canonical__(value: Any) -> bool:

@@ -19,7 +19,7 @@ def size_limit(size: int | None) -> int:
     return -1 if size is None else as_index(size)
 
 
-class IOBase(metaclass=ABCMeta):
+class IOBase(metaclass=ABCMeta):  # noqa: B024
     _closed = False
 
     @property

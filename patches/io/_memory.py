@@ -77,7 +77,7 @@ class StringIO(TextIOBase):
         if self._newline == "" and (other := text.find("\r", start, end)) >= 0 and text[other + 1 : other + 2] != "\n":
             end = other + 1
         if size != -1 and size_limit(size) >= 0:
-            end = min(end, start + size)
+            end = min(end, start + size_limit(size))
         line = text[start:end]
         self._position = start + len(line)
         return line

@@ -151,10 +151,9 @@ class _:
 
 class mappingproxy:
     __slots__ = ("_mapping",)
-    __hash__ = None
 
     def __init__(self, mapping: Mapping) -> None:
-        if not hasattr(mapping, "keys"):
+        if not hasattr(mapping, "__getitem__") or isinstance(mapping, (list, tuple)):
             raise TypeError(f"mappingproxy() argument must be a mapping, not {type_name(mapping)}")
         self._mapping = mapping
 
@@ -175,6 +174,9 @@ class mappingproxy:
 
     def __eq__(self, other: object, /) -> bool:
         return self._mapping == other
+
+    def __hash__(self) -> int:
+        return hash(self._mapping)
 
     def __or__(self, other: Mapping, /) -> Mapping:
         return self._mapping | other

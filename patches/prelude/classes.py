@@ -1,5 +1,8 @@
 """object and type: making classes and instances, and asking about them."""
 
+# CPython's functions of these modules do not become methods when a class holds them.
+WRITTEN_IN_C = {*"_functools _operator bisect cmath heapq math operator sys time".split()}
+
 
 def resolve_bases(bases: tuple) -> tuple:
     resolved, changed = [], False
@@ -44,7 +47,7 @@ def linearize(bases: tuple) -> tuple:
 
 
 def add_members(cls: type, slots: Iterable) -> None:
-    for name in dict.fromkeys(slots) if len(slots) > 1 else slots:
+    for name in {name: None for name in slots}:
         if not isinstance(name, str):
             raise TypeError(f"__slots__ items must be strings, not '{type_name(name)}'")
         if name == "__dict__" or name == "__weakref__":
@@ -85,8 +88,15 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     if class_cell is not None:
         set_cell_value(class_cell, cls)
     for key, value in attributes.items():
-        if type(value) is not function and (announce := special(value, "__set_name__")) is not None:
-            announce(cls, key)
+        if type(value) is function:
+            if value.__globals__.get("__name__") in WRITTEN_IN_C and value.__globals__ is not caller_globals():
+                define(cls, key, staticmethod(value))
+        elif (announce := special(value, "__set_name__")) is not None:
+            try:
+                announce(cls, key)
+            except Exception as error:
+                error.add_note(f"Error calling __set_name__ on {type_name(value)!r} instance {key!r} in {name!r}")
+                raise
     super_attribute(cls, cls, "__init_subclass__", None)(**keywords)
     return cls
 

@@ -18,6 +18,7 @@ ENCODING_NAMES = {
         "utf-32-le",
         "utf-32-be",
         "unicode_escape",
+        "raw_unicode_escape",
     )
     for alias in names.replace("-", "").replace("_", "").split()
 }
@@ -32,7 +33,7 @@ def find_encoding(method: str, name: str, errors: str) -> str:
     key = name.lower().replace("-", "").replace("_", "").replace(" ", "")
     if key in ENCODING_NAMES:
         return ENCODING_NAMES[key]
-    if key.startswith(OTHER_ENCODINGS) or key in ("punycode", "rawunicodeescape", "charmap"):
+    if key.startswith(OTHER_ENCODINGS) or key in ("punycode", "charmap"):
         raise Unsupported(f"the encoding {name!r}")
     raise LookupError(f"unknown encoding: {name}")
 
@@ -81,9 +82,9 @@ def decode_unit(data: bytes, start: int, size: int, order: str) -> tuple:
     return (code - 0xD7C0) << 10 | second & 0x3FF, stop + 2, None
 
 
-def decode_escape(data: bytes, start: int) -> tuple:
+def decode_escape(data: bytes, start: int, is_raw: bool) -> tuple:
     """As decode_unit(), with no code for an escaped line break."""
-    if data[start] != 92:
+    if data[start] != 92 or is_raw and data[start + 1 : start + 2] not in (b"u", b"U"):
         return data[start], start + 1, None
     rest = data[start + 1 : start + 10].decode("latin-1")
     if not rest:
@@ -104,16 +105,16 @@ def decode_escape(data: bytes, start: int) -> tuple:
 
 def decode_until_fault(data: bytes, start: int, encoding: str) -> tuple:
     size, order = code_unit(encoding)
-    if size == 1 and encoding != "unicodeescape":
+    if size == 1 and not encoding.endswith("escape"):
         text, start, stop = convert_until_fault(data, start, encoding)
         if encoding != "utf-8" or start == stop:
             return text, start, stop, range_reason(encoding)
         if not 0xC2 <= data[start] <= 0xF4:
             return text, start, stop, "invalid start byte"
         return text, start, stop, "unexpected end of data" if stop == len(data) else "invalid continuation byte"
-    characters = []
+    characters, is_raw = [], encoding.startswith("raw")
     while start < len(data):
-        code, stop, reason = decode_unit(data, start, size, order) if size > 1 else decode_escape(data, start)
+        code, stop, reason = decode_unit(data, start, size, order) if size > 1 else decode_escape(data, start, is_raw)
         if reason:
             return "".join(characters), start, stop, reason
         characters.append("" if code is None else chr(code))
@@ -171,6 +172,8 @@ def encode_text(text: str, encoding: str, errors: str) -> bytes:
     named = find_encoding("encode", encoding, errors)
     if named == "unicode_escape":
         return "".join(map(escape_character, text)).encode()
+    if named == "raw_unicode_escape":
+        return "".join([each if each <= "\xff" else escape_beyond_ascii(each) for each in text]).encode("latin-1")
     encoding, position = named.removesuffix("-sig"), 0
     pieces = [encode_until_fault("\ufeff", 0, encoding)[0]] if named in ("utf-8-sig", "utf-16", "utf-32") else []
     while position < len(text):

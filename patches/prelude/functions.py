@@ -16,6 +16,8 @@ def function_property(name: str, default: Callable) -> property:
         return default(subject) if attributes is None or name not in attributes else attributes[name]
 
     def write(subject: function, value: object) -> None:
+        if name.endswith("name__") and not isinstance(value, str):
+            raise TypeError(f"{name} must be set to a string object")
         assigned_attributes(subject)[name] = value
 
     return property(read, write)
@@ -197,13 +199,23 @@ def generator_members(prefix: str, waiting_for: str) -> dict:
     }
 
 
-def delegate_to(awaited: coroutine) -> Iterator:
-    return (yield from awaited)
+class coroutine_wrapper:
+    __slots__ = ("send", "throw", "close")
+    __module__ = "builtins"
+
+    def __init__(self, awaited: coroutine) -> None:
+        self.send, self.throw, self.close = awaited.send, awaited.throw, awaited.close
+
+    def __iter__(self) -> Iterator:
+        return self
+
+    def __next__(self) -> object:
+        return self.send(None)
 
 
 extend(generator, "iter next")(generator_members("gi_", "yieldfrom"))
 extend(coroutine)(generator_members("cr_", "await"))
-define(coroutine, "__await__", delegate_to)
+define(coroutine, "__await__", lambda self: coroutine_wrapper(self))
 
 
 def send_to_iterator(iterator: Iterator, value: object) -> object:

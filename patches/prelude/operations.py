@@ -12,10 +12,10 @@ MIRRORED_METHODS = ["__gt__", "__ge__", "__eq__", "__ne__", "__lt__", "__le__"]
 
 
 def try_method(subject: object, name: str, other: object) -> object:
-    found = class_lookup(type(subject), name)
+    found = class_lookup(type(subject), name, MISSING)
     if type(found) is function:
         return found(subject, other)
-    return NotImplemented if found is None else special(subject, name)(other)
+    return NotImplemented if found is MISSING else special(subject, name)(other)
 
 
 def binary_operation(number: int, left: object, right: object) -> object:
@@ -71,7 +71,9 @@ def compare_objects(number: int, left: object, right: object) -> object:
 def truth_by_protocol(subject: object) -> bool:
     method = special(subject, "__bool__")
     if method is None:
-        return class_lookup(type(subject), "__len__") is None or len(subject) != 0
+        if class_lookup(type(subject), "__bool__", MISSING) is None:
+            raise TypeError(f"'{type_name(subject)}' cannot be interpreted as a boolean")
+        return class_lookup(type(subject), "__len__", MISSING) is MISSING or len(subject) != 0
     truth = method()
     if type(truth) is not bool:
         raise TypeError(f"__bool__ should return bool, returned {type_name(truth)}")

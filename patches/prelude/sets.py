@@ -7,7 +7,8 @@ def set_add(members: set, item: Any, /) -> None:
 
 
 def locate_member(members: Any, item: Any) -> tuple[Any, int]:
-    return locate(members, frozenset(item) if isinstance(item, set) and type(item).__hash__ is None else item)
+    is_unhashable_set = isinstance(item, set) and class_lookup(type(item), "__hash__") is None
+    return locate(members, frozenset(payload(item)) if is_unhashable_set else item)
 
 
 def members_of(iterable: Iterable) -> Iterable:

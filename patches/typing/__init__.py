@@ -215,7 +215,7 @@ def get_type_hints(obj: Any, globalns: Any = None, localns: Any = None, include_
     if isinstance(obj, type):
         hints = {}
         for cls in reversed(obj.__mro__):
-            for name, hint in class_attributes(cls).get("__annotations__", {}).items():
+            for name, hint in class_attributes(cls).get("__annotations__", {}).items() if cls is not type else ():
                 outer = class_attributes(cls) | _globals_of(cls) if globalns is None else globalns
                 hints[name] = _resolve(hint, (outer | parameters, localns), include_extras)
         return hints

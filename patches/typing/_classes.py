@@ -21,11 +21,10 @@ _NOT_PROTOCOL_MEMBERS = frozenset(
 def _refuse_instances(self: object, *args: Any, **keywords: Any) -> None:
     if type(self)._is_protocol:
         raise TypeError("Protocols cannot be instantiated")
-    for ancestor in type(self).__mro__:
-        start = class_attributes(ancestor).get("__init__", _refuse_instances)
-        if start is not _refuse_instances:
-            return start(self, *args, **keywords)
-    return None
+    # A class whose own __init__ called this one has been initialized already.
+    if type(self).__init__ is _refuse_instances:
+        starts = [class_attributes(ancestor).get("__init__") for ancestor in type(self).__mro__]
+        next(start for start in starts if start not in (None, _refuse_instances))(self, *args, **keywords)
 
 
 def _has_members(cls: type, other: type) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import GenericAlias, Iterator, NoneType, UnionType, frame_at, parameters_of, show_type
+from _runtime import GenericAlias, Iterator, NoneType, UnionType, frame_at, inherits_from, parameters_of, show_type
 
 __name__ = "typing"
 
@@ -30,6 +30,8 @@ class Any(metaclass=_AnyMeta):
 
 class _Form:
     """Anything that stands for a type without being a class."""
+
+    __iter__ = None
 
     def __or__(self, other: Any) -> Any:
         return Union[self, other]
@@ -254,12 +256,15 @@ class _GenericAlias(_Form):
         origin, later = self.__origin__, bases[[base is self for base in bases].index(True) + 1 :]
         if not isinstance(origin, type):
             raise TypeError(f"Cannot subclass {self!r}")
-        generic_later = any(isinstance(base, _GenericAlias) or base is Generic for base in later)
+        generic_later = any(isinstance(base, _GenericAlias) or inherits_from(base, Generic) for base in later)
+        if self._name == "Annotated":
+            return (origin,)
         if origin is Generic:
             return (
                 () if generic_later or any(getattr(base, "__name__", "") == "Protocol" for base in bases) else (origin,)
             )
-        return (origin, Generic) if self._name and not generic_later else (origin,)
+        own = () if self._name and origin in bases else (origin,)
+        return (*own, Generic) if self._name and not generic_later else own
 
     def __getattr__(self, name: str) -> Any:
         if name in ("__name__", "__qualname__"):
