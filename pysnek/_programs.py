@@ -90,46 +90,60 @@ class Prepared:
 
 class _Builder:
     def __init__(self, programs: list[Source | int], calling: Calling, limits: Limits, seed: int) -> None:
+        """A function is given by its number among the shipment's objects."""
         self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
         self._sources = [program for program in programs if isinstance(program, Source)]
         self._texts = {source.filename: source.text for source in self._sources}
         self._imports = Imports()
+        self._printed: list[str] = []
+        self._used_seed = False
 
-    def _open(self, image: Image, limits: Limits) -> Session:
-        return Session(image, limits, self._imports, self._seed, self._texts)
+    def _open(self, image: Image, limits: Limits) -> None:
+        self._session = Session(image, limits, self._imports, self._seed, self._texts)
+        self._session.call("watch_effects")
+
+    def _take_effects(self) -> None:
+        printed, used_seed = self._session.fetch("take_effects")
+        self._printed.append(printed)
+        self._used_seed |= used_seed
+
+    def _begin_afresh(self) -> None:
+        """Only a top level that runs here is held to the tasks' limits, and what came before must not count."""
+        self._take_effects()
+        self._open(self._session.freeze(), self._limits)
 
     def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
         names = [name for source in self._sources for name in source.imported_names()]
         names += ["_unpacking", *shipment.libraries] if shipment else []
-        setup = self._limits.for_setup()
-        self._session = self._open(libraries.image_with(names, setup), setup)
+        setup, calling = self._limits.for_setup(), self._calling
+        image = libraries.image_with(names, setup)
+        self._open(image, setup if shipment or calling.entry is None else self._limits)
         if shipment is not None:
             self._unpack(shipment)
-        self._session.call("watch_randomness")
+            if calling.entry is not None:
+                self._begin_afresh()
         failures = self._add_programs()
-        printed, drew = self._session.fetch("take_printed"), self._session.fetch("drew_randomness")
-        self._session.call("take_programs", (self._calling.stdin, self._calling.inputs_bring_stdin), unfinished)
+        self._take_effects()
+        self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
         image = self._session.freeze()
         libraries.expect(self._imports.libraries)
         shipped = np.frombuffer(_core.image_values(image.handle, "shipped"), np.uint64).tolist()
-        return Built(image, self._imports, shipped, self._seed if drew else None, printed, failures, self._texts)
+        seed = self._seed if self._used_seed else None
+        return Built(image, self._imports, shipped, seed, "".join(self._printed), failures, self._texts)
 
     def _unpack(self, shipment: Shipment) -> None:
-        error = self._session.attempt("receive_shipment", shipment.plain(), None, 100 * self._limits.for_setup().steps)
+        error = self._session.attempt("receive_shipment", shipment.plain())
         if error is not None:
             step = min(self._session.fetch("failed_step"), len(shipment.steps) - 1)
             raise CaptureError(shipment.failure_message(step, f"{type(error).__name__}: {error}"))
+        self._session.call("watch_effects")
 
     def _add_programs(self) -> dict[int, BaseException]:
-        calling, failures = self._calling, {}
-        if calling.entry is not None:
-            # Only a top level that runs here is held to the tasks' limits.
-            self._session = self._open(self._session.freeze(), self._limits)
+        failures = {}
         for number, program in enumerate(self._programs):
-            error = None
             if isinstance(program, int):
-                self._session.call("add_function", program, calling.star)
-            elif calling.entry is None:
+                error = self._session.attempt("add_function", program, self._calling.star)
+            elif self._calling.entry is None:
                 error = self._session.attempt(
                     "add_script", program.text, program.filename, self._limits.for_setup().steps
                 )
@@ -141,12 +155,18 @@ class _Builder:
         return failures
 
     def _add_entry(self, source: Source, crowded: bool) -> BaseException | None:
-        session, calling = self._session, self._calling
+        session, calling, is_alone = self._session, self._calling, len(self._programs) == 1
+        if not is_alone:
+            session.call("begin_isolation")
         error = session.attempt("compile_entry", source.text, source.filename)
         error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
+        if is_alone:
+            return error
+        self._take_effects()
+        session.call("end_isolation", error is None)
         if crowded and isinstance(error, MemoryError):
-            # What earlier programs hold must not count against this one.
-            self._session = self._open(session.freeze(), self._limits)
+            self._printed.pop()
+            self._begin_afresh()
             return self._add_entry(source, crowded=False)
         return error
 

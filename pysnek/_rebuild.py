@@ -1,19 +1,23 @@
 """Rebuilds the classes and instances in a result, for the native decoder. It runs no code that a task can choose."""
 
 import builtins
-from collections.abc import Callable
+import collections
+import contextlib
+import copy
+import enum
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from types import MemberDescriptorType
 from typing import Any, NoReturn
 
 from ._errors import ResultError, StepLimitExceeded, Unsupported
+from ._standard import FILLERS, MAKERS, Filler, Maker, full_name, is_listed, standard_class
 from ._tracebacks import make_traceback
 
-_BUILTIN_CLASSES = {name: value for name, value in vars(builtins).items() if isinstance(value, type)} | {
-    "NoneType": type(None),
-    "Unsupported": Unsupported,
-    "StepLimitExceeded": StepLimitExceeded,
-}
-_FILLERS: dict[type, Callable[[Any, Any], None]] = {
+_BUILTIN_CLASSES = {
+    name: value for name, value in vars(builtins).items() if isinstance(value, type) and value.__module__ == "builtins"
+} | {"NoneType": type(None), "Unsupported": Unsupported, "StepLimitExceeded": StepLimitExceeded}
+_PAYLOAD_FILLERS: dict[type, Callable[[Any, Any], None]] = {
     list: list.extend,
     dict: dict.update,
     set: set.update,
@@ -21,6 +25,7 @@ _FILLERS: dict[type, Callable[[Any, Any], None]] = {
 }
 _IMMUTABLE = (int, float, str, bytes, tuple, frozenset)
 _MESSAGE = "_pysnek_message"
+_PYTHON_CLASS_MASK, _PYTHON_CLASS = 3 << 8, 2 << 8  # of a class's flags: on the heap, and not immutable
 
 
 class StandIn:
@@ -29,92 +34,181 @@ class StandIn:
     __slots__ = ()
 
 
-def _builtin_base(cls: type) -> Any:
-    return next(base for base in cls.__mro__ if _BUILTIN_CLASSES.get(base.__name__) is base)
+@dataclass(frozen=True)
+class LeftBehind:
+    """Takes the place of something that could not travel, where the rest is useful without it."""
+
+    kind: str
+
+    def __call__(self, *args: object, **keywords: object) -> NoReturn:
+        raise ResultError(f"this {self.kind} was left behind in the task")
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} in the task>"
+
+
+@contextlib.contextmanager
+def decoding() -> Iterator[None]:
+    """Whatever goes wrong in decoding a task's value is that task's error."""
+    try:
+        yield
+    except ResultError:
+        raise
+    except Exception as problem:
+        raise ResultError(f"the task's value cannot be rebuilt ({type(problem).__name__}: {problem})") from None
+
+
+def _is_builtin(cls: type) -> bool:
+    return _BUILTIN_CLASSES.get(cls.__name__) is cls
 
 
 def _show_attributes(self: Any) -> str:
     return f"{type(self).__qualname__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
 
 
+def _show_member(self: Any) -> str:
+    return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
+
+
 def _message(self: BaseException) -> str:
     message: str | None = vars(self).get(_MESSAGE)
-    return _builtin_base(type(self)).__str__(self) if message is None else message
+    return next(filter(_is_builtin, type(self).__mro__)).__str__(self) if message is None else message
 
 
-def _set_attributes(instance: Any, attributes: dict[str, Any]) -> None:
-    """Fills slots and the __dict__ directly, past any property or __setattr__."""
-    classes = type(instance).__mro__
-    for name, value in attributes.items():
-        slot = next((vars(cls)[name] for cls in classes if name in vars(cls)), None)
-        if isinstance(slot, MemberDescriptorType):
-            slot.__set__(instance, value)
-        else:
-            object.__getattribute__(instance, "__dict__")[name] = value
+@dataclass(frozen=True)
+class _Plan:
+    """How the instances of one class are made."""
+
+    builtin: Any  # the nearest builtin ancestor
+    standard: Any  # the nearest that has a maker or a filler
+    allocator: Any  # the nearest that is written in C
+    maker: Maker | None
+    filler: Filler | None
+    slots: dict[str, Any]
+
+    @classmethod
+    def of(cls, subject: type) -> "_Plan":
+        ancestors = subject.__mro__
+        listed = {full_name(base.__module__, base.__qualname__): base for base in ancestors if is_listed(base)}
+        name = next((name for name in listed if name in MAKERS or name in FILLERS), "")
+        members = {name: member for base in reversed(ancestors) for name, member in vars(base).items()}
+        builtin = next(filter(_is_builtin, ancestors))
+        return cls(
+            builtin,
+            listed.get(name),
+            next(base for base in ancestors if _is_builtin(base) or not _is_written_in_python(base)),
+            MAKERS.get(name),
+            FILLERS.get(name),
+            {name: member for name, member in members.items() if type(member) is MemberDescriptorType},
+        )
+
+    def set_attributes(self, instance: Any, attributes: dict[str, Any]) -> None:
+        """Fills slots and the __dict__ directly, past any property or __setattr__."""
+        for name in self.slots.keys() & attributes.keys():
+            self.slots[name].__set__(instance, attributes.pop(name))
+        if attributes:
+            object.__getattribute__(instance, "__dict__").update(attributes)
+
+
+def _is_written_in_python(cls: type) -> bool:
+    has_native_new = type(vars(cls).get("__new__")) is type(len)
+    return cls.__flags__ & _PYTHON_CLASS_MASK == _PYTHON_CLASS and not has_native_new
 
 
 class Rebuilder:
     def __init__(self, known: dict[int, object], sources: dict[str, str]) -> None:
         self.known = known
         self._sources = sources
-        self._stand_ins: dict[tuple[str, str, tuple[type, ...]], type] = {}
+        self._lenient = False
+        self._stand_ins: dict[tuple[object, ...], type] = {}
+        self._plans: dict[int, tuple[type, _Plan]] = {}
 
-    def refuse(self, kind: str) -> NoReturn:
+    def refuse(self, kind: str, attribute: object) -> LeftBehind:
+        if self._lenient or (type(attribute) is str and attribute == "default_factory"):
+            return LeftBehind(kind)
         raise ResultError(f"a task cannot return a {kind} object: return data, such as a list")
 
-    def make_class(self, name: str, qualname: str, module: str, fields: Any, ancestors: tuple[type, ...]) -> type:
+    def make_class(
+        self, name: str, qualname: str, module: str, fields: tuple[str, ...] | None, ancestors: tuple[type, ...]
+    ) -> type:
         if module == "builtins" and name in _BUILTIN_CLASSES:
             return _BUILTIN_CLASSES[name]
-        bases: list[type] = []
-        for ancestor in ancestors:
-            inert = issubclass(ancestor, StandIn) or _builtin_base(ancestor) is ancestor
-            if inert and ancestor is not object and not any(issubclass(base, ancestor) for base in bases):
-                bases.append(ancestor)
-        key = module, qualname, tuple(bases)
+        if listed := standard_class("collections" if (module, name) == ("builtins", "deque") else module, qualname):
+            return listed
+        key = module, qualname, fields, *map(id, ancestors)
         if key not in self._stand_ins:
-            members: dict[str, Any] = {"__module__": module, "__qualname__": qualname}
-            if BaseException in ancestors:
-                members["__str__"] = _message
-            elif not bases:
-                members["__repr__"] = _show_attributes
-            self._stand_ins[key] = type(name, (*bases, StandIn), members)
+            self._stand_ins[key] = self._stand_in(
+                name, {"__module__": module, "__qualname__": qualname}, fields, ancestors
+            )
         return self._stand_ins[key]
 
-    def begin_instance(self, cls: type) -> Any:
-        base = _builtin_base(cls)
-        if base in _IMMUTABLE or base is complex or issubclass(base, BaseExceptionGroup):
-            return None
-        if base is object or base in _FILLERS or issubclass(base, BaseException):
-            return base.__new__(cls)
-        self.refuse(cls.__name__)
+    def _stand_in(
+        self, name: str, members: dict[str, Any], fields: tuple[str, ...] | None, ancestors: tuple[type, ...]
+    ) -> type:
+        bases: list[type] = []
+        if fields is not None and ancestors[0] is tuple:
+            bases.append(collections.namedtuple("Fields", fields, rename=True))
+        for ancestor in ancestors:
+            inert = StandIn in ancestor.__mro__ or _is_builtin(ancestor) or is_listed(ancestor)
+            if inert and ancestor is not object and not any(ancestor in base.__mro__ for base in bases):
+                bases.append(ancestor)
+        if BaseException in ancestors:
+            members["__str__"] = _message
+        elif any((ancestor.__module__, ancestor.__name__) == ("enum", "Enum") for ancestor in ancestors):
+            members |= {"__repr__": _show_member, "name": property(lambda member: member._name_)}
+            members["value"] = property(lambda member: member._value_)
+        elif not bases:
+            members["__repr__"] = _show_attributes
+        return type(name, (*bases, StandIn), members)
 
-    def finish_instance(self, cls: type, instance: Any, payload: Any, attributes: dict[str, Any]) -> Any:
-        base = _builtin_base(cls)
-        if base in _IMMUTABLE:
-            instance = base.__new__(cls, payload)
-        elif base is complex:
-            instance = base.__new__(cls, attributes.pop("_real"), attributes.pop("_imag"))
-        elif base in _FILLERS:
-            _FILLERS[base](instance, payload)
-        elif issubclass(base, BaseException):
-            instance = self._finish_exception(cls, instance, attributes)
-        _set_attributes(instance, attributes)
+    def _plan(self, cls: type) -> _Plan:
+        if id(cls) not in self._plans:
+            self._plans[id(cls)] = cls, _Plan.of(cls)
+        return self._plans[id(cls)][1]
+
+    def begin_instance(self, cls: type) -> Any:
+        plan = self._plan(cls)
+        if plan.maker or plan.builtin in _IMMUTABLE or isinstance(cls, enum.EnumType):
+            return None
+        if issubclass(plan.builtin, BaseException):
+            return None if BaseExceptionGroup in cls.__mro__ else plan.allocator.__new__(cls)
+        is_module = (cls.__module__, cls.__name__) == ("builtins", "module")
+        if is_module or (plan.builtin is not object and plan.builtin not in _PAYLOAD_FILLERS):
+            return self.refuse(cls.__name__, None)
+        return plan.allocator.__new__(cls)
+
+    def finish_instance(self, cls: Any, instance: Any, payload: Any, attributes: dict[str, Any]) -> Any:
+        plan = self._plan(cls)
+        if type(instance) is LeftBehind:
+            return instance
+        if isinstance(cls, enum.EnumType):
+            return cls(attributes["_value_"])
+        if plan.maker:
+            instance = plan.maker(plan.standard, cls, attributes)
+        elif plan.filler:
+            plan.filler(plan.standard, instance, payload, attributes)
+        elif plan.builtin in _IMMUTABLE:
+            instance = plan.builtin.__new__(cls, payload)
+        elif plan.builtin in _PAYLOAD_FILLERS:
+            _PAYLOAD_FILLERS[plan.builtin](instance, payload)
+        elif plan.builtin is not object:
+            instance = self._finish_exception(cls, plan.builtin, instance, attributes)
+        plan.set_attributes(instance, attributes)
         return instance
 
-    def _finish_exception(self, cls: type, exception: Any, attributes: dict[str, Any]) -> Any:
-        base, args = _builtin_base(cls), attributes.pop("_args", ())
+    def _finish_exception(self, cls: type, base: Any, exception: Any, attributes: dict[str, Any]) -> Any:
+        args = attributes.pop("_args", ())
         if exception is None:
-            exception = base.__new__(cls, attributes.pop("message"), attributes.pop("exceptions"))
-        try:
+            exception = BaseExceptionGroup.__new__(cls, attributes.pop("message"), attributes.pop("exceptions"))  # type: ignore[type-var]
+        # A subclass may give its builtin base args that the base would not accept.
+        with contextlib.suppress(TypeError):
             base.__init__(exception, *args)
-        except TypeError:
-            pass  # A subclass may give its builtin base args that the base would not accept.
         state = {
             "args": args,
             "__traceback__": make_traceback(attributes.pop("_trace", None), self._sources),
             "__cause__": attributes.pop("_cause", None),
             "__context__": attributes.pop("__context__", None),
-            "__suppress_context__": attributes.pop("__suppress_context__", False),
+            "__suppress_context__": bool(attributes.pop("__suppress_context__", False)),
         }
         for name, value in state.items():
             vars(BaseException)[name].__set__(exception, value)
@@ -122,12 +216,30 @@ class Rebuilder:
 
     def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | None]]) -> BaseException:
         """The exception that `decode` gives, with the message that it had in the task."""
+        lenient = copy.copy(self)
+        lenient._lenient = True
         try:
-            error, message = decode(self)
+            with decoding():
+                error, message = decode(lenient)
+                if not isinstance(error, BaseException):
+                    return MemoryError()  # The heap had no room even for the exception.
+                return error if message is None else self._with_message(error, message)
         except ResultError as problem:
             return ResultError(f"the task raised an exception that cannot travel: {problem}")
-        if not isinstance(error, BaseException):
-            return MemoryError()
-        if message is not None and isinstance(error, StandIn):
-            vars(error)[_MESSAGE] = message
+
+    def _with_message(self, error: BaseException, message: str) -> BaseException:
+        """The message may have come from the code of objects that are now stand-ins."""
+        cls = type(error)
+        if not isinstance(error, StandIn):
+            if not (_is_builtin(cls) or is_listed(cls)) or str(error) == message:
+                return error
+            members = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
+            original = error
+            error = self._plan(cls).allocator.__new__(
+                self._stand_in(cls.__name__, members, None, cls.__mro__), *error.args
+            )
+            for name in ("args", "__traceback__", "__cause__", "__context__", "__suppress_context__"):
+                setattr(error, name, getattr(original, name))
+            vars(error).update(vars(original))
+        vars(error)[_MESSAGE] = message
         return error

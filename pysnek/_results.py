@@ -14,7 +14,7 @@ from ._backends.scheduler import Harvest
 from ._errors import ResultError, Timeout
 from ._layout import ENDING, ENDING_BITS, MESSAGE, OUTPUT, VALUE
 from ._programs import Prepared
-from ._rebuild import Rebuilder
+from ._rebuild import Rebuilder, decoding
 
 _NO_FILL: Any = object()
 
@@ -116,13 +116,9 @@ class Results(Sequence[Result]):
 
     def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
         harvest = self._harvest
-        return _core.decode_values(
-            self._image.handle,
-            harvest.outcomes[chosen],
-            harvest.summaries[chosen],
-            harvest.arena(),
-            self._rebuilder,
-        )
+        outcomes, summaries = harvest.outcomes[chosen], harvest.summaries[chosen]
+        with decoding():
+            return _core.decode_values(self._image.handle, outcomes, summaries, harvest.arena(), self._rebuilder)
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
         if self._endings[index] == ENDING["Unfinished"]:

@@ -88,6 +88,33 @@ def add_entry(entry: str, star: bool) -> None:
     programs.append((call_with_inputs if star else call_with_input, program.__dict__[entry]))
 
 
+def run_with_changes(wrapped: tuple, given: object) -> object:
+    start, target, changes, imported, depth = wrapped
+    for place in range(0, len(changes), 2):
+        redo_change(changes[place], changes[place + 1])
+    if imported:
+        modules.update(imported)
+    recursion_limit(depth)
+    return start(target, given)
+
+
+def begin_isolation(_: None, __: None) -> None:
+    setup["before"] = modules.copy(), recursion_limit()
+
+
+def end_isolation(succeeded: bool, _: None) -> None:
+    """Undoes what a top level did to the objects that programs share. Its own tasks do that again as they start."""
+    (known, usual_depth), depth = setup.pop("before"), recursion_limit()
+    imported = {name: loaded for name, loaded in modules.items() if known.get(name) is not loaded}
+    imported.pop("__program__", None)
+    modules.clear()
+    modules.update(known)
+    recursion_limit(usual_depth)
+    changes = take_changes(programs, setup, modules, failed_imports)
+    if succeeded and (changes or imported or depth != usual_depth):
+        programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
+
+
 def add_failed_program(_: None, __: None) -> None:
     programs.append((do_nothing, None))
 
@@ -129,13 +156,14 @@ def randomness_so_far() -> tuple:
     return (None, 0) if random is None else (random._shared._state, random._streams)
 
 
-def watch_randomness(_: None, __: None) -> None:
+def watch_effects(_: None, __: None) -> None:
     setup["randomness"] = randomness_so_far()
 
 
-def drew_randomness(_: None, __: None) -> bool:
+def take_effects(_: None, __: None) -> tuple[str, bool]:
+    """What has been printed, and whether the seed has been used."""
     before, after = setup["randomness"], randomness_so_far()
-    return before[0] is not after[0] or before[1] != after[1]
+    return take_printed(None, None), before[0] is not after[0] or before[1] != after[1]
 
 
 def begin_preloading(name: str, _: None) -> None:

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 _MADE_BY_PYTHON = frozenset(
     """__dict__ __weakref__ __module__ __slots__ __annotations__ __orig_bases__ __parameters__ __static_attributes__
-    __firstlineno__ __slotnames__ __type_params__ _abc_impl _is_protocol __protocol_attrs__ __non_callable_proto_members__
-    __callable_proto_members_only__ __dataclass_fields__ __dataclass_params__""".split()
+    __firstlineno__ __slotnames__ __type_params__ _abc_impl _is_protocol __protocol_attrs__
+    __non_callable_proto_members__ __callable_proto_members_only__ __dataclass_fields__ __dataclass_params__""".split()
 )
 _MADE_BY_ENUM = frozenset(
     """_member_names_ _member_map_ _value2member_map_ _unhashable_values_ _unhashable_values_map_ _hashable_values_

@@ -95,7 +95,10 @@ void Decoder::add_instance_parts(Value value) {
 }
 
 bool Decoder::refuse(const char* what) {
-  return bool(built_.emplace_back(PyObject_CallMethod(rebuilder_, "refuse", "s", what)));
+  bool is_attribute =
+      !open_.empty() && open_.back().value.is(Kind::Instance) && built_.size() > open_.back().first_built;
+  PyObject* name = is_attribute ? built_.back().get() : Py_None;
+  return bool(built_.emplace_back(PyObject_CallMethod(rebuilder_, "refuse", "sO", what, name)));
 }
 
 // What a named tuple's class calls its items, or None.

@@ -5,7 +5,7 @@
 //   make_class(name, qualname, module, fields, ancestors)
 //   begin_instance(cls)                     an empty instance, or None if it can only be made from its parts
 //   finish_instance(cls, begun, payload, attributes)
-//   refuse(type_name)                       raises for a value that cannot travel, or gives a substitute
+//   refuse(type_name, attribute)            raises for a value that cannot travel, or gives a substitute
 #pragma once
 
 #include <unordered_map>

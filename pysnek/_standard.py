@@ -1,0 +1,118 @@
+"""The fixed list of standard classes whose instances return as themselves, and how pysnek lays each one out."""
+
+import functools
+import importlib
+import random
+import struct
+from collections.abc import Callable
+from typing import Any
+
+# Makes an instance of a class, given the standard class that it derives from, and takes what it used from the state.
+Maker = Callable[[Any, Any, dict[str, Any]], Any]
+# Completes an empty instance, given the standard class, the payload and the state.
+Filler = Callable[[Any, Any, Any, dict[str, Any]], None]
+
+_RANDOM_HEADER = struct.Struct("<HH3x?8xd")  # RandomState, in core_cu/modules/random.cpp
+_TWISTER_SIZE, _TWISTER_FAR = 624, 397
+
+
+def _from_attributes(*names: str) -> Maker:
+    def make(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+        fold = {"fold": state.pop("_fold")} if "_fold" in state else {}
+        state.pop("_hashcode", None)
+        return base.__new__(cls, *[state.pop(name) for name in names], **fold)
+
+    return make
+
+
+def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    offset, name = state.pop("_offset"), state.pop("_name")
+    return base(offset) if name is None else base(offset, name)
+
+
+def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    del state["_is_special"]
+    return base.__new__(cls, (state.pop("_sign"), tuple(map(int, state.pop("_int"))), state.pop("_exp")))
+
+
+def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    import re
+
+    pattern = re.compile(state["pattern"], state["flags"] & ~re.DEBUG)
+    state.clear()
+    return pattern
+
+
+def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:
+    ring, head, count, limit = (state.pop(name) for name in ("_ring", "_head", "_count", "_maxlen"))
+    del state["_version"]
+    base.__init__(queue, (ring[head:] + ring[:head])[:count], limit)
+
+
+def _fill_ordered_dict(base: Any, mapping: Any, payload: Any, _: dict[str, Any]) -> None:
+    for key, value in payload.items():
+        base.__setitem__(mapping, key, value)
+
+
+def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> None:
+    raw = state.pop("_state", b"")
+    if len(raw) <= _RANDOM_HEADER.size:
+        random.Random.seed(generator)  # The task had not seeded it either.
+        return
+    position, twisted, has_spare, spare = _RANDOM_HEADER.unpack_from(raw)
+    words = list(struct.unpack_from(f"<{_TWISTER_SIZE}I", raw, _RANDOM_HEADER.size))
+    # The core twists words only as it draws them, and CPython a whole round at once.
+    for index in range(twisted, _TWISTER_SIZE):
+        joined = words[index] & 0x80000000 | words[(index + 1) % _TWISTER_SIZE] & 0x7FFFFFFF
+        words[index] = words[(index + _TWISTER_FAR) % _TWISTER_SIZE] ^ joined >> 1 ^ 0x9908B0DF * (joined & 1)
+    random.Random.setstate(generator, (3, (*words, position), spare if has_spare else None))
+
+
+_DAY, _TIME = ("_year", "_month", "_day"), ("_hour", "_minute", "_second", "_microsecond", "_tzinfo")
+MAKERS: dict[str, Maker] = {
+    "builtins.complex": _from_attributes("_real", "_imag"),
+    "fractions.Fraction": _from_attributes("_numerator", "_denominator"),
+    "decimal.Decimal": _make_decimal,
+    "datetime.date": _from_attributes(*_DAY),
+    "datetime.time": _from_attributes(*_TIME),
+    "datetime.datetime": _from_attributes(*_DAY, *_TIME),
+    "datetime.timedelta": _from_attributes("_days", "_seconds", "_microseconds"),
+    "datetime.timezone": _make_timezone,
+    "array.array": _from_attributes("_typecode", "_items"),
+    "re.Pattern": _make_pattern,
+}
+FILLERS: dict[str, Filler] = {
+    "collections.deque": _fill_deque,
+    "collections.OrderedDict": _fill_ordered_dict,
+    "random.Random": _fill_random,
+}
+_OTHERS = """
+    collections.Counter collections.defaultdict types.SimpleNamespace datetime.tzinfo
+    json.decoder.JSONDecodeError re.error struct.error binascii.Error csv.Error io.UnsupportedOperation copy.Error
+    statistics.StatisticsError dataclasses.FrozenInstanceError graphlib.CycleError queue.Empty queue.Full
+    decimal.DecimalException decimal.Clamped decimal.InvalidOperation decimal.ConversionSyntax decimal.DivisionByZero
+    decimal.DivisionImpossible decimal.DivisionUndefined decimal.InvalidContext decimal.Inexact decimal.Rounded
+    decimal.Subnormal decimal.Overflow decimal.Underflow decimal.FloatOperation
+"""
+_NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split()})
+_PUBLIC_MODULES = {"_pydatetime": "datetime", "_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
+
+
+def full_name(module: str, qualname: str) -> str:
+    return f"{_PUBLIC_MODULES.get(module, module)}.{qualname}"
+
+
+@functools.cache
+def _load(name: str) -> type:
+    module, _, last = name.rpartition(".")
+    found: type = getattr(importlib.import_module(module), last)
+    return found
+
+
+def standard_class(module: str, qualname: str) -> type | None:
+    name = full_name(module, qualname)
+    return _load(name) if name in _NAMES else None
+
+
+def is_listed(cls: type) -> bool:
+    return standard_class(cls.__module__, cls.__qualname__) is cls

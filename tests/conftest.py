@@ -1,0 +1,95 @@
+"""Fixtures: the backends that are present, CPython 3.12 as the oracle, and the native runners."""
+
+import fcntl
+import functools
+import importlib
+import sys
+import textwrap
+
+import pytest
+from oracle import ROOT, Oracle
+
+import pysnek
+from buildtools import host
+
+
+def present_backends():
+    try:
+        pysnek.run_many("0", backend="cuda")
+    except pysnek.BackendError:
+        return ["cpu"]
+    return ["cpu", "cuda"]
+
+
+BACKENDS = present_backends()
+
+
+def pytest_report_header():
+    return f"pysnek backends: {', '.join(BACKENDS)}"
+
+
+@pytest.fixture(scope="session", params=BACKENDS)
+def backend(request):
+    return request.param
+
+
+@pytest.fixture
+def run(backend):
+    """run_many() on each backend."""
+    return functools.partial(pysnek.run_many, backend=backend)
+
+
+@pytest.fixture
+def agrees(run):
+    """Checks that a function gives the host's answers. pysnek goes first, as the host's calls may change state."""
+
+    def check(function, inputs):
+        values = run(function, inputs).values()
+        expected = [function(item) for item in inputs]
+        assert values == expected
+        assert list(map(type, values)) == list(map(type, expected))
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def oracle():
+    return Oracle.find()
+
+
+def build_alone(build):
+    """Several processes may be running the tests."""
+    (ROOT / "build").mkdir(exist_ok=True)
+    with open(ROOT / "build" / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return ROOT / build()
+
+
+@pytest.fixture(scope="session")
+def runner():
+    return build_alone(host.build_runner)
+
+
+@pytest.fixture(scope="session")
+def stress_runner():
+    return build_alone(host.build_stress_runner)
+
+
+@pytest.fixture
+def write_module(tmp_path, monkeypatch):
+    """Writes a module of the caller's own, and imports it unless told not to."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    tops = set()
+
+    def write(name, source, load=True):
+        path = tmp_path / (name.replace(".", "/") + ".py")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(source))
+        tops.add(name.partition(".")[0])
+        importlib.invalidate_caches()
+        return importlib.import_module(name.removesuffix(".__init__")) if load else path
+
+    yield write
+    for name in [name for name in sys.modules if name.partition(".")[0] in tops]:
+        del sys.modules[name]

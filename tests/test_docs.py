@@ -1,0 +1,70 @@
+"""The examples in docs/ run, and do what the text says."""
+
+import re
+import subprocess
+import sys
+import traceback
+
+import pytest
+from oracle import ROOT
+
+import pysnek
+
+
+def examples(name):
+    """Each fenced example, with the heading above it."""
+    heading, found = "", []
+    for title, code in re.findall(r"^#+ ([^\n]*)$|^```python\n(.*?)^```$", (ROOT / "docs" / name).read_text(), re.M | re.S):
+        heading = title or heading
+        found += [(heading, code)] if code else []
+    return found
+
+
+DIFFERENCES = examples("differences.md")
+
+
+def claimed(code, by):
+    return [line.strip() for line in re.findall(rf"# {by}:(.*)", code)]
+
+
+def shown(printed, error):
+    """What a program prints, and then the last line of its traceback."""
+    return [line.strip() for line in (printed + error).splitlines()]
+
+
+def says(actual, claim):
+    """A claim may leave out an exception's message, and has `...` for what varies."""
+    pattern = ".*".join(map(re.escape, " ".join(claim).split("...")))
+    return re.fullmatch(pattern + "(: .*)?", " ".join(actual)) is not None
+
+
+@pytest.fixture(scope="session")
+def differences(backend):
+    return pysnek.run_many([code for _, code in DIFFERENCES], backend=backend)
+
+
+@pytest.mark.parametrize("number", range(len(DIFFERENCES)), ids=[heading for heading, _ in DIFFERENCES])
+def test_difference(number, differences, oracle):
+    code, result = DIFFERENCES[number][1], differences[number]
+    error = "" if result.ok else traceback.format_exception_only(result.error)[-1].removeprefix("pysnek.")
+    ours = shown(result.stdout, error)
+    assert claimed(code, "pysnek") and says(ours, claimed(code, "pysnek")), ours
+    done = oracle.run("-c", code)
+    theirs = shown(done.stdout.decode(), done.stderr.decode().splitlines()[-1] if done.returncode else "")
+    assert claimed(code, "CPython") and says(theirs, claimed(code, "CPython")), theirs
+
+
+def test_api_examples(tmp_path):
+    """The page's examples form one script, in which each `print` is followed by a comment with what it prints."""
+    code = "\n".join(code for _, code in examples("api.md"))
+    (tmp_path / "examples.py").write_text(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{code}")
+    done = subprocess.run([sys.executable, tmp_path / "examples.py"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
+
+
+def test_demo():
+    command = [sys.executable, "-m", "examples.demo", "--tasks", "200"]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    assert "CPython" in done.stdout

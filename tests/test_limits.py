@@ -1,0 +1,158 @@
+"""One task never harms another, or the host."""
+
+import os
+import signal
+import threading
+import time
+import traceback
+
+import pytest
+
+import pysnek
+from pysnek._backends import choose_backend
+
+SHARED = {"count": 0, "items": [0]}
+
+
+def spin(forever):
+    while forever:
+        try:
+            while True:
+                pass
+        except BaseException:
+            pass
+    return "done"
+
+
+def recurse(depth):
+    return 0 if depth == 0 else 1 + recurse(depth - 1)
+
+
+def hoard(count):
+    kept = []
+    while len(kept) != count:
+        kept.append([0] * 1000)
+    return len(kept)
+
+
+def churn(count):
+    table = {}
+    for number in range(count):
+        table[number % 50] = [str(number), (number, table.get((number - 1) % 50, [""])[0])]
+    return table
+
+
+def test_an_exception_is_its_task_s_error(run):
+    def invert(x):
+        return 1 / x
+
+    results = run(lambda x: invert(x), [1, 0, 2])
+    assert [result.ok for result in results] == [True, False, True]
+    assert list(results.errors) == [1] and results[1].value is None
+    shown = "".join(traceback.format_exception(results[1].error))
+    assert __file__ in shown and "in invert" in shown and "return 1 / x" in shown
+    with pytest.raises(ZeroDivisionError, match="division by zero"):
+        results.values()
+
+
+def test_a_source_s_traceback_shows_its_lines(run):
+    assert "line 2, in <module>\n    [][x]" in "".join(traceback.format_exception(run("x = 1\n[][x]")[0].error))
+
+
+def test_endless_loop(run):
+    results = run(spin, [False, True, False], max_steps=20_000)
+    assert [type(result.error) for result in results] == [type(None), pysnek.StepLimitExceeded, type(None)]
+    assert results[1].steps == 20_000
+
+
+def test_steps_do_not_depend_on_the_backend_or_the_heap(run):
+    steps = [result.steps for result in run(churn, [10, 2000])]
+    assert 0 < steps[0] < steps[1]
+    assert steps == [result.steps for result in pysnek.run_many(churn, [10, 2000], backend="cpu", max_heap=64 << 10)]
+    assert run(churn, [2000], max_steps=steps[1])[0].ok
+    assert not run(churn, [2000], max_steps=steps[1] - 1)[0].ok
+
+
+def test_endless_recursion(run):
+    results = run(recurse, [900, -1])
+    assert results[0].value == 900 and isinstance(results[1].error, RecursionError)
+
+
+def test_exhausted_heap(run):
+    results = run(hoard, [10, -1, 10], max_heap=1 << 20)
+    assert results[0].value == results[2].value == 10 and isinstance(results[1].error, MemoryError)
+    assert run("try: [0] * 10**12\nexcept MemoryError: x = 'caught'\nx").values() == ["caught"]
+
+
+def test_heaps_grow(run):
+    counts = [0, 1, 30, 1000] * 8
+    assert run(hoard, counts).values() == counts
+
+
+def test_unsupported_cannot_be_caught(run):
+    error = run("try: breakpoint()\nexcept BaseException: pass")[0].error
+    assert isinstance(error, pysnek.Unsupported) and "breakpoint" in str(error)
+
+
+def test_each_task_is_a_fresh_fork(run):
+    class Tally:
+        count = 0
+
+    def change(x, default=[]):  # noqa: B006
+        SHARED["count"] += 1
+        SHARED["items"].append(x)
+        Tally.count += 1
+        default.append(x)
+        return SHARED, Tally.count, default
+
+    assert run(change, range(200)).values() == [({"count": 1, "items": [0, x]}, 1, [x]) for x in range(200)]
+    assert (SHARED, Tally.count) == ({"count": 0, "items": [0]}, 0)
+    given = [1]
+    assert run(lambda items: items.append(2) or items, [given] * 50).values() == [[1, 2]] * 50 and given == [1]
+
+
+def test_timeout(run):
+    run(spin, [False], max_steps=None)
+    results = run(spin, [False, True], max_steps=None, timeout=0.5)
+    assert results[0].value == "done" and isinstance(results[1].error, pysnek.Timeout)
+
+
+def test_timeout_in_the_top_level(run):
+    results = run("while True: pass", [1, 2], entry="f", max_steps=None, timeout=0.05)
+    assert [type(result.error) for result in results] == [pysnek.Timeout] * 2
+
+
+@pytest.mark.parametrize("place", ["task", "top level"])
+def test_interrupt(run, place):
+    arguments = (spin, [True] * 64) if place == "task" else ("while True: pass", [1])
+    run(spin, [False], max_steps=None)
+    sent = []
+
+    def interrupt():
+        sent.append(time.monotonic())
+        os.kill(os.getpid(), signal.SIGINT)
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.3, interrupt).start()
+            run(*arguments, entry=None if place == "task" else "f", max_steps=None, timeout=30)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert time.monotonic() - sent[0] < 1
+    assert run(hoard, [100, 1]).values() == [100, 1]
+
+
+def test_tasks_resume_on_other_lanes(run, backend, monkeypatch):
+    chosen, slices = choose_backend(backend), []
+    monkeypatch.setitem(chosen.tuning, "rotation", 1)
+    monkeypatch.setattr(chosen.machine, "slice_seconds", 1e-5)
+    counts = [3000, 10, 500, 2000] * 20
+    results = run(lambda n: (churn(n), recurse(n // 10)), counts, progress=lambda *_: slices.append(1))
+    assert results.values() == [(churn(n), n // 10) for n in counts]
+    assert len(slices) > 3
+
+
+def test_more_tasks_than_one_batch(run):
+    count = (1 << 22) + 5
+    assert int(run(abs, range(count)).to_numpy().sum()) == count * (count - 1) // 2
