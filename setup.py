@@ -1,0 +1,52 @@
+"""Builds the extension module and, where nvcc is found, the cubins. pyproject.toml has the rest."""
+
+import shutil
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
+from setuptools.errors import CompileError
+
+ROOT = Path(__file__).resolve().parent
+sys.path.insert(0, str(ROOT))
+
+from buildtools import device, host  # noqa: E402
+from buildtools.compilation import BuildError  # noqa: E402
+
+
+class BuildCore(build_ext):
+    def build_extension(self, extension: Extension) -> None:
+        module = Path(self.get_ext_fullpath(extension.name)).resolve()
+        module.parent.mkdir(parents=True, exist_ok=True)
+        # A cubin from an earlier build would not match this core.
+        cubins = ROOT / "pysnek" if self.editable_mode else module.parent
+        for stale in cubins.glob("*.cubin"):
+            stale.unlink()
+        try:
+            shutil.copy(ROOT / host.build_extension(Path("build", "extension", module.name)), module)
+            if device.find_nvcc() is None:
+                self.warn("nvcc is not on PATH or under CUDA_HOME, so pysnek will run only on the CPU")
+            else:
+                device.build_cubins(cubins)
+        except BuildError as error:
+            raise CompileError(str(error)) from None
+
+
+class CopyPatches(build_py):
+    """The patches are source for pysnek's interpreter, and no package of the host's."""
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            copy = Path(self.build_lib, "pysnek", "patches")
+            shutil.rmtree(copy, ignore_errors=True)
+            shutil.copytree(ROOT / "patches", copy, ignore=shutil.ignore_patterns("__pycache__"))
+
+
+setup(
+    ext_modules=[Extension("pysnek._core", [], py_limited_api=True)],
+    cmdclass={"build_ext": BuildCore, "build_py": CopyPatches},
+    options={"bdist_wheel": {"py_limited_api": "cp311"}},
+)
