@@ -10,6 +10,7 @@ from _runtime import (
     Any,
     Callable,
     Unsupported,
+    awaiting_imports,
     cell,
     class_attributes,
     code,
@@ -24,14 +25,13 @@ from _runtime import (
     modules,
     new_object,
     payload,
-    preload_imports,
     set_cell_value,
     store_attribute,
+    winning_metaclass,
     wrap,
 )
 
 _compiled = {}
-_functions = []
 
 
 class Absent:
@@ -52,7 +52,7 @@ def _refuse(self: Absent, /, *args: object, **keywords: object) -> None:
     raise Unsupported(self._why)
 
 
-for _name in """call bool len iter next contains getitem setitem enter repr format eq lt le gt ge index float neg
+for _name in """call bool len iter next contains getitem setitem enter exit repr format eq lt le gt ge index float neg
         add radd sub rsub mul rmul truediv rtruediv matmul instancecheck""".split():
     define(Absent, f"__{_name}__", _refuse)
 
@@ -83,8 +83,8 @@ def _function(text: str, filename: str, place: tuple, namespace: dict, names: tu
     if found is None:
         raise LookupError(f"no function {place[0]} at line {place[1]} of {filename}")
     closure = [cells[names.index(name)] if name in names else cell() for name in found.co_freevars]
-    _functions.append(made := make_function(found, namespace, tuple(closure)))
-    return made
+    awaiting_imports.append((found, namespace))
+    return make_function(found, namespace, tuple(closure))
 
 
 def _module(name: str, namespace: dict, is_imported: bool) -> object:
@@ -94,9 +94,17 @@ def _module(name: str, namespace: dict, is_imported: bool) -> object:
     return made
 
 
-def _class(namespace: dict, maker: type, metaclass: type, name: str, *bases: type) -> type:
-    """`maker` is the nearest metaclass that is not the caller's own."""
-    return maker.__new__(metaclass, name, bases, namespace)
+def _metaclasses(maker: type | None, metaclass: type | None, bases: tuple) -> tuple[type, type]:
+    """The nearest metaclass that is not the caller's own, and the class's. None stands for a library's, inherited."""
+    inherited = winning_metaclass(type, bases)
+    return maker or inherited, metaclass or inherited
+
+
+def _class(namespace: dict, maker: type | None, metaclass: type | None, name: str, *bases: type) -> type:
+    maker, metaclass = _metaclasses(maker, metaclass, bases)
+    made = maker.__new__(metaclass, name, bases, namespace)
+    maker.__init__(made, name, bases, namespace)
+    return made
 
 
 def _dataclass(namespace: dict, fields: dict, options: dict, *header: Any) -> type:
@@ -119,6 +127,8 @@ def _named_tuple(name: str, qualname: str, module: str, fields: tuple, defaults:
 
 
 def _instance(cls: type, contents: object) -> object:
+    if deque in cls.__mro__:
+        return deque.__new__(cls)
     return new_object(cls) if contents is None else wrap(cls, contents)
 
 
@@ -128,6 +138,7 @@ def _enum(names: dict, members: list, boundary: Any, maker: type, metaclass: typ
         member._value_ = members[number][1]
         return member
 
+    maker, metaclass = _metaclasses(maker, metaclass, bases)
     namespace = maker.__prepare__(name, bases)
     for key, value in names.items():
         namespace[key] = value
@@ -235,7 +246,4 @@ def unpack(steps: list, first_lenient: int, made: list) -> None:
             if len(made) < first_lenient:
                 raise
             made.append(Absent(f"an object that could not travel to the tasks ({type(error).__name__}: {error})"))
-    for function in _functions:
-        preload_imports(function.__code__, function.__globals__)
     _compiled.clear()
-    _functions.clear()

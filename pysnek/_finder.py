@@ -2,6 +2,7 @@
 
 import enum
 import functools
+import os
 import sys
 import sysconfig
 import tokenize
@@ -53,7 +54,7 @@ def _is_patched(top: str) -> bool:
     return top != "prelude" and top.isidentifier() and PathFinder.find_spec(top, [str(PATCHES)]) is not None
 
 
-def read_source(path: str | Path) -> str:
+def read_source(path: str | os.PathLike[str]) -> str:
     with tokenize.open(path) as file:
         return file.read()
 

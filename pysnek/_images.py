@@ -95,10 +95,18 @@ class Session:
         self.call(name, first, second)
         return _core.session_result(self._handle, self._rebuilder)[0]
 
-    def preload(self, name: str) -> None:
-        """If the module fails, even in a way that nothing can catch, only those that import it do."""
-        if (error := self.attempt("begin_preloading", name, None, self._limits.steps)) is not None:
-            self.call("abandon_preloading", name, f"importing {name} ({type(error).__name__}: {error})")
+    def _try_imports(self, name: str, first: object = None) -> bool:
+        """If a module fails, even in a way that nothing can catch, only those that import it do."""
+        error = self.attempt(name, first, None, self._limits.for_setup().steps)
+        return error is None or not self.fetch("abandon_imports", f"{type(error).__name__}: {error}")
+
+    def preload(self, module: str) -> None:
+        self._try_imports("preload_module", module)
+
+    def preload_waiting(self) -> None:
+        """Loads what the import statements of the new code name."""
+        while not self._try_imports("preload_waiting"):
+            pass
 
     def freeze(self) -> Image:
         """Ends the session. The image's programs are what the last call returned."""

@@ -123,6 +123,7 @@ class _Builder:
             if calling.entry is not None:
                 self._begin_afresh()
         failures = self._add_programs()
+        self._session.preload_waiting()
         self._take_effects()
         self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
         image = self._session.freeze()
@@ -137,6 +138,7 @@ class _Builder:
             step = min(self._session.fetch("failed_step"), len(shipment.steps) - 1)
             raise CaptureError(shipment.failure_message(step, f"{type(error).__name__}: {error}"))
         self._session.call("watch_effects")
+        self._session.preload_waiting()
 
     def _add_programs(self) -> dict[int, BaseException]:
         failures = {}
@@ -144,9 +146,7 @@ class _Builder:
             if isinstance(program, int):
                 error = self._session.attempt("add_function", program, self._calling.star)
             elif self._calling.entry is None:
-                error = self._session.attempt(
-                    "add_script", program.text, program.filename, self._limits.for_setup().steps
-                )
+                error = self._session.attempt("add_script", program.text, program.filename)
             else:
                 error = self._add_entry(program, crowded=number > 0)
             if error is not None:
@@ -160,6 +160,10 @@ class _Builder:
             session.call("begin_isolation")
         error = session.attempt("compile_entry", source.text, source.filename)
         error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
+        if error is None:
+            session.preload_waiting()
+        else:
+            session.call("abandon_imports")
         if is_alone:
             return error
         self._take_effects()

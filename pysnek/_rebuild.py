@@ -72,7 +72,8 @@ def _show_member(self: Any) -> str:
 
 def _message(self: BaseException) -> str:
     message: str | None = vars(self).get(_MESSAGE)
-    return next(filter(_is_builtin, type(self).__mro__)).__str__(self) if message is None else message
+    base: Any = next(filter(_is_builtin, type(self).__mro__))
+    return base.__str__(self) if message is None else message
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,10 @@ class Rebuilder:
             return LeftBehind(kind)
         raise ResultError(f"a task cannot return a {kind} object: return data, such as a list")
 
-    def make_class(
-        self, name: str, qualname: str, module: str, fields: tuple[str, ...] | None, ancestors: tuple[type, ...]
-    ) -> type:
+    def make_class(self, name: str, qualname: str, home: str, ancestors: tuple[type, ...]) -> type:
+        """`home` is the name of its module, which a named tuple's class follows with a colon and its fields."""
+        module, has_fields, listed_fields = home.partition(":")
+        fields = tuple(listed_fields.split()) if has_fields else None
         if module == "builtins" and name in _BUILTIN_CLASSES:
             return _BUILTIN_CLASSES[name]
         if listed := standard_class("collections" if (module, name) == ("builtins", "deque") else module, qualname):
@@ -199,7 +201,7 @@ class Rebuilder:
     def _finish_exception(self, cls: type, base: Any, exception: Any, attributes: dict[str, Any]) -> Any:
         args = attributes.pop("_args", ())
         if exception is None:
-            exception = BaseExceptionGroup.__new__(cls, attributes.pop("message"), attributes.pop("exceptions"))  # type: ignore[type-var]
+            exception = BaseExceptionGroup.__new__(cls, attributes.pop("_message"), attributes.pop("_exceptions"))
         # A subclass may give its builtin base args that the base would not accept.
         with contextlib.suppress(TypeError):
             base.__init__(exception, *args)

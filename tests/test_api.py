@@ -102,7 +102,10 @@ def test_the_top_level_is_held_to_the_limits(run):
 
 
 def test_top_levels_do_not_affect_each_other(run):
-    report = "import builtins, math, sys, collections\ndef f(_): return math.pi, abs(-1), sys.getrecursionlimit(), hasattr(collections.Counter, 'mark')\n"
+    report = (
+        "import builtins, math, sys, collections\n"
+        "def f(_): return math.pi, abs(-1), sys.getrecursionlimit(), hasattr(collections.Counter, 'mark')\n"
+    )
     changes = ["math.pi = 3", "builtins.abs = str", "sys.setrecursionlimit(5000)", "collections.Counter.mark = 1"]
     programs = [report, *(report + change for change in changes), report + "math.pi = 4; 1 / 0", report]
     values = [result.value for result in run(programs, [0], entry="f")]

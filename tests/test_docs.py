@@ -14,7 +14,9 @@ import pysnek
 def examples(name):
     """Each fenced example, with the heading above it."""
     heading, found = "", []
-    for title, code in re.findall(r"^#+ ([^\n]*)$|^```python\n(.*?)^```$", (ROOT / "docs" / name).read_text(), re.M | re.S):
+    for title, code in re.findall(
+        r"^#+ ([^\n]*)$|^```python\n(.*?)^```$", (ROOT / "docs" / name).read_text(), re.M | re.S
+    ):
         heading = title or heading
         found += [(heading, code)] if code else []
     return found

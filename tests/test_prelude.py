@@ -20,7 +20,9 @@ def defined_names():
 def globals_read(code):
     instructions = list(dis.get_instructions(code))
     own = {each.argval for each in instructions if each.opname == "STORE_NAME"} | {"__name__", "__annotations__"}
-    yield from (each.argval for each in instructions if each.opname in ("LOAD_GLOBAL", "LOAD_NAME") and each.argval not in own)
+    yield from (
+        each.argval for each in instructions if each.opname in ("LOAD_GLOBAL", "LOAD_NAME") and each.argval not in own
+    )
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             yield from globals_read(constant)

@@ -172,14 +172,20 @@ row, Point(), Colour.RED
 
 def test_a_class_s_name_imports_and_calls_nothing(run):
     source = "type(name, (), {'__module__': module, '__reduce__': lambda self: (print, ())})()"
-    names = [("colorsys", "X"), ("this", "s"), ("fractions", "Fraction"), ("collections", "deque"), ("builtins", "type")]
+    names = [
+        ("colorsys", "X"),
+        ("this", "s"),
+        ("fractions", "Fraction"),
+        ("collections", "deque"),
+        ("builtins", "type"),
+    ]
     results = run(source, [{"module": module, "name": name} for module, name in names])
     assert [type(result.error) for result in results] == [type(None)] * 2 + [pysnek.ResultError] * 3
     assert "this" not in sys.modules
 
 
 def test_a_value_that_cannot_travel_is_its_task_s_error(run):
-    results = run(["(x for x in ())", "[iter([])]", "lambda: 0", "import math\nmath", "{}.keys()", "1"])
+    results = run(["(x for x in ())", "[iter([1])]", "lambda: 0", "import math\nmath", "{}.keys()", "1"])
     assert [type(error) for error in results.errors.values()] == [pysnek.ResultError] * 5
     assert "generator" in str(results[0].error) and results[5].value == 1
     with pytest.raises(pysnek.ResultError):

@@ -4,6 +4,7 @@ Sources come from the host. A task that asks for one ends there; the host loads 
 """
 
 modules = {}
+modules_running = []  # after an error that no handler sees, those that it left half made
 failed_imports = {}  # by name, the exception that loading the module ahead of time raised
 
 
@@ -39,11 +40,14 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
     if is_package:
         made.__path__ = [filename.rpartition("/")[0]]
+    modules_running.append(name)
     try:
         make_function(code, made.__dict__)()
     except BaseException:
         modules.pop(name, None)
         raise
+    finally:
+        modules_running.pop()
     return modules[name]
 
 

@@ -5,6 +5,7 @@ A program is a pair: a function that is given a task's input, and the argument t
 
 programs = []
 shipped = []  # the counterparts of the caller's objects
+awaiting_imports = []  # code, with its globals, whose imports are yet to be preloaded
 setup = {}  # what one of the host's calls leaves for the next
 
 
@@ -49,7 +50,7 @@ def run_with_stdin(wrapped: tuple, given: object) -> object:
     return start(target, given)
 
 
-def prepare_script(source: str, filename: str) -> tuple:
+def compile_script(source: str, filename: str) -> tuple:
     top_level, namespace, main = (
         compile_text(source, filename, 1, False),
         {"__name__": "__main__", "__doc__": None},
@@ -60,12 +61,19 @@ def prepare_script(source: str, filename: str) -> tuple:
     # Only through an import can a script's module be looked for.
     if "import" in source:
         main = modules.setdefault("__main__", module("__main__"))
-    preload_imports(top_level, {})
+    awaiting_imports.append((top_level, {}))
     return run_script, (top_level, namespace, main)
 
 
+def prepare_script(source: str, filename: str) -> tuple:
+    """For the native runner."""
+    program = compile_script(source, filename)
+    preload_waiting(None, None)
+    return program
+
+
 def add_script(source: str, filename: str) -> None:
-    programs.append(prepare_script(source, filename))
+    programs.append(compile_script(source, filename))
 
 
 def add_function(number: int, star: bool) -> None:
@@ -82,7 +90,7 @@ def add_entry(entry: str, star: bool) -> None:
     if not top_level.co_filename.startswith("<"):
         program.__file__ = top_level.co_filename
     make_function(top_level, program.__dict__)()
-    preload_imports(top_level, {})
+    awaiting_imports.append((top_level, {}))
     if entry not in program.__dict__:
         raise NameError(f"the program defines no {entry!r}, which is its entry")
     programs.append((call_with_inputs if star else call_with_input, program.__dict__[entry]))
@@ -110,7 +118,7 @@ def end_isolation(succeeded: bool, _: None) -> None:
     modules.clear()
     modules.update(known)
     recursion_limit(usual_depth)
-    changes = take_changes(programs, setup, modules, failed_imports)
+    changes = take_changes(programs, setup, modules, modules_running, failed_imports, awaiting_imports)
     if succeeded and (changes or imported or depth != usual_depth):
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
@@ -166,17 +174,23 @@ def take_effects(_: None, __: None) -> tuple[str, bool]:
     return take_printed(None, None), before[0] is not after[0] or before[1] != after[1]
 
 
-def begin_preloading(name: str, _: None) -> None:
-    setup["modules"] = modules.copy()
-    preload_module(name)
-    del setup["modules"]
+def preload_waiting(_: None, __: None) -> None:
+    while awaiting_imports:
+        preload_imports(*awaiting_imports[-1])
+        awaiting_imports.pop()
 
 
-def abandon_preloading(name: str, why: str) -> None:
-    """After an error that no handler saw, which leaves modules half made."""
-    for loaded in modules.keys() - setup.pop("modules").keys():
-        del modules[loaded]
-    failed_imports[name] = Unsupported(why)
+def abandon_imports(why: str | None, _: None) -> bool:
+    """Drops the modules that are half made, and says if there were any. With a reason, they are not tried again."""
+    abandoned = modules_running[:]
+    modules_running.clear()
+    for name in abandoned:
+        modules.pop(name, None)
+        if why is not None:
+            failed_imports[name] = Unsupported(f"importing {name} ({why})")
+    if not abandoned:
+        awaiting_imports.clear()
+    return bool(abandoned)
 
 
 def refuse_import(name: str) -> None:

@@ -111,7 +111,7 @@ def _namespace(shipper: "Shipper", cls: type, members: dict[str, Any]) -> Packin
 def _make_enum(shipper: "Shipper", cls: Any, header: list[Any]) -> Packing:
     members = []
     for name, member in cls.__members__.items():
-        base = next((base for base in (int, float, str, bytes, tuple) if isinstance(member, base)), None)
+        base: Any = next((base for base in (int, float, str, bytes, tuple) if isinstance(member, base)), None)
         payload = base.__getnewargs__(member)[0] if base else None
         members.append((name, member._value_, payload))
     packed = yield members, ATTRIBUTE, "__members__"
@@ -132,7 +132,9 @@ def _make_class(shipper: "Shipper", cls: Any, members: dict[str, Any]) -> Packin
         return shipper.make(cls, "named_tuple", cls.__name__, cls.__qualname__, cls.__module__, cls._fields, defaults)
     metaclass: type = type(cls)
     maker = next(base for base in metaclass.__mro__ if origin_of_class(base) is not Origin.OWN)
-    header = [(yield maker, WITHIN, None), (yield metaclass, NAME, metaclass.__name__), cls.__name__]
+    header = [None, None, cls.__name__]
+    if maker is not metaclass or metaclass not in map(type, cls.__bases__):
+        header[:2] = (yield maker, WITHIN, None), (yield metaclass, NAME, metaclass.__name__)
     for base in cls.__bases__:
         header.append((yield base, NAME, base.__name__))
     if isinstance(cls, enum.EnumType):

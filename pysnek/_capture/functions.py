@@ -167,6 +167,7 @@ def pack_function(shipper: "Shipper", function: FunctionType) -> Packing:
     if origin is Origin.STANDARD and (made := (yield from _pack_standard_wrapper(shipper, function))) is not None:
         return made
     definition = find_definition(code, variables)
+    namespace: object
     if origin is Origin.INSTALLED:
         namespace = shipper.step("attribute", (yield sys.modules[variables["__name__"]], WITHIN, None), "__dict__")
     else:

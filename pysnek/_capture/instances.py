@@ -105,7 +105,8 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
         owner = subject.__self__
         return None if owner is None or isinstance(owner, types.ModuleType) else (getattr, (owner, subject.__name__))
     if cls in _METHOD_DESCRIPTORS:
-        return getattr, (subject.__objclass__, subject.__name__)
+        owner = subject.__objclass__
+        return getattr, (random.Random if owner is random.Random.__base__ else owner, subject.__name__)
     if cls is property:
         return cls, (subject.fget, subject.fset, subject.fdel, subject.__doc__)
     if cls is staticmethod or cls is classmethod:
@@ -234,7 +235,8 @@ class DataPacker(Packer):
         # A cycle must meet the same parts again, or it would never end.
         if id(subject) not in self._recipes:
             self._recipes[id(subject)] = subject, self._reduce(subject)
-        maker, arguments, state, items, pairs = (*self._recipes[id(subject)][1], None, None, None)[:5]
+        recipe: tuple[Any, ...] = (*self._recipes[id(subject)][1], None, None, None)
+        maker, arguments, state, items, pairs = recipe[:5]
         if maker is vars(copyreg)["__newobj__"]:
             made_by = self.step("attribute", (yield arguments[0], WITHIN, None), "__new__")
         else:

@@ -137,10 +137,6 @@ PyObject* decode_result(PyObject*, PyObject* args) {
 PyObject* run_slice(PyObject*, PyObject* args) {
   unsigned long long address;
   if (!PyArg_ParseTuple(args, "K", &address)) return nullptr;
-  struct Unlocked {
-    PyThreadState* state = PyEval_SaveThread();
-    ~Unlocked() { PyEval_RestoreThread(state); }
-  };
   {
     Unlocked unlocked;
     run_slice_on_threads(*reinterpret_cast<Job*>(address));

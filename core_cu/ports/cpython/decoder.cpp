@@ -101,19 +101,6 @@ bool Decoder::refuse(const char* what) {
   return bool(built_.emplace_back(PyObject_CallMethod(rebuilder_, "refuse", "sO", what, name)));
 }
 
-// What a named tuple's class calls its items, or None.
-static Value field_names(const Vm& vm, const Class* cls) {
-  for (const DictEntry& entry : entries_of(vm, cls->attributes)) {
-    if (!entry.key.is(Kind::Str) || !entry.value.is(Kind::Tuple)) continue;
-    if (!text_equals(text_of(vm, entry.key), "_fields")) continue;
-    for (Value name : tuple_items(vm, entry.value)) {
-      if (!name.is(Kind::Str)) return none();
-    }
-    return entry.value;
-  }
-  return none();
-}
-
 // Either adds the value's object to built_, or opens it.
 bool Decoder::visit(Value value) {
   Kind kind = value.kind();
@@ -158,7 +145,6 @@ bool Decoder::visit(Value value) {
     case Kind::Class: {
       const Class* cls = read<Class>(vm_, value);
       add({&cls->name, 3});
-      parts_.push_back(field_names(vm_, cls));
       add({tuple_items(vm_, cls->mro).data + 1, tuple_items(vm_, cls->mro).length - 1});
       break;
     }
@@ -219,10 +205,10 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::Instance: return close_instance(open, parts);
     case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
-      Reference ancestors = tuple_of(parts + 4, open.count - 4);
+      Reference ancestors = tuple_of(parts + 3, open.count - 3);
       if (!ancestors) return ancestors;
-      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOOO", parts[0].get(), parts[1].get(),
-                                           parts[2].get(), parts[3].get(), ancestors.get()));
+      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(),
+                                           parts[2].get(), ancestors.get()));
     }
     default: {
       Reference tuple = tuple_of(parts, open.count);

@@ -2,7 +2,7 @@
 //
 // Builtin data is built here. The rest is left to a rebuilder, a Python object with
 //   known                                   a dict from an offset in the image to the host's object
-//   make_class(name, qualname, module, fields, ancestors)
+//   make_class(name, qualname, module, ancestors)
 //   begin_instance(cls)                     an empty instance, or None if it can only be made from its parts
 //   finish_instance(cls, begun, payload, attributes)
 //   refuse(type_name, attribute)            raises for a value that cannot travel, or gives a substitute

@@ -27,4 +27,24 @@ class Reference {
   PyObject* object_;
 };
 
+// Lets other Python threads run while it lasts.
+class Unlocked {
+ public:
+  Unlocked() : state_(PyEval_SaveThread()) {}
+  ~Unlocked() { PyEval_RestoreThread(state_); }
+
+ private:
+  PyThreadState* state_;
+};
+
+// Inside an Unlocked, allows calls of CPython while it lasts.
+class Relocked {
+ public:
+  Relocked() : state_(PyGILState_Ensure()) {}
+  ~Relocked() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_;
+};
+
 }  // namespace snek

@@ -12,9 +12,12 @@ namespace snek {
 
 using SharedImage = std::shared_ptr<const Image>;
 
+constexpr double SECONDS_BETWEEN_SIGNALS = 0.05;
+
 struct OpenSession {
   std::unique_ptr<Session> session;
   Reference host;
+  bool host_failed = false;  // and left a Python exception
 };
 
 template <class T>
@@ -88,11 +91,13 @@ static Value transfer(Session& session, Encoder& encoder, PyObject* object) {
   return value;
 }
 
-static Value ask(Vm& vm, PyObject* host) {
+static Value ask(Vm& vm, PyObject* host, bool& failed) {
+  Relocked relocked;
   Decoder decoder(vm.image, Py_None);
   decoder.look_at(vm.heap, vm.top, vm.copies);
   Reference request = decoder.decode(vm.result), nothing(PyDict_New());
   Reference reply(request && nothing ? PyObject_CallFunctionObjArgs(host, request.get(), nullptr) : nullptr);
+  if (!reply) failed = true;
   return reply ? Encoder(nothing.get(), nothing.get()).encode(vm, reply.get()) : none();
 }
 
@@ -106,7 +111,7 @@ PyObject* open_session(PyObject*, PyObject* args) {
   OpenSession* open = new OpenSession{std::make_unique<Session>(*image, heap_words), Reference::to(host)};
   // A top level draws random numbers as a task before the first would.
   open->session->vm.seed = seed, open->session->vm.input_index = ~u64(0);
-  open->session->answer = [host](Vm& vm) { return ask(vm, host); };
+  open->session->answer = [open](Vm& vm) { return ask(vm, open->host.get(), open->host_failed); };
   return enclose(open, "session");
 }
 
@@ -128,14 +133,24 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
   Value arguments = transfer(session, encoder, pair);
   if (arguments.failed()) return nullptr;
   auto start = std::chrono::steady_clock::now();
+  double next_look = SECONDS_BETWEEN_SIGNALS;
+  open->host_failed = false;
   session.interrupted = [&] {
-    if (PyErr_Occurred() || PyErr_CheckSignals() < 0) return true;
-    if (std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() < seconds) return false;
-    PyErr_SetNone(PyExc_TimeoutError);
-    return true;
+    double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (open->host_failed || elapsed >= seconds) return true;
+    if (elapsed < next_look) return false;
+    next_look = elapsed + SECONDS_BETWEEN_SIGNALS;
+    Relocked relocked;
+    return PyErr_CheckSignals() < 0;
   };
   Items both = tuple_items(session.vm, arguments);
-  if (!session.call(session.runtime_function(name), both[0], both[1], steps)) return nullptr;
+  bool finished;
+  {
+    Unlocked unlocked;
+    finished = session.call(session.runtime_function(name), both[0], both[1], steps);
+  }
+  if (!finished && !PyErr_Occurred()) PyErr_SetNone(PyExc_TimeoutError);
+  if (!finished) return nullptr;
   return PyBool_FromLong(session.vm.status == Status::Returned);
 }
 
