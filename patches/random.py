@@ -10,6 +10,7 @@ from __future__ import annotations
 import _random
 from _random import choice, gauss, getrandbits, randint, random, randrange, seed, shuffle, uniform
 from bisect import bisect_right as _bisect
+from hashlib import sha512 as _sha512
 from math import cos as _cos
 from math import floor as _floor
 from math import isfinite as _isfinite
@@ -19,7 +20,6 @@ from math import sqrt as _sqrt
 from math import tau as _tau
 
 import _distributions
-import _sha512
 from _runtime import Unsupported, as_index, as_method, body, payload
 
 _streams = 0  # unseeded generators so far, besides the module's
@@ -52,7 +52,7 @@ def seed(self: Random, a: object = None, version: int = 2) -> None:
         a = _legacy_hash(a if isinstance(a, str) else a.decode("latin-1"))
     elif version == 2 and isinstance(a, (str, bytes, bytearray)):
         data = a.encode() if isinstance(a, str) else bytes(a)
-        a = int.from_bytes(data + _sha512.digest(data))
+        a = int.from_bytes(data + _sha512(data).digest())
     elif not isinstance(a, (int, float, str, bytes, bytearray)):
         raise TypeError("The only supported seed types are: None,\nint, float, str, bytes, and bytearray.")
     _random.seed(self, payload(a) if isinstance(a, int) else hash(a) % 2**64)

@@ -21,4 +21,9 @@ struct CompileOptions {
 // The source and filename are Strs. Raises SyntaxError with args (message, (filename, line, column, text)).
 FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions options);
 
+namespace compiler {
+// The character with this name in any case, or 0 if it is not among the everyday ones.
+FN u32 character_named(Text name);
+}  // namespace compiler
+
 }  // namespace snek

@@ -104,8 +104,7 @@ FN void Lexer::read_hex_escape(TextBuilder& out, u32 digits, Quoting quoting) {
 
 #include "compiler/character_names.inc"
 
-// The character with this name in any case, or 0 if it is not among the everyday ones.
-static FN u32 character_named(Text name) {
+FN u32 character_named(Text name) {
   const char* known = CHARACTER_NAMES;
   NO_UNROLL for (u32 character : NAMED_CHARACTERS) {
     u32 index = 0;

@@ -148,6 +148,8 @@ def preload_imports(outer: code, importer: dict) -> None:
         for member in names if names and hasattr(loaded, "__path__") else ():
             if member != "*" and not hasattr(loaded, member):
                 preload_module(f"{name}.{member}")
+    if "re" in modules and hasattr(modules["re"], "_compile_ahead"):
+        modules["re"]._compile_ahead(outer.co_consts, importer)
     for constant in outer.co_consts:
         if type(constant) is code:
             preload_imports(constant, importer)

@@ -1,56 +1,57 @@
-"""One-dimensional views of the bytes of a bytes or bytearray object."""
+"""One-dimensional views of a bytes or bytearray object. A view's places are those of its items' first bytes."""
 
 
 class memoryview:
-    __slots__ = ("_source", "_places", "_readonly")
+    __slots__ = ("_source", "_places", "_readonly", "_format")
     __module__ = "builtins"
-    format, itemsize, ndim, suboffsets = "B", 1, 1, ()
+    ndim, suboffsets = 1, ()
 
     def __new__(cls, object: object) -> object:
         if isinstance(object, (bytes, bytearray)):
-            return make_view(object, range(len(payload(object))), isinstance(object, bytes))
+            return make_view(object, range(len(payload(object))), isinstance(object, bytes), "B")
         if method := special(object, "__buffer__"):
             return method(0)[:]
         raise TypeError(f"memoryview: a bytes-like object is required, not '{type_name(object)}'")
 
     obj = property(lambda self: viewed_places(self) is not None and self._source)
     readonly = property(lambda self: self._readonly)
-    nbytes = property(lambda self: len(self))
+    format = property(lambda self: self._format)
+    itemsize = property(lambda self: item_size(self._format))
+    nbytes = property(lambda self: len(self) * self.itemsize)
     shape = property(lambda self: (len(self),))
     strides = property(lambda self: (viewed_places(self).step,))
-    contiguous = c_contiguous = f_contiguous = property(lambda self: len(self) == 1 or self.strides == (1,))
+    contiguous = c_contiguous = f_contiguous = property(lambda self: len(self) == 1 or self.strides == (self.itemsize,))
 
     def __len__(self) -> int:
         return len(viewed_places(self))
 
     def __getitem__(self, key: object, /) -> object:
         if type(key) is slice:
-            return make_view(self._source, viewed_places(self)[key], self._readonly)
-        return payload(self._source)[viewed_place(self, key)]
+            return make_view(self._source, viewed_places(self)[key], self._readonly, self._format)
+        source, place = payload(self._source), viewed_place(self, key)
+        return source[place] if self._format == "B" else unpack_items(self._format, self[key:][:1].tobytes())[0]
 
     def __setitem__(self, key: object, value: object, /) -> None:
         if self._readonly:
             raise TypeError("cannot modify read-only memory")
         if type(key) is slice:
-            places, data = viewed_places(self)[key], buffer_bytes(value)
-            if len(places) != len(data):
+            places, data = viewed_places(self)[key], memoryview(value)
+            if len(places) != len(data) or data._format != self._format:
                 raise ValueError("memoryview assignment: lvalue and rvalue have different structures")
-            payload(self._source)[slice_of_places(places)] = data
-        elif not special(value, "__index__"):
-            raise TypeError("memoryview: invalid type for format 'B'")
-        elif not 0 <= as_index(value) < 256:
-            raise ValueError("memoryview: invalid value for format 'B'")
+            data = data.tobytes()
         else:
-            payload(self._source)[viewed_place(self, key)] = value
+            places, data = range(place := viewed_place(self, key), place + 1), packed_for_view(self._format, value)
+        for byte in range(size := self.itemsize):
+            payload(self._source)[slice_of_places(places, byte)] = data[byte::size]
 
     def __delitem__(self, key: object, /) -> None:
         raise TypeError("cannot modify read-only memory" if self._readonly else "cannot delete memory")
 
     def __iter__(self) -> object:
-        return map(payload(self._source).__getitem__, viewed_places(self))
+        return map(self.__getitem__, range(len(self)))
 
     def __eq__(self, other: object, /) -> object:
-        return self.tobytes() == buffer_bytes(other) if is_bytes_like(other) else NotImplemented
+        return self.tolist() == memoryview(other).tolist() if is_bytes_like(other) else NotImplemented
 
     def __hash__(self) -> int:
         if not self._readonly:
@@ -74,26 +75,51 @@ class memoryview:
         self._places = None
 
     def tobytes(self, order: str = "C") -> bytes:
-        return bytes(payload(self._source)[slice_of_places(viewed_places(self))])
+        source, places, size = payload(self._source), viewed_places(self), self.itemsize
+        if places.step == size:
+            return bytes(source[places.start : places.start + len(places) * size])
+        return b"".join([source[place : place + size] for place in places])
 
     def tolist(self) -> list:
-        return list(self.tobytes())
+        return unpack_items(self._format, self.tobytes())
 
     def hex(self, *args: object, **kwargs: object) -> str:
         return self.tobytes().hex(*args, **kwargs)
 
     def toreadonly(self) -> object:
-        return make_view(self._source, viewed_places(self), True)
+        return make_view(self._source, viewed_places(self), True, self._format)
 
     def cast(self, format: str, shape: object = None) -> object:
-        if format != "B" or shape is not None:
-            raise Unsupported("memoryview.cast() to anything but a row of unsigned bytes")
-        return self[:]
+        start, size = viewed_places(self).start, item_size(code := format.removeprefix("@"))
+        if shape is not None and len(shape) != 1:
+            raise Unsupported("memoryview.cast() to more or fewer dimensions than one")
+        if not self.contiguous:
+            raise TypeError("memoryview: casts are restricted to C-contiguous views")
+        if not size or code in "xspu":
+            message = "destination format must be a native single character format prefixed with an optional '@'"
+            raise ValueError(f"memoryview: {message}")
+        if code not in "Bbc" and self._format not in "Bbc":
+            raise TypeError("memoryview: cannot cast between two non-byte formats")
+        if self.nbytes % size:
+            raise TypeError("memoryview: length is not a multiple of itemsize")
+        if shape is not None and shape[0] * size != self.nbytes:
+            raise TypeError("memoryview: product(shape) * itemsize != buffer size")
+        return make_view(self._source, range(start, start + self.nbytes, size), self._readonly, code)
 
 
-def make_view(source: object, places: range, readonly: bool) -> memoryview:
+def packed_for_view(format: str, value: object) -> bytes:
+    if special(value, "__index__") and format != "c":
+        value = as_index(value)
+    elif format != "?" and not isinstance(value, bytes if format == "c" else float if format in "efd" else ()):
+        raise TypeError(f"memoryview: invalid type for format '{format}'")
+    if type(packed := pack_items(format, (value,))) is not bytes:
+        raise ValueError(f"memoryview: invalid value for format '{format}'")
+    return packed
+
+
+def make_view(source: object, places: range, readonly: bool, format: str) -> memoryview:
     view = object.__new__(memoryview)
-    view._source, view._places, view._readonly = source, places, readonly
+    view._source, view._places, view._readonly, view._format = source, places, readonly, format
     return view
 
 
@@ -111,5 +137,6 @@ def viewed_place(view: memoryview, key: object) -> int:
     return view._places[index]
 
 
-def slice_of_places(places: range) -> slice:
-    return slice(places.start, places.stop if places.stop >= 0 else None, places.step) if places else slice(0, 0)
+def slice_of_places(places: range, shift: int) -> slice:
+    stop = places.stop + shift if places.stop + shift >= 0 else None
+    return slice(places.start + shift, stop, places.step) if places else slice(0, 0)

@@ -1,0 +1,76 @@
+"""JSON's decoder: the errors and hooks around a native reader."""
+
+from __future__ import annotations
+
+from _json_text import scan as _scan
+from _runtime import Callable
+
+__all__ = ["JSONDecodeError", "JSONDecoder"]
+
+_SPACES = " \t\n\r"
+NaN, PosInf, NegInf = float("nan"), float("inf"), float("-inf")
+_CONSTANTS = {"NaN": NaN, "Infinity": PosInf, "-Infinity": NegInf}
+
+
+class JSONDecodeError(ValueError):
+    def __init__(self, msg: str, doc: str, pos: int) -> None:
+        self.msg, self.doc, self.pos = msg, doc, pos
+        self.lineno, self.colno = doc.count("\n", 0, pos) + 1, pos - doc.rfind("\n", 0, pos)
+        super().__init__(f"{msg}: line {self.lineno} column {self.colno} (char {pos})")
+
+    def __reduce__(self) -> tuple:
+        return type(self), (self.msg, self.doc, self.pos)
+
+
+def _read(text: str, start: int, strict: bool, raw: bool | None) -> tuple[object, int]:
+    value, end, problem = _scan(text, start, bool(strict), raw)
+    if problem is not None:
+        raise JSONDecodeError(problem, text, end)
+    return value, end
+
+
+def scanstring(s: str, end: int, strict: bool = True) -> tuple[str, int]:
+    return _read(s, end, strict, None)
+
+
+class JSONDecoder:
+    def __init__(
+        self,
+        *,
+        object_hook: Callable | None = None,
+        parse_float: Callable | None = None,
+        parse_int: Callable | None = None,
+        parse_constant: Callable | None = None,
+        strict: bool = True,
+        object_pairs_hook: Callable | None = None,
+    ) -> None:
+        self.object_hook, self.object_pairs_hook, self.strict = object_hook, object_pairs_hook, strict
+        self.parse_float, self.parse_int = parse_float or float, parse_int or int
+        self.parse_constant = parse_constant or _CONSTANTS.__getitem__
+        self._has_hooks = bool(object_hook or object_pairs_hook or parse_float or parse_int or parse_constant)
+
+    def decode(self, s: str) -> object:
+        value, end = self.raw_decode(s, len(s) - len(s.lstrip(_SPACES)))
+        if rest := s[end:].lstrip(_SPACES):
+            raise JSONDecodeError("Extra data", s, len(s) - len(rest))
+        return value
+
+    def raw_decode(self, s: str, idx: int = 0) -> tuple[object, int]:
+        value, end = _read(s, idx, self.strict, self._has_hooks)
+        return self._apply_hooks(value) if self._has_hooks else value, end
+
+    def _apply_hooks(self, raw: object) -> object:
+        """An object comes as a tuple of its keys and values in turn, and a number as the bytes that spell it."""
+        kind = type(raw)
+        if kind is bytes:
+            if (word := raw.decode()) in _CONSTANTS:
+                return self.parse_constant(word)
+            return self.parse_int(word) if word.lstrip("-").isdigit() else self.parse_float(word)
+        if kind is list:
+            return [self._apply_hooks(item) for item in raw]
+        if kind is not tuple:
+            return raw
+        pairs = [(raw[place], self._apply_hooks(raw[place + 1])) for place in range(0, len(raw), 2)]
+        if self.object_pairs_hook is not None:
+            return self.object_pairs_hook(pairs)
+        return dict(pairs) if self.object_hook is None else self.object_hook(dict(pairs))

@@ -1,0 +1,129 @@
+"""Regular expressions, compiled and matched by natives."""
+
+from __future__ import annotations
+
+from _runtime import Callable, Iterator
+from _runtime import as_index as _as_index
+
+from ._flags import RegexFlag
+from ._objects import Match, Pattern, error
+from ._objects import new_pattern as _new_pattern
+
+_FUNCTIONS = ["match", "fullmatch", "search", "sub", "subn", "split", "findall", "finditer", "compile"]
+_FLAGS = {name: int(flag) for name, flag in RegexFlag.__members__.items()}
+globals().update(RegexFlag.__members__)
+__all__ = [*_FUNCTIONS, "purge", "escape", "error", "Pattern", "Match", "RegexFlag"]
+__all__ += [name for name in _FLAGS if name not in ("T", "TEMPLATE", "DEBUG")]
+
+# By pattern, or by (pattern, flags) if there are any. Tasks write only to the second, so they never copy the first.
+_prepared = {}
+_recent = {}
+_MOST_PREPARED, _MOST_RECENT, _LONGEST_PREPARED, _MOST_FLAG_CHOICES = 4096, 512, 4000, 8
+
+_ESCAPES = {ord(special): "\\" + special for special in "\t\n\v\f\r #$&()*+-.?[\\]^{|}~"}
+
+
+def compile(pattern: str | bytes | Pattern, flags: int = 0) -> Pattern:
+    if type(flags) is not int:
+        flags = _as_index(flags)
+    if type(pattern) is Pattern:
+        if flags:
+            raise ValueError("cannot process flags argument with a compiled pattern")
+        return pattern
+    key = (pattern, flags) if flags else pattern
+    if (known := _prepared.get(key)) is not None or (known := _recent.get(key)) is not None:
+        return known
+    if not isinstance(pattern, (str, bytes)):
+        raise TypeError("first argument must be string or compiled pattern")
+    if len(_recent) >= _MOST_RECENT:
+        del _recent[next(iter(_recent))]
+    _recent[key] = known = _new_pattern(pattern, flags)
+    return known
+
+
+def _compile_ahead(constants: tuple, namespace: dict) -> None:
+    """Given the constants of some code, which include the names that it uses, compiles all that may be its patterns.
+
+    This runs while an image is prepared. Each is compiled with every choice of the flags that the code names.
+    """
+    words = [constant for constant in constants if type(constant) in (str, bytes)]
+    if not any(word in _FUNCTIONS for word in words):
+        return
+    choices = [0]
+    for flag in [_FLAGS[word] for word in words if word in _FLAGS]:
+        if flag not in choices and len(choices) < _MOST_FLAG_CHOICES:
+            choices += [int(RegexFlag(choice | flag)) for choice in choices]
+    for source in words + [namespace[word] for word in words if type(namespace.get(word)) in (str, bytes)]:
+        for flags in choices if len(source) <= _LONGEST_PREPARED else ():
+            key = (source, flags) if flags else source
+            if key in _prepared or key in _recent or len(_prepared) >= _MOST_PREPARED:
+                continue
+            try:
+                _prepared[key] = _new_pattern(source, flags)
+            except (error, ValueError, OverflowError):
+                continue
+
+
+def purge() -> None:
+    _recent.clear()
+
+
+def match(pattern: str, string: str, flags: int = 0) -> Match | None:
+    return compile(pattern, flags).match(string)
+
+
+def fullmatch(pattern: str, string: str, flags: int = 0) -> Match | None:
+    return compile(pattern, flags).fullmatch(string)
+
+
+def search(pattern: str, string: str, flags: int = 0) -> Match | None:
+    return compile(pattern, flags).search(string)
+
+
+def sub(pattern: str, repl: str | Callable, string: str, count: int = 0, flags: int = 0) -> str:
+    return compile(pattern, flags).sub(repl, string, count)
+
+
+def subn(pattern: str, repl: str | Callable, string: str, count: int = 0, flags: int = 0) -> tuple[str, int]:
+    return compile(pattern, flags).subn(repl, string, count)
+
+
+def split(pattern: str, string: str, maxsplit: int = 0, flags: int = 0) -> list:
+    return compile(pattern, flags).split(string, maxsplit)
+
+
+def findall(pattern: str, string: str, flags: int = 0) -> list:
+    return compile(pattern, flags).findall(string)
+
+
+def finditer(pattern: str, string: str, flags: int = 0) -> Iterator[Match]:
+    return compile(pattern, flags).finditer(string)
+
+
+def escape(pattern: str | bytes) -> str | bytes:
+    if isinstance(pattern, str):
+        return pattern.translate(_ESCAPES)
+    return str(pattern, "latin-1").translate(_ESCAPES).encode("latin-1")
+
+
+class Scanner:
+    """Cuts a text into tokens by a list of (pattern, action). The first pattern that matches wins."""
+
+    def __init__(self, lexicon: list[tuple], flags: int = 0) -> None:
+        self.lexicon = lexicon
+        self._rules = [(compile(pattern, flags), action) for pattern, action in lexicon]
+
+    def scan(self, string: str) -> tuple[list, str]:
+        tokens, position = [], 0
+        while True:
+            for pattern, action in self._rules:  # noqa: B007 - the action is used after the loop
+                if found := pattern.match(string, position):
+                    break
+            else:
+                break
+            if found.end() == position:
+                break
+            self.match, position = found, found.end()
+            if (token := action(self, found.group()) if callable(action) else action) is not None:
+                tokens.append(token)
+        return tokens, string[position:]
