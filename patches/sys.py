@@ -5,7 +5,6 @@ from __future__ import annotations
 from types import SimpleNamespace
 
 import _runtime
-from _runtime import exit as exit
 from _runtime import frame, frame_at, handled_exception, modules, recursion_limit, type_name, write_output
 from _runtime import get_int_max_str_digits as get_int_max_str_digits
 from _runtime import set_int_max_str_digits as set_int_max_str_digits
@@ -121,6 +120,10 @@ def _allow_for_wrappers() -> None:
     if _frames_per_call == 1:
         _frames_per_call = 2
         recursion_limit(recursion_limit() * 2)
+
+
+def exit(status: object = None, /) -> None:
+    raise SystemExit(*(status if type(status) is tuple else () if status is None else (status,)))
 
 
 def exception() -> BaseException | None:

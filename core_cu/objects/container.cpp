@@ -90,7 +90,7 @@ FN Value contains(Vm& vm, Value container, Value item) {
     return boolean(!TRY(dict_get(vm, container.viewed_as(Kind::Dict), item)).is_empty());
   }
   if (is_set(container)) {
-    Key key = TRY_KEY(item.is(Kind::Set) ? member_key(vm, item) : hashed_key(vm, item));
+    Key key = TRY_KEY(item.is(Kind::Set) || item.is(Kind::Instance) ? member_key(vm, item) : hashed_key(vm, item));
     return boolean(TRY(set_find(vm, container, key, Match::Equal)).as_int() >= 0);
   }
   if (container.is(Kind::List) || container.is(Kind::Tuple)) {

@@ -1,6 +1,8 @@
 // The table of a set. Where a key goes and when the table grows decide the order of iteration, so both are CPython's.
 #include "objects/set.h"
 
+#include "objects/native.h"
+
 #include "objects/probe.h"
 #include "objects/protocol.h"
 
@@ -113,6 +115,7 @@ FN Value set_discard(Vm& vm, Value set, Key key, Match match) {
 }
 
 FN Key member_key(Vm& vm, Value value) {
+  if (value.is(Kind::Instance) && plain(vm, value).is(Kind::Set)) return {defer(), 0};
   return value.is(Kind::Set) ? Key{value, hash_of_members(vm, value)} : hashed_key(vm, value);
 }
 

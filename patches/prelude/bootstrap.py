@@ -68,9 +68,10 @@ def extend(cls: type, words: str = "") -> Callable:
         for name, member in members.items():
             if name in NOT_MEMBERS and type(member) is not property:
                 continue
+            inner = member.__func__ if type(member) is classmethod or type(member) is staticmethod else member
+            if type(inner) is function and inner.__code__.co_qualname.endswith("_." + name):
+                rename_code(inner, class_name(cls) + "." + name)
             if type(member) is function:
-                if member.__code__.co_qualname == "_." + name:
-                    rename_code(member, class_name(cls) + "." + name)
                 native = class_attributes(cls).get(name)
                 if type(native) is builtin_function_or_method:
                     attach_body(native, member)
@@ -97,6 +98,10 @@ def build_class(class_body: Callable, name: str, /, *bases: object, **keywords: 
         members = {}
         class_body(members)
         return members
+    return builtins_namespace["__build_class__"](class_body, name, *bases, **keywords)
+
+
+def make_class(class_body: Callable, name: str, /, *bases: object, **keywords: object) -> object:
     resolved = resolve_bases(bases)
     metaclass = keywords.pop("metaclass", type(resolved[0]) if resolved else type)
     if isinstance(metaclass, type):
@@ -107,6 +112,9 @@ def build_class(class_body: Callable, name: str, /, *bases: object, **keywords: 
     if resolved is not bases:
         namespace["__orig_bases__"] = bases
     return metaclass(name, resolved, namespace, **keywords)
+
+
+builtins_namespace["__build_class__"] = make_class
 
 
 def as_index(value: object) -> int:

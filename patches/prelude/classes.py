@@ -50,6 +50,8 @@ def add_members(cls: type, slots: Iterable) -> None:
     for name in {name: None for name in slots}:
         if not isinstance(name, str):
             raise TypeError(f"__slots__ items must be strings, not '{type_name(name)}'")
+        if not name.isidentifier():
+            raise TypeError("__slots__ must be identifiers")
         if name == "__dict__" or name == "__weakref__":
             continue
         if name.startswith("__") and not name.endswith("__"):
@@ -87,6 +89,8 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     add_members(cls, slots)
     if class_cell is not None:
         set_cell_value(class_cell, cls)
+    if winner is not type and tuple(winner.mro(cls)) != cls.__mro__:
+        raise Unsupported("a metaclass's mro() that changes the order")
     for key, value in attributes.items():
         if type(value) is function:
             if value.__globals__.get("__name__") in WRITTEN_IN_C and value.__globals__ is not caller_globals():
@@ -131,7 +135,7 @@ def unordered(self: object, other: object, /) -> object:
 class _:
     __new__ = staticmethod(new_plain_object)
     __class__ = property(class_constructor(type), change_class)
-    __dict__ = property(attribute_dict, attribute_dict)
+    __dict__ = property(attribute_dict, attribute_dict, lambda self: attribute_dict(self, {}))
     __lt__ = __le__ = __gt__ = __ge__ = unordered
 
     def __init__(self, /, *args: object, **keywords: object) -> None:
@@ -204,6 +208,12 @@ def fresh_annotations(cls: type) -> dict:
     return annotations
 
 
+def refuse_new_bases(cls: type, bases: tuple) -> None:
+    if class_flags(cls) & BUILTIN_CLASS:
+        raise TypeError(f"cannot set '__bases__' attribute of immutable type '{class_name(cls)}'")
+    raise Unsupported("assigning to a class's __bases__")
+
+
 def lack_abstract_methods(cls: type) -> None:
     raise AttributeError("__abstractmethods__")
 
@@ -219,6 +229,7 @@ class _:
     __abstractmethods__ = class_property("__abstractmethods__", lack_abstract_methods)
     __type_params__ = class_property("__type_params__", lambda cls: ())
     __dict__ = property(lambda cls: mappingproxy(class_attributes(cls)))
+    __bases__ = property(class_attributes(type)["__bases__"].fget, refuse_new_bases)
     __base__ = property(lambda cls: cls.__bases__[0] if cls.__bases__ else None)
     # As in CPython: 512 marks a class made by a program, and 1024 one that may be derived from.
     __flags__ = property(lambda cls: (0, 512)[~class_flags(cls) & 1] | (1024, 0)[class_flags(cls) >> 1 & 1])
@@ -315,6 +326,8 @@ def derive_mutable(base: type) -> Callable:
 
 for _ in (int, float, str, bytes, tuple, frozenset, enumerate, zip, reversed):
     define(_, "__new__", staticmethod(derive_immutable(_)))
+for _ in (bool, range, slice):
+    define(_, "__new__", staticmethod(lambda cls, /, *args: cls(*args)))
 for _ in (list, dict, set, bytearray):
     define(_, "__new__", staticmethod(derive_mutable(_)))
 

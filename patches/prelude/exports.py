@@ -31,8 +31,9 @@ def export_builtins() -> None:
     for name, value in runtime_namespace.items():
         if inherits_from(value, BaseException) and not inherits_from(value, Fatal) and name[0].isupper():
             builtins_namespace[name] = value
-    builtins_namespace.update({"__debug__": True, "__build_class__": build_class, "__doc__": None})
+    builtins_namespace.update({"__debug__": True, "__doc__": None})
     builtins_namespace["__builtins__"] = modules["builtins"]
 
 
 export_builtins()
+original_import = builtins_namespace["__import__"]

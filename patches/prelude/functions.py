@@ -143,6 +143,8 @@ define(cell, "cell_contents", property(cell_value, set_cell_value, set_cell_valu
 
 def exception_to_throw(kind: object, value: object) -> BaseException:
     if isinstance(kind, BaseException):
+        if value is not None:
+            raise TypeError("instance exception may not have a separate value")
         return kind
     if not inherits_from(kind, BaseException):
         raise TypeError(f"exceptions must be classes or instances deriving from BaseException, not {type_name(kind)}")

@@ -98,6 +98,12 @@ def load_submodules(package: module, names: Iterable) -> None:
 
 
 def import_module(name: str, importer: dict = None, names: tuple = None, level: int = 0) -> module:
+    if (replacement := builtins_namespace["__import__"]) is not original_import:
+        return replacement(name, importer, None, names, level)
+    return import_named(name, importer, names, level)
+
+
+def import_named(name: str, importer: dict, names: tuple | None, level: int) -> module:
     loaded = load_module(absolute_name(name, importer, level) if level else name)
     if not names:
         return modules[name.partition(".")[0]] if "." in name else loaded
@@ -107,7 +113,13 @@ def import_module(name: str, importer: dict = None, names: tuple = None, level: 
 
 
 def __import__(name: str, globals: dict = None, locals: dict = None, fromlist: tuple = (), level: int = 0) -> module:
-    return import_module(name, globals, fromlist, level)
+    if not isinstance(name, str):
+        raise TypeError("module name must be a string")
+    if level < 0 or not (name or level):
+        raise ValueError("level must be >= 0" if level else "Empty module name")
+    if level and not isinstance(globals, dict):
+        raise TypeError("globals must be a dict")
+    return import_named(name, globals, fromlist, level)
 
 
 def import_from(source: module, name: str) -> object:

@@ -88,6 +88,11 @@ def extend_string_type(cls: type, words: str) -> None:
         def __contains__(self, part: object, /) -> bool:
             return (buffer_bytes(part) if is_bytes_like(part) else as_index(part)) in payload(self)
 
+        def __mul__(self, times: object, /) -> object:
+            return NotImplemented if special(times, "__index__") is None else payload(self) * as_index(times)
+
+        __rmul__ = __mul__
+
         def __mod__(self, values: object, /) -> object:
             return format_by_percent(payload(self), values)
 

@@ -1,0 +1,193 @@
+"""Tasks, timers, locks and queues. There are no sockets, processes or threads."""
+
+from __future__ import annotations
+
+from collections import deque
+from heapq import heappop, heappush
+from inspect import iscoroutine, iscoroutinefunction  # noqa: F401
+
+from _runtime import Any, GenericAlias, Unsupported
+
+from ._loop import (  # noqa: F401
+    CancelledError,
+    EventLoop,
+    Future,
+    InvalidStateError,
+    Task,
+    ensure_future,
+    get_event_loop,
+    get_running_loop,
+    set_event_loop,
+    wake,
+)
+from ._waiting import (  # noqa: F401
+    ALL_COMPLETED,
+    FIRST_COMPLETED,
+    FIRST_EXCEPTION,
+    TaskGroup,
+    all_tasks,
+    as_completed,
+    create_task,
+    current_task,
+    gather,
+    run,
+    shield,
+    sleep,
+    timeout,
+    wait,
+    wait_for,
+)
+
+new_event_loop = AbstractEventLoop = EventLoop
+TimeoutError = TimeoutError
+
+
+def __getattr__(name: str) -> Any:
+    if name.startswith("_"):
+        raise AttributeError(f"module 'asyncio' has no attribute '{name}'")
+    raise Unsupported(f"asyncio.{name}")
+
+
+def _wake_first(waiters: deque) -> bool:
+    while waiters and waiters[0].done():
+        waiters.popleft()
+    if not waiters:
+        return False
+    wake(waiters.popleft())
+    return True
+
+
+def _join(waiters: deque) -> Future:
+    waiters.append(waiter := Future())
+    return waiter
+
+
+class Event:
+    def __init__(self) -> None:
+        self._is_set, self._waiters = False, deque()
+
+    def is_set(self) -> bool:
+        return self._is_set
+
+    def set(self) -> None:
+        self._is_set = True
+        while _wake_first(self._waiters):
+            pass
+
+    def clear(self) -> None:
+        self._is_set = False
+
+    async def wait(self) -> bool:
+        if not self._is_set:
+            await _join(self._waiters)
+        return True
+
+
+class Semaphore:
+    """A release goes straight to the first waiter, so that no newcomer overtakes it."""
+
+    def __init__(self, value: int = 1) -> None:
+        if value < 0:
+            raise ValueError("Semaphore initial value must be >= 0")
+        self._value, self._waiters = value, deque()
+
+    def locked(self) -> bool:
+        return not self._value
+
+    async def acquire(self) -> bool:
+        if self._value:
+            self._value -= 1
+            return True
+        try:
+            await (waiter := _join(self._waiters))
+        except CancelledError:
+            if not waiter.cancelled():
+                self.release()
+            raise
+        return True
+
+    def release(self) -> None:
+        if not _wake_first(self._waiters):
+            self._value += 1
+
+    async def __aenter__(self) -> None:
+        await self.acquire()
+
+    async def __aexit__(self, *details: Any) -> None:
+        self.release()
+
+
+class Lock(Semaphore):
+    def release(self) -> None:
+        if self._value:
+            raise RuntimeError("Lock is not acquired.")
+        super().release()
+
+
+class QueueEmpty(Exception):
+    pass
+
+
+class QueueFull(Exception):
+    pass
+
+
+class Queue:
+    __class_getitem__ = classmethod(GenericAlias)
+    _container, _add, _take = deque, staticmethod(deque.append), staticmethod(deque.popleft)
+
+    def __init__(self, maxsize: int = 0) -> None:
+        self.maxsize, self._items, self._getters, self._putters = maxsize, self._container(), deque(), deque()
+        self._unfinished, self._finished = 0, Event()
+
+    def qsize(self) -> int:
+        return len(self._items)
+
+    def empty(self) -> bool:
+        return not self._items
+
+    def full(self) -> bool:
+        return 0 < self.maxsize <= len(self._items)
+
+    def put_nowait(self, item: Any) -> None:
+        if self.full():
+            raise QueueFull
+        self._add(self._items, item)
+        self._unfinished += 1
+        self._finished.clear()
+        _wake_first(self._getters)
+
+    def get_nowait(self) -> Any:
+        if not self._items:
+            raise QueueEmpty
+        _wake_first(self._putters)
+        return self._take(self._items)
+
+    async def put(self, item: Any) -> None:
+        while self.full():
+            await _join(self._putters)
+        self.put_nowait(item)
+
+    async def get(self) -> Any:
+        while not self._items:
+            await _join(self._getters)
+        return self.get_nowait()
+
+    def task_done(self) -> None:
+        if not self._unfinished:
+            raise ValueError("task_done() called too many times")
+        self._unfinished -= 1
+        if not self._unfinished:
+            self._finished.set()
+
+    async def join(self) -> None:
+        if self._unfinished:
+            await self._finished.wait()
+
+
+class LifoQueue(Queue):
+    _container, _add, _take = list, staticmethod(list.append), staticmethod(list.pop)
+
+
+class PriorityQueue(Queue):
+    _container, _add, _take = list, staticmethod(heappush), staticmethod(heappop)

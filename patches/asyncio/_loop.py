@@ -1,0 +1,237 @@
+"""The event loop, futures and tasks. There is no input or output to wait for, so an idle loop moves the clock on."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from heapq import heappop, heappush
+
+from _runtime import Any, Callable, GenericAlias, Iterator, Unsupported, coroutine
+
+__name__ = "asyncio"
+
+_running = None
+
+
+class CancelledError(BaseException):
+    pass
+
+
+class InvalidStateError(Exception):
+    pass
+
+
+class Handle:
+    def __init__(self, callback: Callable, args: tuple) -> None:
+        self._callback, self._args = callback, args
+
+    def cancel(self) -> None:
+        self._callback = None
+
+
+class EventLoop:
+    def __init__(self) -> None:
+        self._ready, self._timers, self._scheduled, self._tasks = deque(), [], 0, {}
+        self._current, self._now = None, 0.0
+
+    def time(self) -> float:
+        return self._now
+
+    def call_soon(self, callback: Callable, /, *args: Any) -> Handle:
+        self._ready.append(handle := Handle(callback, args))
+        return handle
+
+    def call_at(self, when: float, callback: Callable, /, *args: Any) -> Handle:
+        self._scheduled += 1
+        heappush(self._timers, (when, self._scheduled, handle := Handle(callback, args)))
+        return handle
+
+    def call_later(self, delay: float, callback: Callable, /, *args: Any) -> Handle:
+        return self.call_at(self._now + delay, callback, *args)
+
+    def create_future(self) -> Future:
+        return Future(loop=self)
+
+    def create_task(self, coro: coroutine, *, name: str | None = None) -> Task:
+        return Task(coro, loop=self, name=name)
+
+    def _run_once(self) -> None:
+        if self._ready:
+            # Tasks that never sleep must not hold timers back for ever.
+            self._now += 1e-6
+        elif not self._timers:
+            raise Unsupported("an asyncio wait that nothing in the task can end")
+        elif self._timers[0][2]._callback and self._timers[0][0] > self._now:
+            time.sleep(self._timers[0][0] - self._now)
+            self._now = self._timers[0][0]
+        while self._timers and (self._timers[0][0] <= self._now or not self._timers[0][2]._callback):
+            self._ready.append(heappop(self._timers)[2])
+        for _ in range(len(self._ready)):
+            handle = self._ready.popleft()
+            if handle._callback:
+                handle._callback(*handle._args)
+
+    def run_until_complete(self, future: Any) -> Any:
+        global _running
+        if _running is not None:
+            raise RuntimeError("This event loop is already running")
+        future, _running = ensure_future(future, loop=self), self
+        try:
+            while not future.done():
+                self._run_once()
+        finally:
+            _running = None
+        return future.result()
+
+    def is_running(self) -> bool:
+        return _running is self
+
+    def close(self) -> None:
+        self._ready.clear()
+        self._timers.clear()
+
+
+_default = EventLoop()
+
+
+def get_running_loop() -> EventLoop:
+    if _running is None:
+        raise RuntimeError("no running event loop")
+    return _running
+
+
+def get_event_loop() -> EventLoop:
+    return _running or _default
+
+
+def set_event_loop(loop: EventLoop | None) -> None:
+    global _default
+    _default = loop or EventLoop()
+
+
+class Future:
+    __class_getitem__ = classmethod(GenericAlias)
+
+    def __init__(self, *, loop: EventLoop | None = None) -> None:
+        self._loop, self._callbacks, self._done = loop or get_event_loop(), [], False
+        self._result = self._error = None
+
+    def get_loop(self) -> EventLoop:
+        return self._loop
+
+    def done(self) -> bool:
+        return self._done
+
+    def cancelled(self) -> bool:
+        return isinstance(self._error, CancelledError)
+
+    def _finish(self, result: Any, error: BaseException | None) -> None:
+        if self._done:
+            raise InvalidStateError("invalid state")
+        self._done, self._result, self._error = True, result, error
+        for callback in self._callbacks:
+            self._loop.call_soon(callback, self)
+
+    def set_result(self, result: Any) -> None:
+        self._finish(result, None)
+
+    def set_exception(self, exception: Any) -> None:
+        self._finish(None, exception() if isinstance(exception, type) else exception)
+
+    def cancel(self, msg: Any = None) -> bool:
+        if self._done:
+            return False
+        self._finish(None, CancelledError() if msg is None else CancelledError(msg))
+        return True
+
+    def result(self) -> Any:
+        if not self._done:
+            raise InvalidStateError("Result is not set.")
+        if self._error is not None:
+            raise self._error
+        return self._result
+
+    def exception(self) -> BaseException | None:
+        if not self._done:
+            raise InvalidStateError("Exception is not set.")
+        return self.result() if self.cancelled() else self._error
+
+    def add_done_callback(self, fn: Callable) -> None:
+        if self._done:
+            self._loop.call_soon(fn, self)
+        else:
+            self._callbacks.append(fn)
+
+    def remove_done_callback(self, fn: Callable) -> None:
+        self._callbacks = [other for other in self._callbacks if other != fn]
+
+    def __await__(self) -> Iterator:
+        if not self._done:
+            yield self
+        return self.result()
+
+    __iter__ = __await__
+
+
+class Task(Future):
+    _made = 0
+
+    def __init__(self, coro: coroutine, *, loop: EventLoop | None = None, name: str | None = None) -> None:
+        if not hasattr(coro, "send"):
+            raise TypeError(f"a coroutine was expected, got {coro!r}")
+        super().__init__(loop=loop)
+        Task._made += 1
+        self._coro, self._name, self._awaited, self._to_throw = coro, name or f"Task-{Task._made}", None, None
+        self._loop._tasks[self] = None
+        self._loop.call_soon(self._step)
+
+    def get_name(self) -> str:
+        return self._name
+
+    def set_name(self, value: Any) -> None:
+        self._name = str(value)
+
+    def get_coro(self) -> coroutine:
+        return self._coro
+
+    def cancel(self, msg: Any = None) -> bool:
+        if not self._done and (self._awaited is None or not self._awaited.cancel(msg)):
+            self._to_throw = CancelledError() if msg is None else CancelledError(msg)
+        return not self._done
+
+    def _step(self, _: Future | None = None) -> None:
+        thrown, self._to_throw, self._awaited, self._loop._current = self._to_throw, None, None, self
+        try:
+            yielded = self._coro.send(None) if thrown is None else self._coro.throw(thrown)
+        except BaseException as error:
+            del self._loop._tasks[self]
+            self._finish(*((error.value, None) if isinstance(error, StopIteration) else (None, error)))
+            if isinstance(error, (SystemExit, KeyboardInterrupt)):
+                raise
+            return
+        if isinstance(yielded, Future):
+            self._awaited = yielded
+            yielded.add_done_callback(self._step)
+            if self._to_throw is not None and yielded.cancel():
+                self._to_throw = None
+        else:
+            if yielded is not None:
+                self._to_throw = RuntimeError(f"Task got bad yield: {yielded!r}")
+            self._loop.call_soon(self._step)
+
+
+async def _awaiting(awaitable: Any) -> Any:
+    return await awaitable
+
+
+def ensure_future(awaitable: Any, *, loop: EventLoop | None = None) -> Future:
+    if isinstance(awaitable, Future):
+        return awaitable
+    if not hasattr(awaitable, "__await__"):
+        raise TypeError("An asyncio.Future, a coroutine or an awaitable is required")
+    return Task(awaitable if type(awaitable) is coroutine else _awaiting(awaitable), loop=loop)
+
+
+def wake(waiter: Future) -> None:
+    if not waiter.done():
+        waiter.set_result(None)
