@@ -63,6 +63,11 @@ def add_members(cls: type, slots: Iterable) -> None:
         define(cls, name, member)
 
 
+def stands_for_builtin(subject: function) -> bool:
+    """The closures that such a module makes, and the methods of its own classes, do bind."""
+    return "." not in subject.__code__.co_qualname and subject.__globals__ is not caller_globals()
+
+
 def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **keywords: object) -> type:
     for place, (given, wanted) in ((1, (name, str)), (2, (bases, tuple)), (3, (namespace, dict))):
         if not isinstance(given, wanted):
@@ -93,7 +98,7 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
         raise Unsupported("a metaclass's mro() that changes the order")
     for key, value in attributes.items():
         if type(value) is function:
-            if value.__globals__.get("__name__") in WRITTEN_IN_C and value.__globals__ is not caller_globals():
+            if value.__globals__.get("__name__") in WRITTEN_IN_C and stands_for_builtin(value):
                 define(cls, key, staticmethod(value))
         elif (announce := special(value, "__set_name__")) is not None:
             try:
