@@ -127,7 +127,7 @@ class Rebuilder:
     def refuse(self, kind: str, attribute: object) -> LeftBehind:
         if self._lenient or (type(attribute) is str and attribute == "default_factory"):
             return LeftBehind(kind)
-        raise ResultError(f"a task cannot return a {kind} object: return data, such as a list")
+        raise ResultError(f"a task cannot return {kind} objects: return data, such as a list")
 
     def make_class(self, name: str, qualname: str, home: str, ancestors: tuple[type, ...]) -> type:
         """`home` is the name of its module, which a named tuple's class follows with a colon and its fields."""

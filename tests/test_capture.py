@@ -179,6 +179,12 @@ def test_notebook_and_doctest(run):
     assert run(namespace["f"], [1]).values() == [16.0]
 
 
+def test_a_timed_cell(run):
+    namespace = {"_ih": ["", "get_ipython().run_line_magic('time', 'f = lambda x: x + 1')\n"]}
+    exec(compile("f = lambda x: x + 1", "<timed exec>", "exec"), namespace)
+    assert run(namespace["f"], [1]).values() == [2]
+
+
 def test_a_function_with_no_source(run):
     with pytest.raises(pysnek.CaptureError, match='source is not kept.*entry="f"'):
         run(eval("lambda x: x"), [1])

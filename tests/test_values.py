@@ -92,6 +92,12 @@ def test_sharing_and_cycles(run):
     assert copy[4] is copy and copy[0] is copy[1][0] is copy[2].content is copy[3][0]
 
 
+def test_dict_views(run):
+    table, keys, items = run("table = {1: 2}\ntable, table.keys(), table.items()").values()[0]
+    table[3] = 4
+    assert (list(keys), list(items)) == ([1, 3], [(1, 2), (3, 4)])
+
+
 def test_deep_nesting(run):
     nest = []
     for _ in range(50_000):
@@ -185,7 +191,7 @@ def test_a_class_s_name_imports_and_calls_nothing(run):
 
 
 def test_a_value_that_cannot_travel_is_its_task_s_error(run):
-    results = run(["(x for x in ())", "[iter([1])]", "lambda: 0", "import math\nmath", "{}.keys()", "1"])
+    results = run(["(x for x in ())", "[iter([1])]", "lambda: 0", "import math\nmath", "[].append", "1"])
     assert [type(error) for error in results.errors.values()] == [pysnek.ResultError] * 5
     assert "generator" in str(results[0].error) and results[5].value == 1
     with pytest.raises(pysnek.ResultError):

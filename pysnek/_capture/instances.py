@@ -111,6 +111,8 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
         return cls, (subject.fget, subject.fset, subject.fdel, subject.__doc__)
     if cls is staticmethod or cls is classmethod:
         return cls, (subject.__func__,)
+    if cls is functools.cached_property:
+        return cls, (subject.func,), {"attrname": subject.attrname}
     if cls is types.MappingProxyType:
         return cls, (dict(subject),)
     if cls is re.Pattern:

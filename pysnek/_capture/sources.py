@@ -5,7 +5,9 @@ import __future__
 import ast
 import dis
 import functools
+import inspect
 import linecache
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +19,7 @@ from .packer import Refusal
 
 _FUTURE_ANNOTATIONS = __future__.annotations.compiler_flag
 _GLOBAL_READS = {"LOAD_GLOBAL", "LOAD_NAME", "DELETE_GLOBAL", "LOAD_FROM_DICT_OR_GLOBALS"}
+_MAGIC_OPTIONS = re.compile(r"^(?:-[nrp] ?\d+\s+|-[tcqo]+\s+)*")
 _REMEMBERED_CODES = 4096
 _STRING_FORM = 'Define it in a file, or pass its source: run_many("def f(x): ...", inputs, entry="f")'
 
@@ -85,6 +88,7 @@ def _operations(code: CodeType) -> set[tuple[Any, ...]]:
 
 def _matches(compiled: CodeType, live: CodeType, asserts: set[int]) -> bool:
     if not asserts:
+        compiled = compiled.replace(co_flags=compiled.co_flags | live.co_flags & inspect.CO_NESTED)
         return compiled == live and list(compiled.co_positions()) == list(live.co_positions())
     # pytest has rewritten the assert statements, so only the other lines can be compared.
     ours, theirs = ({item for item in _operations(code) if item[0] not in asserts} for code in (compiled, live))
@@ -137,8 +141,19 @@ def _match(live: CodeType, text: str) -> Definition | None:
     return None
 
 
+def _timed_texts(history: object) -> Iterator[str]:
+    """IPython keeps no source for what %time and %timeit run, but its history has it, in calls of those magics."""
+    for cell in reversed(history) if isinstance(history, list) else ():
+        if isinstance(cell, str) and "_magic('time" in cell:
+            for call in ast.walk(ast.parse(cell)):
+                if isinstance(call, ast.Call) and call.args and isinstance(last := call.args[-1], ast.Constant):
+                    yield _MAGIC_OPTIONS.sub("", str(last.value).lstrip(), count=1)
+
+
 def _texts(filename: str, namespace: dict[str, Any]) -> Iterator[str]:
     """linecache has the cells of notebooks, but may hold a file as it was before it was edited and imported again."""
+    if filename.startswith(("<timed ", "<magic-timeit")):
+        yield from _timed_texts(namespace.get("_ih"))
     if lines := linecache.getlines(filename, namespace):
         yield "".join(line if line.endswith("\n") else line + "\n" for line in lines)
     try:

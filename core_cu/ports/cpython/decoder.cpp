@@ -105,7 +105,11 @@ bool Decoder::refuse(const char* what) {
 bool Decoder::visit(Value value) {
   Kind kind = value.kind();
   if (!value.is_reference()) return bool(built_.emplace_back(leaf(value)));
-  if (kind >= Kind::DictKeys) return refuse("dict view");
+  if (is_dict_view(value)) {
+    open_.push_back({value, parts_.size(), built_.size(), 1, Reference()});
+    parts_.push_back(value.viewed_as(Kind::Dict));
+    return true;
+  }
   if (PyObject* met = recall(value)) return bool(built_.emplace_back(Reference::to(met)));
   if (kind <= Kind::Buffer || kind == Kind::ByteArray) {
     if (!built_.emplace_back(leaf(value))) return false;
@@ -202,6 +206,9 @@ Reference Decoder::close(Open& open, Reference* parts) {
       for (size_t index = 0; done && index < open.count; index++) done = PySet_Add(begun, parts[index].get()) == 0;
       break;
     case Kind::Dict: done = fill_dict(begun, parts, open.count); break;
+    case Kind::DictKeys: return Reference(PyObject_CallMethod(parts[0].get(), "keys", nullptr));
+    case Kind::DictValues: return Reference(PyObject_CallMethod(parts[0].get(), "values", nullptr));
+    case Kind::DictItems: return Reference(PyObject_CallMethod(parts[0].get(), "items", nullptr));
     case Kind::Instance: return close_instance(open, parts);
     case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
@@ -233,8 +240,8 @@ Reference Decoder::decode(Value value) {
       if (!visit(parts_[open.first_part + done])) return Reference();
       continue;
     }
-    // A cycle through a tuple reaches it again, and completes it first.
-    bool was_begun = open.begun && open.begun.get() != Py_None;
+    // A cycle through a tuple reaches it again, and completes it first. A view has the offset of its dict.
+    bool was_begun = (open.begun && open.begun.get() != Py_None) || is_dict_view(open.value);
     PyObject* met = was_begun ? nullptr : recall(open.value);
     Reference object = met ? Reference::to(met) : close(open, built_.data() + open.first_built);
     if (!object) return object;
