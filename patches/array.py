@@ -4,6 +4,9 @@
 # ruff: noqa: F811
 from __future__ import annotations
 
+import operator
+from collections.abc import MutableSequence
+
 from _arrays import __getitem__, __len__, __setitem__, append
 from _runtime import (
     Any,
@@ -122,7 +125,17 @@ def append(self: array, v: object, /) -> None:
 
 
 def _comparison(method: Callable) -> Callable:
-    return lambda self, other: method(self.tolist(), other.tolist()) if isinstance(other, array) else NotImplemented
+    """Unlike in a list, a NaN does not equal itself."""
+
+    def compare(self: array, other: object, /) -> bool:
+        if not isinstance(other, array):
+            return NotImplemented
+        for ours, theirs in zip(self.tolist(), other.tolist(), strict=False):
+            if ours != theirs:
+                return method(ours, theirs)
+        return method(len(self), len(other))
+
+    return compare
 
 
 class array:
@@ -145,8 +158,8 @@ class array:
         return self
 
     __len__, __getitem__, __setitem__, append = map(as_method, (__len__, __getitem__, __setitem__, append))
-    __eq__, __ne__, __lt__ = map(_comparison, (list.__eq__, list.__ne__, list.__lt__))
-    __le__, __gt__, __ge__ = map(_comparison, (list.__le__, list.__gt__, list.__ge__))
+    __eq__, __ne__, __lt__ = map(_comparison, (operator.eq, operator.ne, operator.lt))
+    __le__, __gt__, __ge__ = map(_comparison, (operator.le, operator.gt, operator.ge))
     __hash__ = None
 
     def __iter__(self) -> Iterator:
@@ -284,3 +297,4 @@ class array:
 
 
 ArrayType = array
+MutableSequence.register(array)

@@ -1,11 +1,13 @@
-"""Binary data as ASCII: base 64, hexadecimal and uuencoding, and checksums."""
+"""Binary data as ASCII: base 64, hexadecimal and uuencoding, and checksums.
+
+Quoted-printable is left to the quopri module, which has its own code for when this one has none.
+"""
 
 from __future__ import annotations
 
 from _base64 import decode as _decode
 from _base64 import encode as _encode
 from _digests import crc32 as crc32
-from _runtime import Unsupported as _Unsupported
 from _runtime import buffer_bytes as _buffer_bytes
 
 _DIGITS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -103,11 +105,3 @@ def crc_hqx(data: bytes, crc: int, /) -> int:
         top ^= top >> 4
         crc = (crc << 8 ^ top << 12 ^ top << 5 ^ top) & 0xFFFF
     return crc
-
-
-def a2b_qp(data: bytes, header: bool = False) -> bytes:
-    raise _Unsupported("binascii.a2b_qp")
-
-
-def b2a_qp(data: bytes, quotetabs: bool = False, istext: bool = True, header: bool = False) -> bytes:
-    raise _Unsupported("binascii.b2a_qp")

@@ -24,6 +24,7 @@ FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions opt
 namespace compiler {
 // The character with this name in any case, or 0 if it is not among the everyday ones.
 FN u32 character_named(Text name);
+FN Text name_of_character(u32 character);  // empty if it is not among them
 }  // namespace compiler
 
 }  // namespace snek

@@ -118,6 +118,17 @@ FN u32 character_named(Text name) {
   return 0;
 }
 
+FN Text name_of_character(u32 wanted) {
+  const u8* known = reinterpret_cast<const u8*>(CHARACTER_NAMES);
+  NO_UNROLL for (u32 character : NAMED_CHARACTERS) {
+    u32 length = 0;
+    while (known[length] != ';') length++;
+    if (character == wanted) return {known, length, 0};
+    known += length + 1;
+  }
+  return {known, 0, 0};
+}
+
 FN void Lexer::read_named_escape(TextBuilder& out) {
   u32 end = 2;
   while (is_ascii_name_part(character(end)) || character(end) == ' ' || character(end) == '-') end++;

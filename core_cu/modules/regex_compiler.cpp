@@ -21,7 +21,7 @@ enum class Bracket : u8 { Plain, Capture, Atomic, Ahead, Behind, Condition };
 struct OpenGroup {
   Bracket bracket;
   bool negated;
-  u16 outer_flags;
+  u32 outer_flags;
   u32 position;
   u32 number;        // of its capture, or the slot of its Mark
   u32 start;         // its first step
@@ -229,7 +229,7 @@ FN Value Compiler::open_group(Bracket bracket, u32 position, bool negated) {
     if (negated) CHECK(emit(Op::Split));
     if (bracket == Bracket::Behind) CHECK(emit(Op::Back));
   }
-  return open.push(vm, {bracket, negated, u16(flags), position, number, start, steps.count, 0, {UNBOUNDED, 0}, {0, 0}});
+  return open.push(vm, {bracket, negated, flags, position, number, start, steps.count, 0, {UNBOUNDED, 0}, {0, 0}});
 }
 
 FN Value Compiler::group_named(Value name, u32 position) {
@@ -298,7 +298,7 @@ FN Value Compiler::read_flags(u32 position) {
     if (open.count > 1 || steps.count || atom != Atom::None) {
       return fail(position, "global flags not at the start of the expression");
     }
-    open.last().outer_flags = u16(flags |= on);
+    open.last().outer_flags = flags |= on;
     return none();
   }
   u32 off = sign == '-' ? u32(TRY(read_flag_letters(false)).as_int()) : 0;

@@ -12,8 +12,8 @@ static TABLE Bitmap CATEGORIES[2][3] = {
      {{0, 0x3ff0000, 0x87fffffe, 0x7fffffe, 0, 0x762c0400, 0xff7fffff, 0xff7fffff}}},
 };
 
-// Above this, a character folds only to the lower case of which it is the upper case.
-constexpr u32 LAST_IRREGULAR_CASE = 0x212b;
+// Above the first, a character folds only to the lower case of which it is the upper case, except for one ligature.
+constexpr u32 LAST_IRREGULAR_CASE = 0x212b, LONG_ST = 0xfb05;
 
 FN bool is_word(u32 character, bool unicode) {
   if (LIKELY(character < 256)) return CATEGORIES[unicode][2].has(character);
@@ -29,6 +29,8 @@ static FN u32 simple_upper(u32 character) {
 FN u32 fold(u32 character, Folding folding) {
   if (folding == Folding::None) return character;
   if (character < 128 || folding == Folding::Ascii) return character - 'A' < 26 ? character | 32 : character;
+  if (character == 0x1fd3 || character == 0x1fe3) return character == 0x1fd3 ? 0x390 : 0x3b0;  // old twins
+  if (character == LONG_ST) return LONG_ST + 1;
   return u32(change_case(simple_upper(character), Case::Lower)) & ((1 << CHARACTER_BITS) - 1);
 }
 
@@ -76,6 +78,7 @@ FN Value SetWriter::add_range(Vm& vm, u32 first, u32 last) {
   CHECK(add_exactly(vm, first, last));
   Folding folding = current().folding;
   if (folding == Folding::None) return none();
+  if (last == LONG_ST && folding == Folding::Unicode) CHECK(add_exactly(vm, LONG_ST + 1, LONG_ST + 1));
   u32 end = smaller(last, folding == Folding::Ascii ? u32('z') : LAST_IRREGULAR_CASE);
   CHECK(charge(vm, end - smaller(first, end)));
   NO_UNROLL
