@@ -53,3 +53,7 @@ class attrgetter:
 
     def __reduce__(self) -> tuple:
         return type(self), tuple([".".join(path) for path in self._paths])
+
+
+def _compare_digest(a: Any, b: Any, /) -> bool:
+    return a == b

@@ -48,6 +48,9 @@ class _Output:
 
     readable = seekable = isatty
 
+    def fileno(self) -> int:
+        return 1 if self._kept else 2
+
     def writable(self) -> bool:
         return True
 

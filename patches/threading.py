@@ -106,5 +106,9 @@ def main_thread() -> Thread:
 current_thread = main_thread
 
 
+def _register_atexit(function: Callable) -> None:
+    """concurrent.futures asks to be told of an exit that a task never has."""
+
+
 def active_count() -> int:
     return 1

@@ -74,11 +74,16 @@ def _comparison_source(name: str, symbol: str, fields: list[Field]) -> str:
     return f"def {name}(self, other): return {test} if type(other) is type(self) else NotImplemented"
 
 
+def __create_fn__() -> None:
+    """pprint knows a generated __repr__ by this name in its __wrapped__."""
+
+
 def _make_repr(names: list[str]) -> Callable:
     def __repr__(self: Any) -> str:
         opening = f"{self.__class__.__qualname__}("
         return show_items(self, opening, names, ")", "...", lambda name: f"{name}={getattr(self, name)!r}")
 
+    __repr__.__wrapped__ = __create_fn__
     return __repr__
 
 

@@ -10,7 +10,22 @@ from _runtime import Any, Callable, GenericAlias, Unsupported, modules, special,
 name, linesep, devnull, error, environ = "posix", "\n", "/dev/null", OSError, {}
 curdir, pardir, sep, altsep, extsep, pathsep = ".", "..", "/", None, ".", ":"
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
+F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
+O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 64, 128, 512, 1024
+supports_dir_fd = supports_fd = supports_follow_symlinks = frozenset()
 modules["os.path"] = path
+
+
+class stat_result(tuple):
+    pass
+
+
+class terminal_size(tuple):
+    columns, lines = property(lambda self: self[0]), property(lambda self: self[1])
+
+
+def uname() -> tuple:
+    return "Linux", "pysnek", "", "", ""
 
 
 class PathLike(ABC):
@@ -74,5 +89,5 @@ def _lacking(name: str) -> Callable:
 
 for _ in """_exit access chdir chmod close fdopen fstat get_terminal_size getlogin getuid isatty kill link listdir lstat
         makedirs mkdir open pipe popen read readlink remove removedirs rename replace rmdir scandir stat symlink system
-        times uname unlink urandom utime walk write""".split():
+        times unlink urandom utime walk write""".split():
     globals()[_] = _lacking(_)

@@ -41,15 +41,40 @@ def compile(
     return compile_text(source_text(source, "compile", "AST"), filename, SOURCE_MODES[mode], True)
 
 
+class own_builtins:
+    """The names of code whose globals have their own __builtins__."""
+
+    def __init__(self, local_names: Any, global_names: dict) -> None:
+        given = global_names["__builtins__"]
+        self.scopes = local_names, global_names, given.__dict__ if isinstance(given, module) else given
+
+    def __getitem__(self, name: str) -> Any:
+        for scope in self.scopes:
+            try:
+                return scope[name]
+            except KeyError:
+                if name == "__annotations__":
+                    raise
+        raise NameError(f"name '{name}' is not defined")
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.scopes[0][name] = value
+
+    def __delitem__(self, name: str) -> None:
+        del self.scopes[0][name]
+
+
 def run_source(source: Any, mode: str, global_names: dict | None, local_names: Any, closure: tuple | None) -> Any:
     if global_names is None:
         global_names = caller_globals()
         if local_names is None:
             local_names = caller_locals()
     else:
-        payload(global_names).setdefault("__builtins__", builtins_namespace)
+        given = payload(global_names).setdefault("__builtins__", builtins_namespace)
         if local_names is None:
             local_names = global_names
+        if given is not builtins_namespace and given is not modules["builtins"]:
+            local_names = own_builtins(local_names, payload(global_names))
     table = payload(global_names)
     if type(source) is not code:
         text = source_text(source, mode, "code")
@@ -90,3 +115,4 @@ def locals() -> Any:
 def display_value(value: Any) -> None:
     if value is not None:
         print(repr(value))
+        builtins_namespace["_"] = value

@@ -36,7 +36,13 @@ class traceback:
         self._trace, self.tb_lineno = trace, trace[1]
 
     tb_frame = property(lambda self: frame(self._trace[0], self._trace[1]))
-    tb_next = property(lambda self: self._trace[2] and traceback(self._trace[2]))
+
+    def __getattr__(self, name: str) -> object:
+        """Keeps tb_next once it is read, so that a program can cut the chain that it holds."""
+        if name != "tb_next":
+            raise AttributeError(f"'traceback' object has no attribute '{name}'")
+        self.tb_next = self._trace[2] and traceback(self._trace[2])
+        return self.tb_next
 
     def __eq__(self, other: object) -> bool:
         return type(other) is traceback and self._trace is other._trace

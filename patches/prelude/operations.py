@@ -72,7 +72,7 @@ def truth_by_protocol(subject: object) -> bool:
     method = special(subject, "__bool__")
     if method is None:
         if class_lookup(type(subject), "__bool__", MISSING) is None:
-            raise TypeError(f"'{type_name(subject)}' cannot be interpreted as a boolean")
+            raise TypeError("'NoneType' object is not callable")
         return class_lookup(type(subject), "__len__", MISSING) is MISSING or len(subject) != 0
     truth = method()
     if type(truth) is not bool:
