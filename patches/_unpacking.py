@@ -159,6 +159,11 @@ def _store_attributes(instance: object, attributes: dict) -> None:
         store_attribute(instance, name, value)
 
 
+def _simple_instance(cls: type, attributes: dict) -> object:
+    _store_attributes(made := new_object(cls), attributes)
+    return made
+
+
 def _store_contents(instance: object, contents: Any) -> None:
     held = payload(instance)
     (held.update if type(held) is dict or type(held) is set else held.extend)(contents)
@@ -203,6 +208,7 @@ _OPERATIONS = {
     "library": _library,
     "module": _module,
     "named_tuple": _named_tuple,
+    "simple_instance": _simple_instance,
     "store_annotations": _store_annotations,
     "store_attribute": setattr,
     "store_attributes": _store_attributes,

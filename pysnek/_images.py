@@ -136,7 +136,6 @@ class _Libraries:
                 session = Session(image, Limits(SETUP_STEPS, deadline=limits.deadline), imports)
                 for name in missing:
                     session.preload(name)
-                session.call("take_printed")
                 image = session.freeze()
                 # What a library took from the caller's own modules must not outlive an edit of them.
                 if not any(imports.own.values()):

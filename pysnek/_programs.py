@@ -74,7 +74,6 @@ class Built:
             session.call("close_imports")
         else:
             session.preload(name)
-        session.call("take_printed")
         session.call("image_programs")
         self.image = session.freeze()
         self.late_imports.add(name)
@@ -95,21 +94,14 @@ class _Builder:
         self._sources = [program for program in programs if isinstance(program, Source)]
         self._texts = {source.filename: source.text for source in self._sources}
         self._imports = Imports()
-        self._printed: list[str] = []
-        self._used_seed = False
 
     def _open(self, image: Image, limits: Limits) -> None:
         self._session = Session(image, limits, self._imports, self._seed, self._texts)
         self._session.call("watch_effects")
 
-    def _take_effects(self) -> None:
-        printed, used_seed = self._session.fetch("take_effects")
-        self._printed.append(printed)
-        self._used_seed |= used_seed
-
     def _begin_afresh(self) -> None:
         """Only a top level that runs here is held to the tasks' limits, and what came before must not count."""
-        self._take_effects()
+        self._session.call("note_effects")
         self._open(self._session.freeze(), self._limits)
 
     def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
@@ -124,13 +116,14 @@ class _Builder:
                 self._begin_afresh()
         failures = self._add_programs()
         self._session.preload_waiting()
-        self._take_effects()
+        self._session.call("note_effects")
+        printed, used_seed = self._session.fetch("noted_effects")
         self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
         image = self._session.freeze()
         libraries.expect(self._imports.libraries)
         shipped = np.frombuffer(_core.image_values(image.handle, "shipped"), np.uint64).tolist()
-        seed = self._seed if self._used_seed else None
-        return Built(image, self._imports, shipped, seed, "".join(self._printed), failures, self._texts)
+        seed = self._seed if used_seed else None
+        return Built(image, self._imports, shipped, seed, printed, failures, self._texts)
 
     def _unpack(self, shipment: Shipment) -> None:
         error = self._session.attempt("receive_shipment", shipment.plain())
@@ -166,10 +159,11 @@ class _Builder:
             session.call("abandon_imports")
         if is_alone:
             return error
-        self._take_effects()
+        needs_room = crowded and isinstance(error, MemoryError)
+        if needs_room:
+            session.call("discard_printed")
         session.call("end_isolation", error is None)
-        if crowded and isinstance(error, MemoryError):
-            self._printed.pop()
+        if needs_room:
             self._begin_afresh()
             return self._add_entry(source, crowded=False)
         return error

@@ -3,6 +3,7 @@
 import functools
 import importlib
 import random
+import re
 import struct
 from collections.abc import Callable
 from typing import Any
@@ -35,9 +36,12 @@ def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     return base.__new__(cls, (state.pop("_sign"), tuple(map(int, state.pop("_int"))), state.pop("_exp")))
 
 
-def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    import re
+def _make_array(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    del state["itemsize"]
+    return base.__new__(cls, state.pop("typecode"), state.pop("_data"))
 
+
+def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     pattern = re.compile(state["pattern"], state["flags"] & ~re.DEBUG)
     state.clear()
     return pattern
@@ -78,7 +82,7 @@ MAKERS: dict[str, Maker] = {
     "datetime.datetime": _from_attributes(*_DAY, *_TIME),
     "datetime.timedelta": _from_attributes("_days", "_seconds", "_microseconds"),
     "datetime.timezone": _make_timezone,
-    "array.array": _from_attributes("_typecode", "_items"),
+    "array.array": _make_array,
     "re.Pattern": _make_pattern,
 }
 FILLERS: dict[str, Filler] = {

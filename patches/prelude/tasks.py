@@ -6,6 +6,7 @@ A program is a pair: a function that is given a task's input, and the argument t
 programs = []
 shipped = []  # the counterparts of the caller's objects
 awaiting_imports = []  # code, with its globals, whose imports are yet to be preloaded
+setup_printed = []
 setup = {}  # what one of the host's calls leaves for the next
 
 
@@ -112,13 +113,14 @@ def begin_isolation(_: None, __: None) -> None:
 
 def end_isolation(succeeded: bool, _: None) -> None:
     """Undoes what a top level did to the objects that programs share. Its own tasks do that again as they start."""
+    note_effects(None, None)
     (known, usual_depth), depth = setup.pop("before"), recursion_limit()
     imported = {name: loaded for name, loaded in modules.items() if known.get(name) is not loaded}
     imported.pop("__program__", None)
     modules.clear()
     modules.update(known)
     recursion_limit(usual_depth)
-    changes = take_changes(programs, setup, modules, modules_running, failed_imports, awaiting_imports)
+    changes = take_changes(programs, setup, setup_printed, modules, modules_running, failed_imports, awaiting_imports)
     if succeeded and (changes or imported or depth != usual_depth):
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
@@ -148,6 +150,7 @@ def take_programs(stdin: tuple[str | None, bool], unfinished_mark: int | None) -
         taken = [(run_with_stdin, (*program, text, number)) for number, program in enumerate(taken)]
     programs.clear()
     setup.clear()
+    setup_printed.clear()
     return tuple(taken)
 
 
@@ -155,8 +158,8 @@ def image_programs(_: None, __: None) -> tuple:
     return frozen_programs()
 
 
-def take_printed(_: None, __: None) -> str:
-    return "".join(take_output() or ())
+def discard_printed(_: None, __: None) -> None:
+    take_output()
 
 
 def randomness_so_far() -> tuple:
@@ -168,10 +171,16 @@ def watch_effects(_: None, __: None) -> None:
     setup["randomness"] = randomness_so_far()
 
 
-def take_effects(_: None, __: None) -> tuple[str, bool]:
-    """What has been printed, and whether the seed has been used."""
+def note_effects(_: None, __: None) -> None:
     before, after = setup["randomness"], randomness_so_far()
-    return take_printed(None, None), before[0] is not after[0] or before[1] != after[1]
+    if before[0] is not after[0] or before[1] != after[1]:
+        setup["used seed"] = True
+    if printed := take_output():
+        setup_printed.extend(printed)
+
+
+def noted_effects(_: None, __: None) -> tuple[str, bool]:
+    return "".join(setup_printed), "used seed" in setup
 
 
 def preload_waiting(_: None, __: None) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import _core
 from .instances import DataPacker, has_only_attributes
-from .packer import ITEM, NAME, Packing, Slot, Way
+from .packer import ITEM, NAME, Packing, Slot, Way, collector_paused
 from .shipment import is_definition_class
 
 UNFINISHED = object()
@@ -55,6 +55,7 @@ class _InputPacker(DataPacker):
         return self.by_name(subject) if is_definition_class(type(subject)) else super().handle(subject)
 
 
+@collector_paused()
 def pack_inputs(inputs: list[Any]) -> Cargo:
     cargo = Cargo(inputs)
 

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
 from .._finder import Origin
 from .._inputs import nested_tuples
 from .libraries import is_python_class, library_name, origin_of_class
@@ -38,6 +39,7 @@ _MUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
 _METHOD_DESCRIPTORS = (types.MethodDescriptorType, types.WrapperDescriptorType, types.MemberDescriptorType)
 _CACHED_FUNCTION = type(functools.cache(len))
 _NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
+_MODULES_OF_VALUES = ("fractions", "decimal", "array")  # whose instances never travel by name
 _REDUCERS = ("__reduce__", "__reduce_ex__")
 
 
@@ -144,10 +146,12 @@ class DataPacker(Packer):
         if cls not in self._forms:
             self._forms[cls] = self._form(cls)
         if form := self._forms[cls]:
+            if form == (object, {}) and cls.__dictoffset__ and self.has_packed(cls):
+                return self._simple_instance(subject)
             return self._instance(subject, *form)
         if isinstance(subject, np.generic | np.ndarray):
             return self._numpy(subject)
-        if name := library_name(subject):
+        if cls.__module__ not in _MODULES_OF_VALUES and (name := library_name(subject)):
             return self.by_name(subject, *name)
         if cls is _CACHED_FUNCTION:
             return self._cached_function(subject)
@@ -170,6 +174,13 @@ class DataPacker(Packer):
         if base is object and origin_of_class(cls) is not Origin.STANDARD and not _has_standard_recipe(cls):
             return object, _slots(cls)
         return None
+
+    def _simple_instance(self, subject: Any) -> Packing:
+        """The short way, for the rows of a large table."""
+        attributes = object.__getattribute__(subject, "__dict__")
+        if _core.foreign_places(attributes):
+            return (yield from self._instance(subject, object, {}))
+        return self.step("simple_instance", self.packed(type(subject)), attributes)
 
     def _instance(self, subject: Any, base: type, slots: dict[str, Any]) -> Packing:
         cls = yield type(subject), NAME, type(subject).__name__

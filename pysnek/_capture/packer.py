@@ -6,8 +6,10 @@ An object's handler is a generator: it yields each part that it needs, and is se
 nesting overflows the stack. A cycle may run a handler again before it has finished; whichever ends first counts.
 """
 
+import contextlib
+import gc
 import reprlib
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import _core
@@ -38,6 +40,18 @@ class Postponed(NamedTuple):
 
     work: Packing
     way: "Way | None"
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """Packing makes many objects and frees none, so the cycle collector would only walk them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def describe_way(way: "Way | None") -> str:

@@ -16,7 +16,7 @@ from .classes import pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .instances import DataPacker
 from .libraries import is_python_class, library_name, origin_of_class
-from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, refusal_message
+from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
 
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
 
@@ -141,6 +141,7 @@ def _name_of(function: object) -> str:
     return name if isinstance(name, str) else type(function).__name__
 
 
+@collector_paused()
 def capture(functions: list[Callable[..., Any]], others: Iterable[tuple[object, Way]], whole_modules: bool) -> Shipment:
     """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
     shipper = Shipper()

@@ -10,11 +10,20 @@ namespace snek {
 
 Decoder::Decoder(const u64* image, PyObject* rebuilder) : rebuilder_(rebuilder) { vm_.image = image; }
 
+void Decoder::forget_private_objects() {
+  for (u32 offset : remembered_) Py_CLEAR(private_objects_[offset]);
+  remembered_.clear();
+}
+
 void Decoder::look_at(const u64* heap, u64 words, Value copies) {
   vm_.heap = const_cast<u64*>(heap), vm_.top = u32(words), vm_.copies = copies;
   vm_.dirty = copies.is_none() ? 0 : ~u64(0);
-  for (u32 offset : remembered_) private_objects_[offset] = Reference();
-  remembered_.clear();
+  forget_private_objects();
+  if (vm_.top > private_capacity_) {
+    private_objects_.reset(static_cast<PyObject**>(calloc(vm_.top, sizeof(PyObject*))));
+    private_capacity_ = private_objects_ ? vm_.top : 0;
+    if (!private_objects_) throw std::bad_alloc();
+  }
   if (!image_objects_.empty()) image_objects_.clear();
 }
 
@@ -24,8 +33,7 @@ static bool is_constant(Value value) {
 }
 
 PyObject* Decoder::recall(Value value) {
-  if (value.is_private())
-    return value.offset() < private_objects_.size() ? private_objects_[value.offset()].get() : nullptr;
+  if (value.is_private()) return private_objects_[value.offset()];
   auto& objects = is_constant(value) ? image_constants_ : image_objects_;
   auto found = objects.find(value.offset());
   return found == objects.end() ? nullptr : found->second.get();
@@ -36,9 +44,8 @@ void Decoder::remember(Value value, PyObject* object) {
     (is_constant(value) ? image_constants_ : image_objects_)[value.offset()] = Reference::to(object);
     return;
   }
-  if (value.offset() >= private_objects_.size()) private_objects_.resize(vm_.top);
-  private_objects_[value.offset()] = Reference::to(object);
   remembered_.push_back(value.offset());
+  Py_XDECREF(std::exchange(private_objects_[value.offset()], Py_NewRef(object)));
 }
 
 Reference Decoder::text(Value value) {

@@ -8,6 +8,7 @@
 //   refuse(type_name, attribute)            raises for a value that cannot travel, or gives a substitute
 #pragma once
 
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -19,6 +20,7 @@ namespace snek {
 class Decoder {
  public:
   Decoder(const u64* image, PyObject* rebuilder);
+  ~Decoder() { forget_private_objects(); }
 
   // What follows refers to this heap, and sees the image through this table of copies.
   void look_at(const u64* heap, u64 words, Value copies);
@@ -40,6 +42,7 @@ class Decoder {
   void add_instance_parts(Value value);
   Reference close(Open& open, Reference* parts);
   Reference close_instance(Open& open, Reference* parts);
+  void forget_private_objects();
   PyObject* recall(Value value);
   void remember(Value value, PyObject* object);
 
@@ -49,7 +52,9 @@ class Decoder {
   std::vector<Open> open_;
   std::vector<Value> parts_;
   std::vector<Reference> built_;
-  std::vector<Reference> private_objects_;  // by offset
+  // By offset. Its pages cost nothing until they are touched, so a small value in a large heap is quick.
+  std::unique_ptr<PyObject* [], decltype(&free)> private_objects_ { nullptr, free };
+  u32 private_capacity_ = 0;
   std::vector<u32> remembered_;
   std::unordered_map<u32, Reference> image_objects_, image_constants_;
 };
