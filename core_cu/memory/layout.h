@@ -231,6 +231,8 @@ struct Class : Object {
   static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
   static constexpr u16 REASSIGNED = 1024;                 // an entry of the table was emptied by an assignment
   static constexpr u16 PLAIN_EXCEPTION = 2048;            // __new__ and __init__ are BaseException's
+  static constexpr u16 PLAIN_CONTAINER = 4096;  // subscripts, `in`, len(), truth and iteration are its builtin base's
+  static constexpr u16 PLAIN_KEY = 8192;        // so are __eq__ and __hash__
   static constexpr u16 TABLE_FLAGS = 0xff00;
 };
 

@@ -43,9 +43,11 @@ FN Value find_in_class(Vm& vm, Value cls, Value name) {
 
 FN Value stand_in_for(Vm& vm, Value instance, Name method) {
   const Instance* object = read<Instance>(vm, instance);
+  u32 flags = read<Class>(vm, object->cls)->flags;
+  if (flags & flag_for_method(method)) return flags & Class::HAS_PAYLOAD ? object->slots()[0] : instance;
   Value name = vm.name(method);
   Value found = find_in_class(vm, object->cls, name);
-  if (view<Class>(vm, object->cls)->flags & Class::HAS_PAYLOAD) {
+  if (flags & Class::HAS_PAYLOAD) {
     Value payload = object->slots()[0];
     if (found == find_in_class(vm, class_of(vm, payload), name)) return payload;
   }

@@ -39,6 +39,14 @@ INLINE Value find_special(Vm& vm, Value value, Name name) {
 // inherits the method from the builtin type, the instance itself if from object, and Empty if Python code defines it.
 FN Value stand_in_for(Vm& vm, Value instance, Name method);
 
+// The flag of a class which says that this method is its builtin base's, or 0.
+INLINE u32 flag_for_method(Name method) {
+  if (method == Name::eq_ || method == Name::hash_) return Class::PLAIN_KEY;
+  bool of_containers = method == Name::getitem_ || method == Name::setitem_ || method == Name::contains_ ||
+                       method == Name::len_ || method == Name::bool_ || method == Name::iter_;
+  return of_containers ? Class::PLAIN_CONTAINER : 0;
+}
+
 // A new instance with every slot Empty but the payload's.
 FN Value new_instance(Vm& vm, Value cls, Value payload = empty());
 

@@ -141,6 +141,17 @@ static FN bool inherits(Vm& vm, Value cls, Type base, Name name) {
 static FN void summarize(Vm& vm, Value cls, Class* object) {
   if (inherits(vm, cls, Type::Object, Name::getattribute_)) object->flags |= Class::PLAIN_GET;
   if (inherits(vm, cls, Type::Object, Name::setattr_)) object->flags |= Class::PLAIN_SET;
+  const Value* base = tuple_items(vm, object->mro).data;
+  while (!(view<Class>(vm, *base)->flags & Class::BUILTIN)) base++;
+  if (object->flags & Class::HAS_PAYLOAD || *base == vm.type(Type::Object)) {
+    object->flags |= Class::PLAIN_CONTAINER | Class::PLAIN_KEY;
+    NO_UNROLL
+    for (u32 index = 0; index < u32(Name::COUNT); index++) {
+      Value name = vm.name(Name(index));
+      u32 flag = flag_for_method(Name(index));
+      if (flag && find_in_class(vm, cls, name) != find_in_class(vm, *base, name)) object->flags &= u16(~flag);
+    }
+  }
   if (!inherits(vm, object->metaclass, Type::Type, Name::call_)) return;
   if (object->flags & Class::EXCEPTION) {
     if (inherits(vm, cls, Type::BaseException, Name::new_) && inherits(vm, cls, Type::BaseException, Name::init_)) {

@@ -12,19 +12,6 @@ namespace snek {
 constexpr u32 DEEPEST_HASH = 6;
 constexpr i64 HASH_OF_NONE = 0xfca86420;
 
-// A tuple's hash is a variant of xxHash over those of its items.
-struct Mixer {
-  static constexpr u64 PRIME_1 = 11400714785074694791u, PRIME_2 = 14029467366897019727u, PRIME_5 = 2870177450012600261u;
-  u64 state = PRIME_5;
-
-  INLINE void add(i64 hash) {
-    u64 sum = state + u64(hash) * PRIME_2;
-    state = (sum << 31 | sum >> 33) * PRIME_1;
-  }
-  INLINE void add_length(u32 length) { state += length ^ (PRIME_5 ^ 3527539); }
-  INLINE i64 result() const { return i64(state) == -1 ? 1546275796 : i64(state); }
-};
-
 FN i64 hash_word(const Vm& vm, Value integer) {
   if (!integer.is(Kind::BigInt)) return integer.as_int();
   const BigInt* big = view<BigInt>(vm, integer);

@@ -46,6 +46,18 @@ INLINE bool quick_pop(const Hot& hot, Value& result) {
   return true;
 }
 
+// float("inf") is how programs write infinity.
+INLINE bool quick_float(const Hot& hot, Value& result) {
+  constexpr u64 INF = 'i' | 'n' << 8 | 'f' << 16, MINUS_INF = '-' | INF << 8;
+  if (is_exact_double(result)) return result = tag_float(as_double(result)), true;
+  if (!result.is(Kind::Str)) return false;
+  const u64* words = hot.view<u64>(result);
+  u32 length = low_half(words[1]);
+  if (length != 3 && length != 4) return false;
+  result = tag_float(length == 3 ? double(INFINITY) : -double(INFINITY));
+  return words[2] == (length == 3 ? INF : MINUS_INF);
+}
+
 INLINE bool quick_isinstance(const Vm& vm, const Hot& hot, Value wanted, Value& result) {
   if (!wanted.is(Kind::Class) || hot.view<Class>(wanted)->metaclass != hot.header().types[u32(Type::Type)])
     return false;
@@ -77,6 +89,7 @@ INLINE bool quick_intrinsic(Vm& vm, const Hot& hot, Intrinsic intrinsic, Value* 
     case Intrinsic::Append: return quick_append(hot, result, at(args, 1)) && (result = none(), true);
     case Intrinsic::Pop: return count == 1 && quick_pop(hot, result);
     case Intrinsic::IsInstance: return quick_isinstance(vm, hot, at(args, 1), result);
+    case Intrinsic::Float: return count == 1 && quick_float(hot, result);
     case Intrinsic::AddToSum: {
       Value item = at(args, 1);
       if (item.is(Kind::Bool)) item = small_int(item.payload());

@@ -187,6 +187,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
 
       // One search of the dict x for the key y serves every instruction that needs one.
       find_key:
+        x = hot.container_in(vm, x);
         answer = hot.find_key(vm, x, y, entry);
         if (op == Op::Contains && answer != UNKNOWN) STORE(boolean(answer != u32(instruction.wide())))
         if (op == Op::CallMethod) {

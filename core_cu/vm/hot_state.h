@@ -108,6 +108,7 @@ struct Hot {
 
   // Of the commonest containers, else negative.
   INLINE i32 length(const Vm& vm, Value value) const {
+    value = container_in(vm, value);
     const Object* object = view<Object>(value);
     if (value.is(Kind::Tuple)) return i32(object->words - 1);
     bool counted = value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Set);
@@ -133,12 +134,57 @@ struct Hot {
     return shape > 8 ? UNKNOWN : Answer(shape == 0 || ours[2] == theirs[2]);
   }
 
-  // Looks for a Str or a small int in a Dict.
+  // The payload of an instance that behaves as that container does; any other value as it is.
+  INLINE Value container_in(const Vm& vm, Value value) const {
+    constexpr u32 NEEDED = Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER;
+    if (LIKELY(!value.is(Kind::Instance)) || !is_current(vm, value)) return value;
+    const Instance* instance = view<Instance>(value);
+    bool plain = is_current(vm, instance->cls) && (view<Class>(instance->cls)->flags & NEEDED) == NEEDED;
+    return plain ? instance->slots()[0] : value;
+  }
+
+  // The hash of an int that is its own hash, or of a Str that has one; else negative.
+  INLINE i64 simple_hash(Value key) const {
+    if (key.is_int()) return key.bits < 2 * HASH_MODULUS ? key.as_int() : -1;
+    u32 hash = key.is(Kind::Str) ? view<Str>(key)->hash : 0;
+    return hash ? i64(hash) : -1;
+  }
+
+  // As a DictEntry holds it, for such a key or a short Tuple of them.
+  INLINE bool hash_key(Value key, Value& hash) const {
+    constexpr u32 LONGEST = 4;
+    if (!key.is(Kind::Tuple)) {
+      i64 simple = simple_hash(key);
+      hash = small_int(simple);
+      return simple >= 0;
+    }
+    const Tuple* tuple = view<Tuple>(key);
+    u32 count = tuple->length();
+    if (count > LONGEST) return false;
+    Mixer mixer;
+    NO_UNROLL
+    for (u32 index = 0; index < count; index++) {
+      i64 simple = simple_hash(tuple->items()[index]);
+      if (simple < 0) return false;
+      mixer.add(simple);
+    }
+    mixer.add_length(count);
+    hash = small_int(mixer.result());
+    return true;
+  }
+
+  INLINE bool same_words(Value left, Value right) const {
+    const Tuple *ours = view<Tuple>(left), *theirs = view<Tuple>(right);
+    u32 count = ours->length();
+    bool same = count == theirs->length();
+    NO_UNROLL
+    for (u32 index = 0; same && index < count; index++) same = ours->items()[index] == theirs->items()[index];
+    return same;
+  }
+
   INLINE Answer find_key(const Vm& vm, Value dict, Value key, const DictEntry*& found) const {
-    Value hash = key;
-    if (key.is(Kind::Str)) hash = small_int(view<Str>(key)->hash);
-    bool hashed = key.is_int() ? key.bits < 2 * HASH_MODULUS : key.is(Kind::Str) && hash.bits != 0;
-    if (!hashed || !dict.is(Kind::Dict) || !is_current(vm, dict)) return UNKNOWN;
+    Value hash;
+    if (!dict.is(Kind::Dict) || !is_current(vm, dict) || !hash_key(key, hash)) return UNKNOWN;
     const Dict* object = view<Dict>(dict);
     const DictEntry* entries = reinterpret_cast<const DictEntry*>(view<Array>(object->entries)->items());
     if (object->index.is_none()) {
@@ -158,6 +204,7 @@ struct Hot {
       }
     }
     if (found->key == key) return YES;
+    if (key.is(Kind::Tuple)) return found->key.is(Kind::Tuple) && same_words(found->key, key) ? YES : UNKNOWN;
     return key.is(Kind::Str) && found->key.is(Kind::Str) && same_text(found->key, key) == YES ? YES : UNKNOWN;
   }
 

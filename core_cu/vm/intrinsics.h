@@ -9,7 +9,8 @@ namespace snek {
 #define INTRINSICS(INTRINSIC) \
   INTRINSIC(Len, "len") INTRINSIC(Min, "min") INTRINSIC(Max, "max") INTRINSIC(Abs, "abs") INTRINSIC(Range, "range") \
   INTRINSIC(Append, "list.append") INTRINSIC(Pop, "list.pop") INTRINSIC(Get, "dict.get") \
-  INTRINSIC(IsInstance, "isinstance") INTRINSIC(AddToSum, "add_to_sum") INTRINSIC(SettleSum, "settle_sum")
+  INTRINSIC(IsInstance, "isinstance") INTRINSIC(Float, "float") \
+  INTRINSIC(AddToSum, "add_to_sum") INTRINSIC(SettleSum, "settle_sum")
 
 enum class Intrinsic : u8 {
   None,

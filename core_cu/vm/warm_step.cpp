@@ -10,25 +10,30 @@
 
 namespace snek {
 
+// The native's first argument takes its place in the registers for the time of the call.
 FN i32 warm_call(Vm& vm, Value* frame, Instruction instruction) {
-  Args args = {above(frame, i32(instruction.b())), instruction.c(), REGISTER_STRIDE};
-  Value* callee = above(frame, i32(instruction.b()) - 1);
-  Value called = *callee;
-  if (instruction.op() == Op::CallMethod && args[0].is_empty()) args = args.from(1), callee += REGISTER_STRIDE;
-  Value covered = *callee;
-  if (called.is(Kind::Class)) called = view<Class>(vm, called)->constructor;
-  bool bound = called.is(Kind::Method);
-  Value self = bound ? view<Method>(vm, called)->self : args.get(0, none());
-  if (bound) called = view<Method>(vm, called)->function, args = {callee, args.count + 1, REGISTER_STRIDE};
+  Value* first = above(frame, i32(instruction.b()));
+  Value called = at(first, -1);
+  u32 count = instruction.c();
+  if (instruction.op() == Op::CallMethod && first->is_empty()) first = above(first, 1), count--;
+  Value self = count ? *first : none();
+  if (called.is(Kind::Class)) {
+    called = view<Class>(vm, called)->constructor;
+  } else if (called.is(Kind::Method)) {
+    self = view<Method>(vm, called)->self, called = view<Method>(vm, called)->function;
+    first = above(first, -1), count++;
+  }
   if (!called.is(Kind::Builtin)) return NOT_WARM;
   const Builtin* builtin = view<Builtin>(vm, called);
-  if (args.count < builtin->fewest || args.count > builtin->most || !builtin->native) return NOT_WARM;
-  if (Intrinsic(builtin->intrinsic) == Intrinsic::NeedsFrames || !accepts_receiver(builtin->receiver, self))
+  if (count < builtin->fewest || count > builtin->most || !builtin->native) return NOT_WARM;
+  if (Intrinsic(builtin->intrinsic) == Intrinsic::NeedsFrames) return NOT_WARM;
+  if (!accepts_receiver(builtin->receiver, self) && !accepts_receiver(builtin->receiver, self = plain(vm, self)))
     return NOT_WARM;
-  if (bound) *callee = self;
-  Value result = run_native(vm, args, builtin->native);
+  Value covered = count ? *first : self;
+  if (covered != self) *first = self;
+  Value result = run_native(vm, {first, count, REGISTER_STRIDE}, builtin->native);
   if (UNLIKELY(result.failed())) {
-    *callee = covered;
+    if (count) *first = covered;
     return NOT_WARM;
   }
   at(frame, i32(instruction.a())) = result;
