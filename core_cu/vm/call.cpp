@@ -90,6 +90,15 @@ static FN Value request_conversion(Vm& vm, Invocation& call) {
   return defer();
 }
 
+// Whether the body would only complain of the count of arguments, which a builtin does in other words.
+static FN bool miscounts(const Vm& vm, const Builtin* builtin, u32 count) {
+  const Function* body = read<Function>(vm, builtin->body);
+  if (!builtin->native || body->arity > builtin->most) return false;
+  if (view<Code>(vm, body->code)->positional_only_count != body->arity) return false;
+  u32 optional = body->defaults.is_none() ? 0 : view<Tuple>(vm, body->defaults)->length();
+  return count > builtin->most || (count < builtin->fewest && count + optional < body->arity);
+}
+
 // Each of these gives the result, or Empty if it has turned the call into another.
 static FN Value call_builtin(Vm& vm, Invocation& call) {
   const Builtin* builtin = read<Builtin>(vm, call.callee);
@@ -104,7 +113,7 @@ static FN Value call_builtin(Vm& vm, Invocation& call) {
     if (!result.failed()) result = empty();
   }
   if (result != defer()) return result;
-  if (builtin->body.is_none()) return refuse_arguments(vm, builtin, call);
+  if (builtin->body.is_none() || miscounts(vm, builtin, call.args.count)) return refuse_arguments(vm, builtin, call);
   vm.fuel = fuel;
   call.callee = builtin->body;
   return empty();

@@ -343,6 +343,7 @@ class Enum(metaclass=EnumType):
 
     def __dir__(self) -> list[str]:
         public = [name for name in object.__dir__(self) if name[0] != "_"]
+        public = [name for name in public if name not in self._member_map_ or name in ("name", "value")]
         return public + ["__class__", "__doc__", "__eq__", "__hash__", "__module__"]
 
     def __reduce_ex__(self, protocol: int) -> tuple:

@@ -24,6 +24,10 @@ class terminal_size(tuple):
     columns, lines = property(lambda self: self[0]), property(lambda self: self[1])
 
 
+def get_terminal_size(fd: int = 1, /) -> terminal_size:
+    raise OSError(25, "Inappropriate ioctl for device")
+
+
 def uname() -> tuple:
     return "Linux", "pysnek", "", "", ""
 
@@ -87,7 +91,7 @@ def _lacking(name: str) -> Callable:
     return refuse
 
 
-for _ in """_exit access chdir chmod close fdopen fstat get_terminal_size getlogin getuid isatty kill link listdir lstat
+for _ in """_exit access chdir chmod close fdopen fstat getlogin getuid isatty kill link listdir lstat
         makedirs mkdir open pipe popen read readlink remove removedirs rename replace rmdir scandir stat symlink system
         times unlink urandom utime walk write""".split():
     globals()[_] = _lacking(_)

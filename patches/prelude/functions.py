@@ -158,13 +158,13 @@ def finished_with(result: object) -> Iterator:
     yield
 
 
-def throw_into(suspended: generator, kind: object, value: object = None, traceback: object = None, /) -> object:
-    thrown, delegate = exception_to_throw(kind, value), generator_delegate(suspended)
+def throw_into(suspended: generator, kind: object, /, *details: object) -> object:
+    thrown, delegate = exception_to_throw(kind, details[0] if details else None), generator_delegate(suspended)
     closing = isinstance(thrown, GeneratorExit)
     if (pass_on := getattr(delegate, "close" if closing else "throw", None)) is not None:
         try:
             if not closing:
-                return pass_on(thrown)
+                return pass_on(kind, *details)
             pass_on()
         except StopIteration as stop:
             replace_delegate(suspended, finished_with(stop.value))

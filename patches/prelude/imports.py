@@ -11,7 +11,8 @@ failed_imports = {}  # by name, the exception that loading the module ahead of t
 @extend(module)
 class _:
     def __init__(self, name: str, doc: str | None = None) -> None:
-        self.__dict__.update({"__name__": name, "__doc__": doc, "__package__": None, "__spec__": None})
+        self.__dict__.update({"__name__": name, "__doc__": doc, "__package__": None})
+        self.__dict__["__loader__"] = self.__dict__["__spec__"] = None
 
     def __getattr__(self, name: str, /) -> object:
         attributes = self.__dict__
@@ -23,8 +24,9 @@ class _:
         return self.__dict__.get("__dir__", self.__dict__.keys)()
 
     def __repr__(self, /) -> str:
-        origin = f"from {self.__file__!r}" if "__file__" in self.__dict__ else "(built-in)"
-        return f"<module {self.__name__!r} {origin}>"
+        name, file = self.__dict__.get("__name__", "?"), self.__dict__.get("__file__")
+        origin = f" from {file!r}" if file else " (built-in)" if modules.get(name) is self else ""
+        return f"<module {name!r}{origin}>"
 
 
 def module_over(name: str, namespace: dict) -> module:

@@ -50,3 +50,14 @@ print(
     calendar.day_name[0],
     list(calendar.month_abbr)[:3],
 )
+for ordinal in (*range(1, 3652059, 91301), *range(730110, 730185, 9), 730179, 693654, 693655, 3652059):
+    print(date.fromordinal(ordinal), date.fromordinal(ordinal).toordinal() == ordinal)
+print(
+    [
+        timedelta(1, -2, -3, 4000, 5, -6, 7),
+        timedelta(microseconds=-1),
+        timedelta(0.5, 1.5),
+        timedelta(999999999),
+        -timedelta.resolution,
+    ]
+)
