@@ -40,8 +40,13 @@ struct WordWriter {
 
   INLINE void append(const Str* part) {
     const u64* words = tail_of<const u64>(part);
+    i32 left = part->length;
+    if (left >= 32 && !filled) {  // as in `text += piece`
+      copy_words(next, words, left / 8);
+      next += left / 8, words += left / 8, left %= 8;
+    }
     NO_UNROLL
-    for (i32 left = part->length; left > 0; left -= 8) {
+    for (; left > 0; left -= 8) {
       u64 word = *words++;
       u32 total = filled + 8 * smaller(left, 8);
       pending |= word << filled;

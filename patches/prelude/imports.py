@@ -50,6 +50,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
         raise
     finally:
         modules_running.pop()
+    if made.__dict__.get("re", MISSING) is modules.get("re") and hasattr(made.re, "_compile_module_ahead"):
+        made.re._compile_module_ahead(code.co_consts, made.__dict__)
     return modules[name]
 
 

@@ -47,7 +47,7 @@ def _compile_ahead(constants: tuple, namespace: dict) -> None:
     This runs while an image is prepared. Each is compiled with every choice of the flags that the code names.
     """
     words = [constant for constant in constants if type(constant) in (str, bytes)]
-    if not any(word in _FUNCTIONS for word in words):
+    if not any(word in _FUNCTIONS and (word != "split" or "re" in words) for word in words):
         return
     choices = [0]
     for flag in [_FLAGS[word] for word in words if word in _FLAGS]:
@@ -62,6 +62,14 @@ def _compile_ahead(constants: tuple, namespace: dict) -> None:
                 _prepared[key] = _new_pattern(source, flags)
             except (error, ValueError, OverflowError):
                 continue
+
+
+def _compile_module_ahead(constants: tuple, namespace: dict) -> None:
+    """Likewise for the functions of a module that has just run, as far as they name `re` itself."""
+    for inner in [constant.co_consts for constant in constants if hasattr(constant, "co_consts")]:
+        if "re" in inner:
+            _compile_ahead(inner, namespace)
+        _compile_module_ahead(inner, namespace)
 
 
 def purge() -> None:

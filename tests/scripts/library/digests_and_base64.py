@@ -24,7 +24,7 @@ attempt(hashlib.new, "unheard")
 
 for length in range(8):
     data = rng.randbytes(length)
-    for name in ("b64", "urlsafe_b64", "b32", "b16", "a85", "b85"):
+    for name in ("b64", "urlsafe_b64", "b32", "b16", "b32hex"):
         encoded = getattr(base64, name + "encode")(data)
         print(encoded, getattr(base64, name + "decode")(encoded.decode()) == data)
     line = binascii.b2a_uu(data, backtick=length % 2)

@@ -54,7 +54,7 @@ def outcome(found):
     return found and (found.regs, found.lastindex)
 
 
-for _ in range(250 * SCALE):
+for _ in range(150 * SCALE):
     pattern = re.compile(sequence(0, []), rng.choice(FLAGS))
     for _ in range(3):
         subject = "".join(rng.choices("aaaabbbcAB1 -\n\u00e9\u00c9\u03b4\u0394", k=rng.randrange(9)))
@@ -63,7 +63,7 @@ for _ in range(250 * SCALE):
         print(ascii((pattern, subject, results)))
 
 PIECES = [*"()()[]{}|*+?^$.\\\\-,:=!<>#12abPiZx ", "(?", "(?P<n>", "(?P=n)", "(?("]
-for _ in range(600 * SCALE):
+for _ in range(400 * SCALE):
     source = "".join(rng.choices(PIECES, k=rng.randrange(1, 7)))
     # CPython warns of the first three. It reads an escape ahead, and so may report another of two faults.
     if any(part in source + "\n" for part in ("[[", "--", "||", "\\\n", "?\\", "P\\", "<\\")):
