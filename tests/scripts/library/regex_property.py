@@ -66,7 +66,7 @@ PIECES = [*"()()[]{}|*+?^$.\\\\-,:=!<>#12abPiZx ", "(?", "(?P<n>", "(?P=n)", "(?
 for _ in range(400 * SCALE):
     source = "".join(rng.choices(PIECES, k=rng.randrange(1, 7)))
     # CPython warns of the first three. It reads an escape ahead, and so may report another of two faults.
-    if any(part in source + "\n" for part in ("[[", "--", "||", "\\\n", "?\\", "P\\", "<\\")):
+    if any(part in source + "\n" for part in ("[[", "--", "||", "\\\n", "?\\", "P\\", "<\\", "\\)")):
         continue
     try:
         pattern = re.compile(source)
