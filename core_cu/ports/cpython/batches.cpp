@@ -19,13 +19,14 @@ struct Lent : Py_buffer {
 // Builds each input in an empty heap, so that a task takes it by copying the words.
 class InputPacker {
  public:
-  InputPacker(const Image& image, PyObject* known, PyObject* classes) : encoder_(known, classes) {
+  InputPacker(const Image& image, PyObject* known, PyObject* classes, size_t count)
+      : encoder_(known, classes), seen_(smaller(4 * count + 1, size_t(1) << 16)) {
     vm_.image = image.data();
   }
 
   Value pack(PyObject* object, PackedInput& packed) {
     // A large object that is given many times is packed once.
-    Seen& seen = seen_[reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15 >> 48];
+    Seen& seen = seen_[(reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15 >> 32) * seen_.size() >> 32];
     if (seen.object == object) return (packed = seen.packed).value;
     for (;; heap_.resize(larger(heap_.size() * 4, size_t(smaller(vm_.wanted, u64(LARGEST_HEAP_WORDS)))))) {
       if (heap_.size() > 4 * u64(LARGEST_HEAP_WORDS)) return PyErr_NoMemory(), error();
@@ -55,7 +56,7 @@ class InputPacker {
   Vm vm_ = {};
   Encoder encoder_;
   std::vector<u64> heap_ = std::vector<u64>(1 << 12);
-  std::unique_ptr<Seen[], decltype(&free)> seen_{static_cast<Seen*>(calloc(1 << 16, sizeof(Seen))), free};
+  std::vector<Seen> seen_;
 };
 
 PyObject* encode_inputs(PyObject*, PyObject* args) {
@@ -68,7 +69,7 @@ PyObject* encode_inputs(PyObject*, PyObject* args) {
   Reference foreign(index ? PyList_New(0) : nullptr);
   if (!foreign) return nullptr;
   PackedInput* packed = reinterpret_cast<PackedInput*>(PyBytes_AsString(index.get()));
-  InputPacker packer(**image, known, classes);
+  InputPacker packer(**image, known, classes, count);
   for (Py_ssize_t number = 0; number < count; number++) {
     if (number % 4096 == 0 && PyErr_CheckSignals() < 0) return nullptr;
     if (!packer.pack(PyList_GetItem(inputs, number), packed[number]).failed()) continue;
