@@ -1,1 +1,1 @@
-"""Builds the core: the extension module, the cubins and the test runners. setup.py and `python -m buildtools` use it."""
+"""Builds the extension module, the cubins and the test runners, for setup.py and `python -m buildtools`."""
