@@ -34,6 +34,7 @@ namespace snek {
   FIELD(request)      /* 1 + a task that ended with a request to the host */                      \
   FIELD(next_task)                                                                                \
   FIELD(busy)         /* lanes that ended the slice with a task */                                \
+  FIELD(steps)        /* roughly how many a GPU took in the slice */                              \
   FIELD(slice_number) /* 0 finds the records uninitialized */                                     \
   FIELD(slice_nanoseconds)                                                                        \
   FIELD(rotation)   /* for tests: each slice, lanes take the record this much further on */       \

@@ -50,5 +50,5 @@ class CpuMachine:
     def clear(self, address: int, size: int) -> None:
         ctypes.memset(address, 0, size)
 
-    def run_slice(self, job_address: int, image_address: int, warps: int) -> None:
+    def run_slice(self, job_address: int, image_address: int, warps: int, shifts: int) -> None:
         _core.run_slice(job_address)

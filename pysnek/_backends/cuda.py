@@ -33,7 +33,7 @@ class CudaMachine:
     name = "cuda"
     warp_size = 32
     home_words = 1 << 12
-    slice_seconds = 0.05
+    slice_seconds = 0.03
 
     def __init__(self) -> None:
         try:
@@ -50,7 +50,7 @@ class CudaMachine:
         with self.in_use():
             self._module = driver.module_from_buffer(_find_cubin(*device.compute_capability()))
             self._kernel = self._module.get_function("run_slice")
-            self._kernel.prepare("PP")
+            self._kernel.prepare("PPI")
             if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
                 driver.Context.set_limit(driver.limit.STACK_SIZE, self._kernel.local_size_bytes)
             self._staging = driver.pagelocked_empty(_STAGING_BYTES, np.uint8)
@@ -102,10 +102,13 @@ class CudaMachine:
     def clear(self, address: int, size: int) -> None:
         self._driver.memset_d8(address, 0, size)
 
-    def run_slice(self, job_address: int, image_address: int, warps: int) -> None:
+    def run_slice(self, job_address: int, image_address: int, warps: int, shifts: int) -> None:
         """Polls, since a blocking wait would hold Ctrl-C back. A slice that is left behind ends by itself."""
         blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
-        self._kernel.prepared_call((blocks, 1), (_BLOCK_THREADS, 1, 1), job_address, image_address)
+        share = -(-blocks // shifts)
+        for first in range(0, blocks, share):
+            grid = min(share, blocks - first), 1
+            self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
         self._finished.record()
         started = time.perf_counter()
         while not self._finished.query():

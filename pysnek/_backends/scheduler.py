@@ -11,6 +11,7 @@ from .. import _core
 from .._images import Image, Limits
 from .._inputs import Inputs
 from .._layout import INPUT_FORM, JOB, VALUE, Words
+from .crowding import Crowding
 from .machine import Machine, Memory
 from .pool import Pool
 
@@ -58,6 +59,7 @@ class Backend:
         self.machine = machine
         # Fields of the Job that tests and measurements may change.
         self.tuning = {"patience": 16, "rotation": 0}
+        self.crowding = Crowding()  # of the image that was uploaded last
         self._lock = threading.Lock()
         self._buffers: dict[str, Memory] = {}
         self._uploaded: Image | None = None
@@ -87,7 +89,7 @@ class Backend:
 
     def upload_image(self, image: Image) -> int:
         if self._uploaded is not image:
-            self._uploaded = None
+            self._uploaded, self.crowding = None, Crowding()
             self.upload("image", np.frombuffer(_core.image_memory(image.handle), np.uint64))
             self._uploaded = image
         return self._buffers["image"].address
@@ -200,16 +202,25 @@ class _Run:
             raise ModuleNeeded(_core.decode_result(work.image.handle, self._harvest.arena(), offset, VALUE, None))
         return finished
 
+    def _fills_the_device(self) -> bool:
+        unfinished = max(0, self._get("task_count") - self._get("next_task")) + self._get("busy")
+        return self._get("lanes_per_warp") > 16 and unfinished > self._get("lane_count") // 2
+
     def _run_slice(self) -> None:
         machine = self._machine
         seconds = max(0.0, min(machine.slice_seconds, self._work.limits.seconds_left()))
-        self._set(busy=0, slice_nanoseconds=int(seconds * 1e9))
+        crowded = self._fills_the_device()
+        shifts = self._backend.crowding.shifts() if crowded else 1
+        self._set(busy=0, steps=0, slice_nanoseconds=int(seconds * 1e9 / shifts))
         self._job["tiers"] = self._pool.tiers
         machine.write(self._job_address, self._job)
         started = time.perf_counter()
-        machine.run_slice(self._job_address, self._get("image"), self._warps)
-        self._harvest.kernel_seconds += time.perf_counter() - started
+        machine.run_slice(self._job_address, self._get("image"), self._warps, shifts)
+        seconds = time.perf_counter() - started
+        self._harvest.kernel_seconds += seconds
         machine.read(self._job_address, self._job)
+        if crowded and self._get("next_task") < self._get("task_count"):
+            self._backend.crowding.record(shifts, self._get("steps"), seconds)
         self._set(slice_number=self._get("slice_number") + 1)
         self._pool.serve(self._job["tiers"][0])
         if wanted := self._get("arena_wanted"):

@@ -45,7 +45,7 @@ INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
 // What a lane keeps between periods.
 struct Lane {
   Vm vm;
-  u64 number, deadline;
+  u64 number, deadline, steps;
   u32 age;     // turns that its task has taken
   u32 wasted;  // turns that the warp's lanes have spent with nothing to do
   u32 periods_starved;
@@ -92,13 +92,14 @@ INLINE u32 rank_of(const Hot& hot) {
 }
 
 // The hot loop lies in the kernel itself, where it has the most registers and saves none.
-extern "C" __global__ void run_slice(Job* job, const u64* image) {
+extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block) {
   Lane lane;
   Vm& vm = lane.vm;
-  lane.number = (u64(blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job->lanes_per_warp + threadIdx.x % 32;
+  lane.number =
+      (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job->lanes_per_warp + threadIdx.x % 32;
   lane.employed = threadIdx.x % 32 < job->lanes_per_warp && lane.number < job->lane_count;
   lane.deadline = nanoseconds() + job->slice_nanoseconds;
-  lane.age = lane.wasted = lane.periods_starved = 0;
+  lane.steps = lane.age = lane.wasted = lane.periods_starved = 0;
   lane.resting = lane.tasks_left = true;
   vm.status = Status::Idle;
   if (lane.employed) resume_lane(vm, *job, lane.number);
@@ -125,9 +126,11 @@ extern "C" __global__ void run_slice(Job* job, const u64* image) {
       }
     }
     passed_over = loaded && u32(hot.fuel()) == fuel_mark;
-    if (loaded) hot.store(vm);
+    if (loaded) hot.store(vm), lane.steps += fuel_mark - u32(hot.fuel());
   }
-  if (lane.employed) suspend_lane(vm, *job, lane.number);
+  if (!lane.employed) return;
+  atomic_add(&job->steps, lane.steps);
+  suspend_lane(vm, *job, lane.number);
 }
 
 }  // namespace snek
