@@ -79,7 +79,8 @@ class ContextVar:
             raise RuntimeError(f"{token!r} has already been used once")
         if token.var is not self or token._context is not _current:
             raise ValueError(
-                f"{token!r} was created {'in a different Context' if token.var is self else 'by a different ContextVar'}"
+                f"{token!r} was created "
+                + ("in a different Context" if token.var is self else "by a different ContextVar")
             )
         token._used = True
         if token.old_value is Token.MISSING:

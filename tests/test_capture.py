@@ -7,11 +7,15 @@ import dataclasses
 import enum
 import functools
 import importlib
+import io
+import itertools
 import linecache
 import math
 import operator
+import os
 import random
 import re
+import struct
 import sys
 import threading
 import typing
@@ -162,6 +166,24 @@ def test_decorated_functions(agrees):
 
     agrees(use, [1, 40])
     agrees(fibonacci, [30])
+
+
+def test_standard_objects(agrees):
+    class Printer:
+        @functools.singledispatchmethod
+        def show(self, x):
+            return "thing"
+
+        @show.register(int)
+        def _(self, x):
+            return "int"
+
+    Name = typing.NewType("Name", str)
+    backwards, file = functools.cmp_to_key(lambda a, b: b - a), io.StringIO("ab\ncd")
+    layout, match, numbers = struct.Struct("<h"), re.compile("a+").match, itertools.count(1)
+    file.readline(), next(numbers)
+    agrees(lambda x: (Printer().show(x), Name("n"), sorted([1, 2], key=backwards), file.read()), [1])
+    agrees(lambda x: (layout.pack(x), match("aab").end(), next(numbers), os.path.join("a", "b")), [1])
 
 
 def test_a_global_may_hide_a_builtin(run):
@@ -497,6 +519,7 @@ def test_what_cannot_travel_is_named_with_its_way(run, monkeypatch):
             (file, "an open file"),
             (threading.Lock(), "lock"),
             ((x for x in ()), "generator"),
+            (iter([1]), "iterator"),
             (np.zeros(2), "NumPy array"),
             (np.add, "ufunc|numpy.add"),
             (np, "numpy"),

@@ -53,6 +53,8 @@ def _pack_module_attributes(shipper: "Shipper", outermost: ModuleType, mentions:
             value = variables[name]
             if is_own:
                 yield from _pack_global(shipper, variables, name, f" -> {module.__name__}.{{}}")
+            elif isinstance(value, type) and origin_of_module(module.__name__) is Origin.INSTALLED:
+                shipper.optional(shipper.pack_each([value]))  # so that its instances return as themselves
             if isinstance(value, ModuleType) and value not in modules:
                 if is_own or value.__name__ == f"{module.__name__}.{name}":
                     modules.append(value)
@@ -151,13 +153,12 @@ def _pack_details(shipper: "Shipper", function: FunctionType, made: Any) -> None
 def _pack_standard_wrapper(shipper: "Shipper", function: Any) -> Packing:
     """Decorates again, if a standard decorator made this function. Else gives None."""
     maker = function.__code__.co_qualname.partition(".")[0]
-    if maker not in ("contextmanager", "asynccontextmanager", "singledispatch"):
+    if maker not in ("contextmanager", "asynccontextmanager", "singledispatch") or "__wrapped__" not in vars(function):
         return None
     decorator = yield getattr(functools if maker == "singledispatch" else contextlib, maker), WITHIN, None
     made = shipper.make(function, "call", decorator, (yield function.__wrapped__, WITHIN, None))
     if maker == "singledispatch" and shipper.first_time("registry", function):
-        for case in function.registry.items():
-            shipper.step("call", shipper.step("attribute", made, "register"), *(yield from shipper.pack_each(case)))
+        yield from shipper.register_cases(made, function)
     return made
 
 

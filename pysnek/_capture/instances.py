@@ -5,10 +5,13 @@ import collections
 import copyreg
 import enum
 import functools
+import gc
 import io
+import operator
 import random
 import re
 import types
+import typing
 from collections.abc import Callable
 from typing import Any
 
@@ -38,8 +41,10 @@ _MUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
 }
 _METHOD_DESCRIPTORS = (types.MethodDescriptorType, types.WrapperDescriptorType, types.MemberDescriptorType)
 _CACHED_FUNCTION = type(functools.cache(len))
+_COMPARISON_KEY = type(functools.cmp_to_key(operator.sub))
 _NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
 _MODULES_OF_VALUES = ("fractions", "decimal", "array")  # whose instances never travel by name
+_MOST_REENTRIES = 1000
 _REDUCERS = ("__reduce__", "__reduce_ex__")
 
 
@@ -115,6 +120,12 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
         return cls, (subject.__func__,)
     if cls is functools.cached_property:
         return cls, (subject.func,), {"attrname": subject.attrname}
+    if cls is typing.NewType:
+        return cls, (subject.__name__, subject.__supertype__)
+    if (cls.__module__, cls.__name__) == ("typing", "TypeAliasType"):
+        return cls, (subject.__name__, subject.__value__)
+    if cls is _COMPARISON_KEY:
+        return functools.cmp_to_key, tuple(part for part in gc.get_referents(subject) if part is not cls)
     if cls is types.MappingProxyType:
         return cls, (dict(subject),)
     if cls is re.Pattern:
@@ -136,6 +147,7 @@ class DataPacker(Packer):
     def __init__(self) -> None:
         super().__init__()
         self._forms: dict[type, tuple[type, dict[str, Any]] | None] = {}
+        self._depths: collections.Counter[int] = collections.Counter()  # of recipes whose parts are being packed
         self._recipes: dict[int, tuple[object, Any]] = {}
 
     def by_name(self, subject: object, module: str, qualname: str) -> Packing:
@@ -155,6 +167,10 @@ class DataPacker(Packer):
             return self.by_name(subject, *name)
         if cls is _CACHED_FUNCTION:
             return self._cached_function(subject)
+        if cls is functools.singledispatchmethod:
+            return self._dispatching_method(subject)
+        if cls in (io.StringIO, io.BytesIO) and not subject.closed:
+            return self._file_in_memory(subject)
         if isinstance(subject, functools.partial):
             return self._partial(subject)
         return self._by_recipe(subject)
@@ -222,6 +238,20 @@ class DataPacker(Packer):
         decorator = self.step("call", (yield functools.lru_cache, WITHIN, None), settings["maxsize"], settings["typed"])
         return self.make(subject, "call", decorator, (yield subject.__wrapped__, WITHIN, None))
 
+    def register_cases(self, made: Any, dispatcher: Any) -> Packing:
+        for case in list(dispatcher.registry.items()):
+            self.step("call", self.step("attribute", made, "register"), *(yield from self.pack_each(case)))
+
+    def _dispatching_method(self, subject: Any) -> Packing:
+        made = self.make(subject, "call", *(yield from self.pack_each((type(subject), subject.func))))
+        yield from self.register_cases(made, subject.dispatcher)
+        return made
+
+    def _file_in_memory(self, subject: Any) -> Packing:
+        made = self.make(subject, "call", (yield type(subject), WITHIN, None), subject.getvalue())
+        self.step("call", self.step("attribute", made, "seek"), subject.tell())
+        return made
+
     def _partial(self, subject: "functools.partial[Any]") -> Packing:
         cls = yield type(subject), WITHIN, None
         function = yield subject.func, NAME, getattr(subject.func, "__name__", "func")
@@ -242,6 +272,8 @@ class DataPacker(Packer):
             if cls is types.BuiltinFunctionType:
                 raise Refusal(f"the function {subject.__name__}, which belongs to a C extension,")
             raise Refusal(_describe(subject))
+        if hasattr(cls, "__next__") and reduced[2:3] not in ((), (None,)):
+            raise Refusal(f"{_describe(subject)}, which is an iterator,", "Give the function a list")
         return reduced
 
     def _by_recipe(self, subject: Any) -> Packing:
@@ -254,7 +286,11 @@ class DataPacker(Packer):
             made_by = self.step("attribute", (yield arguments[0], WITHIN, None), "__new__")
         else:
             made_by = yield maker, WITHIN, None
+        self._depths[id(subject)] += 1
+        if self._depths[id(subject)] > _MOST_REENTRIES:
+            raise Refusal(f"{_describe(subject)} that is made from itself")
         packed = yield from self.pack_each(arguments)
+        self._depths[id(subject)] -= 1
         if self.has_packed(subject):
             return self.packed(subject)
         made = self.make(subject, "call", made_by, *packed)

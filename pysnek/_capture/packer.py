@@ -122,10 +122,12 @@ class Packer:
                 part, form, key = handler.send(result)
             except StopIteration as stop:
                 result = stop.value
-            except Refusal as refusal:
-                message = refusal_message(way, *refusal.args)
+            except Exception as problem:
+                foreseen = isinstance(problem, Refusal)
+                details = problem.args if foreseen else ("an object", f"Examining it raised {problem!r}")
+                message = refusal_message(way, *details)
                 if not self.lenient:
-                    raise CaptureError(message) from None
+                    raise CaptureError(message) from None if foreseen else problem
                 result = self.step("absent", message)
             else:
                 if type(part) in ATOMS:
