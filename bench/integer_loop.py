@@ -5,7 +5,7 @@ KIND = "uniform"
 
 def task(seed):
     state = seed
-    for step in range(5000):
+    for step in range(6400):
         state = (state * 31 + step) % 1000003
     return state
 

@@ -21,6 +21,9 @@ import pysnek
 
 HERE = Path(__file__).parent
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+HEADING = """\
+| workload | kind | one core | Pool | kernel | end to end | Pool / kernel | Pool / end | one core / end | answers |
+|---|---|--:|--:|--:|--:|--:|--:|--:|---|"""
 
 
 @dataclass
@@ -34,6 +37,12 @@ class Row:
     kernel: float
     end_to_end: float
     agrees: bool
+
+    def __str__(self) -> str:
+        times = f"{self.one_core:.2f} | {self.pool:.2f} | {self.kernel:.3f} | {self.end_to_end:.3f}"
+        ratios = self.pool / self.kernel, self.pool / self.end_to_end, self.one_core / self.end_to_end
+        cells = self.name, self.kind, times, *(f"{ratio:.1f}" for ratio in ratios)
+        return f"| {' | '.join(cells)} | {'equal' if self.agrees else 'DIFFERENT'} |"
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
@@ -69,14 +78,18 @@ def measure(path: Path, options: argparse.Namespace) -> Row:
     stride = stride_for(count, options.seconds * CORES, per_task)
     pool_seconds, expected = time_pool(workload.task, inputs[::stride])
 
-    def call() -> tuple[pysnek.Results, list[Any]]:
+    def call() -> tuple[float, float, bool]:
+        started = time.perf_counter()
         results = pysnek.run_many(workload.task, inputs, backend=options.backend)
-        return results, results.values()
+        values = results.values()
+        return time.perf_counter() - started, results.timings["kernel"], values[::stride] == expected
 
-    runs = [(seconds, results.timings["kernel"], values[::stride] == expected) for seconds, (results, values) in (timed(call) for _ in range(1 + options.repeats))]
+    runs = [call() for _ in range(1 + options.repeats)]
     seconds, kernel, _ = sorted(runs[1:])[(options.repeats - 1) // 2]
     agrees = all(run[2] for run in runs)
-    return Row(path.stem, workload.KIND, per_task * count, pool_seconds * count / len(expected), kernel, seconds, agrees)
+    return Row(
+        path.stem, workload.KIND, per_task * count, pool_seconds * count / len(expected), kernel, seconds, agrees
+    )
 
 
 def main() -> None:
@@ -92,17 +105,11 @@ def main() -> None:
     options.tasks = options.tasks or (1_000_000 if options.backend == "cuda" else 5000)
 
     print(f"{options.tasks:,} tasks on {options.backend}; the Pool has {CORES} processes. Times are in seconds.\n")
-    print("| workload | kind | one core | Pool | kernel | end to end | Pool / kernel | Pool / end to end | one core / end to end | answers |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|---|")
+    print(HEADING)
     rows = []
     for path in options.workloads:
-        rows.append(row := measure(path, options))
-        print(
-            f"| {row.name} | {row.kind} | {row.one_core:.2f} | {row.pool:.2f} | {row.kernel:.3f} | {row.end_to_end:.3f} "
-            f"| {row.pool / row.kernel:.1f} | {row.pool / row.end_to_end:.1f} | {row.one_core / row.end_to_end:.1f} "
-            f"| {'equal' if row.agrees else 'DIFFERENT'} |",
-            flush=True,
-        )
+        rows.append(measure(path, options))
+        print(rows[-1], flush=True)
     print()
     for kind in sorted({row.kind for row in rows}):
         mean = statistics.geometric_mean(row.pool / row.end_to_end for row in rows if row.kind == kind)

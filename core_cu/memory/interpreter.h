@@ -69,7 +69,7 @@ struct Vm : Roots {
   Value* frame;
   Value* window;
   Value* window_limit;  // every word of the window below this is a valid Value
-  i32 calls_left;  // before RecursionError
+  i32 calls_left;       // before RecursionError
   i32 recursion_limit;
 
   // Steps taken are step_limit - fuel - reserve. The VM pauses when the fuel is gone.

@@ -16,7 +16,7 @@ from .machine import Machine, Memory
 from .pool import Pool
 
 _BATCH_TASKS = 1 << 22
-_ARENA_WORDS = 1 << 23
+_ARENA_WORDS = 1 << 25
 _LARGEST_KEPT_POOL = 1 << 30
 
 

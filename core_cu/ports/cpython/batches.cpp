@@ -110,7 +110,7 @@ PyObject* decode_values(PyObject*, PyObject* args) {
       if (!packed) break;
       value = packed->value;
     }
-    Reference object = decoder.decode(value);
+    Reference object = value.is_int() ? Reference(PyLong_FromLongLong(value.as_int())) : decoder.decode(value);
     if (!object) break;
     PyList_SetItem(values.get(), task, object.release());
   }

@@ -235,8 +235,50 @@ Reference Decoder::close(Open& open, Reference* parts) {
   return done ? std::move(open.begun) : Reference();
 }
 
+Reference Decoder::small_sequence(Value value, u32 depth) {
+  Items items = items_of(vm_, value);
+  bool is_list = value.is(Kind::List), holds_containers = false;
+  Reference sequence(is_list ? PyList_New(items.length) : PyTuple_New(items.length));
+  for (u32 index = 0; sequence && index < items.length; index++) {
+    PyObject* item = items[index].is_int() ? PyLong_FromLongLong(items[index].as_int())
+                                           : small_tree(items[index], depth + 1).release();
+    if (!item) return Reference();
+    holds_containers |= items[index].is(Kind::Tuple) ? PyObject_GC_IsTracked(item) : items[index].kind() > Kind::Bytes;
+    (is_list ? PyList_SetItem : PyTuple_SetItem)(sequence.get(), index, item);
+  }
+  // CPython's cycle collector would visit such a tuple only to do this.
+  if (sequence && !is_list && items.length && !holds_containers) PyObject_GC_UnTrack(sequence.get());
+  return sequence;
+}
+
+// Most results are small trees of lists, tuples and dicts, which need no memo. Null, with no exception, for any other.
+Reference Decoder::small_tree(Value value, u32 depth) {
+  if (!value.is_reference()) return leaf(value);
+  if (value.is_image()) {
+    if (value == empty_tuple()) return Reference(PyTuple_New(0));
+    return value.kind() <= Kind::Bytes ? Reference::to(recall(value)) : Reference();
+  }
+  if (depth == SMALL_DEPTH || met_[value.offset()]) return Reference();
+  met_[value.offset()] = true;
+  if (value.kind() <= Kind::Bytes) return leaf(value);
+  if (value.is(Kind::List) || value.is(Kind::Tuple)) return small_sequence(value, depth);
+  Reference dict(value.is(Kind::Dict) ? PyDict_New() : nullptr);
+  if (!dict) return dict;
+  for (const DictEntry& entry : entries_of(vm_, value)) {
+    if (entry.key.is_empty()) continue;
+    Reference key = small_tree(entry.key, depth + 1), item = key ? small_tree(entry.value, depth + 1) : Reference();
+    if (!item || PyDict_SetItem(dict.get(), key.get(), item.get()) < 0) return Reference();
+  }
+  return dict;
+}
+
 Reference Decoder::decode(Value value) {
   if (!value.is_reference()) return leaf(value);
+  if (vm_.top <= SMALL_WORDS) {
+    met_.reset();
+    Reference tree = small_tree(value, 0);
+    if (tree || PyErr_Occurred()) return tree;
+  }
   open_.clear(), parts_.clear(), built_.clear();
   if (!visit(value)) return Reference();
   while (!open_.empty()) {

@@ -8,6 +8,7 @@
 //   refuse(type_name, attribute)            raises for a value that cannot travel, or gives a substitute
 #pragma once
 
+#include <bitset>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -34,6 +35,8 @@ class Decoder {
     Reference begun;
   };
 
+  Reference small_tree(Value value, u32 depth);
+  Reference small_sequence(Value value, u32 depth);
   Reference leaf(Value value);
   Reference text(Value value);
   bool refuse(const char* what);
@@ -46,7 +49,10 @@ class Decoder {
   PyObject* recall(Value value);
   void remember(Value value, PyObject* object);
 
+  static constexpr u32 SMALL_WORDS = 1024, SMALL_DEPTH = 8;
+
   Vm vm_ = {};
+  std::bitset<SMALL_WORDS> met_;
   PyObject* rebuilder_;
   Reference known_;
   std::vector<Open> open_;
