@@ -25,6 +25,8 @@ _PAYLOAD_FILLERS: dict[type, Callable[[Any, Any], None]] = {
 }
 _IMMUTABLE = (int, float, str, bytes, tuple, frozenset)
 _MESSAGE = "_pysnek_message"
+_DEEPEST_KEY, _LARGEST_KEY = 200, 1_000_000
+_NO_MESSAGE = "<exception str() failed>"
 _PYTHON_CLASS_MASK, _PYTHON_CLASS = 3 << 8, 2 << 8  # of a class's flags: on the heap, and not immutable
 
 
@@ -68,6 +70,19 @@ def _show_attributes(self: Any) -> str:
 
 def _show_member(self: Any) -> str:
     return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
+
+
+def _hash_within_bounds(self: tuple[object, ...]) -> int:
+    """The task's own __hash__ may have spared it a tuple that would overflow CPython's stack, or take for ever."""
+    level, visited = [self], 0
+    for _ in range(_DEEPEST_KEY):
+        visited += sum(map(len, level))
+        if visited > _LARGEST_KEY:
+            break
+        level = [item for outer in level for item in outer if isinstance(item, tuple)]
+        if not level:
+            return tuple.__hash__(self)
+    raise ResultError("a key is too deep or too large to hash")
 
 
 def _message(self: BaseException) -> str:
@@ -154,6 +169,8 @@ class Rebuilder:
             inert = StandIn in ancestor.__mro__ or _is_builtin(ancestor) or is_listed(ancestor)
             if inert and ancestor is not object and not any(ancestor in base.__mro__ for base in bases):
                 bases.append(ancestor)
+        if tuple in ancestors:
+            members["__hash__"] = _hash_within_bounds
         if BaseException in ancestors:
             members["__str__"] = _message
         elif any((ancestor.__module__, ancestor.__name__) == ("enum", "Enum") for ancestor in ancestors):
@@ -199,7 +216,7 @@ class Rebuilder:
         return instance
 
     def _finish_exception(self, cls: type, base: Any, exception: Any, attributes: dict[str, Any]) -> Any:
-        args = attributes.pop("_args", ())
+        args = attributes.pop("__given_args__", ())
         if exception is None:
             exception = BaseExceptionGroup.__new__(cls, attributes.pop("_message"), attributes.pop("_exceptions"))
         # A subclass may give its builtin base args that the base would not accept.
@@ -207,8 +224,8 @@ class Rebuilder:
             base.__init__(exception, *args)
         state = {
             "args": args,
-            "__traceback__": make_traceback(attributes.pop("_trace", None), self._sources),
-            "__cause__": attributes.pop("_cause", None),
+            "__traceback__": make_traceback(attributes.pop("__trace__", None), self._sources),
+            "__cause__": attributes.pop("__given_cause__", None),
             "__context__": attributes.pop("__context__", None),
             "__suppress_context__": bool(attributes.pop("__suppress_context__", False)),
         }
@@ -216,7 +233,7 @@ class Rebuilder:
             vars(BaseException)[name].__set__(exception, value)
         return exception
 
-    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | None]]) -> BaseException:
+    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | bool | None]]) -> BaseException:
         """The exception that `decode` gives, with the message that it had in the task."""
         lenient = copy.copy(self)
         lenient._lenient = True
@@ -225,7 +242,9 @@ class Rebuilder:
                 error, message = decode(lenient)
                 if not isinstance(error, BaseException):
                     return MemoryError()  # The heap had no room even for the exception.
-                return error if message is None else self._with_message(error, message)
+                if message is None:
+                    return error
+                return self._with_message(error, message if isinstance(message, str) else _NO_MESSAGE)
         except ResultError as problem:
             return ResultError(f"the task raised an exception that cannot travel: {problem}")
 
@@ -233,7 +252,7 @@ class Rebuilder:
         """The message may have come from the code of objects that are now stand-ins."""
         cls = type(error)
         if not isinstance(error, StandIn):
-            if not (_is_builtin(cls) or is_listed(cls)) or str(error) == message:
+            if not (_is_builtin(cls) or is_listed(cls)) or (message is not _NO_MESSAGE and str(error) == message):
                 return error
             members = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
             original = error

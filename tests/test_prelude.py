@@ -13,7 +13,7 @@ ORDER = (PRELUDE / "order.txt").read_text().split()
 
 
 def defined_names():
-    source = "import _runtime, builtins\n[*vars(_runtime), *vars(builtins)]"
+    source = "import sys, builtins\n[*vars(sys.modules['_runtime']), *vars(builtins)]"
     return set(pysnek.run_many(source, backend="cpu").values()[0])
 
 

@@ -63,6 +63,8 @@ class Founder {
     for (u32 index = 0; index < u32(Type::COUNT); index++) CHECK(finish_type(Type(index)));
     header_.type_of_kind[u32(Kind::BigInt)] = vm.type(Type::Int);
     header_.type_of_kind[u32(Kind::BoxedFloat)] = vm.type(Type::Float);
+    // A program can read the slot in which a pattern or a random generator keeps its Buffer.
+    header_.type_of_kind[u32(Kind::Buffer)] = vm.type(Type::Object);
     for (u32 table = 1; native_tables[table]; table++) {
       for (u32 row = 0; native_tables[table][row].name; row++)
         CHECK(add_native(native_tables[table][row], table << 8 | row));
@@ -179,12 +181,14 @@ std::string describe_error(Vm& vm) {
   std::string report = "Traceback (most recent call last):\n";
   const Value* slots = read<Instance>(vm, vm.result)->slots();
   for (Value trace = slots[EXCEPTION_TRACE]; trace.is(Kind::Tuple); trace = tuple_items(vm, trace)[2]) {
+    if (tuple_items(vm, trace).length != 3 || !tuple_items(vm, trace)[0].is(Kind::Code)) break;
     const Code* code = view<Code>(vm, tuple_items(vm, trace)[0]);
     report += "  File \"" + utf8(code->filename) + "\", line " + std::to_string(tuple_items(vm, trace)[1].as_int());
     report += ", in " + utf8(code->name) + "\n";
   }
   report += utf8(read<Class>(vm, class_of(vm, vm.result))->name) + ": ";
   if (vm.message.is(Kind::Str)) return report + utf8(vm.message) + "\n";
+  if (!vm.message.is_none()) return report + "<exception str() failed>\n";
   TextBuilder message(vm);
   Items args = tuple_items(vm, slots[EXCEPTION_ARGS]);
   if (args.length) (void)write_str(vm, message, args.length == 1 ? args[0] : slots[EXCEPTION_ARGS]);

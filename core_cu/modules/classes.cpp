@@ -16,9 +16,16 @@ static FN Value class_field(Vm& vm, Args args) {
   return read<Class>(vm, TRY(class_argument(vm, args[0])))->*FIELD;
 }
 
+// Builtin classes may be changed only while the prelude runs.
+static FN Value changeable_class(Vm& vm, Value argument) {
+  const Class* object = read<Class>(vm, TRY(class_argument(vm, argument)));
+  if (!(object->flags & Class::BUILTIN) || vm.header().generation <= 1) return argument;
+  return raise_error(vm, Type::TypeError, "cannot set an attribute of immutable type '%s'", object->name);
+}
+
 template <Value Class::* FIELD>
 static FN Value set_class_text(Vm& vm, Args args) {
-  Value cls = TRY(class_argument(vm, args[0])), text = TRY(kind_argument(vm, args[1], Kind::Str));
+  Value cls = TRY(changeable_class(vm, args[0])), text = TRY(kind_argument(vm, args[1], Kind::Str));
   NEED(writable<Class>(vm, cls))->*FIELD = text;
   return none();
 }
@@ -30,6 +37,7 @@ static FN Value class_flags(Vm& vm, Args args) {
 // Instances can have the form of only one builtin class, and the core relies on that.
 static FN Value check_ancestors(Vm& vm, Items ancestors) {
   Value form = none();
+  if (!ancestors.length) return raise_error(vm, Type::TypeError, "type MRO must not be empty");
   for (Value ancestor : ancestors) {
     const Class* object = read<Class>(vm, TRY(class_argument(vm, ancestor)));
     if (object->flags & Class::FINAL)
@@ -41,7 +49,7 @@ static FN Value check_ancestors(Vm& vm, Items ancestors) {
       for (Value listed : ancestors) present |= listed == needed;
       if (!present) return raise_error(vm, Type::TypeError, "mro() returned base with unsuitable layout");
     }
-    if (!(object->flags & Class::BUILTIN) || mro.length != 2) continue;
+    if (!(object->flags & (Class::BUILTIN | Class::NATIVE_INSTANCES)) || mro.length != 2) continue;
     if (!form.is_none()) return raise_error(vm, Type::TypeError, "multiple bases have instance lay-out conflict");
     form = ancestor;
   }
@@ -65,16 +73,15 @@ static FN Value create_class(Vm& vm, Args args) {
   return cls;
 }
 
-// Sets a class's attribute with no regard for descriptors. Builtin classes allow it only while the prelude runs.
+// Sets a class's attribute with no regard for descriptors.
 static FN Value define(Vm& vm, Args args) {
-  Value cls = TRY(class_argument(vm, args[0]));
-  if (view<Class>(vm, cls)->flags & Class::BUILTIN && vm.header().generation > 1) return defer();
+  Value cls = TRY(changeable_class(vm, args[0]));
   CHECK(set_class_attribute(vm, cls, TRY(kind_argument(vm, args[1], Kind::Str)), args[2]));
   return none();
 }
 
 static FN Value set_constructor(Vm& vm, Args args) {
-  NEED(writable<Class>(vm, TRY(class_argument(vm, args[0]))))->constructor = args[1];
+  NEED(writable<Class>(vm, TRY(changeable_class(vm, args[0]))))->constructor = args[1];
   return none();
 }
 
@@ -115,16 +122,26 @@ static FN Value attribute_dict(Vm& vm, Args args) {
   return none();
 }
 
+static FN Value builtin_base(const Vm& vm, Value cls) {
+  Value base = vm.type(Type::Object);
+  for (Value ancestor : tuple_items(vm, view<Class>(vm, cls)->mro)) {
+    if (view<Class>(vm, ancestor)->flags & (Class::BUILTIN | Class::NATIVE_INSTANCES) &&
+        ancestor != vm.type(Type::Object))
+      base = ancestor;
+  }
+  return base;
+}
+
 // The instance moves its attributes to a dict, so the new class's slots for them all stay Empty.
 static FN Value change_class(Vm& vm, Args args) {
-  constexpr u32 FORM =
-      Class::HAS_PAYLOAD | Class::HAS_DICT | Class::EXCEPTION | Class::NATIVE_INSTANCES | Class::BUILTIN;
   Value instance = args[0], cls = TRY(class_argument(vm, args[1])), old = class_of(vm, instance);
   CHECK(prepare_class(vm, cls));
   CHECK(prepare_class(vm, old));
   const Class *from = read<Class>(vm, old), *to = read<Class>(vm, cls);
-  bool alike =
-      instance.is(Kind::Instance) && !((from->flags ^ to->flags) & FORM) && from->member_count == to->member_count;
+  Value base = builtin_base(vm, old);
+  u32 form = Class::HAS_PAYLOAD | Class::HAS_DICT | (base == vm.type(Type::Module) ? 0 : Class::BUILTIN);
+  bool alike = instance.is(Kind::Instance) && base == builtin_base(vm, cls) && !((from->flags ^ to->flags) & form) &&
+               from->member_count == to->member_count;
   for (u32 slot = 0; alike && slot < to->member_count; slot++) {
     alike = tuple_items(vm, from->slot_names)[slot] == tuple_items(vm, to->slot_names)[slot];
   }
@@ -141,6 +158,7 @@ static FN Value change_class(Vm& vm, Args args) {
 
 // Defers where a metaclass may have its own idea.
 static FN Value derives_from(Vm& vm, Value cls, Value wanted, bool exact_counts) {
+  CHECK(charge_for_classes(vm, wanted));
   for (Value base : wanted.is(Kind::Tuple) ? tuple_items(vm, wanted) : Items{&wanted, 1}) {
     if (base == cls && exact_counts) return boolean(true);
     if (!base.is(Kind::Class) || view<Class>(vm, base)->metaclass != vm.type(Type::Type)) return defer();

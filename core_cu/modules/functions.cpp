@@ -58,6 +58,12 @@ static FN Value make_function(Vm& vm, Args args) {
   return function;
 }
 
+// Once the prelude has run, its functions pass for ones of `builtins`.
+static FN Value function_globals(Vm& vm, Args args) {
+  Value globals = view<Function>(vm, args[0])->globals;
+  return globals == vm.header().runtime && vm.header().generation > 1 ? vm.header().builtins : globals;
+}
+
 static FN Value function_closure(Vm& vm, Args args) {
   const Function* function = view<Function>(vm, args[0]);
   u32 count = function->words - WORDS_OF<Function>;
@@ -175,7 +181,7 @@ static FN Value mark_iterator_class(Vm& vm, Args args) {
 #define FIELD(name, T, member) {name, field<T, Kind::T, &T::member>, 1, 1}
 
 NATIVE_TABLE(functions, {"make_function", make_function, 2, 3}, FIELD("function.__code__?", Function, code),
-             FIELD("function.__globals__?", Function, globals), {"function.__closure__?", function_closure, 1, 1},
+             {"function.__globals__?", function_globals, 1, 1}, {"function.__closure__?", function_closure, 1, 1},
              FIELD("function_defaults", Function, defaults),
              FIELD("function_keyword_defaults", Function, keyword_defaults),
              FIELD("function_attributes", Function, attributes),

@@ -18,6 +18,13 @@ static FN bool find_visible(const Vm& vm, FrameWalk& walk, i64 skipped) {
   return true;
 }
 
+// How many frames to go up, with the walk paid for.
+static FN Value depth_argument(Vm& vm, Value argument) {
+  i64 depth = larger(i64(0), TRY(index_argument(vm, argument)).as_int());
+  CHECK(charge(vm, u64(smaller(depth, i64(vm.recursion_limit - vm.calls_left))) / 8));
+  return small_int(depth);
+}
+
 static FN Value add_variable(Vm& vm, Value variables, Value name, Value value, bool in_cell) {
   if (in_cell && value.is(Kind::Cell)) value = read<Cell>(vm, value)->value;
   if (value.is_empty() || !name.is(Kind::Str) || text_of(vm, name).length == 0 || text_of(vm, name)[0] == '.')
@@ -42,7 +49,6 @@ static FN Value locals_in(Vm& vm, const FrameWalk& walk) {
   return variables;
 }
 
-static FN Value builtin_globals(Vm& vm, Args) { return function_of(vm, vm.frame)->globals; }
 static FN Value frame_locals(Vm& vm, Args) { return locals_in(vm, FrameWalk(vm)); }
 
 static FN Value caller_globals(Vm& vm, Args) {
@@ -52,7 +58,7 @@ static FN Value caller_globals(Vm& vm, Args) {
 
 static FN Value caller_locals(Vm& vm, Args args) {
   FrameWalk walk(vm);
-  i64 skipped = TRY(index_argument(vm, args.get(0, small_int(0)))).as_int();
+  i64 skipped = TRY(depth_argument(vm, args.get(0, small_int(0)))).as_int();
   return find_visible(vm, walk, skipped) ? locals_in(vm, walk) : new_dict(vm);
 }
 
@@ -70,7 +76,7 @@ static FN Value frame_count(Vm& vm, Args) {
 // The function and the line of the frame that many calls up, or None.
 static FN Value frame_at(Vm& vm, Args args) {
   FrameWalk walk(vm);
-  if (!find_visible(vm, walk, TRY(index_argument(vm, args[0])).as_int())) return none();
+  if (!find_visible(vm, walk, TRY(depth_argument(vm, args[0])).as_int())) return none();
   const Code* code = code_in(vm, walk);
   i64 index = restore_pc(vm, walk[FUNCTION_SLOT], walk.pc) - instructions_of(code) - 1;
   return make_pair(vm, walk[FUNCTION_SLOT], small_int(view<Buffer>(vm, code->lines)->data<u32>()[index]));
@@ -102,11 +108,11 @@ static FN Value ask_host(Vm& vm, Args args) {
     vm.answered = false;
     return vm.result;
   }
-  vm.result = args[0], vm.status = Status::NeedsHost;
+  vm.result = TRY(kind_argument(vm, args[0], Kind::Str)), vm.status = Status::NeedsHost;
   return signalling(Signal::Pause);
 }
 
-NATIVE_TABLE(introspection, {"globals", builtin_globals, 0, 0}, {"frame_locals", frame_locals, 0, 0},
+NATIVE_TABLE(introspection, {"globals", caller_globals, 0, 0}, {"frame_locals", frame_locals, 0, 0},
              {"caller_globals", caller_globals, 0, 0}, {"caller_locals", caller_locals, 0, 1},
              {"frame_count", frame_count, 0, 0}, {"frame_at", frame_at, 1, 1},
              {"handled_exception", handled_exception, 0, 0}, {"recursion_limit", recursion_limit, 0, 1},

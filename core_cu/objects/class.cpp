@@ -18,7 +18,7 @@ FN bool is_subclass(const Vm& vm, Value cls, Value base) {
 FN const ClassEntry* find_entry(Vm& vm, const Class* cls, Value name) {
   const ClassEntry* entries = reinterpret_cast<const ClassEntry*>(view<Array>(vm, cls->table)->items());
   NO_UNROLL
-  for (u32 index = table_start(str_hash(vm, name));; index++) {
+  for (u32 index = table_start(str_hash(vm, name), cls->table_mask);; index++) {
     const ClassEntry* entry = entries + (index & cls->table_mask);
     if (entry->name.is_empty()) return nullptr;
     if (str_equal(vm, entry->name, name)) return entry;

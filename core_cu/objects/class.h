@@ -29,6 +29,12 @@ INLINE bool has_type(const Vm& vm, Value value, Type type) {
   return is_subclass(vm, class_of(vm, value), vm.type(type));
 }
 
+// For a search through a class or a tuple of them. Tuples of everyday length are free.
+INLINE Value charge_for_classes(Vm& vm, Value classes) {
+  u32 count = classes.is(Kind::Tuple) ? view<Tuple>(vm, classes)->length() : 0;
+  return count > 32 ? charge(vm, count) : none();
+}
+
 // The attribute as it stands in the first class of the MRO that has it, or Empty. These cannot fail.
 FN Value find_in_class(Vm& vm, Value cls, Value name);
 INLINE Value find_special(Vm& vm, Value value, Name name) {
@@ -65,6 +71,9 @@ FN const ClassEntry* find_entry(Vm& vm, const Class* cls, Value name);
 
 // Where in a table the search for a name begins.
 INLINE u32 table_start(u32 hash) { return hash & 255; }
+
+// A large table spreads its names by their whole hash. The hot loop then misses them, and leaves them to find_entry().
+INLINE u32 table_start(u32 hash, u32 mask) { return mask < 1024 ? table_start(hash) : hash; }
 
 // The instance's __dict__, which takes over the attributes in its slots.
 FN Value instance_dict(Vm& vm, Value instance);

@@ -60,7 +60,28 @@ static FN Value forget_in_subclasses(Vm& vm, Items classes, Value cls, Value nam
   return none();
 }
 
+// Tables record which attributes are descriptors and what the metaclass does with a call.
+static FN bool affects_other_tables(Vm& vm, Value cls, Value name) {
+  const Class* object = read<Class>(vm, cls);
+  if (object->flags & Class::BUILTIN) return false;
+  if (object->flags & Class::METACLASS && str_equal(vm, name, vm.name(Name::call_))) return true;
+  return str_equal(vm, name, vm.name(Name::get_)) || str_equal(vm, name, vm.name(Name::set_));
+}
+
+static FN Value drop_tables(Vm& vm, Items classes) {
+  NO_UNROLL
+  for (u32 index = classes.length; index--;) {
+    const Class* object = read<Class>(vm, classes[index]);
+    if (!object->table.is_none() && !(object->flags & Class::BUILTIN)) CHECK(drop_table(vm, classes[index]));
+  }
+  return none();
+}
+
 FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
+  if (affects_other_tables(vm, cls, name)) {
+    if (!vm.classes.is_none()) CHECK(drop_tables(vm, list_items(vm, vm.classes)));
+    if (cls.is_image()) CHECK(drop_tables(vm, list_items(vm, vm.header().classes)));
+  }
   const Class* object = read<Class>(vm, cls);
   Value attributes = object->attributes;
   if (!object->table.is_none()) {

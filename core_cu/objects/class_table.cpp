@@ -23,8 +23,17 @@ INLINE bool is_exactly(const Vm& vm, Value value, Type type) {
 }
 
 static FN Value add_members(Vm& vm, Value cls, NameList& slots) {
+  constexpr u32 MOST_MEMBERS = 4096;
+  const Class* object = read<Class>(vm, cls);
+  // The core relies on a builtin class's slots, whatever a program has since done to their descriptors.
+  if (object->flags & Class::BUILTIN && !object->slot_names.is_none()) {
+    NO_UNROLL
+    for (Value name : tuple_items(vm, object->slot_names)) CHECK(slots.add(vm, name));
+    return none();
+  }
   NO_UNROLL
-  for (const DictEntry& entry : entries_of(vm, view<Class>(vm, cls)->attributes)) {
+  for (const DictEntry& entry : entries_of(vm, object->attributes)) {
+    if (slots.names.count == MOST_MEMBERS) break;
     if (!entry.key.is(Kind::Str) || !is_exactly(vm, entry.value, Type::Member)) continue;
     if (read<Instance>(vm, entry.value)->slots()[1] == cls) CHECK(slots.add(vm, entry.key));
   }
@@ -102,7 +111,7 @@ static FN Value meaning_of(Vm& vm, Value attribute, bool has_fallback) {
 
 // The entry with this name, or the free one where it belongs.
 static FN ClassEntry* place_of(Vm& vm, ClassEntry* entries, u32 mask, Value name) {
-  u32 index = table_start(str_hash(vm, name)) & mask;
+  u32 index = table_start(str_hash(vm, name), mask) & mask;
   while (!entries[index].name.is_empty() && !str_equal(vm, entries[index].name, name)) index = (index + 1) & mask;
   return entries + index;
 }

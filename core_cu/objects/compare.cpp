@@ -177,6 +177,8 @@ FN Value equal(Vm& vm, Value left, Value right) {
       if (first[same].is_int() && second[same].is_int()) return boolean(false);
     }
   }
+  // Any number of big keys can share a hash, and a lookup compares them all.
+  if (left.is(Kind::BigInt) || right.is(Kind::BigInt)) CHECK(charge(vm, 1));
   return equal_nested<true>(vm, left, right);
 }
 

@@ -42,6 +42,7 @@ static FN void put_quoted(Vm& vm, TextBuilder& out, Value value) {
 }
 
 FN Value format_message(Vm& vm, const char* format, Detail a, Detail b, Detail c, Detail d) {
+  constexpr u32 LONGEST_FREE_MESSAGE = 256;
   TextBuilder out(vm);
   NO_UNROLL
   for (; *format; format++) {
@@ -60,6 +61,8 @@ FN Value format_message(Vm& vm, const char* format, Detail a, Detail b, Detail c
     }
     a = b, b = c, c = d;
   }
+  // This cannot raise, so the step limit is noticed after the instruction.
+  if (out.length() > LONGEST_FREE_MESSAGE) vm.fuel -= out.length() / 8;
   return out.finish();
 }
 

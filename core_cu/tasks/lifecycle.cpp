@@ -155,7 +155,8 @@ static FN bool needs_description(Vm& vm, Value exception) {
 FN bool settle_result(Vm& vm) {
   vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none();
   if (vm.describing) {
-    Value message = vm.status == Status::Returned && vm.result.is(Kind::Str) ? vm.result : none();
+    // False tells the host not to try either: str() may take for ever.
+    Value message = vm.status == Status::Returned && vm.result.is(Kind::Str) ? vm.result : boolean(false);
     vm.result = vm.message, vm.message = message, vm.status = Status::Raised;
     vm.describing = false;
     return true;

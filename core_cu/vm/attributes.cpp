@@ -166,6 +166,9 @@ static FN Value store_in_class(Vm& vm, Value cls, Value name, Value value) {
   if (object->flags & Class::BUILTIN) {
     return raise_error(vm, Type::TypeError, "cannot set '%s' attribute of immutable type '%s'", name, object->name);
   }
+  // A new name makes the table stale, and building another takes time in proportion.
+  if (dict_get_name(vm, object->attributes, name).is_empty())
+    CHECK(charge(vm, read<Dict>(vm, object->attributes)->count));
   Value done = TRY(set_class_attribute(vm, cls, name, value));
   return done.is_empty() ? done : none();
 }

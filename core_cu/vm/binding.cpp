@@ -94,7 +94,7 @@ static FN Value bind_defaults(Vm& vm, const Binder& binder) {
   NO_UNROLL
   for (u32 index = positional; index < binder.named_count(); index++) {
     Value& parameter = at(binder.frame, index);
-    if (parameter.is_empty() && !binder.function->keyword_defaults.is_none()) {
+    if (parameter.is_empty() && binder.function->keyword_defaults.is(Kind::Dict)) {
       parameter = dict_get_name(vm, binder.function->keyword_defaults, binder.name(vm, index));
     }
     missing |= parameter.is_empty();

@@ -20,8 +20,10 @@ FN void deliver(Vm& vm, Value result, Destination destination) {
     case Use::Truth: *target = boolean(result.as_bool() == destination.flag()); break;
     case Use::Callee: at(target, -1) = result, *target = empty(); break;
     case Use::Unpack: {
-      Items items = tuple_items(vm, result);
-      for (u32 index = 0; index < items.length; index++) at(target, index) = items[index];
+      // The prelude gives the right Tuple, but a program can tamper with the prelude.
+      Items items = tuple_items(vm, result.is(Kind::Tuple) ? result : empty_tuple());
+      for (u32 index = 0; index < vm.pc[-1].c(); index++)
+        at(target, index) = index < items.length ? items[index] : none();
       break;
     }
     case Use::Next: *target = result, take_jump(vm); break;

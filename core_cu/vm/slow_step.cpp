@@ -121,6 +121,8 @@ static FN Value load_method(Vm& vm, Instruction instruction) {
 
 // Lays the arguments and the keywords' values side by side.
 static FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call) {
+  if (!sequence.is(Kind::List)) sequence = TRY(kind_argument(vm, sequence, Kind::Tuple));
+  if (!keywords.is_none()) keywords = TRY(kind_argument(vm, keywords, Kind::Dict));
   Items positional = items_of(vm, sequence);
   u32 keyword_count = keywords.is_none() ? 0 : read<Dict>(vm, keywords)->count;
   CHECK(charge(vm, positional.length + keyword_count));
@@ -240,6 +242,7 @@ static FN Value run_raise(Vm& vm, Instruction instruction) {
 
 static FN Value exception_matches(Vm& vm, Value exception, Value wanted) {
   wanted = plain(vm, wanted);
+  CHECK(charge_for_classes(vm, wanted));
   bool matches = false;
   for (Value cls : wanted.is(Kind::Tuple) ? tuple_items(vm, wanted) : Items{&wanted, 1}) {
     if (!is_exception_class(vm, cls)) {

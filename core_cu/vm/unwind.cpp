@@ -22,7 +22,7 @@ static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
     return none();
   Value& trace = NEED(writable<Instance>(vm, vm.exception))->slots()[EXCEPTION_TRACE];
   Value entry[] = {function_of(vm, vm.frame)->code, small_int(view<Buffer>(vm, code->lines)->data<u32>()[index]),
-                   trace};
+                   trace.is(Kind::Tuple) ? trace : none()};
   return trace = TRY(make_tuple(vm, entry, 3));
 }
 

@@ -9,11 +9,11 @@ from _runtime import (
     Any,
     Callable,
     Iterable,
+    builtins_namespace,
     class_lookup,
     function,
     mappingproxy,
     method,
-    runtime_namespace,
     show_type,
 )
 
@@ -194,7 +194,7 @@ def signature(obj: Callable, *, follow_wrapped: bool = True) -> Signature:
     for cls in obj.__mro__ if isinstance(obj, type) else ():
         candidates += [getattr(cls, name) for name in ("__new__", "__init__") if name in cls.__dict__]
     for candidate in candidates:
-        if type(candidate) is function and candidate.__globals__ is not runtime_namespace:
+        if type(candidate) is function and candidate.__globals__ is not builtins_namespace:
             return _with_given(signature(candidate), 1, {})
     if isinstance(obj, type) and obj.__new__ is object.__new__:
         return Signature()

@@ -46,7 +46,9 @@ def linearize(bases: tuple) -> tuple:
     return tuple(order)
 
 
-def add_members(cls: type, slots: Iterable) -> None:
+def add_members(cls: type, slots: list) -> None:
+    if len(slots) > 1000:
+        raise Unsupported("a class with more than 1,000 __slots__")
     for name in {name: None for name in slots}:
         if not isinstance(name, str):
             raise TypeError(f"__slots__ items must be strings, not '{type_name(name)}'")

@@ -33,59 +33,61 @@ class traceback:
     tb_lasti = -1
 
     def __init__(self, trace: tuple) -> None:
-        self._trace, self.tb_lineno = trace, trace[1]
+        self.__trace__, self.tb_lineno = trace, trace[1]
 
-    tb_frame = property(lambda self: frame(self._trace[0], self._trace[1]))
+    tb_frame = property(lambda self: frame(self.__trace__[0], self.__trace__[1]))
 
     def __getattr__(self, name: str) -> object:
         """Keeps tb_next once it is read, so that a program can cut the chain that it holds."""
         if name != "tb_next":
             raise AttributeError(f"'traceback' object has no attribute '{name}'")
-        self.tb_next = self._trace[2] and traceback(self._trace[2])
+        self.tb_next = self.__trace__[2] and traceback(self.__trace__[2])
         return self.tb_next
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is traceback and self._trace is other._trace
+        return type(other) is traceback and self.__trace__ is other.__trace__
 
 
 def set_traceback(exception: BaseException, given: traceback | None) -> None:
     if given is not None and type(given) is not traceback:
         raise TypeError("__traceback__ must be a traceback or None")
-    store_attribute(exception, "_trace", given and given._trace)
+    store_attribute(exception, "__trace__", given and given.__trace__)
 
 
 def set_cause(exception: BaseException, cause: BaseException | None) -> None:
     if cause is not None and not isinstance(cause, BaseException):
         raise TypeError("exception cause must be None or derive from BaseException")
-    store_attribute(exception, "_cause", cause)
+    store_attribute(exception, "__given_cause__", cause)
     store_attribute(exception, "__suppress_context__", True)
 
 
 @extend(BaseException)
 class _:
-    args = property(lambda self: self._args, lambda self, args: store_attribute(self, "_args", tuple(args)))
-    __traceback__ = property(lambda self: self._trace and traceback(self._trace), set_traceback)
-    __cause__ = property(lambda self: self._cause, set_cause)
+    args = property(
+        lambda self: self.__given_args__, lambda self, args: store_attribute(self, "__given_args__", tuple(args))
+    )
+    __traceback__ = property(lambda self: self.__trace__ and traceback(self.__trace__), set_traceback)
+    __cause__ = property(lambda self: self.__given_cause__, set_cause)
 
     def __new__(cls, /, *args: object, **keywords: object) -> BaseException:
         exception = new_object(cls)
-        store_attribute(exception, "_args", args)
+        store_attribute(exception, "__given_args__", args)
         return exception
 
     def __init__(self, /, *args: object, **keywords: object) -> None:
         if keywords:
             raise TypeError(f"{type_name(self)}() takes no keyword arguments")
-        store_attribute(self, "_args", args)
+        store_attribute(self, "__given_args__", args)
 
     def __str__(self, /) -> str:
-        args = self._args
+        args = self.__given_args__
         return str(args[0]) if len(args) == 1 else str(args) if args else ""
 
     def __repr__(self, /) -> str:
-        return f"{type_name(self)}({', '.join([repr(argument) for argument in self._args])})"
+        return f"{type_name(self)}({', '.join([repr(argument) for argument in self.__given_args__])})"
 
     def __reduce__(self, /) -> tuple:
-        return (type(self), self._args, self.__dict__) if self.__dict__ else (type(self), self._args)
+        return (type(self), self.__given_args__, self.__dict__) if self.__dict__ else (type(self), self.__given_args__)
 
     def __setstate__(self, state: dict, /) -> None:
         for name, value in state.items():
@@ -108,7 +110,7 @@ class derived_attribute:
         self.derive = derive
 
     def __get__(self, exception: BaseException | None, owner: type = None) -> object:
-        return self if exception is None else self.derive(exception._args)
+        return self if exception is None else self.derive(exception.__given_args__)
 
 
 def argument_at(*path: int, fewest: int = 1) -> derived_attribute:
@@ -127,7 +129,7 @@ def quoted_name(args: tuple) -> str | None:
 
 
 def start_with_details(self: BaseException, /, *args: object, **details: object) -> None:
-    store_attribute(self, "_args", args)
+    store_attribute(self, "__given_args__", args)
     for name, value in details.items():
         if name not in ("name", "obj", "path", "name_from"):
             raise TypeError(f"{type_name(self)}() got an unexpected keyword argument '{name}'")
@@ -135,7 +137,11 @@ def start_with_details(self: BaseException, /, *args: object, **details: object)
 
 
 define(StopIteration, "value", argument_at(0))
-define(KeyError, "__str__", lambda self: repr(self._args[0]) if len(self._args) == 1 else BaseException.__str__(self))
+define(
+    KeyError,
+    "__str__",
+    lambda self: repr(self.__given_args__[0]) if len(self.__given_args__) == 1 else BaseException.__str__(self),
+)
 extend(NameError)({"__init__": start_with_details, "name": derived_attribute(quoted_name)})
 extend(AttributeError)({"__init__": start_with_details, "name": derived_attribute(quoted_name), "obj": None})
 
@@ -172,7 +178,7 @@ class OSError(Exception):
     def __init__(self, /, *args: object) -> None:
         if 3 <= len(args) <= 5:
             args, self.filename = args[:2], args[2]
-        store_attribute(self, "_args", args)
+        store_attribute(self, "__given_args__", args)
 
     def __str__(self) -> str:
         if self.errno is None:

@@ -108,6 +108,9 @@ def import_module(name: str, importer: dict = None, names: tuple = None, level: 
 
 
 def import_named(name: str, importer: dict, names: tuple | None, level: int) -> module:
+    # The library takes what it needs from the core as its modules load.
+    if not modules_running and not level and (name == "_runtime" or name in native_modules):
+        raise ModuleNotFoundError(f"No module named '{name}'", name=name)
     loaded = load_module(absolute_name(name, importer, level) if level else name)
     if not names:
         return modules[name.partition(".")[0]] if "." in name else loaded

@@ -215,7 +215,7 @@ class DataPacker(Packer):
             state.pop("gauss_next", None)
             self.step("store_random_state", made, random.Random.getstate(subject))
         elif base is BaseException:
-            state["_args"] = subject.args
+            state["__given_args__"] = subject.args
         if state:
             self.step("store_attributes", made, (yield from self.pack_attributes(state)))
         if base in _MUTABLE_PAYLOADS:

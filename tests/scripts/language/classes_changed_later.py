@@ -1,0 +1,73 @@
+import types
+
+
+def attempt(action):
+    try:
+        print(action())
+    except TypeError as error:
+        print("TypeError", error)
+
+
+class Plain:
+    pass
+
+
+class Holder:
+    held = Plain()
+
+
+holder = Holder()
+print(type(holder.held).__name__)
+Plain.__get__ = lambda self, instance, owner: "got"
+print(holder.held)
+Plain.__set__ = lambda self, instance, value: print("set", value)
+holder.held = 1
+del Plain.__get__, Plain.__set__
+print(type(holder.held).__name__)
+
+
+class Meta(type):
+    pass
+
+
+class Made(metaclass=Meta):
+    pass
+
+
+print(type(Made()).__name__)
+Meta.__call__ = lambda cls: "called"
+print(Made())
+
+
+class Lazy(types.ModuleType):
+    answer = property(lambda self: 42)
+
+
+module = types.ModuleType("module")
+module.__class__ = Lazy
+print(module.answer)
+
+
+class Listed(list):
+    pass
+
+
+class Mapped(dict):
+    pass
+
+
+attempt(lambda: setattr(Listed(), "__class__", Mapped))
+attempt(lambda: type("Both", (map, Exception), {}))
+attempt(lambda: type("Both", (map, list), {}))
+
+
+class Failure(Exception):
+    def __init__(self, detail):
+        super().__init__("failed")
+        self._args = self._cause = self._trace = detail
+
+
+try:
+    raise Failure("detail")
+except Failure as failure:
+    print(failure, failure.args, failure.__cause__, vars(failure))

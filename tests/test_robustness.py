@@ -1,0 +1,71 @@
+"""Programs that misuse the object model, or ask for unbounded work, end with an error of their own."""
+
+import pytest
+
+import pysnek
+
+DOUBLED = "a = ()\nfor _ in range(100): a = (a, a)\n"
+DEEP = "a = ()\nfor _ in range(100_000): a = (a,)\n"
+OWN_HASH = "class Key(tuple):\n    def __hash__(self): return 1\n"
+
+ENDLESS = [
+    "10 ** 10 ** 9",
+    "sum(range(10**18))",
+    "1.5 in range(10**18)",
+    "'%.1000000000f' % 1.0",
+    "pow(3, 10**100_000, 10**100_000 + 1)",
+    "{n * (2**61 - 1): 1 for n in range(10**6)}",
+    "{n * (2**61 - 1) for n in range(10**6)}",
+    "classes = (int,) * 10**6\nwhile True: isinstance('', classes)",
+    "classes = (KeyError,) * 10**6\nwhile True:\n    try: {}[0]\n    except classes: pass",
+    "name = 'a' * 10**6\nwhile True:\n    try: getattr(1, name)\n    except AttributeError: pass",
+    "A = type('A', (), {f'a{n}': n for n in range(40_000)})\nfor n in range(1000): setattr(A, f'b{n}', 1), A()",
+    DOUBLED + "hash(a)",
+    DOUBLED + "repr(a)",
+]
+
+REFUSED = [
+    ("'a' * 10**12", MemoryError),
+    ("1 << 10**12", MemoryError),
+    ("import _runtime", ModuleNotFoundError),
+    ("import _protocol", ModuleNotFoundError),
+    ("int.__name__ = 'x'", TypeError),
+    ("class Meta(type): __mro__ = ()\nclass A(metaclass=Meta): pass\nclass B(A): pass\nB()", TypeError),
+    ("class A: __slots__ = [f'a{n}' for n in range(70_000)]", pysnek.Unsupported),
+    ("def f(a): pass\nf(*range(65_537))", TypeError),
+    ("import sys\nsys.setrecursionlimit(10**6)\ndef f(): f()\nf()", (MemoryError, RecursionError)),
+    (OWN_HASH + DEEP + "{Key(a): 1}", pysnek.ResultError),
+    (OWN_HASH + DOUBLED + "{Key(a): 1}", pysnek.ResultError),
+]
+
+ANSWERED = [
+    ("import random\nrandom.random()\ntype(random._shared._state).__name__", "object"),
+    ("'unpack_iterable' in object.__init__.__globals__", False),
+    ("next(iter(globals, None)) is globals()", True),
+    ("import sys\nsys.modules['_runtime'].unpack_iterable = lambda *_: 10**9\na, b = 'ab'\nb", None),
+    ("class Name(str): pass\n__import__(Name('fractions')).__name__", "fractions"),
+    ("e = KeyError()\ndel e.__trace__\ntry: raise e\nexcept KeyError: pass\ne.__traceback__.tb_next", None),
+    ("BaseException.__context__.__objclass__ = None\nclass E(Exception): pass\nE().__suppress_context__", False),
+    ("A = type('A', (), {f'a{n}': n for n in range(5000)})\nsum(getattr(A(), f'a{n}') for n in range(100))", 4950),
+]
+
+
+@pytest.mark.parametrize("source", ENDLESS)
+def test_work_is_charged(run, source):
+    assert isinstance(run(source, max_steps=2_000_000)[0].error, pysnek.StepLimitExceeded)
+
+
+@pytest.mark.parametrize(("source", "expected"), REFUSED)
+def test_misuse_is_refused(run, source, expected):
+    assert isinstance(run(source, max_heap=1 << 24)[0].error, expected)
+
+
+@pytest.mark.parametrize(("source", "expected"), ANSWERED)
+def test_misuse_is_survived(run, source, expected):
+    assert run(source).values() == [expected]
+
+
+def test_the_host_does_not_retry_a_message_that_the_task_could_not_make(run):
+    error = run(DOUBLED + "raise ValueError(a)")[0].error
+    assert isinstance(error, ValueError)
+    assert str(error) == "<exception str() failed>"
