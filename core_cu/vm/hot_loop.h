@@ -110,12 +110,16 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         Value cls;
         if (x.is(Kind::Instance) && hot.is_current(vm, x)) {
           cls = instance->cls, has_dict = !instance->extra.is_int();
+        } else if (x.is(Kind::Class)) {
+          z = hot.class_attribute(vm, x, y, instruction.c());
+          if (z.is_empty()) return Exit::Warm;
+          goto attribute;
         } else {
           cls = hot.header().type_of_kind[u32(x.kind())];
           if (cls.is_none()) return Exit::Warm;
         }
         z = hot.meaning(vm, cls, Class::PLAIN_GET, y, instruction.c());
-        if (z.is(Kind::Slot) && x.is(Kind::Instance)) {
+        if (LIKELY(z.is(Kind::Slot) && x.is(Kind::Instance))) {
           z = instance->slots()[z.payload()];
           if (LIKELY(!z.is_empty())) goto attribute;
         } else if (z.is(Kind::Getter)) {
@@ -123,10 +127,10 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           base = hot.free_register() + 1, count = 0, destination = {Use::Store, instruction.a()};
           y = x, x = z.viewed_as(Kind::Function);
           goto call;
+        } else if (z.is_empty()) {
+          return Exit::Warm;
         }
         if (has_dict) {
-          // Only a module is known to have no descriptor that its dict could hide.
-          if (cls != hot.header().types[u32(Type::Module)]) return Exit::Warm;
           x = instance->extra;
           goto find_key;
         }
@@ -135,7 +139,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           R(instruction.a() - 1) = z;
           STORE(x)
         }
-        if (z.is_empty() || z.is(Kind::Slot) || z.is(Kind::StaticMethod) || z.is(Kind::ClassMethod)) return Exit::Warm;
+        if (!Hot::is_attribute(z)) return Exit::Warm;
       }
       attribute:
         if (op != Op::LoadMethod) STORE(z)
@@ -145,12 +149,14 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         x = B;
         if (!x.is_private(Kind::Instance)) return Exit::Slow;
         Instance* instance = hot.own<Instance>(x);
-        z = hot.meaning(vm, instance->cls, Class::PLAIN_SET, K(instruction.wide()), instruction.c());
+        y = K(instruction.wide()), z = hot.meaning(vm, instance->cls, Class::PLAIN_SET, y, instruction.c());
+        x = instance->extra;
+        if (z == Hot::absent() && !x.is_int()) goto find_key;
         if (!z.is(Kind::Slot)) return Exit::Slow;
         Value& slot = instance->slots()[z.payload()];
         if (slot.is_empty() && z.payload() >= hot.view<Class>(instance->cls)->member_count) {
-          if (!instance->extra.is_int()) return Exit::Slow;
-          instance->extra = log_assignment(instance->extra, z.payload());
+          if (!x.is_int()) goto find_key;
+          instance->extra = log_assignment(x, z.payload());
         }
         slot = A;
         NEXT
@@ -194,8 +200,12 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           if (answer == UNKNOWN) return Exit::WarmCall;
           STORE(answer == YES ? entry->value : instruction.c() == 3 ? R(instruction.b() + 2) : none())
         }
+        if (op == Op::LoadMethod && answer == NO && z.is(Kind::Function)) {
+          x = B, R(instruction.a() - 1) = z;
+          STORE(x)
+        }
         if (answer != YES) return Exit::Warm;
-        if (op != Op::SetItem && op != Op::StoreGlobal) {
+        if (op != Op::SetItem && op != Op::StoreGlobal && op != Op::SetAttribute) {
           z = entry->value;
           goto attribute;
         }

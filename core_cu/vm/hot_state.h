@@ -216,7 +216,13 @@ struct Hot {
     return found;
   }
 
-  // What the name means in the class, if its table says so and it has the flag; else Empty.
+  static INLINE Value absent() { return defer(); }
+  static INLINE bool is_attribute(Value meaning) {
+    Kind kind = meaning.kind();
+    return kind != Kind::Empty && kind != Kind::Signal && kind != Kind::Slot && kind < Kind::Getter;
+  }
+
+  // What the name means in the class, or absent(), if its table says so and it has the flag; else Empty.
   INLINE Value meaning(const Vm& vm, Value cls, u32 flag, Value name, u32 index) const {
     const Class* object = view<Class>(cls);
     if (!is_current(vm, cls) || !(object->flags & flag)) return empty();
@@ -226,8 +232,15 @@ struct Hot {
       const ClassEntry* entry = entries + (index & mask);
       Value listed = entry->name, meaning = entry->meaning;
       if (LIKELY(listed == name)) return meaning;
-      if (listed.is_empty()) return empty();
+      if (listed.is_empty()) return absent();
     }
+  }
+
+  // An attribute of the class itself, where its metaclass has none of that name; else Empty.
+  INLINE Value class_attribute(const Vm& vm, Value cls, Value name, u32 index) const {
+    if (meaning(vm, view<Class>(cls)->metaclass, Class::PLAIN_GET, name, index) != absent()) return empty();
+    Value found = meaning(vm, cls, Class::PLAIN_GET, name, index);
+    return found.is(Kind::StaticMethod) ? found.viewed_as(Kind::Function) : is_attribute(found) ? found : empty();
   }
 
   // Whether a frame that ends at this register can begin, with a Link that the quick return can follow.

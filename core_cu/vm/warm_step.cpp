@@ -82,6 +82,7 @@ FN i32 warm_step(Vm& vm, Value* frame, const Instruction* pc) {
     case Op::StoreGlobal:
       return dict_set(vm, function_of(vm, frame)->globals, K(wide), *target).failed() ? NOT_WARM : 0;
     case Op::GetAttribute: result = get_attribute(vm, R(b), K(wide), nullptr); break;
+    case Op::SetAttribute: return NOT_WARM;
     case Op::LoadMethod: return warm_method(vm, frame, pc);
     case Op::GetItem:
     case Op::GetItemConst: result = get_item(vm, R(b), instruction.op() == Op::GetItem ? R(c) : K(wide)); break;
