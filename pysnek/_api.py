@@ -17,8 +17,9 @@ from ._capture import Cargo, pack_inputs
 from ._errors import CaptureError, Timeout
 from ._images import Limits, base_image
 from ._inputs import Inputs, as_list, classify_inputs, packed_inputs
-from ._programs import Built, Calling, Prepared, Program, Source, prepare
+from ._programs import Built, Calling, Prepared, Program, prepare
 from ._results import Results
+from ._sources import Source, as_source
 
 DEFAULT_MAX_STEPS = 1_000_000_000
 DEFAULT_MAX_HEAP = 256 << 20
@@ -50,15 +51,15 @@ def _limits(max_steps: int | None, max_heap: int | None, timeout: float | None) 
 
 
 def _as_program(program: object) -> Source | Callable[..., Any]:
-    if isinstance(program, str | os.PathLike):
-        return Source.of(program)
+    if isinstance(program, (str, os.PathLike)):
+        return as_source(program)
     if not callable(program):
         raise TypeError(f"a program must be a function, a source or a Path, not {type(program).__name__}")
     return program
 
 
 def _check_calling(programs: list[Any], given: Inputs | list[Any] | None, entry: str | None, star: bool) -> None:
-    has_sources = any(isinstance(program, Source) for program in programs)
+    has_sources = not all(map(callable, programs))
     if entry is not None:
         if not isinstance(entry, str):
             raise TypeError(f"entry must be the name of a function in the source, not {type(entry).__name__}")

@@ -1,12 +1,11 @@
 """Turns a call's programs into an image, or finds the image that an earlier call made of them."""
 
+import contextlib
 import dataclasses
-import hashlib
 import os
-import re
 import sys
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,32 +15,14 @@ from . import _core
 from ._capture import Cargo, Shipment, capture
 from ._counterparts import Counterparts, pair_up
 from ._errors import CaptureError
-from ._finder import read_source
-from ._images import Image, Imports, Limits, Session, libraries
+from ._images import SETUP_STEPS, Image, Imports, Limits, Session, libraries
+from ._sources import Source, filename_of, imported_names, text_of
 
 Program = str | os.PathLike[str] | Callable[..., Any]
 
-# A guess that lets libraries be loaded ahead, into the shared image. What it misses is loaded when it is needed.
-_IMPORT = re.compile(r"(?:^|[;:])[ \t]*(?:from[ \t]+(\w[\w.]*)[ \t]+import\b|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
 _MOST_LATE_IMPORTS = 100
-
-
-@dataclass(frozen=True)
-class Source:
-    text: str
-    filename: str
-
-    @classmethod
-    def of(cls, program: str | os.PathLike[str]) -> "Source":
-        if not isinstance(program, str):
-            return cls(read_source(program), os.fsdecode(program))
-        text = str.__str__(program).removeprefix("\ufeff")
-        return cls(text, f"<program {hashlib.blake2b(text.encode(errors='replace'), digest_size=5).hexdigest()}>")
-
-    def imported_names(self) -> list[str]:
-        found = _IMPORT.findall(self.text) if "import" in self.text else []
-        return [part.split()[0] for module, listed in found for part in (module or listed).split(",") if part.strip()]
+_PROGRAMS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -91,8 +72,9 @@ class _Builder:
     def __init__(self, programs: list[Source | int], calling: Calling, limits: Limits, seed: int) -> None:
         """A function is given by its number among the shipment's objects."""
         self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
-        self._sources = [program for program in programs if isinstance(program, Source)]
-        self._texts = {source.filename: source.text for source in self._sources}
+        self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
+        texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
+        self._texts = dict(zip(self._filenames, texts, strict=True))
         self._imports = Imports()
 
     def _open(self, image: Image, limits: Limits) -> None:
@@ -105,7 +87,7 @@ class _Builder:
         self._open(self._session.freeze(), self._limits)
 
     def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
-        names = [name for source in self._sources for name in source.imported_names()]
+        names = imported_names(self._texts.values())
         names += ["_unpacking", *shipment.libraries] if shipment else []
         setup, calling = self._limits.for_setup(), self._calling
         image = libraries.image_with(names, setup)
@@ -135,23 +117,38 @@ class _Builder:
 
     def _add_programs(self) -> dict[int, BaseException]:
         failures = {}
-        for number, program in enumerate(self._programs):
-            if isinstance(program, int):
-                error = self._session.attempt("add_function", program, self._calling.star)
-            elif self._calling.entry is None:
-                error = self._session.attempt("add_script", program.text, program.filename)
-            else:
-                error = self._add_entry(program, crowded=number > 0)
-            if error is not None:
-                failures[number] = error
-                self._session.call("add_failed_program")
+        for first in range(0, len(self._programs), _PROGRAMS_AT_ONCE):
+            for number in self._add_plain_programs(first, min(first + _PROGRAMS_AT_ONCE, len(self._programs))):
+                if (error := self._add_program(number)) is not None:
+                    failures[number] = error
+                self._session.call("place_program", number, error is None)
         return failures
 
-    def _add_entry(self, source: Source, crowded: bool) -> BaseException | None:
+    def _add_plain_programs(self, first: int, end: int) -> Sequence[int]:
+        """Adds in one call those that need no isolation, imports or limits. Gives the numbers of the others."""
+        texts = [text if isinstance(text, str) and "import" not in text else None for text in self._programs[first:end]]
+        if len(self._programs) > 1 and any(texts):
+            calling = self._calling.entry, self._calling.star, min(self._limits.steps, SETUP_STEPS)
+            with contextlib.suppress(MemoryError):
+                others: list[int] = self._session.fetch(
+                    "add_plain_programs", (texts, self._filenames[first:end]), calling
+                )
+                return others
+        return range(first, end)
+
+    def _add_program(self, number: int) -> BaseException | None:
+        program, filename = self._programs[number], self._filenames[number]
+        if isinstance(program, int):
+            return self._session.attempt("add_function", program, self._calling.star)
+        if self._calling.entry is None:
+            return self._session.attempt("add_script", text_of(program), filename)
+        return self._add_entry(text_of(program), filename, crowded=True)
+
+    def _add_entry(self, text: str, filename: str, crowded: bool) -> BaseException | None:
         session, calling, is_alone = self._session, self._calling, len(self._programs) == 1
         if not is_alone:
             session.call("begin_isolation")
-        error = session.attempt("compile_entry", source.text, source.filename)
+        error = session.attempt("compile_entry", text, filename)
         error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
         if error is None:
             session.preload_waiting()
@@ -165,7 +162,7 @@ class _Builder:
         session.call("end_isolation", error is None)
         if needs_room:
             self._begin_afresh()
-            return self._add_entry(source, crowded=False)
+            return self._add_entry(text, filename, crowded=False)
         return error
 
 
@@ -196,9 +193,9 @@ _cache = _Cache()
 def prepare(
     programs: list[Source | Callable[..., Any]], cargo: Cargo, calling: Calling, limits: Limits, seed: int
 ) -> Prepared:
-    functions = [program for program in programs if not isinstance(program, Source)]
+    functions = [program for program in programs if callable(program)]
     numbers = iter(range(len(functions)))
-    listed = [program if isinstance(program, Source) else next(numbers) for program in programs]
+    listed = [next(numbers) if callable(program) else program for program in programs]
     shipment = None
     if functions or cargo.definitions:
         shipment = capture(functions, cargo.definitions.values(), whole_modules=len(functions) < len(programs))

@@ -88,9 +88,12 @@ bool Session::call(Value function, Value first, Value second, i64 steps) {
 }
 
 Value Session::runtime_function(const char* name) {
+  if (auto found = found_functions_.find(name); found != found_functions_.end()) return found->second;
   for (const DictEntry& entry : entries_of(vm, vm.header().runtime)) {
     if (!entry.key.is(Kind::Str) || !text_equals(text_of(vm, entry.key), name)) continue;
-    if (entry.value.is(Kind::Function) && view<Function>(vm, entry.value)->arity == 2) return entry.value;
+    if (!entry.value.is(Kind::Function) || view<Function>(vm, entry.value)->arity != 2) continue;
+    if (entry.value.is_image()) found_functions_[name] = entry.value;
+    return entry.value;
   }
   return empty();
 }

@@ -5,6 +5,8 @@
 
 #include <functional>
 #include <memory>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "tasks/lifecycle.h"
@@ -48,6 +50,7 @@ class Session {
   std::unique_ptr<u64[]> home_, window_, blocks_[TIER_COUNT];
   u64 block_addresses_[TIER_COUNT] = {};
   Tier tiers_[TIER_COUNT] = {};
+  std::unordered_map<std::string, Value> found_functions_;  // only the image's, which do not move
 };
 
 }  // namespace snek

@@ -1,4 +1,5 @@
 // Sets aside what a top level has changed in the image, so that its own tasks see the changes and no others do.
+#include "compiler/bytecode.h"
 #include "memory/copies.h"
 #include "objects/dict.h"
 #include "objects/native.h"
@@ -66,6 +67,21 @@ static FN Value redo_change(Vm& vm, Args args) {
   return none();
 }
 
-NATIVE_TABLE(changes, {"take_changes", take_changes, 0, MANY}, {"redo_change", redo_change, 2, 2});
+// only_defines(code, most instructions): whether a top level plainly does no more than give its own globals values.
+static FN Value only_defines(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Code) || !args[1].is_int()) return defer();
+  const Code* code = view<Code>(vm, args[0]);
+  bool plain = code->instruction_count <= args[1].as_int();
+  NO_UNROLL
+  for (u32 index = 0; plain && index < code->instruction_count; index++) {
+    Op op = instructions_of(code)[index].op();
+    plain = op == Op::MakeFunction || op == Op::StoreGlobal || op == Op::LoadConst || op == Op::Return ||
+            op == Op::LoadInt || op == Op::LoadGlobal || op == Op::Move || op == Op::BuildTuple || op == Op::BuildList;
+  }
+  return boolean(plain);
+}
+
+NATIVE_TABLE(changes, {"only_defines", only_defines, 2, 2}, {"take_changes", take_changes, 0, MANY},
+             {"redo_change", redo_change, 2, 2});
 
 }  // namespace snek

@@ -125,8 +125,46 @@ def end_isolation(succeeded: bool, _: None) -> None:
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
 
-def add_failed_program(_: None, __: None) -> None:
-    programs.append((do_nothing, None))
+def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int) -> object:
+    top_level = compile_text(source, filename, 0, False)
+    # The steps are counted generously. A top level that comes near the limit is run alone, and held to it.
+    if not only_defines(top_level, steps // 4 - 50):
+        return None
+    namespace = blank.copy()
+    make_function(top_level, namespace)()
+    return namespace[entry]
+
+
+def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bool, int]) -> list[int]:
+    """The sources import nothing. Keeps places for those that fail or need isolation, and gives their numbers."""
+    (texts, filenames), (entry, star, steps) = sources, calling
+    start = run_script if entry is None else call_with_inputs if star else call_with_input
+    blank = {"__name__": "__main__", "__doc__": None} if entry is None else module("__program__").__dict__
+    added, others = [], []
+    for source, filename in zip(texts, filenames, strict=True):
+        try:
+            if source is None:
+                target = None
+            elif entry is None:
+                target = compile_text(source, filename, 1, False), blank, None
+            else:
+                target = plain_entry(source, filename, blank, entry, steps)
+        except Exception:
+            target = None
+        if target is None:
+            others.append(len(programs) + len(added))
+        added.append((start, target))
+    programs.extend(added)
+    return others
+
+
+def place_program(number: int, was_added: bool) -> None:
+    """Moves the program that was just added, or a stand-in for one that failed, to its place."""
+    program = programs.pop() if was_added else (do_nothing, None)
+    if number < len(programs):
+        programs[number] = program
+    else:
+        programs.append(program)
 
 
 def receive_shipment(shipment: tuple, _: None) -> None:
