@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import traceback
 
 import numpy as np
 import pytest
@@ -223,3 +224,29 @@ def test_bad_arguments(arguments, keywords, error, message):
 def test_missing_file(tmp_path):
     with pytest.raises(FileNotFoundError, match="absent.py"):
         pysnek.run_many(tmp_path / "absent.py")
+
+
+def test_many_sources_keep_their_places_and_their_errors(run):
+    forms = [
+        "def f(x): return x + {}",
+        "def f(x): return x +* {}",
+        "import math\nmath.pi = {}\ndef f(x): return x + math.pi",
+        "def g(x): return {}",
+        "n = {}\ndef f(x, big=(2**70, 'é', 1e300)): return x + n + (x in {{7, 'a'}}) + big[0] - 2**70",
+        "def f(x):\n    return {} + 1 // 0",
+        "n = missing + {}",
+    ]
+    errors = {1: SyntaxError, 3: NameError, 5: ZeroDivisionError, 6: NameError}
+    sources = [forms[number % len(forms)].format(number) for number in range(1200)]
+    results = run(sources, [1], entry="f")
+    for number, result in enumerate(results):
+        if number % len(forms) in errors:
+            assert isinstance(result.error, errors[number % len(forms)])
+        else:
+            assert result.value == number + 1
+    assert "return 1195 + 1 // 0" in "".join(traceback.format_exception(results[1195].error))
+
+
+def test_many_sources_in_a_small_heap(run):
+    sources = [f"def f(x): return x + {number}" for number in range(600)]
+    assert run(sources, [0], entry="f", max_heap=50_000).values() == list(range(600))

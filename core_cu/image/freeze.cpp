@@ -1,6 +1,7 @@
 #include "image/freeze.h"
 
 #include "image/link.h"
+#include "image/pages.h"
 #include "memory/copies.h"
 #include "objects/text.h"
 
@@ -114,6 +115,7 @@ std::shared_ptr<std::vector<u64>> first_image() {
 std::shared_ptr<std::vector<u64>> freeze_heap(Vm& vm, Value classes, Value programs) {
   auto image = std::make_shared<std::vector<u64>>();
   image->reserve(size_t(vm.header().words) + vm.top);
+  prefer_huge_pages(image->data(), image->capacity());
   image->assign(vm.image, vm.image + vm.header().words);
   Freezer freezer(*image, vm.heap);
   ImageHeader& header = freezer.header();

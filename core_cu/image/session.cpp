@@ -1,6 +1,7 @@
 #include "image/session.h"
 
 #include "image/freeze.h"
+#include "image/pages.h"
 #include "objects/dict.h"
 #include "objects/protocol.h"
 #include "vm/hot_loop.h"
@@ -34,7 +35,9 @@ void Session::maintain_with_blocks() {
   if (vm.status == Status::NeedsBlock) {
     u32 tier = vm.next_tier;
     for (u32 lower = 1; lower < vm.tier; lower++) blocks_[lower].reset();
-    blocks_[tier].reset(new u64[2 * half_block_words(tier_capacity(vm.home_words, vm.heap_limit, tier))]);
+    u64 words = 2 * half_block_words(tier_capacity(vm.home_words, vm.heap_limit, tier));
+    blocks_[tier].reset(new u64[words]);
+    prefer_huge_pages(blocks_[tier].get(), words);
     block_addresses_[tier] = reinterpret_cast<u64>(blocks_[tier].get());
     tiers_[tier].blocks = reinterpret_cast<u64>(&block_addresses_[tier]);
     tiers_[tier].count = tiers_[tier].available = 1;

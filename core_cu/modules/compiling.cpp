@@ -1,5 +1,6 @@
 // The compiler, as compile(), eval() and exec() reach it, and the natives that compiled code calls.
 #include "compiler/compiler.h"
+#include "memory/sweep.h"
 #include "objects/native.h"
 #include "objects/number.h"
 
@@ -11,6 +12,13 @@ static FN Value compile_text(Vm& vm, Args args) {
   i64 mode = TRY(index_argument(vm, args[2])).as_int();
   if (mode < 0 || mode > i64(SourceMode::Interactive)) return defer();
   return compile_source(vm, source, filename, {SourceMode(mode), args[3] == boolean(true), false});
+}
+
+// compile_compactly() is the same, for many sources in a row: it leaves no tokens and trees behind.
+static FN Value compile_compactly(Vm& vm, Args args) {
+  u32 start = vm.top, copy_count = vm.copy_count;
+  Value code = TRY(compile_text(vm, args));
+  return vm.copy_count == copy_count ? sweep_since(vm, start, code) : code;
 }
 
 // A sum of floats carries its rounding error along, as CPython's does. Such a running total is an Array of the two.
@@ -48,7 +56,7 @@ static FN Value add_to_sum(Vm& vm, Args args) {
   return compensates ? add_to_float_sum(vm, total, item) : defer();
 }
 
-NATIVE_TABLE(compiling, {"compile_text", compile_text, 4, 4}, {"add_to_sum", add_to_sum, 2, 2},
-             {"settle_sum", settle_sum, 1, 1});
+NATIVE_TABLE(compiling, {"compile_text", compile_text, 4, 4}, {"compile_compactly", compile_compactly, 4, 4},
+             {"add_to_sum", add_to_sum, 2, 2}, {"settle_sum", settle_sum, 1, 1});
 
 }  // namespace snek

@@ -126,7 +126,7 @@ def end_isolation(succeeded: bool, _: None) -> None:
 
 
 def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int) -> object:
-    top_level = compile_text(source, filename, 0, False)
+    top_level = compile_compactly(source, filename, 0, False)
     # The steps are counted generously. A top level that comes near the limit is run alone, and held to it.
     if not only_defines(top_level, steps // 4 - 50):
         return None
@@ -146,7 +146,7 @@ def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bo
             if source is None:
                 target = None
             elif entry is None:
-                target = compile_text(source, filename, 1, False), blank, None
+                target = compile_compactly(source, filename, 1, False), blank, None
             else:
                 target = plain_entry(source, filename, blank, entry, steps)
         except Exception:

@@ -15,9 +15,13 @@ void Decoder::forget_private_objects() {
   remembered_.clear();
 }
 
-void Decoder::look_at(const u64* heap, u64 words, Value copies) {
+void Decoder::glance_at(const u64* heap, u64 words, Value copies) {
   vm_.heap = const_cast<u64*>(heap), vm_.top = u32(words), vm_.copies = copies;
   vm_.dirty = copies.is_none() ? 0 : ~u64(0);
+}
+
+void Decoder::look_at(const u64* heap, u64 words, Value copies) {
+  glance_at(heap, words, copies);
   forget_private_objects();
   if (vm_.top > private_capacity_) {
     private_objects_.reset(static_cast<PyObject**>(calloc(vm_.top, sizeof(PyObject*))));
@@ -32,16 +36,20 @@ static bool is_constant(Value value) {
   return value.kind() <= Kind::Bytes || value.is(Kind::Class) || value.is(Kind::Code);
 }
 
+std::unordered_map<u32, Reference>& Decoder::map_for(Value value) {
+  return value.is_private() ? glanced_objects_ : is_constant(value) ? image_constants_ : image_objects_;
+}
+
 PyObject* Decoder::recall(Value value) {
-  if (value.is_private()) return private_objects_[value.offset()];
-  auto& objects = is_constant(value) ? image_constants_ : image_objects_;
+  if (value.is_private() && private_objects_) return private_objects_[value.offset()];
+  auto& objects = map_for(value);
   auto found = objects.find(value.offset());
   return found == objects.end() ? nullptr : found->second.get();
 }
 
 void Decoder::remember(Value value, PyObject* object) {
-  if (value.is_image()) {
-    (is_constant(value) ? image_constants_ : image_objects_)[value.offset()] = Reference::to(object);
+  if (value.is_image() || !private_objects_) {
+    map_for(value)[value.offset()] = Reference::to(object);
     return;
   }
   remembered_.push_back(value.offset());

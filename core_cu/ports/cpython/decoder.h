@@ -25,6 +25,8 @@ class Decoder {
 
   // What follows refers to this heap, and sees the image through this table of copies.
   void look_at(const u64* heap, u64 words, Value copies);
+  // The same for a decoder's only value, which is a small part of the heap: the cost does not grow with the rest.
+  void glance_at(const u64* heap, u64 words, Value copies);
   Reference decode(Value value);
 
  private:
@@ -46,6 +48,7 @@ class Decoder {
   Reference close(Open& open, Reference* parts);
   Reference close_instance(Open& open, Reference* parts);
   void forget_private_objects();
+  std::unordered_map<u32, Reference>& map_for(Value value);
   PyObject* recall(Value value);
   void remember(Value value, PyObject* object);
 
@@ -58,11 +61,11 @@ class Decoder {
   std::vector<Open> open_;
   std::vector<Value> parts_;
   std::vector<Reference> built_;
-  // By offset. Its pages cost nothing until they are touched, so a small value in a large heap is quick.
+  // By offset. After glance_at() there is none, and glanced_objects_ serves.
   std::unique_ptr<PyObject* [], decltype(&free)> private_objects_ { nullptr, free };
   u32 private_capacity_ = 0;
   std::vector<u32> remembered_;
-  std::unordered_map<u32, Reference> image_objects_, image_constants_;
+  std::unordered_map<u32, Reference> image_objects_, image_constants_, glanced_objects_;
 };
 
 }  // namespace snek

@@ -94,7 +94,7 @@ static Value transfer(Session& session, Encoder& encoder, PyObject* object) {
 static Value ask(Vm& vm, PyObject* host, bool& failed) {
   Relocked relocked;
   Decoder decoder(vm.image, Py_None);
-  decoder.look_at(vm.heap, vm.top, vm.copies);
+  decoder.glance_at(vm.heap, vm.top, vm.copies);
   Reference request = decoder.decode(vm.result), nothing(PyDict_New());
   Reference reply(request && nothing ? PyObject_CallFunctionObjArgs(host, request.get(), nullptr) : nullptr);
   if (!reply) failed = true;
@@ -160,7 +160,7 @@ PyObject* session_result(PyObject*, PyObject* args) {
   if (!open) return nullptr;
   Vm& vm = open->session->vm;
   Decoder decoder(vm.image, rebuilder);
-  decoder.look_at(vm.heap, vm.top, vm.copies);
+  decoder.glance_at(vm.heap, vm.top, vm.copies);
   Reference value = decoder.decode(vm.result), message = value ? decoder.decode(vm.message) : Reference();
   return message ? PyTuple_Pack(2, value.get(), message.get()) : nullptr;
 }
