@@ -126,7 +126,7 @@ class _Builder:
 
     def _add_plain_programs(self, first: int, end: int) -> Sequence[int]:
         """Adds in one call those that need no isolation, imports or limits. Gives the numbers of the others."""
-        texts = [text if isinstance(text, str) and "import" not in text else None for text in self._programs[first:end]]
+        texts = [text if isinstance(text, str) else None for text in self._programs[first:end]]
         if len(self._programs) > 1 and any(texts):
             calling = self._calling.entry, self._calling.star, min(self._limits.steps, SETUP_STEPS)
             with contextlib.suppress(MemoryError):

@@ -235,6 +235,8 @@ def test_many_sources_keep_their_places_and_their_errors(run):
         "n = {}\ndef f(x, big=(2**70, 'é', 1e300)): return x + n + (x in {{7, 'a'}}) + big[0] - 2**70",
         "def f(x):\n    return {} + 1 // 0",
         "n = missing + {}",
+        "import math\nfrom math import floor\ndef f(x: int) -> int: return x + {} + floor(math.pi) - 3",
+        "from sys import modules\nmodules['mark'] = {}\ndef f(x): return x + modules['mark']",
     ]
     errors = {1: SyntaxError, 3: NameError, 5: ZeroDivisionError, 6: NameError}
     sources = [forms[number % len(forms)].format(number) for number in range(1200)]
@@ -244,7 +246,7 @@ def test_many_sources_keep_their_places_and_their_errors(run):
             assert isinstance(result.error, errors[number % len(forms)])
         else:
             assert result.value == number + 1
-    assert "return 1195 + 1 // 0" in "".join(traceback.format_exception(results[1195].error))
+    assert "return 1193 + 1 // 0" in "".join(traceback.format_exception(results[1193].error))
 
 
 def test_many_sources_in_a_small_heap(run):

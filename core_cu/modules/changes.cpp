@@ -4,6 +4,7 @@
 #include "objects/dict.h"
 #include "objects/native.h"
 #include "objects/sequence.h"
+#include "objects/text.h"
 
 namespace snek {
 
@@ -67,18 +68,45 @@ static FN Value redo_change(Vm& vm, Args args) {
   return none();
 }
 
-// only_defines(code, most instructions): whether a top level plainly does no more than give its own globals values.
+static FN bool is_import_helper(Text name) {
+  return text_equals(name, "import_module") || text_equals(name, "import_from") || text_equals(name, "globals");
+}
+
+// only_defines(code, most instructions): whether a top level plainly does no more than import, and give its own
+// globals values. It has no jumps, calls nothing but the helpers of imports, and fills only a dict that it just made.
 static FN Value only_defines(Vm& vm, Args args) {
   if (!args[0].is(Kind::Code) || !args[1].is_int()) return defer();
   const Code* code = view<Code>(vm, args[0]);
-  bool plain = code->instruction_count <= args[1].as_int();
+  if (code->instruction_count > args[1].as_int()) return boolean(false);
+  constexpr u32 NO_REGISTER = ~u32(0);
+  u32 fresh_dict = NO_REGISTER, uncalled_helpers = 0;
   NO_UNROLL
-  for (u32 index = 0; plain && index < code->instruction_count; index++) {
-    Op op = instructions_of(code)[index].op();
-    plain = op == Op::MakeFunction || op == Op::StoreGlobal || op == Op::LoadConst || op == Op::Return ||
-            op == Op::LoadInt || op == Op::LoadGlobal || op == Op::Move || op == Op::BuildTuple || op == Op::BuildList;
+  for (u32 index = 0; index < code->instruction_count; index++) {
+    Instruction instruction = instructions_of(code)[index];
+    if (instruction.a() == fresh_dict) fresh_dict = NO_REGISTER;
+    bool plain = true;
+    switch (instruction.op()) {
+      case Op::MakeFunction:
+      case Op::LoadGlobal:
+      case Op::StoreGlobal:
+      case Op::LoadConst:
+      case Op::LoadInt:
+      case Op::Move:
+      case Op::BuildTuple:
+      case Op::BuildList:
+      case Op::Return: break;
+      case Op::NewDict: fresh_dict = instruction.a(); break;
+      case Op::SetItem: plain = instruction.b() == fresh_dict; break;
+      case Op::LoadRuntime:
+        plain = is_import_helper(text_of(vm, code->constants()[code->constant_count + index + 1 + instruction.wide()]));
+        uncalled_helpers++;
+        break;
+      case Op::Call: plain = uncalled_helpers-- > 0; break;
+      default: plain = false;
+    }
+    if (!plain) return boolean(false);
   }
-  return boolean(plain);
+  return boolean(true);
 }
 
 NATIVE_TABLE(changes, {"only_defines", only_defines, 2, 2}, {"take_changes", take_changes, 0, MANY},

@@ -125,10 +125,25 @@ def end_isolation(succeeded: bool, _: None) -> None:
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
 
+def imports_are_loaded(top_level: code, source: str) -> bool:
+    """Whether all of the source's imports are at its top level, and only bind names. Patterns are compiled ahead."""
+    imports = code_imports(top_level)
+    for level, name, names in imports:
+        if level or name == "re" or type(modules.get(name)) is not module:
+            return False
+        for member in names or ():
+            if member not in modules[name].__dict__:
+                return False
+    return len(imports) == source.count("import")
+
+
 def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int) -> object:
     top_level = compile_compactly(source, filename, 0, False)
+    has_imports = "import" in source
     # The steps are counted generously. A top level that comes near the limit is run alone, and held to it.
-    if not only_defines(top_level, steps // 4 - 50):
+    if not only_defines(top_level, (steps - 200) // (100 if has_imports else 4)):
+        return None
+    if has_imports and not imports_are_loaded(top_level, source):
         return None
     namespace = blank.copy()
     make_function(top_level, namespace)()
@@ -136,14 +151,14 @@ def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int)
 
 
 def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bool, int]) -> list[int]:
-    """The sources import nothing. Keeps places for those that fail or need isolation, and gives their numbers."""
+    """Keeps places for the sources that fail or need isolation, and gives their numbers."""
     (texts, filenames), (entry, star, steps) = sources, calling
     start = run_script if entry is None else call_with_inputs if star else call_with_input
     blank = {"__name__": "__main__", "__doc__": None} if entry is None else module("__program__").__dict__
     added, others = [], []
     for source, filename in zip(texts, filenames, strict=True):
         try:
-            if source is None:
+            if source is None or (entry is None and "import" in source):
                 target = None
             elif entry is None:
                 target = compile_compactly(source, filename, 1, False), blank, None
