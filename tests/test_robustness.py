@@ -6,6 +6,7 @@ import pysnek
 
 DOUBLED = "a = ()\nfor _ in range(100): a = (a, a)\n"
 DEEP = "a = ()\nfor _ in range(100_000): a = (a,)\n"
+DRAINED = "s = set(range(100_000))\nfor n in range(99_999): s.discard(n)\n"
 OWN_HASH = "class Key(tuple):\n    def __hash__(self): return 1\n"
 
 ENDLESS = [
@@ -20,6 +21,9 @@ ENDLESS = [
     "classes = (KeyError,) * 10**6\nwhile True:\n    try: {}[0]\n    except classes: pass",
     "name = 'a' * 10**6\nwhile True:\n    try: getattr(1, name)\n    except AttributeError: pass",
     "A = type('A', (), {f'a{n}': n for n in range(40_000)})\nfor n in range(1000): setattr(A, f'b{n}', 1), A()",
+    "big = 1 << 5_000_000\nwhile True: hash(big)",
+    *[DRAINED + f"while True: {walk}" for walk in ("list(s)", "repr(s)", "s.copy()", "s | s", "s.add(s.pop())")],
+    "d = dict.fromkeys(range(50_000))\nfor n in range(1, 49_999): del d[n]\nwhile True: d.copy()",
     DOUBLED + "hash(a)",
     DOUBLED + "repr(a)",
 ]

@@ -1,7 +1,7 @@
 """Looks for programs that crash or hang pysnek, or that end wrongly at a limit. It saves each one that it finds.
 
-`mutate` runs damaged copies of the test scripts and the corpora. `limits` runs them unchanged under random limits, where
-the outcome must be the usual one or that limit's error. Trials run in forked processes, on the CPU.
+`mutate` runs damaged copies of the test scripts and the corpora. `limits` runs them unchanged under random limits,
+where the outcome must be the usual one or that limit's error. Trials run in forked processes, on the CPU.
 """
 
 import argparse

@@ -63,8 +63,8 @@ class Founder {
     for (u32 index = 0; index < u32(Type::COUNT); index++) CHECK(finish_type(Type(index)));
     header_.type_of_kind[u32(Kind::BigInt)] = vm.type(Type::Int);
     header_.type_of_kind[u32(Kind::BoxedFloat)] = vm.type(Type::Float);
-    // A program can read the slot in which a pattern or a random generator keeps its Buffer.
-    header_.type_of_kind[u32(Kind::Buffer)] = vm.type(Type::Object);
+    // A program can come by raw storage: a pattern, for one, keeps a Buffer in a slot.
+    header_.type_of_kind[u32(Kind::Buffer)] = header_.type_of_kind[u32(Kind::Array)] = vm.type(Type::Object);
     for (u32 table = 1; native_tables[table]; table++) {
       for (u32 row = 0; native_tables[table][row].name; row++)
         CHECK(add_native(native_tables[table][row], table << 8 | row));

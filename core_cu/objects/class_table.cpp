@@ -125,9 +125,11 @@ static FN void fill_table(Vm& vm, Value cls, ClassEntry* entries, u32 mask) {
     Value name = slot_names[slot];
     if (name.is_none()) continue;
     Value found = find_in_class(vm, cls, name);
-    bool hidden = slot < object->member_count
-                      ? !is_exactly(vm, found, Type::Member)
-                      : found.is(Kind::Instance) && !find_special(vm, found, Name::set_).is_empty();
+    // Where there is a __dict__, a member that a plain attribute hides still holds what is assigned to the name.
+    bool hidden =
+        slot < object->member_count
+            ? !is_exactly(vm, found, Type::Member) && (found.is(Kind::Instance) || !(object->flags & Class::HAS_DICT))
+            : found.is(Kind::Instance) && !find_special(vm, found, Name::set_).is_empty();
     if (!hidden) *place_of(vm, entries, mask, name) = {name, immediate(Kind::Slot, slot)};
   }
   bool has_fallback = !find_in_class(vm, cls, vm.name(Name::getattr_)).is_empty();

@@ -128,6 +128,7 @@ static FN Value next_of_dicts(Vm& vm, Pair& level, Pair& inner) {
 
 static FN Value same_members(Vm& vm, Value left, Value right) {
   const Set* other = read<Set>(vm, right);
+  CHECK(charge_for_walk(vm, left));
   NO_UNROLL
   for (const SetEntry& entry : set_entries(vm, left)) {
     if (entry.key.is_empty()) continue;

@@ -132,6 +132,24 @@ FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
   return dict_store(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
 }
 
+// Shrinks a dict that is mostly gaps within its own storage, so that a walk takes time in proportion to its count.
+static FN void close_gaps(Vm& vm, Dict* dict) {
+  DictEntry* entries = writable_entries(vm, dict);
+  u32* slots = own<Buffer>(vm, dict->index)->data<u32>();
+  dict->capacity = larger(dict->count, MOST_SCANNED) * 2;
+  IndexShape shape(dict->capacity);
+  fill_words(slots, 0, (sizeof(u32) << shape.bits) / 8);
+  u32 used = 0;
+  NO_UNROLL
+  for (u32 number = 0; number < dict->used; number++) {
+    if (entries[number].key.is_empty()) continue;
+    add_to_index(slots, shape, entries[number].hash, used);
+    entries[used++] = entries[number];
+  }
+  fill_words(entries + used, 0, u64(dict->used - used) * WORDS_OF<DictEntry>);
+  dict->used = used;
+}
+
 FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
   Dict* object = NEED(writable<Dict>(vm, dict));
   DictEntry* entries = writable_entries(vm, object);
@@ -150,6 +168,7 @@ FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
     while (entries[first].key.is_empty()) first++;
     entries[0].value = small_int(first);
   }
+  if (UNLIKELY(object->used / 16 > object->count + 16)) close_gaps(vm, object);
   return value;
 }
 

@@ -59,6 +59,10 @@ static INLINE bool has_hashed_items(Value value) { return value.is(Kind::Tuple) 
 // The Key's value is what stands in for the value. If that has_hashed_items(), the hash is left to the caller.
 static FN Key hash_leaf(Vm& vm, Value original) {
   Value value = is_customizable(original) ? stand_in(vm, original, Name::hash_) : original;
+  if (value.is(Kind::BigInt)) {
+    Value charged = charge(vm, view<BigInt>(vm, value)->length / 4);
+    if (charged.failed()) return {charged, 0};
+  }
   if (value.is_number()) return {value, number_hash(vm, value)};
   switch (value.kind()) {
     case Kind::Empty: return {defer(), 0};

@@ -113,8 +113,10 @@ static FN Value step_set(Vm& vm, Cursor& cursor) {
     return raise_error(vm, Type::RuntimeError, "Set changed size during iteration");
   }
   SetEntries entries = set_entries(vm, cursor.source);
-  for (u32 number = u32(cursor.position.as_int()); number < entries.size; number++) {
-    if (entries.data[number].key.is_empty()) continue;
+  u32 start = u32(cursor.position.as_int()), number = start;
+  while (number < entries.size && entries.data[number].key.is_empty()) number++;
+  CHECK(charge_for_gaps(vm, number - start));
+  if (number < entries.size) {
     cursor.position = small_int(number + 1);
     return entries.data[number].key;
   }

@@ -89,6 +89,7 @@ static INLINE Value begin_value(Vm& vm, TextBuilder& out, Value value, OpenConta
 FN Value write_repr(Vm& vm, TextBuilder& out, Value value) {
   OpenContainer levels[DEEPEST_REPR];
   for (u32 depth = 0;;) {
+    if (value.is(Kind::Set)) CHECK(charge_for_walk(vm, value));
     CHECK(begin_value(vm, out, value, levels, depth));
     for (; depth && (value = next_part(vm, levels[depth - 1])).is_empty(); depth--) {
       out.put(brackets_of(vm, levels[depth - 1].container).close);

@@ -119,12 +119,18 @@ FN Key member_key(Vm& vm, Value value) {
   return value.is(Kind::Set) ? Key{value, hash_of_members(vm, value)} : hashed_key(vm, value);
 }
 
+FN Value charge_for_walk(Vm& vm, Value set) {
+  const Set* object = read<Set>(vm, set);
+  return object->mask / 16 > object->count ? charge_for_gaps(vm, object->mask) : none();
+}
+
 FN Value set_pop(Vm& vm, Value set) {
   Set* object = NEED(writable<Set>(vm, set));
   if (!object->count) return empty();
   SetEntry* entries = writable_entries(vm, object->table);
   u32 number = object->finger & object->mask;
   while (entries[number].key.is_empty()) number = (number + 1) & object->mask;
+  CHECK(charge_for_gaps(vm, (number - object->finger) & object->mask));
   Value key = entries[number].key;
   entries[number] = {DELETED_ENTRY, empty()};
   object->count--;
@@ -152,6 +158,7 @@ FN Value set_merge(Vm& vm, Value set, Value other) {
   const Set* source = read<Set>(vm, other);
   if (set == other || !source->count) return none();
   CHECK(charge(vm, source->count));
+  CHECK(charge_for_walk(vm, other));
   Set* object = NEED(writable<Set>(vm, set));
   CHECK(set_make_room(vm, set, source->count));
   SetEntries entries = set_entries(vm, other);

@@ -16,6 +16,12 @@ struct SetEntries {
 // Free and deleted entries are among them, with keys of Kind::Empty.
 FN SetEntries set_entries(const Vm& vm, Value set);
 
+// Removal never shrinks a table, since that would change the order. So a long run of gaps has its own price.
+INLINE Value charge_for_gaps(Vm& vm, u32 gaps) { return gaps > 256 ? charge(vm, gaps / 8) : none(); }
+
+// For a walk over the whole table: only what the count does not already pay for.
+FN Value charge_for_walk(Vm& vm, Value set);
+
 FN Value new_set(Vm& vm, Kind kind);
 
 // To a Set, or to a FrozenSet that is still being made. Defers as a dict does.

@@ -14,6 +14,7 @@ class KeyReader {
   FN Value open(Vm& vm, Value container) {
     source_ = is_set(container) || container.is(Kind::Dict) ? container : TRY(sequence_of_container(vm, container));
     if (is_set(source_)) {
+      CHECK(charge_for_walk(vm, source_));
       SetEntries entries = set_entries(vm, source_);
       data_ = entries.data;
       end_ = entries.size;
@@ -168,6 +169,7 @@ FN Value set_combine(Vm& vm, BinaryOp op, bool in_place, Value set, Value other)
 FN Value is_subset(Vm& vm, Value set, Value other_set) {
   if (set_size(vm, set) > set_size(vm, other_set)) return boolean(false);
   CHECK(charge(vm, set_size(vm, set)));
+  CHECK(charge_for_walk(vm, set));
   NO_UNROLL
   for (const SetEntry& entry : set_entries(vm, set)) {
     if (entry.key.is_empty()) continue;

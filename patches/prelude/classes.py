@@ -30,13 +30,13 @@ def linearize(bases: tuple) -> tuple:
     if len(bases) == 1:
         return bases[0].__mro__
     for base in bases:
-        if bases.count(base) > 1:
+        if len([other for other in bases if other is base]) > 1:
             raise TypeError(f"duplicate base class {class_name(base)}")
     chains, order = [list(base.__mro__) for base in bases] + [list(bases)], []
     while chains := [chain for chain in chains if chain]:
         for chain in chains:
             head = chain[0]
-            if not [other for other in chains if head in other[1:]]:
+            if not [later for other in chains for later in other[1:] if later is head]:
                 break
         else:
             names = ", ".join({class_name(chain[0]): None for chain in chains})

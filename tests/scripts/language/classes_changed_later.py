@@ -71,3 +71,27 @@ try:
     raise Failure("detail")
 except Failure as failure:
     print(failure, failure.args, failure.__cause__, vars(failure))
+
+
+class Slotted:
+    __slots__ = ("value",)
+
+
+class WithDefault(Slotted):
+    value = 5
+
+
+instance = WithDefault()
+print(instance.value)
+instance.value = 7
+print(instance.value, WithDefault.value)
+
+
+class AlwaysEqual(type):
+    __hash__ = type.__hash__
+
+    def __eq__(cls, other):
+        return True
+
+
+print([cls.__name__ for cls in AlwaysEqual("C", (AlwaysEqual("A", (), {}), AlwaysEqual("B", (), {})), {}).__mro__])
