@@ -522,7 +522,7 @@ def test_what_cannot_travel_is_named_with_its_way(run, monkeypatch):
             (iter([1]), "iterator"),
             (np.zeros(2), "NumPy array"),
             (np.add, "ufunc|numpy.add"),
-            (np, "numpy"),
+            (np, "numpy, which has the C extension"),
         ]:
             monkeypatch.setitem(CONFIG, "log", thing)
             with pytest.raises(pysnek.CaptureError, match=name) as caught:

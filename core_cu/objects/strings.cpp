@@ -83,7 +83,8 @@ FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value se
     length += part->length;
     wide |= part->wide;
   }
-  CHECK(charge(vm, length / 8 + count / 4));
+  // Narrow text moves four words at a time.
+  CHECK(charge(vm, length / (wide ? 8 : 32) + count / 4));
   if (UNLIKELY(wide || length <= 1)) return concatenate_wide(vm, parts, separator);
   Str* result = NEED(allocate_text(vm, Kind::Str, length, false));
   WordWriter writer = {tail_of<u64>(result)};

@@ -8,7 +8,7 @@ from types import CellType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .._finder import Origin, origin_of_name
-from .libraries import origin_of_module
+from .libraries import is_compiled, origin_of_module
 from .packer import ATTRIBUTE, NAME, WITHIN, Packing, Refusal
 from .sources import Definition, find_definition
 
@@ -63,8 +63,7 @@ def _pack_module_attributes(shipper: "Shipper", outermost: ModuleType, mentions:
 
 def pack_module(shipper: "Shipper", module: ModuleType) -> Packing:
     name, variables = module.__name__, vars(module)
-    file = variables.get("__file__") or ""
-    if file.endswith((".so", ".pyd")) and origin_of_module(name) is not Origin.STANDARD:
+    if is_compiled(module) and origin_of_module(name) is not Origin.STANDARD:
         raise Refusal(f"the module {name}, which is a C extension,")
     if origin_of_module(name) is not Origin.OWN:
         return (yield from shipper.by_name(module, name, ""))

@@ -60,3 +60,15 @@ def library_name(subject: Any) -> tuple[str, str] | None:
             if value is subject and attribute != "_":
                 return name, attribute
     return None
+
+
+def is_compiled(module: object) -> bool:
+    return isinstance(module, ModuleType) and str(vars(module).get("__file__")).endswith((".so", ".pyd"))
+
+
+def compiled_part(name: str) -> str | None:
+    """The name of a C extension that the host has loaded from this module's package."""
+    package = name.partition(".")[0] + "."
+    return next(
+        (part for part, module in sys.modules.copy().items() if part.startswith(package) and is_compiled(module)), None
+    )

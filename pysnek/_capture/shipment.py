@@ -15,7 +15,7 @@ from .._finder import Origin
 from .classes import pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .instances import DataPacker
-from .libraries import is_python_class, library_name, origin_of_class
+from .libraries import compiled_part, is_python_class, library_name, origin_of_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
 
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
@@ -41,6 +41,8 @@ class Shipment:
     def failure_message(self, step: int, error: str) -> str:
         operation, arguments, _ = self.steps[step]
         what = ".".join(filter(None, arguments)) if operation == "library" else "an object"
+        if operation == "library" and (extension := compiled_part(arguments[0])):
+            what += f", which has the C extension {extension},"
         return refusal_message(self.ways.get(step), what, f"In pysnek, it gave {error}")
 
 
