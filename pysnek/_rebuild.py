@@ -11,7 +11,7 @@ from types import MemberDescriptorType
 from typing import Any, NoReturn
 
 from ._errors import ResultError, StepLimitExceeded, Unsupported
-from ._standard import FILLERS, MAKERS, Filler, Maker, full_name, is_listed, standard_class
+from ._standard import FILLERS, MAKERS, Filler, Maker, full_name, is_listed, standard_class, take
 from ._tracebacks import make_traceback
 
 _BUILTIN_CLASSES = {
@@ -216,9 +216,10 @@ class Rebuilder:
         return instance
 
     def _finish_exception(self, cls: type, base: Any, exception: Any, attributes: dict[str, Any]) -> Any:
-        args = attributes.pop("__given_args__", ())
+        args = take(attributes, "__given_args__", tuple) if "__given_args__" in attributes else ()
         if exception is None:
-            exception = BaseExceptionGroup.__new__(cls, attributes.pop("_message"), attributes.pop("_exceptions"))
+            members = take(attributes, "_exceptions", tuple, list)
+            exception = BaseExceptionGroup.__new__(cls, attributes.pop("_message"), members)
         # A subclass may give its builtin base args that the base would not accept.
         with contextlib.suppress(TypeError):
             base.__init__(exception, *args)

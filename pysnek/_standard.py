@@ -17,11 +17,20 @@ _RANDOM_HEADER = struct.Struct("<HH3x?8xd")  # RandomState, in core_cu/modules/r
 _TWISTER_SIZE, _TWISTER_FAR = 624, 397
 
 
+def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
+    """A task can put anything in a private attribute, such as a range that the host would take for ever to read."""
+    value = state.pop(name)
+    if not isinstance(value, kinds):
+        raise TypeError(f"its {name} is of type {type(value).__name__}")
+    return value
+
+
 def _from_attributes(*names: str) -> Maker:
     def make(base: Any, cls: Any, state: dict[str, Any]) -> Any:
         fold = {"fold": state.pop("_fold")} if "_fold" in state else {}
         state.pop("_hashcode", None)
-        return base.__new__(cls, *[state.pop(name) for name in names], **fold)
+        parts = [state.pop(name) if name == "_tzinfo" else take(state, name, int, float) for name in names]
+        return base.__new__(cls, *parts, **fold)
 
     return make
 
@@ -33,16 +42,16 @@ def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     del state["_is_special"]
-    return base.__new__(cls, (state.pop("_sign"), tuple(map(int, state.pop("_int"))), state.pop("_exp")))
+    return base.__new__(cls, (state.pop("_sign"), tuple(map(int, take(state, "_int", str))), state.pop("_exp")))
 
 
 def _make_array(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     del state["itemsize"]
-    return base.__new__(cls, state.pop("typecode"), state.pop("_data"))
+    return base.__new__(cls, state.pop("typecode"), take(state, "_data", bytearray))
 
 
 def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    pattern = re.compile(state["pattern"], state["flags"] & ~re.DEBUG)
+    pattern = re.compile(take(state, "pattern", str, bytes), state["flags"] & ~re.DEBUG)
     state.clear()
     return pattern
 

@@ -20,9 +20,10 @@ def _frame(name: str, filename: str) -> FrameType:
 def make_traceback(trace: Any, sources: dict[str, str]) -> TracebackType | None:
     """`trace` is None or ((name, qualname, filename), line, trace); `sources` has the programs that are in no file."""
     entries = []
-    while trace is not None:
+    while type(trace) is tuple:
         (name, _, filename), line, trace = trace
-        entries.append((name, filename, line))
+        if type(filename) is str:
+            entries.append((name, filename, line))
     traceback = None
     for name, filename, line in reversed(entries):
         if filename in sources and filename not in linecache.cache:

@@ -38,6 +38,9 @@ REFUSED = [
     ("class A: __slots__ = [f'a{n}' for n in range(70_000)]", pysnek.Unsupported),
     ("def f(a): pass\nf(*range(65_537))", TypeError),
     ("import sys\nsys.setrecursionlimit(10**6)\ndef f(): f()\nf()", (MemoryError, RecursionError)),
+    ("import array\na = array.array('q')\na._data = range(10**18)\na", pysnek.ResultError),
+    ("import decimal\nd = decimal.Decimal()\nd._int = range(10**18)\nd", pysnek.ResultError),
+    ("e = KeyError()\ne.__given_args__ = range(10**9)\ne", pysnek.ResultError),
     (OWN_HASH + DEEP + "{Key(a): 1}", pysnek.ResultError),
     (OWN_HASH + DOUBLED + "{Key(a): 1}", pysnek.ResultError),
 ]
