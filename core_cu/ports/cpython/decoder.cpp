@@ -137,8 +137,10 @@ bool Decoder::visit(Value value) {
     if (PyObject* known = key ? PyDict_GetItem(known_.get(), key.get()) : nullptr)
       return bool(built_.emplace_back(Reference::to(known)));
   }
-  // Without cycles, nothing can lie deeper than there are words.
-  if (open_.size() > u64(vm_.top) + vm_.header().words)
+  // Without cycles, nothing can lie deeper than there are words. A wide cycle must be stopped sooner.
+  constexpr u64 SPARE_PARTS = 1 << 24;
+  u64 words = u64(vm_.top) + vm_.header().words;
+  if (open_.size() > words || parts_.size() > 2 * words + SPARE_PARTS)
     return PyErr_Format(PyExc_ValueError, "an object that cannot change contains itself");
   Open open = {value, parts_.size(), built_.size(), 0, Reference()};
   auto add = [&](Items items) { parts_.insert(parts_.end(), items.begin(), items.end()); };
