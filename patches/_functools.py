@@ -17,14 +17,16 @@ from _runtime import (
     show_items,
 )
 
+_NO_ITEM = object()
+
 
 def reduce(function: Callable, iterable: Iterable, initial: Any = MISSING, /) -> Any:
     if not is_iterable(iterable):
         raise TypeError("reduce() arg 2 must support iteration")
     if initial is MISSING:
         iterable = iter(iterable)
-        initial = next(iterable, MISSING)
-        if initial is MISSING:
+        initial = next(iterable, _NO_ITEM)
+        if initial is _NO_ITEM:
             raise TypeError("reduce() of empty iterable with no initial value")
     for item in iterable:
         initial = function(initial, item)
@@ -59,8 +61,14 @@ class partial:
         return type(self), (self.func,), (self.func, self.args, self.keywords, self.__dict__ or None)
 
     def __setstate__(self, state: tuple) -> None:
-        self.func, self.args, self.keywords = state[0], tuple(state[1]), dict(state[2] or ())
-        self.__dict__ = dict(state[3] or ())
+        if not (isinstance(state, tuple) and len(state) == 4 and callable(state[0]) and isinstance(state[1], tuple)):
+            raise TypeError("invalid partial state")
+        func, args, keywords, attributes = state
+        if not isinstance(keywords, dict | None):
+            raise TypeError("invalid partial state")
+        self.func, self.args = func, tuple(args)
+        self.keywords = keywords if type(keywords) is dict else dict(keywords or ())
+        self.__dict__ = attributes or {}
 
 
 class KeyWrapper:

@@ -1,10 +1,8 @@
-"""encode() and decode() for the codecs that str and bytes know, and for rot13 and hex."""
+"""encode() and decode() for the codecs that str and bytes know, for rot13 and hex, and for registered ones."""
 
 from __future__ import annotations
 
-from types import SimpleNamespace
-
-from _runtime import Any, Callable, Unsupported
+from _runtime import Any, Callable, Unsupported, codec_searches, error_handlers, find_encoding, handle_unicode_error
 
 BOM_UTF8, BOM_UTF16_BE, BOM_UTF32_BE = b"\xef\xbb\xbf", b"\xfe\xff", b"\0\0\xfe\xff"
 BOM = BOM_LE = BOM_UTF16 = BOM_UTF16_LE = BOM_UTF16_BE[::-1]
@@ -14,17 +12,75 @@ BOM_BE = BOM_UTF16_BE
 _ROT13 = {start + place: start + (place + 13) % 26 for start in (65, 97) for place in range(26)}
 
 
+_HANDLERS = "strict ignore replace backslashreplace xmlcharrefreplace namereplace surrogateescape surrogatepass".split()
+
+
+class CodecInfo(tuple):
+    def __new__(
+        cls,
+        encode: Callable,
+        decode: Callable,
+        streamreader: Any = None,
+        streamwriter: Any = None,
+        incrementalencoder: Any = None,
+        incrementaldecoder: Any = None,
+        name: str | None = None,
+    ) -> CodecInfo:
+        self = tuple.__new__(cls, (encode, decode, streamreader, streamwriter))
+        self.encode, self.decode, self.streamreader, self.streamwriter = self
+        self.incrementalencoder, self.incrementaldecoder, self.name = incrementalencoder, incrementaldecoder, name
+        return self
+
+
+def register(search_function: Callable, /) -> None:
+    if not callable(search_function):
+        raise TypeError("argument must be callable")
+    codec_searches.append(search_function)
+
+
+def unregister(search_function: Callable, /) -> None:
+    if search_function in codec_searches:
+        codec_searches.remove(search_function)
+
+
+def register_error(errors: str, handler: Callable, /) -> None:
+    if not callable(handler):
+        raise TypeError("handler must be callable")
+    error_handlers[errors] = handler
+
+
+def lookup_error(name: str, /) -> Callable:
+    if name in error_handlers:
+        return error_handlers[name]
+    if name not in _HANDLERS:
+        raise LookupError(f"unknown error handler name '{name}'")
+    return lambda error: handle_unicode_error(error, name, error.encoding)
+
+
+def _registered(encoding: str) -> tuple | None:
+    found = (
+        find_encoding("lookup", encoding, "strict")
+        if codec_searches and _simplified(encoding) not in ("hex", "rot13")
+        else ""
+    )
+    return None if type(found) is str else found
+
+
 def _simplified(encoding: str) -> str:
     return encoding.lower().replace("_", "").replace("-", "").removesuffix("codec")
 
 
 def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    if codec := _registered(encoding):
+        return codec[0](obj, errors)[0]
     if _simplified(encoding) == "rot13":
         return obj.translate(_ROT13)
     return obj.hex().encode() if _simplified(encoding) == "hex" else str.encode(obj, encoding, errors)
 
 
 def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    if codec := _registered(encoding):
+        return codec[1](obj, errors)[0]
     if _simplified(encoding) == "rot13":
         return obj.translate(_ROT13)
     data = obj.encode() if isinstance(obj, str) and _simplified(encoding) in ("hex", "unicodeescape") else obj
@@ -39,11 +95,13 @@ def getdecoder(encoding: str) -> Callable:
     return lambda data, errors="strict": (decode(data, encoding, errors), len(data))
 
 
-def lookup(encoding: str, /) -> SimpleNamespace:
+def lookup(encoding: str, /) -> CodecInfo:
+    if codec := _registered(encoding):
+        return codec
     if _simplified(encoding) != "hex":
         encode("a", encoding)
     name = encoding.lower().replace("_", "-").replace("utf8", "utf-8")
-    return SimpleNamespace(name=name, encode=getencoder(encoding), decode=getdecoder(encoding))
+    return CodecInfo(getencoder(encoding), getdecoder(encoding), name=name)
 
 
 def escape_decode(data: bytes, errors: str = "strict", /) -> tuple[bytes, int]:

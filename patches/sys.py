@@ -84,7 +84,18 @@ dont_write_bytecode, path_hooks, _xoptions = True, [], {}
 int_info = _Record(
     "int_info", bits_per_digit=30, sizeof_digit=4, default_max_str_digits=4300, str_digits_check_threshold=640
 )
-hash_info = _Record("hash_info", width=64, modulus=2**61 - 1, inf=314159, nan=0, imag=1000003)
+hash_info = _Record(
+    "hash_info",
+    width=64,
+    modulus=2**61 - 1,
+    inf=314159,
+    nan=0,
+    imag=1000003,
+    algorithm="pysnek",
+    hash_bits=32,
+    seed_bits=0,
+    cutoff=0,
+)
 float_info = _Record(
     "float_info",
     max=1.7976931348623157e308,
@@ -145,9 +156,19 @@ def intern(text: str, /) -> str:
 
 
 def getsizeof(subject: object, default: int = 0) -> int:
+    return type(subject).__sizeof__(subject) + _collector_overhead(subject)
+
+
+def _collector_overhead(subject: object) -> int:
+    return 0 if type(subject) in (int, bool, float, complex, str, bytes, bytearray, range, object, type(None)) else 16
+
+
+def _bare_size(subject: object) -> int:
+    return _full_size(subject) - _collector_overhead(subject)
+
+
+def _full_size(subject: object) -> int:
     """What CPython gives for numbers, text and tuples, and an estimate for the rest."""
-    if hasattr(type(subject), "__sizeof__"):
-        return subject.__sizeof__() + 16
     if isinstance(subject, int):
         return 24 + 4 * max(-(-subject.bit_length() // 30), 1)
     if isinstance(subject, str):

@@ -118,7 +118,7 @@ FN Value Emitter::assemble() {
   code->free_names = TRY(free_names());
   code->captures = TRY(capture_table());
   code->handlers = TRY(handler_table(shift));
-  code->self_attributes = tuple_of_children(scope->attributes.node);
+  code->self_attributes = tuple_of_children(changes_classes ? nullptr : scope->attributes.node);
   code->imports = tuple_of_children(scope->imports.node);
   code->bound_globals = none();
   for (u32 index = 0; index < constant_count; index++) {

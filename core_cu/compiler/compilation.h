@@ -66,6 +66,8 @@ struct Compilation {
   Value filename;
   CompileOptions options;
   Value failure;  // a Signal, once there is one
+  // The source assigns to some __class__. Its instances then keep attributes in dicts, so that any class fits them.
+  bool changes_classes;
 
   Word** buckets;
   u32 bucket_count, word_count;

@@ -186,6 +186,7 @@ FN void Resolver::note_walrus(Node* target) {
 
 FN void Resolver::note_attribute(const Node* attribute) {
   const Node* object = attribute->first;
+  if (text_equals(text(attribute->word), "__class__")) changes_classes = true;
   if (scope->kind != ScopeKind::Function || !scope->positional_count) return;
   if (!object->is(Form::Name) || object->word != scope->variables->name) return;
   if (!scope->attributes.node) scope->attributes = build(Form::Group, attribute->position());

@@ -61,6 +61,11 @@ static FN Value count_left(Vm& vm, Args args) {
   return is_simple ? items_left(vm, iterator) : not_implemented();
 }
 
+static FN Value iterator_parts(Vm& vm, Args args) {
+  Value iterator = plain(vm, args[0]);
+  return iterator.is(Kind::Iterator) ? take_apart(vm, iterator) : none();
+}
+
 // clang-format off
 NATIVE_TABLE(iterators,
   {"iter", iter, 1, 1},
@@ -70,6 +75,7 @@ NATIVE_TABLE(iterators,
   {"enumerate", construct_enumerate, 1, 2},
   {"zip", construct_zip, 0, MANY},
   {"reversed", construct_reversed, 1, 1},
+  {"iterator_parts", iterator_parts, 1, 1},
   {"count_left", count_left, 1, 1});
 // clang-format on
 

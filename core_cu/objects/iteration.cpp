@@ -272,6 +272,26 @@ FN Value make_reversed(Vm& vm, Value container) {
   return wrap_cursor(vm, cursor, Flavour::Backward);
 }
 
+FN Value take_apart(Vm& vm, Value iterator) {
+  const Iterator* object = read<Iterator>(vm, iterator);
+  const Cursor* cursors = object->cursors();
+  bool is_simple = object->flavour < u32(Flavour::Zip);
+  Value parts = TRY(allocate_sequence(vm, Kind::List, u64(object->cursor_count) + 1));
+  Value* items = fresh_items(vm, parts);
+  items[0] = object->state;
+  if (is_simple) {
+    Value fields[] = {cursors->source, cursors->position, cursors->limit};
+    items[0] = TRY(make_tuple(vm, fields, 3));
+  }
+  NO_UNROLL
+  for (u32 i = 0; i < object->cursor_count; i++) {
+    items[i + 1] = cursors[i].source;
+    if (cursors[i].source.is(Kind::Iterator)) continue;
+    items[i + 1] = TRY(wrap_cursor(vm, cursors[i], is_simple ? Flavour(object->flavour) : Flavour::Forward));
+  }
+  return parts;
+}
+
 FN Value items_left(Vm& vm, Value iterator) {
   const Iterator* object = read<Iterator>(vm, iterator);
   Cursor cursor = object->cursors()[0];

@@ -66,6 +66,10 @@ enum class Flavour : u32 {
 FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count);
 FN Value make_reversed(Vm& vm, Value container);  // defers for all but builtin sequences, dicts and their views
 
+// A List of an Iterator's state and of an iterator that goes on from each of its cursors. The state of a Forward or
+// Backward iterator is its cursor, as a Tuple.
+FN Value take_apart(Vm& vm, Value iterator);
+
 // How many items a Forward or Backward iterator has left.
 FN Value items_left(Vm& vm, Value iterator);
 

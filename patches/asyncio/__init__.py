@@ -42,6 +42,12 @@ new_event_loop = AbstractEventLoop = EventLoop
 TimeoutError = TimeoutError
 
 
+def set_event_loop_policy(policy: Any) -> None:
+    if policy is not None:
+        raise Unsupported("an event loop policy other than the default")
+    set_event_loop(None)
+
+
 def __getattr__(name: str) -> Any:
     if name.startswith("_"):
         raise AttributeError(f"module 'asyncio' has no attribute '{name}'")

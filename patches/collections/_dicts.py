@@ -93,7 +93,7 @@ class OrderedDict(dict):
         return not OrderedDict.__eq__(self, other) if isinstance(other, dict) else NotImplemented
 
     def __reduce__(self) -> tuple:
-        return type(self), (), vars(self).copy() or None, None, iter(self.items())
+        return type(self), (), self.__getstate__(), None, iter(self.items())
 
     def __ior__(self, other: Any, /) -> OrderedDict:
         return fill_dict(self, other)

@@ -158,6 +158,18 @@ def _with_slots(cls: type, names: list[str], options: Parameters) -> type:
     return type(cls)(cls.__name__, cls.__bases__, body)
 
 
+class _SignatureDoc:
+    """A docstring that is worked out when it is read, as few are."""
+
+    def __get__(self, instance: Any, owner: type) -> str:
+        import inspect
+
+        return owner.__name__ + str(inspect.signature(owner)).removesuffix(" -> None")
+
+
+_SIGNATURE_DOC = _SignatureDoc()
+
+
 def process(cls: type, options: Parameters) -> type:
     _check_options(cls, options)
     cls.__dataclass_fields__, cls.__dataclass_params__ = collect_fields(cls, options.kw_only), options
@@ -178,6 +190,8 @@ def process(cls: type, options: Parameters) -> type:
         cls.__repr__ = _make_repr([each.name for each in fields if each.repr])
     if options.match_args and "__match_args__" not in own:
         cls.__match_args__ = tuple([each.name for each in listed if each.init and not each.kw_only])
+    if not cls.__doc__:
+        cls.__doc__ = _SIGNATURE_DOC
     if options.slots:
         cls = _with_slots(cls, names, options)
     if options.frozen:

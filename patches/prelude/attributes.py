@@ -44,17 +44,31 @@ def property_lacks(descriptor: property, instance: object, part: str) -> Attribu
     name = descriptor.__dict__.get("name") or getattr(descriptor.fget, "__name__", None)
     if class_flags(type(instance)) & BUILTIN_CLASS:
         return AttributeError(f"attribute '{name}' of '{type_name(instance)}' objects is not writable")
-    return AttributeError(f"property '{name}' of '{class_qualname(type(instance))}' object has no {part}")
+    label = "" if name is None else f" '{name}'"
+    return AttributeError(f"property{label} of '{class_qualname(type(instance))}' object has no {part}")
 
 
 def property_doc(descriptor: property) -> str | None:
     return descriptor.__dict__.get("__doc__") or (descriptor.fget and getattr(descriptor.fget, "__doc__", None))
 
 
+class subclass_doc:
+    def __init__(self, text: str | None) -> None:
+        self.text = text
+
+    def __get__(self, descriptor: property | None, owner: type = None) -> str | None:
+        return self.text if descriptor is None else property_doc(descriptor)
+
+
 @extend(property)
 class _:
     __doc__ = property(property_doc, lambda self, doc: store_attribute(self, "__doc__", doc))
     __isabstractmethod__ = property(lambda self: any(map(is_abstract, (self.fget, self.fset, self.fdel))))
+
+    def __init_subclass__(cls, /, **keywords: object) -> None:
+        """A subclass's own docstring must not hide those of its instances."""
+        super().__init_subclass__(**keywords)
+        define(cls, "__doc__", subclass_doc(class_attributes(cls)["__doc__"]))
 
     def __set_name__(self, owner: type, name: str, /) -> None:
         if name != getattr(self.fget, "__name__", None):
@@ -127,11 +141,27 @@ class _:
         return f"<member '{self.__name__}' of '{class_name(self.__objclass__)}' objects>"
 
 
+def arguments_of_super() -> tuple:
+    """For a call that the compiler could not complete, because the name `super` may mean something else."""
+    code, names = frame_at(0)[0].__code__, caller_locals()
+    if not code.co_argcount:
+        raise RuntimeError("super(): no arguments")
+    if code.co_varnames[0] not in names:
+        raise RuntimeError("super(): arg[0] deleted")
+    if "__class__" not in code.co_freevars:
+        raise RuntimeError("super(): __class__ cell not found")
+    if "__class__" not in names:
+        raise RuntimeError("super(): empty __class__ cell")
+    return names["__class__"], names[code.co_varnames[0]]
+
+
 @extend(super)
 class _:
     def __init__(self, cls: type = MISSING, subject: object = None, /) -> None:
         if cls is MISSING:
-            raise RuntimeError("super(): no arguments")
+            cls, subject = arguments_of_super()
+        if not isinstance(cls, type):
+            raise TypeError(f"super() argument 1 must be a type, not {type_name(cls)}")
         if subject is not None:
             super_attribute(cls, subject, "", None)
         self.__thisclass__, self.__self__ = cls, subject
@@ -143,6 +173,9 @@ class _:
         if subject is not None and name != "__class__":
             found = super_attribute(own(self, "__thisclass__"), subject, name, MISSING)
         return own(self, name) if found is MISSING else found
+
+    def __get__(self, instance: object, owner: type = None, /) -> super:
+        return self if instance is None or self.__self__ is not None else type(self)(self.__thisclass__, instance)
 
     def __repr__(self, /) -> str:
         subject = "NULL" if self.__self__ is None else f"<{class_name(self.__self_class__)} object>"

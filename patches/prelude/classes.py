@@ -171,12 +171,17 @@ class _:
         return repr(self)
 
     def __format__(self, spec: str, /) -> str:
+        if not isinstance(spec, str):
+            raise TypeError(f"__format__() argument must be str, not {type_name(spec)}")
         if spec:
             raise TypeError(f"unsupported format string passed to {type_name(self)}.__format__")
         return str(self)
 
     def __dir__(self, /) -> list[str]:
         return [*{*getattr(self, "__dict__", ()), *type.__dir__(type(self))}]
+
+    def __sizeof__(self, /) -> int:
+        return import_module("sys")._bare_size(self)
 
     def __getstate__(self, /) -> object:
         return import_module("_reduction").state_of(self)
@@ -196,7 +201,9 @@ def class_property(name: str, default: Callable) -> property:
 
     def read(cls: type) -> object:
         found = class_attributes(cls).get(name, MISSING)
-        return default(cls) if found is MISSING or class_flags(cls) & BUILTIN_CLASS else found
+        if found is MISSING or class_flags(cls) & BUILTIN_CLASS:
+            return default(cls)
+        return found if (bind := special(found, "__get__")) is None else bind(None, cls)
 
     def write(cls: type, value: object) -> None:
         if class_flags(cls) & BUILTIN_CLASS:
@@ -265,9 +272,11 @@ class _:
         return inherits_from(type(instance), cls) or inherits_from(getattr(instance, "__class__", None), cls)
 
     def __subclasscheck__(cls, subclass: type, /) -> bool:
-        if not isinstance(subclass, type):
+        if isinstance(subclass, type):
+            return inherits_from(subclass, cls)
+        if not has_bases(subclass):
             raise TypeError("issubclass() arg 1 must be a class")
-        return inherits_from(subclass, cls)
+        return descends_from(subclass, cls)
 
     def __subclasses__(cls, /) -> list[type]:
         return [other for other in all_classes() if cls in other.__bases__]
@@ -295,6 +304,18 @@ def _(*args: object, **keywords: object) -> type:
     return cls
 
 
+def has_bases(subject: object) -> bool:
+    """Any object with a tuple of __bases__ may stand for a class."""
+    return isinstance(getattr(subject, "__bases__", None), tuple)
+
+
+def descends_from(subject: object, ancestor: object) -> bool:
+    if subject is ancestor:
+        return True
+    bases = getattr(subject, "__bases__", None)
+    return isinstance(bases, tuple) and any(descends_from(base, ancestor) for base in bases)
+
+
 def ask_class(subject: object, classes: object, question: str, builtin: Callable, expected: str) -> bool:
     if isinstance(classes, tuple):
         for cls in classes:
@@ -302,9 +323,13 @@ def ask_class(subject: object, classes: object, question: str, builtin: Callable
                 return True
         return False
     check = special(classes, question)
-    if check is None:
+    if check is not None:
+        return True if check(subject) else False
+    if builtin is issubclass and not has_bases(subject):
+        raise TypeError("issubclass() arg 1 must be a class")
+    if not has_bases(classes):
         raise TypeError(f"{builtin.__name__}() arg 2 must be {expected}, or a union")
-    return True if check(subject) else False
+    return descends_from(subject if builtin is issubclass else getattr(subject, "__class__", None), classes)
 
 
 @body

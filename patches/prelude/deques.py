@@ -132,7 +132,7 @@ class _:
 
     def __reduce__(self) -> tuple:
         arguments = () if self._maxlen is None else ((), self._maxlen)
-        return type(self), arguments, getattr(self, "__dict__", None) or None, iter(self)
+        return type(self), arguments, self.__getstate__(), iter(self)
 
     def copy(self) -> deque:
         return type(self)(deque_items(self)) if self._maxlen is None else type(self)(deque_items(self), self._maxlen)

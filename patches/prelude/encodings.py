@@ -23,16 +23,21 @@ ENCODING_NAMES = {
     for alias in names.replace("-", "").replace("_", "").split()
 }
 OTHER_ENCODINGS = ("cp", "iso", "latin", "windows", "mac", "koi", "gb", "big5", "euc", "shift", "sjis", "utf7", "idna")
+codec_searches, error_handlers = [], {}
 ESCAPED_LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
 
 
-def find_encoding(method: str, name: str, errors: str) -> str:
+def find_encoding(method: str, name: str, errors: str) -> str | tuple:
+    """The usual name of a builtin encoding, or the functions of a registered one."""
     for parameter, argument in (("encoding", name), ("errors", errors)):
         if not isinstance(argument, str):
             raise TypeError(f"{method}() argument '{parameter}' must be str, not {type_name(argument)}")
     key = name.lower().replace("-", "").replace("_", "").replace(" ", "")
     if key in ENCODING_NAMES:
         return ENCODING_NAMES[key]
+    for search in codec_searches:
+        if (found := search(name.lower().replace("-", "_").replace(" ", "_"))) is not None:
+            return found
     if key.startswith(OTHER_ENCODINGS) or key in ("punycode", "charmap"):
         raise Unsupported(f"the encoding {name!r}")
     raise LookupError(f"unknown encoding: {name}")
@@ -137,8 +142,27 @@ def pass_surrogate(error: UnicodeError, encoding: str) -> tuple:
     raise error
 
 
+def call_error_handler(handler: Callable, error: UnicodeError) -> tuple:
+    answer, is_text = handler(error), isinstance(error.object, str)
+    if not (isinstance(answer, tuple) and len(answer) == 2 and isinstance(answer[0], (str, bytes) if is_text else str)):
+        action, kinds = ("encoding", "str/bytes") if is_text else ("decoding", "str")
+        raise TypeError(f"{action} error handler must return ({kinds}, int) tuple")
+    position = answer[1] + len(error.object) if answer[1] < 0 else answer[1]
+    if not 0 <= position <= len(error.object):
+        raise IndexError(f"position {position} from error handler out of bounds")
+    return answer[0], position
+
+
+def run_codec(convert: Callable, given: Any, errors: str, wanted: type, label: str) -> Any:
+    if not isinstance(result := convert(given, errors)[0], wanted):
+        raise TypeError(f"{label} returned '{type_name(result)}' instead of '{wanted.__name__}'")
+    return result
+
+
 def handle_unicode_error(error: UnicodeError, errors: str, encoding: str) -> tuple:
     """What to put in the fault's place, and where to go on."""
+    if errors in error_handlers:
+        return call_error_handler(error_handlers[errors], error)
     fault, stop = error.object[error.start : error.end], error.end
     is_text = isinstance(fault, str)
     if errors in ("ignore", "replace"):
@@ -170,6 +194,8 @@ def escape_character(character: str) -> str:
 
 def encode_text(text: str, encoding: str, errors: str) -> bytes:
     named = find_encoding("encode", encoding, errors)
+    if type(named) is not str:
+        return run_codec(named[0], text, errors, bytes, f"'{encoding}' encoder")
     if named == "unicode_escape":
         return "".join(map(escape_character, text)).encode()
     if named == "raw_unicode_escape":
@@ -187,7 +213,9 @@ def encode_text(text: str, encoding: str, errors: str) -> bytes:
 
 
 def decode_bytes(data: bytes, encoding: str, errors: str) -> str:
-    encoding, position, pieces = find_encoding("decode", encoding, errors).replace("_", ""), 0, []
+    if type(named := find_encoding("decode", encoding, errors)) is not str:
+        return run_codec(named[1], data, errors, str, f"'{encoding}' decoder")
+    encoding, position, pieces = named.replace("_", ""), 0, []
     if encoding == "utf-8-sig":
         encoding, data = "utf-8", data.removeprefix(b"\xef\xbb\xbf")
     elif encoding in ("utf-16", "utf-32"):

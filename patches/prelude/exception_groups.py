@@ -25,7 +25,7 @@ def derive_group(group: Any, members: list) -> Any:
     derived.__traceback__ = group.__traceback__
     derived.__context__ = group.__context__
     derived.__cause__ = group.__cause__
-    if hasattr(group, "__notes__"):
+    if hasattr(getattr(group, "__notes__", None), "__getitem__"):
         derived.__notes__ = list(group.__notes__)
     return derived
 

@@ -90,7 +90,9 @@ class _:
         return (type(self), self.__given_args__, self.__dict__) if self.__dict__ else (type(self), self.__given_args__)
 
     def __setstate__(self, state: dict, /) -> None:
-        for name, value in state.items():
+        if not isinstance(state, dict | None):
+            raise TypeError("state is not a dictionary")
+        for name, value in (state or {}).items():
             setattr(self, name, value)
 
     def with_traceback(self, given: traceback | None, /) -> BaseException:
@@ -100,7 +102,9 @@ class _:
     def add_note(self, note: str, /) -> None:
         if not isinstance(note, str):
             raise TypeError(f"note must be a str, not '{type_name(note)}'")
-        self.__dict__.setdefault("__notes__", []).append(note)
+        if not isinstance(notes := self.__dict__.setdefault("__notes__", []), list):
+            raise TypeError("Cannot add note: __notes__ is not a list")
+        notes.append(note)
 
 
 class derived_attribute:
@@ -177,13 +181,14 @@ class OSError(Exception):
 
     def __init__(self, /, *args: object) -> None:
         if 3 <= len(args) <= 5:
-            args, self.filename = args[:2], args[2]
+            args, self.filename, self.filename2 = args[:2], args[2], args[4] if len(args) == 5 else None
         store_attribute(self, "__given_args__", args)
 
     def __str__(self) -> str:
         if self.errno is None:
             return BaseException.__str__(self)
-        return f"[Errno {self.errno}] {self.strerror}" + ("" if self.filename is None else f": {self.filename!r}")
+        files = " -> ".join([repr(name) for name in (self.filename, self.filename2) if name is not None])
+        return f"[Errno {self.errno}] {self.strerror}" + (files and f": {files}")
 
 
 EnvironmentError = IOError = OSError

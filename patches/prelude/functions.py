@@ -18,6 +18,10 @@ def function_property(name: str, default: Callable) -> property:
     def write(subject: function, value: object) -> None:
         if name.endswith("name__") and not isinstance(value, str):
             raise TypeError(f"{name} must be set to a string object")
+        if name == "__dict__" and not isinstance(value, dict):
+            raise TypeError(f"__dict__ must be set to a dictionary, not a '{type_name(value)}'")
+        if name == "__type_params__" and not isinstance(value, tuple):
+            raise TypeError("__type_params__ must be set to a tuple")
         assigned_attributes(subject)[name] = value
 
     return property(read, write)
@@ -68,7 +72,9 @@ class _:
             self.__dict__[name] = value
 
     def __delattr__(self, name: str, /) -> None:
-        if self.__dict__.pop(name, MISSING) is MISSING:
+        if type(class_lookup(function, name)) is property:
+            setattr(self, name, {} if name == "__annotations__" else None)
+        elif self.__dict__.pop(name, MISSING) is MISSING:
             raise AttributeError(f"'function' object has no attribute '{name}'")
 
     def __repr__(self, /) -> str:
@@ -150,7 +156,10 @@ def exception_to_throw(kind: object, value: object) -> BaseException:
         raise TypeError(f"exceptions must be classes or instances deriving from BaseException, not {type_name(kind)}")
     if isinstance(value, kind):
         return value
-    return kind() if value is None else kind(*value) if type(value) is tuple else kind(value)
+    made = kind() if value is None else kind(*value) if type(value) is tuple else kind(value)
+    if not isinstance(made, BaseException):
+        raise TypeError(f"calling {kind!r} should have returned an instance of BaseException, not {type_name(made)}")
+    return made
 
 
 def finished_with(result: object) -> Iterator:
@@ -160,6 +169,8 @@ def finished_with(result: object) -> Iterator:
 
 def throw_into(suspended: generator, kind: object, /, *details: object) -> object:
     thrown, delegate = exception_to_throw(kind, details[0] if details else None), generator_delegate(suspended)
+    if type(suspended) is coroutine and generator_state(suspended) == FINISHED:
+        raise RuntimeError("cannot reuse already awaited coroutine")
     closing = isinstance(thrown, GeneratorExit)
     if (pass_on := getattr(delegate, "close" if closing else "throw", None)) is not None:
         try:

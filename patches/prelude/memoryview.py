@@ -1,39 +1,49 @@
-"""One-dimensional views of a bytes or bytearray object. A view's places are those of its items' first bytes."""
+"""Views of a bytes or bytearray object.
+
+A view's places are those of its items' first bytes. It has a shape of its own only if it has several dimensions.
+"""
 
 
 class memoryview:
-    __slots__ = ("_source", "_places", "_readonly", "_format")
+    __slots__ = ("_source", "_places", "_readonly", "_format", "_shape")
     __module__ = "builtins"
-    ndim, suboffsets = 1, ()
 
     def __new__(cls, object: object) -> object:
         if isinstance(object, (bytes, bytearray)):
             return make_view(object, range(len(payload(object))), isinstance(object, bytes), "B")
         if method := special(object, "__buffer__"):
-            return method(0)[:]
+            return method(0).__buffer__(0)
         raise TypeError(f"memoryview: a bytes-like object is required, not '{type_name(object)}'")
 
     obj = property(lambda self: viewed_places(self) is not None and self._source)
-    readonly = property(lambda self: self._readonly)
-    format = property(lambda self: self._format)
-    itemsize = property(lambda self: item_size(self._format))
-    nbytes = property(lambda self: len(self) * self.itemsize)
-    shape = property(lambda self: (len(self),))
-    strides = property(lambda self: (viewed_places(self).step,))
-    contiguous = c_contiguous = f_contiguous = property(lambda self: len(self) == 1 or self.strides == (self.itemsize,))
+    readonly = property(lambda self: viewed_places(self) is not None and self._readonly)
+    format = property(lambda self: viewed_places(self) is not None and self._format)
+    suboffsets = property(lambda self: viewed_places(self) is not None and ())
+    itemsize = property(lambda self: item_size(self.format))
+    nbytes = property(lambda self: len(viewed_places(self)) * self.itemsize)
+    shape = property(lambda self: (len(self), *self._shape[1:]))
+    ndim = property(lambda self: len(self.shape))
+    strides = property(lambda self: view_strides(self.shape, self._places.step))
+    contiguous = c_contiguous = property(lambda self: len(self) == 1 or self._places.step == self.itemsize)
+    f_contiguous = property(lambda self: self.contiguous and len([size for size in self._shape if size > 1]) < 2)
 
     def __len__(self) -> int:
-        return len(viewed_places(self))
+        count = len(viewed_places(self))
+        return self._shape[0] if self._shape else count
 
     def __getitem__(self, key: object, /) -> object:
+        if self._shape or type(key) is tuple:
+            return flat_view(self)[flat_index(self, key)]
         if type(key) is slice:
             return make_view(self._source, viewed_places(self)[key], self._readonly, self._format)
         source, place = payload(self._source), viewed_place(self, key)
         return source[place] if self._format == "B" else unpack_items(self._format, self[key:][:1].tobytes())[0]
 
     def __setitem__(self, key: object, value: object, /) -> None:
-        if self._readonly:
+        if self.readonly:
             raise TypeError("cannot modify read-only memory")
+        if self._shape or type(key) is tuple:
+            self, key = flat_view(self), flat_index(self, key)
         if type(key) is slice:
             places, data = viewed_places(self)[key], memoryview(value)
             if len(places) != len(data) or data._format != self._format:
@@ -51,6 +61,8 @@ class memoryview:
         return map(self.__getitem__, range(len(self)))
 
     def __eq__(self, other: object, /) -> object:
+        if self._places is None or type(other) is memoryview and other._places is None:
+            return self is other
         return self.tolist() == memoryview(other).tolist() if is_bytes_like(other) else NotImplemented
 
     def __hash__(self) -> int:
@@ -62,7 +74,7 @@ class memoryview:
         return f"<{'released ' * (self._places is None)}memory at {id(self):#x}>"
 
     def __buffer__(self, flags: int, /) -> object:
-        return self[:]
+        return make_view(self._source, viewed_places(self), self._readonly, self._format, self._shape)
 
     def __enter__(self) -> object:
         viewed_places(self)
@@ -75,24 +87,31 @@ class memoryview:
         self._places = None
 
     def tobytes(self, order: str = "C") -> bytes:
+        if order == "F" and self._shape:
+            raise Unsupported("memoryview.tobytes() in Fortran order")
         source, places, size = payload(self._source), viewed_places(self), self.itemsize
         if places.step == size:
             return bytes(source[places.start : places.start + len(places) * size])
         return b"".join([source[place : place + size] for place in places])
 
     def tolist(self) -> list:
-        return unpack_items(self._format, self.tobytes())
+        items = unpack_items(self._format, self.tobytes())
+        for size in self._shape[:0:-1]:
+            items = [items[start : start + size] for start in range(0, len(items), size)]
+        return items
 
     def hex(self, *args: object, **kwargs: object) -> str:
         return self.tobytes().hex(*args, **kwargs)
 
     def toreadonly(self) -> object:
-        return make_view(self._source, viewed_places(self), True, self._format)
+        return make_view(self._source, viewed_places(self), True, self._format, self._shape)
 
     def cast(self, format: str, shape: object = None) -> object:
         start, size = viewed_places(self).start, item_size(code := format.removeprefix("@"))
-        if shape is not None and len(shape) != 1:
-            raise Unsupported("memoryview.cast() to more or fewer dimensions than one")
+        if shape is not None and not shape:
+            raise Unsupported("memoryview.cast() to no dimensions")
+        if shape is not None and min(shape) <= 0:
+            raise ValueError("memoryview.cast(): elements of shape must be integers > 0")
         if not self.contiguous:
             raise TypeError("memoryview: casts are restricted to C-contiguous views")
         if not size or code in "xspu":
@@ -102,9 +121,39 @@ class memoryview:
             raise TypeError("memoryview: cannot cast between two non-byte formats")
         if self.nbytes % size:
             raise TypeError("memoryview: length is not a multiple of itemsize")
-        if shape is not None and shape[0] * size != self.nbytes:
+        if shape is not None and shape[0] * view_strides(shape, size)[0] != self.nbytes:
             raise TypeError("memoryview: product(shape) * itemsize != buffer size")
-        return make_view(self._source, range(start, start + self.nbytes, size), self._readonly, code)
+        shape = tuple(shape) if shape and len(shape) > 1 else ()
+        return make_view(self._source, range(start, start + self.nbytes, size), self._readonly, code, shape)
+
+    def __reduce__(self) -> None:
+        raise TypeError("cannot pickle memoryview objects")
+
+
+def view_strides(shape: Sequence, step: int) -> tuple:
+    strides = (step,)
+    for size in shape[:0:-1]:
+        strides = (strides[0] * size, *strides)
+    return strides
+
+
+def flat_view(view: memoryview) -> memoryview:
+    return make_view(view._source, viewed_places(view), view._readonly, view._format)
+
+
+def flat_index(view: memoryview, key: object) -> int:
+    if type(key) is slice:
+        raise Unsupported("slicing a memoryview of several dimensions")
+    if type(key) is not tuple or len(key) < view.ndim or slice in map(type, key):
+        raise NotImplementedError("multi-dimensional sub-views are not implemented")
+    if len(key) > view.ndim:
+        raise TypeError(f"cannot index {view.ndim}-dimension view with {len(key)}-element tuple")
+    flat = 0
+    for dimension, size in enumerate(view.shape):
+        if not -size <= (index := as_index(key[dimension])) < size:
+            raise IndexError(f"index out of bounds on dimension {dimension + 1}")
+        flat = flat * size + index % size
+    return flat
 
 
 def packed_for_view(format: str, value: object) -> bytes:
@@ -117,8 +166,9 @@ def packed_for_view(format: str, value: object) -> bytes:
     return packed
 
 
-def make_view(source: object, places: range, readonly: bool, format: str) -> memoryview:
+def make_view(source: object, places: range, readonly: bool, format: str, shape: tuple = ()) -> memoryview:
     view = object.__new__(memoryview)
+    view._shape = shape
     view._source, view._places, view._readonly, view._format = source, places, readonly, format
     return view
 

@@ -43,8 +43,8 @@ def _(x: object = MISSING, /, base: object = MISSING) -> int:
         return as_index(result)
     if type(value) in (str, bytes, bytearray):
         return int(value)
-    if type(x) is memoryview:
-        return int(bytes(x))
+    if is_bytes_like(x):
+        return int(buffer_bytes(x))
     raise TypeError(f"int() argument must be a string, a bytes-like object or a real number, not '{type_name(x)}'")
 
 
@@ -58,8 +58,8 @@ def _(x: object = 0.0, /) -> float:
         return float(as_index(x))
     if type(payload(x)) in (str, bytes, bytearray):
         return float(payload(x))
-    if type(x) is memoryview:
-        return float(bytes(x))
+    if is_bytes_like(x):
+        return float(buffer_bytes(x))
     raise TypeError(f"float() argument must be a string or a real number, not '{type_name(x)}'")
 
 

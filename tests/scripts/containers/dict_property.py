@@ -1,6 +1,6 @@
 """Random changes to dicts of every size keep their order and contents."""
 
-state = 12345
+state = globals().get("SEED", 12345)
 
 
 def draw(limit):

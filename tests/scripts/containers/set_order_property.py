@@ -1,6 +1,6 @@
 """Sets of numbers and tuples iterate in CPython's order after any operations."""
 
-state = 12345
+state = globals().get("SEED", 12345)
 
 
 def draw(limit):

@@ -1,6 +1,6 @@
 """Random slices of lists, tuples and ranges."""
 
-state = 12345
+state = globals().get("SEED", 12345)
 
 
 def draw(limit):

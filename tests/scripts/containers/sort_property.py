@@ -1,6 +1,6 @@
 """Sorting is stable for every kind of key, and a short list meets CPython's comparisons."""
 
-state = 12345
+state = globals().get("SEED", 12345)
 
 
 def draw(limit):

@@ -1,6 +1,6 @@
 # Seeded random functions, which mix the statements and expressions whose registers and jumps are hardest to get right.
-# For a long run, raise COUNT or move FIRST_SEED.
-FIRST_SEED, COUNT = 0, 60
+COUNT = 60
+FIRST_SEED = globals().get("SEED", 0) * COUNT
 NAMES = "abcde"
 
 # E is an expression, V a variable, and X an expression that binds nothing. The walrus forms come last.

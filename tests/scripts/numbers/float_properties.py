@@ -3,7 +3,7 @@
 import math
 import random
 
-rng = random.Random(2024)
+rng = random.Random(globals().get("SEED", 2024))
 digests = {}
 
 

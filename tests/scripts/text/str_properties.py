@@ -2,7 +2,7 @@
 
 import random
 
-rng = random.Random(2024)
+rng = random.Random(globals().get("SEED", 2024))
 digests = {}
 
 

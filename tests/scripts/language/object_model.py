@@ -1,0 +1,98 @@
+"""Corners of classes, descriptors and function attributes."""
+
+import dataclasses
+import sys
+
+
+def attempt(action, *arguments):
+    try:
+        print(action(*arguments))
+    except Exception as error:
+        print(type(error).__name__, error)
+
+
+class Base:
+    def name(self):
+        return "base"
+
+
+class Child(Base):
+    def name(self):
+        parent = super
+        return parent().name() + " of child"
+
+    def lost(self):
+        parent = super
+        del self
+        parent()
+
+
+attempt(Child().name)
+attempt(Child().lost)
+attempt(lambda value: super(), 1)
+attempt(super, 1, 2)
+Child.above = super(Child)
+print(Child().above.name())
+
+
+class Open:
+    def __init__(self):
+        self.log = ["open"]
+
+    def close(self):
+        self.__class__ = Closed
+
+
+class Closed(Open):
+    def seal(self):
+        self.stamp, self.reason = 1, "done"
+
+
+door = Open()
+door.close()
+door.seal()
+print(type(door).__name__, vars(door))
+
+
+class cached(property):
+    """Of the class."""
+
+
+class Owner:
+    @cached
+    def size(self):
+        """Of the getter."""
+
+
+print(cached.__doc__, Owner.size.__doc__, cached(len, doc="Given.").__doc__)
+
+
+class Pretender:
+    def __init__(self, *bases):
+        self.__bases__ = bases
+
+
+root = Pretender()
+print(issubclass(Pretender(root), root), issubclass(root, Pretender()), issubclass(Pretender(int), int))
+attempt(isinstance, 1, 2)
+
+
+def documented(first=1):
+    """Text."""
+
+
+del documented.__doc__, documented.__defaults__
+print(documented.__doc__, documented.__defaults__)
+attempt(setattr, documented, "__dict__", 1)
+attempt(object().__format__, 1)
+print((7).__sizeof__(), sys.getsizeof(7), (1, 2).__sizeof__(), sys.getsizeof((1, 2)))
+print(OSError(2, "gone", "old", None, "new"))
+
+
+@dataclasses.dataclass
+class Point:
+    x: int
+    label: str = "origin"
+
+
+print(Point.__doc__, Point(1).__doc__)
