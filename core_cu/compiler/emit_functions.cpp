@@ -128,13 +128,14 @@ FN void Emitter::emit_yield(u32 destination, u32 source) {
 // The loop of `yield from` and `await`. The iterator is in a temporary.
 FN void Emitter::delegate(u32 destination, u32 iterator) {
   Label again = {}, done = {};
-  u32 passed = temporary_constant(none()), handler = begin_suspension();
+  u32 passed = temporary_constant(none());
   place(again);
   jump(done, Op::Send, passed, iterator, passed);
-  emit(Op::Yield, passed, passed, passed + 1, 1);
+  u32 handler = begin_suspension();
+  emit(Op::Yield, passed, passed, passed + 1, handler ? 2 : 1);
+  end_suspension(handler);
   jump(again);
   place(done);
-  end_suspension(handler);
   move(destination, passed);
   release(passed);
 }

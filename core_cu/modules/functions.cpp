@@ -140,7 +140,8 @@ static FN const Instruction* pending_send(const Vm& vm, const Generator* generat
   if (generator->state != Generator::Suspended) return nullptr;
   const Instruction* yield = restore_pc(vm, generator->function, generator->resume_at) - 1;
   if (!yield->wide()) return nullptr;
-  return yield[-1].op() == Op::Send ? yield - 1 : yield - 2;
+  const Instruction* before = yield - yield->wide();
+  return before->op() == Op::Send ? before : before - 1;
 }
 
 // The iterator of its `yield from` or `await`, or None.

@@ -118,7 +118,9 @@ class _:
 class _:
     __hash__ = None
 
-    def __init__(self, iterable: Iterable = (), /) -> None:
+    def __init__(self, iterable: Iterable = (), /, **keywords: object) -> None:
+        if keywords and type(self).__new__ is list.__new__:
+            raise TypeError("list() takes no keyword arguments")
         list.clear(self)
         list.extend(self, iterable)
 

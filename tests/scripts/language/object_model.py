@@ -96,3 +96,35 @@ class Point:
 
 
 print(Point.__doc__, Point(1).__doc__)
+
+
+def delegate():
+    print(repr(sys.exception()))
+    try:
+        yield 1
+    except KeyError:
+        yield 2
+    print(repr(sys.exception()))
+
+
+def handler():
+    try:
+        raise ValueError("handled")
+    except ValueError:
+        yield from delegate()
+        print(repr(sys.exception()))
+
+
+print([(item, sys.exception()) for item in handler()])
+running = handler()
+print(next(running), running.gi_yieldfrom.__name__, running.throw(KeyError), sys.exception())
+running.close()
+print(sys.exception())
+
+
+class Labelled(list):
+    def __new__(cls, items, label=None):
+        return super().__new__(cls)
+
+
+print(Labelled([1], label="one"))
