@@ -5,13 +5,13 @@ import os
 import pytest
 from oracle import SCRIPT_NAMES, SCRIPTS
 
-SEEDS = range(1, 1 + int(os.environ.get("PYSNEK_SEEDS", "1")))
+SEEDS = range(1, 1 + int(os.environ.get("PYSNEK_SEEDS", "2")))
 SEEDED = [name for name in SCRIPT_NAMES if '"SEED"' in (SCRIPTS / name).read_text(encoding="utf-8")]
 
 
 @pytest.mark.parametrize("name", SEEDED)
 def test_other_seeds(name, oracle, run, backend):
-    if backend != "cpu" and len(SEEDS) == 1:
+    if backend != "cpu" and "PYSNEK_SEEDS" not in os.environ:
         pytest.skip("one lane is slow; a GPU takes part in the long mode")
     text = (SCRIPTS / name).read_text(encoding="utf-8")
     sources = [f"SEED = {seed}\n{text}" for seed in SEEDS]

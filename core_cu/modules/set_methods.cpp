@@ -23,6 +23,12 @@ static FN Value freeze_set(Vm& vm, Args args) {
   return frozen;
 }
 
+// take_table(set, fresh) gives a set the very table of one that is then dropped, and with it the same order.
+static FN Value take_table(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Set) || !args[1].is_private(Kind::Set)) return defer();
+  return set_assign(vm, args[0], args[1]);
+}
+
 static FN Value add(Vm& vm, Args args) { return set_add(vm, args[0], args[1]); }
 static FN Value clear(Vm& vm, Args args) { return set_clear(vm, args[0]); }
 static FN Value copy(Vm& vm, Args args) { return args[0].is(Kind::Set) ? set_of(vm, Kind::Set, args[0]) : args[0]; }
@@ -87,6 +93,7 @@ NATIVE_TABLE(set_methods,
   {"set", construct_set, 0, 1},
   {"frozenset", construct_frozenset, 0, 1},
   {"freeze_set", freeze_set, 1, 1},
+  {"take_table", take_table, 2, 2},
   {"set.add", add, 2, 2},
   {"set.clear", clear, 1, 1},
   {"set.difference_update", difference_update, 1, MANY},

@@ -80,7 +80,7 @@ class any_set_members:
         return show_items(self, opening, members, closing, f"{name}(...)")
 
     def __reduce__(self) -> tuple:
-        return type(self), (list(self),), getattr(self, "__dict__", None) or None
+        return type(self), (list(self),), self.__getstate__()
 
     def intersection(self, /, *others: Iterable) -> set | frozenset:
         result = set(payload(self))
@@ -153,9 +153,7 @@ class _:
                 members.add(item)
 
     def intersection_update(self, /, *others: Iterable) -> None:
-        shared = set.intersection(self, *others)
-        set.clear(self)
-        set.update(self, shared)
+        take_table(payload(self), set.intersection(self, *others))
 
     def difference_update(self, /, *others: Iterable) -> None:
         members = payload(self)
