@@ -73,6 +73,12 @@ def test_misuse_is_survived(run, source, expected):
     assert run(source).values() == [expected]
 
 
+def test_handlers_cannot_thrash_a_full_heap(run):
+    source = "kept = None\nwhile True:\n    try: kept = (kept, 1)\n    except MemoryError: pass"
+    error = run(source, max_heap=1 << 20, max_steps=2_000_000)[0].error
+    assert isinstance(error, MemoryError | pysnek.StepLimitExceeded)
+
+
 def test_the_host_does_not_retry_a_message_that_the_task_could_not_make(run):
     error = run(DOUBLED + "raise ValueError(a)")[0].error
     assert isinstance(error, ValueError)

@@ -62,7 +62,10 @@ static FN void raise_memory_error(Vm& vm) {
 #endif
   Status interrupted = vm.resume_status;
   bool fatal = interrupted == Status::Unwinding && has_type(vm, vm.exception, Type::Fatal);
-  if (!fatal && raise_with(vm, Type::MemoryError, empty()) != error()) {
+  // Handlers that run in a full heap cause one collection after another, so steps must run out in proportion.
+  bool spent = vm.steps() > vm.step_limit;
+  if (vm.live > vm.heap_limit / 2) vm.fuel -= vm.heap_limit / 8;
+  if (!fatal && (spent ? raise_step_limit(vm) : raise_with(vm, Type::MemoryError, empty())) != error()) {
     vm.result = vm.type(Type::MemoryError), vm.status = Status::Raised;
   } else if (fatal || (interrupted != Status::Running && interrupted != Status::Unwinding)) {
     vm.result = vm.exception, vm.status = Status::Raised;
