@@ -1,9 +1,12 @@
 """Collection and the pool of heap blocks, when lanes differ in their needs and when memory is short."""
 
+import weakref
+
 import pytest
 
 from pysnek import _core
 from pysnek._backends import choose_backend, pool, scheduler
+from pysnek._backends.machine import Memory
 
 
 def churn(x):
@@ -68,3 +71,54 @@ def test_an_input_larger_than_a_lane_s_home(run):
     large = list(range(100_000))
     assert run(len, [large, [1], large]).values() == [100_000, 1, 100_000]
     assert isinstance(run(len, [large], max_heap=100_000)[0].error, MemoryError)
+
+
+class PretendDevice:
+    """Keeps the accounts of 70 GB that do not exist."""
+
+    name = "cuda"
+
+    def __init__(self):
+        self.allocations = weakref.WeakSet()
+
+    def free_bytes(self):
+        return (70 << 30) - sum(memory.size for memory in self.allocations)
+
+    def allocate(self, size):
+        assert size <= self.free_bytes()
+        self.allocations.add(memory := Memory(0, size, object()))
+        return memory
+
+    def write(self, address, source):
+        pass
+
+
+def slices_for_climbers(tasks, path, dwell):
+    """Plays tasks that each stay `dwell` slices in each tier of `path`, taking and returning blocks as lanes do."""
+    supply = pool.Pool(PretendDevice(), 4096, 1 << 25, tasks)
+    held, tiers, ready, working = [0, *path], supply.tiers.copy(), [tasks] + [0] * len(path), {}
+    for number in range(10**6):
+        for stage, count in working.pop(number, ()):
+            ready[stage] += count
+        tiers["available"][held[-1]] += ready[-1]
+        tasks, ready[-1] = tasks - ready[-1], 0
+        if not tasks:
+            return number
+        for stage in reversed(range(len(path))):
+            tier = tiers[path[stage]]
+            moved = min(ready[stage], int(tier["available"]))
+            ready[stage] -= moved
+            tier["available"] -= moved
+            tier["cursor"] += moved
+            tier["waiting"] = ready[stage]
+            tiers["available"][held[stage]] += moved if stage else 0
+            working.setdefault(number + dwell, []).append((stage + 1, moved))
+        supply.serve(tiers)
+        tiers = supply.tiers.copy()
+
+
+@pytest.mark.parametrize("tasks", [1000, 10_000])
+@pytest.mark.parametrize("path", [[6], [1, 2, 3, 4, 5, 6]], ids=["at once", "bit by bit"])
+def test_lower_tiers_leave_room_for_the_highest(tasks, path):
+    dwell, blocks_at_most = 10, 280
+    assert slices_for_climbers(tasks, path, dwell) < dwell * (3 * tasks / blocks_at_most + 2 * len(path) + 8)

@@ -57,7 +57,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
     Value x, y, z;
     Items items;
     Answer answer;
-    const DictEntry* entry;
+    const DictEntry* entry = nullptr;
     u32 base, count;
     Destination destination = Use::Store;
     switch (op) {

@@ -9,6 +9,7 @@ from .._layout import TIER
 from .machine import Machine, Memory
 
 _KEPT_FREE_BYTES = 256 << 20
+_FIRST_SHARE, _SLICES_TO_DOUBLE = 1 / 16, 128
 
 
 class Pool:
@@ -21,17 +22,23 @@ class Pool:
         self._sizes = sorted({8 * _core.block_words(home_words, heap_words, tier) for tier in range(_core.TIER_COUNT)})
         self._blocks: list[list[Memory]] = [[] for _ in self._sizes]
         self._addresses: Memory | None = None
+        self.rewind()
 
     def held_bytes(self) -> int:
         return sum(memory.size for blocks in self._blocks for memory in blocks)
+
+    def rewind(self) -> None:
+        """Readies a pool whose blocks have all been returned for another job."""
+        self.tiers["cursor"] = 0
+        self._slices_short = [0] * len(self._sizes)
 
     def serve(self, tiers: Any) -> None:
         """Takes the Tiers as a slice left them, and makes `self.tiers` those for the next."""
         self.tiers[:] = tiers
         shortfalls = self.tiers["waiting"].astype(np.int64) - self.tiers["available"].astype(np.int64)
         # Higher tiers go first: their tasks are the nearest to giving memory back.
-        for tier in np.flatnonzero(shortfalls > 0)[::-1]:
-            self._supply(int(tier), int(shortfalls[tier]), higher_waiting=bool(self.tiers["waiting"][tier + 1 :].any()))
+        for place, tier in enumerate(np.flatnonzero(shortfalls > 0)[::-1].tolist()):
+            self._supply(tier, int(shortfalls[tier]), is_highest=place == 0)
         self.tiers["waiting"] = 0
 
     def _affordable(self, tier: int) -> int:
@@ -45,17 +52,29 @@ class Pool:
             state = self.tiers[tier]
             if state["available"] == state["count"] and not state["waiting"]:
                 blocks.clear()
-                state["available"] = state["count"] = 0
+                state["available"] = state["count"] = state["cursor"] = 0
 
-    def _supply(self, tier: int, wanted: int, higher_waiting: bool) -> None:
+    def _allowance(self, tier: int, is_highest: bool) -> int:
+        """How many blocks the tier should have at most.
+
+        Its tasks may be on their way up, and then would hold blocks while they wait for memory that those very blocks
+        use. So a tier gets a small share, which creeps up while no higher one is short, and doubles only once its
+        blocks come back. The cursor passes the count only when a block is taken for a second time.
+        """
+        state = self.tiers[tier]
+        self._slices_short[tier] += is_highest
+        share = _FIRST_SHARE * (1 + self._slices_short[tier] / _SLICES_TO_DOUBLE)
+        blocks = int(share * (self._machine.free_bytes() + self.held_bytes()) / self._sizes[tier])
+        return max(blocks, 2 * int(state["count"])) if is_highest and state["cursor"] > state["count"] else blocks
+
+    def _supply(self, tier: int, wanted: int, is_highest: bool) -> None:
         state, size = self.tiers[tier], self._sizes[tier]
         held = int(state["count"])
-        if held and higher_waiting and self._affordable(tier) < 4 * wanted:
-            return
+        # Asking for as many again as there are keeps the number of allocations small.
+        wanted = min(max(wanted, held), self._lanes - held, self._allowance(tier, is_highest) - held)
         if self._affordable(tier) < wanted:
             self._release_idle_tiers()
-        # Asking for as many again as there are keeps the number of allocations small.
-        count = min(max(wanted, held), self._lanes - held, self._affordable(tier))
+        count = min(wanted, self._affordable(tier))
         if count <= 0 and held:
             return
         count = max(count, 1)

@@ -102,6 +102,7 @@ class Backend:
     def keep_pool(self, pool: Pool) -> None:
         """Only for one whose blocks have all been returned."""
         if pool.held_bytes() <= max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("homes")):
+            pool.rewind()
             self._pool = pool
 
 
