@@ -10,6 +10,7 @@ from .machine import Machine, Memory
 
 _KEPT_FREE_BYTES = 256 << 20
 _FIRST_SHARE, _SLICES_TO_DOUBLE = 1 / 16, 128
+_SHARE_BELOW_ANOTHER = 1 / 5  # the most for a tier while a higher one is in use
 
 
 class Pool:
@@ -64,8 +65,11 @@ class Pool:
         state = self.tiers[tier]
         self._slices_short[tier] += is_highest
         share = _FIRST_SHARE * (1 + self._slices_short[tier] / _SLICES_TO_DOUBLE)
-        blocks = int(share * (self._machine.free_bytes() + self.held_bytes()) / self._sizes[tier])
-        return max(blocks, 2 * int(state["count"])) if is_highest and state["cursor"] > state["count"] else blocks
+        everything = (self._machine.free_bytes() + self.held_bytes()) / self._sizes[tier]
+        blocks = int(share * everything)
+        if is_highest and state["cursor"] > state["count"]:
+            blocks = max(blocks, 2 * int(state["count"]))
+        return min(blocks, int(_SHARE_BELOW_ANOTHER * everything)) if any(self._blocks[tier + 1 :]) else blocks
 
     def _supply(self, tier: int, wanted: int, is_highest: bool) -> None:
         state, size = self.tiers[tier], self._sizes[tier]
