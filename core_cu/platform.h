@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+#include <time.h>
 
 // Every function of the core is FN or INLINE. On the device FN is never inlined, which keeps the cubin small and
 // its build short. TABLE marks constant data at namespace scope.
@@ -107,6 +108,12 @@ INLINE u64 atomic_exchange(u64* word, u64 value) {
 INLINE u64 atomic_read(const u64* word) { return *static_cast<const volatile u64*>(word); }
 INLINE void memory_fence() { __threadfence(); }
 
+INLINE u64 nanoseconds() {
+  u64 now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
 #else
 
 constexpr int REGISTER_STRIDE = 1;
@@ -146,7 +153,19 @@ INLINE u64 atomic_exchange(u64* word, u64 value) { return __atomic_exchange_n(wo
 INLINE u64 atomic_read(const u64* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
 INLINE void memory_fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
+INLINE u64 nanoseconds() {
+  timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return u64(now.tv_sec) * 1000000000 + u64(now.tv_nsec);
+}
+
 #endif
+
+// When the call's timeout comes, by nanoseconds(); 0 for never. A long native looks at it, since it cannot pause.
+struct Alarm {
+  u64 time;
+  INLINE bool has_rung() const { return time && nanoseconds() >= time; }
+};
 
 template <class T>
 INLINE T smaller(T left, T right) {

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys  # noqa: F401  (the wrappers use it)
-
 from _runtime import (
     MISSING,
     Any,
@@ -11,6 +9,7 @@ from _runtime import (
     GenericAlias,
     Iterable,
     function,
+    hide_code,
     is_iterable,
     method,
     set_general_form,
@@ -102,6 +101,9 @@ def cmp_to_key(mycmp: Callable) -> Callable:
     return method(_make_key, mycmp)
 
 
+for _caller in (reduce, partial.__call__, KeyWrapper.__lt__):
+    hide_code(_caller.__code__)
+
 # A cache has a wrapper for the usual count of positional arguments, which the VM enters at full speed, and a general
 # one that takes over any other call. Both are made from one of these texts, so that they cost no further call.
 _UNBOUNDED = """
@@ -113,8 +115,6 @@ _UNBOUNDED = """
             hits += 1
             return value
         misses += 1
-        if misses == _MAYBE_DEEP:
-            sys._allow_for_wrappers()
         cache[key] = value = target({arguments})
         return value
 """
@@ -133,8 +133,6 @@ _BOUNDED = """
                 newest[1] = ring[0] = link
             return link[3]
         misses += 1
-        if misses == _MAYBE_DEEP:
-            sys._allow_for_wrappers()
         value = target({arguments})
         _remember(cache, ring, maxsize, key, value)
         return value
@@ -151,7 +149,7 @@ def make(target, maxsize, typed, cache, ring):
         return hits, misses
     return usual, general, counts
 """
-_MAYBE_DEEP, _MOST_ARGUMENTS = 64, 6
+_MOST_ARGUMENTS = 6
 
 
 def _remember(cache: dict, ring: list, maxsize: int, key: Any, value: Any) -> None:
@@ -179,6 +177,8 @@ def _factory(text: str, count: int) -> Callable:
     key = "_general_key(args, keywords, typed) if keywords or typed else args"
     general = text.format(name="general", parameters=anything, key=key, arguments=anything)
     exec(compile(_FACTORY.format(usual=usual, general=general), "<lru_cache>", "exec"), globals(), made := {})
+    for constant in made["make"].__code__.co_consts:
+        hide_code(constant)
     return made["make"]
 
 

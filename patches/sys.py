@@ -115,25 +115,17 @@ stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", True)
 stdin = __stdin__ = _runtime.standard_input
 stderr = __stderr__ = _Output("<stderr>", False)
 _runtime.system = modules[__name__]
-_frames_per_call, _interned = 1, {}
+_interned = {}
 
 
 def getrecursionlimit() -> int:
-    return recursion_limit() // _frames_per_call
+    return recursion_limit()
 
 
 def setrecursionlimit(limit: int, /) -> None:
     if _runtime.as_index(limit) < 1:
         raise ValueError("recursion limit must be greater or equal than 1")
-    recursion_limit(limit * _frames_per_call)
-
-
-def _allow_for_wrappers() -> None:
-    """Doubles the true limit: a cached function takes two frames a call, of which CPython counts one."""
-    global _frames_per_call
-    if _frames_per_call == 1:
-        _frames_per_call = 2
-        recursion_limit(recursion_limit() * 2)
+    recursion_limit(limit)
 
 
 def exit(status: object = None, /) -> None:

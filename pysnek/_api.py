@@ -23,6 +23,7 @@ from ._sources import Source, as_source
 
 DEFAULT_MAX_STEPS = 1_000_000_000
 DEFAULT_MAX_HEAP = 256 << 20
+DEFAULT_MAX_STDOUT = 64 << 20
 SMALLEST_HEAP = 1024
 
 
@@ -40,13 +41,16 @@ def _limit(name: str, value: int | None, least: int, most: int) -> int:
     return min(number, most)
 
 
-def _limits(max_steps: int | None, max_heap: int | None, timeout: float | None) -> Limits:
+def _limits(
+    max_steps: int | None, max_heap: int | None, timeout: float | None, max_stdout: int | None = DEFAULT_MAX_STDOUT
+) -> Limits:
     if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
         raise ValueError(f"timeout must be a number of seconds, or None, not {timeout!r}")
     return Limits(
         _limit("max_steps", max_steps, 1, _core.UNLIMITED_STEPS),
         _limit("max_heap", max_heap, SMALLEST_HEAP, 8 * _core.LARGEST_HEAP_WORDS) // 8,
         math.inf if timeout is None else time.monotonic() + float(timeout),
+        _limit("max_stdout", max_stdout, 1, _core.UNLIMITED_STEPS),
     )
 
 
@@ -133,6 +137,7 @@ def run_many(
     backend: str = "auto",
     max_steps: int | None = DEFAULT_MAX_STEPS,
     max_heap: int | None = DEFAULT_MAX_HEAP,
+    max_stdout: int | None = DEFAULT_MAX_STDOUT,
     timeout: float | None = None,
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
@@ -143,7 +148,7 @@ def run_many(
     `run_many(f, inputs).values()` is `[f(x) for x in inputs]`. docs/api.md describes the other forms.
     """
     started = time.perf_counter()
-    limits = _limits(max_steps, max_heap, timeout)
+    limits = _limits(max_steps, max_heap, timeout, max_stdout)
     seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of (done, total), not {type(progress).__name__}")

@@ -31,7 +31,7 @@ def image_values(image: ImageHandle, name: str, /) -> bytes:
     """The words of the items of a list that is a global of the prelude."""
 
 def open_session(
-    image: ImageHandle, heap_words: int, seed: int, find_module: Callable[[str], object], /
+    image: ImageHandle, heap_words: int, max_stdout: int, seed: int, find_module: Callable[[str], object], /
 ) -> SessionHandle: ...
 def call_in_session(
     session: SessionHandle,

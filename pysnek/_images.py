@@ -22,6 +22,7 @@ class Limits:
     steps: int = _core.UNLIMITED_STEPS
     heap_words: int = _core.LARGEST_HEAP_WORDS
     deadline: float = math.inf  # on the clock of time.monotonic()
+    stdout: int = 0  # characters; 0 for no limit
 
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
@@ -71,7 +72,7 @@ class Session:
     def __init__(
         self, image: Image, limits: Limits, imports: Imports, seed: int = 0, sources: dict[str, str] | None = None
     ) -> None:
-        self._handle = _core.open_session(image.handle, limits.heap_words, seed % 2**64, imports.find)
+        self._handle = _core.open_session(image.handle, limits.heap_words, limits.stdout, seed % 2**64, imports.find)
         self._limits = limits
         self._rebuilder = Rebuilder({}, sources or {})
 

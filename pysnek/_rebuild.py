@@ -17,6 +17,7 @@ from ._tracebacks import make_traceback
 _BUILTIN_CLASSES = {
     name: value for name, value in vars(builtins).items() if isinstance(value, type) and value.__module__ == "builtins"
 } | {"NoneType": type(None), "Unsupported": Unsupported, "StepLimitExceeded": StepLimitExceeded}
+_BUILTIN_CLASSES["OutputLimitExceeded"] = MemoryError
 _PAYLOAD_FILLERS: dict[type, Callable[[Any, Any], None]] = {
     list: list.extend,
     dict: dict.update,

@@ -222,6 +222,9 @@ FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions opt
     Word spare_word;
   };
   Text text = text_of(vm, source);
+  constexpr u32 LONGEST_SOURCE = 1 << 25;
+  if (text.length > LONGEST_SOURCE)
+    return raise_error(vm, Type::SyntaxError, "the source is too long: the limit is %d characters", LONGEST_SOURCE);
   CHECK(charge(vm, text.length));
   Start* start = NEED(allocate_scratch<Start>(vm, 1));
   fill_words(start, 0, WORDS_OF<Start>);

@@ -69,8 +69,10 @@ struct Vm : Roots {
   Value* frame;
   Value* window;
   Value* window_limit;  // every word of the window below this is a valid Value
-  i32 calls_left;       // before RecursionError
+  i32 calls_left;       // before the depth is judged: see vm/depth.h
   i32 recursion_limit;
+  i32 judged_depth;        // the depth at which no calls are left
+  u32 futile_collections;  // those that left the largest heap nearly full
 
   // Steps taken are step_limit - fuel - reserve. The VM pauses when the fuel is gone.
   i64 fuel, reserve, step_limit;
@@ -97,6 +99,8 @@ struct Vm : Roots {
   u64 task;  // its place in the batch
   u64 input_index;
   u64 seed;
+  Alarm alarm;
+  u64 printed, output_limit;  // in characters; a limit of 0 is none
 
   PendingCall pending;
   Collection collection;

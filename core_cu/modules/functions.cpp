@@ -31,6 +31,12 @@ static FN Value rename_code(Vm& vm, Args args) {
   return none();
 }
 
+// Makes code that has not been frozen pass for a builtin's, in tracebacks and for the recursion limit.
+static FN Value hide_code(Vm& vm, Args args) {
+  if (args[0].is_private(Kind::Code)) own<Code>(vm, args[0])->flags |= Code::HIDDEN;
+  return none();
+}
+
 // Linking may have filled the code's caches for other globals: see image/link.h.
 static FN Value adopt_globals(Vm& vm, Value code, Value globals) {
   if (!read<Dict>(vm, globals)->is_globals) NEED(writable<Dict>(vm, globals))->is_globals = 1;
@@ -202,7 +208,7 @@ NATIVE_TABLE(functions, {"make_function", make_function, 2, 3}, FIELD("function.
              FIELD("method.__func__?", Method, function), FIELD("method.__self__?", Method, self),
              FIELD("builtin_function_or_method.__name__?", Builtin, name), FIELD("builtin_owner", Builtin, owner),
              FIELD("builtin_binds", Builtin, binds), {"derive_builtin", derive_builtin, 4, 4},
-             {"rename_code", rename_code, 2, 2},
+             {"rename_code", rename_code, 2, 2}, {"hide_code", hide_code, 1, 1},
              {"set_general_form", set_function_field<&Function::keyword_defaults, Kind::Function>, 2, 2},
              {"attach_body", attach_body, 2, 2}, {"resume", resume, 2, 3}, {"generator.send", resume, 2, 2},
              {"coroutine.send", resume, 2, 2}, FIELD("generator_state", Generator, state),

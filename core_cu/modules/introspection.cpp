@@ -2,6 +2,7 @@
 #include "objects/dict.h"
 #include "objects/number.h"
 #include "vm/call.h"
+#include "vm/depth.h"
 
 namespace snek {
 
@@ -21,7 +22,7 @@ static FN bool find_visible(const Vm& vm, FrameWalk& walk, i64 skipped) {
 // How many frames to go up, with the walk paid for.
 static FN Value depth_argument(Vm& vm, Value argument) {
   i64 depth = larger(i64(0), TRY(index_argument(vm, argument)).as_int());
-  CHECK(charge(vm, u64(smaller(depth, i64(vm.recursion_limit - vm.calls_left))) / 8));
+  CHECK(charge(vm, u64(smaller(depth, i64(frame_depth(vm)))) / 8));
   return small_int(depth);
 }
 
@@ -62,15 +63,9 @@ static FN Value caller_locals(Vm& vm, Args args) {
   return find_visible(vm, walk, skipped) ? locals_in(vm, walk) : new_dict(vm);
 }
 
-// How many frames there are, without the prelude's.
 static FN Value frame_count(Vm& vm, Args) {
-  CHECK(charge(vm, u64(vm.recursion_limit - vm.calls_left) / 8));
-  FrameWalk walk(vm);
-  i64 count = 0;
-  do {
-    count += !(code_in(vm, walk)->flags & Code::HIDDEN);
-  } while (walk.go_to_caller(vm));
-  return small_int(count);
+  CHECK(charge(vm, u64(frame_depth(vm)) / 8));
+  return small_int(count_visible_frames(vm));
 }
 
 // The function and the line of the frame that many calls up, or None.
@@ -85,11 +80,13 @@ static FN Value frame_at(Vm& vm, Args args) {
 static FN Value handled_exception(Vm& vm, Args) { return vm.handling; }
 
 static FN Value recursion_limit(Vm& vm, Args args) {
-  i32 depth = vm.recursion_limit - vm.calls_left;
-  if (args.count)
-    vm.recursion_limit = i32(larger(i64(1), smaller(TRY(index_argument(vm, args[0])).as_int(), i64(1) << 30)));
-  vm.calls_left = vm.recursion_limit - depth;
-  return small_int(vm.recursion_limit);
+  if (!args.count) return small_int(vm.recursion_limit);
+  i64 limit = TRY(index_argument(vm, args[0])).as_int();
+  // The next call may have to count the frames.
+  CHECK(charge(vm, u64(frame_depth(vm)) / 8));
+  vm.recursion_limit = i32(larger(i64(1), smaller(limit, i64(1) << 30)));
+  restart_depth(vm, frame_depth(vm));
+  return none();
 }
 
 static FN Value frozen_programs(Vm& vm, Args) { return vm.header().programs; }
@@ -98,7 +95,7 @@ static FN Value steps_taken(Vm& vm, Args) { return small_int(vm.steps()); }
 // What has been printed since the last call, as a List of Strs or None.
 static FN Value take_output(Vm& vm, Args) {
   Value output = vm.output;
-  vm.output = none();
+  vm.output = none(), vm.printed = 0;
   return output;
 }
 

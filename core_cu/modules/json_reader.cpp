@@ -217,7 +217,7 @@ FN Value Reader::read_value() {
     if (is_key && character != '"') return fail("Expecting property name enclosed in double quotes");
     Value value = empty();
     if ((character | 32) == '{') {
-      if (++depth > vm.calls_left) {
+      if (++depth > vm.recursion_limit) {
         const char* format = "maximum recursion depth exceeded while decoding a JSON %z from a unicode string";
         return raise_error(vm, Type::RecursionError, format, character == '{' ? "object" : "array");
       }

@@ -107,7 +107,7 @@ FN Value Writer::open(ScratchStack<Level>& levels, Value container) {
   for (u32 depth = 0; options & CHECK_CIRCULAR && depth < levels.count; depth++) {
     if (levels[depth].container == container) return raise_error(vm, Type::ValueError, "Circular reference detected");
   }
-  if (i64(levels.count) >= vm.calls_left) {
+  if (i64(levels.count) >= vm.recursion_limit) {
     return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded while encoding a JSON object");
   }
   CHECK(charge(vm, levels.count / 8));

@@ -13,9 +13,16 @@ static FN Value repr(Vm& vm, Args args) {
 }
 
 static FN Value append_output(Vm& vm, Value str) {
-  CHECK(charge(vm, text_of(vm, str).length / 8));
+  u32 length = text_of(vm, str).length;
+  CHECK(charge(vm, length / 8));
+  if (vm.output_limit && vm.printed + length > vm.output_limit) {
+    return raise_error(vm, Type::OutputLimitExceeded, "the task printed more than %d characters (max_stdout)",
+                       i64(vm.output_limit));
+  }
   if (vm.output.is_none()) vm.output = TRY(new_list(vm, 1));
-  return list_append(vm, vm.output, str);
+  CHECK(list_append(vm, vm.output, str));
+  vm.printed += length;
+  return none();
 }
 
 static FN Value write_output(Vm& vm, Args args) {

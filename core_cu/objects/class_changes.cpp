@@ -5,6 +5,8 @@
 
 namespace snek {
 
+constexpr u32 CLASSES_SEARCHED_FREELY = 256;
+
 // What a class takes from its bases about the form of its instances.
 static FN u32 inherited_flags(const Vm& vm, Value ancestors) {
   u32 flags = 0;
@@ -78,6 +80,9 @@ static FN Value drop_tables(Vm& vm, Items classes) {
 }
 
 FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
+  // Whether the classes are searched depends on their tables, which steps must not.
+  u32 made = vm.classes.is_none() ? 0 : list_items(vm, vm.classes).length;
+  if (made > CLASSES_SEARCHED_FREELY) CHECK(charge(vm, made / 4));
   if (affects_other_tables(vm, cls, name)) {
     if (!vm.classes.is_none()) CHECK(drop_tables(vm, list_items(vm, vm.classes)));
     if (cls.is_image()) CHECK(drop_tables(vm, list_items(vm, vm.header().classes)));

@@ -33,11 +33,19 @@ FN Value raise_exception(Vm& vm, Value exception);
 
 FN Value raise_step_limit(Vm& vm);
 
+// Undoes the instruction, once Vm::alarm has rung. The slice then ends, and with it the call.
+INLINE Value abandon_instruction(Vm& vm) { return vm.wanted = 0, retry(); }
+
+// Applies the step limit and the alarm.
+FN Value check_overdraft(Vm& vm);
+
 // Counts steps for a native's work, BEFORE doing it: about one for each item, limb product or 8 characters. The count
 // may depend on the arguments' values only: never on spare capacity, a cached hash, or the space that they lie in.
 INLINE Value charge(Vm& vm, u64 steps) {
+  i64 before = vm.fuel;
   vm.fuel -= i64(smaller(steps, u64(1) << 60));
-  if (UNLIKELY(vm.fuel < 0) && vm.fuel + vm.reserve < 0) return raise_step_limit(vm);
+  // The clock is slow to read, so that happens once in 65,536 steps.
+  if (UNLIKELY(vm.fuel < 0) && (vm.fuel + vm.reserve < 0 || (before ^ vm.fuel) >> 16)) return check_overdraft(vm);
   return none();
 }
 

@@ -99,7 +99,7 @@ FN Value integer_multiply(Vm& vm, Value left, Value right) {
   CHECK(charge(vm, multiplication_steps(longer.length, shorter.length) / 4));
   BigInt* product = NEED(allocate_integer(vm, u64(longer.length) + shorter.length));
   u64* scratch = NEED(allocate_words(vm, multiplication_scratch_words(shorter.length)));
-  multiply_limbs(product->limbs(), longer, shorter, scratch);
+  if (!multiply_limbs(product->limbs(), longer, shorter, scratch, vm.alarm)) return abandon_instruction(vm);
   return finish_integer(vm, product, first.negative != second.negative);
 }
 
@@ -119,7 +119,8 @@ static FN Value divide_magnitudes(Vm& vm, Limbs numerator, Limbs divisor, u32* q
     u32* scaled = NEED(allocate_scratch<u32>(vm, divisor.length));
     shift_limbs_left(scaled, divisor, shift);
     rest[numerator.length] = shift_limbs_left(rest, numerator, shift);
-    divide_limbs(quotient, rest, numerator.length + 1, {scaled, divisor.length});
+    if (!divide_limbs(quotient, rest, numerator.length + 1, {scaled, divisor.length}, vm.alarm))
+      return abandon_instruction(vm);
     for (u32 index = 0; index < divisor.length; index++) {
       rest[index] = u32((u64(rest[index + 1]) << 32 | rest[index]) >> shift);
     }

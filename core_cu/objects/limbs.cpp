@@ -90,6 +90,7 @@ FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits) {
 
 constexpr u32 KARATSUBA_THRESHOLD = 40;
 constexpr u32 KARATSUBA_DEPTH = 28;
+constexpr u32 LIMBS_WORTH_A_LOOK = 256;  // at the alarm
 
 // A product of two operands of one length, and how many of its three parts have been started.
 struct Multiplication {
@@ -119,7 +120,7 @@ static FN void add_halves(u32* sum, const u32* number, u32 length, u32 half) {
 }
 
 // Carries out the multiplication at the bottom of the stack.
-static FN void multiply_by_halves(Multiplication* stack) {
+static FN bool multiply_by_halves(Multiplication* stack, Alarm alarm) {
   for (u32 depth = 1; depth;) {
     Multiplication job = stack[depth - 1];
     if (job.length < KARATSUBA_THRESHOLD) {
@@ -128,6 +129,7 @@ static FN void multiply_by_halves(Multiplication* stack) {
       depth--;
       continue;
     }
+    if (job.length >= LIMBS_WORTH_A_LOOK && alarm.has_rung()) return false;
     stack[depth - 1].started++;
     u32 half = (job.length + 1) / 2, upper = job.length - half, sum = half + 1;
     u32* middle = job.scratch + 2 * sum;
@@ -146,6 +148,7 @@ static FN void multiply_by_halves(Multiplication* stack) {
       depth--;
     }
   }
+  return true;
 }
 
 FN u64 multiplication_steps(u32 longer, u32 shorter) {
@@ -160,9 +163,9 @@ FN u64 multiplication_scratch_words(u32 shorter) {
   return KARATSUBA_DEPTH * sizeof(Multiplication) / 8 + (u64(shorter) * 7 + KARATSUBA_DEPTH * 12) / 2 + 1;
 }
 
-FN void multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch) {
+FN bool multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch, Alarm alarm) {
   u32 length = shorter.length;
-  if (length < KARATSUBA_THRESHOLD) return multiply_by_rows(product, longer, shorter);
+  if (length < KARATSUBA_THRESHOLD) return multiply_by_rows(product, longer, shorter), true;
   Multiplication* stack = reinterpret_cast<Multiplication*>(scratch);
   u32* padded = reinterpret_cast<u32*>(stack + KARATSUBA_DEPTH);
   u32* partial = padded + length;
@@ -174,10 +177,11 @@ FN void multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch) 
     } else {
       copy_limbs(padded, length, piece);
       stack[0] = {padded, shorter.data, partial, partial + 2 * length, length, 0};
-      multiply_by_halves(stack);
+      if ((start && alarm.has_rung()) || !multiply_by_halves(stack, alarm)) return false;
     }
     add_limbs(product + start, longer.length + length - start, {partial, piece.length + length});
   }
+  return true;
 }
 
 // The next limb of a quotient, from the numerator's top three limbs and the divisor's top two, whose top bit is set.
@@ -191,10 +195,12 @@ static FN u32 estimate_quotient(u64 top, u32 third, u64 divisor) {
   return u32(estimate);
 }
 
-FN void divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor) {
+FN bool divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor, Alarm alarm) {
   u32 size = divisor.length;
   u64 leading = u64(divisor.data[size - 1]) << 32 | divisor.data[size - 2];
   for (u32 position = length - size; position--;) {
+    bool looks = size >= LIMBS_WORTH_A_LOOK || (position + 1) % LIMBS_WORTH_A_LOOK == 0;
+    if (looks && alarm.has_rung()) return false;
     u32* window = numerator + position;
     u32 estimate = estimate_quotient(u64(window[size]) << 32 | window[size - 1], window[size - 2], leading);
     u64 carry = 0;
@@ -211,6 +217,7 @@ FN void divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor) {
     window[size] = 0;
     quotient[position] = estimate;
   }
+  return true;
 }
 
 FN WordDivision divide_by_word(u128 numerator, u64 divisor) {

@@ -1,4 +1,5 @@
-// Arithmetic on magnitudes: arrays of 32-bit limbs, least significant first. Nothing here allocates or fails.
+// Arithmetic on magnitudes: arrays of 32-bit limbs, least significant first. Nothing here allocates.
+// The slow operations return false, with their work half done, if the alarm rings.
 #pragma once
 
 #include "objects/operators.h"
@@ -36,11 +37,11 @@ FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits);
 // The product has room for both lengths, and starts as zeros.
 FN u64 multiplication_steps(u32 longer, u32 shorter);
 FN u64 multiplication_scratch_words(u32 shorter);
-FN void multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch);
+FN bool multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch, Alarm alarm);
 
 // The divisor has its top bit set and at least two limbs, and exceeds the numerator's top limbs. The remainder takes
 // the numerator's place, and the quotient has length - divisor.length limbs.
-FN void divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor);
+FN bool divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor, Alarm alarm);
 
 struct WordDivision {
   u64 quotient, remainder;

@@ -9,9 +9,17 @@ INLINE Vm& record_of(const Job& job, u64 lane) {
   return reinterpret_cast<Vm*>(job.records)[(lane + job.slice_number * job.rotation) % job.lane_count];
 }
 
+// Lanes that start late in a slice take the time from those that started first.
+INLINE Alarm alarm_of(Job& job) {
+  if (job.nanoseconds_left && !atomic_read(&job.alarm))
+    atomic_exchange(&job.alarm, nanoseconds() + job.nanoseconds_left);
+  return {job.nanoseconds_left ? atomic_read(&job.alarm) : 0};
+}
+
 FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   if (job.slice_number && record_of(job, lane).status != Status::Idle) {
     copy_words(&vm, &record_of(job, lane), WORDS_OF<Vm>);
+    vm.alarm = alarm_of(job);
     return;
   }
   u64 slot = &record_of(job, lane) - reinterpret_cast<Vm*>(job.records);
@@ -21,7 +29,7 @@ FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   vm.home = reinterpret_cast<u64*>(job.homes) + slot * 2 * half_block_words(vm.home_words);
   vm.window = reinterpret_cast<Value*>(job.windows) + slot / REGISTER_STRIDE * REGISTER_STRIDE * WINDOW_WORDS +
               slot % REGISTER_STRIDE;
-  vm.seed = job.seed;
+  vm.seed = job.seed, vm.alarm = alarm_of(job), vm.output_limit = job.max_stdout;
   vm.traces_prelude = false;
 #ifdef SNEK_STRESS
   vm.stressed = false, vm.lost_root = 0;

@@ -16,6 +16,7 @@ namespace snek {
   FIELD(lanes_per_warp) /* how many of each 32 take tasks */                                      \
   FIELD(max_steps)                                                                                \
   FIELD(max_heap_words)                                                                           \
+  FIELD(max_stdout)                                                                               \
   FIELD(seed)                                                                                     \
   FIELD(first_task) /* of the batch, among all the call's tasks */                                \
   FIELD(task_count)                                                                               \
@@ -37,9 +38,11 @@ namespace snek {
   FIELD(steps)        /* roughly how many a GPU took in the slice */                              \
   FIELD(slice_number) /* 0 finds the records uninitialized */                                     \
   FIELD(slice_nanoseconds)                                                                        \
-  FIELD(rotation)   /* for tests: each slice, lanes take the record this much further on */       \
-  FIELD(regrouping) /* whether the lanes of a warp run the same program */                        \
-  FIELD(patience)   /* idle lanes are refilled once they have wasted this many tasks' turns */
+  FIELD(nanoseconds_left) /* until the timeout, or 0 */                                           \
+  FIELD(alarm)            /* 0 until a lane has worked it out from that */                        \
+  FIELD(rotation)         /* for tests: each slice, lanes take the record this much further on */ \
+  FIELD(regrouping)       /* whether the lanes of a warp run the same program */                  \
+  FIELD(patience)         /* idle lanes are refilled once they have wasted this many tasks' turns */
 
 struct Job {
 #define FIELD(name) u64 name;

@@ -27,9 +27,9 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.heap = vm.block_base = vm.home;
   vm.heap_limit = limits.heap_words;
   vm.tier = vm.next_tier = 0;
-  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = 0;
+  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.futile_collections = 0;
   vm.limit = capacity_of(vm, 0);
-  vm.dirty = vm.written_names = 0;
+  vm.dirty = vm.written_names = vm.printed = 0;
   vm.frame = nullptr, vm.window_limit = vm.window;
   vm.recursion_limit = i32(vm.header().recursion_limit);
   vm.next_serial = vm.header().next_serial;
@@ -76,8 +76,17 @@ static FN void raise_memory_error(Vm& vm) {
   vm.limit = larger(limit, vm.top);
 }
 
-// Goes on, grows, or gives up. MemoryError comes only if the live data and the needs of one instruction exceed the
-// limit, whenever collections happened to run.
+// Collections cost no steps, so those that free next to nothing are allowed only in proportion to the steps taken.
+static FN bool is_thrashing(Vm& vm) {
+  constexpr u64 FREE_COLLECTIONS = 128, WORDS_PER_STEP = 16;
+  if (vm.live + vm.wanted <= vm.heap_limit - vm.heap_limit / 64) return false;
+  if (vm.futile_collections >= FREE_COLLECTIONS + u64(vm.steps()) * WORDS_PER_STEP / vm.heap_limit) return true;
+  vm.futile_collections++;
+  return false;
+}
+
+// Goes on, grows, or gives up. Short of thrashing, MemoryError comes only if the live data and the needs of one
+// instruction exceed the limit, whenever collections happened to run.
 static FN void judge_collection(Vm& vm, bool grown) {
   u32 capacity = capacity_of(vm, vm.tier);
 #ifdef SNEK_STRESS
@@ -99,7 +108,7 @@ static FN void judge_collection(Vm& vm, bool grown) {
 #endif
   vm.steps_at_collection = vm.wanted ? vm.steps() : -1;
   vm.limit = larger(capacity, vm.top);
-  if (vm.wanted && (vm.live + vm.wanted > vm.heap_limit || (stuck && capacity == vm.heap_limit)))
+  if (vm.wanted && (vm.live + vm.wanted > vm.heap_limit || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
     return raise_memory_error(vm);
   u64 comfortable = larger(2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed), stuck ? u64(capacity) + 1 : 0);
   while (capacity_of(vm, vm.next_tier) < smaller(comfortable, u64(vm.heap_limit))) vm.next_tier++;

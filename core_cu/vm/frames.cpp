@@ -1,6 +1,7 @@
 #include "vm/frames.h"
 
 #include "objects/errors.h"
+#include "vm/depth.h"
 
 namespace snek {
 
@@ -69,9 +70,7 @@ FN Link reach_caller(Vm& vm) {
 }
 
 FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
-  if (UNLIKELY(vm.calls_left <= 0)) {
-    return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded");
-  }
+  if (UNLIKELY(vm.calls_left <= 0)) CHECK(judge_depth(vm));
   frame = above(registers_top(vm), HEADER_WORDS);
   Value* top = above(frame, frame_size);
   if (LIKELY(top <= vm.window_limit)) return none();
@@ -102,7 +101,7 @@ FN void start_frames(Vm& vm, Value function, Value first, Value second) {
   at(vm.frame, LINK_SLOT) = Link(Use::Finish, 0, 0).word;
   at(vm.frame, 0) = first, at(vm.frame, 1) = second;
   vm.pc = view<Instruction>(vm, object->code) + object->entry;
-  vm.calls_left = vm.recursion_limit;
+  restart_depth(vm, 0);
   vm.spilled = vm.handling = none();
   vm.status = Status::Running;
 }

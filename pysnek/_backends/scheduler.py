@@ -18,6 +18,7 @@ from .pool import Pool
 _BATCH_TASKS = 1 << 22
 _ARENA_WORDS = 1 << 25
 _LARGEST_KEPT_POOL = 1 << 30
+_NEVER_SECONDS = 1e9
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ class _Run:
             image=backend.upload_image(work.image),
             max_steps=work.limits.steps,
             max_heap_words=work.limits.heap_words,
+            max_stdout=work.limits.stdout,
             seed=work.seed,
             input_count=0 if work.pairwise else work.inputs.count,
             regrouping=work.program_count == 1 or (self._crossed and work.inputs.count >= 8),
@@ -209,7 +211,9 @@ class _Run:
 
     def _run_slice(self) -> None:
         machine = self._machine
-        seconds = max(0.0, min(machine.slice_seconds, self._work.limits.seconds_left()))
+        left = max(0.0, self._work.limits.seconds_left())
+        seconds = min(machine.slice_seconds, left)
+        self._set(alarm=0, nanoseconds_left=int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0)
         crowded = self._fills_the_device()
         shifts = self._backend.crowding.shifts() if crowded else 1
         self._set(busy=0, steps=0, slice_nanoseconds=int(seconds * 1e9 / shifts))

@@ -12,7 +12,7 @@ namespace snek {
 
 using SharedImage = std::shared_ptr<const Image>;
 
-constexpr double SECONDS_BETWEEN_SIGNALS = 0.05;
+constexpr double SECONDS_BETWEEN_SIGNALS = 0.05, SECONDS_TO_NEVER = 1e9;
 
 struct OpenSession {
   std::unique_ptr<Session> session;
@@ -104,13 +104,14 @@ static Value ask(Vm& vm, PyObject* host, bool& failed) {
 PyObject* open_session(PyObject*, PyObject* args) {
   PyObject *capsule, *host;
   unsigned int heap_words;
-  unsigned long long seed;
+  unsigned long long seed, max_stdout;
   const SharedImage* image =
-      PyArg_ParseTuple(args, "OIKO", &capsule, &heap_words, &seed, &host) ? image_in(capsule) : nullptr;
+      PyArg_ParseTuple(args, "OIKKO", &capsule, &heap_words, &max_stdout, &seed, &host) ? image_in(capsule) : nullptr;
   if (!image) return nullptr;
   OpenSession* open = new OpenSession{std::make_unique<Session>(*image, heap_words), Reference::to(host)};
   // A top level draws random numbers as a task before the first would.
   open->session->vm.seed = seed, open->session->vm.input_index = ~u64(0);
+  open->session->vm.output_limit = max_stdout;
   open->session->answer = [open](Vm& vm) { return ask(vm, open->host.get(), open->host_failed); };
   return enclose(open, "session");
 }
@@ -135,6 +136,7 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
   auto start = std::chrono::steady_clock::now();
   double next_look = SECONDS_BETWEEN_SIGNALS;
   open->host_failed = false;
+  session.vm.alarm = {seconds < SECONDS_TO_NEVER ? nanoseconds() + u64(seconds * 1e9) + 1 : 0};
   session.interrupted = [&] {
     double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     if (open->host_failed || elapsed >= seconds) return true;
@@ -149,6 +151,7 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
     Unlocked unlocked;
     finished = session.call(session.runtime_function(name), both[0], both[1], steps);
   }
+  session.vm.alarm = {};
   if (!finished && !PyErr_Occurred()) PyErr_SetNone(PyExc_TimeoutError);
   if (!finished) return nullptr;
   return PyBool_FromLong(session.vm.status == Status::Returned);

@@ -13,12 +13,6 @@ constexpr u32 WANTS_SERVICE = 0, SITS_OUT = ~0u;  // in place of a lane's rank
 constexpr u32 TURNS_BETWEEN_SERVICES = 512;
 constexpr u32 PERIODS_TO_STARVE = 8;
 
-INLINE u64 nanoseconds() {
-  u64 now;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-  return now;
-}
-
 INLINE u32 warp_minimum(u32 value) {
 #if __CUDA_ARCH__ >= 800
   return __reduce_min_sync(ALL_LANES, value);
