@@ -39,10 +39,13 @@ def core_sources() -> list[Path]:
     return sources(*PORTABLE_LAYERS, "image")
 
 
+def python_flags() -> list[str]:
+    return ["-isystem", sysconfig.get_paths()["include"], "-DPy_LIMITED_API=0x030B0000"]
+
+
 def build_extension(output: Path) -> Path:
-    python = ["-isystem", sysconfig.get_paths()["include"], "-DPy_LIMITED_API=0x030B0000"]
     steps = compile_steps(core_sources(), "release", RELEASE)
-    steps += compile_steps(sources("ports/cpython"), "release", RELEASE + python)
+    steps += compile_steps(sources("ports/cpython"), "release", RELEASE + python_flags())
     shared = ["-bundle", "-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-shared"]
     return link(steps, output, RELEASE + shared)
 
