@@ -1,5 +1,6 @@
 """run_many(): checks its arguments, and takes the job from capture to results."""
 
+import functools
 import math
 import operator
 import os
@@ -8,15 +9,15 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
 from . import _core
 from ._backends import choose_backend
-from ._backends.scheduler import Backend, Harvest, ModuleNeeded, Work
+from ._backends.feeder import Objects
+from ._backends.harvest import Harvest
+from ._backends.scheduler import Backend, ModuleNeeded, Work
 from ._capture import Cargo, pack_inputs
-from ._errors import CaptureError, Timeout
+from ._errors import Timeout
 from ._images import Limits, base_image
-from ._inputs import Inputs, as_list, classify_inputs, packed_inputs
+from ._inputs import Inputs, as_list, classify_inputs
 from ._programs import Built, Calling, Prepared, Program, prepare
 from ._results import Results
 from ._sources import Source, as_source
@@ -25,6 +26,7 @@ DEFAULT_MAX_STEPS = 1_000_000_000
 DEFAULT_MAX_HEAP = 256 << 20
 DEFAULT_MAX_STDOUT = 64 << 20
 SMALLEST_HEAP = 1024
+WARP_LANES = 32
 
 
 def _whole_number(name: str, value: Any) -> int:
@@ -52,6 +54,12 @@ def _limits(
         math.inf if timeout is None else time.monotonic() + float(timeout),
         _limit("max_stdout", max_stdout, 1, _core.UNLIMITED_STEPS),
     )
+
+
+def _lanes(lanes: int | None) -> int | None:
+    if lanes is not None and not 1 <= _whole_number("lanes", lanes) <= WARP_LANES:
+        raise ValueError(f"lanes must be from 1 to {WARP_LANES}, or None to have it chosen, not {lanes!r}")
+    return None if lanes is None else int(lanes)
 
 
 def _as_program(program: object) -> Source | Callable[..., Any]:
@@ -104,18 +112,6 @@ def _with_stdin(inputs: list[Any], texts: list[str], shape: tuple[int, ...]) -> 
     return [(tuple(texts[place :: len(inputs)]), item) for place, item in enumerate(inputs)]
 
 
-def _encode(inputs: list[Any], prepared: Prepared) -> Inputs:
-    known = prepared.counterparts
-    index, words, foreign = _core.encode_inputs(prepared.built.image.handle, inputs, known.values, known.plain_classes)
-    if foreign:
-        raise CaptureError(f"inputs[{foreign[0]}] cannot travel to the tasks: a key or an attribute's name is unfit")
-    return packed_inputs(index, words)
-
-
-def _nothing_finished(count: int) -> Harvest:
-    return Harvest(np.zeros(count, np.uint64), np.zeros(count, np.uint64))
-
-
 def _run(backend: Backend, built: Built, work: Callable[[], Work]) -> Harvest:
     while True:
         try:
@@ -124,7 +120,7 @@ def _run(backend: Backend, built: Built, work: Callable[[], Work]) -> Harvest:
             try:
                 built.add_module(needed.args[0], job.limits)
             except Timeout:
-                return _nothing_finished(job.task_count)
+                return Harvest.unfinished(job.task_count)
 
 
 def run_many(
@@ -142,6 +138,7 @@ def run_many(
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
     stdin: str | Iterable[str] | None = None,
+    lanes: int | None = None,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
 
@@ -150,6 +147,7 @@ def run_many(
     started = time.perf_counter()
     limits = _limits(max_steps, max_heap, timeout, max_stdout)
     seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)
+    lanes = _lanes(lanes)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function of (done, total), not {type(progress).__name__}")
     is_list = isinstance(program, Sequence) and not isinstance(program, str | bytes) and not callable(program)
@@ -175,15 +173,18 @@ def run_many(
     prepared = _prepare_in_time(programs, cargo, calling, limits, seed)
     ready = time.perf_counter()
     if prepared is None:
-        prepared, harvest = Prepared(Built(base_image()), len(programs)), _nothing_finished(math.prod(shape))
+        prepared, harvest = Prepared(Built(base_image()), len(programs)), Harvest.unfinished(math.prod(shape))
     elif prepared.built.failures and not is_list:
         raise prepared.built.failures[0]
     else:
-        built, encoded = prepared.built, _encode(given, prepared) if isinstance(given, list) else given
-        ready = time.perf_counter()
-        harvest = _run(
-            chosen, built, lambda: Work(built.image, encoded, len(programs), pairwise, limits, seed, progress)
-        )
+        built = prepared.built
+        encoded = Objects(given, built.image, prepared.counterparts, len(given)) if isinstance(given, list) else given
+
+        def work() -> Work:
+            decode = None if built.failures else functools.partial(prepared.decode, built.image)
+            return Work(built.image, encoded, len(programs), pairwise, limits, seed, progress, decode, lanes)
+
+        harvest = _run(chosen, built, work)
     timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
     return Results(prepared, harvest, shape, seed, chosen.machine.name, timings)
 

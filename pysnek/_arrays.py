@@ -1,5 +1,6 @@
 """Turns tasks' values into a NumPy array, without ever changing an int unnoticed."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,11 @@ def _check_ints(values: list[Any], array: NDArray[Any]) -> None:
                 raise ValueError(f"the value {value!r} of task {index} would change as {array.dtype}; use dtype=object")
 
 
-def immediates_as_array(words: Words, dtype: DTypeLike | None) -> NDArray[Any] | None:
-    """The array, if the words are all small ints, all tagged floats or all bools, and none would change."""
-    if not len(words):
-        return None
-    array: NDArray[Any]
-    if not np.bitwise_or.reduce(words) & np.uint64(1):
-        array = words.view(np.int64) >> 1
-    elif np.bitwise_and.reduce(words) & np.uint64(3) == 3:
-        array = ((words >> np.uint64(4) | words << np.uint64(60)) - np.uint64(_core.FLOAT_BIAS)).view(np.float64)
-    elif not ((array := words == _core.TRUE_BITS) | (words == _core.FALSE_BITS)).all():
+def immediates_as_array(outcomes: Words, summaries: Words, dtype: DTypeLike | None) -> NDArray[Any] | None:
+    """The array, if the values are all small ints, all tagged floats or all bools, and none would change."""
+    arrays: Iterator[NDArray[Any]] = (np.empty(len(outcomes), plain) for plain in (np.int64, np.float64, np.bool_))
+    filled = (array for array in arrays if _core.convert_immediates(outcomes, summaries, array.dtype.kind, array))
+    if not len(outcomes) or (array := next(filled, None)) is None:
         return None
     if dtype is None or np.dtype(dtype) == array.dtype:
         return array

@@ -19,9 +19,7 @@ RECORD_BYTES: int
 WINDOW_WORDS: int
 UNLIMITED_STEPS: int
 LARGEST_HEAP_WORDS: int
-FLOAT_BIAS: int
-FALSE_BITS: int
-TRUE_BITS: int
+SEEN_INPUT_WORDS: int
 
 def boot_image(prelude: list[tuple[str, str]], /) -> ImageHandle: ...
 def image_memory(image: ImageHandle, /) -> memoryview:
@@ -64,9 +62,24 @@ def digest(data: object, /) -> bytes:
     """Changes whenever plain data does."""
 
 def encode_inputs(
-    image: ImageHandle, inputs: list[Any], known: dict[int, int], classes: dict[int, int], /
+    image: ImageHandle,
+    inputs: list[Any],
+    known: dict[int, int],
+    classes: dict[int, int],
+    first: int = 0,
+    count: int = ...,
+    first_word: int = 0,
+    seen: _Words = ...,
+    /,
 ) -> tuple[bytes, bytes, list[int]]:
-    """The PackedInputs, their words, and the positions of the inputs that are not plain enough."""
+    """The PackedInputs, their words, and the positions of the inputs that are not plain enough.
+
+    A piece of the list goes on from the `first_word` of those before it, and shares their SeenInputs, zeros at first.
+    """
+
+def copy_memory(destination: int, source: int, size: int, /) -> None: ...
+def convert_immediates(outcomes: _Words, summaries: _Words, kind: str, numbers: NDArray[Any], /) -> bool:
+    """Fills an int64, float64 or bool array, by its dtype's kind. False if some task's value is not of that kind."""
 
 def decode_values(
     image: ImageHandle, outcomes: _Words, summaries: _Words, arena: _Words, rebuilder: object, /

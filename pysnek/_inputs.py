@@ -1,12 +1,12 @@
 """A call's inputs, in the forms that lanes read: a range, an array of numbers, or packed objects."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ._layout import PACKED_INPUT_WORDS, SMALL_INTS, Words
+from ._layout import SMALL_INTS, Words
 
 _ARRAY_FORMS = {
     "i": ("Signed", np.int64),
@@ -16,30 +16,18 @@ _ARRAY_FORMS = {
 }
 
 
-def _no_words() -> Words:
-    return np.empty(0, np.uint64)
-
-
 @dataclass(frozen=True)
 class Inputs:
     count: int
     form: str  # an InputForm
     numbers: range = range(0)
-    array: Any = None  # an element or a row for each input; for Packed, its PackedInput
-    packed_words: Words = field(default_factory=_no_words)
+    array: Any = None  # an element or a row for each input
 
     def words(self, first: int, count: int) -> Words:
-        """The elements or PackedInputs of some of the inputs."""
+        """The elements of some of the inputs."""
         part = self.array[first : first + count]
-        if self.form != "Packed":
-            part = np.ascontiguousarray(part, _ARRAY_FORMS[part.dtype.kind][1])
-        words: Words = part.reshape(-1).view(np.uint64)
+        words: Words = np.ascontiguousarray(part, _ARRAY_FORMS[part.dtype.kind][1]).reshape(-1).view(np.uint64)
         return words
-
-
-def packed_inputs(index: bytes, words: bytes) -> Inputs:
-    rows = np.frombuffer(index, np.uint64).reshape(-1, PACKED_INPUT_WORDS)
-    return Inputs(len(rows), "Packed", array=rows, packed_words=np.frombuffer(words, np.uint64))
 
 
 def nested_tuples(rows: Any, depth: int) -> Any:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import os
 import sys
 import threading
@@ -16,6 +17,8 @@ from ._capture import Cargo, Shipment, capture
 from ._counterparts import Counterparts, pair_up
 from ._errors import CaptureError
 from ._images import SETUP_STEPS, Image, Imports, Limits, Session, libraries
+from ._layout import Words
+from ._rebuild import Rebuilder, decoding
 from ._sources import Source, filename_of, imported_names, text_of
 
 Program = str | os.PathLike[str] | Callable[..., Any]
@@ -66,6 +69,14 @@ class Prepared:
     built: Built
     count: int
     counterparts: Counterparts = field(default_factory=Counterparts)
+
+    @functools.cached_property
+    def rebuilder(self) -> Rebuilder:
+        return Rebuilder(self.counterparts.objects, self.built.sources)
+
+    def decode(self, image: Image, outcomes: Words, summaries: Words, arena: Words) -> list[Any]:
+        with decoding():
+            return _core.decode_values(image.handle, outcomes, summaries, arena, self.rebuilder)
 
 
 class _Builder:

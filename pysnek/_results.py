@@ -10,11 +10,11 @@ from numpy.typing import DTypeLike, NDArray
 
 from . import _core
 from ._arrays import convert_values, immediates_as_array
-from ._backends.scheduler import Harvest
+from ._backends.harvest import Harvest
 from ._errors import ResultError, Timeout
 from ._layout import ENDING, ENDING_BITS, MESSAGE, OUTPUT, VALUE
 from ._programs import Prepared
-from ._rebuild import Rebuilder, decoding
+from ._rebuild import Rebuilder
 
 _NO_FILL: Any = object()
 
@@ -69,7 +69,7 @@ class Results(Sequence[Result]):
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
         self.setup_stdout = prepared.built.printed
         self._prepared, self._image, self._harvest = prepared, prepared.built.image, harvest
-        self._rebuilder = Rebuilder(prepared.counterparts.objects, prepared.built.sources)
+        self._rebuilder = prepared.rebuilder
         self._tasks_per_program = len(self) // max(prepared.count, 1)
         for program in prepared.built.failures:
             harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
@@ -116,9 +116,7 @@ class Results(Sequence[Result]):
 
     def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
         harvest = self._harvest
-        outcomes, summaries = harvest.outcomes[chosen], harvest.summaries[chosen]
-        with decoding():
-            return _core.decode_values(self._image.handle, outcomes, summaries, harvest.arena(), self._rebuilder)
+        return self._prepared.decode(self._image, harvest.outcomes[chosen], harvest.summaries[chosen], harvest.arena())
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
         if self._endings[index] == ENDING["Unfinished"]:
@@ -149,16 +147,18 @@ class Results(Sequence[Result]):
     def values(self) -> list[Any]:
         """Every task's value. Raises the first error, if there is one."""
         if not self._failed.any():
-            return self._values(slice(None))
+            values, self._harvest.early_values = self._harvest.early_values, []
+            if not values:
+                return self._values(slice(None))
+            values += self._values(slice(len(values), None))
+            return values
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
         raise next(error for error in errors if error is not None)
 
     def to_numpy(self, dtype: DTypeLike | None = None, fill: Any = _NO_FILL) -> NDArray[Any]:
         """The values as an array of `shape`. Failed tasks give `fill`; without it, the first error is raised."""
-        if (self._endings == ENDING["Immediate"]).all():
-            array = immediates_as_array(self._harvest.outcomes, dtype)
-            if array is not None:
-                return array.reshape(self.shape)
+        if (array := immediates_as_array(self._harvest.outcomes, self._harvest.summaries, dtype)) is not None:
+            return array.reshape(self.shape)
         if fill is _NO_FILL:
             return convert_values(self.values(), dtype).reshape(self.shape)
         succeeded = ~self._failed

@@ -5,6 +5,7 @@ import ctypes
 import mmap
 import os
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 from numpy.typing import NDArray
@@ -50,5 +51,8 @@ class CpuMachine:
     def clear(self, address: int, size: int) -> None:
         ctypes.memset(address, 0, size)
 
-    def run_slice(self, job_address: int, image_address: int, warps: int, shifts: int) -> None:
+    def run_slice(
+        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
+    ) -> None:
+        """The lanes take every core, so there is no wait to fill."""
         _core.run_slice(job_address)

@@ -2,19 +2,21 @@
 
 import contextlib
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._errors import BackendError
 from .machine import Memory
 
 _BLOCK_THREADS = 64
-_STAGING_BYTES = 8 << 20
+_LEAST_STAGING_BYTES, _MOST_STAGING_BYTES = 1 << 20, 32 << 20
 _SPINNING_SECONDS = 0.002
+_NON_BLOCKING = 1
 
 
 def _find_cubin(major: int, minor: int) -> bytes:
@@ -53,7 +55,9 @@ class CudaMachine:
             self._kernel.prepare("PPI")
             if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
                 driver.Context.set_limit(driver.limit.STACK_SIZE, self._kernel.local_size_bytes)
-            self._staging = driver.pagelocked_empty(_STAGING_BYTES, np.uint8)
+            self._staging = driver.pagelocked_empty(_LEAST_STAGING_BYTES, np.uint8)
+            self._side_stream = driver.Stream(_NON_BLOCKING)
+            self._copies: Any = None  # the stream; the default one puts them after any slice
             self._finished = driver.Event(driver.event_flags.DISABLE_TIMING)
         threads = min(
             device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
@@ -82,27 +86,37 @@ class CudaMachine:
             raise MemoryError(problem) from None
         return Memory(int(allocation), size, allocation)
 
-    def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, NDArray[Any], NDArray[Any]]]:
-        """Each piece of the array, with its address on the device and as much of the pinned buffer."""
-        flat = array.reshape(-1).view(np.uint8)
-        for start in range(0, len(flat), _STAGING_BYTES):
-            piece = flat[start : start + _STAGING_BYTES]
-            yield address + start, piece, self._staging[: len(piece)]
+    def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
+        """Each piece of the array: its addresses on the device and on the host, and as much of the pinned buffer."""
+        if len(self._staging) < min(array.nbytes, _MOST_STAGING_BYTES):
+            self._staging = self._driver.pagelocked_empty(min(4 * array.nbytes, _MOST_STAGING_BYTES), np.uint8)
+        for start in range(0, array.nbytes, len(self._staging)):
+            yield address + start, array.ctypes.data + start, self._staging[: array.nbytes - start]
 
     def write(self, address: int, source: NDArray[Any]) -> None:
         for place, piece, pinned in self._pieces(address, source):
-            pinned[:] = piece
-            self._driver.memcpy_htod(place, pinned)
+            _core.copy_memory(pinned.ctypes.data, piece, len(pinned))
+            if self._copies is None:
+                self._driver.memcpy_htod(place, pinned)
+            else:
+                self._driver.memcpy_htod_async(place, pinned, self._copies)
+                self._copies.synchronize()
 
     def read(self, address: int, destination: NDArray[Any]) -> None:
         for place, piece, pinned in self._pieces(address, destination):
-            self._driver.memcpy_dtoh(pinned, place)
-            piece[:] = pinned
+            if self._copies is None:
+                self._driver.memcpy_dtoh(pinned, place)
+            else:
+                self._driver.memcpy_dtoh_async(pinned, place, self._copies)
+                self._copies.synchronize()
+            _core.copy_memory(piece, pinned.ctypes.data, len(pinned))
 
     def clear(self, address: int, size: int) -> None:
         self._driver.memset_d8(address, 0, size)
 
-    def run_slice(self, job_address: int, image_address: int, warps: int, shifts: int) -> None:
+    def run_slice(
+        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
+    ) -> None:
         """Polls, since a blocking wait would hold Ctrl-C back. A slice that is left behind ends by itself."""
         blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
         share = -(-blocks // shifts)
@@ -110,6 +124,12 @@ class CudaMachine:
             grid = min(share, blocks - first), 1
             self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
         self._finished.record()
+        self._copies = self._side_stream
+        try:
+            while not self._finished.query() and meanwhile():
+                pass
+        finally:
+            self._copies = None
         started = time.perf_counter()
         while not self._finished.query():
             if time.perf_counter() - started > _SPINNING_SECONDS:

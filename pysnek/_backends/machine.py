@@ -1,5 +1,6 @@
 """What the scheduler needs of the hardware that runs the lanes."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -31,10 +32,14 @@ class Machine(Protocol):
     def allocate(self, size: int) -> Memory:
         """Raises MemoryError."""
 
-    def write(self, address: int, source: NDArray[Any]) -> None: ...
+    def write(self, address: int, source: NDArray[Any]) -> None:
+        """The array is contiguous, as is that of read()."""
 
     def read(self, address: int, destination: NDArray[Any]) -> None: ...
 
     def clear(self, address: int, size: int) -> None: ...
 
-    def run_slice(self, job_address: int, image_address: int, warps: int, shifts: int) -> None: ...
+    def run_slice(
+        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
+    ) -> None:
+        """`meanwhile` is called during the wait, until it returns False. It may read and write what lanes do not."""

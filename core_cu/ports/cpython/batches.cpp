@@ -6,28 +6,23 @@
 
 namespace snek {
 
-// A buffer that a Python object lends.
-struct Lent : Py_buffer {
-  Lent() { obj = nullptr; }
-  ~Lent() {
-    if (obj) PyBuffer_Release(this);
-  }
-  const u64* words() const { return static_cast<const u64*>(buf); }
-  u64 size() const { return u64(len) / 8; }
-};
-
 // Builds each input in an empty heap, so that a task takes it by copying the words.
 class InputPacker {
  public:
-  InputPacker(const Image& image, PyObject* known, PyObject* classes, size_t count)
-      : encoder_(known, classes), seen_(smaller(4 * count + 1, size_t(1) << 16)) {
+  InputPacker(const Image& image, PyObject* known, PyObject* classes, u64 first_word, const Lent& seen)
+      : encoder_(known, classes),
+        first_word_(first_word),
+        seen_(static_cast<SeenInput*>(seen.buf)),
+        seen_count_(seen.len / sizeof(SeenInput)) {
     vm_.image = image.data();
   }
 
   Value pack(PyObject* object, PackedInput& packed) {
-    // A large object that is given many times is packed once.
-    Seen& seen = seen_[(reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15 >> 32) * seen_.size() >> 32];
-    if (seen.object == object) return (packed = seen.packed).value;
+    SeenInput* seen = nullptr;
+    if (Py_REFCNT(object) > 1 && seen_count_) {
+      seen = seen_ + ((reinterpret_cast<uintptr_t>(object) * 0x9e3779b97f4a7c15 >> 32) * seen_count_ >> 32);
+      if (seen->object == object) return (packed = seen->packed).value;
+    }
     for (;; heap_.resize(larger(heap_.size() * 4, size_t(smaller(vm_.wanted, u64(LARGEST_HEAP_WORDS)))))) {
       if (heap_.size() > 4 * u64(LARGEST_HEAP_WORDS)) return PyErr_NoMemory(), error();
       vm_.home = heap_.data(), vm_.home_words = u32(smaller(heap_.size(), size_t(LARGEST_HEAP_WORDS)));
@@ -36,9 +31,9 @@ class InputPacker {
       Value value = encoder_.encode(vm_, object);
       if (value == retry()) continue;
       CHECK(value);
-      packed = {value, words.size(), vm_.top};
+      packed = {value, first_word_ + words.size(), vm_.top};
       words.insert(words.end(), heap_.data(), heap_.data() + vm_.top);
-      if (vm_.top) seen = {object, packed};
+      if (vm_.top && seen) *seen = {object, packed};
       return value;
     }
   }
@@ -48,33 +43,38 @@ class InputPacker {
  private:
   // Far from those that the task will give out.
   static constexpr u32 FIRST_SERIAL = 3u << 24;
-  struct Seen {
-    PyObject* object;
-    PackedInput packed;
-  };
 
   Vm vm_ = {};
   Encoder encoder_;
   std::vector<u64> heap_ = std::vector<u64>(1 << 12);
-  std::vector<Seen> seen_;
+  u64 first_word_;
+  SeenInput* seen_;
+  u64 seen_count_;
 };
 
 PyObject* encode_inputs(PyObject*, PyObject* args) {
+  constexpr Py_ssize_t LOOK_AHEAD = 8;
   PyObject *capsule, *inputs, *known, *classes;
-  if (!PyArg_ParseTuple(args, "OO!O!O!", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type, &classes))
+  Py_ssize_t first = 0, count = PY_SSIZE_T_MAX;
+  unsigned long long first_word = 0;
+  Lent seen;
+  if (!PyArg_ParseTuple(args, "OO!O!O!|nnKw*", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type,
+                        &classes, &first, &count, &first_word, &seen))
     return nullptr;
   const auto* image = image_in(capsule);
-  Py_ssize_t count = PyList_Size(inputs);
+  count = larger(smaller(count, PyList_Size(inputs) - first), Py_ssize_t(0));
   Reference index(image ? PyBytes_FromStringAndSize(nullptr, count * sizeof(PackedInput)) : nullptr);
   Reference foreign(index ? PyList_New(0) : nullptr);
   if (!foreign) return nullptr;
   PackedInput* packed = reinterpret_cast<PackedInput*>(PyBytes_AsString(index.get()));
-  InputPacker packer(**image, known, classes, count);
+  InputPacker packer(**image, known, classes, first_word, seen);
   for (Py_ssize_t number = 0; number < count; number++) {
     if (number % 4096 == 0 && PyErr_CheckSignals() < 0) return nullptr;
-    if (!packer.pack(PyList_GetItem(inputs, number), packed[number]).failed()) continue;
+    if (first + count > PyList_Size(inputs)) return PyErr_Format(PyExc_RuntimeError, "the inputs changed size");
+    if (number + LOOK_AHEAD < count) __builtin_prefetch(PyList_GetItem(inputs, first + number + LOOK_AHEAD));
+    if (!packer.pack(PyList_GetItem(inputs, first + number), packed[number]).failed()) continue;
     packed[number] = {none(), 0, 0};
-    Reference position(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(number));
+    Reference position(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(first + number));
     if (!position || PyList_Append(foreign.get(), position.get()) < 0) return nullptr;
   }
   Reference words(

@@ -3,11 +3,18 @@
 
 #include "image/session.h"
 #include "ports/cpython/reference.h"
+#include "tasks/job.h"
 
 namespace snek {
 
 // Null, with an exception set, if the object is not an image.
 const std::shared_ptr<const Image>* image_in(PyObject* capsule);
+
+// An input that was packed lately. A large object that is given many times is packed once.
+struct SeenInput {
+  PyObject* object;
+  PackedInput packed;
+};
 
 // sessions.cpp
 PyObject* boot_image(PyObject*, PyObject* args);
@@ -21,6 +28,10 @@ PyObject* freeze_session(PyObject*, PyObject* args);
 // survey.cpp
 PyObject* foreign_places(PyObject*, PyObject* args);
 PyObject* digest(PyObject*, PyObject* args);
+
+// bulk.cpp
+PyObject* copy_memory(PyObject*, PyObject* args);
+PyObject* convert_immediates(PyObject*, PyObject* args);
 
 // batches.cpp
 PyObject* encode_inputs(PyObject*, PyObject* args);

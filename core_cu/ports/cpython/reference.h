@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "platform.h"
+
 namespace snek {
 
 // Owns one reference, or holds null after a call that raised.
@@ -25,6 +27,16 @@ class Reference {
 
  private:
   PyObject* object_;
+};
+
+// A buffer that a Python object lends.
+struct Lent : Py_buffer {
+  Lent() : Py_buffer() {}
+  ~Lent() {
+    if (obj) PyBuffer_Release(this);
+  }
+  const u64* words() const { return static_cast<const u64*>(buf); }
+  u64 size() const { return u64(len) / 8; }
 };
 
 // Lets other Python threads run while it lasts.

@@ -1,10 +1,17 @@
-// The CPU's counterpart of the kernel: a thread for each lane, for one slice of time.
+// The host's threads.
 #pragma once
+
+#include <atomic>
+#include <functional>
 
 #include "tasks/job.h"
 
 namespace snek {
 
+// The CPU's counterpart of the kernel: a thread for each lane, for one slice of time.
 void run_slice_on_threads(Job& job);
+
+// Calls work(first, end) for each piece of [0, count), on several cores. It must not throw.
+void share_out(u64 count, u64 piece, const std::function<void(u64, u64)>& work);
 
 }  // namespace snek

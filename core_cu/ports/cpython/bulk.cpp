@@ -1,0 +1,59 @@
+// Passes over arrays of millions of words, shared among the host's cores. Fresh pages cost more than the work does.
+#include "ports/cpython/functions.h"
+#include "ports/cpython/threads.h"
+
+namespace snek {
+
+// A huge page, so that no two threads wait for the same one.
+constexpr u64 PIECE_BYTES = 2 << 20;
+
+PyObject* copy_memory(PyObject*, PyObject* args) {
+  unsigned long long destination, source, size;
+  if (!PyArg_ParseTuple(args, "KKK", &destination, &source, &size)) return nullptr;
+  {
+    Unlocked unlocked;
+    share_out(size, PIECE_BYTES, [&](u64 first, u64 end) {
+      memcpy(reinterpret_cast<u8*>(destination) + first, reinterpret_cast<const u8*>(source) + first, end - first);
+    });
+  }
+  Py_RETURN_NONE;
+}
+
+template <class Number, class Test, class Convert>
+static bool convert_all(const Lent& outcomes, const Lent& summaries, Number* numbers, Test is_fit, Convert convert) {
+  std::atomic<bool> all_fit = true;
+  Unlocked unlocked;
+  share_out(outcomes.size(), PIECE_BYTES / 8, [&](u64 first, u64 end) {
+    bool fit = all_fit;
+    for (u64 task = first; fit && task < end; task++) {
+      Value value = {outcomes.words()[task]};
+      fit = Ending(summaries.words()[task] & 7) == Ending::Immediate && is_fit(value);
+      numbers[task] = convert(value);
+    }
+    if (!fit) all_fit = false;
+  });
+  return all_fit;
+}
+
+PyObject* convert_immediates(PyObject*, PyObject* args) {
+  Lent outcomes, summaries, numbers;
+  int kind;
+  if (!PyArg_ParseTuple(args, "y*y*Cw*", &outcomes, &summaries, &kind, &numbers)) return nullptr;
+  if (summaries.len != outcomes.len || u64(numbers.len) != outcomes.size() * (kind == 'b' ? 1 : 8))
+    return PyErr_Format(PyExc_ValueError, "the arrays differ in length");
+  if (kind == 'i') {
+    return PyBool_FromLong(convert_all(
+        outcomes, summaries, static_cast<i64*>(numbers.buf), [](Value value) { return value.is_int(); },
+        [](Value value) { return value.as_int(); }));
+  }
+  if (kind == 'f') {
+    return PyBool_FromLong(convert_all(
+        outcomes, summaries, static_cast<double*>(numbers.buf), [](Value value) { return value.is_tagged_float(); },
+        [](Value value) { return value.as_tagged_float(); }));
+  }
+  return PyBool_FromLong(convert_all(
+      outcomes, summaries, static_cast<bool*>(numbers.buf), [](Value value) { return value.is(Kind::Bool); },
+      [](Value value) { return value.as_bool(); }));
+}
+
+}  // namespace snek
