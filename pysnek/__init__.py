@@ -2,6 +2,7 @@
 
 from ._api import run_many
 from ._errors import BackendError, CaptureError, ResultError, StepLimitExceeded, Timeout, Unsupported
+from ._profile import profile
 from ._results import Result, Results
 
 __all__ = [
@@ -13,5 +14,6 @@ __all__ = [
     "StepLimitExceeded",
     "Timeout",
     "Unsupported",
+    "profile",
     "run_many",
 ]

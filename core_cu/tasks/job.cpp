@@ -125,7 +125,10 @@ FN void serve_lane(Vm& vm, Job& job) {
   }
   if (vm.status == Status::NeedsHost) vm.final_steps = 0, pack_result(vm);
   if (vm.status == Status::NeedsInput) begin_program(vm, job);
+  bool collects = vm.status >= Status::NeedsMemory && vm.status <= Status::NeedsBlock && vm.frame;
+  u64 started = collects ? nanoseconds() : 0;
   maintain(vm, job.tiers);
+  if (collects) atomic_add(&job.collecting, nanoseconds() - started);
   if (vm.status == Status::Packed) hand_over(vm, job);
 }
 

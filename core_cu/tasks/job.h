@@ -36,6 +36,7 @@ namespace snek {
   FIELD(next_task)                                                                                \
   FIELD(busy)         /* lanes that ended the slice with a task */                                \
   FIELD(steps)        /* roughly how many a GPU took in the slice */                              \
+  FIELD(collecting)   /* the nanoseconds of the slice that lanes spent on that */                 \
   FIELD(slice_number) /* 0 finds the records uninitialized */                                     \
   FIELD(slice_nanoseconds)                                                                        \
   FIELD(nanoseconds_left) /* until the timeout, or 0 */                                           \

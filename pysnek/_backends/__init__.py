@@ -29,7 +29,9 @@ def _gpu_is_present() -> bool:
     return not hidden and any(map(os.path.exists, ("/dev/nvidiactl", "/dev/dxg")))
 
 
-def choose_backend(name: str) -> Backend:
+def choose_backend(name: str | Backend) -> Backend:
+    if isinstance(name, Backend):
+        return name
     if name not in ("auto", "cuda", "cpu"):
         raise ValueError(f"backend must be 'auto', 'cuda' or 'cpu', not {name!r}")
     if name == "cpu" or (name == "auto" and not _gpu_is_present()):

@@ -28,7 +28,7 @@ class Harvest:
     packed: Words = field(default_factory=lambda: np.empty(0, np.uint64))
     early_values: list[Any] = field(default_factory=list)  # of the first tasks, decoded while the others ran
     kernel_seconds: float = 0.0
-    collecting_seconds: float = 0.0  # of those, for the average warp
+    collecting_seconds: float = 0.0  # of those, for the average lane
 
     @classmethod
     def unfinished(cls, count: int) -> "Harvest":

@@ -188,7 +188,7 @@ class _Run:
         seconds = min(machine.slice_seconds, left)
         self._set(alarm=0, nanoseconds_left=int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0)
         shifts = self._backend.crowding.shifts() if crowded else 1
-        self._set(busy=0, steps=0, slice_nanoseconds=int(seconds * 1e9 / shifts))
+        self._set(busy=0, steps=0, collecting=0, slice_nanoseconds=int(seconds * 1e9 / shifts))
         self._job["tiers"] = self._pool.tiers
         machine.write(self._job_address, self._job)
         started = time.perf_counter()
@@ -196,6 +196,7 @@ class _Run:
         seconds = time.perf_counter() - started
         self._harvest.kernel_seconds += seconds
         machine.read(self._job_address, self._job)
+        self._harvest.collecting_seconds += self._get("collecting") * shifts / self._get("lane_count") / 1e9
         if crowded and self._get("next_task") < self._get("task_count"):
             self._backend.crowding.record(shifts, self._get("steps"), seconds)
         self._set(slice_number=self._get("slice_number") + 1)

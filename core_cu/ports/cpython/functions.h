@@ -29,6 +29,9 @@ PyObject* freeze_session(PyObject*, PyObject* args);
 PyObject* foreign_places(PyObject*, PyObject* args);
 PyObject* digest(PyObject*, PyObject* args);
 
+// profiler.cpp
+PyObject* profile_slice(PyObject*, PyObject* args);
+
 // bulk.cpp
 PyObject* copy_memory(PyObject*, PyObject* args);
 PyObject* convert_immediates(PyObject*, PyObject* args);

@@ -4,12 +4,12 @@
 // each instruction, so everything here tries to keep them together: they run in an agreed order, collect at the same
 // time, and take new tasks in groups.
 #include "tasks/job.h"
+#include "tasks/ranks.h"
 #include "vm/hot_loop.h"
 
 namespace snek {
 
 constexpr u32 ALL_LANES = ~0u;
-constexpr u32 WANTS_SERVICE = 0, SITS_OUT = ~0u;  // in place of a lane's rank
 constexpr u32 TURNS_BETWEEN_SERVICES = 512;
 constexpr u32 PERIODS_TO_STARVE = 8;
 
@@ -23,7 +23,6 @@ INLINE u32 warp_minimum(u32 value) {
 }
 
 INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
-INLINE bool can_run(const Vm& vm) { return vm.status == Status::Running && vm.fuel >= 0; }
 INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
 
 // Gives the warp's idle lanes neighbouring tasks. Returns whether any are left after them.
@@ -76,13 +75,6 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
   bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
   return job.regrouping && !starving ? Plan::InOrder : Plan::AllAtOnce;
-}
-
-// The lane that is deepest in calls, and then earliest in the code, leads, so the others wait where paths rejoin. Every
-// lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the lowest bit set.
-constexpr u32 RANK_PC = 0x7ffffc;
-INLINE u32 rank_of(const Hot& hot) {
-  return hot.has_fuel() ? u32(hot.calls_left) << 23 | (hot.pc << 2 & RANK_PC) | 2 : WANTS_SERVICE;
 }
 
 // The hot loop lies in the kernel itself, where it has the most registers and saves none.
