@@ -1,0 +1,97 @@
+"""Decompression, as generators that yield when they need more input."""
+
+from __future__ import annotations
+
+from _runtime import Iterator
+
+from . import _codes
+from ._codes import DISTANCE_BITS, DISTANCE_STARTS, END_OF_BLOCK, LENGTH_BITS, LENGTH_STARTS
+
+
+def corrupt(reason: str) -> Exception:
+    return _codes.error(f"Error -3 while decompressing data: {reason}")
+
+
+def _table(sizes: list[int], complaint: str) -> dict[int, int]:
+    """Symbols by their code, with a 1 above it that marks its size."""
+    if sum([32768 >> size for size in sizes if size]) > 32768:
+        raise corrupt(complaint)
+    return {1 << sizes[symbol] | code: symbol for symbol, code in _codes.canonical_codes(sizes).items()}
+
+
+class Inflater:
+    def __init__(self) -> None:
+        self.input, self.place, self.output = bytearray(), 0, bytearray()  # the place counts bits
+
+    def bits(self, count: int) -> Iterator:
+        while self.place + count > 8 * len(self.input):
+            yield
+        start, self.place = self.place, self.place + count
+        return int.from_bytes(self.input[start >> 3 : self.place + 7 >> 3], "little") >> (start & 7) & (1 << count) - 1
+
+    def whole_bytes(self, count: int) -> Iterator:
+        self.place += -self.place % 8
+        while self.place + 8 * count > 8 * len(self.input):
+            yield
+        self.place += 8 * count
+        return self.input[self.place // 8 - count : self.place // 8]
+
+    def symbol(self, table: dict, count: int, complaint: str) -> Iterator:
+        code = 0
+        for size in range(15):
+            while self.place == 8 * len(self.input):
+                yield
+            code |= (self.input[self.place >> 3] >> (self.place & 7) & 1) << size
+            self.place += 1
+            if (symbol := table.get(2 << size | code, count)) < count:
+                return symbol
+        raise corrupt(complaint)
+
+    def own_sizes(self) -> Iterator:
+        counts, sizes = (yield from self.bits(14)), [0] * 19
+        literals, distances = 257 + (counts & 31), 1 + (counts >> 5 & 31)
+        if literals > 286 or distances > 30:
+            raise corrupt("too many length or distance symbols")
+        for symbol in _codes.HEADER_ORDER[: 4 + (counts >> 10)]:
+            sizes[symbol] = yield from self.bits(3)
+        table, sizes = _table(sizes, "invalid code lengths set"), []
+        while len(sizes) < literals + distances:
+            if (symbol := (yield from self.symbol(table, 19, "invalid code lengths set"))) < 16:
+                sizes.append(symbol)
+                continue
+            count = (3, 3, 11)[symbol - 16] + (yield from self.bits((2, 3, 7)[symbol - 16]))
+            if symbol == 16 and not sizes or len(sizes) + count > literals + distances:
+                raise corrupt("invalid bit length repeat")
+            sizes += [sizes[-1] if symbol == 16 else 0] * count
+        return sizes[:literals], sizes[literals:]
+
+    def coded_block(self, literal_sizes: list[int], distance_sizes: list[int]) -> Iterator:
+        literals = _table(literal_sizes, "invalid literal/lengths set")
+        distances, output = _table(distance_sizes, "invalid distances set"), self.output
+        while (symbol := (yield from self.symbol(literals, 286, "invalid literal/length code"))) != END_OF_BLOCK:
+            if symbol < END_OF_BLOCK:
+                output.append(symbol)
+                continue
+            length = LENGTH_STARTS[symbol - 257] + (yield from self.bits(LENGTH_BITS[symbol - 257]))
+            symbol = yield from self.symbol(distances, 30, "invalid distance code")
+            start = len(output) - DISTANCE_STARTS[symbol] - (yield from self.bits(DISTANCE_BITS[symbol]))
+            if start < 0:
+                raise corrupt("invalid distance too far back")
+            piece = output[start : start + length]
+            output += (piece * -(-length // len(piece)))[:length]
+
+    def blocks(self) -> Iterator:
+        while True:
+            kind, is_last = divmod((yield from self.bits(3)), 2)
+            if kind == 3:
+                raise corrupt("invalid block type")
+            if kind:
+                sizes = (_codes.FIXED_LITERALS, _codes.FIXED_DISTANCES) if kind == 1 else (yield from self.own_sizes())
+                yield from self.coded_block(*sizes)
+            else:
+                check, length = divmod(int.from_bytes((yield from self.whole_bytes(4)), "little"), 65536)
+                if check ^ length != 65535:
+                    raise corrupt("invalid stored block lengths")
+                self.output += yield from self.whole_bytes(length)
+            if is_last:
+                return
