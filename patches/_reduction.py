@@ -13,6 +13,7 @@ from _runtime import (
     class_attributes,
     class_flags,
     iterator_parts,
+    list_reverseiterator,
     member_descriptor,
     payload,
 )
@@ -63,7 +64,7 @@ def _reduce_iterator(cls: type, state: Any, *copies: Iterator) -> tuple:
     if type(source) is int:
         return iter, (range(position, limit, source),)
     if type(source) in (list, tuple, str, bytes, bytearray):
-        return resume_iterator, (source, position, issubclass(cls, reversed))
+        return resume_iterator, (source, position, issubclass(cls, (reversed, list_reverseiterator)))
     return iter, (list(copies[0]),)
 
 

@@ -1,8 +1,18 @@
-"""encode() and decode() for the codecs that str and bytes know, for rot13 and hex, and for registered ones."""
+"""encode() and decode() for the codecs that str and bytes know, for the host's single-byte ones, and for others."""
 
 from __future__ import annotations
 
-from _runtime import Any, Callable, Unsupported, codec_searches, error_handlers, find_encoding, handle_unicode_error
+from _codec_parts import *  # noqa: F403
+from _runtime import (
+    Any,
+    Callable,
+    Unsupported,
+    codec_searches,
+    error_handlers,
+    find_encoding,
+    handle_unicode_error,
+    load_module,
+)
 
 BOM_UTF8, BOM_UTF16_BE, BOM_UTF32_BE = b"\xef\xbb\xbf", b"\xfe\xff", b"\0\0\xfe\xff"
 BOM = BOM_LE = BOM_UTF16 = BOM_UTF16_LE = BOM_UTF16_BE[::-1]
@@ -35,7 +45,9 @@ class CodecInfo(tuple):
 def register(search_function: Callable, /) -> None:
     if not callable(search_function):
         raise TypeError("argument must be callable")
-    codec_searches.append(search_function)
+    # The host's `encodings` offers codecs that are not for text, and is asked only by _host_codec().
+    if getattr(search_function, "__module__", None) != "encodings":
+        codec_searches.append(search_function)
 
 
 def unregister(search_function: Callable, /) -> None:
@@ -55,6 +67,12 @@ def lookup_error(name: str, /) -> Callable:
     if name not in _HANDLERS:
         raise LookupError(f"unknown error handler name '{name}'")
     return lambda error: handle_unicode_error(error, name, error.encoding)
+
+
+def _host_codec(encoding: str) -> CodecInfo:
+    if (found := load_module("encodings").search_function(encoding.lower())) is None:
+        raise Unsupported(f"the encoding {encoding!r}")
+    return found
 
 
 def _registered(encoding: str) -> tuple | None:
@@ -110,3 +128,9 @@ def escape_decode(data: bytes, errors: str = "strict", /) -> tuple[bytes, int]:
 
 def open(*args: Any, **keywords: Any) -> None:
     raise Unsupported("codecs.open()")
+
+
+def __getattr__(name: str) -> Any:
+    if name.endswith(("code", "coder", "reader", "writer")):
+        raise Unsupported(f"codecs.{name}")
+    raise AttributeError(f"module 'codecs' has no attribute '{name}'")

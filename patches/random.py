@@ -20,7 +20,7 @@ from math import sqrt as _sqrt
 from math import tau as _tau
 
 import _distributions
-from _runtime import Unsupported, as_index, as_method, body, payload
+from _runtime import as_index, as_method, body, payload
 
 _streams = 0  # unseeded generators so far, besides the module's
 
@@ -275,8 +275,24 @@ class Random:
 
 
 class SystemRandom(Random):
-    def __init__(self, x: object = None) -> None:
-        raise Unsupported("random.SystemRandom: a task has no source of true randomness")
+    def seed(self, *args: object, **keywords: object) -> None:
+        pass
+
+    def randbytes(self, n: int) -> bytes:
+        return __import__("os").urandom(n)
+
+    def getrandbits(self, k: int) -> int:
+        if k < 0:
+            raise ValueError("number of bits must be non-negative")
+        return int.from_bytes(self.randbytes((k + 7) // 8)) >> -k % 8
+
+    def random(self) -> float:
+        return self.getrandbits(53) / 2**53
+
+    def getstate(self, *args: object) -> None:
+        raise NotImplementedError("System entropy source does not have state.")
+
+    setstate = getstate
 
 
 _shared = object.__new__(Random)

@@ -101,6 +101,7 @@ enum class Form : u8 { Forward, Reflected, InPlace };
 static FN Value binary_method(Vm& vm, Args args, BinaryOp op, Form form) {
   Value self = SELF, other = plain(vm, args[1]);
   if (yields_to(self, other)) return not_implemented();
+  if (op == BinaryOp::Multiply && is_string(self) && other.is(Kind::Instance) && form != Form::InPlace) return defer();
   if (form == Form::Reflected)
     return other.is(Kind::Instance) && op != BinaryOp::Multiply && self.kind() < Kind::DictKeys
                ? not_implemented()

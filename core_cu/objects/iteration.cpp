@@ -239,9 +239,10 @@ static INLINE Type iterator_type(Value source) {
 }
 
 static FN Value wrap_cursor(Vm& vm, const Cursor& cursor, Flavour flavour) {
-  bool is_reversed = flavour == Flavour::Backward && !is_dict_view(cursor.source);
-  Iterator* iterator =
-      NEED(allocate_iterator(vm, is_reversed ? Type::Reversed : iterator_type(cursor.source), flavour, 1));
+  Type type = iterator_type(cursor.source);
+  if (flavour == Flavour::Backward && !is_dict_view(cursor.source))
+    type = type == Type::ListIterator ? Type::ListReverseIterator : Type::Reversed;
+  Iterator* iterator = NEED(allocate_iterator(vm, type, flavour, 1));
   iterator->cursors()[0] = cursor;
   return reference_to(vm, iterator, Kind::Iterator);
 }

@@ -57,6 +57,19 @@ INLINE Value builtin_binary(Vm& vm, const Operands& operands) {
   return result == not_implemented() ? defer() : result;
 }
 
+// The number within an instance, such as a member of an IntEnum, whose class leaves this operator to int or float.
+INLINE Value inherited_operand(Vm& vm, Value operand, Name first, u32 op) {
+  return operand.is(Kind::Instance) ? stand_in_for(vm, operand, Name(u32(first) + op)) : operand;
+}
+
+static FN Value inherited_arithmetic(Vm& vm, const Operands& operands) {
+  if (operands.in_place && operands.left.is(Kind::Instance)) return defer();
+  Value left = inherited_operand(vm, operands.left, Name::add_, operands.op);
+  if (!left.is_number()) return defer();
+  Value right = inherited_operand(vm, operands.right, Name::radd_, operands.op);
+  return right.is_number() ? number_binary(vm, BinaryOp(operands.op), left, right) : defer();
+}
+
 FN Value try_builtin_operator(Vm& vm, Value* frame, const Instruction* pc) {
   return builtin_binary(vm, operands_at(frame, pc));
 }
@@ -71,6 +84,8 @@ FN Value apply_operator(Vm& vm, const Operands& operands) {
   Value method = first_method(vm, operands);
   if (!method.is_empty()) return tail_call(vm, method, left, right);
   if (operands.is_comparison) return call_runtime(vm, Name::compare_objects, small_int(operands.op), left, right);
+  result = inherited_arithmetic(vm, operands);
+  if (result != defer() && result != not_implemented()) return result;
   return call_runtime(vm, Name::binary_operation, small_int(operands.op + operands.in_place * IN_PLACE_CODE), left,
                       right);
 }

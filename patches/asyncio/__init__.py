@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from heapq import heappop, heappush
-from inspect import iscoroutine, iscoroutinefunction  # noqa: F401
 
 from _runtime import Any, GenericAlias, Unsupported
 
@@ -37,6 +36,7 @@ from ._waiting import (  # noqa: F401
     wait,
     wait_for,
 )
+from .coroutines import iscoroutine, iscoroutinefunction  # noqa: F401
 
 new_event_loop = AbstractEventLoop = EventLoop
 TimeoutError = TimeoutError
@@ -108,13 +108,15 @@ class Semaphore:
             await (waiter := _join(self._waiters))
         except CancelledError:
             if not waiter.cancelled():
-                self.release()
+                self._pass_on()
             raise
         return True
 
     def release(self) -> None:
         if not _wake_first(self._waiters):
             self._value += 1
+
+    _pass_on = release
 
     async def __aenter__(self) -> None:
         await self.acquire()
@@ -123,11 +125,66 @@ class Semaphore:
         self.release()
 
 
-class Lock(Semaphore):
+class BoundedSemaphore(Semaphore):
+    def __init__(self, value: int = 1) -> None:
+        super().__init__(value)
+        self._bound = value
+
     def release(self) -> None:
-        if self._value:
-            raise RuntimeError("Lock is not acquired.")
+        if self._value >= self._bound:
+            raise ValueError("BoundedSemaphore released too many times")
         super().release()
+
+
+class Lock(Semaphore):
+    """It counts as locked only once the waiter that it went to has run."""
+
+    _held = False
+
+    def locked(self) -> bool:
+        return self._held
+
+    async def acquire(self) -> bool:
+        self._held = await super().acquire()
+        return True
+
+    def release(self) -> None:
+        if not self._held:
+            raise RuntimeError("Lock is not acquired.")
+        self._held = False
+        self._pass_on()
+
+
+class Condition:
+    def __init__(self, lock: Lock | None = None) -> None:
+        lock, self._waiters = lock or Lock(), deque()
+        self.locked, self.acquire, self.release = lock.locked, lock.acquire, lock.release
+
+    __aenter__, __aexit__ = Semaphore.__aenter__, Semaphore.__aexit__
+
+    async def wait(self) -> bool:
+        if not self.locked():
+            raise RuntimeError("cannot wait on un-acquired lock")
+        self.release()
+        try:
+            await _join(self._waiters)
+        finally:
+            await self.acquire()
+        return True
+
+    async def wait_for(self, predicate: Any) -> Any:
+        while not (result := predicate()):
+            await self.wait()
+        return result
+
+    def notify(self, n: int = 1) -> None:
+        if not self.locked():
+            raise RuntimeError("cannot notify on un-acquired lock")
+        for _ in range(n):
+            _wake_first(self._waiters)
+
+    def notify_all(self) -> None:
+        self.notify(len(self._waiters))
 
 
 class QueueEmpty(Exception):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections import deque
 from heapq import heappop, heappush
@@ -32,7 +33,7 @@ class Handle:
 class EventLoop:
     def __init__(self) -> None:
         self._ready, self._timers, self._scheduled, self._tasks = deque(), [], 0, {}
-        self._current, self._now = None, 0.0
+        self._current, self._now, self._stopping, self._closed, self._handler = None, 0.0, False, False, None
 
     def time(self) -> float:
         return self._now
@@ -59,6 +60,8 @@ class EventLoop:
         if self._ready:
             # Tasks that never sleep must not hold timers back for ever.
             self._now += 1e-6
+        elif self._stopping:
+            return
         elif not self._timers:
             raise Unsupported("an asyncio wait that nothing in the task can end")
         elif self._timers[0][2]._callback and self._timers[0][0] > self._now:
@@ -68,27 +71,61 @@ class EventLoop:
             self._ready.append(heappop(self._timers)[2])
         for _ in range(len(self._ready)):
             handle = self._ready.popleft()
-            if handle._callback:
-                handle._callback(*handle._args)
+            try:
+                if handle._callback:
+                    handle._callback(*handle._args)
+            except Exception as error:
+                self.call_exception_handler({"message": "Exception in callback", "exception": error, "handle": handle})
+
+    def _run_until(self, finished: Callable) -> None:
+        global _running
+        if self._closed or _running is not None:
+            raise RuntimeError("Event loop is closed" if self._closed else "This event loop is already running")
+        _running = self
+        try:
+            while not finished():
+                self._run_once()
+                if self._stopping:
+                    break
+        finally:
+            _running, self._stopping = None, False
+
+    def run_forever(self) -> None:
+        self._run_until(lambda: False)
 
     def run_until_complete(self, future: Any) -> Any:
-        global _running
-        if _running is not None:
-            raise RuntimeError("This event loop is already running")
-        future, _running = ensure_future(future, loop=self), self
-        try:
-            while not future.done():
-                self._run_once()
-        finally:
-            _running = None
+        future, ended = ensure_future(future, loop=self), []
+        future.add_done_callback(ended.append)
+        self._run_until(lambda: ended)
+        if not future.done():
+            raise RuntimeError("Event loop stopped before Future completed.")
         return future.result()
+
+    def stop(self) -> None:
+        self._stopping = True
 
     def is_running(self) -> bool:
         return _running is self
 
+    def is_closed(self) -> bool:
+        return self._closed
+
     def close(self) -> None:
+        self._closed = True
         self._ready.clear()
         self._timers.clear()
+
+    def get_exception_handler(self) -> Callable | None:
+        return self._handler
+
+    def set_exception_handler(self, handler: Callable | None) -> None:
+        self._handler = handler
+
+    def default_exception_handler(self, context: dict) -> None:
+        print(context["message"], repr(context.get("exception")), file=sys.stderr)
+
+    def call_exception_handler(self, context: dict) -> None:
+        (self._handler or type(self).default_exception_handler)(self, context)
 
 
 _default = EventLoop()
@@ -205,7 +242,8 @@ class Task(Future):
             yielded = self._coro.send(None) if thrown is None else self._coro.throw(thrown)
         except BaseException as error:
             del self._loop._tasks[self]
-            self._finish(*((error.value, None) if isinstance(error, StopIteration) else (None, error)))
+            returned = isinstance(error, StopIteration)
+            self._finish(error.value if returned else None, self._to_throw if returned else error)
             if isinstance(error, (SystemExit, KeyboardInterrupt)):
                 raise
             return

@@ -51,6 +51,12 @@ async def sleep(delay: float, result: Any = None) -> Any:
     return result
 
 
+def _outcome(future: Future) -> Any:
+    if future.cancelled():
+        return CancelledError(*future._error.args or ("",))
+    return future._result if future._error is None else future._error
+
+
 class _Gathering(Future):
     def __init__(self, children: list[Future], return_exceptions: bool) -> None:
         super().__init__(loop=children[0]._loop if children else None)
@@ -68,7 +74,7 @@ class _Gathering(Future):
         if child._error is not None and not self._lenient:
             self.set_exception(child._error)
         elif not self._left:
-            results = [each._result if each._error is None else each._error for each in self._children]
+            results = [_outcome(each) for each in self._children]
             self._finish(results, CancelledError() if self._cancelling else None)
 
     def cancel(self, msg: Any = None) -> bool:

@@ -8,7 +8,7 @@ from collections import namedtuple
 
 from _runtime import MISSING, Any, Callable, Unsupported, class_lookup, generator_state
 
-from ._signatures import CO_VARARGS, CO_VARKEYWORDS, BoundArguments, Parameter, Signature, signature  # noqa: F401
+from ._signatures import CO_VARARGS, CO_VARKEYWORDS, BoundArguments, Parameter, Signature, formatannotation, signature  # noqa: F401
 
 CO_OPTIMIZED, CO_NEWLOCALS, CO_NESTED, CO_GENERATOR = 1, 2, 16, 32
 CO_COROUTINE, CO_ITERABLE_COROUTINE, CO_ASYNC_GENERATOR = 128, 256, 512
@@ -52,6 +52,13 @@ def isabstract(object: Any) -> bool:
 
 def isdatadescriptor(object: Any) -> bool:
     return not isclass(object) and (hasattr(type(object), "__set__") or hasattr(type(object), "__delete__"))
+
+
+def ismethoddescriptor(object: Any) -> bool:
+    if isbuiltin(object):
+        return type(object) is not types.MethodType and hasattr(object, "__objclass__")
+    binds = hasattr(type(object), "__get__") and not isdatadescriptor(object)
+    return binds and not (isclass(object) or isfunction(object) or ismethod(object))
 
 
 def _has_flag(flag: int) -> Callable:
@@ -140,6 +147,14 @@ def getfullargspec(func: Callable) -> FullArgSpec:
         {each.name: each.default for each in named if each.default is not each.empty} or None,
         get_annotations(func),
     )
+
+
+def getcallargs(func: Callable, /, *args: Any, **keywords: Any) -> dict:
+    if ismethod(func):
+        func, args = func.__func__, (func.__self__, *args)
+    bound = signature(func, follow_wrapped=False).bind(*args, **keywords)
+    bound.apply_defaults()
+    return dict(bound.arguments)
 
 
 def currentframe() -> Any:

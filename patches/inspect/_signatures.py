@@ -32,7 +32,7 @@ class _empty:
     pass
 
 
-def _show_annotation(annotation: Any) -> str:
+def formatannotation(annotation: Any, base_module: str | None = None) -> str:
     return show_type(annotation).replace("typing.", "")
 
 
@@ -55,7 +55,7 @@ class Parameter:
     def __str__(self) -> str:
         text, typed = {_REST: "*", _SURPLUS: "**"}.get(self.kind, "") + self.name, self.annotation is not _empty
         if typed:
-            text += f": {_show_annotation(self.annotation)}"
+            text += f": {formatannotation(self.annotation)}"
         return text if self.default is _empty else f"{text}{' = ' if typed else '='}{self.default!r}"
 
     def __repr__(self) -> str:
@@ -146,7 +146,7 @@ class Signature:
         if _ONLY in kinds:
             parts.insert(kinds.count(_ONLY), "/")
         returned = self.return_annotation
-        return f"({', '.join(parts)})" + ("" if returned is _empty else f" -> {_show_annotation(returned)}")
+        return f"({', '.join(parts)})" + ("" if returned is _empty else f" -> {formatannotation(returned)}")
 
     def __repr__(self) -> str:
         return f"<Signature {self}>"

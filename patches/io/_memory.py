@@ -14,11 +14,17 @@ def _available(self: Any) -> bool:
     return True
 
 
+def _tell(self: Any) -> int:
+    self._check_open()
+    return self._position
+
+
 class StringIO(TextIOBase):
     """Its content is `_text` and then `_appended`, which is joined to it only when something is read."""
 
     line_buffering = False
     readable = writable = seekable = _available
+    tell = _tell
 
     def __init__(self, initial_value: str | None = "", newline: str | None = "\n") -> None:
         if newline not in (None, "", "\n", "\r", "\r\n"):
@@ -82,10 +88,6 @@ class StringIO(TextIOBase):
         self._position = start + len(line)
         return line
 
-    def tell(self) -> int:
-        self._check_open()
-        return self._position
-
     def seek(self, offset: int, whence: int = 0, /) -> int:
         self._check_open()
         if whence not in (0, 1, 2):
@@ -117,6 +119,7 @@ def _as_bytes(data: Any) -> bytes:
 
 class BytesIO(BufferedIOBase):
     readable = writable = seekable = _available
+    tell = _tell
 
     def __init__(self, initial_bytes: Any = b"") -> None:
         self._data, self._position = bytearray(b"" if initial_bytes is None else _as_bytes(initial_bytes)), 0
@@ -154,10 +157,6 @@ class BytesIO(BufferedIOBase):
         size, end = size_limit(size), self._data.find(b"\n", self._position) + 1
         length = end - self._position if end else len(self._data)
         return BytesIO.read(self, length if size < 0 else min(size, length))
-
-    def tell(self) -> int:
-        self._check_open()
-        return self._position
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         self._check_open()

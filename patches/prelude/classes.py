@@ -2,6 +2,7 @@
 
 # CPython's functions of these modules do not become methods when a class holds them.
 WRITTEN_IN_C = {*"_functools _operator bisect cmath heapq math operator sys time".split()}
+WEAK_REFERENCE = property(lambda self: (*load_module("_weakref").getweakrefs(self), None)[0])
 
 
 def resolve_bases(bases: tuple) -> tuple:
@@ -81,14 +82,16 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     class_cell, qualname = attributes.pop("__classcell__", None), attributes.pop("__qualname__", name)
     if "__module__" not in attributes:
         attributes["__module__"] = caller_globals().get("__name__", "builtins")
+    slots = attributes.get("__slots__", ("__dict__", "__weakref__"))
+    slots = [slots] if isinstance(slots, str) else [*slots]
+    if "__weakref__" in slots and class_lookup(bases[0], "__weakref__") is None:
+        attributes["__weakref__"] = WEAK_REFERENCE
     attributes.setdefault("__doc__", None)
     if "__eq__" in attributes:
         attributes.setdefault("__hash__", None)
     for implicit in IMPLICIT_WRAPPERS:
         if type(attributes.get(implicit)) is function:
             attributes[implicit] = IMPLICIT_WRAPPERS[implicit](attributes[implicit])
-    slots = attributes.get("__slots__", ("__dict__",))
-    slots = [slots] if isinstance(slots, str) else [*slots]
     cls = create_class(winner, name, bases, linearize(bases), attributes, "__dict__" in slots)
     set_class_qualname(cls, qualname)
     if isinstance(attributes["__module__"], str):

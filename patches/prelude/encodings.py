@@ -39,7 +39,7 @@ def find_encoding(method: str, name: str, errors: str) -> str | tuple:
         if (found := search(name.lower().replace("-", "_").replace(" ", "_"))) is not None:
             return found
     if key.startswith(OTHER_ENCODINGS) or key in ("punycode", "charmap"):
-        raise Unsupported(f"the encoding {name!r}")
+        return load_module("codecs")._host_codec(name)
     raise LookupError(f"unknown encoding: {name}")
 
 

@@ -5,7 +5,7 @@ PUBLIC_NAMES = """
     dict dir divmod enumerate eval exec exit filter float format frozenset getattr globals hasattr hash help hex id
     input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord pow print
     property quit range repr reversed round set setattr slice sorted staticmethod str sum super tuple type vars zip
-    Ellipsis NotImplemented __import__
+    copyright credits license Ellipsis NotImplemented __import__
 """
 
 

@@ -1,6 +1,7 @@
 """Functions, methods, builtins, code, cells, generators and coroutines."""
 
 FRESH, SUSPENDED, RUNNING, FINISHED = 0, 1, 2, 3  # Generator::State
+passing_throws = set()  # generators that count as running, since a throw is on its way to their delegate
 
 
 def assigned_attributes(subject: function) -> dict:
@@ -129,8 +130,14 @@ class _:
             return f"<method '{self.__name__}' of '{class_name(owner)}' objects>"
         return f"<built-in function {self.__name__}>"
 
-    def __reduce__(self, /) -> str:
-        return self.__name__
+    @property
+    def __objclass__(self) -> type:
+        if not isinstance(owner := builtin_owner(self), type):
+            raise AttributeError("'builtin_function_or_method' object has no attribute '__objclass__'")
+        return owner
+
+    def __reduce__(self, /) -> str | tuple:
+        return (getattr, (owner, self.__name__)) if isinstance(owner := builtin_owner(self), type) else self.__name__
 
 
 @extend(code)
@@ -173,6 +180,9 @@ def throw_into(suspended: generator, kind: object, /, *details: object) -> objec
         raise RuntimeError("cannot reuse already awaited coroutine")
     closing = isinstance(thrown, GeneratorExit)
     if (pass_on := getattr(delegate, "close" if closing else "throw", None)) is not None:
+        if suspended in passing_throws:
+            raise ValueError(f"{type_name(suspended)} already executing")
+        passing_throws.add(suspended)
         try:
             if not closing:
                 return pass_on(kind, *details)
@@ -182,6 +192,8 @@ def throw_into(suspended: generator, kind: object, /, *details: object) -> objec
             thrown = None
         except BaseException as raised:
             thrown = raised
+        finally:
+            passing_throws.discard(suspended)
     return resume(suspended, thrown, thrown is not None)
 
 
@@ -201,8 +213,8 @@ def generator_members(prefix: str, waiting_for: str) -> dict:
         "__qualname__": property(lambda self: generator_function(self).__qualname__),
         "__repr__": lambda self: f"<{type_name(self)} object {self.__qualname__} at {id(self):#x}>",
         prefix + "code": property(lambda self: generator_function(self).__code__),
-        prefix + "running": property(lambda self: generator_state(self) == RUNNING),
-        prefix + "suspended": property(lambda self: generator_state(self) == SUSPENDED),
+        prefix + "running": property(lambda self: generator_state(self) == RUNNING or self in passing_throws),
+        prefix + "suspended": property(lambda self: generator_state(self) == SUSPENDED and self not in passing_throws),
         prefix + "frame": property(
             lambda self: None if generator_state(self) == FINISHED else frame(generator_function(self), 0)
         ),

@@ -7,6 +7,9 @@ modules = {}
 modules_running = []  # after an error that no handler sees, those that it left half made
 failed_imports = {}  # by name, the exception that loading the module ahead of time raised
 
+# Packages import these at their top for the sake of a few functions, which tasks seldom call.
+SYSTEM_MODULES = {*"multiprocessing pdb pydoc selectors socket subprocess sysconfig".split()}
+
 
 @extend(module)
 class _:
@@ -18,7 +21,8 @@ class _:
         attributes = self.__dict__
         if "__getattr__" in attributes:
             return attributes["__getattr__"](name)
-        raise AttributeError(f"module '{attributes.get('__name__')}' has no attribute '{name}'")
+        label = f" '{attributes['__name__']}'" if "__name__" in attributes else ""
+        raise AttributeError(f"module{label} has no attribute '{name}'")
 
     def __dir__(self, /) -> list[str]:
         return self.__dict__.get("__dir__", self.__dict__.keys)()
@@ -111,6 +115,8 @@ def import_named(name: str, importer: dict, names: tuple | None, level: int) -> 
     # The library takes what it needs from the core as its modules load.
     if not modules_running and not level and (name == "_runtime" or name in native_modules):
         raise ModuleNotFoundError(f"No module named '{name}'", name=name)
+    if modules_running and not level and name.partition(".")[0] in SYSTEM_MODULES:
+        return load_module("_absent").placeholder(name if names else name.partition(".")[0])
     loaded = load_module(absolute_name(name, importer, level) if level else name)
     if not names:
         return modules[name.partition(".")[0]] if "." in name else loaded

@@ -82,7 +82,7 @@ for _ in (enumerate, zip):
     extend(_, "iter next")({})
 for _ in (list_iterator, tuple_iterator, range_iterator, str_iterator, bytes_iterator, set_iterator, reversed):
     extend(_, "iter next")({"__length_hint__": as_method(count_left)})
-for _ in (dict_keyiterator, dict_valueiterator, dict_itemiterator):
+for _ in (list_reverseiterator, dict_keyiterator, dict_valueiterator, dict_itemiterator):
     extend(_, "iter next")({"__length_hint__": as_method(count_left)})
 
 

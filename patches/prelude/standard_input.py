@@ -4,7 +4,7 @@
 class InputStream:
     """Reads a str or bytes. sys.stdin and its buffer each keep their own place."""
 
-    name, encoding, errors, closed = "<stdin>", "utf-8", "strict", False
+    name, mode, encoding, errors, closed = "<stdin>", "r", "utf-8", "strict", False
 
     def __init__(self, data: str | bytes) -> None:
         self._data, self._place, self._buffer = data, 0, None

@@ -95,3 +95,19 @@ def collects():
 generator = collects()
 for value in (None, "ab", 1, 2, 3, 4):
     attempt(generator.send, value)
+
+
+def watching():
+    try:
+        yield
+    except KeyError:
+        yield watched.gi_running, watched.gi_suspended
+
+
+def delegating():
+    yield from watching()
+
+
+watched = delegating()
+next(watched)
+print(watched.throw(KeyError), watched.gi_running)

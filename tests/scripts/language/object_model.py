@@ -128,3 +128,15 @@ class Labelled(list):
 
 
 print(Labelled([1], label="one"))
+
+
+class Referable:
+    pass
+
+
+class Slotted:
+    __slots__ = ()
+
+
+print(Referable().__weakref__, hasattr(Slotted(), "__weakref__"), dir(Referable)[-2:])
+print(type(reversed([])).__name__, type(reversed(())).__name__, str.upper.__objclass__)

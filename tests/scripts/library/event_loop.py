@@ -71,3 +71,29 @@ async def outer():
 
 
 print(asyncio.run(outer()))
+
+
+async def hand_over():
+    condition, items = asyncio.Condition(), []
+
+    async def take():
+        async with condition:
+            print(await condition.wait_for(lambda: items))
+
+    taker = asyncio.create_task(take())
+    await asyncio.sleep(0)
+    async with condition:
+        items.append("given")
+        condition.notify_all()
+    print(condition.locked())
+    await taker
+
+
+asyncio.run(hand_over())
+loop = asyncio.new_event_loop()
+loop.set_exception_handler(lambda _, context: print(repr(context["exception"])))
+loop.call_soon(int, "x")
+loop.call_later(0.01, loop.stop)
+loop.run_forever()
+loop.close()
+print(loop.is_closed())

@@ -129,3 +129,26 @@ show(
         )
     )
 )
+
+
+class Count(int):
+    def __radd__(self, other):
+        return "reflected"
+
+    def __isub__(self, other):
+        return "in place"
+
+
+class Ratio(float):
+    pass
+
+
+class Three:
+    def __index__(self):
+        return 3
+
+
+count = Count(6)
+print(1 + count, count + 1, 1 - count, count * Ratio(0.5), 2**count, count & True, type(count // 4))
+count -= 1
+print(count, "a".__mul__(Three()), b"a".__rmul__(Three()), Three() * "b")

@@ -58,3 +58,10 @@ for _ in range(400):
     record("surrogates", lambda: text.encode("utf-8", "surrogatepass").decode("utf-8", "surrogatepass"))
 for name, digest in digests.items():
     print(name, digest)
+
+for encoding in ("cp1252", "ISO-8859-15", "koi8_r", "cp437"):
+    print("é€ж".encode(encoding, "replace"), ascii(b"\x81\xa4\xe9".decode(encoding, "backslashreplace")))
+try:
+    "aжж".encode("cp1252")
+except UnicodeEncodeError as error:
+    print(error)

@@ -1,0 +1,23 @@
+"""Placeholders for the modules of SYSTEM_MODULES, so that a package which imports one still loads."""
+
+from __future__ import annotations
+
+from _runtime import Any, Unsupported
+
+
+class _Placeholder(type):
+    """It can be named, derived from and listed in an `except` clause. Any real use is refused."""
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("_") or Exception not in cls.__bases__:
+            raise AttributeError(f"{cls.__name__!r} has no attribute {name!r}")
+        return placeholder(f"{cls.__name__}.{name}")
+
+    def _refuse(cls, *args: Any, **keywords: Any) -> None:
+        raise Unsupported(next(base for base in cls.__mro__ if Exception in base.__bases__).__name__)
+
+    __call__ = __iter__ = __index__ = __or__ = __ror__ = _refuse
+
+
+def placeholder(name: str) -> _Placeholder:
+    return _Placeholder(name, (Exception,), {})

@@ -1,0 +1,14 @@
+"""Telling coroutines and their functions from other objects."""
+
+from __future__ import annotations
+
+import inspect
+from inspect import iscoroutine as iscoroutine
+
+from _runtime import Any
+
+_is_coroutine = object()  # unittest.mock marks its asynchronous doubles with it
+
+
+def iscoroutinefunction(func: Any) -> bool:
+    return inspect.iscoroutinefunction(func) or getattr(func, "_is_coroutine", None) is _is_coroutine
