@@ -26,13 +26,23 @@ class IncrementalDecoder:
     __init__ = IncrementalEncoder.__init__
 
 
+class StreamWriter(Codec):
+    def __init__(self, stream: Any, errors: str = "strict") -> None:
+        self.stream, self.errors = stream, errors
+
+    def write(self, object: Any) -> None:
+        self.stream.write(self.encode(object, self.errors)[0])
+
+    def writelines(self, list: Iterable) -> None:
+        self.write("".join(list))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
 class StreamReader(Codec):
     def __init__(self, stream: Any, errors: str = "strict") -> None:
-        raise Unsupported("the streams of codecs")
-
-
-class StreamWriter(Codec):
-    __init__ = StreamReader.__init__
+        raise Unsupported("codecs.StreamReader")
 
 
 def make_identity_dict(rng: Iterable) -> dict:

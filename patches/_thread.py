@@ -1,27 +1,51 @@
-"""Locks for a task's one thread."""
+"""Threads and their locks. A thread runs to its end as soon as it starts, so none can wait for another."""
 
 from __future__ import annotations
 
-from _runtime import Any, Unsupported
+from _runtime import Any, Callable, Unsupported
 
 error, TIMEOUT_MAX = RuntimeError, 9223372036.0
+_ident = _last_ident = 1
+_stack_size, _locals = 0, {}  # the latter has each _local that the running thread took over, with what it held
 
 
 def get_ident() -> int:
-    return 1
+    return _ident
 
 
 get_native_id = get_ident
 
 
-def start_new_thread(*args: Any) -> int:
-    raise Unsupported("starting a thread")
+def start_new_thread(function: Callable, args: tuple, kwargs: dict | None = None, /) -> int:
+    global _ident, _last_ident, _locals
+    _last_ident += 1
+    outer, ident = (_ident, _locals), _last_ident
+    _ident, _locals = ident, {}
+    try:
+        function(*args, **kwargs or {})
+    except SystemExit:
+        pass
+    except BaseException as failure:
+        print("Exception ignored in thread:", repr(failure), file=__import__("sys").stderr)
+    for local, owner, attributes in _locals.values():
+        _hand_over(local, owner, attributes)
+    _ident, _locals = outer
+    return ident
+
+
+def stack_size(size: int = 0, /) -> int:
+    """Frames lie in the heap, so the size changes nothing."""
+    global _stack_size
+    if size and size < 32768:
+        raise ValueError(f"size not valid: {size} bytes")
+    previous, _stack_size = _stack_size, size
+    return previous
 
 
 def _wait_in_vain(timeout: float | None) -> bool:
     """There is no other thread to end a wait."""
-    if timeout is None or timeout < 0:
-        raise Unsupported("waiting for another thread")
+    if timeout is None or timeout < 0 or timeout and _ident != 1:
+        raise Unsupported("waiting for another thread: each runs to its end when it starts")
     __import__("time").sleep(timeout)
     return False
 
@@ -56,19 +80,21 @@ allocate_lock = LockType
 
 class RLock:
     def __init__(self) -> None:
-        self._count = 0
+        self._count, self._owner = 0, None
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
-        self._count += 1
+        if self._count and self._owner != _ident:
+            return bool(blocking) and _wait_in_vain(timeout)
+        self._count, self._owner = self._count + 1, _ident
         return True
 
     def release(self) -> None:
-        if not self._count:
+        if not self._is_owned():
             raise RuntimeError("cannot release un-acquired lock")
         self._count -= 1
 
     def _is_owned(self) -> bool:
-        return self._count > 0
+        return self._count > 0 and self._owner == _ident
 
     __enter__ = acquire
 
@@ -76,5 +102,33 @@ class RLock:
         self.release()
 
 
+def _hand_over(local: _local, owner: int, attributes: dict) -> None:
+    object.__setattr__(local, "_owner", owner)
+    object.__setattr__(local, "__dict__", attributes)
+
+
+def _by_running_thread(access: Callable) -> Callable:
+    def accessed(self: _local, *args: Any) -> Any:
+        own = object.__getattribute__
+        if own(self, "_owner") != _ident:
+            _locals[id(self)] = self, own(self, "_owner"), own(self, "__dict__")
+            _hand_over(self, _ident, {})
+            given, keywords = own(self, "_arguments")
+            type(self).__init__(self, *given, **keywords)
+        return access(self, *args)
+
+    return accessed
+
+
 class _local:
-    pass
+    __slots__ = ("_owner", "_arguments", "__dict__", "__weakref__")
+
+    def __new__(cls, /, *args: Any, **keywords: Any) -> _local:
+        self = object.__new__(cls)
+        object.__setattr__(self, "_owner", _ident)
+        object.__setattr__(self, "_arguments", (args, keywords))
+        return self
+
+    __getattribute__ = _by_running_thread(object.__getattribute__)
+    __setattr__ = _by_running_thread(object.__setattr__)
+    __delattr__ = _by_running_thread(object.__delattr__)

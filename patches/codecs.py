@@ -113,6 +113,12 @@ def getdecoder(encoding: str) -> Callable:
     return lambda data, errors="strict": (decode(data, encoding, errors), len(data))
 
 
+def getwriter(encoding: str) -> type:
+    if _simplified(encoding) in ("utf16", "utf32", "utf8sig"):
+        raise Unsupported(f"codecs.getwriter({encoding!r})")
+    return type("StreamWriter", (StreamWriter,), {"encode": staticmethod(lookup(encoding).encode)})  # noqa: F405
+
+
 def lookup(encoding: str, /) -> CodecInfo:
     if codec := _registered(encoding):
         return codec
@@ -131,6 +137,6 @@ def open(*args: Any, **keywords: Any) -> None:
 
 
 def __getattr__(name: str) -> Any:
-    if name.endswith(("code", "coder", "reader", "writer")):
+    if name.endswith(("code", "coder", "reader")):
         raise Unsupported(f"codecs.{name}")
     raise AttributeError(f"module 'codecs' has no attribute '{name}'")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _runtime import Unsupported
+
 garbage, callbacks = [], []
 _enabled, _thresholds = True, (700, 10, 10)
 
@@ -42,3 +44,9 @@ def freeze() -> None:
 
 
 unfreeze = freeze
+
+
+def __getattr__(name: str) -> None:
+    if name.startswith(("get_", "set_", "is_", "DEBUG_")):
+        raise Unsupported(f"gc.{name}")
+    raise AttributeError(f"module 'gc' has no attribute '{name}'")

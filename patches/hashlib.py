@@ -1,4 +1,4 @@
-"""MD5, SHA-1 and SHA-2, by natives."""
+"""MD5, SHA-1 and SHA-2, by natives; SHA-3 and BLAKE2 are in _wide_digests."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from _runtime import buffer_bytes as _buffer_bytes
 
 # In the order of core_cu/modules/digests.cpp.
 _NAMES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
-_MISSING = ("blake2b", "blake2s", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256", "scrypt")
+_WIDE = ("blake2b", "blake2s", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256")
 _MOST_PENDING = 512  # a whole number of blocks
 
-algorithms_guaranteed, algorithms_available = set(_NAMES), set(_NAMES)
-__all__ = [*_NAMES, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
+algorithms_guaranteed, algorithms_available = {*_NAMES, *_WIDE}, {*_NAMES, *_WIDE}
+__all__ = [*_NAMES, *_WIDE, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
 
 
 class HASH:
@@ -71,12 +71,25 @@ def _constructor(algorithm: int) -> Callable:
 md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, range(len(_NAMES)))
 
 
+def _wide_constructor(name: str) -> Callable:
+    def construct(*args: object, **keywords: object) -> object:
+        digests = __import__("_wide_digests")
+        return (digests.blake2 if name.startswith("blake") else digests.keccak)(name, *args, **keywords)
+
+    return construct
+
+
+globals().update({name: _wide_constructor(name) for name in _WIDE})
+
+
 def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
     if not isinstance(name, str):
         raise TypeError("name must be a string")
     if (known := name.lower().replace("-", "")) in _NAMES:
         return HASH(_NAMES.index(known), data)
-    raise _Unsupported(f"hashlib.{known}") if known in _MISSING else ValueError(f"unsupported hash type {name}")
+    if (known := name.lower().replace("-", "_")) in _WIDE:
+        return globals()[known](data)
+    raise ValueError(f"unsupported hash type {name}")
 
 
 def file_digest(fileobj: object, digest: str | Callable, /) -> HASH:
@@ -88,6 +101,8 @@ def file_digest(fileobj: object, digest: str | Callable, /) -> HASH:
 def pbkdf2_hmac(hash_name: str, password: bytes, salt: bytes, iterations: int, dklen: int | None = None) -> bytes:
     """RFC 8018, over the HMAC of RFC 2104."""
     hashed = new(hash_name, password)
+    if type(hashed) is not HASH:
+        raise _Unsupported(f"hashlib.pbkdf2_hmac with {hash_name}")
     algorithm, size, block_size = hashed._algorithm, hashed.digest_size, hashed.block_size
     length = size if dklen is None else dklen
     if iterations < 1 or length < 1:
@@ -105,6 +120,6 @@ def pbkdf2_hmac(hash_name: str, password: bytes, salt: bytes, iterations: int, d
 
 
 def __getattr__(name: str) -> None:
-    if name in _MISSING:
+    if name == "scrypt":
         raise _Unsupported(f"hashlib.{name}")
     raise AttributeError(f"module 'hashlib' has no attribute '{name}'")

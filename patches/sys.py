@@ -43,6 +43,8 @@ class _Output:
     def flush(self) -> None:
         pass
 
+    close = flush
+
     def isatty(self) -> bool:
         return False
 
@@ -57,20 +59,28 @@ class _Output:
     def reconfigure(self, **settings: object) -> None:
         pass
 
-    @property
-    def buffer(self) -> SimpleNamespace:
-        return SimpleNamespace(write=self._write_bytes, flush=self.flush)
+    def detach(self) -> _BytesOutput:
+        return _BytesOutput(self.name, self._kept)
 
-    def _write_bytes(self, data: bytes, /) -> int:
-        self.write(str(data, "utf-8", "replace"))
-        return len(data)
+    buffer = property(detach)
 
     def __repr__(self) -> str:
         return f"<_io.TextIOWrapper name={self.name!r} mode='w' encoding='utf-8'>"
 
 
+class _BytesOutput(_Output):
+    mode = "wb"
+
+    def write(self, data: bytes, /) -> int:
+        super().write(str(_runtime.buffer_bytes(data), "utf-8", "replace"))
+        return len(data)
+
+    def __repr__(self) -> str:
+        return f"<_io.BufferedWriter name={self.name!r}>"
+
+
 version_info = _Record("version_info", major=3, minor=12, micro=0, releaselevel="final", serial=0)
-version, hexversion = "3.12.0 (pysnek)", 0x030C00F0
+version, hexversion = "3.12.0 (pysnek) [pysnek]", 0x030C00F0
 implementation = SimpleNamespace(name="pysnek", cache_tag=None, version=version_info, hexversion=hexversion)
 platform, byteorder, executable, prefix, base_prefix = "linux", "little", "", "", ""
 maxsize, maxunicode, float_repr_style = 2**63 - 1, 0x10FFFF, "short"

@@ -1,15 +1,17 @@
-"""What code that guards itself against threads needs in order to run without them."""
+"""Threads that run to their end as soon as they start, and what code guards itself against threads with."""
 
 from __future__ import annotations
 
-from _thread import TIMEOUT_MAX, RLock, _wait_in_vain, get_ident, get_native_id, start_new_thread
+import sys
+from _thread import TIMEOUT_MAX, RLock, _wait_in_vain, get_ident, get_native_id, stack_size, start_new_thread
 from _thread import _local as local
 from _thread import allocate_lock as Lock
+from types import SimpleNamespace
 
-from _runtime import Any, Callable
+from _runtime import Any, Callable, Unsupported
 
 __all__ = ["TIMEOUT_MAX", "BoundedSemaphore", "Condition", "Event", "Lock", "RLock", "Semaphore", "Thread", "local"]
-__all__ += ["active_count", "current_thread", "get_ident", "get_native_id", "main_thread"]
+__all__ += ["active_count", "current_thread", "enumerate", "get_ident", "get_native_id", "main_thread", "stack_size"]
 
 
 class Condition:
@@ -85,25 +87,78 @@ class Event:
 
 
 class Thread:
-    daemon, ident = False, None
-    start = start_new_thread
+    ident, _unnamed = None, 0
 
-    def __init__(self, group: None = None, target: Any = None, name: str | None = None, *_: Any, **__: Any) -> None:
-        self.name = name or "Thread"
+    def __init__(
+        self,
+        group: None = None,
+        target: Callable | None = None,
+        name: str | None = None,
+        args: tuple = (),
+        kwargs: dict | None = None,
+        *,
+        daemon: bool | None = None,
+    ) -> None:
+        if not name:
+            Thread._unnamed += 1
+            name = f"Thread-{Thread._unnamed}" + (f" ({target.__name__})" if hasattr(target, "__name__") else "")
+        self.name, self.daemon = str(name), bool(daemon)
+        self._target, self._args, self._kwargs = target, args, kwargs or {}
+
+    def start(self) -> None:
+        if self.ident is not None:
+            raise RuntimeError("threads can only be started once")
+        start_new_thread(self._run_as_current, ())
+
+    def _run_as_current(self) -> None:
+        self.ident = get_ident()
+        _running.append(self)
+        try:
+            self.run()
+        except BaseException as failure:
+            excepthook(
+                SimpleNamespace(
+                    exc_type=type(failure), exc_value=failure, exc_traceback=failure.__traceback__, thread=self
+                )
+            )
+        finally:
+            _running.pop()
+
+    def run(self) -> None:
+        if self._target is not None:
+            self._target(*self._args, **self._kwargs)
+
+    def join(self, timeout: float | None = None) -> None:
+        if self.ident is None:
+            raise RuntimeError("cannot join thread before it is started")
+        if self is current_thread():
+            raise RuntimeError("cannot join current thread")
+        if self.is_alive():
+            _wait_in_vain(timeout)
 
     def is_alive(self) -> bool:
-        return self is _main
+        return self in _running
 
 
-_main = Thread(name="MainThread")
-_main.ident = get_ident()
+_running = [Thread(name="MainThread")]
+_running[0].ident = get_ident()
+
+
+def excepthook(args: SimpleNamespace, /) -> None:
+    if args.exc_type is not SystemExit:
+        print(f"Exception in thread {args.thread.name}:", repr(args.exc_value), file=sys.stderr)
 
 
 def main_thread() -> Thread:
-    return _main
+    return _running[0]
 
 
-current_thread = main_thread
+def current_thread() -> Thread:
+    return _running[-1]
+
+
+def enumerate() -> list[Thread]:
+    return _running.copy()
 
 
 def _register_atexit(function: Callable) -> None:
@@ -111,4 +166,10 @@ def _register_atexit(function: Callable) -> None:
 
 
 def active_count() -> int:
-    return 1
+    return len(_running)
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("Barrier", "Timer", "setprofile", "settrace"):
+        raise Unsupported(f"threading.{name}")
+    raise AttributeError(f"module 'threading' has no attribute '{name}'")

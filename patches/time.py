@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from types import SimpleNamespace
 
-from _runtime import Any, as_index, payload, steps_taken, type_name, wrap
+from _runtime import Any, Unsupported, as_index, modules, payload, steps_taken, type_name, wrap
 
 timezone = altzone = daylight = 0
 tzname = ("UTC", "UTC")
@@ -49,6 +49,8 @@ def sleep(seconds: float, /) -> None:
     seconds = seconds if isinstance(seconds, float) else as_index(seconds)
     if seconds < 0:
         raise ValueError("sleep length must be non-negative")
+    if seconds and "_thread" in modules and modules["_thread"].get_ident() != 1:
+        raise Unsupported("sleeping in a thread: each runs to its end when it starts, so no other could go on")
     _slept += round(seconds * 10**9)
 
 

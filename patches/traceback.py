@@ -28,8 +28,14 @@ class FrameSummary:
 class StackSummary(list):
     @classmethod
     def extract(cls, frames: Iterable, *, limit: int | None = None, **_: Any) -> StackSummary:
+        if limit is None and (limit := getattr(sys, "tracebacklimit", None)) is not None:
+            limit = max(limit, 0)
         found = [FrameSummary(place.f_code.co_filename, line, place.f_code.co_name) for place, line in frames]
         return cls(found if limit is None else found[:limit] if limit >= 0 else found[limit:])
+
+    @classmethod
+    def from_list(cls, a_list: Iterable) -> StackSummary:
+        return cls([FrameSummary(filename, number, name, line=line) for filename, number, name, line in a_list])
 
     def format(self) -> list[str]:
         return format_list(self)
@@ -105,6 +111,9 @@ class TracebackException:
 
     def format_exception_only(self) -> Iterator:
         return iter(format_exception_only(self._value))
+
+    def print(self, *, file: Any = None, chain: bool = True) -> None:
+        _write(self.format(chain=chain), file)
 
     def format(self, *, chain: bool = True) -> Iterator:
         lines, seen, value, stack = [], set(), self._value, self.stack

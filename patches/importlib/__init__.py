@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import absolute_name, load_module, module
+from _runtime import absolute_name, lacking, load_module, module
 
 
 def import_module(name: str, package: str | None = None) -> module:
@@ -12,6 +12,9 @@ def import_module(name: str, package: str | None = None) -> module:
     if not name:
         raise ValueError("Empty module name")
     return load_module(absolute_name(name[level:], {"__package__": package}, level) if level else name)
+
+
+reload = lacking("importlib.reload")
 
 
 def invalidate_caches() -> None:

@@ -13,10 +13,12 @@ from ._signatures import CO_VARARGS, CO_VARKEYWORDS, BoundArguments, Parameter, 
 CO_OPTIMIZED, CO_NEWLOCALS, CO_NESTED, CO_GENERATOR = 1, 2, 16, 32
 CO_COROUTINE, CO_ITERABLE_COROUTINE, CO_ASYNC_GENERATOR = 128, 256, 512
 _STATES = ("CREATED", "SUSPENDED", "RUNNING", "CLOSED")
-globals().update({f"{kind}_{state}": f"{kind}_{state}" for kind in ("GEN", "CORO") for state in _STATES})
+globals().update({f"{kind}_{state}": f"{kind}_{state}" for kind in ("GEN", "CORO", "AGEN") for state in _STATES})
 
 FullArgSpec = namedtuple("FullArgSpec", "args varargs varkw defaults kwonlyargs kwonlydefaults annotations")
 FrameInfo = namedtuple("FrameInfo", "frame filename lineno function code_context index")
+Traceback = namedtuple("Traceback", FrameInfo._fields[1:])
+ArgInfo = namedtuple("ArgInfo", "args varargs keywords locals")
 
 
 def _is_a(cls: type) -> Callable:
@@ -80,6 +82,10 @@ def getgeneratorstate(generator: Any) -> str:
 
 def getcoroutinestate(coroutine: Any) -> str:
     return f"CORO_{_STATES[generator_state(coroutine)]}"
+
+
+def getasyncgenstate(agen: Any) -> str:
+    return f"AGEN_{_STATES[generator_state(agen)]}"
 
 
 def getmembers(object: Any, predicate: Callable | None = None) -> list[tuple]:
@@ -161,16 +167,32 @@ def currentframe() -> Any:
     return sys._getframe(1)
 
 
-def stack(context: int = 1) -> list[FrameInfo]:
-    frames, frame = [], sys._getframe(1)
+def getargvalues(frame: Any) -> ArgInfo:
+    code = frame.f_code
+    count = code.co_argcount + code.co_kwonlyargcount
+    rest = iter(code.co_varnames[count:])
+    starred = [next(rest) if code.co_flags & flag else None for flag in (CO_VARARGS, CO_VARKEYWORDS)]
+    return ArgInfo(list(code.co_varnames[:count]), *starred, frame.f_locals)
+
+
+def getframeinfo(frame: Any, context: int = 1) -> Traceback:
+    return Traceback(frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, None, None)
+
+
+def getouterframes(frame: Any, context: int = 1) -> list[FrameInfo]:
+    frames = []
     while frame is not None:
-        frames.append(FrameInfo(frame, frame.f_code.co_filename, frame.f_lineno, frame.f_code.co_name, None, None))
+        frames.append(FrameInfo(frame, *getframeinfo(frame)))
         frame = frame.f_back
     return frames
+
+
+def stack(context: int = 1) -> list[FrameInfo]:
+    return getouterframes(sys._getframe(1))
 
 
 def getsource(object: Any) -> str:
     raise Unsupported("reading source with inspect")
 
 
-getsourcelines = getsourcefile = getsource
+getsourcelines = getsourcefile = getfile = findsource = getcomments = getsource

@@ -285,7 +285,8 @@ class _:
         return [other for other in all_classes() if cls in other.__bases__]
 
     def __dir__(cls, /) -> list[str]:
-        return [*{name for ancestor in cls.__mro__ for name in class_attributes(ancestor)}]
+        names = {name for ancestor in cls.__mro__[:-1] for name in class_attributes(ancestor)}
+        return [*names | class_attributes(object).keys() - (() if class_flags(cls) & HAS_DICT else ("__dict__",))]
 
     def __or__(cls, other: object, /) -> object:
         return make_union(cls, other)

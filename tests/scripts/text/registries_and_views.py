@@ -27,3 +27,7 @@ for key in (0, (0, 3, 0), (0, 0, 0, 0)):
         print(type(error).__name__, error)
 grid.release()
 print(grid == grid, grid == data)
+
+written = __import__("io").BytesIO()
+print("é", file=codecs.getwriter("utf-8")(written), flush=True)
+print(written.getvalue())

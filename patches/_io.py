@@ -1,0 +1,3 @@
+"""The name under which CPython's library finds the classes of `io`."""
+
+from io import *  # noqa: F403
