@@ -15,12 +15,12 @@ from ._backends.feeder import Objects
 from ._backends.harvest import Harvest
 from ._backends.scheduler import Backend, ModuleNeeded, Work
 from ._capture import Cargo, pack_inputs
-from ._errors import Timeout
+from ._errors import Timeout, catchable
 from ._images import Limits, base_image
 from ._inputs import Inputs, as_list, classify_inputs
 from ._programs import Built, Calling, Prepared, Program, prepare
 from ._results import Results
-from ._sources import Source, as_source
+from ._sources import Source, allowed_imports, as_source
 
 DEFAULT_MAX_STEPS = 1_000_000_000
 DEFAULT_MAX_HEAP = 256 << 20
@@ -138,6 +138,7 @@ def run_many(
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
     stdin: str | Iterable[str] | None = None,
+    imports: Iterable[str] | bool = (),
     lanes: int | None = None,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
@@ -160,7 +161,11 @@ def run_many(
     count = None if given is None else len(given) if isinstance(given, list) else given.count
     shape = _shape(len(programs) if is_list else None, count, pairwise)
     calling = Calling(
-        entry, bool(star) or inputs is None, str(stdin) if isinstance(stdin, str) else None, texts is not None
+        entry,
+        bool(star) or inputs is None,
+        str(stdin) if isinstance(stdin, str) else None,
+        texts is not None,
+        allowed_imports(imports),
     )
     chosen = choose_backend(backend)
 
@@ -175,7 +180,7 @@ def run_many(
     if prepared is None:
         prepared, harvest = Prepared(Built(base_image()), len(programs)), Harvest.unfinished(math.prod(shape))
     elif prepared.built.failures and not is_list:
-        raise prepared.built.failures[0]
+        raise catchable(prepared.built.failures[0])
     else:
         built = prepared.built
         encoded = Objects(given, built.image, prepared.counterparts, len(given)) if isinstance(given, list) else given

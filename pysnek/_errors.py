@@ -25,5 +25,14 @@ class BackendError(RuntimeError):
     """The backend cannot be used."""
 
 
+def catchable(error: BaseException) -> BaseException:
+    """A task's SystemExit or KeyboardInterrupt, when raised in the caller, must not pass its `except Exception`."""
+    cls = type(error)
+    if cls not in (SystemExit, KeyboardInterrupt):
+        return error
+    both: type[BaseException] = type(cls.__name__, (cls, Exception), {"__module__": "builtins"})
+    return both(*error.args).with_traceback(error.__traceback__)
+
+
 for _class in (Unsupported, StepLimitExceeded, Timeout, ResultError, CaptureError, BackendError):
     _class.__module__ = "pysnek"

@@ -54,13 +54,14 @@ class Imports:
     own: dict[str, Found] = field(default_factory=dict)
     libraries: dict[str, None] = field(default_factory=dict)
 
-    def find(self, name: str) -> Found:
-        found = find_module(name)
-        if origin_of_name(name) is Origin.OWN:
+    def find(self, name: str) -> object:
+        """Answers load_module() of the prelude."""
+        found, origin = find_module(name), origin_of_name(name)
+        if origin is Origin.OWN:
             self.own[name] = found
         elif isinstance(found, tuple):
             self.libraries[name] = None
-        return found
+        return (*found, True) if isinstance(found, tuple) and origin is not Origin.STANDARD else found
 
     def are_current(self) -> bool:
         return all(find_module(name) == found for name, found in self.own.items())
@@ -89,7 +90,7 @@ class Session:
         return None if returned else self._rebuilder.error(lambda maker: _core.session_result(self._handle, maker))
 
     def call(self, name: str, first: object = None, second: object = None) -> None:
-        if (error := self.attempt(name, first, second)) is not None:
+        if (error := self.attempt(name, first, second, self._limits.for_setup().steps)) is not None:
             raise error
 
     def fetch(self, name: str, first: object = None, second: object = None) -> Any:

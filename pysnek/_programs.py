@@ -15,7 +15,8 @@ import numpy as np
 from . import _core
 from ._capture import Cargo, Shipment, capture
 from ._counterparts import Counterparts, pair_up
-from ._errors import CaptureError
+from ._errors import CaptureError, StepLimitExceeded, Unsupported
+from ._finder import Origin, origin_of_name
 from ._images import SETUP_STEPS, Image, Imports, Limits, Session, libraries
 from ._layout import Words
 from ._rebuild import Rebuilder, decoding
@@ -36,6 +37,7 @@ class Calling:
     star: bool
     stdin: str | None = None  # of every task
     inputs_bring_stdin: bool = False
+    imports: frozenset[str] | None = frozenset()  # see allowed_imports()
 
 
 @dataclass
@@ -87,6 +89,7 @@ class _Builder:
         texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
         self._texts = dict(zip(self._filenames, texts, strict=True))
         self._imports = Imports()
+        self._is_restricted = False
 
     def _open(self, image: Image, limits: Limits) -> None:
         self._session = Session(image, limits, self._imports, self._seed, self._texts)
@@ -97,8 +100,21 @@ class _Builder:
         self._session.call("note_effects")
         self._open(self._session.freeze(), self._limits)
 
+    def _likely_imports(self) -> list[str]:
+        allowed, names = self._calling.imports, imported_names(self._texts.values())
+        if allowed is None or not any(isinstance(program, str) for program in self._programs):
+            return names
+        return [name for name in names if name.partition(".")[0] in allowed or origin_of_name(name) is Origin.STANDARD]
+
+    def _restrict_imports(self, restricted: bool, for_all_programs: bool = False) -> None:
+        """Sets the rule for the code that is added next."""
+        if restricted != self._is_restricted and self._calling.imports is not None:
+            self._session.preload_waiting()
+            self._session.call("allow_imports", self._calling.imports if restricted else None, for_all_programs)
+            self._is_restricted = restricted
+
     def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
-        names = imported_names(self._texts.values())
+        names = self._likely_imports()
         names += ["_unpacking", *shipment.libraries] if shipment else []
         setup, calling = self._limits.for_setup(), self._calling
         image = libraries.image_with(names, setup)
@@ -107,8 +123,15 @@ class _Builder:
             self._unpack(shipment)
             if calling.entry is not None:
                 self._begin_afresh()
+        strings = [number for number, program in enumerate(self._programs) if isinstance(program, str)]
+        only_strings = len(strings) == len(self._programs)
+        self._restrict_imports(bool(strings), only_strings and shipment is None)
         failures = self._add_programs()
         self._session.preload_waiting()
+        # Where the image's rule can serve all the programs, tasks need not set one.
+        self._restrict_imports(only_strings)
+        if strings and not only_strings and calling.imports is not None:
+            self._session.call("restrict_programs", strings, calling.imports)
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
         self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
@@ -140,7 +163,8 @@ class _Builder:
         texts = [text if isinstance(text, str) else None for text in self._programs[first:end]]
         if len(self._programs) > 1 and any(texts):
             calling = self._calling.entry, self._calling.star, min(self._limits.steps, SETUP_STEPS)
-            with contextlib.suppress(MemoryError):
+            self._restrict_imports(True)
+            with contextlib.suppress(MemoryError, Unsupported, StepLimitExceeded):
                 others: list[int] = self._session.fetch(
                     "add_plain_programs", (texts, self._filenames[first:end]), calling
                 )
@@ -149,6 +173,7 @@ class _Builder:
 
     def _add_program(self, number: int) -> BaseException | None:
         program, filename = self._programs[number], self._filenames[number]
+        self._restrict_imports(isinstance(program, str))
         if isinstance(program, int):
             return self._session.attempt("add_function", program, self._calling.star)
         if self._calling.entry is None:

@@ -5,7 +5,7 @@ import collections
 import contextlib
 import copy
 import enum
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from types import MemberDescriptorType
 from typing import Any, NoReturn
@@ -25,8 +25,11 @@ _PAYLOAD_FILLERS: dict[type, Callable[[Any, Any], None]] = {
     bytearray: bytearray.extend,
 }
 _IMMUTABLE = (int, float, str, bytes, tuple, frozenset)
+_UNICODE_SUBJECTS = {UnicodeDecodeError: bytes, UnicodeEncodeError: str, UnicodeTranslateError: str}
 _MESSAGE = "_pysnek_message"
 _DEEPEST_KEY, _LARGEST_KEY = 200, 1_000_000
+# CPython frees a chain of these by recursion, with no guard on its stack.
+_UNGUARDED, _LONGEST_UNGUARDED_CHAIN = (slice, collections.deque, collections.defaultdict), 5000
 _NO_MESSAGE = "<exception str() failed>"
 _PYTHON_CLASS_MASK, _PYTHON_CLASS = 3 << 8, 2 << 8  # of a class's flags: on the heap, and not immutable
 
@@ -86,6 +89,14 @@ def _hash_within_bounds(self: tuple[object, ...]) -> int:
     raise ResultError("a key is too deep or too large to hash")
 
 
+def _check_unicode_error(base: Any, error: BaseException) -> None:
+    """Some releases of CPython read the faulty character from wherever these two attributes point."""
+    subject, start = vars(base)["object"], vars(base)["start"]
+    if not isinstance(subject.__get__(error), _UNICODE_SUBJECTS[base]):
+        subject.__set__(error, _UNICODE_SUBJECTS[base]())
+    start.__set__(error, max(0, start.__get__(error)))
+
+
 def _message(self: BaseException) -> str:
     message: str | None = vars(self).get(_MESSAGE)
     base: Any = next(filter(_is_builtin, type(self).__mro__))
@@ -139,6 +150,7 @@ class Rebuilder:
         self._lenient = False
         self._stand_ins: dict[tuple[object, ...], type] = {}
         self._plans: dict[int, tuple[type, _Plan]] = {}
+        self._chains: dict[int, int] = {}  # by the id of the object that heads each
 
     def refuse(self, kind: str, attribute: object) -> LeftBehind:
         if self._lenient or (type(attribute) is str and attribute == "default_factory"):
@@ -181,6 +193,18 @@ class Rebuilder:
             members["__repr__"] = _show_attributes
         return type(name, (*bases, StandIn), members)
 
+    def make_slice(self, *parts: object) -> slice:
+        self._measure_chain(made := slice(*parts), parts)
+        return made
+
+    def _measure_chain(self, head: object, parts: Iterable[object]) -> None:
+        below = [self._chains.get(id(part), 1) for part in parts if type(part) in _UNGUARDED]
+        self._chains.pop(id(head), None)
+        if below:
+            self._chains[id(head)] = length = 1 + max(below)
+            if length > _LONGEST_UNGUARDED_CHAIN:
+                raise ResultError(f"{type(head).__name__} objects are nested more than {length - 1} deep")
+
     def _plan(self, cls: type) -> _Plan:
         if id(cls) not in self._plans:
             self._plans[id(cls)] = cls, _Plan.of(cls)
@@ -214,6 +238,10 @@ class Rebuilder:
         elif plan.builtin is not object:
             instance = self._finish_exception(cls, plan.builtin, instance, attributes)
         plan.set_attributes(instance, attributes)
+        if cls in _UNGUARDED:
+            self._measure_chain(instance, instance if cls is collections.deque else [instance.default_factory])
+        elif plan.builtin in _UNICODE_SUBJECTS:
+            _check_unicode_error(plan.builtin, instance)
         return instance
 
     def _finish_exception(self, cls: type, base: Any, exception: Any, attributes: dict[str, Any]) -> Any:

@@ -11,7 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _core
 from ._arrays import convert_values, immediates_as_array
 from ._backends.harvest import Harvest
-from ._errors import ResultError, Timeout
+from ._errors import ResultError, Timeout, catchable
 from ._layout import ENDING, ENDING_BITS, MESSAGE, OUTPUT, VALUE
 from ._programs import Prepared
 from ._rebuild import Rebuilder
@@ -153,7 +153,7 @@ class Results(Sequence[Result]):
             values += self._values(slice(len(values), None))
             return values
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
-        raise next(error for error in errors if error is not None)
+        raise catchable(next(error for error in errors if error is not None))
 
     def to_numpy(self, dtype: DTypeLike | None = None, fill: Any = _NO_FILL) -> NDArray[Any]:
         """The values as an array of `shape`. Failed tasks give `fill`; without it, the first error is raised."""

@@ -38,6 +38,17 @@ def filename_of(source: Source) -> str:
     return source.filename
 
 
+def allowed_imports(imports: Iterable[str] | bool) -> frozenset[str] | None:
+    """What source strings may import besides the standard library. None is everything."""
+    if isinstance(imports, bool):
+        return None if imports else frozenset()
+    names = list(imports) if isinstance(imports, Iterable) and not isinstance(imports, str) else [imports]
+    for name in names:
+        if not isinstance(name, str) or not name.isidentifier():
+            raise TypeError(f"imports must be True, or names of top-level modules and packages, not {name!r}")
+    return frozenset(map(str.__str__, names))
+
+
 def imported_names(texts: Iterable[str]) -> list[str]:
     found = {statement: None for text in texts if "import" in text for statement in _IMPORT.findall(text)}
     return [part.split()[0] for module, listed in found for part in (module or listed).split(",") if part.strip()]

@@ -40,6 +40,14 @@ def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     return base(offset) if name is None else base(offset, name)
 
 
+def _make_fraction(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """Its constructor would reduce it again, in quadratic time."""
+    fraction = object.__new__(cls)
+    for name in ("_numerator", "_denominator"):
+        vars(base)[name].__set__(fraction, take(state, name, int))
+    return fraction
+
+
 def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     del state["_is_special"]
     return base.__new__(cls, (state.pop("_sign"), tuple(map(int, take(state, "_int", str))), state.pop("_exp")))
@@ -84,7 +92,7 @@ def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> No
 _DAY, _TIME = ("_year", "_month", "_day"), ("_hour", "_minute", "_second", "_microsecond", "_tzinfo")
 MAKERS: dict[str, Maker] = {
     "builtins.complex": _from_attributes("_real", "_imag"),
-    "fractions.Fraction": _from_attributes("_numerator", "_denominator"),
+    "fractions.Fraction": _make_fraction,
     "decimal.Decimal": _make_decimal,
     "datetime.date": _from_attributes(*_DAY),
     "datetime.time": _from_attributes(*_TIME),

@@ -118,7 +118,7 @@ def test_top_levels_do_not_affect_each_other(run):
 def test_each_top_level_has_its_own_modules(run, write_module):
     write_module("tally", "seen = []", load=False)
     programs = [f"import tally\ntally.seen.append({n})\ndef f(_):\n import tally\n return tally.seen" for n in range(3)]
-    assert run(programs, [0], entry="f").values() == [[0], [1], [2]]
+    assert run(programs, [0], entry="f", imports=["tally"]).values() == [[0], [1], [2]]
 
 
 def test_a_source_sees_edits_of_its_modules(run, write_module):
@@ -126,7 +126,7 @@ def test_a_source_sees_edits_of_its_modules(run, write_module):
     assert isinstance(run(source)[0].error, ModuleNotFoundError)
     for number in range(2):
         write_module("settings", f"VALUE = {number}", load=False)
-        assert run(source).values() == [number]
+        assert run(source, imports=["settings"]).values() == [number]
     assert "settings" not in sys.modules
 
 
@@ -134,7 +134,7 @@ def test_an_import_fails_only_where_it_runs(run, write_module):
     write_module("stuck", "breakpoint()", load=False)
     results = run("if x: import no_such_module\nx", [{"x": 0}, {"x": 1}])
     assert results[0].value == 0 and isinstance(results[1].error, ModuleNotFoundError)
-    results = run("if x: import stuck\nx", [{"x": 0}, {"x": 1}])
+    results = run("if x: import stuck\nx", [{"x": 0}, {"x": 1}], imports=True)
     assert results[0].value == 0 and isinstance(results[1].error, pysnek.Unsupported)
 
 

@@ -12,8 +12,9 @@ PRELUDE = ROOT / "patches" / "prelude"
 ORDER = (PRELUDE / "order.txt").read_text().split()
 
 
-def defined_names():
-    source = "import sys, builtins\n[*vars(sys.modules['_runtime']), *vars(builtins)]"
+def defined_names(condition="True"):
+    source = "import sys, builtins\nview = sys.modules['_runtime']\n"
+    source += f"[name for name in dir(view) if {condition}] + dir(builtins)"
     return set(pysnek.run_many(source, backend="cpu").values()[0])
 
 
@@ -40,7 +41,7 @@ def test_every_global_of_the_prelude_resolves():
 
 
 def test_every_name_that_patches_take_from_the_prelude_resolves():
-    defined = defined_names()
+    defined = defined_names("getattr(view, name, view) is not view")
     for path in (ROOT / "patches").rglob("*.py"):
         imports = [node for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
         assert {alias.name for node in imports if node.module == "_runtime" for alias in node.names} <= defined, path

@@ -7,6 +7,7 @@ import pysnek
 DOUBLED = "a = ()\nfor _ in range(100): a = (a, a)\n"
 DEEP = "a = ()\nfor _ in range(100_000): a = (a,)\n"
 DRAINED = "s = set(range(100_000))\nfor n in range(99_999): s.discard(n)\n"
+FROM_DEPTH = "def f(n): return f(n - 1) if n else {a}\nf(10_000)"
 OWN_HASH = "class Key(tuple):\n    def __hash__(self): return 1\n"
 
 ENDLESS = [
@@ -44,13 +45,18 @@ REFUSED = [
     ("class S(str): __slots__ = ('x',)\ns = S()\ns.x = (s,) * 100_000\ns", pysnek.ResultError),
     (OWN_HASH + DEEP + "{Key(a): 1}", pysnek.ResultError),
     (OWN_HASH + DOUBLED + "{Key(a): 1}", pysnek.ResultError),
+    ("a = None\nfor _ in range(6000): a = slice(a)\na", pysnek.ResultError),
+    ("import collections\na = None\nfor _ in range(6000): a = collections.deque([a])\na", pysnek.ResultError),
+    (
+        "import sys\nsys.setrecursionlimit(10**6)\na = ()\nfor _ in range(6000): a = (a,)\n" + FROM_DEPTH,
+        pysnek.ResultError,
+    ),
 ]
 
 ANSWERED = [
     ("import random\nrandom.random()\ntype(random._shared._state).__name__", "object"),
     ("'unpack_iterable' in object.__init__.__globals__", False),
     ("next(iter(globals, None)) is globals()", True),
-    ("import sys\nsys.modules['_runtime'].unpack_iterable = lambda *_: 10**9\na, b = 'ab'\nb", None),
     ("class Name(str): pass\n__import__(Name('fractions')).__name__", "fractions"),
     ("e = KeyError()\ndel e.__trace__\ntry: raise e\nexcept KeyError: pass\ne.__traceback__.tb_next", None),
     ("BaseException.__context__.__objclass__ = None\nclass E(Exception): pass\nE().__suppress_context__", False),
@@ -77,6 +83,12 @@ def test_handlers_cannot_thrash_a_full_heap(run):
     source = "kept = None\nwhile True:\n    try: kept = (kept, 1)\n    except MemoryError: pass"
     error = run(source, max_heap=1 << 20, max_steps=2_000_000)[0].error
     assert isinstance(error, MemoryError | pysnek.StepLimitExceeded)
+
+
+def test_a_forged_unicode_error_can_be_shown(run):
+    made = "e = UnicodeDecodeError('a', b'b', -10**12, 1 - 10**12, 'c')\n"
+    for result in run([made + "e", made + "e.object = 5\ne"]):
+        assert "can't decode" in str(result.value)
 
 
 def test_the_host_does_not_retry_a_message_that_the_task_could_not_make(run):

@@ -6,6 +6,7 @@ Sources come from the host. A task that asks for one ends there; the host loads 
 modules = {}
 modules_running = []  # after an error that no handler sees, those that it left half made
 failed_imports = {}  # by name, the exception that loading the module ahead of time raised
+DEEPEST_PRELOADED = 50
 
 # Packages import these at their top for the sake of a few functions, which tasks seldom call.
 SYSTEM_MODULES = {*"multiprocessing pdb pydoc selectors socket subprocess sysconfig".split()}
@@ -60,6 +61,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
 
 
 def load_module(name: str) -> module:
+    if outside_modules:
+        check_import(name)
     if (known := modules.get(name)) is not None:
         return known
     parent_name, _, last = name.rpartition(".")
@@ -72,13 +75,16 @@ def load_module(name: str) -> module:
         raise failed_imports[name]
     if parent is not None and not hasattr(parent, "__path__"):
         raise ModuleNotFoundError(f"No module named '{name}'; '{parent_name}' is not a package", name=name)
-    # The host answers (source, filename, is_package), None, or why the module cannot be had.
+    # The host answers (source, filename, is_package[, is_outside]), None, or why the module cannot be had.
     found = ask_host(name)
     if found is None:
         raise ModuleNotFoundError(f"No module named '{name}'", name=name)
     if type(found) is str:
         raise ModuleNotFoundError(found, name=name)
-    loaded = run_module(name, *found)
+    if found[3:] and parent is None:
+        outside_modules.add(name)
+        check_import(name)
+    loaded = run_module(name, *found[:3])
     if parent is not None:
         setattr(parent, last, loaded)
     return loaded
@@ -154,9 +160,13 @@ def import_star(source: module, namespace: Mapping) -> None:
 
 def preload_module(name: str, _: object = None) -> module | None:
     """Loads a module for tasks to import. If that fails, they get the exception when they do."""
+    if name.count(".") > DEEPEST_PRELOADED:
+        return None
     try:
         return load_module(name)
     except BaseException as failure:
+        if is_refused(name):
+            return None
         parent = name.rpartition(".")[0]
         if parent and parent not in modules:
             preload_module(parent)
@@ -181,4 +191,3 @@ def preload_imports(outer: code, importer: dict) -> None:
 
 
 modules["builtins"] = module_over("builtins", builtins_namespace)
-modules["_runtime"] = module_over("_runtime", runtime_namespace)

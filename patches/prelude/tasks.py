@@ -120,7 +120,8 @@ def end_isolation(succeeded: bool, _: None) -> None:
     modules.clear()
     modules.update(known)
     recursion_limit(usual_depth)
-    changes = take_changes(programs, setup, setup_printed, modules, modules_running, failed_imports, awaiting_imports)
+    importing = modules, modules_running, failed_imports, awaiting_imports, outside_modules, import_rules
+    changes = take_changes(programs, setup, setup_printed, *importing)
     if succeeded and (changes or imported or depth != usual_depth):
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
@@ -216,8 +217,12 @@ def discard_printed(_: None, __: None) -> None:
 
 
 def randomness_so_far() -> tuple:
+    """A top level may have put anything in these places, and none of its code may run here."""
     random = modules.get("random")
-    return (None, 0) if random is None else (random._shared._state, random._streams)
+    names = random.__dict__ if type(random) is module else {}
+    shared, streams = names.get("_shared"), names.get("_streams")
+    is_plain = type(type(shared)) is type and type(class_lookup(type(shared), "_state")) is member_descriptor
+    return getattr(shared, "_state", None) if is_plain else None, streams if type(streams) is int else 0
 
 
 def watch_effects(_: None, __: None) -> None:

@@ -116,6 +116,22 @@ bool Decoder::refuse(const char* what) {
   return bool(built_.emplace_back(PyObject_CallMethod(rebuilder_, "refuse", "sO", what, name)));
 }
 
+INLINE bool hashes_its_parts(Value value) { return value.is(Kind::Tuple) || value.is(Kind::Slice); }
+
+// CPython hashes by recursion, with no guard on its stack.
+bool Decoder::check_key(Value key) {
+  constexpr u32 DEEPEST_KEY = 5000;
+  std::vector<std::pair<Value, u32>> waiting;
+  for (u32 depth = 0; depth < DEEPEST_KEY; waiting.pop_back()) {
+    for (Value part : key.is(Kind::Tuple) ? tuple_items(vm_, key) : Items{&view<Slice>(vm_, key)->start, 3}) {
+      if (hashes_its_parts(part)) waiting.emplace_back(part, depth + 1);
+    }
+    if (waiting.empty()) return true;
+    key = waiting.back().first, depth = waiting.back().second;
+  }
+  return PyErr_Format(PyExc_ValueError, "a key is nested more than %u deep", DEEPEST_KEY);
+}
+
 // Either adds the value's object to built_, or opens it.
 bool Decoder::visit(Value value) {
   Kind kind = value.kind();
@@ -154,12 +170,14 @@ bool Decoder::visit(Value value) {
     case Kind::Dict:
       open.begun = Reference(PyDict_New());
       for (const DictEntry& entry : entries_of(vm_, value)) {
+        if (hashes_its_parts(entry.key) && !check_key(entry.key)) return false;
         if (!entry.key.is_empty()) add({&entry.key, 2});
       }
       break;
     case Kind::Set: open.begun = Reference(PySet_New(nullptr)); [[fallthrough]];
     case Kind::FrozenSet:
       for (const SetEntry& entry : set_entries(vm_, value)) {
+        if (hashes_its_parts(entry.key) && !check_key(entry.key)) return false;
         if (!entry.key.is_empty()) parts_.push_back(entry.key);
       }
       break;
@@ -227,7 +245,9 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::DictValues: return Reference(PyObject_CallMethod(parts[0].get(), "values", nullptr));
     case Kind::DictItems: return Reference(PyObject_CallMethod(parts[0].get(), "items", nullptr));
     case Kind::Instance: return close_instance(open, parts);
-    case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
+    case Kind::Slice:
+      return Reference(
+          PyObject_CallMethod(rebuilder_, "make_slice", "OOO", parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
       Reference ancestors = tuple_of(parts + 3, open.count - 3);
       if (!ancestors) return ancestors;

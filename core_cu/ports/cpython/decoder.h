@@ -5,6 +5,7 @@
 //   make_class(name, qualname, module, ancestors)
 //   begin_instance(cls)                     an empty instance, or None if it can only be made from its parts
 //   finish_instance(cls, begun, payload, attributes)
+//   make_slice(start, stop, step)
 //   refuse(type_name, attribute)            raises for a value that cannot travel, or gives a substitute
 #pragma once
 
@@ -42,6 +43,7 @@ class Decoder {
   Reference leaf(Value value);
   Reference text(Value value);
   bool refuse(const char* what);
+  bool check_key(Value key);
   bool visit(Value value);
   bool begin_instance(Open& open);
   void add_instance_parts(Value value);

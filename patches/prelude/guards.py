@@ -1,0 +1,74 @@
+"""What a program is kept from: modules that the caller has not allowed, and what the host trusts in the prelude."""
+
+outside_modules = set()  # top-level names that the host found outside the standard library
+import_rules = {}  # "allowed" has those of them that may be imported; without it, all may
+
+
+def is_refused(name: str) -> bool:
+    """What a module imports as it loads is its own affair."""
+    top = name.partition(".")[0]
+    return top in outside_modules and top not in import_rules.get("allowed", outside_modules) and not modules_running
+
+
+def check_import(name: str) -> None:
+    if is_refused(name):
+        top = name.partition(".")[0]
+        remedy = f"a source string imports only the standard library; to allow this, pass imports=[{top!r}]"
+        raise ModuleNotFoundError(f"No module named {top!r} here: {remedy}", name=top)
+
+
+def allow_imports(allowed: frozenset | None, for_all_programs: bool) -> None:
+    import_rules.clear()
+    if allowed is not None:
+        import_rules["allowed"] = allowed
+    # Earlier calls may have left packages in the image that calls share.
+    if for_all_programs and outside_modules and not allowed:
+        for name in [name for name in modules if is_refused(name)]:
+            del modules[name]
+
+
+def run_with_allowed_imports(wrapped: tuple, given: object) -> object:
+    start, target, import_rules["allowed"] = wrapped
+    return start(target, given)
+
+
+def restrict_programs(numbers: list[int], allowed: frozenset) -> None:
+    for number in numbers:
+        programs[number] = run_with_allowed_imports, (*programs[number], allowed)
+
+
+def names_between(first: str, last: str) -> list[str]:
+    names = list(runtime_namespace)
+    return names[names.index(first) : names.index(last) + 1]
+
+
+# The core and the host call the prelude by name and trust its answers, so no program may rebind a name or call these.
+WITHHELD = {
+    *names_between("programs", "describe_failure"),
+    *names_between("outside_modules", "names_between"),
+    *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
+    frozen_programs take_changes redo_change take_output frame_locals""".split(),
+} - {"awaiting_imports"}
+
+
+class library_view:
+    """The module `_runtime`, from which the library takes what it needs. Any program can find it."""
+
+    __slots__ = ()
+    __name__ = property(lambda self: "_runtime")
+
+    def __getattr__(self, name: str) -> object:
+        if type(name) is not str or name in WITHHELD or name not in runtime_namespace:
+            raise AttributeError(f"module '_runtime' has no attribute {name!r}")
+        return runtime_namespace[name]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if type(name) is not str or name not in ("system", "standard_output"):
+            raise AttributeError("module '_runtime' is read-only")
+        runtime_namespace[name] = value
+
+    def __dir__(self) -> list[str]:
+        return list(runtime_namespace)
+
+
+modules["_runtime"] = library_view()
