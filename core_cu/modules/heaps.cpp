@@ -13,14 +13,23 @@ static INLINE Value heap_argument(Vm& vm, Value argument) {
   return heap.is(Kind::List) ? heap : defer();
 }
 
+template <bool QUICK>
+INLINE Value precedes(Vm& vm, Value left, Value right) {
+  return QUICK ? quick_less_than(vm, left, right) : less_than(vm, left, right);
+}
+
 // Drops the item at `top`, and puts this one where it belongs below there.
-static FN Value replace_at(Vm& vm, Value* items, u32 length, u32 top, Value item) {
+template <bool QUICK>
+INLINE Value sift(Vm& vm, Value* items, u32 length, u32 top, Value item) {
   u32 place = top;
+  NO_UNROLL
   while (place < length / 2) {
     place = 2 * place + 1;
-    if (place + 1 < length) place += !TRY(less_than(vm, items[place], items[place + 1])).as_bool();
+    if (place + 1 < length) place += !TRY(precedes<QUICK>(vm, items[place], items[place + 1])).as_bool();
   }
-  while (place > top && TRY(less_than(vm, item, items[place])).as_bool()) place = parent_of(place);
+  NO_UNROLL
+  while (place > top && TRY(precedes<QUICK>(vm, item, items[place])).as_bool()) place = parent_of(place);
+  NO_UNROLL
   for (; place > top; place = parent_of(place)) {
     Value displaced = items[place];
     items[place] = item;
@@ -30,29 +39,57 @@ static FN Value replace_at(Vm& vm, Value* items, u32 length, u32 top, Value item
   return none();
 }
 
-static FN Value heappush(Vm& vm, Args args) {
-  Value heap = TRY(heap_argument(vm, args[0])), item = args[1];
-  Items before = list_items(vm, heap);
-  u32 place = before.length;
-  while (place && TRY(less_than(vm, item, before[parent_of(place)])).as_bool()) place = parent_of(place);
-  CHECK(list_append(vm, heap, item));
-  Value* items = writable_items(vm, writable<List>(vm, heap));
-  for (u32 hole = before.length; hole > place; hole = parent_of(hole)) items[hole] = items[parent_of(hole)];
+static FN Value replace_at(Vm& vm, Value* items, u32 length, u32 top, Value item) {
+  return sift<false>(vm, items, length, top, item);
+}
+
+template <bool QUICK>
+INLINE Value push(Vm& vm, Value heap, const List* before, Value item) {
+  const Value* parents = view<Array>(vm, before->storage)->items();
+  u32 length = before->length, place = length;
+  NO_UNROLL
+  while (place && TRY(precedes<QUICK>(vm, item, parents[parent_of(place)])).as_bool()) place = parent_of(place);
+  if (!QUICK) CHECK(list_append(vm, heap, item));
+  List* list = QUICK ? own<List>(vm, heap) : writable<List>(vm, heap);
+  Value* items = writable_items(vm, list);
+  list->length = length + 1;
+  NO_UNROLL
+  for (u32 hole = length; hole > place; hole = parent_of(hole)) items[hole] = items[parent_of(hole)];
   items[place] = item;
   return none();
 }
 
+INLINE Value quick_push(Vm& vm, Args args) {
+  const List* list = own<List>(vm, args[0]);
+  return args[0].is_private(Kind::List) && list->length < list->capacity ? push<true>(vm, args[0], list, args[1])
+                                                                         : defer();
+}
+
+static FN Value heappush(Vm& vm, Args args) {
+  Value heap = TRY(heap_argument(vm, args[0]));
+  return push<false>(vm, heap, read<List>(vm, heap), args[1]);
+}
+
 // With a second argument it is heapreplace().
-static FN Value heappop(Vm& vm, Args args) {
-  List* heap = NEED(writable<List>(vm, TRY(heap_argument(vm, args[0]))));
-  if (!heap->length) return raise_error(vm, Type::IndexError, "index out of range");
+template <bool QUICK>
+INLINE Value pop_least(Vm& vm, List* heap, Args args) {
   Value* items = writable_items(vm, heap);
-  Value least = items[0];
   u32 length = heap->length - (args.count == 1);
-  CHECK(replace_at(vm, items, length, 0, args.count == 1 ? items[length] : args[1]));
+  Value least = items[0], item = args.count == 1 ? items[length] : args[1];
+  CHECK(QUICK ? sift<true>(vm, items, length, 0, item) : replace_at(vm, items, length, 0, item));
   if (args.count == 1) items[length] = small_int(0);
   heap->length = length;
   return least;
+}
+
+INLINE Value quick_pop(Vm& vm, Args args) {
+  List* heap = own<List>(vm, args[0]);
+  return args[0].is_private(Kind::List) && heap->length ? pop_least<true>(vm, heap, args) : defer();
+}
+
+static FN Value heappop(Vm& vm, Args args) {
+  List* heap = NEED(writable<List>(vm, TRY(heap_argument(vm, args[0]))));
+  return heap->length ? pop_least<false>(vm, heap, args) : raise_error(vm, Type::IndexError, "index out of range");
 }
 
 static FN Value heappushpop(Vm& vm, Args args) {
@@ -91,10 +128,10 @@ static FN Value bisect_right(Vm& vm, Args args) { return bisect(vm, args, true);
 // clang-format off
 NATIVE_TABLE(heaps,
   {"_heapq.heapify", heapify, 1, 1},
-  {"_heapq.heappop", heappop, 1, 1},
-  {"_heapq.heappush", heappush, 2, 2},
+  {"_heapq.heappop", quickly_or<quick_pop, heappop>, 1, 1},
+  {"_heapq.heappush", quickly_or<quick_push, heappush>, 2, 2},
   {"_heapq.heappushpop", heappushpop, 2, 2},
-  {"_heapq.heapreplace", heappop, 2, 2},
+  {"_heapq.heapreplace", quickly_or<quick_pop, heappop>, 2, 2},
   {"_bisect.bisect_left", bisect_left, 2, 4},
   {"_bisect.bisect_right", bisect_right, 2, 4});
 // clang-format on

@@ -36,6 +36,37 @@ static INLINE Value extreme(Vm& vm, Args args, bool greatest) {
   return best;
 }
 
+// Of a short private list or dict whose items are all small ints, or all tagged floats.
+template <bool GREATEST>
+INLINE Value quick_extreme_of(Vm& vm, Args args) {
+  constexpr u32 LONGEST = 256;
+  Value container = args[0], best = empty();
+  if (container.is_private(Kind::Instance)) {
+    Value cls = own<Instance>(vm, container)->cls;
+    if (cls.is_private() || may_have_copy(vm, cls) || !is_plain_container(view<Class>(vm, cls))) return defer();
+    container = own<Instance>(vm, container)->slots()[0];
+  }
+  bool is_dict = container.is_private(Kind::Dict);
+  if (args.count > 1 || !(is_dict || container.is_private(Kind::List))) return defer();
+  const Dict* dict = own<Dict>(vm, container);
+  const List* list = own<List>(vm, container);
+  u32 places = is_dict ? dict->used : list->length, count = is_dict ? dict->count : places;
+  if (!count || places > LONGEST) return defer();
+  const Value* item = view<Array>(vm, is_dict ? dict->entries : list->storage)->items() + is_dict;
+  NO_UNROLL
+  for (; places; places--, item += is_dict ? WORDS_OF<DictEntry> : 1) {
+    Value other = *item;
+    if (other.is_empty()) continue;
+    if (best.is_empty()) best = other;
+    Value low = GREATEST ? best : other, high = GREATEST ? other : best;
+    bool of_ints = low.is_int() && high.is_int();
+    if (!of_ints && !(low.is_tagged_float() && high.is_tagged_float())) return defer();
+    if (of_ints ? i64(low.bits) < i64(high.bits) : low.as_tagged_float() < high.as_tagged_float()) best = other;
+  }
+  vm.fuel -= count;
+  return best;
+}
+
 static FN Value least(Vm& vm, Args args) { return extreme(vm, args, false); }
 static FN Value greatest(Vm& vm, Args args) { return extreme(vm, args, true); }
 
@@ -96,8 +127,8 @@ static FN Value all(Vm& vm, Args args) { return has_item_of_truth(vm, args[0], f
 // clang-format off
 NATIVE_TABLE(reductions,
   {"len", len, 1, 1},
-  {"min", least, 1, MANY},
-  {"max", greatest, 1, MANY},
+  {"min", quickly_or<quick_extreme_of<false>, least>, 1, MANY},
+  {"max", quickly_or<quick_extreme_of<true>, greatest>, 1, MANY},
   {"sum", sum, 1, 2},
   {"any", any, 1, 1},
   {"all", all, 1, 1});

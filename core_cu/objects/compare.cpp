@@ -29,7 +29,7 @@ static INLINE Kind family_of(Value value) {
 // Short strings cost less than the operation that compares them.
 static INLINE Value charge_for_text(Vm& vm, Text left, Text right) {
   u32 length = smaller(left.length, right.length);
-  return length < 64 ? none() : charge(vm, length / 8);
+  return length < SHORT_TEXT ? none() : charge(vm, length / 8);
 }
 
 static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
@@ -235,29 +235,14 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right) {
   }
 }
 
-// The keys of sorts and heaps are mostly floats, strings, or tuples that an early item decides.
-FN Value less_than_slowly(Vm& vm, Value left, Value right) {
-  constexpr u32 FIRST_FEW = 4;
-  Value a = left, b = right;
-  if (left.is(Kind::Tuple) && right.is(Kind::Tuple)) {
-    Items first = tuple_items(vm, left), second = tuple_items(vm, right);
-    u32 shared = smaller(smaller(first.length, second.length), FIRST_FEW);
-    NO_UNROLL
-    for (u32 i = 0; i < shared; i++) {
-      a = first[i];
-      b = second[i];
-      if (a != b) break;
-    }
-  }
-  if (a != b) {
-    if (a.is_int() && b.is_int()) return boolean(i64(a.bits) < i64(b.bits));
-    i64 order = EQUAL;
-    if (a.is_tagged_float() && b.is_tagged_float()) order = order_of(a.as_tagged_float(), b.as_tagged_float());
-    if (a.is(Kind::Str) && b.is(Kind::Str)) order = TRY(order_of_strings(vm, a, b)).as_int();
-    if (order != EQUAL) return boolean(order == LESS);
-  }
+static FN Value less_than_in_general(Vm& vm, Value left, Value right) {
   Value verdict = compare(vm, Comparison::Less, left, right);
   return verdict.is(Kind::NotImplemented) ? defer() : verdict;
+}
+
+FN Value less_than_slowly(Vm& vm, Value left, Value right) {
+  Value verdict = quick_less_than(vm, left, right);
+  return LIKELY(!verdict.failed()) ? verdict : less_than_in_general(vm, left, right);
 }
 
 }  // namespace snek

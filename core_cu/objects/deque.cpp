@@ -5,14 +5,6 @@
 
 namespace snek {
 
-// The items lie in a List from the head on, wrapping at its end. The List's other items are 0.
-struct Ring {
-  Value list;
-  u32 size, head, count;
-
-  INLINE u32 place(u32 index) const { return index < size - head ? head + index : index - (size - head); }
-};
-
 static FN Value reject(Vm& vm, Value deque) {
   return raise_error(vm, Type::TypeError, "expected an initialized deque, not '%t'", deque);
 }
@@ -23,15 +15,7 @@ static INLINE Value read_ring(Vm& vm, Value deque, Ring& ring) {
   Value list = slots[DEQUE_RING], head = slots[DEQUE_HEAD], count = slots[DEQUE_COUNT];
   if (UNLIKELY(!list.is(Kind::List) || !head.is_int() || !count.is_int())) return reject(vm, deque);
   ring = {list, read<List>(vm, list)->length, u32(head.as_int()), u32(count.as_int())};
-  return LIKELY(ring.head <= ring.size && ring.count <= ring.size) ? none() : reject(vm, deque);
-}
-
-static INLINE void write_ring(Instance* deque, Ring ring) {
-  Value* slots = deque->slots();
-  slots[DEQUE_RING] = ring.list;
-  slots[DEQUE_HEAD] = small_int(ring.head);
-  slots[DEQUE_COUNT] = small_int(ring.count);
-  slots[DEQUE_VERSION] = small_int(slots[DEQUE_VERSION].as_int() + 1);
+  return LIKELY(ring.is_sound()) ? none() : reject(vm, deque);
 }
 
 FN Value new_deque(Vm& vm) {
@@ -40,7 +24,7 @@ FN Value new_deque(Vm& vm) {
   Instance* object = own<Instance>(vm, deque);
   object->slots()[DEQUE_MAXLEN] = none();
   object->slots()[DEQUE_VERSION] = small_int(0);
-  write_ring(object, {list, 0, 0, 0});
+  Ring{list, 0, 0, 0}.store(object);
   return deque;
 }
 
@@ -70,15 +54,6 @@ FN Value deque_to_list(Vm& vm, Value deque, u64 spare) {
   return list;
 }
 
-static INLINE Value take(Value* items, Ring& ring, End end) {
-  u32 place = ring.place(end == End::Left ? 0 : ring.count - 1);
-  Value item = items[place];
-  items[place] = small_int(0);
-  if (end == End::Left) ring.head = place + 1;
-  ring.count--;
-  return item;
-}
-
 FN Value deque_push(Vm& vm, Value deque, End end, Value item) {
   Ring ring = {};
   CHECK(read_ring(vm, deque, ring));
@@ -90,11 +65,11 @@ FN Value deque_push(Vm& vm, Value deque, End end, Value item) {
     ring = {TRY(deque_to_list(vm, deque, spare)), ring.count + spare, 0, ring.count};
   }
   Value* items = writable_items(vm, NEED(writable<List>(vm, ring.list)));
-  if (is_full) (void)take(items, ring, end == End::Left ? End::Right : End::Left);
+  if (is_full) (void)ring.take(items, end == End::Left ? End::Right : End::Left);
   if (end == End::Left) ring.head = (ring.head ? ring.head : ring.size) - 1;
   items[ring.place(end == End::Left ? 0 : ring.count)] = item;
   ring.count++;
-  write_ring(object, ring);
+  ring.store(object);
   return none();
 }
 
@@ -103,8 +78,8 @@ FN Value deque_pop(Vm& vm, Value deque, End end) {
   CHECK(read_ring(vm, deque, ring));
   if (!ring.count) return raise_error(vm, Type::IndexError, "pop from an empty deque");
   Instance* object = NEED(writable<Instance>(vm, deque));
-  Value item = take(writable_items(vm, NEED(writable<List>(vm, ring.list))), ring, end);
-  write_ring(object, ring);
+  Value item = ring.take(writable_items(vm, NEED(writable<List>(vm, ring.list))), end);
+  ring.store(object);
   return item;
 }
 

@@ -1,7 +1,6 @@
 // Cursors and Iterators. Besides those of iteration.h, a cursor's source may be
 //   a string             the position is the next index
-//   a set, a dict view   the position is the next entry, and the limit is the size that it must keep; for
-//                        a dict, the count of items still to come lies above that
+//   a set                the position is the next entry, and the limit is the size that it must keep
 //   an Iterator          which keeps its own place
 //   None                 it has ended, and stays so even if its container grows
 #include "objects/iteration.h"
@@ -27,7 +26,6 @@ static INLINE Value joined(Vm& vm, Step step) {
   return step.second.is_empty() ? step.first : make_pair(vm, step.first, step.second);
 }
 
-constexpr i64 ONE_TO_COME = i64(1) << 31;
 static INLINE i64 kept_size(const Cursor& cursor) { return cursor.limit.as_int() & (ONE_TO_COME - 1); }
 
 // No step of a container allocates more than a pair or a wide character.

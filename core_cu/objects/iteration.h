@@ -1,16 +1,21 @@
 // Iteration that needs no Python code.
 //
-// A Cursor's source says what it walks. The VM steps the first two kinds itself.
+// A Cursor's source says what it walks. The VM steps the first three kinds itself.
 //   a small int   a range: the source is the step, the position the next item, and the limit the stop. All three
 //                 are below 2**61 in size.
 //   List, Tuple   the position is the next index
+//   a dict view   the position is the next entry. The limit is the size that the dict must keep, plus ONE_TO_COME for
+//                 each item that is still to come.
 //   Generator, Instance   an iterator that needs Python code: the VM resumes it, or calls its __next__
 //   anything else is private to iteration.cpp
 #pragma once
 
+#include "objects/dict.h"
 #include "objects/sequence.h"
 
 namespace snek {
+
+constexpr i64 ONE_TO_COME = i64(1) << 31;
 
 // Starts on a builtin iterable, an Iterator or a Generator. Defers for anything else.
 FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor);
@@ -31,21 +36,36 @@ FN Value list_of_container(Vm& vm, Value container);
 // The same items as a List or Tuple, which may be the container itself.
 FN Value sequence_of_container(Vm& vm, Value container);
 
+// Whether its instances behave as their payloads do.
+INLINE bool is_plain_container(const Class* cls) {
+  constexpr u32 NEEDED = Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER;
+  return (cls->flags & NEEDED) == NEEDED;
+}
+
 // Calls `visit` on each item of a builtin container, and charges for each, until it gives something other than None.
 // Gives that, or None. Defers as list_of_container() does.
 template <class Visit>
 INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
   Cursor cursor;
-  bool indexed = container.is(Kind::List) || container.is(Kind::Tuple);
-  if (!indexed) {
+  bool is_dict = container.is(Kind::Dict) || container.is(Kind::DictKeys) || container.is(Kind::DictValues);
+  bool indexed = is_dict || container.is(Kind::List) || container.is(Kind::Tuple);
+  Items items = {nullptr, 0};
+  if (is_dict) {
+    DictEntries entries = entries_of(vm, container.viewed_as(Kind::Dict));
+    u32 first = first_live_entry(entries);
+    items = {&entries.data[first].key, entries.used - first};
+  } else if (indexed) {
+    items = items_of(vm, container);
+  } else {
     CHECK(open_cursor(vm, container, cursor));
     if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return defer();
   }
-  Items items = indexed ? items_of(vm, container) : Items{nullptr, 0};
   NO_UNROLL
-  for (u32 i = 0; !indexed || i < items.length; i++) {
-    Value item = indexed ? items[i] : TRY(advance(vm, cursor));
+  for (; !indexed || items.length; items.length--, items.data += indexed ? is_dict ? WORDS_OF<DictEntry> : 1 : 0) {
+    Value item = indexed ? items[0] : TRY(advance(vm, cursor));
+    if (item.is_empty() && indexed) continue;
     if (item.is_empty()) break;
+    if (container.is(Kind::DictValues)) item = items[1];
     CHECK(charge(vm, 1));
     Value outcome = visit(item);
     if (!outcome.is_none()) return outcome;

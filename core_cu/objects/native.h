@@ -22,6 +22,14 @@ struct Args {
 
 using NativeFunction = Value (*)(Vm&, Args);
 
+// A native whose commonest cases make no call, and that leaves the rest to another by failing, with nothing changed.
+// On the device a function that calls anything saves its registers to memory first, whichever path it then takes.
+template <NativeFunction QUICK, NativeFunction GENERAL>
+static FN Value quickly_or(Vm& vm, Args args) {
+  Value result = QUICK(vm, args);
+  return LIKELY(!result.failed()) ? result : GENERAL(vm, args);
+}
+
 constexpr u8 MANY = 255;
 
 // The name says where the native goes.

@@ -44,6 +44,8 @@ INLINE Value probe_dict(const Vm& vm, const Dict* dict, i64 full_hash, Accepts a
 // The hash of a set's entry whose key is Empty.
 constexpr i64 FREE_ENTRY = 0, DELETED_ENTRY = -1;
 
+INLINE bool is_crowded(u64 fill, u64 mask) { return fill * 5 >= mask * 3; }
+
 // The order in which CPython visits a set's entries: short runs, joined by jumps that use up the hash.
 struct SetProbe {
   static constexpr u32 RUN = 9;

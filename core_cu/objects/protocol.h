@@ -32,6 +32,35 @@ FN Value container_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value 
 FN Value write_repr(Vm& vm, TextBuilder& out, Value value);
 FN Value write_str(Vm& vm, TextBuilder& out, Value value);
 
+// The keys of sorts and heaps are mostly numbers, short strings, or tuples that an early item decides. This makes no
+// call, counts no steps, and defers for the rest.
+INLINE Value quick_less_than(const Vm& vm, Value left, Value right) {
+  constexpr u32 FIRST_FEW = 4;
+  NO_UNROLL
+  for (u32 depth = 0; left.is(Kind::Tuple) && right.is(Kind::Tuple); depth++) {
+    const Tuple *first = view<Tuple>(vm, left), *second = view<Tuple>(vm, right);
+    u32 index = 0, shared = depth < FIRST_FEW ? smaller(smaller(first->length(), second->length()), FIRST_FEW) : 0;
+    NO_UNROLL
+    do {
+      if (index == shared) return defer();
+      left = first->items()[index], right = second->items()[index++];
+    } while (left == right);
+  }
+  if (left.is_int() && right.is_int()) return boolean(i64(left.bits) < i64(right.bits));
+  if (left.is_tagged_float() && right.is_tagged_float()) {
+    double first = left.as_tagged_float(), second = right.as_tagged_float();
+    return first == second ? defer() : boolean(first < second);
+  }
+  if (!left.is(Kind::Str) || !right.is(Kind::Str)) return defer();
+  Text first = text_of(vm, left), second = text_of(vm, right);
+  u32 index = 0, shared = smaller(first.length, second.length);
+  if (first.wide || second.wide || shared >= SHORT_TEXT) return defer();
+  NO_UNROLL
+  while (index < shared && first.data[index] == second.data[index]) index++;
+  if (index < shared) return boolean(first.data[index] < second.data[index]);
+  return first.length == second.length ? defer() : boolean(first.length < second.length);
+}
+
 // left < right, for sorting and the like: it also defers where the types do not fit.
 FN Value less_than_slowly(Vm& vm, Value left, Value right);
 INLINE Value less_than(Vm& vm, Value left, Value right) {

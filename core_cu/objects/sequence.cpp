@@ -86,7 +86,7 @@ FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
 
 // The old storage keeps its contents, so Items that were read before stay good.
 static FN Value grow(Vm& vm, List* list, u64 needed) {
-  u64 capacity = larger(needed, u64(list->length) + list->length / (list->length < 64 ? 1 : 2) + 4);
+  u64 capacity = larger(needed, roomier_than(list->length));
   Array* storage = NEED(allocate<Array>(vm, Kind::Array, capacity));
   copy_words(storage->items(), view<Array>(vm, list->storage)->items(), list->length);
   fill_words(storage->items() + list->length, 0, capacity - list->length);

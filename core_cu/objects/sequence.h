@@ -35,6 +35,7 @@ FN Value make_range(Vm& vm, Value start, Value stop, Value step);
 
 // An empty list with room for that many items.
 FN Value new_list(Vm& vm, u64 capacity = 0);
+INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
 FN Value list_append(Vm& vm, Value list, Value item);
 
 // The items that a Slice picks from a sequence.

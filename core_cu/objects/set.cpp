@@ -11,7 +11,6 @@ namespace snek {
 constexpr u32 SMALLEST_TABLE = 8;
 
 static INLINE SetEntry* writable_entries(Vm& vm, Value table) { return tail_of<SetEntry>(own<Object>(vm, table)); }
-static INLINE bool is_crowded(u64 fill, u64 mask) { return fill * 5 >= mask * 3; }
 static INLINE u64 roomy_size(u64 count) { return count * (count > 50000 ? 2 : 4); }
 
 static FN Value new_table(Vm& vm, u64 above) {

@@ -76,29 +76,8 @@ FN Value intern(Vm& vm, Value str) {
   return str;
 }
 
-INLINE u32 content_words(const Str* str) { return u32(words_for_bytes(u64(str->length) << 2 * str->wide)); }
-
-FN u32 compute_hash(const Str* str) {
-  const u64* words = tail_of<const u64>(str);
-  u64 hash = str->length;
-  NO_UNROLL
-  for (u32 index = 0, count = content_words(str); index < count; index++) {
-    hash = (hash ^ words[index]) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 32;
-  }
-  u32 mixed = u32(hash * 0xd6e8feb86659fd93 >> 32);
-  return mixed ? mixed : 1;
-}
-
-FN bool same_contents(const Str* left, const Str* right) {
-  if (left->length != right->length || left->wide != right->wide) return false;
-  const u64 *ours = tail_of<const u64>(left), *theirs = tail_of<const u64>(right);
-  NO_UNROLL
-  for (u32 index = 0, count = content_words(left); index < count; index++) {
-    if (ours[index] != theirs[index]) return false;
-  }
-  return true;
-}
+FN u32 compute_hash(const Str* str) { return hash_contents(str); }
+FN bool same_contents(const Str* left, const Str* right) { return contents_match(left, right); }
 
 FN bool text_equals(Text text, const char* literal) {
   for (u32 index = 0; index < text.length; index++) {

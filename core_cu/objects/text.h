@@ -43,15 +43,41 @@ FN Value make_bytes(Vm& vm, Text text);
 // The image's string that equals this Str if it has one, else the Str itself. Names are faster for it.
 FN Value intern(Vm& vm, Value str);
 
+INLINE u32 content_words(const Str* str) { return u32(words_for_bytes(u64(str->length) << 2 * str->wide)); }
+
+INLINE u32 hash_contents(const Str* str) {
+  const u64* words = tail_of<const u64>(str);
+  u64 hash = str->length;
+  NO_UNROLL
+  for (u32 index = 0, count = content_words(str); index < count; index++) {
+    hash = (hash ^ words[index]) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  }
+  u32 mixed = u32(hash * 0xd6e8feb86659fd93 >> 32);
+  return mixed ? mixed : 1;
+}
+
+INLINE bool contents_match(const Str* left, const Str* right) {
+  if (left->length != right->length || left->wide != right->wide) return false;
+  const u64 *ours = tail_of<const u64>(left), *theirs = tail_of<const u64>(right);
+  u32 index = 0, count = content_words(left);
+  NO_UNROLL
+  while (index < count && ours[index] == theirs[index]) index++;
+  return index == count;
+}
+
+// The same two as calls.
 FN u32 compute_hash(const Str* str);
+FN bool same_contents(const Str* left, const Str* right);
+
+// Comparing strings that are shorter than this counts no steps.
+constexpr u32 SHORT_TEXT = 64;
 
 // Of a Str or Bytes; never 0.
 INLINE u32 str_hash(Vm& vm, Value value) {
   u32 hash = view<Str>(vm, value)->hash;
   return LIKELY(hash) ? hash : own<Str>(vm, value)->hash = compute_hash(own<Str>(vm, value));
 }
-
-FN bool same_contents(const Str* left, const Str* right);
 
 // Of two Strs.
 INLINE bool str_equal(const Vm& vm, Value left, Value right) {

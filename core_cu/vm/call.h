@@ -62,11 +62,6 @@ FN bool absorb_stop_iteration(Vm& vm, Destination destination);
 // unwind.cpp. Looks for the handler of Vm::exception. It leaves the status Running, Raised or NeedsMemory.
 FN void unwind(Vm& vm);
 
-// warm_step.cpp. These try the instruction before `pc`, and give the distance to jump, or NOT_WARM.
-constexpr i32 NOT_WARM = INT32_MIN;
-FN i32 warm_step(Vm& vm, Value* frame, const Instruction* pc);
-FN i32 warm_call(Vm& vm, Value* frame, Instruction instruction);
-
 // slow_step.cpp. Runs the instruction before Vm::pc, whose step has been counted.
 FN void slow_step(Vm& vm);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/arithmetic.h"
-#include "vm/hot_state.h"
+#include "vm/hot_containers.h"
 #include "vm/intrinsics.h"
 
 namespace snek {
@@ -28,24 +28,6 @@ INLINE bool quick_range(Vm& vm, const Hot& hot, Value* args, u32 count, Value& r
   return true;
 }
 
-INLINE bool quick_append(const Hot& hot, Value list, Value item) {
-  List* object = hot.own<List>(list);
-  if (!list.is_private(Kind::List)) return false;
-  u32 length = object->length;
-  if (length == object->capacity) return false;
-  hot.own<Array>(object->storage)->items()[length] = item;
-  object->length = length + 1;
-  return true;
-}
-
-INLINE bool quick_pop(const Hot& hot, Value& result) {
-  List* list = hot.own<List>(result);
-  if (!result.is_private(Kind::List) || list->length == 0) return false;
-  Value& last = hot.own<Array>(list->storage)->items()[--list->length];
-  result = last, last = small_int(0);
-  return true;
-}
-
 // float("inf") is how programs write infinity.
 INLINE bool quick_float(const Hot& hot, Value& result) {
   constexpr u64 INF = 'i' | 'n' << 8 | 'f' << 16, MINUS_INF = '-' | INF << 8;
@@ -68,8 +50,8 @@ INLINE bool quick_isinstance(const Vm& vm, const Hot& hot, Value wanted, Value& 
   return true;
 }
 
-// The count of arguments is one that the native accepts. dict.get is the loop's, which shares one search among its
-// users.
+// The count of arguments is one that the native accepts. dict.get and set.add are the loop's, which shares one
+// search among its users.
 INLINE bool quick_intrinsic(Vm& vm, const Hot& hot, Intrinsic intrinsic, Value* args, u32 count, Value& result) {
   result = *args;
   switch (intrinsic) {
@@ -86,8 +68,10 @@ INLINE bool quick_intrinsic(Vm& vm, const Hot& hot, Intrinsic intrinsic, Value* 
       if (i64(result.bits) < 0) result.bits = -result.bits;
       return i64(result.bits) >= 0;
     case Intrinsic::Range: return quick_range(vm, hot, args, count, result);
-    case Intrinsic::Append: return quick_append(hot, result, at(args, 1)) && (result = none(), true);
+    case Intrinsic::Append: return quick_append(vm, hot, result, at(args, 1)) && (result = none(), true);
     case Intrinsic::Pop: return count == 1 && quick_pop(hot, result);
+    case Intrinsic::Enqueue:
+    case Intrinsic::Dequeue: return quick_queue(hot, count == 2 ? at(args, 1) : empty(), result);
     case Intrinsic::IsInstance: return quick_isinstance(vm, hot, at(args, 1), result);
     case Intrinsic::Float: return count == 1 && quick_float(hot, result);
     case Intrinsic::AddToSum: {

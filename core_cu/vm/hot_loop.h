@@ -1,7 +1,7 @@
 // The interpreter's inner loop, inlined in each port.
 //
 // An instruction has up to three forms. The quick one is here, and calls no function: on the device a call anywhere in
-// the loop would cost every instruction registers and spills. The warm one (warm_step.cpp) calls one function of the
+// the loop would cost every instruction registers and spills. The warm one (warm_step.h) calls one function of the
 // core and takes its result if it succeeds. Anything else, every failure included, goes to slow_step(), which starts
 // the instruction afresh. All three count the same steps.
 #pragma once
@@ -9,6 +9,7 @@
 #include "objects/iteration.h"
 #include "vm/call.h"
 #include "vm/hot_calls.h"
+#include "vm/warm_step.h"
 
 namespace snek {
 
@@ -58,6 +59,8 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
     Items items;
     Answer answer;
     const DictEntry* entry = nullptr;
+    const u32* free_slot = nullptr;
+    Key key;
     u32 base, count;
     Destination destination = Use::Store;
     switch (op) {
@@ -167,7 +170,8 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         y = C;
       get_item:
         x = B;
-        if (y.is_int() && hot.item_at(vm, x, y.as_int(), z) == YES) STORE(z)
+        if (y.is_int() && (hot.item_at(vm, x, y.as_int(), z) == YES || quick_deque_item(hot, x, y.as_int(), z)))
+          STORE(z)
         goto find_key;
       case Op::SetItem:
         x = B, y = C;
@@ -182,19 +186,32 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
       case Op::Contains:
         x = C, y = B;
         if (!hot.items(vm, x, items)) goto find_key;
-        if (items.length > 64 || !(y.is_int() || (y.is(Kind::Str) && y.is_image()))) return Exit::Warm;
-        // Small ints, and the image's strings, equal others of their kind only if they are the same word.
+        if (items.length > 64 || !(y.is_int() || y.is(Kind::Str))) return Exit::Warm;
         NO_UNROLL
         for (count = 0; count < items.length && (z = items[count]) != y; count++) {
-          if (y.is_int() ? !z.is_int() : z.label() != y.label()) return Exit::Warm;
+          answer = y.is_int() ? z.is_int() ? NO : UNKNOWN : z.is(Kind::Str) ? hot.same_text(y, z) : UNKNOWN;
+          if (answer == UNKNOWN) return Exit::Warm;
+          if (answer == YES) break;
         }
         hot.spend(count);
         STORE(boolean((count < items.length) != bool(instruction.wide())))
 
-      // One search of the dict x for the key y serves every instruction that needs one.
+      case Op::SetAdd:
+        x = B, y = A;
+        if (!x.is(Kind::Set)) return Exit::Slow;
+
+      // One search of the dict or set x for the key y serves every instruction that needs one.
       find_key:
-        x = hot.container_in(vm, x);
-        answer = hot.find_key(vm, x, y, entry);
+        x = hot.container_in(vm, x), key = {y, hot.hash_key(y)}, answer = UNKNOWN;
+        if (x.is(Kind::Set) || x.is(Kind::FrozenSet)) {
+          bool adds = op == Op::SetAdd || op == Op::CallMethod;
+          if (key.hash != -1 && (adds || op == Op::Contains)) answer = quick_member(vm, hot, x, key, adds);
+          if (answer != UNKNOWN && op == Op::SetAdd) NEXT
+          if (answer != UNKNOWN && adds) STORE(none())
+        } else if (key.hash != -1) {
+          answer = hot.find_key(vm, x, key, entry, free_slot);
+        }
+        if (op == Op::SetItem && answer == NO && quick_insert(hot, x, {small_int(key.hash), y, A}, free_slot)) NEXT
         if (op == Op::Contains && answer != UNKNOWN) STORE(boolean(answer != u32(instruction.wide())))
         if (op == Op::CallMethod) {
           if (answer == UNKNOWN) return Exit::WarmCall;
@@ -272,7 +289,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
             goto operator_method;
           }
           bool of_equality = (u32(comparison_of(base)) | 1) == u32(Comparison::NotEqual);
-          answer = of_equality && x.is(Kind::Str) && y.is(Kind::Str) ? hot.same_text(x, y) : UNKNOWN;
+          answer = of_equality && (x.is(Kind::Str) || x.is(Kind::Tuple)) ? hot.same_key(x, y) : UNKNOWN;
           if (answer == UNKNOWN) return Exit::Warm;
           count = answer == YES ? EQUAL : UNORDERED;
         }
@@ -298,8 +315,10 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
             const Builtin* builtin = hot.view<Builtin>(x);
             Intrinsic intrinsic = Intrinsic(builtin->intrinsic);
             if (intrinsic == Intrinsic::None || count < builtin->fewest || count > builtin->most) return Exit::WarmCall;
-            if (intrinsic == Intrinsic::Get && op == Op::CallMethod && base == instruction.b()) {
-              x = R(base), y = R(base + 1);
+            if ((intrinsic == Intrinsic::Get || intrinsic == Intrinsic::Add) && op == Op::CallMethod &&
+                base == instruction.b()) {
+              x = hot.container_in(vm, R(base)), y = R(base + 1);
+              if (!x.is(builtin->receiver)) return Exit::WarmCall;
               goto find_key;
             }
             if (!quick_intrinsic(vm, hot, intrinsic, &R(base), count, z)) return Exit::WarmCall;
@@ -341,28 +360,31 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           JUMP_IF(true)
         }
         if (x.is_private(Kind::Generator)) JUMPED_IF(quick_resume(hot, x, instruction.a()))
-        Iterator* counter = nullptr;
-        if (x.is_private(Kind::Iterator) && op == Op::NextPair) {
-          counter = hot.own<Iterator>(x);
-          if (Flavour(counter->flavour) != Flavour::Enumerate) return Exit::Warm;
-          x = counter->cursors()->source, y = counter->cursors()->position;
+        if (is_dict_view(x)) {
+          answer = x.is(Kind::DictItems) && op == Op::Next ? UNKNOWN : quick_entry(vm, hot, cursor, entry);
+          if (answer == UNKNOWN) return Exit::Warm;
+          if (answer == YES && x.is(Kind::DictItems)) {
+            y = entry->key, z = entry->value;
+            goto next_pair;
+          }
+          if (answer == YES) A = x.is(Kind::DictKeys) ? entry->key : entry->value;
+          JUMP_IF(answer == YES)
         }
-        answer = hot.item_at(vm, x, y.as_int(), z);
-        if (answer == UNKNOWN) return Exit::Warm;
-        if (!counter) {
+        if (!x.is_private(Kind::Iterator) || op == Op::Next) {
+          answer = hot.item_at(vm, x, y.as_int(), z);
+          if (answer == UNKNOWN) return Exit::Warm;
           if (answer == YES) at(cursor, 1) = {y.bits + 2}, A = z;
           JUMP_IF(answer == YES)
         }
-        if (answer == NO) {
-          counter->cursors()->source = none();
-          JUMP_IF(false)
-        }
+        answer = quick_pair(vm, hot, hot.own<Iterator>(x), y, z);
+        if (answer == UNKNOWN) return Exit::Warm;
+        if (answer == NO) JUMP_IF(false)
+      }
+      next_pair:
         hot.jump(instruction.jump());
         base = hot.fetch().a();
-        R(base) = counter->state, R(base + 1) = z;
-        counter->state.bits += 2, counter->cursors()->position.bits += 2;
+        R(base) = y, R(base + 1) = z;
         return Exit::Jumped;
-      }
       case Op::Unpack:
         if (!hot.items(vm, B, items) || items.length != instruction.c()) return Exit::Slow;
         hot.load_registers(instruction.a(), items.data, items.length);
@@ -380,9 +402,28 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         hot.own<List>(x)->length = hot.own<List>(x)->capacity = count, hot.own<List>(x)->storage = z;
         STORE(x)
       case Op::ListAppend:
-        if (!quick_append(hot, B, A)) return Exit::Warm;
+        if (!quick_append(vm, hot, B, A)) return Exit::Warm;
         NEXT
 
+      case Op::BuildSlice:
+        z = hot.allocate(vm, Kind::Slice, WORDS_OF<Slice>);
+        if (z.is_empty()) return Exit::Slow;
+        hot.save_registers(&hot.own<Slice>(z)->start, instruction.b(), 3);
+        STORE(z)
+      case Op::Format:
+        if (instruction.wide() || !B.is(Kind::Str)) return Exit::Warm;
+        STORE(B)
+
+      case Op::PushHandling: z = vm.handling, vm.handling = B; STORE(z)
+      case Op::PopHandling: vm.handling = A; NEXT
+      case Op::JumpIfNotMatch:
+        x = A, y = B;
+        if (!x.is_private(Kind::Instance) || !y.is(Kind::Class) || !(hot.view<Class>(y)->flags & Class::EXCEPTION))
+          return Exit::Slow;
+        JUMP_IF(!hot.inherits(hot.own<Instance>(x)->cls, y))
+
+      case Op::BuildString:
+      case Op::DeleteItem:
       case Op::Power:
       case Op::PowerConst: return Exit::Warm;
       default:
@@ -407,7 +448,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
 INLINE bool finish_block(Vm& vm, Hot& hot, Exit exit) {
   if (exit != Exit::Slow) {
     hot.store_fuel(vm);
-    i32 distance = exit == Exit::Warm ? warm_step(vm, hot.frame, hot.next()) : warm_call(vm, hot.frame, hot.last());
+    i32 distance = warm_step(vm, hot, exit == Exit::WarmCall);
     if (LIKELY(distance != NOT_WARM)) {
       hot.pc += u32(distance);
       hot.load_fuel(vm);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "objects/class.h"
+#include "objects/deque.h"
+#include "objects/iteration.h"
 #include "objects/probe.h"
 #include "objects/sequence.h"
 #include "vm/frames.h"
@@ -106,8 +108,15 @@ struct Hot {
     return YES;
   }
 
+  // Of a private Instance.
+  INLINE bool is_deque(Value value) const { return own<Instance>(value)->cls == header().types[u32(Type::Deque)]; }
+
   // Of the commonest containers, else negative.
   INLINE i32 length(const Vm& vm, Value value) const {
+    if (value.is_private(Kind::Instance) && is_deque(value)) {
+      Value count = own<Instance>(value)->slots()[DEQUE_COUNT];
+      return count.is_int() ? i32(count.as_int()) : -1;
+    }
     value = container_in(vm, value);
     const Object* object = view<Object>(value);
     if (value.is(Kind::Tuple)) return i32(object->words - 1);
@@ -128,84 +137,82 @@ struct Hot {
   INLINE Answer same_text(Value left, Value right) const {
     if (left == right) return YES;
     if (left.is_image() && right.is_image()) return NO;
-    const u64 *ours = view<u64>(left), *theirs = view<u64>(right);
-    u32 shape = low_half(ours[1]);
-    if (shape != low_half(theirs[1])) return NO;
-    return shape > 8 ? UNKNOWN : Answer(shape == 0 || ours[2] == theirs[2]);
+    const Str *ours = view<Str>(left), *theirs = view<Str>(right);
+    return ours->length >= SHORT_TEXT ? UNKNOWN : Answer(contents_match(ours, theirs));
   }
 
   // The payload of an instance that behaves as that container does; any other value as it is.
   INLINE Value container_in(const Vm& vm, Value value) const {
-    constexpr u32 NEEDED = Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER;
     if (LIKELY(!value.is(Kind::Instance)) || !is_current(vm, value)) return value;
     const Instance* instance = view<Instance>(value);
-    bool plain = is_current(vm, instance->cls) && (view<Class>(instance->cls)->flags & NEEDED) == NEEDED;
+    bool plain = is_current(vm, instance->cls) && is_plain_container(view<Class>(instance->cls));
     return plain ? instance->slots()[0] : value;
   }
 
-  // The hash of an int that is its own hash, or of a Str that has one; else negative.
-  INLINE i64 simple_hash(Value key) const {
-    if (key.is_int()) return key.bits < 2 * HASH_MODULUS ? key.as_int() : -1;
-    u32 hash = key.is(Kind::Str) ? view<Str>(key)->hash : 0;
-    return hash ? i64(hash) : -1;
-  }
-
-  // As a DictEntry holds it, for such a key or a short Tuple of them.
-  INLINE bool hash_key(Value key, Value& hash) const {
+  // Of an everyday int, a Str, or a short Tuple of them; else -1, which no hash is.
+  INLINE i64 hash_key(Value key) const {
     constexpr u32 LONGEST = 4;
-    if (!key.is(Kind::Tuple)) {
-      i64 simple = simple_hash(key);
-      hash = small_int(simple);
-      return simple >= 0;
+    if (LIKELY(key.is_int())) return key.bits < 2 * HASH_MODULUS ? key.as_int() : -1;
+    if (key.is(Kind::Str)) {
+      const Str* str = view<Str>(key);
+      u32 hash = str->hash;
+      if (LIKELY(hash) || str->length >= SHORT_TEXT) return hash ? i64(hash) : -1;
+      return const_cast<Str*>(str)->hash = hash_contents(str);
     }
     const Tuple* tuple = view<Tuple>(key);
-    u32 count = tuple->length();
-    if (count > LONGEST) return false;
+    if (!key.is(Kind::Tuple) || tuple->length() > LONGEST) return -1;
     Mixer mixer;
     NO_UNROLL
-    for (u32 index = 0; index < count; index++) {
-      i64 simple = simple_hash(tuple->items()[index]);
-      if (simple < 0) return false;
-      mixer.add(simple);
+    for (u32 index = 0, count = tuple->length(); index < count; index++) {
+      Value item = tuple->items()[index];
+      i64 hash = item.is(Kind::Str) ? view<Str>(item)->hash : item.as_int();
+      if (item.is(Kind::Str) ? !hash : !item.is_int() || item.payload() + (1u << 28) >= 1u << 29) return -1;
+      mixer.add(hash == -1 ? -2 : hash);
     }
-    mixer.add_length(count);
-    hash = small_int(mixer.result());
-    return true;
+    mixer.add_length(tuple->length());
+    return mixer.result();
   }
 
-  INLINE bool same_words(Value left, Value right) const {
+  // Whether two keys are equal. For Tuples it is NO only if small ints tell them apart.
+  INLINE Answer same_key(Value left, Value right) const {
+    constexpr u32 LONGEST = 16;
+    if (left == right) return YES;
+    if (left.is(Kind::Str) && right.is(Kind::Str)) return same_text(left, right);
+    if (!left.is(Kind::Tuple) || !right.is(Kind::Tuple)) return UNKNOWN;
     const Tuple *ours = view<Tuple>(left), *theirs = view<Tuple>(right);
     u32 count = ours->length();
-    bool same = count == theirs->length();
+    if (count != theirs->length() || count > LONGEST) return UNKNOWN;
     NO_UNROLL
-    for (u32 index = 0; same && index < count; index++) same = ours->items()[index] == theirs->items()[index];
-    return same;
+    for (u32 index = 0; index < count; index++) {
+      left = ours->items()[index], right = theirs->items()[index];
+      if (left != right) return left.is_int() && right.is_int() ? NO : UNKNOWN;
+    }
+    return YES;
   }
 
-  INLINE Answer find_key(const Vm& vm, Value dict, Value key, const DictEntry*& found) const {
-    Value hash;
-    if (!dict.is(Kind::Dict) || !is_current(vm, dict) || !hash_key(key, hash)) return UNKNOWN;
+  // If it is NO, `free` is null or the slot of the index that the key would take.
+  INLINE Answer find_key(const Vm& vm, Value dict, Key key, const DictEntry*& found, const u32*& free) const {
+    if (!dict.is(Kind::Dict) || !is_current(vm, dict)) return UNKNOWN;
+    Value hash = small_int(key.hash);
     const Dict* object = view<Dict>(dict);
     const DictEntry* entries = reinterpret_cast<const DictEntry*>(view<Array>(object->entries)->items());
     if (object->index.is_none()) {
-      found = entries;
+      found = entries, free = nullptr;
       const DictEntry* end = entries + object->used;
       NO_UNROLL
-      while (found != end && found->hash != hash) found++;
+      while (found != end && (found->hash != hash || found->key.is_empty())) found++;
       if (found == end) return NO;
     } else {
       IndexShape shape(object->capacity);
       const u32* slots = view<Buffer>(object->index)->data<u32>();
       NO_UNROLL
       for (u32 slot = shape.home(hash);; slot = (slot + 1) & shape.mask()) {
-        if (!slots[slot]) return NO;
-        found = entries + (slots[slot] - 1);
+        if (!*(free = slots + slot)) return NO;
+        found = entries + (*free - 1);
         if (found->hash == hash) break;
       }
     }
-    if (found->key == key) return YES;
-    if (key.is(Kind::Tuple)) return found->key.is(Kind::Tuple) && same_words(found->key, key) ? YES : UNKNOWN;
-    return key.is(Kind::Str) && found->key.is(Kind::Str) && same_text(found->key, key) == YES ? YES : UNKNOWN;
+    return same_key(found->key, key.value) == YES ? YES : UNKNOWN;
   }
 
   INLINE bool inherits(Value cls, Value base) const {

@@ -9,6 +9,7 @@ namespace snek {
 #define INTRINSICS(INTRINSIC) \
   INTRINSIC(Len, "len") INTRINSIC(Min, "min") INTRINSIC(Max, "max") INTRINSIC(Abs, "abs") INTRINSIC(Range, "range") \
   INTRINSIC(Append, "list.append") INTRINSIC(Pop, "list.pop") INTRINSIC(Get, "dict.get") \
+  INTRINSIC(Add, "set.add") INTRINSIC(Enqueue, "deque.append") INTRINSIC(Dequeue, "deque.popleft") \
   INTRINSIC(IsInstance, "isinstance") INTRINSIC(Float, "float") \
   INTRINSIC(AddToSum, "add_to_sum") INTRINSIC(SettleSum, "settle_sum")
 

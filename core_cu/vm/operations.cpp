@@ -134,7 +134,7 @@ FN Value apply_set_item(Vm& vm, Value container, Value key, Value item) {
   return raise_error(vm, Type::TypeError, "'%t' object %z", container, lacks);
 }
 
-static FN Value format_natively(Vm& vm, Value value, u32 conversion, Value spec) {
+FN Value format_natively(Vm& vm, Value value, u32 conversion, Value spec) {
   if (conversion == 'a') return defer();
   if (conversion) {
     TextBuilder converted(vm);

@@ -29,7 +29,8 @@ FN Value apply_unary(Vm& vm, UnaryOp op, Value operand);
 FN Value apply_truth(Vm& vm, Value value);
 FN Value apply_contains(Vm& vm, Value container, Value item);
 FN Value apply_get_item(Vm& vm, Value container, Value key);
-FN Value apply_set_item(Vm& vm, Value container, Value key, Value item);  // an Empty item deletes
+FN Value apply_set_item(Vm& vm, Value container, Value key, Value item);    // an Empty item deletes
+FN Value format_natively(Vm& vm, Value value, u32 conversion, Value spec);  // defers where apply_format() calls
 FN Value apply_format(Vm& vm, Value value, u32 conversion, Value spec);
 
 }  // namespace snek

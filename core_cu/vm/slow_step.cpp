@@ -8,6 +8,7 @@
 #include "vm/attributes.h"
 #include "vm/call.h"
 #include "vm/operations.h"
+#include "vm/warm_step.h"
 
 namespace snek {
 
@@ -30,13 +31,8 @@ static FN Value raise_unbound(Vm& vm, Value name, bool free) {
                      name);
 }
 
-INLINE Value find_global(Vm& vm, Value name) {
-  Value found = dict_get_name(vm, globals_of(vm), name);
-  return found.is_empty() ? dict_get_name(vm, vm.header().builtins, name) : found;
-}
-
 static FN Value load_global(Vm& vm, Value name) {
-  Value found = find_global(vm, name);
+  Value found = find_global(vm, globals_of(vm), name);
   return found.is_empty() ? raise_undefined(vm, name) : found;
 }
 
@@ -44,7 +40,7 @@ static FN Value load_global(Vm& vm, Value name) {
 static FN Value load_name(Vm& vm, Value mapping, Value name, bool only_mapping) {
   if (only_mapping) return plain(vm, mapping).is(Kind::Dict) ? dict_get_name(vm, plain(vm, mapping), name) : empty();
   Value found = mapping.is(Kind::Dict) ? dict_get_name(vm, mapping, name) : empty();
-  if (found.is_empty()) found = find_global(vm, name);
+  if (found.is_empty()) found = find_global(vm, globals_of(vm), name);
   if (!mapping.is(Kind::Dict)) return call_runtime(vm, Name::load_name, mapping, name, found);
   return found.is_empty() ? raise_undefined(vm, name) : found;
 }
@@ -163,24 +159,16 @@ static FN Value run_open_cursor(Vm& vm, Instruction instruction) {
 }
 
 static FN Value run_next(Vm& vm, Instruction instruction) {
-  Value* state = &reg(vm, instruction.b());
-  Cursor cursor = {at(state, 0), at(state, 1), at(state, 2)};
+  Value source = reg(vm, instruction.b());
   Destination destination = into(instruction, Use::Next);
-  if (cursor.source.is(Kind::Generator)) return resume_generator(vm, cursor.source, none(), false, destination);
-  Value second = empty();
-  Value item = instruction.op() == Op::NextPair ? advance_pair(vm, cursor, second) : advance(vm, cursor);
-  if (item == defer()) {
-    item = call_special(vm, Name::next_, cursor.source);
-    if (item.is_empty()) return raise_error(vm, Type::TypeError, "'%t' object is not an iterator", cursor.source);
+  if (source.is(Kind::Generator)) return resume_generator(vm, source, none(), false, destination);
+  Value distance = step_loop(vm, vm.frame, vm.pc);
+  if (distance == defer()) {
+    distance = call_special(vm, Name::next_, source);
+    if (distance.is_empty()) return raise_error(vm, Type::TypeError, "'%t' object is not an iterator", source);
   }
-  if (item.failed()) return conclude(vm, item, destination);
-  at(state, 0) = cursor.source, at(state, 1) = cursor.position, at(state, 2) = cursor.limit;
-  if (item.is_empty()) return none();
-  vm.pc += instruction.jump();
-  if (second.is_empty()) return reg(vm, instruction.a()) = item;
-  Value* halves = &reg(vm, vm.pc++->a());
-  at(halves, 0) = item, at(halves, 1) = second;
-  vm.fuel--;
+  if (distance.failed()) return conclude(vm, distance, destination);
+  vm.pc += distance.as_int();
   return none();
 }
 
@@ -321,12 +309,7 @@ INLINE Value run(Vm& vm, Instruction instruction) {
       break;
     case Op::Raise: return run_raise(vm, instruction);
     case Op::Reraise: vm.exception = reg(vm, a); return error();
-    case Op::PushHandling:
-    case Op::SwapHandling:
-      result = vm.handling;
-      vm.handling = reg(vm, op == Op::PushHandling ? b : a);
-      break;
-    case Op::PopHandling: return vm.handling = reg(vm, a);
+    case Op::SwapHandling: result = vm.handling, vm.handling = reg(vm, a); break;
     case Op::JumpIfNotMatch:
       result = exception_matches(vm, reg(vm, a), reg(vm, b)), destination = {Use::Branch, 0, false};
       break;

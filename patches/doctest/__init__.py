@@ -50,7 +50,9 @@ class DocTestRunner:
         (self.report_success if passed else self.report_failure)(out, test, example, got)
         return passed
 
-    def run(self, test: DocTest, compileflags: Any = None, out: Callable | None = None, clear_globs: bool = True) -> TestResults:
+    def run(
+        self, test: DocTest, compileflags: Any = None, out: Callable | None = None, clear_globs: bool = True
+    ) -> TestResults:
         out, outcomes = out or sys.stdout.write, []
         for example in test.examples:
             flags = self.optionflags
@@ -66,7 +68,11 @@ class DocTestRunner:
         return result
 
     def summarize(self, verbose: bool | None = None) -> TestResults:
-        _summarize(self._results, total := TestResults(self.failures, self.tries), self._verbose if verbose is None else verbose)
+        _summarize(
+            self._results,
+            total := TestResults(self.failures, self.tries),
+            self._verbose if verbose is None else verbose,
+        )
         return total
 
 
@@ -117,7 +123,9 @@ def testmod(
     exclude_empty: bool = False,
 ) -> TestResults:
     runner = (DebugRunner if raise_on_error else DocTestRunner)(None, verbose, optionflags)
-    for test in DocTestFinder(exclude_empty=exclude_empty).find(m or load_module("__main__"), name, None, globs, extraglobs):
+    for test in DocTestFinder(exclude_empty=exclude_empty).find(
+        m or load_module("__main__"), name, None, globs, extraglobs
+    ):
         runner.run(test)
     return runner.summarize() if report else TestResults(runner.failures, runner.tries)
 
@@ -148,7 +156,12 @@ class DebugRunner(DocTestRunner):
 
 
 def DocTestSuite(
-    module: Any = None, globs: dict | None = None, extraglobs: dict | None = None, *, optionflags: int = 0, checker: Any = None
+    module: Any = None,
+    globs: dict | None = None,
+    extraglobs: dict | None = None,
+    *,
+    optionflags: int = 0,
+    checker: Any = None,
 ) -> Any:
     unittest = load_module("unittest")
 
@@ -161,7 +174,9 @@ def DocTestSuite(
         return unittest.FunctionTestCase(check, description=f"Doctest: {test.name}")
 
     module = module or sys._getframe(1).f_globals["__name__"]
-    tests = DocTestFinder().find(load_module(module) if isinstance(module, str) else module, None, None, globs, extraglobs)
+    tests = DocTestFinder().find(
+        load_module(module) if isinstance(module, str) else module, None, None, globs, extraglobs
+    )
     return unittest.TestSuite([as_case(test) for test in tests if test.examples])
 
 
