@@ -1,7 +1,7 @@
 """Makes real traceback objects from a task's trace, so that the usual tools print and inspect it."""
 
-import functools
 import linecache
+import weakref
 from types import FrameType, FunctionType, TracebackType
 from typing import Any
 
@@ -10,11 +10,24 @@ def _paused() -> Any:
     yield
 
 
-@functools.lru_cache(maxsize=4096)
-def _frame(name: str, filename: str) -> FrameType:
-    code = _paused.__code__.replace(co_name=name, co_qualname=name, co_filename=filename)
-    frame: FrameType = FunctionType(code, {})().gi_frame
-    return frame
+class _File:
+    """Keeps a program's lines in linecache for as long as a traceback has one of its frames."""
+
+    def __init__(self, filename: str, source: str | None) -> None:
+        self._filename = filename
+        self._frames: dict[str, FrameType] = {}
+        if source is not None and filename not in linecache.cache:
+            linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
+            weakref.finalize(self, linecache.cache.pop, filename, None)
+
+    def frame(self, name: str) -> FrameType:
+        if name not in self._frames:
+            code = _paused.__code__.replace(co_name=name, co_qualname=name, co_filename=self._filename)
+            self._frames[name] = FunctionType(code, {"_file": self})().gi_frame
+        return self._frames[name]
+
+
+_files: weakref.WeakValueDictionary[str, _File] = weakref.WeakValueDictionary()
 
 
 def make_traceback(trace: Any, sources: dict[str, str]) -> TracebackType | None:
@@ -26,7 +39,7 @@ def make_traceback(trace: Any, sources: dict[str, str]) -> TracebackType | None:
             entries.append((name, filename, line))
     traceback = None
     for name, filename, line in reversed(entries):
-        if filename in sources and filename not in linecache.cache:
-            linecache.cache[filename] = (len(sources[filename]), None, sources[filename].splitlines(True), filename)
-        traceback = TracebackType(traceback, _frame(name, filename), -1, line)
+        if (file := _files.get(filename)) is None:
+            file = _files[filename] = _File(filename, sources.get(filename))
+        traceback = TracebackType(traceback, file.frame(name), -1, line)
     return traceback

@@ -19,6 +19,7 @@ constexpr u32 EMERGENCY_WORDS = 72, GUARD_WORDS = 8;
   FIELD(count)                                                                   \
   FIELD(available)                                                               \
   FIELD(cursor)  /* where the search for a free block goes on */                 \
+  FIELD(refused) /* the host cannot allocate even one block */                   \
   FIELD(waiting) /* interpreters that ended the slice waiting for this tier */
 
 struct Tier {

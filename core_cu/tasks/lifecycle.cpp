@@ -139,7 +139,15 @@ static FN void stop_at_step_limit(Vm& vm) {
   unwind(vm);
 }
 
+// The machine is short of memory, so the task's limit becomes the size below the one that it wanted. The sizes of that
+// tier and the lower ones stay as they are.
+static FN void do_without_block(Vm& vm) {
+  vm.heap_limit = capacity_of(vm, vm.next_tier - 1u), vm.next_tier = vm.tier;
+  judge_collection(vm, true);
+}
+
 FN void maintain(Vm& vm, Tier* tiers) {
+  if (vm.status == Status::NeedsBlock && tiers[vm.next_tier].refused) do_without_block(vm);
   if (vm.status == Status::NeedsMemory) collect_into(vm, other_half(vm));
   if (vm.status == Status::NeedsBlock) {
     if (u64* block = take_block(tiers[vm.next_tier], vm.next_block)) collect_into(vm, block);

@@ -1,7 +1,9 @@
 """A GPU as a Machine, through PyCUDA."""
 
 import contextlib
+import os
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._errors import BackendError
+from . import faults
 from .machine import Memory
 
 _BLOCK_THREADS = 64
@@ -25,10 +28,7 @@ def _find_cubin(major: int, minor: int) -> bytes:
         path = Path(__file__).parent.parent / f"core_sm_{major}{older}.cubin"
         if path.exists():
             return path.read_bytes()
-    raise BackendError(
-        f"pysnek was built with no code for this GPU (sm_{major}{minor}); "
-        f"install it again with nvcc on PATH and PYSNEK_CUDA_ARCHS={major}{minor}"
-    )
+    raise BackendError(faults.no_code(major, minor))
 
 
 class CudaMachine:
@@ -41,16 +41,20 @@ class CudaMachine:
         try:
             import pycuda.driver as driver
         except ImportError as problem:
-            raise BackendError(f"PyCUDA cannot be imported ({problem}); install pysnek with its [cuda] extra") from None
-        self._driver = driver
+            raise BackendError(faults.cannot_import(problem)) from None
+        self._driver, self._process = driver, os.getpid()
+        self._loss: str | None = None
+        self._inherited: list[object] = []  # a forked process must not free its parent's memory
         try:
             driver.init()
             device = driver.Device(0)
             self._context = device.retain_primary_context()
+        except driver.MemoryError as problem:
+            raise BackendError(faults.no_memory(problem)) from None
         except driver.Error as problem:
-            raise BackendError(f"CUDA cannot start ({problem}); check the driver with nvidia-smi") from None
+            raise BackendError(faults.cannot_start(problem)) from None
         with self.in_use():
-            self._module = driver.module_from_buffer(_find_cubin(*device.compute_capability()))
+            self._module = self._load_module(*device.compute_capability())
             self._kernel = self._module.get_function("run_slice")
             self._kernel.prepare("PPI")
             if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
@@ -66,15 +70,35 @@ class CudaMachine:
             device.multiprocessor_count * (threads // _BLOCK_THREADS) * _BLOCK_THREADS // self.warp_size
         )
 
+    def _load_module(self, major: int, minor: int) -> Any:
+        try:
+            return self._driver.module_from_buffer(_find_cubin(major, minor))
+        except self._driver.Error as problem:
+            # Only the words tell a wrong image from a context that was lost before pysnek came to it.
+            if not any(word in str(problem) for word in ("image", "binary", "version")):
+                raise
+            raise BackendError(faults.no_code(major, minor, problem)) from None
+
+    def check_health(self) -> None:
+        if self._process != os.getpid():
+            raise BackendError(faults.FORKED)
+        if self._loss is not None:
+            raise BackendError(self._loss)
+
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
-        self._context.push()
+        self.check_health()
         try:
-            yield
+            self._context.push()
+            try:
+                yield
+            finally:
+                self._context.pop()
+        except self._driver.MemoryError as problem:
+            raise BackendError(faults.no_memory(problem)) from None
         except self._driver.Error as problem:
-            raise BackendError(f"CUDA failed: {problem}") from problem
-        finally:
-            self._context.pop()
+            self._loss = faults.lost_context(problem)
+            raise BackendError(self._loss) from problem
 
     def free_bytes(self) -> int:
         return int(self._driver.mem_get_info()[0])
@@ -84,7 +108,17 @@ class CudaMachine:
             allocation = self._driver.mem_alloc(size)
         except self._driver.MemoryError as problem:
             raise MemoryError(problem) from None
-        return Memory(int(allocation), size, allocation)
+        memory = Memory(int(allocation), size, allocation)
+        weakref.finalize(memory, self._free, allocation).atexit = False
+        return memory
+
+    def _free(self, allocation: Any) -> None:
+        """PyCUDA would leak what is dropped outside the context by any thread but the first."""
+        if self._process != os.getpid():
+            self._inherited.append(allocation)
+            return
+        with contextlib.suppress(BackendError), self.in_use():
+            allocation.free()
 
     def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
         """Each piece of the array: its addresses on the device and on the host, and as much of the pinned buffer."""

@@ -30,12 +30,13 @@ class Pool:
 
     def rewind(self) -> None:
         """Readies a pool whose blocks have all been returned for another job."""
-        self.tiers["cursor"] = 0
+        self.tiers["cursor"] = self.tiers["refused"] = 0
         self._slices_short = [0] * len(self._sizes)
 
     def serve(self, tiers: Any) -> None:
         """Takes the Tiers as a slice left them, and makes `self.tiers` those for the next."""
         self.tiers[:] = tiers
+        self.tiers["refused"] = 0
         shortfalls = self.tiers["waiting"].astype(np.int64) - self.tiers["available"].astype(np.int64)
         # Higher tiers go first: their tasks are the nearest to giving memory back.
         for place, tier in enumerate(np.flatnonzero(shortfalls > 0)[::-1].tolist()):
@@ -44,7 +45,8 @@ class Pool:
 
     def _affordable(self, tier: int) -> int:
         """Half of what is free, less a reserve that lets one task climb through every higher tier."""
-        spare = self._machine.free_bytes() - _KEPT_FREE_BYTES
+        free = self._machine.free_bytes()
+        spare = free - min(_KEPT_FREE_BYTES, free // 4)
         reserve = sum(self._sizes[higher] for higher in range(tier + 1, len(self._sizes)) if not self._blocks[higher])
         return (spare - min(reserve, spare // 2)) // 2 // self._sizes[tier]
 
@@ -76,22 +78,20 @@ class Pool:
         held = int(state["count"])
         # Asking for as many again as there are keeps the number of allocations small.
         wanted = min(max(wanted, held), self._lanes - held, self._allowance(tier, is_highest) - held)
-        if self._affordable(tier) < wanted:
+        if self._affordable(tier) < max(wanted, not held):
             self._release_idle_tiers()
         count = min(wanted, self._affordable(tier))
         if count <= 0 and held:
             return
         count = max(count, 1)
         try:
+            if size > self._machine.free_bytes():
+                raise MemoryError
             self._addresses = self._addresses or self._machine.allocate(8 * self._lanes * len(self._sizes))
             memory = self._machine.allocate(count * size)
         except MemoryError:
-            if held:
-                return
-            raise MemoryError(
-                f"a task's heap needs {size >> 20} MB, which the {self._machine.name} backend cannot allocate; "
-                "with a lower max_heap, this would be that task's error"
-            ) from None
+            state["refused"] = not held
+            return
         self._blocks[tier].append(memory)
         state["blocks"] = addresses = self._addresses.address + 8 * self._lanes * tier
         self._machine.write(

@@ -21,6 +21,7 @@ from .pool import Pool
 _BATCH_TASKS = 1 << 22
 _ARENA_WORDS = 1 << 25
 _LARGEST_KEPT_POOL = 1 << 30
+_SHARE_FOR_A_BUFFER = 1 / 32  # of the free memory
 _NEVER_SECONDS = 1e9
 _FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
@@ -70,6 +71,9 @@ class Backend(Buffers):
             self._uploaded = image
         return self.buffer("image", 0)
 
+    def release_spare_memory(self) -> None:
+        self._pool = None
+
     def take_pool(self, heap_words: int, lanes: int) -> Pool:
         pool, self._pool = self._pool, None
         shape = self.machine.home_words, heap_words, lanes
@@ -99,7 +103,7 @@ class _Run:
             regrouping=work.program_count == 1 or (self._crossed and work.inputs.count >= 8),
         )
         self._set(**backend.tuning)
-        self._warps = self._arrange_lanes()
+        self._warps = self._fit_lanes()
         self._pool = backend.take_pool(work.limits.heap_words, self._get("lane_count"))
         self._make_arena(min(_ARENA_WORDS, max(work.task_count * 64, 1 << 16)))
         self._feeder, self._reaper = Feeder(backend, work.inputs), Reaper(backend.machine, harvest, work.decode)
@@ -113,13 +117,25 @@ class _Run:
     def _get(self, name: str) -> int:
         return int(self._job[name][0])
 
-    def _arrange_lanes(self) -> int:
+    def _fit_lanes(self) -> int:
+        """Memory that is said to be free may be in pieces, or be taken meanwhile."""
+        most = self._work.task_count
+        while True:
+            try:
+                return self._arrange_lanes(most)
+            except MemoryError:
+                self._backend.release("records", "windows", "homes")
+                if most == 1:
+                    raise
+                most = max(1, min(most, self._machine.most_warps * self._machine.warp_size) // 2)
+
+    def _arrange_lanes(self, most: int) -> int:
         """Spreads the tasks over as many warps as there are, and as memory allows. Returns their number."""
         machine, backend = self._machine, self._backend
         home_words = machine.home_words
         home_bytes, window_bytes = 8 * _core.block_words(home_words, home_words, 0), 8 * _core.WINDOW_WORDS
         width = min(self._work.lanes or machine.warp_size, machine.warp_size)
-        lanes = min(self._work.task_count, machine.most_warps * width)
+        lanes = min(most, machine.most_warps * width)
         if backend.held_bytes("homes") < lanes * home_bytes:
             room = machine.free_bytes() + backend.held_bytes("homes", "windows")
             lanes = max(1, min(lanes, room // 2 // (home_bytes + window_bytes)))
@@ -134,12 +150,14 @@ class _Run:
         )
         return -(-lanes // lanes_per_warp)
 
-    def _make_arena(self, words: int) -> None:
+    def _make_arena(self, words: int, least: int = 1) -> None:
+        words = max(least, self._backend.affordable("arena", 8 * words, _SHARE_FOR_A_BUFFER) // 8)
         self._set(arena=self._backend.buffer("arena", 8 * words), arena_words=words)
 
     def run(self) -> None:
         total = self._work.task_count
-        if all(self._run_batch(first, min(_BATCH_TASKS, total - first)) for first in range(0, total, _BATCH_TASKS)):
+        size = max(1, self._backend.affordable("outcomes", 8 * min(total, _BATCH_TASKS), _SHARE_FOR_A_BUFFER) // 8)
+        if all(self._run_batch(first, min(size, total - first)) for first in range(0, total, size)):
             self._backend.keep_pool(self._pool)
 
     def _run_batch(self, first: int, count: int) -> bool:
@@ -204,7 +222,7 @@ class _Run:
         self._pool.serve(self._job["tiers"][0])
         if wanted := self._get("arena_wanted"):
             self._drain_arena()
-            self._make_arena(max(wanted, self._get("arena_words"), min(4 * self._get("arena_words"), _ARENA_WORDS)))
+            self._make_arena(max(self._get("arena_words"), min(4 * self._get("arena_words"), _ARENA_WORDS)), wanted)
 
     def _drain_arena(self) -> None:
         self._set(arena_drained=self._reaper.drain_arena(), arena_top=0, arena_wanted=0)
