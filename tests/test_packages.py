@@ -58,3 +58,34 @@ def test_more_itertools(agrees):
 
 def test_chess(agrees):
     agrees(random_game, range(4))
+
+
+def test_package_that_imports_system_modules(run, write_module):
+    source = """
+        import multiprocessing.pool
+        from subprocess import CalledProcessError, Popen
+
+        class Child(Popen):
+            pass
+
+        def double(n):
+            try:
+                return 2 // n * 2
+            except CalledProcessError:
+                return None
+    """
+    write_module("mostly_pure", source, load=False)
+    uses = ["double(1)", "double(0)", "Child('x')", "multiprocessing.pool.Pool()"]
+    results = run([f"from mostly_pure import *\n{use}" for use in uses], imports=["mostly_pure"])
+    assert results[0].value == 4 and type(results[1].error) is ZeroDivisionError
+    assert [repr(result.error) for result in results[2:]] == [
+        "Unsupported('subprocess.Popen')",
+        "Unsupported('multiprocessing.pool.Pool')",
+    ]
+
+
+def test_everyday_modules_import(run):
+    names = """argparse calendar configparser copy difflib doctest graphlib gzip hmac html.parser importlib.util
+        ipaddress logging numbers pathlib pickle platform pprint queue secrets shlex timeit tomllib typing unittest.mock
+        urllib.parse uuid zipfile zlib""".split()
+    assert {names[index]: error for index, error in run([f"import {name}" for name in names]).errors.items()} == {}

@@ -117,7 +117,8 @@ class async_generator_asend:
         if self.started or self.finished:
             return self.run(value, False)
         if generator_state(self.source) == RUNNING or generator_delegate(self.source) is not None:
-            raise RuntimeError("asynchronous generator is already running")
+            caller = "aclose(): " if self.closing else "athrow(): " if self.throwing else ""
+            raise RuntimeError(caller + "asynchronous generator is already running")
         if (
             generator_state(self.source) == FRESH
             and not self.throwing

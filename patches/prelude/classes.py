@@ -71,6 +71,10 @@ def stands_for_builtin(subject: function) -> bool:
     return "." not in subject.__code__.co_qualname and subject.__globals__ is not caller_globals()
 
 
+def lacks_weak_reference(base: type) -> bool:
+    return class_lookup(base, "__weakref__") is None and not issubclass(base, (int, tuple, bytes, type))
+
+
 def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **keywords: object) -> type:
     for place, (given, wanted) in ((1, (name, str)), (2, (bases, tuple)), (3, (namespace, dict))):
         if not isinstance(given, wanted):
@@ -84,8 +88,10 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
         attributes["__module__"] = caller_globals().get("__name__", "builtins")
     slots = attributes.get("__slots__", ("__dict__", "__weakref__"))
     slots = [slots] if isinstance(slots, str) else [*slots]
-    if "__weakref__" in slots and class_lookup(bases[0], "__weakref__") is None:
+    if "__weakref__" in slots and attributes["__module__"] != "builtins" and lacks_weak_reference(bases[0]):
         attributes["__weakref__"] = WEAK_REFERENCE
+    elif attributes.get("__weakref__") is WEAK_REFERENCE:
+        del attributes["__weakref__"]
     attributes.setdefault("__doc__", None)
     if "__eq__" in attributes:
         attributes.setdefault("__hash__", None)

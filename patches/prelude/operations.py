@@ -9,6 +9,7 @@ BINARY_METHODS = [
 COMPARISON_SYMBOLS = "< <= == != > >=".split()
 COMPARISON_METHODS = ["__lt__", "__le__", "__eq__", "__ne__", "__gt__", "__ge__"]
 MIRRORED_METHODS = ["__gt__", "__ge__", "__eq__", "__ne__", "__lt__", "__le__"]
+SEQUENCES = (list, tuple, str, bytes, bytearray)
 
 
 def try_method(subject: object, name: str, other: object) -> object:
@@ -21,15 +22,24 @@ def try_method(subject: object, name: str, other: object) -> object:
 def binary_operation(number: int, left: object, right: object) -> object:
     """`number` is a BinaryOp, plus 16 for an augmented assignment."""
     forward, reflected, in_place = BINARY_METHODS[number & 15]
+    ours, theirs = type(left), type(right)
+    # A builtin sequence joins or repeats only once the other operand has declined.
+    asked = (
+        number & 15 in (0, 2)
+        and type(ours) is type
+        and ours in SEQUENCES
+        and type(class_lookup(theirs, reflected)) is function
+    )
+    if asked and (result := try_method(right, reflected, left)) is not NotImplemented:
+        return result
     if number & 16 and (result := try_method(left, in_place, right)) is not NotImplemented:
         return result
-    ours, theirs = type(left), type(right)
     overrides = inherits_from(theirs, ours) and class_lookup(theirs, reflected) is not class_lookup(ours, reflected)
-    if overrides and (result := try_method(right, reflected, left)) is not NotImplemented:
+    if overrides and not asked and (result := try_method(right, reflected, left)) is not NotImplemented:
         return result
     if (result := try_method(left, forward, right)) is not NotImplemented:
         return result
-    return finish_binary(number, left, right, overrides)
+    return finish_binary(number, left, right, overrides or asked)
 
 
 def finish_binary(number: int, left: object, right: object, right_tried: bool = False) -> object:
@@ -38,7 +48,7 @@ def finish_binary(number: int, left: object, right: object, right_tried: bool = 
             return result
     symbol = BINARY_SYMBOLS[number & 15]
     for sequence, other in ((left, right), (right, left)):
-        if isinstance(sequence, (list, tuple, str, bytes, bytearray)) and symbol == "*":
+        if isinstance(sequence, SEQUENCES) and symbol == "*":
             if special(other, "__index__") is not None and type(other) is not int:
                 return sequence * as_index(other)
             raise TypeError(f"can't multiply sequence by non-int of type '{type_name(other)}'")

@@ -140,4 +140,5 @@ class Slotted:
 
 print(Referable().__weakref__, hasattr(Slotted(), "__weakref__"), dir(Referable)[-2:])
 print(["__dict__" in dir(each) for each in (Referable(), Slotted(), 1, object, type)])
+print([hasattr(type("Derived", (base,), {}), "__weakref__") for base in (list, tuple, int, KeyError)])
 print(type(reversed([])).__name__, type(reversed(())).__name__, str.upper.__objclass__)

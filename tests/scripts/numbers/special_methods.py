@@ -152,3 +152,16 @@ count = Count(6)
 print(1 + count, count + 1, 1 - count, count * Ratio(0.5), 2**count, count & True, type(count // 4))
 count -= 1
 print(count, "a".__mul__(Three()), b"a".__rmul__(Three()), Three() * "b")
+
+
+class Reflecting(Three, tuple):
+    def __radd__(self, other):
+        return "added"
+
+    def __rmul__(self, other):
+        return "multiplied"
+
+
+items = [0]
+items += Reflecting()
+print(items, "a" * Reflecting(), [0] * Reflecting(), (0,) + Reflecting())
