@@ -56,6 +56,8 @@ INLINE u32 high_half(u64 word) {
 INLINE u32 byte_of(u32 word, u32 index) { return __byte_perm(word, 0, 0x4440 + index); }
 
 INLINE u64 bits_of(double number) { return u64(__double_as_longlong(number)); }
+INLINE u32 bits_of(float number) { return __float_as_uint(number); }
+INLINE float float_from_bits(u32 bits) { return __uint_as_float(bits); }
 INLINE double double_from_bits(u64 bits) { return __longlong_as_double(i64(bits)); }
 INLINE int leading_zeros(u64 word) { return __clzll(i64(word)); }
 INLINE int trailing_zeros(u64 word) { return word ? __ffsll(i64(word)) - 1 : 64; }
@@ -108,11 +110,23 @@ INLINE u64 atomic_exchange(u64* word, u64 value) {
 INLINE u64 atomic_read(const u64* word) { return *static_cast<const volatile u64*>(word); }
 INLINE void memory_fence() { __threadfence(); }
 
+INLINE u32 atomic_add(u32* counter, u32 amount) { return atomicAdd(counter, amount); }
+INLINE float atomic_add(float* total, float amount) { return atomicAdd(total, amount); }
+INLINE double atomic_add(double* total, double amount) { return atomicAdd(total, amount); }
+INLINE u32 atomic_exchange(u32* word, u32 value) { return atomicExch(word, value); }
+INLINE u32 atomic_xor(u32* word, u32 bits) { return atomicXor(word, bits); }
+INLINE u64 atomic_xor(u64* word, u64 bits) { return atomicXor(reinterpret_cast<unsigned long long*>(word), bits); }
+INLINE u32 atomic_compare_exchange(u32* word, u32 expected, u32 value) { return atomicCAS(word, expected, value); }
+INLINE u64 atomic_compare_exchange(u64* word, u64 expected, u64 value) {
+  return atomicCAS(reinterpret_cast<unsigned long long*>(word), expected, value);
+}
+
 INLINE u64 nanoseconds() {
   u64 now;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
   return now;
 }
+INLINE u64 nanoseconds_of_day() { return nanoseconds(); }
 
 #else
 
@@ -129,6 +143,16 @@ INLINE u64 bits_of(double number) {
 }
 INLINE double double_from_bits(u64 bits) {
   double number;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+INLINE u32 bits_of(float number) {
+  u32 bits;
+  memcpy(&bits, &number, sizeof bits);
+  return bits;
+}
+INLINE float float_from_bits(u32 bits) {
+  float number;
   memcpy(&number, &bits, sizeof number);
   return number;
 }
@@ -153,11 +177,29 @@ INLINE u64 atomic_exchange(u64* word, u64 value) { return __atomic_exchange_n(wo
 INLINE u64 atomic_read(const u64* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
 INLINE void memory_fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
-INLINE u64 nanoseconds() {
+INLINE u32 atomic_add(u32* counter, u32 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }
+INLINE u32 atomic_exchange(u32* word, u32 value) { return __atomic_exchange_n(word, value, __ATOMIC_SEQ_CST); }
+template <class Real>
+INLINE Real atomic_add(Real* total, Real amount) {
+  Real old = 0, sum = amount;
+  while (!__atomic_compare_exchange(total, &old, &sum, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)) sum = old + amount;
+  return old;
+}
+template <class Word>
+INLINE Word atomic_xor(Word* word, Word bits) {
+  return __atomic_fetch_xor(word, bits, __ATOMIC_SEQ_CST);
+}
+template <class Word>
+INLINE Word atomic_compare_exchange(Word* word, Word expected, Word value) {
+  return __sync_val_compare_and_swap(word, expected, value);
+}
+
+INLINE u64 nanoseconds(clockid_t clock = CLOCK_MONOTONIC) {
   timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return u64(now.tv_sec) * 1000000000 + u64(now.tv_nsec);
 }
+INLINE u64 nanoseconds_of_day() { return nanoseconds(CLOCK_REALTIME); }
 
 #endif
 

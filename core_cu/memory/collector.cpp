@@ -57,11 +57,6 @@ FN void begin_collection(Vm& vm, u64* destination, Value* registers_top) {
   for (Value* dead = registers_top; dead < vm.window_limit; dead += REGISTER_STRIDE) *dead = small_int(0);
 }
 
-// Whether the host can take this value from the image without a look at what it holds.
-INLINE bool is_plain_or_private(Value value) {
-  return !value.is_image() || value.kind() <= Kind::Bytes || value == empty_tuple();
-}
-
 FN void begin_packing(Vm& vm, u64* destination) {
   start(vm, destination, WORDS_OF<PackedResult>, true);
   PackedResult* packed = reinterpret_cast<PackedResult*>(destination);
@@ -70,8 +65,7 @@ FN void begin_packing(Vm& vm, u64* destination) {
   forward_roots(vm, &packed->value, 3, 1);
 }
 
-// What the host reads of an object. The rest stays behind, or a result would drag its class's code and globals along.
-static FN Traced packed_words(Vm& vm, const Object* object) {
+FN Traced packed_words(Vm& vm, const Object* object) {
   Traced traced = traced_words(object);
   Kind kind = object->kind();
   bool plain = kind <= Kind::Range || (kind >= Kind::FrozenSet && kind <= Kind::Set);

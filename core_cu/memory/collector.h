@@ -14,6 +14,14 @@ struct PackedResult {
   Value value, message, output, copies;
 };
 
+// Whether the host can take this value from the image without a look at what it holds.
+INLINE bool is_plain_or_private(Value value) {
+  return !value.is_image() || value.kind() <= Kind::Bytes || value == empty_tuple();
+}
+
+// What the host reads of an object. The rest stays behind, or a result would drag its class's code and globals along.
+FN Traced packed_words(Vm& vm, const Object* object);
+
 // Registers from `registers_top` up to the window's limit are dead, and are cleared.
 FN void begin_collection(Vm& vm, u64* destination, Value* registers_top);
 

@@ -1,11 +1,13 @@
 // The record of one interpreter. With its heap and its window of frames, this is all the state that a task has.
 #pragma once
 
+#include "memory/errand.h"
 #include "memory/image.h"
 
 namespace snek {
 
 struct Instruction;
+struct Job;
 
 enum class Status : u8 {
   Idle,
@@ -19,6 +21,8 @@ enum class Status : u8 {
   Raised,       // Vm::result is the task's error
   Packed,       // the heap holds the result alone
   NeedsInput,   // waits for a heap that its input fits in
+  Leaving,      // its visit is over: see tasks/visits.h
+  Waiting,      // for the next slice
 };
 
 // The references that an interpreter holds outside its frames.
@@ -101,6 +105,10 @@ struct Vm : Roots {
   u64 seed;
   Alarm alarm;
   u64 printed, output_limit;  // in characters; a limit of 0 is none
+
+  Job* job;          // null in a session
+  u64 clock_offset;  // from nanoseconds() to the host's clock
+  Errand errand;
 
   PendingCall pending;
   Collection collection;

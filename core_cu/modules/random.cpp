@@ -22,6 +22,9 @@ struct RandomState : Object {
   INLINE u32* twister_words() { return tail_of<u32>(this); }
 };
 
+// The image may grow under an interpreter that runs on a lane, which must not start its numbers again.
+INLINE u32 generation_of(const Vm& vm) { return vm.job ? ~u32(0) : vm.header().generation; }
+
 // A Twister in registers, which goes back into its state at the end of the native.
 struct Drawing : Twister {
   RandomState* state;
@@ -60,7 +63,7 @@ static FN Value restart(Vm& vm, Value self) {
   RandomState* state = own<RandomState>(vm, buffer);
   state->position = state->twisted = Twister::SIZE;
   state->has_spare = false;
-  state->generation = vm.header().generation;
+  state->generation = generation_of(vm);
   return buffer;
 }
 
@@ -77,7 +80,7 @@ static FN Value find_state_slowly(Vm& vm, Value self) {
   if (!buffer.is_private(Kind::Buffer)) return defer();
   RandomState* state = own<RandomState>(vm, buffer);
   if (state->words == RandomState::FULL_WORDS) {
-    if (!state->per_task || state->generation == vm.header().generation) return buffer;
+    if (!state->per_task || state->generation == generation_of(vm)) return buffer;
   } else if (state->words != WORDS_OF<RandomState>) {
     return defer();
   }

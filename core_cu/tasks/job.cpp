@@ -2,6 +2,7 @@
 
 #include "objects/number.h"
 #include "objects/sequence.h"
+#include "tasks/visits.h"
 
 namespace snek {
 
@@ -19,7 +20,8 @@ INLINE Alarm alarm_of(Job& job) {
 FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   if (job.slice_number && record_of(job, lane).status != Status::Idle) {
     copy_words(&vm, &record_of(job, lane), WORDS_OF<Vm>);
-    vm.alarm = alarm_of(job);
+    vm.alarm = alarm_of(job), vm.clock_offset = job.clock - nanoseconds();
+    if (job.starter) resume_visit(vm, job);
     return;
   }
   u64 slot = &record_of(job, lane) - reinterpret_cast<Vm*>(job.records);
@@ -30,6 +32,7 @@ FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   vm.window = reinterpret_cast<Value*>(job.windows) + slot / REGISTER_STRIDE * REGISTER_STRIDE * WINDOW_WORDS +
               slot % REGISTER_STRIDE;
   vm.seed = job.seed, vm.alarm = alarm_of(job), vm.output_limit = job.max_stdout;
+  vm.job = &job, vm.clock_offset = job.clock - nanoseconds();
   vm.traces_prelude = false;
 #ifdef SNEK_STRESS
   vm.stressed = false, vm.lost_root = 0;
@@ -43,6 +46,7 @@ FN void suspend_lane(const Vm& vm, Job& job, u64 lane) {
   }
   copy_words(&record_of(job, lane), &vm, WORDS_OF<Vm>);
   atomic_add(&job.busy, 1);
+  if (job.starter && vm.errand.message.count) atomic_add(&job.unread, 1);
   if (vm.status == Status::NeedsBlock) atomic_add(&job.tiers[vm.next_tier].waiting, 1);
 }
 
@@ -56,10 +60,10 @@ static FN Value load_element(Vm& vm, const Job& job, u64 index) {
   }
 }
 
-static FN Value load_input(Vm& vm, const Job& job) {
+FN Value load_input(Vm& vm, const Job& job, u64 input_index) {
   InputForm form = InputForm(job.input_form);
-  if (form == InputForm::Range) return small_int(i64(job.inputs + vm.input_index * job.input_detail));
-  u64 index = vm.input_index - job.first_input;
+  if (form == InputForm::Range) return small_int(i64(job.inputs + input_index * job.input_detail));
+  u64 index = input_index - job.first_input;
   if (form == InputForm::Packed) {
     PackedInput input = reinterpret_cast<const PackedInput*>(job.inputs)[index];
     copy_words(NEED(allocate_words(vm, input.words)), reinterpret_cast<const u64*>(job.input_detail) + input.first_word,
@@ -74,22 +78,23 @@ static FN Value load_input(Vm& vm, const Job& job) {
   return reference_to(vm, row, Kind::Tuple);
 }
 
-// The image's programs are a Tuple of pairs: a function of two parameters, and what it is given before the input.
-static FN void begin_program(Vm& vm, const Job& job) {
-  Value input = load_input(vm, job);
-  if (input.failed()) return request_collection(vm);
+FN Value program_of_task(const Vm& vm, const Job& job) {
   Items programs = tuple_items(vm, vm.header().programs);
   u64 task = job.first_task + vm.task;
-  Items program =
-      tuple_items(vm, programs[programs.length == 1 ? 0 : u32(job.input_count ? task / job.input_count : task)]);
+  return programs[programs.length == 1 ? 0 : u32(job.input_count ? task / job.input_count : task)];
+}
+
+static FN void begin_program(Vm& vm, const Job& job) {
+  Value input = load_input(vm, job, vm.input_index);
+  if (input.failed()) return request_collection(vm);
+  Items program = tuple_items(vm, program_of_task(vm, job));
   start_frames(vm, program[0], program[1], input);
 }
 
 FN void start_task(Vm& vm, const Job& job, u64 task) {
+  if (job.starter) return start_visit(vm, job, task);
   reset_interpreter(vm, {i64(job.max_steps), u32(job.max_heap_words)});
-  vm.task = task;
-  vm.input_index = job.first_task + task;
-  if (job.input_count && vm.input_index >= job.input_count) vm.input_index %= job.input_count;
+  vm.task = task, vm.input_index = input_of_task(job, task);
   vm.status = Status::NeedsInput;
 }
 
@@ -117,6 +122,7 @@ static FN void hand_over(Vm& vm, Job& job) {
 }
 
 FN void serve_lane(Vm& vm, Job& job) {
+  if (job.starter) return serve_visit(vm, job);
   if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm)) {
     bool immediate = !vm.result.is_private() && vm.result.kind() <= Kind::Bytes;
     if (vm.status == Status::Returned && immediate && vm.output.is_none())

@@ -9,12 +9,6 @@ namespace snek {
 constexpr i32 COLLECTION_BUDGET = 1 << 14;
 constexpr i64 STEPS_TO_DESCRIBE = 1000000;
 
-INLINE u32 capacity_of(const Vm& vm, u32 tier) { return tier_capacity(vm.home_words, vm.heap_limit, tier); }
-
-INLINE u64* other_half(const Vm& vm) {
-  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.tier)) : vm.block_base;
-}
-
 INLINE void grant_steps(Vm& vm, i64 steps) { vm.step_limit = vm.reserve = steps, vm.fuel = 0; }
 
 static FN void refuel(Vm& vm) {

@@ -12,6 +12,12 @@ struct Limits {
   u32 heap_words;
 };
 
+INLINE u32 capacity_of(const Vm& vm, u32 tier) { return tier_capacity(vm.home_words, vm.heap_limit, tier); }
+
+INLINE u64* other_half(const Vm& vm) {
+  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.tier)) : vm.block_base;
+}
+
 // Readies a record whose image, home and window are set, with an empty heap and no frames.
 FN void reset_interpreter(Vm& vm, Limits limits);
 

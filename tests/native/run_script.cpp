@@ -35,6 +35,7 @@ static Value from_utf8(Vm& vm, const std::string& bytes) {
 
 // Answers load_module() of the prelude: (source, filename, is_package) or None.
 static Value find_module(Vm& vm, const std::vector<std::string>& folders) {
+  if (!vm.result.is(Kind::Str)) return none();
   std::string relative = to_utf8(text_of(vm, vm.result)), source;
   for (char& character : relative) character = character == '.' ? '/' : character;
   for (const std::string& folder : folders) {

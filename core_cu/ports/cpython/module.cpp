@@ -1,6 +1,6 @@
 // pysnek._core: its functions, and the layouts and numbers that the host package shares with the core.
 #include "ports/cpython/functions.h"
-#include "tasks/job.h"
+#include "tasks/visits.h"
 
 namespace snek {
 
@@ -37,14 +37,16 @@ static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, "pysnek._core", nullptr, -1, functions, nullptr, nullptr, nullptr, nullptr};
 
 #define WORD(name) #name " "
-static const std::pair<const char*, const char*> NAME_LISTS[] = {{"JOB_FIELDS", JOB_FIELDS(WORD)},
-                                                                 {"TIER_FIELDS", TIER_FIELDS(WORD)},
-                                                                 {"INPUT_FORMS", INPUT_FORMS(WORD)},
-                                                                 {"ENDINGS", ENDINGS(WORD)}};
+static const std::pair<const char*, const char*> NAME_LISTS[] = {
+    {"JOB_FIELDS", JOB_FIELDS(WORD)}, {"TIER_FIELDS", TIER_FIELDS(WORD)}, {"INPUT_FORMS", INPUT_FORMS(WORD)},
+    {"ENDINGS", ENDINGS(WORD)},       {"ARRIVALS", ARRIVALS(WORD)},       {"REASONS", REASONS(WORD)},
+    {"YIELDINGS", YIELDINGS(WORD)},
+};
 
 static const std::pair<const char*, i64> NUMBERS[] = {
     {"TIER_COUNT", TIER_COUNT},
     {"RECORD_BYTES", sizeof(Vm)},
+    {"PLACE_CLASSES", PLACE_CLASSES},
     {"WINDOW_WORDS", WINDOW_WORDS},
     {"UNLIMITED_STEPS", UNLIMITED_STEPS},
     {"LARGEST_HEAP_WORDS", LARGEST_HEAP_WORDS},

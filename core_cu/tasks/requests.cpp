@@ -1,0 +1,75 @@
+// The natives with which an interpreter waits for the host, and learns where and when it is running.
+#include "objects/dict.h"
+#include "objects/native.h"
+#include "objects/number.h"
+#include "objects/sequence.h"
+#include "tasks/visits.h"
+
+namespace snek {
+
+constexpr i64 STEPS_FOR_A_REQUEST = 100;
+
+INLINE bool is_visiting(const Vm& vm) { return vm.job && vm.job->starter; }
+
+// ask_for(reason, request) pauses until the host answers. A plain job ends there, and begins again as one of visits.
+static FN Value ask_for(Vm& vm, Args args) {
+  if (vm.answered) {
+    Value answer = vm.result;
+    vm.answered = false, vm.result = none(), vm.fuel -= STEPS_FOR_A_REQUEST;
+    return answer;
+  }
+  if (!args[0].is_int() || args[0].as_int() < i64(Reason::Call) || args[0].as_int() > i64(Reason::Subtasks))
+    return defer();
+  // A session asks again if the answer does not fit, and the steps tell the host that it is the same request.
+  Value parts[] = {args[0], args[1], small_int(vm.steps())};
+  vm.result = is_visiting(vm) ? args[1] : vm.job ? none() : TRY(make_tuple(vm, parts, 3));
+  vm.errand.reason = Reason(args[0].as_int()), vm.status = Status::NeedsHost;
+  return signalling(Signal::Pause);
+}
+
+// Whether the interpreter runs on a lane, and not in a session on the host. A plain job ends there.
+static FN Value is_on_lane(Vm& vm, Args) {
+  if (!vm.job || is_visiting(vm)) return boolean(vm.job);
+  vm.result = none(), vm.status = Status::NeedsHost;
+  return signalling(Signal::Pause);
+}
+
+// kept(place), and kept(place, value) to set it: see KeptRoot. Always None unless the interpreter is visiting.
+static FN Value kept(Vm& vm, Args args) {
+  if (!is_visiting(vm) || !args[0].is_int() || u64(args[0].as_int()) >= vm.root_count) return none();
+  Value& root = vm.root_stack[args[0].as_int()];
+  return args.count == 2 ? root = args[1] : root;
+}
+
+// image_entry(dict, name): as the image has it now, whatever this interpreter's copy of the dict says; else None.
+static FN Value image_entry(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Dict) || !args[0].is_image() || !args[1].is(Kind::Str)) return none();
+  u64 dirty = vm.dirty;
+  vm.dirty = 0;
+  Value found = dict_get_name(vm, args[0], args[1]);
+  vm.dirty = dirty;
+  return found.is_empty() ? none() : found;
+}
+
+// read_clock(is_time_of_day), in nanoseconds.
+static FN Value read_clock(Vm& vm, Args args) {
+  bool of_day = args[0] == boolean(true);
+  if (!vm.job) return make_int(vm, i64(of_day ? nanoseconds_of_day() : nanoseconds()));
+  return make_int(vm, i64(nanoseconds() + vm.clock_offset + (of_day ? vm.job->clock_epoch : 0)));
+}
+
+static FN Value spend_steps(Vm& vm, Args args) {
+  return charge(vm, u64(larger(TRY(index_argument(vm, args[0])).as_int(), i64(0))));
+}
+
+static FN Value member_index(Vm& vm, Args) {
+  return small_int(i64(!vm.job ? 0 : vm.job->places ? vm.input_index : vm.job->first_task + vm.task));
+}
+
+static FN Value member_count(Vm& vm, Args) { return small_int(vm.job ? i64(vm.job->member_count) : 1); }
+
+NATIVE_TABLE(requests, {"ask_for", ask_for, 2, 2}, {"is_on_lane", is_on_lane, 0, 0}, {"kept", kept, 1, 2},
+             {"image_entry", image_entry, 2, 2}, {"read_clock", read_clock, 1, 1}, {"spend_steps", spend_steps, 1, 1},
+             {"member_index", member_index, 0, 0}, {"member_count", member_count, 0, 0});
+
+}  // namespace snek

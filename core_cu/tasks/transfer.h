@@ -1,0 +1,36 @@
+// Copies a value, with all that it reaches, out of a heap that goes on being used, or into one.
+//
+// The copy is made in the idle half of the heap's block. Originals are marked as the collector marks them, and
+// restored.
+#pragma once
+
+#include "memory/collector.h"
+#include "objects/sequence.h"
+
+namespace snek {
+
+// What the host's decoder needs. It is valid until the next collection or copy. Null if there is no room for it.
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& irregular);
+
+// Copies whole objects, for another interpreter. `words` begins with `first` words that are the caller's, and of those
+// the last `roots` are the Values to copy.
+struct Outgoing {
+  u64* words;
+  u32 first, roots;
+  Items anchors;    // objects that the receiver has too, and that travel as their places here
+  Value globals;    // a Dict of which only the values that the copied code names are copied; or anything else
+  bool has_copies;  // whether Vm::copies is among the roots
+};
+
+// Gives the size of the copy, or 0 if there is no room.
+FN u32 copy_out(Vm& vm, const Outgoing& outgoing);
+
+// Replaces each of the Values with its copy in the heap. It defers if an anchor is not the like of the sender's.
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, Message message, Items anchors);
+
+INLINE Value copy_in(Vm& vm, Value value, Message message) {
+  if (value.is_private()) CHECK(copy_in(vm, &value, 1, message, {nullptr, 0}));
+  return value;
+}
+
+}  // namespace snek
