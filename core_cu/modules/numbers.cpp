@@ -1,5 +1,6 @@
 // The constructors and methods of int, bool and float, and the builtin functions of numbers. Their Python bodies are
 // in patches/prelude/numbers.py.
+#include "modules/quick_text.h"
 #include "objects/float_text.h"
 #include "objects/native.h"
 #include "objects/protocol.h"
@@ -241,7 +242,7 @@ static FN Value round_up(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(numbers,
-  {"int", construct_int, 0, 2},
+  {"int", quickly_or<quick_int, construct_int>, 0, 2},
   {"float", construct_float, 0, 1},
   {"bool", construct_bool, 0, 1},
   {"abs", absolute, 1, 1},

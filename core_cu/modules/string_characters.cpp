@@ -1,4 +1,5 @@
 // The methods of str, bytes and bytearray that test or change each character, and chr() and ord().
+#include "modules/quick_text.h"
 #include "modules/string_arguments.h"
 #include "objects/dict.h"
 #include "objects/unicode.h"
@@ -46,7 +47,7 @@ static FN Value recase_slowly(Vm& vm, Value self, Recasing how) {
   return finish_string(vm, self.kind(), out);
 }
 
-constexpr u64 EACH_BYTE = 0x0101010101010101;
+constexpr u64 EACH_BYTE = Narrow::EACH_BYTE;
 
 // Flips the case of the 26 letters from `first` on, in a word of ASCII.
 INLINE u64 flip_letters(u64 word, u32 first) {
@@ -201,10 +202,10 @@ NATIVE_TABLE(string_characters,
   {"str|bytes|bytearray.title", title, 1, 1},
   {"str|bytes|bytearray.capitalize", capitalize, 1, 1},
   {"str|bytes|bytearray.swapcase", swap_case, 1, 1},
-  {"str|bytes|bytearray.isalpha", is_alphabetic, 1, 1},
-  {"str|bytes|bytearray.isalnum", is_alphanumeric, 1, 1},
-  {"str|bytes|bytearray.isdigit", is_digit, 1, 1},
-  {"str|bytes|bytearray.isspace", is_all_space, 1, 1},
+  {"str|bytes|bytearray.isalpha", quickly_or<quick_class<false, true>, is_alphabetic>, 1, 1},
+  {"str|bytes|bytearray.isalnum", quickly_or<quick_class<true, true>, is_alphanumeric>, 1, 1},
+  {"str|bytes|bytearray.isdigit", quickly_or<quick_class<true, false>, is_digit>, 1, 1},
+  {"str|bytes|bytearray.isspace", quickly_or<quick_class<false, false, true>, is_all_space>, 1, 1},
   {"str|bytes|bytearray.isascii", is_ascii, 1, 1},
   {"str|bytes|bytearray.islower", is_lower, 1, 1},
   {"str|bytes|bytearray.isupper", is_upper, 1, 1},

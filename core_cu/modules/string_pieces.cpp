@@ -1,4 +1,5 @@
 // The methods of str, bytes and bytearray that split, join, strip and pad.
+#include "modules/quick_text.h"
 #include "modules/string_arguments.h"
 #include "objects/sequence.h"
 #include "objects/unicode.h"
@@ -214,15 +215,15 @@ static FN Value expand_tabs(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(string_pieces,
-  {"str|bytes|bytearray.split", split, 1, 3},
+  {"str|bytes|bytearray.split", quickly_or<quick_split, split>, 1, 3},
   {"str|bytes|bytearray.rsplit", split_backwards, 1, 3},
   {"str|bytes|bytearray.splitlines", split_lines, 1, 2},
-  {"str|bytes|bytearray.partition", partition, 2, 2},
+  {"str|bytes|bytearray.partition", quickly_or<quick_partition, partition>, 2, 2},
   {"str|bytes|bytearray.rpartition", partition_last, 2, 2},
   {"str|bytes|bytearray.join", join, 2, 2},
-  {"str|bytes|bytearray.strip", strip, 1, 2},
-  {"str|bytes|bytearray.lstrip", strip_left, 1, 2},
-  {"str|bytes|bytearray.rstrip", strip_right, 1, 2},
+  {"str|bytes|bytearray.strip", quickly_or<quick_strip<true, true>, strip>, 1, 2},
+  {"str|bytes|bytearray.lstrip", quickly_or<quick_strip<true, false>, strip_left>, 1, 2},
+  {"str|bytes|bytearray.rstrip", quickly_or<quick_strip<false, true>, strip_right>, 1, 2},
   {"str|bytes|bytearray.ljust", justify_left, 2, 3},
   {"str|bytes|bytearray.rjust", justify_right, 2, 3},
   {"str|bytes|bytearray.center", center, 2, 3},

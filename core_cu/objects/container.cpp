@@ -2,6 +2,7 @@
 #include "objects/class.h"
 #include "objects/deque.h"
 #include "objects/dict.h"
+#include "objects/narrow.h"
 #include "objects/native.h"
 #include "objects/number.h"
 #include "objects/protocol.h"
@@ -84,7 +85,7 @@ static FN Value has_pair(Vm& vm, Value dict, Value item) {
   return value.is_empty() ? boolean(false) : equal(vm, value, tuple_items(vm, item)[1]);
 }
 
-FN Value contains(Vm& vm, Value container, Value item) {
+static FN Value contains_in_general(Vm& vm, Value container, Value item) {
   container = unwrapped(vm, container, Name::contains_);
   if (container.is(Kind::Dict) || container.is(Kind::DictKeys)) {
     return boolean(!TRY(dict_get(vm, container.viewed_as(Kind::Dict), item)).is_empty());
@@ -101,6 +102,15 @@ FN Value contains(Vm& vm, Value container, Value item) {
   if (container.is(Kind::DictValues)) return has_value(vm, container.viewed_as(Kind::Dict), item);
   if (container.is(Kind::DictItems)) return has_pair(vm, container.viewed_as(Kind::Dict), item);
   return defer();
+}
+
+FN Value contains(Vm& vm, Value container, Value item) {
+  Narrow text;
+  u32 character = text.read(vm, container) ? lone_character(vm, item) : 0;
+  if (!character) return contains_in_general(vm, container, item);
+  u32 found = text.find(character);
+  vm.fuel -= found / 8;
+  return boolean(found < text.length);
 }
 
 static FN Value range_get_item(Vm& vm, Value container, Value key) {
@@ -137,7 +147,7 @@ static FN Value missing_item(Vm& vm, Value container, Value key) {
   return value;
 }
 
-FN Value get_item(Vm& vm, Value container, Value key) {
+static FN Value get_item_in_general(Vm& vm, Value container, Value key) {
   if (key.is_int() && is_exact_deque(vm, container)) return deque_get_item(vm, container, key.as_int());
   Value source = unwrapped(vm, container, Name::getitem_);
   if (source.is(Kind::Dict)) {
@@ -147,6 +157,34 @@ FN Value get_item(Vm& vm, Value container, Value key) {
   if (is_string(source)) return string_get_item(vm, source, key);
   if (source.is(Kind::List) || source.is(Kind::Tuple)) return sequence_get_item(vm, source, key);
   return source.is(Kind::Range) ? range_get_item(vm, source, key) : defer();
+}
+
+// The place of a bound of a slice with no step, or negative if it is neither None nor a small int.
+INLINE i32 quick_bound(Value bound, u32 otherwise, u32 length) {
+  if (!bound.is_int()) return bound.is_none() ? i32(otherwise) : -1;
+  return i32(bound.as_int() < 0 ? larger<i64>(bound.as_int() + length, 0) : smaller<i64>(bound.as_int(), length));
+}
+
+// A slice of an everyday Str, or of a private List, makes no call.
+FN Value get_item(Vm& vm, Value container, Value key) {
+  Narrow text = {};
+  const Slice* slice = view<Slice>(vm, key);
+  bool is_list = container.is_private(Kind::List);
+  if (key.is(Kind::Slice) && slice->step.is_none() && (is_list || text.read(vm, container))) {
+    u32 length = is_list ? own<List>(vm, container)->length : text.length;
+    i32 start = quick_bound(slice->start, 0, length), stop = quick_bound(slice->stop, length, length);
+    if (start >= 0 && stop >= start && stop - start <= i32(is_list ? 16 : Narrow::LONGEST)) {
+      u32 count = u32(stop - start);
+      vm.fuel -= is_list ? count : count / 8;
+      if (!is_list) return count == length ? container : text.piece(vm, u32(start), u32(stop));
+      Value copy = TRY(allocate_list(vm, count, count));
+      const Value* items = view<Array>(vm, own<List>(vm, container)->storage)->items() + start;
+      NO_UNROLL
+      for (Value* to = fresh_items(vm, copy); count--;) *to++ = *items++;
+      return copy;
+    }
+  }
+  return get_item_in_general(vm, container, key);
 }
 
 FN Value set_item(Vm& vm, Value container, Value key, Value item) {

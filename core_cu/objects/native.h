@@ -22,12 +22,13 @@ struct Args {
 
 using NativeFunction = Value (*)(Vm&, Args);
 
-// A native whose commonest cases make no call, and that leaves the rest to another by failing, with nothing changed.
+// A native whose commonest cases make no call, and that leaves the rest to another by deferring, with nothing changed.
 // On the device a function that calls anything saves its registers to memory first, whichever path it then takes.
+// Where the two count different steps, the choice between them may depend only on the values of the arguments.
 template <NativeFunction QUICK, NativeFunction GENERAL>
 static FN Value quickly_or(Vm& vm, Args args) {
   Value result = QUICK(vm, args);
-  return LIKELY(!result.failed()) ? result : GENERAL(vm, args);
+  return LIKELY(result != defer()) ? result : GENERAL(vm, args);
 }
 
 constexpr u8 MANY = 255;

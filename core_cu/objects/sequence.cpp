@@ -10,21 +10,6 @@ static INLINE void gather(Value* destination, const Value* items, u32 count, u32
   for (u32 i = 0; i < count; i++) destination[i] = items[size_t(i) * stride];
 }
 
-// A list with its storage right after it, and the items not yet set.
-static INLINE Value allocate_list(Vm& vm, u64 length, u64 capacity) {
-  List* list = reinterpret_cast<List*>(NEED(allocate_words(vm, WORDS_OF<List> + (capacity ? capacity + 1 : 0))));
-  *static_cast<Object*>(list) = {WORDS_OF<List>, u32(Kind::List)};
-  list->length = u32(length);
-  list->capacity = u32(capacity);
-  list->storage = empty_tuple();
-  if (capacity) {
-    Object* storage = tail_of<Object>(list);
-    *storage = {u32(capacity + 1), u32(Kind::Array)};
-    list->storage = reference_to(vm, storage, Kind::Array);
-  }
-  return reference_to(vm, list, Kind::List);
-}
-
 FN Value make_tuple(Vm& vm, const Value* items, u32 count, u32 stride) {
   if (!count) return empty_tuple();
   Tuple* tuple = NEED(allocate<Tuple>(vm, Kind::Tuple, count));

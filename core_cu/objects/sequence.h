@@ -33,6 +33,21 @@ FN Value make_pair(Vm& vm, Value first, Value second);
 FN Value make_slice(Vm& vm, Value start, Value stop, Value step);
 FN Value make_range(Vm& vm, Value start, Value stop, Value step);
 
+// A list with its storage right after it, and the items not yet set.
+INLINE Value allocate_list(Vm& vm, u64 length, u64 capacity) {
+  List* list = reinterpret_cast<List*>(NEED(allocate_words(vm, WORDS_OF<List> + (capacity ? capacity + 1 : 0))));
+  *static_cast<Object*>(list) = {WORDS_OF<List>, u32(Kind::List)};
+  list->length = u32(length);
+  list->capacity = u32(capacity);
+  list->storage = empty_tuple();
+  if (capacity) {
+    Object* storage = tail_of<Object>(list);
+    *storage = {u32(capacity + 1), u32(Kind::Array)};
+    list->storage = reference_to(vm, storage, Kind::Array);
+  }
+  return reference_to(vm, list, Kind::List);
+}
+
 // An empty list with room for that many items.
 FN Value new_list(Vm& vm, u64 capacity = 0);
 INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }

@@ -4,6 +4,7 @@
 #include "objects/class.h"
 #include "objects/format.h"
 #include "objects/integer.h"
+#include "objects/narrow.h"
 #include "objects/native.h"
 #include "objects/sequence.h"
 #include "objects/unicode.h"
@@ -38,10 +39,11 @@ struct WordWriter {
   u64 pending = 0;
   u32 filled = 0;  // bits of `pending`
 
+  template <bool CALLS>
   INLINE void append(const Str* part) {
     const u64* words = tail_of<const u64>(part);
     i32 left = part->length;
-    if (left >= 32 && !filled) {  // as in `text += piece`
+    if (CALLS && left >= 32 && !filled) {  // as in `text += piece`
       copy_words(next, words, left / 8);
       next += left / 8, words += left / 8, left %= 8;
     }
@@ -71,7 +73,27 @@ static FN Value concatenate_wide(Vm& vm, Args parts, Value separator) {
   return out.finish();
 }
 
+// Narrow text moves four words at a time.
+INLINE u64 steps_to_join(u64 length, bool wide, u32 count) { return length / (wide ? 8 : 32) + count / 4; }
+
+template <bool CALLS>
+INLINE Value write_parts(Vm& vm, Str* result, Args parts, const Str* between) {
+  WordWriter writer = {tail_of<u64>(result)};
+  NO_UNROLL
+  for (u32 index = 1; index < 2 * parts.count; index++)
+    writer.append<CALLS>(index % 2 ? view<Str>(vm, parts[index / 2]) : between);
+  writer.flush();
+  return reference_to(vm, result, Kind::Str);
+}
+
+static FN Value concatenate_long(Vm& vm, Args parts, Value separator, u64 length, bool wide) {
+  CHECK(charge(vm, steps_to_join(length, wide, parts.count)));
+  if (UNLIKELY(wide || length <= 1)) return concatenate_wide(vm, parts, separator);
+  return write_parts<true>(vm, NEED(allocate_text(vm, Kind::Str, length, false)), parts, view<Str>(vm, separator));
+}
+
 FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value separator) {
+  constexpr u32 SHORT = 128;
   Args parts = {first, count, stride};
   if (count <= 1) return count ? parts[0] : empty_str();
   const Str* between = view<Str>(vm, separator);
@@ -83,18 +105,9 @@ FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value se
     length += part->length;
     wide |= part->wide;
   }
-  // Narrow text moves four words at a time.
-  CHECK(charge(vm, length / (wide ? 8 : 32) + count / 4));
-  if (UNLIKELY(wide || length <= 1)) return concatenate_wide(vm, parts, separator);
-  Str* result = NEED(allocate_text(vm, Kind::Str, length, false));
-  WordWriter writer = {tail_of<u64>(result)};
-  NO_UNROLL
-  for (u32 index = 0; index < count; index++) {
-    if (index) writer.append(between);
-    writer.append(view<Str>(vm, parts[index]));
-  }
-  writer.flush();
-  return reference_to(vm, result, Kind::Str);
+  if (wide || length - 2 > SHORT || count > SHORT) return concatenate_long(vm, parts, separator, length, wide);
+  vm.fuel -= steps_to_join(length, false, count);
+  return write_parts<false>(vm, NEED(allocate_narrow(vm, u32(length))), parts, between);
 }
 
 static FN Value add_bytes(Vm& vm, bool in_place, Value left, Value right) {
@@ -133,11 +146,7 @@ static FN Value repeat(Vm& vm, bool in_place, Value string, Value times) {
 }
 
 FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
-  if (op == BinaryOp::Add && left.is(Kind::Str) && right.is(Kind::Str)) {
-    if (left == empty_str()) return right;
-    Value parts[] = {left, right};
-    return concatenate(vm, parts, 2, 1);
-  }
+  if (op == BinaryOp::Add && left.is(Kind::Str) && right.is(Kind::Str)) return add_strs(vm, left, right);
   if (op == BinaryOp::Add && is_bytes_like(left) && is_bytes_like(right)) return add_bytes(vm, in_place, left, right);
   if (op == BinaryOp::Add && is_bytes_like(left) && TRY(exports_buffer(vm, right)).as_bool()) return defer();
   if (op == BinaryOp::Multiply && right.is_integer()) return repeat(vm, in_place, left, right);

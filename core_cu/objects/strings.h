@@ -24,6 +24,11 @@ FN Value write_string_repr(Vm& vm, TextBuilder& out, Value string);
 // Joins Strs that lie `stride` Values apart.
 FN Value concatenate(Vm& vm, const Value* parts, u32 count, u32 stride, Value separator = empty_str());
 
+INLINE Value add_strs(Vm& vm, Value left, Value right) {
+  Value parts[] = {left, right};
+  return left == empty_str() ? right : concatenate(vm, parts, 2, 1);
+}
+
 // Writes format(value, spec); defers if that needs Python code.
 FN Value write_formatted(Vm& vm, TextBuilder& out, Value value, Text spec);
 

@@ -1,5 +1,7 @@
 #include "objects/text.h"
 
+#include "objects/narrow.h"
+
 namespace snek {
 
 FN Text ascii_text(const char* literal) {
@@ -42,12 +44,26 @@ INLINE void copy_characters(u8* destination, bool wide, Text text) {
   copy_bytes(destination, text.data, u64(text.length) << 2 * wide);
 }
 
-FN Value make_str(Vm& vm, Text text) {
-  if (text.length == 0) return empty_str();
+static FN Value make_any_str(Vm& vm, Text text) {
   bool wide = text.wide && needs_wide(text);
   if (text.length == 1 && !wide) return narrow_character(u8(text[0]));
   Str* str = NEED(allocate_text(vm, Kind::Str, text.length, wide));
   copy_characters(str->data(), wide, text);
+  return reference_to(vm, str, Kind::Str);
+}
+
+FN Value make_str(Vm& vm, Text text) {
+  constexpr u32 LONGEST_BY_BYTES = 24;
+  if (text.length == 0) return empty_str();
+  if (text.wide || text.length > LONGEST_BY_BYTES) return make_any_str(vm, text);
+  if (text.length == 1) return narrow_character(text.data[0]);
+  Str* str = NEED(allocate_narrow(vm, text.length));
+  u64 word = 0;
+  NO_UNROLL
+  for (u32 index = text.length; index--;) {
+    word = word << 8 | text.data[index];
+    if (index % 8 == 0) tail_of<u64>(str)[index / 8] = word, word = 0;
+  }
   return reference_to(vm, str, Kind::Str);
 }
 

@@ -19,7 +19,7 @@ FN Value primitive_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value 
   return container_binary(vm, op, in_place, left, right);
 }
 
-FN Operands operands_at(Value* frame, const Instruction* pc) {
+INLINE Operands read_operands(Value* frame, const Instruction* pc) {
   Instruction instruction = pc[-1];
   const Value* constants = reinterpret_cast<const Value*>(pc);
   Op op = instruction.op();
@@ -38,6 +38,8 @@ FN Operands operands_at(Value* frame, const Instruction* pc) {
   return {swapped ? constant : first, swapped ? first : constant, u32(op) - u32(Op::AddConst), false,
           bool(instruction.c() & IN_PLACE)};
 }
+
+FN Operands operands_at(Value* frame, const Instruction* pc) { return read_operands(frame, pc); }
 
 // The left operand's method, if it is plain that the protocol would try that first; else Empty.
 static FN Value first_method(Vm& vm, const Operands& operands) {
@@ -71,7 +73,9 @@ static FN Value inherited_arithmetic(Vm& vm, const Operands& operands) {
 }
 
 FN Value try_builtin_operator(Vm& vm, Value* frame, const Instruction* pc) {
-  return builtin_binary(vm, operands_at(frame, pc));
+  Operands operands = read_operands(frame, pc);
+  bool joins = BinaryOp(operands.op) == BinaryOp::Add && operands.left.is(Kind::Str) && operands.right.is(Kind::Str);
+  return joins ? add_strs(vm, operands.left, operands.right) : builtin_binary(vm, operands);
 }
 
 FN Value apply_operator(Vm& vm, const Operands& operands) {
