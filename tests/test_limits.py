@@ -12,6 +12,8 @@ import pysnek
 from pysnek._backends import choose_backend
 
 SHARED = {"count": 0, "items": [0]}
+AT_A_LIMIT = (MemoryError, pysnek.StepLimitExceeded)
+DOUBLED = "a = ()\nfor _ in range(100): a = (a, a)\n"
 
 
 def spin(forever):
@@ -156,3 +158,100 @@ def test_tasks_resume_on_other_lanes(run, backend, monkeypatch):
 def test_more_tasks_than_one_batch(run):
     count = (1 << 22) + 5
     assert int(run(abs, range(count)).to_numpy().sum()) == count * (count - 1) // 2
+
+
+@pytest.mark.parametrize(
+    ("top_level", "expected"),
+    [
+        ("while True: pass", pysnek.StepLimitExceeded),
+        ("kept = [0] * 9000", MemoryError),
+        ("kept = []\nwhile True: kept.append(str(len(kept)))", MemoryError),
+        ("kept = None\nwhile True:\n    try: kept = (kept,)\n    except MemoryError: pass", AT_A_LIMIT),
+        ("print('a' * 101)", MemoryError),
+        ("def g(): g()\ng()", (RecursionError, MemoryError)),
+        ("kept = [0] * 6000\nfor n in range(3000): waste = [n] * 20", type(None)),
+    ],
+)
+def test_a_top_level_has_the_tasks_limits(run, top_level, expected):
+    limits = {"entry": "f", "max_steps": 500_000, "max_heap": 64 << 10, "max_stdout": 100}
+    source, neighbour = top_level + "\ndef f(): return 1", "kept = [{}] * 5000\nprint(end='a' * 90)\ndef f(): return 1"
+    results = run([neighbour.format(1), source, *map(neighbour.format, range(60))], **limits)
+    assert isinstance(results[1].error, expected) and set(results.errors) <= {1}
+    if not results[1].ok:
+        with pytest.raises(expected):
+            run(source, **limits)
+
+
+def test_many_programs_do_not_count_against_max_heap(run):
+    sources = [f"base = abs({number})\ndef f(): return base" for number in range(3000)]
+    assert run(sources, entry="f", max_heap=16 << 10).values() == list(range(3000))
+
+
+def test_output_is_limited(run):
+    source = "while True:\n    try: print('abc')\n    except BaseException: pass"
+    endless, modest = run([source, "print('a' * 9)"], max_stdout=10)
+    assert isinstance(endless.error, MemoryError) and "max_stdout" in str(endless.error)
+    assert (endless.stdout, modest.stdout, modest.ok) == ("abc\nabc\n", "a" * 9 + "\n", True)
+
+
+def test_a_source_s_size_is_limited():
+    with pytest.raises(SyntaxError, match="too long"):
+        pysnek.run_many("#" * (2**25 + 1), backend="cpu")
+
+
+RECURSIONS = [
+    "def f(n): return n and f(n - 1)",
+    "@functools.cache\ndef f(n): return n and f(n - 1)",
+    "@functools.lru_cache(9)\ndef f(n): return n and f(n - 1)",
+    "def f(n): return n and sum(map(f, [n - 1]))",
+    "def f(n): return n and len(sorted([n - 1], key=f))",
+    "def f(n): return n and functools.partial(f, n - 1)()",
+    "class f:\n    def __new__(cls, n): return n and f(n - 1)",
+    "def g(n):\n    if n: yield from g(n - 1)\n    yield 1\ndef f(n): return next(g(n))",
+]
+
+
+@pytest.mark.parametrize("definition", RECURSIONS)
+def test_only_the_program_s_calls_count_as_recursion(run, definition):
+    source = f"import functools, sys\n{definition}\nif limit: sys.setrecursionlimit(limit)\nf(depth)"
+    cases = [(0, 1000), (0, 1100), (50, 70), (10**6, 30_000)]
+    results = run(source, [{"limit": limit, "depth": depth} for limit, depth in cases])
+    assert [type(result.error) for result in results] == [type(None), RecursionError, RecursionError, type(None)]
+
+
+LONG_BUILTINS = [
+    "x = (1 << 10**8) - 1\nx * (x - 2)",
+    "((1 << 10**8) - 1) // ((1 << 10**7) - 7)",
+    "import sys\nsys.set_int_max_str_digits(0)\nstr(1 << 10**8)",
+    "import re\nre.match('(a|aa)+$', 'a' * 100 + 'b')",
+    "sum(range(10**18))",
+    "sorted([[0] * 10**5 for _ in 'abc'] * 10**5)",
+    DOUBLED + "hash(a)",
+]
+
+
+def test_the_timeout_comes_inside_a_builtin(run):
+    """Each of them would take from minutes to for ever."""
+    for source in LONG_BUILTINS:
+        assert isinstance(run(source, max_steps=None, timeout=0.2)[0].error, pysnek.Timeout), source
+    top_level = run(LONG_BUILTINS[0], entry="f", max_steps=None, timeout=0.2)
+    assert isinstance(top_level[0].error, pysnek.Timeout)
+
+
+def test_a_heap_that_stays_full_is_not_collected_for_ever(run):
+    source = """
+kept = [0] * 7900
+try:
+    while True: kept = (kept,)
+except MemoryError:
+    kept = kept[0][0][0][0][0][0][0][0][0][0]
+while True: waste = [1, 2]
+"""
+    result = run(source, max_heap=64 << 10, max_steps=1_000_000)[0]
+    assert isinstance(result.error, MemoryError) and result.steps < 100_000
+
+
+def test_the_search_for_subclasses_is_charged(run):
+    source = "made = [type('A', (), {}) for _ in range(count)]\nfor n in range(turns): made[0].x = n"
+    idle, busy = run(source, [{"count": 2000, "turns": turns} for turns in (0, 100)])
+    assert busy.steps - idle.steps > 100 * 2000 // 4

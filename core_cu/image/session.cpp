@@ -42,7 +42,25 @@ void Session::maintain_with_blocks() {
     tiers_[tier].blocks = reinterpret_cast<u64>(&block_addresses_[tier]);
     tiers_[tier].count = tiers_[tier].available = 1;
   }
+  u32 top = vm.top;
+  const u64* heap = vm.heap;
   maintain(vm, tiers_);
+  if (quota_.words && vm.heap != heap) apply_quota(top);
+}
+
+// After each collection. As for a task, collections that free next to nothing cannot go on for ever.
+void Session::apply_quota(u32 top_before) {
+  constexpr u32 MOST_FUTILE_COLLECTIONS = 128;
+  u64 kept = u64(vm.live) + vm.consumed, freed = top_before - smaller(kept, u64(top_before));
+  quota_.ceiling = larger(quota_.ceiling - smaller(freed, quota_.ceiling), quota_.lowest_ceiling);
+  u64 needed = kept + vm.wanted;
+  bool thrashes = needed + quota_.words / 64 > quota_.ceiling && ++quota_.futile_collections > MOST_FUTILE_COLLECTIONS;
+  bool goes_on = vm.status == vm.resume_status || vm.status == Status::NeedsBlock;
+  if (vm.wanted && goes_on && (needed > quota_.ceiling || thrashes)) {
+    vm.next_tier = vm.tier, vm.fuel -= i64(vm.live / 8);
+    raise_memory_error(vm);
+  }
+  vm.limit = larger(vm.top, u32(smaller(u64(vm.limit), quota_.ceiling)));
 }
 
 Value Session::retrying(const std::function<Value()>& make) {
@@ -68,10 +86,22 @@ Value Session::retrying(const std::function<Value()>& make) {
   }
 }
 
-bool Session::call(Value function, Value first, Value second, i64 steps) {
+bool Session::call(Value function, Value first, Value second, i64 steps, u64 heap_words) {
   vm.step_limit = vm.reserve = steps, vm.fuel = -1, vm.reserve++;
   vm.message = none();
   start_frames(vm, function, first, second);
+  if (!heap_words) return run_until_settled();
+  if (!vm.live) {
+    for (volunteer_collection(vm); vm.status != Status::Running;) maintain_with_blocks();
+  }
+  quota_ = {heap_words, vm.live + heap_words, vm.top + heap_words, 0};
+  vm.limit = u32(smaller(u64(vm.limit), quota_.ceiling));
+  bool finished = run_until_settled();
+  quota_ = {}, vm.limit = larger(vm.top, tier_capacity(vm.home_words, vm.heap_limit, vm.tier));
+  return finished;
+}
+
+bool Session::run_until_settled() {
   for (;;) {
     maintain_with_blocks();
     if (vm.status == Status::Running && after_step) {

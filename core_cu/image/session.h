@@ -31,7 +31,8 @@ class Session {
   Value retrying(const std::function<Value()>& make);
 
   // Calls a function of two parameters. It ends Returned or Raised, unless `interrupted` stops it: then false.
-  bool call(Value function, Value first, Value second, i64 steps);
+  // With `heap_words`, that is how much live data it may add to the heap.
+  bool call(Value function, Value first, Value second, i64 steps, u64 heap_words = 0);
   Value runtime_function(const char* name);
 
   // The image, with all that is reachable from it or from `programs` added. The session is spent. Null if out of
@@ -44,9 +45,19 @@ class Session {
   std::function<void(Vm&)> after_step;  // if set, the interpreter pauses after each instruction
 
  private:
+  // What a call may add to a heap that also holds the work of other calls. Words that were garbage at the start are
+  // taken off the ceiling as they are freed, but it stays `words` above what was last known to be live.
+  struct Quota {
+    u64 words, lowest_ceiling, ceiling;
+    u32 futile_collections;
+  };
+
+  bool run_until_settled();
   void maintain_with_blocks();
+  void apply_quota(u32 top_before);
 
   std::shared_ptr<const Image> image_;
+  Quota quota_ = {};
   std::unique_ptr<u64[]> home_, window_, blocks_[TIER_COUNT];
   u64 block_addresses_[TIER_COUNT] = {};
   Tier tiers_[TIER_COUNT] = {};

@@ -48,7 +48,7 @@ static FN void collect_into(Vm& vm, u64* destination) {
 }
 
 // The error and its traceback may use the emergency words. If even they are gone, the class stands for the error.
-static FN void raise_memory_error(Vm& vm) {
+FN void raise_memory_error(Vm& vm) {
   u32 limit = vm.limit;
   vm.limit = larger(vm.top, capacity_of(vm, vm.tier) + EMERGENCY_WORDS);
 #ifdef SNEK_STRESS

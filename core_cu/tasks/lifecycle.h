@@ -27,6 +27,9 @@ FN void maintain(Vm& vm, Tier* tiers);
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
 
+// After a collection, in place of going on.
+FN void raise_memory_error(Vm& vm);
+
 INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
 
 // Whether a collection now would be worth its while, if others are collecting anyway.

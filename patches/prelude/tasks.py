@@ -83,6 +83,9 @@ def add_function(number: int, star: bool) -> None:
 
 def compile_entry(source: str, filename: str) -> None:
     setup["top level"] = compile_text(source, filename, 0, False)
+    # Room is made now, since add_entry() is held to max_heap.
+    programs.append(None)
+    programs.pop()
 
 
 def add_entry(entry: str, star: bool) -> None:

@@ -1,5 +1,6 @@
 // Images and sessions, as Python sees them.
 #include <chrono>
+#include <string_view>
 
 #include "image/boot.h"
 #include "objects/dict.h"
@@ -17,6 +18,7 @@ constexpr double SECONDS_BETWEEN_SIGNALS = 0.05, SECONDS_TO_NEVER = 1e9;
 struct OpenSession {
   std::unique_ptr<Session> session;
   Reference host;
+  u32 heap_words;            // for a program's own code
   bool host_failed = false;  // and left a Python exception
 };
 
@@ -108,7 +110,7 @@ PyObject* open_session(PyObject*, PyObject* args) {
   const SharedImage* image =
       PyArg_ParseTuple(args, "OIKKO", &capsule, &heap_words, &max_stdout, &seed, &host) ? image_in(capsule) : nullptr;
   if (!image) return nullptr;
-  OpenSession* open = new OpenSession{std::make_unique<Session>(*image, heap_words), Reference::to(host)};
+  OpenSession* open = new OpenSession{std::make_unique<Session>(*image), Reference::to(host), heap_words};
   // A top level draws random numbers as a task before the first would.
   open->session->vm.seed = seed, open->session->vm.input_index = ~u64(0);
   open->session->vm.output_limit = max_stdout;
@@ -145,11 +147,13 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
     Relocked relocked;
     return PyErr_CheckSignals() < 0;
   };
+  // This is the one call in which a program's top level runs.
+  u32 quota = std::string_view(name) == "add_entry" ? open->heap_words : 0;
   Items both = tuple_items(session.vm, arguments);
   bool finished;
   {
     Unlocked unlocked;
-    finished = session.call(session.runtime_function(name), both[0], both[1], steps);
+    finished = session.call(session.runtime_function(name), both[0], both[1], steps, quota);
   }
   session.vm.alarm = {};
   if (!finished && !PyErr_Occurred()) PyErr_SetNone(PyExc_TimeoutError);
