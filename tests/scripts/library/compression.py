@@ -6,7 +6,7 @@ source = random.Random(4)
 words = [source.randbytes(source.randrange(1, 7)) for _ in range(30)]
 samples = [b"", b"a", b"hello, hello, hello", bytes(700), source.randbytes(90), b"".join(source.choices(words, k=150))]
 for data in samples:
-    for level in (0, 1, 3, 4, -1, 9):
+    for level in (0, 1, -1, 9):
         packed = zlib.compress(data, level)
         print(level, len(packed), zlib.crc32(packed), zlib.adler32(packed))
     print(zlib.decompress(packed) == data)

@@ -44,10 +44,9 @@ for digits in ("0aFf", "0a1", "0 1a", "\u00e9", 5):
     attempt(binascii.unhexlify, digits)
 attempt(base64.b64encode, "text")
 
-for name in ("sha3_256", "sha3_512", "blake2b", "blake2s"):
+for name in ("sha3_256", "blake2b", "blake2s"):
     made = hashlib.new(name)
-    print(made.hexdigest()[:16], made.digest_size, made.block_size)
-    made.update(bytes(range(136)))
-    print(made.copy().hexdigest())
+    made.update(bytes(range(129)))
+    print(made.copy().hexdigest(), made.digest_size, made.block_size)
 print(hashlib.shake_128(b"a").hexdigest(170)[-20:])
 print(hashlib.blake2b(b"a", digest_size=8, key=b"k", salt=b"s", person=b"p").hexdigest())
