@@ -43,11 +43,16 @@ def python_flags() -> list[str]:
     return ["-isystem", sysconfig.get_paths()["include"], "-DPy_LIMITED_API=0x030B0000"]
 
 
-def build_extension(output: Path) -> Path:
-    steps = compile_steps(core_sources(), "release", RELEASE)
-    steps += compile_steps(sources("ports/cpython"), "release", RELEASE + python_flags())
+def build_extension(output: Path, folder: str = "release", flags: list[str] = RELEASE) -> Path:
+    steps = compile_steps(core_sources(), folder, flags)
+    steps += compile_steps(sources("ports/cpython"), folder, flags + python_flags())
     shared = ["-bundle", "-undefined", "dynamic_lookup"] if sys.platform == "darwin" else ["-shared"]
-    return link(steps, output, RELEASE + shared)
+    return link(steps, output, flags + shared)
+
+
+def build_stress_extension() -> Path:
+    """Without sanitizers, for runs that are long enough as it is."""
+    return build_extension(Path("build/stressed/_core.abi3.so"), "stressed", [*RELEASE, "-O1", "-DSNEK_STRESS"])
 
 
 def build_runner() -> Path:

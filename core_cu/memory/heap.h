@@ -15,7 +15,7 @@ namespace snek {
 INLINE u64* allocate_words(Vm& vm, u64 words) {
   bool fits = words <= vm.limit - vm.top;
 #ifdef SNEK_STRESS
-  fits = fits && vm.allocations++ < vm.allocation_quota;
+  fits = fits && vm.allocations++ < vm.allocation_quota && !vm.is_doomed(vm.top + words);
 #endif
   if (UNLIKELY(!fits)) {
     vm.wanted = words;
@@ -59,7 +59,7 @@ INLINE Value reserve_words(Vm& vm, u64 words) {
   NEED(allocate_words(vm, words));
   vm.top -= u32(words);
 #ifdef SNEK_STRESS
-  vm.allocation_quota = ~u32(0);
+  vm.allocation_quota = ~u32(0), vm.reserved_top = vm.top + u32(words);
 #endif
   return none();
 }

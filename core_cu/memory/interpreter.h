@@ -118,7 +118,18 @@ struct Vm : Roots {
 #ifdef SNEK_STRESS
   u32 allocations, allocation_quota;  // of the current instruction
   bool stressed;
-  u32 lost_root;  // 1 + the index in Roots of one that the collector forgets, to test the tests
+  u32 lost_root;       // 1 + the index in Roots of one that the collector forgets, to test the tests
+  u32 failed_in_turn;  // how many of an instruction's allocations; the later ones fail at doubling distances
+  i64 stress_budget;   // words that collections may yet copy before the stress ends
+  // The sweep: after so many allocations all fail, until that has been a MemoryError.
+  i64 allocations_to_doom;
+  bool will_be_doomed;
+  u32 reserved_top;  // see reserve_words()
+
+  INLINE bool is_doomed(u64 new_top) {
+    if (!will_be_doomed || new_top <= reserved_top) return false;
+    return allocations_to_doom == 0 || --allocations_to_doom == 0;
+  }
 #endif
 
   INLINE const ImageHeader& header() const { return *reinterpret_cast<const ImageHeader*>(image); }

@@ -96,6 +96,10 @@ FN void start_task(Vm& vm, const Job& job, u64 task) {
   reset_interpreter(vm, {i64(job.max_steps), u32(job.max_heap_words)});
   vm.task = task, vm.input_index = input_of_task(job, task);
   vm.status = Status::NeedsInput;
+#ifdef SNEK_STRESS
+  vm.stressed = job.stress_budget, vm.stress_budget = i64(job.stress_budget), vm.failed_in_turn = ~u32(0);
+  vm.allocations_to_doom = i64(vm.input_index * job.sweep_stride), vm.will_be_doomed = vm.allocations_to_doom;
+#endif
 }
 
 static FN void end_task(Vm& vm, Job& job, u64 outcome, Ending ending) {

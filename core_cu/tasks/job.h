@@ -7,44 +7,46 @@
 namespace snek {
 
 // Addresses are those of the machine that runs the lanes.
-#define JOB_FIELDS(FIELD)                                                                            \
-  FIELD(image)                                                                                       \
-  FIELD(records) /* a Vm for each lane */                                                            \
-  FIELD(windows) /* WINDOW_WORDS for each lane */                                                    \
-  FIELD(homes)   /* for each lane, two halves of `home_words` and their margins */                   \
-  FIELD(home_words)                                                                                  \
-  FIELD(lane_count)                                                                                  \
-  FIELD(lanes_per_warp) /* how many of each 32 take tasks */                                         \
-  FIELD(max_steps)                                                                                   \
-  FIELD(max_heap_words)                                                                              \
-  FIELD(max_stdout)                                                                                  \
-  FIELD(seed)                                                                                        \
-  FIELD(first_task) /* of the batch, among all the call's tasks */                                   \
-  FIELD(task_count)                                                                                  \
-  FIELD(input_count) /* for each program; 0 pairs programs with inputs */                            \
-  FIELD(first_input) /* the index of the first input at `inputs` */                                  \
-  FIELD(input_form)                                                                                  \
-  FIELD(inputs)       /* the elements, or the PackedInputs; for a range, its start */                \
-  FIELD(input_detail) /* a range's step; 1 + the length of a row, or 0; where packed words lie */    \
-  FIELD(outcomes)     /* a value for each task of the batch... */                                    \
-  FIELD(summaries)    /* ...and its steps, times 8, plus its Ending */                               \
-  FIELD(arena)        /* for PackedResults */                                                        \
-  FIELD(arena_words)                                                                                 \
-  FIELD(arena_drained) /* words that the host has taken before */                                    \
-  FIELD(arena_top)                                                                                   \
-  FIELD(arena_wanted) /* the size of a result that waits for room */                                 \
-  FIELD(request)      /* 1 + a task that ended with a request to the host */                         \
-  FIELD(next_task)                                                                                   \
-  FIELD(busy)         /* lanes that ended the slice with a task */                                   \
-  FIELD(steps)        /* roughly how many a GPU took in the slice */                                 \
-  FIELD(collecting)   /* the nanoseconds of the slice that lanes spent on that */                    \
-  FIELD(slice_number) /* 0 finds the records uninitialized */                                        \
-  FIELD(slice_nanoseconds)                                                                           \
-  FIELD(nanoseconds_left) /* until the timeout, or 0 */                                              \
-  FIELD(alarm)            /* 0 until a lane has worked it out from that */                           \
-  FIELD(rotation)         /* for tests: each slice, lanes take the record this much further on */    \
-  FIELD(regrouping)       /* whether the lanes of a warp run the same program */                     \
-  FIELD(patience)         /* idle lanes are refilled once they have wasted this many tasks' turns */ \
+#define JOB_FIELDS(FIELD)                                                                                      \
+  FIELD(image)                                                                                                 \
+  FIELD(records) /* a Vm for each lane */                                                                      \
+  FIELD(windows) /* WINDOW_WORDS for each lane */                                                              \
+  FIELD(homes)   /* for each lane, two halves of `home_words` and their margins */                             \
+  FIELD(home_words)                                                                                            \
+  FIELD(lane_count)                                                                                            \
+  FIELD(lanes_per_warp) /* how many of each 32 take tasks */                                                   \
+  FIELD(max_steps)                                                                                             \
+  FIELD(max_heap_words)                                                                                        \
+  FIELD(max_stdout)                                                                                            \
+  FIELD(seed)                                                                                                  \
+  FIELD(first_task) /* of the batch, among all the call's tasks */                                             \
+  FIELD(task_count)                                                                                            \
+  FIELD(input_count) /* for each program; 0 pairs programs with inputs */                                      \
+  FIELD(first_input) /* the index of the first input at `inputs` */                                            \
+  FIELD(input_form)                                                                                            \
+  FIELD(inputs)       /* the elements, or the PackedInputs; for a range, its start */                          \
+  FIELD(input_detail) /* a range's step; 1 + the length of a row, or 0; where packed words lie */              \
+  FIELD(outcomes)     /* a value for each task of the batch... */                                              \
+  FIELD(summaries)    /* ...and its steps, times 8, plus its Ending */                                         \
+  FIELD(arena)        /* for PackedResults */                                                                  \
+  FIELD(arena_words)                                                                                           \
+  FIELD(arena_drained) /* words that the host has taken before */                                              \
+  FIELD(arena_top)                                                                                             \
+  FIELD(arena_wanted) /* the size of a result that waits for room */                                           \
+  FIELD(request)      /* 1 + a task that ended with a request to the host */                                   \
+  FIELD(next_task)                                                                                             \
+  FIELD(busy)         /* lanes that ended the slice with a task */                                             \
+  FIELD(steps)        /* roughly how many a GPU took in the slice */                                           \
+  FIELD(collecting)   /* the nanoseconds of the slice that lanes spent on that */                              \
+  FIELD(slice_number) /* 0 finds the records uninitialized */                                                  \
+  FIELD(slice_nanoseconds)                                                                                     \
+  FIELD(nanoseconds_left) /* until the timeout, or 0 */                                                        \
+  FIELD(alarm)            /* 0 until a lane has worked it out from that */                                     \
+  FIELD(rotation)         /* for tests: each slice, lanes take the record this much further on */              \
+  FIELD(stress_budget)    /* for the stress build: if not 0, see Vm::stress_budget */                          \
+  FIELD(sweep_stride)     /* likewise: a task is doomed after this many allocations times its input's index */ \
+  FIELD(regrouping)       /* whether the lanes of a warp run the same program */                               \
+  FIELD(patience)         /* idle lanes are refilled once they have wasted this many tasks' turns */           \
   VISIT_FIELDS(FIELD)
 
 struct Job {

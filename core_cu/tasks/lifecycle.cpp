@@ -32,7 +32,8 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   grant_steps(vm, limits.steps);
   refuel(vm);
 #ifdef SNEK_STRESS
-  vm.allocations = 0, vm.allocation_quota = ~u32(0);
+  vm.allocations = vm.reserved_top = 0, vm.allocation_quota = ~u32(0);
+  vm.failed_in_turn = 8, vm.stress_budget = i64(1) << 62, vm.will_be_doomed = false;
 #endif
 }
 
@@ -86,16 +87,19 @@ static FN void judge_collection(Vm& vm, bool grown) {
 #ifdef SNEK_STRESS
   // An allocation of no words can be starved too.
   if (vm.allocations > vm.allocation_quota && !vm.wanted) vm.wanted = 1;
+  vm.reserved_top = 0;
+  if (vm.will_be_doomed && !vm.allocations_to_doom) return vm.will_be_doomed = false, raise_memory_error(vm);
 #endif
   bool stuck = !grown && vm.wanted && vm.steps_at_collection == vm.steps();
 #ifdef SNEK_STRESS
   if (vm.stressed) {
     bool starved = vm.allocations > vm.allocation_quota;
-    vm.allocation_quota = !stuck                    ? 1
-                          : !starved                ? vm.allocation_quota
-                          : vm.allocation_quota < 8 ? vm.allocation_quota + 1
-                                                    : vm.allocation_quota * 2;
-    if (vm.resume_status != Status::Running) vm.allocation_quota = ~u32(0);
+    vm.allocation_quota = !stuck                                    ? 1
+                          : !starved                                ? vm.allocation_quota
+                          : vm.allocation_quota < vm.failed_in_turn ? vm.allocation_quota + 1
+                                                                    : vm.allocation_quota * 2;
+    vm.stressed = (vm.stress_budget -= vm.live + 256) > 0;
+    if (vm.resume_status != Status::Running || !vm.stressed) vm.allocation_quota = ~u32(0);
     stuck &= !starved;
     vm.allocations = 0;
   }

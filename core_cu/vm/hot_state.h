@@ -71,6 +71,7 @@ struct Hot {
     u32 offset = vm.top;
 #ifdef SNEK_STRESS
     if (vm.stressed && vm.allocations++ >= vm.allocation_quota) return empty();
+    if (vm.is_doomed(u64(offset) + words)) return empty();
 #endif
     if (UNLIKELY(words > vm.limit - offset)) return empty();
     vm.top = offset + words;
