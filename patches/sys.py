@@ -60,7 +60,7 @@ class _Output:
         pass
 
     def detach(self) -> _BytesOutput:
-        return _BytesOutput(self.name, self._kept)
+        return _BytesOutput(self)
 
     buffer = property(detach)
 
@@ -71,8 +71,12 @@ class _Output:
 class _BytesOutput(_Output):
     mode = "wb"
 
+    def __init__(self, text: _Output) -> None:
+        super().__init__(text.name, text._kept)
+        self._text, self.flush = text, text.flush
+
     def write(self, data: bytes, /) -> int:
-        super().write(str(_runtime.buffer_bytes(data), "utf-8", "replace"))
+        self._text.write(str(_runtime.buffer_bytes(data), "utf-8", "replace"))
         return len(data)
 
     def __repr__(self) -> str:

@@ -3,6 +3,13 @@
 A program is a pair: a function that is given a task's input, and the argument that comes before the input.
 """
 
+exit_calls = []  # those of `atexit`
+
+
+def is_loading_module() -> bool:
+    return len(modules_running) > 0
+
+
 programs = []
 shipped = []  # the counterparts of the caller's objects
 awaiting_imports = []  # code, with its globals, whose imports are yet to be preloaded
@@ -30,7 +37,18 @@ def run_script(script: tuple[code, dict, module | None], variables: dict | None)
     except SystemExit as stop:
         if stop.code is not None and stop.code != 0:
             raise
+    finally:
+        if main is not None:
+            finish_script()
     return None
+
+
+def finish_script() -> None:
+    """Scripts that gather their output rely on this to write it."""
+    if exit_calls:
+        load_module("atexit")._run_exitfuncs()
+    if system is not None and system.stdout is not standard_output and not getattr(system.stdout, "closed", False):
+        getattr(system.stdout, "flush", tuple)()
 
 
 def do_nothing(target: None, argument: object) -> None:
