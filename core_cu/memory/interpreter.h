@@ -58,6 +58,13 @@ struct Collection {
   bool irregular;  // packing met something other than private plain data
 };
 
+// What a lane of a GPU knows of when its warp should take new tasks, in turns. It lasts from one slice to the next.
+struct Pace {
+  u32 age;      // of the lane's task
+  u32 longest;  // the greatest age at which a task of the warp has ended, since it last took some
+  u64 wasted;   // by the warp's lanes, with nothing to do
+};
+
 struct Vm : Roots {
   static constexpr u32 ROOT_STACK_SIZE = 4;
 
@@ -110,6 +117,7 @@ struct Vm : Roots {
   u64 clock_offset;  // from nanoseconds() to the host's clock
   Errand errand;
 
+  Pace pace;
   PendingCall pending;
   Collection collection;
   u32 root_count;

@@ -26,10 +26,11 @@ static FN Value checked(Vm& vm, double result, Infinite meaning, double x, doubl
   double variable;                     \
   CHECK(float_argument(vm, args[index], variable))
 
-#define REAL_FUNCTION(name, meaning, expression)          \
-  static FN Value math_##name(Vm& vm, Args args) {        \
-    REAL_ARGUMENT(x, 0);                                  \
-    return checked(vm, expression, Infinite::meaning, x); \
+#define REAL_FUNCTION(name, meaning, expression)                                                   \
+  static FN Value math_##name(Vm& vm, Args args) {                                                 \
+    REAL_ARGUMENT(x, 0);                                                                           \
+    double result = expression;                                                                    \
+    return is_finite(result) ? make_float(vm, result) : checked(vm, result, Infinite::meaning, x); \
   }
 
 #define REAL_FUNCTION_OF_TWO(name, expression)                       \

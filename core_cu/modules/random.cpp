@@ -1,4 +1,5 @@
 // The natives behind random.Random, whose first slot holds its state. patches/random.py has their Python bodies.
+#include "memory/copies.h"
 #include "modules/twister.h"
 #include "objects/elementary.h"
 #include "objects/integer.h"
@@ -91,15 +92,25 @@ static FN Value find_state_slowly(Vm& vm, Value self) {
   return buffer;
 }
 
-// The private Buffer of a generator that is ready to draw.
-INLINE Value find_state(Vm& vm, Value self) {
-  if (LIKELY(self.is_private(Kind::Instance) && own<Instance>(vm, self)->words > WORDS_OF<Instance>)) {
-    Value buffer = own<Instance>(vm, self)->slots()[0];
-    const RandomState* state = own<RandomState>(vm, buffer.is_private(Kind::Buffer) ? buffer : self);
-    if (LIKELY(buffer.is_private(Kind::Buffer) && state->words == RandomState::FULL_WORDS && !state->per_task))
-      return buffer;
+// The private Buffer of a generator that is plainly ready to draw; else it defers. That of the module is in a copy.
+INLINE Value ready_state(const Vm& vm, Value self) {
+  if (!self.is(Kind::Instance)) return defer();
+  if (self.is_image()) {
+    if (!may_have_copy(vm, self)) return defer();
+    self = find_copy(view<Array>(vm, vm.copies), self.offset())->copy;
+    if (self.is_empty()) return defer();
   }
-  return find_state_slowly(vm, self);
+  const Instance* instance = view<Instance>(vm, self);
+  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[0] : none();
+  if (!buffer.is_private(Kind::Buffer)) return defer();
+  const RandomState* state = view<RandomState>(vm, buffer);
+  bool ready = state->words == RandomState::FULL_WORDS && (!state->per_task || state->generation == generation_of(vm));
+  return ready ? buffer : defer();
+}
+
+INLINE Value find_state(Vm& vm, Value self) {
+  Value buffer = ready_state(vm, self);
+  return LIKELY(!buffer.failed()) ? buffer : find_state_slowly(vm, self);
 }
 
 // The same for a method that, in a subclass, must call the methods which that may override.
@@ -223,7 +234,7 @@ static FN Value shuffle(Vm& vm, Args args) {
   // One draw a turn, kept or not, so that the lanes of a warp stay together and twist together.
   NO_UNROLL
   for (u32 count = list->length; count > 1;) {
-    u32 index = twister.next() >> (leading_zeros(count) - 32);
+    u32 index = twister.next<false>() >> (leading_zeros(count) - 32);
     if (index >= count) continue;
     Value last = items[--count];
     items[count] = items[index];
@@ -264,6 +275,49 @@ static FN Value gauss(Vm& vm, Args args) {
   return make_float(vm, mean + normal * deviation);
 }
 
+// The commonest draws, with no call: see quickly_or().
+INLINE Value ready_exact_state(Vm& vm, Value self) {
+  Value buffer = TRY(ready_state(vm, self));
+  return own<RandomState>(vm, buffer)->exact ? buffer : defer();
+}
+
+INLINE Value quick_fraction(Vm& vm, Args args) {
+  return tag_float(Drawing(vm, TRY(ready_state(vm, args[0]))).next_fraction<false>());
+}
+
+INLINE Value quick_uniform(Vm& vm, Args args) {
+  double low, high;
+  if (!read_real(args[1], low) || !read_real(args[2], high)) return defer();
+  Drawing twister(vm, TRY(ready_exact_state(vm, args[0])));
+  CHECK(reserve_words(vm, WORDS_OF<BoxedFloat>));
+  double number = low + (high - low) * twister.next_fraction<false>();
+  if (LIKELY(tag_float(number).is_tagged_float())) return tag_float(number);
+  BoxedFloat* box = allocate<BoxedFloat>(vm, Kind::BoxedFloat);
+  box->number = number;
+  return reference_to(vm, box, Kind::BoxedFloat);
+}
+
+INLINE Value quick_below(Vm& vm, Value self, i64 count) {
+  if (u64(count - 1) >= ~u32(0)) return defer();
+  return small_int(Drawing(vm, TRY(ready_exact_state(vm, self))).next_below_quickly(u32(count)));
+}
+
+template <bool INCLUSIVE>
+INLINE Value quick_range(Vm& vm, Args args) {
+  Value start = args.count > 2 ? args[1] : small_int(0), stop = args[args.count - 1];
+  if (args.count > 3 || !start.is_int() || !stop.is_int()) return defer();
+  return {start.bits + TRY(quick_below(vm, args[0], i64(u64(stop.as_int() - start.as_int()) + INCLUSIVE))).bits};
+}
+
+INLINE Value quick_choice(Vm& vm, Args args) {
+  Value source = args[1];
+  bool is_list = source.is(Kind::List) && (source.is_private() || !may_have_copy(vm, source));
+  if (!is_list && !source.is(Kind::Tuple)) return defer();
+  const Tuple* items = view<Tuple>(vm, is_list ? view<List>(vm, source)->storage : source);
+  return items
+      ->items()[TRY(quick_below(vm, args[0], is_list ? view<List>(vm, source)->length : items->length())).as_int()];
+}
+
 // clang-format off
 NATIVE_TABLE(random,
   {"_random.seed", seed, 2, 2},
@@ -271,13 +325,13 @@ NATIVE_TABLE(random,
   {"_random.save", save, 1, 1},
   {"_random.restore", restore, 2, 2},
   {"_random.exchange_spare", exchange_spare, 2, 2},
-  {"_random.random", random_fraction, 1, 1},
+  {"_random.random", quickly_or<quick_fraction, random_fraction>, 1, 1},
   {"_random.getrandbits", random_bits, 2, 2},
-  {"_random.randrange", random_range, 2, 4},
-  {"_random.randint", random_int, 3, 3},
-  {"_random.choice", choice, 2, 2},
+  {"_random.randrange", quickly_or<quick_range<false>, random_range>, 2, 4},
+  {"_random.randint", quickly_or<quick_range<true>, random_int>, 3, 3},
+  {"_random.choice", quickly_or<quick_choice, choice>, 2, 2},
   {"_random.shuffle", shuffle, 2, 2},
-  {"_random.uniform", uniform, 3, 3},
+  {"_random.uniform", quickly_or<quick_uniform, uniform>, 3, 3},
   {"_random.gauss", gauss, 1, 3});
 // clang-format on
 

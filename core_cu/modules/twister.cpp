@@ -3,23 +3,9 @@
 
 namespace snek {
 
-constexpr u32 SIZE = Twister::SIZE, PAIRS = SIZE / 2, FAR = 397;
-constexpr u32 FIRST_SEED = 19650218, TOP_BIT = 0x80000000;
+constexpr u32 SIZE = Twister::SIZE, FIRST_SEED = 19650218;
 
-INLINE u32 twist(u32 word, u32 following, u32 far) {
-  return far ^ ((word & TOP_BIT) | (following & ~TOP_BIT)) >> 1 ^ (following & 1 ? 0x9908b0df : 0);
-}
-
-// Six loads, none of which waits for another.
-FN void twist_batch(u32* words, u32 start) {
-  u64* pairs = reinterpret_cast<u64*>(words);
-  auto load = [&](u32 index) { return pairs[index < PAIRS ? index : index - PAIRS]; };
-  u32 near = start / 2, far = near + FAR / 2;
-  u64 first = pairs[near], second = pairs[near + 1], third = load(near + 2);
-  u64 far_first = load(far), far_second = load(far + 1), far_third = load(far + 2);
-  pairs[near] = u64(twist(first >> 32, second, far_second)) << 32 | twist(first, first >> 32, far_first >> 32);
-  pairs[near + 1] = u64(twist(second >> 32, third, far_third)) << 32 | twist(second, second >> 32, far_second >> 32);
-}
+FN void twist_batch(u32* words, u32 start) { twist_four(words, start); }
 
 // Seeding makes three passes, in each of which a word depends on the one before it.
 INLINE u32 fold(u32 word) { return word ^ word >> 30; }

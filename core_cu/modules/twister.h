@@ -12,10 +12,15 @@ struct Twister {
   u32* words;  // aligned to 8 bytes
   u32 position, twisted;
 
+  template <bool CALLS = true>
   INLINE u32 next();
+
+  template <bool CALLS = true>
   INLINE double next_fraction() {
-    u64 high = next() >> 5;
-    return double(high << 26 | next() >> 6) * 0x1p-53;
+    u64 bits = 0;
+    NO_UNROLL
+    for (u32 dropped = 5; dropped <= 6; dropped++) bits = bits << 26 | next<CALLS>() >> dropped;
+    return double(bits) * 0x1p-53;
   }
 
   // Up to 64 of them.
@@ -31,19 +36,47 @@ struct Twister {
     while (drawn >= limit);
     return drawn;
   }
+
+  // The same with no call, for a limit of 32 bits.
+  INLINE u32 next_below_quickly(u32 limit) {
+    u32 drawn;
+    NO_UNROLL
+    do drawn = next<false>() >> (leading_zeros(limit) - 32);
+    while (drawn >= limit);
+    return drawn;
+  }
 };
 
-constexpr u32 TWIST_BATCH = 4;
+constexpr u32 TWIST_BATCH = 4, TOP_BIT = 0x80000000;
+
+INLINE u32 twist(u32 word, u32 following, u32 far) {
+  return far ^ ((word & TOP_BIT) | (following & ~TOP_BIT)) >> 1 ^ (following & 1 ? 0x9908b0df : 0);
+}
+
+// Six loads, none of which waits for another.
+INLINE void twist_four(u32* words, u32 start) {
+  constexpr u32 PAIRS = Twister::SIZE / 2, FAR = 397;
+  u64* pairs = reinterpret_cast<u64*>(words);
+  auto load = [&](u32 index) { return pairs[index < PAIRS ? index : index - PAIRS]; };
+  u32 near = start / 2, far = near + FAR / 2;
+  u64 first = pairs[near], second = pairs[near + 1], third = load(near + 2);
+  u64 far_first = load(far), far_second = load(far + 1), far_third = load(far + 2);
+  pairs[near] = u64(twist(first >> 32, second, far_second)) << 32 | twist(first, first >> 32, far_first >> 32);
+  pairs[near + 1] = u64(twist(second >> 32, third, far_third)) << 32 | twist(second, second >> 32, far_second >> 32);
+}
+
+// The same as a call.
 FN void twist_batch(u32* words, u32 start);
 
 // After either, the next draw starts a round.
 FN void seed_from_word(u32* words, u64 seed);
 FN void seed_from_key(u32* words, const u32* key, u32 length);
 
+template <bool CALLS>
 INLINE u32 Twister::next() {
   if (position >= SIZE) position = twisted = 0;
   if (position >= twisted) {
-    twist_batch(words, twisted);
+    CALLS ? twist_batch(words, twisted) : twist_four(words, twisted);
     twisted += TWIST_BATCH;
   }
   u32 word = words[position++];

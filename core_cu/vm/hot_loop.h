@@ -422,10 +422,15 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           return Exit::Slow;
         JUMP_IF(!hot.inherits(hot.own<Instance>(x)->cls, y))
 
-      case Op::BuildString:
-      case Op::DeleteItem:
+      case Op::PowerConst:
+        x = B;
+        if (K(instruction.wide()) != small_int(2)) return Exit::Warm;
+        if (x.is_int() ? integer_arithmetic<BinaryOp::Multiply>(x, x, z) : mixed_operation<BinaryOp::Multiply>(x, x, z))
+          STORE(z)
+        [[fallthrough]];
       case Op::Power:
-      case Op::PowerConst: return Exit::Warm;
+      case Op::BuildString:
+      case Op::DeleteItem: return Exit::Warm;
       default:
         if (u32(op) < Instruction::JOIN) return Exit::Slow;
         hot.pc--;

@@ -74,6 +74,10 @@ static FN Value inherited_arithmetic(Vm& vm, const Operands& operands) {
 
 FN Value try_builtin_operator(Vm& vm, Value* frame, const Instruction* pc) {
   Operands operands = read_operands(frame, pc);
+  if (operands.left.is_number() && operands.right.is_number()) {
+    Value result = number_binary(vm, BinaryOp(operands.op), operands.left, operands.right);
+    return result == not_implemented() ? defer() : result;
+  }
   bool joins = BinaryOp(operands.op) == BinaryOp::Add && operands.left.is(Kind::Str) && operands.right.is(Kind::Str);
   return joins ? add_strs(vm, operands.left, operands.right) : builtin_binary(vm, operands);
 }

@@ -1,28 +1,33 @@
 """Finds out whether a program runs faster with all of a GPU's warps at once, or with half of them at a time.
 
 More warps hide more latency, but their heaps and frames also push each other out of the caches. Which effect wins
-depends on the program, by up to a factor of two either way, so the first full slices try both.
+depends on the program, by up to a factor of two either way, so the first full slices try both. Tasks go through
+phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
 """
 
-_TRIALS = 3
-_MARGIN = 1.05
+_FEWEST_TRIALS, _MOST_TRIALS = 2, 12
+_CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
 
 
 class Crowding:
     def __init__(self) -> None:
         self._samples: dict[int, list[tuple[int, float]]] = {1: [], 2: []}
+        self._choice = 0
 
     def shifts(self) -> int:
         """In how many shifts the warps should run in the next slice."""
-        together, apart = self._samples[1], self._samples[2]
-        if len(apart) < _TRIALS:
-            return 1 if len(together) <= len(apart) else 2
-        return 2 if self._speed(2) > _MARGIN * self._speed(1) else 1
+        return self._choice or (1 if len(self._samples[1]) <= len(self._samples[2]) else 2)
 
     def record(self, shifts: int, steps: int, seconds: float) -> None:
         """Takes note of a slice in which every lane had work throughout."""
-        if len(self._samples[shifts]) < _TRIALS:
-            self._samples[shifts].append((steps, seconds))
+        if self._choice:
+            return
+        self._samples[shifts].append((steps, seconds))
+        trials = len(self._samples[2])
+        if shifts == 2 and trials >= _FEWEST_TRIALS:
+            slower, faster = sorted(self._samples, key=self._speed)
+            if trials == _MOST_TRIALS or self._speed(faster) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials):
+                self._choice = faster
 
     def _speed(self, shifts: int) -> float:
         samples = self._samples[shifts]

@@ -22,6 +22,7 @@ INLINE u32 warp_minimum(u32 value) {
 #endif
 }
 
+INLINE u32 warp_maximum(u32 value) { return ~warp_minimum(~value); }
 INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
 INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
 
@@ -39,8 +40,7 @@ INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
 struct Lane {
   Vm vm;
   u64 number, deadline, steps;
-  u32 age;     // turns that its task has taken
-  u32 wasted;  // turns that the warp's lanes have spent with nothing to do
+  Pace pace;
   u32 periods_starved;
   bool employed, resting, tasks_left;
 };
@@ -51,21 +51,22 @@ enum class Plan { Stop, InOrder, AllAtOnce };
 static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   Vm& vm = lane.vm;
   lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
-  if (!lane.resting) lane.age += turns;
-  lane.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
+  Pace& pace = lane.pace;
+  if (!lane.resting) pace.age += turns;
+  pace.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
   bool last = turns && any_lane(nanoseconds() >= lane.deadline);
   // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
   bool resting = has_finished(vm) || vm.status == Status::Idle;
-  u32 longest_task = ~warp_minimum(resting ? ~lane.age : ~0u);
-  bool refills = last || !any_lane(!resting && !is_waiting(vm, job)) || lane.wasted / u32(job.patience) > longest_task;
+  pace.longest = warp_maximum(larger(pace.longest, resting ? pace.age : 0));
+  bool refills = last || !any_lane(!resting && !is_waiting(vm, job)) || pace.wasted > job.patience * pace.longest;
   if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
     volunteer_collection(vm);
   __syncwarp();
   if (vm.status != Status::Idle && (refills || !resting) && !can_run(vm)) serve_lane(vm, job);
   if (last) return Plan::Stop;
   if (refills) {
-    if (vm.status == Status::Idle) lane.age = 0;
-    lane.wasted = 0;
+    if (vm.status == Status::Idle) pace.age = 0;
+    pace.wasted = pace.longest = 0;
     if (lane.tasks_left) lane.tasks_left = take_tasks(vm, job, lane.employed);
     __syncwarp();
     if (vm.status == Status::NeedsInput) serve_lane(vm, job);
@@ -85,10 +86,12 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
       (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job->lanes_per_warp + threadIdx.x % 32;
   lane.employed = threadIdx.x % 32 < job->lanes_per_warp && lane.number < job->lane_count;
   lane.deadline = nanoseconds() + job->slice_nanoseconds;
-  lane.steps = lane.age = lane.wasted = lane.periods_starved = 0;
+  lane.steps = lane.periods_starved = 0;
   lane.resting = lane.tasks_left = true;
   vm.status = Status::Idle;
   if (lane.employed) resume_lane(vm, *job, lane.number);
+  lane.pace = vm.status == Status::Idle ? Pace{} : vm.pace;
+  lane.pace.wasted = warp_maximum(u32(smaller(lane.pace.wasted, u64(~0u))));
 
   Hot hot = {};
   hot.image = image;
@@ -116,6 +119,7 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
   }
   if (!lane.employed) return;
   atomic_add(&job->steps, lane.steps);
+  vm.pace = lane.pace;
   suspend_lane(vm, *job, lane.number);
 }
 
