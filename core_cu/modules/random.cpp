@@ -306,7 +306,8 @@ template <bool INCLUSIVE>
 INLINE Value quick_range(Vm& vm, Args args) {
   Value start = args.count > 2 ? args[1] : small_int(0), stop = args[args.count - 1];
   if (args.count > 3 || !start.is_int() || !stop.is_int()) return defer();
-  return {start.bits + TRY(quick_below(vm, args[0], i64(u64(stop.as_int() - start.as_int()) + INCLUSIVE))).bits};
+  Value drawn = TRY(quick_below(vm, args[0], i64(u64(stop.as_int() - start.as_int()) + INCLUSIVE)));
+  return {start.bits + drawn.bits};
 }
 
 INLINE Value quick_choice(Vm& vm, Args args) {
