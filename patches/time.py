@@ -1,20 +1,32 @@
-"""Clocks and calendars. So that a task repeats exactly, its clock counts its steps, and its time zone is UTC."""
+"""Clocks and calendars. The clocks are the host's, but a task's processor time counts its steps. The zone is UTC."""
 
 from __future__ import annotations
 
 from types import SimpleNamespace
 
-from _runtime import Any, Unsupported, as_index, modules, payload, steps_taken, type_name, wrap
+from _runtime import (
+    SLEEP,
+    Any,
+    Unsupported,
+    as_index,
+    ask_for,
+    modules,
+    payload,
+    read_clock,
+    spend_steps,
+    steps_taken,
+    type_name,
+    wrap,
+)
 
 timezone = altzone = daylight = 0
 tzname = ("UTC", "UTC")
 _STRUCT_TM_ITEMS = 11
 
-_NANOSECONDS_A_STEP, _START = 10, 1_704_067_200  # 1 January 2024
+_NANOSECONDS_A_STEP, _NANOSECONDS_A_STEP_ASLEEP = 10, 1000
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
 _FIELDS = "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst".split()
-_slept = 0
 
 
 def process_time_ns() -> int:
@@ -22,11 +34,11 @@ def process_time_ns() -> int:
 
 
 def monotonic_ns() -> int:
-    return process_time_ns() + _slept
+    return read_clock(False)
 
 
 def time_ns() -> int:
-    return _START * 10**9 + monotonic_ns()
+    return read_clock(True)
 
 
 def process_time() -> float:
@@ -34,29 +46,36 @@ def process_time() -> float:
 
 
 def monotonic() -> float:
-    return monotonic_ns() / 1e9
+    return read_clock(False) / 1e9
 
 
 def time() -> float:
-    return _START + monotonic()
+    return read_clock(True) / 1e9
 
 
 perf_counter, perf_counter_ns, thread_time, thread_time_ns = monotonic, monotonic_ns, process_time, process_time_ns
 
 
 def sleep(seconds: float, /) -> None:
-    global _slept
+    """It counts towards max_steps, so that no program can sleep for ever."""
     seconds = seconds if isinstance(seconds, float) else as_index(seconds)
     if seconds < 0:
         raise ValueError("sleep length must be non-negative")
     if seconds and "_thread" in modules and modules["_thread"].get_ident() != 1:
         raise Unsupported("sleeping in a thread: each runs to its end when it starts, so no other could go on")
-    _slept += round(seconds * 10**9)
+    if nanoseconds := round(seconds * 10**9):
+        spend_steps(nanoseconds // _NANOSECONDS_A_STEP_ASLEEP)
+        ask_for(SLEEP, read_clock(False) + min(nanoseconds, 10**18))
 
 
 def get_clock_info(name: str, /) -> SimpleNamespace:
-    resolution = _NANOSECONDS_A_STEP / 1e9
-    return SimpleNamespace(adjustable=False, implementation="steps", monotonic=True, resolution=resolution)
+    counts_steps = name in ("process_time", "thread_time")
+    if not counts_steps and name not in ("time", "monotonic", "perf_counter"):
+        raise ValueError("unknown clock")
+    source, resolution = ("steps", _NANOSECONDS_A_STEP / 1e9) if counts_steps else ("the host's clock", 1e-6)
+    return SimpleNamespace(
+        adjustable=name == "time", implementation=source, monotonic=name != "time", resolution=resolution
+    )
 
 
 class struct_time(tuple):

@@ -1,19 +1,37 @@
 """Ordinary Python on a GPU, one interpreter for each thread."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from ._api import run_many
 from ._errors import BackendError, CaptureError, ResultError, StepLimitExceeded, Timeout, Unsupported
 from ._profile import profile
 from ._results import Result, Results
 
+if TYPE_CHECKING:
+    from . import device
+    from ._interpreters import Interpreters
+
 __all__ = [
     "BackendError",
     "CaptureError",
+    "Interpreters",
     "Result",
     "ResultError",
     "Results",
     "StepLimitExceeded",
     "Timeout",
     "Unsupported",
+    "device",
     "profile",
     "run_many",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """These are imported on first use, since most programs need only run_many()."""
+    if name == "device":
+        return importlib.import_module(".device", __name__)
+    if name == "Interpreters":
+        return importlib.import_module("._interpreters", __name__).Interpreters
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,8 +6,8 @@ import operator
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import IO, Any
 
 from . import _core
 from ._backends import choose_backend
@@ -16,6 +16,7 @@ from ._backends.harvest import Harvest
 from ._backends.scheduler import Backend, ModuleNeeded, Work
 from ._capture import Cargo, pack_inputs
 from ._errors import Timeout, catchable
+from ._grants import Grants
 from ._images import Limits, base_image
 from ._inputs import Inputs, as_list, classify_inputs
 from ._programs import Built, Calling, Prepared, Program, prepare
@@ -112,15 +113,23 @@ def _with_stdin(inputs: list[Any], texts: list[str], shape: tuple[int, ...]) -> 
     return [(tuple(texts[place :: len(inputs)]), item) for place, item in enumerate(inputs)]
 
 
-def _run(backend: Backend, built: Built, work: Callable[[], Work]) -> Harvest:
-    while True:
+def _run(backend: Backend, prepared: Prepared, grants: Grants, work: Callable[[], Work]) -> tuple[Prepared, Harvest]:
+    """A plain job has no effects, so it can begin again with a module more, or as one whose tasks can wait."""
+    built = prepared.built
+    while not (grants.can_call or built.waits):
         try:
-            return backend.run(job := work())
+            return prepared, backend.run(job := work())
         except ModuleNeeded as needed:
             try:
-                built.add_module(needed.args[0], job.limits)
+                if needed.args[0] is None:
+                    built.waits = True
+                else:
+                    built.add_module(needed.args[0], job.limits)
             except Timeout:
-                return Harvest.unfinished(job.task_count)
+                return prepared, Harvest.unfinished(job.task_count)
+    from ._live.visiting import run_tasks
+
+    return run_tasks(backend, work(), prepared, grants)
 
 
 def run_many(
@@ -137,7 +146,11 @@ def run_many(
     timeout: float | None = None,
     seed: int | None = None,
     progress: Callable[[int, int], object] | None = None,
-    stdin: str | Iterable[str] | None = None,
+    stdin: str | Iterable[str] | IO[str] | None = None,
+    stdout: IO[str] | None = None,
+    host: Mapping[str, Callable[..., Any]] | None = None,
+    env: Mapping[str, str] | None = None,
+    mounts: Mapping[str, Any] | None = None,
     imports: Iterable[str] | bool = (),
     lanes: int | None = None,
 ) -> Results:
@@ -155,7 +168,8 @@ def run_many(
     programs = list(map(_as_program, program if is_list and isinstance(program, Sequence) else [program]))
     given = None if inputs is None else classify_inputs(inputs)
     _check_calling(programs, given, entry, star)
-    texts = _stdin_texts(stdin)
+    grants = Grants.checked(host, env, mounts, stdin if hasattr(stdin, "readline") else None, stdout)
+    texts = _stdin_texts(stdin) if grants.stdin is None else None
     if given is None and texts is not None and not (is_list and len(texts) == len(programs)):
         given = [()] * len(texts)
     count = None if given is None else len(given) if isinstance(given, list) else given.count
@@ -175,27 +189,29 @@ def run_many(
         given = _with_stdin(cargo.inputs, texts, shape)
     elif isinstance(given, list):
         given = cargo.inputs
-    prepared = _prepare_in_time(programs, cargo, calling, limits, seed)
+    prepared = _prepare_in_time(programs, cargo, calling, grants, limits, seed)
     ready = time.perf_counter()
     if prepared is None:
         prepared, harvest = Prepared(Built(base_image()), len(programs)), Harvest.unfinished(math.prod(shape))
     elif prepared.built.failures and not is_list:
         raise catchable(prepared.built.failures[0])
     else:
-        built = prepared.built
+        built, decode_in = prepared.built, prepared.decode
         encoded = Objects(given, built.image, prepared.counterparts, len(given)) if isinstance(given, list) else given
 
         def work() -> Work:
-            decode = None if built.failures else functools.partial(prepared.decode, built.image)
+            decode = None if built.failures else functools.partial(decode_in, built.image)
             return Work(built.image, encoded, len(programs), pairwise, limits, seed, progress, decode, lanes)
 
-        harvest = _run(chosen, built, work)
+        prepared, harvest = _run(chosen, prepared, grants, work)
     timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
     return Results(prepared, harvest, shape, seed, chosen.machine.name, timings)
 
 
-def _prepare_in_time(programs: list[Any], cargo: Cargo, calling: Calling, limits: Limits, seed: int) -> Prepared | None:
+def _prepare_in_time(
+    programs: list[Any], cargo: Cargo, calling: Calling, grants: Grants, limits: Limits, seed: int
+) -> Prepared | None:
     try:
-        return prepare(programs, cargo, calling, limits, seed)
+        return prepare(programs, cargo, calling, grants, limits, seed)
     except Timeout:
         return None

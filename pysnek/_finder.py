@@ -31,7 +31,7 @@ def origin_of_file(module: str, file: str | None) -> Origin:
     if file is None:
         return Origin.STANDARD if is_standard else Origin.OWN
     path = Path(file)
-    if path.is_relative_to(PATCHES):
+    if path.is_relative_to(PATCHES) or module in ("pysnek", "pysnek.device"):
         return Origin.STANDARD
     if "site-packages" in path.parts or "dist-packages" in path.parts:
         return Origin.INSTALLED

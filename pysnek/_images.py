@@ -9,8 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import _core
-from ._errors import Timeout
+from ._capture import Shipment
+from ._errors import CaptureError, Timeout
 from ._finder import PATCHES, Found, Origin, find_module, origin_of_name
+from ._grants import NO_GRANTS, Grants
 from ._rebuild import Rebuilder
 
 # Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
@@ -53,6 +55,7 @@ class Imports:
 
     own: dict[str, Found] = field(default_factory=dict)
     libraries: dict[str, None] = field(default_factory=dict)
+    had_effects: bool = False  # a top level slept or called the host, and so must run again for another call
 
     def find(self, name: str) -> object:
         """Answers load_module() of the prelude."""
@@ -64,16 +67,42 @@ class Imports:
         return (*found, True) if isinstance(found, tuple) and origin is not Origin.STANDARD else found
 
     def are_current(self) -> bool:
-        return all(find_module(name) == found for name, found in self.own.items())
+        return not self.had_effects and all(find_module(name) == found for name, found in self.own.items())
+
+
+class _Host:
+    """Answers a session's requests. One whose answer did not fit comes again, and must not be carried out twice."""
+
+    def __init__(self, imports: Imports, grants: Grants, limits: Limits) -> None:
+        self._imports, self._grants, self._limits = imports, grants, limits
+        self.last: tuple[int, object] | None = None  # the steps at which it was asked, and the answer
+
+    def __call__(self, asked: str | tuple[int, object, int] | None) -> object:
+        if isinstance(asked, str):
+            return self._imports.find(asked)
+        from ._live.top_level import answer_top_level
+
+        reason, request, steps = asked or (None, None, -1)
+        if self.last is None or self.last[0] != steps:
+            self._imports.had_effects = True
+            self.last = steps, answer_top_level(reason, request, self._grants, self._limits)
+        return self.last[1]
 
 
 class Session:
     """An interpreter on the host, in which the prelude's functions can be called."""
 
     def __init__(
-        self, image: Image, limits: Limits, imports: Imports, seed: int = 0, sources: dict[str, str] | None = None
+        self,
+        image: Image,
+        limits: Limits,
+        imports: Imports,
+        seed: int = 0,
+        sources: dict[str, str] | None = None,
+        grants: Grants = NO_GRANTS,
     ) -> None:
-        self._handle = _core.open_session(image.handle, limits.heap_words, limits.stdout, seed % 2**64, imports.find)
+        self._host = _Host(imports, grants, limits)
+        self._handle = _core.open_session(image.handle, limits.heap_words, limits.stdout, seed % 2**64, self._host)
         self._limits = limits
         self._rebuilder = Rebuilder({}, sources or {})
 
@@ -81,6 +110,7 @@ class Session:
         self, name: str, first: object = None, second: object = None, steps: int = _core.UNLIMITED_STEPS
     ) -> BaseException | None:
         """Gives what the function raised, if it did."""
+        self._host.last = None
         try:
             if (seconds := self._limits.seconds_left()) <= 0:
                 raise TimeoutError
@@ -109,6 +139,12 @@ class Session:
         """Loads what the import statements of the new code name."""
         while not self._try_imports("preload_waiting"):
             pass
+
+    def receive(self, shipment: Shipment) -> None:
+        error = self.attempt("receive_shipment", shipment.plain())
+        if error is not None:
+            step = min(self.fetch("failed_step"), len(shipment.steps) - 1)
+            raise CaptureError(shipment.failure_message(step, f"{type(error).__name__}: {error}"))
 
     def freeze(self) -> Image:
         """Ends the session. The image's programs are what the last call returned."""

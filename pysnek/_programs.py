@@ -15,8 +15,9 @@ import numpy as np
 from . import _core
 from ._capture import Cargo, Shipment, capture
 from ._counterparts import Counterparts, pair_up
-from ._errors import CaptureError, StepLimitExceeded, Unsupported
+from ._errors import StepLimitExceeded, Unsupported
 from ._finder import Origin, origin_of_name
+from ._grants import NO_GRANTS, Grants
 from ._images import SETUP_STEPS, Image, Imports, Limits, Session, libraries
 from ._layout import Words
 from ._rebuild import Rebuilder, decoding
@@ -52,6 +53,7 @@ class Built:
     failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)
+    waits: bool = False  # a task has slept, met others or started subtasks
 
     def add_module(self, name: str, limits: Limits) -> None:
         """Gives the image a module that a task asked for, or the reason why it cannot be had."""
@@ -82,17 +84,19 @@ class Prepared:
 
 
 class _Builder:
-    def __init__(self, programs: list[Source | int], calling: Calling, limits: Limits, seed: int) -> None:
+    def __init__(
+        self, programs: list[Source | int], calling: Calling, grants: Grants, limits: Limits, seed: int
+    ) -> None:
         """A function is given by its number among the shipment's objects."""
         self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
         self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
         texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
         self._texts = dict(zip(self._filenames, texts, strict=True))
-        self._imports = Imports()
+        self._grants, self._imports = grants, Imports()
         self._is_restricted = False
 
     def _open(self, image: Image, limits: Limits) -> None:
-        self._session = Session(image, limits, self._imports, self._seed, self._texts)
+        self._session = Session(image, limits, self._imports, self._seed, self._texts, self._grants)
         self._session.call("watch_effects")
 
     def _begin_afresh(self) -> None:
@@ -116,9 +120,12 @@ class _Builder:
     def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
         names = self._likely_imports()
         names += ["_unpacking", *shipment.libraries] if shipment else []
+        names += self._grants.libraries()
         setup, calling = self._limits.for_setup(), self._calling
         image = libraries.image_with(names, setup)
         self._open(image, setup if shipment or calling.entry is None else self._limits)
+        if self._grants != NO_GRANTS:
+            self._session.call("receive_grants", self._grants.description(), False)
         if shipment is not None:
             self._unpack(shipment)
             if calling.entry is not None:
@@ -142,10 +149,7 @@ class _Builder:
         return Built(image, self._imports, shipped, seed, printed, failures, self._texts)
 
     def _unpack(self, shipment: Shipment) -> None:
-        error = self._session.attempt("receive_shipment", shipment.plain())
-        if error is not None:
-            step = min(self._session.fetch("failed_step"), len(shipment.steps) - 1)
-            raise CaptureError(shipment.failure_message(step, f"{type(error).__name__}: {error}"))
+        self._session.receive(shipment)
         self._session.call("watch_effects")
         self._session.preload_waiting()
 
@@ -227,19 +231,30 @@ _cache = _Cache()
 
 
 def prepare(
-    programs: list[Source | Callable[..., Any]], cargo: Cargo, calling: Calling, limits: Limits, seed: int
+    programs: list[Source | Callable[..., Any]],
+    cargo: Cargo,
+    calling: Calling,
+    grants: Grants,
+    limits: Limits,
+    seed: int,
 ) -> Prepared:
     functions = [program for program in programs if callable(program)]
     numbers = iter(range(len(functions)))
     listed = [next(numbers) if callable(program) else program for program in programs]
     shipment = None
     if functions or cargo.definitions:
-        shipment = capture(functions, cargo.definitions.values(), whole_modules=len(functions) < len(programs))
+        shipment = capture(
+            functions,
+            cargo.definitions.values(),
+            whole_modules=len(functions) < len(programs),
+            granted=tuple(grants.host),
+        )
     unfinished = cargo.unfinished_place(len(functions))
     binding = limits if calling.entry is not None else limits.for_setup()
     key = (
         tuple(listed),
         calling,
+        grants.description(),
         unfinished,
         dataclasses.replace(binding, deadline=0),
         shipment and _core.digest(shipment.plain()),
@@ -247,7 +262,7 @@ def prepare(
     )
     built = _cache.find(key, seed)
     if built is None:
-        built = _Builder(listed, calling, limits, seed).build(shipment, unfinished)
+        built = _Builder(listed, calling, grants, limits, seed).build(shipment, unfinished)
         # A lone program's failure is raised, which would add to its traceback each time.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)

@@ -103,6 +103,15 @@ def _message(self: BaseException) -> str:
     return base.__str__(self) if message is None else message
 
 
+def _fill_os_error(error: OSError, args: tuple[Any, ...], attributes: dict[str, Any]) -> None:
+    """CPython reads the args in __new__, and its message would show a filename that has been set to None."""
+    for name, value in zip(("errno", "strerror"), args if len(args) == 2 else (), strict=False):
+        vars(OSError)[name].__set__(error, value)
+    for name in ("filename", "filename2"):
+        if attributes.get(name) is None:
+            attributes.pop(name, None)
+
+
 @dataclass(frozen=True)
 class _Plan:
     """How the instances of one class are made."""
@@ -252,6 +261,8 @@ class Rebuilder:
         # A subclass may give its builtin base args that the base would not accept.
         with contextlib.suppress(TypeError):
             base.__init__(exception, *args)
+        if isinstance(exception, OSError):
+            _fill_os_error(exception, args, attributes)
         state = {
             "args": args,
             "__traceback__": make_traceback(attributes.pop("__trace__", None), self._sources),

@@ -1,5 +1,6 @@
 """Fixtures: the backends that are present, CPython 3.12 as the oracle, and the native runners."""
 
+import contextlib
 import fcntl
 import functools
 import importlib
@@ -37,6 +38,13 @@ def backend(request):
 def run(backend):
     """run_many() on each backend."""
     return functools.partial(pysnek.run_many, backend=backend)
+
+
+@pytest.fixture
+def group_of(backend):
+    """Makes Interpreters on each backend, and closes them."""
+    with contextlib.ExitStack() as stack:
+        yield lambda size, **keywords: stack.enter_context(pysnek.Interpreters(size, backend=backend, **keywords))
 
 
 @pytest.fixture

@@ -56,9 +56,10 @@ def test_difference(number, differences, oracle):
     assert claimed(code, "CPython") and says(theirs, claimed(code, "CPython")), theirs
 
 
-def test_api_examples(tmp_path):
+@pytest.mark.parametrize("page", ["api.md", "interpreters.md", "host-calls.md", "shared-data.md", "subtasks.md"])
+def test_examples_of_a_page(page, tmp_path):
     """The page's examples form one script, in which each `print` is followed by a comment with what it prints."""
-    code = "\n".join(code for _, code in examples("api.md"))
+    code = "\n".join(code for _, code in examples(page))
     (tmp_path / "examples.py").write_text(f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{code}")
     done = subprocess.run([sys.executable, tmp_path / "examples.py"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -70,3 +71,19 @@ def test_demo():
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
     assert done.returncode == 0, done.stderr
     assert "CPython" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "last_line"),
+    [
+        ("examples.live_counters -n 50", "50 players have played 5 rounds"),
+        ("examples.loopback -n 20", "20 answers are right"),
+        ("examples.heat -n 32 --rounds 20", "agrees with NumPy"),
+        ("examples.queens --size 7", "40 solutions"),
+    ],
+)
+def test_example(arguments, last_line, backend):
+    command = [sys.executable, "-m", *arguments.split(), "--backend", backend]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT)
+    assert done.returncode == 0, done.stderr
+    assert last_line in done.stdout.splitlines()[-1]

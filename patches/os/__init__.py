@@ -1,11 +1,22 @@
-"""The parts of `os` that touch nothing outside the task."""
+"""What a task has of `os`. The functions that touch files are in _files."""
 
 from __future__ import annotations
 
 import posixpath as path
 from abc import ABC, abstractmethod
 
-from _runtime import Any, Callable, GenericAlias, Unsupported, modules, special, type_name
+from _runtime import (
+    Any,
+    Callable,
+    GenericAlias,
+    Unsupported,
+    derive_builtin,
+    file_system,
+    files,
+    modules,
+    special,
+    type_name,
+)
 
 name, linesep, devnull, error, environ = "posix", "\n", "/dev/null", OSError, {}
 curdir, pardir, sep, altsep, extsep, pathsep = ".", "..", "/", None, ".", ":"
@@ -69,11 +80,11 @@ def getenv(key: str, default: Any = None) -> Any:
 
 
 def getcwd() -> str:
-    return "/"
+    return file_system[0].getcwd() if file_system else "/"
 
 
 def getcwdb() -> bytes:
-    return b"/"
+    return fsencode(getcwd())
 
 
 def getpid() -> int:
@@ -91,7 +102,30 @@ def _lacking(name: str) -> Callable:
     return refuse
 
 
-for _ in """_exit access chdir chmod close fdopen fstat getlogin getuid isatty kill link listdir lstat
-        makedirs mkdir open pipe popen read readlink remove removedirs rename replace rmdir scandir stat symlink system
-        times unlink urandom utime walk write""".split():
+def _of_files(name: str) -> Callable:
+    def run(*args: Any, **keywords: Any) -> Any:
+        return getattr(files(f"os.{name}"), name)(*args, **keywords)
+
+    return derive_builtin(run, name, "os", False)
+
+
+def open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: None = None) -> Any:
+    """There are no descriptors. What this gives can only be closed, which is enough for Path.touch()."""
+    if not flags & O_CREAT:
+        raise Unsupported("os.open() without O_CREAT")
+    return files("os.open").open(path, "xb" if flags & O_EXCL else "wb" if flags & O_TRUNC else "ab")
+
+
+def close(fd: Any) -> None:
+    if isinstance(fd, int):
+        raise Unsupported("os.close()")
+    fd.close()
+
+
+for _ in """access chdir listdir lstat makedirs mkdir readlink remove rename replace rmdir scandir stat unlink utime
+        walk""".split():
+    globals()[_] = _of_files(_)
+
+for _ in """_exit chmod fdopen fstat getlogin getuid isatty kill link pipe popen read removedirs symlink system times
+        urandom write""".split():
     globals()[_] = _lacking(_)

@@ -46,8 +46,9 @@ def names_between(first: str, last: str) -> list[str]:
 WITHHELD = {
     *names_between("programs", "describe_failure"),
     *names_between("outside_modules", "names_between"),
+    *names_between("visit_task", "starters"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
-    frozen_programs take_changes redo_change take_output frame_locals""".split(),
+    frozen_programs take_changes redo_change take_output frame_locals commands receive_grants""".split(),
 } - {"awaiting_imports"}
 
 

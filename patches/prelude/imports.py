@@ -1,6 +1,7 @@
 """Modules and imports.
 
 Sources come from the host. A task that asks for one ends there; the host loads the module and starts the job again.
+In a job whose tasks can wait, the host adds it to the image and the task goes on.
 """
 
 modules = {}
@@ -77,6 +78,8 @@ def load_module(name: str) -> module:
         raise ModuleNotFoundError(f"No module named '{name}'; '{parent_name}' is not a package", name=name)
     # The host answers (source, filename, is_package[, is_outside]), None, or why the module cannot be had.
     found = ask_host(name)
+    if found is True:
+        return added_module(name, parent)
     if found is None:
         raise ModuleNotFoundError(f"No module named '{name}'", name=name)
     if type(found) is str:
@@ -88,6 +91,18 @@ def load_module(name: str) -> module:
     if parent is not None:
         setattr(parent, last, loaded)
     return loaded
+
+
+def added_module(name: str, parent: module | None) -> module:
+    """This interpreter's copies of the image's tables are older than the module."""
+    if (loaded := image_entry(modules, name)) is None:
+        check_import(name)
+        raise image_entry(failed_imports, name) or ModuleNotFoundError(f"No module named '{name}'", name=name)
+    if name not in modules:
+        modules[name] = loaded
+    if parent is not None and not hasattr(parent, last := name.rpartition(".")[2]):
+        setattr(parent, last, loaded)
+    return load_module(name)
 
 
 def absolute_name(name: str, importer: dict, level: int) -> str:

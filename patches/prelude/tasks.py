@@ -72,7 +72,7 @@ def run_with_stdin(wrapped: tuple, given: object) -> object:
 def compile_script(source: str, filename: str) -> tuple:
     top_level, namespace, main = (
         compile_text(source, filename, 1, False),
-        {"__name__": "__main__", "__doc__": None},
+        {"__name__": "__main__", "__doc__": None, **granted},
         None,
     )
     if not filename.startswith("<"):
@@ -109,6 +109,7 @@ def compile_entry(source: str, filename: str) -> None:
 def add_entry(entry: str, star: bool) -> None:
     top_level = setup.pop("top level")
     modules["__program__"] = program = module("__program__")
+    program.__dict__.update(granted)
     if not top_level.co_filename.startswith("<"):
         program.__file__ = top_level.co_filename
     make_function(top_level, program.__dict__)()
@@ -177,6 +178,7 @@ def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bo
     (texts, filenames), (entry, star, steps) = sources, calling
     start = run_script if entry is None else call_with_inputs if star else call_with_input
     blank = {"__name__": "__main__", "__doc__": None} if entry is None else module("__program__").__dict__
+    blank.update(granted)
     added, others = [], []
     for source, filename in zip(texts, filenames, strict=True):
         try:

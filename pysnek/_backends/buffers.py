@@ -37,6 +37,10 @@ class Buffers:
         for name in names:
             self._held.pop(name, None)
 
+    def detach(self, name: str) -> list[Memory]:
+        """Hands the buffer over, if there is one. The next of that name will be another."""
+        return [self._held.pop(name)] if name in self._held else []
+
     def affordable(self, name: str, size: int, share: float) -> int:
         """As many of these bytes as the buffer has, or as fit in that share of the free memory."""
         held = self.held_bytes(name)

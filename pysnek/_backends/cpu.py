@@ -51,6 +51,9 @@ class CpuMachine:
     def clear(self, address: int, size: int) -> None:
         ctypes.memset(address, 0, size)
 
+    def synchronize(self) -> None:
+        pass
+
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:

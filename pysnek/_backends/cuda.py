@@ -148,6 +148,9 @@ class CudaMachine:
     def clear(self, address: int, size: int) -> None:
         self._driver.memset_d8(address, 0, size)
 
+    def synchronize(self) -> None:
+        self._driver.Context.synchronize()
+
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:

@@ -39,6 +39,9 @@ class Machine(Protocol):
 
     def clear(self, address: int, size: int) -> None: ...
 
+    def synchronize(self) -> None:
+        """Waits for other libraries' kernels."""
+
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:

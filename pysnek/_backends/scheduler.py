@@ -1,5 +1,6 @@
 """Runs a call's tasks on a Machine: in batches, so that its memory does not grow with them, and each in slices."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -44,7 +45,10 @@ class Work:
 
 
 class ModuleNeeded(Exception):
-    """A task imported a module that is not in the image; the argument is its name."""
+    """A task imported a module that is not in the image; the argument is its name.
+
+    It is None if the task needs to wait for something, which it can do only in a job of visits.
+    """
 
 
 class Backend(Buffers):
@@ -54,14 +58,21 @@ class Backend(Buffers):
         self.tuning = {"patience": 16, "rotation": 0}
         self.crowding = Crowding()  # of the image that was uploaded last
         self._lock = threading.Lock()
+        self._holder: int | None = None  # the thread that has the lock
         self._uploaded: Image | None = None
         self._pool: Pool | None = None
 
-    def run(self, work: Work) -> Harvest:
+    def run(self, work: Work, start: "Callable[[Backend, Work, Harvest], Run] | None" = None) -> Harvest:
+        # A host function may make a call of its own, while the lanes and buffers belong to the one that it serves.
+        if self._holder == threading.get_ident():
+            return Backend(self.machine).run(work, start)
         with self._lock, self.machine.in_use():
-            harvest = Harvest.unfinished(work.task_count)
-            if work.task_count:
-                _Run(self, work, harvest).run()
+            harvest, self._holder = Harvest.unfinished(work.task_count), threading.get_ident()
+            try:
+                if work.task_count:
+                    (start or Run)(self, work, harvest).run()
+            finally:
+                self._holder = None
             return harvest
 
     def upload_image(self, image: Image) -> int:
@@ -86,7 +97,7 @@ class Backend(Buffers):
             self._pool = pool
 
 
-class _Run:
+class Run:
     def __init__(self, backend: Backend, work: Work, harvest: Harvest) -> None:
         self._backend, self._machine, self._work, self._harvest = backend, backend.machine, work, harvest
         self._job = np.zeros(1, JOB)
@@ -99,11 +110,13 @@ class _Run:
             max_heap_words=work.limits.heap_words,
             max_stdout=work.limits.stdout,
             seed=work.seed,
+            member_count=work.task_count,
+            clock_epoch=time.time_ns() - time.monotonic_ns(),
             input_count=0 if work.pairwise else work.inputs.count,
             regrouping=work.program_count == 1 or (self._crossed and work.inputs.count >= 8),
         )
         self._set(**backend.tuning)
-        self._warps = self._fit_lanes()
+        self._warps = self._fit_lanes(work.task_count)
         self._pool = backend.take_pool(work.limits.heap_words, self._get("lane_count"))
         self._make_arena(min(_ARENA_WORDS, max(work.task_count * 64, 1 << 16)))
         self._feeder, self._reaper = Feeder(backend, work.inputs), Reaper(backend.machine, harvest, work.decode)
@@ -117,9 +130,8 @@ class _Run:
     def _get(self, name: str) -> int:
         return int(self._job[name][0])
 
-    def _fit_lanes(self) -> int:
+    def _fit_lanes(self, most: int) -> int:
         """Memory that is said to be free may be in pieces, or be taken meanwhile."""
-        most = self._work.task_count
         while True:
             try:
                 return self._arrange_lanes(most)
@@ -129,12 +141,15 @@ class _Run:
                     raise
                 most = max(1, min(most, self._machine.most_warps * self._machine.warp_size) // 2)
 
+    def _width(self) -> int:
+        return min(self._work.lanes or self._machine.warp_size, self._machine.warp_size)
+
     def _arrange_lanes(self, most: int) -> int:
         """Spreads the tasks over as many warps as there are, and as memory allows. Returns their number."""
         machine, backend = self._machine, self._backend
         home_words = machine.home_words
         home_bytes, window_bytes = 8 * _core.block_words(home_words, home_words, 0), 8 * _core.WINDOW_WORDS
-        width = min(self._work.lanes or machine.warp_size, machine.warp_size)
+        width = self._width()
         lanes = min(most, machine.most_warps * width)
         if backend.held_bytes("homes") < lanes * home_bytes:
             room = machine.free_bytes() + backend.held_bytes("homes", "windows")
@@ -154,9 +169,12 @@ class _Run:
         words = max(least, self._backend.affordable("arena", 8 * words, _SHARE_FOR_A_BUFFER) // 8)
         self._set(arena=self._backend.buffer("arena", 8 * words), arena_words=words)
 
+    def _batch_size(self) -> int:
+        most = min(self._work.task_count, _BATCH_TASKS)
+        return max(1, self._backend.affordable("outcomes", 8 * most, _SHARE_FOR_A_BUFFER) // 8)
+
     def run(self) -> None:
-        total = self._work.task_count
-        size = max(1, self._backend.affordable("outcomes", 8 * min(total, _BATCH_TASKS), _SHARE_FOR_A_BUFFER) // 8)
+        total, size = self._work.task_count, self._batch_size()
         if all(self._run_batch(first, min(size, total - first)) for first in range(0, total, size)):
             self._backend.keep_pool(self._pool)
 
@@ -169,7 +187,16 @@ class _Run:
         self._machine.clear(summaries, 8 * count)
         self._reaper.begin_batch(first, outcomes, summaries)
         self._set(first_task=first, next_task=0, busy=0, slice_number=0, outcomes=outcomes, summaries=summaries)
-        done = 0
+        finished = self._run_tasks(first, count)
+        self._drain_arena()
+        self._reaper.end_batch(count)
+        if request := self._get("request"):
+            offset = int(self._harvest.outcomes[first + request - 1])
+            raise ModuleNeeded(_core.decode_result(work.image.handle, self._harvest.arena(), offset, VALUE, None))
+        return finished
+
+    def _run_tasks(self, first: int, count: int) -> bool:
+        work, done = self._work, 0
         while done < count and not self._get("request") and work.limits.seconds_left() > 0:
             if done and work.decode is not None:
                 self._reaper.note_finished(min(self._get("next_task") - self._reaper.settled, _LOOK_AHEAD_TASKS))
@@ -179,11 +206,6 @@ class _Run:
             done = self._get("next_task") - self._get("busy")
             if work.progress is not None:
                 work.progress(first + done, work.task_count)
-        self._drain_arena()
-        self._reaper.end_batch(count)
-        if request := self._get("request"):
-            offset = int(self._harvest.outcomes[first + request - 1])
-            raise ModuleNeeded(_core.decode_result(work.image.handle, self._harvest.arena(), offset, VALUE, None))
         return done == count
 
     def _offer_tasks(self, count: int) -> None:
@@ -200,13 +222,15 @@ class _Run:
         is_urgent = self._feeder.ready < self._get("next_task") + 2 * self._get("lane_count")
         return (is_urgent and self._feeder.work_ahead()) or self._reaper.work_ahead() or self._feeder.work_ahead()
 
-    def _run_slice(self, crowded: bool) -> None:
+    def _run_slice(self, crowded: bool, longest: float = math.inf) -> None:
         machine = self._machine
         left = max(0.0, self._work.limits.seconds_left())
-        seconds = min(machine.slice_seconds, left)
+        seconds = min(machine.slice_seconds, longest, left)
         self._set(alarm=0, nanoseconds_left=int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0)
         shifts = self._backend.crowding.shifts() if crowded else 1
-        self._set(busy=0, steps=0, collecting=0, slice_nanoseconds=int(seconds * 1e9 / shifts))
+        self._set(
+            busy=0, steps=0, collecting=0, clock=time.monotonic_ns(), slice_nanoseconds=int(seconds * 1e9 / shifts)
+        )
         self._job["tiers"] = self._pool.tiers
         machine.write(self._job_address, self._job)
         started = time.perf_counter()

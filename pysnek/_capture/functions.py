@@ -29,6 +29,8 @@ def _namespace(shipper: "Shipper", variables: dict[str, Any]) -> dict[str, Any]:
     if id(variables) not in shipper.namespaces:
         details = {name: variables[name] for name in _MODULE_DETAILS if type(variables.get(name)) is str}
         shipper.namespaces[id(variables)] = details
+        for name in shipper.granted:
+            shipper.store(details, name, shipper.step("granted", name))
     return shipper.namespaces[id(variables)]
 
 
@@ -111,7 +113,9 @@ def _pack_surroundings(shipper: "Shipper", function: FunctionType, definition: D
         except ValueError:
             continue
         if shipper.first_time("contents", cell):
-            shipper.step("store_cell", shipper.packed(cell), (yield contents, NAME, name))
+            is_granted = name in shipper.granted and callable(contents)
+            packed = shipper.step("granted", name) if is_granted else (yield contents, NAME, name)
+            shipper.step("store_cell", shipper.packed(cell), packed)
     if function.__defaults__ or function.__kwdefaults__:
         defaults = yield function.__defaults__, ATTRIBUTE, "__defaults__"
         shipper.step("store_defaults", made, defaults, (yield function.__kwdefaults__, ATTRIBUTE, "__kwdefaults__"))

@@ -47,8 +47,9 @@ class Shipment:
 
 
 class Shipper(DataPacker):
-    def __init__(self) -> None:
+    def __init__(self, granted: tuple[str, ...]) -> None:
         super().__init__()
+        self.granted = granted  # the names of host functions, which take the place of the caller's globals
         self.libraries: dict[str, None] = {}
         self.namespaces: dict[int, dict[str, Any]] = {}  # by the id of a module's globals
         self.method_names: dict[int, str] = {}  # by the id of a function
@@ -144,9 +145,14 @@ def _name_of(function: object) -> str:
 
 
 @collector_paused()
-def capture(functions: list[Callable[..., Any]], others: Iterable[tuple[object, Way]], whole_modules: bool) -> Shipment:
+def capture(
+    functions: list[Callable[..., Any]],
+    others: Iterable[tuple[object, Way]],
+    whole_modules: bool,
+    granted: tuple[str, ...] = (),
+) -> Shipment:
     """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
-    shipper = Shipper()
+    shipper = Shipper(granted)
     if whole_modules:
         shipper.mentions.update(READS_ANY_ATTRIBUTE)
     roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]

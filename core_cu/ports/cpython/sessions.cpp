@@ -97,7 +97,10 @@ static Value ask(Vm& vm, PyObject* host, bool& failed) {
   Relocked relocked;
   Decoder decoder(vm.image, Py_None);
   decoder.glance_at(vm.heap, vm.top, vm.copies);
-  Reference request = decoder.decode(vm.result), nothing(PyDict_New());
+  Reference request = decoder.decode(vm.result);
+  // What is not builtin data is the program's error, and not the host's.
+  if (!request && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear(), request = Reference::to(Py_None);
+  Reference nothing(PyDict_New());
   Reference reply(request && nothing ? PyObject_CallFunctionObjArgs(host, request.get(), nullptr) : nullptr);
   if (!reply) failed = true;
   return reply ? Encoder(nothing.get(), nothing.get()).encode(vm, reply.get()) : none();

@@ -1,0 +1,140 @@
+"""An open file of bytes. It reads ahead and holds writes back, so that the file system is asked seldom."""
+
+from __future__ import annotations
+
+from io import BufferedIOBase, UnsupportedOperation
+from io._bases import size_limit
+
+from _runtime import KEPT_DUTIES, Any, as_index, duties, is_on_lane, kept, type_name
+
+_READ_AHEAD, _HELD_BACK = 8192, 8192
+_PIECE = 1 << 26
+
+
+class _Unflushed(dict):
+    """The files that hold writes back, by id."""
+
+    def __call__(self) -> None:
+        for file in list(self.values()):
+            file.flush()
+
+
+def flush_all() -> None:
+    if kept(KEPT_DUTIES) and (unflushed := duties().get("files")):
+        unflushed()
+
+
+class BinaryFile(BufferedIOBase):
+    """At most one of `_ahead` and `_held` has anything. `_place` is where the first begins, or the second is to go."""
+
+    def __init__(self, contents: Any, name: Any, mode: str, buffering: int) -> None:
+        self._contents, self.name, self.mode = contents, name, mode
+        self._reads, self._writes, self._appends = mode[0] == "r" or "+" in mode, mode != "rb", mode[0] == "a"
+        self._ahead, self._taken, self._held, self._closed = b"", 0, bytearray(), False
+        self._place = None if self._appends else 0  # None is the end
+        # A top level that runs on the host has no end of its own at which to flush.
+        self._most_held = 0 if buffering in (0, 1) or not is_on_lane() else max(buffering, _HELD_BACK)
+
+    def readable(self) -> bool:
+        self._check_open()
+        return self._reads
+
+    def writable(self) -> bool:
+        self._check_open()
+        return self._writes
+
+    def seekable(self) -> bool:
+        self._check_open()
+        return True
+
+    def _move_to(self, place: int | None) -> None:
+        self._ahead, self._taken, self._place = b"", 0, place
+
+    def _fill(self, count: int) -> bytes:
+        """Replaces what was read ahead, all of which has been taken."""
+        self._move_to(self.tell())
+        self._ahead = self._contents.read(self._place, min(count, _PIECE))
+        return self._ahead
+
+    def _begin_reading(self) -> None:
+        if not self.readable():
+            raise UnsupportedOperation("not readable")
+        if self._held:
+            self.flush()
+
+    def peek(self, size: int = 0, /) -> bytes:
+        self._begin_reading()
+        return self._ahead[self._taken :] or self._fill(_READ_AHEAD)
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self._begin_reading()
+        wanted, pieces = size if (size := size_limit(size)) >= 0 else 1 << 60, []
+        while wanted and (self._taken < len(self._ahead) or self._fill(max(wanted, _READ_AHEAD))):
+            pieces.append(piece := self._ahead[self._taken : self._taken + wanted])
+            self._taken, wanted = self._taken + len(piece), wanted - len(piece)
+        if self._ahead and self._taken == len(self._ahead):
+            self._move_to(self.tell())
+        return pieces[0] if len(pieces) == 1 else b"".join(pieces)
+
+    def readline(self, size: int | None = -1, /) -> bytes:
+        self._begin_reading()
+        wanted, pieces = size if (size := size_limit(size)) >= 0 else 1 << 60, []
+        while wanted and (self._taken < len(self._ahead) or self._fill(_READ_AHEAD)):
+            end = self._ahead.find(b"\n", self._taken, self._taken + wanted) + 1
+            pieces.append(piece := self._ahead[self._taken : end or self._taken + wanted])
+            self._taken, wanted = self._taken + len(piece), 0 if end else wanted - len(piece)
+        return b"".join(pieces)
+
+    def write(self, data: Any, /) -> int:
+        if not self.writable():
+            raise UnsupportedOperation("not writable")
+        if type(data) is not bytes:
+            if isinstance(data, str):
+                raise TypeError(f"a bytes-like object is required, not '{type_name(data)}'")
+            data = bytes(memoryview(data))
+        if self._ahead:
+            self._move_to(self.tell())
+        if not self._held and self._most_held:
+            duties().setdefault("files", _Unflushed())[id(self)] = self
+        self._held += data
+        if len(self._held) > self._most_held:
+            self.flush()
+        return len(data)
+
+    def flush(self) -> None:
+        self._check_open()
+        if self._most_held and kept(KEPT_DUTIES) and "files" in duties():
+            duties()["files"].pop(id(self), None)
+        if self._held:
+            data, self._held = bytes(self._held), bytearray()
+            self._contents.write(-1 if self._appends else self._place, data)
+            self._place = None if self._appends else self._place + len(data)
+
+    def tell(self) -> int:
+        if self._place is None or (self._held and self._appends):
+            self.flush()
+            self._place = self._contents.size()
+        return self._place + self._taken + len(self._held)
+
+    def seek(self, offset: int, whence: int = 0, /) -> int:
+        self.flush()
+        if whence not in (0, 1, 2):
+            raise ValueError(f"whence value {whence} unsupported")
+        place = as_index(offset) + (0 if whence == 0 else self.tell() if whence == 1 else self._contents.size())
+        if not 0 <= place < 1 << 60:
+            raise OSError(22, "Invalid argument")
+        self._move_to(place)
+        return place
+
+    def truncate(self, size: int | None = None, /) -> int:
+        if not self.writable():
+            raise UnsupportedOperation("truncate")
+        place = self.seek(0, 1)
+        if (size := place if size is None else as_index(size)) < 0:
+            raise OSError(22, "Invalid argument")
+        self._contents.truncate(size)
+        return size
+
+    def __repr__(self) -> str:
+        kind = "Random" if self._reads and self._writes else "Reader" if self._reads else "Writer"
+        return f"<_io.Buffered{kind} name={self.name!r}>"

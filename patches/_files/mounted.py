@@ -1,0 +1,77 @@
+"""The files of the host's folders: pysnek/_live/mounts.py does the work, and decides what is allowed.
+
+A file system has the functions of Mounted, each for a full path. What its open() gives has those of OnTheHost.
+"""
+
+from __future__ import annotations
+
+from _runtime import Any, array_bytes, call_host
+
+_MESSAGES = {2: "No such file or directory", 13: "Permission denied", 17: "File exists", 20: "Not a directory"}
+_MESSAGES |= {18: "Invalid cross-device link", 21: "Is a directory", 22: "Invalid argument"}
+_MESSAGES |= {28: "No space left on device", 39: "Directory not empty"}
+
+
+def os_error(number: int, path: str) -> OSError:
+    return OSError(number, _MESSAGES[number], path)
+
+
+class OnTheHost:
+    def __init__(self, path: str) -> None:
+        self._path = path
+
+    def read(self, start: int, count: int) -> bytes:
+        return call_host("file read", self._path, start, count)
+
+    def write(self, start: int, data: bytes) -> None:
+        """A start of -1 appends."""
+        call_host("file write", self._path, start, data)
+
+    def truncate(self, size: int) -> None:
+        call_host("file truncate", self._path, size)
+
+    def size(self) -> int:
+        return call_host("file stat", self._path)[1]
+
+
+class _Uploaded:
+    """A file that cannot change: a small one's bytes, or the number and length of a bound array."""
+
+    def __init__(self, contents: bytes | tuple[int, int]) -> None:
+        self._contents = contents
+
+    def read(self, start: int, count: int) -> bytes:
+        contents = self._contents
+        return contents[start : start + count] if type(contents) is bytes else array_bytes(contents[0], start, count)
+
+    def size(self) -> int:
+        return len(self._contents) if type(self._contents) is bytes else self._contents[1]
+
+
+def _asking(name: str) -> staticmethod:
+    return staticmethod(lambda *arguments: call_host(name, *arguments))
+
+
+class Mounted:
+    @staticmethod
+    def open(path: str, mode: str) -> Any:
+        contents = call_host("file open", path, mode)
+        return OnTheHost(path) if contents is None else _Uploaded(contents)
+
+    stat, listdir, mkdir = _asking("file stat"), _asking("file listdir"), _asking("file mkdir")
+    remove, rmdir, rename = _asking("file remove"), _asking("file rmdir"), _asking("file rename")
+
+
+class Nowhere:
+    """What lies outside the mounts of a task that is in no group."""
+
+    @staticmethod
+    def open(path: str, mode: str = "r") -> Any:
+        raise os_error(2 if mode[0] == "r" else 13, path)
+
+    @staticmethod
+    def mkdir(path: str) -> None:
+        raise os_error(13, path)
+
+    stat = listdir = remove = rmdir = open
+    rename = staticmethod(lambda path, target: Nowhere.open(path))

@@ -1,0 +1,74 @@
+"""Standard input and output that are the host's own files, for `stdin=` and `stdout=`."""
+
+from __future__ import annotations
+
+import builtins
+import sys
+
+from _runtime import InputStream, call_host, derive_builtin, duties, is_on_lane
+from _runtime import input as plain_input
+
+_LONGEST_HELD = 8192
+
+
+class _StreamedOutput(type(sys.stdout)):
+    """Sends whole lines, so that those of different tasks do not mix. A result has them as well."""
+
+    def __init__(self) -> None:
+        super().__init__("<stdout>", True)
+        self._held = ""
+
+    def write(self, text: str, /) -> int:
+        count = super().write(text)
+        held = self._held + text
+        end = len(held) if len(held) > _LONGEST_HELD or not is_on_lane() else held.rfind("\n") + 1
+        self._held = held[end:]
+        if self._held:
+            duties()["stdout"] = self.flush
+        if end:
+            call_host("print", held[:end])
+        return count
+
+    def flush(self) -> None:
+        held, self._held = self._held, ""
+        if held:
+            call_host("print", held)
+
+
+class _StreamedInput(InputStream):
+    """Each line goes to the task that asks first."""
+
+    prompt = ""  # for the terminal, if nothing else would show it
+
+    def _fetch(self) -> bool:
+        sys.stdout.flush()
+        line = call_host("read line", self.prompt)
+        self._data, self._place = self._data[self._place :] + line, 0
+        return bool(line)
+
+    def readline(self, size: int | None = -1, /) -> str:
+        if self._place == len(self._data):
+            self._fetch()
+        return super().readline(size)
+
+    def read(self, size: int | None = -1, /) -> str:
+        while (size is None or size < 0 or len(self._data) - self._place < size) and self._fetch():
+            pass
+        return super().read(size)
+
+
+def _prompting_input(prompt: object = "", /) -> str:
+    sys.__stdin__.prompt = prompt = str(prompt)
+    try:
+        return plain_input(prompt)
+    finally:
+        sys.__stdin__.prompt = ""
+
+
+def connect(reads: bool, writes: bool) -> None:
+    if reads:
+        sys.stdin = sys.__stdin__ = _StreamedInput("")
+    if reads and not writes:
+        builtins.input = derive_builtin(_prompting_input, "input", "builtins", False)
+    if writes:
+        sys.stdout = sys.__stdout__ = _StreamedOutput()

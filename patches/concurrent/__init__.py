@@ -1,0 +1,1 @@
+"""Only `futures` is here."""

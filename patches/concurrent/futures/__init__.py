@@ -1,0 +1,148 @@
+"""Executors whose calls are subtasks: each runs in an interpreter of its own, on any lane, with copies of its data."""
+
+from __future__ import annotations
+
+from itertools import batched
+
+from _runtime import Any, Callable, Iterable, Iterator, modules
+
+from ._futures import BrokenExecutor, CancelledError, Future, InvalidStateError, deadline_of
+from ._queue import ALL, ANY, own_queue
+
+__all__ = ["ALL_COMPLETED", "FIRST_COMPLETED", "FIRST_EXCEPTION", "BrokenExecutor", "CancelledError", "Executor"]
+__all__ += ["Future", "InvalidStateError", "ProcessPoolExecutor", "ThreadPoolExecutor", "TimeoutError"]
+__all__ += ["as_completed", "wait"]
+
+FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED = "FIRST_COMPLETED", "FIRST_EXCEPTION", "ALL_COMPLETED"
+TimeoutError = TimeoutError
+
+
+class BrokenProcessPool(BrokenExecutor):
+    pass
+
+
+class DoneAndNotDoneFutures(tuple):
+    done, not_done = property(lambda self: self[0]), property(lambda self: self[1])
+
+
+def _call_on_each(function: Callable, chunk: tuple) -> list:
+    return [function(*arguments) for arguments in chunk]
+
+
+def _results(futures: list[Future], deadline: int | None) -> Iterator:
+    futures.reverse()
+    try:
+        while futures:
+            futures[-1]._wait(deadline, ALL if deadline is None else None)
+            yield futures.pop().result()
+    finally:
+        for future in futures:
+            future.cancel()
+
+
+class Executor:
+    def submit(self, fn: Callable, /, *args: Any, **kwargs: Any) -> Future:
+        raise NotImplementedError
+
+    def map(self, fn: Callable, *iterables: Iterable, timeout: float | None = None, chunksize: int = 1) -> Iterator:
+        futures = [self.submit(fn, *arguments) for arguments in zip(*iterables, strict=False)]
+        return _results(futures, deadline_of(timeout))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        pass
+
+    def __enter__(self) -> Executor:
+        return self
+
+    def __exit__(self, *details: Any) -> bool:
+        self.shutdown(wait=True)
+        return False
+
+
+class _SubtaskExecutor(Executor):
+    """It holds no futures, so that it is small enough to travel with a function that names it."""
+
+    def __init__(self, max_workers: int | None, initializer: Callable | None, initargs: tuple) -> None:
+        if max_workers is not None and max_workers <= 0:
+            raise ValueError("max_workers must be greater than 0")
+        if initializer is not None and not callable(initializer):
+            raise TypeError("initializer must be a callable")
+        self._max_workers, self._is_shut_down = max_workers or 1, False
+        self._preparation = initializer and (initializer, tuple(initargs))
+
+    def _check_open(self) -> None:
+        if self._is_shut_down:
+            raise RuntimeError("cannot schedule new futures after shutdown")
+
+    def submit(self, fn: Callable, /, *args: Any, **kwargs: Any) -> Future:
+        self._check_open()
+        return own_queue().submit(self, fn, [args], kwargs, False)[0]
+
+    def map(self, fn: Callable, *iterables: Iterable, timeout: float | None = None, chunksize: int = 1) -> Iterator:
+        if chunksize < 1:
+            raise ValueError("chunksize must be >= 1.")
+        self._check_open()
+        calls, deadline = zip(*iterables, strict=False), deadline_of(timeout)
+        if chunksize == 1:
+            return _results(own_queue().submit(self, fn, calls, None, True), deadline)
+        chunks = own_queue().submit(self, fn, batched(calls, chunksize), None, True, _call_on_each)
+        return (value for chunk in _results(chunks, deadline) for value in chunk)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._is_shut_down = True
+        for future in own_queue().unfinished(self):
+            if not (cancel_futures and future.cancel()) and wait:
+                future._wait(None, ALL)
+
+
+class ThreadPoolExecutor(_SubtaskExecutor):
+    def __init__(
+        self,
+        max_workers: int | None = None,
+        thread_name_prefix: str = "",
+        initializer: Callable | None = None,
+        initargs: tuple = (),
+    ) -> None:
+        super().__init__(max_workers, initializer, initargs)
+
+
+class ProcessPoolExecutor(_SubtaskExecutor):
+    def __init__(
+        self,
+        max_workers: int | None = None,
+        mp_context: Any = None,
+        initializer: Callable | None = None,
+        initargs: tuple = (),
+        *,
+        max_tasks_per_child: int | None = None,
+    ) -> None:
+        super().__init__(max_workers, initializer, initargs)
+
+
+def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
+    futures, deadline, finished = dict.fromkeys(fs), deadline_of(timeout), []
+    for future in futures:
+        future.add_done_callback(finished.append)
+    for given in range(len(futures)):
+        while given == len(finished):
+            if not own_queue().collect(ANY, deadline):
+                raise TimeoutError(f"{len(futures) - given} (of {len(futures)}) futures unfinished")
+        yield finished[given]
+
+
+def wait(fs: Iterable[Future], timeout: float | None = None, return_when: str = ALL_COMPLETED) -> tuple[set, set]:
+    if return_when not in (FIRST_COMPLETED, FIRST_EXCEPTION, ALL_COMPLETED):
+        raise ValueError(f"Invalid return condition: {return_when!r}")
+    futures = set(fs)
+    try:
+        for future in as_completed(futures, timeout):
+            if return_when == FIRST_COMPLETED or (return_when == FIRST_EXCEPTION and future._error is not None):
+                break
+    except TimeoutError:
+        pass
+    done = {future for future in futures if future._is_settled}
+    return DoneAndNotDoneFutures((done, futures - done))
+
+
+process = thread = _base = modules[__name__]
+modules.update({f"{__name__}.{part}": process for part in ("process", "thread", "_base")})

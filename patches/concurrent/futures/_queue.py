@@ -1,0 +1,211 @@
+"""An interpreter's subtasks. They start together when it first waits for one: see pysnek/_live/subtasks.py.
+
+Each call is a parcel of its own, made at once. What all calls need, the functions with their globals and this
+interpreter's changes to the image, is one more parcel, their surroundings.
+"""
+
+from __future__ import annotations
+
+from _parcels import anchors
+from _runtime import (
+    KEPT_DUTIES,
+    KEPT_NAMESPACE,
+    SUBTASKS,
+    Any,
+    Callable,
+    Iterable,
+    ask_for,
+    branch_seed,
+    do_duties,
+    duties,
+    function,
+    is_on_lane,
+    kept,
+    make_parcel,
+    modules,
+    open_parcel,
+    read_clock,
+    take_subtask_output,
+    usual,
+    write_output,
+)
+
+from ._futures import BrokenExecutor, Future
+
+ANY, ALL = -1, -2
+
+
+def _call(target: Callable, adapter: Callable | None, preparation: tuple | None, args: tuple, keywords: Any) -> Any:
+    if preparation:
+        preparation[0](*preparation[1])
+    if adapter:
+        return adapter(target, args)
+    return target(*args, **keywords) if keywords else target(*args)
+
+
+def _run_subtask(surroundings: tuple, parcel: bytes) -> bytes:
+    _, targets, known, namespace = surroundings
+    kept(KEPT_NAMESPACE, namespace)
+    number, target, args, keywords = open_parcel(parcel, known)
+    branch_seed(number)
+    if "random" in modules:
+        modules["random"].seed()
+    value = error = None
+    try:
+        try:
+            value = _call(*targets[target] if type(target) is int else target, args, keywords)
+        finally:
+            if kept(KEPT_DUTIES):
+                do_duties()
+    except BaseException as raised:
+        error = raised
+    return make_parcel((value, error, take_subtask_output()), known, namespace, False)
+
+
+def _main_namespace(target: Callable) -> dict | None:
+    namespace = kept(KEPT_NAMESPACE)
+    if namespace is None:
+        namespace = (
+            target.__globals__ if type(target) is function else getattr(modules.get("__main__"), "__dict__", None)
+        )
+    return namespace
+
+
+class _Queue:
+    def __init__(self) -> None:
+        self._futures = {}  # those that are not settled, by number
+        self._unsent = {}  # their parcels, likewise
+        self._sent = {}  # their numbers, by the host's for them
+        self._targets, self._namespace = [], None
+        self._next_number = self._next_sent = 0
+
+    def submit(
+        self, executor: Any, target: Callable, calls: Iterable, keywords: Any, is_shared: bool, adapter: Any = None
+    ) -> list[Future]:
+        """The target travels in the surroundings if it is shared or a global function, else with each call."""
+        self._namespace = namespace = _main_namespace(target) if self._namespace is None else self._namespace
+        calls, known, futures = list(calls), anchors(), []
+        how = target, adapter, executor._preparation
+        if is_shared or (type(target) is function and target.__globals__.get(target.__name__) is target):
+            recent = self._targets[-1] if self._targets else ()
+            if not recent or any(ours is not theirs for ours, theirs in zip(how, recent, strict=True)):
+                self._targets.append(how)
+            how = len(self._targets) - 1
+        for args in calls:
+            number, future = self._next_number, Future()
+            self._unsent[number] = make_parcel((number, how, args, keywords), known, namespace, False)
+            self._futures[number], self._next_number = future, number + 1
+            future._number, future._executor = number, executor
+            futures.append(future)
+        return futures
+
+    def holds(self, future: Future) -> bool:
+        return self._futures.get(future._number) is future
+
+    def withdraw(self, future: Future) -> bool:
+        if not self.holds(future) or future._number not in self._unsent:
+            return False
+        del self._unsent[future._number], self._futures[future._number]
+        return True
+
+    def unfinished(self, executor: Any) -> list[Future]:
+        return [future for future in self._futures.values() if future._executor is executor]
+
+    def _launch(self) -> tuple[bytes | None, int, list[bytes]]:
+        if not self._unsent:
+            return None, 0, []
+        for duty in list(duties().values()):
+            if duty is not self:
+                duty()
+        known, first = anchors(), self._next_sent
+        surroundings = make_parcel((_run_subtask, self._targets, known, self._namespace), known, self._namespace, True)
+        parcels = list(self._unsent.values())
+        self._sent.update(enumerate(self._unsent, first))
+        self._unsent, self._targets, self._next_sent = {}, [], first + len(parcels)
+        return surroundings, first, parcels
+
+    def collect(self, wanted: int | None, deadline: int | None) -> bool:
+        """Waits for the subtask of that number, or ANY or ALL. Says whether waiting again could be of use."""
+        if not self._futures:
+            return _nothing_to_collect(deadline)
+        launch = self._launch()
+        if wanted is None or wanted >= 0:
+            wanted = next((sent for sent, number in self._sent.items() if number == wanted), ANY)
+        try:
+            finished = usual(ask_for(SUBTASKS, (*launch, wanted, deadline)))
+        except Exception as refusal:
+            self._fail(range(launch[1], launch[1] + len(launch[2])), refusal)
+            return True
+        if finished is None:
+            self._fail(list(self._sent), BrokenExecutor("the command that started this subtask was stopped"))
+            return True
+        self._settle(finished)
+        return bool(finished) or deadline is None or read_clock(False) < deadline
+
+    def _fail(self, numbers: Iterable, error: Exception) -> None:
+        for sent in numbers:
+            self._futures.pop(self._sent.pop(sent))._settle(None, error)
+
+    def _settle(self, finished: list[tuple]) -> None:
+        known, settled = anchors(), []
+        for sent, outcome in finished:
+            try:
+                value, error, printed = open_parcel(usual(outcome), known)
+            except Exception as failure:
+                value, error, printed = None, failure, None
+            for text in printed or ():
+                write_output(text)
+            settled.append((self._futures.pop(self._sent.pop(sent)), value, error))
+        # A callback may wait for a future of this batch, so none runs until all have their values.
+        waiting = [(future, future._callbacks) for future, _, _ in settled if future._callbacks]
+        for future, value, error in settled:
+            future._value, future._error, future._callbacks, future._is_settled = value, error, None, True
+        for future, callbacks in waiting:
+            for callback in callbacks:
+                future.add_done_callback(callback)
+
+    def __call__(self) -> None:
+        """As CPython does at its exit, a task waits for all that it has submitted."""
+        while self._futures:
+            self.collect(ALL, None)
+
+
+def _nothing_to_collect(deadline: int | None) -> bool:
+    if deadline is None:
+        Future()._wait(None)
+    return False
+
+
+class _QueueOfTheHost:
+    """A top level that runs on the host, before the tasks, has no lanes to turn to. It makes each call at once."""
+
+    def submit(
+        self, executor: Any, target: Callable, calls: Iterable, keywords: Any, is_shared: bool, adapter: Any = None
+    ) -> list[Future]:
+        futures = []
+        for args in list(calls):
+            futures.append(future := Future())
+            try:
+                future.set_result(_call(target, adapter, executor._preparation, args, keywords))
+            except Exception as error:
+                future.set_exception(error)
+        return futures
+
+    def holds(self, future: Future) -> bool:
+        return False
+
+    def unfinished(self, executor: Any) -> list[Future]:
+        return []
+
+    def collect(self, wanted: int | None, deadline: int | None) -> bool:
+        return _nothing_to_collect(deadline)
+
+
+def own_queue() -> _Queue | _QueueOfTheHost:
+    if not is_on_lane():
+        return _QueueOfTheHost()
+    queue = duties().get("subtasks")
+    return duties().setdefault("subtasks", _Queue()) if queue is None else queue
+
+
+Future.own_queue = staticmethod(own_queue)

@@ -1,0 +1,175 @@
+"""What a task asks of the host, and how tasks, subtasks and a group's commands run when they may have to wait."""
+
+CALL, SLEEP, BARRIER, REDUCE, FOLDED, SUBTASKS = range(1, 7)  # Reason
+KEPT_NAMESPACE, KEPT_DUTIES = 0, 1  # KeptRoot
+
+granted = {}  # the host's functions, by name
+file_system = []  # the module _files, if there are any
+commands = []  # the last that the host compiled
+
+
+def usual(answer: object) -> object:
+    """See Unusual in pysnek/_grants.py."""
+    if type(answer) is not slice or answer.start != "\0from the host":
+        return answer
+    if answer.stop == "steps":
+        return load_module("_unpacking").finish_input(answer.step)
+    if answer.stop == "raise":
+        raise usual(answer.step)
+    name, base_name, arguments = answer.step
+    base = runtime_namespace.get(base_name, Exception)
+    raise (base if name == base.__name__ else type(name, (base,), {}))(*arguments)
+
+
+def call_host(key: object, *arguments: object) -> object:
+    return usual(ask_for(CALL, (key, arguments)))
+
+
+def host_function(number: int, name: str) -> Callable:
+    def call(*arguments: object, **keywords: object) -> object:
+        answer = ask_for(CALL, ("keywords", (number, arguments, keywords)) if keywords else (number, arguments))
+        return usual(answer) if type(answer) is slice else answer
+
+    return derive_builtin(call, name, "builtins", False)
+
+
+def receive_grants(grants: tuple, is_group: bool) -> None:
+    names, variables, mount_points, reads_stream, writes_stream = grants
+    granted.update({name: host_function(number, name) for number, name in enumerate(names)})
+    if variables:
+        load_module("os").environ.update(variables)
+    if mount_points or is_group:
+        file_system.append(load_module("_files"))
+        file_system[0].mount(mount_points)
+    if reads_stream or writes_stream:
+        load_module("_streams").connect(reads_stream, writes_stream)
+    if is_group:
+        modules["__main__"] = module("__main__")
+
+
+def files(caller: str) -> module:
+    if not file_system:
+        raise Unsupported(f"{caller}(), unless mounts= grants a folder")
+    return file_system[0]
+
+
+def open(file: Any, *arguments: Any, **keywords: Any) -> Any:
+    return files("open").open(file, *arguments, **keywords)
+
+
+def duties() -> dict:
+    """What must be done, by calling each value, when this task or command ends. Subtasks inherit none of it."""
+    known = kept(KEPT_DUTIES)
+    return kept(KEPT_DUTIES, {}) if known is None else known
+
+
+def do_duties() -> None:
+    for duty in list(kept(KEPT_DUTIES).values()):
+        duty()
+
+
+def take_subtask_output() -> list[str] | None:
+    return take_output() if is_on_lane() else None
+
+
+def visit_task(program: tuple, given: object) -> object:
+    try:
+        return program[0](program[1], given)
+    finally:
+        if kept(KEPT_DUTIES):
+            do_duties()
+
+
+def visit_subtask(surroundings: bytes, call: bytes) -> bytes:
+    shared = adopt_parcel(surroundings, [])
+    return shared[0](shared, call)
+
+
+def visit_command(command: tuple, given: object) -> object:
+    namespace = kept(KEPT_NAMESPACE)
+    if namespace is None:
+        namespace = kept(KEPT_NAMESPACE, {"__name__": "__main__", "__doc__": None, **granted})
+    try:
+        return command[0](command[1], namespace, given)
+    except SystemExit as stop:
+        if stop.code is not None and stop.code != 0:
+            raise
+        return None
+    finally:
+        if kept(KEPT_DUTIES):
+            do_duties()
+
+
+def run_compiled(compiled: tuple[code, bool, bool], namespace: dict, _: object) -> object:
+    top_level, imports, shows = compiled
+    # Only through an import can the interpreter's module be looked for.
+    if imports:
+        modules["__main__"].__dict__ = namespace
+    return show_run(top_level, namespace) if shows else make_function(top_level, namespace)()
+
+
+def show_run(top_level: code, namespace: dict) -> str:
+    try:
+        if (value := make_function(top_level, namespace)()) is not None:
+            namespace["_"] = value
+            write_output(repr(value) + "\n")
+    except BaseException as error:
+        write_output(f"{type_name(error)}: {error}\n" if str(error) else type_name(error) + "\n")
+    return "".join(take_output() or ())
+
+
+def compile_for_command(source: tuple[str, str], how: tuple[int, bool]) -> tuple[code, bool, bool]:
+    return compile_text(*source, how[0], False), "import" in source[0], how[1]
+
+
+def check_command(source: tuple[str, str], how: tuple[int, bool]) -> None:
+    compile_for_command(source, how)
+
+
+def compile_command(source: tuple[str, str], how: tuple[int, bool]) -> None:
+    compiled = compile_for_command(source, how)
+    awaiting_imports.append((compiled[0], {}))
+    commands[:] = [(run_compiled, compiled)]
+
+
+def run_given_command(_: None, namespace: dict, given: tuple) -> object:
+    return run_compiled(compile_for_command(*given), namespace, None)
+
+
+def run_own_source(mode: int, namespace: dict, text: str) -> object:
+    source = text.lstrip(" \t") if mode == 2 else text, "<string>"
+    return run_compiled(compile_for_command(source, (mode, False)), namespace, None)
+
+
+def compile_call(name: str, star: bool) -> None:
+    hide_code(look_up := compile_text(name, "<call>", 2, False))
+    commands[:] = [(run_named_call, (look_up, star))]
+
+
+def run_named_call(calling: tuple[code, bool], namespace: dict, given: object) -> object:
+    target = make_function(calling[0], namespace)()
+    arguments = usual(given) if calling[1] else (usual(given),)
+    # No frame of the interpreter's own is there for these to take its globals from.
+    if (target is builtins_namespace["exec"] or target is builtins_namespace["eval"]) and len(arguments) == 1:
+        return target(arguments[0], namespace)
+    return target(*arguments)
+
+
+def run_binding(_: None, namespace: dict, binding: tuple) -> None:
+    namespace[binding[0]] = modules["pysnek.device"].Array(*binding[1])
+
+
+def begin_shipping(_: None, __: None) -> None:
+    """What the host sends may need modules that the interpreters' own sources may not import."""
+    shipped.clear()
+    setup["import rules"] = import_rules.copy()
+    import_rules.clear()
+
+
+def end_shipping(_: None, __: None) -> None:
+    import_rules.update(setup.pop("import rules"))
+
+
+# The host knows these by their places.
+starters = [visit_task, visit_subtask, visit_command]
+starters += (run_given_command, None), (run_own_source, 1), (run_own_source, 2), (run_binding, None)

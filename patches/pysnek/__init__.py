@@ -1,0 +1,9 @@
+"""What a task has of pysnek itself."""
+
+from __future__ import annotations
+
+from _runtime import lacking
+
+from . import device as device
+
+run_many, Interpreters = lacking("in a task, pysnek.run_many"), lacking("in a task, pysnek.Interpreters")

@@ -1,0 +1,115 @@
+"""What interpreters use to work together. The host's module of this name describes each function."""
+
+from __future__ import annotations
+
+import operator
+from functools import reduce
+
+from _parcels import anchors, name_of
+from _runtime import (
+    BARRIER,
+    FOLDED,
+    KEPT_DUTIES,
+    REDUCE,
+    Any,
+    Callable,
+    array_change,
+    ask_for,
+    do_duties,
+    is_on_lane,
+    kept,
+    make_parcel,
+    open_parcel,
+    type_name,
+    usual,
+)
+from _runtime import member_count as count
+from _runtime import member_index as index
+
+from ._array import Array
+
+__all__ = ["allreduce", "atomic_add", "atomic_and", "atomic_cas", "atomic_exchange", "atomic_max", "atomic_min"]
+__all__ += ["atomic_or", "atomic_sub", "atomic_xor", "barrier", "count", "index"]
+
+
+def _meets_others() -> bool:
+    """What was written before a meeting must be there to read after it."""
+    if not is_on_lane():
+        return False
+    if kept(KEPT_DUTIES):
+        do_duties()
+    return True
+
+
+def barrier() -> None:
+    if _meets_others():
+        usual(ask_for(BARRIER, None))
+
+
+def _wrapped(value: Any) -> Any:
+    """The receiver has classes of its own, which stand for the sender's of the same names."""
+    if type(value) is int or type(value) is float or type(value) is bool:
+        return value
+    known = anchors()
+    return make_parcel(value, known, None, False), *map(name_of, known)
+
+
+def _unwrapped(value: Any) -> Any:
+    if type(value) is not tuple:
+        return value
+    known = {name_of(anchor): anchor for anchor in anchors()} if len(value) > 1 else None
+    return open_parcel(value[0], [known.get(name, object) for name in value[1:]])
+
+
+def allreduce(value: Any, op: Callable = operator.add) -> Any:
+    if not callable(op):
+        raise TypeError(f"op must be a function of two values, not {type_name(op)}")
+    if not _meets_others():
+        return value
+    answer = ask_for(REDUCE, _wrapped(value))
+    while type(answer) is list:
+        answer = ask_for(FOLDED, _wrapped(reduce(op, map(_unwrapped, answer))))
+    return _unwrapped(usual(answer))
+
+
+def _change(array: Array, index: Any, change: int, value: Any, expected: Any = 0) -> Any:
+    """The changes are numbered as in core_cu/tasks/bound_arrays.cpp."""
+    if type(array) is not Array:
+        raise TypeError(f"an atomic operation needs an array from group.bind(), not {type_name(array)}")
+    return array_change(array._number, array._place(index), change, value, expected)
+
+
+def atomic_add(array: Array, index: Any, value: Any = 1) -> Any:
+    return _change(array, index, 0, value)
+
+
+def atomic_sub(array: Array, index: Any, value: Any = 1) -> Any:
+    return _change(array, index, 1, value)
+
+
+def atomic_min(array: Array, index: Any, value: Any) -> Any:
+    return _change(array, index, 2, value)
+
+
+def atomic_max(array: Array, index: Any, value: Any) -> Any:
+    return _change(array, index, 3, value)
+
+
+def atomic_and(array: Array, index: Any, value: int) -> int:
+    return _change(array, index, 4, value)
+
+
+def atomic_or(array: Array, index: Any, value: int) -> int:
+    return _change(array, index, 5, value)
+
+
+def atomic_xor(array: Array, index: Any, value: int) -> int:
+    return _change(array, index, 6, value)
+
+
+def atomic_exchange(array: Array, index: Any, value: Any) -> Any:
+    return _change(array, index, 7, value)
+
+
+def atomic_cas(array: Array, index: Any, expected: Any, value: Any) -> Any:
+    return _change(array, index, 8, value, expected)

@@ -1,0 +1,140 @@
+"""Describes arrays to the lanes: see core_cu/tasks/bound_arrays.cpp. Each is known to programs by a number."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._backends.machine import Machine, Memory
+
+_MOST_AXES = 8
+_DESCRIPTION_WORDS = 5 + 2 * _MOST_AXES
+_CODES = dict(zip("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "?bhiqBHIQefd", strict=True))
+_SHARE_FOR_A_FILE = 1 / 4  # of the memory that is free
+
+
+@dataclass(frozen=True)
+class Bound:
+    number: int
+    shape: tuple[int, ...]
+    dtype: str
+    is_writable: bool
+
+
+@dataclass(frozen=True)
+class _Entry:
+    description: list[int]
+    owner: object  # keeps the memory alive
+    mirrored: NDArray[Any] | None = None  # the host's array, if the lanes have a copy
+    is_writable: bool = False
+    is_foreign: bool = False  # other kernels may be writing it
+
+
+def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> list[int]:
+    """`strides` is None for C order."""
+    if dtype.str[1:] not in _CODES or not dtype.isnative:
+        raise TypeError(f"an array of {dtype} cannot be bound: its elements must be bools, ints or floats")
+    if not 1 <= len(shape) <= _MOST_AXES:
+        raise ValueError(f"an array must have from 1 to {_MOST_AXES} dimensions to be bound, not {len(shape)}")
+    if any(step % dtype.itemsize for step in (address, *(strides or ()))):
+        raise ValueError("the array's elements are not aligned to their size; bind a copy of it")
+    axes = [[*(part if strides else ()), *[0] * _MOST_AXES][:_MOST_AXES] for part in (shape, strides)]
+    head = [address, math.prod(shape), ord(_CODES[dtype.str[1:]]), int(writable), len(strides or ())]
+    return [word % 2**64 for word in (*head, *axes[0], *axes[1])]
+
+
+def _as_numpy(array: Any, writable: bool) -> NDArray[Any]:
+    if not isinstance(array, np.ndarray):
+        if hasattr(array, "__dlpack__") and hasattr(array, "numpy"):
+            return np.asarray(array.numpy())
+        try:
+            array = array if hasattr(array, "__array__") and not writable else memoryview(array)
+        except TypeError:
+            raise TypeError(
+                f"bind() takes a NumPy, PyCUDA, CuPy or PyTorch array, not {type(array).__name__}"
+            ) from None
+    return np.asarray(array)
+
+
+class ArrayTable:
+    """Its methods need the machine to be in use."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._entries: list[_Entry | None] = []
+        self._table: Memory | None = None
+        self._is_current = True
+
+    def fields(self) -> dict[str, int]:
+        """Of the Job."""
+        if not self._is_current:
+            rows = [entry.description if entry else [0] * _DESCRIPTION_WORDS for entry in self._entries]
+            words = np.array(rows, np.uint64)
+            if self._table is None or self._table.size < words.nbytes:
+                self._table = self._machine.allocate(2 * words.nbytes)
+            self._machine.write(self._table.address, words)
+            self._is_current = True
+        return {"arrays": self._table.address if self._table else 0, "array_count": len(self._entries)}
+
+    def _add(self, entry: _Entry) -> int:
+        self._entries.append(entry)
+        self._is_current = False
+        return len(self._entries) - 1
+
+    def remove(self, number: int) -> None:
+        self._entries[number], self._is_current = None, False
+
+    def add(self, array: Any, writable: bool) -> Bound:
+        array = array.detach() if getattr(array, "requires_grad", False) else array
+        if (interface := getattr(array, "__cuda_array_interface__", None)) is not None:
+            shape, dtype = tuple(map(int, interface["shape"])), np.dtype(interface["typestr"])
+            entry = self._device_entry(array, interface, shape, dtype, writable)
+        else:
+            array = _as_numpy(array, writable)
+            shape, dtype, entry = array.shape, array.dtype, self._host_entry(array, writable)
+        return Bound(self._add(entry), shape, dtype.name, writable)
+
+    def _device_entry(self, array: Any, interface: Any, shape: Any, dtype: np.dtype[Any], writable: bool) -> _Entry:
+        address, is_read_only = interface["data"]
+        if self._machine.name != "cuda":
+            raise ValueError("the array is on a GPU, and the interpreters are on the CPU; bind a NumPy copy of it")
+        if (writable and is_read_only) or interface.get("mask") is not None:
+            raise ValueError("the array is masked, or read-only and so cannot be bound with writable=True")
+        strides = interface.get("strides") and tuple(map(int, interface["strides"]))
+        return _Entry(_describe(int(address or 0), shape, strides, dtype, writable), array, is_foreign=True)
+
+    def _host_entry(self, array: NDArray[Any], writable: bool) -> _Entry:
+        if writable and not array.flags.writeable:
+            raise ValueError("the array is read-only, so it cannot be bound with writable=True")
+        if self._machine.name == "cpu" and array.flags.aligned:
+            strides = None if array.flags.c_contiguous else array.strides
+            return _Entry(_describe(array.ctypes.data, array.shape, strides, array.dtype, writable), array)
+        description = _describe(0, array.shape, None, array.dtype, writable)
+        memory = self._machine.allocate(max(array.nbytes, 8))
+        return _Entry([memory.address, *description[1:]], memory, array, writable)
+
+    def add_file(self, file: BinaryIO, size: int) -> int | None:
+        """None if it is too large to keep."""
+        if size > _SHARE_FOR_A_FILE * self._machine.free_bytes():
+            return None
+        contents, memory = np.frombuffer(file.read(size), np.uint8), self._machine.allocate(size)
+        self._machine.write(memory.address, contents)
+        return self._add(_Entry(_describe(memory.address, contents.shape, None, contents.dtype, False), memory))
+
+    def copy_to_lanes(self) -> None:
+        entries = [entry for entry in self._entries if entry]
+        if any(entry.is_foreign for entry in entries):
+            self._machine.synchronize()
+        for entry in entries:
+            if entry.mirrored is not None and entry.mirrored.size:
+                self._machine.write(entry.description[0], np.ascontiguousarray(entry.mirrored))
+
+    def copy_back(self) -> None:
+        for entry in self._entries:
+            if entry and entry.is_writable and (array := entry.mirrored) is not None and array.size:
+                copy = array if array.flags.c_contiguous else np.empty(array.shape, array.dtype)
+                self._machine.read(entry.description[0], copy)
+                if copy is not array:
+                    array[...] = copy

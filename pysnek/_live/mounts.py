@@ -1,0 +1,129 @@
+"""Files in the folders that `mounts` grants. A path is checked here, whatever the task has made of it."""
+
+import errno
+import functools
+import os
+import posixpath
+import stat
+from collections.abc import Callable
+from typing import Any
+
+from .._grants import Mount
+from .arrays import ArrayTable
+
+_LARGEST_SENT_WHOLE = 8 << 10
+_LARGEST_READ = 1 << 28
+
+
+def _error(number: int) -> OSError:
+    return OSError(number, os.strerror(number))
+
+
+def _hiding_host_paths(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def run(path: str, *arguments: Any) -> Any:
+        try:
+            return operation(path, *arguments)
+        except OSError as problem:
+            raise OSError(problem.errno, problem.strerror, path) from None
+
+    return run
+
+
+class Mounts:
+    def __init__(self, mounts: tuple[Mount, ...], arrays: ArrayTable | None) -> None:
+        self._mounts, self._arrays = sorted(mounts, key=lambda mount: -len(mount.point)), arrays
+        self._uploaded: dict[tuple[object, ...], int | None] = {}
+        # Many tasks ask the same at once. Of a folder that they cannot change, they all get one answer.
+        self._open_once = functools.lru_cache(1024)(self._open_for_reading)
+
+    def services(self) -> dict[str, Callable[..., Any]]:
+        operations = (self.open, self.read, self.write, self.truncate, self.stat, self.listdir)
+        changes = (self.mkdir, self.remove, self.rmdir, self.rename)
+        return {f"file {method.__name__}": _hiding_host_paths(method) for method in (*operations, *changes)}
+
+    def begin_batch(self) -> None:
+        self._open_once.cache_clear()
+
+    def _mount_of(self, path: str) -> tuple[Mount, str]:
+        path = posixpath.normpath(path)
+        for mount in self._mounts:
+            if (path + "/").startswith(mount.point.rstrip("/") + "/"):
+                return mount, path[len(mount.point) :].lstrip("/")
+        raise _error(errno.EACCES)
+
+    def _resolve(self, path: str, writes: bool = False, follows: bool = True) -> str:
+        """The host's path, with no links in it; or with one only at its end, unless `follows`."""
+        mount, rest = self._mount_of(path)
+        inner, last = (rest, "") if follows else posixpath.split(rest)
+        real = os.path.realpath(os.path.join(mount.folder, inner))
+        is_inside = os.path.commonpath([real, mount.folder]) == mount.folder
+        if not is_inside or (writes and not mount.is_writable) or not (follows or last):
+            raise _error(errno.EACCES)
+        return os.path.join(real, last) if last else real
+
+    def _open(self, path: str, flags: int) -> Any:
+        """Only a regular file, since a pipe or a device could hold the host up for ever."""
+        real = self._resolve(path, writes=flags != os.O_RDONLY)
+        descriptor = os.open(real, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666)
+        mode = os.fstat(descriptor).st_mode
+        if not stat.S_ISREG(mode):
+            os.close(descriptor)
+            raise _error(errno.EISDIR if stat.S_ISDIR(mode) else errno.EACCES)
+        return open(descriptor, "rb" if flags == os.O_RDONLY else "wb")
+
+    def open(self, path: str, mode: str) -> bytes | tuple[int, int] | None:
+        """Gives the contents, or the number and length of an array of them, or None if they are read on demand."""
+        if mode == "r" and not self._mount_of(path)[0].is_writable:
+            return self._open_once(path)
+        creating = {"r": 0, "r+": 0, "w": os.O_CREAT | os.O_TRUNC, "a": os.O_CREAT, "x": os.O_CREAT | os.O_EXCL}[mode]
+        self._open(path, os.O_RDONLY if mode == "r" else os.O_WRONLY | creating).close()
+        return None
+
+    def _open_for_reading(self, path: str) -> bytes | tuple[int, int] | None:
+        with self._open(path, os.O_RDONLY) as file:
+            status = os.fstat(file.fileno())
+            if status.st_size <= _LARGEST_SENT_WHOLE:
+                contents: bytes = file.read(_LARGEST_SENT_WHOLE)
+                return contents
+            key = status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            if key not in self._uploaded:
+                self._uploaded[key] = self._arrays.add_file(file, status.st_size) if self._arrays else None
+            number = self._uploaded[key]
+            return None if number is None else (number, status.st_size)
+
+    def read(self, path: str, start: int, count: int) -> bytes:
+        with self._open(path, os.O_RDONLY) as file:
+            left = max(0, os.fstat(file.fileno()).st_size - start)
+            return os.pread(file.fileno(), min(count, left, _LARGEST_READ), start)
+
+    def write(self, path: str, start: int, data: bytes) -> None:
+        """A start of -1 appends."""
+        with self._open(path, os.O_WRONLY | (os.O_APPEND if start < 0 else 0)) as file:
+            file.seek(max(start, 0))
+            file.write(data)
+
+    def truncate(self, path: str, size: int) -> None:
+        with self._open(path, os.O_WRONLY) as file:
+            file.truncate(size)
+
+    def stat(self, path: str) -> tuple[int, int, float, int]:
+        status = os.stat(self._resolve(path))
+        mode = status.st_mode if self._mount_of(path)[0].is_writable else status.st_mode & ~0o222
+        return mode, status.st_size, status.st_mtime, status.st_ino
+
+    def listdir(self, path: str) -> list[str]:
+        return sorted(os.listdir(self._resolve(path)))
+
+    def mkdir(self, path: str) -> None:
+        if os.path.lexists(self._resolve(path)):
+            raise _error(errno.EEXIST)
+        os.mkdir(self._resolve(path, writes=True, follows=False))
+
+    def remove(self, path: str) -> None:
+        os.remove(self._resolve(path, writes=True, follows=False))
+
+    def rmdir(self, path: str) -> None:
+        os.rmdir(self._resolve(path, writes=True, follows=False))
+
+    def rename(self, path: str, target: str) -> None:
+        os.replace(self._resolve(path, writes=True, follows=False), self._resolve(target, writes=True, follows=False))

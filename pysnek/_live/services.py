@@ -1,0 +1,56 @@
+"""Answers the requests that tasks make of the host. A request is (a key, arguments), and only these keys exist."""
+
+import functools
+import sys
+import time
+from typing import IO, Any
+
+from .._errors import ResultError, Timeout
+from .._grants import Grants, failure
+from .._images import Limits
+from .arrays import ArrayTable
+from .mounts import Mounts
+from .shelf import Shelf
+
+_CALLS_BETWEEN_CLOCKS = 32
+
+
+class Services:
+    def __init__(self, grants: Grants, arrays: ArrayTable | None = None, lasting: Shelf | None = None) -> None:
+        self._functions = dict(enumerate(grants.host.values()))
+        self._mounts = Mounts(grants.mounts, arrays)
+        self._table: dict[object, Any] = {"keywords": self._call_with_keywords}
+        self._table.update([*self._functions.items(), *self._mounts.services().items()])
+        if (stdout := grants.stdout) is not None:
+            self._table["print"] = lambda text: (stdout.write(text), stdout.flush())[1]
+        if (stdin := grants.stdin) is not None:
+            self._table["read line"] = functools.partial(_read_line, stdin)
+        if lasting is not None:
+            self._table["room"] = lambda: not lasting.refused
+
+    def _call_with_keywords(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return self._functions[number](*arguments, **keywords)
+
+    def answer_all(self, requests: list[Any], limits: Limits) -> list[Any]:
+        table, answers, deadline = self._table, [], limits.deadline
+        self._mounts.begin_batch()
+        for first in range(0, len(requests), _CALLS_BETWEEN_CLOCKS):
+            if time.monotonic() >= deadline:
+                raise Timeout("the timeout came while the host was answering")
+            for request in requests[first : first + _CALLS_BETWEEN_CLOCKS]:
+                try:
+                    key, arguments = request
+                    answers.append(table[key](*arguments))
+                except Exception as problem:
+                    answers.append(failure(_unfit_argument(request) if type(request) is ResultError else problem))
+        return answers
+
+
+def _read_line(stdin: IO[str], prompt: str) -> str:
+    if prompt and stdin.isatty():
+        print(prompt, end="", file=sys.stderr, flush=True)
+    return stdin.readline()
+
+
+def _unfit_argument(problem: ResultError) -> TypeError:
+    return TypeError(f"an argument cannot travel to the host, as a result could not: {problem}")

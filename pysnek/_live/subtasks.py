@@ -1,0 +1,162 @@
+"""Routes subtasks to lanes, and their results back. What it passes on are parcels, which only interpreters open.
+
+A request is (surroundings, the number of the first call, the calls, what to wait for, until when). Its answer is a list
+of (number, outcome) for the subtasks that have finished since the last, or None if none is left to wait for.
+"""
+
+import heapq
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .._errors import StepLimitExceeded
+from .._grants import failure
+from .._layout import Words
+from .events import (
+    ANSWER,
+    FIRST_SUBTASK,
+    PLACE,
+    REASON,
+    ROW_WORDS,
+    SPAN,
+    STEPS_LEFT,
+    WHO,
+    Outbox,
+    arriving,
+    reasons_of,
+    who_of,
+)
+from .mail import Mail
+from .workshop import Workshop
+
+ANY, ALL = -1, -2  # in place of the number of the one that is waited for
+STEPS_FOR_A_SUBTASK = 1000
+DEEPEST = 200
+
+
+@dataclass(eq=False)
+class _Parent:
+    who: int
+    root: int  # the task from which it descends
+    depth: int
+    running: int = 0
+    finished: list[tuple[int, Any]] = field(default_factory=list)
+    event: list[int] | None = None  # while it waits
+    wanted: int = ANY
+    until: float = math.inf
+
+
+class Subtasks:
+    def __init__(self, mail: Mail, workshop: Workshop, max_steps: int) -> None:
+        self._mail, self._workshop, self._allowance = mail, workshop, max_steps // STEPS_FOR_A_SUBTASK
+        self._parents: dict[int, _Parent] = {}
+        self._children: dict[int, tuple[_Parent, int]] = {}  # by who: with the parent's number for it
+        self._started: dict[int, int] = {}  # by root
+        self._timeouts: list[tuple[float, int]] = []
+        self._next_who = FIRST_SUBTASK
+        self._woken: list[list[int]] = []
+        self._answers: list[Any] = []
+        self._parcels: list[bytes] = []
+        self._launches: list[tuple[int, int, int]] = []  # each of surroundings and calls: its place, calls and steps
+
+    @property
+    def earliest(self) -> float:
+        return self._timeouts[0][0] if self._timeouts else math.inf
+
+    @property
+    def running(self) -> int:
+        return len(self._children)
+
+    def _parent(self, who: int) -> _Parent:
+        if who not in self._parents:
+            above = self._children[who][0] if who >= FIRST_SUBTASK else None
+            self._parents[who] = _Parent(who, above.root, above.depth + 1) if above else _Parent(who, who, 0)
+        return self._parents[who]
+
+    def _wake(self, parent: _Parent, answer: Any) -> None:
+        assert parent.event is not None
+        self._woken.append(parent.event)
+        self._answers.append(answer)
+        parent.event, parent.until = None, math.inf
+        if not parent.running and not parent.finished:
+            self._parents.pop(parent.who, None)
+
+    def _hand_over(self, parent: _Parent) -> None:
+        finished, parent.finished = parent.finished, []
+        self._wake(parent, finished if finished or parent.running else None)
+
+    def _launch(self, parent: _Parent, surroundings: bytes, first: int, calls: list[bytes], steps: int) -> None:
+        if type(surroundings) is not bytes or set(map(type, calls)) != {bytes}:
+            raise TypeError("these are not parcels")
+        if parent.depth >= DEEPEST:
+            raise RecursionError(f"subtasks may be nested only {DEEPEST} deep")
+        self._started[parent.root] = started = self._started.get(parent.root, 0) + len(calls)
+        if started > self._allowance:
+            raise StepLimitExceeded(
+                f"the task started more than {self._allowance} subtasks (max_steps / {STEPS_FOR_A_SUBTASK})"
+            )
+        numbers = range(first, first + len(calls))
+        self._children.update((self._next_who + place, (parent, number)) for place, number in enumerate(numbers))
+        self._next_who, parent.running = self._next_who + len(calls), parent.running + len(calls)
+        self._launches.append((len(self._parcels), len(calls), steps))
+        self._parcels += [surroundings, *calls]
+
+    def request(self, events: Words, outbox: Outbox) -> None:
+        for who, event, request in zip(who_of(events).tolist(), events.tolist(), outbox.values(events), strict=True):
+            parent = self._parent(who)
+            parent.event = event
+            try:
+                surroundings, first, calls, wanted, until = request
+                parent.wanted, parent.until = int(wanted), math.inf if until is None else until / 1e9
+                if calls:
+                    self._launch(parent, surroundings, first, calls, event[STEPS_LEFT])
+            except Exception as problem:
+                self._wake(parent, failure(problem, plainly=True))
+                continue
+            if not parent.running or any(parent.wanted in (ANY, number) for number, _ in parent.finished):
+                self._hand_over(parent)
+            elif parent.until < math.inf:
+                heapq.heappush(self._timeouts, (parent.until, who))
+
+    def finish(self, events: Words, outbox: Outbox) -> None:
+        """They have all returned, or all ended with an error that no handler sees."""
+        if reasons_of(events[:1])[0] == REASON["Returned"]:
+            outcomes = outbox.values(events)
+        else:
+            outcomes = [failure(outbox.error(event), plainly=True) for event in events]
+        ready: dict[_Parent, None] = {}
+        for who, outcome in zip(who_of(events).tolist(), outcomes, strict=True):
+            parent, number = self._children.pop(who)
+            self._parents.pop(who, None)
+            parent.running -= 1
+            parent.finished.append((number, outcome))
+            if parent.event and (not parent.running or parent.wanted in (ANY, number) or type(outcome) is not bytes):
+                ready[parent] = None
+        for parent in ready:
+            self._hand_over(parent)
+
+    def send(self, now: float) -> None:
+        while self._timeouts:
+            until, who = self._timeouts[0]
+            parent = self._parents.get(who)
+            if parent is not None and parent.until == until:
+                if until > now:
+                    break
+                self._hand_over(parent)
+            heapq.heappop(self._timeouts)
+        if self._woken:
+            self._mail.answer(np.array(self._woken, np.uint64), self._answers)
+            self._woken, self._answers = [], []
+        if self._launches:
+            self._send_launches()
+
+    def _send_launches(self) -> None:
+        packed, (places, counts, steps) = self._workshop.pack_answers(self._parcels), np.array(self._launches).T
+        self._parcels, self._launches = [], []
+        visits = np.empty((counts.sum(), ROW_WORDS), np.uint64)
+        visits[:, WHO] = arriving(np.arange(self._next_who - len(visits), self._next_who, dtype=np.uint64), "Subtask")
+        visits[:, PLACE], visits[:, SPAN] = np.repeat(packed.spans[places], counts), np.delete(packed.spans, places)
+        visits[:, ANSWER] = np.repeat(steps << 1, counts)
+        self._mail.queue(visits, packed.words, (PLACE, SPAN))
