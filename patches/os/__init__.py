@@ -126,6 +126,12 @@ for _ in """access chdir listdir lstat makedirs mkdir readlink remove rename rep
         walk""".split():
     globals()[_] = _of_files(_)
 
-for _ in """_exit chmod fdopen fstat getlogin getuid isatty kill link pipe popen read removedirs symlink system times
-        urandom write""".split():
+for _ in """_exit chmod getlogin getuid isatty kill link pipe popen removedirs symlink system times urandom""".split():
     globals()[_] = _lacking(_)
+
+
+def _of_descriptors(name: str) -> Callable:
+    return lambda *args, **keywords: getattr(__import__("_descriptors"), name)(*args, **keywords)
+
+
+fdopen, fstat, read, write = map(_of_descriptors, ("fdopen", "fstat", "read", "write"))

@@ -54,7 +54,7 @@ def files(caller: str) -> module:
 
 
 def open(file: Any, *arguments: Any, **keywords: Any) -> Any:
-    return files("open").open(file, *arguments, **keywords)
+    return (load_module("_descriptors") if type(file) is int else files("open")).open(file, *arguments, **keywords)
 
 
 def duties() -> dict:
