@@ -14,6 +14,8 @@ import pytest
 from oracle import ROOT
 
 import pysnek
+from pysnek._backends.cpu import CpuMachine
+from pysnek._backends.scheduler import Backend
 from pysnek._live import shelf
 
 INDEX = "from pysnek.device import index"
@@ -169,8 +171,10 @@ def test_no_room_to_keep_a_heap_is_a_memory_error(group_of, monkeypatch):
 
 def test_timeout_keeps_what_was_done(group_of):
     group = group_of(1, max_steps=None)
-    assert error_types(group.exec("n = 0\nwhile True: n += 1", timeout=0.3)) == [pysnek.Timeout]
-    assert error_types(group.exec("import time\nslept = n > 0\ntime.sleep(100)", timeout=0.3)) == [pysnek.Timeout]
+    group.exec("import time\nn = 0")
+    assert error_types(group.exec("def late(): pass", timeout=0)) == [pysnek.Timeout]
+    assert error_types(group.exec("while True: n += 1", timeout=0.5)) == [pysnek.Timeout]
+    assert error_types(group.exec("slept = n > 0\ntime.sleep(100)", timeout=0.5)) == [pysnek.Timeout]
     assert group.eval("slept").values() == [True]
 
 
@@ -244,3 +248,22 @@ def test_the_prompt_groups_equal_outputs(backend):
     assert any(line.startswith("SyntaxError") for line in lines)
     assert {"[27x] False", "[ 3x] True", "[30x] Unsupported: os.system()"} < set(lines)
     assert lines[-3:] == ["... and 10 other outputs, from 10 interpreters", "[29x] (nothing)", "[ 1x] line"]
+
+
+class CrampedMachine(CpuMachine):
+    """Its heaps start tiny and its slices are short, so that every stage of a visit is interrupted."""
+
+    home_words, slice_seconds = 128, 0.0001
+
+
+def test_visits_survive_being_moved_between_any_two_slices():
+    cramped = Backend(CrampedMachine())
+    cramped.machine.most_warps, cramped.tuning["rotation"] = 3, 1
+    source = f"""{INDEX}, allreduce
+from concurrent.futures import ProcessPoolExecutor
+kept = [echo(list(range(n * 300))) for n in range(index())]
+rows = ProcessPoolExecutor().map(lambda row: echo([str(n) for n in row]), kept)
+allreduce([sum(map(len, rows)), __import__("color" + "sys").ONE_THIRD][:1])"""
+    with pysnek.Interpreters(7, cramped, host={"echo": list}) as group:
+        assert group.exec(source).values() == [[150 * n * (n - 1) for n in range(7)]] * 7
+        assert group.eval("sum(map(len, kept))").values() == [150 * n * (n - 1) for n in range(7)]

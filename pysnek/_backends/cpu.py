@@ -51,6 +51,9 @@ class CpuMachine:
     def clear(self, address: int, size: int) -> None:
         ctypes.memset(address, 0, size)
 
+    def can_reach(self, device_address: int) -> bool:
+        return False
+
     def synchronize(self) -> None:
         pass
 

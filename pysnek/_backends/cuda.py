@@ -1,6 +1,7 @@
 """A GPU as a Machine, through PyCUDA."""
 
 import contextlib
+import ctypes
 import os
 import time
 import weakref
@@ -20,6 +21,7 @@ _BLOCK_THREADS = 64
 _LEAST_STAGING_BYTES, _MOST_STAGING_BYTES = 1 << 20, 32 << 20
 _SPINNING_SECONDS = 0.002
 _NON_BLOCKING = 1
+_DEVICE_POINTER = 3  # a CUpointer_attribute
 
 
 def _find_cubin(major: int, minor: int) -> bytes:
@@ -147,6 +149,13 @@ class CudaMachine:
 
     def clear(self, address: int, size: int) -> None:
         self._driver.memset_d8(address, 0, size)
+
+    def can_reach(self, device_address: int) -> bool:
+        """PyCUDA does not wrap this call. It fails for memory that the current context has not mapped."""
+        mapped = ctypes.c_uint64()
+        ask = ctypes.CDLL("libcuda.so.1").cuPointerGetAttribute
+        status: int = ask(ctypes.byref(mapped), _DEVICE_POINTER, ctypes.c_uint64(device_address))
+        return status == 0 and mapped.value == device_address
 
     def synchronize(self) -> None:
         self._driver.Context.synchronize()

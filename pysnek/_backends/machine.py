@@ -39,6 +39,9 @@ class Machine(Protocol):
 
     def clear(self, address: int, size: int) -> None: ...
 
+    def can_reach(self, device_address: int) -> bool:
+        """Whether the lanes can use this memory, which another library has on a GPU."""
+
     def synchronize(self) -> None:
         """Waits for other libraries' kernels."""
 

@@ -37,6 +37,8 @@ class Pool:
         """Takes the Tiers as a slice left them, and makes `self.tiers` those for the next."""
         self.tiers[:] = tiers
         self.tiers["refused"] = 0
+        if not np.count_nonzero(self.tiers["waiting"]):
+            return
         shortfalls = self.tiers["waiting"].astype(np.int64) - self.tiers["available"].astype(np.int64)
         # Higher tiers go first: their tasks are the nearest to giving memory back.
         for place, tier in enumerate(np.flatnonzero(shortfalls > 0)[::-1].tolist()):

@@ -23,6 +23,7 @@ _BATCH_TASKS = 1 << 22
 _ARENA_WORDS = 1 << 25
 _LARGEST_KEPT_POOL = 1 << 30
 _SHARE_FOR_A_BUFFER = 1 / 32  # of the free memory
+_PLACES = {name: place for place, name in enumerate(_core.JOB_FIELDS.split())}
 _NEVER_SECONDS = 1e9
 _FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
@@ -101,6 +102,7 @@ class Run:
     def __init__(self, backend: Backend, work: Work, harvest: Harvest) -> None:
         self._backend, self._machine, self._work, self._harvest = backend, backend.machine, work, harvest
         self._job = np.zeros(1, JOB)
+        self._fields = self._job.view(np.uint64).data  # several times as quick as NumPy, for one word
         self._job_address = backend.buffer("job", JOB.itemsize)
         # With several programs on each input, every batch may need every input.
         self._crossed = work.program_count > 1 and not work.pairwise
@@ -125,10 +127,10 @@ class Run:
 
     def _set(self, **fields: int) -> None:
         for name, value in fields.items():
-            self._job[name] = value % 2**64
+            self._fields[_PLACES[name]] = value % 2**64
 
     def _get(self, name: str) -> int:
-        return int(self._job[name][0])
+        return self._fields[_PLACES[name]]
 
     def _fit_lanes(self, most: int) -> int:
         """Memory that is said to be free may be in pieces, or be taken meanwhile."""

@@ -40,6 +40,8 @@ def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtyp
         raise ValueError(f"an array must have from 1 to {_MOST_AXES} dimensions to be bound, not {len(shape)}")
     if any(step % dtype.itemsize for step in (address, *(strides or ()))):
         raise ValueError("the array's elements are not aligned to their size; bind a copy of it")
+    if strides == tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))):
+        strides = None
     axes = [[*(part if strides else ()), *[0] * _MOST_AXES][:_MOST_AXES] for part in (shape, strides)]
     head = [address, math.prod(shape), ord(_CODES[dtype.str[1:]]), int(writable), len(strides or ())]
     return [word % 2**64 for word in (*head, *axes[0], *axes[1])]
@@ -100,6 +102,11 @@ class ArrayTable:
         address, is_read_only = interface["data"]
         if self._machine.name != "cuda":
             raise ValueError("the array is on a GPU, and the interpreters are on the CPU; bind a NumPy copy of it")
+        if math.prod(shape) and not self._machine.can_reach(int(address)):
+            raise ValueError(
+                "the array is on another GPU, or in another CUDA context; pysnek uses the first GPU's primary context, "
+                "as CuPy, PyTorch and pycuda.autoprimaryctx do"
+            )
         if (writable and is_read_only) or interface.get("mask") is not None:
             raise ValueError("the array is masked, or read-only and so cannot be bound with writable=True")
         strides = interface.get("strides") and tuple(map(int, interface["strides"]))
@@ -109,8 +116,7 @@ class ArrayTable:
         if writable and not array.flags.writeable:
             raise ValueError("the array is read-only, so it cannot be bound with writable=True")
         if self._machine.name == "cpu" and array.flags.aligned:
-            strides = None if array.flags.c_contiguous else array.strides
-            return _Entry(_describe(array.ctypes.data, array.shape, strides, array.dtype, writable), array)
+            return _Entry(_describe(array.ctypes.data, array.shape, array.strides, array.dtype, writable), array)
         description = _describe(0, array.shape, None, array.dtype, writable)
         memory = self._machine.allocate(max(array.nbytes, 8))
         return _Entry([memory.address, *description[1:]], memory, array, writable)

@@ -8,7 +8,9 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from .._backends.feeder import Objects
+from .._backends.harvest import Harvest
 from .._backends.scheduler import Backend, Work
+from .._errors import Timeout
 from .._grants import Grants
 from .._images import Imports, Limits, Session, libraries
 from .._inputs import Inputs
@@ -145,24 +147,27 @@ class Group:
         started = time.perf_counter()
         self._check_reentry()
         with self._lock:
-            self._commander = threading.get_ident()
+            workshop = self.setting.workshop
+            workshop.limits, self._commander = limits.for_setup(), threading.get_ident()
             try:
-                setting = self.setting
-                setting.workshop.limits = limits.for_setup()
                 work = self._work(members, limits, make_command())
                 ready = time.perf_counter()
-                with self.backend.machine.in_use():
-                    setting.arrays.copy_to_lanes()
-                    try:
-                        harvest = run_visiting(self.backend, work, setting)
-                    finally:
-                        setting.arrays.copy_back()
+                harvest = self._harvest(work)
+            except Timeout:
+                ready, harvest = time.perf_counter(), Harvest.unfinished(len(members))
             finally:
                 self._commander = 0
             timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds}
             timings["total"] = time.perf_counter() - started
-            name = self.backend.machine.name
-            return Results(setting.workshop.prepared, harvest, (len(members),), self.seed, name, timings)
+            return Results(workshop.prepared, harvest, (len(members),), self.seed, self.backend.machine.name, timings)
+
+    def _harvest(self, work: Work) -> Harvest:
+        with self.backend.machine.in_use():
+            self.setting.arrays.copy_to_lanes()
+            try:
+                return run_visiting(self.backend, work, self.setting)
+            finally:
+                self.setting.arrays.copy_back()
 
     def _work(self, members: range, limits: Limits, command: Command) -> Work:
         setting, inputs = self.setting, command.inputs

@@ -30,6 +30,7 @@ from .subtasks import Subtasks
 from .workshop import Workshop, starters
 
 _FIRST_OUTBOX_WORDS, _LARGEST_OUTBOX_WORDS = 1 << 16, 1 << 25
+_HUGE_GROUP, _MANY_LANES = 1_000_000, 1 << 16
 _FEWEST_OFFERED = 1 << 15
 _SECONDS_WHILE_ASKED = 0.002  # of a slice, so that those who compute do not keep those who ask waiting
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -87,8 +88,8 @@ class _Interruptions:
 
 class Visiting(Run):
     def __init__(self, setting: Setting, backend: Backend, work: Work, harvest: Harvest) -> None:
-        super().__init__(backend, work, harvest)
         self._setting, self._is_group = setting, setting.lasting is not None
+        super().__init__(backend, work, harvest)
         self._passing, self._interruptions = Shelf(self._machine, "passing"), _Interruptions()
         self._shelves = [self._passing, *filter(None, [setting.lasting])]
         self._arranged_for = work.task_count
@@ -100,6 +101,20 @@ class Visiting(Run):
         self._set(starter=start_command if self._is_group else start_task, subtask_starter=start_subtask)
         self._set(**setting.fields)
         self._make_outbox(min(_LARGEST_OUTBOX_WORDS, max(_FIRST_OUTBOX_WORDS, 16 * work.task_count)))
+
+    def _fit_lanes(self, most: int) -> int:
+        """All of a GPU's lanes need more memory than a million idle interpreters do, and half are nearly as fast."""
+        machine = self._machine
+        lanes = machine.most_warps * machine.warp_size
+        home_bytes = 8 * _core.block_words(machine.home_words, machine.home_words, 0)
+        if (
+            self._is_group
+            and most >= _HUGE_GROUP > lanes > _MANY_LANES
+            and self._backend.held_bytes("homes") < lanes * home_bytes
+        ):
+            self._work = replace(self._work, lanes=self._work.lanes or machine.warp_size)
+            most = lanes // 2
+        return super()._fit_lanes(most)
 
     def _make_outbox(self, words: int) -> None:
         self._set(outbox=self._backend.buffer("outbox", 8 * words), outbox_words=words)

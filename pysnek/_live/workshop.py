@@ -33,6 +33,10 @@ def starters() -> list[int]:
     return image_words(base_image(), "starters")
 
 
+def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
+    return [failure(TypeError("the host function's value has a key or an attribute that cannot travel"))] * len(answers)
+
+
 class Workshop:
     def __init__(self, prepared: Prepared, limits: Limits) -> None:
         """It works on a copy, since what was prepared may serve other calls."""
@@ -101,14 +105,18 @@ class Workshop:
             for item in cargo.inputs
         ]
 
-    def _answer_made_fit(self, answer: Any) -> Any:
-        error = Unusual.error_in(answer)
+    def _answers_made_fit(self, answers: list[Any]) -> list[Any]:
+        errors = list(map(Unusual.error_in, answers))
         try:
-            fit = self.made_fit([answer if error is None else error])[0]
+            fit = self.made_fit(
+                [answer if error is None else error for answer, error in zip(answers, errors, strict=True)]
+            )
         except CaptureError as problem:
+            if len(answers) > 1:
+                return [self._answers_made_fit([answer])[0] for answer in answers]
             unfit = TypeError(f"the host function's value cannot travel: {problem}".replace("inputs[0]", "the value"))
-            return failure(error or unfit, plainly=True)
-        return fit if error is None else Unusual.raising(fit)
+            return [failure(unfit if errors[0] is None else errors[0], plainly=True)]
+        return [item if error is None else Unusual.raising(item) for item, error in zip(fit, errors, strict=True)]
 
     def _encode(self, values: list[Any]) -> tuple[bytes, bytes, list[int]]:
         known = self.prepared.counterparts
@@ -117,11 +125,11 @@ class Workshop:
     def pack_answers(self, answers: list[Any]) -> Packed:
         """What cannot travel becomes a TypeError in its task."""
         rows, words, foreign = self._encode(answers)
-        for repair in (self._answer_made_fit, lambda _: failure(TypeError("the host function's value has unfit keys"))):
+        for repair in (self._answers_made_fit, _refused_for_their_keys):
             if foreign:
                 answers = answers.copy()
-                for place in foreign:
-                    answers[place] = repair(answers[place])
+                for place, answer in zip(foreign, repair([answers[place] for place in foreign]), strict=True):
+                    answers[place] = answer
                 rows, words, foreign = self._encode(answers)
         table = np.frombuffer(rows, np.uint64).reshape(-1, PACKED_INPUT_WORDS)
         return Packed(table[:, 0], table[:, 1] << HALF_SHIFT | table[:, 2], np.frombuffer(words, np.uint64))
