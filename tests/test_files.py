@@ -9,7 +9,7 @@ import pysnek
 
 # Runs in a folder named `root`, under CPython and on each of pysnek's file systems.
 TOUR = r"""
-import csv, json, os, pathlib
+import csv, glob, json, os, pathlib, shutil
 
 def attempt(action, *arguments):
     try:
@@ -54,6 +54,9 @@ os.rename(root + "/a/b", root + "/c")
 (folder / "coded").unlink()
 print(json.loads((folder / "moved.json").read_text()), (folder / "coded").exists(), (folder / "c").is_dir())
 print(sorted(str(path.relative_to(root)) for path in folder.rglob("*")), sorted(os.listdir(root)))
+shutil.copyfile(name, root + "/c/copy.txt")
+shutil.rmtree(root + "/a")
+print([found[len(root):] for found in glob.glob(root + "/**/*.txt", recursive=True)])
 print(sorted((top[len(root):], sorted(files)) for top, _, files in os.walk(root)))
 """
 
@@ -103,7 +106,7 @@ def test_no_path_leaves_a_mount(run, group_of, data):
     escapes = ["open('/data/../secret.txt')", "open('/data/link')", "open('/data/up/secret.txt')"]
     escapes += ["open('/data/inner/../../planted', 'w')", "open('/data/dangling', 'w')", "os.listdir('/data/up')"]
     escapes += ["os.remove('/data/up/secret.txt')", "os.rename('/data/small.txt', '/data/up/planted')"]
-    escapes += ["os.stat('/data/link')", "os.rmdir('/data')"]
+    escapes += ["os.stat('/data/link')", "os.readlink('/data/link')", "os.rmdir('/data')"]
     sources, mounts = [f"import os\n{escape}" for escape in escapes], {"/data": (data, "rw")}
     for results in (run(sources, mounts=mounts), group_of(len(sources), mounts=mounts).exec(sources)):
         assert [type(result.error) for result in results] == [PermissionError] * len(escapes)
@@ -112,6 +115,14 @@ def test_no_path_leaves_a_mount(run, group_of, data):
     inside = ["open('/data/inside').read()", "open('/data/inner/../small.txt').read()"]
     assert run(inside, mounts=mounts).values() == ["small"] * 2
     assert isinstance(run(f"open({str(data.parent / 'secret.txt')!r})", mounts=mounts)[0].error, FileNotFoundError)
+
+
+def test_links_within_a_mount(run, data):
+    (data / "inner" / "loop").symlink_to(data)
+    source = (
+        "import os, pathlib\n[top for top, _, _ in os.walk('/data')], str(pathlib.Path('/data/inner/loop').resolve())"
+    )
+    assert run(source, mounts={"/data": data}).values() == [(["/data", "/data/inner"], "/data")]
 
 
 def test_without_mounts_there_are_no_files(run):

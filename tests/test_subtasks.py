@@ -140,6 +140,15 @@ def test_each_has_random_numbers_of_its_own(run):
     assert len({*draws[0], *draws[1]}) == 10 and draws == run(task, range(2), seed=1).values()
 
 
+def test_an_interpreter_outlives_its_subtasks_failure(group_of):
+    group = group_of(2, max_steps=500_000)
+    group.exec("from concurrent.futures import *\npool = ProcessPoolExecutor()\ndef spin():\n    while True: pass")
+    results = group.exec("lost = pool.submit(spin)\nlost.result()")
+    assert [type(result.error) for result in results] == [pysnek.StepLimitExceeded] * 2
+    after = group.eval("pool.submit(abs, -1).result(), isinstance(lost.exception(), BrokenExecutor)")
+    assert after.values() == [(1, True)] * 2
+
+
 def test_a_top_level_makes_its_calls_itself(run):
     source = "from concurrent.futures import *\nALL = list(ThreadPoolExecutor().map(abs, [-1, -2]))\nf = ALL.index"
     assert run(source, [2], entry="f").values() == [1]

@@ -95,7 +95,9 @@ def open(
 def stat(path: Any, *, dir_fd: None = None, follow_symlinks: bool = True) -> os.stat_result:
     system, path = _find(path)
     is_above_mounts = system is not Mounted and _mounted_below(path)
-    mode, size, time, inode = (modes.S_IFDIR | 0o555, 0, 0.0, hash(path)) if is_above_mounts else system.stat(path)
+    mode, size, time, inode = (
+        (modes.S_IFDIR | 0o555, 0, 0.0, hash(path)) if is_above_mounts else system.stat(path, bool(follow_symlinks))
+    )
     status = os.stat_result((mode, inode, 1, 1, 0, 0, size, int(time), int(time), int(time)))
     for name, value in zip("mode ino dev nlink uid gid size".split(), status, strict=False):
         setattr(status, "st_" + name, value)
@@ -104,7 +106,8 @@ def stat(path: Any, *, dir_fd: None = None, follow_symlinks: bool = True) -> os.
     return status
 
 
-lstat = stat
+def lstat(path: Any, *, dir_fd: None = None) -> os.stat_result:
+    return stat(path, follow_symlinks=False)
 
 
 def access(path: Any, mode: int, **_: Any) -> bool:
@@ -115,9 +118,10 @@ def access(path: Any, mode: int, **_: Any) -> bool:
 
 
 def readlink(path: Any, *, dir_fd: None = None) -> str:
-    """Tasks see through links, and so see none."""
-    stat(path)
-    raise os_error(22, os.fspath(path))
+    """Gives the full path that the link leads to in the end."""
+    if not modes.S_ISLNK(lstat(path).st_mode):
+        raise os_error(22, os.fspath(path))
+    return Mounted.readlink(_find(path)[1])
 
 
 def utime(path: Any, *times: Any, **keywords: Any) -> None:
@@ -187,33 +191,11 @@ def getcwd() -> str:
     return _folder
 
 
-class DirEntry:
-    def __init__(self, folder: str, name: str) -> None:
-        self.name, self.path = name, posixpath.join(folder, name)
-
-    def __fspath__(self) -> str:
-        return self.path
-
-    def __repr__(self) -> str:
-        return f"<DirEntry {self.name!r}>"
-
-    def stat(self, *, follow_symlinks: bool = True) -> os.stat_result:
-        return stat(self.path)
-
-    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
-        return posixpath.isdir(self.path)
-
-    def is_file(self, *, follow_symlinks: bool = True) -> bool:
-        return posixpath.isfile(self.path)
-
-    is_symlink = is_junction = lambda self: False
-
-
 class scandir:
     def __init__(self, path: Any = ".") -> None:
-        self._entries = iter([DirEntry(os.fspath(path), name) for name in listdir(path)])
+        self._entries = iter([os.DirEntry(os.fspath(path), name) for name in listdir(path)])
 
-    def __next__(self) -> DirEntry:
+    def __next__(self) -> os.DirEntry:
         return next(self._entries)
 
     __iter__ = __enter__ = lambda self: self
@@ -232,6 +214,7 @@ def walk(top: Any, topdown: bool = True, onerror: Callable | None = None, follow
     if topdown:
         yield top, folders, files
     for name in folders:
-        yield from walk(posixpath.join(top, name), topdown, onerror, followlinks)
+        if followlinks or not posixpath.islink(posixpath.join(top, name)):
+            yield from walk(posixpath.join(top, name), topdown, onerror, followlinks)
     if not topdown:
         yield top, folders, files

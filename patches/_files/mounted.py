@@ -31,7 +31,7 @@ class OnTheHost:
         call_host("file truncate", self._path, size)
 
     def size(self) -> int:
-        return call_host("file stat", self._path)[1]
+        return call_host("file stat", self._path, True)[1]
 
 
 class _Uploaded:
@@ -60,6 +60,7 @@ class Mounted:
 
     stat, listdir, mkdir = _asking("file stat"), _asking("file listdir"), _asking("file mkdir")
     remove, rmdir, rename = _asking("file remove"), _asking("file rmdir"), _asking("file rename")
+    readlink = _asking("file readlink")
 
 
 class Nowhere:
@@ -73,5 +74,4 @@ class Nowhere:
     def mkdir(path: str) -> None:
         raise os_error(13, path)
 
-    stat = listdir = remove = rmdir = open
-    rename = staticmethod(lambda path, target: Nowhere.open(path))
+    stat = listdir = remove = rmdir = rename = staticmethod(lambda path, *others: Nowhere.open(path))

@@ -90,7 +90,7 @@ class Shared:
         return file
 
     @staticmethod
-    def stat(path: str) -> tuple[int, int, float, int]:
+    def stat(path: str, follows: bool) -> tuple[int, int, float, int]:
         if _is_folder(path):
             return 0o40755, 0, 0.0, hash(path)
         _check_file(path)

@@ -56,6 +56,34 @@ class PathLike(ABC):
         return True if cls is PathLike and hasattr(subclass, "__fspath__") else NotImplemented
 
 
+class DirEntry:
+    __class_getitem__ = classmethod(GenericAlias)
+
+    def __init__(self, folder: str, name: str) -> None:
+        self.name, self.path = name, path.join(folder, name)
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __repr__(self) -> str:
+        return f"<DirEntry {self.name!r}>"
+
+    def stat(self, *, follow_symlinks: bool = True) -> stat_result:
+        return files("os.stat").stat(self.path, follow_symlinks=follow_symlinks)
+
+    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
+        return path.isdir(self.path) and (follow_symlinks or not self.is_symlink())
+
+    def is_file(self, *, follow_symlinks: bool = True) -> bool:
+        return path.isfile(self.path) and (follow_symlinks or not self.is_symlink())
+
+    def is_symlink(self) -> bool:
+        return path.islink(self.path)
+
+    def is_junction(self) -> bool:
+        return False
+
+
 def fspath(path: Any) -> str | bytes:
     if isinstance(path, (str, bytes)):
         return path

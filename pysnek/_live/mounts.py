@@ -37,7 +37,7 @@ class Mounts:
         self._open_once = functools.lru_cache(1024)(self._open_for_reading)
 
     def services(self) -> dict[str, Callable[..., Any]]:
-        operations = (self.open, self.read, self.write, self.truncate, self.stat, self.listdir)
+        operations = (self.open, self.read, self.write, self.truncate, self.stat, self.readlink, self.listdir)
         changes = (self.mkdir, self.remove, self.rmdir, self.rename)
         return {f"file {method.__name__}": _hiding_host_paths(method) for method in (*operations, *changes)}
 
@@ -106,10 +106,15 @@ class Mounts:
         with self._open(path, os.O_WRONLY) as file:
             file.truncate(size)
 
-    def stat(self, path: str) -> tuple[int, int, float, int]:
-        status = os.stat(self._resolve(path))
-        mode = status.st_mode if self._mount_of(path)[0].is_writable else status.st_mode & ~0o222
+    def stat(self, path: str, follows: bool) -> tuple[int, int, float, int]:
+        mount, rest = self._mount_of(path)
+        status = os.lstat(self._resolve(path, follows=follows or not rest))
+        mode = status.st_mode if mount.is_writable else status.st_mode & ~0o222
         return mode, status.st_size, status.st_mtime, status.st_ino
+
+    def readlink(self, path: str) -> str:
+        mount, real = self._mount_of(path)[0], self._resolve(path)
+        return posixpath.normpath(posixpath.join(mount.point, os.path.relpath(real, mount.folder)))
 
     def listdir(self, path: str) -> list[str]:
         return sorted(os.listdir(self._resolve(path)))

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .._errors import StepLimitExceeded
+from .._errors import StepLimitExceeded, Unsupported
 from .._grants import failure
 from .._layout import Words
 from .events import (
@@ -37,9 +37,19 @@ DEEPEST = 200
 
 
 @dataclass(eq=False)
+class _Family:
+    """A task and all that descends from it."""
+
+    root: int
+    started: int = 0
+    running: int = 0
+    doom: slice | None = None  # an error that no handler sees ends the task, and the rest are left to wait for ever
+
+
+@dataclass(eq=False)
 class _Parent:
     who: int
-    root: int  # the task from which it descends
+    family: _Family
     depth: int
     running: int = 0
     finished: list[tuple[int, Any]] = field(default_factory=list)
@@ -53,7 +63,8 @@ class Subtasks:
         self._mail, self._workshop, self._allowance = mail, workshop, max_steps // STEPS_FOR_A_SUBTASK
         self._parents: dict[int, _Parent] = {}
         self._children: dict[int, tuple[_Parent, int]] = {}  # by who: with the parent's number for it
-        self._started: dict[int, int] = {}  # by root
+        self._families: dict[int, _Family] = {}
+        self.running = 0
         self._timeouts: list[tuple[float, int]] = []
         self._next_who = FIRST_SUBTASK
         self._woken: list[list[int]] = []
@@ -65,15 +76,20 @@ class Subtasks:
     def earliest(self) -> float:
         return self._timeouts[0][0] if self._timeouts else math.inf
 
-    @property
-    def running(self) -> int:
-        return len(self._children)
-
     def _parent(self, who: int) -> _Parent:
         if who not in self._parents:
-            above = self._children[who][0] if who >= FIRST_SUBTASK else None
-            self._parents[who] = _Parent(who, above.root, above.depth + 1) if above else _Parent(who, who, 0)
+            if who >= FIRST_SUBTASK:
+                above = self._children[who][0]
+                self._parents[who] = _Parent(who, above.family, above.depth + 1)
+            else:
+                self._parents[who] = _Parent(who, self._families.setdefault(who, _Family(who)), 0)
         return self._parents[who]
+
+    def _end(self, family: _Family, error: BaseException) -> None:
+        family.doom = failure(error, plainly=True)
+        self.running -= family.running
+        if (root := self._parents.get(family.root)) is not None and root.event is not None:
+            self._wake(root, family.doom)
 
     def _wake(self, parent: _Parent, answer: Any) -> None:
         assert parent.event is not None
@@ -92,14 +108,15 @@ class Subtasks:
             raise TypeError("these are not parcels")
         if parent.depth >= DEEPEST:
             raise RecursionError(f"subtasks may be nested only {DEEPEST} deep")
-        self._started[parent.root] = started = self._started.get(parent.root, 0) + len(calls)
-        if started > self._allowance:
-            raise StepLimitExceeded(
-                f"the task started more than {self._allowance} subtasks (max_steps / {STEPS_FOR_A_SUBTASK})"
-            )
+        family = parent.family
+        if family.started + len(calls) > self._allowance:
+            why = f"the task started more than {self._allowance} subtasks (max_steps / {STEPS_FOR_A_SUBTASK})"
+            return self._end(family, StepLimitExceeded(why))
         numbers = range(first, first + len(calls))
         self._children.update((self._next_who + place, (parent, number)) for place, number in enumerate(numbers))
         self._next_who, parent.running = self._next_who + len(calls), parent.running + len(calls)
+        family.started, family.running = family.started + len(calls), family.running + len(calls)
+        self.running += len(calls)
         self._launches.append((len(self._parcels), len(calls), steps))
         self._parcels += [surroundings, *calls]
 
@@ -107,41 +124,54 @@ class Subtasks:
         for who, event, request in zip(who_of(events).tolist(), events.tolist(), outbox.values(events), strict=True):
             parent = self._parent(who)
             parent.event = event
-            try:
-                surroundings, first, calls, wanted, until = request
-                parent.wanted, parent.until = int(wanted), math.inf if until is None else until / 1e9
-                if calls:
-                    self._launch(parent, surroundings, first, calls, event[STEPS_LEFT])
-            except Exception as problem:
-                self._wake(parent, failure(problem, plainly=True))
-                continue
-            if not parent.running or any(parent.wanted in (ANY, number) for number, _ in parent.finished):
-                self._hand_over(parent)
-            elif parent.until < math.inf:
-                heapq.heappush(self._timeouts, (parent.until, who))
+            if parent.family.doom is None:
+                self._accept(parent, request, event[STEPS_LEFT])
+            elif who == parent.family.root:
+                self._wake(parent, parent.family.doom)
+
+    def _accept(self, parent: _Parent, request: Any, steps: int) -> None:
+        try:
+            surroundings, first, calls, wanted, until = request
+            parent.wanted, parent.until = int(wanted), math.inf if until is None else until / 1e9
+            if calls:
+                self._launch(parent, surroundings, first, calls, steps)
+        except Exception as problem:
+            return self._wake(parent, failure(problem, plainly=True))
+        if parent.family.doom is not None:
+            parent.until = math.inf
+        elif not parent.running or any(parent.wanted in (ANY, number) for number, _ in parent.finished):
+            self._hand_over(parent)
+        elif parent.until < math.inf:
+            heapq.heappush(self._timeouts, (parent.until, parent.who))
 
     def finish(self, events: Words, outbox: Outbox) -> None:
-        """They have all returned, or all ended with an error that no handler sees."""
-        if reasons_of(events[:1])[0] == REASON["Returned"]:
-            outcomes = outbox.values(events)
-        else:
-            outcomes = [failure(outbox.error(event), plainly=True) for event in events]
+        """They have all returned, or all ended with an error that they had no means to send."""
+        returned = reasons_of(events[:1])[0] == REASON["Returned"]
         ready: dict[_Parent, None] = {}
-        for who, outcome in zip(who_of(events).tolist(), outcomes, strict=True):
+        for who, outcome in zip(who_of(events).tolist(), outbox.values(events) if returned else events, strict=True):
             parent, number = self._children.pop(who)
             self._parents.pop(who, None)
-            parent.running -= 1
+            if parent.family.doom is not None:
+                continue
+            if not returned:
+                if isinstance(error := outbox.error(outcome), StepLimitExceeded | Unsupported):
+                    self._end(parent.family, error)
+                    continue
+                outcome = failure(error, plainly=True)
+            parent.running, parent.family.running = parent.running - 1, parent.family.running - 1
+            self.running -= 1
             parent.finished.append((number, outcome))
-            if parent.event and (not parent.running or parent.wanted in (ANY, number) or type(outcome) is not bytes):
+            if not parent.running or parent.wanted in (ANY, number):
                 ready[parent] = None
         for parent in ready:
-            self._hand_over(parent)
+            if parent.event is not None and parent.family.doom is None:
+                self._hand_over(parent)
 
     def send(self, now: float) -> None:
         while self._timeouts:
             until, who = self._timeouts[0]
             parent = self._parents.get(who)
-            if parent is not None and parent.until == until:
+            if parent is not None and parent.until == until and parent.family.doom is None:
                 if until > now:
                     break
                 self._hand_over(parent)
