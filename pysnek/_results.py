@@ -2,6 +2,7 @@
 
 import functools
 import operator
+import threading
 from collections.abc import Iterator, Sequence
 from typing import Any, overload
 
@@ -69,6 +70,7 @@ class Results(Sequence[Result]):
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
         self.setup_stdout = prepared.built.printed
         self._prepared, self._image, self._harvest = prepared, prepared.built.image, harvest
+        self._lock = threading.Lock()
         self._rebuilder = prepared.rebuilder
         self._tasks_per_program = len(self) // max(prepared.count, 1)
         for program in prepared.built.failures:
@@ -147,11 +149,11 @@ class Results(Sequence[Result]):
     def values(self) -> list[Any]:
         """Every task's value. Raises the first error, if there is one."""
         if not self._failed.any():
-            values, self._harvest.early_values = self._harvest.early_values, []
-            if not values:
-                return self._values(slice(None))
-            values += self._values(slice(len(values), None))
-            return values
+            with self._lock:
+                if self._harvest.early_values:
+                    self._harvest.decode_more(functools.partial(self._prepared.decode, self._image), len(self))
+                values, self._harvest.early_values = self._harvest.early_values, []
+            return values or self._values(slice(None))
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
         raise catchable(next(error for error in errors if error is not None))
 

@@ -77,7 +77,8 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
 
       case Op::LoadGlobal:
         z = K(instruction.wide() + 1);
-        if (LIKELY(!(vm.written_names >> instruction.c() & 1) && !z.is_empty())) STORE(z)
+        if (LIKELY(!(hot.window_limit & Hot::WROTE_NAMES && vm.written_names >> instruction.c() & 1) && !z.is_empty()))
+          STORE(z)
         [[fallthrough]];
       case Op::StoreGlobal: x = hot.function()->globals, y = K(instruction.wide()); goto find_key;
       case Op::LoadRuntime:
@@ -227,7 +228,8 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           goto attribute;
         }
         if (!x.is_private()) return Exit::Warm;
-        if (hot.own<Dict>(x)->is_globals) vm.written_names |= u64(1) << name_bit(entry->hash.label() >> 1);
+        if (hot.own<Dict>(x)->is_globals)
+          vm.written_names |= u64(1) << name_bit(entry->hash.label() >> 1), hot.window_limit |= Hot::WROTE_NAMES;
         const_cast<DictEntry*>(entry)->value = A;
         NEXT
 

@@ -24,7 +24,10 @@ struct Hot {
   u64* heap;
   const u64* image;
   i32 calls_left;
-  u32 window_limit;  // the low bits of the address
+  u32 window_limit;  // the low bits of the address, whose lowest are spare for these flags
+
+  // Whether Vm::dirty or Vm::written_names may have a bit set. Most tasks then never load them.
+  static constexpr u32 DIRTY = 1, WROTE_NAMES = 2;
 
   static INLINE u32 low_bits(const void* address) { return low_half(reinterpret_cast<uintptr_t>(address)); }
   INLINE u64 word(i32 distance) const { return code[pc + u32(distance)]; }
@@ -40,7 +43,9 @@ struct Hot {
   INLINE void go_to(u32 image_offset) { jump(i32(image_offset - pc)), code = image; }
 
   INLINE void store_fuel(Vm& vm) const { vm.fuel = fuel(); }
+  // After a call of the core.
   INLINE void load_fuel(Vm& vm) {
+    window_limit |= (vm.dirty ? DIRTY : 0) | (vm.written_names ? WROTE_NAMES : 0);
     if (UNLIKELY(vm.fuel < -QUANTUM)) vm.reserve += vm.fuel + 1, vm.fuel = -1;
     deadline = pc + u32(vm.fuel);
   }
@@ -64,7 +69,9 @@ struct Hot {
     return reinterpret_cast<const T*>((value.label() & 4 ? heap : image) + value.offset());
   }
   // Whether view() shows a mutable object as this task sees it.
-  INLINE bool is_current(const Vm& vm, Value value) const { return value.label() & 4 || !may_have_copy(vm, value); }
+  INLINE bool is_current(const Vm& vm, Value value) const {
+    return value.label() & 4 || !(window_limit & DIRTY) || !may_have_copy(vm, value);
+  }
 
   // A fresh object of that many words with its header set, or Empty.
   INLINE Value allocate(Vm& vm, Kind kind, u32 words) const {

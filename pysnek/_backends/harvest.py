@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import _core
 from .._capture.packer import collector_paused
 from .._errors import ResultError
 from .._layout import ENDING, ENDING_BITS, Words
@@ -15,7 +16,7 @@ from .machine import Machine
 # Decodes these outcomes and summaries, with this arena.
 Decode = Callable[[Words, Words, Words], list[Any]]
 
-_DECODED_AT_ONCE = 2048
+_DECODED_AT_ONCE, _GROWTH = 2048, 8
 _MOST_EARLY_VALUES, _MOST_EARLY_WORDS = 1 << 22, 1 << 26
 
 
@@ -37,6 +38,16 @@ class Harvest:
     def arena(self) -> Words:
         return self.packed
 
+    def decode_more(self, decode: Decode, end: int) -> None:
+        """Lengthens `early_values`. The cycle collector meets each piece while it is still in the cache."""
+        collects = gc.isenabled()
+        with collector_paused():
+            for start in range(len(self.early_values), end, _DECODED_AT_ONCE):
+                piece = slice(start, min(start + _DECODED_AT_ONCE, end))
+                self.early_values += decode(self.outcomes[piece], self.summaries[piece], self.packed)
+                if collects:
+                    gc.collect(1)
+
 
 class Reaper:
     """Fills a Harvest, batch by batch. What has stopped changing is read while later slices run.
@@ -47,6 +58,7 @@ class Reaper:
     def __init__(self, machine: Machine, harvest: Harvest, decode: Decode | None) -> None:
         self._machine, self._harvest, self._decode = machine, harvest, decode
         self._arena = self._arena_read = self._arena_settled = 0
+        self._room = harvest.packed
         self.begin_batch(0, 0, 0)
 
     def begin_batch(self, first: int, outcomes: int, summaries: int) -> None:
@@ -68,11 +80,15 @@ class Reaper:
         self._arena, self._arena_settled = address, words
 
     def _read_arena(self) -> None:
-        packed, fresh = self._harvest.packed, self._arena_settled - self._arena_read
-        if fresh:
-            packed.resize(len(packed) + fresh, refcheck=False)
-            self._machine.read(self._arena + 8 * self._arena_read, packed[-fresh:])
-            self._arena_read = self._arena_settled
+        held, fresh = len(self._harvest.packed), self._arena_settled - self._arena_read
+        if not fresh:
+            return
+        if held + fresh > len(self._room):
+            # Pages cost nothing until they are written to.
+            self._room = np.empty((held + fresh) * (_GROWTH if held + fresh < _MOST_EARLY_WORDS else 2), np.uint64)
+            _core.copy_memory(self._room.ctypes.data, self._harvest.packed.ctypes.data, 8 * held)
+        self._machine.read(self._arena + 8 * self._arena_read, self._room[held : held + fresh])
+        self._harvest.packed, self._arena_read = self._room[: held + fresh], self._arena_settled
 
     def drain_arena(self) -> int:
         """Lets the machine fill its arena afresh. Returns the words that it has held so far."""
@@ -104,17 +120,9 @@ class Reaper:
         endings = harvest.summaries[piece] & np.uint64((1 << ENDING_BITS) - 1)
         if ((endings == ENDING["Unfinished"]) | (endings > ENDING["Irregular"])).any():
             self._decode = None
-        else:
-            self._decode_early(self._decode, piece)
+            return False
+        try:
+            harvest.decode_more(self._decode, piece.stop)
+        except ResultError:
+            self._decode = None
         return True
-
-    def _decode_early(self, decode: Decode, piece: slice) -> None:
-        harvest, collects = self._harvest, gc.isenabled()
-        with collector_paused():
-            try:
-                harvest.early_values += decode(harvest.outcomes[piece], harvest.summaries[piece], harvest.packed)
-            except ResultError:
-                self._decode = None
-            # Now the objects are in the cache; left alone, they would soon set off a walk of the whole heap.
-            if collects:
-                gc.collect(1)

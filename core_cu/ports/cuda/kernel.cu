@@ -10,7 +10,8 @@
 namespace snek {
 
 constexpr u32 ALL_LANES = ~0u;
-constexpr u32 TURNS_BETWEEN_SERVICES = 512;
+// One register holds the bits in which a rank must match the leader's, and above them counts 512 turns to a service.
+constexpr u32 ONE_TURN = 1 << 23;
 constexpr u32 PERIODS_TO_STARVE = 8;
 
 INLINE u32 warp_minimum(u32 value) {
@@ -98,15 +99,15 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
   u32 turns = 0;
   bool passed_over = false;
   for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
-    u32 must_match = plan == Plan::InOrder ? RANK_PC | 1 : 1;
+    u32 schedule = plan == Plan::InOrder ? RANK_PC | 1 : 1;
     bool loaded = can_run(vm);
     if (loaded) hot.load(vm);
     u32 rank = loaded ? rank_of(hot) : SITS_OUT, fuel_mark = u32(hot.fuel());
-    for (turns = 1; turns < TURNS_BETWEEN_SERVICES; turns++) {
+    for (schedule += ONE_TURN; schedule < -ONE_TURN; schedule += ONE_TURN) {
       u32 leader = warp_minimum(rank);
       if (leader == WANTS_SERVICE || leader == SITS_OUT) break;
       Exit exit = Exit::Jumped;
-      if (((rank ^ leader) & must_match) == 0) {
+      if (((rank ^ leader) & schedule) % ONE_TURN == 0) {
         exit = run_block(vm, hot);
         rank = rank_of(hot);
       }
@@ -114,6 +115,7 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
         rank = finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
       }
     }
+    turns = schedule / ONE_TURN;
     passed_over = loaded && u32(hot.fuel()) == fuel_mark;
     if (loaded) hot.store(vm), lane.steps += fuel_mark - u32(hot.fuel());
   }
