@@ -206,7 +206,8 @@ def walk(top: Any, topdown: bool = True, onerror: Callable | None = None, follow
     top, folders, files = os.fspath(top), [], []
     try:
         for entry in scandir(top):
-            (folders if entry.is_dir() else files).append(entry.name)
+            is_folder = entry.is_dir(follow_symlinks=followlinks is not os._walk_symlinks_as_files)
+            (folders if is_folder else files).append(entry.name)
     except OSError as error:
         if onerror is not None:
             onerror(error)

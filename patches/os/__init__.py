@@ -24,6 +24,7 @@ SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 64, 128, 512, 1024
 supports_dir_fd = supports_fd = supports_follow_symlinks = frozenset()
+_walk_symlinks_as_files = object()  # newer versions of shutil and pathlib give this to walk()
 modules["os.path"] = path
 
 

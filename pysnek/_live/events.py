@@ -1,6 +1,6 @@
 """The Events that lanes leave and the Visits that answer them, as core_cu/tasks/visits.h lays them out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ ARRIVAL = {name: number for number, name in enumerate(_core.ARRIVALS.split())}
 REASON = {name: number for number, name in enumerate(_core.REASONS.split())}
 YIELDING = {name: number for number, name in enumerate(_core.YIELDINGS.split())}
 FIRST_SUBTASK = 1 << 32
+_DECODED_AT_ONCE = 512
 
 # The columns of an Event, and of a Visit.
 ROW_WORDS = 4
@@ -72,6 +73,10 @@ class Outbox:
             if len(rows) == 1:
                 return [problem]
         return self.values(rows[: len(rows) // 2]) + self.values(rows[len(rows) // 2 :])
+
+    def pieces(self, rows: Words) -> Iterator[list[Any]]:
+        """The values, a few at a time, so that each is used and freed while it is in the cache."""
+        return (self.values(rows[first : first + _DECODED_AT_ONCE]) for first in range(0, len(rows), _DECODED_AT_ONCE))
 
     def error(self, row: Words) -> BaseException:
         assert int(row[WHO] >> _ENDING_SHIFT) & 7 == ENDING["Raised"]

@@ -3,6 +3,7 @@
 import functools
 import sys
 import time
+from collections.abc import Iterable
 from typing import IO, Any
 
 from .._errors import ResultError, Timeout
@@ -31,13 +32,14 @@ class Services:
     def _call_with_keywords(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         return self._functions[number](*arguments, **keywords)
 
-    def answer_all(self, requests: list[Any], limits: Limits) -> list[Any]:
+    def answer_all(self, pieces: Iterable[list[Any]], limits: Limits) -> list[Any]:
         table, answers, deadline = self._table, [], limits.deadline
         self._mounts.begin_batch()
-        for first in range(0, len(requests), _CALLS_BETWEEN_CLOCKS):
+        size = _CALLS_BETWEEN_CLOCKS
+        for requests in (piece[first : first + size] for piece in pieces for first in range(0, len(piece), size)):
             if time.monotonic() >= deadline:
                 raise Timeout("the timeout came while the host was answering")
-            for request in requests[first : first + _CALLS_BETWEEN_CLOCKS]:
+            for request in requests:
                 try:
                     key, arguments = request
                     answers.append(table[key](*arguments))

@@ -15,7 +15,7 @@ def answer_top_level(reason: int | None, request: object, grants: Grants, limits
         time.sleep(max(0.0, min((request - time.monotonic_ns()) / 1e9, limits.seconds_left())))
         return None
     if reason == REASON["Call"]:
-        answer = Services(grants).answer_all([request], limits)[0]
+        answer = Services(grants).answer_all([[request]], limits)[0]
         if (error := Unusual.error_in(answer)) is not None:
             return failure(error, plainly=True)
         if not _core.foreign_places([answer]):

@@ -260,7 +260,7 @@ class Visiting(Run):
         if reason == "Import":
             self._mail.answer(events, list(map(self._setting.workshop.add_module, outbox.values(events))))
         elif reason == "Call":
-            self._mail.answer(events, self._setting.services.answer_all(outbox.values(events), self._work.limits))
+            self._mail.answer(events, self._setting.services.answer_all(outbox.pieces(events), self._work.limits))
         elif reason == "Sleep":
             self._sleepers.add(events)
         elif reason == "Subtasks":
