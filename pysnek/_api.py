@@ -64,6 +64,8 @@ def _lanes(lanes: int | None) -> int | None:
 
 
 def _as_program(program: object) -> Source | Callable[..., Any]:
+    if type(program) is str:
+        return program.removeprefix("\ufeff")
     if isinstance(program, (str, os.PathLike)):
         return as_source(program)
     if not callable(program):

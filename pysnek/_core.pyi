@@ -53,6 +53,12 @@ def session_result(session: SessionHandle, rebuilder: object, /) -> tuple[Any, s
 def freeze_session(session: SessionHandle, /) -> ImageHandle:
     """The last call's result becomes the image's programs."""
 
+def graft_sessions(image: ImageHandle, sessions: list[SessionHandle], /) -> ImageHandle:
+    """Ends the sessions. The programs that their last calls returned take their places among the image's."""
+
+def name_programs(texts: list[str], /) -> list[str]:
+    """A filename for each, which follows from its text."""
+
 def foreign_places(
     container: object, judge: Callable[[type], int] | None = None, definitions: dict[int, object] = ..., /
 ) -> list[int]:

@@ -41,6 +41,9 @@ class Image:
     def size(self) -> int:
         return _core.image_memory(self.handle).nbytes
 
+    def with_grafts(self, sessions: "list[Session]") -> "Image":
+        return Image(_core.graft_sessions(self.handle, [session._handle for session in sessions]))
+
 
 @functools.cache
 def base_image() -> Image:

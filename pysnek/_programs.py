@@ -1,22 +1,21 @@
 """Turns a call's programs into an image, or finds the image that an earlier call made of them."""
 
-import contextlib
 import dataclasses
 import functools
 import os
 import sys
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from . import _core
 from ._capture import Cargo, Shipment, capture
 from ._counterparts import Counterparts, pair_up
-from ._errors import StepLimitExceeded, Unsupported
 from ._finder import Origin, origin_of_name
+from ._grafts import FEWEST_GRAFTED, PROGRAMS_AT_ONCE, Grafts, add_plain_programs
 from ._grants import NO_GRANTS, Grants
 from ._images import SETUP_STEPS, Image, Imports, Limits, Session, libraries
 from ._layout import Words
@@ -27,7 +26,6 @@ Program = str | os.PathLike[str] | Callable[..., Any]
 
 _KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
 _MOST_LATE_IMPORTS = 100
-_PROGRAMS_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -89,9 +87,15 @@ class _Builder:
     ) -> None:
         """A function is given by its number among the shipment's objects."""
         self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
-        self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
-        texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
+        self._only_strings = set(map(type, programs)) <= {str}
+        if self._only_strings:
+            texts = cast(list[str], programs)
+            self._filenames = _core.name_programs(texts)
+        else:
+            self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
+            texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
         self._texts = dict(zip(self._filenames, texts, strict=True))
+        self._plain_calling = calling.entry, calling.star, min(limits.steps, SETUP_STEPS)
         self._grants, self._imports = grants, Imports()
         self._is_restricted = False
 
@@ -130,10 +134,12 @@ class _Builder:
             self._unpack(shipment)
             if calling.entry is not None:
                 self._begin_afresh()
-        strings = [number for number, program in enumerate(self._programs) if isinstance(program, str)]
-        only_strings = len(strings) == len(self._programs)
+        only_strings, numbers = self._only_strings, range(len(self._programs))
+        strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
         self._restrict_imports(bool(strings), only_strings and shipment is None)
-        failures = self._add_programs()
+        is_bare = unfinished is None and calling.stdin is None and not calling.inputs_bring_stdin
+        grafts = self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= FEWEST_GRAFTED else None
+        failures = self._add_programs(self._add_plain_programs() if grafts is None else grafts.others)
         self._session.preload_waiting()
         # Where the image's rule can serve all the programs, tasks need not set one.
         self._restrict_imports(only_strings)
@@ -142,7 +148,7 @@ class _Builder:
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
         self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
-        image = self._session.freeze()
+        image = self._session.freeze() if grafts is None else grafts.onto(self._session.freeze())
         libraries.expect(self._imports.libraries)
         shipped = np.frombuffer(_core.image_values(image.handle, "shipped"), np.uint64).tolist()
         seed = self._seed if used_seed else None
@@ -153,27 +159,33 @@ class _Builder:
         self._session.call("watch_effects")
         self._session.preload_waiting()
 
-    def _add_programs(self) -> dict[int, BaseException]:
-        failures = {}
-        for first in range(0, len(self._programs), _PROGRAMS_AT_ONCE):
-            for number in self._add_plain_programs(first, min(first + _PROGRAMS_AT_ONCE, len(self._programs))):
-                if (error := self._add_program(number)) is not None:
-                    failures[number] = error
-                self._session.call("place_program", number, error is None)
-        return failures
+    def _compile_on_all_cores(self) -> Grafts:
+        self._session.call("note_effects")
+        image, setup = self._session.freeze(), self._limits.for_setup()
+        self._open(image, setup if self._calling.entry is None else self._limits)
+        self._session.call("keep_places", len(self._programs))
+        return Grafts(image, setup, self._programs, self._filenames, self._plain_calling)
 
-    def _add_plain_programs(self, first: int, end: int) -> Sequence[int]:
-        """Adds in one call those that need no isolation, imports or limits. Gives the numbers of the others."""
-        texts = [text if isinstance(text, str) else None for text in self._programs[first:end]]
-        if len(self._programs) > 1 and any(texts):
-            calling = self._calling.entry, self._calling.star, min(self._limits.steps, SETUP_STEPS)
-            self._restrict_imports(True)
-            with contextlib.suppress(MemoryError, Unsupported, StepLimitExceeded):
-                others: list[int] = self._session.fetch(
-                    "add_plain_programs", (texts, self._filenames[first:end]), calling
-                )
-                return others
-        return range(first, end)
+    def _add_plain_programs(self) -> Iterator[int]:
+        """Keeps places for the others, and gives their numbers."""
+        for first in range(0, len(self._programs), PROGRAMS_AT_ONCE):
+            piece = slice(first, first + PROGRAMS_AT_ONCE)
+            texts = [text if isinstance(text, str) else None for text in self._programs[piece]]
+            if len(self._programs) > 1 and any(texts):
+                self._restrict_imports(True)
+                others = add_plain_programs(self._session, texts, self._filenames[piece], self._plain_calling)
+            else:
+                self._session.call("keep_places", len(texts))
+                others = range(len(texts))
+            yield from (first + index for index in others)
+
+    def _add_programs(self, numbers: Iterable[int]) -> dict[int, BaseException]:
+        failures = {}
+        for number in numbers:
+            if (error := self._add_program(number)) is not None:
+                failures[number] = error
+            self._session.call("place_program", number, error is None)
+        return failures
 
     def _add_program(self, number: int) -> BaseException | None:
         program, filename = self._programs[number], self._filenames[number]
@@ -238,9 +250,11 @@ def prepare(
     limits: Limits,
     seed: int,
 ) -> Prepared:
-    functions = [program for program in programs if callable(program)]
+    functions = list(filter(callable, programs))
     numbers = iter(range(len(functions)))
-    listed = [next(numbers) if callable(program) else program for program in programs]
+    listed: list[Any] = (
+        [next(numbers) if callable(program) else program for program in programs] if functions else programs
+    )
     shipment = None
     if functions or cargo.definitions:
         shipment = capture(

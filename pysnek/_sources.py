@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from hashlib import blake2b
 
+from . import _core
 from ._finder import read_source
 
 # A guess that lets libraries be loaded ahead, into the shared image. What it misses is loaded when it is needed.
@@ -33,9 +33,7 @@ def text_of(source: Source) -> str:
 
 def filename_of(source: Source) -> str:
     """Made from the text, so that linecache never has two programs under one name."""
-    if isinstance(source, str):
-        return f"<program {blake2b(source.encode('utf-8', 'replace'), digest_size=5).hexdigest()}>"
-    return source.filename
+    return _core.name_programs([source])[0] if isinstance(source, str) else source.filename
 
 
 def allowed_imports(imports: Iterable[str] | bool) -> frozenset[str] | None:

@@ -2,22 +2,16 @@
 
 #include "image/link.h"
 #include "image/pages.h"
+#include "image/string_table.h"
 #include "memory/copies.h"
-#include "objects/text.h"
 
 namespace snek {
 
 // Appends objects to an image. The vector moves as it grows, so objects are known by offset.
 class Freezer {
  public:
-  Freezer(std::vector<u64>& words, u64* heap) : words_(words), heap_(heap), scanned_(u32(words.size())) {
-    if (header().strings.is_none()) {
-      strings_.resize(4096);
-    } else {
-      const Buffer* table = object<Buffer>(header().strings.offset());
-      strings_.assign(table->data<u32>(), table->data<u32>() + table->size() / 4);
-    }
-  }
+  Freezer(std::vector<u64>& words, u64* heap)
+      : words_(words), heap_(heap), scanned_(u32(words.size())), strings_(words) {}
 
   ImageHeader& header() { return *object<ImageHeader>(0); }
 
@@ -34,10 +28,9 @@ class Freezer {
 
   u32 append_string(Str* source) {
     source->hash = compute_hash(source);
-    u32& place = find_string(source);
-    if (place) return place;
-    u32 offset = place = append(source);
-    if (++header().string_count * u64(2) > strings_.size()) grow_strings();
+    if (u32 known = strings_.find(source)) return known;
+    u32 offset = append(source);
+    strings_.add(offset);
     return offset;
   }
 
@@ -60,38 +53,14 @@ class Freezer {
 
   void finish() {
     for (; scanned_ < words_.size(); scanned_ += object<Object>(scanned_)->words) trace(scanned_);
-    u32 table_words = u32(strings_.size() / 2) + 1;
-    if (header().strings.is_none() || object<Buffer>(header().strings.offset())->words != table_words) {
-      header().strings = reference(Kind::Buffer, Space::Image, u32(words_.size()));
-      words_.push_back(u64(Kind::Buffer) << 32 | table_words);
-      words_.resize(words_.size() + table_words - 1);
-    }
-    memcpy(object<Buffer>(header().strings.offset())->data(), strings_.data(), strings_.size() * 4);
-    header().words = u32(words_.size());
+    strings_.store();
   }
 
  private:
-  u32& find_string(const Str* wanted) {
-    size_t mask = strings_.size() - 1, index = wanted->hash & mask;
-    for (; strings_[index]; index = (index + 1) & mask) {
-      const Str* known = object<Str>(strings_[index]);
-      if (known->hash == wanted->hash && same_contents(known, wanted)) break;
-    }
-    return strings_[index];
-  }
-
-  void grow_strings() {
-    std::vector<u32> known(strings_.size() * 4);
-    known.swap(strings_);
-    for (u32 offset : known) {
-      if (offset) find_string(object<Str>(offset)) = offset;
-    }
-  }
-
   std::vector<u64>& words_;
   u64* heap_;
   u32 scanned_;
-  std::vector<u32> strings_;
+  StringTable strings_;
 };
 
 constexpr u32 FIRST_HEADER_VALUE = offsetof(ImageHeader, strings) / 8;

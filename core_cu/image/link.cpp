@@ -61,11 +61,13 @@ static void mark_joins(Code* code) {
   }
 }
 
-void link_image(u64* image) {
+void link_image(u64* image) { link_part(image, WORDS_OF<ImageHeader>, reinterpret_cast<ImageHeader*>(image)->words); }
+
+void link_part(u64* image, u32 first, u32 end) {
   Vm vm = {};
   vm.image = image;
   std::vector<Code*> codes;
-  for (u32 offset = WORDS_OF<ImageHeader>; offset < vm.header().words; offset += u32(image[offset])) {
+  for (u32 offset = first; offset < end; offset += u32(image[offset])) {
     Object* object = reinterpret_cast<Object*>(image + offset);
     if (object->kind() == Kind::Code) codes.push_back(static_cast<Code*>(object));
     if (object->kind() != Kind::Function) continue;

@@ -13,4 +13,7 @@ namespace snek {
 
 void link_image(u64* image);
 
+// The same for a run of its objects, whose functions have their code among them.
+void link_part(u64* image, u32 first, u32 end);
+
 }  // namespace snek

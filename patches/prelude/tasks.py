@@ -174,7 +174,7 @@ def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int)
 
 
 def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bool, int]) -> list[int]:
-    """Keeps places for the sources that fail or need isolation, and gives their numbers."""
+    """Keeps places for the sources that fail or need isolation, and gives their indices."""
     (texts, filenames), (entry, star, steps) = sources, calling
     start = run_script if entry is None else call_with_inputs if star else call_with_input
     blank = {"__name__": "__main__", "__doc__": None} if entry is None else module("__program__").__dict__
@@ -182,7 +182,7 @@ def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bo
     added, others = [], []
     for source, filename in zip(texts, filenames, strict=True):
         try:
-            if source is None or (entry is None and "import" in source):
+            if type(source) is not str or (entry is None and "import" in source):
                 target = None
             elif entry is None:
                 target = compile_compactly(source, filename, 1, False), blank, None
@@ -191,19 +191,19 @@ def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bo
         except Exception:
             target = None
         if target is None:
-            others.append(len(programs) + len(added))
+            others.append(len(added))
         added.append((start, target))
     programs.extend(added)
     return others
 
 
+def keep_places(count: int, _: None) -> None:
+    programs.extend([(do_nothing, None)] * count)
+
+
 def place_program(number: int, was_added: bool) -> None:
     """Moves the program that was just added, or a stand-in for one that failed, to its place."""
-    program = programs.pop() if was_added else (do_nothing, None)
-    if number < len(programs):
-        programs[number] = program
-    else:
-        programs.append(program)
+    programs[number] = programs.pop() if was_added else (do_nothing, None)
 
 
 def receive_shipment(shipment: tuple, _: None) -> None:

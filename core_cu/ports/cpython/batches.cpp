@@ -92,6 +92,23 @@ static const PackedResult* look_at_result(Decoder& decoder, const Lent& arena, u
   return packed;
 }
 
+// Many results are often few numbers, and an int costs more to allocate than to look up.
+class IntCache {
+ public:
+  explicit IntCache(Py_ssize_t results) : known_(results > 1 << 18 ? SIZE : 0) {}
+
+  PyObject* object_for(i64 number) {
+    if (u64(number + SIZE / 2) >= known_.size()) return PyLong_FromLongLong(number);
+    Reference& known = known_[number + SIZE / 2];
+    if (!known) known = Reference(PyLong_FromLongLong(number));
+    return Py_XNewRef(known.get());
+  }
+
+ private:
+  static constexpr i64 SIZE = 1 << 17;
+  std::vector<Reference> known_;
+};
+
 PyObject* decode_values(PyObject*, PyObject* args) {
   PyObject *capsule, *rebuilder;
   Lent outcomes, summaries, arena;
@@ -103,6 +120,7 @@ PyObject* decode_values(PyObject*, PyObject* args) {
   // The cycle collector would walk the growing list again and again.
   bool collected = PyGC_Disable();
   Py_ssize_t task = 0, count = PyList_Size(values.get());
+  IntCache ints(count);
   for (; task < count && (task % 4096 || PyErr_CheckSignals() == 0); task++) {
     Value value = {outcomes.words()[task]};
     if (Ending(summaries.words()[task] & 7) != Ending::Immediate) {
@@ -110,7 +128,7 @@ PyObject* decode_values(PyObject*, PyObject* args) {
       if (!packed) break;
       value = packed->value;
     }
-    Reference object = value.is_int() ? Reference(PyLong_FromLongLong(value.as_int())) : decoder.decode(value);
+    Reference object = value.is_int() ? Reference(ints.object_for(value.as_int())) : decoder.decode(value);
     if (!object) break;
     PyList_SetItem(values.get(), task, object.release());
   }

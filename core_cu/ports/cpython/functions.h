@@ -9,6 +9,10 @@ namespace snek {
 
 // Null, with an exception set, if the object is not an image.
 const std::shared_ptr<const Image>* image_in(PyObject* capsule);
+PyObject* enclose_image(std::shared_ptr<const Image> image);
+
+// Leaves the capsule spent. Null, with an exception set, if it holds no session.
+std::unique_ptr<Session> take_session(PyObject* capsule);
 
 // An input that was packed lately. A large object that is given many times is packed once.
 struct SeenInput {
@@ -25,7 +29,11 @@ PyObject* call_in_session(PyObject*, PyObject* args);
 PyObject* session_result(PyObject*, PyObject* args);
 PyObject* freeze_session(PyObject*, PyObject* args);
 
+// grafts.cpp
+PyObject* graft_sessions(PyObject*, PyObject* args);
+
 // survey.cpp
+PyObject* name_programs(PyObject*, PyObject* args);
 PyObject* foreign_places(PyObject*, PyObject* args);
 PyObject* digest(PyObject*, PyObject* args);
 

@@ -40,6 +40,13 @@ static OpenSession* session_in(PyObject* capsule) {
   return nullptr;
 }
 
+PyObject* enclose_image(SharedImage image) { return enclose(new SharedImage(image), "image"); }
+
+std::unique_ptr<Session> take_session(PyObject* capsule) {
+  OpenSession* open = session_in(capsule);
+  return open ? std::move(open->session) : nullptr;
+}
+
 PyObject* boot_image(PyObject*, PyObject* args) {
   PyObject* files;
   if (!PyArg_ParseTuple(args, "O!", &PyList_Type, &files)) return nullptr;
@@ -51,7 +58,7 @@ PyObject* boot_image(PyObject*, PyObject* args) {
   }
   std::string problem;
   SharedImage image = boot(prelude, problem);
-  return image ? enclose(new SharedImage(image), "image") : PyErr_Format(PyExc_RuntimeError, "%s", problem.c_str());
+  return image ? enclose_image(image) : PyErr_Format(PyExc_RuntimeError, "%s", problem.c_str());
 }
 
 PyObject* image_memory(PyObject*, PyObject* args) {
@@ -177,11 +184,10 @@ PyObject* session_result(PyObject*, PyObject* args) {
 
 PyObject* freeze_session(PyObject*, PyObject* args) {
   PyObject* capsule;
-  OpenSession* open = PyArg_ParseTuple(args, "O", &capsule) ? session_in(capsule) : nullptr;
-  if (!open) return nullptr;
-  std::unique_ptr<Session> session = std::move(open->session);
+  std::unique_ptr<Session> session = PyArg_ParseTuple(args, "O", &capsule) ? take_session(capsule) : nullptr;
+  if (!session) return nullptr;
   SharedImage image = session->freeze(session->vm.status == Status::Returned ? session->vm.result : none());
-  return image ? enclose(new SharedImage(image), "image") : PyErr_NoMemory();
+  return image ? enclose_image(image) : PyErr_NoMemory();
 }
 
 }  // namespace snek

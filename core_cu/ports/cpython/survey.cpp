@@ -175,6 +175,8 @@ class Digest {
     return true;
   }
 
+  bool add_text(PyObject* text) { return add_str(text) && (mix(END), true); }
+  u64 word() const { return state_[0]; }
   PyObject* result() const { return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(state_), sizeof state_); }
 
  private:
@@ -246,6 +248,20 @@ class Digest {
   std::vector<Parts> path_;
   std::unordered_map<PyObject*, u64> numbers_;
 };
+
+PyObject* name_programs(PyObject*, PyObject* args) {
+  PyObject* texts;
+  Reference names(PyArg_ParseTuple(args, "O!", &PyList_Type, &texts) ? PyList_New(PyList_Size(texts)) : nullptr);
+  for (Py_ssize_t number = 0; names && number < PyList_Size(texts); number++) {
+    Digest digest;
+    char name[] = "<program 0123456789>";
+    if (!digest.add_text(PyList_GetItem(texts, number))) return nullptr;
+    for (int digit = 0; digit < 10; digit++)
+      name[9 + digit] = "0123456789abcdef"[digest.word() >> (60 - 4 * digit) & 15];
+    if (PyList_SetItem(names.get(), number, PyUnicode_FromString(name)) < 0 || PyErr_Occurred()) return nullptr;
+  }
+  return names.release();
+}
 
 PyObject* digest(PyObject*, PyObject* args) {
   PyObject* data;
