@@ -65,7 +65,10 @@ def sleep(seconds: float, /) -> None:
         raise Unsupported("sleeping in a thread: each runs to its end when it starts, so no other could go on")
     if nanoseconds := round(seconds * 10**9):
         spend_steps(nanoseconds // _NANOSECONDS_A_STEP_ASLEEP)
-        ask_for(SLEEP, read_clock(False) + min(nanoseconds, 10**18))
+        until = read_clock(False) + min(nanoseconds, 10**18)
+        ask_for(SLEEP, until)
+        while read_clock(False) < until:
+            ask_for(SLEEP, until)
 
 
 def get_clock_info(name: str, /) -> SimpleNamespace:

@@ -141,6 +141,11 @@ def test_the_clock_is_the_hosts(run):
     assert before - 0.01 <= now <= time.time() + 0.01
 
 
+def test_a_top_level_reads_the_clock_in_each_call(run):
+    source = "import time\nSTART = time.monotonic()\ndef f(): return START"
+    assert run(source, entry="f").values() < [time.monotonic()] < run(source, entry="f").values()
+
+
 def test_all_sleep_at_once(run):
     def nap(_):
         started = time.monotonic()

@@ -51,9 +51,10 @@ static FN Value image_entry(Vm& vm, Args args) {
   return found.is_empty() ? none() : found;
 }
 
-// read_clock(is_time_of_day), in nanoseconds.
+// read_clock(is_time_of_day), in nanoseconds. A session must first tell the host, and then gives a second argument.
 static FN Value read_clock(Vm& vm, Args args) {
   bool of_day = args[0] == boolean(true);
+  if (!vm.job && args.count == 1) return defer();
   if (!vm.job) return make_int(vm, i64(of_day ? nanoseconds_of_day() : nanoseconds()));
   return make_int(vm, i64(nanoseconds() + vm.clock_offset + (of_day ? vm.job->clock_epoch : 0)));
 }
@@ -69,7 +70,7 @@ static FN Value member_index(Vm& vm, Args) {
 static FN Value member_count(Vm& vm, Args) { return small_int(vm.job ? i64(vm.job->member_count) : 1); }
 
 NATIVE_TABLE(requests, {"ask_for", ask_for, 2, 2}, {"is_on_lane", is_on_lane, 0, 0}, {"kept", kept, 1, 2},
-             {"image_entry", image_entry, 2, 2}, {"read_clock", read_clock, 1, 1}, {"spend_steps", spend_steps, 1, 1},
+             {"image_entry", image_entry, 2, 2}, {"read_clock", read_clock, 1, 2}, {"spend_steps", spend_steps, 1, 1},
              {"member_index", member_index, 0, 0}, {"member_count", member_count, 0, 0});
 
 }  // namespace snek

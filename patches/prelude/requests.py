@@ -21,6 +21,13 @@ def usual(answer: object) -> object:
     raise (base if name == base.__name__ else type(name, (base,), {}))(*arguments)
 
 
+@body
+def read_clock(is_time_of_day: bool) -> int:
+    """The image of a top level that has asked the host for anything does not serve a later call."""
+    ask_for(SLEEP, 0)
+    return read_clock(is_time_of_day, True)
+
+
 def call_host(key: object, *arguments: object) -> object:
     return usual(ask_for(CALL, (key, arguments)))
 
