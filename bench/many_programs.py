@@ -10,7 +10,7 @@ import statistics
 import sys
 from typing import Any
 
-from run import CORES, time_pool, timed
+from pools import CORES, time_pool, timed
 
 import pysnek
 
@@ -35,8 +35,9 @@ def measure(seed: int, options: argparse.Namespace) -> tuple[float, bool]:
     pool, expected = time_pool(functools.partial(compile_and_run, inputs), sources)
     call, results = timed(lambda: pysnek.run_many(sources, inputs, entry="f", backend=options.backend))
     reading, values = timed(results.values)
+    converting = timed(results.to_numpy)[0]
     agrees, ratio = values == [value for row in expected for value in row], pool / (call + reading)
-    times = pool, results.timings["prepare"], results.timings["kernel"], reading, call + reading
+    times = pool, results.timings["prepare"], results.timings["kernel"], reading, converting, call + reading
     cells = *(f"{seconds:.3f}" for seconds in times), f"{ratio:.1f}", "equal" if agrees else "DIFFERENT"
     print(f"| {' | '.join(cells)} |", flush=True)
     return ratio, agrees
@@ -54,7 +55,8 @@ def main() -> None:
 
     print(f"{options.programs:,} programs on {options.inputs:,} inputs each, on {options.backend}.", end=" ")
     print(f"The Pool has {CORES} processes. Times are in seconds.\n")
-    print("| Pool | prepare | kernel | values() | end to end | Pool / end | answers |\n|--:|--:|--:|--:|--:|--:|---|")
+    print("| Pool | prepare | kernel | values() | to_numpy() | end to end | Pool / end | answers |")
+    print("|--:|--:|--:|--:|--:|--:|--:|---|")
     ratios, agreements = zip(*[measure(seed, options) for seed in range(options.repeats)], strict=True)
     print(f"\n{statistics.median(ratios):.1f} times the Pool, end to end (median)")
     sys.exit(0 if all(agreements) else "some answers differ from CPython's")

@@ -1,29 +1,25 @@
 """Times workloads on pysnek, on one CPython core and on a multiprocessing.Pool, and checks that the answers agree.
 
-A workload is a file with KIND, task(x) and inputs(n). CPython runs an evenly spread sample of the inputs, sized by
---seconds, and its time is scaled to all of them; --seconds inf runs them all.
+CPython runs an evenly spread sample of the inputs, sized by --seconds, and its time is scaled to all of them;
+--seconds inf runs them all. PyPy runs as many as the Pool.
 """
 
 import argparse
-import importlib
-import multiprocessing
-import os
 import statistics
+import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+
+from pools import CORES, load, time_pool, timed
 
 import pysnek
 
 HERE = Path(__file__).parent
-CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 HEADING = """\
-| workload | kind | one core | Pool | kernel | end to end | Pool / kernel | Pool / end | one core / end | answers |
-|---|---|--:|--:|--:|--:|--:|--:|--:|---|"""
+| workload | kind | one core | Pool | PyPy Pool | Numba | kernel | end to end | Pool / end | PyPy / end | answers |
+|---|---|--:|--:|--:|--:|--:|--:|--:|--:|---|"""
 
 
 @dataclass
@@ -37,23 +33,14 @@ class Row:
     kernel: float
     end_to_end: float
     agrees: bool
+    pypy: float | None = None
+    numba: float | None = None
 
     def __str__(self) -> str:
-        times = f"{self.one_core:.2f} | {self.pool:.2f} | {self.kernel:.3f} | {self.end_to_end:.3f}"
-        ratios = self.pool / self.kernel, self.pool / self.end_to_end, self.one_core / self.end_to_end
-        cells = self.name, self.kind, times, *(f"{ratio:.1f}" for ratio in ratios)
-        return f"| {' | '.join(cells)} | {'equal' if self.agrees else 'DIFFERENT'} |"
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = work()
-    return time.perf_counter() - started, result
-
-
-def load(path: Path) -> ModuleType:
-    sys.path.insert(0, str(path.parent))
-    return importlib.import_module(path.stem)
+        times = self.one_core, self.pool, self.pypy, self.numba, self.kernel, self.end_to_end
+        ratios = [seconds and seconds / self.end_to_end for seconds in (self.pool, self.pypy)]
+        cells = [f"{number:.3g}" if number else "" for number in (*times, *ratios)]
+        return f"| {self.name} | {self.kind} | {' | '.join(cells)} | {'equal' if self.agrees else 'DIFFERENT'} |"
 
 
 def stride_for(count: int, seconds: float, seconds_per_task: float) -> int:
@@ -61,11 +48,9 @@ def stride_for(count: int, seconds: float, seconds_per_task: float) -> int:
     return int(count * seconds_per_task / seconds) | 1
 
 
-def time_pool(task: Callable[[Any], Any], sample: Sequence[Any]) -> tuple[float, list[Any]]:
-    """The workers have started, and are warm, before the clock does."""
-    with multiprocessing.Pool(CORES) as pool:
-        pool.map(task, sample[: 8 * CORES], 1)
-        return timed(lambda: pool.map(task, sample, max(1, len(sample) // (16 * CORES))))
+def time_pypy(pypy: str, path: Path, count: int, sample_size: int) -> float:
+    command = [pypy, HERE / "pools.py", path, str(sample_size)]
+    return count * float(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
 def measure(path: Path, options: argparse.Namespace) -> Row:
@@ -87,9 +72,14 @@ def measure(path: Path, options: argparse.Namespace) -> Row:
     runs = [call() for _ in range(1 + options.repeats)]
     seconds, kernel, _ = sorted(runs[1:])[(options.repeats - 1) // 2]
     agrees = all(run[2] for run in runs)
-    return Row(
-        path.stem, workload.KIND, per_task * count, pool_seconds * count / len(expected), kernel, seconds, agrees
-    )
+    row = Row(path.stem, workload.KIND, per_task * count, pool_seconds * count / len(expected), kernel, seconds, agrees)
+    if options.pypy:
+        row.pypy = time_pypy(options.pypy, path, count, len(expected))
+    if options.numba:
+        from numba_peer import time_numba
+
+        row.numba = time_numba(workload, count, stride, expected)
+    return row
 
 
 def main() -> None:
@@ -100,6 +90,8 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, help="default: a million on a GPU, 5,000 on the CPU")
     parser.add_argument("--seconds", type=float, default=1.0, help="roughly how long the Pool may take on a workload")
     parser.add_argument("--repeats", type=int, default=3, help="warm calls, of which the median counts")
+    parser.add_argument("--pypy", help="the command for PyPy, to time a Pool of it too")
+    parser.add_argument("--numba", action="store_true", help="time Numba CUDA too, on what it compiles unchanged")
     options = parser.parse_args()
     options.backend = pysnek.run_many("0", backend=options.backend).backend
     options.tasks = options.tasks or (1_000_000 if options.backend == "cuda" else 5000)

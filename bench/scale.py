@@ -4,12 +4,18 @@ import argparse
 import os
 import signal
 import statistics
+import subprocess
+import sys
 import threading
 import time
 
 import numpy as np
+from pools import timed
 
 import pysnek
+
+STARTING_CUDA = "import pycuda.driver as d; d.init(); c = d.Device(0).retain_primary_context(); c.push(); c.pop()"
+FIRST_RESULT = "import pysnek; assert pysnek.run_many('6 * 7', backend='cuda').values() == [42]"
 
 
 def square(x: int) -> int:
@@ -27,17 +33,19 @@ def fill_gradually(x: int) -> int:
     return rows[0][0] + rows[-1][-1]
 
 
+def count_up(x: int) -> int:
+    return sum(i * x % 7 for i in range(100_000) if (i + x) % 3)
+
+
 def spin(x: int) -> None:
     while True:
         pass
 
 
-def many_tasks(count: int) -> str:
-    pysnek.run_many(square, range(count // 10 or 1))
-    started = time.perf_counter()
-    array = pysnek.run_many(square, range(count)).to_numpy()
-    seconds = time.perf_counter() - started
-    assert (array == np.arange(count) ** 2).all()
+def many_tasks(count: int, repeats: int) -> str:
+    runs = [timed(lambda: pysnek.run_many(square, range(count)).to_numpy()) for _ in range(repeats)]
+    assert (runs[0][1] == np.arange(count) ** 2).all()
+    seconds = statistics.median(seconds for seconds, _ in runs)
     return f"{count:,} calls of x * x, range to NumPy: {seconds:.3f} s"
 
 
@@ -48,6 +56,19 @@ def one_task() -> str:
         assert pysnek.run_many(square, [3]).values() == [9]
         times.append(time.perf_counter() - started)
     return f"a warm call with one task: {1000 * statistics.median(times):.2f} ms"
+
+
+def first_result() -> str:
+    def seconds_for(statements: str) -> float:
+        script = f"import time; started = time.perf_counter(); {statements}; print(time.perf_counter() - started)"
+        return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(2))
+
+    return f"import to first result: {seconds_for(FIRST_RESULT):.2f} s; CUDA's start alone: {seconds_for(STARTING_CUDA):.2f} s"
+
+
+def few_long_tasks() -> str:
+    times = [pysnek.run_many(count_up, range(4000), lanes=lanes).timings["kernel"] for lanes in (None, 32)]
+    return f"4,000 long tasks: {times[0]:.2f} s, and {times[1]:.2f} s with lanes=32"
 
 
 def large_heaps(count: int, gradually: bool, timeout: float) -> str:
@@ -72,9 +93,11 @@ def main() -> None:
     parser.add_argument("--heaps", type=int, default=10_000, help="how many tasks fill 50 MB")
     parser.add_argument("--timeout", type=float, default=600, help="seconds for each run of those")
     options = parser.parse_args()
+    print(first_result(), flush=True)
     print(one_task(), flush=True)
-    print(many_tasks(10_000_000), flush=True)
-    print(many_tasks(100_000_000), flush=True)
+    print(few_long_tasks(), flush=True)
+    print(many_tasks(10_000_000, 7), flush=True)
+    print(many_tasks(100_000_000, 1), flush=True)
     print(interruption(), flush=True)
     print(large_heaps(options.heaps, False, options.timeout), flush=True)
     print(large_heaps(options.heaps // 10, True, options.timeout), flush=True)
