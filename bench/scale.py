@@ -63,7 +63,8 @@ def first_result() -> str:
         script = f"import time; started = time.perf_counter(); {statements}; print(time.perf_counter() - started)"
         return min(float(subprocess.check_output([sys.executable, "-c", script])) for _ in range(2))
 
-    return f"import to first result: {seconds_for(FIRST_RESULT):.2f} s; CUDA's start alone: {seconds_for(STARTING_CUDA):.2f} s"
+    ours, alone = seconds_for(FIRST_RESULT), seconds_for(STARTING_CUDA)
+    return f"import to first result: {ours:.2f} s; CUDA's start alone: {alone:.2f} s"
 
 
 def few_long_tasks() -> str:

@@ -60,9 +60,8 @@ def main() -> None:
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "pysnek"})
     figure, axes = plt.subplots(figsize=(7, 4), layout="constrained")
     at_first = free_bytes()
-    print(
-        "| workload | ahead of the Pool from | 1 million tasks | 10 million | device memory after each |\n|---|--:|--:|--:|--:|"
-    )
+    print("| workload | ahead of the Pool from | 1 million tasks | 10 million | device memory after each |")
+    print("|---|--:|--:|--:|--:|")
     for number, workload in enumerate(map(load, WORKLOADS)):
         pool, ours, used = pool_seconds(workload, options.pool_tasks), [], []
         for count in COUNTS:
