@@ -56,7 +56,9 @@ def test_difference(number, differences, oracle):
     assert claimed(code, "CPython") and says(theirs, claimed(code, "CPython")), theirs
 
 
-@pytest.mark.parametrize("page", ["api.md", "interpreters.md", "host-calls.md", "shared-data.md", "subtasks.md"])
+@pytest.mark.parametrize(
+    "page", ["api.md", "interpreters.md", "host-calls.md", "shared-data.md", "subtasks.md", "isolation.md"]
+)
 def test_examples_of_a_page(page, tmp_path):
     """The page's examples form one script, in which each `print` is followed by a comment with what it prints."""
     code = "\n".join(code for _, code in examples(page))

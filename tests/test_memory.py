@@ -122,3 +122,25 @@ def slices_for_climbers(tasks, path, dwell):
 def test_lower_tiers_leave_room_for_the_highest(tasks, path):
     dwell, blocks_at_most = 10, 280
     assert slices_for_climbers(tasks, path, dwell) < dwell * (3 * tasks / blocks_at_most + 2 * len(path) + 8)
+
+
+SWEPT = """
+import json, re
+class Item:
+    def __init__(self, number): self.name, self.parts = f"item {number}", {n: [n / 7e300] * n for n in range(number)}
+items = sorted((Item(number) for number in range(9)), key=lambda item: -len(item.parts))
+text = json.dumps([vars(item) for item in items[4:]])
+print(len(text), re.findall(r"item (\\d)", text))
+7**99, {*text.split()[:3]}, items[0].parts[2]
+"""
+
+
+def test_each_size_of_heap_gives_the_answer_or_a_memory_error(run):
+    """`tools/stress.py sweep` is the long form, which fails each allocation in turn."""
+    usual, fitted = run(SWEPT)[0], []
+    for size in (int(1024 * 1.02**power) for power in range(250)):
+        result = run(SWEPT, max_heap=size)[0]
+        fitted.append(result.ok)
+        assert usual.stdout.startswith(result.stdout)
+        assert (result.value, result.steps) == (usual.value, usual.steps) or type(result.error) is MemoryError
+    assert fitted == sorted(fitted) and not fitted[0] and fitted[-1]

@@ -1,6 +1,9 @@
 """Programs that misuse the object model, or ask for unbounded work, end with an error of their own."""
 
+import functools
+
 import pytest
+from oracle import ROOT
 
 import pysnek
 
@@ -63,6 +66,34 @@ ANSWERED = [
     ("A = type('A', (), {f'a{n}': n for n in range(5000)})\nsum(getattr(A(), f'a{n}') for n in range(100))", 4950),
 ]
 
+MEDDLER = """
+class Meddler:
+    def __eq__(self, other): return held.clear()
+    __lt__ = __eq__
+    def __hash__(self): return 1
+    def __index__(self): return held.clear() or 2
+    def __repr__(self): return held.clear() or "m"
+held = []
+def hold(container):
+    global held
+    held = container
+    return held
+"""
+MEDDLING = [
+    "hold([3, 1, 2]).sort(key=lambda item: held.append(item) or item)",
+    "hold([3, 1, 2]).sort(key=lambda item: held.clear() or item), held",
+    "hold([Meddler(), Meddler(), 1]).index(1)",
+    "hold([Meddler(), Meddler()]) == [Meddler(), Meddler()]",
+    "hold([1, 2, 3])[Meddler()]",
+    "hold(bytearray(5))[Meddler()]",
+    "hold([Meddler(), 1, 2])",
+    "hold({Meddler(): 1}).get(Meddler(), 'gone')",
+    "Meddler() in hold({Meddler()})",
+    "[held.update({key + 1: 0}) for key in hold({0: 0})]",
+    "[held.add(key + 1) for key in hold({0})]",
+    "next(hold(next(held) for _ in 'a'))",
+]
+
 
 @pytest.mark.parametrize("source", ENDLESS)
 def test_work_is_charged(run, source):
@@ -95,3 +126,17 @@ def test_the_host_does_not_retry_a_message_that_the_task_could_not_make(run):
     error = run(DOUBLED + "raise ValueError(a)")[0].error
     assert isinstance(error, ValueError)
     assert str(error) == "<exception str() failed>"
+
+
+def test_every_native_survives_arguments_of_any_type(run):
+    cases = functools.partial(run, ROOT / "tests/fuzz/cases.py", entry="run_case", star=True, max_steps=5_000_000)
+    count = cases([("misuse_native", 0, 0)])[0].value
+    results = cases([("misuse_native", number, 100) for number in range(count)], max_heap=1 << 22)
+    assert count > 500 and sum(result.ok for result in results) > 0.8 * count
+    assert {type(error) for error in results.errors.values()} <= {pysnek.Unsupported, pysnek.StepLimitExceeded}
+
+
+@pytest.mark.parametrize("source", MEDDLING)
+def test_a_builtin_survives_changes_to_what_it_works_on(run, oracle, source):
+    source = f"try:\n    print({source})\nexcept Exception as error:\n    print(type(error).__name__)"
+    assert run(MEDDLER + source)[0].stdout == oracle.run("-c", MEDDLER + source).stdout.decode()

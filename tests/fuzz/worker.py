@@ -1,0 +1,109 @@
+"""One fuzzer's process: `worker.py TARGET [libFuzzer's arguments]`. tools/fuzz.py starts it, with the sanitizers."""
+
+import ctypes
+import functools
+import importlib.util
+import os
+import sys
+import traceback
+import warnings
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from mutation import damage
+
+ROOT = Path(__file__).resolve().parent.parent.parent
+CORE = ROOT / "build" / "fuzz" / "_core.abi3.so"
+MAX_STEPS, MAX_HEAP = 60_000, 1 << 20
+WITNESS = "import math\ndef f(): return [len('ab'), math.floor(2.5), sorted({3: 1})]"
+
+sys.path.insert(0, str(ROOT))
+sys.modules["pysnek._core"] = importlib.util.module_from_spec(importlib.util.spec_from_file_location("_core", CORE))
+
+import pysnek  # noqa: E402
+from pysnek import _api, _programs  # noqa: E402
+from pysnek._backends import choose_backend  # noqa: E402
+from pysnek._backends.feeder import Objects  # noqa: E402
+from pysnek._backends.harvest import Harvest  # noqa: E402
+from pysnek._backends.machine import Memory  # noqa: E402
+
+
+def allocate_with_guards(size: int) -> Memory:
+    """The sanitizer watches the edges of what malloc() gives, and not of a mapping."""
+    array = np.empty(size, np.uint8)
+    return Memory(array.ctypes.data, size, array)
+
+
+def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
+    """Each case is a task on one frozen image."""
+    limits = _api._limits(MAX_STEPS, MAX_HEAP, None)
+    program, calling = _api._as_program(Path(__file__).with_name("cases.py")), _programs.Calling("run_case", True)
+    prepared = _programs.prepare(
+        [program], _api.pack_inputs([]), calling, _api.Grants(), _api._limits(None, None, None), 0
+    )
+    for failure in prepared.built.failures.values():
+        raise failure
+
+    def run(target: str, data: bytes) -> pysnek.Result:
+        work = _api.Work(
+            prepared.built.image,
+            Objects([(target, data)], prepared.built.image, prepared.counterparts, 1),
+            1,
+            False,
+            limits,
+            0,
+        )
+        try:
+            harvest = choose_backend("cpu").run(work)
+        except _api.ModuleNeeded:
+            harvest = Harvest.unfinished(1)
+        return pysnek.Results(prepared, harvest, (1,), 0, "cpu", {})[0]
+
+    return run
+
+
+def run_as_program(source: str, entry: str | None) -> None:
+    """Through the whole API, where code is frozen and linked. Whatever it does, the next program must be right."""
+    programs = [source + "\ndef f(): pass", WITNESS] if entry else [source, WITNESS + "\nf()"]
+    results = pysnek.run_many(programs, entry=entry, backend="cpu", max_steps=MAX_STEPS, max_heap=MAX_HEAP, seed=0)
+    assert isinstance(results[0].stdout, str) and results[0].ok in (True, False)
+    assert results[1].value == [2, 2, [3]], results[1]
+
+
+def try_case(run: Callable[[str, bytes], pysnek.Result], target: str, data: bytes) -> None:
+    result = run(target, data)
+    assert isinstance(result.stdout, str) and result.steps <= MAX_STEPS
+    if not result.ok and target == "patterns":
+        assert not isinstance(result.error, AssertionError), result.error
+    if target == "programs" and (lot := zlib.crc32(data) % 32) < 2:
+        run_as_program(data.decode("utf-8", "replace"), "f" if lot else None)
+
+
+def main(target: str, *arguments: str) -> None:
+    warnings.simplefilter("ignore")
+    machine = choose_backend("cpu").machine
+    machine.allocate, machine.home_words, machine.most_warps = allocate_with_guards, 1 << 12, 1
+    attempt = functools.partial(try_case, prepare_cases(), target)
+
+    @ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
+    def run(data: int, size: int) -> int:
+        try:
+            attempt(ctypes.string_at(data, size))
+        except BaseException:
+            traceback.print_exc()
+            os.abort()
+        return 0
+
+    @ctypes.PYFUNCTYPE(ctypes.c_size_t, ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t, ctypes.c_uint)
+    def mutate(data: int, size: int, room: int, seed: int) -> int:
+        mutant = damage(ctypes.string_at(data, size), seed)[:room] if target == "programs" and seed % 3 == 0 else b""
+        ctypes.memmove(data, mutant, len(mutant))
+        return len(mutant)
+
+    words = [word.encode() for word in (target, *arguments)]
+    ctypes.PyDLL(str(CORE)).fuzz(len(words), (ctypes.c_char_p * (len(words) + 1))(*words), run, mutate)
+
+
+main(*sys.argv[1:])
