@@ -31,14 +31,14 @@ HANDLERS = ("__exit__", "except*", "atexit", "doctest", "threading", "unittest")
 
 
 def tune(**fields: int) -> None:
-    """Sets these fields of every Job from now on."""
-    plain_run = scheduler.Backend.run
+    """Sets these fields in the Jobs of every backend that is made from now on."""
+    plain_start = scheduler.Backend.__init__
 
-    def run(backend: scheduler.Backend, work: Any) -> Any:
+    def start(backend: scheduler.Backend, machine: Any) -> None:
+        plain_start(backend, machine)
         backend.tuning.update(fields)
-        return plain_run(backend, work)
 
-    scheduler.Backend.run = run
+    scheduler.Backend.__init__ = start
 
 
 def collect(words: int, arguments: list[str]) -> int:
