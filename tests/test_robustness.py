@@ -1,6 +1,7 @@
 """Programs that misuse the object model, or ask for unbounded work, end with an error of their own."""
 
 import functools
+import random
 
 import pytest
 from oracle import ROOT
@@ -57,6 +58,7 @@ REFUSED = [
 ]
 
 ANSWERED = [
+    ("import random\nrandom.Random(7).randint(-(2**62), 2**62 - 1)", random.Random(7).randint(-(2**62), 2**62 - 1)),
     ("import random\nrandom.random()\ntype(random._shared._state).__name__", "object"),
     ("'unpack_iterable' in object.__init__.__globals__", False),
     ("next(iter(globals, None)) is globals()", True),

@@ -45,7 +45,8 @@ def collect(words: int, arguments: list[str]) -> int:
     import pytest
 
     tune(stress_budget=words)
-    return pytest.main(["-m", "not native", "-k", "not cuda", *arguments])
+    # The one that is left out has slices so short that each collection would end one.
+    return pytest.main(["-m", "not native", "-k", "not cuda and not resume_on_other_lanes", *arguments])
 
 
 class LetThrough(ast.NodeTransformer):

@@ -298,7 +298,7 @@ INLINE Value quick_uniform(Vm& vm, Args args) {
 }
 
 INLINE Value quick_below(Vm& vm, Value self, i64 count) {
-  if (u64(count - 1) >= ~u32(0)) return defer();
+  if (u64(count) - 1 >= ~u32(0)) return defer();
   return small_int(Drawing(vm, TRY(ready_exact_state(vm, self))).next_below_quickly(u32(count)));
 }
 
