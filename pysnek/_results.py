@@ -150,6 +150,8 @@ class Results(Sequence[Result]):
         """Every task's value. Raises the first error, if there is one."""
         if not self._failed.any():
             with self._lock:
+                if len(self._harvest.early_values) < len(self) // 4 and not len(self._harvest.packed):
+                    self._harvest.early_values = []
                 if self._harvest.early_values:
                     self._harvest.decode_more(functools.partial(self._prepared.decode, self._image), len(self))
                 values, self._harvest.early_values = self._harvest.early_values, []

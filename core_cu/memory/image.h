@@ -51,6 +51,11 @@ constexpr u32 CHARACTER_WORDS = WORDS_OF<Str> + 1;
 
 INLINE Value empty_tuple() { return reference(Kind::Tuple, Space::Image, EMPTY_TUPLE_OFFSET); }
 INLINE Value empty_str() { return reference(Kind::Str, Space::Image, EMPTY_STR_OFFSET); }
+INLINE bool is_narrow_character(Value value) {
+  return value.label() == reference(Kind::Str, Space::Image, 0).label() &&
+         value.offset() - CHARACTERS_OFFSET < 256 * CHARACTER_WORDS;
+}
+INLINE u32 number_of_character(Value narrow) { return (narrow.offset() - CHARACTERS_OFFSET) / CHARACTER_WORDS; }
 INLINE Value narrow_character(u8 character) {
   return reference(Kind::Str, Space::Image, CHARACTERS_OFFSET + character * CHARACTER_WORDS);
 }

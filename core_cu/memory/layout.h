@@ -221,8 +221,8 @@ struct Class : Object {
   Value attributes;   // a Dict
   Value table;        // an Array of ClassEntry that flattens the MRO, or None until needed
   Value initializer;  // __init__, if calling the class only makes an instance and calls that; True if that is object's;
-                      // else None
-  Value constructor;  // of a builtin class: what a call of the class calls; else None
+                      // viewed as a ClassMethod if the instance wraps a dict; else None
+  Value constructor;  // of a builtin class or a named tuple: what a call of the class calls; else None
 
   // Fixed when the class is made.
   static constexpr u16 BUILTIN = 1, FINAL = 2, HAS_PAYLOAD = 4, HAS_DICT = 8, EXCEPTION = 16, METACLASS = 32;

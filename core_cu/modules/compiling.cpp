@@ -33,9 +33,7 @@ static FN Value add_to_float_sum(Vm& vm, Value state, Value item) {
   const Value* parts = state.is(Kind::Array) ? view<Array>(vm, state)->items() : nullptr;
   double total = float_of(vm, parts ? parts[0] : state), error = parts ? float_of(vm, parts[1]) : 0;
   if (item.is_float()) {
-    double added = float_of(vm, item), rounded = total + added;
-    error += fabs(total) >= fabs(added) ? (total - rounded) + added : (added - rounded) + total;
-    total = rounded;
+    add_with_error(total, error, float_of(vm, item));
   } else {
     total += item.is_int() ? double(item.as_int()) : double(item.as_bool());
   }

@@ -1,4 +1,6 @@
 // The natives of the math module. patches/math.py has their Python bodies and the other functions.
+#include "modules/math.h"
+
 #include "objects/elementary.h"
 #include "objects/integer.h"
 #include "objects/native.h"
@@ -212,7 +214,7 @@ static FN Value distance(Vm& vm, Args point, Args origin) {
   return make_float(vm, square_root(sum).high / scale);
 }
 
-static FN Value math_hypot(Vm& vm, Args args) { return distance(vm, args, {}); }
+FN Value math_hypot(Vm& vm, Args args) { return distance(vm, args, {}); }
 
 static FN bool holds_only_numbers(const Vm& vm, Value sequence) {
   if (!sequence.is(Kind::List) && !sequence.is(Kind::Tuple)) return false;

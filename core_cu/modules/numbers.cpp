@@ -1,6 +1,8 @@
 // The constructors and methods of int, bool and float, and the builtin functions of numbers. Their Python bodies are
 // in patches/prelude/numbers.py.
+#include "modules/math.h"
 #include "modules/quick_text.h"
+#include "objects/complex.h"
 #include "objects/float_text.h"
 #include "objects/native.h"
 #include "objects/protocol.h"
@@ -44,12 +46,28 @@ static FN Value construct_float(Vm& vm, Args args) {
   return number.is_empty() ? raise_error(vm, Type::ValueError, "could not convert string to float: %r", value) : number;
 }
 
+static FN Value construct_complex(Vm& vm, Args args) {
+  double parts[2];
+  for (u32 index = 0; index < 2; index++) {
+    Value part = args.get(index, small_int(0));
+    if (!part.is_int() && !part.is_float()) return defer();
+    parts[index] = part.is_int() ? double(part.as_int()) : float_of(vm, part);
+  }
+  return make_complex(vm, parts[0], parts[1]);
+}
+
 static FN Value construct_bool(Vm& vm, Args args) { return args.count ? truth_of(vm, args[0]) : boolean(false); }
 
 static FN Value absolute(Vm& vm, Args args) {
   Value value = args[0];
   if (value.is_tagged_float()) return tag_float(fabs(value.as_tagged_float()));
   if (value.is_int()) return make_int(vm, i64(magnitude_of(value.as_int())));
+  if (is_exact_complex(vm, value)) {
+    const Value* parts = read<Instance>(vm, value)->slots();
+    bool everyday = parts[0].is_tagged_float() && parts[1].is_tagged_float();
+    if (everyday && fabs(parts[0].as_tagged_float()) + fabs(parts[1].as_tagged_float()) < 1e300)
+      return math_hypot(vm, {parts, 2, 1});
+  }
   return value.is_number() ? number_unary(vm, UnaryOp::Absolute, value) : defer();
 }
 
@@ -244,6 +262,7 @@ static FN Value round_up(Vm& vm, Args args) {
 NATIVE_TABLE(numbers,
   {"int", quickly_or<quick_int, construct_int>, 0, 2},
   {"float", construct_float, 0, 1},
+  {"complex", construct_complex, 0, 2},
   {"bool", construct_bool, 0, 1},
   {"abs", absolute, 1, 1},
   {"divmod", divide_with_remainder, 2, 2},

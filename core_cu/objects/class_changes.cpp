@@ -87,6 +87,9 @@ FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
     if (!vm.classes.is_none()) CHECK(drop_tables(vm, list_items(vm, vm.classes)));
     if (cls.is_image()) CHECK(drop_tables(vm, list_items(vm, vm.header().classes)));
   }
+  bool constructs = str_equal(vm, name, vm.name(Name::new_)) || str_equal(vm, name, vm.name(Name::init_));
+  if (constructs && read<Class>(vm, cls)->flags & Class::HAS_PAYLOAD && !(read<Class>(vm, cls)->flags & Class::BUILTIN))
+    NEED(writable<Class>(vm, cls))->constructor = none();
   const Class* object = read<Class>(vm, cls);
   Value attributes = object->attributes;
   if (!object->table.is_none()) {

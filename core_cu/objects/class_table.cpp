@@ -172,9 +172,13 @@ static FN void summarize(Vm& vm, Value cls, Class* object) {
   }
   Value abstract = dict_get_name(vm, object->attributes, vm.name(Name::abstractmethods_));
   if (!abstract.is_empty() && !(abstract.is(Kind::FrozenSet) && view<Set>(vm, abstract)->count == 0)) return;
+  Value initializer = find_in_class(vm, cls, vm.name(Name::init_));
+  if (object->flags & Class::HAS_PAYLOAD && initializer.is(Kind::Function) &&
+      inherits(vm, cls, Type::Dict, Name::new_) && *base == vm.type(Type::Dict)) {
+    object->initializer = initializer.viewed_as(Kind::ClassMethod);
+  }
   if (object->flags & (Class::NATIVE_INSTANCES | Class::HAS_PAYLOAD) || !inherits(vm, cls, Type::Object, Name::new_))
     return;
-  Value initializer = find_in_class(vm, cls, vm.name(Name::init_));
   if (inherits(vm, cls, Type::Object, Name::init_)) {
     object->initializer = boolean(true);
   } else if (initializer.is(Kind::Function)) {

@@ -213,7 +213,7 @@ static FN Value long_binary(Vm& vm, BinaryOp op, Value left, Value right) {
   }
 }
 
-FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right) {
+static FN Value binary_in_general(Vm& vm, BinaryOp op, Value left, Value right) {
   if (left.is_float() || right.is_float()) return float_binary(vm, op, left, right);
   bool logical = left.is(Kind::Bool) && right.is(Kind::Bool) && op >= BinaryOp::And && op <= BinaryOp::Xor;
   left = bool_to_int(left);
@@ -223,6 +223,31 @@ FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right) {
   Value result = first.fits && second.fits ? wide_binary(vm, op, first, second) : empty();
   if (UNLIKELY(result.is_empty())) return long_binary(vm, op, left, right);
   return logical ? boolean(result.as_int()) : result;
+}
+
+// Hashes and generators of random numbers work on unsigned ints of 64 bits and their products, which get a way with
+// no call but the last.
+FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right) {
+  if ((left.is_int() || left.is(Kind::BigInt)) && (right.is_int() || right.is(Kind::BigInt))) {
+    Wide first = wide_of(vm, left), second = wide_of(vm, right);
+    u128 a = first.magnitude, b = second.magnitude, result = 0;
+    bool done = first.fits && second.fits && !first.negative && !second.negative;
+    switch (op) {
+      case BinaryOp::Add: result = a + b, done &= result >= a; break;
+      case BinaryOp::Multiply:
+        result = u128(first.low()) * second.low(), done &= !(first.high() | second.high());
+        break;
+      case BinaryOp::Modulo: result = a & (b - 1), done &= b && !(b & (b - 1)); break;
+      case BinaryOp::And: result = a & b; break;
+      case BinaryOp::Or: result = a | b; break;
+      case BinaryOp::Xor: result = a ^ b; break;
+      case BinaryOp::ShiftLeft: result = a << (second.low() & 63), done &= b < 64 && !first.high(); break;
+      case BinaryOp::ShiftRight: result = a >> (second.low() & 127), done &= b < 128; break;
+      default: done = false;
+    }
+    if (done) return make_signed(vm, result, false);
+  }
+  return binary_in_general(vm, op, left, right);
 }
 
 FN Value number_unary(Vm& vm, UnaryOp op, Value operand) {

@@ -2,6 +2,7 @@
 #include "vm/call.h"
 
 #include "objects/class.h"
+#include "objects/dict.h"
 
 namespace snek {
 
@@ -131,10 +132,11 @@ static FN Value call_class(Vm& vm, Invocation& call, Destination& destination, V
     return new_exception(vm, cls, TRY(make_tuple(vm, call.args.first, call.args.count, call.args.stride)));
   }
   if (object->initializer.is(Kind::Bool) && call.args.count == 0) return new_instance(vm, cls);
-  if (object->initializer.is(Kind::Function) && destination.use() == Use::Store) {
-    owner = TRY(new_instance(vm, cls));
+  bool wraps_dict = object->initializer.is(Kind::ClassMethod);
+  if ((wraps_dict || object->initializer.is(Kind::Function)) && destination.use() == Use::Store) {
+    owner = TRY(new_instance(vm, cls, wraps_dict ? TRY(new_dict(vm)) : empty()));
     destination = Destination(Use::Initialize, destination.target());
-    call.callee = object->initializer;
+    call.callee = object->initializer.viewed_as(Kind::Function);
     CHECK(call.prepend(vm, owner));
     return empty();
   }

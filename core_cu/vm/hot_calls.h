@@ -1,6 +1,7 @@
 // The quick forms of calls, returns and generators. Each says whether it applied; if not, it has changed nothing.
 #pragma once
 
+#include "objects/number.h"
 #include "vm/arithmetic.h"
 #include "vm/hot_containers.h"
 #include "vm/intrinsics.h"
@@ -40,13 +41,39 @@ INLINE bool quick_float(const Hot& hot, Value& result) {
   return words[2] == (length == 3 ? INF : MINUS_INF);
 }
 
-INLINE bool quick_isinstance(const Vm& vm, const Hot& hot, Value wanted, Value& result) {
-  if (!wanted.is(Kind::Class) || hot.view<Class>(wanted)->metaclass != hot.header().types[u32(Type::Type)])
-    return false;
-  Value cls = hot.header().type_of_kind[u32(result.kind())];
-  if (result.is(Kind::Instance) && hot.is_current(vm, result)) cls = hot.view<Instance>(result)->cls;
-  if (cls.is_none()) return false;
-  result = boolean(hot.inherits(cls, wanted));
+// Or None.
+INLINE Value quick_class_of(const Vm& vm, const Hot& hot, Value value) {
+  if (value.is(Kind::Instance)) return hot.is_current(vm, value) ? hot.view<Instance>(value)->cls : none();
+  return value.is(Kind::Class) ? hot.view<Class>(value)->metaclass : hot.header().type_of_kind[u32(value.kind())];
+}
+
+INLINE bool quick_isinstance(const Hot& hot, Value cls, Value wanted, Value& result) {
+  constexpr u32 MOST_CLASSES = 8;
+  const Tuple* several = wanted.is(Kind::Tuple) ? hot.view<Tuple>(wanted) : nullptr;
+  u32 count = several ? several->length() : 1;
+  bool found = false;
+  NO_UNROLL
+  for (u32 index = 0; index < count && !found; index++) {
+    if (several) wanted = several->items()[index];
+    if ((found = wanted == cls)) break;
+    if (!wanted.is(Kind::Class) || hot.view<Class>(wanted)->metaclass != hot.header().types[u32(Type::Type)])
+      return false;
+    found = hot.inherits(cls, wanted);
+  }
+  result = boolean(found);
+  return count <= MOST_CLASSES;
+}
+
+// A running total of floats is a private Array of the sum and its error: see modules/compiling.cpp.
+INLINE bool quick_add_to_sum(const Hot& hot, Value item, Value& total) {
+  if (item.is(Kind::Bool)) item = small_int(item.payload());
+  if (both_ints(total, item)) return integer_arithmetic<BinaryOp::Add>(total, item, total);
+  Value* parts = hot.own<Array>(total)->items();
+  if (!total.is_private(Kind::Array) || !both_floats(parts[0], parts[1]) || !item.is_tagged_float()) return false;
+  double sum = parts[0].as_tagged_float(), error = parts[1].as_tagged_float();
+  add_with_error(sum, error, item.as_tagged_float());
+  if (!both_floats(tag_float(sum), tag_float(error))) return false;
+  parts[0] = tag_float(sum), parts[1] = tag_float(error);
   return true;
 }
 
@@ -72,13 +99,21 @@ INLINE bool quick_intrinsic(Vm& vm, const Hot& hot, Intrinsic intrinsic, Value* 
     case Intrinsic::Pop: return count == 1 && quick_pop(hot, result);
     case Intrinsic::Enqueue:
     case Intrinsic::Dequeue: return quick_queue(hot, count == 2 ? at(args, 1) : empty(), result);
-    case Intrinsic::IsInstance: return quick_isinstance(vm, hot, at(args, 1), result);
+    case Intrinsic::Type:
+    case Intrinsic::IsInstance:
+      result = quick_class_of(vm, hot, result);
+      return !result.is_none() && (count == 1 || quick_isinstance(hot, result, at(args, 1), result));
+    case Intrinsic::Payload:
+      if (!result.is(Kind::Instance)) return true;
+      if (!hot.is_current(vm, result)) return false;
+      if (hot.view<Class>(hot.view<Instance>(result)->cls)->flags & Class::HAS_PAYLOAD)
+        result = hot.view<Instance>(result)->slots()[0];
+      return true;
+    case Intrinsic::Ord: return is_narrow_character(result) && (result = small_int(number_of_character(result)), true);
+    case Intrinsic::Chr:
+      return result.is_int() && result.bits < 2 * 256 && (result = narrow_character(u8(result.as_int())), true);
     case Intrinsic::Float: return count == 1 && quick_float(hot, result);
-    case Intrinsic::AddToSum: {
-      Value item = at(args, 1);
-      if (item.is(Kind::Bool)) item = small_int(item.payload());
-      return both_ints(result, item) && integer_arithmetic<BinaryOp::Add>(result, item, result);
-    }
+    case Intrinsic::AddToSum: return quick_add_to_sum(hot, at(args, 1), result);
     case Intrinsic::SettleSum: return result.is_int();
     default: return false;
   }
@@ -104,6 +139,21 @@ INLINE bool quick_binding(Vm& vm, const Hot& hot, Value callee, u32 base, u32 co
   hot.save_registers(hot.own<Tuple>(rest)->items(), base + positional, count - positional);
   at(hot.frame, i32(base + positional)) = rest;
   return true;
+}
+
+// Whether a call's keywords only name the parameters that their values would go to without them.
+INLINE bool keywords_are_in_order(const Vm& vm, const Hot& hot, Value callee, Value names, u32 count) {
+  const Function* function = hot.view<Function>(callee);
+  const Code* code = hot.view<Code>(function->code);
+  const Tuple *given = hot.view<Tuple>(names), *parameters = hot.view<Tuple>(code->local_names);
+  u32 first = count - given->length();
+  if (function->arity == Function::NOT_SIMPLE || count > function->arity || first < code->positional_only_count)
+    return false;
+  bool in_order = hot.is_current(vm, callee) && !function->keyword_defaults.is(Kind::Function);
+  NO_UNROLL
+  for (u32 index = first; index < count; index++)
+    in_order &= given->items()[index - first] == parameters->items()[index];
+  return in_order;
 }
 
 // Calls a Function. A `self` that is not Empty goes before the arguments; if it is a Class, a new instance does.
@@ -135,6 +185,7 @@ INLINE bool quick_call(Vm& vm, Hot& hot, Value callee, Value self, u32 base, u32
 INLINE Value quick_operator_method(const Vm& vm, const Hot& hot, Value left, Value right, Name name) {
   if (!left.is_private(Kind::Instance) || right.is(Kind::Class)) return empty();
   Value cls = hot.own<Instance>(left)->cls;
+  if (cls == hot.header().types[u32(Type::Complex)]) return empty();
   if (right.is(Kind::Instance)) {
     Value other = hot.view<Instance>(right)->cls;
     if (!hot.is_current(vm, right) || (other != cls && hot.inherits(other, cls))) return empty();
@@ -195,28 +246,31 @@ INLINE bool quick_start_generator(Vm& vm, Hot& hot, u32 live) {
   return true;
 }
 
-// To a `for` loop. An Empty item ends the generator.
-INLINE bool quick_yield(Hot& hot, Value item, u32 live) {
+// To a `for` loop or a `yield from`.
+INLINE bool quick_yield(Hot& hot, Value item, u32 live, bool ends) {
   Link link = link_of(hot.frame);
   Value generator = at(hot.frame, OWNER_SLOT);
-  if (!can_leave(hot, link, Use::Next) || !generator.is_private()) return false;
-  if (item.is_empty()) {
+  bool is_sent = link.destination().use() == Use::Send;
+  if (!can_leave(hot, link, is_sent ? Use::Send : Use::Next) || !generator.is_private()) return false;
+  if (ends) {
     hot.own<Generator>(generator)->state = Generator::Finished;
     hot.leave(link);
+    if (is_sent) at(hot.frame, i32(link.destination().target())) = item;
   } else {
     suspend_frame(hot, generator, Generator::Suspended, live, link, item);
-    hot.jump(hot.last().jump());
   }
+  if (ends == is_sent) hot.jump(hot.last().jump());
   return true;
 }
 
-INLINE bool quick_resume(Hot& hot, Value generator, u32 target) {
+// Sends it None.
+INLINE bool quick_resume(Hot& hot, Value generator, Destination destination) {
   Generator* object = hot.own<Generator>(generator);
   u32 base = hot.free_register(), resume_at = object->resume_at;
   Generator::State state = object->state;
   if (state > Generator::Suspended || resume_at & PRIVATE_PC) return false;
   if (!hot.can_enter(base + object->words - WORDS_OF<Generator>)) return false;
-  hot.enter(base, Destination(Use::Next, target).resuming(), resume_at);
+  hot.enter(base, destination.resuming(), resume_at);
   at(hot.frame, FUNCTION_SLOT) = object->function, at(hot.frame, OWNER_SLOT) = generator;
   hot.load_registers(0, object->registers(), object->live);
   if (state == Generator::Suspended) at(hot.frame, i32(hot.last().a())) = none();

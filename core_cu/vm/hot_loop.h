@@ -283,7 +283,9 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         x = A, y = B, base = instruction.c();
       compare:
         count = quick_order(x, y);
-        if (UNLIKELY(!count)) {
+        if (UNLIKELY(!count) && is_narrow_character(x) && is_narrow_character(y)) {
+          count = order_of(x.offset(), y.offset());
+        } else if (UNLIKELY(!count)) {
           if (x.is(Kind::Instance)) {
             count = u32(Name::lt_) + u32(comparison_of(base));
             destination = op == Op::Compare ? Destination(Use::Operator, instruction.a())
@@ -298,6 +300,7 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         if (op == Op::Compare) STORE(boolean(count & base))
         JUMP_IF(count & base)
 
+      case Op::CallKeywords:
       case Op::CallMethod:
       case Op::Call: {
         base = instruction.b(), count = instruction.c();
@@ -305,15 +308,17 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
         if (op == Op::CallMethod && R(base).is_empty()) base++, count--;
         Use use = Use::Store;
         if (UNLIKELY(!x.is(Kind::Function))) {
-          if (x.is(Kind::Method)) {
-            y = hot.view<Method>(x)->self, x = hot.view<Method>(x)->function;
-            if (!x.is(Kind::Function)) return Exit::WarmCall;
-          } else if (x.is(Kind::Class) && hot.is_current(vm, x)) {
+          bool constructs = x.is(Kind::Class) && hot.is_current(vm, x);
+          if (constructs) {
             const Class* cls = hot.view<Class>(x);
             if (cls->initializer.is(Kind::Function)) y = x, use = Use::Initialize;
             x = y.is_empty() ? cls->constructor : cls->initializer;
           }
-          if (x.is(Kind::Builtin)) {
+          if (x.is(Kind::Method)) {
+            y = hot.view<Method>(x)->self, x = hot.view<Method>(x)->function;
+            if (!x.is(Kind::Function)) return op == Op::CallKeywords || constructs ? Exit::Slow : Exit::WarmCall;
+          }
+          if (x.is(Kind::Builtin) && op != Op::CallKeywords) {
             const Builtin* builtin = hot.view<Builtin>(x);
             Intrinsic intrinsic = Intrinsic(builtin->intrinsic);
             if (intrinsic == Intrinsic::None || count < builtin->fewest || count > builtin->most) return Exit::WarmCall;
@@ -328,6 +333,9 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           }
           if (!x.is(Kind::Function)) return Exit::Slow;
         }
+        if (UNLIKELY(op == Op::CallKeywords) &&
+            !keywords_are_in_order(vm, hot, x, K(instruction.wide()), count + !y.is_empty()))
+          return Exit::Slow;
         destination = {use, instruction.a()};
       }
       // Calls the Function x, with y for its self.
@@ -336,7 +344,17 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
       case Op::Return: JUMPED_IF(quick_return(hot, A))
       case Op::StartGenerator: JUMPED_IF(quick_start_generator(vm, hot, instruction.c()))
       case Op::FinishGenerator:
-      case Op::Yield: JUMPED_IF(quick_yield(hot, op == Op::Yield ? B : empty(), instruction.c()))
+      case Op::Yield: JUMPED_IF(quick_yield(hot, op == Op::Yield ? B : A, instruction.c(), op != Op::Yield))
+      case Op::Send:
+        x = B, destination = {Use::Send, instruction.a()};
+        if (!x.is_private(Kind::Generator) || !C.is_none()) return Exit::Slow;
+      resume:
+        JUMPED_IF(quick_resume(hot, x, destination))
+      case Op::GetIterator:
+        x = B;
+        if (!x.is(Kind::Generator) || hot.view<Generator>(x)->cls != hot.header().types[u32(Type::Generator)])
+          return Exit::Slow;
+        STORE(x)
 
       case Op::OpenCursor:
         x = B, y = z = small_int(0);
@@ -361,7 +379,10 @@ INLINE Exit run_block(Vm& vm, Hot& hot) {
           at(cursor, 1) = {y.bits + x.bits}, A = y;
           JUMP_IF(true)
         }
-        if (x.is_private(Kind::Generator)) JUMPED_IF(quick_resume(hot, x, instruction.a()))
+        if (x.is_private(Kind::Generator)) {
+          destination = {Use::Next, instruction.a()};
+          goto resume;
+        }
         if (is_dict_view(x)) {
           answer = x.is(Kind::DictItems) && op == Op::Next ? UNKNOWN : quick_entry(vm, hot, cursor, entry);
           if (answer == UNKNOWN) return Exit::Warm;

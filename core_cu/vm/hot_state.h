@@ -137,6 +137,12 @@ struct Hot {
   INLINE Answer truth(const Vm& vm, Value value) const {
     if (value.is_int()) return Answer(value.bits != 0);
     if (value.is(Kind::Bool) || value.is_none()) return Answer(value.payload());
+    if (value.is_tagged_float()) return Answer(value.as_tagged_float() != 0);
+    if (value.is_private(Kind::Instance)) {
+      Value cls = own<Instance>(value)->cls;
+      u32 flags = view<Class>(cls)->flags & (Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER);
+      if (flags == Class::PLAIN_CONTAINER && is_current(vm, cls)) return YES;
+    }
     i32 count = length(vm, value);
     return count < 0 ? UNKNOWN : Answer(count != 0);
   }

@@ -11,6 +11,7 @@ namespace snek {
   INTRINSIC(Append, "list.append") INTRINSIC(Pop, "list.pop") INTRINSIC(Get, "dict.get") \
   INTRINSIC(Add, "set.add") INTRINSIC(Enqueue, "deque.append") INTRINSIC(Dequeue, "deque.popleft") \
   INTRINSIC(IsInstance, "isinstance") INTRINSIC(Float, "float") \
+  INTRINSIC(Type, "type") INTRINSIC(Payload, "payload") INTRINSIC(Ord, "ord") INTRINSIC(Chr, "chr") \
   INTRINSIC(AddToSum, "add_to_sum") INTRINSIC(SettleSum, "settle_sum")
 
 enum class Intrinsic : u8 {

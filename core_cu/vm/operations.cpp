@@ -1,6 +1,7 @@
 #include "vm/operations.h"
 
 #include "objects/class.h"
+#include "objects/complex.h"
 #include "objects/number.h"
 #include "objects/protocol.h"
 #include "objects/strings.h"
@@ -54,7 +55,8 @@ static FN Value first_method(Vm& vm, const Operands& operands) {
 INLINE Value builtin_binary(Vm& vm, const Operands& operands) {
   // An instance on the right may have its say first, unless it is being formatted.
   bool formats = BinaryOp(operands.op) == BinaryOp::Modulo && is_string(operands.left);
-  if (has_own_methods(operands.left) || (has_own_methods(operands.right) && !formats)) return defer();
+  if (has_own_methods(operands.left) || (has_own_methods(operands.right) && !formats))
+    return complex_binary(vm, BinaryOp(operands.op), operands.left, operands.right);
   Value result = primitive_binary(vm, BinaryOp(operands.op), operands.in_place, operands.left, operands.right);
   return result == not_implemented() ? defer() : result;
 }

@@ -197,3 +197,8 @@ class _:
 
     def __getnewargs__(self) -> tuple:
         return self._real, self._imag
+
+
+@constructor(complex)
+def _(real: object = 0.0, imag: object = MISSING) -> complex:
+    return complex.__new__(complex, real, imag)

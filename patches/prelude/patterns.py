@@ -61,6 +61,8 @@ def match_class(subject: Any, cls: type, count: int, keywords: tuple) -> Any:
             raise TypeError("called match pattern must be a class")
         if not isinstance(subject, cls):
             return None
+    if (cls is int or cls is str or cls is float or cls is list) and count == 1 and not keywords:
+        return (subject,)
     parts = []
     names = keywords
     if count:
