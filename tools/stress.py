@@ -25,7 +25,7 @@ from run_corpora import find_corpora, read_corpus  # noqa: E402
 import pysnek  # noqa: E402
 from pysnek._backends import scheduler  # noqa: E402
 
-FIRST_TRIALS = 64
+FIRST_TRIALS, MOST_ALLOCATIONS = 64, 1 << 30
 # These handle any exception by design, so a program that uses one has only to end.
 HANDLERS = ("__exit__", "except*", "atexit", "doctest", "threading", "unittest")
 
@@ -84,11 +84,13 @@ def trials(source: str, count: int, stride: int) -> pysnek.Results:
 def sweep_one(name: str, source: str, most: int) -> tuple[int, int]:
     """Gives the number of runs, and of those that went wrong."""
     source = ast.unparse(LetThrough().visit(ast.parse(source))) + "\nNone"
+    # Each task would otherwise draw numbers of its own.
+    source = ("import random\nrandom.seed(0)\n" if "random" in source else "") + source
     usual, allocations = trials(source, 1, 0)[0], FIRST_TRIALS
     if not usual.ok:
         print(f"{name} needs to handle a MemoryError, and is left out")
         return 0, 0
-    while trials(source, 2, allocations)[1].steps != usual.steps:
+    while allocations < MOST_ALLOCATIONS and trials(source, 2, allocations)[1].steps != usual.steps:
         allocations += allocations // 2
     stride = -(-allocations // most)
     results, wrong = trials(source, allocations // stride + 1, stride), []
