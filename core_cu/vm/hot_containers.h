@@ -126,7 +126,7 @@ INLINE Answer quick_pair(const Vm& vm, const Hot& hot, Iterator* iterator, Value
   if (!counts && (Flavour(iterator->flavour) != Flavour::Zip || iterator->cursor_count != 2)) return UNKNOWN;
   second = iterator->state;
   NO_UNROLL
-  for (u32 column = 0; column < 2 - counts; column++) {
+  for (u32 column = 0; column < 2u - counts; column++) {
     first = second;
     Answer answer = hot.item_at(vm, cursors[column].source, cursors[column].position.as_int(), second);
     if (answer == NO && !column) return cursors->source = none(), NO;
