@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from .compilation import BuildError
-from .device import build_cubins
+from .device import build_device_code
 from .host import build_extension, build_runner, build_stress_runner
 
 TARGETS = {
     "extension": lambda: build_extension(Path("pysnek/_core.abi3.so")),
-    "cubins": lambda: build_cubins(Path("pysnek")),
+    "cubins": lambda: build_device_code(Path("pysnek")),
     "runner": build_runner,
     "stress": build_stress_runner,
 }

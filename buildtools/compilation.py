@@ -1,5 +1,7 @@
 """Runs compilers in parallel, and only for outputs that are out of date."""
 
+import functools
+import hashlib
 import os
 import shlex
 import subprocess
@@ -67,3 +69,16 @@ def warnings_are_errors() -> bool:
 
 
 PORTABLE_LAYERS = ("memory", "objects", "compiler", "vm", "modules", "tasks")
+_STAMPED = (Path("core_cu/ports/cpython/module.cpp"), Path("core_cu/ports/embedding/creation.cpp"))
+
+
+@functools.cache
+def _build_number() -> str:
+    folders = (*PORTABLE_LAYERS, "image", "ports/embedding")
+    files = sorted(path for folder in folders for path in (ROOT / "core_cu" / folder).glob("*.*"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:15]
+
+
+def stamp_flags(file: Path) -> list[str]:
+    """The extension marks images with a digest of the core's source, and the library for embedding checks it."""
+    return [f"-DSNEK_BUILD=0x{_build_number()}"] if file in _STAMPED else []

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from .compilation import ROOT, Step, run_all, sources
-from .host import COMMON, core_sources, python_flags
+from .host import COMMON, core_sources, python_flags, reading
 
 FOLDER = Path("build/fuzz")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-shared-libsan"]
@@ -23,7 +23,7 @@ def clang(*flags: str) -> list[str]:
 def compile_steps(files: list[Path], *flags: str) -> list[Step]:
     outputs = {file: (FOLDER / "objects" / file).with_suffix(".o") for file in files}
     return [
-        Step(clang(*flags, "-MMD", "-MF", f"{output}.d", "-c", str(file), "-o", str(output)), output)
+        Step(clang(*flags, *reading(file), "-MMD", "-MF", f"{output}.d", "-o", str(output)), output)
         for file, output in outputs.items()
     ]
 

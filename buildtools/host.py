@@ -6,7 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from .compilation import PORTABLE_LAYERS, Step, run_all, sources, warnings_are_errors
+from .compilation import PORTABLE_LAYERS, Step, run_all, sources, stamp_flags, warnings_are_errors
 
 COMMON = ["-std=c++17", "-Icore_cu", "-Wall", "-Wextra", "-fno-strict-aliasing", "-ffp-contract=off", "-pthread"]
 RELEASE = ["-O2", "-fPIC", "-fvisibility=hidden", "-fno-math-errno"]
@@ -19,10 +19,15 @@ def compiler(flags: list[str]) -> list[str]:
     return [*shlex.split(os.environ.get("CXX", "c++")), *COMMON, *strict, *flags]
 
 
+def reading(file: Path) -> list[str]:
+    as_cpp = ["-x", "c++", "-Ipysnek/include"] if file.suffix == ".cu" else []
+    return [*stamp_flags(file), *as_cpp, "-c", str(file)]
+
+
 def compile_steps(files: list[Path], folder: str, flags: list[str]) -> list[Step]:
     outputs = {file: Path("build", folder, file).with_suffix(".o") for file in files}
     return [
-        Step([*compiler(flags), "-MMD", "-MF", f"{output}.d", "-c", str(file), "-o", str(output)], output)
+        Step([*compiler(flags), *reading(file), "-MMD", "-MF", f"{output}.d", "-o", str(output)], output)
         for file, output in outputs.items()
     ]
 
@@ -61,3 +66,9 @@ def build_runner() -> Path:
 
 def build_stress_runner() -> Path:
     return link(compile_steps(core_sources() + RUNNER, "stress", STRESS), Path("build/stress/run_script"), STRESS)
+
+
+def build_embedded_runner() -> Path:
+    """The API for other people's kernels, on the CPU and under the sanitizers."""
+    files = [*sources(*PORTABLE_LAYERS, "ports/embedding"), Path("tests/native/embedded.cu")]
+    return link(compile_steps(files, "stress", STRESS), Path("build/stress/embedded"), STRESS)

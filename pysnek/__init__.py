@@ -10,6 +10,7 @@ from ._results import Result, Results
 
 if TYPE_CHECKING:
     from . import device
+    from ._embedding import embedding_image, get_include
     from ._interpreters import Interpreters
 
 __all__ = [
@@ -23,6 +24,8 @@ __all__ = [
     "Timeout",
     "Unsupported",
     "device",
+    "embedding_image",
+    "get_include",
     "profile",
     "run_many",
 ]
@@ -34,4 +37,6 @@ def __getattr__(name: str) -> object:
         return importlib.import_module(".device", __name__)
     if name == "Interpreters":
         return importlib.import_module("._interpreters", __name__).Interpreters
+    if name in ("embedding_image", "get_include"):
+        return getattr(importlib.import_module("._embedding", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

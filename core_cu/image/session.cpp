@@ -4,21 +4,9 @@
 #include "image/pages.h"
 #include "objects/dict.h"
 #include "objects/protocol.h"
-#include "vm/hot_loop.h"
+#include "vm/run_alone.h"
 
 namespace snek {
-
-template <bool ONE_STEP>
-static void run_blocks(Vm& vm) {
-  Hot hot;
-  hot.image = vm.image;
-  hot.load(vm);
-  for (bool running = true; running;) {
-    Exit exit = run_block<ONE_STEP>(vm, hot);
-    running = (LIKELY(exit == Exit::Jumped) || finish_block(vm, hot, exit)) && hot.has_fuel() && !ONE_STEP;
-  }
-  hot.store(vm);
-}
 
 void run_on_host(Vm& vm) { run_blocks<false>(vm); }
 

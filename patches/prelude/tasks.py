@@ -291,5 +291,15 @@ def close_imports(_: None, __: None) -> None:
     runtime_namespace["ask_host"] = refuse_import
 
 
+def prepare_embedding(source: tuple[str, str], names: list[str]) -> tuple:
+    for name in ("_embedding", *names):
+        load_module(name)
+    embedding, top_level = modules["_embedding"], compile_text(*source, 0, False)
+    make_function(top_level, embedding.namespace)()
+    preload_imports(top_level, embedding.namespace)
+    runtime_namespace["ask_host"] = embedding.explain_absence
+    return embedding.programs
+
+
 def describe_failure(failure: BaseException, _: None) -> str:
     return payload(str(failure))

@@ -40,6 +40,7 @@ static const std::pair<const char*, const char*> NAME_LISTS[] = {
 };
 
 static const std::pair<const char*, i64> NUMBERS[] = {
+    {"BUILD", SNEK_BUILD},
     {"TIER_COUNT", TIER_COUNT},
     {"RECORD_BYTES", sizeof(Vm)},
     {"PLACE_CLASSES", PLACE_CLASSES},

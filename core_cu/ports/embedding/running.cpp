@@ -1,0 +1,41 @@
+// Drives an interpreter that has no host to ask and no pool to grow into.
+#include "ports/embedding/record.h"
+#include "vm/run_alone.h"
+
+namespace snek {
+
+// A heap's limit is the size of its home, so no tier is ever looked at.
+INLINE void maintain_at_home(Vm& vm) { maintain(vm, nullptr); }
+
+FN void collect_now(Vm& vm) {
+  for (volunteer_collection(vm); vm.status == Status::NeedsMemory || vm.status == Status::Collecting;)
+    maintain_at_home(vm);
+}
+
+// The image answers imports itself, and grants nothing. That leaves sleeping, whose steps have been charged.
+static FN void answer_request(Vm& vm) {
+  if (vm.result.is(Kind::Tuple) && vm.errand.reason == Reason::Sleep) {
+    Value until = tuple_items(vm, vm.result)[1];
+    while (until.is_int() && i64(nanoseconds()) < until.as_int()) continue;
+  }
+  vm.result = none(), vm.answered = true, vm.status = Status::Running;
+}
+
+FN void run_to_end(Vm& vm, Value function, Value first, Value second, i64 steps) {
+  vm.step_limit = steps, vm.reserve = steps + 1, vm.fuel = -1;
+  vm.steps_at_collection = -1, vm.futile_collections = 0;
+  vm.message = none(), vm.answered = false;
+  start_frames(vm, function, first, second);
+  for (;;) {
+    maintain_at_home(vm);
+    if (vm.status == Status::Running) {
+      run_blocks<false>(vm);
+    } else if (vm.status == Status::NeedsHost) {
+      answer_request(vm);
+    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm)) {
+      return;
+    }
+  }
+}
+
+}  // namespace snek

@@ -1,0 +1,52 @@
+"""The programs of an image for other people's kernels: see core_cu/ports/embedding. Strings arrive as UTF-8."""
+
+from __future__ import annotations
+
+from _runtime import builtins_namespace, compile_text, make_function, module_over, modules, payload
+
+_STATEMENTS, _EXPRESSION = 0, 2  # as the core's SourceMode
+
+namespace = {"__name__": "__main__", "__doc__": None}
+modules["__main__"] = module_over("__main__", namespace)
+
+
+def _with_text(value: object) -> tuple[object, str]:
+    if isinstance(value, str):
+        return payload(value), payload(value)
+    return payload(value), payload(repr(value))
+
+
+def _run(given: tuple[bytes], _: None) -> tuple[None, str]:
+    make_function(compile_text(given[0].decode(), "<string>", _STATEMENTS, False), namespace)()
+    return None, "None"
+
+
+def _evaluate(given: tuple[bytes], _: None) -> tuple[object, str]:
+    code = compile_text(given[0].decode().lstrip(" \t"), "<string>", _EXPRESSION, False)
+    return _with_text(make_function(code, namespace)())
+
+
+def _look_up(dotted: str) -> object:
+    name, *attributes = dotted.split(".")
+    if name not in namespace and name not in builtins_namespace:
+        raise NameError(f"name {name!r} is not defined")
+    found = namespace[name] if name in namespace else builtins_namespace[name]
+    for attribute in attributes:
+        found = getattr(found, attribute)
+    return found
+
+
+def _call(given: tuple, _: None) -> tuple[object, str]:
+    name, *arguments = [item.decode() if type(item) is bytes else item for item in given]
+    target = namespace[name] if name in namespace else _look_up(name)
+    # They would take this module's globals.
+    if (target is exec or target is eval) and len(arguments) == 1:
+        arguments.append(namespace)
+    return _with_text(target(*arguments))
+
+
+def explain_absence(name: str) -> str:
+    return f"No module named {name!r} in this image: name it in pysnek.embedding_image(modules=[...])"
+
+
+programs = _run, _evaluate, _call  # Entry
