@@ -57,7 +57,8 @@ def test_difference(number, differences, oracle):
 
 
 @pytest.mark.parametrize(
-    "page", ["api.md", "interpreters.md", "host-calls.md", "shared-data.md", "subtasks.md", "isolation.md"]
+    "page",
+    ["api.md", "interpreters.md", "host-calls.md", "shared-data.md", "subtasks.md", "isolation.md", "profiling.md"],
 )
 def test_examples_of_a_page(page, tmp_path):
     """The page's examples form one script, in which each `print` is followed by a comment with what it prints."""
