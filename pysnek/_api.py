@@ -7,19 +7,22 @@ import os
 import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from . import _core
-from ._backends import choose_backend
+from ._backends import card_number, choose_backend
 from ._backends.feeder import Objects
 from ._backends.harvest import Harvest
-from ._backends.scheduler import Backend, ModuleNeeded, Work
+from ._backends.scheduler import Backend, Work
 from ._capture import Cargo, pack_inputs
 from ._errors import Timeout, catchable
 from ._grants import Grants
-from ._images import Limits, base_image
-from ._inputs import Inputs, as_list, classify_inputs
+from ._images import Image, Limits, Switch, base_image
+from ._inputs import Inputs, as_list, card_of, classify_inputs
+from ._launch import Launch
 from ._programs import Built, Calling, Prepared, Program, prepare
+from ._progress import check_progress, reporting
 from ._results import Results
 from ._sources import Source, allowed_imports, as_source
 
@@ -28,6 +31,20 @@ DEFAULT_MAX_HEAP = 256 << 20
 DEFAULT_MAX_STDOUT = 64 << 20
 SMALLEST_HEAP = 1024
 WARP_LANES = 32
+
+
+@dataclass(frozen=True)
+class Particulars:
+    """What apply(), the pools and the command line need of a call, besides its keywords."""
+
+    cells: str | None = None  # as in Work
+    first_task: int = 0  # the index that the first input has in a stream
+    initializer: Callable[[], object] | None = None
+    stop: Switch | None = None
+    watch: Callable[[Results], None] | None = None  # is shown the results so far, now and then
+
+
+_NO_PARTICULARS = Particulars()
 
 
 def _whole_number(name: str, value: Any) -> int:
@@ -115,23 +132,14 @@ def _with_stdin(inputs: list[Any], texts: list[str], shape: tuple[int, ...]) -> 
     return [(tuple(texts[place :: len(inputs)]), item) for place, item in enumerate(inputs)]
 
 
-def _run(backend: Backend, prepared: Prepared, grants: Grants, work: Callable[[], Work]) -> tuple[Prepared, Harvest]:
-    """A plain job has no effects, so it can begin again with a module more, or as one whose tasks can wait."""
-    built = prepared.built
-    while not (grants.can_call or built.waits):
-        try:
-            return prepared, backend.run(job := work())
-        except ModuleNeeded as needed:
-            try:
-                if needed.args[0] is None:
-                    built.waits = True
-                else:
-                    built.add_module(needed.args[0], job.limits)
-            except Timeout:
-                return prepared, Harvest.unfinished(job.task_count)
-    from ._live.visiting import run_tasks
-
-    return run_tasks(backend, work(), prepared, grants)
+def _place(given: Any, backend: str, device: object) -> tuple[Any, Backend]:
+    """Inputs that are on a GPU choose the card. For another backend they are copied to the host."""
+    if (card := card_of(given)) is None:
+        return given, choose_backend(backend, device)
+    if device is not None and card_number(device) != card:
+        raise ValueError(f"the inputs are on device {card}, not on device {device}; move them, or leave device out")
+    chosen = choose_backend(backend, card if backend in ("auto", "cuda") else device)
+    return given if chosen.machine.card == card else given.on_host(), chosen
 
 
 def run_many(
@@ -142,12 +150,13 @@ def run_many(
     star: bool = False,
     pairwise: bool = False,
     backend: str = "auto",
+    device: int | str | None = None,
     max_steps: int | None = DEFAULT_MAX_STEPS,
     max_heap: int | None = DEFAULT_MAX_HEAP,
     max_stdout: int | None = DEFAULT_MAX_STDOUT,
     timeout: float | None = None,
     seed: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Callable[[int, int], object] | bool | None = None,
     stdin: str | Iterable[str] | IO[str] | None = None,
     stdout: IO[str] | None = None,
     host: Mapping[str, Callable[..., Any]] | None = None,
@@ -155,17 +164,20 @@ def run_many(
     mounts: Mapping[str, Any] | None = None,
     imports: Iterable[str] | bool = (),
     lanes: int | None = None,
+    _particulars: Particulars = _NO_PARTICULARS,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
 
     `run_many(f, inputs).values()` is `[f(x) for x in inputs]`. docs/api.md describes the other forms.
     """
     started = time.perf_counter()
-    limits = _limits(max_steps, max_heap, timeout, max_stdout)
+    limits_with = functools.partial(
+        _limits, max_steps=max_steps, max_heap=max_heap, timeout=timeout, max_stdout=max_stdout
+    )
+    limits = limits_with() if _particulars.stop is None else replace(limits_with(), stop=_particulars.stop)
     seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)
     lanes = _lanes(lanes)
-    if progress is not None and not callable(progress):
-        raise TypeError(f"progress must be a function of (done, total), not {type(progress).__name__}")
+    check_progress(progress)
     is_list = isinstance(program, Sequence) and not isinstance(program, str | bytes) and not callable(program)
     programs = list(map(_as_program, program if is_list and isinstance(program, Sequence) else [program]))
     given = None if inputs is None else classify_inputs(inputs)
@@ -183,7 +195,7 @@ def run_many(
         texts is not None,
         allowed_imports(imports),
     )
-    chosen = choose_backend(backend)
+    given, chosen = _place(given, backend, device)
 
     given = [()] if given is None else given
     cargo = pack_inputs(as_list(given) if isinstance(given, list) or texts is not None else [])
@@ -191,23 +203,33 @@ def run_many(
         given = _with_stdin(cargo.inputs, texts, shape)
     elif isinstance(given, list):
         given = cargo.inputs
+    if (initializer := _particulars.initializer) is not None:
+        calling = replace(calling, initializer=sum(map(callable, programs)) + cargo.add(initializer, "initializer"))
     prepared = _prepare_in_time(programs, cargo, calling, grants, limits, seed)
     ready = time.perf_counter()
+    launch = None
     if prepared is None:
         prepared, harvest = Prepared(Built(base_image()), len(programs)), Harvest.unfinished(math.prod(shape))
     elif prepared.built.failures and not is_list:
         raise catchable(prepared.built.failures[0])
     else:
-        built, decode_in = prepared.built, prepared.decode
+        built, first = prepared.built, _particulars.first_task
         encoded = Objects(given, built.image, prepared.counterparts, len(given)) if isinstance(given, list) else given
-
-        def work() -> Work:
-            decode = None if built.failures else functools.partial(decode_in, built.image)
-            return Work(built.image, encoded, len(programs), pairwise, limits, seed, progress, decode, lanes)
-
-        prepared, harvest = _run(chosen, prepared, grants, work)
+        cells = None if built.failures else _particulars.cells if card_of(given) is None else "kept"
+        work = Work(
+            built.image, encoded, len(programs), pairwise, limits, seed, lanes=lanes, cells=cells, first_task=first
+        )
+        launch = Launch(chosen, prepared, grants, work, limits_with)
+        with reporting(progress) as report:
+            watch = _particulars.watch and functools.partial(_show, _particulars.watch, prepared)
+            prepared, harvest = replace(launch, work=replace(work, progress=report, watch=watch)).run()
     timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
-    return Results(prepared, harvest, shape, seed, chosen.machine.name, timings)
+    return Results(prepared, harvest, shape, seed, chosen.machine.name, timings, launch)
+
+
+def _show(watch: Callable[[Results], None], prepared: Prepared, image: Image, harvest: Harvest) -> None:
+    current = replace(prepared, built=replace(prepared.built, image=image))
+    watch(Results(current, harvest, (len(harvest.outcomes),), 0, "", {}))
 
 
 def _prepare_in_time(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 ImageHandle = NewType("ImageHandle", object)
 SessionHandle = NewType("SessionHandle", object)
 _Words = NDArray[np.uint64]
+_Bytes = NDArray[np.uint8]
 
 JOB_FIELDS: str
 TIER_FIELDS: str
@@ -18,6 +19,7 @@ ARRIVALS: str
 REASONS: str
 YIELDINGS: str
 BUILD: int
+CELL_SORTS: str
 PLACE_CLASSES: int
 TIER_COUNT: int
 RECORD_BYTES: int
@@ -27,6 +29,7 @@ LARGEST_HEAP_WORDS: int
 SEEN_INPUT_WORDS: int
 
 def boot_image(prelude: list[tuple[str, str]], /) -> ImageHandle: ...
+def load_image(memory: _Words, /) -> ImageHandle: ...
 def image_memory(image: ImageHandle, /) -> memoryview:
     """Valid while the image lives."""
 
@@ -91,6 +94,31 @@ def encode_inputs(
 def copy_memory(destination: int, source: int, size: int, /) -> None: ...
 def convert_immediates(outcomes: _Words, summaries: _Words, kind: str, numbers: NDArray[Any], /) -> bool:
     """Fills an int64, float64 or bool array, by its dtype's kind. False if some task's value is not of that kind."""
+
+def measure_texts(image: ImageHandle, cells: _Words, sorts: _Bytes, kept: _Words, piece: int, sizes: _Words, /) -> None:
+    """Finds how many bytes of UTF-8 the texts take in each piece of so many cells."""
+
+def write_texts(
+    image: ImageHandle,
+    cells: _Words,
+    sorts: _Bytes,
+    kept: _Words,
+    piece: int,
+    bounds: _Words,
+    offsets: NDArray[Any],
+    data: _Bytes,
+    validity: _Bytes,
+    /,
+) -> None:
+    """Fills Arrow's buffers, but for the first offset. `bounds` are the pieces' in `data`. `validity` may be empty."""
+
+def describe_tensor(capsule: object, /) -> tuple[int, int, int, tuple[int, ...], tuple[int, ...]]:
+    """The address, the kind and bits of an element, the shape and the strides. They last as long as the capsule."""
+
+def lend_tensor(
+    address: int, device: tuple[int, int], kind: int, bits: int, axes: NDArray[Any], owner: object, /
+) -> object:
+    """A DLPack capsule. `axes` has the shape, and then the strides."""
 
 def decode_values(
     image: ImageHandle, outcomes: _Words, summaries: _Words, arena: _Words, rebuilder: object, /

@@ -25,6 +25,10 @@ class BackendError(RuntimeError):
     """The backend cannot be used."""
 
 
+class InitializerFailed(Exception):
+    """Its argument is what the initializer of a Pool or an Executor raised. They do not let it escape."""
+
+
 def catchable(error: BaseException) -> BaseException:
     """A task's SystemExit or KeyboardInterrupt, when raised in the caller, must not pass its `except Exception`."""
     cls = type(error)

@@ -19,18 +19,26 @@ from ._rebuild import Rebuilder
 SETUP_STEPS = 1_000_000_000
 
 
+@dataclass(eq=False)
+class Switch:
+    """With which another thread brings a call's timeout forward to now."""
+
+    is_on: bool = False
+
+
 @dataclass(frozen=True)
 class Limits:
     steps: int = _core.UNLIMITED_STEPS
     heap_words: int = _core.LARGEST_HEAP_WORDS
     deadline: float = math.inf  # on the clock of time.monotonic()
     stdout: int = 0  # characters; 0 for no limit
+    stop: Switch = field(default_factory=Switch, compare=False)
 
     def seconds_left(self) -> float:
-        return self.deadline - time.monotonic()
+        return -math.inf if self.stop.is_on else self.deadline - time.monotonic()
 
     def for_setup(self) -> "Limits":
-        return Limits(max(self.steps, SETUP_STEPS), deadline=self.deadline)
+        return Limits(max(self.steps, SETUP_STEPS), deadline=self.deadline, stop=self.stop)
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,6 +42,7 @@ class Interpreters:
         n: int,
         backend: str = "auto",
         *,
+        device: int | str | None = None,
         max_steps: int | None = DEFAULT_MAX_STEPS,
         max_heap: int | None = DEFAULT_MAX_HEAP,
         max_stdout: int | None = DEFAULT_MAX_STDOUT,
@@ -65,7 +66,8 @@ class Interpreters:
         seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)
         grants, lanes = Grants.checked(host, env, mounts, stdin, stdout), _lanes(lanes)
         self._members, allowed = range(size), allowed_imports(imports)
-        self._group = Group(size, choose_backend(backend), _limits(max_steps, None, None), seed, lanes, grants, allowed)
+        chosen = choose_backend(backend, device)
+        self._group = Group(size, chosen, _limits(max_steps, None, None), seed, lanes, grants, allowed)
 
     @property
     def backend(self) -> str:
@@ -146,6 +148,7 @@ class Interpreters:
     ) -> Results:
         """Has each interpreter call its function of that name on its own input; with no inputs, on nothing."""
         name, given = _checked_name(name, dotted=True), [()] if inputs is None else classify_inputs(inputs)
+        given = given if isinstance(given, list) else given.on_host()
         if inputs is not None:
             self._check_count("inputs", len(given) if isinstance(given, list) else given.count)
         return self._run(

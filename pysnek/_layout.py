@@ -15,3 +15,4 @@ ENDING_BITS = 3
 PACKED_INPUT_WORDS = 3
 SMALL_INTS = range(-(2**62), 2**62)
 VALUE, MESSAGE, OUTPUT = range(3)  # the parts of a PackedResult
+NONE_WORD = 2 << 8 | 1  # see core_cu/memory/value.h

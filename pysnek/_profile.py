@@ -91,11 +91,13 @@ def _spread_sample(inputs: Any, size: int) -> list[Any]:
 def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: int = 256, **keywords: Any) -> Profile:
     """Runs the job as run_many() does, and then about `sample` of its tasks again, counting what each line costs."""
     given: Any = None if inputs is None else classify_inputs(inputs)
+    given = given if given is None or isinstance(given, list) else given.on_host()
     if given is not None and not isinstance(given, list):
         given = given.numbers if given.form == "Range" else given.array
     results = run_many(program, given, **keywords)
     warp = _OneWarp()
-    again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": None, "lanes": None}
+    again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": False}
+    again |= {"lanes": None, "device": None}
     sampled = run_many(program, None if given is None else _spread_sample(given, sample), **again)
     sources, lines = sampled._prepared.built.sources, []
     for (filename, number, function), (steps, turns, lanes) in warp.costs.items():

@@ -14,6 +14,7 @@ import numpy as np
 from . import _core
 from ._capture import Cargo, Shipment, capture
 from ._counterparts import Counterparts, pair_up
+from ._errors import InitializerFailed
 from ._finder import Origin, origin_of_name
 from ._grafts import FEWEST_GRAFTED, PROGRAMS_AT_ONCE, Grafts, add_plain_programs
 from ._grants import NO_GRANTS, Grants
@@ -37,6 +38,7 @@ class Calling:
     stdin: str | None = None  # of every task
     inputs_bring_stdin: bool = False
     imports: frozenset[str] | None = frozenset()  # see allowed_imports()
+    initializer: int | None = None  # the number, among the shipment's objects, of what is called before the tasks
 
 
 @dataclass
@@ -158,6 +160,10 @@ class _Builder:
         self._session.receive(shipment)
         self._session.call("watch_effects")
         self._session.preload_waiting()
+        if self._calling.initializer is not None:
+            error = self._session.attempt("initialize", self._calling.initializer, None, self._limits.for_setup().steps)
+            if error is not None:
+                raise InitializerFailed(error)
 
     def _compile_on_all_cores(self) -> Grafts:
         self._session.call("note_effects")

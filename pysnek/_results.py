@@ -1,6 +1,7 @@
 """What run_many() returns. Nothing becomes a Python object until it is asked for."""
 
 import functools
+import math
 import operator
 import threading
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,10 @@ from numpy.typing import DTypeLike, NDArray
 from . import _core
 from ._arrays import convert_values, immediates_as_array
 from ._backends.harvest import Harvest
+from ._data import tensors
 from ._errors import ResultError, Timeout, catchable
-from ._layout import ENDING, ENDING_BITS, MESSAGE, OUTPUT, VALUE
+from ._launch import Launch
+from ._layout import ENDING, ENDING_BITS, MESSAGE, NONE_WORD, OUTPUT, VALUE
 from ._programs import Prepared
 from ._rebuild import Rebuilder
 
@@ -66,18 +69,28 @@ class Results(Sequence[Result]):
         seed: int,
         backend: str,
         timings: dict[str, float],
+        launch: Launch | None = None,
     ) -> None:
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
         self.setup_stdout = prepared.built.printed
-        self._prepared, self._image, self._harvest = prepared, prepared.built.image, harvest
+        self._prepared, self._image, self._gathered = prepared, prepared.built.image, harvest
+        self._launch, self._cells = launch, harvest.cells
+        self._machine = None if launch is None else launch.backend.machine
         self._lock = threading.Lock()
         self._rebuilder = prepared.rebuilder
         self._tasks_per_program = len(self) // max(prepared.count, 1)
         for program in prepared.built.failures:
             harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
 
+    @functools.cached_property
+    def _harvest(self) -> Harvest:
+        """The outcomes of inputs on a GPU stay there until they are needed."""
+        if self._cells is not None and self._cells.held:
+            self._cells.fetch(outcomes=self._gathered.outcomes, summaries=self._gathered.summaries)
+        return self._gathered
+
     def __len__(self) -> int:
-        return len(self._harvest.outcomes)
+        return math.prod(self.shape)
 
     @overload
     def __getitem__(self, key: int | tuple[int, int]) -> Result: ...
@@ -100,7 +113,34 @@ class Results(Sequence[Result]):
         return (Result(self, index) for index in range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<Results of {len(self):,} tasks on {self.backend}, {len(self.errors):,} failed>"
+        return f"<Results of {len(self):,} tasks on {self.backend}, {len(self._failed_indices()):,} failed>"
+
+    def _repr_html_(self) -> str:
+        from ._summary import as_html
+
+        return as_html(self)
+
+    def __dlpack__(self, *, stream: object = None, **keywords: Any) -> Any:
+        """Lends the values as an array of `shape`, on the GPU if the tasks ran there. Raises the first error."""
+        return tensors.lend_results(self, **keywords)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return tensors.place_of_results(self._machine)
+
+    def rerun(self, index: int | tuple[int, int], *, backend: str | None = None, **limits: float | None) -> Result:
+        """Runs one task again, alone, with the same random numbers.
+
+        `backend`, `max_steps`, `max_heap`, `max_stdout` and `timeout` may differ from the call's.
+        """
+        result = self[index]
+        if unknown := limits.keys() - {"max_steps", "max_heap", "max_stdout", "timeout"}:
+            raise TypeError(f"rerun() got an unexpected keyword argument {min(unknown)!r}")
+        if self._launch is None:
+            raise RuntimeError("only a task of run_many() that has been prepared can be run again")
+        if result._index // self._tasks_per_program in self._prepared.built.failures:
+            return result
+        launch = self._launch.of_task(result._index, backend, limits)
+        return Results(*launch.run(), (1,), self.seed, launch.backend.machine.name, self.timings)[0]
 
     @functools.cached_property
     def _endings(self) -> NDArray[np.uint8]:
@@ -137,6 +177,25 @@ class Results(Sequence[Result]):
         packed = self._endings[index] > ENDING["Immediate"]
         return "".join(self._part(index, OUTPUT) or ()) if packed else ""
 
+    def _ended(self) -> NDArray[np.bool_]:
+        ended: NDArray[np.bool_] = (self._endings != ENDING["Unfinished"]) & (self._endings != ENDING["Request"])
+        return ended
+
+    def _all_printed(self) -> str:
+        packed = np.flatnonzero(self._endings > ENDING["Immediate"])
+        outputs = self._harvest.arena()[self._harvest.outcomes[packed].view(np.int64) + 1 + OUTPUT]
+        return "".join(map(self._printed, packed[outputs != NONE_WORD].tolist()))
+
+    def _failed_indices(self) -> list[int]:
+        """Without making the exceptions."""
+        failed, irregular = self._failed.copy(), self._endings == ENDING["Irregular"]
+        try:
+            self._values(irregular)
+        except ResultError:
+            failed[[index for index in np.flatnonzero(irregular).tolist() if not self[index].ok]] = True
+        indices: list[int] = np.flatnonzero(failed).tolist()
+        return indices
+
     def _doubtful(self, end: int | None = None) -> list[int]:
         indices: list[int] = np.flatnonzero(self._failed[:end] | (self._endings[:end] == ENDING["Irregular"])).tolist()
         return indices
@@ -165,8 +224,7 @@ class Results(Sequence[Result]):
             return array.reshape(self.shape)
         if fill is _NO_FILL:
             return convert_values(self.values(), dtype).reshape(self.shape)
-        succeeded = ~self._failed
-        irregular = np.flatnonzero(self._endings == ENDING["Irregular"]).tolist()
-        succeeded[[index for index in irregular if not self[index].ok]] = False
+        succeeded = np.ones(len(self), np.bool_)
+        succeeded[self._failed_indices()] = False
         values = iter(self._values(succeeded))
         return convert_values([next(values) if ok else fill for ok in succeeded.tolist()], dtype).reshape(self.shape)

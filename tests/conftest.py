@@ -6,12 +6,16 @@ import functools
 import importlib
 import sys
 import textwrap
+import types
 
 import pytest
 from oracle import ROOT, Oracle
+from pretend_driver import Driver
 
 import pysnek
 from buildtools import host
+from pysnek import _backends
+from pysnek._backends import cuda
 
 
 def present_backends():
@@ -38,6 +42,25 @@ def backend(request):
 def run(backend):
     """run_many() on each backend."""
     return functools.partial(pysnek.run_many, backend=backend)
+
+
+@pytest.fixture
+def driver(monkeypatch, tmp_path):
+    pretend = Driver()
+    monkeypatch.setitem(sys.modules, "pycuda", types.SimpleNamespace(driver=pretend))
+    monkeypatch.setitem(sys.modules, "pycuda.driver", pretend)
+    monkeypatch.setattr(_backends, "_cuda", _backends._Cuda())
+    monkeypatch.setattr(_backends, "_gpu_is_present", lambda: True)
+    monkeypatch.setattr(cuda, "__file__", str(tmp_path / "_backends" / "cuda.py"))
+    (tmp_path / "core_sm_90.cubin").touch()
+    yield pretend
+    assert pretend.depth == 0
+
+
+@pytest.fixture
+def gpu(backend):
+    if backend != "cuda":
+        pytest.skip("needs a GPU")
 
 
 @pytest.fixture

@@ -218,7 +218,7 @@ def test_calls_from_several_threads(run):
         ((square, [1]), {"max_heap": "1 MB"}, TypeError, "max_heap"),
         ((square, [1]), {"timeout": -1}, ValueError, "timeout"),
         ((square, [1]), {"seed": "x"}, TypeError, "seed"),
-        ((square, [1]), {"progress": True}, TypeError, "progress"),
+        ((square, [1]), {"progress": "yes"}, TypeError, "progress"),
         ((square, [1]), {"stdin": b"x"}, TypeError, "stdin"),
         ((square, [1]), {"stdin": ["a", "b"]}, ValueError, "stdin"),
     ],

@@ -520,7 +520,6 @@ def test_what_cannot_travel_is_named_with_its_way(run, monkeypatch):
             (threading.Lock(), "lock"),
             ((x for x in ()), "generator"),
             (iter([1]), "iterator"),
-            (np.zeros(2), "NumPy array"),
             (np.add, "ufunc|numpy.add"),
             (np, "numpy, which has the C extension"),
         ]:

@@ -6,17 +6,15 @@ import os
 import subprocess
 import sys
 import textwrap
-import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from oracle import ROOT
-from pretend_driver import Driver, Error, OutOfMemory
+from pretend_driver import Error, OutOfMemory
 
 import pysnek
-from pysnek import _backends
-from pysnek._backends import choose_backend, cuda
+from pysnek._backends import choose_backend
 from pysnek._backends.machine import Memory
 
 on_cuda = functools.partial(pysnek.run_many, backend="cuda")
@@ -25,25 +23,6 @@ on_cuda = functools.partial(pysnek.run_many, backend="cuda")
 def hoard(size):
     rows = [[size] * 1000 for _ in range(size)]
     return sum(row[-1] for row in rows)
-
-
-@pytest.fixture
-def driver(monkeypatch, tmp_path):
-    pretend = Driver()
-    monkeypatch.setitem(sys.modules, "pycuda", types.SimpleNamespace(driver=pretend))
-    monkeypatch.setitem(sys.modules, "pycuda.driver", pretend)
-    monkeypatch.setattr(_backends, "_cuda", _backends._Cuda())
-    monkeypatch.setattr(_backends, "_gpu_is_present", lambda: True)
-    monkeypatch.setattr(cuda, "__file__", str(tmp_path / "_backends" / "cuda.py"))
-    (tmp_path / "core_sm_90.cubin").touch()
-    yield pretend
-    assert pretend.depth == 0
-
-
-@pytest.fixture
-def gpu(backend):
-    if backend != "cuda":
-        pytest.skip("needs a GPU")
 
 
 def in_new_process(source):

@@ -39,7 +39,7 @@ def outcome(function, x):
 def fresh_backend(backend, monkeypatch):
     """One that has kept nothing from other tests."""
     fresh = scheduler.Backend(choose_backend(backend).machine)
-    monkeypatch.setattr("pysnek._api.choose_backend", lambda name: fresh)
+    monkeypatch.setattr("pysnek._api.choose_backend", lambda *_: fresh)
     return fresh
 
 

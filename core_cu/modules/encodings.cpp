@@ -1,4 +1,6 @@
 // UTF-8, ASCII and Latin-1, up to the first error. patches/prelude/encodings.py handles errors and other encodings.
+#include "modules/encodings.h"
+
 #include "modules/string_arguments.h"
 #include "objects/sequence.h"
 #include "objects/unicode.h"
@@ -46,6 +48,25 @@ static FN Fault decode_into(TextBuilder& out, Text bytes, u32 encoding) {
     out.put(character);
   }
   return {index, index};
+}
+
+FN Value str_from_utf8(Vm& vm, Text bytes) {
+  // Most texts are ASCII, so they are copied first, and checked by words.
+  u32 top = vm.top;
+  Value copy = TRY(make_str(vm, bytes));
+  const Str* str = view<Str>(vm, copy);
+  u64 joined = 0;
+  NO_UNROLL
+  for (u32 word = content_words(str); word--;) joined |= tail_of<const u64>(str)[word];
+  if (!(joined & 0x8080808080808080)) return copy;
+  vm.top = top;
+  TextBuilder out(vm);
+  while (bytes.length) {
+    Fault fault = decode_into(out, bytes, UTF_8);
+    if (fault.start != fault.stop) out.put(u32(0xfffd));
+    bytes = bytes.slice(fault.stop, bytes.length);
+  }
+  return out.finish();
 }
 
 // Encodes a Str or decodes bytes, from `start` on.

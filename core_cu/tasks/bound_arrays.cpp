@@ -3,6 +3,7 @@
 #include "modules/packed_item.h"
 #include "objects/native.h"
 #include "objects/number.h"
+#include "objects/sequence.h"
 #include "tasks/job.h"
 
 namespace snek {
@@ -28,6 +29,7 @@ static FN const BoundArray* array_named(const Vm& vm, Value number) {
 }
 
 static FN Value find_element(Vm& vm, Args args, bool writes, Element& element) {
+  if (args[0].is(Kind::Tuple)) return raise_error(vm, Type::ValueError, "a captured array is read-only");
   const BoundArray* array = array_named(vm, args[0]);
   if (!array || !args[1].is_int() || u64(args[1].as_int()) >= array->length)
     return raise_error(vm, Type::IndexError, "the array is no longer bound, or has no such element");
@@ -64,8 +66,23 @@ static FN Value bits_for(Vm& vm, ItemFormat format, Value value, u64& bits) {
   return raise_error(vm, Type::OverflowError, "the value is out of range for this array's elements");
 }
 
+// A captured array lies in the image, as a pair: the Bytes of its elements and their code, or a Tuple of them.
+static FN Value load_captured(Vm& vm, Items pair, Value place) {
+  if (pair.length == 2 && pair[1].is_int() && place.is_int()) {
+    u64 index = u64(place.as_int());
+    if (pair[0].is(Kind::Tuple) && index < tuple_items(vm, pair[0]).length) return tuple_items(vm, pair[0])[u32(index)];
+    ItemFormat format = item_format(u32(pair[1].as_int()));
+    if (pair[0].is(Kind::Bytes) && format.size && index < text_of(vm, pair[0]).length / format.size) {
+      Element element = {const_cast<u8*>(text_of(vm, pair[0]).data) + index * format.size, format};
+      return value_of(vm, format, read_bits(element));
+    }
+  }
+  return raise_error(vm, Type::IndexError, "the array has no such element");
+}
+
 // array_load(array, place)
 static FN Value array_load(Vm& vm, Args args) {
+  if (args[0].is(Kind::Tuple)) return load_captured(vm, tuple_items(vm, args[0]), args[1]);
   Element element;
   CHECK(find_element(vm, args, false, element));
   return value_of(vm, element.format, read_bits(element));

@@ -2,6 +2,7 @@
 
 #include "objects/number.h"
 #include "objects/sequence.h"
+#include "tasks/columns.h"
 #include "tasks/visits.h"
 
 namespace snek {
@@ -70,6 +71,7 @@ FN Value load_input(Vm& vm, const Job& job, u64 input_index) {
                input.words);
     return input.value;
   }
+  if (form == InputForm::Columns) return load_from_columns(vm, job, index);
   if (job.input_detail == 0) return load_element(vm, job, index);
   u64 length = job.input_detail - 1;
   Tuple* row = NEED(allocate<Tuple>(vm, Kind::Tuple, length));
@@ -128,6 +130,7 @@ static FN void hand_over(Vm& vm, Job& job) {
 FN void serve_lane(Vm& vm, Job& job) {
   if (job.starter) return serve_visit(vm, job);
   if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm)) {
+    if (job.cells && write_cell(vm, job)) return end_task(vm, job, none().bits, Ending::Immediate);
     bool immediate = !vm.result.is_private() && vm.result.kind() <= Kind::Bytes;
     if (vm.status == Status::Returned && immediate && vm.output.is_none())
       return end_task(vm, job, vm.result.bits, Ending::Immediate);

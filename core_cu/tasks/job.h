@@ -24,11 +24,18 @@ namespace snek {
   FIELD(input_count) /* for each program; 0 pairs programs with inputs */                                      \
   FIELD(first_input) /* the index of the first input at `inputs` */                                            \
   FIELD(input_form)                                                                                            \
-  FIELD(inputs)       /* the elements, or the PackedInputs; for a range, its start */                          \
+  FIELD(inputs)       /* the elements, Columns or PackedInputs; for a range, its start */                      \
   FIELD(input_detail) /* a range's step; 1 + the length of a row, or 0; where packed words lie */              \
   FIELD(outcomes)     /* a value for each task of the batch... */                                              \
   FIELD(summaries)    /* ...and its steps, times 8, plus its Ending */                                         \
-  FIELD(arena)        /* for PackedResults */                                                                  \
+  FIELD(cells)        /* if not 0, each value is also written here: see tasks/columns.h */                     \
+  FIELD(sorts)                                                                                                 \
+  FIELD(sorts_seen) /* a flag for each Sort, with one for all texts */                                         \
+  FIELD(reals)      /* if not 0, numbers are written here too, as doubles */                                   \
+  FIELD(texts)      /* if not 0, room for the Strs that cells do not hold */                                   \
+  FIELD(text_words)                                                                                            \
+  FIELD(text_top)                                                                                              \
+  FIELD(arena) /* for PackedResults */                                                                         \
   FIELD(arena_words)                                                                                           \
   FIELD(arena_drained) /* words that the host has taken before */                                              \
   FIELD(arena_top)                                                                                             \
@@ -56,7 +63,7 @@ struct Job {
   Tier tiers[TIER_COUNT];
 };
 
-#define INPUT_FORMS(FORM) FORM(Range) FORM(Signed) FORM(Unsigned) FORM(Floats) FORM(Bools) FORM(Packed)
+#define INPUT_FORMS(FORM) FORM(Range) FORM(Signed) FORM(Unsigned) FORM(Floats) FORM(Bools) FORM(Packed) FORM(Columns)
 enum class InputForm : u8 {
 #define FORM(name) name,
   INPUT_FORMS(FORM)

@@ -99,6 +99,10 @@ def add_function(number: int, star: bool) -> None:
     programs.append((call_with_inputs if star else call_with_input, shipped[number]))
 
 
+def initialize(number: int, _: None) -> None:
+    shipped[number]()
+
+
 def compile_entry(source: str, filename: str) -> None:
     setup["top level"] = compile_text(source, filename, 0, False)
     # Room is made now, since add_entry() is held to max_heap.

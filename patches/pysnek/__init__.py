@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from _runtime import Unsupported as Unsupported
 from _runtime import lacking
 
 from . import device as device

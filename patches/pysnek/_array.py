@@ -1,4 +1,4 @@
-"""An array that the host has bound. Its elements lie outside the heap, and all interpreters share them."""
+"""An array that the host has bound, or that a function has captured. All interpreters share its elements."""
 
 from __future__ import annotations
 
@@ -52,8 +52,19 @@ class Array:
             rows = range(self.shape[0])[key]
             first, shape = self._first + rows.start * self._step, (len(rows), *self.shape[1:])
             return Array(self._number, shape, self.dtype, self.writable, first, self._step * rows.step)
+        if type(key) is tuple and slice in map(type, key):
+            return self._section(key)
         place, rest = self._locate(key)
         return Array(self._number, rest, self.dtype, self.writable, place) if rest else array_load(self._number, place)
+
+    def _section(self, key: tuple) -> Any:
+        """A slice before other indices gives a list, unless the elements lie at equal steps."""
+        part = self[key[0]]
+        if type(key[0]) is not slice or len(key) == 1:
+            return part[key[1:]] if key[1:] else part
+        if len(self.shape) == len(key) == 2 and type(key[1]) is not slice and len(part):
+            return Array(self._number, part.shape[:1], self.dtype, self.writable, part._place((0, key[1])), part._step)
+        return [row[key[1:]] for row in part]
 
     def __setitem__(self, key: Any, value: Any) -> None:
         if type(key) is int and 0 <= key < self._length:

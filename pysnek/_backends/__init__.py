@@ -20,20 +20,20 @@ def _cpu() -> Backend:
 
 
 class _Cuda:
-    """Starts CUDA once. A failure is not remembered, since memory may be free by the next call."""
+    """Starts each card once. A failure is not remembered, since memory may be free by the next call."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self._started: tuple[CudaMachine, Backend] | None = None
+        self._started: dict[int, tuple[CudaMachine, Backend]] = {}
 
-    def backend(self) -> Backend:
+    def backend(self, card: int) -> Backend:
         with self.lock:
-            if self._started is None:
+            if card not in self._started:
                 from .cuda import CudaMachine
 
-                self._started = (machine := CudaMachine()), Backend(machine)
-        self._started[0].check_health()
-        return self._started[1]
+                self._started[card] = (machine := CudaMachine(card)), Backend(machine)
+        self._started[card][0].check_health()
+        return self._started[card][1]
 
 
 _cuda = _Cuda()
@@ -53,17 +53,35 @@ def _gpu_is_present() -> bool:
     return not hidden and any(map(os.path.exists, ("/dev/nvidiactl", "/dev/dxg")))
 
 
-def choose_backend(name: str | Backend) -> Backend:
+def card_number(device: object) -> int:
+    """From a number, or from what prints as PyTorch names a card."""
+    number = "0" if str(device) == "cuda" else str(device).removeprefix("cuda:")
+    if not (number.isascii() and number.isdigit()):
+        problem = ValueError if type(device) in (int, str) else TypeError
+        raise problem(f"device must be the number of a GPU, such as 0 or 'cuda:1', not {device!r}")
+    return int(number)
+
+
+def choose_backend(name: str | Backend, device: object = None) -> Backend:
     if isinstance(name, Backend):
         return name
-    if name not in ("auto", "cuda", "cpu"):
-        raise ValueError(f"backend must be 'auto', 'cuda' or 'cpu', not {name!r}")
+    if name not in ("auto", "cuda", "cpu", "ray"):
+        raise ValueError(f"backend must be 'auto', 'cuda', 'cpu' or 'ray', not {name!r}")
+    if device is not None:
+        card = card_number(device)
+        if name in ("cpu", "ray"):
+            raise ValueError(f"device picks one of this machine's GPUs, so it does not go with backend={name!r}")
+        return _cuda.backend(card)
+    if name == "ray":
+        from .cluster import Cluster
+
+        return Cluster()
     if name == "cpu" or (name == "auto" and not _gpu_is_present()):
         return _cpu()
     try:
-        return _cuda.backend()
+        return _cuda.backend(0)
     except BackendError as problem:
         if name == "cuda":
             raise
-        warnings.warn(f"pysnek is running on the CPU, though there is a GPU: {problem}", RuntimeWarning, stacklevel=3)
+        warnings.warn(f"pysnek is running on the CPU, though there is a GPU: {problem}", RuntimeWarning, stacklevel=4)
     return _cpu()

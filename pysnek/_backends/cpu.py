@@ -20,6 +20,7 @@ def usable_cores() -> int:
 
 class CpuMachine:
     name = "cpu"
+    card: int | None = None
     warp_size = 1
     home_words = 1 << 15
     slice_seconds = 0.1

@@ -39,17 +39,20 @@ class CudaMachine:
     home_words = 1 << 12
     slice_seconds = 0.03
 
-    def __init__(self) -> None:
+    def __init__(self, card: int = 0) -> None:
         try:
             import pycuda.driver as driver
         except ImportError as problem:
             raise BackendError(faults.cannot_import(problem)) from None
         self._driver, self._process = driver, os.getpid()
+        self.card: int | None = card
         self._loss: str | None = None
         self._inherited: list[object] = []  # a forked process must not free its parent's memory
         try:
             driver.init()
-            device = driver.Device(0)
+            if card and card >= (count := driver.Device.count()):
+                raise BackendError(f"there is no device {card}: CUDA sees {count}, numbered from 0")
+            device = driver.Device(card)
             self._context = device.retain_primary_context()
         except driver.MemoryError as problem:
             raise BackendError(faults.no_memory(problem)) from None

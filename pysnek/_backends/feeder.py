@@ -1,6 +1,6 @@
 """Takes a call's inputs to the machine. Objects are packed piece by piece, while the tasks before them run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,15 @@ class Objects:
     known: Counterparts
     count: int
 
+    def part(self, start: int, stop: int) -> "Objects":
+        if len(self.objects) != self.count:
+            raise RuntimeError("the list of inputs has changed size since the call")
+        return replace(self, objects=self.objects[start:stop], count=stop - start)
+
+    @staticmethod
+    def blank_seen(count: int) -> Words:
+        return np.zeros(_core.SEEN_INPUT_WORDS * min(4 * count + 1, 1 << 16), np.uint64)
+
     def pack(self, first: int, count: int, first_word: int, seen: Words) -> tuple[Words, Words]:
         """The PackedInputs of some of them, and their words."""
         rows, words, foreign = _core.encode_inputs(
@@ -41,21 +50,24 @@ class Objects:
 
 
 class Feeder:
-    def __init__(self, buffers: Buffers, inputs: Inputs | Objects) -> None:
-        self._buffers, self._inputs = buffers, inputs
+    def __init__(self, buffers: Buffers, inputs: Inputs | Objects, skipped: int = 0) -> None:
+        """`skipped` is the index that the first of the inputs has among all the call's."""
+        self._buffers, self._inputs, self._skipped = buffers, inputs, skipped
         self.fields = {"input_form": INPUT_FORM["Packed" if isinstance(inputs, Objects) else inputs.form]}  # of the Job
         self.ready = self._first = self._count = 0  # the first `ready` of the batch are on the machine
         self._words_wanted = 0
         if isinstance(inputs, Objects):
             return
         if inputs.form == "Range":
-            self.fields.update(inputs=inputs.numbers.start, input_detail=inputs.numbers.step)
+            self.fields.update(
+                inputs=inputs.numbers.start - skipped * inputs.numbers.step, input_detail=inputs.numbers.step
+            )
         elif inputs.array.ndim == 2:
             self.fields["input_detail"] = inputs.array.shape[1] + 1
 
     def begin_batch(self, first: int, count: int) -> None:
         self._first, self._count, self.ready = first, count, count
-        self.fields["first_input"] = first
+        self.fields["first_input"] = self._skipped + first
         if isinstance(self._inputs, Objects):
             self.fields["inputs"] = self._buffers.buffer("inputs", 8 * PACKED_INPUT_WORDS * count)
             self._piece = _FIRST_PIECE
@@ -66,7 +78,7 @@ class Feeder:
     def _start_packing(self, words: int) -> None:
         self.fields["input_detail"] = self._buffers.buffer("input words", 8 * words)
         self.ready = self._words = self._words_wanted = 0
-        self._seen: Words = np.zeros(_core.SEEN_INPUT_WORDS * min(4 * self._count + 1, 1 << 16), np.uint64)
+        self._seen: Words = Objects.blank_seen(self._count)
 
     def work_ahead(self) -> bool:
         """Sends one more piece, unless there is none or the words' buffer must first grow."""

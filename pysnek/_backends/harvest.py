@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from .._capture.packer import collector_paused
 from .._errors import ResultError
 from .._layout import ENDING, ENDING_BITS, Words
 from .machine import Machine
+
+if TYPE_CHECKING:
+    from .._data.cells import Cells
 
 # Decodes these outcomes and summaries, with this arena.
 Decode = Callable[[Words, Words, Words], list[Any]]
@@ -30,6 +33,7 @@ class Harvest:
     early_values: list[Any] = field(default_factory=list)  # of the first tasks, decoded while the others ran
     kernel_seconds: float = 0.0
     collecting_seconds: float = 0.0  # of those, for the average lane
+    cells: "Cells | None" = None  # if so, the outcomes and summaries may not have been read
 
     @classmethod
     def unfinished(cls, count: int) -> "Harvest":

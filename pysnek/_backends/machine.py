@@ -19,6 +19,7 @@ class Memory:
 
 class Machine(Protocol):
     name: str
+    card: int | None  # the number of a GPU
     most_warps: int
     warp_size: int
     home_words: int

@@ -4,7 +4,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from .._images import Image, Limits
 from .._inputs import Inputs
 from .._layout import JOB, VALUE
 from .buffers import Buffers
+from .column_feeder import ColumnFeeder
 from .crowding import Crowding
 from .feeder import Feeder, Objects
 from .harvest import Decode, Harvest, Reaper
@@ -24,6 +25,7 @@ _ARENA_WORDS = 1 << 25
 _LARGEST_KEPT_POOL = 1 << 30
 _SHARE_FOR_A_BUFFER = 1 / 32  # of the free memory
 _PLACES = {name: place for place, name in enumerate(_core.JOB_FIELDS.split())}
+_SECONDS_BETWEEN_SHOWINGS, _FEW_TASKS = 0.25, 1 << 12
 _NEVER_SECONDS = 1e9
 _FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
@@ -39,10 +41,33 @@ class Work:
     progress: Callable[[int, int], object] | None = None
     decode: Decode | None = None  # if values may be made before they are asked for
     lanes: int | None = None  # of each warp
+    cells: str | None = None  # "read" or "kept", if the values are wanted as a column: see tabulating.py
+    watch: Callable[[Image, Harvest], None] | None = None  # is given a copy of the harvest so far
+    first_task: int = 0  # of a part: its place among all the call's tasks...
+    part_of: tuple[int, int] | None = None  # ...their number, and its own
+
+    @property
+    def is_crossed(self) -> bool:
+        """With several programs on each input, any part or batch may need every input."""
+        return self.program_count > 1 and not self.pairwise
 
     @property
     def task_count(self) -> int:
-        return self.inputs.count * (1 if self.pairwise else self.program_count)
+        return self.part_of[1] if self.part_of else self.inputs.count * (1 if self.pairwise else self.program_count)
+
+    def part(self, start: int, stop: int) -> "Work":
+        """Its tasks have the indices, and so the random numbers, that they have in the whole."""
+        inputs = self.inputs if self.is_crossed else self.inputs.part(start, stop)
+        sizes = self.part_of[0] if self.part_of else self.first_task + self.task_count, stop - start
+        return replace(
+            self,
+            inputs=inputs,
+            first_task=self.first_task + start,
+            part_of=sizes,
+            progress=None,
+            cells=None,
+            watch=None,
+        )
 
 
 class ModuleNeeded(Exception):
@@ -71,10 +96,14 @@ class Backend(Buffers):
             harvest, self._holder = Harvest.unfinished(work.task_count), threading.get_ident()
             try:
                 if work.task_count:
-                    (start or Run)(self, work, harvest).run()
+                    (start or _start)(self, work, harvest).run()
             finally:
                 self._holder = None
             return harvest
+
+    @property
+    def uploaded(self) -> Image | None:
+        return self._uploaded
 
     def upload_image(self, image: Image) -> int:
         if self._uploaded is not image:
@@ -98,30 +127,39 @@ class Backend(Buffers):
             self._pool = pool
 
 
+def _start(backend: Backend, work: Work, harvest: Harvest) -> "Run":
+    if work.cells is None:
+        return Run(backend, work, harvest)
+    from .tabulating import Tabulating
+
+    return (Tabulating if Tabulating.fits(backend, work) else Run)(backend, work, harvest)
+
+
 class Run:
     def __init__(self, backend: Backend, work: Work, harvest: Harvest) -> None:
         self._backend, self._machine, self._work, self._harvest = backend, backend.machine, work, harvest
-        self._job = np.zeros(1, JOB)
+        self._job, self._shown = np.zeros(1, JOB), time.monotonic()
         self._fields = self._job.view(np.uint64).data  # several times as quick as NumPy, for one word
         self._job_address = backend.buffer("job", JOB.itemsize)
-        # With several programs on each input, every batch may need every input.
-        self._crossed = work.program_count > 1 and not work.pairwise
+        self._crossed = work.is_crossed
         self._set(
             image=backend.upload_image(work.image),
             max_steps=work.limits.steps,
             max_heap_words=work.limits.heap_words,
             max_stdout=work.limits.stdout,
             seed=work.seed,
-            member_count=work.task_count,
+            member_count=work.part_of[0] if work.part_of else work.first_task + work.task_count,
             clock_epoch=time.time_ns() - time.monotonic_ns(),
-            input_count=0 if work.pairwise else work.inputs.count,
+            input_count=0 if work.pairwise or (work.first_task and not self._crossed) else work.inputs.count,
             regrouping=work.program_count == 1 or (self._crossed and work.inputs.count >= 8),
         )
         self._set(**backend.tuning)
         self._warps = self._fit_lanes(work.task_count)
         self._pool = backend.take_pool(work.limits.heap_words, self._get("lane_count"))
         self._make_arena(min(_ARENA_WORDS, max(work.task_count * 64, 1 << 16)))
-        self._feeder, self._reaper = Feeder(backend, work.inputs), Reaper(backend.machine, harvest, work.decode)
+        skipped, table = 0 if self._crossed else work.first_task, getattr(work.inputs, "table", None)
+        self._feeder = Feeder(backend, work.inputs, skipped) if table is None else ColumnFeeder(backend, table, skipped)
+        self._reaper = Reaper(backend.machine, harvest, work.decode)
         if self._crossed:
             self._feeder.begin_batch(0, work.inputs.count)
 
@@ -188,14 +226,18 @@ class Run:
         outcomes, summaries = backend.buffer("outcomes", 8 * count), backend.buffer("summaries", 8 * count)
         self._machine.clear(summaries, 8 * count)
         self._reaper.begin_batch(first, outcomes, summaries)
-        self._set(first_task=first, next_task=0, busy=0, slice_number=0, outcomes=outcomes, summaries=summaries)
+        self._set(first_task=work.first_task + first)
+        self._set(next_task=0, busy=0, slice_number=0, outcomes=outcomes, summaries=summaries)
         finished = self._run_tasks(first, count)
         self._drain_arena()
-        self._reaper.end_batch(count)
+        self._collect(count, finished)
         if request := self._get("request"):
             offset = int(self._harvest.outcomes[first + request - 1])
             raise ModuleNeeded(_core.decode_result(work.image.handle, self._harvest.arena(), offset, VALUE, None))
         return finished
+
+    def _collect(self, count: int, finished: bool) -> None:
+        self._reaper.end_batch(count)
 
     def _run_tasks(self, first: int, count: int) -> bool:
         work, done = self._work, 0
@@ -249,6 +291,20 @@ class Run:
         if wanted := self._get("arena_wanted"):
             self._drain_arena()
             self._make_arena(max(self._get("arena_words"), min(4 * self._get("arena_words"), _ARENA_WORDS)), wanted)
+        self._show_harvest()
+
+    def _show_harvest(self) -> None:
+        """Between slices, so that those who wait for quick tasks need not wait for the slow ones."""
+        watch, count, image = self._work.watch, self._work.task_count, self._backend.uploaded
+        is_due = count <= _FEW_TASKS or time.monotonic() - self._shown > _SECONDS_BETWEEN_SHOWINGS
+        if watch is None or image is None or not is_due or count > self._batch_size():
+            return
+        self._drain_arena()
+        so_far = replace(Harvest.unfinished(count), packed=self._harvest.packed)
+        self._machine.read(self._get("outcomes"), so_far.outcomes)
+        self._machine.read(self._get("summaries"), so_far.summaries)
+        watch(image, so_far)
+        self._shown = time.monotonic()
 
     def _drain_arena(self) -> None:
         self._set(arena_drained=self._reaper.drain_arena(), arena_top=0, arena_wanted=0)

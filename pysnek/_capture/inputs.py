@@ -23,14 +23,17 @@ class Cargo:
     definitions: dict[int, tuple[object, Way]] = field(default_factory=dict)  # by id
     plain_classes: list[type] = field(default_factory=list)
 
+    def add(self, subject: object, name: str) -> int:
+        """Has it travel in the image. Gives its place among the definitions."""
+        self.definitions[id(subject)] = subject, (None, NAME, name)
+        return len(self.definitions) - 1
+
     def unfinished_place(self, first: int) -> int | None:
         """Where UNFINISHED is, if any input needs it, when the definitions are numbered from `first`."""
         return first + list(self.definitions).index(id(UNFINISHED)) if id(UNFINISHED) in self.definitions else None
 
 
 class _InputPacker(DataPacker):
-    takes_arrays = True
-
     def __init__(self, cargo: Cargo) -> None:
         super().__init__()
         self._cargo = cargo

@@ -22,6 +22,7 @@ from .._finder import Origin
 from .._inputs import nested_tuples
 from .libraries import is_python_class, library_name, origin_of_class
 from .packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
+from .pandas import counterpart, is_of_pandas
 
 _IMMUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
     int: int.__int__,
@@ -72,6 +73,7 @@ def has_only_attributes(cls: type) -> bool:
     """Whether the instances are all in their __dict__."""
     return bool(
         is_python_class(cls)
+        and not is_of_pandas(cls)
         and cls.__dictoffset__
         and _native_base(cls) is object
         and not _slots(cls)
@@ -142,8 +144,6 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
 
 
 class DataPacker(Packer):
-    takes_arrays = False
-
     def __init__(self) -> None:
         super().__init__()
         self._forms: dict[type, tuple[type, dict[str, Any]] | None] = {}
@@ -155,6 +155,8 @@ class DataPacker(Packer):
 
     def handle(self, subject: Any) -> Packing:
         cls = type(subject)
+        if is_of_pandas(cls) and (twin := counterpart(subject)) is not None:
+            return self.in_place_of(twin)
         if cls not in self._forms:
             self._forms[cls] = self._form(cls)
         if form := self._forms[cls]:
@@ -174,6 +176,9 @@ class DataPacker(Packer):
         if isinstance(subject, functools.partial):
             return self._partial(subject)
         return self._by_recipe(subject)
+
+    def in_place_of(self, twin: object) -> Packing:
+        return (yield twin, WITHIN, None)
 
     def _form(self, cls: type) -> tuple[type, dict[str, Any]] | None:
         """The native base and the slots of a class whose instances are packed as they are."""
@@ -226,8 +231,6 @@ class DataPacker(Packer):
         return made
 
     def _numpy(self, subject: Any) -> Packing:
-        if isinstance(subject, np.ndarray) and subject.ndim and not self.takes_arrays:
-            raise Refusal("a NumPy array, which belongs to a C extension,", "Give the function its .tolist()")
         plain = nested_tuples(subject.tolist(), subject.ndim)
         if isinstance(plain, np.generic):
             raise Refusal(f"a NumPy {type(plain).__name__}, which no Python number holds,")

@@ -11,13 +11,18 @@ from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
+from .._data.tables import CODES
 from .._finder import Origin
 from .classes import pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .instances import DataPacker
 from .libraries import compiled_part, is_python_class, library_name, origin_of_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
+from .pandas import counterpart
 
+_LARGEST_ARRAY = 2**31 - 1
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
 
 
@@ -113,6 +118,8 @@ class Shipper(DataPacker):
     def handle(self, subject: Any) -> Packing:
         if not is_definition_class(type(subject)):
             return super().handle(subject)
+        if (twin := counterpart(subject)) is not None:
+            return self.in_place_of(twin)
         if isinstance(subject, type) and not is_python_class(subject):
             if origin_of_class(subject) is not Origin.STANDARD:
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
@@ -130,6 +137,20 @@ class Shipper(DataPacker):
         if not isinstance(subject, type):
             return self._call(subject, object)
         return pack_class(self, subject) if is_python_class(subject) else self._refuse(f"the class {subject.__name__}")
+
+    def _numpy(self, subject: Any) -> Packing:
+        """An array becomes a read-only table: see patches/pysnek/_array.py."""
+        if not isinstance(subject, np.ndarray) or subject.ndim == 0:
+            return (yield from super()._numpy(subject))
+        if subject.nbytes > _LARGEST_ARRAY:
+            raise Refusal("a NumPy array of more than 2 GB", "Bind it to Interpreters instead")
+        if (code := CODES.get(subject.dtype.str[1:])) and not np.ma.is_masked(subject):
+            elements = np.asarray(subject, subject.dtype.newbyteorder("=")).tobytes(), ord(code)
+        else:
+            elements = yield (tuple(subject.flatten().tolist()), 0), WITHIN, None
+        self.libraries["pysnek._array"] = None
+        maker = self.step("library", "pysnek._array", "Array")
+        return self.make(subject, "call", maker, elements, subject.shape, subject.dtype.name, False)
 
     def _refuse(self, what: str) -> Packing:
         raise Refusal(what)

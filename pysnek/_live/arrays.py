@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._backends.machine import Machine, Memory
+from .._data.tables import CODES
 
 _MOST_AXES = 8
 _DESCRIPTION_WORDS = 5 + 2 * _MOST_AXES
-_CODES = dict(zip("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "?bhiqBHIQefd", strict=True))
 _SHARE_FOR_A_FILE = 1 / 4  # of the memory that is free
 
 
@@ -34,7 +34,7 @@ class _Entry:
 
 def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> list[int]:
     """`strides` is None for C order."""
-    if dtype.str[1:] not in _CODES or not dtype.isnative:
+    if dtype.str[1:] not in CODES or not dtype.isnative:
         raise TypeError(f"an array of {dtype} cannot be bound: its elements must be bools, ints or floats")
     if not 1 <= len(shape) <= _MOST_AXES:
         raise ValueError(f"an array must have from 1 to {_MOST_AXES} dimensions to be bound, not {len(shape)}")
@@ -43,7 +43,7 @@ def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtyp
     if strides == tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))):
         strides = None
     axes = [[*(part if strides else ()), *[0] * _MOST_AXES][:_MOST_AXES] for part in (shape, strides)]
-    head = [address, math.prod(shape), ord(_CODES[dtype.str[1:]]), int(writable), len(strides or ())]
+    head = [address, math.prod(shape), ord(CODES[dtype.str[1:]]), int(writable), len(strides or ())]
     return [word % 2**64 for word in (*head, *axes[0], *axes[1])]
 
 

@@ -22,6 +22,7 @@ struct SeenInput {
 
 // sessions.cpp
 PyObject* boot_image(PyObject*, PyObject* args);
+PyObject* load_image(PyObject*, PyObject* args);
 PyObject* image_memory(PyObject*, PyObject* args);
 PyObject* image_values(PyObject*, PyObject* args);
 PyObject* open_session(PyObject*, PyObject* args);
@@ -43,6 +44,14 @@ PyObject* profile_slice(PyObject*, PyObject* args);
 // bulk.cpp
 PyObject* copy_memory(PyObject*, PyObject* args);
 PyObject* convert_immediates(PyObject*, PyObject* args);
+
+// texts.cpp
+PyObject* measure_texts(PyObject*, PyObject* args);
+PyObject* write_texts(PyObject*, PyObject* args);
+
+// dlpack.cpp
+PyObject* describe_tensor(PyObject*, PyObject* args);
+PyObject* lend_tensor(PyObject*, PyObject* args);
 
 // batches.cpp
 PyObject* encode_inputs(PyObject*, PyObject* args);

@@ -1,5 +1,6 @@
 // pysnek._core: its functions, and the layouts and numbers that the host package shares with the core.
 #include "ports/cpython/functions.h"
+#include "tasks/columns.h"
 #include "tasks/visits.h"
 
 namespace snek {
@@ -22,11 +23,13 @@ static PyObject* block_words(PyObject*, PyObject* args) {
 
 #define FUNCTION(name) {#name, guarded<name>, METH_VARARGS, nullptr}
 static PyMethodDef functions[] = {
-    FUNCTION(boot_image),      FUNCTION(image_memory),   FUNCTION(image_values),       FUNCTION(open_session),
-    FUNCTION(call_in_session), FUNCTION(session_result), FUNCTION(freeze_session),     FUNCTION(encode_inputs),
-    FUNCTION(decode_values),   FUNCTION(decode_result),  FUNCTION(run_slice),          FUNCTION(block_words),
-    FUNCTION(foreign_places),  FUNCTION(digest),         FUNCTION(name_programs),      FUNCTION(graft_sessions),
-    FUNCTION(profile_slice),   FUNCTION(copy_memory),    FUNCTION(convert_immediates), {nullptr, nullptr, 0, nullptr},
+    FUNCTION(boot_image),           FUNCTION(image_memory),   FUNCTION(image_values),       FUNCTION(open_session),
+    FUNCTION(call_in_session),      FUNCTION(session_result), FUNCTION(freeze_session),     FUNCTION(encode_inputs),
+    FUNCTION(decode_values),        FUNCTION(decode_result),  FUNCTION(run_slice),          FUNCTION(block_words),
+    FUNCTION(foreign_places),       FUNCTION(digest),         FUNCTION(name_programs),      FUNCTION(graft_sessions),
+    FUNCTION(profile_slice),        FUNCTION(copy_memory),    FUNCTION(convert_immediates), FUNCTION(load_image),
+    FUNCTION(measure_texts),        FUNCTION(write_texts),    FUNCTION(describe_tensor),    FUNCTION(lend_tensor),
+    {nullptr, nullptr, 0, nullptr},
 };
 
 static PyModuleDef definition = {
@@ -36,7 +39,7 @@ static PyModuleDef definition = {
 static const std::pair<const char*, const char*> NAME_LISTS[] = {
     {"JOB_FIELDS", JOB_FIELDS(WORD)}, {"TIER_FIELDS", TIER_FIELDS(WORD)}, {"INPUT_FORMS", INPUT_FORMS(WORD)},
     {"ENDINGS", ENDINGS(WORD)},       {"ARRIVALS", ARRIVALS(WORD)},       {"REASONS", REASONS(WORD)},
-    {"YIELDINGS", YIELDINGS(WORD)},
+    {"YIELDINGS", YIELDINGS(WORD)},   {"CELL_SORTS", CELL_SORTS(WORD)},
 };
 
 static const std::pair<const char*, i64> NUMBERS[] = {

@@ -61,6 +61,12 @@ PyObject* boot_image(PyObject*, PyObject* args) {
   return image ? enclose_image(image) : PyErr_Format(PyExc_RuntimeError, "%s", problem.c_str());
 }
 
+PyObject* load_image(PyObject*, PyObject* args) {
+  Lent memory;
+  if (!PyArg_ParseTuple(args, "y*", &memory)) return nullptr;
+  return enclose(new SharedImage(std::make_shared<Image>(memory.words(), memory.words() + memory.size())), "image");
+}
+
 PyObject* image_memory(PyObject*, PyObject* args) {
   PyObject* capsule;
   const SharedImage* image = PyArg_ParseTuple(args, "O", &capsule) ? image_in(capsule) : nullptr;

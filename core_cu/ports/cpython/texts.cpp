@@ -1,0 +1,116 @@
+// Lays out the texts in a column of cells as Arrow does, on several cores. See tasks/columns.h.
+#include "objects/text.h"
+#include "ports/cpython/functions.h"
+#include "ports/cpython/threads.h"
+#include "tasks/columns.h"
+
+namespace snek {
+
+namespace {
+
+struct Cells {
+  const u64* image;
+  Lent cells, sorts, kept;
+
+  bool is_text(u64 row) const { return sort(row) >= Sort::ImageText; }
+  Sort sort(u64 row) const { return static_cast<const Sort*>(sorts.buf)[row]; }
+
+  Text text(u64 row) const {
+    const u64* cell = cells.words() + row;
+    if (!is_text(row)) return {nullptr, 0, 0};
+    if (sort(row) >= Sort::ShortText)
+      return {reinterpret_cast<const u8*>(cell), u32(sort(row)) - u32(Sort::ShortText), 0};
+    return text_of(reinterpret_cast<const Str*>((sort(row) == Sort::ImageText ? image : kept.words()) + *cell));
+  }
+};
+
+u32 bytes_after_first(u32 character) { return (character >= 0x80) + (character >= 0x800) + (character >= 0x10000); }
+
+// The last word of a text is padded with zeros.
+bool is_ascii(Text text) {
+  u64 joined = 0;
+  for (u64 word = 0; word < words_for_bytes(text.length); word++)
+    joined |= reinterpret_cast<const u64*>(text.data)[word];
+  return !text.wide && !(joined & 0x8080808080808080);
+}
+
+u64 encoded_size(Text text) {
+  u64 size = text.length;
+  if (is_ascii(text)) return size;
+  for (u32 index = 0; index < text.length; index++) size += bytes_after_first(text[index]);
+  return size;
+}
+
+u8* encode(Text text, u8* out, const u8* end) {
+  if (is_ascii(text) && words_for_bytes(text.length) * 8 <= u64(end - out)) {
+    for (u32 done = 0; done < text.length; done += 8) memcpy(out + done, text.data + done, 8);
+    return out + text.length;
+  }
+  for (u32 index = 0; index < text.length; index++) {
+    u32 character = text[index], following = bytes_after_first(character);
+    *out++ = u8(following ? 0xff80 >> following | character >> 6 * following : character);
+    while (following--) *out++ = u8(0x80 | (character >> 6 * following & 63));
+  }
+  return out;
+}
+
+template <class Offset>
+void write_piece(const Cells& cells, u64 first, u64 end, u8* data, const u64* bounds, Offset* offsets, u8* validity) {
+  u8* out = data + bounds[0];
+  for (u64 row = first; row < end; row++) {
+    out = encode(cells.text(row), out, data + bounds[1]);
+    offsets[row + 1] = Offset(out - data);
+    if (validity) validity[row / 8] = u8((row % 8 ? validity[row / 8] : 0) | cells.is_text(row) << row % 8);
+  }
+}
+
+}  // namespace
+
+PyObject* measure_texts(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  Cells cells;
+  Lent sizes;
+  unsigned long long piece;
+  if (!PyArg_ParseTuple(args, "Oy*y*y*Kw*", &capsule, &cells.cells, &cells.sorts, &cells.kept, &piece, &sizes))
+    return nullptr;
+  const auto* image = image_in(capsule);
+  if (!image) return nullptr;
+  cells.image = (*image)->data();
+  {
+    Unlocked unlocked;
+    share_out(cells.cells.size(), piece, [&](u64 first, u64 end) {
+      u64 size = 0;
+      for (u64 row = first; row < end; row++) size += encoded_size(cells.text(row));
+      static_cast<u64*>(sizes.buf)[first / piece] = size;
+    });
+  }
+  Py_RETURN_NONE;
+}
+
+PyObject* write_texts(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  Cells cells;
+  Lent bounds, offsets, data, validity;
+  unsigned long long piece;
+  if (!PyArg_ParseTuple(args, "Oy*y*y*Ky*w*w*w*", &capsule, &cells.cells, &cells.sorts, &cells.kept, &piece, &bounds,
+                        &offsets, &data, &validity))
+    return nullptr;
+  const auto* image = image_in(capsule);
+  if (!image) return nullptr;
+  cells.image = (*image)->data();
+  {
+    Unlocked unlocked;
+    u8 *bytes = static_cast<u8*>(data.buf), *bits = validity.len ? static_cast<u8*>(validity.buf) : nullptr;
+    share_out(cells.cells.size(), piece, [&](u64 first, u64 end) {
+      const u64* own = bounds.words() + first / piece;
+      if (offsets.size() > cells.cells.size()) {
+        write_piece(cells, first, end, bytes, own, static_cast<i64*>(offsets.buf), bits);
+      } else {
+        write_piece(cells, first, end, bytes, own, static_cast<i32*>(offsets.buf), bits);
+      }
+    });
+  }
+  Py_RETURN_NONE;
+}
+
+}  // namespace snek

@@ -1,0 +1,37 @@
+"""What stands between a task's input and the caller's function. The host loads this file too, to name its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+
+def call(function: Callable, arguments: tuple, keywords: dict) -> object:
+    return function(*arguments, **keywords)
+
+
+def call_with_more(function: Callable, arguments: tuple, keywords: dict, value: object) -> object:
+    return function(value, *arguments, **keywords)
+
+
+def call_converted(function: Callable, convert: Callable, value: object) -> object:
+    return function(convert(value))
+
+
+def call_with_record(function: Callable, names: tuple, converters: tuple, values: tuple) -> object:
+    return function(dict(zip(names, converted(converters, values) if converters else values, strict=True)))
+
+
+def converted(converters: tuple, values: tuple) -> list:
+    """A converter comes with the place of its column."""
+    values = list(values)
+    for place, convert in converters:
+        values[place] = convert(values[place])
+    return values
+
+
+def or_else(missing: object, value: object) -> object:
+    return missing if value is None else value
+
+
+def after_ticks(epoch: object, tick: object, missing: object, count: int | None) -> object:
+    return missing if count is None else epoch + tick * count

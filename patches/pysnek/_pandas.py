@@ -1,0 +1,283 @@
+"""What a task gets in the place of pandas: missing values, times and rows. The host loads this file too."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Callable, Iterator
+
+from pysnek import Unsupported
+
+from ._calls import converted
+
+_ARITHMETIC = "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow neg pos abs".split()
+_ORDERINGS = "lt le gt ge eq".split()
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+_NAN = float("nan")
+
+
+def __getattr__(name: str) -> object:
+    raise AttributeError(name) if name.startswith("__") else Unsupported(f"pandas.{name} in a task")
+
+
+class NAType:
+    def __repr__(self) -> str:
+        return "<NA>"
+
+    def __format__(self, spec: str) -> str:
+        return "<NA>"
+
+    def __bool__(self) -> bool:
+        raise TypeError("boolean value of NA is ambiguous")
+
+    def __and__(self, other: object) -> object:
+        return False if other is False else self
+
+    def __or__(self, other: object) -> object:
+        return True if other is True else self
+
+    __rand__, __ror__ = __and__, __or__
+
+
+class NaTType:
+    year = month = day = hour = minute = second = microsecond = days = seconds = quarter = dayofweek = _NAN
+
+    def __repr__(self) -> str:
+        return "NaT"
+
+    isoformat = __repr__
+
+    def weekday(self) -> float:
+        return _NAN
+
+    total_seconds = day_name = month_name = weekday
+
+    def strftime(self, pattern: str) -> str:
+        raise ValueError("NaTType does not support strftime")
+
+
+for _name in (*_ARITHMETIC, *_ORDERINGS, "ne", "xor", "rxor", "invert"):
+    setattr(NAType, f"__{_name}__", lambda self, *_: self)
+for _name in _ARITHMETIC:
+    setattr(NaTType, f"__{_name}__", lambda self, *_: self)
+for _name in _ORDERINGS:
+    setattr(NaTType, f"__{_name}__", lambda self, other: False)
+NA, NaT = NAType(), NaTType()
+
+
+def isna(value: object) -> object:
+    if type(value) is Series:
+        return value.isna()
+    return value is None or value is NA or value is NaT or (isinstance(value, float) and value != value)
+
+
+def notna(value: object) -> object:
+    return value.notna() if type(value) is Series else not isna(value)
+
+
+isnull, notnull = isna, notna
+
+
+class Timestamp(datetime.datetime):
+    nanosecond = 0
+    dayofweek = day_of_week = property(datetime.datetime.weekday)
+    dayofyear = day_of_year = property(lambda self: self.timetuple().tm_yday)
+    quarter = property(lambda self: (self.month + 2) // 3)
+    week = weekofyear = property(lambda self: self.isocalendar()[1])
+    tz = property(lambda self: self.tzinfo)
+    is_month_start = property(lambda self: self.day == 1)
+    is_month_end = property(lambda self: (self + datetime.timedelta(1)).day == 1)
+    is_leap_year = property(lambda self: self.replace(month=12, day=31).dayofyear == 366)
+
+    def __new__(cls, *parts: object, **named: object) -> Timestamp:
+        if len(parts) != 1 or type(parts[0]) is bytes:
+            return super().__new__(cls, *parts, **named)
+        moment = datetime.datetime.fromisoformat(str(parts[0]))
+        return cls.combine(moment.date(), moment.timetz())
+
+    def day_name(self) -> str:
+        return _DAYS[self.weekday()]
+
+    def month_name(self) -> str:
+        return self.strftime("%B")
+
+    def normalize(self) -> Timestamp:
+        return self.replace(hour=0, minute=0, second=0, microsecond=0)
+
+    def to_pydatetime(self) -> datetime.datetime:
+        return datetime.datetime.combine(self.date(), self.timetz())
+
+    def __repr__(self) -> str:
+        return f"Timestamp('{self}')"
+
+
+class Timedelta(datetime.timedelta):
+    pass
+
+
+def timestamp_from(nanoseconds_each: int, zone: datetime.tzinfo | None, ticks: int | None) -> object:
+    if ticks is None:
+        return NaT
+    microseconds, rest = divmod(ticks * nanoseconds_each, 1000)
+    made = Timestamp(1970, 1, 1, tzinfo=zone) + datetime.timedelta(microseconds=microseconds)
+    if rest:
+        made.nanosecond = rest
+    return made
+
+
+class Labels(list):
+    def tolist(self) -> list:
+        return list(self)
+
+    to_list = tolist
+
+
+def places_of(labels: list) -> dict:
+    """A label that repeats has a list of places."""
+    places = {}
+    for place, label in enumerate(labels):
+        places.setdefault(label, []).append(place)
+    return {label: found if len(found) > 1 else found[0] for label, found in places.items()}
+
+
+class Series:
+    def __init__(self, data: object = (), index: object = None, name: object = None) -> None:
+        if isinstance(data, dict | Series):
+            index = list(data.keys() if index is None else index)
+            data = [data.get(label, _NAN) for label in index]
+        self._values, self.name = list(data), name
+        self._labels = list(range(len(self._values)) if index is None else index)
+        self._places = places_of(self._labels)
+
+    index = property(lambda self: Labels(self._labels))
+    values = iloc = iat = property(lambda self: Labels(self._values))
+    loc = at = property(lambda self: self)
+    size = property(lambda self: len(self._values))
+    shape = property(lambda self: (len(self._values),))
+    empty = property(lambda self: not self._values)
+
+    def _take(self, places: list) -> Series:
+        return Series([self._values[place] for place in places], [self._labels[place] for place in places], self.name)
+
+    def __getitem__(self, label: object) -> object:
+        if isinstance(label, list):
+            return Series([self[each] for each in label], label, self.name)
+        place = self._places[label]
+        return self._values[place] if type(place) is int else self._take(place)
+
+    def __setitem__(self, label: object, value: object) -> None:
+        self._values = list(self._values)
+        if label not in self._places:
+            self._labels, self._places = [*self._labels, label], {**self._places, label: len(self._values)}
+            self._values.append(None)
+        place = self._places[label]
+        for each in [place] if type(place) is int else place:
+            self._values[each] = value
+
+    def __getattr__(self, name: str) -> object:
+        if not name.startswith("__") and name in self._places:
+            return self[name]
+        raise AttributeError(f"'Series' object has no attribute {name!r}")
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __iter__(self) -> Iterator:
+        return iter(self._values)
+
+    def __contains__(self, label: object) -> bool:
+        return label in self._places
+
+    def __bool__(self) -> bool:
+        raise ValueError("The truth value of a Series is ambiguous")
+
+    def get(self, label: object, default: object = None) -> object:
+        return self[label] if label in self._places else default
+
+    def keys(self) -> Labels:
+        return self.index
+
+    def items(self) -> Iterator:
+        return zip(self._labels, self._values, strict=True)
+
+    def to_dict(self) -> dict:
+        return dict(self.items())
+
+    def tolist(self) -> list:
+        return list(self._values)
+
+    def map(self, function: Callable) -> Series:
+        return Series(map(function, self._values), self._labels, self.name)
+
+    to_list, apply = tolist, map
+
+    def copy(self) -> Series:
+        return self._take(range(len(self)))
+
+    def isna(self) -> Series:
+        return self.map(isna)
+
+    def notna(self) -> Series:
+        return self.map(notna)
+
+    isnull, notnull = isna, notna
+
+    def dropna(self) -> Series:
+        return self._take([place for place, value in enumerate(self._values) if notna(value)])
+
+    def fillna(self, filler: object) -> Series:
+        return self.map(lambda value: filler if isna(value) else value)
+
+    def count(self) -> int:
+        return len(self.dropna())
+
+    def sum(self) -> object:
+        total, *rest = self.dropna().tolist() or [0]
+        for value in rest:
+            total += value
+        return int(total) if type(total) is bool else total
+
+    def mean(self) -> float:
+        return self.sum() / self.count() if self.count() else _NAN
+
+    def min(self) -> object:
+        return min(self.dropna(), default=_NAN)
+
+    def max(self) -> object:
+        return max(self.dropna(), default=_NAN)
+
+    def idxmin(self) -> object:
+        return min(self.dropna().items(), key=lambda pair: pair[1])[0]
+
+    def idxmax(self) -> object:
+        return max(self.dropna().items(), key=lambda pair: pair[1])[0]
+
+    def any(self) -> bool:
+        return any(self.dropna())
+
+    def all(self) -> bool:
+        return all(self.dropna())
+
+
+def _each(operation: str) -> Callable:
+    def operate(self: Series, other: object) -> Series:
+        import operator
+
+        function = getattr(operator, operation.removeprefix("r"))
+        others = [other.get(label, _NAN) for label in self._labels] if type(other) is Series else [other] * len(self)
+        operands = (others, self._values) if operation.startswith("r") else (self._values, others)
+        return Series(map(function, *operands), self._labels, self.name)
+
+    return operate
+
+
+for _name in (*_ARITHMETIC[:-3], *_ORDERINGS, "ne"):
+    setattr(Series, f"__{_name}__", _each(_name))
+
+
+def call_with_row(function: Callable, labels: list, places: dict, converters: tuple, values: tuple) -> object:
+    """The last of the values is the row's label."""
+    if converters:
+        values = converted(converters, values)
+    row = object.__new__(Series)
+    row._values, row.name, row._labels, row._places = values[:-1], values[-1], labels, places
+    return function(row)

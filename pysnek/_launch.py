@@ -1,0 +1,55 @@
+"""A job that has been prepared, and how it is run: all of it, or one task again."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ._backends import choose_backend
+from ._backends.harvest import Harvest
+from ._backends.scheduler import Backend, ModuleNeeded, Work
+from ._errors import Timeout
+from ._grants import Grants
+from ._images import Limits
+from ._inputs import card_of
+from ._programs import Prepared
+
+
+@dataclass(frozen=True)
+class Launch:
+    backend: Backend
+    prepared: Prepared
+    grants: Grants
+    work: Work
+    limits: Callable[..., Limits]  # from the keywords that differ from the call's
+
+    def _current_work(self) -> Work:
+        built = self.prepared.built
+        decode = None if built.failures or self.work.cells else functools.partial(self.prepared.decode, built.image)
+        return replace(self.work, image=built.image, decode=decode)
+
+    def run(self) -> tuple[Prepared, Harvest]:
+        """A plain job has no effects, so it can begin again with a module more, or as one whose tasks can wait."""
+        built = self.prepared.built
+        while not (self.grants.can_call or built.waits):
+            try:
+                return self.prepared, self.backend.run(self._current_work())
+            except ModuleNeeded as needed:
+                try:
+                    if needed.args[0] is None:
+                        built.waits = True
+                    else:
+                        built.add_module(needed.args[0], self.work.limits)
+                except Timeout:
+                    return self.prepared, Harvest.unfinished(self.work.task_count)
+        from ._live.visiting import run_tasks
+
+        return run_tasks(self.backend, self._current_work(), self.prepared, self.grants)
+
+    def of_task(self, index: int, backend: str | None, changes: dict[str, Any]) -> "Launch":
+        work = replace(self.work.part(index, index + 1), limits=self.limits(**changes))
+        prepared = replace(self.prepared, built=replace(self.prepared.built, failures={}), count=1)
+        chosen = self.backend if backend is None else choose_backend(backend)
+        if card_of(work.inputs) not in (None, chosen.machine.card):
+            raise ValueError("the task's input is on a GPU, so it can be run again only there")
+        return Launch(chosen, prepared, self.grants, work, self.limits)

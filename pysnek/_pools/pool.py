@@ -1,0 +1,193 @@
+"""Pool, with the interface of multiprocessing.Pool."""
+
+import atexit
+import concurrent.futures
+import multiprocessing
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, Self, TypeVar
+
+from .._backends.cpu import usable_cores
+from .dispatcher import Dispatcher
+from .runner import Runner, as_inputs
+from .streams import Stream, Taker, stop_streams
+
+T = TypeVar("T")
+Callback = Callable[[Any], object] | None
+
+
+class AsyncResult(Generic[T]):
+    """As in multiprocessing, it is ready only once its callback has returned."""
+
+    def __init__(self, callback: Callback, error_callback: Callback) -> None:
+        self._callbacks, self._ready = (callback, error_callback), threading.Event()
+
+    def _finish(self, future: "concurrent.futures.Future[T]") -> None:
+        self._future, error = future, future.exception()
+        try:
+            if (callback := self._callbacks[error is not None]) is not None:
+                callback(future.result() if error is None else error)
+        finally:
+            self._ready.set()
+
+    def ready(self) -> bool:
+        return self._ready.is_set()
+
+    def successful(self) -> bool:
+        if not self.ready():
+            raise ValueError(f"{self!r} not ready")
+        return self._future.exception() is None
+
+    def wait(self, timeout: float | None = None) -> None:
+        self._ready.wait(timeout)
+
+    def get(self, timeout: float | None = None) -> T:
+        if not self._ready.wait(timeout):
+            raise multiprocessing.TimeoutError
+        return self._future.result()
+
+
+def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:
+    dispatcher.stop.is_on = True
+    dispatcher.take_waiting()
+    stop_streams(streams)
+    dispatcher.join()
+
+
+_dispatchers: weakref.WeakSet[Dispatcher] = weakref.WeakSet()
+
+
+@atexit.register
+def _terminate_all() -> None:
+    """No thread may be in the middle of a slice when the process ends."""
+    for dispatcher in list(_dispatchers):
+        _terminate(dispatcher, ())
+
+
+class Pool:
+    """Takes the place of multiprocessing.Pool. `keywords` go to run_many().
+
+    `processes`, `maxtasksperchild` and `chunksize` are checked, and have no effect: each task is a fresh interpreter.
+    """
+
+    def __init__(
+        self,
+        processes: int | None = None,
+        initializer: Callable[..., object] | None = None,
+        initargs: Iterable[Any] = (),
+        maxtasksperchild: int | None = None,
+        context: object = None,
+        **keywords: Any,
+    ) -> None:
+        if processes is not None and processes < 1:
+            raise ValueError("Number of processes must be at least 1")
+        if maxtasksperchild is not None and (not isinstance(maxtasksperchild, int) or maxtasksperchild < 1):
+            raise ValueError("maxtasksperchild must be a positive int or None")
+        self._processes = processes or usable_cores()  # Libraries that are given a pool read it.
+        self._runner = Runner(initializer, initargs, keywords)
+        self._dispatcher = Dispatcher(self._runner, daemon=True)
+        self._streams: weakref.WeakSet[Stream] = weakref.WeakSet()
+        self._state = "RUN"
+        _dispatchers.add(self._dispatcher)
+
+    def __repr__(self) -> str:
+        return f"<pysnek.Pool state={self._state} backend={self._runner.backend}>"
+
+    def __reduce__(self) -> Any:
+        raise NotImplementedError("pool objects cannot be passed between processes or pickled")
+
+    def _check_running(self) -> None:
+        if self._state != "RUN":
+            raise ValueError("Pool not running")
+
+    def _values(self, func: Any, inputs: Any, star: bool) -> list[Any]:
+        return self._runner.values(func, inputs, star, self._dispatcher.stop)
+
+    def map(self, func: Callable[[Any], T], iterable: Iterable[Any], chunksize: int | None = None) -> list[T]:
+        self._check_running()
+        return self._values(func, as_inputs(iterable), False)
+
+    def starmap(self, func: Callable[..., T], iterable: Iterable[Any], chunksize: int | None = None) -> list[T]:
+        self._check_running()
+        return self._values(func, as_inputs(iterable), True)
+
+    def apply(self, func: Callable[..., T], args: Iterable[Any] = (), kwds: Mapping[str, Any] | None = None) -> T:
+        return self.apply_async(func, args, kwds).get()
+
+    def apply_async(
+        self,
+        func: Callable[..., T],
+        args: Iterable[Any] = (),
+        kwds: Mapping[str, Any] | None = None,
+        callback: Callback = None,
+        error_callback: Callback = None,
+    ) -> AsyncResult[T]:
+        self._check_running()
+        result: AsyncResult[T] = AsyncResult(callback, error_callback)
+        self._dispatcher.submit(func, tuple(args), dict(kwds or {}), done=result._finish)
+        return result
+
+    def _map_async(self, func: Any, iterable: Iterable[Any], star: bool, *callbacks: Callback) -> AsyncResult[Any]:
+        self._check_running()
+        inputs = as_inputs(iterable.copy() if type(iterable) is list else iterable)
+        result: AsyncResult[Any] = AsyncResult(*callbacks)
+        self._dispatcher.submit(self._values, (func, inputs, star), {}, is_task=False, done=result._finish)
+        return result
+
+    def map_async(
+        self,
+        func: Callable[[Any], T],
+        iterable: Iterable[Any],
+        chunksize: int | None = None,
+        callback: Callback = None,
+        error_callback: Callback = None,
+    ) -> AsyncResult[list[T]]:
+        return self._map_async(func, iterable, False, callback, error_callback)
+
+    def starmap_async(
+        self,
+        func: Callable[..., T],
+        iterable: Iterable[Any],
+        chunksize: int | None = None,
+        callback: Callback = None,
+        error_callback: Callback = None,
+    ) -> AsyncResult[list[T]]:
+        return self._map_async(func, iterable, True, callback, error_callback)
+
+    def _stream(self, func: Any, iterable: Iterable[Any], chunksize: int, in_order: bool) -> Taker:
+        self._check_running()
+        if chunksize < 1:
+            raise ValueError(f"Chunksize must be 1+, not {chunksize}")
+        self._streams.add(stream := Stream(self._runner, func, iterable, False, in_order))
+        return Taker(stream.outflow, multiprocessing.TimeoutError)
+
+    def imap(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
+        """Reads only a few batches ahead of the results that are taken, so the iterable may be endless."""
+        return self._stream(func, iterable, chunksize, in_order=True)
+
+    def imap_unordered(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
+        return self._stream(func, iterable, chunksize, in_order=False)
+
+    def close(self) -> None:
+        if self._state == "RUN":
+            self._state = "CLOSE"
+
+    def terminate(self) -> None:
+        """Streams outlast a pool that has been joined, since their results would then have been ready."""
+        was_joined, self._state = self._state == "JOINED", "TERMINATE"
+        _terminate(self._dispatcher, () if was_joined else self._streams)
+
+    def join(self) -> None:
+        if self._state == "RUN":
+            raise ValueError("Pool is still running")
+        self._dispatcher.join()
+        if self._state == "CLOSE":
+            self._state = "JOINED"
+
+    def __enter__(self) -> Self:
+        self._check_running()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.terminate()
