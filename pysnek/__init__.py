@@ -11,6 +11,7 @@ from ._results import Result, Results
 if TYPE_CHECKING:
     from . import device
     from ._apply import apply
+    from ._compare import compare
     from ._embedding import embedding_image, get_include
     from ._interpreters import Interpreters
     from ._pools import Executor, Pool
@@ -28,6 +29,7 @@ __all__ = [
     "Timeout",
     "Unsupported",
     "apply",
+    "compare",
     "device",
     "embedding_image",
     "get_include",
@@ -39,6 +41,7 @@ _HOMES = {
     "Pool": "._pools",
     "Interpreters": "._interpreters",
     "apply": "._apply",
+    "compare": "._compare",
     "embedding_image": "._embedding",
     "get_include": "._embedding",
 }

@@ -67,7 +67,10 @@ class _Delivery:
 
 
 class Runner:
-    def __init__(self, initializer: Any, initargs: Iterable[Any], keywords: dict[str, Any]) -> None:
+    def __init__(
+        self, initializer: Any, initargs: Iterable[Any], keywords: dict[str, Any], entry: str | None = None
+    ) -> None:
+        """With `entry`, a function is given as the file that defines it."""
         if initializer is not None and not callable(initializer):
             raise TypeError("initializer must be a callable")
         if fixed := keywords.keys() & {"entry", "star", "pairwise"}:
@@ -78,6 +81,7 @@ class Runner:
         self._keywords: dict[str, Any] = keywords | (
             {"seed": secrets.randbits(63)} if keywords.get("seed") is None else {}
         )
+        self._entry = entry
         self._lock, self._started, self._has_printed = threading.Lock(), 0, False
         self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
         self.result_bytes = 0.0  # of the average task of the last batch
@@ -88,12 +92,12 @@ class Runner:
             return self._started - count
 
     def _run(self, function: Any, inputs: Any, star: bool, first: int, stop: Switch, watch: Any = None) -> Results:
-        if not callable(function):
+        if not callable(function) and self._entry is None:
             raise TypeError(f"{type(function).__name__!r} object is not callable")
         particulars = Particulars(None, first, self._initializer, stop, watch)
         keywords: dict[str, Any] = self._keywords if watch is None else {"progress": False} | self._keywords
         try:
-            results = run_many(function, inputs, star=star, **keywords, _particulars=particulars)
+            results = run_many(function, inputs, entry=self._entry, star=star, **keywords, _particulars=particulars)
         except InitializerFailed as failed:
             raise self.explain(failed.args[0]) from failed.args[0].__cause__
         if results.setup_stdout and not self._has_printed:

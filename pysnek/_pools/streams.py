@@ -37,6 +37,7 @@ class Outflow:
         self.stop, self.changed = Switch(), threading.Condition()
         self.outcomes: collections.deque[Any] = collections.deque()
         self.has_ended = False
+        self.error: BaseException | None = None  # which comes after the last outcome
 
     def deliver(self, _: Sequence[int], outcomes: list[Any]) -> None:
         with self.changed:
@@ -45,13 +46,24 @@ class Outflow:
 
     def end(self, error: BaseException | None = None) -> None:
         with self.changed:
-            self.outcomes += [] if error is None or self.has_ended else [Failure(error)]
+            self.error = self.error if self.has_ended else error
             self.has_ended = True
             self.changed.notify_all()
 
     def abandon(self, error: BaseException | None = None) -> None:
         self.stop.is_on = True
         self.end(error)
+
+    def take_all(self, least: int) -> list[Any]:
+        """Waits for so many, or for the end."""
+        taken: list[Any] = []
+        with self.changed:
+            while len(taken) < least and (self.outcomes or not self.has_ended):
+                self.changed.wait_for(lambda: self.outcomes or self.has_ended)
+                taken += self.outcomes
+                self.outcomes.clear()
+                self.changed.notify_all()
+        return taken
 
     def take(self, timeout: float | None, late: Callable[[], Exception]) -> Any:
         if not self.outcomes:
@@ -60,7 +72,8 @@ class Outflow:
                 if not self.changed.wait_for(lambda: self.outcomes or self.has_ended, timeout):
                     raise late()
                 if not self.outcomes:
-                    raise StopIteration
+                    error, self.error = self.error, None
+                    raise error or StopIteration
         if type(outcome := self.outcomes.popleft()) is Failure:
             raise outcome.error
         return outcome

@@ -1,0 +1,80 @@
+"""What the subcommands share: options for run_many(), the naming of a function, and the user's mistakes."""
+
+import argparse
+import sys
+import traceback
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from .._api import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
+from .._finder import read_source
+from .._summary import describe_error, place_of
+
+
+class Mistake(Exception):
+    """In the command or in a file that it names. The exit status is 2."""
+
+
+def count(text: str) -> int:
+    if (number := int(text)) < 0:
+        raise argparse.ArgumentTypeError(f"{text} is negative")
+    return number
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("running")
+    group.add_argument("--backend", choices=["auto", "cuda", "cpu", "ray"], default="auto")
+    group.add_argument("--device", type=count, help="the number of a GPU")
+    group.add_argument("--seed", type=int, help="of the random module")
+    group.add_argument("--max-steps", type=count, default=DEFAULT_MAX_STEPS, help="for each task")
+    group.add_argument("--max-heap", type=count, default=DEFAULT_MAX_HEAP, help="bytes for each task")
+    group.add_argument("--timeout", type=float, help="seconds for the run, or for each batch of map")
+    group.add_argument(
+        "--progress", action=argparse.BooleanOptionalAction, help="(default: on long work at a terminal)"
+    )
+
+
+def run_keywords(options: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in "backend device seed max_steps max_heap timeout progress".split()}
+
+
+def open_script(name: str) -> Path:
+    """As under `python`, it can import the modules beside it."""
+    try:
+        read_source(name)
+    except OSError as problem:
+        raise Mistake(f"cannot read {name}: {problem.strerror}") from None
+    except (SyntaxError, UnicodeError) as problem:
+        raise Mistake(f"{name} is not Python source in UTF-8: {problem}") from None
+    sys.path.insert(0, str(Path(name).resolve().parent))
+    return Path(name)
+
+
+class Target(NamedTuple):
+    file: str
+    function: str
+
+
+def target(text: str) -> Target:
+    file, _, function = text.rpartition(":")
+    if not file or not function.isidentifier():
+        raise argparse.ArgumentTypeError(f"{text!r} does not name a function; write it as file.py:function")
+    return Target(file, function)
+
+
+def explain(error: BaseException) -> str:
+    """One line, with the place in the user's code."""
+    if isinstance(error, SyntaxError):
+        return f"{type(error).__name__}: {error.msg} ({error.filename}, line {error.lineno})"
+    place = place_of(error)
+    is_ours = place.startswith(str(Path(__file__).parent.parent))
+    return describe_error(error) + (f" ({place})" if place and not is_ours else "")
+
+
+def complain(text: str) -> None:
+    """Control characters in a user's data must not reach the terminal."""
+    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), file=sys.stderr)
+
+
+def show_traceback(error: BaseException) -> None:
+    sys.stderr.write("".join(traceback.format_exception(error)))

@@ -1,0 +1,59 @@
+"""Runs a function in pysnek and in CPython, checks that the answers agree, and prints both timings."""
+
+import argparse
+import contextlib
+import importlib.util
+import itertools
+import sys
+from importlib.machinery import SourceFileLoader
+from typing import Any
+
+from .._compare import compare
+from .._errors import CaptureError
+from .common import Mistake, Target, add_run_options, count, explain, open_script, run_keywords, target
+from .readers import add_reading_options, format_of, input_of, read_rows
+
+_USUAL_COUNT = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("function", type=target, metavar="file.py:function")
+    parser.add_argument("input", nargs="?", help="a file of rows, as for map (default: the numbers from 0)")
+    parser.add_argument("-n", type=count, help=f"how many inputs (default: all the rows, or {_USUAL_COUNT} numbers)")
+    add_reading_options(parser)
+    add_run_options(parser)
+
+
+def _load(named: Target) -> Any:
+    loader = SourceFileLoader("__program__", str(open_script(named.file).resolve()))
+    spec = importlib.util.spec_from_loader(loader.name, loader)
+    assert spec is not None
+    module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            loader.exec_module(module)
+    except Exception as problem:
+        raise Mistake(f"{named.file}: {explain(problem)}") from None
+    if not callable(function := getattr(module, named.function, None)):
+        raise Mistake(f"{named.file} defines no function {named.function!r}")
+    return function
+
+
+def _inputs(options: argparse.Namespace) -> Any:
+    if options.input is None:
+        return range(_USUAL_COUNT if options.n is None else options.n)
+    kind = options.format or format_of(options.input, "--format")
+    rows = list(itertools.islice(read_rows(options.input, kind, options), options.n))
+    for row in rows:
+        if row.problem:
+            raise Mistake(f"{options.input}, {row.place}: {row.problem}")
+    return [input_of(row, options.column) for row in rows]
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        comparison = compare(_load(options.function), _inputs(options), **run_keywords(options))
+    except CaptureError as problem:
+        raise Mistake(problem) from None
+    print(comparison)
+    return 0 if comparison else 1

@@ -1,0 +1,59 @@
+"""Runs a script many times, each in its own interpreter, and prints what each printed."""
+
+import argparse
+import collections
+import sys
+
+from .._api import run_many
+from .._results import Results
+from .common import Mistake, add_run_options, complain, count, explain, open_script, run_keywords, show_traceback
+
+_MOST_SHOWN = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("script")
+    parser.add_argument("-n", type=count, default=1, help="how many times (default: 1)")
+    parser.add_argument("--values", action="store_true", help="print the value of the script's final expression too")
+    parser.add_argument("--stdin", action="store_true", help="read standard input, and give each run all of it")
+    add_run_options(parser)
+
+
+def _report(results: Results) -> int:
+    errors = results.errors
+    first = next(iter(errors.values()))
+    if isinstance(first, SystemExit) and len(results) == 1:
+        if not isinstance(first.code, int):
+            complain(str(first.code))
+        return first.code if isinstance(first.code, int) else 1
+    if not isinstance(first, SystemExit):
+        show_traceback(first)
+    groups = collections.defaultdict(list)
+    for index, error in errors.items():
+        groups[explain(error)].append(index)
+    if len(results) > 1:
+        for text, indices in sorted(groups.items(), key=lambda group: -len(group[1]))[:_MOST_SHOWN]:
+            complain(f"task {indices[0]}{f' and {len(indices) - 1:,} more' * (len(indices) > 1)}: {text}")
+        complain(f"pysnek run: {len(errors):,} of {len(results):,} tasks failed; --seed {results.seed} repeats the run")
+    codes = {
+        error.code if isinstance(error, SystemExit) and isinstance(error.code, int) else 1 for error in errors.values()
+    }
+    return codes.pop() if len(codes) == 1 else 1
+
+
+def run(options: argparse.Namespace) -> int:
+    script, stdin = open_script(options.script), sys.stdin.read() if options.stdin else None
+    try:
+        results = run_many(script, [{}] * options.n, stdin=stdin, **run_keywords(options))
+    except SyntaxError as problem:
+        complain(f"pysnek run: {explain(problem)}")
+        return 1
+    except ValueError as problem:
+        raise Mistake(problem) from None
+    if options.values:
+        for result in results:
+            print(result.stdout + ("" if result.value is None else f"{result.value!r}\n"), end="")
+    else:
+        sys.stdout.write(results._all_printed())
+    sys.stdout.flush()
+    return _report(results) if results.errors else 0
