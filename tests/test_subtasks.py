@@ -168,3 +168,20 @@ def test_limits_bind_subtasks(run, body, error):
     source = f"from concurrent.futures import *\ndef f(_):\n    {body}\nProcessPoolExecutor().submit(f, 0).result()"
     results = run([source, "1"], max_steps=2_000_000)
     assert type(results[0].error) is error and results[1].value == 1
+
+
+TREE = """from concurrent.futures import *
+def leaves(depth):
+    return sum(ProcessPoolExecutor().map(leaves, [depth - 1] * 2)) if depth else leaf()
+"""
+
+
+def test_a_fork_bomb_ends_long_before_its_allowance(run, monkeypatch):
+    monkeypatch.setattr("pysnek._live.subtasks._SECONDS_FOR_A_SCOUT", 60)
+    error = run(TREE + "leaves(-1)")[0].error
+    assert type(error) is pysnek.StepLimitExceeded and "none has returned" in str(error)
+
+
+@pytest.mark.parametrize("leaf", ["1", "__import__('time').sleep(0.2) or 1"])
+def test_a_tree_whose_leaves_come_late_is_no_fork_bomb(run, leaf):
+    assert run(f"{TREE}leaf = lambda: {leaf}\nleaves(13)").values() == [2**13]

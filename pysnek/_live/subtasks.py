@@ -7,7 +7,7 @@ of (number, outcome) for the subtasks that have finished since the last, or None
 import heapq
 import math
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,10 @@ ANY, ALL = -1, -2  # in place of the number of the one that is waited for
 STEPS_FOR_A_SUBTASK = 1000
 DEEPEST = 200
 
+# Subtasks start level by level, so a recursion with no end would use up its whole allowance before it got deep. Once a
+# family is this large and deep with none returned, only its deepest launch goes ahead, to find the bottom.
+_SUSPECT_SIZE, _SUSPECT_DEPTH, _SECONDS_FOR_A_SCOUT = 4096, 6, 0.1
+
 
 @dataclass(eq=False)
 class _Family:
@@ -44,6 +48,9 @@ class _Family:
     started: int = 0
     running: int = 0
     doom: slice | None = None  # an error that no handler sees ends the task, and the rest are left to wait for ever
+    is_trusted: bool = False  # one has returned, or the scout has found work to do
+    held: "list[_Launch]" = field(default_factory=list)
+    scouted: int = 0  # the depth of the last scout
 
 
 @dataclass(eq=False)
@@ -58,6 +65,14 @@ class _Parent:
     until: float = math.inf
 
 
+class _Launch(NamedTuple):
+    parent: _Parent
+    surroundings: bytes
+    first: int
+    calls: list[bytes]
+    steps: int
+
+
 class Subtasks:
     def __init__(self, mail: Mail, workshop: Workshop, max_steps: int) -> None:
         self._mail, self._workshop, self._allowance = mail, workshop, max_steps // STEPS_FOR_A_SUBTASK
@@ -69,12 +84,12 @@ class Subtasks:
         self._next_who = FIRST_SUBTASK
         self._woken: list[list[int]] = []
         self._answers: list[Any] = []
-        self._parcels: list[bytes] = []
-        self._launches: list[tuple[int, int, int]] = []  # each of surroundings and calls: its place, calls and steps
+        self._launches: list[_Launch] = []
+        self._suspects: dict[_Family, float] = {}  # with the time at which each is trusted; inf if it has just asked
 
     @property
     def earliest(self) -> float:
-        return self._timeouts[0][0] if self._timeouts else math.inf
+        return min([self._timeouts[0][0] if self._timeouts else math.inf, *self._suspects.values()])
 
     def _parent(self, who: int) -> _Parent:
         if who not in self._parents:
@@ -104,21 +119,38 @@ class Subtasks:
         self._wake(parent, finished if finished or parent.running else None)
 
     def _launch(self, parent: _Parent, surroundings: bytes, first: int, calls: list[bytes], steps: int) -> None:
-        if type(surroundings) is not bytes or set(map(type, calls)) != {bytes}:
+        if type(surroundings) is not bytes or type(first) is not int or set(map(type, calls)) != {bytes}:
             raise TypeError("these are not parcels")
+        family = parent.family
+        if parent.depth >= DEEPEST and family.held:
+            return self._end(family, StepLimitExceeded(f"subtasks multiplied {DEEPEST} deep, and none has returned"))
         if parent.depth >= DEEPEST:
             raise RecursionError(f"subtasks may be nested only {DEEPEST} deep")
-        family = parent.family
         if family.started + len(calls) > self._allowance:
             why = f"the task started more than {self._allowance} subtasks (max_steps / {STEPS_FOR_A_SUBTASK})"
             return self._end(family, StepLimitExceeded(why))
-        numbers = range(first, first + len(calls))
-        self._children.update((self._next_who + place, (parent, number)) for place, number in enumerate(numbers))
-        self._next_who, parent.running = self._next_who + len(calls), parent.running + len(calls)
+        parent.running, self.running = parent.running + len(calls), self.running + len(calls)
         family.started, family.running = family.started + len(calls), family.running + len(calls)
-        self.running += len(calls)
-        self._launches.append((len(self._parcels), len(calls), steps))
-        self._parcels += [surroundings, *calls]
+        launch = _Launch(parent, surroundings, first, calls, steps)
+        if family.is_trusted or family.started < _SUSPECT_SIZE or parent.depth < _SUSPECT_DEPTH:
+            return self._launches.append(launch)
+        family.held.append(launch)
+        self._suspects[family] = math.inf
+
+    def _scout(self, family: _Family, now: float) -> None:
+        held = family.held
+        if family.doom is None and not family.is_trusted:
+            if self._suspects[family] == math.inf:
+                self._suspects[family] = now + _SECONDS_FOR_A_SCOUT
+                deepest = max(range(len(held)), key=lambda place: held[place].parent.depth)
+                if held[deepest].parent.depth > family.scouted:
+                    family.scouted = held[deepest].parent.depth
+                    self._launches.append(held.pop(deepest))
+            if now < self._suspects[family]:
+                return
+        self._launches += held if family.doom is None else []
+        family.held, family.is_trusted = [], True
+        del self._suspects[family]
 
     def request(self, events: Words, outbox: Outbox) -> None:
         for who, event, request in zip(who_of(events).tolist(), events.tolist(), outbox.values(events), strict=True):
@@ -159,7 +191,7 @@ class Subtasks:
                     continue
                 outcome = failure(error, plainly=True)
             parent.running, parent.family.running = parent.running - 1, parent.family.running - 1
-            self.running -= 1
+            self.running, parent.family.is_trusted = self.running - 1, True
             parent.finished.append((number, outcome))
             if not parent.running or parent.wanted in (ANY, number):
                 ready[parent] = None
@@ -179,12 +211,20 @@ class Subtasks:
         if self._woken:
             self._mail.answer(np.array(self._woken, np.uint64), self._answers)
             self._woken, self._answers = [], []
+        for family in list(self._suspects):
+            self._scout(family, now)
         if self._launches:
             self._send_launches()
 
     def _send_launches(self) -> None:
-        packed, (places, counts, steps) = self._workshop.pack_answers(self._parcels), np.array(self._launches).T
-        self._parcels, self._launches = [], []
+        parcels: list[bytes] = []
+        rows = []
+        for parent, surroundings, first, calls, steps_left in self._launches:
+            for number in range(first, first + len(calls)):
+                self._children[self._next_who], self._next_who = (parent, number), self._next_who + 1
+            rows.append((len(parcels), len(calls), steps_left))
+            parcels += [surroundings, *calls]
+        packed, (places, counts, steps), self._launches = self._workshop.pack_answers(parcels), np.array(rows).T, []
         visits = np.empty((counts.sum(), ROW_WORDS), np.uint64)
         visits[:, WHO] = arriving(np.arange(self._next_who - len(visits), self._next_who, dtype=np.uint64), "Subtask")
         visits[:, PLACE], visits[:, SPAN] = np.repeat(packed.spans[places], counts), np.delete(packed.spans, places)
