@@ -230,6 +230,12 @@ LONG_BUILTINS = [
 ]
 
 
+@pytest.mark.parametrize("source", ["10**10**10", "sum(range(10**18))", "max(range(10**18))", "math.factorial(10**12)"])
+def test_work_that_cannot_finish_is_not_begun(run, source):
+    error = run("import math\n" + source, max_steps=10**13, timeout=60)[0].error
+    assert isinstance(error, pysnek.StepLimitExceeded)
+
+
 def test_the_timeout_comes_inside_a_builtin(run):
     """Each of them would take from minutes to for ever."""
     for source in LONG_BUILTINS:

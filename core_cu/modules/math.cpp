@@ -315,7 +315,11 @@ static FN Value count_choices(Vm& vm, Value total, Value chosen, bool unordered)
   return make_int(vm, result);
 }
 
-static FN Value math_factorial(Vm& vm, Args args) { return count_choices(vm, args[0], args[0], false); }
+static FN Value math_factorial(Vm& vm, Args args) {
+  if (args[0].is_int() && args[0].as_int() > 1024) CHECK(foresee_product(vm, u128(args[0].as_int()) * 4));
+  return count_choices(vm, args[0], args[0], false);
+}
+
 static FN Value math_perm(Vm& vm, Args args) { return count_choices(vm, args[0], args.get(1, args[0]), false); }
 static FN Value math_comb(Vm& vm, Args args) { return count_choices(vm, args[0], args[1], true); }
 

@@ -3,12 +3,19 @@
 #include "objects/native.h"
 #include "objects/number.h"
 #include "objects/protocol.h"
+#include "objects/range.h"
 
 namespace snek {
 
 static FN Value len(Vm& vm, Args args) {
   Value value = args[0];
   return value.is(Kind::List) ? small_int(read<List>(vm, value)->length) : length_of(vm, value);
+}
+
+// For what will go through every item.
+static FN Value foresee_walk(Vm& vm, Value container) {
+  SmallRange range;
+  return container.is(Kind::Range) && read_range(vm, container, range) ? foresee(vm, range.length()) : none();
 }
 
 // The one of the two to keep; the earlier one if neither beats the other.
@@ -21,6 +28,7 @@ static INLINE Value better(Vm& vm, Value best, Value item, bool greatest) {
 
 static FN Value extreme_of_container(Vm& vm, Value container, bool greatest) {
   Value best = empty();
+  CHECK(foresee_walk(vm, container));
   CHECK(for_each_item(vm, container, [&](Value item) {
     best = best.is_empty() ? item : TRY(better(vm, best, item, greatest));
     return none();
@@ -107,6 +115,7 @@ struct Total {
 static FN Value sum(Vm& vm, Args args) {
   Value start = args.get(1, small_int(0));
   if (!start.is_number()) return defer();
+  CHECK(foresee_walk(vm, args[0]));
   Total total;
   total.start(vm, start);
   CHECK(for_each_item(vm, args[0], [&](Value item) { return total.add(vm, item); }));

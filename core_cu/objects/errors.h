@@ -49,4 +49,10 @@ INLINE Value charge(Vm& vm, u64 steps) {
   return none();
 }
 
+// Ends the task now if work that will take at least so many steps cannot finish within the limit.
+INLINE Value foresee(Vm& vm, u64 steps) {
+  constexpr u64 BELOW_NO_LIMIT = u64(1) << 58;
+  return i64(smaller(steps, BELOW_NO_LIMIT)) > vm.fuel + vm.reserve ? charge(vm, steps) : none();
+}
+
 }  // namespace snek

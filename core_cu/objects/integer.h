@@ -42,6 +42,7 @@ FN Value integer_multiply(Vm& vm, Value left, Value right);
 FN Value integer_shift_left(Vm& vm, Value integer, u64 bits);
 FN Value integer_shift_right(Vm& vm, Value integer, u64 bits);
 FN Value integer_bitwise(Vm& vm, BinaryOp op, Value left, Value right);
+FN Value foresee_product(Vm& vm, u128 bits);  // foresee(), for one of at least so many bits, from two halves
 FN Value integer_power(Vm& vm, Value base, u64 exponent);
 FN u64 integer_bit_length(const Vm& vm, Value integer);
 
