@@ -174,6 +174,8 @@ class Rebuilder:
             return _BUILTIN_CLASSES[name]
         if listed := standard_class("collections" if (module, name) == ("builtins", "deque") else module, qualname):
             return listed
+        if (module, name) == ("pysnek.device", "Array") and not self._lenient:
+            raise ResultError("a shared array, or a view of one, cannot leave its task: return its tolist()")
         key = module, qualname, fields, *map(id, ancestors)
         if key not in self._stand_ins:
             self._stand_ins[key] = self._stand_in(

@@ -15,6 +15,7 @@ from ._arrays import convert_values, immediates_as_array
 from ._backends.harvest import Harvest
 from ._data import tensors
 from ._errors import ResultError, Timeout, catchable
+from ._images import Image
 from ._launch import Launch
 from ._layout import ENDING, ENDING_BITS, MESSAGE, NONE_WORD, OUTPUT, VALUE
 from ._programs import Prepared
@@ -70,10 +71,12 @@ class Results(Sequence[Result]):
         backend: str,
         timings: dict[str, float],
         launch: Launch | None = None,
+        is_of_group: bool = False,
     ) -> None:
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
         self.setup_stdout = prepared.built.printed
-        self._prepared, self._image, self._gathered = prepared, prepared.built.image, harvest
+        self._prepared, self._gathered = prepared, harvest
+        self._own_image = None if is_of_group else prepared.built.image
         self._launch, self._cells = launch, harvest.cells
         self._machine = None if launch is None else launch.backend.machine
         self._lock = threading.Lock()
@@ -81,6 +84,11 @@ class Results(Sequence[Result]):
         self._tasks_per_program = len(self) // max(prepared.count, 1)
         for program in prepared.built.failures:
             harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
+
+    @property
+    def _image(self) -> Image:
+        """A group's image only grows, so its results all use the latest, and keep no earlier one alive."""
+        return self._own_image or self._prepared.built.image
 
     @functools.cached_property
     def _harvest(self) -> Harvest:

@@ -64,6 +64,14 @@ def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     return pattern
 
 
+def _make_path(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """Its other private attributes are worked out from these. Python 3.11 has the second name."""
+    parts = take(state, "_raw_paths" if "_raw_paths" in state else "_parts", list)
+    for name in [name for name in state if hasattr(base, name)]:
+        del state[name]
+    return cls(*map(str.__str__, parts))
+
+
 def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:
     ring, head, count, limit = (state.pop(name) for name in ("_ring", "_head", "_count", "_maxlen"))
     del state["_version"]
@@ -101,6 +109,7 @@ MAKERS: dict[str, Maker] = {
     "datetime.timezone": _make_timezone,
     "array.array": _make_array,
     "re.Pattern": _make_pattern,
+    **dict.fromkeys(["pathlib.PosixPath", "pathlib.PurePosixPath", "pathlib.PureWindowsPath"], _make_path),
 }
 FILLERS: dict[str, Filler] = {
     "collections.deque": _fill_deque,
@@ -117,6 +126,7 @@ _OTHERS = """
 """
 _NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split()})
 _PUBLIC_MODULES = {"_pydatetime": "datetime", "_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
+_PUBLIC_MODULES["pathlib._local"] = "pathlib"
 
 
 def full_name(module: str, qualname: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import pathlib
 
 import pytest
 
@@ -177,3 +178,9 @@ def test_what_is_written_before_a_barrier_is_read_after_it(group_of):
     )
     source += "len(open(f'/tmp/{(index() + 1) % count()}').read())"
     assert group_of(40).exec(source).values() == [(n + 1) % 40 * 999 for n in range(40)]
+
+
+def test_paths_return_as_themselves(run, data):
+    source = "import pathlib\nsorted(pathlib.Path('/data').iterdir()), pathlib.PurePath('a') / 'b.txt'"
+    expected = [pathlib.Path("/data/inner"), pathlib.Path("/data/small.txt")], pathlib.PurePath("a/b.txt")
+    assert run(source, mounts={"/data": data}).values() == [expected]

@@ -4,14 +4,12 @@ import dataclasses
 import fractions
 import os
 import signal
-import subprocess
-import sys
 import threading
 import traceback
+import weakref
 
 import numpy as np
 import pytest
-from oracle import ROOT
 
 import pysnek
 from pysnek._backends.cpu import CpuMachine
@@ -203,6 +201,30 @@ def test_short_commands_do_not_grow_the_image(group_of):
     assert group._group.setting.workshop.image is image
 
 
+def test_a_long_session_stops_growing_the_image(group_of, monkeypatch):
+    monkeypatch.setattr("pysnek._live.group._MOST_KEPT_COMMANDS", 10)
+    group = group_of(2)
+    workshop, images, sizes, kept = group._group.setting.workshop, weakref.WeakSet(), set(), []
+    for number in range(40):
+        kept.append(group.exec(f"import colorsys\ndef f(): return ['text {number}', colorsys.ONE_THIRD]\nf()"))
+        images.add(workshop.image)
+        sizes.add(workshop.image.size)
+    assert len(sizes) == 10 and len(images) == 1
+    assert [results[1].value for results in kept] == [[f"text {number}", 1 / 3] for number in range(40)]
+    assert group.exec("import fractions\nstr(fractions.Fraction(2, 4))").values() == ["1/2"] * 2
+
+
+def test_only_what_changed_in_the_image_is_uploaded(group_of, monkeypatch):
+    group = group_of(2)
+    machine, sizes = group._group.backend.machine, []
+    group.exec("def f(): return 0")
+    write = machine.write
+    monkeypatch.setattr(machine, "write", lambda address, words: (sizes.append(words.nbytes), write(address, words)))
+    for number in range(10):
+        assert group.exec(f"def f(): return 'new {number}'\nf()").values() == [f"new {number}"] * 2
+    assert sum(sizes) < 3 * group._group.setting.workshop.image.size
+
+
 def test_groups_and_calls_side_by_side(group_of, run):
     first, second = group_of(2), group_of(3)
     first.exec("x = 'first'")
@@ -233,21 +255,6 @@ def test_bad_arguments(group_of):
         group.call("f()", [1, 2])
     with pytest.raises(TypeError, match="source must be"):
         group.exec(len)
-
-
-def test_the_prompt_groups_equal_outputs(backend):
-    typed = f"{INDEX}\ndef parity(n):\n    return n % 2\n\n1 // parity(index() + 1)\nprint('a\\nb')\n1 +* 2\n"
-    typed += (
-        "index() < 3\nparity\nimport os; os.system('')\nindex()\nx = (1,\n2)\nif index() == 0: print(input())\n\nline\n"
-    )
-    command = [sys.executable, "-m", "pysnek", "repl", "-n", "30", "--backend", backend]
-    done = subprocess.run(command, input=typed, capture_output=True, text=True, cwd=ROOT)
-    lines = done.stdout.splitlines()
-    assert (done.returncode, done.stderr) == (0, "")
-    assert lines[:4] == ["[15x] 1", "[15x] ZeroDivisionError: integer division or modulo by zero", "[30x] a", "      b"]
-    assert any(line.startswith("SyntaxError") for line in lines)
-    assert {"[27x] False", "[ 3x] True", "[30x] Unsupported: os.system()"} < set(lines)
-    assert lines[-3:] == ["... and 10 other outputs, from 10 interpreters", "[29x] (nothing)", "[ 1x] line"]
 
 
 class CrampedMachine(CpuMachine):

@@ -169,3 +169,11 @@ def test_under_cpython_the_group_is_of_one(run):
     cells = np.array([5, 0])
     assert (device.atomic_add(cells, 0, 2), device.atomic_cas(cells, 1, 0, 4), cells.tolist()) == (5, 0, [7, 4])
     assert run("import pysnek.device\nsorted(pysnek.device.__all__)").values() == [sorted(device.__all__)]
+
+
+def test_a_view_does_not_leave_its_interpreter(group_of):
+    group = group_of(1)
+    group.bind("rows", np.eye(2))
+    with pytest.raises(pysnek.ResultError, match="tolist"):
+        group.eval("rows[0]").values()
+    assert group.eval("rows[0].tolist()").values() == [[1, 0]]

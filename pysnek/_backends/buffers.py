@@ -2,8 +2,22 @@
 
 import contextlib
 
+import numpy as np
+
 from .._layout import Words
 from .machine import Machine, Memory
+
+_PAGE_WORDS, _MOST_COMPARED_WORDS, _MOST_PIECES = 2048, 1 << 22, 32
+
+
+def _changed_pieces(old: Words, new: Words) -> list[list[int]]:
+    """The start and stop of each run of pages that differ."""
+    pages = min(len(old), len(new), _MOST_COMPARED_WORDS) // _PAGE_WORDS
+    common = pages * _PAGE_WORDS
+    differs = (old[:common] != new[:common]).reshape(pages, _PAGE_WORDS).any(axis=1)
+    edges = np.flatnonzero(np.diff(differs, prepend=False, append=[True, False])) * _PAGE_WORDS
+    edges[-1] = len(new)
+    return edges.reshape(-1, 2).tolist() if len(edges) <= 2 * _MOST_PIECES else [[0, len(new)]]
 
 
 class Buffers:
@@ -53,3 +67,11 @@ class Buffers:
         address = self.buffer(name, words.nbytes)
         self.machine.write(address, words)
         return address
+
+    def revise(self, name: str, words: Words, old: Words | None) -> None:
+        """Uploads what differs from the words that the buffer has. It keeps room for them to grow a little."""
+        fits = self.held_bytes(name) >= words.nbytes
+        address = self.buffer(name, words.nbytes + (0 if fits else 1 << 20))
+        for start, stop in _changed_pieces(old, words) if fits and old is not None else [[0, len(words)]]:
+            if start < stop:
+                self.machine.write(address + 8 * start, words[start:stop])

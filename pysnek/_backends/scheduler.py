@@ -11,7 +11,7 @@ import numpy as np
 from .. import _core
 from .._images import Image, Limits
 from .._inputs import Inputs
-from .._layout import JOB, VALUE
+from .._layout import JOB, VALUE, Words
 from .buffers import Buffers
 from .column_feeder import ColumnFeeder
 from .crowding import Crowding
@@ -70,6 +70,10 @@ class Work:
         )
 
 
+def _words_of(image: Image) -> Words:
+    return np.frombuffer(_core.image_memory(image.handle), np.uint64)
+
+
 class ModuleNeeded(Exception):
     """A task imported a module that is not in the image; the argument is its name.
 
@@ -107,8 +111,8 @@ class Backend(Buffers):
 
     def upload_image(self, image: Image) -> int:
         if self._uploaded is not image:
-            self._uploaded, self.crowding = None, Crowding()
-            self.upload("image", np.frombuffer(_core.image_memory(image.handle), np.uint64))
+            old, self._uploaded, self.crowding = self._uploaded, None, Crowding()
+            self.revise("image", _words_of(image), None if old is None else _words_of(old))
             self._uploaded = image
         return self.buffer("image", 0)
 

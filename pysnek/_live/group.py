@@ -29,14 +29,16 @@ _FEWEST_BUCKETS = 1 << 12
 _HEAP_SLACK_WORDS = 1 << 14
 
 # A command that is compiled for all is added to the image for good. So a few interpreters compile a short one
-# themselves, unless it imports or may run for long: code in the image is the faster.
-_MOST_THAT_COMPILE, _LONGEST_THEY_COMPILE = 1024, 1000
+# themselves, unless it imports or may run for long: code in the image is the faster. Once commands have added
+# their share, they compile all but the longest.
+_MOST_THAT_COMPILE, _SHORT_COMMAND, _LONGEST_THEY_COMPILE = 1024, 1000, 20_000
+_MOST_KEPT_COMMANDS = 500
 _BELONGS_IN_THE_IMAGE = re.compile(r"\b(?:import|def|lambda|class|for|while)\b")
 
 
 @dataclasses.dataclass(frozen=True)
 class Command:
-    word: int  # of the pair that prelude/commands.py runs
+    word: int  # of the pair that prelude/requests.py runs
     inputs: Inputs | list[Any]  # one for each interpreter, or one for all
     is_uniform: bool = True
 
@@ -111,14 +113,18 @@ class Group:
             self._commands[key] = image_words(workshop.image, "commands")[0]
         return self._commands[key]
 
+    def _is_passing(self, text: str) -> bool:
+        if len(self._commands) >= _MOST_KEPT_COMMANDS:
+            return len(text) <= _LONGEST_THEY_COMPILE
+        return len(text) <= _SHORT_COMMAND and not _BELONGS_IN_THE_IMAGE.search(text)
+
     def source_command(self, source: Source, mode: int, count: int, shows: bool = False) -> Command:
         """Raises SyntaxError."""
         text, filename, workshop = text_of(source), filename_of(source), self.setting.workshop
         workshop.prepared.built.sources[filename] = text
         text = text.lstrip(" \t") if mode == EXPRESSION else text
-        is_passing = count <= _MOST_THAT_COMPILE and len(text) <= _LONGEST_THEY_COMPILE
         key = (text, filename), (mode, shows)
-        if is_passing and key not in self._commands and not _BELONGS_IN_THE_IMAGE.search(text):
+        if count <= _MOST_THAT_COMPILE and key not in self._commands and self._is_passing(text):
             workshop.open_session().call("check_command", *key)
             return Command(starters()[3], [key])
         return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())
@@ -159,7 +165,8 @@ class Group:
                 self._commander = 0
             timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds}
             timings["total"] = time.perf_counter() - started
-            return Results(workshop.prepared, harvest, (len(members),), self.seed, self.backend.machine.name, timings)
+            name = self.backend.machine.name
+            return Results(workshop.prepared, harvest, (len(members),), self.seed, name, timings, is_of_group=True)
 
     def _harvest(self, work: Work) -> Harvest:
         with self.backend.machine.in_use():
