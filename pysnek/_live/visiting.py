@@ -3,12 +3,8 @@
 import contextlib
 import math
 import secrets
-import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from types import FrameType
 
 import numpy as np
 
@@ -21,6 +17,7 @@ from .._layout import Words
 from .._programs import Prepared
 from .arrays import ArrayTable
 from .events import REASON, ROW_WORDS, YIELDING, Outbox, reasons_of
+from .interruptions import Interruptions
 from .mail import Mail
 from .meetings import Meetings
 from .services import Services
@@ -52,45 +49,11 @@ class Setting:
         self.services = Services(self.grants, self.arrays, self.lasting)
 
 
-class _Interruptions:
-    """Holds Ctrl-C back while the host and the lanes disagree about the Job."""
-
-    def __init__(self) -> None:
-        self._holding, self._held = False, False
-        self._handler: Callable[[int, FrameType | None], object] | None = None
-
-    @contextlib.contextmanager
-    def watched(self) -> Iterator[None]:
-        handler = signal.getsignal(signal.SIGINT)
-        if threading.current_thread() is not threading.main_thread() or not callable(handler):
-            yield
-            return
-        self._handler = handler
-        signal.signal(signal.SIGINT, self._receive)
-        try:
-            yield
-        finally:
-            signal.signal(signal.SIGINT, handler)
-
-    def _receive(self, number: int, frame: FrameType | None) -> None:
-        self._held = self._holding
-        if not self._holding and self._handler is not None:
-            self._handler(number, frame)
-
-    def hold(self) -> None:
-        self._holding = True
-
-    def release(self) -> None:
-        self._holding = False
-        if self._held:
-            self._receive(signal.SIGINT, None)
-
-
 class Visiting(Run):
     def __init__(self, setting: Setting, backend: Backend, work: Work, harvest: Harvest) -> None:
         self._setting, self._is_group = setting, setting.lasting is not None
         super().__init__(backend, work, harvest)
-        self._passing, self._interruptions = Shelf(self._machine, "passing"), _Interruptions()
+        self._passing, self._interruptions = Shelf(self._machine, "passing"), Interruptions()
         self._shelves = [self._passing, *filter(None, [setting.lasting])]
         self._arranged_for = work.task_count
         self._in_step = True  # whether self._job is as the lanes left it
