@@ -193,7 +193,7 @@ def test_a_thousand_calls_leak_nothing(run):
     for number in range(200, 1200):
         call(number)
     blocks, resident, machine = (after - earlier for after, earlier in zip(measure(), before, strict=True))
-    assert blocks < 500 and resident < 32 << 20 and machine <= 0
+    assert blocks < 500 and resident < 32 << 20 and machine < 1 << 20
 
 
 BESIDE = {

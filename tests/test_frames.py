@@ -61,7 +61,8 @@ def test_a_series(column, same):
     values, dtype = COLUMNS[column]
     series = pd.Series(values, dtype=dtype, name="n", index=[place // 2 for place in range(len(values))])
     for name, function in FUNCTIONS.items():
-        if name != "itself" or column not in ("times", "durations"):
+        # Before 3.1, pandas itself fails on tuples from a categorical.
+        if (name, column) not in (("itself", "times"), ("itself", "durations"), ("tuple", "category")):
             same(function, series)
 
 

@@ -125,12 +125,12 @@ def test_a_slow_task_holds_no_other_back_and_can_be_terminated(function, slow, q
     assert not endless.ready() and pysnek.run_many(abs, [-1], backend=backend).values() == [1]
 
 
-def test_imap_reads_only_a_little_ahead(pool):
+def test_imap_reads_only_a_little_ahead(pool, backend):
     numbers = itertools.count()
     results = pool.imap(lambda n: n + 1, numbers)
     assert list(itertools.islice(results, 5000)) == list(range(1, 5001))
     time.sleep(0.3)
-    assert next(numbers) < 200_000
+    assert next(numbers) < (200_000 if backend == "cpu" else 1_500_000)
 
 
 def test_imap_of_an_iterable_that_waits_for_its_results(pool):

@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -86,7 +87,7 @@ class Backend(Buffers):
         super().__init__(machine)
         # Fields of the Job that tests and measurements may change.
         self.tuning = {"patience": 16, "rotation": 0}
-        self.crowding = Crowding()  # of the image that was uploaded last
+        self.crowding: weakref.WeakKeyDictionary[Image, Crowding] = weakref.WeakKeyDictionary()
         self._lock = threading.Lock()
         self._holder: int | None = None  # the thread that has the lock
         self._uploaded: Image | None = None
@@ -111,7 +112,7 @@ class Backend(Buffers):
 
     def upload_image(self, image: Image) -> int:
         if self._uploaded is not image:
-            old, self._uploaded, self.crowding = self._uploaded, None, Crowding()
+            old, self._uploaded = self._uploaded, None
             self.revise("image", _words_of(image), None if old is None else _words_of(old))
             self._uploaded = image
         return self.buffer("image", 0)
@@ -144,6 +145,7 @@ class Run:
         self._backend, self._machine, self._work, self._harvest = backend, backend.machine, work, harvest
         self._job, self._shown = np.zeros(1, JOB), time.monotonic()
         self._fields = self._job.view(np.uint64).data  # several times as quick as NumPy, for one word
+        self._crowding = backend.crowding.setdefault(work.image, Crowding())
         self._job_address = backend.buffer("job", JOB.itemsize)
         self._crossed = work.is_crossed
         self._set(
@@ -275,7 +277,7 @@ class Run:
         left = max(0.0, self._work.limits.seconds_left())
         seconds = min(machine.slice_seconds, longest, left)
         self._set(alarm=0, nanoseconds_left=int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0)
-        shifts = self._backend.crowding.shifts() if crowded else 1
+        shifts = self._crowding.shifts() if crowded else 1
         self._set(
             busy=0, steps=0, collecting=0, clock=time.monotonic_ns(), slice_nanoseconds=int(seconds * 1e9 / shifts)
         )
@@ -288,7 +290,7 @@ class Run:
         machine.read(self._job_address, self._job)
         self._harvest.collecting_seconds += self._get("collecting") * shifts / self._get("lane_count") / 1e9
         if crowded and self._get("next_task") < self._get("task_count"):
-            self._backend.crowding.record(shifts, self._get("steps"), seconds)
+            self._crowding.record(shifts, self._get("steps"), seconds)
         self._set(slice_number=self._get("slice_number") + 1)
         self._reaper.note_arena(self._get("arena"), min(self._get("arena_top"), self._get("arena_words")))
         self._pool.serve(self._job["tiers"][0])

@@ -1,7 +1,6 @@
 #include "ports/cpython/threads.h"
 
 #include <chrono>
-#include <future>
 #include <thread>
 
 #include "image/session.h"
@@ -41,19 +40,6 @@ void run_slice_on_threads(Job& job) {
     threads.emplace_back(run_lane, std::ref(job), lane, deadline, std::ref(ending));
   run_lane(job, 0, deadline, ending);
   for (std::thread& thread : threads) thread.join();
-}
-
-void share_out(u64 count, u64 piece, const std::function<void(u64, u64)>& work) {
-  constexpr u64 MOST_THREADS = 16;
-  if (count <= piece) return work(0, count);
-  std::atomic<u64> next = 0;
-  auto take_pieces = [&] {
-    for (u64 first; (first = next.fetch_add(piece)) < count;) work(first, smaller(first + piece, count));
-  };
-  std::vector<std::future<void>> others;
-  u64 threads = smaller(smaller((count - 1) / piece + 1, u64(std::thread::hardware_concurrency())), MOST_THREADS);
-  while (others.size() + 1 < threads) others.push_back(std::async(std::launch::async, take_pieces));
-  take_pieces();
 }
 
 }  // namespace snek
