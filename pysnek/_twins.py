@@ -26,3 +26,8 @@ def calls() -> Any:
 def pandas() -> Any:
     calls()
     return _load("_pandas")
+
+
+@functools.cache
+def numpy() -> Any:
+    return _load("_numpy")

@@ -71,6 +71,12 @@ def test_values_print_alike(column, same):
     same(lambda value: f"{value}!".upper(), pd.Series(COLUMNS[column][0], dtype=COLUMNS[column][1]))
 
 
+def test_the_constants_of_numpy(same):
+    same(lambda value: np.inf if np.isnan(value) else np.nan, pd.Series([1.0, None]))
+    with pytest.raises(pysnek.CaptureError, match="numpy"):
+        same(lambda value: np.sqrt(value), pd.Series([1.0]))
+
+
 def test_timestamps(same):
     def describe(moment):
         late = moment > pd.Timestamp("2000-01-01")

@@ -1,5 +1,6 @@
 """Pool and Executor do what the standard library's pools of processes do."""
 
+import array
 import concurrent.futures
 import itertools
 import multiprocessing
@@ -217,3 +218,14 @@ def test_a_process_ends_cleanly_with_work_under_way(backend):
     """
     done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, cwd=ROOT, timeout=120)
     assert (done.returncode, done.stdout, done.stderr) == (0, "waited for\n", "")
+
+
+@pytest.mark.filterwarnings("ignore:A class named")
+@pytest.mark.parametrize(("kind", "members"), [(list, {}), (set, {}), (array.array, {"typecode": "b"})])
+def test_individuals_of_deap(kind, members, pool):
+    base, creator = pytest.importorskip("deap.base"), pytest.importorskip("deap.creator")
+    creator.create("Fitness", base.Fitness, weights=(-1.0,))
+    creator.create("Individual", kind, fitness=creator.Fitness, **members)
+    individual = creator.Individual([1, 2])
+    individual.fitness.values = (5.0,)
+    assert pool.map(lambda given: (sum(given), given.fitness.values), [individual]) == [(3, (5.0,))]

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._finder import Origin
 from .instances import state_of
-from .libraries import origin_of_class, origin_of_module
+from .libraries import is_made_by_deap, origin_of_class, origin_of_module
 from .packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing
 
 if TYPE_CHECKING:
@@ -132,6 +132,7 @@ def _make_class(shipper: "Shipper", cls: Any, members: dict[str, Any]) -> Packin
         return shipper.make(cls, "named_tuple", cls.__name__, cls.__qualname__, cls.__module__, cls._fields, defaults)
     metaclass: type = type(cls)
     maker = next(base for base in metaclass.__mro__ if origin_of_class(base) is not Origin.OWN)
+    maker = type if is_made_by_deap(cls) else maker  # Its metaclass takes other arguments than type does.
     header = [None, None, cls.__name__]
     if maker is not metaclass or metaclass not in map(type, cls.__bases__):
         header[:2] = (yield maker, WITHIN, None), (yield metaclass, NAME, metaclass.__name__)

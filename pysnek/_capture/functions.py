@@ -11,6 +11,7 @@ from .._finder import Origin, origin_of_name
 from .libraries import is_compiled, origin_of_module
 from .packer import ATTRIBUTE, NAME, WITHIN, Packing, Refusal
 from .sources import Definition, find_definition
+from .stand_ins import numpy_for
 
 if TYPE_CHECKING:
     from .shipment import Shipper
@@ -121,7 +122,9 @@ def _pack_surroundings(shipper: "Shipper", function: FunctionType, definition: D
         shipper.step("store_defaults", made, defaults, (yield function.__kwdefaults__, ATTRIBUTE, "__kwdefaults__"))
     if origin_of_module(variables.get("__name__")) is not Origin.INSTALLED:
         for name in definition.global_names:
-            if name in variables:
+            if (twin := numpy_for(function.__code__, name, variables.get(name))) is not None:
+                shipper.store(_namespace(shipper, variables), name, (yield twin, NAME, name))
+            elif name in variables:
                 held.append(variables[name])
                 yield from _pack_global(shipper, variables, name)
         if not _READS_ANY_GLOBAL.isdisjoint(definition.mentions):

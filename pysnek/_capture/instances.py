@@ -22,7 +22,7 @@ from .._finder import Origin
 from .._inputs import nested_tuples
 from .libraries import is_python_class, library_name, origin_of_class
 from .packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
-from .pandas import counterpart, is_of_pandas
+from .stand_ins import counterpart, is_of_pandas
 
 _IMMUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
     int: int.__int__,
@@ -134,6 +134,8 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
         return re.compile, (subject.pattern, int(subject.flags))
     if cls is array.array:
         return cls, (subject.typecode, subject.tolist())
+    if isinstance(subject, array.array):
+        return array.array.__new__, (cls, subject.typecode, subject.tolist()), state_of(subject, _slots(cls)) or None
     if cls is types.UnionType:
         return functools.reduce, (type.__or__, subject.__args__)
     if cls.__name__ == "Struct" and cls.__module__ == "_struct":

@@ -10,8 +10,6 @@ from .._finder import Origin, origin_of_file
 # Where the public names are, for modules whose own name does not say.
 _PUBLIC_MODULES = {"builtins": ("builtins", "types"), "posix": ("os",), "genericpath": ("os.path",)}
 _PUBLIC_MODULES |= {name: ("hashlib",) for name in ("_md5", "_sha1", "_sha2", "_sha256", "_sha512")}
-# Modules in which a library keeps the classes that it makes for the caller. Imported afresh, they would lack them.
-_WORKSHOPS = {"deap.creator": "reduce_args"}  # with an attribute that only those classes have
 _MODULE_GENERATOR = random.seed.__self__  # type: ignore[attr-defined]
 
 
@@ -35,6 +33,11 @@ def is_python_class(cls: type) -> bool:
     return cls.__flags__ & (heap_type | immutable) == heap_type
 
 
+def is_made_by_deap(cls: object) -> bool:
+    """DEAP keeps the classes that it makes for its caller in a module of its own; imported afresh, that lacks them."""
+    return (type(cls).__module__, type(cls).__name__) == ("deap.creator", "MetaCreator")
+
+
 def _look_up(module: ModuleType, qualname: str) -> object:
     found: object = module
     for name in qualname.split("."):
@@ -52,7 +55,7 @@ def library_name(subject: Any) -> tuple[str, str] | None:
     home = getattr(subject, "__module__", None) or type(subject).__module__
     if not isinstance(home, str) or origin_of_module(home) is Origin.OWN:
         return None
-    if home in _WORKSHOPS and hasattr(subject, _WORKSHOPS[home]):
+    if is_made_by_deap(subject):
         return None
     qualname = getattr(subject, "__qualname__", None)
     for name in _PUBLIC_MODULES.get(home) or dict.fromkeys((home.lstrip("_").partition("._")[0], home)):

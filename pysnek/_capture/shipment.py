@@ -20,7 +20,7 @@ from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .instances import DataPacker
 from .libraries import compiled_part, is_python_class, library_name, origin_of_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
-from .pandas import counterpart
+from .stand_ins import counterpart
 
 _LARGEST_ARRAY = 2**31 - 1
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)

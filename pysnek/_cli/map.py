@@ -155,6 +155,8 @@ def run(options: argparse.Namespace) -> int:
                     raise stream.outflow.error
         finally:
             stop_streams([stream])
+    if not first:
+        complain("pysnek map: the input has no rows")
     if mapping.failed:
         complain(f"pysnek map: {mapping.failed:,} of {mapping.done + mapping.failed:,} rows failed")
     return 1 if mapping.failed else 0

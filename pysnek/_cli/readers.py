@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import itertools
 import json
 import sys
 from collections.abc import Iterator
@@ -75,7 +76,7 @@ def _check_header(names: list[str], following: list[str] | None, delimiter: str,
 def _csv_records(file: IO[str], delimiter: str, skipped: int) -> Iterator[tuple[int, list[str]]]:
     """With the line on which each begins. Spreadsheets save an empty row as a line of delimiters."""
     csv.field_size_limit(_LONGEST_FIELD)
-    reader, line = csv.reader(file, delimiter=delimiter, skipinitialspace=True, strict=True), skipped + 1
+    reader, line = csv.reader(file, delimiter=delimiter, strict=True), skipped + 1
     try:
         for fields in reader:
             if fields == [""] or any(map(str.strip, fields)):
@@ -88,7 +89,8 @@ def _csv_records(file: IO[str], delimiter: str, skipped: int) -> Iterator[tuple[
 def _csv_row(names: list[str], needed: int, line: int, fields: list[str]) -> Row:
     """Columns at the end that have no name and no value do not count."""
     if len(fields) != needed and (len(fields) < needed or any(fields[needed:])):
-        return Row(f"line {line}", None, f"it has {len(fields)} fields, and the header has {needed}")
+        problem = f"it has {len(fields)} fields, and the header has {needed} ({', '.join(names)[:80]})"
+        return Row(f"line {line}", None, problem)
     return Row(f"line {line}", dict(zip(names, fields, strict=False)))
 
 
@@ -99,10 +101,9 @@ def _csv_rows(file: IO[str], delimiter: str, skipped: int) -> Iterator[Row]:
     _check_header(names, first and first[1], delimiter, line)
     needed = max((place + 1 for place, name in enumerate(names) if name), default=len(names))
     names = [name or f"column {place + 1}" for place, name in enumerate(names[:needed])]
-    if first is not None:
-        yield _csv_row(names, needed, *first)
-    for record in records:
-        yield _csv_row(names, needed, *record)
+    is_padded = any(name != name.strip() for name in header)
+    for line, fields in itertools.chain([first] if first else [], records):
+        yield _csv_row(names, needed, line, list(map(str.strip, fields)) if is_padded else fields)
 
 
 def _json_rows(file: IO[str], skipped: int) -> Iterator[Row]:

@@ -14,7 +14,8 @@ _SHORTEST_MEAN_CHUNK = 1 << 14
 
 
 def is_instance(subject: object, module: str, *names: str) -> bool:
-    return module in sys.modules and isinstance(subject, tuple(getattr(sys.modules[module], name) for name in names))
+    """Without importing the module."""
+    return isinstance(subject, tuple(getattr(sys.modules.get(module), name, ()) for name in names))
 
 
 def is_arrow_column(subject: object) -> bool:

@@ -54,7 +54,7 @@ class Cells:
     def numbers(self) -> NDArray[Any] | None:
         """The places of None hold anything."""
         if self.dtype is np.bool_:
-            return self.are("True")
+            return self.are("True") if "None" in self.seen else self.sorts.view(np.bool_)
         if self.dtype is np.float64 and "Int" in self.seen:
             return np.where(self.are("Int"), self.words.view(np.int64), self.words.view(np.float64))
         return None if self.dtype is None else self.words.view(self.dtype)

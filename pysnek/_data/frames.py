@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from .. import _twins
-from .._capture.pandas import ZONE_MARK
+from .._capture.stand_ins import ZONE_MARK
 from . import arrow
 from .applying import Applying, Converter, Outcome, converters_of
 from .cells import Cells

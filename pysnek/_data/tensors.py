@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._backends.machine import Machine
+from .arrow import is_instance
 from .tables import CODES, Chunk, Column, Table
 
 if TYPE_CHECKING:
@@ -119,18 +120,11 @@ def _numeric(results: "Results") -> NDArray[Any]:
 
 
 def like(model: Any, results: "Results") -> Any:
-    """The results as an array of the model's library, where the model is. Without such a library, as they are."""
-    name = next((base.__module__.partition(".")[0] for base in type(model).__mro__ if _library(base)), None)
-    if name is None:
-        return results
-    library = sys.modules[name]
-    if name == "torch":
-        return library.from_dlpack(results).to(model.device)
-    if name == "cupy":
+    """The results as an array of the model's library, where the model is; for another library, as they are."""
+    if is_instance(model, "torch", "Tensor"):
+        return sys.modules["torch"].from_dlpack(results).to(model.device)
+    if is_instance(model, "cupy", "ndarray"):
+        cupy = sys.modules["cupy"]
         with model.device:
-            return library.from_dlpack(results) if results.backend == "cuda" else library.asarray(_numeric(results))
-    return library.numpy.from_dlpack(results)
-
-
-def _library(cls: type) -> bool:
-    return cls.__module__.partition(".")[0] in ("torch", "cupy", "jax")
+            return cupy.from_dlpack(results) if results.backend == "cuda" else cupy.asarray(_numeric(results))
+    return results

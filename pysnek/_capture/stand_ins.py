@@ -1,7 +1,10 @@
-"""The objects of pandas that have a counterpart in a task: see patches/pysnek/_pandas.py."""
+"""What of pandas and NumPy has a counterpart in a task: see _pandas.py and _numpy.py in patches/pysnek."""
 
 import datetime
+import dis
+import itertools
 import sys
+from types import CodeType
 from typing import Any
 
 from .. import _twins
@@ -36,4 +39,20 @@ def counterpart(subject: Any) -> Any:
         return subject.to_pytimedelta()
     if type(subject) is vars(pandas).get("Series"):
         return _twins.pandas().Series(subject.tolist(), subject.index.tolist(), subject.name)
+    return None
+
+
+def _uses_only(code: CodeType, name: str, attributes: list[str]) -> bool:
+    instructions = [each for each in dis.get_instructions(code) if each.opname != "EXTENDED_ARG"]
+    for load, following in itertools.pairwise(instructions):
+        if load.opname in ("LOAD_GLOBAL", "LOAD_NAME") and load.argval == name:
+            if following.opname not in ("LOAD_ATTR", "LOAD_METHOD") or following.argval not in attributes:
+                return False
+    return all(_uses_only(inner, name, attributes) for inner in code.co_consts if isinstance(inner, CodeType))
+
+
+def numpy_for(code: CodeType, name: str, value: object) -> Any:
+    """NumPy's counterpart, if that is what this global holds, and the code needs no more of it. Else None."""
+    if value is sys.modules["numpy"] and _uses_only(code, name, _twins.numpy().__all__):
+        return _twins.numpy()
     return None

@@ -1,0 +1,13 @@
+"""What a task gets in the place of NumPy, if its function uses no more than this. The host loads this file too."""
+
+from __future__ import annotations
+
+from math import e, inf, isfinite, isinf, isnan, nan, pi
+
+from pysnek import Unsupported
+
+__all__ = ["e", "inf", "isfinite", "isinf", "isnan", "nan", "pi"]
+
+
+def __getattr__(name: str) -> object:
+    raise AttributeError(name) if name.startswith("__") else Unsupported(f"numpy.{name} in a task")
