@@ -62,7 +62,7 @@ def test_a_series(column, same):
     series = pd.Series(values, dtype=dtype, name="n", index=[place // 2 for place in range(len(values))])
     for name, function in FUNCTIONS.items():
         # Before 3.1, pandas itself fails on tuples from a categorical.
-        if (name, column) not in (("itself", "times"), ("itself", "durations"), ("tuple", "category")):
+        if (name, column) != ("tuple", "category"):
             same(function, series)
 
 
@@ -80,7 +80,7 @@ def test_the_constants_of_numpy(same):
 def test_timestamps(same):
     def describe(moment):
         late = moment > pd.Timestamp("2000-01-01")
-        return moment.year, moment.dayofweek, moment.day_name(), moment.quarter, late, moment.date()
+        return moment.year, moment.day_of_week, moment.day_name(), moment.quarter, late, moment.date()
 
     same(describe, pd.Series(TIMES, dtype="datetime64[ms]").dropna())
     same(lambda moment: moment + datetime.timedelta(days=1), pd.Series(TIMES, dtype="datetime64[us]"))
@@ -90,6 +90,11 @@ def test_slices_and_chunks(same):
     series = pd.Series([None if n % 7 == 0 else f"{n}é" * (n % 5) for n in range(50_000)], dtype="string[pyarrow]")
     same(lambda text: None if pd.isna(text) else text[::-1], pd.concat([series[3:], series[11:40_000]]))
     same(lambda number: number * 2, pd.Series(np.arange(100))[::-3])
+
+
+def test_narrow_and_sparse_dtypes(same):
+    same(lambda n: 1000 * n, pd.Series([0, 1], dtype="int8[pyarrow]"))
+    same(lambda n: 2 * n, pd.Series([0, 1, 0], dtype="Sparse[int]"))
 
 
 def test_more_arguments_go_to_the_function(same):
@@ -118,6 +123,7 @@ def renamed(row):
         lambda row: pd.Series({"twice": 2 * row.a, "label": row.name}),
         lambda row: row[["a", "b"]].mean(),
         renamed,
+        lambda row: row,
     ],
 )
 @pytest.mark.parametrize("has_objects", [False, True])

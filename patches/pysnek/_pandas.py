@@ -146,7 +146,7 @@ class Series:
             data = [data.get(label, _NAN) for label in index]
         self._values, self.name = list(data), name
         self._labels = list(range(len(self._values)) if index is None else index)
-        self._places = places_of(self._labels)
+        self._places, self._is_made = places_of(self._labels), True  # A row is not made here, and keeps its dtype.
 
     index = property(lambda self: Labels(self._labels))
     values = iloc = iat = property(lambda self: Labels(self._values))

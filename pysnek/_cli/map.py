@@ -126,7 +126,10 @@ def _stream(options: argparse.Namespace, inputs: Iterator[Any]) -> Stream:
     """Runs the file's top level first, so that a fault in it is reported once."""
     script, entry = open_script(options.function.file), options.function.function
     keywords: dict[str, Any] = run_keywords(options) | {"progress": False}
-    runner = Runner(None, (), keywords, entry)
+    try:
+        runner = Runner(None, (), keywords, entry)
+    except ValueError as problem:
+        raise Mistake(problem) from None
     try:
         run_many(script, (), entry=entry, **keywords)
     except Exception as problem:

@@ -43,7 +43,12 @@ def _has_arrow() -> bool:
 
 def _passed(series: Any) -> list[Any]:
     passed: list[Any] = []
-    series.apply(passed.append)
+
+    def note(value: Any) -> Any:
+        passed.append(value)
+        return value
+
+    series.apply(note if isinstance(series.dtype, pd.SparseDtype) else passed.append)
     return passed
 
 
@@ -86,16 +91,19 @@ def _is_twin(value: object, name: str) -> bool:
     return (type(value).__module__, type(value).__name__) == ("pysnek._pandas", name)
 
 
-def _restore(value: Any) -> Any:
-    """What a task made of pandas's classes comes back as stand-ins."""
+def _restore(value: Any, unit: str = "us") -> Any:
+    """What a task made of pandas's classes comes back as stand-ins. `unit` is that of the timestamps that it had."""
     if type(value).__module__ != "pysnek._pandas":
         return type(value)(map(_restore, value)) if type(value) in (list, tuple) else value
     if _is_twin(value, "Series"):
-        return pd.Series(list(map(_restore, value._values)), list(value._labels))
+        dtype = None if hasattr(value, "_is_made") else object
+        return pd.Series([_restore(item, unit) for item in value._values], list(value._labels), dtype)
     if _is_twin(value, "Timestamp"):
         moment = pd.Timestamp(datetime.datetime.combine(value.date(), value.timetz()))
         if nanoseconds := vars(value).get("nanosecond"):
             moment += pd.Timedelta(nanoseconds, "ns")
+        with contextlib.suppress(ValueError):
+            moment = moment.as_unit(unit, round_ok=False)
         zone = value.tzname() or ""
         return moment.tz_convert(zone.removeprefix(ZONE_MARK)) if zone.startswith(ZONE_MARK) else moment
     if _is_twin(value, "Labels"):
@@ -117,6 +125,8 @@ def _typed_array(like: Any, cells: Cells) -> Any:
     """The values with the dtype that pandas would infer, and no object made for any; or None."""
     examples = [_EXAMPLES[sort] for sort in sorted(cells.seen, reverse=True)]
     dtype = _infer(like.iloc[: len(examples)], examples).dtype
+    if dtype.kind in "iuf" and dtype.itemsize < 8:
+        return None  # Whether pandas keeps so narrow a dtype depends on the values.
     if isinstance(dtype, pd.ArrowDtype) or getattr(dtype, "storage", "").startswith("pyarrow"):
         array = arrow.array_of(cells, large=isinstance(dtype, pd.StringDtype), nan_is_missing=True)
         return None if array is None else dtype.__from_arrow__(array)
@@ -134,11 +144,20 @@ def _assemble(like: Any, outcome: Outcome) -> Any:
     cells = outcome.cells
     if cells is not None and cells.is_regular and (array := _typed_array(like, cells)) is not None:
         return pd.Series(array, like.index, name=like.name if isinstance(like, pd.Series) else None, copy=False)
-    return _infer(like, list(map(_restore, outcome.values())))
+    dtypes = like.dtypes if like.ndim == 2 else [like.dtype]
+    unit = next(
+        (
+            pd.array([], dtype).unit
+            for dtype in dtypes
+            if pd.api.types.is_datetime64_any_dtype(dtype) and not isinstance(dtype, pd.ArrowDtype)
+        ),
+        "us",
+    )
+    return _infer(like, [_restore(value, unit) for value in outcome.values()])
 
 
 def _apply_to_categories(applying: Applying, series: Any) -> Any:
-    """pandas calls the function once for each category, and stays categorical only if it is given its own NaN back."""
+    """pandas calls the function once for each value that is stored. To stay categorical, it needs its own NaN back."""
     values = map(_restore, applying.run(_passed(series)).values())
     following = (np.nan if type(value) is float and value != value else value for value in values)
     return series.apply(lambda _: next(following))
@@ -147,7 +166,7 @@ def _apply_to_categories(applying: Applying, series: Any) -> Any:
 def apply_to_series(applying: Applying, series: Any) -> Any:
     if len(series) == 0:
         return series.copy()
-    if isinstance(series.dtype, pd.CategoricalDtype):
+    if isinstance(series.dtype, pd.CategoricalDtype | pd.SparseDtype):
         return _apply_to_categories(applying, series)
     if (found := _column(series)) is None:
         return _assemble(series, applying.run(_objects(series)))
