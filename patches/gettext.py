@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _runtime import Unsupported
+
 
 def gettext(message: str) -> str:
     return message
@@ -9,3 +11,25 @@ def gettext(message: str) -> str:
 
 def ngettext(singular: str, plural: str, count: int) -> str:
     return singular if count == 1 else plural
+
+
+def pgettext(context: str, message: str) -> str:
+    return message
+
+
+def npgettext(context: str, singular: str, plural: str, count: int) -> str:
+    return ngettext(singular, plural, count)
+
+
+class NullTranslations:
+    gettext, ngettext, pgettext, npgettext = map(staticmethod, (gettext, ngettext, pgettext, npgettext))
+
+
+def translation(
+    domain: str, localedir: object = None, languages: object = None, class_: object = None, fallback: bool = False
+) -> NullTranslations:
+    if languages:
+        raise Unsupported("gettext's catalogues")
+    if not fallback:
+        raise FileNotFoundError(2, "No translation file found for domain", domain)
+    return NullTranslations()

@@ -13,7 +13,6 @@ from _runtime import (
     modules,
     payload,
     read_clock,
-    spend_steps,
     steps_taken,
     type_name,
     wrap,
@@ -23,7 +22,7 @@ timezone = altzone = daylight = 0
 tzname = ("UTC", "UTC")
 _STRUCT_TM_ITEMS = 11
 
-_NANOSECONDS_A_STEP, _NANOSECONDS_A_STEP_ASLEEP = 10, 1000
+_NANOSECONDS_A_STEP = 10
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
 _FIELDS = "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst".split()
@@ -63,12 +62,11 @@ def sleep(seconds: float, /) -> None:
         raise ValueError("sleep length must be non-negative")
     if seconds and "_thread" in modules and modules["_thread"].get_ident() != 1:
         raise Unsupported("sleeping in a thread: each runs to its end when it starts, so no other could go on")
-    if nanoseconds := round(seconds * 10**9):
-        spend_steps(nanoseconds // _NANOSECONDS_A_STEP_ASLEEP)
-        until = read_clock(False) + min(nanoseconds, 10**18)
-        ask_for(SLEEP, until)
-        while read_clock(False) < until:
-            ask_for(SLEEP, until)
+    if nanoseconds := min(round(seconds * 10**9), 10**18):
+        until = read_clock(False) + nanoseconds
+        ask_for(SLEEP, nanoseconds)
+        while (left := until - read_clock(False)) > 0:
+            ask_for(SLEEP, left)
 
 
 def get_clock_info(name: str, /) -> SimpleNamespace:

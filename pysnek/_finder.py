@@ -14,6 +14,9 @@ _PACKAGE = Path(__file__).parent
 PATCHES = _PACKAGE / "patches" if (_PACKAGE / "patches").is_dir() else _PACKAGE.parent / "patches"
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
+_VERSION_PREFIX = "_version_of_"
+# Parts of the host's packages that work under pysnek's stand-ins for those.
+_BORROWED = {"re._parser": "re/_parser.py", "re._constants": "re/_constants.py"}
 
 # (source, filename, is_package), or why the module cannot be had, or None if there is no such module.
 Found = tuple[str, str, bool] | str | None
@@ -43,6 +46,8 @@ def origin_of_name(name: str) -> Origin:
     top = name.partition(".")[0]
     if top in sys.builtin_module_names or _is_patched(top):
         return Origin.STANDARD
+    if top.startswith(_VERSION_PREFIX):
+        return Origin.INSTALLED
     spec = PathFinder.find_spec(top, sys.path) if top.isidentifier() else None
     if spec is None:
         return Origin.OWN
@@ -59,10 +64,39 @@ def read_source(path: str | os.PathLike[str]) -> str:
         return file.read()
 
 
+def _read_module(name: str, path: str, is_package: bool) -> Found:
+    # A package that was compiled for speed keeps its source beside the extension.
+    source = path if path.endswith(".py") else str(Path(path).with_name(Path(path).name.partition(".")[0] + ".py"))
+    if not os.path.exists(source):
+        return f"No module named {name!r} in pysnek: it is a compiled extension"
+    try:
+        return read_source(source), source, is_package
+    except (OSError, SyntaxError, UnicodeError) as problem:
+        return f"No module named {name!r} in pysnek: {source} cannot be read ({problem})"
+
+
+def _describe_installed(name: str) -> Found:
+    from ._package_data import data_source, version_source
+
+    if name.startswith(_VERSION_PREFIX):
+        return version_source(name.removeprefix(_VERSION_PREFIX)), f"<{name}>", False
+    package = find_module(name.partition(".")[0])
+    if not isinstance(package, tuple) or not package[2] or origin_of_name(name) is not Origin.INSTALLED:
+        return None
+    try:
+        return data_source(Path(package[1]).parent), f"<{name}>", False
+    except OSError:
+        return None
+
+
 def find_module(name: str) -> Found:
     parts = name.split(".")
     if not all(part.isidentifier() for part in parts):
         return None
+    if name.startswith(_VERSION_PREFIX) or parts[1:] == ["__data__"]:
+        return _describe_installed(name)
+    if name in _BORROWED:
+        return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)
     patched = _is_patched(parts[0])
     if not patched and name in sys.builtin_module_names:
         return f"No module named {name!r} in pysnek: CPython has it in C"
@@ -76,9 +110,4 @@ def find_module(name: str) -> Found:
     assert spec is not None
     if spec.origin is None:
         return "", str(Path(folders[0], "__init__.py")), True
-    if not spec.origin.endswith(".py"):
-        return f"No module named {name!r} in pysnek: it is a compiled extension"
-    try:
-        return read_source(spec.origin), spec.origin, bool(folders)
-    except (OSError, SyntaxError, UnicodeError) as problem:
-        return f"No module named {name!r} in pysnek: {spec.origin} cannot be read ({problem})"
+    return _read_module(name, spec.origin, bool(folders))

@@ -227,6 +227,7 @@ struct Class : Object {
   // Fixed when the class is made.
   static constexpr u16 BUILTIN = 1, FINAL = 2, HAS_PAYLOAD = 4, HAS_DICT = 8, EXCEPTION = 16, METACLASS = 32;
   static constexpr u16 NATIVE_INSTANCES = 64;  // its instances are not of Kind::Instance
+  static constexpr u16 DISGUISED = 128;        // it defines or inherits a __class__ of its own
   // Valid while there is a table.
   static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
   static constexpr u16 REASSIGNED = 1024;                 // an entry of the table was emptied by an assignment

@@ -56,7 +56,7 @@ static FN Value check_ancestors(Vm& vm, Items ancestors) {
   return none();
 }
 
-// create_class(metaclass, name, bases, ancestors, attributes, has_dict)
+// create_class(metaclass, name, bases, ancestors, attributes, has_dict[, is_disguised])
 static FN Value create_class(Vm& vm, Args args) {
   Value metaclass = TRY(class_argument(vm, args[0])), name = TRY(kind_argument(vm, args[1], Kind::Str));
   Value bases = TRY(kind_argument(vm, args[2], Kind::Tuple)), ancestors = TRY(kind_argument(vm, args[3], Kind::Tuple));
@@ -70,6 +70,7 @@ static FN Value create_class(Vm& vm, Args args) {
   Value attributes = TRY(dict_copy(vm, TRY(kind_argument(vm, args[4], Kind::Dict))));
   Value cls = TRY(new_class(vm, metaclass, name, bases, ancestors, attributes));
   if (args[5] == boolean(true)) own<Class>(vm, cls)->flags |= Class::HAS_DICT;
+  if (args.count > 6 && args[6] == boolean(true)) own<Class>(vm, cls)->flags |= Class::DISGUISED;
   return cls;
 }
 
@@ -156,7 +157,7 @@ static FN Value change_class(Vm& vm, Args args) {
   return none();
 }
 
-// Defers where a metaclass may have its own idea.
+// Defers where a metaclass, or an instance's __class__, may have its own idea.
 static FN Value derives_from(Vm& vm, Value cls, Value wanted, bool exact_counts) {
   CHECK(charge_for_classes(vm, wanted));
   for (Value base : wanted.is(Kind::Tuple) ? tuple_items(vm, wanted) : Items{&wanted, 1}) {
@@ -164,7 +165,7 @@ static FN Value derives_from(Vm& vm, Value cls, Value wanted, bool exact_counts)
     if (!base.is(Kind::Class) || view<Class>(vm, base)->metaclass != vm.type(Type::Type)) return defer();
     if (is_subclass(vm, cls, base)) return boolean(true);
   }
-  return boolean(false);
+  return exact_counts && view<Class>(vm, cls)->flags & Class::DISGUISED ? defer() : boolean(false);
 }
 
 static FN Value builtin_isinstance(Vm& vm, Args args) { return derives_from(vm, class_of(vm, args[0]), args[1], true); }
@@ -190,7 +191,7 @@ NATIVE_TABLE(classes, {"type", type_of, 1, 1}, {"type.__mro__?", class_field<&Cl
              {"set_class_name", set_class_text<&Class::name>, 2, 2},
              {"set_class_qualname", set_class_text<&Class::qualname>, 2, 2},
              {"set_class_module", set_class_text<&Class::module>, 2, 2}, {"class_flags", class_flags, 1, 1},
-             {"create_class", create_class, 6, 6}, {"define", define, 3, 3}, {"set_constructor", set_constructor, 2, 2},
+             {"create_class", create_class, 6, 7}, {"define", define, 3, 3}, {"set_constructor", set_constructor, 2, 2},
              {"all_classes", all_classes, 0, 0}, {"new_object", new_object, 1, 1}, {"wrap", wrap, 2, 2},
              {"payload", payload, 1, 1}, {"attribute_dict", attribute_dict, 1, 2}, {"change_class", change_class, 2, 2},
              {"isinstance", builtin_isinstance, 2, 2}, {"issubclass", builtin_issubclass, 2, 2},

@@ -7,9 +7,16 @@
 
 namespace snek {
 
-constexpr i64 STEPS_FOR_A_REQUEST = 100;
+constexpr i64 STEPS_FOR_A_REQUEST = 100, NANOSECONDS_A_STEP_ASLEEP = 1000, LONGEST_SLEEP = 1000000000000000000;
 
 INLINE bool is_visiting(const Vm& vm) { return vm.job && vm.job->starter; }
+
+// A program asks to sleep for so many nanoseconds, and pays for them. The host is told when to wake it.
+static FN Value waking_time(Vm& vm, Value length) {
+  if (!length.is_int() || length.as_int() < 0) return defer();
+  CHECK(charge(vm, u64(length.as_int() / NANOSECONDS_A_STEP_ASLEEP)));
+  return small_int(i64(nanoseconds() + (vm.job ? vm.clock_offset : 0)) + smaller(length.as_int(), i64(LONGEST_SLEEP)));
+}
 
 // ask_for(reason, request) pauses until the host answers. A plain job ends there, and begins again as one of visits.
 static FN Value ask_for(Vm& vm, Args args) {
@@ -20,9 +27,10 @@ static FN Value ask_for(Vm& vm, Args args) {
   }
   if (!args[0].is_int() || args[0].as_int() < i64(Reason::Call) || args[0].as_int() > i64(Reason::Subtasks))
     return defer();
+  Value request = Reason(args[0].as_int()) == Reason::Sleep ? TRY(waking_time(vm, args[1])) : args[1];
   // A session asks again if the answer does not fit, and the steps tell the host that it is the same request.
-  Value parts[] = {args[0], args[1], small_int(vm.steps())};
-  vm.result = is_visiting(vm) ? args[1] : vm.job ? none() : TRY(make_tuple(vm, parts, 3));
+  Value parts[] = {args[0], request, small_int(vm.steps())};
+  vm.result = is_visiting(vm) ? request : vm.job ? none() : TRY(make_tuple(vm, parts, 3));
   vm.errand.reason = Reason(args[0].as_int()), vm.status = Status::NeedsHost;
   return signalling(Signal::Pause);
 }
@@ -59,10 +67,6 @@ static FN Value read_clock(Vm& vm, Args args) {
   return make_int(vm, i64(nanoseconds() + vm.clock_offset + (of_day ? vm.job->clock_epoch : 0)));
 }
 
-static FN Value spend_steps(Vm& vm, Args args) {
-  return charge(vm, u64(larger(TRY(index_argument(vm, args[0])).as_int(), i64(0))));
-}
-
 static FN Value member_index(Vm& vm, Args) {
   return small_int(i64(!vm.job ? 0 : vm.job->places ? vm.input_index : vm.job->first_task + vm.task));
 }
@@ -70,7 +74,7 @@ static FN Value member_index(Vm& vm, Args) {
 static FN Value member_count(Vm& vm, Args) { return small_int(vm.job ? i64(vm.job->member_count) : 1); }
 
 NATIVE_TABLE(requests, {"ask_for", ask_for, 2, 2}, {"is_on_lane", is_on_lane, 0, 0}, {"kept", kept, 1, 2},
-             {"image_entry", image_entry, 2, 2}, {"read_clock", read_clock, 1, 2}, {"spend_steps", spend_steps, 1, 1},
-             {"member_index", member_index, 0, 0}, {"member_count", member_count, 0, 0});
+             {"image_entry", image_entry, 2, 2}, {"read_clock", read_clock, 1, 2}, {"member_index", member_index, 0, 0},
+             {"member_count", member_count, 0, 0});
 
 }  // namespace snek

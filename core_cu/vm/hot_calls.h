@@ -61,7 +61,7 @@ INLINE bool quick_isinstance(const Hot& hot, Value cls, Value wanted, Value& res
     found = hot.inherits(cls, wanted);
   }
   result = boolean(found);
-  return count <= MOST_CLASSES;
+  return count <= MOST_CLASSES && (found || !(hot.view<Class>(cls)->flags & Class::DISGUISED));
 }
 
 // A running total of floats is a private Array of the sum and its error: see modules/compiling.cpp.

@@ -1,4 +1,4 @@
-"""open() and the functions of `os` that touch files. A path leads into a mount, or else among the group's own files."""
+"""open() and the functions of `os` that touch files. A path leads into a mount or a package, or else among the group's own files."""
 
 from __future__ import annotations
 
@@ -7,10 +7,11 @@ import posixpath
 import stat as modes
 from io import TextIOWrapper
 
-from _runtime import Any, Callable, Iterator, Unsupported, has_shared_files, type_name
+from _runtime import Any, Callable, Iterator, Unsupported, has_shared_files, package_holding, type_name
 
 from .binary import BinaryFile, flush_all
 from .mounted import Mounted, Nowhere, os_error
+from .packaged import Packaged
 from .shared import Shared
 from .text import TextFile
 
@@ -40,6 +41,8 @@ def _find(given: Any) -> tuple[Any, str]:
     normal = posixpath.normpath(path) if "/." in path or "//" in path or path.endswith("/") else path
     if _is_mounted(normal):
         return Mounted, normal
+    if (package := package_holding(normal)) is not None:
+        return Packaged(package), normal
     parts = path.split("/") if ".." in path else ()
     if any([_is_mounted(posixpath.normpath("/".join(parts[:end]))) for end in range(2, len(parts))]):
         raise os_error(13, name)

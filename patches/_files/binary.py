@@ -33,7 +33,8 @@ class BinaryFile(BufferedIOBase):
         self._ahead, self._taken, self._held, self._closed = b"", 0, bytearray(), False
         self._place = None if self._appends else 0  # None is the end
         # A top level that runs on the host has no end of its own at which to flush.
-        self._most_held = 0 if buffering in (0, 1) or not is_on_lane() else max(buffering, _HELD_BACK)
+        holds_back = self._writes and buffering not in (0, 1) and is_on_lane()
+        self._most_held = max(buffering, _HELD_BACK) if holds_back else 0
 
     def readable(self) -> bool:
         self._check_open()

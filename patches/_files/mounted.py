@@ -34,7 +34,7 @@ class OnTheHost:
         return call_host("file stat", self._path, True)[1]
 
 
-class _Uploaded:
+class Uploaded:
     """A file that cannot change: a small one's bytes, or the number and length of a bound array."""
 
     def __init__(self, contents: bytes | tuple[int, int]) -> None:
@@ -56,7 +56,7 @@ class Mounted:
     @staticmethod
     def open(path: str, mode: str) -> Any:
         contents = call_host("file open", path, mode)
-        return OnTheHost(path) if contents is None else _Uploaded(contents)
+        return OnTheHost(path) if contents is None else Uploaded(contents)
 
     stat, listdir, mkdir = _asking("file stat"), _asking("file listdir"), _asking("file mkdir")
     remove, rmdir, rename = _asking("file remove"), _asking("file rmdir"), _asking("file rename")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Unsupported, absolute_name, lacking, load_module, module, modules
+from _runtime import Any, absolute_name, lacking, load_module, module, modules, run_again
 
 from .machinery import ModuleSpec
 
@@ -14,7 +14,11 @@ class _SourceLoader:
         return None
 
     def exec_module(self, made: module) -> None:
-        raise Unsupported(f"running the module {made.__name__!r} again with importlib")
+        run_again(made)
+
+    def get_data(self, path: str) -> bytes:
+        with open(path, "rb") as file:
+            return file.read()
 
 
 def resolve_name(name: str, package: str | None) -> str:
@@ -40,13 +44,19 @@ def find_spec(name: str, package: str | None = None) -> ModuleSpec | None:
         load_module(name.rpartition(".")[0])
     if not _is_available(name):
         return None
-    found = vars(modules.get(name, module(name)))
-    spec = ModuleSpec(name, _SourceLoader(), origin=found.get("__file__", "built-in"))
+    return _describe(modules.get(name, module(name)))
+
+
+def _describe(loaded: module) -> ModuleSpec:
+    found = vars(loaded)
+    spec = ModuleSpec(loaded.__name__, _SourceLoader(), origin=found.get("__file__", "built-in"))
     spec.submodule_search_locations = found.get("__path__")
     return found.get("__spec__") or spec
 
 
-def spec_from_loader(name: str, loader: Any, *, origin: str | None = None, is_package: bool = False) -> ModuleSpec:
+def spec_from_loader(name: str, loader: Any, *, origin: str | None = None, is_package: bool | None = None) -> ModuleSpec:
+    if is_package is None and hasattr(loader, "is_package"):
+        is_package = loader.is_package(name)
     return ModuleSpec(name, loader, origin=origin, is_package=is_package)
 
 

@@ -70,7 +70,7 @@ class DirEntry:
         return f"<DirEntry {self.name!r}>"
 
     def stat(self, *, follow_symlinks: bool = True) -> stat_result:
-        return files("os.stat").stat(self.path, follow_symlinks=follow_symlinks)
+        return files("os.stat", self.path).stat(self.path, follow_symlinks=follow_symlinks)
 
     def is_dir(self, *, follow_symlinks: bool = True) -> bool:
         return path.isdir(self.path) and (follow_symlinks or not self.is_symlink())
@@ -124,6 +124,15 @@ def cpu_count() -> int:
     return 1
 
 
+def urandom(size: int, /) -> bytes:
+    """Follows from the call's seed, as an unseeded generator does."""
+    import random
+
+    if size < 0:
+        raise ValueError("negative argument not allowed")
+    return random.Random().randbytes(size)
+
+
 def _lacking(name: str) -> Callable:
     def refuse(*args: Any, **keywords: Any) -> None:
         raise Unsupported(f"os.{name}()")
@@ -133,7 +142,7 @@ def _lacking(name: str) -> Callable:
 
 def _of_files(name: str) -> Callable:
     def run(*args: Any, **keywords: Any) -> Any:
-        return getattr(files(f"os.{name}"), name)(*args, **keywords)
+        return getattr(files(f"os.{name}", *args[:1]), name)(*args, **keywords)
 
     return derive_builtin(run, name, "os", False)
 
@@ -155,7 +164,7 @@ for _ in """access chdir listdir lstat makedirs mkdir readlink remove rename rep
         walk""".split():
     globals()[_] = _of_files(_)
 
-for _ in """_exit chmod getlogin getuid isatty kill link pipe popen removedirs symlink system times urandom""".split():
+for _ in """_exit chmod getlogin getuid isatty kill link pipe popen removedirs symlink system times""".split():
     globals()[_] = _lacking(_)
 
 

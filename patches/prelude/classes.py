@@ -98,7 +98,7 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     for implicit in IMPLICIT_WRAPPERS:
         if type(attributes.get(implicit)) is function:
             attributes[implicit] = IMPLICIT_WRAPPERS[implicit](attributes[implicit])
-    cls = create_class(winner, name, bases, linearize(bases), attributes, "__dict__" in slots)
+    cls = create_class(winner, name, bases, linearize(bases), attributes, "__dict__" in slots, "__class__" in attributes)
     set_class_qualname(cls, qualname)
     if isinstance(attributes["__module__"], str):
         set_class_module(cls, attributes["__module__"])

@@ -136,6 +136,12 @@ class _:
             raise AttributeError("'builtin_function_or_method' object has no attribute '__objclass__'")
         return owner
 
+    def __getattr__(self, name: str, /) -> object:
+        """A method of a builtin class can be bound by hand, and a builtin function cannot."""
+        if name != "__get__" or not isinstance(builtin_owner(self), type):
+            raise AttributeError(f"'builtin_function_or_method' object has no attribute '{name}'")
+        return method(bind_function, self)
+
     def __reduce__(self, /) -> str | tuple:
         return (getattr, (owner, self.__name__)) if isinstance(owner := builtin_owner(self), type) else self.__name__
 

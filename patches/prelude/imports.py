@@ -10,7 +10,7 @@ failed_imports = {}  # by name, the exception that loading the module ahead of t
 DEEPEST_PRELOADED = 50
 
 # Packages import these at their top for the sake of a few functions, which tasks seldom call.
-SYSTEM_MODULES = {*"multiprocessing pdb pydoc selectors socket subprocess sysconfig".split()}
+SYSTEM_MODULES = {*"bz2 lzma multiprocessing pdb pydoc selectors socket subprocess".split()}
 
 
 @extend(module)
@@ -48,6 +48,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
     if is_package:
         made.__path__ = [filename.rpartition("/")[0]]
+    if "__spec__" in source and not name.startswith("importlib"):
+        made.__spec__ = load_module("importlib.util")._describe(made)
     modules_running.append(name)
     try:
         make_function(code, made.__dict__)()
@@ -61,6 +63,23 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
     return modules[name]
 
 
+def run_again(made: module) -> None:
+    """Runs a module's source in a second copy of it. The host gives sources only while modules load."""
+    if not modules_running or type(found := ask_host(made.__name__)) is not tuple:
+        raise Unsupported(f"running the module {made.__name__!r} again with importlib")
+    made.__file__ = found[1]
+    make_function(compile_text(found[0], found[1], 0, False), made.__dict__)()
+
+
+def load_by_finder(name: str, parent: module | None) -> module | None:
+    for finder in system.meta_path:
+        if (spec := finder.find_spec(name, getattr(parent, "__path__", None), None)) is not None:
+            modules[name] = made = load_module("importlib.util").module_from_spec(spec)
+            spec.loader.exec_module(made)
+            return modules[name]
+    return None
+
+
 def load_module(name: str) -> module:
     if outside_modules:
         check_import(name)
@@ -72,6 +91,8 @@ def load_module(name: str) -> module:
         return modules[name]
     if name in native_modules:
         return modules.setdefault(name, module_over(name, native_modules[name]))
+    if system is not None and system.meta_path and (loaded := load_by_finder(name, parent)) is not None:
+        return loaded
     if name in failed_imports:
         raise failed_imports[name]
     if parent is not None and not hasattr(parent, "__path__"):

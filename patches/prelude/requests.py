@@ -54,14 +54,27 @@ def receive_grants(grants: tuple, is_group: bool) -> None:
         modules["__main__"] = module("__main__")
 
 
-def files(caller: str) -> module:
-    if not file_system:
+def package_holding(path: object) -> module | None:
+    """The imported package, if any, among whose installed files the path leads."""
+    path = path.__fspath__() if hasattr(path, "__fspath__") else path
+    if type(path) is not str or "-packages/" not in path:
+        return None
+    package = modules.get(path.rpartition("-packages/")[2].partition("/")[0])
+    folders = package.__dict__.get("__path__") if type(package) is module else None
+    return package if folders and (path + "/").startswith(folders[0] + "/") else None
+
+
+def files(caller: str, path: object = None) -> module:
+    if file_system:
+        return file_system[0]
+    if package_holding(path) is None:
         raise Unsupported(f"{caller}(), unless mounts= grants a folder")
-    return file_system[0]
+    return load_module("_files")
 
 
 def open(file: Any, *arguments: Any, **keywords: Any) -> Any:
-    return (load_module("_descriptors") if type(file) is int else files("open")).open(file, *arguments, **keywords)
+    system = load_module("_descriptors") if type(file) is int else files("open", file)
+    return system.open(file, *arguments, **keywords)
 
 
 def duties() -> dict:

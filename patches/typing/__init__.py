@@ -25,7 +25,7 @@ from ._forms import (
 
 _FORMS = """Any Annotated ClassVar Concatenate Final ForwardRef Generic Literal LiteralString Never NewType NoReturn
     NotRequired Optional ParamSpec ParamSpecArgs ParamSpecKwargs Required Self TypeAlias TypeAliasType TypeGuard TypeVar
-    TypeVarTuple Union Unpack _SpecialForm"""
+    TypeVarTuple Union Unpack _SpecialForm _LiteralGenericAlias _UnionGenericAlias"""
 # By the count of their parameters.
 _ABSTRACT = {
     0: "Hashable Sized ByteString",
@@ -161,6 +161,27 @@ def get_overloads(func: Any) -> list:
 
 def clear_overloads() -> None:
     _overloads.clear()
+
+
+# What typing_extensions and checkers of types take from CPython's private names.
+_Final, _BaseGenericAlias, _ConcatenateGenericAlias = _forms._Form, _GenericAlias, _GenericAlias
+_ProtocolMeta, _TypedDictMeta = _classes._ProtocolMeta, _classes._TypedDictMeta
+_type_convert, _type_repr, _overload_dummy = _forms.as_type, _runtime.show_type, _refuse_overload
+EXCLUDED_ATTRIBUTES = _classes._NOT_PROTOCOL_MEMBERS
+
+
+def _type_check(arg: Any, msg: str, *details: Any, **options: Any) -> Any:
+    if type(arg) is tuple:
+        raise TypeError(f"{msg} Got {arg!r}.")
+    return _forms.as_type(arg)
+
+
+def _tp_cache(func: Any = None, /, *, typed: bool = False) -> Any:
+    return func or _tp_cache
+
+
+def _eval_type(t: Any, globalns: Any, localns: Any, *details: Any, **options: Any) -> Any:
+    return _resolve(t, (globalns, localns), True)
 
 
 def get_origin(tp: Any) -> Any:

@@ -33,6 +33,9 @@ class _Form:
 
     __iter__ = None
 
+    def __init_subclass__(cls, _root: bool = False) -> None:
+        pass
+
     def __or__(self, other: Any) -> Any:
         return Union[self, other]
 
@@ -47,10 +50,12 @@ class _Form:
 
 
 class ForwardRef(_Form):
+    __slots__ = ("__forward_arg__", "__forward_is_class__", "__forward_module__")
+
     def __init__(self, arg: str, is_argument: bool = True, module: str | None = None, *, is_class: bool = False):
         if not isinstance(arg, str):
             raise TypeError(f"Forward reference must be a string -- got {arg!r}")
-        self.__forward_arg__, self.__forward_module__ = arg, module
+        self.__forward_arg__, self.__forward_is_class__, self.__forward_module__ = arg, is_class, module
 
     def __eq__(self, other: object) -> bool:
         return self.__forward_arg__ == other.__forward_arg__ if isinstance(other, ForwardRef) else NotImplemented
@@ -374,7 +379,9 @@ class _AnnotatedAlias(_GenericAlias):
 
 
 class _SpecialForm(_Form):
-    def __init__(self, name: str, subscript: Any = None) -> None:
+    def __init__(self, name: Any, subscript: Any = None) -> None:
+        if callable(name):
+            name, subscript = name.__name__, name
         self._name = self.__name__ = self.__qualname__ = name
         self._subscript = subscript
 
