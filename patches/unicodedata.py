@@ -8,7 +8,6 @@ import _unicode_data as _data
 from _character_names import character_named as _character_named
 from _character_names import name_of as _name_of
 from _runtime import MISSING as _MISSING
-from _runtime import Unsupported as _Unsupported
 
 unidata_version = _data.VERSION
 
@@ -96,18 +95,37 @@ def decimal(character: str, default: object = _MISSING, /) -> object:
     return int(character) if chr(_code(character, "decimal")).isdecimal() else _fall_back(default, "not a decimal")
 
 
+_IDEOGRAPH = "CJK UNIFIED IDEOGRAPH-"
+
+
+def _is_ideograph(code: int) -> bool:
+    return (0x3400 <= code <= 0x9FFF or 0x20000 <= code < 0x2F800 or code >= 0x30000) and category(chr(code)) == "Lo"
+
+
 def name(character: str, default: object = _MISSING, /) -> object:
     if known := _name_of(_code(character, "name")):
         return known
     if category(character) in ("Cc", "Cn", "Co", "Cs"):
         return _fall_back(default, "no such name")
-    raise _Unsupported(f"unicodedata.name() of U+{ord(character):04X}, which is not an everyday character")
+    if _is_ideograph(ord(character)):
+        return f"{_IDEOGRAPH}{ord(character):04X}"
+    return __import__("_rare_names").NAMES.get(character) or _fall_back(default, "no such name")
 
 
 def lookup(name: str, /) -> str:
     if code := _character_named(name):
         return chr(code)
-    raise _Unsupported(f"unicodedata.lookup() of {name!r}, which is not the name of an everyday character")
+    digits = name.removeprefix(_IDEOGRAPH)
+    if (
+        digits != name
+        and len(digits) in (4, 5)
+        and not digits.strip("0123456789ABCDEF")
+        and _is_ideograph(int(digits, 16))
+    ):
+        return chr(int(digits, 16))
+    if found := __import__("_rare_names").CHARACTERS.get(name.upper()):
+        return found
+    raise KeyError(f"undefined character name '{name}'")
 
 
 def _decompose(text: str, compatibly: bool) -> list[str]:

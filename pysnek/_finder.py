@@ -14,7 +14,7 @@ _PACKAGE = Path(__file__).parent
 PATCHES = _PACKAGE / "patches" if (_PACKAGE / "patches").is_dir() else _PACKAGE.parent / "patches"
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
-_VERSION_PREFIX = "_version_of_"
+_VERSION_PREFIX, _NAMES_MODULE = "_version_of_", "_rare_names"
 # Parts of the host's packages that work under pysnek's stand-ins for those.
 _BORROWED = {"re._parser": "re/_parser.py", "re._constants": "re/_constants.py"}
 
@@ -44,7 +44,7 @@ def origin_of_file(module: str, file: str | None) -> Origin:
 def origin_of_name(name: str) -> Origin:
     """Of the module that an import would find. One that does not exist may yet be written, so it is the caller's."""
     top = name.partition(".")[0]
-    if top in sys.builtin_module_names or _is_patched(top):
+    if top in sys.builtin_module_names or _is_patched(top) or top == _NAMES_MODULE:
         return Origin.STANDARD
     if top.startswith(_VERSION_PREFIX):
         return Origin.INSTALLED
@@ -70,9 +70,14 @@ def _read_module(name: str, path: str, is_package: bool) -> Found:
     if not os.path.exists(source):
         return f"No module named {name!r} in pysnek: it is a compiled extension"
     try:
-        return read_source(source), source, is_package
+        text = read_source(source)
     except (OSError, SyntaxError, UnicodeError) as problem:
         return f"No module named {name!r} in pysnek: {source} cannot be read ({problem})"
+    if "\\N{" in text:
+        from ._character_names import with_names_resolved
+
+        text = with_names_resolved(text)
+    return text, source, is_package
 
 
 def _describe_installed(name: str) -> Found:
@@ -95,6 +100,10 @@ def find_module(name: str) -> Found:
         return None
     if name.startswith(_VERSION_PREFIX) or parts[1:] == ["__data__"]:
         return _describe_installed(name)
+    if name == _NAMES_MODULE:
+        from ._character_names import names_source
+
+        return names_source(), f"<{name}>", False
     if name in _BORROWED:
         return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)
     patched = _is_patched(parts[0])

@@ -89,3 +89,69 @@ def test_everyday_modules_import(run):
         ipaddress logging numbers pathlib pickle platform pprint queue secrets shlex timeit tomllib typing unittest.mock
         urllib.parse uuid zipfile zlib""".split()
     assert {names[index]: error for index, error in run([f"import {name}" for name in names]).errors.items()} == {}
+
+
+def install(folder, monkeypatch, name, files):
+    site = folder / "site-packages"
+    metadata = {f"../{name}-1.5.dist-info/METADATA": f"Name: {name}\nVersion: 1.5\n", "../secret.txt": "hidden"}
+    for path, text in (files | metadata).items():
+        (site / name).mkdir(parents=True, exist_ok=True)
+        (site / name / path).parent.mkdir(exist_ok=True)
+        (site / name / path).write_text(text)
+    monkeypatch.syspath_prepend(site)
+    return site / name
+
+
+def test_a_package_has_its_version_spec_and_source(run, tmp_path, monkeypatch):
+    source = "from importlib.metadata import version\nfacts = version('described'), __spec__.parent, '\\N{CYRILLIC CAPITAL LETTER ZHE}'"
+    install(tmp_path, monkeypatch, "described", {"__init__.py": source, "__init__.abi3.so": ""})
+    assert run("import described\ndescribed.facts", imports=["described"]).values() == [("1.5", "described", "\u0416")]
+
+
+def test_a_package_reads_its_own_data_and_no_other(run, tmp_path, monkeypatch):
+    folder = install(tmp_path, monkeypatch, "with_data", {"__init__.py": "", "words/a.txt": "one"})
+    (folder / "link.txt").symlink_to(folder.parent / "secret.txt")
+    outcomes = {
+        "open(here + '/words/a.txt').read()": "one",
+        "pkgutil.get_data('with_data', 'words/a.txt')": b"one",
+        "[each.read_text() for each in (importlib.resources.files('with_data') / 'words').iterdir()]": ["one"],
+        "open(here + '/words/a.txt', 'w')": PermissionError,
+        "open(here + '/link.txt')": FileNotFoundError,
+        "open(here + '/../secret.txt')": FileNotFoundError,
+    }
+    start = "import importlib.resources, pkgutil, with_data\nhere = with_data.__path__[0]\n"
+    results = run([start + use for use in outcomes], imports=["with_data"])
+    assert [result.value if result.ok else type(result.error) for result in results] == list(outcomes.values())
+    refused = run([f"open({str(folder / 'words/a.txt')!r})", "import with_data.__data__"])
+    assert [type(result.error).__name__ for result in refused] == ["Unsupported", "ModuleNotFoundError"]
+
+
+def test_entropy_follows_the_seed(run):
+    first, again, other = (run("import uuid\nuuid.uuid4().hex", [{}, {}], seed=seed).values() for seed in (1, 1, 2))
+    assert first == again and len({*first, *other}) == 4
+
+
+def test_sleep_costs_steps_however_it_is_asked_for(run):
+    error = run("import time\ntime.ask_for(time.SLEEP, 10**18)", timeout=20)[0].error
+    assert type(error).__name__ == "StepLimitExceeded"
+
+
+def rare_names(character):
+    import unicodedata
+
+    return (name := unicodedata.name(character, None)), name and unicodedata.lookup(name)
+
+
+def test_names_of_rare_characters(agrees):
+    agrees(rare_names, list("\u0416\u4e2d\ud55c\U0001f600\u256d\0"))
+
+
+def tokens_of(text):
+    import io
+    import tokenize
+
+    return [(tokenize.tok_name[each[0]], *each[1:4]) for each in tokenize.generate_tokens(io.StringIO(text).readline)]
+
+
+def test_tokenize(agrees):
+    agrees(tokens_of, ["x**2 + 1.5e3j", "if a:  # why\n\n    b = (r'c',\n '''d\ne''')\nf\n", ""])

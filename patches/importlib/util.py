@@ -54,7 +54,9 @@ def _describe(loaded: module) -> ModuleSpec:
     return found.get("__spec__") or spec
 
 
-def spec_from_loader(name: str, loader: Any, *, origin: str | None = None, is_package: bool | None = None) -> ModuleSpec:
+def spec_from_loader(
+    name: str, loader: Any, *, origin: str | None = None, is_package: bool | None = None
+) -> ModuleSpec:
     if is_package is None and hasattr(loader, "is_package"):
         is_package = loader.is_package(name)
     return ModuleSpec(name, loader, origin=origin, is_package=is_package)

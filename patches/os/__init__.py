@@ -124,6 +124,14 @@ def cpu_count() -> int:
     return 1
 
 
+def putenv(name: str, value: str, /) -> None:
+    """Only another process would see it."""
+
+
+def unsetenv(name: str, /) -> None:
+    pass
+
+
 def urandom(size: int, /) -> bytes:
     """Follows from the call's seed, as an unseeded generator does."""
     import random

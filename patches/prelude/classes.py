@@ -59,7 +59,7 @@ def add_members(cls: type, slots: list) -> None:
             continue
         if name.startswith("__") and not name.endswith("__"):
             name = "_" + class_name(cls).lstrip("_") + name
-        if name in class_attributes(cls):
+        if name in class_attributes(cls) and (name != "__doc__" or class_attributes(cls)[name] is not None):
             raise ValueError(f"{name!r} in __slots__ conflicts with class variable")
         member = new_object(member_descriptor)
         member.__name__, member.__objclass__ = name, cls
@@ -98,7 +98,9 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     for implicit in IMPLICIT_WRAPPERS:
         if type(attributes.get(implicit)) is function:
             attributes[implicit] = IMPLICIT_WRAPPERS[implicit](attributes[implicit])
-    cls = create_class(winner, name, bases, linearize(bases), attributes, "__dict__" in slots, "__class__" in attributes)
+    cls = create_class(
+        winner, name, bases, linearize(bases), attributes, "__dict__" in slots, "__class__" in attributes
+    )
     set_class_qualname(cls, qualname)
     if isinstance(attributes["__module__"], str):
         set_class_module(cls, attributes["__module__"])

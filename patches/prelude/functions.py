@@ -41,6 +41,17 @@ def bind_function(self: Callable, instance: object, owner: type = None, /) -> Ca
     return self if instance is None else method(self, instance)
 
 
+def replace_code(subject: function, new: code) -> None:
+    """Frames that are running need the old code. Only calls that are never bound in the hot loop can be passed on."""
+    if type(new) is not code:
+        raise TypeError("__code__ must be set to a code object")
+    if not (code_flags(subject.__code__) & 8 or subject.__code__.co_kwonlyargcount):
+        raise Unsupported("assigning to the __code__ of a function without **keywords or keyword-only parameters")
+    made = make_function(new, subject.__globals__, subject.__closure__ or ())
+    made.__defaults__, made.__kwdefaults__ = subject.__defaults__, subject.__kwdefaults__
+    set_general_form(subject, made)
+
+
 @extend(function)
 class _:
     __name__ = function_property("__name__", lambda self: self.__code__.co_name)
@@ -66,8 +77,8 @@ class _:
 
     def __setattr__(self, name: str, value: object, /) -> None:
         if name == "__code__":
-            raise Unsupported("assigning to a function's __code__")
-        if type(class_lookup(function, name)) is property:
+            replace_code(self, value)
+        elif type(class_lookup(function, name)) is property:
             object.__setattr__(self, name, value)
         else:
             self.__dict__[name] = value

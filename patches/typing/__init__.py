@@ -250,3 +250,8 @@ def get_type_hints(obj: Any, globalns: Any = None, localns: Any = None, include_
     ) | parameters
     annotations = getattr(obj, "__annotations__", {})
     return {name: _resolve(hint, (outer, localns), include_extras) for name, hint in annotations.items()}
+
+
+_prohibited = frozenset(
+    "__new__ __init__ __slots__ __getnewargs__ _fields _field_defaults _make _replace _asdict".split()
+)

@@ -224,8 +224,8 @@ def _show(item: Any) -> str:
 
 
 class _GenericAlias(_Form):
-    def __init__(self, origin: Any, args: tuple, name: str | None = None) -> None:
-        self.__origin__, self.__args__, self._name = origin, args, name
+    def __init__(self, origin: Any, args: tuple, name: str | None = None, inst: bool = True) -> None:
+        self.__origin__, self.__args__, self._name = origin, args if type(args) is tuple else (args,), name
 
     @property
     def __parameters__(self) -> tuple:
@@ -315,8 +315,8 @@ class _SpecialGenericAlias(_GenericAlias):
 
     __parameters__ = ()
 
-    def __init__(self, origin: type, count: int, name: str) -> None:
-        self.__origin__, self._nparams, self._name = origin, count, name
+    def __init__(self, origin: type, count: int, name: str | None = None, inst: bool = True) -> None:
+        self.__origin__, self._nparams, self._name = origin, count, name or origin.__name__
 
     def __getitem__(self, given: Any) -> _GenericAlias:
         args = _as_types(given)
@@ -461,7 +461,7 @@ class Generic:
 
     def __class_getitem__(cls, given: Any) -> _GenericAlias:
         args = _as_types(given)
-        if cls.__module__ != "typing" or cls.__name__ not in ("Generic", "Protocol"):
+        if cls.__module__ not in ("typing", "typing_extensions") or cls.__name__ not in ("Generic", "Protocol"):
             match_parameters(cls, cls.__parameters__, args)
         elif len(parameters_of(args)) != len(args):
             problem = (

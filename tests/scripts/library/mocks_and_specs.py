@@ -32,3 +32,15 @@ print([inspect.ismethoddescriptor(each) for each in (str.upper, len, Shape.scale
 print(importlib.util.find_spec("no_such_module"), importlib.util.find_spec("json.decoder").parent)
 print(importlib.util.resolve_name("..c", "a.b"))
 print(importlib.util.module_from_spec(importlib.util.spec_from_loader("fresh", None)).__name__)
+
+
+class Disguised:
+    __class__ = property(lambda self: int)
+
+
+class Heir(Disguised):
+    pass
+
+
+for subject in (Disguised(), Heir(), __import__("unittest.mock").mock.Mock(spec=int)):
+    print([isinstance(subject, wanted) for wanted in (int, str, Disguised, (str, int), str | int)])
