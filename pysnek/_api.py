@@ -29,6 +29,7 @@ from ._sources import Source, allowed_imports, as_source
 DEFAULT_MAX_STEPS = 1_000_000_000
 DEFAULT_MAX_HEAP = 256 << 20
 DEFAULT_MAX_STDOUT = 64 << 20
+DEFAULT_MAX_RESULT = 1 << 30
 SMALLEST_HEAP = 1024
 WARP_LANES = 32
 
@@ -62,7 +63,11 @@ def _limit(name: str, value: int | None, least: int, most: int) -> int:
 
 
 def _limits(
-    max_steps: int | None, max_heap: int | None, timeout: float | None, max_stdout: int | None = DEFAULT_MAX_STDOUT
+    max_steps: int | None,
+    max_heap: int | None,
+    timeout: float | None,
+    max_stdout: int | None = DEFAULT_MAX_STDOUT,
+    max_result: int | None = None,
 ) -> Limits:
     if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
         raise ValueError(f"timeout must be a number of seconds, or None, not {timeout!r}")
@@ -71,6 +76,7 @@ def _limits(
         _limit("max_heap", max_heap, SMALLEST_HEAP, 8 * _core.LARGEST_HEAP_WORDS) // 8,
         math.inf if timeout is None else time.monotonic() + float(timeout),
         _limit("max_stdout", max_stdout, 1, _core.UNLIMITED_STEPS),
+        None if max_result is None else _limit("max_result", max_result, SMALLEST_HEAP, _core.UNLIMITED_STEPS) // 8,
     )
 
 
@@ -154,6 +160,7 @@ def run_many(
     max_steps: int | None = DEFAULT_MAX_STEPS,
     max_heap: int | None = DEFAULT_MAX_HEAP,
     max_stdout: int | None = DEFAULT_MAX_STDOUT,
+    max_result: int | None = DEFAULT_MAX_RESULT,
     timeout: float | None = None,
     seed: int | None = None,
     progress: Callable[[int, int], object] | bool | None = None,
@@ -172,7 +179,7 @@ def run_many(
     """
     started = time.perf_counter()
     limits_with = functools.partial(
-        _limits, max_steps=max_steps, max_heap=max_heap, timeout=timeout, max_stdout=max_stdout
+        _limits, max_steps=max_steps, max_heap=max_heap, timeout=timeout, max_stdout=max_stdout, max_result=max_result
     )
     limits = limits_with() if _particulars.stop is None else replace(limits_with(), stop=_particulars.stop)
     seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)

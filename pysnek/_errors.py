@@ -30,12 +30,19 @@ class InitializerFailed(Exception):
 
 
 def catchable(error: BaseException) -> BaseException:
-    """A task's SystemExit or KeyboardInterrupt, when raised in the caller, must not pass its `except Exception`."""
-    cls = type(error)
-    if cls not in (SystemExit, KeyboardInterrupt):
+    """A task's SystemExit and its like, when raised in the caller, must not pass its `except Exception`."""
+    if isinstance(error, Exception):
         return error
-    both: type[BaseException] = type(cls.__name__, (cls, Exception), {"__module__": "builtins"})
-    return both(*error.args).with_traceback(error.__traceback__)
+    cls = type(error)
+    members = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
+    both: type[BaseException] = type(cls.__name__, (Exception,) if cls is BaseException else (cls, Exception), members)
+    if isinstance(error, BaseExceptionGroup):
+        made = both(error.message, list(map(catchable, error.exceptions)))
+    else:
+        made = BaseException.__new__(both, *error.args)
+        (SystemExit if isinstance(error, SystemExit) else BaseException).__init__(made, *error.args)
+    vars(made).update(vars(error))
+    return made.with_traceback(error.__traceback__)
 
 
 for _class in (Unsupported, StepLimitExceeded, Timeout, ResultError, CaptureError, BackendError):

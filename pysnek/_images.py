@@ -32,6 +32,7 @@ class Limits:
     heap_words: int = _core.LARGEST_HEAP_WORDS
     deadline: float = math.inf  # on the clock of time.monotonic()
     stdout: int = 0  # characters; 0 for no limit
+    result_words: int | None = None  # None also lifts the limit on all results together
     stop: Switch = field(default_factory=Switch, compare=False)
 
     def seconds_left(self) -> float:

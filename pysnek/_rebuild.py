@@ -11,6 +11,7 @@ from types import MemberDescriptorType
 from typing import Any, NoReturn
 
 from ._errors import ResultError, StepLimitExceeded, Unsupported
+from ._printable import make_printable
 from ._standard import FILLERS, MAKERS, Filler, Maker, full_name, is_listed, standard_class, take
 from ._tracebacks import make_traceback
 
@@ -30,6 +31,10 @@ _MESSAGE = "_pysnek_message"
 _DEEPEST_KEY, _LARGEST_KEY = 200, 1_000_000
 # CPython frees a chain of these by recursion, with no guard on its stack.
 _UNGUARDED, _LONGEST_UNGUARDED_CHAIN = (slice, collections.deque, collections.defaultdict), 5000
+_TOO_LARGE = (
+    "the task's result and output take {:,} bytes, which is more than max_result or than the host has room for;"
+    " return less, or pass max_result=None"
+)
 _NO_MESSAGE = "<exception str() failed>"
 _PYTHON_CLASS_MASK, _PYTHON_CLASS = 3 << 8, 2 << 8  # of a class's flags: on the heap, and not immutable
 
@@ -276,15 +281,18 @@ class Rebuilder:
             vars(BaseException)[name].__set__(exception, value)
         return exception
 
-    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | bool | None]]) -> BaseException:
+    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | int | None]]) -> BaseException:
         """The exception that `decode` gives, with the message that it had in the task."""
         lenient = copy.copy(self)
         lenient._lenient = True
         try:
             with decoding():
                 error, message = decode(lenient)
+                if type(message) is int:
+                    return MemoryError(_TOO_LARGE.format(message))
                 if not isinstance(error, BaseException):
                     return MemoryError()  # The heap had no room even for the exception.
+                make_printable(error)
                 if message is None:
                     return error
                 return self._with_message(error, message if isinstance(message, str) else _NO_MESSAGE)

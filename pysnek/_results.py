@@ -18,6 +18,7 @@ from ._errors import ResultError, Timeout, catchable
 from ._images import Image
 from ._launch import Launch
 from ._layout import ENDING, ENDING_BITS, MESSAGE, NONE_WORD, OUTPUT, VALUE
+from ._printable import shown
 from ._programs import Prepared
 from ._rebuild import Rebuilder
 
@@ -56,7 +57,7 @@ class Result:
         return int(self._results._harvest.summaries[self._index]) >> ENDING_BITS
 
     def __repr__(self) -> str:
-        return f"Result(value={self.value!r})" if self.ok else f"Result(error={self.error!r})"
+        return f"Result(value={shown(self.value)})" if self.ok else f"Result(error={shown(self.error)})"
 
 
 class Results(Sequence[Result]):
@@ -138,10 +139,10 @@ class Results(Sequence[Result]):
     def rerun(self, index: int | tuple[int, int], *, backend: str | None = None, **limits: float | None) -> Result:
         """Runs one task again, alone, with the same random numbers.
 
-        `backend`, `max_steps`, `max_heap`, `max_stdout` and `timeout` may differ from the call's.
+        `backend`, `max_steps`, `max_heap`, `max_stdout`, `max_result` and `timeout` may differ from the call's.
         """
         result = self[index]
-        if unknown := limits.keys() - {"max_steps", "max_heap", "max_stdout", "timeout"}:
+        if unknown := limits.keys() - {"max_steps", "max_heap", "max_stdout", "max_result", "timeout"}:
             raise TypeError(f"rerun() got an unexpected keyword argument {min(unknown)!r}")
         if self._launch is None:
             raise RuntimeError("only a task of run_many() that has been prepared can be run again")

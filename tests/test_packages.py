@@ -103,7 +103,8 @@ def install(folder, monkeypatch, name, files):
 
 
 def test_a_package_has_its_version_spec_and_source(run, tmp_path, monkeypatch):
-    source = "from importlib.metadata import version\nfacts = version('described'), __spec__.parent, '\\N{CYRILLIC CAPITAL LETTER ZHE}'"
+    source = "from importlib.metadata import version\n"
+    source += "facts = version('described'), __spec__.parent, '\\N{CYRILLIC CAPITAL LETTER ZHE}'"
     install(tmp_path, monkeypatch, "described", {"__init__.py": source, "__init__.abi3.so": ""})
     assert run("import described\ndescribed.facts", imports=["described"]).values() == [("1.5", "described", "\u0416")]
 

@@ -113,6 +113,8 @@ static FN void end_task(Vm& vm, Job& job, u64 outcome, Ending ending) {
 
 // Once one result does not fit, none does until the host has drained the arena.
 static FN void hand_over(Vm& vm, Job& job) {
+  if (vm.resume_status != Status::NeedsHost && drop_if_too_large(vm, *reinterpret_cast<PackedResult*>(vm.heap)))
+    vm.top = WORDS_OF<PackedResult>, vm.resume_status = Status::Raised;
   u64 words = vm.top;
   u64 place = atomic_read(&job.arena_top) > job.arena_words ? job.arena_words : atomic_add(&job.arena_top, words);
   if (place + words > job.arena_words) {

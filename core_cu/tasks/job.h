@@ -18,6 +18,7 @@ namespace snek {
   FIELD(max_steps)                                                                                             \
   FIELD(max_heap_words)                                                                                        \
   FIELD(max_stdout)                                                                                            \
+  FIELD(max_result_words)                                                                                      \
   FIELD(seed)                                                                                                  \
   FIELD(first_task) /* of the batch, among all the call's tasks */                                             \
   FIELD(task_count)                                                                                            \
@@ -84,6 +85,16 @@ enum class Ending : u8 {
   ENDINGS(ENDING)
 #undef ENDING
 };
+
+// A result past the limit leaves only the class MemoryError, with its size for a message.
+INLINE bool drop_if_too_large(const Vm& vm, PackedResult& packed) {
+  u64 words = packed.words;
+  if (words <= vm.job->max_result_words) return false;
+  packed.words = WORDS_OF<PackedResult>;
+  packed.value = vm.type(Type::MemoryError), packed.output = packed.copies = none(),
+  packed.message = small_int(i64(8 * words));
+  return true;
+}
 
 // Takes up the record that this lane has in this slice, and puts it back.
 FN void resume_lane(Vm& vm, Job& job, u64 lane);

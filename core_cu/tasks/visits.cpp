@@ -124,6 +124,7 @@ static FN Ending send(Vm& vm, Arena& arena, bool with_output, u64& outcome) {
   bool irregular;
   const PackedResult* packed = copy_for_host(vm, vm.result, raised ? vm.message : none(), output, irregular);
   if (!packed) return make_room_to_send(vm), Ending::Unfinished;
+  if (with_output) raised |= drop_if_too_large(vm, *const_cast<PackedResult*>(packed));
   u64 words = packed->words, place = atomic_add(&arena.top, words);
   if (place + words > arena.words) {
     if (words > atomic_read(&arena.wanted)) atomic_exchange(&arena.wanted, words);

@@ -1,4 +1,4 @@
-"""open() and the functions of `os` that touch files. A path leads into a mount or a package, or else among the group's own files."""
+"""open() and the functions of `os` that touch files. A path leads into a mount, a package or the group's files."""
 
 from __future__ import annotations
 

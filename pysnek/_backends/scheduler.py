@@ -1,6 +1,7 @@
 """Runs a call's tasks on a Machine: in batches, so that its memory does not grow with them, and each in slices."""
 
 import math
+import os
 import threading
 import time
 import weakref
@@ -27,6 +28,9 @@ _LARGEST_KEPT_POOL = 1 << 30
 _SHARE_FOR_A_BUFFER = 1 / 32  # of the free memory
 _PLACES = {name: place for place, name in enumerate(_core.JOB_FIELDS.split())}
 _SECONDS_BETWEEN_SHOWINGS, _FEW_TASKS = 0.25, 1 << 12
+# Of all of a call's results: a quarter of the host's memory, since they are copied as they grow, and when decoded.
+_MOST_RESULT_WORDS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4 // 8
+_SMALL_RESULT_WORDS = 256
 _NEVER_SECONDS = 1e9
 _FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
@@ -272,6 +276,11 @@ class Run:
         is_urgent = self._feeder.ready < self._get("next_task") + 2 * self._get("lane_count")
         return (is_urgent and self._feeder.work_ahead()) or self._reaper.work_ahead() or self._feeder.work_ahead()
 
+    def _largest_result(self) -> int:
+        if (most := self._work.limits.result_words) is None:
+            return _core.LARGEST_HEAP_WORDS * 2
+        return min(most, max(_MOST_RESULT_WORDS - self._get("arena_drained"), _SMALL_RESULT_WORDS))
+
     def _run_slice(self, crowded: bool, longest: float = math.inf) -> None:
         machine = self._machine
         left = max(0.0, self._work.limits.seconds_left())
@@ -281,6 +290,7 @@ class Run:
         self._set(
             busy=0, steps=0, collecting=0, clock=time.monotonic_ns(), slice_nanoseconds=int(seconds * 1e9 / shifts)
         )
+        self._set(max_result_words=self._largest_result())
         self._job["tiers"] = self._pool.tiers
         machine.write(self._job_address, self._job)
         started = time.perf_counter()
