@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Iterator, Unsupported
+from _runtime import Any, Iterator, Unsupported, is_loading_module, load_module
 
 __all__ = ["literal_eval"]
 
@@ -10,6 +10,8 @@ __all__ = ["literal_eval"]
 def __getattr__(name: str) -> Any:
     if name.startswith("__"):
         raise AttributeError(f"module 'ast' has no attribute '{name}'")
+    if is_loading_module():
+        return load_module("_absent").placeholder(f"ast.{name}")
     raise Unsupported(f"ast.{name}")
 
 

@@ -1,0 +1,15 @@
+"""The bases of a package's own finders and loaders, which it puts in sys.meta_path."""
+
+from __future__ import annotations
+
+from abc import ABCMeta
+
+
+class MetaPathFinder(metaclass=ABCMeta):
+    def invalidate_caches(self) -> None:
+        return None
+
+
+class Loader(metaclass=ABCMeta):
+    def create_module(self, spec: object) -> None:
+        return None
