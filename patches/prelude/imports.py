@@ -10,7 +10,7 @@ failed_imports = {}  # by name, the exception that loading the module ahead of t
 DEEPEST_PRELOADED = 50
 
 # Packages import these at their top for the sake of a few functions, which tasks seldom call.
-SYSTEM_MODULES = {*"bz2 lzma multiprocessing pdb pydoc selectors socket subprocess".split()}
+SYSTEM_MODULES = {*"bz2 lzma marshal multiprocessing pdb pydoc selectors socket subprocess zipimport".split()}
 
 
 @extend(module)
