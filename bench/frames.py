@@ -1,12 +1,12 @@
-"""Times apply() beside Series.apply, and Pool.map beside run_many(). Run it as `python -m bench.frames`."""
+"""Times apply() beside Series.apply, and Pool.map beside run_many()."""
 
 import argparse
 import functools
 import random
-import time
 
 import numpy as np
 import pandas as pd
+from pools import timed
 
 import pysnek
 
@@ -64,9 +64,9 @@ def contacts(count):
 def best(call, repeats=3):
     seconds = []
     for _ in range(repeats):
-        answer, started = None, time.perf_counter()
-        answer = call()
-        seconds.append(time.perf_counter() - started)
+        answer = None  # freed before the clock starts
+        taken, answer = timed(call)
+        seconds.append(taken)
     return answer, min(seconds), seconds[0]
 
 

@@ -1,5 +1,6 @@
 """Programs that nobody has read, in bulk: the examples that score them, and the mix of misbehaviours."""
 
+import os
 import subprocess
 import sys
 
@@ -14,7 +15,7 @@ RUNS = {
         "endless malformed wrong equal",
     ),
     "search": (["-m", "examples.genetic_search", "--population", "300", "--generations", "2"], "generation equal"),
-    "misbehaving": (["-m", "bench.misbehaving", "--tasks", "600"], "wrongly"),
+    "misbehaving": (["bench/misbehaving.py", "--tasks", "600"], "wrongly"),
 }
 
 
@@ -22,7 +23,9 @@ RUNS = {
 def test_it_agrees_with_cpython(backend, name):
     """Each of them checks its own answers."""
     arguments, words = RUNS[name]
-    done = subprocess.run([sys.executable, *arguments, "--backend", backend], capture_output=True, text=True, cwd=ROOT)
+    command = [sys.executable, *arguments, "--backend", backend]
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path])}
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=variables)
     assert done.returncode == 0, done.stderr
     assert all(word in done.stdout for word in words.split())
 
