@@ -1,4 +1,4 @@
-"""The standard streams by their numbers, through which contest scripts read and write."""
+"""Files by their numbers: the standard streams, through which contest scripts read and write, and those of _files."""
 
 from __future__ import annotations
 
@@ -6,20 +6,43 @@ import os
 import sys
 from io import TextIOWrapper
 
-from _runtime import Any, Unsupported
+from _runtime import Any, Unsupported, file_system
+
+_STANDARD = (0, 1, 2)
 
 
 def _stream(number: int, reading: bool) -> Any:
-    if number not in (0, 1, 2):
-        raise Unsupported("file descriptors other than 0, 1 and 2")
     if reading != (number == 0):
         raise OSError(9, "Bad file descriptor")
     return (sys.__stdin__, sys.__stdout__, sys.__stderr__)[number]
 
 
+def _file(number: int) -> Any:
+    """With nothing held back."""
+    if number in _STANDARD:
+        raise Unsupported("closing, seeking or truncating a standard stream by its descriptor")
+    if not file_system:
+        raise OSError(9, "Bad file descriptor")
+    file = file_system[0].descriptors.file_of(number)
+    file.flush()
+    return file
+
+
+def _bytes_of(number: int, reading: bool) -> Any:
+    if number in _STANDARD:
+        return _stream(number, reading).buffer
+    file = _file(number)
+    if not (file.readable() if reading else file.writable()):
+        raise OSError(9, "Bad file descriptor")
+    return file
+
+
 def open(
     file: int, mode: str = "r", buffering: int = -1, encoding: str | None = None, *others: Any, **named: Any
 ) -> Any:
+    if file not in _STANDARD:
+        _file(file)
+        return file_system[0].open(file, mode, buffering, encoding, *others, **named)
     stream = _stream(file, "r" in mode)
     if "b" in mode:
         return stream.buffer
@@ -32,17 +55,39 @@ fdopen = open
 def read(fd: int, length: int, /) -> bytes:
     if length < 0:
         raise OSError(22, "Invalid argument")
-    return _stream(fd, True).buffer.read(length)
+    return _bytes_of(fd, True).read(length)
 
 
 def write(fd: int, data: bytes, /) -> int:
-    return _stream(fd, False).buffer.write(data)
+    written = _bytes_of(fd, False).write(data)
+    fsync(fd)
+    return written
+
+
+def fsync(fd: int) -> None:
+    """The data reaches the host, which writes it to its disk when it likes."""
+    if fd not in _STANDARD:
+        _file(fd)
+
+
+def close(fd: int) -> None:
+    _file(fd).close()
+
+
+def lseek(fd: int, position: int, whence: int, /) -> int:
+    return _file(fd).seek(position, whence)
+
+
+def ftruncate(fd: int, length: int, /) -> None:
+    _file(fd).truncate(length)
 
 
 def fstat(fd: int) -> Any:
     """Standard input passes for a file, whose size tells a script how much to read."""
-    stream = _stream(fd, fd == 0)
-    size = len(stream.buffer._data) if fd == 0 else 0
+    if fd not in _STANDARD:
+        _file(fd)
+        return os.stat(fd)
+    size = len(_stream(fd, True).buffer._data) if fd == 0 else 0
     status = os.stat_result((0o100600, 0, 0, 1, 0, 0, size, 0, 0, 0))
     status.st_mode, status.st_size = status[0], size
     return status

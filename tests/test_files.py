@@ -10,7 +10,7 @@ import pysnek
 
 # Runs in a folder named `root`, under CPython and on each of pysnek's file systems.
 TOUR = r"""
-import csv, glob, json, os, pathlib, shutil
+import csv, fileinput, glob, gzip, json, os, pathlib, shutil, tempfile
 
 def attempt(action, *arguments):
     try:
@@ -59,6 +59,33 @@ shutil.copyfile(name, root + "/c/copy.txt")
 shutil.rmtree(root + "/a")
 print([found[len(root):] for found in glob.glob(root + "/**/*.txt", recursive=True)])
 print(sorted((top[len(root):], sorted(files)) for top, _, files in os.walk(root)))
+
+name = root + "/by number"
+number = os.open(name, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+print(os.write(number, b"one\ntwo\n"), os.lseek(number, 1, 0), os.read(number, 2), os.fstat(number).st_size)
+with open(number, closefd=False) as file:
+    print(file.read(), file.fileno() == number)
+os.ftruncate(number, 6), os.fsync(number), os.close(number)
+attempt(os.read, number, 1), attempt(os.close, number), attempt(os.open, root + "/none", os.O_RDONLY)
+with os.fdopen(os.open(name, os.O_WRONLY | os.O_APPEND), "a") as file:
+    print(file.write("!"), file.flush(), os.fstat(file.fileno()).st_size)
+    attempt(os.read, file.fileno(), 1)
+os.truncate(name, 5)
+print(open(name, opener=os.open).read(), list(fileinput.input([name])))
+with open(os.devnull, "w") as file:
+    print(file.write("gone"), file.flush(), open(os.devnull).read())
+with tempfile.TemporaryDirectory(dir=root) as scratch:
+    with tempfile.NamedTemporaryFile("w+", dir=scratch) as named, tempfile.TemporaryFile(dir=scratch) as unnamed:
+        print(named.write("n"), named.flush(), open(named.name).read(), len(os.listdir(scratch)))
+        print(unnamed.write(b"ab"), unnamed.seek(4), unnamed.write(b"c"), unnamed.seek(0), unnamed.read())
+    with gzip.open(scratch + "/text.gz", "wt") as file:
+        file.write("zipped")
+    shutil.copy(name, scratch), shutil.copy2(name, scratch + "/again"), shutil.copytree(scratch, root + "/tree")
+shutil.move(root + "/tree", root + "/c"), os.renames(root + "/c/tree/again", root + "/d/e/f")
+os.remove(root + "/d/e/f"), os.removedirs(root + "/d/e")
+print(os.path.exists(scratch), os.path.exists(root + "/d"), sorted(os.listdir(root + "/c/tree")))
+with gzip.open(root + "/c/tree/text.gz", "rt") as file:
+    print(file.read())
 """
 
 
@@ -93,10 +120,26 @@ def test_mounts_are_read_only_unless_said(run, data):
     changes = ["open('/data/small.txt', 'w')", "open('/data/small.txt', 'r+')", "open('/data/new', 'a')"]
     changes += ["os.remove('/data/small.txt')", "os.mkdir('/data/new')", "os.rmdir('/data/inner')"]
     changes += ["os.rename('/data/small.txt', '/data/new')", "open('/elsewhere', 'w')"]
+    changes += ["os.chmod('/data/inner', 0)", "os.utime('/data/inner')", "os.open('/data/small.txt', os.O_RDWR)"]
     results = run([f"import os\n{change}" for change in changes], mounts={"/data": data})
     assert [type(result.error) for result in results] == [PermissionError] * len(changes)
     assert sorted(path.name for path in data.iterdir()) == ["inner", "small.txt"]
     assert (data / "small.txt").read_text() == "small"
+
+
+def test_permissions_and_times(run, data):
+    source = """import os, tempfile
+os.chmod("/data/small.txt", 0o4750), os.utime("/data/small.txt", (1, 2.5))
+tempfile.mkstemp()[1]"""
+    made = run(source, mounts={"/data": (data, "rw")}, env={"TMPDIR": "/data"}).values()[0]
+    status = (data / "small.txt").stat()
+    assert (status.st_mode & 0o7777, status.st_mtime) == (0o750, 2.5)
+    assert (data / made.removeprefix("/data/")).stat().st_mode & 0o777 == 0o600
+
+
+def test_each_interpreter_has_temporary_files_of_its_own(group_of):
+    names = group_of(20).exec("import tempfile\ntempfile.mkdtemp()").values()
+    assert len(set(names)) == 20 and all(name.startswith("/tmp/") for name in names)
 
 
 def test_no_path_leaves_a_mount(run, group_of, data):
@@ -108,6 +151,7 @@ def test_no_path_leaves_a_mount(run, group_of, data):
     escapes += ["open('/data/inner/../../planted', 'w')", "open('/data/dangling', 'w')", "os.listdir('/data/up')"]
     escapes += ["os.remove('/data/up/secret.txt')", "os.rename('/data/small.txt', '/data/up/planted')"]
     escapes += ["os.stat('/data/link')", "os.readlink('/data/link')", "os.rmdir('/data')"]
+    escapes += ["os.chmod('/data/link', 0)", "os.utime('/data/link')", "os.open('/data/link', os.O_RDONLY)"]
     sources, mounts = [f"import os\n{escape}" for escape in escapes], {"/data": (data, "rw")}
     for results in (run(sources, mounts=mounts), group_of(len(sources), mounts=mounts).exec(sources)):
         assert [type(result.error) for result in results] == [PermissionError] * len(escapes)

@@ -1,106 +1,35 @@
-"""open() and the functions of `os` that touch files. A path leads into a mount, a package or the group's files."""
+"""The functions of `os` that touch files."""
 
 from __future__ import annotations
 
 import os
 import posixpath
 import stat as modes
-from io import TextIOWrapper
 
-from _runtime import Any, Callable, Iterator, Unsupported, has_shared_files, package_holding, type_name
+from _runtime import Any, Callable, Iterator, as_index
 
-from .binary import BinaryFile, flush_all
-from .mounted import Mounted, Nowhere, os_error
-from .packaged import Packaged
-from .shared import Shared
-from .text import TextFile
-
-_mount_points = []
-_folder = "/"
-
-
-def mount(points: tuple[str, ...]) -> None:
-    _mount_points.extend([point.rstrip("/") + "/" for point in points])
-
-
-def _is_mounted(path: str) -> bool:
-    return any([(path + "/").startswith(point) for point in _mount_points])
-
-
-def _find(given: Any) -> tuple[Any, str]:
-    """The file system that has the path, and the path in full. CPython would have closed a forgotten file by now."""
-    if isinstance(given, int):
-        raise Unsupported("file descriptors")
-    name = os.fsdecode(given)
-    if "\0" in name:
-        raise ValueError("embedded null byte")
-    if not name:
-        raise os_error(2, name)
-    flush_all()
-    path = "/" + posixpath.join(_folder, name).lstrip("/")
-    normal = posixpath.normpath(path) if "/." in path or "//" in path or path.endswith("/") else path
-    if _is_mounted(normal):
-        return Mounted, normal
-    if (package := package_holding(normal)) is not None:
-        return Packaged(package), normal
-    parts = path.split("/") if ".." in path else ()
-    if any([_is_mounted(posixpath.normpath("/".join(parts[:end]))) for end in range(2, len(parts))]):
-        raise os_error(13, name)
-    return Shared if has_shared_files() else Nowhere, normal
-
-
-def _mounted_below(path: str) -> list[str]:
-    folder = path.rstrip("/") + "/"
-    return [point[len(folder) :].partition("/")[0] for point in _mount_points if point.startswith(folder)]
-
-
-def _parse_mode(mode: str) -> str:
-    if not isinstance(mode, str):
-        raise TypeError(f"open() argument 'mode' must be str, not {type_name(mode)}")
-    if mode.strip("rwaxbt+") or len(set(mode)) != len(mode):
-        raise ValueError(f"invalid mode: {mode!r}")
-    if "b" in mode and "t" in mode:
-        raise ValueError("can't have text and binary mode at once")
-    if len(kind := "".join([letter for letter in mode if letter in "rwax"])) != 1:
-        raise ValueError("must have exactly one of create/read/write/append mode")
-    return kind
-
-
-def open(
-    file: Any,
-    mode: str = "r",
-    buffering: int = -1,
-    encoding: str | None = None,
-    errors: str | None = None,
-    newline: str | None = None,
-    closefd: bool = True,
-    opener: Callable | None = None,
-) -> Any:
-    kind, updates = _parse_mode(mode), "+" in mode
-    for name, value in (("an encoding", encoding), ("an errors", errors), ("a newline", newline)) * ("b" in mode):
-        if value is not None:
-            raise ValueError(f"binary mode doesn't take {name} argument")
-    if newline not in (None, "", "\n", "\r", "\r\n"):
-        raise ValueError(f"illegal newline value: {newline}")
-    if opener is not None:
-        raise Unsupported("open() with an opener")
-    is_like_ascii = encoding is None or "\n".encode(encoding).removeprefix(b"\xef\xbb\xbf") == b"\n"
-    system, path = _find(file)
-    contents = system.open(path, "r+" if kind == "r" and updates else kind)
-    binary = BinaryFile(contents, os.fspath(file), kind + "b" + "+" * updates, buffering)
-    if "b" in mode:
-        return binary
-    text = (TextFile if is_like_ascii else TextIOWrapper)(binary, encoding, errors, newline)
-    text.name, text.mode = binary.name, mode
-    return text
+from . import descriptors, paths
+from .mounted import Mounted, os_error
+from .opening import open as open
+from .opening import open_descriptor as open_descriptor
+from .paths import locate, mounted_below
+from .paths import mount as mount
 
 
 def stat(path: Any, *, dir_fd: None = None, follow_symlinks: bool = True) -> os.stat_result:
-    system, path = _find(path)
-    is_above_mounts = system is not Mounted and _mounted_below(path)
-    mode, size, time, inode = (
-        (modes.S_IFDIR | 0o555, 0, 0.0, hash(path)) if is_above_mounts else system.stat(path, bool(follow_symlinks))
-    )
+    if isinstance(path, int):
+        file = descriptors.file_of(path)
+        if file.path is None:
+            return _status(modes.S_IFREG | 0o600, file._contents.size(), 0.0, id(file))
+        path = file.path
+    system, path = locate(path)
+    is_above_mounts = system is not Mounted and mounted_below(path)
+    if is_above_mounts:
+        return _status(modes.S_IFDIR | 0o555, 0, 0.0, hash(path))
+    return _status(*system.stat(path, bool(follow_symlinks)))
+
+
+def _status(mode: int, size: int, time: float, inode: int) -> os.stat_result:
     status = os.stat_result((mode, inode, 1, 1, 0, 0, size, int(time), int(time), int(time)))
     for name, value in zip("mode ino dev nlink uid gid size".split(), status, strict=False):
         setattr(status, "st_" + name, value)
@@ -124,19 +53,30 @@ def readlink(path: Any, *, dir_fd: None = None) -> str:
     """Gives the full path that the link leads to in the end."""
     if not modes.S_ISLNK(lstat(path).st_mode):
         raise os_error(22, os.fspath(path))
-    return Mounted.readlink(_find(path)[1])
+    return Mounted.readlink(locate(path)[1])
 
 
-def utime(path: Any, *times: Any, **keywords: Any) -> None:
-    """Only for Path.touch(), which goes on to create the file if this fails."""
-    if any(times) or keywords:
-        raise Unsupported("os.utime() with times")
-    open(path, "r+b").close()
+def utime(path: Any, times: tuple | None = None, *, ns: tuple | None = None, **_: Any) -> None:
+    system, path = locate(path)
+    if times is not None:
+        accessed, modified = times
+        ns = round(accessed * 1e9), round(modified * 1e9)
+    system.utime(path, ns and tuple(ns))
+
+
+def chmod(path: Any, mode: int, **_: Any) -> None:
+    system, path = locate(path)
+    system.chmod(path, as_index(mode))
+
+
+def truncate(path: Any, length: int) -> None:
+    with open(path, "r+b", closefd=not isinstance(path, int)) as file:
+        file.truncate(length)
 
 
 def listdir(path: Any = ".") -> list[str]:
-    system, full = _find(path)
-    below = list(filter(None, _mounted_below(full)))
+    system, full = locate(path)
+    below = list(filter(None, mounted_below(full)))
     try:
         names = system.listdir(full)
     except FileNotFoundError:
@@ -148,12 +88,12 @@ def listdir(path: Any = ".") -> list[str]:
 
 
 def mkdir(path: Any, mode: int = 0o777, *, dir_fd: None = None) -> None:
-    system, path = _find(path)
+    system, path = locate(path)
     system.mkdir(path)
 
 
 def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
-    system, path = _find(name)
+    system, path = locate(name)
     if not posixpath.exists(parent := posixpath.dirname(path)) and parent != path:
         makedirs(parent, mode, True)
     try:
@@ -164,17 +104,36 @@ def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
 
 
 def remove(path: Any, *, dir_fd: None = None) -> None:
-    system, path = _find(path)
+    system, path = locate(path)
     system.remove(path)
 
 
 def rmdir(path: Any, *, dir_fd: None = None) -> None:
-    system, path = _find(path)
+    system, path = locate(path)
     system.rmdir(path)
 
 
+def _prune_above(name: Any) -> None:
+    try:
+        while (name := posixpath.dirname(os.fsdecode(name).rstrip("/"))).strip("/"):
+            rmdir(name)
+    except OSError:
+        pass
+
+
+def removedirs(name: Any) -> None:
+    rmdir(name)
+    _prune_above(name)
+
+
+def renames(old: Any, new: Any) -> None:
+    makedirs(posixpath.dirname(locate(new)[1]), exist_ok=True)
+    rename(old, new)
+    _prune_above(old)
+
+
 def rename(src: Any, dst: Any, **_: None) -> None:
-    (system, path), (other, target) = _find(src), _find(dst)
+    (system, path), (other, target) = locate(src), locate(dst)
     if system is not other:
         raise os_error(18, path)
     system.rename(path, target)
@@ -184,14 +143,13 @@ unlink, replace = remove, rename
 
 
 def chdir(path: Any) -> None:
-    global _folder
     if not modes.S_ISDIR(stat(path).st_mode):
         raise os_error(20, os.fspath(path))
-    _folder = _find(path)[1]
+    paths.folder = locate(path)[1]
 
 
 def getcwd() -> str:
-    return _folder
+    return paths.folder
 
 
 class scandir:

@@ -7,6 +7,8 @@ from io._bases import size_limit
 
 from _runtime import KEPT_DUTIES, Any, as_index, duties, is_on_lane, kept, type_name
 
+from . import descriptors
+
 _READ_AHEAD, _HELD_BACK = 8192, 8192
 _PIECE = 1 << 26
 
@@ -27,14 +29,31 @@ def flush_all() -> None:
 class BinaryFile(BufferedIOBase):
     """At most one of `_ahead` and `_held` has anything. `_place` is where the first begins, or the second is to go."""
 
+    path = None  # in full, if it has one
+    _descriptor = None  # until one is asked for
+
     def __init__(self, contents: Any, name: Any, mode: str, buffering: int) -> None:
         self._contents, self.name, self.mode = contents, name, mode
         self._reads, self._writes, self._appends = mode[0] == "r" or "+" in mode, mode != "rb", mode[0] == "a"
         self._ahead, self._taken, self._held, self._closed = b"", 0, bytearray(), False
         self._place = None if self._appends else 0  # None is the end
+        self.hold_back(buffering)
+
+    def hold_back(self, buffering: int) -> None:
         # A top level that runs on the host has no end of its own at which to flush.
         holds_back = self._writes and buffering not in (0, 1) and is_on_lane()
         self._most_held = max(buffering, _HELD_BACK) if holds_back else 0
+
+    def fileno(self) -> int:
+        self._check_open()
+        if self._descriptor is None:
+            self._descriptor = descriptors.add(self)
+        return self._descriptor
+
+    def close(self) -> None:
+        if self._descriptor is not None and not self._closed:
+            descriptors.forget(self._descriptor)
+        super().close()
 
     def readable(self) -> bool:
         self._check_open()
@@ -139,3 +158,16 @@ class BinaryFile(BufferedIOBase):
     def __repr__(self) -> str:
         kind = "Random" if self._reads and self._writes else "Reader" if self._reads else "Writer"
         return f"<_io.Buffered{kind} name={self.name!r}>"
+
+
+class BorrowedFile(BinaryFile):
+    """The file of a descriptor that stays open when this is closed."""
+
+    def __init__(self, lender: BinaryFile, buffering: int) -> None:
+        super().__init__(lender._contents, lender.fileno(), lender.mode, buffering)
+        self._lender, self._descriptor, self._place = lender, lender.fileno(), lender.seek(0, 1)
+
+    def close(self) -> None:
+        if not self._closed and not self._lender.closed:
+            self._lender.seek(self.seek(0, 1))
+        self._closed = True

@@ -48,6 +48,33 @@ class Uploaded:
         return len(self._contents) if type(self._contents) is bytes else self._contents[1]
 
 
+class Unnamed:
+    """The contents of a file that no path leads to. They lie in the heap."""
+
+    def __init__(self) -> None:
+        self._data = bytearray()
+
+    def read(self, start: int, count: int) -> bytes:
+        return bytes(self._data[start : start + count])
+
+    def write(self, start: int, data: bytes) -> None:
+        start = self.size() if start < 0 else start
+        self.truncate(max(start, self.size()))
+        self._data[start : start + len(data)] = data
+
+    def truncate(self, size: int) -> None:
+        self._data[size:] = bytes(max(0, size - self.size()))
+
+    def size(self) -> int:
+        return len(self._data)
+
+
+class Null(Unnamed):
+    """/dev/null."""
+
+    write = truncate = lambda self, *arguments: None
+
+
 def _asking(name: str) -> staticmethod:
     return staticmethod(lambda *arguments: call_host(name, *arguments))
 
@@ -60,7 +87,7 @@ class Mounted:
 
     stat, listdir, mkdir = _asking("file stat"), _asking("file listdir"), _asking("file mkdir")
     remove, rmdir, rename = _asking("file remove"), _asking("file rmdir"), _asking("file rename")
-    readlink = _asking("file readlink")
+    readlink, chmod, utime = _asking("file readlink"), _asking("file chmod"), _asking("file utime")
 
 
 class Nowhere:
@@ -74,4 +101,4 @@ class Nowhere:
     def mkdir(path: str) -> None:
         raise os_error(13, path)
 
-    stat = listdir = remove = rmdir = rename = staticmethod(lambda path, *others: Nowhere.open(path))
+    stat = listdir = remove = rmdir = rename = chmod = utime = staticmethod(lambda path, *others: Nowhere.open(path))

@@ -43,4 +43,4 @@ class Packaged:
     def mkdir(self, path: str, *others: str) -> None:
         raise os_error(13, path)
 
-    remove = rmdir = rename = mkdir
+    remove = rmdir = rename = chmod = utime = mkdir

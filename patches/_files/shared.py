@@ -96,6 +96,9 @@ class Shared:
         _check_file(path)
         return 0o100644, _read(_key(path)), 0.0, hash(path)
 
+    # These files have no permissions or times to change.
+    chmod = utime = staticmethod(lambda path, change: Shared.stat(path, True))
+
     @staticmethod
     def listdir(path: str) -> list[str]:
         if not _is_folder(path):

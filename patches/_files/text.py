@@ -97,8 +97,5 @@ class TextFile(TextIOWrapper):
     def seekable(self) -> bool:
         return True
 
-    def close(self) -> None:
-        self.buffer.close()
-
     def __repr__(self) -> str:
         return f"<_io.TextIOWrapper name={self.name!r} mode={self.mode!r} encoding={self.encoding!r}>"

@@ -26,6 +26,10 @@ class BufferedReader(BufferedIOBase):
     def readable(self) -> bool:
         return True
 
+    def close(self) -> None:
+        self._closed = True
+        self.raw.close()
+
     def peek(self, size: int = 0, /) -> bytes:
         self._ahead = self._ahead or self.raw.read(DEFAULT_BUFFER_SIZE) or b""
         return self._ahead
@@ -55,6 +59,12 @@ class BufferedWriter(BufferedIOBase):
         if len(self._pending) > self._size:
             self.flush()
         return len(data)
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            self.raw.close()
 
     def flush(self) -> None:
         while self._pending:
@@ -98,6 +108,13 @@ class TextIOWrapper(TextIOBase):
 
     def flush(self) -> None:
         self.buffer.flush()
+
+    def close(self) -> None:
+        self._closed = True
+        self.buffer.close()
+
+    def fileno(self) -> int:
+        return self.buffer.fileno()
 
     def detach(self) -> IOBase:
         return self.buffer

@@ -23,6 +23,7 @@ curdir, pardir, sep, altsep, extsep, pathsep = ".", "..", "/", None, ".", ":"
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 64, 128, 512, 1024
+O_TMPFILE = 0o20200000
 supports_dir_fd = supports_fd = supports_follow_symlinks = frozenset()
 _walk_symlinks_as_files = object()  # newer versions of shutil and pathlib give this to walk()
 modules["os.path"] = path
@@ -80,6 +81,9 @@ class DirEntry:
 
     def is_symlink(self) -> bool:
         return path.islink(self.path)
+
+    def inode(self) -> int:
+        return self.stat(follow_symlinks=False).st_ino
 
     def is_junction(self) -> bool:
         return False
@@ -155,29 +159,24 @@ def _of_files(name: str) -> Callable:
     return derive_builtin(run, name, "os", False)
 
 
-def open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: None = None) -> Any:
-    """There are no descriptors. What this gives can only be closed, which is enough for Path.touch()."""
-    if not flags & O_CREAT:
-        raise Unsupported("os.open() without O_CREAT")
-    return files("os.open").open(path, "xb" if flags & O_EXCL else "wb" if flags & O_TRUNC else "ab")
+def open(path: Any, flags: int, mode: int = 0o777, *, dir_fd: None = None) -> int:
+    return files("os.open", path).open_descriptor(path, flags, mode)
 
 
-def close(fd: Any) -> None:
-    if isinstance(fd, int):
-        raise Unsupported("os.close()")
-    fd.close()
-
-
-for _ in """access chdir listdir lstat makedirs mkdir readlink remove rename replace rmdir scandir stat unlink utime
-        walk""".split():
+for _ in """access chdir chmod listdir lstat makedirs mkdir readlink remove removedirs rename renames replace rmdir
+        scandir stat truncate unlink utime walk""".split():
     globals()[_] = _of_files(_)
 
-for _ in """_exit chmod getlogin getuid isatty kill link pipe popen removedirs symlink system times""".split():
+for _ in """_exit dup dup2 getlogin getuid isatty kill link pipe popen symlink system times""".split():
     globals()[_] = _lacking(_)
 
 
 def _of_descriptors(name: str) -> Callable:
-    return lambda *args, **keywords: getattr(__import__("_descriptors"), name)(*args, **keywords)
+    def run(*args: Any, **keywords: Any) -> Any:
+        return getattr(__import__("_descriptors"), name)(*args, **keywords)
+
+    return derive_builtin(run, name, "os", False)
 
 
-fdopen, fstat, read, write = map(_of_descriptors, ("fdopen", "fstat", "read", "write"))
+for _ in "close fdopen fstat fsync ftruncate lseek read write".split():
+    globals()[_] = _of_descriptors(_)

@@ -38,7 +38,7 @@ class Mounts:
 
     def services(self) -> dict[str, Callable[..., Any]]:
         operations = (self.open, self.read, self.write, self.truncate, self.stat, self.readlink, self.listdir)
-        changes = (self.mkdir, self.remove, self.rmdir, self.rename)
+        changes = (self.mkdir, self.remove, self.rmdir, self.rename, self.chmod, self.utime)
         return {f"file {method.__name__}": _hiding_host_paths(method) for method in (*operations, *changes)}
 
     def begin_batch(self) -> None:
@@ -132,3 +132,11 @@ class Mounts:
 
     def rename(self, path: str, target: str) -> None:
         os.replace(self._resolve(path, writes=True, follows=False), self._resolve(target, writes=True, follows=False))
+
+    def chmod(self, path: str, mode: int) -> None:
+        """Never the bits that would have a program run as its owner or group."""
+        os.chmod(self._resolve(path, writes=True), mode & 0o777)
+
+    def utime(self, path: str, nanoseconds: tuple[int, int] | None) -> None:
+        real = self._resolve(path, writes=True)
+        return os.utime(real) if nanoseconds is None else os.utime(real, ns=nanoseconds)

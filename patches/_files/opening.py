@@ -1,0 +1,93 @@
+"""open() and os.open()."""
+
+from __future__ import annotations
+
+import os
+from io import TextIOWrapper
+
+from _runtime import Any, Callable, type_name
+
+from . import descriptors
+from .binary import BinaryFile, BorrowedFile
+from .mounted import Null, Unnamed
+from .paths import locate
+from .text import TextFile
+
+_FLAGS = {"r": 0, "w": os.O_CREAT | os.O_TRUNC, "a": os.O_CREAT | os.O_APPEND, "x": os.O_CREAT | os.O_EXCL}
+
+
+def _parse_mode(mode: str) -> str:
+    if not isinstance(mode, str):
+        raise TypeError(f"open() argument 'mode' must be str, not {type_name(mode)}")
+    if mode.strip("rwaxbt+") or len(set(mode)) != len(mode):
+        raise ValueError(f"invalid mode: {mode!r}")
+    if "b" in mode and "t" in mode:
+        raise ValueError("can't have text and binary mode at once")
+    if len(kind := "".join([letter for letter in mode if letter in "rwax"])) != 1:
+        raise ValueError("must have exactly one of create/read/write/append mode")
+    return kind
+
+
+def _open_path(name: Any, how: str, mode: str, buffering: int) -> BinaryFile:
+    system, path = locate(name)
+    if path == os.devnull:
+        return BinaryFile(Null(), os.fspath(name), mode, buffering)
+    file = BinaryFile(system.open(path, how), os.fspath(name), mode, buffering)
+    file.path = path
+    return file
+
+
+def _adopt(descriptor: int, name: Any, buffering: int, closes: bool) -> BinaryFile:
+    file = descriptors.file_of(descriptor)
+    if not closes:
+        return BorrowedFile(file, buffering)
+    file.name = name
+    file.hold_back(buffering)
+    return file
+
+
+def open(
+    file: Any,
+    mode: str = "r",
+    buffering: int = -1,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    closefd: bool = True,
+    opener: Callable | None = None,
+) -> Any:
+    kind, updates = _parse_mode(mode), "+" in mode
+    for name, value in (("an encoding", encoding), ("an errors", errors), ("a newline", newline)) * ("b" in mode):
+        if value is not None:
+            raise ValueError(f"binary mode doesn't take {name} argument")
+    if newline not in (None, "", "\n", "\r", "\r\n"):
+        raise ValueError(f"illegal newline value: {newline}")
+    encoding = None if encoding == "locale" else encoding
+    is_like_ascii = encoding is None or "\n".encode(encoding).removeprefix(b"\xef\xbb\xbf") == b"\n"
+    if isinstance(file, int):
+        binary = _adopt(file, file, buffering, closefd)
+    elif opener is not None:
+        access = os.O_RDWR if updates else os.O_RDONLY if kind == "r" else os.O_WRONLY
+        binary = _adopt(opener(file, access | _FLAGS[kind]), os.fspath(file), buffering, True)
+    else:
+        binary = _open_path(file, "r+" if kind == "r" and updates else kind, kind + "b" + "+" * updates, buffering)
+    if "b" in mode:
+        return binary
+    text = (TextFile if is_like_ascii else TextIOWrapper)(binary, encoding, errors, newline)
+    text.name, text.mode = binary.name, mode
+    return text
+
+
+def open_descriptor(path: Any, flags: int, permissions: int) -> int:
+    """A file stays readable and writable by its owner, since the host opens it anew for each request."""
+    reads, writes = not flags & os.O_WRONLY, bool(flags & (os.O_WRONLY | os.O_RDWR))
+    mode = ("ab" if flags & os.O_APPEND else "wb") + "+" * reads if writes else "rb"
+    if flags & os.O_TMPFILE == os.O_TMPFILE:
+        return BinaryFile(Unnamed(), path, mode, 0).fileno()
+    how = ("x" if flags & os.O_EXCL else "a") if flags & os.O_CREAT else "r+" if writes else "r"
+    file = _open_path(path, how, mode, 0)
+    if flags & os.O_TRUNC and writes:
+        file.truncate(0)
+    if how == "x" and permissions & 0o044 != 0o044:
+        locate(path)[0].chmod(file.path, permissions & 0o755 | 0o600)
+    return file.fileno()
