@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from abc import ABCMeta
 
-
-class MetaPathFinder(metaclass=ABCMeta):
+class MetaPathFinder:
     def invalidate_caches(self) -> None:
         return None
 
 
-class Loader(metaclass=ABCMeta):
+class Loader:
     def create_module(self, spec: object) -> None:
         return None
