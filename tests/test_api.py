@@ -175,7 +175,7 @@ def test_standard_streams_by_number(run):
     readers = ["open(0).read()", "''.join(open(0))", "import os\nos.read(0, os.fstat(0).st_size).decode()"]
     assert run(readers, stdin="é 1\n2\n").values() == ["é 1\n2\n"] * 3
     assert run("import os\nos.write(1, b'a')\nprint('b', file=open(1, 'w'))")[0].stdout == "ab\n"
-    assert isinstance(run("open(3)")[0].error, pysnek.Unsupported)
+    assert run("open(3)")[0].error.errno == 9
 
 
 def test_progress(run):
