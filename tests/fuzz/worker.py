@@ -23,11 +23,16 @@ sys.path.insert(0, str(ROOT))
 sys.modules["pysnek._core"] = importlib.util.module_from_spec(importlib.util.spec_from_file_location("_core", CORE))
 
 import pysnek  # noqa: E402
-from pysnek import _api, _programs  # noqa: E402
+from pysnek import _programs  # noqa: E402
 from pysnek._backends import choose_backend  # noqa: E402
 from pysnek._backends.feeder import Objects  # noqa: E402
 from pysnek._backends.harvest import Harvest  # noqa: E402
 from pysnek._backends.machine import Memory  # noqa: E402
+from pysnek._backends.scheduler import ModuleNeeded, Work  # noqa: E402
+from pysnek._capture import pack_inputs  # noqa: E402
+from pysnek._grants import Grants  # noqa: E402
+from pysnek._images import Limits  # noqa: E402
+from pysnek._sources import as_source  # noqa: E402
 
 
 def allocate_with_guards(size: int) -> Memory:
@@ -38,16 +43,14 @@ def allocate_with_guards(size: int) -> Memory:
 
 def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
     """Each case is a task on one frozen image."""
-    limits = _api._limits(MAX_STEPS, MAX_HEAP, None)
-    program, calling = _api._as_program(Path(__file__).with_name("cases.py")), _programs.Calling("run_case", True)
-    prepared = _programs.prepare(
-        [program], _api.pack_inputs([]), calling, _api.Grants(), _api._limits(None, None, None), 0
-    )
+    limits = Limits(MAX_STEPS, MAX_HEAP // 8)
+    program, calling = as_source(Path(__file__).with_name("cases.py")), _programs.Calling("run_case", True)
+    prepared = _programs.prepare([program], pack_inputs([]), calling, Grants(), Limits(), 0)
     for failure in prepared.built.failures.values():
         raise failure
 
     def run(target: str, data: bytes) -> pysnek.Result:
-        work = _api.Work(
+        work = Work(
             prepared.built.image,
             Objects([(target, data)], prepared.built.image, prepared.counterparts, 1),
             1,
@@ -57,7 +60,7 @@ def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
         )
         try:
             harvest = choose_backend("cpu").run(work)
-        except _api.ModuleNeeded:
+        except ModuleNeeded:
             harvest = Harvest.unfinished(1)
         return pysnek.Results(prepared, harvest, (1,), 0, "cpu", {})[0]
 
