@@ -4,11 +4,17 @@ import copy
 import keyword
 import operator
 import os
-import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO, Any, Self
 
-from ._api import DEFAULT_MAX_HEAP, DEFAULT_MAX_STDOUT, DEFAULT_MAX_STEPS, _lanes, _limits, _whole_number
+from ._arguments import (
+    DEFAULT_MAX_HEAP,
+    DEFAULT_MAX_STDOUT,
+    DEFAULT_MAX_STEPS,
+    checked_lanes,
+    checked_limits,
+    checked_seed,
+)
 from ._backends import choose_backend
 from ._grants import Grants
 from ._inputs import classify_inputs
@@ -62,12 +68,12 @@ class Interpreters:
         if not 1 <= size <= _MOST_INTERPRETERS:
             raise ValueError(f"n must be from 1 to {_MOST_INTERPRETERS:,}, not {n!r}")
         self._max_steps, self._max_heap, self._max_stdout, self._timeout = max_steps, max_heap, max_stdout, timeout
-        _limits(max_steps, max_heap, timeout, max_stdout)
-        seed = secrets.randbits(63) if seed is None else _whole_number("seed", seed)
-        grants, lanes = Grants.checked(host, env, mounts, stdin, stdout), _lanes(lanes)
+        checked_limits(max_steps, max_heap, timeout, max_stdout)
+        seed = checked_seed(seed)
+        grants, lanes = Grants.checked(host, env, mounts, stdin, stdout), checked_lanes(lanes)
         self._members, allowed = range(size), allowed_imports(imports)
         chosen = choose_backend(backend, device)
-        self._group = Group(size, chosen, _limits(max_steps, None, None), seed, lanes, grants, allowed)
+        self._group = Group(size, chosen, checked_limits(max_steps, None, None), seed, lanes, grants, allowed)
 
     @property
     def backend(self) -> str:
@@ -108,7 +114,7 @@ class Interpreters:
             self._max_steps if max_steps is None else max_steps,
             self._timeout if timeout is None else timeout,
         )
-        limits = _limits(max_steps, self._max_heap, timeout, self._max_stdout)
+        limits = checked_limits(max_steps, self._max_heap, timeout, self._max_stdout)
         return self._group.run(self._members, limits, make_command)
 
     def _check_count(self, what: str, count: int) -> None:
@@ -158,7 +164,7 @@ class Interpreters:
     def bind(self, name: str, array: Any, writable: bool = False) -> None:
         """Makes a NumPy, PyCUDA, CuPy or PyTorch array a global of each interpreter. They all share its elements."""
         name, group = _checked_name(name, dotted=False), self._group
-        limits = _limits(None, self._max_heap, None)
+        limits = checked_limits(None, self._max_heap, None)
         group.run(
             self._members, limits, lambda: group.bind_command(self._members, name, array, bool(writable))
         ).values()

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _core
-from ._api import WARP_LANES, run_many
+from ._api import run_many
+from ._arguments import WARP_LANES
 from ._backends.cpu import CpuMachine
 from ._backends.cuda import CudaMachine
 from ._backends.scheduler import Backend

@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._api import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
+from .._arguments import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
 from .._finder import read_source
 from .._summary import describe_error, place_of
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pysnek
 
-from .._api import DEFAULT_MAX_STEPS
+from .._arguments import DEFAULT_MAX_STEPS
 
 _SHOWN_GROUPS = 20
 _HISTORY_LINES = 1000

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._backends.machine import Machine
 from .arrow import is_instance
 from .tables import CODES, Chunk, Column, Table
 
 if TYPE_CHECKING:
+    from .._backends.machine import Machine
     from .._results import Results
 
 HOST, CUDA, _MANAGED = 1, 2, 13  # DLPack's kinds of device
@@ -88,7 +88,7 @@ def as_inputs(array: Any) -> Table | NDArray[Any]:
     return Table(shape[0], columns, len(shape) == 2, lambda: to_host(array), card, (owner, array))
 
 
-def place_of_results(machine: Machine | None) -> tuple[int, int]:
+def place_of_results(machine: "Machine | None") -> tuple[int, int]:
     return (HOST, 0) if machine is None or machine.card is None else (CUDA, machine.card)
 
 
