@@ -156,3 +156,17 @@ def test_a_task_s_exit_can_be_caught_as_any_error(run, kind):
         with pytest.raises(kind, match="3") as raised:
             call()
         assert isinstance(raised.value, Exception)
+
+
+def test_a_made_up_package_does_not_open_the_callers(run, write_module):
+    write_module("vault.__init__", "", load=False)
+    write_module("vault.keys", "KEY = 1", load=False)
+    source = """
+import sys, types
+sys.modules["vault"] = vault = types.ModuleType("vault")
+vault.__path__ = []
+def f(): return __import__("vault.k" + "eys").keys.KEY
+f()
+"""
+    for entry in (None, "f"):
+        assert isinstance(run([source], entry=entry)[0].error, ModuleNotFoundError)

@@ -105,8 +105,8 @@ def load_module(name: str) -> module:
         raise ModuleNotFoundError(f"No module named '{name}'", name=name)
     if type(found) is str:
         raise ModuleNotFoundError(found, name=name)
-    if found[3:] and parent is None:
-        outside_modules.add(name)
+    if found[3:]:
+        outside_modules.add(name.partition(".")[0])
         check_import(name)
     loaded = run_module(name, *found[:3])
     if parent is not None:
