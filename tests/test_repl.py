@@ -63,7 +63,8 @@ def test_a_conversation_at_a_terminal(backend, tmp_path):
         assert terminal.process.wait(SECONDS_BEFORE_GIVING_UP) == 0
     with Terminal(tmp_path, backend) as terminal:
         terminal.type("name = 'xy'\n")
-        assert "[6x] 102" in terminal.type(UP + UP + "\n")
+        # Going up again redraws the prompt after a bare carriage return, which is not the end of the answer.
+        assert "[6x] 102" in terminal.type(UP + UP + "\n", until="\n>>> ")
 
 
 def test_ctrl_c_at_a_terminal(backend, tmp_path):
