@@ -17,11 +17,12 @@ enum class Arrival : u8 {
 };
 
 // Why an interpreter stops. patches/prelude/requests.py repeats the numbers of those that Python code gives.
-#define REASONS(REASON)                                                                                           \
-  REASON(Import)                                                                                                  \
-  REASON(Call) /* the host answers these before the next slice */                                                 \
-      REASON(Sleep) REASON(Barrier) REASON(Reduce) REASON(Folded) REASON(Subtasks) REASON(Yield) REASON(Returned) \
-          REASON(Raised)
+// The host answers the first two before the next slice.
+// clang-format off
+#define REASONS(REASON) \
+  REASON(Import) REASON(Call) REASON(Sleep) REASON(Barrier) REASON(Reduce) REASON(Folded) \
+  REASON(Subtasks) REASON(Yield) REASON(Returned) REASON(Raised)
+// clang-format on
 enum class Reason : u8 {
 #define REASON(name) name,
   REASONS(REASON)
