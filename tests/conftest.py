@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import functools
 import importlib
+import signal
 import sys
 import textwrap
 import types
@@ -31,6 +32,12 @@ BACKENDS = present_backends()
 
 def pytest_report_header():
     return f"pysnek backends: {', '.join(BACKENDS)}"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def heed_ctrl_c():
+    """A shell starts background jobs with SIGINT ignored, and the tests' own children would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", params=BACKENDS)

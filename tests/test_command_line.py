@@ -163,9 +163,7 @@ def test_a_stream_is_answered_as_it_comes_and_ends_quietly(status, backend, tmp_
     (tmp_path / "f.py").write_text("def twice(n): return 2 * n")
     line = [sys.executable, "-m", "pysnek", "map", f"{tmp_path}/f.py:twice", "--format", "jsonl", "--backend", backend]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(
-        line, cwd=ROOT, **pipes, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as child:
+    with subprocess.Popen(line, cwd=ROOT, **pipes) as child:
         os.write(child.stdin.fileno(), b"21\n")
         assert json.loads(child.stdout.readline()) == {"input": 21, "result": 42}
         if status == 130:

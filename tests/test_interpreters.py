@@ -183,7 +183,7 @@ def test_ctrl_c_leaves_all_usable(group_of):
     group = group_of(4, max_steps=None, host={"interrupt_soon": interrupt_soon})
     group.exec(f"{INDEX}\nn = 0")
     with pytest.raises(KeyboardInterrupt):
-        group[:1].exec("interrupt_soon()\nwhile True: n += 1")
+        group[:1].exec("interrupt_soon()\nwhile True: n += 1", timeout=30)
     assert group.eval("n > 0").values() == [True, False, False, False]
 
 

@@ -134,13 +134,9 @@ def test_interrupt(run, place):
         sent.append(time.monotonic())
         os.kill(os.getpid(), signal.SIGINT)
 
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            threading.Timer(0.3, interrupt).start()
-            run(*arguments, entry=None if place == "task" else "f", max_steps=None, timeout=30)
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.3, interrupt).start()
+        run(*arguments, entry=None if place == "task" else "f", max_steps=None, timeout=30)
     assert time.monotonic() - sent[0] < 1
     assert run(hoard, [100, 1]).values() == [100, 1]
 

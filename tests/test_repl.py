@@ -13,9 +13,8 @@ INDEX = "from pysnek.device import index"
 UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
 SECONDS_BEFORE_GIVING_UP = 60
 # Ctrl-C reaches only a process whose controlling terminal this is.
-AT_THE_TERMINAL = """import os, runpy, signal
+AT_THE_TERMINAL = """import os, runpy
 os.login_tty(os.dup(0))
-signal.signal(signal.SIGINT, signal.default_int_handler)
 runpy.run_module("pysnek", run_name="__main__")"""
 
 
