@@ -200,6 +200,9 @@ def test_executor_map(executor):
 
 
 def test_futures_complete_as_their_tasks_do_and_can_be_cancelled(executor):
+    earlier = executor.submit(nap, 0.5)  # The next two wait for it, and so are sure to be one batch.
+    while not (earlier.running() or earlier.done()):
+        time.sleep(0.001)
     futures = concurrent.futures.as_completed([executor.submit(nap, seconds) for seconds in (0.0, 1.0)])
     assert next(futures).result() == 0.0
     cancelled, dropped = executor.submit(abs, 1), executor.submit(abs, 2)

@@ -20,6 +20,7 @@ from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .instances import DataPacker
 from .libraries import compiled_part, is_python_class, library_name, origin_of_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
+from .settings import changed_settings
 from .stand_ins import counterpart
 
 _LARGEST_ARRAY = 2**31 - 1
@@ -109,6 +110,11 @@ class Shipper(DataPacker):
             for _, work, way in due:
                 self.run(work, way)
 
+    def pack_settings(self) -> None:
+        for module, function, value in changed_settings():
+            self.libraries[module] = None
+            self.step("call", self.step("library", module, function), self.pack(value, (None, NAME, function)))
+
     def by_name(self, subject: object, module: str, qualname: str) -> Packing:
         self.libraries[module] = None
         self.definitions.append(subject)
@@ -180,6 +186,8 @@ def capture(
     roots += others
     packed = [shipper.pack(subject, way) for subject, way in roots]
     shipper.run(shipper.pack_mentioned(), None)
+    if functions:
+        shipper.pack_settings()
     first_lenient = len(shipper.steps)
     shipper.pack_optional()
     for member in shipper.last_members:

@@ -1,6 +1,8 @@
 """The thread that does a pool's work in the background. It gathers single calls into batches."""
 
 import collections
+import contextvars
+import functools
 import itertools
 import threading
 import time
@@ -48,7 +50,8 @@ class Dispatcher:
         with self._lock:
             self._queue.append(_Call(future, function, arguments, keywords, is_task))
             if self._thread is None:
-                self._thread = threading.Thread(target=self._work, name="pysnek pool", daemon=self._daemon)
+                work = functools.partial(contextvars.copy_context().run, self._work)  # for decimal's context
+                self._thread = threading.Thread(target=work, name="pysnek pool", daemon=self._daemon)
                 self._thread.start()
         return future
 

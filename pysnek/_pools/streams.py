@@ -3,6 +3,8 @@
 import atexit
 import collections
 import contextlib
+import contextvars
+import functools
 import itertools
 import sys
 import threading
@@ -89,7 +91,8 @@ class Stream:
         self._items: collections.deque[Any] = collections.deque()
         self._size, self._is_exhausted = _FIRST_BATCH, False
         self._error: BaseException | None = None  # of the iterable
-        self.thread = threading.Thread(target=self._work, name="pysnek stream", daemon=True)
+        work = functools.partial(contextvars.copy_context().run, self._work)  # for decimal's context
+        self.thread = threading.Thread(target=work, name="pysnek stream", daemon=True)
         threading.Thread(target=self._read, args=(iterable,), name="pysnek reader", daemon=True).start()
         self.thread.start()
         _streams.add(self)
