@@ -25,14 +25,22 @@ def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
     return value
 
 
-def _from_attributes(*names: str) -> Maker:
-    def make(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-        fold = {"fold": state.pop("_fold")} if "_fold" in state else {}
-        state.pop("_hashcode", None)
-        parts = [state.pop(name) if name == "_tzinfo" else take(state, name, int, float) for name in names]
-        return base.__new__(cls, *parts, **fold)
+def _make_complex(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    return base.__new__(cls, take(state, "_real", int, float), take(state, "_imag", int, float))
 
-    return make
+
+def _make_timedelta(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    return base.__new__(cls, 0, 0, take(state, "_ticks", int))
+
+
+def _make_moment(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """A date, a time or a datetime."""
+    seconds, microsecond = divmod(take(state, "_ticks", int) % (86_400 * 10**6), 10**6)
+    day = [take(state, name, int) for name in ("_year", "_month", "_day") if name in state]
+    if "_fold" not in state:
+        return base.__new__(cls, *day)
+    clock = seconds // 3600, seconds // 60 % 60, seconds % 60, microsecond
+    return base.__new__(cls, *day, *clock, state.pop("_tzinfo"), fold=take(state, "_fold", int))
 
 
 def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
@@ -97,15 +105,12 @@ def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> No
     random.Random.setstate(generator, (3, (*words, position), spare if has_spare else None))
 
 
-_DAY, _TIME = ("_year", "_month", "_day"), ("_hour", "_minute", "_second", "_microsecond", "_tzinfo")
 MAKERS: dict[str, Maker] = {
-    "builtins.complex": _from_attributes("_real", "_imag"),
+    "builtins.complex": _make_complex,
     "fractions.Fraction": _make_fraction,
     "decimal.Decimal": _make_decimal,
-    "datetime.date": _from_attributes(*_DAY),
-    "datetime.time": _from_attributes(*_TIME),
-    "datetime.datetime": _from_attributes(*_DAY, *_TIME),
-    "datetime.timedelta": _from_attributes("_days", "_seconds", "_microseconds"),
+    **dict.fromkeys(["datetime.date", "datetime.time", "datetime.datetime"], _make_moment),
+    "datetime.timedelta": _make_timedelta,
     "datetime.timezone": _make_timezone,
     "array.array": _make_array,
     "re.Pattern": _make_pattern,
@@ -125,7 +130,7 @@ _OTHERS = """
     decimal.Subnormal decimal.Overflow decimal.Underflow decimal.FloatOperation
 """
 _NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split()})
-_PUBLIC_MODULES = {"_pydatetime": "datetime", "_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
+_PUBLIC_MODULES = {"_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
 _PUBLIC_MODULES["pathlib._local"] = "pathlib"
 
 

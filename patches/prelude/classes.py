@@ -205,6 +205,7 @@ class _:
 
 
 define(object, "__doc__", None)
+plain_initializer = class_lookup(object, "__init__")  # After any __new__ has taken the arguments, it does nothing.
 
 
 def class_property(name: str, default: Callable) -> property:
@@ -265,8 +266,11 @@ class _:
     def __call__(cls, /, *args: object, **keywords: object) -> object:
         if (make := class_constructor(cls)) is not None and cls is not type:
             return make(*args, **keywords)
-        instance = cls.__new__(cls, *args, **keywords)
-        if inherits_from(type(instance), cls):
+        new = class_lookup(cls, "__new__")
+        new = new.__func__ if type(new) is staticmethod else cls.__new__
+        instance = new(cls, *args, **keywords) if keywords else new(cls, *args)
+        made = type(instance)
+        if class_lookup(made, "__init__") is not plain_initializer and inherits_from(made, cls):
             result = special(instance, "__init__")(*args, **keywords)
             if result is not None:
                 raise TypeError(f"__init__() should return None, not '{type_name(result)}'")

@@ -1,0 +1,198 @@
+"""date."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+from time import struct_time, time
+
+from _runtime import MISSING, as_index, new_object
+
+from ._days import (
+    DAY,
+    EPOCH,
+    LAST_ORDINAL,
+    SECOND,
+    as_field,
+    clock_fields,
+    fields_of,
+    ordinal_of,
+    ordinal_of_week,
+    set_day,
+)
+from ._reading import ISO_DATE, iso_day, iso_groups
+from ._timedelta import span_of, timedelta
+from ._values import pickled_state, shown_name, value_class
+from ._writing import TWO_DIGITS, formatted, written
+from ._zones import is_datetime
+
+END_OF_TIME = (LAST_ORDINAL + 1) * DAY
+
+IsoCalendarDate = namedtuple("IsoCalendarDate", "year week weekday", module="datetime")
+IsoCalendarDate.__repr__ = lambda self: "datetime.IsoCalendarDate(year={}, week={}, weekday={})".format(*self)
+IsoCalendarDate.__reduce__ = lambda self: (tuple, (tuple(self),))
+
+
+def day_state(given: object, size: int, month: object, day: object) -> bytes:
+    """For a constructor that lacks the month or the day, as it does when it is given a pickled state."""
+    state = pickled_state(given, size)
+    if state is None or day is not MISSING or not 1 <= state[2] & 127 <= 12:
+        as_index(given)
+        lacking = "'month' (pos 2)" if month is MISSING else "'day' (pos 3)"
+        raise TypeError(f"function missing required argument {lacking}")
+    return state
+
+
+def moved(start: date, cls: type, ticks: int) -> date:
+    """A new date or datetime at those ticks, which are likely to be in the same month as the start."""
+    made = new_object(cls)
+    made._ticks, day = ticks, start._day + ticks // DAY - start._ticks // DAY
+    if 0 < day < 29:
+        made._year, made._month, made._day = start._year, start._month, day
+    elif DAY <= ticks < END_OF_TIME:
+        made._year, made._month, made._day = fields_of(ticks // DAY)
+    else:
+        raise OverflowError("date value out of range")
+    return made
+
+
+def ticks_at(timestamp: float) -> int:
+    if isinstance(timestamp, float):
+        if timestamp != timestamp:
+            raise ValueError("Invalid value NaN (not a number)")
+        whole = int(timestamp) if abs(timestamp) < 2**63 else 2**63
+        ticks = whole < 2**63 and round((timestamp - whole) * 1e6)
+    else:
+        whole, ticks = as_index(timestamp), 0
+    ticks += whole * SECOND + EPOCH
+    if not DAY <= ticks < END_OF_TIME:
+        if abs(whole) >= 2**63:
+            raise OverflowError("timestamp out of range for platform time_t")
+        raise ValueError(f"year {fields_of(ticks // DAY)[0]} is out of range")
+    return ticks
+
+
+def time_tuple(day: date, is_saving: int) -> struct_time:
+    ordinal = day._ticks // DAY
+    place = (ordinal + 6) % 7, ordinal - ordinal_of(day._year, 1, 0)
+    return struct_time((day._year, day._month, day._day, *clock_fields(day._ticks)[:3], *place, is_saving))
+
+
+def _after(start: date, days: int) -> date:
+    made = moved(start, date, start._ticks + days * DAY)
+    return made if type(start) is date else type(start)(made._year, made._month, made._day)
+
+
+@value_class
+class date:
+    __module__ = "datetime"
+    __slots__ = ("_ticks", "_year", "_month", "_day")
+    _tzinfo = None
+
+    def __new__(cls, year: int, month: int = MISSING, day: int = MISSING) -> date:
+        if day is MISSING or month is MISSING:
+            state = day_state(year, 4, month, day)
+            year, month, day = state[0] << 8 | state[1], state[2], state[3]
+        self = new_object(cls)
+        self._ticks = set_day(self, year, month, day)
+        return self
+
+    year = property(lambda self: self._year)
+    month = property(lambda self: self._month)
+    day = property(lambda self: self._day)
+
+    @classmethod
+    def today(cls) -> date:
+        return cls.fromtimestamp(time())
+
+    @classmethod
+    def fromtimestamp(cls, timestamp: float, /) -> date:
+        is_finite_float = isinstance(timestamp, float) and abs(timestamp) < 2**63
+        return cls(*fields_of(ticks_at(timestamp // 1 if is_finite_float else timestamp) // DAY))
+
+    @classmethod
+    def fromordinal(cls, ordinal: int, /) -> date:
+        if (ordinal := as_field(ordinal)) < 1:
+            raise ValueError("ordinal must be >= 1")
+        year, month, day = fields_of(ordinal)
+        return cls(year, month, day)
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> date:
+        year, month, day = iso_day(iso_groups(ISO_DATE, text), text)
+        return cls(year, month, day)
+
+    @classmethod
+    def fromisocalendar(cls, year: int, week: int, day: int) -> date:
+        fields = as_index(year), as_index(week), as_index(day)
+        if max(map(abs, fields)) >= 2**31:
+            raise ValueError("ISO calendar component out of range")
+        return cls(*fields_of(ordinal_of_week(*fields)))
+
+    def replace(self, year: int = MISSING, month: int = MISSING, day: int = MISSING) -> date:
+        return date.__new__(
+            type(self),
+            self._year if year is MISSING else year,
+            self._month if month is MISSING else month,
+            self._day if day is MISSING else day,
+        )
+
+    def toordinal(self) -> int:
+        return self._ticks // DAY
+
+    def weekday(self) -> int:
+        return (self._ticks // DAY + 6) % 7
+
+    def isoweekday(self) -> int:
+        return (self._ticks // DAY + 6) % 7 + 1
+
+    def isocalendar(self) -> IsoCalendarDate:
+        """A week belongs to the year of its Thursday."""
+        ordinal, year = self._ticks // DAY, self._year
+        weekday = (ordinal + 6) % 7
+        if self._month == 1:
+            year -= self._day - weekday + 3 < 1
+        elif self._month == 12:
+            year += self._day - weekday + 3 > 31
+        return IsoCalendarDate(year, (ordinal - weekday + 3 - ordinal_of(year, 1, 1)) // 7 + 1, weekday + 1)
+
+    def timetuple(self) -> struct_time:
+        return time_tuple(self, -1)
+
+    def isoformat(self) -> str:
+        return f"{self._year:04}-{TWO_DIGITS[self._month]}-{TWO_DIGITS[self._day]}"
+
+    def strftime(self, format: str) -> str:
+        return written(format, self, self, self)
+
+    def ctime(self) -> str:
+        return written(f"%a %b {self._day:2} %H:%M:%S {self._year:04}", self, self, self)
+
+    __format__ = formatted
+
+    def __str__(self) -> str:
+        return self.isoformat()
+
+    def __repr__(self) -> str:
+        return f"{shown_name(self)}({self._year}, {self._month}, {self._day})"
+
+    def __reduce__(self) -> tuple:
+        return type(self), (bytes((self._year >> 8, self._year & 255, self._month, self._day)),)
+
+    def __hash__(self) -> int:
+        return self._ticks // DAY
+
+    def _lead_over(self, other: object, is_ordering: bool) -> int:
+        return self._ticks - other._ticks if isinstance(other, date) and not is_datetime(other) else NotImplemented
+
+    def __add__(self, span: timedelta, /) -> date:
+        return _after(self, span._ticks // DAY) if isinstance(span, timedelta) else NotImplemented
+
+    __radd__ = __add__
+
+    def __sub__(self, other: date | timedelta, /) -> date | timedelta:
+        if type(other) is date or (isinstance(other, date) and not is_datetime(other)):
+            return span_of(self._ticks - other._ticks)
+        return _after(self, -(other._ticks // DAY)) if isinstance(other, timedelta) else NotImplemented
+
+
+date.min, date.max, date.resolution = date(1, 1, 1), date(9999, 12, 31), timedelta(1)

@@ -1,0 +1,256 @@
+"""datetime. The local zone is UTC."""
+
+from __future__ import annotations
+
+from time import struct_time, time_ns
+
+from _runtime import MISSING, new_object, type_name
+
+from ._date import date, day_state, moved, ticks_at, time_tuple
+from ._days import DAY, EPOCH, SECOND, checked_fold, clock_fields, clock_ticks, set_day
+from ._reading import ISO_DATETIME, PLAIN_DATETIME, iso_clock, iso_day, iso_groups, parsed
+from ._time import clock_state, lead_between_zones, time
+from ._timedelta import span_of, timedelta
+from ._values import shown_name, value_class
+from ._writing import clock_arguments, clock_text
+from ._zones import LOCAL, ask_name, ask_span, checked_zone, offset_in, offset_text, pickled_zone, timezone, tzinfo
+
+
+def _at(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
+    made = moved(near, datetime, ticks)
+    if cls is not datetime:
+        return cls(made._year, made._month, made._day, *clock_fields(ticks), zone)
+    made._tzinfo, made._fold = zone, 0
+    return made
+
+
+def _from_utc(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
+    if type(zone) is timezone:
+        return _at(cls, near, ticks + zone._offset._ticks, zone)
+    made = _at(cls, near, ticks, checked_zone(zone))
+    return made if zone is None else zone.fromutc(made)
+
+
+def _clock_of(moment: datetime, zone: tzinfo | None) -> time:
+    made = new_object(time)
+    made._ticks, made._tzinfo, made._fold = moment._ticks % DAY, zone, moment._fold
+    return made
+
+
+def _depends_on_fold(moment: datetime, offset: int | None) -> bool:
+    zone = moment._tzinfo
+    return type(zone) is not timezone and offset_in(zone, datetime.replace(moment, fold=1 - moment._fold)) != offset
+
+
+@value_class
+class datetime(date):
+    __module__ = "datetime"
+    __slots__ = ("_tzinfo", "_fold")
+
+    def __new__(
+        cls,
+        year: int,
+        month: int = MISSING,
+        day: int = MISSING,
+        hour: int = 0,
+        minute: int = 0,
+        second: int = 0,
+        microsecond: int = 0,
+        tzinfo: tzinfo | None = None,
+        *,
+        fold: int = 0,
+    ) -> datetime:
+        if day is MISSING or month is MISSING:
+            state, tzinfo = day_state(year, 10, month, day), None if month is MISSING else pickled_zone(month)
+            year, month, day, fold = state[0] << 8 | state[1], state[2] & 127, state[3], state[2] >> 7
+            hour, minute, second, microsecond = state[4], state[5], state[6], int.from_bytes(state[7:])
+        self = new_object(cls)
+        self._ticks = set_day(self, year, month, day) + clock_ticks(hour, minute, second, microsecond)
+        self._fold = 0 if fold == 0 else checked_fold(fold)
+        self._tzinfo = None if tzinfo is None else checked_zone(tzinfo)
+        return self
+
+    hour, minute, second, microsecond, fold = time.hour, time.minute, time.second, time.microsecond, time.fold
+
+    @classmethod
+    def now(cls, tz: tzinfo | None = None) -> datetime:
+        return _from_utc(cls, date.min, EPOCH + time_ns() // 1000, tz)
+
+    @classmethod
+    def utcnow(cls) -> datetime:
+        return _at(cls, date.min, EPOCH + time_ns() // 1000, None)
+
+    @classmethod
+    def fromtimestamp(cls, timestamp: float, tz: tzinfo | None = None) -> datetime:
+        return _from_utc(cls, date.min, ticks_at(timestamp), tz)
+
+    @classmethod
+    def utcfromtimestamp(cls, timestamp: float, /) -> datetime:
+        return _at(cls, date.min, ticks_at(timestamp), None)
+
+    @classmethod
+    def combine(cls, date: date, time: time, tzinfo: tzinfo | None = MISSING) -> datetime:
+        for place, given, wanted in (1, date, _PARTS[0]), (2, time, _PARTS[1]):
+            if not isinstance(given, wanted):
+                shown = "None" if given is None else shown_name(given)
+                raise TypeError(f"combine() argument {place} must be datetime.{wanted.__name__}, not {shown}")
+        zone = time._tzinfo if tzinfo is MISSING else checked_zone(tzinfo)
+        made = _at(cls, date, date._ticks // DAY * DAY + time._ticks, zone)
+        if time._fold and isinstance(made, datetime):
+            made._fold = 1
+        return made
+
+    @classmethod
+    def fromisoformat(cls, text: str, /) -> datetime:
+        if type(text) is str and (found := PLAIN_DATETIME.fullmatch(text)) is not None:
+            year, month, day, hour, minute, second = found.groups()
+            return cls(int(year), int(month), int(day), int(hour), int(minute), int(second), 0, None)
+        groups = iso_groups(ISO_DATETIME, text)
+        year, month, day = iso_day(groups, text)
+        hour, minute, second, microsecond, zone = iso_clock(groups, 6)
+        return cls(year, month, day, hour, minute, second, microsecond, zone)
+
+    @classmethod
+    def strptime(cls, text: str, layout: str, /) -> datetime:
+        if not (isinstance(text, str) and isinstance(layout, str)):
+            place, given = (2, layout) if isinstance(text, str) else (1, text)
+            shown = "None" if given is None else shown_name(given)
+            raise TypeError(f"strptime() argument {place} must be str, not {shown}")
+        return parsed(cls, datetime, text, layout)
+
+    def replace(
+        self,
+        year: int = MISSING,
+        month: int = MISSING,
+        day: int = MISSING,
+        hour: int = MISSING,
+        minute: int = MISSING,
+        second: int = MISSING,
+        microsecond: int = MISSING,
+        tzinfo: tzinfo | None = MISSING,
+        *,
+        fold: int = MISSING,
+    ) -> datetime:
+        made, ticks = new_object(type(self)), self._ticks % DAY
+        if year is month is day is MISSING:
+            made._year, made._month, made._day, midnight = self._year, self._month, self._day, self._ticks - ticks
+        else:
+            year, month = self._year if year is MISSING else year, self._month if month is MISSING else month
+            midnight = set_day(made, year, month, self._day if day is MISSING else day)
+        if not hour is minute is second is microsecond is MISSING:
+            own = clock_fields(ticks)
+            ticks = clock_ticks(
+                own[0] if hour is MISSING else hour,
+                own[1] if minute is MISSING else minute,
+                own[2] if second is MISSING else second,
+                own[3] if microsecond is MISSING else microsecond,
+            )
+        made._ticks, made._fold = midnight + ticks, self._fold if fold is MISSING else checked_fold(fold)
+        made._tzinfo = self._tzinfo if tzinfo is MISSING else checked_zone(tzinfo)
+        return made
+
+    def timetz(self) -> time:
+        return _clock_of(self, self._tzinfo)
+
+    def utcoffset(self) -> timedelta | None:
+        return ask_span(self._tzinfo, "utcoffset", self)
+
+    def dst(self) -> timedelta | None:
+        return ask_span(self._tzinfo, "dst", self)
+
+    def tzname(self) -> str | None:
+        return ask_name(self._tzinfo, self)
+
+    def astimezone(self, tz: tzinfo | None = None) -> datetime:
+        if tz is not None and tz is self._tzinfo:
+            return self
+        ticks = self._ticks - (offset_in(self._tzinfo, self) or 0)
+        return _from_utc(type(self), self, ticks, LOCAL if tz is None else tz)
+
+    def timestamp(self) -> float:
+        if self._tzinfo is None:
+            return (self._ticks - EPOCH) // SECOND + self._ticks % SECOND / 1e6
+        if (offset := offset_in(self._tzinfo, self)) is None:
+            raise TypeError("can't subtract offset-naive and offset-aware datetimes")
+        return (self._ticks - offset - EPOCH) / SECOND
+
+    def timetuple(self) -> struct_time:
+        saving = ask_span(self._tzinfo, "dst", self)
+        return time_tuple(self, -1 if saving is None else int(bool(saving)))
+
+    def utctimetuple(self) -> struct_time:
+        return time_tuple(moved(self, date, self._ticks - (offset_in(self._tzinfo, self) or 0)), 0)
+
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        if not isinstance(sep, str) or len(sep) != 1:
+            raise TypeError(f"isoformat() argument 1 must be a unicode character, not {type_name(sep)}")
+        text = f"{date.isoformat(self)}{sep}{clock_text(self._ticks, timespec)}"
+        return text if self._tzinfo is None else text + offset_text(offset_in(self._tzinfo, self), ":")
+
+    def __str__(self) -> str:
+        return self.isoformat(" ")
+
+    def __repr__(self) -> str:
+        zone = "" if self._tzinfo is None else f", tzinfo={self._tzinfo!r}"
+        fields = f"{self._year}, {self._month}, {self._day}, {clock_arguments(self._ticks)}"
+        return f"{shown_name(self)}({fields}{', fold=1' * self._fold}{zone})"
+
+    def __reduce_ex__(self, protocol: int, /) -> tuple:
+        month = self._month + 128 * (protocol > 3 and self._fold)
+        state = bytes((self._year >> 8, self._year & 255, month, self._day)) + clock_state(self._ticks)
+        return type(self), (state,) if self._tzinfo is None else (state, self._tzinfo)
+
+    def __reduce__(self) -> tuple:
+        return datetime.__reduce_ex__(self, 2)
+
+    def __hash__(self) -> int:
+        zone = self._tzinfo
+        if zone is None or (offset := offset_in(zone, datetime.replace(self, fold=0) if self._fold else self)) is None:
+            return self._ticks % 1_000_000_007
+        return hash(span_of(self._ticks - offset))
+
+    def _lead_over(self, other: object, is_ordering: bool) -> int:
+        if not isinstance(other, datetime):
+            if is_ordering and isinstance(other, date):
+                raise TypeError(f"can't compare {shown_name(self)} to {shown_name(other)}")
+            return 1 if isinstance(other, date) else NotImplemented
+        if self._tzinfo is other._tzinfo:
+            return self._ticks - other._ticks
+        own, theirs = offset_in(self._tzinfo, self), offset_in(other._tzinfo, other)
+        lead = lead_between_zones(self, other, own, theirs, "datetimes" if is_ordering else None)
+        # A time that its zone repeats or skips equals none of another zone, so that equal ones hash alike.
+        return lead or int(not is_ordering and (_depends_on_fold(self, own) or _depends_on_fold(other, theirs)))
+
+    def __add__(self, span: timedelta, /) -> datetime:
+        if not isinstance(span, timedelta):
+            return NotImplemented
+        return _at(type(self), self, self._ticks + span._ticks, self._tzinfo)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: datetime | timedelta, /) -> datetime | timedelta:
+        if isinstance(other, datetime):
+            if self._tzinfo is other._tzinfo:
+                return span_of(self._ticks - other._ticks)
+            own, theirs = offset_in(self._tzinfo, self), offset_in(other._tzinfo, other)
+            if (own is None) != (theirs is None):
+                raise TypeError("can't subtract offset-naive and offset-aware datetimes")
+            return span_of(lead_between_zones(self, other, own, theirs, None))
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return _at(type(self), self, self._ticks - other._ticks, self._tzinfo)
+
+    # These come last, as they hide the classes of the same names.
+    def date(self) -> date:
+        return moved(self, date, self._ticks // DAY * DAY)
+
+    def time(self) -> time:
+        return _clock_of(self, None)
+
+    tzinfo = property(lambda self: self._tzinfo)
+
+
+_PARTS = date, time  # whose names combine() has for its parameters
+tzinfo._served = datetime
+datetime.min, datetime.max = datetime(1, 1, 1), datetime.combine(date.max, time.max)
+datetime.resolution = timedelta.resolution

@@ -1,0 +1,64 @@
+"""What the classes of datetime have in common."""
+
+from __future__ import annotations
+
+from _runtime import define, method, set_constructor
+
+# Two values of one class and zone compare as their ticks do. For any other pair, the class's `_lead_over` gives a
+# number with the sign of their difference, or NotImplemented.
+
+
+def __eq__(self: object, other: object, /) -> bool:
+    if type(self) is type(other) and self._tzinfo is other._tzinfo:
+        return self._ticks == other._ticks
+    return lead if (lead := self._lead_over(other, False)) is NotImplemented else lead == 0
+
+
+def __ne__(self: object, other: object, /) -> bool:
+    if type(self) is type(other) and self._tzinfo is other._tzinfo:
+        return self._ticks != other._ticks
+    return lead if (lead := self._lead_over(other, False)) is NotImplemented else lead != 0
+
+
+def __lt__(self: object, other: object, /) -> bool:
+    if type(self) is type(other) and self._tzinfo is other._tzinfo:
+        return self._ticks < other._ticks
+    return lead if (lead := self._lead_over(other, True)) is NotImplemented else lead < 0
+
+
+def __le__(self: object, other: object, /) -> bool:
+    if type(self) is type(other) and self._tzinfo is other._tzinfo:
+        return self._ticks <= other._ticks
+    return lead if (lead := self._lead_over(other, True)) is NotImplemented else lead <= 0
+
+
+def __gt__(self: object, other: object, /) -> bool:
+    if type(self) is type(other) and self._tzinfo is other._tzinfo:
+        return self._ticks > other._ticks
+    return lead if (lead := self._lead_over(other, True)) is NotImplemented else lead > 0
+
+
+def __ge__(self: object, other: object, /) -> bool:
+    if type(self) is type(other) and self._tzinfo is other._tzinfo:
+        return self._ticks >= other._ticks
+    return lead if (lead := self._lead_over(other, True)) is NotImplemented else lead >= 0
+
+
+def value_class(cls: type) -> type:
+    for comparison in (__eq__, __ne__, __lt__, __le__, __gt__, __ge__):
+        define(cls, comparison.__name__, comparison)
+    set_constructor(cls, method(cls.__new__, cls))
+    return cls
+
+
+def shown_name(value: object) -> str:
+    """Of its class, which for the module's own has the module's name before it."""
+    cls = type(value)
+    return f"datetime.{cls.__name__}" if cls.__module__ == "datetime" else cls.__name__
+
+
+def pickled_state(given: object, size: int) -> bytes | None:
+    """What __reduce__ gives a constructor in place of the fields. Python 2 wrote it as a str."""
+    if isinstance(given, (bytes, str)) and len(given) == size:
+        return given.encode("latin-1") if isinstance(given, str) else given
+    return None

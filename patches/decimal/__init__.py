@@ -1,0 +1,54 @@
+"""decimal: the host's pure-Python version, with quick forms of everyday arithmetic and the C module's errors."""
+
+from __future__ import annotations
+
+import _pydecimal
+from _pydecimal import *  # noqa: F403
+from _pydecimal import Context, Decimal, DecimalException, __all__, __libmpdec_version__, __version__  # noqa: F401
+
+from _runtime import Callable, define, function, get_int_max_str_digits, set_int_max_str_digits
+
+from ._quick import getcontext, install  # noqa: F401
+
+
+def _for_any_length(operation: Callable) -> Callable:
+    """The digits are kept as text, but the limit on converting ints is not meant for them."""
+
+    def operate(*args: object, **keywords: object) -> object:
+        try:
+            return operation(*args, **keywords)
+        except ValueError:
+            if not (limit := get_int_max_str_digits()):
+                raise
+        set_int_max_str_digits(0)
+        try:
+            return operation(*args, **keywords)
+        finally:
+            set_int_max_str_digits(limit)
+
+    operate.__name__, operate.__qualname__, operate.__wrapped__ = operation.__name__, operation.__qualname__, operation
+    return operate
+
+
+def _raise_error(context: Context, condition: type, explanation: str | None = None, *args: object) -> object:
+    try:
+        return _signal(context, condition, explanation, *args)
+    except DecimalException as error:
+        error.args = ([condition],)
+        raise
+    finally:
+        if context.flags[signal := _pydecimal._condition_map.get(condition, condition)]:
+            context.flags[signal] = True
+
+
+# These neither compute with the digits, nor convert them.
+_TEXTUAL = {"__str__", "__repr__", "__bool__", "__reduce__", "__copy__", "__deepcopy__", "adjusted", "as_tuple"}
+
+for _name, _member in list(vars(Decimal).items()):
+    if _name == "__new__":
+        define(Decimal, _name, staticmethod(_for_any_length(Decimal.__new__)))
+    elif type(_member) is function and _name not in _TEXTUAL and not _name.startswith(("is_", "copy_")):
+        if _name.startswith("__") or not _name.startswith("_"):
+            define(Decimal, _name, _for_any_length(_member))
+_signal, Context._raise_error = Context._raise_error, _raise_error
+install()

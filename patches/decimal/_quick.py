@@ -1,0 +1,266 @@
+"""Arithmetic on finite decimals of everyday size. Each function gives None where the general form must take over."""
+
+from __future__ import annotations
+
+import _pydecimal
+import contextvars
+import operator
+from _pydecimal import Context, Decimal, DefaultContext, Inexact, Rounded
+
+from _runtime import Callable, define, new_object, set_constructor
+
+_LONGEST = 1000  # digits, or difference of exponents
+_VARIABLE = _pydecimal._current_context_var
+_POWERS = tuple([10**power for power in range(400)])
+# Whether to round a magnitude up, given what is kept, the sign of the rest's excess over a half, and the number's sign.
+_ROUNDS_UP = {
+    "ROUND_HALF_EVEN": lambda kept, excess, sign: excess > 0 or (excess == 0 and kept & 1),
+    "ROUND_HALF_UP": lambda kept, excess, sign: excess >= 0,
+    "ROUND_HALF_DOWN": lambda kept, excess, sign: excess > 0,
+    "ROUND_UP": lambda kept, excess, sign: True,
+    "ROUND_DOWN": lambda kept, excess, sign: False,
+    "ROUND_CEILING": lambda kept, excess, sign: not sign,
+    "ROUND_FLOOR": lambda kept, excess, sign: sign,
+    "ROUND_05UP": lambda kept, excess, sign: kept % 5 == 0,
+}
+_UNTRAPPED = -999999, 999999, 1, 0, [], []  # the rest of a Context's arguments
+_FIXED_SPECS = {f"{comma}.{places}f": (comma, places) for comma in ("", ",") for places in range(10)}
+
+
+def getcontext() -> Context:
+    if (context := contextvars._current._values.get(_VARIABLE)) is None:
+        context = contextvars._current._values[_VARIABLE] = new_object(Context)
+        settings = context.__dict__
+        settings.update(DefaultContext.__dict__)
+        settings["traps"], settings["_ignored_flags"] = DefaultContext.traps.copy(), []
+        settings["flags"] = dict.fromkeys(DefaultContext.traps, False)
+    return context
+
+
+def _make(sign: int, text: str, exponent: int) -> Decimal:
+    made = new_object(Decimal)
+    made._sign, made._int, made._exp, made._is_special = sign, text, exponent, False
+    return made
+
+
+def _ten_to(power: int) -> int:
+    return _POWERS[power] if power < 400 else 10**power
+
+
+def _without_digits(digits: int, count: int, sign: int, rounding: str, flags: dict | None) -> int:
+    unit = _ten_to(count)
+    kept, rest = divmod(digits, unit)
+    if flags is not None:
+        flags[Rounded] = True
+        if rest:
+            flags[Inexact] = True
+    return kept + 1 if rest and _ROUNDS_UP[rounding](kept, 2 * rest - unit, sign) else kept
+
+
+def _minds_rounding(context: Context) -> bool:
+    return context.traps[Inexact] or context.traps[Rounded] or context._ignored_flags
+
+
+def _fitted(sign: int, digits: int, exponent: int, context: Context) -> Decimal | None:
+    text, precision = str(digits), context.prec
+    extra = len(text) - precision
+    if not context.Emin <= exponent < context.Emax - len(text) - precision:
+        return None
+    if extra > 0:
+        if _minds_rounding(context):
+            return None
+        text = str(_without_digits(digits, extra, sign, context.rounding, context.flags))
+        text, exponent = text[:precision], exponent + extra + len(text) - precision
+    return _make(sign, text, exponent)
+
+
+def _add(left: Decimal, right: Decimal, context: Context, negated: int = 0) -> Decimal | None:
+    first, second, exponent, sign = int(left._int), int(right._int), left._exp, left._sign
+    if gap := exponent - right._exp:
+        if not -_LONGEST < gap < _LONGEST:
+            return None
+        if gap > 0:
+            first, exponent = first * _ten_to(gap), right._exp
+        else:
+            second *= _ten_to(-gap)
+    if sign ^ negated == right._sign:
+        return _fitted(sign, first + second, exponent, context)
+    if first == second:
+        return _fitted(int(context.rounding == "ROUND_FLOOR"), 0, exponent, context)
+    return _fitted(sign ^ (first < second), abs(first - second), exponent, context)
+
+
+def _subtract(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
+    return _add(left, right, context, 1)
+
+
+def _multiply(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
+    return _fitted(left._sign ^ right._sign, int(left._int) * int(right._int), left._exp + right._exp, context)
+
+
+def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
+    dividend, divisor, sign = int(left._int), int(right._int), left._sign ^ right._sign
+    if not divisor or context.prec > _LONGEST:
+        return None
+    if not dividend % divisor:
+        return _fitted(sign, dividend // divisor, left._exp - right._exp, context)
+    shift = max(0, context.prec + 1 + len(right._int) - len(left._int))
+    digits, rest = divmod(dividend * _ten_to(shift), divisor)
+    if rest:
+        # One more digit stands for the rest, so that it cannot look like a tie.
+        digits, shift = digits * 10 + 1, shift + 1
+    else:
+        text = str(digits)
+        zeros = len(text) - len(text.rstrip("0"))
+        digits, shift = digits // _ten_to(zeros), shift - zeros
+    return _fitted(sign, digits, left._exp - right._exp - shift, context)
+
+
+def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
+    general = getattr(Decimal, name)
+
+    def operate(self: Decimal, other: object, context: Context | None = None) -> Decimal:
+        if type(other) is not Decimal:
+            if type(other) is not int:
+                return general(self, other, context)
+            other = Decimal(other)
+        if not (self._is_special or other._is_special):
+            context = getcontext() if context is None else context
+            try:
+                result = work(other, self, context) if is_reflected else work(self, other, context)
+            except ValueError:  # too many digits to convert
+                result = None
+            if result is not None:
+                return result
+        return general(self, other, context)
+
+    return operate
+
+
+def _comparison(name: str) -> Callable:
+    general, holds = getattr(Decimal, name), getattr(operator, name)
+
+    def compare(self: Decimal, other: object, context: Context | None = None) -> bool:
+        if self._is_special or len(self._int) > 600:
+            return general(self, other, context)
+        if type(other) is int:
+            second, gap = other, self._exp
+        elif type(other) is Decimal and not other._is_special and len(other._int) <= 600:
+            second, gap = -int(other._int) if other._sign else int(other._int), self._exp - other._exp
+        else:
+            return general(self, other, context)
+        first = -int(self._int) if self._sign else int(self._int)
+        if 0 <= gap < 400:
+            return holds(first * _POWERS[gap], second)
+        return holds(first, second * _POWERS[-gap]) if -400 < gap < 0 else general(self, other, context)
+
+    return compare
+
+
+def _is_everyday(number: Decimal) -> bool:
+    """No conversion of its digits can be too long, even at the lowest limit that a program can set."""
+    return not number._is_special and -100 < number._exp < 100 and len(number._int) < 300
+
+
+def _at_exponent(number: Decimal, exponent: int, rounding: str, flags: dict | None) -> int:
+    digits, dropped = int(number._int), exponent - number._exp
+    if dropped <= 0 or not digits:
+        return digits and digits * _POWERS[-dropped]
+    return _without_digits(digits, dropped, number._sign, rounding, flags)
+
+
+def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Context) -> Decimal | None:
+    rounding = context.rounding if rounding is None else rounding
+    length = len(number._int) + number._exp - exponent
+    # With a digit to spare, a carry fits too.
+    if length >= context.prec or not context.Emin <= exponent < context.Emax - 2 * context.prec:
+        return None
+    if type(rounding) is not str or rounding not in _ROUNDS_UP or _minds_rounding(context):
+        return None
+    return _make(number._sign, str(_at_exponent(number, exponent, rounding, context.flags)), exponent)
+
+
+def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
+    if type(exp) is Decimal and context is None and _is_everyday(self) and _is_everyday(exp):
+        if (result := _quantized(self, exp._exp, rounding, getcontext())) is not None:
+            return result
+    return _general["quantize"](self, exp, rounding, context)
+
+
+def __round__(self: Decimal, places: int | None = None, /) -> Decimal | int:
+    if type(places) is int and -100 < places < 100 and _is_everyday(self):
+        if (result := _quantized(self, -places, None, getcontext())) is not None:
+            return result
+    return _general["__round__"](self, places)
+
+
+def _nearest(digits: int, exponent: int, precision: int, flags: dict) -> tuple[int, int]:
+    if (extra := len(str(digits)) - precision) <= 0:
+        return digits, exponent
+    return _without_digits(digits, extra, 0, "ROUND_HALF_EVEN", flags), exponent + extra
+
+
+def _power(base: Decimal, count: int, context: Context) -> Decimal | None:
+    """CPython squares and multiplies with a few more digits, and so does not always round correctly."""
+    precision, flags, sign = context.prec + len(str(abs(count))) + 2 + (count < 0), {}, base._sign & count
+    factor, scale = int(base._int), base._exp
+    if count < 0:
+        inverse = _divide(_ONE, base.copy_abs(), working := Context(precision, "ROUND_HALF_EVEN", *_UNTRAPPED))
+        factor, scale = int(inverse._int), inverse._exp
+        flags = {signal: True for signal in (Inexact, Rounded) if working.flags[signal]}
+    digits, exponent = factor, scale
+    for bit in f"{abs(count):b}"[1:]:
+        digits, exponent = _nearest(digits * digits, 2 * exponent, precision, flags)
+        if bit == "1":
+            digits, exponent = _nearest(digits * factor, exponent + scale, precision, flags)
+    if (result := _fitted(sign, digits, exponent, context)) is not None and flags:
+        context.flags.update(flags)
+    return result
+
+
+def __pow__(self: Decimal, other: object, modulo: object = None, context: Context | None = None) -> Decimal:
+    context = getcontext() if context is None else context
+    count = int(other) if type(other) is Decimal and other._exp == 0 and _is_everyday(other) else other
+    if type(count) is int and 0 < abs(count) < 2**32 and modulo is None and _is_everyday(self):
+        is_trivial = not self or (self._int.rstrip("0") == "1" and self.adjusted() == 0)
+        if not is_trivial and context.prec < 300 and not _minds_rounding(context):
+            if (result := _power(self, count, context)) is not None:
+                return result
+    return _general["__pow__"](self, other, modulo, context)
+
+
+def __format__(self: Decimal, spec: str, /, *rest: object, **named: object) -> str:
+    if type(spec) is not str or spec not in _FIXED_SPECS or rest or named or not _is_everyday(self):
+        return _general["__format__"](self, spec, *rest, **named)
+    comma, places = _FIXED_SPECS[spec]
+    whole, fraction = divmod(_at_exponent(self, -places, getcontext().rounding, None), _POWERS[places])
+    text = f"{whole:{comma}}.{str(fraction).zfill(places)}" if places else f"{whole:{comma}}"
+    return "-" + text if self._sign else text
+
+
+def _construct(value: object = "0", context: Context | None = None) -> Decimal:
+    if type(value) is str:
+        whole, _, fraction = value.partition(".")
+        sign = 1 if whole[:1] == "-" else 0
+        digits = whole[sign:] + fraction
+        if digits.isdigit() and digits.isascii():
+            return _make(sign, digits.lstrip("0") or "0", -len(fraction))
+    elif type(value) is int and -(2**61) < value < 2**61:
+        return _make(1, str(-value), 0) if value < 0 else _make(0, str(value), 0)
+    return Decimal.__new__(Decimal, value, context)
+
+
+_ONE, _general = _make(0, "1", 0), {}
+
+
+def install() -> None:
+    for name, work in {"add": _add, "sub": _subtract, "mul": _multiply, "truediv": _divide}.items():
+        define(Decimal, f"__{name}__", _arithmetic(f"__{name}__", work, False))
+        define(Decimal, f"__r{name}__", _arithmetic(f"__r{name}__", work, True))
+    for name in ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"):
+        define(Decimal, name, _comparison(name))
+    for quick in (quantize, __round__, __pow__, __format__):
+        _general[quick.__name__] = getattr(Decimal, quick.__name__)
+        define(Decimal, quick.__name__, quick)
+    set_constructor(Decimal, _construct)
+    _pydecimal.getcontext = getcontext
