@@ -99,8 +99,28 @@ def field_size_limit(new_limit: int = MISSING) -> int:
     return old
 
 
+def _split_at_quotes(line: str, dialect: Dialect) -> list | None:
+    """For a line with nothing special but quotes. None unless each pair of them encloses a whole field."""
+    quote, delimiter = dialect.quotechar, dialect.delimiter
+    pieces = line.split(quote)
+    if not len(pieces) & 1 or len(line) > _field_limit or dialect.quoting == QUOTE_NONNUMERIC:
+        return None
+    row, field, last = pieces[0].split(delimiter), "", len(pieces) - 1
+    for place in range(2, last + 1, 2):
+        field, after = field + pieces[place - 1], pieces[place]
+        if not after and place < last and dialect.doublequote:
+            field += quote
+        elif row.pop() or not (after[:1] == delimiter or (place == last and not after)):
+            return None
+        else:
+            row.append(field)
+            row += after.split(delimiter)[1:]
+            field = ""
+    return row
+
+
 class reader:
-    """A line with nothing special in it is split at once. In any other, `_line` is what is left to read."""
+    """A line with nothing special but quotes is split at once. In any other, `_line` is what is left to read."""
 
     __slots__ = ("dialect", "line_num", "_lines", "_line", "_quote", "_specials")
 
@@ -109,7 +129,7 @@ class reader:
         self.dialect = dialect = _dialect_of(dialect, options)
         self._quote = None if dialect.quoting == QUOTE_NONE else dialect.quotechar
         space = " " if dialect.skipinitialspace else None
-        self._specials = [special for special in ("\n", "\r", self._quote, dialect.escapechar, space) if special]
+        self._specials = [special for special in ("\n", "\r", dialect.escapechar, space, self._quote) if special]
 
     def __iter__(self) -> reader:
         return self
@@ -124,6 +144,8 @@ class reader:
         else:
             if self.dialect.quoting != QUOTE_NONNUMERIC and len(content) <= _field_limit:
                 return content.split(self.dialect.delimiter)
+        if special == self._quote and (row := _split_at_quotes(content, self.dialect)) is not None:
+            return row
         self._line = line
         return self._read_row()
 

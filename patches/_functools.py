@@ -12,6 +12,8 @@ from _runtime import (
     hide_code,
     is_iterable,
     method,
+    new_object,
+    set_constructor,
     set_general_form,
     show_items,
 )
@@ -42,7 +44,7 @@ class partial:
             raise TypeError("the first argument must be callable")
         if type(func) is partial and not func.__dict__:
             func, args, keywords = func.func, func.args + args, func.keywords | keywords
-        self = object.__new__(cls)
+        self = new_object(cls)
         self.func, self.args, self.keywords = func, args, keywords
         return self
 
@@ -68,6 +70,9 @@ class partial:
         self.func, self.args = func, tuple(args)
         self.keywords = keywords if type(keywords) is dict else dict(keywords or ())
         self.__dict__ = attributes or {}
+
+
+set_constructor(partial, method(partial.__new__, partial))
 
 
 class KeyWrapper:

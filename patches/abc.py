@@ -5,6 +5,8 @@ from __future__ import annotations
 from _runtime import Any, Callable, class_attributes, define, inherits_from, is_abstract
 
 _registrations = 0
+_EVERYDAY = (int, bool, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
+_settled = []  # the abstract classes whose verdicts on those types are kept up to date
 
 
 def get_cache_token() -> int:
@@ -51,7 +53,7 @@ class _Relatives:
 
     def __init__(self) -> None:
         self.registered, self.children = [], []
-        self.verdicts = {}  # by class: True, or the count of registrations at its refusal
+        self.verdicts = {}  # by class: True, the count of registrations at its refusal, or False if it is settled
 
 
 def _is_related(cls: ABCMeta, subclass: type) -> bool:
@@ -65,6 +67,22 @@ def _is_related(cls: ABCMeta, subclass: type) -> bool:
         if issubclass(subclass, other):
             return True
     return False
+
+
+def _judge_again(kinds: list | tuple, classes: list[ABCMeta]) -> None:
+    for cls in classes:
+        for kind in kinds:
+            cls._abc_impl.verdicts.pop(kind, None)
+    for cls in classes:
+        for kind in kinds:
+            cls._abc_impl.verdicts[kind] = issubclass(kind, cls)
+
+
+def _settle(namespace: dict) -> None:
+    """A first check takes thousands of steps. For a module's abstract classes, this spares each task its own."""
+    classes = [value for value in namespace.values() if type(value) is ABCMeta]
+    _settled.extend(classes)
+    _judge_again(_EVERYDAY, classes)
 
 
 class ABCMeta(type):
@@ -85,13 +103,15 @@ class ABCMeta(type):
                 raise RuntimeError("Refusing to create an inheritance cycle")
             cls._abc_impl.registered.append(subclass)
             _registrations += 1
+            if _settled and (kinds := [kind for kind in _EVERYDAY if issubclass(kind, subclass)]):
+                _judge_again(kinds, _settled)
         return subclass
 
     def __instancecheck__(cls, instance: object) -> bool:
         kind = type(instance)
         verdict = cls._abc_impl.verdicts.get(kind)
-        if verdict is True:
-            return True
+        if verdict is True or verdict is False:
+            return verdict
         claimed = instance.__class__
         if claimed is not kind and cls.__subclasscheck__(claimed):
             return True
@@ -102,7 +122,7 @@ class ABCMeta(type):
             raise TypeError("issubclass() arg 1 must be a class")
         verdicts = cls._abc_impl.verdicts
         verdict = verdicts.get(subclass)
-        if verdict is not True and verdict != _registrations:
+        if verdict is not True and verdict is not False and verdict != _registrations:
             verdict = verdicts[subclass] = _is_related(cls, subclass) or _registrations
         return verdict is True
 

@@ -15,10 +15,13 @@ _LOG_OF_TWO = _math.log(2.0)
 _HUGE = 2.0**1022  # beyond this, a sum of sizes may overflow
 _TINY = 2.0**-1022
 _LARGEST_POWER = 708.0
+_CONVERSIONS = "__complex__", "__float__", "__index__"
 
 
 def _parts(z: object) -> tuple[float, float]:
-    if not any(hasattr(type(z), name) for name in ("__complex__", "__float__", "__index__")):
+    if type(z) is complex:
+        return z.real, z.imag
+    if type(z) not in (int, float) and not any(hasattr(type(z), name) for name in _CONVERSIONS):
         raise TypeError(f"must be real number, not {type(z).__name__}")
     z = complex(z)
     return z.real, z.imag
@@ -84,6 +87,8 @@ def polar(z: complex, /) -> tuple[float, float]:
 
 
 def rect(r: float, phi: float, /) -> complex:
+    if _math.isfinite(r) and _math.isfinite(phi):
+        return complex(r * _math.cos(phi), r * _math.sin(phi))
     if not r and not _math.isfinite(phi):
         return 0j
     across, up = _direction(phi, r)
@@ -105,6 +110,9 @@ def sqrt(z: complex, /) -> complex:
 
 def exp(z: complex, /) -> complex:
     x, y = _parts(z)
+    if x <= _LARGEST_POWER and -inf < y < inf:
+        size = _math.exp(x)
+        return complex(size * _math.cos(y), size * _math.sin(y))
     if not _math.isfinite(y) and (x == -inf or x == inf and _math.isnan(y)):
         return complex(inf, nan) if x > 0 else 0j
     across, up = _direction(y, x)

@@ -25,13 +25,16 @@ def _by_code(escape: re.Match[str]) -> str:
 
 
 def with_names_resolved(source: str) -> str:
-    """Writes each named escape in a plain string as a numbered one."""
+    """Writes each named escape in a plain string as a numbered one, and pads it to keep the columns of lambdas."""
+    if "\\N{" not in source:
+        return source
     lines = source.split("\n")
     try:
         tokens = list(tokenize.generate_tokens(io.StringIO(source).readline))
-    except (tokenize.TokenError, SyntaxError):
+    except (tokenize.TokenError, SyntaxError, UnicodeError):
         return source
     for kind, text, (first, start), (last, end), _ in reversed(tokens):
         if kind == tokenize.STRING and "\\N{" in text and text[0] in "'\"uU":
-            lines[first - 1 : last] = [lines[first - 1][:start] + _ESCAPE.sub(_by_code, text) + lines[last - 1][end:]]
+            numbered = _ESCAPE.sub(_by_code, text).ljust(len(text))
+            lines[first - 1 : last] = [lines[first - 1][:start] + numbered + lines[last - 1][end:]]
     return "\n".join(lines)

@@ -9,6 +9,8 @@ import tokenize
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from ._character_names import names_source, with_names_resolved
+
 _PACKAGE = Path(__file__).parent
 # An installed package holds its patches; in a checkout they lie beside it.
 PATCHES = _PACKAGE / "patches" if (_PACKAGE / "patches").is_dir() else _PACKAGE.parent / "patches"
@@ -73,11 +75,7 @@ def _read_module(name: str, path: str, is_package: bool) -> Found:
         text = read_source(source)
     except (OSError, SyntaxError, UnicodeError) as problem:
         return f"No module named {name!r} in pysnek: {source} cannot be read ({problem})"
-    if "\\N{" in text:
-        from ._character_names import with_names_resolved
-
-        text = with_names_resolved(text)
-    return text, source, is_package
+    return with_names_resolved(text), source, is_package
 
 
 def _describe_installed(name: str) -> Found:
@@ -101,8 +99,6 @@ def find_module(name: str) -> Found:
     if name.startswith(_VERSION_PREFIX) or parts[1:] == ["__data__"]:
         return _describe_installed(name)
     if name == _NAMES_MODULE:
-        from ._character_names import names_source
-
         return names_source(), f"<{name}>", False
     if name in _BORROWED:
         return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)

@@ -13,8 +13,9 @@ import numpy as np
 
 from . import _core
 from ._capture import Cargo, Shipment, capture
+from ._character_names import with_names_resolved
 from ._counterparts import Counterparts, pair_up
-from ._errors import InitializerFailed
+from ._errors import InitializerFailed, Unsupported
 from ._finder import Origin, origin_of_name
 from ._grafts import FEWEST_GRAFTED, PROGRAMS_AT_ONCE, Grafts, add_plain_programs
 from ._grants import NO_GRANTS, Grants
@@ -199,14 +200,21 @@ class _Builder:
         if isinstance(program, int):
             return self._session.attempt("add_function", program, self._calling.star)
         if self._calling.entry is None:
-            return self._session.attempt("add_script", text_of(program), filename)
+            return self._compile("add_script", text_of(program), filename)
         return self._add_entry(text_of(program), filename, crowded=True)
+
+    def _compile(self, how: str, text: str, filename: str) -> BaseException | None:
+        error = self._session.attempt(how, text, filename)
+        # By now the core has found the source to be within its limits.
+        if isinstance(error, Unsupported) and "\\N{" in str(error):
+            return self._session.attempt(how, with_names_resolved(text), filename)
+        return error
 
     def _add_entry(self, text: str, filename: str, crowded: bool) -> BaseException | None:
         session, calling, is_alone = self._session, self._calling, len(self._programs) == 1
         if not is_alone:
             session.call("begin_isolation")
-        error = session.attempt("compile_entry", text, filename)
+        error = self._compile("compile_entry", text, filename)
         error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
         if error is None:
             session.preload_waiting()

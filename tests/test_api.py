@@ -71,6 +71,14 @@ def test_list_of_programs(run):
     assert run(("1", lambda: 2)).values() == [1, 2]
 
 
+def test_a_source_may_name_any_character(run):
+    literal = r"'\N{RELIEVED FACE}'"
+    assert run(literal).values() == run(f"def f(): return {literal}", entry="f").values() == ["\U0001f60c"]
+    assert run([literal, "1"]).values() == ["\U0001f60c", 1]
+    functions = [lambda: "\N{RELIEVED FACE}", lambda: 2]
+    assert run(functions).values() == ["\U0001f60c", 2]
+
+
 def test_nothing_to_do(run):
     assert run(square, []).values() == run(square, range(0)).values() == run([]).values() == []
     assert run([], [1, 2]).shape == (0, 2)

@@ -34,21 +34,22 @@ def test_the_decimal_context_in_the_threads_of_pools(backend):
 
 
 @pytest.mark.parametrize(
-    ("read", "write", "value", "function", "given"),
+    ("read", "write", "usual", "value", "function", "given"),
     [
-        (sys.getrecursionlimit, sys.setrecursionlimit, 20_000, depth, 10_000),
-        (sys.get_int_max_str_digits, sys.set_int_max_str_digits, 0, lambda power: len(str(10**power)), 4400),
-        (csv.field_size_limit, csv.field_size_limit, 10**6, lambda size: next(csv.reader(["a" * size])), 140_000),
-        (calendar.firstweekday, calendar.setfirstweekday, 6, lambda year: calendar.monthcalendar(year, 2), 2020),
+        (sys.getrecursionlimit, sys.setrecursionlimit, 1000, 20_000, depth, 10_000),
+        (sys.get_int_max_str_digits, sys.set_int_max_str_digits, 4300, 0, lambda n: len(str(10**n)), 4400),
+        (csv.field_size_limit, csv.field_size_limit, 131072, 10**6, lambda n: next(csv.reader(["a" * n])), 140_000),
+        (calendar.firstweekday, calendar.setfirstweekday, 0, 6, lambda year: calendar.monthcalendar(year, 2), 2020),
     ],
 )
-def test_plain_settings(agrees, run, read, write, value, function, given):
+def test_plain_settings(run, read, write, usual, value, function, given):
     before = read()
-    write(value)
     try:
-        agrees(function, [given])
-        changed = function(given)
+        write(value)
+        expected = function(given)
+        assert run(function, [given]).values() == [expected]
+        write(usual)
+        afterwards = run(function, [given])[0]
+        assert not afterwards.ok or afterwards.value != expected
     finally:
         write(before)
-    afterwards = run(function, [given])[0]
-    assert not afterwards.ok or afterwards.value != changed

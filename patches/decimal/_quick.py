@@ -27,13 +27,18 @@ _UNTRAPPED = -999999, 999999, 1, 0, [], []  # the rest of a Context's arguments
 _FIXED_SPECS = {f"{comma}.{places}f": (comma, places) for comma in ("", ",") for places in range(10)}
 
 
+def _copy_of(context: Context) -> Context:
+    twin = new_object(Context)
+    settings = twin.__dict__
+    settings.update(context.__dict__)
+    settings["traps"], settings["flags"], settings["_ignored_flags"] = context.traps.copy(), context.flags.copy(), []
+    return twin
+
+
 def getcontext() -> Context:
     if (context := contextvars._current._values.get(_VARIABLE)) is None:
-        context = contextvars._current._values[_VARIABLE] = new_object(Context)
-        settings = context.__dict__
-        settings.update(DefaultContext.__dict__)
-        settings["traps"], settings["_ignored_flags"] = DefaultContext.traps.copy(), []
-        settings["flags"] = dict.fromkeys(DefaultContext.traps, False)
+        context = contextvars._current._values[_VARIABLE] = _copy_of(DefaultContext)
+        context.__dict__["flags"] = dict.fromkeys(context.flags, False)
     return context
 
 
@@ -114,6 +119,39 @@ def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
         zeros = len(text) - len(text.rstrip("0"))
         digits, shift = digits // _ten_to(zeros), shift - zeros
     return _fitted(sign, digits, left._exp - right._exp - shift, context)
+
+
+def _whole_division(left: Decimal, right: Decimal, context: Context) -> tuple[int, int, int] | None:
+    """The magnitudes of the quotient and of the remainder, and the exponent of that."""
+    if not (_is_everyday(left) and _is_everyday(right) and right):
+        return None
+    exponent = min(left._exp, right._exp)
+    dividend, divisor = int(left._int) * _POWERS[left._exp - exponent], int(right._int) * _POWERS[right._exp - exponent]
+    quotient, rest = divmod(dividend, divisor)
+    return (quotient, rest, exponent) if len(str(quotient)) <= context.prec else None
+
+
+def _floor_divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
+    parts = _whole_division(left, right, context)
+    return parts and _fitted(left._sign ^ right._sign, parts[0], 0, context)
+
+
+def _remainder(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
+    parts = _whole_division(left, right, context)
+    return parts and _fitted(left._sign, parts[1], parts[2], context)
+
+
+def _signed(name: str, kept: int, flipped: int) -> Callable:
+    general = getattr(Decimal, name)
+
+    def operate(self: Decimal, *args: object, **keywords: object) -> Decimal:
+        if not (args or keywords or self._is_special) and self._int != "0":
+            context = getcontext()
+            if len(self._int) <= context.prec and context.Emin <= self._exp < context.Emax - 2 * context.prec:
+                return _make(self._sign & kept ^ flipped, self._int, self._exp)
+        return general(self, *args, **keywords)
+
+    return operate
 
 
 def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
@@ -254,13 +292,16 @@ _ONE, _general = _make(0, "1", 0), {}
 
 
 def install() -> None:
-    for name, work in {"add": _add, "sub": _subtract, "mul": _multiply, "truediv": _divide}.items():
+    operators = {"add": _add, "sub": _subtract, "mul": _multiply, "truediv": _divide}
+    for name, work in (operators | {"floordiv": _floor_divide, "mod": _remainder}).items():
         define(Decimal, f"__{name}__", _arithmetic(f"__{name}__", work, False))
         define(Decimal, f"__r{name}__", _arithmetic(f"__r{name}__", work, True))
     for name in ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"):
         define(Decimal, name, _comparison(name))
+    for name, kept, flipped in ("__pos__", 1, 0), ("__neg__", 1, 1), ("__abs__", 0, 0):
+        define(Decimal, name, _signed(name, kept, flipped))
     for quick in (quantize, __round__, __pow__, __format__):
         _general[quick.__name__] = getattr(Decimal, quick.__name__)
         define(Decimal, quick.__name__, quick)
     set_constructor(Decimal, _construct)
-    _pydecimal.getcontext = getcontext
+    _pydecimal.getcontext, Context.copy, Context.__copy__ = getcontext, _copy_of, _copy_of

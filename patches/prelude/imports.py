@@ -60,6 +60,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
         modules_running.pop()
     if made.__dict__.get("re", MISSING) is modules.get("re") and hasattr(made.re, "_compile_module_ahead"):
         made.re._compile_module_ahead(code.co_consts, made.__dict__)
+    if (name == "collections.abc" or name == "numbers") and hasattr(modules.get("abc"), "_settle"):
+        modules["abc"]._settle(made.__dict__)
     return modules[name]
 
 

@@ -7,6 +7,7 @@ import sys
 from types import CellType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from .._character_names import with_names_resolved
 from .._finder import Origin, origin_of_name
 from .libraries import is_compiled, origin_of_module
 from .packer import ATTRIBUTE, NAME, WITHIN, Packing, Refusal
@@ -180,7 +181,7 @@ def pack_function(shipper: "Shipper", function: FunctionType) -> Packing:
     else:
         namespace = _namespace(shipper, variables)
     shadowed = sorted(variables.keys() & _INLINED_BUILTINS)
-    text = definition.text + "".join(f"{name} = None\n" for name in shadowed)
+    text = with_names_resolved(definition.text) + "".join(f"{name} = None\n" for name in shadowed)
     place = code.co_name, code.co_firstlineno, definition.column
     closure: tuple[CellType, ...] = function.__closure__ or ()
     cells = [shipper.make(cell, "cell") for cell in closure]

@@ -44,3 +44,13 @@ attempt(list, csv.reader([b"a"]))
 attempt(list, csv.reader(["a\nb"]))
 attempt(write, [5])
 attempt(write, [["a,"]], quoting=csv.QUOTE_NONE)
+
+for options in ({}, {"doublequote": False}, {"strict": True}, {"skipinitialspace": True}):
+    rows = []
+    for number in range(4**5):
+        line = "".join(['a", '[number >> shift & 3] for shift in range(0, 10, 2)]).replace(" ", "", number % 3)
+        try:
+            rows.append(list(csv.reader([line], **options)))
+        except csv.Error as error:
+            rows.append(str(error))
+    print(rows)

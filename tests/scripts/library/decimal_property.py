@@ -40,6 +40,8 @@ for _ in range(120):
     first, second, whole = number(), number(), rng.choice([0, 1, -3, 100, 10**25])
     for name in rng.sample(BINARY, 3):
         show(name, getattr(operator, name), *rng.choice([(first, second)] * 3 + [(first, whole), (whole, first)]))
+    show("divmod", lambda left, right: (left // right, left % right), first, second, reach=999999)
+    show("signs", lambda given: (+given, -given, abs(given)), first)
     unit = Decimal(1).scaleb(rng.randrange(-6, 3))
     show("quantize", Decimal.quantize, first, unit, rng.choice([None, *ROUNDINGS]))
     show("round", round, first, rng.randrange(-2, 6))

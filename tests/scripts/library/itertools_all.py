@@ -62,3 +62,13 @@ show(
     lambda: count("a"),
 )
 show(lambda: cycle(1), lambda: next(chain(1)), lambda: tee([], -1), lambda: product(repeat=-1))
+
+for length in range(6):
+    pool = "abcde"[:length]
+    for size in range(length + 2):
+        for choose in (permutations, combinations, combinations_with_replacement):
+            print(length, size, hash(tuple(choose(range(length), size))), sum(1 for _ in choose(pool, size)))
+    rest = iter(pool)
+    print(list(zip_longest(pool, "xyz")), list(zip_longest(rest, rest)))
+    rest = iter(pool)
+    print(list(islice(rest, 2)), list(rest), list(product(pool, range(2))))

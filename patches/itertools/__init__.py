@@ -12,12 +12,18 @@ from _runtime import (
     iterator_of,
     loop_source,
     mapped_rows,
+    method,
+    new_object,
     relabel,
+    set_constructor,
     special,
     type_name,
 )
 
+from ._combinatorics import combinations, combinations_with_replacement, permutations, product  # noqa: F401
+
 _ABSENT = object()
+_CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 
 class count:
@@ -25,9 +31,9 @@ class count:
 
     def __new__(cls, start: Any = 0, step: Any = 1) -> count:
         for number in (start, step):
-            if not any(special(number, name) for name in ("__index__", "__float__", "__int__", "__complex__")):
+            if type(number) is not int and not any(special(number, name) for name in _CONVERSIONS):
                 raise TypeError("a number is required")
-        self = object.__new__(cls)
+        self = new_object(cls)
         self._number, self._step = start, step
         return self
 
@@ -48,7 +54,7 @@ class repeat:
     __slots__ = ("_item", "_left")
 
     def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
-        self = super().__new__(cls)
+        self = new_object(cls)
         self._item, self._left = object, -1 if times is _ABSENT else max(as_index(times), 0)
         return self
 
@@ -69,6 +75,10 @@ class repeat:
 
     def __repr__(self) -> str:
         return f"{type_name(self)}({self._item!r}{'' if self._left < 0 else f', {self._left}'})"
+
+
+for _class in (count, repeat):
+    set_constructor(_class, method(_class.__new__, _class))
 
 
 def _cycle(items: Iterable) -> Iterator:
@@ -238,6 +248,15 @@ def _islice(items: Iterable, wanted: int, stop: int | None, step: int) -> Iterat
             return
 
 
+def _first_of(items: Iterable, left: int) -> Iterator:
+    if left:
+        for item in items:
+            yield item
+            left -= 1
+            if not left:
+                return
+
+
 def _is_size(number: Any, least: int) -> bool:
     return number is None or (special(number, "__index__") is not None and least <= as_index(number) < 2**63)
 
@@ -247,6 +266,8 @@ class islice:
     def __new__(
         cls, iterable: Iterable, first: int | None, stop: int | None = _ABSENT, step: int | None = None, /
     ) -> Iterator:
+        if stop is _ABSENT and type(first) is int and 0 <= first < 2**61:
+            return relabel(_first_of(loop_source(iterable), first), cls)
         start, stop = (None, first) if stop is _ABSENT else (first, stop)
         if not _is_size(stop, 0):
             raise ValueError("Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize.")
@@ -304,6 +325,20 @@ def tee(iterable: Iterable, n: int = 2, /) -> tuple[Iterator, ...]:
     return tuple([first.__copy__() for _ in range(n)])
 
 
+def _zip_two(first: Iterator, second: Iterator, filler: Any) -> Iterator[tuple]:
+    for item in first:
+        for other in second:
+            yield item, other
+            break
+        else:
+            yield item, filler
+            for item in first:
+                yield item, filler
+            return
+    for other in second:
+        yield filler, other
+
+
 def _zip_longest(columns: list, filler: Any) -> Iterator[tuple]:
     running = len(columns)
     while running:
@@ -324,111 +359,9 @@ _ENDED = ()
 @iterator_class
 class zip_longest:
     def __new__(cls, *iterables: Iterable, fillvalue: Any = None) -> Iterator[tuple]:
+        if len(iterables) == 2:
+            return relabel(_zip_two(iterator_of(iterables[0]), iterator_of(iterables[1]), fillvalue), cls)
         return relabel(_zip_longest([iterator_of(iterable) for iterable in iterables], fillvalue), cls)
-
-
-# Each of the combinatoric generators keeps the indexes of all but the last item, and lets a plain loop vary that one.
-
-
-def _product(pools: list[tuple]) -> Iterator[tuple]:
-    if not pools:
-        yield ()
-    if not pools or not all(pools):
-        return
-    last = pools.pop()
-    indexes, row = [0] * len(pools), [pool[0] for pool in pools]
-    while True:
-        prefix = tuple(row)
-        for item in last:
-            yield prefix + (item,)
-        for place in range(len(pools) - 1, -1, -1):
-            index = indexes[place] = (indexes[place] + 1) % len(pools[place])
-            row[place] = pools[place][index]
-            if index:
-                break
-        else:
-            return
-
-
-@iterator_class
-class product:
-    def __new__(cls, *iterables: Iterable, repeat: int = 1) -> Iterator[tuple]:
-        if as_index(repeat) < 0:
-            raise ValueError("repeat argument cannot be negative")
-        return relabel(_product([tuple(iterable) for iterable in iterables] * repeat), cls)
-
-
-def _combinations(pool: tuple, size: int, gap: int) -> Iterator[tuple]:
-    """Each index exceeds the one before it by at least `gap`."""
-    if not size:
-        yield ()
-    slack = len(pool) - 1 - gap * (size - 1)
-    if not size or slack < 0:
-        return
-    indexes = [place * gap for place in range(size - 1)]
-    while True:
-        prefix = tuple([pool[index] for index in indexes])
-        for index in range(indexes[-1] + gap if indexes else 0, len(pool)):
-            yield prefix + (pool[index],)
-        place = size - 2
-        while place >= 0 and indexes[place] == place * gap + slack:
-            place -= 1
-        if place < 0:
-            return
-        indexes[place] += 1
-        for later in range(place + 1, size - 1):
-            indexes[later] = indexes[later - 1] + gap
-
-
-def _checked_size(size: int) -> int:
-    if as_index(size) < 0:
-        raise ValueError("r must be non-negative")
-    return as_index(size)
-
-
-@iterator_class
-class combinations:
-    def __new__(cls, iterable: Iterable, r: int) -> Iterator[tuple]:
-        return relabel(_combinations(tuple(iterable), _checked_size(r), 1), cls)
-
-
-@iterator_class
-class combinations_with_replacement:
-    def __new__(cls, iterable: Iterable, r: int) -> Iterator[tuple]:
-        return relabel(_combinations(tuple(iterable), _checked_size(r), 0), cls)
-
-
-def _permutations(unused: list, size: int) -> Iterator[tuple]:
-    if not size:
-        yield ()
-    if not 0 < size <= len(unused):
-        return
-    # `row` holds the items taken out of `unused`, and `indexes` where each was.
-    row, indexes, index = [], [], 0
-    while True:
-        if len(row) == size - 1:
-            prefix = tuple(row)
-            for item in unused:
-                yield prefix + (item,)
-        elif index < len(unused):
-            row.append(unused.pop(index))
-            indexes.append(index)
-            index = 0
-            continue
-        if not row:
-            return
-        index = indexes.pop()
-        unused.insert(index, row.pop())
-        index += 1
-
-
-@iterator_class
-class permutations:
-    def __new__(cls, iterable: Iterable, r: int | None = None) -> Iterator[tuple]:
-        pool = list(iterable)
-        if r is not None and not isinstance(r, int):
-            raise TypeError("Expected int as r")
-        return relabel(_permutations(pool, len(pool) if r is None else _checked_size(r)), cls)
 
 
 __all__ = [name for name, value in globals().items() if name[0] != "_" and getattr(value, "__module__", "") == __name__]
