@@ -32,14 +32,19 @@ class itemgetter:
 
 class attrgetter:
     __module__ = "operator"
-    __slots__ = ("_paths",)
+    __slots__ = ("_paths", "_only")
 
     def __init__(self, attr: str, /, *attrs: str) -> None:
-        if not all(isinstance(name, str) for name in (attr, *attrs)):
-            raise TypeError("attribute name must be a string")
-        self._paths = [name.split(".") for name in (attr, *attrs)]
+        self._paths = []
+        for name in (attr,) + attrs:
+            if not isinstance(name, str):
+                raise TypeError("attribute name must be a string")
+            self._paths.append(name.split("."))
+        self._only = None if attrs or "." in attr else attr
 
     def __call__(self, source: Any, /) -> Any:
+        if self._only is not None:
+            return getattr(source, self._only)
         found = []
         for path in self._paths:
             value = source

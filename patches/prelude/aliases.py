@@ -33,6 +33,8 @@ def substitute(alias: object, given: object) -> tuple:
 
 
 def make_union(left: object, right: object) -> object:
+    if type(left) is type(right) is type and left is not right:
+        return UnionType((left, right))
     members = []
     for side in (left, right):
         if not (side is None or isinstance(side, (type, GenericAlias, UnionType))):

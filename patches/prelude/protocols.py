@@ -9,8 +9,12 @@ def len(container: Any, /) -> int:
     method = special(container, "__len__")
     if method is None:
         raise TypeError(f"object of type '{type_name(container)}' has no len()")
-    length = as_index(method())
-    if length < 0:
+    length = method()
+    return length if type(length) is int and 0 <= length < 2**61 else checked_length(length)
+
+
+def checked_length(length: Any) -> int:
+    if (length := as_index(length)) < 0:
         raise ValueError("__len__() should return >= 0")
     if length >> 63:
         raise OverflowError("cannot fit 'int' into an index-sized integer")

@@ -1,0 +1,50 @@
+"""Which methods an operator asks, and in what order, for each pair of many kinds of operand."""
+
+import enum
+import operator
+
+asked = []
+
+
+def recording(name, bases, answer, methods):
+    def method(which):
+        return lambda self, other: asked.append(f"{name}.{which}") or answer
+
+    return type(name, bases, {f"__{which}__": method(which) for which in methods.split()} | {"__hash__": None})
+
+
+class Suit(enum.Enum):
+    HEARTS, SPADES = 1, 2
+
+
+class Level(enum.IntEnum):
+    LOW = 1
+
+
+Plain = type("Plain", (), {})
+Declining = recording("Declining", (), NotImplemented, "add radd iadd eq ne")
+Forward = recording("Forward", (), "forward", "add eq")
+MAKERS = [
+    *(lambda: 1, lambda: 1.5, lambda: "a", lambda: None, lambda: [1], lambda: (1,), lambda: int, Plain),
+    *(lambda: Suit.HEARTS, lambda: Suit.SPADES, lambda: Level.LOW, lambda: [Forward()], Declining, Forward),
+    recording("Heir", (Forward,), "heir", "radd ne"),
+    recording("Reflected", (), "reflected", "radd ne"),
+    recording("InPlace", (), NotImplemented, "iadd add"),
+    recording("Number", (int,), "number", "radd ne"),
+    recording("Items", (list,), NotImplemented, "radd eq"),
+]
+
+for operate in (operator.eq, operator.ne, operator.add, operator.iadd):
+    for make_left in MAKERS:
+        row = []
+        for make_right in MAKERS:
+            left, right = make_left(), make_right()
+            if operate in (operator.add, operator.iadd) and isinstance(left, list | tuple | str):
+                continue
+            try:
+                result = operate(left, right)
+            except TypeError:
+                result = "TypeError"
+            row.append(" ".join([str(result), *asked]))
+            asked.clear()
+        print(operate.__name__, type(left).__name__, *row, sep=" | ")
