@@ -4,9 +4,11 @@ What the standard library generates for a dataclass, a named tuple or an enum ha
 """
 
 import abc
+import collections.abc
 import dataclasses
 import enum
 import functools
+import numbers
 import types
 import typing
 from typing import TYPE_CHECKING, Any
@@ -30,6 +32,9 @@ _MADE_BY_ENUM = frozenset(
     __new__ __new_member__ _value_ _name_ __objclass__ _sort_order_""".split()
 )
 _GENERATORS = ("dataclasses", "reprlib", "collections", "enum", "typing", "random")
+_STANDARD_ABSTRACT = [
+    member for module in (collections.abc, numbers) for member in vars(module).values() if type(member) is abc.ABCMeta
+]
 _DATACLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
 _FIELD_OPTIONS = ("default", "default_factory", "init", "repr", "hash", "compare", "kw_only")
 
@@ -158,9 +163,23 @@ def _annotate(shipper: "Shipper", made: Any, cls: type) -> Packing:
     shipper.step("store_annotations", made, (yield from shipper.pack_attributes(cls.__annotations__)))
 
 
-def _register_subclasses(shipper: "Shipper", made: Any, cls: type) -> Packing:
-    for reference in vars(abc)["_get_dump"](cls)[0]:
-        shipper.step("call", shipper.step("attribute", made, "register"), (yield reference(), WITHIN, None))
+def _registered_with(abstract: type) -> list[type]:
+    return [reference() for reference in vars(abc)["_get_dump"](abstract)[0]]
+
+
+def _register(shipper: "Shipper", abstract: type, subclasses: list[type]) -> Packing:
+    for subclass in subclasses:
+        register = shipper.step("attribute", (yield abstract, WITHIN, None), "register")
+        shipper.step("call", register, (yield subclass, WITHIN, None))
+
+
+def find_standard_registrations() -> dict[int, list[type]]:
+    """By the id of a class, the standard abstract classes with which it was registered."""
+    found: dict[int, list[type]] = collections.defaultdict(list)
+    for abstract in _STANDARD_ABSTRACT:
+        for subclass in _registered_with(abstract):
+            found[id(subclass)].append(abstract)
+    return found
 
 
 def pack_class(shipper: "Shipper", cls: type) -> Packing:
@@ -185,7 +204,9 @@ def pack_class(shipper: "Shipper", cls: type) -> Packing:
     if vars(cls).get("__annotations__") and not typing.is_typeddict(cls):
         shipper.when_mentioned(("__annotations__", "get_type_hints", "fields"), _annotate(shipper, made, cls))
     if isinstance(cls, abc.ABCMeta):
-        shipper.optional(_register_subclasses(shipper, made, cls))
+        shipper.optional(_register(shipper, cls, _registered_with(cls)))
+    for abstract in shipper.standard_registrations.get(id(cls), ()):
+        yield from _register(shipper, abstract, [cls])
     shipper.when_mentioned(("__subclasses__",), shipper.pack_each(type.__subclasses__(cls)))
     return made
 

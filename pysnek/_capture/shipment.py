@@ -5,6 +5,7 @@ names, is packed last and leniently: there, an object that cannot travel raises 
 """
 
 import enum
+import functools
 import typing
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ import numpy as np
 
 from .._data.tables import CODES
 from .._finder import Origin
-from .classes import pack_class, pack_enum_member
+from .classes import find_standard_registrations, pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .instances import DataPacker
 from .libraries import compiled_part, is_python_class, library_name, origin_of_class
@@ -66,6 +67,10 @@ class Shipper(DataPacker):
         self._done: set[tuple[str, int]] = set()
         self._demanded: list[tuple[str, Packing, Way | None]] = []
         self._optional: list[tuple[tuple[str, ...] | None, Packing, Way | None]] = []
+
+    @functools.cached_property
+    def standard_registrations(self) -> dict[int, list[type]]:
+        return find_standard_registrations()
 
     def step(self, operation: str, *arguments: Any) -> Slot:
         self.ways[len(self.steps)] = self.way
