@@ -100,13 +100,17 @@ def _(iterable: Iterable, start: int = 0) -> Iterator:
     return relabel(numbered(loop_source(iterable), start), enumerate)
 
 
-def zipped_pairs(left: Iterable, right: Iterator) -> Iterator:
+def zipped_pairs(left: Iterable, right: Iterator, strict: bool) -> Iterator:
     for first in left:
         for second in right:
             yield first, second
             break
         else:
+            if strict:
+                check_all_ended([left, right], 1)
             return
+    if strict:
+        check_all_ended([left, right], 0)
 
 
 def zipped_rows(columns: list[Iterator], strict: bool) -> Iterator:
@@ -132,8 +136,8 @@ def check_all_ended(columns: list[Iterator], first_ended: int) -> None:
 
 @constructor(zip)
 def _(*iterables: Iterable, strict: bool = False) -> Iterator:
-    if len(iterables) == 2 and not strict:
-        return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1])), zip)
+    if len(iterables) == 2:
+        return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1]), strict), zip)
     return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip)
 
 
