@@ -52,7 +52,7 @@ def cluster():
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         patch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
         patch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
-        node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 100 << 20}
+        node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 300 << 20}
         made = Cluster(initialize_head=True, head_node_args=node | {"num_gpus": 0, "include_dashboard": False})
         try:
             made.add_node(**node, num_gpus=int("cuda" in BACKENDS))
@@ -104,8 +104,22 @@ def check_a_lost_worker(cluster):
     assert killed
 
 
+def check_an_interrupted_job():
+    """Its endless shards must free every worker, or the next job cannot run."""
+    started = time.monotonic()
+
+    def interrupt(done, total):
+        if time.monotonic() - started > 1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        on_cluster(["while True: pass"] * 8, max_steps=None, progress=interrupt)
+    assert on_cluster(abs, [-1, -2], timeout=60).values() == [1, 2]
+
+
 def test_results_equal_a_local_run_even_if_a_worker_is_killed(cluster):
     """One test, so that only one process starts a cluster."""
     assert len(ray.nodes()) == 2
     check_a_lost_worker(cluster)
     check_answers()
+    check_an_interrupted_job()

@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import math
 import os
 import secrets
 import time
@@ -23,6 +24,7 @@ from .scheduler import Backend, ModuleNeeded, Work
 
 try:
     import ray
+    from ray.experimental import internal_kv
 except ImportError as problem:
     raise BackendError(f"backend='ray' needs Ray ({problem}); install it with: pip install 'pysnek[ray]'") from None
 
@@ -75,6 +77,29 @@ def _worker_backend(on_gpu: bool) -> Backend:
     return Backend(machine)
 
 
+class _Demand:
+    """A key that stands in Ray's store while the caller waits for a job. A shard stops when it has gone.
+
+    ray.cancel would do this, but it can abort the caller's process if the shard is just finishing.
+    """
+
+    def __init__(self) -> None:
+        self._key, self._checked = f"pysnek-{secrets.token_hex()}", -math.inf
+
+    def __enter__(self) -> None:
+        internal_kv._internal_kv_put(self._key, "")
+
+    def __exit__(self, *_: object) -> None:
+        internal_kv._internal_kv_del(self._key)
+
+    def check(self, done: int, total: int) -> None:
+        """On a worker, as the shard's `progress`."""
+        if time.monotonic() - self._checked > _SECONDS_BETWEEN_LOOKS:
+            self._checked = time.monotonic()
+            if not internal_kv._internal_kv_exists(self._key):
+                raise BackendError("the job's caller no longer waits for it")
+
+
 def _run_shard(
     shard: Work, inputs: Any, image: tuple[str, Any], on_gpu: bool, ends: float, build: int
 ) -> Harvest | list[Exception]:
@@ -112,7 +137,7 @@ class _Sharding:
         # By default Ray would end a GPU's worker after each task, and CUDA would have to start again.
         needs = {"num_gpus": 1, "num_cpus": 0} if self._on_gpu else {"num_cpus": 1}
         self._remote = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run_shard)
-        self._image = _store(work.image)
+        self._image, self._demand = _store(work.image), _Demand()
         self._all_inputs = ray.put(_portable(work.inputs)) if work.is_crossed else None
         self._under_way: dict[Any, int] = {}  # the first task of each shard
         self._harvest = Harvest.unfinished(work.task_count)
@@ -122,7 +147,7 @@ class _Sharding:
         shard = self._work.part(start, min(start + self._size, self._work.task_count))
         inputs = _portable(shard.inputs) if self._all_inputs is None else self._all_inputs
         ends = time.time() + shard.limits.seconds_left()
-        shard = replace(shard, image=_LEFT_OUT, inputs=_LEFT_OUT, decode=None)
+        shard = replace(shard, image=_LEFT_OUT, inputs=_LEFT_OUT, decode=None, progress=self._demand.check)
         self._under_way[self._remote.remote(shard, inputs, self._image, self._on_gpu, ends, _core.BUILD)] = start
 
     def _receive(self, reference: Any) -> int:
@@ -145,16 +170,13 @@ class _Sharding:
     def run(self) -> Harvest:
         work, done = self._work, 0
         starts = collections.deque(range(0, work.task_count, self._size))
-        try:
+        with self._demand:
             while (starts or self._under_way) and work.limits.seconds_left() > -_SECONDS_TO_REPORT:
                 while starts and len(self._under_way) < _SHARDS_UNDER_WAY_PER_WORKER * self._workers:
                     self._submit(starts.popleft())
                 done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_LOOKS)[0]))
                 if work.progress is not None:
                     work.progress(done, work.task_count)
-        finally:
-            for reference in self._under_way:
-                ray.cancel(reference)
         self._harvest.packed = np.concatenate(self._arenas)
         return self._harvest
 
