@@ -11,9 +11,9 @@ from _runtime import (
     function,
     hide_code,
     is_iterable,
+    made_by_new,
     method,
     new_object,
-    set_constructor,
     set_general_form,
     show_items,
 )
@@ -34,6 +34,7 @@ def reduce(function: Callable, iterable: Iterable, initial: Any = MISSING, /) ->
     return initial
 
 
+@made_by_new
 class partial:
     __module__ = "functools"
     __slots__ = ("func", "args", "keywords", "__dict__", "__weakref__")
@@ -70,9 +71,6 @@ class partial:
         self.func, self.args = func, tuple(args)
         self.keywords = keywords if type(keywords) is dict else dict(keywords or ())
         self.__dict__ = attributes or {}
-
-
-set_constructor(partial, method(partial.__new__, partial))
 
 
 class KeyWrapper:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import define, method, set_constructor
+from _runtime import define, made_by_new
 
 # Two values of one class and zone compare as their ticks do. For any other pair, the class's `_lead_over` gives a
 # number with the sign of their difference, or NotImplemented.
@@ -47,8 +47,7 @@ def __ge__(self: object, other: object, /) -> bool:
 def value_class(cls: type) -> type:
     for comparison in (__eq__, __ne__, __lt__, __le__, __gt__, __ge__):
         define(cls, comparison.__name__, comparison)
-    set_constructor(cls, method(cls.__new__, cls))
-    return cls
+    return made_by_new(cls)
 
 
 def shown_name(value: object) -> str:

@@ -11,11 +11,10 @@ from _runtime import (
     iterator_class,
     iterator_of,
     loop_source,
+    made_by_new,
     mapped_rows,
-    method,
     new_object,
     relabel,
-    set_constructor,
     special,
     type_name,
 )
@@ -26,6 +25,7 @@ _ABSENT = object()
 _CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 
+@made_by_new
 class count:
     __slots__ = ("_number", "_step")
 
@@ -50,6 +50,7 @@ class count:
         return f"{type_name(self)}({self._number!r}{step})"
 
 
+@made_by_new
 class repeat:
     __slots__ = ("_item", "_left")
 
@@ -75,10 +76,6 @@ class repeat:
 
     def __repr__(self) -> str:
         return f"{type_name(self)}({self._item!r}{'' if self._left < 0 else f', {self._left}'})"
-
-
-for _class in (count, repeat):
-    set_constructor(_class, method(_class.__new__, _class))
 
 
 def _cycle(items: Iterable) -> Iterator:

@@ -9,10 +9,10 @@ from _runtime import (
     Any,
     Callable,
     GenericAlias,
-    Unsupported,
     derive_builtin,
     file_system,
     files,
+    lacking,
     modules,
     special,
     type_name,
@@ -145,13 +145,6 @@ def urandom(size: int, /) -> bytes:
     return random.Random().randbytes(size)
 
 
-def _lacking(name: str) -> Callable:
-    def refuse(*args: Any, **keywords: Any) -> None:
-        raise Unsupported(f"os.{name}()")
-
-    return refuse
-
-
 def _of_files(name: str) -> Callable:
     def run(*args: Any, **keywords: Any) -> Any:
         return getattr(files(f"os.{name}", *args[:1]), name)(*args, **keywords)
@@ -168,7 +161,7 @@ for _ in """access chdir chmod listdir lstat makedirs mkdir readlink remove remo
     globals()[_] = _of_files(_)
 
 for _ in """_exit dup dup2 getlogin getuid isatty kill link pipe popen symlink system times""".split():
-    globals()[_] = _lacking(_)
+    globals()[_] = lacking(f"os.{_}")
 
 
 def _of_descriptors(name: str) -> Callable:

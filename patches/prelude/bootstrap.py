@@ -83,13 +83,17 @@ def extend(cls: type, words: str = "") -> Callable:
     return install
 
 
+def made_by_new(cls: type) -> type:
+    """Has a call of this very class go straight to its __new__, with no __init__ after it."""
+    set_constructor(cls, method(cls.__new__, cls))
+    return cls
+
+
 def iterator_class(cls: type) -> type:
     """Makes a class whose instances are generators that its __new__ relabels."""
     mark_iterator_class(cls)
     install_protocols(cls, ["iter", "next"])
-    if "__new__" in class_attributes(cls):
-        set_constructor(cls, method(cls.__new__, cls))
-    return cls
+    return made_by_new(cls) if "__new__" in class_attributes(cls) else cls
 
 
 def build_class(class_body: Callable, name: str, /, *bases: object, **keywords: object) -> object:
