@@ -93,7 +93,7 @@ static FN Value comparison_method(Vm& vm, Args args, Comparison comparison) {
   Value self = SELF, other = plain(vm, args[1]);
   if (other.is(Kind::Class) || yields_to(self, other)) return not_implemented();
   bool is_view = self.is(Kind::DictKeys) || self.is(Kind::DictItems);
-  return other.is(Kind::Instance) && !is_view ? not_implemented() : compare(vm, comparison, self, other);
+  return other.is(Kind::Instance) && !is_view ? not_implemented() : compare(vm, comparison, self, other, true);
 }
 
 enum class Form : u8 { Forward, Reflected, InPlace };

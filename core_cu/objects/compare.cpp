@@ -205,10 +205,11 @@ static INLINE bool compares_by_contents(Kind family) {
 }
 
 // Two sequences are ordered as their first unequal items are, so the loop goes on with those and needs no stack.
-FN Value compare(Vm& vm, Comparison comparison, Value left, Value right) {
+FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is_method) {
   u32 orders = orders_of(comparison);
   bool is_equality = comparison == Comparison::Equal || comparison == Comparison::NotEqual;
-  for (Value mismatch = not_implemented();; mismatch = defer()) {
+  Value mismatch = is_equality && !is_method ? boolean(comparison == Comparison::NotEqual) : not_implemented();
+  for (;; mismatch = defer()) {
     if (left.is_int() && right.is_int()) return boolean(orders & order_of(left.as_int(), right.as_int()));
     if (is_customizable(left)) left = comparison_stand_in(vm, left, comparison);
     if (is_customizable(right)) right = comparison_stand_in(vm, right, reflected(comparison));

@@ -12,7 +12,8 @@ namespace snek {
 
 // compare.cpp
 FN Value equal(Vm& vm, Value left, Value right);  // a Bool; as within containers, a value equals itself
-FN Value compare(Vm& vm, Comparison comparison, Value left, Value right);  // a Bool; NotImplemented for unlike types
+// A Bool, or NotImplemented for unlike types. The operators == and != call those unequal; their methods decline.
+FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is_method = false);
 
 // hash.cpp. Raises TypeError for a builtin type that is unhashable.
 FN Value hash_of(Vm& vm, Value value, i64& hash);

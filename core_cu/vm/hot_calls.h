@@ -186,6 +186,8 @@ INLINE Value quick_operator_method(const Vm& vm, const Hot& hot, Value left, Val
   if (!left.is_private(Kind::Instance) || right.is(Kind::Class)) return empty();
   Value cls = hot.own<Instance>(left)->cls;
   if (cls == hot.header().types[u32(Type::Complex)]) return empty();
+  // object's __ne__ is Python code, which compare() does without.
+  if (name == Name::ne_ && hot.view<Class>(cls)->flags & Class::PLAIN_KEY) return empty();
   if (right.is(Kind::Instance)) {
     Value other = hot.view<Instance>(right)->cls;
     if (!hot.is_current(vm, right) || (other != cls && hot.inherits(other, cls))) return empty();

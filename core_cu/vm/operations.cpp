@@ -42,13 +42,24 @@ INLINE Operands read_operands(Value* frame, const Instruction* pc) {
 
 FN Operands operands_at(Value* frame, const Instruction* pc) { return read_operands(frame, pc); }
 
+// Empty unless this is an augmented assignment for which the left operand has a method of its own.
+static FN Value in_place_method(Vm& vm, const Operands& operands) {
+  if (!operands.in_place) return empty();
+  return find_in_class(vm, class_of(vm, operands.left), vm.name(Name(u32(Name::iadd_) + operands.op)));
+}
+
+INLINE Value operator_code(const Operands& operands) {
+  return small_int(operands.op + operands.in_place * IN_PLACE_CODE);
+}
+
 // The left operand's method, if it is plain that the protocol would try that first; else Empty.
 static FN Value first_method(Vm& vm, const Operands& operands) {
   if (!operands.left.is(Kind::Instance)) return empty();
   Value cls = class_of(vm, operands.left), other = class_of(vm, operands.right);
-  if (operands.in_place || (cls != other && is_subclass(vm, other, cls))) return empty();
+  if (cls != other && is_subclass(vm, other, cls)) return empty();
   Name first = operands.is_comparison ? Name::lt_ : Name::add_;
-  Value method = find_in_class(vm, cls, vm.name(Name(u32(first) + operands.op)));
+  Value method = in_place_method(vm, operands);
+  if (method.is_empty()) method = find_in_class(vm, cls, vm.name(Name(u32(first) + operands.op)));
   return method.is(Kind::Function) ? method : empty();
 }
 
@@ -96,14 +107,15 @@ FN Value apply_operator(Vm& vm, const Operands& operands) {
   if (operands.is_comparison) return call_runtime(vm, Name::compare_objects, small_int(operands.op), left, right);
   result = inherited_arithmetic(vm, operands);
   if (result != defer() && result != not_implemented()) return result;
-  return call_runtime(vm, Name::binary_operation, small_int(operands.op + operands.in_place * IN_PLACE_CODE), left,
-                      right);
+  return call_runtime(vm, Name::binary_operation, operator_code(operands), left, right);
 }
 
 FN Value try_other_operand(Vm& vm, Value* frame, const Instruction* pc) {
   Operands operands = operands_at(frame, pc);
-  if (!operands.is_comparison)
-    return call_runtime(vm, Name::finish_binary, small_int(operands.op), operands.left, operands.right);
+  if (!operands.is_comparison) {
+    Name rest = in_place_method(vm, operands).is_empty() ? Name::finish_binary : Name::ask_operands;
+    return call_runtime(vm, rest, operator_code(operands), operands.left, operands.right);
+  }
   return call_runtime(vm, Name::compare_objects, small_int(operands.op + LEFT_TRIED_CODE), operands.left,
                       operands.right);
 }

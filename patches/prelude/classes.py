@@ -205,7 +205,6 @@ class _:
 
 
 define(object, "__doc__", None)
-plain_inequality = class_lookup(object, "__ne__")
 plain_initializer = class_lookup(object, "__init__")  # After any __new__ has taken the arguments, it does nothing.
 
 

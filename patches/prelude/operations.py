@@ -23,20 +23,11 @@ def binary_operation(number: int, left: object, right: object) -> object:
     """`number` is a BinaryOp, plus 16 for an augmented assignment."""
     forward, reflected, in_place = BINARY_METHODS[number & 15]
     ours, theirs = type(left), type(right)
-    # First come the everyday cases in which one method alone can have a say: `2 * vector` and `vector += other`.
+    # First comes the everyday case in which one method alone can have a say: `2 * vector`.
     if ours is int or ours is float:
         if type(only := class_lookup(theirs, reflected)) is function and payload(right) is right:
             result = only(right, left)
             return finish_binary(number, left, right, True) if result is NotImplemented else result
-    elif number > 15 and (ours is theirs or not inherits_from(theirs, ours)):
-        only = class_lookup(ours, in_place, MISSING)
-        if type(only) is function:
-            result = only(left, right)
-            return ask_operands(number, left, right, False) if result is NotImplemented else result
-        if only is MISSING and not class_flags(ours) & BUILTIN_CLASS:
-            only = class_lookup(ours, forward)
-            result = only(left, right) if type(only) is function else try_method(left, forward, right)
-            return finish_binary(number, left, right) if result is NotImplemented else result
     # A builtin sequence joins or repeats only once the other operand has declined.
     asked = (
         number & 15 in (0, 2)
@@ -51,7 +42,7 @@ def binary_operation(number: int, left: object, right: object) -> object:
     return ask_operands(number, left, right, asked)
 
 
-def ask_operands(number: int, left: object, right: object, asked: bool) -> object:
+def ask_operands(number: int, left: object, right: object, asked: bool = False) -> object:
     """`asked` says that the right one has declined already."""
     forward, reflected, _ = BINARY_METHODS[number & 15]
     ours, theirs = type(left), type(right)
@@ -82,30 +73,8 @@ def finish_binary(number: int, left: object, right: object, right_tried: bool = 
     raise TypeError(f"unsupported operand type(s) for {symbol}: '{type_name(left)}' and '{type_name(right)}'")
 
 
-def leave_undecided(items: tuple, item: object, /) -> None:
-    pass
-
-
-# `item in items`, or None where that would take Python code.
-natively_contains = attach_body(
-    derive_builtin(native_modules["_protocol"]["contains"], "contains", "builtins", False), leave_undecided
-)
-
-
-def has_own_inequality(value: object) -> bool:
-    method = class_lookup(type(value), "__ne__")
-    return method is not plain_inequality and type(method) is not builtin_function_or_method
-
-
 def compare_objects(number: int, left: object, right: object) -> object:
     """`number` is a Comparison, plus 8 if the left operand has been asked."""
-    # Unequal objects come here even if neither has a method of its own.
-    if number == 2:
-        if natively_contains((left,), right) is False:
-            return False
-    elif number & 7 == 3 and natively_contains((left,), right) is False:
-        if not ((number == 3 and has_own_inequality(left)) or (right is not None and has_own_inequality(right))):
-            return True
     which = number & 7
     right_first = type(left) is not type(right) and inherits_from(type(right), type(left))
     if right_first and (result := try_method(right, MIRRORED_METHODS[which], left)) is not NotImplemented:

@@ -48,3 +48,19 @@ for operate in (operator.eq, operator.ne, operator.add, operator.iadd):
             row.append(" ".join([str(result), *asked]))
             asked.clear()
         print(operate.__name__, type(left).__name__, *row, sep=" | ")
+
+# Each augmented assignment finds its own method, or the plain one, and names itself if both decline.
+for name in "add sub mul truediv floordiv mod and or xor lshift rshift pow matmul".split():
+    for answer, methods in [("own", f"i{name} {name}"), ("plain", name), (NotImplemented, f"i{name} {name} r{name}")]:
+        try:
+            result = getattr(operator, f"i{name}")(recording("Left", (), answer, methods)(), Plain())
+        except TypeError as error:
+            result = error
+        print(result, *asked)
+        asked.clear()
+
+# The methods decline what the operators call unequal.
+VALUES = 1, 1.5, "a", b"a", None, [1], (1,), {1}, {1: 1}, range(1), len, int, Plain(), Suit.HEARTS
+for left in VALUES:
+    print([(left == right, left != right) for right in VALUES])
+    print([(type(left).__eq__(left, right), type(left).__ne__(left, right)) for right in VALUES])
