@@ -70,7 +70,7 @@ class Imports:
     had_effects: bool = False  # a top level slept or called the host, and so must run again for another call
 
     def find(self, name: str) -> object:
-        """Answers load_module() of the prelude."""
+        """Answers fetch_source() of the prelude. A fourth item says that it is outside the standard library."""
         found, origin = find_module(name), origin_of_name(name)
         if origin is Origin.OWN:
             self.own[name] = found

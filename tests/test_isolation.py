@@ -57,6 +57,35 @@ def test_a_source_string_imports_only_the_standard_library(run, private, source)
     assert run(source + "\nNone", imports=True)[0].ok
 
 
+HOOKED = """
+import builtins, importlib.util, sys, types
+got, real, numbers = [], builtins.__import__, iter(range(99))
+class Name(str):
+    def partition(self, separator): return str(next(numbers)), "", ""
+def hook(*arguments):
+    builtins.__import__ = real
+    name = "".join(["help", "er"])
+    try:
+        {}
+    except ImportError:
+        got.append("refused")
+    return real(*arguments)
+builtins.__import__ = hook
+sys.modules.pop("fnmatch", None)
+real("fnmatch")
+def f(): return got
+"""
+RUN_AGAIN = "importlib.util.find_spec('json').loader.exec_module(made := types.ModuleType({})); got.append(made.VALUE)"
+
+
+@pytest.mark.parametrize("name", ["name", "Name(name)"])
+@pytest.mark.parametrize("attempt", ["got.append(real({}).VALUE)", RUN_AGAIN], ids=["import", "run again"])
+def test_a_hook_gains_no_imports_while_a_standard_module_loads(run, private, attempt, name):
+    source = HOOKED.format(attempt.format(name))
+    assert run(source, entry="f").values() == [["refused"]]
+    assert run(source, entry="f", imports=["helper"]).values() == [[7]]
+
+
 def test_packages_of_earlier_calls_are_not_left_in_sys_modules(run):
     assert run("import sortedcontainers", imports="sortedcontainers")[0].ok
     assert run("import sys\n'sortedcontainers' in sys.modules").values() == [False]

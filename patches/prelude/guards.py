@@ -5,9 +5,11 @@ import_rules = {}  # "allowed" has those of them that may be imported; without i
 
 
 def is_refused(name: str) -> bool:
-    """What a module imports as it loads is its own affair."""
+    """What an allowed package imports as it loads is its own affair. A standard module's may come from any hook."""
     top = name.partition(".")[0]
-    return top in outside_modules and top not in import_rules.get("allowed", outside_modules) and not modules_running
+    if top not in outside_modules or top in import_rules.get("allowed", outside_modules):
+        return False
+    return outside_modules.isdisjoint([running.partition(".")[0] for running in modules_running])
 
 
 def check_import(name: str) -> None:
@@ -48,7 +50,7 @@ WITHHELD = {
     *names_between("outside_modules", "names_between"),
     *names_between("visit_task", "starters"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
-    frozen_programs take_changes redo_change take_output frame_locals commands receive_grants""".split(),
+    fetch_source frozen_programs take_changes redo_change take_output frame_locals commands receive_grants""".split(),
 } - {"awaiting_imports"}
 
 

@@ -65,9 +65,19 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
     return modules[name]
 
 
+def fetch_source(name: str) -> tuple | str | bool | None:
+    """(source, filename, is_package), or why it cannot be had; None if there is none, True if it is in the image."""
+    found = ask_host(name)
+    if type(found) is tuple and found[3:]:
+        outside_modules.add(name.partition(".")[0])
+        check_import(name)
+        return found[:3]
+    return found
+
+
 def run_again(made: module) -> None:
     """Runs a module's source in a second copy of it. The host gives sources only while modules load."""
-    if not modules_running or type(found := ask_host(made.__name__)) is not tuple:
+    if not modules_running or type(found := fetch_source(payload(made.__name__))) is not tuple:
         raise Unsupported(f"running the module {made.__name__!r} again with importlib")
     made.__file__ = found[1]
     make_function(compile_text(found[0], found[1], 0, False), made.__dict__)()
@@ -83,6 +93,7 @@ def load_by_finder(name: str, parent: module | None) -> module | None:
 
 
 def load_module(name: str) -> module:
+    name = payload(name)  # A subclass of str could pass for another name with the guards.
     if outside_modules:
         check_import(name)
     if (known := modules.get(name)) is not None:
@@ -99,18 +110,14 @@ def load_module(name: str) -> module:
         raise failed_imports[name]
     if parent is not None and not hasattr(parent, "__path__"):
         raise ModuleNotFoundError(f"No module named '{name}'; '{parent_name}' is not a package", name=name)
-    # The host answers (source, filename, is_package[, is_outside]), None, or why the module cannot be had.
-    found = ask_host(name)
+    found = fetch_source(name)
     if found is True:
         return added_module(name, parent)
     if found is None:
         raise ModuleNotFoundError(f"No module named '{name}'", name=name)
     if type(found) is str:
         raise ModuleNotFoundError(found, name=name)
-    if found[3:]:
-        outside_modules.add(name.partition(".")[0])
-        check_import(name)
-    loaded = run_module(name, *found[:3])
+    loaded = run_module(name, *found)
     if parent is not None:
         setattr(parent, last, loaded)
     return loaded
