@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from .._data.cells import SEEN, Cells
+from .._data.cells import SEEN, SORT, Cells
 from .harvest import Harvest
 from .scheduler import Backend, Run, Work
 
@@ -48,8 +48,10 @@ class Tabulating(Run):
     def _fetch_cells(self, end: int) -> bool:
         start, self._fetched = self._fetched, end
         if start < end:
-            self._machine.read(self._get("cells") + 8 * start, self._cells.words[start:end])
-            self._machine.read(self._get("sorts") + start, self._cells.sorts[start:end])
+            sorts = self._cells.sorts[start:end]
+            self._machine.read(self._get("sorts") + start, sorts)
+            if sorts.max() > SORT["True"]:  # A bool is all in its sort.
+                self._machine.read(self._get("cells") + 8 * start, self._cells.words[start:end])
         return start < end
 
     def _work_ahead(self) -> bool:
