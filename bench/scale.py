@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 
 import numpy as np
 from pools import timed
@@ -35,6 +36,17 @@ def fill_gradually(x: int) -> int:
 
 def count_up(x: int) -> int:
     return sum(i * x % 7 for i in range(100_000) if (i + x) % 3)
+
+
+def count_subsets(x: int) -> int:
+    weights = [pow(x + 2, place + 3, 10_007) % 97 + 1 for place in range(17)]
+
+    def count(place: int, room: int) -> int:
+        if room < 0 or place == len(weights):
+            return int(room >= 0)
+        return count(place + 1, room) + count(place + 1, room - weights[place])
+
+    return count(0, sum(weights) // 3)
 
 
 def spin(x: int) -> None:
@@ -67,9 +79,11 @@ def first_result() -> str:
     return f"import to first result: {ours:.2f} s; CUDA's start alone: {alone:.2f} s"
 
 
-def few_long_tasks() -> str:
-    times = [pysnek.run_many(count_up, range(4000), lanes=lanes).timings["kernel"] for lanes in (None, 32)]
-    return f"4,000 long tasks: {times[0]:.2f} s, and {times[1]:.2f} s with lanes=32"
+def few_long_tasks(task: Callable[[int], int]) -> str:
+    runs = [pysnek.run_many(task, range(4000), lanes=lanes) for lanes in (None, 32)]
+    assert runs[0].values() == runs[1].values() and runs[0][-1].value == task(3999)
+    spread, packed = (results.timings["kernel"] for results in runs)
+    return f"4,000 long tasks of {task.__name__}: {spread:.2f} s, and {packed:.2f} s with lanes=32"
 
 
 def large_heaps(count: int, gradually: bool, timeout: float) -> str:
@@ -96,7 +110,8 @@ def main() -> None:
     options = parser.parse_args()
     print(first_result(), flush=True)
     print(one_task(), flush=True)
-    print(few_long_tasks(), flush=True)
+    print(few_long_tasks(count_up), flush=True)
+    print(few_long_tasks(count_subsets), flush=True)
     print(many_tasks(10_000_000, 7), flush=True)
     print(many_tasks(100_000_000, 1), flush=True)
     print(interruption(), flush=True)
