@@ -61,11 +61,11 @@ INLINE Sort keep_text(const Vm& vm, Job& job, Value value, u64& cell) {
   for (u32 index = 0; str->wide && index < str->length; index++) {
     if (text_of(str)[index] - 0xd800 < 0x800) return Sort::Other;
   }
-  if (value.is_image()) return cell = value.offset(), Sort::ImageText;
   if (!str->wide && str->length <= 8) {
     if (str->length) cell = *tail_of<const u64>(str);
     return Sort(u32(Sort::ShortText) + str->length);
   }
+  if (value.is_image()) return cell = value.offset(), Sort::ImageText;
   // A Str is kept without its header, so its offset is that of the word before.
   u64 words = 1 + content_words(str);
   cell = atomic_add(&job.text_top, words);

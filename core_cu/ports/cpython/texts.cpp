@@ -15,35 +15,40 @@ struct Cells {
   bool is_text(u64 row) const { return sort(row) >= Sort::ImageText; }
   Sort sort(u64 row) const { return static_cast<const Sort*>(sorts.buf)[row]; }
 
+  // Tables choose here, since branches on the sort would be mispredicted. Even an empty text has a word to read.
   Text text(u64 row) const {
-    const u64* cell = cells.words() + row;
-    if (!is_text(row)) return {nullptr, 0, 0};
-    if (sort(row) >= Sort::ShortText)
-      return {reinterpret_cast<const u8*>(cell), u32(sort(row)) - u32(Sort::ShortText), 0};
-    return text_of(reinterpret_cast<const Str*>((sort(row) == Sort::ImageText ? image : kept.words()) + *cell));
+    static const u64 no_str[WORDS_OF<Str>] = {};
+    const u64 *cell = cells.words() + row, *spaces[] = {image, kept.words(), no_str};
+    u32 beyond = u32(sort(row)) - u32(Sort::ImageText), is_apart = beyond < 2;
+    const Str* str = reinterpret_cast<const Str*>(spaces[smaller(beyond, 2u)] + *cell * is_apart);
+    const u8* places[] = {reinterpret_cast<const u8*>(cell), str->data()};
+    u32 is_short = sort(row) >= Sort::ShortText;
+    return {places[is_apart], str->length + is_short * (beyond - 2), str->wide};
   }
 };
 
 u32 bytes_after_first(u32 character) { return (character >= 0x80) + (character >= 0x800) + (character >= 0x10000); }
 
-// The last word of a text is padded with zeros.
-bool is_ascii(Text text) {
-  u64 joined = 0;
-  for (u64 word = 0; word < words_for_bytes(text.length); word++)
-    joined |= reinterpret_cast<const u64*>(text.data)[word];
+const u64* words_of(Text text) { return reinterpret_cast<const u64*>(text.data); }
+
+// The last word of a text is padded with zeros. Most have one or two, which need no loop.
+INLINE bool is_ascii(Text text) {
+  u64 joined = words_of(text)[0] | words_of(text)[text.length > 8];
+  for (u64 word = 2; word < words_for_bytes(text.length); word++) joined |= words_of(text)[word];
   return !text.wide && !(joined & 0x8080808080808080);
 }
 
-u64 encoded_size(Text text) {
+INLINE u64 encoded_size(Text text) {
   u64 size = text.length;
   if (is_ascii(text)) return size;
   for (u32 index = 0; index < text.length; index++) size += bytes_after_first(text[index]);
   return size;
 }
 
-u8* encode(Text text, u8* out, const u8* end) {
-  if (is_ascii(text) && words_for_bytes(text.length) * 8 <= u64(end - out)) {
-    for (u32 done = 0; done < text.length; done += 8) memcpy(out + done, text.data + done, 8);
+INLINE u8* encode(Text text, u8* out, const u8* end) {
+  if (is_ascii(text) && text.length + u64(16) <= u64(end - out)) {
+    memcpy(out, text.data, 8), memcpy(out + 8, words_of(text) + (text.length > 8), 8);
+    for (u32 done = 16; done < text.length; done += 8) memcpy(out + done, text.data + done, 8);
     return out + text.length;
   }
   for (u32 index = 0; index < text.length; index++) {
