@@ -46,7 +46,9 @@ def collect(words: int, arguments: list[str]) -> int:
 
     tune(stress_budget=words)
     # The one that is left out has slices so short that each collection would end one.
-    return pytest.main(["-m", "not native", "-k", "not cuda and not resume_on_other_lanes", *arguments])
+    chosen = ["-m", "not native", "-k", "not cuda and not resume_on_other_lanes"]
+    # Workers of xdist would load the ordinary core, and pass.
+    return pytest.main(["-p", "no:xdist", *chosen, *arguments])
 
 
 class LetThrough(ast.NodeTransformer):
