@@ -60,7 +60,7 @@ FN u32 Reader::skip_ordinary() {
   u32 place = at;
   NO_UNROLL
   while (place < text.length && !text.wide) {
-    u64 word = reinterpret_cast<const u64*>(text.data)[place / 8] | ((u64(1) << place % 8 * 8) - 1);
+    u64 word = words_of(text)[place / 8] | ((u64(1) << place % 8 * 8) - 1);
     u64 special = ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES) | (word - ONES * ' ');
     special &= ~word & ONES * 0x80;
     place = (place & ~7u) + u32(trailing_zeros(special)) / 8;

@@ -60,7 +60,7 @@ static FN Value recase(Vm& vm, Value self, Recasing how) {
   CHECK(charge_for(vm, text));
   bool uniform = how == Recasing::Lower || how == Recasing::Upper || how == Recasing::Fold;
   if (!uniform || !self.is(Kind::Str) || text.wide || !text.length) return recase_slowly(vm, self, how);
-  const u64* words = reinterpret_cast<const u64*>(text.data);
+  const u64* words = words_of(text);
   u32 first = how == Recasing::Upper ? 'a' : 'A';
   if (text.length == 1 && words[0] < 128) return narrow_character(u8(flip_letters(words[0], first)));
   Str* result = NEED(allocate_text(vm, Kind::Str, text.length, false));

@@ -19,6 +19,9 @@ constexpr u32 MAX_TEXT_LENGTH = 0x7fffffff;
 
 INLINE Text text_of(const Str* str) { return {str->data(), str->length, str->wide}; }
 
+// Of a text that begins on a word, as a whole object's does.
+INLINE const u64* words_of(Text text) { return reinterpret_cast<const u64*>(text.data); }
+
 // Of a Str or Bytes.
 INLINE Text text_of(const Vm& vm, Value value) { return text_of(view<Str>(vm, value)); }
 

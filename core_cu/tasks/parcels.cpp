@@ -67,7 +67,7 @@ static FN Value make_parcel(Vm& vm, Args args) {
 static FN Value unpack(Vm& vm, Value bytes, Value anchors, Value (&roots)[PARCEL_ROOTS]) {
   CHECK(anchors_argument(vm, anchors));
   Text text = bytes.is(Kind::Bytes) ? text_of(vm, bytes) : Text{nullptr, 0, 0};
-  Message message = {reinterpret_cast<const u64*>(text.data), text.length / 8};
+  Message message = {words_of(text), text.length / 8};
   CHECK(charge(vm, message.count / 4));
   if (message.count < WORDS_OF<Parcel> || message.words[0] != signature_of(vm, message.words, message.count))
     return raise_error(vm, Type::ValueError, "this is not a value that an interpreter sent");

@@ -22,8 +22,6 @@ struct Write {
 constexpr u64 UNLINKED = 1, APPENDS = ~u64(0), TRUNCATES = ~u64(0);
 constexpr u64 LARGEST_FILE = u64(1) << 40;
 
-INLINE const u64* words_of(Text text) { return reinterpret_cast<const u64*>(text.data); }
-
 static FN SharedFile* search(u64 first, u64 end, Text name) {
   for (u64 address = first; address != end;) {
     SharedFile* file = reinterpret_cast<SharedFile*>(address);

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Iterable, frame_at, method, payload, set_class_module, set_constructor, type_name, wrap
+from _runtime import Any, Iterable, frame_at, made_by_new, payload, set_class_module, type_name, wrap
 
 _KEYWORDS = frozenset(
     "False None True and as assert async await break class continue def del elif else except finally for from global "
@@ -95,7 +95,7 @@ def namedtuple(
         "_field_defaults": dict(zip(fields[len(fields) - len(given) :], given, strict=True)),
     }
     made = type(typename, (tuple,), namespace | _methods(fields) | {name: _field(i) for i, name in enumerate(fields)})
-    set_constructor(made, method(new, made))
+    made_by_new(made)
     # When an instance is a task's result, this is all that the host learns of its class.
     set_class_module(made, f"{made.__module__}:{' '.join(fields)}")
     return made

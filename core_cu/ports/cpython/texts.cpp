@@ -29,8 +29,6 @@ struct Cells {
 
 u32 bytes_after_first(u32 character) { return (character >= 0x80) + (character >= 0x800) + (character >= 0x10000); }
 
-const u64* words_of(Text text) { return reinterpret_cast<const u64*>(text.data); }
-
 // The last word of a text is padded with zeros. Most have one or two, which need no loop.
 INLINE bool is_ascii(Text text) {
   u64 joined = words_of(text)[0] | words_of(text)[text.length > 8];
