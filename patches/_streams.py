@@ -15,7 +15,7 @@ class _StreamedOutput(type(sys.stdout)):
     """Sends whole lines, so that those of different tasks do not mix. A result has them as well."""
 
     def __init__(self) -> None:
-        super().__init__("<stdout>", True)
+        super().__init__("<stdout>", 1)
         self._held = ""
 
     def write(self, text: str, /) -> int:

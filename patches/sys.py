@@ -26,14 +26,13 @@ class _Record(tuple):
 class _Output:
     encoding, errors, mode, closed = "utf-8", "strict", "w", False
 
-    def __init__(self, name: str, kept: bool) -> None:
-        self.name, self._kept = name, kept
+    def __init__(self, name: str, number: int) -> None:
+        self.name, self._number = name, number
 
     def write(self, text: str, /) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type_name(text)}")
-        if self._kept:
-            write_output(text)
+        write_output(text if self._number == 1 else (text,))
         return len(text)
 
     def writelines(self, lines: list[str], /) -> None:
@@ -51,7 +50,7 @@ class _Output:
     readable = seekable = isatty
 
     def fileno(self) -> int:
-        return 1 if self._kept else 2
+        return self._number
 
     def writable(self) -> bool:
         return True
@@ -72,7 +71,7 @@ class _BytesOutput(_Output):
     mode = "wb"
 
     def __init__(self, text: _Output) -> None:
-        super().__init__(text.name, text._kept)
+        super().__init__(text.name, text._number)
         self._text, self.flush = text, text.flush
 
     def write(self, data: bytes, /) -> int:
@@ -125,9 +124,9 @@ float_info = _Record(
     rounds=1,
 )
 
-stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", True)
+stdout = __stdout__ = _runtime.standard_output = _Output("<stdout>", 1)
 stdin = __stdin__ = _runtime.standard_input
-stderr = __stderr__ = _Output("<stderr>", False)
+stderr = __stderr__ = _Output("<stderr>", 2)
 _runtime.system = modules[__name__]
 _interned = {}
 
@@ -197,7 +196,7 @@ def displayhook(value: object, /) -> None:
 
 
 def excepthook(kind: type, value: BaseException, traceback: object, /) -> None:
-    """Its report would go to stderr, which is discarded."""
+    __import__("traceback").print_exception(kind, value, traceback)  # An import statement would load it for every task.
 
 
 def audit(event: str, /, *args: object) -> None:

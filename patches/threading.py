@@ -146,7 +146,8 @@ _running[0].ident = get_ident()
 
 def excepthook(args: SimpleNamespace, /) -> None:
     if args.exc_type is not SystemExit:
-        print(f"Exception in thread {args.thread.name}:", repr(args.exc_value), file=sys.stderr)
+        print(f"Exception in thread {args.thread.name}:", file=sys.stderr)
+        sys.__excepthook__(args.exc_type, args.exc_value, args.exc_traceback)
 
 
 def main_thread() -> Thread:

@@ -21,6 +21,7 @@ from ._grafts import FEWEST_GRAFTED, PROGRAMS_AT_ONCE, Grafts, add_plain_program
 from ._grants import NO_GRANTS, Grants
 from ._images import SETUP_STEPS, Image, Imports, Limits, Session, libraries
 from ._layout import Words
+from ._output import Piece
 from ._rebuild import Rebuilder, decoding
 from ._sources import Source, filename_of, imported_names, text_of
 
@@ -50,7 +51,7 @@ class Built:
     imports: Imports = field(default_factory=Imports)
     shipped: list[int] = field(default_factory=list)  # the words of the shipment's objects
     seed: int | None = None  # if the top levels drew random numbers
-    printed: str = ""
+    printed: tuple[Piece, ...] = ()
     failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)

@@ -1,6 +1,7 @@
 """What run_many() returns. Nothing becomes a Python object until it is asked for."""
 
 import functools
+import itertools
 import math
 import operator
 import threading
@@ -18,6 +19,7 @@ from ._errors import ResultError, Timeout, catchable
 from ._images import Image
 from ._launch import Launch
 from ._layout import ENDING, ENDING_BITS, MESSAGE, NONE_WORD, OUTPUT, VALUE
+from ._output import Piece, stderr_of, stdout_of
 from ._printable import shown
 from ._programs import Prepared
 from ._rebuild import Rebuilder
@@ -50,7 +52,11 @@ class Result:
 
     @property
     def stdout(self) -> str:
-        return self._results._printed(self._index)
+        return stdout_of(self._results._printed(self._index))
+
+    @property
+    def stderr(self) -> str:
+        return stderr_of(self._results._printed(self._index))
 
     @property
     def steps(self) -> int:
@@ -75,7 +81,7 @@ class Results(Sequence[Result]):
         is_of_group: bool = False,
     ) -> None:
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
-        self.setup_stdout = prepared.built.printed
+        self.setup_stdout, self.setup_stderr = stdout_of(prepared.built.printed), stderr_of(prepared.built.printed)
         self._prepared, self._gathered = prepared, harvest
         self._own_image = None if is_of_group else prepared.built.image
         self._launch, self._cells = launch, harvest.cells
@@ -182,18 +188,18 @@ class Results(Sequence[Result]):
         except ResultError as problem:
             return None, problem.with_traceback(None)
 
-    def _printed(self, index: int) -> str:
+    def _printed(self, index: int) -> Sequence[Piece]:
         packed = self._endings[index] > ENDING["Immediate"]
-        return "".join(self._part(index, OUTPUT) or ()) if packed else ""
+        return self._part(index, OUTPUT) or () if packed else ()
 
     def _ended(self) -> NDArray[np.bool_]:
         ended: NDArray[np.bool_] = (self._endings != ENDING["Unfinished"]) & (self._endings != ENDING["Request"])
         return ended
 
-    def _all_printed(self) -> str:
+    def _all_printed(self) -> Iterator[Piece]:
         packed = np.flatnonzero(self._endings > ENDING["Immediate"])
         outputs = self._harvest.arena()[self._harvest.outcomes[packed].view(np.int64) + 1 + OUTPUT]
-        return "".join(map(self._printed, packed[outputs != NONE_WORD].tolist()))
+        return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
 
     def _failed_indices(self) -> list[int]:
         """Without making the exceptions."""

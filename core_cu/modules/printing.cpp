@@ -1,4 +1,4 @@
-// repr() and print(), and the task's standard output.
+// repr() and print(), and the task's standard output and error.
 #include "objects/dict.h"
 #include "objects/native.h"
 #include "objects/protocol.h"
@@ -12,23 +12,28 @@ static FN Value repr(Vm& vm, Args args) {
   return out.finish();
 }
 
-static FN Value append_output(Vm& vm, Value str) {
+// Both streams share one list, which keeps their order. A piece of standard error is a Tuple that holds its Str.
+static FN Value append_output(Vm& vm, Value str, bool is_error) {
   u32 length = text_of(vm, str).length;
   CHECK(charge(vm, length / 8));
   if (vm.output_limit && vm.printed + length > vm.output_limit) {
     return raise_error(vm, Type::OutputLimitExceeded, "the task printed more than %d characters (max_stdout)",
                        i64(vm.output_limit));
   }
+  Value piece = str;
+  if (is_error) piece = TRY(make_tuple(vm, &str, 1));
   if (vm.output.is_none()) vm.output = TRY(new_list(vm, 1));
-  CHECK(list_append(vm, vm.output, str));
+  CHECK(list_append(vm, vm.output, piece));
   vm.printed += length;
   return none();
 }
 
+// Takes a piece in either form.
 static FN Value write_output(Vm& vm, Args args) {
-  Value str = plain(vm, args[0]);
+  bool is_error = args[0].is(Kind::Tuple) && tuple_items(vm, args[0]).length == 1;
+  Value str = plain(vm, is_error ? tuple_items(vm, args[0])[0] : args[0]);
   if (!str.is(Kind::Str)) return raise_error(vm, Type::TypeError, "write() argument must be str, not %t", str);
-  CHECK(append_output(vm, str));
+  CHECK(append_output(vm, str, is_error));
   return small_int(text_of(vm, str).length);
 }
 
@@ -51,7 +56,7 @@ static FN Value print(Vm& vm, Args args) {
     CHECK(write_str(vm, out, args[i]));
   }
   out.put(u32('\n'));
-  return append_output(vm, TRY(out.finish()));
+  return append_output(vm, TRY(out.finish()), false);
 }
 
 // clang-format off

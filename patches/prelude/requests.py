@@ -88,7 +88,7 @@ def do_duties() -> None:
         duty()
 
 
-def take_subtask_output() -> list[str] | None:
+def take_subtask_output() -> list[str | tuple[str]] | None:
     return take_output() if is_on_lane() else None
 
 
@@ -135,7 +135,11 @@ def show_run(top_level: code, namespace: dict) -> str:
             write_output(repr(value) + "\n")
     except BaseException as error:
         write_output(f"{type_name(error)}: {error}\n" if str(error) else type_name(error) + "\n")
-    return "".join(take_output() or ())
+    pieces = take_output() or ()
+    for piece in pieces:
+        if type(piece) is tuple:  # Standard error stays with the result.
+            write_output(piece)
+    return "".join([piece for piece in pieces if type(piece) is str])
 
 
 def compile_for_command(source: tuple[str, str], how: tuple[int, bool]) -> tuple[code, bool, bool]:

@@ -264,8 +264,8 @@ def note_effects(_: None, __: None) -> None:
         setup_printed.extend(printed)
 
 
-def noted_effects(_: None, __: None) -> tuple[str, bool]:
-    return "".join(setup_printed), "used seed" in setup
+def noted_effects(_: None, __: None) -> tuple[tuple, bool]:
+    return tuple(setup_printed), "used seed" in setup
 
 
 def preload_waiting(_: None, __: None) -> None:

@@ -9,10 +9,12 @@ import traceback
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 import pysnek
 
 from .._arguments import DEFAULT_MAX_STEPS
+from .._output import stderr_of
 
 _SHOWN_GROUPS = 20
 _HISTORY_LINES = 1000
@@ -78,17 +80,17 @@ def _grouped(results: pysnek.Results) -> collections.Counter[str]:
     return collections.Counter(texts)
 
 
-def _show(outputs: collections.Counter[str]) -> None:
+def _show(outputs: collections.Counter[str], file: TextIO) -> None:
     if set(outputs) == {""}:
         return
     shown = outputs.most_common(_SHOWN_GROUPS)
     width = len(str(shown[0][1]))
     for text, count in shown:
         lines = text.removesuffix("\n").split("\n") if text else ["(nothing)"]
-        print(f"[{count:>{width}}x] " + ("\n" + " " * (width + 4)).join(lines))
+        print(f"[{count:>{width}}x] " + ("\n" + " " * (width + 4)).join(lines), file=file)
     if len(outputs) > len(shown):
         rest = outputs.total() - sum(count for _, count in shown)
-        print(f"... and {len(outputs) - len(shown)} other outputs, from {rest} interpreters")
+        print(f"... and {len(outputs) - len(shown)} other outputs, from {rest} interpreters", file=file)
 
 
 def _converse(group: pysnek.Interpreters, prompts: tuple[str, str]) -> None:
@@ -98,7 +100,10 @@ def _converse(group: pysnek.Interpreters, prompts: tuple[str, str]) -> None:
             if source.strip() in ("exit()", "quit()"):
                 return
             if source.strip():
-                _show(_grouped(group._show(source)))
+                results = group._show(source)
+                _show(_grouped(results), sys.stdout)
+                if stderr_of(results._all_printed()):
+                    _show(collections.Counter(result.stderr for result in results), sys.stderr)
         except EOFError:
             return print(end="\n" if prompts[0] else "")
         except KeyboardInterrupt:

@@ -5,6 +5,7 @@ import collections
 import sys
 
 from .._api import run_many
+from .._output import pass_on
 from .._results import Results
 from .common import Mistake, add_run_options, complain, count, explain, open_script, run_keywords, show_traceback
 
@@ -50,10 +51,13 @@ def run(options: argparse.Namespace) -> int:
         return 1
     except ValueError as problem:
         raise Mistake(problem) from None
+    sys.stderr.write(results.setup_stderr)
     if options.values:
-        for result in results:
-            print(result.stdout + ("" if result.value is None else f"{result.value!r}\n"), end="")
+        for index, result in enumerate(results):
+            pass_on(results._printed(index))
+            if result.value is not None:
+                print(repr(result.value))
     else:
-        sys.stdout.write(results._all_printed())
+        pass_on(results._all_printed())
     sys.stdout.flush()
     return _report(results) if results.errors else 0

@@ -1,7 +1,6 @@
 """One call of apply(): the function with run_many()'s keywords, and the column that comes of them."""
 
 import functools
-import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +8,7 @@ from typing import Any
 from .. import _twins
 from .._api import Particulars, run_many
 from .._inputs import Inputs
+from .._output import pass_on
 from .._results import Results
 from .cells import Cells
 from .tables import Column, Table
@@ -34,7 +34,7 @@ class Outcome:
         return self._others() if self.cells is None else self.cells.values(self._others)
 
     def _others(self) -> list[Any]:
-        sys.stdout.write(self.results._all_printed())
+        pass_on(self.results._all_printed())
         return self.results.values()
 
 

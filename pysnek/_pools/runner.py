@@ -2,7 +2,6 @@
 
 import functools
 import secrets
-import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from .._data.arrow import is_instance
 from .._errors import CaptureError, InitializerFailed, catchable
 from .._images import Switch
 from .._inputs import Inputs, classify_inputs
+from .._output import pass_on
 from .._results import Results
 
 # Takes the places of some of a batch's tasks, and for each its value or a Failure.
@@ -36,9 +36,9 @@ def count_of(inputs: Inputs | list[Any]) -> int:
     return len(inputs) if isinstance(inputs, list) else inputs.count
 
 
-def _outcomes(results: Results, places: Iterable[int]) -> list[Any]:
+def _outcomes(results: Results, places: Sequence[int]) -> list[Any]:
     chosen = [results[place] for place in places]
-    sys.stdout.write("".join(result.stdout for result in chosen))
+    pass_on(piece for place in places for piece in results._printed(place))
     return [result.value if result.error is None else Failure(catchable(result.error)) for result in chosen]
 
 
@@ -56,7 +56,7 @@ class _Delivery:
         due = self._waiting & ended
         self._waiting &= ~due
         if due.all() and not results._failed_indices():
-            sys.stdout.write(results._all_printed())
+            pass_on(results._all_printed())
             self._deliver(range(len(due)), results.values())
         elif places := np.flatnonzero(due).tolist():
             self._deliver(places, _outcomes(results, places))
@@ -100,9 +100,9 @@ class Runner:
             results = run_many(function, inputs, entry=self._entry, star=star, **keywords, _particulars=particulars)
         except InitializerFailed as failed:
             raise self.explain(failed.args[0]) from failed.args[0].__cause__
-        if results.setup_stdout and not self._has_printed:
+        if (printed := results._prepared.built.printed) and not self._has_printed:
             self._has_printed = True
-            sys.stdout.write(results.setup_stdout)
+            pass_on(printed)
         self.result_bytes = results._harvest.packed.nbytes / max(len(results), 1)
         return results
 
@@ -111,7 +111,7 @@ class Runner:
         if not count_of(inputs):
             return []
         results = self._run(function, inputs, star, self.take_indices(count_of(inputs)), stop)
-        sys.stdout.write(results._all_printed())
+        pass_on(results._all_printed())
         return results.values()
 
     def run_each(

@@ -56,11 +56,12 @@ struct Text {
 
 struct Result {
   Kind kind;
-  int64_t integer;  // of an Int or a Bool, else 0
-  double real;      // of a Float, an Int or a Bool, else 0
-  Text text;        // a Str itself, an error's message, or repr() of any other value
-  Text error;       // the name of the exception's class; empty if there was none
-  Text output;      // what was printed
+  int64_t integer;    // of an Int or a Bool, else 0
+  double real;        // of a Float, an Int or a Bool, else 0
+  Text text;          // a Str itself, an error's message, or repr() of any other value
+  Text error;         // the name of the exception's class; empty if there was none
+  Text output;        // what was printed
+  Text error_output;  // what was written to standard error
   int64_t steps;
 
   PYSNEK_ANYWHERE bool ok() const { return kind != Kind::Error; }

@@ -69,7 +69,10 @@ struct Mover {
 
 static int report(Vm& vm) {
   if (!vm.output.is_none()) {
-    for (Value piece : list_items(vm, vm.output)) std::cout << to_utf8(text_of(vm, piece));
+    for (Value piece : list_items(vm, vm.output)) {
+      bool is_error = piece.is(Kind::Tuple);
+      (is_error ? std::cerr : std::cout) << to_utf8(text_of(vm, is_error ? tuple_items(vm, piece)[0] : piece));
+    }
   }
   if (vm.status == Status::Returned) return 0;
   std::cout.flush();

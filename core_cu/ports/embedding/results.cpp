@@ -43,7 +43,7 @@ class Transcript {
 INLINE pysnek::Text literal(const char* string) { return {string, ascii_text(string).length}; }
 
 FN pysnek::Result failure(const char* type, const char* message) {
-  return {pysnek::Kind::Error, 0, 0, literal(message), literal(type), literal(""), 0};
+  return {pysnek::Kind::Error, 0, 0, literal(message), literal(type), literal(""), literal(""), 0};
 }
 
 static FN bool fits_64_bits(const Vm& vm, Value value, int64_t& number) {
@@ -73,16 +73,24 @@ static FN void describe_error(Vm& vm) {
   vm.message = vm.status == Status::Returned ? vm.result : none();
 }
 
+// A piece of standard output is a Str, and one of standard error is a Tuple that holds a Str.
+static FN pysnek::Text join_output(const Vm& vm, Transcript& transcript, Kind kind) {
+  if (!vm.output.is_none()) {
+    for (Value piece : list_items(vm, vm.output)) {
+      if (piece.is(kind)) transcript.put(text_of(vm, kind == Kind::Str ? piece : tuple_items(vm, piece)[0]));
+    }
+  }
+  return transcript.finish();
+}
+
 static FN void write_texts(const Vm& vm, pysnek::Result& result) {
   Transcript transcript(vm);
   if (!result.ok()) transcript.put(text_of(vm, read<Class>(vm, vm.root_stack[ERROR_ROOT])->name));
   result.error = transcript.finish();
   if (vm.message.is(Kind::Str)) transcript.put(text_of(vm, vm.message));
   result.text = transcript.finish();
-  if (!vm.output.is_none()) {
-    for (Value piece : list_items(vm, vm.output)) transcript.put(text_of(vm, piece));
-  }
-  result.output = transcript.finish();
+  result.output = join_output(vm, transcript, Kind::Str);
+  result.error_output = join_output(vm, transcript, Kind::Tuple);
   if (!transcript.overflowed) return;
   result.kind = pysnek::Kind::Error, result.integer = 0, result.real = 0, result.error = literal("MemoryError");
   result.text = literal("the value's text and the output are together larger than the heap");
