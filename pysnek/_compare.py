@@ -106,15 +106,13 @@ def _likeness(ours: Any, theirs: Any) -> int:
     return likeness
 
 
-def _random_state(_: object) -> object:
-    return random.getstate()
-
-
 def _random_states(count: int, seed: int) -> Iterator[Any]:
     """With which each task began."""
     for first in range(0, count, _STATES_AT_ONCE):
-        tasks, place = range(min(_STATES_AT_ONCE, count - first)), Particulars(first_task=first)
-        yield from run_many(_random_state, tasks, backend="cpu", seed=seed, progress=False, _particulars=place).values()
+        tasks, place = [()] * min(_STATES_AT_ONCE, count - first), Particulars(first_task=first)
+        yield from run_many(
+            random.getstate, tasks, star=True, backend="cpu", seed=seed, progress=False, _particulars=place
+        ).values()
 
 
 def _on_host(

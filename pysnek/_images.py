@@ -17,6 +17,7 @@ from ._rebuild import Rebuilder
 
 # Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
 SETUP_STEPS = 1_000_000_000
+_SECONDS_BETWEEN_LOOKS = 0.05  # at a call's Switch, while it waits for a lock
 
 
 @dataclass(eq=False)
@@ -37,6 +38,15 @@ class Limits:
 
     def seconds_left(self) -> float:
         return -math.inf if self.stop.is_on else self.deadline - time.monotonic()
+
+    def acquire(self, lock: threading.Lock) -> bool:
+        """Waits behind other threads' calls, and says whether the lock came before the timeout."""
+        if lock.acquire(blocking=False):
+            return True
+        while (left := self.seconds_left()) > 0:
+            if lock.acquire(timeout=min(left, _SECONDS_BETWEEN_LOOKS)):
+                return True
+        return False
 
     def for_setup(self) -> "Limits":
         return Limits(max(self.steps, SETUP_STEPS), deadline=self.deadline, stop=self.stop)
@@ -167,23 +177,26 @@ class _Libraries:
     """The image on which every call builds. It gains each standard or installed module that a call needs."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._loading, self._expecting = threading.Lock(), threading.Lock()  # Only the first is held for long.
         self._image: Image | None = None
         self._loaded: set[str] = set()
         self._expected: dict[str, None] = {}
 
     def expect(self, names: Iterable[str]) -> None:
         """They will be loaded when an image is next built."""
-        with self._lock:
+        with self._expecting:
             self._expected.update(dict.fromkeys(names))
 
     def image_with(self, names: Iterable[str], limits: Limits) -> Image:
-        with self._lock:
+        if not limits.acquire(self._loading):
+            raise Timeout("the timeout came while another thread's call was loading modules")
+        try:
             image, imports = self._image or base_image(), Imports()
-            wanted, self._expected = self._expected | dict.fromkeys(names), {}
+            with self._expecting:
+                wanted, self._expected = self._expected | dict.fromkeys(names), {}
             missing = [name for name in wanted if name not in self._loaded and origin_of_name(name) is not Origin.OWN]
             if missing:
-                session = Session(image, Limits(SETUP_STEPS, deadline=limits.deadline), imports)
+                session = Session(image, Limits(SETUP_STEPS, deadline=limits.deadline, stop=limits.stop), imports)
                 for name in missing:
                     session.preload(name)
                 image = session.freeze()
@@ -192,6 +205,8 @@ class _Libraries:
                     self._image = image
                     self._loaded.update(missing, imports.libraries)
             return image
+        finally:
+            self._loading.release()
 
 
 libraries = _Libraries()

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import os
+import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
@@ -14,11 +15,13 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._errors import BackendError
+from .._exit import delaying_exit, leave_if_exiting
 from . import faults
 from .machine import Memory
 
 _BLOCK_THREADS = 64
 _LEAST_STAGING_BYTES, _MOST_STAGING_BYTES = 1 << 20, 32 << 20
+_KEPT_STAGING_BUFFERS = 2
 _SPINNING_SECONDS = 0.002
 _NON_BLOCKING = 1
 _DEVICE_POINTER = 3  # a CUpointer_attribute
@@ -31,6 +34,10 @@ def _find_cubin(major: int, minor: int) -> bytes:
         if path.exists():
             return path.read_bytes()
     raise BackendError(faults.no_code(major, minor))
+
+
+class _Copies(threading.local):
+    stream: Any = None  # for this thread's copies; the default one puts them after any slice
 
 
 class CudaMachine:
@@ -47,7 +54,7 @@ class CudaMachine:
         self._driver, self._process = driver, os.getpid()
         self.card: int | None = card
         self._loss: str | None = None
-        self._inherited: list[object] = []  # a forked process must not free its parent's memory
+        self._inherited: list[object] = []  # what a forked process, or a daemon thread at exit, must not free
         try:
             driver.init()
             if card and card >= (count := driver.Device.count()):
@@ -64,9 +71,9 @@ class CudaMachine:
             self._kernel.prepare("PPI")
             if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
                 driver.Context.set_limit(driver.limit.STACK_SIZE, self._kernel.local_size_bytes)
-            self._staging = driver.pagelocked_empty(_LEAST_STAGING_BYTES, np.uint8)
+            self._idle_staging = [driver.pagelocked_empty(_LEAST_STAGING_BYTES, np.uint8)]
             self._side_stream = driver.Stream(_NON_BLOCKING)
-            self._copies: Any = None  # the stream; the default one puts them after any slice
+            self._copies = _Copies()
             self._finished = driver.Event(driver.event_flags.DISABLE_TIMING)
         threads = min(
             device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
@@ -94,11 +101,12 @@ class CudaMachine:
     def in_use(self) -> Iterator[None]:
         self.check_health()
         try:
-            self._context.push()
-            try:
-                yield
-            finally:
-                self._context.pop()
+            with delaying_exit():
+                self._context.push()
+                try:
+                    yield
+                finally:
+                    self._context.pop()
         except self._driver.MemoryError as problem:
             raise BackendError(faults.no_memory(problem)) from None
         except self._driver.Error as problem:
@@ -122,32 +130,45 @@ class CudaMachine:
         if self._process != os.getpid():
             self._inherited.append(allocation)
             return
-        with contextlib.suppress(BackendError), self.in_use():
-            allocation.free()
+        try:
+            with contextlib.suppress(BackendError), self.in_use():
+                allocation.free()
+        except SystemExit:
+            self._inherited.append(allocation)
 
     def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
-        """Each piece of the array: its addresses on the device and on the host, and as much of the pinned buffer."""
-        if len(self._staging) < min(array.nbytes, _MOST_STAGING_BYTES):
-            self._staging = self._driver.pagelocked_empty(min(4 * array.nbytes, _MOST_STAGING_BYTES), np.uint8)
-        for start in range(0, array.nbytes, len(self._staging)):
-            yield address + start, array.ctypes.data + start, self._staging[: array.nbytes - start]
+        """Each piece of the array: its addresses on the device and on the host, and as much of the pinned buffer.
+
+        A copy has that buffer to itself, since one thread may read results while another runs a call.
+        """
+        try:
+            staging = self._idle_staging.pop()
+        except IndexError:
+            staging = None
+        if staging is None or len(staging) < min(array.nbytes, _MOST_STAGING_BYTES):
+            size = min(max(4 * array.nbytes, _LEAST_STAGING_BYTES), _MOST_STAGING_BYTES)
+            staging = self._driver.pagelocked_empty(size, np.uint8)
+        for start in range(0, array.nbytes, len(staging)):
+            yield address + start, array.ctypes.data + start, staging[: array.nbytes - start]
+        if len(self._idle_staging) < _KEPT_STAGING_BUFFERS:
+            self._idle_staging.append(staging)
 
     def write(self, address: int, source: NDArray[Any]) -> None:
         for place, piece, pinned in self._pieces(address, source):
             _core.copy_memory(pinned.ctypes.data, piece, len(pinned))
-            if self._copies is None:
+            if (stream := self._copies.stream) is None:
                 self._driver.memcpy_htod(place, pinned)
             else:
-                self._driver.memcpy_htod_async(place, pinned, self._copies)
-                self._copies.synchronize()
+                self._driver.memcpy_htod_async(place, pinned, stream)
+                stream.synchronize()
 
     def read(self, address: int, destination: NDArray[Any]) -> None:
         for place, piece, pinned in self._pieces(address, destination):
-            if self._copies is None:
+            if (stream := self._copies.stream) is None:
                 self._driver.memcpy_dtoh(pinned, place)
             else:
-                self._driver.memcpy_dtoh_async(pinned, place, self._copies)
-                self._copies.synchronize()
+                self._driver.memcpy_dtoh_async(pinned, place, stream)
+                stream.synchronize()
             _core.copy_memory(piece, pinned.ctypes.data, len(pinned))
 
     def clear(self, address: int, size: int) -> None:
@@ -167,19 +188,21 @@ class CudaMachine:
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:
         """Polls, since a blocking wait would hold Ctrl-C back. A slice that is left behind ends by itself."""
+        leave_if_exiting()
         blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
         share = -(-blocks // shifts)
         for first in range(0, blocks, share):
             grid = min(share, blocks - first), 1
             self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
         self._finished.record()
-        self._copies = self._side_stream
+        self._copies.stream = self._side_stream
         try:
             while not self._finished.query() and meanwhile():
                 pass
         finally:
-            self._copies = None
+            self._copies.stream = None
         started = time.perf_counter()
         while not self._finished.query():
             if time.perf_counter() - started > _SPINNING_SECONDS:
+                leave_if_exiting()
                 time.sleep(0.0001)

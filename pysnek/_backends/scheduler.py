@@ -101,14 +101,16 @@ class Backend(Buffers):
         # A host function may make a call of its own, while the lanes and buffers belong to the one that it serves.
         if self._holder == threading.get_ident():
             return Backend(self.machine).run(work, start)
-        with self._lock, self.machine.in_use():
-            harvest, self._holder = Harvest.unfinished(work.task_count), threading.get_ident()
+        harvest = Harvest.unfinished(work.task_count)
+        if work.task_count and work.limits.acquire(self._lock):
             try:
-                if work.task_count:
+                self._holder = threading.get_ident()
+                with self.machine.in_use():
                     (start or _start)(self, work, harvest).run()
             finally:
                 self._holder = None
-            return harvest
+                self._lock.release()
+        return harvest
 
     @property
     def uploaded(self) -> Image | None:

@@ -152,21 +152,23 @@ class Group:
     def run(self, members: range, limits: Limits, make_command: Callable[[], Command]) -> Results:
         started = time.perf_counter()
         self._check_reentry()
-        with self._lock:
-            workshop = self.setting.workshop
-            workshop.limits, self._commander = limits.for_setup(), threading.get_ident()
+        workshop, harvest = self.setting.workshop, None
+        if limits.acquire(self._lock):
             try:
+                self.setting.workshop.limits, self._commander = limits.for_setup(), threading.get_ident()
                 work = self._work(members, limits, make_command())
                 ready = time.perf_counter()
                 harvest = self._harvest(work)
             except Timeout:
-                ready, harvest = time.perf_counter(), Harvest.unfinished(len(members))
+                pass
             finally:
                 self._commander = 0
-            timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds}
-            timings["total"] = time.perf_counter() - started
-            name = self.backend.machine.name
-            return Results(workshop.prepared, harvest, (len(members),), self.seed, name, timings, is_of_group=True)
+                self._lock.release()
+        if harvest is None:
+            ready, harvest = time.perf_counter(), Harvest.unfinished(len(members))
+        timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
+        name = self.backend.machine.name
+        return Results(workshop.prepared, harvest, (len(members),), self.seed, name, timings, is_of_group=True)
 
     def _harvest(self, work: Work) -> Harvest:
         with self.backend.machine.in_use():

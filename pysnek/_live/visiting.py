@@ -12,6 +12,7 @@ from .. import _core
 from .._backends.harvest import Harvest
 from .._backends.scheduler import Backend, Run, Work
 from .._errors import Timeout
+from .._exit import leave_if_exiting
 from .._grants import Grants
 from .._layout import Words
 from .._programs import Prepared
@@ -137,6 +138,7 @@ class Visiting(Run):
         while not self._mail.pending and self._next_alarm() < math.inf:
             if (left := self._work.limits.seconds_left()) <= 0:
                 raise _OutOfTime
+            leave_if_exiting()
             time.sleep(max(0.0, min(self._next_alarm() - time.monotonic(), left, _SECONDS_BETWEEN_LOOKS)))
             self._wake_those_due()
         if not self._mail.pending and self._meetings.waiting:

@@ -160,7 +160,7 @@ PyObject* run_slice(PyObject*, PyObject* args) {
     Unlocked unlocked;
     run_slice_on_threads(*reinterpret_cast<Job*>(address));
   }
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 }  // namespace snek

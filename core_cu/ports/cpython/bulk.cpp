@@ -16,7 +16,7 @@ PyObject* copy_memory(PyObject*, PyObject* args) {
       memcpy(reinterpret_cast<u8*>(destination) + first, reinterpret_cast<const u8*>(source) + first, end - first);
     });
   }
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 template <class Number, class Test, class Convert>

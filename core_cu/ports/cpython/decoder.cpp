@@ -113,7 +113,7 @@ bool Decoder::refuse(const char* what) {
   bool is_attribute =
       !open_.empty() && open_.back().value.is(Kind::Instance) && built_.size() > open_.back().first_built;
   PyObject* name = is_attribute ? built_.back().get() : Py_None;
-  return bool(built_.emplace_back(PyObject_CallMethod(rebuilder_, "refuse", "sO", what, name)));
+  return bool(built_.emplace_back(call_method(rebuilder_, "refuse", "sO", what, name)));
 }
 
 INLINE bool hashes_its_parts(Value value) { return value.is(Kind::Tuple) || value.is(Kind::Slice); }
@@ -205,7 +205,7 @@ bool Decoder::visit(Value value) {
 
 // Once its class is known, an instance exists before its attributes do, so that they may refer to it.
 bool Decoder::begin_instance(Open& open) {
-  open.begun = Reference(PyObject_CallMethod(rebuilder_, "begin_instance", "(O)", built_.back().get()));
+  open.begun = Reference(call_method(rebuilder_, "begin_instance", "(O)", built_.back().get()));
   if (open.begun && open.begun.get() != Py_None) remember(open.value, open.begun.get());
   return bool(open.begun);
 }
@@ -226,8 +226,8 @@ static bool fill_dict(PyObject* dict, const Reference* parts, size_t count) {
 Reference Decoder::close_instance(Open& open, Reference* parts) {
   Reference attributes(parts[2].get() == Py_None ? PyDict_New() : PyDict_Copy(parts[2].get()));
   if (!attributes || !fill_dict(attributes.get(), parts + 3, open.count - 3)) return Reference();
-  return Reference(PyObject_CallMethod(rebuilder_, "finish_instance", "OOOO", parts[0].get(), open.begun.get(),
-                                       parts[1].get(), attributes.get()));
+  return Reference(call_method(rebuilder_, "finish_instance", "OOOO", parts[0].get(), open.begun.get(), parts[1].get(),
+                               attributes.get()));
 }
 
 Reference Decoder::close(Open& open, Reference* parts) {
@@ -246,13 +246,12 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::DictItems: return Reference(PyObject_CallMethod(parts[0].get(), "items", nullptr));
     case Kind::Instance: return close_instance(open, parts);
     case Kind::Slice:
-      return Reference(
-          PyObject_CallMethod(rebuilder_, "make_slice", "OOO", parts[0].get(), parts[1].get(), parts[2].get()));
+      return Reference(call_method(rebuilder_, "make_slice", "OOO", parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
       Reference ancestors = tuple_of(parts + 3, open.count - 3);
       if (!ancestors) return ancestors;
-      return Reference(PyObject_CallMethod(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(),
-                                           parts[2].get(), ancestors.get()));
+      return Reference(call_method(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(), parts[2].get(),
+                                   ancestors.get()));
     }
     default: {
       Reference tuple = tuple_of(parts, open.count);

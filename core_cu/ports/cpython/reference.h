@@ -2,12 +2,46 @@
 #pragma once
 
 #include <Python.h>
+#include <unistd.h>
 
 #include <utility>
 
 #include "platform.h"
 
+// The headers of Python 3.12 and later leave out the reference that these must add on 3.11, where the same wheel runs.
+// Return Py_NewRef() of the object instead.
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
+#undef Py_RETURN_NOTIMPLEMENTED
+#undef Py_RETURN_RICHCOMPARE
+
 namespace snek {
+
+[[noreturn]] inline void sleep_until_the_process_ends() {
+  for (;;) pause();
+}
+
+// Surrounds a call that may wait for the GIL. Once Python is exiting, CPython ends a daemon thread there by unwinding
+// its stack, which would run our destructors without the GIL, or abort the process. Such a thread sleeps here instead.
+template <class Call>
+auto stopping_at_exit(Call call) {
+  struct Guard {
+    bool has_returned = false;
+    ~Guard() {
+      if (!has_returned && !Py_IsInitialized()) sleep_until_the_process_ends();
+    }
+  } guard;
+  auto result = call();
+  guard.has_returned = true;
+  return result;
+}
+
+// Calls a Python object's method, with arguments as for Py_BuildValue().
+template <class... Arguments>
+PyObject* call_method(PyObject* object, const char* name, const char* format, Arguments... arguments) {
+  return stopping_at_exit([&] { return PyObject_CallMethod(object, name, format, arguments...); });
+}
 
 // Owns one reference, or holds null after a call that raised.
 class Reference {
@@ -42,17 +76,26 @@ struct Lent : Py_buffer {
 // Lets other Python threads run while it lasts.
 class Unlocked {
  public:
-  Unlocked() : state_(PyEval_SaveThread()) {}
-  ~Unlocked() { PyEval_RestoreThread(state_); }
+  Unlocked() : state_((began_before_exit_ = Py_IsInitialized(), PyEval_SaveThread())) {}
+  ~Unlocked() {
+    stopping_at_exit([&] { return PyEval_RestoreThread(state_), true; });
+  }
+
+  // Whether Python has begun to exit on another thread since this one last let go of the GIL.
+  static bool is_left_behind() { return began_before_exit_ && !Py_IsInitialized(); }
 
  private:
+  static inline thread_local bool began_before_exit_ = false;
   PyThreadState* state_;
 };
 
 // Inside an Unlocked, allows calls of CPython while it lasts.
 class Relocked {
  public:
-  Relocked() : state_(PyGILState_Ensure()) {}
+  Relocked() {
+    if (Unlocked::is_left_behind()) sleep_until_the_process_ends();
+    state_ = stopping_at_exit(PyGILState_Ensure);
+  }
   ~Relocked() { PyGILState_Release(state_); }
 
  private:

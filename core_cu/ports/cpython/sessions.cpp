@@ -114,7 +114,7 @@ static Value ask(Vm& vm, PyObject* host, bool& failed) {
   // What is not builtin data is the program's error, and not the host's.
   if (!request && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear(), request = Reference::to(Py_None);
   Reference nothing(PyDict_New());
-  Reference reply(request && nothing ? PyObject_CallFunctionObjArgs(host, request.get(), nullptr) : nullptr);
+  Reference reply(request && nothing ? call_method(host, "__call__", "(O)", request.get()) : nullptr);
   if (!reply) failed = true;
   return reply ? Encoder(nothing.get(), nothing.get()).encode(vm, reply.get()) : none();
 }

@@ -87,7 +87,7 @@ PyObject* measure_texts(PyObject*, PyObject* args) {
       static_cast<u64*>(sizes.buf)[first / piece] = size;
     });
   }
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 PyObject* write_texts(PyObject*, PyObject* args) {
@@ -113,7 +113,7 @@ PyObject* write_texts(PyObject*, PyObject* args) {
       }
     });
   }
-  Py_RETURN_NONE;
+  return Py_NewRef(Py_None);
 }
 
 }  // namespace snek
