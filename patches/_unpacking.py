@@ -180,16 +180,22 @@ def _store_annotations(cls: type, annotations: dict) -> None:
         field.type = annotations.get(name, field.type)
 
 
-def _store_reduced(instance: Any, state: Any, items: list, pairs: list) -> None:
-    if state is not None and hasattr(instance, "__setstate__"):
+def _store_reduced(instance: Any, state: Any, items: list, pairs: list, set_state: Callable | None) -> None:
+    """In pickle's order."""
+    if items and hasattr(type(instance), "extend"):
+        instance.extend(items)
+    else:
+        for item in items:
+            instance.append(item)
+    for key, value in pairs:
+        instance[key] = value
+    if state is not None and set_state is not None:
+        set_state(instance, state)
+    elif state is not None and hasattr(type(instance), "__setstate__"):
         instance.__setstate__(state)
     elif state is not None:
         for attributes in state if type(state) is tuple else (state,):
             _store_attributes(instance, attributes or {})
-    for item in items:
-        instance.append(item)
-    for key, value in pairs:
-        instance[key] = value
 
 
 _OPERATIONS = {
@@ -217,6 +223,7 @@ _OPERATIONS = {
     "store_cell": set_cell_value,
     "store_contents": _store_contents,
     "store_defaults": _store_defaults,
+    "store_dict": lambda instance, attributes: object.__setattr__(instance, "__dict__", attributes),
     "store_item": _store_item,
     "store_member": define,
     "store_members": lambda members, *added: members.update(added),

@@ -107,7 +107,7 @@ def run_many(
     check_calling(programs, given, entry, star)
     grants = Grants.checked(host, env, mounts, stdin if hasattr(stdin, "readline") else None, stdout)
     texts = stdin_texts(stdin) if grants.stdin is None else None
-    if given is None and texts is not None and not (is_list and len(texts) == len(programs)):
+    if given is None and texts is not None:
         given = [()] * len(texts)
     count = None if given is None else len(given) if isinstance(given, list) else given.count
     shape = checked_shape(len(programs) if is_list else None, count, pairwise)

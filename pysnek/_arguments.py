@@ -98,7 +98,7 @@ def check_calling(programs: list[Any], given: Inputs | list[Any] | None, entry: 
 def checked_shape(programs: int | None, inputs: int | None, pairwise: bool) -> tuple[int, ...]:
     """None stands for a lone program, and for no inputs."""
     if pairwise and (programs is None or inputs is None):
-        raise TypeError("pairwise=True needs a list of programs, and inputs")
+        raise TypeError("pairwise=True needs a list of programs, and inputs or a list of stdin texts")
     if pairwise and programs != inputs:
         raise ValueError(f"pairwise=True needs as many inputs as programs, not {inputs} and {programs}")
     return tuple(size for size in (programs, None if pairwise else inputs) if size is not None) or (1,)

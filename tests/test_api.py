@@ -173,7 +173,12 @@ def test_stdin(run):
     assert run(lambda n: n * input(), range(1, 3), stdin=["a", "b"]).values() == ["a", "bb"]
     assert run("import sys\ninput(), list(sys.stdin)", stdin="a\nb\nc").values() == [("a", ["b\n", "c"])]
     assert run("import sys\nsys.stdin.buffer.read()", stdin="é").values() == [b"\xc3\xa9"]
-    assert run(["input()", "2 * input()"], stdin=["a", "b"]).values() == ["a", "bb"]
+    assert run(["input()", "2 * input()"], stdin=["a", "b"]).values() == ["a", "b", "aa", "bb"]
+    assert run(["input()", "2 * input()"], stdin=["a", "b"]).shape == (2, 2)
+    assert run(["input()"], stdin=["a"]).shape == (1, 1)
+    assert run(["input()", "2 * input()"], stdin=["a", "b"], pairwise=True).values() == ["a", "bb"]
+    with pytest.raises(ValueError, match="as many inputs as programs"):
+        run(["input()", "2 * input()"], stdin=["a", "b", "c"], pairwise=True)
     assert run(["input()", "2 * input()"], [{}, {}], stdin=["a", "b"]).values() == ["a", "b", "aa", "bb"]
     assert run(["input()", "2 * input()"], [{}, {}], stdin=list("abcd")).values() == ["a", "b", "cc", "dd"]
     assert isinstance(run("input()")[0].error, EOFError)

@@ -181,6 +181,22 @@ class _Sharding:
         return self._harvest
 
 
+def _connect() -> None:
+    """Joins a cluster that is running, and never starts one.
+
+    One that Ray starts by default listens on the machine's outward address, and its dashboard's process asks the
+    clouds' metadata addresses where it is. No public option turns the second off.
+    """
+    advice = "backend='ray' starts no cluster of its own: call ray.init() first, or set RAY_ADDRESS to a running one"
+    # Ray lets this variable overrule "auto", and takes "local" as an order to start a cluster.
+    if os.environ.get("RAY_ADDRESS") == "local":
+        raise BackendError(f"RAY_ADDRESS is 'local', but {advice}")
+    try:
+        ray.init(address="auto")
+    except ConnectionError as problem:
+        raise BackendError(f"{advice}. Ray said: {problem}") from None
+
+
 class _Driver(CpuMachine):
     name = "ray"
 
@@ -196,5 +212,5 @@ class Cluster(Backend):
                 "use mounts or streams, sleep, meet or start subtasks; use another backend for those"
             )
         if not ray.is_initialized():
-            ray.init()
+            _connect()
         return _Sharding(work).run() if work.task_count else Harvest.unfinished(0)

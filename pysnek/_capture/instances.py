@@ -8,8 +8,10 @@ import functools
 import gc
 import io
 import operator
+import pickle
 import random
 import re
+import sys
 import types
 import typing
 from collections.abc import Callable
@@ -20,7 +22,7 @@ import numpy as np
 from .. import _core
 from .._finder import Origin
 from .._inputs import nested_tuples
-from .libraries import is_python_class, library_name, origin_of_class
+from .libraries import is_python_class, library_name, origin_of_class, origin_of_module
 from .packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
 from .stand_ins import counterpart, is_of_pandas
 
@@ -47,6 +49,7 @@ _NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
 _MODULES_OF_VALUES = ("fractions", "decimal", "array")  # whose instances never travel by name
 _MOST_REENTRIES = 1000
 _REDUCERS = ("__reduce__", "__reduce_ex__")
+_PICKLING_METHODS = (*_REDUCERS, "__getstate__", "__setstate__")
 
 
 def _native_base(cls: type) -> type:
@@ -69,6 +72,31 @@ def _has_standard_recipe(cls: type) -> bool:
     return any(name in vars(base) for base in standard for name in _REDUCERS)
 
 
+def _has_own_recipe(cls: type) -> bool:
+    """Whether the class's author, or a call of copyreg.pickle(), says how its instances are to be pickled."""
+    if cls in copyreg.dispatch_table:
+        return is_python_class(cls) and origin_of_class(cls) is not Origin.STANDARD
+    # The methods that a standard decorator adds, as dataclass() does, only save the state as it is.
+    methods = [vars(base)[name] for base in cls.__mro__[:-1] for name in _PICKLING_METHODS if name in vars(base)]
+    functions = [method for method in methods if isinstance(method, types.FunctionType)]
+    return any(origin_of_module(function.__globals__.get("__name__")) is not Origin.STANDARD for function in functions)
+
+
+def _own_recipe(subject: Any) -> tuple[Any, ...] | None:
+    """None if the object refuses to be pickled, or goes by a name. A forked worker would have it all the same."""
+    reducer = copyreg.dispatch_table.get(type(subject))
+    try:
+        recipe = subject.__reduce_ex__(4) if reducer is None else reducer(subject)
+    except (TypeError, RuntimeError, pickle.PicklingError):
+        return None
+    return recipe if isinstance(recipe, tuple) else None
+
+
+def _shares_its_dict(instance: object) -> bool:
+    """As after `self.__dict__ = self`, or `self.__dict__ = SHARED`. One reference is its own, and one the call's."""
+    return bool(type(instance).__dictoffset__) and sys.getrefcount(object.__getattribute__(instance, "__dict__")) > 2
+
+
 def has_only_attributes(cls: type) -> bool:
     """Whether the instances are all in their __dict__."""
     return bool(
@@ -79,6 +107,7 @@ def has_only_attributes(cls: type) -> bool:
         and not _slots(cls)
         and origin_of_class(cls) is not Origin.STANDARD
         and not _has_standard_recipe(cls)
+        and not _has_own_recipe(cls)
     )
 
 
@@ -151,9 +180,19 @@ class DataPacker(Packer):
         self._forms: dict[type, tuple[type, dict[str, Any]] | None] = {}
         self._depths: collections.Counter[int] = collections.Counter()  # of recipes whose parts are being packed
         self._recipes: dict[int, tuple[object, Any]] = {}
+        self._payloads: dict[int, tuple[object, Any]] = {}
+        self._with_own_recipes: set[type] = set()
 
     def by_name(self, subject: object, module: str, qualname: str) -> Packing:
         raise NotImplementedError
+
+    def pack_mentioned(self) -> Packing:
+        """Packs what the methods need that may be about to run."""
+        yield from ()
+
+    def forget(self) -> None:
+        super().forget()
+        self._recipes.clear()
 
     def handle(self, subject: Any) -> Packing:
         cls = type(subject)
@@ -161,6 +200,13 @@ class DataPacker(Packer):
             return self.in_place_of(twin)
         if cls not in self._forms:
             self._forms[cls] = self._form(cls)
+            is_of_extension = origin_of_class(_native_base(cls)) is not Origin.STANDARD
+            if _has_own_recipe(cls) and not is_of_pandas(cls) and not is_of_extension:
+                self._with_own_recipes.add(cls)
+        return self._by_own_recipe(subject) if cls in self._with_own_recipes else self._as_it_is(subject)
+
+    def _as_it_is(self, subject: Any) -> Packing:
+        cls = type(subject)
         if form := self._forms[cls]:
             if form == (object, {}) and cls.__dictoffset__ and self.has_packed(cls):
                 return self._simple_instance(subject)
@@ -178,6 +224,11 @@ class DataPacker(Packer):
         if isinstance(subject, functools.partial):
             return self._partial(subject)
         return self._by_recipe(subject)
+
+    def _by_own_recipe(self, subject: Any) -> Packing:
+        if id(subject) not in self._recipes and (recipe := _own_recipe(subject)) is not None:
+            self._recipes[id(subject)] = subject, recipe
+        return (yield from self._by_recipe(subject) if id(subject) in self._recipes else self._as_it_is(subject))
 
     def in_place_of(self, twin: object) -> Packing:
         return (yield twin, WITHIN, None)
@@ -200,24 +251,26 @@ class DataPacker(Packer):
 
     def _simple_instance(self, subject: Any) -> Packing:
         """The short way, for the rows of a large table."""
-        attributes = object.__getattribute__(subject, "__dict__")
-        if _core.foreign_places(attributes):
+        if _shares_its_dict(subject) or _core.foreign_places(object.__getattribute__(subject, "__dict__")):
             return (yield from self._instance(subject, object, {}))
-        return self.step("simple_instance", self.packed(type(subject)), attributes)
+        return self.step("simple_instance", self.packed(type(subject)), object.__getattribute__(subject, "__dict__"))
 
     def _instance(self, subject: Any, base: type, slots: dict[str, Any]) -> Packing:
         cls = yield type(subject), NAME, type(subject).__name__
         payload = None
         if base in _IMMUTABLE_PAYLOADS:
-            if id(subject) not in self._recipes:
-                self._recipes[id(subject)] = subject, _IMMUTABLE_PAYLOADS[base](subject)
-            payload = yield self._recipes[id(subject)][1], WITHIN, None
+            if id(subject) not in self._payloads:
+                self._payloads[id(subject)] = subject, _IMMUTABLE_PAYLOADS[base](subject)
+            payload = yield self._payloads[id(subject)][1], WITHIN, None
         elif base in _MUTABLE_PAYLOADS:
             payload = {} if issubclass(base, dict) else base()
         if self.has_packed(subject):
             return self.packed(subject)
         made = self.make(subject, "instance", cls, payload)
         state = state_of(subject, slots)
+        if base is not random.Random and _shares_its_dict(subject):
+            state = {name: state[name] for name in slots if name in state}
+            self.step("store_dict", made, (yield object.__getattribute__(subject, "__dict__"), ATTRIBUTE, "__dict__"))
         if base is random.Random:
             state.pop("gauss_next", None)
             self.step("store_random_state", made, random.Random.getstate(subject))
@@ -285,8 +338,8 @@ class DataPacker(Packer):
         # A cycle must meet the same parts again, or it would never end.
         if id(subject) not in self._recipes:
             self._recipes[id(subject)] = subject, self._reduce(subject)
-        recipe: tuple[Any, ...] = (*self._recipes[id(subject)][1], None, None, None)
-        maker, arguments, state, items, pairs = recipe[:5]
+        recipe: tuple[Any, ...] = (*self._recipes[id(subject)][1], None, None, None, None)
+        maker, arguments, state, items, pairs, set_state = recipe[:6]
         if maker is vars(copyreg)["__newobj__"]:
             made_by = self.step("attribute", (yield arguments[0], WITHIN, None), "__new__")
         else:
@@ -296,10 +349,12 @@ class DataPacker(Packer):
             raise Refusal(f"{_describe(subject)} that is made from itself")
         packed = yield from self.pack_each(arguments)
         self._depths[id(subject)] -= 1
+        if type(subject) in self._with_own_recipes:
+            yield from self.pack_mentioned()
         if self.has_packed(subject):
             return self.packed(subject)
         made = self.make(subject, "call", made_by, *packed)
-        if (state, items, pairs) != (None, None, None):
-            rest = yield from self.pack_each((state, list(items or ()), list(pairs or ())))
+        if any(part is not None for part in (state, items, pairs)):
+            rest = yield from self.pack_each((state, list(items or ()), list(pairs or ()), set_state))
             self.step("store_reduced", made, *rest)
         return made
