@@ -23,6 +23,43 @@ import _distributions
 from _runtime import as_index, as_method, body, payload
 
 _streams = 0  # unseeded generators so far, besides the module's
+_OWN, _CALLER = 0, 3  # Origin, in core_cu/modules/random.cpp
+
+# A task takes its own stream of a captured generator when it first draws. A state that getstate() gave before then may
+# be restored later, and must lead to the same stream; or be given to another generator, which makes an exact copy.
+_saved_early = {}  # by the id of a generator: itself, the words that it gave, and its origin
+
+
+def _inherit(generator: Random, stream: int) -> None:
+    """Marks a generator as the caller's: see pysnek/_capture/generators.py."""
+    _ensure_state(generator)
+    _random.set_origin(generator, 4 * stream + _CALLER)
+
+
+def _let_initializer_seed() -> None:
+    _random.unshare(_shared)
+
+
+def _keep_exact(generator: Random) -> None:
+    _ensure_state(generator)
+    if _random.pending_origin(generator):
+        _random.set_origin(generator, _OWN)
+        _saved_early.pop(id(generator), None)
+
+
+def _save_early(generator: Random, origin: int) -> tuple:
+    _random.set_origin(generator, _OWN)
+    saved = _random.save(generator)
+    _random.set_origin(generator, origin)
+    return _saved_early.setdefault(id(generator), (generator, saved[:-1], origin))[1], saved[-1]
+
+
+def _follow_early_state(generator: Random, words: tuple) -> None:
+    for source, saved, origin in list(_saved_early.values()):
+        if saved is words and source is not generator and _random.pending_origin(source):
+            _keep_exact(source)
+        elif saved is words:
+            _random.set_origin(generator, origin)
 
 
 def _ensure_state(generator: Random) -> None:
@@ -203,6 +240,8 @@ class Random:
 
     def getstate(self) -> tuple:
         _ensure_state(self)
+        if origin := _random.pending_origin(self):
+            return self.VERSION, *_save_early(self, origin)
         saved = _random.save(self)
         return self.VERSION, saved[:-1], saved[-1]
 
@@ -215,14 +254,18 @@ class Random:
         if len(words) != 625:
             raise ValueError("state vector is the wrong size")
         _random.restore(self, (*[as_index(word) % 2**32 for word in words], spare))
+        if _saved_early:
+            _follow_early_state(self, words)
 
     def __getstate__(self) -> tuple:
+        _keep_exact(self)
         return self.getstate()
 
     def __setstate__(self, state: tuple) -> None:
         self.setstate(state)
 
     def __reduce__(self) -> tuple:
+        _keep_exact(self)
         return type(self), (), self.getstate()
 
     def randbytes(self, n: int) -> bytes:

@@ -25,7 +25,7 @@ from ._backends import card_number, choose_backend
 from ._backends.feeder import Objects
 from ._backends.harvest import Harvest
 from ._backends.scheduler import Backend, Work
-from ._capture import Cargo, pack_inputs
+from ._capture import Cargo, pack_inputs, take_streams
 from ._errors import Timeout, catchable
 from ._grants import Grants
 from ._images import Image, Limits, Switch, base_image
@@ -117,6 +117,7 @@ def run_many(
         str(stdin) if isinstance(stdin, str) else None,
         texts is not None,
         allowed_imports(imports),
+        sees_variables=env is None and all(map(callable, programs)),
     )
     given, chosen = _place(given, backend, device)
 
@@ -142,6 +143,8 @@ def run_many(
         work = Work(
             built.image, encoded, len(programs), pairwise, limits, seed, lanes=lanes, cells=cells, first_task=first
         )
+        if prepared.generators:
+            work = replace(work, first_stream=take_streams(prepared.generators, work.task_count) - first)
         launch = Launch(chosen, prepared, grants, work, limits_with)
         with reporting(progress) as report:
             watch = _particulars.watch and functools.partial(_show, _particulars.watch, prepared)

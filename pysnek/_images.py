@@ -14,6 +14,7 @@ from ._errors import CaptureError, Timeout
 from ._finder import PATCHES, Found, Origin, find_module, origin_of_name
 from ._grants import NO_GRANTS, Grants
 from ._rebuild import Rebuilder
+from ._variables import REQUEST, read_variable
 
 # Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
 SETUP_STEPS = 1_000_000_000
@@ -78,9 +79,14 @@ class Imports:
     own: dict[str, Found] = field(default_factory=dict)
     libraries: dict[str, None] = field(default_factory=dict)
     had_effects: bool = False  # a top level slept or called the host, and so must run again for another call
+    sees_variables: bool = False  # of the caller's environment
+    variables: dict[str, bytes | None] = field(default_factory=dict)  # those that an initializer or a module has read
 
     def find(self, name: str) -> object:
         """Answers fetch_source() of the prelude. A fourth item says that it is outside the standard library."""
+        if name.startswith(REQUEST):
+            name = name.removeprefix(REQUEST)
+            return self.variables.setdefault(name, read_variable(name)) if self.sees_variables else None
         found, origin = find_module(name), origin_of_name(name)
         if origin is Origin.OWN:
             self.own[name] = found
@@ -89,7 +95,9 @@ class Imports:
         return (*found, True) if isinstance(found, tuple) and origin is not Origin.STANDARD else found
 
     def are_current(self) -> bool:
-        return not self.had_effects and all(find_module(name) == found for name, found in self.own.items())
+        if self.had_effects or any(read_variable(name) != value for name, value in self.variables.items()):
+            return False
+        return all(find_module(name) == found for name, found in self.own.items())
 
 
 class _Host:

@@ -13,6 +13,7 @@ from ._grants import Grants
 from ._images import Limits
 from ._inputs import card_of
 from ._programs import Prepared
+from ._variables import NO_VARIABLES, REQUEST, UNREAD_VARIABLES, Variables
 
 
 @dataclass(frozen=True)
@@ -23,28 +24,35 @@ class Launch:
     work: Work
     limits: Callable[..., Limits]  # from the keywords that differ from the call's
 
-    def _current_work(self) -> Work:
+    def _current_work(self, variables: Variables) -> Work:
         built = self.prepared.built
         decode = None if built.failures or self.work.cells else functools.partial(self.prepared.decode, built.image)
-        return replace(self.work, image=built.image, decode=decode)
+        return replace(self.work, image=built.image, decode=decode, variables=variables)
 
     def run(self) -> tuple[Prepared, Harvest]:
-        """A plain job has no effects, so it can begin again with a module more, or as one whose tasks can wait."""
+        """A plain job has no effects, so it can begin again: with a module or a variable more, or able to wait."""
         built = self.prepared.built
+        variables = UNREAD_VARIABLES if built.imports.sees_variables else NO_VARIABLES
         while not (self.grants.can_call or built.waits):
+            # Another machine is sent only the variables that this call's tasks ask for.
+            if built.reads_variables and not self.backend.is_remote:
+                variables = Variables.of_the_caller()
             try:
-                return self.prepared, self.backend.run(self._current_work())
+                return self.prepared, self.backend.run(self._current_work(variables))
             except ModuleNeeded as needed:
                 try:
                     if needed.args[0] is None:
                         built.waits = True
+                    elif needed.args[0].startswith(REQUEST) and not variables.is_complete:
+                        built.reads_variables, variables = True, variables.adding(needed.args[0].removeprefix(REQUEST))
                     else:
                         built.add_module(needed.args[0], self.work.limits)
                 except Timeout:
                     return self.prepared, Harvest.unfinished(self.work.task_count)
         from ._live.visiting import run_tasks
 
-        return run_tasks(self.backend, self._current_work(), self.prepared, self.grants)
+        variables = Variables.of_the_caller() if built.imports.sees_variables else NO_VARIABLES
+        return run_tasks(self.backend, self._current_work(variables), self.prepared, self.grants)
 
     def of_task(self, index: int, backend: str | None, changes: dict[str, Any]) -> "Launch":
         work = replace(self.work.part(index, index + 1), limits=self.limits(**changes))

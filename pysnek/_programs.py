@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import os
+import random
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -41,6 +42,7 @@ class Calling:
     inputs_bring_stdin: bool = False
     imports: frozenset[str] | None = frozenset()  # see allowed_imports()
     initializer: int | None = None  # the number, among the shipment's objects, of what is called before the tasks
+    sees_variables: bool = False  # of the caller's environment
 
 
 @dataclass
@@ -56,6 +58,7 @@ class Built:
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)
     waits: bool = False  # a task has slept, met others or started subtasks
+    reads_variables: bool = False  # a task has read the caller's environment
 
     def add_module(self, name: str, limits: Limits) -> None:
         """Gives the image a module that a task asked for, or the reason why it cannot be had."""
@@ -75,6 +78,7 @@ class Prepared:
     built: Built
     count: int
     counterparts: Counterparts = field(default_factory=Counterparts)
+    generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
 
     @functools.cached_property
     def rebuilder(self) -> Rebuilder:
@@ -100,7 +104,7 @@ class _Builder:
             texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
         self._texts = dict(zip(self._filenames, texts, strict=True))
         self._plain_calling = calling.entry, calling.star, min(limits.steps, SETUP_STEPS)
-        self._grants, self._imports = grants, Imports()
+        self._grants, self._imports = grants, Imports(sees_variables=calling.sees_variables)
         self._is_restricted = False
 
     def _open(self, image: Image, limits: Limits) -> None:
@@ -295,6 +299,5 @@ def prepare(
         # A lone program's failure is raised, which would add to its traceback each time.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)
-    return Prepared(
-        built, len(programs), pair_up(shipment.objects if shipment else [], built.shipped, cargo.plain_classes)
-    )
+    counterparts = pair_up(shipment.objects if shipment else [], built.shipped, cargo.plain_classes)
+    return Prepared(built, len(programs), counterparts, shipment.generators if shipment else [])

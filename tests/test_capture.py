@@ -254,7 +254,7 @@ def test_the_module_s_generator_is_each_task_s_own(run):
     generator = random.Random(5)
     generator.gauss()
     values = run(lambda _: (generator.gauss(), generator.random()), range(2)).values()
-    assert values == [(generator.gauss(), generator.random())] * 2
+    assert values[0] == (generator.gauss(), generator.random()) != values[1]
 
 
 def test_sharing_cycles_and_depth(run):

@@ -5,17 +5,26 @@
 #include "objects/integer.h"
 #include "objects/native.h"
 #include "objects/sequence.h"
+#include "tasks/job.h"
 
 namespace snek {
+
+// What a task does with a generator that it finds in the image, before it first draws. random.py has these too.
+enum class Origin : u8 {
+  Own,       // nothing: the task has seeded it
+  Unseeded,  // it seeds it from the call's seed
+  Setup,     // a top level or an initializer seeded it: the first task continues, and the others branch off
+  Caller,    // likewise, but the tasks are counted over all the calls that have captured it
+};
 
 // A Buffer. The twister's words follow, except in one that waits to be seeded.
 struct RandomState : Object {
   u16 position, twisted;
-  u8 exact;        // its class is Random itself, so no method is overridden
-  u8 per_task;     // each task seeds it afresh, from its stream
-  u8 shared;       // the module's generator, which is per_task however it was seeded
+  u8 exact;  // its class is Random itself, so no method is overridden
+  Origin origin;
+  u8 shared;       // the module's generator, which counts as Unseeded however a top level seeded it
   u8 has_spare;    // gauss() makes its numbers in pairs
-  u32 stream;      // sets it apart from the task's other unseeded generators
+  u32 stream;      // sets it apart from the task's other unseeded generators; for the Caller's, added to first_stream
   u32 generation;  // of the image under which it was seeded
   double spare;
 
@@ -25,6 +34,16 @@ struct RandomState : Object {
 
 // The image may grow under an interpreter that runs on a lane, which must not start its numbers again.
 INLINE u32 generation_of(const Vm& vm) { return vm.job ? ~u32(0) : vm.header().generation; }
+
+INLINE bool is_in_setup(const Vm& vm) { return !vm.job && vm.input_index == ~u64(0); }
+
+INLINE Origin origin_when_seeded(const Vm& vm, const RandomState* state) {
+  return state->shared ? Origin::Unseeded : is_in_setup(vm) ? Origin::Setup : Origin::Own;
+}
+
+INLINE bool is_ready(const Vm& vm, const RandomState* state) {
+  return state->origin == Origin::Own || state->generation == generation_of(vm);
+}
 
 // A Twister in registers, which goes back into its state at the end of the native.
 struct Drawing : Twister {
@@ -74,6 +93,29 @@ INLINE u64 scramble(u64 word) {
   return word ^ word >> 31;
 }
 
+// Each program of a list has run its own top level, so the count starts again for each.
+static FN u64 stream_of_task(const Vm& vm, const RandomState* state) {
+  const Job* job = vm.job;
+  if (!job || job->places) return vm.input_index;
+  if (state->origin == Origin::Caller) return job->first_stream + state->stream + job->first_task + vm.task;
+  bool is_pairwise = !job->input_count && tuple_items(vm, vm.header().programs).length > 1;
+  return is_pairwise ? 0 : vm.input_index;
+}
+
+// Gives the task its own stream of a generator that was seeded before it began. A subtask has a seed of its own.
+static FN void branch_off(Vm& vm, RandomState* state) {
+  u64 stream = stream_of_task(vm, state) + (vm.job ? vm.seed - vm.job->seed : 0);
+  state->origin = Origin::Own;
+  if (!stream) return;
+  const u64* pairs = tail_of<u64>(state);
+  u64 digest = state->position;
+  NO_UNROLL
+  for (u32 index = 0; index < Twister::SIZE / 2; index++) digest = scramble(digest + pairs[index]);
+  seed_from_word(state->twister_words(), digest + stream);
+  state->position = state->twisted = Twister::SIZE;
+  state->has_spare = false;
+}
+
 static FN Value find_state_slowly(Vm& vm, Value self) {
   if (!self.is(Kind::Instance)) return defer();
   Instance* instance = NEED(writable<Instance>(vm, self));
@@ -81,7 +123,11 @@ static FN Value find_state_slowly(Vm& vm, Value self) {
   if (!buffer.is_private(Kind::Buffer)) return defer();
   RandomState* state = own<RandomState>(vm, buffer);
   if (state->words == RandomState::FULL_WORDS) {
-    if (!state->per_task || state->generation == generation_of(vm)) return buffer;
+    if (is_ready(vm, state)) return buffer;
+    if (state->origin != Origin::Unseeded) {
+      if (!is_in_setup(vm)) branch_off(vm, state);
+      return buffer;
+    }
   } else if (state->words != WORDS_OF<RandomState>) {
     return defer();
   }
@@ -104,8 +150,7 @@ INLINE Value ready_state(const Vm& vm, Value self) {
   Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[0] : none();
   if (!buffer.is_private(Kind::Buffer)) return defer();
   const RandomState* state = view<RandomState>(vm, buffer);
-  bool ready = state->words == RandomState::FULL_WORDS && (!state->per_task || state->generation == generation_of(vm));
-  return ready ? buffer : defer();
+  return state->words == RandomState::FULL_WORDS && is_ready(vm, state) ? buffer : defer();
 }
 
 INLINE Value find_state(Vm& vm, Value self) {
@@ -124,7 +169,7 @@ static FN Value seed(Vm& vm, Args args) {
   Integer key(vm, args[1]);
   CHECK(charge(vm, (Twister::SIZE + key.limbs.length) / 4));
   RandomState* state = own<RandomState>(vm, TRY(restart(vm, args[0])));
-  state->per_task = state->shared;
+  state->origin = origin_when_seeded(vm, state);
   if (key.limbs.length <= 2) {
     seed_from_word(state->twister_words(), bits_from(key.limbs, 0));
   } else {
@@ -136,9 +181,38 @@ static FN Value seed(Vm& vm, Args args) {
 // (self, stream). Stream 0 is the module's.
 static FN Value seed_later(Vm& vm, Args args) {
   RandomState* state = own<RandomState>(vm, TRY(new_state(vm, args[0], false)));
-  state->per_task = true;
+  state->origin = Origin::Unseeded;
   state->stream = u32(args[1].as_int());
   state->shared |= !state->stream;
+  return none();
+}
+
+// The private Buffer of a generator, as it is.
+static FN Value raw_state(Vm& vm, Value self) {
+  if (!self.is(Kind::Instance)) return defer();
+  Instance* instance = NEED(writable<Instance>(vm, self));
+  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[0] : none();
+  return buffer.is_private(Kind::Buffer) && own<Buffer>(vm, buffer)->words >= WORDS_OF<RandomState> ? buffer : defer();
+}
+
+// (self). Its origin, plus four times its stream, if this task has yet to branch off from it; else 0.
+static FN Value pending_origin(Vm& vm, Args args) {
+  const RandomState* state = own<RandomState>(vm, TRY(raw_state(vm, args[0])));
+  bool is_pending = state->origin >= Origin::Setup && !is_in_setup(vm) && !is_ready(vm, state);
+  return small_int(is_pending ? i64(state->stream) * 4 + i64(state->origin) : 0);
+}
+
+// (self, a number such as pending_origin() gives)
+static FN Value set_origin(Vm& vm, Args args) {
+  if (!args[1].is_int()) return defer();
+  RandomState* state = own<RandomState>(vm, TRY(raw_state(vm, args[0])));
+  state->origin = Origin(args[1].as_int() & 3), state->stream = u32(args[1].as_int() >> 2), state->generation = 0;
+  return none();
+}
+
+// (self). From now on, seeding the module's generator is like seeding any other.
+static FN Value unshare(Vm& vm, Args args) {
+  own<RandomState>(vm, TRY(raw_state(vm, args[0])))->shared = false;
   return none();
 }
 
@@ -163,7 +237,7 @@ static FN Value restore(Vm& vm, Args args) {
   RandomState* state = own<RandomState>(vm, TRY(restart(vm, args[0])));
   for (u32 index = 0; index < Twister::SIZE; index++) state->twister_words()[index] = u32(items[index].as_int());
   state->position = u16(position);
-  state->per_task = state->shared;
+  state->origin = origin_when_seeded(vm, state);
   state->has_spare = items[Twister::SIZE + 1].is_float();
   if (state->has_spare) state->spare = float_of(vm, items[Twister::SIZE + 1]);
   return none();
@@ -323,6 +397,9 @@ INLINE Value quick_choice(Vm& vm, Args args) {
 NATIVE_TABLE(random,
   {"_random.seed", seed, 2, 2},
   {"_random.seed_later", seed_later, 2, 2},
+  {"_random.pending_origin", pending_origin, 1, 1},
+  {"_random.set_origin", set_origin, 2, 2},
+  {"_random.unshare", unshare, 1, 1},
   {"_random.save", save, 1, 1},
   {"_random.restore", restore, 2, 2},
   {"_random.exchange_spare", exchange_spare, 2, 2},

@@ -20,7 +20,11 @@ namespace snek {
   FIELD(max_stdout)                                                                                            \
   FIELD(max_result_words)                                                                                      \
   FIELD(seed)                                                                                                  \
-  FIELD(first_task) /* of the batch, among all the call's tasks */                                             \
+  FIELD(first_stream) /* of a captured generator, for the call's task 0 */                                     \
+  FIELD(variables)    /* of the caller's environment: see job_variable() */                                    \
+  FIELD(variable_bytes)                                                                                        \
+  FIELD(lacks_variables) /* whether the caller may have others */                                              \
+  FIELD(first_task)      /* of the batch, among all the call's tasks */                                        \
   FIELD(task_count)                                                                                            \
   FIELD(input_count) /* for each program; 0 pairs programs with inputs */                                      \
   FIELD(first_input) /* the index of the first input at `inputs` */                                            \

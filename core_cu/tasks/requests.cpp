@@ -3,6 +3,7 @@
 #include "objects/native.h"
 #include "objects/number.h"
 #include "objects/sequence.h"
+#include "objects/text.h"
 #include "tasks/visits.h"
 
 namespace snek {
@@ -67,6 +68,25 @@ static FN Value read_clock(Vm& vm, Args args) {
   return make_int(vm, i64(nanoseconds() + vm.clock_offset + (of_day ? vm.job->clock_epoch : 0)));
 }
 
+// job_variable(name), in Bytes: the value of the caller's variable, None if it has none, or False if the host must be
+// asked. The job's entries are NAME=value, or NAME for one that is not set, and each ends with a zero.
+static FN Value job_variable(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Bytes)) return defer();
+  if (!vm.job) return boolean(false);
+  Text name = text_of(vm, args[0]);
+  const u8* entries = reinterpret_cast<const u8*>(vm.job->variables);
+  NO_UNROLL
+  for (u64 start = 0, end = 0; start < vm.job->variable_bytes; start = ++end) {
+    u32 matched = 0;
+    while (entries[end] && matched < name.length && entries[end] == name.data[matched]) end++, matched++;
+    bool is_found = matched == name.length && (!entries[end] || entries[end] == '=');
+    u64 value = end + 1;
+    while (entries[end]) end++;
+    if (is_found) return value > end ? none() : make_bytes(vm, {entries + value, u32(end - value), 0});
+  }
+  return vm.job->lacks_variables ? boolean(false) : none();
+}
+
 static FN Value member_index(Vm& vm, Args) {
   return small_int(i64(!vm.job ? 0 : vm.job->places ? vm.input_index : vm.job->first_task + vm.task));
 }
@@ -75,6 +95,6 @@ static FN Value member_count(Vm& vm, Args) { return small_int(vm.job ? i64(vm.jo
 
 NATIVE_TABLE(requests, {"ask_for", ask_for, 2, 2}, {"is_on_lane", is_on_lane, 0, 0}, {"kept", kept, 1, 2},
              {"image_entry", image_entry, 2, 2}, {"read_clock", read_clock, 1, 2}, {"member_index", member_index, 0, 0},
-             {"member_count", member_count, 0, 0});
+             {"member_count", member_count, 0, 0}, {"job_variable", job_variable, 1, 1});
 
 }  // namespace snek

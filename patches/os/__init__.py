@@ -18,7 +18,9 @@ from _runtime import (
     type_name,
 )
 
-name, linesep, devnull, error, environ = "posix", "\n", "/dev/null", OSError, {}
+from ._environ import _Environ, environ, environb  # noqa: F401
+
+name, linesep, devnull, error, supports_bytes_environ = "posix", "\n", "/dev/null", OSError, True
 curdir, pardir, sep, altsep, extsep, pathsep = ".", "..", "/", None, ".", ":"
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
@@ -110,6 +112,10 @@ def fsdecode(filename: Any) -> str:
 
 def getenv(key: str, default: Any = None) -> Any:
     return environ.get(key, default)
+
+
+def getenvb(key: bytes, default: Any = None) -> Any:
+    return environb.get(key, default)
 
 
 def getcwd() -> str:

@@ -38,6 +38,8 @@ def compile(
             raise TypeError(f"expected str, bytes or os.PathLike object, not {type_name(filename)}")
         filename = filename.__fspath__()
     filename = filename.decode() if isinstance(filename, bytes) else payload(filename)
+    if filename not in evaluated_files:
+        evaluated_files.add(filename)
     return compile_text(source_text(source, "compile", "AST"), filename, SOURCE_MODES[mode], True)
 
 

@@ -67,6 +67,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
 
 def fetch_source(name: str) -> tuple | str | bool | None:
     """(source, filename, is_package), or why it cannot be had; None if there is none, True if it is in the image."""
+    if name.startswith("$"):  # That would ask for a variable: see environment.py.
+        return None
     found = ask_host(name)
     if type(found) is tuple and found[3:]:
         outside_modules.add(name.partition(".")[0])

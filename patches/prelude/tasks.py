@@ -100,6 +100,8 @@ def add_function(number: int, star: bool) -> None:
 
 
 def initialize(number: int, _: None) -> None:
+    if "random" in modules:
+        modules["random"]._let_initializer_seed()
     shipped[number]()
 
 

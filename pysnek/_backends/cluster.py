@@ -202,6 +202,8 @@ class _Driver(CpuMachine):
 
 
 class Cluster(Backend):
+    is_remote = True
+
     def __init__(self) -> None:
         super().__init__(_Driver())
 

@@ -14,6 +14,7 @@ from .. import _core
 from .._images import Image, Limits
 from .._inputs import Inputs
 from .._layout import JOB, VALUE, Words
+from .._variables import NO_VARIABLES, Variables
 from .buffers import Buffers
 from .column_feeder import ColumnFeeder
 from .crowding import Crowding
@@ -48,6 +49,8 @@ class Work:
     lanes: int | None = None  # of each warp
     cells: str | None = None  # "read" or "kept", if the values are wanted as a column: see tabulating.py
     watch: Callable[[Image, Harvest], None] | None = None  # is given a copy of the harvest so far
+    first_stream: int = 0  # of the captured generators, for the task whose index is 0
+    variables: Variables = NO_VARIABLES
     first_task: int = 0  # of a part: its place among all the call's tasks...
     part_of: tuple[int, int] | None = None  # ...their number, and its own
 
@@ -82,11 +85,15 @@ def _words_of(image: Image) -> Words:
 class ModuleNeeded(Exception):
     """A task imported a module that is not in the image; the argument is its name.
 
+    A task asks for an environment variable in the same way: see _variables.py.
+
     It is None if the task needs to wait for something, which it can do only in a job of visits.
     """
 
 
 class Backend(Buffers):
+    is_remote = False  # whether a job is sent to other machines
+
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
         # Fields of the Job that tests and measurements may change.
@@ -160,12 +167,17 @@ class Run:
             max_heap_words=work.limits.heap_words,
             max_stdout=work.limits.stdout,
             seed=work.seed,
+            first_stream=work.first_stream,
+            lacks_variables=not work.variables.is_complete,
             member_count=work.part_of[0] if work.part_of else work.first_task + work.task_count,
             clock_epoch=time.time_ns() - time.monotonic_ns(),
             input_count=0 if work.pairwise or (work.first_task and not self._crossed) else work.inputs.count,
             regrouping=work.program_count == 1 or (self._crossed and work.inputs.count >= 8),
         )
         self._set(**backend.tuning)
+        if entries := work.variables.entries:
+            words = np.frombuffer(entries + bytes(-len(entries) % 8), np.uint64)
+            self._set(variables=backend.upload("variables", words), variable_bytes=len(entries))
         self._warps = self._fit_lanes(work.task_count)
         self._pool = backend.take_pool(work.limits.heap_words, self._get("lane_count"))
         self._make_arena(min(_ARENA_WORDS, max(work.task_count * 64, 1 << 16)))

@@ -230,6 +230,9 @@ class DataPacker(Packer):
             self._recipes[id(subject)] = subject, recipe
         return (yield from self._by_recipe(subject) if id(subject) in self._recipes else self._as_it_is(subject))
 
+    def random_state(self, generator: random.Random) -> tuple[Any, ...]:
+        return random.Random.getstate(generator)
+
     def in_place_of(self, twin: object) -> Packing:
         return (yield twin, WITHIN, None)
 
@@ -273,7 +276,7 @@ class DataPacker(Packer):
             self.step("store_dict", made, (yield object.__getattribute__(subject, "__dict__"), ATTRIBUTE, "__dict__"))
         if base is random.Random:
             state.pop("gauss_next", None)
-            self.step("store_random_state", made, random.Random.getstate(subject))
+            self.step("store_random_state", made, self.random_state(subject))
         elif base is BaseException:
             state["__given_args__"] = subject.args
         if state:

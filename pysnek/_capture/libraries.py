@@ -10,7 +10,7 @@ from .._finder import Origin, origin_of_file
 # Where the public names are, for modules whose own name does not say.
 _PUBLIC_MODULES = {"builtins": ("builtins", "types"), "posix": ("os",), "genericpath": ("os.path",)}
 _PUBLIC_MODULES |= {name: ("hashlib",) for name in ("_md5", "_sha1", "_sha2", "_sha256", "_sha512")}
-_MODULE_GENERATOR = random.seed.__self__  # type: ignore[attr-defined]
+MODULE_GENERATOR = random.seed.__self__  # type: ignore[attr-defined]
 
 
 def origin_of_module(name: object) -> Origin:
@@ -47,7 +47,7 @@ def _look_up(module: ModuleType, qualname: str) -> object:
 
 def library_name(subject: Any) -> tuple[str, str] | None:
     """The module and the dotted name under which a library holds this very object."""
-    if isinstance(subject, MethodType | BuiltinFunctionType) and subject.__self__ is _MODULE_GENERATOR:
+    if isinstance(subject, MethodType | BuiltinFunctionType) and subject.__self__ is MODULE_GENERATOR:
         return "random", subject.__name__
     for stream in ("stdin", "stdout", "stderr"):
         if subject is getattr(sys, stream) or subject is getattr(sys, f"__{stream}__"):

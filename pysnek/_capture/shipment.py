@@ -6,6 +6,7 @@ names, is packed last and leniently: there, an object that cannot travel raises 
 
 import enum
 import functools
+import random
 import typing
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -18,8 +19,9 @@ from .._data.tables import CODES
 from .._finder import Origin
 from .classes import find_standard_registrations, pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
+from .generators import has_streams, streams_taken
 from .instances import DataPacker
-from .libraries import compiled_part, is_python_class, library_name, origin_of_class
+from .libraries import MODULE_GENERATOR, compiled_part, is_python_class, library_name, origin_of_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
 from .settings import changed_settings
 from .stand_ins import counterpart
@@ -41,6 +43,7 @@ class Shipment:
     objects: list[object]  # the functions of the call come first
     libraries: list[str]
     ways: dict[int, Way | None]  # by step
+    generators: list[random.Random]
 
     def plain(self) -> tuple[object, ...]:
         return self.steps, self.first_lenient, self.exported
@@ -64,6 +67,7 @@ class Shipper(DataPacker):
         self.last_members: list[tuple[Any, str, Any]] = []  # set once every class has been made
         self.definitions: list[object] = []
         self.ways: dict[int, Way | None] = {}
+        self.generators: dict[int, random.Random] = {}  # by id
         self._done: set[tuple[str, int]] = set()
         self._demanded: list[tuple[str, Packing, Way | None]] = []
         self._optional: list[tuple[tuple[str, ...] | None, Packing, Way | None]] = []
@@ -120,6 +124,16 @@ class Shipper(DataPacker):
             self.libraries[module] = None
             self.step("call", self.step("library", module, function), self.pack(value, (None, NAME, function)))
 
+    def random_state(self, generator: random.Random) -> tuple[Any, ...]:
+        version, _, spare = super().random_state(generator)
+        return version, streams_taken(generator)[1], spare
+
+    def number_streams(self) -> None:
+        """The steps hold only how far each generator is ahead of the last, which a call does not change."""
+        taken = [streams_taken(generator)[0] for generator in self.generators.values()]
+        for generator, count in zip(self.generators.values(), taken, strict=True):
+            self.step("call", self.step("library", "random", "_inherit"), self.packed(generator), count - min(taken))
+
     def by_name(self, subject: object, module: str, qualname: str) -> Packing:
         self.libraries[module] = None
         self.definitions.append(subject)
@@ -127,6 +141,10 @@ class Shipper(DataPacker):
         yield
 
     def handle(self, subject: Any) -> Packing:
+        if subject is MODULE_GENERATOR:
+            return self.by_name(subject, "random", "_shared")
+        if has_streams(subject):
+            self.generators[id(subject)] = subject
         if not is_definition_class(type(subject)):
             return super().handle(subject)
         if (twin := counterpart(subject)) is not None:
@@ -195,9 +213,11 @@ def capture(
         shipper.pack_settings()
     first_lenient = len(shipper.steps)
     shipper.pack_optional()
+    shipper.number_streams()
     for member in shipper.last_members:
         shipper.step("store_member", *member)
     objects = [subject for subject, _ in roots] + shipper.definitions
     packed += map(shipper.packed, shipper.definitions)
     exported = [int(item if type(item) is Slot else shipper.step("itself", item)) for item in packed]
-    return Shipment(shipper.steps, first_lenient, exported, objects, list(shipper.libraries), shipper.ways)
+    libraries, generators = list(shipper.libraries), list(shipper.generators.values())
+    return Shipment(shipper.steps, first_lenient, exported, objects, libraries, shipper.ways, generators)

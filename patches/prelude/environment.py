@@ -1,0 +1,35 @@
+"""The caller's environment variables, which its functions may read, and code that exec() or eval() runs may not."""
+
+evaluated_files = {"<string>"}  # the filenames of code that was compiled from a string
+
+
+def is_library_file(filename: str) -> bool:
+    os = modules["os"]
+    folders = os.__file__.rpartition("/os/")[0] + "/", os.path.__file__.rpartition("/")[0] + "/"
+    return "-packages/" in filename or filename.startswith(folders)
+
+
+def may_read_variables() -> bool:
+    """A library reads them for whoever called it."""
+    depth = 0
+    while (found := frame_at(depth)) is not None:
+        running, depth = found[0].__code__, depth + 1
+        if running.co_filename in evaluated_files:
+            return False
+        if not is_library_file(running.co_filename):
+            return True
+        if running.co_name == "_run_subtask":
+            raise Unsupported("reading os.environ in a subtask that is a library's function; wrap it in your own")
+    return True
+
+
+def caller_variable(name: str) -> bytes | None:
+    """The name "" gives the names of all, with "=" between them. See pysnek/_variables.py."""
+    if type(name) is not str or "=" in name or "\0" in name:
+        return None
+    found = job_variable(name.encode("utf-8", "surrogateescape"))
+    if found is None or not may_read_variables():
+        return None
+    if found is False:
+        found = ask_host("$" + name)
+    return found if type(found) is bytes else None

@@ -1,0 +1,42 @@
+"""The caller's environment variables, as a job carries them. They are kept out of images, which outlive the call."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+REQUEST = "$"  # comes before the name of a variable, where a task asks for one as it does for a module
+_NAMES = ""  # the variable that lists the others, with "=" between them
+
+
+def _environment() -> Mapping[bytes, bytes]:
+    """A test may have put a dict in the place of os.environ."""
+    if type(os.environ) is type(os.environb):
+        return os.environb
+    return {os.fsencode(name): os.fsencode(value) for name, value in os.environ.items()}
+
+
+def read_variable(name: str) -> bytes | None:
+    return b"=".join(_environment()) if name == _NAMES else _environment().get(os.fsencode(name))
+
+
+def _entry(name: str) -> bytes:
+    value = read_variable(name)
+    return os.fsencode(name) + (b"\0" if value is None else b"=" + value + b"\0")
+
+
+@dataclass(frozen=True)
+class Variables:
+    """See job_variable() in core_cu/tasks/requests.cpp."""
+
+    entries: bytes = b""  # each is NAME=value, or NAME if it is not set, and ends with a zero
+    is_complete: bool = True  # else a task must ask for any other
+
+    @classmethod
+    def of_the_caller(cls) -> "Variables":
+        return cls(_entry(_NAMES) + b"".join([b"%b=%b\0" % pair for pair in _environment().items()]))
+
+    def adding(self, name: str) -> "Variables":
+        return Variables(self.entries + _entry(name), False)
+
+
+NO_VARIABLES, UNREAD_VARIABLES = Variables(), Variables(is_complete=False)
