@@ -127,7 +127,7 @@ def decode_result(image: ImageHandle, arena: _Words, offset: int, part: int, reb
     """A PackedResult's value (0), message (1) or output (2)."""
 
 def run_slice(job_address: int, /) -> None: ...
-def profile_slice(job_address: int, /) -> list[tuple[tuple[str, str, str], int, int, int, int]]:
+def profile_slice(job_address: int, /) -> list[tuple[tuple[str, str, str, int], int, int, int, int]]:
     """A slice, as one warp. A row has a code's name, qualname and filename, a line, and its steps, turns and lanes."""
 
 def block_words(home_words: int, heap_words: int, tier: int, /) -> int: ...

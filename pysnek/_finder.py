@@ -46,7 +46,7 @@ def origin_of_file(module: str, file: str | None) -> Origin:
 def origin_of_name(name: str) -> Origin:
     """Of the module that an import would find. One that does not exist may yet be written, so it is the caller's."""
     top = name.partition(".")[0]
-    if top in sys.builtin_module_names or _is_patched(top) or top == _NAMES_MODULE:
+    if top in sys.builtin_module_names or is_patched(top) or top == _NAMES_MODULE:
         return Origin.STANDARD
     if top.startswith(_VERSION_PREFIX):
         return Origin.INSTALLED
@@ -57,7 +57,7 @@ def origin_of_name(name: str) -> Origin:
 
 
 @functools.cache
-def _is_patched(top: str) -> bool:
+def is_patched(top: str) -> bool:
     return top != "prelude" and top.isidentifier() and PathFinder.find_spec(top, [str(PATCHES)]) is not None
 
 
@@ -102,7 +102,7 @@ def find_module(name: str) -> Found:
         return names_source(), f"<{name}>", False
     if name in _BORROWED:
         return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)
-    patched = _is_patched(parts[0])
+    patched = is_patched(parts[0])
     if not patched and name in sys.builtin_module_names:
         return f"No module named {name!r} in pysnek: CPython has it in C"
     folders = [str(PATCHES)] if patched else sys.path

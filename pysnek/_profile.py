@@ -77,7 +77,7 @@ class _OneWarp(CpuMachine):
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:
-        for (_, function, filename), line, *counts in _core.profile_slice(job_address):
+        for (_, function, filename, _), line, *counts in _core.profile_slice(job_address):
             totals = self.costs[filename, line, function]
             totals[:] = map(sum, zip(totals, counts, strict=True))
 

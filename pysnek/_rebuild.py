@@ -1,4 +1,8 @@
-"""Rebuilds the classes and instances in a result, for the native decoder. It runs no code that a task can choose."""
+"""Rebuilds the classes and instances in a result, for the native decoder.
+
+For a source, it runs no code that the task can choose. A function is the caller's own code, so the modules that it
+loaded may be imported here, and may restore their own instances.
+"""
 
 import builtins
 import collections
@@ -10,9 +14,28 @@ from dataclasses import dataclass
 from types import MemberDescriptorType
 from typing import Any, NoReturn
 
+from ._by_name import (
+    as_if_unpickled,
+    imported_class,
+    imported_function,
+    inert_standard_class,
+    is_written_in_python,
+    pickling_hooks,
+)
 from ._errors import ResultError, StepLimitExceeded, Unsupported
 from ._printable import make_printable
-from ._standard import FILLERS, MAKERS, Filler, Maker, full_name, is_listed, standard_class, take
+from ._standard import (
+    FILLERS,
+    MAKERS,
+    NEEDED,
+    Filler,
+    Maker,
+    full_name,
+    is_listed,
+    maker_of_stand_in,
+    standard_class,
+    take,
+)
 from ._tracebacks import make_traceback
 
 _BUILTIN_CLASSES = {
@@ -29,14 +52,12 @@ _IMMUTABLE = (int, float, str, bytes, tuple, frozenset)
 _UNICODE_SUBJECTS = {UnicodeDecodeError: bytes, UnicodeEncodeError: str, UnicodeTranslateError: str}
 _MESSAGE = "_pysnek_message"
 _DEEPEST_KEY, _LARGEST_KEY = 200, 1_000_000
-# CPython frees a chain of these by recursion, with no guard on its stack.
-_UNGUARDED, _LONGEST_UNGUARDED_CHAIN = (slice, collections.deque, collections.defaultdict), 5000
 _TOO_LARGE = (
     "the task's result and output take {:,} bytes, which is more than max_result or than the host has room for;"
     " return less, or pass max_result=None"
 )
 _NO_MESSAGE = "<exception str() failed>"
-_PYTHON_CLASS_MASK, _PYTHON_CLASS = 3 << 8, 2 << 8  # of a class's flags: on the heap, and not immutable
+_MOST_FIELDS, _MOST_ANCESTORS = 10_000, 500  # of a stand-in, which takes more than linear time to make
 
 
 class StandIn:
@@ -127,21 +148,25 @@ class _Plan:
     maker: Maker | None
     filler: Filler | None
     slots: dict[str, Any]
+    hooks: frozenset[str]  # those for pickling that are to be honoured
 
     @classmethod
-    def of(cls, subject: type) -> "_Plan":
+    def of(cls, subject: type, may_import: bool) -> "_Plan":
         ancestors = subject.__mro__
         listed = {full_name(base.__module__, base.__qualname__): base for base in ancestors if is_listed(base)}
         name = next((name for name in listed if name in MAKERS or name in FILLERS), "")
         members = {name: member for base in reversed(ancestors) for name, member in vars(base).items()}
         builtin = next(filter(_is_builtin, ancestors))
+        maker = MAKERS.get(name) or maker_of_stand_in(subject, may_import)
+        has_hooks = may_import and maker is None and StandIn not in ancestors
         return cls(
             builtin,
             listed.get(name),
-            next(base for base in ancestors if _is_builtin(base) or not _is_written_in_python(base)),
-            MAKERS.get(name),
+            next(base for base in ancestors if _is_builtin(base) or not is_written_in_python(base)),
+            maker,
             FILLERS.get(name),
             {name: member for name, member in members.items() if type(member) is MemberDescriptorType},
+            pickling_hooks(subject) if has_hooks else frozenset(),
         )
 
     def set_attributes(self, instance: Any, attributes: dict[str, Any]) -> None:
@@ -152,26 +177,29 @@ class _Plan:
             object.__getattribute__(instance, "__dict__").update(attributes)
 
 
-def _is_written_in_python(cls: type) -> bool:
-    has_native_new = type(vars(cls).get("__new__")) is type(len)
-    return cls.__flags__ & _PYTHON_CLASS_MASK == _PYTHON_CLASS and not has_native_new
+def _member_of(cls: Any, attributes: dict[str, Any]) -> Any:
+    """A member with no name of its own is a combination of flags."""
+    name = attributes.get("_name_")
+    return cls[name] if type(name) is str and name in cls.__members__ else cls(take(attributes, "_value_", int))
 
 
 class Rebuilder:
-    def __init__(self, known: dict[int, object], sources: dict[str, str]) -> None:
+    def __init__(self, known: dict[int, object], sources: dict[str, str], may_import: bool = False) -> None:
         self.known = known
-        self._sources = sources
+        self._sources, self._may_import = sources, may_import
+        self._by_name: dict[tuple[str, str], type | None] = {}
         self._lenient = False
         self._stand_ins: dict[tuple[object, ...], type] = {}
         self._plans: dict[int, tuple[type, _Plan]] = {}
-        self._chains: dict[int, int] = {}  # by the id of the object that heads each
 
-    def refuse(self, kind: str, attribute: object) -> LeftBehind:
-        if self._lenient or (type(attribute) is str and attribute == "default_factory"):
+    def refuse(self, kind: str, attribute: object, holders: Iterable[type] = ()) -> LeftBehind:
+        """A class with hooks for pickling is expected to drop what cannot travel."""
+        is_dropped = any(self._plan(holder).hooks for holder in holders)
+        if self._lenient or is_dropped or (type(attribute) is str and attribute == "default_factory"):
             return LeftBehind(kind)
         raise ResultError(f"a task cannot return {kind} objects: return data, such as a list")
 
-    def make_class(self, name: str, qualname: str, home: str, ancestors: tuple[type, ...]) -> type:
+    def make_class(self, name: str, qualname: str, home: str, ancestors: tuple[type, ...], is_in_image: bool) -> type:
         """`home` is the name of its module, which a named tuple's class follows with a colon and its fields."""
         module, has_fields, listed_fields = home.partition(":")
         fields = tuple(listed_fields.split()) if has_fields else None
@@ -181,12 +209,25 @@ class Rebuilder:
             return listed
         if (module, name) == ("pysnek.device", "Array") and not self._lenient:
             raise ResultError("a shared array, or a view of one, cannot leave its task: return its tolist()")
+        if is_in_image and (found := self._find_class(module, qualname)) is not None:
+            return found
+        if len(fields or ()) > _MOST_FIELDS or len(ancestors) > _MOST_ANCESTORS:
+            raise ResultError(f"the class {name:.100} has too many fields or ancestors to be rebuilt")
         key = module, qualname, fields, *map(id, ancestors)
         if key not in self._stand_ins:
             self._stand_ins[key] = self._stand_in(
                 name, {"__module__": module, "__qualname__": qualname}, fields, ancestors
             )
         return self._stand_ins[key]
+
+    def _find_class(self, module: str, qualname: str) -> type | None:
+        if (module, qualname) not in self._by_name:
+            found = imported_class(module, qualname) if self._may_import else None
+            self._by_name[module, qualname] = found or inert_standard_class(module, qualname)
+        return self._by_name[module, qualname]
+
+    def _is_found(self, cls: type) -> bool:
+        return self._by_name.get((cls.__module__, cls.__qualname__)) is cls
 
     def _stand_in(
         self, name: str, members: dict[str, Any], fields: tuple[str, ...] | None, ancestors: tuple[type, ...]
@@ -196,6 +237,7 @@ class Rebuilder:
             bases.append(collections.namedtuple("Fields", fields, rename=True))
         for ancestor in ancestors:
             inert = StandIn in ancestor.__mro__ or _is_builtin(ancestor) or is_listed(ancestor)
+            inert = inert or (self._may_import and issubclass(ancestor, BaseException) and self._is_found(ancestor))
             if inert and ancestor is not object and not any(ancestor in base.__mro__ for base in bases):
                 bases.append(ancestor)
         if tuple in ancestors:
@@ -209,26 +251,20 @@ class Rebuilder:
             members["__repr__"] = _show_attributes
         return type(name, (*bases, StandIn), members)
 
-    def make_slice(self, *parts: object) -> slice:
-        self._measure_chain(made := slice(*parts), parts)
-        return made
-
-    def _measure_chain(self, head: object, parts: Iterable[object]) -> None:
-        below = [self._chains.get(id(part), 1) for part in parts if type(part) in _UNGUARDED]
-        self._chains.pop(id(head), None)
-        if below:
-            self._chains[id(head)] = length = 1 + max(below)
-            if length > _LONGEST_UNGUARDED_CHAIN:
-                raise ResultError(f"{type(head).__name__} objects are nested more than {length - 1} deep")
+    def find_function(self, module: str, code: tuple[str, str, str, int]) -> object:
+        _, qualname, _, first_line = code
+        return imported_function(module, qualname, first_line) if self._may_import else None
 
     def _plan(self, cls: type) -> _Plan:
         if id(cls) not in self._plans:
-            self._plans[id(cls)] = cls, _Plan.of(cls)
+            self._plans[id(cls)] = cls, _Plan.of(cls, self._may_import)
         return self._plans[id(cls)][1]
 
     def begin_instance(self, cls: type) -> Any:
         plan = self._plan(cls)
-        if plan.maker or plan.builtin in _IMMUTABLE or isinstance(cls, enum.EnumType):
+        if plan.maker:
+            return NEEDED.get(plan.maker)
+        if plan.builtin in _IMMUTABLE or isinstance(cls, enum.EnumType):
             return None
         if issubclass(plan.builtin, BaseException):
             return None if BaseExceptionGroup in cls.__mro__ else plan.allocator.__new__(cls)
@@ -237,12 +273,14 @@ class Rebuilder:
             return self.refuse(cls.__name__, None)
         return plan.allocator.__new__(cls)
 
-    def finish_instance(self, cls: Any, instance: Any, payload: Any, attributes: dict[str, Any]) -> Any:
+    def finish_instance(
+        self, cls: Any, instance: Any, payload: Any, attributes: dict[str, Any], is_in_cycle: bool
+    ) -> Any:
         plan = self._plan(cls)
         if type(instance) is LeftBehind:
             return instance
         if isinstance(cls, enum.EnumType):
-            return cls(attributes["_value_"])
+            return _member_of(cls, attributes)
         if plan.maker:
             instance = plan.maker(plan.standard, cls, attributes)
         elif plan.filler:
@@ -254,9 +292,9 @@ class Rebuilder:
         elif plan.builtin is not object:
             instance = self._finish_exception(cls, plan.builtin, instance, attributes)
         plan.set_attributes(instance, attributes)
-        if cls in _UNGUARDED:
-            self._measure_chain(instance, instance if cls is collections.deque else [instance.default_factory])
-        elif plan.builtin in _UNICODE_SUBJECTS:
+        if plan.hooks:
+            return as_if_unpickled(instance, plan.hooks, is_in_cycle)
+        if plan.builtin in _UNICODE_SUBJECTS:
             _check_unicode_error(plan.builtin, instance)
         return instance
 

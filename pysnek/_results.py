@@ -25,6 +25,8 @@ from ._programs import Prepared
 from ._rebuild import Rebuilder
 
 _NO_FILL: Any = object()
+# Plain data within both of these is quick to rebuild, whatever its keys are.
+_HARMLESS_WORDS, _HARMLESS_STEPS = 1024, 500_000
 
 
 class Result:
@@ -163,9 +165,18 @@ class Results(Sequence[Result]):
 
     @functools.cached_property
     def _failed(self) -> NDArray[np.bool_]:
-        """Those known to have failed; an Irregular value may yet prove unable to travel."""
+        """Those known to have failed; one that is _uncertain may yet prove unable to travel."""
         failed: NDArray[np.bool_] = (self._endings == ENDING["Unfinished"]) | (self._endings == ENDING["Raised"])
         return failed
+
+    @functools.cached_property
+    def _uncertain(self) -> NDArray[np.bool_]:
+        """Those whose value must be rebuilt to learn whether it can be."""
+        uncertain: NDArray[np.bool_] = self._endings == ENDING["Irregular"]
+        harvest, plain = self._harvest, np.flatnonzero(self._endings == ENDING["Plain"])
+        is_large = harvest.arena()[harvest.outcomes[plain].view(np.int64)] > _HARMLESS_WORDS
+        uncertain[plain] = is_large | (harvest.summaries[plain] >> np.uint64(ENDING_BITS) > _HARMLESS_STEPS)
+        return uncertain
 
     def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:
         offset = int(self._harvest.outcomes[index])
@@ -203,16 +214,16 @@ class Results(Sequence[Result]):
 
     def _failed_indices(self) -> list[int]:
         """Without making the exceptions."""
-        failed, irregular = self._failed.copy(), self._endings == ENDING["Irregular"]
+        failed = self._failed.copy()
         try:
-            self._values(irregular)
+            self._values(self._uncertain)
         except ResultError:
-            failed[[index for index in np.flatnonzero(irregular).tolist() if not self[index].ok]] = True
+            failed[[index for index in np.flatnonzero(self._uncertain).tolist() if not self[index].ok]] = True
         indices: list[int] = np.flatnonzero(failed).tolist()
         return indices
 
     def _doubtful(self, end: int | None = None) -> list[int]:
-        indices: list[int] = np.flatnonzero(self._failed[:end] | (self._endings[:end] == ENDING["Irregular"])).tolist()
+        indices: list[int] = np.flatnonzero(self._failed[:end] | self._uncertain[:end]).tolist()
         return indices
 
     @functools.cached_property

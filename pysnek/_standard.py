@@ -3,10 +3,12 @@
 import functools
 import importlib
 import random
-import re
 import struct
+import weakref
 from collections.abc import Callable
 from typing import Any
+
+from ._patterns import compile_pattern
 
 # Makes an instance of a class, given the standard class that it derives from, and takes what it used from the state.
 Maker = Callable[[Any, Any, dict[str, Any]], Any]
@@ -67,7 +69,7 @@ def _make_array(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 
 def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    pattern = re.compile(take(state, "pattern", str, bytes), state["flags"] & ~re.DEBUG)
+    pattern = compile_pattern(take(state, "pattern", str, bytes), take(state, "flags", int))
     state.clear()
     return pattern
 
@@ -78,6 +80,52 @@ def _make_path(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     for name in [name for name in state if hasattr(base, name)]:
         del state[name]
     return cls(*map(str.__str__, parts))
+
+
+def _make_uuid(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    safety = state.pop("is_safe")
+    made = object.__new__(cls)
+    base.__init__(made, int=take(state, "int", int), is_safe=_load("uuid.SafeUUID")[safety._name_])
+    return made
+
+
+def _make_ip(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """An address, a network or an interface. Its constructor works out the other attributes."""
+    source = state
+    if "network_address" in state:
+        address = state["network_address"]
+        source = {"_ip": address._ip, "_scope_id": getattr(address, "_scope_id", None)}
+    address = take(source, "_ip", int)
+    if source.get("_scope_id") is not None:
+        address = f"{_load('ipaddress.IPv6Address')(address)}%{take(source, '_scope_id', str)}"
+    made = object.__new__(cls)
+    base.__init__(made, (address, take(state, "_prefixlen", int)) if "_prefixlen" in state else address)
+    state.clear()
+    return made
+
+
+def _make_zone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    if state["_key"] is None:
+        raise ValueError("a ZoneInfo that was read from a file has no key by which to find it")
+    return base(take(state, "_key", str))
+
+
+def _make_pytz_offset(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    pytz = importlib.import_module("pytz")
+    return pytz.FixedOffset(take(state, "_minutes", int, float)) if state else pytz.utc
+
+
+def _make_pytz_zone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """pytz makes a class for each zone, with its name, and an instance for each offset that the zone has had."""
+    zone = importlib.import_module("pytz").timezone(cls.__name__)
+    rule = tuple(state.pop(name, None) for name in ("_utcoffset", "_dst", "_tzname"))
+    return zone if rule[0] is None else zone._tzinfos[rule]
+
+
+def _make_weak_reference(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    reference = weakref.ref(state["_target"])
+    state.clear()
+    return reference
 
 
 def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:
@@ -105,6 +153,7 @@ def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> No
     random.Random.setstate(generator, (3, (*words, position), spare if has_spare else None))
 
 
+_IP_CLASSES = [f"ipaddress.IPv{version}{kind}" for version in "46" for kind in ("Address", "Network", "Interface")]
 MAKERS: dict[str, Maker] = {
     "builtins.complex": _make_complex,
     "fractions.Fraction": _make_fraction,
@@ -115,6 +164,17 @@ MAKERS: dict[str, Maker] = {
     "array.array": _make_array,
     "re.Pattern": _make_pattern,
     **dict.fromkeys(["pathlib.PosixPath", "pathlib.PurePosixPath", "pathlib.PureWindowsPath"], _make_path),
+    "uuid.UUID": _make_uuid,
+    **dict.fromkeys(_IP_CLASSES, _make_ip),
+    "zoneinfo.ZoneInfo": _make_zone,
+}
+_PYTZ_MAKERS = {"pytz.UTC": _make_pytz_offset, "pytz._FixedOffset": _make_pytz_offset}
+# The only attributes that a maker reads. The others are large, or cannot travel.
+NEEDED: dict[Maker, frozenset[str]] = {
+    _make_zone: frozenset({"_key"}),
+    _make_pytz_offset: frozenset({"_minutes"}),
+    _make_pytz_zone: frozenset({"_utcoffset", "_dst", "_tzname"}),
+    _make_ip: frozenset({"_ip", "_scope_id", "_prefixlen", "network_address"}),
 }
 FILLERS: dict[str, Filler] = {
     "collections.deque": _fill_deque,
@@ -125,29 +185,42 @@ _OTHERS = """
     collections.Counter collections.defaultdict types.SimpleNamespace datetime.tzinfo
     json.decoder.JSONDecodeError re.error struct.error binascii.Error csv.Error io.UnsupportedOperation copy.Error
     statistics.StatisticsError dataclasses.FrozenInstanceError graphlib.CycleError queue.Empty queue.Full
+    uuid.SafeUUID ipaddress.AddressValueError ipaddress.NetmaskValueError zoneinfo.ZoneInfoNotFoundError
     decimal.DecimalException decimal.Clamped decimal.InvalidOperation decimal.ConversionSyntax decimal.DivisionByZero
     decimal.DivisionImpossible decimal.DivisionUndefined decimal.InvalidContext decimal.Inexact decimal.Rounded
     decimal.Subnormal decimal.Overflow decimal.Underflow decimal.FloatOperation
 """
 _NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split()})
 _PUBLIC_MODULES = {"_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
-_PUBLIC_MODULES["pathlib._local"] = "pathlib"
+_PUBLIC_MODULES |= {"pathlib._local": "pathlib", "zoneinfo._zoneinfo": "zoneinfo", "zoneinfo._common": "zoneinfo"}
+_PUBLIC_MODULES["collections._wrappers"] = "collections"
+
+
+def public_module(module: str) -> str:
+    return _PUBLIC_MODULES.get(module, module)
 
 
 def full_name(module: str, qualname: str) -> str:
-    return f"{_PUBLIC_MODULES.get(module, module)}.{qualname}"
+    return f"{public_module(module)}.{qualname}"
 
 
 @functools.cache
-def _load(name: str) -> type:
+def _load(name: str) -> Any:
     module, _, last = name.rpartition(".")
-    found: type = getattr(importlib.import_module(module), last)
-    return found
+    return getattr(importlib.import_module(module), last)
 
 
 def standard_class(module: str, qualname: str) -> type | None:
     name = full_name(module, qualname)
     return _load(name) if name in _NAMES else None
+
+
+def maker_of_stand_in(cls: type, is_of_function: bool) -> Maker | None:
+    """For a class that is known here only by its name."""
+    name = f"{cls.__module__}.{cls.__qualname__}"
+    if name == "weakref.ReferenceType" and is_of_function:
+        return _make_weak_reference
+    return _make_pytz_zone if cls.__module__ == "pytz.tzfile" else _PYTZ_MAKERS.get(name)
 
 
 def is_listed(cls: type) -> bool:

@@ -10,8 +10,14 @@ def _paused() -> Any:
     yield
 
 
-# A code object's table of locations that gives each instruction the code's first line, and no columns.
-_ALL_ON_THE_FIRST_LINE = b"\xe8\x00" * (len(_paused.__code__.co_code) // 2)
+def _locations(lines_below: int) -> bytes:
+    """A co_linetable that puts all of _paused() on one line, so far below its first, with no columns."""
+    one_instruction, number, digits = b"\xe8", 2 * lines_below, bytearray()
+    while number >= 64:
+        digits.append(64 | number & 63)
+        number >>= 6
+    others = len(_paused.__code__.co_code) // 2 - 1
+    return one_instruction + digits + bytes([number]) + (one_instruction + b"\0") * others
 
 
 class _File:
@@ -24,11 +30,11 @@ class _File:
             linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
             weakref.finalize(self, linecache.cache.pop, filename, None)
 
-    def frame(self, name: str, line: int) -> FrameType:
+    def frame(self, name: str, first_line: int, line: int) -> FrameType:
         """Some tools read the line from the traceback, and others from the frame or from its instruction."""
         if (name, line) not in self._frames:
             code = _paused.__code__.replace(co_name=name, co_qualname=name, co_filename=self._filename)
-            code = code.replace(co_firstlineno=max(line, 0), co_linetable=_ALL_ON_THE_FIRST_LINE)
+            code = code.replace(co_firstlineno=first_line, co_linetable=_locations(max(line - first_line, 0)))
             self._frames[name, line] = FunctionType(code, {"_file": self})().gi_frame
         return self._frames[name, line]
 
@@ -37,15 +43,18 @@ _files: weakref.WeakValueDictionary[str, _File] = weakref.WeakValueDictionary()
 
 
 def make_traceback(trace: Any, sources: dict[str, str]) -> TracebackType | None:
-    """`trace` is None or ((name, qualname, filename), line, trace); `sources` has the programs that are in no file."""
+    """`trace` is None or ((name, qualname, filename, first line), line, trace).
+
+    `sources` has the programs that are in no file.
+    """
     entries = []
     while type(trace) is tuple:
-        (name, _, filename), line, trace = trace
+        (name, _, filename, first_line), line, trace = trace
         if type(filename) is str:
-            entries.append((name, filename, line))
+            entries.append((name, filename, first_line, line))
     traceback = None
-    for name, filename, line in reversed(entries):
+    for name, filename, first_line, line in reversed(entries):
         if (file := _files.get(filename)) is None:
             file = _files[filename] = _File(filename, sources.get(filename))
-        traceback = TracebackType(traceback, file.frame(name, line), 0, line)
+        traceback = TracebackType(traceback, file.frame(name, first_line, line), 0, line)
     return traceback

@@ -128,7 +128,8 @@ PyObject* decode_values(PyObject*, PyObject* args) {
       if (!packed) break;
       value = packed->value;
     }
-    Reference object = value.is_int() ? Reference(ints.object_for(value.as_int())) : decoder.decode(value);
+    Reference object = value.is_int() ? Reference(ints.object_for(value.as_int()))
+                                      : decoder.decode(value, summaries.words()[task] >> 3);
     if (!object) break;
     PyList_SetItem(values.get(), task, object.release());
   }

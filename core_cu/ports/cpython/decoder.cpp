@@ -8,7 +8,9 @@
 
 namespace snek {
 
-Decoder::Decoder(const u64* image, PyObject* rebuilder) : rebuilder_(rebuilder) { vm_.image = image; }
+Decoder::Decoder(const u64* image, PyObject* rebuilder) : rebuilder_(rebuilder), freeing_(Py_TYPE(rebuilder)) {
+  vm_.image = image;
+}
 
 void Decoder::forget_private_objects() {
   for (u32 offset : remembered_) Py_CLEAR(private_objects_[offset]);
@@ -109,27 +111,50 @@ void Decoder::add_instance_parts(Value value) {
   }
 }
 
-bool Decoder::refuse(const char* what) {
-  bool is_attribute =
-      !open_.empty() && open_.back().value.is(Kind::Instance) && built_.size() > open_.back().first_built;
-  PyObject* name = is_attribute ? built_.back().get() : Py_None;
-  return bool(built_.emplace_back(call_method(rebuilder_, "refuse", "sO", what, name)));
+// Drops the attributes that are not named, and what only they refer to. The instance's parts are the last of parts_.
+void Decoder::keep_attributes(Open& open, PyObject* names) {
+  std::vector<Value> pairs(parts_.begin() + open.first_part + 3, parts_.end());
+  parts_.resize(open.first_part + 3);
+  if (Value extra = std::exchange(parts_.back(), none()); extra.is(Kind::Dict)) {
+    for (const DictEntry& entry : entries_of(vm_, extra)) pairs.insert(pairs.end(), {entry.key, entry.value});
+  }
+  for (size_t index = 0; index < pairs.size(); index += 2) {
+    Reference name = pairs[index].is(Kind::Str) ? text(pairs[index]) : Reference();
+    if (name && PySet_Contains(names, name.get()) > 0) parts_.insert(parts_.end(), {pairs[index], pairs[index + 1]});
+  }
+  open.count = parts_.size() - open.first_part;
 }
 
-INLINE bool hashes_its_parts(Value value) { return value.is(Kind::Tuple) || value.is(Kind::Slice); }
-
-// CPython hashes by recursion, with no guard on its stack.
-bool Decoder::check_key(Value key) {
-  constexpr u32 DEEPEST_KEY = 5000;
-  std::vector<std::pair<Value, u32>> waiting;
-  for (u32 depth = 0; depth < DEEPEST_KEY; waiting.pop_back()) {
-    for (Value part : key.is(Kind::Tuple) ? tuple_items(vm_, key) : Items{&view<Slice>(vm_, key)->start, 3}) {
-      if (hashes_its_parts(part)) waiting.emplace_back(part, depth + 1);
-    }
-    if (waiting.empty()) return true;
-    key = waiting.back().first, depth = waiting.back().second;
+// Of a function that a module defined, adds the module's name and the code. Says whether the value is one.
+bool Decoder::add_function_parts(Value value) {
+  if (!value.is(Kind::Function) || !value.is_image()) return false;
+  const Function* function = view<Function>(vm_, value);
+  if (!function->globals.is(Kind::Dict)) return false;
+  for (const DictEntry& entry : entries_of(vm_, function->globals)) {
+    if (entry.key != vm_.name(Name::name_) || !entry.value.is_image() || !entry.value.is(Kind::Str)) continue;
+    return parts_.insert(parts_.end(), {entry.value, function->code}), true;
   }
-  return PyErr_Format(PyExc_ValueError, "a key is nested more than %u deep", DEEPEST_KEY);
+  return false;
+}
+
+// For a part of open_[depth - 1]. Its holders are the classes of the nearest instances that it lies in.
+Reference Decoder::refuse(const char* what, size_t depth) {
+  constexpr size_t NEARBY = 12;
+  PyObject* name = Py_None;
+  Reference holders(PyList_New(0));
+  size_t end = depth < open_.size() ? open_[depth].first_built : built_.size();
+  for (size_t level = depth; holders && level-- && depth - level <= NEARBY;) {
+    if (!open_[level].value.is(Kind::Instance) || !open_[level].begun) continue;
+    if (PyList_Append(holders.get(), built_[open_[level].first_built].get()) < 0) return Reference();
+    if (level + 1 == depth) name = built_[end - 1].get();
+  }
+  return Reference(holders ? call_method(rebuilder_, "refuse", "sOO", what, name, holders.get()) : nullptr);
+}
+
+// CPython divides the bounds by the step as it makes a range, in quadratic time.
+static bool is_too_large(const Vm& vm, const Range* range) {
+  auto limbs = [&](Value number) { return number.is(Kind::BigInt) ? u64(view<BigInt>(vm, number)->length) : 1; };
+  return larger(limbs(range->start), limbs(range->stop)) * limbs(range->step) > 1 << 28;
 }
 
 // Either adds the value's object to built_, or opens it.
@@ -145,6 +170,7 @@ bool Decoder::visit(Value value) {
   if (kind <= Kind::Buffer || kind == Kind::ByteArray) {
     if (!built_.emplace_back(leaf(value))) return false;
     remember(value, built_.back().get());
+    if (value.is_image()) time_.add_words(view<Object>(vm_, value)->words / 16);
     return true;
   }
   if (value.is_image() && kind >= Kind::Function) {
@@ -165,19 +191,22 @@ bool Decoder::visit(Value value) {
     case Kind::Array:
     case Kind::Tuple: add(items_of(vm_, value)); break;
     case Kind::Range:
+      if (is_too_large(vm_, view<Range>(vm_, value))) return PyErr_Format(PyExc_ValueError, "a range is too large");
+      [[fallthrough]];
     case Kind::Slice: add({&view<Range>(vm_, value)->start, 3}); break;
-    case Kind::Code: add({&view<Code>(vm_, value)->name, 3}); break;
+    case Kind::Code:
+      add({&view<Code>(vm_, value)->name, 3});
+      parts_.push_back(small_int(view<Code>(vm_, value)->first_line));
+      break;
     case Kind::Dict:
       open.begun = Reference(PyDict_New());
       for (const DictEntry& entry : entries_of(vm_, value)) {
-        if (hashes_its_parts(entry.key) && !check_key(entry.key)) return false;
         if (!entry.key.is_empty()) add({&entry.key, 2});
       }
       break;
     case Kind::Set: open.begun = Reference(PySet_New(nullptr)); [[fallthrough]];
     case Kind::FrozenSet:
       for (const SetEntry& entry : set_entries(vm_, value)) {
-        if (hashes_its_parts(entry.key) && !check_key(entry.key)) return false;
         if (!entry.key.is_empty()) parts_.push_back(entry.key);
       }
       break;
@@ -189,11 +218,12 @@ bool Decoder::visit(Value value) {
     }
     case Kind::Instance: add_instance_parts(value); break;
     default: {
+      if (add_function_parts(value)) break;
       const char* name = kind == Kind::Generator  ? "generator"
                          : kind == Kind::Iterator ? "iterator"
                          : kind == Kind::Cell     ? "cell"
                                                   : "function";
-      return refuse(name);
+      return bool(built_.emplace_back(refuse(name, open_.size())));
     }
   }
   if (PyErr_Occurred()) return false;
@@ -206,8 +236,12 @@ bool Decoder::visit(Value value) {
 // Once its class is known, an instance exists before its attributes do, so that they may refer to it.
 bool Decoder::begin_instance(Open& open) {
   open.begun = Reference(call_method(rebuilder_, "begin_instance", "(O)", built_.back().get()));
+  if (open.begun && PyFrozenSet_CheckExact(open.begun.get())) {
+    keep_attributes(open, open.begun.get());
+    open.begun = Reference::to(Py_None);
+  }
   if (open.begun && open.begun.get() != Py_None) remember(open.value, open.begun.get());
-  return bool(open.begun);
+  return open.begun && !PyErr_Occurred();
 }
 
 static Reference tuple_of(Reference* parts, size_t count) {
@@ -216,18 +250,42 @@ static Reference tuple_of(Reference* parts, size_t count) {
   return tuple;
 }
 
-static bool fill_dict(PyObject* dict, const Reference* parts, size_t count) {
-  for (size_t index = 0; index < count; index += 2) {
-    if (PyDict_SetItem(dict, parts[index].get(), parts[index + 1].get()) < 0) return false;
+// Fills a set with keys, or a dict with keys and values in turn.
+bool Decoder::fill(PyObject* container, const Reference* parts, size_t count, bool is_dict) {
+  constexpr size_t SIMPLE_KEYS_BETWEEN_CHECKS = 64;
+  for (size_t index = 0, simple = 0; index < count; index += 1 + is_dict) {
+    PyObject* key = parts[index].get();
+    bool is_simple = PyUnicode_CheckExact(key) || PyLong_CheckExact(key) || PyFloat_CheckExact(key);
+    if (is_simple ? ++simple % SIMPLE_KEYS_BETWEEN_CHECKS == 0 && !time_.check() : !time_.check() || !keys_.check(key))
+      return false;
+    auto add = [&] {
+      return is_dict ? PyDict_SetItem(container, key, parts[index + 1].get()) : PySet_Add(container, key);
+    };
+    if (stopping_at_exit(add) < 0) return false;
   }
   return true;
 }
 
+// Keys that the task told apart by a class's own code, or by identity, may be equal here.
+static bool has_every_key(PyObject* container, size_t count) {
+  if (size_t(PyObject_Size(container)) == count) return true;
+  return PyErr_Format(PyExc_ValueError, "keys that differ in the task are equal without the code of their class");
+}
+
 Reference Decoder::close_instance(Open& open, Reference* parts) {
   Reference attributes(parts[2].get() == Py_None ? PyDict_New() : PyDict_Copy(parts[2].get()));
-  if (!attributes || !fill_dict(attributes.get(), parts + 3, open.count - 3)) return Reference();
-  return Reference(call_method(rebuilder_, "finish_instance", "OOOO", parts[0].get(), open.begun.get(), parts[1].get(),
-                               attributes.get()));
+  if (!attributes || !fill(attributes.get(), parts + 3, open.count - 3, true)) return Reference();
+  if (open.begun.get() == Py_None) keys_.count_frozensets();
+  time_.add_instance();
+  // Besides `open` and the memo, only its own parts can have referred to it so far.
+  PyObject* is_in_cycle = open.begun.get() != Py_None && Py_REFCNT(open.begun.get()) > 2 ? Py_True : Py_False;
+  return Reference(call_method(rebuilder_, "finish_instance", "OOOOO", parts[0].get(), open.begun.get(), parts[1].get(),
+                               attributes.get(), is_in_cycle));
+}
+
+Reference Decoder::close_function(Reference* parts) {
+  Reference found(call_method(rebuilder_, "find_function", "OO", parts[0].get(), parts[1].get()));
+  return found.get() == Py_None ? refuse("function", open_.size() - 1) : std::move(found);
 }
 
 Reference Decoder::close(Open& open, Reference* parts) {
@@ -237,25 +295,30 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::List:
       for (size_t index = 0; done && index < open.count; index++) done = PyList_Append(begun, parts[index].get()) == 0;
       break;
-    case Kind::Set:
-      for (size_t index = 0; done && index < open.count; index++) done = PySet_Add(begun, parts[index].get()) == 0;
-      break;
-    case Kind::Dict: done = fill_dict(begun, parts, open.count); break;
+    case Kind::FrozenSet:
+      open.begun = Reference(begun = PyFrozenSet_New(nullptr));
+      if (!begun) return Reference();
+      [[fallthrough]];
+    case Kind::Set: done = fill(begun, parts, open.count, false) && has_every_key(begun, open.count); break;
+    case Kind::Dict: done = fill(begun, parts, open.count, true) && has_every_key(begun, open.count / 2); break;
     case Kind::DictKeys: return Reference(PyObject_CallMethod(parts[0].get(), "keys", nullptr));
     case Kind::DictValues: return Reference(PyObject_CallMethod(parts[0].get(), "values", nullptr));
     case Kind::DictItems: return Reference(PyObject_CallMethod(parts[0].get(), "items", nullptr));
     case Kind::Instance: return close_instance(open, parts);
-    case Kind::Slice:
-      return Reference(call_method(rebuilder_, "make_slice", "OOO", parts[0].get(), parts[1].get(), parts[2].get()));
+    case Kind::Function: return close_function(parts);
+    case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
       Reference ancestors = tuple_of(parts + 3, open.count - 3);
       if (!ancestors) return ancestors;
-      return Reference(call_method(rebuilder_, "make_class", "OOOO", parts[0].get(), parts[1].get(), parts[2].get(),
-                                   ancestors.get()));
+      // A task may have renamed a class of the image.
+      const Class *current = read<Class>(vm_, open.value), *loaded = view<Class>(vm_, open.value);
+      bool is_in_image =
+          open.value.is_image() && current->module == loaded->module && current->qualname == loaded->qualname;
+      return Reference(call_method(rebuilder_, "make_class", "OOOOO", parts[0].get(), parts[1].get(), parts[2].get(),
+                                   ancestors.get(), is_in_image ? Py_True : Py_False));
     }
     default: {
       Reference tuple = tuple_of(parts, open.count);
-      if (tuple && open.value.is(Kind::FrozenSet)) return Reference(PyFrozenSet_New(tuple.get()));
       if (tuple && open.value.is(Kind::Range))
         return Reference(PyObject_CallObject(reinterpret_cast<PyObject*>(&PyRange_Type), tuple.get()));
       return tuple;
@@ -301,13 +364,35 @@ Reference Decoder::small_tree(Value value, u32 depth) {
   return dict;
 }
 
-Reference Decoder::decode(Value value) {
+Reference Decoder::close_and_check(Open& open) {
+  Reference* parts = built_.data() + open.first_built;
+  Kind kind = open.value.kind();
+  bool is_sequence = kind == Kind::List || kind == Kind::Tuple;
+  if (!is_sequence && !time_.check()) return Reference();
+  if (open.value.is_image()) time_.add_words(4 * open.count);
+  u32 depth = freeing_.depth_of(parts, open.count);
+  Reference object = close(open, parts);
+  bool may_be_unguarded = kind == Kind::Instance || kind == Kind::Slice;
+  return object && (depth || may_be_unguarded) && !freeing_.check(object.get(), depth) ? Reference()
+                                                                                       : std::move(object);
+}
+
+Reference Decoder::decode(Value value, u64 steps) {
   if (!value.is_reference()) return leaf(value);
   if (vm_.top <= SMALL_WORDS) {
     met_.reset();
     Reference tree = small_tree(value, 0);
     if (tree || PyErr_Occurred()) return tree;
   }
+  time_.begin(vm_.top, steps), keys_.begin(steps), freeing_.begin();
+  // The cycle collector's time, which goes with the caller's other data, must not count.
+  bool collected = PyGC_Disable();
+  Reference graph = decode_graph(value);
+  if (collected) PyGC_Enable();
+  return graph;
+}
+
+Reference Decoder::decode_graph(Value value) {
   open_.clear(), parts_.clear(), built_.clear();
   if (!visit(value)) return Reference();
   while (!open_.empty()) {
@@ -321,9 +406,10 @@ Reference Decoder::decode(Value value) {
     // A cycle through a tuple reaches it again, and completes it first. A view has the offset of its dict.
     bool was_begun = (open.begun && open.begun.get() != Py_None) || is_dict_view(open.value);
     PyObject* met = was_begun ? nullptr : recall(open.value);
-    Reference object = met ? Reference::to(met) : close(open, built_.data() + open.first_built);
+    Reference object = met ? Reference::to(met) : close_and_check(open);
     if (!object) return object;
-    if (!met && !was_begun) remember(open.value, object.get());
+    // An instance may have been replaced as it was finished.
+    if (!met && (!was_begun || open.value.is(Kind::Instance))) remember(open.value, object.get());
     parts_.resize(open.first_part), built_.resize(open.first_built);
     built_.push_back(std::move(object));
     open_.pop_back();

@@ -2,11 +2,12 @@
 //
 // Builtin data is built here. The rest is left to a rebuilder, a Python object with
 //   known                                   a dict from an offset in the image to the host's object
-//   make_class(name, qualname, module, ancestors)
-//   begin_instance(cls)                     an empty instance, or None if it can only be made from its parts
-//   finish_instance(cls, begun, payload, attributes)
-//   make_slice(start, stop, step)
-//   refuse(type_name, attribute)            raises for a value that cannot travel, or gives a substitute
+//   make_class(name, qualname, module, ancestors, is_in_image)
+//   begin_instance(cls)                     an empty instance; or if it can only be made from its parts, None or a
+//                                           frozenset with the names of the only attributes that are needed
+//   finish_instance(cls, begun, payload, attributes, is_in_cycle)
+//   find_function(module, code)             for a function of the image: the host's, or None
+//   refuse(type_name, attribute, holders)   raises for a value that cannot travel, or gives a substitute
 #pragma once
 
 #include <bitset>
@@ -16,6 +17,7 @@
 
 #include "memory/collector.h"
 #include "ports/cpython/reference.h"
+#include "ports/cpython/safeguards.h"
 
 namespace snek {
 
@@ -28,7 +30,8 @@ class Decoder {
   void look_at(const u64* heap, u64 words, Value copies);
   // The same for a decoder's only value, which is a small part of the heap: the cost does not grow with the rest.
   void glance_at(const u64* heap, u64 words, Value copies);
-  Reference decode(Value value);
+  // The steps that the task took allow its result more time.
+  Reference decode(Value value, u64 steps = 0);
 
  private:
   // An object whose parts are being decoded: they are parts_[first...], and their results lie in built_ likewise.
@@ -42,11 +45,16 @@ class Decoder {
   Reference small_sequence(Value value, u32 depth);
   Reference leaf(Value value);
   Reference text(Value value);
-  bool refuse(const char* what);
-  bool check_key(Value key);
+  Reference refuse(const char* what, size_t depth);
   bool visit(Value value);
   bool begin_instance(Open& open);
   void add_instance_parts(Value value);
+  void keep_attributes(Open& open, PyObject* names);
+  bool add_function_parts(Value value);
+  bool fill(PyObject* container, const Reference* parts, size_t count, bool is_dict);
+  Reference close_function(Reference* parts);
+  Reference close_and_check(Open& open);
+  Reference decode_graph(Value value);
   Reference close(Open& open, Reference* parts);
   Reference close_instance(Open& open, Reference* parts);
   void forget_private_objects();
@@ -60,6 +68,9 @@ class Decoder {
   std::bitset<SMALL_WORDS> met_;
   PyObject* rebuilder_;
   Reference known_;
+  TimeAllowance time_;
+  KeyCheck keys_;
+  FreeingDepth freeing_;
   std::vector<Open> open_;
   std::vector<Value> parts_;
   std::vector<Reference> built_;
