@@ -22,6 +22,7 @@ from _runtime import (
     granted,
     load_module,
     make_function,
+    module,
     module_over,
     modules,
     new_object,
@@ -198,6 +199,34 @@ def _store_reduced(instance: Any, state: Any, items: list, pairs: list, set_stat
             _store_attributes(instance, attributes or {})
 
 
+def _part(holder: Any, kind: str, key: Any) -> object:
+    """Of a library. Nothing is computed, and an attribute that a stand-in lacks is only a KeyError."""
+    if kind == "item":
+        return payload(holder)[key]
+    if isinstance(holder, type):
+        return class_attributes(holder)[key]
+    return holder.__dict__[key] if isinstance(holder, module) else object.__getattribute__(holder, key)
+
+
+def _store_part(holder: Any, kind: str, key: Any, value: object) -> None:
+    if kind == "contents":
+        holder.clear()
+        _store_contents(holder, [item for item in value if type(item) is not Absent or type(holder) is list])
+    elif kind == "item" and type(key) is not Absent:
+        payload(holder)[key] = value
+    elif isinstance(holder, type):
+        type.__setattr__(holder, key, value)
+    elif kind == "attribute":
+        store_attribute(holder, key, value)
+
+
+def _store_removal(holder: Any, kind: str, key: Any) -> None:
+    if kind == "item":
+        del payload(holder)[key]
+    else:
+        (type if isinstance(holder, type) else object).__delattr__(holder, key)
+
+
 _OPERATIONS = {
     "absent": Absent,
     "attribute": getattr,
@@ -216,6 +245,7 @@ _OPERATIONS = {
     "library": _library,
     "module": _module,
     "named_tuple": _named_tuple,
+    "part": _part,
     "simple_instance": _simple_instance,
     "store_annotations": _store_annotations,
     "store_attribute": setattr,
@@ -227,9 +257,11 @@ _OPERATIONS = {
     "store_item": _store_item,
     "store_member": define,
     "store_members": lambda members, *added: members.update(added),
+    "store_part": _store_part,
     "store_queue": deque.__init__,
     "store_random_state": lambda generator, state: load_module("random").Random.setstate(generator, state),
     "store_reduced": _store_reduced,
+    "store_removal": _store_removal,
     "tuple": lambda *items: items,
 }
 

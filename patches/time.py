@@ -1,7 +1,8 @@
-"""Clocks and calendars. The clocks are the host's, but a task's processor time counts its steps. The zone is UTC."""
+"""Clocks and calendars. The clocks are the host's, but a task's processor time counts its steps."""
 
 from __future__ import annotations
 
+from bisect import bisect_right as _bisect_right
 from types import SimpleNamespace
 
 from _runtime import (
@@ -10,6 +11,7 @@ from _runtime import (
     Unsupported,
     as_index,
     ask_for,
+    frame_at,
     modules,
     payload,
     read_clock,
@@ -21,6 +23,10 @@ from _runtime import (
 timezone = altzone = daylight = 0
 tzname = ("UTC", "UTC")
 _STRUCT_TM_ITEMS = 11
+
+# Empty for UTC. Else the seconds at which the local zone changes, and each period's offset, daylight saving and name.
+_zone = []
+_END_OF_ZONE = 5049129600  # the year 2130
 
 _NANOSECONDS_A_STEP = 10
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -118,7 +124,39 @@ def gmtime(seconds: float | None = None, /) -> struct_time:
     return struct_time((year, month, day, *clock, (days + 3) % 7, into_year + 1, 0, "UTC", 0))
 
 
-localtime = gmtime
+def _set_zone(changes: tuple, periods: tuple) -> None:
+    _zone[:] = changes, periods
+
+
+def _period_at(seconds: int) -> tuple[int, int, str]:
+    """A year beyond the table has the rules of one near its end that has the same calendar."""
+    if seconds >= _END_OF_ZONE:
+        year = gmtime(seconds)[0]
+        first, length = _day_number(year, 1, 1), _day_number(year + 1, 1, 1) - _day_number(year, 1, 1)
+        for like in range(2102, 2130):
+            start = _day_number(like, 1, 1)
+            if (first - start) % 7 == 0 and _day_number(like + 1, 1, 1) - start == length:
+                seconds -= (first - start) * 86400
+                break
+    return _zone[1][_bisect_right(_zone[0], seconds)]
+
+
+def _offset_of_local(clock: int, fold: int) -> int:
+    """`clock` is a local time in seconds. If the zone repeats or skips it, fold chooses the earlier or later rule."""
+    before, after = _period_at(clock - 86400)[0], _period_at(clock + 86400)[0]
+    if before == after:
+        return before
+    fits_before, fits_after = _period_at(clock - before)[0] == before, _period_at(clock - after)[0] == after
+    return after if (fold if fits_before == fits_after else fits_after) else before
+
+
+def localtime(seconds: float | None = None, /) -> struct_time:
+    if not _zone:
+        return gmtime(seconds)
+    seconds = time() if seconds is None else seconds
+    whole = int(seconds // 1) if isinstance(seconds, float) else as_index(seconds)
+    offset, is_saving, name = _period_at(whole)
+    return struct_time((*gmtime(whole + offset)[:8], is_saving, name, offset))
 
 
 def _checked(moment: tuple, caller: str) -> tuple:
@@ -131,7 +169,23 @@ def _checked(moment: tuple, caller: str) -> tuple:
 
 def mktime(moment: tuple, /) -> float:
     year, month, day, hour, minute, second = _checked(moment, "mktime")[:6]
-    return float(_day_number(year, month, day) * 86400 + hour * 3600 + minute * 60 + second)
+    clock = _day_number(year, month, day) * 86400 + hour * 3600 + minute * 60 + second
+    if not _zone:
+        return float(clock)
+    offset = _offset_of_local(clock, 0)
+    if moment[8] < 0:
+        return float(clock - offset)
+    # As in the C library, a time that is said to be daylight saving or not has the offset of the nearest such period.
+    for weeks in range(520):
+        for near in (_period_at(clock - offset - weeks * 601200), _period_at(clock - offset + weeks * 601200)):
+            if bool(near[1]) == bool(moment[8]):
+                return float(clock - near[0])
+    return float(clock - offset - (3600 if moment[8] else -3600))
+
+
+def _offset_text(moment: tuple) -> str:
+    offset = getattr(moment, "tm_gmtoff", None) or 0
+    return f"{'-' if offset < 0 else '+'}{abs(offset) // 3600:02}{abs(offset) // 60 % 60:02}"
 
 
 def _iso_week(moment: tuple) -> tuple[int, int]:
@@ -170,8 +224,8 @@ _DIRECTIVES = {
     "W": lambda t: ((t[7] + 6 - t[6]) // 7, 2, "0"),
     "y": lambda t: (t[0] % 100, 2, "0"),
     "Y": lambda t: (t[0], 1, "0"),
-    "z": lambda t: "+0000",
-    "Z": lambda t: getattr(t, "tm_zone", None) or "UTC",
+    "z": _offset_text,
+    "Z": lambda t: getattr(t, "tm_zone", None) or tzname[t[8] > 0],
 }
 
 
@@ -217,4 +271,12 @@ def strptime(text: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> struct_time:
 
 
 def tzset() -> None:
-    pass
+    """The zone is the caller's, or UTC. _strptime calls this only to be sure of the zone's names."""
+    global timezone, altzone, daylight, tzname
+    wanted = modules["os"].environ._changes.get("TZ") if "os" in modules else None
+    if wanted is None or frame_at(1)[0].__globals__.get("__name__") == "_strptime":
+        return
+    if wanted not in ("", "UTC", "UTC0", "Etc/UTC"):
+        raise Unsupported(f"time.tzset() with TZ={wanted!r} in a task; set the zone in the caller, or use zoneinfo")
+    _zone.clear()
+    timezone, altzone, daylight, tzname = 0, 0, 0, ("UTC", "UTC")

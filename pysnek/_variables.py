@@ -10,7 +10,7 @@ _NAMES = ""  # the variable that lists the others, with "=" between them
 
 def _environment() -> Mapping[bytes, bytes]:
     """A test may have put a dict in the place of os.environ."""
-    if type(os.environ) is type(os.environb):
+    if type(os.environ).__module__ == "os":
         return os.environb
     return {os.fsencode(name): os.fsencode(value) for name, value in os.environ.items()}
 

@@ -1,13 +1,31 @@
-"""The caller's settings of the standard library hold in its functions' tasks, as they would after a fork."""
+"""The caller's settings and patches of libraries hold in its functions' tasks, as they would after a fork."""
 
+import builtins
 import calendar
 import csv
 import decimal
+import fractions
+import functools
+import importlib
+import json
+import logging
+import math
+import os
+import random
+import statistics
+import string
 import sys
+import textwrap
+import time
+import warnings
+from unittest import mock
 
+import mpmath
 import pytest
+from mpmath import mp
 
 import pysnek
+from pysnek import _programs
 
 
 def thirds(count):
@@ -53,3 +71,191 @@ def test_plain_settings(run, read, write, usual, value, function, given):
         assert not afterwards.ok or afterwards.value != expected
     finally:
         write(before)
+
+
+def test_a_registered_dialect(agrees):
+    csv.register_dialect("pipes", delimiter="|", quoting=csv.QUOTE_NONE)
+    try:
+        agrees(lambda line: next(csv.reader([line], "pipes")), ['a|"b"'])
+    finally:
+        csv.unregister_dialect("pipes")
+
+
+class Diverged(UserWarning):
+    pass
+
+
+def warns(given):
+    with warnings.catch_warnings(record=True) as shown:
+        try:
+            warnings.warn(given[0], given[1], stacklevel=1)
+        except Warning:
+            return "raised"
+    return len(shown)
+
+
+def test_warning_filters(agrees):
+    cases = [("slow start", RuntimeWarning), ("other", RuntimeWarning), ("x", Diverged), ("x", FutureWarning)]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("error", "slow", RuntimeWarning)
+        warnings.simplefilter("error", Diverged)
+        warnings.simplefilter("ignore", FutureWarning)
+        agrees(warns, cases)
+    agrees(warns, cases)
+
+
+LOG = logging.getLogger("solver.inner")
+
+
+@pytest.fixture
+def loggers():
+    yield
+    logging.disable(logging.NOTSET)
+    for logger, level in ((logging.root, logging.WARNING), (LOG, 0), (logging.getLogger("solver"), 0)):
+        logger.setLevel(level)
+    LOG.handlers.clear()
+
+
+def test_log_levels(agrees, loggers):
+    def levels(name):
+        return logging.getLogger(name).getEffectiveLevel(), LOG.level, LOG.isEnabledFor(logging.INFO)
+
+    names = ["", "solver", "solver.inner.deep", "other"]
+    for change in (
+        lambda: logging.root.setLevel(logging.ERROR),
+        lambda: logging.getLogger("solver").setLevel(logging.DEBUG),
+        lambda: LOG.setLevel(logging.INFO),
+        lambda: logging.disable(logging.INFO),
+    ):
+        change()
+        agrees(levels, names)
+
+
+def test_a_handler_and_its_format(run, loggers):
+    LOG.addHandler(handler := logging.StreamHandler(sys.stdout))
+    handler.setFormatter(logging.Formatter("%(name)s %(levelname)s %(message)s"))
+    LOG.setLevel(logging.INFO)
+    result = run(lambda n: (LOG.info("step %d", n), LOG.debug("hidden")), [3])[0]
+    assert (result.error, result.stdout) == (None, "solver.inner INFO step 3\n")
+
+
+def test_a_handler_that_cannot_travel_is_refused_only_on_use(run, loggers, tmp_path):
+    LOG.addHandler(handler := logging.FileHandler(tmp_path / "log.txt"))
+    quiet, loud = run(lambda level: LOG.log(level, "text"), [logging.DEBUG, logging.ERROR])
+    handler.close()
+    assert quiet.ok and type(loud.error) is pysnek.Unsupported and "log.txt" in str(loud.error)
+
+
+def test_a_packages_settings(agrees):
+    def finer(digits):
+        with mp.workdps(mp.dps + digits):
+            return str(mpmath.sqrt(2)), mpmath.mp.dps
+
+    for digits in (40, 25):
+        with mpmath.workdps(digits):
+            third = mpmath.mpf(1) / 3
+            agrees(lambda n, third=third: str(mpmath.pi * n + third), [1, 7])
+            agrees(finer, [0, 5])
+    agrees(finer, [0])
+
+
+def test_a_repeated_call_reuses_its_image(run, loggers, monkeypatch):
+    def work(n):
+        return LOG.isEnabledFor(n), str(mpmath.exp(n))
+
+    LOG.setLevel(logging.INFO)
+    expected = work(1)
+    assert run(work, [1]).values() == [expected]
+    work(2)
+    monkeypatch.setattr(_programs, "_Builder", None)
+    assert run(work, [1]).values() == [expected]
+
+
+def shouting(original):
+    @functools.wraps(original)
+    def patch(*args, **keywords):
+        return original(*args, **keywords).upper()
+
+    return patch
+
+
+@pytest.mark.parametrize(
+    ("holder", "name", "patch", "function"),
+    [
+        (time, "time", lambda _: lambda: 12.5, lambda _: time.time()),
+        (time, "time", lambda _: lambda: 12.5, lambda _: logging.makeLogRecord({}).relativeCreated < 0),
+        (time, "time", lambda _: mock.Mock(return_value=7), lambda _: time.time()),
+        (random, "randint", lambda _: mock.MagicMock(side_effect=max), lambda n: random.randint(n, 10**9)),
+        (math, "sqrt", lambda real: lambda x: real(x) + 1, lambda n: math.sqrt(n)),
+        (math, "floor", lambda _: math.ceil, lambda n: importlib.import_module("math").floor(n / 3)),
+        (math, "pi", lambda _: 3, lambda _: math.pi),
+        (json, "dumps", shouting, lambda n: json.dumps([n, None])),
+        (textwrap, "dedent", shouting, lambda _: textwrap.dedent(" a")),
+        (string, "digits", lambda _: "01", lambda _: string.digits),
+        (os.path, "exists", lambda _: bool, lambda _: os.path.exists("/nowhere")),
+        (os, "getcwd", lambda real: lambda: "/pretend", lambda _: os.path.abspath("a")),
+        (fractions.Fraction, "__str__", lambda _: lambda self: "part", lambda n: str(fractions.Fraction(n, 3))),
+        (statistics.NormalDist, "zscore", lambda _: lambda self, x: x, lambda n: statistics.NormalDist(9).zscore(n)),
+        (builtins, "hex", shouting, lambda n: hex(n + 10)),
+        (sys, "argv", lambda _: ["job", "--fast"], lambda _: sys.argv),
+    ],
+)
+def test_a_patch_holds_until_it_is_undone(run, holder, name, patch, function):
+    if sys.version_info >= (3, 13) and "relativeCreated" in function.__code__.co_names:
+        pytest.skip("this host's logging reads another clock")
+    with mock.patch.object(holder, name, patch(getattr(holder, name))):
+        values, expected = run(function, [4]).values(), [function(4)]
+    assert values == expected
+    assert not (afterwards := run(function, [4])[0]).ok or afterwards.value != expected[0]
+
+
+def test_a_patch_that_cannot_travel_is_refused_only_on_use(run, monkeypatch):
+    monkeypatch.setattr(math, "tan", (n for n in range(3)).__next__)
+    unused, used = run(lambda n: math.tan() if n else math.sin(0), range(2))
+    assert unused.value == 0 and type(used.error) is pysnek.Unsupported and "math.tan" in str(used.error)
+
+
+def test_the_test_runners_own_patches_do_no_harm(run):
+    def talk(_):
+        LOG.error("seen")
+        warnings.warn("heard", stacklevel=1)
+        print(input(), file=sys.stdout)
+        return sys.stdin.read()
+
+    result = run(talk, [0], stdin="a\nb")[0]
+    assert (result.value, result.stdout) == ("b", "a\n")
+
+
+PACKAGE = """
+import os
+RATE, LIMITS, HOOKS, NAMES = float(os.environ.get("TOY_RATE", 1)), {"low": 1, "high": 9}, [], {"a"}
+class Mode:
+    __slots__ = ("scale",)
+    strict = False
+    def __init__(self, scale): self.scale = scale
+FAST, SLOW = Mode(1), Mode(2)
+mode, _limits = FAST, LIMITS
+def describe():
+    return RATE, _limits, [hook(2) for hook in HOOKS], NAMES, mode.scale, mode is SLOW, Mode.strict, FAST.scale
+"""
+
+
+def test_every_kind_of_state_in_a_package(agrees, tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / "toy_settings.py").write_text(PACKAGE)
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("TOY_RATE", "2.5")
+    toy = importlib.import_module("toy_settings")
+    for change in (
+        lambda: toy.LIMITS.update(low=0, middle=[5]),
+        lambda: toy.LIMITS["middle"].append(6),
+        lambda: toy.LIMITS.pop("high"),
+        lambda: toy.HOOKS.extend([lambda n: n * 3, math.sqrt]),
+        lambda: toy.NAMES.add("b"),
+        lambda: setattr(toy.Mode, "strict", True),
+        lambda: setattr(toy.FAST, "scale", 7),
+        lambda: setattr(toy, "mode", toy.SLOW),
+        lambda: setattr(toy, "mode", toy.Mode(8)),
+    ):
+        change()
+        agrees(lambda _: toy.describe(), [0])

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time as _clocks
 from collections import namedtuple
-from time import struct_time, time
+from time import _period_at, _zone, struct_time
 
 from _runtime import MISSING, as_index, new_object
 
@@ -102,12 +103,13 @@ class date:
 
     @classmethod
     def today(cls) -> date:
-        return cls.fromtimestamp(time())
+        return cls.fromtimestamp(_clocks.time())
 
     @classmethod
     def fromtimestamp(cls, timestamp: float, /) -> date:
         is_finite_float = isinstance(timestamp, float) and abs(timestamp) < 2**63
-        return cls(*fields_of(ticks_at(timestamp // 1 if is_finite_float else timestamp) // DAY))
+        ticks = ticks_at(timestamp // 1 if is_finite_float else timestamp)
+        return cls(*fields_of((ticks + _period_at((ticks - EPOCH) // SECOND)[0] * SECOND if _zone else ticks) // DAY))
 
     @classmethod
     def fromordinal(cls, ordinal: int, /) -> date:

@@ -1,8 +1,8 @@
-"""datetime. The local zone is UTC."""
+"""datetime. The module `time` has the local zone."""
 
 from __future__ import annotations
 
-from time import struct_time, time_ns
+from time import _offset_of_local, _period_at, _zone, struct_time, time_ns
 
 from _runtime import MISSING, new_object, type_name
 
@@ -27,8 +27,24 @@ def _at(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
 def _from_utc(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
     if type(zone) is timezone:
         return _at(cls, near, ticks + zone._offset._ticks, zone)
+    if zone is None and _zone:
+        offset = _period_at(seconds := (ticks - EPOCH) // SECOND)[0]
+        made = _at(cls, near, ticks + offset * SECOND, None)
+        return made if _offset_of_local(seconds + offset, 0) == offset else made.replace(fold=1)
     made = _at(cls, near, ticks, checked_zone(zone))
     return made if zone is None else zone.fromutc(made)
+
+
+def _local_offset(moment: datetime) -> int:
+    """In ticks, of a naive time."""
+    return _offset_of_local((moment._ticks - EPOCH) // SECOND, moment._fold) * SECOND if _zone else 0
+
+
+def _local_zone_at(ticks: int) -> timezone:
+    if not _zone:
+        return LOCAL
+    offset, _, name = _period_at((ticks - EPOCH) // SECOND)
+    return timezone(span_of(offset * SECOND), name)
 
 
 def _clock_of(moment: datetime, zone: tzinfo | None) -> time:
@@ -164,12 +180,13 @@ class datetime(date):
     def astimezone(self, tz: tzinfo | None = None) -> datetime:
         if tz is not None and tz is self._tzinfo:
             return self
-        ticks = self._ticks - (offset_in(self._tzinfo, self) or 0)
-        return _from_utc(type(self), self, ticks, LOCAL if tz is None else tz)
+        offset = offset_in(self._tzinfo, self)
+        ticks = self._ticks - (_local_offset(self) if offset is None else offset)
+        return _from_utc(type(self), self, ticks, _local_zone_at(ticks) if tz is None else tz)
 
     def timestamp(self) -> float:
         if self._tzinfo is None:
-            return (self._ticks - EPOCH) // SECOND + self._ticks % SECOND / 1e6
+            return (self._ticks - _local_offset(self) - EPOCH) // SECOND + self._ticks % SECOND / 1e6
         if (offset := offset_in(self._tzinfo, self)) is None:
             raise TypeError("can't subtract offset-naive and offset-aware datetimes")
         return (self._ticks - offset - EPOCH) / SECOND

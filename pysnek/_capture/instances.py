@@ -22,7 +22,8 @@ import numpy as np
 from .. import _core
 from .._finder import Origin
 from .._inputs import nested_tuples
-from .libraries import is_python_class, library_name, origin_of_class, origin_of_module
+from .libraries import library_name, origin_of_class, origin_of_module
+from .outlines import is_python_class
 from .packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
 from .stand_ins import counterpart, is_of_pandas
 

@@ -1,11 +1,13 @@
 """The names by which objects of the standard library and of installed packages travel."""
 
+import linecache
 import random
 import sys
-from types import BuiltinFunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 from .._finder import Origin, origin_of_file
+from .outlines import is_python_class
 
 # Where the public names are, for modules whose own name does not say.
 _PUBLIC_MODULES = {"builtins": ("builtins", "types"), "posix": ("os",), "genericpath": ("os.path",)}
@@ -26,11 +28,6 @@ def origin_of_class(cls: type) -> Origin:
     """A class that a library made for the caller, and does not hold, is the caller's own."""
     origin = origin_of_module(cls.__module__)
     return origin if origin is Origin.OWN or not is_python_class(cls) or library_name(cls) else Origin.OWN
-
-
-def is_python_class(cls: type) -> bool:
-    heap_type, immutable = 1 << 9, 1 << 8
-    return cls.__flags__ & (heap_type | immutable) == heap_type
 
 
 def is_made_by_deap(cls: object) -> bool:
@@ -57,6 +54,10 @@ def library_name(subject: Any) -> tuple[str, str] | None:
         return None
     if is_made_by_deap(subject):
         return None
+    # The caller's patch of a library's function may have taken that function's names, with functools.wraps().
+    if type(subject) is FunctionType and origin_of_module(subject.__globals__.get("__name__")) is Origin.OWN:
+        if not subject.__code__.co_filename.startswith("<") or linecache.getlines(subject.__code__.co_filename):
+            return None
     qualname = getattr(subject, "__qualname__", None)
     for name in _PUBLIC_MODULES.get(home) or dict.fromkeys((home.lstrip("_").partition("._")[0], home)):
         if (module := sys.modules.get(name)) is None or origin_of_module(name) is Origin.OWN:

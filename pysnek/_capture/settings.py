@@ -1,33 +1,186 @@
-"""The settings of the standard library that the caller has changed, and that a forked process would inherit."""
+"""Packs the caller's changes to the libraries that a call's functions reach, as a forked worker would inherit them.
 
+All of it is packed leniently, so what cannot travel is refused only when a task uses it.
+"""
+
+import builtins
+import os
 import sys
-from collections.abc import Iterator
-from typing import Any
+import threading
+import weakref
+from collections.abc import Iterable
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any
 
-# The module, the function that reads the setting, the one that changes it, and its default.
-_PLAIN_SETTINGS = (
-    ("sys", "get_int_max_str_digits", "set_int_max_str_digits", 4300),
-    ("csv", "field_size_limit", "field_size_limit", 131072),
-    ("calendar", "firstweekday", "setfirstweekday", 0),
-)
-_USUAL_RECURSION_LIMIT = 1000
+from .._finder import Origin, is_patched
+from .libraries import origin_of_class, origin_of_module
+from .library_state import REMOVED, TOOLS, Address, Change, Comparison, compare_packages
+from .native_state import native_settings
+from .outlines import fingerprint, is_python_class, is_setting, package_of
+from .packer import ATTRIBUTE, ITEM, NAME, WITHIN, Packing, Way
+
+if TYPE_CHECKING:
+    from .shipment import Shipper
+
+_LOCK_MAKERS = {type(threading.Lock()): "Lock", type(threading.RLock()): "RLock"}
+_USUAL_BUILTINS = {
+    name: value
+    for name, value in vars(builtins).items()
+    if getattr(value, "__name__", None) == name and package_of(value) in ("builtins", "io", "_io")
+}
+_PUBLIC_HOMES = {"posix": "os", "_io": "builtins", "io": "builtins"}  # of functions in C
+_IMPORTS_BY_NAME = ("__import__", "import_module")
 
 
-def _changed_context(decimal: Any) -> Any:
-    context = decimal.getcontext().copy()
-    context.clear_flags()
-    traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
-    usual = decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps)
-    return None if context.__reduce__() == usual.__reduce__() else context
+def _way_to(address: Address) -> Way:
+    holder, kind, key = address
+    return (None, NAME, key) if holder is None else (_way_to(holder), ITEM if kind == "item" else ATTRIBUTE, key)
 
 
-def changed_settings() -> Iterator[tuple[str, str, object]]:
-    """For each, a module, the function of it that makes the change, and its argument."""
-    if sys.getrecursionlimit() > _USUAL_RECURSION_LIMIT:
-        yield "sys", "setrecursionlimit", sys.getrecursionlimit()
-    for module, reader, writer, default in _PLAIN_SETTINGS:
-        # The caller may have a module of its own by that name, or none loaded.
-        if (read := getattr(sys.modules.get(module), reader, None)) and (value := read()) != default:
-            yield module, writer, value
-    if hasattr(decimal := sys.modules.get("decimal"), "getcontext") and (context := _changed_context(decimal)):
-        yield "decimal", "setcontext", context
+def _module_of(address: Address) -> str:
+    return str(address[2]) if address[0] is None else _module_of(address[0])
+
+
+def _belongs_to_the_process(value: object) -> bool:
+    return type(value) is weakref.ref or package_of(value) in TOOLS
+
+
+def _is_standard_instance(value: object) -> bool:
+    """Of a class that tasks have from the same source, so that its attributes mean the same there."""
+    cls = type(value)
+    is_plain = is_python_class(cls) and cls.__dictoffset__ and not issubclass(cls, type | ModuleType)
+    return bool(is_plain and origin_of_class(cls) is Origin.STANDARD and not is_patched(package_of(cls)))
+
+
+class Settings:
+    def __init__(self, shipper: "Shipper", hides_variables: bool) -> None:
+        """With `hides_variables`, a source shares the image, so what a library took from a variable stays behind."""
+        self._shipper, self._hides_variables = shipper, hides_variables
+        self._compared: dict[str, Comparison | None] = {}
+        self._reached: set[str] = set()
+        self._stores: list[tuple[Any, ...]] = []
+        self._installed: dict[type, bool] = {}
+        self._is_packing = False
+
+    def _comparison(self, package: str) -> Comparison | None:
+        if package not in self._compared:
+            self._compared[package] = next(iter(compare_packages([package])), None)
+        return self._compared[package]
+
+    def original_name(self, subject: object) -> tuple[str, str] | None:
+        """Of a library's function or class that a patch has taken the place of. Patches are laid on last."""
+        if type(subject) is BuiltinFunctionType and isinstance(subject.__self__, ModuleType):
+            package = _PUBLIC_HOMES.get(package_of(subject), package_of(subject).lstrip("_"))
+        elif isinstance(subject, FunctionType | type) and origin_of_module(package_of(subject)) is not Origin.OWN:
+            package = package_of(subject)
+        else:
+            return None
+        comparison = self._comparison(package)
+        return None if comparison is None else comparison.replaced.get(fingerprint(subject))
+
+    def handle(self, subject: object) -> Packing | None:
+        """The handler of an object that a library holds, and that must stay that library's own. Else None."""
+        if self._is_packing:
+            if type(subject) in _LOCK_MAKERS:
+                return self._new_lock(subject)
+            for comparison in self._compared.values():
+                if comparison and id(subject) in comparison.addresses:
+                    return self._pack_address(comparison.addresses[id(subject)][1])
+        elif self._is_of_package(type(subject)) and (comparison := self._comparison(package_of(subject))):
+            if (entry := comparison.addresses.get(id(subject))) and (holder := entry[1][0]) and holder[0] is None:
+                return self._shipper.by_name(subject, holder[2], entry[1][2])
+        return None
+
+    def _is_of_package(self, cls: type) -> bool:
+        known = self._installed
+        if cls not in known:
+            known[cls] = is_python_class(cls) and origin_of_module(cls.__module__) is Origin.INSTALLED
+        return known[cls]
+
+    def _new_lock(self, subject: object) -> Packing:
+        self._shipper.libraries["threading"] = None
+        return self._shipper.step("call", self._shipper.step("library", "threading", _LOCK_MAKERS[type(subject)]))
+        yield
+
+    def _pack_address(self, address: Address) -> Packing:
+        holder, kind, key = address
+        if holder is None:
+            self._shipper.libraries[key] = None
+            return self._shipper.step("library", key, "")
+        owner = yield from self._pack_address(holder)
+        return self._shipper.step("part", owner, kind, (yield key, WITHIN, None))
+
+    def _newly_reached(self) -> list[Comparison]:
+        mentions, found = self._shipper.mentions, []
+        wanted = {name.partition(".")[0] for name in self._shipper.libraries}
+        if not mentions.isdisjoint(_IMPORTS_BY_NAME):
+            wanted |= mentions & sys.modules.keys()
+        if any(vars(builtins)[name] is not _USUAL_BUILTINS.get(name) for name in mentions & vars(builtins).keys()):
+            wanted.add("builtins")
+        else:
+            wanted.discard("builtins")
+        while wanted := wanted - self._reached:
+            self._reached |= wanted
+            comparisons = compare_packages(sorted(wanted))
+            self._compared.update({comparison.package: comparison for comparison in comparisons})
+            found += comparisons
+            wanted = {name for comparison in comparisons for name in comparison.dependencies}
+        return found
+
+    def _is_registration(self, entry: object) -> bool:
+        """Whether a package that the tasks do not use put it in a standard module's table, as it was imported."""
+        packages = {package_of(part) for part in (entry if type(entry) is tuple else (entry,))} - self._reached
+        return any(origin_of_module(package) is Origin.INSTALLED for package in packages)
+
+    def _kept(self, items: Iterable[object]) -> list[object]:
+        kept = [item for item in items if not _belongs_to_the_process(item)]
+        return [item for item in kept if type(item) is not tuple or not self._is_registration(item)]
+
+    def _is_wanted(self, change: Change) -> bool:
+        value, module = change.value, _module_of(change.holder)
+        if _belongs_to_the_process(value) or (
+            self._hides_variables and type(value) is str and value in os.environ.values()
+        ):
+            return False
+        if module in ("sys", "builtins") or (change.is_new and change.holder[0] is None and is_patched(module)):
+            return (change.key if change.holder[0] is None else change.holder[2]) in self._shipper.mentions
+        if change.kind == "item" and module in sys.stdlib_module_names:
+            return not (self._is_registration((change.key, value)) or self._is_registration(value))
+        return True
+
+    def _pack_change(self, change: Change) -> Packing:
+        holder = yield from self._pack_address(change.holder)
+        key, form = (yield change.key, WITHIN, None), {"attribute": ATTRIBUTE, "item": ITEM}.get(change.kind, WITHIN)
+        if change.value is REMOVED:
+            return self._stores.append(("store_removal", holder, change.kind, key))
+        value = self._kept(change.value) if change.kind == "contents" else change.value
+        packed = yield value, form, change.key
+        # Such an object may be pickled by its name, as a logger is, which would leave its settings behind.
+        if _is_standard_instance(value) and self._goes_by_name(value):
+            state = {name: part for name, part in vars(value).items() if is_setting(name, part, False)}
+            state |= {name: self._kept(part) for name, part in state.items() if type(part) is list}
+            self._stores.append(("store_attributes", packed, (yield from self._shipper.pack_attributes(state))))
+        return self._stores.append(("store_part", holder, change.kind, key, packed))
+
+    def _goes_by_name(self, value: object) -> bool:
+        is_in_place = any(known and id(value) in known.addresses for known in self._compared.values())
+        return not is_in_place and type(value).__reduce__ is not object.__reduce__
+
+    def pack(self) -> None:
+        """A patch may reach further libraries. The changes are made last, so that every name is looked up before."""
+        shipper = self._shipper
+        while comparisons := self._newly_reached():
+            self._is_packing = True
+            for change in (change for comparison in comparisons for change in comparison.changes):
+                if self._is_wanted(change):
+                    shipper.run(self._pack_change(change), _way_to(change.holder))
+            self._is_packing = False
+            shipper.pack_optional()
+        for module, function, arguments in native_settings(self._reached):
+            shipper.libraries[module] = None
+            packed = [shipper.pack(argument, (None, NAME, function)) for argument in arguments]
+            shipper.step("call", shipper.step("library", module, function), *packed)
+
+    def store(self) -> None:
+        for store in self._stores:
+            self._shipper.step(*store)

@@ -10,7 +10,7 @@ import random
 import typing
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -21,9 +21,10 @@ from .classes import find_standard_registrations, pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .generators import has_streams, streams_taken
 from .instances import DataPacker
-from .libraries import MODULE_GENERATOR, compiled_part, is_python_class, library_name, origin_of_class
+from .libraries import MODULE_GENERATOR, compiled_part, library_name, origin_of_class
+from .outlines import is_python_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
-from .settings import changed_settings
+from .settings import Settings
 from .stand_ins import counterpart
 
 _LARGEST_ARRAY = 2**31 - 1
@@ -57,8 +58,9 @@ class Shipment:
 
 
 class Shipper(DataPacker):
-    def __init__(self, granted: tuple[str, ...]) -> None:
+    def __init__(self, granted: tuple[str, ...], has_sources: bool) -> None:
         super().__init__()
+        self.settings = Settings(self, hides_variables=has_sources)
         self.granted = granted  # the names of host functions, which take the place of the caller's globals
         self.libraries: dict[str, None] = {}
         self.namespaces: dict[int, dict[str, Any]] = {}  # by the id of a module's globals
@@ -119,11 +121,6 @@ class Shipper(DataPacker):
             for _, work, way in due:
                 self.run(work, way)
 
-    def pack_settings(self) -> None:
-        for module, function, value in changed_settings():
-            self.libraries[module] = None
-            self.step("call", self.step("library", module, function), self.pack(value, (None, NAME, function)))
-
     def random_state(self, generator: random.Random) -> tuple[Any, ...]:
         version, _, spare = super().random_state(generator)
         return version, streams_taken(generator)[1], spare
@@ -146,13 +143,15 @@ class Shipper(DataPacker):
         if has_streams(subject):
             self.generators[id(subject)] = subject
         if not is_definition_class(type(subject)):
-            return super().handle(subject)
+            if type(subject) is BuiltinFunctionType and (name := self._library_name(subject)):
+                return self.by_name(subject, *name)
+            return self.settings.handle(subject) or super().handle(subject)
         if (twin := counterpart(subject)) is not None:
             return self.in_place_of(twin)
         if isinstance(subject, type) and not is_python_class(subject):
             if origin_of_class(subject) is not Origin.STANDARD:
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
-        if not isinstance(subject, ModuleType | enum.Enum) and (name := library_name(subject)):
+        if not isinstance(subject, ModuleType | enum.Enum) and (name := self._library_name(subject)):
             return self.by_name(subject, *name)
         self.definitions.append(subject)
         if isinstance(subject, FunctionType):
@@ -166,6 +165,9 @@ class Shipper(DataPacker):
         if not isinstance(subject, type):
             return self._call(subject, object)
         return pack_class(self, subject) if is_python_class(subject) else self._refuse(f"the class {subject.__name__}")
+
+    def _library_name(self, subject: object) -> tuple[str, str] | None:
+        return library_name(subject) or self.settings.original_name(subject)
 
     def _numpy(self, subject: Any) -> Packing:
         """An array becomes a read-only table: see patches/pysnek/_array.py."""
@@ -202,18 +204,19 @@ def capture(
     granted: tuple[str, ...] = (),
 ) -> Shipment:
     """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
-    shipper = Shipper(granted)
+    shipper = Shipper(granted, whole_modules)
     if whole_modules:
         shipper.mentions.update(READS_ANY_ATTRIBUTE)
     roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]
     roots += others
     packed = [shipper.pack(subject, way) for subject, way in roots]
     shipper.run(shipper.pack_mentioned(), None)
-    if functions:
-        shipper.pack_settings()
     first_lenient = len(shipper.steps)
     shipper.pack_optional()
+    if functions:
+        shipper.settings.pack()
     shipper.number_streams()
+    shipper.settings.store()
     for member in shipper.last_members:
         shipper.step("store_member", *member)
     objects = [subject for subject, _ in roots] + shipper.definitions

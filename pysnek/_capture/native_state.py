@@ -1,0 +1,69 @@
+"""Reads the state that C code keeps outside any namespace, where comparing a library with a fresh one cannot see it."""
+
+import datetime
+import functools
+import os
+import sys
+import time
+from collections.abc import Container, Iterator
+from types import SimpleNamespace
+from typing import Any
+
+_USUAL_RECURSION_LIMIT, _USUAL_DIGITS, _USUAL_FIELD_SIZE = 1000, 4300, 131072
+_USUAL_DIALECTS = ("excel", "excel-tab", "unix")
+_DIALECT_OPTIONS = "delimiter doublequote escapechar lineterminator quotechar quoting skipinitialspace strict".split()
+# Later years repeat the calendars and the rules of the last 28: see patches/time.py.
+_FIRST_SECOND, _LAST_SECOND = (
+    int(datetime.datetime(year, 1, 1, tzinfo=datetime.UTC).timestamp()) for year in (1830, 2131)
+)
+_SHORTEST_PERIOD = 3 * 86400
+_localtime = time.localtime
+
+
+def _period_at(second: int) -> tuple[int, int, str]:
+    moment = _localtime(second)
+    return moment.tm_gmtoff, moment.tm_isdst, moment.tm_zone
+
+
+@functools.lru_cache(maxsize=8)
+def _zone_table(*identity: object) -> tuple[tuple[int, ...], tuple[tuple[int, int, str], ...]]:
+    """The seconds at which the local zone changes, and the periods around them. The C library is asked for each."""
+    changes, periods, known = [], [_period_at(_FIRST_SECOND)], _FIRST_SECOND
+    for probe in range(_FIRST_SECOND, _LAST_SECOND, _SHORTEST_PERIOD):
+        while _period_at(probe) != periods[-1]:
+            differing = probe
+            while differing - known > 1:
+                middle = (known + differing) // 2
+                known, differing = (middle, differing) if _period_at(middle) == periods[-1] else (known, middle)
+            changes.append(known := differing)
+            periods.append(_period_at(differing))
+        known = probe
+    return tuple(changes), tuple(periods)
+
+
+def _changed_context(decimal: Any) -> Any:
+    context = decimal.getcontext().copy()
+    context.clear_flags()
+    traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
+    usual = decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps)
+    return None if context.__reduce__() == usual.__reduce__() else context
+
+
+def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[object, ...]]]:
+    """For each that has been changed: a module, the function of it that makes the change, and the arguments."""
+    if sys.getrecursionlimit() > _USUAL_RECURSION_LIMIT:
+        yield "sys", "setrecursionlimit", (sys.getrecursionlimit(),)
+    if sys.get_int_max_str_digits() != _USUAL_DIGITS:
+        yield "sys", "set_int_max_str_digits", (sys.get_int_max_str_digits(),)
+    # The caller may have a module of its own by that name, or none loaded.
+    if hasattr(decimal := sys.modules.get("decimal"), "getcontext") and (context := _changed_context(decimal)):
+        yield "decimal", "setcontext", (context,)
+    if (csv := sys.modules.get("_csv")) is not None:
+        if csv.field_size_limit() != _USUAL_FIELD_SIZE:
+            yield "csv", "field_size_limit", (csv.field_size_limit(),)
+        for name in csv.list_dialects():
+            if name not in _USUAL_DIALECTS or "csv" in reached:
+                options = {option: getattr(csv.get_dialect(name), option) for option in _DIALECT_OPTIONS}
+                yield "csv", "register_dialect", (name, SimpleNamespace(**options))
+    if ("time" in reached or "datetime" in reached) and time.tzname != ("UTC", "UTC"):
+        yield "time", "_set_zone", _zone_table(os.environ.get("TZ"), time.tzname, _period_at(0), _period_at(2**30))

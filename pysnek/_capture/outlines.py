@@ -1,0 +1,183 @@
+"""Outlines the state of a package as plain data, so that the caller's can be compared with a freshly imported one.
+
+This file is also the script that does the importing, in another process. So it imports nothing that a package might.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    # A fingerprint; then, unless they are not examined, the numbers of the nodes of the attributes and of the items.
+    Node = tuple[Any, dict[str, int] | None, Any]
+
+
+def _example() -> None:
+    pass
+
+
+_Module, _Function, _Builtin, _Method = type(sys), type(_example), type(len), type(_example.__get__(0))
+_Slot, _Namespace = type(vars(_Function)["__globals__"]), type(sys.implementation)
+_ATOMS = (str, int, bool, bytes, type(None))
+_SHOWN_BY_REPR = frozenset({"re", "decimal", "datetime", "fractions", "pathlib", "array", "uuid", "zoneinfo"})
+_DEEPEST_TUPLE = 6
+_HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+
+
+def is_python_class(cls: type) -> bool:
+    return cls.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
+
+
+def package_of(value: Any) -> str:
+    """The top-level package that defines a function, a class or a module, or else the object's class."""
+    cls = type(value)
+    if cls is _Method:
+        return package_of(value.__func__)
+    if cls is _Function or issubclass(cls, _Module):
+        name = (value.__globals__ if cls is _Function else object.__getattribute__(value, "__dict__")).get("__name__")
+    else:
+        name = (value if cls is _Builtin or issubclass(cls, type) else cls).__module__
+    return name.partition(".")[0] if type(name) is str else ""
+
+
+def fingerprint(value: Any, depth: int = 0) -> Any:
+    """Equal in two processes if the value is the same, but for its attributes and items."""
+    cls = type(value)
+    if cls in _ATOMS:
+        return cls.__name__, value
+    if cls is _Function:
+        return "function", value.__globals__.get("__name__"), value.__code__.co_qualname, value.__code__.co_firstlineno
+    if cls is _Builtin or issubclass(cls, type):
+        return "definition", package_of(value), value.__qualname__
+    if issubclass(cls, _Module):
+        return "module", str(object.__getattribute__(value, "__dict__").get("__name__"))
+    parts: Any = ()
+    if cls in (float, complex, range) or package_of(cls) in _SHOWN_BY_REPR or cls is bytearray:
+        text = repr(value)
+        parts = (text,) if " at 0x" not in text else ()
+    elif cls is frozenset:
+        return "frozenset", frozenset([fingerprint(member, depth + 1) for member in value])
+    elif issubclass(cls, tuple) and (cls is tuple or is_python_class(cls)):
+        parts = tuple.__iter__(value)
+    elif cls is _Method:
+        parts = value.__func__, value.__self__
+    elif cls is staticmethod or cls is classmethod:
+        parts = (value.__func__,)
+    elif cls is property:
+        parts = value.fget, value.fset
+    elif package_of(type(cls)) == "enum":
+        parts = (value._name_,)
+    inner = [fingerprint(part, depth + 1) for part in parts] if depth < _DEEPEST_TUPLE else ()
+    return "object", package_of(cls), cls.__qualname__, *inner
+
+
+def is_setting(name: object, value: object, public_only: bool) -> bool:
+    """Caches are left out, since a task fills its own, and so are the interpreter's records."""
+    if type(name) is not str:
+        return False
+    if name.startswith("__") and name.endswith("__"):
+        return callable(value) and name not in ("__loader__", "__class__", "__objclass__", "__origin__")
+    if "cache" in name.lower() or "memo" in name.lower():
+        return name[0] != "_" and (type(value) in (*_ATOMS, float) or callable(value))
+    return not (public_only and name[0] == "_")
+
+
+def namespace_of(value: Any, package: str, public_only: bool) -> Any:
+    """The attributes of one of the package's classes or their instances. None for any other value."""
+    cls = type(value)
+    if issubclass(cls, type):
+        is_examined = is_python_class(value) and package_of(value) == package and package_of(cls) != "enum"
+        return vars(value) if is_examined else None
+    if cls is _Namespace or (cls.__module__, cls.__name__) == ("_thread", "_local"):
+        return None if public_only else vars(value)
+    if public_only or not is_python_class(cls) or issubclass(cls, _Module) or package_of(type(cls)) == "enum":
+        return None
+    if package_of(cls) != package:
+        return None
+    try:
+        return object.__getattribute__(value, "__dict__")
+    except AttributeError:
+        return {}
+
+
+def slots_of(value: Any) -> dict[str, Any]:
+    found = {}
+    for base in () if issubclass(type(value), type | _Module) else type(value).__mro__:
+        if "__slots__" in vars(base):
+            for name, member in vars(base).items():
+                if type(member) is _Slot:
+                    try:
+                        found[name] = member.__get__(value)
+                    except AttributeError:
+                        continue
+    return found
+
+
+def items_of(value: Any) -> dict[Any, tuple[Any, Any]] | None:
+    """A dict's keys and values, by the key's fingerprint. None if they cannot be told apart, or are not settings."""
+    if not issubclass(type(value), dict) or value is sys.modules or dict.__contains__(value, "__builtins__"):
+        return None
+    items = {fingerprint(pair[0]): pair for pair in list(dict.items(value))}
+    return items if len(items) == dict.__len__(value) else None
+
+
+def outline(package: str, names: list[str], public_only: bool) -> tuple[list[Node], dict[str, int]]:
+    """The nodes, and the number of each module's."""
+    values: list[Any] = [sys.modules[name] for name in names]
+    numbers: dict[int, int] = {}
+
+    def number(value: object) -> int:
+        if id(value) not in numbers:
+            numbers[id(value)] = len(values)
+            values.append(value)
+        return numbers[id(value)]
+
+    nodes: list[Node] = []
+    for value in values:
+        attributes, items = None, None
+        namespace = vars(value) if len(nodes) < len(names) else namespace_of(value, package, public_only)
+        if namespace is not None:
+            pairs = {**namespace, **slots_of(value)}.items()
+            attributes = {name: number(part) for name, part in pairs if is_setting(name, part, public_only)}
+        if type(value) is list and value is not sys.path:
+            items = list(map(number, value))
+        elif type(value) is set:
+            items = frozenset(map(fingerprint, value))  # type: ignore[assignment]
+        elif (entries := items_of(value)) is not None:
+            items = {key: number(pair[1]) for key, pair in entries.items()}  # type: ignore[assignment]
+        nodes.append((fingerprint(value), attributes, items))
+    return nodes, {name: place for place, name in enumerate(names)}
+
+
+def _import_and_outline(package: str, names: list[str], public_only: bool) -> bytes:
+    for name in names:
+        try:
+            __import__(name)
+        except BaseException:
+            continue
+    loaded = [name for name in names if issubclass(type(sys.modules.get(name)), _Module)]
+    return marshal.dumps((package, outline(package, loaded, public_only)))
+
+
+def _main() -> None:
+    """Each package is imported in a process of its own, so that its outline does not depend on the others."""
+    sys.path[:], packages = marshal.load(sys.stdin.buffer)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    for request in packages:
+        if os.fork() == 0:
+            try:
+                answers.write(_import_and_outline(*request))
+                answers.flush()
+            finally:
+                os._exit(0)
+        os.wait()
+
+
+if __name__ == "__main__":
+    _main()
