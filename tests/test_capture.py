@@ -246,7 +246,7 @@ def test_an_installed_package_travels_by_name(run, write_module, tmp_path, monke
     box, gadgets.RATE = gadgets.Box(), 100
     box.x = 2
     value, returned = run(lambda _: (box.get(), box), [0]).values()[0]
-    assert value == 2 and type(returned) is gadgets.Box
+    assert value == 200 and type(returned) is gadgets.Box
 
 
 def test_the_module_s_generator_is_each_task_s_own(run):

@@ -102,6 +102,7 @@ def _pack_imports(shipper: "Shipper", function: FunctionType, definition: Defini
         else:
             # It will be run, and may import anything from the modules that travel.
             shipper.mentions.update(READS_ANY_ATTRIBUTE)
+            shipper.settings.runs_unseen_code = True
 
 
 def _pack_surroundings(shipper: "Shipper", function: FunctionType, definition: Definition, made: Any) -> Packing:

@@ -77,6 +77,8 @@ def _has_own_recipe(cls: type) -> bool:
     """Whether the class's author, or a call of copyreg.pickle(), says how its instances are to be pickled."""
     if cls in copyreg.dispatch_table:
         return is_python_class(cls) and origin_of_class(cls) is not Origin.STANDARD
+    if issubclass(cls, array.array) and cls.__reduce_ex__ is array.array.__reduce_ex__:
+        return False  # That method heeds no other, and _recipe() takes its place.
     # The methods that a standard decorator adds, as dataclass() does, only save the state as it is.
     methods = [vars(base)[name] for base in cls.__mro__[:-1] for name in _PICKLING_METHODS if name in vars(base)]
     functions = [method for method in methods if isinstance(method, types.FunctionType)]

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable
-from types import FunctionType, ModuleType
+from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from .._errors import CaptureError
@@ -43,6 +43,8 @@ _OF_THE_PROCESS = {
     "sys": {"stdin", "stdout", "stderr", "modules", "path", "meta_path", "path_hooks"},
     "tempfile": {"tempdir", "_name_sequence"},
 }
+_UNSEEN_DEPENDENCIES = {"datetime": ["time"], "os": ["posixpath"]}  # of stand-ins, whose imports are not followed
+_MOST_MODULES_BESIDE_EXTENSIONS = 100  # A larger package with C extensions is not one that tasks can import.
 _NEEDED_TO_START = ("PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "HOME")
 _MOST_SECONDS_TO_IMPORT = 300
 
@@ -100,15 +102,19 @@ class Comparison:
 
     def __init__(self, package: str, modules: dict[str, ModuleType], outline: Outline) -> None:
         self.package, self.names, self.outline = package, list(modules), outline
+        self.top = modules.get(package)
         self.changes: list[Change] = []
         self.addresses: dict[int, tuple[object, Address]] = {}  # by id, of what a fresh import has too
         self.replaced: dict[object, tuple[str, str]] = {}  # by fingerprint, the module and name that a patch took
-        self.dependencies: set[str] = set()
+        self.dependencies = set(_UNSEEN_DEPENDENCIES.get(package, ()))
+        if origin_of_module(package) is Origin.INSTALLED:
+            self.dependencies.add("warnings")  # which is often imported only by the function that warns
         self._nodes, self._public_only = outline[0], _is_stand_in(package)
         self._partners: dict[int, object] = {}  # by the number of a node
         self._watched: list[object] = []
         self._copies: list[object] = []
-        self._slotted: list[tuple[object, dict[str, Any]]] = []
+        self._slots: tuple[list[Any], list[object]] = [], []  # descriptors, and their instances
+        self._slot_values: list[object] = []
         self._waiting: list[tuple[Any, int, Address]] = []
         for name, module in modules.items():
             self._watch(vars(module), vars(module).copy())
@@ -121,7 +127,10 @@ class Comparison:
     def is_current(self) -> bool:
         """The containers are compared with their shallow copies, which takes no Python code while they are the same."""
         try:
-            return self._watched == self._copies and all(slots_of(item) == slots for item, slots in self._slotted)
+            return (
+                self._watched == self._copies
+                and list(map(MemberDescriptorType.__get__, *self._slots)) == self._slot_values
+            )
         except Exception:
             return False
 
@@ -130,12 +139,8 @@ class Comparison:
         self._copies.append(copy)
 
     def _note_dependencies(self, module: ModuleType) -> None:
-        """A stand-in does not import what the real module does, but it has the same public parts, such as os.path."""
-        for name, value in list(vars(module).items()):
-            if issubclass(type(value), ModuleType):
-                if not self._public_only or (module is os and name == "path"):
-                    self.dependencies.add(package_of(value))
-            elif not self._public_only and not name.startswith("__") and issubclass(type(value), type | FunctionType):
+        for name, value in () if self._public_only else list(vars(module).items()):
+            if not name.startswith("__") and issubclass(type(value), ModuleType | type | FunctionType):
                 self.dependencies.add(package_of(value))
 
     def _compare(self, value: Any, node: "Node", address: Address) -> None:
@@ -165,8 +170,11 @@ class Comparison:
         current, slots = dict(namespace), slots_of(value)
         if not is_module:
             self._watch(namespace, current)
-        if slots:
-            self._slotted.append((value, slots))
+        for name, part in slots.items():
+            if type(descriptor := getattr(type(value), name, None)) is MemberDescriptorType:
+                self._slots[0].append(descriptor)
+                self._slots[1].append(value)
+                self._slot_values.append(part)
         skipped = _OF_THE_PROCESS.get(address[2], ()) if is_module else ()
         for name, part in (current | slots).items():
             if is_setting(name, part, self._public_only) and name not in skipped:
@@ -203,6 +211,8 @@ _lock = threading.RLock()
 def _is_examined(package: str) -> bool:
     if package in _NOT_EXAMINED or origin_of_module(package) is Origin.OWN:
         return False
+    if package not in sys.stdlib_module_names and compiled_part(package):
+        return not is_compiled(sys.modules[package]) and len(_modules_of(package)) <= _MOST_MODULES_BESIDE_EXTENSIONS
     is_in_c = package in sys.builtin_module_names or is_compiled(sys.modules[package])
     return not is_in_c or (_is_stand_in(package) and not package.startswith("_"))
 
@@ -210,12 +220,15 @@ def _is_examined(package: str) -> bool:
 def compare_packages(packages: Iterable[str]) -> list[Comparison]:
     """Leaves out those that are not examined."""
     with _lock:
-        wanted = [package for package in packages if package in _comparisons or _is_examined(package)]
-        stale, known = {}, {}
-        for name in wanted:
-            if (last := _comparisons.get(name)) is None or not last.is_current():
+        wanted, stale, known = [], {}, {}
+        for name in packages:
+            last = _comparisons.get(name)
+            if last is not None and last.top is sys.modules.get(name) and last.is_current():
+                wanted.append(name)
+            elif _is_examined(name):
+                wanted.append(name)
                 stale[name] = _modules_of(name)
-                if last is not None and last.names == list(stale[name]):
+                if last is not None and last.top is sys.modules[name] and last.names == list(stale[name]):
                     known[name] = last.outline
         if missing := {name: list(modules) for name, modules in stale.items() if name not in known}:
             known |= _outline_afresh(missing)

@@ -41,12 +41,16 @@ def _zone_table(*identity: object) -> tuple[tuple[int, ...], tuple[tuple[int, in
     return tuple(changes), tuple(periods)
 
 
+@functools.cache
+def _usual_context(decimal: Any) -> str:
+    traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
+    return repr(decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps))
+
+
 def _changed_context(decimal: Any) -> Any:
     context = decimal.getcontext().copy()
     context.clear_flags()
-    traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
-    usual = decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps)
-    return None if context.__reduce__() == usual.__reduce__() else context
+    return None if repr(context) == _usual_context(decimal) else context
 
 
 def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[object, ...]]]:
@@ -62,8 +66,8 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
         if csv.field_size_limit() != _USUAL_FIELD_SIZE:
             yield "csv", "field_size_limit", (csv.field_size_limit(),)
         for name in csv.list_dialects():
-            if name not in _USUAL_DIALECTS or "csv" in reached:
+            if name not in _USUAL_DIALECTS:
                 options = {option: getattr(csv.get_dialect(name), option) for option in _DIALECT_OPTIONS}
                 yield "csv", "register_dialect", (name, SimpleNamespace(**options))
-    if ("time" in reached or "datetime" in reached) and time.tzname != ("UTC", "UTC"):
+    if "time" in reached and time.tzname != ("UTC", "UTC"):
         yield "time", "_set_zone", _zone_table(os.environ.get("TZ"), time.tzname, _period_at(0), _period_at(2**30))

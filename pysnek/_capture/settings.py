@@ -29,6 +29,7 @@ _USUAL_BUILTINS = {
     if getattr(value, "__name__", None) == name and package_of(value) in ("builtins", "io", "_io")
 }
 _PUBLIC_HOMES = {"posix": "os", "_io": "builtins", "io": "builtins"}  # of functions in C
+_OFTEN_SET = {"time", "warnings", "logging"}
 _IMPORTS_BY_NAME = ("__import__", "import_module")
 
 
@@ -60,7 +61,9 @@ class Settings:
         self._reached: set[str] = set()
         self._stores: list[tuple[Any, ...]] = []
         self._installed: dict[type, bool] = {}
+        self._sizes = 0, 0  # of the shipper's mentions and libraries, when they were last looked at
         self._is_packing = False
+        self.runs_unseen_code = False  # a module of the caller's that is yet to be imported
 
     def _comparison(self, package: str) -> Comparison | None:
         if package not in self._compared:
@@ -111,20 +114,29 @@ class Settings:
         return self._shipper.step("part", owner, kind, (yield key, WITHIN, None))
 
     def _newly_reached(self) -> list[Comparison]:
-        mentions, found = self._shipper.mentions, []
-        wanted = {name.partition(".")[0] for name in self._shipper.libraries}
+        """Those that have changes."""
+        mentions, libraries = self._shipper.mentions, self._shipper.libraries
+        if self._sizes == (sizes := (len(mentions), len(libraries))):
+            return []
+        self._sizes, found = sizes, []
+        wanted = {name.partition(".")[0] for name in libraries}
+        if self.runs_unseen_code:
+            wanted |= _OFTEN_SET
         if not mentions.isdisjoint(_IMPORTS_BY_NAME):
             wanted |= mentions & sys.modules.keys()
-        if any(vars(builtins)[name] is not _USUAL_BUILTINS.get(name) for name in mentions & vars(builtins).keys()):
-            wanted.add("builtins")
-        else:
-            wanted.discard("builtins")
+        wanted.discard("builtins")
+        current = vars(builtins)
+        for name in mentions:
+            if current.get(name) is not _USUAL_BUILTINS.get(name) and package_of(current.get(name)) not in TOOLS:
+                wanted.add("builtins")
         while wanted := wanted - self._reached:
-            self._reached |= wanted
+            self._reached.update(wanted)
             comparisons = compare_packages(sorted(wanted))
-            self._compared.update({comparison.package: comparison for comparison in comparisons})
-            found += comparisons
-            wanted = {name for comparison in comparisons for name in comparison.dependencies}
+            for comparison in comparisons:
+                self._compared[comparison.package] = comparison
+                wanted |= comparison.dependencies
+                if comparison.changes:
+                    found.append(comparison)
         return found
 
     def _is_registration(self, entry: object) -> bool:
@@ -171,8 +183,8 @@ class Settings:
         shipper = self._shipper
         while comparisons := self._newly_reached():
             self._is_packing = True
-            for change in (change for comparison in comparisons for change in comparison.changes):
-                if self._is_wanted(change):
+            for comparison in comparisons:
+                for change in filter(self._is_wanted, comparison.changes):
                     shipper.run(self._pack_change(change), _way_to(change.holder))
             self._is_packing = False
             shipper.pack_optional()
