@@ -58,6 +58,7 @@ class Built:
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)
     waits: bool = False  # a task has slept, met others or started subtasks
+    only_functions: bool = False  # so all of its code is the caller's own
     reads_variables: bool = False  # a task has read the caller's environment
 
     def add_module(self, name: str, limits: Limits) -> None:
@@ -82,7 +83,7 @@ class Prepared:
 
     @functools.cached_property
     def rebuilder(self) -> Rebuilder:
-        return Rebuilder(self.counterparts.objects, self.built.sources)
+        return Rebuilder(self.counterparts.objects, self.built.sources, self.built.only_functions)
 
     def decode(self, image: Image, outcomes: Words, summaries: Words, arena: Words) -> list[Any]:
         with decoding():
@@ -296,6 +297,7 @@ def prepare(
     built = _cache.find(key, seed)
     if built is None:
         built = _Builder(listed, calling, grants, limits, seed).build(shipment, unfinished)
+        built.only_functions = len(functions) == len(programs)
         # A lone program's failure is raised, which would add to its traceback each time.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)

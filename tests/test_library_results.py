@@ -1,0 +1,144 @@
+"""Instances of the standard library's and of installed packages' classes, as results."""
+
+import datetime
+import http
+import ipaddress
+import re
+import sys
+import urllib.parse
+import uuid
+import zoneinfo
+
+import pytest
+
+import pysnek
+from pysnek._rebuild import StandIn
+
+IMPORTS = "import datetime, http, ipaddress, re, urllib.parse, uuid, zoneinfo\n"
+STANDARD_VALUES = [
+    "{uuid.uuid5(uuid.NAMESPACE_DNS, 'example'): uuid.UUID(int=7, is_safe=uuid.SafeUUID.safe).is_safe}",
+    "[ipaddress.ip_address('192.0.2.1'), ipaddress.ip_address('fe80::1%2')]",
+    "[network := ipaddress.ip_network('192.0.2.0/24'), network.broadcast_address, ipaddress.ip_network('::/9')]",
+    "[ipaddress.ip_interface('192.0.2.1/24'), ipaddress.ip_interface('2001:db8::1/64')]",
+    "datetime.datetime(2024, 10, 27, 2, 30, fold=1, tzinfo=zoneinfo.ZoneInfo('Europe/Paris'))",
+    "datetime.time(12, tzinfo=zoneinfo.ZoneInfo('UTC'))",
+    "[http.HTTPStatus(404), re.I | re.M, urllib.parse.urlsplit('//host/path')]",
+]
+
+
+@pytest.mark.parametrize("expression", STANDARD_VALUES)
+def test_standard_values_from_a_source(run, expression):
+    pytest.importorskip("tzdata")
+    modules = datetime, http, ipaddress, re, urllib, uuid, zoneinfo
+    expected = eval(expression, {module.__name__: module for module in modules})
+    [value] = run(IMPORTS + expression, imports=["tzdata"]).values()
+    assert value == expected and repr(value) == repr(expected)
+
+
+@pytest.mark.parametrize("zone", ["timezone('America/New_York')", "timezone('Etc/GMT+5')", "utc", "FixedOffset(90)"])
+def test_the_zones_of_pytz(run, zone):
+    pytz, expression = pytest.importorskip("pytz"), f"pytz.{zone}.localize(datetime.datetime(2024, 7, 1))"
+    [value] = run(f"import datetime, pytz\n{expression}", imports=["pytz"]).values()
+    assert value.tzinfo is eval(expression, {"pytz": pytz, "datetime": datetime}).tzinfo
+
+
+def test_forged_standard_values_are_refused(run):
+    forgeries = [
+        "value = uuid.UUID(int=1); object.__setattr__(value, 'int', (1,))",
+        "value = ipaddress.ip_address(1); value._ip = 1 << 40",
+        "value = object.__new__(zoneinfo.ZoneInfo); value._key = '../outside'",
+    ]
+    results = run([f"{IMPORTS}{forgery}\nvalue" for forgery in forgeries])
+    assert [type(result.error) for result in results] == [pysnek.ResultError] * 3
+
+
+SHAPES = """
+import enum
+
+class Kind(enum.Enum):
+    ROUND = [1]
+
+class Failure(Exception):
+    pass
+
+def area(shape):
+    return 3 * shape.size**2
+
+class Shape:
+    def __init__(self, size):
+        self.size, self.kind, self.measure, self.whole = size, Kind.ROUND, area, self
+
+class Name:
+    "Keeps its hash, which differs from process to process."
+    def __init__(self, text):
+        self.text, self.hash, self.shout = text, hash(text), lambda: text.upper()
+    __hash__, __eq__ = lambda self: self.hash, lambda self, other: self.text == other.text
+    def __reduce__(self):
+        return Name, (self.text,)
+
+class Nothing:
+    def __reduce__(self):
+        return "NOTHING"
+
+NOTHING = Nothing()
+
+class Cached:
+    def __init__(self):
+        self.cache = (n for n in ())
+    def __getstate__(self):
+        return {"cache": None}
+
+class Owner:
+    def __del__(self):
+        pass
+"""
+
+
+@pytest.fixture
+def package(write_module, tmp_path, monkeypatch):
+    """The name of an installed package that the caller has not imported."""
+    name = "shapes_" + re.sub(r"\W", "", tmp_path.name)
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / f"{name}.py").write_text(SHAPES)
+    monkeypatch.syspath_prepend(folder)
+    yield name
+    sys.modules.pop(name, None)
+
+
+def test_a_function_s_package_instances_come_back(run, package):
+    def make(name):
+        shapes = __import__(name)
+        return shapes.Shape(2), {shapes.Name("a"): 1}, shapes.NOTHING, shapes.Cached(), shapes.Owner(), shapes.Shape
+
+    [(shape, names, nothing, cached, owner, cls)] = run(make, [package]).values()
+    shapes = sys.modules[package]
+    assert type(shape) is cls is shapes.Shape and shape.whole is shape and shape.kind is shapes.Kind.ROUND
+    assert shape.measure is shapes.area and nothing is shapes.NOTHING and vars(cached) == {"cache": None}
+    assert names[shapes.Name("a")] == 1 and next(iter(names)).shout() == "A"
+    assert isinstance(owner, StandIn)
+
+
+def test_a_package_s_exception_can_be_caught(run, package):
+    def fail(name):
+        raise __import__(name).Failure("why")
+
+    error = run(fail, [package])[0].error
+    assert type(error) is sys.modules[package].Failure and error.args == ("why",)
+
+
+def test_a_source_cannot_make_the_caller_import_a_package(run, package):
+    source = f"import {package} as shapes\nshapes.Kind.ROUND, shapes.NOTHING"
+    for programs in ([source], [source, lambda: 0]):
+        assert all(isinstance(value, StandIn) for value in run(programs, imports=[package])[0].value)
+    assert package not in sys.modules
+
+
+def test_a_class_that_a_function_names_falsely_is_a_stand_in(run, package):
+    [forged] = run(lambda name: type("Shape", (), {"__module__": name})(), [package]).values()
+    assert isinstance(forged, StandIn) and package not in sys.modules
+
+
+def test_real_packages(agrees):
+    containers, dateutil = pytest.importorskip("sortedcontainers"), pytest.importorskip("dateutil.tz")
+    agrees(lambda n: containers.SortedSet(range(n)), [3])
+    agrees(lambda n: datetime.datetime(2024, n, 1, tzinfo=dateutil.tzoffset("X", 60)), [7])
