@@ -6,6 +6,8 @@ from _runtime import Any, Callable, Unsupported
 
 error, TIMEOUT_MAX = RuntimeError, 9223372036.0
 _ident = _last_ident = 1
+_running = None  # the _Context, outside the main thread
+_LONGEST_SLEEP = 10  # seconds
 _stack_size, _locals = 0, {}  # the latter has each _local that the running thread took over, with what it held
 
 
@@ -16,21 +18,51 @@ def get_ident() -> int:
 get_native_id = get_ident
 
 
-def start_new_thread(function: Callable, args: tuple, kwargs: dict | None = None, /) -> int:
-    global _ident, _last_ident, _locals
-    _last_ident += 1
-    outer, ident = (_ident, _locals), _last_ident
-    _ident, _locals = ident, {}
+class _Context:
+    """A thread's identity and its part of each _local, which last from one run() to the next."""
+
+    def __init__(self) -> None:
+        global _last_ident
+        _last_ident += 1
+        self.ident, self._saved = _last_ident, []
+        self.slept = None  # seconds so far, if it may sleep
+
+    def run(self, function: Callable, *args: Any) -> None:
+        global _ident, _locals, _running
+        outer, own = (_ident, _locals, _running), object.__getattribute__
+        _ident, _locals, _running = self.ident, {}, self
+        for local, attributes in self._saved:
+            _take_over(local, attributes)
+        try:
+            function(*args)
+        finally:
+            self._saved = [(local, own(local, "__dict__")) for local, _, _ in _locals.values()]
+            for local, owner, attributes in _locals.values():
+                _hand_over(local, owner, attributes)
+            _ident, _locals, _running = outer
+
+
+def _note_sleep(seconds: float) -> None:
+    """For time.sleep(). A pool's call may pause, but one that keeps sleeping is taken to be polling for another."""
+    if _running is None:
+        return
+    if _running.slept is None or _running.slept > _LONGEST_SLEEP:
+        raise Unsupported("sleeping in a thread: each runs to its end when it starts, so no other could go on")
+    _running.slept += seconds
+
+
+def _run_thread(function: Callable, args: tuple, kwargs: dict | None) -> None:
     try:
         function(*args, **kwargs or {})
     except SystemExit:
         pass
     except BaseException as failure:
         print("Exception ignored in thread:", repr(failure), file=__import__("sys").stderr)
-    for local, owner, attributes in _locals.values():
-        _hand_over(local, owner, attributes)
-    _ident, _locals = outer
-    return ident
+
+
+def start_new_thread(function: Callable, args: tuple, kwargs: dict | None = None, /) -> int:
+    (context := _Context()).run(_run_thread, function, args, kwargs)
+    return context.ident
 
 
 def stack_size(size: int = 0, /) -> int:
@@ -107,12 +139,17 @@ def _hand_over(local: _local, owner: int, attributes: dict) -> None:
     object.__setattr__(local, "__dict__", attributes)
 
 
+def _take_over(local: _local, attributes: dict) -> None:
+    own = object.__getattribute__
+    _locals[id(local)] = local, own(local, "_owner"), own(local, "__dict__")
+    _hand_over(local, _ident, attributes)
+
+
 def _by_running_thread(access: Callable) -> Callable:
     def accessed(self: _local, *args: Any) -> Any:
         own = object.__getattribute__
         if own(self, "_owner") != _ident:
-            _locals[id(self)] = self, own(self, "_owner"), own(self, "__dict__")
-            _hand_over(self, _ident, {})
+            _take_over(self, {})
             given, keywords = own(self, "_arguments")
             type(self).__init__(self, *given, **keywords)
         return access(self, *args)

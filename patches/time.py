@@ -66,8 +66,8 @@ def sleep(seconds: float, /) -> None:
     seconds = seconds if isinstance(seconds, float) else as_index(seconds)
     if seconds < 0:
         raise ValueError("sleep length must be non-negative")
-    if seconds and "_thread" in modules and modules["_thread"].get_ident() != 1:
-        raise Unsupported("sleeping in a thread: each runs to its end when it starts, so no other could go on")
+    if seconds and "_thread" in modules:
+        modules["_thread"]._note_sleep(seconds)
     if nanoseconds := min(round(seconds * 10**9), 10**18):
         until = read_clock(False) + nanoseconds
         ask_for(SLEEP, nanoseconds)

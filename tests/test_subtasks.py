@@ -4,7 +4,7 @@ import concurrent.futures
 import contextlib
 import io
 import random
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -44,7 +44,7 @@ def check(n):
         raise Odd(n)
     return n
 
-with ThreadPoolExecutor(4) as pool:
+with ProcessPoolExecutor(4) as pool:
     moved = pool.submit(move, Point(2, Color.RED), by=1).result()
     print(moved, moved == Point(7, Color.BLUE), moved.color is Color.BLUE, pool.submit(Fresh).result().made)
     print(list(pool.map(pow, range(5), [2] * 9)), list(pool.map(helper, range(7), chunksize=3)))
@@ -87,7 +87,8 @@ def extend(items):
 
 def test_it_behaves_as_cpythons(run, group_of):
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(TOUR, {"__name__": __name__})
+        # CPython's processes could not be sent these functions.
+        exec(TOUR.replace("ProcessPool", "ThreadPool"), {"__name__": __name__})
     for result in (run(TOUR)[0], group_of(2).exec(TOUR)[1]):
         assert (result.error, result.stdout) == (None, printed.getvalue())
 
@@ -109,7 +110,7 @@ def test_one_task_starts_thousands(run):
 def test_arguments_and_results_are_copies(run):
     def task(_):
         board = [0]
-        with ThreadPoolExecutor() as pool:
+        with ProcessPoolExecutor() as pool:
             futures = pool.submit(extend, board), pool.submit(extend, TABLE), pool.submit(lambda: TABLE[:])
             board.append("later")
             return [future.result() for future in futures], board, TABLE
@@ -125,7 +126,7 @@ def test_only_the_globals_that_are_named_travel(run):
 
 def test_subtasks_print_call_the_host_and_finish_before_their_task(run):
     seen = []
-    source = "from concurrent.futures import *\ndef f(n): note(n); print('ran')\npool = ThreadPoolExecutor()\n"
+    source = "from concurrent.futures import *\ndef f(n): note(n); print('ran')\npool = ProcessPoolExecutor()\n"
     source += "futures = [pool.submit(f, n) for n in range(4)]\nfutures[3].cancel()"
     result = run(source, host={"note": seen.append})[0]
     assert (result.value, result.stdout, sorted(seen)) == (True, "ran\n" * 3, [0, 1, 2])
@@ -150,7 +151,7 @@ def test_an_interpreter_outlives_its_subtasks_failure(group_of):
 
 
 def test_a_top_level_makes_its_calls_itself(run):
-    source = "from concurrent.futures import *\nALL = list(ThreadPoolExecutor().map(abs, [-1, -2]))\nf = ALL.index"
+    source = "from concurrent.futures import *\nALL = list(ProcessPoolExecutor().map(abs, [-1, -2]))\nf = ALL.index"
     assert run(source, [2], entry="f").values() == [1]
 
 
@@ -185,3 +186,25 @@ def test_a_fork_bomb_ends_long_before_its_allowance(run, monkeypatch):
 @pytest.mark.parametrize("leaf", ["1", "__import__('time').sleep(0.2) or 1"])
 def test_a_tree_whose_leaves_come_late_is_no_fork_bomb(run, leaf):
     assert run(f"{TREE}leaf = lambda: {leaf}\nleaves(13)").values() == [2**13]
+
+
+def test_a_subtask_sees_the_globals_as_they_were_when_it_was_submitted(run):
+    source = """
+from concurrent.futures import ProcessPoolExecutor
+def first(_): return LEVEL
+def second(_): return -LEVEL
+LEVEL, pool = 1, ProcessPoolExecutor()
+one, some = pool.submit(first, 0), pool.map(second, range(2))
+LEVEL, other = 2, ProcessPoolExecutor()
+turns = [other.submit(function, 0) for function in [first, second, lambda _: LEVEL] * 2]
+LEVEL = 3
+one.result(), list(some), [future.result() for future in turns]
+"""
+    assert run(source).values() == [(1, [-1, -1], [2, -2, 2] * 2)]
+
+
+def test_threads_of_a_pool_that_sleep(run):
+    start = "import time\nfrom concurrent.futures import *\npool = ThreadPoolExecutor()\n"
+    start += "naps = [pool.submit(time.sleep, seconds) for seconds in (0.02, 0.01)]\n"
+    ordered, late = run([start + "list(map(naps.index, as_completed(naps)))", start + "naps[0].result(0.001)"])
+    assert ordered.value == [1, 0] and isinstance(late.error, pysnek.Unsupported)

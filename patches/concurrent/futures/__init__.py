@@ -1,4 +1,4 @@
-"""Executors whose calls are subtasks: each runs in an interpreter of its own, on any lane, with copies of its data."""
+"""Executors. Each call of a ProcessPoolExecutor is a subtask, with an interpreter of its own and copies of its data."""
 
 from __future__ import annotations
 
@@ -46,6 +46,8 @@ class Executor:
 
     def map(self, fn: Callable, *iterables: Iterable, timeout: float | None = None, chunksize: int = 1) -> Iterator:
         futures = [self.submit(fn, *arguments) for arguments in zip(*iterables, strict=False)]
+        for future in futures:
+            future._check_timeout(timeout)
         return _results(futures, deadline_of(timeout))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -59,14 +61,26 @@ class Executor:
         return False
 
 
-class _SubtaskExecutor(Executor):
+def _check_arguments(max_workers: int | None, initializer: Callable | None) -> None:
+    if max_workers is not None and max_workers <= 0:
+        raise ValueError("max_workers must be greater than 0")
+    if initializer is not None and not callable(initializer):
+        raise TypeError("initializer must be a callable")
+
+
+class ProcessPoolExecutor(Executor):
     """It holds no futures, so that it is small enough to travel with a function that names it."""
 
-    def __init__(self, max_workers: int | None, initializer: Callable | None, initargs: tuple) -> None:
-        if max_workers is not None and max_workers <= 0:
-            raise ValueError("max_workers must be greater than 0")
-        if initializer is not None and not callable(initializer):
-            raise TypeError("initializer must be a callable")
+    def __init__(
+        self,
+        max_workers: int | None = None,
+        mp_context: Any = None,
+        initializer: Callable | None = None,
+        initargs: tuple = (),
+        *,
+        max_tasks_per_child: int | None = None,
+    ) -> None:
+        _check_arguments(max_workers, initializer)
         self._max_workers, self._is_shut_down = max_workers or 1, False
         self._preparation = initializer and (initializer, tuple(initargs))
 
@@ -95,34 +109,12 @@ class _SubtaskExecutor(Executor):
                 future._wait(None, ALL)
 
 
-class ThreadPoolExecutor(_SubtaskExecutor):
-    def __init__(
-        self,
-        max_workers: int | None = None,
-        thread_name_prefix: str = "",
-        initializer: Callable | None = None,
-        initargs: tuple = (),
-    ) -> None:
-        super().__init__(max_workers, initializer, initargs)
-
-
-class ProcessPoolExecutor(_SubtaskExecutor):
-    def __init__(
-        self,
-        max_workers: int | None = None,
-        mp_context: Any = None,
-        initializer: Callable | None = None,
-        initargs: tuple = (),
-        *,
-        max_tasks_per_child: int | None = None,
-    ) -> None:
-        super().__init__(max_workers, initializer, initargs)
-
-
 def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
     futures, deadline, finished = dict.fromkeys(fs), deadline_of(timeout), []
     for future in futures:
+        future._check_timeout(timeout)
         future.add_done_callback(finished.append)
+    finished.sort(key=lambda future: future._slept)  # as they would have finished side by side
     for given in range(len(futures)):
         while given == len(finished):
             if not own_queue().collect(ANY, deadline):
@@ -143,6 +135,9 @@ def wait(fs: Iterable[Future], timeout: float | None = None, return_when: str = 
     done = {future for future in futures if future._is_settled}
     return DoneAndNotDoneFutures((done, futures - done))
 
+
+from ._threads import BrokenThreadPool as BrokenThreadPool  # noqa: E402
+from ._threads import ThreadPoolExecutor  # noqa: E402
 
 process = thread = _base = modules[__name__]
 modules.update({f"{__name__}.{part}": process for part in ("process", "thread", "_base")})

@@ -32,6 +32,7 @@ class Future:
 
     __class_getitem__ = classmethod(GenericAlias)
     _is_settled = _is_cancelled = _is_running = False
+    _slept = 0  # seconds, in a call of a ThreadPoolExecutor
     own_queue = None  # _queue.py sets it
 
     def __init__(self) -> None:
@@ -45,6 +46,10 @@ class Future:
         callbacks, self._callbacks = self._callbacks, None
         for callback in callbacks or ():
             self.add_done_callback(callback)
+
+    def _check_timeout(self, timeout: float | None) -> None:
+        if timeout is not None and self._slept > max(timeout, 0):
+            raise Unsupported("a timeout for a thread that sleeps for longer: each runs to its end when it starts")
 
     def _wait(self, deadline: int | None, wanted: int | None = None) -> None:
         while not self._is_settled:
@@ -97,6 +102,8 @@ class Future:
     def exception(self, timeout: float | None = None) -> BaseException | None:
         if not self._is_settled:
             self._wait(deadline_of(timeout))
+        elif self._slept:
+            self._check_timeout(timeout)
         if self._is_cancelled:
             raise CancelledError
         return self._error

@@ -1,7 +1,8 @@
 """An interpreter's subtasks. They start together when it first waits for one: see pysnek/_live/subtasks.py.
 
 Each call is a parcel of its own, made at once. What all calls need, the functions with their globals and this
-interpreter's changes to the image, is one more parcel, their surroundings.
+interpreter's changes to the image, is one more parcel, their surroundings. That is made as the first of them is
+submitted, when CPython would fork. A call that needs other surroundings starts those before it.
 """
 
 from __future__ import annotations
@@ -33,6 +34,7 @@ from _runtime import (
 from ._futures import BrokenExecutor, Future
 
 ANY, ALL = -1, -2
+_MOST_TARGETS = 16
 
 
 def _call(target: Callable, adapter: Callable | None, preparation: tuple | None, args: tuple, keywords: Any) -> Any:
@@ -77,6 +79,7 @@ class _Queue:
         self._unsent = {}  # their parcels, likewise
         self._sent = {}  # their numbers, by the host's for them
         self._targets, self._namespace = [], None
+        self._surroundings = self._executor = None  # of those that are not sent
         self._next_number = self._next_sent = 0
 
     def submit(
@@ -84,13 +87,12 @@ class _Queue:
     ) -> list[Future]:
         """The target travels in the surroundings if it is shared or a global function, else with each call."""
         self._namespace = namespace = _main_namespace(target) if self._namespace is None else self._namespace
-        calls, known, futures = list(calls), anchors(), []
-        how = target, adapter, executor._preparation
-        if is_shared or (type(target) is function and target.__globals__.get(target.__name__) is target):
-            recent = self._targets[-1] if self._targets else ()
-            if not recent or any(ours is not theirs for ours, theirs in zip(how, recent, strict=True)):
-                self._targets.append(how)
-            how = len(self._targets) - 1
+        calls, futures, how = list(calls), [], (target, adapter, executor._preparation)
+        is_global = type(target) is function and target.__globals__.get(target.__name__) is target
+        place = self._place_of(how) if is_global else None
+        if not self._unsent or executor is not self._executor or (place is None and (is_shared or is_global)):
+            place = self._surround(executor, how if is_shared or is_global else None)
+        how, known = how if place is None else place, anchors()
         for args in calls:
             number, future = self._next_number, Future()
             self._unsent[number] = make_parcel((number, how, args, keywords), known, namespace, False)
@@ -98,6 +100,29 @@ class _Queue:
             future._number, future._executor = number, executor
             futures.append(future)
         return futures
+
+    def _place_of(self, how: tuple) -> int | None:
+        for place, (target, adapter, preparation) in enumerate(self._targets):
+            if target is how[0] and adapter is how[1] and preparation is how[2]:
+                return place
+        return None
+
+    def _surround(self, executor: Any, how: tuple | None) -> int | None:
+        """Makes new surroundings, and gives the target's place in them. Calls may take turns among a few targets."""
+        keeps = self._unsent and executor is self._executor and len(self._targets) < _MOST_TARGETS
+        targets = (self._targets if keeps else []) + ([how] if how else [])
+        while self._unsent:
+            self.collect(ANY, 0)
+        self._do_other_duties()
+        known = anchors()
+        self._surroundings = make_parcel((_run_subtask, targets, known, self._namespace), known, self._namespace, True)
+        self._targets, self._executor = targets, executor
+        return len(targets) - 1 if how else None
+
+    def _do_other_duties(self) -> None:
+        for duty in list(duties().values()):
+            if duty is not self:
+                duty()
 
     def holds(self, future: Future) -> bool:
         return self._futures.get(future._number) is future
@@ -114,12 +139,9 @@ class _Queue:
     def _launch(self) -> tuple[bytes | None, int, list[bytes]]:
         if not self._unsent:
             return None, 0, []
-        for duty in list(duties().values()):
-            if duty is not self:
-                duty()
-        known, first = anchors(), self._next_sent
-        surroundings = make_parcel((_run_subtask, self._targets, known, self._namespace), known, self._namespace, True)
-        parcels = list(self._unsent.values())
+        self._do_other_duties()
+        surroundings, first, parcels = self._surroundings, self._next_sent, list(self._unsent.values())
+        self._surroundings = None
         self._sent.update(enumerate(self._unsent, first))
         self._unsent, self._targets, self._next_sent = {}, [], first + len(parcels)
         return surroundings, first, parcels

@@ -1,0 +1,94 @@
+"""ThreadPoolExecutor. Its calls share the task's memory. Like any thread here, each runs to its end when it starts."""
+
+from __future__ import annotations
+
+import threading
+from _thread import _Context
+from collections import deque
+
+from _runtime import Any, Callable
+
+from . import Executor, _check_arguments
+from ._futures import BrokenExecutor, Future
+
+__name__ = "concurrent.futures.thread"
+_USUAL_WORKERS = 32
+
+
+class BrokenThreadPool(BrokenExecutor):
+    pass
+
+
+class ThreadPoolExecutor(Executor):
+    """A call waits only if it is submitted by another, while every worker is busy."""
+
+    _count = 0
+
+    def __init__(
+        self,
+        max_workers: int | None = None,
+        thread_name_prefix: str = "",
+        initializer: Callable | None = None,
+        initargs: tuple = (),
+    ) -> None:
+        _check_arguments(max_workers, initializer)
+        self._max_workers, self._initializer, self._initargs = max_workers or _USUAL_WORKERS, initializer, initargs
+        self._prefix = thread_name_prefix or f"ThreadPoolExecutor-{ThreadPoolExecutor._count}"
+        ThreadPoolExecutor._count += not thread_name_prefix
+        self._waiting, self._idle, self._worker_count = deque(), [], 0
+        self._is_shut_down = self._is_broken = False
+
+    def submit(self, fn: Callable, /, *args: Any, **kwargs: Any) -> Future:
+        if self._is_broken:
+            raise self._breakage()
+        if self._is_shut_down:
+            raise RuntimeError("cannot schedule new futures after shutdown")
+        self._waiting.append((future := Future(), fn, args, kwargs))
+        if self._idle:
+            thread, context = self._idle.pop()
+            context.run(self._work, thread, context, False)
+        elif self._worker_count < self._max_workers:
+            thread, context = threading.Thread(name=f"{self._prefix}_{self._worker_count}"), _Context()
+            thread.ident, self._worker_count = context.ident, self._worker_count + 1
+            context.run(self._work, thread, context, True)
+        return future
+
+    def _work(self, thread: threading.Thread, context: _Context, is_new: bool) -> None:
+        threading._running.append(thread)
+        try:
+            if is_new and self._initializer is not None:
+                context.slept = 0
+                self._initialize()
+            while self._waiting:
+                self._call(context, *self._waiting.popleft())
+        finally:
+            threading._running.pop()
+            self._idle.append((thread, context))
+
+    def _initialize(self) -> None:
+        try:
+            self._initializer(*self._initargs)
+        except BaseException:
+            self._is_broken = True
+
+    def _breakage(self) -> BrokenThreadPool:
+        return BrokenThreadPool("A thread initializer failed, the thread pool is not usable anymore")
+
+    def _call(self, context: _Context, future: Future, function: Callable, args: tuple, keywords: dict) -> None:
+        if not future.set_running_or_notify_cancel():
+            return
+        context.slept = 0
+        try:
+            if self._is_broken:
+                raise self._breakage()
+            value = function(*args, **keywords)
+        except BaseException as error:
+            future.set_exception(error)
+        else:
+            future.set_result(value)
+        future._slept = context.slept
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._is_shut_down = True
+        while cancel_futures and self._waiting:
+            self._waiting.popleft()[0].cancel()
