@@ -177,3 +177,23 @@ def test_a_view_does_not_leave_its_interpreter(group_of):
     with pytest.raises(pysnek.ResultError, match="tolist"):
         group.eval("rows[0]").values()
     assert group.eval("rows[0].tolist()").values() == [[1, 0]]
+
+
+def check_views_of_one_array(group):
+    grid = np.zeros((2, 4), np.int64)
+    group[:2].bind("row", grid[0], writable=True)
+    group[2:].bind("row", grid[0], writable=True)
+    group.bind("column", grid[::-1, 1], writable=True)
+    group.bind("whole", grid)
+    group.exec("from pysnek.device import *\nrow[index()] = index() + 1\natomic_add(column, 0, 10)\nbarrier()").values()
+    assert grid.tolist() == [[1, 2, 3, 4], [0, 40, 0, 0]]
+    assert group[0].exec("column[1] = 7\nwhole[0, 1], row[1]").values() == [(7, 7)]
+
+
+def test_views_of_one_array_share_their_writes(group_of):
+    check_views_of_one_array(group_of(4))
+
+
+def test_views_of_one_array_share_their_copy_on_a_device(driver):
+    with pysnek.Interpreters(4, backend="cuda") as group:
+        check_views_of_one_array(group)

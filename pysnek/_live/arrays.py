@@ -1,7 +1,8 @@
 """Describes arrays to the lanes: see core_cu/tasks/bound_arrays.cpp. Each is known to programs by a number."""
 
+import ctypes
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -30,6 +31,8 @@ class _Entry:
     mirrored: NDArray[Any] | None = None  # the host's array, if the lanes have a copy
     is_writable: bool = False
     is_foreign: bool = False  # other kernels may be writing it
+    mirror_address: int = 0
+    original: NDArray[Any] | None = None  # what was bound, which is `mirrored` or a part of it
 
 
 def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> list[int]:
@@ -58,6 +61,16 @@ def _as_numpy(array: Any, writable: bool) -> NDArray[Any]:
                 f"bind() takes a NumPy, PyCUDA, CuPy or PyTorch array, not {type(array).__name__}"
             ) from None
     return np.asarray(array)
+
+
+def _span_of(arrays: list[NDArray[Any]]) -> NDArray[np.uint8]:
+    """The bytes from the first to the last of arrays that lie in one buffer."""
+    ends = []
+    for array in arrays:
+        reaches = [(length - 1) * step for length, step in zip(array.shape, array.strides, strict=True)]
+        ends.append(array.ctypes.data + sum(min(reach, 0) for reach in reaches))
+        ends.append(array.ctypes.data + sum(max(reach, 0) for reach in reaches) + array.itemsize)
+    return np.frombuffer((ctypes.c_uint8 * (max(ends) - min(ends))).from_address(min(ends)), np.uint8)
 
 
 class ArrayTable:
@@ -118,8 +131,35 @@ class ArrayTable:
         if self._machine.name == "cpu" and array.flags.aligned:
             return _Entry(_describe(array.ctypes.data, array.shape, array.strides, array.dtype, writable), array)
         description = _describe(0, array.shape, None, array.dtype, writable)
+        overlapping = {
+            number: entry
+            for number, entry in enumerate(self._entries)
+            if entry and entry.mirrored is not None and np.may_share_memory(entry.mirrored, array)
+        }
+        if overlapping and (writable or any(entry.is_writable for entry in overlapping.values())):
+            return self._mirror_together(overlapping, _Entry(description, None, array, writable, original=array))
         memory = self._machine.allocate(max(array.nbytes, 8))
-        return _Entry([memory.address, *description[1:]], memory, array, writable)
+        return _Entry([memory.address, *description[1:]], memory, array, writable, False, memory.address, array)
+
+    def _mirror_together(self, earlier: dict[int, _Entry], new: _Entry) -> _Entry:
+        """Views of one buffer get one copy on the device, or each would undo the others' writes as it came back."""
+        entries: list[Any] = [*earlier.values(), new]
+        span = _span_of([entry.original for entry in entries])
+        memory = self._machine.allocate(span.nbytes + 8)
+        address = memory.address + span.ctypes.data % 8
+
+        def moved(entry: Any) -> _Entry:
+            array = entry.original
+            place = address + array.ctypes.data - span.ctypes.data
+            description = _describe(place, array.shape, array.strides, array.dtype, entry.is_writable)
+            owner = memory, [entry.original for entry in entries]
+            return replace(entry, description=description, owner=owner, mirrored=span, mirror_address=address)
+
+        last: _Entry
+        *others, last = map(moved, entries)
+        for number, entry in zip(earlier, others, strict=True):
+            self._entries[number] = entry
+        return last
 
     def add_file(self, file: BinaryIO, size: int) -> int | None:
         """None if it is too large to keep."""
@@ -135,12 +175,12 @@ class ArrayTable:
             self._machine.synchronize()
         for entry in entries:
             if entry.mirrored is not None and entry.mirrored.size:
-                self._machine.write(entry.description[0], np.ascontiguousarray(entry.mirrored))
+                self._machine.write(entry.mirror_address, np.ascontiguousarray(entry.mirrored))
 
     def copy_back(self) -> None:
         for entry in self._entries:
             if entry and entry.is_writable and (array := entry.mirrored) is not None and array.size:
                 copy = array if array.flags.c_contiguous else np.empty(array.shape, array.dtype)
-                self._machine.read(entry.description[0], copy)
+                self._machine.read(entry.mirror_address, copy)
                 if copy is not array:
                     array[...] = copy
