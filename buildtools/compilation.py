@@ -68,14 +68,14 @@ def warnings_are_errors() -> bool:
     return bool(os.environ.get("PYSNEK_WERROR"))
 
 
-PORTABLE_LAYERS = ("memory", "objects", "compiler", "vm", "modules", "tasks")
+PORTABLE_LAYERS = ("memory", "objects", "bytecode", "compiler", "vm", "modules", "tasks")
 _STAMPED = (Path("core_cu/ports/cpython/module.cpp"), Path("core_cu/ports/embedding/creation.cpp"))
 
 
 @functools.cache
 def _build_number() -> str:
     folders = (*PORTABLE_LAYERS, "image", "ports/embedding")
-    files = sorted(path for folder in folders for path in (ROOT / "core_cu" / folder).glob("*.*"))
+    files = sorted(path for folder in folders for path in (ROOT / "core_cu" / folder).rglob("*.*"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:15]
 
 

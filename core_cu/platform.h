@@ -1,11 +1,23 @@
 // What differs between the host compiler and nvcc. Outside ports/, no other file asks which one is running.
 #pragma once
 
+// NVRTC, which compiles vm/ops/ at run time, has no system headers.
+#ifndef __CUDACC_RTC__
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <time.h>
+#else
+using uint8_t = unsigned char;
+using uint16_t = unsigned short;
+using uint32_t = unsigned;
+using uint64_t = unsigned long;
+using int8_t = signed char;
+using int16_t = short;
+using int32_t = int;
+using int64_t = long;
+#endif
 
 // Every function of the core is FN or INLINE. On the device FN is never inlined, which keeps the cubin small and
 // its build short. TABLE marks constant data at namespace scope.

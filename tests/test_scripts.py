@@ -10,6 +10,8 @@ import pysnek
 MIGRATED = [
     f"language/{name}.py" for name in ("control_flow", "coroutines", "functions", "generators", "patterns", "scopes")
 ]
+# These wait for the clock, so their steps vary.
+CLOCKED = ["library/dates_and_times.py", "library/event_loop.py"]
 
 
 @pytest.fixture(scope="session")
@@ -57,3 +59,29 @@ def test_script_moved_at_every_step(name, runner, oracle):
 def test_stress_notices_a_lost_root(stress_runner, oracle):
     done = run_natively(stress_runner, oracle, "builtins/printing.py", "--lose-root")
     assert done.returncode != 0
+
+
+@pytest.mark.native
+@pytest.mark.parametrize("name", SCRIPT_NAMES)
+def test_generic_forms_alone_give_the_same_output_and_steps(name, runner, oracle):
+    fast, generic = (run_natively(runner, oracle, name, "--steps", *flags) for flags in ([], ["--generic"]))
+    assert generic.returncode == 0, generic.stderr.decode(errors="replace")
+    assert generic.stdout.endswith(b" steps\n")
+    compared = slice(-1 if name in CLOCKED else None)
+    assert generic.stdout.splitlines()[compared] == fast.stdout.splitlines()[compared]
+
+
+@pytest.mark.native
+def test_the_disassembler_shows_what_is_read_and_written(runner, oracle, tmp_path):
+    script = tmp_path / "total.py"
+    script.write_text("def total(items):\n    n = 0\n    for item in items:\n        n += item * 2\n    return n\n")
+    listing = run_natively(runner, oracle, script, "--disassemble").stdout.decode()
+    assert listing.partition("total:\n")[2].split("\n  ") == [
+        "  0 LoadInt >r1 0",
+        "1 OpenCursor >r3..r5 r0",
+        "2 Jump to 5",
+        "3 MultiplyConst >r6 r2 0 2",
+        "4 Add >r1 r1 r6 1",
+        "5 Next >r2 <>r3..r5 to 3",
+        "6 Return r1\n",
+    ]

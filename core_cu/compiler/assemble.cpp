@@ -70,7 +70,7 @@ FN Value Emitter::handler_table(u32 shift) {
 
 static FN Instruction finished_instruction(Draft draft, u32 place) {
   if (draft.has_constant) draft.wide = -i32(place + u32(draft.wide) + 2);
-  if (draft.op == Op::JumpCompareConst) {
+  if (info_of(draft.op).b == Role::NearConstant) {
     u32 distance = place + (draft.b | u32(draft.wide & 255) << 8) + 2;
     draft.b = u8(distance);
     draft.wide = (draft.wide & ~255) | i32(distance >> 8);

@@ -80,11 +80,12 @@ INLINE bool is_swappable(BinaryOp op) {
 // Also for an Augment, whose left operand is given as the context unless it is a Name.
 FN bool Emitter::binary(Activation& self) {
   Node *const left = self.node->first, *const right = left->next;
-  const u32 destination = self.argument, op = self.node->op, in_place = self.node->is(Form::Augment) ? IN_PLACE : 0;
+  const BinaryOp op = BinaryOp(self.node->op);
+  const u32 destination = self.argument, in_place = self.node->is(Form::Augment) ? IN_PLACE : 0;
   BEGIN(u32 left; u32 right);
-  if (left->is(Form::Constant) && is_swappable(BinaryOp(op))) {
+  if (left->is(Form::Constant) && is_swappable(op)) {
     CALL(my.right = operand(right));
-    emit_with(Op(u32(Op::AddConst) + op), destination, my.right, SWAPPED, left->constant);
+    emit_with(opcode_of(op, true), destination, my.right, SWAPPED, left->constant);
     return true;
   }
   if (self.context) {
@@ -92,12 +93,12 @@ FN bool Emitter::binary(Activation& self) {
   } else {
     CALL(my.left = operand(left));
   }
-  if (right->is(Form::Constant) && BinaryOp(op) != BinaryOp::MatrixMultiply) {
-    emit_with(Op(u32(Op::AddConst) + op), destination, my.left, in_place, right->constant);
+  if (right->is(Form::Constant)) {
+    emit_with(opcode_of(op, true), destination, my.left, in_place, right->constant);
     return true;
   }
   CALL(my.right = operand(right));
-  emit(Op(u32(Op::Add) + op), destination, my.left, my.right, i32(in_place));
+  emit(opcode_of(op, false), destination, my.left, my.right, i32(in_place));
   END;
 }
 

@@ -59,9 +59,7 @@ FN void Emitter::emit(Op op, u32 a, u32 b, u32 c, i32 wide) {
   if (drafts.count == MAX_INSTRUCTIONS) return unsupported("a source of more than four million instructions");
   push(drafts, Draft{op, u8(a), u8(b), u8(c), wide, line & 0x7fffffff, false, unit.handler});
   if (unit.handler) handlers[unit.handler - 1].used = true;
-  if (op == Op::Jump || op == Op::Return || op == Op::FinishGenerator || op == Op::Raise || op == Op::Reraise) {
-    unit.reachable = false;
-  }
+  if (is_terminator(op)) unit.reachable = false;
 }
 
 // Only the latest constants are searched, which keeps the time linear. A duplicate does no harm.
@@ -78,7 +76,7 @@ FN u32 Emitter::constant_index(Value value, Op cached_for) {
 
 FN void Emitter::emit_with(Op op, u32 a, u32 b, u32 c, Value constant) {
   if (!unit.reachable) return;
-  bool cached = op == Op::LoadGlobal || op == Op::LoadRuntime || op == Op::LoadName;
+  bool cached = info_of(op).wide == WideRole::CachedName;
   emit(op, a, b, c, i32(constant_index(constant, cached ? op : Op::Move)));
   if (!failed()) drafts.last().has_constant = true;
 }
@@ -86,7 +84,7 @@ FN void Emitter::emit_with(Op op, u32 a, u32 b, u32 c, Value constant) {
 // For an instruction whose c comes from the hash of its name.
 FN void Emitter::emit_named(Op op, u32 a, u32 b, Value name) {
   u32 hash = str_hash(*vm, name);
-  emit_with(op, a, b, op >= Op::GetAttribute ? table_start(hash) : name_bit(hash), name);
+  emit_with(op, a, b, info_of(op).c == Role::TableStart ? table_start(hash) : name_bit(hash), name);
 }
 
 FN void Emitter::move(u32 destination, u32 source) {

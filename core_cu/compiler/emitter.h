@@ -7,7 +7,7 @@
 // Definite assignment is tracked as the code is written: every Label gathers what holds at all the jumps to it.
 #pragma once
 
-#include "compiler/bytecode.h"
+#include "bytecode/instruction.h"
 #include "compiler/compilation.h"
 
 namespace snek::compiler {

@@ -1,5 +1,5 @@
 // The `match` statement and its patterns.
-#include "compiler/bytecode.h"
+#include "bytecode/instruction.h"
 #include "compiler/parser.h"
 #include "objects/protocol.h"
 

@@ -1,6 +1,6 @@
 // Decides where each name lives. One walk of the tree notes what every scope does with its names, and folds constants
 // on the way back up. Then the scopes are settled from the outside in.
-#include "compiler/bytecode.h"
+#include "bytecode/instruction.h"
 #include "compiler/compilation.h"
 
 namespace snek::compiler {

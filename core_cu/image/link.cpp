@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "compiler/bytecode.h"
+#include "bytecode/instruction.h"
 #include "objects/dict.h"
 
 namespace snek {
@@ -44,7 +44,7 @@ static void fill_caches(Vm& vm, Code* code) {
   const Instruction* instructions = instructions_of(code);
   for (u32 index = 0; index < code->instruction_count; index++) {
     Op op = instructions[index].op();
-    if (op != Op::LoadGlobal && op != Op::LoadRuntime) continue;
+    if (info_of(op).wide != WideRole::CachedName) continue;
     Value* name = code->constants() + code->constant_count + index + 1 + instructions[index].wide();
     Value globals = op == Op::LoadRuntime ? vm.header().runtime : code->bound_globals;
     name[1] = globals.is(Kind::Dict) ? dict_get_name(vm, globals, *name) : empty();

@@ -4,11 +4,13 @@
 #include "image/pages.h"
 #include "objects/dict.h"
 #include "objects/protocol.h"
-#include "vm/run_alone.h"
+#include "vm/dispatch.h"
 
 namespace snek {
 
 void run_on_host(Vm& vm) { run_blocks<false>(vm); }
+
+static void run_generically(Vm& vm) { vm.pc++, vm.fuel--, generic_step(vm); }
 
 Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 home_words)
     : vm(), image_(std::move(image)), home_(new u64[2 * half_block_words(home_words)]), window_(new u64[WINDOW_WORDS]) {
@@ -93,7 +95,7 @@ bool Session::run_until_settled() {
   for (;;) {
     maintain_with_blocks();
     if (vm.status == Status::Running && after_step) {
-      run_blocks<true>(vm);
+      uses_fast_forms ? run_blocks<true>(vm) : run_generically(vm);
       if (vm.status == Status::Running) after_step(vm);
     } else if (vm.status == Status::Running) {
       run_on_host(vm);

@@ -76,8 +76,6 @@ INLINE T* own(Vm& vm, Value value) {
   return reinterpret_cast<T*>(vm.heap + value.offset());
 }
 
-INLINE u32 dirty_bit(Value value) { return value.offset() * 0x9e3779b1u >> 26; }
-INLINE bool may_have_copy(const Vm& vm, Value value) { return vm.dirty >> dirty_bit(value) & 1; }
 FN const Object* find_copy_or_original(const Vm& vm, Value value);
 FN Object* make_private_copy(Vm& vm, Value value);
 

@@ -146,6 +146,9 @@ struct Vm : Roots {
   INLINE i64 steps() const { return step_limit - fuel - reserve; }
 };
 
+INLINE u32 dirty_bit(Value value) { return value.offset() * 0x9e3779b1u >> 26; }
+INLINE bool may_have_copy(const Vm& vm, Value value) { return vm.dirty >> dirty_bit(value) & 1; }
+
 // Keeps a Value current across collections, for code that drives an interpreter. Natives need none: see heap.h.
 class Root {
  public:

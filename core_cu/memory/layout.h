@@ -23,6 +23,11 @@ INLINE Item* tail_of(T* object) {
   return reinterpret_cast<Item*>(object + 1);
 }
 
+// How a Str, a List, a Dict and a Set all begin.
+struct Counted : Object {
+  u32 count;  // a Str has its flag `wide` in the top bit
+};
+
 // Sign and magnitude, least significant limb first. Never in the range of a small int; the top limb is not 0.
 struct BigInt : Object {
   u32 length;
@@ -44,6 +49,8 @@ struct Str : Object {
   INLINE u8* data() { return tail_of<u8>(this); }
   INLINE const u8* data() const { return tail_of<const u8>(this); }
 };
+
+constexpr u32 MAX_TEXT_LENGTH = 0x7fffffff;
 
 // Raw words, for any use.
 struct Buffer : Object {
@@ -74,6 +81,9 @@ struct List : Object {
 };
 using ByteArray = List;
 
+// The capacity to which a full one grows.
+INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
+
 // A Range (of ints of any size) or a Slice (of anything).
 struct Range : Object {
   Value start, stop, step;
@@ -94,6 +104,10 @@ struct Dict : Object {
   Value entries;   // an Array of DictEntry, in order of insertion
   Value index;     // a Buffer that maps hashes to entries, or None while a scan is faster
 };
+
+INLINE bool is_dict_view(Value value) {
+  return value.is(Kind::DictKeys) || value.is(Kind::DictValues) || value.is(Kind::DictItems);
+}
 
 struct SetEntry {
   i64 hash;  // raw: the collector skips it
@@ -118,6 +132,17 @@ struct Cursor {
   Value source, position, limit;
 };
 
+constexpr i64 ONE_TO_COME = i64(1) << 31;
+
+// What an Iterator does with its cursors. So that no step recurses, the cursors of a Zip walk only containers and
+// Forward or Backward iterators, and that of an Enumerate walks those or a Zip.
+enum class Flavour : u32 {
+  Forward,
+  Backward,   // the position is the count of items, or dict entries, that are left
+  Zip,        // a cursor for each column
+  Enumerate,  // the state is the next number
+};
+
 // An iterator that needs no Python code. What follows its class belongs to objects/iteration.h.
 struct Iterator : Object {
   u32 flavour;
@@ -128,7 +153,7 @@ struct Iterator : Object {
   INLINE const Cursor* cursors() const { return tail_of<const Cursor>(this); }
 };
 
-// The fields are followed by the constants, last first, and then by the instructions: see compiler/bytecode.h.
+// The fields are followed by the constants, last first, and then by the instructions: see bytecode/instruction.h.
 struct Code : Object {
   u32 constant_count;
   u32 instruction_count;
@@ -205,8 +230,8 @@ struct Generator : Object {
 };
 
 struct ClassEntry {
-  Value name;     // Empty in a free entry
-  Value meaning;  // see objects/class.h
+  Value name;    // Empty in a free entry
+  Value result;  // see objects/class.h
 };
 
 struct Class : Object {
@@ -237,6 +262,12 @@ struct Class : Object {
   static constexpr u16 TABLE_FLAGS = 0xff00;
 };
 
+// Whether the instances of a class with these flags behave as their payloads do.
+INLINE bool is_plain_container(u32 flags) {
+  constexpr u32 NEEDED = Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER;
+  return (flags & NEEDED) == NEEDED;
+}
+
 // An instance of a class written in Python. If the class derives from a builtin type such as list, slot 0 holds the
 // payload: the list itself.
 struct Instance : Object {
@@ -245,6 +276,12 @@ struct Instance : Object {
   INLINE Value* slots() { return tail_of<Value>(this); }
   INLINE const Value* slots() const { return tail_of<const Value>(this); }
 };
+
+// Instance::extra logs the first assignment of each of the first slots in four bits.
+constexpr u32 LOGGED_SLOTS = 15;
+INLINE Value log_assignment(Value log, u32 slot) {
+  return slot < LOGGED_SLOTS ? Value{log.bits << 4 | u64(slot + 1) << 1} : log;
+}
 
 // The words of an object that hold Values: first, first + step, ... below end.
 struct Traced {

@@ -1,5 +1,5 @@
 // Sets aside what a top level has changed in the image, so that its own tasks see the changes and no others do.
-#include "compiler/bytecode.h"
+#include "bytecode/instruction.h"
 #include "memory/copies.h"
 #include "objects/dict.h"
 #include "objects/native.h"

@@ -51,7 +51,7 @@ INLINE Value quick_extreme_of(Vm& vm, Args args) {
   Value container = args[0], best = empty();
   if (container.is_private(Kind::Instance)) {
     Value cls = own<Instance>(vm, container)->cls;
-    if (cls.is_private() || may_have_copy(vm, cls) || !is_plain_container(view<Class>(vm, cls))) return defer();
+    if (cls.is_private() || may_have_copy(vm, cls) || !is_plain_container(view<Class>(vm, cls)->flags)) return defer();
     container = own<Instance>(vm, container)->slots()[0];
   }
   bool is_dict = container.is_private(Kind::Dict);

@@ -30,8 +30,8 @@ FN Value find_in_class(Vm& vm, Value cls, Value name) {
   if (!object->table.is_none()) {
     const ClassEntry* entry = find_entry(vm, object, name);
     if (!entry) return empty();
-    Kind kind = entry->meaning.kind();
-    if (kind != Kind::Empty && kind != Kind::Slot && kind < Kind::Getter) return entry->meaning;
+    Kind kind = entry->result.kind();
+    if (kind != Kind::Empty && kind != Kind::Slot && kind < Kind::Getter) return entry->result;
   }
   NO_UNROLL
   for (Value ancestor : tuple_items(vm, object->mro)) {

@@ -1,7 +1,7 @@
 // Classes and their instances.
 //
 // A class's table flattens its MRO into one hash table, so an attribute costs one probe and no cache is shared between
-// tasks. An entry's meaning is
+// tasks. The result of a lookup is
 //   a Slot                              the instance keeps the attribute in that slot
 //   a Getter, StaticMethod, ClassMethod the function inside such a descriptor
 //   Empty                               search the MRO: another descriptor, or an attribute that is reassigned
@@ -11,6 +11,7 @@
 #pragma once
 
 #include "objects/errors.h"
+#include "objects/hashing.h"
 
 namespace snek {
 
@@ -69,20 +70,8 @@ FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value);
 // The entry for a name in the table of a class that has one, or null.
 FN const ClassEntry* find_entry(Vm& vm, const Class* cls, Value name);
 
-// Where in a table the search for a name begins.
-INLINE u32 table_start(u32 hash) { return hash & 255; }
-
-// A large table spreads its names by their whole hash. The hot loop then misses them, and leaves them to find_entry().
-INLINE u32 table_start(u32 hash, u32 mask) { return mask < 1024 ? table_start(hash) : hash; }
-
 // The instance's __dict__, which takes over the attributes in its slots.
 FN Value instance_dict(Vm& vm, Value instance);
-
-// Instance::extra logs the first assignment of each of the first slots in four bits.
-constexpr u32 LOGGED_SLOTS = 15;
-INLINE Value log_assignment(Value log, u32 slot) {
-  return slot < LOGGED_SLOTS ? Value{log.bits << 4 | u64(slot + 1) << 1} : log;
-}
 
 // Lists the slots that stand for __dict__ entries and are set, in the order of assignment. Returns their count.
 constexpr u32 MAX_DICT_SLOTS = 48;

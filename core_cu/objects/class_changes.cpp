@@ -55,7 +55,7 @@ static FN Value forget_in_subclasses(Vm& vm, Items classes, Value cls, Value nam
     if (whole || !find_entry(vm, object, name)) {
       CHECK(drop_table(vm, other));
     } else {
-      const_cast<ClassEntry*>(find_entry(vm, object, name))->meaning = empty();
+      const_cast<ClassEntry*>(find_entry(vm, object, name))->result = empty();
       object->flags |= Class::REASSIGNED;
     }
   }

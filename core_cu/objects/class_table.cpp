@@ -90,7 +90,7 @@ static FN Value lay_out_instances(Vm& vm, Value cls) {
   return none();
 }
 
-static FN Value meaning_of(Vm& vm, Value attribute, bool has_fallback) {
+static FN Value lookup_result(Vm& vm, Value attribute, bool has_fallback) {
   if (attribute.is(Kind::Class))
     return view<Class>(vm, attribute)->metaclass == vm.type(Type::Type) ? attribute : empty();
   if (!attribute.is(Kind::Instance)) return attribute;
@@ -139,7 +139,7 @@ static FN void fill_table(Vm& vm, Value cls, ClassEntry* entries, u32 mask) {
     for (const DictEntry& attribute : entries_of(vm, view<Class>(vm, ancestor)->attributes)) {
       if (!attribute.key.is(Kind::Str)) continue;
       ClassEntry* entry = place_of(vm, entries, mask, attribute.key);
-      if (entry->name.is_empty()) *entry = {attribute.key, meaning_of(vm, attribute.value, has_fallback)};
+      if (entry->name.is_empty()) *entry = {attribute.key, lookup_result(vm, attribute.value, has_fallback)};
     }
   }
 }

@@ -141,8 +141,8 @@ static FN Value missing_item(Vm& vm, Value container, Value key) {
   const Class* cls = read<Class>(vm, instance->cls);
   const ClassEntry* entry = cls->table.is_none() ? nullptr : find_entry(vm, cls, vm.name(Name::default_factory));
   Value dict = stand_in_for(vm, container, Name::setitem_);
-  if (!entry || !entry->meaning.is(Kind::Slot) || !dict.is(Kind::Dict)) return defer();
-  Value value = TRY(default_value(vm, instance->slots()[entry->meaning.payload()]));
+  if (!entry || !entry->result.is(Kind::Slot) || !dict.is(Kind::Dict)) return defer();
+  Value value = TRY(default_value(vm, instance->slots()[entry->result.payload()]));
   CHECK(dict_set(vm, dict, key, value));
   return value;
 }

@@ -5,6 +5,19 @@
 
 namespace snek {
 
+INLINE Value take(Ring& ring, Value* items, End end) {
+  Value& place = items[ring.release(end)];
+  Value item = place;
+  place = small_int(0);
+  return item;
+}
+
+INLINE void store(const Ring& ring, Instance* deque) {
+  Value* slots = deque->slots();
+  slots[DEQUE_RING] = ring.list, slots[DEQUE_HEAD] = small_int(ring.head), slots[DEQUE_COUNT] = small_int(ring.count);
+  slots[DEQUE_VERSION] = small_int(slots[DEQUE_VERSION].as_int() + 1);
+}
+
 static FN Value reject(Vm& vm, Value deque) {
   return raise_error(vm, Type::TypeError, "expected an initialized deque, not '%t'", deque);
 }
@@ -24,7 +37,7 @@ FN Value new_deque(Vm& vm) {
   Instance* object = own<Instance>(vm, deque);
   object->slots()[DEQUE_MAXLEN] = none();
   object->slots()[DEQUE_VERSION] = small_int(0);
-  Ring{list, 0, 0, 0}.store(object);
+  store({list, 0, 0, 0}, object);
   return deque;
 }
 
@@ -65,11 +78,11 @@ FN Value deque_push(Vm& vm, Value deque, End end, Value item) {
     ring = {TRY(deque_to_list(vm, deque, spare)), ring.count + spare, 0, ring.count};
   }
   Value* items = writable_items(vm, NEED(writable<List>(vm, ring.list)));
-  if (is_full) (void)ring.take(items, end == End::Left ? End::Right : End::Left);
+  if (is_full) (void)take(ring, items, end == End::Left ? End::Right : End::Left);
   if (end == End::Left) ring.head = (ring.head ? ring.head : ring.size) - 1;
   items[ring.place(end == End::Left ? 0 : ring.count)] = item;
   ring.count++;
-  ring.store(object);
+  store(ring, object);
   return none();
 }
 
@@ -78,8 +91,8 @@ FN Value deque_pop(Vm& vm, Value deque, End end) {
   CHECK(read_ring(vm, deque, ring));
   if (!ring.count) return raise_error(vm, Type::IndexError, "pop from an empty deque");
   Instance* object = NEED(writable<Instance>(vm, deque));
-  Value item = ring.take(writable_items(vm, NEED(writable<List>(vm, ring.list))), end);
-  ring.store(object);
+  Value item = take(ring, writable_items(vm, NEED(writable<List>(vm, ring.list))), end);
+  store(ring, object);
   return item;
 }
 

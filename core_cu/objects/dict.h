@@ -5,9 +5,6 @@
 
 namespace snek {
 
-// The bit of Vm::written_names for a name with this hash.
-INLINE u32 name_bit(u32 hash) { return hash & 63; }
-
 struct DictEntries {
   const DictEntry* data;
   u32 used;
@@ -47,9 +44,6 @@ FN Value dict_clear(Vm& vm, Value dict);
 // used as a queue needs no search.
 INLINE u32 first_live_entry(DictEntries entries) {
   return entries.used && entries.data[0].key.is_empty() ? u32(entries.data[0].value.as_int()) : 0;
-}
-INLINE bool is_dict_view(Value value) {
-  return value.is(Kind::DictKeys) || value.is(Kind::DictValues) || value.is(Kind::DictItems);
 }
 
 }  // namespace snek

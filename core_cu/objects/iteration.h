@@ -15,8 +15,6 @@
 
 namespace snek {
 
-constexpr i64 ONE_TO_COME = i64(1) << 31;
-
 // Starts on a builtin iterable, an Iterator or a Generator. Defers for anything else.
 FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor);
 
@@ -35,12 +33,6 @@ FN Value list_of_container(Vm& vm, Value container);
 
 // The same items as a List or Tuple, which may be the container itself.
 FN Value sequence_of_container(Vm& vm, Value container);
-
-// Whether its instances behave as their payloads do.
-INLINE bool is_plain_container(const Class* cls) {
-  constexpr u32 NEEDED = Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER;
-  return (cls->flags & NEEDED) == NEEDED;
-}
 
 // Calls `visit` on each item of a builtin container, and charges for each, until it gives something other than None.
 // Gives that, or None. Defers as list_of_container() does.
@@ -72,15 +64,6 @@ INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
   }
   return none();
 }
-
-// What an Iterator does with its cursors. So that no step recurses, the cursors of a Zip walk only containers and
-// Forward or Backward iterators, and that of an Enumerate walks those or a Zip.
-enum class Flavour : u32 {
-  Forward,
-  Backward,   // the position is the count of items, or dict entries, that are left
-  Zip,        // a cursor for each column
-  Enumerate,  // the state is the next number
-};
 
 // An Iterator whose cursors the caller sets at once, or null.
 FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count);

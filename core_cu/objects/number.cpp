@@ -298,10 +298,9 @@ FN Order number_order(const Vm& vm, Value left, Value right) {
   return first->negative ? reversed(order) : order;
 }
 
-// A number's hash is its value modulo this prime, so a factor of 2 is a rotation.
-constexpr u64 HASH_MODULUS = (u64(1) << 61) - 1;
 constexpr u64 HASH_OF_INFINITY = 314159;
 
+// A number's hash is its value modulo the prime HASH_MODULUS, so a factor of 2 is a rotation.
 INLINE u64 rotate_hash(u64 hash, u32 bits) { return (hash << bits & HASH_MODULUS) | hash >> (61 - bits); }
 INLINE u64 reduce_hash(u64 number) {
   number = (number & HASH_MODULUS) + (number >> 61);

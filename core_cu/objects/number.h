@@ -13,13 +13,6 @@ INLINE Value make_float(Vm& vm, double number) {
   Value tagged = tag_float(number);
   return LIKELY(tagged.is_tagged_float()) ? tagged : box_float(vm, number);
 }
-// sum() carries its rounding error along, as CPython's does.
-INLINE void add_with_error(double& total, double& error, double added) {
-  double rounded = total + added;
-  error += fabs(total) >= fabs(added) ? (total - rounded) + added : (added - rounded) + total;
-  total = rounded;
-}
-
 INLINE Value make_int(Vm& vm, i64 number) {
   return LIKELY(fits_small_int(number)) ? small_int(number) : make_big_int(vm, number);
 }

@@ -6,10 +6,15 @@
 namespace snek {
 
 // clang-format off
-enum class BinaryOp : u8 {
-  Add, Subtract, Multiply, Divide, FloorDivide, Modulo, And, Or, Xor, ShiftLeft, ShiftRight, Power, MatrixMultiply
-};
+#define BINARY_OPERATORS(X) \
+  X(Add) X(Subtract) X(Multiply) X(Divide) X(FloorDivide) X(Modulo) X(And) X(Or) X(Xor) X(ShiftLeft) X(ShiftRight) \
+  X(Power) X(MatrixMultiply)
 // clang-format on
+enum class BinaryOp : u8 {
+#define OPERATOR(name) name,
+  BINARY_OPERATORS(OPERATOR)
+#undef OPERATOR
+};
 enum class UnaryOp : u8 { Negative, Positive, Invert, Absolute };
 enum class Comparison : u8 { Less, LessEqual, Equal, NotEqual, Greater, GreaterEqual };
 
@@ -22,6 +27,13 @@ INLINE u32 orders_of(Comparison comparison) { return 0x64d231u >> 4 * u32(compar
 template <class T>
 INLINE Order order_of(T left, T right) {
   return left < right ? LESS : left == right ? EQUAL : left > right ? GREATER : UNORDERED;
+}
+
+// sum() carries its rounding error along, as CPython's does.
+INLINE void add_with_error(double& total, double& error, double added) {
+  double rounded = total + added;
+  error += fabs(total) >= fabs(added) ? (total - rounded) + added : (added - rounded) + total;
+  total = rounded;
 }
 
 }  // namespace snek

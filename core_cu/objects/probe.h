@@ -7,15 +7,6 @@
 
 namespace snek {
 
-// A dict's index is probed linearly. A slot holds the number of a live entry plus one, or 0.
-struct IndexShape {
-  u32 bits;
-
-  INLINE explicit IndexShape(u32 capacity) : bits(64 - leading_zeros(u64(capacity) + capacity / 2)) {}
-  INLINE u32 mask() const { return ~u32(0) >> (32 - bits); }
-  INLINE u32 home(Value hash) const { return (hash.label() >> 1 ^ hash.payload()) * 0x9e3779b1u >> (32 - bits); }
-};
-
 INLINE const DictEntry* entry_array(const Vm& vm, const Dict* dict) {
   return reinterpret_cast<const DictEntry*>(view<Array>(vm, dict->entries)->items());
 }
@@ -40,28 +31,6 @@ INLINE Value probe_dict(const Vm& vm, const Dict* dict, i64 full_hash, Accepts a
   }
   return small_int(-1);
 }
-
-// The hash of a set's entry whose key is Empty.
-constexpr i64 FREE_ENTRY = 0, DELETED_ENTRY = -1;
-
-INLINE bool is_crowded(u64 fill, u64 mask) { return fill * 5 >= mask * 3; }
-
-// The order in which CPython visits a set's entries: short runs, joined by jumps that use up the hash.
-struct SetProbe {
-  static constexpr u32 RUN = 9;
-  u64 perturbation;
-  u32 mask, start, at;
-
-  INLINE SetProbe(i64 hash, u32 mask) : perturbation(u64(hash)), mask(mask), start(u32(hash) & mask), at(start) {}
-  INLINE void next() {
-    if (start + RUN <= mask && at < start + RUN) {
-      at++;
-    } else {
-      perturbation >>= 5;
-      at = start = (start * 5 + 1 + u32(perturbation)) & mask;
-    }
-  }
-};
 
 INLINE const SetEntry* entry_array(const Vm& vm, const Set* set) {
   return tail_of<const SetEntry>(view<Object>(vm, set->table));

@@ -50,7 +50,6 @@ INLINE Value allocate_list(Vm& vm, u64 length, u64 capacity) {
 
 // An empty list with room for that many items.
 FN Value new_list(Vm& vm, u64 capacity = 0);
-INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
 FN Value list_append(Vm& vm, Value list, Value item);
 
 // The items that a Slice picks from a sequence.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "memory/heap.h"
+#include "objects/hashing.h"
 
 namespace snek {
 
@@ -14,8 +15,6 @@ struct Text {
   INLINE u32 operator[](u32 index) const { return wide ? reinterpret_cast<const u32*>(data)[index] : data[index]; }
   INLINE Text slice(u32 start, u32 stop) const { return {data + (u64(start) << 2 * wide), stop - start, wide}; }
 };
-
-constexpr u32 MAX_TEXT_LENGTH = 0x7fffffff;
 
 INLINE Text text_of(const Str* str) { return {str->data(), str->length, str->wide}; }
 
@@ -50,14 +49,10 @@ INLINE u32 content_words(const Str* str) { return u32(words_for_bytes(u64(str->l
 
 INLINE u32 hash_contents(const Str* str) {
   const u64* words = tail_of<const u64>(str);
-  u64 hash = str->length;
+  TextHasher hasher = {str->length};
   NO_UNROLL
-  for (u32 index = 0, count = content_words(str); index < count; index++) {
-    hash = (hash ^ words[index]) * 0x9e3779b97f4a7c15;
-    hash ^= hash >> 32;
-  }
-  u32 mixed = u32(hash * 0xd6e8feb86659fd93 >> 32);
-  return mixed ? mixed : 1;
+  for (u32 index = 0, count = content_words(str); index < count; index++) hasher.add(words[index]);
+  return hasher.result();
 }
 
 INLINE bool contents_match(const Str* left, const Str* right) {
@@ -72,9 +67,6 @@ INLINE bool contents_match(const Str* left, const Str* right) {
 // The same two as calls.
 FN u32 compute_hash(const Str* str);
 FN bool same_contents(const Str* left, const Str* right);
-
-// Comparing strings that are shorter than this counts no steps.
-constexpr u32 SHORT_TEXT = 64;
 
 // Of a Str or Bytes; never 0.
 INLINE u32 str_hash(Vm& vm, Value value) {

@@ -12,7 +12,7 @@ INLINE bool can_run(const Vm& vm) { return vm.status == Status::Running && vm.fu
 // The lane that is deepest in calls, and then earliest in the code, leads, so the others wait where paths rejoin. Every
 // lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the lowest bit set.
 constexpr u32 RANK_PC = 0x7ffffc;
-INLINE u32 rank_of(const Hot& hot) {
+INLINE u32 rank_of(const HotState& hot) {
   return hot.has_fuel() ? u32(hot.calls_left) << 23 | (hot.pc << 2 & RANK_PC) | 2 : WANTS_SERVICE;
 }
 

@@ -32,7 +32,7 @@ static FN bool is_data_descriptor(Vm& vm, Value attribute) {
 static FN i32 slot_of(Vm& vm, const Class* cls, Value name) {
   const ClassEntry* entry = find_entry(vm, cls, name);
   if (!entry) return -1;
-  if (entry->meaning.is(Kind::Slot)) return i32(entry->meaning.payload());
+  if (entry->result.is(Kind::Slot)) return i32(entry->result.payload());
   Items names = tuple_items(vm, cls->slot_names);
   for (u32 slot = 0; slot < names.length; slot++) {
     if (names[slot].is(Kind::Str) && str_equal(vm, names[slot], name)) return i32(slot);

@@ -133,9 +133,9 @@ static FN Value call_class(Vm& vm, Invocation& call, Destination& destination, V
   }
   if (object->initializer.is(Kind::Bool) && call.args.count == 0) return new_instance(vm, cls);
   bool wraps_dict = object->initializer.is(Kind::ClassMethod);
-  if ((wraps_dict || object->initializer.is(Kind::Function)) && destination.use() == Use::Store) {
+  if ((wraps_dict || object->initializer.is(Kind::Function)) && destination.continuation() == Continuation::Store) {
     owner = TRY(new_instance(vm, cls, wraps_dict ? TRY(new_dict(vm)) : empty()));
-    destination = Destination(Use::Initialize, destination.target());
+    destination = Destination(Continuation::Initialize, destination.target());
     call.callee = object->initializer.viewed_as(Kind::Function);
     CHECK(call.prepend(vm, owner));
     return empty();
@@ -183,6 +183,45 @@ static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resu
     return none();
   }
   return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded");
+}
+
+FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call) {
+  if (!sequence.is(Kind::List)) sequence = TRY(kind_argument(vm, sequence, Kind::Tuple));
+  if (!keywords.is_none()) keywords = TRY(kind_argument(vm, keywords, Kind::Dict));
+  Items positional = items_of(vm, sequence);
+  u32 keyword_count = keywords.is_none() ? 0 : read<Dict>(vm, keywords)->count;
+  CHECK(charge(vm, positional.length + keyword_count));
+  Value* values = NEED(allocate_scratch<Value>(vm, u64(positional.length) + keyword_count));
+  copy_words(values, positional.data, positional.length);
+  call.args = {values, positional.length + keyword_count, 1};
+  if (keyword_count == 0) return none();
+  Tuple* names = NEED(allocate<Tuple>(vm, Kind::Tuple, keyword_count));
+  u32 index = 0;
+  for (const DictEntry& entry : entries_of(vm, keywords)) {
+    if (entry.key.is_empty()) continue;
+    Value name = plain(vm, entry.key);
+    if (!name.is(Kind::Str)) return raise_error(vm, Type::TypeError, "keywords must be strings");
+    names->items()[index] = name, values[positional.length + index++] = entry.value;
+  }
+  return call.keyword_names = reference_to(vm, names, Kind::Tuple);
+}
+
+FN Value call_native_in_place(Vm& vm, Value callee, Args args) {
+  Value self = args.count ? args[0] : none();
+  if (callee.is(Kind::Method)) {
+    self = view<Method>(vm, callee)->self, callee = view<Method>(vm, callee)->function;
+    args.first -= args.stride, args.count++;
+  }
+  const Builtin* builtin = view<Builtin>(vm, callee);
+  if (!callee.is(Kind::Builtin) || !can_call_natively(builtin, args.count)) return defer();
+  if (!accepts_receiver(builtin->receiver, self) && !accepts_receiver(builtin->receiver, self = plain(vm, self)))
+    return defer();
+  Value* first = const_cast<Value*>(args.first);
+  Value covered = args.count ? *first : self;
+  if (covered != self) *first = self;
+  Value result = run_native(vm, args, builtin->native);
+  if (UNLIKELY(result.failed()) && args.count) *first = covered;
+  return result;
 }
 
 FN Value invoke(Vm& vm, Call call, Destination destination) {

@@ -1,4 +1,4 @@
-// Calls and returns, the general way. The quick ways are in hot_loop.h.
+// Calls and returns of every kind, for the generic forms.
 //
 // A function here that takes a Destination either delivers a result to it, or pushes a frame that will. It changes
 // nothing if it fails.
@@ -7,6 +7,7 @@
 #include "objects/native.h"
 #include "objects/sequence.h"
 #include "vm/frames.h"
+#include "vm/intrinsics.h"
 
 namespace snek {
 
@@ -18,6 +19,19 @@ struct Call {
 
 FN Value invoke(Vm& vm, Call call, Destination destination);
 FN Value invoke_pending(Vm& vm, Destination destination);
+
+// Lays the items of a List or Tuple and the values of a Dict of keywords, or None, side by side as a call's arguments.
+FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call);
+
+// Whether the Builtin has a native for so many arguments, which can run while a HotState has not been stored.
+INLINE bool can_call_natively(const Builtin* builtin, u32 count) {
+  return count >= builtin->fewest && count <= builtin->most && builtin->native &&
+         Intrinsic(builtin->intrinsic) != Intrinsic::NeedsFrames;
+}
+
+// Calls such a Builtin, or a Method of one, and defers for any other callee. The arguments must be a call's registers,
+// since the native's receiver takes its place among them.
+FN Value call_native_in_place(Vm& vm, Value callee, Args args);
 
 // Delivers what a function returned, or makes the call that it asked for.
 FN void deliver(Vm& vm, Value result, Destination destination);
@@ -62,7 +76,7 @@ FN bool absorb_stop_iteration(Vm& vm, Destination destination);
 // unwind.cpp. Looks for the handler of Vm::exception. It leaves the status Running, Raised or NeedsMemory.
 FN void unwind(Vm& vm);
 
-// slow_step.cpp. Runs the instruction before Vm::pc, whose step has been counted.
-FN void slow_step(Vm& vm);
+// generic_step.cpp. Runs the instruction before Vm::pc, whose step has been counted.
+FN void generic_step(Vm& vm);
 
 }  // namespace snek

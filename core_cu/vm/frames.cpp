@@ -5,8 +5,9 @@
 
 namespace snek {
 
-// A spilled chunk is an Array of the chunk before it, the Link of the lowest frame that stayed, and the words below.
-enum ChunkField { EARLIER_CHUNK, CHUNK_LINK, CHUNK_WORDS };
+// A spilled chunk is an Array of the chunk before it, the ReturnAddress of the lowest frame that stayed, and the words
+// below.
+enum ChunkField { EARLIER_CHUNK, CHUNK_RETURN, CHUNK_WORDS };
 
 FN u32 save_pc(const Vm& vm) {
   Value code = function_of(vm, vm.frame)->code;
@@ -27,46 +28,46 @@ static FN void raise_limit(Vm& vm, Value* top) {
   }
 }
 
-static FN Value save_words(Vm& vm, i32 count, Value link) {
+static FN Value save_words(Vm& vm, i32 count, Value address) {
   Array* chunk = NEED(allocate<Array>(vm, Kind::Array, CHUNK_WORDS + count));
-  chunk->items()[EARLIER_CHUNK] = vm.spilled, chunk->items()[CHUNK_LINK] = link;
+  chunk->items()[EARLIER_CHUNK] = vm.spilled, chunk->items()[CHUNK_RETURN] = address;
   for (i32 index = 0; index < count; index++) chunk->items()[CHUNK_WORDS + index] = at(vm.window, index);
   return vm.spilled = reference_to(vm, chunk, Kind::Array);
 }
 
-// Returns the chunk's link.
+// Returns the chunk's return address.
 static FN Value restore_words(Vm& vm) {
   const Array* chunk = view<Array>(vm, vm.spilled);
   for (u32 index = CHUNK_WORDS; index < chunk->length(); index++)
     at(vm.window, index - CHUNK_WORDS) = chunk->items()[index];
   vm.spilled = chunk->items()[EARLIER_CHUNK];
-  return chunk->items()[CHUNK_LINK];
+  return chunk->items()[CHUNK_RETURN];
 }
 
 // Frames in the upper half stay, so that a recursion that hovers at the edge does not spill at every call.
 static FN Value spill(Vm& vm) {
   Value* lowest = vm.frame;
   for (;;) {
-    Value* caller = above(lowest, -link_of(lowest).distance());
+    Value* caller = above(lowest, -return_address_of(lowest).distance());
     if (words_between(vm.window, caller) < WINDOW_WORDS / 2) break;
     lowest = caller;
   }
   i32 count = words_between(vm.window, lowest) - HEADER_WORDS, top = words_between(vm.window, registers_top(vm));
-  CHECK(save_words(vm, count, at(lowest, LINK_SLOT)));
-  at(lowest, LINK_SLOT) = Link(Use::Refill, 0, 0).word;
+  CHECK(save_words(vm, count, at(lowest, RETURN_SLOT)));
+  at(lowest, RETURN_SLOT) = ReturnAddress(Continuation::Refill, 0, 0).word;
   for (i32 index = count; index < top; index++) at(vm.window, index - count) = at(vm.window, index);
   vm.frame = above(vm.frame, -count);
   return again();
 }
 
-FN Link reach_caller(Vm& vm) {
-  Link link = link_of(vm.frame);
-  if (LIKELY(link.destination().use() != Use::Refill)) return link;
+FN ReturnAddress reach_caller(Vm& vm) {
+  ReturnAddress address = return_address_of(vm.frame);
+  if (LIKELY(address.destination().continuation() != Continuation::Refill)) return address;
   i32 count = i32(view<Array>(vm, vm.spilled)->length()) - CHUNK_WORDS;
   for (i32 index = words_between(vm.window, registers_top(vm)); index--;)
     at(vm.window, index + count) = at(vm.window, index);
   vm.frame = above(vm.frame, count);
-  return Link(at(vm.frame, LINK_SLOT) = restore_words(vm));
+  return ReturnAddress(at(vm.frame, RETURN_SLOT) = restore_words(vm));
 }
 
 FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
@@ -80,15 +81,15 @@ FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
 
 FN void push_frame(Vm& vm, Value* frame, Value function, Destination destination, Value owner, const Instruction* pc) {
   at(frame, FUNCTION_SLOT) = function;
-  at(frame, LINK_SLOT) = Link(destination, words_between(vm.frame, frame), save_pc(vm)).word;
+  at(frame, RETURN_SLOT) = ReturnAddress(destination, words_between(vm.frame, frame), save_pc(vm)).word;
   at(frame, OWNER_SLOT) = owner;
   vm.frame = frame, vm.pc = pc;
   vm.calls_left--;
 }
 
-FN void pop_frame(Vm& vm, Link link) {
-  vm.frame = above(vm.frame, -link.distance());
-  vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), link.pc());
+FN void pop_frame(Vm& vm, ReturnAddress address) {
+  vm.frame = above(vm.frame, -address.distance());
+  vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), address.pc());
   vm.calls_left++;
 }
 
@@ -98,7 +99,7 @@ FN void start_frames(Vm& vm, Value function, Value first, Value second) {
   vm.window_limit = vm.window;
   raise_limit(vm, above(vm.frame, object->frame_size));
   at(vm.frame, FUNCTION_SLOT) = function;
-  at(vm.frame, LINK_SLOT) = Link(Use::Finish, 0, 0).word;
+  at(vm.frame, RETURN_SLOT) = ReturnAddress(Continuation::Finish, 0, 0).word;
   at(vm.frame, 0) = first, at(vm.frame, 1) = second;
   vm.pc = view<Instruction>(vm, object->code) + object->entry;
   restart_depth(vm, 0);
@@ -107,7 +108,7 @@ FN void start_frames(Vm& vm, Value function, Value first, Value second) {
 }
 
 FN Value park_frames(Vm& vm) {
-  Link place(Use::Refill, words_between(vm.window, vm.frame), save_pc(vm));
+  ReturnAddress place(Continuation::Refill, words_between(vm.window, vm.frame), save_pc(vm));
   CHECK(save_words(vm, words_between(vm.window, registers_top(vm)), place.word));
   vm.frame = nullptr, vm.window_limit = vm.window;
   return none();
@@ -116,21 +117,21 @@ FN Value park_frames(Vm& vm) {
 FN void unpark_frames(Vm& vm) {
   vm.window_limit = vm.window;
   raise_limit(vm, above(vm.window, WINDOW_WORDS));
-  Link place(restore_words(vm));
+  ReturnAddress place(restore_words(vm));
   vm.frame = above(vm.window, place.distance());
   vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), place.pc());
 }
 
 FN bool FrameWalk::go_to_caller(const Vm& vm) {
-  Link link((*this)[LINK_SLOT]);
-  if (link.destination().use() == Use::Refill) {
+  ReturnAddress address((*this)[RETURN_SLOT]);
+  if (address.destination().continuation() == Continuation::Refill) {
     const Array* spilled = view<Array>(vm, chunk);
     registers = spilled->items() + spilled->length() + HEADER_WORDS, stride = 1;
-    link = Link(spilled->items()[CHUNK_LINK]), chunk = spilled->items()[EARLIER_CHUNK];
+    address = ReturnAddress(spilled->items()[CHUNK_RETURN]), chunk = spilled->items()[EARLIER_CHUNK];
   }
-  registers -= ptrdiff_t(link.distance()) * stride;
-  pc = link.pc();
-  return link.destination().use() != Use::Finish;
+  registers -= ptrdiff_t(address.distance()) * stride;
+  pc = address.pc();
+  return address.destination().continuation() != Continuation::Finish;
 }
 
 }  // namespace snek

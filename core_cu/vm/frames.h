@@ -1,24 +1,28 @@
 // Frames: the explicit stack of registers, which is also the collector's main root.
 //
-// Frames lie in a window, one above another. Below a frame's register 0 are its function, its Link, and one more word:
-// the generator that it belongs to, or the instance that it initializes. When the window is full, its lower half is
-// spilled to the heap. On the device the windows of a warp's lanes are interleaved word by word.
+// Frames lie in a window, one above another. Below a frame's register 0 are its function, its ReturnAddress, and one
+// more word: the generator that it belongs to, or the instance that it initializes. When the window is full, its lower
+// half is spilled to the heap. On the device the windows of a warp's lanes are interleaved word by word.
 #pragma once
 
-#include "compiler/bytecode.h"
+#include "bytecode/instruction.h"
 #include "memory/heap.h"
 
 namespace snek {
 
 constexpr i32 WINDOW_WORDS = 1024;
-constexpr i32 FUNCTION_SLOT = -1, LINK_SLOT = -2, OWNER_SLOT = -3, HEADER_WORDS = 3;
+constexpr i32 FUNCTION_SLOT = -1, RETURN_SLOT = -2, OWNER_SLOT = -3, HEADER_WORDS = 3;
 
 INLINE Value* above(Value* frame, i32 words) { return frame + ptrdiff_t(words) * REGISTER_STRIDE; }
 INLINE Value& at(Value* frame, i32 index) { return *above(frame, index); }
 INLINE i32 words_between(const Value* low, const Value* high) { return i32((high - low) / REGISTER_STRIDE); }
 
+INLINE void store_cursor(Value* registers, Cursor cursor) {
+  at(registers, 0) = cursor.source, at(registers, 1) = cursor.position, at(registers, 2) = cursor.limit;
+}
+
 // What becomes of a call's result.
-enum class Use : u8 {
+enum class Continuation : u8 {
   Store,       // R[target] = it
   Discard,     //
   Initialize,  // it must be None; R[target] = the owner
@@ -31,19 +35,19 @@ enum class Use : u8 {
   Next,        // an item: store and jump. StopIteration goes on with the next instruction.
   Send,        // an item: store. StopIteration stores its value and jumps.
   Redo,        // as Store, and the instruction runs again
-  Refill,      // the real Link was spilled with the caller
+  Refill,      // the real ReturnAddress was spilled with the caller
   Finish,      // the task's result
 };
 
-// The low 16 bits of a Link.
+// The low 16 bits of a ReturnAddress.
 struct Destination {
   u32 bits;
 
   static constexpr u32 FLAG = 32, RESUMED = 64;
-  INLINE Destination(Use use, u32 target = 0, bool flag = false)
-      : bits(u32(use) << 1 | (flag ? FLAG : 0) | target << 8) {}
+  INLINE Destination(Continuation continuation, u32 target = 0, bool flag = false)
+      : bits(u32(continuation) << 1 | (flag ? FLAG : 0) | target << 8) {}
   INLINE explicit Destination(u32 raw) : bits(raw) {}
-  INLINE Use use() const { return Use(bits >> 1 & 15); }
+  INLINE Continuation continuation() const { return Continuation(bits >> 1 & 15); }
   INLINE u32 target() const { return bits >> 8 & 255; }
   INLINE bool flag() const { return bits & FLAG; }
   INLINE bool resumed() const { return bits & RESUMED; }  // the frame is a running generator's
@@ -51,18 +55,18 @@ struct Destination {
 };
 
 // The way back to the caller. To the collector it is an int.
-struct Link {
+struct ReturnAddress {
   Value word;
 
-  INLINE explicit Link(Value raw) : word(raw) {}
-  INLINE Link(Destination destination, u32 distance, u32 pc)
+  INLINE explicit ReturnAddress(Value raw) : word(raw) {}
+  INLINE ReturnAddress(Destination destination, u32 distance, u32 pc)
       : word{u64(pc) << 32 | distance << 16 | destination.bits} {}
   INLINE Destination destination() const { return Destination(word.label() & 0xffff); }
   INLINE i32 distance() const { return i32(word.label() >> 16); }  // down to the caller's frame
   INLINE u32 pc() const { return word.payload(); }
 };
 
-INLINE Link link_of(Value* frame) { return Link(at(frame, LINK_SLOT)); }
+INLINE ReturnAddress return_address_of(Value* frame) { return ReturnAddress(at(frame, RETURN_SLOT)); }
 INLINE const Function* function_of(const Vm& vm, Value* frame) { return view<Function>(vm, at(frame, FUNCTION_SLOT)); }
 INLINE const Code* code_of(const Vm& vm, Value* frame) { return view<Code>(vm, function_of(vm, frame)->code); }
 INLINE Value* registers_top(const Vm& vm) { return above(vm.frame, function_of(vm, vm.frame)->frame_size); }
@@ -81,9 +85,9 @@ FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame);
 // Fills in the header of a placed frame, and runs it from `pc`.
 FN void push_frame(Vm& vm, Value* frame, Value function, Destination destination, Value owner, const Instruction* pc);
 
-// Makes the running frame's caller present in the window, if it was spilled, and returns the real Link.
-FN Link reach_caller(Vm& vm);
-FN void pop_frame(Vm& vm, Link link);
+// Makes the running frame's caller present in the window, if it was spilled, and returns the real ReturnAddress.
+FN ReturnAddress reach_caller(Vm& vm);
+FN void pop_frame(Vm& vm, ReturnAddress address);
 
 // Empties the window and begins a call of a function that takes two arguments.
 FN void start_frames(Vm& vm, Value function, Value first, Value second);

@@ -1,4 +1,4 @@
-// Builtins that the hot loop knows, and whose commonest cases it does itself: INTRINSIC(id, the name of its row).
+// Builtins whose commonest cases have fast forms: INTRINSIC(id, the name of its row).
 #pragma once
 
 #include "platform.h"
@@ -16,7 +16,7 @@ namespace snek {
 
 enum class Intrinsic : u8 {
   None,
-  NeedsFrames,  // not one at all: it reads or changes what the hot loop keeps in machine registers
+  NeedsFrames,  // not one at all: it reads or changes what the dispatch loop keeps in machine registers
 #define INTRINSIC(id, name) id,
   INTRINSICS(INTRINSIC)
 #undef INTRINSIC

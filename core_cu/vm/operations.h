@@ -1,4 +1,5 @@
-// Operators on any values. Each gives the result, or a tail_call() of the Python code that will.
+// Operators on any values, for the generic forms. A function by_protocol() is for operands that the builtin types do
+// not settle alone. It raises, or gives a tail_call() of the Python code that will settle them.
 #pragma once
 
 #include "objects/operators.h"
@@ -6,31 +7,43 @@
 
 namespace snek {
 
+// These rely on the order of names.def.
+INLINE constexpr Name method_of(BinaryOp op) { return Name(u32(Name::add_) + u32(op)); }
+INLINE constexpr Name reflected_method_of(BinaryOp op) { return Name(u32(Name::radd_) + u32(op)); }
+INLINE constexpr Name in_place_method_of(BinaryOp op) { return Name(u32(Name::iadd_) + u32(op)); }
+INLINE constexpr Name method_of(UnaryOp op) { return Name(u32(Name::neg_) + u32(op)); }
+INLINE constexpr Name method_of(Comparison comparison) { return Name(u32(Name::lt_) + u32(comparison)); }
+static_assert(method_of(BinaryOp::MatrixMultiply) == Name::matmul_ && method_of(UnaryOp::Absolute) == Name::abs_);
+static_assert(reflected_method_of(BinaryOp::MatrixMultiply) == Name::rmatmul_);
+static_assert(in_place_method_of(BinaryOp::MatrixMultiply) == Name::imatmul_);
+static_assert(method_of(Comparison::NotEqual) == Name::ne_ && method_of(Comparison::GreaterEqual) == Name::ge_);
+
 // The operators of the builtin types alone; NotImplemented if the types do not fit. It may defer.
 FN Value primitive_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right);
 
-// The operands of a binary operator's or a comparison's instruction, which lies before `pc`.
+// The same, but it defers wherever an operand's own method may have a say.
+FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right);
+
 struct Operands {
   Value left, right;
   u32 op;  // a BinaryOp or a Comparison
   bool is_comparison, in_place;
 };
-FN Operands operands_at(Value* frame, const Instruction* pc);
 
-// The binary operator before `pc`, if the builtin types settle it alone; else it defers.
-FN Value try_builtin_operator(Vm& vm, Value* frame, const Instruction* pc);
+// Those of the binary operator or comparison whose instruction lies before `pc`.
+FN Operands operands_at(Vm& vm, Value* frame, const Instruction* pc);
 
-// This may call one special method directly, so its result is for Use::Operator or Use::Branch...
-FN Value apply_operator(Vm& vm, const Operands& operands);
-// ...and if that is NotImplemented, this is the rest of the protocol.
+// This may call one special method directly, so its result is for Continuation::Operator or Branch. If that method
+// gives NotImplemented, try_other_operand() is the rest of the protocol.
+FN Value operator_by_protocol(Vm& vm, const Operands& operands);
 FN Value try_other_operand(Vm& vm, Value* frame, const Instruction* pc);
 
 FN Value apply_unary(Vm& vm, UnaryOp op, Value operand);
-FN Value apply_truth(Vm& vm, Value value);
-FN Value apply_contains(Vm& vm, Value container, Value item);
-FN Value apply_get_item(Vm& vm, Value container, Value key);
-FN Value apply_set_item(Vm& vm, Value container, Value key, Value item);    // an Empty item deletes
-FN Value format_natively(Vm& vm, Value value, u32 conversion, Value spec);  // defers where apply_format() calls
-FN Value apply_format(Vm& vm, Value value, u32 conversion, Value spec);
+FN Value contains_by_protocol(Vm& vm, Value container, Value item);
+FN Value get_item_by_protocol(Vm& vm, Value container, Value key);
+FN Value set_item_by_protocol(Vm& vm, Value container, Value key, Value item);  // an Empty item deletes
+
+// A field of an f-string. It defers where that needs Python code.
+FN Value format_natively(Vm& vm, Value value, u32 conversion, Value spec);
 
 }  // namespace snek

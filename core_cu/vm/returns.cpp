@@ -9,30 +9,7 @@ namespace snek {
 
 INLINE void take_jump(Vm& vm) { vm.pc += vm.pc[-1].jump(); }
 
-// Where the use is a truth, the result is a Bool by now.
-FN void deliver(Vm& vm, Value result, Destination destination) {
-  Value* target = above(vm.frame, destination.target());
-  switch (destination.use()) {
-    case Use::Discard: break;
-    case Use::Branch:
-      if (result.as_bool() == destination.flag()) take_jump(vm);
-      break;
-    case Use::Truth: *target = boolean(result.as_bool() == destination.flag()); break;
-    case Use::Callee: at(target, -1) = result, *target = empty(); break;
-    case Use::Unpack: {
-      // The prelude gives the right Tuple, but a program can tamper with the prelude.
-      Items items = tuple_items(vm, result.is(Kind::Tuple) ? result : empty_tuple());
-      for (u32 index = 0; index < vm.pc[-1].c(); index++)
-        at(target, index) = index < items.length ? items[index] : none();
-      break;
-    }
-    case Use::Next: *target = result, take_jump(vm); break;
-    case Use::Redo: *target = result, vm.pc--; break;
-    default: *target = result;
-  }
-}
-
-static FN Value open_iterator(Vm& vm, Value iterator, Link link) {
+static FN Value open_iterator(Vm& vm, Value iterator, ReturnAddress address) {
   Cursor cursor = {iterator, small_int(0), small_int(0)};
   if (!iterator.is(Kind::Instance)) {
     Value opened = open_cursor(vm, iterator, cursor);
@@ -40,35 +17,35 @@ static FN Value open_iterator(Vm& vm, Value iterator, Link link) {
       return raise_error(vm, Type::TypeError, "iter() returned non-iterator of type '%t'", iterator);
     CHECK(opened);
   }
-  pop_frame(vm, link);
-  Value* target = above(vm.frame, link.destination().target());
-  at(target, 0) = cursor.source, at(target, 1) = cursor.position, at(target, 2) = cursor.limit;
+  pop_frame(vm, address);
+  store_cursor(above(vm.frame, address.destination().target()), cursor);
   return none();
 }
 
 // Where the result is not yet what the caller needs, Python code works on it above the returning frame, and the return
 // runs again with the outcome in `spare_register`.
 FN Value return_from_frame(Vm& vm, Value result, u32 spare_register) {
-  Link link = reach_caller(vm);
-  Destination destination = link.destination(), redo(Use::Redo, spare_register);
-  Use use = destination.use();
-  if (use == Use::Finish) {
+  ReturnAddress address = reach_caller(vm);
+  Destination destination = address.destination(), redo(Continuation::Redo, spare_register);
+  Continuation continuation = destination.continuation();
+  if (continuation == Continuation::Finish) {
     vm.result = result, vm.status = Status::Returned;
     return none();
   }
-  if (use == Use::Cursor) return open_iterator(vm, result, link);
-  if (use == Use::Initialize) {
+  if (continuation == Continuation::Cursor) return open_iterator(vm, result, address);
+  if (continuation == Continuation::Initialize) {
     if (!result.is_none()) return raise_error(vm, Type::TypeError, "__init__() should return None, not '%t'", result);
     result = at(vm.frame, OWNER_SLOT);
-  } else if (result == not_implemented() && (use == Use::Operator || use == Use::Branch)) {
-    Value* caller = above(vm.frame, -link.distance());
-    return conclude(vm, try_other_operand(vm, caller, restore_pc(vm, at(caller, FUNCTION_SLOT), link.pc())), redo);
-  } else if ((use == Use::Branch || use == Use::Truth) && !result.is(Kind::Bool)) {
+  } else if (result == not_implemented() &&
+             (continuation == Continuation::Operator || continuation == Continuation::Branch)) {
+    Value* caller = above(vm.frame, -address.distance());
+    return conclude(vm, try_other_operand(vm, caller, restore_pc(vm, at(caller, FUNCTION_SLOT), address.pc())), redo);
+  } else if ((continuation == Continuation::Branch || continuation == Continuation::Truth) && !result.is(Kind::Bool)) {
     Value truth = truth_of(vm, result);
     if (truth == defer()) return conclude(vm, call_runtime(vm, Name::truth_by_protocol, result), redo);
     result = TRY(truth);
   }
-  pop_frame(vm, link);
+  pop_frame(vm, address);
   deliver(vm, result, destination);
   return none();
 }
@@ -93,12 +70,13 @@ FN Value start_generator(Vm& vm, u32 live) {
 }
 
 FN bool end_iteration(Vm& vm, Value result, Destination destination) {
-  if (destination.use() == Use::Send) at(vm.frame, destination.target()) = result, take_jump(vm);
-  return destination.use() == Use::Send || destination.use() == Use::Next;
+  if (destination.continuation() == Continuation::Send) at(vm.frame, destination.target()) = result, take_jump(vm);
+  return destination.continuation() == Continuation::Send || destination.continuation() == Continuation::Next;
 }
 
 FN bool absorb_stop_iteration(Vm& vm, Destination destination) {
-  if (destination.use() != Use::Send && destination.use() != Use::Next) return false;
+  if (destination.continuation() != Continuation::Send && destination.continuation() != Continuation::Next)
+    return false;
   if (!has_type(vm, vm.exception, Type::StopIteration)) return false;
   Value args = read<Instance>(vm, vm.exception)->slots()[EXCEPTION_ARGS];
   vm.exception = none();
@@ -155,10 +133,10 @@ INLINE Generator* running_generator(Vm& vm) {
 }
 
 FN Value yield_from_frame(Vm& vm, Value item, u32 live) {
-  Link link = reach_caller(vm);
+  ReturnAddress address = reach_caller(vm);
   suspend(vm, running_generator(vm), Generator::Suspended, live);
-  pop_frame(vm, link);
-  deliver(vm, item, link.destination());
+  pop_frame(vm, address);
+  deliver(vm, item, address.destination());
   return none();
 }
 
@@ -169,13 +147,15 @@ FN void close_generator(Vm& vm) {
 }
 
 FN Value finish_generator(Vm& vm, Value result) {
-  Link link = reach_caller(vm);
-  Use use = link.destination().use();
-  Value outcome = use == Use::Next || use == Use::Send ? none() : raise_stop_iteration(vm, result);
+  ReturnAddress address = reach_caller(vm);
+  Continuation continuation = address.destination().continuation();
+  Value outcome = continuation == Continuation::Next || continuation == Continuation::Send
+                      ? none()
+                      : raise_stop_iteration(vm, result);
   if (outcome == retry()) return outcome;
   close_generator(vm);
-  pop_frame(vm, link);
-  end_iteration(vm, result, link.destination());
+  pop_frame(vm, address);
+  end_iteration(vm, result, address.destination());
   return outcome;
 }
 

@@ -6,15 +6,6 @@
 
 namespace snek {
 
-static FN const Handler* find_handler(const Vm& vm, const Code* code, u32 index) {
-  const Str* table = view<Str>(vm, code->handlers);
-  const Handler* handlers = reinterpret_cast<const Handler*>(table->data());
-  for (u32 number = 0; number < table->length / sizeof(Handler); number++) {
-    if (index >= handlers[number].start && index < handlers[number].end) return handlers + number;
-  }
-  return nullptr;
-}
-
 static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
   Instruction failed = instructions_of(code)[index];
   if ((code->flags & Code::HIDDEN && !vm.traces_prelude) || failed.op() == Op::Reraise ||
@@ -47,11 +38,12 @@ static FN Value disguise_stop(Vm& vm) {
 
 // Deals with the running frame. It changes nothing that matters if it fails.
 static FN Value unwind_frame(Vm& vm) {
-  Link link = reach_caller(vm);
+  ReturnAddress address = reach_caller(vm);
   const Code* code = code_of(vm, vm.frame);
   u32 index = u32(vm.pc - 1 - instructions_of(code));
-  const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(vm, code, index);
-  if (!handler && link.destination().resumed()) CHECK(disguise_stop(vm));
+  Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
+  const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
+  if (!handler && address.destination().resumed()) CHECK(disguise_stop(vm));
   // With no memory left, a shorter traceback is the best that can be had.
   if (extend_trace(vm, code, index).failed() && !has_type(vm, vm.exception, Type::MemoryError)) return retry();
   if (handler) {
@@ -59,12 +51,12 @@ static FN Value unwind_frame(Vm& vm) {
     vm.exception = none();
     vm.pc = instructions_of(code) + handler->target;
     vm.status = Status::Running;
-  } else if (link.destination().use() == Use::Finish) {
+  } else if (address.destination().continuation() == Continuation::Finish) {
     vm.result = vm.exception, vm.status = Status::Raised;
   } else {
-    if (link.destination().resumed()) close_generator(vm);
-    pop_frame(vm, link);
-    if (absorb_stop_iteration(vm, link.destination())) vm.status = Status::Running;
+    if (address.destination().resumed()) close_generator(vm);
+    pop_frame(vm, address);
+    if (absorb_stop_iteration(vm, address.destination())) vm.status = Status::Running;
   }
   return none();
 }

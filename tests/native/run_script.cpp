@@ -1,14 +1,20 @@
 // Runs a script on the core alone, without Python: for sanitizers, stress tests and debuggers.
 //
-//   run_script [--migrate] [--lose-root] PATCHES SCRIPT [FOLDER TO IMPORT FROM]...
+//   run_script [FLAG]... PATCHES SCRIPT [FOLDER TO IMPORT FROM]...
 //
-// --migrate pauses the script after every instruction and resumes it in another slot. --lose-root, in the stress
-// build, hides one root from the collector, to show that the stress build notices.
+//   --disassemble  lists the script's instructions in place of running it
+//   --generic      uses no fast forms, and checks that each instruction writes only the registers that opcodes.def says
+//   --lose-root    in the stress build, hides one root from the collector, to show that the stress build notices
+//   --migrate      pauses the script after every instruction, and resumes it at another address
+//   --steps        prints the count of steps last
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <sstream>
 
+#include "bytecode/disassembler.h"
 #include "image/boot.h"
+#include "objects/protocol.h"
 #include "objects/sequence.h"
 
 using namespace snek;
@@ -67,6 +73,56 @@ struct Mover {
   }
 };
 
+// Compares the running frame's registers before and after each instruction that stays in it.
+struct DefinitionChecker {
+  const Instruction* pc = nullptr;
+  Value* frame;
+  const u64* heap;
+  i32 calls_left;
+  std::vector<Value> registers;
+
+  void check(const Vm& vm) const {
+    Instruction instruction = *pc;
+    bool jumped = jumps(instruction.op()) && vm.pc == pc + 1 + instruction.jump();
+    if (!jumped && (vm.pc != pc + 1 || is_terminator(instruction.op()))) return;
+    for (u32 index = 0; index < registers.size(); index++) {
+      if (at(frame, i32(index)) == registers[index] || defines(instruction, index, jumped)) continue;
+      if (clobbers(instruction, index)) continue;
+      std::cerr << name_of(instruction.op()) << " wrote register " << index << ", which its roles do not define\n";
+      exit(3);
+    }
+  }
+
+  void operator()(Vm& vm) {
+    if (pc && vm.frame == frame && vm.heap == heap && vm.calls_left == calls_left && !is_handler(vm)) check(vm);
+    pc = vm.pc, frame = vm.frame, heap = vm.heap, calls_left = vm.calls_left;
+    registers.assign(vm.frame, registers_top(vm));
+  }
+
+  static bool is_handler(const Vm& vm) {
+    const Code* code = code_of(vm, vm.frame);
+    for (Handler handler : handlers_of(view<Str>(vm, code->handlers))) {
+      if (instructions_of(code) + handler.target == vm.pc) return true;
+    }
+    return false;
+  }
+};
+
+static void list_code(Vm& vm, Value outermost) {
+  std::vector<Value> codes = {outermost};
+  auto describe = [&](Value constant) {
+    if (constant.is(Kind::Code)) codes.push_back(constant), constant = view<Code>(vm, constant)->qualname;
+    TextBuilder out(vm);
+    return write_repr(vm, out, constant).failed() || out.failed() ? "..." : to_utf8(out.text());
+  };
+  for (size_t number = 0; number < codes.size(); number++) {
+    const Code* code = view<Code>(vm, codes[number]);
+    std::cout << to_utf8(text_of(vm, code->qualname)) << ":\n";
+    for (u32 index = 0; index < code->instruction_count; index++)
+      std::cout << "  " << index << " " << disassemble(code, index, describe) << "\n";
+  }
+}
+
 static int report(Vm& vm) {
   if (!vm.output.is_none()) {
     for (Value piece : list_items(vm, vm.output)) {
@@ -95,15 +151,17 @@ static std::shared_ptr<Image> boot_from(const std::string& patches) {
 int main(int count, char** words) {
   std::vector<std::string> arguments(words + 1, words + count);
   auto take_flag = [&](const char* flag) {
-    bool given = !arguments.empty() && arguments[0] == flag;
-    if (given) arguments.erase(arguments.begin());
+    auto found = std::find(arguments.begin(), arguments.end(), flag);
+    bool given = found != arguments.end();
+    if (given) arguments.erase(found);
     return given;
   };
-  bool migrates = take_flag("--migrate");
+  bool migrates = take_flag("--migrate"), is_generic = take_flag("--generic"), counts = take_flag("--steps");
+  bool disassembles = take_flag("--disassemble");
   [[maybe_unused]] bool loses_root = take_flag("--lose-root");
   std::string source;
   if (arguments.size() < 2 || !read_file(arguments[1], source)) {
-    std::cerr << "usage: run_script [--migrate] [--lose-root] PATCHES SCRIPT [FOLDER TO IMPORT FROM]...\n";
+    std::cerr << "usage: run_script [FLAG]... PATCHES SCRIPT [FOLDER TO IMPORT FROM]...\n";
     return 2;
   }
   std::string script = arguments[1];
@@ -126,11 +184,15 @@ int main(int count, char** words) {
   task.vm.traces_prelude = true;
   Mover mover;
   if (migrates) task.after_step = std::ref(mover);
+  if (is_generic) task.after_step = DefinitionChecker(), task.uses_fast_forms = false;
 #ifdef SNEK_STRESS
   task.vm.stressed = true;
   if (loses_root) task.vm.lost_root = 1 + offsetof(Roots, output) / sizeof(Value);
 #endif
   Items program = tuple_items(task.vm, task.vm.header().programs);
+  if (disassembles) return list_code(task.vm, tuple_items(task.vm, program[1])[0]), 0;
   task.call(program[0], program[1], none(), UNLIMITED_STEPS);
-  return report(task.vm);
+  int status = report(task.vm);
+  if (counts) std::cout << task.vm.final_steps << " steps\n";
+  return status;
 }

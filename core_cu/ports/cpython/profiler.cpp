@@ -4,7 +4,7 @@
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/functions.h"
 #include "tasks/ranks.h"
-#include "vm/hot_loop.h"
+#include "vm/dispatch.h"
 
 namespace snek {
 
@@ -64,8 +64,8 @@ class Warp {
   std::map<Place, Cost> costs;
 
  private:
-  static Hot loaded(Vm& vm) {
-    Hot hot;
+  static HotState loaded(Vm& vm) {
+    HotState hot;
     hot.image = vm.image;
     hot.load(vm);
     return hot;
@@ -81,13 +81,13 @@ class Warp {
 
   // Returns whether the lane's block goes on.
   static bool step(Vm& vm) {
-    Hot hot = loaded(vm);
+    HotState hot = loaded(vm);
     Op op = hot.next()->op();
     u32 next = hot.pc + 1;
-    Exit exit = run_block<true>(vm, hot);
-    if (exit != Exit::Jumped) finish_block(vm, hot, exit);
+    Flow flow = run_block<true>(vm, hot);
+    if (flow != Flow::Jumped) finish_block(vm, hot, flow);
     hot.store(vm);
-    return exit == Exit::Jumped && hot.pc == next && !jumps(op) && !(hot.next()->bits & Instruction::JOIN);
+    return flow == Flow::Jumped && hot.pc == next && !jumps(op) && !(hot.next()->bits & Instruction::JOIN);
   }
 
   void run_instruction() {

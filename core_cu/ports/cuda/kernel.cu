@@ -1,128 +1,44 @@
-// The kernel: one interpreter in each lane, for one slice of time.
-//
-// A warp alternates between running instructions and serving its lanes. Lanes that take the same path share the cost of
-// each instruction, so everything here tries to keep them together: they run in an agreed order, collect at the same
-// time, and take new tasks in groups.
-#include "tasks/job.h"
-#include "tasks/ranks.h"
-#include "vm/hot_loop.h"
+// The kernel: one interpreter in each lane, for one slice of time. It runs instructions when the warp's scheduler says.
+#include "ports/cuda/warp_scheduler.h"
+#include "vm/dispatch.h"
 
 namespace snek {
 
-constexpr u32 ALL_LANES = ~0u;
-// One register holds the bits in which a rank must match the leader's, and above them counts 512 turns to a service.
-constexpr u32 ONE_TURN = 1 << 23;
-constexpr u32 PERIODS_TO_STARVE = 8;
-
-INLINE u32 warp_minimum(u32 value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_min_sync(ALL_LANES, value);
-#else
-  for (int distance = 16; distance; distance /= 2) value = min(value, __shfl_xor_sync(ALL_LANES, value, distance));
-  return value;
-#endif
-}
-
-INLINE u32 warp_maximum(u32 value) { return ~warp_minimum(~value); }
-INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
-INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
-
-// Gives the warp's idle lanes neighbouring tasks. Returns whether any are left after them.
-INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
-  u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, employed && vm.status == Status::Idle);
-  u64 first = lane == 0 && idle ? atomic_add(&job.next_task, __popc(idle)) : 0;
-  first = __shfl_sync(ALL_LANES, first, 0);
-  u64 task = first + __popc(idle & ((1u << lane) - 1));
-  if (idle >> lane & 1 && task < job.task_count) start_task(vm, job, task);
-  return !idle || first + __popc(idle) < job.task_count;
-}
-
-// What a lane keeps between periods.
-struct Lane {
-  Vm vm;
-  u64 number, deadline, steps;
-  Pace pace;
-  u32 periods_starved;
-  bool employed, resting, tasks_left;
-};
-
-enum class Plan { Stop, InOrder, AllAtOnce };
-
-// Serves the warp after a period of so many turns, and says how to run the next.
-static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
-  Vm& vm = lane.vm;
-  lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
-  Pace& pace = lane.pace;
-  if (!lane.resting) pace.age += turns;
-  pace.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
-  bool last = turns && any_lane(nanoseconds() >= lane.deadline);
-  // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
-  bool resting = has_finished(vm) || vm.status == Status::Idle;
-  pace.longest = warp_maximum(larger(pace.longest, resting ? pace.age : 0));
-  bool refills = last || !any_lane(!resting && !is_waiting(vm, job)) || pace.wasted > job.patience * pace.longest;
-  if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
-    volunteer_collection(vm);
-  __syncwarp();
-  if (vm.status != Status::Idle && (refills || !resting) && !can_run(vm)) serve_lane(vm, job);
-  if (last) return Plan::Stop;
-  if (refills) {
-    if (vm.status == Status::Idle) pace.age = 0;
-    pace.wasted = pace.longest = 0;
-    if (lane.tasks_left) lane.tasks_left = take_tasks(vm, job, lane.employed);
-    __syncwarp();
-    if (vm.status == Status::NeedsInput) serve_lane(vm, job);
+// Runs a block of the lane's instructions if it is picked, and gives its rank afterwards.
+INLINE u32 take_turn(Vm& vm, HotState& hot, u32 rank, bool is_picked) {
+  Flow flow = Flow::Jumped;
+  if (is_picked) {
+    flow = run_block(vm, hot);
+    rank = rank_of(hot);
   }
-  lane.resting = has_finished(vm) || vm.status == Status::Idle;
-  if (!any_lane(vm.status == Status::Idle ? lane.employed && lane.tasks_left : !is_waiting(vm, job))) return Plan::Stop;
-  // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
-  bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
-  return job.regrouping && !starving ? Plan::InOrder : Plan::AllAtOnce;
+  if (LIKELY(flow == Flow::Jumped)) return rank;
+  return finish_block(vm, hot, flow) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
 }
 
-// The hot loop lies in the kernel itself, where it has the most registers and saves none.
+// The dispatch loop is inlined in the kernel itself, where it has the most registers and saves none.
 extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block) {
   Lane lane;
   Vm& vm = lane.vm;
-  lane.number =
-      (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job->lanes_per_warp + threadIdx.x % 32;
-  lane.employed = threadIdx.x % 32 < job->lanes_per_warp && lane.number < job->lane_count;
-  lane.deadline = nanoseconds() + job->slice_nanoseconds;
-  lane.steps = lane.periods_starved = 0;
-  lane.resting = lane.tasks_left = true;
-  vm.status = Status::Idle;
-  if (lane.employed) resume_lane(vm, *job, lane.number);
-  lane.pace = vm.status == Status::Idle ? Pace{} : vm.pace;
-  lane.pace.wasted = warp_maximum(u32(smaller(lane.pace.wasted, u64(~0u))));
-
-  Hot hot = {};
+  begin_slice(lane, *job, first_block);
+  HotState hot = {};
   hot.image = image;
   u32 turns = 0;
   bool passed_over = false;
   for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
-    u32 schedule = plan == Plan::InOrder ? RANK_PC | 1 : 1;
     bool loaded = can_run(vm);
     if (loaded) hot.load(vm);
     u32 rank = loaded ? rank_of(hot) : SITS_OUT, fuel_mark = u32(hot.fuel());
-    for (schedule += ONE_TURN; schedule < -ONE_TURN; schedule += ONE_TURN) {
+    Period period(plan);
+    for (; period.has_turns_left(); period.end_turn()) {
       u32 leader = warp_minimum(rank);
       if (leader == WANTS_SERVICE || leader == SITS_OUT) break;
-      Exit exit = Exit::Jumped;
-      if (((rank ^ leader) & schedule) % ONE_TURN == 0) {
-        exit = run_block(vm, hot);
-        rank = rank_of(hot);
-      }
-      if (UNLIKELY(exit != Exit::Jumped)) {
-        rank = finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
-      }
+      rank = take_turn(vm, hot, rank, period.picks(rank, leader));
     }
-    turns = schedule / ONE_TURN;
+    turns = period.turns();
     passed_over = loaded && u32(hot.fuel()) == fuel_mark;
     if (loaded) hot.store(vm), lane.steps += fuel_mark - u32(hot.fuel());
   }
-  if (!lane.employed) return;
-  atomic_add(&job->steps, lane.steps);
-  vm.pace = lane.pace;
-  suspend_lane(vm, *job, lane.number);
+  end_slice(lane, *job);
 }
 
 }  // namespace snek

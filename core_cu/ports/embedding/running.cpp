@@ -1,6 +1,6 @@
 // Drives an interpreter that has no host to ask and no pool to grow into.
 #include "ports/embedding/record.h"
-#include "vm/run_alone.h"
+#include "vm/dispatch.h"
 
 namespace snek {
 

@@ -1,16 +1,10 @@
 // The form of instructions and of the tables in a Code object: what the compiler writes and the VM reads.
 #pragma once
 
+#include "bytecode/opcodes.h"
 #include "memory/layout.h"
-#include "objects/operators.h"
 
 namespace snek {
-
-enum class Op : u32 {
-#define OPCODE(name) name,
-#include "compiler/opcodes.def"
-#undef OPCODE
-};
 
 constexpr u32 MAX_REGISTERS = 255;
 constexpr u32 CALL_GAP = 4;
@@ -19,17 +13,13 @@ constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        
 constexpr u32 HAS_DEFAULTS = 1, HAS_KEYWORD_DEFAULTS = 2, HAS_ANNOTATIONS = 4;  // of MakeFunction: Tuple, Dict, Dict
 constexpr u32 HAS_SPEC = 256;                                                   // of Format
 
-INLINE bool jumps(Op op) {
-  return (op >= Op::Jump && op <= Op::JumpCompareConst) || op == Op::Send || op == Op::Next || op == Op::NextPair ||
-         op == Op::JumpIfNotMatch;
-}
-
 // Distances count words from the NEXT instruction. Constant k lies k + 1 words before the first instruction, so
 // instruction i reaches it with wide = -(i + k + 2), and the word after it in memory is constant k - 1.
 struct Instruction {
   // Linking adds this to an instruction where paths meet. A block ends before it, so that lanes which fall through to
   // it wait for those that jumped there.
   static constexpr u32 JOIN = 128;
+  static_assert(u32(Op::COUNT) <= JOIN);
 
   u64 bits;
 
@@ -68,5 +58,25 @@ struct Capture {
 struct Handler {
   u32 start, end, target, exception_register;
 };
+
+struct Handlers {
+  const Handler *first, *last;
+  INLINE const Handler* begin() const { return first; }
+  INLINE const Handler* end() const { return last; }
+};
+
+// Of a Code's `handlers`. No two of them guard the same instruction.
+INLINE Handlers handlers_of(const Str* table) {
+  const Handler* first = tail_of<const Handler>(table);
+  return {first, first + table->length / sizeof(Handler)};
+}
+
+INLINE const Handler* find_handler(Handlers handlers, u32 index) {
+  NO_UNROLL
+  for (const Handler& handler : handlers) {
+    if (index >= handler.start && index < handler.end) return &handler;
+  }
+  return nullptr;
+}
 
 }  // namespace snek

@@ -1,4 +1,4 @@
-// Arithmetic and comparison of small ints and tagged floats, inline. Each function says whether it gave the result.
+// Fast paths of small ints and tagged floats. They need no heap.
 #pragma once
 
 #include "memory/value.h"
@@ -11,7 +11,7 @@ INLINE bool both_floats(Value left, Value right) { return (left.label() & right.
 
 // Larger ints would be rounded, which comparison and division must not do.
 INLINE bool is_exact_double(Value value) {
-  return value.is_tagged_float() || (value.is_int() && value.payload() + (1u << 22) < 1u << 23);
+  return value.is_tagged_float() | (value.is_int() & (value.payload() + (1u << 22) < 1u << 23));
 }
 INLINE double as_double(Value value) { return value.is_int() ? double(value.as_int()) : value.as_tagged_float(); }
 
@@ -20,7 +20,7 @@ INLINE bool as_doubles(Value left, Value right, double& first, double& second) {
     first = left.as_tagged_float(), second = right.as_tagged_float();
     return true;
   }
-  if (!is_exact_double(left) || !is_exact_double(right)) return false;
+  if (!(is_exact_double(left) & is_exact_double(right))) return false;
   first = as_double(left), second = as_double(right);
   return true;
 }
@@ -95,10 +95,28 @@ INLINE bool integer_operation(Value left, Value right, Value& result) {
 }
 
 // The Order of two numbers, or 0.
-INLINE u32 quick_order(Value left, Value right) {
+INLINE u32 order_of_numbers(Value left, Value right) {
   if (LIKELY(both_ints(left, right))) return i64(left.bits) < i64(right.bits) ? LESS : left == right ? EQUAL : GREATER;
   double first, second;
   return as_doubles(left, right, first, second) ? order_of(first, second) : 0;
+}
+
+// Of ints and floats in any mix.
+INLINE bool try_square(Value number, Value& result) {
+  return number.is_int() ? integer_arithmetic<BinaryOp::Multiply>(number, number, result)
+                         : mixed_operation<BinaryOp::Multiply>(number, number, result);
+}
+
+INLINE bool try_negate(Value number, Value& result) {
+  if (number.is_tagged_float()) return result = tag_float(-number.as_tagged_float()), true;
+  result = {-number.bits};
+  return number.is_int() && number != small_int(MIN_SMALL_INT);
+}
+
+INLINE bool try_absolute(Value number, Value& result) {
+  if (number.is_tagged_float()) return result = tag_float(fabs(number.as_tagged_float())), true;
+  result = {i64(number.bits) < 0 ? -number.bits : number.bits};
+  return number.is_int() && i64(result.bits) >= 0;
 }
 
 }  // namespace snek

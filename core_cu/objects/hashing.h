@@ -1,0 +1,83 @@
+// Hash functions, and the order in which the tables of dicts, sets and classes are searched. It reads no objects.
+#pragma once
+
+#include "memory/value.h"
+
+namespace snek {
+
+struct Key {
+  Value value;  // a failure, if hashing failed
+  i64 hash;
+};
+
+// Ints from 0 up to this are their own hashes.
+constexpr u64 HASH_MODULUS = (u64(1) << 61) - 1;
+
+// A tuple's hash is a variant of xxHash over those of its items.
+struct Mixer {
+  static constexpr u64 PRIME_1 = 11400714785074694791u, PRIME_2 = 14029467366897019727u, PRIME_5 = 2870177450012600261u;
+  u64 state = PRIME_5;
+
+  INLINE void add(i64 hash) {
+    u64 sum = state + u64(hash) * PRIME_2;
+    state = (sum << 31 | sum >> 33) * PRIME_1;
+  }
+  INLINE void add_length(u32 length) { state += length ^ (PRIME_5 ^ 3527539); }
+  INLINE i64 result() const { return i64(state) == -1 ? 1546275796 : i64(state); }
+};
+
+// The hash of a Str or Bytes, from its length and then its words. It is never 0.
+struct TextHasher {
+  u64 state;
+
+  INLINE void add(u64 word) {
+    state = (state ^ word) * 0x9e3779b97f4a7c15;
+    state ^= state >> 32;
+  }
+  INLINE u32 result() const { return larger(u32(state * 0xd6e8feb86659fd93 >> 32), 1u); }
+};
+
+// Comparing strings that are shorter than this counts no steps.
+constexpr u32 SHORT_TEXT = 64;
+
+// A dict's index is probed linearly. A slot holds the number of a live entry plus one, or 0.
+struct IndexShape {
+  u32 bits;
+
+  INLINE explicit IndexShape(u32 capacity) : bits(64 - leading_zeros(u64(capacity) + capacity / 2)) {}
+  INLINE u32 mask() const { return ~u32(0) >> (32 - bits); }
+  INLINE u32 home(Value hash) const { return (hash.label() >> 1 ^ hash.payload()) * 0x9e3779b1u >> (32 - bits); }
+};
+
+// The hash of a set's entry whose key is Empty.
+constexpr i64 FREE_ENTRY = 0, DELETED_ENTRY = -1;
+
+INLINE bool is_crowded(u64 fill, u64 mask) { return fill * 5 >= mask * 3; }
+
+// The order in which CPython visits a set's entries: short runs, joined by jumps that use up the hash.
+struct SetProbe {
+  static constexpr u32 RUN = 9;
+  u64 perturbation;
+  u32 mask, start, at;
+
+  INLINE SetProbe(i64 hash, u32 mask) : perturbation(u64(hash)), mask(mask), start(u32(hash) & mask), at(start) {}
+  INLINE void next() {
+    if (start + RUN <= mask && at < start + RUN) {
+      at++;
+    } else {
+      perturbation >>= 5;
+      at = start = (start * 5 + 1 + u32(perturbation)) & mask;
+    }
+  }
+};
+
+// The bit of Vm::written_names for a name with this hash.
+INLINE u32 name_bit(u32 hash) { return hash & 63; }
+
+// Where in a class's table the search for a name begins.
+INLINE u32 table_start(u32 hash) { return hash & 255; }
+
+// A large table spreads its names by their whole hash. The fast paths then miss them, and leave them to find_entry().
+INLINE u32 table_start(u32 hash, u32 mask) { return mask < 1024 ? table_start(hash) : hash; }
+
+}  // namespace snek

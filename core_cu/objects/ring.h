@@ -1,0 +1,30 @@
+// The ring buffer of collections.deque. Its slots, which types.def names, are open to Python code, so each use checks
+// them.
+#pragma once
+
+#include "memory/layout.h"
+
+namespace snek {
+
+enum DequeSlot { DEQUE_RING, DEQUE_HEAD, DEQUE_COUNT, DEQUE_MAXLEN, DEQUE_VERSION };
+
+enum class End : bool { Left, Right };
+
+// The items lie in a List from the head on, wrapping at its end. The List's other items are 0.
+struct Ring {
+  Value list;
+  u32 size, head, count;
+
+  INLINE bool is_sound() const { return head <= size && count <= size; }
+  INLINE u32 place(u32 index) const { return index < size - head ? head + index : index - (size - head); }
+
+  // Gives up the item at one end, and returns its place. The caller clears that.
+  INLINE u32 release(End end) {
+    u32 released = place(end == End::Left ? 0 : count - 1);
+    if (end == End::Left) head = released + 1;
+    count--;
+    return released;
+  }
+};
+
+}  // namespace snek

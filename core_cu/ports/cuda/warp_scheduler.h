@@ -1,0 +1,117 @@
+// Decides what the lanes of a warp do. Lanes that take the same path share the cost of each instruction, so the
+// scheduler keeps them together: they run in an agreed order, collect at the same time, and take new tasks in groups.
+//
+// In a turn, some lanes run one block of instructions. A period is up to 512 turns. Between periods the warp is served.
+#pragma once
+
+#include "tasks/job.h"
+#include "tasks/ranks.h"
+
+namespace snek {
+
+constexpr u32 ALL_LANES = ~0u;
+constexpr u32 PERIODS_TO_STARVE = 8;
+
+INLINE u32 warp_minimum(u32 value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(ALL_LANES, value);
+#else
+  for (int distance = 16; distance; distance /= 2) value = min(value, __shfl_xor_sync(ALL_LANES, value, distance));
+  return value;
+#endif
+}
+
+INLINE u32 warp_maximum(u32 value) { return ~warp_minimum(~value); }
+INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
+INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
+
+// Gives the warp's idle lanes neighbouring tasks. Returns whether any are left after them.
+INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
+  u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, employed && vm.status == Status::Idle);
+  u64 first = lane == 0 && idle ? atomic_add(&job.next_task, __popc(idle)) : 0;
+  first = __shfl_sync(ALL_LANES, first, 0);
+  u64 task = first + __popc(idle & ((1u << lane) - 1));
+  if (idle >> lane & 1 && task < job.task_count) start_task(vm, job, task);
+  return !idle || first + __popc(idle) < job.task_count;
+}
+
+// What a lane keeps from one period to the next.
+struct Lane {
+  Vm vm;
+  u64 number, deadline, steps;
+  Pace pace;
+  u32 periods_starved;
+  bool employed;  // whether it takes tasks at all
+  bool resting, tasks_left;
+};
+
+enum class Plan { Stop, InOrder, AllAtOnce };
+
+// Serves the warp after a period of so many turns, and says how to run the next.
+static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
+  Vm& vm = lane.vm;
+  lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
+  Pace& pace = lane.pace;
+  if (!lane.resting) pace.age += turns;
+  pace.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
+  bool last = turns && any_lane(nanoseconds() >= lane.deadline);
+  // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
+  bool resting = has_finished(vm) || vm.status == Status::Idle;
+  pace.longest = warp_maximum(larger(pace.longest, resting ? pace.age : 0));
+  bool refills = last || !any_lane(!resting && !is_waiting(vm, job)) || pace.wasted > job.patience * pace.longest;
+  if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
+    volunteer_collection(vm);
+  __syncwarp();
+  if (vm.status != Status::Idle && (refills || !resting) && !can_run(vm)) serve_lane(vm, job);
+  if (last) return Plan::Stop;
+  if (refills) {
+    if (vm.status == Status::Idle) pace.age = 0;
+    pace.wasted = pace.longest = 0;
+    if (lane.tasks_left) lane.tasks_left = take_tasks(vm, job, lane.employed);
+    __syncwarp();
+    if (vm.status == Status::NeedsInput) serve_lane(vm, job);
+  }
+  lane.resting = has_finished(vm) || vm.status == Status::Idle;
+  if (!any_lane(vm.status == Status::Idle ? lane.employed && lane.tasks_left : !is_waiting(vm, job))) return Plan::Stop;
+  // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
+  bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
+  return job.regrouping && !starving ? Plan::InOrder : Plan::AllAtOnce;
+}
+
+// Counts a period's turns and picks the lanes of each, all in one machine register. The low bits are those in which a
+// lane's rank must match the leader's, and the turns are counted above them.
+class Period {
+ public:
+  INLINE explicit Period(Plan plan) : bits_((plan == Plan::InOrder ? RANK_PC | 1 : 1) + ONE_TURN) {}
+
+  INLINE bool has_turns_left() const { return bits_ < -ONE_TURN; }
+  INLINE void end_turn() { bits_ += ONE_TURN; }
+  INLINE u32 turns() const { return bits_ / ONE_TURN; }
+  INLINE bool picks(u32 rank, u32 leader) const { return ((rank ^ leader) & bits_) % ONE_TURN == 0; }
+
+ private:
+  static constexpr u32 ONE_TURN = 1 << 23;
+  u32 bits_;
+};
+
+INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
+  Vm& vm = lane.vm;
+  lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job.lanes_per_warp + threadIdx.x % 32;
+  lane.employed = threadIdx.x % 32 < job.lanes_per_warp && lane.number < job.lane_count;
+  lane.deadline = nanoseconds() + job.slice_nanoseconds;
+  lane.steps = lane.periods_starved = 0;
+  lane.resting = lane.tasks_left = true;
+  vm.status = Status::Idle;
+  if (lane.employed) resume_lane(vm, job, lane.number);
+  lane.pace = vm.status == Status::Idle ? Pace{} : vm.pace;
+  lane.pace.wasted = warp_maximum(u32(smaller(lane.pace.wasted, u64(~0u))));
+}
+
+INLINE void end_slice(Lane& lane, Job& job) {
+  if (!lane.employed) return;
+  atomic_add(&job.steps, lane.steps);
+  lane.vm.pace = lane.pace;
+  suspend_lane(lane.vm, job, lane.number);
+}
+
+}  // namespace snek

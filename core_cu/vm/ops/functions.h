@@ -1,0 +1,73 @@
+// Fast paths of cells, functions and generators, as far as they need no frame.
+#pragma once
+
+#include "vm/ops/heap.h"
+
+namespace snek {
+
+INLINE Value try_new_cell(const Heap& heap, Value contents) {
+  Value cell = heap.try_allocate<Cell>(Kind::Cell);
+  if (!cell.is_empty()) heap.own<Cell>(cell).store(&Cell::value, contents);
+  return cell;
+}
+
+INLINE Value try_load_cell(const Heap& heap, Value cell) {
+  Value contents = heap.view<Cell>(cell).load(&Cell::value);
+  return heap.is_current(cell) ? contents : empty();
+}
+
+INLINE bool can_store_cell(Value cell) { return cell.is_private(); }
+INLINE void store_cell(const Heap& heap, Value cell, Value contents) {
+  heap.own<Cell>(cell).store(&Cell::value, contents);
+}
+
+INLINE View<Code> code_of(const Heap& heap, View<Function> function) {
+  return heap.view<Code>(function.load(&Function::code));
+}
+
+// Whether the function's parameters are all positional, and it has defaults for the last `lacking` of them.
+INLINE bool has_defaults_for(const Heap& heap, Value callee, u32 lacking) {
+  Value defaults = heap.view<Function>(callee).load(&Function::defaults);
+  return !defaults.is_none() && heap.is_current(callee) && lacking <= heap.view<Tuple>(defaults).item_count();
+}
+
+// Whether a function whose parameters are not all positional only has a *args, and gets the ones before it. With none
+// before it, a `self` that is still to be put in its register would be among those gathered.
+INLINE bool can_gather(View<Code> code, u32 count) {
+  u32 positional = code.load(&Code::positional_count);
+  return !code.load(&Code::keyword_only_count) && !(code.load(&Code::flags) & Code::VAR_KEYWORDS) && positional &&
+         count >= positional;
+}
+
+// Whether a call's keywords only name the parameters that their values would go to without them.
+INLINE bool has_keywords_in_order(const Heap& heap, Value callee, Value names, u32 count) {
+  View<Function> function = heap.view<Function>(callee);
+  View<Code> code = code_of(heap, function);
+  View<Tuple> given = heap.view<Tuple>(names), parameters = heap.view<Tuple>(code.load(&Code::local_names));
+  u32 first = count - given.item_count(), arity = function.load(&Function::arity);
+  if (arity == Function::NOT_SIMPLE || count > arity || first < code.load(&Code::positional_only_count)) return false;
+  bool in_order = heap.is_current(callee) && !function.load(&Function::keyword_defaults).is(Kind::Function);
+  NO_UNROLL
+  for (u32 index = first; index < count; index++) in_order &= given.item(index - first) == parameters.item(index);
+  return in_order;
+}
+
+// Coroutines and asynchronous generators are of the same Kind.
+INLINE bool is_plain_generator(const Heap& heap, Value value) {
+  return value.is(Kind::Generator) && heap.view<Generator>(value).load(&Generator::cls) == heap.type(Type::Generator);
+}
+
+// The caller saves the first `live` registers in it, and says where it resumes.
+INLINE Value try_new_generator(const Heap& heap, Value function, u32 live) {
+  u32 size = heap.view<Function>(function).load(&Function::frame_size);
+  Value generator = heap.try_allocate<Generator>(Kind::Generator, size);
+  if (generator.is_empty()) return generator;
+  Owned<Generator> object = heap.own<Generator>(generator);
+  object.store(&Generator::transparent, 0), object.store(&Generator::unused, 0);
+  object.store(&Generator::function, function), object.store(&Generator::cls, heap.type(Type::Generator));
+  NO_UNROLL
+  for (u32 index = live; index < size; index++) object.set_item(index, small_int(0));
+  return generator;
+}
+
+}  // namespace snek

@@ -1,0 +1,113 @@
+// The one interface through which fast paths load from and store to objects.
+//
+// The other files of this folder are the fast paths. They take values, touch no frame, call no function, and use
+// nothing that NVRTC lacks, so the interpreter and a compiler can both be put together from them.
+//   a guard    is_x(), has_x() or can_x() says whether an action applies, and changes nothing
+//   an action  assumes that its guard holds
+//   try_x()    is both in one, where only the attempt can tell. If it gives false, Empty or UNKNOWN, it has changed
+//              nothing that a program can see, and the instruction's generic form takes over.
+#pragma once
+
+#include "memory/interpreter.h"
+
+namespace snek {
+
+// What a fast test found. It is UNKNOWN if finding out takes the generic form.
+enum Answer : u32 { NO, YES, UNKNOWN };
+
+// An object to load from. Its items are what follows its fields. It is valid until the next collection.
+template <class T>
+class View {
+ public:
+  INLINE explicit View(const u64* words = nullptr) : object_(reinterpret_cast<const T*>(words)) {}
+
+  template <class Field, class Owner>
+  INLINE Field load(Field Owner::* field) const {
+    return object_->*field;
+  }
+  template <class Item = Value>
+  INLINE Item item(u32 index) const {
+    return tail_of<const Item>(object_)[index];
+  }
+  INLINE u32 item_count() const { return object_->words - WORDS_OF<T>; }
+
+  template <class Other>
+  INLINE View<Other> as() const {
+    return View<Other>(reinterpret_cast<const u64*>(object_));
+  }
+
+ protected:
+  const T* object_;
+};
+
+// An object of the task's own heap, which may also be stored to.
+template <class T>
+class Owned : public View<T> {
+ public:
+  INLINE explicit Owned(u64* words = nullptr) : View<T>(words) {}
+
+  template <class Field, class Owner, class Given>
+  INLINE void store(Field Owner::* field, Given value) const {
+    const_cast<T*>(this->object_)->*field = Field(value);
+  }
+  template <class Item>
+  INLINE void set_item(u32 index, Item value) const {
+    tail_of<Item>(const_cast<T*>(this->object_))[index] = value;
+  }
+};
+
+// The task's heap and the image.
+class Heap {
+ public:
+  // Bits of `flags`, which say that Vm::dirty or Vm::written_names may not be 0. Most tasks then never load those.
+  static constexpr u32 DIRTY = 1, WROTE_NAMES = 2;
+
+  INLINE Heap(Vm& vm, u64* words, const u64* image, u32& flags)
+      : vm_(vm), words_(words), image_(image), flags_(flags) {}
+
+  template <class T>
+  INLINE View<T> view(Value value) const {
+    return View<T>((value.label() & 4 ? words_ : image_) + value.offset());
+  }
+  template <class T>
+  INLINE Owned<T> own(Value value) const {
+    return Owned<T>(words_ + value.offset());
+  }
+
+  // Whether view() shows a mutable object as this task sees it. It does not if the task has a private copy.
+  INLINE bool is_current(Value value) const {
+    return value.label() & 4 || !(flags_ & DIRTY) || !may_have_copy(vm_, value);
+  }
+
+  // A fresh object with its header set and room for that many items, or Empty if the heap is full.
+  template <class T>
+  INLINE Value try_allocate(Kind kind, u32 items = 0) const {
+    u32 offset = vm_.top, words = WORDS_OF<T> + items;
+#ifdef SNEK_STRESS
+    if (vm_.stressed && vm_.allocations++ >= vm_.allocation_quota) return empty();
+    if (vm_.is_doomed(u64(offset) + words)) return empty();
+#endif
+    if (UNLIKELY(words > vm_.limit - offset)) return empty();
+    vm_.top = offset + words;
+    words_[offset] = u64(kind) << 32 | words;
+    return reference(kind, Space::Private, offset);
+  }
+
+  // Whether the task may have bound or deleted a global whose name has this name_bit().
+  INLINE bool is_name_written(u32 bit) const { return flags_ & WROTE_NAMES && vm_.written_names >> bit & 1; }
+  INLINE void note_name_written(u32 bit) const { vm_.written_names |= u64(1) << bit, flags_ |= WROTE_NAMES; }
+
+  INLINE Value name(Name which) const { return header().names[u32(which)]; }
+  INLINE Value type(Type which) const { return header().types[u32(which)]; }
+  INLINE Value type_of_kind(Kind kind) const { return header().type_of_kind[u32(kind)]; }  // or None
+
+ private:
+  INLINE const ImageHeader& header() const { return *reinterpret_cast<const ImageHeader*>(image_); }
+
+  Vm& vm_;
+  u64* words_;
+  const u64* image_;
+  u32& flags_;
+};
+
+}  // namespace snek

@@ -1,0 +1,25 @@
+// Looking names up in globals and namespaces, the errors of unbound names, and making closures.
+#pragma once
+
+#include "memory/heap.h"
+
+namespace snek {
+
+FN Value find_global(Vm& vm, Value globals, Value name);  // or the builtin; else Empty
+
+// The namespace of a class body or of exec() may be any mapping, so these may give a tail_call().
+FN Value load_name(Vm& vm, Value mapping, Value globals, Value name);
+FN Value delete_name(Vm& vm, Value mapping, Value name);
+
+// Empty if it is absent. Python code cannot give Empty, so this looks only in a dict, or a dict subclass's payload.
+FN Value find_in_namespace(Vm& vm, Value mapping, Value name);
+
+FN Value raise_undefined(Vm& vm, Value name);
+FN Value raise_unbound_local(Vm& vm, Value name);
+FN Value raise_unbound_free(Vm& vm, Value name);
+
+// A function with the running frame's globals and cells. The bits of `present` say which parts lie in the registers
+// from `parts` on: HAS_DEFAULTS and the like.
+FN Value make_closure(Vm& vm, Value code, Value* parts, u32 present);
+
+}  // namespace snek
