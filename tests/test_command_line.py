@@ -102,10 +102,10 @@ def test_files_as_people_save_them(content, options, command):
 
 
 def test_text_stays_text(command):
-    rows = 'name\n=1+1\n@a\n-5\n"a\rb"\n+cmd\n'
+    rows = 'name\n=a1\n@a\n-5\n"a\rb"\n+cmd\n'
     out = command("map f.py:tidy x.csv -o out.csv", x_csv=rows)
     with open("out.csv", newline="") as file:
-        assert [row["name"] for row in csv.DictReader(file)] == ["'=1+1", "'@A", "-5", "A\rB", "'+CMD"], out
+        assert [row["name"] for row in csv.DictReader(file)] == ["'=A1", "'@A", "-5", "A\rB", "'+CMD"], out
     first = command("map f.py:tidy x.csv --to jsonl")[1].splitlines()[0]
     assert json.loads(first) == {"name": "=1+1", "tags": [1, None], "ratio": None}
 

@@ -1,21 +1,25 @@
-"""Calls a function on each row of a CSV, JSON Lines or Parquet file, and writes the results as they come."""
+"""Calls a function on each row of a CSV, TSV, JSON or Parquet file, and writes the results as they come."""
 
 import argparse
 import collections
 import contextlib
 import itertools
-import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator
-from typing import Any
+from typing import IO, Any
 
 from .._api import run_many
+from .._data.stand_ins import restore
 from .._pools.runner import Failure, Runner
-from .._pools.streams import Stream, stop_streams
+from .._pools.streams import Outflow, Stream, stop_streams
 from .._progress import reporting
 from .common import Mistake, add_run_options, complain, explain, open_script, run_keywords, target
+from .destination import Destination
+from .parquet import ParquetWriter
 from .readers import FORMATS, Row, add_reading_options, format_of, input_of, need_parquet, read_rows
-from .writers import CsvWriter, ParquetWriter, Record, Unfit, Writer, fields_of
+from .writers import CsvWriter, Record, TsvWriter, Unfit, Writer, fields_of
 
 _ROWS_FOR_A_HEADER = 1000
 
@@ -58,6 +62,8 @@ class _Mapping:
                 yield input_of(row, self._options.column)
 
     def _record(self, row: Row, value: Any) -> Record:
+        if self._kind == "parquet":
+            value = restore(value)
         if (fields := fields_of(value)) is not None:
             return fields
         given, name = row.value if isinstance(row.value, dict) else {"input": row.value}, self._options.into
@@ -80,23 +86,22 @@ class _Mapping:
             row = self._rows.popleft()
             if type(outcome) is Failure:
                 self._fail(row, outcome.error)
-            else:
-                rows.append(row)
+                continue
+            try:
                 records.append(self._record(row, outcome))
-        writer.expect(records)
+                rows.append(row)
+            except Unfit as problem:
+                self._fail(row, problem)
+        writer.expect(records, rows)
         for row, record in zip(rows, records, strict=True):
             try:
-                writer.write(record)
+                writer.write(record, row)
                 self.done += 1
             except Unfit as problem:
                 self._fail(row, problem)
-        writer.file.flush()
 
 
 def _output_format(options: argparse.Namespace, kind: str) -> str:
-    if options.output != "-" and options.input != "-" and os.path.exists(options.output):
-        if os.path.exists(options.input) and os.path.samefile(options.input, options.output):
-            raise Mistake(f"{options.output} is the input too, and writing it would lose its rows; name another output")
     usual = ("jsonl" if kind == "parquet" else kind) if options.output == "-" else None
     written: str = options.to or usual or format_of(options.output, "--to")
     if written == "parquet":
@@ -104,25 +109,13 @@ def _output_format(options: argparse.Namespace, kind: str) -> str:
     return written
 
 
-@contextlib.contextmanager
-def _writer(options: argparse.Namespace, written: str, stdout: int) -> Iterator[Writer]:
-    mode: dict[str, Any] = {"mode": "wb"} if written == "parquet" else {"mode": "w", "encoding": "utf-8", "newline": ""}
-    try:
-        file = open(stdout if options.output == "-" else options.output, **mode, closefd=options.output != "-")
-    except OSError as problem:
-        raise Mistake(f"cannot write {options.output}: {problem.strerror}") from None
-    with file:
-        if written in ("csv", "tsv"):
-            writer: Writer = CsvWriter(file, "\t" if written == "tsv" else ",", options.raw)
-        else:
-            writer = ParquetWriter(file) if written == "parquet" else Writer(file)
-        try:
-            yield writer
-        finally:
-            writer.finish()
+def _writer(file: IO[bytes], written: str, raw: bool) -> Writer:
+    if written in ("csv", "tsv"):
+        return (CsvWriter if written == "csv" else TsvWriter)(file, raw)
+    return ParquetWriter(file) if written == "parquet" else Writer(file)
 
 
-def _stream(options: argparse.Namespace, inputs: Iterator[Any]) -> Stream:
+def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Destination) -> Stream:
     """Runs the file's top level first, so that a fault in it is reported once."""
     script, entry = open_script(options.function.file), options.function.function
     keywords: dict[str, Any] = run_keywords(options) | {"progress": False}
@@ -131,31 +124,85 @@ def _stream(options: argparse.Namespace, inputs: Iterator[Any]) -> Stream:
     except ValueError as problem:
         raise Mistake(problem) from None
     try:
-        run_many(script, (), entry=entry, **keywords)
+        modules = run_many(script, (), entry=entry, **keywords)._prepared.built.imports.own.values()
     except Exception as problem:
         raise Mistake(f"{script}: {explain(problem)}") from None
+    destination.protect({found[1]: "a module of the script" for found in modules if isinstance(found, tuple)})
     return Stream(runner, script, inputs, star=False, in_order=True)
 
 
+class _Terminated(BaseException):
+    pass
+
+
+@contextlib.contextmanager
+def _unwinding_when_terminated() -> Iterator[None]:
+    """SIGTERM still ends the process, but only once the finished rows have been put away."""
+    if threading.current_thread() is not threading.main_thread() or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+
+    def unwind(*_: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        raise _Terminated
+
+    signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    except _Terminated:
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _batches(outflow: Outflow, least: int) -> Iterator[list[Any]]:
+    """The first has at least so many outcomes, unless the run ends or is broken off sooner."""
+    gathered: list[Any] = []
+    try:
+        while len(gathered) < least and (outcomes := outflow.take_all()):
+            gathered += outcomes
+    except (KeyboardInterrupt, _Terminated):
+        yield gathered
+        raise
+    yield gathered
+    yield from iter(outflow.take_all, [])
+    if outflow.error is not None:
+        raise outflow.error
+
+
+def _write_all(
+    options: argparse.Namespace, mapping: _Mapping, outflow: Outflow, writer: Writer, to: Destination
+) -> None:
+    least = _ROWS_FOR_A_HEADER if isinstance(writer, CsvWriter) and (to.is_file or options.input != "-") else 1
+    try:
+        with reporting(options.progress) as progress:
+            for outcomes in _batches(outflow, least):
+                mapping.write(outcomes, writer)
+                if writer.is_readable_early and mapping.done:
+                    to.note_whole_rows(writer.file)
+                if progress is not None:
+                    progress(mapping.done + mapping.failed, None)
+    finally:
+        writer.finish()
+        if mapping.done:
+            to.note_whole_rows(writer.file)
+    if mapping.failed and not mapping.done and to.replaces_a_file:
+        raise ValueError(f"all {mapping.failed:,} rows failed, so {options.output} is left as it was")
+
+
 def run(options: argparse.Namespace) -> int:
-    open_script(options.function.file)
+    script, destination = open_script(options.function.file), Destination(options.output)
+    source = sys.stdin.fileno() if options.input == "-" else options.input
+    destination.protect({str(script): "the script", source: "the input"})
     kind = options.format or format_of(options.input, "--format")
-    written, mapping, stdout = _output_format(options, kind), _Mapping(options, kind), sys.stdout.fileno()
-    # The output is opened only once the input has proved readable.
+    written, mapping = _output_format(options, kind), _Mapping(options, kind)
     rows = read_rows(options.input, kind, options)
     first = list(itertools.islice(rows, 1))
-    with contextlib.redirect_stdout(sys.stderr), reporting(options.progress) as progress:
-        stream = _stream(options, mapping.inputs(itertools.chain(first, rows)))
+    with contextlib.redirect_stdout(sys.stderr), _unwinding_when_terminated():
+        stream = _stream(options, mapping.inputs(itertools.chain(first, rows)), destination)
         try:
-            with _writer(options, written, stdout) as writer:
-                least = _ROWS_FOR_A_HEADER if options.input != "-" else 1
-                while outcomes := stream.outflow.take_all(least):
-                    mapping.write(outcomes, writer)
-                    least = 1
-                    if progress is not None:
-                        progress(mapping.done + mapping.failed, None)
-                if stream.outflow.error is not None:
-                    raise stream.outflow.error
+            with destination.opened() as file:
+                _write_all(options, mapping, stream.outflow, _writer(file, written, options.raw), destination)
         finally:
             stop_streams([stream])
     if not first:

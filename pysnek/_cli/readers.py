@@ -1,9 +1,10 @@
-"""Reads the rows of a CSV, JSON Lines or Parquet file, one at a time."""
+"""Reads the rows of a CSV, TSV, JSON or Parquet file, one at a time."""
 
 import argparse
 import csv
 import itertools
 import json
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,8 +13,9 @@ from typing import IO, Any, NamedTuple
 from .common import Mistake, count
 
 FORMATS = "csv", "tsv", "jsonl", "parquet"
-_SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "jsonl", ".pq": "parquet"}
+_SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "json", ".pq": "parquet"}
 _DELIMITERS = {",": "','", ";": "';'", "\t": "tab", "|": "'|'"}
+_QUOTED = re.compile(r'"[^"]*"')
 _LONGEST_FIELD, _PARQUET_BATCH = 64 << 20, 8192
 
 
@@ -22,6 +24,9 @@ class Row(NamedTuple):
     value: Any
     problem: str = ""  # why it cannot be read
     number: int = 0
+    cells: dict[str, str] | None = None  # of CSV and TSV: the text as it is in the file
+    batch: Any = None  # of Parquet: the RecordBatch that has the row
+    place_in_batch: int = 0
 
 
 def _delimiter(text: str) -> str:
@@ -32,7 +37,7 @@ def _delimiter(text: str) -> str:
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading")
-    group.add_argument("--format", choices=FORMATS, help="of the input (default: by its suffix)")
+    group.add_argument("--format", choices=[*FORMATS, "json"], help="of the input (default: by its suffix)")
     group.add_argument("--column", help="give the function this column's value, and not the row as a dict")
     group.add_argument("--delimiter", type=_delimiter, help="between the fields of a CSV file (default: a comma)")
     group.add_argument("--encoding", default="utf-8-sig", help="of a text file (default: UTF-8)")
@@ -54,12 +59,25 @@ def need_parquet() -> Any:
     return pyarrow.parquet
 
 
-def _check_header(names: list[str], following: list[str] | None, delimiter: str, line: int) -> None:
+def _check_delimiter(header: str, following: str, delimiter: str, line: int) -> None:
+    """Another delimiter that the header and the first row both have, outside quotes, may be the true one."""
+    header, following = _QUOTED.sub("", header), _QUOTED.sub("", following)
+    for other, name in _DELIMITERS.items():
+        if other != delimiter and other in header and (other in following or not following):
+            raise Mistake(
+                f"the header on line {line} has both {_DELIMITERS[delimiter]} and {name}; say which separates its "
+                f"fields, with --delimiter {name} or --delimiter {_DELIMITERS[delimiter]}"
+            )
+
+
+def _check_header(names: list[str], following: list[str] | None, delimiter: str, is_given: bool, line: int) -> None:
     named = list(filter(None, names))
     if any("\0" in name for name in names):
         raise Mistake("the header has NUL bytes; if the file is UTF-16, give --encoding utf-16-le")
     is_title = following is not None and len(named) == 1 < len(list(filter(str.strip, following))) - (not names[0])
     others = [other for other in _DELIMITERS if other != delimiter and len(named) == 1 and other in named[0]]
+    if is_given and following is not None:
+        others = [other for other in others if other in "".join(following)]
     if others and not named[0].startswith("sep="):
         raise Mistake(
             f"the header is the one column {named[0]!r}; if its fields are separated by {_DELIMITERS[others[0]]}, "
@@ -73,10 +91,15 @@ def _check_header(names: list[str], following: list[str] | None, delimiter: str,
         raise Mistake(f"the header has the column {min(repeated)!r} more than once; rename one")
 
 
-def _csv_records(file: IO[str], delimiter: str, skipped: int) -> Iterator[tuple[int, list[str]]]:
+def _csv_records(
+    lines: Iterator[str], delimiter: str, has_quoting: bool, skipped: int
+) -> Iterator[tuple[int, list[str]]]:
     """With the line on which each begins. Spreadsheets save an empty row as a line of delimiters."""
     csv.field_size_limit(_LONGEST_FIELD)
-    reader, line = csv.reader(file, delimiter=delimiter, strict=True), skipped + 1
+    reader = csv.reader(
+        lines, delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
+    )
+    line = skipped + 1
     try:
         for fields in reader:
             if fields == [""] or any(map(str.strip, fields)):
@@ -86,40 +109,84 @@ def _csv_records(file: IO[str], delimiter: str, skipped: int) -> Iterator[tuple[
         raise Mistake(f"line {line} is not valid CSV ({problem}); check its quotes, and --delimiter") from None
 
 
-def _csv_row(names: list[str], needed: int, line: int, fields: list[str]) -> Row:
+def _csv_row(names: list[str], is_padded: bool, line: int, fields: list[str]) -> Row:
     """Columns at the end that have no name and no value do not count."""
-    if len(fields) != needed and (len(fields) < needed or any(fields[needed:])):
+    if len(fields) != (needed := len(names)) and (len(fields) < needed or any(fields[needed:])):
         problem = f"it has {len(fields)} fields, and the header has {needed} ({', '.join(names)[:80]})"
         return Row(f"line {line}", None, problem)
-    return Row(f"line {line}", dict(zip(names, fields, strict=False)))
+    cells = dict(zip(names, fields, strict=False))
+    return Row(
+        f"line {line}", {name: cell.strip() for name, cell in cells.items()} if is_padded else cells, "", 0, cells
+    )
 
 
-def _csv_rows(file: IO[str], delimiter: str, skipped: int) -> Iterator[Row]:
-    records = _csv_records(file, delimiter, skipped)
+def _csv_rows(file: IO[str], kind: str, options: argparse.Namespace) -> Iterator[Row]:
+    delimiter, skipped = options.delimiter or ("\t" if kind == "tsv" else ","), options.skip
+    lines, copy = itertools.tee(file)
+    records = _csv_records(lines, delimiter, kind == "csv", skipped)
     line, header = next(records, (0, []))
     names, first = [name.strip() for name in header], next(records, None)
-    _check_header(names, first and first[1], delimiter, line)
+    _check_header(names, first and first[1], delimiter, options.delimiter is not None, line)
+    if options.delimiter is None and kind == "csv" and len(names) > 1:
+        *above, below = itertools.islice(copy, first[0] - skipped) if first else [*copy, ""]
+        _check_delimiter("".join(above), below, delimiter, line)
+    del copy
     needed = max((place + 1 for place, name in enumerate(names) if name), default=len(names))
-    names = [name or f"column {place + 1}" for place, name in enumerate(names[:needed])]
     is_padded = any(name != name.strip() for name in header)
+    for place in range(needed):
+        if not names[place]:
+            names[place] = f"column {place + 1}"
+            while names.count(names[place]) > 1:
+                names[place] += "_"
+    del names[needed:]
     for line, fields in itertools.chain([first] if first else [], records):
-        yield _csv_row(names, needed, line, list(map(str.strip, fields)) if is_padded else fields)
+        yield _csv_row(names, is_padded, line, fields)
 
 
-def _json_rows(file: IO[str], skipped: int) -> Iterator[Row]:
-    is_first = True
-    for line, text in enumerate(file, skipped + 1):
-        if not text.strip():
-            continue
-        try:
-            yield Row(f"line {line}", json.loads(text))
-        except (ValueError, RecursionError) as problem:
-            if is_first and (text.strip() in ("[", "{", "[{") or "\0" in text):
-                raise Mistake(
-                    "it is not JSON Lines in UTF-8, with one value a line; `jq -c '.[]'` converts an array"
-                ) from None
-            yield Row(f"line {line}", None, f"it is not valid JSON ({getattr(problem, 'msg', problem)})")
-        is_first = False
+def _json_row(line: int, text: str) -> Row:
+    try:
+        return Row(f"line {line}", json.loads(text))
+    except (ValueError, RecursionError) as problem:
+        return Row(f"line {line}", None, f"it is not valid JSON ({getattr(problem, 'msg', problem)})")
+
+
+def _array_rows(text: str, first_line: int) -> Iterator[Row]:
+    try:
+        values = json.loads(text)
+    except (ValueError, RecursionError) as problem:
+        place = f", on line {first_line + problem.lineno - 1}" if isinstance(problem, json.JSONDecodeError) else ""
+        cause = getattr(problem, "msg", problem)
+        raise Mistake(f"it begins as a JSON array, but is not a valid one ({cause}{place})") from None
+    return (Row(f"row {number}", value) for number, value in enumerate(values, 1))
+
+
+def _json_rows(file: IO[str], kind: str, skipped: int) -> Iterator[Row]:
+    """The first line tells JSON Lines from an array, unless it is a whole array and the only line."""
+    lines = ((line, text) for line, text in enumerate(file, skipped + 1) if text.strip())
+    if (start := next(lines, None)) is None:
+        return
+    first, text = _json_row(*start), start[1].strip()
+    if "\0" in text:
+        raise Mistake("it has NUL bytes; if the file is UTF-16, give --encoding utf-16-le")
+    if first.problem and text.startswith("[") and (kind == "json" or not text.endswith("]")):
+        yield from _array_rows(start[1] + file.read(), start[0])
+        return
+    if first.problem and text.startswith("{") and text.endswith(("{", "[")):
+        raise Mistake(
+            "it is an object of several lines, and neither an array of rows nor JSON Lines; "
+            "`jq -c '.NAME[]'` takes the rows out of it"
+        )
+    if isinstance(first.value, list) and (kind == "json" or set(map(type, first.value)) == {dict}):
+        if (second := next(lines, None)) is not None:
+            yield first
+            first = _json_row(*second)
+        elif kind == "json":
+            yield from _array_rows(text, start[0])
+            return
+        else:
+            raise Mistake("it is one JSON array of objects; for a row from each, give --format json")
+    yield first
+    yield from itertools.starmap(_json_row, lines)
 
 
 def _text_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row]:
@@ -128,8 +195,9 @@ def _text_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Ro
         with open(source, encoding=options.encoding, newline="", closefd=name != "-") as file:
             for _ in zip(range(options.skip), file, strict=False):
                 pass
-            delimiter = options.delimiter or ("\t" if kind == "tsv" else ",")
-            yield from _json_rows(file, options.skip) if kind == "jsonl" else _csv_rows(file, delimiter, options.skip)
+            yield from (
+                _csv_rows(file, kind, options) if kind in ("csv", "tsv") else _json_rows(file, kind, options.skip)
+            )
     except UnicodeError as problem:
         raise Mistake(
             f"it is not text in the encoding {options.encoding.removesuffix('-sig')} ({problem}); "
@@ -146,9 +214,11 @@ def _parquet_rows(name: str) -> Iterator[Row]:
     try:
         with open(name, "rb") as file:
             for batch in parquet.ParquetFile(file, pre_buffer=False).iter_batches(_PARQUET_BATCH):
-                for value in batch.to_pylist():
-                    yield Row(f"row {(number := number + 1)}", value)
-    except sys.modules["pyarrow"].ArrowException as problem:
+                if len(set(names := batch.schema.names)) < len(names):
+                    raise Mistake(f"it has the column {max(names, key=names.count)!r} more than once; rename one")
+                for place, value in enumerate(batch.to_pylist()):
+                    yield Row(f"row {(number := number + 1)}", value, batch=batch, place_in_batch=place)
+    except (sys.modules["pyarrow"].ArrowException, ValueError, OverflowError) as problem:
         raise Mistake(f"it cannot be read as Parquet ({problem})") from None
 
 
@@ -158,10 +228,10 @@ def read_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row
     try:
         for number, row in enumerate(rows, 1):
             if column is not None and not row.problem and not (isinstance(row.value, dict) and column in row.value):
-                if number == 1 and kind != "jsonl":
+                if number == 1 and kind not in ("json", "jsonl"):
                     raise Mistake(f"it has no column {column!r}, only {', '.join(map(repr, row.value))}")
                 row = row._replace(problem=f"it has no column {column!r}")
-            yield Row(row.place, row.value, row.problem, number)
+            yield Row(row.place, row.value, row.problem, number, *row[4:])
     except (Mistake, OSError) as problem:
         reason = getattr(problem, "strerror", None) or problem
         raise Mistake(f"{'standard input' if name == '-' else name}: {reason}") from None

@@ -16,10 +16,10 @@ import numpy as np
 import pandas as pd
 
 from .. import _twins
-from .._capture.stand_ins import ZONE_MARK
 from . import arrow
 from .applying import Applying, Converter, Outcome, converters_of
 from .cells import Cells
+from .stand_ins import restore
 from .tables import Chunk, Column, Table
 
 _NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 1000, "ns": 1}
@@ -87,30 +87,6 @@ def _objects(series: Any) -> list[Any]:
     return values
 
 
-def _is_twin(value: object, name: str) -> bool:
-    return (type(value).__module__, type(value).__name__) == ("pysnek._pandas", name)
-
-
-def _restore(value: Any, unit: str = "us") -> Any:
-    """What a task made of pandas's classes comes back as stand-ins. `unit` is that of the timestamps that it had."""
-    if type(value).__module__ != "pysnek._pandas":
-        return type(value)(map(_restore, value)) if type(value) in (list, tuple) else value
-    if _is_twin(value, "Series"):
-        dtype = None if hasattr(value, "_is_made") else object
-        return pd.Series([_restore(item, unit) for item in value._values], list(value._labels), dtype)
-    if _is_twin(value, "Timestamp"):
-        moment = pd.Timestamp(datetime.datetime.combine(value.date(), value.timetz()))
-        if nanoseconds := vars(value).get("nanosecond"):
-            moment += pd.Timedelta(nanoseconds, "ns")
-        with contextlib.suppress(ValueError):
-            moment = moment.as_unit(unit, round_ok=False)
-        zone = value.tzname() or ""
-        return moment.tz_convert(zone.removeprefix(ZONE_MARK)) if zone.startswith(ZONE_MARK) else moment
-    if _is_twin(value, "Labels"):
-        return list(map(_restore, value))
-    return {"NAType": pd.NA, "NaTType": pd.NaT}.get(type(value).__name__, value)
-
-
 def _infer(like: Any, values: list[Any]) -> Any:
     """The Series or DataFrame that pandas makes when its function returns these values."""
     if isinstance(like, pd.Series):
@@ -153,12 +129,12 @@ def _assemble(like: Any, outcome: Outcome) -> Any:
         ),
         "us",
     )
-    return _infer(like, [_restore(value, unit) for value in outcome.values()])
+    return _infer(like, [restore(value, unit) for value in outcome.values()])
 
 
 def _apply_to_categories(applying: Applying, series: Any) -> Any:
     """pandas calls the function once for each value that is stored. To stay categorical, it needs its own NaN back."""
-    values = map(_restore, applying.run(_passed(series)).values())
+    values = map(restore, applying.run(_passed(series)).values())
     following = (np.nan if type(value) is float and value != value else value for value in values)
     return series.apply(lambda _: next(following))
 

@@ -56,15 +56,13 @@ class Outflow:
         self.stop.is_on = True
         self.end(error)
 
-    def take_all(self, least: int) -> list[Any]:
-        """Waits for so many, or for the end."""
-        taken: list[Any] = []
+    def take_all(self) -> list[Any]:
+        """Waits for some, or for the end."""
         with self.changed:
-            while len(taken) < least and (self.outcomes or not self.has_ended):
-                self.changed.wait_for(lambda: self.outcomes or self.has_ended)
-                taken += self.outcomes
-                self.outcomes.clear()
-                self.changed.notify_all()
+            self.changed.wait_for(lambda: self.outcomes or self.has_ended)
+            taken = list(self.outcomes)
+            self.outcomes.clear()
+            self.changed.notify_all()
         return taken
 
     def take(self, timeout: float | None, late: Callable[[], Exception]) -> Any:
