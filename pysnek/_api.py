@@ -46,6 +46,7 @@ class Particulars:
     initializer: Callable[[], object] | None = None
     stop: Switch | None = None
     watch: Callable[[Results], None] | None = None  # is shown the results so far, now and then
+    result_budget: int | None = None  # as in Work
 
 
 _NO_PARTICULARS = Particulars()
@@ -148,7 +149,8 @@ def run_many(
         launch = Launch(chosen, prepared, grants, work, limits_with)
         with reporting(progress) as report:
             watch = _particulars.watch and functools.partial(_show, _particulars.watch, prepared)
-            prepared, harvest = replace(launch, work=replace(work, progress=report, watch=watch)).run()
+            watched = replace(work, progress=report, watch=watch, result_budget=_particulars.result_budget)
+            prepared, harvest = replace(launch, work=watched).run()
     timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
     return Results(prepared, harvest, shape, seed, chosen.machine.name, timings, launch)
 

@@ -13,12 +13,20 @@ import numpy as np
 from . import _twins
 from ._api import run_many
 from ._arrays import convert_values
-from ._data import arrow, tensors
+from ._capture.libraries import origin_of_class
+from ._data import arrow, exact, tensors
 from ._data.applying import Applying, Converter, Outcome, converters_of
 from ._data.tables import Column, Table
+from ._finder import Origin
+from ._output import pass_on
 
 _TICKS = {"s": 10**6, "ms": 1000, "us": 1}  # in microseconds
 _RUN_KEYWORDS = {name for name in inspect.signature(run_many).parameters if name not in ("program", "inputs")}
+_OWN_PREFIX = "pysnek_"
+# What grouped, windowed and lazy objects have. Their libraries do not apply a function to the items that they yield.
+_OF_GROUPS = "apply agg aggregate groups construct map_groups map_batches map_partitions scanner".split()
+_OF_PANDAS_ROWS = {"raw": False, "result_type": None}  # with their defaults
+_NOT_GIVEN: Any = object()
 
 
 def _arrow_column(array: Any) -> tuple[Column, Converter] | None:
@@ -63,7 +71,7 @@ def _apply_to_arrow(applying: Applying, data: Any) -> Any:
     else:
         outcome = _over_arrow_rows(applying, data.column_names, data.columns, data.to_pylist)
     array = _typed_arrow(outcome, large=getattr(data, "type", None) == pa.large_string())
-    array = pa.array(outcome.values()) if array is None else array
+    array = exact.arrow_column(outcome.values()) if array is None else array
     is_chunked = isinstance(data, pa.ChunkedArray | pa.Table) and isinstance(array, pa.Array)
     return pa.chunked_array([array]) if is_chunked else array
 
@@ -76,7 +84,7 @@ def _apply_to_polars(applying: Applying, data: Any) -> Any:
         arrays = list(map(arrow.from_polars, data.get_columns()))
         name, outcome = "", _over_arrow_rows(applying, data.columns, arrays, data.to_dicts)
     array = _typed_arrow(outcome, large=True) if "pyarrow" in sys.modules else None
-    return polars.Series(name, outcome.values() if array is None else array, strict=False)
+    return exact.polars_column(name, outcome.values()) if array is None else polars.Series(name, array)
 
 
 def _apply_to_array(applying: Applying, data: Any) -> Any:
@@ -86,16 +94,57 @@ def _apply_to_array(applying: Applying, data: Any) -> Any:
     return convert_values(outcome.values(), None) if numbers is None else numbers
 
 
-def apply(f: Callable[..., Any], data: Any, *, args: tuple[Any, ...] = (), axis: Any = 1, **keywords: Any) -> Any:
+def _declared_keywords(f: Callable[..., Any], positional: int) -> set[str]:
+    """The parameters that are left for keywords to fill."""
+    try:
+        parameters = inspect.signature(f).parameters.values()
+    except (TypeError, ValueError):
+        return set()
+    return {
+        parameter.name
+        for place, parameter in enumerate(parameters)
+        if parameter.kind is parameter.KEYWORD_ONLY
+        or (parameter.kind is parameter.POSITIONAL_OR_KEYWORD and place >= positional)
+    }
+
+
+def _split_keywords(
+    f: Callable[..., Any], data: Any, positional: int, given: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """pysnek's own, and the function's."""
+    declared = _declared_keywords(f, positional) if given else set()
+    is_frame = arrow.is_instance(data, "pandas", "DataFrame")
+    if (is_frame or "axis" not in declared) and given.pop("axis", 1) not in (1, "columns"):
+        raise ValueError("apply() takes a table row by row, as axis=1 does; for its columns, apply to each")
+    for name, default in _OF_PANDAS_ROWS.items() if is_frame else ():
+        if given.pop(name, default) is not default:
+            raise TypeError(f"apply() lacks pandas' keyword {name!r}: a row is a Series, and so is a row of results")
+    own, extra = {}, {}
+    for name, value in given.items():
+        if name in declared or (bare := name.removeprefix(_OWN_PREFIX)) not in _RUN_KEYWORDS:
+            extra[name] = value
+        elif bare in own:
+            raise TypeError(f"apply() got both {bare!r} and {_OWN_PREFIX + bare!r}, and the function declares neither")
+        else:
+            own[bare] = value
+    return own, extra
+
+
+def apply(
+    f: Callable[..., Any] = _NOT_GIVEN, data: Any = _NOT_GIVEN, /, *, args: tuple[Any, ...] = (), **keywords: Any
+) -> Any:
     """`f` of each value of a column or an array, or of each row of a table, as the same library's column or array.
 
-    Keywords of run_many() go to it. As in pandas, `args` and any other keywords go to `f`. Raises the first error.
+    As in pandas, `args` and keywords go to `f`. Those of run_many() that `f` does not declare go to that, as does any
+    with the prefix `pysnek_`, such as `pysnek_timeout`. Raises the first error.
     """
+    f = keywords.pop("f", f) if f is _NOT_GIVEN else f
+    data = keywords.pop("data", data) if data is _NOT_GIVEN else data
+    if f is _NOT_GIVEN or data is _NOT_GIVEN:
+        raise TypeError("apply() takes a function and the data")
     if not callable(f):
         raise TypeError(f"apply() takes a function and then the data, not a {type(f).__name__} first")
-    if axis not in (1, "columns"):
-        raise ValueError("apply() takes a table row by row, as axis=1 does; for its columns, apply to each")
-    extra = {name: keywords.pop(name) for name in keywords.keys() - _RUN_KEYWORDS}
+    keywords, extra = _split_keywords(f, data, 1 + len(args), keywords)
     if args or extra:
         f = functools.partial(_twins.calls().call_with_more, f, tuple(args), extra)
     applying = Applying(f, keywords)
@@ -112,5 +161,13 @@ def apply(f: Callable[..., Any], data: Any, *, args: tuple[Any, ...] = (), axis:
     if isinstance(data, np.ndarray):
         return _apply_to_array(applying, data)
     if tensors.is_tensor(data):
-        return tensors.like(data, run_many(f, data, **keywords))
+        results = run_many(f, data, **keywords)
+        if results._cells is None or not results._cells.is_regular:  # A task that prints makes the column irregular.
+            pass_on(results._all_printed())
+        return tensors.like(data, results)
+    if origin_of_class(type(data)) is Origin.INSTALLED and any(hasattr(type(data), name) for name in _OF_GROUPS):
+        raise TypeError(
+            f"apply() takes a column, a table or an array, and would not give the library's answer for a "
+            f"{type(data).__name__}; collect or aggregate it first, or apply to a list of its groups' values"
+        )
     return applying.run(data).values()

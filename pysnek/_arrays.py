@@ -43,6 +43,8 @@ def convert_values(values: list[Any], dtype: DTypeLike | None) -> NDArray[Any]:
     objects = np.fromiter(values, object, len(values))
     if dtype is None:
         types = set(map(type, values))
+        if types in ({np.datetime64}, {np.timedelta64}) and len({value.dtype for value in values}) == 1:
+            return np.array(values)
         if not types <= {bool, int, float, complex}:
             return objects
         try:

@@ -1,6 +1,6 @@
 """The extension module: see core_cu/ports/cpython."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NewType
 
 import numpy as np
@@ -62,6 +62,9 @@ def graft_sessions(image: ImageHandle, sessions: list[SessionHandle], /) -> Imag
 
 def name_programs(texts: list[str], /) -> list[str]:
     """A filename for each, which follows from its text."""
+
+def copy_each(iterable: Iterable[Any], treatments: dict[type, int], otherwise: Callable[[Any], Any], /) -> list[Any]:
+    """Copies each item as it is read. `otherwise` copies those that are large or unusual: see _copies.py."""
 
 def foreign_places(
     container: object, judge: Callable[[type], int] | None = None, definitions: dict[int, object] = ..., /

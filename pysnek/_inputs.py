@@ -1,6 +1,6 @@
 """A call's inputs, in the forms that lanes read: a range, an array of numbers, columns, or packed objects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -58,6 +58,50 @@ def nested_tuples(rows: Any, depth: int) -> Any:
     return tuple(nested_tuples(row, depth - 1) for row in rows) if depth else rows
 
 
+def _has_times(dtype: np.dtype[Any]) -> bool:
+    return dtype.base.kind in "mM" or any(_has_times(dtype.base[name]) for name in dtype.base.names or ())
+
+
+def python_values(array: Any) -> Any:
+    """As tolist() gives them, but for times, which that would turn into ints or Python's classes."""
+    if array is np.ma.masked or not _has_times(array.dtype):
+        return array.tolist()
+    if array.ndim:
+        return list(map(python_values, array))
+    return tuple(python_values(array[name]) for name in array.dtype.names) if array.dtype.names else array[()]
+
+
+def _changed_by_numpy(inputs: Any) -> list[Any] | None:
+    """The values or rows of a library's column or table, if one array of numbers would not hold them as they are."""
+    if arrow.is_instance(inputs, "pandas", "DataFrame"):
+        dtypes = set(inputs.dtypes)
+        is_plain = len(dtypes) == 1 and isinstance(dtype := dtypes.pop(), np.dtype) and dtype.kind not in "mM"
+        return None if is_plain else list(inputs.itertuples(index=False, name=None))
+    if arrow.is_instance(inputs, "polars", "DataFrame"):
+        is_plain = len(set(inputs.dtypes)) == 1 and not any(inputs.null_count().row(0))
+        return None if is_plain and inputs.dtypes[0].is_float() | (str(inputs.dtypes[0]) == "Int64") else inputs.rows()
+    if arrow.is_instance(inputs, "pyarrow", "Table", "RecordBatch"):
+        is_plain = set(map(str, inputs.schema.types)) in ({"double"}, {"float"}, {"int64"}, {"int32"})
+        is_plain = is_plain and not any(column.null_count for column in inputs.columns)
+        return None if is_plain else list(zip(*(column.to_pylist() for column in inputs.columns), strict=True))
+    if type(inputs).__module__.partition(".")[0] == "pandas" or arrow.is_instance(inputs, "pandas", "Series", "Index"):
+        kind = inputs.dtype.kind
+        is_plain = (
+            kind not in "mM" if isinstance(inputs.dtype, np.dtype) else kind in "biuf" and not inputs.isna().any()
+        )
+        return None if is_plain else list(inputs)
+    return None
+
+
+def _read(inputs: Iterable[Any]) -> list[Any]:
+    """Only a builtin container is sure not to change one item as it gives the next."""
+    from ._copies import Copier  # It needs the capture, which needs this module.
+
+    return (
+        list(inputs) if type(inputs).__module__ == "builtins" and isinstance(inputs, Sized) else Copier().each(inputs)
+    )
+
+
 def classify_inputs(inputs: Any) -> Inputs | list[Any]:
     """Ranges and arrays of numbers as they are; anything else as a list, still to be packed."""
     if isinstance(inputs, Inputs):
@@ -77,14 +121,16 @@ def classify_inputs(inputs: Any) -> Inputs | list[Any]:
         if not isinstance(inputs, Iterable) and not hasattr(inputs, "__getitem__"):
             raise TypeError(f"inputs must be an iterable of inputs, not {type(inputs).__name__}")
         if not hasattr(inputs, "__array__"):
-            return inputs if type(inputs) is list else list(inputs)
+            return inputs if type(inputs) is list else _read(inputs)
+        if (values := _changed_by_numpy(inputs)) is not None:
+            return values
         inputs = np.asarray(inputs)
     if inputs.ndim == 0:
         raise TypeError("inputs must be an iterable of inputs, not an array with no dimensions")
-    numeric = inputs.dtype.kind in _ARRAY_FORMS and not np.ma.is_masked(inputs)
+    numeric = inputs.dtype.kind in _ARRAY_FORMS and inputs.itemsize <= 8 and not np.ma.is_masked(inputs)
     if numeric and inputs.ndim <= 2:
         return Inputs(len(inputs), _ARRAY_FORMS[inputs.dtype.kind][0], array=np.asarray(inputs))
-    return [nested_tuples(row, inputs.ndim - 1) for row in inputs.tolist()]
+    return [nested_tuples(row, inputs.ndim - 1) for row in python_values(inputs)]
 
 
 def as_list(inputs: Inputs | list[Any]) -> list[Any]:

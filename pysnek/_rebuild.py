@@ -22,6 +22,7 @@ from ._by_name import (
     is_written_in_python,
     pickling_hooks,
 )
+from ._data.stand_ins import STAND_IN_MODULES, real_scalar
 from ._errors import ResultError, StepLimitExceeded, Unsupported
 from ._printable import make_printable
 from ._standard import (
@@ -292,6 +293,8 @@ class Rebuilder:
         elif plan.builtin is not object:
             instance = self._finish_exception(cls, plan.builtin, instance, attributes)
         plan.set_attributes(instance, attributes)
+        if cls.__module__ in STAND_IN_MODULES:
+            return real_scalar(instance)
         if plan.hooks:
             return as_if_unpickled(instance, plan.hooks, is_in_cycle)
         if plan.builtin in _UNICODE_SUBJECTS:

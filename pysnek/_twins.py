@@ -31,3 +31,8 @@ def pandas() -> Any:
 @functools.cache
 def numpy() -> Any:
     return _load("_numpy")
+
+
+@functools.cache
+def numpy_times() -> Any:
+    return _load("_numpy_times")

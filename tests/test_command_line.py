@@ -107,7 +107,7 @@ def test_text_stays_text(command):
     with open("out.csv", newline="") as file:
         assert [row["name"] for row in csv.DictReader(file)] == ["'=A1", "'@A", "-5", "A\rB", "'+CMD"], out
     first = command("map f.py:tidy x.csv --to jsonl")[1].splitlines()[0]
-    assert json.loads(first) == {"name": "=1+1", "tags": [1, None], "ratio": None}
+    assert json.loads(first) == {"name": "=A1", "tags": [1, None], "ratio": None}
 
 
 def test_parquet(command):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import operator
 from collections.abc import Callable, Iterator
 
 from pysnek import Unsupported
@@ -110,6 +111,73 @@ class Timestamp(datetime.datetime):
         return f"Timestamp('{self}')"
 
 
+class PreciseTimestamp(Timestamp):
+    """One that has nanoseconds. Only these pay for taking them into account."""
+
+    def __reduce_ex__(self, protocol: int) -> tuple:
+        return with_nanoseconds, (self.to_pydatetime(), self.nanosecond)
+
+    def __hash__(self) -> int:
+        return hash((self.to_pydatetime(), self.nanosecond) if self.nanosecond else self.to_pydatetime())
+
+    def __add__(self, other: object) -> object:
+        if not isinstance(other, datetime.timedelta):
+            return NotImplemented
+        return with_nanoseconds(self.to_pydatetime() + other, self.nanosecond)
+
+    __radd__ = __add__
+
+    def __sub__(self, other: object) -> object:
+        if not isinstance(other, datetime.datetime):
+            return self + -other if isinstance(other, datetime.timedelta) else NotImplemented
+        if getattr(other, "nanosecond", 0) != self.nanosecond:
+            raise Unsupported("a Timedelta with nanoseconds; round the column first, with dt.round('us')")
+        return self.to_pydatetime() - Timestamp.to_pydatetime(other)
+
+    def __rsub__(self, other: object) -> object:
+        return -(self - other) if isinstance(other, datetime.datetime) else NotImplemented
+
+    def _compare(self, other: object, relation: Callable) -> object:
+        if not isinstance(other, datetime.datetime):
+            return NotImplemented
+        theirs = Timestamp.to_pydatetime(other), getattr(other, "nanosecond", 0)
+        return relation((self.to_pydatetime(), self.nanosecond), theirs)
+
+    def replace(self, *parts: object, **named: object) -> Timestamp:
+        nanosecond = named.pop("nanosecond", self.nanosecond)
+        return with_nanoseconds(self.to_pydatetime().replace(*parts, **named), nanosecond)
+
+    def astimezone(self, tz: datetime.tzinfo | None = None) -> Timestamp:
+        return with_nanoseconds(self.to_pydatetime().astimezone(tz), self.nanosecond)
+
+    def normalize(self) -> Timestamp:
+        return self.replace(nanosecond=0).normalize()
+
+    def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        if timespec not in ("auto", "nanoseconds"):
+            return self.to_pydatetime().isoformat(sep, timespec)
+        text = self.to_pydatetime().isoformat(sep, "microseconds")
+        return f"{text[:26]}{self.nanosecond:03}{text[26:]}"
+
+    def __str__(self) -> str:
+        return self.isoformat(" ")
+
+
+def _comparison(relation: Callable) -> Callable:
+    return lambda self, other: self._compare(other, relation)
+
+
+for _name in (*_ORDERINGS, "ne"):
+    setattr(PreciseTimestamp, f"__{_name}__", _comparison(getattr(operator, _name)))
+
+
+def with_nanoseconds(moment: datetime.datetime, nanosecond: int) -> Timestamp:
+    made = (PreciseTimestamp if nanosecond else Timestamp).combine(moment.date(), moment.timetz())
+    if nanosecond:
+        made.nanosecond = nanosecond
+    return made
+
+
 class Timedelta(datetime.timedelta):
     pass
 
@@ -119,9 +187,7 @@ def timestamp_from(nanoseconds_each: int, zone: datetime.tzinfo | None, ticks: i
         return NaT
     microseconds, rest = divmod(ticks * nanoseconds_each, 1000)
     made = Timestamp(1970, 1, 1, tzinfo=zone) + datetime.timedelta(microseconds=microseconds)
-    if rest:
-        made.nanosecond = rest
-    return made
+    return with_nanoseconds(made, rest) if rest else made
 
 
 class Labels(list):

@@ -165,6 +165,10 @@ class _Sharding:
         harvest.summaries[span] = part.summaries
         harvest.kernel_seconds += part.kernel_seconds / self._workers
         self._arenas.append(part.packed)
+        budget = self._work.result_budget
+        harvest.is_over_budget |= part.is_over_budget or (
+            budget is not None and 8 * sum(map(len, self._arenas)) > budget
+        )
         return len(part.outcomes)
 
     def run(self) -> Harvest:
@@ -175,8 +179,11 @@ class _Sharding:
                 while starts and len(self._under_way) < _SHARDS_UNDER_WAY_PER_WORKER * self._workers:
                     self._submit(starts.popleft())
                 done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_LOOKS)[0]))
+                if self._harvest.is_over_budget:
+                    starts.clear()
                 if work.progress is not None:
                     work.progress(done, work.task_count)
+        self._harvest.is_over_budget &= work.limits.seconds_left() > 0
         self._harvest.packed = np.concatenate(self._arenas)
         return self._harvest
 

@@ -34,6 +34,7 @@ class Harvest:
     kernel_seconds: float = 0.0
     collecting_seconds: float = 0.0  # of those, for the average lane
     cells: "Cells | None" = None  # if so, the outcomes and summaries may not have been read
+    is_over_budget: bool = False  # if so, the unfinished tasks have had no effects, and can be run later
 
     @classmethod
     def unfinished(cls, count: int) -> "Harvest":

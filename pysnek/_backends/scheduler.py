@@ -33,6 +33,7 @@ _SECONDS_BETWEEN_SHOWINGS, _FEW_TASKS = 0.25, 1 << 12
 _MOST_RESULT_WORDS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4 // 8
 _SMALL_RESULT_WORDS = 256
 _NEVER_SECONDS = 1e9
+_MOST_TASKS_FINISHED_OVER_BUDGET = 256
 _FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
 
@@ -49,6 +50,7 @@ class Work:
     lanes: int | None = None  # of each warp
     cells: str | None = None  # "read" or "kept", if the values are wanted as a column: see tabulating.py
     watch: Callable[[Image, Harvest], None] | None = None  # is given a copy of the harvest so far
+    result_budget: int | None = None  # bytes; once the results take more, no further task starts
     first_stream: int = 0  # of the captured generators, for the task whose index is 0
     variables: Variables = NO_VARIABLES
     first_task: int = 0  # of a part: its place among all the call's tasks...
@@ -268,13 +270,23 @@ class Run:
         while done < count and not self._get("request") and work.limits.seconds_left() > 0:
             if done and work.decode is not None:
                 self._reaper.note_finished(min(self._get("next_task") - self._reaper.settled, _LOOK_AHEAD_TASKS))
-            self._offer_tasks(count)
+            if not self._is_over_budget():
+                self._offer_tasks(count)
+            elif 0 < self._get("busy") <= _MOST_TASKS_FINISHED_OVER_BUDGET:
+                self._set(task_count=self._get("next_task"))
+            else:
+                self._harvest.is_over_budget = True
+                break
             self._run_slice(self._fills_the_device(count - done))
             self._set(next_task=min(self._get("next_task"), self._get("task_count")))
             done = self._get("next_task") - self._get("busy")
             if work.progress is not None:
                 work.progress(first + done, work.task_count)
         return done == count
+
+    def _is_over_budget(self) -> bool:
+        budget = self._work.result_budget
+        return budget is not None and 8 * (self._get("arena_drained") + self._get("arena_top")) > budget
 
     def _offer_tasks(self, count: int) -> None:
         """Offers those of the batch whose inputs are ready: enough for every lane, or on the CPU for many slices."""

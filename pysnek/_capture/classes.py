@@ -14,6 +14,7 @@ import typing
 from typing import TYPE_CHECKING, Any
 
 from .._finder import Origin
+from .._submitted import as_submitted
 from .instances import state_of
 from .libraries import is_made_by_deap, origin_of_class, origin_of_module
 from .packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing
@@ -67,7 +68,8 @@ def _is_generated(cls: type, member: object) -> bool:
 
 def _own_members(cls: type) -> dict[str, Any]:
     skipped = _MADE_BY_PYTHON | _MADE_BY_ENUM if isinstance(cls, enum.EnumType) else _MADE_BY_PYTHON
-    return {name: item for name, item in vars(cls).items() if name not in skipped and not _is_generated(cls, item)}
+    members = {name: as_submitted(cls, name, item) for name, item in vars(cls).items() if name not in skipped}
+    return {name: item for name, item in members.items() if not _is_generated(cls, item)}
 
 
 def _is_named_tuple(cls: type) -> bool:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._character_names import with_names_resolved
 from .._finder import Origin, origin_of_name
+from .._submitted import UNBOUND, as_submitted
 from .libraries import is_compiled, origin_of_module
 from .packer import ATTRIBUTE, NAME, WITHIN, Packing, Refusal
 from .sources import Definition, find_definition
@@ -36,11 +37,22 @@ def _namespace(shipper: "Shipper", variables: dict[str, Any]) -> dict[str, Any]:
     return shipper.namespaces[id(variables)]
 
 
+def _global(variables: dict[str, Any], name: str) -> Any:
+    return as_submitted(variables, name, variables.get(name, UNBOUND))
+
+
+def _contents(cell: CellType) -> Any:
+    try:
+        return as_submitted(cell, "", cell.cell_contents)
+    except ValueError:
+        return as_submitted(cell, "", UNBOUND)
+
+
 def _pack_global(shipper: "Shipper", variables: dict[str, Any], name: str, form: str = NAME) -> Packing:
     namespace = _namespace(shipper, variables)
-    if name in variables and name not in namespace and name not in _IMPORT_MACHINERY:
+    if (value := _global(variables, name)) is not UNBOUND and name not in namespace and name not in _IMPORT_MACHINERY:
         namespace[name] = None
-        shipper.store(namespace, name, (yield variables[name], form, name))
+        shipper.store(namespace, name, (yield value, form, name))
 
 
 def _pack_globals(shipper: "Shipper", variables: dict[str, Any]) -> Packing:
@@ -111,10 +123,9 @@ def _pack_surroundings(shipper: "Shipper", function: FunctionType, definition: D
     shipper.mentions |= definition.mentions
     held = []
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            held.append(contents := cell.cell_contents)
-        except ValueError:
+        if (contents := _contents(cell)) is UNBOUND:
             continue
+        held.append(contents)
         if shipper.first_time("contents", cell):
             is_granted = name in shipper.granted and callable(contents)
             packed = shipper.step("granted", name) if is_granted else (yield contents, NAME, name)
@@ -124,10 +135,10 @@ def _pack_surroundings(shipper: "Shipper", function: FunctionType, definition: D
         shipper.step("store_defaults", made, defaults, (yield function.__kwdefaults__, ATTRIBUTE, "__kwdefaults__"))
     if origin_of_module(variables.get("__name__")) is not Origin.INSTALLED:
         for name in definition.global_names:
-            if (twin := numpy_for(function.__code__, name, variables.get(name))) is not None:
+            if (twin := numpy_for(function.__code__, name, value := _global(variables, name))) is not None:
                 shipper.store(_namespace(shipper, variables), name, (yield twin, NAME, name))
-            elif name in variables:
-                held.append(variables[name])
+            elif value is not UNBOUND:
+                held.append(value)
                 yield from _pack_global(shipper, variables, name)
         if not _READS_ANY_GLOBAL.isdisjoint(definition.mentions):
             shipper.optional(_pack_globals(shipper, variables))

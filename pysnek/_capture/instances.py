@@ -21,11 +21,11 @@ import numpy as np
 
 from .. import _core
 from .._finder import Origin
-from .._inputs import nested_tuples
+from .._inputs import nested_tuples, python_values
 from .libraries import library_name, origin_of_class, origin_of_module
 from .outlines import is_python_class
 from .packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
-from .stand_ins import counterpart, is_of_pandas
+from .stand_ins import counterpart, counterpart_of_time, is_of_pandas
 
 _IMMUTABLE_PAYLOADS: dict[type, Callable[[Any], object]] = {
     int: int.__int__,
@@ -237,6 +237,8 @@ class DataPacker(Packer):
         return random.Random.getstate(generator)
 
     def in_place_of(self, twin: object) -> Packing:
+        if isinstance(twin, Refusal):
+            raise twin
         return (yield twin, WITHIN, None)
 
     def _form(self, cls: type) -> tuple[type, dict[str, Any]] | None:
@@ -292,7 +294,9 @@ class DataPacker(Packer):
         return made
 
     def _numpy(self, subject: Any) -> Packing:
-        plain = nested_tuples(subject.tolist(), subject.ndim)
+        plain = nested_tuples(python_values(subject), subject.ndim)
+        if isinstance(plain, np.datetime64 | np.timedelta64):
+            plain = counterpart_of_time(plain)
         if isinstance(plain, np.generic):
             raise Refusal(f"a NumPy {type(plain).__name__}, which no Python number holds,")
         return (yield plain, WITHIN, None)

@@ -17,6 +17,7 @@ import numpy as np
 
 from .._data.tables import CODES
 from .._finder import Origin
+from .._inputs import python_values
 from .classes import find_standard_registrations, pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .generators import has_streams, streams_taken
@@ -178,7 +179,7 @@ class Shipper(DataPacker):
         if (code := CODES.get(subject.dtype.str[1:])) and not np.ma.is_masked(subject):
             elements = np.asarray(subject, subject.dtype.newbyteorder("=")).tobytes(), ord(code)
         else:
-            elements = yield (tuple(subject.flatten().tolist()), 0), WITHIN, None
+            elements = yield (tuple(python_values(subject.flatten())), 0), WITHIN, None
         self.libraries["pysnek._array"] = None
         maker = self.step("library", "pysnek._array", "Array")
         return self.make(subject, "call", maker, elements, subject.shape, subject.dtype.name, False)

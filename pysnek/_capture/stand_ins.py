@@ -7,10 +7,13 @@ import sys
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 from .. import _twins
+from .._data.stand_ins import ZONE_MARK
+from .packer import Refusal
 
 _NAMES = "NA", "NaT", "isna", "notna", "Series", "Timestamp", "Timedelta"
-ZONE_MARK = "zone "  # begins the name of an offset that stands for a named time zone
 
 
 def is_of_pandas(cls: type) -> bool:
@@ -25,7 +28,7 @@ def _fixed_zone(moment: Any) -> datetime.tzinfo | None:
 
 
 def counterpart(subject: Any) -> Any:
-    """None if it has none."""
+    """None if it has none, and a Refusal if the counterpart would have another value."""
     if (pandas := sys.modules.get("pandas")) is None:
         return None
     if subject is pandas:
@@ -34,12 +37,24 @@ def counterpart(subject: Any) -> Any:
         if subject is vars(pandas).get(name, _NAMES):
             return getattr(_twins.pandas(), name)
     if type(subject) is vars(pandas).get("Timestamp"):
-        return _twins.pandas().Timestamp(*subject.timetuple()[:6], subject.microsecond, _fixed_zone(subject))
+        year, month, day, hour, minute, second = subject.timetuple()[:6]
+        moment = datetime.datetime(year, month, day, hour, minute, second, subject.microsecond, _fixed_zone(subject))
+        return _twins.pandas().with_nanoseconds(moment, subject.nanosecond)
     if type(subject) is vars(pandas).get("Timedelta"):
+        if subject.nanoseconds:
+            return Refusal("a Timedelta with nanoseconds", "Round it first, with round('us')")
         return subject.to_pytimedelta()
     if type(subject) is vars(pandas).get("Series"):
         return _twins.pandas().Series(subject.tolist(), subject.index.tolist(), subject.name)
     return None
+
+
+def counterpart_of_time(subject: np.datetime64 | np.timedelta64) -> Any:
+    twins, (unit, multiple) = _twins.numpy_times(), np.datetime_data(subject.dtype)
+    unit = "ns" if unit == "generic" and np.isnat(subject) else unit
+    if unit not in twins.UNITS or multiple != 1:
+        raise Refusal(f"a NumPy {subject.dtype}", "Convert it to a single unit, from years to nanoseconds")
+    return getattr(twins, type(subject).__name__)(int(subject.view(np.int64)), unit)
 
 
 def _uses_only(code: CodeType, name: str, attributes: list[str]) -> bool:

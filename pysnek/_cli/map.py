@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from .._api import run_many
-from .._data.stand_ins import restore
 from .._pools.runner import Failure, Runner
 from .._pools.streams import Outflow, Stream, stop_streams
 from .._progress import reporting
@@ -62,8 +61,6 @@ class _Mapping:
                 yield input_of(row, self._options.column)
 
     def _record(self, row: Row, value: Any) -> Record:
-        if self._kind == "parquet":
-            value = restore(value)
         if (fields := fields_of(value)) is not None:
             return fields
         given, name = row.value if isinstance(row.value, dict) else {"input": row.value}, self._options.into
@@ -128,7 +125,7 @@ def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Des
     except Exception as problem:
         raise Mistake(f"{script}: {explain(problem)}") from None
     destination.protect({found[1]: "a module of the script" for found in modules if isinstance(found, tuple)})
-    return Stream(runner, script, inputs, star=False, in_order=True)
+    return Stream(runner, script, inputs, star=False, in_order=True, snapshot=None)
 
 
 class _Terminated(BaseException):

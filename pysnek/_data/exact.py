@@ -41,8 +41,7 @@ def is_kept(value: Any, stored: Any, for_a_file: bool = False) -> bool:
             and all(is_kept(*pair, for_a_file) for pair in zip(value, stored, strict=True))
         )
     if isinstance(value, _NUMBERS):
-        kind = type(value) if isinstance(value, bool) else _NUMBERS if isinstance(value, int) else None
-        kind = kind or (float if isinstance(value, float) else decimal.Decimal)
+        kind: Any = _NUMBERS if isinstance(value, int) else float if isinstance(value, float) else decimal.Decimal
         if not isinstance(stored, kind) or isinstance(value, bool) != isinstance(stored, bool):
             return False
         return bool(value == stored or (value != value and stored != stored))

@@ -1,32 +1,41 @@
-"""Turns what a task made of the stand-ins for pandas' classes back into pandas' own."""
+"""Turns what a task made of the stand-ins for pandas' and NumPy's values back into the libraries' own."""
 
 import contextlib
 import datetime
 import sys
 from typing import Any
 
-from .._capture.stand_ins import ZONE_MARK
+import numpy as np
+
+STAND_IN_MODULES = "pysnek._pandas", "pysnek._numpy_times"
+ZONE_MARK = "zone "  # begins the name of an offset that stands for a named time zone
 
 
-def restore(value: Any, unit: str = "us") -> Any:
-    """`unit` is that of the timestamps that the task had."""
-    kind = type(value)
-    if kind.__module__ != "pysnek._pandas":
-        if kind is dict:
-            return {key: restore(item, unit) for key, item in value.items()}
-        return kind(restore(item, unit) for item in value) if kind in (list, tuple) else value
-    pd = sys.modules["pandas"]
-    if kind.__name__ == "Series":
-        dtype = None if hasattr(value, "_is_made") else object
-        return pd.Series([restore(item, unit) for item in value._values], list(value._labels), dtype)
-    if kind.__name__ == "Timestamp":
+def real_scalar(value: Any) -> Any:
+    """For an instance of a class of STAND_IN_MODULES. Any but a single value stays as it is."""
+    name = type(value).__name__
+    if name in ("datetime64", "timedelta64"):
+        return getattr(np, name)(int(value._ticks), str(value._unit))
+    if (pd := sys.modules.get("pandas")) is None:
+        return value
+    if name in ("Timestamp", "PreciseTimestamp"):
         moment = pd.Timestamp(datetime.datetime.combine(value.date(), value.timetz()))
         if nanoseconds := vars(value).get("nanosecond"):
             moment += pd.Timedelta(nanoseconds, "ns")
-        with contextlib.suppress(ValueError):
-            moment = moment.as_unit(unit, round_ok=False)
         zone = value.tzname() or ""
         return moment.tz_convert(zone.removeprefix(ZONE_MARK)) if zone.startswith(ZONE_MARK) else moment
-    if kind.__name__ == "Labels":
-        return [restore(item, unit) for item in value]
-    return {"NAType": pd.NA, "NaTType": pd.NaT}.get(kind.__name__, value)
+    return {"NAType": pd.NA, "NaTType": pd.NaT}.get(name, value)
+
+
+def restore(value: Any, unit: str = "us") -> Any:
+    """For a result that goes to pandas. `unit` is that of the timestamps that the task had."""
+    kind, pd = type(value), sys.modules["pandas"]
+    if kind is pd.Timestamp:
+        with contextlib.suppress(ValueError):
+            return value.as_unit(unit, round_ok=False)
+    if kind.__module__ != "pysnek._pandas":
+        return kind(restore(item, unit) for item in value) if kind in (list, tuple) else value
+    if kind.__name__ == "Series":
+        dtype = None if hasattr(value, "_is_made") else object
+        return pd.Series([restore(item, unit) for item in value._values], list(value._labels), dtype)
+    return [restore(item, unit) for item in value] if kind.__name__ == "Labels" else value

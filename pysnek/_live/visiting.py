@@ -29,7 +29,7 @@ from .workshop import Workshop, starters
 
 _FIRST_OUTBOX_WORDS, _LARGEST_OUTBOX_WORDS = 1 << 16, 1 << 25
 _HUGE_GROUP, _MANY_LANES = 1_000_000, 1 << 16
-_FEWEST_OFFERED = 1 << 15
+_FEWEST_OFFERED, _FEWEST_OFFERED_ON_A_BUDGET = 1 << 15, 256
 _SECONDS_WHILE_ASKED = 0.002  # of a slice, so that those who compute do not keep those who ask waiting
 _SECONDS_BETWEEN_LOOKS = 0.1
 
@@ -98,7 +98,8 @@ class Visiting(Run):
             try:
                 with contextlib.suppress(_OutOfTime):
                     self._run_until_done(first, count)
-                    return True
+                    self._harvest.is_over_budget = self._get("first_fresh") < count
+                    return not self._harvest.is_over_budget
             except BaseException:
                 self._stop()
                 raise
@@ -107,7 +108,7 @@ class Visiting(Run):
 
     def _run_until_done(self, first: int, count: int) -> None:
         work, mail, yielding, was_asked, done = self._work, self._mail, "Nobody", False, 0
-        while (unstarted := count - self._get("first_fresh")) or mail.pending or self._get("busy") or self._rest():
+        while (unstarted := self._count_to_start(count)) or mail.pending or self._get("busy") or self._rest():
             if work.limits.seconds_left() <= 0:
                 raise _OutOfTime
             wanted = unstarted + mail.pending
@@ -124,6 +125,9 @@ class Visiting(Run):
                 under_way = self._get("busy") + mail.pending + self._sleepers.waiting + self._meetings.waiting
                 done = max(done, self._get("first_fresh") - under_way - self._subtasks.running)
                 work.progress(first + done, work.task_count)
+
+    def _count_to_start(self, count: int) -> int:
+        return 0 if self._is_over_budget() else count - self._get("first_fresh")
 
     def _next_alarm(self) -> float:
         return min(self._sleepers.earliest, self._subtasks.earliest)
@@ -147,7 +151,8 @@ class Visiting(Run):
 
     def _fresh_to_offer(self, unstarted: int) -> int:
         """A task that has begun takes memory until it ends, so new ones start only while few are ready to go on."""
-        most = max(_FEWEST_OFFERED, 8 * self._get("lane_count"))
+        fewest = _FEWEST_OFFERED if self._work.result_budget is None else _FEWEST_OFFERED_ON_A_BUDGET
+        most = max(fewest, 8 * self._get("lane_count"))
         return (
             unstarted if self._is_group else min(unstarted, max(0, most - self._mail.pending - self._subtasks.running))
         )

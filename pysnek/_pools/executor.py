@@ -3,21 +3,36 @@
 import concurrent.futures
 import functools
 import time
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from .._backends.cpu import usable_cores
+from .._copies import Copier
 from .dispatcher import Dispatcher
-from .runner import Runner
-from .streams import Outflow, Stream, Taker
+from .runner import Batch, Runner, all_waiting
+from .streams import Outflow, Stream
 
 T = TypeVar("T")
 
 
 def _end_with(outflow: Outflow, future: "Future[Any]") -> None:
     outflow.end(concurrent.futures.CancelledError() if future.cancelled() else future.exception())
+
+
+def _results(outflow: Outflow, deadline: float | None) -> Iterator[Any]:
+    """As in the standard executors, the rest of the work is dropped when the reading ends, for whatever reason."""
+    try:
+        while True:
+            try:
+                value = outflow.take(None if deadline is None else deadline - time.monotonic(), TimeoutError)
+            except StopIteration:
+                return
+            yield value
+    finally:
+        outflow.abandon()
 
 
 class Executor(concurrent.futures.Executor):
@@ -44,6 +59,7 @@ class Executor(concurrent.futures.Executor):
         self._runner = Runner(initializer, initargs, keywords)
         self._runner.explain = self._break
         self._dispatcher = Dispatcher(self._runner, daemon=False)
+        self._maps: weakref.WeakSet[Outflow] = weakref.WeakSet()
         self._is_shut_down = False
         self._broken: str | None = None
 
@@ -75,19 +91,45 @@ class Executor(concurrent.futures.Executor):
             raise ValueError("chunksize and buffersize must be >= 1")
         deadline, star = None if timeout is None else time.monotonic() + timeout, len(iterables) != 1
         items = zip(*iterables, strict=False) if star else iterables[0]
+        snapshot = self._runner.snapshot(fn, has_unseen_inputs=True)
         if buffersize is not None:
-            outflow = Stream(self._runner, fn, items, star, in_order=True).outflow
-            return Taker(outflow, TimeoutError).until(deadline)
-        outflow, items = Outflow(), list(items)
-        # The tasks have the dispatcher's switch: they run even if nobody takes their results.
-        job = fn, items, star, self._runner.take_indices(len(items)), self._dispatcher.stop, outflow.deliver, True
-        self._dispatcher.submit(self._runner.run_each, job, {}, False, functools.partial(_end_with, outflow))
-        return Taker(outflow, TimeoutError).until(deadline)
+            outflow = Stream(self._runner, fn, items, star, True, snapshot).outflow
+            weakref.finalize(results := _results(outflow, deadline), outflow.abandon)
+        else:
+            # The tasks run even if nobody begins to read their results.
+            outflow, items = Outflow(), Copier().each(items)
+            first, waiting = self._runner.take_indices(len(items)), all_waiting(items)
+            batch = Batch(fn, items, star, first, outflow.stop, outflow.deliver, True, snapshot, waiting)
+            self._dispatcher.submit_job(self._runner.run_each, batch, done=functools.partial(_end_with, outflow))
+            results = _results(outflow, deadline)
+        self._maps.add(outflow)
+        return results
+
+    def _cancel_the_rest(self) -> None:
+        for future in self._dispatcher.take_waiting():
+            future.cancel()
+            future.set_running_or_notify_cancel()
+        for outflow in list(self._maps):
+            outflow.abandon(concurrent.futures.CancelledError())
+
+    def _interrupt(self) -> None:
+        """Ctrl-C at a terminal reaches a pool's processes too, and ends the calls that they are running."""
+        self._dispatcher.interruption, self._dispatcher.stop.is_on = KeyboardInterrupt(), True
+        self._cancel_the_rest()
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._is_shut_down = True
-        for future in self._dispatcher.take_waiting() if cancel_futures else ():
-            future.cancel()
-            future.set_running_or_notify_cancel()
-        if wait:
-            self._dispatcher.join()
+        if cancel_futures:
+            self._cancel_the_rest()
+        try:
+            if wait:
+                self._dispatcher.join()
+        except KeyboardInterrupt:
+            self._interrupt()
+            raise
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> Literal[False]:
+        if kind is not None and issubclass(kind, KeyboardInterrupt):
+            self._interrupt()
+        self.shutdown()
+        return False

@@ -10,8 +10,8 @@ from typing import Any, Generic, Self, TypeVar
 
 from .._backends.cpu import usable_cores
 from .dispatcher import Dispatcher
-from .runner import Runner, as_inputs
-from .streams import Stream, Taker, stop_streams
+from .runner import Runner, as_inputs, copied_inputs
+from .streams import Outflow, Stream, stop_streams
 
 T = TypeVar("T")
 Callback = Callable[[Any], object] | None
@@ -48,11 +48,33 @@ class AsyncResult(Generic[T]):
         return self._future.result()
 
 
+class Taker:
+    """What imap() returns. If it is dropped, the rest of its tasks wait until the pool is joined."""
+
+    def __init__(self, outflow: Outflow, pool: "Pool") -> None:
+        self._outflow, self._pool = outflow, pool  # A pool that is dropped stops its streams.
+        weakref.finalize(self, outflow.disown)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def next(self, timeout: float | None = None) -> Any:
+        return self._outflow.take(timeout, multiprocessing.TimeoutError)
+
+    __next__ = next
+
+
 def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:
     dispatcher.stop.is_on = True
     dispatcher.take_waiting()
     stop_streams(streams)
     dispatcher.join()
+
+
+def _abandon(streams: Iterable[Stream]) -> None:
+    """Nobody can read their results any more, or wait for them."""
+    for stream in streams:
+        stream.outflow.abandon()
 
 
 _dispatchers: weakref.WeakSet[Dispatcher] = weakref.WeakSet()
@@ -87,8 +109,9 @@ class Pool:
         self._processes = processes or usable_cores()  # Libraries that are given a pool read it.
         self._runner = Runner(initializer, initargs, keywords)
         self._dispatcher = Dispatcher(self._runner, daemon=True)
-        self._streams: weakref.WeakSet[Stream] = weakref.WeakSet()
-        self._state = "RUN"
+        self._streams: list[Stream] = []
+        weakref.finalize(self, _abandon, self._streams).atexit = False
+        self._lock, self._state = threading.Lock(), "RUN"
         _dispatchers.add(self._dispatcher)
 
     def __repr__(self) -> str:
@@ -125,14 +148,15 @@ class Pool:
     ) -> AsyncResult[T]:
         self._check_running()
         result: AsyncResult[T] = AsyncResult(callback, error_callback)
-        self._dispatcher.submit(func, tuple(args), dict(kwds or {}), done=result._finish)
+        self._dispatcher.submit(func, tuple(args), dict(kwds or {}), result._finish)
         return result
 
     def _map_async(self, func: Any, iterable: Iterable[Any], star: bool, *callbacks: Callback) -> AsyncResult[Any]:
         self._check_running()
-        inputs = as_inputs(iterable.copy() if type(iterable) is list else iterable)
+        snapshot = self._runner.snapshot(func, has_unseen_inputs=True)
+        job = func, copied_inputs(iterable), star, self._dispatcher.stop, snapshot
         result: AsyncResult[Any] = AsyncResult(*callbacks)
-        self._dispatcher.submit(self._values, (func, inputs, star), {}, is_task=False, done=result._finish)
+        self._dispatcher.submit_job(self._runner.values, *job, done=result._finish)
         return result
 
     def map_async(
@@ -159,8 +183,11 @@ class Pool:
         self._check_running()
         if chunksize < 1:
             raise ValueError(f"Chunksize must be 1+, not {chunksize}")
-        self._streams.add(stream := Stream(self._runner, func, iterable, False, in_order))
-        return Taker(stream.outflow, multiprocessing.TimeoutError)
+        snapshot = self._runner.snapshot(func, has_unseen_inputs=True)
+        stream = Stream(self._runner, func, iterable, False, in_order, snapshot)
+        with self._lock:
+            self._streams[:] = [*(other for other in self._streams if not other.outflow.has_ended), stream]
+        return Taker(stream.outflow, self)
 
     def imap(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
         """Reads only a few batches ahead of the results that are taken, so the iterable may be endless."""
@@ -174,16 +201,17 @@ class Pool:
             self._state = "CLOSE"
 
     def terminate(self) -> None:
-        """Streams outlast a pool that has been joined, since their results would then have been ready."""
-        was_joined, self._state = self._state == "JOINED", "TERMINATE"
-        _terminate(self._dispatcher, () if was_joined else self._streams)
+        self._state = "TERMINATE"
+        _terminate(self._dispatcher, self._streams)
 
     def join(self) -> None:
         if self._state == "RUN":
             raise ValueError("Pool is still running")
+        for stream in self._streams:
+            stream.drain()
         self._dispatcher.join()
-        if self._state == "CLOSE":
-            self._state = "JOINED"
+        for stream in self._streams:
+            stream.join()
 
     def __enter__(self) -> Self:
         self._check_running()

@@ -36,6 +36,7 @@ PyObject* graft_sessions(PyObject*, PyObject* args);
 // survey.cpp
 PyObject* name_programs(PyObject*, PyObject* args);
 PyObject* foreign_places(PyObject*, PyObject* args);
+PyObject* copy_each(PyObject*, PyObject* args);
 PyObject* digest(PyObject*, PyObject* args);
 
 // profiler.cpp

@@ -1,0 +1,198 @@
+"""What a pool's background work sees of the caller, and when it runs and stops."""
+
+import collections
+import concurrent.futures
+import dataclasses
+import functools
+import itertools
+import threading
+import time
+
+import numpy as np
+import pytest
+
+import pysnek
+from pysnek._copies import Copier
+from pysnek._pools import streams
+
+SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
+
+
+@dataclasses.dataclass
+class Box:
+    size: int
+    factor = 1
+
+    def scaled(self, n=1):
+        return n * self.size * self.factor * SCALE
+
+
+def scaled(n):
+    return helper(n) + sum(SETTINGS["offsets"])
+
+
+def helper(n):
+    return n * SCALE
+
+
+def spin(forever):
+    while forever:
+        pass
+
+
+@pytest.fixture
+def pool(backend):
+    with pysnek.Pool(backend=backend) as made:
+        yield made
+
+
+@pytest.fixture
+def held(backend):
+    """An executor whose calls cannot start until the test lets them."""
+    release = threading.Event()
+    with pysnek.Executor(backend=backend) as executor:
+        executor._dispatcher.submit_job(release.wait, done=None)
+        yield executor, release.set
+        release.set()
+
+
+BUFFERS = {
+    "list": (lambda: [0], lambda it, n: it.__setitem__(0, n), lambda it: it[0]),
+    "nested": (lambda: ({"a": [0]},), lambda it, n: it[0]["a"].append(n), lambda it: it[0]["a"][-1]),
+    "large": (lambda: [0] * 999, lambda it, n: it.append(n), lambda it: it[-1]),
+    "instance": (lambda: Box(0), lambda it, n: setattr(it, "size", n), lambda it: it.size),
+    "deque": (lambda: collections.deque([MARK]), lambda it, n: it.append(n), lambda it: it[0] is MARK and it[-1]),
+    "array": (lambda: np.zeros(2, int), lambda it, n: it.fill(n), lambda it: it[0]),
+    "bytes": (lambda: bytearray(1), lambda it, n: it.append(n), lambda it: it[-1]),
+}
+
+
+@pytest.mark.parametrize("kind", BUFFERS)
+def test_an_input_is_copied_when_it_is_read(kind, pool, run, backend):
+    make, change, read = BUFFERS[kind]
+
+    def reused():
+        buffer = make()
+        for n in range(1, 5):
+            change(buffer, n)
+            yield buffer
+
+    with pysnek.Executor(backend=backend) as executor:
+        futures = [executor.submit(read, it=buffer) for buffer in reused()]
+        assert [future.result() for future in futures] == list(executor.map(read, reused())) == [1, 2, 3, 4]
+    assert list(pool.imap(read, reused())) == pool.map(read, reused()) == run(read, reused()).values() == [1, 2, 3, 4]
+
+
+def test_copies_keep_sharing_and_cycles_and_an_unchanged_table_is_copied_once():
+    part, cycle, table = [1], [], list(range(999))
+    cycle.append(cycle)
+    shared, looped, first, second = Copier().each([(part, {"p": part}), cycle, (table, 1), (table, 2)])
+    assert shared[0] is shared[1]["p"] is not part and looped[0] is looped is not cycle
+    assert first[0] is second[0] is not table and second == (table, 2)
+
+
+def test_a_call_sees_variables_as_they_were_when_it_was_submitted(held, monkeypatch, write_module):
+    executor, release = held
+    config, box, local = write_module("timing_config", "LIMIT = 1"), Box(1), 1
+    monkeypatch.setitem(SETTINGS, "offsets", [0])
+    calls = [(scaled, 1), (box.scaled,), (Box.scaled, box), (functools.partial(box.scaled, 2),)]
+    calls += [(lambda: local * config.LIMIT,)]
+    changes = [
+        lambda: monkeypatch.setitem(globals(), "SCALE", 2),
+        lambda: SETTINGS["offsets"].append(100),
+        lambda: monkeypatch.setattr(Box, "factor", 3),
+        lambda: setattr(box, "size", 5),
+        lambda: setattr(config, "LIMIT", 7),
+        lambda: monkeypatch.setitem(globals(), "helper", lambda n: -n),
+        lambda: monkeypatch.delitem(globals(), "SCALE"),
+    ]
+    futures, maps, expected = [], [], []
+    for change in changes:
+        expected.append([function(*arguments) for function, *arguments in calls])
+        futures.append([executor.submit(*call) for call in calls])
+        maps.append(executor.map(lambda box: box.scaled(), [box]))
+        change()
+        local += 1
+    release()
+    assert [[future.result() for future in group] for group in futures] == expected
+    assert list(map(next, maps)) == [values[1] for values in expected]
+
+
+def test_later_batches_of_imap_see_no_later_global(pool, monkeypatch):
+    results = pool.imap(helper, [1] * 200)
+    monkeypatch.setitem(globals(), "SCALE", 2)
+    assert set(results) == {1} and pool.map(helper, [1]) == [2]
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_join_waits_for_imap(is_kept, backend):
+    heard = []
+    pool = pysnek.Pool(backend=backend, host={"hear": heard.append})
+    results = pool.imap_unordered(lambda n: hear(n), range(400))  # noqa: F821
+    results = results if is_kept else ()
+    pool.close()
+    pool.join()
+    assert sorted(heard) == list(range(400)) and len(list(results)) == 400 * is_kept
+
+
+def test_a_stop_iteration_does_not_end_the_results(pool, backend):
+    executor, inputs = pysnek.Executor(backend=backend), [[1], [], [2]]
+    for mapping in (pool.imap, executor.map, functools.partial(executor.map, buffersize=2)):
+        with pytest.raises(RuntimeError, match="StopIteration"):
+            list(mapping(lambda items: next(iter(items)), inputs))
+
+
+@pytest.mark.parametrize("buffersize", [None, 4])
+def test_executor_map_stops_at_its_timeout(buffersize, backend):
+    with pysnek.Executor(backend=backend, max_steps=None) as executor:
+        results = executor.map(spin, [True] * 9, timeout=0.05, buffersize=buffersize)
+        with pytest.raises(TimeoutError):
+            next(results)
+        assert executor.submit(abs, -1).result(60) == 1
+
+
+def test_ctrl_c_ends_an_executors_work(backend):
+    with pytest.raises(KeyboardInterrupt), pysnek.Executor(backend=backend, max_steps=None) as executor:
+        future, results = executor.submit(spin, True), executor.map(spin, [True])
+        while not future.running():
+            time.sleep(0.001)
+        raise KeyboardInterrupt
+    assert isinstance(future.exception(0), KeyboardInterrupt)
+    with pytest.raises(concurrent.futures.CancelledError):
+        next(results)
+
+
+@pytest.mark.parametrize("has_effects", [False, True])
+@pytest.mark.parametrize("method", ["imap", "imap_unordered"])
+def test_a_batch_is_cut_short_when_results_grow(method, has_effects, backend, monkeypatch):
+    monkeypatch.setattr(streams, "_BATCH_BYTES", 1 << 20)
+    heard, sizes, deliver = [], [], streams.Outflow.deliver
+    monkeypatch.setattr(
+        streams.Outflow,
+        "deliver",
+        lambda self, places, values: (
+            deliver(self, places, values),
+            sizes.append(sum(len(v[1]) for v in self.outcomes.copy())),
+        ),
+    )
+
+    def make(n):
+        if has_effects and n >= 1500:
+            hear(n)  # noqa: F821
+        return n, bytes(50_000 if n >= 1500 else 0)
+
+    with pysnek.Pool(backend=backend, **({"host": {"hear": heard.append}} if has_effects else {})) as pool:
+        numbers = [n for n, _ in getattr(pool, method)(make, range(2500))]
+    assert (numbers if method == "imap" else sorted(numbers)) == list(range(2500))
+    assert sorted(heard) == list(range(1500, 2500)) * has_effects
+    # A GPU starts all of so small a batch at once, and a task that has had effects must finish.
+    assert max(sizes) < 25_000_000 or (has_effects and backend != "cpu")
+
+
+def test_a_dropped_pool_stops_its_streams(backend):
+    results = pysnek.Pool(backend=backend).imap(abs, itertools.count())
+    stream = results._pool._streams[0]
+    assert next(results) == 0
+    del results
+    stream.thread.join(60)
+    assert not stream.thread.is_alive()
