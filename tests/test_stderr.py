@@ -35,7 +35,9 @@ def test_the_streams_are_kept_apart(run):
     assert results.rerun(1).stderr == "err 1\né!"
 
 
-def test_warnings_logs_and_tracebacks_go_there(run):
+def test_warnings_logs_and_tracebacks_go_there(run, monkeypatch):
+    monkeypatch.setattr(threading, "excepthook", threading.__excepthook__)  # pytest has one of its own.
+
     def complain(_):
         with warnings.catch_warnings(action="always"):
             warnings.warn("mind the gap", stacklevel=1)
