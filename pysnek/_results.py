@@ -25,8 +25,8 @@ from ._programs import Prepared
 from ._rebuild import Rebuilder
 
 _NO_FILL: Any = object()
-# Plain data within both of these is quick to rebuild, whatever its keys are.
-_HARMLESS_WORDS, _HARMLESS_STEPS = 1024, 500_000
+# Plain data within both of these is quick to rebuild: its task hashed each key, and could copy it only so often.
+_HARMLESS_WORDS, _HARMLESS_WORDS_TIMES_STEPS = 8192, 5e8
 
 
 class Result:
@@ -174,8 +174,9 @@ class Results(Sequence[Result]):
         """Those whose value must be rebuilt to learn whether it can be."""
         uncertain: NDArray[np.bool_] = self._endings == ENDING["Irregular"]
         harvest, plain = self._harvest, np.flatnonzero(self._endings == ENDING["Plain"])
-        is_large = harvest.arena()[harvest.outcomes[plain].view(np.int64)] > _HARMLESS_WORDS
-        uncertain[plain] = is_large | (harvest.summaries[plain] >> np.uint64(ENDING_BITS) > _HARMLESS_STEPS)
+        words = harvest.arena()[harvest.outcomes[plain].view(np.int64)].astype(np.float64)
+        steps = harvest.summaries[plain] >> np.uint64(ENDING_BITS)
+        uncertain[plain] = (words > _HARMLESS_WORDS) | (words * steps > _HARMLESS_WORDS_TIMES_STEPS)
         return uncertain
 
     def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:

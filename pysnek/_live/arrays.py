@@ -148,14 +148,14 @@ class ArrayTable:
         memory = self._machine.allocate(span.nbytes + 8)
         address = memory.address + span.ctypes.data % 8
 
-        def moved(entry: Any) -> _Entry:
+        def moved(entry: _Entry) -> _Entry:
             array = entry.original
+            assert array is not None
             place = address + array.ctypes.data - span.ctypes.data
             description = _describe(place, array.shape, array.strides, array.dtype, entry.is_writable)
             owner = memory, [entry.original for entry in entries]
             return replace(entry, description=description, owner=owner, mirrored=span, mirror_address=address)
 
-        last: _Entry
         *others, last = map(moved, entries)
         for number, entry in zip(earlier, others, strict=True):
             self._entries[number] = entry
