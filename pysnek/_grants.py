@@ -1,6 +1,7 @@
 """What the caller lets tasks reach of the host, and the forms that the host's answers take."""
 
 import builtins
+import functools
 import keyword
 import os
 import posixpath
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
 from . import _core, _errors
+from ._open_files import OpenFiles
 
 _MODES = {"r": False, "ro": False, "w": True, "rw": True}
 _MARK = "\0from the host"  # as in prelude/requests.py
@@ -48,6 +50,11 @@ class Grants:
     mounts: tuple[Mount, ...] = ()
     stdin: IO[str] | None = None
     stdout: IO[str] | None = None
+
+    @functools.cached_property
+    def open_files(self) -> OpenFiles:
+        """A top level and the tasks that follow it share them."""
+        return OpenFiles()
 
     @classmethod
     def checked(cls, host: Any, env: Any, mounts: Any, stdin: Any, stdout: Any) -> "Grants":

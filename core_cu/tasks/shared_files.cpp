@@ -4,15 +4,34 @@
 // A file is a name with a log of writes, newest first, so that any number of lanes can write at once with no lock.
 // Another lane may have written a word in this very slice, so each is read past the cache. A native here gives None
 // when it should be called again: after the host has supplied the shelf, or once a writer has finished its link.
+// Between slices, pysnek/_live/shared_files.py drops what has been overwritten or removed, and moves the rest.
 #include "objects/native.h"
 #include "tasks/shelf.h"
 
 namespace snek {
 
+// It lies just before the buckets.
+struct FileStore {
+  Shelf shelf;
+  u64 has_garbage;  // whether anything may have been overwritten or removed since the host last looked
+  u64 creations;
+};
+
+INLINE FileStore& file_store(Vm& vm) { return reinterpret_cast<FileStore*>(vm.job->file_buckets)[-1]; }
+
+INLINE void note_garbage(Vm& vm) {
+  if (!atomic_read(&file_store(vm).has_garbage)) atomic_exchange(&file_store(vm).has_garbage, 1);
+}
+
+// A number that tells a file from the earlier ones of its name.
+INLINE u64 next_creation(Vm& vm) { return atomic_add(&file_store(vm).creations, 1) + 1; }
+
 // Each is followed by its bytes, in whole words.
 struct SharedFile {
   u64 next;  // in its bucket
-  u64 name_length, exists, last_write;
+  u64 name_length;
+  u64 creation;  // 0 if it does not exist
+  u64 last_write;
 };
 struct Write {
   u64 earlier;  // UNLINKED for a moment after it has become the last
@@ -46,7 +65,7 @@ static FN SharedFile* find_file(Vm& vm, Value bytes, bool makes) {
     if (SharedFile* found = search(first, searched, name)) return found;
     if (!fresh && makes) {
       u64 words = words_for_bytes(name.length);
-      fresh = reinterpret_cast<SharedFile*>(take_from(lasting_shelf(*vm.job), WORDS_OF<SharedFile> + words));
+      fresh = reinterpret_cast<SharedFile*>(take_from(file_store(vm).shelf, WORDS_OF<SharedFile> + words));
       if (fresh) *fresh = {0, name.length, 0, 0}, copy_words(fresh + 1, name.data, words);
     }
     if (!fresh) return nullptr;
@@ -62,14 +81,55 @@ static FN Value check_name(Vm& vm, Value name) {
   return charge(vm, text_of(vm, name).length / 8);
 }
 
-// shared_exists(name), and shared_exists(name, truth) to set that and learn what it was.
+// shared_exists(name) gives the file's creation, and shared_exists(name, truth) also creates or removes it.
 static FN Value shared_exists(Vm& vm, Args args) {
   CHECK(check_name(vm, args[0]));
   bool wanted = args.get(1, none()) == boolean(true);
   SharedFile* file = find_file(vm, args[0], wanted);
-  if (!file) return wanted ? none() : boolean(false);
-  bool existed = atomic_read(&file->exists);
-  return boolean(args.count == 1 || existed == wanted ? existed : atomic_exchange(&file->exists, wanted));
+  if (!file) return wanted ? none() : small_int(0);
+  u64 creation = atomic_read(&file->creation);
+  if (args.count == 1 || bool(creation) == wanted) return small_int(i64(creation));
+  if (wanted) return small_int(i64(atomic_compare_exchange(&file->creation, u64(0), next_creation(vm))));
+  // Its handles see it gone before its contents go, and a file that another lane creates next starts empty.
+  if (atomic_compare_exchange(&file->creation, creation, next_creation(vm)) == 0) return small_int(0);
+  memory_fence();
+  atomic_exchange(&file->last_write, 0);
+  memory_fence();
+  note_garbage(vm);
+  return small_int(i64(atomic_exchange(&file->creation, 0)));
+}
+
+// Null if there is no room. It is not linked yet.
+static FN Write* new_write(Vm& vm, Write fields, Text data) {
+  u64 words = words_for_bytes(data.length);
+  Write* write = reinterpret_cast<Write*>(take_from(file_store(vm).shelf, WORDS_OF<Write> + words));
+  if (write) *write = fields, copy_words(write + 1, data.data, words);
+  memory_fence();
+  return write;
+}
+
+// shared_replace(name, data) puts a new file in the place of one, all at once, and gives its creation.
+static FN Value shared_replace(Vm& vm, Args args) {
+  CHECK(check_name(vm, args[0]));
+  if (!args[1].is(Kind::Bytes)) return defer();
+  Text data = text_of(vm, args[1]);
+  CHECK(charge(vm, words_for_bytes(data.length)));
+  SharedFile* file = find_file(vm, args[0], true);
+  Write* write = file ? new_write(vm, {0, 0, data.length}, data) : nullptr;
+  if (!write) return none();
+  u64 creation = next_creation(vm);
+  atomic_exchange(&file->creation, creation);
+  memory_fence();
+  atomic_exchange(&file->last_write, reinterpret_cast<u64>(write));
+  note_garbage(vm);
+  return small_int(i64(creation));
+}
+
+// Whether a write at this offset begins where the last one ended, and so overwrites nothing.
+static FN bool continues(const Write* last, u64 offset) {
+  if (!last || offset == APPENDS) return true;
+  u64 start = atomic_read(&last->offset), length = atomic_read(&last->length);
+  return start != APPENDS && length != TRUNCATES && start + length == offset;
 }
 
 // shared_write(name, offset, data). An offset of -1 appends, and None for the data makes the offset the file's size.
@@ -83,13 +143,16 @@ static FN Value shared_write(Vm& vm, Args args) {
   u64 words = words_for_bytes(data.length), offset = u64(args[1].as_int());
   CHECK(charge(vm, words));
   SharedFile* file = find_file(vm, args[0], true);
-  if (file && truncates && offset == 0) return atomic_exchange(&file->last_write, 0), boolean(true);
-  Write* write = file ? reinterpret_cast<Write*>(take_from(lasting_shelf(*vm.job), WORDS_OF<Write> + words)) : nullptr;
+  if (file && truncates && offset == 0) {
+    if (atomic_exchange(&file->last_write, 0)) note_garbage(vm);
+    return boolean(true);
+  }
+  Write* write = file ? new_write(vm, {UNLINKED, offset, truncates ? TRUNCATES : data.length}, data) : nullptr;
   if (!write) return none();
-  *write = {UNLINKED, offset, truncates ? TRUNCATES : data.length};
-  copy_words(write + 1, data.data, words);
+  u64 earlier = atomic_exchange(&file->last_write, reinterpret_cast<u64>(write));
+  atomic_exchange(&write->earlier, earlier);
   memory_fence();
-  atomic_exchange(&write->earlier, atomic_exchange(&file->last_write, reinterpret_cast<u64>(write)));
+  if (truncates || !continues(reinterpret_cast<const Write*>(earlier), offset)) note_garbage(vm);
   return boolean(true);
 }
 
@@ -147,7 +210,8 @@ static FN Value shared_read(Vm& vm, Args args) {
 
 static FN Value has_shared_files(Vm& vm, Args) { return boolean(vm.job && vm.job->file_buckets); }
 
-NATIVE_TABLE(shared_files, {"shared_exists", shared_exists, 1, 2}, {"shared_write", shared_write, 3, 3},
-             {"shared_read", shared_read, 1, 3}, {"has_shared_files", has_shared_files, 0, 0});
+NATIVE_TABLE(shared_files, {"shared_replace", shared_replace, 2, 2}, {"shared_exists", shared_exists, 1, 2},
+             {"shared_write", shared_write, 3, 3}, {"shared_read", shared_read, 1, 3},
+             {"has_shared_files", has_shared_files, 0, 0});
 
 }  // namespace snek

@@ -9,6 +9,7 @@ import stat as modes
 from _runtime import Any, Callable, Iterator, as_index
 
 from . import descriptors, paths
+from .binary import flush_all
 from .mounted import Mounted, os_error
 from .opening import open as open
 from .opening import open_descriptor as open_descriptor
@@ -19,8 +20,9 @@ from .paths import mount as mount
 def stat(path: Any, *, dir_fd: None = None, follow_symlinks: bool = True) -> os.stat_result:
     if isinstance(path, int):
         file = descriptors.file_of(path)
-        if file.path is None:
-            return _status(modes.S_IFREG | 0o600, file._contents.size(), 0.0, id(file))
+        flush_all()
+        if (status := file._contents.status()) is not None:
+            return _status(*status)
         path = file.path
     system, path = locate(path)
     is_above_mounts = system is not Mounted and mounted_below(path)

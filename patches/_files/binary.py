@@ -51,9 +51,14 @@ class BinaryFile(BufferedIOBase):
         return self._descriptor
 
     def close(self) -> None:
-        if self._descriptor is not None and not self._closed:
+        if self._closed:
+            return
+        if self._descriptor is not None:
             descriptors.forget(self._descriptor)
-        super().close()
+        try:
+            super().close()
+        finally:
+            self._contents.close()
 
     def readable(self) -> bool:
         self._check_open()

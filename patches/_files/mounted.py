@@ -1,6 +1,6 @@
 """The files of the host's folders: pysnek/_live/mounts.py does the work, and decides what is allowed.
 
-A file system has the functions of Mounted, each for a full path. What its open() gives has those of OnTheHost.
+A file system has the functions of Mounted, each for a full path. Its open() gives Contents.
 """
 
 from __future__ import annotations
@@ -10,31 +10,48 @@ from _runtime import Any, array_bytes, call_host
 _MESSAGES = {2: "No such file or directory", 13: "Permission denied", 17: "File exists", 20: "Not a directory"}
 _MESSAGES |= {18: "Invalid cross-device link", 21: "Is a directory", 22: "Invalid argument"}
 _MESSAGES |= {28: "No space left on device", 39: "Directory not empty"}
+_MESSAGES |= {116: "Another interpreter removed or replaced the open file"}
 
 
 def os_error(number: int, path: str) -> OSError:
     return OSError(number, _MESSAGES[number], path)
 
 
-class OnTheHost:
-    def __init__(self, path: str) -> None:
-        self._path = path
+class Contents:
+    """What lies behind an open file: it has read(), size() and, unless it cannot change, write() and truncate()."""
+
+    def status(self) -> tuple[int, int, float, int] | None:
+        """As a file system's stat(), or None to go by the path."""
+
+    def close(self) -> None:
+        pass
+
+
+class OnTheHost(Contents):
+    def __init__(self, path: str, handle: tuple) -> None:
+        self._path, self._handle = path, handle
 
     def read(self, start: int, count: int) -> bytes:
-        return call_host("file read", self._path, start, count)
+        return call_host("file read", self._path, self._handle, start, count)
 
     def write(self, start: int, data: bytes) -> None:
         """A start of -1 appends."""
-        call_host("file write", self._path, start, data)
+        call_host("file write", self._path, self._handle, start, data)
 
     def truncate(self, size: int) -> None:
-        call_host("file truncate", self._path, size)
+        call_host("file truncate", self._path, self._handle, size)
+
+    def status(self) -> tuple[int, int, float, int]:
+        return call_host("file fstat", self._path, self._handle)
 
     def size(self) -> int:
-        return call_host("file stat", self._path, True)[1]
+        return self.status()[1]
+
+    def close(self) -> None:
+        call_host("file close", self._path, self._handle)
 
 
-class Uploaded:
+class Uploaded(Contents):
     """A file that cannot change: a small one's bytes, or the number and length of a bound array."""
 
     def __init__(self, contents: bytes | tuple[int, int]) -> None:
@@ -48,7 +65,7 @@ class Uploaded:
         return len(self._contents) if type(self._contents) is bytes else self._contents[1]
 
 
-class Unnamed:
+class Unnamed(Contents):
     """The contents of a file that no path leads to. They lie in the heap."""
 
     def __init__(self) -> None:
@@ -68,6 +85,9 @@ class Unnamed:
     def size(self) -> int:
         return len(self._data)
 
+    def status(self) -> tuple[int, int, float, int]:
+        return 0o100600, self.size(), 0.0, id(self)
+
 
 class Null(Unnamed):
     """/dev/null."""
@@ -82,8 +102,8 @@ def _asking(name: str) -> staticmethod:
 class Mounted:
     @staticmethod
     def open(path: str, mode: str) -> Any:
-        contents = call_host("file open", path, mode)
-        return OnTheHost(path) if contents is None else Uploaded(contents)
+        answer = call_host("file open", path, mode)
+        return OnTheHost(path, answer) if type(answer) is tuple and type(answer[1]) is tuple else Uploaded(answer)
 
     stat, listdir, mkdir = _asking("file stat"), _asking("file listdir"), _asking("file mkdir")
     remove, rmdir, rename = _asking("file remove"), _asking("file rmdir"), _asking("file rename")

@@ -70,7 +70,7 @@ def open(
         access = os.O_RDWR if updates else os.O_RDONLY if kind == "r" else os.O_WRONLY
         binary = _adopt(opener(file, access | _FLAGS[kind]), os.fspath(file), buffering, True)
     else:
-        binary = _open_path(file, "r+" if kind == "r" and updates else kind, kind + "b" + "+" * updates, buffering)
+        binary = _open_path(file, kind + "+" * updates, kind + "b" + "+" * updates, buffering)
     if "b" in mode:
         return binary
     text = (TextFile if is_like_ascii else TextIOWrapper)(binary, encoding, errors, newline)
@@ -79,13 +79,13 @@ def open(
 
 
 def open_descriptor(path: Any, flags: int, permissions: int) -> int:
-    """A file stays readable and writable by its owner, since the host opens it anew for each request."""
+    """A file stays readable and writable by its owner, since the host may have to open it anew."""
     reads, writes = not flags & os.O_WRONLY, bool(flags & (os.O_WRONLY | os.O_RDWR))
     mode = ("ab" if flags & os.O_APPEND else "wb") + "+" * reads if writes else "rb"
     if flags & os.O_TMPFILE == os.O_TMPFILE:
         return BinaryFile(Unnamed(), path, mode, 0).fileno()
     how = ("x" if flags & os.O_EXCL else "a") if flags & os.O_CREAT else "r+" if writes else "r"
-    file = _open_path(path, how, mode, 0)
+    file = _open_path(path, how + "+" * (reads and how in "xa"), mode, 0)
     if flags & os.O_TRUNC and writes:
         file.truncate(0)
     if how == "x" and permissions & 0o044 != 0o044:

@@ -1,18 +1,20 @@
 """The files that a group's interpreters share, over core_cu/tasks/shared_files.cpp.
 
-A folder is kept under its path with a slash at the end, and holds the name of each entry that was ever made in it.
+A folder is kept under its path with a slash at the end, and holds the name of each entry that was made in it. Some
+of those may have been removed since.
 """
 
 from __future__ import annotations
 
 import posixpath
 
-from _runtime import Any, Callable, call_host, shared_exists, shared_read, shared_write
+from _runtime import Any, Callable, call_host, shared_exists, shared_read, shared_replace, shared_write
 
-from .mounted import os_error
+from .mounted import Contents, Unnamed, os_error
 
 _ALWAYS_THERE = (b"/", b"/tmp/")
 _EVERYTHING = 1 << 60
+_opened = {}  # by path
 
 
 def _key(path: str) -> bytes:
@@ -38,7 +40,7 @@ def _read(*arguments: Any) -> Any:
 
 def _is_folder(path: str) -> bool:
     key = _folder_key(path)
-    return key in _ALWAYS_THERE or shared_exists(key)
+    return key in _ALWAYS_THERE or shared_exists(key) > 0
 
 
 def _create(path: str, key: bytes) -> bool:
@@ -59,34 +61,88 @@ def _check_file(path: str) -> None:
         raise os_error(21 if _is_folder(path) else 2, path)
 
 
-class Shared:
-    def __init__(self, path: str) -> None:
-        self._key = _key(path)
+class _Open(Contents):
+    """All of this interpreter's handles on one file. They follow it when this interpreter renames or removes it."""
+
+    def __init__(self, path: str, creation: int) -> None:
+        self.path, self.key, self.creation, self.users = path, _key(path), creation, 0
+        self.orphan = None  # its contents, once it has no name
+
+    def _check(self) -> None:
+        if shared_exists(self.key) != self.creation:
+            raise os_error(116, self.path)
 
     def read(self, start: int, count: int) -> bytes:
-        return _read(self._key, start, count)
+        if self.orphan:
+            return self.orphan.read(start, count)
+        return (_read(self.key, start, count), self._check())[0]
 
     def write(self, start: int, data: bytes) -> None:
-        _with_room(shared_write, self._key, start, data)
+        if self.orphan:
+            return self.orphan.write(start, data)
+        self._check()
+        _with_room(shared_write, self.key, start, data)
 
     def truncate(self, size: int) -> None:
-        _with_room(shared_write, self._key, size, None)
+        if self.orphan:
+            return self.orphan.truncate(size)
+        self._check()
+        _with_room(shared_write, self.key, size, None)
 
     def size(self) -> int:
-        return _read(self._key)
+        return self.orphan.size() if self.orphan else (_read(self.key), self._check())[0]
 
+    def status(self) -> tuple[int, int, float, int]:
+        return 0o100644, self.size(), 0.0, hash(self.path)
+
+    def close(self) -> None:
+        self.users -= 1
+        if not self.users and _opened.get(self.path) is self:
+            del _opened[self.path]
+
+
+def _take_handles(path: str) -> _Open | None:
+    file = _opened.pop(path, None)
+    return file if file is not None and file.creation == shared_exists(file.key) else None
+
+
+def _orphan_handles(path: str) -> None:
+    if (file := _take_handles(path)) is not None:
+        orphan = Unnamed()
+        orphan.write(0, _read(file.key, 0, _EVERYTHING))
+        file.orphan = orphan
+
+
+def _create_file(path: str, must_be_new: bool) -> None:
+    if _is_folder(path):
+        raise os_error(21, path)
+    if not _create(path, _key(path)) and must_be_new:
+        raise os_error(17, path)
+
+
+def _rename_file(path: str, target: str) -> None:
+    """The target exists throughout, so that those who open it do not find it missing."""
+    data = _read(_key(path), 0, _EVERYTHING)
+    _orphan_handles(target)
+    _create_file(target, False)
+    creation = _with_room(shared_replace, _key(target), data)
+    if (file := _take_handles(path)) is not None:
+        _opened[target], file.path, file.key, file.creation = file, target, _key(target), creation
+    Shared.remove(path)
+
+
+class Shared:
     @staticmethod
-    def open(path: str, mode: str) -> Shared:
-        file = Shared(path)
-        if mode[0] == "r":
-            _check_file(path)
-        elif _is_folder(path):
-            raise os_error(21, path)
-        elif not _create(path, file._key):
-            if mode == "x":
-                raise os_error(17, path)
-            if mode == "w":
-                file.truncate(0)
+    def open(path: str, mode: str) -> _Open:
+        if mode[0] != "r":
+            _create_file(path, mode[0] == "x")
+        if not (creation := shared_exists(_key(path))):
+            raise os_error(21 if _is_folder(path) else 2, path)
+        if (file := _opened.get(path)) is None or file.creation != creation:
+            file = _opened[path] = _Open(path, creation)
+        file.users += 1
+        if mode[0] == "w":
+            file.truncate(0)
         return file
 
     @staticmethod
@@ -118,7 +174,7 @@ class Shared:
     @staticmethod
     def remove(path: str) -> None:
         _check_file(path)
-        Shared(path).truncate(0)
+        _orphan_handles(path)
         if not shared_exists(_key(path), False):
             raise os_error(2, path)
 
@@ -132,10 +188,9 @@ class Shared:
     @staticmethod
     def rename(path: str, target: str) -> None:
         if not _is_folder(path):
-            data = Shared.open(path, "r").read(0, _EVERYTHING)
+            _check_file(path)
             if target != path:
-                Shared.open(target, "w").write(0, data)
-                Shared.remove(path)
+                _rename_file(path, target)
         elif (target + "/").startswith(path.rstrip("/") + "/"):
             raise os_error(22, path)
         else:

@@ -18,6 +18,7 @@ from .._programs import Built, Prepared
 from .._results import Results
 from .._sources import Source, filename_of, text_of
 from .arrays import ArrayTable, Bound
+from .shared_files import SharedFiles
 from .shelf import Shelf
 from .visiting import Setting, run_visiting
 from .workshop import Workshop, image_words, starters
@@ -25,7 +26,6 @@ from .workshop import Workshop, image_words, starters
 SCRIPT, EXPRESSION = 1, 2  # as the core's SourceMode
 _LIBRARIES = ("_files", "pysnek.device")
 _SMALLEST_PLACE_BYTES = 512
-_FEWEST_BUCKETS = 1 << 12
 _HEAP_SLACK_WORDS = 1 << 14
 
 # A command that is compiled for all is added to the image for good. So a few interpreters compile a short one
@@ -65,20 +65,15 @@ class Group:
         with workshop.extending() as session:
             session.call("receive_grants", grants.description(), True)
             session.call("allow_imports", imports, False)
-        buckets = max(_FEWEST_BUCKETS, 1 << (size - 1).bit_length())
         with machine.in_use():
             lasting = Shelf(machine, "lasting")
             if not lasting.supply(size * _SMALLEST_PLACE_BYTES + (1 << 16)):
                 raise MemoryError(f"the {machine.name} backend has no memory for {size:,} interpreters; use fewer")
-            self._tables: Any = machine.allocate(8 * (size + buckets))
+            self._tables: Any = machine.allocate(8 * size)
             machine.clear(self._tables.address, self._tables.size)
-        self._setting: Setting | None = Setting(workshop, grants, ArrayTable(machine), lasting)
-        self._setting.fields.update(
-            places=self._tables.address,
-            member_count=size,
-            file_buckets=self._tables.address + 8 * size,
-            file_bucket_count=buckets,
-        )
+            files = SharedFiles(machine, size)
+        self._setting: Setting | None = Setting(workshop, grants, ArrayTable(machine), lasting, files)
+        self._setting.fields.update(files.fields, places=self._tables.address, member_count=size)
 
     @property
     def setting(self) -> Setting:
@@ -93,8 +88,8 @@ class Group:
     @property
     def held_bytes(self) -> int:
         """The backend's memory that the interpreters take while they are idle."""
-        lasting = self.setting.lasting
-        return int(self._tables.size) + (lasting.held_bytes if lasting else 0)
+        parts = self.setting.lasting, self.setting.files
+        return int(self._tables.size) + sum(part.held_bytes for part in parts if part is not None)
 
     def _check_reentry(self) -> None:
         if self._commander == threading.get_ident():
@@ -103,6 +98,8 @@ class Group:
     def close(self) -> None:
         self._check_reentry()
         with self._lock, self.backend.machine.in_use():
+            if self._setting is not None:
+                self._setting.grants.open_files.close_all()
             self._setting = self._tables = None
 
     def _kept_command(self, key: Hashable, prepare: Callable[[Session], None]) -> int:

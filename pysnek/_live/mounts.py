@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .._grants import Mount
+from .._open_files import Handle, OpenFiles
 from .arrays import ArrayTable
 
 _LARGEST_SENT_WHOLE = 8 << 10
@@ -30,16 +31,20 @@ def _hiding_host_paths(operation: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class Mounts:
-    def __init__(self, mounts: tuple[Mount, ...], arrays: ArrayTable | None) -> None:
+    def __init__(self, mounts: tuple[Mount, ...], arrays: ArrayTable | None, files: OpenFiles) -> None:
+        self._files = files
         self._mounts, self._arrays = sorted(mounts, key=lambda mount: -len(mount.point)), arrays
         self._uploaded: dict[tuple[object, ...], int | None] = {}
         # Many tasks ask the same at once. Of a folder that they cannot change, they all get one answer.
         self._open_once = functools.lru_cache(1024)(self._open_for_reading)
 
     def services(self) -> dict[str, Callable[..., Any]]:
-        operations = (self.open, self.read, self.write, self.truncate, self.stat, self.readlink, self.listdir)
+        operations = (self.stat, self.readlink, self.listdir)
+        of_open_files = (self.open, self.read, self.write, self.truncate, self.fstat, self.close)
         changes = (self.mkdir, self.remove, self.rmdir, self.rename, self.chmod, self.utime)
-        return {f"file {method.__name__}": _hiding_host_paths(method) for method in (*operations, *changes)}
+        return {
+            f"file {method.__name__}": _hiding_host_paths(method) for method in (*operations, *of_open_files, *changes)
+        }
 
     def begin_batch(self) -> None:
         self._open_once.cache_clear()
@@ -61,26 +66,31 @@ class Mounts:
             raise _error(errno.EACCES)
         return os.path.join(real, last) if last else real
 
-    def _open(self, path: str, flags: int) -> Any:
+    def _open(self, real: str, flags: int) -> int:
         """Only a regular file, since a pipe or a device could hold the host up for ever."""
-        real = self._resolve(path, writes=flags != os.O_RDONLY)
         descriptor = os.open(real, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666)
         mode = os.fstat(descriptor).st_mode
         if not stat.S_ISREG(mode):
             os.close(descriptor)
             raise _error(errno.EISDIR if stat.S_ISDIR(mode) else errno.EACCES)
-        return open(descriptor, "rb" if flags == os.O_RDONLY else "wb")
+        return descriptor
 
-    def open(self, path: str, mode: str) -> bytes | tuple[int, int] | None:
-        """Gives the contents, or the number and length of an array of them, or None if they are read on demand."""
-        if mode == "r" and not self._mount_of(path)[0].is_writable:
-            return self._open_once(path)
-        creating = {"r": 0, "r+": 0, "w": os.O_CREAT | os.O_TRUNC, "a": os.O_CREAT, "x": os.O_CREAT | os.O_EXCL}[mode]
-        self._open(path, os.O_RDONLY if mode == "r" else os.O_WRONLY | creating).close()
-        return None
+    def open(self, path: str, mode: str) -> bytes | tuple[int, int] | Handle:
+        """Gives the contents, or the number and length of an array of them, or a handle if they are read on demand."""
+        if mode == "r" and not self._mount_of(path)[0].is_writable and (whole := self._open_once(path)) is not None:
+            return whole
+        creating = {"r": 0, "w": os.O_CREAT | os.O_TRUNC, "a": os.O_CREAT, "x": os.O_CREAT | os.O_EXCL}[mode[0]]
+        access = os.O_RDWR if "+" in mode else os.O_RDONLY if mode == "r" else os.O_WRONLY
+        real = self._resolve(path, writes=mode != "r")
+        return self._files.add(real, self._open(real, access | creating), access)
+
+    def _descriptor(self, path: str, handle: Handle, access: int, appends: bool = False) -> int:
+        if not self._mount_of(path)[0].is_writable and access != os.O_RDONLY:
+            raise _error(errno.EACCES)
+        return self._files.descriptor(handle, access, lambda: self._resolve(path), appends)
 
     def _open_for_reading(self, path: str) -> bytes | tuple[int, int] | None:
-        with self._open(path, os.O_RDONLY) as file:
+        with open(self._open(self._resolve(path), os.O_RDONLY), "rb") as file:
             status = os.fstat(file.fileno())
             if status.st_size <= _LARGEST_SENT_WHOLE:
                 contents: bytes = file.read(_LARGEST_SENT_WHOLE)
@@ -91,25 +101,31 @@ class Mounts:
             number = self._uploaded[key]
             return None if number is None else (number, status.st_size)
 
-    def read(self, path: str, start: int, count: int) -> bytes:
-        with self._open(path, os.O_RDONLY) as file:
-            left = max(0, os.fstat(file.fileno()).st_size - start)
-            return os.pread(file.fileno(), min(count, left, _LARGEST_READ), start)
+    def read(self, path: str, handle: Handle, start: int, count: int) -> bytes:
+        descriptor = self._descriptor(path, handle, os.O_RDONLY)
+        left = max(0, os.fstat(descriptor).st_size - start)
+        return os.pread(descriptor, min(count, left, _LARGEST_READ), start)
 
-    def write(self, path: str, start: int, data: bytes) -> None:
+    def write(self, path: str, handle: Handle, start: int, data: bytes) -> None:
         """A start of -1 appends."""
-        with self._open(path, os.O_WRONLY | (os.O_APPEND if start < 0 else 0)) as file:
-            file.seek(max(start, 0))
-            file.write(data)
+        descriptor, done = self._descriptor(path, handle, os.O_WRONLY, appends=start < 0), 0
+        while done < len(data):
+            done += os.write(descriptor, data[done:]) if start < 0 else os.pwrite(descriptor, data[done:], start + done)
 
-    def truncate(self, path: str, size: int) -> None:
-        with self._open(path, os.O_WRONLY) as file:
-            file.truncate(size)
+    def truncate(self, path: str, handle: Handle, size: int) -> None:
+        os.ftruncate(self._descriptor(path, handle, os.O_WRONLY), size)
+
+    def fstat(self, path: str, handle: Handle) -> tuple[int, int, float, int]:
+        return self._described(path, os.fstat(self._descriptor(path, handle, os.O_RDONLY)))
+
+    def close(self, path: str, handle: Handle) -> None:
+        self._files.close(handle)
 
     def stat(self, path: str, follows: bool) -> tuple[int, int, float, int]:
-        mount, rest = self._mount_of(path)
-        status = os.lstat(self._resolve(path, follows=follows or not rest))
-        mode = status.st_mode if mount.is_writable else status.st_mode & ~0o222
+        return self._described(path, os.lstat(self._resolve(path, follows=follows or not self._mount_of(path)[1])))
+
+    def _described(self, path: str, status: os.stat_result) -> tuple[int, int, float, int]:
+        mode = status.st_mode if self._mount_of(path)[0].is_writable else status.st_mode & ~0o222
         return mode, status.st_size, status.st_mtime, status.st_ino
 
     def readlink(self, path: str) -> str:
@@ -125,13 +141,15 @@ class Mounts:
         os.mkdir(self._resolve(path, writes=True, follows=False))
 
     def remove(self, path: str) -> None:
-        os.remove(self._resolve(path, writes=True, follows=False))
+        self._files.remove(self._resolve(path, writes=True, follows=False))
 
     def rmdir(self, path: str) -> None:
         os.rmdir(self._resolve(path, writes=True, follows=False))
 
     def rename(self, path: str, target: str) -> None:
-        os.replace(self._resolve(path, writes=True, follows=False), self._resolve(target, writes=True, follows=False))
+        self._files.rename(
+            self._resolve(path, writes=True, follows=False), self._resolve(target, writes=True, follows=False)
+        )
 
     def chmod(self, path: str, mode: int) -> None:
         """Never the bits that would have a program run as its owner or group."""

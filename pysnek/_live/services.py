@@ -11,23 +11,24 @@ from .._grants import Grants, failure
 from .._images import Limits
 from .arrays import ArrayTable
 from .mounts import Mounts
-from .shelf import Shelf
+from .shared_files import SharedFiles
 
 _CALLS_BETWEEN_CLOCKS = 32
 
 
 class Services:
-    def __init__(self, grants: Grants, arrays: ArrayTable | None = None, lasting: Shelf | None = None) -> None:
+    def __init__(self, grants: Grants, arrays: ArrayTable | None = None, files: SharedFiles | None = None) -> None:
         self._functions = dict(enumerate(grants.host.values()))
-        self._mounts = Mounts(grants.mounts, arrays)
+        self._mounts = Mounts(grants.mounts, arrays, grants.open_files)
+        self._shared_files = files
         self._table: dict[object, Any] = {"keywords": self._call_with_keywords}
         self._table.update([*self._functions.items(), *self._mounts.services().items()])
         if (stdout := grants.stdout) is not None:
             self._table["print"] = lambda text: (stdout.write(text), stdout.flush())[1]
         if (stdin := grants.stdin) is not None:
             self._table["read line"] = functools.partial(_read_line, stdin)
-        if lasting is not None:
-            self._table["room"] = lambda: not lasting.refused
+        if files is not None:
+            self._table["room"] = files.make_room
 
     def _call_with_keywords(self, number: int, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         return self._functions[number](*arguments, **keywords)
@@ -35,6 +36,8 @@ class Services:
     def answer_all(self, pieces: Iterable[list[Any]], limits: Limits) -> list[Any]:
         table, answers, deadline = self._table, [], limits.deadline
         self._mounts.begin_batch()
+        if self._shared_files is not None:
+            self._shared_files.begin_batch()
         size = _CALLS_BETWEEN_CLOCKS
         for requests in (piece[first : first + size] for piece in pieces for first in range(0, len(piece), size)):
             if time.monotonic() >= deadline:

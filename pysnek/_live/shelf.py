@@ -11,13 +11,13 @@ class Shelf:
     def __init__(self, machine: Machine, name: str) -> None:
         """The name begins those of its fields in the Job."""
         self._machine, self.name = machine, name
-        self._stretches: list[Memory] = []
+        self.stretches: list[Memory] = []
         self._top = self._end = 0
         self.refused = False
 
     @property
     def held_bytes(self) -> int:
-        return sum(memory.size for memory in self._stretches)
+        return sum(memory.size for memory in self.stretches)
 
     def lend(self) -> dict[str, int]:
         """The Job's fields for a slice. Should take_back() never follow, the rest of the stretch is left unused."""
@@ -39,6 +39,6 @@ class Shelf:
             memory = self._machine.allocate(size)
         except MemoryError:
             return False
-        self._stretches.append(memory)
+        self.stretches.append(memory)
         self._top, self._end = memory.address, memory.address + size
         return True

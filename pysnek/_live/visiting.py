@@ -22,6 +22,7 @@ from .interruptions import Interruptions
 from .mail import Mail
 from .meetings import Meetings
 from .services import Services
+from .shared_files import SharedFiles
 from .shelf import Shelf
 from .sleepers import Sleepers
 from .subtasks import Subtasks
@@ -42,12 +43,13 @@ class Setting:
     grants: Grants
     arrays: ArrayTable
     lasting: Shelf | None = None
+    files: SharedFiles | None = None
     seal: int = field(default_factory=lambda: secrets.randbits(64) | 1)
     fields: dict[str, int] = field(default_factory=dict)  # of the Job: those that describe a group and its command
     services: Services = field(init=False)
 
     def __post_init__(self) -> None:
-        self.services = Services(self.grants, self.arrays, self.lasting)
+        self.services = Services(self.grants, self.arrays, self.files)
 
 
 class Visiting(Run):
@@ -265,4 +267,7 @@ def run_tasks(backend: Backend, work: Work, prepared: Prepared, grants: Grants) 
     """For run_many(). The results belong to the image as it is afterwards."""
     workshop = Workshop(prepared, work.limits)
     setting = Setting(workshop, grants, ArrayTable(backend.machine))
-    return workshop.prepared, run_visiting(backend, replace(work, decode=None), setting)
+    try:
+        return workshop.prepared, run_visiting(backend, replace(work, decode=None), setting)
+    finally:
+        grants.open_files.close_all()
