@@ -55,6 +55,22 @@ def test_subclasses_bound_methods_and_a_spare_normal(run):
     assert (normals[0], len(set(normals))) == (RNG.gauss(), 50)
 
 
+class Congruential(random.Random):
+    def seed(self, number):
+        self.number = number % 2**48
+
+    def random(self):
+        self.number = (self.number * 25214903917 + 11) % 2**48
+        return self.number / 2**48
+
+
+def test_a_subclass_with_an_algorithm_of_its_own(run):
+    own, expected = Congruential(3), Congruential(3).random()
+    first, second = (run(lambda _: [own.random(), own.uniform(0, 1)], range(50)).values() for _ in range(2))
+    assert first[0][0] == expected and all_differ(first, second)
+    assert run(lambda n: (own.seed(n), own.random())[1], [3] * 3).values() == [expected] * 3
+
+
 def test_later_calls_get_new_streams_from_the_same_image(run, monkeypatch):
     first = run(draw, range(20)).values()
     monkeypatch.setattr(_programs, "_Builder", None)

@@ -123,3 +123,15 @@ def test_results_equal_a_local_run_even_if_a_worker_is_killed(cluster):
     check_a_lost_worker(cluster)
     check_answers()
     check_an_interrupted_job()
+
+
+def test_captured_generators_and_variables_are_as_in_a_local_run(cluster, monkeypatch):
+    def draw(_):
+        return generator.random(), os.environ.get("SHOP_RATE"), "SHOP_UNSET" in os.environ
+
+    monkeypatch.setenv("SHOP_RATE", "0.9")
+    generator = random.Random(1)
+    values = on_cluster(draw, range(40)).values()
+    generator.seed(1)
+    assert values == here(draw, range(40)).values()
+    assert len(set(values)) == 40 and values[0][1:] == ("0.9", False)

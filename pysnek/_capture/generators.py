@@ -12,6 +12,7 @@ import random
 import threading
 import weakref
 from dataclasses import dataclass
+from types import FunctionType
 from typing import Any
 
 _SPARE_BITS = 2**31 - 1
@@ -30,6 +31,13 @@ _lock = threading.Lock()
 
 def has_streams(subject: object) -> bool:
     return issubclass(type(subject), random.Random) and not issubclass(type(subject), random.SystemRandom)
+
+
+def has_own_algorithm(generator: random.Random) -> bool:
+    """Whether its class keeps a state of its own, and does not draw from the twister: see patches/_reseeding.py."""
+    draw, seed = type(generator).random, type(generator).seed
+    is_own = type(draw) is FunctionType and {"super", "Random"}.isdisjoint(draw.__code__.co_names)
+    return is_own and seed is not random.Random.seed
 
 
 def streams_taken(generator: random.Random) -> tuple[int, tuple[int, ...]]:
@@ -51,7 +59,7 @@ def take_streams(generators: list[random.Random], count: int) -> int:
             first, state = streams_taken(generator)
             firsts.append(first)
             # Only setstate() can give the position 0, at which the first word is yet to be drawn.
-            if state[-1]:
+            if state[-1] or has_own_algorithm(generator):
                 if id(generator) not in _records:
                     weakref.finalize(generator, _records.pop, id(generator), None)
                 _records[id(generator)] = _Record(state[:-1], first + count)

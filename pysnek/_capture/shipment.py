@@ -20,7 +20,7 @@ from .._finder import Origin
 from .._inputs import python_values
 from .classes import find_standard_registrations, pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
-from .generators import has_streams, streams_taken
+from .generators import has_own_algorithm, has_streams, streams_taken
 from .instances import DataPacker
 from .libraries import MODULE_GENERATOR, compiled_part, library_name, origin_of_class
 from .outlines import is_python_class
@@ -130,6 +130,8 @@ class Shipper(DataPacker):
         """The steps hold only how far each generator is ahead of the last, which a call does not change."""
         taken = [streams_taken(generator)[0] for generator in self.generators.values()]
         for generator, count in zip(self.generators.values(), taken, strict=True):
+            if has_own_algorithm(generator):
+                self.step("call", self.step("library", "_reseeding", "prepare"), self.packed(generator))
             self.step("call", self.step("library", "random", "_inherit"), self.packed(generator), count - min(taken))
 
     def by_name(self, subject: object, module: str, qualname: str) -> Packing:

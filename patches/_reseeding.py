@@ -1,0 +1,41 @@
+"""Gives each task its own stream of a captured generator whose class replaces the Mersenne Twister.
+
+The core cannot branch such a generator's state. So the twister that lies unused in it is branched instead, and the
+task's first draw seeds the generator from that, with the class's own seed().
+"""
+
+from __future__ import annotations
+
+import _random
+from random import Random, _keep_exact
+
+from _runtime import Any, Callable, define
+
+_UNBRANCHED = Random(0).getrandbits(64)  # what the twister gives in the task that continues the stream
+_wrapped = set()
+
+
+def _after(prepare: Callable, method: Callable) -> Callable:
+    def run(self: Random, /, *arguments: Any, **keywords: Any) -> Any:
+        if hasattr(self, "_state") and _random.pending_origin(self):
+            prepare(self)
+        return method(self, *arguments, **keywords)
+
+    run.__name__, run.__qualname__, run.__wrapped__ = method.__name__, method.__qualname__, method
+    return run
+
+
+def _branch_off(generator: Random) -> None:
+    if (stream := _random.getrandbits(generator, 64)) != _UNBRANCHED:
+        generator.seed(stream ^ int(generator.random() * 2**53))
+
+
+def prepare(generator: Random) -> None:
+    spare, cls = generator.gauss_next, type(generator)
+    Random.seed(generator, 0)
+    generator.gauss_next = spare
+    if cls not in _wrapped:
+        _wrapped.add(cls)
+        for name in ("random", "getrandbits", "gauss", "getstate", "seed", "setstate"):
+            action = _keep_exact if name in ("seed", "setstate") else _branch_off
+            define(cls, name, _after(action, getattr(cls, name)))
