@@ -286,9 +286,9 @@ def finish_input(steps: list) -> object:
 
 def unpack(steps: list, first_lenient: int, made: list) -> None:
     """Appends each step's result to `made`, so that its length tells which step failed."""
-    for step in steps:
+    for place in range(len(made), len(steps)):
         try:
-            made.append(_follow(step, made))
+            made.append(_follow(steps[place], made))
         except Exception as error:
             if len(made) < first_lenient:
                 raise

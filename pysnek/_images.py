@@ -10,7 +10,7 @@ from typing import Any
 
 from . import _core
 from ._capture import Shipment
-from ._errors import CaptureError, Timeout
+from ._errors import CaptureError, Timeout, Unsupported
 from ._finder import PATCHES, Found, Origin, find_module, origin_of_name
 from ._grants import NO_GRANTS, Grants
 from ._rebuild import Rebuilder
@@ -172,9 +172,12 @@ class Session:
 
     def receive(self, shipment: Shipment) -> None:
         error = self.attempt("receive_shipment", shipment.plain())
-        if error is not None:
-            step = min(self.fetch("failed_step"), len(shipment.steps) - 1)
-            raise CaptureError(shipment.failure_message(step, f"{type(error).__name__}: {error}"))
+        while error is not None:
+            step = self.fetch("failed_step")
+            message = shipment.failure_message(min(step, len(shipment.steps) - 1), f"{type(error).__name__}: {error}")
+            if not (isinstance(error, Unsupported) and shipment.first_lenient <= step < len(shipment.steps)):
+                raise CaptureError(message)
+            error = self.attempt("resume_shipment", message)
 
     def freeze(self) -> Image:
         """Ends the session. The image's programs are what the last call returned."""

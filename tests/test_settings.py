@@ -8,6 +8,7 @@ import fractions
 import functools
 import importlib
 import json
+import locale
 import logging
 import math
 import os
@@ -226,8 +227,29 @@ def test_the_test_runners_own_patches_do_no_harm(run):
     assert (result.value, result.stdout) == ("b", "a\n")
 
 
+def test_a_patch_that_fails_as_it_is_rebuilt_is_refused_only_on_use(run):
+    with mock.patch("time.sleep", autospec=True):
+        assert run(lambda _: time.gmtime(0).tm_year, [0]).values() == [1970]
+
+
+def test_an_object_that_took_the_place_of_a_standard_one(agrees, monkeypatch):
+    monkeypatch.setattr(logging, "lastResort", logging.StreamHandler())
+    agrees(lambda _: logging.lastResort.level, [0])
+
+
+def test_another_locale_is_refused_on_use(run, monkeypatch):
+    monkeypatch.setattr("_locale.setlocale", lambda category: "de_DE.UTF-8")
+    unused, used = run(lambda n: locale.atof("1.000") if n else locale.CHAR_MAX, range(2))
+    assert unused.ok and type(used.error) is pysnek.Unsupported and "locale.atof" in str(used.error)
+
+
 PACKAGE = """
-import os
+import contextvars, os, threading
+class Local(threading.local):
+    depth = 0
+LOCAL, UNIT = Local(), contextvars.ContextVar("unit", default="m")
+def adder(n): return lambda x: x + n
+shift = adder(1)
 RATE, LIMITS, HOOKS, NAMES = float(os.environ.get("TOY_RATE", 1)), {"low": 1, "high": 9}, [], {"a"}
 class Mode:
     __slots__ = ("scale",)
@@ -235,6 +257,7 @@ class Mode:
     def __init__(self, scale): self.scale = scale
 FAST, SLOW = Mode(1), Mode(2)
 mode, _limits = FAST, LIMITS
+def describe_more(): return LOCAL.depth, UNIT.get(), shift(0)
 def describe():
     return RATE, _limits, [hook(2) for hook in HOOKS], NAMES, mode.scale, mode is SLOW, Mode.strict, FAST.scale
 """
@@ -256,6 +279,9 @@ def test_every_kind_of_state_in_a_package(agrees, tmp_path, monkeypatch):
         lambda: setattr(toy.FAST, "scale", 7),
         lambda: setattr(toy, "mode", toy.SLOW),
         lambda: setattr(toy, "mode", toy.Mode(8)),
+        lambda: setattr(toy.LOCAL, "depth", 3),
+        lambda: toy.UNIT.set("km"),
+        lambda: setattr(toy, "shift", toy.adder(5)),
     ):
         change()
-        agrees(lambda _: toy.describe(), [0])
+        agrees(lambda _: (toy.describe(), toy.describe_more()), [0])

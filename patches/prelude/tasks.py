@@ -213,11 +213,20 @@ def place_program(number: int, was_added: bool) -> None:
 
 
 def receive_shipment(shipment: tuple, _: None) -> None:
-    steps, first_lenient, exported = shipment
-    setup["made"] = made = []
-    load_module("_unpacking").unpack(steps, first_lenient, made)
+    setup["shipment"], setup["made"] = shipment, []
+    resume_shipment(None, None)
+
+
+def resume_shipment(failure: str | None, _: None) -> None:
+    """With a failure, the step that it ended gives an object that is refused on use."""
+    (steps, first_lenient, exported), made, unpacking = setup["shipment"], setup["made"], load_module("_unpacking")
+    if failure is not None:
+        made.append(unpacking.Absent(failure))
+        if modules_running:
+            abandon_imports(failure, None)
+    unpacking.unpack(steps, first_lenient, made)
     shipped.extend([made[step] for step in exported])
-    del setup["made"]
+    del setup["shipment"], setup["made"]
 
 
 def failed_step(_: None, __: None) -> int:

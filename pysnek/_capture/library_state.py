@@ -11,6 +11,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable
+from contextvars import ContextVar
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -106,6 +107,7 @@ class Comparison:
         self.changes: list[Change] = []
         self.addresses: dict[int, tuple[object, Address]] = {}  # by id, of what a fresh import has too
         self.replaced: dict[object, tuple[str, str]] = {}  # by fingerprint, the module and name that a patch took
+        self.context_variables: list[tuple[ContextVar[Any], Address]] = []
         self.dependencies = set(_UNSEEN_DEPENDENCIES.get(package, ()))
         if origin_of_module(package) is Origin.INSTALLED:
             self.dependencies.add("warnings")  # which is often imported only by the function that warns
@@ -133,6 +135,9 @@ class Comparison:
             )
         except Exception:
             return False
+
+    def has_changed(self, module: str, name: str) -> bool:
+        return any(change.holder[0] is None and (change.holder[2], change.key) == (module, name) for change in self.changes)
 
     def _watch(self, container: object, copy: object) -> None:
         self._watched.append(container)
@@ -187,6 +192,8 @@ class Comparison:
         if number is None:
             return self.changes.append(Change(holder, kind, key, value, is_new=True))
         original, attributes, items = self._nodes[number]
+        if type(value) is ContextVar:
+            self.context_variables.append((value, (holder, kind, key)))
         if fingerprint(value) == original:
             if attributes is None and items is None or self._partners.get(number) is value:
                 return None

@@ -71,3 +71,12 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
                 yield "csv", "register_dialect", (name, SimpleNamespace(**options))
     if "time" in reached and time.tzname != ("UTC", "UTC"):
         yield "time", "_set_zone", _zone_table(os.environ.get("TZ"), time.tzname, _period_at(0), _period_at(2**30))
+
+
+def locale_dependent(reached: Container[str]) -> list[str]:
+    """The functions of `locale` that would answer otherwise in a task, which has only the C locale."""
+    if "locale" not in reached or (locale := sys.modules.get("_locale")) is None:
+        return []
+    uses = {locale.LC_NUMERIC: ["atof", "atoi", "localeconv"], locale.LC_COLLATE: ["strcoll", "strxfrm"]}
+    changed = [category for category in uses if locale.setlocale(category).partition(".")[0] not in ("C", "POSIX")]
+    return [name for category in changed for name in uses[category]]

@@ -5,6 +5,7 @@ This file is also the script that does the importing, in another process. So it 
 
 from __future__ import annotations
 
+import _thread
 import marshal
 import os
 import sys
@@ -93,8 +94,8 @@ def namespace_of(value: Any, package: str, public_only: bool) -> Any:
     if issubclass(cls, type):
         is_examined = is_python_class(value) and package_of(value) == package and package_of(cls) != "enum"
         return vars(value) if is_examined else None
-    if cls is _Namespace or (cls.__module__, cls.__name__) == ("_thread", "_local"):
-        return None if public_only else vars(value)
+    if cls is _Namespace or cls is _thread._local or (issubclass(cls, _thread._local) and package_of(cls) == package):
+        return None if public_only else value.__dict__
     if public_only or not is_python_class(cls) or issubclass(cls, _Module) or package_of(type(cls)) == "enum":
         return None
     if package_of(cls) != package:

@@ -4,6 +4,7 @@ All of it is packed leniently, so what cannot travel is refused only when a task
 """
 
 import builtins
+import contextvars
 import os
 import sys
 import threading
@@ -13,9 +14,9 @@ from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from .._finder import Origin, is_patched
-from .libraries import origin_of_class, origin_of_module
+from .libraries import library_name, origin_of_class, origin_of_module
 from .library_state import REMOVED, TOOLS, Address, Change, Comparison, compare_packages
-from .native_state import native_settings
+from .native_state import locale_dependent, native_settings
 from .outlines import fingerprint, is_python_class, is_setting, package_of
 from .packer import ATTRIBUTE, ITEM, NAME, WITHIN, Packing, Way
 
@@ -70,7 +71,16 @@ class Settings:
             self._compared[package] = next(iter(compare_packages([package])), None)
         return self._compared[package]
 
-    def original_name(self, subject: object) -> tuple[str, str] | None:
+    def library_name(self, subject: object) -> tuple[str, str] | None:
+        """The name that the object has in a library that was freshly imported."""
+        if (name := library_name(subject)) is None:
+            return self._original_name(subject)
+        if name[1] == getattr(subject, "__qualname__", None) and not hasattr(subject, "__wrapped__"):
+            return name
+        comparison = self._comparison(name[0].partition(".")[0]) if name[0] != "sys" else None
+        return self._original_name(subject) if comparison and comparison.has_changed(*name) else name
+
+    def _original_name(self, subject: object) -> tuple[str, str] | None:
         """Of a library's function or class that a patch has taken the place of. Patches are laid on last."""
         if type(subject) is BuiltinFunctionType and isinstance(subject.__self__, ModuleType):
             package = _PUBLIC_HOMES.get(package_of(subject), package_of(subject).lstrip("_"))
@@ -83,6 +93,8 @@ class Settings:
 
     def handle(self, subject: object) -> Packing | None:
         """The handler of an object that a library holds, and that must stay that library's own. Else None."""
+        if type(subject).__name__.endswith("ExitAutocall") and package_of(subject) == "IPython":
+            return self._shipper.by_name(subject, "sys", "exit")  # A notebook has it among its globals.
         if self._is_packing:
             if type(subject) in _LOCK_MAKERS:
                 return self._new_lock(subject)
@@ -135,7 +147,7 @@ class Settings:
             for comparison in comparisons:
                 self._compared[comparison.package] = comparison
                 wanted |= comparison.dependencies
-                if comparison.changes:
+                if comparison.changes or comparison.context_variables:
                     found.append(comparison)
         return found
 
@@ -174,6 +186,11 @@ class Settings:
             self._stores.append(("store_attributes", packed, (yield from self._shipper.pack_attributes(state))))
         return self._stores.append(("store_part", holder, change.kind, key, packed))
 
+    def _pack_context(self, variable: "contextvars.ContextVar[Any]", address: Address) -> Packing:
+        if variable in contextvars.copy_context():
+            setter = self._shipper.step("attribute", (yield from self._pack_address(address)), "set")
+            self._stores.append(("call", setter, (yield variable.get(), WITHIN, None)))
+
     def _goes_by_name(self, value: object) -> bool:
         is_in_place = any(known and id(value) in known.addresses for known in self._compared.values())
         return not is_in_place and type(value).__reduce__ is not object.__reduce__
@@ -186,8 +203,13 @@ class Settings:
             for comparison in comparisons:
                 for change in filter(self._is_wanted, comparison.changes):
                     shipper.run(self._pack_change(change), _way_to(change.holder))
+                for variable, address in comparison.context_variables:
+                    shipper.run(self._pack_context(variable, address), _way_to(address))
             self._is_packing = False
             shipper.pack_optional()
+        for name in locale_dependent(self._reached):
+            why = f"locale.{name}() under the caller's locale, which cannot travel to the tasks"
+            shipper.step("store_attribute", shipper.step("library", "locale", ""), name, shipper.step("absent", why))
         for module, function, arguments in native_settings(self._reached):
             shipper.libraries[module] = None
             packed = [shipper.pack(argument, (None, NAME, function)) for argument in arguments]
