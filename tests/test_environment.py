@@ -8,7 +8,7 @@ from os import environ
 import pytest
 
 import pysnek
-from pysnek import _backends, _core, _programs
+from pysnek import _core
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_no_image_holds_a_variable(run, secret, monkeypatch):
     assert results.values() == [secret]
     assert secret.encode() not in bytes(_core.image_memory(results._prepared.built.image.handle))
     monkeypatch.setenv("SHOP_TOKEN", "changed")
-    monkeypatch.setattr(_programs, "_Builder", None)
+    monkeypatch.setattr("pysnek._programs._Builder", None)
     assert run(read, ["SHOP_TOKEN"]).values() == ["changed"]
 
 
@@ -104,7 +104,7 @@ def test_evaluated_code_sees_only_env(run, secret, evaluate):
 
 
 def test_another_machine_is_sent_only_what_the_tasks_read(secret, monkeypatch):
-    backend, sent = _backends.choose_backend("cpu"), []
+    backend, sent = pysnek._backends.choose_backend("cpu"), []
     run = backend.run
     monkeypatch.setattr(backend, "is_remote", True)
     monkeypatch.setattr(backend, "run", lambda work: sent.append(work.variables.entries) or run(work))

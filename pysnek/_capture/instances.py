@@ -216,7 +216,7 @@ class DataPacker(Packer):
             return self._instance(subject, *form)
         if isinstance(subject, np.generic | np.ndarray):
             return self._numpy(subject)
-        if cls.__module__ not in _MODULES_OF_VALUES and (name := library_name(subject)):
+        if cls.__module__ not in _MODULES_OF_VALUES and (name := self.library_name(subject)):
             return self.by_name(subject, *name)
         if cls is _CACHED_FUNCTION:
             return self._cached_function(subject)
@@ -232,6 +232,9 @@ class DataPacker(Packer):
         if id(subject) not in self._recipes and (recipe := _own_recipe(subject)) is not None:
             self._recipes[id(subject)] = subject, recipe
         return (yield from self._by_recipe(subject) if id(subject) in self._recipes else self._as_it_is(subject))
+
+    def library_name(self, subject: object) -> tuple[str, str] | None:
+        return library_name(subject)
 
     def random_state(self, generator: random.Random) -> tuple[Any, ...]:
         return random.Random.getstate(generator)

@@ -32,14 +32,16 @@ REMOVED = object()
 # They run the caller's program, and their hooks serve only the process that they are in.
 TOOLS = frozenset(
     """pysnek pytest _pytest pluggy IPython ipykernel debugpy pydevd _pydevd_bundle _pydev_bundle coverage ray
-    nest_asyncio nest_asyncio2 site _sitebuiltins""".split()
+    traitlets nest_asyncio nest_asyncio2 site _sitebuiltins""".split()
 )
 # Their state describes the process, or tasks have nothing like them.
 _NOT_EXAMINED = TOOLS | frozenset(
     """numpy pandas importlib encodings posix multiprocessing subprocess selectors socket pdb pydoc zipimport
-    copyreg __main__""".split()
+    copyreg weakref __main__""".split()
 )
 _OF_THE_PROCESS = {
+    "copy": {"dispatch_table"},
+    "pickle": {"dispatch_table"},
     "os": {"environ", "environb"},
     "sys": {"stdin", "stdout", "stderr", "modules", "path", "meta_path", "path_hooks"},
     "tempfile": {"tempdir", "_name_sequence"},
@@ -137,7 +139,9 @@ class Comparison:
             return False
 
     def has_changed(self, module: str, name: str) -> bool:
-        return any(change.holder[0] is None and (change.holder[2], change.key) == (module, name) for change in self.changes)
+        return any(
+            change.holder[0] is None and (change.holder[2], change.key) == (module, name) for change in self.changes
+        )
 
     def _watch(self, container: object, copy: object) -> None:
         self._watched.append(container)

@@ -46,13 +46,25 @@ def package_of(value: Any) -> str:
     return name.partition(".")[0] if type(name) is str else ""
 
 
+def _constants(function: Any) -> str:
+    """What sets apart the functions that one definition makes: the plain values of their cells and defaults."""
+    values = list(function.__defaults__ or ())
+    for cell in function.__closure__ or ():
+        try:
+            values.append(cell.cell_contents)
+        except ValueError:
+            continue
+    return repr([value for value in values if type(value) in (*_ATOMS, float)]) if values else ""
+
+
 def fingerprint(value: Any, depth: int = 0) -> Any:
     """Equal in two processes if the value is the same, but for its attributes and items."""
     cls = type(value)
     if cls in _ATOMS:
         return cls.__name__, value
     if cls is _Function:
-        return "function", value.__globals__.get("__name__"), value.__code__.co_qualname, value.__code__.co_firstlineno
+        code = value.__code__
+        return "function", value.__globals__.get("__name__"), code.co_qualname, code.co_firstlineno, _constants(value)
     if cls is _Builtin or issubclass(cls, type):
         return "definition", package_of(value), value.__qualname__
     if issubclass(cls, _Module):

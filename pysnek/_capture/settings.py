@@ -18,7 +18,7 @@ from .libraries import library_name, origin_of_class, origin_of_module
 from .library_state import REMOVED, TOOLS, Address, Change, Comparison, compare_packages
 from .native_state import locale_dependent, native_settings
 from .outlines import fingerprint, is_python_class, is_setting, package_of
-from .packer import ATTRIBUTE, ITEM, NAME, WITHIN, Packing, Way
+from .packer import ATTRIBUTE, ITEM, NAME, WITHIN, Packing, Refusal, Way
 
 if TYPE_CHECKING:
     from .shipment import Shipper
@@ -30,6 +30,7 @@ _USUAL_BUILTINS = {
     if getattr(value, "__name__", None) == name and package_of(value) in ("builtins", "io", "_io")
 }
 _PUBLIC_HOMES = {"posix": "os", "_io": "builtins", "io": "builtins"}  # of functions in C
+_STREAMS = [("sys", name) for name in ("stdin", "stdout", "stderr")]
 _OFTEN_SET = {"time", "warnings", "logging"}
 _IMPORTS_BY_NAME = ("__import__", "import_module")
 
@@ -73,6 +74,8 @@ class Settings:
 
     def library_name(self, subject: object) -> tuple[str, str] | None:
         """The name that the object has in a library that was freshly imported."""
+        if type(subject) is FunctionType and subject.__name__ == "open" and package_of(subject) == "IPython":
+            return "builtins", "open"  # A notebook has a wrapper of it among its globals.
         if (name := library_name(subject)) is None:
             return self._original_name(subject)
         if name[1] == getattr(subject, "__qualname__", None) and not hasattr(subject, "__wrapped__"):
@@ -95,6 +98,9 @@ class Settings:
         """The handler of an object that a library holds, and that must stay that library's own. Else None."""
         if type(subject).__name__.endswith("ExitAutocall") and package_of(subject) == "IPython":
             return self._shipper.by_name(subject, "sys", "exit")  # A notebook has it among its globals.
+        if type(subject) is Comparison or (self._is_packing and package_of(subject) in TOOLS):
+            if library_name(subject) not in _STREAMS:
+                return self._refuse(subject)
         if self._is_packing:
             if type(subject) in _LOCK_MAKERS:
                 return self._new_lock(subject)
@@ -111,6 +117,10 @@ class Settings:
         if cls not in known:
             known[cls] = is_python_class(cls) and origin_of_module(cls.__module__) is Origin.INSTALLED
         return known[cls]
+
+    def _refuse(self, subject: object) -> Packing:
+        raise Refusal(f"a {type(subject).__name__} of {package_of(subject)}, which serves only the caller's process,")
+        yield
 
     def _new_lock(self, subject: object) -> Packing:
         self._shipper.libraries["threading"] = None

@@ -10,7 +10,7 @@ import random
 import typing
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from .classes import find_standard_registrations, pack_class, pack_enum_member
 from .functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from .generators import has_own_algorithm, has_streams, streams_taken
 from .instances import DataPacker
-from .libraries import MODULE_GENERATOR, compiled_part, library_name, origin_of_class
+from .libraries import MODULE_GENERATOR, compiled_part, origin_of_class
 from .outlines import is_python_class
 from .packer import NAME, WITHIN, Packing, Postponed, Refusal, Slot, Step, Way, collector_paused, refusal_message
 from .settings import Settings
@@ -146,15 +146,13 @@ class Shipper(DataPacker):
         if has_streams(subject):
             self.generators[id(subject)] = subject
         if not is_definition_class(type(subject)):
-            if type(subject) is BuiltinFunctionType and (name := self._library_name(subject)):
-                return self.by_name(subject, *name)
             return self.settings.handle(subject) or super().handle(subject)
         if (twin := counterpart(subject)) is not None:
             return self.in_place_of(twin)
         if isinstance(subject, type) and not is_python_class(subject):
             if origin_of_class(subject) is not Origin.STANDARD:
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
-        if not isinstance(subject, ModuleType | enum.Enum) and (name := self._library_name(subject)):
+        if not isinstance(subject, ModuleType | enum.Enum) and (name := self.library_name(subject)):
             return self.by_name(subject, *name)
         self.definitions.append(subject)
         if isinstance(subject, FunctionType):
@@ -169,8 +167,8 @@ class Shipper(DataPacker):
             return self._call(subject, object)
         return pack_class(self, subject) if is_python_class(subject) else self._refuse(f"the class {subject.__name__}")
 
-    def _library_name(self, subject: object) -> tuple[str, str] | None:
-        return library_name(subject) or self.settings.original_name(subject)
+    def library_name(self, subject: object) -> tuple[str, str] | None:
+        return self.settings.library_name(subject)
 
     def _numpy(self, subject: Any) -> Packing:
         """An array becomes a read-only table: see patches/pysnek/_array.py."""
