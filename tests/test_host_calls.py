@@ -196,3 +196,14 @@ def test_socket_points_to_host(run):
 def test_bad_grants(keywords, error):
     with pytest.raises(error):
         pysnek.run_many("0", backend="cpu", **keywords)
+
+
+def test_a_value_is_as_it_was_when_its_function_returned(run):
+    state = {"calls": []}
+
+    def note(item):
+        state["calls"].append(item)
+        return state
+
+    values = run("note(n)['calls'][-1], note(item=-n)['calls'][-1]", [{"n": n} for n in range(50)], host={"note": note})
+    assert values.values() == [(n, -n) for n in range(50)]

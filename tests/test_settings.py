@@ -160,6 +160,11 @@ def test_a_packages_settings(agrees):
     agrees(finer, [0])
 
 
+def test_code_that_a_package_has_generated_is_generated_again(run):
+    expected = str(mpmath.hyp2f1(1, 2, 3, 0.5))
+    assert run(lambda _: str(mpmath.hyp2f1(1, 2, 3, 0.5)), [0]).values() == [expected]
+
+
 def test_a_repeated_call_reuses_its_image(run, loggers, monkeypatch):
     def work(n):
         return LOG.isEnabledFor(n), str(mpmath.exp(n))

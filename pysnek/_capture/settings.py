@@ -48,6 +48,14 @@ def _belongs_to_the_process(value: object) -> bool:
     return type(value) is weakref.ref or package_of(value) in TOOLS
 
 
+def _is_generated_by(module: str, value: object) -> bool:
+    """A library may compile a function when it is first needed, and will do so again in a task."""
+    is_generated = type(value) is FunctionType and value.__code__.co_filename.startswith("<")
+    return (
+        is_generated and package_of(value) in (module.partition(".")[0], "") and module not in sys.stdlib_module_names
+    )
+
+
 def _is_standard_instance(value: object) -> bool:
     """Of a class that tasks have from the same source, so that its attributes mean the same there."""
     cls = type(value)
@@ -79,6 +87,8 @@ class Settings:
         if (name := library_name(subject)) is None:
             return self._original_name(subject)
         if name[1] == getattr(subject, "__qualname__", None) and not hasattr(subject, "__wrapped__"):
+            return name
+        if _is_generated_by(name[0], subject):
             return name
         comparison = self._comparison(name[0].partition(".")[0]) if name[0] != "sys" else None
         return self._original_name(subject) if comparison and comparison.has_changed(*name) else name
@@ -175,6 +185,8 @@ class Settings:
         if _belongs_to_the_process(value) or (
             self._hides_variables and type(value) is str and value in os.environ.values()
         ):
+            return False
+        if _is_generated_by(module, value):
             return False
         if module in ("sys", "builtins") or (change.is_new and change.holder[0] is None and is_patched(module)):
             return (change.key if change.holder[0] is None else change.holder[2]) in self._shipper.mentions

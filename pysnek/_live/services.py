@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from typing import IO, Any
 
+from .._copies import ATOMS, Copier
 from .._errors import ResultError, Timeout
 from .._grants import Grants, failure
 from .._images import Limits
@@ -18,7 +19,7 @@ _CALLS_BETWEEN_CLOCKS = 32
 
 class Services:
     def __init__(self, grants: Grants, arrays: ArrayTable | None = None, files: SharedFiles | None = None) -> None:
-        self._functions = dict(enumerate(grants.host.values()))
+        self._functions, self._copier = dict(enumerate(grants.host.values())), Copier()
         self._mounts = Mounts(grants.mounts, arrays, grants.open_files)
         self._shared_files = files
         self._table: dict[object, Any] = {"keywords": self._call_with_keywords}
@@ -45,7 +46,10 @@ class Services:
             for request in requests:
                 try:
                     key, arguments = request
-                    answers.append(table[key](*arguments))
+                    answer = table[key](*arguments)
+                    # The batch is packed at its end, and by then a later call may have changed this value.
+                    is_changeable = type(answer) not in ATOMS and (type(key) is int or key == "keywords")
+                    answers.append(self._copier.one(answer) if is_changeable else answer)
                 except Exception as problem:
                     answers.append(failure(_unfit_argument(request) if type(request) is ResultError else problem))
         return answers
