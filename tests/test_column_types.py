@@ -76,6 +76,27 @@ def test_nanoseconds_count(backend):
     assert pysnek.apply(describe, series, backend=backend).tolist() == series.apply(describe).tolist()
 
 
+def test_timestamps_follow_daylight_saving(backend):
+    series = pd.Series(
+        pd.DatetimeIndex(["2024-03-30 12:00", "2024-03-31 12:00", "2024-10-27 12:00"], tz="Europe/Paris")
+    )
+
+    def describe(moment):
+        later, cut = moment + pd.Timedelta(1, "D"), pd.Timestamp("2024-03-31 11:30:00.0000001", tz="Europe/London")
+        texts = str(later), str(moment.normalize()), str(moment.replace(month=1)), moment.strftime("%H %Z"), str(cut)
+        return *texts, later.hour, (later - moment).days, moment < cut, later
+
+    assert alike(pysnek.apply(describe, series, backend=backend), series.apply(describe))
+
+
+@pytest.mark.parametrize(
+    "function", [lambda row: pd.Timedelta(5), lambda row: pd.Timestamp(20240101), lambda row: row.values * 2]
+)
+def test_what_would_mean_something_else_in_a_task_is_refused(function, backend):
+    with pytest.raises(pysnek.Unsupported):
+        pysnek.apply(function, pd.DataFrame({"a": [1]}), backend=backend)
+
+
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_the_rows_of_a_table_keep_each_columns_type(make, run):
     rows = run(repr, make({"id": [2**60 + 1, 2], "share": [0.5, 1.0]})).values()

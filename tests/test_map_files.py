@@ -122,6 +122,13 @@ def test_tsv_has_no_quoting(mapped):
     assert (status, out) == (1, "a\nfine\n") and "line break" in err
 
 
+def test_quotes_that_would_be_misread(mapped):
+    status, out, err = mapped("same x.tsv", x_tsv='"a"\t"b"\n"1"\t"2"\n')
+    assert (status, out) == (2, "") and "--format csv --delimiter tab" in err
+    assert mapped("same x.tsv --format csv --delimiter tab")[1] == "a,b\n1,2\n"
+    assert mapped("same x.csv", x_csv='"a", "b"\n"1", "2, 3"\n')[1] == 'a,b\n1,"2, 3"\n'
+
+
 @pytest.mark.parametrize("other", ";|\t")
 def test_a_header_with_two_delimiters(other, mapped):
     status, out, err = mapped("same x.csv", x_csv=f"Item{other}Price, net\ntea{other}1,5\n")
@@ -143,6 +150,8 @@ def test_a_header_with_two_delimiters(other, mapped):
         ("x.jsonl", '[{"a": 1},\n{"a": 2}\n]', [{"a": 1}, {"a": 2}]),
         ("x.jsonl", '[{"a": 1}, {"a": 2}]', "--format json"),
         ("x.json", '[\n{"a": 1},\n{"a": }]', "line 3"),
+        ("x.json", '// saved\n[{"a": 1}]', "--skip 1"),
+        ("x.json", '[{"a": 1}]\nthe end', "line 2"),
         ("x.json", '{"rows": [\n{"a": 1}\n]}', "object of several lines"),
     ],
 )

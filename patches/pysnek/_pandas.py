@@ -14,6 +14,10 @@ _ARITHMETIC = "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mo
 _ORDERINGS = "lt le gt ge eq".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _NAN = float("nan")
+_UNITS = dict(
+    W="weeks", D="days", h="hours", m="minutes", min="minutes", s="seconds", ms="milliseconds", us="microseconds"
+)
+ZONE_MARK = "zone "  # begins the name of an offset that stands for a named time zone
 
 
 def __getattr__(name: str) -> object:
@@ -92,8 +96,18 @@ class Timestamp(datetime.datetime):
     def __new__(cls, *parts: object, **named: object) -> Timestamp:
         if len(parts) != 1 or type(parts[0]) is bytes:
             return super().__new__(cls, *parts, **named)
-        moment = datetime.datetime.fromisoformat(str(parts[0]))
-        return cls.combine(moment.date(), moment.timetz())
+        given, zone = parts[0], named.pop("tz", None)
+        if isinstance(given, int | float) or named:
+            raise Unsupported("a Timestamp from a number, or from text with a keyword other than tz")
+        moment = datetime.datetime.fromisoformat(text := str(given))
+        fraction = text.partition(".")[2]
+        nanosecond = int(fraction[6 : len(fraction) - len(fraction.lstrip("0123456789"))][:3].ljust(3, "0"))
+        if isinstance(given, datetime.datetime):
+            moment = Timestamp.to_pydatetime(given)
+        if zone is not None:
+            zone = datetime.UTC if zone == "UTC" else _zone_named(zone) if isinstance(zone, str) else zone
+            moment = moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
+        return timestamp_of(moment, nanosecond)
 
     def day_name(self) -> str:
         return _DAYS[self.weekday()]
@@ -112,10 +126,24 @@ class Timestamp(datetime.datetime):
 
 
 class PreciseTimestamp(Timestamp):
-    """One that has nanoseconds. Only these pay for taking them into account."""
+    """One that has nanoseconds or a named time zone. Only these pay for taking them into account.
+
+    Its tzinfo is the zone's offset at that moment, so that arithmetic is in elapsed time, as in pandas. The zone's
+    rules are loaded only when another moment is made from it.
+    """
+
+    def _on_wall_clock(self) -> datetime.datetime:
+        moment, name = self.to_pydatetime(), datetime.datetime.tzname(self) or ""
+        return moment.astimezone(_zone_named(name.removeprefix(ZONE_MARK))) if name.startswith(ZONE_MARK) else moment
+
+    def tzname(self) -> str | None:
+        return self._on_wall_clock().tzname()
+
+    def strftime(self, format: str) -> str:
+        return (self._on_wall_clock() if "%Z" in format else self.to_pydatetime()).strftime(format)
 
     def __reduce_ex__(self, protocol: int) -> tuple:
-        return with_nanoseconds, (self.to_pydatetime(), self.nanosecond)
+        return timestamp_of, (self.to_pydatetime(), self.nanosecond)
 
     def __hash__(self) -> int:
         return hash((self.to_pydatetime(), self.nanosecond) if self.nanosecond else self.to_pydatetime())
@@ -123,7 +151,8 @@ class PreciseTimestamp(Timestamp):
     def __add__(self, other: object) -> object:
         if not isinstance(other, datetime.timedelta):
             return NotImplemented
-        return with_nanoseconds(self.to_pydatetime() + other, self.nanosecond)
+        moment, zone = self.to_pydatetime() + other, self._on_wall_clock().tzinfo
+        return timestamp_of(moment if zone is None else moment.astimezone(zone), self.nanosecond)
 
     __radd__ = __add__
 
@@ -145,16 +174,16 @@ class PreciseTimestamp(Timestamp):
 
     def replace(self, *parts: object, **named: object) -> Timestamp:
         nanosecond = named.pop("nanosecond", self.nanosecond)
-        return with_nanoseconds(self.to_pydatetime().replace(*parts, **named), nanosecond)
+        return timestamp_of(self._on_wall_clock().replace(*parts, **named), nanosecond)
 
     def astimezone(self, tz: datetime.tzinfo | None = None) -> Timestamp:
-        return with_nanoseconds(self.to_pydatetime().astimezone(tz), self.nanosecond)
+        return timestamp_of(self.to_pydatetime().astimezone(tz), self.nanosecond)
 
     def normalize(self) -> Timestamp:
-        return self.replace(nanosecond=0).normalize()
+        return self.replace(hour=0, minute=0, second=0, microsecond=0, nanosecond=0)
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
-        if timespec not in ("auto", "nanoseconds"):
+        if timespec != "nanoseconds" and not (timespec == "auto" and self.nanosecond):
             return self.to_pydatetime().isoformat(sep, timespec)
         text = self.to_pydatetime().isoformat(sep, "microseconds")
         return f"{text[:26]}{self.nanosecond:03}{text[26:]}"
@@ -171,15 +200,37 @@ for _name in (*_ORDERINGS, "ne"):
     setattr(PreciseTimestamp, f"__{_name}__", _comparison(getattr(operator, _name)))
 
 
-def with_nanoseconds(moment: datetime.datetime, nanosecond: int) -> Timestamp:
-    made = (PreciseTimestamp if nanosecond else Timestamp).combine(moment.date(), moment.timetz())
+def _zone_named(name: str) -> datetime.tzinfo:
+    try:
+        return __import__("zoneinfo").ZoneInfo(name)  # An import statement would load it for every task.
+    except (KeyError, ValueError):
+        raise Unsupported(f"the rules of the time zone {name}, which need the package tzdata,") from None
+
+
+def timestamp_of(moment: datetime.datetime, nanosecond: int) -> Timestamp:
+    zone = moment.tzinfo
+    if name := getattr(zone, "key", None) or getattr(zone, "zone", None):
+        moment = moment.replace(tzinfo=datetime.timezone(moment.utcoffset(), ZONE_MARK + name))
+    is_plain = not nanosecond and not (moment.tzname() or "").startswith(ZONE_MARK)
+    made = (Timestamp if is_plain else PreciseTimestamp).combine(moment.date(), moment.timetz())
     if nanosecond:
         made.nanosecond = nanosecond
     return made
 
 
 class Timedelta(datetime.timedelta):
-    pass
+    def __new__(cls, *parts: object, **named: object) -> Timedelta:
+        """pandas reads a lone number as nanoseconds, and timedelta as days."""
+        unit = named.pop("unit", None)
+        if len(parts) == 2 and isinstance(parts[1], str):
+            *parts, unit = parts
+        if len(parts) != 1:
+            return super().__new__(cls, *parts, **named)
+        if isinstance(given := parts[0], datetime.timedelta):
+            return super().__new__(cls, given.days, given.seconds, given.microseconds)
+        if unit not in _UNITS or isinstance(given, str):
+            raise Unsupported(f"a Timedelta from text, or from a number with no unit among {', '.join(_UNITS)}")
+        return super().__new__(cls, **{_UNITS[unit]: given})
 
 
 def timestamp_from(nanoseconds_each: int, zone: datetime.tzinfo | None, ticks: int | None) -> object:
@@ -187,7 +238,7 @@ def timestamp_from(nanoseconds_each: int, zone: datetime.tzinfo | None, ticks: i
         return NaT
     microseconds, rest = divmod(ticks * nanoseconds_each, 1000)
     made = Timestamp(1970, 1, 1, tzinfo=zone) + datetime.timedelta(microseconds=microseconds)
-    return with_nanoseconds(made, rest) if rest else made
+    return timestamp_of(made, rest) if rest else made
 
 
 class Labels(list):
@@ -195,6 +246,12 @@ class Labels(list):
         return list(self)
 
     to_list = tolist
+
+    def _refuse(self, other: object) -> None:
+        """A list's operators mean something else than an array's."""
+        raise Unsupported("arithmetic or a comparison on a row's values or index; use tolist(), or the row itself")
+
+    __add__ = __radd__ = __mul__ = __rmul__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
 
 
 def places_of(labels: list) -> dict:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from .. import _twins
-from .._data.stand_ins import ZONE_MARK
 from .packer import Refusal
 
 _NAMES = "NA", "NaT", "isna", "notna", "Series", "Timestamp", "Timedelta"
@@ -24,7 +23,7 @@ def _fixed_zone(moment: Any) -> datetime.tzinfo | None:
     if moment.tzinfo is None or isinstance(moment.tzinfo, datetime.timezone):
         zone: datetime.tzinfo | None = moment.tzinfo
         return zone
-    return datetime.timezone(moment.utcoffset(), ZONE_MARK + str(moment.tzinfo))
+    return datetime.timezone(moment.utcoffset(), _twins.pandas().ZONE_MARK + str(moment.tzinfo))
 
 
 def counterpart(subject: Any) -> Any:
@@ -39,7 +38,7 @@ def counterpart(subject: Any) -> Any:
     if type(subject) is vars(pandas).get("Timestamp"):
         year, month, day, hour, minute, second = subject.timetuple()[:6]
         moment = datetime.datetime(year, month, day, hour, minute, second, subject.microsecond, _fixed_zone(subject))
-        return _twins.pandas().with_nanoseconds(moment, subject.nanosecond)
+        return _twins.pandas().timestamp_of(moment, subject.nanosecond)
     if type(subject) is vars(pandas).get("Timedelta"):
         if subject.nanoseconds:
             return Refusal("a Timedelta with nanoseconds", "Round it first, with round('us')")

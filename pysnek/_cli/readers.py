@@ -15,6 +15,7 @@ from .common import Mistake, count
 FORMATS = "csv", "tsv", "jsonl", "parquet"
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "json", ".pq": "parquet"}
 _DELIMITERS = {",": "','", ";": "';'", "\t": "tab", "|": "'|'"}
+_LINES_OF_A_PREAMBLE = 10
 _QUOTED = re.compile(r'"[^"]*"')
 _LONGEST_FIELD, _PARQUET_BATCH = 64 << 20, 8192
 
@@ -92,13 +93,12 @@ def _check_header(names: list[str], following: list[str] | None, delimiter: str,
 
 
 def _csv_records(
-    lines: Iterator[str], delimiter: str, has_quoting: bool, skipped: int
+    lines: Iterator[str], delimiter: str, has_quoting: bool, has_spaced_quotes: bool, skipped: int
 ) -> Iterator[tuple[int, list[str]]]:
     """With the line on which each begins. Spreadsheets save an empty row as a line of delimiters."""
     csv.field_size_limit(_LONGEST_FIELD)
-    reader = csv.reader(
-        lines, delimiter=delimiter, strict=True, quoting=csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
-    )
+    quoting: Any = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, quoting=quoting, skipinitialspace=has_spaced_quotes)
     line = skipped + 1
     try:
         for fields in reader:
@@ -113,6 +113,8 @@ def _csv_row(names: list[str], is_padded: bool, line: int, fields: list[str]) ->
     """Columns at the end that have no name and no value do not count."""
     if len(fields) != (needed := len(names)) and (len(fields) < needed or any(fields[needed:])):
         problem = f"it has {len(fields)} fields, and the header has {needed} ({', '.join(names)[:80]})"
+        if line <= _LINES_OF_A_PREAMBLE:
+            problem += "; if the true header is further down, give --skip"
         return Row(f"line {line}", None, problem)
     cells = dict(zip(names, fields, strict=False))
     return Row(
@@ -122,15 +124,21 @@ def _csv_row(names: list[str], is_padded: bool, line: int, fields: list[str]) ->
 
 def _csv_rows(file: IO[str], kind: str, options: argparse.Namespace) -> Iterator[Row]:
     delimiter, skipped = options.delimiter or ("\t" if kind == "tsv" else ","), options.skip
-    lines, copy = itertools.tee(file)
-    records = _csv_records(lines, delimiter, kind == "csv", skipped)
+    lines, copy, top = itertools.tee(file, 3)
+    has_spaced_quotes = f'{delimiter} "' in _QUOTED.sub('"', next(filter(str.strip, top), ""))
+    records = _csv_records(lines, delimiter, kind == "csv", has_spaced_quotes, skipped)
     line, header = next(records, (0, []))
     names, first = [name.strip() for name in header], next(records, None)
     _check_header(names, first and first[1], delimiter, options.delimiter is not None, line)
     if options.delimiter is None and kind == "csv" and len(names) > 1:
         *above, below = itertools.islice(copy, first[0] - skipped) if first else [*copy, ""]
         _check_delimiter("".join(above), below, delimiter, line)
-    del copy
+    if options.delimiter is None and kind == "tsv" and names and all(map(_QUOTED.fullmatch, names)):
+        raise Mistake(
+            "the header's names are in quotes, and TSV has no quoting; give --format csv --delimiter tab to take "
+            "them off, or only --delimiter tab to keep them"
+        )
+    del copy, top  # They would hold every line that is read.
     needed = max((place + 1 for place, name in enumerate(names) if name), default=len(names))
     is_padded = any(name != name.strip() for name in header)
     for place in range(needed):
@@ -176,10 +184,14 @@ def _json_rows(file: IO[str], kind: str, skipped: int) -> Iterator[Row]:
             "it is an object of several lines, and neither an array of rows nor JSON Lines; "
             "`jq -c '.NAME[]'` takes the rows out of it"
         )
+    if first.problem and kind == "json" and not text.startswith("{"):
+        raise Mistake(f"line {start[0]} is not JSON; to pass over it, give --skip {start[0]}")
     if isinstance(first.value, list) and (kind == "json" or set(map(type, first.value)) == {dict}):
         if (second := next(lines, None)) is not None:
+            if (following := _json_row(*second)).problem and kind == "json":
+                raise Mistake(f"it is a JSON array, followed on line {second[0]} by something that is not JSON")
             yield first
-            first = _json_row(*second)
+            first = following
         elif kind == "json":
             yield from _array_rows(text, start[0])
             return

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from .. import _twins
+
 STAND_IN_MODULES = "pysnek._pandas", "pysnek._numpy_times"
-ZONE_MARK = "zone "  # begins the name of an offset that stands for a named time zone
 
 
 def real_scalar(value: Any) -> Any:
@@ -22,8 +23,8 @@ def real_scalar(value: Any) -> Any:
         moment = pd.Timestamp(datetime.datetime.combine(value.date(), value.timetz()))
         if nanoseconds := vars(value).get("nanosecond"):
             moment += pd.Timedelta(nanoseconds, "ns")
-        zone = value.tzname() or ""
-        return moment.tz_convert(zone.removeprefix(ZONE_MARK)) if zone.startswith(ZONE_MARK) else moment
+        zone, mark = value.tzname() or "", _twins.pandas().ZONE_MARK
+        return moment.tz_convert(zone.removeprefix(mark)) if zone.startswith(mark) else moment
     return {"NAType": pd.NA, "NaTType": pd.NaT}.get(name, value)
 
 
