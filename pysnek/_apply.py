@@ -51,6 +51,10 @@ def _over_arrow_column(applying: Applying, array: Any, on_host: Callable[[], Any
 
 
 def _over_arrow_rows(applying: Applying, names: list[str], arrays: list[Any], on_host: Callable[[], Any]) -> Outcome:
+    if len(set(names)) < len(names):
+        raise ValueError(
+            f"a row is a dict, but the table has the column {max(names, key=names.count)!r} more than once"
+        )
     native = [pair for array in arrays if array is not None and (pair := _arrow_column(array))]
     if len(native) < len(arrays) or not arrays:
         return applying.run(on_host())

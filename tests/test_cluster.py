@@ -4,6 +4,7 @@ import functools
 import os
 import random
 import signal
+import sys
 import time
 from dataclasses import dataclass
 
@@ -135,3 +136,16 @@ def test_captured_generators_and_variables_are_as_in_a_local_run(cluster, monkey
     generator.seed(1)
     assert values == here(draw, range(40)).values()
     assert len(set(values)) == 40 and values[0][1:] == ("0.9", False)
+
+
+def test_standard_error_and_a_batch_that_is_cut_short(cluster, monkeypatch, capsys):
+    monkeypatch.setattr("pysnek._pools.streams._BATCH_BYTES", 1 << 18)
+
+    def make(n):
+        if n == 90:
+            print("late", file=sys.stderr)
+        return n, bytes(50_000 * (n >= 30))
+
+    with pysnek.Pool(backend="ray") as pool:
+        assert [n for n, _ in pool.imap(make, range(100))] == list(range(100))
+    assert capsys.readouterr().err.count("late\n") == 1

@@ -145,6 +145,13 @@ def test_results_that_a_column_holds(values, make, backend):
     assert (column.to_list() if make is pl.Series else column.to_pylist()) == values
 
 
+def test_wide_ints_and_repeated_names(backend):
+    for column in (pl.Series([2**100, 1], dtype=pl.Int128), pa.array([2**64 - 1, 1], pa.uint64())):
+        assert pysnek.apply(abs, column, backend=backend).equals(column)
+    with pytest.raises(ValueError, match="'a' more than once"):
+        pysnek.apply(len, pa.table([[1], [2]], ["a", "a"]), backend=backend)
+
+
 def test_a_keyword_that_the_function_declares_goes_to_it(backend):
     def label(value, step, timeout=0, *, seed=0, data=0, axis=0):
         return value, step, timeout, seed, data, axis

@@ -26,7 +26,7 @@ def from_polars(series: Any) -> Any:
     """None if the column has no form in Arrow, or pyarrow is not installed."""
     try:
         return None if series.dtype == sys.modules["polars"].Object else series.to_arrow()
-    except ImportError:
+    except (ImportError, ValueError):
         return None
 
 

@@ -76,7 +76,10 @@ def arrow_column(values: list[Any], for_a_file: bool = False) -> Any:
     import pyarrow as pa
 
     def make() -> Any:
-        column = pa.array(values)
+        try:
+            column = pa.array(values)
+        except OverflowError:  # Arrow infers no unsigned type.
+            return pa.array(values, pa.uint64())
         if pa.types.is_timestamp(column.type) and _has_nanoseconds(values, "nanosecond"):
             return pa.array(values, pa.timestamp("ns", column.type.tz))
         if pa.types.is_duration(column.type) and _has_nanoseconds(values, "nanoseconds"):
