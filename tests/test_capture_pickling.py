@@ -2,8 +2,11 @@
 
 import copyreg
 import dataclasses
+import functools
+import io
 import pickle
 import threading
+import types
 
 import pytest
 
@@ -185,3 +188,27 @@ def test_instances_that_share_a_namespace(agrees):
         return second.depth, Borg().depth
 
     agrees(share, [4])
+
+
+@pytest.mark.parametrize("newline", [None, "", "\n", "\r", "\r\n"])
+def test_a_text_in_memory_keeps_its_newlines(agrees, newline):
+    text = io.StringIO("a\r\nb\rc\n", newline)
+    agrees(lambda more: (text.readlines(), text.write(more), text.getvalue()), ["d\n"])
+
+
+def test_a_view_follows_its_dict(agrees):
+    table = {"a": 1}
+    keys, proxy = table.keys(), types.MappingProxyType(table)
+    agrees(lambda key: (table.setdefault(key, 2), list(keys), dict(proxy)), ["b"])
+
+
+def test_an_exception_keeps_its_file_and_its_cause(agrees):
+    error = OSError(2, "absent", "rates.csv")
+    error.__cause__ = ImportError("none", name="rates")
+    agrees(lambda _: (str(error), error.filename, error.__cause__.name), [0])
+
+
+def test_wrappers_keep_the_attributes_that_they_were_given(agrees):
+    cached, partial = functools.cache(set_total), functools.partial(abs)
+    cached.tag, partial.tag, partial.__name__ = 1, [2], "size"
+    agrees(lambda _: (cached.tag, partial.tag, partial.__name__), [0])

@@ -48,6 +48,7 @@ _CACHED_FUNCTION = type(functools.cache(len))
 _COMPARISON_KEY = type(functools.cmp_to_key(operator.sub))
 _NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
 _MODULES_OF_VALUES = ("fractions", "decimal", "array")  # whose instances never travel by name
+_EXCEPTION_DETAILS = {OSError: ("filename", "filename2"), ImportError: ("name", "path")}
 _MOST_REENTRIES = 1000
 _REDUCERS = ("__reduce__", "__reduce_ex__")
 _PICKLING_METHODS = (*_REDUCERS, "__getstate__", "__setstate__")
@@ -127,6 +128,15 @@ def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
     return state
 
 
+def _exception_details(error: BaseException) -> dict[str, Any]:
+    """Those that are neither among its arguments nor in its __dict__."""
+    names = [
+        "__cause__",
+        *(name for base in _EXCEPTION_DETAILS if isinstance(error, base) for name in _EXCEPTION_DETAILS[base]),
+    ]
+    return {name: value for name in names if (value := getattr(error, name)) is not None}
+
+
 def _describe(subject: object) -> str:
     cls = type(subject)
     if isinstance(subject, io.IOBase):
@@ -161,7 +171,7 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
     if cls is _COMPARISON_KEY:
         return functools.cmp_to_key, tuple(part for part in gc.get_referents(subject) if part is not cls)
     if cls is types.MappingProxyType:
-        return cls, (dict(subject),)
+        return cls, tuple(gc.get_referents(subject))  # A view must follow the mapping itself, which only this finds.
     if cls is re.Pattern:
         return re.compile, (subject.pattern, int(subject.flags))
     if cls is array.array:
@@ -173,7 +183,7 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
     if cls.__name__ == "Struct" and cls.__module__ == "_struct":
         return cls, (subject.format,)
     if cls.__name__ in ("dict_keys", "dict_values", "dict_items") and cls.__module__ == "builtins":
-        return getattr(dict, cls.__name__[5:]), (dict(subject.mapping),)
+        return getattr(dict, cls.__name__[5:]), tuple(gc.get_referents(subject))
     return None
 
 
@@ -287,6 +297,7 @@ class DataPacker(Packer):
             self.step("store_random_state", made, self.random_state(subject))
         elif base is BaseException:
             state["__given_args__"] = subject.args
+            yield from self._with_attributes(made, _exception_details(subject))
         if state:
             self.step("store_attributes", made, (yield from self.pack_attributes(state)))
         if base in _MUTABLE_PAYLOADS:
@@ -307,7 +318,16 @@ class DataPacker(Packer):
     def _cached_function(self, subject: Any) -> Packing:
         settings = subject.cache_parameters()
         decorator = self.step("call", (yield functools.lru_cache, WITHIN, None), settings["maxsize"], settings["typed"])
-        return self.make(subject, "call", decorator, (yield subject.__wrapped__, WITHIN, None))
+        made = self.make(subject, "call", decorator, (yield subject.__wrapped__, WITHIN, None))
+        added = {
+            name: value for name, value in vars(subject).items() if name[:2] != "__" and name != "cache_parameters"
+        }
+        return (yield from self._with_attributes(made, added))
+
+    def _with_attributes(self, made: Any, attributes: dict[str, Any]) -> Packing:
+        for name, value in attributes.items():
+            self.step("store_attribute", made, name, (yield value, ATTRIBUTE, name))
+        return made
 
     def register_cases(self, made: Any, dispatcher: Any) -> Packing:
         for case in list(dispatcher.registry.items()):
@@ -319,7 +339,11 @@ class DataPacker(Packer):
         return made
 
     def _file_in_memory(self, subject: Any) -> Packing:
-        made = self.make(subject, "call", (yield type(subject), WITHIN, None), subject.getvalue())
+        arguments = [subject.getvalue()]
+        if type(subject) is io.StringIO:
+            newline = subject.__getstate__()[1]  # type: ignore[index]
+            arguments = [arguments[0].replace(newline or "\n", "\n"), newline]  # The text will be translated again.
+        made = self.make(subject, "call", (yield type(subject), WITHIN, None), *arguments)
         self.step("call", self.step("attribute", made, "seek"), subject.tell())
         return made
 
@@ -328,7 +352,9 @@ class DataPacker(Packer):
         function = yield subject.func, NAME, getattr(subject.func, "__name__", "func")
         arguments = yield subject.args, ATTRIBUTE, "args"
         keywords = yield subject.keywords, ATTRIBUTE, "keywords"
-        return self.make(subject, "call_with_keywords", cls, keywords, function, arguments)
+        made = self.make(subject, "call_with_keywords", cls, keywords, function, arguments)
+        added = {name: value for name, value in vars(subject).items() if name[:2] != "__" or type(value) is str}
+        return (yield from self._with_attributes(made, added))
 
     def _reduce(self, subject: Any) -> tuple[Any, ...]:
         cls = type(subject)
