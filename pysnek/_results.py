@@ -217,20 +217,23 @@ class Results(Sequence[Result]):
         """Without making the exceptions."""
         failed = self._failed.copy()
         try:
-            self._values(self._uncertain)
+            if not failed.any() and 2 * self._uncertain.sum() > len(self):
+                self._harvest.early_values = self.values()  # for the call of values() that usually follows
+            else:
+                self._values(self._uncertain)
         except ResultError:
             failed[[index for index in np.flatnonzero(self._uncertain).tolist() if not self[index].ok]] = True
         indices: list[int] = np.flatnonzero(failed).tolist()
         return indices
 
-    def _doubtful(self, end: int | None = None) -> list[int]:
+    def _doubtful(self, end: int) -> list[int]:
         indices: list[int] = np.flatnonzero(self._failed[:end] | self._uncertain[:end]).tolist()
         return indices
 
     @functools.cached_property
     def errors(self) -> dict[int, BaseException]:
         """The error of each task that failed, by its index."""
-        return {index: error for index in self._doubtful() if (error := self._decode(index)[1]) is not None}
+        return {index: error for index in self._failed_indices() if (error := self._decode(index)[1]) is not None}
 
     def values(self) -> list[Any]:
         """Every task's value. Raises the first error, if there is one."""

@@ -253,11 +253,11 @@ static Reference tuple_of(Reference* parts, size_t count) {
 // Fills a set with keys, or a dict with keys and values in turn.
 bool Decoder::fill(PyObject* container, const Reference* parts, size_t count, bool is_dict) {
   constexpr size_t SIMPLE_KEYS_BETWEEN_CHECKS = 64;
-  for (size_t index = 0, simple = 0; index < count; index += 1 + is_dict) {
+  for (size_t index = 0, unchecked = 0; index < count; index += 1 + is_dict) {
     PyObject* key = parts[index].get();
     bool is_simple = PyUnicode_CheckExact(key) || PyLong_CheckExact(key) || PyFloat_CheckExact(key);
-    if (is_simple ? ++simple % SIMPLE_KEYS_BETWEEN_CHECKS == 0 && !time_.check() : !time_.check() || !keys_.check(key))
-      return false;
+    if (!is_simple && !keys_.check(key)) return false;
+    if ((unchecked += is_simple ? 1 : 8) >= SIMPLE_KEYS_BETWEEN_CHECKS && (unchecked = 0, !time_.check())) return false;
     auto add = [&] {
       return is_dict ? PyDict_SetItem(container, key, parts[index + 1].get()) : PySet_Add(container, key);
     };
