@@ -55,6 +55,27 @@ def test_an_earlier_output_survives_a_failed_run(line, rows, status, partial, ma
     assert all(name in done[2] for name in kept)
 
 
+def test_columns_that_only_later_rows_have(mapped):
+    rows = "code\n" + "dict(a=1)\n" * 300 + "dict(b=2)\n"
+    assert mapped("value x.csv -o out.csv", x_csv=rows)[0] == 0
+    assert (
+        outputs() == {"out.csv": "a,b\n" + "1,\n" * 300 + ",2\n"} and mapped("value x.csv")[1] == outputs()["out.csv"]
+    )
+
+
+def test_parquet_that_is_broken_off(mapped, start):
+    pa, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    assert mapped("one x.csv -o out.parquet", x_csv='n\n7\n"open')[0] == 2
+    assert [path.name for path in Path().glob("out.*")] == ["out.parquet.partial"]
+    assert parquet.read_table("out.parquet.partial").to_pylist() == [{"n": "7", "result": 1}]
+    with start("job.py:value --format csv -o out.parquet", stdin=subprocess.PIPE) as child:
+        for lines in (b"code\n6*7\n1/0\n", b"1/0\n"):
+            os.write(child.stdin.fileno(), lines)
+            child.stderr.readline()
+        child.kill()
+    assert pa.ipc.open_stream("out.parquet.partial.arrows").read_all()["result"].to_pylist() == [42]
+
+
 def test_a_finished_run_replaces_the_target_of_a_link_and_keeps_its_mode(command):  # noqa: F811
     Path("out.real").write_text(EARLIER)
     Path("out.real").chmod(0o600)
@@ -91,16 +112,15 @@ def test_a_full_disk_leaves_whole_rows(start):
 
 
 @pytest.mark.parametrize(
-    ("number", "suffix"), [(signal.SIGKILL, "jsonl"), (signal.SIGTERM, "csv"), (signal.SIGINT, "csv")]
+    ("number", "suffix"), [(signal.SIGKILL, "csv"), (signal.SIGTERM, "jsonl"), (signal.SIGINT, "csv")]
 )
 def test_a_signal_leaves_the_finished_rows(number, suffix, start):
     Path(f"out.{suffix}").write_text(EARLIER)
     with start(f"job.py:value --format csv -o out.{suffix}", stdin=subprocess.PIPE) as child:
-        # A row is reported when it is written, and CSV waits for more rows; what a task prints comes at once.
-        for code in ("6*7", "1/0", "1/0") if suffix == "jsonl" else ("6*7", "print(1)", "print(2)"):
-            os.write(child.stdin.fileno(), f"code\n{code}\n".encode() if code == "6*7" else f"{code}\n".encode())
-            if code != "6*7":
-                child.stderr.readline()
+        # Once the second failure is reported, the batch of the first has been written.
+        for lines in (b"code\n6*7\n1/0\n", b"1/0\n"):
+            os.write(child.stdin.fileno(), lines)
+            child.stderr.readline()
         child.send_signal(number)
         assert child.wait(60) in (-number, 128 + number)
     assert outputs()[f"out.{suffix}"] == EARLIER and "42" in outputs()[f"out.{suffix}.partial"]

@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from typing import IO
 
@@ -26,10 +27,12 @@ def _is_same(status: os.stat_result | None, file: str | int) -> bool:
 class Destination:
     def __init__(self, name: str) -> None:
         self._name, self._stdout = name, sys.stdout.fileno()
+        self._path = os.path.realpath(name)
         self._status = _status(self._stdout if name == "-" else name)
         self._is_stdout = name == "-" or _is_same(self._status, self._stdout)
         self._is_stream = self._status is not None and not stat.S_ISREG(self._status.st_mode)
-        self._whole_bytes = 0
+        self._files: list[IO[bytes]] = []  # the output, and then its spool if it has one
+        self._whole: tuple[IO[bytes], int] | None = None  # the file that has the finished rows, and where they end
 
     @property
     def is_file(self) -> bool:
@@ -50,48 +53,56 @@ class Destination:
         """What has been written so far is worth keeping, whatever comes after."""
         file.flush()
         if self.is_file:
-            self._whole_bytes = file.tell()
+            self._whole = file, file.seek(0, os.SEEK_END)
 
-    def _create_partial(self, path: str) -> IO[bytes]:
+    def _create_partial(self, suffix: str = "") -> IO[bytes]:
         """The rows that an earlier run left are not overwritten either."""
         for number in itertools.count(1):
             with contextlib.suppress(FileExistsError):
-                return open(f"{path}.partial{number if number > 1 else ''}", "xb")
+                return open(f"{self._path}.partial{number if number > 1 else ''}{suffix}", "x+b")
         raise AssertionError
 
-    def _open(self, path: str) -> IO[bytes]:
+    def _open(self) -> IO[bytes]:
         try:
             if not self.is_file:
                 return open(self._stdout if self._is_stdout else self._name, "wb", closefd=not self._is_stdout)
             if self.replaces_a_file:
-                open(path, "ab").close()  # A rename would pass over its being read-only.
-            return self._create_partial(path)
+                open(self._path, "ab").close()  # A rename would pass over its being read-only.
+            return self._create_partial()
         except OSError as problem:
             raise Mistake(f"cannot write {self._name}: {problem.strerror}") from None
 
-    def _set_aside(self, partial: str) -> None:
-        if self._whole_bytes:
-            os.truncate(partial, self._whole_bytes)
-            complain(f"pysnek map: the rows that were finished are in {os.path.relpath(partial)}")
-        else:
-            os.remove(partial)
+    def spool(self) -> IO[bytes]:
+        """For the rows of a format that is written only at the end."""
+        self._files.append(self._create_partial(".arrows") if self.is_file else tempfile.TemporaryFile())
+        self._copy_mode(self._files[-1])
+        return self._files[-1]
+
+    def _copy_mode(self, file: IO[bytes]) -> None:
+        if self.replaces_a_file:
+            shutil.copymode(self._path, file.name)
+
+    def _clear_up(self, file: IO[bytes]) -> None:
+        with contextlib.suppress(OSError):  # The disk may be full.
+            file.close()
+        if self._whole is not None and self._whole[0] is file:
+            os.truncate(file.name, self._whole[1])
+            complain(f"pysnek map: the rows that were finished are in {os.path.relpath(file.name)}")
+        elif self.is_file:
+            os.remove(file.name)
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
-        path = os.path.realpath(self._name)
-        file = self._open(path)
-        if not self.is_file:
-            with file:
-                yield file
-            return
+        self._files.append(file := self._open())
         try:
-            with file:
-                if self.replaces_a_file:
-                    shutil.copymode(path, file.name)
-                yield file
-                file.flush()
+            self._copy_mode(file)
+            yield file
+            file.flush()
+            if self.is_file:
                 os.fsync(file.fileno())
-            os.replace(file.name, path)
-        except BaseException:
-            self._set_aside(file.name)
-            raise
+                file.close()
+                os.replace(self._files[0].name, self._path)
+                self._files, self._whole = self._files[1:], None
+        finally:
+            for left in self._files:
+                self._clear_up(left)

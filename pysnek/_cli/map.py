@@ -18,9 +18,7 @@ from .common import Mistake, add_run_options, complain, explain, open_script, ru
 from .destination import Destination
 from .parquet import ParquetWriter
 from .readers import FORMATS, Row, add_reading_options, format_of, input_of, need_parquet, read_rows
-from .writers import CsvWriter, Record, TsvWriter, Unfit, Writer, fields_of
-
-_ROWS_FOR_A_HEADER = 1000
+from .writers import ROWS_FOR_A_HEADER, CsvWriter, Record, TsvWriter, Unfit, Writer, fields_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -106,10 +104,10 @@ def _output_format(options: argparse.Namespace, kind: str) -> str:
     return written
 
 
-def _writer(file: IO[bytes], written: str, raw: bool) -> Writer:
+def _writer(file: IO[bytes], written: str, raw: bool, destination: Destination) -> Writer:
     if written in ("csv", "tsv"):
-        return (CsvWriter if written == "csv" else TsvWriter)(file, raw)
-    return ParquetWriter(file) if written == "parquet" else Writer(file)
+        return (CsvWriter if written == "csv" else TsvWriter)(file, raw, can_rewind=destination.is_file)
+    return ParquetWriter(file, destination.spool()) if written == "parquet" else Writer(file)
 
 
 def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Destination) -> Stream:
@@ -153,14 +151,10 @@ def _unwinding_when_terminated() -> Iterator[None]:
 
 
 def _batches(outflow: Outflow, least: int) -> Iterator[list[Any]]:
-    """The first has at least so many outcomes, unless the run ends or is broken off sooner."""
+    """The first has at least so many outcomes, unless the run ends sooner."""
     gathered: list[Any] = []
-    try:
-        while len(gathered) < least and (outcomes := outflow.take_all()):
-            gathered += outcomes
-    except (KeyboardInterrupt, _Terminated):
-        yield gathered
-        raise
+    while len(gathered) < least and (outcomes := outflow.take_all()):
+        gathered += outcomes
     yield gathered
     yield from iter(outflow.take_all, [])
     if outflow.error is not None:
@@ -170,13 +164,13 @@ def _batches(outflow: Outflow, least: int) -> Iterator[list[Any]]:
 def _write_all(
     options: argparse.Namespace, mapping: _Mapping, outflow: Outflow, writer: Writer, to: Destination
 ) -> None:
-    least = _ROWS_FOR_A_HEADER if isinstance(writer, CsvWriter) and (to.is_file or options.input != "-") else 1
+    least = ROWS_FOR_A_HEADER if isinstance(writer, CsvWriter) and not to.is_file and options.input != "-" else 1
     try:
         with reporting(options.progress) as progress:
             for outcomes in _batches(outflow, least):
                 mapping.write(outcomes, writer)
-                if writer.is_readable_early and mapping.done:
-                    to.note_whole_rows(writer.file)
+                if mapping.done:
+                    to.note_whole_rows(writer.unfinished)
                 if progress is not None:
                     progress(mapping.done + mapping.failed, None)
     finally:
@@ -199,7 +193,8 @@ def run(options: argparse.Namespace) -> int:
         stream = _stream(options, mapping.inputs(itertools.chain(first, rows)), destination)
         try:
             with destination.opened() as file:
-                _write_all(options, mapping, stream.outflow, _writer(file, written, options.raw), destination)
+                writer = _writer(file, written, options.raw, destination)
+                _write_all(options, mapping, stream.outflow, writer, destination)
         finally:
             stop_streams([stream])
     if not first:

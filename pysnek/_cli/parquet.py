@@ -1,7 +1,6 @@
 """Writes records as Parquet. A column that passes through from a Parquet file is copied, and so keeps its type."""
 
 import itertools
-import tempfile
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -19,12 +18,11 @@ def _is_unchanged(value: Any, given: Any) -> bool:
 
 
 class ParquetWriter(Writer):
-    """A column's type is known only once all its values are, so the tables wait in a temporary file."""
+    """A column's type is known only once all its values are, so the tables wait in the spool, as Arrow streams."""
 
-    is_readable_early = False
-
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], spool: IO[bytes]) -> None:
         super().__init__(file)
+        self.unfinished = spool
         self._parquet = need_parquet()
         import pyarrow
 
@@ -33,7 +31,7 @@ class ParquetWriter(Writer):
         self._source = pyarrow.schema([])  # the input's
         self._complete: set[str] | None = None  # the columns that have a value in every row
         self._refused: list[tuple[dict[str, Any], str]] = []  # types that earlier rows do not fit, and why
-        self._waiting, self._spans = tempfile.TemporaryFile(), list[tuple[int, int]]()
+        self._spans: list[tuple[int, int]] = []  # where each table is in the spool, and its size
         self._is_checked = False  # the records of this batch are known to fit
 
     def _copied(self, name: str, values: list[Any], rows: list[Row]) -> Any:
@@ -84,8 +82,8 @@ class ParquetWriter(Writer):
 
     def _tables(self) -> Iterator[Any]:
         for start, size in self._spans:
-            self._waiting.seek(start)
-            yield self._arrow.ipc.open_stream(self._waiting.read(size)).read_all()
+            self.unfinished.seek(start)
+            yield self._arrow.ipc.open_stream(self.unfinished.read(size)).read_all()
 
     def _check_types(self, types: dict[str, Any]) -> None:
         """Parquet must have them, and the earlier rows must fit them."""
@@ -113,10 +111,10 @@ class ParquetWriter(Writer):
             self._check_types(types)
         complete = {name for name in table.column_names if not table[name].null_count}
         self._types, self._complete = types, complete if self._complete is None else complete & self._complete
-        start = self._waiting.seek(0, 2)
-        with self._arrow.ipc.new_stream(self._waiting, table.schema) as stream:
+        start = self.unfinished.seek(0, 2)
+        with self._arrow.ipc.new_stream(self.unfinished, table.schema) as stream:
             stream.write_table(table)
-        self._spans.append((start, self._waiting.tell() - start))
+        self._spans.append((start, self.unfinished.tell() - start))
 
     def expect(self, records: list[Record], rows: list[Row]) -> None:
         self._is_checked = True
@@ -144,7 +142,7 @@ class ParquetWriter(Writer):
     def finish(self) -> None:
         schema = self._schema()
         try:
-            with self._waiting, self._parquet.ParquetWriter(self.file, schema) as writer:
+            with self._parquet.ParquetWriter(self.file, schema) as writer:
                 group: list[Any] = []
                 rows = 0
                 for number, table in enumerate(self._tables(), 1):

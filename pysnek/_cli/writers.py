@@ -24,6 +24,7 @@ _NUMBER = re.compile(r"\s*[+-]?[\d.,]*([eE][+-]?\d+)?%?\s*")
 _TSV_SEPARATOR = re.compile(r"[\t\r\n]")
 _WRITTEN_AS_TEXT = decimal.Decimal, fractions.Fraction, complex, datetime.timedelta, uuid.UUID, pathlib.PurePath
 _ADDRESSES = ipaddress.IPv4Address, ipaddress.IPv6Address, ipaddress.IPv4Network, ipaddress.IPv6Network
+ROWS_FOR_A_HEADER = 1000
 Record = dict[str, Any]
 
 
@@ -75,10 +76,9 @@ def _as_json(value: Any) -> str:
 class Writer:
     """Writes JSON Lines. Each record comes with the row of the input that it was made from."""
 
-    is_readable_early = True  # before finish()
-
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
+        self.unfinished = file  # which has the rows until finish()
 
     def _write(self, record: Record, row: Row) -> None:
         self.file.write(f"{_as_json(record)}\n".encode())
@@ -105,8 +105,10 @@ class _UnixLines:
 
 
 class CsvWriter(Writer):
-    def __init__(self, file: IO[bytes], raw: bool) -> None:
+    def __init__(self, file: IO[bytes], raw: bool, can_rewind: bool) -> None:
+        """If it can rewind, it writes the first rows again when they turn out to need more columns."""
         super().__init__(file)
+        self._first_rows: list[tuple[Record, Row]] | None = [] if can_rewind else None
         self._raw, self._names = raw, dict[str, None]()
         # Only a line ending that has both characters makes the csv module quote both.
         self._lines = csv.writer(_UnixLines(file))
@@ -122,13 +124,22 @@ class CsvWriter(Writer):
         return _as_json(value) if isinstance(value, list | dict) else value
 
     def expect(self, records: list[Record], rows: list[Row]) -> None:
-        if not self._names and any(records):
-            self._names = {name: None for record in records for name in record}
-            given = rows[0].cells or ()
-            try:
-                self._write_fields([name if name in given else self._cell(name) for name in self._names])
-            except ValueError as problem:
-                raise Mistake(f"the names of the columns cannot be written ({problem})") from None
+        if self._first_rows is not None and len(self._first_rows) >= ROWS_FOR_A_HEADER:
+            self._first_rows = None
+        if self._names and self._first_rows is None:
+            return
+        if len(names := self._names | {name: None for record in records for name in record}) == len(self._names):
+            return
+        if self._names:
+            self.file.seek(0)
+            self.file.truncate()
+        self._names, given = names, rows[0].cells or ()
+        try:
+            self._write_fields([name if name in given else self._cell(name) for name in names])
+        except ValueError as problem:
+            raise Mistake(f"the names of the columns cannot be written ({problem})") from None
+        for record, row in self._first_rows or ():
+            self._write_row(record, row)
 
     def _write(self, record: Record, row: Row) -> None:
         if not self._names:
@@ -137,6 +148,11 @@ class CsvWriter(Writer):
             raise Unfit(
                 f"its result has the column {min(extra)!r}, which the first rows lacked; JSON Lines allows that"
             )
+        self._write_row(record, row)
+        if self._first_rows is not None:
+            self._first_rows.append((record, row))
+
+    def _write_row(self, record: Record, row: Row) -> None:
         cells = row.cells or {}
         self._write_fields(
             [
