@@ -284,13 +284,13 @@ def finish_input(steps: list) -> object:
     return made[-1]
 
 
-def unpack(steps: list, first_lenient: int, made: list) -> None:
+def unpack(steps: list, lenient: frozenset, made: list) -> None:
     """Appends each step's result to `made`, so that its length tells which step failed."""
     for place in range(len(made), len(steps)):
         try:
             made.append(_follow(steps[place], made))
         except Exception as error:
-            if len(made) < first_lenient:
+            if place not in lenient:
                 raise
             made.append(Absent(f"an object that could not travel to the tasks ({type(error).__name__}: {error})"))
     _compiled.clear()

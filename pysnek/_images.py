@@ -175,7 +175,7 @@ class Session:
         while error is not None:
             step = self.fetch("failed_step")
             message = shipment.failure_message(min(step, len(shipment.steps) - 1), f"{type(error).__name__}: {error}")
-            if not (isinstance(error, Unsupported) and shipment.first_lenient <= step < len(shipment.steps)):
+            if not (isinstance(error, Unsupported) and step in shipment.lenient):
                 raise CaptureError(message)
             error = self.attempt("resume_shipment", message)
 

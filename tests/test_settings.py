@@ -160,6 +160,20 @@ def test_a_packages_settings(agrees):
     agrees(finer, [0])
 
 
+class Share:
+    def __init__(self, parts):
+        self.parts, self.texts = parts, (str(mpmath.mpf(1) / parts), str(decimal.Decimal(1) / parts))
+
+    def __reduce__(self):
+        return Share, (self.parts,)
+
+
+def test_an_object_is_rebuilt_under_the_callers_settings(agrees):
+    with mpmath.workdps(40), decimal.localcontext(prec=5):
+        share = Share(3)
+        agrees(lambda given: (share.texts, given.texts), [Share(7)])
+
+
 def test_code_that_a_package_has_generated_is_generated_again(run):
     expected = str(mpmath.hyp2f1(1, 2, 3, 0.5))
     assert run(lambda _: str(mpmath.hyp2f1(1, 2, 3, 0.5)), [0]).values() == [expected]

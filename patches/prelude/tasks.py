@@ -219,12 +219,12 @@ def receive_shipment(shipment: tuple, _: None) -> None:
 
 def resume_shipment(failure: str | None, _: None) -> None:
     """With a failure, the step that it ended gives an object that is refused on use."""
-    (steps, first_lenient, exported), made, unpacking = setup["shipment"], setup["made"], load_module("_unpacking")
+    (steps, lenient, exported), made, unpacking = setup["shipment"], setup["made"], load_module("_unpacking")
     if failure is not None:
         made.append(unpacking.Absent(failure))
         if modules_running:
             abandon_imports(failure, None)
-    unpacking.unpack(steps, first_lenient, made)
+    unpacking.unpack(steps, lenient, made)
     shipped.extend([made[step] for step in exported])
     del setup["shipment"], setup["made"]
 

@@ -199,8 +199,8 @@ class DataPacker(Packer):
     def by_name(self, subject: object, module: str, qualname: str) -> Packing:
         raise NotImplementedError
 
-    def pack_mentioned(self) -> Packing:
-        """Packs what the methods need that may be about to run."""
+    def prepare_to_run(self) -> Packing:
+        """Packs what an object's own code needs, which is about to rebuild it."""
         yield from ()
 
     def forget(self) -> None:
@@ -389,7 +389,7 @@ class DataPacker(Packer):
         packed = yield from self.pack_each(arguments)
         self._depths[id(subject)] -= 1
         if type(subject) in self._with_own_recipes:
-            yield from self.pack_mentioned()
+            yield from self.prepare_to_run()
         if self.has_packed(subject):
             return self.packed(subject)
         made = self.make(subject, "call", made_by, *packed)

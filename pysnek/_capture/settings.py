@@ -70,6 +70,8 @@ class Settings:
         self._compared: dict[str, Comparison | None] = {}
         self._reached: set[str] = set()
         self._stores: list[tuple[Any, ...]] = []
+        self._patches: list[tuple[Any, ...]] = []
+        self._unwanted: list[Change] = []  # Code that is packed later may yet name them.
         self._installed: dict[type, bool] = {}
         self._sizes = 0, 0  # of the shipper's mentions and libraries, when they were last looked at
         self._is_packing = False
@@ -206,7 +208,9 @@ class Settings:
             state = {name: part for name, part in vars(value).items() if is_setting(name, part, False)}
             state |= {name: self._kept(part) for name, part in state.items() if type(part) is list}
             self._stores.append(("store_attributes", packed, (yield from self._shipper.pack_attributes(state))))
-        return self._stores.append(("store_part", holder, change.kind, key, packed))
+        return (self._patches if callable(value) else self._stores).append(
+            ("store_part", holder, change.kind, key, packed)
+        )
 
     def _pack_context(self, variable: "contextvars.ContextVar[Any]", address: Address) -> Packing:
         if variable in contextvars.copy_context():
@@ -217,26 +221,52 @@ class Settings:
         is_in_place = any(known and id(value) in known.addresses for known in self._compared.values())
         return not is_in_place and type(value).__reduce__ is not object.__reduce__
 
-    def pack(self) -> None:
-        """A patch may reach further libraries. The changes are made last, so that every name is looked up before."""
+    def _pack_changes(self) -> bool:
+        """Says whether there were any."""
+        comparisons, self._is_packing = self._newly_reached(), True
+        changes, self._unwanted = self._unwanted, []
+        for comparison in comparisons:
+            changes += comparison.changes
+        for change in changes:
+            if self._is_wanted(change):
+                self._shipper.run(self._pack_change(change), _way_to(change.holder))
+            else:
+                self._unwanted.append(change)
+        for comparison in comparisons:
+            for variable, address in comparison.context_variables:
+                self._shipper.run(self._pack_context(variable, address), _way_to(address))
+        self._is_packing = False
+        return bool(comparisons) or len(changes) > len(self._unwanted)
+
+    def _store_settings(self) -> None:
         shipper = self._shipper
-        while comparisons := self._newly_reached():
-            self._is_packing = True
-            for comparison in comparisons:
-                for change in filter(self._is_wanted, comparison.changes):
-                    shipper.run(self._pack_change(change), _way_to(change.holder))
-                for variable, address in comparison.context_variables:
-                    shipper.run(self._pack_context(variable, address), _way_to(address))
-            self._is_packing = False
-            shipper.pack_optional()
-        for name in locale_dependent(self._reached):
-            why = f"locale.{name}() under the caller's locale, which cannot travel to the tasks"
-            shipper.step("store_attribute", shipper.step("library", "locale", ""), name, shipper.step("absent", why))
         for module, function, arguments in native_settings(self._reached):
             shipper.libraries[module] = None
             packed = [shipper.pack(argument, (None, NAME, function)) for argument in arguments]
             shipper.step("call", shipper.step("library", module, function), *packed)
+        for store in self._stores:
+            shipper.step(*store)
+        self._stores.clear()
+
+    def store_early(self) -> None:
+        """Before an object is rebuilt by its own code, which may depend on settings such as a precision."""
+        shipper = self._shipper
+        if self._is_packing or self._sizes == (len(shipper.mentions), len(shipper.libraries)):
+            return
+        first, was_lenient, shipper.lenient = len(shipper.steps), shipper.lenient, True
+        self._pack_changes()
+        self._store_settings()
+        shipper.lenient = was_lenient
+        shipper.lenient_steps += range(first, len(shipper.steps))
 
     def store(self) -> None:
-        for store in self._stores:
-            self._shipper.step(*store)
+        """A patch may reach further libraries. Patches are laid on last, so that every name is looked up before."""
+        shipper = self._shipper
+        while self._pack_changes():
+            shipper.pack_optional()
+        self._store_settings()
+        for name in locale_dependent(self._reached):
+            why = f"locale.{name}() under the caller's locale, which cannot travel to the tasks"
+            shipper.step("store_attribute", shipper.step("library", "locale", ""), name, shipper.step("absent", why))
+        for patch in self._patches:
+            shipper.step(*patch)

@@ -40,7 +40,7 @@ def is_definition_class(cls: type) -> bool:
 @dataclass(frozen=True)
 class Shipment:
     steps: list[Step]
-    first_lenient: int  # the step from which a failure is no error
+    lenient: frozenset[int]  # the steps whose failure is no error
     exported: list[int]  # the steps that make `objects`
     objects: list[object]  # the functions of the call come first
     libraries: list[str]
@@ -48,7 +48,7 @@ class Shipment:
     generators: list[random.Random]
 
     def plain(self) -> tuple[object, ...]:
-        return self.steps, self.first_lenient, self.exported
+        return self.steps, self.lenient, self.exported
 
     def failure_message(self, step: int, error: str) -> str:
         operation, arguments, _ = self.steps[step]
@@ -59,9 +59,11 @@ class Shipment:
 
 
 class Shipper(DataPacker):
-    def __init__(self, granted: tuple[str, ...], has_sources: bool) -> None:
+    def __init__(self, granted: tuple[str, ...], has_functions: bool, has_sources: bool) -> None:
         super().__init__()
         self.settings = Settings(self, hides_variables=has_sources)
+        self.has_functions = has_functions
+        self.lenient_steps: list[int] = []
         self.granted = granted  # the names of host functions, which take the place of the caller's globals
         self.libraries: dict[str, None] = {}
         self.namespaces: dict[int, dict[str, Any]] = {}  # by the id of a module's globals
@@ -109,6 +111,11 @@ class Shipper(DataPacker):
                 place = 0
             else:
                 place += 1
+
+    def prepare_to_run(self) -> Packing:
+        yield from self.pack_mentioned()
+        if self.has_functions:
+            self.settings.store_early()
 
     def pack_optional(self) -> None:
         self.lenient = True
@@ -205,7 +212,7 @@ def capture(
     granted: tuple[str, ...] = (),
 ) -> Shipment:
     """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
-    shipper = Shipper(granted, whole_modules)
+    shipper = Shipper(granted, bool(functions), whole_modules)
     if whole_modules:
         shipper.mentions.update(READS_ANY_ATTRIBUTE)
     roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]
@@ -215,13 +222,13 @@ def capture(
     first_lenient = len(shipper.steps)
     shipper.pack_optional()
     if functions:
-        shipper.settings.pack()
+        shipper.settings.store()
     shipper.number_streams()
-    shipper.settings.store()
     for member in shipper.last_members:
         shipper.step("store_member", *member)
     objects = [subject for subject, _ in roots] + shipper.definitions
     packed += map(shipper.packed, shipper.definitions)
     exported = [int(item if type(item) is Slot else shipper.step("itself", item)) for item in packed]
     libraries, generators = list(shipper.libraries), list(shipper.generators.values())
-    return Shipment(shipper.steps, first_lenient, exported, objects, libraries, shipper.ways, generators)
+    lenient = frozenset([*shipper.lenient_steps, *range(first_lenient, len(shipper.steps))])
+    return Shipment(shipper.steps, lenient, exported, objects, libraries, shipper.ways, generators)
