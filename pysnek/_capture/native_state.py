@@ -2,6 +2,7 @@
 
 import datetime
 import functools
+import operator
 import os
 import sys
 import time
@@ -17,6 +18,7 @@ _FIRST_SECOND, _LAST_SECOND = (
     int(datetime.datetime(year, 1, 1, tzinfo=datetime.UTC).timestamp()) for year in (1830, 2131)
 )
 _SHORTEST_PERIOD = 3 * 86400
+_options_of = operator.attrgetter("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "traps")
 _localtime = time.localtime
 
 
@@ -42,15 +44,17 @@ def _zone_table(*identity: object) -> tuple[tuple[int, ...], tuple[tuple[int, in
 
 
 @functools.cache
-def _usual_context(decimal: Any) -> str:
+def _usual_context(decimal: Any) -> Any:
     traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
-    return repr(decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps))
+    return _options_of(decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps))
 
 
 def _changed_context(decimal: Any) -> Any:
+    if _options_of(decimal.getcontext()) == _usual_context(decimal):
+        return None
     context = decimal.getcontext().copy()
     context.clear_flags()
-    return None if repr(context) == _usual_context(decimal) else context
+    return context
 
 
 def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[object, ...]]]:
