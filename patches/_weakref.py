@@ -1,11 +1,28 @@
-"""Weak references, which here keep their objects alive."""
+"""Weak references. See prelude/finalizers.py for when they die."""
 
 from __future__ import annotations
 
-from _runtime import BUILTIN_CLASS, Any, Callable, GenericAlias, class_flags, function, generator, method, module
+from _runtime import (
+    BUILTIN_CLASS,
+    Any,
+    Callable,
+    GenericAlias,
+    class_flags,
+    finalize_when_due,
+    function,
+    generator,
+    is_mortal,
+    method,
+    module,
+    report_unraisable,
+    watch_object,
+)
 
 _REFERABLE_BUILTINS = (type, function, method, module, generator, set, frozenset, type(len), memoryview)
-_references = {}  # by the id() of their object
+# A reference reaches its target only through an entry [target, reference, id of the target, key], which keeps
+# neither alive. These are the entries of each target, by its id and then by their keys. References that have no
+# callback are one object, whose key is its class.
+_entries = {}
 
 
 def _check_referable(target: object) -> None:
@@ -18,47 +35,94 @@ def _check_referable(target: object) -> None:
     raise TypeError(f"cannot create weak reference to '{type(target).__name__}' object")
 
 
+def _attach(reference: ReferenceType | ProxyType, target: object, callback: Callable | None) -> Any:
+    entry = [target, reference, id(target), type(reference) if _is_shared(type(reference), callback) else id(reference)]
+    object.__setattr__(reference, "_entry", entry)
+    object.__setattr__(reference, "_callback", callback)
+    _entries.setdefault(id(target), {})[entry[3]] = entry
+    if is_mortal(target):
+        watch_object(entry)
+    return reference
+
+
+def _expire(entry: list) -> None:
+    """The entry's target or its reference has become None. A target's newest reference is called back first."""
+    siblings = _entries.get(entry[2], {})
+    if entry[0] is not None and siblings.get(entry[3]) is entry:
+        siblings.pop(entry[3], None)
+    if entry[0] is None or not siblings:
+        _entries.pop(entry[2], None)
+    for _, reference, _, _ in reversed(siblings.values()) if entry[0] is None else ():
+        if reference is not None and (callback := object.__getattribute__(reference, "_callback")) is not None:
+            object.__setattr__(reference, "_callback", None)
+            try:
+                callback(reference)
+            except BaseException as error:
+                report_unraisable(error, callback)
+
+
+def _is_shared(cls: type, callback: Callable | None) -> bool:
+    return callback is None and (cls is ReferenceType or cls in _PROXIES)
+
+
+def _find_shared(cls: type, target: object, callback: Callable | None) -> Any:
+    entry = _entries.get(id(target), {}).get(cls) if callback is None else None
+    return entry and entry[1]
+
+
 class ReferenceType:
     __module__ = "weakref"
-    __slots__ = ("_target", "__callback__")
+    __slots__ = ("_entry", "_callback", "_hash")
     __class_getitem__ = classmethod(GenericAlias)
+    __callback__ = property(lambda self: self._callback)
 
     def __new__(cls, target: object, callback: Callable | None = None, /, **keywords: Any) -> ReferenceType:
         _check_referable(target)
+        if (shared := _find_shared(cls, target, callback)) is not None:
+            return shared
         self = object.__new__(cls)
-        self._target, self.__callback__ = target, callback
-        if cls is ReferenceType and callback is None:
-            return _references.setdefault(id(target), self)
-        return self
+        self._hash = None
+        return _attach(self, target, callback)
 
     def __init__(self, target: object, callback: Callable | None = None, /) -> None:
         pass
 
     def __call__(self) -> Any:
-        return self._target
+        finalize_when_due()
+        return self._entry[0]
 
     def __hash__(self) -> int:
-        return hash(self._target)
+        if self._hash is None:
+            if self._entry[0] is None:
+                raise TypeError("weak object has gone away")
+            self._hash = hash(self._entry[0])
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ReferenceType):
             return NotImplemented
-        return self._target is other._target or self._target == other._target
+        ours, theirs = self._entry[0], other._entry[0]
+        return self is other if ours is None or theirs is None else ours is theirs or ours == theirs
 
     def __repr__(self) -> str:
-        return f"<weakref at {id(self):#x}; to '{type(self._target).__name__}' at {id(self._target):#x}>"
+        if (target := self._entry[0]) is None:
+            return f"<weakref at {id(self):#x}; dead>"
+        return f"<weakref at {id(self):#x}; to '{type(target).__name__}' at {id(target):#x}>"
 
 
 ref = ReferenceType
 
 
 def _target_of(proxy: ProxyType) -> Any:
-    return object.__getattribute__(proxy, "_target")
+    finalize_when_due()
+    if (target := object.__getattribute__(proxy, "_entry")[0]) is None:
+        raise ReferenceError("weakly-referenced object no longer exists")
+    return target
 
 
 class ProxyType:
     __module__ = "weakref"
-    __slots__ = ("_target",)
+    __slots__ = ("_entry", "_callback")
     __hash__ = None
 
     def __getattribute__(self, name: str) -> Any:
@@ -94,13 +158,13 @@ _PROXIES = (ProxyType, CallableProxyType)
 
 def proxy(target: object, callback: Callable | None = None, /) -> ProxyType:
     _check_referable(target)
-    made = object.__new__(_PROXIES[callable(target)])
-    object.__setattr__(made, "_target", target)
-    return made
+    cls = _PROXIES[callable(target)]
+    shared = _find_shared(cls, target, callback)
+    return _attach(object.__new__(cls), target, callback) if shared is None else shared
 
 
 def getweakrefs(target: object, /) -> list:
-    return [_references[id(target)]] if id(target) in _references else []
+    return [entry[1] for entry in _entries.get(id(target), {}).values() if entry[1] is not None]
 
 
 def getweakrefcount(target: object, /) -> int:
@@ -108,4 +172,5 @@ def getweakrefcount(target: object, /) -> int:
 
 
 def _remove_dead_weakref(table: dict, key: object, /) -> None:
-    pass
+    if key in table and table[key]._entry[0] is None:
+        del table[key]

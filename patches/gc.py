@@ -1,15 +1,15 @@
-"""Switches that change nothing: the collector runs when it must, and no program can tell."""
+"""collect() runs finalizers. The switches change nothing, since the collector runs when it must."""
 
 from __future__ import annotations
 
-from _runtime import Unsupported
+from _runtime import Unsupported, finalize_all_garbage
 
 garbage, callbacks = [], []
 _enabled, _thresholds = True, (700, 10, 10)
 
 
 def collect(generation: int = 2) -> int:
-    return 0
+    return finalize_all_garbage()
 
 
 def enable() -> None:

@@ -199,6 +199,19 @@ def excepthook(kind: type, value: BaseException, traceback: object, /) -> None:
     __import__("traceback").print_exception(kind, value, traceback)  # An import statement would load it for every task.
 
 
+def unraisablehook(unraisable: SimpleNamespace, /) -> None:
+    stderr.write(f"{unraisable.err_msg or 'Exception ignored in'}: {unraisable.object!r}\n")
+    __excepthook__(unraisable.exc_type, unraisable.exc_value, unraisable.exc_traceback)
+
+
+__unraisablehook__ = unraisablehook
+
+
+def _report_unraisable(error: BaseException, culprit: object) -> None:
+    details = {"exc_type": type(error), "exc_value": error, "exc_traceback": error.__traceback__}
+    unraisablehook(SimpleNamespace(**details, err_msg=None, object=culprit))
+
+
 def audit(event: str, /, *args: object) -> None:
     """No hook can be added, so none is called."""
 

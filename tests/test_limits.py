@@ -183,6 +183,13 @@ def test_many_programs_do_not_count_against_max_heap(run):
     assert run(sources, entry="f", max_heap=16 << 10).values() == list(range(3000))
 
 
+@pytest.mark.parametrize("size", [15 << 20, 1 << 40])
+def test_a_loop_that_catches_memory_errors_runs_out_of_steps(run, size):
+    source = f"keep = [[i] for i in range(50_000)]\nwhile True:\n    try: bytes({size})\n    except MemoryError: pass"
+    [result] = run(source, max_steps=1_000_000, max_heap=16 << 20, timeout=60)
+    assert isinstance(result.error, pysnek.StepLimitExceeded)
+
+
 def test_output_is_limited(run):
     source = "while True:\n    try: print('abc')\n    except BaseException: pass"
     endless, modest = run([source, "print('a' * 9)"], max_stdout=10)

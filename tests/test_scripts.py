@@ -79,9 +79,11 @@ def test_the_disassembler_shows_what_is_read_and_written(runner, oracle, tmp_pat
     assert listing.partition("total:\n")[2].split("\n  ") == [
         "  0 LoadInt >r1 0",
         "1 OpenCursor >r3..r5 r0",
-        "2 Jump to 5",
-        "3 MultiplyConst >r6 r2 0 2",
-        "4 Add >r1 r1 r6 1",
-        "5 Next >r2 <>r3..r5 to 3",
-        "6 Return r1\n",
+        "2 Jump to 7",
+        "3 Release r3 0",
+        "4 Reraise r4",
+        "5 MultiplyConst >r6 r2 0 2",
+        "6 Add >r1 r1 r6 1",
+        "7 Next >r2 <>r3..r5 to 5",
+        "8 Return r1\n",
     ]

@@ -48,6 +48,7 @@ enum class WideRole : u8 {
 
 constexpr u8 TERMINATOR = 1;  // it never goes on with the next instruction
 constexpr u8 CALLS = 2;       // it overwrites every register from b - CALL_GAP up, so those are all temporaries
+constexpr u8 CONSUMES = 4;    // once it has begun, it no longer needs its operands
 
 struct OpcodeInfo {
   Role a, b, c;

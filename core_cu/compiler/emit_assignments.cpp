@@ -136,7 +136,7 @@ FN bool Emitter::parallel_assignment(Activation& self) {
   my.value = values;
   for (my.target = targets; my.target; my.target = my.target->next, my.value = my.value->next) {
     my.work = register_of(my.target);
-    if (my.work != NO_REGISTER && my.work < 64 && !(my.read_in_place >> my.work & 1) && !unit.handler &&
+    if (my.work != NO_REGISTER && my.work < 64 && !(my.read_in_place >> my.work & 1) && !is_guarded() &&
         !unit.scope->reads_frame && !may_mention(my.value->next, nullptr, my.target->variable->home) &&
         !may_mention(targets, my.target, my.target->variable->home)) {
       CALL(value(my.value, my.work));

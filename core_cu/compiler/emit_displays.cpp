@@ -150,12 +150,14 @@ FN void Emitter::finish_call(const Node* call, u32 destination, u32 base, bool i
 
 FN bool Emitter::call(Activation& self) {
   Node *const node = self.node, *const callee = node->first;
-  BEGIN(Node * argument; u32 base; u32 object; bool is_method);
+  BEGIN(Node * argument; u32 base; u32 object; u32 lent; bool is_method);
   if (node->child_count() > MAX_WAITING_ARGUMENTS || count_of(node, Form::Starred) ||
       count_of(node, Form::DoubleStarred)) {
     CALL(start(Routine::spread_call, node, self.argument));
     return true;
   }
+  // The first of the two may be the destination.
+  my.lent = lends_argument(node) ? reserve(2) + 1 : NO_REGISTER;
   my.base = unit.top + CALL_GAP;
   my.is_method = callee->is(Form::Attribute) && !count_of(node, Form::Keyword);
   if (!my.is_method) {
@@ -174,8 +176,11 @@ FN bool Emitter::call(Activation& self) {
   }
   for (my.argument = callee->next; my.argument; my.argument = my.argument->next) {
     CALL(value(my.argument->is(Form::Keyword) ? my.argument->first : my.argument, reserve()));
+    if (my.lent != NO_REGISTER && my.argument == callee->next) emit(Op::Lend, my.lent, my.base);
   }
   finish_call(node, self.argument, my.base, my.is_method);
+  if (my.lent != NO_REGISTER) emit(Op::Release, my.lent);
+  if (consumes_wrapper(node)) emit(Op::Release, self.argument, 0, true);
   END;
 }
 

@@ -5,7 +5,7 @@ namespace snek::compiler {
 
 // Comes before the open_handler() of the code in the region.
 FN void Emitter::open_region(Region& region, Region::Kind kind, u32 base) {
-  region = {unit.region, nullptr, nullptr, nullptr, unit.handler, kind, u8(base), 0};
+  region = {unit.region, nullptr, nullptr, nullptr, unit.handler, kind, u8(base), false, 0};
   unit.region = &region;
 }
 
@@ -37,7 +37,10 @@ FN void Emitter::leave(Exit exit, u32 returned) {
   Region* region = innermost;
   for (; region; region = region->outer) {
     if (region->kind == Region::Finally || (region->kind == Region::Loop && exit != Exit::Return)) break;
-    if (region->kind == Region::Loop) continue;
+    if (region->kind == Region::Loop) {
+      if (region->releases) close_handler(region->outer_handler), emit(Op::Release, region->base);
+      continue;
+    }
     if (exit == Exit::Return && returned < unit.variable_count) {
       move(reserve(), returned);
       returned = unit.top - 1u;
@@ -56,7 +59,7 @@ FN void Emitter::leave(Exit exit, u32 returned) {
   } else if (region->kind == Region::Loop) {
     jump(exit == Exit::Break ? *region->end : *region->next);
   } else {
-    if (exit == Exit::Return) move(region->base + 1, returned);
+    exit == Exit::Return ? move(region->base + 1, returned) : load_constant(region->base + 1, none());
     load_constant(region->base, small_int(i64(exit)));
     if (unit.reachable) region->exits |= 1 << u32(exit);
     jump(*region->end);
@@ -78,6 +81,7 @@ INLINE const Variable* bound_by(const Node* clause) {
 
 FN bool Emitter::try_except(Activation& self) {
   BEGIN(Region region; Label next; Label end; Node * clause; u32 exception; u32 handler; u32 cleanup; u32 cls);
+  watch_generator(self.node);
   my.exception = unit.top;
   my.handler = open_handler(my.exception);
   CALL(statement(self.node->first));
@@ -124,6 +128,7 @@ FN bool Emitter::try_except(Activation& self) {
 FN bool Emitter::try_except_star(Activation& self) {
   const u32 exception = self.first_free_register, saved = exception + 1, dispatch = exception + 2;
   BEGIN(Region region; Label next; Label end; Node * clause; u32 handler; u32 cleanup; u32 cls);
+  watch_generator(self.node);
   my.handler = open_handler(exception);
   CALL(statement(self.node->first));
   close_handler(my.handler);
@@ -179,6 +184,7 @@ FN void Emitter::dispatch_exits(const Region& region, Label& end) {
 FN bool Emitter::try_finally(Activation& self) {
   const u32 reason = self.first_free_register, pending = reason + 1, saved = reason + 2;
   BEGIN(Region region; Label entry; Label end; u64 assigned; u32 handler; u8 exits);
+  watch_generator(self.node);
   reserve(2);
   open_region(my.region, Region::Finally, reason);
   my.region.end = &my.entry;
@@ -188,6 +194,8 @@ FN bool Emitter::try_finally(Activation& self) {
   unit.region = my.region.outer;
   my.exits = my.region.exits | u8(unit.reachable) << u32(Exit::Fall);
   my.assigned = unit.assigned & ~unit.deletable;
+  // The Reraise after the final body makes `pending` live, so it must not be left stale.
+  load_constant(pending, none());
   load_constant(reason, small_int(i64(Exit::Fall)));
   place(my.entry);
   // Without an exception, the final body saves the one being handled and leaves it in place.
@@ -219,6 +227,7 @@ FN bool Emitter::with_statement(Activation& self) {
   const bool is_async = self.node->op != SYNCHRONOUS;
   const u32 exit = self.first_free_register, entered = exit + 1, exception = exit + 1, saved = exit + 2;
   BEGIN(Region region; Label suppressed; Label end; u32 handler; u32 base);
+  watch_generator(self.node);
   my.base = open_helper_call(is_async ? "enter_async_context" : "enter_context");
   CALL(value(self.node->first, reserve()));
   close_call(exit, my.base);

@@ -129,7 +129,10 @@ FN bool Emitter::short_circuit(Activation& self) {
 
 FN void Emitter::compare_into(u32 destination, u32 relation, u32 left, u32 right) {
   if (relation < IS) return emit(Op::Compare, destination, left, right, i32(condition(Comparison(relation), true)));
+  bool searches_new_value = relation >= IN && !options.hidden && right >= unit.variable_count && drafts.count &&
+                            info_of(drafts.last().op).flags & CALLS;
   emit(relation < IN ? Op::Is : Op::Contains, destination, left, right, relation == IS_NOT || relation == NOT_IN);
+  if (searches_new_value) emit(Op::Release, destination, 0, true);
 }
 
 FN bool Emitter::comparison(Activation& self) {

@@ -100,6 +100,9 @@ FN bool Emitter::reduction(Activation& self) {
   disguise_stop(my.handler, my.reducing.result);
   place(my.reducing.decided);
   close_inlined_scope(self.node->scope);
+  bool stops_early = my.reducing.reducer == Reducer::Any || my.reducing.reducer == Reducer::All;
+  if (stops_early && loop->first->is(Form::Call) && may_abandon(loop->first))
+    emit(Op::Release, my.reducing.result, 0, true);
   if (is_call) end_reduction(my.reducing, my.callee);
   move(self.argument, my.reducing.result);
   END;

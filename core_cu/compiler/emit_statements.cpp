@@ -121,7 +121,7 @@ INLINE bool is_pair(const Node* target) {
 // The context, if there is one, is the register that holds the iterable already.
 FN bool Emitter::for_loop(Activation& self) {
   Node* const target = self.node->second();
-  BEGIN(Region region; Label head; Label next; Label end; u32 cursor; u32 item);
+  BEGIN(Region region; Label head; Label next; Label end; u32 cursor; u32 item; u32 handler);
   my.cursor = unit.top;
   if (self.context) {
     my.item = *static_cast<const u32*>(self.context);
@@ -131,18 +131,27 @@ FN bool Emitter::for_loop(Activation& self) {
   release(my.cursor);
   emit(Op::OpenCursor, reserve(3), my.item);
   jump(my.next);
+  if (my.next.place && may_abandon(self.node->first)) my.handler = open_loop_handler(my.cursor);
   place_loop_head(my.head, my.next);
   if ((my.item = register_of(target)) == NO_REGISTER) my.item = reserve();
   CALL(start_store(target, my.item));
   release(my.cursor + 3);
   open_loop(my.region, my.end, my.next);
+  my.region.base = u8(my.cursor), my.region.releases = my.handler;
   CALL(statement(self.node->third()));
   unit.region = my.region.outer;
   place(my.next);
   jump(my.head, is_pair(target) ? Op::NextPair : Op::Next, my.item, my.cursor);
+  if (my.handler) close_handler(my.handler);
+  if (abandons_within(self.node->first)) emit(Op::Release, my.cursor);
   release(my.cursor);
   CALL(statement(self.node->fourth()));
+  my.next = {};
+  if (my.handler && my.end.place && self.node->fourth()) jump(my.next);
+  my.handler = my.handler && my.end.place;
   place(my.end);
+  if (my.handler) emit(Op::Release, my.cursor);
+  place(my.next);
   END;
 }
 

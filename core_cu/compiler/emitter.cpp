@@ -149,7 +149,7 @@ FN void Emitter::place_loop_head(Label& label, const Label& entry) {
 
 // Guards what is written until close_handler(). The exception goes to the code after place_handler().
 FN u32 Emitter::open_handler(u32 exception_register) {
-  if (!push(handlers, DraftHandler{unit.assigned, 0, unit.handler, u8(exception_register), false})) return 0;
+  if (!push(handlers, DraftHandler{unit.assigned, 0, unit.handler, u8(exception_register), false, false})) return 0;
   return unit.handler = handlers.count;
 }
 

@@ -57,6 +57,7 @@ struct DraftHandler {
   u32 outer;
   u8 exception_register;
   bool used;
+  bool only_releases;  // it is a loop's
 };
 
 enum class Exit : u8 { Fall, Raise, Return, Break, Continue };
@@ -70,8 +71,9 @@ struct Region {
   const Variable* name;  // bound by `except ... as`
   u32 outer_handler;
   Kind kind;
-  u8 base;   // the register of the saved exception or of __exit__; or of the Exit, with the value to return after it
-  u8 exits;  // a bit for each Exit that passes through a final body
+  u8 base;  // the register of the saved exception or of __exit__; or of the Exit, with the value to return after it
+  bool releases;  // a loop whose iterator, in `base`, needs a Release when it is left
+  u8 exits;       // a bit for each Exit that passes through a final body
 };
 
 // The Reduction whose loop is being written.
@@ -185,6 +187,15 @@ struct Emitter : Compilation {
   FN Value capture_table();
   FN Value handler_table(u32 shift);
   FN void write_instructions(Code* code, u32* lines);
+
+  // emit_finalizers.cpp
+  FN void watch_generator(const Node* statement);
+  FN bool may_abandon(const Node* iterable) const;
+  FN bool lends_argument(const Node* call) const;
+  FN bool abandons_within(const Node* call) const;
+  FN bool consumes_wrapper(const Node* call) const;
+  FN u32 open_loop_handler(u32 cursor);
+  FN bool is_guarded() const;
 
   // emit_assignments.cpp
   FN void start_store(Node* target, u32 source);

@@ -258,7 +258,7 @@ FN void Resolver::note_before_children(Node* node) {
       return;
     case Form::Yield:
     case Form::YieldFrom:
-    case Form::Await: return note_suspension(node);
+    case Form::Await: node->suspends = true; return note_suspension(node);
     default: return;
   }
 }
@@ -283,6 +283,7 @@ FN bool Resolver::visit(Activation& self) {
     if (my.child == my.first_inside) open_scope(node->scope);
     CALL(start_visit(my.child));
     node->has_walrus |= my.child->has_walrus;
+    node->suspends |= my.child->suspends && !node->is(Form::Function);
   }
   if ((node->is(Form::Iterate) || (node->is(Form::For) && scope->is_comprehension())) && node->first->has_walrus) {
     fail(node->first->position(), "assignment expression cannot be used in a comprehension iterable expression");

@@ -117,6 +117,7 @@ struct Node {
   u32 line : 24;
   u32 parenthesized : 1;
   u32 has_walrus : 1;  // it or a descendant
+  u32 suspends : 1;    // it or a descendant is a yield or an await
   u32 resolved : 1;    // its names have their Variables
   u32 irrefutable : 1;
   u32 is_super : 1;       // a Call of super() that was given its two arguments

@@ -34,13 +34,14 @@ static const char* const NAME_TEXTS[] = {
 #include "memory/names.def"
 };
 
-extern TABLE NativeRow introspection_natives[];
+extern TABLE NativeRow introspection_natives[], finalizing_natives[];
 
 static Intrinsic intrinsic_of(const NativeRow& row, u32 number) {
 #define INTRINSIC(id, text) \
   if (!strcmp(row.name, text)) return Intrinsic::id;
   INTRINSICS(INTRINSIC)
-  return native_tables[number >> 8] == introspection_natives ? Intrinsic::NeedsFrames : Intrinsic::None;
+  const NativeRow* table = native_tables[number >> 8];
+  return table == introspection_natives || table == finalizing_natives ? Intrinsic::NeedsFrames : Intrinsic::None;
 }
 
 // Works in a heap so large that nothing moves, and so may write its references straight into the image's header.

@@ -78,7 +78,7 @@ Value Session::retrying(const std::function<Value()>& make) {
 
 bool Session::call(Value function, Value first, Value second, i64 steps, u64 heap_words) {
   vm.step_limit = vm.reserve = steps, vm.fuel = -1, vm.reserve++;
-  vm.message = none();
+  vm.message = none(), vm.has_finalized_at_end = false;
   start_frames(vm, function, first, second);
   if (!heap_words) return run_until_settled();
   if (!vm.live) {
@@ -102,7 +102,7 @@ bool Session::run_until_settled() {
     } else if (vm.status == Status::NeedsHost) {
       Value reply = retrying([&] { return answer(vm); });
       if (!reply.failed()) vm.result = reply, vm.answered = true, vm.status = Status::Running;
-    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm)) {
+    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm, finalized_at_end)) {
       vm.fuel = 0, vm.step_limit = vm.reserve = UNLIMITED_STEPS;
       return true;
     }

@@ -43,7 +43,8 @@ class Session {
   std::function<Value(Vm&)> answer;     // gives the answer to the request in Vm::result; it may retry
   std::function<bool()> interrupted;    // asked now and then
   std::function<void(Vm&)> after_step;  // if set, the interpreter pauses after each instruction
-  bool uses_fast_forms = true;          // false is for tests, and needs an after_step
+  AtEnd finalized_at_end = AtEnd::Nothing;
+  bool uses_fast_forms = true;  // false is for tests, and needs an after_step
 
  private:
   // What a call may add to a heap that also holds the work of other calls. Words that were garbage at the start are

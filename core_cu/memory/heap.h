@@ -8,8 +8,15 @@
 #pragma once
 
 #include "memory/interpreter.h"
+#include "memory/pool.h"
 
 namespace snek {
+
+INLINE u32 capacity_of(const Vm& vm, u32 tier) { return tier_capacity(vm.home_words, vm.heap_limit, tier); }
+
+INLINE u64* other_half(const Vm& vm) {
+  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.tier)) : vm.block_base;
+}
 
 // Room for `words` words with no header, or null. It is garbage once the native returns.
 INLINE u64* allocate_words(Vm& vm, u64 words) {

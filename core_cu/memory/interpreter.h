@@ -25,6 +25,13 @@ enum class Status : u8 {
   Waiting,      // for the next slice
 };
 
+// See vm/finalizers.h.
+enum class Finalizing : u8 {
+  Idle,
+  Busy,
+  Fruitless,  // they ran for want of memory, and freed none
+};
+
 // The references that an interpreter holds outside its frames.
 struct Roots {
   Value exception;                          // being raised
@@ -33,6 +40,7 @@ struct Roots {
   Value spilled;                            // None, or the frames that left the window
   Value output;                             // None, or a List of the strings that were printed
   Value classes;                            // None, or a List of the classes that this task made
+  Value watched;                            // None, or what has finalizers: see vm/finalizers.h
   Value reassigned_class, reassigned_name;  // an attribute that no table holds, or None
   Value result;
   Value message;  // None, or str() of the error in `result`
@@ -93,7 +101,9 @@ struct Vm : Roots {
   bool describing;       // it has failed, and is working out its error's message
   bool traces_prelude;   // for developers: tracebacks show hidden frames
   bool answered;         // Vm::result is the host's answer
-  u8 tier, next_tier;    // size classes of its block and of the one that it wants; 0 is its home
+  Finalizing finalizing;
+  bool has_finalized_at_end;
+  u8 tier, next_tier;  // size classes of its block and of the one that it wants; 0 is its home
   u32 block, next_block;
   u64* home;
   u64* block_base;

@@ -143,6 +143,10 @@ enum class Flavour : u32 {
   Enumerate,  // the state is the next number
 };
 
+INLINE bool may_hold_generator(Value source) {
+  return source.is(Kind::Generator) || source.is(Kind::Instance) || source.is(Kind::Iterator);
+}
+
 // An iterator that needs no Python code. What follows its class belongs to objects/iteration.h.
 struct Iterator : Object {
   u32 flavour;
@@ -177,7 +181,8 @@ struct Code : Object {
   Value bound_globals;    // None from the compiler; see image/link.h
 
   static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
-  static constexpr u16 HIDDEN = 1024;  // the prelude's: left out of tracebacks
+  static constexpr u16 HIDDEN = 1024;     // the prelude's: left out of tracebacks
+  static constexpr u16 FINALIZED = 2048;  // its generators have something to do when they are closed
 
   INLINE u32 entry() const { return WORDS_OF<Code> + constant_count; }  // the word of the first instruction
   INLINE Value* constants() { return tail_of<Value>(this); }
@@ -218,11 +223,14 @@ struct Method : Object {
 // A generator, coroutine or asynchronous generator, followed by the registers of its suspended frame.
 struct Generator : Object {
   enum State : u8 { Fresh, Suspended, Running, Finished };
+  static constexpr u8 WATCHED = 1;   // it is among the objects that have finalizers
+  static constexpr u8 UNSTORED = 2;  // only the loop or builtin that it was made for can reach it
+
   u32 resume_at;  // as in a frame's link
   State state;
   u8 live;         // registers that were saved
   u8 transparent;  // stands for a builtin iterator, so StopIteration passes through unchanged
-  u8 unused;
+  u8 flags;
   Value function;
   Value cls;
   INLINE Value* registers() { return tail_of<Value>(this); }
@@ -259,7 +267,9 @@ struct Class : Object {
   static constexpr u16 PLAIN_EXCEPTION = 2048;            // __new__ and __init__ are BaseException's
   static constexpr u16 PLAIN_CONTAINER = 4096;  // subscripts, `in`, len(), truth and iteration are its builtin base's
   static constexpr u16 PLAIN_KEY = 8192;        // so are __eq__ and __hash__
-  static constexpr u16 TABLE_FLAGS = 0xff00;
+  static constexpr u16 FINALIZED = 16384;       // it has a __del__
+  static constexpr u16 TABLE_FLAGS = 0x7f00;
+  static constexpr u16 NEVER_FINALIZED = 32768;  // not inherited
 };
 
 // Whether the instances of a class with these flags behave as their payloads do.

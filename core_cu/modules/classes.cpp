@@ -4,6 +4,7 @@
 #include "objects/protocol.h"
 #include "vm/attributes.h"
 #include "vm/call.h"
+#include "vm/finalizers.h"
 
 namespace snek {
 
@@ -31,7 +32,7 @@ static FN Value set_class_text(Vm& vm, Args args) {
 }
 
 static FN Value class_flags(Vm& vm, Args args) {
-  return small_int(read<Class>(vm, TRY(class_argument(vm, args[0])))->flags & ~Class::TABLE_FLAGS);
+  return small_int(read<Class>(vm, TRY(class_argument(vm, args[0])))->flags & 255);
 }
 
 // Instances can have the form of only one builtin class, and the core relies on that.
@@ -97,7 +98,8 @@ static FN Value new_object(Vm& vm, Args args) {
   if (object->flags & (Class::NATIVE_INSTANCES | Class::HAS_PAYLOAD)) {
     return raise_error(vm, Type::TypeError, "cannot create '%s' instances", object->name);
   }
-  return object->flags & Class::EXCEPTION ? new_exception(vm, cls, empty_tuple()) : new_instance(vm, cls);
+  Value made = TRY(object->flags & Class::EXCEPTION ? new_exception(vm, cls, empty_tuple()) : new_instance(vm, cls));
+  return watch_if_finalized(vm, made);
 }
 
 static FN Value wrap(Vm& vm, Args args) {
@@ -107,7 +109,7 @@ static FN Value wrap(Vm& vm, Args args) {
   if (!(view<Class>(vm, cls)->flags & Class::HAS_PAYLOAD) || payload.is(Kind::Instance) || !fits) {
     return raise_error(vm, Type::TypeError, "%s is not a subtype of %t", read<Class>(vm, cls)->name, payload);
   }
-  return new_instance(vm, cls, payload);
+  return watch_if_finalized(vm, TRY(new_instance(vm, cls, payload)));
 }
 
 static FN Value payload(Vm& vm, Args args) { return plain(vm, args[0]); }

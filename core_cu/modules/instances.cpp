@@ -3,6 +3,7 @@
 #include "objects/dict.h"
 #include "objects/native.h"
 #include "objects/sequence.h"
+#include "vm/finalizers.h"
 
 namespace snek {
 
@@ -17,7 +18,7 @@ static FN Value copy_instance(Vm& vm, Args args) {
   Instance* copy = NEED(allocate<Instance>(vm, Kind::Instance, slot_count));
   copy->cls = original->cls, copy->extra = extra;
   copy_words(copy->slots(), original->slots(), slot_count);
-  return reference_to(vm, copy, Kind::Instance);
+  return watch_if_finalized(vm, reference_to(vm, copy, Kind::Instance));
 }
 
 // A list of what __dict__.items() would give.

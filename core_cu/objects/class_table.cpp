@@ -163,6 +163,12 @@ static FN void summarize(Vm& vm, Value cls, Class* object) {
       if (flag && find_in_class(vm, cls, name) != find_in_class(vm, *base, name)) object->flags &= u16(~flag);
     }
   }
+  Value finalizer = find_in_class(vm, cls, vm.name(Name::del_));
+  if (!finalizer.is_empty() && !finalizer.is_none() && !(object->flags & Class::NEVER_FINALIZED)) {
+    // Its instances must all come from natives that have them watched.
+    object->flags |= Class::FINALIZED;
+    return;
+  }
   if (!inherits(vm, object->metaclass, Type::Type, Name::call_)) return;
   if (object->flags & Class::EXCEPTION) {
     if (inherits(vm, cls, Type::BaseException, Name::new_) && inherits(vm, cls, Type::BaseException, Name::init_)) {

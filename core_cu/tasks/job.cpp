@@ -131,7 +131,7 @@ static FN void hand_over(Vm& vm, Job& job) {
 
 FN void serve_lane(Vm& vm, Job& job) {
   if (job.starter) return serve_visit(vm, job);
-  if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm)) {
+  if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm, AtEnd::AllButResult)) {
     if (job.cells && write_cell(vm, job)) return end_task(vm, job, none().bits, Ending::Immediate);
     bool immediate = !vm.result.is_private() && vm.result.kind() <= Kind::Bytes;
     if (vm.status == Status::Returned && immediate && vm.output.is_none())

@@ -2,6 +2,7 @@
 
 #include "objects/class.h"
 #include "vm/call.h"
+#include "vm/finalizers.h"
 #include "vm/hot_state.h"
 
 namespace snek {
@@ -27,7 +28,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.frame = nullptr, vm.window_limit = vm.window;
   vm.recursion_limit = i32(vm.header().recursion_limit);
   vm.next_serial = vm.header().next_serial;
-  vm.describing = vm.answered = false;
+  vm.describing = vm.answered = vm.has_finalized_at_end = false, vm.finalizing = Finalizing::Idle;
   vm.steps_at_collection = -1;
   grant_steps(vm, limits.steps);
   refuel(vm);
@@ -57,9 +58,7 @@ FN void raise_memory_error(Vm& vm) {
 #endif
   Status interrupted = vm.resume_status;
   bool fatal = interrupted == Status::Unwinding && has_type(vm, vm.exception, Type::Fatal);
-  // Handlers that run in a full heap cause one collection after another, so steps must run out in proportion.
   bool spent = vm.steps() > vm.step_limit;
-  if (vm.live > vm.heap_limit / 2) vm.fuel -= vm.heap_limit / 8;
   if (!fatal && (spent ? raise_step_limit(vm) : raise_with(vm, Type::MemoryError, empty())) != error()) {
     vm.result = vm.type(Type::MemoryError), vm.status = Status::Raised;
   } else if (fatal || (interrupted != Status::Running && interrupted != Status::Unwinding)) {
@@ -71,10 +70,23 @@ FN void raise_memory_error(Vm& vm) {
   vm.limit = larger(limit, vm.top);
 }
 
+// A request that no heap could meet is refused with no collection. Any other has cost one, and a loop that catches the
+// error must run out of steps in proportion. The charge does not depend on the live data, which varies a little.
+static FN void run_out_of_memory(Vm& vm, bool has_collected) {
+  if (has_collected) vm.fuel -= vm.heap_limit / 8;
+  if (vm.steps() > vm.step_limit || !finalize_for_memory(vm)) raise_memory_error(vm);
+}
+
+static FN void refuse_impossible_request(Vm& vm) {
+  constexpr u32 ROOM_FOR_AN_ERROR = 64;
+  if (vm.limit - vm.top >= ROOM_FOR_AN_ERROR) return run_out_of_memory(vm, false);
+  vm.wanted = ROOM_FOR_AN_ERROR;
+}
+
 // Collections cost no steps, so those that free next to nothing are allowed only in proportion to the steps taken.
 static FN bool is_thrashing(Vm& vm) {
   constexpr u64 FREE_COLLECTIONS = 128, WORDS_PER_STEP = 16;
-  if (vm.live + vm.wanted <= vm.heap_limit - vm.heap_limit / 64) return false;
+  if (vm.live + vm.wanted <= usable_heap_limit(vm) - vm.heap_limit / 64) return false;
   if (vm.futile_collections >= FREE_COLLECTIONS + u64(vm.steps()) * WORDS_PER_STEP / vm.heap_limit) return true;
   vm.futile_collections++;
   return false;
@@ -105,9 +117,10 @@ static FN void judge_collection(Vm& vm, bool grown) {
   }
 #endif
   vm.steps_at_collection = vm.wanted ? vm.steps() : -1;
-  vm.limit = larger(capacity, vm.top);
-  if (vm.wanted && (vm.live + vm.wanted > vm.heap_limit || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
-    return raise_memory_error(vm);
+  u32 usable = usable_heap_limit(vm);
+  vm.limit = larger(smaller(capacity, usable), vm.top);
+  if (vm.wanted && (vm.live + vm.wanted > usable || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
+    return run_out_of_memory(vm, true);
   u64 comfortable = larger(2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed), stuck ? u64(capacity) + 1 : 0);
   while (capacity_of(vm, vm.next_tier) < smaller(comfortable, u64(vm.heap_limit))) vm.next_tier++;
   vm.status = vm.next_tier == vm.tier ? vm.resume_status : Status::NeedsBlock;
@@ -146,6 +159,8 @@ static FN void do_without_block(Vm& vm) {
 
 FN void maintain(Vm& vm, Tier* tiers) {
   if (vm.status == Status::NeedsBlock && tiers[vm.next_tier].refused) do_without_block(vm);
+  if (vm.status == Status::NeedsMemory && vm.wanted > vm.heap_limit && vm.resume_status == Status::Running)
+    refuse_impossible_request(vm);
   if (vm.status == Status::NeedsMemory) collect_into(vm, other_half(vm));
   if (vm.status == Status::NeedsBlock) {
     if (u64* block = take_block(tiers[vm.next_tier], vm.next_block)) collect_into(vm, block);
@@ -170,7 +185,18 @@ static FN bool needs_description(Vm& vm, Value exception) {
   return false;
 }
 
-FN bool settle_result(Vm& vm) {
+// Has the prelude run finalizers and then end in the same way again.
+static FN bool finalize_at_end(Vm& vm, AtEnd finalized) {
+  if (finalized == AtEnd::Nothing || vm.has_finalized_at_end || vm.steps() > vm.step_limit) return false;
+  Value function = runtime_global(vm, Name::finalize_at_end), outcome = vm.result;
+  if (function.failed()) return false;
+  vm.has_finalized_at_end = true, vm.result = vm.exception = none();
+  start_frames(vm, function, outcome,
+               small_int((vm.status == Status::Raised) | (finalized == AtEnd::AllButResult) << 1));
+  return true;
+}
+
+FN bool settle_result(Vm& vm, AtEnd finalized) {
   vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none();
   if (vm.describing) {
     // False tells the host not to try either: str() may take for ever.
@@ -181,6 +207,7 @@ FN bool settle_result(Vm& vm) {
   }
   vm.final_steps = smaller(vm.steps(), vm.step_limit);
   bool fatal = vm.status == Status::Raised && (vm.result.is(Kind::Class) || has_type(vm, vm.result, Type::Fatal));
+  if (UNLIKELY(has_finalizers(vm)) && !fatal && finalize_at_end(vm, finalized)) return false;
   if (vm.steps() > vm.step_limit && !fatal) {
 #ifdef SNEK_STRESS
     vm.allocation_quota = ~u32(0);

@@ -12,12 +12,6 @@ struct Limits {
   u32 heap_words;
 };
 
-INLINE u32 capacity_of(const Vm& vm, u32 tier) { return tier_capacity(vm.home_words, vm.heap_limit, tier); }
-
-INLINE u64* other_half(const Vm& vm) {
-  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.tier)) : vm.block_base;
-}
-
 // Readies a record whose image, home and window are set, with an empty heap and no frames.
 FN void reset_interpreter(Vm& vm, Limits limits);
 
@@ -35,9 +29,12 @@ INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_
 // Whether a collection now would be worth its while, if others are collecting anyway.
 INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }
 
-// For a Returned or Raised interpreter: applies the step limit, and has an error described. Returns whether the result
-// is final; if not, the status says what it needs.
-FN bool settle_result(Vm& vm);
+// What is finalized when a call of the interpreter ends.
+enum class AtEnd : u8 { Nothing, Garbage, AllButResult };
+
+// For a Returned or Raised interpreter: runs finalizers, applies the step limit, and has an error described. Returns
+// whether the result is final; if not, the status says what it needs.
+FN bool settle_result(Vm& vm, AtEnd finalized);
 
 // Starts to turn the heap into a PackedResult.
 FN void pack_result(Vm& vm);

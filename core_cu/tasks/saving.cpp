@@ -3,6 +3,7 @@
 #include "tasks/shelf.h"
 #include "tasks/visits.h"
 #include "vm/depth.h"
+#include "vm/finalizers.h"
 
 namespace snek {
 
@@ -16,7 +17,8 @@ struct Saved {
   Value kept[KEPT_ROOTS];
   // These matter only in the middle of a task or a command.
   i32 depth;
-  bool describing, answered;
+  bool describing, answered, has_finalized_at_end;
+  Finalizing finalizing;
   i64 steps, step_limit, final_steps;
   u64 task, input_index, seed, printed;
 };
@@ -32,6 +34,7 @@ INLINE bool fits_its_place(const Vm& vm) {
 
 INLINE void load_progress(Vm& vm, const Saved& saved) {
   vm.describing = saved.describing, vm.answered = saved.answered;
+  vm.has_finalized_at_end = saved.has_finalized_at_end, vm.finalizing = saved.finalizing;
   vm.step_limit = saved.step_limit, vm.final_steps = saved.final_steps;
   vm.fuel = -1, vm.reserve = saved.step_limit - saved.steps + 1;
   vm.task = saved.task, vm.input_index = saved.input_index, vm.seed = saved.seed, vm.printed = saved.printed;
@@ -62,6 +65,7 @@ FN bool load_interpreter(Vm& vm, const Job& job) {
   } else {
     load_progress(vm, saved);
   }
+  vm.limit = larger(vm.top, smaller(vm.limit, usable_heap_limit(vm)));
   return true;
 }
 
@@ -123,6 +127,7 @@ FN bool save_interpreter(Vm& vm, Job& job) {
   copy_words(&saved + 1, vm.heap, vm.top);
   if (has_ended(vm)) return true;
   saved.depth = frame_depth(vm), saved.describing = vm.describing, saved.answered = vm.answered;
+  saved.has_finalized_at_end = vm.has_finalized_at_end, saved.finalizing = vm.finalizing;
   saved.steps = vm.steps(), saved.step_limit = vm.step_limit, saved.final_steps = vm.final_steps;
   saved.task = vm.task, saved.input_index = vm.input_index, saved.seed = vm.seed, saved.printed = vm.printed;
   return true;

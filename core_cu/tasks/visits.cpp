@@ -184,7 +184,8 @@ static FN void leave(Vm& vm, Job& job) {
 
 FN void serve_visit(Vm& vm, Job& job) {
   if (vm.status == Status::NeedsInput) arrive(vm, job);
-  if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm))
+  if ((vm.status == Status::Returned || vm.status == Status::Raised) &&
+      settle_result(vm, is_member(vm, job) ? AtEnd::Garbage : AtEnd::AllButResult))
     depart(vm, vm.status == Status::Returned ? Reason::Returned : Reason::Raised);
   if (vm.status == Status::NeedsHost) depart(vm, vm.errand.reason);
   if (vm.status == Status::Leaving) leave(vm, job);

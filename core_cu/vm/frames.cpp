@@ -2,6 +2,7 @@
 
 #include "objects/errors.h"
 #include "vm/depth.h"
+#include "vm/finalizers.h"
 
 namespace snek {
 
@@ -74,7 +75,11 @@ FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
   if (UNLIKELY(vm.calls_left <= 0)) CHECK(judge_depth(vm));
   frame = above(registers_top(vm), HEADER_WORDS);
   Value* top = above(frame, frame_size);
-  if (LIKELY(top <= vm.window_limit)) return none();
+  if (LIKELY(top <= vm.window_limit)) {
+    NO_UNROLL
+    for (u32 index = 0; has_finalizers(vm) && index < frame_size; index++) at(frame, i32(index)) = small_int(0);
+    return none();
+  }
   raise_limit(vm, top);
   return top <= vm.window_limit ? again() : spill(vm);
 }
@@ -120,6 +125,12 @@ FN void unpark_frames(Vm& vm) {
   ReturnAddress place(restore_words(vm));
   vm.frame = above(vm.window, place.distance());
   vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), place.pc());
+}
+
+FN ReturnAddress FrameWalk::return_address(const Vm& vm) const {
+  ReturnAddress address((*this)[RETURN_SLOT]);
+  if (address.destination().continuation() != Continuation::Refill) return address;
+  return ReturnAddress(view<Array>(vm, chunk)->items()[CHUNK_RETURN]);
 }
 
 FN bool FrameWalk::go_to_caller(const Vm& vm) {

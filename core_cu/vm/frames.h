@@ -35,6 +35,7 @@ enum class Continuation : u8 {
   Next,        // an item: store and jump. StopIteration goes on with the next instruction.
   Send,        // an item: store. StopIteration stores its value and jumps.
   Redo,        // as Store, and the instruction runs again
+  Repeat,      // it is dropped, and the instruction runs again
   Refill,      // the real ReturnAddress was spilled with the caller
   Finish,      // the task's result
 };
@@ -106,7 +107,8 @@ struct FrameWalk {
 
   INLINE explicit FrameWalk(Vm& vm)
       : registers(vm.frame), stride(REGISTER_STRIDE), pc(save_pc(vm)), chunk(vm.spilled) {}
-  INLINE Value operator[](i32 index) const { return registers[ptrdiff_t(index) * stride]; }
+  INLINE const Value& operator[](i32 index) const { return registers[ptrdiff_t(index) * stride]; }
+  FN ReturnAddress return_address(const Vm& vm) const;
   FN bool go_to_caller(const Vm& vm);
 };
 

@@ -46,6 +46,7 @@ struct HotState {
     code = (address - reinterpret_cast<uintptr_t>(image)) / 8 <= image_words ? image : heap;
     pc = u32((address - reinterpret_cast<uintptr_t>(code)) / 8);
     frame = vm.frame, calls_left = vm.calls_left, window_limit = low_bits(vm.window_limit);
+    if (!vm.watched.is_none()) window_limit |= Heap::HAS_FINALIZERS;
     load_fuel(vm);
   }
   INLINE void load(Vm& vm) { heap = vm.heap, reload(vm); }

@@ -56,10 +56,22 @@ static FN void suspend(Vm& vm, Generator* generator, Generator::State state, u32
   for (u32 index = 0; index < live; index++) generator->registers()[index] = at(vm.frame, index);
 }
 
+// Whether the running frame's result goes by a temporary straight to a loop, or to a builtin that will not keep it.
+static FN bool is_for_one_consumer(Vm& vm) {
+  FrameWalk caller(vm);
+  Destination destination = caller.return_address(vm).destination();
+  if (destination.continuation() != Continuation::Store || !caller.go_to_caller(vm)) return false;
+  const Code* code = view<Code>(vm, view<Function>(vm, caller[FUNCTION_SLOT])->code);
+  Instruction next = *restore_pc(vm, caller[FUNCTION_SLOT], caller.pc);
+  if (next.b() != destination.target() || next.b() < view<Tuple>(vm, code->local_names)->length()) return false;
+  return next.op() == Op::OpenCursor || (next.op() == Op::Lend && caller[i32(next.b()) - 1].is(Kind::Builtin));
+}
+
 FN Value start_generator(Vm& vm, u32 live) {
   const Code* code = code_of(vm, vm.frame);
   Generator* generator = NEED(allocate<Generator>(vm, Kind::Generator, code->frame_size));
-  generator->transparent = generator->unused = 0;
+  generator->transparent = 0;
+  generator->flags = code->flags & Code::FINALIZED && is_for_one_consumer(vm) ? Generator::UNSTORED : 0;
   generator->function = at(vm.frame, FUNCTION_SLOT);
   generator->cls = vm.type(code->flags & Code::COROUTINE         ? Type::Coroutine
                            : code->flags & Code::ASYNC_GENERATOR ? Type::AsyncGenerator

@@ -3,6 +3,7 @@
 // An exception's trace is None or a Tuple (code, line, trace of the frames that it called).
 #include "objects/class.h"
 #include "vm/call.h"
+#include "vm/finalizers.h"
 
 namespace snek {
 
@@ -43,6 +44,9 @@ static FN Value unwind_frame(Vm& vm) {
   u32 index = u32(vm.pc - 1 - instructions_of(code));
   Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
   const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
+  // The handler of a loop only releases its iterator.
+  while (handler && !has_finalizers(vm) && instructions_of(code)[handler->target].op() == Op::Release)
+    handler = find_handler(handlers, handler->target);
   if (!handler && address.destination().resumed()) CHECK(disguise_stop(vm));
   // With no memory left, a shorter traceback is the best that can be had.
   if (extend_trace(vm, code, index).failed() && !has_type(vm, vm.exception, Type::MemoryError)) return retry();

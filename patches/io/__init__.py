@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any
+from _runtime import Any, never_finalized
 
 from ._bases import BufferedIOBase, IOBase, RawIOBase, TextIOBase, UnsupportedOperation
 from ._memory import BytesIO, StringIO
@@ -19,6 +19,7 @@ def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:
     return encoding or "utf-8"
 
 
+@never_finalized
 class BufferedReader(BufferedIOBase):
     def __init__(self, raw: IOBase, buffer_size: int = DEFAULT_BUFFER_SIZE) -> None:
         self.raw, self._ahead = raw, b""
@@ -71,6 +72,7 @@ class BufferedWriter(BufferedIOBase):
             del self._pending[: self.raw.write(bytes(self._pending))]
 
 
+@never_finalized
 class TextIOWrapper(TextIOBase):
     """Writes straight through. The first read decodes all that is left of the buffer."""
 

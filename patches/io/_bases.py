@@ -37,6 +37,14 @@ class IOBase(metaclass=ABCMeta):  # noqa: B024
             finally:
                 self._closed = True
 
+    def __del__(self) -> None:
+        try:
+            is_open = not self.closed
+        except Exception:  # It was never fully made.
+            return
+        if is_open:
+            self.close()
+
     def flush(self) -> None:
         self._check_open()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any, as_index, type_name
+from _runtime import Any, as_index, finalize_soon, never_finalized, type_name
 
 from ._bases import BufferedIOBase, TextIOBase, size_limit
 
@@ -19,6 +19,7 @@ def _tell(self: Any) -> int:
     return self._position
 
 
+@never_finalized
 class StringIO(TextIOBase):
     """Its content is `_text` and then `_appended`, which is joined to it only when something is read."""
 
@@ -117,6 +118,7 @@ def _as_bytes(data: Any) -> bytes:
     return bytes(data)
 
 
+@never_finalized
 class BytesIO(BufferedIOBase):
     readable = writable = seekable = _available
     tell = _tell
@@ -126,6 +128,7 @@ class BytesIO(BufferedIOBase):
         self._closed = False
 
     def getvalue(self) -> bytes:
+        finalize_soon()  # An archive that was dropped without being closed has yet to write its end.
         self._check_open()
         return bytes(self._data)
 

@@ -66,6 +66,7 @@ def package_holding(path: object) -> module | None:
 
 def files(caller: str, path: object = None) -> module:
     if file_system:
+        finalize_soon()  # A file that was dropped without being closed may be the one that is wanted.
         return file_system[0]
     if package_holding(path) is None:
         raise Unsupported(f"{caller}(), unless mounts= grants a folder")

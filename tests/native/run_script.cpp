@@ -3,7 +3,8 @@
 //   run_script [FLAG]... PATCHES SCRIPT [FOLDER TO IMPORT FROM]...
 //
 //   --disassemble  lists the script's instructions in place of running it
-//   --generic      uses no fast forms, and checks that each instruction writes only the registers that opcodes.def says
+//   --generic      uses no fast forms, and checks the roles in opcodes.def: each instruction may write only the
+//                  registers that it defines, and temporaries that are not live are overwritten
 //   --lose-root    in the stress build, hides one root from the collector, to show that the stress build notices
 //   --migrate      pauses the script after every instruction, and resumes it at another address
 //   --steps        prints the count of steps last
@@ -13,6 +14,7 @@
 #include <sstream>
 
 #include "bytecode/disassembler.h"
+#include "bytecode/liveness.h"
 #include "image/boot.h"
 #include "objects/protocol.h"
 #include "objects/sequence.h"
@@ -74,12 +76,13 @@ struct Mover {
 };
 
 // Compares the running frame's registers before and after each instruction that stays in it.
-struct DefinitionChecker {
+struct RoleChecker {
   const Instruction* pc = nullptr;
   Value* frame;
   const u64* heap;
   i32 calls_left;
   std::vector<Value> registers;
+  std::unordered_map<const Instruction*, std::vector<u32>> dead;
 
   void check(const Vm& vm) const {
     Instruction instruction = *pc;
@@ -93,8 +96,21 @@ struct DefinitionChecker {
     }
   }
 
+  void overwrite_dead_temporaries(Vm& vm) {
+    const Code* code = code_of(vm, vm.frame);
+    if (!function_of(vm, vm.frame)->code.is_image()) return;
+    auto [known, is_new] = dead.try_emplace(vm.pc);
+    std::vector<u64> scratch(is_new ? liveness_scratch_words(code) : 0);
+    for (u32 index = tuple_items(vm, code->local_names).length; is_new && index < code->frame_size; index++) {
+      if (!is_live(vm, {code, u32(vm.pc - instructions_of(code)), true}, index, scratch.data()))
+        known->second.push_back(index);
+    }
+    for (u32 index : known->second) at(vm.frame, i32(index)) = ellipsis();
+  }
+
   void operator()(Vm& vm) {
     if (pc && vm.frame == frame && vm.heap == heap && vm.calls_left == calls_left && !is_handler(vm)) check(vm);
+    overwrite_dead_temporaries(vm);
     pc = vm.pc, frame = vm.frame, heap = vm.heap, calls_left = vm.calls_left;
     registers.assign(vm.frame, registers_top(vm));
   }
@@ -182,9 +198,10 @@ int main(int count, char** words) {
   Session task(setup.freeze(setup.vm.result), 1 << 25, HOME_WORDS);
   task.answer = answer;
   task.vm.traces_prelude = true;
+  task.finalized_at_end = AtEnd::AllButResult;
   Mover mover;
   if (migrates) task.after_step = std::ref(mover);
-  if (is_generic) task.after_step = DefinitionChecker(), task.uses_fast_forms = false;
+  if (is_generic) task.after_step = RoleChecker(), task.uses_fast_forms = false;
 #ifdef SNEK_STRESS
   task.vm.stressed = true;
   if (loses_root) task.vm.lost_root = 1 + offsetof(Roots, output) / sizeof(Value);

@@ -86,6 +86,15 @@ INLINE bool try_bind(const FastStep& step, Value callee, u32 base, u32 count) {
   return !rest.is_empty();
 }
 
+// Those of a frame that is about to begin, other than its parameters: see vm/reachability.h.
+INLINE void clear_variables(const FastStep& step, View<Function> function, u32 base) {
+  u32 index = code_of(step.heap, function).load(&Code::positional_count);
+  NO_UNROLL
+  for (index += function.load(&Function::arity) == Function::NOT_SIMPLE; index < function.load(&Function::frame_size);
+       index++)
+    step.reg(base + index) = small_int(0);
+}
+
 // The tail of Flow::EnterFunction. The new frame begins where the arguments lie, so they need not be copied.
 INLINE Flow enter_function(FastStep& step) {
   auto [callee, self, base, count, destination_bits] = step.call;
@@ -101,6 +110,7 @@ INLINE Flow enter_function(FastStep& step) {
     at(&step.reg(base), OWNER_SLOT) = self;
   }
   if (UNLIKELY(arity != count) && !try_bind(step, callee, base, count)) return Flow::Generic;
+  if (UNLIKELY(step.heap.has_finalizers())) clear_variables(step, function, base);
   step.place.enter(base, destination, code.offset() + entry);
   at(step.place.frame, FUNCTION_SLOT) = callee;
   if (!self.is_empty()) step.reg(0) = self;

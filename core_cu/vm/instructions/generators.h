@@ -1,6 +1,7 @@
 // The instructions that start, suspend, resume and finish generators.
 #pragma once
 
+#include "vm/finalizers.h"
 #include "vm/instructions/step.h"
 #include "vm/ops/functions.h"
 
@@ -24,8 +25,8 @@ INLINE void suspend_frame(FastStep& step, Value generator, Generator::State stat
 
 FAST_FORM(StartGenerator) {
   ReturnAddress address = return_address_of(step.place.frame);
-  bool is_plain = code_of(step.heap, step.running()).load(&Code::flags) & Code::GENERATOR;
-  if (!is_plain || !can_leave(step.place, address, Continuation::Store)) return Flow::Generic;
+  u32 flags = code_of(step.heap, step.running()).load(&Code::flags) & (Code::GENERATOR | Code::FINALIZED);
+  if (flags != Code::GENERATOR || !can_leave(step.place, address, Continuation::Store)) return Flow::Generic;
   Value generator = try_new_generator(step.heap, step.function(), step.instruction.c());
   if (generator.is_empty()) return Flow::Generic;
   suspend_frame(step, generator, Generator::Fresh, address, generator);
@@ -83,7 +84,9 @@ INLINE Flow resume(FastStep& step) {
     return Flow::Generic;
   hot.enter(base, Destination(step.call.destination).resuming(), resume_at);
   at(hot.frame, FUNCTION_SLOT) = generator.load(&Generator::function), at(hot.frame, OWNER_SLOT) = step.call.callee;
-  step.load_registers(0, generator, generator.load(&Generator::live));
+  // A fresh one has zeros for its other registers, which clear the frame: see vm/reachability.h.
+  bool clears = step.heap.has_finalizers() && state == Generator::Fresh;
+  step.load_registers(0, generator, clears ? generator.item_count() : generator.load(&Generator::live));
   if (state == Generator::Suspended) step.reg(hot.last().a()) = none();
   generator.store(&Generator::state, Generator::Running);
   return Flow::Jumped;
@@ -100,6 +103,35 @@ GENERIC_FORM(Send) {
   if (iterator.is(Kind::Generator)) return resume_generator(vm, iterator, sent, false, destination);
   Value call = sent.is_none() ? call_special(vm, Name::next_, iterator) : empty();
   return step.deliver(call.is_empty() ? call_runtime(vm, Name::send_to_iterator, iterator, sent) : call, destination);
+}
+
+FAST_FORM(Watch) {
+  Value generator = at(step.place.frame, OWNER_SLOT);
+  return step.heap.view<Generator>(generator).load(&Generator::flags) & Generator::WATCHED ? Flow::Next : Flow::Generic;
+}
+GENERIC_FORM(Watch) {
+  OUT_OF_LINE;
+  Value generator = at(step.place.frame, OWNER_SLOT);
+  if (!generator.is_private() || view<Generator>(vm, generator)->flags & Generator::WATCHED) return none();
+  return step.discard(call_runtime(vm, Name::watch_object, generator));
+}
+
+// These two count no step, since they do nothing for a task that has no finalizers.
+FAST_FORM(Lend) { return step.place.spend(u32(-1)), step.store(step.b()); }
+GENERIC_FORM(Lend) {
+  OUT_OF_LINE;
+  return vm.fuel++, step.store(step.b());
+}
+
+FAST_FORM(Release) {
+  if (UNLIKELY(step.heap.has_finalizers()) && (step.instruction.c() || may_hold_generator(step.a())))
+    return Flow::Generic;
+  return step.place.spend(u32(-1)), Flow::Next;
+}
+GENERIC_FORM(Release) {
+  OUT_OF_LINE;
+  vm.fuel++;
+  return has_finalizers(vm) ? step.discard(release_iterator(vm, step.a(), step.instruction.c())) : none();
 }
 
 }  // namespace snek

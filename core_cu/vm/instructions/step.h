@@ -66,6 +66,7 @@ INLINE void deliver_to(const Step<Place>& step, Value result, Destination destin
     }
     case Continuation::Next: target = result, step.jump_if(true); break;
     case Continuation::Redo: target = result, step.place.jump(-1); break;
+    case Continuation::Repeat: step.place.jump(-1); break;
     default: target = result;
   }
 }

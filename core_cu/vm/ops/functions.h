@@ -63,7 +63,7 @@ INLINE Value try_new_generator(const Heap& heap, Value function, u32 live) {
   Value generator = heap.try_allocate<Generator>(Kind::Generator, size);
   if (generator.is_empty()) return generator;
   Owned<Generator> object = heap.own<Generator>(generator);
-  object.store(&Generator::transparent, 0), object.store(&Generator::unused, 0);
+  object.store(&Generator::transparent, 0), object.store(&Generator::flags, 0);
   object.store(&Generator::function, function), object.store(&Generator::cls, heap.type(Type::Generator));
   NO_UNROLL
   for (u32 index = live; index < size; index++) object.set_item(index, small_int(0));

@@ -61,6 +61,7 @@ class Heap {
  public:
   // Bits of `flags`, which say that Vm::dirty or Vm::written_names may not be 0. Most tasks then never load those.
   static constexpr u32 DIRTY = 1, WROTE_NAMES = 2;
+  static constexpr u32 HAS_FINALIZERS = 4;  // see vm/finalizers.h
 
   INLINE Heap(Vm& vm, u64* words, const u64* image, u32& flags)
       : vm_(vm), words_(words), image_(image), flags_(flags) {}
@@ -96,6 +97,8 @@ class Heap {
   // Whether the task may have bound or deleted a global whose name has this name_bit().
   INLINE bool is_name_written(u32 bit) const { return flags_ & WROTE_NAMES && vm_.written_names >> bit & 1; }
   INLINE void note_name_written(u32 bit) const { vm_.written_names |= u64(1) << bit, flags_ |= WROTE_NAMES; }
+
+  INLINE bool has_finalizers() const { return flags_ & HAS_FINALIZERS; }
 
   INLINE Value name(Name which) const { return header().names[u32(which)]; }
   INLINE Value type(Type which) const { return header().types[u32(which)]; }

@@ -1,0 +1,121 @@
+#include "vm/reachability.h"
+
+#include "memory/copies.h"
+#include "vm/finalizers.h"
+
+namespace snek {
+
+// An object on the stack has at least two words, and one that is sorted has two and a place in a list. So the scratch
+// memory needs less room than the heap, and what is left serves for finding live registers.
+FN Marker::Marker(Vm& vm, Mode mode) : vm_(vm), mode_(mode) {
+  u64* scratch = other_half(vm);
+  u32 bitmap_words = vm.top / 64 + 1;
+  fill_words(scratch, 0, 2 * bitmap_words);
+  marks_ = reinterpret_cast<u32*>(scratch), chosen_ = reinterpret_cast<u32*>(scratch + bitmap_words);
+  sorted_ = reinterpret_cast<Value*>(scratch + 2 * bitmap_words);
+  stack_ = reinterpret_cast<Place*>(sorted_ + vm.top / 3 + 1);
+  spare_ = reinterpret_cast<u64*>(stack_ + vm.top / 2 + 1);
+  end_ = scratch + half_block_words(capacity_of(vm, vm.tier));
+}
+
+FN bool Marker::is_root(WaitingFrame frame, u32 index, const Value& held) {
+  if (!held.is_private()) return false;
+  bool is_variable = index < view<Tuple>(vm_, frame.code->local_names)->length();
+  if (is_variable ? mode_ != Mode::Scrub : is_marked(held)) return true;
+  if (spare_ + liveness_scratch_words(frame.code) > end_ || is_live(vm_, frame, index, spare_)) return true;
+  if (!is_variable) return false;
+  if (!is_surely_written(vm_, frame, index, spare_)) const_cast<Value&>(held) = small_int(0);
+  return true;
+}
+
+FN bool Marker::is_traced(const Object* object, u32 word) {
+  if (object->kind() != Kind::Generator || word < WORDS_OF<Generator>) return true;
+  const Generator* generator = static_cast<const Generator*>(object);
+  u32 index = word - WORDS_OF<Generator>;
+  if (generator->state > Generator::Suspended || index >= generator->live) return false;
+  const Code* code = view<Code>(vm_, view<Function>(vm_, generator->function)->code);
+  u32 place = u32(restore_pc(vm_, generator->function, generator->resume_at) - instructions_of(code)) - 1;
+  return is_root({code, place, false}, index, generator->registers()[index]);
+}
+
+INLINE u32 visible_size(const Object* object) {
+  switch (object->kind()) {
+    case Kind::Array:
+    case Kind::SetTable: return 0;
+    case Kind::Tuple: return object->words;
+    case Kind::List:
+    case Kind::Dict:
+    case Kind::Set:
+    case Kind::FrozenSet: return 4 + static_cast<const Counted*>(object)->count;
+    default: return 4;
+  }
+}
+
+FN void Marker::enter(Value value) {
+  // The roots include every private copy, but a result leads only to its own.
+  if (mode_ == Mode::Data && value.is_image() && may_have_copy(vm_, value))
+    value = find_copy(view<Array>(vm_, vm_.copies), value.offset())->copy;
+  if (is_marked(value)) return;
+  set(marks_, value);
+  const Object* object = view<Object>(vm_, value);
+  Traced traced = traced_words(object);
+  if (traced.first >= traced.end) return;
+  if (mode_ == Mode::Data && (object->kind() == Kind::Class || object->kind() == Kind::Function)) return;
+  work_ += visible_size(object);
+  stack_[depth_++] = {value.offset(), traced.first};
+}
+
+FN void Marker::mark(Value value) {
+  for (enter(value); depth_;) {
+    Place& place = stack_[depth_ - 1];
+    const Value* words = reinterpret_cast<const Value*>(vm_.heap + place.offset);
+    const Object* object = reinterpret_cast<const Object*>(words);
+    Traced traced = traced_words(object);
+    u32 word = place.next_word;
+    NO_UNROLL
+    while (word < traced.end && !(words[word].is_reference() && is_traced(object, word))) word += traced.step;
+    if (word < traced.end) {
+      place.next_word = word + traced.step;
+      enter(words[word]);
+      continue;
+    }
+    Value finished = reference(object->kind(), Space::Private, place.offset);
+    if (test(chosen_, finished)) sorted_[sorted_count_++] = finished;
+    depth_--;
+  }
+}
+
+FN void Marker::mark_roots() {
+  const Value roots[] = {vm_.handling, vm_.copies, vm_.classes};
+  NO_UNROLL
+  for (Value root : roots) mark(root);
+  for (u32 index = 0; index < vm_.root_count; index++) mark(vm_.root_stack[index]);
+  FrameWalk walk(vm_);
+  bool will_repeat = false;
+  do {
+    const Code* code = view<Code>(vm_, view<Function>(vm_, walk[FUNCTION_SLOT])->code);
+    WaitingFrame frame = {code, u32(restore_pc(vm_, walk[FUNCTION_SLOT], walk.pc) - instructions_of(code)) - 1,
+                          will_repeat};
+    Destination destination = walk.return_address(vm_).destination();
+    mark(walk[FUNCTION_SLOT]);
+    if (destination.resumed() || destination.continuation() == Continuation::Initialize) mark(walk[OWNER_SLOT]);
+    NO_UNROLL
+    for (u32 index = 0; index < code->frame_size; index++) {
+      if (is_root(frame, index, walk[i32(index)])) mark(walk[i32(index)]);
+    }
+    will_repeat = destination.continuation() == Continuation::Repeat;
+    work_ += 16;
+  } while (walk.go_to_caller(vm_));
+}
+
+FN Items Marker::sort_unmarked(Items objects) {
+  for (Value object : objects) {
+    if (needs_finalizing(vm_, object) && !is_marked(object)) set(chosen_, object);
+  }
+  for (u32 index = objects.length; index--;) {
+    if (was_unmarked(objects[index])) mark(objects[index]);
+  }
+  return {sorted_, sorted_count_};
+}
+
+}  // namespace snek

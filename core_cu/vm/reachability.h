@@ -1,0 +1,66 @@
+// Finds which objects a program can still reach, for finalizers (vm/finalizers.h). It moves nothing.
+//
+// Unlike the collector it must give the same answer on every backend, so it ignores stale registers. A temporary counts
+// only while it is live. A variable counts until its function returns, as in CPython; so once a task has finalizers,
+// each new frame starts cleared.
+#pragma once
+
+#include "bytecode/liveness.h"
+#include "objects/sequence.h"
+#include "vm/frames.h"
+
+namespace snek {
+
+// A depth-first search. It keeps its marks and its stack in the half of the heap's block that is not in use.
+class Marker {
+ public:
+  enum class Mode : u8 {
+    Program,  // follows whatever the program could
+    Scrub,    // the same, and first clears the stale variables of frames that began before there were finalizers
+    Data,     // does not enter classes and functions, as a result that goes to the host does not
+  };
+
+  FN Marker(Vm& vm, Mode mode);
+
+  INLINE bool is_marked(Value value) const { return !value.is_private() || test(marks_, value); }
+
+  // Marks an object but not what it holds.
+  INLINE void mark_alone(Value value) {
+    if (value.is_private()) set(marks_, value);
+  }
+  FN void mark(Value value);
+  FN void mark_roots();
+
+  // Lists the objects that are not marked, and marks them. Each comes after all those that it holds, barring cycles.
+  FN Items sort_unmarked(Items objects);
+  INLINE bool was_unmarked(Value value) const { return value.is_private() && test(chosen_, value); }
+
+  // Room for a value for every three words of the heap, unless sort_unmarked() has listed any.
+  INLINE Value* scratch_values() const { return sorted_; }
+
+  // Counts the items that were looked at. It does not depend on spare capacity.
+  INLINE u64 work() const { return work_; }
+
+ private:
+  struct Place {
+    u32 offset, next_word;
+  };
+
+  static INLINE bool test(const u32* bits, Value value) { return bits[value.offset() / 32] >> value.offset() % 32 & 1; }
+  static INLINE void set(u32* bits, Value value) { bits[value.offset() / 32] |= 1u << value.offset() % 32; }
+
+  FN void enter(Value value);
+  FN bool is_root(WaitingFrame frame, u32 index, const Value& held);
+  FN bool is_traced(const Object* object, u32 word);
+
+  Vm& vm_;
+  Mode mode_;
+  u32 *marks_, *chosen_;  // a bit for each word of the heap
+  Value* sorted_;
+  Place* stack_;
+  u64 *spare_, *end_;
+  u32 depth_ = 0, sorted_count_ = 0;
+  u64 work_ = 0;
+};
+
+}  // namespace snek

@@ -1,0 +1,96 @@
+"""When and how finalizers run: __del__, the callbacks of weak references, and the `finally` of dropped generators.
+
+Each search for garbage costs steps in proportion to the task's data, so the ones that nobody asked for are rationed.
+core_cu/vm/finalizers.h has the rest.
+"""
+
+SOON, AT_ANY_COST = 4_000_000, 1 << 61  # how many steps ahead of its ration a search may be
+MOST_FINALIZING_ROUNDS = 64
+
+
+def report_unraisable(error: BaseException, culprit: object) -> None:
+    try:
+        load_module("sys")._report_unraisable(error, culprit)
+    except Exception:
+        pass
+
+
+def finalize_object(garbage: object) -> None:
+    culprit = garbage
+    try:
+        if type(garbage) is generator or type(garbage) is coroutine:
+            close_generator(garbage)
+        elif (culprit := class_lookup(type(garbage), "__del__")) is not None:
+            special(garbage, "__del__")()
+    except BaseException as error:
+        report_unraisable(error, culprit)
+
+
+def take_garbage(items: list, index: int) -> object:
+    taken, items[index] = items[index], None
+    return taken
+
+
+def run_finalizers(rounds: int, *survivors: object) -> int:
+    """Gives how much it found. Each round may make more garbage, and weak references are cleared only after __del__."""
+    total = 0
+    while rounds and (count := find_garbage(*survivors)):
+        found = watched_list(count < 0)
+        for index in range(len(found) - abs(count), len(found)):
+            (finalize_object if count > 0 else modules["_weakref"]._expire)(take_garbage(found, index))
+        total, rounds = total + abs(count), rounds - 1
+    return total
+
+
+def finalize_within(steps_ahead: int, rounds: int = MOST_FINALIZING_ROUNDS) -> int:
+    if not begin_finalizing(steps_ahead):
+        return 0
+    try:
+        return run_finalizers(rounds)
+    finally:
+        end_finalizing(False)
+
+
+def finalize_when_due() -> None:
+    finalize_within(0, 2)
+
+
+def finalize_soon() -> None:
+    """For where a program is likely to rely on it."""
+    finalize_within(SOON, 2)
+
+
+def finalize_all_garbage() -> int:
+    return finalize_within(AT_ANY_COST)
+
+
+def watch_object(made: object) -> object:
+    """Takes an instance whose class has a __del__, a generator, or the entry of a weak reference."""
+    if watch(made):
+        finalize_within(0, 2)
+    return made
+
+
+def finalize_for_memory() -> None:
+    """The core calls this in place of raising MemoryError, and then tries the instruction again."""
+    found = 0
+    try:
+        found = run_finalizers(MOST_FINALIZING_ROUNDS)
+    finally:
+        end_finalizing(not found)
+
+
+def finalize_at_end(outcome: object, how: int) -> object:
+    """Runs after a task or a command, and ends as that did. Bit 0 of `how` says that it raised; bit 1, that no more
+    commands will follow."""
+    end_finalizing(False)
+    begin_finalizing(AT_ANY_COST)
+    run_finalizers(MOST_FINALIZING_ROUNDS)
+    if how & 2:
+        run_finalizers(MOST_FINALIZING_ROUNDS, outcome)
+    end_finalizing(False)
+    if kept(KEPT_DUTIES):
+        do_duties()
+    if how & 1:
+        raise outcome
+    return outcome

@@ -1,0 +1,145 @@
+"""A generator that was never stored is closed as soon as its loop or builtin abandons it."""
+
+import contextlib
+import gc
+import itertools
+
+
+def walk(name):
+    try:
+        yield from range(5)
+    finally:
+        print(name, "closed", end="; ")
+
+
+@contextlib.contextmanager
+def noted(name):
+    try:
+        yield
+    finally:
+        print(name, "left", end="; ")
+
+
+def managed():
+    with noted("manager"):
+        yield 1
+        yield 2
+
+
+def delegating():
+    yield from walk("delegate")
+
+
+def looping():
+    for item in walk("inner loop"):
+        yield item
+
+
+def passed_on():
+    return walk("passed on")
+
+
+def catching():
+    try:
+        yield 1
+    except GeneratorExit:
+        print("told", end="; ")
+        raise
+
+
+class Walker:
+    def __iter__(self):
+        try:
+            yield 1
+        finally:
+            print("__iter__ closed", end="; ")
+
+
+def returning():
+    for outer in walk("outer"):
+        for inner in enumerate(walk("inner")):
+            return outer, inner
+
+
+def raising():
+    for _ in walk("raising"):
+        raise KeyError
+
+
+for make in (lambda: walk("plain"), managed, delegating, looping, passed_on, catching, Walker):
+    for _ in make():
+        break
+    print("after break")
+for _ in zip(range(2), walk("zipped")):
+    pass
+print("after zip")
+for _ in (item * 2 for item in walk("expression")):
+    if True:
+        break
+else:
+    print("never")
+print("after an expression")
+print(returning())
+try:
+    raising()
+except KeyError:
+    print("handled")
+
+print(next(walk("next")))
+print(next(walk("default"), None))
+print(any(walk("any")))
+print(all(walk("all")))
+print(any(item > 1 for item in walk("inlined")))
+print(2 in walk("in"))
+print(list(itertools.islice(walk("islice"), 2)))
+print(dict(zip("ab", walk("dict"))))
+print(next(map(str, walk("map"))))
+print(sum(itertools.takewhile(lambda item: item < 3, walk("takewhile"))))
+
+
+def stored():
+    kept = walk("stored")
+    for _ in kept:
+        break
+    print(next(kept), any(kept), "still open")
+
+    def same():
+        return kept
+
+    for _ in same():
+        break
+    print(next(same()), "still open")
+    kept = None
+    gc.collect()
+    print("after collecting")
+
+
+stored()
+
+
+def keep(generator):
+    global saved
+    saved = generator
+    return generator
+
+
+for _ in keep(walk("saved")):
+    break
+print(next(saved), list(saved))
+
+# The size of the heap does not delay it.
+ballast, closed = [[number] for number in range(3000)], []
+
+
+def counted():
+    try:
+        yield 1
+    finally:
+        closed.append(1)
+
+
+for number in range(300):
+    for _ in counted():
+        break
+    next(counted())
+    assert len(closed) == 2 * number + 2
