@@ -19,8 +19,8 @@ from _runtime import (
 )
 
 _REFERABLE_BUILTINS = (type, function, method, module, generator, set, frozenset, type(len), memoryview)
-# A reference reaches its target only through an entry [target, reference, id of the target, key], which keeps
-# neither alive. These are the entries of each target, by its id and then by their keys. References that have no
+# A reference keeps its target in a box, [target], and has an entry [box, reference, id of the target, key]. Neither
+# keeps anything alive. These are the entries of each target, by its id and then by their keys. References that have no
 # callback are one object, whose key is its class.
 _entries = {}
 
@@ -36,10 +36,11 @@ def _check_referable(target: object) -> None:
 
 
 def _attach(reference: ReferenceType | ProxyType, target: object, callback: Callable | None) -> Any:
-    entry = [target, reference, id(target), type(reference) if _is_shared(type(reference), callback) else id(reference)]
-    object.__setattr__(reference, "_entry", entry)
+    key = type(reference) if _is_shared(type(reference), callback) else id(reference)
+    entry = [[target], reference, id(target), key]
+    object.__setattr__(reference, "_box", entry[0])
     object.__setattr__(reference, "_callback", callback)
-    _entries.setdefault(id(target), {})[entry[3]] = entry
+    _entries.setdefault(id(target), {})[key] = entry
     if is_mortal(target):
         watch_object(entry)
     return reference
@@ -47,12 +48,13 @@ def _attach(reference: ReferenceType | ProxyType, target: object, callback: Call
 
 def _expire(entry: list) -> None:
     """The entry's target or its reference has become None. A target's newest reference is called back first."""
-    siblings = _entries.get(entry[2], {})
-    if entry[0] is not None and siblings.get(entry[3]) is entry:
-        siblings.pop(entry[3], None)
-    if entry[0] is None or not siblings:
-        _entries.pop(entry[2], None)
-    for _, reference, _, _ in reversed(siblings.values()) if entry[0] is None else ():
+    (target,), _, identity, key = entry
+    siblings = _entries.get(identity, {})
+    if target is not None and siblings.get(key) is entry:
+        del siblings[key]
+    if target is None or not siblings:
+        _entries.pop(identity, None)
+    for _, reference, _, _ in reversed(siblings.values()) if target is None else ():
         if reference is not None and (callback := object.__getattribute__(reference, "_callback")) is not None:
             object.__setattr__(reference, "_callback", None)
             try:
@@ -72,7 +74,7 @@ def _find_shared(cls: type, target: object, callback: Callable | None) -> Any:
 
 class ReferenceType:
     __module__ = "weakref"
-    __slots__ = ("_entry", "_callback", "_hash")
+    __slots__ = ("_box", "_callback", "_hash")
     __class_getitem__ = classmethod(GenericAlias)
     __callback__ = property(lambda self: self._callback)
 
@@ -89,23 +91,23 @@ class ReferenceType:
 
     def __call__(self) -> Any:
         finalize_when_due()
-        return self._entry[0]
+        return self._box[0]
 
     def __hash__(self) -> int:
         if self._hash is None:
-            if self._entry[0] is None:
+            if self._box[0] is None:
                 raise TypeError("weak object has gone away")
-            self._hash = hash(self._entry[0])
+            self._hash = hash(self._box[0])
         return self._hash
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ReferenceType):
             return NotImplemented
-        ours, theirs = self._entry[0], other._entry[0]
+        ours, theirs = self._box[0], other._box[0]
         return self is other if ours is None or theirs is None else ours is theirs or ours == theirs
 
     def __repr__(self) -> str:
-        if (target := self._entry[0]) is None:
+        if (target := self._box[0]) is None:
             return f"<weakref at {id(self):#x}; dead>"
         return f"<weakref at {id(self):#x}; to '{type(target).__name__}' at {id(target):#x}>"
 
@@ -115,14 +117,14 @@ ref = ReferenceType
 
 def _target_of(proxy: ProxyType) -> Any:
     finalize_when_due()
-    if (target := object.__getattribute__(proxy, "_entry")[0]) is None:
+    if (target := object.__getattribute__(proxy, "_box")[0]) is None:
         raise ReferenceError("weakly-referenced object no longer exists")
     return target
 
 
 class ProxyType:
     __module__ = "weakref"
-    __slots__ = ("_entry", "_callback")
+    __slots__ = ("_box", "_callback")
     __hash__ = None
 
     def __getattribute__(self, name: str) -> Any:
@@ -172,5 +174,5 @@ def getweakrefcount(target: object, /) -> int:
 
 
 def _remove_dead_weakref(table: dict, key: object, /) -> None:
-    if key in table and table[key]._entry[0] is None:
+    if key in table and table[key]._box[0] is None:
         del table[key]

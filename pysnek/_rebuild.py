@@ -11,7 +11,7 @@ import copy
 import enum
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from types import MemberDescriptorType
+from types import MemberDescriptorType, MethodType
 from typing import Any, NoReturn
 
 from ._by_name import (
@@ -255,6 +255,14 @@ class Rebuilder:
     def find_function(self, module: str, code: tuple[str, str, str, int]) -> object:
         _, qualname, _, first_line = code
         return imported_function(module, qualname, first_line) if self._may_import else None
+
+    def bind_method(self, function: object, owner: object) -> object:
+        """A builtin function is given by its name."""
+        if not self._may_import or isinstance(owner, StandIn | LeftBehind) or isinstance(function, LeftBehind):
+            return None
+        if isinstance(function, str):
+            return getattr(owner, function, None)
+        return MethodType(function, owner) if callable(function) else None
 
     def _plan(self, cls: type) -> _Plan:
         if id(cls) not in self._plans:

@@ -123,9 +123,9 @@ def _make_pytz_zone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 
 def _make_weak_reference(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    reference = weakref.ref(state["_target"])
+    [target] = state["_box"]
     state.clear()
-    return reference
+    return weakref.ref(set() if target is None else target)
 
 
 def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:

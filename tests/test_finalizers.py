@@ -121,10 +121,19 @@ def test_unclosed_archives_are_written_whole(run, tmp_path):
 
 def test_an_interpreter_keeps_its_variables_between_commands(group_of):
     group = group_of(2)
-    assert [result.stdout for result in group.exec(NOISY + "kept = Noisy('kept')\nNoisy(1)")] == ["1\n"] * 2
+    assert [result.stdout for result in group.exec(NOISY + "kept = Noisy('kept')\nNoisy(1)\nNone")] == ["1\n"] * 2
     assert [result.stdout for result in group.exec("del kept")] == ["kept\n"] * 2
 
 
 def test_a_top_level_s_garbage_is_finalized_once(run):
     results = run(NOISY + "Noisy('setup')\ndef f(): pass", [(), ()], entry="f", star=True)
     assert results.setup_stdout == "setup\n" and [result.stdout for result in results] == ["", ""]
+
+
+def test_a_weak_reference_comes_back_with_its_target(run):
+    def pair(_):
+        page = Page()
+        return page, weakref.ref(page), weakref.ref(Page())
+
+    [(page, alive, dead)] = run(pair, [0]).values()
+    assert alive() is page and dead() is None

@@ -141,4 +141,5 @@ def test_a_class_that_a_function_names_falsely_is_a_stand_in(run, package):
 def test_real_packages(agrees):
     containers, dateutil = pytest.importorskip("sortedcontainers"), pytest.importorskip("dateutil.tz")
     agrees(lambda n: containers.SortedSet(range(n)), [3])
+    agrees(lambda n: containers.SortedDict({n: 1, 0: 2}), [3])
     agrees(lambda n: datetime.datetime(2024, n, 1, tzinfo=dateutil.tzoffset("X", 60)), [7])

@@ -10,8 +10,6 @@ import pysnek
 MIGRATED = [
     f"language/{name}.py" for name in ("control_flow", "coroutines", "functions", "generators", "patterns", "scopes")
 ]
-# These wait for the clock, so their steps vary.
-CLOCKED = ["library/dates_and_times.py", "library/event_loop.py"]
 
 
 @pytest.fixture(scope="session")
@@ -67,7 +65,8 @@ def test_generic_forms_alone_give_the_same_output_and_steps(name, runner, oracle
     fast, generic = (run_natively(runner, oracle, name, "--steps", *flags) for flags in ([], ["--generic"]))
     assert generic.returncode == 0, generic.stderr.decode(errors="replace")
     assert generic.stdout.endswith(b" steps\n")
-    compared = slice(-1 if name in CLOCKED else None)
+    # The steps of a script that waits for the clock vary.
+    compared = slice(-1 if "sleep(" in (SCRIPTS / name).read_text() else None)
     assert generic.stdout.splitlines()[compared] == fast.stdout.splitlines()[compared]
 
 

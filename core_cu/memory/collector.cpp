@@ -70,7 +70,7 @@ FN Traced packed_words(Vm& vm, const Object* object) {
   Kind kind = object->kind();
   bool plain = kind <= Kind::Range || (kind >= Kind::FrozenSet && kind <= Kind::Set);
   if (!plain) vm.collection.irregular = true;
-  if (plain || kind == Kind::Slice || kind == Kind::Instance) return traced;
+  if (plain || kind == Kind::Slice || kind == Kind::Instance || kind == Kind::Method) return traced;
   u32 kept = kind == Kind::Class ? 5 : kind == Kind::Code ? 3 : 0;
   return {traced.first, traced.first + kept, 1};
 }

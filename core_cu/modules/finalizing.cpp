@@ -60,9 +60,9 @@ static FN Value end_finalizing(Vm& vm, Args args) {
 }
 
 // Null if a program has tampered with it.
-INLINE Value* fields_of_entry(Vm& vm, Value entry) {
-  bool is_sound = entry.is_private(Kind::List) && own<List>(vm, entry)->length >= ENTRY_FIELDS;
-  return is_sound ? writable_items(vm, own<List>(vm, entry)) : nullptr;
+INLINE Value* items_of_own_list(Vm& vm, Value list, u32 fewest) {
+  bool is_sound = list.is_private(Kind::List) && own<List>(vm, list)->length >= fewest;
+  return is_sound ? writable_items(vm, own<List>(vm, list)) : nullptr;
 }
 
 static FN void shorten(Vm& vm, List* list, u32 length) {
@@ -90,11 +90,12 @@ static FN u32 move_entries(Vm& vm, const Marker& marker, bool keeps_references) 
   u32 kept = 0, count = 0;
   NO_UNROLL
   for (u32 index = 0; index < list->length; index++) {
-    Value* fields = fields_of_entry(vm, items[index]);
-    if (!fields) continue;
-    if (!marker.is_marked(fields[ENTRY_TARGET])) fields[ENTRY_TARGET] = none();
+    Value* fields = items_of_own_list(vm, items[index], ENTRY_FIELDS);
+    Value* target = fields ? items_of_own_list(vm, fields[ENTRY_BOX], 1) : nullptr;
+    if (!target) continue;
+    if (!marker.is_marked(*target)) *target = none();
     if (!marker.is_marked(fields[ENTRY_REFERENCE]) && !keeps_references) fields[ENTRY_REFERENCE] = none();
-    bool is_dead = fields[ENTRY_TARGET].is_none() || fields[ENTRY_REFERENCE].is_none();
+    bool is_dead = target->is_none() || fields[ENTRY_REFERENCE].is_none();
     (is_dead && count < vm.top / 3 ? dead[count++] : items[kept++]) = items[index];
   }
   copy_words(items + kept, dead, count);
@@ -110,7 +111,10 @@ static FN Value find_garbage(Vm& vm, Args args) {
   Marker marker(vm, args.count ? Marker::Mode::Data : Marker::Mode::Program);
   Value objects = watched(vm, WATCHED_OBJECTS), references = watched(vm, WATCHED_REFERENCES);
   marker.mark_alone(objects), marker.mark_alone(references);
-  for (Value entry : list_items(vm, references)) marker.mark_alone(entry);
+  for (Value entry : list_items(vm, references)) {
+    marker.mark_alone(entry);
+    if (const Value* fields = items_of_own_list(vm, entry, ENTRY_FIELDS)) marker.mark_alone(fields[ENTRY_BOX]);
+  }
   args.count ? marker.mark(args[0]) : marker.mark_roots();
   Items unreached = marker.sort_unmarked(list_items(vm, objects));
   u64 steps = STEPS_FOR_A_SEARCH + (marker.work() + list_items(vm, references).length) / ITEMS_A_STEP;

@@ -19,8 +19,9 @@ enum WatchedField {
   WATCHED_FIELDS
 };
 
-// An entry is a List that begins with these. Neither keeps its object alive.
-enum EntryField { ENTRY_TARGET, ENTRY_REFERENCE, ENTRY_FIELDS };
+// An entry is a List that begins with these. The box is a List of the target alone, and is all that the reference has.
+// Neither an entry nor a box keeps anything alive.
+enum EntryField { ENTRY_BOX, ENTRY_REFERENCE, ENTRY_FIELDS };
 
 INLINE bool has_finalizers(const Vm& vm) { return !vm.watched.is_none(); }
 INLINE Value& watched(Vm& vm, WatchedField field) { return own<Array>(vm, vm.watched)->items()[field]; }

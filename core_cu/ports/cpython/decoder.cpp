@@ -137,6 +137,18 @@ bool Decoder::add_function_parts(Value value) {
   return false;
 }
 
+// Of a method, adds its function, or the name of a builtin one, and its owner. Says whether the value is one.
+bool Decoder::add_method_parts(Value value) {
+  Value function = value.is(Kind::Method) ? view<Method>(vm_, value)->function : none();
+  if (!function.is_image()) return false;
+  if (function.is(Kind::Builtin)) function = view<Builtin>(vm_, function)->name;
+  if (function.is(Kind::Function)) {
+    const Code* code = view<Code>(vm_, view<Function>(vm_, function)->code);
+    if (code->flags & Code::HIDDEN) function = code->name;
+  }
+  return parts_.insert(parts_.end(), {function, view<Method>(vm_, value)->self}), true;
+}
+
 // For a part of open_[depth - 1]. Its holders are the classes of the nearest instances that it lies in.
 Reference Decoder::refuse(const char* what, size_t depth) {
   constexpr size_t NEARBY = 12;
@@ -218,7 +230,7 @@ bool Decoder::visit(Value value) {
     }
     case Kind::Instance: add_instance_parts(value); break;
     default: {
-      if (add_function_parts(value)) break;
+      if (add_function_parts(value) || add_method_parts(value)) break;
       const char* name = kind == Kind::Generator  ? "generator"
                          : kind == Kind::Iterator ? "iterator"
                          : kind == Kind::Cell     ? "cell"
@@ -283,8 +295,8 @@ Reference Decoder::close_instance(Open& open, Reference* parts) {
                                attributes.get(), is_in_cycle));
 }
 
-Reference Decoder::close_function(Reference* parts) {
-  Reference found(call_method(rebuilder_, "find_function", "OO", parts[0].get(), parts[1].get()));
+Reference Decoder::close_function(const char* how, Reference* parts) {
+  Reference found(call_method(rebuilder_, how, "OO", parts[0].get(), parts[1].get()));
   return found.get() == Py_None ? refuse("function", open_.size() - 1) : std::move(found);
 }
 
@@ -305,7 +317,8 @@ Reference Decoder::close(Open& open, Reference* parts) {
     case Kind::DictValues: return Reference(PyObject_CallMethod(parts[0].get(), "values", nullptr));
     case Kind::DictItems: return Reference(PyObject_CallMethod(parts[0].get(), "items", nullptr));
     case Kind::Instance: return close_instance(open, parts);
-    case Kind::Function: return close_function(parts);
+    case Kind::Function: return close_function("find_function", parts);
+    case Kind::Method: return close_function("bind_method", parts);
     case Kind::Slice: return Reference(PySlice_New(parts[0].get(), parts[1].get(), parts[2].get()));
     case Kind::Class: {
       Reference ancestors = tuple_of(parts + 3, open.count - 3);
@@ -372,7 +385,7 @@ Reference Decoder::close_and_check(Open& open) {
   if (open.value.is_image()) time_.add_words(4 * open.count);
   u32 depth = freeing_.depth_of(parts, open.count);
   Reference object = close(open, parts);
-  bool may_be_unguarded = kind == Kind::Instance || kind == Kind::Slice;
+  bool may_be_unguarded = kind == Kind::Instance || kind == Kind::Slice || kind == Kind::Method;
   return object && (depth || may_be_unguarded) && !freeing_.check(object.get(), depth) ? Reference()
                                                                                        : std::move(object);
 }

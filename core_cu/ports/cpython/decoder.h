@@ -7,6 +7,7 @@
 //                                           frozenset with the names of the only attributes that are needed
 //   finish_instance(cls, begun, payload, attributes, is_in_cycle)
 //   find_function(module, code)             for a function of the image: the host's, or None
+//   bind_method(function or name, owner)    a bound method, or None
 //   refuse(type_name, attribute, holders)   raises for a value that cannot travel, or gives a substitute
 #pragma once
 
@@ -51,8 +52,9 @@ class Decoder {
   void add_instance_parts(Value value);
   void keep_attributes(Open& open, PyObject* names);
   bool add_function_parts(Value value);
+  bool add_method_parts(Value value);
   bool fill(PyObject* container, const Reference* parts, size_t count, bool is_dict);
-  Reference close_function(Reference* parts);
+  Reference close_function(const char* how, Reference* parts);
   Reference close_and_check(Open& open);
   Reference decode_graph(Value value);
   Reference close(Open& open, Reference* parts);
