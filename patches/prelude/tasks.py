@@ -119,6 +119,7 @@ def add_entry(entry: str, star: bool) -> None:
     if not top_level.co_filename.startswith("<"):
         program.__file__ = top_level.co_filename
     make_function(top_level, program.__dict__)()
+    finalize_all_garbage()
     awaiting_imports.append((top_level, {}))
     if entry not in program.__dict__:
         raise NameError(f"the program defines no {entry!r}, which is its entry")
