@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 from pools import CORES, load, timed
 
 import pysnek
-from pysnek._backends import choose_backend
+from pysnek._runtime.backends import choose_backend
 
 WORKLOADS = [Path(__file__).parent / "workloads" / f"{name}.py" for name in ("oscillator", "blackjack", "access_log")]
 COUNTS = [1, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000, 100_000, 300_000, 1_000_000, 10_000_000]

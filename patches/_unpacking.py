@@ -1,4 +1,4 @@
-"""Builds the caller's functions, classes and instances, by the steps that pysnek/_capture lists.
+"""Builds the caller's functions, classes and instances, by the steps that pysnek/_serialize/capture lists.
 
 A step is (operation, arguments, places). The arguments at those places are the numbers of earlier steps, and stand for
 what they returned. An operation whose name begins with "store" changes its first argument.

@@ -31,7 +31,7 @@ _saved_early = {}  # by the id of a generator: itself, the words that it gave, a
 
 
 def _inherit(generator: Random, stream: int) -> None:
-    """Marks a generator as the caller's: see pysnek/_capture/generators.py."""
+    """Marks a generator as the caller's: see pysnek/_serialize/capture/generators.py."""
     _ensure_state(generator)
     _random.set_origin(generator, 4 * stream + _CALLER)
 

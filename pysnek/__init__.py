@@ -3,18 +3,18 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from ._api import run_many
-from ._errors import BackendError, CaptureError, ResultError, StepLimitExceeded, Timeout, Unsupported
-from ._profile import profile
-from ._results import Result, Results
+from pysnek._api.profile import profile
+from pysnek._api.results import Result, Results
+from pysnek._api.run_many import run_many
+from pysnek._base.errors import BackendError, CaptureError, ResultError, StepLimitExceeded, Timeout, Unsupported
 
 if TYPE_CHECKING:
-    from . import device
-    from ._apply import apply
-    from ._compare import compare
-    from ._embedding import embedding_image, get_include
-    from ._interpreters import Interpreters
-    from ._pools import Executor, Pool
+    from pysnek import device
+    from pysnek._api.apply.dispatch import apply
+    from pysnek._api.compare import compare
+    from pysnek._api.embedding import embedding_image, get_include
+    from pysnek._api.interpreters import Interpreters
+    from pysnek._api.pools import Executor, Pool
 
 __all__ = [
     "BackendError",
@@ -36,14 +36,14 @@ __all__ = [
     "profile",
     "run_many",
 ]
-_HOMES = {
-    "Executor": "._pools",
-    "Pool": "._pools",
-    "Interpreters": "._interpreters",
-    "apply": "._apply",
-    "compare": "._compare",
-    "embedding_image": "._embedding",
-    "get_include": "._embedding",
+_LAZY_MODULES = {
+    "Executor": "._api.pools",
+    "Pool": "._api.pools",
+    "Interpreters": "._api.interpreters",
+    "apply": "._api.apply.dispatch",
+    "compare": "._api.compare",
+    "embedding_image": "._api.embedding",
+    "get_include": "._api.embedding",
 }
 
 
@@ -51,6 +51,6 @@ def __getattr__(name: str) -> object:
     """These are imported on first use, since most programs need only run_many()."""
     if name == "device":
         return importlib.import_module(".device", __name__)
-    if name in _HOMES:
-        return getattr(importlib.import_module(_HOMES[name], __name__), name)
+    if name in _LAZY_MODULES:
+        return getattr(importlib.import_module(_LAZY_MODULES[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -15,8 +15,8 @@ from pretend_driver import Driver
 
 import pysnek
 from buildtools import host
-from pysnek import _backends
-from pysnek._backends import cuda
+from pysnek._devices import cuda
+from pysnek._runtime.backends import local
 
 
 def present_backends():
@@ -56,9 +56,9 @@ def driver(monkeypatch, tmp_path):
     pretend = Driver()
     monkeypatch.setitem(sys.modules, "pycuda", types.SimpleNamespace(driver=pretend))
     monkeypatch.setitem(sys.modules, "pycuda.driver", pretend)
-    monkeypatch.setattr(_backends, "_cuda", _backends._Cuda())
-    monkeypatch.setattr(_backends, "_gpu_is_present", lambda: True)
-    monkeypatch.setattr(cuda, "__file__", str(tmp_path / "_backends" / "cuda.py"))
+    monkeypatch.setattr(local, "_cuda", local._Cuda())
+    monkeypatch.setattr(local, "gpu_is_present", lambda: True)
+    monkeypatch.setattr(cuda, "__file__", str(tmp_path / "_devices" / "cuda.py"))
     (tmp_path / "core_sm_90.cubin").touch()
     yield pretend
     assert pretend.depth == 0

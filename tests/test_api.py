@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek import _images
+from pysnek._image import sessions
 
 DOUBLE = "def f(x): return 2 * x"
 
@@ -152,7 +152,7 @@ def test_a_module_that_only_a_task_names(run):
 
 def test_a_library_is_imported_once(run, monkeypatch):
     run("import colorsys")
-    monkeypatch.setattr(_images, "find_module", lambda name: pytest.fail(f"{name} was looked for again"))
+    monkeypatch.setattr(sessions, "find_module", lambda name: pytest.fail(f"{name} was looked for again"))
     assert run("import colorsys\n2").values() == [2]
 
 

@@ -7,7 +7,7 @@ import random
 import pytest
 
 import pysnek
-from pysnek import _programs
+from pysnek._image import programs
 
 RNG = random.Random()
 
@@ -73,7 +73,7 @@ def test_a_subclass_with_an_algorithm_of_its_own(run):
 
 def test_later_calls_get_new_streams_from_the_same_image(run, monkeypatch):
     first = run(draw, range(20)).values()
-    monkeypatch.setattr(_programs, "_Builder", None)
+    monkeypatch.setattr(programs, "_Builder", None)
     assert all_differ(first, run(draw, range(20)).values(), run(draw, [0]).values(), run(draw, [0]).values())
 
 

@@ -139,7 +139,7 @@ def test_captured_generators_and_variables_are_as_in_a_local_run(cluster, monkey
 
 
 def test_standard_error_and_a_batch_that_is_cut_short(cluster, monkeypatch, capsys):
-    monkeypatch.setattr("pysnek._pools.streams._BATCH_BYTES", 1 << 18)
+    monkeypatch.setattr("pysnek._api.pools.streams._BATCH_BYTES", 1 << 18)
 
     def make(n):
         if n == 90:

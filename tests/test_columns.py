@@ -6,7 +6,8 @@ import random
 import pytest
 
 import pysnek
-from pysnek._backends import column_feeder, scheduler
+from pysnek._runtime import scheduler
+from pysnek._runtime.transfers import column_uploader
 
 pa = pytest.importorskip("pyarrow")
 
@@ -77,7 +78,7 @@ def test_a_long_column(backend):
 
 
 def test_columns_are_sent_in_pieces(driver, monkeypatch):
-    monkeypatch.setattr(column_feeder, "_FIRST_PIECE", 1001)
+    monkeypatch.setattr(column_uploader, "_FIRST_PIECE", 1001)
     monkeypatch.setattr(scheduler, "_FEWEST_OFFERED_TASKS", 100)
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
     column = check_long_column("cuda", 40_000)

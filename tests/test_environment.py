@@ -56,7 +56,7 @@ def test_no_image_holds_a_variable(run, secret, monkeypatch):
     assert results.values() == [secret]
     assert secret.encode() not in bytes(_core.image_memory(results._prepared.built.image.handle))
     monkeypatch.setenv("SHOP_TOKEN", "changed")
-    monkeypatch.setattr("pysnek._programs._Builder", None)
+    monkeypatch.setattr("pysnek._image.programs._Builder", None)
     assert run(read, ["SHOP_TOKEN"]).values() == ["changed"]
 
 
@@ -104,7 +104,7 @@ def test_evaluated_code_sees_only_env(run, secret, evaluate):
 
 
 def test_another_machine_is_sent_only_what_the_tasks_read(secret, monkeypatch):
-    backend, sent = pysnek._backends.choose_backend("cpu"), []
+    backend, sent = pysnek._runtime.backends.choose_backend("cpu"), []
     run = backend.run
     monkeypatch.setattr(backend, "is_remote", True)
     monkeypatch.setattr(backend, "run", lambda work: sent.append(work.variables.entries) or run(work))

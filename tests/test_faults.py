@@ -14,8 +14,8 @@ from oracle import ROOT
 from pretend_driver import Error, OutOfMemory
 
 import pysnek
-from pysnek._backends import choose_backend
-from pysnek._backends.machine import Memory
+from pysnek._devices.machine import Memory
+from pysnek._runtime.backends import choose_backend
 
 on_cuda = functools.partial(pysnek.run_many, backend="cuda")
 
@@ -251,7 +251,7 @@ def test_no_visible_device(gpu):
 def test_a_gpu_that_is_nearly_full(gpu):
     in_new_process("""
         pysnek.run_many("1", backend="cuda")
-        machine = pysnek._backends.choose_backend("cuda").machine
+        machine = pysnek._runtime.backends.choose_backend("cuda").machine
         with machine.in_use():
             ballast = machine.allocate(machine.free_bytes() - (200 << 20))
         source = "def f(x): return str(len([0] * (10**7 * 3 if x == 5 else x % 100 * 50)))"

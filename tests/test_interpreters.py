@@ -12,9 +12,9 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._backends.cpu import CpuMachine
-from pysnek._backends.scheduler import Backend
-from pysnek._live import shelf
+from pysnek._devices.cpu import CpuMachine
+from pysnek._runtime.memory import arena
+from pysnek._runtime.scheduler import Backend
 
 INDEX = "from pysnek.device import index"
 
@@ -160,8 +160,8 @@ def test_heaps_grow_and_shrink(group_of):
 def test_no_room_to_keep_a_heap_is_a_memory_error(group_of, monkeypatch):
     group = group_of(50)
     group.exec("data = 'old'")
-    monkeypatch.setattr(shelf, "_KEPT_FREE_BYTES", 1 << 60)
-    monkeypatch.setattr(shelf, "_ALWAYS_ALLOWED_BYTES", 0)
+    monkeypatch.setattr(arena, "_KEPT_FREE_BYTES", 1 << 60)
+    monkeypatch.setattr(arena, "_ALWAYS_ALLOWED_BYTES", 0)
     results = group.exec("data = [0] * 20_000")
     assert error_types(results) == [MemoryError] * 50 and "fewer interpreters" in str(results[0].error)
     assert group.eval("data").values() == ["old"] * 50
@@ -202,7 +202,7 @@ def test_short_commands_do_not_grow_the_image(group_of):
 
 
 def test_a_long_session_stops_growing_the_image(group_of, monkeypatch):
-    monkeypatch.setattr("pysnek._live.group._MOST_KEPT_COMMANDS", 10)
+    monkeypatch.setattr("pysnek._api.group._MOST_KEPT_COMMANDS", 10)
     group = group_of(2)
     workshop, images, sizes, kept = group._group.setting.workshop, weakref.WeakSet(), set(), []
     for number in range(40):

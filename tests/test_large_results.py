@@ -4,7 +4,7 @@ import traceback
 
 import pytest
 
-from pysnek._backends import scheduler
+from pysnek._runtime import scheduler
 
 DOUBLED = "x = [1]\nfor _ in range(60): x = [x, x]\n"
 

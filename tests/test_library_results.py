@@ -12,7 +12,7 @@ import zoneinfo
 import pytest
 
 import pysnek
-from pysnek._rebuild import StandIn
+from pysnek._serialize.results.rebuild import StandIn
 
 IMPORTS = "import datetime, http, ipaddress, re, urllib.parse, uuid, zoneinfo\n"
 STANDARD_VALUES = [

@@ -9,7 +9,7 @@ import traceback
 import pytest
 
 import pysnek
-from pysnek._backends import choose_backend
+from pysnek._runtime.backends import choose_backend
 
 SHARED = {"count": 0, "items": [0]}
 AT_A_LIMIT = (MemoryError, pysnek.StepLimitExceeded)

@@ -5,12 +5,12 @@ import traceback
 import pytest
 
 import pysnek
-from pysnek import _grafts
+from pysnek._image import merging
 
 
 @pytest.fixture(autouse=True)
 def five_cores(monkeypatch):
-    monkeypatch.setattr(_grafts, "usable_cores", lambda: 5)
+    monkeypatch.setattr(merging, "usable_cores", lambda: 5)
 
 
 def source_of(number):

@@ -5,8 +5,10 @@ import weakref
 import pytest
 
 from pysnek import _core
-from pysnek._backends import choose_backend, pool, scheduler
-from pysnek._backends.machine import Memory
+from pysnek._devices.machine import Memory
+from pysnek._runtime import scheduler
+from pysnek._runtime.backends import choose_backend
+from pysnek._runtime.memory import heap_pool
 
 
 def churn(x):
@@ -39,7 +41,7 @@ def outcome(function, x):
 def fresh_backend(backend, monkeypatch):
     """One that has kept nothing from other tests."""
     fresh = scheduler.Backend(choose_backend(backend).machine)
-    monkeypatch.setattr("pysnek._api.choose_backend", lambda *_: fresh)
+    monkeypatch.setattr("pysnek._api.run_many.choose_backend", lambda *_: fresh)
     return fresh
 
 
@@ -54,7 +56,7 @@ def test_tasks_wait_their_turn_when_the_pool_is_empty(run, fresh_backend, monkey
     machine, held = fresh_backend.machine, []
     monkeypatch.setattr(machine, "most_warps", 8)
     monkeypatch.setattr(machine, "home_words", 512)
-    monkeypatch.setattr(pool.Pool, "_affordable", lambda self, tier: held.append(self.held_bytes()) or 0)
+    monkeypatch.setattr(heap_pool.Pool, "_affordable", lambda self, tier: held.append(self.held_bytes()) or 0)
     sizes = [100 + x for x in range(24)]
     assert run(hoard, sizes).values() == [size * size for size in sizes]
     one_of_each_tier = sum(8 * _core.block_words(512, 1 << 25, tier) for tier in range(1, 6))
@@ -95,7 +97,7 @@ class PretendDevice:
 
 def slices_for_climbers(tasks, path, dwell):
     """Plays tasks that each stay `dwell` slices in each tier of `path`, taking and returning blocks as lanes do."""
-    supply = pool.Pool(PretendDevice(), 4096, 1 << 25, tasks)
+    supply = heap_pool.Pool(PretendDevice(), 4096, 1 << 25, tasks)
     held, tiers, ready, working = [0, *path], supply.tiers.copy(), [tasks] + [0] * len(path), {}
     for number in range(10**6):
         for stage, count in working.pop(number, ()):

@@ -7,8 +7,7 @@ import random
 
 import pytest
 
-from pysnek import _open_files
-from pysnek._live import shared_files
+from pysnek._runtime.host import open_files, shared_files
 
 TOUR = """
 import os
@@ -55,7 +54,7 @@ def open_descriptors():
 
 @pytest.mark.parametrize("descriptors", [1, 64])
 def test_a_mounted_file_outlives_its_name(run, tmp_path, tour_output, monkeypatch, descriptors):
-    monkeypatch.setattr(_open_files, "_MOST_DESCRIPTORS", descriptors)
+    monkeypatch.setattr(open_files, "_MOST_DESCRIPTORS", descriptors)
     mounts = {"/data": (tmp_path, "rw")}
     [result] = run("folder = '/data'" + TOUR, mounts=mounts)
     assert (result.error, result.stdout) == (None, tour_output)

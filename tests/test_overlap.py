@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._backends import choose_backend, scheduler
+from pysnek._runtime import scheduler
+from pysnek._runtime.backends import choose_backend
 
 Pair = collections.namedtuple("Pair", "left right")
 

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._copies import Copier
-from pysnek._pools import streams
+from pysnek._api.pools import streams
+from pysnek._serialize.copies import Copier
 
 SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
 

@@ -26,7 +26,7 @@ import pytest
 from mpmath import mp
 
 import pysnek
-from pysnek import _programs
+from pysnek._image import programs
 
 
 def thirds(count):
@@ -187,7 +187,7 @@ def test_a_repeated_call_reuses_its_image(run, loggers, monkeypatch):
     expected = work(1)
     assert run(work, [1]).values() == [expected]
     work(2)
-    monkeypatch.setattr(_programs, "_Builder", None)
+    monkeypatch.setattr(programs, "_Builder", None)
     assert run(work, [1]).values() == [expected]
 
 

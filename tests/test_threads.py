@@ -12,7 +12,8 @@ import pytest
 from oracle import ROOT
 
 import pysnek
-from pysnek import _backends, _images
+from pysnek._image import sessions
+from pysnek._runtime import backends
 
 
 @contextlib.contextmanager
@@ -31,7 +32,7 @@ def beside(work):
 
 
 def test_a_copy_has_its_staging_buffer_to_itself(driver):
-    machine, received = _backends.choose_backend("cuda").machine, np.empty(1000, np.int64)
+    machine, received = backends.choose_backend("cuda").machine, np.empty(1000, np.int64)
     with machine.in_use():
         machine.write((memory := machine.allocate(8000)).address, np.arange(1000))
     copy = driver.memcpy_dtoh
@@ -53,7 +54,7 @@ def test_a_copy_has_its_staging_buffer_to_itself(driver):
 
 def test_results_on_a_gpu_are_read_while_another_thread_runs_calls(gpu):
     driver = pytest.importorskip("pycuda.driver")
-    machine, count, finished = _backends.choose_backend("cuda").machine, 1 << 20, threading.Event()
+    machine, count, finished = backends.choose_backend("cuda").machine, 1 << 20, threading.Event()
     with machine.in_use():
         machine.write((memory := machine.allocate(8 * count)).address, np.arange(count))
         driver.Context.synchronize()
@@ -95,7 +96,7 @@ def test_a_timeout_counts_the_wait_for_a_group(group_of):
 
 def test_a_timeout_counts_the_wait_for_modules_to_load(run):
     run("1")
-    with _images.libraries._loading:
+    with sessions.libraries._loading:
         assert type(run("'a program with no image yet'", timeout=0.1)[0].error) is pysnek.Timeout
 
 

@@ -23,7 +23,7 @@ sys.modules["pysnek._core"] = importlib.util.module_from_spec(spec)
 from run_corpora import find_corpora, read_corpus  # noqa: E402
 
 import pysnek  # noqa: E402
-from pysnek._backends import scheduler  # noqa: E402
+from pysnek._runtime import scheduler  # noqa: E402
 
 FIRST_TRIALS, MOST_ALLOCATIONS = 64, 1 << 30
 # These handle any exception by design, so a program that uses one has only to end.
@@ -78,7 +78,7 @@ def stems_from_memory(error: BaseException | None, depth: int = 10) -> bool:
 
 def trials(source: str, count: int, stride: int) -> pysnek.Results:
     """Task 0 is left alone, and task n fails after n * stride allocations."""
-    backend = pysnek._backends.choose_backend("cpu")
+    backend = pysnek._runtime.backends.choose_backend("cpu")
     backend.tuning["sweep_stride"] = stride
     return pysnek.run_many(source, [{}] * count, backend="cpu", seed=0)
 

@@ -8,7 +8,7 @@
 
 namespace snek {
 
-// pysnek/_live/arrays.py fills these. Each element is aligned to its size.
+// pysnek/_runtime/host/arrays.py fills these. Each element is aligned to its size.
 struct BoundArray {
   static constexpr u32 MOST_AXES = 8;
   u64 address, length;

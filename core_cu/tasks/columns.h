@@ -5,7 +5,7 @@
 
 namespace snek {
 
-// pysnek/_backends/column_feeder.py fills these two.
+// pysnek/_runtime/transfers/column_uploader.py fills these two.
 struct Chunk {
   u64 first_row;
   u64 values, stride;  // in bytes. A text's values are offsets into `data`; a range has its start and its step here.

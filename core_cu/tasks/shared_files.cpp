@@ -4,7 +4,7 @@
 // A file is a name with a log of writes, newest first, so that any number of lanes can write at once with no lock.
 // Another lane may have written a word in this very slice, so each is read past the cache. A native here gives None
 // when it should be called again: after the host has supplied the shelf, or once a writer has finished its link.
-// Between slices, pysnek/_live/shared_files.py drops what has been overwritten or removed, and moves the rest.
+// Between slices, pysnek/_runtime/host/shared_files.py drops what has been overwritten or removed, and moves the rest.
 #include "objects/native.h"
 #include "tasks/shelf.h"
 

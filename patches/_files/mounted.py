@@ -1,4 +1,4 @@
-"""The files of the host's folders: pysnek/_live/mounts.py does the work, and decides what is allowed.
+"""The files of the host's folders: pysnek/_runtime/host/mounts.py does the work, and decides what is allowed.
 
 A file system has the functions of Mounted, each for a full path. Its open() gives Contents.
 """

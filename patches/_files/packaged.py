@@ -1,4 +1,4 @@
-"""The data files of an installed package, to read. They come from the host as a module: see pysnek/_package_data.py."""
+"""An installed package's data files. They come from the host as a module: see pysnek/_image/package_data.py."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ def may_read_variables() -> bool:
 
 
 def caller_variable(name: str) -> bytes | None:
-    """The name "" gives the names of all, with "=" between them. See pysnek/_variables.py."""
+    """The name "" gives the names of all, with "=" between them. See pysnek/_base/environment.py."""
     if type(name) is not str or "=" in name or "\0" in name:
         return None
     found = job_variable(name.encode("utf-8", "surrogateescape"))

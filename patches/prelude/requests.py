@@ -9,7 +9,7 @@ commands = []  # the last that the host compiled
 
 
 def usual(answer: object) -> object:
-    """See Unusual in pysnek/_grants.py."""
+    """See Unusual in pysnek/_runtime/host/grants.py."""
     if type(answer) is not slice or answer.start != "\0from the host":
         return answer
     if answer.stop == "steps":

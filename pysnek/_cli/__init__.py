@@ -5,9 +5,9 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .._errors import BackendError
-from . import compare, doctor, map, repl, run
-from .common import Mistake, complain
+from pysnek._base.errors import BackendError
+from pysnek._cli import compare, doctor, map, repl, run
+from pysnek._cli.common import Mistake, complain
 
 _COMMANDS = {"run": run, "map": map, "compare": compare, "repl": repl, "doctor": doctor}
 _MISTAKEN, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141  # The last two are what a shell shows for SIGINT and SIGPIPE.

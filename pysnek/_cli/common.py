@@ -6,9 +6,9 @@ import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._arguments import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
-from .._finder import read_source
-from .._summary import describe_error, place_of
+from pysnek._api.arguments import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
+from pysnek._api.summary import describe_error, place_of
+from pysnek._base.origins import read_source
 
 
 class Mistake(Exception):

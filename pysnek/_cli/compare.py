@@ -8,10 +8,10 @@ import sys
 from importlib.machinery import SourceFileLoader
 from typing import Any
 
-from .._compare import compare
-from .._errors import CaptureError
-from .common import Mistake, Target, add_run_options, count, explain, open_script, run_keywords, target
-from .readers import add_reading_options, format_of, input_of, read_rows
+from pysnek._api.compare import compare
+from pysnek._base.errors import CaptureError
+from pysnek._cli.common import Mistake, Target, add_run_options, count, explain, open_script, run_keywords, target
+from pysnek._cli.readers import add_reading_options, format_of, input_of, read_rows
 
 _USUAL_COUNT = 1000
 

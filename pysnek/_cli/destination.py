@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from typing import IO
 
-from .common import Mistake, complain
+from pysnek._cli.common import Mistake, complain
 
 
 def _status(file: str | int) -> os.stat_result | None:

@@ -9,9 +9,9 @@ import platform
 import shutil
 from pathlib import Path
 
-from .._api import run_many
-from .._backends.cpu import usable_cores
-from .._errors import BackendError
+from pysnek._api.run_many import run_many
+from pysnek._base.errors import BackendError
+from pysnek._base.limits import usable_cores
 
 # The module, what it is for, and what to give pip.
 _OPTIONAL = (

@@ -10,15 +10,15 @@ import threading
 from collections.abc import Iterator
 from typing import IO, Any
 
-from .._api import run_many
-from .._pools.runner import Failure, Runner
-from .._pools.streams import Outflow, Stream, stop_streams
-from .._progress import reporting
-from .common import Mistake, add_run_options, complain, explain, open_script, run_keywords, target
-from .destination import Destination
-from .parquet import ParquetWriter
-from .readers import FORMATS, Row, add_reading_options, format_of, input_of, need_parquet, read_rows
-from .writers import ROWS_FOR_A_HEADER, CsvWriter, Record, TsvWriter, Unfit, Writer, fields_of
+from pysnek._api.pools.runner import Failure, Runner
+from pysnek._api.pools.streams import Outflow, Stream, stop_streams
+from pysnek._api.progress import reporting
+from pysnek._api.run_many import run_many
+from pysnek._cli.common import Mistake, add_run_options, complain, explain, open_script, run_keywords, target
+from pysnek._cli.destination import Destination
+from pysnek._cli.parquet import ParquetWriter
+from pysnek._cli.readers import FORMATS, Row, add_reading_options, format_of, input_of, need_parquet, read_rows
+from pysnek._cli.writers import ROWS_FOR_A_HEADER, CsvWriter, Record, TsvWriter, Unfit, Writer, fields_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Iterator
 from typing import IO, Any
 
-from .._data.exact import arrow_column, is_kept
-from .common import Mistake
-from .readers import Row, need_parquet
-from .writers import Record, Writer
+from pysnek._cli.common import Mistake
+from pysnek._cli.readers import Row, need_parquet
+from pysnek._cli.writers import Record, Writer
+from pysnek._formats.exact import arrow_column, is_kept
 
 _ROWS_IN_A_GROUP = 1 << 14
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from .common import Mistake, count
+from pysnek._cli.common import Mistake, count
 
 FORMATS = "csv", "tsv", "jsonl", "parquet"
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "json", ".pq": "parquet"}

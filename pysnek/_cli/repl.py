@@ -12,9 +12,8 @@ from pathlib import Path
 from typing import TextIO
 
 import pysnek
-
-from .._arguments import DEFAULT_MAX_STEPS
-from .._output import stderr_of
+from pysnek._api.arguments import DEFAULT_MAX_STEPS
+from pysnek._serialize.results.output import stderr_of
 
 _SHOWN_GROUPS = 20
 _HISTORY_LINES = 1000

@@ -4,10 +4,19 @@ import argparse
 import collections
 import sys
 
-from .._api import run_many
-from .._output import pass_on
-from .._results import Results
-from .common import Mistake, add_run_options, complain, count, explain, open_script, run_keywords, show_traceback
+from pysnek._api.results import Results
+from pysnek._api.run_many import run_many
+from pysnek._cli.common import (
+    Mistake,
+    add_run_options,
+    complain,
+    count,
+    explain,
+    open_script,
+    run_keywords,
+    show_traceback,
+)
+from pysnek._serialize.results.output import pass_on
 
 _MOST_SHOWN = 10
 

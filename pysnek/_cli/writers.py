@@ -15,9 +15,9 @@ import uuid
 from collections import deque
 from typing import IO, Any
 
-from .._summary import describe_error
-from .common import Mistake
-from .readers import Row
+from pysnek._api.summary import describe_error
+from pysnek._cli.common import Mistake
+from pysnek._cli.readers import Row
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
 _NUMBER = re.compile(r"\s*[+-]?[\d.,]*([eE][+-]?\d+)?%?\s*")

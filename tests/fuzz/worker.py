@@ -23,16 +23,16 @@ sys.path.insert(0, str(ROOT))
 sys.modules["pysnek._core"] = importlib.util.module_from_spec(importlib.util.spec_from_file_location("_core", CORE))
 
 import pysnek  # noqa: E402
-from pysnek import _programs  # noqa: E402
-from pysnek._backends import choose_backend  # noqa: E402
-from pysnek._backends.feeder import Objects  # noqa: E402
-from pysnek._backends.harvest import Harvest  # noqa: E402
-from pysnek._backends.machine import Memory  # noqa: E402
-from pysnek._backends.scheduler import ModuleNeeded, Work  # noqa: E402
-from pysnek._capture import pack_inputs  # noqa: E402
-from pysnek._grants import Grants  # noqa: E402
-from pysnek._images import Limits  # noqa: E402
-from pysnek._sources import as_source  # noqa: E402
+from pysnek._base.limits import Limits  # noqa: E402
+from pysnek._devices.machine import Memory  # noqa: E402
+from pysnek._image import programs  # noqa: E402
+from pysnek._image.sources import as_source  # noqa: E402
+from pysnek._runtime.backends import choose_backend  # noqa: E402
+from pysnek._runtime.host.grants import Grants  # noqa: E402
+from pysnek._runtime.scheduler import ModuleNeeded, Work  # noqa: E402
+from pysnek._runtime.transfers.downloader import Harvest  # noqa: E402
+from pysnek._runtime.transfers.uploader import Objects  # noqa: E402
+from pysnek._serialize.capture.inputs import pack_inputs  # noqa: E402
 
 
 def allocate_with_guards(size: int) -> Memory:
@@ -44,8 +44,8 @@ def allocate_with_guards(size: int) -> Memory:
 def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
     """Each case is a task on one frozen image."""
     limits = Limits(MAX_STEPS, MAX_HEAP // 8)
-    program, calling = as_source(Path(__file__).with_name("cases.py")), _programs.Calling("run_case", True)
-    prepared = _programs.prepare([program], pack_inputs([]), calling, Grants(), Limits(), 0)
+    program, calling = as_source(Path(__file__).with_name("cases.py")), programs.Calling("run_case", True)
+    prepared = programs.prepare([program], pack_inputs([]), calling, Grants(), Limits(), 0)
     for failure in prepared.built.failures.values():
         raise failure
 

@@ -1,4 +1,4 @@
-// Copies small inputs as they are read, since their iterable may go on to change them. See pysnek/_copies.py.
+// Copies small inputs as they are read, since their iterable may go on to change them. See pysnek/_serialize/copies.py.
 #include <algorithm>
 #include <vector>
 

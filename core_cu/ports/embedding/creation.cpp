@@ -3,7 +3,7 @@
 
 namespace snek {
 
-// What pysnek/_embedding.py puts before an image.
+// What pysnek/_api/embedding.py puts before an image.
 struct ImageLabel {
   u64 magic, build, bytes, unused;
 };

@@ -1,4 +1,4 @@
-"""An interpreter's subtasks. They start together when it first waits for one: see pysnek/_live/subtasks.py.
+"""An interpreter's subtasks. They start together when it first waits for one: see pysnek/_runtime/waiting/subtasks.py.
 
 Each call is a parcel of its own, made at once. What all calls need, the functions with their globals and this
 interpreter's changes to the image, is one more parcel, their surroundings. That is made as the first of them is

@@ -1,0 +1,1 @@
+"""The public functions and classes, which the top of the package exports."""

@@ -1,0 +1,1 @@
+"""apply(), for the columns, arrays and tables of other libraries."""

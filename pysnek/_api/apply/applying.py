@@ -1,0 +1,53 @@
+"""One call of apply(): the function with run_many()'s keywords, and the column that comes of them."""
+
+import functools
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pysnek._api.results import Results
+from pysnek._api.run_many import Particulars, run_many
+from pysnek._base import shared_modules
+from pysnek._formats.cells import Cells
+from pysnek._formats.tables import Column, Table
+from pysnek._serialize.inputs import Inputs
+from pysnek._serialize.results.output import pass_on
+
+# Makes, in the task, what the function is given from what its column holds.
+Converter = Callable[[Any], Any] | None
+
+
+def converters_of(columns: Iterable[tuple[Column, Converter]]) -> tuple[tuple[int, Converter], ...]:
+    return tuple((place, convert) for place, (_, convert) in enumerate(columns) if convert is not None)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: Results
+
+    @property
+    def cells(self) -> Cells | None:
+        return self.results._cells
+
+    def values(self) -> list[Any]:
+        """Raises the first error."""
+        return self._others() if self.cells is None else self.cells.values(self._others)
+
+    def _others(self) -> list[Any]:
+        pass_on(self.results._all_printed())
+        return self.results.values()
+
+
+@dataclass(frozen=True)
+class Applying:
+    function: Callable[..., Any]
+    keywords: dict[str, Any]
+
+    def converting(self, convert: Converter) -> "Applying":
+        if convert is None:
+            return self
+        return replace(self, function=functools.partial(shared_modules.calls().call_converted, self.function, convert))
+
+    def run(self, inputs: Any) -> Outcome:
+        given: Any = Inputs.of_table(inputs) if isinstance(inputs, Table) else inputs
+        return Outcome(run_many(self.function, given, **self.keywords, _particulars=Particulars(cells="read")))

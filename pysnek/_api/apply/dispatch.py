@@ -1,0 +1,179 @@
+"""apply(): a function over a column, an array or the rows of a table, which gives the kind of thing that it took."""
+
+import datetime
+import functools
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pysnek._api.apply.applying import Applying, Converter, Outcome, converters_of
+from pysnek._api.run_many import run_many
+from pysnek._base import shared_modules
+from pysnek._base.origins import Origin
+from pysnek._formats import arrow, exact, tensors
+from pysnek._formats.arrays import convert_values
+from pysnek._formats.tables import Column, Table
+from pysnek._serialize.libraries.names import origin_of_class
+from pysnek._serialize.results.output import pass_on
+
+_TICKS = {"s": 10**6, "ms": 1000, "us": 1}  # in microseconds
+_RUN_KEYWORDS = {name for name in inspect.signature(run_many).parameters if name not in ("program", "inputs")}
+_OWN_PREFIX = "pysnek_"
+# What grouped, windowed and lazy objects have. Their libraries do not apply a function to the items that they yield.
+_OF_GROUPS = "apply agg aggregate groups construct map_groups map_batches map_partitions scanner".split()
+_OF_PANDAS_ROWS = {"raw": False, "result_type": None}  # with their defaults
+_NOT_GIVEN: Any = object()
+
+
+def _arrow_column(array: Any) -> tuple[Column, Converter] | None:
+    import pyarrow as pa
+
+    kind, convert = array.type, None
+    after_ticks = shared_modules.calls().after_ticks
+    if pa.types.is_date32(kind):
+        convert = functools.partial(after_ticks, datetime.date(1970, 1, 1), datetime.timedelta(1), None)
+        array = array.cast(pa.int32())
+    elif pa.types.is_timestamp(kind) and kind.tz is None and kind.unit in _TICKS:
+        tick = datetime.timedelta(microseconds=_TICKS[kind.unit])
+        convert, array = functools.partial(after_ticks, datetime.datetime(1970, 1, 1), tick, None), array.cast("int64")
+    column = arrow.column_of(array)
+    return None if column is None else (column, convert)
+
+
+def _over_arrow_column(applying: Applying, array: Any, on_host: Callable[[], Any]) -> Outcome:
+    if array is None or (found := _arrow_column(array)) is None:
+        return applying.run(on_host())
+    return applying.converting(found[1]).run(Table(len(array), [found[0]]))
+
+
+def _over_arrow_rows(applying: Applying, names: list[str], arrays: list[Any], on_host: Callable[[], Any]) -> Outcome:
+    if len(set(names)) < len(names):
+        raise ValueError(
+            f"a row is a dict, but the table has the column {max(names, key=names.count)!r} more than once"
+        )
+    native = [pair for array in arrays if array is not None and (pair := _arrow_column(array))]
+    if len(native) < len(arrays) or not arrays:
+        return applying.run(on_host())
+    function = functools.partial(
+        shared_modules.calls().call_with_record, applying.function, names, converters_of(native)
+    )
+    return replace(applying, function=function).run(Table(len(arrays[0]), [pair[0] for pair in native], has_rows=True))
+
+
+def _typed_arrow(outcome: Outcome, large: bool = False) -> Any:
+    cells = outcome.cells
+    return arrow.array_of(cells, large, nan_is_missing=False) if cells is not None and cells.is_regular else None
+
+
+def _apply_to_arrow(applying: Applying, data: Any) -> Any:
+    import pyarrow as pa
+
+    if arrow.is_arrow_column(data):
+        outcome = _over_arrow_column(applying, data, data.to_pylist)
+    else:
+        outcome = _over_arrow_rows(applying, data.column_names, data.columns, data.to_pylist)
+    array = _typed_arrow(outcome, large=getattr(data, "type", None) == pa.large_string())
+    array = exact.arrow_column(outcome.values()) if array is None else array
+    is_chunked = isinstance(data, pa.ChunkedArray | pa.Table) and isinstance(array, pa.Array)
+    return pa.chunked_array([array]) if is_chunked else array
+
+
+def _apply_to_polars(applying: Applying, data: Any) -> Any:
+    polars = sys.modules["polars"]
+    if isinstance(data, polars.Series):
+        name, outcome = data.name, _over_arrow_column(applying, arrow.from_polars(data), data.to_list)
+    else:
+        arrays = list(map(arrow.from_polars, data.get_columns()))
+        name, outcome = "", _over_arrow_rows(applying, data.columns, arrays, data.to_dicts)
+    array = _typed_arrow(outcome, large=True) if "pyarrow" in sys.modules else None
+    return exact.polars_column(name, outcome.values()) if array is None else polars.Series(name, array)
+
+
+def _apply_to_array(applying: Applying, data: Any) -> Any:
+    outcome = applying.run(data)
+    cells = outcome.cells
+    numbers = cells.numbers() if cells is not None and "None" not in cells.seen else None
+    return convert_values(outcome.values(), None) if numbers is None else numbers
+
+
+def _declared_keywords(f: Callable[..., Any], positional: int) -> set[str]:
+    """The parameters that are left for keywords to fill."""
+    try:
+        parameters = inspect.signature(f).parameters.values()
+    except (TypeError, ValueError):
+        return set()
+    return {
+        parameter.name
+        for place, parameter in enumerate(parameters)
+        if parameter.kind is parameter.KEYWORD_ONLY
+        or (parameter.kind is parameter.POSITIONAL_OR_KEYWORD and place >= positional)
+    }
+
+
+def _split_keywords(
+    f: Callable[..., Any], data: Any, positional: int, given: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """pysnek's own, and the function's."""
+    declared = _declared_keywords(f, positional) if given else set()
+    is_frame = arrow.is_instance(data, "pandas", "DataFrame")
+    if (is_frame or "axis" not in declared) and given.pop("axis", 1) not in (1, "columns"):
+        raise ValueError("apply() takes a table row by row, as axis=1 does; for its columns, apply to each")
+    for name, default in _OF_PANDAS_ROWS.items() if is_frame else ():
+        if given.pop(name, default) is not default:
+            raise TypeError(f"apply() lacks pandas' keyword {name!r}: a row is a Series, and so is a row of results")
+    own, extra = {}, {}
+    for name, value in given.items():
+        if name in declared or (bare := name.removeprefix(_OWN_PREFIX)) not in _RUN_KEYWORDS:
+            extra[name] = value
+        elif bare in own:
+            raise TypeError(f"apply() got both {bare!r} and {_OWN_PREFIX + bare!r}, and the function declares neither")
+        else:
+            own[bare] = value
+    return own, extra
+
+
+def apply(
+    f: Callable[..., Any] = _NOT_GIVEN, data: Any = _NOT_GIVEN, /, *, args: tuple[Any, ...] = (), **keywords: Any
+) -> Any:
+    """`f` of each value of a column or an array, or of each row of a table, as the same library's column or array.
+
+    As in pandas, `args` and keywords go to `f`. Those of run_many() that `f` does not declare go to that, as does any
+    with the prefix `pysnek_`, such as `pysnek_timeout`. Raises the first error.
+    """
+    f = keywords.pop("f", f) if f is _NOT_GIVEN else f
+    data = keywords.pop("data", data) if data is _NOT_GIVEN else data
+    if f is _NOT_GIVEN or data is _NOT_GIVEN:
+        raise TypeError("apply() takes a function and the data")
+    if not callable(f):
+        raise TypeError(f"apply() takes a function and then the data, not a {type(f).__name__} first")
+    keywords, extra = _split_keywords(f, data, 1 + len(args), keywords)
+    if args or extra:
+        f = functools.partial(shared_modules.calls().call_with_more, f, tuple(args), extra)
+    applying = Applying(f, keywords)
+    if arrow.is_instance(data, "pandas", "Series", "DataFrame", "Index"):
+        from pysnek._api.apply import frames
+
+        if data.ndim == 2:
+            return frames.apply_to_rows(applying, data)
+        return frames.apply_to_series(applying, data.to_series() if hasattr(data, "to_series") else data)
+    if arrow.is_instance(data, "pyarrow", "Array", "ChunkedArray", "Table", "RecordBatch"):
+        return _apply_to_arrow(applying, data)
+    if arrow.is_instance(data, "polars", "Series", "DataFrame"):
+        return _apply_to_polars(applying, data)
+    if isinstance(data, np.ndarray):
+        return _apply_to_array(applying, data)
+    if tensors.is_tensor(data):
+        results = run_many(f, data, **keywords)
+        if results._cells is None or not results._cells.is_regular:  # A task that prints makes the column irregular.
+            pass_on(results._all_printed())
+        return tensors.like(data, results)
+    if origin_of_class(type(data)) is Origin.INSTALLED and any(hasattr(type(data), name) for name in _OF_GROUPS):
+        raise TypeError(
+            f"apply() takes a column, a table or an array, and would not give the library's answer for a "
+            f"{type(data).__name__}; collect or aggregate it first, or apply to a list of its groups' values"
+        )
+    return applying.run(data).values()

@@ -1,0 +1,183 @@
+"""apply() for pandas.
+
+What pandas hands to a function, and the dtype that it infers, vary with its release and with the dtype. So both are
+learnt from the installed pandas, by applying a function of our own to a few rows.
+"""
+
+import contextlib
+import datetime
+import functools
+import importlib.util
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pysnek._api.apply.applying import Applying, Converter, Outcome, converters_of
+from pysnek._base import shared_modules
+from pysnek._formats import arrow
+from pysnek._formats.cells import Cells
+from pysnek._formats.tables import Chunk, Column, Table
+from pysnek._serialize.results.stand_ins import restore
+
+_NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 1000, "ns": 1}
+_EXAMPLES = {
+    "False": False,
+    "True": True,
+    "Int": 1,
+    "LongInt": 1,
+    "Float": 0.5,
+    "NaN": np.nan,
+    "None": None,
+    "Text": "a",
+}
+_MASKED = {"b": pd.arrays.BooleanArray, "i": pd.arrays.IntegerArray, "f": pd.arrays.FloatingArray}
+
+
+@functools.cache
+def _has_arrow() -> bool:
+    return importlib.util.find_spec("pyarrow") is not None
+
+
+def _passed(series: Any) -> list[Any]:
+    passed: list[Any] = []
+
+    def note(value: Any) -> Any:
+        passed.append(value)
+        return value
+
+    series.apply(note if isinstance(series.dtype, pd.SparseDtype) else passed.append)
+    return passed
+
+
+def _column(series: Any, in_row: bool = False) -> tuple[Column, Converter] | None:
+    """None where the values have to be objects."""
+    dtype = series.dtype
+    if isinstance(dtype, np.dtype) and dtype.kind != "M":
+        column = Column.of_numbers(series.to_numpy())
+        return None if column is None else (column, None)
+    if not _has_arrow() or getattr(dtype, "storage", None) == "python" or isinstance(dtype, pd.SparseDtype):
+        return None
+    import pyarrow as pa
+
+    if dtype.kind == "M" and not isinstance(dtype, pd.ArrowDtype) and series.dt.tz in (None, datetime.UTC):
+        convert = functools.partial(shared_modules.pandas().timestamp_from, _NANOSECONDS[series.dt.unit], series.dt.tz)
+        column = arrow.column_of(pa.array(series).cast(pa.int64()))
+        return None if column is None else (column, convert)
+    if not isinstance(dtype, pd.StringDtype | pd.ArrowDtype) and dtype.kind not in "biuf":
+        return None
+    array, missing = series.array.__arrow_array__(), dtype.na_value
+    if array.null_count and not in_row:
+        present, missing = _passed(pd.concat([series.iloc[:0], pd.Series([_example_of(dtype), None], dtype=dtype)]))
+        if dtype.kind in "iu" and isinstance(present, float):
+            array = array.cast(pa.float64(), safe=False)
+    column = arrow.column_of(array, isinstance(missing, float))
+    is_na = array.null_count and missing is pd.NA
+    return (
+        None
+        if column is None
+        else (column, functools.partial(shared_modules.calls().or_else, pd.NA) if is_na else None)
+    )
+
+
+def _example_of(dtype: Any) -> Any:
+    return {"b": True, "i": 1, "u": 1, "f": 1.0, "U": "a"}.get(dtype.kind, "a" if dtype == "string" else None)
+
+
+def _objects(series: Any) -> list[Any]:
+    values: list[Any] = series.tolist() if isinstance(series.dtype, np.dtype) else _passed(series)
+    return values
+
+
+def _infer(like: Any, values: list[Any]) -> Any:
+    """The Series or DataFrame that pandas makes when its function returns these values."""
+    if isinstance(like, pd.Series):
+        following = iter(values)
+        return like.apply(lambda _: next(following))
+    if isinstance(values[0], pd.Series):
+        return pd.DataFrame(dict(enumerate(values))).T.set_axis(like.index).infer_objects()
+    return pd.Series(dict(enumerate(values))).set_axis(like.index)
+
+
+def _typed_array(like: Any, cells: Cells) -> Any:
+    """The values with the dtype that pandas would infer, and no object made for any; or None."""
+    examples = [_EXAMPLES[sort] for sort in sorted(cells.seen, reverse=True)]
+    dtype = _infer(like.iloc[: len(examples)], examples).dtype
+    if dtype.kind in "iuf" and dtype.itemsize < 8:
+        return None  # Whether pandas keeps so narrow a dtype depends on the values.
+    if isinstance(dtype, pd.ArrowDtype) or getattr(dtype, "storage", "").startswith("pyarrow"):
+        array = arrow.array_of(cells, large=isinstance(dtype, pd.StringDtype), nan_is_missing=True)
+        return None if array is None else dtype.__from_arrow__(array)
+    if dtype.kind not in _MASKED or (numbers := cells.numbers()) is None:
+        return None
+    numbers = numbers.astype(getattr(dtype, "numpy_dtype", dtype), copy=False)
+    if not isinstance(dtype, np.dtype):
+        return _MASKED[dtype.kind](numbers, cells.are("None") | cells.are("NaN"))
+    if "None" in cells.seen:
+        numbers[cells.are("None")] = np.nan
+    return numbers
+
+
+def _assemble(like: Any, outcome: Outcome) -> Any:
+    cells = outcome.cells
+    if cells is not None and cells.is_regular and (array := _typed_array(like, cells)) is not None:
+        return pd.Series(array, like.index, name=like.name if isinstance(like, pd.Series) else None, copy=False)
+    dtypes = like.dtypes if like.ndim == 2 else [like.dtype]
+    unit = next(
+        (
+            pd.array([], dtype).unit
+            for dtype in dtypes
+            if pd.api.types.is_datetime64_any_dtype(dtype) and not isinstance(dtype, pd.ArrowDtype)
+        ),
+        "us",
+    )
+    return _infer(like, [restore(value, unit) for value in outcome.values()])
+
+
+def _apply_to_categories(applying: Applying, series: Any) -> Any:
+    """pandas calls the function once for each value that is stored. To stay categorical, it needs its own NaN back."""
+    values = map(restore, applying.run(_passed(series)).values())
+    following = (np.nan if type(value) is float and value != value else value for value in values)
+    return series.apply(lambda _: next(following))
+
+
+def apply_to_series(applying: Applying, series: Any) -> Any:
+    if len(series) == 0:
+        return series.copy()
+    if isinstance(series.dtype, pd.CategoricalDtype | pd.SparseDtype):
+        return _apply_to_categories(applying, series)
+    if (found := _column(series)) is None:
+        return _assemble(series, applying.run(_objects(series)))
+    return _assemble(series, applying.converting(found[1]).run(Table(len(series), [found[0]])))
+
+
+def _labels(index: Any) -> tuple[Column, Converter] | None:
+    if isinstance(index, pd.RangeIndex):
+        return Column("r", 8, [Chunk(len(index), (index.start, index.step))]), None
+    return None if isinstance(index, pd.MultiIndex) else _column(pd.Series(index, copy=False), in_row=True)
+
+
+def _row_column(series: Any, dtype: Any) -> Any:
+    """In a row, pandas gives all the values one dtype, unless that would be object."""
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return pd.Series(np.asarray(series)) if series.cat.categories.dtype.kind in "OU" else series.astype(object)
+    with contextlib.suppress(TypeError, ValueError):
+        return series.astype(dtype) if dtype.kind in "iuf" else series
+    return series
+
+
+def apply_to_rows(applying: Applying, frame: Any) -> Any:
+    if len(frame) == 0:
+        return frame.apply(lambda _: np.nan, axis=1)
+    twin, labels, dtype = shared_modules.pandas(), frame.columns.tolist(), frame.iloc[0].dtype
+    columns = [_row_column(series, dtype) for _, series in frame.items()]
+    found = [*(_column(series, in_row=True) for series in columns), _labels(frame.index)]
+    native = [pair for pair in found if pair is not None]
+    inputs: Table | list[Any] = Table(len(frame), [column for column, _ in native], has_rows=True)
+    if len(native) < len(found):
+        inputs, native = list(zip(*(series.tolist() for series in columns), frame.index.tolist(), strict=True)), []
+    parts = applying.function, labels, twin.places_of(labels), converters_of(native)
+    function: Callable[..., Any] = functools.partial(twin.call_with_row, *parts)
+    return _assemble(frame, replace(applying, function=function).run(inputs))

@@ -1,0 +1,122 @@
+"""The defaults of run_many() and Interpreters, and the checks of their arguments."""
+
+import math
+import operator
+import os
+import secrets
+import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from pysnek import _core
+from pysnek._base.limits import Limits
+from pysnek._image.sources import Source, as_source
+from pysnek._serialize.inputs import Inputs
+
+DEFAULT_MAX_STEPS = 1_000_000_000
+DEFAULT_MAX_HEAP = 256 << 20
+DEFAULT_MAX_STDOUT = 64 << 20
+DEFAULT_MAX_RESULT = 1 << 30
+SMALLEST_HEAP = 1024
+WARP_LANES = 32
+
+
+def _whole_number(name: str, value: Any) -> int:
+    try:
+        return int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be a whole number or None, not {value!r}") from None
+
+
+def _limit(name: str, value: int | None, least: int, most: int) -> int:
+    number = most if value is None else _whole_number(name, value)
+    if number < least:
+        raise ValueError(f"{name} must be at least {least}, or None for no limit, not {value!r}")
+    return min(number, most)
+
+
+def checked_limits(
+    max_steps: int | None,
+    max_heap: int | None,
+    timeout: float | None,
+    max_stdout: int | None = DEFAULT_MAX_STDOUT,
+    max_result: int | None = None,
+) -> Limits:
+    if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
+        raise ValueError(f"timeout must be a number of seconds, or None, not {timeout!r}")
+    return Limits(
+        _limit("max_steps", max_steps, 1, _core.UNLIMITED_STEPS),
+        _limit("max_heap", max_heap, SMALLEST_HEAP, 8 * _core.LARGEST_HEAP_WORDS) // 8,
+        math.inf if timeout is None else time.monotonic() + float(timeout),
+        _limit("max_stdout", max_stdout, 1, _core.UNLIMITED_STEPS),
+        None if max_result is None else _limit("max_result", max_result, SMALLEST_HEAP, _core.UNLIMITED_STEPS) // 8,
+    )
+
+
+def checked_seed(seed: int | None) -> int:
+    return secrets.randbits(63) if seed is None else _whole_number("seed", seed)
+
+
+def checked_lanes(lanes: int | None) -> int | None:
+    if lanes is not None and not 1 <= _whole_number("lanes", lanes) <= WARP_LANES:
+        raise ValueError(f"lanes must be from 1 to {WARP_LANES}, or None to have it chosen, not {lanes!r}")
+    return None if lanes is None else int(lanes)
+
+
+def _as_program(program: object) -> Source | Callable[..., Any]:
+    if type(program) is str:
+        return program.removeprefix("\ufeff")
+    if isinstance(program, (str, os.PathLike)):
+        return as_source(program)
+    if not callable(program):
+        raise TypeError(f"a program must be a function, a source or a Path, not {type(program).__name__}")
+    return program
+
+
+def as_programs(program: object) -> tuple[list[Any], bool]:
+    """With whether they were given as a list."""
+    if isinstance(program, Sequence) and not isinstance(program, str | bytes) and not callable(program):
+        return list(map(_as_program, program)), True
+    return [_as_program(program)], False
+
+
+def check_calling(programs: list[Any], given: Inputs | list[Any] | None, entry: str | None, star: bool) -> None:
+    has_sources = not all(map(callable, programs))
+    if entry is not None:
+        if not isinstance(entry, str):
+            raise TypeError(f"entry must be the name of a function in the source, not {type(entry).__name__}")
+        if programs and not has_sources:
+            raise TypeError("entry names a function in a source; a function that is given itself needs none")
+    elif has_sources:
+        if star:
+            raise TypeError("star=True needs a function to call; name the source's with entry=")
+        kinds = set(map(type, given)) if isinstance(given, list) else {int} if given and given.count else set()
+        if not all(issubclass(kind, dict) for kind in kinds):
+            raise TypeError("each input of a script must be a dict of its globals; to call a function, give entry=")
+
+
+def checked_shape(programs: int | None, inputs: int | None, pairwise: bool) -> tuple[int, ...]:
+    """None stands for a lone program, and for no inputs."""
+    if pairwise and (programs is None or inputs is None):
+        raise TypeError("pairwise=True needs a list of programs, and inputs or a list of stdin texts")
+    if pairwise and programs != inputs:
+        raise ValueError(f"pairwise=True needs as many inputs as programs, not {inputs} and {programs}")
+    return tuple(size for size in (programs, None if pairwise else inputs) if size is not None) or (1,)
+
+
+def stdin_texts(stdin: str | Iterable[str] | None) -> list[str] | None:
+    if stdin is None or isinstance(stdin, str):
+        return None
+    texts = list(stdin) if isinstance(stdin, Iterable) and not isinstance(stdin, bytes) else [stdin]
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError("stdin must be a str, or one str for each task")
+    return [str.__str__(text) for text in texts]
+
+
+def with_stdin(inputs: list[Any], texts: list[str], shape: tuple[int, ...]) -> list[Any]:
+    """Pairs each input with its text, or with the texts that the programs have for it."""
+    if len(texts) not in (len(inputs), math.prod(shape)):
+        raise ValueError(f"stdin must have one text for each of the {math.prod(shape)} tasks, not {len(texts)}")
+    if len(texts) == len(inputs):
+        return list(zip(texts, inputs, strict=True))
+    return [(tuple(texts[place :: len(inputs)]), item) for place, item in enumerate(inputs)]

@@ -1,0 +1,171 @@
+"""compare(): runs a function in pysnek and in the host's CPython, and checks the one against the other."""
+
+import contextlib
+import copy
+import io
+import math
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pysnek._api.pools.runner import Failure
+from pysnek._api.run_many import Particulars, run_many
+from pysnek._api.summary import describe_error, shown
+from pysnek._base.errors import StepLimitExceeded, Timeout
+from pysnek._serialize.inputs import as_list, classify_inputs
+
+_MOST_SHOWN, _STATES_AT_ONCE = 5, 2000
+_TOLERANCE = 1e-12  # sin, exp and the like may differ from the host's in the last bit
+_SAME, _CLOSE, _DIFFERENT = range(3)
+
+
+class Mismatch(NamedTuple):
+    task: int
+    input: Any
+    pysnek: Any  # the value, or the exception
+    cpython: Any
+
+
+def _show(outcome: Any) -> str:
+    return describe_error(outcome) if isinstance(outcome, BaseException) else shown(outcome)
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """It is true if every answer agrees. It prints as a report."""
+
+    count: int
+    backend: str
+    pysnek_seconds: float
+    cpython_seconds: float
+    mismatches: list[Mismatch] = field(default_factory=list)
+    close: int = 0  # answers that agree but for the last digits of floats
+    raised: int = 0  # answers that agree, and are exceptions
+
+    @property
+    def ok(self) -> bool:
+        return not self.mismatches
+
+    @property
+    def speedup(self) -> float:
+        return self.cpython_seconds / self.pysnek_seconds
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        wrong = len(self.mismatches)
+        lines = [f"{wrong:,} of {self.count:,} answers differ" if wrong else f"All {self.count:,} answers match"]
+        lines += [
+            f"  task {task}, input {shown(given)}: pysnek gave {_show(ours)}, CPython gave {_show(theirs)}"
+            for task, given, ours, theirs in self.mismatches[:_MOST_SHOWN]
+        ]
+        lines += [f"  {self.close:,} have floats that are equal only to 12 digits"] * bool(self.close)
+        lines += [f"  {self.raised:,} are the same exception in both"] * bool(self.raised)
+        lines.append(f"CPython: {self.cpython_seconds:.4f} s on one core")
+        lines.append(f"pysnek:  {self.pysnek_seconds:.4f} s on {self.backend}, {self.speedup:.2f} times as fast")
+        return "\n".join(lines)
+
+
+def _parts(value: Any) -> list[Any] | None:
+    """None for what is compared as a whole."""
+    if isinstance(value, Failure):
+        return [type(value.error).__name__, str(value.error)]
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    if isinstance(value, list | tuple):
+        return list(value)
+    if isinstance(value, complex):
+        return [value.real, value.imag]
+    is_plain = not any("__eq__" in vars(base) for base in type(value).__mro__[:-1]) or hasattr(
+        value, "__dataclass_fields__"
+    )
+    return [value.__getstate__()] if is_plain and value is not None and not callable(value) else None
+
+
+def _likeness(ours: Any, theirs: Any) -> int:
+    pairs, seen, likeness = [(ours, theirs)], {}, _SAME
+    while pairs:
+        ours, theirs = pair = pairs.pop()
+        if ours is theirs or (id(ours), id(theirs)) in seen:
+            continue
+        if type(ours).__name__ != type(theirs).__name__:
+            return _DIFFERENT
+        if isinstance(ours, float):
+            if ours != theirs and not (math.isnan(ours) and math.isnan(theirs)):
+                likeness = max(likeness, _CLOSE if math.isclose(ours, theirs, rel_tol=_TOLERANCE) else _DIFFERENT)
+        elif (parts := _parts(theirs)) is None:
+            likeness = likeness if ours == theirs else _DIFFERENT
+        elif len(our_parts := _parts(ours) or []) == len(parts):
+            seen[id(ours), id(theirs)] = pair
+            pairs += zip(our_parts, parts, strict=True)
+        else:
+            return _DIFFERENT
+    return likeness
+
+
+def _random_states(count: int, seed: int) -> Iterator[Any]:
+    """With which each task began."""
+    for first in range(0, count, _STATES_AT_ONCE):
+        tasks, place = [()] * min(_STATES_AT_ONCE, count - first), Particulars(first_task=first)
+        yield from run_many(
+            random.getstate, tasks, star=True, backend="cpu", seed=seed, progress=False, _particulars=place
+        ).values()
+
+
+def _on_host(
+    function: Any, items: list[Any], skipped: set[int], states: Iterator[Any] | None
+) -> tuple[list[Any], float]:
+    items, outcomes = copy.deepcopy(items), []
+    with contextlib.redirect_stdout(io.StringIO()):
+        started = time.perf_counter()
+        for index, item in enumerate(items):
+            if states is not None:
+                random.setstate(next(states))
+            try:
+                outcomes.append("(not run: it may never end)" if index in skipped else function(item))
+            except (Exception, SystemExit) as error:
+                outcomes.append(Failure(error))
+        return outcomes, time.perf_counter() - started
+
+
+def _unwrapped(outcome: Any) -> Any:
+    return outcome.error if isinstance(outcome, Failure) else outcome
+
+
+def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False, **keywords: Any) -> Comparison:
+    """Runs `f` on each input, with run_many() and its keywords and then here in CPython, and compares and times them.
+
+    Where `f` draws from the `random` module, CPython runs it a second time, with each task's own numbers.
+    """
+    if not callable(f):
+        raise TypeError(f"compare() takes a function, not a {type(f).__name__}")
+    given: Any = classify_inputs(inputs)
+    run_many(abs, [0], **dict[str, Any](keywords, progress=False))  # Starting the backend is not the function's cost.
+    started = time.perf_counter()
+    results = run_many(f, given, star=star, **keywords)
+    errors = results.errors
+    ours = (
+        [Failure(errors[at]) if at in errors else result.value for at, result in enumerate(results)]
+        if errors
+        else results.values()
+    )
+    seconds = time.perf_counter() - started
+
+    items, function = as_list(given), (lambda arguments: f(*arguments)) if star else f
+    endless = {index for index, error in errors.items() if isinstance(error, StepLimitExceeded | Timeout)}
+    state = random.getstate()
+    theirs, host_seconds = _on_host(function, items, endless, None)
+    if random.getstate() != state:
+        theirs, _ = _on_host(function, items, endless, _random_states(len(items), results.seed))
+        random.setstate(state)
+    likenesses = list(map(_likeness, ours, theirs))
+    mismatches = [
+        Mismatch(index, items[index], _unwrapped(ours[index]), _unwrapped(theirs[index]))
+        for index, likeness in enumerate(likenesses)
+        if likeness == _DIFFERENT
+    ]
+    raised = sum(likenesses[index] == _SAME for index in errors)
+    return Comparison(len(items), results.backend, seconds, host_seconds, mismatches, likenesses.count(_CLOSE), raised)

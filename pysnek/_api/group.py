@@ -1,0 +1,197 @@
+"""What the slices of a group of Interpreters share: its image, its memory, and the running of a command."""
+
+import dataclasses
+import re
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from pysnek._api.results import Results
+from pysnek._base.errors import Timeout
+from pysnek._base.limits import Limits
+from pysnek._image.linker import Workshop, image_words, starters
+from pysnek._image.programs import Built, Prepared
+from pysnek._image.sessions import Imports, Session, libraries
+from pysnek._image.sources import Source, filename_of, text_of
+from pysnek._runtime.host.arrays import ArrayTable, Bound
+from pysnek._runtime.host.grants import Grants
+from pysnek._runtime.host.shared_files import SharedFiles
+from pysnek._runtime.memory.arena import Shelf
+from pysnek._runtime.scheduler import Backend, Work
+from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.uploader import Objects
+from pysnek._runtime.visiting import Setting, run_visiting
+from pysnek._serialize.inputs import Inputs
+
+SCRIPT, EXPRESSION = 1, 2  # as the core's SourceMode
+_LIBRARIES = ("_files", "pysnek.device")
+_SMALLEST_PLACE_BYTES = 512
+_HEAP_SLACK_WORDS = 1 << 14
+
+# A command that is compiled for all is added to the image for good. So a few interpreters compile a short one
+# themselves, unless it imports or may run for long: code in the image is the faster. Once commands have added
+# their share, they compile all but the longest.
+_MOST_THAT_COMPILE, _SHORT_COMMAND, _LONGEST_THEY_COMPILE = 1024, 1000, 20_000
+_MOST_KEPT_COMMANDS = 500
+_BELONGS_IN_THE_IMAGE = re.compile(r"\b(?:import|def|lambda|class|for|while)\b")
+
+
+@dataclasses.dataclass(frozen=True)
+class Command:
+    word: int  # of the pair that prelude/requests.py runs
+    inputs: Inputs | list[Any]  # one for each interpreter, or one for all
+    is_uniform: bool = True
+
+
+class Group:
+    def __init__(
+        self,
+        size: int,
+        backend: Backend,
+        limits: Limits,
+        seed: int,
+        lanes: int | None,
+        grants: Grants,
+        imports: frozenset[str] | None,
+    ) -> None:
+        self.size, self.backend, self.seed = size, backend, seed
+        self._lanes, self._lock, self._commander = lanes, threading.Lock(), 0
+        self._commands: dict[Hashable, int] = {}
+        self._bound: dict[str, list[tuple[range, Bound]]] = {}
+        machine, setup = backend.machine, limits.for_setup()
+        workshop = Workshop(
+            Prepared(Built(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), Imports()), 1), setup
+        )
+        with workshop.extending() as session:
+            session.call("receive_grants", grants.description(), True)
+            session.call("allow_imports", imports, False)
+        with machine.in_use():
+            lasting = Shelf(machine, "lasting")
+            if not lasting.supply(size * _SMALLEST_PLACE_BYTES + (1 << 16)):
+                raise MemoryError(f"the {machine.name} backend has no memory for {size:,} interpreters; use fewer")
+            self._tables: Any = machine.allocate(8 * size)
+            machine.clear(self._tables.address, self._tables.size)
+            files = SharedFiles(machine, size)
+        self._setting: Setting | None = Setting(workshop, grants, ArrayTable(machine), lasting, files)
+        self._setting.fields.update(files.fields, places=self._tables.address, member_count=size)
+
+    @property
+    def setting(self) -> Setting:
+        if self._setting is None:
+            raise RuntimeError("these interpreters have been closed")
+        return self._setting
+
+    @property
+    def is_closed(self) -> bool:
+        return self._setting is None
+
+    @property
+    def held_bytes(self) -> int:
+        """The backend's memory that the interpreters take while they are idle."""
+        parts = self.setting.lasting, self.setting.files
+        return int(self._tables.size) + sum(part.held_bytes for part in parts if part is not None)
+
+    def _check_reentry(self) -> None:
+        if self._commander == threading.get_ident():
+            raise RuntimeError("a host function cannot use the group that is calling it")
+
+    def close(self) -> None:
+        self._check_reentry()
+        with self._lock, self.backend.machine.in_use():
+            if self._setting is not None:
+                self._setting.grants.open_files.close_all()
+            self._setting = self._tables = None
+
+    def _kept_command(self, key: Hashable, prepare: Callable[[Session], None]) -> int:
+        if key not in self._commands:
+            workshop = self.setting.workshop
+            with workshop.extending() as session:
+                prepare(session)
+            self._commands[key] = image_words(workshop.image, "commands")[0]
+        return self._commands[key]
+
+    def _is_passing(self, text: str) -> bool:
+        if len(self._commands) >= _MOST_KEPT_COMMANDS:
+            return len(text) <= _LONGEST_THEY_COMPILE
+        return len(text) <= _SHORT_COMMAND and not _BELONGS_IN_THE_IMAGE.search(text)
+
+    def source_command(self, source: Source, mode: int, count: int, shows: bool = False) -> Command:
+        """Raises SyntaxError."""
+        text, filename, workshop = text_of(source), filename_of(source), self.setting.workshop
+        workshop.prepared.built.sources[filename] = text
+        text = text.lstrip(" \t") if mode == EXPRESSION else text
+        key = (text, filename), (mode, shows)
+        if count <= _MOST_THAT_COMPILE and key not in self._commands and self._is_passing(text):
+            workshop.open_session().call("check_command", *key)
+            return Command(starters()[3], [key])
+        return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())
+
+    def sources_command(self, texts: list[str], mode: int) -> Command:
+        return Command(starters()[4 if mode == SCRIPT else 5], texts, is_uniform=False)
+
+    def call_command(self, name: str, star: bool, inputs: Inputs | list[Any]) -> Command:
+        word = self._kept_command((name, star), lambda session: session.call("compile_call", name, star))
+        return Command(word, self.setting.workshop.made_fit(inputs) if isinstance(inputs, list) else inputs)
+
+    def bind_command(self, members: range, name: str, array: Any, writable: bool) -> Command:
+        """An array is let go once the name is bound again in all the interpreters that had it."""
+        arrays = self.setting.arrays
+        with self.backend.machine.in_use():
+            bound, earlier = arrays.add(array, writable), self._bound.get(name, [])
+            self._bound[name] = [(members, bound)]
+            for holders, old in earlier:
+                if holders == members or len(members) == self.size:
+                    arrays.remove(old.number)
+                else:
+                    self._bound[name].append((holders, old))
+        return Command(starters()[6], [(name, dataclasses.astuple(bound))])
+
+    def run(self, members: range, limits: Limits, make_command: Callable[[], Command]) -> Results:
+        started = time.perf_counter()
+        self._check_reentry()
+        workshop, harvest = self.setting.workshop, None
+        if limits.acquire(self._lock):
+            try:
+                self.setting.workshop.limits, self._commander = limits.for_setup(), threading.get_ident()
+                work = self._work(members, limits, make_command())
+                ready = time.perf_counter()
+                harvest = self._harvest(work)
+            except Timeout:
+                pass
+            finally:
+                self._commander = 0
+                self._lock.release()
+        if harvest is None:
+            ready, harvest = time.perf_counter(), Harvest.unfinished(len(members))
+        timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
+        name = self.backend.machine.name
+        return Results(workshop.prepared, harvest, (len(members),), self.seed, name, timings, is_of_group=True)
+
+    def _harvest(self, work: Work) -> Harvest:
+        with self.backend.machine.in_use():
+            self.setting.arrays.copy_to_lanes()
+            try:
+                return run_visiting(self.backend, work, self.setting)
+            finally:
+                self.setting.arrays.copy_back()
+
+    def _work(self, members: range, limits: Limits, command: Command) -> Work:
+        setting, inputs = self.setting, command.inputs
+        image, known = setting.workshop.image, setting.workshop.prepared.counterparts
+        packed = Objects(inputs, image, known, len(inputs)) if isinstance(inputs, list) else inputs
+        setting.fields.update(
+            command=command.word,
+            first_member=members.start,
+            member_step=members.step,
+            heap_slack=_HEAP_SLACK_WORDS,
+            regrouping=command.is_uniform,
+        )
+        limits = dataclasses.replace(limits, heap_words=limits.heap_words + _HEAP_SLACK_WORDS)
+        # To the scheduler, one input for all is many programs on one input.
+        programs = len(members) if packed.count == 1 else 1
+        return Work(image, packed, programs, False, limits, self.seed, lanes=self._lanes)
+
+
+def _no_inputs() -> Inputs:
+    return Inputs(1, "Range", numbers=range(1))

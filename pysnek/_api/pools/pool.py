@@ -1,0 +1,221 @@
+"""Pool, with the interface of multiprocessing.Pool."""
+
+import atexit
+import concurrent.futures
+import multiprocessing
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, Self, TypeVar
+
+from pysnek._api.pools.dispatcher import Dispatcher
+from pysnek._api.pools.runner import Runner, as_inputs, copied_inputs
+from pysnek._api.pools.streams import Outflow, Stream, stop_streams
+from pysnek._base.limits import usable_cores
+
+T = TypeVar("T")
+Callback = Callable[[Any], object] | None
+
+
+class AsyncResult(Generic[T]):
+    """As in multiprocessing, it is ready only once its callback has returned."""
+
+    def __init__(self, callback: Callback, error_callback: Callback) -> None:
+        self._callbacks, self._ready = (callback, error_callback), threading.Event()
+
+    def _finish(self, future: "concurrent.futures.Future[T]") -> None:
+        self._future, error = future, future.exception()
+        try:
+            if (callback := self._callbacks[error is not None]) is not None:
+                callback(future.result() if error is None else error)
+        finally:
+            self._ready.set()
+
+    def ready(self) -> bool:
+        return self._ready.is_set()
+
+    def successful(self) -> bool:
+        if not self.ready():
+            raise ValueError(f"{self!r} not ready")
+        return self._future.exception() is None
+
+    def wait(self, timeout: float | None = None) -> None:
+        self._ready.wait(timeout)
+
+    def get(self, timeout: float | None = None) -> T:
+        if not self._ready.wait(timeout):
+            raise multiprocessing.TimeoutError
+        return self._future.result()
+
+
+class Taker:
+    """What imap() returns. If it is dropped, the rest of its tasks wait until the pool is joined."""
+
+    def __init__(self, outflow: Outflow, pool: "Pool") -> None:
+        self._outflow, self._pool = outflow, pool  # A pool that is dropped stops its streams.
+        weakref.finalize(self, outflow.disown)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def next(self, timeout: float | None = None) -> Any:
+        return self._outflow.take(timeout, multiprocessing.TimeoutError)
+
+    __next__ = next
+
+
+def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:
+    dispatcher.stop.is_on = True
+    dispatcher.take_waiting()
+    stop_streams(streams)
+    dispatcher.join()
+
+
+def _abandon(streams: Iterable[Stream]) -> None:
+    """Nobody can read their results any more, or wait for them."""
+    for stream in streams:
+        stream.outflow.abandon()
+
+
+_dispatchers: weakref.WeakSet[Dispatcher] = weakref.WeakSet()
+
+
+@atexit.register
+def _terminate_all() -> None:
+    """No thread may be in the middle of a slice when the process ends."""
+    for dispatcher in list(_dispatchers):
+        _terminate(dispatcher, ())
+
+
+class Pool:
+    """Takes the place of multiprocessing.Pool. `keywords` go to run_many().
+
+    `processes`, `maxtasksperchild` and `chunksize` are checked, and have no effect: each task is a fresh interpreter.
+    """
+
+    def __init__(
+        self,
+        processes: int | None = None,
+        initializer: Callable[..., object] | None = None,
+        initargs: Iterable[Any] = (),
+        maxtasksperchild: int | None = None,
+        context: object = None,
+        **keywords: Any,
+    ) -> None:
+        if processes is not None and processes < 1:
+            raise ValueError("Number of processes must be at least 1")
+        if maxtasksperchild is not None and (not isinstance(maxtasksperchild, int) or maxtasksperchild < 1):
+            raise ValueError("maxtasksperchild must be a positive int or None")
+        self._processes = processes or usable_cores()  # Libraries that are given a pool read it.
+        self._runner = Runner(initializer, initargs, keywords)
+        self._dispatcher = Dispatcher(self._runner, daemon=True)
+        self._streams: list[Stream] = []
+        weakref.finalize(self, _abandon, self._streams).atexit = False
+        self._lock, self._state = threading.Lock(), "RUN"
+        _dispatchers.add(self._dispatcher)
+
+    def __repr__(self) -> str:
+        return f"<pysnek.Pool state={self._state} backend={self._runner.backend}>"
+
+    def __reduce__(self) -> Any:
+        raise NotImplementedError("pool objects cannot be passed between processes or pickled")
+
+    def _check_running(self) -> None:
+        if self._state != "RUN":
+            raise ValueError("Pool not running")
+
+    def _values(self, func: Any, inputs: Any, star: bool) -> list[Any]:
+        return self._runner.values(func, inputs, star, self._dispatcher.stop)
+
+    def map(self, func: Callable[[Any], T], iterable: Iterable[Any], chunksize: int | None = None) -> list[T]:
+        self._check_running()
+        return self._values(func, as_inputs(iterable), False)
+
+    def starmap(self, func: Callable[..., T], iterable: Iterable[Any], chunksize: int | None = None) -> list[T]:
+        self._check_running()
+        return self._values(func, as_inputs(iterable), True)
+
+    def apply(self, func: Callable[..., T], args: Iterable[Any] = (), kwds: Mapping[str, Any] | None = None) -> T:
+        return self.apply_async(func, args, kwds).get()
+
+    def apply_async(
+        self,
+        func: Callable[..., T],
+        args: Iterable[Any] = (),
+        kwds: Mapping[str, Any] | None = None,
+        callback: Callback = None,
+        error_callback: Callback = None,
+    ) -> AsyncResult[T]:
+        self._check_running()
+        result: AsyncResult[T] = AsyncResult(callback, error_callback)
+        self._dispatcher.submit(func, tuple(args), dict(kwds or {}), result._finish)
+        return result
+
+    def _map_async(self, func: Any, iterable: Iterable[Any], star: bool, *callbacks: Callback) -> AsyncResult[Any]:
+        self._check_running()
+        snapshot = self._runner.snapshot(func, has_unseen_inputs=True)
+        job = func, copied_inputs(iterable), star, self._dispatcher.stop, snapshot
+        result: AsyncResult[Any] = AsyncResult(*callbacks)
+        self._dispatcher.submit_job(self._runner.values, *job, done=result._finish)
+        return result
+
+    def map_async(
+        self,
+        func: Callable[[Any], T],
+        iterable: Iterable[Any],
+        chunksize: int | None = None,
+        callback: Callback = None,
+        error_callback: Callback = None,
+    ) -> AsyncResult[list[T]]:
+        return self._map_async(func, iterable, False, callback, error_callback)
+
+    def starmap_async(
+        self,
+        func: Callable[..., T],
+        iterable: Iterable[Any],
+        chunksize: int | None = None,
+        callback: Callback = None,
+        error_callback: Callback = None,
+    ) -> AsyncResult[list[T]]:
+        return self._map_async(func, iterable, True, callback, error_callback)
+
+    def _stream(self, func: Any, iterable: Iterable[Any], chunksize: int, in_order: bool) -> Taker:
+        self._check_running()
+        if chunksize < 1:
+            raise ValueError(f"Chunksize must be 1+, not {chunksize}")
+        snapshot = self._runner.snapshot(func, has_unseen_inputs=True)
+        stream = Stream(self._runner, func, iterable, False, in_order, snapshot)
+        with self._lock:
+            self._streams[:] = [*(other for other in self._streams if not other.outflow.has_ended), stream]
+        return Taker(stream.outflow, self)
+
+    def imap(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
+        """Reads only a few batches ahead of the results that are taken, so the iterable may be endless."""
+        return self._stream(func, iterable, chunksize, in_order=True)
+
+    def imap_unordered(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
+        return self._stream(func, iterable, chunksize, in_order=False)
+
+    def close(self) -> None:
+        if self._state == "RUN":
+            self._state = "CLOSE"
+
+    def terminate(self) -> None:
+        self._state = "TERMINATE"
+        _terminate(self._dispatcher, self._streams)
+
+    def join(self) -> None:
+        if self._state == "RUN":
+            raise ValueError("Pool is still running")
+        for stream in self._streams:
+            stream.drain()
+        self._dispatcher.join()
+        for stream in self._streams:
+            stream.join()
+
+    def __enter__(self) -> Self:
+        self._check_running()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.terminate()

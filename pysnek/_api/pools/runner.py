@@ -1,0 +1,184 @@
+"""Runs a pool's calls, with the pool's keywords and initializer, and hands over what the tasks give and print."""
+
+import functools
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pysnek._api.pools.snapshots import Snapshot
+from pysnek._api.results import Results
+from pysnek._api.run_many import Particulars, run_many
+from pysnek._base.errors import CaptureError, InitializerFailed, catchable
+from pysnek._base.limits import Switch
+from pysnek._formats.arrow import is_instance
+from pysnek._serialize.capture.submitted import capturing_with
+from pysnek._serialize.copies import Copier, Treatments
+from pysnek._serialize.inputs import Inputs, classify_inputs
+from pysnek._serialize.results.output import pass_on
+
+# Takes the places of some of a batch's tasks, and for each its value or a Failure.
+Deliver = Callable[[Sequence[int], list[Any]], None]
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: BaseException
+
+
+def as_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
+    """To a pool, a str and a DataFrame are iterables like any other."""
+    is_plain = isinstance(iterable, str) or is_instance(iterable, "pandas", "Series", "DataFrame", "Index")
+    return classify_inputs(list(iterable) if is_plain else iterable)
+
+
+def copied_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
+    """For a call that runs in the background, while the caller goes on."""
+    inputs = as_inputs(iterable)
+    if isinstance(inputs, list):
+        return inputs if isinstance(iterable, Iterator) else Copier().each(inputs)
+    return inputs if inputs.array is None else replace(inputs, array=inputs.array.copy())
+
+
+def count_of(inputs: Inputs | list[Any]) -> int:
+    return len(inputs) if isinstance(inputs, list) else inputs.count
+
+
+def _outcomes(results: Results, places: Sequence[int]) -> list[Any]:
+    chosen = [results[place] for place in places]
+    pass_on(piece for place in places for piece in results._printed(place))
+    return [result.value if result.error is None else Failure(catchable(result.error)) for result in chosen]
+
+
+@dataclass(frozen=True)
+class Batch:
+    function: Any
+    items: list[Any]
+    star: bool
+    first: int  # the index of its first task
+    stop: Switch
+    deliver: Deliver
+    in_order: bool
+    snapshot: Snapshot | None
+    waiting: NDArray[np.bool_]  # for each task, until it has been delivered
+    result_budget: int | None = None  # as in Work
+
+    def part(self, start: int, stop: int) -> "Batch":
+        def deliver(places: Sequence[int], outcomes: list[Any]) -> None:
+            self.deliver([start + place for place in places], outcomes)
+
+        items, waiting = self.items[start:stop], self.waiting[start:stop]
+        return replace(self, items=items, first=self.first + start, deliver=deliver, waiting=waiting)
+
+    def watch(self, results: Results) -> None:
+        """Each task is delivered once: while the slower ones still run, or at the end."""
+        ended = results._ended()
+        self.hand_over(results, np.logical_and.accumulate(ended | ~self.waiting) if self.in_order else ended)
+
+    def hand_over(self, results: Results, ended: Any = True) -> None:
+        due = self.waiting & ended
+        self.waiting[due] = False
+        if due.all() and not results._failed_indices():
+            pass_on(results._all_printed())
+            self.deliver(range(len(due)), results.values())
+        elif places := np.flatnonzero(due).tolist():
+            self.deliver(places, _outcomes(results, places))
+
+    def fail(self, error: BaseException) -> None:
+        places = np.flatnonzero(self.waiting).tolist()
+        self.waiting[:] = False
+        self.deliver(places, [Failure(error)] * len(places))
+
+
+def all_waiting(items: list[Any]) -> NDArray[np.bool_]:
+    return np.ones(len(items), np.bool_)
+
+
+class Runner:
+    def __init__(
+        self, initializer: Any, initargs: Iterable[Any], keywords: dict[str, Any], entry: str | None = None
+    ) -> None:
+        """With `entry`, a function is given as the file that defines it."""
+        if initializer is not None and not callable(initializer):
+            raise TypeError("initializer must be a callable")
+        if fixed := keywords.keys() & {"entry", "star", "pairwise"}:
+            raise TypeError(f"a pool takes no keyword {min(fixed)!r}")
+        self.backend = run_many(abs, (), **keywords).backend
+        self._initializer = None if initializer is None else functools.partial(initializer, *initargs)
+        # One seed and a running index: no two tasks draw alike, and an initializer that draws is run only once.
+        self._keywords: dict[str, Any] = keywords | (
+            {"seed": secrets.randbits(63)} if keywords.get("seed") is None else {}
+        )
+        self._entry = entry
+        self._lock, self._started, self._has_printed = threading.Lock(), 0, False
+        self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
+        self._treatments = Treatments()
+
+    def take_indices(self, count: int) -> int:
+        with self._lock:
+            self._started += count
+            return self._started - count
+
+    def snapshot(self, *roots: object, has_unseen_inputs: bool = False) -> Snapshot:
+        return Snapshot.of((*roots, self._initializer), self._treatments, has_unseen_inputs)
+
+    def _run(self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, how: Particulars) -> Results:
+        if not callable(function) and self._entry is None:
+            raise TypeError(f"{type(function).__name__!r} object is not callable")
+        keywords: dict[str, Any] = self._keywords if how.watch is None else {"progress": False} | self._keywords
+        initializer, restored, earlier = self._initializer, dict[int, Any](), None
+        if snapshot is not None:
+            function, initializer = snapshot.restore(function, restored), snapshot.restore(initializer, restored)
+            earlier = snapshot.earlier(restored)
+        how = replace(how, initializer=initializer)
+        try:
+            with capturing_with(earlier):
+                results = run_many(function, inputs, entry=self._entry, star=star, **keywords, _particulars=how)
+        except InitializerFailed as failed:
+            raise self.explain(failed.args[0]) from failed.args[0].__cause__
+        if (printed := results._prepared.built.printed) and not self._has_printed:
+            self._has_printed = True
+            pass_on(printed)
+        return results
+
+    def values(
+        self, function: Any, inputs: Inputs | list[Any], star: bool, stop: Switch, snapshot: Snapshot | None = None
+    ) -> list[Any]:
+        """Raises the first error."""
+        if not count_of(inputs):
+            return []
+        how = Particulars(first_task=self.take_indices(count_of(inputs)), stop=stop)
+        results = self._run(function, inputs, star, snapshot, how)
+        pass_on(results._all_printed())
+        return results.values()
+
+    def run_each(self, batch: Batch) -> float:
+        """Gives the bytes of the average result. Tasks are left waiting if the switch is on, or the budget is spent.
+
+        An input that cannot travel fails alone.
+        """
+        how = Particulars(first_task=batch.first, stop=batch.stop, watch=batch.watch, result_budget=batch.result_budget)
+        try:
+            results = self._run(batch.function, batch.items, batch.star, batch.snapshot, how)
+        except Exception as problem:
+            if not (isinstance(problem, CaptureError) and len(batch.items) > 1 and self._travels(batch)):
+                batch.fail(problem)
+                return 0
+        else:
+            if not batch.stop.is_on:
+                (batch.watch if results._harvest.is_over_budget else batch.hand_over)(results)
+            return results._harvest.packed.nbytes / max(int(results._ended().sum()), 1)
+        half = len(batch.items) // 2
+        size = self.run_each(batch.part(0, half))
+        return size if batch.waiting[:half].any() else max(size, self.run_each(batch.part(half, len(batch.items))))
+
+    def _travels(self, batch: Batch) -> bool:
+        try:
+            self._run(batch.function, (), False, batch.snapshot, Particulars())
+        except Exception:
+            return False
+        return True

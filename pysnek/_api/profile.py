@@ -1,0 +1,108 @@
+"""profile(): shows which lines make a job slow on a GPU."""
+
+import collections
+import linecache
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from pysnek import _core
+from pysnek._api.arguments import WARP_LANES
+from pysnek._api.results import Results
+from pysnek._api.run_many import run_many
+from pysnek._devices.cpu import CpuMachine
+from pysnek._devices.cuda import CudaMachine
+from pysnek._image.programs import Program
+from pysnek._runtime.scheduler import Backend
+from pysnek._serialize.inputs import as_list, classify_inputs
+
+_SHOWN_LINES = 20
+
+
+@dataclass(frozen=True)
+class ProfileLine:
+    """What one line of source cost the sampled tasks."""
+
+    filename: str
+    line: int
+    function: str
+    source: str
+    steps: int
+    turns: int  # instructions that warps ran, each for however many lanes were at it
+    active: float  # the share of a warp's lanes that took part in them
+
+
+@dataclass(frozen=True, repr=False)
+class Profile:
+    lines: list[ProfileLine]  # those with the most turns first
+    results: Results
+    sampled: int  # tasks
+
+    @property
+    def active(self) -> float:
+        """The share of lanes that were active, over all lines."""
+        return sum(line.active * line.turns for line in self.lines) / max(1, sum(line.turns for line in self.lines))
+
+    @property
+    def collecting(self) -> float:
+        """The seconds of `results.timings["kernel"]` that the average lane spent collecting garbage."""
+        return self.results._harvest.collecting_seconds
+
+    def __repr__(self) -> str:
+        results, turns = self.results, max(1, sum(line.turns for line in self.lines))
+        times = ", ".join(f"{name} {seconds:.4f} s" for name, seconds in results.timings.items())
+        rows = [
+            f"{len(results):,} tasks on {results.backend}: {times}; collecting {self.collecting:.4f} s",
+            f"In {self.sampled:,} of them, run in warps of {WARP_LANES}, {self.active:.0%} of the lanes were active.",
+            "",
+            f"{'turns':>6} {'active':>6} {'steps':>13}  line",
+        ]
+        for line in self.lines[:_SHOWN_LINES]:
+            place = f"{os.path.basename(line.filename)}:{line.line}"
+            rows.append(f"{line.turns / turns:6.1%} {line.active:6.0%} {line.steps:13,}  {place}  {line.source}")
+        return "\n".join(rows)
+
+
+class _OneWarp(CpuMachine):
+    """Lanes that go in step on one thread, as a GPU's do."""
+
+    warp_size, home_words = WARP_LANES, CudaMachine.home_words
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.most_warps = 1
+        self.costs: dict[tuple[str, int, str], list[int]] = collections.defaultdict(lambda: [0, 0, 0])
+
+    def run_slice(
+        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
+    ) -> None:
+        for (_, function, filename, _), line, *counts in _core.profile_slice(job_address):
+            totals = self.costs[filename, line, function]
+            totals[:] = map(sum, zip(totals, counts, strict=True))
+
+
+def _spread_sample(inputs: Any, size: int) -> list[Any]:
+    """Whole warps of neighbours, since it is neighbours that must keep in step."""
+    warps = -(-len(inputs) // WARP_LANES)
+    starts = range(0, len(inputs), WARP_LANES * max(1, -(-warps * WARP_LANES // max(size, WARP_LANES))))
+    return [item for start in starts for item in as_list(classify_inputs(inputs[start : start + WARP_LANES]))]
+
+
+def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: int = 256, **keywords: Any) -> Profile:
+    """Runs the job as run_many() does, and then about `sample` of its tasks again, counting what each line costs."""
+    given: Any = None if inputs is None else classify_inputs(inputs)
+    given = given if given is None or isinstance(given, list) else given.on_host()
+    if given is not None and not isinstance(given, list):
+        given = given.numbers if given.form == "Range" else given.array
+    results = run_many(program, given, **keywords)
+    warp = _OneWarp()
+    again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": False}
+    again |= {"lanes": None, "device": None}
+    sampled = run_many(program, None if given is None else _spread_sample(given, sample), **again)
+    sources, lines = sampled._prepared.built.sources, []
+    for (filename, number, function), (steps, turns, lanes) in warp.costs.items():
+        texts = sources[filename].split("\n") if filename in sources else linecache.getlines(filename)
+        source = "".join(texts[number - 1 : number]).strip()
+        lines.append(ProfileLine(filename, number, function, source, steps, turns, lanes / max(1, turns * WARP_LANES)))
+    return Profile(sorted(lines, key=lambda line: -line.turns), results, len(sampled))

@@ -1,0 +1,280 @@
+"""What run_many() returns. Nothing becomes a Python object until it is asked for."""
+
+import functools
+import itertools
+import math
+import operator
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pysnek import _core
+from pysnek._base.errors import ResultError, Timeout, catchable
+from pysnek._base.layout import ENDING, ENDING_BITS, MESSAGE, NONE_WORD, OUTPUT, VALUE
+from pysnek._base.printable import shown
+from pysnek._formats import tensors
+from pysnek._formats.arrays import convert_values, immediates_as_array
+from pysnek._image.programs import Prepared
+from pysnek._image.sessions import Image
+from pysnek._runtime.launch import Launch
+from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
+from pysnek._serialize.results.rebuild import Rebuilder
+
+_NO_FILL: Any = object()
+_BUFFER_OF_DTYPE = {np.bool_: "sorts", np.int64: "cells", np.float64: "reals"}
+# Plain data within both of these is quick to rebuild: its task hashed each key, and could copy it only so often.
+_HARMLESS_WORDS, _HARMLESS_WORDS_TIMES_STEPS = 8192, 5e8
+
+
+class Result:
+    """The outcome of one task."""
+
+    def __init__(self, results: "Results", index: int) -> None:
+        self._results, self._index = results, index
+
+    @functools.cached_property
+    def _outcome(self) -> tuple[Any, BaseException | None]:
+        return self._results._decode(self._index)
+
+    @property
+    def value(self) -> Any:
+        """What the task returned, or None if it failed."""
+        return self._outcome[0]
+
+    @property
+    def error(self) -> BaseException | None:
+        return self._outcome[1]
+
+    @property
+    def ok(self) -> bool:
+        return self.error is None
+
+    @property
+    def stdout(self) -> str:
+        return stdout_of(self._results._printed(self._index))
+
+    @property
+    def stderr(self) -> str:
+        return stderr_of(self._results._printed(self._index))
+
+    @property
+    def steps(self) -> int:
+        return int(self._results._harvest.summaries[self._index]) >> ENDING_BITS
+
+    def __repr__(self) -> str:
+        return f"Result(value={shown(self.value)})" if self.ok else f"Result(error={shown(self.error)})"
+
+
+class Results(Sequence[Result]):
+    """The outcomes of a call's tasks, in the order of the inputs, program by program."""
+
+    def __init__(
+        self,
+        prepared: Prepared,
+        harvest: Harvest,
+        shape: tuple[int, ...],
+        seed: int,
+        backend: str,
+        timings: dict[str, float],
+        launch: Launch | None = None,
+        is_of_group: bool = False,
+    ) -> None:
+        self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
+        self.setup_stdout, self.setup_stderr = stdout_of(prepared.built.printed), stderr_of(prepared.built.printed)
+        self._prepared, self._gathered = prepared, harvest
+        self._own_image = None if is_of_group else prepared.built.image
+        self._launch, self._cells = launch, harvest.cells
+        self._machine = None if launch is None else launch.backend.machine
+        self._lock = threading.Lock()
+        self._rebuilder = prepared.rebuilder
+        self._tasks_per_program = len(self) // max(prepared.count, 1)
+        for program in prepared.built.failures:
+            harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
+
+    @property
+    def _image(self) -> Image:
+        """A group's image only grows, so its results all use the latest, and keep no earlier one alive."""
+        return self._own_image or self._prepared.built.image
+
+    @functools.cached_property
+    def _harvest(self) -> Harvest:
+        """The outcomes of inputs on a GPU stay there until they are needed."""
+        if self._machine is not None and (buffers := self._gathered.on_device):
+            with self._machine.in_use():
+                self._machine.read(buffers["outcomes"].address, self._gathered.outcomes)
+                self._machine.read(buffers["summaries"].address, self._gathered.summaries)
+        return self._gathered
+
+    def __len__(self) -> int:
+        return math.prod(self.shape)
+
+    @overload
+    def __getitem__(self, key: int | tuple[int, int]) -> Result: ...
+    @overload
+    def __getitem__(self, key: slice) -> list[Result]: ...
+    def __getitem__(self, key: int | tuple[int, int] | slice) -> Result | list[Result]:
+        if isinstance(key, slice):
+            return [Result(self, index) for index in range(len(self))[key]]
+        places, sizes = (key, self.shape) if isinstance(key, tuple) else ((key,), (len(self),))
+        if len(places) != len(sizes):
+            raise IndexError(f"results of shape {self.shape} do not have {len(places)} indices")
+        index = 0
+        for place, size in zip(map(operator.index, places), sizes, strict=True):
+            if not -size <= place < size:
+                raise IndexError(f"index {key} is out of range for results of shape {self.shape}")
+            index = index * size + place % size
+        return Result(self, index)
+
+    def __iter__(self) -> Iterator[Result]:
+        return (Result(self, index) for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Results of {len(self):,} tasks on {self.backend}, {len(self._failed_indices()):,} failed>"
+
+    def _repr_html_(self) -> str:
+        from pysnek._api.summary import as_html
+
+        return as_html(self, self._failed_indices(), self.backend, self.timings["total"])
+
+    def __dlpack__(
+        self, *, stream: object = None, dl_device: Any = None, copy: bool | None = None, **keywords: Any
+    ) -> Any:
+        """Lends the values as an array of `shape`, on the GPU if the tasks ran there. Raises the first error."""
+        # The lanes have finished writing, so the borrower's stream has nothing to wait for.
+        machine, place, host = self._machine, self.__dlpack_device__(), (tensors.HOST, 0)
+        if dl_device is not None and tuple(map(int, dl_device)) not in (place, host):
+            raise BufferError(f"the results are on the DLPack device {place}, not {tuple(dl_device)}")
+        if machine is None or place == host or (dl_device is not None and int(dl_device[0]) == tensors.HOST):
+            given = {name: value for name, value in keywords.items() if value is not None}
+            return tensors.numeric(self.to_numpy()).__dlpack__(**given)
+        cells, buffers = self._cells, self._gathered.on_device
+        if cells is not None and buffers and cells.dtype is not None and "None" not in cells.seen and not copy:
+            dtype, memory = np.dtype(cells.dtype), buffers[_BUFFER_OF_DTYPE[cells.dtype]]
+        else:
+            dtype = (array := tensors.numeric(self.to_numpy())).dtype
+            with machine.in_use():
+                machine.write((memory := machine.allocate(max(array.nbytes, 8))).address, array)
+        return tensors.lend(memory.address, place, dtype, self.shape, memory)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        machine = self._machine
+        return (tensors.HOST, 0) if machine is None or machine.card is None else (tensors.CUDA, machine.card)
+
+    def rerun(self, index: int | tuple[int, int], *, backend: str | None = None, **limits: float | None) -> Result:
+        """Runs one task again, alone, with the same random numbers.
+
+        `backend`, `max_steps`, `max_heap`, `max_stdout`, `max_result` and `timeout` may differ from the call's.
+        """
+        result = self[index]
+        if unknown := limits.keys() - {"max_steps", "max_heap", "max_stdout", "max_result", "timeout"}:
+            raise TypeError(f"rerun() got an unexpected keyword argument {min(unknown)!r}")
+        if self._launch is None:
+            raise RuntimeError("only a task of run_many() that has been prepared can be run again")
+        if result._index // self._tasks_per_program in self._prepared.built.failures:
+            return result
+        launch = self._launch.of_task(result._index, backend, limits)
+        return Results(*launch.run(), (1,), self.seed, launch.backend.machine.name, self.timings)[0]
+
+    @functools.cached_property
+    def _endings(self) -> NDArray[np.uint8]:
+        return self._harvest.summaries.astype(np.uint8) & np.uint8((1 << ENDING_BITS) - 1)
+
+    @functools.cached_property
+    def _failed(self) -> NDArray[np.bool_]:
+        """Those known to have failed; one that is _uncertain may yet prove unable to travel."""
+        failed: NDArray[np.bool_] = (self._endings == ENDING["Unfinished"]) | (self._endings == ENDING["Raised"])
+        return failed
+
+    @functools.cached_property
+    def _uncertain(self) -> NDArray[np.bool_]:
+        """Those whose value must be rebuilt to learn whether it can be."""
+        uncertain: NDArray[np.bool_] = self._endings == ENDING["Irregular"]
+        harvest, plain = self._harvest, np.flatnonzero(self._endings == ENDING["Plain"])
+        words = harvest.arena()[harvest.outcomes[plain].view(np.int64)].astype(np.float64)
+        steps = harvest.summaries[plain] >> np.uint64(ENDING_BITS)
+        uncertain[plain] = (words > _HARMLESS_WORDS) | (words * steps > _HARMLESS_WORDS_TIMES_STEPS)
+        return uncertain
+
+    def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:
+        offset = int(self._harvest.outcomes[index])
+        return _core.decode_result(self._image.handle, self._harvest.arena(), offset, part, rebuilder)
+
+    def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
+        harvest = self._harvest
+        return self._prepared.decode(self._image, harvest.outcomes[chosen], harvest.summaries[chosen], harvest.arena())
+
+    def _decode(self, index: int) -> tuple[Any, BaseException | None]:
+        if self._endings[index] == ENDING["Unfinished"]:
+            failure = self._prepared.built.failures.get(index // self._tasks_per_program)
+            return None, Timeout("the timeout came before this task finished") if failure is None else failure
+        if self._endings[index] == ENDING["Raised"]:
+            return None, self._rebuilder.error(
+                lambda maker: (self._part(index, VALUE, maker), self._part(index, MESSAGE))
+            )
+        try:
+            return self._values(slice(index, index + 1))[0], None
+        except ResultError as problem:
+            return None, problem.with_traceback(None)
+
+    def _printed(self, index: int) -> Sequence[Piece]:
+        packed = self._endings[index] > ENDING["Immediate"]
+        return self._part(index, OUTPUT) or () if packed else ()
+
+    def _ended(self) -> NDArray[np.bool_]:
+        ended: NDArray[np.bool_] = (self._endings != ENDING["Unfinished"]) & (self._endings != ENDING["Request"])
+        return ended
+
+    def _all_printed(self) -> Iterator[Piece]:
+        packed = np.flatnonzero(self._endings > ENDING["Immediate"])
+        outputs = self._harvest.arena()[self._harvest.outcomes[packed].view(np.int64) + 1 + OUTPUT]
+        return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
+
+    def _failed_indices(self) -> list[int]:
+        """Without making the exceptions."""
+        failed = self._failed.copy()
+        try:
+            if not failed.any() and 2 * self._uncertain.sum() > len(self):
+                self._harvest.early_values = self.values()  # for the call of values() that usually follows
+            else:
+                self._values(self._uncertain)
+        except ResultError:
+            failed[[index for index in np.flatnonzero(self._uncertain).tolist() if not self[index].ok]] = True
+        indices: list[int] = np.flatnonzero(failed).tolist()
+        return indices
+
+    def _doubtful(self, end: int) -> list[int]:
+        indices: list[int] = np.flatnonzero(self._failed[:end] | self._uncertain[:end]).tolist()
+        return indices
+
+    @functools.cached_property
+    def errors(self) -> dict[int, BaseException]:
+        """The error of each task that failed, by its index."""
+        return {index: error for index in self._failed_indices() if (error := self._decode(index)[1]) is not None}
+
+    def values(self) -> list[Any]:
+        """Every task's value. Raises the first error, if there is one."""
+        if not self._failed.any():
+            with self._lock:
+                if len(self._harvest.early_values) < len(self) // 4 and not len(self._harvest.packed):
+                    self._harvest.early_values = []
+                if self._harvest.early_values:
+                    self._harvest.decode_more(functools.partial(self._prepared.decode, self._image), len(self))
+                values, self._harvest.early_values = self._harvest.early_values, []
+            return values or self._values(slice(None))
+        errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
+        raise catchable(next(error for error in errors if error is not None))
+
+    def to_numpy(self, dtype: DTypeLike | None = None, fill: Any = _NO_FILL) -> NDArray[Any]:
+        """The values as an array of `shape`. Failed tasks give `fill`; without it, the first error is raised."""
+        if (array := immediates_as_array(self._harvest.outcomes, self._harvest.summaries, dtype)) is not None:
+            return array.reshape(self.shape)
+        if fill is _NO_FILL:
+            return convert_values(self.values(), dtype).reshape(self.shape)
+        succeeded = np.ones(len(self), np.bool_)
+        succeeded[self._failed_indices()] = False
+        values = iter(self._values(succeeded))
+        return convert_values([next(values) if ok else fill for ok in succeeded.tolist()], dtype).reshape(self.shape)

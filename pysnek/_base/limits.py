@@ -1,0 +1,49 @@
+"""The limits of a call: its steps, memory, output and time, and the cores that it may use."""
+
+import math
+import os
+import threading
+import time
+from dataclasses import dataclass, field
+
+from pysnek import _core
+
+# Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
+SETUP_STEPS = 1_000_000_000
+_SECONDS_BETWEEN_LOOKS = 0.05  # at a call's Switch, while it waits for a lock
+
+
+@dataclass(eq=False)
+class Switch:
+    """With which another thread brings a call's timeout forward to now."""
+
+    is_on: bool = False
+
+
+@dataclass(frozen=True)
+class Limits:
+    steps: int = _core.UNLIMITED_STEPS
+    heap_words: int = _core.LARGEST_HEAP_WORDS
+    deadline: float = math.inf  # on the clock of time.monotonic()
+    stdout: int = 0  # characters; 0 for no limit
+    result_words: int | None = None  # None also lifts the limit on all results together
+    stop: Switch = field(default_factory=Switch, compare=False)
+
+    def seconds_left(self) -> float:
+        return -math.inf if self.stop.is_on else self.deadline - time.monotonic()
+
+    def acquire(self, lock: threading.Lock) -> bool:
+        """Waits behind other threads' calls, and says whether the lock came before the timeout."""
+        if lock.acquire(blocking=False):
+            return True
+        while (left := self.seconds_left()) > 0:
+            if lock.acquire(timeout=min(left, _SECONDS_BETWEEN_LOOKS)):
+                return True
+        return False
+
+    def for_setup(self) -> "Limits":
+        return Limits(max(self.steps, SETUP_STEPS), deadline=self.deadline, stop=self.stop)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,60 @@
+"""Says where a module comes from: the standard library, an installed package, or the caller's own code."""
+
+import enum
+import functools
+import os
+import sys
+import sysconfig
+import tokenize
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent.parent
+# An installed package holds its patches; in a checkout they lie beside it.
+PATCHES = PACKAGE / "patches" if (PACKAGE / "patches").is_dir() else PACKAGE.parent / "patches"
+STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
+# These name the modules that the host writes on demand: a package's version, and the names of rare characters.
+VERSION_PREFIX, NAMES_MODULE = "_version_of_", "_rare_names"
+
+
+class Origin(enum.Enum):
+    STANDARD = enum.auto()
+    INSTALLED = enum.auto()
+    OWN = enum.auto()  # the caller's, which may change at any time
+
+
+@functools.lru_cache(maxsize=4096)
+def origin_of_file(module: str, file: str | None) -> Origin:
+    is_standard = module.partition(".")[0] in sys.stdlib_module_names
+    if file is None:
+        return Origin.STANDARD if is_standard else Origin.OWN
+    path = Path(file)
+    if path.is_relative_to(PATCHES) or module in ("pysnek", "pysnek.device"):
+        return Origin.STANDARD
+    if "site-packages" in path.parts or "dist-packages" in path.parts:
+        return Origin.INSTALLED
+    return Origin.STANDARD if is_standard and path.resolve().is_relative_to(_RESOLVED_LIBRARY) else Origin.OWN
+
+
+def origin_of_name(name: str) -> Origin:
+    """Of the module that an import would find. One that does not exist may yet be written, so it is the caller's."""
+    top = name.partition(".")[0]
+    if top in sys.builtin_module_names or is_patched(top) or top == NAMES_MODULE:
+        return Origin.STANDARD
+    if top.startswith(VERSION_PREFIX):
+        return Origin.INSTALLED
+    spec = PathFinder.find_spec(top, sys.path) if top.isidentifier() else None
+    if spec is None:
+        return Origin.OWN
+    return origin_of_file(top, spec.origin or next(iter(spec.submodule_search_locations or ()), None))
+
+
+@functools.cache
+def is_patched(top: str) -> bool:
+    return top != "prelude" and top.isidentifier() and PathFinder.find_spec(top, [str(PATCHES)]) is not None
+
+
+def read_source(path: str | os.PathLike[str]) -> str:
+    with tokenize.open(path) as file:
+        return file.read()

@@ -1,0 +1,38 @@
+"""Modules of patches/pysnek that the host loads too. What they define travels to the tasks by its name."""
+
+import functools
+import importlib.util
+import sys
+from typing import Any
+
+from pysnek._base.origins import PATCHES
+
+
+def _load(name: str) -> Any:
+    spec = importlib.util.spec_from_file_location(f"pysnek.{name}", PATCHES / "pysnek" / f"{name}.py")
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    vars(module).pop("__getattr__", None)  # It is for tasks; here, pickle searches every module by its attributes.
+    return sys.modules.setdefault(spec.name, module)
+
+
+@functools.cache
+def calls() -> Any:
+    return _load("_calls")
+
+
+@functools.cache
+def pandas() -> Any:
+    calls()
+    return _load("_pandas")
+
+
+@functools.cache
+def numpy() -> Any:
+    return _load("_numpy")
+
+
+@functools.cache
+def numpy_times() -> Any:
+    return _load("_numpy_times")

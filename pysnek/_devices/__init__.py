@@ -1,0 +1,1 @@
+"""The CPU's threads and the GPU, behind one interface."""

@@ -1,0 +1,77 @@
+"""A machine's memory that is kept, by name, for later calls."""
+
+import contextlib
+
+import numpy as np
+
+from pysnek._base.layout import Words
+from pysnek._devices.machine import Machine, Memory
+
+_PAGE_WORDS, _MOST_COMPARED_WORDS, _MOST_PIECES = 2048, 1 << 22, 32
+
+
+def _changed_pieces(old: Words, new: Words) -> list[list[int]]:
+    """The start and stop of each run of pages that differ."""
+    pages = min(len(old), len(new), _MOST_COMPARED_WORDS) // _PAGE_WORDS
+    common = pages * _PAGE_WORDS
+    differs = (old[:common] != new[:common]).reshape(pages, _PAGE_WORDS).any(axis=1)
+    edges = np.flatnonzero(np.diff(differs, prepend=False, append=[True, False])) * _PAGE_WORDS
+    edges[-1] = len(new)
+    return edges.reshape(-1, 2).tolist() if len(edges) <= 2 * _MOST_PIECES else [[0, len(new)]]
+
+
+class Buffers:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self._held: dict[str, Memory] = {}
+
+    def buffer(self, name: str, size: int) -> int:
+        """A buffer that has to grow loses its contents."""
+        if name not in self._held or self._held[name].size < size:
+            self._held.pop(name, None)
+            self._held[name] = self._allocate(name, max(size, 4096))
+        return self._held[name].address
+
+    def _allocate(self, name: str, size: int) -> Memory:
+        with contextlib.suppress(MemoryError):
+            return self.machine.allocate(size)
+        self.release_spare_memory()
+        try:
+            return self.machine.allocate(size)
+        except MemoryError:
+            raise MemoryError(
+                f"the {self.machine.name} backend has {self.machine.free_bytes() >> 20} MB free, and needs "
+                f"{size / 2**20:.1f} MB for the call's {name}; free some memory, or give each call less data"
+            ) from None
+
+    def release_spare_memory(self) -> None:
+        """Gives up what only a later call would use."""
+
+    def release(self, *names: str) -> None:
+        for name in names:
+            self._held.pop(name, None)
+
+    def detach(self, name: str) -> list[Memory]:
+        """Hands the buffer over, if there is one. The next of that name will be another."""
+        return [self._held.pop(name)] if name in self._held else []
+
+    def affordable(self, name: str, size: int, share: float) -> int:
+        """As many of these bytes as the buffer has, or as fit in that share of the free memory."""
+        held = self.held_bytes(name)
+        return size if size <= held else min(size, max(held, int(share * self.machine.free_bytes())))
+
+    def held_bytes(self, *names: str) -> int:
+        return sum(self._held[name].size for name in names if name in self._held)
+
+    def upload(self, name: str, words: Words) -> int:
+        address = self.buffer(name, words.nbytes)
+        self.machine.write(address, words)
+        return address
+
+    def revise(self, name: str, words: Words, old: Words | None) -> None:
+        """Uploads what differs from the words that the buffer has. It keeps room for them to grow a little."""
+        fits = self.held_bytes(name) >= words.nbytes
+        address = self.buffer(name, words.nbytes + (0 if fits else 1 << 20))
+        for start, stop in _changed_pieces(old, words) if fits and old is not None else [[0, len(words)]]:
+            if start < stop:
+                self.machine.write(address + 8 * start, words[start:stop])

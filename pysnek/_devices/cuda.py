@@ -1,0 +1,208 @@
+"""A GPU as a Machine, through PyCUDA."""
+
+import contextlib
+import ctypes
+import os
+import threading
+import time
+import weakref
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pysnek import _core
+from pysnek._base.errors import BackendError
+from pysnek._base.exiting import delaying_exit, leave_if_exiting
+from pysnek._devices import faults
+from pysnek._devices.machine import Memory
+
+_BLOCK_THREADS = 64
+_LEAST_STAGING_BYTES, _MOST_STAGING_BYTES = 1 << 20, 32 << 20
+_KEPT_STAGING_BUFFERS = 2
+_SPINNING_SECONDS = 0.002
+_NON_BLOCKING = 1
+_DEVICE_POINTER = 3  # a CUpointer_attribute
+
+
+def _find_cubin(major: int, minor: int) -> bytes:
+    """A cubin runs on the later members of its own family."""
+    for older in range(minor, -1, -1):
+        path = Path(__file__).parent.parent / f"core_sm_{major}{older}.cubin"
+        if path.exists():
+            return path.read_bytes()
+    raise BackendError(faults.no_code(major, minor))
+
+
+class _Copies(threading.local):
+    stream: Any = None  # for this thread's copies; the default one puts them after any slice
+
+
+class CudaMachine:
+    name = "cuda"
+    warp_size = 32
+    home_words = 1 << 12
+    slice_seconds = 0.03
+
+    def __init__(self, card: int = 0) -> None:
+        try:
+            import pycuda.driver as driver
+        except ImportError as problem:
+            raise BackendError(faults.cannot_import(problem)) from None
+        self._driver, self._process = driver, os.getpid()
+        self.card: int | None = card
+        self._loss: str | None = None
+        self._inherited: list[object] = []  # what a forked process, or a daemon thread at exit, must not free
+        try:
+            driver.init()
+            if card and card >= (count := driver.Device.count()):
+                raise BackendError(f"there is no device {card}: CUDA sees {count}, numbered from 0")
+            device = driver.Device(card)
+            self._context = device.retain_primary_context()
+        except driver.MemoryError as problem:
+            raise BackendError(faults.no_memory(problem)) from None
+        except driver.Error as problem:
+            raise BackendError(faults.cannot_start(problem)) from None
+        with self.in_use():
+            self._module = self._load_module(*device.compute_capability())
+            self._kernel = self._module.get_function("run_slice")
+            self._kernel.prepare("PPI")
+            if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
+                driver.Context.set_limit(driver.limit.STACK_SIZE, self._kernel.local_size_bytes)
+            self._idle_staging = [driver.pagelocked_empty(_LEAST_STAGING_BYTES, np.uint8)]
+            self._side_stream = driver.Stream(_NON_BLOCKING)
+            self._copies = _Copies()
+            self._finished = driver.Event(driver.event_flags.DISABLE_TIMING)
+        threads = min(
+            device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
+        )
+        self.most_warps: int = (
+            device.multiprocessor_count * (threads // _BLOCK_THREADS) * _BLOCK_THREADS // self.warp_size
+        )
+
+    def _load_module(self, major: int, minor: int) -> Any:
+        try:
+            return self._driver.module_from_buffer(_find_cubin(major, minor))
+        except self._driver.Error as problem:
+            # Only the words tell a wrong image from a context that was lost before pysnek came to it.
+            if not any(word in str(problem) for word in ("image", "binary", "version")):
+                raise
+            raise BackendError(faults.no_code(major, minor, problem)) from None
+
+    def check_health(self) -> None:
+        if self._process != os.getpid():
+            raise BackendError(faults.FORKED)
+        if self._loss is not None:
+            raise BackendError(self._loss)
+
+    @contextlib.contextmanager
+    def in_use(self) -> Iterator[None]:
+        self.check_health()
+        try:
+            with delaying_exit():
+                self._context.push()
+                try:
+                    yield
+                finally:
+                    self._context.pop()
+        except self._driver.MemoryError as problem:
+            raise BackendError(faults.no_memory(problem)) from None
+        except self._driver.Error as problem:
+            self._loss = faults.lost_context(problem)
+            raise BackendError(self._loss) from problem
+
+    def free_bytes(self) -> int:
+        return int(self._driver.mem_get_info()[0])
+
+    def allocate(self, size: int) -> Memory:
+        try:
+            allocation = self._driver.mem_alloc(size)
+        except self._driver.MemoryError as problem:
+            raise MemoryError(problem) from None
+        memory = Memory(int(allocation), size, allocation)
+        weakref.finalize(memory, self._free, allocation).atexit = False
+        return memory
+
+    def _free(self, allocation: Any) -> None:
+        """PyCUDA would leak what is dropped outside the context by any thread but the first."""
+        if self._process != os.getpid():
+            self._inherited.append(allocation)
+            return
+        try:
+            with contextlib.suppress(BackendError), self.in_use():
+                allocation.free()
+        except SystemExit:
+            self._inherited.append(allocation)
+
+    def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
+        """Each piece of the array: its addresses on the device and on the host, and as much of the pinned buffer.
+
+        A copy has that buffer to itself, since one thread may read results while another runs a call.
+        """
+        try:
+            staging = self._idle_staging.pop()
+        except IndexError:
+            staging = None
+        if staging is None or len(staging) < min(array.nbytes, _MOST_STAGING_BYTES):
+            size = min(max(4 * array.nbytes, _LEAST_STAGING_BYTES), _MOST_STAGING_BYTES)
+            staging = self._driver.pagelocked_empty(size, np.uint8)
+        for start in range(0, array.nbytes, len(staging)):
+            yield address + start, array.ctypes.data + start, staging[: array.nbytes - start]
+        if len(self._idle_staging) < _KEPT_STAGING_BUFFERS:
+            self._idle_staging.append(staging)
+
+    def write(self, address: int, source: NDArray[Any]) -> None:
+        for place, piece, pinned in self._pieces(address, source):
+            _core.copy_memory(pinned.ctypes.data, piece, len(pinned))
+            if (stream := self._copies.stream) is None:
+                self._driver.memcpy_htod(place, pinned)
+            else:
+                self._driver.memcpy_htod_async(place, pinned, stream)
+                stream.synchronize()
+
+    def read(self, address: int, destination: NDArray[Any]) -> None:
+        for place, piece, pinned in self._pieces(address, destination):
+            if (stream := self._copies.stream) is None:
+                self._driver.memcpy_dtoh(pinned, place)
+            else:
+                self._driver.memcpy_dtoh_async(pinned, place, stream)
+                stream.synchronize()
+            _core.copy_memory(piece, pinned.ctypes.data, len(pinned))
+
+    def clear(self, address: int, size: int) -> None:
+        self._driver.memset_d8(address, 0, size)
+
+    def can_reach(self, device_address: int) -> bool:
+        """PyCUDA does not wrap this call. It fails for memory that the current context has not mapped."""
+        mapped = ctypes.c_uint64()
+        ask = ctypes.CDLL("libcuda.so.1").cuPointerGetAttribute
+        status: int = ask(ctypes.byref(mapped), _DEVICE_POINTER, ctypes.c_uint64(device_address))
+        return status == 0 and mapped.value == device_address
+
+    def synchronize(self) -> None:
+        self._driver.Context.synchronize()
+
+    def run_slice(
+        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
+    ) -> None:
+        """Polls, since a blocking wait would hold Ctrl-C back. A slice that is left behind ends by itself."""
+        leave_if_exiting()
+        blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
+        share = -(-blocks // shifts)
+        for first in range(0, blocks, share):
+            grid = min(share, blocks - first), 1
+            self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
+        self._finished.record()
+        self._copies.stream = self._side_stream
+        try:
+            while not self._finished.query() and meanwhile():
+                pass
+        finally:
+            self._copies.stream = None
+        started = time.perf_counter()
+        while not self._finished.query():
+            if time.perf_counter() - started > _SPINNING_SECONDS:
+                leave_if_exiting()
+                time.sleep(0.0001)

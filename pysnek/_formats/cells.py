@@ -1,0 +1,84 @@
+"""Tasks' values as one column, which lanes write: see core_cu/tasks/columns.h."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pysnek import _core
+from pysnek._base.layout import Words
+
+SORT = {name: number for number, name in enumerate(_core.CELL_SORTS.split())}
+SEEN = [*list(SORT)[: SORT["ImageText"]], "Text"]  # the flags that lanes set
+_PIECE = 1 << 17  # rows that one core takes at a time; a multiple of 8
+
+Texts = tuple[NDArray[Any], NDArray[np.uint8], NDArray[np.uint8] | None]
+
+
+@dataclass
+class Cells:
+    count: int
+    image: "_core.ImageHandle"
+    seen: frozenset[str] = frozenset()
+    # These stay empty if the cells are left on the device.
+    words: Words = field(default_factory=lambda: np.empty(0, np.uint64))
+    sorts: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
+    kept_texts: Words = field(default_factory=lambda: np.empty(0, np.uint64))
+
+    def has_only(self, *sorts: str) -> bool:
+        return self.seen <= set(sorts)
+
+    def are(self, sort: str) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = self.sorts == SORT[sort]
+        return found
+
+    @property
+    def dtype(self) -> type | None:
+        """That which holds all the values but None exactly, if they are all bools or all numbers."""
+        kinds = {np.bool_: ("False", "True"), np.int64: ("Int", "LongInt"), np.float64: ("Int", "Float", "NaN")}
+        found = (dtype for dtype, sorts in kinds.items() if self.has_only("None", *sorts))
+        return None if self.has_only("None") else next(found, None)
+
+    @property
+    def is_regular(self) -> bool:
+        """Whether the values are all of one kind, or missing."""
+        return self.dtype is not None or self.has_only("Text", "None", "NaN")
+
+    def numbers(self) -> NDArray[Any] | None:
+        """The places of None hold anything."""
+        if self.dtype is np.bool_:
+            return self.are("True") if "None" in self.seen else self.sorts.view(np.bool_)
+        if self.dtype is np.float64 and "Int" in self.seen:
+            return np.where(self.are("Int"), self.words.view(np.int64), self.words.view(np.float64))
+        return None if self.dtype is None else self.words.view(self.dtype)
+
+    def texts(self, large: bool) -> Texts:
+        """Arrow's offsets, data and validity. Whatever is not a text counts as missing."""
+        cells = self.image, self.words, self.sorts, self.kept_texts, _PIECE
+        bounds = np.zeros(1 + -(-self.count // _PIECE), np.uint64)
+        _core.measure_texts(*cells, bounds[1:])
+        np.cumsum(bounds, out=bounds)
+        offsets: NDArray[Any] = np.empty(self.count + 1, np.int64 if large or bounds[-1] >= 2**31 else np.int32)
+        offsets[0] = 0
+        data = np.empty(int(bounds[-1]), np.uint8)
+        validity = np.empty(0 if self.has_only("Text") else -(-self.count // 8), np.uint8)
+        _core.write_texts(*cells, bounds, offsets, data, validity)
+        return offsets, data, validity if len(validity) else None
+
+    def values(self, others: Callable[[], list[Any]]) -> list[Any]:
+        """As objects. `others` gives the values of an irregular column, with None in the places of texts."""
+        if self.is_regular:
+            objects = np.full(self.count, None)
+            kinds = {"Int": np.int64, "LongInt": np.int64, "Float": np.float64, "NaN": np.float64}
+            for sort in self.seen - {"Text", "None"}:
+                chosen = self.are(sort)
+                objects[chosen] = self.words[chosen].view(kinds[sort]) if sort in kinds else sort == "True"
+        values: list[Any] = objects.tolist() if self.is_regular else others()
+        if "Text" in self.seen:
+            offsets, data, _ = self.texts(large=True)
+            encoded, bounds = data.tobytes(), offsets.tolist()
+            for row in np.flatnonzero(self.sorts >= SORT["ImageText"]).tolist():
+                values[row] = encoded[bounds[row] : bounds[row + 1]].decode()
+        return values

@@ -1,0 +1,76 @@
+"""Finds the source of a module that a program imports. Nothing is imported on the host."""
+
+import os
+import sys
+from importlib.machinery import PathFinder
+from pathlib import Path
+
+from pysnek._base.character_names import names_source, with_names_resolved
+from pysnek._base.origins import (
+    NAMES_MODULE,
+    PATCHES,
+    STANDARD_LIBRARY,
+    VERSION_PREFIX,
+    Origin,
+    is_patched,
+    origin_of_name,
+    read_source,
+)
+
+# Parts of the host's packages that work under pysnek's stand-ins for those.
+_BORROWED = {"re._parser": "re/_parser.py", "re._constants": "re/_constants.py"}
+
+# (source, filename, is_package), or why the module cannot be had, or None if there is no such module.
+Found = tuple[str, str, bool] | str | None
+
+
+def _read_module(name: str, path: str, is_package: bool) -> Found:
+    # A package that was compiled for speed keeps its source beside the extension.
+    source = path if path.endswith(".py") else str(Path(path).with_name(Path(path).name.partition(".")[0] + ".py"))
+    if not os.path.exists(source):
+        return f"No module named {name!r} in pysnek: it is a compiled extension"
+    try:
+        text = read_source(source)
+    except (OSError, SyntaxError, UnicodeError) as problem:
+        return f"No module named {name!r} in pysnek: {source} cannot be read ({problem})"
+    return with_names_resolved(text), source, is_package
+
+
+def _describe_installed(name: str) -> Found:
+    from pysnek._image.package_data import data_source, version_source
+
+    if name.startswith(VERSION_PREFIX):
+        return version_source(name.removeprefix(VERSION_PREFIX)), f"<{name}>", False
+    package = find_module(name.partition(".")[0])
+    if not isinstance(package, tuple) or not package[2] or origin_of_name(name) is not Origin.INSTALLED:
+        return None
+    try:
+        return data_source(Path(package[1]).parent), f"<{name}>", False
+    except OSError:
+        return None
+
+
+def find_module(name: str) -> Found:
+    parts = name.split(".")
+    if not all(part.isidentifier() for part in parts):
+        return None
+    if name.startswith(VERSION_PREFIX) or parts[1:] == ["__data__"]:
+        return _describe_installed(name)
+    if name == NAMES_MODULE:
+        return names_source(), f"<{name}>", False
+    if name in _BORROWED:
+        return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)
+    patched = is_patched(parts[0])
+    if not patched and name in sys.builtin_module_names:
+        return f"No module named {name!r} in pysnek: CPython has it in C"
+    folders = [str(PATCHES)] if patched else sys.path
+    for part in parts:
+        spec = PathFinder.find_spec(part, folders)
+        if spec is None:
+            return None
+        # A namespace package's own list of folders would look for its parent in the host's sys.modules.
+        folders = list(getattr(spec.submodule_search_locations, "_path", spec.submodule_search_locations) or ())
+    assert spec is not None
+    if spec.origin is None:
+        return "", str(Path(folders[0], "__init__.py")), True
+    return _read_module(name, spec.origin, bool(folders))

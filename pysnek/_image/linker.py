@@ -1,0 +1,144 @@
+"""An image that grows while interpreters are using it, and the packing of what the host sends them."""
+
+import contextlib
+import dataclasses
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pysnek import _core
+from pysnek._base.errors import CaptureError
+from pysnek._base.layout import HALF_SHIFT, PACKED_INPUT_WORDS, Words
+from pysnek._base.limits import Limits
+from pysnek._image.programs import Prepared
+from pysnek._image.sessions import Image, Session, base_image, libraries
+from pysnek._serialize.answers import Unusual, failure
+from pysnek._serialize.capture.bundle import capture
+from pysnek._serialize.capture.inputs import UNFINISHED, Cargo, pack_inputs
+from pysnek._serialize.object_map import Counterparts, pair_up
+
+_MOST_LATE_IMPORTS = 1000
+
+
+@dataclasses.dataclass(frozen=True)
+class Packed:
+    """Values, ready for lanes: the word of each, the span of what it refers to, and the words that the spans are of."""
+
+    values: Words
+    spans: Words
+    words: Words
+
+
+def image_words(image: Image, name: str) -> list[int]:
+    """Of the items of one of the prelude's lists."""
+    words: list[int] = np.frombuffer(_core.image_values(image.handle, name), np.uint64).tolist()
+    return words
+
+
+@functools.cache
+def starters() -> list[int]:
+    return image_words(base_image(), "starters")
+
+
+def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
+    return [failure(TypeError("the host function's value has a key or an attribute that cannot travel"))] * len(answers)
+
+
+class Workshop:
+    def __init__(self, prepared: Prepared, limits: Limits) -> None:
+        """It works on a copy, since what was prepared may serve other calls."""
+        known = prepared.counterparts
+        built = dataclasses.replace(prepared.built, late_imports=set())
+        copied = Counterparts(dict(known.values), dict(known.plain_classes), dict(known.objects))
+        self.prepared, self.limits = Prepared(built, prepared.count, copied), limits
+        self._shipped: list[object] = []  # they are known by id, so they must stay alive
+
+    @property
+    def image(self) -> Image:
+        return self.prepared.built.image
+
+    def open_session(self) -> Session:
+        built = self.prepared.built
+        return Session(built.image, self.limits.for_setup(), built.imports, sources=built.sources)
+
+    @contextlib.contextmanager
+    def extending(self) -> Iterator[Session]:
+        """References into the image stay valid, and after an exception it is as it was."""
+        session = self.open_session()
+        yield session
+        session.preload_waiting()
+        session.call("image_programs")
+        self.prepared.built.image = session.freeze()
+        libraries.expect(self.prepared.built.imports.libraries)
+
+    def add_module(self, name: object) -> object:
+        """Gives the answer to an import."""
+        asked = self.prepared.built.late_imports
+        if not isinstance(name, str) or (name not in asked and len(asked) >= _MOST_LATE_IMPORTS):
+            return f"No module named {name!r}: {_MOST_LATE_IMPORTS} others that no source names were imported before it"
+        if name not in asked:
+            with self.extending() as session:
+                session.preload(name)
+            asked.add(name)
+        return True
+
+    def ship(self, cargo: Cargo) -> None:
+        """Puts the classes and functions that the cargo mentions in the image, unless they are there."""
+        known = self.prepared.counterparts
+        missing = [entry for key, entry in cargo.definitions.items() if key not in known.values]
+        if missing:
+            shipment = capture([], missing, whole_modules=False)
+            with self.extending() as session:
+                session.call("begin_shipping")
+                for name in ("_unpacking", *shipment.libraries):
+                    session.preload(name)
+                session.receive(shipment)
+                session.preload_waiting()
+                session.call("end_shipping")
+            added = pair_up(shipment.objects, image_words(self.image, "shipped"), [])
+            self._shipped += shipment.objects
+            known.values.update(added.values | known.values)
+            known.objects.update(added.objects)
+        known.plain_classes.update({id(cls): known.values[id(cls)] for cls in cargo.plain_classes})
+
+    def made_fit(self, values: list[Any]) -> list[Any]:
+        """For the native encoder. Raises CaptureError."""
+        cargo = pack_inputs(values)
+        self.ship(cargo)
+        if id(UNFINISHED) not in cargo.definitions:
+            return cargo.inputs
+        return [
+            Unusual.steps(item[1]) if type(item) is tuple and item and item[0] is UNFINISHED else item
+            for item in cargo.inputs
+        ]
+
+    def _answers_made_fit(self, answers: list[Any]) -> list[Any]:
+        errors = list(map(Unusual.error_in, answers))
+        try:
+            fit = self.made_fit(
+                [answer if error is None else error for answer, error in zip(answers, errors, strict=True)]
+            )
+        except CaptureError as problem:
+            if len(answers) > 1:
+                return [self._answers_made_fit([answer])[0] for answer in answers]
+            unfit = TypeError(f"the host function's value cannot travel: {problem}".replace("inputs[0]", "the value"))
+            return [failure(unfit if errors[0] is None else errors[0], plainly=True)]
+        return [item if error is None else Unusual.raising(item) for item, error in zip(fit, errors, strict=True)]
+
+    def _encode(self, values: list[Any]) -> tuple[bytes, bytes, list[int]]:
+        known = self.prepared.counterparts
+        return _core.encode_inputs(self.image.handle, values, known.values, known.plain_classes)
+
+    def pack_answers(self, answers: list[Any]) -> Packed:
+        """What cannot travel becomes a TypeError in its task."""
+        rows, words, foreign = self._encode(answers)
+        for repair in (self._answers_made_fit, _refused_for_their_keys):
+            if foreign:
+                answers = answers.copy()
+                for place, answer in zip(foreign, repair([answers[place] for place in foreign]), strict=True):
+                    answers[place] = answer
+                rows, words, foreign = self._encode(answers)
+        table = np.frombuffer(rows, np.uint64).reshape(-1, PACKED_INPUT_WORDS)
+        return Packed(table[:, 0], table[:, 1] << HALF_SHIFT | table[:, 2], np.frombuffer(words, np.uint64))

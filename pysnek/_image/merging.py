@@ -1,0 +1,60 @@
+"""Compiles a long list of plain sources on all the host's cores: see core_cu/ports/cpython/grafts.cpp."""
+
+import contextlib
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from pysnek._base.errors import StepLimitExceeded, Unsupported
+from pysnek._base.limits import Limits, usable_cores
+from pysnek._image.sessions import Image, Imports, Session
+
+PROGRAMS_AT_ONCE = 512
+FEWEST_GRAFTED = 4 * PROGRAMS_AT_ONCE
+
+# The entry, whether it takes starred inputs, and the steps that a top level may take.
+PlainCalling = tuple[str | None, bool, int]
+
+
+def add_plain_programs(
+    session: Session, sources: Sequence[object], filenames: list[str], calling: PlainCalling
+) -> Sequence[int]:
+    """Adds those that need no isolation, imports or limits. Keeps places for the others, and gives their indices."""
+    with contextlib.suppress(MemoryError, Unsupported, StepLimitExceeded):
+        others: list[int] = session.fetch("add_plain_programs", (sources, filenames), calling)
+        return others
+    session.call("keep_places", len(sources))
+    return range(len(sources))
+
+
+class Grafts:
+    def __init__(
+        self, image: Image, limits: Limits, sources: Sequence[object], filenames: list[str], calling: PlainCalling
+    ) -> None:
+        share = max(PROGRAMS_AT_ONCE, -(-len(sources) // usable_cores()))
+        starts, stopping = range(0, len(sources), share), threading.Event()
+        self._sessions = [Session(image, limits, Imports()) for _ in starts]
+
+        def compile_share(session: Session, start: int) -> list[int]:
+            others, end = list[int](), min(start + share, len(sources))
+            for first in range(start, end, PROGRAMS_AT_ONCE):
+                if not stopping.is_set():
+                    piece = slice(first, min(first + PROGRAMS_AT_ONCE, end))
+                    others += (
+                        first + index
+                        for index in add_plain_programs(session, sources[piece], filenames[piece], calling)
+                    )
+            session.call("take_programs", (None, False), None)
+            return others
+
+        with ThreadPoolExecutor(len(starts)) as pool:
+            try:
+                self.others = [
+                    number for others in pool.map(compile_share, self._sessions, starts) for number in others
+                ]
+            finally:
+                stopping.set()
+
+    def onto(self, image: Image) -> Image:
+        """The image has a place for every program, and has filled those of the `others`."""
+        return image.with_grafts(self._sessions)

@@ -1,0 +1,306 @@
+"""Turns a call's programs into an image, or finds the image that an earlier call made of them."""
+
+import dataclasses
+import functools
+import os
+import random
+import sys
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+import numpy as np
+
+from pysnek import _core
+from pysnek._base.character_names import with_names_resolved
+from pysnek._base.errors import InitializerFailed, Unsupported
+from pysnek._base.layout import Words
+from pysnek._base.limits import SETUP_STEPS, Limits
+from pysnek._base.origins import Origin, origin_of_name
+from pysnek._image.merging import FEWEST_GRAFTED, PROGRAMS_AT_ONCE, Grafts, add_plain_programs
+from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
+from pysnek._image.sources import Source, filename_of, imported_names, text_of
+from pysnek._serialize.capture.bundle import Shipment, capture
+from pysnek._serialize.capture.inputs import Cargo
+from pysnek._serialize.object_map import Counterparts, pair_up
+from pysnek._serialize.results.output import Piece
+from pysnek._serialize.results.rebuild import Rebuilder, decoding
+
+Program = str | os.PathLike[str] | Callable[..., Any]
+
+_KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
+_MOST_LATE_IMPORTS = 100
+
+
+@dataclass(frozen=True)
+class Calling:
+    """How the programs are given their inputs."""
+
+    entry: str | None
+    star: bool
+    stdin: str | None = None  # of every task
+    inputs_bring_stdin: bool = False
+    imports: frozenset[str] | None = frozenset()  # see allowed_imports()
+    initializer: int | None = None  # the number, among the shipment's objects, of what is called before the tasks
+    sees_variables: bool = False  # of the caller's environment
+
+
+@dataclass
+class Built:
+    """An image with a call's programs. It holds none of the caller's objects, so it can serve a later call."""
+
+    image: Image
+    imports: Imports = field(default_factory=Imports)
+    shipped: list[int] = field(default_factory=list)  # the words of the shipment's objects
+    seed: int | None = None  # if the top levels drew random numbers
+    printed: tuple[Piece, ...] = ()
+    failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
+    sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
+    late_imports: set[str] = field(default_factory=set)
+    waits: bool = False  # a task has slept, met others or started subtasks
+    only_functions: bool = False  # so all of its code is the caller's own
+    reads_variables: bool = False  # a task has read the caller's environment
+
+    def add_module(self, name: str, limits: Limits) -> None:
+        """Gives the image a module that a task asked for, or the reason why it cannot be had."""
+        session = Session(self.image, limits.for_setup(), self.imports)
+        if name in self.late_imports or len(self.late_imports) >= _MOST_LATE_IMPORTS:
+            session.call("close_imports")
+        else:
+            session.preload(name)
+        session.call("image_programs")
+        self.image = session.freeze()
+        self.late_imports.add(name)
+        libraries.expect(self.imports.libraries)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    built: Built
+    count: int
+    counterparts: Counterparts = field(default_factory=Counterparts)
+    generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
+
+    @functools.cached_property
+    def rebuilder(self) -> Rebuilder:
+        return Rebuilder(self.counterparts.objects, self.built.sources, self.built.only_functions)
+
+    def decode(self, image: Image, outcomes: Words, summaries: Words, arena: Words) -> list[Any]:
+        with decoding():
+            return _core.decode_values(image.handle, outcomes, summaries, arena, self.rebuilder)
+
+
+class _Builder:
+    def __init__(
+        self, programs: list[Source | int], calling: Calling, access: HostAccess | None, limits: Limits, seed: int
+    ) -> None:
+        """A function is given by its number among the shipment's objects."""
+        self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
+        self._only_strings = set(map(type, programs)) <= {str}
+        if self._only_strings:
+            texts = cast(list[str], programs)
+            self._filenames = _core.name_programs(texts)
+        else:
+            self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
+            texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
+        self._texts = dict(zip(self._filenames, texts, strict=True))
+        self._plain_calling = calling.entry, calling.star, min(limits.steps, SETUP_STEPS)
+        self._access, self._imports = access, Imports(sees_variables=calling.sees_variables)
+        self._is_restricted = False
+
+    def _open(self, image: Image, limits: Limits) -> None:
+        self._session = Session(image, limits, self._imports, self._seed, self._texts, self._access)
+        self._session.call("watch_effects")
+
+    def _begin_afresh(self) -> None:
+        """Only a top level that runs here is held to the tasks' limits, and what came before must not count."""
+        self._session.call("note_effects")
+        self._open(self._session.freeze(), self._limits)
+
+    def _likely_imports(self) -> list[str]:
+        allowed, names = self._calling.imports, imported_names(self._texts.values())
+        if allowed is None or not any(isinstance(program, str) for program in self._programs):
+            return names
+        return [name for name in names if name.partition(".")[0] in allowed or origin_of_name(name) is Origin.STANDARD]
+
+    def _restrict_imports(self, restricted: bool, for_all_programs: bool = False) -> None:
+        """Sets the rule for the code that is added next."""
+        if restricted != self._is_restricted and self._calling.imports is not None:
+            self._session.preload_waiting()
+            self._session.call("allow_imports", self._calling.imports if restricted else None, for_all_programs)
+            self._is_restricted = restricted
+
+    def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
+        names = self._likely_imports()
+        names += ["_unpacking", *shipment.libraries] if shipment else []
+        names += self._access.libraries if self._access else []
+        setup, calling = self._limits.for_setup(), self._calling
+        image = libraries.image_with(names, setup)
+        self._open(image, setup if shipment or calling.entry is None else self._limits)
+        if self._access is not None:
+            self._session.call("receive_grants", self._access.description, False)
+        if shipment is not None:
+            self._unpack(shipment)
+            if calling.entry is not None:
+                self._begin_afresh()
+        only_strings, numbers = self._only_strings, range(len(self._programs))
+        strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
+        self._restrict_imports(bool(strings), only_strings and shipment is None)
+        is_bare = unfinished is None and calling.stdin is None and not calling.inputs_bring_stdin
+        grafts = self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= FEWEST_GRAFTED else None
+        failures = self._add_programs(self._add_plain_programs() if grafts is None else grafts.others)
+        self._session.preload_waiting()
+        # Where the image's rule can serve all the programs, tasks need not set one.
+        self._restrict_imports(only_strings)
+        if strings and not only_strings and calling.imports is not None:
+            self._session.call("restrict_programs", strings, calling.imports)
+        self._session.call("note_effects")
+        printed, used_seed = self._session.fetch("noted_effects")
+        self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
+        image = self._session.freeze() if grafts is None else grafts.onto(self._session.freeze())
+        libraries.expect(self._imports.libraries)
+        shipped = np.frombuffer(_core.image_values(image.handle, "shipped"), np.uint64).tolist()
+        seed = self._seed if used_seed else None
+        return Built(image, self._imports, shipped, seed, printed, failures, self._texts)
+
+    def _unpack(self, shipment: Shipment) -> None:
+        self._session.receive(shipment)
+        self._session.call("watch_effects")
+        self._session.preload_waiting()
+        if self._calling.initializer is not None:
+            error = self._session.attempt("initialize", self._calling.initializer, None, self._limits.for_setup().steps)
+            if error is not None:
+                raise InitializerFailed(error)
+
+    def _compile_on_all_cores(self) -> Grafts:
+        self._session.call("note_effects")
+        image, setup = self._session.freeze(), self._limits.for_setup()
+        self._open(image, setup if self._calling.entry is None else self._limits)
+        self._session.call("keep_places", len(self._programs))
+        return Grafts(image, setup, self._programs, self._filenames, self._plain_calling)
+
+    def _add_plain_programs(self) -> Iterator[int]:
+        """Keeps places for the others, and gives their numbers."""
+        for first in range(0, len(self._programs), PROGRAMS_AT_ONCE):
+            piece = slice(first, first + PROGRAMS_AT_ONCE)
+            texts = [text if isinstance(text, str) else None for text in self._programs[piece]]
+            if len(self._programs) > 1 and any(texts):
+                self._restrict_imports(True)
+                others = add_plain_programs(self._session, texts, self._filenames[piece], self._plain_calling)
+            else:
+                self._session.call("keep_places", len(texts))
+                others = range(len(texts))
+            yield from (first + index for index in others)
+
+    def _add_programs(self, numbers: Iterable[int]) -> dict[int, BaseException]:
+        failures = {}
+        for number in numbers:
+            if (error := self._add_program(number)) is not None:
+                failures[number] = error
+            self._session.call("place_program", number, error is None)
+        return failures
+
+    def _add_program(self, number: int) -> BaseException | None:
+        program, filename = self._programs[number], self._filenames[number]
+        self._restrict_imports(isinstance(program, str))
+        if isinstance(program, int):
+            return self._session.attempt("add_function", program, self._calling.star)
+        if self._calling.entry is None:
+            return self._compile("add_script", text_of(program), filename)
+        return self._add_entry(text_of(program), filename, crowded=True)
+
+    def _compile(self, how: str, text: str, filename: str) -> BaseException | None:
+        error = self._session.attempt(how, text, filename)
+        # By now the core has found the source to be within its limits.
+        if isinstance(error, Unsupported) and "\\N{" in str(error):
+            return self._session.attempt(how, with_names_resolved(text), filename)
+        return error
+
+    def _add_entry(self, text: str, filename: str, crowded: bool) -> BaseException | None:
+        session, calling, is_alone = self._session, self._calling, len(self._programs) == 1
+        if not is_alone:
+            session.call("begin_isolation")
+        error = self._compile("compile_entry", text, filename)
+        error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
+        if error is None:
+            session.preload_waiting()
+        else:
+            session.call("abandon_imports")
+        if is_alone:
+            return error
+        needs_room = crowded and isinstance(error, MemoryError)
+        if needs_room:
+            session.call("discard_printed")
+        session.call("end_isolation", error is None)
+        if needs_room:
+            self._begin_afresh()
+            return self._add_entry(text, filename, crowded=False)
+        return error
+
+
+class _Cache:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: dict[Hashable, Built] = {}  # the least recently used first
+
+    def find(self, key: Hashable, seed: int) -> Built | None:
+        with self._lock:
+            built = self._entries.pop(key, None)
+            if built is None or built.seed not in (None, seed) or not built.imports.are_current():
+                return None
+            self._entries[key] = built
+            return built
+
+    def keep(self, key: Hashable, built: Built) -> None:
+        with self._lock:
+            entries = self._entries
+            while len(entries) >= _KEPT_IMAGES or sum(entry.image.size for entry in entries.values()) > _KEPT_BYTES:
+                del entries[next(iter(entries))]
+            entries[key] = built
+
+
+_cache = _Cache()
+
+
+def prepare(
+    programs: list[Source | Callable[..., Any]],
+    cargo: Cargo,
+    calling: Calling,
+    access: HostAccess | None,
+    limits: Limits,
+    seed: int,
+) -> Prepared:
+    functions = list(filter(callable, programs))
+    numbers = iter(range(len(functions)))
+    listed: list[Any] = (
+        [next(numbers) if callable(program) else program for program in programs] if functions else programs
+    )
+    shipment = None
+    if functions or cargo.definitions:
+        shipment = capture(
+            functions,
+            cargo.definitions.values(),
+            whole_modules=len(functions) < len(programs),
+            granted=access.description[0] if access else (),
+        )
+    unfinished = cargo.unfinished_place(len(functions))
+    binding = limits if calling.entry is not None else limits.for_setup()
+    key = (
+        tuple(listed),
+        calling,
+        access and access.description,
+        unfinished,
+        dataclasses.replace(binding, deadline=0),
+        shipment and _core.digest(shipment.plain()),
+        tuple(sys.path),
+    )
+    built = _cache.find(key, seed)
+    if built is None:
+        built = _Builder(listed, calling, access, limits, seed).build(shipment, unfinished)
+        built.only_functions = len(functions) == len(programs)
+        # A lone program's failure is raised, which would add to its traceback each time.
+        if len(programs) > 1 or not built.failures:
+            _cache.keep(key, built)
+    counterparts = pair_up(shipment.objects if shipment else [], built.shipped, cargo.plain_classes)
+    return Prepared(built, len(programs), counterparts, shipment.generators if shipment else [])

@@ -1,0 +1,225 @@
+"""A Ray cluster as a backend. A job is cut into shards, each a task of Ray's, which places it and retries it."""
+
+import collections
+import functools
+import math
+import os
+import secrets
+import time
+import weakref
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pysnek import _core
+from pysnek._base.errors import BackendError
+from pysnek._base.layout import ENDING, ENDING_BITS, Words
+from pysnek._devices.cpu import CpuMachine
+from pysnek._image.sessions import Image
+from pysnek._runtime.backends.local import cuda_backend
+from pysnek._runtime.scheduler import Backend, ModuleNeeded, Work
+from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.uploader import Objects
+
+try:
+    import ray
+    from ray.experimental import internal_kv
+except ImportError as problem:
+    raise BackendError(f"backend='ray' needs Ray ({problem}); install it with: pip install 'pysnek[ray]'") from None
+
+# Enough shards to even out the workers and to lose little with one, but each large enough to fill a GPU.
+_SHARDS_PER_WORKER, _SHARDS_UNDER_WAY_PER_WORKER = 4, 2
+_FEWEST_TASKS_FOR_A_GPU, _MOST_TASKS = 1 << 19, 1 << 22
+_RETRIES, _KEPT_IMAGES = 5, 4
+_SECONDS_BETWEEN_LOOKS, _SECONDS_TO_REPORT = 0.1, 2.0
+_LEFT_OUT: Any = None
+
+
+@dataclass(frozen=True)
+class _Packed(Objects):
+    """Objects as the driver has packed them. A worker has none of the caller's classes."""
+
+    rows: Words
+    words: Words
+
+    @classmethod
+    def of(cls, objects: Objects) -> "_Packed":
+        rows, words = objects.pack(0, objects.count, 0, objects.blank_seen(objects.count))
+        return cls([], _LEFT_OUT, _LEFT_OUT, objects.count, rows.reshape(objects.count, -1), words)
+
+    def pack(self, first: int, count: int, first_word: int, seen: Words) -> tuple[Words, Words]:
+        """The first piece of a batch brings all the words."""
+        return self.rows[first : first + count].reshape(-1), self.words[first_word:]
+
+
+def _portable(inputs: Any) -> Any:
+    return _Packed.of(inputs) if isinstance(inputs, Objects) else inputs.part(0, inputs.count)
+
+
+_images: dict[str, Image] = {}  # of a worker
+
+
+def _worker_image(name: str, reference: Any) -> Image:
+    if name not in _images:
+        if len(_images) == _KEPT_IMAGES:
+            del _images[next(iter(_images))]
+        _images[name] = Image(_core.load_image(ray.get(reference)))
+    return _images[name]
+
+
+@functools.cache
+def _worker_backend(on_gpu: bool) -> Backend:
+    if on_gpu:
+        return cuda_backend(0)
+    machine = CpuMachine()
+    machine.most_warps = 1  # Ray has set one core aside for the shard.
+    return Backend(machine)
+
+
+class _Demand:
+    """A key that stands in Ray's store while the caller waits for a job. A shard stops when it has gone.
+
+    ray.cancel would do this, but it can abort the caller's process if the shard is just finishing.
+    """
+
+    def __init__(self) -> None:
+        self._key, self._checked = f"pysnek-{secrets.token_hex()}", -math.inf
+
+    def __enter__(self) -> None:
+        internal_kv._internal_kv_put(self._key, "")
+
+    def __exit__(self, *_: object) -> None:
+        internal_kv._internal_kv_del(self._key)
+
+    def check(self, done: int, total: int) -> None:
+        """On a worker, as the shard's `progress`."""
+        if time.monotonic() - self._checked > _SECONDS_BETWEEN_LOOKS:
+            self._checked = time.monotonic()
+            if not internal_kv._internal_kv_exists(self._key):
+                raise BackendError("the job's caller no longer waits for it")
+
+
+def _run_shard(
+    shard: Work, inputs: Any, image: tuple[str, Any], on_gpu: bool, ends: float, build: int
+) -> Harvest | list[Exception]:
+    """On a worker. `ends` is the time of day of the timeout. An error is returned, so that it keeps its class."""
+    if build != _core.BUILD:
+        return [BackendError(f"the node {os.uname().nodename} has another build of pysnek")]
+    limits = replace(shard.limits, deadline=time.monotonic() + ends - time.time())
+    try:
+        return _worker_backend(on_gpu).run(replace(shard, image=_worker_image(*image), inputs=inputs, limits=limits))
+    except (ModuleNeeded, BackendError, MemoryError) as error:
+        return [error]
+
+
+# By image: the job of Ray's in which it was stored, a name for it, and its reference.
+_stored: weakref.WeakKeyDictionary[Image, tuple[object, str, Any]] = weakref.WeakKeyDictionary()
+
+
+def _store(image: Image) -> tuple[str, Any]:
+    context = ray.get_runtime_context()
+    job = context.get_node_id(), context.get_job_id()
+    if image not in _stored or _stored[image][0] != job:
+        _stored[image] = job, secrets.token_hex(), ray.put(np.frombuffer(_core.image_memory(image.handle), np.uint64))
+    return _stored[image][1:]
+
+
+class _Sharding:
+    def __init__(self, work: Work) -> None:
+        resources = ray.cluster_resources()
+        self._work, self._on_gpu = work, resources.get("GPU", 0) >= 1
+        self._workers = max(1, int(resources.get("GPU" if self._on_gpu else "CPU", 1)))
+        size = -(-work.task_count // (_SHARDS_PER_WORKER * self._workers))
+        if self._on_gpu:
+            size = max(size, min(_FEWEST_TASKS_FOR_A_GPU, -(-work.task_count // self._workers)))
+        self._size = min(size, _MOST_TASKS)
+        # By default Ray would end a GPU's worker after each task, and CUDA would have to start again.
+        needs = {"num_gpus": 1, "num_cpus": 0} if self._on_gpu else {"num_cpus": 1}
+        self._remote = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run_shard)
+        self._image, self._demand = _store(work.image), _Demand()
+        self._all_inputs = ray.put(_portable(work.inputs)) if work.is_crossed else None
+        self._under_way: dict[Any, int] = {}  # the first task of each shard
+        self._harvest = Harvest.unfinished(work.task_count)
+        self._arenas: list[Words] = [self._harvest.packed]
+
+    def _submit(self, start: int) -> None:
+        shard = self._work.part(start, min(start + self._size, self._work.task_count))
+        inputs = _portable(shard.inputs) if self._all_inputs is None else self._all_inputs
+        ends = time.time() + shard.limits.seconds_left()
+        shard = replace(shard, image=_LEFT_OUT, inputs=_LEFT_OUT, decode=None, progress=self._demand.check)
+        self._under_way[self._remote.remote(shard, inputs, self._image, self._on_gpu, ends, _core.BUILD)] = start
+
+    def _receive(self, reference: Any) -> int:
+        """Gives the number of the shard's tasks."""
+        try:
+            part = ray.get(reference)
+        except ray.exceptions.RayError as problem:
+            raise BackendError(f"Ray could not run a shard; every node needs pysnek installed. {problem}") from None
+        if isinstance(part, list):
+            raise part[0]
+        start, harvest = self._under_way.pop(reference), self._harvest
+        span = slice(start, start + len(part.outcomes))
+        is_packed = part.summaries & np.uint64((1 << ENDING_BITS) - 1) > ENDING["Immediate"]
+        harvest.outcomes[span] = part.outcomes + is_packed * np.uint64(sum(map(len, self._arenas)))
+        harvest.summaries[span] = part.summaries
+        harvest.kernel_seconds += part.kernel_seconds / self._workers
+        self._arenas.append(part.packed)
+        budget = self._work.result_budget
+        harvest.is_over_budget |= part.is_over_budget or (
+            budget is not None and 8 * sum(map(len, self._arenas)) > budget
+        )
+        return len(part.outcomes)
+
+    def run(self) -> Harvest:
+        work, done = self._work, 0
+        starts = collections.deque(range(0, work.task_count, self._size))
+        with self._demand:
+            while (starts or self._under_way) and work.limits.seconds_left() > -_SECONDS_TO_REPORT:
+                while starts and len(self._under_way) < _SHARDS_UNDER_WAY_PER_WORKER * self._workers:
+                    self._submit(starts.popleft())
+                done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_LOOKS)[0]))
+                if self._harvest.is_over_budget:
+                    starts.clear()
+                if work.progress is not None:
+                    work.progress(done, work.task_count)
+        self._harvest.is_over_budget &= work.limits.seconds_left() > 0
+        self._harvest.packed = np.concatenate(self._arenas)
+        return self._harvest
+
+
+def _connect() -> None:
+    """Joins a cluster that is running, and never starts one.
+
+    One that Ray starts by default listens on the machine's outward address, and its dashboard's process asks the
+    clouds' metadata addresses where it is. No public option turns the second off.
+    """
+    advice = "backend='ray' starts no cluster of its own: call ray.init() first, or set RAY_ADDRESS to a running one"
+    # Ray lets this variable overrule "auto", and takes "local" as an order to start a cluster.
+    if os.environ.get("RAY_ADDRESS") == "local":
+        raise BackendError(f"RAY_ADDRESS is 'local', but {advice}")
+    try:
+        ray.init(address="auto")
+    except ConnectionError as problem:
+        raise BackendError(f"{advice}. Ray said: {problem}") from None
+
+
+class _Driver(CpuMachine):
+    name = "ray"
+
+
+class Cluster(Backend):
+    is_remote = True
+
+    def __init__(self) -> None:
+        super().__init__(_Driver())
+
+    def run(self, work: Work, start: Any = None) -> Harvest:
+        if start is not None:
+            raise BackendError(
+                "backend='ray' runs only tasks that can be run twice: not Interpreters, nor tasks that call the host, "
+                "use mounts or streams, sleep, meet or start subtasks; use another backend for those"
+            )
+        if not ray.is_initialized():
+            _connect()
+        return _Sharding(work).run() if work.task_count else Harvest.unfinished(0)

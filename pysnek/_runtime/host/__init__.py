@@ -1,0 +1,1 @@
+"""What tasks may use of the host: its functions, streams, folders and arrays."""

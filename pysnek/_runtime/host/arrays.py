@@ -1,0 +1,186 @@
+"""Describes arrays to the lanes: see core_cu/tasks/bound_arrays.cpp. Each is known to programs by a number."""
+
+import ctypes
+import math
+from dataclasses import dataclass, replace
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pysnek._devices.machine import Machine, Memory
+from pysnek._formats.tables import CODES
+
+_MOST_AXES = 8
+_DESCRIPTION_WORDS = 5 + 2 * _MOST_AXES
+_SHARE_FOR_A_FILE = 1 / 4  # of the memory that is free
+
+
+@dataclass(frozen=True)
+class Bound:
+    number: int
+    shape: tuple[int, ...]
+    dtype: str
+    is_writable: bool
+
+
+@dataclass(frozen=True)
+class _Entry:
+    description: list[int]
+    owner: object  # keeps the memory alive
+    mirrored: NDArray[Any] | None = None  # the host's array, if the lanes have a copy
+    is_writable: bool = False
+    is_foreign: bool = False  # other kernels may be writing it
+    mirror_address: int = 0
+    original: NDArray[Any] | None = None  # what was bound, which is `mirrored` or a part of it
+
+
+def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> list[int]:
+    """`strides` is None for C order."""
+    if dtype.str[1:] not in CODES or not dtype.isnative:
+        raise TypeError(f"an array of {dtype} cannot be bound: its elements must be bools, ints or floats")
+    if not 1 <= len(shape) <= _MOST_AXES:
+        raise ValueError(f"an array must have from 1 to {_MOST_AXES} dimensions to be bound, not {len(shape)}")
+    if any(step % dtype.itemsize for step in (address, *(strides or ()))):
+        raise ValueError("the array's elements are not aligned to their size; bind a copy of it")
+    if strides == tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))):
+        strides = None
+    axes = [[*(part if strides else ()), *[0] * _MOST_AXES][:_MOST_AXES] for part in (shape, strides)]
+    head = [address, math.prod(shape), ord(CODES[dtype.str[1:]]), int(writable), len(strides or ())]
+    return [word % 2**64 for word in (*head, *axes[0], *axes[1])]
+
+
+def _as_numpy(array: Any, writable: bool) -> NDArray[Any]:
+    if not isinstance(array, np.ndarray):
+        if hasattr(array, "__dlpack__") and hasattr(array, "numpy"):
+            return np.asarray(array.numpy())
+        try:
+            array = array if hasattr(array, "__array__") and not writable else memoryview(array)
+        except TypeError:
+            raise TypeError(
+                f"bind() takes a NumPy, PyCUDA, CuPy or PyTorch array, not {type(array).__name__}"
+            ) from None
+    return np.asarray(array)
+
+
+def _span_of(arrays: list[NDArray[Any]]) -> NDArray[np.uint8]:
+    """The bytes from the first to the last of arrays that lie in one buffer."""
+    ends = []
+    for array in arrays:
+        reaches = [(length - 1) * step for length, step in zip(array.shape, array.strides, strict=True)]
+        ends.append(array.ctypes.data + sum(min(reach, 0) for reach in reaches))
+        ends.append(array.ctypes.data + sum(max(reach, 0) for reach in reaches) + array.itemsize)
+    return np.frombuffer((ctypes.c_uint8 * (max(ends) - min(ends))).from_address(min(ends)), np.uint8)
+
+
+class ArrayTable:
+    """Its methods need the machine to be in use."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self._entries: list[_Entry | None] = []
+        self._table: Memory | None = None
+        self._is_current = True
+
+    def fields(self) -> dict[str, int]:
+        """Of the Job."""
+        if not self._is_current:
+            rows = [entry.description if entry else [0] * _DESCRIPTION_WORDS for entry in self._entries]
+            words = np.array(rows, np.uint64)
+            if self._table is None or self._table.size < words.nbytes:
+                self._table = self._machine.allocate(2 * words.nbytes)
+            self._machine.write(self._table.address, words)
+            self._is_current = True
+        return {"arrays": self._table.address if self._table else 0, "array_count": len(self._entries)}
+
+    def _add(self, entry: _Entry) -> int:
+        self._entries.append(entry)
+        self._is_current = False
+        return len(self._entries) - 1
+
+    def remove(self, number: int) -> None:
+        self._entries[number], self._is_current = None, False
+
+    def add(self, array: Any, writable: bool) -> Bound:
+        array = array.detach() if getattr(array, "requires_grad", False) else array
+        if (interface := getattr(array, "__cuda_array_interface__", None)) is not None:
+            shape, dtype = tuple(map(int, interface["shape"])), np.dtype(interface["typestr"])
+            entry = self._device_entry(array, interface, shape, dtype, writable)
+        else:
+            array = _as_numpy(array, writable)
+            shape, dtype, entry = array.shape, array.dtype, self._host_entry(array, writable)
+        return Bound(self._add(entry), shape, dtype.name, writable)
+
+    def _device_entry(self, array: Any, interface: Any, shape: Any, dtype: np.dtype[Any], writable: bool) -> _Entry:
+        address, is_read_only = interface["data"]
+        if self._machine.name != "cuda":
+            raise ValueError("the array is on a GPU, and the interpreters are on the CPU; bind a NumPy copy of it")
+        if math.prod(shape) and not self._machine.can_reach(int(address)):
+            raise ValueError(
+                "the array is on another GPU, or in another CUDA context; pysnek uses the first GPU's primary context, "
+                "as CuPy, PyTorch and pycuda.autoprimaryctx do"
+            )
+        if (writable and is_read_only) or interface.get("mask") is not None:
+            raise ValueError("the array is masked, or read-only and so cannot be bound with writable=True")
+        strides = interface.get("strides") and tuple(map(int, interface["strides"]))
+        return _Entry(_describe(int(address or 0), shape, strides, dtype, writable), array, is_foreign=True)
+
+    def _host_entry(self, array: NDArray[Any], writable: bool) -> _Entry:
+        if writable and not array.flags.writeable:
+            raise ValueError("the array is read-only, so it cannot be bound with writable=True")
+        if self._machine.name == "cpu" and array.flags.aligned:
+            return _Entry(_describe(array.ctypes.data, array.shape, array.strides, array.dtype, writable), array)
+        description = _describe(0, array.shape, None, array.dtype, writable)
+        overlapping = {
+            number: entry
+            for number, entry in enumerate(self._entries)
+            if entry and entry.mirrored is not None and np.may_share_memory(entry.mirrored, array)
+        }
+        if overlapping and (writable or any(entry.is_writable for entry in overlapping.values())):
+            return self._mirror_together(overlapping, _Entry(description, None, array, writable, original=array))
+        memory = self._machine.allocate(max(array.nbytes, 8))
+        return _Entry([memory.address, *description[1:]], memory, array, writable, False, memory.address, array)
+
+    def _mirror_together(self, earlier: dict[int, _Entry], new: _Entry) -> _Entry:
+        """Views of one buffer get one copy on the device, or each would undo the others' writes as it came back."""
+        entries: list[Any] = [*earlier.values(), new]
+        span = _span_of([entry.original for entry in entries])
+        memory = self._machine.allocate(span.nbytes + 8)
+        address = memory.address + span.ctypes.data % 8
+
+        def moved(entry: _Entry) -> _Entry:
+            array = entry.original
+            assert array is not None
+            place = address + array.ctypes.data - span.ctypes.data
+            description = _describe(place, array.shape, array.strides, array.dtype, entry.is_writable)
+            owner = memory, [entry.original for entry in entries]
+            return replace(entry, description=description, owner=owner, mirrored=span, mirror_address=address)
+
+        *others, last = map(moved, entries)
+        for number, entry in zip(earlier, others, strict=True):
+            self._entries[number] = entry
+        return last
+
+    def add_file(self, file: BinaryIO, size: int) -> int | None:
+        """None if it is too large to keep."""
+        if size > _SHARE_FOR_A_FILE * self._machine.free_bytes():
+            return None
+        contents, memory = np.frombuffer(file.read(size), np.uint8), self._machine.allocate(size)
+        self._machine.write(memory.address, contents)
+        return self._add(_Entry(_describe(memory.address, contents.shape, None, contents.dtype, False), memory))
+
+    def copy_to_lanes(self) -> None:
+        entries = [entry for entry in self._entries if entry]
+        if any(entry.is_foreign for entry in entries):
+            self._machine.synchronize()
+        for entry in entries:
+            if entry.mirrored is not None and entry.mirrored.size:
+                self._machine.write(entry.mirror_address, np.ascontiguousarray(entry.mirrored))
+
+    def copy_back(self) -> None:
+        for entry in self._entries:
+            if entry and entry.is_writable and (array := entry.mirrored) is not None and array.size:
+                copy = array if array.flags.c_contiguous else np.empty(array.shape, array.dtype)
+                self._machine.read(entry.mirror_address, copy)
+                if copy is not array:
+                    array[...] = copy

@@ -1,0 +1,1 @@
+"""Device memory that lanes allocate from, and that the host adds to between slices."""

@@ -1,0 +1,1 @@
+"""Copies inputs to the device and results back, while other tasks run."""

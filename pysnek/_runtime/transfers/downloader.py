@@ -1,0 +1,132 @@
+"""What a call's tasks leave behind, and its way from the machine to the host."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pysnek import _core
+from pysnek._base.errors import ResultError
+from pysnek._base.layout import ENDING, ENDING_BITS, Words
+from pysnek._devices.machine import Machine, Memory
+from pysnek._formats.cells import Cells
+from pysnek._serialize.capture.packer import collector_paused
+
+# Decodes these outcomes and summaries, with this arena.
+Decode = Callable[[Words, Words, Words], list[Any]]
+
+_DECODED_AT_ONCE, _GROWTH = 2048, 8
+_MOST_EARLY_VALUES, _MOST_EARLY_WORDS = 1 << 22, 1 << 26
+
+
+@dataclass
+class Harvest:
+    """As core_cu/tasks/job.h describes it."""
+
+    outcomes: Words
+    summaries: Words
+    packed: Words = field(default_factory=lambda: np.empty(0, np.uint64))
+    early_values: list[Any] = field(default_factory=list)  # of the first tasks, decoded while the others ran
+    kernel_seconds: float = 0.0
+    collecting_seconds: float = 0.0  # of those, for the average lane
+    cells: Cells | None = None  # if so, the outcomes and summaries may not have been read
+    on_device: dict[str, Memory] = field(default_factory=dict)  # buffers that have not been downloaded, by name
+    is_over_budget: bool = False  # if so, the unfinished tasks have had no effects, and can be run later
+
+    @classmethod
+    def unfinished(cls, count: int) -> "Harvest":
+        return cls(np.zeros(count, np.uint64), np.zeros(count, np.uint64))
+
+    def arena(self) -> Words:
+        return self.packed
+
+    def decode_more(self, decode: Decode, end: int) -> None:
+        """Lengthens `early_values`. The cycle collector meets each piece while it is still in the cache."""
+        collects = gc.isenabled()
+        with collector_paused():
+            for start in range(len(self.early_values), end, _DECODED_AT_ONCE):
+                piece = slice(start, min(start + _DECODED_AT_ONCE, end))
+                self.early_values += decode(self.outcomes[piece], self.summaries[piece], self.packed)
+                if collects:
+                    gc.collect(1)
+
+
+class Reaper:
+    """Fills a Harvest, batch by batch. What has stopped changing is read while later slices run.
+
+    Making Python objects costs about as much as the tasks do, so the host spends the rest of its wait on that.
+    """
+
+    def __init__(self, machine: Machine, harvest: Harvest, decode: Decode | None) -> None:
+        self._machine, self._harvest, self._decode = machine, harvest, decode
+        self._arena = self._arena_read = self._arena_settled = 0
+        self._room = harvest.packed
+        self.begin_batch(0, 0, 0)
+
+    def begin_batch(self, first: int, outcomes: int, summaries: int) -> None:
+        """The batch's first task, and the addresses of its outcomes and summaries."""
+        self._first, self._outcomes, self._summaries = first, outcomes, summaries
+        self._read = self._settled = first
+
+    def _fetch(self, address: int, words: Words, start: int, end: int) -> Words:
+        self._machine.read(address + 8 * (start - self._first), words[start:end])
+        return words[start:end]
+
+    def note_finished(self, limit: int) -> None:
+        """Between slices: finds how many of the batch's tasks in a row have finished, looking `limit` further."""
+        end = min(self._settled + limit, len(self._harvest.summaries))
+        summaries = self._fetch(self._summaries, self._harvest.summaries, self._settled, end)
+        self._settled += len(summaries) if summaries.all() else int(summaries.argmin())
+
+    def note_arena(self, address: int, words: int) -> None:
+        self._arena, self._arena_settled = address, words
+
+    def _read_arena(self) -> None:
+        held, fresh = len(self._harvest.packed), self._arena_settled - self._arena_read
+        if not fresh:
+            return
+        if held + fresh > len(self._room):
+            # Pages cost nothing until they are written to.
+            self._room = np.empty((held + fresh) * (_GROWTH if held + fresh < _MOST_EARLY_WORDS else 2), np.uint64)
+            _core.copy_memory(self._room.ctypes.data, self._harvest.packed.ctypes.data, 8 * held)
+        self._machine.read(self._arena + 8 * self._arena_read, self._room[held : held + fresh])
+        self._harvest.packed, self._arena_read = self._room[: held + fresh], self._arena_settled
+
+    def drain_arena(self) -> int:
+        """Lets the machine fill its arena afresh. Returns the words that it has held so far."""
+        self._read_arena()
+        self._arena_read = self._arena_settled = 0
+        return len(self._harvest.packed)
+
+    def end_batch(self, count: int) -> None:
+        end = self._first + count
+        self._fetch(self._outcomes, self._harvest.outcomes, self._read, end)
+        self._fetch(self._summaries, self._harvest.summaries, self._settled, end)
+        self._read = self._settled = end
+
+    @property
+    def settled(self) -> int:
+        return self._settled - self._first
+
+    def work_ahead(self) -> bool:
+        """Does a small piece of work, if there is any."""
+        if self._read < self._settled:
+            self._read_arena()
+            self._fetch(self._outcomes, self._harvest.outcomes, self._read, self._settled)
+            self._read = self._settled
+            return True
+        harvest, start = self._harvest, len(self._harvest.early_values)
+        piece = slice(start, min(start + _DECODED_AT_ONCE, self._read, _MOST_EARLY_VALUES))
+        if self._decode is None or piece.stop <= start or len(harvest.packed) > _MOST_EARLY_WORDS:
+            return False
+        endings = harvest.summaries[piece] & np.uint64((1 << ENDING_BITS) - 1)
+        if ((endings == ENDING["Unfinished"]) | (endings > ENDING["Irregular"])).any():
+            self._decode = None
+            return False
+        try:
+            harvest.decode_more(self._decode, piece.stop)
+        except ResultError:
+            self._decode = None
+        return True

@@ -1,0 +1,108 @@
+"""Takes a call's inputs to the machine. Objects are packed piece by piece, while the tasks before them run."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pysnek import _core
+from pysnek._base.errors import CaptureError
+from pysnek._base.layout import INPUT_FORM, PACKED_INPUT_WORDS, Words
+from pysnek._devices.buffers import Buffers
+from pysnek._image.sessions import Image
+from pysnek._serialize.inputs import Inputs
+from pysnek._serialize.object_map import Counterparts
+
+_FIRST_PIECE, _LARGEST_PIECE, _PIECE_WORDS = 64, 8192, 1 << 18
+_SPARE = 1.25
+
+
+@dataclass(frozen=True)
+class Objects:
+    """Inputs that are fit for the native encoder, and the image that they may refer to."""
+
+    objects: list[Any]
+    image: Image
+    known: Counterparts
+    count: int
+
+    def part(self, start: int, stop: int) -> "Objects":
+        if len(self.objects) != self.count:
+            raise RuntimeError("the list of inputs has changed size since the call")
+        return replace(self, objects=self.objects[start:stop], count=stop - start)
+
+    @staticmethod
+    def blank_seen(count: int) -> Words:
+        return np.zeros(_core.SEEN_INPUT_WORDS * min(4 * count + 1, 1 << 16), np.uint64)
+
+    def pack(self, first: int, count: int, first_word: int, seen: Words) -> tuple[Words, Words]:
+        """The PackedInputs of some of them, and their words."""
+        rows, words, foreign = _core.encode_inputs(
+            self.image.handle, self.objects, self.known.values, self.known.plain_classes, first, count, first_word, seen
+        )
+        if foreign:
+            raise CaptureError(
+                f"inputs[{foreign[0]}] cannot travel to the tasks: a key or an attribute's name is unfit"
+            )
+        if len(self.objects) != self.count:
+            raise RuntimeError("the list of inputs changed size while its tasks ran")
+        return np.frombuffer(rows, np.uint64), np.frombuffer(words, np.uint64)
+
+
+class Feeder:
+    def __init__(self, buffers: Buffers, inputs: Inputs | Objects, skipped: int = 0) -> None:
+        """`skipped` is the index that the first of the inputs has among all the call's."""
+        self._buffers, self._inputs, self._skipped = buffers, inputs, skipped
+        self.fields = {"input_form": INPUT_FORM["Packed" if isinstance(inputs, Objects) else inputs.form]}  # of the Job
+        self.ready = self._first = self._count = 0  # the first `ready` of the batch are on the machine
+        self._words_wanted = 0
+        if isinstance(inputs, Objects):
+            return
+        if inputs.form == "Range":
+            self.fields.update(
+                inputs=inputs.numbers.start - skipped * inputs.numbers.step, input_detail=inputs.numbers.step
+            )
+        elif inputs.array.ndim == 2:
+            self.fields["input_detail"] = inputs.array.shape[1] + 1
+
+    def begin_batch(self, first: int, count: int) -> None:
+        self._first, self._count, self.ready = first, count, count
+        self.fields["first_input"] = self._skipped + first
+        if isinstance(self._inputs, Objects):
+            self.fields["inputs"] = self._buffers.buffer("inputs", 8 * PACKED_INPUT_WORDS * count)
+            self._piece = _FIRST_PIECE
+            self._start_packing(0)
+        elif self._inputs.form != "Range":
+            self.fields["inputs"] = self._buffers.upload("inputs", self._inputs.words(first, count))
+
+    def _start_packing(self, words: int) -> None:
+        self.fields["input_detail"] = self._buffers.buffer("input words", 8 * words)
+        self.ready = self._words = self._words_wanted = 0
+        self._seen: Words = Objects.blank_seen(self._count)
+
+    def work_ahead(self) -> bool:
+        """Sends one more piece, unless there is none or the words' buffer must first grow."""
+        if not isinstance(self._inputs, Objects) or self.ready == self._count or self._words_wanted:
+            return False
+        count = min(self._piece, self._count - self.ready)
+        rows, words = self._inputs.pack(self._first + self.ready, count, self._words, self._seen)
+        if 8 * (self._words + len(words)) > self._buffers.held_bytes("input words"):
+            # Inputs that repeat take less than the first ones suggest, so a forecast is held to a few times.
+            needed = self._words + len(words)
+            forecast = needed * self._count // (self.ready + count)
+            self._words_wanted = int(_SPARE * min(forecast, max(4 * needed, 1 << 25)))
+            return False
+        write = self._buffers.machine.write
+        write(self.fields["inputs"] + 8 * PACKED_INPUT_WORDS * self.ready, rows)
+        write(self.fields["input_detail"] + 8 * self._words, words)
+        self.ready, self._words = self.ready + count, self._words + len(words)
+        self._piece = max(1, min(4 * count, _LARGEST_PIECE, count * _PIECE_WORDS // (len(words) + 1)))
+        return True
+
+    def send(self, count: int) -> None:
+        """Between slices: makes sure that so many of the batch's inputs are ready."""
+        count = max(self.ready, min(count, self._count))
+        while self.ready < count or self._words_wanted:
+            if self._words_wanted:
+                self._start_packing(self._words_wanted)
+            self.work_ahead()

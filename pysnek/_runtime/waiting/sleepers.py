@@ -1,0 +1,34 @@
+"""Interpreters that are in time.sleep(). Each has asked for a time on the host's monotonic clock."""
+
+import math
+
+import numpy as np
+
+from pysnek._base.layout import Words
+from pysnek._runtime.waiting.events import OUTCOME, joined
+from pysnek._runtime.waiting.run_queue import Mail
+
+
+def _times(events: Words) -> "np.typing.NDArray[np.float64]":
+    return (events[:, OUTCOME] >> np.uint64(1)) / 1e9
+
+
+class Sleepers:
+    def __init__(self, mail: Mail) -> None:
+        self._mail = mail
+        self._pieces: list[Words] = []
+        self.earliest = math.inf
+        self.waiting = 0
+
+    def add(self, events: Words) -> None:
+        self._pieces.append(events)
+        self.earliest, self.waiting = min(self.earliest, float(_times(events).min())), self.waiting + len(events)
+
+    def wake(self, now: float) -> None:
+        if now >= self.earliest:
+            events = joined(self._pieces)
+            due = _times(events) <= now
+            self._pieces, self.earliest, self.waiting = [], math.inf, 0
+            self._mail.answer(events[due], [None])
+            if not due.all():
+                self.add(events[~due])

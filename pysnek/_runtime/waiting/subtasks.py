@@ -1,0 +1,232 @@
+"""Routes subtasks to lanes, and their results back. What it passes on are parcels, which only interpreters open.
+
+A request is (surroundings, the number of the first call, the calls, what to wait for, until when). Its answer is a list
+of (number, outcome) for the subtasks that have finished since the last, or None if none is left to wait for.
+"""
+
+import heapq
+import math
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pysnek._base.errors import StepLimitExceeded, Unsupported
+from pysnek._base.layout import Words
+from pysnek._image.linker import Workshop
+from pysnek._runtime.waiting.events import (
+    ANSWER,
+    FIRST_SUBTASK,
+    PLACE,
+    REASON,
+    ROW_WORDS,
+    SPAN,
+    STEPS_LEFT,
+    WHO,
+    Outbox,
+    arriving,
+    reasons_of,
+    who_of,
+)
+from pysnek._runtime.waiting.run_queue import Mail
+from pysnek._serialize.answers import failure
+
+ANY, ALL = -1, -2  # in place of the number of the one that is waited for
+STEPS_FOR_A_SUBTASK = 1000
+DEEPEST = 200
+
+# Subtasks start level by level, so a recursion with no end would use up its whole allowance before it got deep. Once a
+# family is this large and deep with none returned, only its deepest launch goes ahead, to find the bottom.
+_SUSPECT_SIZE, _SUSPECT_DEPTH, _SECONDS_FOR_A_SCOUT = 4096, 6, 0.1
+
+
+@dataclass(eq=False)
+class _Family:
+    """A task and all that descends from it."""
+
+    root: int
+    started: int = 0
+    running: int = 0
+    doom: slice | None = None  # an error that no handler sees ends the task, and the rest are left to wait for ever
+    is_trusted: bool = False  # one has returned, or the scout has found work to do
+    held: "list[_Launch]" = field(default_factory=list)
+    scouted: int = 0  # the depth of the last scout
+
+
+@dataclass(eq=False)
+class _Parent:
+    who: int
+    family: _Family
+    depth: int
+    running: int = 0
+    finished: list[tuple[int, Any]] = field(default_factory=list)
+    event: list[int] | None = None  # while it waits
+    wanted: int = ANY
+    until: float = math.inf
+
+
+class _Launch(NamedTuple):
+    parent: _Parent
+    surroundings: bytes
+    first: int
+    calls: list[bytes]
+    steps: int
+
+
+class Subtasks:
+    def __init__(self, mail: Mail, workshop: Workshop, max_steps: int) -> None:
+        self._mail, self._workshop, self._allowance = mail, workshop, max_steps // STEPS_FOR_A_SUBTASK
+        self._parents: dict[int, _Parent] = {}
+        self._children: dict[int, tuple[_Parent, int]] = {}  # by who: with the parent's number for it
+        self._families: dict[int, _Family] = {}
+        self.running = 0
+        self._timeouts: list[tuple[float, int]] = []
+        self._next_who = FIRST_SUBTASK
+        self._woken: list[list[int]] = []
+        self._answers: list[Any] = []
+        self._launches: list[_Launch] = []
+        self._suspects: dict[_Family, float] = {}  # with the time at which each is trusted; inf if it has just asked
+
+    @property
+    def earliest(self) -> float:
+        return min([self._timeouts[0][0] if self._timeouts else math.inf, *self._suspects.values()])
+
+    def _parent(self, who: int) -> _Parent:
+        if who not in self._parents:
+            if who >= FIRST_SUBTASK:
+                above = self._children[who][0]
+                self._parents[who] = _Parent(who, above.family, above.depth + 1)
+            else:
+                self._parents[who] = _Parent(who, self._families.setdefault(who, _Family(who)), 0)
+        return self._parents[who]
+
+    def _end(self, family: _Family, error: BaseException) -> None:
+        family.doom = failure(error, plainly=True)
+        self.running -= family.running
+        if (root := self._parents.get(family.root)) is not None and root.event is not None:
+            self._wake(root, family.doom)
+
+    def _wake(self, parent: _Parent, answer: Any) -> None:
+        assert parent.event is not None
+        self._woken.append(parent.event)
+        self._answers.append(answer)
+        parent.event, parent.until = None, math.inf
+        if not parent.running and not parent.finished:
+            self._parents.pop(parent.who, None)
+
+    def _hand_over(self, parent: _Parent) -> None:
+        finished, parent.finished = parent.finished, []
+        self._wake(parent, finished if finished or parent.running else None)
+
+    def _launch(self, parent: _Parent, surroundings: bytes, first: int, calls: list[bytes], steps: int) -> None:
+        if type(surroundings) is not bytes or type(first) is not int or set(map(type, calls)) != {bytes}:
+            raise TypeError("these are not parcels")
+        family = parent.family
+        if parent.depth >= DEEPEST and family.held:
+            return self._end(family, StepLimitExceeded(f"subtasks multiplied {DEEPEST} deep, and none has returned"))
+        if parent.depth >= DEEPEST:
+            raise RecursionError(f"subtasks may be nested only {DEEPEST} deep")
+        if family.started + len(calls) > self._allowance:
+            why = f"the task started more than {self._allowance} subtasks (max_steps / {STEPS_FOR_A_SUBTASK})"
+            return self._end(family, StepLimitExceeded(why))
+        parent.running, self.running = parent.running + len(calls), self.running + len(calls)
+        family.started, family.running = family.started + len(calls), family.running + len(calls)
+        launch = _Launch(parent, surroundings, first, calls, steps)
+        if family.is_trusted or family.started < _SUSPECT_SIZE or parent.depth < _SUSPECT_DEPTH:
+            return self._launches.append(launch)
+        family.held.append(launch)
+        self._suspects[family] = math.inf
+
+    def _scout(self, family: _Family, now: float) -> None:
+        held = family.held
+        if family.doom is None and not family.is_trusted:
+            if self._suspects[family] == math.inf:
+                self._suspects[family] = now + _SECONDS_FOR_A_SCOUT
+                deepest = max(range(len(held)), key=lambda place: held[place].parent.depth)
+                if held[deepest].parent.depth > family.scouted:
+                    family.scouted = held[deepest].parent.depth
+                    self._launches.append(held.pop(deepest))
+            if now < self._suspects[family]:
+                return
+        self._launches += held if family.doom is None else []
+        family.held, family.is_trusted = [], True
+        del self._suspects[family]
+
+    def request(self, events: Words, outbox: Outbox) -> None:
+        for who, event, request in zip(who_of(events).tolist(), events.tolist(), outbox.values(events), strict=True):
+            parent = self._parent(who)
+            parent.event = event
+            if parent.family.doom is None:
+                self._accept(parent, request, event[STEPS_LEFT])
+            elif who == parent.family.root:
+                self._wake(parent, parent.family.doom)
+
+    def _accept(self, parent: _Parent, request: Any, steps: int) -> None:
+        try:
+            surroundings, first, calls, wanted, until = request
+            parent.wanted, parent.until = int(wanted), math.inf if until is None else until / 1e9
+            if calls:
+                self._launch(parent, surroundings, first, calls, steps)
+        except Exception as problem:
+            return self._wake(parent, failure(problem, plainly=True))
+        if parent.family.doom is not None:
+            parent.until = math.inf
+        elif not parent.running or any(parent.wanted in (ANY, number) for number, _ in parent.finished):
+            self._hand_over(parent)
+        elif parent.until < math.inf:
+            heapq.heappush(self._timeouts, (parent.until, parent.who))
+
+    def finish(self, events: Words, outbox: Outbox) -> None:
+        """They have all returned, or all ended with an error that they had no means to send."""
+        returned = reasons_of(events[:1])[0] == REASON["Returned"]
+        ready: dict[_Parent, None] = {}
+        for who, outcome in zip(who_of(events).tolist(), outbox.values(events) if returned else events, strict=True):
+            parent, number = self._children.pop(who)
+            self._parents.pop(who, None)
+            if parent.family.doom is not None:
+                continue
+            if not returned:
+                if isinstance(error := outbox.error(outcome), StepLimitExceeded | Unsupported):
+                    self._end(parent.family, error)
+                    continue
+                outcome = failure(error, plainly=True)
+            parent.running, parent.family.running = parent.running - 1, parent.family.running - 1
+            self.running, parent.family.is_trusted = self.running - 1, True
+            parent.finished.append((number, outcome))
+            if not parent.running or parent.wanted in (ANY, number):
+                ready[parent] = None
+        for parent in ready:
+            if parent.event is not None and parent.family.doom is None:
+                self._hand_over(parent)
+
+    def send(self, now: float) -> None:
+        while self._timeouts:
+            until, who = self._timeouts[0]
+            parent = self._parents.get(who)
+            if parent is not None and parent.until == until and parent.family.doom is None:
+                if until > now:
+                    break
+                self._hand_over(parent)
+            heapq.heappop(self._timeouts)
+        if self._woken:
+            self._mail.answer(np.array(self._woken, np.uint64), self._answers)
+            self._woken, self._answers = [], []
+        for family in list(self._suspects):
+            self._scout(family, now)
+        if self._launches:
+            self._send_launches()
+
+    def _send_launches(self) -> None:
+        parcels: list[bytes] = []
+        rows = []
+        for parent, surroundings, first, calls, steps_left in self._launches:
+            for number in range(first, first + len(calls)):
+                self._children[self._next_who], self._next_who = (parent, number), self._next_who + 1
+            rows.append((len(parcels), len(calls), steps_left))
+            parcels += [surroundings, *calls]
+        packed, (places, counts, steps), self._launches = self._workshop.pack_answers(parcels), np.array(rows).T, []
+        visits = np.empty((counts.sum(), ROW_WORDS), np.uint64)
+        visits[:, WHO] = arriving(np.arange(self._next_who - len(visits), self._next_who, dtype=np.uint64), "Subtask")
+        visits[:, PLACE], visits[:, SPAN] = np.repeat(packed.spans[places], counts), np.delete(packed.spans, places)
+        visits[:, ANSWER] = np.repeat(steps << 1, counts)
+        self._mail.queue(visits, packed.words, (PLACE, SPAN))

@@ -1,0 +1,45 @@
+"""The forms that the host's answers to a task's requests take, when they are not plain values."""
+
+import builtins
+from typing import Any
+
+from pysnek import _core
+from pysnek._base import errors
+
+_MARK = "\0from the host"  # as in prelude/requests.py
+
+
+class Unusual:
+    """Answers that the task must do something with. Each is a marked slice, which one type test tells from the rest."""
+
+    @staticmethod
+    def steps(steps: list[Any]) -> slice:
+        return slice(_MARK, "steps", steps)
+
+    @staticmethod
+    def raising(error: Any) -> slice:
+        return slice(_MARK, "raise", error)
+
+    @staticmethod
+    def error_in(answer: Any) -> BaseException | None:
+        is_error = type(answer) is slice and answer.start is _MARK and isinstance(answer.step, BaseException)
+        return answer.step if is_error else None
+
+
+def _is_known_to_tasks(cls: type) -> bool:
+    return getattr(builtins, cls.__name__, None) is cls or getattr(errors, cls.__name__, None) is cls
+
+
+def failure(error: BaseException, plainly: bool = False) -> slice:
+    """The answer that raises this in the task. With `plainly`, a class that tasks lack gives way to a stand-in."""
+    cls = type(error)
+    if _is_known_to_tasks(cls) and not vars(error):
+        arguments = list(error.__reduce__()[1])
+        if not _core.foreign_places(arguments):
+            return slice(_MARK, "named", (cls.__name__, cls.__name__, arguments))
+    if not plainly:
+        return Unusual.raising(error)
+    base = next(base for base in cls.__mro__ if _is_known_to_tasks(base) and not base.__name__.endswith("Group"))
+    return slice(
+        _MARK, "named", (cls.__name__, "ValueError" if issubclass(base, UnicodeError) else base.__name__, [str(error)])
+    )

@@ -1,0 +1,180 @@
+"""Captures everything that a call's functions reach.
+
+What the code plainly uses must travel, or the call is refused. What it only might use, such as a method that no code
+names, is packed last and leniently: there, an object that cannot travel raises Unsupported if a task does use it.
+"""
+
+import enum
+import random
+import typing
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from pysnek._base.origins import Origin
+from pysnek._formats.arrays import python_values
+from pysnek._formats.tables import CODES
+from pysnek._serialize.capture.capturer import Capturer
+from pysnek._serialize.capture.classes import pack_class, pack_enum_member
+from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
+from pysnek._serialize.capture.generators import has_own_algorithm, has_streams, streams_taken
+from pysnek._serialize.capture.packer import (
+    NAME,
+    WITHIN,
+    Packing,
+    Refusal,
+    Slot,
+    Step,
+    Way,
+    collector_paused,
+    refusal_message,
+)
+from pysnek._serialize.capture.settings import Settings
+from pysnek._serialize.capture.stand_ins import counterpart
+from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class
+from pysnek._serialize.libraries.outlines import is_python_class
+
+_LARGEST_ARRAY = 2**31 - 1
+_DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
+
+
+def is_definition_class(cls: type) -> bool:
+    """Whether its objects have an identity that must be kept, and so exist once, in the image."""
+    return cls is object or issubclass(cls, _DEFINITIONS)
+
+
+@dataclass(frozen=True)
+class Shipment:
+    steps: list[Step]
+    lenient: frozenset[int]  # the steps whose failure is no error
+    exported: list[int]  # the steps that make `objects`
+    objects: list[object]  # the functions of the call come first
+    libraries: list[str]
+    ways: dict[int, Way | None]  # by step
+    generators: list[random.Random]
+
+    def plain(self) -> tuple[object, ...]:
+        return self.steps, self.lenient, self.exported
+
+    def failure_message(self, step: int, error: str) -> str:
+        operation, arguments, _ = self.steps[step]
+        what = ".".join(filter(None, arguments)) if operation == "library" else "an object"
+        if operation == "library" and (extension := compiled_part(arguments[0])):
+            what += f", which has the C extension {extension},"
+        return refusal_message(self.ways.get(step), what, f"In pysnek, it gave {error}")
+
+
+class _Bundler(Capturer):
+    """Decides how each kind of object is packed."""
+
+    def __init__(self, granted: tuple[str, ...], has_functions: bool, has_sources: bool) -> None:
+        super().__init__(granted)
+        self.settings = Settings(self, hides_variables=has_sources)
+        self.has_functions = has_functions
+        self.generators: dict[int, random.Random] = {}  # by id
+
+    def prepare_to_run(self) -> Packing:
+        yield from self.pack_mentioned()
+        if self.has_functions:
+            self.settings.store_early()
+
+    def random_state(self, generator: random.Random) -> tuple[Any, ...]:
+        version, _, spare = super().random_state(generator)
+        return version, streams_taken(generator)[1], spare
+
+    def number_streams(self) -> None:
+        """The steps hold only how far each generator is ahead of the last, which a call does not change."""
+        taken = [streams_taken(generator)[0] for generator in self.generators.values()]
+        for generator, count in zip(self.generators.values(), taken, strict=True):
+            if has_own_algorithm(generator):
+                self.step("call", self.step("library", "_reseeding", "prepare"), self.packed(generator))
+            self.step("call", self.step("library", "random", "_inherit"), self.packed(generator), count - min(taken))
+
+    def handle(self, subject: Any) -> Packing:
+        if subject is MODULE_GENERATOR:
+            return self.by_name(subject, "random", "_shared")
+        if has_streams(subject):
+            self.generators[id(subject)] = subject
+        if not is_definition_class(type(subject)):
+            return self.settings.handle(subject) or super().handle(subject)
+        if (twin := counterpart(subject)) is not None:
+            return self.in_place_of(twin)
+        if isinstance(subject, type) and not is_python_class(subject):
+            if origin_of_class(subject) is not Origin.STANDARD:
+                return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
+        if not isinstance(subject, ModuleType | enum.Enum) and (name := self.library_name(subject)):
+            return self.by_name(subject, *name)
+        self.definitions.append(subject)
+        if isinstance(subject, FunctionType):
+            return pack_function(self, subject)
+        if isinstance(subject, ModuleType):
+            return pack_module(self, subject)
+        if isinstance(subject, enum.Enum):
+            return pack_enum_member(self, subject)
+        if isinstance(subject, typing.TypeVar):
+            return self._call(subject, typing.TypeVar, subject.__name__)
+        if not isinstance(subject, type):
+            return self._call(subject, object)
+        return pack_class(self, subject) if is_python_class(subject) else self._refuse(f"the class {subject.__name__}")
+
+    def library_name(self, subject: object) -> tuple[str, str] | None:
+        return self.settings.library_name(subject)
+
+    def _numpy(self, subject: Any) -> Packing:
+        """An array becomes a read-only table: see patches/pysnek/_array.py."""
+        if not isinstance(subject, np.ndarray) or subject.ndim == 0:
+            return (yield from super()._numpy(subject))
+        if subject.nbytes > _LARGEST_ARRAY:
+            raise Refusal("a NumPy array of more than 2 GB", "Bind it to Interpreters instead")
+        if (code := CODES.get(subject.dtype.str[1:])) and not np.ma.is_masked(subject):
+            elements = np.asarray(subject, subject.dtype.newbyteorder("=")).tobytes(), ord(code)
+        else:
+            elements = yield (tuple(python_values(subject.flatten())), 0), WITHIN, None
+        self.libraries["pysnek._array"] = None
+        maker = self.step("library", "pysnek._array", "Array")
+        return self.make(subject, "call", maker, elements, subject.shape, subject.dtype.name, False)
+
+    def _refuse(self, what: str) -> Packing:
+        raise Refusal(what)
+        yield
+
+    def _call(self, subject: object, *parts: object) -> Packing:
+        return self.make(subject, "call", *(yield from self.pack_each(parts)))
+
+
+def _name_of(function: object) -> str:
+    name = getattr(function, "__name__", None)
+    return name if isinstance(name, str) else type(function).__name__
+
+
+@collector_paused()
+def capture(
+    functions: list[Callable[..., Any]],
+    others: Iterable[tuple[object, Way]],
+    whole_modules: bool,
+    granted: tuple[str, ...] = (),
+) -> Shipment:
+    """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
+    shipper = _Bundler(granted, bool(functions), whole_modules)
+    if whole_modules:
+        shipper.mentions.update(READS_ANY_ATTRIBUTE)
+    roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]
+    roots += others
+    packed = [shipper.pack(subject, way) for subject, way in roots]
+    shipper.run(shipper.pack_mentioned(), None)
+    first_lenient = len(shipper.steps)
+    shipper.pack_optional()
+    if functions:
+        shipper.settings.store()
+    shipper.number_streams()
+    for member in shipper.last_members:
+        shipper.step("store_member", *member)
+    objects = [subject for subject, _ in roots] + shipper.definitions
+    packed += map(shipper.packed, shipper.definitions)
+    exported = [int(item if type(item) is Slot else shipper.step("itself", item)) for item in packed]
+    libraries, generators = list(shipper.libraries), list(shipper.generators.values())
+    lenient = frozenset([*shipper.lenient_steps, *range(first_lenient, len(shipper.steps))])
+    return Shipment(shipper.steps, lenient, exported, objects, libraries, shipper.ways, generators)

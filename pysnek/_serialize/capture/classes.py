@@ -1,0 +1,227 @@
+"""Packs the caller's classes. None of their code runs again: not a metaclass's, nor __init_subclass__ or __set_name__.
+
+What the standard library generates for a dataclass, a named tuple or an enum has no source, so it is generated again.
+"""
+
+import abc
+import collections.abc
+import dataclasses
+import enum
+import functools
+import numbers
+import types
+import typing
+from typing import Any
+
+from pysnek._base.origins import Origin
+from pysnek._serialize.capture.capturer import Capturer
+from pysnek._serialize.capture.instances import state_of
+from pysnek._serialize.capture.packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing
+from pysnek._serialize.capture.submitted import as_submitted
+from pysnek._serialize.libraries.names import is_made_by_deap, origin_of_class, origin_of_module
+
+_MADE_BY_PYTHON = frozenset(
+    """__dict__ __weakref__ __module__ __slots__ __annotations__ __orig_bases__ __parameters__ __static_attributes__
+    __firstlineno__ __slotnames__ __type_params__ _abc_impl _is_protocol __protocol_attrs__
+    __non_callable_proto_members__ __callable_proto_members_only__ __dataclass_fields__ __dataclass_params__""".split()
+)
+_MADE_BY_ENUM = frozenset(
+    """_member_names_ _member_map_ _value2member_map_ _unhashable_values_ _unhashable_values_map_ _hashable_values_
+    _member_type_ _value_repr_ _new_member_ _use_args_ _boundary_ _flag_mask_ _singles_mask_ _all_bits_ _inverted_
+    __new__ __new_member__ _value_ _name_ __objclass__ _sort_order_""".split()
+)
+_GENERATORS = ("dataclasses", "reprlib", "collections", "enum", "typing", "random")
+_STANDARD_ABSTRACT = [
+    member for module in (collections.abc, numbers) for member in vars(module).values() if type(member) is abc.ABCMeta
+]
+_DATACLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
+_FIELD_OPTIONS = ("default", "default_factory", "init", "repr", "hash", "compare", "kw_only")
+
+
+def _functions_in(member: object) -> list[types.FunctionType]:
+    parts: tuple[object, ...] = (member,)
+    if isinstance(member, staticmethod | classmethod):
+        parts = (member.__func__,)
+    elif isinstance(member, property):
+        parts = (member.fget, member.fset, member.fdel)
+    elif isinstance(member, functools.cached_property):
+        parts = (member.func,)
+    return [part for part in parts if type(part) is types.FunctionType]
+
+
+def _is_generated(cls: type, member: object) -> bool:
+    if type(member) is types.MemberDescriptorType or type(member).__name__ == "_tuplegetter":
+        return True
+    if isinstance(cls, enum.EnumType) and type(member) in (cls, enum.property):
+        return getattr(member, "fget", None) is None or type(member) is cls
+    for function in _functions_in(member):
+        home = function.__globals__.get("__name__", "")
+        if function.__code__.co_filename == "<string>":
+            return "__dataclass_params__" in vars(cls) or home.startswith("namedtuple_")
+        if home in _GENERATORS and origin_of_module(home) is Origin.STANDARD:
+            wrapped = getattr(function, "__wrapped__", None)
+            return wrapped is None or _is_generated(cls, wrapped)
+    return False
+
+
+def _own_members(cls: type) -> dict[str, Any]:
+    skipped = _MADE_BY_PYTHON | _MADE_BY_ENUM if isinstance(cls, enum.EnumType) else _MADE_BY_PYTHON
+    members = {name: as_submitted(cls, name, item) for name, item in vars(cls).items() if name not in skipped}
+    return {name: item for name, item in members.items() if not _is_generated(cls, item)}
+
+
+def _is_named_tuple(cls: type) -> bool:
+    return tuple in cls.__bases__ and "_fields" in vars(cls) and "_make" in vars(cls)
+
+
+def _dataclass_options(cls: Any) -> dict[str, bool]:
+    options = {name: getattr(cls.__dataclass_params__, name) for name in _DATACLASS_OPTIONS}
+    # Python 3.11 does not record these. A class's own __slots__ cannot coexist with a default.
+    return options | {"slots": "__slots__" in vars(cls), "match_args": "__match_args__" in vars(cls)}
+
+
+def _dataclass_fields(shipper: Capturer, cls: Any) -> Packing:
+    """For each field that the class itself declares, its kind and the arguments of field()."""
+    fields = {}
+    for name in vars(cls).get("__annotations__", ()):
+        field = cls.__dataclass_fields__.get(name)
+        if field is None or field._field_type.name == "_FIELD_CLASSVAR":
+            continue
+        options = {option: getattr(field, option) for option in _FIELD_OPTIONS} | {"metadata": dict(field.metadata)}
+        options = {option: value for option, value in options.items() if value is not dataclasses.MISSING}
+        fields[name] = field._field_type.name == "_FIELD_INITVAR", (yield options, ATTRIBUTE, name)
+    return fields
+
+
+def _namespace(shipper: Capturer, cls: type, members: dict[str, Any]) -> Packing:
+    """What the class is made with. Its methods must be there, since the layout of instances follows from them."""
+    namespace = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
+    for name, member in members.items():
+        if type(member) in ATOMS:
+            namespace[name] = member
+        elif type(member) is types.FunctionType and name != "__init_subclass__":
+            shipper.store(namespace, name, (yield member, ATTRIBUTE, name))
+        elif not name.startswith("__"):
+            shipper.store(namespace, name, None)
+    if "__slots__" in vars(cls):
+        slots = vars(cls)["__slots__"]
+        shipper.store(namespace, "__slots__", slots if type(slots) is str else tuple(slots))
+    if "__annotations__" in vars(cls):
+        shipper.store(namespace, "__annotations__", dict.fromkeys(cls.__annotations__))
+    if typing.Generic in cls.__mro__ and "__orig_bases__" in vars(cls):
+        shipper.store(namespace, "__orig_bases__", (yield vars(cls)["__orig_bases__"], ATTRIBUTE, "__orig_bases__"))
+    return namespace
+
+
+def _make_enum(shipper: Capturer, cls: Any, header: list[Any]) -> Packing:
+    members = []
+    for name, member in cls.__members__.items():
+        base: Any = next((base for base in (int, float, str, bytes, tuple) if isinstance(member, base)), None)
+        payload = base.__getnewargs__(member)[0] if base else None
+        members.append((name, member._value_, payload))
+    packed = yield members, ATTRIBUTE, "__members__"
+    boundary = getattr(getattr(cls, "_boundary_", None), "value", None)
+    names = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
+    return shipper.make(cls, "enum", names, packed, boundary, *header)
+
+
+def _make_class(shipper: Capturer, cls: Any, members: dict[str, Any]) -> Packing:
+    """Removes from `members` those that the new class has."""
+    if typing.is_typeddict(cls):
+        members.clear()
+        maker = yield typing.TypedDict, WITHIN, None
+        return shipper.make(cls, "call", maker, cls.__name__, dict.fromkeys(cls.__annotations__, "object"))
+    if _is_named_tuple(cls):
+        shipper.libraries["collections"] = None
+        defaults = yield cls.__new__.__defaults__, ATTRIBUTE, "_field_defaults"
+        return shipper.make(cls, "named_tuple", cls.__name__, cls.__qualname__, cls.__module__, cls._fields, defaults)
+    metaclass: type = type(cls)
+    maker = next(base for base in metaclass.__mro__ if origin_of_class(base) is not Origin.OWN)
+    maker = type if is_made_by_deap(cls) else maker  # Its metaclass takes other arguments than type does.
+    header = [None, None, cls.__name__]
+    if maker is not metaclass or metaclass not in map(type, cls.__bases__):
+        header[:2] = (yield maker, WITHIN, None), (yield metaclass, NAME, metaclass.__name__)
+    for base in cls.__bases__:
+        header.append((yield base, NAME, base.__name__))
+    if isinstance(cls, enum.EnumType):
+        return (yield from _make_enum(shipper, cls, header))
+    namespace = yield from _namespace(shipper, cls, members)
+    if "__dataclass_params__" in vars(cls):
+        shipper.libraries["dataclasses"] = None
+        fields = yield from _dataclass_fields(shipper, cls)
+        return shipper.make(cls, "dataclass", namespace, fields, _dataclass_options(cls), *header)
+    for name in [name for name, member in members.items() if type(member) in ATOMS]:
+        del members[name]
+    return shipper.make(cls, "class", namespace, *header)
+
+
+def _define(shipper: Capturer, made: Any, name: str, member: object) -> Packing:
+    shipper.step("store_member", made, name, (yield member, ATTRIBUTE, name))
+
+
+def _annotate(shipper: Capturer, made: Any, cls: type) -> Packing:
+    shipper.step("store_annotations", made, (yield from shipper.pack_attributes(cls.__annotations__)))
+
+
+def _registered_with(abstract: type) -> list[type]:
+    return [reference() for reference in vars(abc)["_get_dump"](abstract)[0]]
+
+
+def _register(shipper: Capturer, abstract: type, subclasses: list[type]) -> Packing:
+    for subclass in subclasses:
+        register = shipper.step("attribute", (yield abstract, WITHIN, None), "register")
+        shipper.step("call", register, (yield subclass, WITHIN, None))
+
+
+def _find_standard_registrations() -> dict[int, list[type]]:
+    """By the id of a class, the standard abstract classes with which it was registered."""
+    found: dict[int, list[type]] = collections.defaultdict(list)
+    for abstract in _STANDARD_ABSTRACT:
+        for subclass in _registered_with(abstract):
+            found[id(subclass)].append(abstract)
+    return found
+
+
+def pack_class(shipper: Capturer, cls: type) -> Packing:
+    members = _own_members(cls)
+    for name, member in members.items():
+        for function in _functions_in(member):
+            shipper.method_names.setdefault(id(function), name)
+    made = yield from _make_class(shipper, cls, members)
+    if not shipper.first_time("members", cls):
+        return made
+    for name, member in members.items():
+        if name == "__init_subclass__":
+            shipper.last_members.append((made, name, (yield member, ATTRIBUTE, name)))
+        elif _functions_in(member):
+            yield from _define(shipper, made, name, member)
+    yield from shipper.pack_mentioned()
+    for name, member in members.items():
+        if not _functions_in(member):
+            yield from _define(shipper, made, name, member)
+    if isinstance(cls, enum.EnumType):
+        yield from shipper.pack_each(vars(cls)["_member_map_"].values())
+    if vars(cls).get("__annotations__") and not typing.is_typeddict(cls):
+        shipper.when_mentioned(("__annotations__", "get_type_hints", "fields"), _annotate(shipper, made, cls))
+    if isinstance(cls, abc.ABCMeta):
+        shipper.optional(_register(shipper, cls, _registered_with(cls)))
+    if shipper.standard_registrations is None:
+        shipper.standard_registrations = _find_standard_registrations()
+    for abstract in shipper.standard_registrations.get(id(cls), ()):
+        yield from _register(shipper, abstract, [cls])
+    shipper.when_mentioned(("__subclasses__",), shipper.pack_each(type.__subclasses__(cls)))
+    return made
+
+
+def pack_enum_member(shipper: Capturer, member: enum.Enum) -> Packing:
+    cls = type(member)
+    owner = yield cls, NAME, cls.__name__
+    if shipper.has_packed(member):
+        return shipper.packed(member)
+    if member._name_ not in cls.__members__:
+        return shipper.make(member, "call", owner, (yield member._value_, WITHIN, None))
+    made = shipper.make(member, "item", owner, member._name_)
+    state = {name: value for name, value in state_of(member, {}).items() if name not in _MADE_BY_ENUM}
+    if state and origin_of_class(cls) is Origin.OWN:
+        shipper.step("store_attributes", made, (yield from shipper.pack_attributes(state)))
+    return made

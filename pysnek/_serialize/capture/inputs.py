@@ -1,0 +1,81 @@
+"""Makes inputs fit for the native encoder.
+
+The classes and functions that they mention go into the image. An input that needs Python code to be rebuilt becomes
+(UNFINISHED, steps), and its task follows the steps before the call.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pysnek import _core
+from pysnek._serialize.capture.bundle import is_definition_class
+from pysnek._serialize.capture.instances import DataPacker, has_only_attributes
+from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
+
+UNFINISHED = object()
+_FOREIGN, _PLAIN_INSTANCE, _DEFINITION = range(3)
+_INPUTS: Way = (None, NAME, "inputs")
+
+
+@dataclass
+class Cargo:
+    inputs: list[Any]
+    definitions: dict[int, tuple[object, Way]] = field(default_factory=dict)  # by id
+    plain_classes: list[type] = field(default_factory=list)
+
+    def add(self, subject: object, name: str) -> int:
+        """Has it travel in the image. Gives its place among the definitions."""
+        self.definitions[id(subject)] = subject, (None, NAME, name)
+        return len(self.definitions) - 1
+
+    def unfinished_place(self, first: int) -> int | None:
+        """Where UNFINISHED is, if any input needs it, when the definitions are numbered from `first`."""
+        return first + list(self.definitions).index(id(UNFINISHED)) if id(UNFINISHED) in self.definitions else None
+
+
+class _InputPacker(DataPacker):
+    def __init__(self, cargo: Cargo) -> None:
+        super().__init__()
+        self._cargo = cargo
+
+    def finished_or_not(self, subject: object, way: Way) -> object:
+        self.steps = []
+        self.forget()
+        packed = self.pack(subject, way)
+        if not self.steps:
+            return packed
+        if type(packed) is not Slot or packed != len(self.steps) - 1:
+            self.step("itself", packed)
+        self._cargo.definitions.setdefault(id(UNFINISHED), (UNFINISHED, way))
+        return UNFINISHED, self.steps
+
+    def by_name(self, subject: object, module: str = "", qualname: str = "") -> Packing:
+        self._cargo.definitions.setdefault(id(subject), (subject, self.way or _INPUTS))
+        return subject
+        yield
+
+    def handle(self, subject: Any) -> Packing:
+        return self.by_name(subject) if is_definition_class(type(subject)) else super().handle(subject)
+
+
+@collector_paused()
+def pack_inputs(inputs: list[Any]) -> Cargo:
+    cargo = Cargo(inputs)
+
+    def judge(cls: type) -> int:
+        if is_definition_class(cls):
+            return _DEFINITION
+        if not has_only_attributes(cls):
+            return _FOREIGN
+        cargo.plain_classes.append(cls)
+        return _PLAIN_INSTANCE
+
+    found: dict[int, object] = {}
+    places = _core.foreign_places(inputs, judge, found)
+    for subject in (*cargo.plain_classes, *found.values()):
+        cargo.definitions[id(subject)] = subject, (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__))
+    if places:
+        packer, cargo.inputs = _InputPacker(cargo), inputs.copy()
+        for place in places:
+            cargo.inputs[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
+    return cargo

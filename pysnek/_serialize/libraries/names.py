@@ -1,0 +1,82 @@
+"""The names by which objects of the standard library and of installed packages travel."""
+
+import linecache
+import random
+import sys
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from pysnek._base.origins import Origin, origin_of_file
+from pysnek._serialize.libraries.outlines import is_python_class
+
+# Where the public names are, for modules whose own name does not say.
+_PUBLIC_MODULES = {"builtins": ("builtins", "types"), "posix": ("os",), "genericpath": ("os.path",)}
+_PUBLIC_MODULES |= {name: ("hashlib",) for name in ("_md5", "_sha1", "_sha2", "_sha256", "_sha512")}
+MODULE_GENERATOR = random.seed.__self__  # type: ignore[attr-defined]
+
+
+def origin_of_module(name: object) -> Origin:
+    module = sys.modules.get(name) if isinstance(name, str) and name != "__main__" else None
+    if not isinstance(module, ModuleType):
+        return Origin.OWN
+    attributes = vars(module)
+    file = attributes.get("__file__") or next(iter(attributes.get("__path__", ())), None)
+    return origin_of_file(module.__name__, file)
+
+
+def origin_of_class(cls: type) -> Origin:
+    """A class that a library made for the caller, and does not hold, is the caller's own."""
+    origin = origin_of_module(cls.__module__)
+    return origin if origin is Origin.OWN or not is_python_class(cls) or library_name(cls) else Origin.OWN
+
+
+def is_made_by_deap(cls: object) -> bool:
+    """DEAP keeps the classes that it makes for its caller in a module of its own; imported afresh, that lacks them."""
+    return (type(cls).__module__, type(cls).__name__) == ("deap.creator", "MetaCreator")
+
+
+def _look_up(module: ModuleType, qualname: str) -> object:
+    found: object = module
+    for name in qualname.split("."):
+        found = getattr(found, name, None)
+    return found
+
+
+def library_name(subject: Any) -> tuple[str, str] | None:
+    """The module and the dotted name under which a library holds this very object."""
+    if isinstance(subject, MethodType | BuiltinFunctionType) and subject.__self__ is MODULE_GENERATOR:
+        return "random", subject.__name__
+    for stream in ("stdin", "stdout", "stderr"):
+        if subject is getattr(sys, stream) or subject is getattr(sys, f"__{stream}__"):
+            return "sys", stream
+    home = getattr(subject, "__module__", None) or type(subject).__module__
+    if not isinstance(home, str) or origin_of_module(home) is Origin.OWN:
+        return None
+    if is_made_by_deap(subject):
+        return None
+    # The caller's patch of a library's function may have taken that function's names, with functools.wraps().
+    if type(subject) is FunctionType and origin_of_module(subject.__globals__.get("__name__")) is Origin.OWN:
+        if not subject.__code__.co_filename.startswith("<") or linecache.getlines(subject.__code__.co_filename):
+            return None
+    qualname = getattr(subject, "__qualname__", None)
+    for name in _PUBLIC_MODULES.get(home) or dict.fromkeys((home.lstrip("_").partition("._")[0], home)):
+        if (module := sys.modules.get(name)) is None or origin_of_module(name) is Origin.OWN:
+            continue
+        if isinstance(qualname, str) and _look_up(module, qualname) is subject:
+            return name, qualname
+        for attribute, value in list(vars(module).items()):
+            if value is subject and attribute != "_":
+                return name, attribute
+    return None
+
+
+def is_compiled(module: object) -> bool:
+    return isinstance(module, ModuleType) and str(vars(module).get("__file__")).endswith((".so", ".pyd"))
+
+
+def compiled_part(name: str) -> str | None:
+    """The name of a C extension that the host has loaded from this module's package."""
+    package = name.partition(".")[0] + "."
+    return next(
+        (part for part, module in sys.modules.copy().items() if part.startswith(package) and is_compiled(module)), None
+    )

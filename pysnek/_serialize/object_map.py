@@ -1,0 +1,34 @@
+"""Which of the host's objects stand for which in an image."""
+
+import enum
+from dataclasses import dataclass, field
+from types import BuiltinFunctionType, FunctionType
+
+from pysnek._base.origins import Origin
+from pysnek._serialize.libraries.names import origin_of_class
+
+_SPACE_MASK, _IN_IMAGE, _OFFSET_SHIFT = 15, 9, 32  # see core_cu/memory/value.h
+
+
+@dataclass(frozen=True)
+class Counterparts:
+    values: dict[int, int] = field(default_factory=dict)  # by id: the word of the counterpart
+    plain_classes: dict[int, int] = field(default_factory=dict)  # likewise, where instances are all in their __dict__
+    objects: dict[int, object] = field(default_factory=dict)  # by offset: those that return as themselves
+
+
+def _returns_as_itself(subject: object) -> bool:
+    """A task may have changed an instance, and pysnek's standard classes are laid out in their own way."""
+    if isinstance(subject, type):
+        return isinstance(subject, enum.EnumType) or origin_of_class(subject) is not Origin.STANDARD
+    return type(subject) is object or isinstance(subject, FunctionType | BuiltinFunctionType | enum.Enum)
+
+
+def pair_up(objects: list[object], words: list[int], plain_classes: list[type]) -> Counterparts:
+    values = dict(zip(map(id, objects), words, strict=True))
+    returning = {
+        word >> _OFFSET_SHIFT: subject
+        for subject, word in zip(objects, words, strict=True)
+        if word & _SPACE_MASK == _IN_IMAGE and _returns_as_itself(subject)
+    }
+    return Counterparts(values, {id(cls): values[id(cls)] for cls in plain_classes}, returning)

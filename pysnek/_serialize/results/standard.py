@@ -1,0 +1,227 @@
+"""The fixed list of standard classes whose instances return as themselves, and how pysnek lays each one out."""
+
+import functools
+import importlib
+import random
+import struct
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from pysnek._serialize.results.patterns import compile_pattern
+
+# Makes an instance of a class, given the standard class that it derives from, and takes what it used from the state.
+Maker = Callable[[Any, Any, dict[str, Any]], Any]
+# Completes an empty instance, given the standard class, the payload and the state.
+Filler = Callable[[Any, Any, Any, dict[str, Any]], None]
+
+_RANDOM_HEADER = struct.Struct("<HH3x?8xd")  # RandomState, in core_cu/modules/random.cpp
+_TWISTER_SIZE, _TWISTER_FAR = 624, 397
+
+
+def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
+    """A task can put anything in a private attribute, such as a range that the host would take for ever to read."""
+    value = state.pop(name)
+    if not isinstance(value, kinds):
+        raise TypeError(f"its {name} is of type {type(value).__name__}")
+    return value
+
+
+def _make_complex(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    return base.__new__(cls, take(state, "_real", int, float), take(state, "_imag", int, float))
+
+
+def _make_timedelta(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    return base.__new__(cls, 0, 0, take(state, "_ticks", int))
+
+
+def _make_moment(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """A date, a time or a datetime."""
+    seconds, microsecond = divmod(take(state, "_ticks", int) % (86_400 * 10**6), 10**6)
+    day = [take(state, name, int) for name in ("_year", "_month", "_day") if name in state]
+    if "_fold" not in state:
+        return base.__new__(cls, *day)
+    clock = seconds // 3600, seconds // 60 % 60, seconds % 60, microsecond
+    return base.__new__(cls, *day, *clock, state.pop("_tzinfo"), fold=take(state, "_fold", int))
+
+
+def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    offset, name = state.pop("_offset"), state.pop("_name")
+    return base(offset) if name is None else base(offset, name)
+
+
+def _make_fraction(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """Its constructor would reduce it again, in quadratic time."""
+    fraction = object.__new__(cls)
+    for name in ("_numerator", "_denominator"):
+        vars(base)[name].__set__(fraction, take(state, name, int))
+    return fraction
+
+
+def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    del state["_is_special"]
+    return base.__new__(cls, (state.pop("_sign"), tuple(map(int, take(state, "_int", str))), state.pop("_exp")))
+
+
+def _make_array(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    del state["itemsize"]
+    return base.__new__(cls, state.pop("typecode"), take(state, "_data", bytearray))
+
+
+def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    pattern = compile_pattern(take(state, "pattern", str, bytes), take(state, "flags", int))
+    state.clear()
+    return pattern
+
+
+def _make_path(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """Its other private attributes are worked out from these. Python 3.11 has the second name."""
+    parts = take(state, "_raw_paths" if "_raw_paths" in state else "_parts", list)
+    for name in [name for name in state if hasattr(base, name)]:
+        del state[name]
+    return cls(*map(str.__str__, parts))
+
+
+def _make_uuid(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    safety = state.pop("is_safe")
+    made = object.__new__(cls)
+    base.__init__(made, int=take(state, "int", int), is_safe=_load("uuid.SafeUUID")[safety._name_])
+    return made
+
+
+def _make_ip(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """An address, a network or an interface. Its constructor works out the other attributes."""
+    source = state
+    if "network_address" in state:
+        address = state["network_address"]
+        source = {"_ip": address._ip, "_scope_id": getattr(address, "_scope_id", None)}
+    address = take(source, "_ip", int)
+    if source.get("_scope_id") is not None:
+        address = f"{_load('ipaddress.IPv6Address')(address)}%{take(source, '_scope_id', str)}"
+    made = object.__new__(cls)
+    base.__init__(made, (address, take(state, "_prefixlen", int)) if "_prefixlen" in state else address)
+    state.clear()
+    return made
+
+
+def _make_zone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    if state["_key"] is None:
+        raise ValueError("a ZoneInfo that was read from a file has no key by which to find it")
+    return base(take(state, "_key", str))
+
+
+def _make_pytz_offset(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    pytz = importlib.import_module("pytz")
+    return pytz.FixedOffset(take(state, "_minutes", int, float)) if state else pytz.utc
+
+
+def _make_pytz_zone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    """pytz makes a class for each zone, with its name, and an instance for each offset that the zone has had."""
+    zone = importlib.import_module("pytz").timezone(cls.__name__)
+    rule = tuple(state.pop(name, None) for name in ("_utcoffset", "_dst", "_tzname"))
+    return zone if rule[0] is None else zone._tzinfos[rule]
+
+
+def _make_weak_reference(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    [target] = state["_box"]
+    state.clear()
+    return weakref.ref(set() if target is None else target)
+
+
+def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:
+    ring, head, count, limit = (state.pop(name) for name in ("_ring", "_head", "_count", "_maxlen"))
+    del state["_version"]
+    base.__init__(queue, (ring[head:] + ring[:head])[:count], limit)
+
+
+def _fill_ordered_dict(base: Any, mapping: Any, payload: Any, _: dict[str, Any]) -> None:
+    for key, value in payload.items():
+        base.__setitem__(mapping, key, value)
+
+
+def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> None:
+    raw = state.pop("_state", b"")
+    if len(raw) <= _RANDOM_HEADER.size:
+        random.Random.seed(generator)  # The task had not seeded it either.
+        return
+    position, twisted, has_spare, spare = _RANDOM_HEADER.unpack_from(raw)
+    words = list(struct.unpack_from(f"<{_TWISTER_SIZE}I", raw, _RANDOM_HEADER.size))
+    # The core twists words only as it draws them, and CPython a whole round at once.
+    for index in range(twisted, _TWISTER_SIZE):
+        joined = words[index] & 0x80000000 | words[(index + 1) % _TWISTER_SIZE] & 0x7FFFFFFF
+        words[index] = words[(index + _TWISTER_FAR) % _TWISTER_SIZE] ^ joined >> 1 ^ 0x9908B0DF * (joined & 1)
+    random.Random.setstate(generator, (3, (*words, position), spare if has_spare else None))
+
+
+_IP_CLASSES = [f"ipaddress.IPv{version}{kind}" for version in "46" for kind in ("Address", "Network", "Interface")]
+MAKERS: dict[str, Maker] = {
+    "builtins.complex": _make_complex,
+    "fractions.Fraction": _make_fraction,
+    "decimal.Decimal": _make_decimal,
+    **dict.fromkeys(["datetime.date", "datetime.time", "datetime.datetime"], _make_moment),
+    "datetime.timedelta": _make_timedelta,
+    "datetime.timezone": _make_timezone,
+    "array.array": _make_array,
+    "re.Pattern": _make_pattern,
+    **dict.fromkeys(["pathlib.PosixPath", "pathlib.PurePosixPath", "pathlib.PureWindowsPath"], _make_path),
+    "uuid.UUID": _make_uuid,
+    **dict.fromkeys(_IP_CLASSES, _make_ip),
+    "zoneinfo.ZoneInfo": _make_zone,
+}
+_PYTZ_MAKERS = {"pytz.UTC": _make_pytz_offset, "pytz._FixedOffset": _make_pytz_offset}
+# The only attributes that a maker reads. The others are large, or cannot travel.
+NEEDED: dict[Maker, frozenset[str]] = {
+    _make_zone: frozenset({"_key"}),
+    _make_pytz_offset: frozenset({"_minutes"}),
+    _make_pytz_zone: frozenset({"_utcoffset", "_dst", "_tzname"}),
+    _make_ip: frozenset({"_ip", "_scope_id", "_prefixlen", "network_address"}),
+}
+FILLERS: dict[str, Filler] = {
+    "collections.deque": _fill_deque,
+    "collections.OrderedDict": _fill_ordered_dict,
+    "random.Random": _fill_random,
+}
+_OTHERS = """
+    collections.Counter collections.defaultdict types.SimpleNamespace datetime.tzinfo
+    json.decoder.JSONDecodeError re.error struct.error binascii.Error csv.Error io.UnsupportedOperation copy.Error
+    statistics.StatisticsError dataclasses.FrozenInstanceError graphlib.CycleError queue.Empty queue.Full
+    uuid.SafeUUID ipaddress.AddressValueError ipaddress.NetmaskValueError zoneinfo.ZoneInfoNotFoundError
+    decimal.DecimalException decimal.Clamped decimal.InvalidOperation decimal.ConversionSyntax decimal.DivisionByZero
+    decimal.DivisionImpossible decimal.DivisionUndefined decimal.InvalidContext decimal.Inexact decimal.Rounded
+    decimal.Subnormal decimal.Overflow decimal.Underflow decimal.FloatOperation
+"""
+_NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split()})
+_PUBLIC_MODULES = {"_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
+_PUBLIC_MODULES |= {"pathlib._local": "pathlib", "zoneinfo._zoneinfo": "zoneinfo", "zoneinfo._common": "zoneinfo"}
+_PUBLIC_MODULES["collections._wrappers"] = "collections"
+
+
+def public_module(module: str) -> str:
+    return _PUBLIC_MODULES.get(module, module)
+
+
+def full_name(module: str, qualname: str) -> str:
+    return f"{public_module(module)}.{qualname}"
+
+
+@functools.cache
+def _load(name: str) -> Any:
+    module, _, last = name.rpartition(".")
+    return getattr(importlib.import_module(module), last)
+
+
+def standard_class(module: str, qualname: str) -> type | None:
+    name = full_name(module, qualname)
+    return _load(name) if name in _NAMES else None
+
+
+def maker_of_stand_in(cls: type, is_of_function: bool) -> Maker | None:
+    """For a class that is known here only by its name."""
+    name = f"{cls.__module__}.{cls.__qualname__}"
+    if name == "weakref.ReferenceType" and is_of_function:
+        return _make_weak_reference
+    return _make_pytz_zone if cls.__module__ == "pytz.tzfile" else _PYTZ_MAKERS.get(name)
+
+
+def is_listed(cls: type) -> bool:
+    return standard_class(cls.__module__, cls.__qualname__) is cls
