@@ -45,7 +45,7 @@ def rows(count):
 def test_values_made_early_are_right_and_are_given_once(overlapping):
     given = rows(20_000)
     results = pysnek.run_many(describe, given, backend=overlapping)
-    assert results._harvest.early_values
+    assert results._buffers.early_values
     first, second = results.values(), results.values()
     assert first == second == list(map(describe, given))
     assert first[0] is not second[0]

@@ -184,14 +184,14 @@ def run_binding(_: None, namespace: dict, binding: tuple) -> None:
     namespace[binding[0]] = modules["pysnek.device"].Array(*binding[1])
 
 
-def begin_shipping(_: None, __: None) -> None:
+def begin_bundle(_: None, __: None) -> None:
     """What the host sends may need modules that the interpreters' own sources may not import."""
-    shipped.clear()
+    bundled.clear()
     setup["import rules"] = import_rules.copy()
     import_rules.clear()
 
 
-def end_shipping(_: None, __: None) -> None:
+def end_bundle(_: None, __: None) -> None:
     import_rules.update(setup.pop("import rules"))
 
 

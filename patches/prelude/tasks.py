@@ -11,7 +11,7 @@ def is_loading_module() -> bool:
 
 
 programs = []
-shipped = []  # the counterparts of the caller's objects
+bundled = []  # the counterparts of the caller's objects
 awaiting_imports = []  # code, with its globals, whose imports are yet to be preloaded
 setup_printed = []
 setup = {}  # what one of the host's calls leaves for the next
@@ -96,13 +96,13 @@ def add_script(source: str, filename: str) -> None:
 
 
 def add_function(number: int, star: bool) -> None:
-    programs.append((call_with_inputs if star else call_with_input, shipped[number]))
+    programs.append((call_with_inputs if star else call_with_input, bundled[number]))
 
 
 def initialize(number: int, _: None) -> None:
     if "random" in modules:
         modules["random"]._let_initializer_seed()
-    shipped[number]()
+    bundled[number]()
 
 
 def compile_entry(source: str, filename: str) -> None:
@@ -213,21 +213,21 @@ def place_program(number: int, was_added: bool) -> None:
     programs[number] = programs.pop() if was_added else (do_nothing, None)
 
 
-def receive_shipment(shipment: tuple, _: None) -> None:
-    setup["shipment"], setup["made"] = shipment, []
-    resume_shipment(None, None)
+def receive_bundle(bundle: tuple, _: None) -> None:
+    setup["bundle"], setup["made"] = bundle, []
+    resume_bundle(None, None)
 
 
-def resume_shipment(failure: str | None, _: None) -> None:
+def resume_bundle(failure: str | None, _: None) -> None:
     """With a failure, the step that it ended gives an object that is refused on use."""
-    (steps, lenient, exported), made, unpacking = setup["shipment"], setup["made"], load_module("_unpacking")
+    (steps, lenient, exported), made, unpacking = setup["bundle"], setup["made"], load_module("_unpacking")
     if failure is not None:
         made.append(unpacking.Absent(failure))
         if modules_running:
             abandon_imports(failure, None)
     unpacking.unpack(steps, lenient, made)
-    shipped.extend([made[step] for step in exported])
-    del setup["shipment"], setup["made"]
+    bundled.extend([made[step] for step in exported])
+    del setup["bundle"], setup["made"]
 
 
 def failed_step(_: None, __: None) -> int:
@@ -237,7 +237,7 @@ def failed_step(_: None, __: None) -> int:
 def take_programs(stdin: tuple[str | None, bool], unfinished_mark: int | None) -> tuple:
     taken, (text, inputs_bring_stdin) = programs[:], stdin
     if unfinished_mark is not None:
-        finishing = shipped[unfinished_mark], load_module("_unpacking").finish_input
+        finishing = bundled[unfinished_mark], load_module("_unpacking").finish_input
         taken = [(run_after_finishing, program + finishing) for program in taken]
     if text is not None or inputs_bring_stdin:
         taken = [(run_with_stdin, (*program, text, number)) for number, program in enumerate(taken)]

@@ -10,8 +10,8 @@ from typing import Any
 from pysnek._api.results import Results
 from pysnek._base.errors import Timeout
 from pysnek._base.limits import Limits
-from pysnek._image.linker import Workshop, image_words, starters
-from pysnek._image.programs import Built, Prepared
+from pysnek._image.linker import IncrementalLinker, image_words, starters
+from pysnek._image.programs import Prepared, ProgramImage
 from pysnek._image.sessions import Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, text_of
 from pysnek._runtime.host.arrays import ArrayTable, Bound
@@ -19,7 +19,7 @@ from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.shared_files import SharedFiles
 from pysnek._runtime.memory.arena import Shelf
 from pysnek._runtime.scheduler import Backend, Work
-from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._runtime.transfers.uploader import Objects
 from pysnek._runtime.visiting import Setting, run_visiting
 from pysnek._serialize.inputs import Inputs
@@ -60,10 +60,10 @@ class Group:
         self._commands: dict[Hashable, int] = {}
         self._bound: dict[str, list[tuple[range, Bound]]] = {}
         machine, setup = backend.machine, limits.for_setup()
-        workshop = Workshop(
-            Prepared(Built(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), Imports()), 1), setup
+        linker = IncrementalLinker(
+            Prepared(ProgramImage(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), Imports()), 1), setup
         )
-        with workshop.extending() as session:
+        with linker.extending() as session:
             session.call("receive_grants", grants.description(), True)
             session.call("allow_imports", imports, False)
         with machine.in_use():
@@ -73,7 +73,7 @@ class Group:
             self._tables: Any = machine.allocate(8 * size)
             machine.clear(self._tables.address, self._tables.size)
             files = SharedFiles(machine, size)
-        self._setting: Setting | None = Setting(workshop, grants, ArrayTable(machine), lasting, files)
+        self._setting: Setting | None = Setting(linker, grants, ArrayTable(machine), lasting, files)
         self._setting.fields.update(files.fields, places=self._tables.address, member_count=size)
 
     @property
@@ -105,10 +105,10 @@ class Group:
 
     def _kept_command(self, key: Hashable, prepare: Callable[[Session], None]) -> int:
         if key not in self._commands:
-            workshop = self.setting.workshop
-            with workshop.extending() as session:
+            linker = self.setting.linker
+            with linker.extending() as session:
                 prepare(session)
-            self._commands[key] = image_words(workshop.image, "commands")[0]
+            self._commands[key] = image_words(linker.image, "commands")[0]
         return self._commands[key]
 
     def _is_passing(self, text: str) -> bool:
@@ -118,12 +118,12 @@ class Group:
 
     def source_command(self, source: Source, mode: int, count: int, shows: bool = False) -> Command:
         """Raises SyntaxError."""
-        text, filename, workshop = text_of(source), filename_of(source), self.setting.workshop
-        workshop.prepared.built.sources[filename] = text
+        text, filename, linker = text_of(source), filename_of(source), self.setting.linker
+        linker.prepared.built.sources[filename] = text
         text = text.lstrip(" \t") if mode == EXPRESSION else text
         key = (text, filename), (mode, shows)
         if count <= _MOST_THAT_COMPILE and key not in self._commands and self._is_passing(text):
-            workshop.open_session().call("check_command", *key)
+            linker.open_session().call("check_command", *key)
             return Command(starters()[3], [key])
         return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())
 
@@ -132,7 +132,7 @@ class Group:
 
     def call_command(self, name: str, star: bool, inputs: Inputs | list[Any]) -> Command:
         word = self._kept_command((name, star), lambda session: session.call("compile_call", name, star))
-        return Command(word, self.setting.workshop.made_fit(inputs) if isinstance(inputs, list) else inputs)
+        return Command(word, self.setting.linker.made_fit(inputs) if isinstance(inputs, list) else inputs)
 
     def bind_command(self, members: range, name: str, array: Any, writable: bool) -> Command:
         """An array is let go once the name is bound again in all the interpreters that had it."""
@@ -150,25 +150,25 @@ class Group:
     def run(self, members: range, limits: Limits, make_command: Callable[[], Command]) -> Results:
         started = time.perf_counter()
         self._check_reentry()
-        workshop, harvest = self.setting.workshop, None
+        linker, buffers = self.setting.linker, None
         if limits.acquire(self._lock):
             try:
-                self.setting.workshop.limits, self._commander = limits.for_setup(), threading.get_ident()
+                self.setting.linker.limits, self._commander = limits.for_setup(), threading.get_ident()
                 work = self._work(members, limits, make_command())
                 ready = time.perf_counter()
-                harvest = self._harvest(work)
+                buffers = self._execute(work)
             except Timeout:
                 pass
             finally:
                 self._commander = 0
                 self._lock.release()
-        if harvest is None:
-            ready, harvest = time.perf_counter(), Harvest.unfinished(len(members))
-        timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
+        if buffers is None:
+            ready, buffers = time.perf_counter(), ResultBuffers.unfinished(len(members))
+        timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
         name = self.backend.machine.name
-        return Results(workshop.prepared, harvest, (len(members),), self.seed, name, timings, is_of_group=True)
+        return Results(linker.prepared, buffers, (len(members),), self.seed, name, timings, is_of_group=True)
 
-    def _harvest(self, work: Work) -> Harvest:
+    def _execute(self, work: Work) -> ResultBuffers:
         with self.backend.machine.in_use():
             self.setting.arrays.copy_to_lanes()
             try:
@@ -178,7 +178,7 @@ class Group:
 
     def _work(self, members: range, limits: Limits, command: Command) -> Work:
         setting, inputs = self.setting, command.inputs
-        image, known = setting.workshop.image, setting.workshop.prepared.counterparts
+        image, known = setting.linker.image, setting.linker.prepared.object_map
         packed = Objects(inputs, image, known, len(inputs)) if isinstance(inputs, list) else inputs
         setting.fields.update(
             command=command.word,

@@ -47,7 +47,7 @@ class Profile:
     @property
     def collecting(self) -> float:
         """The seconds of `results.timings["kernel"]` that the average lane spent collecting garbage."""
-        return self.results._harvest.collecting_seconds
+        return self.results._buffers.collecting_seconds
 
     def __repr__(self) -> str:
         results, turns = self.results, max(1, sum(line.turns for line in self.lines))

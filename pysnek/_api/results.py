@@ -20,7 +20,7 @@ from pysnek._formats.arrays import convert_values, immediates_as_array
 from pysnek._image.programs import Prepared
 from pysnek._image.sessions import Image
 from pysnek._runtime.launch import Launch
-from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
 from pysnek._serialize.results.rebuild import Rebuilder
 
@@ -63,7 +63,7 @@ class Result:
 
     @property
     def steps(self) -> int:
-        return int(self._results._harvest.summaries[self._index]) >> ENDING_BITS
+        return int(self._results._buffers.summaries[self._index]) >> ENDING_BITS
 
     def __repr__(self) -> str:
         return f"Result(value={shown(self.value)})" if self.ok else f"Result(error={shown(self.error)})"
@@ -75,7 +75,7 @@ class Results(Sequence[Result]):
     def __init__(
         self,
         prepared: Prepared,
-        harvest: Harvest,
+        buffers: ResultBuffers,
         shape: tuple[int, ...],
         seed: int,
         backend: str,
@@ -85,15 +85,15 @@ class Results(Sequence[Result]):
     ) -> None:
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
         self.setup_stdout, self.setup_stderr = stdout_of(prepared.built.printed), stderr_of(prepared.built.printed)
-        self._prepared, self._gathered = prepared, harvest
+        self._prepared, self._gathered = prepared, buffers
         self._own_image = None if is_of_group else prepared.built.image
-        self._launch, self._cells = launch, harvest.cells
+        self._launch, self._cells = launch, buffers.cells
         self._machine = None if launch is None else launch.backend.machine
         self._lock = threading.Lock()
         self._rebuilder = prepared.rebuilder
         self._tasks_per_program = len(self) // max(prepared.count, 1)
         for program in prepared.built.failures:
-            harvest.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
+            buffers.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
 
     @property
     def _image(self) -> Image:
@@ -101,12 +101,12 @@ class Results(Sequence[Result]):
         return self._own_image or self._prepared.built.image
 
     @functools.cached_property
-    def _harvest(self) -> Harvest:
+    def _buffers(self) -> ResultBuffers:
         """The outcomes of inputs on a GPU stay there until they are needed."""
-        if self._machine is not None and (buffers := self._gathered.on_device):
+        if self._machine is not None and (on_device := self._gathered.on_device):
             with self._machine.in_use():
-                self._machine.read(buffers["outcomes"].address, self._gathered.outcomes)
-                self._machine.read(buffers["summaries"].address, self._gathered.summaries)
+                self._machine.read(on_device["outcomes"].address, self._gathered.outcomes)
+                self._machine.read(on_device["summaries"].address, self._gathered.summaries)
         return self._gathered
 
     def __len__(self) -> int:
@@ -151,9 +151,9 @@ class Results(Sequence[Result]):
         if machine is None or place == host or (dl_device is not None and int(dl_device[0]) == tensors.HOST):
             given = {name: value for name, value in keywords.items() if value is not None}
             return tensors.numeric(self.to_numpy()).__dlpack__(**given)
-        cells, buffers = self._cells, self._gathered.on_device
-        if cells is not None and buffers and cells.dtype is not None and "None" not in cells.seen and not copy:
-            dtype, memory = np.dtype(cells.dtype), buffers[_BUFFER_OF_DTYPE[cells.dtype]]
+        cells, on_device = self._cells, self._gathered.on_device
+        if cells is not None and on_device and cells.dtype is not None and "None" not in cells.seen and not copy:
+            dtype, memory = np.dtype(cells.dtype), on_device[_BUFFER_OF_DTYPE[cells.dtype]]
         else:
             dtype = (array := tensors.numeric(self.to_numpy())).dtype
             with machine.in_use():
@@ -181,7 +181,7 @@ class Results(Sequence[Result]):
 
     @functools.cached_property
     def _endings(self) -> NDArray[np.uint8]:
-        return self._harvest.summaries.astype(np.uint8) & np.uint8((1 << ENDING_BITS) - 1)
+        return self._buffers.summaries.astype(np.uint8) & np.uint8((1 << ENDING_BITS) - 1)
 
     @functools.cached_property
     def _failed(self) -> NDArray[np.bool_]:
@@ -193,19 +193,19 @@ class Results(Sequence[Result]):
     def _uncertain(self) -> NDArray[np.bool_]:
         """Those whose value must be rebuilt to learn whether it can be."""
         uncertain: NDArray[np.bool_] = self._endings == ENDING["Irregular"]
-        harvest, plain = self._harvest, np.flatnonzero(self._endings == ENDING["Plain"])
-        words = harvest.arena()[harvest.outcomes[plain].view(np.int64)].astype(np.float64)
-        steps = harvest.summaries[plain] >> np.uint64(ENDING_BITS)
+        buffers, plain = self._buffers, np.flatnonzero(self._endings == ENDING["Plain"])
+        words = buffers.arena()[buffers.outcomes[plain].view(np.int64)].astype(np.float64)
+        steps = buffers.summaries[plain] >> np.uint64(ENDING_BITS)
         uncertain[plain] = (words > _HARMLESS_WORDS) | (words * steps > _HARMLESS_WORDS_TIMES_STEPS)
         return uncertain
 
     def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:
-        offset = int(self._harvest.outcomes[index])
-        return _core.decode_result(self._image.handle, self._harvest.arena(), offset, part, rebuilder)
+        offset = int(self._buffers.outcomes[index])
+        return _core.decode_result(self._image.handle, self._buffers.arena(), offset, part, rebuilder)
 
     def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
-        harvest = self._harvest
-        return self._prepared.decode(self._image, harvest.outcomes[chosen], harvest.summaries[chosen], harvest.arena())
+        buffers = self._buffers
+        return self._prepared.decode(self._image, buffers.outcomes[chosen], buffers.summaries[chosen], buffers.arena())
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
         if self._endings[index] == ENDING["Unfinished"]:
@@ -230,7 +230,7 @@ class Results(Sequence[Result]):
 
     def _all_printed(self) -> Iterator[Piece]:
         packed = np.flatnonzero(self._endings > ENDING["Immediate"])
-        outputs = self._harvest.arena()[self._harvest.outcomes[packed].view(np.int64) + 1 + OUTPUT]
+        outputs = self._buffers.arena()[self._buffers.outcomes[packed].view(np.int64) + 1 + OUTPUT]
         return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
 
     def _failed_indices(self) -> list[int]:
@@ -238,7 +238,7 @@ class Results(Sequence[Result]):
         failed = self._failed.copy()
         try:
             if not failed.any() and 2 * self._uncertain.sum() > len(self):
-                self._harvest.early_values = self.values()  # for the call of values() that usually follows
+                self._buffers.early_values = self.values()  # for the call of values() that usually follows
             else:
                 self._values(self._uncertain)
         except ResultError:
@@ -259,18 +259,18 @@ class Results(Sequence[Result]):
         """Every task's value. Raises the first error, if there is one."""
         if not self._failed.any():
             with self._lock:
-                if len(self._harvest.early_values) < len(self) // 4 and not len(self._harvest.packed):
-                    self._harvest.early_values = []
-                if self._harvest.early_values:
-                    self._harvest.decode_more(functools.partial(self._prepared.decode, self._image), len(self))
-                values, self._harvest.early_values = self._harvest.early_values, []
+                if len(self._buffers.early_values) < len(self) // 4 and not len(self._buffers.packed):
+                    self._buffers.early_values = []
+                if self._buffers.early_values:
+                    self._buffers.decode_more(functools.partial(self._prepared.decode, self._image), len(self))
+                values, self._buffers.early_values = self._buffers.early_values, []
             return values or self._values(slice(None))
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
         raise catchable(next(error for error in errors if error is not None))
 
     def to_numpy(self, dtype: DTypeLike | None = None, fill: Any = _NO_FILL) -> NDArray[Any]:
         """The values as an array of `shape`. Failed tasks give `fill`; without it, the first error is raised."""
-        if (array := immediates_as_array(self._harvest.outcomes, self._harvest.summaries, dtype)) is not None:
+        if (array := immediates_as_array(self._buffers.outcomes, self._buffers.summaries, dtype)) is not None:
             return array.reshape(self.shape)
         if fill is _NO_FILL:
             return convert_values(self.values(), dtype).reshape(self.shape)

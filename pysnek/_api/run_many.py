@@ -25,7 +25,7 @@ from pysnek._api.progress import check_progress, reporting
 from pysnek._api.results import Results
 from pysnek._base.errors import Timeout, catchable
 from pysnek._base.limits import Limits, Switch
-from pysnek._image.programs import Built, Calling, Prepared, Program, prepare
+from pysnek._image.programs import CallConvention, Prepared, Program, ProgramImage, prepare
 from pysnek._image.sessions import Image, base_image
 from pysnek._image.sources import allowed_imports
 from pysnek._runtime.backends import card_number, choose_backend
@@ -33,10 +33,10 @@ from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.top_level import host_access
 from pysnek._runtime.launch import Launch
 from pysnek._runtime.scheduler import Backend, Work
-from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._runtime.transfers.uploader import Objects
 from pysnek._serialize.capture.generators import take_streams
-from pysnek._serialize.capture.inputs import Cargo, pack_inputs
+from pysnek._serialize.capture.inputs import CapturedInputs, pack_inputs
 from pysnek._serialize.inputs import as_list, card_of, classify_inputs
 
 
@@ -115,7 +115,7 @@ def run_many(
         given = [()] * len(texts)
     count = None if given is None else len(given) if isinstance(given, list) else given.count
     shape = checked_shape(len(programs) if is_list else None, count, pairwise)
-    calling = Calling(
+    calling = CallConvention(
         entry,
         bool(star) or inputs is None,
         str(stdin) if isinstance(stdin, str) else None,
@@ -126,23 +126,26 @@ def run_many(
     given, chosen = _place(given, backend, device)
 
     given = [()] if given is None else given
-    cargo = pack_inputs(as_list(given) if isinstance(given, list) or texts is not None else [])
+    captured = pack_inputs(as_list(given) if isinstance(given, list) or texts is not None else [])
     if texts is not None:
-        given = with_stdin(cargo.inputs, texts, shape)
+        given = with_stdin(captured.inputs, texts, shape)
     elif isinstance(given, list):
-        given = cargo.inputs
+        given = captured.inputs
     if (initializer := _particulars.initializer) is not None:
-        calling = replace(calling, initializer=sum(map(callable, programs)) + cargo.add(initializer, "initializer"))
-    prepared = _prepare_in_time(programs, cargo, calling, grants, limits, seed)
+        calling = replace(calling, initializer=sum(map(callable, programs)) + captured.add(initializer, "initializer"))
+    prepared = _prepare_in_time(programs, captured, calling, grants, limits, seed)
     ready = time.perf_counter()
     launch = None
     if prepared is None:
-        prepared, harvest = Prepared(Built(base_image()), len(programs)), Harvest.unfinished(math.prod(shape))
+        prepared, buffers = (
+            Prepared(ProgramImage(base_image()), len(programs)),
+            ResultBuffers.unfinished(math.prod(shape)),
+        )
     elif prepared.built.failures and not is_list:
         raise catchable(prepared.built.failures[0])
     else:
         built, first = prepared.built, _particulars.first_task
-        encoded = Objects(given, built.image, prepared.counterparts, len(given)) if isinstance(given, list) else given
+        encoded = Objects(given, built.image, prepared.object_map, len(given)) if isinstance(given, list) else given
         cells = None if built.failures else _particulars.cells if card_of(given) is None else "kept"
         work = Work(
             built.image, encoded, len(programs), pairwise, limits, seed, lanes=lanes, cells=cells, first_task=first
@@ -153,20 +156,20 @@ def run_many(
         with reporting(progress) as report:
             watch = _particulars.watch and functools.partial(_show, _particulars.watch, prepared)
             watched = replace(work, progress=report, watch=watch, result_budget=_particulars.result_budget)
-            prepared, harvest = replace(launch, work=watched).run()
-    timings = {"prepare": ready - started, "kernel": harvest.kernel_seconds, "total": time.perf_counter() - started}
-    return Results(prepared, harvest, shape, seed, chosen.machine.name, timings, launch)
+            prepared, buffers = replace(launch, work=watched).run()
+    timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
+    return Results(prepared, buffers, shape, seed, chosen.machine.name, timings, launch)
 
 
-def _show(watch: Callable[[Results], None], prepared: Prepared, image: Image, harvest: Harvest) -> None:
+def _show(watch: Callable[[Results], None], prepared: Prepared, image: Image, buffers: ResultBuffers) -> None:
     current = replace(prepared, built=replace(prepared.built, image=image))
-    watch(Results(current, harvest, (len(harvest.outcomes),), 0, "", {}))
+    watch(Results(current, buffers, (len(buffers.outcomes),), 0, "", {}))
 
 
 def _prepare_in_time(
-    programs: list[Any], cargo: Cargo, calling: Calling, grants: Grants, limits: Limits, seed: int
+    programs: list[Any], captured: CapturedInputs, calling: CallConvention, grants: Grants, limits: Limits, seed: int
 ) -> Prepared | None:
     try:
-        return prepare(programs, cargo, calling, host_access(grants), limits, seed)
+        return prepare(programs, captured, calling, host_access(grants), limits, seed)
     except Timeout:
         return None

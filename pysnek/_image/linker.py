@@ -16,8 +16,8 @@ from pysnek._image.programs import Prepared
 from pysnek._image.sessions import Image, Session, base_image, libraries
 from pysnek._serialize.answers import Unusual, failure
 from pysnek._serialize.capture.bundle import capture
-from pysnek._serialize.capture.inputs import UNFINISHED, Cargo, pack_inputs
-from pysnek._serialize.object_map import Counterparts, pair_up
+from pysnek._serialize.capture.inputs import UNFINISHED, CapturedInputs, pack_inputs
+from pysnek._serialize.object_map import ObjectMap, map_objects
 
 _MOST_LATE_IMPORTS = 1000
 
@@ -46,14 +46,14 @@ def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
     return [failure(TypeError("the host function's value has a key or an attribute that cannot travel"))] * len(answers)
 
 
-class Workshop:
+class IncrementalLinker:
     def __init__(self, prepared: Prepared, limits: Limits) -> None:
         """It works on a copy, since what was prepared may serve other calls."""
-        known = prepared.counterparts
+        known = prepared.object_map
         built = dataclasses.replace(prepared.built, late_imports=set())
-        copied = Counterparts(dict(known.values), dict(known.plain_classes), dict(known.objects))
+        copied = ObjectMap(dict(known.values), dict(known.plain_classes), dict(known.objects))
         self.prepared, self.limits = Prepared(built, prepared.count, copied), limits
-        self._shipped: list[object] = []  # they are known by id, so they must stay alive
+        self._bundled: list[object] = []  # they are known by id, so they must stay alive
 
     @property
     def image(self) -> Image:
@@ -84,34 +84,34 @@ class Workshop:
             asked.add(name)
         return True
 
-    def ship(self, cargo: Cargo) -> None:
-        """Puts the classes and functions that the cargo mentions in the image, unless they are there."""
-        known = self.prepared.counterparts
-        missing = [entry for key, entry in cargo.definitions.items() if key not in known.values]
+    def link_definitions(self, captured: CapturedInputs) -> None:
+        """Puts the classes and functions that the captured mentions in the image, unless they are there."""
+        known = self.prepared.object_map
+        missing = [entry for key, entry in captured.definitions.items() if key not in known.values]
         if missing:
-            shipment = capture([], missing, whole_modules=False)
+            bundle = capture([], missing, whole_modules=False)
             with self.extending() as session:
-                session.call("begin_shipping")
-                for name in ("_unpacking", *shipment.libraries):
+                session.call("begin_bundle")
+                for name in ("_unpacking", *bundle.libraries):
                     session.preload(name)
-                session.receive(shipment)
+                session.receive(bundle)
                 session.preload_waiting()
-                session.call("end_shipping")
-            added = pair_up(shipment.objects, image_words(self.image, "shipped"), [])
-            self._shipped += shipment.objects
+                session.call("end_bundle")
+            added = map_objects(bundle.objects, image_words(self.image, "bundled"), [])
+            self._bundled += bundle.objects
             known.values.update(added.values | known.values)
             known.objects.update(added.objects)
-        known.plain_classes.update({id(cls): known.values[id(cls)] for cls in cargo.plain_classes})
+        known.plain_classes.update({id(cls): known.values[id(cls)] for cls in captured.plain_classes})
 
     def made_fit(self, values: list[Any]) -> list[Any]:
         """For the native encoder. Raises CaptureError."""
-        cargo = pack_inputs(values)
-        self.ship(cargo)
-        if id(UNFINISHED) not in cargo.definitions:
-            return cargo.inputs
+        captured = pack_inputs(values)
+        self.link_definitions(captured)
+        if id(UNFINISHED) not in captured.definitions:
+            return captured.inputs
         return [
             Unusual.steps(item[1]) if type(item) is tuple and item and item[0] is UNFINISHED else item
-            for item in cargo.inputs
+            for item in captured.inputs
         ]
 
     def _answers_made_fit(self, answers: list[Any]) -> list[Any]:
@@ -128,7 +128,7 @@ class Workshop:
         return [item if error is None else Unusual.raising(item) for item, error in zip(fit, errors, strict=True)]
 
     def _encode(self, values: list[Any]) -> tuple[bytes, bytes, list[int]]:
-        known = self.prepared.counterparts
+        known = self.prepared.object_map
         return _core.encode_inputs(self.image.handle, values, known.values, known.plain_classes)
 
     def pack_answers(self, answers: list[Any]) -> Packed:

@@ -10,14 +10,14 @@ from pysnek._base.limits import Limits, usable_cores
 from pysnek._image.sessions import Image, Imports, Session
 
 PROGRAMS_AT_ONCE = 512
-FEWEST_GRAFTED = 4 * PROGRAMS_AT_ONCE
+FEWEST_FOR_PARALLEL = 4 * PROGRAMS_AT_ONCE
 
 # The entry, whether it takes starred inputs, and the steps that a top level may take.
-PlainCalling = tuple[str | None, bool, int]
+PlainConvention = tuple[str | None, bool, int]
 
 
 def add_plain_programs(
-    session: Session, sources: Sequence[object], filenames: list[str], calling: PlainCalling
+    session: Session, sources: Sequence[object], filenames: list[str], calling: PlainConvention
 ) -> Sequence[int]:
     """Adds those that need no isolation, imports or limits. Keeps places for the others, and gives their indices."""
     with contextlib.suppress(MemoryError, Unsupported, StepLimitExceeded):
@@ -27,9 +27,9 @@ def add_plain_programs(
     return range(len(sources))
 
 
-class Grafts:
+class ParallelCompilation:
     def __init__(
-        self, image: Image, limits: Limits, sources: Sequence[object], filenames: list[str], calling: PlainCalling
+        self, image: Image, limits: Limits, sources: Sequence[object], filenames: list[str], calling: PlainConvention
     ) -> None:
         share = max(PROGRAMS_AT_ONCE, -(-len(sources) // usable_cores()))
         starts, stopping = range(0, len(sources), share), threading.Event()
@@ -55,6 +55,6 @@ class Grafts:
             finally:
                 stopping.set()
 
-    def onto(self, image: Image) -> Image:
+    def merge_into(self, image: Image) -> Image:
         """The image has a place for every program, and has filled those of the `others`."""
-        return image.with_grafts(self._sessions)
+        return image.merged_with(self._sessions)

@@ -18,12 +18,12 @@ from pysnek._base.errors import InitializerFailed, Unsupported
 from pysnek._base.layout import Words
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import Origin, origin_of_name
-from pysnek._image.merging import FEWEST_GRAFTED, PROGRAMS_AT_ONCE, Grafts, add_plain_programs
+from pysnek._image.merging import FEWEST_FOR_PARALLEL, PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs
 from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, imported_names, text_of
-from pysnek._serialize.capture.bundle import Shipment, capture
-from pysnek._serialize.capture.inputs import Cargo
-from pysnek._serialize.object_map import Counterparts, pair_up
+from pysnek._serialize.capture.bundle import Bundle, capture
+from pysnek._serialize.capture.inputs import CapturedInputs
+from pysnek._serialize.object_map import ObjectMap, map_objects
 from pysnek._serialize.results.output import Piece
 from pysnek._serialize.results.rebuild import Rebuilder, decoding
 
@@ -34,7 +34,7 @@ _MOST_LATE_IMPORTS = 100
 
 
 @dataclass(frozen=True)
-class Calling:
+class CallConvention:
     """How the programs are given their inputs."""
 
     entry: str | None
@@ -42,17 +42,17 @@ class Calling:
     stdin: str | None = None  # of every task
     inputs_bring_stdin: bool = False
     imports: frozenset[str] | None = frozenset()  # see allowed_imports()
-    initializer: int | None = None  # the number, among the shipment's objects, of what is called before the tasks
+    initializer: int | None = None  # the number, among the bundle's objects, of what is called before the tasks
     sees_variables: bool = False  # of the caller's environment
 
 
 @dataclass
-class Built:
+class ProgramImage:
     """An image with a call's programs. It holds none of the caller's objects, so it can serve a later call."""
 
     image: Image
     imports: Imports = field(default_factory=Imports)
-    shipped: list[int] = field(default_factory=list)  # the words of the shipment's objects
+    bundled: list[int] = field(default_factory=list)  # the words of the bundle's objects
     seed: int | None = None  # if the top levels drew random numbers
     printed: tuple[Piece, ...] = ()
     failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
@@ -77,14 +77,14 @@ class Built:
 
 @dataclass(frozen=True)
 class Prepared:
-    built: Built
+    built: ProgramImage
     count: int
-    counterparts: Counterparts = field(default_factory=Counterparts)
+    object_map: ObjectMap = field(default_factory=ObjectMap)
     generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
 
     @functools.cached_property
     def rebuilder(self) -> Rebuilder:
-        return Rebuilder(self.counterparts.objects, self.built.sources, self.built.only_functions)
+        return Rebuilder(self.object_map.objects, self.built.sources, self.built.only_functions)
 
     def decode(self, image: Image, outcomes: Words, summaries: Words, arena: Words) -> list[Any]:
         with decoding():
@@ -93,9 +93,14 @@ class Prepared:
 
 class _Builder:
     def __init__(
-        self, programs: list[Source | int], calling: Calling, access: HostAccess | None, limits: Limits, seed: int
+        self,
+        programs: list[Source | int],
+        calling: CallConvention,
+        access: HostAccess | None,
+        limits: Limits,
+        seed: int,
     ) -> None:
-        """A function is given by its number among the shipment's objects."""
+        """A function is given by its number among the bundle's objects."""
         self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
         self._only_strings = set(map(type, programs)) <= {str}
         if self._only_strings:
@@ -131,25 +136,27 @@ class _Builder:
             self._session.call("allow_imports", self._calling.imports if restricted else None, for_all_programs)
             self._is_restricted = restricted
 
-    def build(self, shipment: Shipment | None, unfinished: int | None) -> Built:
+    def build(self, bundle: Bundle | None, unfinished: int | None) -> ProgramImage:
         names = self._likely_imports()
-        names += ["_unpacking", *shipment.libraries] if shipment else []
+        names += ["_unpacking", *bundle.libraries] if bundle else []
         names += self._access.libraries if self._access else []
         setup, calling = self._limits.for_setup(), self._calling
         image = libraries.image_with(names, setup)
-        self._open(image, setup if shipment or calling.entry is None else self._limits)
+        self._open(image, setup if bundle or calling.entry is None else self._limits)
         if self._access is not None:
             self._session.call("receive_grants", self._access.description, False)
-        if shipment is not None:
-            self._unpack(shipment)
+        if bundle is not None:
+            self._unpack(bundle)
             if calling.entry is not None:
                 self._begin_afresh()
         only_strings, numbers = self._only_strings, range(len(self._programs))
         strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
-        self._restrict_imports(bool(strings), only_strings and shipment is None)
+        self._restrict_imports(bool(strings), only_strings and bundle is None)
         is_bare = unfinished is None and calling.stdin is None and not calling.inputs_bring_stdin
-        grafts = self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= FEWEST_GRAFTED else None
-        failures = self._add_programs(self._add_plain_programs() if grafts is None else grafts.others)
+        parallel = (
+            self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= FEWEST_FOR_PARALLEL else None
+        )
+        failures = self._add_programs(self._add_plain_programs() if parallel is None else parallel.others)
         self._session.preload_waiting()
         # Where the image's rule can serve all the programs, tasks need not set one.
         self._restrict_imports(only_strings)
@@ -158,14 +165,14 @@ class _Builder:
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
         self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
-        image = self._session.freeze() if grafts is None else grafts.onto(self._session.freeze())
+        image = self._session.freeze() if parallel is None else parallel.merge_into(self._session.freeze())
         libraries.expect(self._imports.libraries)
-        shipped = np.frombuffer(_core.image_values(image.handle, "shipped"), np.uint64).tolist()
+        bundled = np.frombuffer(_core.image_values(image.handle, "bundled"), np.uint64).tolist()
         seed = self._seed if used_seed else None
-        return Built(image, self._imports, shipped, seed, printed, failures, self._texts)
+        return ProgramImage(image, self._imports, bundled, seed, printed, failures, self._texts)
 
-    def _unpack(self, shipment: Shipment) -> None:
-        self._session.receive(shipment)
+    def _unpack(self, bundle: Bundle) -> None:
+        self._session.receive(bundle)
         self._session.call("watch_effects")
         self._session.preload_waiting()
         if self._calling.initializer is not None:
@@ -173,12 +180,12 @@ class _Builder:
             if error is not None:
                 raise InitializerFailed(error)
 
-    def _compile_on_all_cores(self) -> Grafts:
+    def _compile_on_all_cores(self) -> ParallelCompilation:
         self._session.call("note_effects")
         image, setup = self._session.freeze(), self._limits.for_setup()
         self._open(image, setup if self._calling.entry is None else self._limits)
         self._session.call("keep_places", len(self._programs))
-        return Grafts(image, setup, self._programs, self._filenames, self._plain_calling)
+        return ParallelCompilation(image, setup, self._programs, self._filenames, self._plain_calling)
 
     def _add_plain_programs(self) -> Iterator[int]:
         """Keeps places for the others, and gives their numbers."""
@@ -242,9 +249,9 @@ class _Builder:
 class _Cache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._entries: dict[Hashable, Built] = {}  # the least recently used first
+        self._entries: dict[Hashable, ProgramImage] = {}  # the least recently used first
 
-    def find(self, key: Hashable, seed: int) -> Built | None:
+    def find(self, key: Hashable, seed: int) -> ProgramImage | None:
         with self._lock:
             built = self._entries.pop(key, None)
             if built is None or built.seed not in (None, seed) or not built.imports.are_current():
@@ -252,7 +259,7 @@ class _Cache:
             self._entries[key] = built
             return built
 
-    def keep(self, key: Hashable, built: Built) -> None:
+    def keep(self, key: Hashable, built: ProgramImage) -> None:
         with self._lock:
             entries = self._entries
             while len(entries) >= _KEPT_IMAGES or sum(entry.image.size for entry in entries.values()) > _KEPT_BYTES:
@@ -265,8 +272,8 @@ _cache = _Cache()
 
 def prepare(
     programs: list[Source | Callable[..., Any]],
-    cargo: Cargo,
-    calling: Calling,
+    captured: CapturedInputs,
+    calling: CallConvention,
     access: HostAccess | None,
     limits: Limits,
     seed: int,
@@ -276,15 +283,15 @@ def prepare(
     listed: list[Any] = (
         [next(numbers) if callable(program) else program for program in programs] if functions else programs
     )
-    shipment = None
-    if functions or cargo.definitions:
-        shipment = capture(
+    bundle = None
+    if functions or captured.definitions:
+        bundle = capture(
             functions,
-            cargo.definitions.values(),
+            captured.definitions.values(),
             whole_modules=len(functions) < len(programs),
             granted=access.description[0] if access else (),
         )
-    unfinished = cargo.unfinished_place(len(functions))
+    unfinished = captured.unfinished_place(len(functions))
     binding = limits if calling.entry is not None else limits.for_setup()
     key = (
         tuple(listed),
@@ -292,15 +299,15 @@ def prepare(
         access and access.description,
         unfinished,
         dataclasses.replace(binding, deadline=0),
-        shipment and _core.digest(shipment.plain()),
+        bundle and _core.digest(bundle.plain()),
         tuple(sys.path),
     )
     built = _cache.find(key, seed)
     if built is None:
-        built = _Builder(listed, calling, access, limits, seed).build(shipment, unfinished)
+        built = _Builder(listed, calling, access, limits, seed).build(bundle, unfinished)
         built.only_functions = len(functions) == len(programs)
         # A lone program's failure is raised, which would add to its traceback each time.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)
-    counterparts = pair_up(shipment.objects if shipment else [], built.shipped, cargo.plain_classes)
-    return Prepared(built, len(programs), counterparts, shipment.generators if shipment else [])
+    object_map = map_objects(bundle.objects if bundle else [], built.bundled, captured.plain_classes)
+    return Prepared(built, len(programs), object_map, bundle.generators if bundle else [])

@@ -16,7 +16,7 @@ from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import PATCHES, Origin, origin_of_name
 from pysnek._image.finder import Found, find_module
 from pysnek._serialize.answers import Unusual, failure
-from pysnek._serialize.capture.bundle import Shipment
+from pysnek._serialize.capture.bundle import Bundle
 from pysnek._serialize.results.rebuild import Rebuilder
 
 
@@ -28,7 +28,7 @@ class Image:
     def size(self) -> int:
         return _core.image_memory(self.handle).nbytes
 
-    def with_grafts(self, sessions: "list[Session]") -> "Image":
+    def merged_with(self, sessions: "list[Session]") -> "Image":
         return Image(_core.graft_sessions(self.handle, [session._handle for session in sessions]))
 
 
@@ -161,14 +161,14 @@ class Session:
         while not self._try_imports("preload_waiting"):
             pass
 
-    def receive(self, shipment: Shipment) -> None:
-        error = self.attempt("receive_shipment", shipment.plain())
+    def receive(self, bundle: Bundle) -> None:
+        error = self.attempt("receive_bundle", bundle.plain())
         while error is not None:
             step = self.fetch("failed_step")
-            message = shipment.failure_message(min(step, len(shipment.steps) - 1), f"{type(error).__name__}: {error}")
-            if not (isinstance(error, Unsupported) and step in shipment.lenient):
+            message = bundle.failure_message(min(step, len(bundle.steps) - 1), f"{type(error).__name__}: {error}")
+            if not (isinstance(error, Unsupported) and step in bundle.lenient):
                 raise CaptureError(message)
-            error = self.attempt("resume_shipment", message)
+            error = self.attempt("resume_bundle", message)
 
     def freeze(self) -> Image:
         """Ends the session. The image's programs are what the last call returned."""

@@ -12,7 +12,7 @@ from pysnek._image.programs import Prepared
 from pysnek._runtime.backends import choose_backend
 from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.scheduler import Backend, ModuleNeeded, Work
-from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._serialize.inputs import card_of
 
 
@@ -29,7 +29,7 @@ class Launch:
         decode = None if built.failures or self.work.cells else functools.partial(self.prepared.decode, built.image)
         return replace(self.work, image=built.image, decode=decode, variables=variables)
 
-    def run(self) -> tuple[Prepared, Harvest]:
+    def run(self) -> tuple[Prepared, ResultBuffers]:
         """A plain job has no effects, so it can begin again: with a module or a variable more, or able to wait."""
         built = self.prepared.built
         variables = UNREAD_VARIABLES if built.imports.sees_variables else NO_VARIABLES
@@ -48,7 +48,7 @@ class Launch:
                     else:
                         built.add_module(needed.args[0], self.work.limits)
                 except Timeout:
-                    return self.prepared, Harvest.unfinished(self.work.task_count)
+                    return self.prepared, ResultBuffers.unfinished(self.work.task_count)
         from pysnek._runtime.visiting import run_tasks
 
         variables = Variables.of_the_caller() if built.imports.sees_variables else NO_VARIABLES

@@ -9,7 +9,7 @@ _FEWEST_TRIALS, _MOST_TRIALS = 2, 12
 _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
 
 
-class Crowding:
+class OccupancyTuner:
     def __init__(self) -> None:
         self._samples: dict[int, list[tuple[int, float]]] = {1: [], 2: []}
         self._choice = 0

@@ -20,10 +20,10 @@ from pysnek._devices.machine import Machine
 from pysnek._formats.cells import SEEN, SORT, Cells
 from pysnek._image.sessions import Image
 from pysnek._runtime.memory.heap_pool import Pool
-from pysnek._runtime.occupancy import Crowding
-from pysnek._runtime.transfers.column_uploader import ColumnFeeder
-from pysnek._runtime.transfers.downloader import Decode, Harvest, Reaper
-from pysnek._runtime.transfers.uploader import Feeder, Objects
+from pysnek._runtime.occupancy import OccupancyTuner
+from pysnek._runtime.transfers.column_uploader import ColumnUploader
+from pysnek._runtime.transfers.downloader import Decode, Downloader, ResultBuffers
+from pysnek._runtime.transfers.uploader import Objects, Uploader
 from pysnek._serialize.inputs import Inputs
 
 _BATCH_TASKS = 1 << 22
@@ -52,7 +52,7 @@ class Work:
     decode: Decode | None = None  # if values may be made before they are asked for
     lanes: int | None = None  # of each warp
     cells: str | None = None  # "read" or "kept", if the values are wanted as a column: see tabulating.py
-    watch: Callable[[Image, Harvest], None] | None = None  # is given a copy of the harvest so far
+    watch: Callable[[Image, ResultBuffers], None] | None = None  # is given a copy of the buffers so far
     result_budget: int | None = None  # bytes; once the results take more, no further task starts
     first_stream: int = 0  # of the captured generators, for the task whose index is 0
     variables: Variables = NO_VARIABLES
@@ -103,26 +103,26 @@ class Backend(Buffers):
         super().__init__(machine)
         # Fields of the Job that tests and measurements may change.
         self.tuning = {"patience": 16, "rotation": 0}
-        self.crowding: weakref.WeakKeyDictionary[Image, Crowding] = weakref.WeakKeyDictionary()
+        self.tuner: weakref.WeakKeyDictionary[Image, OccupancyTuner] = weakref.WeakKeyDictionary()
         self._lock = threading.Lock()
         self._holder: int | None = None  # the thread that has the lock
         self._uploaded: Image | None = None
         self._pool: Pool | None = None
 
-    def run(self, work: Work, start: "Callable[[Backend, Work, Harvest], Run] | None" = None) -> Harvest:
+    def run(self, work: Work, start: "Callable[[Backend, Work, ResultBuffers], Run] | None" = None) -> ResultBuffers:
         # A host function may make a call of its own, while the lanes and buffers belong to the one that it serves.
         if self._holder == threading.get_ident():
             return Backend(self.machine).run(work, start)
-        harvest = Harvest.unfinished(work.task_count)
+        buffers = ResultBuffers.unfinished(work.task_count)
         if work.task_count and work.limits.acquire(self._lock):
             try:
                 self._holder = threading.get_ident()
                 with self.machine.in_use():
-                    (start or _start)(self, work, harvest).run()
+                    (start or _start)(self, work, buffers).run()
             finally:
                 self._holder = None
                 self._lock.release()
-        return harvest
+        return buffers
 
     @property
     def uploaded(self) -> Image | None:
@@ -150,18 +150,18 @@ class Backend(Buffers):
             self._pool = pool
 
 
-def _start(backend: Backend, work: Work, harvest: Harvest) -> "Run":
+def _start(backend: Backend, work: Work, buffers: ResultBuffers) -> "Run":
     if work.cells is None:
-        return Run(backend, work, harvest)
-    return (Tabulating if Tabulating.fits(backend, work) else Run)(backend, work, harvest)
+        return Run(backend, work, buffers)
+    return (Tabulating if Tabulating.fits(backend, work) else Run)(backend, work, buffers)
 
 
 class Run:
-    def __init__(self, backend: Backend, work: Work, harvest: Harvest) -> None:
-        self._backend, self._machine, self._work, self._harvest = backend, backend.machine, work, harvest
+    def __init__(self, backend: Backend, work: Work, buffers: ResultBuffers) -> None:
+        self._backend, self._machine, self._work, self._buffers = backend, backend.machine, work, buffers
         self._job, self._shown = np.zeros(1, JOB), time.monotonic()
         self._fields = self._job.view(np.uint64).data  # several times as quick as NumPy, for one word
-        self._crowding = backend.crowding.setdefault(work.image, Crowding())
+        self._tuner = backend.tuner.setdefault(work.image, OccupancyTuner())
         self._job_address = backend.buffer("job", JOB.itemsize)
         self._crossed = work.is_crossed
         self._set(
@@ -185,10 +185,12 @@ class Run:
         self._pool = backend.take_pool(work.limits.heap_words, self._get("lane_count"))
         self._make_arena(min(_ARENA_WORDS, max(work.task_count * 64, 1 << 16)))
         skipped, table = 0 if self._crossed else work.first_task, getattr(work.inputs, "table", None)
-        self._feeder = Feeder(backend, work.inputs, skipped) if table is None else ColumnFeeder(backend, table, skipped)
-        self._reaper = Reaper(backend.machine, harvest, work.decode)
+        self._uploader = (
+            Uploader(backend, work.inputs, skipped) if table is None else ColumnUploader(backend, table, skipped)
+        )
+        self._downloader = Downloader(backend.machine, buffers, work.decode)
         if self._crossed:
-            self._feeder.begin_batch(0, work.inputs.count)
+            self._uploader.begin_batch(0, work.inputs.count)
 
     def _set(self, **fields: int) -> None:
         for name, value in fields.items():
@@ -249,34 +251,36 @@ class Run:
         """Returns whether it finished in time."""
         backend, work = self._backend, self._work
         if not self._crossed:
-            self._feeder.begin_batch(first, count)
+            self._uploader.begin_batch(first, count)
         outcomes, summaries = backend.buffer("outcomes", 8 * count), backend.buffer("summaries", 8 * count)
         self._machine.clear(summaries, 8 * count)
-        self._reaper.begin_batch(first, outcomes, summaries)
+        self._downloader.begin_batch(first, outcomes, summaries)
         self._set(first_task=work.first_task + first)
         self._set(next_task=0, busy=0, slice_number=0, outcomes=outcomes, summaries=summaries)
         finished = self._run_tasks(first, count)
         self._drain_arena()
         self._collect(count, finished)
         if request := self._get("request"):
-            offset = int(self._harvest.outcomes[first + request - 1])
-            raise ModuleNeeded(_core.decode_result(work.image.handle, self._harvest.arena(), offset, VALUE, None))
+            offset = int(self._buffers.outcomes[first + request - 1])
+            raise ModuleNeeded(_core.decode_result(work.image.handle, self._buffers.arena(), offset, VALUE, None))
         return finished
 
     def _collect(self, count: int, finished: bool) -> None:
-        self._reaper.end_batch(count)
+        self._downloader.end_batch(count)
 
     def _run_tasks(self, first: int, count: int) -> bool:
         work, done = self._work, 0
         while done < count and not self._get("request") and work.limits.seconds_left() > 0:
             if done and work.decode is not None:
-                self._reaper.note_finished(min(self._get("next_task") - self._reaper.settled, _LOOK_AHEAD_TASKS))
+                self._downloader.note_finished(
+                    min(self._get("next_task") - self._downloader.settled, _LOOK_AHEAD_TASKS)
+                )
             if not self._is_over_budget():
                 self._offer_tasks(count)
             elif 0 < self._get("busy") <= _MOST_TASKS_FINISHED_OVER_BUDGET:
                 self._set(task_count=self._get("next_task"))
             else:
-                self._harvest.is_over_budget = True
+                self._buffers.is_over_budget = True
                 break
             self._run_slice(self._fills_the_device(count - done))
             self._set(next_task=min(self._get("next_task"), self._get("task_count")))
@@ -292,16 +296,18 @@ class Run:
     def _offer_tasks(self, count: int) -> None:
         """Offers those of the batch whose inputs are ready: enough for every lane, or on the CPU for many slices."""
         wanted = self._get("next_task") + max(self._get("lane_count") - self._get("busy"), _FEWEST_OFFERED_TASKS)
-        self._feeder.send(self._work.inputs.count if self._crossed else wanted)
-        self._set(**self._feeder.fields, task_count=count if self._crossed else self._feeder.ready)
+        self._uploader.send(self._work.inputs.count if self._crossed else wanted)
+        self._set(**self._uploader.fields, task_count=count if self._crossed else self._uploader.ready)
 
     def _fills_the_device(self, unfinished: int) -> bool:
         return self._get("lanes_per_warp") > 16 and unfinished > self._get("lane_count") // 2
 
     def _work_ahead(self) -> bool:
         """Inputs come first only while the lanes could run out of them."""
-        is_urgent = self._feeder.ready < self._get("next_task") + 2 * self._get("lane_count")
-        return (is_urgent and self._feeder.work_ahead()) or self._reaper.work_ahead() or self._feeder.work_ahead()
+        is_urgent = self._uploader.ready < self._get("next_task") + 2 * self._get("lane_count")
+        return (
+            (is_urgent and self._uploader.work_ahead()) or self._downloader.work_ahead() or self._uploader.work_ahead()
+        )
 
     def _largest_result(self) -> int:
         if (most := self._work.limits.result_words) is None:
@@ -313,7 +319,7 @@ class Run:
         left = max(0.0, self._work.limits.seconds_left())
         seconds = min(machine.slice_seconds, longest, left)
         self._set(alarm=0, nanoseconds_left=int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0)
-        shifts = self._crowding.shifts() if crowded else 1
+        shifts = self._tuner.shifts() if crowded else 1
         self._set(
             busy=0, steps=0, collecting=0, clock=time.monotonic_ns(), slice_nanoseconds=int(seconds * 1e9 / shifts)
         )
@@ -323,34 +329,34 @@ class Run:
         started = time.perf_counter()
         machine.run_slice(self._job_address, self._get("image"), self._warps, shifts, self._work_ahead)
         seconds = time.perf_counter() - started
-        self._harvest.kernel_seconds += seconds
+        self._buffers.kernel_seconds += seconds
         machine.read(self._job_address, self._job)
-        self._harvest.collecting_seconds += self._get("collecting") * shifts / self._get("lane_count") / 1e9
+        self._buffers.collecting_seconds += self._get("collecting") * shifts / self._get("lane_count") / 1e9
         if crowded and self._get("next_task") < self._get("task_count"):
-            self._crowding.record(shifts, self._get("steps"), seconds)
+            self._tuner.record(shifts, self._get("steps"), seconds)
         self._set(slice_number=self._get("slice_number") + 1)
-        self._reaper.note_arena(self._get("arena"), min(self._get("arena_top"), self._get("arena_words")))
+        self._downloader.note_arena(self._get("arena"), min(self._get("arena_top"), self._get("arena_words")))
         self._pool.serve(self._job["tiers"][0])
         if wanted := self._get("arena_wanted"):
             self._drain_arena()
             self._make_arena(max(self._get("arena_words"), min(4 * self._get("arena_words"), _ARENA_WORDS)), wanted)
-        self._show_harvest()
+        self._show_results()
 
-    def _show_harvest(self) -> None:
+    def _show_results(self) -> None:
         """Between slices, so that those who wait for quick tasks need not wait for the slow ones."""
         watch, count, image = self._work.watch, self._work.task_count, self._backend.uploaded
         is_due = count <= _FEW_TASKS or time.monotonic() - self._shown > _SECONDS_BETWEEN_SHOWINGS
         if watch is None or image is None or not is_due or count > self._batch_size():
             return
         self._drain_arena()
-        so_far = replace(Harvest.unfinished(count), packed=self._harvest.packed)
+        so_far = replace(ResultBuffers.unfinished(count), packed=self._buffers.packed)
         self._machine.read(self._get("outcomes"), so_far.outcomes)
         self._machine.read(self._get("summaries"), so_far.summaries)
         watch(image, so_far)
         self._shown = time.monotonic()
 
     def _drain_arena(self) -> None:
-        self._set(arena_drained=self._reaper.drain_arena(), arena_top=0, arena_wanted=0)
+        self._set(arena_drained=self._downloader.drain_arena(), arena_top=0, arena_wanted=0)
 
 
 _TEXT_WORDS_PER_TASK, _SHARE_FOR_TEXTS = 12, 1 / 8
@@ -361,8 +367,8 @@ _READ_AT_ONCE = 1 << 21
 class Tabulating(Run):
     """One batch, whose values are also written as cells. With `Work.cells == "kept"` they stay on the machine."""
 
-    def __init__(self, backend: Backend, work: Work, harvest: Harvest) -> None:
-        super().__init__(backend, work, harvest)
+    def __init__(self, backend: Backend, work: Work, buffers: ResultBuffers) -> None:
+        super().__init__(backend, work, buffers)
         count, self._keeps = work.task_count, work.cells == "kept"
         self._cells = Cells(count, work.image.handle)
         self._finished = self._fetched = 0
@@ -401,7 +407,7 @@ class Tabulating(Run):
 
     def _work_ahead(self) -> bool:
         end = min(self._finished, self._fetched + _READ_AT_ONCE)
-        return self._feeder.work_ahead() or (not self._keeps and self._fetch_cells(end))
+        return self._uploader.work_ahead() or (not self._keeps and self._fetch_cells(end))
 
     def _collect(self, count: int, finished: bool) -> None:
         """The outcomes are read only where the cells do not say it all."""
@@ -410,10 +416,10 @@ class Tabulating(Run):
         cells.seen = frozenset(itertools.compress(SEEN, flags.tolist()))
         if not finished or self._get("request"):
             return super()._collect(count, finished)
-        self._harvest.cells = cells
+        self._buffers.cells = cells
         if self._keeps:
             names = "outcomes", "summaries", "cells", "sorts", "reals"
-            self._harvest.on_device = {name: self._backend.detach(name)[0] for name in names}
+            self._buffers.on_device = {name: self._backend.detach(name)[0] for name in names}
             return
         self._fetch_cells(count)
         if top := self._get("text_top"):

@@ -12,7 +12,7 @@ from pysnek import _core
 from pysnek._base.errors import Timeout
 from pysnek._base.exiting import leave_if_exiting
 from pysnek._base.layout import Words
-from pysnek._image.linker import Workshop, starters
+from pysnek._image.linker import IncrementalLinker, starters
 from pysnek._image.programs import Prepared
 from pysnek._runtime.host.arrays import ArrayTable
 from pysnek._runtime.host.grants import Grants
@@ -20,11 +20,11 @@ from pysnek._runtime.host.services import Services
 from pysnek._runtime.host.shared_files import SharedFiles
 from pysnek._runtime.memory.arena import Shelf
 from pysnek._runtime.scheduler import Backend, Run, Work
-from pysnek._runtime.transfers.downloader import Harvest
-from pysnek._runtime.waiting.collectives import Meetings
+from pysnek._runtime.transfers.downloader import ResultBuffers
+from pysnek._runtime.waiting.collectives import Collectives
 from pysnek._runtime.waiting.events import REASON, ROW_WORDS, YIELDING, Outbox, reasons_of
 from pysnek._runtime.waiting.interruptions import Interruptions
-from pysnek._runtime.waiting.run_queue import Mail
+from pysnek._runtime.waiting.run_queue import RunQueue
 from pysnek._runtime.waiting.sleepers import Sleepers
 from pysnek._runtime.waiting.subtasks import Subtasks
 
@@ -39,7 +39,7 @@ _SECONDS_BETWEEN_LOOKS = 0.1
 class Setting:
     """What a job's interpreters share, which for a group lasts from one job to the next."""
 
-    workshop: Workshop
+    linker: IncrementalLinker
     grants: Grants
     arrays: ArrayTable
     lasting: Shelf | None = None
@@ -53,9 +53,9 @@ class Setting:
 
 
 class Visiting(Run):
-    def __init__(self, setting: Setting, backend: Backend, work: Work, harvest: Harvest) -> None:
+    def __init__(self, setting: Setting, backend: Backend, work: Work, buffers: ResultBuffers) -> None:
         self._setting, self._is_group = setting, setting.lasting is not None
-        super().__init__(backend, work, harvest)
+        super().__init__(backend, work, buffers)
         self._passing, self._interruptions = Shelf(self._machine, "passing"), Interruptions()
         self._shelves = [self._passing, *filter(None, [setting.lasting])]
         self._arranged_for = work.task_count
@@ -89,19 +89,19 @@ class Visiting(Run):
         return self._work.task_count if self._is_group else super()._batch_size()
 
     def _run_tasks(self, first: int, count: int) -> bool:
-        work, workshop = self._work, self._setting.workshop
-        self._feeder.send(work.inputs.count)
-        self._set(**self._feeder.fields, first_fresh=0)
-        self._mail = mail = Mail(self._backend, workshop)
-        self._sleepers, self._subtasks = Sleepers(mail), Subtasks(mail, workshop, work.limits.steps)
+        work, linker = self._work, self._setting.linker
+        self._uploader.send(work.inputs.count)
+        self._set(**self._uploader.fields, first_fresh=0)
+        self._queue = queue = RunQueue(self._backend, linker)
+        self._sleepers, self._subtasks = Sleepers(queue), Subtasks(queue, linker, work.limits.steps)
         descending = self._setting.fields.get("member_step", 1) < 0
-        self._meetings = Meetings(mail, self._get("member_count"), 8 * work.limits.heap_words, descending)
+        self._collectives = Collectives(queue, self._get("member_count"), 8 * work.limits.heap_words, descending)
         with self._interruptions.watched():
             try:
                 with contextlib.suppress(_OutOfTime):
                     self._run_until_done(first, count)
-                    self._harvest.is_over_budget = self._get("first_fresh") < count
-                    return not self._harvest.is_over_budget
+                    self._buffers.is_over_budget = self._get("first_fresh") < count
+                    return not self._buffers.is_over_budget
             except BaseException:
                 self._stop()
                 raise
@@ -109,11 +109,11 @@ class Visiting(Run):
         return False
 
     def _run_until_done(self, first: int, count: int) -> None:
-        work, mail, yielding, was_asked, done = self._work, self._mail, "Nobody", False, 0
-        while (unstarted := self._count_to_start(count)) or mail.pending or self._get("busy") or self._rest():
+        work, queue, yielding, was_asked, done = self._work, self._queue, "Nobody", False, 0
+        while (unstarted := self._count_to_start(count)) or queue.pending or self._get("busy") or self._rest():
             if work.limits.seconds_left() <= 0:
                 raise _OutOfTime
-            wanted = unstarted + mail.pending
+            wanted = unstarted + queue.pending
             if self._widen(wanted):
                 yielding = "All"
             seconds = max(0.0 if was_asked else self._next_alarm() - time.monotonic(), _SECONDS_WHILE_ASKED)
@@ -124,7 +124,7 @@ class Visiting(Run):
             is_stalled = self._is_group and wanted > 0 and not taken and not was_asked
             yielding = "Small" if is_stalled else "Nobody"
             if work.progress is not None:
-                under_way = self._get("busy") + mail.pending + self._sleepers.waiting + self._meetings.waiting
+                under_way = self._get("busy") + queue.pending + self._sleepers.waiting + self._collectives.waiting
                 done = max(done, self._get("first_fresh") - under_way - self._subtasks.running)
                 work.progress(first + done, work.task_count)
 
@@ -141,22 +141,22 @@ class Visiting(Run):
 
     def _rest(self) -> bool:
         """For when nothing can run: waits until something can, and says whether that is to be expected."""
-        while not self._mail.pending and self._next_alarm() < math.inf:
+        while not self._queue.pending and self._next_alarm() < math.inf:
             if (left := self._work.limits.seconds_left()) <= 0:
                 raise _OutOfTime
             leave_if_exiting()
             time.sleep(max(0.0, min(self._next_alarm() - time.monotonic(), left, _SECONDS_BETWEEN_LOOKS)))
             self._wake_those_due()
-        if not self._mail.pending and self._meetings.waiting:
-            self._meetings.give_up()
-        return self._mail.pending > 0
+        if not self._queue.pending and self._collectives.waiting:
+            self._collectives.give_up()
+        return self._queue.pending > 0
 
     def _fresh_to_offer(self, unstarted: int) -> int:
         """A task that has begun takes memory until it ends, so new ones start only while few are ready to go on."""
         fewest = _FEWEST_OFFERED if self._work.result_budget is None else _FEWEST_OFFERED_ON_A_BUDGET
         most = max(fewest, 8 * self._get("lane_count"))
         return (
-            unstarted if self._is_group else min(unstarted, max(0, most - self._mail.pending - self._subtasks.running))
+            unstarted if self._is_group else min(unstarted, max(0, most - self._queue.pending - self._subtasks.running))
         )
 
     def _widen(self, wanted: int) -> bool:
@@ -177,12 +177,12 @@ class Visiting(Run):
 
     def _run_visits(self, fresh: int, yielding: str, seconds: float) -> int:
         """Runs a slice, and says how many visits began in it."""
-        backend, mail = self._backend, self._mail
+        backend, queue = self._backend, self._queue
         is_open = yielding in ("Nobody", "Small")
-        self._set(**mail.dispatch(self._get("unread") > 0) if yielding != "ForGood" else {"answers": 0})
-        offered = fresh + mail.offered if is_open else 0
+        self._set(**queue.dispatch(self._get("unread") > 0) if yielding != "ForGood" else {"answers": 0})
+        offered = fresh + queue.offered if is_open else 0
         self._set(
-            image=backend.upload_image(self._setting.workshop.image),
+            image=backend.upload_image(self._setting.linker.image),
             events=backend.buffer("events", 8 * ROW_WORDS * (offered + self._get("lane_count"))),
             yielding=YIELDING[yielding],
             fresh_count=fresh,
@@ -200,7 +200,7 @@ class Visiting(Run):
                 shelf.take_back(*(self._get(f"{shelf.name}_{part}") for part in ("top", "end", "wanted")))
             taken = min(self._get("next_task"), offered)
             self._set(first_fresh=self._get("first_fresh") + min(taken, fresh))
-            mail.note_taken(max(0, taken - fresh))
+            queue.note_taken(max(0, taken - fresh))
             self._in_step = True
         finally:
             self._interruptions.release()
@@ -216,7 +216,7 @@ class Visiting(Run):
         """Says whether any interpreter called the host."""
         events = self._read("events", ROW_WORDS * self._get("event_count")).reshape(-1, ROW_WORDS)
         size = self._get("outbox_words")
-        outbox = Outbox(self._setting.workshop.prepared, self._read("outbox", min(self._get("outbox_top"), size)))
+        outbox = Outbox(self._setting.linker.prepared, self._read("outbox", min(self._get("outbox_top"), size)))
         if wanted := self._get("outbox_wanted"):
             self._make_outbox(max(wanted, size, min(4 * size, _LARGEST_OUTBOX_WORDS)))
         reasons = reasons_of(events)
@@ -230,19 +230,19 @@ class Visiting(Run):
 
     def _answer(self, reason: str, events: Words, outbox: Outbox) -> None:
         if reason == "Import":
-            self._mail.answer(events, list(map(self._setting.workshop.add_module, outbox.values(events))))
+            self._queue.answer(events, list(map(self._setting.linker.add_module, outbox.values(events))))
         elif reason == "Call":
-            self._mail.answer(events, self._setting.services.answer_all(outbox.pieces(events), self._work.limits))
+            self._queue.answer(events, self._setting.services.answer_all(outbox.pieces(events), self._work.limits))
         elif reason == "Sleep":
             self._sleepers.add(events)
         elif reason == "Subtasks":
             self._subtasks.request(events, outbox)
         elif reason == "Yield":
-            self._mail.resume(events)
+            self._queue.resume(events)
         elif reason in ("Returned", "Raised"):
             self._subtasks.finish(events, outbox)
         else:
-            self._meetings.arrive(events, outbox)
+            self._collectives.arrive(events, outbox)
 
     def _stop(self) -> None:
         """Saves a group's running interpreters as they are. If that fails, each is as it was when last saved."""
@@ -259,15 +259,15 @@ class _OutOfTime(Exception):
 _REASON_NAMES = list(REASON)
 
 
-def run_visiting(backend: Backend, work: Work, setting: Setting) -> Harvest:
+def run_visiting(backend: Backend, work: Work, setting: Setting) -> ResultBuffers:
     return backend.run(work, lambda *arguments: Visiting(setting, *arguments))
 
 
-def run_tasks(backend: Backend, work: Work, prepared: Prepared, grants: Grants) -> tuple[Prepared, Harvest]:
+def run_tasks(backend: Backend, work: Work, prepared: Prepared, grants: Grants) -> tuple[Prepared, ResultBuffers]:
     """For run_many(). The results belong to the image as it is afterwards."""
-    workshop = Workshop(prepared, work.limits)
-    setting = Setting(workshop, grants, ArrayTable(backend.machine))
+    linker = IncrementalLinker(prepared, work.limits)
+    setting = Setting(linker, grants, ArrayTable(backend.machine))
     try:
-        return workshop.prepared, run_visiting(backend, replace(work, decode=None), setting)
+        return linker.prepared, run_visiting(backend, replace(work, decode=None), setting)
     finally:
         grants.open_files.close_all()

@@ -11,8 +11,8 @@ _SPACE_MASK, _IN_IMAGE, _OFFSET_SHIFT = 15, 9, 32  # see core_cu/memory/value.h
 
 
 @dataclass(frozen=True)
-class Counterparts:
-    values: dict[int, int] = field(default_factory=dict)  # by id: the word of the counterpart
+class ObjectMap:
+    values: dict[int, int] = field(default_factory=dict)  # by id: the word of its copy in the image
     plain_classes: dict[int, int] = field(default_factory=dict)  # likewise, where instances are all in their __dict__
     objects: dict[int, object] = field(default_factory=dict)  # by offset: those that return as themselves
 
@@ -24,11 +24,11 @@ def _returns_as_itself(subject: object) -> bool:
     return type(subject) is object or isinstance(subject, FunctionType | BuiltinFunctionType | enum.Enum)
 
 
-def pair_up(objects: list[object], words: list[int], plain_classes: list[type]) -> Counterparts:
+def map_objects(objects: list[object], words: list[int], plain_classes: list[type]) -> ObjectMap:
     values = dict(zip(map(id, objects), words, strict=True))
     returning = {
         word >> _OFFSET_SHIFT: subject
         for subject, word in zip(objects, words, strict=True)
         if word & _SPACE_MASK == _IN_IMAGE and _returns_as_itself(subject)
     }
-    return Counterparts(values, {id(cls): values[id(cls)] for cls in plain_classes}, returning)
+    return ObjectMap(values, {id(cls): values[id(cls)] for cls in plain_classes}, returning)

@@ -30,7 +30,7 @@ from pysnek._image.sources import as_source  # noqa: E402
 from pysnek._runtime.backends import choose_backend  # noqa: E402
 from pysnek._runtime.host.grants import Grants  # noqa: E402
 from pysnek._runtime.scheduler import ModuleNeeded, Work  # noqa: E402
-from pysnek._runtime.transfers.downloader import Harvest  # noqa: E402
+from pysnek._runtime.transfers.downloader import ResultBuffers  # noqa: E402
 from pysnek._runtime.transfers.uploader import Objects  # noqa: E402
 from pysnek._serialize.capture.inputs import pack_inputs  # noqa: E402
 
@@ -44,7 +44,7 @@ def allocate_with_guards(size: int) -> Memory:
 def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
     """Each case is a task on one frozen image."""
     limits = Limits(MAX_STEPS, MAX_HEAP // 8)
-    program, calling = as_source(Path(__file__).with_name("cases.py")), programs.Calling("run_case", True)
+    program, calling = as_source(Path(__file__).with_name("cases.py")), programs.CallConvention("run_case", True)
     prepared = programs.prepare([program], pack_inputs([]), calling, Grants(), Limits(), 0)
     for failure in prepared.built.failures.values():
         raise failure
@@ -59,10 +59,10 @@ def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
             0,
         )
         try:
-            harvest = choose_backend("cpu").run(work)
+            buffers = choose_backend("cpu").run(work)
         except ModuleNeeded:
-            harvest = Harvest.unfinished(1)
-        return pysnek.Results(prepared, harvest, (1,), 0, "cpu", {})[0]
+            buffers = ResultBuffers.unfinished(1)
+        return pysnek.Results(prepared, buffers, (1,), 0, "cpu", {})[0]
 
     return run
 

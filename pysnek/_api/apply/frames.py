@@ -171,13 +171,13 @@ def _row_column(series: Any, dtype: Any) -> Any:
 def apply_to_rows(applying: Applying, frame: Any) -> Any:
     if len(frame) == 0:
         return frame.apply(lambda _: np.nan, axis=1)
-    twin, labels, dtype = shared_modules.pandas(), frame.columns.tolist(), frame.iloc[0].dtype
+    stand_in, labels, dtype = shared_modules.pandas(), frame.columns.tolist(), frame.iloc[0].dtype
     columns = [_row_column(series, dtype) for _, series in frame.items()]
     found = [*(_column(series, in_row=True) for series in columns), _labels(frame.index)]
     native = [pair for pair in found if pair is not None]
     inputs: Table | list[Any] = Table(len(frame), [column for column, _ in native], has_rows=True)
     if len(native) < len(found):
         inputs, native = list(zip(*(series.tolist() for series in columns), frame.index.tolist(), strict=True)), []
-    parts = applying.function, labels, twin.places_of(labels), converters_of(native)
-    function: Callable[..., Any] = functools.partial(twin.call_with_row, *parts)
+    parts = applying.function, labels, stand_in.places_of(labels), converters_of(native)
+    function: Callable[..., Any] = functools.partial(stand_in.call_with_row, *parts)
     return _assemble(frame, replace(applying, function=function).run(inputs))

@@ -170,8 +170,8 @@ class Runner:
                 return 0
         else:
             if not batch.stop.is_on:
-                (batch.watch if results._harvest.is_over_budget else batch.hand_over)(results)
-            return results._harvest.packed.nbytes / max(int(results._ended().sum()), 1)
+                (batch.watch if results._buffers.is_over_budget else batch.hand_over)(results)
+            return results._buffers.packed.nbytes / max(int(results._ended().sum()), 1)
         half = len(batch.items) // 2
         size = self.run_each(batch.part(0, half))
         return size if batch.waiting[:half].any() else max(size, self.run_each(batch.part(half, len(batch.items))))

@@ -19,7 +19,7 @@ from pysnek._devices.cpu import CpuMachine
 from pysnek._image.sessions import Image
 from pysnek._runtime.backends.local import cuda_backend
 from pysnek._runtime.scheduler import Backend, ModuleNeeded, Work
-from pysnek._runtime.transfers.downloader import Harvest
+from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._runtime.transfers.uploader import Objects
 
 try:
@@ -102,7 +102,7 @@ class _Demand:
 
 def _run_shard(
     shard: Work, inputs: Any, image: tuple[str, Any], on_gpu: bool, ends: float, build: int
-) -> Harvest | list[Exception]:
+) -> ResultBuffers | list[Exception]:
     """On a worker. `ends` is the time of day of the timeout. An error is returned, so that it keeps its class."""
     if build != _core.BUILD:
         return [BackendError(f"the node {os.uname().nodename} has another build of pysnek")]
@@ -140,8 +140,8 @@ class _Sharding:
         self._image, self._demand = _store(work.image), _Demand()
         self._all_inputs = ray.put(_portable(work.inputs)) if work.is_crossed else None
         self._under_way: dict[Any, int] = {}  # the first task of each shard
-        self._harvest = Harvest.unfinished(work.task_count)
-        self._arenas: list[Words] = [self._harvest.packed]
+        self._buffers = ResultBuffers.unfinished(work.task_count)
+        self._arenas: list[Words] = [self._buffers.packed]
 
     def _submit(self, start: int) -> None:
         shard = self._work.part(start, min(start + self._size, self._work.task_count))
@@ -158,20 +158,20 @@ class _Sharding:
             raise BackendError(f"Ray could not run a shard; every node needs pysnek installed. {problem}") from None
         if isinstance(part, list):
             raise part[0]
-        start, harvest = self._under_way.pop(reference), self._harvest
+        start, buffers = self._under_way.pop(reference), self._buffers
         span = slice(start, start + len(part.outcomes))
         is_packed = part.summaries & np.uint64((1 << ENDING_BITS) - 1) > ENDING["Immediate"]
-        harvest.outcomes[span] = part.outcomes + is_packed * np.uint64(sum(map(len, self._arenas)))
-        harvest.summaries[span] = part.summaries
-        harvest.kernel_seconds += part.kernel_seconds / self._workers
+        buffers.outcomes[span] = part.outcomes + is_packed * np.uint64(sum(map(len, self._arenas)))
+        buffers.summaries[span] = part.summaries
+        buffers.kernel_seconds += part.kernel_seconds / self._workers
         self._arenas.append(part.packed)
         budget = self._work.result_budget
-        harvest.is_over_budget |= part.is_over_budget or (
+        buffers.is_over_budget |= part.is_over_budget or (
             budget is not None and 8 * sum(map(len, self._arenas)) > budget
         )
         return len(part.outcomes)
 
-    def run(self) -> Harvest:
+    def run(self) -> ResultBuffers:
         work, done = self._work, 0
         starts = collections.deque(range(0, work.task_count, self._size))
         with self._demand:
@@ -179,13 +179,13 @@ class _Sharding:
                 while starts and len(self._under_way) < _SHARDS_UNDER_WAY_PER_WORKER * self._workers:
                     self._submit(starts.popleft())
                 done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_LOOKS)[0]))
-                if self._harvest.is_over_budget:
+                if self._buffers.is_over_budget:
                     starts.clear()
                 if work.progress is not None:
                     work.progress(done, work.task_count)
-        self._harvest.is_over_budget &= work.limits.seconds_left() > 0
-        self._harvest.packed = np.concatenate(self._arenas)
-        return self._harvest
+        self._buffers.is_over_budget &= work.limits.seconds_left() > 0
+        self._buffers.packed = np.concatenate(self._arenas)
+        return self._buffers
 
 
 def _connect() -> None:
@@ -214,7 +214,7 @@ class Cluster(Backend):
     def __init__(self) -> None:
         super().__init__(_Driver())
 
-    def run(self, work: Work, start: Any = None) -> Harvest:
+    def run(self, work: Work, start: Any = None) -> ResultBuffers:
         if start is not None:
             raise BackendError(
                 "backend='ray' runs only tasks that can be run twice: not Interpreters, nor tasks that call the host, "
@@ -222,4 +222,4 @@ class Cluster(Backend):
             )
         if not ray.is_initialized():
             _connect()
-        return _Sharding(work).run() if work.task_count else Harvest.unfinished(0)
+        return _Sharding(work).run() if work.task_count else ResultBuffers.unfinished(0)

@@ -23,8 +23,8 @@ def _padded(array: NDArray[Any] | None) -> int:
     return 0 if array is None else (array.nbytes // _ALIGNMENT + 1) * _ALIGNMENT
 
 
-class ColumnFeeder:
-    """Has the part of a Feeder. Lanes read a GPU's arrays in place, and on the CPU the host's."""
+class ColumnUploader:
+    """Has the part of a Uploader. Lanes read a GPU's arrays in place, and on the CPU the host's."""
 
     def __init__(self, buffers: Buffers, table: Table, skipped: int) -> None:
         self._table, self._machine = table, buffers.machine

@@ -22,7 +22,7 @@ _MOST_EARLY_VALUES, _MOST_EARLY_WORDS = 1 << 22, 1 << 26
 
 
 @dataclass
-class Harvest:
+class ResultBuffers:
     """As core_cu/tasks/job.h describes it."""
 
     outcomes: Words
@@ -36,7 +36,7 @@ class Harvest:
     is_over_budget: bool = False  # if so, the unfinished tasks have had no effects, and can be run later
 
     @classmethod
-    def unfinished(cls, count: int) -> "Harvest":
+    def unfinished(cls, count: int) -> "ResultBuffers":
         return cls(np.zeros(count, np.uint64), np.zeros(count, np.uint64))
 
     def arena(self) -> Words:
@@ -53,16 +53,16 @@ class Harvest:
                     gc.collect(1)
 
 
-class Reaper:
-    """Fills a Harvest, batch by batch. What has stopped changing is read while later slices run.
+class Downloader:
+    """Fills a ResultBuffers, batch by batch. What has stopped changing is read while later slices run.
 
     Making Python objects costs about as much as the tasks do, so the host spends the rest of its wait on that.
     """
 
-    def __init__(self, machine: Machine, harvest: Harvest, decode: Decode | None) -> None:
-        self._machine, self._harvest, self._decode = machine, harvest, decode
+    def __init__(self, machine: Machine, buffers: ResultBuffers, decode: Decode | None) -> None:
+        self._machine, self._buffers, self._decode = machine, buffers, decode
         self._arena = self._arena_read = self._arena_settled = 0
-        self._room = harvest.packed
+        self._room = buffers.packed
         self.begin_batch(0, 0, 0)
 
     def begin_batch(self, first: int, outcomes: int, summaries: int) -> None:
@@ -76,34 +76,34 @@ class Reaper:
 
     def note_finished(self, limit: int) -> None:
         """Between slices: finds how many of the batch's tasks in a row have finished, looking `limit` further."""
-        end = min(self._settled + limit, len(self._harvest.summaries))
-        summaries = self._fetch(self._summaries, self._harvest.summaries, self._settled, end)
+        end = min(self._settled + limit, len(self._buffers.summaries))
+        summaries = self._fetch(self._summaries, self._buffers.summaries, self._settled, end)
         self._settled += len(summaries) if summaries.all() else int(summaries.argmin())
 
     def note_arena(self, address: int, words: int) -> None:
         self._arena, self._arena_settled = address, words
 
     def _read_arena(self) -> None:
-        held, fresh = len(self._harvest.packed), self._arena_settled - self._arena_read
+        held, fresh = len(self._buffers.packed), self._arena_settled - self._arena_read
         if not fresh:
             return
         if held + fresh > len(self._room):
             # Pages cost nothing until they are written to.
             self._room = np.empty((held + fresh) * (_GROWTH if held + fresh < _MOST_EARLY_WORDS else 2), np.uint64)
-            _core.copy_memory(self._room.ctypes.data, self._harvest.packed.ctypes.data, 8 * held)
+            _core.copy_memory(self._room.ctypes.data, self._buffers.packed.ctypes.data, 8 * held)
         self._machine.read(self._arena + 8 * self._arena_read, self._room[held : held + fresh])
-        self._harvest.packed, self._arena_read = self._room[: held + fresh], self._arena_settled
+        self._buffers.packed, self._arena_read = self._room[: held + fresh], self._arena_settled
 
     def drain_arena(self) -> int:
         """Lets the machine fill its arena afresh. Returns the words that it has held so far."""
         self._read_arena()
         self._arena_read = self._arena_settled = 0
-        return len(self._harvest.packed)
+        return len(self._buffers.packed)
 
     def end_batch(self, count: int) -> None:
         end = self._first + count
-        self._fetch(self._outcomes, self._harvest.outcomes, self._read, end)
-        self._fetch(self._summaries, self._harvest.summaries, self._settled, end)
+        self._fetch(self._outcomes, self._buffers.outcomes, self._read, end)
+        self._fetch(self._summaries, self._buffers.summaries, self._settled, end)
         self._read = self._settled = end
 
     @property
@@ -114,19 +114,19 @@ class Reaper:
         """Does a small piece of work, if there is any."""
         if self._read < self._settled:
             self._read_arena()
-            self._fetch(self._outcomes, self._harvest.outcomes, self._read, self._settled)
+            self._fetch(self._outcomes, self._buffers.outcomes, self._read, self._settled)
             self._read = self._settled
             return True
-        harvest, start = self._harvest, len(self._harvest.early_values)
+        buffers, start = self._buffers, len(self._buffers.early_values)
         piece = slice(start, min(start + _DECODED_AT_ONCE, self._read, _MOST_EARLY_VALUES))
-        if self._decode is None or piece.stop <= start or len(harvest.packed) > _MOST_EARLY_WORDS:
+        if self._decode is None or piece.stop <= start or len(buffers.packed) > _MOST_EARLY_WORDS:
             return False
-        endings = harvest.summaries[piece] & np.uint64((1 << ENDING_BITS) - 1)
+        endings = buffers.summaries[piece] & np.uint64((1 << ENDING_BITS) - 1)
         if ((endings == ENDING["Unfinished"]) | (endings > ENDING["Irregular"])).any():
             self._decode = None
             return False
         try:
-            harvest.decode_more(self._decode, piece.stop)
+            buffers.decode_more(self._decode, piece.stop)
         except ResultError:
             self._decode = None
         return True

@@ -11,7 +11,7 @@ from pysnek._base.layout import INPUT_FORM, PACKED_INPUT_WORDS, Words
 from pysnek._devices.buffers import Buffers
 from pysnek._image.sessions import Image
 from pysnek._serialize.inputs import Inputs
-from pysnek._serialize.object_map import Counterparts
+from pysnek._serialize.object_map import ObjectMap
 
 _FIRST_PIECE, _LARGEST_PIECE, _PIECE_WORDS = 64, 8192, 1 << 18
 _SPARE = 1.25
@@ -23,7 +23,7 @@ class Objects:
 
     objects: list[Any]
     image: Image
-    known: Counterparts
+    known: ObjectMap
     count: int
 
     def part(self, start: int, stop: int) -> "Objects":
@@ -49,7 +49,7 @@ class Objects:
         return np.frombuffer(rows, np.uint64), np.frombuffer(words, np.uint64)
 
 
-class Feeder:
+class Uploader:
     def __init__(self, buffers: Buffers, inputs: Inputs | Objects, skipped: int = 0) -> None:
         """`skipped` is the index that the first of the inputs has among all the call's."""
         self._buffers, self._inputs, self._skipped = buffers, inputs, skipped

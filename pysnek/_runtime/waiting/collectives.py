@@ -10,7 +10,7 @@ import numpy as np
 
 from pysnek._base.layout import Words
 from pysnek._runtime.waiting.events import FIRST_SUBTASK, REASON, Outbox, joined, reasons_of, who_of
-from pysnek._runtime.waiting.run_queue import Mail
+from pysnek._runtime.waiting.run_queue import RunQueue
 from pysnek._serialize.answers import failure
 
 _LARGEST_SHARE = 1024
@@ -31,10 +31,10 @@ class _Gathering:
         self.count += len(events)
 
 
-class Meetings:
-    def __init__(self, mail: Mail, members: int, heap_bytes: int, descending: bool) -> None:
+class Collectives:
+    def __init__(self, queue: RunQueue, members: int, heap_bytes: int, descending: bool) -> None:
         """With `descending`, the tasks' order is the reverse of their interpreters'."""
-        self._mail, self._members, self._heap_bytes, self._descending = mail, members, heap_bytes, descending
+        self._queue, self._members, self._heap_bytes, self._descending = queue, members, heap_bytes, descending
         self._arrived, self._folded = _Gathering(), _Gathering()
         self._folding = 0  # how many were given a share
         self._bystanders: list[Words] = []  # those that wait for the folding
@@ -44,7 +44,7 @@ class Meetings:
         return self._arrived.count + self._folded.count + sum(map(len, self._bystanders))
 
     def _refuse(self, events: Words, why: str) -> None:
-        self._mail.answer(events, [failure(RuntimeError(why))])
+        self._queue.answer(events, [failure(RuntimeError(why))])
 
     def arrive(self, events: Words, outbox: Outbox) -> None:
         """They all have one reason: Barrier, Reduce or Folded."""
@@ -69,7 +69,7 @@ class Meetings:
         elif gathering.values:
             self._refuse(joined(gathering.pieces), "some interpreters called barrier() and others allreduce()")
         else:
-            self._mail.answer(joined(gathering.pieces), [None])
+            self._queue.answer(joined(gathering.pieces), [None])
 
     def _share_size(self, values: list[Any]) -> int:
         """What is not a number is a parcel, with the names of its classes."""
@@ -83,13 +83,13 @@ class Meetings:
         events = joined(gathering.pieces)
         if len(events) == 1:
             everyone, self._bystanders = joined([events, *self._bystanders]), []
-            return self._mail.answer(everyone, gathering.values)
+            return self._queue.answer(everyone, gathering.values)
         order = np.argsort(who_of(events), kind="stable")[:: -1 if self._descending else 1]
         values, size = np.fromiter(gathering.values, object, len(events))[order], self._share_size(gathering.values)
         leaders = order[::size]
         self._bystanders.append(np.delete(events, leaders, axis=0))
         self._folding = len(leaders)
-        self._mail.answer(
+        self._queue.answer(
             events[leaders], [values[first : first + size].tolist() for first in range(0, len(values), size)]
         )
 

@@ -7,15 +7,15 @@ import numpy as np
 from pysnek._base.layout import HALF_SHIFT, Words
 from pysnek._devices.buffers import Buffers
 from pysnek._devices.machine import Memory
-from pysnek._image.linker import Packed, Workshop
+from pysnek._image.linker import IncrementalLinker, Packed
 from pysnek._runtime.waiting.events import ANSWER, PLACE, ROW_WORDS, SPAN, WHO, arriving, have_tickets, who_of
 
 _MOST_WORDS_AT_ONCE = 1 << 27
 
 
-class Mail:
-    def __init__(self, buffers: Buffers, workshop: Workshop) -> None:
-        self._buffers, self._workshop = buffers, workshop
+class RunQueue:
+    def __init__(self, buffers: Buffers, linker: IncrementalLinker) -> None:
+        self._buffers, self._linker = buffers, linker
         # Visits with the words of their spans, and the columns that hold spans.
         self._backlog: list[tuple[Words, Words, tuple[int, ...]]] = []
         self._for_tickets: list[tuple[Words, Words, tuple[int, ...]]] = []
@@ -24,14 +24,14 @@ class Mail:
         self.offered = 0  # the visits on the machine that no lane has taken
         self.pending = 0  # those, and the backlog's
 
-    def queue(self, visits: Words, words: Words, span_columns: tuple[int, ...] = (SPAN,)) -> None:
+    def add(self, visits: Words, words: Words, span_columns: tuple[int, ...] = (SPAN,)) -> None:
         self._backlog.append((visits, words, span_columns))
         self.pending += len(visits)
 
     def answer(self, events: Words, answers: list[Any]) -> None:
         """One answer for each event, or one for all."""
         if len(events):
-            self._send(events, self._workshop.pack_answers(answers), "Answered")
+            self._send(events, self._linker.pack_answers(answers), "Answered")
 
     def resume(self, events: Words) -> None:
         nothing = np.zeros(1, np.uint64)
@@ -48,7 +48,7 @@ class Mail:
             self._for_tickets.append((visits[held], packed.words, (SPAN,)))
             visits = visits[~held]
         if len(visits):
-            self.queue(visits, packed.words)
+            self.add(visits, packed.words)
 
     def _upload(self, name: str, parts: list[tuple[Words, Words, tuple[int, ...]]], by_ticket: bool) -> tuple[int, int]:
         """Gives the addresses of the visits and of their words."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from pysnek._base.layout import Words
 from pysnek._runtime.waiting.events import OUTCOME, joined
-from pysnek._runtime.waiting.run_queue import Mail
+from pysnek._runtime.waiting.run_queue import RunQueue
 
 
 def _times(events: Words) -> "np.typing.NDArray[np.float64]":
@@ -14,8 +14,8 @@ def _times(events: Words) -> "np.typing.NDArray[np.float64]":
 
 
 class Sleepers:
-    def __init__(self, mail: Mail) -> None:
-        self._mail = mail
+    def __init__(self, queue: RunQueue) -> None:
+        self._queue = queue
         self._pieces: list[Words] = []
         self.earliest = math.inf
         self.waiting = 0
@@ -29,6 +29,6 @@ class Sleepers:
             events = joined(self._pieces)
             due = _times(events) <= now
             self._pieces, self.earliest, self.waiting = [], math.inf, 0
-            self._mail.answer(events[due], [None])
+            self._queue.answer(events[due], [None])
             if not due.all():
                 self.add(events[~due])

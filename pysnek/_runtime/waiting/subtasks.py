@@ -13,7 +13,7 @@ import numpy as np
 
 from pysnek._base.errors import StepLimitExceeded, Unsupported
 from pysnek._base.layout import Words
-from pysnek._image.linker import Workshop
+from pysnek._image.linker import IncrementalLinker
 from pysnek._runtime.waiting.events import (
     ANSWER,
     FIRST_SUBTASK,
@@ -28,7 +28,7 @@ from pysnek._runtime.waiting.events import (
     reasons_of,
     who_of,
 )
-from pysnek._runtime.waiting.run_queue import Mail
+from pysnek._runtime.waiting.run_queue import RunQueue
 from pysnek._serialize.answers import failure
 
 ANY, ALL = -1, -2  # in place of the number of the one that is waited for
@@ -74,8 +74,8 @@ class _Launch(NamedTuple):
 
 
 class Subtasks:
-    def __init__(self, mail: Mail, workshop: Workshop, max_steps: int) -> None:
-        self._mail, self._workshop, self._allowance = mail, workshop, max_steps // STEPS_FOR_A_SUBTASK
+    def __init__(self, queue: RunQueue, linker: IncrementalLinker, max_steps: int) -> None:
+        self._queue, self._linker, self._allowance = queue, linker, max_steps // STEPS_FOR_A_SUBTASK
         self._parents: dict[int, _Parent] = {}
         self._children: dict[int, tuple[_Parent, int]] = {}  # by who: with the parent's number for it
         self._families: dict[int, _Family] = {}
@@ -209,7 +209,7 @@ class Subtasks:
                 self._hand_over(parent)
             heapq.heappop(self._timeouts)
         if self._woken:
-            self._mail.answer(np.array(self._woken, np.uint64), self._answers)
+            self._queue.answer(np.array(self._woken, np.uint64), self._answers)
             self._woken, self._answers = [], []
         for family in list(self._suspects):
             self._scout(family, now)
@@ -224,9 +224,9 @@ class Subtasks:
                 self._children[self._next_who], self._next_who = (parent, number), self._next_who + 1
             rows.append((len(parcels), len(calls), steps_left))
             parcels += [surroundings, *calls]
-        packed, (places, counts, steps), self._launches = self._workshop.pack_answers(parcels), np.array(rows).T, []
+        packed, (places, counts, steps), self._launches = self._linker.pack_answers(parcels), np.array(rows).T, []
         visits = np.empty((counts.sum(), ROW_WORDS), np.uint64)
         visits[:, WHO] = arriving(np.arange(self._next_who - len(visits), self._next_who, dtype=np.uint64), "Subtask")
         visits[:, PLACE], visits[:, SPAN] = np.repeat(packed.spans[places], counts), np.delete(packed.spans, places)
         visits[:, ANSWER] = np.repeat(steps << 1, counts)
-        self._mail.queue(visits, packed.words, (PLACE, SPAN))
+        self._queue.add(visits, packed.words, (PLACE, SPAN))

@@ -33,7 +33,7 @@ from pysnek._serialize.capture.packer import (
     refusal_message,
 )
 from pysnek._serialize.capture.settings import Settings
-from pysnek._serialize.capture.stand_ins import counterpart
+from pysnek._serialize.capture.stand_ins import stand_in_for
 from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class
 from pysnek._serialize.libraries.outlines import is_python_class
 
@@ -47,7 +47,7 @@ def is_definition_class(cls: type) -> bool:
 
 
 @dataclass(frozen=True)
-class Shipment:
+class Bundle:
     steps: list[Step]
     lenient: frozenset[int]  # the steps whose failure is no error
     exported: list[int]  # the steps that make `objects`
@@ -100,8 +100,8 @@ class _Bundler(Capturer):
             self.generators[id(subject)] = subject
         if not is_definition_class(type(subject)):
             return self.settings.handle(subject) or super().handle(subject)
-        if (twin := counterpart(subject)) is not None:
-            return self.in_place_of(twin)
+        if (stand_in := stand_in_for(subject)) is not None:
+            return self.in_place_of(stand_in)
         if isinstance(subject, type) and not is_python_class(subject):
             if origin_of_class(subject) is not Origin.STANDARD:
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
@@ -156,25 +156,25 @@ def capture(
     others: Iterable[tuple[object, Way]],
     whole_modules: bool,
     granted: tuple[str, ...] = (),
-) -> Shipment:
+) -> Bundle:
     """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
-    shipper = _Bundler(granted, bool(functions), whole_modules)
+    capturer = _Bundler(granted, bool(functions), whole_modules)
     if whole_modules:
-        shipper.mentions.update(READS_ANY_ATTRIBUTE)
+        capturer.mentions.update(READS_ANY_ATTRIBUTE)
     roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]
     roots += others
-    packed = [shipper.pack(subject, way) for subject, way in roots]
-    shipper.run(shipper.pack_mentioned(), None)
-    first_lenient = len(shipper.steps)
-    shipper.pack_optional()
+    packed = [capturer.pack(subject, way) for subject, way in roots]
+    capturer.run(capturer.pack_mentioned(), None)
+    first_lenient = len(capturer.steps)
+    capturer.pack_optional()
     if functions:
-        shipper.settings.store()
-    shipper.number_streams()
-    for member in shipper.last_members:
-        shipper.step("store_member", *member)
-    objects = [subject for subject, _ in roots] + shipper.definitions
-    packed += map(shipper.packed, shipper.definitions)
-    exported = [int(item if type(item) is Slot else shipper.step("itself", item)) for item in packed]
-    libraries, generators = list(shipper.libraries), list(shipper.generators.values())
-    lenient = frozenset([*shipper.lenient_steps, *range(first_lenient, len(shipper.steps))])
-    return Shipment(shipper.steps, lenient, exported, objects, libraries, shipper.ways, generators)
+        capturer.settings.store()
+    capturer.number_streams()
+    for member in capturer.last_members:
+        capturer.step("store_member", *member)
+    objects = [subject for subject, _ in roots] + capturer.definitions
+    packed += map(capturer.packed, capturer.definitions)
+    exported = [int(item if type(item) is Slot else capturer.step("itself", item)) for item in packed]
+    libraries, generators = list(capturer.libraries), list(capturer.generators.values())
+    lenient = frozenset([*capturer.lenient_steps, *range(first_lenient, len(capturer.steps))])
+    return Bundle(capturer.steps, lenient, exported, objects, libraries, capturer.ways, generators)

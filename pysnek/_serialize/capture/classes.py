@@ -80,7 +80,7 @@ def _dataclass_options(cls: Any) -> dict[str, bool]:
     return options | {"slots": "__slots__" in vars(cls), "match_args": "__match_args__" in vars(cls)}
 
 
-def _dataclass_fields(shipper: Capturer, cls: Any) -> Packing:
+def _dataclass_fields(capturer: Capturer, cls: Any) -> Packing:
     """For each field that the class itself declares, its kind and the arguments of field()."""
     fields = {}
     for name in vars(cls).get("__annotations__", ()):
@@ -93,27 +93,27 @@ def _dataclass_fields(shipper: Capturer, cls: Any) -> Packing:
     return fields
 
 
-def _namespace(shipper: Capturer, cls: type, members: dict[str, Any]) -> Packing:
+def _namespace(capturer: Capturer, cls: type, members: dict[str, Any]) -> Packing:
     """What the class is made with. Its methods must be there, since the layout of instances follows from them."""
     namespace = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
     for name, member in members.items():
         if type(member) in ATOMS:
             namespace[name] = member
         elif type(member) is types.FunctionType and name != "__init_subclass__":
-            shipper.store(namespace, name, (yield member, ATTRIBUTE, name))
+            capturer.store(namespace, name, (yield member, ATTRIBUTE, name))
         elif not name.startswith("__"):
-            shipper.store(namespace, name, None)
+            capturer.store(namespace, name, None)
     if "__slots__" in vars(cls):
         slots = vars(cls)["__slots__"]
-        shipper.store(namespace, "__slots__", slots if type(slots) is str else tuple(slots))
+        capturer.store(namespace, "__slots__", slots if type(slots) is str else tuple(slots))
     if "__annotations__" in vars(cls):
-        shipper.store(namespace, "__annotations__", dict.fromkeys(cls.__annotations__))
+        capturer.store(namespace, "__annotations__", dict.fromkeys(cls.__annotations__))
     if typing.Generic in cls.__mro__ and "__orig_bases__" in vars(cls):
-        shipper.store(namespace, "__orig_bases__", (yield vars(cls)["__orig_bases__"], ATTRIBUTE, "__orig_bases__"))
+        capturer.store(namespace, "__orig_bases__", (yield vars(cls)["__orig_bases__"], ATTRIBUTE, "__orig_bases__"))
     return namespace
 
 
-def _make_enum(shipper: Capturer, cls: Any, header: list[Any]) -> Packing:
+def _make_enum(capturer: Capturer, cls: Any, header: list[Any]) -> Packing:
     members = []
     for name, member in cls.__members__.items():
         base: Any = next((base for base in (int, float, str, bytes, tuple) if isinstance(member, base)), None)
@@ -122,19 +122,19 @@ def _make_enum(shipper: Capturer, cls: Any, header: list[Any]) -> Packing:
     packed = yield members, ATTRIBUTE, "__members__"
     boundary = getattr(getattr(cls, "_boundary_", None), "value", None)
     names = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
-    return shipper.make(cls, "enum", names, packed, boundary, *header)
+    return capturer.make(cls, "enum", names, packed, boundary, *header)
 
 
-def _make_class(shipper: Capturer, cls: Any, members: dict[str, Any]) -> Packing:
+def _make_class(capturer: Capturer, cls: Any, members: dict[str, Any]) -> Packing:
     """Removes from `members` those that the new class has."""
     if typing.is_typeddict(cls):
         members.clear()
         maker = yield typing.TypedDict, WITHIN, None
-        return shipper.make(cls, "call", maker, cls.__name__, dict.fromkeys(cls.__annotations__, "object"))
+        return capturer.make(cls, "call", maker, cls.__name__, dict.fromkeys(cls.__annotations__, "object"))
     if _is_named_tuple(cls):
-        shipper.libraries["collections"] = None
+        capturer.libraries["collections"] = None
         defaults = yield cls.__new__.__defaults__, ATTRIBUTE, "_field_defaults"
-        return shipper.make(cls, "named_tuple", cls.__name__, cls.__qualname__, cls.__module__, cls._fields, defaults)
+        return capturer.make(cls, "named_tuple", cls.__name__, cls.__qualname__, cls.__module__, cls._fields, defaults)
     metaclass: type = type(cls)
     maker = next(base for base in metaclass.__mro__ if origin_of_class(base) is not Origin.OWN)
     maker = type if is_made_by_deap(cls) else maker  # Its metaclass takes other arguments than type does.
@@ -144,33 +144,33 @@ def _make_class(shipper: Capturer, cls: Any, members: dict[str, Any]) -> Packing
     for base in cls.__bases__:
         header.append((yield base, NAME, base.__name__))
     if isinstance(cls, enum.EnumType):
-        return (yield from _make_enum(shipper, cls, header))
-    namespace = yield from _namespace(shipper, cls, members)
+        return (yield from _make_enum(capturer, cls, header))
+    namespace = yield from _namespace(capturer, cls, members)
     if "__dataclass_params__" in vars(cls):
-        shipper.libraries["dataclasses"] = None
-        fields = yield from _dataclass_fields(shipper, cls)
-        return shipper.make(cls, "dataclass", namespace, fields, _dataclass_options(cls), *header)
+        capturer.libraries["dataclasses"] = None
+        fields = yield from _dataclass_fields(capturer, cls)
+        return capturer.make(cls, "dataclass", namespace, fields, _dataclass_options(cls), *header)
     for name in [name for name, member in members.items() if type(member) in ATOMS]:
         del members[name]
-    return shipper.make(cls, "class", namespace, *header)
+    return capturer.make(cls, "class", namespace, *header)
 
 
-def _define(shipper: Capturer, made: Any, name: str, member: object) -> Packing:
-    shipper.step("store_member", made, name, (yield member, ATTRIBUTE, name))
+def _define(capturer: Capturer, made: Any, name: str, member: object) -> Packing:
+    capturer.step("store_member", made, name, (yield member, ATTRIBUTE, name))
 
 
-def _annotate(shipper: Capturer, made: Any, cls: type) -> Packing:
-    shipper.step("store_annotations", made, (yield from shipper.pack_attributes(cls.__annotations__)))
+def _annotate(capturer: Capturer, made: Any, cls: type) -> Packing:
+    capturer.step("store_annotations", made, (yield from capturer.pack_attributes(cls.__annotations__)))
 
 
 def _registered_with(abstract: type) -> list[type]:
     return [reference() for reference in vars(abc)["_get_dump"](abstract)[0]]
 
 
-def _register(shipper: Capturer, abstract: type, subclasses: list[type]) -> Packing:
+def _register(capturer: Capturer, abstract: type, subclasses: list[type]) -> Packing:
     for subclass in subclasses:
-        register = shipper.step("attribute", (yield abstract, WITHIN, None), "register")
-        shipper.step("call", register, (yield subclass, WITHIN, None))
+        register = capturer.step("attribute", (yield abstract, WITHIN, None), "register")
+        capturer.step("call", register, (yield subclass, WITHIN, None))
 
 
 def _find_standard_registrations() -> dict[int, list[type]]:
@@ -182,46 +182,46 @@ def _find_standard_registrations() -> dict[int, list[type]]:
     return found
 
 
-def pack_class(shipper: Capturer, cls: type) -> Packing:
+def pack_class(capturer: Capturer, cls: type) -> Packing:
     members = _own_members(cls)
     for name, member in members.items():
         for function in _functions_in(member):
-            shipper.method_names.setdefault(id(function), name)
-    made = yield from _make_class(shipper, cls, members)
-    if not shipper.first_time("members", cls):
+            capturer.method_names.setdefault(id(function), name)
+    made = yield from _make_class(capturer, cls, members)
+    if not capturer.first_time("members", cls):
         return made
     for name, member in members.items():
         if name == "__init_subclass__":
-            shipper.last_members.append((made, name, (yield member, ATTRIBUTE, name)))
+            capturer.last_members.append((made, name, (yield member, ATTRIBUTE, name)))
         elif _functions_in(member):
-            yield from _define(shipper, made, name, member)
-    yield from shipper.pack_mentioned()
+            yield from _define(capturer, made, name, member)
+    yield from capturer.pack_mentioned()
     for name, member in members.items():
         if not _functions_in(member):
-            yield from _define(shipper, made, name, member)
+            yield from _define(capturer, made, name, member)
     if isinstance(cls, enum.EnumType):
-        yield from shipper.pack_each(vars(cls)["_member_map_"].values())
+        yield from capturer.pack_each(vars(cls)["_member_map_"].values())
     if vars(cls).get("__annotations__") and not typing.is_typeddict(cls):
-        shipper.when_mentioned(("__annotations__", "get_type_hints", "fields"), _annotate(shipper, made, cls))
+        capturer.when_mentioned(("__annotations__", "get_type_hints", "fields"), _annotate(capturer, made, cls))
     if isinstance(cls, abc.ABCMeta):
-        shipper.optional(_register(shipper, cls, _registered_with(cls)))
-    if shipper.standard_registrations is None:
-        shipper.standard_registrations = _find_standard_registrations()
-    for abstract in shipper.standard_registrations.get(id(cls), ()):
-        yield from _register(shipper, abstract, [cls])
-    shipper.when_mentioned(("__subclasses__",), shipper.pack_each(type.__subclasses__(cls)))
+        capturer.optional(_register(capturer, cls, _registered_with(cls)))
+    if capturer.standard_registrations is None:
+        capturer.standard_registrations = _find_standard_registrations()
+    for abstract in capturer.standard_registrations.get(id(cls), ()):
+        yield from _register(capturer, abstract, [cls])
+    capturer.when_mentioned(("__subclasses__",), capturer.pack_each(type.__subclasses__(cls)))
     return made
 
 
-def pack_enum_member(shipper: Capturer, member: enum.Enum) -> Packing:
+def pack_enum_member(capturer: Capturer, member: enum.Enum) -> Packing:
     cls = type(member)
     owner = yield cls, NAME, cls.__name__
-    if shipper.has_packed(member):
-        return shipper.packed(member)
+    if capturer.has_packed(member):
+        return capturer.packed(member)
     if member._name_ not in cls.__members__:
-        return shipper.make(member, "call", owner, (yield member._value_, WITHIN, None))
-    made = shipper.make(member, "item", owner, member._name_)
+        return capturer.make(member, "call", owner, (yield member._value_, WITHIN, None))
+    made = capturer.make(member, "item", owner, member._name_)
     state = {name: value for name, value in state_of(member, {}).items() if name not in _MADE_BY_ENUM}
     if state and origin_of_class(cls) is Origin.OWN:
-        shipper.step("store_attributes", made, (yield from shipper.pack_attributes(state)))
+        capturer.step("store_attributes", made, (yield from capturer.pack_attributes(state)))
     return made

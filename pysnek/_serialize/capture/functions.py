@@ -25,14 +25,14 @@ _MODULE_DETAILS = ("__name__", "__package__", "__file__")
 _IMPORT_MACHINERY = {"__builtins__", "__loader__", "__spec__", "__cached__", "__path__"}
 
 
-def _namespace(shipper: Capturer, variables: dict[str, Any]) -> dict[str, Any]:
+def _namespace(capturer: Capturer, variables: dict[str, Any]) -> dict[str, Any]:
     """The template of a module's globals, which holds only those that are reached."""
-    if id(variables) not in shipper.namespaces:
+    if id(variables) not in capturer.namespaces:
         details = {name: variables[name] for name in _MODULE_DETAILS if type(variables.get(name)) is str}
-        shipper.namespaces[id(variables)] = details
-        for name in shipper.granted:
-            shipper.store(details, name, shipper.step("granted", name))
-    return shipper.namespaces[id(variables)]
+        capturer.namespaces[id(variables)] = details
+        for name in capturer.granted:
+            capturer.store(details, name, capturer.step("granted", name))
+    return capturer.namespaces[id(variables)]
 
 
 def _global(variables: dict[str, Any], name: str) -> Any:
@@ -46,19 +46,19 @@ def _contents(cell: CellType) -> Any:
         return as_submitted(cell, "", UNBOUND)
 
 
-def _pack_global(shipper: Capturer, variables: dict[str, Any], name: str, form: str = NAME) -> Packing:
-    namespace = _namespace(shipper, variables)
+def _pack_global(capturer: Capturer, variables: dict[str, Any], name: str, form: str = NAME) -> Packing:
+    namespace = _namespace(capturer, variables)
     if (value := _global(variables, name)) is not UNBOUND and name not in namespace and name not in _IMPORT_MACHINERY:
         namespace[name] = None
-        shipper.store(namespace, name, (yield value, form, name))
+        capturer.store(namespace, name, (yield value, form, name))
 
 
-def _pack_globals(shipper: Capturer, variables: dict[str, Any]) -> Packing:
+def _pack_globals(capturer: Capturer, variables: dict[str, Any]) -> Packing:
     for name in list(variables):
-        yield from _pack_global(shipper, variables, name)
+        yield from _pack_global(capturer, variables, name)
 
 
-def _pack_module_attributes(shipper: Capturer, outermost: ModuleType, mentions: frozenset[str]) -> Packing:
+def _pack_module_attributes(capturer: Capturer, outermost: ModuleType, mentions: frozenset[str]) -> Packing:
     """The attributes that a function which holds this module may read, in its submodules too."""
     modules = [outermost]
     for module in modules:
@@ -66,38 +66,38 @@ def _pack_module_attributes(shipper: Capturer, outermost: ModuleType, mentions: 
         for name in sorted(variables.keys() & mentions):
             value = variables[name]
             if is_own:
-                yield from _pack_global(shipper, variables, name, f" -> {module.__name__}.{{}}")
+                yield from _pack_global(capturer, variables, name, f" -> {module.__name__}.{{}}")
             elif isinstance(value, type) and origin_of_module(module.__name__) is Origin.INSTALLED:
-                shipper.optional(shipper.pack_each([value]))  # so that its instances return as themselves
+                capturer.optional(capturer.pack_each([value]))  # so that its instances return as themselves
             if isinstance(value, ModuleType) and value not in modules:
                 if is_own or value.__name__ == f"{module.__name__}.{name}":
                     modules.append(value)
                     yield value, ATTRIBUTE, name
 
 
-def pack_module(shipper: Capturer, module: ModuleType) -> Packing:
+def pack_module(capturer: Capturer, module: ModuleType) -> Packing:
     name, variables = module.__name__, vars(module)
     if is_compiled(module) and origin_of_module(name) is not Origin.STANDARD:
         raise Refusal(f"the module {name}, which is a C extension,")
     if origin_of_module(name) is not Origin.OWN:
-        return (yield from shipper.by_name(module, name, ""))
-    namespace = _namespace(shipper, variables)
+        return (yield from capturer.by_name(module, name, ""))
+    namespace = _namespace(capturer, variables)
     if "__path__" in variables:
         namespace["__path__"] = list(variables["__path__"])
-    made = shipper.make(module, "module", name, namespace, sys.modules.get(name) is module)
+    made = capturer.make(module, "module", name, namespace, sys.modules.get(name) is module)
     parent, _, last = name.rpartition(".")
     if parent in sys.modules:
         yield sys.modules[parent], WITHIN, None
-        yield from _pack_global(shipper, vars(sys.modules[parent]), last)
-    shipper.when_mentioned(READS_ANY_ATTRIBUTE, _pack_globals(shipper, variables))
+        yield from _pack_global(capturer, vars(sys.modules[parent]), last)
+    capturer.when_mentioned(READS_ANY_ATTRIBUTE, _pack_globals(capturer, variables))
     for attribute in list(variables):
         if attribute not in namespace:
-            shipper.when_mentioned((attribute,), _pack_global(shipper, variables, attribute, ATTRIBUTE))
-    yield from _pack_global(shipper, variables, "__getattr__")
+            capturer.when_mentioned((attribute,), _pack_global(capturer, variables, attribute, ATTRIBUTE))
+    yield from _pack_global(capturer, variables, "__getattr__")
     return made
 
 
-def _pack_imports(shipper: Capturer, function: FunctionType, definition: Definition) -> Packing:
+def _pack_imports(capturer: Capturer, function: FunctionType, definition: Definition) -> Packing:
     for level, name in definition.imports:
         try:
             name = importlib.util.resolve_name("." * level + name, function.__globals__.get("__package__"))
@@ -106,100 +106,100 @@ def _pack_imports(shipper: Capturer, function: FunctionType, definition: Definit
         if name in sys.modules and origin_of_module(name) is Origin.OWN:
             yield sys.modules[name], NAME, name
             for holder in (name, name.partition(".")[0]):
-                yield from _pack_module_attributes(shipper, sys.modules[holder], definition.mentions)
+                yield from _pack_module_attributes(capturer, sys.modules[holder], definition.mentions)
         elif origin_of_name(name) is not Origin.OWN:
-            shipper.libraries[name] = None
+            capturer.libraries[name] = None
         else:
             # It will be run, and may import anything from the modules that travel.
-            shipper.mentions.update(READS_ANY_ATTRIBUTE)
-            shipper.runs_unseen_code = True
+            capturer.mentions.update(READS_ANY_ATTRIBUTE)
+            capturer.runs_unseen_code = True
 
 
-def _pack_surroundings(shipper: Capturer, function: FunctionType, definition: Definition, made: Any) -> Packing:
+def _pack_surroundings(capturer: Capturer, function: FunctionType, definition: Definition, made: Any) -> Packing:
     """What the function needs when it is called."""
     variables = function.__globals__
-    shipper.mentions |= definition.mentions
+    capturer.mentions |= definition.mentions
     held = []
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         if (contents := _contents(cell)) is UNBOUND:
             continue
         held.append(contents)
-        if shipper.first_time("contents", cell):
-            is_granted = name in shipper.granted and callable(contents)
-            packed = shipper.step("granted", name) if is_granted else (yield contents, NAME, name)
-            shipper.step("store_cell", shipper.packed(cell), packed)
+        if capturer.first_time("contents", cell):
+            is_granted = name in capturer.granted and callable(contents)
+            packed = capturer.step("granted", name) if is_granted else (yield contents, NAME, name)
+            capturer.step("store_cell", capturer.packed(cell), packed)
     if function.__defaults__ or function.__kwdefaults__:
         defaults = yield function.__defaults__, ATTRIBUTE, "__defaults__"
-        shipper.step("store_defaults", made, defaults, (yield function.__kwdefaults__, ATTRIBUTE, "__kwdefaults__"))
+        capturer.step("store_defaults", made, defaults, (yield function.__kwdefaults__, ATTRIBUTE, "__kwdefaults__"))
     if origin_of_module(variables.get("__name__")) is not Origin.INSTALLED:
         for name in definition.global_names:
-            if (twin := numpy_for(function.__code__, name, value := _global(variables, name))) is not None:
-                shipper.store(_namespace(shipper, variables), name, (yield twin, NAME, name))
+            if (stand_in := numpy_for(function.__code__, name, value := _global(variables, name))) is not None:
+                capturer.store(_namespace(capturer, variables), name, (yield stand_in, NAME, name))
             elif value is not UNBOUND:
                 held.append(value)
-                yield from _pack_global(shipper, variables, name)
+                yield from _pack_global(capturer, variables, name)
         if not _READS_ANY_GLOBAL.isdisjoint(definition.mentions):
-            shipper.optional(_pack_globals(shipper, variables))
+            capturer.optional(_pack_globals(capturer, variables))
     for value in held:
         if isinstance(value, ModuleType):
-            yield from _pack_module_attributes(shipper, value, definition.mentions)
+            yield from _pack_module_attributes(capturer, value, definition.mentions)
     if definition.imports:
-        yield from _pack_imports(shipper, function, definition)
+        yield from _pack_imports(capturer, function, definition)
 
 
-def _pack_attribute(shipper: Capturer, made: Any, name: str, value: object) -> Packing:
-    shipper.step("store_attribute", made, name, (yield value, ATTRIBUTE, name))
+def _pack_attribute(capturer: Capturer, made: Any, name: str, value: object) -> Packing:
+    capturer.step("store_attribute", made, name, (yield value, ATTRIBUTE, name))
 
 
-def _pack_details(shipper: Capturer, function: FunctionType, made: Any) -> None:
+def _pack_details(capturer: Capturer, function: FunctionType, made: Any) -> None:
     code = function.__code__
     usual = {"__name__": code.co_name, "__qualname__": code.co_qualname}
     usual["__module__"] = function.__globals__.get("__name__", "")
     for name, value in usual.items():
         if (actual := getattr(function, name)) != value:
-            shipper.step("store_attribute", made, name, actual and str(actual))
+            capturer.step("store_attribute", made, name, actual and str(actual))
     if type(function.__doc__) is str:
-        shipper.step("store_attribute", made, "__doc__", function.__doc__)
+        capturer.step("store_attribute", made, "__doc__", function.__doc__)
     for name, value in vars(function).items():
-        shipper.demanded_by(name, _pack_attribute(shipper, made, name, value))
+        capturer.demanded_by(name, _pack_attribute(capturer, made, name, value))
     if function.__annotations__:
-        annotations = _pack_attribute(shipper, made, "__annotations__", function.__annotations__)
-        shipper.when_mentioned(("__annotations__", "get_type_hints", "signature"), annotations)
+        annotations = _pack_attribute(capturer, made, "__annotations__", function.__annotations__)
+        capturer.when_mentioned(("__annotations__", "get_type_hints", "signature"), annotations)
 
 
-def _pack_standard_wrapper(shipper: Capturer, function: Any) -> Packing:
+def _pack_standard_wrapper(capturer: Capturer, function: Any) -> Packing:
     """Decorates again, if a standard decorator made this function. Else gives None."""
     maker = function.__code__.co_qualname.partition(".")[0]
     if maker not in ("contextmanager", "asynccontextmanager", "singledispatch") or "__wrapped__" not in vars(function):
         return None
     decorator = yield getattr(functools if maker == "singledispatch" else contextlib, maker), WITHIN, None
-    made = shipper.make(function, "call", decorator, (yield function.__wrapped__, WITHIN, None))
-    if maker == "singledispatch" and shipper.first_time("registry", function):
-        yield from shipper.register_cases(made, function)
+    made = capturer.make(function, "call", decorator, (yield function.__wrapped__, WITHIN, None))
+    if maker == "singledispatch" and capturer.first_time("registry", function):
+        yield from capturer.register_cases(made, function)
     return made
 
 
-def pack_function(shipper: Capturer, function: FunctionType) -> Packing:
+def pack_function(capturer: Capturer, function: FunctionType) -> Packing:
     code, variables = function.__code__, function.__globals__
     origin = origin_of_module(variables.get("__name__"))
-    if origin is Origin.STANDARD and (made := (yield from _pack_standard_wrapper(shipper, function))) is not None:
+    if origin is Origin.STANDARD and (made := (yield from _pack_standard_wrapper(capturer, function))) is not None:
         return made
     definition = find_definition(code, variables)
     namespace: object
     if origin is Origin.INSTALLED:
-        namespace = shipper.step("attribute", (yield sys.modules[variables["__name__"]], WITHIN, None), "__dict__")
+        namespace = capturer.step("attribute", (yield sys.modules[variables["__name__"]], WITHIN, None), "__dict__")
     else:
-        namespace = _namespace(shipper, variables)
+        namespace = _namespace(capturer, variables)
     shadowed = sorted(variables.keys() & _INLINED_BUILTINS)
     text = with_names_resolved(definition.text) + "".join(f"{name} = None\n" for name in shadowed)
     place = code.co_name, code.co_firstlineno, definition.column
     closure: tuple[CellType, ...] = function.__closure__ or ()
-    cells = [shipper.make(cell, "cell") for cell in closure]
-    made = shipper.make(function, "function", text, code.co_filename, place, namespace, code.co_freevars, *cells)
-    _pack_details(shipper, function, made)
-    surroundings = _pack_surroundings(shipper, function, definition, made)
-    if id(function) in shipper.method_names:
-        shipper.demanded_by(shipper.method_names[id(function)], surroundings)
+    cells = [capturer.make(cell, "cell") for cell in closure]
+    made = capturer.make(function, "function", text, code.co_filename, place, namespace, code.co_freevars, *cells)
+    _pack_details(capturer, function, made)
+    surroundings = _pack_surroundings(capturer, function, definition, made)
+    if id(function) in capturer.method_names:
+        capturer.demanded_by(capturer.method_names[id(function)], surroundings)
     else:
         yield from surroundings
     return made

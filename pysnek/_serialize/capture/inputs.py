@@ -18,7 +18,7 @@ _INPUTS: Way = (None, NAME, "inputs")
 
 
 @dataclass
-class Cargo:
+class CapturedInputs:
     inputs: list[Any]
     definitions: dict[int, tuple[object, Way]] = field(default_factory=dict)  # by id
     plain_classes: list[type] = field(default_factory=list)
@@ -34,9 +34,9 @@ class Cargo:
 
 
 class _InputPacker(DataPacker):
-    def __init__(self, cargo: Cargo) -> None:
+    def __init__(self, captured: CapturedInputs) -> None:
         super().__init__()
-        self._cargo = cargo
+        self._captured = captured
 
     def finished_or_not(self, subject: object, way: Way) -> object:
         self.steps = []
@@ -46,11 +46,11 @@ class _InputPacker(DataPacker):
             return packed
         if type(packed) is not Slot or packed != len(self.steps) - 1:
             self.step("itself", packed)
-        self._cargo.definitions.setdefault(id(UNFINISHED), (UNFINISHED, way))
+        self._captured.definitions.setdefault(id(UNFINISHED), (UNFINISHED, way))
         return UNFINISHED, self.steps
 
     def by_name(self, subject: object, module: str = "", qualname: str = "") -> Packing:
-        self._cargo.definitions.setdefault(id(subject), (subject, self.way or _INPUTS))
+        self._captured.definitions.setdefault(id(subject), (subject, self.way or _INPUTS))
         return subject
         yield
 
@@ -59,23 +59,26 @@ class _InputPacker(DataPacker):
 
 
 @collector_paused()
-def pack_inputs(inputs: list[Any]) -> Cargo:
-    cargo = Cargo(inputs)
+def pack_inputs(inputs: list[Any]) -> CapturedInputs:
+    captured = CapturedInputs(inputs)
 
     def judge(cls: type) -> int:
         if is_definition_class(cls):
             return _DEFINITION
         if not has_only_attributes(cls):
             return _FOREIGN
-        cargo.plain_classes.append(cls)
+        captured.plain_classes.append(cls)
         return _PLAIN_INSTANCE
 
     found: dict[int, object] = {}
     places = _core.foreign_places(inputs, judge, found)
-    for subject in (*cargo.plain_classes, *found.values()):
-        cargo.definitions[id(subject)] = subject, (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__))
+    for subject in (*captured.plain_classes, *found.values()):
+        captured.definitions[id(subject)] = (
+            subject,
+            (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__)),
+        )
     if places:
-        packer, cargo.inputs = _InputPacker(cargo), inputs.copy()
+        packer, captured.inputs = _InputPacker(captured), inputs.copy()
         for place in places:
-            cargo.inputs[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
-    return cargo
+            captured.inputs[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
+    return captured

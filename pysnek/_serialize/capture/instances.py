@@ -23,7 +23,7 @@ from pysnek import _core
 from pysnek._base.origins import Origin
 from pysnek._formats.arrays import nested_tuples, python_values
 from pysnek._serialize.capture.packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
-from pysnek._serialize.capture.stand_ins import counterpart, counterpart_of_time, is_of_pandas
+from pysnek._serialize.capture.stand_ins import is_of_pandas, stand_in_for, stand_in_for_time
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.outlines import is_python_class
 
@@ -209,8 +209,8 @@ class DataPacker(Packer):
 
     def handle(self, subject: Any) -> Packing:
         cls = type(subject)
-        if is_of_pandas(cls) and (twin := counterpart(subject)) is not None:
-            return self.in_place_of(twin)
+        if is_of_pandas(cls) and (stand_in := stand_in_for(subject)) is not None:
+            return self.in_place_of(stand_in)
         if cls not in self._forms:
             self._forms[cls] = self._form(cls)
             is_of_extension = origin_of_class(_native_base(cls)) is not Origin.STANDARD
@@ -249,10 +249,10 @@ class DataPacker(Packer):
     def random_state(self, generator: random.Random) -> tuple[Any, ...]:
         return random.Random.getstate(generator)
 
-    def in_place_of(self, twin: object) -> Packing:
-        if isinstance(twin, Refusal):
-            raise twin
-        return (yield twin, WITHIN, None)
+    def in_place_of(self, stand_in: object) -> Packing:
+        if isinstance(stand_in, Refusal):
+            raise stand_in
+        return (yield stand_in, WITHIN, None)
 
     def _form(self, cls: type) -> tuple[type, dict[str, Any]] | None:
         """The native base and the slots of a class whose instances are packed as they are."""
@@ -310,7 +310,7 @@ class DataPacker(Packer):
     def _numpy(self, subject: Any) -> Packing:
         plain = nested_tuples(python_values(subject), subject.ndim)
         if isinstance(plain, np.datetime64 | np.timedelta64):
-            plain = counterpart_of_time(plain)
+            plain = stand_in_for_time(plain)
         if isinstance(plain, np.generic):
             raise Refusal(f"a NumPy {type(plain).__name__}, which no Python number holds,")
         return (yield plain, WITHIN, None)

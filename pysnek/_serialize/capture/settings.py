@@ -62,18 +62,21 @@ def _is_standard_instance(value: object) -> bool:
 
 
 class Settings:
-    def __init__(self, shipper: Capturer, hides_variables: bool) -> None:
+    def __init__(self, capturer: Capturer, hides_variables: bool) -> None:
         """With `hides_variables`, a source shares the image, so what a library took from a variable stays behind."""
-        self._shipper, self._hides_variables = shipper, hides_variables
+        self._capturer, self._hides_variables = capturer, hides_variables
         self._compared: dict[str, Comparison | None] = {}
         self._reached: set[str] = set()
         self._stores: list[tuple[Any, ...]] = []
         self._patches: list[tuple[Any, ...]] = []
         self._unwanted: list[Change] = []  # Code that is packed later may yet name them.
         self._installed: dict[type, bool] = {}
-        self._sizes = 0, 0  # of the shipper's mentions and libraries, when they were last looked at
+        self._sizes = 0, 0  # of the capturer's mentions and libraries, when they were last looked at
         self._is_packing = False
-        self._compared[package] = next(iter(compare_packages([package])), None)
+
+    def _comparison(self, package: str) -> Comparison | None:
+        if package not in self._compared:
+            self._compared[package] = next(iter(compare_packages([package])), None)
         return self._compared[package]
 
     def library_name(self, subject: object) -> tuple[str, str] | None:
@@ -103,7 +106,7 @@ class Settings:
     def handle(self, subject: object) -> Packing | None:
         """The handler of an object that a library holds, and that must stay that library's own. Else None."""
         if type(subject).__name__.endswith("ExitAutocall") and package_of(subject) == "IPython":
-            return self._shipper.by_name(subject, "sys", "exit")  # A notebook has it among its globals.
+            return self._capturer.by_name(subject, "sys", "exit")  # A notebook has it among its globals.
         if type(subject) is Comparison or (self._is_packing and package_of(subject) in TOOLS):
             if library_name(subject) not in _STREAMS:
                 return self._refuse(subject)
@@ -115,7 +118,7 @@ class Settings:
                     return self._pack_address(comparison.addresses[id(subject)][1])
         elif self._is_of_package(type(subject)) and (comparison := self._comparison(package_of(subject))):
             if (entry := comparison.addresses.get(id(subject))) and (holder := entry[1][0]) and holder[0] is None:
-                return self._shipper.by_name(subject, holder[2], entry[1][2])
+                return self._capturer.by_name(subject, holder[2], entry[1][2])
         return None
 
     def _is_of_package(self, cls: type) -> bool:
@@ -129,26 +132,26 @@ class Settings:
         yield
 
     def _new_lock(self, subject: object) -> Packing:
-        self._shipper.libraries["threading"] = None
-        return self._shipper.step("call", self._shipper.step("library", "threading", _LOCK_MAKERS[type(subject)]))
+        self._capturer.libraries["threading"] = None
+        return self._capturer.step("call", self._capturer.step("library", "threading", _LOCK_MAKERS[type(subject)]))
         yield
 
     def _pack_address(self, address: Address) -> Packing:
         holder, kind, key = address
         if holder is None:
-            self._shipper.libraries[key] = None
-            return self._shipper.step("library", key, "")
+            self._capturer.libraries[key] = None
+            return self._capturer.step("library", key, "")
         owner = yield from self._pack_address(holder)
-        return self._shipper.step("part", owner, kind, (yield key, WITHIN, None))
+        return self._capturer.step("part", owner, kind, (yield key, WITHIN, None))
 
     def _newly_reached(self) -> list[Comparison]:
         """Those that have changes."""
-        mentions, libraries = self._shipper.mentions, self._shipper.libraries
+        mentions, libraries = self._capturer.mentions, self._capturer.libraries
         if self._sizes == (sizes := (len(mentions), len(libraries))):
             return []
         self._sizes, found = sizes, []
         wanted = {name.partition(".")[0] for name in libraries}
-        if self._shipper.runs_unseen_code:
+        if self._capturer.runs_unseen_code:
             wanted |= _OFTEN_SET
         if not mentions.isdisjoint(_IMPORTS_BY_NAME):
             wanted |= mentions & sys.modules.keys()
@@ -185,7 +188,7 @@ class Settings:
         if _is_generated_by(module, value):
             return False
         if module in ("sys", "builtins") or (change.is_new and change.holder[0] is None and is_patched(module)):
-            return (change.key if change.holder[0] is None else change.holder[2]) in self._shipper.mentions
+            return (change.key if change.holder[0] is None else change.holder[2]) in self._capturer.mentions
         if change.kind == "item" and module in sys.stdlib_module_names:
             return not (self._is_registration((change.key, value)) or self._is_registration(value))
         return True
@@ -201,14 +204,14 @@ class Settings:
         if _is_standard_instance(value) and self._goes_by_name(value):
             state = {name: part for name, part in vars(value).items() if is_setting(name, part, False)}
             state |= {name: self._kept(part) for name, part in state.items() if type(part) is list}
-            self._stores.append(("store_attributes", packed, (yield from self._shipper.pack_attributes(state))))
+            self._stores.append(("store_attributes", packed, (yield from self._capturer.pack_attributes(state))))
         return (self._patches if callable(value) else self._stores).append(
             ("store_part", holder, change.kind, key, packed)
         )
 
     def _pack_context(self, variable: "contextvars.ContextVar[Any]", address: Address) -> Packing:
         if variable in contextvars.copy_context():
-            setter = self._shipper.step("attribute", (yield from self._pack_address(address)), "set")
+            setter = self._capturer.step("attribute", (yield from self._pack_address(address)), "set")
             self._stores.append(("call", setter, (yield variable.get(), WITHIN, None)))
 
     def _goes_by_name(self, value: object) -> bool:
@@ -223,44 +226,44 @@ class Settings:
             changes += comparison.changes
         for change in changes:
             if self._is_wanted(change):
-                self._shipper.run(self._pack_change(change), _way_to(change.holder))
+                self._capturer.run(self._pack_change(change), _way_to(change.holder))
             else:
                 self._unwanted.append(change)
         for comparison in comparisons:
             for variable, address in comparison.context_variables:
-                self._shipper.run(self._pack_context(variable, address), _way_to(address))
+                self._capturer.run(self._pack_context(variable, address), _way_to(address))
         self._is_packing = False
         return bool(comparisons) or len(changes) > len(self._unwanted)
 
     def _store_settings(self) -> None:
-        shipper = self._shipper
+        capturer = self._capturer
         for module, function, arguments in native_settings(self._reached):
-            shipper.libraries[module] = None
-            packed = [shipper.pack(argument, (None, NAME, function)) for argument in arguments]
-            shipper.step("call", shipper.step("library", module, function), *packed)
+            capturer.libraries[module] = None
+            packed = [capturer.pack(argument, (None, NAME, function)) for argument in arguments]
+            capturer.step("call", capturer.step("library", module, function), *packed)
         for store in self._stores:
-            shipper.step(*store)
+            capturer.step(*store)
         self._stores.clear()
 
     def store_early(self) -> None:
         """Before an object is rebuilt by its own code, which may depend on settings such as a precision."""
-        shipper = self._shipper
-        if self._is_packing or self._sizes == (len(shipper.mentions), len(shipper.libraries)):
+        capturer = self._capturer
+        if self._is_packing or self._sizes == (len(capturer.mentions), len(capturer.libraries)):
             return
-        first, was_lenient, shipper.lenient = len(shipper.steps), shipper.lenient, True
+        first, was_lenient, capturer.lenient = len(capturer.steps), capturer.lenient, True
         self._pack_changes()
         self._store_settings()
-        shipper.lenient = was_lenient
-        shipper.lenient_steps += range(first, len(shipper.steps))
+        capturer.lenient = was_lenient
+        capturer.lenient_steps += range(first, len(capturer.steps))
 
     def store(self) -> None:
         """A patch may reach further libraries. Patches are laid on last, so that every name is looked up before."""
-        shipper = self._shipper
+        capturer = self._capturer
         while self._pack_changes():
-            shipper.pack_optional()
+            capturer.pack_optional()
         self._store_settings()
         for name in locale_dependent(self._reached):
             why = f"locale.{name}() under the caller's locale, which cannot travel to the tasks"
-            shipper.step("store_attribute", shipper.step("library", "locale", ""), name, shipper.step("absent", why))
+            capturer.step("store_attribute", capturer.step("library", "locale", ""), name, capturer.step("absent", why))
         for patch in self._patches:
-            shipper.step(*patch)
+            capturer.step(*patch)

@@ -1,4 +1,4 @@
-"""What of pandas and NumPy has a counterpart in a task: see _pandas.py and _numpy.py in patches/pysnek."""
+"""What of pandas and NumPy has a stand-in in a task: see _pandas.py and _numpy.py in patches/pysnek."""
 
 import datetime
 import dis
@@ -26,8 +26,8 @@ def _fixed_zone(moment: Any) -> datetime.tzinfo | None:
     return datetime.timezone(moment.utcoffset(), shared_modules.pandas().ZONE_MARK + str(moment.tzinfo))
 
 
-def counterpart(subject: Any) -> Any:
-    """None if it has none, and a Refusal if the counterpart would have another value."""
+def stand_in_for(subject: Any) -> Any:
+    """None if it has none, and a Refusal if the stand-in would have another value."""
     if (pandas := sys.modules.get("pandas")) is None:
         return None
     if subject is pandas:
@@ -48,7 +48,7 @@ def counterpart(subject: Any) -> Any:
     return None
 
 
-def counterpart_of_time(subject: np.datetime64 | np.timedelta64) -> Any:
+def stand_in_for_time(subject: np.datetime64 | np.timedelta64) -> Any:
     twins, (unit, multiple) = shared_modules.numpy_times(), np.datetime_data(subject.dtype)
     unit = "ns" if unit == "generic" and np.isnat(subject) else unit
     if unit not in twins.UNITS or multiple != 1:
@@ -66,7 +66,7 @@ def _uses_only(code: CodeType, name: str, attributes: list[str]) -> bool:
 
 
 def numpy_for(code: CodeType, name: str, value: object) -> Any:
-    """NumPy's counterpart, if that is what this global holds, and the code needs no more of it. Else None."""
+    """NumPy's stand-in, if that is what this global holds, and the code needs no more of it. Else None."""
     if value is sys.modules["numpy"] and _uses_only(code, name, shared_modules.numpy().__all__):
         return shared_modules.numpy()
     return None
