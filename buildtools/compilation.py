@@ -1,14 +1,15 @@
-"""Runs compilers in parallel, and only for outputs that are out of date."""
+"""Describes builds to Ninja, which runs the compilers in parallel, and only for outputs that are out of date."""
 
 import functools
 import hashlib
+import io
 import os
 import shlex
 import subprocess
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+
+import ninja
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -17,50 +18,48 @@ class BuildError(Exception):
     """A compiler failed; the message is its output."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Step:
-    """A command, run in the project's root, that writes `output`. A compiler lists what it read in `output`.d."""
+    """A shell command, run in the project's root, that makes `output` from `inputs`."""
 
-    command: list[str]
+    command: str
     output: Path
-    inputs: list[Path] = field(default_factory=list)
-
-    def beside(self, suffix: str) -> Path:
-        return ROOT / f"{self.output}{suffix}"
-
-    def is_current(self) -> bool:
-        try:
-            read = [ROOT / path for path in self.inputs]
-            if not self.inputs:
-                read = [ROOT / name for name in shlex.split(self.beside(".d").read_text().replace("\\\n", ""))[1:]]
-            built = self.beside("").stat().st_mtime_ns
-            unchanged = all(path.stat().st_mtime_ns <= built for path in read if path.name != ":")
-            return unchanged and self.beside(".command").read_text() == shlex.join(self.command)
-        except FileNotFoundError:
-            return False
-
-    def run(self) -> None:
-        if self.is_current():
-            return
-        self.beside("").parent.mkdir(parents=True, exist_ok=True)
-        self.beside(".command").unlink(missing_ok=True)
-        done = subprocess.run(self.command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        self.beside(".log").write_text(done.stdout)
-        if done.returncode:
-            raise BuildError(f"{shlex.join(self.command)}\n{done.stdout}")
-        self.beside(".command").write_text(shlex.join(self.command))
+    inputs: list[Path]
+    depfile: Path | None = None  # where a compiler lists the headers that it read
 
 
-def run_all(steps: Iterable[Step]) -> None:
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = [future.exception() for future in [pool.submit(step.run) for step in steps]]
-    if any(failures):
-        raise BuildError("\n".join(str(failure) for failure in failures if failure))
+def compile_step(compiler: list[str], source: Path, folder: Path) -> Step:
+    output = (folder / source).with_suffix(".o")
+    depfile = output.with_suffix(".d")
+    command = [*compiler, *stamp_flags(source), "-MMD", "-MF", str(depfile), str(source), "-o", str(output)]
+    return Step(shlex.join(command), output, [source], depfile)
+
+
+def link_step(linker: list[str], objects: list[Step], output: Path, libraries: list[str] | None = None) -> Step:
+    inputs = [step.output for step in objects]
+    return Step(shlex.join([*linker, *map(str, inputs), *(libraries or []), "-o", str(output)]), output, inputs)
+
+
+def build(folder: Path, steps: list[Step]) -> None:
+    """Ninja keeps its records in the folder."""
+    text = io.StringIO()
+    writer = ninja.Writer(text)
+    writer.variable("builddir", str(folder))
+    writer.rule("run", "$line", description="$out")
+    for step in steps:
+        variables = {"line": ninja.escape(step.command), "depfile": step.depfile and str(step.depfile)}
+        writer.build(str(step.output), "run", list(map(str, step.inputs)), variables=variables)
+    (ROOT / folder).mkdir(parents=True, exist_ok=True)
+    (ROOT / folder / "build.ninja").write_text(text.getvalue())
+    command = [Path(ninja.BIN_DIR, "ninja"), "--quiet", "-k0", f"-j{os.cpu_count()}", "-f", folder / "build.ninja"]
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if done.returncode:
+        raise BuildError(done.stdout)
 
 
 def sources(*folders: str) -> list[Path]:
     """The C++ files of these folders of core_cu, relative to the project's root."""
-    found = (path for folder in folders for path in (ROOT / "core_cu" / folder).glob("*.c[pu]*"))
+    found = (path for folder in folders for path in (ROOT / "core_cu" / folder).rglob("*.c[pu]*"))
     return sorted(path.relative_to(ROOT) for path in found)
 
 

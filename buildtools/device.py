@@ -4,13 +4,25 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
-from .compilation import PORTABLE_LAYERS, ROOT, BuildError, Step, run_all, sources, stamp_flags, warnings_are_errors
+from .compilation import (
+    PORTABLE_LAYERS,
+    ROOT,
+    BuildError,
+    Step,
+    build,
+    compile_step,
+    link_step,
+    sources,
+    warnings_are_errors,
+)
 
 DEFAULT_ARCHITECTURES = ["80", "90"]
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
 LARGEST_STACK = 4096
+FOLDER = Path("build/device")
 LIBRARY = Path("include", "libpysnek.a")  # within the package
 
 
@@ -35,22 +47,16 @@ def compile_steps(nvcc: str, chosen: list[str], *folders: str) -> list[Step]:
     flags += ["-std=c++17", "-Icore_cu", "-x", "cu", "-dc", "-fmad=false", f"-maxrregcount={REGISTERS}"]
     # Without this, a switch becomes a tree of comparisons.
     flags += ["--jump-table-density=0"]
-    flags += ["-Xcompiler", "-fPIC", "-Xptxas", "-v", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
-    outputs = {file: Path("build", "device", file).with_suffix(".o") for file in sources(*folders)}
-    return [
-        Step([nvcc, *flags, *stamp_flags(file), "-MMD", "-MF", f"{output}.d", str(file), "-o", str(output)], output)
-        for file, output in outputs.items()
-    ]
+    flags += ["-Xcompiler", "-fPIC", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
+    return [compile_step([nvcc, *flags], file, FOLDER) for file in sources(*folders)]
 
 
-def link_cubin(nvcc: str, architecture: str, steps: list[Step]) -> Path:
-    objects = [step.output for step in steps]
-    cubin = Path("build", "device", f"core_sm_{architecture}.cubin")
-    flags = [f"-arch=sm_{architecture}", "-dlink", "-cubin", "-Xnvlink", "-v"]
-    link = Step([nvcc, *flags, *map(str, objects), "-o", str(cubin)], cubin, objects)
-    link.run()
-    check_stack(link.beside(".log").read_text())
-    return ROOT / cubin
+def cubin_step(nvcc: str, architecture: str, objects: list[Step]) -> Step:
+    """The linker's report is kept beside the cubin."""
+    cubin = FOLDER / f"core_sm_{architecture}.cubin"
+    step = link_step([nvcc, f"-arch=sm_{architecture}", "-dlink", "-cubin", "-Xnvlink", "-v"], objects, cubin)
+    report = cubin.with_suffix(".log")
+    return replace(step, command=f"{step.command} >{report} 2>&1 || {{ cat {report}; false; }}")
 
 
 def check_stack(report: str) -> None:
@@ -60,13 +66,10 @@ def check_stack(report: str) -> None:
         raise BuildError(f"the core must not recurse, nor use more than {LARGEST_STACK} bytes of stack:\n{report}")
 
 
-def archive(nvcc: str, steps: list[Step]) -> Path:
-    objects = [step.output for step in steps]
-    library = Path("build", "device", LIBRARY.name)
-    # An archiver would add to the old one.
-    (ROOT / library).unlink(missing_ok=True)
-    Step([nvcc, "-lib", *map(str, objects), "-o", str(library)], library, objects).run()
-    return ROOT / library
+def archive_step(nvcc: str, objects: list[Step]) -> Step:
+    """An archiver would add to the old library, so that is removed first."""
+    step = link_step([nvcc, "-lib"], objects, FOLDER / LIBRARY.name)
+    return replace(step, command=f"rm -f {step.output} && {step.command}")
 
 
 def build_device_code(package: Path) -> None:
@@ -78,8 +81,11 @@ def build_device_code(package: Path) -> None:
         return
     kernel, embedding = (compile_steps(nvcc, chosen, port) for port in ("ports/cuda", "ports/embedding"))
     core = compile_steps(nvcc, chosen, *PORTABLE_LAYERS)
-    run_all(kernel + embedding + core)
+    cubins = [cubin_step(nvcc, architecture, kernel + core) for architecture in chosen]
+    library = archive_step(nvcc, embedding + core)
+    build(FOLDER, [*kernel, *embedding, *core, *cubins, library])
     (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
-    for architecture in chosen:
-        shutil.copy(link_cubin(nvcc, architecture, kernel + core), ROOT / package)
-    shutil.copy(archive(nvcc, embedding + core), ROOT / package / LIBRARY)
+    for cubin in cubins:
+        check_stack((ROOT / cubin.output).with_suffix(".log").read_text())
+        shutil.copy(ROOT / cubin.output, ROOT / package)
+    shutil.copy(ROOT / library.output, ROOT / package / LIBRARY)

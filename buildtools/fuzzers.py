@@ -6,8 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from .compilation import ROOT, Step, run_all, sources
-from .host import COMMON, core_sources, python_flags, reading
+from .compilation import ROOT, build, link_step, sources
+from .host import COMMON, compile_steps, core_sources, python_flags
 
 FOLDER = Path("build/fuzz")
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-shared-libsan"]
@@ -20,27 +20,18 @@ def clang(*flags: str) -> list[str]:
     return [*shlex.split(os.environ.get("CLANG", "clang++")), *COMMON, "-O1", "-gline-tables-only", "-fPIC", *flags]
 
 
-def compile_steps(files: list[Path], *flags: str) -> list[Step]:
-    outputs = {file: (FOLDER / "objects" / file).with_suffix(".o") for file in files}
-    return [
-        Step(clang(*flags, *reading(file), "-MMD", "-MF", f"{output}.d", "-o", str(output)), output)
-        for file, output in outputs.items()
-    ]
-
-
 def runtime(name: str) -> str:
     return subprocess.check_output(clang(f"-print-file-name=libclang_rt.{name}"), text=True).strip()
 
 
 def build_fuzzers() -> None:
     """Leaves in FOLDER all that a machine without clang needs."""
-    steps = compile_steps(core_sources(), *SANITIZERS, *COVERAGE)
-    steps += compile_steps(sources("ports/cpython"), *SANITIZERS, *COVERAGE, *python_flags())
-    steps += compile_steps([Path("tests/fuzz/driver.cpp")])
-    run_all(steps)
-    objects, output, machine = [step.output for step in steps], FOLDER / "_core.abi3.so", os.uname().machine
+    objects = compile_steps(clang(*SANITIZERS, *COVERAGE), core_sources(), FOLDER)
+    objects += compile_steps(clang(*SANITIZERS, *COVERAGE, *python_flags()), sources("ports/cpython"), FOLDER)
+    objects += compile_steps(clang(), [Path("tests/fuzz/driver.cpp")], FOLDER)
+    machine = os.uname().machine
     # Without -Bsymbolic, the sanitizer's empty coverage hooks would be called in place of libFuzzer's.
     linking = ["-shared", "-Wl,-Bsymbolic", f"-Wl,--wrap={CONTINUE_COLLECTION}", runtime(f"fuzzer_no_main-{machine}.a")]
-    Step(clang(*SANITIZERS, *map(str, objects), *linking, "-o", str(output)), output, objects).run()
+    build(FOLDER, [*objects, link_step(clang(*SANITIZERS), objects, FOLDER / "_core.abi3.so", linking)])
     if not (ROOT / FOLDER / "libclang_rt.asan.so").exists():
         shutil.copy(runtime(f"asan-{machine}.so"), ROOT / FOLDER / "libclang_rt.asan.so")

@@ -248,6 +248,7 @@ def test_no_visible_device(gpu):
 
 
 @pytest.mark.skipif("PYTEST_XDIST_WORKER" in os.environ, reason="takes the GPU's memory from the other workers")
+@pytest.mark.whole_gpu
 def test_a_gpu_that_is_nearly_full(gpu):
     in_new_process("""
         pysnek.run_many("1", backend="cuda")

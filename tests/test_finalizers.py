@@ -5,6 +5,8 @@ import io
 import weakref
 import zipfile
 
+import pytest
+
 import pysnek
 
 NOISY = """
@@ -14,6 +16,7 @@ class Noisy:
 """
 
 
+@pytest.mark.memcheck
 def test_everything_is_finalized_at_the_end(run):
     [result] = run(NOISY + "kept = Noisy('global')\nNoisy('dropped')\nNone")
     assert result.ok and result.stdout == "dropped\nglobal\n"
@@ -51,6 +54,7 @@ class Page:
     pass
 
 
+@pytest.mark.memcheck
 def test_they_run_before_a_memory_error(run):
     def fill(size):
         finalized, cache = [], weakref.WeakValueDictionary()

@@ -225,6 +225,7 @@ def test_only_what_changed_in_the_image_is_uploaded(group_of, monkeypatch):
     assert sum(sizes) < 3 * group._group.setting.workshop.image.size
 
 
+@pytest.mark.memcheck
 def test_groups_and_calls_side_by_side(group_of, run):
     first, second = group_of(2), group_of(3)
     first.exec("x = 'first'")

@@ -44,6 +44,7 @@ def churn(count):
     return table
 
 
+@pytest.mark.memcheck
 def test_an_exception_is_its_task_s_error(run):
     def invert(x):
         return 1 / x
@@ -75,6 +76,7 @@ def test_steps_do_not_depend_on_the_backend_or_the_heap(run):
     assert not run(churn, [2000], max_steps=steps[1] - 1)[0].ok
 
 
+@pytest.mark.memcheck
 def test_endless_recursion(run):
     results = run(recurse, [900, -1])
     assert results[0].value == 900 and isinstance(results[1].error, RecursionError)

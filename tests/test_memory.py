@@ -45,6 +45,7 @@ def fresh_backend(backend, monkeypatch):
     return fresh
 
 
+@pytest.mark.memcheck
 def test_lanes_collect_and_raise_side_by_side(run, fresh_backend, monkeypatch):
     monkeypatch.setattr(fresh_backend.machine, "most_warps", 2)
     monkeypatch.setattr(fresh_backend.machine, "home_words", 512)
@@ -63,6 +64,7 @@ def test_tasks_wait_their_turn_when_the_pool_is_empty(run, fresh_backend, monkey
     assert 0 < max(held) <= one_of_each_tier
 
 
+@pytest.mark.memcheck
 def test_results_larger_than_the_arena(run, fresh_backend, monkeypatch):
     monkeypatch.setattr(scheduler, "_ARENA_WORDS", 1000)
     sizes = [10, 5000, 300, 0, 20000, 700] * 3
