@@ -105,24 +105,24 @@ def _split_at_quotes(line: str, dialect: Dialect) -> list | None:
     pieces = line.split(quote)
     if not len(pieces) & 1 or len(line) > _field_limit or dialect.quoting == QUOTE_NONNUMERIC:
         return None
-    row, field, last = pieces[0].split(delimiter), "", len(pieces) - 1
+    row, first, last = pieces[0].split(delimiter), 1, len(pieces) - 1
     for place in range(2, last + 1, 2):
-        field, after = field + pieces[place - 1], pieces[place]
+        after = pieces[place]
         if not after and place < last and dialect.doublequote:
-            field += quote
+            pieces[place] = quote
         elif row.pop() or not (after[:1] == delimiter or (place == last and not after)):
             return None
         else:
-            row.append(field)
+            row.append(pieces[first] if first == place - 1 else "".join(pieces[first:place]))
             row += after.split(delimiter)[1:]
-            field = ""
+            first = place + 1
     return row
 
 
 class reader:
-    """A line with nothing special but quotes is split at once. In any other, `_line` is what is left to read."""
+    """A line with nothing special but quotes is split at once. Any other is `_line`, and is read from `_at` on."""
 
-    __slots__ = ("dialect", "line_num", "_lines", "_line", "_quote", "_specials")
+    __slots__ = ("dialect", "line_num", "_lines", "_line", "_at", "_quote", "_specials")
 
     def __init__(self, lines: Iterable[str], dialect: object = None, /, **options: object) -> None:
         self._lines, self.line_num = iter(lines), 0
@@ -146,7 +146,7 @@ class reader:
                 return content.split(self.dialect.delimiter)
         if special == self._quote and (row := _split_at_quotes(content, self.dialect)) is not None:
             return row
-        self._line = line
+        self._line, self._at = line, 0
         return self._read_row()
 
     def _counted(self, line: str) -> str:
@@ -156,24 +156,25 @@ class reader:
         self.line_num += 1
         return line
 
+    def _peek(self) -> str:
+        return self._line[self._at : self._at + 1]
+
     def _read_row(self) -> list:
         row, dialect = [], self.dialect
         while True:
-            if dialect.skipinitialspace:
-                self._line = self._line.lstrip(" ")
-            if self._line[:1] == self._quote:
+            while dialect.skipinitialspace and self._peek() == " ":
+                self._at += 1
+            if (first := self._peek()) == self._quote:
                 field = self._read_quoted() + self._read_bare()
-            else:
-                is_number = dialect.quoting == QUOTE_NONNUMERIC and self._line[:1] != dialect.escapechar
-                if (field := self._read_bare()) and is_number:
-                    field = float(field)
+            elif (field := self._read_bare()) and dialect.quoting == QUOTE_NONNUMERIC and first != dialect.escapechar:
+                field = float(field)
             if type(field) is str and len(field) > _field_limit:
                 raise Error(f"field larger than field limit ({_field_limit})")
             row.append(field)
-            if self._line[:1] != dialect.delimiter:
+            if self._peek() != dialect.delimiter:
                 break
-            self._line = self._line[1:]
-        if self._line.strip("\r\n"):
+            self._at += 1
+        if self._line[self._at :].strip("\r\n"):
             raise Error("new-line character seen in unquoted field - do you need to open the file with newline=''?")
         return row
 
@@ -181,50 +182,58 @@ class reader:
         """Takes the next line, if there is one."""
         if (line := next(self._lines, _END)) is _END and self.dialect.strict:
             raise Error("unexpected end of data")
-        self._line = "" if line is _END else self._counted(line)
+        self._line, self._at = "" if line is _END else self._counted(line), 0
         return line is not _END
 
     def _read_until(self, stops: tuple) -> str:
-        text = self._line
-        for stop in stops:
-            if stop is not None and stop in text:
-                text = text[: text.find(stop)]
-        self._line = self._line[len(text) :]
-        return text
+        """It searches ever longer parts, so that a stop which is absent does not cost the whole line."""
+        start, size = self._at, 64
+        while True:
+            text = self._line[start : start + size]
+            for stop in stops:
+                if stop is not None and stop in text:
+                    text = text[: text.find(stop)]
+            if len(text) < size:
+                self._at = start + len(text)
+                return text
+            size *= 4
 
     def _read_escaped(self) -> str:
-        character, self._line = self._line[1:2], self._line[2:]
-        return character or "\n"
+        self._at += 2
+        return self._line[self._at - 1 : self._at] or "\n"
 
     def _read_bare(self) -> str:
-        escape, field = self.dialect.escapechar, ""
+        escape, pieces = self.dialect.escapechar, []
         while True:
-            field += self._read_until((self.dialect.delimiter, "\n", "\r", escape))
-            if self._line[:1] != escape:
-                return field
-            field += self._read_escaped()
-            if not self._line and field[-1] in "\r\n":
+            pieces.append(self._read_until((self.dialect.delimiter, "\n", "\r", escape)))
+            if self._peek() != escape:
+                return "".join(pieces)
+            pieces.append(self._read_escaped())
+            if not self._peek() and pieces[-1] in "\r\n":
                 self._continue_field()
 
     def _read_quoted(self) -> str:
-        dialect, quote, field, self._line = self.dialect, self._quote, "", self._line[1:]
+        dialect, quote, pieces = self.dialect, self._quote, []
+        self._at += 1
         while True:
-            field += self._read_until((quote, dialect.escapechar))
-            if not self._line:
+            pieces.append(self._read_until((quote, dialect.escapechar)))
+            if not (stop := self._peek()):
                 if not self._continue_field():
-                    return field
-            elif self._line[0] == dialect.escapechar:
-                field += self._read_escaped()
-            elif dialect.doublequote and self._line[1:2] == quote:
-                field, self._line = field + quote, self._line[2:]
+                    return "".join(pieces)
+            elif stop == dialect.escapechar:
+                pieces.append(self._read_escaped())
             else:
-                break
-        self._line = self._line[1:]
-        if dialect.strict and dialect.doublequote and self._line[:1] not in ("", "\r", "\n", dialect.delimiter):
+                self._at += 1
+                if not dialect.doublequote or self._peek() != quote:
+                    break
+                pieces.append(quote)
+                self._at += 1
+        if dialect.strict and dialect.doublequote and self._peek() not in ("", "\r", "\n", dialect.delimiter):
             raise Error(f"'{dialect.delimiter}' expected after '{quote}'")
-        if dialect.doublequote and self._line[:1] == dialect.escapechar:  # just here, it escapes nothing
-            field, self._line = field + self._line[0], self._line[1:]
-        return field
+        if dialect.doublequote and self._peek() == dialect.escapechar:  # just here, it escapes nothing
+            pieces.append(dialect.escapechar)
+            self._at += 1
+        return "".join(pieces)
 
 
 class writer:

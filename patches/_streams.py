@@ -42,19 +42,26 @@ class _StreamedInput(InputStream):
 
     def _fetch(self) -> bool:
         sys.stdout.flush()
-        line = call_host("read line", self.prompt)
+        line = call_host("read line", sys.__stdin__.prompt)
+        if type(self._data) is bytes:
+            line = line.encode("utf-8", "surrogatepass")
         self._data, self._place = self._data[self._place :] + line, 0
         return bool(line)
 
-    def readline(self, size: int | None = -1, /) -> str:
-        if self._place == len(self._data):
+    def readline(self, size: int | None = -1, /) -> str | bytes:
+        if self._buffer is None and self._place == len(self._data):
             self._fetch()
         return super().readline(size)
 
-    def read(self, size: int | None = -1, /) -> str:
-        while (size is None or size < 0 or len(self._data) - self._place < size) and self._fetch():
-            pass
-        return super().read(size)
+    def read(self, size: int | None = -1, /) -> str | bytes:
+        if self._buffer is not None:
+            return super().read(size)
+        pieces, left = [], -1 if size is None or size < 0 else size
+        while left and (self._place < len(self._data) or self._fetch()):
+            pieces.append(super().read(left))
+            if left > 0:
+                left -= len(pieces[-1])
+        return self._data[:0].join(pieces)
 
 
 def _prompting_input(prompt: object = "", /) -> str:

@@ -7,9 +7,11 @@ what they returned. An operation whose name begins with "store" changes its firs
 from __future__ import annotations
 
 from _runtime import (
+    Absent,
     Any,
     Callable,
     Unsupported,
+    attribute_or_absent,
     awaiting_imports,
     cell,
     class_attributes,
@@ -36,35 +38,12 @@ from _runtime import (
 _compiled = {}
 
 
-class Absent:
-    """Stands for an object that could not travel, and that no task was expected to use."""
-
-    __slots__ = ("_why",)
-
-    def __init__(self, why: str) -> None:
-        self._why = why
-
-    def __getattr__(self, name: str) -> None:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        raise Unsupported(self._why)
-
-
-def _refuse(self: Absent, /, *args: object, **keywords: object) -> None:
-    raise Unsupported(self._why)
-
-
-for _name in """call bool len iter next contains getitem setitem enter exit repr format eq lt le gt ge index float neg
-        add radd sub rsub mul rmul truediv rtruediv matmul instancecheck""".split():
-    define(Absent, f"__{_name}__", _refuse)
-
-
 def _library(module: str, qualname: str) -> object:
     if type(failed_imports.get(module)) is Unsupported:
         raise ImportError(f"Unsupported: {failed_imports[module]}")
     found = load_module(module)
     for name in qualname.split(".") if qualname else ():
-        found = getattr(found, name)
+        found = attribute_or_absent(found, name)
     return found
 
 
@@ -229,7 +208,7 @@ def _store_removal(holder: Any, kind: str, key: Any) -> None:
 
 _OPERATIONS = {
     "absent": Absent,
-    "attribute": getattr,
+    "attribute": attribute_or_absent,
     "call": lambda function, *arguments: function(*arguments),
     "call_with_keywords": lambda function, keywords, first, rest: function(first, *rest, **keywords),
     "cell": cell,

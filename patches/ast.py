@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Iterator, Unsupported, is_loading_module, load_module
+from _runtime import Any, Iterator, is_loading_module, load_module
 
 __all__ = ["literal_eval"]
 
 
 def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(f"module 'ast' has no attribute '{name}'")
-    if is_loading_module():
+    if is_loading_module() and not name.startswith("__"):
         return load_module("_absent").placeholder(f"ast.{name}")
-    raise Unsupported(f"ast.{name}")
+    raise AttributeError(f"module 'ast' has no attribute '{name}'")
 
 
 def _end_of_string(text: str, start: int) -> int:

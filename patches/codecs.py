@@ -134,9 +134,3 @@ def escape_decode(data: bytes, errors: str = "strict", /) -> tuple[bytes, int]:
 
 def open(*args: Any, **keywords: Any) -> None:
     raise Unsupported("codecs.open()")
-
-
-def __getattr__(name: str) -> Any:
-    if name.endswith(("code", "coder", "reader")):
-        raise Unsupported(f"codecs.{name}")
-    raise AttributeError(f"module 'codecs' has no attribute '{name}'")

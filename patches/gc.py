@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Unsupported, finalize_all_garbage
+from _runtime import finalize_all_garbage
 
 garbage, callbacks = [], []
 _enabled, _thresholds = True, (700, 10, 10)
@@ -44,9 +44,3 @@ def freeze() -> None:
 
 
 unfreeze = freeze
-
-
-def __getattr__(name: str) -> None:
-    if name.startswith(("get_", "set_", "is_", "DEBUG_")):
-        raise Unsupported(f"gc.{name}")
-    raise AttributeError(f"module 'gc' has no attribute '{name}'")

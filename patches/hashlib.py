@@ -117,9 +117,3 @@ def pbkdf2_hmac(hash_name: str, password: bytes, salt: bytes, iterations: int, d
             mixed ^= int.from_bytes(link)
         derived += mixed.to_bytes(size)
     return derived[:length]
-
-
-def __getattr__(name: str) -> None:
-    if name == "scrypt":
-        raise _Unsupported(f"hashlib.{name}")
-    raise AttributeError(f"module 'hashlib' has no attribute '{name}'")

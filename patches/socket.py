@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Unsupported
+import sys
+
+from _runtime import Any, Unsupported, cpython_has, is_loading_module
 
 AF_UNSPEC, AF_UNIX, AF_INET, AF_INET6, SOCK_STREAM, SOCK_DGRAM = 0, 1, 2, 10, 1, 2
 SOL_SOCKET, SO_REUSEADDR, IPPROTO_TCP, TCP_NODELAY = 1, 2, 6, 1
@@ -25,6 +27,6 @@ class socket:
 
 
 def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(f"module 'socket' has no attribute '{name}'")
-    return lambda *args, **keywords: _refuse(name)
+    if cpython_has(sys.modules[__name__], name) and not is_loading_module():
+        _refuse(name)
+    raise AttributeError(f"module 'socket' has no attribute '{name}'")

@@ -8,7 +8,7 @@ from _thread import _local as local
 from _thread import allocate_lock as Lock
 from types import SimpleNamespace
 
-from _runtime import Any, Callable, Unsupported
+from _runtime import Any, Callable
 
 __all__ = ["TIMEOUT_MAX", "BoundedSemaphore", "Condition", "Event", "Lock", "RLock", "Semaphore", "Thread", "local"]
 __all__ += ["active_count", "current_thread", "enumerate", "get_ident", "get_native_id", "main_thread", "stack_size"]
@@ -168,9 +168,3 @@ def _register_atexit(function: Callable) -> None:
 
 def active_count() -> int:
     return len(_running)
-
-
-def __getattr__(name: str) -> Any:
-    if name in ("Barrier", "Timer", "setprofile", "settrace"):
-        raise Unsupported(f"threading.{name}")
-    raise AttributeError(f"module 'threading' has no attribute '{name}'")

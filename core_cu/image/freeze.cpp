@@ -4,6 +4,7 @@
 #include "image/pages.h"
 #include "image/string_table.h"
 #include "memory/copies.h"
+#include "objects/key.h"
 
 namespace snek {
 
@@ -49,6 +50,9 @@ class Freezer {
   void trace(u32 offset) {
     Traced traced = traced_words(object<Object>(offset));
     for (u32 index = traced.first; index < traced.end; index += traced.step) forward_word(offset + index);
+    if (object<Object>(offset)->kind() != Kind::FrozenSet) return;
+    Set* set = object<Set>(offset);
+    set->hash = hash_of_entries(tail_of<SetEntry>(object<Object>(set->table.offset())), set->mask + 1, set->count);
   }
 
   void finish() {

@@ -81,6 +81,9 @@ struct List : Object {
 };
 using ByteArray = List;
 
+// Where a ByteArray's bytes begin. Its capacity is the end of its Buffer, so giving some up drops bytes from the front.
+INLINE size_t first_byte(const ByteArray* array, const Buffer* storage) { return storage->size() - array->capacity; }
+
 // The capacity to which a full one grows.
 INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
 
@@ -120,6 +123,7 @@ struct Set : Object {
   u32 fill;  // entries that are live or deleted
   u32 mask;
   u32 finger;   // where pop() looks first
+  i64 hash;     // of a FrozenSet; 0 until needed, and always filled in the image
   Value table;  // a SetTable of SetEntry
 };
 
@@ -226,10 +230,18 @@ struct Generator : Object {
   static constexpr u8 WATCHED = 1;   // it is among the objects that have finalizers
   static constexpr u8 UNSTORED = 2;  // only the loop or builtin that it was made for can reach it
 
+  // What an exception that passes through does to a generator that stands for a builtin iterator.
+  enum Recovery : u8 {
+    Finish = 1,
+    Restart,        // it starts again, with the values that its parameters now have
+    Continue,       // its outermost `for` loop goes on
+    ContinueInner,  // the `for` loop within that goes on
+  };
+
   u32 resume_at;  // as in a frame's link
   State state;
   u8 live;         // registers that were saved
-  u8 transparent;  // stands for a builtin iterator, so StopIteration passes through unchanged
+  u8 transparent;  // a Recovery if it stands for a builtin iterator, so that StopIteration passes through unchanged
   u8 flags;
   Value function;
   Value cls;
@@ -314,9 +326,9 @@ INLINE Traced traced_words(const Object* object) {
     case Kind::Builtin:
     case Kind::Generator:
     case Kind::Class: return {2, end, 1};
-    case Kind::Dict:
+    case Kind::Dict: return {3, end, 1};
     case Kind::Set:
-    case Kind::FrozenSet: return {3, end, 1};
+    case Kind::FrozenSet: return {4, end, 1};
     case Kind::Code: return {4, static_cast<const Code*>(object)->entry(), 1};
     default: return {1, end, 1};
   }

@@ -50,7 +50,7 @@ static FN Value item_at(Vm& vm, Args args) {
 static FN Value assign(Vm& vm, Args args) {
   Row row;
   i64 place = TRY(row.place_of(vm, args[0], args[1])).as_int();
-  u8* bytes = own<Buffer>(vm, NEED(writable<ByteArray>(vm, row.storage))->storage)->data();
+  u8* bytes = writable_bytes(vm, NEED(writable<ByteArray>(vm, row.storage)));
   return TRY(store_item(vm, row.format, bytes + place, args[2])).is_none() ? none() : defer();
 }
 

@@ -67,6 +67,10 @@ static FN Value pop_oldest(Vm& vm, Args args) {
   return dict.is(Kind::Dict) ? pop_entry(vm, dict, false) : defer();
 }
 
+static FN Value move_last_to_front(Vm& vm, Args args) {
+  return dict_move_last_to_front(vm, TRY(kind_argument(vm, args[0], Kind::Dict)));
+}
+
 // clang-format off
 NATIVE_TABLE(dict_methods,
   {"dict", construct_dict, 0, 1},
@@ -81,6 +85,7 @@ NATIVE_TABLE(dict_methods,
   {"dict.update", update, 1, 2},
   {"dict.values", values, 1, 1},
   {"dict_of_view", dict_of_view, 1, 1},
+  {"move_last_to_front", move_last_to_front, 1, 1},
   {"pop_oldest", pop_oldest, 1, 1});
 // clang-format on
 

@@ -164,6 +164,7 @@ static FN Value replace_delegate(Vm& vm, Args args) {
   return none();
 }
 
+// relabel(generator, cls[, recovery])
 static FN Value relabel(Vm& vm, Args args) {
   Value generator = TRY(kind_argument(vm, args[0], Kind::Generator)),
         cls = TRY(kind_argument(vm, args[1], Kind::Class));
@@ -172,7 +173,7 @@ static FN Value relabel(Vm& vm, Args args) {
     return defer();
   Value result = flags & Class::HAS_PAYLOAD ? TRY(new_instance(vm, cls, generator)) : generator;
   if (result == generator) own<Generator>(vm, generator)->cls = cls;
-  own<Generator>(vm, generator)->transparent = 1;
+  own<Generator>(vm, generator)->transparent = u8(args.get(2, small_int(Generator::Finish)).as_int());
   return result;
 }
 
@@ -213,7 +214,7 @@ NATIVE_TABLE(functions, {"make_function", make_function, 2, 3}, FIELD("function.
              {"attach_body", attach_body, 2, 2}, {"resume", resume, 2, 3}, {"generator.send", resume, 2, 2},
              {"coroutine.send", resume, 2, 2}, FIELD("generator_state", Generator, state),
              FIELD("generator_function", Generator, function), {"generator_delegate", generator_delegate, 1, 1},
-             {"replace_delegate", replace_delegate, 2, 2}, {"relabel", relabel, 2, 2},
+             {"replace_delegate", replace_delegate, 2, 2}, {"relabel", relabel, 2, 3},
              {"mark_iterator_class", mark_iterator_class, 1, 1});
 
 }  // namespace snek

@@ -26,31 +26,60 @@ static FN Value depth_argument(Vm& vm, Value argument) {
   return small_int(depth);
 }
 
-static FN Value add_variable(Vm& vm, Value variables, Value name, Value value, bool in_cell) {
-  if (in_cell && value.is(Kind::Cell)) value = read<Cell>(vm, value)->value;
-  if (value.is_empty() || !name.is(Kind::Str) || text_of(vm, name).length == 0 || text_of(vm, name)[0] == '.')
-    return none();
-  return dict_set(vm, variables, name, value);
-}
-
-static FN Value locals_in(Vm& vm, const FrameWalk& walk) {
+// Calls `visit` with the name and the value, which may be Empty, of each of the frame's variables.
+template <class Visit>
+INLINE Value for_each_variable(Vm& vm, const FrameWalk& walk, Visit visit) {
   const Code* code = code_in(vm, walk);
   Items names = tuple_items(vm, code->local_names), free_names = tuple_items(vm, code->free_names);
-  if (names.length && text_equals(text_of(vm, names[0]), ".namespace")) return walk[0];
-  if (text_equals(text_of(vm, code->name), "<module>")) return function_in(vm, walk)->globals;
+  NO_UNROLL
+  for (u32 index = 0; index < names.length + free_names.length; index++) {
+    bool is_free = index >= names.length, in_cell = is_free;
+    Value name = is_free ? free_names[index - names.length] : names[index];
+    Value value = is_free ? function_in(vm, walk)->cells()[index - names.length] : walk[i32(index)];
+    for (Value cell_name : tuple_items(vm, code->cell_names)) in_cell |= cell_name == name;
+    if (in_cell && value.is(Kind::Cell)) value = read<Cell>(vm, value)->value;
+    if (name.is(Kind::Str) && text_of(vm, name).length && text_of(vm, name)[0] != '.') CHECK(visit(name, value));
+  }
+  return none();
+}
+
+// A call has one dict of locals, so that the names which exec() puts there last. Few calls ever ask for it, so frames
+// have no room for it. Such a frame gets its own copy of its function instead, with the dict as its `defaults`.
+static FN Value kept_locals(Vm& vm, const FrameWalk& walk) {
+  const Function* function = read<Function>(vm, walk[FUNCTION_SLOT]);
+  if (function->defaults.is(Kind::Dict)) return function->defaults;
   Value variables = TRY(new_dict(vm));
-  for (u32 index = 0; index < names.length; index++) {
-    bool in_cell = false;
-    for (Value name : tuple_items(vm, code->cell_names)) in_cell |= name == names[index];
-    CHECK(add_variable(vm, variables, names[index], walk[i32(index)], in_cell));
-  }
-  for (u32 index = 0; index < free_names.length; index++) {
-    CHECK(add_variable(vm, variables, free_names[index], function_in(vm, walk)->cells()[index], true));
-  }
+  Function* copy = NEED(allocate<Function>(vm, Kind::Function, function->words - WORDS_OF<Function>));
+  copy_words(&copy->entry, &function->entry, function->words - WORDS_OF<Object>);
+  copy->defaults = variables;
+  Value made = reference_to(vm, copy, Kind::Function);
+  if (code_in(vm, walk)->flags & (Code::GENERATOR | Code::COROUTINE | Code::ASYNC_GENERATOR))
+    NEED(writable<Generator>(vm, walk[OWNER_SLOT]))->function = made;
+  const_cast<Value*>(walk.registers)[ptrdiff_t(FUNCTION_SLOT) * walk.stride] = made;
   return variables;
 }
 
-static FN Value frame_locals(Vm& vm, Args) { return locals_in(vm, FrameWalk(vm)); }
+static FN Value locals_in(Vm& vm, const FrameWalk& walk, bool is_kept) {
+  const Code* code = code_in(vm, walk);
+  Items names = tuple_items(vm, code->local_names);
+  if (names.length && text_equals(text_of(vm, names[0]), ".namespace")) return walk[0];
+  if (text_equals(text_of(vm, code->name), "<module>")) return function_in(vm, walk)->globals;
+  Value bound = TRY(new_dict(vm));
+  CHECK(for_each_variable(
+      vm, walk, [&](Value name, Value value) { return value.is_empty() ? none() : dict_set(vm, bound, name, value); }));
+  if (!is_kept) return bound;
+  // The kept dict is the same however often this is retried, but the steps that it takes to change are not.
+  i64 fuel = vm.fuel;
+  Value kept = TRY(kept_locals(vm, walk));
+  CHECK(for_each_variable(vm, walk, [&](Value name, Value) {
+    Value value = dict_get_name(vm, bound, name);  // A comprehension's variable may have the name of another.
+    return value.is_empty() ? dict_remove(vm, kept, name) : dict_set(vm, kept, name, value);
+  }));
+  vm.fuel = fuel;
+  return kept;
+}
+
+static FN Value frame_locals(Vm& vm, Args) { return locals_in(vm, FrameWalk(vm), false); }
 
 static FN Value caller_globals(Vm& vm, Args) {
   FrameWalk walk(vm);
@@ -60,7 +89,7 @@ static FN Value caller_globals(Vm& vm, Args) {
 static FN Value caller_locals(Vm& vm, Args args) {
   FrameWalk walk(vm);
   i64 skipped = TRY(depth_argument(vm, args.get(0, small_int(0)))).as_int();
-  return find_visible(vm, walk, skipped) ? locals_in(vm, walk) : new_dict(vm);
+  return find_visible(vm, walk, skipped) ? locals_in(vm, walk, true) : new_dict(vm);
 }
 
 static FN Value frame_count(Vm& vm, Args) {

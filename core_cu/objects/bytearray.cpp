@@ -29,9 +29,9 @@ static FN Value grow(Vm& vm, ByteArray* array, u64 length) {
   u64 words = length > MAX_TEXT_LENGTH ? u64(1) << 60 : words_for_bytes(capacity);
   Buffer* storage = NEED(allocate<Buffer>(vm, Kind::Buffer, words));
   fill_words(storage->data(), 0, words);
-  copy_words(storage->data(), view<Buffer>(vm, array->storage)->data(), words_for_bytes(array->length));
+  if (array->length) copy_bytes(storage->data(), writable_bytes(vm, array), array->length);
   array->storage = reference_to(vm, storage, Kind::Buffer);
-  array->capacity = u32(smaller<u64>(words * 8, MAX_TEXT_LENGTH));
+  array->capacity = u32(words * 8);
   return none();
 }
 
@@ -39,13 +39,19 @@ FN Value bytearray_splice(Vm& vm, Value value, u32 start, u32 stop, Text replace
   ByteArray* array = NEED(writable<ByteArray>(vm, value));
   u32 removed = stop - start, after = array->length - stop;
   if (!removed && !replacement.length) return none();
-  CHECK(charge(vm, (u64(replacement.length) + (removed == replacement.length ? 0 : after)) / 8));
+  bool drops_front = !start && after && replacement.length < removed;
+  CHECK(charge(vm, (u64(replacement.length) + (removed == replacement.length || drops_front ? 0 : after)) / 8));
   u64 length = u64(array->length) - removed + replacement.length;
-  if (replacement.data == view<Buffer>(vm, array->storage)->data()) {
+  if (replacement.data == any_text_of(vm, value).data) {
     replacement = text_of(vm, TRY(make_bytes(vm, replacement)));
   }
-  if (length > array->capacity) CHECK(grow(vm, array, length));
-  u8* data = own<Buffer>(vm, array->storage)->data();
+  if (drops_front) {
+    array->capacity -= removed - replacement.length, array->length = u32(length);
+    copy_bytes(writable_bytes(vm, array), replacement.data, replacement.length);
+    return none();
+  }
+  if (length > array->capacity || length > MAX_TEXT_LENGTH) CHECK(grow(vm, array, length));
+  u8* data = writable_bytes(vm, array);
   u8* moved = data + start + replacement.length;
   if (replacement.length < removed) copy_bytes(moved, data + stop, after);
   if (replacement.length > removed) {
@@ -60,7 +66,7 @@ static FN Value delete_stride(Vm& vm, Value value, Stride picked) {
   ByteArray* array = NEED(writable<ByteArray>(vm, value));
   CHECK(charge(vm, array->length / 8));
   if (picked.step < 0) picked = {picked.start + picked.step * (picked.count - 1), -picked.step, picked.count};
-  u8* data = own<Buffer>(vm, array->storage)->data();
+  u8* data = writable_bytes(vm, array);
   u32 kept = u32(picked.start);
   for (u32 index = kept; index < array->length; index++) {
     if (picked.count && index == picked.start) {
@@ -89,7 +95,7 @@ static FN Value assign_slice(Vm& vm, Value array, Value slice, Value source) {
                        text.length, picked.count);
   }
   CHECK(charge(vm, picked.count / 4));
-  u8* data = own<Buffer>(vm, NEED(writable<ByteArray>(vm, array))->storage)->data();
+  u8* data = writable_bytes(vm, NEED(writable<ByteArray>(vm, array)));
   for (u32 index = 0; index < picked.count; index++) data[picked.start + index * picked.step] = text.data[index];
   return none();
 }
@@ -101,7 +107,7 @@ FN Value bytearray_set_item(Vm& vm, Value array, Value key, Value item) {
     key = TRY(string_position(vm, array, key));
   u32 index = u32(key.as_int());
   if (item.is_empty()) return bytearray_splice(vm, array, index, index + 1, text_of(vm, empty_str()));
-  own<Buffer>(vm, NEED(writable<ByteArray>(vm, array))->storage)->data()[index] = u8(item.as_int());
+  writable_bytes(vm, NEED(writable<ByteArray>(vm, array)))[index] = u8(item.as_int());
   return none();
 }
 

@@ -36,13 +36,15 @@ static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* 
   slots[gap] = 0;
 }
 
-// Gives the dict new storage that holds the live ones of these entries.
-static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old) {
+// Gives the dict new storage that holds the live ones of these entries, after `gap` deleted ones.
+static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 gap = 0) {
   Array* storage = NEED(allocate<Array>(vm, Kind::Array, u64(capacity) * WORDS_OF<DictEntry>));
   IndexShape shape(capacity);
   Value index = capacity > MOST_SCANNED ? TRY(new_buffer(vm, sizeof(u32) << shape.bits)) : none();
   DictEntry* entries = reinterpret_cast<DictEntry*>(storage->items());
   u32 used = 0;
+  NO_UNROLL
+  for (; used < gap; used++) entries[used] = {small_int(0), empty(), small_int(gap)};
   NO_UNROLL
   for (const DictEntry& entry : old) {
     if (entry.key.is_empty()) continue;
@@ -50,7 +52,7 @@ static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old) {
     entries[used++] = entry;
   }
   fill_words(entries + used, 0, u64(capacity - used) * WORDS_OF<DictEntry>);
-  dict->count = dict->used = used;
+  dict->count = used - gap, dict->used = used;
   dict->capacity = capacity;
   dict->entries = reference_to(vm, storage, Kind::Array);
   dict->index = index;
@@ -170,6 +172,27 @@ FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
   }
   if (UNLIKELY(object->used / 16 > object->count + 16)) close_gaps(vm, object);
   return value;
+}
+
+FN Value dict_move_last_to_front(Vm& vm, Value dict) {
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (object->count < 2) return none();
+  if (!first_live_entry(entries_of(vm, dict))) {
+    u32 room = object->count / 2 + 1;
+    CHECK(rebuild(vm, object, object->count + 2 * room, entries_of(vm, dict), room));
+  }
+  DictEntry* entries = writable_entries(vm, object);
+  u32 last = object->used - 1, first = first_live_entry({entries, object->used}) - 1;
+  entries[0].value = small_int(first);
+  entries[first] = entries[last];
+  if (!object->index.is_none()) {
+    u32* slots = own<Buffer>(vm, object->index)->data<u32>();
+    remove_from_index(slots, IndexShape(object->capacity), entries, last);
+    add_to_index(slots, IndexShape(object->capacity), entries[first].hash, first);
+  }
+  entries[last].key = empty(), entries[last].value = small_int(0);
+  while (entries[object->used - 1].key.is_empty()) object->used--;
+  return none();
 }
 
 FN Value dict_remove(Vm& vm, Value dict, Value key) {

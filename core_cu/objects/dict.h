@@ -34,6 +34,7 @@ FN Value dict_find(Vm& vm, Value dict, Key key, Match match);  // the number of 
 FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match);
 FN Value dict_append(Vm& vm, Value dict, Key key, Value value);  // of a key that is absent
 FN Value dict_remove_entry(Vm& vm, Value dict, u32 number);      // the value that it had
+FN Value dict_move_last_to_front(Vm& vm, Value dict);
 INLINE Key key_of(const DictEntry& entry) { return {entry.key, entry.hash.as_int()}; }
 
 // If this defers or must be retried, some of the keys are already set. Setting them again does no harm.

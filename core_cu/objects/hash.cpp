@@ -27,15 +27,26 @@ FN i64 mix_hashes(const Vm& vm, const Value* integers, u32 count, bool with_leng
   return mixer.result();
 }
 
-FN i64 hash_of_members(const Vm& vm, Value set) {
-  u64 hash = (u64(set_size(vm, set)) + 1) * 1927868237;
+FN i64 hash_of_entries(const SetEntry* entries, u32 size, u32 count) {
+  u64 hash = (u64(count) + 1) * 1927868237;
   NO_UNROLL
-  for (const SetEntry& entry : set_entries(vm, set)) {
+  for (const SetEntry& entry : SetEntries{entries, size}) {
     if (!entry.key.is_empty()) hash ^= (u64(entry.hash) ^ 89869747 ^ u64(entry.hash) << 16) * 3644798167u;
   }
   hash ^= hash >> 11 ^ hash >> 25;
   hash = hash * 69069 + 907133923;
   return i64(hash) == -1 ? 590923713 : i64(hash);
+}
+
+FN i64 hash_of_members(const Vm& vm, Value set) {
+  SetEntries entries = set_entries(vm, set);
+  return hash_of_entries(entries.data, entries.size, set_size(vm, set));
+}
+
+// As with a Str, making it has paid for hashing it once.
+static FN i64 frozenset_hash(Vm& vm, Value set) {
+  if (set.is_private() && !own<Set>(vm, set)->hash) own<Set>(vm, set)->hash = hash_of_members(vm, set);
+  return view<Set>(vm, set)->hash;
 }
 
 static FN Key hash_range(Vm& vm, Value value) {
@@ -72,10 +83,7 @@ static FN Key hash_leaf(Vm& vm, Value original) {
     case Kind::Tuple:
     case Kind::Slice: return {value, 0};
     case Kind::Range: return hash_range(vm, value);
-    case Kind::FrozenSet: {
-      Value charged = charge(vm, set_size(vm, value));
-      return charged.failed() ? Key{charged, 0} : Key{value, hash_of_members(vm, value)};
-    }
+    case Kind::FrozenSet: return {value, frozenset_hash(vm, value)};
     case Kind::Method: {
       const Method* method = view<Method>(vm, value);
       return {value, identity_hash(vm, method->function) ^ identity_hash(vm, method->self) >> 1};

@@ -10,6 +10,7 @@ namespace snek {
 enum class Match : bool { Equal, Identical };
 
 FN Key hashed_key_slowly(Vm& vm, Value value);
+FN i64 hash_of_entries(const SetEntry* entries, u32 size, u32 count);  // of a set's table, with that many members
 FN i64 hash_of_members(const Vm& vm, Value set);
 
 // Of what hash() gave: the hash itself, and that of a tuple whose items have these.

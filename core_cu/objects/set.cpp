@@ -45,6 +45,7 @@ FN SetEntries set_entries(const Vm& vm, Value set) {
 FN Value new_set(Vm& vm, Kind kind) {
   Set* set = NEED(allocate<Set>(vm, kind));
   set->count = set->fill = set->finger = 0;
+  set->hash = 0;
   set->mask = SMALLEST_TABLE - 1;
   set->table = TRY(new_table(vm, 0));
   return reference_to(vm, set, kind);

@@ -28,7 +28,14 @@ INLINE Text text_of(const Vm& vm, Value value) { return text_of(view<Str>(vm, va
 INLINE Text any_text_of(const Vm& vm, Value value) {
   if (!value.is(Kind::ByteArray)) return text_of(vm, value);
   const ByteArray* array = read<ByteArray>(vm, value);
-  return {view<Buffer>(vm, array->storage)->data(), array->length, 0};
+  const Buffer* storage = view<Buffer>(vm, array->storage);
+  return {storage->data() + first_byte(array, storage), array->length, 0};
+}
+
+// Of a ByteArray that writable() gave.
+INLINE u8* writable_bytes(Vm& vm, ByteArray* array) {
+  Buffer* storage = own<Buffer>(vm, array->storage);
+  return storage->data() + first_byte(array, storage);
 }
 
 FN Text ascii_text(const char* literal);

@@ -37,6 +37,30 @@ static FN Value disguise_stop(Vm& vm) {
   return none();
 }
 
+// The instruction from which the running generator goes on after an exception at `index`, or 0 if it does not.
+static FN u32 recovery_point(Vm& vm, const Code* code, u32 index) {
+  u32 recovery = read<Generator>(vm, at(vm.frame, OWNER_SLOT))->transparent;
+  if (recovery <= Generator::Finish || has_type(vm, vm.exception, Type::Fatal)) return 0;
+  u32 outermost = 0, inner = 0;
+  NO_UNROLL
+  for (u32 place = 0; place < code->instruction_count; place++) {
+    Instruction instruction = instructions_of(code)[place];
+    if (recovery == Generator::Restart && instruction.op() == Op::StartGenerator) return place + 1;
+    bool is_foot = instruction.op() == Op::Next || instruction.op() == Op::NextPair;
+    if (is_foot && place >= index && place + 1 + instruction.jump() <= index) inner = outermost, outermost = place;
+  }
+  return recovery == Generator::Continue ? outermost : inner;
+}
+
+// Saves the running generator so that it resumes at that instruction, which expects nothing to be sent.
+static FN void suspend_at(Vm& vm, const Code* code, u32 index) {
+  Generator* generator = const_cast<Generator*>(read<Generator>(vm, at(vm.frame, OWNER_SLOT)));
+  vm.pc = instructions_of(code) + index;
+  generator->resume_at = save_pc(vm), generator->state = Generator::Fresh, generator->live = u8(code->frame_size);
+  NO_UNROLL
+  for (u32 number = 0; number < code->frame_size; number++) generator->registers()[number] = at(vm.frame, number);
+}
+
 // Deals with the running frame. It changes nothing that matters if it fails.
 static FN Value unwind_frame(Vm& vm) {
   ReturnAddress address = reach_caller(vm);
@@ -44,8 +68,9 @@ static FN Value unwind_frame(Vm& vm) {
   u32 index = u32(vm.pc - 1 - instructions_of(code));
   Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
   const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
+  u32 recovery = address.destination().resumed() ? recovery_point(vm, code, index) : 0;
   // The handler of a loop only releases its iterator.
-  while (handler && !has_finalizers(vm) && instructions_of(code)[handler->target].op() == Op::Release)
+  while (handler && (recovery || !has_finalizers(vm)) && instructions_of(code)[handler->target].op() == Op::Release)
     handler = find_handler(handlers, handler->target);
   if (!handler && address.destination().resumed()) CHECK(disguise_stop(vm));
   // With no memory left, a shorter traceback is the best that can be had.
@@ -58,7 +83,11 @@ static FN Value unwind_frame(Vm& vm) {
   } else if (address.destination().continuation() == Continuation::Finish) {
     vm.result = vm.exception, vm.status = Status::Raised;
   } else {
-    if (address.destination().resumed()) close_generator(vm);
+    if (recovery) {
+      suspend_at(vm, code, recovery);
+    } else if (address.destination().resumed()) {
+      close_generator(vm);
+    }
     pop_frame(vm, address);
     if (absorb_stop_iteration(vm, address.destination())) vm.status = Status::Running;
   }

@@ -31,6 +31,7 @@ class BinaryFile(BufferedIOBase):
 
     path = None  # in full, if it has one
     _descriptor = None  # until one is asked for
+    raw = property(lambda self: self)
 
     def __init__(self, contents: Any, name: Any, mode: str, buffering: int) -> None:
         self._contents, self.name, self.mode = contents, name, mode

@@ -48,12 +48,6 @@ def set_event_loop_policy(policy: Any) -> None:
     set_event_loop(None)
 
 
-def __getattr__(name: str) -> Any:
-    if name.startswith("_"):
-        raise AttributeError(f"module 'asyncio' has no attribute '{name}'")
-    raise Unsupported(f"asyncio.{name}")
-
-
 def _wake_first(waiters: deque) -> bool:
     while waiters and waiters[0].done():
         waiters.popleft()

@@ -12,6 +12,7 @@ from _runtime import (
     body,
     fill_dict,
     fill_missing,
+    move_last_to_front,
     payload,
     pop_oldest,
     show_entry,
@@ -113,14 +114,9 @@ class OrderedDict(dict):
 
     def move_to_end(self, key: Any, last: bool = True) -> None:
         entries = payload(self)
-        value = entries.pop(key)
-        if last:
-            entries[key] = value
-        else:
-            others = entries.copy()
-            entries.clear()
-            entries[key] = value
-            entries.update(others)
+        entries[key] = entries.pop(key)
+        if not last:
+            move_last_to_front(entries)
 
     def pop(self, key: Any, default: Any = MISSING) -> Any:
         return dict.pop(self, key) if default is MISSING else dict.pop(self, key, default)
@@ -227,6 +223,8 @@ class Counter(dict):
         return (item for item, count in self.items() for _ in range(count))
 
     def most_common(self, n: int | None = None) -> list[tuple]:
+        if n == 1 and self:
+            return [max(self.items(), key=lambda entry: entry[1])]
         ranked = sorted(self.items(), key=lambda entry: entry[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 

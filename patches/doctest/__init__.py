@@ -7,7 +7,7 @@ import traceback
 from collections import namedtuple
 from io import StringIO
 
-from _runtime import Any, Callable, Unsupported, load_module
+from _runtime import Any, Callable, load_module
 
 from ._checking import OPTIONFLAGS_BY_NAME, SKIP, OutputChecker, indented, is_expected_error
 from ._finding import DocTest, DocTestFinder, DocTestParser, Example  # noqa: F401
@@ -178,9 +178,3 @@ def DocTestSuite(
         load_module(module) if isinstance(module, str) else module, None, None, globs, extraglobs
     )
     return unittest.TestSuite([as_case(test) for test in tests if test.examples])
-
-
-def __getattr__(name: str) -> Any:
-    if name in ("testfile", "DocFileSuite", "debug", "script_from_examples", "register_optionflag"):
-        raise Unsupported(f"doctest.{name}")
-    raise AttributeError(f"module 'doctest' has no attribute '{name}'")

@@ -37,10 +37,11 @@ class BufferedReader(BufferedIOBase):
 
     def read(self, size: int | None = -1, /) -> bytes:
         self._check_open()
-        data, size = b"", 2**62 if size is None or size < 0 else size
-        while (wanted := size - len(data)) and self.peek():
-            data, self._ahead = data + self._ahead[:wanted], self._ahead[wanted:]
-        return data
+        pieces, wanted = [], 2**62 if size is None or size < 0 else size
+        while wanted and self.peek():
+            pieces.append(self._ahead[:wanted])
+            self._ahead, wanted = self._ahead[wanted:], wanted - len(pieces[-1])
+        return b"".join(pieces)
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         offset, self._ahead = offset - len(self._ahead) * (whence == SEEK_CUR), b""

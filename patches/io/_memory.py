@@ -5,6 +5,7 @@ from __future__ import annotations
 from _runtime import Any, as_index, finalize_soon, never_finalized, type_name
 
 from ._bases import BufferedIOBase, TextIOBase, size_limit
+from ._blocks import BlockText
 
 __name__ = "_io"
 
@@ -19,9 +20,25 @@ def _tell(self: Any) -> int:
     return self._position
 
 
+def _end_of_any_line(text: str | BlockText, start: int, limit: int) -> int:
+    """It searches ever longer parts, so that an ending which is absent does not cost the whole text."""
+    size = 256
+    while True:
+        stop = min(start + size, limit)
+        end = text.find("\n", start, stop) + 1
+        if other := text.find("\r", start, end or stop) + 1:
+            return other + 1 if other < limit and text[other : other + 1] == "\n" else other
+        if end or stop == limit or stop >= len(text):
+            return end or stop
+        start, size = stop, size * 4
+
+
 @never_finalized
 class StringIO(TextIOBase):
-    """Its content is `_text` and then `_appended`, which is joined to it only when something is read."""
+    """Its content is `_text` and then `_appended`, which is joined to it only when something is read.
+
+    `_text` is a str, until a long one would have to be copied for the sake of a small change. Then it is a BlockText.
+    """
 
     line_buffering = False
     readable = writable = seekable = _available
@@ -48,12 +65,29 @@ class StringIO(TextIOBase):
     def getvalue(self) -> str:
         if self._closed:
             self._check_open()
+        if type(self._text) is not str:
+            return self._content()[:]
         if self._appended:
             self._text += "".join(self._appended)
             self._appended = []
         return self._text
 
-    _content = getvalue
+    def _content(self) -> str | BlockText:
+        if self._closed:
+            self._check_open()
+        if self._appended:
+            if type(self._text) is str and len(self._text) < BlockText.SIZE:
+                return StringIO.getvalue(self)
+            self._blocks()
+        return self._text
+
+    def _blocks(self) -> BlockText:
+        if type(self._text) is str:
+            self._text = BlockText(self._text)
+        if self._appended:
+            self._text.overwrite(len(self._text), "".join(self._appended))
+            self._appended = []
+        return self._text
 
     def write(self, text: str, /) -> int:
         if not isinstance(text, str):
@@ -66,8 +100,9 @@ class StringIO(TextIOBase):
             self._appended.append(stored)
             self._length = end
         elif stored:
-            whole = self._content()
-            self._text = whole[:start].ljust(start, "\0") + stored + whole[end:]
+            if start > self._length:
+                self._appended.append("\0" * (start - self._length))
+            self._blocks().overwrite(start, stored)
             self._length = len(self._text)
         return len(text)
 
@@ -79,12 +114,12 @@ class StringIO(TextIOBase):
 
     def readline(self, size: int | None = -1, /) -> str:
         text, start, ending = self._content(), self._position, self._newline or "\n"
-        end = text.find(ending, start)
-        end = len(text) if end < 0 else end + len(ending)
-        if self._newline == "" and (other := text.find("\r", start, end)) >= 0 and text[other + 1 : other + 2] != "\n":
-            end = other + 1
-        if size != -1 and size_limit(size) >= 0:
-            end = min(end, start + size_limit(size))
+        limit = self._length if size == -1 or size_limit(size) < 0 else start + size_limit(size)
+        if self._newline == "":
+            end = _end_of_any_line(text, start, limit)
+        else:
+            end = text.find(ending, start, limit)
+            end = limit if end < 0 else end + len(ending)
         line = text[start:end]
         self._position = start + len(line)
         return line
@@ -104,8 +139,10 @@ class StringIO(TextIOBase):
         size = self._position if size is None else size_limit(size)
         if size < 0:
             raise ValueError(f"Negative size value {size}")
-        self._text = self._content()[:size]
-        self._length = len(self._text)
+        self._check_open()
+        if size < self._length:
+            self._text = self._content()[:size] if size < BlockText.SIZE else self._blocks().truncated(size)
+            self._length = size
         return size
 
     def flush(self) -> None:

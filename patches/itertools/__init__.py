@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from _runtime import (
+    CONTINUE,
+    CONTINUE_INNER,
+    RESTART,
     Any,
     Callable,
     Iterable,
@@ -90,7 +93,7 @@ def _cycle(items: Iterable) -> Iterator:
 @iterator_class
 class cycle:
     def __new__(cls, iterable: Iterable, /) -> Iterator:
-        return relabel(_cycle(loop_source(iterable)), cls)
+        return relabel(_cycle(loop_source(iterable)), cls, CONTINUE)
 
 
 def _accumulate(items: Iterable, function: Callable | None, total: Any) -> Iterator:
@@ -106,7 +109,7 @@ def _accumulate(items: Iterable, function: Callable | None, total: Any) -> Itera
 @iterator_class
 class accumulate:
     def __new__(cls, iterable: Iterable, func: Callable | None = None, *, initial: Any = None) -> Iterator:
-        return relabel(_accumulate(iterator_of(iterable), func, initial), cls)
+        return relabel(_accumulate(iterator_of(iterable), func, initial), cls, CONTINUE)
 
 
 def _batched(items: Iterable, size: int) -> Iterator[tuple]:
@@ -139,17 +142,17 @@ class chain:
     __class_getitem__ = classmethod(lambda cls, item: type(list[int])(cls, item))
 
     def __new__(cls, *iterables: Iterable) -> Iterator:
-        return relabel(_chain(iterables), cls)
+        return relabel(_chain(iterables), cls, CONTINUE_INNER)
 
     @classmethod
     def from_iterable(cls, iterables: Iterable, /) -> Iterator:
-        return relabel(_chain(loop_source(iterables)), cls)
+        return relabel(_chain(loop_source(iterables)), cls, CONTINUE_INNER)
 
 
 @iterator_class
 class compress:
     def __new__(cls, data: Iterable, selectors: Iterable) -> Iterator:
-        return relabel((item for item, selected in zip(data, selectors) if selected), cls)  # noqa: B905
+        return relabel((item for item, selected in zip(data, selectors) if selected), cls, CONTINUE)  # noqa: B905
 
 
 def _dropwhile(predicate: Callable, items: Iterable) -> Iterator:
@@ -163,7 +166,7 @@ def _dropwhile(predicate: Callable, items: Iterable) -> Iterator:
 @iterator_class
 class dropwhile:
     def __new__(cls, predicate: Callable, iterable: Iterable, /) -> Iterator:
-        return relabel(_dropwhile(predicate, loop_source(iterable)), cls)
+        return relabel(_dropwhile(predicate, loop_source(iterable)), cls, CONTINUE)
 
 
 def _takewhile(predicate: Callable, items: Iterable) -> Iterator:
@@ -176,19 +179,19 @@ def _takewhile(predicate: Callable, items: Iterable) -> Iterator:
 @iterator_class
 class takewhile:
     def __new__(cls, predicate: Callable, iterable: Iterable, /) -> Iterator:
-        return relabel(_takewhile(predicate, loop_source(iterable)), cls)
+        return relabel(_takewhile(predicate, loop_source(iterable)), cls, CONTINUE)
 
 
 @iterator_class
 class filterfalse:
     def __new__(cls, function: Callable | None, iterable: Iterable, /) -> Iterator:
-        return relabel((item for item in iterable if not (item if function is None else function(item))), cls)
+        return relabel((item for item in iterable if not (item if function is None else function(item))), cls, CONTINUE)
 
 
 @iterator_class
 class starmap:
     def __new__(cls, function: Callable, iterable: Iterable, /) -> Iterator:
-        return relabel(mapped_rows(function, loop_source(iterable)), cls)
+        return relabel(mapped_rows(function, loop_source(iterable)), cls, CONTINUE)
 
 
 @iterator_class
@@ -215,19 +218,23 @@ def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
             given, item = item, _ABSENT
             yield given
 
-    more = read()
-    while more:
-        group_key = key
-        yield group_key, relabel(group(group_number, group_key), _grouper)
-        group_number += 1
-        while more and (group_key is key or group_key == key):
-            more = read()
+    def groups(group_key: Any) -> Iterator[tuple]:
+        nonlocal group_number
+        while True:
+            group_number += 1
+            while group_key is key or (group_key is not _ABSENT and group_key == key):
+                if not read():
+                    return
+            group_key = key
+            yield group_key, relabel(group(group_number, group_key), _grouper, RESTART)
+
+    return groups(_ABSENT)
 
 
 @iterator_class
 class groupby:
     def __new__(cls, iterable: Iterable, key: Callable | None = None) -> Iterator[tuple]:
-        return relabel(_groupby(iterator_of(iterable), key), cls)
+        return relabel(_groupby(iterator_of(iterable), key), cls, RESTART)
 
 
 def _islice(items: Iterable, wanted: int, stop: int | None, step: int) -> Iterator:

@@ -297,7 +297,8 @@ class _:
         return [other for other in all_classes() if cls in other.__bases__]
 
     def __dir__(cls, /) -> list[str]:
-        names = {name for ancestor in cls.__mro__[:-1] for name in class_attributes(ancestor)}
+        tables = [class_attributes(ancestor) for ancestor in cls.__mro__[:-1]]
+        names = {name for table in tables for name, value in table.items() if type(value) is not lacking_attribute}
         return [*names | class_attributes(object).keys() - (() if class_flags(cls) & HAS_DICT else ("__dict__",))]
 
     def __or__(cls, other: object, /) -> object:

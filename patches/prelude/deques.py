@@ -28,27 +28,40 @@ def deque_place(queue: deque, index: int) -> int:
     return index % queue._count
 
 
-def search_deque(queue: deque, search: Callable, error: type = RuntimeError) -> Any:
-    """The result of a search of the items, whose comparisons must leave the deque alone."""
-    version = queue._version
-    result = search(deque_items(queue))
-    if queue._version != version:
-        raise error("deque mutated during iteration")
-    return result
+def find_in_deque(queue: deque, wanted: Any, start: int, stop: int, error: type) -> int:
+    """The first index of an equal item, or -1. It searches ever longer runs, so an early item costs little."""
+    version, size = queue._version, 32
+    while start < stop:
+        place = (queue._head + start) % len(queue._ring)
+        run = queue._ring[place : place + min(size, stop - start)]
+        run.append(wanted)  # which ends the search without a comparison
+        found = run.index(wanted)
+        if queue._version != version:
+            raise error("deque mutated during iteration")
+        if found < len(run) - 1:
+            return start + found
+        start, size = start + found, size * 4
+    return -1
 
 
-def deque_index(queue: deque, wanted: Any, bounds: tuple, error: type) -> int:
-    try:
-        return search_deque(queue, lambda items: items.index(wanted, *bounds), error)
-    except ValueError as failure:
-        if not str(failure).endswith(" is not in list"):
-            raise
-    raise ValueError(f"{wanted!r} is not in deque")
+def deque_index(queue: deque, wanted: Any, start: int, stop: int, error: type) -> int:
+    if (found := find_in_deque(queue, wanted, start, stop, error)) < 0:
+        raise ValueError(f"{wanted!r} is not in deque")
+    return found
+
+
+def is_near_an_end(queue: deque, index: int) -> bool:
+    """Whether moving items one at a time from the nearer end costs less than copying them all."""
+    return min(index, queue._count - index) * 16 <= queue._count
 
 
 def deque_comparison(name: str) -> Callable:
     def compare(self: deque, other: Any, /) -> bool:
-        return getattr(deque_items(self), name)(deque_items(other)) if isinstance(other, deque) else NotImplemented
+        if not isinstance(other, deque):
+            return NotImplemented
+        if self._count != other._count and name in ("__eq__", "__ne__"):
+            return name == "__ne__"
+        return getattr(deque_items(self), name)(deque_items(other))
 
     return compare
 
@@ -97,7 +110,7 @@ class _:
         return show_items(self, f"{type_name(self)}([", list(self), closing, "[...]")
 
     def __contains__(self, item: Any, /) -> bool:
-        return search_deque(self, lambda items: item in items)
+        return find_in_deque(self, item, 0, self._count, RuntimeError) >= 0
 
     def __getitem__(self, index: int, /) -> Any:
         return deque.__getitem__(self, deque_place(self, index))
@@ -107,9 +120,15 @@ class _:
         self._ring[place % len(self._ring)] = item
 
     def __delitem__(self, index: int, /) -> None:
-        place, items = deque_place(self, index), deque_items(self)
-        del items[place]
-        refill_deque(self, items)
+        place = deque_place(self, index)
+        if is_near_an_end(self, place):
+            deque.rotate(self, -place)
+            deque.popleft(self)
+            deque.rotate(self, place)
+        else:
+            items = deque_items(self)
+            del items[place]
+            refill_deque(self, items)
 
     def __add__(self, other: deque, /) -> deque:
         if not isinstance(other, deque):
@@ -143,7 +162,10 @@ class _:
         refill_deque(self, [])
 
     def count(self, item: Any, /) -> int:
-        return search_deque(self, lambda items: items.count(item))
+        version, found = self._version, deque_items(self).count(item)
+        if self._version != version:
+            raise RuntimeError("deque mutated during iteration")
+        return found
 
     def extend(self, iterable: Iterable, /) -> None:
         for item in deque_items(self) if iterable is self else iterable:
@@ -153,18 +175,28 @@ class _:
         for item in deque_items(self) if iterable is self else iterable:
             deque.appendleft(self, item)
 
-    def index(self, item: Any, /, *bounds: int) -> int:
-        return deque_index(self, item, bounds, RuntimeError)
+    def index(self, item: Any, start: int = 0, stop: int = 1 << 60, /) -> int:
+        start, stop, _ = slice(as_index(start), as_index(stop)).indices(self._count)
+        return deque_index(self, item, start, stop, RuntimeError)
 
     def insert(self, index: int, item: Any, /) -> None:
         if self._count == self._maxlen:
             raise IndexError("deque already at its maximum size")
-        items = deque_items(self)
-        items.insert(index, item)
-        refill_deque(self, items)
+        index, count = as_index(index), self._count
+        place = max(index + count, 0) if index < 0 else min(index, count)
+        if place == count:
+            deque.append(self, item)
+        elif is_near_an_end(self, place):
+            deque.rotate(self, -place)
+            deque.appendleft(self, item)
+            deque.rotate(self, place)
+        else:
+            items = deque_items(self)
+            items.insert(place, item)
+            refill_deque(self, items)
 
     def remove(self, item: Any, /) -> None:
-        deque.__delitem__(self, deque_index(self, item, (), IndexError))
+        deque.__delitem__(self, deque_index(self, item, 0, self._count, IndexError))
 
     def reverse(self) -> None:
         refill_deque(self, deque_items(self)[::-1])
@@ -172,10 +204,10 @@ class _:
     def rotate(self, steps: int = 1, /) -> None:
         count = self._count
         steps = as_index(steps) % (count or 1)
-        if steps <= 16:
+        if steps <= 16 or steps <= count >> 4:
             for _ in range(steps):
                 deque.appendleft(self, deque.pop(self))
-        elif count - steps <= 16:
+        elif count - steps <= 16 or count - steps <= count >> 4:
             for _ in range(count - steps):
                 deque.append(self, deque.popleft(self))
         else:

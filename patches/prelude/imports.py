@@ -22,7 +22,12 @@ class _:
     def __getattr__(self, name: str, /) -> object:
         attributes = self.__dict__
         if "__getattr__" in attributes:
-            return attributes["__getattr__"](name)
+            try:
+                return attributes["__getattr__"](name)
+            except AttributeError:
+                refuse_if_lacking(self, name)
+                raise
+        refuse_if_lacking(self, name)
         label = f" '{attributes['__name__']}'" if "__name__" in attributes else ""
         raise AttributeError(f"module{label} has no attribute '{name}'")
 
@@ -58,6 +63,7 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
         raise
     finally:
         modules_running.pop()
+    mark_lacking_attributes(name, made.__dict__)
     if made.__dict__.get("re", MISSING) is modules.get("re") and hasattr(made.re, "_compile_module_ahead"):
         made.re._compile_module_ahead(code.co_consts, made.__dict__)
     if (name == "collections.abc" or name == "numbers") and hasattr(modules.get("abc"), "_settle"):
@@ -108,6 +114,8 @@ def load_module(name: str) -> module:
         return modules.setdefault(name, module_over(name, native_modules[name]))
     if system is not None and system.meta_path and (loaded := load_by_finder(name, parent)) is not None:
         return loaded
+    if parent is not None and is_lacking_submodule(name) and not modules_running:
+        raise Unsupported(f"the module {name}")
     if name in failed_imports:
         raise failed_imports[name]
     if parent is not None and not hasattr(parent, "__path__"):
@@ -132,7 +140,7 @@ def added_module(name: str, parent: module | None) -> module:
         raise image_entry(failed_imports, name) or ModuleNotFoundError(f"No module named '{name}'", name=name)
     if name not in modules:
         modules[name] = loaded
-    if parent is not None and not hasattr(parent, last := name.rpartition(".")[2]):
+    if parent is not None and not has_member(parent, last := name.rpartition(".")[2]):
         setattr(parent, last, loaded)
     return load_module(name)
 
@@ -149,8 +157,8 @@ def absolute_name(name: str, importer: dict, level: int) -> str:
 def load_submodules(package: module, names: Iterable) -> None:
     for name in names:
         if name == "*":
-            load_submodules(package, getattr(package, "__all__", ()))
-        elif not hasattr(package, name):
+            load_submodules(package, () if star_names(package) else getattr(package, "__all__", ()))
+        elif not has_member(package, name):
             try:
                 load_module(f"{package.__name__}.{name}")
             except ModuleNotFoundError as missing:
@@ -199,7 +207,19 @@ def import_from(source: module, name: str) -> object:
     return found
 
 
+def star_names(source: module) -> str | None:
+    """For a stand-in, those of the real module."""
+    name = getattr(source, "__name__", None)
+    return STAR_NAMES.get(name) if type(name) is str and modules.get(name) is source else None
+
+
 def import_star(source: module, namespace: Mapping) -> None:
+    if (real_names := star_names(source)) is not None:
+        for name in real_names.split():
+            # A module that is loading may have defined its own form of what is lacking.
+            if not modules_running or has_member(source, name):
+                namespace[name] = attribute_or_absent(source, name)
+        return
     names = getattr(source, "__all__", None)
     for name in [name for name in source.__dict__ if name[0] != "_"] if names is None else names:
         namespace[name] = getattr(source, name)
@@ -208,6 +228,9 @@ def import_star(source: module, namespace: Mapping) -> None:
 def preload_module(name: str, _: object = None) -> module | None:
     """Loads a module for tasks to import. If that fails, they get the exception when they do."""
     if name.count(".") > DEEPEST_PRELOADED:
+        return None
+    if is_lacking_submodule(name):
+        preload_module(name.rpartition(".")[0])
         return None
     try:
         return load_module(name)
@@ -228,7 +251,7 @@ def preload_imports(outer: code, importer: dict) -> None:
             continue
         loaded = preload_module(name := absolute_name(name, importer, level) if level else name)
         for member in names if names and hasattr(loaded, "__path__") else ():
-            if member != "*" and not hasattr(loaded, member):
+            if member != "*" and not has_member(loaded, member):
                 preload_module(f"{name}.{member}")
     if "re" in modules and hasattr(modules["re"], "_compile_ahead"):
         modules["re"]._compile_ahead(outer.co_consts, importer)

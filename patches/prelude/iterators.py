@@ -1,5 +1,8 @@
 """iter(), next() and the builtin iterators. Generators do the work wherever a step may run Python code."""
 
+# How a relabelled generator goes on after an exception has passed through it: see Generator::Recovery.
+RESTART, CONTINUE, CONTINUE_INNER = 2, 3, 4
+
 
 def is_iterable(value: Any) -> bool:
     if special(value, "__iter__") is not None:
@@ -12,7 +15,7 @@ def iterate_by_protocol(iterable: Any) -> Iterator:
     if method is None:
         if not is_iterable(iterable):
             raise TypeError(f"'{type_name(iterable)}' object is not iterable")
-        return relabel(items_by_index(iterable, 0, 1), sequence_iterator)
+        return relabel(items_by_index(iterable, 0, 1), sequence_iterator, RESTART)
     result = method()
     if special(result, "__next__") is None:
         raise TypeError(f"iter() returned non-iterator of type '{type_name(result)}'")
@@ -30,8 +33,11 @@ def items_by_index(sequence: Any, index: int, step: int) -> Iterator:
 
 
 def results_until(function: Callable, sentinel: Any) -> Iterator:
-    while (item := function()) is not sentinel and not sentinel == item:
-        yield item
+    try:
+        while (item := function()) is not sentinel and not sentinel == item:
+            yield item
+    except StopIteration:
+        return
 
 
 sequence_iterator = iterator_class(type("iterator", (), {"__module__": "builtins"}))
@@ -44,7 +50,7 @@ def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
         return iterate_by_protocol(source)
     if not callable(source):
         raise TypeError("iter(object, sentinel): object must be callable")
-    return relabel(results_until(source, sentinel), callable_iterator)
+    return relabel(results_until(source, sentinel), callable_iterator, RESTART)
 
 
 @body
@@ -52,7 +58,7 @@ def iterator_of(iterable: Any, /) -> Iterator:
     """iter(), with a result that a `for` loop accepts even if it has only __next__."""
     result = iterate_by_protocol(iterable)
     if special(result, "__iter__") is None:
-        return relabel(results_until(result.__next__, MISSING), callable_iterator)
+        return relabel(results_until(result.__next__, MISSING), callable_iterator, RESTART)
     return result
 
 
@@ -97,7 +103,7 @@ def _(iterable: Iterable, start: int = 0) -> Iterator:
     start = as_index(start)
     if type(iterable) in (list, tuple, str) and -(2**60) < start < 2**60:
         return enumerate(iterable, start)
-    return relabel(numbered(loop_source(iterable), start), enumerate)
+    return relabel(numbered(loop_source(iterable), start), enumerate, CONTINUE)
 
 
 def zipped_pairs(left: Iterable, right: Iterator, strict: bool) -> Iterator:
@@ -137,8 +143,8 @@ def check_all_ended(columns: list[Iterator], first_ended: int) -> None:
 @constructor(zip)
 def _(*iterables: Iterable, strict: bool = False) -> Iterator:
     if len(iterables) == 2:
-        return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1]), strict), zip)
-    return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip)
+        return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1]), strict), zip, CONTINUE)
+    return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip, RESTART)
 
 
 @constructor(reversed)
@@ -172,8 +178,9 @@ class map:
         if iterable is MISSING:
             raise TypeError("map() must have at least two arguments.")
         if not others:
-            return relabel(mapped(function, loop_source(iterable)), cls)
-        return relabel((mapped_pairs if len(others) == 1 else mapped_rows)(function, zip(iterable, *others)), cls)  # noqa: B905
+            return relabel(mapped(function, loop_source(iterable)), cls, CONTINUE)
+        rows = zip(iterable, *others)  # noqa: B905
+        return relabel((mapped_pairs if len(others) == 1 else mapped_rows)(function, rows), cls, CONTINUE)
 
 
 def true_items(items: Iterable) -> Iterator:
@@ -192,4 +199,4 @@ def accepted_items(accepts: Callable, items: Iterable) -> Iterator:
 class filter:
     def __new__(cls, function: Callable | None, iterable: Iterable, /) -> Iterator:
         items = loop_source(iterable)
-        return relabel(true_items(items) if function is None else accepted_items(function, items), cls)
+        return relabel(true_items(items) if function is None else accepted_items(function, items), cls, CONTINUE)

@@ -2,7 +2,7 @@
 
 
 class InputStream:
-    """Reads a str or bytes. sys.stdin and its buffer each keep their own place."""
+    """Reads a str or bytes. Once a text stream has a buffer, it reads through that, so the two share one position."""
 
     name, mode, encoding, errors, closed = "<stdin>", "r", "utf-8", "strict", False
 
@@ -10,27 +10,61 @@ class InputStream:
         self._data, self._place, self._buffer = data, 0, None
 
     def feed(self, text: str) -> None:
-        self._data = text
+        if self._buffer is None:
+            self._data, self._place = text, 0
+        else:
+            self._buffer.feed(text.encode("utf-8", "surrogatepass"))
 
     @property
     def buffer(self) -> InputStream:
+        if type(self._data) is bytes:
+            raise AttributeError("'_io.BufferedReader' object has no attribute 'buffer'")
         if self._buffer is None:
-            self._buffer = InputStream(self._data[self._place :].encode())
+            self._buffer = type(self)(self._data[self._place :].encode("utf-8", "surrogatepass"))
+            self._data, self._place = "", 0
         return self._buffer
 
+    def _read_characters(self, read: Callable, size: int | None, ending: bytes | None) -> str:
+        """Decodes what the buffer's method gives, until there are that many characters."""
+        if size is None or size < 0:
+            return read().decode("utf-8", "surrogatepass")
+        pieces = []
+        while size and (piece := read(size)):
+            # A byte of the form 10xxxxxx continues a character.
+            while (following := self._buffer._data[self._buffer._place : self._buffer._place + 1]) >= b"\x80":
+                if following >= b"\xc0":
+                    break
+                piece += self._buffer.read(1)
+            pieces.append(piece.decode("utf-8", "surrogatepass"))
+            size = 0 if piece[-1:] == ending else size - len(pieces[-1])
+        return "".join(pieces)
+
     def read(self, size: int | None = -1, /) -> str | bytes:
+        if self._buffer is not None:
+            return self._read_characters(self._buffer.read, size, None)
         piece = self._data[self._place : None if size is None or size < 0 else self._place + size]
         self._place += len(piece)
         return piece
 
     def readline(self, size: int | None = -1, /) -> str | bytes:
+        if self._buffer is not None:
+            return self._read_characters(self._buffer.readline, size, b"\n")
         data, start = self._data, self._place
-        end = data.find("\n" if type(data) is str else b"\n", start) + 1 or len(data)
-        self._place = end = end if size is None or size < 0 else min(end, start + size)
+        if size is None or size < 0:
+            self._place = end = data.find("\n" if type(data) is str else b"\n", start) + 1 or len(data)
+        else:
+            limit = min(len(data), start + size)
+            self._place = end = data.find("\n" if type(data) is str else b"\n", start, limit) + 1 or limit
         return data[start:end]
 
-    def readlines(self, hint: int = -1, /) -> list:
-        return list(self)
+    def readlines(self, hint: int | None = -1, /) -> list:
+        if hint is None or hint <= 0:
+            return list(self)
+        lines = []
+        while hint >= 0 and (line := self.readline()):
+            lines.append(line)
+            hint -= len(line)
+        return lines
 
     def __next__(self) -> str | bytes:
         if line := self.readline():
@@ -38,7 +72,7 @@ class InputStream:
         raise StopIteration
 
     __iter__ = __enter__ = lambda self: self
-    __exit__ = close = lambda self, *details: None
+    __exit__ = close = flush = lambda self, *details: None
     isatty = writable = seekable = lambda self: False
 
     def readable(self) -> bool:

@@ -299,6 +299,8 @@ class Series:
     def __getattr__(self, name: str) -> object:
         if not name.startswith("__") and name in self._places:
             return self[name]
+        if name in ("cat", "dt", "list", "sparse", "str", "struct"):
+            raise Unsupported(f"Series.{name}")
         raise AttributeError(f"'Series' object has no attribute {name!r}")
 
     def __len__(self) -> int:

@@ -50,7 +50,7 @@ static Value encode_bytearray(Vm& vm, PyObject* object) {
   Value storage = TRY(new_buffer(vm, length));
   memcpy(own<Buffer>(vm, storage)->data(), PyByteArray_AsString(object), length);
   ByteArray* array = NEED(allocate<ByteArray>(vm, Kind::ByteArray));
-  array->length = array->capacity = u32(length), array->storage = storage;
+  array->length = u32(length), array->capacity = u32(own<Buffer>(vm, storage)->size()), array->storage = storage;
   return reference_to(vm, array, Kind::ByteArray);
 }
 

@@ -1,0 +1,43 @@
+"""A long text that can be changed in place, for StringIO."""
+
+from __future__ import annotations
+
+
+class BlockText:
+    """Every block but the last has SIZE characters. It is sliced and searched as a str is, by places from 0 up."""
+
+    SIZE = 256
+
+    def __init__(self, text: str) -> None:
+        self._blocks, self._length = [], 0
+        self.overwrite(0, text)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, part: slice) -> str:
+        start, stop, _ = part.indices(self._length)
+        first, skipped = divmod(start, self.SIZE)
+        return "".join(self._blocks[first : stop // self.SIZE + 1])[skipped : stop - start + skipped]
+
+    def find(self, wanted: str, start: int, stop: int) -> int:
+        for place in range(start, min(stop, self._length), self.SIZE):
+            if (found := self[place : min(place + self.SIZE + len(wanted) - 1, stop)].find(wanted)) >= 0:
+                return place + found
+        return -1
+
+    def overwrite(self, start: int, text: str) -> None:
+        """It may reach past the end, but not begin there."""
+        size, end = self.SIZE, start + len(text)
+        first, skipped = divmod(start, size)
+        after = end // size + 1
+        old = "".join(self._blocks[first:after])
+        new = old[:skipped] + text + old[skipped + len(text) :]
+        self._blocks[first:after] = [new[place : place + size] for place in range(0, len(new), size)]
+        self._length = max(self._length, end)
+
+    def truncated(self, length: int) -> BlockText:
+        last, kept = divmod(length, self.SIZE)
+        self._blocks[last:] = [self._blocks[last][:kept]] if kept else []
+        self._length = length
+        return self

@@ -1,0 +1,57 @@
+"""Each call has one dict of locals, which keeps what exec() adds."""
+
+run = exec
+
+
+def defines(source):
+    before = sorted(locals())
+    run(source)
+    exec("twice = solve(solve(1))")
+    return before, eval("twice"), locals()["solve"](5), "solve" in vars(), "twice" in dir()
+
+
+print(defines("def solve(n): return n + 1"), defines("solve = abs"))
+
+
+def variables_win():
+    number = 1
+    exec("number = 2; other = 3")
+    names = locals()
+    yield number, names["number"], names["other"], names is locals()
+    del number
+    yield sorted(locals())
+    exec("other += 1")
+    yield eval("other")
+
+
+first, second = variables_win(), variables_win()
+print(next(first), list(second), list(first), first.__name__)
+
+
+def recurse(depth, default=0):
+    exec(f"mine = {depth}")
+    return (recurse(depth - 1) if depth else default) + eval("mine")
+
+
+print(recurse(300), recurse.__defaults__)
+
+
+def closure(shared):
+    def inner():
+        exec("extra = shared + 1")
+        return shared, eval("extra")
+
+    return inner
+
+
+print(closure(4)())
+
+
+class Box:
+    def __init__(self):
+        exec("import math as m")
+        self.root = eval("m.sqrt(4)")
+        super().__init__()
+
+
+print(Box().root)
