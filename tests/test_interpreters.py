@@ -196,19 +196,19 @@ def test_many_interpreters_take_little_memory(group_of):
 
 def test_short_commands_do_not_grow_the_image(group_of):
     group = group_of(2)
-    image = group._group.setting.workshop.image
+    image = group._group.setting.linker.image
     assert [group.exec(f"x = {n}\nx")[1].value for n in range(50)] == list(range(50))
-    assert group._group.setting.workshop.image is image
+    assert group._group.setting.linker.image is image
 
 
 def test_a_long_session_stops_growing_the_image(group_of, monkeypatch):
     monkeypatch.setattr("pysnek._api.group._MOST_KEPT_COMMANDS", 10)
     group = group_of(2)
-    workshop, images, sizes, kept = group._group.setting.workshop, weakref.WeakSet(), set(), []
+    linker, images, sizes, kept = group._group.setting.linker, weakref.WeakSet(), set(), []
     for number in range(40):
         kept.append(group.exec(f"import colorsys\ndef f(): return ['text {number}', colorsys.ONE_THIRD]\nf()"))
-        images.add(workshop.image)
-        sizes.add(workshop.image.size)
+        images.add(linker.image)
+        sizes.add(linker.image.size)
     assert len(sizes) == 10 and len(images) == 1
     assert [results[1].value for results in kept] == [[f"text {number}", 1 / 3] for number in range(40)]
     assert group.exec("import fractions\nstr(fractions.Fraction(2, 4))").values() == ["1/2"] * 2
@@ -222,7 +222,7 @@ def test_only_what_changed_in_the_image_is_uploaded(group_of, monkeypatch):
     monkeypatch.setattr(machine, "write", lambda address, words: (sizes.append(words.nbytes), write(address, words)))
     for number in range(10):
         assert group.exec(f"def f(): return 'new {number}'\nf()").values() == [f"new {number}"] * 2
-    assert sum(sizes) < 3 * group._group.setting.workshop.image.size
+    assert sum(sizes) < 3 * group._group.setting.linker.image.size
 
 
 @pytest.mark.memcheck

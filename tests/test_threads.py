@@ -140,7 +140,7 @@ def test_exit_with_a_daemon_thread_in_a_call(backend, call):
 def test_a_daemon_thread_leaves_the_context_before_the_exit(call):
     setup = """
 import os, pretend_driver
-from pysnek._backends import cuda
+from pysnek._devices import cuda
 class Driver(pretend_driver.Driver):
     def push(self, write=os.write): super().push(), write(1, b"(")
     def pop(self, write=os.write): super().pop(), write(1, b")")

@@ -28,7 +28,6 @@ from pysnek._devices.machine import Memory  # noqa: E402
 from pysnek._image import programs  # noqa: E402
 from pysnek._image.sources import as_source  # noqa: E402
 from pysnek._runtime.backends import choose_backend  # noqa: E402
-from pysnek._runtime.host.grants import Grants  # noqa: E402
 from pysnek._runtime.scheduler import ModuleNeeded, Work  # noqa: E402
 from pysnek._runtime.transfers.downloader import ResultBuffers  # noqa: E402
 from pysnek._runtime.transfers.uploader import Objects  # noqa: E402
@@ -45,14 +44,14 @@ def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
     """Each case is a task on one frozen image."""
     limits = Limits(MAX_STEPS, MAX_HEAP // 8)
     program, calling = as_source(Path(__file__).with_name("cases.py")), programs.CallConvention("run_case", True)
-    prepared = programs.prepare([program], pack_inputs([]), calling, Grants(), Limits(), 0)
+    prepared = programs.prepare([program], pack_inputs([]), calling, None, Limits(), 0)
     for failure in prepared.built.failures.values():
         raise failure
 
     def run(target: str, data: bytes) -> pysnek.Result:
         work = Work(
             prepared.built.image,
-            Objects([(target, data)], prepared.built.image, prepared.counterparts, 1),
+            Objects([(target, data)], prepared.built.image, prepared.object_map, 1),
             1,
             False,
             limits,
