@@ -9,6 +9,9 @@ namespace snek {
 constexpr u32 MAX_REGISTERS = 255;
 constexpr u32 CALL_GAP = 4;
 
+// A function with more variables than this has the flag Code::SPILLS, and keeps them all in an Array in one register.
+constexpr u32 MOST_VARIABLES_IN_REGISTERS = 192, MOST_VARIABLES = 0xfff0, SPILL_REGISTER = 0;
+
 constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        // of binary operators
 constexpr u32 HAS_DEFAULTS = 1, HAS_KEYWORD_DEFAULTS = 2, HAS_ANNOTATIONS = 4;  // of MakeFunction: Tuple, Dict, Dict
 constexpr u32 HAS_SPEC = 256;                                                   // of Format
@@ -30,6 +33,7 @@ struct Instruction {
   INLINE u32 c() const { return byte_of(low_half(bits), 3); }
   INLINE i32 wide() const { return i32(high_half(bits)); }
   INLINE i32 jump() const { return wide() >> 8; }
+  INLINE u32 free_index() const { return low_half(bits) >> 16; }  // b and c together
   INLINE i32 near_constant() const { return -i32(b() | (u32(wide()) & 255) << 8); }
 };
 
@@ -41,6 +45,11 @@ INLINE const Instruction* instructions_of(const Code* code) {
   return reinterpret_cast<const Instruction*>(code) + code->entry();
 }
 
+// How many of a frame's first registers hold variables. The rest are temporaries.
+INLINE u32 variable_registers(const Code* code, const Tuple* local_names) {
+  return code->flags & Code::SPILLS ? 1 : local_names->length();
+}
+
 // "The comparison's result is `truth`", in a byte: the Orders that meet it, the Comparison, and the truth.
 INLINE u32 condition(Comparison comparison, bool truth) {
   return (orders_of(comparison) ^ (truth ? 0 : 15)) | u32(comparison) << 4 | u32(truth) << 7;
@@ -48,10 +57,11 @@ INLINE u32 condition(Comparison comparison, bool truth) {
 INLINE Comparison comparison_of(u32 condition) { return Comparison(condition >> 4 & 7); }
 INLINE bool truth_wanted(u32 condition) { return condition >> 7 & 1; }
 
-// Where MakeFunction finds a cell: in a register, or among the cells of the running function.
+// Where MakeFunction finds a cell.
 struct Capture {
-  u8 from_register;
-  u8 index;
+  enum Source : u16 { Register, Spilled, Free };  // the last is among the cells of the running function
+  Source source;
+  u16 index;
 };
 
 // An exception in the instructions from `start` up to `end` is put in a register, and `target` runs.

@@ -53,7 +53,7 @@ static FN bool reads(const Vm& vm, const Code* code, u32 place, u32 index) {
   const Capture* captures = tail_of<const Capture>(table);
   NO_UNROLL
   for (u32 number = 0; number < table->length / sizeof(Capture); number++) {
-    if (captures[number].from_register && captures[number].index == index) return true;
+    if (captures[number].source == Capture::Register && captures[number].index == index) return true;
   }
   return false;
 }
@@ -71,7 +71,7 @@ FN bool is_live(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch) {
 FN bool is_surely_written(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch) {
   const Code* code = frame.code;
   u32 gathering = u32(count_ones(code->flags & (Code::VAR_POSITIONAL | Code::VAR_KEYWORDS)));
-  if (index < code->positional_count + code->keyword_only_count + gathering) return true;
+  if (index < code->positional_count + code->keyword_only_count + gathering || code->flags & Code::SPILLS) return true;
   Search search(vm, code, index, scratch);
   search.reach(0);
   for (u32 place; search.take(place); search.reach_successors(place)) {

@@ -8,10 +8,10 @@ namespace snek::compiler {
 
 // The names of the listed variables that have all these flags, in the order of their registers.
 FN Value Emitter::listed_names(u16 wanted_flags) {
-  if (!unit.variable_count) return empty_tuple();
-  Tuple* names = NEED(allocate<Tuple>(*vm, Kind::Tuple, unit.variable_count));
+  if (!unit.listed_count) return empty_tuple();
+  Tuple* names = NEED(allocate<Tuple>(*vm, Kind::Tuple, unit.listed_count));
   Value* items = names->items();
-  fill_words(items, empty().bits, unit.variable_count);
+  fill_words(items, empty().bits, unit.listed_count);
   const Scope* scope = unit.scope;
   for (const Scope* part = scope; part; part = part->next) {
     if (part != scope && (!scope->reads_frame || part->depth <= scope->depth)) break;
@@ -21,7 +21,7 @@ FN Value Emitter::listed_names(u16 wanted_flags) {
     }
   }
   u32 count = 0;
-  NO_UNROLL for (u32 index = 0; index < unit.variable_count; index++) {
+  NO_UNROLL for (u32 index = 0; index < unit.listed_count; index++) {
     if (!items[index].is_empty()) items[count++] = items[index];
   }
   names->words = WORDS_OF<Tuple> + count;
@@ -42,9 +42,12 @@ FN Value Emitter::capture_table() {
   Str* table = NEED(allocate_text(*vm, Kind::Bytes, scope->free_count * sizeof(Capture), false));
   for (const Variable* variable = scope->variables; variable; variable = variable->next) {
     if (!(variable->flags & Variable::FREE)) continue;
-    bool from_register = variable->home->scope->unit == scope->parent->unit;
+    bool is_of_parent = variable->home->scope->unit == scope->parent->unit;
     reinterpret_cast<Capture*>(table->data())[variable->index] = {
-        from_register, from_register ? variable->home->index : variable->outer->index};
+        !is_of_parent                ? Capture::Free
+        : is_spilled(variable->home) ? Capture::Spilled
+                                     : Capture::Register,
+        is_of_parent ? variable->home->index : variable->outer->index};
   }
   return reference_to(*vm, table, Kind::Bytes);
 }

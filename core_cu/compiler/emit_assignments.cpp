@@ -4,6 +4,7 @@
 namespace snek::compiler {
 
 constexpr u32 MAX_PARALLEL = 8;
+constexpr u32 MAX_UNPACKED_AT_ONCE = 32;  // more targets than this take their items from a tuple one at a time
 
 // The first register, if the children are variables in registers that follow each other; else NO_REGISTER.
 FN u32 Emitter::consecutive_registers(const Node* targets) const {
@@ -40,13 +41,21 @@ FN bool Emitter::store(Activation& self) {
     if (my.item->is(Form::Starred)) my.star = my.count;
   }
   my.object = source;
-  if (my.star) {
+  if (my.star || my.count > MAX_UNPACKED_AT_ONCE) {
     my.object = unit.top;
-    my.base = open_helper_call("unpack_starred");
+    my.base = open_helper_call(my.star ? "unpack_starred" : "unpack_iterable");
     move(reserve(), source);
-    temporary_constant(small_int(my.star - 1));
+    if (my.star) temporary_constant(small_int(my.star - 1));
     temporary_constant(small_int(my.count - my.star));
     close_call(my.object, my.base);
+  }
+  if (my.count > MAX_UNPACKED_AT_ONCE) {
+    reserve(2);
+    for (my.item = target->first; my.item; my.item = my.item->next) {
+      emit_with(Op::GetItemConst, my.object + 1, my.object, 0, small_int(my.key++));
+      CALL(start_store(my.item->is(Form::Starred) ? my.item->first : my.item, my.object + 1));
+    }
+    return true;
   }
   if ((my.base = consecutive_registers(target)) == NO_REGISTER) my.base = reserve(my.count);
   emit(Op::Unpack, my.base, my.object, my.count);

@@ -32,12 +32,9 @@ FN void Emitter::open_unit(Scope* scope) {
 FN void Emitter::begin_body() {
   for (const Variable* variable = unit.scope->variables; variable; variable = variable->next) {
     if (!(variable->flags & Variable::CELL)) continue;
-    if (unit.scope->kind == ScopeKind::Class && text_equals(text(variable->name), "__classdict__")) {
-      load_namespace(variable->index);
-    } else if (!(variable->flags & Variable::IS_PARAMETER)) {
-      emit(Op::Unbind, variable->index, 0, 1);
-    }
-    emit(Op::MakeCell, variable->index);
+    bool is_namespace = unit.scope->kind == ScopeKind::Class && text_equals(text(variable->name), "__classdict__");
+    if (is_namespace) load_namespace(variable->index);
+    reset_variable(variable, !is_namespace && !(variable->flags & Variable::IS_PARAMETER), true);
   }
   if (suspends(unit.scope)) emit(Op::StartGenerator, 0, 0, unit.first_plain);
   unit.body_start = drafts.count - unit.first_draft;

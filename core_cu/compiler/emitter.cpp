@@ -45,7 +45,7 @@ FN void Emitter::start(Routine routine, Node* node, u32 argument, const void* co
 FN u32 Emitter::reserve(u32 count) {
   u32 first = unit.top;
   if (first + count >= MAX_REGISTERS) {
-    unsupported("a function that needs more than 254 registers for its variables and nested expressions");
+    unsupported("an expression or statement that is nested so deeply that it needs more than 254 registers");
     return 0;
   }
   unit.top = u8(first + count);

@@ -95,12 +95,17 @@ struct Unit {
   u32 first_draft, first_constant, first_handler;
   u32 body_start;  // the instructions before it make cells and the generator
   u32 handler;
-  u8 top, variable_count, frame_size;
-  u8 first_plain;                   // the register after the parameters and cells
-  u8 first_checked, after_checked;  // the registers that must start Empty
-  u8 collection;                    // of the innermost comprehension
+  u16 listed_count;
+  u8 top, variable_count, frame_size;  // the second counts registers
+  u8 first_plain;                      // the register after the parameters and cells
+  u8 first_checked, after_checked;     // the registers that must start Empty
+  u8 collection;                       // of the innermost comprehension
   bool reachable;
 };
+
+INLINE bool is_spilled(const Variable* home) {
+  return home->flags & Variable::LISTED && home->scope->unit->code_flags & Code::SPILLS;
+}
 
 struct Emitter : Compilation {
   FN Value run(Node* module);
@@ -143,6 +148,9 @@ struct Emitter : Compilation {
   // emit_variables.cpp
   FN u32 register_of(const Node* node) const;
   FN void note_assigned(u32 index);
+  FN u32 load_home(const Variable* home);
+  FN void reset_variable(const Variable* variable, bool unbinds, bool makes_cell);
+  FN void emit_free(Op op, u32 a, const Variable* variable);
   FN void check_bound(const Variable* home);
   FN void load(u32 destination, const Variable* variable);
   FN void store_variable(const Variable* variable, u32 source);

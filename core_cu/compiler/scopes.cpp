@@ -341,8 +341,9 @@ FN void Resolver::settle(Variable* variable) {
     return;
   }
   variable->flags |= Variable::FREE;
-  variable->index = u8(where->free_count++);
-  if (where->free_count > MAX_REGISTERS) unsupported("a function that uses more than 255 variables of enclosing ones");
+  variable->index = where->free_count++;
+  if (where->free_count > MOST_VARIABLES)
+    unsupported("a function that uses more than 65,520 variables of enclosing ones");
 }
 
 FN void Resolver::run(Node* tree) {

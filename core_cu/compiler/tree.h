@@ -169,7 +169,8 @@ struct Variable {
   Variable* home;      // the variable with a register that inner scopes mean by this name; null for a global
   u16 flags;
   Storage storage;
-  u8 index;  // its register if it is its own home, else its place among the function's cells
+  u16 index;  // its register, or its place among the spilled variables, if it is its own home, else its place among the
+              // function's cells
 
   static constexpr u16 USED = 1, BOUND = 2, IS_PARAMETER = 4, GLOBAL = 8, NONLOCAL = 16, DELETED = 32;
   static constexpr u16 WALRUS = 64;       // an expression may assign it

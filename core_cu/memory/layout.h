@@ -187,6 +187,7 @@ struct Code : Object {
   static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
   static constexpr u16 HIDDEN = 1024;     // the prelude's: left out of tracebacks
   static constexpr u16 FINALIZED = 2048;  // its generators have something to do when they are closed
+  static constexpr u16 SPILLS = 4096;     // see MOST_VARIABLES_IN_REGISTERS
 
   INLINE u32 entry() const { return WORDS_OF<Code> + constant_count; }  // the word of the first instruction
   INLINE Value* constants() { return tail_of<Value>(this); }

@@ -11,6 +11,11 @@ INLINE const Function* function_in(const Vm& vm, const FrameWalk& walk) {
 }
 INLINE const Code* code_in(const Vm& vm, const FrameWalk& walk) { return view<Code>(vm, function_in(vm, walk)->code); }
 
+INLINE Value variable_in(const Vm& vm, const FrameWalk& walk, u32 index) {
+  bool is_spilled = code_in(vm, walk)->flags & Code::SPILLS;
+  return is_spilled ? view<Array>(vm, walk[SPILL_REGISTER])->items()[index] : walk[i32(index)];
+}
+
 // Goes up past the prelude's frames, and past `skipped` others. Returns false if there are not that many.
 static FN bool find_visible(const Vm& vm, FrameWalk& walk, i64 skipped) {
   while (code_in(vm, walk)->flags & Code::HIDDEN || skipped-- > 0) {
@@ -35,7 +40,7 @@ INLINE Value for_each_variable(Vm& vm, const FrameWalk& walk, Visit visit) {
   for (u32 index = 0; index < names.length + free_names.length; index++) {
     bool is_free = index >= names.length, in_cell = is_free;
     Value name = is_free ? free_names[index - names.length] : names[index];
-    Value value = is_free ? function_in(vm, walk)->cells()[index - names.length] : walk[i32(index)];
+    Value value = is_free ? function_in(vm, walk)->cells()[index - names.length] : variable_in(vm, walk, index);
     for (Value cell_name : tuple_items(vm, code->cell_names)) in_cell |= cell_name == name;
     if (in_cell && value.is(Kind::Cell)) value = read<Cell>(vm, value)->value;
     if (name.is(Kind::Str) && text_of(vm, name).length && text_of(vm, name)[0] != '.') CHECK(visit(name, value));

@@ -8,7 +8,8 @@ FN Value new_function(Vm& vm, Value code, Value globals) {
   const Code* body = view<Code>(vm, code);
   u32 cell_count = view<Tuple>(vm, body->free_names)->length();
   Function* function = NEED(allocate<Function>(vm, Kind::Function, cell_count));
-  bool simple = !body->keyword_only_count && !(body->flags & (Code::VAR_POSITIONAL | Code::VAR_KEYWORDS));
+  bool simple =
+      !body->keyword_only_count && !(body->flags & (Code::VAR_POSITIONAL | Code::VAR_KEYWORDS | Code::SPILLS));
   function->entry = body->entry(), function->frame_size = body->frame_size;
   function->arity = simple ? body->positional_count : Function::NOT_SIMPLE;
   function->code = code, function->globals = globals;
@@ -20,9 +21,11 @@ FN Value new_function(Vm& vm, Value code, Value globals) {
 struct Binder {
   const Function* function;
   const Code* code;
-  Value* frame;
+  Value* variables;  // registers, or the items of an Array
+  u32 stride;
   u32 given;  // positional arguments
 
+  INLINE Value& operator[](u32 index) const { return variables[size_t(index) * stride]; }
   INLINE u32 named_count() const { return code->positional_count + code->keyword_only_count; }
   INLINE Value name(const Vm& vm, u32 index) const { return tuple_items(vm, code->local_names)[index]; }
   INLINE u32 default_count(const Vm& vm) const {
@@ -35,7 +38,7 @@ static FN Value refuse_surplus(Vm& vm, const Binder& binder) {
   Value takes = TRY(fewest == most ? format_message(vm, "%d positional argument%z", most, most == 1 ? "" : "s")
                                    : format_message(vm, "from %d to %d positional arguments", fewest, most));
   u32 keywords = 0;
-  for (u32 index = most; index < binder.named_count(); index++) keywords += !at(binder.frame, index).is_empty();
+  for (u32 index = most; index < binder.named_count(); index++) keywords += !binder[index].is_empty();
   Value given =
       TRY(keywords ? format_message(vm, "%d positional argument%z (and %d keyword-only argument%z) were", binder.given,
                                     binder.given == 1 ? "" : "s", keywords, keywords == 1 ? "" : "s")
@@ -45,12 +48,12 @@ static FN Value refuse_surplus(Vm& vm, const Binder& binder) {
 
 static FN Value refuse_missing(Vm& vm, const Binder& binder, u32 first, u32 end, const char* kind) {
   u32 count = 0, listed = 0;
-  for (u32 index = first; index < end; index++) count += at(binder.frame, index).is_empty();
+  for (u32 index = first; index < end; index++) count += binder[index].is_empty();
   TextBuilder names(vm);
   names.put(count == 1 ? ": " : "s: ");
   NO_UNROLL
   for (u32 index = first; index < end; index++) {
-    if (!at(binder.frame, index).is_empty()) continue;
+    if (!binder[index].is_empty()) continue;
     if (listed++) names.put(listed < count ? ", " : count == 2 ? " and " : ", and ");
     names.put('\'');
     names.put(text_of(vm, binder.name(vm, index)));
@@ -66,11 +69,11 @@ static FN Value bind_keyword(Vm& vm, const Binder& binder, Value name, Value val
   u32 index = 0;
   while (index < binder.named_count() && !str_equal(vm, binder.name(vm, index), name)) index++;
   if (index >= binder.code->positional_only_count && index < binder.named_count()) {
-    if (!at(binder.frame, index).is_empty()) {
+    if (!binder[index].is_empty()) {
       return raise_error(vm, Type::TypeError, "%s() got multiple values for argument '%s'", binder.code->qualname,
                          name);
     }
-    return at(binder.frame, index) = value;
+    return binder[index] = value;
   }
   if (!surplus.is_none()) return dict_set(vm, surplus, name, value);
   const char* problem = index < binder.named_count() ? "some positional-only arguments passed as keyword arguments:"
@@ -83,17 +86,17 @@ static FN Value bind_defaults(Vm& vm, const Binder& binder) {
   bool missing = false;
   NO_UNROLL
   for (u32 index = binder.given; index < positional; index++) {
-    if (!at(binder.frame, index).is_empty()) continue;
+    if (!binder[index].is_empty()) continue;
     if (index + defaults < positional) {
       missing = true;
     } else {
-      at(binder.frame, index) = tuple_items(vm, binder.function->defaults)[index + defaults - positional];
+      binder[index] = tuple_items(vm, binder.function->defaults)[index + defaults - positional];
     }
   }
   if (missing) return refuse_missing(vm, binder, 0, positional, "positional");
   NO_UNROLL
   for (u32 index = positional; index < binder.named_count(); index++) {
-    Value& parameter = at(binder.frame, index);
+    Value& parameter = binder[index];
     if (parameter.is_empty() && binder.function->keyword_defaults.is(Kind::Dict)) {
       parameter = dict_get_name(vm, binder.function->keyword_defaults, binder.name(vm, index));
     }
@@ -104,15 +107,21 @@ static FN Value bind_defaults(Vm& vm, const Binder& binder) {
 
 static FN Value bind(Vm& vm, const Call& call, const Function* function, Value* frame) {
   Items names = tuple_items(vm, call.keyword_names);
-  Binder binder = {function, view<Code>(vm, function->code), frame, call.args.count - names.length};
+  Binder binder = {function, view<Code>(vm, function->code), frame, REGISTER_STRIDE, call.args.count - names.length};
+  if (UNLIKELY(binder.code->flags & Code::SPILLS)) {
+    u32 count = view<Tuple>(vm, binder.code->local_names)->length();
+    CHECK(charge(vm, count / 8));
+    Value spilled = at(frame, SPILL_REGISTER) = TRY(new_array(vm, count, empty()));
+    binder.variables = own<Array>(vm, spilled)->items(), binder.stride = 1;
+  }
   u32 taken = smaller(binder.given, u32(binder.code->positional_count)), next = binder.named_count();
   NO_UNROLL
-  for (u32 index = 0; index < next; index++) at(frame, index) = index < taken ? call.args[index] : empty();
+  for (u32 index = 0; index < next; index++) binder[index] = index < taken ? call.args[index] : empty();
   if (binder.code->flags & Code::VAR_POSITIONAL) {
-    at(frame, next++) = TRY(make_tuple(vm, call.args.from(taken).first, binder.given - taken, call.args.stride));
+    binder[next++] = TRY(make_tuple(vm, call.args.from(taken).first, binder.given - taken, call.args.stride));
   }
   Value surplus = none();
-  if (binder.code->flags & Code::VAR_KEYWORDS) at(frame, next) = surplus = TRY(new_dict(vm));
+  if (binder.code->flags & Code::VAR_KEYWORDS) binder[next] = surplus = TRY(new_dict(vm));
   NO_UNROLL
   for (u32 index = 0; index < names.length; index++) {
     CHECK(bind_keyword(vm, binder, names[index], call.args[binder.given + index], surplus));

@@ -20,7 +20,7 @@ FN Marker::Marker(Vm& vm, Mode mode) : vm_(vm), mode_(mode) {
 
 FN bool Marker::is_root(WaitingFrame frame, u32 index, const Value& held) {
   if (!held.is_private()) return false;
-  bool is_variable = index < view<Tuple>(vm_, frame.code->local_names)->length();
+  bool is_variable = index < variable_registers(frame.code, view<Tuple>(vm_, frame.code->local_names));
   if (is_variable ? mode_ != Mode::Scrub : is_marked(held)) return true;
   if (spare_ + liveness_scratch_words(frame.code) > end_ || is_live(vm_, frame, index, spare_)) return true;
   if (!is_variable) return false;

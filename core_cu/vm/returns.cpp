@@ -63,7 +63,8 @@ static FN bool is_for_one_consumer(Vm& vm) {
   if (destination.continuation() != Continuation::Store || !caller.go_to_caller(vm)) return false;
   const Code* code = view<Code>(vm, view<Function>(vm, caller[FUNCTION_SLOT])->code);
   Instruction next = *restore_pc(vm, caller[FUNCTION_SLOT], caller.pc);
-  if (next.b() != destination.target() || next.b() < view<Tuple>(vm, code->local_names)->length()) return false;
+  if (next.b() != destination.target() || next.b() < variable_registers(code, view<Tuple>(vm, code->local_names)))
+    return false;
   return next.op() == Op::OpenCursor || (next.op() == Op::Lend && caller[i32(next.b()) - 1].is(Kind::Builtin));
 }
 

@@ -56,7 +56,10 @@ FN Value make_closure(Vm& vm, Value code, Value* parts, u32 present) {
   NO_UNROLL
   for (u32 index = 0; index < object->words - WORDS_OF<Function>; index++) {
     Capture capture = captures[index];
-    object->cells()[index] = capture.from_register ? at(vm.frame, capture.index) : running->cells()[capture.index];
+    object->cells()[index] = capture.source == Capture::Free ? running->cells()[capture.index]
+                             : capture.source == Capture::Register
+                                 ? at(vm.frame, capture.index)
+                                 : view<Array>(vm, at(vm.frame, SPILL_REGISTER))->items()[capture.index];
   }
   return function;
 }

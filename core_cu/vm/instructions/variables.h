@@ -23,6 +23,9 @@ GENERIC_FORM(CheckBound) {
   return step.a().is_empty() ? raise_unbound_local(vm, step.constant()) : none();
 }
 
+GENERIC_FORM(LoadSpilled) { return step.a() = view<Array>(vm, step.b())->items()[step.instruction.wide()], none(); }
+GENERIC_FORM(StoreSpilled) { return own<Array>(vm, step.b())->items()[step.instruction.wide()] = step.a(), none(); }
+
 FAST_FORM(LoadGlobal) {
   Value linked = step.constant(1);
   if (LIKELY(!step.heap.is_name_written(step.instruction.c()) && !linked.is_empty())) return step.store(linked);
@@ -71,10 +74,10 @@ GENERIC_FORM(MakeCell) {
   return step.store(reference_to(vm, cell, Kind::Cell));
 }
 
-INLINE Value free_cell(const FastStep& step) { return step.running().item(step.instruction.b()); }
+INLINE Value free_cell(const FastStep& step) { return step.running().item(step.instruction.free_index()); }
 template <class Generic>
 INLINE Value free_cell(const Generic& step) {
-  return view<Function>(step.vm, step.function())->cells()[step.instruction.b()];
+  return view<Function>(step.vm, step.function())->cells()[step.instruction.free_index()];
 }
 
 FAST_FORM(LoadCell) { return step.store_unless_empty(try_load_cell(step.heap, step.b())); }

@@ -35,8 +35,8 @@ INLINE bool has_defaults_for(const Heap& heap, Value callee, u32 lacking) {
 // before it, a `self` that is still to be put in its register would be among those gathered.
 INLINE bool can_gather(View<Code> code, u32 count) {
   u32 positional = code.load(&Code::positional_count);
-  return !code.load(&Code::keyword_only_count) && !(code.load(&Code::flags) & Code::VAR_KEYWORDS) && positional &&
-         count >= positional;
+  return !code.load(&Code::keyword_only_count) && !(code.load(&Code::flags) & (Code::VAR_KEYWORDS | Code::SPILLS)) &&
+         positional && count >= positional;
 }
 
 // Whether a call's keywords only name the parameters that their values would go to without them.
