@@ -124,13 +124,27 @@ def append(self: array, v: object, /) -> None:
     self._data.extend(_pack_one(self.typecode, v))
 
 
+def _find(self: array, wanted: object, start: int, stop: int) -> int:
+    """The first index of an equal item, or -1. It searches ever longer runs, so an early item costs little."""
+    size = 64
+    while start < stop:
+        run = array.tolist(__getitem__(self, slice(start, min(start + size, stop))))
+        if wanted in run:
+            return start + run.index(wanted)
+        start, size = start + size, size * 4
+    return -1
+
+
 def _comparison(method: Callable) -> Callable:
     """Unlike in a list, a NaN does not equal itself."""
 
     def compare(self: array, other: object, /) -> bool:
         if not isinstance(other, array):
             return NotImplemented
-        for ours, theirs in zip(self.tolist(), other.tolist(), strict=False):
+        if _length(self) != _length(other) and method in (operator.eq, operator.ne):
+            return method is operator.ne
+        shared = slice(min(_length(self), _length(other)))
+        for ours, theirs in zip(__getitem__(self, shared).tolist(), __getitem__(other, shared).tolist(), strict=True):
             if ours != theirs:
                 return method(ours, theirs)
         return method(len(self), len(other))
@@ -170,12 +184,16 @@ class array:
 
     def __delitem__(self, key: int | slice, /) -> None:
         if type(key) is slice:
-            return _change_items(self, list.__delitem__, key)
+            places = range(_length(self))[key]
+            if places.step != 1:
+                return _change_items(self, list.__delitem__, key)
+            del self._data[_bytes_of(self, places.start, places.start + len(places))]
+            return
         place = _place(self, key, "array assignment index out of range")
         del self._data[_bytes_of(self, place, place + 1)]
 
     def __contains__(self, item: object, /) -> bool:
-        return item in self.tolist()
+        return _find(self, item, 0, _length(self)) >= 0
 
     def __add__(self, other: array, /) -> array:
         if not isinstance(other, array):
@@ -196,7 +214,8 @@ class array:
     __rmul__ = __mul__
 
     def __imul__(self, times: int, /) -> array:
-        self._data *= times
+        if times != 1 or type(times) is not int:
+            self._data *= times
         return self
 
     def __repr__(self) -> str:
@@ -226,11 +245,11 @@ class array:
     def count(self, v: object, /) -> int:
         return self.tolist().count(v)
 
-    def index(self, v: object, /, *bounds: int) -> int:
-        try:
-            return self.tolist().index(v, *bounds)
-        except ValueError:
-            raise ValueError("array.index(x): x not in array") from None
+    def index(self, v: object, start: int = 0, stop: int = 1 << 60, /) -> int:
+        start, stop, _ = slice(operator.index(start), operator.index(stop)).indices(_length(self))
+        if (found := _find(self, v, start, stop)) < 0:
+            raise ValueError("array.index(x): x not in array")
+        return found
 
     def extend(self, bb: Iterable, /) -> None:
         if isinstance(bb, array):
@@ -252,9 +271,9 @@ class array:
         return item
 
     def remove(self, v: object, /) -> None:
-        if v not in (items := self.tolist()):
+        if (found := _find(self, v, 0, _length(self))) < 0:
             raise ValueError("array.remove(x): x not in array")
-        array.pop(self, items.index(v))
+        array.pop(self, found)
 
     def reverse(self) -> None:
         _change_items(self, list.reverse)

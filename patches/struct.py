@@ -27,7 +27,9 @@ _packing.fail = _fail
 
 @_body
 def unpack_from(format: str, /, buffer: bytes, offset: int = 0) -> tuple:
-    size, data, start = calcsize(format), _buffer_bytes(buffer), _as_index(offset)
+    size, start = calcsize(format), _as_index(offset)
+    is_flat = hasattr(buffer, "__buffer__") and (view := memoryview(buffer)).contiguous and view.nbytes
+    data = view.cast("B") if is_flat else _buffer_bytes(buffer)
     if start < 0:
         if start + size > 0:
             raise error(f"not enough data to unpack {size} bytes at offset {start}")

@@ -173,7 +173,7 @@ FN Node* Parser::finish_parts(Builder parts, Node* a, Node* b, Node* c) {
 // The patterns up to the symbol in the argument. Without square brackets, a lone one with no comma stands for itself.
 FN bool Parser::sequence_pattern(Activation& self) {
   const Symbol closer = Symbol(self.argument);
-  BEGIN(Builder parts; u32 count; u32 star; Position start);
+  BEGIN(Builder parts; u32 count; u32 star; Position start; bool skips);
   my.start = where();
   if (closer == Symbol::Colon && (at(closer) || at(Symbol::If))) fail_here();
   while (!at(closer) && !at(Symbol::If)) {
@@ -181,7 +181,9 @@ FN bool Parser::sequence_pattern(Activation& self) {
     if (accept(Symbol::Star)) {
       if (my.star) fail(my.start, "multiple starred names in sequence pattern");
       my.star = my.count;
-      result = capture(my.start, expect_name(), nullptr);
+      Word* name = expect_name();
+      my.skips = !failed() && name->spelling == '_';
+      result = capture(my.start, name, nullptr);
     } else {
       CALL(start(Rule::pattern));
     }
@@ -197,7 +199,8 @@ FN bool Parser::sequence_pattern(Activation& self) {
   if (!my.parts.node) my.parts = begin_parts("match_sequence");
   if (closer != Symbol::Colon) expect(closer);
   result = finish_parts(my.parts, make_constant(my.start, small_int(my.count)),
-                        make_constant(my.start, my.star ? small_int(my.star - 1) : none()), nullptr);
+                        make_constant(my.start, my.star ? small_int(my.star - 1) : none()),
+                        my.skips ? make_constant(my.start, boolean(true)) : nullptr);
   END;
 }
 

@@ -131,8 +131,9 @@ static FN Value unpack(Vm& vm, Args args) {
   return unpack_fields(vm, layout, data.data);
 }
 
-// Its body explains an offset that does not fit.
+// Its body explains an offset that does not fit, and reads a part of any other buffer without copying the rest.
 static FN Value unpack_from(Vm& vm, Args args) {
+  if (!is_bytes_like(plain(vm, args[1]))) return defer();
   Layout layout;
   CHECK(layout.read(vm, args[0]));
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[1])));

@@ -80,13 +80,18 @@ static FN Value capitalize(Vm& vm, Args args) { return recase(vm, args[0], Recas
 static FN Value swap_case(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Swap); }
 
 // Whether every character from `start` on has one of these traits, and the string is not empty.
+// A test of every character pays for as many as it has looked at.
+INLINE Value verdict_after(Vm& vm, u32 looked_at, bool verdict) {
+  CHECK(charge(vm, looked_at / 8));
+  return boolean(verdict);
+}
+
 static FN Value all_have(Vm& vm, Value self, u32 traits, u32 start = 0) {
   Text text = any_text_of(vm, self);
-  CHECK(charge_for(vm, text));
   for (u32 index = start; index < text.length; index++) {
-    if (!(traits_in(self.is(Kind::Str), text[index]) & traits)) return boolean(false);
+    if (!(traits_in(self.is(Kind::Str), text[index]) & traits)) return verdict_after(vm, index, false);
   }
-  return boolean(text.length);
+  return verdict_after(vm, text.length, text.length);
 }
 
 static FN Value is_alphabetic(Vm& vm, Args args) { return all_have(vm, args[0], ALPHABETIC); }
@@ -106,11 +111,11 @@ static FN Value is_identifier(Vm& vm, Args args) {
 
 static FN Value is_all_space(Vm& vm, Args args) {
   Text text = any_text_of(vm, args[0]);
-  CHECK(charge_for(vm, text));
   for (u32 index = 0; index < text.length; index++) {
-    if (!(args[0].is(Kind::Str) ? is_space(text[index]) : is_ascii_space(text[index]))) return boolean(false);
+    if (!(args[0].is(Kind::Str) ? is_space(text[index]) : is_ascii_space(text[index])))
+      return verdict_after(vm, index, false);
   }
-  return boolean(text.length);
+  return verdict_after(vm, text.length, text.length);
 }
 
 static FN Value is_ascii(Vm& vm, Args args) {
@@ -122,14 +127,13 @@ static FN Value is_ascii(Vm& vm, Args args) {
 // Whether there are cased characters, and all of them have the case that their place in a word asks for.
 static FN Value is_cased(Vm& vm, Value self, u32 at_start, u32 within) {
   Text text = any_text_of(vm, self);
-  CHECK(charge_for(vm, text));
   u32 previous = 0, seen = 0;
   for (u32 index = 0; index < text.length; index++) {
     u32 cased = traits_in(self.is(Kind::Str), text[index]) & CASED;
-    if (cased & ~(previous ? within : at_start)) return boolean(false);
+    if (cased & ~(previous ? within : at_start)) return verdict_after(vm, index, false);
     seen |= previous = cased;
   }
-  return boolean(seen);
+  return verdict_after(vm, text.length, seen);
 }
 
 static FN Value is_lower(Vm& vm, Args args) { return is_cased(vm, args[0], LOWERCASE, LOWERCASE); }

@@ -41,10 +41,17 @@ static FN Value first_method(Vm& vm, const Operands& operands) {
   return method.is(Kind::Function) ? method : empty();
 }
 
+// Whether the right operand of `%` is of a subclass of the left one's type that has an __rmod__ of its own.
+static FN bool overrides_formatting(Vm& vm, Value left, Value right) {
+  return right.is(Kind::Instance) && plain(vm, right).kind() == left.kind() &&
+         find_special(vm, right, Name::rmod_).is(Kind::Function) &&
+         find_special(vm, right, Name::rmod_) != find_special(vm, left, Name::rmod_);
+}
+
 FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
   if (op == BinaryOp::Add && left.is(Kind::Str) && right.is(Kind::Str)) return add_strs(vm, left, right);
   // An instance on the right may have its say first, unless it is being formatted.
-  bool formats = op == BinaryOp::Modulo && is_string(left);
+  bool formats = op == BinaryOp::Modulo && is_string(left) && !overrides_formatting(vm, left, right);
   Value result = left.is_number() && right.is_number() ? number_binary(vm, op, left, right)
                  : has_own_methods(left) || (has_own_methods(right) && !formats)
                      ? complex_binary(vm, op, left, right)

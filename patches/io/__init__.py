@@ -87,7 +87,9 @@ class TextIOWrapper(TextIOBase):
         self._check_open()
         if self._decoded is None:
             text = self.buffer.read().decode(self.encoding, self.errors)
+            # A StringIO that ends its lines otherwise would also translate the text that it is given.
             self._decoded = StringIO(text, self._newline and "\n")
+            self._decoded._newline = self._newline
         return self._decoded
 
     def read(self, size: int | None = -1, /) -> str:

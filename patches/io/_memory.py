@@ -194,9 +194,9 @@ class BytesIO(BufferedIOBase):
         return taken
 
     def readline(self, size: int | None = -1, /) -> bytes:
-        size, end = size_limit(size), self._data.find(b"\n", self._position) + 1
-        length = end - self._position if end else len(self._data)
-        return BytesIO.read(self, length if size < 0 else min(size, length))
+        size, start = size_limit(size), self._position
+        end = self._data.find(b"\n", start, None if size < 0 else start + size) + 1
+        return BytesIO.read(self, end - start if end else size)
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         self._check_open()

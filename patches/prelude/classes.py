@@ -240,6 +240,16 @@ def refuse_new_bases(cls: type, bases: tuple) -> None:
     raise Unsupported("assigning to a class's __bases__")
 
 
+def layout_depth(cls: type) -> int:
+    """How many of the class and its ancestors would add fields to an instance in CPython."""
+    slots = [class_attributes(ancestor).get("__slots__", ()) for ancestor in cls.__mro__]
+    members = [[names] if isinstance(names, str) else names for names in slots]
+    with_members = [names for names in members if {*names} - {"__dict__", "__weakref__"}]
+    roots = (int, float, complex, str, bytes, bytearray, tuple, list, dict, set, frozenset, deque, type, BaseException)
+    roots += AttributeError, ImportError, NameError, OSError, StopIteration, SyntaxError, SystemExit, property, module
+    return len(with_members) + len([root for root in roots if inherits_from(cls, root)])
+
+
 def lack_abstract_methods(cls: type) -> None:
     raise AttributeError("__abstractmethods__")
 
@@ -256,7 +266,7 @@ class _:
     __type_params__ = class_property("__type_params__", lambda cls: ())
     __dict__ = property(lambda cls: mappingproxy(class_attributes(cls)))
     __bases__ = property(class_attributes(type)["__bases__"].fget, refuse_new_bases)
-    __base__ = property(lambda cls: cls.__bases__[0] if cls.__bases__ else None)
+    __base__ = property(lambda cls: max(cls.__bases__, key=layout_depth, default=None))
     # As in CPython: 512 marks a class made by a program, and 1024 one that may be derived from.
     __flags__ = property(lambda cls: (0, 512)[~class_flags(cls) & 1] | (1024, 0)[class_flags(cls) >> 1 & 1])
 

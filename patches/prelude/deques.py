@@ -55,13 +55,20 @@ def is_near_an_end(queue: deque, index: int) -> bool:
     return min(index, queue._count - index) * 16 <= queue._count
 
 
+def first_in_deque(queue: deque, most: int) -> list:
+    count = min(most, queue._count)
+    items = queue._ring[queue._head : queue._head + count]
+    return items + queue._ring[: count - len(items)]
+
+
 def deque_comparison(name: str) -> Callable:
     def compare(self: deque, other: Any, /) -> bool:
         if not isinstance(other, deque):
             return NotImplemented
         if self._count != other._count and name in ("__eq__", "__ne__"):
             return name == "__ne__"
-        return getattr(deque_items(self), name)(deque_items(other))
+        shared = min(self._count, other._count) + 1
+        return getattr(first_in_deque(self, shared), name)(first_in_deque(other, shared))
 
     return compare
 
@@ -143,6 +150,8 @@ class _:
         return deque.__imul__(deque.copy(self), times)
 
     def __imul__(self, times: int, /) -> deque:
+        if type(times) is int and times == 1:
+            return self
         if self._maxlen is None:
             refill_deque(self, deque_items(self) * times)
         elif self._maxlen:

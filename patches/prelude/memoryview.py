@@ -63,7 +63,9 @@ class memoryview:
     def __eq__(self, other: object, /) -> object:
         if self._places is None or type(other) is memoryview and other._places is None:
             return self is other
-        return self.tolist() == memoryview(other).tolist() if is_bytes_like(other) else NotImplemented
+        if not is_bytes_like(other):
+            return NotImplemented
+        return len(self) == len(other := memoryview(other)) and self.tolist() == other.tolist()
 
     def __hash__(self) -> int:
         if not self._readonly:

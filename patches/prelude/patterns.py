@@ -20,12 +20,17 @@ def is_sequence_subject(subject: Any) -> bool:
     return is_of_abstract_class(subject, "Sequence")
 
 
-def match_sequence(subject: Any, count: int, star: int | None) -> Any:
+def match_sequence(subject: Any, count: int, star: int | None, skips: bool = False) -> Any:
+    """`skips` says that the star is `*_`, whose items are not read."""
     if type(subject) is not tuple and type(subject) is not list and not is_sequence_subject(subject):
         return None
     if star is None:
         return subject if len(subject) == count else None
-    return unpack_starred(subject, star, count - 1 - star) if len(subject) >= count - 1 else None
+    if (length := len(subject)) < count - 1:
+        return None
+    if skips and (length > 32 or (type(subject) is not list and type(subject) is not tuple)):
+        return [None if at == star else subject[at if at < star else at + length - count] for at in range(count)]
+    return unpack_starred(subject, star, count - 1 - star)
 
 
 def match_mapping(subject: Any, keys: tuple, wants_rest: bool) -> list | None:

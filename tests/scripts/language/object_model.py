@@ -142,3 +142,25 @@ print(Referable().__weakref__, hasattr(Slotted(), "__weakref__"), dir(Referable)
 print(["__dict__" in dir(each) for each in (Referable(), Slotted(), 1, object, type)])
 print([hasattr(type("Derived", (base,), {}), "__weakref__") for base in (list, tuple, int, KeyError)])
 print(type(reversed([])).__name__, type(reversed(())).__name__, str.upper.__objclass__)
+
+
+class Reflecting(str):
+    def __rmod__(self, other):
+        return NotImplemented if other == "%s?" else "reflected"
+
+
+class Slotted:
+    __slots__ = ("field",)
+
+
+class Mixin: ...
+
+
+print(
+    "%s" % Reflecting("a"),
+    "%s?" % Reflecting("a"),
+    "%s" % type("Plain", (str,), {})("a"),
+    "%s".__mod__(Reflecting("a")),
+)
+for bases in [(Mixin, list), (Mixin, Slotted), (Slotted, Mixin), (Mixin, KeyError), (KeyError, OSError), (Mixin,), ()]:
+    print(type("Derived", bases, {}).__base__.__name__, object.__base__)

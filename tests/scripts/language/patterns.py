@@ -88,3 +88,12 @@ for subject, pattern in (
         exec(f"match {subject}:\n case {pattern}: pass")
     except (TypeError, ValueError) as error:
         print(repr(error))
+
+for subject in (range(10**12), list(range(50)), (1, 2, 3), [1, 2], range(1)):
+    match subject:
+        case [first, *_, before, last]:
+            print(first, before, last)
+        case [*_, 2]:
+            print("ends with two")
+        case [*_]:
+            print("any")
