@@ -51,6 +51,8 @@ class Founder {
 
   Value found() {
     for (u32 index = 0; index < u32(Name::COUNT); index++) header_.names[index] = TRY(make_str(vm, NAME_TEXTS[index]));
+    Cell* guards = NEED(allocate<Cell>(vm, Kind::Cell));
+    guards->value = none(), header_.guards = reference_to(vm, guards, Kind::Cell);
     header_.runtime = TRY(new_dict(vm)), header_.builtins = TRY(new_dict(vm));
     own<Dict>(vm, header_.runtime)->is_globals = own<Dict>(vm, header_.builtins)->is_globals = 1;
     modules_ = TRY(new_dict(vm));

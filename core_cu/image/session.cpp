@@ -18,6 +18,7 @@ Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 home_wo
   vm.home = home_.get(), vm.home_words = home_words;
   vm.window = reinterpret_cast<Value*>(window_.get());
   reset_interpreter(vm, {UNLIMITED_STEPS, heap_words});
+  vm.is_session = true;
 }
 
 // A heap only ever moves to a higher tier, so each needs one block, and the lower ones can go.

@@ -1,7 +1,8 @@
 // Bulk copies, plain storage, identities, and the private copies of image objects.
 #include "memory/heap.h"
 
-#include "memory/copies.h"
+#include "memory/guards.h"
+#include "memory/overlay.h"
 
 namespace snek {
 
@@ -54,45 +55,63 @@ FN Value new_buffer(Vm& vm, u64 bytes) {
 }
 
 FN u64 identity_of(Vm& vm, Value value) {
-  constexpr u32 SERIALS = 1u << (32 - Object::KIND_BITS);
   if (!value.is_reference()) return u64(1) << 60 | (value.bits ^ value.bits >> 60) << 4 >> 4;
   if (u32 serial = view<Object>(vm, value)->serial()) return serial;
-  if (value.is_image()) return u64(SERIALS) + value.offset();
+  if (value.is_image()) return image_identity(vm, value);
   vm.next_serial = vm.next_serial % (SERIALS - 1) + 1;
   own<Object>(vm, value)->tag |= vm.next_serial << Object::KIND_BITS;
   return vm.next_serial;
 }
 
 FN const Object* find_copy_or_original(const Vm& vm, Value value) {
-  Value copy = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
+  Value copy = copy_of(vm, value);
+  if (UNLIKELY(is_overlay(copy))) {
+#ifdef SNEK_STRESS
+    __builtin_trap();
+#endif
+    // The original is safe to read but out of date, so the task is left no steps: see raise_step_limit().
+    Vm& doomed = const_cast<Vm&>(vm);
+    doomed.missed_overlay = true, doomed.fuel = -1, doomed.reserve = -(i64(1) << 40);
+    copy = empty();
+  }
   return view<Object>(vm, copy.is_empty() ? value : copy);
 }
 
-static FN Value clone(Vm& vm, Value value) {
+FN Value clone(Vm& vm, Value value) {
   const Object* original = view<Object>(vm, value);
   u64* copy = NEED(allocate_words(vm, original->words));
   copy_words(copy, original, original->words);
   return reference_to(vm, reinterpret_cast<Object*>(copy), original->kind());
 }
 
-static FN Value make_room_for_copy(Vm& vm) {
-  u32 capacity = vm.copies.is_none() ? 0 : view<Array>(vm, vm.copies)->length() / 2;
-  if (vm.copy_count * 2 < capacity) return none();
+FN Value with_room_for_copy(Vm& vm, Value table, u32 count) {
+  u32 capacity = table.is_none() ? 0 : view<Array>(vm, table)->length() / 2;
+  if (count * 2 < capacity) return table;
   Value grown = TRY(new_array(vm, larger(capacity * 4, 16u), empty()));
   for (u32 index = 0; index < capacity; index++) {
-    CopyEntry entry = copy_entries(view<Array>(vm, vm.copies))[index];
+    CopyEntry entry = copy_entries(view<Array>(vm, table))[index];
     if (!entry.copy.is_empty()) *find_copy(own<Array>(vm, grown), u32(entry.original.as_int())) = entry;
   }
-  vm.copies = grown;
-  return none();
+  return grown;
+}
+
+FN Value record_copy(Vm& vm, Value original, Value copy) {
+  *find_copy(own<Array>(vm, vm.copies), original.offset()) = {small_int(original.offset()), copy};
+  vm.copy_count++;
+  vm.dirty |= u64(1) << dirty_bit(original);
+  return copy;
 }
 
 FN Object* make_private_copy(Vm& vm, Value value) {
+  if (UNLIKELY(stops_at_guard(vm, value))) return nullptr;
   if (may_have_copy(vm, value)) {
-    Value known = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
-    if (!known.is_empty()) return own<Object>(vm, known);
+    CopyEntry* known = find_copy(view<Array>(vm, vm.copies), value.offset());
+    if (UNLIKELY(is_overlay(known->copy)) && replace_overlay(vm, known).failed()) return nullptr;
+    if (!known->copy.is_empty()) return own<Object>(vm, known->copy);
   }
-  if (make_room_for_copy(vm).failed()) return nullptr;
+  Value copies = with_room_for_copy(vm, vm.copies, vm.copy_count);
+  if (copies.failed()) return nullptr;
+  vm.copies = copies;
   Value copy = clone(vm, value);
   if (copy.failed()) return nullptr;
   Value* fields = own<Value>(vm, copy);
@@ -103,10 +122,7 @@ FN Object* make_private_copy(Vm& vm, Value value) {
     fields[index] = clone(vm, field);
     if (fields[index].failed()) return nullptr;
   }
-  *find_copy(own<Array>(vm, vm.copies), value.offset()) = {small_int(value.offset()), copy};
-  vm.copy_count++;
-  vm.dirty |= u64(1) << dirty_bit(value);
-  return own<Object>(vm, copy);
+  return own<Object>(vm, record_copy(vm, value, copy));
 }
 
 }  // namespace snek

@@ -7,6 +7,7 @@
 // Raising allocates too.
 #pragma once
 
+#include "memory/copies.h"
 #include "memory/interpreter.h"
 #include "memory/pool.h"
 
@@ -83,10 +84,21 @@ INLINE T* own(Vm& vm, Value value) {
   return reinterpret_cast<T*>(vm.heap + value.offset());
 }
 
+// What Vm::copies, which must exist, has for an object of the image; or Empty.
+INLINE Value copy_of(const Vm& vm, Value original) {
+  return find_copy(view<Array>(vm, vm.copies), original.offset())->copy;
+}
+
+// A table of copies that has `count` entries, or a larger one in its place. The first is made from None.
+FN Value with_room_for_copy(Vm& vm, Value table, u32 count);
+FN Value record_copy(Vm& vm, Value original, Value copy);  // once there is room
+FN Value clone(Vm& vm, Value object);                      // without its storage
+
 FN const Object* find_copy_or_original(const Vm& vm, Value value);
 FN Object* make_private_copy(Vm& vm, Value value);
 
-// An object of a mutable kind, as this task sees it. writable() on the same object outdates the pointer.
+// An object of a mutable kind, as this task sees it. writable() on the same object outdates the pointer. A container
+// may need flatten() first: see memory/overlay.h.
 template <class T>
 INLINE const T* read(const Vm& vm, Value value) {
   if (value.label() & 4) return reinterpret_cast<const T*>(vm.heap + value.offset());
@@ -104,6 +116,12 @@ INLINE T* writable(Vm& vm, Value value) {
 
 // The number behind id() and the default hash. It is given on first use and kept when the object moves.
 FN u64 identity_of(Vm& vm, Value value);
+
+constexpr u32 SERIALS = 1u << (32 - Object::KIND_BITS);
+INLINE u64 image_identity(const Vm& vm, Value object) {
+  u32 serial = view<Object>(vm, object)->serial();
+  return serial ? serial : u64(SERIALS) + object.offset();
+}
 
 // The ranges may overlap only if the destination comes first.
 FN void copy_words(void* destination, const void* source, u64 count);

@@ -38,6 +38,7 @@ struct ImageHeader {
   Value runtime;   // the prelude's globals
   Value builtins;  // a Dict
   Value classes;   // a List of every class
+  Value guards;    // a Cell: see memory/guards.h
   Value programs;  // what the last freeze was given to keep
   Value names[u32(Name::COUNT)];
   Value types[u32(Type::COUNT)];

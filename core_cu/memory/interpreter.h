@@ -37,6 +37,7 @@ struct Roots {
   Value exception;                          // being raised
   Value handling;                           // what a bare `raise` would raise, or None
   Value copies;                             // None, or the table of private copies of image objects
+  Value overlay_count;                      // None, or how many of those are overlays: see memory/overlay.h
   Value spilled;                            // None, or the frames that left the window
   Value output;                             // None, or a List of the strings that were printed
   Value classes;                            // None, or a List of the classes that this task made
@@ -100,6 +101,9 @@ struct Vm : Roots {
   Status resume_status;  // what it was doing when it ran out of memory
   bool describing;       // it has failed, and is working out its error's message
   bool traces_prelude;   // for developers: tracebacks show hidden frames
+  bool is_session;       // its heap will be frozen, so it makes no overlays and heeds no guards
+  bool passes_guards;    // while an instruction that was allowed to runs again: see memory/guards.h
+  bool missed_overlay;   // read() was given a container that has one, which is a fault of the core
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;
@@ -127,6 +131,7 @@ struct Vm : Roots {
   u64 clock_offset;  // from nanoseconds() to the host's clock
   Errand errand;
 
+  Value guarded_object;  // a reference into the image, if a write has just been stopped at it
   Pace pace;
   PendingCall pending;
   Collection collection;

@@ -13,7 +13,8 @@ static FN ItemFormat format_named(const Vm& vm, Value code) {
 struct Row {
   Value storage;
   ItemFormat format;
-  Text bytes;
+  Text bytes;  // with no data if it has an overlay
+  const Overlay* overlay;
 
   INLINE u32 length() const { return bytes.length >> trailing_zeros(format.size); }
 
@@ -22,7 +23,9 @@ struct Row {
     if (!array || array->words < WORDS_OF<Instance> + 2) return defer();
     storage = array->slots()[0], format = format_named(vm, array->slots()[1]);
     if (!storage.is(Kind::ByteArray) || !format.size) return defer();
-    bytes = any_text_of(vm, storage);
+    overlay = overlay_of(vm, storage);
+    bytes =
+        UNLIKELY(overlay) ? Text{nullptr, view<ByteArray>(vm, overlay->fields)->length, 0} : any_text_of(vm, storage);
     return none();
   }
 
@@ -44,13 +47,25 @@ static FN Value length(Vm& vm, Args args) {
 static FN Value item_at(Vm& vm, Args args) {
   Row row;
   i64 place = TRY(row.place_of(vm, args[0], args[1])).as_int();
-  return load_item(vm, row.format, row.bytes.data + place);
+  if (LIKELY(!row.overlay)) return load_item(vm, row.format, row.bytes.data + place);
+  alignas(8) u8 item[8];
+  NO_UNROLL
+  for (u32 index = 0; index < row.format.size; index++)
+    item[index] = overlay_item<u8>(vm, row.overlay, first_byte(vm, row.overlay) + u64(place) + index);
+  return load_item(vm, row.format, item);
 }
 
 static FN Value assign(Vm& vm, Args args) {
   Row row;
   i64 place = TRY(row.place_of(vm, args[0], args[1])).as_int();
-  u8* bytes = writable_bytes(vm, NEED(writable<ByteArray>(vm, row.storage)));
+  if (UNLIKELY(!row.storage.is_private())) {
+    alignas(8) u8 item[8];
+    if (!TRY(store_item(vm, row.format, item, args[2])).is_none()) return defer();
+    i64 fuel = vm.fuel;
+    CHECK(bytearray_splice(vm, row.storage, u32(place), u32(place) + row.format.size, {item, row.format.size, 0}));
+    return vm.fuel = fuel, none();
+  }
+  u8* bytes = writable_bytes(vm, own<ByteArray>(vm, row.storage));
   return TRY(store_item(vm, row.format, bytes + place, args[2])).is_none() ? none() : defer();
 }
 

@@ -20,7 +20,7 @@ static FN Value construct(Vm& vm, Kind kind, Value source) {
   }
   if (!is_bytes_like(source)) return defer();
   if (kind == Kind::Bytes && source.is(Kind::Bytes)) return source;
-  CHECK(charge_for(vm, any_text_of(vm, source)));
+  CHECK(charge_for(vm, any_text_of(vm, TRY(flatten(vm, source)))));
   return make_string(vm, kind, any_text_of(vm, source));
 }
 
@@ -28,7 +28,7 @@ static FN Value construct_bytes(Vm& vm, Args args) { return construct(vm, Kind::
 static FN Value construct_array(Vm& vm, Args args) { return construct(vm, Kind::ByteArray, args.get(0, small_int(0))); }
 
 static FN Value hexadecimal(Vm& vm, Args args) {
-  Text bytes = any_text_of(vm, args[0]);
+  Text bytes = any_text_of(vm, TRY(flatten(vm, args[0])));
   CHECK(charge(vm, bytes.length / 4));
   TextBuilder out(vm);
   for (u32 index = 0; index < bytes.length; index++) write_hex(out, bytes.data[index], 2);
@@ -37,7 +37,7 @@ static FN Value hexadecimal(Vm& vm, Args args) {
 
 static FN Value insert_byte(Vm& vm, Value array, i64 index, Value item) {
   u8 byte = u8(TRY(byte_of(vm, TRY(integer_argument(vm, item)))).as_int());
-  i64 length = read<ByteArray>(vm, array)->length;
+  i64 length = read_counts<ByteArray>(vm, array)->length;
   u32 place = u32(index < 0 ? larger<i64>(index + length, 0) : smaller(index, length));
   return bytearray_splice(vm, array, place, place, text_of(vm, narrow_character(byte)));
 }
@@ -52,17 +52,17 @@ static FN Value extend(Vm& vm, Args args) {
   Value source = plain(vm, args[1]);
   if (args[1].is(Kind::List) || args[1].is(Kind::Tuple)) source = TRY(bytes_of_items(vm, source));
   if (!is_bytes_like(source)) return defer();
-  u32 length = read<ByteArray>(vm, args[0])->length;
-  return bytearray_splice(vm, args[0], length, length, any_text_of(vm, source));
+  u32 length = read_counts<ByteArray>(vm, args[0])->length;
+  return bytearray_splice(vm, args[0], length, length, any_text_of(vm, TRY(flatten(vm, source))));
 }
 
 static FN Value pop(Vm& vm, Args args) {
-  Text bytes = any_text_of(vm, args[0]);
+  u32 length = read_counts<ByteArray>(vm, args[0])->length;
   i64 index = TRY(index_argument(vm, args.get(1, small_int(-1)))).as_int();
-  if (!bytes.length) return raise_error(vm, Type::IndexError, "pop from empty bytearray");
-  if (index < 0) index += bytes.length;
-  if (u64(index) >= bytes.length) return raise_error(vm, Type::IndexError, "pop index out of range");
-  Value byte = small_int(bytes.data[index]);
+  if (!length) return raise_error(vm, Type::IndexError, "pop from empty bytearray");
+  if (index < 0) index += length;
+  if (u64(index) >= length) return raise_error(vm, Type::IndexError, "pop index out of range");
+  Value byte = TRY(string_get_item(vm, args[0], small_int(index)));
   CHECK(bytearray_set_item(vm, args[0], small_int(index), empty()));
   return byte;
 }

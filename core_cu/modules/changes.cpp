@@ -33,6 +33,7 @@ static FN bool is_among(Args objects, Value offset) {
 
 // take_changes(*kept) undoes the changes to all image objects but those, and gives a list of each object and its copy.
 static FN Value take_changes(Vm& vm, Args kept) {
+  if (has_overlays(vm)) return defer();
   u32 capacity = vm.copies.is_none() ? 0 : view<Array>(vm, vm.copies)->length() / 2;
   Value changes = TRY(new_list(vm, 2 * vm.copy_count));
   if (!capacity) return changes;
@@ -60,9 +61,7 @@ static FN Value redo_change(Vm& vm, Args args) {
   bool alike = object.is_image() && copy.is_image() && object.kind() == copy.kind() && object.kind() >= Kind::List &&
                view<Object>(vm, object)->words == view<Object>(vm, copy)->words;
   if (!alike) return defer();
-  const Object* source = NEED(make_private_copy(vm, copy));
-  Object* target = NEED(make_private_copy(vm, object));
-  copy_words(target + 1, source + 1, source->words - 1);
+  CHECK(assume_contents(vm, object, copy));
   if (object.is(Kind::Dict) && view<Dict>(vm, object)->is_globals)
     vm.written_names |= rebound_names(vm, view<Dict>(vm, object), view<Dict>(vm, copy));
   return none();

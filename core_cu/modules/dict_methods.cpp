@@ -13,6 +13,7 @@ static FN Value update_from(Vm& vm, Value dict, Value source) {
   }
   if (source.is(Kind::Dict)) return dict_update(vm, dict, source);
   return for_each_item(vm, source, [&](Value pair) {
+    CHECK(flatten(vm, pair));
     if ((!pair.is(Kind::Tuple) && !pair.is(Kind::List)) || items_of(vm, pair).length != 2) return defer();
     return dict_set(vm, dict, items_of(vm, pair)[0], items_of(vm, pair)[1]);
   });
@@ -40,22 +41,23 @@ static FN Value get(Vm& vm, Args args) {
 static FN Value setdefault(Vm& vm, Args args) {
   Key key = TRY_KEY(hashed_key(vm, args[1]));
   i64 number = TRY(dict_find(vm, args[0], key, Match::Equal)).as_int();
-  if (number >= 0) return entries_of(vm, args[0]).data[number].value;
+  if (number >= 0) return dict_entry(vm, args[0], u32(number)).value;
   CHECK(dict_append(vm, args[0], key, args.get(2, none())));
   return args.get(2, none());
 }
 
 static FN Value pop(Vm& vm, Args args) {
-  Value value = read<Dict>(vm, args[0])->count ? dict_remove(vm, args[0], args[1]) : empty();
+  Value value = read_counts<Dict>(vm, args[0])->count ? dict_remove(vm, args[0], args[1]) : empty();
   if (!value.is_empty()) return value;
   return args.count > 2 ? args[2] : raise_with(vm, Type::KeyError, args[1]);
 }
 
 static FN Value pop_entry(Vm& vm, Value dict, bool last) {
-  DictEntries entries = entries_of(vm, dict);
-  if (!entries.used) return raise_error(vm, Type::KeyError, "popitem(): dictionary is empty");
-  u32 number = last ? entries.used - 1 : first_live_entry(entries);
-  Value pair = TRY(make_pair(vm, entries.data[number].key, entries.data[number].value));
+  u32 used = read_counts<Dict>(vm, dict)->used;
+  if (!used) return raise_error(vm, Type::KeyError, "popitem(): dictionary is empty");
+  u32 number = last ? used - 1 : dict_first_entry(vm, dict);
+  DictEntry entry = dict_entry(vm, dict, number);
+  Value pair = TRY(make_pair(vm, entry.key, entry.value));
   CHECK(dict_remove_entry(vm, dict, number));
   return pair;
 }

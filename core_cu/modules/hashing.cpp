@@ -3,6 +3,7 @@
 // nothing goes wrong if the container has changed meanwhile.
 #include "objects/native.h"
 #include "objects/number.h"
+#include "objects/overlaid.h"
 #include "objects/probe.h"
 #include "objects/sequence.h"
 
@@ -16,15 +17,18 @@ static FN Value hash(Vm& vm, Args args) {
 // hash_of_hashes(list of hashes, with_length)
 static FN Value hash_of_hashes(Vm& vm, Args args) {
   if (!args[0].is(Kind::List)) return defer();
-  Items hashes = list_items(vm, args[0]);
+  Items hashes = list_items(vm, TRY(flatten(vm, args[0])));
   CHECK(charge(vm, hashes.length));
   return make_int(vm, mix_hashes(vm, hashes.data, hashes.length, args[1].as_bool()));
 }
 
 // keys_with_hash(dict or set, hash)
 static FN Value keys_with_hash(Vm& vm, Args args) {
-  Value container = plain(vm, args[0]), found = TRY(new_list(vm, 1));
+  Value container = plain(vm, args[0]);
+  if (!is_set(container) && !container.is(Kind::Dict)) return defer();
   i64 hash = hash_word(vm, args[1]);
+  if (const Overlay* overlay = overlay_of(vm, container)) return overlaid_keys_with_hash(vm, overlay, hash);
+  Value found = TRY(new_list(vm, 1));
   auto collect = [&](Value stored) {
     CHECK(list_append(vm, found, stored));
     return boolean(false);
@@ -32,7 +36,7 @@ static FN Value keys_with_hash(Vm& vm, Args args) {
   if (is_set(container)) {
     CHECK(probe_set(vm, read<Set>(vm, container), hash, collect));
   } else {
-    CHECK(container.is(Kind::Dict) ? probe_dict(vm, read<Dict>(vm, container), hash, collect) : defer());
+    CHECK(probe_dict(vm, read<Dict>(vm, container), hash, collect));
   }
   return found;
 }
@@ -47,7 +51,7 @@ static FN Value get_identical(Vm& vm, Args args) {
   if (is_set(container)) return set_find(vm, container, key, Match::Identical).as_int() < 0 ? args[3] : boolean(true);
   if (!container.is(Kind::Dict)) return defer();
   i64 number = dict_find(vm, container, key, Match::Identical).as_int();
-  return number < 0 ? args[3] : entries_of(vm, container).data[number].value;
+  return number < 0 ? args[3] : dict_entry(vm, container, u32(number)).value;
 }
 
 static FN Value store_identical(Vm& vm, Args args) {

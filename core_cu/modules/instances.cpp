@@ -27,7 +27,7 @@ static FN Value instance_items(Vm& vm, Args args) {
   const Instance* instance = read<Instance>(vm, args[0]);
   Value items = TRY(new_list(vm));
   if (!instance->extra.is_int()) {
-    for (const DictEntry& entry : entries_of(vm, instance->extra)) {
+    for (const DictEntry& entry : entries_of(vm, TRY(flatten(vm, instance->extra)))) {
       if (!entry.key.is_empty()) CHECK(list_append(vm, items, TRY(make_pair(vm, entry.key, entry.value))));
     }
     return items;

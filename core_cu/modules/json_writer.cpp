@@ -111,6 +111,7 @@ FN Value Writer::open(ScratchStack<Level>& levels, Value container) {
     return raise_error(vm, Type::RecursionError, "maximum recursion depth exceeded while encoding a JSON object");
   }
   CHECK(charge(vm, levels.count / 8));
+  CHECK(flatten(vm, container));
   Value keys = none();
   if (container.is(Kind::Dict) && options & SORT_KEYS) {
     keys = TRY(new_list(vm, read<Dict>(vm, container)->count));

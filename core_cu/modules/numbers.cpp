@@ -19,6 +19,7 @@ INLINE bool may_be_number(const Vm& vm, Value string) {
 }
 
 static FN Value int_from_string(Vm& vm, Value string, u32 base) {
+  CHECK(flatten(vm, string));
   Value number = may_be_number(vm, string) ? parse_int(vm, any_text_of(vm, string), base) : empty();
   if (!number.is_empty()) return number;
   return raise_error(vm, Type::ValueError, "invalid literal for int() with base %d: %r", base, string);
@@ -42,6 +43,7 @@ static FN Value construct_float(Vm& vm, Args args) {
     return make_float(vm, number);
   }
   if (!is_string(value)) return defer();
+  CHECK(flatten(vm, value));
   Value number = may_be_number(vm, value) ? parse_float(vm, any_text_of(vm, value)) : empty();
   return number.is_empty() ? raise_error(vm, Type::ValueError, "could not convert string to float: %r", value) : number;
 }
@@ -203,7 +205,7 @@ static FN Value integer_to_bytes(Vm& vm, Args args) {
 // (bytes, byteorder), unsigned.
 static FN Value integer_from_bytes(Vm& vm, Args args) {
   if (!is_bytes_like(args[0])) return defer();
-  Text bytes = any_text_of(vm, args[0]);
+  Text bytes = any_text_of(vm, TRY(flatten(vm, args[0])));
   bool big = TRY(byte_order(vm, args[1], "from_bytes")).as_bool();
   CHECK(charge(vm, bytes.length / 8));
   BigInt* number = NEED(allocate_integer(vm, (bytes.length + 3) / 4));

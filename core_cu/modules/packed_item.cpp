@@ -109,7 +109,7 @@ FN Value store_item(Vm& vm, ItemFormat format, u8* bytes, Value value) {
 }
 
 FN Value buffer_argument(Vm& vm, Value argument) {
-  if (is_bytes_like(plain(vm, argument))) return plain(vm, argument);
+  if (is_bytes_like(plain(vm, argument))) return flatten(vm, plain(vm, argument));
   if (TRY(exports_buffer(vm, argument)).as_bool()) return convert_argument(vm, argument, Conversion::Bytes);
   return raise_error(vm, Type::TypeError, "a bytes-like object is required, not '%t'", argument);
 }

@@ -9,7 +9,7 @@ namespace snek {
 
 static FN Value len(Vm& vm, Args args) {
   Value value = args[0];
-  return value.is(Kind::List) ? small_int(read<List>(vm, value)->length) : length_of(vm, value);
+  return value.is(Kind::List) ? small_int(read_counts<List>(vm, value)->length) : length_of(vm, value);
 }
 
 // For what will go through every item.

@@ -18,7 +18,9 @@ static FN Value construct_tuple(Vm& vm, Args args) {
 static FN Value append(Vm& vm, Args args) { return list_append(vm, args[0], args[1]); }
 static FN Value extend(Vm& vm, Args args) { return list_extend(vm, args[0], args[1]); }
 static FN Value clear(Vm& vm, Args args) { return list_clear(vm, args[0]); }
-static FN Value copy(Vm& vm, Args args) { return copy_sequence(vm, Kind::List, list_items(vm, args[0])); }
+static FN Value copy(Vm& vm, Args args) {
+  return copy_sequence(vm, Kind::List, list_items(vm, TRY(flatten(vm, args[0]))));
+}
 static FN Value sort(Vm& vm, Args args) { return sort_list(vm, args[0], none(), false); }
 
 static INLINE u32 clamp_index(Value index, u32 length) {
@@ -27,19 +29,26 @@ static INLINE u32 clamp_index(Value index, u32 length) {
 }
 
 static FN Value insert(Vm& vm, Args args) {
-  u32 place = clamp_index(TRY(index_argument(vm, args[1])), read<List>(vm, args[0])->length);
+  u32 place = clamp_index(TRY(index_argument(vm, args[1])), read_counts<List>(vm, args[0])->length);
   Value item = args[2];
   return list_splice(vm, args[0], place, place, {&item, 1});
 }
 
+static FN Value pop_from_image(Vm& vm, Value list, u32 place) {
+  Value item = TRY(sequence_get_item(vm, list, small_int(place)));
+  CHECK(list_splice(vm, list, place, place + 1, {nullptr, 0}));
+  return item;
+}
+
 static FN Value pop(Vm& vm, Args args) {
   i64 place = args.count > 1 ? TRY(index_argument(vm, args[1])).as_int() : -1;
-  List* list = NEED(writable<List>(vm, args[0]));
-  u32 length = list->length;
+  u32 length = read_counts<List>(vm, args[0])->length;
   if (place < 0) place += length;
   if (UNLIKELY(u64(place) >= length)) {
     return raise_error(vm, Type::IndexError, length ? "pop index out of range" : "pop from empty list");
   }
+  if (UNLIKELY(!args[0].is_private())) return pop_from_image(vm, args[0], u32(place));
+  List* list = own<List>(vm, args[0]);
   Value* items = writable_items(vm, list);
   Value item = items[place];
   if (u32 following = length - 1 - u32(place)) {
@@ -52,7 +61,7 @@ static FN Value pop(Vm& vm, Args args) {
 }
 
 static FN Value remove_item(Vm& vm, Args args) {
-  i64 place = TRY(sequence_find(vm, list_items(vm, args[0]), args[1])).as_int();
+  i64 place = TRY(sequence_find(vm, list_items(vm, TRY(flatten(vm, args[0]))), args[1])).as_int();
   if (place < 0) return raise_error(vm, Type::ValueError, "list.remove(x): x not in list");
   return list_splice(vm, args[0], u32(place), u32(place) + 1, {nullptr, 0});
 }
@@ -66,7 +75,7 @@ static FN Value reverse(Vm& vm, Args args) {
 
 // The body raises the ValueError, which quotes the item.
 static FN Value index_of(Vm& vm, Args args) {
-  Items items = items_of(vm, args[0]);
+  Items items = items_of(vm, TRY(flatten(vm, args[0])));
   Value from = args.get(2, small_int(0)), to = args.get(3, small_int(items.length));
   if (!from.is_int() || !to.is_int()) return defer();
   u32 start = clamp_index(from, items.length), stop = larger(start, clamp_index(to, items.length));
@@ -75,7 +84,7 @@ static FN Value index_of(Vm& vm, Args args) {
 }
 
 static FN Value count_of(Vm& vm, Args args) {
-  Items items = items_of(vm, args[0]);
+  Items items = items_of(vm, TRY(flatten(vm, args[0])));
   CHECK(charge(vm, items.length));
   Value wanted = args[1];
   i64 count = 0;
@@ -94,7 +103,7 @@ static FN Value sorted(Vm& vm, Args args) {
 
 // sort_by_keys(items, keys or None, reverse)
 static FN Value sort_by_keys(Vm& vm, Args args) {
-  Value list = args[0], keys = args[1];
+  Value list = TRY(flatten(vm, args[0])), keys = TRY(flatten(vm, args[1]));
   if (!list.is(Kind::List)) return defer();
   if (!keys.is_none() && (!keys.is(Kind::List) || list_items(vm, keys).length != list_items(vm, list).length))
     return defer();

@@ -114,7 +114,7 @@ static FN Value join_any(Vm& vm, Value self, Items items) {
   Text separator = any_text_of(vm, self);
   bool is_str = self.is(Kind::Str);
   for (u32 index = 0; index < items.length; index++) {
-    Value item = plain(vm, items[index]);
+    Value item = TRY(flatten(vm, plain(vm, items[index])));
     if (is_str ? !item.is(Kind::Str) : !is_bytes_like(item)) {
       if (!is_str && TRY(exports_buffer(vm, item)).as_bool()) return defer();
       return raise_error(vm, Type::TypeError, "sequence item %d: expected %z, %t found", index,

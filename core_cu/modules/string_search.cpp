@@ -8,7 +8,7 @@ namespace snek {
 
 FN Value string_argument_slowly(Vm& vm, Value self, Value argument, const char* not_a_str) {
   Value string = plain(vm, argument);
-  if (self.is(Kind::Str) ? string.is(Kind::Str) : is_bytes_like(string)) return string;
+  if (self.is(Kind::Str) ? string.is(Kind::Str) : is_bytes_like(string)) return flatten(vm, string);
   if (!self.is(Kind::Str) && TRY(exports_buffer(vm, argument)).as_bool())
     return convert_argument(vm, argument, Conversion::Bytes);
   const char* message = self.is(Kind::Str) ? not_a_str : "a bytes-like object is required, not '%t'";

@@ -3,16 +3,25 @@
 
 namespace snek {
 
-#define TABLE_OF(table) extern TABLE NativeRow table##_natives[];
+#define TABLE_OF(table, ...) extern TABLE NativeRow table##_natives[];
 #include "modules/tables.def"
 #undef TABLE_OF
 
 TABLE NativeRow* const native_tables[] = {
     nullptr,
-#define TABLE_OF(table) table##_natives,
+#define TABLE_OF(table, ...) table##_natives,
 #include "modules/tables.def"
 #undef TABLE_OF
     nullptr,
+};
+
+constexpr bool HANDLES_OVERLAYS = true;
+
+TABLE bool tables_handle_overlays[] = {
+    false,
+#define TABLE_OF(table, ...) bool{__VA_ARGS__},
+#include "modules/tables.def"
+#undef TABLE_OF
 };
 
 }  // namespace snek

@@ -1,6 +1,7 @@
 // Changing a ByteArray.
 #include "objects/class.h"
 #include "objects/native.h"
+#include "objects/overlaid.h"
 #include "objects/sequence.h"
 #include "objects/strings.h"
 
@@ -15,7 +16,7 @@ FN Value byte_of(Vm& vm, Value value, const char* out_of_range) {
 }
 
 FN Value bytes_of_items(Vm& vm, Value sequence, const char* out_of_range) {
-  Items items = items_of(vm, sequence);
+  Items items = items_of(vm, TRY(flatten(vm, sequence)));
   CHECK(charge(vm, items.length));
   Str* bytes = NEED(allocate_text(vm, Kind::Bytes, items.length, false));
   for (u32 index = 0; index < items.length; index++) {
@@ -35,13 +36,32 @@ static FN Value grow(Vm& vm, ByteArray* array, u64 length) {
   return none();
 }
 
+// Says whether it could.
+static FN Value splice_overlay(Vm& vm, Overlay* overlay, u32 start, u32 stop, Text replacement, bool drops_front) {
+  ByteArray* array = own<ByteArray>(vm, overlay->fields);
+  u32 dropped = drops_front ? stop - replacement.length : 0;
+  if (dropped > array->capacity) return boolean(false);
+  CHECK(overlaid_splice(vm, overlay, start + dropped, stop, replacement.data, replacement.length));
+  array->capacity -= dropped, array->length -= dropped;
+  return boolean(true);
+}
+
 FN Value bytearray_splice(Vm& vm, Value value, u32 start, u32 stop, Text replacement) {
-  ByteArray* array = NEED(writable<ByteArray>(vm, value));
-  u32 removed = stop - start, after = array->length - stop;
+  u32 old_length = read_counts<ByteArray>(vm, value)->length, removed = stop - start, after = old_length - stop;
   if (!removed && !replacement.length) return none();
   bool drops_front = !start && after && replacement.length < removed;
   CHECK(charge(vm, (u64(replacement.length) + (removed == replacement.length || drops_front ? 0 : after)) / 8));
-  u64 length = u64(array->length) - removed + replacement.length;
+  u64 length = u64(old_length) - removed + replacement.length;
+  if (UNLIKELY(!value.is_private())) {
+    u64 changed = u64(replacement.length) + (drops_front ? 0 : removed + (removed == replacement.length ? 0 : after));
+    if (is_small_change(changed, old_length) && length <= MAX_TEXT_LENGTH) {
+      Value copy = TRY(copy_or_overlay(vm, value));
+      if (is_overlay(copy) &&
+          TRY(splice_overlay(vm, own<Overlay>(vm, copy), start, stop, replacement, drops_front)).as_bool())
+        return none();
+    }
+  }
+  ByteArray* array = NEED(writable<ByteArray>(vm, value));
   if (replacement.data == any_text_of(vm, value).data) {
     replacement = text_of(vm, TRY(make_bytes(vm, replacement)));
   }
@@ -81,13 +101,13 @@ static FN Value delete_stride(Vm& vm, Value value, Stride picked) {
 }
 
 static FN Value assign_slice(Vm& vm, Value array, Value slice, Value source) {
-  source = plain(vm, source);
+  source = TRY(flatten(vm, plain(vm, source)));
   if (source.is(Kind::List) || source.is(Kind::Tuple)) source = TRY(bytes_of_items(vm, source));
   if (!source.is_empty() && !is_bytes_like(source)) return defer();
   if (source == array) source = TRY(make_bytes(vm, any_text_of(vm, array)));
   Text text = any_text_of(vm, source.is_empty() ? empty_str() : source);
   Stride picked;
-  CHECK(resolve_slice(vm, slice, read<ByteArray>(vm, array)->length, picked));
+  CHECK(resolve_slice(vm, slice, read_counts<ByteArray>(vm, array)->length, picked));
   if (picked.step == 1) return bytearray_splice(vm, array, u32(picked.start), u32(picked.start) + picked.count, text);
   if (!text.length) return picked.count ? delete_stride(vm, array, picked) : none();
   if (text.length != picked.count) {
@@ -103,11 +123,14 @@ static FN Value assign_slice(Vm& vm, Value array, Value slice, Value source) {
 FN Value bytearray_set_item(Vm& vm, Value array, Value key, Value item) {
   if (key.is(Kind::Slice)) return assign_slice(vm, array, key, item);
   if (!item.is_empty() && (!item.is_int() || u64(item.as_int()) >= 256)) item = TRY(byte_of(vm, item));
-  if (!key.is_int() || u64(key.as_int()) >= read<ByteArray>(vm, array)->length)
+  if (!key.is_int() || u64(key.as_int()) >= read_counts<ByteArray>(vm, array)->length)
     key = TRY(string_position(vm, array, key));
   u32 index = u32(key.as_int());
   if (item.is_empty()) return bytearray_splice(vm, array, index, index + 1, text_of(vm, empty_str()));
-  writable_bytes(vm, NEED(writable<ByteArray>(vm, array)))[index] = u8(item.as_int());
+  array = TRY(writable_or_overlay(vm, array));
+  Overlay* overlay = own<Overlay>(vm, array);
+  *(is_overlay(array) ? NEED(overlay_place<u8>(vm, overlay, first_byte(vm, overlay) + index))
+                      : writable_bytes(vm, own<ByteArray>(vm, array)) + index) = u8(item.as_int());
   return none();
 }
 

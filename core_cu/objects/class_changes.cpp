@@ -108,7 +108,12 @@ FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
 FN Value instance_dict(Vm& vm, Value instance) {
   Value existing = read<Instance>(vm, instance)->extra;
   if (!existing.is_int()) return existing;
-  Instance* object = NEED(writable<Instance>(vm, instance));
+  // No program can see this change, so no guard stops it.
+  bool passed = vm.passes_guards;
+  vm.passes_guards = true;
+  Instance* object = writable<Instance>(vm, instance);
+  vm.passes_guards = passed;
+  if (!object) return retry();
   const Class* cls = read<Class>(vm, object->cls);
   u16 slots[MAX_DICT_SLOTS];
   u32 count = assigned_slots(object, cls, slots);

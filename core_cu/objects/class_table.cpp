@@ -58,7 +58,8 @@ static FN Value add_dict_slots(Vm& vm, Value cls, Value ancestor, NameList& slot
   }
   Value annotations = dict_get_name(vm, attributes, vm.name(Name::annotations_));
   if (!annotations.is(Kind::Dict) || view<Class>(vm, cls)->flags & Class::HAS_PAYLOAD) return none();
-  for (const DictEntry& entry : entries_of(vm, annotations)) CHECK(add_dict_slot(vm, cls, entry.key, slots, most));
+  for (const DictEntry& entry : entries_of(vm, TRY(flatten(vm, annotations))))
+    CHECK(add_dict_slot(vm, cls, entry.key, slots, most));
   return none();
 }
 
@@ -194,6 +195,8 @@ static FN void summarize(Vm& vm, Value cls, Class* object) {
 
 static FN Value build_table(Vm& vm, Value cls) {
   constexpr u64 LARGEST_TABLE = 1 << 16;
+  for (Value ancestor : tuple_items(vm, view<Class>(vm, cls)->mro))
+    CHECK(flatten(vm, view<Class>(vm, ancestor)->attributes));
   if (read<Class>(vm, cls)->slot_names.is_none()) CHECK(lay_out_instances(vm, cls));
   Class* object = NEED(writable<Class>(vm, cls));
   u64 count = object->slot_count, size = 16;

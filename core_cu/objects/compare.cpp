@@ -38,6 +38,8 @@ static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
 }
 
 static FN Value order_of_strings(Vm& vm, Value left, Value right) {
+  CHECK(flatten(vm, left));
+  CHECK(flatten(vm, right));
   Text first = any_text_of(vm, left), second = any_text_of(vm, right);
   CHECK(charge_for_text(vm, first, second));
   return small_int(text_order(first, second));
@@ -52,8 +54,8 @@ static FN Value ranges_equal(Vm& vm, Value left, Value right) {
 }
 
 static INLINE u32 size_of(const Vm& vm, Value container) {
-  if (container.is(Kind::Dict)) return read<Dict>(vm, container)->count;
-  return is_set(container) ? set_size(vm, container) : items_of(vm, container).length;
+  bool is_fixed = container.is(Kind::Tuple) || container.is(Kind::Slice);
+  return is_fixed ? view<Tuple>(vm, container)->length() : read_counts<Counted>(vm, container)->count;
 }
 
 // Two values that are being compared, and how far that has come.
@@ -89,6 +91,8 @@ static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
       u32 size = size_of(vm, left);
       if (size != size_of(vm, right)) return boolean(false);
       CHECK(charge(vm, size));
+      CHECK(flatten(vm, left));
+      CHECK(flatten(vm, right));
       return empty();
     }
     default: return boolean(left == right);
@@ -226,7 +230,7 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
     }
     if (family == Kind::Set) return compare_sets(vm, comparison, left, right);
     if (family != Kind::Tuple && family != Kind::List && family != Kind::Slice) return mismatch;
-    Items first = items_of(vm, left), second = items_of(vm, right);
+    Items first = items_of(vm, TRY(flatten(vm, left))), second = items_of(vm, TRY(flatten(vm, right)));
     u32 shared = smaller(first.length, second.length), same = 0;
     while (same < shared && TRY(equal(vm, first[same], second[same])).as_bool()) same++;
     CHECK(charge(vm, same));

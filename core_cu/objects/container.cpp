@@ -5,6 +5,7 @@
 #include "objects/narrow.h"
 #include "objects/native.h"
 #include "objects/number.h"
+#include "objects/overlaid.h"
 #include "objects/protocol.h"
 #include "objects/range.h"
 #include "objects/sequence.h"
@@ -21,10 +22,11 @@ static INLINE Value unwrapped(Vm& vm, Value value, Name method) {
 FN Value length_of(Vm& vm, Value value) {
   if (is_exact_deque(vm, value)) return deque_length(vm, value);
   value = unwrapped(vm, value, Name::len_);
-  if (value.is(Kind::List) || value.is(Kind::ByteArray)) return small_int(read<List>(vm, value)->length);
+  if (value.is(Kind::List) || value.is(Kind::ByteArray)) return small_int(read_counts<List>(vm, value)->length);
   if (value.is(Kind::Str) || value.is(Kind::Bytes)) return small_int(view<Str>(vm, value)->length);
   if (value.is(Kind::Tuple)) return small_int(view<Tuple>(vm, value)->length());
-  if (value.is(Kind::Dict) || is_dict_view(value)) return small_int(read<Dict>(vm, value.viewed_as(Kind::Dict))->count);
+  if (value.is(Kind::Dict) || is_dict_view(value))
+    return small_int(read_counts<Dict>(vm, value.viewed_as(Kind::Dict))->count);
   if (is_set(value)) return small_int(set_size(vm, value));
   SmallRange range;
   return value.is(Kind::Range) && read_range(vm, value, range) ? small_int(range.length()) : defer();
@@ -70,7 +72,7 @@ static FN Value range_contains(Vm& vm, Value container, Value item) {
 }
 
 static FN Value has_value(Vm& vm, Value dict, Value item) {
-  CHECK(charge(vm, read<Dict>(vm, dict)->count));
+  CHECK(charge(vm, read<Dict>(vm, TRY(flatten(vm, dict)))->count));
   NO_UNROLL
   for (const DictEntry& entry : entries_of(vm, dict)) {
     if (!entry.key.is_empty() && TRY(equal(vm, entry.value, item)).as_bool()) return boolean(true);
@@ -95,7 +97,7 @@ static FN Value contains_in_general(Vm& vm, Value container, Value item) {
     return boolean(TRY(set_find(vm, container, key, Match::Equal)).as_int() >= 0);
   }
   if (container.is(Kind::List) || container.is(Kind::Tuple)) {
-    return boolean(TRY(sequence_find(vm, items_of(vm, container), item)).as_int() >= 0);
+    return boolean(TRY(sequence_find(vm, items_of(vm, TRY(flatten(vm, container))), item)).as_int() >= 0);
   }
   if (is_string(container)) return string_contains(vm, container, item);
   if (container.is(Kind::Range)) return range_contains(vm, container, item);

@@ -27,7 +27,7 @@ static INLINE Value read_ring(Vm& vm, Value deque, Ring& ring) {
   const Value* slots = read<Instance>(vm, deque)->slots();
   Value list = slots[DEQUE_RING], head = slots[DEQUE_HEAD], count = slots[DEQUE_COUNT];
   if (UNLIKELY(!list.is(Kind::List) || !head.is_int() || !count.is_int())) return reject(vm, deque);
-  ring = {list, read<List>(vm, list)->length, u32(head.as_int()), u32(count.as_int())};
+  ring = {list, read<List>(vm, TRY(flatten(vm, list)))->length, u32(head.as_int()), u32(count.as_int())};
   return LIKELY(ring.is_sound()) ? none() : reject(vm, deque);
 }
 

@@ -1,6 +1,7 @@
 // Dicts: entries in the order of insertion, and for all but small ones an index from hashes to entries.
 #include "objects/dict.h"
 
+#include "memory/guards.h"
 #include "objects/probe.h"
 #include "objects/protocol.h"
 
@@ -12,15 +13,9 @@ static INLINE DictEntry* writable_entries(Vm& vm, Dict* dict) {
   return reinterpret_cast<DictEntry*>(own<Array>(vm, dict->entries)->items());
 }
 
-static INLINE void record_write(Vm& vm, const Dict* dict, const DictEntry& entry) {
+static INLINE void record_write(Vm& vm, const Dict* dict, DictEntry entry) {
   if (LIKELY(!dict->is_globals)) return;
   vm.written_names |= entry.key.is(Kind::Str) ? u64(1) << name_bit(u32(entry.hash.as_int())) : ~u64(0);
-}
-
-static INLINE void add_to_index(u32* slots, IndexShape shape, Value hash, u32 number) {
-  u32 slot = shape.home(hash);
-  while (slots[slot]) slot = (slot + 1) & shape.mask();
-  slots[slot] = number + 1;
 }
 
 // Closes the gap with the later slots of the run that may move back, so that the index needs no tombstones.
@@ -48,7 +43,7 @@ static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 g
   NO_UNROLL
   for (const DictEntry& entry : old) {
     if (entry.key.is_empty()) continue;
-    if (!index.is_none()) add_to_index(own<Buffer>(vm, index)->data<u32>(), shape, entry.hash, used);
+    if (!index.is_none()) shape.add(own<Buffer>(vm, index)->data<u32>(), entry.hash, used);
     entries[used++] = entry;
   }
   fill_words(entries + used, 0, u64(capacity - used) * WORDS_OF<DictEntry>);
@@ -74,7 +69,7 @@ FN Value new_dict(Vm& vm, u32 capacity) {
 }
 
 FN Value dict_copy(Vm& vm, Value dict) {
-  u32 count = read<Dict>(vm, dict)->count;
+  u32 count = read<Dict>(vm, TRY(flatten(vm, dict)))->count;
   CHECK(charge(vm, count));
   Value copy = TRY(new_dict(vm));
   if (count) CHECK(rebuild(vm, own<Dict>(vm, copy), count, entries_of(vm, dict)));
@@ -88,24 +83,45 @@ static INLINE Value find(Vm& vm, const Dict* dict, Key key, Match match) {
   });
 }
 
-FN Value dict_find(Vm& vm, Value dict, Key key, Match match) { return find(vm, read<Dict>(vm, dict), key, match); }
+FN Value dict_find(Vm& vm, Value dict, Key key, Match match) {
+  if (const Overlay* overlay = overlay_of(vm, dict)) return overlaid_dict_find(vm, overlay, key, match);
+  return find(vm, read<Dict>(vm, dict), key, match);
+}
+
+static FN Value get_from_overlay(Vm& vm, const Overlay* overlay, Key key) {
+  i64 number = TRY(overlaid_dict_find(vm, overlay, key, Match::Equal)).as_int();
+  return number < 0 ? empty() : overlay_item<DictEntry>(vm, overlay, u64(number)).value;
+}
 
 FN Value dict_get(Vm& vm, Value dict, Value key) {
   Key hashed = TRY_KEY(hashed_key(vm, key));
+  if (const Overlay* overlay = overlay_of(vm, dict)) return get_from_overlay(vm, overlay, hashed);
   const Dict* object = read<Dict>(vm, dict);
   i64 number = TRY(find(vm, object, hashed, Match::Equal)).as_int();
   return number < 0 ? empty() : entry_array(vm, object)[number].value;
 }
 
 FN Value dict_get_name(Vm& vm, Value dict, Value name) {
+  if (const Overlay* overlay = overlay_of(vm, dict))
+    return overlaid_dict_get_name(vm, overlay, name, str_hash(vm, name));
   const Dict* object = read<Dict>(vm, dict);
   auto accepts = [&](Value stored) { return boolean(stored.is(Kind::Str) && str_equal(vm, stored, name)); };
   i64 number = probe_dict(vm, object, str_hash(vm, name), accepts).as_int();
   return number < 0 ? empty() : entry_array(vm, object)[number].value;
 }
 
+static FN Value append_to_overlay(Vm& vm, Overlay* overlay, Key key, Value value) {
+  CHECK(overlaid_dict_append(vm, overlay, key, value));
+  record_write(vm, own<Dict>(vm, overlay->fields), {small_int(key.hash), key.value, value});
+  return none();
+}
+
 FN Value dict_append(Vm& vm, Value dict, Key key, Value value) {
-  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (UNLIKELY(!dict.is_private())) {
+    dict = TRY(copy_or_overlay(vm, dict));
+    if (is_overlay(dict)) return append_to_overlay(vm, own<Overlay>(vm, dict), key, value);
+  }
+  Dict* object = own<Dict>(vm, dict);
   if (UNLIKELY(object->used == object->capacity)) {
     CHECK(rebuild(vm, object, larger(object->count * 2, 4u), {entry_array(vm, object), object->used}));
   }
@@ -114,14 +130,34 @@ FN Value dict_append(Vm& vm, Value dict, Key key, Value value) {
   object->count++;
   writable_entries(vm, object)[number] = entry;
   if (!object->index.is_none()) {
-    add_to_index(own<Buffer>(vm, object->index)->data<u32>(), IndexShape(object->capacity), entry.hash, number);
+    IndexShape(object->capacity).add(own<Buffer>(vm, object->index)->data<u32>(), entry.hash, number);
   }
   record_write(vm, object, entry);
   return none();
 }
 
+// `copy` is what copy_or_overlay() gave: an overlay, or a failure.
+static FN Value store_without_copy(Vm& vm, Value dict, Value copy, Key key, Value value, Match match) {
+  if (copy.failed() && !has_stopped_at_guard(vm)) return copy;
+  withdraw_write(vm);
+  i64 number = TRY(dict_find(vm, dict, key, match)).as_int();
+  if (copy.failed())
+    return number >= 0 && dict_entry(vm, dict, u32(number)).value == value ? none() : copy_or_overlay(vm, dict);
+  if (number < 0) return dict_append(vm, dict, key, value);
+  Overlay* overlay = own<Overlay>(vm, copy);
+  DictEntry* entry = NEED(overlay_place<DictEntry>(vm, overlay, u64(number)));
+  entry->value = value;
+  record_write(vm, own<Dict>(vm, overlay->fields), *entry);
+  return none();
+}
+
 FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match) {
-  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (UNLIKELY(!dict.is_private())) {
+    Value copy = copy_or_overlay(vm, dict);
+    if (UNLIKELY(!copy.is(Kind::Dict))) return store_without_copy(vm, dict, copy, key, value, match);
+    dict = copy;
+  }
+  Dict* object = own<Dict>(vm, dict);
   i64 number = TRY(find(vm, object, key, match)).as_int();
   if (number < 0) return dict_append(vm, dict, key, value);
   DictEntry& entry = writable_entries(vm, object)[number];
@@ -145,15 +181,24 @@ static FN void close_gaps(Vm& vm, Dict* dict) {
   NO_UNROLL
   for (u32 number = 0; number < dict->used; number++) {
     if (entries[number].key.is_empty()) continue;
-    add_to_index(slots, shape, entries[number].hash, used);
+    shape.add(slots, entries[number].hash, used);
     entries[used++] = entries[number];
   }
   fill_words(entries + used, 0, u64(dict->used - used) * WORDS_OF<DictEntry>);
   dict->used = used;
 }
 
+static FN Value remove_from_overlay(Vm& vm, Overlay* overlay, u32 number) {
+  record_write(vm, own<Dict>(vm, overlay->fields), overlay_item<DictEntry>(vm, overlay, number));
+  return overlaid_dict_remove(vm, overlay, number);
+}
+
 FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
-  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (UNLIKELY(!dict.is_private())) {
+    dict = TRY(copy_or_overlay(vm, dict));
+    if (is_overlay(dict)) return remove_from_overlay(vm, own<Overlay>(vm, dict), number);
+  }
+  Dict* object = own<Dict>(vm, dict);
   DictEntry* entries = writable_entries(vm, object);
   Value value = entries[number].value;
   u32 first = first_live_entry({entries, object->used});
@@ -188,7 +233,7 @@ FN Value dict_move_last_to_front(Vm& vm, Value dict) {
   if (!object->index.is_none()) {
     u32* slots = own<Buffer>(vm, object->index)->data<u32>();
     remove_from_index(slots, IndexShape(object->capacity), entries, last);
-    add_to_index(slots, IndexShape(object->capacity), entries[first].hash, first);
+    IndexShape(object->capacity).add(slots, entries[first].hash, first);
   }
   entries[last].key = empty(), entries[last].value = small_int(0);
   while (entries[object->used - 1].key.is_empty()) object->used--;
@@ -201,11 +246,13 @@ FN Value dict_remove(Vm& vm, Value dict, Value key) {
 }
 
 FN Value dict_update(Vm& vm, Value dict, Value other) {
-  u32 count = read<Dict>(vm, other)->count;
+  u32 count = read_counts<Dict>(vm, other)->count;
   if (!count || dict == other) return none();
+  CHECK(flatten(vm, other));
   CHECK(charge(vm, count));
-  Dict* object = NEED(writable<Dict>(vm, dict));
-  if (!object->count && !object->is_globals) return rebuild(vm, object, count, entries_of(vm, other));
+  const Dict* object = read_counts<Dict>(vm, dict);
+  if (!object->count && !object->is_globals)
+    return rebuild(vm, NEED(writable<Dict>(vm, dict)), count, entries_of(vm, other));
   NO_UNROLL
   for (const DictEntry& entry : entries_of(vm, other)) {
     if (!entry.key.is_empty()) CHECK(dict_store(vm, dict, key_of(entry), entry.value, Match::Equal));
@@ -214,6 +261,7 @@ FN Value dict_update(Vm& vm, Value dict, Value other) {
 }
 
 FN Value dict_clear(Vm& vm, Value dict) {
+  if (!dict.is_private() && !read_counts<Dict>(vm, dict)->count) return none();
   Dict* object = NEED(writable<Dict>(vm, dict));
   if (object->is_globals) vm.written_names = ~u64(0);
   make_empty(object);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "objects/key.h"
+#include "objects/overlaid.h"
 
 namespace snek {
 
@@ -45,6 +46,17 @@ FN Value dict_clear(Vm& vm, Value dict);
 // used as a queue needs no search.
 INLINE u32 first_live_entry(DictEntries entries) {
   return entries.used && entries.data[0].key.is_empty() ? u32(entries.data[0].value.as_int()) : 0;
+}
+
+// These two serve a dict with an overlay too.
+INLINE u32 dict_first_entry(const Vm& vm, Value dict) {
+  const Overlay* overlay = overlay_of(vm, dict);
+  return UNLIKELY(overlay) ? overlaid_first_entry(vm, overlay) : first_live_entry(entries_of(vm, dict));
+}
+
+INLINE DictEntry dict_entry(const Vm& vm, Value dict, u32 number) {
+  const Overlay* overlay = overlay_of(vm, dict);
+  return UNLIKELY(overlay) ? overlay_item<DictEntry>(vm, overlay, number) : entries_of(vm, dict).data[number];
 }
 
 }  // namespace snek

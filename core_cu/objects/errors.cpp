@@ -111,6 +111,7 @@ FN Value raise_exception(Vm& vm, Value exception) {
 }
 
 FN Value raise_step_limit(Vm& vm) {
+  if (vm.missed_overlay) return raise_error(vm, Type::Unsupported, "this use of a large table that the task changed");
   return raise_error(vm, Type::StepLimitExceeded, "the task took more than %d steps (max_steps)", vm.step_limit);
 }
 

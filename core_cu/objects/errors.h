@@ -1,6 +1,7 @@
 // Raising exceptions, and charging for work. Each function here that fails returns what its caller should return.
 #pragma once
 
+#include "memory/overlay.h"
 #include "objects/text.h"
 
 namespace snek {

@@ -1,6 +1,7 @@
 // Hash functions, and the order in which the tables of dicts, sets and classes are searched. It reads no objects.
 #pragma once
 
+#include "memory/dict_index.h"
 #include "memory/value.h"
 
 namespace snek {
@@ -39,15 +40,6 @@ struct TextHasher {
 
 // Comparing strings that are shorter than this counts no steps.
 constexpr u32 SHORT_TEXT = 64;
-
-// A dict's index is probed linearly. A slot holds the number of a live entry plus one, or 0.
-struct IndexShape {
-  u32 bits;
-
-  INLINE explicit IndexShape(u32 capacity) : bits(64 - leading_zeros(u64(capacity) + capacity / 2)) {}
-  INLINE u32 mask() const { return ~u32(0) >> (32 - bits); }
-  INLINE u32 home(Value hash) const { return (hash.label() >> 1 ^ hash.payload()) * 0x9e3779b1u >> (32 - bits); }
-};
 
 // The hash of a set's entry whose key is Empty.
 constexpr i64 FREE_ENTRY = 0, DELETED_ENTRY = -1;

@@ -7,6 +7,7 @@
 
 #include "objects/class.h"
 #include "objects/dict.h"
+#include "objects/overlaid.h"
 #include "objects/protocol.h"
 #include "objects/range.h"
 #include "objects/sequence.h"
@@ -50,8 +51,8 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
     case Kind::DictKeys:
     case Kind::DictValues:
     case Kind::DictItems:
-      opened.position = small_int(first_live_entry(entries_of(vm, iterable.viewed_as(Kind::Dict))));
-      opened.limit = small_int(read<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_TO_COME + 1));
+      opened.position = small_int(dict_first_entry(vm, iterable));
+      opened.limit = small_int(read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_TO_COME + 1));
       break;
     case Kind::Set:
     case Kind::FrozenSet: opened.limit = small_int(set_size(vm, iterable)); break;
@@ -74,6 +75,7 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
 
 // The item at an index of a sequence or string, or Empty beyond its end.
 static INLINE Value item_at(Vm& vm, Value source, u32 index) {
+  if (const Overlay* overlay = overlay_of(vm, source)) return overlaid_item(vm, overlay, index);
   if (source.is(Kind::List) || source.is(Kind::Tuple)) {
     Items items = items_of(vm, source);
     return index < items.length ? items[index] : empty();
@@ -86,13 +88,15 @@ static INLINE Value item_at(Vm& vm, Value source, u32 index) {
 
 static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
   Value dict = cursor.source.viewed_as(Kind::Dict);
-  if (UNLIKELY(read<Dict>(vm, dict)->count != kept_size(cursor))) {
+  const Dict* object = read_counts<Dict>(vm, dict);
+  if (UNLIKELY(object->count != kept_size(cursor))) {
     return single(raise_error(vm, Type::RuntimeError, "dictionary changed size during iteration"));
   }
-  DictEntries entries = entries_of(vm, dict);
+  const Overlay* overlay = overlay_of(vm, dict);
+  const DictEntry* entries = tail_of<const DictEntry>(view<Array>(vm, object->entries));
   u32 direction = backward ? ~0u : 1;
-  for (u32 number = u32(cursor.position.as_int()) - backward; number < entries.used; number += direction) {
-    const DictEntry& entry = entries.data[number];
+  for (u32 number = u32(cursor.position.as_int()) - backward; number < object->used; number += direction) {
+    DictEntry entry = UNLIKELY(overlay) ? overlay_item<DictEntry>(vm, overlay, number) : entries[number];
     if (entry.key.is_empty()) continue;
     if (UNLIKELY(cursor.limit.as_int() < ONE_TO_COME)) {
       return single(raise_error(vm, Type::RuntimeError, "dictionary keys changed during iteration"));
@@ -106,10 +110,19 @@ static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
   return single(empty());
 }
 
+static FN Value step_overlaid_set(Vm& vm, Cursor& cursor, const Overlay* overlay) {
+  u32 start = u32(cursor.position.as_int()), number = overlaid_next_member(vm, overlay, start);
+  CHECK(charge_for_gaps(vm, number - start));
+  if (number > view<Set>(vm, overlay->fields)->mask) return cursor.source = none(), empty();
+  cursor.position = small_int(number + 1);
+  return overlay_item<SetEntry>(vm, overlay, number).key;
+}
+
 static FN Value step_set(Vm& vm, Cursor& cursor) {
   if (UNLIKELY(small_int(set_size(vm, cursor.source)) != cursor.limit)) {
     return raise_error(vm, Type::RuntimeError, "Set changed size during iteration");
   }
+  if (const Overlay* overlay = overlay_of(vm, cursor.source)) return step_overlaid_set(vm, cursor, overlay);
   SetEntries entries = set_entries(vm, cursor.source);
   u32 start = u32(cursor.position.as_int()), number = start;
   while (number < entries.size && entries.data[number].key.is_empty()) number++;
@@ -266,8 +279,7 @@ FN Value make_reversed(Vm& vm, Value container) {
     return wrap_cursor(vm, cursor, Flavour::Forward);
   }
   if (is_set(source)) return defer();
-  cursor.position =
-      is_dict_view(source) ? small_int(entries_of(vm, source.viewed_as(Kind::Dict)).used) : TRY(length_of(vm, source));
+  cursor.position = is_dict_view(source) ? small_int(read_counts<Dict>(vm, source)->used) : TRY(length_of(vm, source));
   return wrap_cursor(vm, cursor, Flavour::Backward);
 }
 
@@ -314,7 +326,7 @@ FN Value items_left(Vm& vm, Value iterator) {
 FN Value list_of_container(Vm& vm, Value container) {
   if (container.is(Kind::Instance)) container = stand_in_for(vm, container, Name::iter_);
   if (container.is(Kind::List) || container.is(Kind::Tuple))
-    return copy_sequence(vm, Kind::List, items_of(vm, container));
+    return copy_sequence(vm, Kind::List, items_of(vm, TRY(flatten(vm, container))));
   Cursor cursor;
   CHECK(open_cursor(vm, container, cursor));
   i64 length = TRY(length_of(vm, container)).as_int();
@@ -330,7 +342,8 @@ FN Value list_of_container(Vm& vm, Value container) {
 }
 
 FN Value sequence_of_container(Vm& vm, Value container) {
-  return container.is(Kind::List) || container.is(Kind::Tuple) ? container : list_of_container(vm, container);
+  return container.is(Kind::List) || container.is(Kind::Tuple) ? flatten(vm, container)
+                                                               : list_of_container(vm, container);
 }
 
 }  // namespace snek

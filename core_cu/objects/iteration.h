@@ -42,6 +42,7 @@ INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
   bool is_dict = container.is(Kind::Dict) || container.is(Kind::DictKeys) || container.is(Kind::DictValues);
   bool indexed = is_dict || container.is(Kind::List) || container.is(Kind::Tuple);
   Items items = {nullptr, 0};
+  CHECK(flatten(vm, container));
   if (is_dict) {
     DictEntries entries = entries_of(vm, container.viewed_as(Kind::Dict));
     u32 first = first_live_entry(entries);

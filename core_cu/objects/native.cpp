@@ -13,6 +13,13 @@ FN Value tail_call(Vm& vm, Value callee, Value a, Value b, Value c, Value d) {
   return signalling(Signal::TailCall);
 }
 
+FN Value flatten_arguments(Vm& vm, Args args, u32 native) {
+  if (tables_handle_overlays[native >> 8]) return none();
+  NO_UNROLL
+  for (u32 index = 0; index < args.count; index++) CHECK(flatten(vm, plain(vm, args[index])));
+  return none();
+}
+
 FN Value runtime_global(Vm& vm, Name name) {
   Value found = dict_get_name(vm, vm.header().runtime, vm.name(name));
   return found.is_empty() ? raise_error(vm, Type::Unsupported, "the prelude lacks %s", vm.name(name)) : found;

@@ -59,6 +59,11 @@ INLINE Value run_native(Vm& vm, Args args, u32 native) {
   return native_tables[native >> 8][native & 255].function(vm, args);
 }
 
+extern TABLE bool tables_handle_overlays[];
+
+// Must come before run_native() in a task that has overlays.
+FN Value flatten_arguments(Vm& vm, Args args, u32 native);
+
 // The native's result will be that of this call. Only for a native's own `return`, never for a function it calls.
 FN Value tail_call(Vm& vm, Value callee, Value a = empty(), Value b = empty(), Value c = empty(), Value d = empty());
 
@@ -113,7 +118,7 @@ INLINE Value float_argument(Vm& vm, Value argument, double& number) {
 
 // A List or Tuple with the items of any iterable; maybe the argument itself. An iterator is drained by conversion.
 INLINE Value sequence_argument(Vm& vm, Value argument) {
-  return LIKELY(argument.is(Kind::List) || argument.is(Kind::Tuple)) ? argument
+  return LIKELY(argument.is(Kind::List) || argument.is(Kind::Tuple)) ? flatten(vm, argument)
                                                                      : sequence_argument_slowly(vm, argument);
 }
 

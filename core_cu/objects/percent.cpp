@@ -144,7 +144,7 @@ class PercentFormatter {
 
   FN Value character_for(Value value) {
     spec_.precision = -1;
-    value = plain(vm_, value);
+    value = TRY(flatten(vm_, plain(vm_, value)));
     if (is_string(value) && value.is(Kind::Str) == is_str() && any_text_of(vm_, value).length == 1) return value;
     if (value.is(Kind::Instance)) value = TRY(ask('x', value));
     if (!value.is_integer()) {
@@ -168,7 +168,7 @@ class PercentFormatter {
   }
 
   FN Value write_string(Value string) {
-    CHECK(string);
+    CHECK(flatten(vm_, string));
     spec_.fill = ' ';
     if (spec_.align == '=') spec_.align = '>';
     return write_text_field(vm_, out_, any_text_of(vm_, string), spec_);

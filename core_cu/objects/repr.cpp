@@ -73,6 +73,7 @@ static INLINE Value begin_value(Vm& vm, TextBuilder& out, Value value, OpenConta
     value = stand_in(vm, value, Name::repr_);
     if (is_set(value) || value.is(Kind::ByteArray)) return defer();  // these show the name of their class
   }
+  CHECK(flatten(vm, value));
   const char* opening = brackets_of(vm, value).open;
   if (!opening) return write_leaf(vm, out, value);
   for (u32 i = 0; i < depth; i++) {

@@ -2,6 +2,7 @@
 #include "objects/sequence.h"
 
 #include "objects/iteration.h"
+#include "objects/overlaid.h"
 
 namespace snek {
 
@@ -80,8 +81,17 @@ static FN Value grow(Vm& vm, List* list, u64 needed) {
   return none();
 }
 
+static FN Value append_to_overlay(Vm& vm, Overlay* overlay, Value item) {
+  List* list = own<List>(vm, overlay->fields);
+  *NEED(overlay_place<Value>(vm, overlay, list->length)) = item;
+  list->length++;
+  return none();
+}
+
 FN Value list_append(Vm& vm, Value list, Value item) {
-  List* object = NEED(writable<List>(vm, list));
+  list = TRY(writable_or_overlay(vm, list));
+  if (UNLIKELY(is_overlay(list))) return append_to_overlay(vm, own<Overlay>(vm, list), item);
+  List* object = own<List>(vm, list);
   u32 length = object->length;
   if (UNLIKELY(length == object->capacity)) CHECK(grow(vm, object, u64(length) + 1));
   writable_items(vm, object)[length] = item;
@@ -90,10 +100,16 @@ FN Value list_append(Vm& vm, Value list, Value item) {
 }
 
 FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items) {
-  List* object = NEED(writable<List>(vm, list));
-  u32 old_length = object->length, tail = old_length - stop;
+  u32 old_length = read_counts<List>(vm, list)->length, tail = old_length - stop;
   u64 length = u64(start) + items.length + tail;
-  CHECK(charge(vm, u64(items.length) + (length == old_length ? 0 : tail / 8)));
+  u32 moved = length == old_length ? 0 : tail;
+  CHECK(charge(vm, u64(items.length) + moved / 8));
+  if (UNLIKELY(!list.is_private())) {
+    if (start == stop && !items.length) return none();
+    if (is_small_change(u64(items.length) + (stop - start) + moved, old_length)) list = TRY(copy_or_overlay(vm, list));
+    if (is_overlay(list)) return overlaid_splice(vm, own<Overlay>(vm, list), start, stop, items.data, items.length);
+  }
+  List* object = NEED(writable<List>(vm, list));
   if (length > object->capacity) CHECK(grow(vm, object, length));
   Value* data = writable_items(vm, object);
   if (length < old_length) {
@@ -109,7 +125,7 @@ FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items) {
 
 FN Value list_extend(Vm& vm, Value list, Value iterable) {
   Items items = items_of(vm, TRY(sequence_of_container(vm, iterable)));
-  u32 length = read<List>(vm, list)->length;
+  u32 length = read_counts<List>(vm, list)->length;
   return list_splice(vm, list, length, length, items);
 }
 

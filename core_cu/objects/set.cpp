@@ -1,7 +1,9 @@
 // The table of a set. Where a key goes and when the table grows decide the order of iteration, so both are CPython's.
 #include "objects/set.h"
 
+#include "memory/guards.h"
 #include "objects/native.h"
+#include "objects/overlaid.h"
 
 #include "objects/probe.h"
 #include "objects/protocol.h"
@@ -59,13 +61,13 @@ FN Value set_resize(Vm& vm, Value set, u64 above) {
 }
 
 FN Value set_make_room(Vm& vm, Value set, u32 more) {
-  const Set* object = read<Set>(vm, set);
+  const Set* object = read_counts<Set>(vm, set);
   if (!is_crowded(u64(object->fill) + more, object->mask)) return none();
   return set_resize(vm, set, (u64(object->count) + more) * 2);
 }
 
 FN Value set_drop_deleted(Vm& vm, Value set) {
-  const Set* object = read<Set>(vm, set);
+  const Set* object = read_counts<Set>(vm, set);
   return object->fill - object->count > object->mask / 4 ? set_resize(vm, set, roomy_size(object->count)) : none();
 }
 
@@ -74,12 +76,28 @@ static INLINE Value matches(Vm& vm, Value stored, Value key, Match match) {
 }
 
 FN Value set_find(Vm& vm, Value set, Key key, Match match) {
+  if (const Overlay* overlay = overlay_of(vm, set)) return overlaid_set_find(vm, overlay, key, match);
   return probe_set(vm, read<Set>(vm, set), key.hash,
                    [&](Value stored) { return matches(vm, stored, key.value, match); });
 }
 
+// Gives None if it is done, or else the private copy that must take the key.
+static FN Value insert_without_copy(Vm& vm, Value set, Key key, Match match) {
+  Value copy = copy_or_overlay(vm, set);
+  if (copy.failed() && has_stopped_at_guard(vm)) {
+    withdraw_write(vm);
+    return TRY(set_find(vm, set, key, match)).as_int() < 0 ? copy_or_overlay(vm, set) : none();
+  }
+  if (!is_overlay(copy)) return copy;
+  i64 fuel = vm.fuel;
+  if (TRY(overlaid_set_insert(vm, own<Overlay>(vm, copy), key, match)).is_none()) return none();
+  vm.fuel = fuel;
+  return reference_to(vm, NEED(writable<Set>(vm, set)), Kind::Set);
+}
+
 FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
-  Set* object = NEED(writable<Set>(vm, set));
+  if (UNLIKELY(!set.is_private()) && (set = TRY(insert_without_copy(vm, set, key, match))).is_none()) return none();
+  Set* object = own<Set>(vm, set);
   SetEntry* entries = writable_entries(vm, object->table);
   SetEntry* reusable = nullptr;
   SetProbe probe(key.hash, object->mask);
@@ -108,7 +126,12 @@ FN Value set_add(Vm& vm, Value set, Value key) {
 FN Value set_discard(Vm& vm, Value set, Key key, Match match) {
   i64 number = TRY(set_find(vm, set, key, match)).as_int();
   if (number < 0) return boolean(false);
-  Set* object = NEED(writable<Set>(vm, set));
+  set = TRY(writable_or_overlay(vm, set));
+  if (UNLIKELY(is_overlay(set))) {
+    CHECK(overlaid_set_remove(vm, own<Overlay>(vm, set), u32(number)));
+    return boolean(true);
+  }
+  Set* object = own<Set>(vm, set);
   writable_entries(vm, object->table)[number] = {DELETED_ENTRY, empty()};
   object->count--;
   return boolean(true);
@@ -116,17 +139,30 @@ FN Value set_discard(Vm& vm, Value set, Key key, Match match) {
 
 FN Key member_key(Vm& vm, Value value) {
   if (value.is(Kind::Instance) && plain(vm, value).is(Kind::Set)) return {defer(), 0};
+  if (flatten(vm, value).failed()) return {retry(), 0};
   return value.is(Kind::Set) ? Key{value, hash_of_members(vm, value)} : hashed_key(vm, value);
 }
 
 FN Value charge_for_walk(Vm& vm, Value set) {
-  const Set* object = read<Set>(vm, set);
+  const Set* object = read_counts<Set>(vm, set);
   return object->mask / 16 > object->count ? charge_for_gaps(vm, object->mask) : none();
 }
 
+static FN Value pop_from_overlay(Vm& vm, Overlay* overlay) {
+  Set* object = own<Set>(vm, overlay->fields);
+  u32 number = overlaid_next_member(vm, overlay, object->finger & object->mask);
+  if (number > object->mask) number = overlaid_next_member(vm, overlay, 0);
+  CHECK(charge_for_gaps(vm, (number - object->finger) & object->mask));
+  Value key = TRY(overlaid_set_remove(vm, overlay, number));
+  object->finger = number + 1;
+  return key;
+}
+
 FN Value set_pop(Vm& vm, Value set) {
-  Set* object = NEED(writable<Set>(vm, set));
-  if (!object->count) return empty();
+  if (!set_size(vm, set)) return empty();
+  set = TRY(writable_or_overlay(vm, set));
+  if (UNLIKELY(is_overlay(set))) return pop_from_overlay(vm, own<Overlay>(vm, set));
+  Set* object = own<Set>(vm, set);
   SetEntry* entries = writable_entries(vm, object->table);
   u32 number = object->finger & object->mask;
   while (entries[number].key.is_empty()) number = (number + 1) & object->mask;
@@ -155,19 +191,21 @@ FN Value set_assign(Vm& vm, Value set, Value fresh) {
 }
 
 FN Value set_merge(Vm& vm, Value set, Value other) {
-  const Set* source = read<Set>(vm, other);
+  const Set* source = read<Set>(vm, TRY(flatten(vm, other)));
   if (set == other || !source->count) return none();
   CHECK(charge(vm, source->count));
   CHECK(charge_for_walk(vm, other));
-  Set* object = NEED(writable<Set>(vm, set));
   CHECK(set_make_room(vm, set, source->count));
   SetEntries entries = set_entries(vm, other);
-  if (object->fill) {
+  if (read_counts<Set>(vm, set)->fill) {
     NO_UNROLL
     for (const SetEntry& entry : entries) {
       if (!entry.key.is_empty()) CHECK(set_insert(vm, set, {entry.key, entry.hash}, Match::Equal));
     }
-  } else if (object->mask == source->mask && source->fill == source->count) {
+    return none();
+  }
+  Set* object = NEED(writable<Set>(vm, set));
+  if (object->mask == source->mask && source->fill == source->count) {
     copy_words(writable_entries(vm, object->table), entries.data, u64(entries.size) * WORDS_OF<SetEntry>);
     object->count = object->fill = source->count;
   } else {

@@ -28,7 +28,7 @@ FN Value new_set(Vm& vm, Kind kind);
 FN Value set_add(Vm& vm, Value set, Value key);
 
 INLINE bool is_set(Value value) { return value.is(Kind::Set) || value.is(Kind::FrozenSet); }
-INLINE u32 set_size(const Vm& vm, Value set) { return read<Set>(vm, set)->count; }
+INLINE u32 set_size(const Vm& vm, Value set) { return read_counts<Set>(vm, set)->count; }
 
 // For callers that have the hash.
 FN Value set_find(Vm& vm, Value set, Key key, Match match);  // the number of its entry, or -1

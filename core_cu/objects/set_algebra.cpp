@@ -13,6 +13,7 @@ class KeyReader {
  public:
   FN Value open(Vm& vm, Value container) {
     source_ = is_set(container) || container.is(Kind::Dict) ? container : TRY(sequence_of_container(vm, container));
+    CHECK(flatten(vm, source_));
     if (is_set(source_)) {
       CHECK(charge_for_walk(vm, source_));
       SetEntries entries = set_entries(vm, source_);
@@ -75,7 +76,7 @@ static INLINE Value operand(const Vm& vm, Value other) { return is_set(plain(vm,
 FN Value set_update(Vm& vm, Value set, Value other) {
   other = operand(vm, other);
   if (is_set(other)) return set_merge(vm, set, other);
-  if (other.is(Kind::Dict)) CHECK(set_make_room(vm, set, read<Dict>(vm, other)->count));
+  if (other.is(Kind::Dict)) CHECK(set_make_room(vm, set, read_counts<Dict>(vm, other)->count));
   return for_each_key(vm, other, [&](Key key) { return set_insert(vm, set, key, Match::Equal); });
 }
 
@@ -110,7 +111,7 @@ static FN Value difference_update(Vm& vm, Value set, Value other) {
 
 static FN Value difference(Vm& vm, Value set, Value other) {
   if (is_set(other) || other.is(Kind::Dict)) {
-    u32 other_size = is_set(other) ? set_size(vm, other) : read<Dict>(vm, other)->count;
+    u32 other_size = is_set(other) ? set_size(vm, other) : read_counts<Dict>(vm, other)->count;
     if (set_size(vm, set) >> 2 <= other_size) return select_keys(vm, set.kind(), set, other, false);
   }
   Value result = TRY(set_of(vm, set.kind(), set));
@@ -171,7 +172,7 @@ FN Value is_subset(Vm& vm, Value set, Value other_set) {
   CHECK(charge(vm, set_size(vm, set)));
   CHECK(charge_for_walk(vm, set));
   NO_UNROLL
-  for (const SetEntry& entry : set_entries(vm, set)) {
+  for (const SetEntry& entry : set_entries(vm, TRY(flatten(vm, set)))) {
     if (entry.key.is_empty()) continue;
     if (TRY(set_find(vm, other_set, {entry.key, entry.hash}, Match::Equal)).as_int() < 0) return boolean(false);
   }

@@ -87,7 +87,7 @@ static FN Value sort_rows(Vm& vm, Rows rows, u32 count) {
 }
 
 FN Value sort_list(Vm& vm, Value list, Value keys, bool reverse) {
-  u32 count = read<List>(vm, list)->length;
+  u32 count = read_counts<List>(vm, list)->length;
   if (count < 2) return none();
   Value* items = writable_items(vm, NEED(writable<List>(vm, list)));
   Value* sorted = NEED(allocate_scratch<Value>(vm, count));

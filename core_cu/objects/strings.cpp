@@ -6,6 +6,7 @@
 #include "objects/integer.h"
 #include "objects/narrow.h"
 #include "objects/native.h"
+#include "objects/overlaid.h"
 #include "objects/sequence.h"
 #include "objects/unicode.h"
 
@@ -111,11 +112,13 @@ FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value se
 }
 
 static FN Value add_bytes(Vm& vm, bool in_place, Value left, Value right) {
-  Text first = any_text_of(vm, left), second = any_text_of(vm, right);
+  Text second = any_text_of(vm, TRY(flatten(vm, right)));
   if (in_place && left.is(Kind::ByteArray)) {
-    CHECK(bytearray_splice(vm, left, first.length, first.length, second));
+    u32 length = read_counts<ByteArray>(vm, left)->length;
+    CHECK(bytearray_splice(vm, left, length, length, second));
     return left;
   }
+  Text first = any_text_of(vm, TRY(flatten(vm, left)));
   CHECK(charge(vm, (u64(first.length) + second.length) / 8));
   TextBuilder out(vm);
   out.put(first);
@@ -127,7 +130,7 @@ static FN Value repeat(Vm& vm, bool in_place, Value string, Value times) {
   if (times.is(Kind::BigInt) && integer_bit_length(vm, times) > 63) {
     return raise_error(vm, Type::OverflowError, "cannot fit 'int' into an index-sized integer");
   }
-  Text text = any_text_of(vm, string);
+  Text text = any_text_of(vm, TRY(flatten(vm, string)));
   u64 count = larger<i64>(TRY(index_argument(vm, times)).as_int(), 0);
   u64 length = text.length * smaller<u64>(count, u64(1) << 31);
   Kind kind = string.kind();
@@ -151,7 +154,7 @@ FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value rig
   if (op == BinaryOp::Add && is_bytes_like(left) && TRY(exports_buffer(vm, right)).as_bool()) return defer();
   if (op == BinaryOp::Multiply && right.is_integer()) return repeat(vm, in_place, left, right);
   if (op == BinaryOp::Multiply && left.is_integer()) return repeat(vm, false, right, left);
-  if (op == BinaryOp::Modulo && is_string(left)) return percent_format(vm, left, right, none());
+  if (op == BinaryOp::Modulo && is_string(left)) return percent_format(vm, TRY(flatten(vm, left)), right, none());
   return not_implemented();
 }
 
@@ -183,12 +186,27 @@ FN Value string_position(Vm& vm, Value string, Value key) {
   if (key.is(Kind::BigInt) && integer_bit_length(vm, key) > 63) {
     return raise_error(vm, Type::IndexError, "cannot fit 'int' into an index-sized integer");
   }
-  i64 index = TRY(index_argument(vm, key)).as_int(), length = any_text_of(vm, string).length;
+  i64 index = TRY(index_argument(vm, key)).as_int();
+  i64 length = is_array ? read_counts<ByteArray>(vm, string)->length : text_of(vm, string).length;
   if (index >= -length && index < length) return small_int(index < 0 ? index + length : index);
   return raise_error(vm, Type::IndexError, "%zindex out of range", is_str ? "string " : is_array ? "bytearray " : "");
 }
 
+static FN Value overlaid_get_item(Vm& vm, const Overlay* overlay, Value array, Value key) {
+  if (!key.is(Kind::Slice)) return overlaid_item(vm, overlay, u64(TRY(string_position(vm, array, key)).as_int()));
+  Stride picked;
+  CHECK(resolve_slice(vm, key, view<ByteArray>(vm, overlay->fields)->length, picked));
+  CHECK(charge(vm, picked.count / 8));
+  TextBuilder out(vm);
+  NO_UNROLL
+  for (u32 index = 0; index < picked.count; index++)
+    out.put(u32(overlaid_item(vm, overlay, u64(picked.start + index * picked.step)).as_int()));
+  return finish_string(vm, Kind::ByteArray, out);
+}
+
 FN Value string_get_item(Vm& vm, Value string, Value key) {
+  const Overlay* overlay = string.is(Kind::ByteArray) ? overlay_of(vm, string) : nullptr;
+  if (UNLIKELY(overlay)) return overlaid_get_item(vm, overlay, string, key);
   if (key.is(Kind::Slice)) return slice_string(vm, string, key);
   Text text = any_text_of(vm, string);
   i64 index = key.as_int() < 0 ? key.as_int() + text.length : key.as_int();
@@ -238,6 +256,8 @@ FN Value string_contains(Vm& vm, Value string, Value part) {
     }
     wanted = narrow_character(u8(TRY(byte_of(vm, wanted)).as_int()));
   }
+  CHECK(flatten(vm, string));
+  CHECK(flatten(vm, wanted));
   return boolean(TRY(find_text(vm, any_text_of(vm, string), any_text_of(vm, wanted))).as_int() >= 0);
 }
 

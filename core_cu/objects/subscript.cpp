@@ -2,6 +2,7 @@
 #include "objects/class.h"
 #include "objects/iteration.h"
 #include "objects/native.h"
+#include "objects/overlaid.h"
 #include "objects/protocol.h"
 #include "objects/sequence.h"
 
@@ -56,7 +57,21 @@ static FN Value resolve_index(Vm& vm, Value sequence, Value key, u32 length, con
   return raise_error(vm, Type::IndexError, "%t %z out of range", sequence, use);
 }
 
+static FN Value overlaid_get_item(Vm& vm, const Overlay* overlay, Value list, Value key) {
+  u32 length = view<List>(vm, overlay->fields)->length;
+  if (!key.is(Kind::Slice))
+    return overlaid_item(vm, overlay, u64(TRY(resolve_index(vm, list, key, length, "index")).as_int()));
+  Stride picked;
+  CHECK(resolve_slice(vm, key, length, picked));
+  Value result = TRY(allocate_sequence(vm, Kind::List, picked.count));
+  NO_UNROLL
+  for (u32 i = 0; i < picked.count; i++)
+    fresh_items(vm, result)[i] = overlaid_item(vm, overlay, u64(picked.start + i * picked.step));
+  return result;
+}
+
 FN Value sequence_get_item(Vm& vm, Value sequence, Value key) {
+  if (const Overlay* overlay = overlay_of(vm, sequence)) return overlaid_get_item(vm, overlay, sequence, key);
   Items items = items_of(vm, sequence);
   if (!key.is(Kind::Slice)) return items[u32(TRY(resolve_index(vm, sequence, key, items.length, "index")).as_int())];
   Stride picked;
@@ -100,7 +115,7 @@ static FN Value assign_stride(Vm& vm, Value list, Stride picked, Items items) {
 
 static FN Value list_set_slice(Vm& vm, Value list, Value slice, Value source) {
   Stride picked;
-  CHECK(resolve_slice(vm, slice, read<List>(vm, list)->length, picked));
+  CHECK(resolve_slice(vm, slice, read_counts<List>(vm, list)->length, picked));
   Items items = {nullptr, 0};
   if (!source.is_empty()) {
     items = items_of(vm, TRY(source == list ? list_of_container(vm, list) : sequence_of_container(vm, source)));
@@ -111,9 +126,11 @@ static FN Value list_set_slice(Vm& vm, Value list, Value slice, Value source) {
 
 FN Value list_set_item(Vm& vm, Value list, Value key, Value item) {
   if (key.is(Kind::Slice)) return list_set_slice(vm, list, key, item);
-  u32 place = u32(TRY(resolve_index(vm, list, key, read<List>(vm, list)->length, "assignment index")).as_int());
+  u32 place = u32(TRY(resolve_index(vm, list, key, read_counts<List>(vm, list)->length, "assignment index")).as_int());
   if (item.is_empty()) return list_splice(vm, list, place, place + 1, {nullptr, 0});
-  writable_items(vm, NEED(writable<List>(vm, list)))[place] = item;
+  list = TRY(writable_or_overlay(vm, list));
+  *(is_overlay(list) ? NEED(overlay_place<Value>(vm, own<Overlay>(vm, list), place))
+                     : writable_items(vm, own<List>(vm, list)) + place) = item;
   return none();
 }
 
@@ -134,7 +151,7 @@ FN Value sequence_find(Vm& vm, Items items, Value item) {
 }
 
 FN Value sequence_concatenate(Vm& vm, Value left, Value right) {
-  Items first = items_of(vm, left), second = items_of(vm, right);
+  Items first = items_of(vm, TRY(flatten(vm, left))), second = items_of(vm, TRY(flatten(vm, right)));
   Value result = TRY(allocate_sequence(vm, left.kind(), u64(first.length) + second.length));
   Value* destination = fresh_items(vm, result);
   copy_words(destination, first.data, first.length);
@@ -146,7 +163,7 @@ FN Value sequence_repeat(Vm& vm, Value sequence, Value times, bool in_place) {
   if (times.is(Kind::BigInt) && view<BigInt>(vm, times)->length > 2) {
     return raise_error(vm, Type::OverflowError, "cannot fit 'int' into an index-sized integer");
   }
-  Items items = items_of(vm, sequence);
+  Items items = items_of(vm, TRY(flatten(vm, sequence)));
   u64 count = items.length ? u64(larger(TRY(plain_index(vm, times)).as_int(), i64(0))) : 0;
   if (count >> 32) return raise_with(vm, Type::MemoryError, empty());
   if (count == 1 && (in_place || sequence.is(Kind::Tuple))) return sequence;

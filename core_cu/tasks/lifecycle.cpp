@@ -28,6 +28,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.frame = nullptr, vm.window_limit = vm.window;
   vm.recursion_limit = i32(vm.header().recursion_limit);
   vm.next_serial = vm.header().next_serial;
+  vm.is_session = vm.passes_guards = vm.missed_overlay = false, vm.guarded_object = none();
   vm.describing = vm.answered = vm.has_finalized_at_end = false, vm.finalizing = Finalizing::Idle;
   vm.steps_at_collection = -1;
   grant_steps(vm, limits.steps);

@@ -19,6 +19,7 @@ struct Parcel {
   Value value, copies, classes;
 };
 constexpr u32 PARCEL_ROOTS = 3;
+static_assert(PARCEL_ROOTS <= Outgoing::MOST_ROOTS);
 
 INLINE u64 mix(u64 state, u64 word, u64 secret) {
   u64 left = state ^ word, right = (secret ^ 0x9e3779b97f4a7c15) | 1;
@@ -54,8 +55,8 @@ static FN Value make_parcel(Vm& vm, Args args) {
   *parcel = {0, vm.written_names, 0, vm.seed, vm.task, vm.input_index, 0, vm.recursion_limit, args[0], none(), none()};
   if (whole) parcel->dirty = vm.dirty, parcel->copy_count = vm.copy_count;
   if (whole) parcel->copies = vm.copies, parcel->classes = vm.classes;
-  u32 count = copy_out(vm, {words, WORDS_OF<Parcel>, PARCEL_ROOTS, anchors, args[2], whole});
-  if (count == 0) return vm.wanted = vm.limit, retry();
+  Outgoing outgoing = {words, WORDS_OF<Parcel>, PARCEL_ROOTS, anchors, args[2], whole};
+  u32 count = u32(TRY(copy_out(vm, outgoing)).as_int());
   CHECK(charge(vm, count / 4));
   Str* bytes = NEED(allocate_text(vm, Kind::Bytes, 8 * u64(count), false));
   parcel->signature = signature_of(vm, words, count);
@@ -94,6 +95,7 @@ static FN Value adopt_parcel(Vm& vm, Args args) {
   CHECK(unpack(vm, args[0], args[1], roots));
   const Parcel* parcel = reinterpret_cast<const Parcel*>(text_of(vm, args[0]).data);
   vm.copies = roots[1], vm.classes = roots[2], vm.dirty = parcel->dirty, vm.copy_count = parcel->copy_count;
+  count_overlays(vm);
   vm.seed = parcel->seed, vm.recursion_limit = parcel->recursion_limit;
   vm.task = parcel->task, vm.input_index = parcel->input_index;
   return roots[0];

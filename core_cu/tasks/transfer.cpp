@@ -35,6 +35,7 @@ struct Sender {
   u32* marked;
   u32 filled;
   bool full;
+  Value overlaid = none();  // a container that must be flattened before it can be copied
 
   INLINE Sender(Vm& vm, u64* words, u32 first, u32 anchor_count) : from(vm.heap), to(words), filled(first) {
     u64 room = half_block_words(capacity_of(vm, vm.tier));
@@ -158,14 +159,17 @@ static FN DictEntry* prune(Vm& vm, Sender& sender, const Dict* globals) {
 }
 
 // Data of the image that the sender has changed must travel as it is now, unless the table of copies goes too.
-static FN Value as_changed(const Vm& vm, Value value) {
+static FN Value as_changed(const Vm& vm, Sender& sender, Value value) {
   bool is_data = (value.kind() >= Kind::List && value.kind() <= Kind::Set) || value.is(Kind::Instance);
   if (!value.is_image() || !is_data || !may_have_copy(vm, value)) return value;
   Value copy = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
   bool is_module = value.is(Kind::Dict)
                        ? view<Dict>(vm, value)->is_globals
                        : value.is(Kind::Instance) && view<Instance>(vm, value)->cls == vm.type(Type::Module);
-  return copy.is_empty() || is_module ? value : copy;
+  if (copy.is_empty() || is_module) return value;
+  if (!is_overlay(copy)) return copy;
+  sender.overlaid = value, sender.full = true;
+  return none();
 }
 
 static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) {
@@ -184,7 +188,8 @@ static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) 
     NO_UNROLL
     for (u32 index = traced.first; index < traced.end; index += traced.step) {
       Value field = fields[index];
-      if (field.is_reference()) fields[index] = sender.forward(outgoing.has_copies ? field : as_changed(vm, field));
+      if (field.is_reference())
+        fields[index] = sender.forward(outgoing.has_copies ? field : as_changed(vm, sender, field));
     }
     scanned += function->words;
     if (scanned < sender.filled || !entries || sender.full) continue;
@@ -197,7 +202,7 @@ static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) 
   }
 }
 
-FN u32 copy_out(Vm& vm, const Outgoing& outgoing) {
+static FN u32 try_copy_out(Vm& vm, const Outgoing& outgoing, Value& overlaid) {
   Items anchors = outgoing.anchors;
   Sender sender(vm, outgoing.words, outgoing.first, anchors.length);
   if (sender.full) return 0;
@@ -211,7 +216,20 @@ FN u32 copy_out(Vm& vm, const Outgoing& outgoing) {
   for (u32 place = anchors.length; place--;) {
     if (anchors[place].is_private()) sender.from[anchors[place].offset()] = sender.anchors[2 * place];
   }
+  overlaid = sender.overlaid;
   return sender.full ? 0 : sender.filled;
+}
+
+FN Value copy_out(Vm& vm, const Outgoing& outgoing) {
+  Value* roots = reinterpret_cast<Value*>(outgoing.words + outgoing.first - outgoing.roots);
+  Value given[Outgoing::MOST_ROOTS];
+  copy_words(given, roots, outgoing.roots);
+  for (;; copy_words(roots, given, outgoing.roots)) {
+    Value overlaid = none();
+    if (u32 count = try_copy_out(vm, outgoing, overlaid)) return small_int(count);
+    if (overlaid.is_none()) return vm.wanted = vm.limit, retry();
+    CHECK(flatten(vm, overlaid));
+  }
 }
 
 struct Receiver {

@@ -15,6 +15,7 @@ FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value o
 // Copies whole objects, for another interpreter. `words` begins with `first` words that are the caller's, and of those
 // the last `roots` are the Values to copy.
 struct Outgoing {
+  static constexpr u32 MOST_ROOTS = 3;
   u64* words;
   u32 first, roots;
   Items anchors;    // objects that the receiver has too, and that travel as their places here
@@ -22,8 +23,8 @@ struct Outgoing {
   bool has_copies;  // whether Vm::copies is among the roots
 };
 
-// Gives the size of the copy, or 0 if there is no room.
-FN u32 copy_out(Vm& vm, const Outgoing& outgoing);
+// Gives the size of the copy.
+FN Value copy_out(Vm& vm, const Outgoing& outgoing);
 
 // Replaces each of the Values with its copy in the heap. It defers if an anchor is not the like of the sender's.
 FN Value copy_in(Vm& vm, Value* roots, u32 root_count, Message message, Items anchors);

@@ -168,7 +168,7 @@ static FN Value store_in_class(Vm& vm, Value cls, Value name, Value value) {
   }
   // A new name makes the table stale, and building another takes time in proportion.
   if (dict_get_name(vm, object->attributes, name).is_empty())
-    CHECK(charge(vm, read<Dict>(vm, object->attributes)->count));
+    CHECK(charge(vm, read_counts<Dict>(vm, object->attributes)->count));
   Value done = TRY(set_class_attribute(vm, cls, name, value));
   return done.is_empty() ? done : none();
 }

@@ -65,6 +65,7 @@ static FN Value try_native(Vm& vm, const Builtin* builtin, Invocation& call) {
   Args args = call.args;
   if (!builtin->native || call.has_keywords() || args.count < builtin->fewest) return defer();
   if (args.count > builtin->most && builtin->most != MANY) return defer();
+  if (UNLIKELY(has_overlays(vm))) CHECK(flatten_arguments(vm, args, builtin->native));
   if (builtin->receiver == Kind::Empty || accepts_receiver(builtin->receiver, args[0])) {
     return run_native(vm, args, builtin->native);
   }
@@ -187,8 +188,8 @@ static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resu
 
 FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call) {
   if (!sequence.is(Kind::List)) sequence = TRY(kind_argument(vm, sequence, Kind::Tuple));
-  if (!keywords.is_none()) keywords = TRY(kind_argument(vm, keywords, Kind::Dict));
-  Items positional = items_of(vm, sequence);
+  if (!keywords.is_none()) keywords = TRY(flatten(vm, TRY(kind_argument(vm, keywords, Kind::Dict))));
+  Items positional = items_of(vm, TRY(flatten(vm, sequence)));
   u32 keyword_count = keywords.is_none() ? 0 : read<Dict>(vm, keywords)->count;
   CHECK(charge(vm, positional.length + keyword_count));
   Value* values = NEED(allocate_scratch<Value>(vm, u64(positional.length) + keyword_count));
@@ -219,7 +220,8 @@ FN Value call_native_in_place(Vm& vm, Value callee, Args args) {
   Value* first = const_cast<Value*>(args.first);
   Value covered = args.count ? *first : self;
   if (covered != self) *first = self;
-  Value result = run_native(vm, args, builtin->native);
+  Value result = UNLIKELY(has_overlays(vm)) ? flatten_arguments(vm, args, builtin->native) : none();
+  if (LIKELY(!result.failed())) result = run_native(vm, args, builtin->native);
   if (UNLIKELY(result.failed()) && args.count) *first = covered;
   return result;
 }

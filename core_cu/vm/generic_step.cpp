@@ -1,4 +1,5 @@
 // Runs one instruction by its whole generic form, and deals with its failure.
+#include "vm/guarded_writes.h"
 #include "vm/instructions/all.h"
 
 namespace snek {
@@ -27,8 +28,13 @@ FN void generic_step(Vm& vm) {
   vm.allocations = 0;
   if (vm.stressed && vm.steps() != vm.steps_at_collection + 1) vm.allocation_quota = 0;
 #endif
-  Value outcome = run_generic_form(vm, vm.pc[-1].op());
-  if (LIKELY(!outcome.failed())) return;
+  Value outcome;
+  for (;; vm.passes_guards = true, vm.fuel = fuel) {
+    outcome = run_generic_form(vm, vm.pc[-1].op());
+    vm.passes_guards = false;
+    if (LIKELY(!outcome.failed())) return;
+    if (LIKELY(!has_stopped_at_guard(vm)) || (outcome = judge_guarded_write(vm)).failed()) break;
+  }
   if (outcome == defer()) outcome = raise_error(vm, Type::Unsupported, "a namespace whose keys are not all strings");
   if (outcome == error()) return unwind(vm);
   vm.pc--, vm.fuel = fuel + 1;

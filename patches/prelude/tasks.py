@@ -6,6 +6,12 @@ A program is a pair: a function that is given a task's input, and the argument t
 exit_calls = []  # those of `atexit`
 
 
+LOST_CHANGE = (
+    "tasks run side by side, so neither the caller nor later rows would see the change; "
+    "return the value, or pass allow_changes=True to let each task change a copy of its own"
+)
+
+
 def is_loading_module() -> bool:
     return len(modules_running) > 0
 
@@ -103,6 +109,14 @@ def initialize(number: int, _: None) -> None:
     if "random" in modules:
         modules["random"]._let_initializer_seed()
     bundled[number]()
+
+
+def module_names(_: None, __: None) -> list[str]:
+    return list(modules)
+
+
+def guard_callers_data(libraries: frozenset, _: None) -> None:
+    set_guards(load_module("_guarding").find_guards(bundled, libraries, changeable_parts))
 
 
 def compile_entry(source: str, filename: str) -> None:

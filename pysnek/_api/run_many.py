@@ -50,6 +50,7 @@ class Particulars:
     stop: Switch | None = None
     watch: Callable[[Results], None] | None = None  # is shown the results so far, now and then
     result_budget: int | None = None  # as in Work
+    guards_data: bool = False  # as in CallConvention
 
 
 _NO_PARTICULARS = Particulars()
@@ -122,6 +123,7 @@ def run_many(
         texts is not None,
         allowed_imports(imports),
         sees_variables=env is None and all(map(callable, programs)),
+        guards_data=_particulars.guards_data,
     )
     given, chosen = _place(given, backend, device)
 

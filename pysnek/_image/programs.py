@@ -31,6 +31,7 @@ Program = str | os.PathLike[str] | Callable[..., Any]
 
 _KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
 _MOST_LATE_IMPORTS = 100
+_WITH_STAND_INS = {"numpy", "pandas"}  # whose classes a task may have without the package
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class CallConvention:
     imports: frozenset[str] | None = frozenset()  # see allowed_imports()
     initializer: int | None = None  # the number, among the bundle's objects, of what is called before the tasks
     sees_variables: bool = False  # of the caller's environment
+    guards_data: bool = False  # so that it is an error for the function to change what was captured
 
 
 @dataclass
@@ -139,6 +141,7 @@ class _Builder:
     def build(self, bundle: Bundle | None, unfinished: int | None) -> ProgramImage:
         names = self._likely_imports()
         names += ["_unpacking", *bundle.libraries] if bundle else []
+        names += ["_guarding"] if self._calling.guards_data else []
         names += self._access.libraries if self._access else []
         setup, calling = self._limits.for_setup(), self._calling
         image = libraries.image_with(names, setup)
@@ -179,6 +182,11 @@ class _Builder:
             error = self._session.attempt("initialize", self._calling.initializer, None, self._limits.for_setup().steps)
             if error is not None:
                 raise InitializerFailed(error)
+        if self._calling.guards_data:
+            loaded = {name.partition(".")[0] for name in self._session.fetch("module_names")}
+            others = loaded - sys.stdlib_module_names - {"__main__"}
+            installed = {name for name in others if origin_of_name(name) is not Origin.OWN}
+            self._session.call("guard_callers_data", sys.stdlib_module_names | installed | _WITH_STAND_INS)
 
     def _compile_on_all_cores(self) -> ParallelCompilation:
         self._session.call("note_effects")

@@ -197,7 +197,7 @@ int main(int count, char** words) {
 
   Session task(setup.freeze(setup.vm.result), 1 << 25, HOME_WORDS);
   task.answer = answer;
-  task.vm.traces_prelude = true;
+  task.vm.traces_prelude = true, task.vm.is_session = false;
   task.finalized_at_end = AtEnd::AllButResult;
   Mover mover;
   if (migrates) task.after_step = std::ref(mover);

@@ -20,6 +20,7 @@ void Decoder::forget_private_objects() {
 void Decoder::glance_at(const u64* heap, u64 words, Value copies) {
   vm_.heap = const_cast<u64*>(heap), vm_.top = u32(words), vm_.copies = copies;
   vm_.dirty = copies.is_none() ? 0 : ~u64(0);
+  count_overlays(vm_);
 }
 
 void Decoder::look_at(const u64* heap, u64 words, Value copies) {
@@ -58,7 +59,37 @@ void Decoder::remember(Value value, PyObject* object) {
   Py_XDECREF(std::exchange(private_objects_[value.offset()], Py_NewRef(object)));
 }
 
+template <class Item>
+Decoder::Span<Item> Decoder::overlaid_items(const Overlay* overlay, size_t count) {
+  flattened_.resize(words_for_bytes(count * sizeof(Item)));
+  copy_overlaid_words(vm_, overlay, flattened_.data(), flattened_.size());
+  return {reinterpret_cast<const Item*>(flattened_.data()), count};
+}
+
+Decoder::Span<DictEntry> Decoder::dict_entries(Value dict) {
+  const Overlay* overlay = overlay_of(vm_, dict);
+  u32 used = read_counts<Dict>(vm_, dict)->used;
+  return overlay ? overlaid_items<DictEntry>(overlay, used) : Span<DictEntry>{entries_of(vm_, dict).data, used};
+}
+
+Decoder::Span<SetEntry> Decoder::members(Value set) {
+  const Overlay* overlay = overlay_of(vm_, set);
+  u32 size = read_counts<Set>(vm_, set)->mask + 1;
+  return overlay ? overlaid_items<SetEntry>(overlay, size) : Span<SetEntry>{set_entries(vm_, set).data, size};
+}
+
+Items Decoder::items(Value sequence) {
+  const Overlay* overlay = overlay_of(vm_, sequence);
+  if (!overlay) return items_of(vm_, sequence);
+  u32 length = read_counts<List>(vm_, sequence)->length;
+  return {overlaid_items<Value>(overlay, length).data, length};
+}
+
 Reference Decoder::text(Value value) {
+  if (const Overlay* overlay = value.is(Kind::ByteArray) ? overlay_of(vm_, value) : nullptr) {
+    size_t first = first_byte(vm_, overlay), length = read_counts<ByteArray>(vm_, value)->length;
+    return Reference(PyByteArray_FromStringAndSize(overlaid_items<char>(overlay, first + length).data + first, length));
+  }
   Text text = value.is(Kind::Buffer) ? Text{view<Buffer>(vm_, value)->data(), u32(view<Buffer>(vm_, value)->size()), 0}
                                      : any_text_of(vm_, value);
   const char* data = reinterpret_cast<const char*>(text.data);
@@ -116,7 +147,7 @@ void Decoder::keep_attributes(Open& open, PyObject* names) {
   std::vector<Value> pairs(parts_.begin() + open.first_part + 3, parts_.end());
   parts_.resize(open.first_part + 3);
   if (Value extra = std::exchange(parts_.back(), none()); extra.is(Kind::Dict)) {
-    for (const DictEntry& entry : entries_of(vm_, extra)) pairs.insert(pairs.end(), {entry.key, entry.value});
+    for (const DictEntry& entry : dict_entries(extra)) pairs.insert(pairs.end(), {entry.key, entry.value});
   }
   for (size_t index = 0; index < pairs.size(); index += 2) {
     Reference name = pairs[index].is(Kind::Str) ? text(pairs[index]) : Reference();
@@ -130,7 +161,7 @@ bool Decoder::add_function_parts(Value value) {
   if (!value.is(Kind::Function) || !value.is_image()) return false;
   const Function* function = view<Function>(vm_, value);
   if (!function->globals.is(Kind::Dict)) return false;
-  for (const DictEntry& entry : entries_of(vm_, function->globals)) {
+  for (const DictEntry& entry : dict_entries(function->globals)) {
     if (entry.key != vm_.name(Name::name_) || !entry.value.is_image() || !entry.value.is(Kind::Str)) continue;
     return parts_.insert(parts_.end(), {entry.value, function->code}), true;
   }
@@ -201,7 +232,7 @@ bool Decoder::visit(Value value) {
   switch (kind) {
     case Kind::List: open.begun = Reference(PyList_New(0)); [[fallthrough]];
     case Kind::Array:
-    case Kind::Tuple: add(items_of(vm_, value)); break;
+    case Kind::Tuple: add(items(value)); break;
     case Kind::Range:
       if (is_too_large(vm_, view<Range>(vm_, value))) return PyErr_Format(PyExc_ValueError, "a range is too large");
       [[fallthrough]];
@@ -212,13 +243,13 @@ bool Decoder::visit(Value value) {
       break;
     case Kind::Dict:
       open.begun = Reference(PyDict_New());
-      for (const DictEntry& entry : entries_of(vm_, value)) {
+      for (const DictEntry& entry : dict_entries(value)) {
         if (!entry.key.is_empty()) add({&entry.key, 2});
       }
       break;
     case Kind::Set: open.begun = Reference(PySet_New(nullptr)); [[fallthrough]];
     case Kind::FrozenSet:
-      for (const SetEntry& entry : set_entries(vm_, value)) {
+      for (const SetEntry& entry : members(value)) {
         if (!entry.key.is_empty()) parts_.push_back(entry.key);
       }
       break;

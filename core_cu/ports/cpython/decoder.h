@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "memory/collector.h"
+#include "objects/sequence.h"
 #include "ports/cpython/reference.h"
 #include "ports/cpython/safeguards.h"
 
@@ -41,6 +42,21 @@ class Decoder {
     size_t first_part, first_built, count;
     Reference begun;
   };
+
+  template <class Item>
+  struct Span {
+    const Item* data;
+    size_t count;
+    const Item* begin() const { return data; }
+    const Item* end() const { return data + count; }
+  };
+
+  // What a container holds, even if it has an overlay. Each outdates the last.
+  template <class Item>
+  Span<Item> overlaid_items(const Overlay* overlay, size_t count);
+  Span<DictEntry> dict_entries(Value dict);
+  Span<SetEntry> members(Value set);
+  Items items(Value sequence);
 
   Reference small_tree(Value value, u32 depth);
   Reference small_sequence(Value value, u32 depth);
@@ -73,6 +89,7 @@ class Decoder {
   TimeAllowance time_;
   KeyCheck keys_;
   FreeingDepth freeing_;
+  std::vector<u64> flattened_;
   std::vector<Open> open_;
   std::vector<Value> parts_;
   std::vector<Reference> built_;

@@ -83,6 +83,7 @@ GENERIC_FORM(Unpack) {
   OUT_OF_LINE;
   Value source = step.b().is(Kind::Instance) ? stand_in_for(vm, step.b(), Name::iter_) : step.b();
   u32 count = step.instruction.c();
+  CHECK(flatten(vm, source));
   if ((source.is(Kind::List) || source.is(Kind::Tuple)) && items_of(vm, source).length == count) {
     Items items = items_of(vm, source);
     for (u32 index = 0; index < count; index++) step.a(i32(index)) = items[index];

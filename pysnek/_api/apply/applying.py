@@ -42,6 +42,7 @@ class Outcome:
 class Applying:
     function: Callable[..., Any]
     keywords: dict[str, Any]
+    allow_changes: bool
 
     def converting(self, convert: Converter) -> "Applying":
         if convert is None:
@@ -50,4 +51,8 @@ class Applying:
 
     def run(self, inputs: Any) -> Outcome:
         given: Any = Inputs.of_table(inputs) if isinstance(inputs, Table) else inputs
-        return Outcome(run_many(self.function, given, **self.keywords, _particulars=Particulars(cells="read")))
+        return Outcome(self.results(given, "read"))
+
+    def results(self, inputs: Any, cells: str | None = None) -> Results:
+        particulars = Particulars(cells=cells, guards_data=not self.allow_changes)
+        return run_many(self.function, inputs, **self.keywords, _particulars=particulars)

@@ -22,6 +22,7 @@ from pysnek._serialize.results.output import pass_on
 
 _TICKS = {"s": 10**6, "ms": 1000, "us": 1}  # in microseconds
 _RUN_KEYWORDS = {name for name in inspect.signature(run_many).parameters if name not in ("program", "inputs")}
+_OWN_KEYWORDS = _RUN_KEYWORDS | {"allow_changes"}
 _OWN_PREFIX = "pysnek_"
 # What grouped, windowed and lazy objects have. Their libraries do not apply a function to the items that they yield.
 _OF_GROUPS = "apply agg aggregate groups construct map_groups map_batches map_partitions scanner".split()
@@ -127,7 +128,7 @@ def _split_keywords(
             raise TypeError(f"apply() lacks pandas' keyword {name!r}: a row is a Series, and so is a row of results")
     own, extra = {}, {}
     for name, value in given.items():
-        if name in declared or (bare := name.removeprefix(_OWN_PREFIX)) not in _RUN_KEYWORDS:
+        if name in declared or (bare := name.removeprefix(_OWN_PREFIX)) not in _OWN_KEYWORDS:
             extra[name] = value
         elif bare in own:
             raise TypeError(f"apply() got both {bare!r} and {_OWN_PREFIX + bare!r}, and the function declares neither")
@@ -142,7 +143,8 @@ def apply(
     """`f` of each value of a column or an array, or of each row of a table, as the same library's column or array.
 
     As in pandas, `args` and keywords go to `f`. Those of run_many() that `f` does not declare go to that, as does any
-    with the prefix `pysnek_`, such as `pysnek_timeout`. Raises the first error.
+    with the prefix `pysnek_`, such as `pysnek_timeout`. Raises the first error. Changing the caller's data is one,
+    unless `allow_changes` lets each task change a copy of its own.
     """
     f = keywords.pop("f", f) if f is _NOT_GIVEN else f
     data = keywords.pop("data", data) if data is _NOT_GIVEN else data
@@ -153,7 +155,8 @@ def apply(
     keywords, extra = _split_keywords(f, data, 1 + len(args), keywords)
     if args or extra:
         f = functools.partial(shared_modules.calls().call_with_more, f, tuple(args), extra)
-    applying = Applying(f, keywords)
+    allow_changes = bool(keywords.pop("allow_changes", False))
+    applying = Applying(f, keywords, allow_changes)
     if arrow.is_instance(data, "pandas", "Series", "DataFrame", "Index"):
         from pysnek._api.apply import frames
 
@@ -167,7 +170,7 @@ def apply(
     if isinstance(data, np.ndarray):
         return _apply_to_array(applying, data)
     if tensors.is_tensor(data):
-        results = run_many(f, data, **keywords)
+        results = applying.results(data)
         if results._cells is None or not results._cells.is_regular:  # A task that prints makes the column irregular.
             pass_on(results._all_printed())
         return tensors.like(data, results)

@@ -1,0 +1,11 @@
+// Judges an instruction that was stopped at a guard: see memory/guards.h.
+#pragma once
+
+#include "memory/guards.h"
+
+namespace snek {
+
+// Raises the error, or gives None if the write is allowed.
+FN Value judge_guarded_write(Vm& vm);
+
+}  // namespace snek

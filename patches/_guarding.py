@@ -1,0 +1,247 @@
+"""Finds the caller's data that a function can reach, and guards it, so that changing it is an error.
+
+apply() stands in for a serial loop, whose changes the caller would see. A guard is a pair: the variable that leads to
+the object, and whether it is strict. One that is not strict stops only the caller's own code, so that libraries can
+keep their caches. core_cu/memory/guards.h has the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from _runtime import (
+    LOST_CHANGE,
+    Unsupported,
+    cell,
+    class_attributes,
+    code,
+    frame_at,
+    function,
+    function_attributes,
+    guard_of,
+    instance_items,
+    may_change,
+    method,
+    module,
+    modules,
+    payload,
+)
+
+# Instances of these hold nothing but what the caller put in them.
+_CONTAINER_MODULES = {"abc", "array", "builtins", "collections", "hashlib", "itertools", "queue", "types", "typing"}
+_CONTAINER_CLASSES = {"BytesIO", "StringIO"}
+_PLAIN = {list, tuple, dict, set, frozenset, bytearray, cell, method}
+_MAY_CHANGE_ANYTHING = True
+
+
+def _top_name(name: object) -> str:
+    return name.partition(".")[0] if type(name) is str else ""
+
+
+def _names_in(body: code) -> set:
+    names = set()
+    for constant in body.co_consts:
+        if type(constant) is code:
+            names |= _names_in(constant)
+        elif type(constant) is str:
+            names.add(constant)
+    return names
+
+
+class _Search:
+    """It goes breadth first, so that an object is named after the nearest variable."""
+
+    def __init__(self, libraries: frozenset, changeable_parts: Callable) -> None:
+        self.libraries, self.changeable_parts = libraries, changeable_parts
+        self.guards: dict[int, object] = {}
+        self.visited: dict[int, bool] = {}  # whether strictly
+        self.waiting: list[tuple[object, tuple[str, bool]]] = []
+        self.instances: list[object] = []
+        self.strictness: dict[type, bool | None] = {}
+        self.uses_instance_dicts = False
+
+    def is_library(self, name: object) -> bool:
+        return _top_name(name) in self.libraries
+
+    def add(self, value: object, name: str, strict: bool = True) -> None:
+        for part in self.changeable_parts((value,)):
+            self.waiting.append((part, (name, strict)))
+
+    def run(self) -> None:
+        visited, waiting = self.visited, self.waiting
+        for value, guard in waiting:
+            if visited.get(id(value), -1) >= guard[1]:
+                continue
+            visited[id(value)] = guard[1]
+            cls = type(value)
+            if cls in _PLAIN:
+                self.guard_with_parts(value, guard)
+            elif cls is function:
+                self.visit_function(value)
+            elif issubclass(cls, type):
+                self.visit_class(value)
+            elif issubclass(cls, module):
+                self.visit_globals(value.__dict__)
+            else:
+                self.visit_instance(value, guard)
+        waiting.clear()
+
+    def guard_with_parts(self, value: object, guard: tuple[str, bool]) -> None:
+        self.guards[id(value)] = guard
+        for part in self.changeable_parts(value):
+            self.waiting.append((part, guard))
+
+    def visit_globals(self, names: dict) -> None:
+        if self.is_library(names.get("__name__")) or self.visited.get(id(names)):
+            return
+        self.visited[id(names)], self.guards[id(names)] = True, ("globals()", False)
+        for name, value in names.items():
+            if type(name) is str and not name.startswith("__"):
+                self.add(value, name)
+
+    def visit_function(self, found: function) -> None:
+        body, is_own = found.__code__, not self.is_library(found.__globals__.get("__name__"))
+        defaults = found.__defaults__ or ()
+        parameters = body.co_varnames[: body.co_argcount]
+        cells = zip(body.co_freevars, found.__closure__ or (), strict=True)
+        optional = zip(parameters[::-1], defaults[::-1], strict=False)
+        for name, value in [*cells, *optional, *(found.__kwdefaults__ or {}).items()]:
+            self.add(value, name, is_own)
+        if attributes := function_attributes(found):
+            self.visit_attributes(attributes.get("__dict__") or {}, found.__name__, is_own)
+        if is_own:
+            self.visit_globals(found.__globals__)
+            self.uses_instance_dicts = self.uses_instance_dicts or not _names_in(body).isdisjoint(("__dict__", "vars"))
+
+    def visit_attributes(self, attributes: dict, owner: str, is_own: bool) -> None:
+        """Enums and abstract classes keep their caches under names of their own."""
+        self.guards[id(attributes)] = owner, False
+        for name, value in attributes.items():
+            is_reserved = type(name) is not str or name.startswith("_abc_") or name[:1] == name[-1:] == "_"
+            self.add(value, f"{owner}.{name}", is_own and not is_reserved)
+
+    def visit_class(self, cls: type) -> None:
+        if not self.is_library(cls.__module__):
+            self.visit_attributes(class_attributes(cls), cls.__name__, True)
+            self.add(cls.__bases__, cls.__name__)
+
+    def is_strict(self, cls: type) -> bool | None:
+        """None for the classes whose instances may change freely."""
+        inherited = [base for base in cls.__mro__ if self.is_library(base.__module__)]
+        if issubclass(cls, BaseException) or any(base.__module__ in ("random", "_random") for base in inherited):
+            return None
+        return any(base.__name__ in _CONTAINER_CLASSES for base in inherited) or all(
+            _top_name(base.__module__) in _CONTAINER_MODULES for base in inherited
+        )
+
+    def visit_instance(self, value: object, guard: tuple[str, bool]) -> None:
+        cls = type(value)
+        if cls not in self.strictness:
+            self.strictness[cls] = self.is_strict(cls)
+        if (strict := self.strictness[cls]) is None:
+            return
+        if cls.__name__ == "partial" and cls.__module__ == "functools":
+            self.visit_partial(value.func, value.args, value.keywords)
+            return
+        is_own = not self.is_library(cls.__module__)
+        self.guard_with_parts(value, (guard[0], strict and (is_own or guard[1])))
+        if is_own or cls.__name__ == "SimpleNamespace":
+            self.instances.append(value)
+
+    def visit_partial(self, target: object, arguments: tuple, keywords: dict) -> None:
+        is_function = type(target) is function
+        parameters = target.__code__.co_varnames[: target.__code__.co_argcount] if is_function else ()
+        is_adapter = is_function and _top_name(target.__globals__.get("__name__")) == "pysnek"
+        if is_adapter and target.__name__ == "call_with_more":
+            self.visit_partial(arguments[0], (None, *arguments[1]), arguments[2])
+            return
+        self.add(target, "self")
+        for place, value in enumerate(arguments):
+            # The first argument of one of apply()'s adapters is the function, and the others are its own.
+            name = "self" if is_adapter else parameters[place] if place < len(parameters) else "args"
+            self.add(value, name, not is_adapter or place == 0)
+        for name, value in keywords.items():
+            self.add(value, name)
+
+    def guard_instance_dicts(self) -> None:
+        """An instance gets its __dict__ on first use, and one that a task made could not be guarded."""
+        for instance in self.instances:
+            try:
+                names = object.__getattribute__(instance, "__dict__")
+            except AttributeError:
+                continue
+            self.guards[id(names)] = self.guards[id(instance)]
+
+
+def _contents(value: object, depth: int = 4) -> object:
+    """Something that is no longer equal once the value has changed, other than by a defaultdict's misses."""
+    inner = payload(value)
+    if not depth or not may_change(inner) or callable(value):
+        return id(value)
+    if isinstance(value, modules["collections"].defaultdict):
+        return [(id(key), _contents(item, depth - 1)) for key, item in inner.items() if _is_filled(value, item)]
+    if type(inner) is dict:
+        return [(id(key), _contents(item, depth - 1)) for key, item in inner.items()]
+    if type(inner) in (list, tuple, set, bytearray) or isinstance(value, modules["collections"].deque):
+        return [_contents(item, depth - 1) for item in value]
+    if type(value) in _own_classes:
+        return [(name, _contents(item, depth - 1)) for name, item in instance_items(value)]
+    return id(value)
+
+
+def _is_filled(table: dict, item: object) -> bool:
+    """Whether an item of a defaultdict is known to be more than its default."""
+    if isinstance(item, modules["collections"].defaultdict):
+        return bool(_contents(item))
+    factory = table.default_factory
+    return type(factory) is type and factory.__module__ in ("builtins", "collections") and bool(item)
+
+
+class _Default:
+    """What a miss put in a guarded defaultdict. It is the task's own, so a change shows only when the task ends."""
+
+    def __init__(self, value: object, name: str, place: tuple[function, int] | None) -> None:
+        self.value, self.contents, self.name, self.place = value, _contents(value), name, place
+
+    def __del__(self) -> None:
+        if _contents(self.value) != self.contents:
+            where = f" at line {self.place[1]} of {self.place[0].__code__.co_filename}" if self.place else ""
+            raise Unsupported(f"changing the caller's {self.name!r}{where}: {LOST_CHANGE}")
+
+
+_defaults: list[_Default] = []
+_own_classes: set[type] = set()
+
+
+def _fill_missing(self: dict, key: object, /) -> object:
+    factory = self.default_factory
+    if factory is None:
+        raise KeyError(key)
+    value = self[key] = factory()
+    if (guard := guard_of(payload(self))) is not None and guard[1] and may_change(value):
+        _defaults.append(_Default(value, guard[0], frame_at(1)))
+    return value
+
+
+def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -> list:
+    """Gives each id() and its guard, by turns.
+
+    The first root is the function. Of the others, only classes count, since the inputs may be their instances.
+    """
+    search = _Search(libraries, changeable_parts)
+    search.add(roots[0], "self")
+    search.run()
+    search.add([root for root in roots if issubclass(type(root), type)], "type")
+    search.run()
+    if search.uses_instance_dicts:
+        search.guard_instance_dicts()
+    guards = search.guards
+    if "collections" in modules and any(
+        issubclass(cls, modules["collections"].defaultdict) for cls in search.strictness
+    ):
+        modules["collections"].defaultdict.__missing__ = _fill_missing
+        guards[id(_fill_missing)] = _MAY_CHANGE_ANYTHING
+        _own_classes.update([root for root in roots if type(root) is type and not search.is_library(root.__module__)])
+    if "functools" in modules:
+        guards[id(modules["functools"].cached_property.__get__)] = _MAY_CHANGE_ANYTHING
+    return [part for entry in guards.items() for part in entry]
