@@ -4,6 +4,7 @@
 
 #include "bytecode/instruction.h"
 #include "objects/dict.h"
+#include "vm/variables.h"
 
 namespace snek {
 
@@ -48,7 +49,9 @@ static void fill_caches(Vm& vm, Code* code) {
     Value* name = code->constants() + code->constant_count + index + 1 + instructions[index].wide();
     Value globals = op == Op::LoadRuntime ? vm.header().runtime : code->bound_globals;
     name[1] = globals.is(Kind::Dict) ? dict_get_name(vm, globals, *name) : empty();
-    if (name[1].is_empty() && !globals.is(Kind::Bool)) name[1] = dict_get_name(vm, vm.header().builtins, *name);
+    bool has_usual_builtins =
+        globals.is(Kind::Dict) ? builtins_of(vm, globals) == vm.header().builtins : globals.is_none();
+    if (name[1].is_empty() && has_usual_builtins) name[1] = dict_get_name(vm, vm.header().builtins, *name);
   }
 }
 

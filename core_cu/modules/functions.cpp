@@ -3,6 +3,7 @@
 #include "objects/dict.h"
 #include "vm/attributes.h"
 #include "vm/call.h"
+#include "vm/variables.h"
 
 namespace snek {
 
@@ -42,7 +43,7 @@ static FN Value adopt_globals(Vm& vm, Value code, Value globals) {
   if (!read<Dict>(vm, globals)->is_globals) NEED(writable<Dict>(vm, globals))->is_globals = 1;
   Value bound = view<Code>(vm, code)->bound_globals;
   if (code.is_private() || bound == globals) return none();
-  if (!bound.is_none()) vm.written_names = ~u64(0);
+  if (!bound.is_none() || builtins_of(vm, globals) != vm.header().builtins) vm.written_names = ~u64(0);
   for (const DictEntry& entry : entries_of(vm, globals)) {
     if (entry.key.is(Kind::Str)) vm.written_names |= u64(1) << name_bit(str_hash(vm, entry.key));
   }

@@ -21,6 +21,7 @@ static FN Value escape_beyond_ascii(Vm& vm, Args args) {
 static FN Value format(Vm& vm, Args args) {
   Value spec = args.get(1, empty_str());
   spec = TRY(string_argument(vm, empty_str(), spec, "format() argument 2 must be str, not %t"));
+  if (args[0].is(Kind::Str) && spec == empty_str()) return args[0];
   TextBuilder out(vm);
   CHECK(write_formatted(vm, out, args[0], text_of(vm, spec)));
   return out.finish();

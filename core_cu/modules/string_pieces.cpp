@@ -110,6 +110,7 @@ static FN Value partition(Vm& vm, Args args) { return partition_at(vm, args, fal
 static FN Value partition_last(Vm& vm, Args args) { return partition_at(vm, args, true); }
 
 static FN Value join_any(Vm& vm, Value self, Items items) {
+  if (items.length == 1 && self.is(Kind::Bytes) && items[0].is(Kind::Bytes)) return items[0];
   TextBuilder out(vm);
   Text separator = any_text_of(vm, self);
   bool is_str = self.is(Kind::Str);

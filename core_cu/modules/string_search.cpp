@@ -105,7 +105,7 @@ static FN Value test_affixes(Vm& vm, Args args, bool at_end) {
   for (u32 index = 0; index < (several ? tuple_items(vm, given).length : 1); index++) {
     Text affix =
         any_text_of(vm, several ? TRY(string_argument(vm, self, tuple_items(vm, given)[index], not_a_str)) : given);
-    CHECK(charge(vm, affix.length / 8 + several));
+    CHECK(charge(vm, smaller(affix.length, text.length) / 8 + several));
     if (possible && has_affix(text, affix, at_end)) return boolean(true);
   }
   return boolean(false);
@@ -116,8 +116,8 @@ static FN Value ends_with(Vm& vm, Args args) { return test_affixes(vm, args, tru
 
 static FN Value remove_affix(Vm& vm, Args args, bool at_end, const char* not_a_str) {
   Text text = any_text_of(vm, args[0]), affix = any_text_of(vm, TRY(string_argument(vm, args[0], args[1], not_a_str)));
-  CHECK(charge_for(vm, text));
   u32 removed = has_affix(text, affix, at_end) ? affix.length : 0;
+  CHECK(charge(vm, (removed || args[0].is(Kind::ByteArray) ? text.length : smaller(affix.length, text.length)) / 8));
   return at_end ? part_of(vm, args[0], 0, text.length - removed) : part_of(vm, args[0], removed, text.length);
 }
 

@@ -40,6 +40,7 @@ static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
 static FN Value order_of_strings(Vm& vm, Value left, Value right) {
   CHECK(flatten(vm, left));
   CHECK(flatten(vm, right));
+  if (left == right) return small_int(EQUAL);
   Text first = any_text_of(vm, left), second = any_text_of(vm, right);
   CHECK(charge_for_text(vm, first, second));
   return small_int(text_order(first, second));

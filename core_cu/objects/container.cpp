@@ -72,10 +72,13 @@ static FN Value range_contains(Vm& vm, Value container, Value item) {
 }
 
 static FN Value has_value(Vm& vm, Value dict, Value item) {
-  CHECK(charge(vm, read<Dict>(vm, TRY(flatten(vm, dict)))->count));
+  DictEntries entries = entries_of(vm, TRY(flatten(vm, dict)));
   NO_UNROLL
-  for (const DictEntry& entry : entries_of(vm, dict)) {
-    if (!entry.key.is_empty() && TRY(equal(vm, entry.value, item)).as_bool()) return boolean(true);
+  for (u32 number = first_live_entry(entries); number < entries.used; number++) {
+    const DictEntry& entry = entries.data[number];
+    if (entry.key.is_empty()) continue;
+    CHECK(charge(vm, 1));
+    if (TRY(equal(vm, entry.value, item)).as_bool()) return boolean(true);
   }
   return boolean(false);
 }

@@ -96,6 +96,7 @@ FN Value integer_multiply(Vm& vm, Value left, Value right) {
   Integer first(vm, left), second(vm, right);
   bool swapped = first.limbs.length < second.limbs.length;
   Limbs longer = swapped ? second.limbs : first.limbs, shorter = swapped ? first.limbs : second.limbs;
+  if (!shorter.length) return small_int(0);
   CHECK(charge(vm, multiplication_steps(longer.length, shorter.length) / 4));
   BigInt* product = NEED(allocate_integer(vm, u64(longer.length) + shorter.length));
   u64* scratch = NEED(allocate_words(vm, multiplication_scratch_words(shorter.length)));

@@ -204,6 +204,7 @@ class PercentFormatter {
 }  // namespace
 
 FN Value percent_format(Vm& vm, Value format, Value values, Value answers) {
+  if (format.is(Kind::Str) && values.is(Kind::Str) && text_equals(text_of(vm, format), "%s")) return values;
   return PercentFormatter(vm, format, values, answers).run();
 }
 

@@ -1,5 +1,6 @@
 // Runs are sorted by binary insertion and then merged in pairs. A list of fewer than 64 items is one run and meets
 // CPython's very comparisons, so even keys with no total order, such as NaNs and sets, come out as they do there.
+// A longer list with such keys is left to prelude/sorting.py.
 #include "objects/sort.h"
 
 #include "objects/protocol.h"
@@ -86,6 +87,48 @@ static FN Value sort_rows(Vm& vm, Rows rows, u32 count) {
   return none();
 }
 
+INLINE bool is_unordered(const Vm& vm, Value key) {
+  if (!key.is_float()) return key.is(Kind::Set) || key.is(Kind::FrozenSet);
+  double number = key.is_tagged_float() ? key.as_tagged_float() : view<BoxedFloat>(vm, key)->number;
+  return number != number;
+}
+
+// Whether a key, or one of the first items of a key, is a NaN or a set.
+static FN bool has_unordered(Vm& vm, const Value* keys, u32 count) {
+  constexpr u32 FIRST_ITEMS = 8;
+  NO_UNROLL
+  for (Value key : Items{keys, count}) {
+    if (is_unordered(vm, key)) return true;
+    if (!key.is(Kind::Tuple)) continue;
+    Items items = tuple_items(vm, key);
+    NO_UNROLL
+    for (u32 index = 0; index < smaller(items.length, FIRST_ITEMS); index++) {
+      if (is_unordered(vm, items[index])) return true;
+    }
+  }
+  return false;
+}
+
+INLINE Value charge_for_sort(Vm& vm, u32 count) { return charge(vm, u64(count) * u32(63 - leading_zeros(count | 1))); }
+
+// If most of the rows are in order already, or in the opposite order, only the rest is sorted.
+static FN Value sort_long(Vm& vm, Rows rows, u32 count) {
+  if (has_unordered(vm, rows.keys, count)) return defer();
+  Value descending = TRY(less_than(vm, rows.keys[1], rows.keys[0]));
+  u32 sorted = 2;
+  while (sorted < count && TRY(less_than(vm, rows.keys[sorted], rows.keys[sorted - 1])) == descending) sorted++;
+  u32 rest = sorted < count - sorted ? count : count - sorted;
+  CHECK(charge(vm, count - rest));
+  CHECK(charge_for_sort(vm, rest));
+  CHECK(sort_rows(vm, rows.from(count - rest), rest));
+  if (rest == count) return none();
+  if (descending.as_bool()) reverse_rows(rows, sorted);
+  if (!rest) return none();
+  Rows aside = {NEED(allocate_scratch<Value>(vm, rest)), nullptr};
+  if (rows.items) aside.items = NEED(allocate_scratch<Value>(vm, rest));
+  return merge(vm, rows, sorted, rest, aside);
+}
+
 FN Value sort_list(Vm& vm, Value list, Value keys, bool reverse) {
   u32 count = read_counts<List>(vm, list)->length;
   if (count < 2) return none();
@@ -97,10 +140,10 @@ FN Value sort_list(Vm& vm, Value list, Value keys, bool reverse) {
     rows = {NEED(allocate_scratch<Value>(vm, count)), sorted};
     copy_words(rows.keys, list_items(vm, keys).data, count);
   }
-  CHECK(charge(vm, u64(count) * u32(63 - leading_zeros(count))));
+  if (count < SHORTEST_MERGED) CHECK(charge_for_sort(vm, count));
   // Reversing before and after keeps equal items in their order.
   if (reverse) reverse_rows(rows, count);
-  CHECK(sort_rows(vm, rows, count));
+  CHECK(count < SHORTEST_MERGED ? sort_run(vm, rows, count) : sort_long(vm, rows, count));
   if (reverse) reverse_items(sorted, count);
   copy_words(items, sorted, count);
   return none();

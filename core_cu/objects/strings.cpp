@@ -119,6 +119,8 @@ static FN Value add_bytes(Vm& vm, bool in_place, Value left, Value right) {
     return left;
   }
   Text first = any_text_of(vm, TRY(flatten(vm, left)));
+  if (left.is(Kind::Bytes) && !second.length) return left;
+  if (left.is(Kind::Bytes) && right.is(Kind::Bytes) && !first.length) return right;
   CHECK(charge(vm, (u64(first.length) + second.length) / 8));
   TextBuilder out(vm);
   out.put(first);
@@ -134,7 +136,7 @@ static FN Value repeat(Vm& vm, bool in_place, Value string, Value times) {
   u64 count = larger<i64>(TRY(index_argument(vm, times)).as_int(), 0);
   u64 length = text.length * smaller<u64>(count, u64(1) << 31);
   Kind kind = string.kind();
-  if (count == 1 && kind != Kind::ByteArray) return string;
+  if (count == 1 && (in_place || kind != Kind::ByteArray)) return string;
   if (length == 0 && kind == Kind::Str) return empty_str();
   Str* result = NEED(allocate_text(vm, kind == Kind::Str ? kind : Kind::Bytes, length, text.wide));
   CHECK(charge(vm, length / 8));
@@ -162,9 +164,9 @@ static FN Value slice_string(Vm& vm, Value string, Value slice) {
   Text text = any_text_of(vm, string);
   Stride picked;
   CHECK(resolve_slice(vm, slice, text.length, picked));
+  if (picked.step == 1 && picked.count == text.length && !string.is(Kind::ByteArray)) return string;
   CHECK(charge(vm, picked.count / 8));
   if (picked.step == 1) {
-    if (picked.count == text.length && !string.is(Kind::ByteArray)) return string;
     u32 start = picked.count ? u32(picked.start) : 0;
     return make_string(vm, string.kind(), text.slice(start, start + picked.count));
   }

@@ -26,7 +26,7 @@ FN Value concatenate(Vm& vm, const Value* parts, u32 count, u32 stride, Value se
 
 INLINE Value add_strs(Vm& vm, Value left, Value right) {
   Value parts[] = {left, right};
-  return left == empty_str() ? right : concatenate(vm, parts, 2, 1);
+  return left == empty_str() ? right : right == empty_str() ? left : concatenate(vm, parts, 2, 1);
 }
 
 // Writes format(value, spec); defers if that needs Python code.

@@ -152,6 +152,7 @@ FN Value sequence_find(Vm& vm, Items items, Value item) {
 
 FN Value sequence_concatenate(Vm& vm, Value left, Value right) {
   Items first = items_of(vm, TRY(flatten(vm, left))), second = items_of(vm, TRY(flatten(vm, right)));
+  if (left.is(Kind::Tuple) && !(first.length && second.length)) return first.length ? left : right;
   Value result = TRY(allocate_sequence(vm, left.kind(), u64(first.length) + second.length));
   Value* destination = fresh_items(vm, result);
   copy_words(destination, first.data, first.length);

@@ -1,13 +1,19 @@
 #include "vm/variables.h"
 
+#include "objects/class.h"
 #include "objects/dict.h"
 #include "vm/call.h"
 
 namespace snek {
 
+FN Value builtins_of(Vm& vm, Value globals) {
+  Value given = plain(vm, dict_get_name(vm, globals, vm.name(Name::builtins_)));
+  return given.is(Kind::Dict) ? given : vm.header().builtins;
+}
+
 FN Value find_global(Vm& vm, Value globals, Value name) {
   Value found = dict_get_name(vm, globals, name);
-  return found.is_empty() ? dict_get_name(vm, vm.header().builtins, name) : found;
+  return found.is_empty() ? dict_get_name(vm, builtins_of(vm, globals), name) : found;
 }
 
 FN Value load_name(Vm& vm, Value mapping, Value globals, Value name) {

@@ -5,6 +5,8 @@
 
 namespace snek {
 
+// The Dict in which code with these globals finds builtins: their own __builtins__, or else the usual ones.
+FN Value builtins_of(Vm& vm, Value globals);
 FN Value find_global(Vm& vm, Value globals, Value name);  // or the builtin; else Empty
 
 // The namespace of a class body or of exec() may be any mapping, so these may give a tail_call().

@@ -55,3 +55,10 @@ class Box:
 
 
 print(Box().root)
+
+own = {"__builtins__": {"abs": lambda number: "mine", "extra": 5, "sum": lambda items: "summed"}}
+print(eval("(lambda: (abs(-1), extra, sum(n for n in (1, 2))))()", own))
+try:
+    eval("(lambda: len)()", own)
+except NameError as error:
+    print(error)
