@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
-from _runtime import builtins_namespace, compile_text, make_function, module_over, modules, payload
-
-_STATEMENTS, _EXPRESSION = 0, 2  # as the core's SourceMode
+from _runtime import (
+    SOURCE_EXPRESSION,
+    SOURCE_MODULE,
+    builtins_namespace,
+    compile_text,
+    make_function,
+    module_over,
+    modules,
+    payload,
+)
 
 namespace = {"__name__": "__main__", "__doc__": None}
 modules["__main__"] = module_over("__main__", namespace)
@@ -17,12 +24,12 @@ def _with_text(value: object) -> tuple[object, str]:
 
 
 def _run(given: tuple[bytes], _: None) -> tuple[None, str]:
-    make_function(compile_text(given[0].decode(), "<string>", _STATEMENTS, False), namespace)()
+    make_function(compile_text(given[0].decode(), "<string>", SOURCE_MODULE, False), namespace)()
     return None, "None"
 
 
 def _evaluate(given: tuple[bytes], _: None) -> tuple[object, str]:
-    code = compile_text(given[0].decode().lstrip(" \t"), "<string>", _EXPRESSION, False)
+    code = compile_text(given[0].decode().lstrip(" \t"), "<string>", SOURCE_EXPRESSION, False)
     return _with_text(make_function(code, namespace)())
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import sys
 
-from _runtime import InputStream, call_host, derive_builtin, duties, is_on_lane
+from _runtime import InputStream, call_host, derive_builtin, exit_hooks, is_on_lane
 from _runtime import input as plain_input
 
 _LONGEST_HELD = 8192
@@ -24,7 +24,7 @@ class _StreamedOutput(type(sys.stdout)):
         end = len(held) if len(held) > _LONGEST_HELD or not is_on_lane() else held.rfind("\n") + 1
         self._held = held[end:]
         if self._held:
-            duties()["stdout"] = self.flush
+            exit_hooks()["stdout"] = self.flush
         if end:
             call_host("print", held[:end])
         return count

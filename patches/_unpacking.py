@@ -7,6 +7,7 @@ what they returned. An operation whose name begins with "store" changes its firs
 from __future__ import annotations
 
 from _runtime import (
+    SOURCE_MODULE,
     Absent,
     Any,
     Callable,
@@ -59,7 +60,7 @@ def _find_code(outer: code, name: str, line: int, column: int) -> code | None:
 
 def _function(text: str, filename: str, place: tuple, namespace: dict, names: tuple, *cells: cell) -> Callable:
     if (text, filename) not in _compiled:
-        _compiled[text, filename] = compile_text(text, filename, 0, False)
+        _compiled[text, filename] = compile_text(text, filename, SOURCE_MODULE, False)
     found = _find_code(_compiled[text, filename], *place)
     if found is None:
         raise LookupError(f"no function {place[0]} at line {place[1]} of {filename}")

@@ -6,7 +6,7 @@ from bisect import bisect_right as _bisect_right
 from types import SimpleNamespace
 
 from _runtime import (
-    SLEEP,
+    REASON_SLEEP,
     Any,
     Unsupported,
     as_index,
@@ -70,9 +70,9 @@ def sleep(seconds: float, /) -> None:
         modules["_thread"]._note_sleep(seconds)
     if nanoseconds := min(round(seconds * 10**9), 10**18):
         until = read_clock(False) + nanoseconds
-        ask_for(SLEEP, nanoseconds)
+        ask_for(REASON_SLEEP, nanoseconds)
         while (left := until - read_clock(False)) > 0:
-            ask_for(SLEEP, left)
+            ask_for(REASON_SLEEP, left)
 
 
 def get_clock_info(name: str, /) -> SimpleNamespace:

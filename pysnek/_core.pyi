@@ -11,21 +11,8 @@ SessionHandle = NewType("SessionHandle", object)
 _Words = NDArray[np.uint64]
 _Bytes = NDArray[np.uint8]
 
-JOB_FIELDS: str
-TIER_FIELDS: str
-INPUT_FORMS: str
-ENDINGS: str
-ARRIVALS: str
-REASONS: str
-YIELDINGS: str
 BUILD: int
-CELL_SORTS: str
-PLACE_CLASSES: int
-TIER_COUNT: int
 RECORD_BYTES: int
-WINDOW_WORDS: int
-UNLIMITED_STEPS: int
-LARGEST_HEAP_WORDS: int
 SEEN_INPUT_WORDS: int
 
 def boot_image(prelude: list[tuple[str, str]], /) -> ImageHandle: ...
@@ -57,7 +44,7 @@ def session_result(session: SessionHandle, rebuilder: object, /) -> tuple[Any, s
 def freeze_session(session: SessionHandle, /) -> ImageHandle:
     """The last call's result becomes the image's programs."""
 
-def graft_sessions(image: ImageHandle, sessions: list[SessionHandle], /) -> ImageHandle:
+def merge_sessions(image: ImageHandle, sessions: list[SessionHandle], /) -> ImageHandle:
     """Ends the sessions. The programs that their last calls returned take their places among the image's."""
 
 def name_programs(texts: list[str], /) -> list[str]:
@@ -98,13 +85,13 @@ def copy_memory(destination: int, source: int, size: int, /) -> None: ...
 def convert_immediates(outcomes: _Words, summaries: _Words, kind: str, numbers: NDArray[Any], /) -> bool:
     """Fills an int64, float64 or bool array, by its dtype's kind. False if some task's value is not of that kind."""
 
-def measure_texts(image: ImageHandle, cells: _Words, sorts: _Bytes, kept: _Words, piece: int, sizes: _Words, /) -> None:
+def measure_texts(image: ImageHandle, cells: _Words, types: _Bytes, kept: _Words, piece: int, sizes: _Words, /) -> None:
     """Finds how many bytes of UTF-8 the texts take in each piece of so many cells."""
 
 def write_texts(
     image: ImageHandle,
     cells: _Words,
-    sorts: _Bytes,
+    types: _Bytes,
     kept: _Words,
     piece: int,
     bounds: _Words,
@@ -127,10 +114,10 @@ def decode_values(
     image: ImageHandle, outcomes: _Words, summaries: _Words, arena: _Words, rebuilder: object, /
 ) -> list[Any]: ...
 def decode_result(image: ImageHandle, arena: _Words, offset: int, part: int, rebuilder: object, /) -> Any:
-    """A PackedResult's value (0), message (1) or output (2)."""
+    """One field of a PackedResult. `part` is its PackedResultWord."""
 
 def run_slice(job_address: int, /) -> None: ...
 def profile_slice(job_address: int, /) -> list[tuple[tuple[str, str, str, int], int, int, int, int]]:
     """A slice, as one warp. A row has a code's name, qualname and filename, a line, and its steps, turns and lanes."""
 
-def block_words(home_words: int, heap_words: int, tier: int, /) -> int: ...
+def block_words(initial_heap_words: int, heap_words: int, size_class: int, /) -> int: ...

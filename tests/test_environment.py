@@ -54,7 +54,7 @@ def test_a_task_changes_only_its_own(run, secret):
 def test_no_image_holds_a_variable(run, secret, monkeypatch):
     results = run(read, ["SHOP_TOKEN"])
     assert results.values() == [secret]
-    assert secret.encode() not in bytes(_core.image_memory(results._prepared.built.image.handle))
+    assert secret.encode() not in bytes(_core.image_memory(results._programs.built.image.handle))
     monkeypatch.setenv("SHOP_TOKEN", "changed")
     monkeypatch.setattr("pysnek._image.programs._Builder", None)
     assert run(read, ["SHOP_TOKEN"]).values() == ["changed"]
@@ -107,7 +107,7 @@ def test_another_machine_is_sent_only_what_the_tasks_read(secret, monkeypatch):
     backend, sent = pysnek._runtime.backends.choose_backend("cpu"), []
     run = backend.run
     monkeypatch.setattr(backend, "is_remote", True)
-    monkeypatch.setattr(backend, "run", lambda work: sent.append(work.variables.entries) or run(work))
+    monkeypatch.setattr(backend, "run", lambda spec: sent.append(spec.variables.entries) or run(spec))
     assert pysnek.run_many(read, ["SHOP_TOKEN", "UNSET"], backend="cpu").values() == [secret, None]
     assert sorted(sent[-1].split(b"\0")) == [b"", b"SHOP_TOKEN=" + secret.encode(), b"UNSET"]
     assert pysnek.run_many(read, ["SHOP_EMPTY"], backend="cpu").values() == [""]

@@ -182,7 +182,7 @@ def test_a_file_that_many_read_is_uploaded_once(group_of, data):
         "from pysnek.device import index\nfile = open('/data/large.bin', 'rb')\nfile.seek(index() * 2001)\nfile.read(2)"
     )
     assert group.exec(source).values() == [bytes([n * 2001 % 256, (n * 2001 + 1) % 256]) for n in range(500)]
-    assert group._group.setting.arrays.fields()["array_count"] == 1
+    assert group._group.context.arrays.upload()[1] == 1
     (data / "large.bin").write_bytes(b"new" * 9000)
     assert group[:1].eval("open('/data/large.bin').read()").values() == ["new" * 9000]
 

@@ -13,8 +13,8 @@ import pytest
 
 import pysnek
 from pysnek._devices.cpu import CpuMachine
+from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.memory import arena
-from pysnek._runtime.scheduler import Backend
 
 INDEX = "from pysnek.device import index"
 
@@ -196,15 +196,15 @@ def test_many_interpreters_take_little_memory(group_of):
 
 def test_short_commands_do_not_grow_the_image(group_of):
     group = group_of(2)
-    image = group._group.setting.linker.image
+    image = group._group.context.linker.image
     assert [group.exec(f"x = {n}\nx")[1].value for n in range(50)] == list(range(50))
-    assert group._group.setting.linker.image is image
+    assert group._group.context.linker.image is image
 
 
 def test_a_long_session_stops_growing_the_image(group_of, monkeypatch):
     monkeypatch.setattr("pysnek._api.group._MOST_KEPT_COMMANDS", 10)
     group = group_of(2)
-    linker, images, sizes, kept = group._group.setting.linker, weakref.WeakSet(), set(), []
+    linker, images, sizes, kept = group._group.context.linker, weakref.WeakSet(), set(), []
     for number in range(40):
         kept.append(group.exec(f"import colorsys\ndef f(): return ['text {number}', colorsys.ONE_THIRD]\nf()"))
         images.add(linker.image)
@@ -222,7 +222,7 @@ def test_only_what_changed_in_the_image_is_uploaded(group_of, monkeypatch):
     monkeypatch.setattr(machine, "write", lambda address, words: (sizes.append(words.nbytes), write(address, words)))
     for number in range(10):
         assert group.exec(f"def f(): return 'new {number}'\nf()").values() == [f"new {number}"] * 2
-    assert sum(sizes) < 3 * group._group.setting.linker.image.size
+    assert sum(sizes) < 3 * group._group.context.linker.image.size
 
 
 @pytest.mark.memcheck
@@ -259,14 +259,14 @@ def test_bad_arguments(group_of):
 
 
 class CrampedMachine(CpuMachine):
-    """Its heaps start tiny and its slices are short, so that every stage of a visit is interrupted."""
+    """Its heaps start tiny and its slices are short, so that every stage of saving and resuming is interrupted."""
 
-    home_words, slice_seconds = 128, 0.0001
+    initial_heap_words, slice_seconds = 128, 0.0001
 
 
-def test_visits_survive_being_moved_between_any_two_slices():
+def test_interpreters_survive_being_moved_between_any_two_slices():
     cramped = Backend(CrampedMachine())
-    cramped.machine.most_warps, cramped.tuning["rotation"] = 3, 1
+    cramped.machine.most_warps, cramped.tuning.rotation = 3, 1
     source = f"""{INDEX}, allreduce
 from concurrent.futures import ProcessPoolExecutor
 kept = [echo(list(range(n * 300))) for n in range(index())]

@@ -145,7 +145,7 @@ def test_interrupt(run, place):
 
 def test_tasks_resume_on_other_lanes(run, backend, monkeypatch):
     chosen, slices = choose_backend(backend), []
-    monkeypatch.setitem(chosen.tuning, "rotation", 1)
+    monkeypatch.setattr(chosen.tuning, "rotation", 1)
     monkeypatch.setattr(chosen.machine, "slice_seconds", 1e-5)
     counts = [3000, 10, 500, 2000] * 20
     results = run(lambda n: (churn(n), recurse(n // 10)), counts, progress=lambda *_: slices.append(1))

@@ -8,6 +8,7 @@ from pysnek import _core
 from pysnek._devices.machine import Memory
 from pysnek._runtime import scheduler
 from pysnek._runtime.backends import choose_backend
+from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.memory import heap_pool
 
 
@@ -40,7 +41,7 @@ def outcome(function, x):
 @pytest.fixture
 def fresh_backend(backend, monkeypatch):
     """One that has kept nothing from other tests."""
-    fresh = scheduler.Backend(choose_backend(backend).machine)
+    fresh = Backend(choose_backend(backend).machine)
     monkeypatch.setattr("pysnek._api.run_many.choose_backend", lambda *_: fresh)
     return fresh
 
@@ -48,7 +49,7 @@ def fresh_backend(backend, monkeypatch):
 @pytest.mark.memcheck
 def test_lanes_collect_and_raise_side_by_side(run, fresh_backend, monkeypatch):
     monkeypatch.setattr(fresh_backend.machine, "most_warps", 2)
-    monkeypatch.setattr(fresh_backend.machine, "home_words", 512)
+    monkeypatch.setattr(fresh_backend.machine, "initial_heap_words", 512)
     results = run(churn, range(150))
     assert [(r.value, r.error and r.error.args) for r in results] == [outcome(churn, x) for x in range(150)]
 
@@ -56,22 +57,22 @@ def test_lanes_collect_and_raise_side_by_side(run, fresh_backend, monkeypatch):
 def test_tasks_wait_their_turn_when_the_pool_is_empty(run, fresh_backend, monkeypatch):
     machine, held = fresh_backend.machine, []
     monkeypatch.setattr(machine, "most_warps", 8)
-    monkeypatch.setattr(machine, "home_words", 512)
-    monkeypatch.setattr(heap_pool.Pool, "_affordable", lambda self, tier: held.append(self.held_bytes()) or 0)
+    monkeypatch.setattr(machine, "initial_heap_words", 512)
+    monkeypatch.setattr(heap_pool.HeapPool, "_affordable", lambda self, size_class: held.append(self.held_bytes()) or 0)
     sizes = [100 + x for x in range(24)]
     assert run(hoard, sizes).values() == [size * size for size in sizes]
-    one_of_each_tier = sum(8 * _core.block_words(512, 1 << 25, tier) for tier in range(1, 6))
-    assert 0 < max(held) <= one_of_each_tier
+    one_of_each_size_class = sum(8 * _core.block_words(512, 1 << 25, size_class) for size_class in range(1, 6))
+    assert 0 < max(held) <= one_of_each_size_class
 
 
 @pytest.mark.memcheck
-def test_results_larger_than_the_arena(run, fresh_backend, monkeypatch):
-    monkeypatch.setattr(scheduler, "_ARENA_WORDS", 1000)
+def test_results_larger_than_the_outbox(run, fresh_backend, monkeypatch):
+    monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1000)
     sizes = [10, 5000, 300, 0, 20000, 700] * 3
     assert run(lambda n: list(range(n)), sizes).values() == [list(range(n)) for n in sizes]
 
 
-def test_an_input_larger_than_a_lane_s_home(run):
+def test_an_input_larger_than_a_lane_s_initial_heap(run):
     large = list(range(100_000))
     assert run(len, [large, [1], large]).values() == [100_000, 1, 100_000]
     assert isinstance(run(len, [large], max_heap=100_000)[0].error, MemoryError)
@@ -98,32 +99,31 @@ class PretendDevice:
 
 
 def slices_for_climbers(tasks, path, dwell):
-    """Plays tasks that each stay `dwell` slices in each tier of `path`, taking and returning blocks as lanes do."""
-    supply = heap_pool.Pool(PretendDevice(), 4096, 1 << 25, tasks)
-    held, tiers, ready, working = [0, *path], supply.tiers.copy(), [tasks] + [0] * len(path), {}
+    """Plays tasks that stay `dwell` slices in each class of `path`, taking and returning blocks as lanes do."""
+    supply = heap_pool.HeapPool(PretendDevice(), 4096, 1 << 25, tasks)
+    held, size_classes, ready, working = [0, *path], supply.size_classes, [tasks] + [0] * len(path), {}
     for number in range(10**6):
         for stage, count in working.pop(number, ()):
             ready[stage] += count
-        tiers["available"][held[-1]] += ready[-1]
+        size_classes[held[-1]].available += ready[-1]
         tasks, ready[-1] = tasks - ready[-1], 0
         if not tasks:
             return number
         for stage in reversed(range(len(path))):
-            tier = tiers[path[stage]]
-            moved = min(ready[stage], int(tier["available"]))
+            size_class = size_classes[path[stage]]
+            moved = min(ready[stage], size_class.available)
             ready[stage] -= moved
-            tier["available"] -= moved
-            tier["cursor"] += moved
-            tier["waiting"] = ready[stage]
-            tiers["available"][held[stage]] += moved if stage else 0
+            size_class.available -= moved
+            size_class.cursor += moved
+            size_class.waiting = ready[stage]
+            size_classes[held[stage]].available += moved if stage else 0
             working.setdefault(number + dwell, []).append((stage + 1, moved))
-        supply.serve(tiers)
-        tiers = supply.tiers.copy()
+        supply.serve(size_classes)
 
 
 @pytest.mark.parametrize("tasks", [1000, 10_000])
 @pytest.mark.parametrize("path", [[6], [1, 2, 3, 4, 5, 6]], ids=["at once", "bit by bit"])
-def test_lower_tiers_leave_room_for_the_highest(tasks, path):
+def test_lower_size_classes_leave_room_for_the_highest(tasks, path):
     dwell, blocks_at_most = 10, 280
     assert slices_for_climbers(tasks, path, dwell) < dwell * (3 * tasks / blocks_at_most + 2 * len(path) + 8)
 

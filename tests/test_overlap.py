@@ -15,7 +15,7 @@ Pair = collections.namedtuple("Pair", "left right")
 
 @pytest.fixture
 def overlapping(backend, monkeypatch):
-    """Short slices, small batches and a small arena. The CPU, which never waits, does the host's chores after each."""
+    """Short slices, small batches and a small outbox. The CPU, which never waits, does the host's chores after each."""
     machine = choose_backend(backend).machine
     run_slice = machine.run_slice
 
@@ -28,7 +28,7 @@ def overlapping(backend, monkeypatch):
     monkeypatch.setattr(machine, "slice_seconds", 0.0005)
     monkeypatch.setattr(machine, "most_warps", min(machine.most_warps, 16))
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
-    monkeypatch.setattr(scheduler, "_ARENA_WORDS", 1 << 16)
+    monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1 << 16)
     monkeypatch.setattr(scheduler, "_FEWEST_OFFERED_TASKS", 100)
     return backend
 
@@ -63,8 +63,8 @@ def test_a_failure_among_values_made_early(overlapping):
 
 
 def test_inputs_that_grow_far_beyond_the_first(overlapping, monkeypatch):
-    monkeypatch.setattr(choose_backend(overlapping), "_held", {})
-    monkeypatch.setattr(choose_backend(overlapping), "_uploaded", None)
+    monkeypatch.setattr(choose_backend(overlapping)._workspace, "_held", {})
+    monkeypatch.setattr(choose_backend(overlapping)._workspace, "_uploaded", None)
     given = [n if n < 3000 else "y" * n for n in range(5000)]
     assert pysnek.run_many(lambda x: len(str(x)), given, backend=overlapping).values() == [len(str(x)) for x in given]
 

@@ -133,7 +133,7 @@ def test_entropy_follows_the_seed(run):
 
 
 def test_sleep_costs_steps_however_it_is_asked_for(run):
-    error = run("import time\ntime.ask_for(time.SLEEP, 10**18)", timeout=20)[0].error
+    error = run("import time\ntime.ask_for(time.REASON_SLEEP, 10**18)", timeout=20)[0].error
     assert type(error).__name__ == "StepLimitExceeded"
 
 

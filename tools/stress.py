@@ -23,7 +23,7 @@ sys.modules["pysnek._core"] = importlib.util.module_from_spec(spec)
 from run_corpora import find_corpora, read_corpus  # noqa: E402
 
 import pysnek  # noqa: E402
-from pysnek._runtime import scheduler  # noqa: E402
+from pysnek._runtime.backends.backend import Backend  # noqa: E402
 
 FIRST_TRIALS, MOST_ALLOCATIONS = 64, 1 << 30
 # These handle any exception by design, so a program that uses one has only to end.
@@ -32,13 +32,14 @@ HANDLERS = ("__exit__", "except*", "atexit", "doctest", "threading", "unittest")
 
 def tune(**fields: int) -> None:
     """Sets these fields in the Jobs of every backend that is made from now on."""
-    plain_start = scheduler.Backend.__init__
+    plain_start = Backend.__init__
 
-    def start(backend: scheduler.Backend, machine: Any) -> None:
+    def start(backend: Backend, machine: Any) -> None:
         plain_start(backend, machine)
-        backend.tuning.update(fields)
+        for name, value in fields.items():
+            setattr(backend.tuning, name, value)
 
-    scheduler.Backend.__init__ = start
+    Backend.__init__ = start
 
 
 def collect(words: int, arguments: list[str]) -> int:
@@ -79,7 +80,7 @@ def stems_from_memory(error: BaseException | None, depth: int = 10) -> bool:
 def trials(source: str, count: int, stride: int) -> pysnek.Results:
     """Task 0 is left alone, and task n fails after n * stride allocations."""
     backend = pysnek._runtime.backends.choose_backend("cpu")
-    backend.tuning["sweep_stride"] = stride
+    backend.tuning.sweep_stride = stride
     return pysnek.run_many(source, [{}] * count, backend="cpu", seed=0)
 
 

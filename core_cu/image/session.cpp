@@ -12,30 +12,33 @@ void run_on_host(Vm& vm) { run_blocks<false>(vm); }
 
 static void run_generically(Vm& vm) { vm.pc++, vm.fuel--, generic_step(vm); }
 
-Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 home_words)
-    : vm(), image_(std::move(image)), home_(new u64[2 * half_block_words(home_words)]), window_(new u64[WINDOW_WORDS]) {
+Session::Session(std::shared_ptr<const Image> image, u32 heap_words, u32 initial_heap_words)
+    : vm(),
+      image_(std::move(image)),
+      initial_heap_(new u64[2 * half_block_words(initial_heap_words)]),
+      window_(new u64[WINDOW_WORDS]) {
   vm.image = image_->data();
-  vm.home = home_.get(), vm.home_words = home_words;
+  vm.initial_heap = initial_heap_.get(), vm.initial_heap_words = initial_heap_words;
   vm.window = reinterpret_cast<Value*>(window_.get());
   reset_interpreter(vm, {UNLIMITED_STEPS, heap_words});
   vm.is_session = true;
 }
 
-// A heap only ever moves to a higher tier, so each needs one block, and the lower ones can go.
+// A heap only ever moves to a higher size class, so each needs one block, and the lower ones can go.
 void Session::maintain_with_blocks() {
   if (vm.status == Status::NeedsBlock) {
-    u32 tier = vm.next_tier;
-    for (u32 lower = 1; lower < vm.tier; lower++) blocks_[lower].reset();
-    u64 words = 2 * half_block_words(tier_capacity(vm.home_words, vm.heap_limit, tier));
-    blocks_[tier].reset(new u64[words]);
-    prefer_huge_pages(blocks_[tier].get(), words);
-    block_addresses_[tier] = reinterpret_cast<u64>(blocks_[tier].get());
-    tiers_[tier].blocks = reinterpret_cast<u64>(&block_addresses_[tier]);
-    tiers_[tier].count = tiers_[tier].available = 1;
+    u32 size_class = vm.next_size_class;
+    for (u32 lower = 1; lower < vm.size_class; lower++) blocks_[lower].reset();
+    u64 words = 2 * half_block_words(capacity_of_class(vm.initial_heap_words, vm.heap_limit, size_class));
+    blocks_[size_class].reset(new u64[words]);
+    prefer_huge_pages(blocks_[size_class].get(), words);
+    block_addresses_[size_class] = reinterpret_cast<u64>(blocks_[size_class].get());
+    size_classes_[size_class].blocks = &block_addresses_[size_class];
+    size_classes_[size_class].count = size_classes_[size_class].available = 1;
   }
   u32 top = vm.top;
   const u64* heap = vm.heap;
-  maintain(vm, tiers_);
+  maintain(vm, size_classes_);
   if (quota_.words && vm.heap != heap) apply_quota(top);
 }
 
@@ -48,7 +51,7 @@ void Session::apply_quota(u32 top_before) {
   bool thrashes = needed + quota_.words / 64 > quota_.ceiling && ++quota_.futile_collections > MOST_FUTILE_COLLECTIONS;
   bool goes_on = vm.status == vm.resume_status || vm.status == Status::NeedsBlock;
   if (vm.wanted && goes_on && (needed > quota_.ceiling || thrashes)) {
-    vm.next_tier = vm.tier, vm.fuel -= i64(vm.live / 8);
+    vm.next_size_class = vm.size_class, vm.fuel -= i64(vm.live / 8);
     raise_memory_error(vm);
   }
   vm.limit = larger(vm.top, u32(smaller(u64(vm.limit), quota_.ceiling)));
@@ -88,7 +91,7 @@ bool Session::call(Value function, Value first, Value second, i64 steps, u64 hea
   quota_ = {heap_words, vm.live + heap_words, vm.top + heap_words, 0};
   vm.limit = u32(smaller(u64(vm.limit), quota_.ceiling));
   bool finished = run_until_settled();
-  quota_ = {}, vm.limit = larger(vm.top, tier_capacity(vm.home_words, vm.heap_limit, vm.tier));
+  quota_ = {}, vm.limit = larger(vm.top, capacity_of_class(vm.initial_heap_words, vm.heap_limit, vm.size_class));
   return finished;
 }
 

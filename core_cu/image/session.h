@@ -23,7 +23,7 @@ void run_on_host(Vm& vm);
 
 class Session {
  public:
-  Session(std::shared_ptr<const Image> image, u32 heap_words = LARGEST_HEAP_WORDS, u32 home_words = 1 << 18);
+  Session(std::shared_ptr<const Image> image, u32 heap_words = LARGEST_HEAP_WORDS, u32 initial_heap_words = 1 << 18);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -60,9 +60,9 @@ class Session {
 
   std::shared_ptr<const Image> image_;
   Quota quota_ = {};
-  std::unique_ptr<u64[]> home_, window_, blocks_[TIER_COUNT];
-  u64 block_addresses_[TIER_COUNT] = {};
-  Tier tiers_[TIER_COUNT] = {};
+  std::unique_ptr<u64[]> initial_heap_, window_, blocks_[SIZE_CLASS_COUNT];
+  u64 block_addresses_[SIZE_CLASS_COUNT] = {};
+  SizeClass size_classes_[SIZE_CLASS_COUNT] = {};
   std::unordered_map<std::string, Value> found_functions_;  // only the image's, which do not move
 };
 

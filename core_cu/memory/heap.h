@@ -13,10 +13,12 @@
 
 namespace snek {
 
-INLINE u32 capacity_of(const Vm& vm, u32 tier) { return tier_capacity(vm.home_words, vm.heap_limit, tier); }
+INLINE u32 capacity_of(const Vm& vm, u32 size_class) {
+  return capacity_of_class(vm.initial_heap_words, vm.heap_limit, size_class);
+}
 
 INLINE u64* other_half(const Vm& vm) {
-  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.tier)) : vm.block_base;
+  return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.size_class)) : vm.block_base;
 }
 
 // Room for `words` words with no header, or null. It is garbage once the native returns.

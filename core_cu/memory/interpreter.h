@@ -1,8 +1,8 @@
 // The record of one interpreter. With its heap and its window of frames, this is all the state that a task has.
 #pragma once
 
-#include "memory/errand.h"
 #include "memory/image.h"
+#include "memory/resume_state.h"
 
 namespace snek {
 
@@ -21,7 +21,7 @@ enum class Status : u8 {
   Raised,       // Vm::result is the task's error
   Packed,       // the heap holds the result alone
   NeedsInput,   // waits for a heap that its input fits in
-  Leaving,      // its visit is over: see tasks/visits.h
+  Leaving,      // is being saved, or is reporting its result: see tasks/waiting.h
   Waiting,      // for the next slice
 };
 
@@ -107,15 +107,16 @@ struct Vm : Roots {
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;
-  u8 tier, next_tier;  // size classes of its block and of the one that it wants; 0 is its home
+  bool is_resumable;               // see tasks/waiting.h
+  u8 size_class, next_size_class;  // size classes of its block and of the one that it wants; 0 is its initial heap
   u32 block, next_block;
-  u64* home;
+  u64* initial_heap;
   u64* block_base;
-  u32 home_words;  // of each half of its home
-  u32 heap_limit;  // max_heap
-  u64 wanted;      // by the allocation that failed
-  u32 consumed;    // by the same instruction before it
-  u32 live;        // after the last collection
+  u32 initial_heap_words;  // of each half of its initial heap
+  u32 heap_limit;          // max_heap
+  u64 wanted;              // by the allocation that failed
+  u32 consumed;            // by the same instruction before it
+  u32 live;                // after the last collection
   u32 copy_count;
   u32 next_serial;
   i64 steps_at_collection;
@@ -127,9 +128,9 @@ struct Vm : Roots {
   Alarm alarm;
   u64 printed, output_limit;  // in characters; a limit of 0 is none
 
-  Job* job;          // null in a session
-  u64 clock_offset;  // from nanoseconds() to the host's clock
-  Errand errand;
+  Job* job;            // null in a session
+  u64 clock_offset;    // from nanoseconds() to the host's clock
+  ResumeState resume;  // if it is not resumable, only the reason of a request is valid
 
   Value guarded_object;  // a reference into the image, if a write has just been stopped at it
   Pace pace;

@@ -1,58 +1,52 @@
 // The blocks that heaps grow into. The host allocates them; interpreters take and return them without locks.
 //
-// Blocks come in tiers, each four times the last. An interpreter that holds a block waits only for one of a higher
-// tier, so as long as the host can supply one block of each tier, some task can always finish.
+// Blocks come in size classes, each four times the last. An interpreter that holds a block waits only for one of a
+// larger class, so as long as the host can supply one block of each class, some task can always finish.
 #pragma once
 
 #include "platform.h"
 
 namespace snek {
 
-constexpr u32 TIER_COUNT = 12;
+constexpr u32 SIZE_CLASS_COUNT = 12;
 
 // Beyond its limit each half of a block has room for a MemoryError with its traceback, and for a PackedResult.
 constexpr u32 EMERGENCY_WORDS = 72, GUARD_WORDS = 8;
 
-// The host reads and writes these between slices, by name: see ports/cpython/module.cpp.
-#define TIER_FIELDS(FIELD)                                                       \
-  FIELD(blocks) /* the address of `count` addresses, each 0 while it is taken */ \
-  FIELD(count)                                                                   \
-  FIELD(available)                                                               \
-  FIELD(cursor)  /* where the search for a free block goes on */                 \
-  FIELD(refused) /* the host cannot allocate even one block */                   \
-  FIELD(waiting) /* interpreters that ended the slice waiting for this tier */
-
-struct Tier {
-#define FIELD(name) u64 name;
-  TIER_FIELDS(FIELD)
-#undef FIELD
+// The blocks of one size. The host reads and writes these between slices.
+struct SizeClass {
+  u64* blocks;  // the addresses of `count` blocks; an entry is 0 while its block is taken
+  u64 count;
+  u64 available;
+  u64 cursor;    // where the search for a free block goes on
+  u64 waiting;   // how many interpreters ended the slice waiting for a block of this size
+  bool refused;  // the host cannot allocate even one block
 };
 
 // How much of each half of a block a heap may fill.
-INLINE u32 tier_capacity(u32 home_words, u32 heap_limit, u32 tier) {
-  return u32(smaller(u64(home_words) << 2 * tier, u64(heap_limit)));
+INLINE u32 capacity_of_class(u32 initial_heap_words, u32 heap_limit, u32 size_class) {
+  return u32(smaller(u64(initial_heap_words) << 2 * size_class, u64(heap_limit)));
 }
 INLINE u64 half_block_words(u32 capacity) { return (u64(capacity) + EMERGENCY_WORDS + GUARD_WORDS + 3) / 4 * 4; }
 
 // A block and its number, or null.
-INLINE u64* take_block(Tier& tier, u32& number) {
-  if (i64(atomic_read(&tier.available)) <= 0) return nullptr;
-  if (i64(atomic_add(&tier.available, u64(-1))) <= 0) {
-    atomic_add(&tier.available, 1);
+INLINE u64* take_block(SizeClass& size_class, u32& number) {
+  if (i64(atomic_read(&size_class.available)) <= 0) return nullptr;
+  if (i64(atomic_add(&size_class.available, u64(-1))) <= 0) {
+    atomic_add(&size_class.available, 1);
     return nullptr;
   }
   for (;;) {
-    number = u32(atomic_add(&tier.cursor, 1)) % u32(tier.count);
-    if (u64 block = atomic_exchange(reinterpret_cast<u64*>(tier.blocks) + number, 0))
-      return reinterpret_cast<u64*>(block);
+    number = u32(atomic_add(&size_class.cursor, 1)) % u32(size_class.count);
+    if (u64 block = atomic_exchange(size_class.blocks + number, 0)) return reinterpret_cast<u64*>(block);
   }
 }
 
-INLINE void return_block(Tier& tier, u32 number, u64* block) {
+INLINE void return_block(SizeClass& size_class, u32 number, u64* block) {
   memory_fence();
-  atomic_exchange(reinterpret_cast<u64*>(tier.blocks) + number, reinterpret_cast<u64>(block));
+  atomic_exchange(size_class.blocks + number, reinterpret_cast<u64>(block));
   memory_fence();
-  atomic_add(&tier.available, 1);
+  atomic_add(&size_class.available, 1);
 }
 
 }  // namespace snek

@@ -139,7 +139,8 @@ static FN Value ask_host(Vm& vm, Args args) {
     vm.answered = false;
     return vm.result;
   }
-  vm.result = TRY(kind_argument(vm, args[0], Kind::Str)), vm.status = Status::NeedsHost;
+  vm.result = TRY(kind_argument(vm, args[0], Kind::Str));
+  vm.resume.reason = Reason::Import, vm.status = Status::NeedsHost;
   return signalling(Signal::Pause);
 }
 

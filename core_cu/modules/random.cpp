@@ -96,9 +96,9 @@ INLINE u64 scramble(u64 word) {
 // Each program of a list has run its own top level, so the count starts again for each.
 static FN u64 stream_of_task(const Vm& vm, const RandomState* state) {
   const Job* job = vm.job;
-  if (!job || job->places) return vm.input_index;
-  if (state->origin == Origin::Caller) return job->first_stream + state->stream + job->first_task + vm.task;
-  bool is_pairwise = !job->input_count && tuple_items(vm, vm.header().programs).length > 1;
+  if (!job || job->group.slots) return vm.input_index;
+  if (state->origin == Origin::Caller) return job->first_stream + state->stream + job->batch.first_task + vm.task;
+  bool is_pairwise = !job->inputs.per_program && tuple_items(vm, vm.header().programs).length > 1;
   return is_pairwise ? 0 : vm.input_index;
 }
 

@@ -1,5 +1,7 @@
 // Arrays outside the heap, which every interpreter of a job may use. Only the host describes them: a program names one
 // by its number and an element by its place in C order, and both are checked.
+#include "tasks/bound_arrays.h"
+
 #include "modules/packed_item.h"
 #include "objects/native.h"
 #include "objects/number.h"
@@ -8,16 +10,6 @@
 
 namespace snek {
 
-// pysnek/_runtime/host/arrays.py fills these. Each element is aligned to its size.
-struct BoundArray {
-  static constexpr u32 MOST_AXES = 8;
-  u64 address, length;
-  u64 code;  // of struct's
-  u64 is_writable;
-  u64 axes;  // 0 if the elements lie side by side
-  u64 shape[MOST_AXES], strides[MOST_AXES];
-};
-
 struct Element {
   u8* address;
   ItemFormat format;
@@ -25,7 +17,7 @@ struct Element {
 
 static FN const BoundArray* array_named(const Vm& vm, Value number) {
   if (!vm.job || !number.is_int() || u64(number.as_int()) >= vm.job->array_count) return nullptr;
-  return reinterpret_cast<const BoundArray*>(vm.job->arrays) + number.as_int();
+  return vm.job->arrays + number.as_int();
 }
 
 static FN Value find_element(Vm& vm, Args args, bool writes, Element& element) {
@@ -35,12 +27,12 @@ static FN Value find_element(Vm& vm, Args args, bool writes, Element& element) {
     return raise_error(vm, Type::IndexError, "the array is no longer bound, or has no such element");
   if (writes && !array->is_writable)
     return raise_error(vm, Type::ValueError, "the array is read-only; bind it with writable=True");
-  element.format = item_format(u32(array->code));
+  element.format = item_format(array->code);
   u64 place = u64(args[1].as_int()), offset = array->axes ? 0 : place * element.format.size;
   NO_UNROLL
   for (u64 axis = array->axes; axis--; place /= array->shape[axis])
     offset += place % array->shape[axis] * array->strides[axis];
-  element.address = reinterpret_cast<u8*>(array->address + offset);
+  element.address = array->elements + i64(offset);
   return none();
 }
 
@@ -176,7 +168,7 @@ static FN Value array_bytes(Vm& vm, Args args) {
       count = smaller(u64(args[2].as_int()), array->length - start);
   CHECK(charge(vm, count / 8));
   Str* bytes = NEED(allocate_text(vm, Kind::Bytes, count, false));
-  copy_bytes(bytes->data(), reinterpret_cast<const u8*>(array->address) + start, count);
+  copy_bytes(bytes->data(), array->elements + start, count);
   return reference_to(vm, bytes, Kind::Bytes);
 }
 

@@ -1,43 +1,47 @@
 // Inputs that are read from columns as Arrow, NumPy and DLPack lay them out, and values that are written to a column.
 #pragma once
 
-#include "tasks/job.h"
+#include "tasks/lane.h"
 
 namespace snek {
 
-// pysnek/_runtime/transfers/column_uploader.py fills these two.
+// Some of the rows of a column. pysnek/_runtime/transfers/column_uploader.py fills these in.
 struct Chunk {
   u64 first_row;
-  u64 values, stride;  // in bytes. A text's values are offsets into `data`; a range has its start and its step here.
-  u64 data;
-  u64 validity, first_bit;  // a bit for each row, which is 0 if its value is missing; or no address
+  // The address of the first value, and the bytes from one to the next. The values of a text column are offsets into
+  // `data`. A range has no memory, and keeps its start and its step here.
+  u64 values, stride;
+  u64 data;            // the address that offset 0 stands for, which may lie before the chunk's first text
+  const u8* validity;  // a bit for each row, which is 0 if its value is missing; or null
+  u64 first_bit;
 };
 
 struct Column {
-  u64 chunks, chunk_count;
-  u64 code;  // one of struct's, or 's' for UTF-8, 'y' for bytes, 'r' for a range, 'E' for bfloat16
-  u64 size;  // of a value or an offset
-  u64 missing_is_nan;
+  const Chunk* chunks;
+  u64 chunk_count;
+  u8 code;  // a format character of Python's struct module, or 's' UTF-8, 'y' bytes, 'r' a range, 'E' bfloat16
+  u8 size;  // of a value or an offset, in bytes
+  bool missing_is_nan;
 };
 
-// What a cell holds. With the first two, the sorts alone are an array of bools.
-#define CELL_SORTS(SORT)                                                                     \
-  SORT(False)                                                                                \
-  SORT(True)                                                                                 \
-  SORT(Int)                                                                                  \
-  SORT(LongInt)                                                                              \
-  /* which a double would round */ SORT(Float) SORT(NaN) SORT(None) SORT(Other)              \
-      SORT(ImageText) /* the offset of a Str in the image */ SORT(KeptText) /* in `texts` */ \
-      SORT(ShortText) /* plus its length, up to 8: the cell has its characters */
-enum class Sort : u8 {
-#define SORT(name) name,
-  CELL_SORTS(SORT)
-#undef SORT
+// What a cell of the output holds. False and True come first, so that the types of a column of bools are its values.
+enum class CellType : u8 {
+  False,
+  True,
+  Int,
+  LongInt,  // an int that a double would round
+  Float,
+  NaN,
+  None,
+  Other,      // The value must be read from the task's outcome.
+  ImageText,  // The cell is the offset of a Str in the image.
+  KeptText,   // The cell is the offset of a Str in ColumnOutput::texts.
+  ShortText,  // The cell holds up to 8 characters, and their number is added to this type.
 };
 
 FN Value load_from_columns(Vm& vm, const Job& job, u64 row);
 
-// For a task that has ended. Says whether its value is a text that needs no other record.
+// Writes the cell of a task that has ended. Returns whether the value is a text, which then needs no other record.
 FN bool write_cell(Vm& vm, Job& job);
 
 }  // namespace snek

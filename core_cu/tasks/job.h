@@ -1,130 +1,218 @@
-// A batch of tasks, and the work of a lane on it. The host fills a Job, and reads it between slices.
+// The Job: all that the host and the lanes tell each other about a batch of tasks.
+//
+// The host writes the Job before each slice and reads it back afterwards. Its pointers are addresses on the device that
+// runs the lanes. tools/generate_shared.py makes the Python side of these declarations, so run it after a change.
 #pragma once
 
-#include "tasks/lifecycle.h"
-#include "tasks/visit_fields.h"
+#include "memory/interpreter.h"
+#include "memory/pool.h"
+#include "tasks/arena.h"
 
 namespace snek {
 
-// Addresses are those of the machine that runs the lanes.
-#define JOB_FIELDS(FIELD)                                                                                      \
-  FIELD(image)                                                                                                 \
-  FIELD(records) /* a Vm for each lane */                                                                      \
-  FIELD(windows) /* WINDOW_WORDS for each lane */                                                              \
-  FIELD(homes)   /* for each lane, two halves of `home_words` and their margins */                             \
-  FIELD(home_words)                                                                                            \
-  FIELD(lane_count)                                                                                            \
-  FIELD(lanes_per_warp) /* how many of each 32 take tasks */                                                   \
-  FIELD(max_steps)                                                                                             \
-  FIELD(max_heap_words)                                                                                        \
-  FIELD(max_stdout)                                                                                            \
-  FIELD(max_result_words)                                                                                      \
-  FIELD(seed)                                                                                                  \
-  FIELD(first_stream) /* of a captured generator, for the call's task 0 */                                     \
-  FIELD(variables)    /* of the caller's environment: see job_variable() */                                    \
-  FIELD(variable_bytes)                                                                                        \
-  FIELD(lacks_variables) /* whether the caller may have others */                                              \
-  FIELD(first_task)      /* of the batch, among all the call's tasks */                                        \
-  FIELD(task_count)                                                                                            \
-  FIELD(input_count) /* for each program; 0 pairs programs with inputs */                                      \
-  FIELD(first_input) /* the index of the first input at `inputs` */                                            \
-  FIELD(input_form)                                                                                            \
-  FIELD(inputs)       /* the elements, Columns or PackedInputs; for a range, its start */                      \
-  FIELD(input_detail) /* a range's step; 1 + the length of a row, or 0; where packed words lie */              \
-  FIELD(outcomes)     /* a value for each task of the batch... */                                              \
-  FIELD(summaries)    /* ...and its steps, times 8, plus its Ending */                                         \
-  FIELD(cells)        /* if not 0, each value is also written here: see tasks/columns.h */                     \
-  FIELD(sorts)                                                                                                 \
-  FIELD(sorts_seen) /* a flag for each Sort, with one for all texts */                                         \
-  FIELD(reals)      /* if not 0, numbers are written here too, as doubles */                                   \
-  FIELD(texts)      /* if not 0, room for the Strs that cells do not hold */                                   \
-  FIELD(text_words)                                                                                            \
-  FIELD(text_top)                                                                                              \
-  FIELD(arena) /* for PackedResults */                                                                         \
-  FIELD(arena_words)                                                                                           \
-  FIELD(arena_drained) /* words that the host has taken before */                                              \
-  FIELD(arena_top)                                                                                             \
-  FIELD(arena_wanted) /* the size of a result that waits for room */                                           \
-  FIELD(request)      /* 1 + a task that ended with a request to the host */                                   \
-  FIELD(next_task)                                                                                             \
-  FIELD(busy)         /* lanes that ended the slice with a task */                                             \
-  FIELD(steps)        /* roughly how many a GPU took in the slice */                                           \
-  FIELD(collecting)   /* the nanoseconds of the slice that lanes spent on that */                              \
-  FIELD(slice_number) /* 0 finds the records uninitialized */                                                  \
-  FIELD(slice_nanoseconds)                                                                                     \
-  FIELD(nanoseconds_left) /* until the timeout, or 0 */                                                        \
-  FIELD(alarm)            /* 0 until a lane has worked it out from that */                                     \
-  FIELD(rotation)         /* for tests: each slice, lanes take the record this much further on */              \
-  FIELD(stress_budget)    /* for the stress build: if not 0, see Vm::stress_budget */                          \
-  FIELD(sweep_stride)     /* likewise: a task is doomed after this many allocations times its input's index */ \
-  FIELD(regrouping)       /* whether the lanes of a warp run the same program */                               \
-  FIELD(patience)         /* idle lanes are refilled once they have wasted this many tasks' turns */           \
-  VISIT_FIELDS(FIELD)
+struct BoundArray;
+struct Column;
+enum class CellType : u8;
 
-struct Job {
-#define FIELD(name) u64 name;
-  JOB_FIELDS(FIELD)
-#undef FIELD
-  Tier tiers[TIER_COUNT];
+// The memory of the lanes, and how they are spread over warps.
+struct Lanes {
+  Vm* records;             // one for each lane, which holds its interpreter between slices
+  Value* windows;          // WINDOW_WORDS of frames for each lane
+  u64* initial_heaps;      // for each lane, two halves of `initial_heap_words` and their margins
+  u32 initial_heap_words;  // of each half
+  u32 count;
+  u32 per_warp;           // how many of a warp's 32 threads take tasks
+  bool run_same_program;  // if so, the lanes of a warp wait for each other where their paths join
 };
 
-#define INPUT_FORMS(FORM) FORM(Range) FORM(Signed) FORM(Unsigned) FORM(Floats) FORM(Bools) FORM(Packed) FORM(Columns)
-enum class InputForm : u8 {
-#define FORM(name) name,
-  INPUT_FORMS(FORM)
-#undef FORM
+// The limits of each task.
+struct TaskLimits {
+  i64 steps;
+  u32 heap_words;
+  u32 heap_slack;  // the part of `heap_words` that is kept for a command that finds its heap full
+  u64 stdout_characters;
+  u64 result_words;
 };
 
-// An input with the words that it refers to, as they will lie at the start of the task's heap.
+// The caller's environment variables. Each entry is NAME=value, or NAME if it is not set, and ends with a zero byte.
+struct Environment {
+  const u8* entries;
+  u64 bytes;
+  bool is_partial;  // if so, a task must ask the host about any other name
+};
+
+enum class InputForm : u8 { Range, Signed, Unsigned, Floats, Bools, Packed, Columns };
+
+// An input, and where the objects that it refers to are. They are laid out as the start of the task's heap.
 struct PackedInput {
   Value value;
   u64 first_word, words;
 };
 
-// Unless the ending is Immediate, the outcome is the offset of a PackedResult among all that the arena has held.
-#define ENDINGS(ENDING) \
-  ENDING(Unfinished) ENDING(Immediate) ENDING(Plain) ENDING(Irregular) ENDING(Raised) ENDING(Request)
-enum class Ending : u8 {
-#define ENDING(name) name,
-  ENDINGS(ENDING)
-#undef ENDING
+// Where the tasks find their inputs. The form says which of the other fields are in use.
+struct InputSource {
+  InputForm form;
+  bool has_rows;    // if so, an input is a tuple of `row_length` elements, or of that many columns' values
+  u64 row_length;   // see `has_rows`
+  u64 per_program;  // how many inputs each program is run on, or 0 if each task has an input of its own
+  u64 first;        // the index, among the call's inputs, of the first one that is on the device
+  u64 range_start, range_step;
+  const u64* elements;
+  const PackedInput* packed;
+  const u64* packed_words;
+  const Column* columns;
 };
 
-// A result past the limit leaves only the class MemoryError, with its size for a message.
-INLINE bool drop_if_too_large(const Vm& vm, PackedResult& packed) {
-  u64 words = packed.words;
-  if (words <= vm.job->max_result_words) return false;
-  packed.words = WORDS_OF<PackedResult>;
-  packed.value = vm.type(Type::MemoryError), packed.output = packed.copies = none(),
-  packed.message = small_int(i64(8 * words));
-  return true;
-}
+// How a task ended. The outcome of an Immediate task is its value. Any other has the offset of a PackedResult.
+enum class Ending : u8 {
+  Unfinished,
+  Immediate,
+  Plain,      // The value is made of builtin data.
+  Irregular,  // The value has other objects, which the host may be unable to rebuild.
+  Raised,
+  Request,  // The task needs a module or a variable that the job lacks. The value is its name.
+};
 
-// Takes up the record that this lane has in this slice, and puts it back.
-FN void resume_lane(Vm& vm, Job& job, u64 lane);
-FN void suspend_lane(const Vm& vm, Job& job, u64 lane);
+// A task's summary is one word, with its Ending in these low bits and its steps above them.
+constexpr u32 ENDING_BITS = 3, ENDING_MASK = (1 << ENDING_BITS) - 1;
 
-INLINE u64 input_of_task(const Job& job, u64 task) {
-  u64 index = job.first_task + task;
-  return job.input_count && index >= job.input_count ? index % job.input_count : index;
-}
+// The tasks that are on the device together. A large call has several batches.
+struct Batch {
+  u64 first_task;  // the index of the batch's first task among the call's
+  u64* outcomes;   // one for each task; see Ending
+  u64* summaries;  // one for each task; see ENDING_BITS
+  // If this is set, a task that needs a module or a variable ends as a Request. Otherwise it waits for the answer.
+  bool ends_at_import;
+  u64 request;  // 1 + the index of a task that ended as a Request, or 0
+};
 
-// One of the image's programs: a pair of a function of two parameters, and what it is given before the input.
-FN Value program_of_task(const Vm& vm, const Job& job);
+// The tasks' values as one column, which the lanes write beside the outcomes if `cells` is set. See tasks/columns.h.
+struct ColumnOutput {
+  u64* cells;
+  CellType* types;
+  u8* types_seen;  // a flag for each CellType, where one flag stands for all the kinds of text
+  double* reals;   // if this is set, every number is also written here as a double
+  u64* texts;      // if this is set, it takes the strings that are too long for a cell
+  u64 text_capacity, text_top;
+};
 
-// A Packed input needs an empty heap.
-FN Value load_input(Vm& vm, const Job& job, u64 input_index);
+// A buffer that lanes append PackedResults to. The host empties it between slices. Sizes are in words.
+struct Outbox {
+  u64* words;
+  u64 capacity;
+  u64 top;      // it may pass the capacity, and then nothing more fits
+  u64 drained;  // how much the host has taken out before, so that offsets count from the start of the call
+  u64 wanted;   // the size of a PackedResult that did not fit
+};
 
-// Gives an Idle lane this task of the batch.
-FN void start_task(Vm& vm, const Job& job, u64 task);
+// One launch of the kernel. Times are in nanoseconds.
+struct TimeSlice {
+  u64 number;  // in slice 0 the lanes' records are uninitialized
+  u64 duration;
+  u64 time_left;    // until the call's timeout, or 0 if it has none
+  u64 alarm;        // the timeout on the device's clock, which the first lane to start works out
+  u64 clock;        // the host's monotonic clock as the slice starts
+  u64 clock_epoch;  // what must be added to that to give the time of day
+  // The lanes count these.
+  u64 busy;        // lanes that still have a task when the slice ends
+  u64 steps;       // roughly how many steps a GPU took
+  u64 collecting;  // the time that all lanes together spent collecting garbage
+};
 
-// Does a bounded piece of whatever the lane needs besides running instructions and taking a task.
-FN void serve_lane(Vm& vm, Job& job);
+// The host's order to resume an interpreter, or to start a subtask.
+struct Resumption {
+  u64 id;       // as in ResumeState, with the ResumeKind in the top byte
+  u64 slot;     // where the interpreter is saved; for a subtask, the span of its parent's context
+  Value value;  // the answer; for a subtask, the steps that it may take
+  u64 span;     // of the objects that the value refers to
+};
 
-// Whether, after serve_lane(), only another lane or the host can help it on.
-INLINE bool is_waiting(const Vm& vm, const Job& job) {
-  if (vm.status == Status::NeedsBlock) return i64(atomic_read(&job.tiers[vm.next_tier].available)) <= 0;
-  return vm.status == Status::Packed || vm.status == Status::Waiting;
-}
+// A span has the index of its first word in its high half, and its length in its low half.
+constexpr u32 SPAN_SHIFT = 32;
+
+// A lane's report that an interpreter waits for something, or that a subtask has ended.
+struct Event {
+  u64 id;       // as in ResumeState, with the Reason in the top byte, and the Ending and HAS_TICKET in the next
+  u64 slot;     // where the interpreter is saved, or its ticket
+  u64 outcome;  // the request, as a value or as an offset in Waiting::requests
+  u64 steps_left;
+};
+
+constexpr u32 ID_BITS = 48, TOP_BYTE_SHIFT = 56, HAS_TICKET = 1 << ENDING_BITS;
+constexpr u64 FIRST_SUBTASK = u64(1) << 32;
+
+// The work that idle lanes take in a slice: first so many new tasks, and then the resumptions.
+struct RunQueue {
+  u64 next, end;  // lanes add to `next`, so it may pass `end`
+  u64 first_new, new_count;
+  const Resumption* resumptions;
+  const u64* resumption_words;  // what their spans refer to
+};
+
+// Which running interpreters must give up their lanes in this slice.
+enum class Preemption : u8 {
+  Nobody,
+  SmallHeaps,
+  All,
+  Final,  // All do, and the host will not resume them.
+};
+
+// What tasks need in order to wait. The host supplies it once a task first has to, and until then `events` is null.
+struct Waiting {
+  Event* events;  // it has room for one from each lane, and one for each entry of the run queue
+  u64 event_count;
+  u64 is_wanted;    // a lane sets this when its task must wait and there is no `events`
+  Outbox requests;  // the values of the events
+  Preemption preemption;
+  // An interpreter that keeps its lane while it waits takes a ticket, which is the index of its answer.
+  u64 tickets;
+  const Resumption* answers;  // for the tickets of the last slice, or null
+  const u64* answer_words;    // what their spans refer to
+  u64 unread;                 // lanes that ended the slice before they had copied what the host sent them
+  Arena arena;                // for the slots in which tasks and subtasks are saved
+  u64** free_slots;           // for each lane, a list of freed slots of each of the SLOT_CLASSES sizes
+  Value subtask_starter;      // the prelude's function that runs a subtask
+};
+
+// A group of interpreters that live on between commands. In any other job `slots` is null.
+struct Group {
+  u64** slots;                    // where each member is saved
+  u64 first_member, member_step;  // task n runs on member first_member + n * member_step
+  Value starter, command;         // the prelude's function that runs a command, and its first argument
+  Arena arena;                    // for the members' slots
+  u64* file_buckets;              // the hash table of the files that the members share
+  u64 file_bucket_count;          // a power of two
+};
+
+// Settings that only tests and measurements change.
+struct Tuning {
+  u32 patience;       // idle lanes get new tasks once they have wasted as many turns as this many tasks take
+  u32 rotation;       // in each slice a lane takes the record this much further on, so that tasks change lanes
+  u64 stress_budget;  // for the stress build; see Vm::stress_budget
+  u64 sweep_stride;   // for the stress build: a task's allocations fail after this many times its input's index
+};
+
+struct Job {
+  const u64* image;
+  u64 member_count;  // the interpreters of the group, or the tasks of the whole call
+  u64 seed;
+  u64 first_stream;  // the random stream that the call's task 0 draws from a captured generator
+  u64 signing_key;   // for the messages between interpreters
+  const BoundArray* arrays;
+  u64 array_count;
+  Lanes lanes;
+  TaskLimits limits;
+  Tuning tuning;
+  Environment environment;
+  InputSource inputs;
+  Batch batch;
+  ColumnOutput column;
+  Outbox results;
+  RunQueue queue;
+  TimeSlice slice;
+  Group group;
+  Waiting waiting;
+  SizeClass size_classes[SIZE_CLASS_COUNT];
+};
 
 }  // namespace snek

@@ -19,9 +19,9 @@ static FN void refuel(Vm& vm) {
 
 FN void reset_interpreter(Vm& vm, Limits limits) {
   fill_words(static_cast<Roots*>(&vm), none().bits, WORDS_OF<Roots>);
-  vm.heap = vm.block_base = vm.home;
+  vm.heap = vm.block_base = vm.initial_heap;
   vm.heap_limit = limits.heap_words;
-  vm.tier = vm.next_tier = 0;
+  vm.size_class = vm.next_size_class = 0;
   vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.futile_collections = 0;
   vm.limit = capacity_of(vm, 0);
   vm.dirty = vm.written_names = vm.printed = 0;
@@ -39,9 +39,9 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
 #endif
 }
 
-FN void leave_block(Vm& vm, Tier* tiers) {
-  if (vm.tier) return_block(tiers[vm.tier], vm.block, vm.block_base);
-  vm.tier = 0;
+FN void leave_block(Vm& vm, SizeClass* size_classes) {
+  if (vm.size_class) return_block(size_classes[vm.size_class], vm.block, vm.block_base);
+  vm.size_class = 0;
 }
 
 static FN void collect_into(Vm& vm, u64* destination) {
@@ -53,7 +53,7 @@ static FN void collect_into(Vm& vm, u64* destination) {
 // The error and its traceback may use the emergency words. If even they are gone, the class stands for the error.
 FN void raise_memory_error(Vm& vm) {
   u32 limit = vm.limit;
-  vm.limit = larger(vm.top, capacity_of(vm, vm.tier) + EMERGENCY_WORDS);
+  vm.limit = larger(vm.top, capacity_of(vm, vm.size_class) + EMERGENCY_WORDS);
 #ifdef SNEK_STRESS
   vm.allocation_quota = ~u32(0);
 #endif
@@ -96,7 +96,7 @@ static FN bool is_thrashing(Vm& vm) {
 // Goes on, grows, or gives up. Short of thrashing, MemoryError comes only if the live data and the needs of one
 // instruction exceed the limit, whenever collections happened to run.
 static FN void judge_collection(Vm& vm, bool grown) {
-  u32 capacity = capacity_of(vm, vm.tier);
+  u32 capacity = capacity_of(vm, vm.size_class);
 #ifdef SNEK_STRESS
   // An allocation of no words can be starved too.
   if (vm.allocations > vm.allocation_quota && !vm.wanted) vm.wanted = 1;
@@ -123,19 +123,19 @@ static FN void judge_collection(Vm& vm, bool grown) {
   if (vm.wanted && (vm.live + vm.wanted > usable || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
     return run_out_of_memory(vm, true);
   u64 comfortable = larger(2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed), stuck ? u64(capacity) + 1 : 0);
-  while (capacity_of(vm, vm.next_tier) < smaller(comfortable, u64(vm.heap_limit))) vm.next_tier++;
-  vm.status = vm.next_tier == vm.tier ? vm.resume_status : Status::NeedsBlock;
+  while (capacity_of(vm, vm.next_size_class) < smaller(comfortable, u64(vm.heap_limit))) vm.next_size_class++;
+  vm.status = vm.next_size_class == vm.size_class ? vm.resume_status : Status::NeedsBlock;
 }
 
-static FN void finish_collection(Vm& vm, Tier* tiers) {
+static FN void finish_collection(Vm& vm, SizeClass* size_classes) {
   if (vm.collection.packing) {
     vm.status = Status::Packed;
     return;
   }
-  bool grown = vm.next_tier != vm.tier;
+  bool grown = vm.next_size_class != vm.size_class;
   if (grown) {
-    leave_block(vm, tiers);
-    vm.tier = vm.next_tier, vm.block = vm.next_block, vm.block_base = vm.heap;
+    leave_block(vm, size_classes);
+    vm.size_class = vm.next_size_class, vm.block = vm.next_block, vm.block_base = vm.heap;
   }
   if (vm.frame) vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), vm.collection.saved_pc);
   judge_collection(vm, grown);
@@ -152,21 +152,22 @@ static FN void stop_at_step_limit(Vm& vm) {
 }
 
 // The machine is short of memory, so the task's limit becomes the size below the one that it wanted. The sizes of that
-// tier and the lower ones stay as they are.
+// class and the lower ones stay as they are.
 static FN void do_without_block(Vm& vm) {
-  vm.heap_limit = capacity_of(vm, vm.next_tier - 1u), vm.next_tier = vm.tier;
+  vm.heap_limit = capacity_of(vm, vm.next_size_class - 1u), vm.next_size_class = vm.size_class;
   judge_collection(vm, true);
 }
 
-FN void maintain(Vm& vm, Tier* tiers) {
-  if (vm.status == Status::NeedsBlock && tiers[vm.next_tier].refused) do_without_block(vm);
+FN void maintain(Vm& vm, SizeClass* size_classes) {
+  if (vm.status == Status::NeedsBlock && size_classes[vm.next_size_class].refused) do_without_block(vm);
   if (vm.status == Status::NeedsMemory && vm.wanted > vm.heap_limit && vm.resume_status == Status::Running)
     refuse_impossible_request(vm);
   if (vm.status == Status::NeedsMemory) collect_into(vm, other_half(vm));
   if (vm.status == Status::NeedsBlock) {
-    if (u64* block = take_block(tiers[vm.next_tier], vm.next_block)) collect_into(vm, block);
+    if (u64* block = take_block(size_classes[vm.next_size_class], vm.next_block)) collect_into(vm, block);
   }
-  if (vm.status == Status::Collecting && continue_collection(vm, COLLECTION_BUDGET)) finish_collection(vm, tiers);
+  if (vm.status == Status::Collecting && continue_collection(vm, COLLECTION_BUDGET))
+    finish_collection(vm, size_classes);
   if (vm.status == Status::Unwinding) unwind(vm);
   if (vm.status == Status::Running && vm.fuel < 0) {
     refuel(vm);
@@ -186,14 +187,15 @@ static FN bool needs_description(Vm& vm, Value exception) {
   return false;
 }
 
-// Has the prelude run finalizers and then end in the same way again.
+// Starts the prelude's function that runs the exit hooks and finalizers, and then ends as the interpreter just did.
 static FN bool finalize_at_end(Vm& vm, AtEnd finalized) {
   if (finalized == AtEnd::Nothing || vm.has_finalized_at_end || vm.steps() > vm.step_limit) return false;
   Value function = runtime_global(vm, Name::finalize_at_end), outcome = vm.result;
   if (function.failed()) return false;
   vm.has_finalized_at_end = true, vm.result = vm.exception = none();
-  start_frames(vm, function, outcome,
-               small_int((vm.status == Status::Raised) | (finalized == AtEnd::AllButResult) << 1));
+  start_frames(
+      vm, function, outcome,
+      small_int((vm.status == Status::Raised) | (finalized >= AtEnd::AllButResult) << 1 | has_finalizers(vm) << 2));
   return true;
 }
 
@@ -208,7 +210,8 @@ FN bool settle_result(Vm& vm, AtEnd finalized) {
   }
   vm.final_steps = smaller(vm.steps(), vm.step_limit);
   bool fatal = vm.status == Status::Raised && (vm.result.is(Kind::Class) || has_type(vm, vm.result, Type::Fatal));
-  if (UNLIKELY(has_finalizers(vm)) && !fatal && finalize_at_end(vm, finalized)) return false;
+  if (UNLIKELY(has_finalizers(vm) || finalized == AtEnd::HooksAndAll) && !fatal && finalize_at_end(vm, finalized))
+    return false;
   if (vm.steps() > vm.step_limit && !fatal) {
 #ifdef SNEK_STRESS
     vm.allocation_quota = ~u32(0);

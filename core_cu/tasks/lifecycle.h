@@ -12,11 +12,11 @@ struct Limits {
   u32 heap_words;
 };
 
-// Readies a record whose image, home and window are set, with an empty heap and no frames.
+// Readies a record whose image, initial heap and window are set, with an empty heap and no frames.
 FN void reset_interpreter(Vm& vm, Limits limits);
 
 // Does a bounded piece of whatever keeps the interpreter from running or from being Returned, Raised or Packed.
-FN void maintain(Vm& vm, Tier* tiers);
+FN void maintain(Vm& vm, SizeClass* size_classes);
 
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
@@ -29,8 +29,13 @@ INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_
 // Whether a collection now would be worth its while, if others are collecting anyway.
 INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }
 
-// What is finalized when a call of the interpreter ends.
-enum class AtEnd : u8 { Nothing, Garbage, AllButResult };
+// Which objects are finalized when a call of the interpreter ends.
+enum class AtEnd : u8 {
+  Nothing,
+  Garbage,
+  AllButResult,
+  HooksAndAll,  // The same as AllButResult, and the task's exit hooks run too.
+};
 
 // For a Returned or Raised interpreter: runs finalizers, applies the step limit, and has an error described. Returns
 // whether the result is final; if not, the status says what it needs.
@@ -40,6 +45,6 @@ FN bool settle_result(Vm& vm, AtEnd finalized);
 FN void pack_result(Vm& vm);
 
 // Returns its block, if it has one, to the pool.
-FN void leave_block(Vm& vm, Tier* tiers);
+FN void leave_block(Vm& vm, SizeClass* size_classes);
 
 }  // namespace snek

@@ -1,14 +1,14 @@
-// An interpreter as it lies between visits: a few words of its record, and then its heap.
+// Saves an interpreter in a slot, and loads it again. A slot holds a few fields of the record, and then the heap.
 #include "objects/errors.h"
-#include "tasks/shelf.h"
-#include "tasks/visits.h"
+#include "tasks/arena.h"
+#include "tasks/waiting.h"
 #include "vm/depth.h"
 #include "vm/finalizers.h"
 
 namespace snek {
 
 struct Saved {
-  u32 size_class, top;
+  u32 slot_class, top;
   u32 live, copy_count;
   u32 next_serial;
   i32 recursion_limit;
@@ -26,10 +26,10 @@ struct Saved {
 constexpr u32 SMALLEST_CLASS = 6;
 constexpr u32 ROOM_TO_BEGIN = 1024;
 
-INLINE Saved* saved_at(u64* place) { return reinterpret_cast<Saved*>(place); }
+INLINE Saved* saved_at(u64* slot) { return reinterpret_cast<Saved*>(slot); }
 INLINE u64 words_to_save(const Vm& vm) { return WORDS_OF<Saved> + u64(vm.top); }
-INLINE bool fits_its_place(const Vm& vm) {
-  return vm.errand.place && words_to_save(vm) <= u64(1) << saved_at(vm.errand.place)->size_class;
+INLINE bool fits_its_slot(const Vm& vm) {
+  return vm.resume.slot && words_to_save(vm) <= u64(1) << saved_at(vm.resume.slot)->slot_class;
 }
 
 INLINE void load_progress(Vm& vm, const Saved& saved) {
@@ -43,11 +43,11 @@ INLINE void load_progress(Vm& vm, const Saved& saved) {
 }
 
 FN bool load_interpreter(Vm& vm, const Job& job) {
-  const Saved& saved = *saved_at(vm.errand.place);
+  const Saved& saved = *saved_at(vm.resume.slot);
   // A full heap must still be able to run the command that empties it. This is settled before the heap first grows.
-  if (vm.tier == 0 && saved.top + ROOM_TO_BEGIN > vm.heap_limit && is_member(vm, job)) {
-    vm.heap_limit = u32(smaller(u64(saved.top) + ROOM_TO_BEGIN, job.max_heap_words));
-    vm.limit = tier_capacity(vm.home_words, vm.heap_limit, 0);
+  if (vm.size_class == 0 && saved.top + ROOM_TO_BEGIN > vm.heap_limit && is_member(vm, job)) {
+    vm.heap_limit = u32(smaller(u64(saved.top) + ROOM_TO_BEGIN, u64(job.limits.heap_words)));
+    vm.limit = capacity_of_class(vm.initial_heap_words, vm.heap_limit, 0);
   }
   // What lies beyond the limit fits in the emergency words.
   u32 needed = smaller(saved.top, vm.heap_limit);
@@ -60,7 +60,7 @@ FN bool load_interpreter(Vm& vm, const Job& job) {
   for (u32 index = 0; index < KEPT_ROOTS; index++) vm.root_stack[index] = saved.kept[index];
   vm.steps_at_collection = -1;
   // A command that was stopped has left its frames behind.
-  if (vm.errand.arrival == Arrival::Fresh) {
+  if (vm.resume.kind == ResumeKind::Command) {
     vm.exception = vm.handling = vm.spilled = vm.output = vm.result = vm.message = none();
   } else {
     load_progress(vm, saved);
@@ -69,56 +69,56 @@ FN bool load_interpreter(Vm& vm, const Job& job) {
   return true;
 }
 
-// Only its own lane touches a list, so none needs a lock. A freed place has the next in its second word.
-INLINE u64*& first_spare(const Vm& vm, const Job& job, u32 size_class) {
-  u64 slot = u64(vm.home - reinterpret_cast<u64*>(job.homes)) / (2 * half_block_words(vm.home_words));
-  return reinterpret_cast<u64**>(job.spare_places)[slot * PLACE_CLASSES + size_class];
+// Only its own lane touches a list, so none needs a lock. The second word of a freed slot points to the next.
+INLINE u64*& first_free(const Vm& vm, const Job& job, u32 slot_class) {
+  u64 lane = u64(vm.initial_heap - job.lanes.initial_heaps) / (2 * half_block_words(vm.initial_heap_words));
+  return job.waiting.free_slots[lane * SLOT_CLASSES + slot_class];
 }
 
-FN void free_place(Vm& vm, const Job& job) {
-  u64* place = vm.errand.place;
-  if (!place || is_member(vm, job)) return;
-  u64*& first = first_spare(vm, job, saved_at(place)->size_class);
-  place[1] = reinterpret_cast<u64>(first);
-  first = place, vm.errand.place = nullptr;
+FN void free_slot(Vm& vm, const Job& job) {
+  u64* slot = vm.resume.slot;
+  if (!slot || is_member(vm, job)) return;
+  u64*& first = first_free(vm, job, saved_at(slot)->slot_class);
+  slot[1] = reinterpret_cast<u64>(first);
+  first = slot, vm.resume.slot = nullptr;
 }
 
-// What the interpreter has done since it was last saved is lost.
+// Raises MemoryError when there is no slot to be had. What the interpreter has done since it was last saved is lost.
 static FN void fail_for_want_of_room(Vm& vm) {
   i64 kilobytes = vm.top / 128 + 1;
   fill_words(static_cast<Roots*>(&vm), none().bits, WORDS_OF<Roots>);
   vm.top = vm.live = vm.root_count = vm.copy_count = 0, vm.dirty = 0;
-  vm.errand.loaded = vm.describing = false;
+  vm.resume.loaded = vm.describing = false;
   Value raised =
       raise_error(vm, Type::MemoryError,
                   "the backend has no memory left to keep this interpreter's %d KB; use fewer interpreters", kilobytes);
   vm.result = raised == error() ? vm.exception : vm.type(Type::MemoryError), vm.status = Status::Raised;
 }
 
-// A member's places double and are not reused, so together they take at most twice the largest.
-static FN bool find_place(Vm& vm, Job& job) {
-  u32 size_class = larger(u32(64 - leading_zeros(words_to_save(vm) - 1)), SMALLEST_CLASS);
+// A member's old slots are not reused. Each is at least twice the last, so all together take at most twice the largest.
+static FN bool find_slot(Vm& vm, Job& job) {
+  u32 slot_class = larger(u32(64 - leading_zeros(words_to_save(vm) - 1)), SMALLEST_CLASS);
   bool lasts = is_member(vm, job);
-  Shelf& shelf = lasts ? lasting_shelf(job) : passing_shelf(job);
-  u64* place = lasts ? nullptr : first_spare(vm, job, size_class);
-  if (place) {
-    first_spare(vm, job, size_class) = reinterpret_cast<u64*>(place[1]);
-  } else if (!(place = take_from(shelf, u64(1) << size_class))) {
-    return shelf.refused ? (fail_for_want_of_room(vm), false) : wait_for_room(vm);
+  Arena& arena = lasts ? job.group.arena : job.waiting.arena;
+  u64* slot = lasts ? nullptr : first_free(vm, job, slot_class);
+  if (slot) {
+    first_free(vm, job, slot_class) = reinterpret_cast<u64*>(slot[1]);
+  } else if (!(slot = take_from(arena, u64(1) << slot_class))) {
+    return arena.refused ? (fail_for_want_of_room(vm), false) : wait_for_room(vm);
   }
-  free_place(vm, job);
-  vm.errand.place = place, saved_at(place)->size_class = size_class;
-  if (lasts) member_place(vm, job) = place;
+  free_slot(vm, job);
+  vm.resume.slot = slot, saved_at(slot)->slot_class = slot_class;
+  if (lasts) member_slot(vm, job) = slot;
   return true;
 }
 
 FN bool save_interpreter(Vm& vm, Job& job) {
   if (vm.frame && park_frames(vm).failed()) return vm.steps_at_collection = -1, request_collection(vm), false;
-  bool is_tidy = vm.errand.tidied || (fits_its_place(vm) && vm.top - vm.live <= vm.live / 4);
-  vm.errand.tidied = true;
-  if (!is_tidy) return volunteer_collection(vm), false;
-  if (!fits_its_place(vm) && !find_place(vm, job)) return false;
-  Saved& saved = *saved_at(vm.errand.place);
+  bool is_compact = vm.resume.collected || (fits_its_slot(vm) && vm.top - vm.live <= vm.live / 4);
+  vm.resume.collected = true;
+  if (!is_compact) return volunteer_collection(vm), false;
+  if (!fits_its_slot(vm) && !find_slot(vm, job)) return false;
+  Saved& saved = *saved_at(vm.resume.slot);
   saved.top = vm.top, saved.live = vm.live, saved.copy_count = vm.copy_count;
   saved.next_serial = vm.next_serial, saved.recursion_limit = vm.recursion_limit;
   saved.dirty = vm.dirty, saved.written_names = vm.written_names;

@@ -3,21 +3,16 @@
 //
 // A file is a name with a log of writes, newest first, so that any number of lanes can write at once with no lock.
 // Another lane may have written a word in this very slice, so each is read past the cache. A native here gives None
-// when it should be called again: after the host has supplied the shelf, or once a writer has finished its link.
+// when it should be called again: after the host has supplied the arena, or once a writer has finished its link.
 // Between slices, pysnek/_runtime/host/shared_files.py drops what has been overwritten or removed, and moves the rest.
+#include "tasks/shared_files.h"
+
 #include "objects/native.h"
-#include "tasks/shelf.h"
+#include "tasks/job.h"
 
 namespace snek {
 
-// It lies just before the buckets.
-struct FileStore {
-  Shelf shelf;
-  u64 has_garbage;  // whether anything may have been overwritten or removed since the host last looked
-  u64 creations;
-};
-
-INLINE FileStore& file_store(Vm& vm) { return reinterpret_cast<FileStore*>(vm.job->file_buckets)[-1]; }
+INLINE FileStore& file_store(Vm& vm) { return reinterpret_cast<FileStore*>(vm.job->group.file_buckets)[-1]; }
 
 INLINE void note_garbage(Vm& vm) {
   if (!atomic_read(&file_store(vm).has_garbage)) atomic_exchange(&file_store(vm).has_garbage, 1);
@@ -26,19 +21,6 @@ INLINE void note_garbage(Vm& vm) {
 // A number that tells a file from the earlier ones of its name.
 INLINE u64 next_creation(Vm& vm) { return atomic_add(&file_store(vm).creations, 1) + 1; }
 
-// Each is followed by its bytes, in whole words.
-struct SharedFile {
-  u64 next;  // in its bucket
-  u64 name_length;
-  u64 creation;  // 0 if it does not exist
-  u64 last_write;
-};
-struct Write {
-  u64 earlier;  // UNLINKED for a moment after it has become the last
-  u64 offset;   // or APPENDS; for a truncation, the new size
-  u64 length;   // or TRUNCATES
-};
-constexpr u64 UNLINKED = 1, APPENDS = ~u64(0), TRUNCATES = ~u64(0);
 constexpr u64 LARGEST_FILE = u64(1) << 40;
 
 static FN SharedFile* search(u64 first, u64 end, Text name) {
@@ -58,14 +40,14 @@ static FN SharedFile* search(u64 first, u64 end, Text name) {
 static FN SharedFile* find_file(Vm& vm, Value bytes, bool makes) {
   Text name = text_of(vm, bytes);
   u64 mixed = str_hash(vm, bytes) * u64(0x9e3779b97f4a7c15) >> 32;
-  u64* bucket = reinterpret_cast<u64*>(vm.job->file_buckets) + (mixed & (vm.job->file_bucket_count - 1));
+  u64* bucket = vm.job->group.file_buckets + (mixed & (vm.job->group.file_bucket_count - 1));
   SharedFile* fresh = nullptr;
   for (u64 first = atomic_read(bucket), searched = 0;;) {
     memory_fence();
     if (SharedFile* found = search(first, searched, name)) return found;
     if (!fresh && makes) {
       u64 words = words_for_bytes(name.length);
-      fresh = reinterpret_cast<SharedFile*>(take_from(file_store(vm).shelf, WORDS_OF<SharedFile> + words));
+      fresh = reinterpret_cast<SharedFile*>(take_from(file_store(vm).arena, WORDS_OF<SharedFile> + words));
       if (fresh) *fresh = {0, name.length, 0, 0}, copy_words(fresh + 1, name.data, words);
     }
     if (!fresh) return nullptr;
@@ -77,7 +59,7 @@ static FN SharedFile* find_file(Vm& vm, Value bytes, bool makes) {
 }
 
 static FN Value check_name(Vm& vm, Value name) {
-  if (!vm.job || !vm.job->file_buckets || !name.is(Kind::Bytes)) return defer();
+  if (!vm.job || !vm.job->group.file_buckets || !name.is(Kind::Bytes)) return defer();
   return charge(vm, text_of(vm, name).length / 8);
 }
 
@@ -102,7 +84,7 @@ static FN Value shared_exists(Vm& vm, Args args) {
 // Null if there is no room. It is not linked yet.
 static FN Write* new_write(Vm& vm, Write fields, Text data) {
   u64 words = words_for_bytes(data.length);
-  Write* write = reinterpret_cast<Write*>(take_from(file_store(vm).shelf, WORDS_OF<Write> + words));
+  Write* write = reinterpret_cast<Write*>(take_from(file_store(vm).arena, WORDS_OF<Write> + words));
   if (write) *write = fields, copy_words(write + 1, data.data, words);
   memory_fence();
   return write;
@@ -208,7 +190,7 @@ static FN Value shared_read(Vm& vm, Args args) {
   return reference_to(vm, bytes, Kind::Bytes);
 }
 
-static FN Value has_shared_files(Vm& vm, Args) { return boolean(vm.job && vm.job->file_buckets); }
+static FN Value has_shared_files(Vm& vm, Args) { return boolean(vm.job && vm.job->group.file_buckets); }
 
 NATIVE_TABLE(shared_files, {"shared_replace", shared_replace, 2, 2}, {"shared_exists", shared_exists, 1, 2},
              {"shared_write", shared_write, 3, 3}, {"shared_read", shared_read, 1, 3},

@@ -38,7 +38,7 @@ struct Sender {
   Value overlaid = none();  // a container that must be flattened before it can be copied
 
   INLINE Sender(Vm& vm, u64* words, u32 first, u32 anchor_count) : from(vm.heap), to(words), filled(first) {
-    u64 room = half_block_words(capacity_of(vm, vm.tier));
+    u64 room = half_block_words(capacity_of(vm, vm.size_class));
     full = first + 2 * u64(anchor_count) > room;
     anchors = to + room - (full ? 0 : 2 * anchor_count), marked = reinterpret_cast<u32*>(anchors);
   }
@@ -258,10 +258,10 @@ FN Value Receiver::forward(Value value) {
   return value.moved_to(u32(*source));
 }
 
-FN Value copy_in(Vm& vm, Value* roots, u32 root_count, Message message, Items anchors) {
-  CHECK(reserve_words(vm, message.count));
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors) {
+  CHECK(reserve_words(vm, source.count));
   Receiver receiver = {vm, other_half(vm), anchors, false};
-  copy_words(receiver.from, message.words, message.count);
+  copy_words(receiver.from, source.words, source.count);
   u32 scanned = vm.top;
   for (u32 index = 0; index < root_count; index++) roots[index] = receiver.forward(roots[index]);
   for (; scanned < vm.top; scanned += u32(vm.heap[scanned])) {

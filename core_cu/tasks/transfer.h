@@ -27,10 +27,10 @@ struct Outgoing {
 FN Value copy_out(Vm& vm, const Outgoing& outgoing);
 
 // Replaces each of the Values with its copy in the heap. It defers if an anchor is not the like of the sender's.
-FN Value copy_in(Vm& vm, Value* roots, u32 root_count, Message message, Items anchors);
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors);
 
-INLINE Value copy_in(Vm& vm, Value value, Message message) {
-  if (value.is_private()) CHECK(copy_in(vm, &value, 1, message, {nullptr, 0}));
+INLINE Value copy_in(Vm& vm, Value value, WordSpan source) {
+  if (value.is_private()) CHECK(copy_in(vm, &value, 1, source, {nullptr, 0}));
   return value;
 }
 

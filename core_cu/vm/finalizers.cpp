@@ -8,7 +8,7 @@ namespace snek {
 FN void set_finalizing(Vm& vm, Finalizing state) {
   bool was_at_limit = vm.limit >= usable_heap_limit(vm);
   vm.finalizing = state;
-  u32 room = was_at_limit ? smaller(capacity_of(vm, vm.tier), usable_heap_limit(vm)) : vm.limit;
+  u32 room = was_at_limit ? smaller(capacity_of(vm, vm.size_class), usable_heap_limit(vm)) : vm.limit;
   vm.limit = larger(vm.top, room);
 }
 

@@ -15,7 +15,7 @@ FN Marker::Marker(Vm& vm, Mode mode) : vm_(vm), mode_(mode) {
   sorted_ = reinterpret_cast<Value*>(scratch + 2 * bitmap_words);
   stack_ = reinterpret_cast<Place*>(sorted_ + vm.top / 3 + 1);
   spare_ = reinterpret_cast<u64*>(stack_ + vm.top / 2 + 1);
-  end_ = scratch + half_block_words(capacity_of(vm, vm.tier));
+  end_ = scratch + half_block_words(capacity_of(vm, vm.size_class));
 }
 
 FN bool Marker::is_root(WaitingFrame frame, u32 index, const Value& held) {

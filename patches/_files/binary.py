@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import BufferedIOBase, UnsupportedOperation
 from io._bases import size_limit
 
-from _runtime import KEPT_DUTIES, Any, as_index, duties, is_on_lane, kept, type_name
+from _runtime import KEPT_EXIT_HOOKS, Any, as_index, exit_hooks, is_on_lane, kept, type_name
 
 from . import descriptors
 
@@ -22,7 +22,7 @@ class _Unflushed(dict):
 
 
 def flush_all() -> None:
-    if kept(KEPT_DUTIES) and (unflushed := duties().get("files")):
+    if kept(KEPT_EXIT_HOOKS) and (unflushed := exit_hooks().get("files")):
         unflushed()
 
 
@@ -121,7 +121,7 @@ class BinaryFile(BufferedIOBase):
         if self._ahead:
             self._move_to(self.tell())
         if not self._held and self._most_held:
-            duties().setdefault("files", _Unflushed())[id(self)] = self
+            exit_hooks().setdefault("files", _Unflushed())[id(self)] = self
         self._held += data
         if len(self._held) > self._most_held:
             self.flush()
@@ -129,8 +129,8 @@ class BinaryFile(BufferedIOBase):
 
     def flush(self) -> None:
         self._check_open()
-        if self._most_held and kept(KEPT_DUTIES) and "files" in duties():
-            duties()["files"].pop(id(self), None)
+        if self._most_held and kept(KEPT_EXIT_HOOKS) and "files" in exit_hooks():
+            exit_hooks()["files"].pop(id(self), None)
         if self._held:
             data, self._held = bytes(self._held), bytearray()
             self._contents.write(-1 if self._appends else self._place, data)

@@ -116,16 +116,16 @@ class async_generator_asend:
     def send(self, value: Any) -> Any:
         if self.started or self.finished:
             return self.run(value, False)
-        if generator_state(self.source) == RUNNING or generator_delegate(self.source) is not None:
+        if generator_state(self.source) == GENERATOR_RUNNING or generator_delegate(self.source) is not None:
             caller = "aclose(): " if self.closing else "athrow(): " if self.throwing else ""
             raise RuntimeError(caller + "asynchronous generator is already running")
         if (
-            generator_state(self.source) == FRESH
+            generator_state(self.source) == GENERATOR_FRESH
             and not self.throwing
             and (value is not None or self.first is not None)
         ):
             raise TypeError("can't send non-None value to a just-started async generator")
-        if self.throwing and generator_state(self.source) == FINISHED:
+        if self.throwing and generator_state(self.source) == GENERATOR_FINISHED:
             self.finished = True
             raise StopIteration
         return self.run(self.first if value is None or self.throwing else value, self.throwing)

@@ -1,8 +1,5 @@
 """What the rest of the prelude is written with: class statements, and the decorators that fill in builtin classes."""
 
-# Class::flags
-BUILTIN_CLASS, FINAL_CLASS, HAS_PAYLOAD, HAS_DICT, NATIVE_INSTANCES = 1, 2, 4, 8, 64
-
 MISSING = new_object(object)
 IMPLICIT_WRAPPERS = {"__new__": staticmethod, "__init_subclass__": classmethod, "__class_getitem__": classmethod}
 NOT_MEMBERS = ("__module__", "__qualname__", "__doc__", "__classcell__", "__dict__", "__weakref__")

@@ -3,7 +3,7 @@
 Code from compile() takes the mapping of its local names as an argument, since it may be run with any.
 """
 
-SOURCE_MODES = {"exec": 0, "eval": 2, "single": 3}
+SOURCE_MODES = {"exec": SOURCE_MODULE, "eval": SOURCE_EXPRESSION, "single": SOURCE_INTERACTIVE}
 
 
 def source_text(source: Any, caller: str, other_kind: str) -> str:

@@ -81,16 +81,23 @@ def finalize_for_memory() -> None:
 
 
 def finalize_at_end(outcome: object, how: int) -> object:
-    """Runs after a task or a command, and ends as that did. Bit 0 of `how` says that it raised; bit 1, that no more
-    commands will follow."""
-    end_finalizing(False)
-    begin_finalizing(AT_ANY_COST)
-    run_finalizers(MOST_FINALIZING_ROUNDS)
-    if how & 2:
-        run_finalizers(MOST_FINALIZING_ROUNDS, outcome)
-    end_finalizing(False)
-    if kept(KEPT_DUTIES):
-        do_duties()
+    """Runs after a task or a command, and then ends as that did.
+
+    Bit 0 of `how` says that it raised, bit 1 that no more commands will follow, and bit 2 that there are finalizers.
+    """
+    try:
+        if kept(KEPT_EXIT_HOOKS):
+            run_exit_hooks()
+    finally:
+        if how & 4:
+            end_finalizing(False)
+            begin_finalizing(AT_ANY_COST)
+            run_finalizers(MOST_FINALIZING_ROUNDS)
+            if how & 2:
+                run_finalizers(MOST_FINALIZING_ROUNDS, outcome)
+            end_finalizing(False)
+            if kept(KEPT_EXIT_HOOKS):
+                run_exit_hooks()
     if how & 1:
         raise outcome
     return outcome

@@ -1,6 +1,5 @@
 """Functions, methods, builtins, code, cells, generators and coroutines."""
 
-FRESH, SUSPENDED, RUNNING, FINISHED = 0, 1, 2, 3  # Generator::State
 passing_throws = set()  # generators that count as running, since a throw is on its way to their delegate
 
 
@@ -193,7 +192,7 @@ def finished_with(result: object) -> Iterator:
 
 def throw_into(suspended: generator, kind: object, /, *details: object) -> object:
     thrown, delegate = exception_to_throw(kind, details[0] if details else None), generator_delegate(suspended)
-    if type(suspended) is coroutine and generator_state(suspended) == FINISHED:
+    if type(suspended) is coroutine and generator_state(suspended) == GENERATOR_FINISHED:
         raise RuntimeError("cannot reuse already awaited coroutine")
     closing = isinstance(thrown, GeneratorExit)
     if (pass_on := getattr(delegate, "close" if closing else "throw", None)) is not None:
@@ -215,7 +214,7 @@ def throw_into(suspended: generator, kind: object, /, *details: object) -> objec
 
 
 def close_generator(suspended: generator, /) -> None:
-    if generator_state(suspended) == FINISHED:
+    if generator_state(suspended) == GENERATOR_FINISHED:
         return
     try:
         throw_into(suspended, GeneratorExit())
@@ -230,10 +229,12 @@ def generator_members(prefix: str, waiting_for: str) -> dict:
         "__qualname__": property(lambda self: generator_function(self).__qualname__),
         "__repr__": lambda self: f"<{type_name(self)} object {self.__qualname__} at {id(self):#x}>",
         prefix + "code": property(lambda self: generator_function(self).__code__),
-        prefix + "running": property(lambda self: generator_state(self) == RUNNING or self in passing_throws),
-        prefix + "suspended": property(lambda self: generator_state(self) == SUSPENDED and self not in passing_throws),
+        prefix + "running": property(lambda self: generator_state(self) == GENERATOR_RUNNING or self in passing_throws),
+        prefix + "suspended": property(
+            lambda self: generator_state(self) == GENERATOR_SUSPENDED and self not in passing_throws
+        ),
         prefix + "frame": property(
-            lambda self: None if generator_state(self) == FINISHED else frame(generator_function(self), 0)
+            lambda self: None if generator_state(self) == GENERATOR_FINISHED else frame(generator_function(self), 0)
         ),
         prefix + waiting_for: property(generator_delegate),
         "throw": throw_into,

@@ -48,7 +48,7 @@ def module_over(name: str, namespace: dict) -> module:
 
 
 def run_module(name: str, source: str, filename: str, is_package: bool) -> module:
-    code = compile_text(source, filename, 0, False)
+    code = compile_text(source, filename, SOURCE_MODULE, False)
     modules[name] = made = module(name)
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
     if is_package:
@@ -88,7 +88,7 @@ def run_again(made: module) -> None:
     if not modules_running or type(found := fetch_source(payload(made.__name__))) is not tuple:
         raise Unsupported(f"running the module {made.__name__!r} again with importlib")
     made.__file__ = found[1]
-    make_function(compile_text(found[0], found[1], 0, False), made.__dict__)()
+    make_function(compile_text(found[0], found[1], SOURCE_MODULE, False), made.__dict__)()
 
 
 def load_by_finder(name: str, parent: module | None) -> module | None:

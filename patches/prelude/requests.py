@@ -1,7 +1,4 @@
-"""What a task asks of the host, and how tasks, subtasks and a group's commands run when they may have to wait."""
-
-CALL, SLEEP, BARRIER, REDUCE, FOLDED, SUBTASKS = range(1, 7)  # Reason
-KEPT_NAMESPACE, KEPT_DUTIES = 0, 1  # KeptRoot
+"""What a task asks of the host, and how subtasks and a group's commands begin and end."""
 
 granted = {}  # the host's functions, by name
 file_system = []  # the module _files, if there are any
@@ -9,7 +6,7 @@ commands = []  # the last that the host compiled
 
 
 def usual(answer: object) -> object:
-    """See Unusual in pysnek/_runtime/host/grants.py."""
+    """Unwraps an answer from the host, or raises the error in it. See Unusual in pysnek/_serialize/answers.py."""
     if type(answer) is not slice or answer.start != "\0from the host":
         return answer
     if answer.stop == "steps":
@@ -24,17 +21,17 @@ def usual(answer: object) -> object:
 @body
 def read_clock(is_time_of_day: bool) -> int:
     """The image of a top level that has asked the host for anything does not serve a later call."""
-    ask_for(SLEEP, 0)
+    ask_for(REASON_SLEEP, 0)
     return read_clock(is_time_of_day, True)
 
 
 def call_host(key: object, *arguments: object) -> object:
-    return usual(ask_for(CALL, (key, arguments)))
+    return usual(ask_for(REASON_CALL, (key, arguments)))
 
 
 def host_function(number: int, name: str) -> Callable:
     def call(*arguments: object, **keywords: object) -> object:
-        answer = ask_for(CALL, ("keywords", (number, arguments, keywords)) if keywords else (number, arguments))
+        answer = ask_for(REASON_CALL, ("keywords", (number, arguments, keywords)) if keywords else (number, arguments))
         return usual(answer) if type(answer) is slice else answer
 
     return derive_builtin(call, name, "builtins", False)
@@ -78,35 +75,27 @@ def open(file: Any, *arguments: Any, **keywords: Any) -> Any:
     return system.open(file, *arguments, **keywords)
 
 
-def duties() -> dict:
-    """What must be done, by calling each value, when this task or command ends. Subtasks inherit none of it."""
-    known = kept(KEPT_DUTIES)
-    return kept(KEPT_DUTIES, {}) if known is None else known
+def exit_hooks() -> dict:
+    """Its values are called when this task or command ends. Subtasks inherit none of them."""
+    known = kept(KEPT_EXIT_HOOKS)
+    return kept(KEPT_EXIT_HOOKS, {}) if known is None else known
 
 
-def do_duties() -> None:
-    for duty in list(kept(KEPT_DUTIES).values()):
-        duty()
+def run_exit_hooks() -> None:
+    for hook in list(kept(KEPT_EXIT_HOOKS).values()):
+        hook()
 
 
 def take_subtask_output() -> list[str | tuple[str]] | None:
     return take_output() if is_on_lane() else None
 
 
-def visit_task(program: tuple, given: object) -> object:
-    try:
-        return program[0](program[1], given)
-    finally:
-        if kept(KEPT_DUTIES):
-            do_duties()
-
-
-def visit_subtask(surroundings: bytes, call: bytes) -> bytes:
-    shared = adopt_parcel(surroundings, [])
+def start_subtask(context: bytes, call: bytes) -> bytes:
+    shared = adopt_message(context, [])
     return shared[0](shared, call)
 
 
-def visit_command(command: tuple, given: object) -> object:
+def start_command(command: tuple, given: object) -> object:
     namespace = kept(KEPT_NAMESPACE)
     if namespace is None:
         namespace = kept(KEPT_NAMESPACE, {"__name__": "__main__", "__doc__": None, **granted})
@@ -117,8 +106,8 @@ def visit_command(command: tuple, given: object) -> object:
             raise
         return None
     finally:
-        if kept(KEPT_DUTIES):
-            do_duties()
+        if kept(KEPT_EXIT_HOOKS):
+            run_exit_hooks()
 
 
 def run_compiled(compiled: tuple[code, bool, bool], namespace: dict, _: object) -> object:
@@ -162,12 +151,12 @@ def run_given_command(_: None, namespace: dict, given: tuple) -> object:
 
 
 def run_own_source(mode: int, namespace: dict, text: str) -> object:
-    source = text.lstrip(" \t") if mode == 2 else text, "<string>"
+    source = text.lstrip(" \t") if mode == SOURCE_EXPRESSION else text, "<string>"
     return run_compiled(compile_for_command(source, (mode, False)), namespace, None)
 
 
 def compile_call(name: str, star: bool) -> None:
-    hide_code(look_up := compile_text(name, "<call>", 2, False))
+    hide_code(look_up := compile_text(name, "<call>", SOURCE_EXPRESSION, False))
     commands[:] = [(run_named_call, (look_up, star))]
 
 
@@ -195,6 +184,11 @@ def end_bundle(_: None, __: None) -> None:
     import_rules.update(setup.pop("import rules"))
 
 
-# The host knows these by their places.
-starters = [visit_task, visit_subtask, visit_command]
-starters += (run_given_command, None), (run_own_source, 1), (run_own_source, 2), (run_binding, None)
+# Starters in pysnek/_image/linker.py names these, in the same order.
+starters = [start_subtask, start_command]
+starters += (
+    (run_given_command, None),
+    (run_own_source, SOURCE_SCRIPT),
+    (run_own_source, SOURCE_EXPRESSION),
+    (run_binding, None),
+)

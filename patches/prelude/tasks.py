@@ -17,7 +17,7 @@ def is_loading_module() -> bool:
 
 
 programs = []
-bundled = []  # the counterparts of the caller's objects
+bundled = []  # the image's copies of the caller's objects
 awaiting_imports = []  # code, with its globals, whose imports are yet to be preloaded
 setup_printed = []
 setup = {}  # what one of the host's calls leaves for the next
@@ -77,7 +77,7 @@ def run_with_stdin(wrapped: tuple, given: object) -> object:
 
 def compile_script(source: str, filename: str) -> tuple:
     top_level, namespace, main = (
-        compile_text(source, filename, 1, False),
+        compile_text(source, filename, SOURCE_SCRIPT, False),
         {"__name__": "__main__", "__doc__": None, **granted},
         None,
     )
@@ -120,7 +120,7 @@ def guard_callers_data(libraries: frozenset, _: None) -> None:
 
 
 def compile_entry(source: str, filename: str) -> None:
-    setup["top level"] = compile_text(source, filename, 0, False)
+    setup["top level"] = compile_text(source, filename, SOURCE_MODULE, False)
     # Room is made now, since add_entry() is held to max_heap.
     programs.append(None)
     programs.pop()
@@ -182,7 +182,7 @@ def imports_are_loaded(top_level: code, source: str) -> bool:
 
 
 def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int) -> object:
-    top_level = compile_compactly(source, filename, 0, False)
+    top_level = compile_compactly(source, filename, SOURCE_MODULE, False)
     has_imports = "import" in source
     # The steps are counted generously. A top level that comes near the limit is run alone, and held to it.
     if not only_defines(top_level, (steps - 200) // (100 if has_imports else 4)):
@@ -206,7 +206,7 @@ def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bo
             if type(source) is not str or (entry is None and "import" in source):
                 target = None
             elif entry is None:
-                target = compile_compactly(source, filename, 1, False), blank, None
+                target = compile_compactly(source, filename, SOURCE_SCRIPT, False), blank, None
             else:
                 target = plain_entry(source, filename, blank, entry, steps)
         except Exception:
@@ -324,7 +324,7 @@ def close_imports(_: None, __: None) -> None:
 def prepare_embedding(source: tuple[str, str], names: list[str]) -> tuple:
     for name in ("_embedding", *names):
         load_module(name)
-    embedding, top_level = modules["_embedding"], compile_text(*source, 0, False)
+    embedding, top_level = modules["_embedding"], compile_text(*source, SOURCE_MODULE, False)
     make_function(top_level, embedding.namespace)()
     preload_imports(top_level, embedding.namespace)
     runtime_namespace["ask_host"] = embedding.explain_absence

@@ -5,21 +5,21 @@ from __future__ import annotations
 import operator
 from functools import reduce
 
-from _parcels import anchors, name_of
+from _messages import anchors, name_of
 from _runtime import (
-    BARRIER,
-    FOLDED,
-    KEPT_DUTIES,
-    REDUCE,
+    KEPT_EXIT_HOOKS,
+    REASON_BARRIER,
+    REASON_FOLDED,
+    REASON_REDUCE,
     Any,
     Callable,
     array_change,
     ask_for,
-    do_duties,
     is_on_lane,
     kept,
-    make_parcel,
-    open_parcel,
+    make_message,
+    open_message,
+    run_exit_hooks,
     type_name,
     usual,
 )
@@ -36,14 +36,14 @@ def _meets_others() -> bool:
     """What was written before a meeting must be there to read after it."""
     if not is_on_lane():
         return False
-    if kept(KEPT_DUTIES):
-        do_duties()
+    if kept(KEPT_EXIT_HOOKS):
+        run_exit_hooks()
     return True
 
 
 def barrier() -> None:
     if _meets_others():
-        usual(ask_for(BARRIER, None))
+        usual(ask_for(REASON_BARRIER, None))
 
 
 def _wrapped(value: Any) -> Any:
@@ -51,14 +51,14 @@ def _wrapped(value: Any) -> Any:
     if type(value) is int or type(value) is float or type(value) is bool:
         return value
     known = anchors()
-    return make_parcel(value, known, None, False), *map(name_of, known)
+    return make_message(value, known, None, False), *map(name_of, known)
 
 
 def _unwrapped(value: Any) -> Any:
     if type(value) is not tuple:
         return value
     known = {name_of(anchor): anchor for anchor in anchors()} if len(value) > 1 else None
-    return open_parcel(value[0], [known.get(name, object) for name in value[1:]])
+    return open_message(value[0], [known.get(name, object) for name in value[1:]])
 
 
 def allreduce(value: Any, op: Callable = operator.add) -> Any:
@@ -66,9 +66,9 @@ def allreduce(value: Any, op: Callable = operator.add) -> Any:
         raise TypeError(f"op must be a function of two values, not {type_name(op)}")
     if not _meets_others():
         return value
-    answer = ask_for(REDUCE, _wrapped(value))
+    answer = ask_for(REASON_REDUCE, _wrapped(value))
     while type(answer) is list:
-        answer = ask_for(FOLDED, _wrapped(reduce(op, map(_unwrapped, answer))))
+        answer = ask_for(REASON_FOLDED, _wrapped(reduce(op, map(_unwrapped, answer))))
     return _unwrapped(usual(answer))
 
 

@@ -1,15 +1,16 @@
-"""The defaults of run_many() and Interpreters, and the checks of their arguments."""
+"""The options of run_many() and Interpreters, with their defaults, and the checks of their arguments."""
 
 import math
 import operator
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
 
-from pysnek import _core
-from pysnek._base.limits import Limits
+from pysnek._base.limits import Limits, Switch
+from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 from pysnek._image.sources import Source, as_source
 from pysnek._serialize.inputs import Inputs
 
@@ -19,6 +20,39 @@ DEFAULT_MAX_STDOUT = 64 << 20
 DEFAULT_MAX_RESULT = 1 << 30
 SMALLEST_HEAP = 1024
 WARP_LANES = 32
+
+
+@dataclass(kw_only=True, slots=True)
+class Options:
+    """The keywords of run_many(), and after them the options that only apply(), compare() and the pools set."""
+
+    entry: str | None = None
+    star: bool = False
+    pairwise: bool = False
+    backend: str = "auto"
+    device: int | str | None = None
+    max_steps: int | None = DEFAULT_MAX_STEPS
+    max_heap: int | None = DEFAULT_MAX_HEAP
+    max_stdout: int | None = DEFAULT_MAX_STDOUT
+    max_result: int | None = DEFAULT_MAX_RESULT
+    timeout: float | None = None
+    seed: int | None = None
+    progress: Callable[[int, int], object] | bool | None = None
+    stdin: str | Iterable[str] | IO[str] | None = None
+    stdout: IO[str] | None = None
+    host: Mapping[str, Callable[..., Any]] | None = None
+    env: Mapping[str, str] | None = None
+    mounts: Mapping[str, Any] | None = None
+    imports: Iterable[str] | bool = ()
+    lanes: int | None = None
+
+    wants_column: bool = False  # whether the values should also be gathered as one column
+    guards_data: bool = False  # whether it is an error for the function to change what was captured
+    first_task: int = 0  # the index that the first input has in a stream
+    initializer: Callable[[], object] | None = None
+    stop: Switch | None = None
+    watch: Callable[[Any], None] | None = None  # is shown the Results so far, now and then
+    result_budget: int | None = None  # once the results take more bytes than this, no further task starts
 
 
 def _whole_number(name: str, value: Any) -> int:
@@ -45,11 +79,11 @@ def checked_limits(
     if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
         raise ValueError(f"timeout must be a number of seconds, or None, not {timeout!r}")
     return Limits(
-        _limit("max_steps", max_steps, 1, _core.UNLIMITED_STEPS),
-        _limit("max_heap", max_heap, SMALLEST_HEAP, 8 * _core.LARGEST_HEAP_WORDS) // 8,
+        _limit("max_steps", max_steps, 1, UNLIMITED_STEPS),
+        _limit("max_heap", max_heap, SMALLEST_HEAP, 8 * LARGEST_HEAP_WORDS) // 8,
         math.inf if timeout is None else time.monotonic() + float(timeout),
-        _limit("max_stdout", max_stdout, 1, _core.UNLIMITED_STEPS),
-        None if max_result is None else _limit("max_result", max_result, SMALLEST_HEAP, _core.UNLIMITED_STEPS) // 8,
+        _limit("max_stdout", max_stdout, 1, UNLIMITED_STEPS),
+        None if max_result is None else _limit("max_result", max_result, SMALLEST_HEAP, UNLIMITED_STEPS) // 8,
     )
 
 

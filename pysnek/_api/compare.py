@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pysnek._api.arguments import Options
 from pysnek._api.pools.runner import Failure
-from pysnek._api.run_many import Particulars, run_many
+from pysnek._api.run_many import run_many, run_with_options
 from pysnek._api.summary import describe_error, shown
 from pysnek._base.errors import StepLimitExceeded, Timeout
 from pysnek._serialize.inputs import as_list, classify_inputs
@@ -109,10 +110,8 @@ def _likeness(ours: Any, theirs: Any) -> int:
 def _random_states(count: int, seed: int) -> Iterator[Any]:
     """With which each task began."""
     for first in range(0, count, _STATES_AT_ONCE):
-        tasks, place = [()] * min(_STATES_AT_ONCE, count - first), Particulars(first_task=first)
-        yield from run_many(
-            random.getstate, tasks, star=True, backend="cpu", seed=seed, progress=False, _particulars=place
-        ).values()
+        options = Options(star=True, backend="cpu", seed=seed, progress=False, first_task=first)
+        yield from run_with_options(random.getstate, [()] * min(_STATES_AT_ONCE, count - first), options).values()
 
 
 def _on_host(

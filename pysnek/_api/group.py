@@ -10,23 +10,25 @@ from typing import Any
 from pysnek._api.results import Results
 from pysnek._base.errors import Timeout
 from pysnek._base.limits import Limits
+from pysnek._base.shared import InputForm, SourceMode
 from pysnek._image.linker import IncrementalLinker, image_words, starters
-from pysnek._image.programs import Prepared, ProgramImage
+from pysnek._image.programs import LoadedPrograms, ProgramImage
 from pysnek._image.sessions import Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, text_of
-from pysnek._runtime.host.arrays import ArrayTable, Bound
+from pysnek._runtime.backends.backend import Backend
+from pysnek._runtime.host.arrays import Bound
+from pysnek._runtime.host.context import GroupCommand, GroupState, HostContext
 from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.shared_files import SharedFiles
-from pysnek._runtime.memory.arena import Shelf
-from pysnek._runtime.scheduler import Backend, Work
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.memory.arena import HostArena
+from pysnek._runtime.scheduler import new_signing_key
 from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._runtime.transfers.uploader import Objects
-from pysnek._runtime.visiting import Setting, run_visiting
 from pysnek._serialize.inputs import Inputs
 
-SCRIPT, EXPRESSION = 1, 2  # as the core's SourceMode
 _LIBRARIES = ("_files", "pysnek.device")
-_SMALLEST_PLACE_BYTES = 512
+_SMALLEST_SLOT_BYTES = 512
 _HEAP_SLACK_WORDS = 1 << 14
 
 # A command that is compiled for all is added to the image for good. So a few interpreters compile a short one
@@ -61,36 +63,40 @@ class Group:
         self._bound: dict[str, list[tuple[range, Bound]]] = {}
         machine, setup = backend.machine, limits.for_setup()
         linker = IncrementalLinker(
-            Prepared(ProgramImage(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), Imports()), 1), setup
+            LoadedPrograms(ProgramImage(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), Imports()), 1),
+            setup,
         )
         with linker.extending() as session:
             session.call("receive_grants", grants.description(), True)
             session.call("allow_imports", imports, False)
         with machine.in_use():
-            lasting = Shelf(machine, "lasting")
-            if not lasting.supply(size * _SMALLEST_PLACE_BYTES + (1 << 16)):
+            arena = HostArena(machine)
+            if not arena.supply(size * _SMALLEST_SLOT_BYTES + (1 << 16)):
                 raise MemoryError(f"the {machine.name} backend has no memory for {size:,} interpreters; use fewer")
-            self._tables: Any = machine.allocate(8 * size)
-            machine.clear(self._tables.address, self._tables.size)
-            files = SharedFiles(machine, size)
-        self._setting: Setting | None = Setting(linker, grants, ArrayTable(machine), lasting, files)
-        self._setting.fields.update(files.fields, places=self._tables.address, member_count=size)
+            slots = machine.allocate(8 * size)
+            machine.clear(slots.address, slots.size)
+            context = HostContext(machine, linker, grants, SharedFiles(machine, size))
+        self._state: GroupState | None = GroupState(context, size, slots, arena, new_signing_key())
 
     @property
-    def setting(self) -> Setting:
-        if self._setting is None:
+    def state(self) -> GroupState:
+        if self._state is None:
             raise RuntimeError("these interpreters have been closed")
-        return self._setting
+        return self._state
+
+    @property
+    def context(self) -> HostContext:
+        return self.state.context
 
     @property
     def is_closed(self) -> bool:
-        return self._setting is None
+        return self._state is None
 
     @property
     def held_bytes(self) -> int:
         """The backend's memory that the interpreters take while they are idle."""
-        parts = self.setting.lasting, self.setting.files
-        return int(self._tables.size) + sum(part.held_bytes for part in parts if part is not None)
+        state, files = self.state, self.context.files
+        return state.slots.size + state.arena.held_bytes + (files.held_bytes if files else 0)
 
     def _check_reentry(self) -> None:
         if self._commander == threading.get_ident():
@@ -99,13 +105,13 @@ class Group:
     def close(self) -> None:
         self._check_reentry()
         with self._lock, self.backend.machine.in_use():
-            if self._setting is not None:
-                self._setting.grants.open_files.close_all()
-            self._setting = self._tables = None
+            if self._state is not None:
+                self.context.grants.open_files.close_all()
+            self._state = None
 
     def _kept_command(self, key: Hashable, prepare: Callable[[Session], None]) -> int:
         if key not in self._commands:
-            linker = self.setting.linker
+            linker = self.context.linker
             with linker.extending() as session:
                 prepare(session)
             self._commands[key] = image_words(linker.image, "commands")[0]
@@ -118,25 +124,26 @@ class Group:
 
     def source_command(self, source: Source, mode: int, count: int, shows: bool = False) -> Command:
         """Raises SyntaxError."""
-        text, filename, linker = text_of(source), filename_of(source), self.setting.linker
-        linker.prepared.built.sources[filename] = text
-        text = text.lstrip(" \t") if mode == EXPRESSION else text
+        text, filename, linker = text_of(source), filename_of(source), self.context.linker
+        linker.programs.built.sources[filename] = text
+        text = text.lstrip(" \t") if mode == SourceMode.EXPRESSION else text
         key = (text, filename), (mode, shows)
         if count <= _MOST_THAT_COMPILE and key not in self._commands and self._is_passing(text):
             linker.open_session().call("check_command", *key)
-            return Command(starters()[3], [key])
+            return Command(starters().given_command, [key])
         return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())
 
     def sources_command(self, texts: list[str], mode: int) -> Command:
-        return Command(starters()[4 if mode == SCRIPT else 5], texts, is_uniform=False)
+        word = starters().own_script if mode == SourceMode.SCRIPT else starters().own_expression
+        return Command(word, texts, is_uniform=False)
 
     def call_command(self, name: str, star: bool, inputs: Inputs | list[Any]) -> Command:
         word = self._kept_command((name, star), lambda session: session.call("compile_call", name, star))
-        return Command(word, self.setting.linker.made_fit(inputs) if isinstance(inputs, list) else inputs)
+        return Command(word, self.context.linker.made_fit(inputs) if isinstance(inputs, list) else inputs)
 
     def bind_command(self, members: range, name: str, array: Any, writable: bool) -> Command:
         """An array is let go once the name is bound again in all the interpreters that had it."""
-        arrays = self.setting.arrays
+        arrays = self.context.arrays
         with self.backend.machine.in_use():
             bound, earlier = arrays.add(array, writable), self._bound.get(name, [])
             self._bound[name] = [(members, bound)]
@@ -145,18 +152,18 @@ class Group:
                     arrays.remove(old.number)
                 else:
                     self._bound[name].append((holders, old))
-        return Command(starters()[6], [(name, dataclasses.astuple(bound))])
+        return Command(starters().binding, [(name, dataclasses.astuple(bound))])
 
     def run(self, members: range, limits: Limits, make_command: Callable[[], Command]) -> Results:
         started = time.perf_counter()
         self._check_reentry()
-        linker, buffers = self.setting.linker, None
+        linker, buffers = self.context.linker, None
         if limits.acquire(self._lock):
             try:
-                self.setting.linker.limits, self._commander = limits.for_setup(), threading.get_ident()
-                work = self._work(members, limits, make_command())
+                self.context.linker.limits, self._commander = limits.for_setup(), threading.get_ident()
+                spec = self._job_spec(members, limits, make_command())
                 ready = time.perf_counter()
-                buffers = self._execute(work)
+                buffers = self._execute(spec)
             except Timeout:
                 pass
             finally:
@@ -166,32 +173,34 @@ class Group:
             ready, buffers = time.perf_counter(), ResultBuffers.unfinished(len(members))
         timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
         name = self.backend.machine.name
-        return Results(linker.prepared, buffers, (len(members),), self.seed, name, timings, is_of_group=True)
+        return Results(linker.programs, buffers, (len(members),), self.seed, name, timings, is_of_group=True)
 
-    def _execute(self, work: Work) -> ResultBuffers:
+    def _execute(self, spec: JobSpec) -> ResultBuffers:
         with self.backend.machine.in_use():
-            self.setting.arrays.copy_to_lanes()
+            self.context.arrays.copy_to_lanes()
             try:
-                return run_visiting(self.backend, work, self.setting)
+                return self.backend.run(spec)
             finally:
-                self.setting.arrays.copy_back()
+                self.context.arrays.copy_back()
 
-    def _work(self, members: range, limits: Limits, command: Command) -> Work:
-        setting, inputs = self.setting, command.inputs
-        image, known = setting.linker.image, setting.linker.prepared.object_map
-        packed = Objects(inputs, image, known, len(inputs)) if isinstance(inputs, list) else inputs
-        setting.fields.update(
-            command=command.word,
-            first_member=members.start,
-            member_step=members.step,
-            heap_slack=_HEAP_SLACK_WORDS,
-            regrouping=command.is_uniform,
+    def _job_spec(self, members: range, limits: Limits, command: Command) -> JobSpec:
+        programs, inputs = self.context.linker.programs, command.inputs
+        if isinstance(inputs, list):
+            packed: Inputs | Objects = Objects(inputs, programs.built.image, programs.object_map, len(inputs))
+        else:
+            packed = inputs
+        return JobSpec(
+            programs=programs,
+            # To the scheduler, one input for all the members looks like many programs on one input.
+            program_count=len(members) if packed.count == 1 else 1,
+            inputs=packed,
+            pairwise=False,
+            limits=dataclasses.replace(limits, heap_words=limits.heap_words + _HEAP_SLACK_WORDS),
+            seed=self.seed,
+            group=GroupCommand(self.state, members, command.word, command.is_uniform, _HEAP_SLACK_WORDS),
+            lanes=self._lanes,
         )
-        limits = dataclasses.replace(limits, heap_words=limits.heap_words + _HEAP_SLACK_WORDS)
-        # To the scheduler, one input for all is many programs on one input.
-        programs = len(members) if packed.count == 1 else 1
-        return Work(image, packed, programs, False, limits, self.seed, lanes=self._lanes)
 
 
 def _no_inputs() -> Inputs:
-    return Inputs(1, "Range", numbers=range(1))
+    return Inputs(1, InputForm.RANGE, numbers=range(1))

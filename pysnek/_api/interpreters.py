@@ -15,8 +15,9 @@ from pysnek._api.arguments import (
     checked_limits,
     checked_seed,
 )
-from pysnek._api.group import EXPRESSION, SCRIPT, Command, Group
+from pysnek._api.group import Command, Group
 from pysnek._api.results import Results
+from pysnek._base.shared import SourceMode
 from pysnek._image.sources import allowed_imports, as_source, text_of
 from pysnek._runtime.backends import choose_backend
 from pysnek._runtime.host.grants import Grants
@@ -137,11 +138,11 @@ class Interpreters:
 
     def exec(self, source: Sources, *, max_steps: int | None = None, timeout: float | None = None) -> Results:
         """Runs statements in each interpreter. The value is that of a final expression, else None."""
-        return self._run(lambda: self._source_command(source, SCRIPT), max_steps, timeout)
+        return self._run(lambda: self._source_command(source, SourceMode.SCRIPT), max_steps, timeout)
 
     def eval(self, source: Sources, *, max_steps: int | None = None, timeout: float | None = None) -> Results:
         """Evaluates an expression in each interpreter."""
-        return self._run(lambda: self._source_command(source, EXPRESSION), max_steps, timeout)
+        return self._run(lambda: self._source_command(source, SourceMode.EXPRESSION), max_steps, timeout)
 
     def call(
         self,
@@ -171,4 +172,6 @@ class Interpreters:
 
     def _show(self, source: str) -> Results:
         """Each value is the text that a prompt would show."""
-        return self._run(lambda: self._group.source_command(source, SCRIPT, len(self), shows=True), None, None)
+        return self._run(
+            lambda: self._group.source_command(source, SourceMode.SCRIPT, len(self), shows=True), None, None
+        )

@@ -11,10 +11,11 @@ from pysnek import _core
 from pysnek._api.arguments import WARP_LANES
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many
+from pysnek._base.shared import InputForm
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.cuda import CudaMachine
 from pysnek._image.programs import Program
-from pysnek._runtime.scheduler import Backend
+from pysnek._runtime.backends.backend import Backend
 from pysnek._serialize.inputs import as_list, classify_inputs
 
 _SHOWN_LINES = 20
@@ -67,7 +68,7 @@ class Profile:
 class _OneWarp(CpuMachine):
     """Lanes that go in step on one thread, as a GPU's do."""
 
-    warp_size, home_words = WARP_LANES, CudaMachine.home_words
+    warp_size, initial_heap_words = WARP_LANES, CudaMachine.initial_heap_words
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,13 +95,13 @@ def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: in
     given: Any = None if inputs is None else classify_inputs(inputs)
     given = given if given is None or isinstance(given, list) else given.on_host()
     if given is not None and not isinstance(given, list):
-        given = given.numbers if given.form == "Range" else given.array
+        given = given.numbers if given.form == InputForm.RANGE else given.array
     results = run_many(program, given, **keywords)
     warp = _OneWarp()
     again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": False}
     again |= {"lanes": None, "device": None}
     sampled = run_many(program, None if given is None else _spread_sample(given, sample), **again)
-    sources, lines = sampled._prepared.built.sources, []
+    sources, lines = sampled._programs.built.sources, []
     for (filename, number, function), (steps, turns, lanes) in warp.costs.items():
         texts = sources[filename].split("\n") if filename in sources else linecache.getlines(filename)
         source = "".join(texts[number - 1 : number]).strip()

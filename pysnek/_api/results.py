@@ -5,7 +5,7 @@ import itertools
 import math
 import operator
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, overload
 
 import numpy as np
@@ -13,19 +13,25 @@ from numpy.typing import DTypeLike, NDArray
 
 from pysnek import _core
 from pysnek._base.errors import ResultError, Timeout, catchable
-from pysnek._base.layout import ENDING, ENDING_BITS, MESSAGE, NONE_WORD, OUTPUT, VALUE
 from pysnek._base.printable import shown
+from pysnek._base.shared import (
+    ENDING_BITS,
+    ENDING_MASK,
+    NONE_WORD,
+    Ending,
+    PackedResultWord,
+)
+from pysnek._devices.machine import Machine
 from pysnek._formats import tensors
 from pysnek._formats.arrays import convert_values, immediates_as_array
-from pysnek._image.programs import Prepared
+from pysnek._image.programs import LoadedPrograms
 from pysnek._image.sessions import Image
-from pysnek._runtime.launch import Launch
 from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
 from pysnek._serialize.results.rebuild import Rebuilder
 
 _NO_FILL: Any = object()
-_BUFFER_OF_DTYPE = {np.bool_: "sorts", np.int64: "cells", np.float64: "reals"}
+_BUFFER_OF_DTYPE = {np.bool_: "cell types", np.int64: "cells", np.float64: "reals"}
 # Plain data within both of these is quick to rebuild: its task hashed each key, and could copy it only so often.
 _HARMLESS_WORDS, _HARMLESS_WORDS_TIMES_STEPS = 8192, 5e8
 
@@ -74,31 +80,31 @@ class Results(Sequence[Result]):
 
     def __init__(
         self,
-        prepared: Prepared,
+        programs: LoadedPrograms,
         buffers: ResultBuffers,
         shape: tuple[int, ...],
         seed: int,
         backend: str,
         timings: dict[str, float],
-        launch: Launch | None = None,
+        machine: Machine | None = None,
+        run_again: "Callable[[int, str | None, dict[str, Any]], Results] | None" = None,
         is_of_group: bool = False,
     ) -> None:
         self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
-        self.setup_stdout, self.setup_stderr = stdout_of(prepared.built.printed), stderr_of(prepared.built.printed)
-        self._prepared, self._gathered = prepared, buffers
-        self._own_image = None if is_of_group else prepared.built.image
-        self._launch, self._cells = launch, buffers.cells
-        self._machine = None if launch is None else launch.backend.machine
+        self.setup_stdout, self.setup_stderr = stdout_of(programs.built.printed), stderr_of(programs.built.printed)
+        self._programs, self._gathered = programs, buffers
+        self._own_image = None if is_of_group else programs.built.image
+        self._machine, self._run_again, self._cells = machine, run_again, buffers.cells
         self._lock = threading.Lock()
-        self._rebuilder = prepared.rebuilder
-        self._tasks_per_program = len(self) // max(prepared.count, 1)
-        for program in prepared.built.failures:
+        self._rebuilder = programs.rebuilder
+        self._tasks_per_program = len(self) // max(programs.count, 1)
+        for program in programs.built.failures:
             buffers.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
 
     @property
     def _image(self) -> Image:
         """A group's image only grows, so its results all use the latest, and keep no earlier one alive."""
-        return self._own_image or self._prepared.built.image
+        return self._own_image or self._programs.built.image
 
     @functools.cached_property
     def _buffers(self) -> ResultBuffers:
@@ -172,48 +178,50 @@ class Results(Sequence[Result]):
         result = self[index]
         if unknown := limits.keys() - {"max_steps", "max_heap", "max_stdout", "max_result", "timeout"}:
             raise TypeError(f"rerun() got an unexpected keyword argument {min(unknown)!r}")
-        if self._launch is None:
+        if self._run_again is None:
             raise RuntimeError("only a task of run_many() that has been prepared can be run again")
-        if result._index // self._tasks_per_program in self._prepared.built.failures:
+        if result._index // self._tasks_per_program in self._programs.built.failures:
             return result
-        launch = self._launch.of_task(result._index, backend, limits)
-        return Results(*launch.run(), (1,), self.seed, launch.backend.machine.name, self.timings)[0]
+        return self._run_again(result._index, backend, limits)[0]
 
     @functools.cached_property
     def _endings(self) -> NDArray[np.uint8]:
-        return self._buffers.summaries.astype(np.uint8) & np.uint8((1 << ENDING_BITS) - 1)
+        return self._buffers.summaries.astype(np.uint8) & np.uint8(ENDING_MASK)
 
     @functools.cached_property
     def _failed(self) -> NDArray[np.bool_]:
         """Those known to have failed; one that is _uncertain may yet prove unable to travel."""
-        failed: NDArray[np.bool_] = (self._endings == ENDING["Unfinished"]) | (self._endings == ENDING["Raised"])
+        failed: NDArray[np.bool_] = (self._endings == Ending.UNFINISHED) | (self._endings == Ending.RAISED)
         return failed
 
     @functools.cached_property
     def _uncertain(self) -> NDArray[np.bool_]:
         """Those whose value must be rebuilt to learn whether it can be."""
-        uncertain: NDArray[np.bool_] = self._endings == ENDING["Irregular"]
-        buffers, plain = self._buffers, np.flatnonzero(self._endings == ENDING["Plain"])
-        words = buffers.arena()[buffers.outcomes[plain].view(np.int64)].astype(np.float64)
+        uncertain: NDArray[np.bool_] = self._endings == Ending.IRREGULAR
+        buffers, plain = self._buffers, np.flatnonzero(self._endings == Ending.PLAIN)
+        words = buffers.packed[buffers.outcomes[plain].view(np.int64)].astype(np.float64)
         steps = buffers.summaries[plain] >> np.uint64(ENDING_BITS)
         uncertain[plain] = (words > _HARMLESS_WORDS) | (words * steps > _HARMLESS_WORDS_TIMES_STEPS)
         return uncertain
 
     def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:
         offset = int(self._buffers.outcomes[index])
-        return _core.decode_result(self._image.handle, self._buffers.arena(), offset, part, rebuilder)
+        return _core.decode_result(self._image.handle, self._buffers.packed, offset, part, rebuilder)
 
     def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
         buffers = self._buffers
-        return self._prepared.decode(self._image, buffers.outcomes[chosen], buffers.summaries[chosen], buffers.arena())
+        return self._programs.decode(self._image, buffers.outcomes[chosen], buffers.summaries[chosen], buffers.packed)
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
-        if self._endings[index] == ENDING["Unfinished"]:
-            failure = self._prepared.built.failures.get(index // self._tasks_per_program)
+        if self._endings[index] == Ending.UNFINISHED:
+            failure = self._programs.built.failures.get(index // self._tasks_per_program)
             return None, Timeout("the timeout came before this task finished") if failure is None else failure
-        if self._endings[index] == ENDING["Raised"]:
+        if self._endings[index] == Ending.RAISED:
             return None, self._rebuilder.error(
-                lambda maker: (self._part(index, VALUE, maker), self._part(index, MESSAGE))
+                lambda maker: (
+                    self._part(index, PackedResultWord.VALUE, maker),
+                    self._part(index, PackedResultWord.MESSAGE),
+                )
             )
         try:
             return self._values(slice(index, index + 1))[0], None
@@ -221,16 +229,16 @@ class Results(Sequence[Result]):
             return None, problem.with_traceback(None)
 
     def _printed(self, index: int) -> Sequence[Piece]:
-        packed = self._endings[index] > ENDING["Immediate"]
-        return self._part(index, OUTPUT) or () if packed else ()
+        packed = self._endings[index] > Ending.IMMEDIATE
+        return self._part(index, PackedResultWord.OUTPUT) or () if packed else ()
 
     def _ended(self) -> NDArray[np.bool_]:
-        ended: NDArray[np.bool_] = (self._endings != ENDING["Unfinished"]) & (self._endings != ENDING["Request"])
+        ended: NDArray[np.bool_] = (self._endings != Ending.UNFINISHED) & (self._endings != Ending.REQUEST)
         return ended
 
     def _all_printed(self) -> Iterator[Piece]:
-        packed = np.flatnonzero(self._endings > ENDING["Immediate"])
-        outputs = self._buffers.arena()[self._buffers.outcomes[packed].view(np.int64) + 1 + OUTPUT]
+        packed = np.flatnonzero(self._endings > Ending.IMMEDIATE)
+        outputs = self._buffers.packed[self._buffers.outcomes[packed].view(np.int64) + PackedResultWord.OUTPUT]
         return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
 
     def _failed_indices(self) -> list[int]:
@@ -262,7 +270,7 @@ class Results(Sequence[Result]):
                 if len(self._buffers.early_values) < len(self) // 4 and not len(self._buffers.packed):
                     self._buffers.early_values = []
                 if self._buffers.early_values:
-                    self._buffers.decode_more(functools.partial(self._prepared.decode, self._image), len(self))
+                    self._buffers.decode_more(functools.partial(self._programs.decode, self._image), len(self))
                 values, self._buffers.early_values = self._buffers.early_values, []
             return values or self._values(slice(None))
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))

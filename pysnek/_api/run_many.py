@@ -4,14 +4,15 @@ import functools
 import math
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import IO, Any
+from dataclasses import replace
+from typing import IO, Any, Literal
 
 from pysnek._api.arguments import (
     DEFAULT_MAX_HEAP,
     DEFAULT_MAX_RESULT,
     DEFAULT_MAX_STDOUT,
     DEFAULT_MAX_STEPS,
+    Options,
     as_programs,
     check_calling,
     checked_lanes,
@@ -24,36 +25,21 @@ from pysnek._api.arguments import (
 from pysnek._api.progress import check_progress, reporting
 from pysnek._api.results import Results
 from pysnek._base.errors import Timeout, catchable
-from pysnek._base.limits import Limits, Switch
-from pysnek._image.programs import CallConvention, Prepared, Program, ProgramImage, prepare
-from pysnek._image.sessions import Image, base_image
+from pysnek._base.limits import Limits
+from pysnek._image.programs import CallConvention, LoadedPrograms, Program, ProgramImage, prepare
+from pysnek._image.sessions import base_image
 from pysnek._image.sources import allowed_imports
 from pysnek._runtime.backends import card_number, choose_backend
+from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.top_level import host_access
-from pysnek._runtime.launch import Launch
-from pysnek._runtime.scheduler import Backend, Work
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.run_job import run_job
 from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._runtime.transfers.uploader import Objects
 from pysnek._serialize.capture.generators import take_streams
-from pysnek._serialize.capture.inputs import CapturedInputs, pack_inputs
-from pysnek._serialize.inputs import as_list, card_of, classify_inputs
-
-
-@dataclass(frozen=True)
-class Particulars:
-    """What apply(), the pools and the command line need of a call, besides its keywords."""
-
-    cells: str | None = None  # as in Work
-    first_task: int = 0  # the index that the first input has in a stream
-    initializer: Callable[[], object] | None = None
-    stop: Switch | None = None
-    watch: Callable[[Results], None] | None = None  # is shown the results so far, now and then
-    result_budget: int | None = None  # as in Work
-    guards_data: bool = False  # as in CallConvention
-
-
-_NO_PARTICULARS = Particulars()
+from pysnek._serialize.capture.inputs import pack_inputs
+from pysnek._serialize.inputs import Inputs, as_list, card_of, classify_inputs
 
 
 def _place(given: Any, backend: str, device: object) -> tuple[Any, Backend]:
@@ -89,43 +75,64 @@ def run_many(
     mounts: Mapping[str, Any] | None = None,
     imports: Iterable[str] | bool = (),
     lanes: int | None = None,
-    _particulars: Particulars = _NO_PARTICULARS,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
 
     `run_many(f, inputs).values()` is `[f(x) for x in inputs]`. docs/api.md describes the other forms.
     """
-    started = time.perf_counter()
-    limits_with = functools.partial(
-        checked_limits,
+    options = Options(
+        entry=entry,
+        star=star,
+        pairwise=pairwise,
+        backend=backend,
+        device=device,
         max_steps=max_steps,
         max_heap=max_heap,
-        timeout=timeout,
         max_stdout=max_stdout,
         max_result=max_result,
+        timeout=timeout,
+        seed=seed,
+        progress=progress,
+        stdin=stdin,
+        stdout=stdout,
+        host=host,
+        env=env,
+        mounts=mounts,
+        imports=imports,
+        lanes=lanes,
     )
-    limits = limits_with() if _particulars.stop is None else replace(limits_with(), stop=_particulars.stop)
-    seed, lanes = checked_seed(seed), checked_lanes(lanes)
-    check_progress(progress)
+    return run_with_options(program, inputs, options)
+
+
+def _limits_of(options: Options) -> Limits:
+    return checked_limits(options.max_steps, options.max_heap, options.timeout, options.max_stdout, options.max_result)
+
+
+def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
+    started, stdin = time.perf_counter(), options.stdin
+    limits = _limits_of(options) if options.stop is None else replace(_limits_of(options), stop=options.stop)
+    seed, lanes = checked_seed(options.seed), checked_lanes(options.lanes)
+    check_progress(options.progress)
     programs, is_list = as_programs(program)
     given = None if inputs is None else classify_inputs(inputs)
-    check_calling(programs, given, entry, star)
-    grants = Grants.checked(host, env, mounts, stdin if hasattr(stdin, "readline") else None, stdout)
-    texts = stdin_texts(stdin) if grants.stdin is None else None
+    check_calling(programs, given, options.entry, options.star)
+    stream = stdin if hasattr(stdin, "readline") else None
+    grants = Grants.checked(options.host, options.env, options.mounts, stream, options.stdout)
+    texts = stdin_texts(stdin) if stream is None else None
     if given is None and texts is not None:
         given = [()] * len(texts)
     count = None if given is None else len(given) if isinstance(given, list) else given.count
-    shape = checked_shape(len(programs) if is_list else None, count, pairwise)
-    calling = CallConvention(
-        entry,
-        bool(star) or inputs is None,
+    shape = checked_shape(len(programs) if is_list else None, count, options.pairwise)
+    convention = CallConvention(
+        options.entry,
+        bool(options.star) or inputs is None,
         str(stdin) if isinstance(stdin, str) else None,
         texts is not None,
-        allowed_imports(imports),
-        sees_variables=env is None and all(map(callable, programs)),
-        guards_data=_particulars.guards_data,
+        allowed_imports(options.imports),
+        sees_variables=options.env is None and all(map(callable, programs)),
+        guards_data=options.guards_data,
     )
-    given, chosen = _place(given, backend, device)
+    given, backend = _place(given, options.backend, options.device)
 
     given = [()] if given is None else given
     captured = pack_inputs(as_list(given) if isinstance(given, list) or texts is not None else [])
@@ -133,45 +140,80 @@ def run_many(
         given = with_stdin(captured.inputs, texts, shape)
     elif isinstance(given, list):
         given = captured.inputs
-    if (initializer := _particulars.initializer) is not None:
-        calling = replace(calling, initializer=sum(map(callable, programs)) + captured.add(initializer, "initializer"))
-    prepared = _prepare_in_time(programs, captured, calling, grants, limits, seed)
-    ready = time.perf_counter()
-    launch = None
-    if prepared is None:
-        prepared, buffers = (
-            Prepared(ProgramImage(base_image()), len(programs)),
-            ResultBuffers.unfinished(math.prod(shape)),
-        )
-    elif prepared.built.failures and not is_list:
-        raise catchable(prepared.built.failures[0])
-    else:
-        built, first = prepared.built, _particulars.first_task
-        encoded = Objects(given, built.image, prepared.object_map, len(given)) if isinstance(given, list) else given
-        cells = None if built.failures else _particulars.cells if card_of(given) is None else "kept"
-        work = Work(
-            built.image, encoded, len(programs), pairwise, limits, seed, lanes=lanes, cells=cells, first_task=first
-        )
-        if prepared.generators:
-            work = replace(work, first_stream=take_streams(prepared.generators, work.task_count) - first)
-        launch = Launch(chosen, prepared, grants, work, limits_with)
-        with reporting(progress) as report:
-            watch = _particulars.watch and functools.partial(_show, _particulars.watch, prepared)
-            watched = replace(work, progress=report, watch=watch, result_budget=_particulars.result_budget)
-            prepared, buffers = replace(launch, work=watched).run()
-    timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
-    return Results(prepared, buffers, shape, seed, chosen.machine.name, timings, launch)
-
-
-def _show(watch: Callable[[Results], None], prepared: Prepared, image: Image, buffers: ResultBuffers) -> None:
-    current = replace(prepared, built=replace(prepared.built, image=image))
-    watch(Results(current, buffers, (len(buffers.outcomes),), 0, "", {}))
-
-
-def _prepare_in_time(
-    programs: list[Any], captured: CapturedInputs, calling: CallConvention, grants: Grants, limits: Limits, seed: int
-) -> Prepared | None:
+    if options.initializer is not None:
+        number = sum(map(callable, programs)) + captured.add(options.initializer, "initializer")
+        convention = replace(convention, initializer=number)
     try:
-        return prepare(programs, captured, calling, host_access(grants), limits, seed)
+        loaded = prepare(programs, captured, convention, host_access(grants), limits, seed)
     except Timeout:
-        return None
+        loaded, seconds = LoadedPrograms(ProgramImage(base_image()), len(programs)), time.perf_counter() - started
+        timings = {"prepare": seconds, "kernel": 0.0, "total": seconds}
+        return Results(loaded, ResultBuffers.unfinished(math.prod(shape)), shape, seed, backend.machine.name, timings)
+    ready = time.perf_counter()
+    if loaded.built.failures and not is_list:
+        raise catchable(loaded.built.failures[0])
+
+    with reporting(options.progress) as report:
+        spec = _job_spec(loaded, given, options, limits, seed, grants, lanes, report)
+        loaded, buffers = run_job(backend, spec)
+    timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
+    run_again = functools.partial(_run_again, backend, spec, options, timings)
+    return Results(loaded, buffers, shape, seed, backend.machine.name, timings, backend.machine, run_again)
+
+
+def _job_spec(
+    programs: LoadedPrograms,
+    inputs: Inputs | list[Any],
+    options: Options,
+    limits: Limits,
+    seed: int,
+    grants: Grants,
+    lanes: int | None,
+    progress: Callable[[int, int], object] | None,
+) -> JobSpec:
+    built, first = programs.built, options.first_task
+    column: Literal["download", "keep"] | None = None
+    if not built.failures:
+        column = "keep" if card_of(inputs) is not None else "download" if options.wants_column else None
+    spec = JobSpec(
+        programs=programs,
+        program_count=programs.count,
+        inputs=Objects(inputs, built.image, programs.object_map, len(inputs)) if isinstance(inputs, list) else inputs,
+        pairwise=options.pairwise,
+        limits=limits,
+        seed=seed,
+        grants=grants,
+        lanes=lanes,
+        first_task=first,
+        column=column,
+        decodes_early=not built.failures and column is None,
+        result_budget=options.result_budget,
+        progress=progress,
+        watch=options.watch and functools.partial(_show, options.watch),
+    )
+    if programs.generators:
+        return replace(spec, first_stream=take_streams(programs.generators, spec.task_count) - first)
+    return spec
+
+
+def _show(watch: Callable[[Results], None], programs: LoadedPrograms, buffers: ResultBuffers) -> None:
+    watch(Results(programs, buffers, (len(buffers.outcomes),), 0, "", {}))
+
+
+def _run_again(
+    backend: Backend,
+    spec: JobSpec,
+    options: Options,
+    timings: dict[str, float],
+    index: int,
+    backend_name: str | None,
+    changed_limits: dict[str, Any],
+) -> Results:
+    """Carries out Results.rerun()."""
+    programs = replace(spec.programs, built=replace(spec.programs.built, failures={}), count=1)
+    limits = _limits_of(replace(options, **changed_limits))
+    spec = replace(spec.part(index, index + 1), programs=programs, limits=limits, result_budget=None)
+    backend = backend if backend_name is None else choose_backend(backend_name)
+    if card_of(spec.inputs) not in (None, backend.machine.card):
+        raise ValueError("the task's input is on a GPU, so it can be run again only there")
+    return Results(*run_job(backend, spec), (1,), spec.seed, backend.machine.name, timings)

@@ -6,7 +6,7 @@ import threading
 import time
 from dataclasses import dataclass, field
 
-from pysnek import _core
+from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 
 # Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
 SETUP_STEPS = 1_000_000_000
@@ -22,8 +22,8 @@ class Switch:
 
 @dataclass(frozen=True)
 class Limits:
-    steps: int = _core.UNLIMITED_STEPS
-    heap_words: int = _core.LARGEST_HEAP_WORDS
+    steps: int = UNLIMITED_STEPS
+    heap_words: int = LARGEST_HEAP_WORDS
     deadline: float = math.inf  # on the clock of time.monotonic()
     stdout: int = 0  # characters; 0 for no limit
     result_words: int | None = None  # None also lifts the limit on all results together

@@ -119,7 +119,7 @@ def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Des
     except ValueError as problem:
         raise Mistake(problem) from None
     try:
-        modules = run_many(script, (), entry=entry, **keywords)._prepared.built.imports.own.values()
+        modules = run_many(script, (), entry=entry, **keywords)._programs.built.imports.own.values()
     except Exception as problem:
         raise Mistake(f"{script}: {explain(problem)}") from None
     destination.protect({found[1]: "a module of the script" for found in modules if isinstance(found, tuple)})

@@ -1,10 +1,12 @@
 """A machine's memory that is kept, by name, for later calls."""
 
 import contextlib
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pysnek._base.layout import Words
+from pysnek._base.structs import Words
 from pysnek._devices.machine import Machine, Memory
 
 _PAGE_WORDS, _MOST_COMPARED_WORDS, _MOST_PIECES = 2048, 1 << 22, 32
@@ -63,7 +65,7 @@ class Buffers:
     def held_bytes(self, *names: str) -> int:
         return sum(self._held[name].size for name in names if name in self._held)
 
-    def upload(self, name: str, words: Words) -> int:
+    def upload(self, name: str, words: NDArray[Any]) -> int:
         address = self.buffer(name, words.nbytes)
         self.machine.write(address, words)
         return address

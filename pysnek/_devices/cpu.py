@@ -19,7 +19,7 @@ class CpuMachine:
     name = "cpu"
     card: int | None = None
     warp_size = 1
-    home_words = 1 << 15
+    initial_heap_words = 1 << 15
     slice_seconds = 0.1
 
     def __init__(self) -> None:

@@ -43,7 +43,7 @@ class _Copies(threading.local):
 class CudaMachine:
     name = "cuda"
     warp_size = 32
-    home_words = 1 << 12
+    initial_heap_words = 1 << 12
     slice_seconds = 0.03
 
     def __init__(self, card: int = 0) -> None:

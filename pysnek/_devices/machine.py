@@ -22,7 +22,7 @@ class Machine(Protocol):
     card: int | None  # the number of a GPU
     most_warps: int
     warp_size: int
-    home_words: int
+    initial_heap_words: int
     slice_seconds: float
 
     def in_use(self) -> AbstractContextManager[object]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pysnek import _core
-from pysnek._base.layout import Words
+from pysnek._base.structs import Words
 
 
 def _check_ints(values: list[Any], array: NDArray[Any]) -> None:

@@ -8,10 +8,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysnek import _core
-from pysnek._base.layout import Words
+from pysnek._base.shared import (
+    CellType,
+)
+from pysnek._base.structs import Words
 
-SORT = {name: number for number, name in enumerate(_core.CELL_SORTS.split())}
-SEEN = [*list(SORT)[: SORT["ImageText"]], "Text"]  # the flags that lanes set
+_TYPES = {
+    "False": CellType.FALSE,
+    "True": CellType.TRUE,
+    "Int": CellType.INT,
+    "LongInt": CellType.LONG_INT,
+    "Float": CellType.FLOAT,
+    "NaN": CellType.NAN,
+    "None": CellType.NONE,
+    "Other": CellType.OTHER,
+    "Text": CellType.IMAGE_TEXT,  # The higher types are texts too.
+}
+SEEN = sorted(_TYPES, key=_TYPES.__getitem__)  # the names of the flags in ColumnOutput.types_seen
 _PIECE = 1 << 17  # rows that one core takes at a time; a multiple of 8
 
 Texts = tuple[NDArray[Any], NDArray[np.uint8], NDArray[np.uint8] | None]
@@ -24,21 +37,21 @@ class Cells:
     seen: frozenset[str] = frozenset()
     # These stay empty if the cells are left on the device.
     words: Words = field(default_factory=lambda: np.empty(0, np.uint64))
-    sorts: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
+    types: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, np.uint8))
     kept_texts: Words = field(default_factory=lambda: np.empty(0, np.uint64))
 
-    def has_only(self, *sorts: str) -> bool:
-        return self.seen <= set(sorts)
+    def has_only(self, *names: str) -> bool:
+        return self.seen <= set(names)
 
-    def are(self, sort: str) -> NDArray[np.bool_]:
-        found: NDArray[np.bool_] = self.sorts == SORT[sort]
+    def are(self, name: str) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = self.types == _TYPES[name]
         return found
 
     @property
     def dtype(self) -> type | None:
         """That which holds all the values but None exactly, if they are all bools or all numbers."""
         kinds = {np.bool_: ("False", "True"), np.int64: ("Int", "LongInt"), np.float64: ("Int", "Float", "NaN")}
-        found = (dtype for dtype, sorts in kinds.items() if self.has_only("None", *sorts))
+        found = (dtype for dtype, names in kinds.items() if self.has_only("None", *names))
         return None if self.has_only("None") else next(found, None)
 
     @property
@@ -49,14 +62,14 @@ class Cells:
     def numbers(self) -> NDArray[Any] | None:
         """The places of None hold anything."""
         if self.dtype is np.bool_:
-            return self.are("True") if "None" in self.seen else self.sorts.view(np.bool_)
+            return self.are("True") if "None" in self.seen else self.types.view(np.bool_)
         if self.dtype is np.float64 and "Int" in self.seen:
             return np.where(self.are("Int"), self.words.view(np.int64), self.words.view(np.float64))
         return None if self.dtype is None else self.words.view(self.dtype)
 
     def texts(self, large: bool) -> Texts:
         """Arrow's offsets, data and validity. Whatever is not a text counts as missing."""
-        cells = self.image, self.words, self.sorts, self.kept_texts, _PIECE
+        cells = self.image, self.words, self.types, self.kept_texts, _PIECE
         bounds = np.zeros(1 + -(-self.count // _PIECE), np.uint64)
         _core.measure_texts(*cells, bounds[1:])
         np.cumsum(bounds, out=bounds)
@@ -72,13 +85,13 @@ class Cells:
         if self.is_regular:
             objects = np.full(self.count, None)
             kinds = {"Int": np.int64, "LongInt": np.int64, "Float": np.float64, "NaN": np.float64}
-            for sort in self.seen - {"Text", "None"}:
-                chosen = self.are(sort)
-                objects[chosen] = self.words[chosen].view(kinds[sort]) if sort in kinds else sort == "True"
+            for name in self.seen - {"Text", "None"}:
+                chosen = self.are(name)
+                objects[chosen] = self.words[chosen].view(kinds[name]) if name in kinds else name == "True"
         values: list[Any] = objects.tolist() if self.is_regular else others()
         if "Text" in self.seen:
             offsets, data, _ = self.texts(large=True)
             encoded, bounds = data.tobytes(), offsets.tolist()
-            for row in np.flatnonzero(self.sorts >= SORT["ImageText"]).tolist():
+            for row in np.flatnonzero(self.types >= CellType.IMAGE_TEXT).tolist():
                 values[row] = encoded[bounds[row] : bounds[row + 1]].decode()
         return values

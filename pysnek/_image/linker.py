@@ -4,15 +4,19 @@ import contextlib
 import dataclasses
 import functools
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pysnek import _core
 from pysnek._base.errors import CaptureError
-from pysnek._base.layout import HALF_SHIFT, PACKED_INPUT_WORDS, Words
 from pysnek._base.limits import Limits
-from pysnek._image.programs import Prepared
+from pysnek._base.shared import (
+    SPAN_SHIFT,
+    PackedInputWord,
+)
+from pysnek._base.structs import Words
+from pysnek._image.programs import LoadedPrograms
 from pysnek._image.sessions import Image, Session, base_image, libraries
 from pysnek._serialize.answers import Unusual, failure
 from pysnek._serialize.capture.bundle import capture
@@ -23,7 +27,7 @@ _MOST_LATE_IMPORTS = 1000
 
 
 @dataclasses.dataclass(frozen=True)
-class Packed:
+class PackedValues:
     """Values, ready for lanes: the word of each, the span of what it refers to, and the words that the spans are of."""
 
     values: Words
@@ -37,9 +41,20 @@ def image_words(image: Image, name: str) -> list[int]:
     return words
 
 
+class Starters(NamedTuple):
+    """The words of the items of `starters` in patches/prelude/requests.py."""
+
+    subtask: int
+    command: int
+    given_command: int
+    own_script: int
+    own_expression: int
+    binding: int
+
+
 @functools.cache
-def starters() -> list[int]:
-    return image_words(base_image(), "starters")
+def starters() -> Starters:
+    return Starters(*image_words(base_image(), "starters"))
 
 
 def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
@@ -47,20 +62,20 @@ def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
 
 
 class IncrementalLinker:
-    def __init__(self, prepared: Prepared, limits: Limits) -> None:
+    def __init__(self, programs: LoadedPrograms, limits: Limits) -> None:
         """It works on a copy, since what was prepared may serve other calls."""
-        known = prepared.object_map
-        built = dataclasses.replace(prepared.built, late_imports=set())
+        known = programs.object_map
+        built = dataclasses.replace(programs.built, late_imports=set())
         copied = ObjectMap(dict(known.values), dict(known.plain_classes), dict(known.objects))
-        self.prepared, self.limits = Prepared(built, prepared.count, copied), limits
+        self.programs, self.limits = LoadedPrograms(built, programs.count, copied), limits
         self._bundled: list[object] = []  # they are known by id, so they must stay alive
 
     @property
     def image(self) -> Image:
-        return self.prepared.built.image
+        return self.programs.built.image
 
     def open_session(self) -> Session:
-        built = self.prepared.built
+        built = self.programs.built
         return Session(built.image, self.limits.for_setup(), built.imports, sources=built.sources)
 
     @contextlib.contextmanager
@@ -70,12 +85,12 @@ class IncrementalLinker:
         yield session
         session.preload_waiting()
         session.call("image_programs")
-        self.prepared.built.image = session.freeze()
-        libraries.expect(self.prepared.built.imports.libraries)
+        self.programs.built.image = session.freeze()
+        libraries.expect(self.programs.built.imports.libraries)
 
     def add_module(self, name: object) -> object:
         """Gives the answer to an import."""
-        asked = self.prepared.built.late_imports
+        asked = self.programs.built.late_imports
         if not isinstance(name, str) or (name not in asked and len(asked) >= _MOST_LATE_IMPORTS):
             return f"No module named {name!r}: {_MOST_LATE_IMPORTS} others that no source names were imported before it"
         if name not in asked:
@@ -86,7 +101,7 @@ class IncrementalLinker:
 
     def link_definitions(self, captured: CapturedInputs) -> None:
         """Puts the classes and functions that the captured mentions in the image, unless they are there."""
-        known = self.prepared.object_map
+        known = self.programs.object_map
         missing = [entry for key, entry in captured.definitions.items() if key not in known.values]
         if missing:
             bundle = capture([], missing, whole_modules=False)
@@ -128,10 +143,10 @@ class IncrementalLinker:
         return [item if error is None else Unusual.raising(item) for item, error in zip(fit, errors, strict=True)]
 
     def _encode(self, values: list[Any]) -> tuple[bytes, bytes, list[int]]:
-        known = self.prepared.object_map
+        known = self.programs.object_map
         return _core.encode_inputs(self.image.handle, values, known.values, known.plain_classes)
 
-    def pack_answers(self, answers: list[Any]) -> Packed:
+    def pack_answers(self, answers: list[Any]) -> PackedValues:
         """What cannot travel becomes a TypeError in its task."""
         rows, words, foreign = self._encode(answers)
         for repair in (self._answers_made_fit, _refused_for_their_keys):
@@ -140,5 +155,6 @@ class IncrementalLinker:
                 for place, answer in zip(foreign, repair([answers[place] for place in foreign]), strict=True):
                     answers[place] = answer
                 rows, words, foreign = self._encode(answers)
-        table = np.frombuffer(rows, np.uint64).reshape(-1, PACKED_INPUT_WORDS)
-        return Packed(table[:, 0], table[:, 1] << HALF_SHIFT | table[:, 2], np.frombuffer(words, np.uint64))
+        table = np.frombuffer(rows, np.uint64).reshape(-1, PackedInputWord.COUNT)
+        spans = table[:, PackedInputWord.FIRST_WORD] << np.uint64(SPAN_SHIFT) | table[:, PackedInputWord.WORDS]
+        return PackedValues(table[:, PackedInputWord.VALUE], spans, np.frombuffer(words, np.uint64))

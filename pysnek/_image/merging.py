@@ -1,4 +1,4 @@
-"""Compiles a long list of plain sources on all the host's cores: see core_cu/ports/cpython/grafts.cpp."""
+"""Compiles a long list of plain sources on all the host's cores: see core_cu/ports/cpython/merging.cpp."""
 
 import contextlib
 import threading

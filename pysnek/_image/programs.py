@@ -15,9 +15,9 @@ import numpy as np
 from pysnek import _core
 from pysnek._base.character_names import with_names_resolved
 from pysnek._base.errors import InitializerFailed, Unsupported
-from pysnek._base.layout import Words
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import Origin, origin_of_name
+from pysnek._base.structs import Words
 from pysnek._image.merging import FEWEST_FOR_PARALLEL, PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs
 from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, imported_names, text_of
@@ -60,7 +60,6 @@ class ProgramImage:
     failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)
-    waits: bool = False  # a task has slept, met others or started subtasks
     only_functions: bool = False  # so all of its code is the caller's own
     reads_variables: bool = False  # a task has read the caller's environment
 
@@ -78,7 +77,9 @@ class ProgramImage:
 
 
 @dataclass(frozen=True)
-class Prepared:
+class LoadedPrograms:
+    """A ProgramImage, with what ties it to the objects of one call."""
+
     built: ProgramImage
     count: int
     object_map: ObjectMap = field(default_factory=ObjectMap)
@@ -97,13 +98,13 @@ class _Builder:
     def __init__(
         self,
         programs: list[Source | int],
-        calling: CallConvention,
+        convention: CallConvention,
         access: HostAccess | None,
         limits: Limits,
         seed: int,
     ) -> None:
         """A function is given by its number among the bundle's objects."""
-        self._programs, self._calling, self._limits, self._seed = programs, calling, limits, seed
+        self._programs, self._convention, self._limits, self._seed = programs, convention, limits, seed
         self._only_strings = set(map(type, programs)) <= {str}
         if self._only_strings:
             texts = cast(list[str], programs)
@@ -112,8 +113,8 @@ class _Builder:
             self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
             texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
         self._texts = dict(zip(self._filenames, texts, strict=True))
-        self._plain_calling = calling.entry, calling.star, min(limits.steps, SETUP_STEPS)
-        self._access, self._imports = access, Imports(sees_variables=calling.sees_variables)
+        self._plain_convention = convention.entry, convention.star, min(limits.steps, SETUP_STEPS)
+        self._access, self._imports = access, Imports(sees_variables=convention.sees_variables)
         self._is_restricted = False
 
     def _open(self, image: Image, limits: Limits) -> None:
@@ -126,36 +127,36 @@ class _Builder:
         self._open(self._session.freeze(), self._limits)
 
     def _likely_imports(self) -> list[str]:
-        allowed, names = self._calling.imports, imported_names(self._texts.values())
+        allowed, names = self._convention.imports, imported_names(self._texts.values())
         if allowed is None or not any(isinstance(program, str) for program in self._programs):
             return names
         return [name for name in names if name.partition(".")[0] in allowed or origin_of_name(name) is Origin.STANDARD]
 
     def _restrict_imports(self, restricted: bool, for_all_programs: bool = False) -> None:
         """Sets the rule for the code that is added next."""
-        if restricted != self._is_restricted and self._calling.imports is not None:
+        if restricted != self._is_restricted and self._convention.imports is not None:
             self._session.preload_waiting()
-            self._session.call("allow_imports", self._calling.imports if restricted else None, for_all_programs)
+            self._session.call("allow_imports", self._convention.imports if restricted else None, for_all_programs)
             self._is_restricted = restricted
 
     def build(self, bundle: Bundle | None, unfinished: int | None) -> ProgramImage:
         names = self._likely_imports()
         names += ["_unpacking", *bundle.libraries] if bundle else []
-        names += ["_guarding"] if self._calling.guards_data else []
+        names += ["_guarding"] if self._convention.guards_data else []
         names += self._access.libraries if self._access else []
-        setup, calling = self._limits.for_setup(), self._calling
+        setup, convention = self._limits.for_setup(), self._convention
         image = libraries.image_with(names, setup)
-        self._open(image, setup if bundle or calling.entry is None else self._limits)
+        self._open(image, setup if bundle or convention.entry is None else self._limits)
         if self._access is not None:
             self._session.call("receive_grants", self._access.description, False)
         if bundle is not None:
             self._unpack(bundle)
-            if calling.entry is not None:
+            if convention.entry is not None:
                 self._begin_afresh()
         only_strings, numbers = self._only_strings, range(len(self._programs))
         strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
         self._restrict_imports(bool(strings), only_strings and bundle is None)
-        is_bare = unfinished is None and calling.stdin is None and not calling.inputs_bring_stdin
+        is_bare = unfinished is None and convention.stdin is None and not convention.inputs_bring_stdin
         parallel = (
             self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= FEWEST_FOR_PARALLEL else None
         )
@@ -163,11 +164,11 @@ class _Builder:
         self._session.preload_waiting()
         # Where the image's rule can serve all the programs, tasks need not set one.
         self._restrict_imports(only_strings)
-        if strings and not only_strings and calling.imports is not None:
-            self._session.call("restrict_programs", strings, calling.imports)
+        if strings and not only_strings and convention.imports is not None:
+            self._session.call("restrict_programs", strings, convention.imports)
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
-        self._session.call("take_programs", (calling.stdin, calling.inputs_bring_stdin), unfinished)
+        self._session.call("take_programs", (convention.stdin, convention.inputs_bring_stdin), unfinished)
         image = self._session.freeze() if parallel is None else parallel.merge_into(self._session.freeze())
         libraries.expect(self._imports.libraries)
         bundled = np.frombuffer(_core.image_values(image.handle, "bundled"), np.uint64).tolist()
@@ -178,11 +179,13 @@ class _Builder:
         self._session.receive(bundle)
         self._session.call("watch_effects")
         self._session.preload_waiting()
-        if self._calling.initializer is not None:
-            error = self._session.attempt("initialize", self._calling.initializer, None, self._limits.for_setup().steps)
+        if self._convention.initializer is not None:
+            error = self._session.attempt(
+                "initialize", self._convention.initializer, None, self._limits.for_setup().steps
+            )
             if error is not None:
                 raise InitializerFailed(error)
-        if self._calling.guards_data:
+        if self._convention.guards_data:
             loaded = {name.partition(".")[0] for name in self._session.fetch("module_names")}
             others = loaded - sys.stdlib_module_names - {"__main__"}
             installed = {name for name in others if origin_of_name(name) is not Origin.OWN}
@@ -191,9 +194,9 @@ class _Builder:
     def _compile_on_all_cores(self) -> ParallelCompilation:
         self._session.call("note_effects")
         image, setup = self._session.freeze(), self._limits.for_setup()
-        self._open(image, setup if self._calling.entry is None else self._limits)
+        self._open(image, setup if self._convention.entry is None else self._limits)
         self._session.call("keep_places", len(self._programs))
-        return ParallelCompilation(image, setup, self._programs, self._filenames, self._plain_calling)
+        return ParallelCompilation(image, setup, self._programs, self._filenames, self._plain_convention)
 
     def _add_plain_programs(self) -> Iterator[int]:
         """Keeps places for the others, and gives their numbers."""
@@ -202,7 +205,7 @@ class _Builder:
             texts = [text if isinstance(text, str) else None for text in self._programs[piece]]
             if len(self._programs) > 1 and any(texts):
                 self._restrict_imports(True)
-                others = add_plain_programs(self._session, texts, self._filenames[piece], self._plain_calling)
+                others = add_plain_programs(self._session, texts, self._filenames[piece], self._plain_convention)
             else:
                 self._session.call("keep_places", len(texts))
                 others = range(len(texts))
@@ -220,8 +223,8 @@ class _Builder:
         program, filename = self._programs[number], self._filenames[number]
         self._restrict_imports(isinstance(program, str))
         if isinstance(program, int):
-            return self._session.attempt("add_function", program, self._calling.star)
-        if self._calling.entry is None:
+            return self._session.attempt("add_function", program, self._convention.star)
+        if self._convention.entry is None:
             return self._compile("add_script", text_of(program), filename)
         return self._add_entry(text_of(program), filename, crowded=True)
 
@@ -233,11 +236,11 @@ class _Builder:
         return error
 
     def _add_entry(self, text: str, filename: str, crowded: bool) -> BaseException | None:
-        session, calling, is_alone = self._session, self._calling, len(self._programs) == 1
+        session, convention, is_alone = self._session, self._convention, len(self._programs) == 1
         if not is_alone:
             session.call("begin_isolation")
         error = self._compile("compile_entry", text, filename)
-        error = error or session.attempt("add_entry", calling.entry, calling.star, self._limits.steps)
+        error = error or session.attempt("add_entry", convention.entry, convention.star, self._limits.steps)
         if error is None:
             session.preload_waiting()
         else:
@@ -281,11 +284,11 @@ _cache = _Cache()
 def prepare(
     programs: list[Source | Callable[..., Any]],
     captured: CapturedInputs,
-    calling: CallConvention,
+    convention: CallConvention,
     access: HostAccess | None,
     limits: Limits,
     seed: int,
-) -> Prepared:
+) -> LoadedPrograms:
     functions = list(filter(callable, programs))
     numbers = iter(range(len(functions)))
     listed: list[Any] = (
@@ -300,10 +303,10 @@ def prepare(
             granted=access.description[0] if access else (),
         )
     unfinished = captured.unfinished_place(len(functions))
-    binding = limits if calling.entry is not None else limits.for_setup()
+    binding = limits if convention.entry is not None else limits.for_setup()
     key = (
         tuple(listed),
-        calling,
+        convention,
         access and access.description,
         unfinished,
         dataclasses.replace(binding, deadline=0),
@@ -312,10 +315,10 @@ def prepare(
     )
     built = _cache.find(key, seed)
     if built is None:
-        built = _Builder(listed, calling, access, limits, seed).build(bundle, unfinished)
+        built = _Builder(listed, convention, access, limits, seed).build(bundle, unfinished)
         built.only_functions = len(functions) == len(programs)
         # A lone program's failure is raised, which would add to its traceback each time.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)
     object_map = map_objects(bundle.objects if bundle else [], built.bundled, captured.plain_classes)
-    return Prepared(built, len(programs), object_map, bundle.generators if bundle else [])
+    return LoadedPrograms(built, len(programs), object_map, bundle.generators if bundle else [])

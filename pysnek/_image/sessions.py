@@ -11,9 +11,12 @@ from typing import Any
 from pysnek import _core
 from pysnek._base.environment import REQUEST, read_variable
 from pysnek._base.errors import CaptureError, Timeout, Unsupported
-from pysnek._base.layout import REASON
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import PATCHES, Origin, origin_of_name
+from pysnek._base.shared import (
+    UNLIMITED_STEPS,
+    Reason,
+)
 from pysnek._image.finder import Found, find_module
 from pysnek._serialize.answers import Unusual, failure
 from pysnek._serialize.capture.bundle import Bundle
@@ -29,7 +32,7 @@ class Image:
         return _core.image_memory(self.handle).nbytes
 
     def merged_with(self, sessions: "list[Session]") -> "Image":
-        return Image(_core.graft_sessions(self.handle, [session._handle for session in sessions]))
+        return Image(_core.merge_sessions(self.handle, [session._handle for session in sessions]))
 
 
 @functools.cache
@@ -94,10 +97,10 @@ class _Responder:
 
     def _answer(self, reason: int | None, request: object) -> object:
         """The reason is None if the request could not be read. Only builtin data can be exchanged."""
-        if reason == REASON["Sleep"] and type(request) is int:
+        if reason == Reason.SLEEP and type(request) is int:
             time.sleep(max(0.0, min((request - time.monotonic_ns()) / 1e9, self._limits.seconds_left())))
             return None
-        if reason == REASON["Call"]:
+        if reason == Reason.CALL:
             if self._access is None:
                 return failure(PermissionError(errno.EACCES, "the top level of this module cannot use the host"))
             answer = self._access.call(request, self._limits)
@@ -128,7 +131,7 @@ class Session:
         self._rebuilder = Rebuilder({}, sources or {})
 
     def attempt(
-        self, name: str, first: object = None, second: object = None, steps: int = _core.UNLIMITED_STEPS
+        self, name: str, first: object = None, second: object = None, steps: int = UNLIMITED_STEPS
     ) -> BaseException | None:
         """Gives what the function raised, if it did."""
         self._responder.last = None

@@ -1,38 +1,44 @@
-"""Runs a call's tasks on a Machine: in batches, so that its memory does not grow with them, and each in slices."""
+"""Runs the tasks of a job on a device.
 
-import itertools
+The tasks go in batches, so that device memory does not grow with their number, and each batch runs in slices. Between
+slices the scheduler offers the lanes more work, supplies memory, takes results and looks at the clock.
+
+A job starts with nothing set up for waiting. When a task first has to wait, the scheduler makes a `Waits`, and from
+then on the slices also resume the interpreters that are ready. The tasks that are running or finished are not affected.
+"""
+
+import functools
 import math
 import os
-import threading
+import secrets
 import time
-import weakref
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pysnek import _core
-from pysnek._base.environment import NO_VARIABLES, Variables
-from pysnek._base.layout import JOB, VALUE, Words
-from pysnek._base.limits import Limits
-from pysnek._devices.buffers import Buffers
-from pysnek._devices.machine import Machine
-from pysnek._formats.cells import SEEN, SORT, Cells
-from pysnek._image.sessions import Image
-from pysnek._runtime.memory.heap_pool import Pool
+from pysnek._base.environment import Variables
+from pysnek._base.errors import Timeout
+from pysnek._base.shared import LARGEST_HEAP_WORDS, Job, PackedResultWord, Preemption, Tuning
+from pysnek._image.programs import LoadedPrograms
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.memory.lanes import LaneMemory
+from pysnek._runtime.memory.workspace import Workspace
 from pysnek._runtime.occupancy import OccupancyTuner
+from pysnek._runtime.transfers.column_downloader import ColumnDownloader, has_room_for_column
 from pysnek._runtime.transfers.column_uploader import ColumnUploader
-from pysnek._runtime.transfers.downloader import Decode, Downloader, ResultBuffers
-from pysnek._runtime.transfers.uploader import Objects, Uploader
-from pysnek._serialize.inputs import Inputs
+from pysnek._runtime.transfers.downloader import Downloader, ResultBuffers
+from pysnek._runtime.transfers.uploader import Uploader
+
+if TYPE_CHECKING:
+    from pysnek._runtime.waiting.waits import Waits
 
 _BATCH_TASKS = 1 << 22
-_ARENA_WORDS = 1 << 25
-_LARGEST_KEPT_POOL = 1 << 30
+_OUTBOX_WORDS = 1 << 25
 _SHARE_FOR_A_BUFFER = 1 / 32  # of the free memory
-_PLACES = {name: place for place, name in enumerate(_core.JOB_FIELDS.split())}
 _SECONDS_BETWEEN_SHOWINGS, _FEW_TASKS = 0.25, 1 << 12
-# Of all of a call's results: a quarter of the host's memory, since they are copied as they grow, and when decoded.
+# All of a call's results may take a quarter of the host's memory, since they are copied as they grow and when decoded.
 _MOST_RESULT_WORDS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4 // 8
 _SMALL_RESULT_WORDS = 256
 _NEVER_SECONDS = 1e9
@@ -40,390 +46,285 @@ _MOST_TASKS_FINISHED_OVER_BUDGET = 256
 _FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
 
-@dataclass(frozen=True)
-class Work:
-    image: Image
-    inputs: Inputs | Objects
-    program_count: int
-    pairwise: bool
-    limits: Limits
-    seed: int
-    progress: Callable[[int, int], object] | None = None
-    decode: Decode | None = None  # if values may be made before they are asked for
-    lanes: int | None = None  # of each warp
-    cells: str | None = None  # "read" or "kept", if the values are wanted as a column: see tabulating.py
-    watch: Callable[[Image, ResultBuffers], None] | None = None  # is given a copy of the buffers so far
-    result_budget: int | None = None  # bytes; once the results take more, no further task starts
-    first_stream: int = 0  # of the captured generators, for the task whose index is 0
-    variables: Variables = NO_VARIABLES
-    first_task: int = 0  # of a part: its place among all the call's tasks...
-    part_of: tuple[int, int] | None = None  # ...their number, and its own
-
-    @property
-    def is_crossed(self) -> bool:
-        """With several programs on each input, any part or batch may need every input."""
-        return self.program_count > 1 and not self.pairwise
-
-    @property
-    def task_count(self) -> int:
-        return self.part_of[1] if self.part_of else self.inputs.count * (1 if self.pairwise else self.program_count)
-
-    def part(self, start: int, stop: int) -> "Work":
-        """Its tasks have the indices, and so the random numbers, that they have in the whole."""
-        inputs = self.inputs if self.is_crossed else self.inputs.part(start, stop)
-        sizes = self.part_of[0] if self.part_of else self.first_task + self.task_count, stop - start
-        return replace(
-            self,
-            inputs=inputs,
-            first_task=self.first_task + start,
-            part_of=sizes,
-            progress=None,
-            cells=None,
-            watch=None,
-        )
-
-
-def _words_of(image: Image) -> Words:
-    return np.frombuffer(_core.image_memory(image.handle), np.uint64)
-
-
 class ModuleNeeded(Exception):
-    """A task imported a module that is not in the image; the argument is its name.
+    """A task imported a module that is not in the image. The argument is the module's name.
 
-    A task asks for an environment variable in the same way: see _variables.py.
-
-    It is None if the task needs to wait for something, which it can do only in a job of visits.
+    A task asks for an environment variable in the same way: see _base/environment.py.
     """
 
 
-class Backend(Buffers):
-    is_remote = False  # whether a job is sent to other machines
+class WaitRefused(Exception):
+    """A task had to wait, in a job that does not allow it."""
 
-    def __init__(self, machine: Machine) -> None:
-        super().__init__(machine)
-        # Fields of the Job that tests and measurements may change.
-        self.tuning = {"patience": 16, "rotation": 0}
-        self.tuner: weakref.WeakKeyDictionary[Image, OccupancyTuner] = weakref.WeakKeyDictionary()
-        self._lock = threading.Lock()
-        self._holder: int | None = None  # the thread that has the lock
-        self._uploaded: Image | None = None
-        self._pool: Pool | None = None
 
-    def run(self, work: Work, start: "Callable[[Backend, Work, ResultBuffers], Run] | None" = None) -> ResultBuffers:
-        # A host function may make a call of its own, while the lanes and buffers belong to the one that it serves.
-        if self._holder == threading.get_ident():
-            return Backend(self.machine).run(work, start)
-        buffers = ResultBuffers.unfinished(work.task_count)
-        if work.task_count and work.limits.acquire(self._lock):
-            try:
-                self._holder = threading.get_ident()
-                with self.machine.in_use():
-                    (start or _start)(self, work, buffers).run()
-            finally:
-                self._holder = None
-                self._lock.release()
-        return buffers
+def new_signing_key() -> int:
+    return secrets.randbits(64) | 1
+
+
+class Scheduler:
+    def __init__(
+        self, workspace: Workspace, spec: JobSpec, buffers: ResultBuffers, tuning: Tuning, tuner: OccupancyTuner
+    ) -> None:
+        self._workspace, self._machine, self._spec, self._buffers = workspace, workspace.machine, spec, buffers
+        self._tuner, self._shown, self._image = tuner, time.monotonic(), spec.programs.built.image
+        self._job = job = Job.zeroed()
+        self._job_bytes, self._job_address = job.as_bytes(), workspace.buffer("job", Job.SIZE)
+        self._started = 0  # how many of the batch's tasks lanes have taken
+        self._waits: Waits | None = None
+        self._column: ColumnDownloader | None = None
+        job.tuning = tuning
+        self._describe_tasks()
+        count, is_group = spec.task_count, spec.group is not None
+        self._lanes = LaneMemory(workspace, job.lanes, spec.limits.heap_words, spec.lanes, count, is_group)
+        self._make_outbox(min(_OUTBOX_WORDS, max(count * 64, 1 << 16)))
+        skipped, table = 0 if spec.is_crossed else spec.first_task, getattr(spec.inputs, "table", None)
+        self._uploader = (
+            Uploader(workspace, job.inputs, spec.inputs, skipped)
+            if table is None
+            else ColumnUploader(workspace, job.inputs, table, skipped)
+        )
+        decode = functools.partial(spec.programs.decode, self._image) if spec.decodes_early else None
+        self._downloader = Downloader(self._machine, buffers, decode)
+        if spec.is_crossed:
+            self._uploader.begin_batch(0, spec.inputs.count)
+        if spec.column is not None and has_room_for_column(workspace, count):
+            self._column = ColumnDownloader(workspace, job.column, count, keeps=spec.column == "keep")
+
+    def _describe_tasks(self) -> None:
+        job, spec, limits, crossed = self._job, self._spec, self._spec.limits, self._spec.is_crossed
+        job.image, job.member_count = self._workspace.upload_image(self._image), spec.call_size
+        job.seed, job.first_stream, job.signing_key = spec.seed, spec.first_stream, new_signing_key()
+        job.limits.steps, job.limits.heap_words = limits.steps, limits.heap_words
+        job.limits.stdout_characters = limits.stdout
+        job.slice.clock_epoch = time.time_ns() - time.monotonic_ns()
+        job.inputs.per_program = 0 if spec.pairwise or (spec.first_task and not crossed) else spec.inputs.count
+        job.lanes.run_same_program = spec.program_count == 1 or (crossed and spec.inputs.count >= 8)
+        job.batch.ends_at_import = True
+        self._upload_variables(spec.variables)
+
+    def _upload_variables(self, variables: Variables) -> None:
+        environment = self._job.environment
+        environment.is_partial = not variables.is_complete
+        if variables.entries:
+            environment.entries = self._workspace.upload("variables", np.frombuffer(variables.entries, np.uint8))
+            environment.bytes = len(variables.entries)
+
+    def _make_outbox(self, words: int, least: int = 1) -> None:
+        words = max(least, self._workspace.affordable("results", 8 * words, _SHARE_FOR_A_BUFFER) // 8)
+        self._job.results.words, self._job.results.capacity = self._workspace.buffer("results", 8 * words), words
+
+    def _drain_outbox(self) -> None:
+        outbox = self._job.results
+        outbox.drained, outbox.top, outbox.wanted = self._downloader.drain_outbox(), 0, 0
 
     @property
-    def uploaded(self) -> Image | None:
-        return self._uploaded
+    def _programs(self) -> LoadedPrograms:
+        return self._buffers.linked_programs or self._spec.programs
 
-    def upload_image(self, image: Image) -> int:
-        if self._uploaded is not image:
-            old, self._uploaded = self._uploaded, None
-            self.revise("image", _words_of(image), None if old is None else _words_of(old))
-            self._uploaded = image
-        return self.buffer("image", 0)
+    def _allow_waiting(self) -> "Waits":
+        """After this the job is never started again, so a missing module is linked into the image while tasks run."""
+        if not self._spec.may_wait:
+            raise WaitRefused
+        from pysnek._runtime.waiting.waits import Waits
 
-    def release_spare_memory(self) -> None:
-        self._pool = None
-
-    def take_pool(self, heap_words: int, lanes: int) -> Pool:
-        pool, self._pool = self._pool, None
-        shape = self.machine.home_words, heap_words, lanes
-        return pool if pool is not None and pool.shape == shape else Pool(self.machine, *shape)
-
-    def keep_pool(self, pool: Pool) -> None:
-        """Only for one whose blocks have all been returned."""
-        if pool.held_bytes() <= max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("homes")):
-            pool.rewind()
-            self._pool = pool
-
-
-def _start(backend: Backend, work: Work, buffers: ResultBuffers) -> "Run":
-    if work.cells is None:
-        return Run(backend, work, buffers)
-    return (Tabulating if Tabulating.fits(backend, work) else Run)(backend, work, buffers)
-
-
-class Run:
-    def __init__(self, backend: Backend, work: Work, buffers: ResultBuffers) -> None:
-        self._backend, self._machine, self._work, self._buffers = backend, backend.machine, work, buffers
-        self._job, self._shown = np.zeros(1, JOB), time.monotonic()
-        self._fields = self._job.view(np.uint64).data  # several times as quick as NumPy, for one word
-        self._tuner = backend.tuner.setdefault(work.image, OccupancyTuner())
-        self._job_address = backend.buffer("job", JOB.itemsize)
-        self._crossed = work.is_crossed
-        self._set(
-            image=backend.upload_image(work.image),
-            max_steps=work.limits.steps,
-            max_heap_words=work.limits.heap_words,
-            max_stdout=work.limits.stdout,
-            seed=work.seed,
-            first_stream=work.first_stream,
-            lacks_variables=not work.variables.is_complete,
-            member_count=work.part_of[0] if work.part_of else work.first_task + work.task_count,
-            clock_epoch=time.time_ns() - time.monotonic_ns(),
-            input_count=0 if work.pairwise or (work.first_task and not self._crossed) else work.inputs.count,
-            regrouping=work.program_count == 1 or (self._crossed and work.inputs.count >= 8),
-        )
-        self._set(**backend.tuning)
-        if entries := work.variables.entries:
-            words = np.frombuffer(entries + bytes(-len(entries) % 8), np.uint64)
-            self._set(variables=backend.upload("variables", words), variable_bytes=len(entries))
-        self._warps = self._fit_lanes(work.task_count)
-        self._pool = backend.take_pool(work.limits.heap_words, self._get("lane_count"))
-        self._make_arena(min(_ARENA_WORDS, max(work.task_count * 64, 1 << 16)))
-        skipped, table = 0 if self._crossed else work.first_task, getattr(work.inputs, "table", None)
-        self._uploader = (
-            Uploader(backend, work.inputs, skipped) if table is None else ColumnUploader(backend, table, skipped)
-        )
-        self._downloader = Downloader(backend.machine, buffers, work.decode)
-        if self._crossed:
-            self._uploader.begin_batch(0, work.inputs.count)
-
-    def _set(self, **fields: int) -> None:
-        for name, value in fields.items():
-            self._fields[_PLACES[name]] = value % 2**64
-
-    def _get(self, name: str) -> int:
-        return self._fields[_PLACES[name]]
-
-    def _fit_lanes(self, most: int) -> int:
-        """Memory that is said to be free may be in pieces, or be taken meanwhile."""
-        while True:
-            try:
-                return self._arrange_lanes(most)
-            except MemoryError:
-                self._backend.release("records", "windows", "homes")
-                if most == 1:
-                    raise
-                most = max(1, min(most, self._machine.most_warps * self._machine.warp_size) // 2)
-
-    def _width(self) -> int:
-        return min(self._work.lanes or self._machine.warp_size, self._machine.warp_size)
-
-    def _arrange_lanes(self, most: int) -> int:
-        """Spreads the tasks over as many warps as there are, and as memory allows. Returns their number."""
-        machine, backend = self._machine, self._backend
-        home_words = machine.home_words
-        home_bytes, window_bytes = 8 * _core.block_words(home_words, home_words, 0), 8 * _core.WINDOW_WORDS
-        width = self._width()
-        lanes = min(most, machine.most_warps * width)
-        if backend.held_bytes("homes") < lanes * home_bytes:
-            room = machine.free_bytes() + backend.held_bytes("homes", "windows")
-            lanes = max(1, min(lanes, room // 2 // (home_bytes + window_bytes)))
-        lanes_per_warp = width if self._work.lanes else -(-lanes // machine.most_warps)
-        self._set(
-            home_words=home_words,
-            lane_count=lanes,
-            lanes_per_warp=lanes_per_warp,
-            records=backend.buffer("records", lanes * _core.RECORD_BYTES),
-            windows=backend.buffer("windows", -(-lanes // machine.warp_size) * machine.warp_size * window_bytes),
-            homes=backend.buffer("homes", lanes * home_bytes),
-        )
-        return -(-lanes // lanes_per_warp)
-
-    def _make_arena(self, words: int, least: int = 1) -> None:
-        words = max(least, self._backend.affordable("arena", 8 * words, _SHARE_FOR_A_BUFFER) // 8)
-        self._set(arena=self._backend.buffer("arena", 8 * words), arena_words=words)
+        self._waits = waits = Waits(self._workspace, self._job, self._spec)
+        self._job.batch.ends_at_import = False
+        if self._job.environment.is_partial:
+            self._upload_variables(Variables.of_the_caller())
+        # Values must be decoded with the image and the classes as they are at the end.
+        self._buffers.linked_programs = waits.context.linker.programs
+        self._downloader.cancel_early_decoding()
+        return waits
 
     def _batch_size(self) -> int:
-        most = min(self._work.task_count, _BATCH_TASKS)
-        return max(1, self._backend.affordable("outcomes", 8 * most, _SHARE_FOR_A_BUFFER) // 8)
+        if self._column is not None or self._spec.group is not None:
+            return self._spec.task_count
+        most = min(self._spec.task_count, _BATCH_TASKS)
+        return max(1, self._workspace.affordable("outcomes", 8 * most, _SHARE_FOR_A_BUFFER) // 8)
 
     def run(self) -> None:
-        total, size = self._work.task_count, self._batch_size()
-        if all(self._run_batch(first, min(size, total - first)) for first in range(0, total, size)):
-            self._backend.keep_pool(self._pool)
+        total, size = self._spec.task_count, self._batch_size()
+        if self._spec.group is not None:
+            finished = self._run_command(self._allow_waiting())
+        else:
+            # Tasks that may call the host are likely to, and this spares their first calls a slice of waiting.
+            if self._spec.grants.can_call:
+                self._allow_waiting()
+            finished = all(self._run_batch(first, min(size, total - first)) for first in range(0, total, size))
+        if finished:
+            self._workspace.keep_pool(self._lanes.pool)
+
+    def _run_command(self, waits: "Waits") -> bool:
+        """A group outlives a timeout or an exception, so the members that are still on lanes then are saved."""
+        with waits.interruptions.watched():
+            try:
+                return self._run_batch(0, self._spec.task_count)
+            except BaseException:
+                self._save_members(waits)
+                raise
+
+    def _save_members(self, waits: "Waits") -> None:
+        """If this fails, each member is as it was when it was last saved."""
+        while waits.is_consistent and self._job.slice.busy:
+            self._offer(0)
+            with waits.around_slice(Preemption.FINAL):
+                self._run_slice()
+            waits.grow_outbox()
 
     def _run_batch(self, first: int, count: int) -> bool:
-        """Returns whether it finished in time."""
-        backend, work = self._backend, self._work
-        if not self._crossed:
+        """Returns whether all of its tasks finished."""
+        workspace, spec, job, batch = self._workspace, self._spec, self._job, self._job.batch
+        if not spec.is_crossed:
             self._uploader.begin_batch(first, count)
-        outcomes, summaries = backend.buffer("outcomes", 8 * count), backend.buffer("summaries", 8 * count)
-        self._machine.clear(summaries, 8 * count)
-        self._downloader.begin_batch(first, outcomes, summaries)
-        self._set(first_task=work.first_task + first)
-        self._set(next_task=0, busy=0, slice_number=0, outcomes=outcomes, summaries=summaries)
+        batch.first_task = spec.first_task + first
+        batch.outcomes, batch.summaries = (
+            workspace.buffer("outcomes", 8 * count),
+            workspace.buffer("summaries", 8 * count),
+        )
+        self._machine.clear(batch.summaries, 8 * count)
+        self._downloader.begin_batch(first, batch.outcomes, batch.summaries)
+        self._started = job.slice.busy = job.slice.number = 0
+        if self._waits is not None and first:
+            self._waits.begin_batch()
         finished = self._run_tasks(first, count)
-        self._drain_arena()
-        self._collect(count, finished)
-        if request := self._get("request"):
-            offset = int(self._buffers.outcomes[first + request - 1])
-            raise ModuleNeeded(_core.decode_result(work.image.handle, self._buffers.arena(), offset, VALUE, None))
+        if self._waits is not None and spec.group is not None:
+            self._save_members(self._waits)
+        self._drain_outbox()
+        column = self._column if finished else None
+        if column is None or column.finish(self._buffers, self._programs.built.image):
+            self._downloader.end_batch(count)
+        if batch.request:
+            offset, part = int(self._buffers.outcomes[first + batch.request - 1]), PackedResultWord.VALUE
+            raise ModuleNeeded(_core.decode_result(self._image.handle, self._buffers.packed, offset, part, None))
         return finished
 
-    def _collect(self, count: int, finished: bool) -> None:
-        self._downloader.end_batch(count)
-
     def _run_tasks(self, first: int, count: int) -> bool:
-        work, done = self._work, 0
-        while done < count and not self._get("request") and work.limits.seconds_left() > 0:
-            if done and work.decode is not None:
-                self._downloader.note_finished(
-                    min(self._get("next_task") - self._downloader.settled, _LOOK_AHEAD_TASKS)
-                )
-            if not self._is_over_budget():
-                self._offer_tasks(count)
-            elif 0 < self._get("busy") <= _MOST_TASKS_FINISHED_OVER_BUDGET:
-                self._set(task_count=self._get("next_task"))
-            else:
+        """Runs slices until the batch is finished, and returns whether it is."""
+        spec, job, done, preemption = self._spec, self._job, 0, int(Preemption.NOBODY)
+        while not job.batch.request:
+            is_over_budget, busy = self._is_over_budget(), job.slice.busy
+            unstarted = 0 if is_over_budget else count - self._started
+            waits = self._waits or (self._allow_waiting() if job.waiting.is_wanted else None)
+            # Until one waits, tasks have no effects. If many are running, they are dropped and run again later.
+            is_dropped = is_over_budget and waits is None and busy > _MOST_TASKS_FINISHED_OVER_BUDGET
+            try:
+                is_idle = not (unstarted or busy or (waits is not None and waits.sleep_until_ready()))
+            except Timeout:
+                return False
+            if is_idle and self._started == count:
+                return True
+            if spec.limits.seconds_left() <= 0:
+                return False
+            if is_idle or is_dropped:
                 self._buffers.is_over_budget = True
-                break
-            self._run_slice(self._fills_the_device(count - done))
-            self._set(next_task=min(self._get("next_task"), self._get("task_count")))
-            done = self._get("next_task") - self._get("busy")
-            if work.progress is not None:
-                work.progress(first + done, work.task_count)
-        return done == count
+                return False
+            if waits is None:
+                self._note_finished(done)
+                self._offer(unstarted)
+                self._run_slice(is_full=job.lanes.per_warp > 16 and count - done > job.lanes.count // 2)
+            elif (after := self._run_slice_with_waits(waits, unstarted, preemption)) is None:
+                return False
+            else:
+                preemption = after
+            done = max(done, self._started - job.slice.busy - (0 if waits is None else waits.unfinished))
+            if spec.progress is not None:
+                spec.progress(first + done, spec.task_count)
+        return False
+
+    def _run_slice_with_waits(self, waits: "Waits", unstarted: int, preemption: int) -> int | None:
+        """Runs a slice and answers its events. Gives the Preemption for the next, or None if the timeout has come."""
+        job, is_group, wanted = self._job, self._spec.group is not None, unstarted + waits.ready
+        # Subtasks may come to outnumber the lanes. More can be arranged only once those that are busy have been saved.
+        if self._lanes.are_too_few(wanted + job.slice.busy):
+            if job.slice.busy:
+                preemption, unstarted = Preemption.ALL, 0
+            else:
+                self._lanes.rearrange(2 * wanted)
+                job.slice.number = 0
+        self._offer(unstarted if is_group else min(unstarted, waits.room_for_new_tasks()))
+        with waits.around_slice(preemption):
+            self._run_slice(longest=waits.longest_slice())
+        try:
+            waits.answer_events()
+        except Timeout:
+            return None
+        # Members that wait for each other in a loop must not keep the ones that they wait for from starting.
+        is_stalled = is_group and wanted > 0 and not min(job.queue.next, job.queue.end) and not waits.host_was_called
+        return Preemption.SMALL_HEAPS if is_stalled else Preemption.NOBODY
 
     def _is_over_budget(self) -> bool:
-        budget = self._work.result_budget
-        return budget is not None and 8 * (self._get("arena_drained") + self._get("arena_top")) > budget
+        budget = self._spec.result_budget
+        return budget is not None and 8 * (self._job.results.drained + self._job.results.top) > budget
 
-    def _offer_tasks(self, count: int) -> None:
-        """Offers those of the batch whose inputs are ready: enough for every lane, or on the CPU for many slices."""
-        wanted = self._get("next_task") + max(self._get("lane_count") - self._get("busy"), _FEWEST_OFFERED_TASKS)
-        self._uploader.send(self._work.inputs.count if self._crossed else wanted)
-        self._set(**self._uploader.fields, task_count=count if self._crossed else self._uploader.ready)
+    def _note_finished(self, done: int) -> None:
+        """Tells the downloaders which results have stopped changing, so that they can be read during the next slice."""
+        if done and self._spec.decodes_early:
+            self._downloader.note_finished(min(self._started - self._downloader.settled, _LOOK_AHEAD_TASKS))
+        if self._column is not None and not self._job.slice.busy:
+            self._column.finished = self._started
 
-    def _fills_the_device(self, unfinished: int) -> bool:
-        return self._get("lanes_per_warp") > 16 and unfinished > self._get("lane_count") // 2
+    def _offer(self, most: int) -> None:
+        """Puts up to `most` new tasks in the run queue, as far as their inputs are on the device."""
+        job, queue, spec = self._job, self._job.queue, self._spec
+        if most and (spec.is_crossed or spec.group is not None):
+            self._uploader.send(spec.inputs.count)
+        elif most:
+            # That is enough for every idle lane, and on the CPU for many slices.
+            self._uploader.send(self._started + max(job.lanes.count - job.slice.busy, _FEWEST_OFFERED_TASKS))
+            most = min(most, self._uploader.ready - self._started)
+        queue.first_new, queue.new_count, queue.next, queue.end = self._started, most, 0, most
 
     def _work_ahead(self) -> bool:
-        """Inputs come first only while the lanes could run out of them."""
-        is_urgent = self._uploader.ready < self._get("next_task") + 2 * self._get("lane_count")
-        return (
-            (is_urgent and self._uploader.work_ahead()) or self._downloader.work_ahead() or self._uploader.work_ahead()
-        )
+        """Does a small piece of the host's work during a slice, and says whether there was any."""
+        uploader, downloader = self._uploader, self._column or self._downloader
+        is_urgent = self._column is not None or uploader.ready < self._started + 2 * self._job.lanes.count
+        return (is_urgent and uploader.work_ahead()) or downloader.work_ahead() or uploader.work_ahead()
 
     def _largest_result(self) -> int:
-        if (most := self._work.limits.result_words) is None:
-            return _core.LARGEST_HEAP_WORDS * 2
-        return min(most, max(_MOST_RESULT_WORDS - self._get("arena_drained"), _SMALL_RESULT_WORDS))
+        if (most := self._spec.limits.result_words) is None:
+            return LARGEST_HEAP_WORDS * 2
+        return min(most, max(_MOST_RESULT_WORDS - self._job.results.drained, _SMALL_RESULT_WORDS))
 
-    def _run_slice(self, crowded: bool, longest: float = math.inf) -> None:
-        machine = self._machine
-        left = max(0.0, self._work.limits.seconds_left())
-        seconds = min(machine.slice_seconds, longest, left)
-        self._set(alarm=0, nanoseconds_left=int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0)
-        shifts = self._tuner.shifts() if crowded else 1
-        self._set(
-            busy=0, steps=0, collecting=0, clock=time.monotonic_ns(), slice_nanoseconds=int(seconds * 1e9 / shifts)
-        )
-        self._set(max_result_words=self._largest_result())
-        self._job["tiers"] = self._pool.tiers
-        machine.write(self._job_address, self._job)
+    def _run_slice(self, is_full: bool = False, longest: float = math.inf) -> None:
+        """`is_full` says that the tasks fill the device, so that its occupancy is worth tuning."""
+        machine, job, pool = self._machine, self._job, self._lanes.pool
+        this, queue, outbox = job.slice, job.queue, job.results
+        left = max(0.0, self._spec.limits.seconds_left())
+        shifts = self._tuner.shifts() if is_full else 1
+        this.duration = int(min(machine.slice_seconds, longest, left) * 1e9 / shifts)
+        this.time_left = int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0
+        this.clock, this.alarm, this.busy, this.steps, this.collecting = time.monotonic_ns(), 0, 0, 0, 0
+        job.limits.result_words, job.size_classes = self._largest_result(), pool.size_classes
+        machine.write(self._job_address, self._job_bytes)
         started = time.perf_counter()
-        machine.run_slice(self._job_address, self._get("image"), self._warps, shifts, self._work_ahead)
+        machine.run_slice(self._job_address, job.image, self._lanes.warps, shifts, self._work_ahead)
         seconds = time.perf_counter() - started
+        machine.read(self._job_address, self._job_bytes)
+
+        this.number += 1
+        self._started += min(queue.next, queue.new_count)
         self._buffers.kernel_seconds += seconds
-        machine.read(self._job_address, self._job)
-        self._buffers.collecting_seconds += self._get("collecting") * shifts / self._get("lane_count") / 1e9
-        if crowded and self._get("next_task") < self._get("task_count"):
-            self._tuner.record(shifts, self._get("steps"), seconds)
-        self._set(slice_number=self._get("slice_number") + 1)
-        self._downloader.note_arena(self._get("arena"), min(self._get("arena_top"), self._get("arena_words")))
-        self._pool.serve(self._job["tiers"][0])
-        if wanted := self._get("arena_wanted"):
-            self._drain_arena()
-            self._make_arena(max(self._get("arena_words"), min(4 * self._get("arena_words"), _ARENA_WORDS)), wanted)
+        self._buffers.collecting_seconds += this.collecting * shifts / job.lanes.count / 1e9
+        if is_full and queue.next < queue.end:
+            self._tuner.record(shifts, this.steps, seconds)
+        self._downloader.note_outbox(outbox.words, min(outbox.top, outbox.capacity))
+        pool.serve(job.size_classes)
+        if wanted := outbox.wanted:
+            self._drain_outbox()
+            self._make_outbox(max(outbox.capacity, min(4 * outbox.capacity, _OUTBOX_WORDS)), wanted)
         self._show_results()
 
     def _show_results(self) -> None:
-        """Between slices, so that those who wait for quick tasks need not wait for the slow ones."""
-        watch, count, image = self._work.watch, self._work.task_count, self._backend.uploaded
+        """Shows a watcher the results so far, so that those who wait for quick tasks need not wait for slow ones."""
+        if (watch := self._spec.watch) is None:
+            return
+        count = self._spec.task_count
         is_due = count <= _FEW_TASKS or time.monotonic() - self._shown > _SECONDS_BETWEEN_SHOWINGS
-        if watch is None or image is None or not is_due or count > self._batch_size():
+        if not is_due or count > self._batch_size():
             return
-        self._drain_arena()
+        self._drain_outbox()
         so_far = replace(ResultBuffers.unfinished(count), packed=self._buffers.packed)
-        self._machine.read(self._get("outcomes"), so_far.outcomes)
-        self._machine.read(self._get("summaries"), so_far.summaries)
-        watch(image, so_far)
+        self._machine.read(self._job.batch.outcomes, so_far.outcomes)
+        self._machine.read(self._job.batch.summaries, so_far.summaries)
+        watch(self._programs, so_far)
         self._shown = time.monotonic()
-
-    def _drain_arena(self) -> None:
-        self._set(arena_drained=self._downloader.drain_arena(), arena_top=0, arena_wanted=0)
-
-
-_TEXT_WORDS_PER_TASK, _SHARE_FOR_TEXTS = 12, 1 / 8
-_BYTES_PER_TASK = 33
-_READ_AT_ONCE = 1 << 21
-
-
-class Tabulating(Run):
-    """One batch, whose values are also written as cells. With `Work.cells == "kept"` they stay on the machine."""
-
-    def __init__(self, backend: Backend, work: Work, buffers: ResultBuffers) -> None:
-        super().__init__(backend, work, buffers)
-        count, self._keeps = work.task_count, work.cells == "kept"
-        self._cells = Cells(count, work.image.handle)
-        self._finished = self._fetched = 0
-        self._set(cells=backend.buffer("cells", 8 * count), sorts=backend.buffer("sorts", count))
-        self._set(sorts_seen=backend.buffer("sorts seen", len(SEEN)))
-        self._machine.clear(self._get("sorts_seen"), len(SEEN))
-        if self._keeps:
-            self._set(reals=backend.buffer("reals", 8 * count))
-            return
-        self._cells.words, self._cells.sorts = np.empty(count, np.uint64), np.empty(count, np.uint8)
-        wanted = 8 * _TEXT_WORDS_PER_TASK * count + 2 * backend.held_bytes("input words")
-        size = backend.affordable("texts", wanted, _SHARE_FOR_TEXTS)
-        self._set(texts=backend.buffer("texts", size), text_words=size // 8)
-
-    @staticmethod
-    def fits(backend: Backend, work: Work) -> bool:
-        is_held = backend.held_bytes("cells") >= 8 * work.task_count
-        return is_held or _BYTES_PER_TASK * work.task_count < backend.machine.free_bytes() // 4
-
-    def _batch_size(self) -> int:
-        return self._work.task_count
-
-    def _offer_tasks(self, count: int) -> None:
-        if not self._get("busy"):
-            self._finished = self._get("next_task")
-        super()._offer_tasks(count)
-
-    def _fetch_cells(self, end: int) -> bool:
-        start, self._fetched = self._fetched, end
-        if start < end:
-            sorts = self._cells.sorts[start:end]
-            self._machine.read(self._get("sorts") + start, sorts)
-            if sorts.max() > SORT["True"]:  # A bool is all in its sort.
-                self._machine.read(self._get("cells") + 8 * start, self._cells.words[start:end])
-        return start < end
-
-    def _work_ahead(self) -> bool:
-        end = min(self._finished, self._fetched + _READ_AT_ONCE)
-        return self._uploader.work_ahead() or (not self._keeps and self._fetch_cells(end))
-
-    def _collect(self, count: int, finished: bool) -> None:
-        """The outcomes are read only where the cells do not say it all."""
-        cells, flags = self._cells, np.empty(len(SEEN), np.uint8)
-        self._machine.read(self._get("sorts_seen"), flags)
-        cells.seen = frozenset(itertools.compress(SEEN, flags.tolist()))
-        if not finished or self._get("request"):
-            return super()._collect(count, finished)
-        self._buffers.cells = cells
-        if self._keeps:
-            names = "outcomes", "summaries", "cells", "sorts", "reals"
-            self._buffers.on_device = {name: self._backend.detach(name)[0] for name in names}
-            return
-        self._fetch_cells(count)
-        if top := self._get("text_top"):
-            cells.kept_texts = np.empty(min(top + 1, self._get("text_words")), np.uint64)
-            self._machine.read(self._get("texts"), cells.kept_texts)
-        if not cells.is_regular:
-            super()._collect(count, finished)

@@ -15,11 +15,10 @@ from typing import Any, NoReturn
 import numpy as np
 
 from pysnek import _core
+from pysnek._base.shared import Treatment
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.instances import has_only_attributes
 from pysnek._serialize.libraries.names import library_name
-
-SHARED, PLAIN_INSTANCE, NAMED_TUPLE, UNKNOWN = range(4)  # as in core_cu/ports/cpython/copying.cpp
 
 _TIMES = datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo, np.datetime64
 _NUMBERS = complex, decimal.Decimal, fractions.Fraction, np.number, np.bool_
@@ -33,11 +32,11 @@ class Treatments(dict[type, int]):
     def __missing__(self, cls: type) -> int:
         # A copy's __del__ would let go of what the original still needs.
         if is_definition_class(cls) or issubclass(cls, _IMMUTABLE) or hasattr(cls, "__del__"):
-            self[cls] = SHARED
+            self[cls] = Treatment.SHARED
         elif issubclass(cls, tuple) and not cls.__dictoffset__:
-            self[cls] = NAMED_TUPLE
+            self[cls] = Treatment.NAMED_TUPLE
         else:
-            self[cls] = PLAIN_INSTANCE if has_only_attributes(cls) else UNKNOWN
+            self[cls] = Treatment.PLAIN_INSTANCE if has_only_attributes(cls) else Treatment.UNKNOWN
         return self[cls]
 
 
@@ -54,7 +53,9 @@ class _Pickler(pickle.Pickler):
     def reducer_override(self, subject: object) -> Any:
         if subject is _shared:
             return NotImplemented
-        if self._treatments[type(subject)] != SHARED and (type(subject) is np.ndarray or not library_name(subject)):
+        if self._treatments[type(subject)] != Treatment.SHARED and (
+            type(subject) is np.ndarray or not library_name(subject)
+        ):
             return NotImplemented
         self.shared.append(subject)
         return _shared, (len(self.shared) - 1,)

@@ -6,30 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from pysnek._base.layout import SMALL_INTS, Words
+from pysnek._base.shared import (
+    MAX_SMALL_INT,
+    MIN_SMALL_INT,
+    InputForm,
+)
+from pysnek._base.structs import Words
 from pysnek._formats import arrow, tensors
 from pysnek._formats.arrays import nested_tuples, python_values
 from pysnek._formats.tables import Table
 
+_SMALL_INTS = range(MIN_SMALL_INT, MAX_SMALL_INT + 1)
 _ARRAY_FORMS = {
-    "i": ("Signed", np.int64),
-    "u": ("Unsigned", np.uint64),
-    "f": ("Floats", np.float64),
-    "b": ("Bools", np.uint64),
+    "i": (InputForm.SIGNED, np.int64),
+    "u": (InputForm.UNSIGNED, np.uint64),
+    "f": (InputForm.FLOATS, np.float64),
+    "b": (InputForm.BOOLS, np.uint64),
 }
 
 
 @dataclass(frozen=True)
 class Inputs:
     count: int
-    form: str  # an InputForm
+    form: int  # an InputForm
     numbers: range = range(0)
     array: Any = None  # an element or a row for each input
     table: Table | None = None
 
     @classmethod
     def of_table(cls, table: Table) -> "Inputs":
-        return cls(table.count, "Columns", table=table)
+        return cls(table.count, InputForm.COLUMNS, table=table)
 
     def part(self, start: int, stop: int) -> "Inputs":
         if self.table is not None:
@@ -92,8 +98,8 @@ def classify_inputs(inputs: Any) -> Inputs | list[Any]:
         return inputs
     if isinstance(inputs, str):
         raise TypeError("inputs must be an iterable of inputs, not a str; for one input, put it in a list")
-    if isinstance(inputs, range) and all(number in SMALL_INTS for number in (inputs.start, inputs.stop, inputs.step)):
-        return Inputs(len(inputs), "Range", numbers=inputs)
+    if isinstance(inputs, range) and all(number in _SMALL_INTS for number in (inputs.start, inputs.stop, inputs.step)):
+        return Inputs(len(inputs), InputForm.RANGE, numbers=inputs)
     if not isinstance(inputs, np.ndarray | list):
         if (column := arrow.as_inputs(inputs)) is not None:
             inputs = column
@@ -121,4 +127,6 @@ def as_list(inputs: Inputs | list[Any]) -> list[Any]:
     inputs = inputs if isinstance(inputs, list) else inputs.on_host()
     if isinstance(inputs, list):
         return inputs
-    return list(inputs.numbers if inputs.form == "Range" else nested_tuples(inputs.array.tolist(), inputs.array.ndim))
+    return list(
+        inputs.numbers if inputs.form == InputForm.RANGE else nested_tuples(inputs.array.tolist(), inputs.array.ndim)
+    )

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from types import BuiltinFunctionType, FunctionType
 
 from pysnek._base.origins import Origin
+from pysnek._base.shared import IMAGE_SPACE, OFFSET_UNIT, SPACE_MASK
 from pysnek._serialize.libraries.names import origin_of_class
-
-_SPACE_MASK, _IN_IMAGE, _OFFSET_SHIFT = 15, 9, 32  # see core_cu/memory/value.h
 
 
 @dataclass(frozen=True)
@@ -27,8 +26,8 @@ def _returns_as_itself(subject: object) -> bool:
 def map_objects(objects: list[object], words: list[int], plain_classes: list[type]) -> ObjectMap:
     values = dict(zip(map(id, objects), words, strict=True))
     returning = {
-        word >> _OFFSET_SHIFT: subject
+        word // OFFSET_UNIT: subject
         for subject, word in zip(objects, words, strict=True)
-        if word & _SPACE_MASK == _IN_IMAGE and _returns_as_itself(subject)
+        if word & SPACE_MASK == IMAGE_SPACE and _returns_as_itself(subject)
     }
     return ObjectMap(values, {id(cls): values[id(cls)] for cls in plain_classes}, returning)

@@ -28,7 +28,8 @@ from pysnek._devices.machine import Memory  # noqa: E402
 from pysnek._image import programs  # noqa: E402
 from pysnek._image.sources import as_source  # noqa: E402
 from pysnek._runtime.backends import choose_backend  # noqa: E402
-from pysnek._runtime.scheduler import ModuleNeeded, Work  # noqa: E402
+from pysnek._runtime.job_spec import JobSpec  # noqa: E402
+from pysnek._runtime.scheduler import ModuleNeeded, WaitRefused  # noqa: E402
 from pysnek._runtime.transfers.downloader import ResultBuffers  # noqa: E402
 from pysnek._runtime.transfers.uploader import Objects  # noqa: E402
 from pysnek._serialize.capture.inputs import pack_inputs  # noqa: E402
@@ -44,24 +45,17 @@ def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
     """Each case is a task on one frozen image."""
     limits = Limits(MAX_STEPS, MAX_HEAP // 8)
     program, calling = as_source(Path(__file__).with_name("cases.py")), programs.CallConvention("run_case", True)
-    prepared = programs.prepare([program], pack_inputs([]), calling, None, Limits(), 0)
-    for failure in prepared.built.failures.values():
+    loaded = programs.prepare([program], pack_inputs([]), calling, None, Limits(), 0)
+    for failure in loaded.built.failures.values():
         raise failure
 
     def run(target: str, data: bytes) -> pysnek.Result:
-        work = Work(
-            prepared.built.image,
-            Objects([(target, data)], prepared.built.image, prepared.object_map, 1),
-            1,
-            False,
-            limits,
-            0,
-        )
+        inputs = Objects([(target, data)], loaded.built.image, loaded.object_map, 1)
         try:
-            buffers = choose_backend("cpu").run(work)
-        except ModuleNeeded:
+            buffers = choose_backend("cpu").run(JobSpec(loaded, 1, inputs, False, limits, 0, may_wait=False))
+        except (ModuleNeeded, WaitRefused):
             buffers = ResultBuffers.unfinished(1)
-        return pysnek.Results(prepared, buffers, (1,), 0, "cpu", {})[0]
+        return pysnek.Results(loaded, buffers, (1,), 0, "cpu", {})[0]
 
     return run
 
@@ -86,7 +80,7 @@ def try_case(run: Callable[[str, bytes], pysnek.Result], target: str, data: byte
 def main(target: str, *arguments: str) -> None:
     warnings.simplefilter("ignore")
     machine = choose_backend("cpu").machine
-    machine.allocate, machine.home_words, machine.most_warps = allocate_with_guards, 1 << 12, 1
+    machine.allocate, machine.initial_heap_words, machine.most_warps = allocate_with_guards, 1 << 12, 1
     attempt = functools.partial(try_case, prepare_cases(), target)
 
     @ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)

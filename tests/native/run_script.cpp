@@ -21,7 +21,7 @@
 
 using namespace snek;
 
-constexpr u32 HOME_WORDS = 4096;
+constexpr u32 INITIAL_HEAP_WORDS = 4096;
 
 static bool read_file(const std::string& path, std::string& text) {
   std::ifstream file(path, std::ios::binary);
@@ -57,20 +57,20 @@ static Value find_module(Vm& vm, const std::vector<std::string>& folders) {
   return none();
 }
 
-// Moves a paused interpreter to a new home and window, and frees the old ones.
+// Moves a paused interpreter to a new initial heap and window, and frees the old ones.
 struct Mover {
-  std::unique_ptr<u64[]> home, window;
+  std::unique_ptr<u64[]> initial_heap, window;
 
   void operator()(Vm& vm) {
-    size_t home_words = 2 * half_block_words(HOME_WORDS);
+    size_t heap_words = 2 * half_block_words(INITIAL_HEAP_WORDS);
     if (park_frames(vm).failed()) return request_collection(vm);
-    std::unique_ptr<u64[]> new_home(new u64[home_words]), new_window(new u64[WINDOW_WORDS]);
-    if (vm.tier == 0) {
-      memcpy(new_home.get(), vm.heap, vm.top * sizeof(u64));
-      vm.heap = vm.block_base = new_home.get();
+    std::unique_ptr<u64[]> new_heap(new u64[heap_words]), new_window(new u64[WINDOW_WORDS]);
+    if (vm.size_class == 0) {
+      memcpy(new_heap.get(), vm.heap, vm.top * sizeof(u64));
+      vm.heap = vm.block_base = new_heap.get();
     }
-    vm.home = new_home.get(), vm.window = reinterpret_cast<Value*>(new_window.get());
-    home = std::move(new_home), window = std::move(new_window);
+    vm.initial_heap = new_heap.get(), vm.window = reinterpret_cast<Value*>(new_window.get());
+    initial_heap = std::move(new_heap), window = std::move(new_window);
     unpark_frames(vm);
   }
 };
@@ -195,7 +195,7 @@ int main(int count, char** words) {
              UNLIMITED_STEPS);
   if (report(setup.vm)) return 1;
 
-  Session task(setup.freeze(setup.vm.result), 1 << 25, HOME_WORDS);
+  Session task(setup.freeze(setup.vm.result), 1 << 25, INITIAL_HEAP_WORDS);
   task.answer = answer;
   task.vm.traces_prelude = true, task.vm.is_session = false;
   task.finalized_at_end = AtEnd::AllButResult;

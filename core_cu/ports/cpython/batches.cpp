@@ -25,7 +25,7 @@ class InputPacker {
     }
     for (;; heap_.resize(larger(heap_.size() * 4, size_t(smaller(vm_.wanted, u64(LARGEST_HEAP_WORDS)))))) {
       if (heap_.size() > 4 * u64(LARGEST_HEAP_WORDS)) return PyErr_NoMemory(), error();
-      vm_.home = heap_.data(), vm_.home_words = u32(smaller(heap_.size(), size_t(LARGEST_HEAP_WORDS)));
+      vm_.initial_heap = heap_.data(), vm_.initial_heap_words = u32(smaller(heap_.size(), size_t(LARGEST_HEAP_WORDS)));
       reset_interpreter(vm_, {UNLIMITED_STEPS, LARGEST_HEAP_WORDS});
       vm_.next_serial = FIRST_SERIAL;
       Value value = encoder_.encode(vm_, object);
@@ -123,13 +123,13 @@ PyObject* decode_values(PyObject*, PyObject* args) {
   IntCache ints(count);
   for (; task < count && (task % 4096 || PyErr_CheckSignals() == 0); task++) {
     Value value = {outcomes.words()[task]};
-    if (Ending(summaries.words()[task] & 7) != Ending::Immediate) {
+    if (Ending(summaries.words()[task] & ENDING_MASK) != Ending::Immediate) {
       const PackedResult* packed = look_at_result(decoder, arena, value.bits);
       if (!packed) break;
       value = packed->value;
     }
     Reference object = value.is_int() ? Reference(ints.object_for(value.as_int()))
-                                      : decoder.decode(value, summaries.words()[task] >> 3);
+                                      : decoder.decode(value, summaries.words()[task] >> ENDING_BITS);
     if (!object) break;
     PyList_SetItem(values.get(), task, object.release());
   }
@@ -147,11 +147,10 @@ PyObject* decode_result(PyObject*, PyObject* args) {
   if (!image) return nullptr;
   Decoder decoder((*image)->data(), rebuilder);
   const PackedResult* packed = look_at_result(decoder, arena, offset);
-  return packed ? decoder.decode(part == 0   ? packed->value
-                                 : part == 1 ? packed->message
-                                             : packed->output)
-                      .release()
-                : nullptr;
+  if (!packed) return nullptr;
+  if (part == 0 || part >= WORDS_OF<PackedResult>)
+    return PyErr_Format(PyExc_ValueError, "a result has no part %u", part);
+  return decoder.decode(reinterpret_cast<const Value*>(packed)[part]).release();
 }
 
 PyObject* run_slice(PyObject*, PyObject* args) {

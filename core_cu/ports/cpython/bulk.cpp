@@ -27,7 +27,7 @@ static bool convert_all(const Lent& outcomes, const Lent& summaries, Number* num
     bool fit = all_fit;
     for (u64 task = first; fit && task < end; task++) {
       Value value = {outcomes.words()[task]};
-      fit = Ending(summaries.words()[task] & 7) == Ending::Immediate && is_fit(value);
+      fit = Ending(summaries.words()[task] & ENDING_MASK) == Ending::Immediate && is_fit(value);
       numbers[task] = convert(value);
     }
     if (!fit) all_fit = false;

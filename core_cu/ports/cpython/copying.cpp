@@ -2,15 +2,13 @@
 #include <algorithm>
 #include <vector>
 
+#include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
 
 namespace snek {
 namespace {
 
 constexpr Py_ssize_t MOST_PARTS = 128;
-
-// What the caller's table says of a class that is not builtin.
-enum Treatment { SHARED, PLAIN_INSTANCE, NAMED_TUPLE, UNKNOWN };
 
 // Gives null, with no exception, for a value that is large, holds a part twice, or has a part that it cannot copy.
 class Copier {
@@ -33,10 +31,10 @@ class Copier {
     if (PyAnySet_CheckExact(value)) return PyFrozenSet_Check(value) || is_new(value) ? copy_set(value) : Reference();
     auto type = reinterpret_cast<PyObject*>(Py_TYPE(value));
     Reference treatment(stopping_at_exit([&] { return PyObject_GetItem(treatments_, type); }));
-    switch (treatment ? PyLong_AsLong(treatment.get()) : long(UNKNOWN)) {
-      case SHARED: return Reference::to(value);
-      case PLAIN_INSTANCE: return is_new(value) ? copy_instance(value) : Reference();
-      case NAMED_TUPLE: return copy_tuple(value).get() == value ? Reference::to(value) : Reference();
+    switch (treatment ? Treatment(PyLong_AsLong(treatment.get())) : Treatment::Unknown) {
+      case Treatment::Shared: return Reference::to(value);
+      case Treatment::PlainInstance: return is_new(value) ? copy_instance(value) : Reference();
+      case Treatment::NamedTuple: return copy_tuple(value).get() == value ? Reference::to(value) : Reference();
       default: return Reference();
     }
   }

@@ -3,7 +3,7 @@
 
 #include "image/session.h"
 #include "ports/cpython/reference.h"
-#include "tasks/job.h"
+#include "tasks/lane.h"
 
 namespace snek {
 
@@ -30,10 +30,10 @@ PyObject* call_in_session(PyObject*, PyObject* args);
 PyObject* session_result(PyObject*, PyObject* args);
 PyObject* freeze_session(PyObject*, PyObject* args);
 
-// grafts.cpp
-PyObject* graft_sessions(PyObject*, PyObject* args);
+// merging.cpp
+PyObject* merge_sessions(PyObject*, PyObject* args);
 
-// survey.cpp
+// prescan.cpp
 PyObject* name_programs(PyObject*, PyObject* args);
 PyObject* foreign_places(PyObject*, PyObject* args);
 PyObject* copy_each(PyObject*, PyObject* args);

@@ -1,7 +1,5 @@
-// pysnek._core: its functions, and the layouts and numbers that the host package shares with the core.
+// pysnek._core: the table of its functions, and the numbers that depend on how it was built.
 #include "ports/cpython/functions.h"
-#include "tasks/columns.h"
-#include "tasks/visits.h"
 
 namespace snek {
 
@@ -16,9 +14,10 @@ static PyObject* guarded(PyObject* self, PyObject* args) {
 }
 
 static PyObject* block_words(PyObject*, PyObject* args) {
-  unsigned int home_words, heap_words, tier;
-  if (!PyArg_ParseTuple(args, "III", &home_words, &heap_words, &tier)) return nullptr;
-  return PyLong_FromUnsignedLongLong(2 * half_block_words(tier_capacity(home_words, heap_words, tier)));
+  unsigned int initial_heap_words, heap_words, size_class;
+  if (!PyArg_ParseTuple(args, "III", &initial_heap_words, &heap_words, &size_class)) return nullptr;
+  return PyLong_FromUnsignedLongLong(2 *
+                                     half_block_words(capacity_of_class(initial_heap_words, heap_words, size_class)));
 }
 
 #define FUNCTION(name) {#name, guarded<name>, METH_VARARGS, nullptr}
@@ -30,7 +29,7 @@ static PyMethodDef functions[] = {
     FUNCTION(decode_values),      FUNCTION(decode_result),
     FUNCTION(run_slice),          FUNCTION(block_words),
     FUNCTION(foreign_places),     FUNCTION(digest),
-    FUNCTION(name_programs),      FUNCTION(graft_sessions),
+    FUNCTION(name_programs),      FUNCTION(merge_sessions),
     FUNCTION(profile_slice),      FUNCTION(copy_memory),
     FUNCTION(convert_immediates), FUNCTION(load_image),
     FUNCTION(measure_texts),      FUNCTION(write_texts),
@@ -41,21 +40,10 @@ static PyMethodDef functions[] = {
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT, "pysnek._core", nullptr, -1, functions, nullptr, nullptr, nullptr, nullptr};
 
-#define WORD(name) #name " "
-static const std::pair<const char*, const char*> NAME_LISTS[] = {
-    {"JOB_FIELDS", JOB_FIELDS(WORD)}, {"TIER_FIELDS", TIER_FIELDS(WORD)}, {"INPUT_FORMS", INPUT_FORMS(WORD)},
-    {"ENDINGS", ENDINGS(WORD)},       {"ARRIVALS", ARRIVALS(WORD)},       {"REASONS", REASONS(WORD)},
-    {"YIELDINGS", YIELDINGS(WORD)},   {"CELL_SORTS", CELL_SORTS(WORD)},
-};
-
+// These differ between builds, so they are not in pysnek/_base/shared.py with the other constants.
 static const std::pair<const char*, i64> NUMBERS[] = {
     {"BUILD", SNEK_BUILD},
-    {"TIER_COUNT", TIER_COUNT},
     {"RECORD_BYTES", sizeof(Vm)},
-    {"PLACE_CLASSES", PLACE_CLASSES},
-    {"WINDOW_WORDS", WINDOW_WORDS},
-    {"UNLIMITED_STEPS", UNLIMITED_STEPS},
-    {"LARGEST_HEAP_WORDS", LARGEST_HEAP_WORDS},
     {"SEEN_INPUT_WORDS", WORDS_OF<SeenInput>},
 };
 
@@ -64,9 +52,6 @@ static const std::pair<const char*, i64> NUMBERS[] = {
 PyMODINIT_FUNC PyInit__core() {
   snek::Reference module(PyModule_Create(&snek::definition));
   if (!module) return nullptr;
-  for (auto [name, words] : snek::NAME_LISTS) {
-    if (PyModule_AddStringConstant(module.get(), name, words) < 0) return nullptr;
-  }
   for (auto [name, number] : snek::NUMBERS) {
     if (PyModule_AddIntConstant(module.get(), name, number) < 0) return nullptr;
   }

@@ -35,7 +35,7 @@ static Place place_of(Vm& vm) {
 
 class Warp {
  public:
-  explicit Warp(Job& job) : job_(job), lanes_(job.lane_count) {
+  explicit Warp(Job& job) : job_(job), lanes_(job.lanes.count) {
     for (u64 lane = 0; lane < lanes_.size(); lane++) resume_lane(lanes_[lane], job, lane);
   }
   ~Warp() {
@@ -72,9 +72,9 @@ class Warp {
   }
 
   bool take_tasks() {
-    if (job_.next_task >= job_.task_count) return false;
+    if (job_.queue.next >= job_.queue.end) return false;
     for (Vm& vm : lanes_) {
-      if (job_.next_task < job_.task_count) start_task(vm, job_, job_.next_task++);
+      if (job_.queue.next < job_.queue.end) start_task(vm, job_, job_.queue.next++);
     }
     return true;
   }
@@ -113,9 +113,9 @@ PyObject* profile_slice(PyObject*, PyObject* args) {
   if (!PyArg_ParseTuple(args, "K", &address)) return nullptr;
   Job& job = *reinterpret_cast<Job*>(address);
   Warp warp(job);
-  for (u64 deadline = nanoseconds() + job.slice_nanoseconds; warp.take_turn() && nanoseconds() < deadline;) {
+  for (u64 deadline = nanoseconds() + job.slice.duration; warp.take_turn() && nanoseconds() < deadline;) {
   }
-  Decoder decoder(reinterpret_cast<const u64*>(job.image), Py_None);
+  Decoder decoder(job.image, Py_None);
   Reference rows(PyList_New(0));
   for (auto [place, cost] : warp.costs) {
     if (place.code.is_none()) continue;

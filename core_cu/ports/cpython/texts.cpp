@@ -10,19 +10,19 @@ namespace {
 
 struct Cells {
   const u64* image;
-  Lent cells, sorts, kept;
+  Lent cells, types, kept;
 
-  bool is_text(u64 row) const { return sort(row) >= Sort::ImageText; }
-  Sort sort(u64 row) const { return static_cast<const Sort*>(sorts.buf)[row]; }
+  bool is_text(u64 row) const { return type(row) >= CellType::ImageText; }
+  CellType type(u64 row) const { return static_cast<const CellType*>(types.buf)[row]; }
 
-  // Tables choose here, since branches on the sort would be mispredicted. Even an empty text has a word to read.
+  // Tables choose here, since branches on the type would be mispredicted. Even an empty text has a word to read.
   Text text(u64 row) const {
     static const u64 no_str[WORDS_OF<Str>] = {};
     const u64 *cell = cells.words() + row, *spaces[] = {image, kept.words(), no_str};
-    u32 beyond = u32(sort(row)) - u32(Sort::ImageText), is_apart = beyond < 2;
+    u32 beyond = u32(type(row)) - u32(CellType::ImageText), is_apart = beyond < 2;
     const Str* str = reinterpret_cast<const Str*>(spaces[smaller(beyond, 2u)] + *cell * is_apart);
     const u8* places[] = {reinterpret_cast<const u8*>(cell), str->data()};
-    u32 is_short = sort(row) >= Sort::ShortText;
+    u32 is_short = type(row) >= CellType::ShortText;
     return {places[is_apart], str->length + is_short * (beyond - 2), str->wide};
   }
 };
@@ -74,7 +74,7 @@ PyObject* measure_texts(PyObject*, PyObject* args) {
   Cells cells;
   Lent sizes;
   unsigned long long piece;
-  if (!PyArg_ParseTuple(args, "Oy*y*y*Kw*", &capsule, &cells.cells, &cells.sorts, &cells.kept, &piece, &sizes))
+  if (!PyArg_ParseTuple(args, "Oy*y*y*Kw*", &capsule, &cells.cells, &cells.types, &cells.kept, &piece, &sizes))
     return nullptr;
   const auto* image = image_in(capsule);
   if (!image) return nullptr;
@@ -95,7 +95,7 @@ PyObject* write_texts(PyObject*, PyObject* args) {
   Cells cells;
   Lent bounds, offsets, data, validity;
   unsigned long long piece;
-  if (!PyArg_ParseTuple(args, "Oy*y*y*Ky*w*w*w*", &capsule, &cells.cells, &cells.sorts, &cells.kept, &piece, &bounds,
+  if (!PyArg_ParseTuple(args, "Oy*y*y*Ky*w*w*w*", &capsule, &cells.cells, &cells.types, &cells.kept, &piece, &bounds,
                         &offsets, &data, &validity))
     return nullptr;
   const auto* image = image_in(capsule);

@@ -18,8 +18,8 @@ static void run_lane(Job& job, u64 lane, Clock::time_point deadline, std::atomic
   resume_lane(vm, job, lane);
   for (u32 short_tasks = 0;;) {
     if (vm.status == Status::Idle) {
-      u64 task = atomic_add(&job.next_task, 1);
-      if (task >= job.task_count) break;
+      u64 task = atomic_add(&job.queue.next, 1);
+      if (task >= job.queue.end) break;
       start_task(vm, job, task);
     }
     serve_lane(vm, job);
@@ -33,10 +33,10 @@ static void run_lane(Job& job, u64 lane, Clock::time_point deadline, std::atomic
 }
 
 void run_slice_on_threads(Job& job) {
-  Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds(job.slice_nanoseconds);
+  Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds(job.slice.duration);
   std::atomic<bool> ending = false;
   std::vector<std::thread> threads;
-  for (u64 lane = 1; lane < job.lane_count; lane++)
+  for (u64 lane = 1; lane < job.lanes.count; lane++)
     threads.emplace_back(run_lane, std::ref(job), lane, deadline, std::ref(ending));
   run_lane(job, 0, deadline, ending);
   for (std::thread& thread : threads) thread.join();

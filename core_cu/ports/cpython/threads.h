@@ -4,11 +4,11 @@
 #include <atomic>
 #include <functional>
 
-#include "tasks/job.h"
+#include "tasks/lane.h"
 
 namespace snek {
 
-// The CPU's counterpart of the kernel: a thread for each lane, for one slice of time.
+// What the CPU has in place of the kernel: a thread for each lane, for one slice of time.
 void run_slice_on_threads(Job& job);
 
 // Calls work(first, end) for each piece of [0, count), on several cores. It must not throw.

@@ -4,7 +4,7 @@
 // In a turn, some lanes run one block of instructions. A period is up to 512 turns. Between periods the warp is served.
 #pragma once
 
-#include "tasks/job.h"
+#include "tasks/lane.h"
 #include "tasks/ranks.h"
 
 namespace snek {
@@ -28,11 +28,11 @@ INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned ||
 // Gives the warp's idle lanes neighbouring tasks. Returns whether any are left after them.
 INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
   u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, employed && vm.status == Status::Idle);
-  u64 first = lane == 0 && idle ? atomic_add(&job.next_task, __popc(idle)) : 0;
+  u64 first = lane == 0 && idle ? atomic_add(&job.queue.next, __popc(idle)) : 0;
   first = __shfl_sync(ALL_LANES, first, 0);
   u64 task = first + __popc(idle & ((1u << lane) - 1));
-  if (idle >> lane & 1 && task < job.task_count) start_task(vm, job, task);
-  return !idle || first + __popc(idle) < job.task_count;
+  if (idle >> lane & 1 && task < job.queue.end) start_task(vm, job, task);
+  return !idle || first + __popc(idle) < job.queue.end;
 }
 
 // What a lane keeps from one period to the next.
@@ -58,7 +58,8 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
   bool resting = has_finished(vm) || vm.status == Status::Idle;
   pace.longest = warp_maximum(larger(pace.longest, resting ? pace.age : 0));
-  bool refills = last || !any_lane(!resting && !is_waiting(vm, job)) || pace.wasted > job.patience * pace.longest;
+  bool refills =
+      last || !any_lane(!resting && !is_waiting(vm, job)) || pace.wasted > job.tuning.patience * pace.longest;
   if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
     volunteer_collection(vm);
   __syncwarp();
@@ -75,7 +76,7 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   if (!any_lane(vm.status == Status::Idle ? lane.employed && lane.tasks_left : !is_waiting(vm, job))) return Plan::Stop;
   // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
   bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
-  return job.regrouping && !starving ? Plan::InOrder : Plan::AllAtOnce;
+  return job.lanes.run_same_program && !starving ? Plan::InOrder : Plan::AllAtOnce;
 }
 
 // Counts a period's turns and picks the lanes of each, all in one machine register. The low bits are those in which a
@@ -96,9 +97,9 @@ class Period {
 
 INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
   Vm& vm = lane.vm;
-  lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job.lanes_per_warp + threadIdx.x % 32;
-  lane.employed = threadIdx.x % 32 < job.lanes_per_warp && lane.number < job.lane_count;
-  lane.deadline = nanoseconds() + job.slice_nanoseconds;
+  lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job.lanes.per_warp + threadIdx.x % 32;
+  lane.employed = threadIdx.x % 32 < job.lanes.per_warp && lane.number < job.lanes.count;
+  lane.deadline = nanoseconds() + job.slice.duration;
   lane.steps = lane.periods_starved = 0;
   lane.resting = lane.tasks_left = true;
   vm.status = Status::Idle;
@@ -109,7 +110,7 @@ INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
 
 INLINE void end_slice(Lane& lane, Job& job) {
   if (!lane.employed) return;
-  atomic_add(&job.steps, lane.steps);
+  atomic_add(&job.slice.steps, lane.steps);
   lane.vm.pace = lane.pace;
   suspend_lane(lane.vm, job, lane.number);
 }

@@ -48,14 +48,14 @@ static FN bool borrows_idle_half(const Vm& vm, const Command& command) {
     const Argument& argument = index ? command.arguments[index - 1] : command.subject;
     if (argument.kind != pysnek::Kind::Str) continue;
     u64 offset = reinterpret_cast<u64>(argument.text.data) - reinterpret_cast<u64>(other_half(vm));
-    if (offset / 8 < vm.home_words) return true;
+    if (offset / 8 < vm.initial_heap_words) return true;
   }
   return false;
 }
 
 // Ballast is dropped at a MemoryError, so that there is room to compile the command that frees something.
 static FN void take_on_ballast(Vm& vm) {
-  u32 words = smaller(vm.home_words / 4, LARGEST_BALLAST_WORDS);
+  u32 words = smaller(vm.initial_heap_words / 4, LARGEST_BALLAST_WORDS);
   if (!vm.root_stack[BALLAST_ROOT].is_none() || vm.limit - vm.top < 2 * words) return;
   if (Buffer* ballast = allocate<Buffer>(vm, Kind::Buffer, words))
     vm.root_stack[BALLAST_ROOT] = reference_to(vm, ballast, Kind::Buffer);

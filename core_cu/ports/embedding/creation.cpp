@@ -63,10 +63,10 @@ FN Interpreter Interpreter::create(Image image, Memory memory, size_t index, uin
   Vm& vm = record->vm;
   vm.job = nullptr;
   vm.image = tail_of<const u64>(static_cast<const ImageLabel*>(image.data));
-  vm.home = tail_of<u64>(record), vm.home_words = u32(memory.heap_bytes / 32 * 4);
+  vm.initial_heap = tail_of<u64>(record), vm.initial_heap_words = u32(memory.heap_bytes / 32 * 4);
   vm.window = window_in(memory, index);
   vm.seed = seed, vm.input_index = index;
-  reset_interpreter(vm, {0, vm.home_words});
+  reset_interpreter(vm, {0, vm.initial_heap_words});
   vm.root_count = EMBEDDED_ROOT_COUNT;
   fill_words(vm.root_stack, none().bits, EMBEDDED_ROOT_COUNT);
   record->mark = mark_of(memory, index);

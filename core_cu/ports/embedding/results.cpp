@@ -13,7 +13,7 @@ constexpr i64 STEPS_FOR_A_MESSAGE = 1000000;
 class Transcript {
  public:
   INLINE explicit Transcript(const Vm& vm)
-      : start_(reinterpret_cast<char*>(other_half(vm))), next_(start_), end_(start_ + u64(vm.home_words) * 8) {}
+      : start_(reinterpret_cast<char*>(other_half(vm))), next_(start_), end_(start_ + u64(vm.initial_heap_words) * 8) {}
 
   // The last character and the closing zeros may pass the end, into the margin of the half.
   FN void put(Text text) {

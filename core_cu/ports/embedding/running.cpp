@@ -4,17 +4,17 @@
 
 namespace snek {
 
-// A heap's limit is the size of its home, so no tier is ever looked at.
-INLINE void maintain_at_home(Vm& vm) { maintain(vm, nullptr); }
+// An embedded heap never grows, so no size class is ever looked at.
+INLINE void maintain_without_pool(Vm& vm) { maintain(vm, nullptr); }
 
 FN void collect_now(Vm& vm) {
   for (volunteer_collection(vm); vm.status == Status::NeedsMemory || vm.status == Status::Collecting;)
-    maintain_at_home(vm);
+    maintain_without_pool(vm);
 }
 
 // The image answers imports itself, and grants nothing. That leaves sleeping, whose steps have been charged.
 static FN void answer_request(Vm& vm) {
-  if (vm.result.is(Kind::Tuple) && vm.errand.reason == Reason::Sleep) {
+  if (vm.result.is(Kind::Tuple) && vm.resume.reason == Reason::Sleep) {
     Value until = tuple_items(vm, vm.result)[1];
     while (until.is_int() && i64(nanoseconds()) < until.as_int()) continue;
   }
@@ -27,7 +27,7 @@ FN void run_to_end(Vm& vm, Value function, Value first, Value second, i64 steps)
   vm.message = none(), vm.answered = vm.has_finalized_at_end = false;
   start_frames(vm, function, first, second);
   for (;;) {
-    maintain_at_home(vm);
+    maintain_without_pool(vm);
     if (vm.status == Status::Running) {
       run_blocks<false>(vm);
     } else if (vm.status == Status::NeedsHost) {

@@ -1,31 +1,31 @@
 """An interpreter's subtasks. They start together when it first waits for one: see pysnek/_runtime/waiting/subtasks.py.
 
-Each call is a parcel of its own, made at once. What all calls need, the functions with their globals and this
-interpreter's changes to the image, is one more parcel, their surroundings. That is made as the first of them is
-submitted, when CPython would fork. A call that needs other surroundings starts those before it.
+Each call is a message of its own, made at once. What all calls need, the functions with their globals and this
+interpreter's changes to the image, is one more message, their context. That is made as the first of them is
+submitted, when CPython would fork. A call that needs other context starts those before it.
 """
 
 from __future__ import annotations
 
-from _parcels import anchors
+from _messages import anchors
 from _runtime import (
-    KEPT_DUTIES,
+    KEPT_EXIT_HOOKS,
     KEPT_NAMESPACE,
-    SUBTASKS,
+    REASON_SUBTASKS,
     Any,
     Callable,
     Iterable,
     ask_for,
     branch_seed,
-    do_duties,
-    duties,
+    exit_hooks,
     function,
     is_on_lane,
     kept,
-    make_parcel,
+    make_message,
     modules,
-    open_parcel,
+    open_message,
     read_clock,
+    run_exit_hooks,
     take_subtask_output,
     usual,
     write_output,
@@ -45,10 +45,10 @@ def _call(target: Callable, adapter: Callable | None, preparation: tuple | None,
     return target(*args, **keywords) if keywords else target(*args)
 
 
-def _run_subtask(surroundings: tuple, parcel: bytes) -> bytes:
-    _, targets, known, namespace = surroundings
+def _run_subtask(context: tuple, message: bytes) -> bytes:
+    _, targets, known, namespace = context
     kept(KEPT_NAMESPACE, namespace)
-    number, target, args, keywords = open_parcel(parcel, known)
+    number, target, args, keywords = open_message(message, known)
     branch_seed(number)
     if "random" in modules:
         modules["random"].seed()
@@ -57,11 +57,11 @@ def _run_subtask(surroundings: tuple, parcel: bytes) -> bytes:
         try:
             value = _call(*targets[target] if type(target) is int else target, args, keywords)
         finally:
-            if kept(KEPT_DUTIES):
-                do_duties()
+            if kept(KEPT_EXIT_HOOKS):
+                run_exit_hooks()
     except BaseException as raised:
         error = raised
-    return make_parcel((value, error, take_subtask_output()), known, namespace, False)
+    return make_message((value, error, take_subtask_output()), known, namespace, False)
 
 
 def _main_namespace(target: Callable) -> dict | None:
@@ -76,16 +76,16 @@ def _main_namespace(target: Callable) -> dict | None:
 class _Queue:
     def __init__(self) -> None:
         self._futures = {}  # those that are not settled, by number
-        self._unsent = {}  # their parcels, likewise
+        self._unsent = {}  # their messages, likewise
         self._sent = {}  # their numbers, by the host's for them
         self._targets, self._namespace = [], None
-        self._surroundings = self._executor = None  # of those that are not sent
+        self._context = self._executor = None  # of those that are not sent
         self._next_number = self._next_sent = 0
 
     def submit(
         self, executor: Any, target: Callable, calls: Iterable, keywords: Any, is_shared: bool, adapter: Any = None
     ) -> list[Future]:
-        """The target travels in the surroundings if it is shared or a global function, else with each call."""
+        """The target travels in the context if it is shared or a global function, else with each call."""
         self._namespace = namespace = _main_namespace(target) if self._namespace is None else self._namespace
         calls, futures, how = list(calls), [], (target, adapter, executor._preparation)
         is_global = type(target) is function and target.__globals__.get(target.__name__) is target
@@ -95,7 +95,7 @@ class _Queue:
         how, known = how if place is None else place, anchors()
         for args in calls:
             number, future = self._next_number, Future()
-            self._unsent[number] = make_parcel((number, how, args, keywords), known, namespace, False)
+            self._unsent[number] = make_message((number, how, args, keywords), known, namespace, False)
             self._futures[number], self._next_number = future, number + 1
             future._number, future._executor = number, executor
             futures.append(future)
@@ -108,21 +108,21 @@ class _Queue:
         return None
 
     def _surround(self, executor: Any, how: tuple | None) -> int | None:
-        """Makes new surroundings, and gives the target's place in them. Calls may take turns among a few targets."""
+        """Makes new context, and gives the target's place in them. Calls may take turns among a few targets."""
         keeps = self._unsent and executor is self._executor and len(self._targets) < _MOST_TARGETS
         targets = (self._targets if keeps else []) + ([how] if how else [])
         while self._unsent:
             self.collect(ANY, 0)
-        self._do_other_duties()
+        self._run_other_exit_hooks()
         known = anchors()
-        self._surroundings = make_parcel((_run_subtask, targets, known, self._namespace), known, self._namespace, True)
+        self._context = make_message((_run_subtask, targets, known, self._namespace), known, self._namespace, True)
         self._targets, self._executor = targets, executor
         return len(targets) - 1 if how else None
 
-    def _do_other_duties(self) -> None:
-        for duty in list(duties().values()):
-            if duty is not self:
-                duty()
+    def _run_other_exit_hooks(self) -> None:
+        for hook in list(exit_hooks().values()):
+            if hook is not self:
+                hook()
 
     def holds(self, future: Future) -> bool:
         return self._futures.get(future._number) is future
@@ -139,12 +139,12 @@ class _Queue:
     def _launch(self) -> tuple[bytes | None, int, list[bytes]]:
         if not self._unsent:
             return None, 0, []
-        self._do_other_duties()
-        surroundings, first, parcels = self._surroundings, self._next_sent, list(self._unsent.values())
-        self._surroundings = None
+        self._run_other_exit_hooks()
+        context, first, messages = self._context, self._next_sent, list(self._unsent.values())
+        self._context = None
         self._sent.update(enumerate(self._unsent, first))
-        self._unsent, self._targets, self._next_sent = {}, [], first + len(parcels)
-        return surroundings, first, parcels
+        self._unsent, self._targets, self._next_sent = {}, [], first + len(messages)
+        return context, first, messages
 
     def collect(self, wanted: int | None, deadline: int | None) -> bool:
         """Waits for the subtask of that number, or ANY or ALL. Says whether waiting again could be of use."""
@@ -154,7 +154,7 @@ class _Queue:
         if wanted is None or wanted >= 0:
             wanted = next((sent for sent, number in self._sent.items() if number == wanted), ANY)
         try:
-            finished = usual(ask_for(SUBTASKS, (*launch, wanted, deadline)))
+            finished = usual(ask_for(REASON_SUBTASKS, (*launch, wanted, deadline)))
         except Exception as refusal:
             self._fail(range(launch[1], launch[1] + len(launch[2])), refusal)
             return True
@@ -172,7 +172,7 @@ class _Queue:
         known, settled = anchors(), []
         for sent, outcome in finished:
             try:
-                value, error, printed = open_parcel(usual(outcome), known)
+                value, error, printed = open_message(usual(outcome), known)
             except Exception as failure:
                 value, error, printed = None, failure, None
             for text in printed or ():
@@ -226,8 +226,8 @@ class _QueueOfTheHost:
 def own_queue() -> _Queue | _QueueOfTheHost:
     if not is_on_lane():
         return _QueueOfTheHost()
-    queue = duties().get("subtasks")
-    return duties().setdefault("subtasks", _Queue()) if queue is None else queue
+    queue = exit_hooks().get("subtasks")
+    return exit_hooks().setdefault("subtasks", _Queue()) if queue is None else queue
 
 
 Future.own_queue = staticmethod(own_queue)

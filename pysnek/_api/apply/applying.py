@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pysnek._api.arguments import Options
 from pysnek._api.results import Results
-from pysnek._api.run_many import Particulars, run_many
+from pysnek._api.run_many import run_with_options
 from pysnek._base import shared_modules
 from pysnek._formats.cells import Cells
 from pysnek._formats.tables import Column, Table
@@ -51,8 +52,8 @@ class Applying:
 
     def run(self, inputs: Any) -> Outcome:
         given: Any = Inputs.of_table(inputs) if isinstance(inputs, Table) else inputs
-        return Outcome(self.results(given, "read"))
+        return Outcome(self.results(given, wants_column=True))
 
-    def results(self, inputs: Any, cells: str | None = None) -> Results:
-        particulars = Particulars(cells=cells, guards_data=not self.allow_changes)
-        return run_many(self.function, inputs, **self.keywords, _particulars=particulars)
+    def results(self, inputs: Any, wants_column: bool = False) -> Results:
+        options = Options(**self.keywords, wants_column=wants_column, guards_data=not self.allow_changes)
+        return run_with_options(self.function, inputs, options)

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pysnek._api.arguments import Options
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Results
-from pysnek._api.run_many import Particulars, run_many
+from pysnek._api.run_many import run_many, run_with_options
 from pysnek._base.errors import CaptureError, InitializerFailed, catchable
 from pysnek._base.limits import Switch
 from pysnek._formats.arrow import is_instance
@@ -126,21 +127,22 @@ class Runner:
     def snapshot(self, *roots: object, has_unseen_inputs: bool = False) -> Snapshot:
         return Snapshot.of((*roots, self._initializer), self._treatments, has_unseen_inputs)
 
-    def _run(self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, how: Particulars) -> Results:
+    def _run(self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, **extra: Any) -> Results:
+        """`extra` has the Options that are not keywords of run_many()."""
         if not callable(function) and self._entry is None:
             raise TypeError(f"{type(function).__name__!r} object is not callable")
-        keywords: dict[str, Any] = self._keywords if how.watch is None else {"progress": False} | self._keywords
+        keywords: dict[str, Any] = self._keywords if "watch" not in extra else {"progress": False} | self._keywords
         initializer, restored, earlier = self._initializer, dict[int, Any](), None
         if snapshot is not None:
             function, initializer = snapshot.restore(function, restored), snapshot.restore(initializer, restored)
             earlier = snapshot.earlier(restored)
-        how = replace(how, initializer=initializer)
+        options = Options(entry=self._entry, star=star, initializer=initializer, **keywords, **extra)
         try:
             with capturing_with(earlier):
-                results = run_many(function, inputs, entry=self._entry, star=star, **keywords, _particulars=how)
+                results = run_with_options(function, inputs, options)
         except InitializerFailed as failed:
             raise self.explain(failed.args[0]) from failed.args[0].__cause__
-        if (printed := results._prepared.built.printed) and not self._has_printed:
+        if (printed := results._programs.built.printed) and not self._has_printed:
             self._has_printed = True
             pass_on(printed)
         return results
@@ -151,8 +153,8 @@ class Runner:
         """Raises the first error."""
         if not count_of(inputs):
             return []
-        how = Particulars(first_task=self.take_indices(count_of(inputs)), stop=stop)
-        results = self._run(function, inputs, star, snapshot, how)
+        first = self.take_indices(count_of(inputs))
+        results = self._run(function, inputs, star, snapshot, first_task=first, stop=stop)
         pass_on(results._all_printed())
         return results.values()
 
@@ -161,9 +163,9 @@ class Runner:
 
         An input that cannot travel fails alone.
         """
-        how = Particulars(first_task=batch.first, stop=batch.stop, watch=batch.watch, result_budget=batch.result_budget)
+        extra = dict(first_task=batch.first, stop=batch.stop, watch=batch.watch, result_budget=batch.result_budget)
         try:
-            results = self._run(batch.function, batch.items, batch.star, batch.snapshot, how)
+            results = self._run(batch.function, batch.items, batch.star, batch.snapshot, **extra)
         except Exception as problem:
             if not (isinstance(problem, CaptureError) and len(batch.items) > 1 and self._travels(batch)):
                 batch.fail(problem)
@@ -178,7 +180,7 @@ class Runner:
 
     def _travels(self, batch: Batch) -> bool:
         try:
-            self._run(batch.function, (), False, batch.snapshot, Particulars())
+            self._run(batch.function, (), False, batch.snapshot)
         except Exception:
             return False
         return True

@@ -17,8 +17,9 @@ from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from pysnek._base.origins import Origin
+from pysnek._base.shared import Treatment
 from pysnek._serialize.capture.submitted import UNBOUND, Earlier
-from pysnek._serialize.copies import ATOMS, PLAIN_INSTANCE, Treatments
+from pysnek._serialize.copies import ATOMS, Treatments
 from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 
 # These bound the time that each submission spends on looking for changes.
@@ -191,7 +192,7 @@ class _Walk:
             self._waiting += (getattr(subject, name, None) for name in _WRAPPED)
         elif kind.__module__ != "builtins":
             self._waiting.append(kind)
-            if self._treatments[kind] == PLAIN_INSTANCE and origin_of_class(kind) is Origin.OWN:
+            if self._treatments[kind] == Treatment.PLAIN_INSTANCE and origin_of_class(kind) is Origin.OWN:
                 self._visit_container(subject, 0)
 
     def _visit_function(self, function: FunctionType) -> None:

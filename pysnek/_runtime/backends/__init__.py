@@ -4,7 +4,7 @@ import warnings
 
 from pysnek._base.errors import BackendError
 from pysnek._runtime.backends import local
-from pysnek._runtime.scheduler import Backend
+from pysnek._runtime.backends.backend import Backend
 
 
 def card_number(device: object) -> int:
@@ -37,5 +37,5 @@ def choose_backend(name: str | Backend, device: object = None) -> Backend:
     except BackendError as problem:
         if name == "cuda":
             raise
-        warnings.warn(f"pysnek is running on the CPU, though there is a GPU: {problem}", RuntimeWarning, stacklevel=4)
+        warnings.warn(f"pysnek is running on the CPU, though there is a GPU: {problem}", RuntimeWarning, stacklevel=5)
     return local.cpu_backend()

@@ -14,11 +14,18 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.errors import BackendError
-from pysnek._base.layout import ENDING, ENDING_BITS, Words
+from pysnek._base.shared import (
+    ENDING_MASK,
+    Ending,
+)
+from pysnek._base.structs import Words
 from pysnek._devices.cpu import CpuMachine
+from pysnek._image.programs import LoadedPrograms, ProgramImage
 from pysnek._image.sessions import Image
+from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.backends.local import cuda_backend
-from pysnek._runtime.scheduler import Backend, ModuleNeeded, Work
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.scheduler import ModuleNeeded, WaitRefused
 from pysnek._runtime.transfers.downloader import ResultBuffers
 from pysnek._runtime.transfers.uploader import Objects
 
@@ -34,6 +41,10 @@ _FEWEST_TASKS_FOR_A_GPU, _MOST_TASKS = 1 << 19, 1 << 22
 _RETRIES, _KEPT_IMAGES = 5, 4
 _SECONDS_BETWEEN_LOOKS, _SECONDS_TO_REPORT = 0.1, 2.0
 _LEFT_OUT: Any = None
+_NO_WAITING = (
+    "backend='ray' runs only tasks that can be run twice: not Interpreters, nor tasks that call the host, "
+    "use mounts or streams, sleep, meet or start subtasks; use another backend for those"
+)
 
 
 @dataclass(frozen=True)
@@ -101,14 +112,19 @@ class _Demand:
 
 
 def _run_shard(
-    shard: Work, inputs: Any, image: tuple[str, Any], on_gpu: bool, ends: float, build: int
+    shard: JobSpec, inputs: Any, image: tuple[str, Any], on_gpu: bool, ends: float, build: int
 ) -> ResultBuffers | list[Exception]:
     """On a worker. `ends` is the time of day of the timeout. An error is returned, so that it keeps its class."""
     if build != _core.BUILD:
         return [BackendError(f"the node {os.uname().nodename} has another build of pysnek")]
     limits = replace(shard.limits, deadline=time.monotonic() + ends - time.time())
+    programs = LoadedPrograms(ProgramImage(_worker_image(*image)), shard.program_count)
     try:
-        return _worker_backend(on_gpu).run(replace(shard, image=_worker_image(*image), inputs=inputs, limits=limits))
+        return _worker_backend(on_gpu).run(
+            replace(shard, programs=programs, inputs=inputs, limits=limits, may_wait=False)
+        )
+    except WaitRefused:
+        return [BackendError(_NO_WAITING)]
     except (ModuleNeeded, BackendError, MemoryError) as error:
         return [error]
 
@@ -126,28 +142,28 @@ def _store(image: Image) -> tuple[str, Any]:
 
 
 class _Sharding:
-    def __init__(self, work: Work) -> None:
+    def __init__(self, spec: JobSpec) -> None:
         resources = ray.cluster_resources()
-        self._work, self._on_gpu = work, resources.get("GPU", 0) >= 1
+        self._spec, self._on_gpu = spec, resources.get("GPU", 0) >= 1
         self._workers = max(1, int(resources.get("GPU" if self._on_gpu else "CPU", 1)))
-        size = -(-work.task_count // (_SHARDS_PER_WORKER * self._workers))
+        size = -(-spec.task_count // (_SHARDS_PER_WORKER * self._workers))
         if self._on_gpu:
-            size = max(size, min(_FEWEST_TASKS_FOR_A_GPU, -(-work.task_count // self._workers)))
+            size = max(size, min(_FEWEST_TASKS_FOR_A_GPU, -(-spec.task_count // self._workers)))
         self._size = min(size, _MOST_TASKS)
         # By default Ray would end a GPU's worker after each task, and CUDA would have to start again.
         needs = {"num_gpus": 1, "num_cpus": 0} if self._on_gpu else {"num_cpus": 1}
         self._remote = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run_shard)
-        self._image, self._demand = _store(work.image), _Demand()
-        self._all_inputs = ray.put(_portable(work.inputs)) if work.is_crossed else None
+        self._image, self._demand = _store(spec.programs.built.image), _Demand()
+        self._all_inputs = ray.put(_portable(spec.inputs)) if spec.is_crossed else None
         self._under_way: dict[Any, int] = {}  # the first task of each shard
-        self._buffers = ResultBuffers.unfinished(work.task_count)
-        self._arenas: list[Words] = [self._buffers.packed]
+        self._buffers = ResultBuffers.unfinished(spec.task_count)
+        self._packed: list[Words] = [self._buffers.packed]
 
     def _submit(self, start: int) -> None:
-        shard = self._work.part(start, min(start + self._size, self._work.task_count))
+        shard = self._spec.part(start, min(start + self._size, self._spec.task_count))
         inputs = _portable(shard.inputs) if self._all_inputs is None else self._all_inputs
         ends = time.time() + shard.limits.seconds_left()
-        shard = replace(shard, image=_LEFT_OUT, inputs=_LEFT_OUT, decode=None, progress=self._demand.check)
+        shard = replace(shard, programs=_LEFT_OUT, inputs=_LEFT_OUT, decodes_early=False, progress=self._demand.check)
         self._under_way[self._remote.remote(shard, inputs, self._image, self._on_gpu, ends, _core.BUILD)] = start
 
     def _receive(self, reference: Any) -> int:
@@ -160,31 +176,31 @@ class _Sharding:
             raise part[0]
         start, buffers = self._under_way.pop(reference), self._buffers
         span = slice(start, start + len(part.outcomes))
-        is_packed = part.summaries & np.uint64((1 << ENDING_BITS) - 1) > ENDING["Immediate"]
-        buffers.outcomes[span] = part.outcomes + is_packed * np.uint64(sum(map(len, self._arenas)))
+        is_packed = part.summaries & np.uint64(ENDING_MASK) > Ending.IMMEDIATE
+        buffers.outcomes[span] = part.outcomes + is_packed * np.uint64(sum(map(len, self._packed)))
         buffers.summaries[span] = part.summaries
         buffers.kernel_seconds += part.kernel_seconds / self._workers
-        self._arenas.append(part.packed)
-        budget = self._work.result_budget
+        self._packed.append(part.packed)
+        budget = self._spec.result_budget
         buffers.is_over_budget |= part.is_over_budget or (
-            budget is not None and 8 * sum(map(len, self._arenas)) > budget
+            budget is not None and 8 * sum(map(len, self._packed)) > budget
         )
         return len(part.outcomes)
 
     def run(self) -> ResultBuffers:
-        work, done = self._work, 0
-        starts = collections.deque(range(0, work.task_count, self._size))
+        spec, done = self._spec, 0
+        starts = collections.deque(range(0, spec.task_count, self._size))
         with self._demand:
-            while (starts or self._under_way) and work.limits.seconds_left() > -_SECONDS_TO_REPORT:
+            while (starts or self._under_way) and spec.limits.seconds_left() > -_SECONDS_TO_REPORT:
                 while starts and len(self._under_way) < _SHARDS_UNDER_WAY_PER_WORKER * self._workers:
                     self._submit(starts.popleft())
                 done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_LOOKS)[0]))
                 if self._buffers.is_over_budget:
                     starts.clear()
-                if work.progress is not None:
-                    work.progress(done, work.task_count)
-        self._buffers.is_over_budget &= work.limits.seconds_left() > 0
-        self._buffers.packed = np.concatenate(self._arenas)
+                if spec.progress is not None:
+                    spec.progress(done, spec.task_count)
+        self._buffers.is_over_budget &= spec.limits.seconds_left() > 0
+        self._buffers.packed = np.concatenate(self._packed)
         return self._buffers
 
 
@@ -214,12 +230,9 @@ class Cluster(Backend):
     def __init__(self) -> None:
         super().__init__(_Driver())
 
-    def run(self, work: Work, start: Any = None) -> ResultBuffers:
-        if start is not None:
-            raise BackendError(
-                "backend='ray' runs only tasks that can be run twice: not Interpreters, nor tasks that call the host, "
-                "use mounts or streams, sleep, meet or start subtasks; use another backend for those"
-            )
+    def run(self, spec: JobSpec) -> ResultBuffers:
+        if spec.group is not None or spec.grants.can_call:
+            raise BackendError(_NO_WAITING)
         if not ray.is_initialized():
             _connect()
-        return _Sharding(work).run() if work.task_count else ResultBuffers.unfinished(0)
+        return _Sharding(spec).run() if spec.task_count else ResultBuffers.unfinished(0)

@@ -6,7 +6,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from pysnek._devices.cpu import CpuMachine
-from pysnek._runtime.scheduler import Backend
+from pysnek._runtime.backends.backend import Backend
 
 if TYPE_CHECKING:
     from pysnek._devices.cuda import CudaMachine

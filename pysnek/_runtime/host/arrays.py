@@ -8,11 +8,11 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from pysnek._base.shared import MOST_AXES, BoundArray
+from pysnek._base.structs import Address, joined_bytes
 from pysnek._devices.machine import Machine, Memory
 from pysnek._formats.tables import CODES
 
-_MOST_AXES = 8
-_DESCRIPTION_WORDS = 5 + 2 * _MOST_AXES
 _SHARE_FOR_A_FILE = 1 / 4  # of the memory that is free
 
 
@@ -26,7 +26,7 @@ class Bound:
 
 @dataclass(frozen=True)
 class _Entry:
-    description: list[int]
+    description: BoundArray
     owner: object  # keeps the memory alive
     mirrored: NDArray[Any] | None = None  # the host's array, if the lanes have a copy
     is_writable: bool = False
@@ -35,19 +35,25 @@ class _Entry:
     original: NDArray[Any] | None = None  # what was bound, which is `mirrored` or a part of it
 
 
-def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> list[int]:
+def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> BoundArray:
     """`strides` is None for C order."""
     if dtype.str[1:] not in CODES or not dtype.isnative:
         raise TypeError(f"an array of {dtype} cannot be bound: its elements must be bools, ints or floats")
-    if not 1 <= len(shape) <= _MOST_AXES:
-        raise ValueError(f"an array must have from 1 to {_MOST_AXES} dimensions to be bound, not {len(shape)}")
+    if not 1 <= len(shape) <= MOST_AXES:
+        raise ValueError(f"an array must have from 1 to {MOST_AXES} dimensions to be bound, not {len(shape)}")
     if any(step % dtype.itemsize for step in (address, *(strides or ()))):
         raise ValueError("the array's elements are not aligned to their size; bind a copy of it")
     if strides == tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))):
         strides = None
-    axes = [[*(part if strides else ()), *[0] * _MOST_AXES][:_MOST_AXES] for part in (shape, strides)]
-    head = [address, math.prod(shape), ord(CODES[dtype.str[1:]]), int(writable), len(strides or ())]
-    return [word % 2**64 for word in (*head, *axes[0], *axes[1])]
+    return BoundArray(
+        elements=address,
+        length=math.prod(shape),
+        code=ord(CODES[dtype.str[1:]]),
+        is_writable=writable,
+        axes=len(strides or ()),
+        shape=tuple(shape),
+        strides=tuple(strides or ()),
+    )
 
 
 def _as_numpy(array: Any, writable: bool) -> NDArray[Any]:
@@ -82,16 +88,15 @@ class ArrayTable:
         self._table: Memory | None = None
         self._is_current = True
 
-    def fields(self) -> dict[str, int]:
-        """Of the Job."""
+    def upload(self) -> tuple[Address, int]:
+        """Brings the device's table up to date, and gives its address and length."""
         if not self._is_current:
-            rows = [entry.description if entry else [0] * _DESCRIPTION_WORDS for entry in self._entries]
-            words = np.array(rows, np.uint64)
-            if self._table is None or self._table.size < words.nbytes:
-                self._table = self._machine.allocate(2 * words.nbytes)
-            self._machine.write(self._table.address, words)
+            table = joined_bytes([entry.description if entry else BoundArray.zeroed() for entry in self._entries])
+            if self._table is None or self._table.size < table.nbytes:
+                self._table = self._machine.allocate(2 * table.nbytes)
+            self._machine.write(self._table.address, table)
             self._is_current = True
-        return {"arrays": self._table.address if self._table else 0, "array_count": len(self._entries)}
+        return self._table.address if self._table else 0, len(self._entries)
 
     def _add(self, entry: _Entry) -> int:
         self._entries.append(entry)
@@ -139,7 +144,8 @@ class ArrayTable:
         if overlapping and (writable or any(entry.is_writable for entry in overlapping.values())):
             return self._mirror_together(overlapping, _Entry(description, None, array, writable, original=array))
         memory = self._machine.allocate(max(array.nbytes, 8))
-        return _Entry([memory.address, *description[1:]], memory, array, writable, False, memory.address, array)
+        description.elements = memory.address
+        return _Entry(description, memory, array, writable, False, memory.address, array)
 
     def _mirror_together(self, earlier: dict[int, _Entry], new: _Entry) -> _Entry:
         """Views of one buffer get one copy on the device, or each would undo the others' writes as it came back."""

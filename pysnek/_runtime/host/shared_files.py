@@ -1,25 +1,28 @@
-"""The memory of the files that a group shares, as core_cu/tasks/shared_files.cpp lays it out.
+"""The memory of the files that a group shares, as core_cu/tasks/shared_files.h lays it out.
 
 Lanes only ever add to it. When they run out, the host gives them more, and first drops what has been overwritten or
 removed, if that may be half of it.
 """
 
 import bisect
-import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from pysnek._base.layout import Words
+from pysnek._base.shared import (
+    APPENDS,
+    TRUNCATES,
+    FileStore,
+    Group,
+    SharedFile,
+    Write,
+)
 from pysnek._devices.machine import Machine, Memory
-from pysnek._runtime.memory.arena import Shelf
+from pysnek._runtime.memory.arena import HostArena
 
 _FEWEST_BUCKETS = 1 << 12
 _LEAST_COMPACTED_BYTES = 1 << 21
-_TOP, _END, _WANTED, _REFUSED, _HAS_GARBAGE, _CREATIONS, _HEADER_WORDS = range(7)  # a FileStore
-_FILE, _WRITE = struct.Struct("4Q"), struct.Struct("3Q")
-_APPENDS = _TRUNCATES = 2**64 - 1
 
 
 class _Contents:
@@ -60,11 +63,11 @@ class _File(NamedTuple):
 class _Snapshot:
     """A copy of the files' memory."""
 
-    def __init__(self, machine: Machine, stretches: list[Memory]) -> None:
-        stretches = sorted(stretches, key=lambda memory: memory.address)
-        self._addresses = [memory.address for memory in stretches]
+    def __init__(self, machine: Machine, blocks: list[Memory]) -> None:
+        blocks = sorted(blocks, key=lambda memory: memory.address)
+        self._addresses = [memory.address for memory in blocks]
         self._copies = []
-        for memory in stretches:
+        for memory in blocks:
             machine.read(memory.address, copy := np.empty(memory.size, np.uint8))
             self._copies.append(copy.data)
 
@@ -75,20 +78,22 @@ class _Snapshot:
     def files(self, bucket: int, address: int) -> Iterator[_File]:
         """Those of one bucket that exist. The folders that are always there were never created."""
         while address:
-            address, name_length, creation, last_write = _FILE.unpack_from(record := self._at(address))
-            if (name := bytes(record[_FILE.size :][:name_length])) in (b"/", b"/tmp/") or creation:
-                yield _File(bucket, name, creation, self._replay(last_write))
+            file = SharedFile.copied_from(record := self._at(address))
+            name, address = bytes(record[SharedFile.SIZE :][: file.name_length]), file.next
+            if name in (b"/", b"/tmp/") or file.creation:
+                yield _File(bucket, name, file.creation, self._replay(file.last_write))
 
     def _replay(self, address: int) -> _Contents:
         writes, contents = [], _Contents()
         while address:
-            address, offset, length = _WRITE.unpack_from(record := self._at(address))
-            writes.append((offset, None if length == _TRUNCATES else record[_WRITE.size :][:length]))
+            write = Write.copied_from(record := self._at(address))
+            writes.append((write.offset, None if write.length == TRUNCATES else record[Write.SIZE :][: write.length]))
+            address = write.earlier
         for offset, data in reversed(writes):
             if data is None:
                 contents.truncate(offset)
             else:
-                contents.write(contents.size if offset == _APPENDS else offset, data)
+                contents.write(contents.size if offset == APPENDS else offset, data)
         return contents
 
 
@@ -102,44 +107,55 @@ def _forget_removed_entries(files: list[_File]) -> None:
             file.contents.write(0, memoryview(b"".join(name + b"/" for name in names if file.name + name in present)))
 
 
-def _lay_out(files: list[_File]) -> tuple[bytearray, list[int], dict[int, int]]:
-    """Their records, with offsets for addresses; the words that hold such offsets; and each bucket's first file."""
-    records, links, firsts = bytearray(8), list[int](), dict[int, int]()
+def _record_size(head: int, data: bytes | bytearray) -> int:
+    return head + len(data) + -len(data) % 8
 
-    def add(layout: struct.Struct, fields: tuple[int, ...], data: bytes | bytearray, *linking: int) -> int:
-        start = len(records)
-        links.extend(start // 8 + field for field in linking if fields[field])
-        for part in (layout.pack(*fields), data, bytes(-len(data) % 8)):
+
+def _compacted_size(files: list[_File]) -> int:
+    """At most how many bytes _lay_out() makes."""
+    return sum(
+        _record_size(SharedFile.SIZE + Write.SIZE, file.name)
+        + sum(_record_size(Write.SIZE, run) for run in file.contents.runs)
+        for file in files
+    )
+
+
+def _lay_out(files: list[_File], address: int) -> tuple[bytearray, dict[int, int]]:
+    """Gives the files' records as they will lie at this address, and the address of each bucket's first file."""
+    records, firsts = bytearray(), dict[int, int]()
+
+    def add(head: SharedFile | Write, data: bytes | bytearray) -> int:
+        start = address + len(records)
+        for part in (head.as_bytes().data, data, bytes(-len(data) % 8)):
             records.extend(part)
         return start
 
     for bucket, name, creation, contents in files:
         last = end = 0
         for start, run in zip(contents.starts, contents.runs, strict=True):
-            last, end = add(_WRITE, (last, start, len(run)), run, 0), start + len(run)
+            last, end = add(Write(earlier=last, offset=start, length=len(run)), run), start + len(run)
         if end != contents.size:
-            last = add(_WRITE, (last, contents.size, _TRUNCATES), b"", 0)
-        firsts[bucket] = add(_FILE, (firsts.get(bucket, 0), len(name), creation, last), name, 0, 3)
-    return records, links, firsts
+            last = add(Write(earlier=last, offset=contents.size, length=TRUNCATES), b"")
+        head = SharedFile(next=firsts.get(bucket, 0), name_length=len(name), creation=creation, last_write=last)
+        firsts[bucket] = add(head, name)
+    return records, firsts
 
 
 class SharedFiles:
     def __init__(self, machine: Machine, group_size: int) -> None:
         self._machine, self._bucket_count = machine, max(_FEWEST_BUCKETS, 1 << (group_size - 1).bit_length())
-        self._table = machine.allocate(8 * (_HEADER_WORDS + self._bucket_count))
+        self._table = machine.allocate(FileStore.SIZE + 8 * self._bucket_count)
         machine.clear(self._table.address, self._table.size)
-        self._shelf, self._compacted = Shelf(machine, "files"), list[Memory]()
+        self._arena, self._compacted = HostArena(machine), list[Memory]()
         self._compacted_bytes = 0
         self._has_room: bool | None = None
 
-    @property
-    def fields(self) -> dict[str, int]:
-        """Of the Job."""
-        return {"file_buckets": self._table.address + 8 * _HEADER_WORDS, "file_bucket_count": self._bucket_count}
+    def describe(self, group: Group) -> None:
+        group.file_buckets, group.file_bucket_count = self._table.address + FileStore.SIZE, self._bucket_count
 
     @property
     def held_bytes(self) -> int:
-        return self._table.size + self._shelf.held_bytes + self._compacted_bytes
+        return self._table.size + self._arena.held_bytes + self._compacted_bytes
 
     def begin_batch(self) -> None:
         self._has_room = None
@@ -147,40 +163,39 @@ class SharedFiles:
     def make_room(self) -> bool:
         """Between slices, for all the lanes that have asked. Says whether it is of use to try again."""
         if self._has_room is None:
-            self._machine.read(self._table.address, header := np.empty(_HEADER_WORDS, np.uint64))
-            self._has_room = not header[_WANTED] or self._supply(header)
+            self._machine.read(self._table.address, (header := FileStore.zeroed()).as_bytes())
+            self._has_room = not header.arena.wanted or self._supply(header)
         return self._has_room
 
-    def _supply(self, header: Words) -> bool:
-        is_due = self._shelf.held_bytes >= max(_LEAST_COMPACTED_BYTES, self._compacted_bytes, self._table.size)
-        if header[_HAS_GARBAGE] and is_due:
+    def _supply(self, header: FileStore) -> bool:
+        is_due = self._arena.held_bytes >= max(_LEAST_COMPACTED_BYTES, self._compacted_bytes, self._table.size)
+        if header.has_garbage and is_due:
             self._compact(header)
-        is_supplied, lent = self._shelf.supply(int(header[_WANTED])), self._shelf.lend()
-        header[[_TOP, _END, _WANTED]] = lent["files_top"], lent["files_end"], 0
-        self._machine.write(self._table.address, header)
+        is_supplied = self._arena.supply(header.arena.wanted)
+        self._arena.lend(header.arena)
+        self._machine.write(self._table.address, header.as_bytes())
         return is_supplied
 
-    def _compact(self, header: Words) -> None:
+    def _compact(self, header: FileStore) -> None:
         """Without memory for the copy, it leaves all as it is."""
         table = np.empty(self._table.size // 8, np.uint64)
         self._machine.read(self._table.address, table)
-        buckets = table[_HEADER_WORDS:]
+        buckets = table[FileStore.SIZE // 8 :]
         try:
-            snapshot = _Snapshot(self._machine, self._compacted + self._shelf.stretches)
+            snapshot = _Snapshot(self._machine, self._compacted + self._arena.blocks)
             used = np.flatnonzero(buckets).tolist()
             files = [file for bucket in used for file in snapshot.files(bucket, int(buckets[bucket]))]
             _forget_removed_entries(files)
-            records, links, firsts = _lay_out(files)
-            memory = self._machine.allocate(len(records))
+            memory = self._machine.allocate(max(_compacted_size(files), 8))
+            records, firsts = _lay_out(files, memory.address)
         except MemoryError:
             return
-        words = np.frombuffer(records, np.uint64)
-        words[links] += np.uint64(memory.address)
-        self._machine.write(memory.address, words)
+        self._machine.write(memory.address, np.frombuffer(records, np.uint8))
         buckets[:] = 0
-        buckets[list(firsts)] = [memory.address + offset for offset in firsts.values()]
-        header[_HAS_GARBAGE] = table[_TOP] = table[_END] = table[_HAS_GARBAGE] = 0
+        buckets[list(firsts)] = list(firsts.values())
+        header.has_garbage = header.arena.top = header.arena.end = 0
+        table.view(np.uint8)[: FileStore.SIZE] = header.as_bytes()
         # Both copies are kept until the table has changed, in case of Ctrl-C.
         self._compacted.append(memory)
         self._machine.write(self._table.address, table)
-        self._compacted, self._compacted_bytes, self._shelf = [memory], memory.size, Shelf(self._machine, "files")
+        self._compacted, self._compacted_bytes, self._arena = [memory], memory.size, HostArena(self._machine)

@@ -1,5 +1,6 @@
-"""The host's side of core_cu/tasks/shelf.h."""
+"""The host's side of an Arena, the bump allocator in core_cu/tasks/arena.h."""
 
+from pysnek._base.shared import Arena
 from pysnek._devices.machine import Machine, Memory
 
 _LEAST_BYTES = 1 << 18
@@ -7,29 +8,30 @@ _KEPT_FREE_BYTES = 1 << 30  # for heaps that grow
 _ALWAYS_ALLOWED_BYTES = 64 << 20
 
 
-class Shelf:
-    def __init__(self, machine: Machine, name: str) -> None:
-        """The name begins those of its fields in the Job."""
-        self._machine, self.name = machine, name
-        self.stretches: list[Memory] = []
+class HostArena:
+    """Owns an arena's memory, and adds a block whenever the lanes run out."""
+
+    def __init__(self, machine: Machine) -> None:
+        self._machine = machine
+        self.blocks: list[Memory] = []
         self._top = self._end = 0
-        self.refused = False
+        self._refused = False
 
     @property
     def held_bytes(self) -> int:
-        return sum(memory.size for memory in self.stretches)
+        return sum(memory.size for memory in self.blocks)
 
-    def lend(self) -> dict[str, int]:
-        """The Job's fields for a slice. Should take_back() never follow, the rest of the stretch is left unused."""
-        values = {"top": self._top, "end": self._end, "wanted": 0, "refused": self.refused}
+    def lend(self, arena: Arena) -> None:
+        """Gives the free memory to the lanes. If take_back() never follows, the rest of the block stays unused."""
+        arena.top, arena.end, arena.wanted, arena.refused = self._top, self._end, 0, self._refused
         self._top = self._end = 0
-        return {f"{self.name}_{field}": value for field, value in values.items()}
 
-    def take_back(self, top: int, end: int, wanted: int) -> None:
-        self._top, self._end = min(top, end), end
-        self.refused = wanted > 0 and not self.supply(wanted)
+    def take_back(self, arena: Arena) -> None:
+        self._top, self._end = min(arena.top, arena.end), arena.end
+        self._refused = arena.wanted > 0 and not self.supply(arena.wanted)
 
     def supply(self, wanted: int) -> bool:
+        """Adds a block of at least so many bytes, and says whether that was possible."""
         held = self.held_bytes
         spare = max(self._machine.free_bytes() - _KEPT_FREE_BYTES, _ALWAYS_ALLOWED_BYTES - held)
         if wanted > spare:
@@ -39,6 +41,6 @@ class Shelf:
             memory = self._machine.allocate(size)
         except MemoryError:
             return False
-        self.stretches.append(memory)
+        self.blocks.append(memory)
         self._top, self._end = memory.address, memory.address + size
         return True

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pysnek._base.layout import INPUT_FORM
+from pysnek._base import shared
+from pysnek._base.shared import (
+    InputForm,
+    InputSource,
+)
+from pysnek._base.structs import Address, joined_bytes
 from pysnek._devices.buffers import Buffers
 from pysnek._formats.tables import Chunk, Table
 
-_COLUMN_WORDS, _CHUNK_WORDS = 5, 6
 _FIRST_PIECE, _LARGEST_PIECE = 1 << 18, 1 << 20
 _ALIGNMENT = 16
 
@@ -24,9 +28,9 @@ def _padded(array: NDArray[Any] | None) -> int:
 
 
 class ColumnUploader:
-    """Has the part of a Uploader. Lanes read a GPU's arrays in place, and on the CPU the host's."""
+    """Does for a Table what Uploader does for other inputs. Columns that are already on the device are not copied."""
 
-    def __init__(self, buffers: Buffers, table: Table, skipped: int) -> None:
+    def __init__(self, buffers: Buffers, source: InputSource, table: Table, skipped: int) -> None:
         self._table, self._machine = table, buffers.machine
         self._in_place = table.card is not None or self._machine.card is None
         self._sent, self._piece = table.count if self._in_place else 0, _FIRST_PIECE
@@ -40,22 +44,26 @@ class ColumnUploader:
             sizes = list(map(_padded, arrays))
             places = itertools.accumulate(sizes, initial=buffers.buffer("input words", sum(sizes)))
         self._places = [[(next(places), next(places), next(places)) for _ in column.chunks] for column in table.columns]
-        self.fields = {
-            "input_form": INPUT_FORM["Columns"],
-            "inputs": self._describe(buffers),
-            "input_detail": len(table.columns) + 1 if table.has_rows else 0,
-            "first_input": skipped,
-        }
+        source.form, source.columns, source.first = InputForm.COLUMNS, self._describe(buffers), skipped
+        source.has_rows, source.row_length = table.has_rows, len(table.columns)
 
-    def _describe(self, buffers: Buffers) -> int:
+    def _describe(self, buffers: Buffers) -> Address:
+        """Uploads the core's Column for each column, followed by all their Chunks."""
         columns = self._table.columns
-        head_words = _COLUMN_WORDS * len(columns)
-        address = buffers.buffer("inputs", 8 * (head_words + _CHUNK_WORDS * sum(map(len, self._places))))
-        heads: list[int] = []
-        rows: list[int] = []
+        head_bytes = shared.Column.SIZE * len(columns)
+        address = buffers.buffer("inputs", head_bytes + shared.Chunk.SIZE * sum(map(len, self._places)))
+        heads: list[shared.Column] = []
+        chunks: list[shared.Chunk] = []
         for column, places in zip(columns, self._places, strict=True):
-            chunks = address + 8 * (head_words + len(rows))
-            heads += chunks, len(places), ord(column.code), column.size, int(column.missing_is_nan)
+            heads.append(
+                shared.Column(
+                    chunks=address + head_bytes + shared.Chunk.SIZE * len(chunks),
+                    chunk_count=len(places),
+                    code=ord(column.code),
+                    size=column.size,
+                    missing_is_nan=column.missing_is_nan,
+                )
+            )
             first = 0
             for chunk, (values, data, validity) in zip(column.chunks, places, strict=True):
                 if isinstance(chunk.values, tuple):
@@ -63,9 +71,18 @@ class ColumnUploader:
                 else:
                     stride = chunk.values.strides[0] if self._in_place else column.size
                     data -= 0 if chunk.data is None else int(chunk.values[0])
-                rows += first, values, stride, data, 0 if chunk.validity is None else validity, chunk.first_bit
+                chunks.append(
+                    shared.Chunk(
+                        first_row=first,
+                        values=values,
+                        stride=stride,
+                        data=data,
+                        validity=0 if chunk.validity is None else validity,
+                        first_bit=chunk.first_bit,
+                    )
+                )
                 first += chunk.count
-        return buffers.upload("inputs", np.array([word % 2**64 for word in (*heads, *rows)], np.uint64))
+        return buffers.upload("inputs", joined_bytes([*heads, *chunks]))
 
     def begin_batch(self, first: int, count: int) -> None:
         self._first, self._count = first, count

@@ -9,12 +9,17 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.errors import ResultError
-from pysnek._base.layout import ENDING, ENDING_BITS, Words
+from pysnek._base.shared import (
+    ENDING_MASK,
+    Ending,
+)
+from pysnek._base.structs import Words
 from pysnek._devices.machine import Machine, Memory
 from pysnek._formats.cells import Cells
+from pysnek._image.programs import LoadedPrograms
 from pysnek._serialize.capture.packer import collector_paused
 
-# Decodes these outcomes and summaries, with this arena.
+# Decodes these outcomes and summaries, given the packed results.
 Decode = Callable[[Words, Words, Words], list[Any]]
 
 _DECODED_AT_ONCE, _GROWTH = 2048, 8
@@ -33,14 +38,12 @@ class ResultBuffers:
     collecting_seconds: float = 0.0  # of those, for the average lane
     cells: Cells | None = None  # if so, the outcomes and summaries may not have been read
     on_device: dict[str, Memory] = field(default_factory=dict)  # buffers that have not been downloaded, by name
+    linked_programs: LoadedPrograms | None = None  # set if the image may have grown while the tasks ran
     is_over_budget: bool = False  # if so, the unfinished tasks have had no effects, and can be run later
 
     @classmethod
     def unfinished(cls, count: int) -> "ResultBuffers":
         return cls(np.zeros(count, np.uint64), np.zeros(count, np.uint64))
-
-    def arena(self) -> Words:
-        return self.packed
 
     def decode_more(self, decode: Decode, end: int) -> None:
         """Lengthens `early_values`. The cycle collector meets each piece while it is still in the cache."""
@@ -61,7 +64,7 @@ class Downloader:
 
     def __init__(self, machine: Machine, buffers: ResultBuffers, decode: Decode | None) -> None:
         self._machine, self._buffers, self._decode = machine, buffers, decode
-        self._arena = self._arena_read = self._arena_settled = 0
+        self._outbox = self._outbox_read = self._outbox_settled = 0
         self._room = buffers.packed
         self.begin_batch(0, 0, 0)
 
@@ -80,24 +83,24 @@ class Downloader:
         summaries = self._fetch(self._summaries, self._buffers.summaries, self._settled, end)
         self._settled += len(summaries) if summaries.all() else int(summaries.argmin())
 
-    def note_arena(self, address: int, words: int) -> None:
-        self._arena, self._arena_settled = address, words
+    def note_outbox(self, address: int, words: int) -> None:
+        self._outbox, self._outbox_settled = address, words
 
-    def _read_arena(self) -> None:
-        held, fresh = len(self._buffers.packed), self._arena_settled - self._arena_read
+    def _read_outbox(self) -> None:
+        held, fresh = len(self._buffers.packed), self._outbox_settled - self._outbox_read
         if not fresh:
             return
         if held + fresh > len(self._room):
             # Pages cost nothing until they are written to.
             self._room = np.empty((held + fresh) * (_GROWTH if held + fresh < _MOST_EARLY_WORDS else 2), np.uint64)
             _core.copy_memory(self._room.ctypes.data, self._buffers.packed.ctypes.data, 8 * held)
-        self._machine.read(self._arena + 8 * self._arena_read, self._room[held : held + fresh])
-        self._buffers.packed, self._arena_read = self._room[: held + fresh], self._arena_settled
+        self._machine.read(self._outbox + 8 * self._outbox_read, self._room[held : held + fresh])
+        self._buffers.packed, self._outbox_read = self._room[: held + fresh], self._outbox_settled
 
-    def drain_arena(self) -> int:
-        """Lets the machine fill its arena afresh. Returns the words that it has held so far."""
-        self._read_arena()
-        self._arena_read = self._arena_settled = 0
+    def drain_outbox(self) -> int:
+        """Lets the machine fill its outbox afresh. Returns the words that it has held so far."""
+        self._read_outbox()
+        self._outbox_read = self._outbox_settled = 0
         return len(self._buffers.packed)
 
     def end_batch(self, count: int) -> None:
@@ -106,6 +109,9 @@ class Downloader:
         self._fetch(self._summaries, self._buffers.summaries, self._settled, end)
         self._read = self._settled = end
 
+    def cancel_early_decoding(self) -> None:
+        self._decode, self._buffers.early_values = None, []
+
     @property
     def settled(self) -> int:
         return self._settled - self._first
@@ -113,7 +119,7 @@ class Downloader:
     def work_ahead(self) -> bool:
         """Does a small piece of work, if there is any."""
         if self._read < self._settled:
-            self._read_arena()
+            self._read_outbox()
             self._fetch(self._outcomes, self._buffers.outcomes, self._read, self._settled)
             self._read = self._settled
             return True
@@ -121,8 +127,8 @@ class Downloader:
         piece = slice(start, min(start + _DECODED_AT_ONCE, self._read, _MOST_EARLY_VALUES))
         if self._decode is None or piece.stop <= start or len(buffers.packed) > _MOST_EARLY_WORDS:
             return False
-        endings = buffers.summaries[piece] & np.uint64((1 << ENDING_BITS) - 1)
-        if ((endings == ENDING["Unfinished"]) | (endings > ENDING["Irregular"])).any():
+        endings = buffers.summaries[piece] & np.uint64(ENDING_MASK)
+        if ((endings == Ending.UNFINISHED) | (endings > Ending.IRREGULAR)).any():
             self._decode = None
             return False
         try:

@@ -7,7 +7,12 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.errors import CaptureError
-from pysnek._base.layout import INPUT_FORM, PACKED_INPUT_WORDS, Words
+from pysnek._base.shared import (
+    InputForm,
+    InputSource,
+    PackedInputWord,
+)
+from pysnek._base.structs import Words
 from pysnek._devices.buffers import Buffers
 from pysnek._image.sessions import Image
 from pysnek._serialize.inputs import Inputs
@@ -50,33 +55,32 @@ class Objects:
 
 
 class Uploader:
-    def __init__(self, buffers: Buffers, inputs: Inputs | Objects, skipped: int = 0) -> None:
-        """`skipped` is the index that the first of the inputs has among all the call's."""
-        self._buffers, self._inputs, self._skipped = buffers, inputs, skipped
-        self.fields = {"input_form": INPUT_FORM["Packed" if isinstance(inputs, Objects) else inputs.form]}  # of the Job
-        self.ready = self._first = self._count = 0  # the first `ready` of the batch are on the machine
+    def __init__(self, buffers: Buffers, source: InputSource, inputs: Inputs | Objects, skipped: int) -> None:
+        """Keeps `source` up to date. `skipped` is the index that the first of the inputs has among all the call's."""
+        self._buffers, self._source, self._inputs, self._skipped = buffers, source, inputs, skipped
+        self.ready = self._first = self._count = 0  # the first `ready` inputs of the batch are on the device
         self._words_wanted = 0
+        source.form = InputForm.PACKED if isinstance(inputs, Objects) else inputs.form
         if isinstance(inputs, Objects):
             return
-        if inputs.form == "Range":
-            self.fields.update(
-                inputs=inputs.numbers.start - skipped * inputs.numbers.step, input_detail=inputs.numbers.step
-            )
+        if inputs.form == InputForm.RANGE:
+            source.range_start = inputs.numbers.start - skipped * inputs.numbers.step
+            source.range_step = inputs.numbers.step
         elif inputs.array.ndim == 2:
-            self.fields["input_detail"] = inputs.array.shape[1] + 1
+            source.has_rows, source.row_length = True, inputs.array.shape[1]
 
     def begin_batch(self, first: int, count: int) -> None:
         self._first, self._count, self.ready = first, count, count
-        self.fields["first_input"] = self._skipped + first
+        self._source.first = self._skipped + first
         if isinstance(self._inputs, Objects):
-            self.fields["inputs"] = self._buffers.buffer("inputs", 8 * PACKED_INPUT_WORDS * count)
+            self._source.packed = self._buffers.buffer("inputs", 8 * PackedInputWord.COUNT * count)
             self._piece = _FIRST_PIECE
             self._start_packing(0)
-        elif self._inputs.form != "Range":
-            self.fields["inputs"] = self._buffers.upload("inputs", self._inputs.words(first, count))
+        elif self._inputs.form != InputForm.RANGE:
+            self._source.elements = self._buffers.upload("inputs", self._inputs.words(first, count))
 
     def _start_packing(self, words: int) -> None:
-        self.fields["input_detail"] = self._buffers.buffer("input words", 8 * words)
+        self._source.packed_words = self._buffers.buffer("input words", 8 * words)
         self.ready = self._words = self._words_wanted = 0
         self._seen: Words = Objects.blank_seen(self._count)
 
@@ -93,8 +97,8 @@ class Uploader:
             self._words_wanted = int(_SPARE * min(forecast, max(4 * needed, 1 << 25)))
             return False
         write = self._buffers.machine.write
-        write(self.fields["inputs"] + 8 * PACKED_INPUT_WORDS * self.ready, rows)
-        write(self.fields["input_detail"] + 8 * self._words, words)
+        write(self._source.packed + 8 * PackedInputWord.COUNT * self.ready, rows)
+        write(self._source.packed_words + 8 * self._words, words)
         self.ready, self._words = self.ready + count, self._words + len(words)
         self._piece = max(1, min(4 * count, _LARGEST_PIECE, count * _PIECE_WORDS // (len(words) + 1)))
         return True

@@ -1,4 +1,4 @@
-"""Interpreters that wait, for the host or for each other, and those that live on between commands.
+"""The host's side of tasks that wait for the host, for the clock or for each other. See core_cu/tasks/waiting.h.
 
-core_cu/tasks/visits.h has the lanes' side. None of this is imported until a call needs it.
+None of this is imported until a task first has to wait.
 """

@@ -8,9 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from pysnek._base.layout import Words
-from pysnek._runtime.waiting.events import FIRST_SUBTASK, REASON, Outbox, joined, reasons_of, who_of
-from pysnek._runtime.waiting.run_queue import RunQueue
+from pysnek._base.shared import (
+    FIRST_SUBTASK,
+    Reason,
+)
+from pysnek._base.structs import Words
+from pysnek._runtime.waiting.events import Requests, ids_of, joined, reasons_of
+from pysnek._runtime.waiting.run_queue import HostRunQueue
 from pysnek._serialize.answers import failure
 
 _LARGEST_SHARE = 1024
@@ -32,7 +36,7 @@ class _Gathering:
 
 
 class Collectives:
-    def __init__(self, queue: RunQueue, members: int, heap_bytes: int, descending: bool) -> None:
+    def __init__(self, queue: HostRunQueue, members: int, heap_bytes: int, descending: bool) -> None:
         """With `descending`, the tasks' order is the reverse of their interpreters'."""
         self._queue, self._members, self._heap_bytes, self._descending = queue, members, heap_bytes, descending
         self._arrived, self._folded = _Gathering(), _Gathering()
@@ -46,20 +50,20 @@ class Collectives:
     def _refuse(self, events: Words, why: str) -> None:
         self._queue.answer(events, [failure(RuntimeError(why))])
 
-    def arrive(self, events: Words, outbox: Outbox) -> None:
+    def arrive(self, events: Words, requests: Requests) -> None:
         """They all have one reason: Barrier, Reduce or Folded."""
-        reason, strangers = reasons_of(events[:1])[0], who_of(events) >= FIRST_SUBTASK
-        if reason == REASON["Folded"] and not self._folding:
+        reason, strangers = reasons_of(events[:1])[0], ids_of(events) >= FIRST_SUBTASK
+        if reason == Reason.FOLDED and not self._folding:
             return self._refuse(events, "the allreduce() was given up")
         if strangers.any():
             self._refuse(events[strangers], "a subtask is no member of the group, and cannot wait at its barrier")
             events = events[~strangers]
-        gathering = self._folded if reason == REASON["Folded"] else self._arrived
-        gathering.add(events, [] if reason == REASON["Barrier"] else outbox.values(events))
-        if reason == REASON["Folded"] and gathering.count == self._folding:
+        gathering = self._folded if reason == Reason.FOLDED else self._arrived
+        gathering.add(events, [] if reason == Reason.BARRIER else requests.values(events))
+        if reason == Reason.FOLDED and gathering.count == self._folding:
             self._folded, self._folding = _Gathering(), 0
             self._reduce(gathering)
-        elif reason != REASON["Folded"] and gathering.count == self._members:
+        elif reason != Reason.FOLDED and gathering.count == self._members:
             self._arrived = _Gathering()
             self._meet(gathering)
 
@@ -72,7 +76,7 @@ class Collectives:
             self._queue.answer(joined(gathering.pieces), [None])
 
     def _share_size(self, values: list[Any]) -> int:
-        """What is not a number is a parcel, with the names of its classes."""
+        """What is not a number is a message, with the names of its classes."""
         if tuple not in set(map(type, values)):
             return _LARGEST_SHARE
         parts = itertools.chain.from_iterable(value for value in values if type(value) is tuple)
@@ -84,7 +88,7 @@ class Collectives:
         if len(events) == 1:
             everyone, self._bystanders = joined([events, *self._bystanders]), []
             return self._queue.answer(everyone, gathering.values)
-        order = np.argsort(who_of(events), kind="stable")[:: -1 if self._descending else 1]
+        order = np.argsort(ids_of(events), kind="stable")[:: -1 if self._descending else 1]
         values, size = np.fromiter(gathering.values, object, len(events))[order], self._share_size(gathering.values)
         leaders = order[::size]
         self._bystanders.append(np.delete(events, leaders, axis=0))

@@ -1,4 +1,4 @@
-"""The Events that lanes leave and the Visits that answer them, as core_cu/tasks/visits.h lays them out."""
+"""Reads the Events that lanes leave. They are rows of words, as core_cu/tasks/job.h lays them out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,38 +9,30 @@ from numpy.typing import NDArray
 
 from pysnek import _core
 from pysnek._base.errors import ResultError
-from pysnek._base.layout import ENDING, MESSAGE, VALUE, Words
-from pysnek._base.layout import REASON as REASON
-from pysnek._image.programs import Prepared
+from pysnek._base.shared import ENDING_MASK, HAS_TICKET, ID_BITS, TOP_BYTE_SHIFT, Ending, EventWord, PackedResultWord
+from pysnek._base.structs import Words
+from pysnek._image.programs import LoadedPrograms
 
-ARRIVAL = {name: number for number, name in enumerate(_core.ARRIVALS.split())}
-YIELDING = {name: number for number, name in enumerate(_core.YIELDINGS.split())}
-FIRST_SUBTASK = 1 << 32
 _DECODED_AT_ONCE = 512
-
-# The columns of an Event, and of a Visit.
-ROW_WORDS = 4
-WHO, PLACE, OUTCOME, STEPS_LEFT = range(ROW_WORDS)
-ANSWER, SPAN = 2, 3
-
-_WHO_MASK, _ENDING_SHIFT, _TOP_SHIFT, _HAS_TICKET = np.uint64((1 << 48) - 1), np.uint64(48), np.uint64(56), np.uint64(8)
+_ID_MASK, _ID_BITS, _TOP_BYTE_SHIFT = np.uint64((1 << ID_BITS) - 1), np.uint64(ID_BITS), np.uint64(TOP_BYTE_SHIFT)
 
 
-def who_of(rows: Words) -> Words:
-    return rows[:, WHO] & _WHO_MASK
+def ids_of(events: Words) -> Words:
+    return events[:, EventWord.ID] & _ID_MASK
 
 
-def reasons_of(rows: Words) -> NDArray[np.uint8]:
-    return (rows[:, WHO] >> _TOP_SHIFT).astype(np.uint8)
+def reasons_of(events: Words) -> NDArray[np.uint8]:
+    return (events[:, EventWord.ID] >> _TOP_BYTE_SHIFT).astype(np.uint8)
 
 
-def have_tickets(rows: Words) -> NDArray[np.bool_]:
-    held: NDArray[np.bool_] = rows[:, WHO] >> _ENDING_SHIFT & _HAS_TICKET != 0
+def have_tickets(events: Words) -> NDArray[np.bool_]:
+    held: NDArray[np.bool_] = events[:, EventWord.ID] >> _ID_BITS & np.uint64(HAS_TICKET) != 0
     return held
 
 
-def arriving(who: Words, arrival: str) -> Words:
-    return who | np.uint64(ARRIVAL[arrival]) << _TOP_SHIFT
+def with_kind(ids: Words, kind: int) -> Words:
+    """The `id` words of Resumptions of this ResumeKind."""
+    return ids | np.uint64(kind) << _TOP_BYTE_SHIFT
 
 
 def joined(pieces: Sequence[Words]) -> Words:
@@ -48,32 +40,34 @@ def joined(pieces: Sequence[Words]) -> Words:
 
 
 @dataclass(frozen=True)
-class Outbox:
-    """The requests of one slice."""
+class Requests:
+    """The values that came with the events of one slice."""
 
-    prepared: Prepared
+    programs: LoadedPrograms
     words: Words
 
-    def values(self, rows: Words) -> list[Any]:
-        """In place of one that cannot travel is its ResultError."""
-        outcomes, endings = np.ascontiguousarray(rows[:, OUTCOME]), rows[:, WHO] >> _ENDING_SHIFT
+    def values(self, events: Words) -> list[Any]:
+        """The value of each event. One that cannot be rebuilt on the host is replaced by its ResultError."""
+        outcomes, endings = np.ascontiguousarray(events[:, EventWord.OUTCOME]), events[:, EventWord.ID] >> _ID_BITS
         try:
-            return self.prepared.decode(self.prepared.built.image, outcomes, endings, self.words)
+            return self.programs.decode(self.programs.built.image, outcomes, endings, self.words)
         except ResultError as problem:
-            if len(rows) == 1:
+            if len(events) == 1:
                 return [problem]
-        return self.values(rows[: len(rows) // 2]) + self.values(rows[len(rows) // 2 :])
+        return self.values(events[: len(events) // 2]) + self.values(events[len(events) // 2 :])
 
-    def pieces(self, rows: Words) -> Iterator[list[Any]]:
-        """The values, a few at a time, so that each is used and freed while it is in the cache."""
-        return (self.values(rows[first : first + _DECODED_AT_ONCE]) for first in range(0, len(rows), _DECODED_AT_ONCE))
+    def pieces(self, events: Words) -> Iterator[list[Any]]:
+        """The values, a few at a time, so that each is used and freed while it is in the processor's cache."""
+        starts = range(0, len(events), _DECODED_AT_ONCE)
+        return (self.values(events[first : first + _DECODED_AT_ONCE]) for first in starts)
 
-    def error(self, row: Words) -> BaseException:
-        assert int(row[WHO] >> _ENDING_SHIFT) & 7 == ENDING["Raised"]
+    def error(self, event: Words) -> BaseException:
+        assert int(event[EventWord.ID] >> _ID_BITS) & ENDING_MASK == Ending.RAISED
+        image, offset = self.programs.built.image.handle, int(event[EventWord.OUTCOME])
 
         def part(which: int, rebuilder: object) -> Any:
-            return _core.decode_result(
-                self.prepared.built.image.handle, self.words, int(row[OUTCOME]), which, rebuilder
-            )
+            return _core.decode_result(image, self.words, offset, which, rebuilder)
 
-        return self.prepared.rebuilder.error(lambda rebuilder: (part(VALUE, rebuilder), part(MESSAGE, None)))
+        return self.programs.rebuilder.error(
+            lambda rebuilder: (part(PackedResultWord.VALUE, rebuilder), part(PackedResultWord.MESSAGE, None))
+        )

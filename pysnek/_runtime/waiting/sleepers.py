@@ -4,17 +4,20 @@ import math
 
 import numpy as np
 
-from pysnek._base.layout import Words
-from pysnek._runtime.waiting.events import OUTCOME, joined
-from pysnek._runtime.waiting.run_queue import RunQueue
+from pysnek._base.shared import (
+    EventWord,
+)
+from pysnek._base.structs import Words
+from pysnek._runtime.waiting.events import joined
+from pysnek._runtime.waiting.run_queue import HostRunQueue
 
 
 def _times(events: Words) -> "np.typing.NDArray[np.float64]":
-    return (events[:, OUTCOME] >> np.uint64(1)) / 1e9
+    return (events[:, EventWord.OUTCOME] >> np.uint64(1)) / 1e9
 
 
 class Sleepers:
-    def __init__(self, queue: RunQueue) -> None:
+    def __init__(self, queue: HostRunQueue) -> None:
         self._queue = queue
         self._pieces: list[Words] = []
         self.earliest = math.inf

@@ -1,6 +1,6 @@
-"""Routes subtasks to lanes, and their results back. What it passes on are parcels, which only interpreters open.
+"""Routes subtasks to lanes, and their results back. What it passes on are messages, which only interpreters open.
 
-A request is (surroundings, the number of the first call, the calls, what to wait for, until when). Its answer is a list
+A request is (context, the number of the first call, the calls, what to wait for, until when). Its answer is a list
 of (number, outcome) for the subtasks that have finished since the last, or None if none is left to wait for.
 """
 
@@ -12,23 +12,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pysnek._base.errors import StepLimitExceeded, Unsupported
-from pysnek._base.layout import Words
-from pysnek._image.linker import IncrementalLinker
-from pysnek._runtime.waiting.events import (
-    ANSWER,
+from pysnek._base.shared import (
     FIRST_SUBTASK,
-    PLACE,
-    REASON,
-    ROW_WORDS,
-    SPAN,
-    STEPS_LEFT,
-    WHO,
-    Outbox,
-    arriving,
-    reasons_of,
-    who_of,
+    EventWord,
+    Reason,
+    ResumeKind,
+    ResumptionWord,
 )
-from pysnek._runtime.waiting.run_queue import RunQueue
+from pysnek._base.structs import Words
+from pysnek._image.linker import IncrementalLinker
+from pysnek._runtime.waiting.events import Requests, ids_of, reasons_of, with_kind
+from pysnek._runtime.waiting.run_queue import HostRunQueue
 from pysnek._serialize.answers import failure
 
 ANY, ALL = -1, -2  # in place of the number of the one that is waited for
@@ -55,7 +49,7 @@ class _Family:
 
 @dataclass(eq=False)
 class _Parent:
-    who: int
+    id: int
     family: _Family
     depth: int
     running: int = 0
@@ -67,21 +61,21 @@ class _Parent:
 
 class _Launch(NamedTuple):
     parent: _Parent
-    surroundings: bytes
+    context: bytes
     first: int
     calls: list[bytes]
     steps: int
 
 
 class Subtasks:
-    def __init__(self, queue: RunQueue, linker: IncrementalLinker, max_steps: int) -> None:
+    def __init__(self, queue: HostRunQueue, linker: IncrementalLinker, max_steps: int) -> None:
         self._queue, self._linker, self._allowance = queue, linker, max_steps // STEPS_FOR_A_SUBTASK
         self._parents: dict[int, _Parent] = {}
-        self._children: dict[int, tuple[_Parent, int]] = {}  # by who: with the parent's number for it
+        self._children: dict[int, tuple[_Parent, int]] = {}  # by id, with the parent's number for it
         self._families: dict[int, _Family] = {}
         self.running = 0
         self._timeouts: list[tuple[float, int]] = []
-        self._next_who = FIRST_SUBTASK
+        self._next_id = FIRST_SUBTASK
         self._woken: list[list[int]] = []
         self._answers: list[Any] = []
         self._launches: list[_Launch] = []
@@ -91,14 +85,14 @@ class Subtasks:
     def earliest(self) -> float:
         return min([self._timeouts[0][0] if self._timeouts else math.inf, *self._suspects.values()])
 
-    def _parent(self, who: int) -> _Parent:
-        if who not in self._parents:
-            if who >= FIRST_SUBTASK:
-                above = self._children[who][0]
-                self._parents[who] = _Parent(who, above.family, above.depth + 1)
+    def _parent(self, task: int) -> _Parent:
+        if task not in self._parents:
+            if task >= FIRST_SUBTASK:
+                above = self._children[task][0]
+                self._parents[task] = _Parent(task, above.family, above.depth + 1)
             else:
-                self._parents[who] = _Parent(who, self._families.setdefault(who, _Family(who)), 0)
-        return self._parents[who]
+                self._parents[task] = _Parent(task, self._families.setdefault(task, _Family(task)), 0)
+        return self._parents[task]
 
     def _end(self, family: _Family, error: BaseException) -> None:
         family.doom = failure(error, plainly=True)
@@ -112,15 +106,15 @@ class Subtasks:
         self._answers.append(answer)
         parent.event, parent.until = None, math.inf
         if not parent.running and not parent.finished:
-            self._parents.pop(parent.who, None)
+            self._parents.pop(parent.id, None)
 
     def _hand_over(self, parent: _Parent) -> None:
         finished, parent.finished = parent.finished, []
         self._wake(parent, finished if finished or parent.running else None)
 
-    def _launch(self, parent: _Parent, surroundings: bytes, first: int, calls: list[bytes], steps: int) -> None:
-        if type(surroundings) is not bytes or type(first) is not int or set(map(type, calls)) != {bytes}:
-            raise TypeError("these are not parcels")
+    def _launch(self, parent: _Parent, context: bytes, first: int, calls: list[bytes], steps: int) -> None:
+        if type(context) is not bytes or type(first) is not int or set(map(type, calls)) != {bytes}:
+            raise TypeError("these are not messages")
         family = parent.family
         if parent.depth >= DEEPEST and family.held:
             return self._end(family, StepLimitExceeded(f"subtasks multiplied {DEEPEST} deep, and none has returned"))
@@ -131,7 +125,7 @@ class Subtasks:
             return self._end(family, StepLimitExceeded(why))
         parent.running, self.running = parent.running + len(calls), self.running + len(calls)
         family.started, family.running = family.started + len(calls), family.running + len(calls)
-        launch = _Launch(parent, surroundings, first, calls, steps)
+        launch = _Launch(parent, context, first, calls, steps)
         if family.is_trusted or family.started < _SUSPECT_SIZE or parent.depth < _SUSPECT_DEPTH:
             return self._launches.append(launch)
         family.held.append(launch)
@@ -152,21 +146,21 @@ class Subtasks:
         family.held, family.is_trusted = [], True
         del self._suspects[family]
 
-    def request(self, events: Words, outbox: Outbox) -> None:
-        for who, event, request in zip(who_of(events).tolist(), events.tolist(), outbox.values(events), strict=True):
-            parent = self._parent(who)
+    def request(self, events: Words, requests: Requests) -> None:
+        for task, event, request in zip(ids_of(events).tolist(), events.tolist(), requests.values(events), strict=True):
+            parent = self._parent(task)
             parent.event = event
             if parent.family.doom is None:
-                self._accept(parent, request, event[STEPS_LEFT])
-            elif who == parent.family.root:
+                self._accept(parent, request, event[EventWord.STEPS_LEFT])
+            elif task == parent.family.root:
                 self._wake(parent, parent.family.doom)
 
     def _accept(self, parent: _Parent, request: Any, steps: int) -> None:
         try:
-            surroundings, first, calls, wanted, until = request
+            context, first, calls, wanted, until = request
             parent.wanted, parent.until = int(wanted), math.inf if until is None else until / 1e9
             if calls:
-                self._launch(parent, surroundings, first, calls, steps)
+                self._launch(parent, context, first, calls, steps)
         except Exception as problem:
             return self._wake(parent, failure(problem, plainly=True))
         if parent.family.doom is not None:
@@ -174,19 +168,19 @@ class Subtasks:
         elif not parent.running or any(parent.wanted in (ANY, number) for number, _ in parent.finished):
             self._hand_over(parent)
         elif parent.until < math.inf:
-            heapq.heappush(self._timeouts, (parent.until, parent.who))
+            heapq.heappush(self._timeouts, (parent.until, parent.id))
 
-    def finish(self, events: Words, outbox: Outbox) -> None:
+    def finish(self, events: Words, requests: Requests) -> None:
         """They have all returned, or all ended with an error that they had no means to send."""
-        returned = reasons_of(events[:1])[0] == REASON["Returned"]
+        returned = reasons_of(events[:1])[0] == Reason.RETURNED
         ready: dict[_Parent, None] = {}
-        for who, outcome in zip(who_of(events).tolist(), outbox.values(events) if returned else events, strict=True):
-            parent, number = self._children.pop(who)
-            self._parents.pop(who, None)
+        for task, outcome in zip(ids_of(events).tolist(), requests.values(events) if returned else events, strict=True):
+            parent, number = self._children.pop(task)
+            self._parents.pop(task, None)
             if parent.family.doom is not None:
                 continue
             if not returned:
-                if isinstance(error := outbox.error(outcome), StepLimitExceeded | Unsupported):
+                if isinstance(error := requests.error(outcome), StepLimitExceeded | Unsupported):
                     self._end(parent.family, error)
                     continue
                 outcome = failure(error, plainly=True)
@@ -201,8 +195,8 @@ class Subtasks:
 
     def send(self, now: float) -> None:
         while self._timeouts:
-            until, who = self._timeouts[0]
-            parent = self._parents.get(who)
+            until, task = self._timeouts[0]
+            parent = self._parents.get(task)
             if parent is not None and parent.until == until and parent.family.doom is None:
                 if until > now:
                     break
@@ -217,16 +211,21 @@ class Subtasks:
             self._send_launches()
 
     def _send_launches(self) -> None:
-        parcels: list[bytes] = []
+        messages: list[bytes] = []
         rows = []
-        for parent, surroundings, first, calls, steps_left in self._launches:
+        for parent, context, first, calls, steps_left in self._launches:
             for number in range(first, first + len(calls)):
-                self._children[self._next_who], self._next_who = (parent, number), self._next_who + 1
-            rows.append((len(parcels), len(calls), steps_left))
-            parcels += [surroundings, *calls]
-        packed, (places, counts, steps), self._launches = self._linker.pack_answers(parcels), np.array(rows).T, []
-        visits = np.empty((counts.sum(), ROW_WORDS), np.uint64)
-        visits[:, WHO] = arriving(np.arange(self._next_who - len(visits), self._next_who, dtype=np.uint64), "Subtask")
-        visits[:, PLACE], visits[:, SPAN] = np.repeat(packed.spans[places], counts), np.delete(packed.spans, places)
-        visits[:, ANSWER] = np.repeat(steps << 1, counts)
-        self._queue.add(visits, packed.words, (PLACE, SPAN))
+                self._children[self._next_id], self._next_id = (parent, number), self._next_id + 1
+            rows.append((len(messages), len(calls), steps_left))
+            messages += [context, *calls]
+        packed, (places, counts, steps), self._launches = self._linker.pack_answers(messages), np.array(rows).T, []
+        resumptions = np.empty((counts.sum(), ResumptionWord.COUNT), np.uint64)
+        resumptions[:, ResumptionWord.ID] = with_kind(
+            np.arange(self._next_id - len(resumptions), self._next_id, dtype=np.uint64), ResumeKind.SUBTASK
+        )
+        resumptions[:, ResumptionWord.SLOT], resumptions[:, ResumptionWord.SPAN] = (
+            np.repeat(packed.spans[places], counts),
+            np.delete(packed.spans, places),
+        )
+        resumptions[:, ResumptionWord.VALUE] = np.repeat(steps << 1, counts)
+        self._queue.add(resumptions, packed.words, (ResumptionWord.SLOT, ResumptionWord.SPAN))

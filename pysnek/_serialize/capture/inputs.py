@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pysnek import _core
+from pysnek._base.shared import Verdict
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.instances import DataPacker, has_only_attributes
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
 
 UNFINISHED = object()
-_FOREIGN, _PLAIN_INSTANCE, _DEFINITION = range(3)
 _INPUTS: Way = (None, NAME, "inputs")
 
 
@@ -64,11 +64,11 @@ def pack_inputs(inputs: list[Any]) -> CapturedInputs:
 
     def judge(cls: type) -> int:
         if is_definition_class(cls):
-            return _DEFINITION
+            return Verdict.DEFINITION
         if not has_only_attributes(cls):
-            return _FOREIGN
+            return Verdict.FOREIGN
         captured.plain_classes.append(cls)
-        return _PLAIN_INSTANCE
+        return Verdict.PLAIN_INSTANCE
 
     found: dict[int, object] = {}
     places = _core.foreign_places(inputs, judge, found)

@@ -9,7 +9,7 @@
 
 namespace snek {
 
-class Crew {
+class ThreadPool {
  public:
   // Runs the work here, and on as many of so many others as come before it returns.
   void run(u32 others, const std::function<void()>& work) {
@@ -49,9 +49,9 @@ class Crew {
 };
 
 // Never destroyed, since its threads may outlast the interpreter. A forked process has none of them, and starts anew.
-static Crew& crew() {
-  static std::atomic<Crew*> current;
-  if (!current || current.load()->process != getpid()) current = new Crew;
+static ThreadPool& thread_pool() {
+  static std::atomic<ThreadPool*> current;
+  if (!current || current.load()->process != getpid()) current = new ThreadPool;
   return *current;
 }
 
@@ -60,7 +60,7 @@ void share_out(u64 count, u64 piece, const std::function<void(u64, u64)>& work) 
   if (count <= piece) return work(0, count);
   static const u64 cores = smaller(larger(u64(std::thread::hardware_concurrency()), u64(1)), MOST_THREADS);
   std::atomic<u64> next = 0;
-  crew().run(u32(smaller((count - 1) / piece + 1, cores) - 1), [&] {
+  thread_pool().run(u32(smaller((count - 1) / piece + 1, cores) - 1), [&] {
     for (u64 first; (first = next.fetch_add(piece)) < count;) work(first, smaller(first + piece, count));
   });
 }

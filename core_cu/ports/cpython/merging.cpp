@@ -12,7 +12,7 @@
 
 namespace snek {
 
-struct Graft {
+struct Part {
   Vm* vm;
   std::unique_ptr<u64[]> live;
   u32 first;  // its place in the image
@@ -61,57 +61,57 @@ struct Graft {
   }
 };
 
-static std::shared_ptr<Image> graft_all(const Image& stock, std::vector<Graft>& grafts) {
-  auto for_each_graft = [&](auto work) { share_out(grafts.size(), 1, [&](u64 number, u64) { work(grafts[number]); }); };
-  for (Graft& graft : grafts) graft.live.reset(new u64[graft.vm->top]);
-  for_each_graft([](Graft& graft) { prefer_huge_pages(graft.live.get(), graft.vm->top), graft.compact(); });
-  u64 size = stock.size();
-  for (Graft& graft : grafts) graft.first = u32(size), size += graft.vm->top;
+static std::shared_ptr<Image> merge_all(const Image& base, std::vector<Part>& parts) {
+  auto for_each_part = [&](auto work) { share_out(parts.size(), 1, [&](u64 number, u64) { work(parts[number]); }); };
+  for (Part& part : parts) part.live.reset(new u64[part.vm->top]);
+  for_each_part([](Part& part) { prefer_huge_pages(part.live.get(), part.vm->top), part.compact(); });
+  u64 size = base.size();
+  for (Part& part : parts) part.first = u32(size), size += part.vm->top;
   if (size > LARGEST_HEAP_WORDS) throw std::bad_alloc();
 
   auto image = std::make_shared<Image>();
   image->reserve(size + size / 8);
   prefer_huge_pages(image->data(), image->capacity());
   // Each core brings in the pages that it will fill.
-  for_each_graft([&](Graft& graft) { memset(image->data() + graft.first, 0, graft.vm->top * size_t(8)); });
-  image->assign(stock.begin(), stock.end());
+  for_each_part([&](Part& part) { memset(image->data() + part.first, 0, part.vm->top * size_t(8)); });
+  image->assign(base.begin(), base.end());
   image->resize(size);
-  for_each_graft([&](Graft& graft) { graft.copy_to(image->data()); });
+  for_each_part([&](Part& part) { part.copy_to(image->data()); });
   StringTable strings(*image);
-  for (Graft& graft : grafts) graft.share_strings(image->data(), strings);
+  for (Part& part : parts) part.share_strings(image->data(), strings);
   strings.store();
-  for_each_graft([&](Graft& graft) { graft.relocate(image->data()); });
-  for_each_graft([&](Graft& graft) { link_part(image->data(), graft.first, graft.first + graft.vm->top); });
+  for_each_part([&](Part& part) { part.relocate(image->data()); });
+  for_each_part([&](Part& part) { link_part(image->data(), part.first, part.first + part.vm->top); });
   return image;
 }
 
 // Each session has left a Tuple for the next run of the image's programs, with a target of None where it made none.
-static void take_programs(Image& image, const std::vector<Graft>& grafts) {
+static void take_programs(Image& image, const std::vector<Part>& parts) {
   Vm frozen = {};
   frozen.image = image.data();
   Items places = tuple_items(frozen, frozen.header().programs);
   Value* place = const_cast<Value*>(places.data);
-  for (const Graft& graft : grafts) {
-    for (Value program : tuple_items(frozen, graft.moved(graft.vm->result))) {
+  for (const Part& part : parts) {
+    for (Value program : tuple_items(frozen, part.moved(part.vm->result))) {
       if (place != places.end() && !tuple_items(frozen, program)[1].is_none()) *place = program;
       place += place != places.end();
     }
   }
 }
 
-PyObject* graft_sessions(PyObject*, PyObject* args) {
+PyObject* merge_sessions(PyObject*, PyObject* args) {
   PyObject *capsule, *list;
-  const auto* stock = PyArg_ParseTuple(args, "OO!", &capsule, &PyList_Type, &list) ? image_in(capsule) : nullptr;
-  if (!stock) return nullptr;
+  const auto* base = PyArg_ParseTuple(args, "OO!", &capsule, &PyList_Type, &list) ? image_in(capsule) : nullptr;
+  if (!base) return nullptr;
   std::vector<std::unique_ptr<Session>> sessions;
-  std::vector<Graft> grafts;
+  std::vector<Part> parts;
   for (Py_ssize_t number = 0; number < PyList_Size(list); number++) {
     if (!sessions.emplace_back(take_session(PyList_GetItem(list, number)))) return nullptr;
-    grafts.push_back({&sessions.back()->vm, nullptr, 0});
+    parts.push_back({&sessions.back()->vm, nullptr, 0});
   }
-  std::shared_ptr<Image> image = graft_all(**stock, grafts);
-  take_programs(*image, grafts);
-  share_out(sessions.size(), 1, [&](u64 number, u64) { sessions[number].reset(), grafts[number].live.reset(); });
+  std::shared_ptr<Image> image = merge_all(**base, parts);
+  take_programs(*image, parts);
+  share_out(sessions.size(), 1, [&](u64 number, u64) { sessions[number].reset(), parts[number].live.reset(); });
   return enclose_image(image);
 }
 

@@ -3,6 +3,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
 
 namespace snek {
@@ -56,9 +57,9 @@ class Parts {
 };
 
 // Tells plain objects, which the encoder copies whole, from foreign ones.
-class Survey {
+class Prescan {
  public:
-  Survey(PyObject* judge, PyObject* definitions) : judge_(judge), definitions_(definitions) {}
+  Prescan(PyObject* judge, PyObject* definitions) : judge_(judge), definitions_(definitions) {}
 
   // It also says no when it fails, with an exception set.
   bool is_plain(PyObject* root, bool as_key) {
@@ -80,7 +81,6 @@ class Survey {
 
  private:
   enum class State { Unknown, Open, Plain, Foreign };
-  enum Verdict : long { FOREIGN, PLAIN_INSTANCE, DEFINITION };
   struct Open {
     Parts parts;
     State* state;
@@ -98,24 +98,24 @@ class Survey {
     path_.clear();
   }
 
-  long verdict_on(PyTypeObject* type) {
-    if (judge_ == Py_None) return FOREIGN;
-    auto [entry, fresh] = verdicts_.try_emplace(type, FOREIGN);
+  Verdict verdict_on(PyTypeObject* type) {
+    if (judge_ == Py_None) return Verdict::Foreign;
+    auto [entry, fresh] = verdicts_.try_emplace(type, Verdict::Foreign);
     if (!fresh) return entry->second;
     Reference answer(PyObject_CallFunctionObjArgs(judge_, type, nullptr));
-    return entry->second = answer ? PyLong_AsLong(answer.get()) : FOREIGN;
+    return entry->second = answer ? Verdict(PyLong_AsLong(answer.get())) : Verdict::Foreign;
   }
 
   bool enter(PyObject* object, bool in_key) {
     if (is_container(object)) return descend(object, object, in_key);
     if (in_key) return false;  // its hash needs Python code
     if (PyByteArray_CheckExact(object) || PyComplex_CheckExact(object)) return true;
-    long verdict = verdict_on(Py_TYPE(object));
-    if (verdict == DEFINITION) {
+    Verdict verdict = verdict_on(Py_TYPE(object));
+    if (verdict == Verdict::Definition) {
       Reference key(PyLong_FromVoidPtr(object));
       return key && PyDict_SetItem(definitions_, key.get(), object) == 0;
     }
-    Reference attributes(verdict == PLAIN_INSTANCE ? PyObject_GenericGetDict(object, nullptr) : nullptr);
+    Reference attributes(verdict == Verdict::PlainInstance ? PyObject_GenericGetDict(object, nullptr) : nullptr);
     return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false);
   }
 
@@ -137,7 +137,7 @@ class Survey {
   std::vector<Open> path_;
   std::vector<State*> entered_;
   std::unordered_map<uintptr_t, State> states_;
-  std::unordered_map<PyTypeObject*, long> verdicts_;
+  std::unordered_map<PyTypeObject*, Verdict> verdicts_;
   bool met_cycle_ = false;
 };
 
@@ -149,10 +149,10 @@ PyObject* foreign_places(PyObject*, PyObject* args) {
   Parts parts;
   Reference places(parts.open(container) ? PyList_New(0) : nullptr);
   if (!places) return nullptr;
-  Survey survey(judge, definitions);
+  Prescan prescan(judge, definitions);
   for (Py_ssize_t place = 0; PyObject* part = parts.next(); place++) {
     if (place % 4096 == 4095 && PyErr_CheckSignals() < 0) return nullptr;
-    if (survey.is_plain(part, parts.gave_key())) continue;
+    if (prescan.is_plain(part, parts.gave_key())) continue;
     Reference number(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(place));
     if (!number || PyList_Append(places.get(), number.get()) < 0) return nullptr;
   }

@@ -1,0 +1,12 @@
+// The numbers with which the host's Python code tells the natives of this folder what to do with a class.
+#pragma once
+
+namespace snek {
+
+// How copy_each() copies the instances of a class that is not builtin.
+enum class Treatment : long { Shared, PlainInstance, NamedTuple, Unknown };
+
+// What foreign_places() takes the instances of such a class for.
+enum class Verdict : long { Foreign, PlainInstance, Definition };
+
+}  // namespace snek

@@ -1,0 +1,69 @@
+"""What a backend is asked to run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from pysnek._base.environment import NO_VARIABLES, Variables
+from pysnek._base.limits import Limits
+from pysnek._image.programs import LoadedPrograms
+from pysnek._runtime.host.grants import NO_GRANTS, Grants
+from pysnek._runtime.transfers.downloader import ResultBuffers
+from pysnek._runtime.transfers.uploader import Objects
+from pysnek._serialize.inputs import Inputs
+
+if TYPE_CHECKING:
+    from pysnek._runtime.host.context import GroupCommand
+
+
+@dataclass(frozen=True)
+class JobSpec:
+    """The programs and inputs of a job's tasks, their limits, and how their results are wanted."""
+
+    programs: LoadedPrograms
+    program_count: int
+    inputs: Inputs | Objects
+    pairwise: bool
+    limits: Limits
+    seed: int
+    grants: Grants = NO_GRANTS
+    variables: Variables = NO_VARIABLES
+    group: "GroupCommand | None" = None  # set if the tasks are a command for a group of interpreters
+    lanes: int | None = None  # how many of each warp's lanes take tasks
+    may_wait: bool = True  # if not, a task that has to wait ends the job with WaitRefused
+    first_stream: int = 0  # the stream of the captured generators that the task with index 0 draws from
+    # A job may be a part of a call. Then these are the index of its first task, and the sizes of the call and the part.
+    first_task: int = 0
+    part_of: tuple[int, int] | None = None
+    # With this, the lanes also write the values as a column, which is either downloaded or kept on the device.
+    column: Literal["download", "keep"] | None = None
+    decodes_early: bool = False  # whether the host should make the values while it waits for later tasks
+    result_budget: int | None = None  # once the results take more bytes than this, no further task starts
+    progress: Callable[[int, int], object] | None = None
+    watch: Callable[[LoadedPrograms, ResultBuffers], None] | None = None  # is shown the results so far
+
+    @property
+    def is_crossed(self) -> bool:
+        """Whether several programs run on each input. Then any part or batch may need every input."""
+        return self.program_count > 1 and not self.pairwise
+
+    @property
+    def task_count(self) -> int:
+        return self.part_of[1] if self.part_of else self.inputs.count * (1 if self.pairwise else self.program_count)
+
+    @property
+    def call_size(self) -> int:
+        """The number of tasks in the whole call."""
+        return self.part_of[0] if self.part_of else self.first_task + self.task_count
+
+    def part(self, start: int, stop: int) -> "JobSpec":
+        """Some of the tasks. They keep their indices, and so draw the same random numbers."""
+        return replace(
+            self,
+            inputs=self.inputs if self.is_crossed else self.inputs.part(start, stop),
+            first_task=self.first_task + start,
+            part_of=(self.call_size, stop - start),
+            progress=None,
+            column=None,
+            watch=None,
+        )

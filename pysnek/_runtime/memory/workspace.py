@@ -1,0 +1,46 @@
+"""The device memory that a backend keeps from one job to the next."""
+
+import numpy as np
+
+from pysnek import _core
+from pysnek._base.structs import Address, Words
+from pysnek._devices.buffers import Buffers
+from pysnek._devices.machine import Machine
+from pysnek._image.sessions import Image
+from pysnek._runtime.memory.heap_pool import HeapPool
+
+_LARGEST_KEPT_POOL = 1 << 30
+
+
+def _words_of(image: Image) -> Words:
+    return np.frombuffer(_core.image_memory(image.handle), np.uint64)
+
+
+class Workspace(Buffers):
+    """The named buffers, and with them the last job's image and its pool of heaps."""
+
+    def __init__(self, machine: Machine) -> None:
+        super().__init__(machine)
+        self._uploaded: Image | None = None
+        self._pool: HeapPool | None = None
+
+    def upload_image(self, image: Image) -> Address:
+        if self._uploaded is not image:
+            old, self._uploaded = self._uploaded, None
+            self.revise("image", _words_of(image), None if old is None else _words_of(old))
+            self._uploaded = image
+        return self.buffer("image", 0)
+
+    def release_spare_memory(self) -> None:
+        self._pool = None
+
+    def take_pool(self, heap_words: int, lanes: int) -> HeapPool:
+        pool, self._pool = self._pool, None
+        shape = self.machine.initial_heap_words, heap_words, lanes
+        return pool if pool is not None and pool.shape == shape else HeapPool(self.machine, *shape)
+
+    def keep_pool(self, pool: HeapPool) -> None:
+        """Keeps a pool for the next job, unless it is large. All of its blocks must have been returned."""
+        if pool.held_bytes() <= max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("initial heaps")):
+            pool.rewind()
+            self._pool = pool

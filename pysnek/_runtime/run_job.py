@@ -1,0 +1,40 @@
+"""Runs a job on a backend, and supplies the modules and environment variables that its tasks turn out to need."""
+
+from dataclasses import replace
+
+from pysnek._base.environment import NO_VARIABLES, REQUEST, UNREAD_VARIABLES, Variables
+from pysnek._base.errors import Timeout
+from pysnek._image.programs import LoadedPrograms
+from pysnek._runtime.backends.backend import Backend
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.scheduler import ModuleNeeded
+from pysnek._runtime.transfers.downloader import ResultBuffers
+
+
+def run_job(backend: Backend, spec: JobSpec) -> tuple[LoadedPrograms, ResultBuffers]:
+    """Gives the results, and the programs with the image that the results refer to.
+
+    A job in which nothing has waited has had no effects. If a task of such a job needs a module that the image lacks,
+    the job starts again with it. That way every task sees the same image, and takes the same steps wherever it runs.
+    """
+    built = spec.programs.built
+    variables = UNREAD_VARIABLES if built.imports.sees_variables else NO_VARIABLES
+    while True:
+        # Another machine is sent only the variables that this call's tasks ask for.
+        if built.reads_variables and not backend.is_remote:
+            variables = Variables.of_the_caller()
+        try:
+            buffers = backend.run(spec if variables is spec.variables else replace(spec, variables=variables))
+            return buffers.linked_programs or spec.programs, buffers
+        except ModuleNeeded as needed:
+            name = needed.args[0]
+        finally:
+            if spec.grants.mounts:
+                spec.grants.open_files.close_all()
+        if name.startswith(REQUEST) and not variables.is_complete:
+            built.reads_variables, variables = True, variables.adding(name.removeprefix(REQUEST))
+            continue
+        try:
+            built.add_module(name, spec.limits)
+        except Timeout:
+            return spec.programs, ResultBuffers.unfinished(spec.task_count)

@@ -1,0 +1,122 @@
+"""A task that first has to wait goes on from there, and the tasks around it are not disturbed."""
+
+import concurrent.futures
+import importlib
+import os
+import time
+
+import numpy as np
+import pytest
+
+import pysnek
+from pysnek import device
+from pysnek._runtime import scheduler
+from pysnek._runtime.backends import choose_backend
+
+
+def sleep():
+    time.sleep(0.001)
+
+
+def start_a_subtask():
+    assert concurrent.futures.ProcessPoolExecutor().submit(abs, -3).result() == 3
+
+
+@pytest.fixture
+def starts(monkeypatch):
+    """Counts the new tasks that lanes take, slice by slice."""
+    counts, run_slice = [], scheduler.Scheduler._run_slice
+
+    def counting(self, *arguments, **keywords):
+        run_slice(self, *arguments, **keywords)
+        counts.append(min(self._job.queue.next, self._job.queue.new_count))
+
+    monkeypatch.setattr(scheduler.Scheduler, "_run_slice", counting)
+    return counts
+
+
+@pytest.mark.parametrize("wait", [sleep, start_a_subtask])
+@pytest.mark.parametrize("batch", [1 << 22, 300])
+def test_no_task_starts_twice_when_a_late_one_waits(run, starts, monkeypatch, wait, batch):
+    def task(n):
+        before = [n] * (n % 5)
+        if n in (700, 999):
+            wait()
+        return before, str(n)
+
+    monkeypatch.setattr(scheduler, "_BATCH_TASKS", batch)
+    assert run(task, range(1000)).values() == [([n] * (n % 5), str(n)) for n in range(1000)]
+    assert sum(starts) == 1000
+
+
+def test_no_task_starts_twice_at_a_barrier(run, starts):
+    assert run(lambda n: (n, device.allreduce([n])[-1]), range(50)).values() == [(n, 49) for n in range(50)]
+    assert sum(starts) == 50
+
+
+def test_what_a_task_did_before_its_first_wait_is_kept(run):
+    def task(n):
+        print("before", n)
+        marker = object()
+        identity, table = id(marker), {marker: list(range(3000 * n))}
+        time.sleep(0.001)
+        print("after")
+        return id(marker) == identity and len(table[marker])
+
+    results = run(task, range(4))
+    assert [(each.value, each.stdout) for each in results] == [(3000 * n, f"before {n}\nafter\n") for n in range(4)]
+
+
+def test_steps_do_not_depend_on_whether_another_task_waits(run):
+    def task(seconds):
+        if seconds:
+            time.sleep(seconds)
+        return sum(range(100))
+
+    assert run(task, [0, 0])[1].steps == run(task, [0.001, 0])[1].steps
+
+
+def test_running_tasks_follow_an_image_that_grows(run, backend, monkeypatch):
+    def task(n):
+        if n == 0:
+            time.sleep(0.001)
+            return importlib.import_module("color" + "sys").ONE_THIRD
+        things = [object() for _ in range(100)]
+        return len({id(thing) for thing in things}) + sum(k % 7 for k in range(200_000))
+
+    monkeypatch.setattr(choose_backend(backend).machine, "slice_seconds", 0.0005)
+    assert run(task, range(4)).values() == [1 / 3, *[task(1)] * 3]
+
+
+def test_a_variable_is_read_after_the_first_wait(run, starts, monkeypatch):
+    def task(name):
+        time.sleep(0.001)
+        return os.environ.get(name)
+
+    monkeypatch.setenv("SHOP_NAME", "corner")
+    assert run(task, ["SHOP_NAME", "UNSET"]).values() == ["corner", None]
+    assert sum(starts) == 2
+
+
+@pytest.mark.parametrize("make", [float, "a text of some length, number {}".format, lambda n: n % 2 == 0])
+def test_a_column_has_the_values_of_tasks_that_waited(backend, make):
+    def task(n):
+        if n % 100 == 99:
+            time.sleep(0.001)
+        return make(n)
+
+    assert pysnek.apply(task, np.arange(500), backend=backend).tolist() == list(map(make, range(500)))
+
+
+def test_subtasks_are_finished_when_their_task_raises(run, tmp_path):
+    def write(path):
+        with open(path, "w") as file:
+            file.write("done")
+
+    def task(n):
+        concurrent.futures.ProcessPoolExecutor().submit(write, f"/out/{n}")
+        raise KeyError(n)
+
+    results = run(task, range(2), mounts={"/out": (tmp_path, "rw")})
+    assert [(type(each.error), each.error.args) for each in results] == [(KeyError, (0,)), (KeyError, (1,))]
+    assert [(tmp_path / name).read_text() for name in "01"] == ["done", "done"]
