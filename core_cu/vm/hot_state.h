@@ -29,6 +29,7 @@ struct HotState {
   INLINE i32 fuel() const { return i32(deadline - pc); }
   INLINE bool has_fuel() const { return fuel() >= 0; }
   INLINE void spend(u32 steps) { deadline -= steps; }
+  INLINE void refund_step() { deadline++; }
   INLINE void jump(i32 distance) { pc += u32(distance), deadline += u32(distance); }
   INLINE void go_to(u32 image_offset) { jump(i32(image_offset - pc)), code = image; }
 

@@ -84,10 +84,10 @@ class Warp {
     HotState hot = loaded(vm);
     Op op = hot.next()->op();
     u32 next = hot.pc + 1;
-    Flow flow = run_block<true>(vm, hot);
-    if (flow != Flow::Jumped) finish_block(vm, hot, flow);
+    Exit exit = run_block<true>(vm, hot);
+    if (exit != Exit::Jumped) finish_block(vm, hot, exit);
     hot.store(vm);
-    return flow == Flow::Jumped && hot.pc == next && !jumps(op) && !(hot.next()->bits & Instruction::JOIN);
+    return exit == Exit::Jumped && hot.pc == next && !jumps(op) && !(hot.next()->bits & Instruction::JOIN);
   }
 
   void run_instruction() {

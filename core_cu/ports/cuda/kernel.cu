@@ -6,13 +6,13 @@ namespace snek {
 
 // Runs a block of the lane's instructions if it is picked, and gives its rank afterwards.
 INLINE u32 take_turn(Vm& vm, HotState& hot, u32 rank, bool is_picked) {
-  Flow flow = Flow::Jumped;
+  Exit exit = Exit::Jumped;
   if (is_picked) {
-    flow = run_block(vm, hot);
+    exit = run_block(vm, hot);
     rank = rank_of(hot);
   }
-  if (LIKELY(flow == Flow::Jumped)) return rank;
-  return finish_block(vm, hot, flow) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
+  if (LIKELY(exit == Exit::Jumped)) return rank;
+  return finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
 }
 
 // The dispatch loop is inlined in the kernel itself, where it has the most registers and saves none.

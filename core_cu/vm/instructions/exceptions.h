@@ -3,7 +3,6 @@
 
 #include "objects/class.h"
 #include "vm/instructions/step.h"
-#include "vm/ops/classes.h"
 
 namespace snek {
 
@@ -37,10 +36,6 @@ SIMPLE_FORM(PushHandling) { exchange_handling(step, step.b()); }
 SIMPLE_FORM(SwapHandling) { exchange_handling(step, step.a()); }
 SIMPLE_FORM(PopHandling) { step.vm.handling = step.a(); }
 
-FAST_FORM(JumpIfNotMatch) {
-  Answer matches = try_match_exception(step.heap, step.a(), step.b());
-  return matches == UNKNOWN ? Flow::Generic : step.branch(matches == NO);
-}
 GENERIC_FORM(JumpIfNotMatch) {
   OUT_OF_LINE;
   Value wanted = plain(vm, step.b());

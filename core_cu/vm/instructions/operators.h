@@ -4,7 +4,6 @@
 #include "objects/protocol.h"
 #include "vm/instructions/step.h"
 #include "vm/operations.h"
-#include "vm/ops/protocols.h"
 
 namespace snek {
 
@@ -14,21 +13,6 @@ INLINE Operands binary_operands(Op op, const Step<Place>& step) {
   if (!has_constant_operand(op)) return {step.b(), step.c(), code, false, bool(step.instruction.wide() & IN_PLACE)};
   if (flags & SWAPPED) return {step.constant(), step.b(), code, false, false};
   return {step.b(), step.constant(), code, false, bool(flags & IN_PLACE)};
-}
-
-template <BinaryOp OPERATOR>
-INLINE Flow fast_binary(FastStep& step) {
-  // Numbers may be swapped freely, since only commutative operators are.
-  Value left = step.b(), right = step.second, result;
-  if (OPERATOR == BinaryOp::Power && has_constant_operand(step.instruction.op()) && right == small_int(2) &&
-      try_square(left, result))
-    return step.store(result);
-  if (OPERATOR == BinaryOp::Power || OPERATOR == BinaryOp::MatrixMultiply) return Flow::Generic;
-  if (LIKELY(both_ints(left, right)) && OPERATOR != BinaryOp::Divide)
-    return LIKELY(integer_operation<OPERATOR>(left, right, result)) ? step.store(result) : Flow::Generic;
-  if (LIKELY(mixed_operation<OPERATOR>(left, right, result))) return step.store(result);
-  step.operation = {left, right, 0, method_of(OPERATOR)};
-  return Flow::OperatorMethod;
 }
 
 template <class Generic>
@@ -44,17 +28,11 @@ INLINE Value generic_binary(Op op, const Generic& step) {
 }
 
 #define OPERATOR_FORMS(name)                                    \
-  FAST_FORM(name) { return fast_binary<BinaryOp::name>(step); } \
   GENERIC_FORM(name) { return generic_binary(Op::name, step); } \
   GENERIC_FORM(name##Const) { return generic_binary(Op::name##Const, step); }
 BINARY_OPERATORS(OPERATOR_FORMS)
 #undef OPERATOR_FORMS
 
-FAST_FORM(Unary) {
-  Value result;
-  bool applies = UnaryOp(step.instruction.c()) == UnaryOp::Negative && try_negate(step.b(), result);
-  return applies ? step.store(result) : Flow::Generic;
-}
 GENERIC_FORM(Unary) {
   OUT_OF_LINE;
   return step.store(apply_unary(vm, UnaryOp(step.instruction.c()), step.b()));
@@ -68,16 +46,8 @@ INLINE Value deliver_truth(const Generic& step, Value value, Destination destina
   return step.deliver(call_runtime(step.vm, Name::truth_by_protocol, value), destination);
 }
 
-FAST_FORM(Not) {
-  Answer truth = try_truth(step.heap, step.b());
-  return truth == UNKNOWN ? Flow::Generic : step.store(boolean(truth == NO));
-}
 GENERIC_FORM(Not) { return deliver_truth(step, step.b(), step.into_a(Continuation::Truth, false)); }
 
-FAST_FORM(JumpIf) {
-  Answer truth = try_truth(step.heap, step.a());
-  return truth == UNKNOWN ? Flow::Generic : step.branch(truth == step.instruction.c());
-}
 GENERIC_FORM(JumpIf) { return deliver_truth(step, step.a(), {Continuation::Branch, 0, step.instruction.c() != 0}); }
 
 SIMPLE_FORM(Is) { step.a() = boolean((step.b() == step.c()) != bool(step.instruction.wide())); }
@@ -107,44 +77,6 @@ INLINE Destination operator_destination(Op op, const Step<Place>& step) {
   return {Continuation::Branch, 0, truth_wanted(step.instruction.c())};
 }
 
-INLINE Flow deliver_order(Op op, FastStep& step, u32 order, u32 condition) {
-  return op == Op::Compare ? step.store(boolean(order & condition)) : step.branch(order & condition);
-}
-
-INLINE Flow fast_comparison(Op op, FastStep& step) {
-  Operands operands = compared_operands(op, step);
-  u32 order = order_of_numbers(operands.left, operands.right), condition = condition_of(op, step.instruction);
-  if (LIKELY(order)) return deliver_order(op, step, order, condition);
-  step.operation = {operands.left, operands.right, condition, Name()};
-  return Flow::CompareObjects;
-}
-
-// The tail of Flow::CompareObjects.
-INLINE Flow compare_objects(FastStep& step) {
-  Op op = step.instruction.op();
-  Comparison comparison = comparison_of(step.operation.condition);
-  if (step.operation.left.is(Kind::Instance)) {
-    step.operation.method = method_of(comparison);
-    return Flow::OperatorMethod;
-  }
-  u32 order = try_order_of_objects(step.heap, comparison, step.operation.left, step.operation.right);
-  return order ? deliver_order(op, step, order, step.operation.condition) : Flow::Generic;
-}
-
-// The tail of Flow::OperatorMethod.
-INLINE Flow call_operator_method(FastStep& step) {
-  Op op = step.instruction.op();
-  bool is_binary = is_binary_operator(op);
-  // Operands that are swapped or changed in place have other methods.
-  if (is_binary && (has_constant_operand(op) ? step.instruction.c() : u32(step.instruction.wide())))
-    return Flow::Generic;
-  Value method = try_operator_method(step.heap, step.operation.left, step.operation.right, step.operation.method);
-  u32 base = step.free_register() + 1;
-  if (method.is_empty() || !step.place.can_enter(base + 1)) return Flow::Generic;
-  step.reg(base) = step.operation.right;
-  return step.enter(method, step.operation.left, base, 1, operator_destination(op, step));
-}
-
 template <class Generic>
 INLINE Value generic_comparison(Op op, const Generic& step) {
   Vm& vm = step.vm;
@@ -157,13 +89,10 @@ INLINE Value generic_comparison(Op op, const Generic& step) {
   return step.deliver(operator_by_protocol(vm, operands), operator_destination(op, step));
 }
 
-FAST_FORM(Compare) { return fast_comparison(Op::Compare, step); }
 GENERIC_FORM(Compare) { return generic_comparison(Op::Compare, step); }
 
-FAST_FORM(JumpCompare) { return fast_comparison(Op::JumpCompare, step); }
 GENERIC_FORM(JumpCompare) { return generic_comparison(Op::JumpCompare, step); }
 
-FAST_FORM(JumpCompareConst) { return fast_comparison(Op::JumpCompareConst, step); }
 GENERIC_FORM(JumpCompareConst) { return generic_comparison(Op::JumpCompareConst, step); }
 
 }  // namespace snek

@@ -3,7 +3,6 @@
 
 #include "objects/dict.h"
 #include "vm/instructions/step.h"
-#include "vm/ops/functions.h"
 #include "vm/variables.h"
 
 namespace snek {
@@ -17,7 +16,6 @@ SIMPLE_FORM(Unbind) {
   for (u32 index = 0; index < step.instruction.c(); index++) step.a(i32(index)) = empty();
 }
 
-FAST_FORM(CheckBound) { return step.a().is_empty() ? Flow::Generic : Flow::Next; }
 GENERIC_FORM(CheckBound) {
   OUT_OF_LINE;
   return step.a().is_empty() ? raise_unbound_local(vm, step.constant()) : none();
@@ -26,11 +24,6 @@ GENERIC_FORM(CheckBound) {
 GENERIC_FORM(LoadSpilled) { return step.a() = view<Array>(vm, step.b())->items()[step.instruction.wide()], none(); }
 GENERIC_FORM(StoreSpilled) { return own<Array>(vm, step.b())->items()[step.instruction.wide()] = step.a(), none(); }
 
-FAST_FORM(LoadGlobal) {
-  Value linked = step.constant(1);
-  if (LIKELY(!step.heap.is_name_written(step.instruction.c()) && !linked.is_empty())) return step.store(linked);
-  return step.search_for(Search::Load, step.running().load(&Function::globals), step.constant());
-}
 GENERIC_FORM(LoadGlobal) {
   Value found = find_global(vm, step.globals(), step.constant());
   if (!found.is_empty()) return step.store(found);
@@ -38,16 +31,12 @@ GENERIC_FORM(LoadGlobal) {
   return raise_undefined(vm, step.constant());
 }
 
-FAST_FORM(LoadRuntime) { return step.store_unless_empty(step.constant(1)); }
 GENERIC_FORM(LoadRuntime) {
   OUT_OF_LINE;
   Value found = dict_get_name(vm, vm.header().runtime, step.constant());
   return found.is_empty() ? raise_undefined(vm, step.constant()) : step.store(found);
 }
 
-FAST_FORM(StoreGlobal) {
-  return step.search_for(Search::Replace, step.running().load(&Function::globals), step.constant());
-}
 GENERIC_FORM(StoreGlobal) { return dict_set(vm, step.globals(), step.constant(), step.a()); }
 
 GENERIC_FORM(DeleteGlobal) {
@@ -66,7 +55,6 @@ GENERIC_FORM(DeleteName) {
   return step.discard(delete_name(vm, step.b(), step.constant()));
 }
 
-FAST_FORM(MakeCell) { return step.store_unless_empty(try_new_cell(step.heap, step.a())); }
 GENERIC_FORM(MakeCell) {
   OUT_OF_LINE;
   Cell* cell = NEED(allocate<Cell>(vm, Kind::Cell));
@@ -74,39 +62,28 @@ GENERIC_FORM(MakeCell) {
   return step.store(reference_to(vm, cell, Kind::Cell));
 }
 
-INLINE Value free_cell(const FastStep& step) { return step.running().item(step.instruction.free_index()); }
 template <class Generic>
 INLINE Value free_cell(const Generic& step) {
   return view<Function>(step.vm, step.function())->cells()[step.instruction.free_index()];
 }
 
-FAST_FORM(LoadCell) { return step.store_unless_empty(try_load_cell(step.heap, step.b())); }
 GENERIC_FORM(LoadCell) {
   OUT_OF_LINE;
   Value contents = read<Cell>(vm, step.b())->value;
   return contents.is_empty() ? raise_unbound_local(vm, step.constant()) : step.store(contents);
 }
 
-FAST_FORM(LoadFree) { return step.store_unless_empty(try_load_cell(step.heap, free_cell(step))); }
 GENERIC_FORM(LoadFree) {
   OUT_OF_LINE;
   Value contents = read<Cell>(vm, free_cell(step))->value;
   return contents.is_empty() ? raise_unbound_free(vm, step.constant()) : step.store(contents);
 }
 
-INLINE Flow fast_store_cell(FastStep& step, Value cell) {
-  if (!can_store_cell(cell)) return Flow::Generic;
-  store_cell(step.heap, cell, step.a());
-  return Flow::Next;
-}
-
-FAST_FORM(StoreCell) { return fast_store_cell(step, step.b()); }
 GENERIC_FORM(StoreCell) {
   OUT_OF_LINE;
   return NEED(writable<Cell>(vm, step.b()))->value = step.a();
 }
 
-FAST_FORM(StoreFree) { return fast_store_cell(step, free_cell(step)); }
 GENERIC_FORM(StoreFree) {
   OUT_OF_LINE;
   return NEED(writable<Cell>(vm, free_cell(step)))->value = step.a();

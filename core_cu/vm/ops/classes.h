@@ -82,17 +82,23 @@ INLINE bool is_method(const Heap& heap, Value attribute) {
          (attribute.is(Kind::Builtin) && heap.view<Builtin>(attribute).load(&Builtin::binds));
 }
 
-// Of a private instance. It fails if the slot is empty and stands for an entry of a __dict__ that has taken over.
-INLINE bool try_set_slot(const Heap& heap, Value instance, u32 slot, Value value) {
+// Whether a slot of a private instance stands for an entry of its __dict__ that has not been assigned yet.
+INLINE bool is_unassigned_entry(const Heap& heap, Value instance, u32 slot) {
   Owned<Instance> object = heap.own<Instance>(instance);
-  Value log = object.load(&Instance::extra);
-  if (object.item(slot).is_empty() &&
-      slot >= heap.view<Class>(object.load(&Instance::cls)).load(&Class::member_count)) {
-    if (!log.is_int()) return false;
-    object.store(&Instance::extra, log_assignment(log, slot));
-  }
+  return object.item(slot).is_empty() &&
+         slot >= heap.view<Class>(object.load(&Instance::cls)).load(&Class::member_count);
+}
+
+// It cannot if a real __dict__ has taken that entry over.
+INLINE bool can_set_slot(const Heap& heap, Value instance, u32 slot) {
+  return LIKELY(heap.own<Instance>(instance).load(&Instance::extra).is_int()) ||
+         !is_unassigned_entry(heap, instance, slot);
+}
+INLINE void set_slot(const Heap& heap, Value instance, u32 slot, Value value) {
+  Owned<Instance> object = heap.own<Instance>(instance);
+  if (is_unassigned_entry(heap, instance, slot))
+    object.store(&Instance::extra, log_assignment(object.load(&Instance::extra), slot));
   object.set_item(slot, value);
-  return true;
 }
 
 // Of a class that has a table.

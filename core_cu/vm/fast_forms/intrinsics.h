@@ -1,7 +1,7 @@
 // The fast forms of calls of the builtins in vm/intrinsics.h.
 #pragma once
 
-#include "vm/instructions/step.h"
+#include "vm/frames.h"
 #include "vm/intrinsics.h"
 #include "vm/ops/protocols.h"
 
@@ -68,21 +68,6 @@ INLINE bool try_intrinsic(const Heap& heap, Intrinsic intrinsic, Value* args, u3
     case Intrinsic::SettleSum: return first.is_int();
     default: return false;
   }
-}
-
-// A call of a Builtin whose `count` arguments start at the register `base`.
-INLINE Flow call_intrinsic(FastStep& step, View<Builtin> builtin, u32 base, u32 count) {
-  Intrinsic intrinsic = Intrinsic(builtin.load(&Builtin::intrinsic));
-  if (intrinsic == Intrinsic::None || count < builtin.load(&Builtin::fewest) || count > builtin.load(&Builtin::most))
-    return Flow::Native;
-  if ((intrinsic == Intrinsic::Get || intrinsic == Intrinsic::Add) && base == step.instruction.b()) {
-    Value table = container_in(step.heap, step.reg(base));
-    if (!table.is(builtin.load(&Builtin::receiver))) return Flow::Native;
-    return step.search_for(intrinsic == Intrinsic::Get ? Search::LoadOrDefault : Search::AddByCall, table,
-                           step.reg(base + 1));
-  }
-  Value result;
-  return try_intrinsic(step.heap, intrinsic, &step.reg(base), count, result) ? step.store(result) : Flow::Native;
 }
 
 }  // namespace snek
