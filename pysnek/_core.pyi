@@ -51,7 +51,7 @@ def name_programs(texts: list[str], /) -> list[str]:
     """A filename for each, which follows from its text."""
 
 def copy_each(iterable: Iterable[Any], treatments: dict[type, int], otherwise: Callable[[Any], Any], /) -> list[Any]:
-    """Copies each item as it is read. `otherwise` copies those that are large or unusual: see _copies.py."""
+    """Copies each item as it is read. `otherwise` copies large or unusual ones: see _serialize/copies.py."""
 
 def foreign_places(
     container: object, judge: Callable[[type], int] | None = None, definitions: dict[int, object] = ..., /

@@ -22,12 +22,12 @@ def index() -> int:
 
 
 def count() -> int:
-    """How many there are."""
+    """The number of interpreters in the group, or of tasks in the call."""
     return 1
 
 
 def barrier() -> None:
-    """Waits until all have called it."""
+    """Waits until every interpreter has called it."""
 
 
 def allreduce(value: _Value, op: Callable[[_Value, _Value], _Value] = operator.add) -> _Value:
@@ -45,7 +45,7 @@ def _change(array: Any, index: _Index, change: Callable[[Any, Any], Any], value:
 
 
 def atomic_add(array: Any, index: _Index, value: Any = 1) -> Any:
-    """Like the others, it gives what the element was."""
+    """Adds to an element. Like the other atomic functions, it returns what the element was before."""
     return _change(array, index, operator.add, value)
 
 

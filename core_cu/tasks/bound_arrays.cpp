@@ -95,9 +95,6 @@ static FN Value array_store(Vm& vm, Args args) {
   return none();
 }
 
-// In the order of patches/pysnek/device.py.
-enum class Change : u8 { Add, Subtract, Minimum, Maximum, And, Or, Xor, Exchange, CompareExchange };
-
 INLINE double number_in(ItemFormat format, u64 bits) {
   return format.size == 8 ? double_from_bits(bits) : double(float_from_bits(u32(bits)));
 }
@@ -118,8 +115,8 @@ INLINE u64 changed(Change change, ItemFormat format, u64 old, u64 operand, u64 e
   }
 }
 
-// What changes the element every time is the hardware's own operation. The rest tries again only while it would still
-// change something, and each failure means that another lane has succeeded.
+// An operation that always changes the element uses the hardware's own atomic. The others try again only while they
+// would still change something, and each failure means that another lane has succeeded.
 template <class Word, class Real>
 INLINE u64 apply_change(Change change, const Element& element, u64 operand, u64 expected) {
   Word* word = reinterpret_cast<Word*>(element.address);
@@ -160,7 +157,7 @@ static FN Value array_change(Vm& vm, Args args) {
   return value_of(vm, format, old);
 }
 
-// array_bytes(array, start, count): of a file that the host has uploaded. There may be fewer.
+// array_bytes(array, start, count) gives up to `count` bytes of a file that the host has uploaded.
 static FN Value array_bytes(Vm& vm, Args args) {
   const BoundArray* array = array_named(vm, args[0]);
   if (!array || array->axes || array->code != 'B' || !args[1].is_int() || !args[2].is_int()) return defer();

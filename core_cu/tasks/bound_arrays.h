@@ -17,4 +17,7 @@ struct BoundArray {
   i64 strides[MOST_AXES];
 };
 
+// The atomic operations of array_change().
+enum class Change : u8 { Add, Subtract, Minimum, Maximum, And, Or, Xor, Exchange, CompareExchange };
+
 }  // namespace snek

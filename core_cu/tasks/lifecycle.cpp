@@ -93,8 +93,9 @@ static FN bool is_thrashing(Vm& vm) {
   return false;
 }
 
-// Goes on, grows, or gives up. Short of thrashing, MemoryError comes only if the live data and the needs of one
-// instruction exceed the limit, whenever collections happened to run.
+// Decides, after a collection, whether to go on, to grow the heap or to raise MemoryError. Short of thrashing, the
+// error comes only if the live data and the needs of one instruction exceed the limit. So it does not depend on when
+// collections happened to run.
 static FN void judge_collection(Vm& vm, bool grown) {
   u32 capacity = capacity_of(vm, vm.size_class);
 #ifdef SNEK_STRESS
@@ -175,7 +176,7 @@ FN void maintain(Vm& vm, SizeClass* size_classes) {
   }
 }
 
-// Whether the host, which runs none of the task's code, could not work out the same message.
+// Whether the task must work out the exception's message itself, because that takes code which the host does not run.
 static FN bool needs_description(Vm& vm, Value exception) {
   if (!exception.is(Kind::Instance)) return false;
   Value name = vm.name(Name::str_), args = read<Instance>(vm, exception)->slots()[EXCEPTION_ARGS];

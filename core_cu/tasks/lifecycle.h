@@ -21,7 +21,7 @@ FN void maintain(Vm& vm, SizeClass* size_classes);
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
 
-// After a collection, in place of going on.
+// Raises MemoryError in an interpreter for which a collection could not make enough room.
 FN void raise_memory_error(Vm& vm);
 
 INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
@@ -37,14 +37,14 @@ enum class AtEnd : u8 {
   HooksAndAll,  // The same as AllButResult, and the task's exit hooks run too.
 };
 
-// For a Returned or Raised interpreter: runs finalizers, applies the step limit, and has an error described. Returns
-// whether the result is final; if not, the status says what it needs.
+// Finishes a Returned or Raised interpreter: runs finalizers, applies the step limit, and works out an error's message.
+// Returns whether the result is final. If not, the status says what the interpreter needs.
 FN bool settle_result(Vm& vm, AtEnd finalized);
 
 // Starts to turn the heap into a PackedResult.
 FN void pack_result(Vm& vm);
 
-// Returns its block, if it has one, to the pool.
+// Returns the interpreter's block to the pool, if it has one.
 FN void leave_block(Vm& vm, SizeClass* size_classes);
 
 }  // namespace snek

@@ -36,7 +36,8 @@ static FN SharedFile* search(u64 first, u64 end, Text name) {
   return nullptr;
 }
 
-// Null if there is none, or no room to make one. Of two lanes that make the same file, the second finds the first's.
+// Gives null if there is no such file, or no room to make it. If two lanes make the same file at once, the second finds
+// the first one's.
 static FN SharedFile* find_file(Vm& vm, Value bytes, bool makes) {
   Text name = text_of(vm, bytes);
   u64 mixed = str_hash(vm, bytes) * u64(0x9e3779b97f4a7c15) >> 32;
@@ -81,7 +82,7 @@ static FN Value shared_exists(Vm& vm, Args args) {
   return small_int(i64(atomic_exchange(&file->creation, 0)));
 }
 
-// Null if there is no room. It is not linked yet.
+// Makes a Write that is not yet linked to a file. Gives null if there is no room.
 static FN Write* new_write(Vm& vm, Write fields, Text data) {
   u64 words = words_for_bytes(data.length);
   Write* write = reinterpret_cast<Write*>(take_from(file_store(vm).arena, WORDS_OF<Write> + words));

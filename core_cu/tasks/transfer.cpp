@@ -109,7 +109,7 @@ static FN bool reaches_any_global(Text name) {
          text_equals(name, "__main__") || text_equals(name, "__globals__") || text_equals(name, "get_type_hints");
 }
 
-// It reads no header, since those of the originals may be marked.
+// This must read no object's header, since the headers of the originals may be marked.
 static FN void note_mentions(const Vm& vm, Value outermost, Mentions& mentions) {
   constexpr u32 DEEPEST = 8;
   Value codes[DEEPEST] = {outermost};

@@ -9,11 +9,12 @@
 
 namespace snek {
 
-// What the host's decoder needs. It is valid until the next collection or copy. Null if there is no room for it.
+// Copies what the host's decoder needs. The copy is valid until the next collection or copy. Gives null if there is no
+// room for it.
 FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& irregular);
 
-// Copies whole objects, for another interpreter. `words` begins with `first` words that are the caller's, and of those
-// the last `roots` are the Values to copy.
+// Says what copy_out() should copy for another interpreter. `words` begins with a header of `first` words, and the last
+// `roots` of those are the Values to copy.
 struct Outgoing {
   static constexpr u32 MOST_ROOTS = 3;
   u64* words;
@@ -26,7 +27,7 @@ struct Outgoing {
 // Gives the size of the copy.
 FN Value copy_out(Vm& vm, const Outgoing& outgoing);
 
-// Replaces each of the Values with its copy in the heap. It defers if an anchor is not the like of the sender's.
+// Replaces each of the Values with its copy in the heap. It defers if an anchor differs from the sender's.
 FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors);
 
 INLINE Value copy_in(Vm& vm, Value value, WordSpan source) {

@@ -7,6 +7,15 @@ from functools import reduce
 
 from _messages import anchors, name_of
 from _runtime import (
+    ATOMIC_ADD,
+    ATOMIC_AND,
+    ATOMIC_COMPARE_EXCHANGE,
+    ATOMIC_EXCHANGE,
+    ATOMIC_MAXIMUM,
+    ATOMIC_MINIMUM,
+    ATOMIC_OR,
+    ATOMIC_SUBTRACT,
+    ATOMIC_XOR,
     KEPT_EXIT_HOOKS,
     REASON_BARRIER,
     REASON_FOLDED,
@@ -33,7 +42,7 @@ __all__ += ["atomic_or", "atomic_sub", "atomic_xor", "barrier", "count", "index"
 
 
 def _meets_others() -> bool:
-    """What was written before a meeting must be there to read after it."""
+    """What was written before a barrier must be there to read after it."""
     if not is_on_lane():
         return False
     if kept(KEPT_EXIT_HOOKS):
@@ -73,43 +82,42 @@ def allreduce(value: Any, op: Callable = operator.add) -> Any:
 
 
 def _change(array: Array, index: Any, change: int, value: Any, expected: Any = 0) -> Any:
-    """The changes are numbered as in core_cu/tasks/bound_arrays.cpp."""
     if type(array) is not Array:
         raise TypeError(f"an atomic operation needs an array from group.bind(), not {type_name(array)}")
     return array_change(array._number, array._place(index), change, value, expected)
 
 
 def atomic_add(array: Array, index: Any, value: Any = 1) -> Any:
-    return _change(array, index, 0, value)
+    return _change(array, index, ATOMIC_ADD, value)
 
 
 def atomic_sub(array: Array, index: Any, value: Any = 1) -> Any:
-    return _change(array, index, 1, value)
+    return _change(array, index, ATOMIC_SUBTRACT, value)
 
 
 def atomic_min(array: Array, index: Any, value: Any) -> Any:
-    return _change(array, index, 2, value)
+    return _change(array, index, ATOMIC_MINIMUM, value)
 
 
 def atomic_max(array: Array, index: Any, value: Any) -> Any:
-    return _change(array, index, 3, value)
+    return _change(array, index, ATOMIC_MAXIMUM, value)
 
 
 def atomic_and(array: Array, index: Any, value: int) -> int:
-    return _change(array, index, 4, value)
+    return _change(array, index, ATOMIC_AND, value)
 
 
 def atomic_or(array: Array, index: Any, value: int) -> int:
-    return _change(array, index, 5, value)
+    return _change(array, index, ATOMIC_OR, value)
 
 
 def atomic_xor(array: Array, index: Any, value: int) -> int:
-    return _change(array, index, 6, value)
+    return _change(array, index, ATOMIC_XOR, value)
 
 
 def atomic_exchange(array: Array, index: Any, value: Any) -> Any:
-    return _change(array, index, 7, value)
+    return _change(array, index, ATOMIC_EXCHANGE, value)
 
 
 def atomic_cas(array: Array, index: Any, expected: Any, value: Any) -> Any:
-    return _change(array, index, 8, value, expected)
+    return _change(array, index, ATOMIC_COMPARE_EXCHANGE, value, expected)

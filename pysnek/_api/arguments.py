@@ -108,7 +108,7 @@ def _as_program(program: object) -> Source | Callable[..., Any]:
 
 
 def as_programs(program: object) -> tuple[list[Any], bool]:
-    """With whether they were given as a list."""
+    """Gives the programs as a list, and whether the caller gave a list."""
     if isinstance(program, Sequence) and not isinstance(program, str | bytes) and not callable(program):
         return list(map(_as_program, program)), True
     return [_as_program(program)], False
@@ -130,7 +130,7 @@ def check_calling(programs: list[Any], given: Inputs | list[Any] | None, entry: 
 
 
 def checked_shape(programs: int | None, inputs: int | None, pairwise: bool) -> tuple[int, ...]:
-    """None stands for a lone program, and for no inputs."""
+    """The shape of the results. `programs` is None for a single program, and `inputs` is None if there are none."""
     if pairwise and (programs is None or inputs is None):
         raise TypeError("pairwise=True needs a list of programs, and inputs or a list of stdin texts")
     if pairwise and programs != inputs:

@@ -71,7 +71,7 @@ class Comparison:
 
 
 def _parts(value: Any) -> list[Any] | None:
-    """None for what is compared as a whole."""
+    """The parts of a container, to be compared one by one. Gives None for a value that is compared as a whole."""
     if isinstance(value, Failure):
         return [type(value.error).__name__, str(value.error)]
     if isinstance(value, dict):
@@ -108,7 +108,7 @@ def _likeness(ours: Any, theirs: Any) -> int:
 
 
 def _random_states(count: int, seed: int) -> Iterator[Any]:
-    """With which each task began."""
+    """The state of the `random` module with which each task began."""
     for first in range(0, count, _STATES_AT_ONCE):
         options = Options(star=True, backend="cpu", seed=seed, progress=False, first_task=first)
         yield from run_with_options(random.getstate, [()] * min(_STATES_AT_ONCE, count - first), options).values()

@@ -1,17 +1,14 @@
 """What a user's own CUDA program needs from the package: the header, the library and an image."""
 
 import os
-import struct
 from collections.abc import Iterable
 
 from pysnek import _core
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import PACKAGE
+from pysnek._base.shared import IMAGE_MAGIC, ImageLabel
 from pysnek._image.sessions import Imports, Session, base_image
 from pysnek._image.sources import as_source, filename_of, text_of
-
-_LABEL = struct.Struct("<8sQQ8x")  # ImageLabel, in core_cu/ports/embedding/creation.cpp
-_MAGIC = b"pysnek\r\n"
 
 # The first line is what everyday programs import; the second, what the builtins and those modules import late.
 _USUAL_MODULES = """
@@ -41,4 +38,5 @@ def embedding_image(source: str | os.PathLike[str] = "", *, modules: Iterable[st
     session = Session(base_image(), Limits(SETUP_STEPS), Imports(), sources={filename: text})
     session.call("prepare_embedding", (text, filename), [*_USUAL_MODULES, *names])
     image = session.freeze()
-    return _LABEL.pack(_MAGIC, _core.BUILD, _LABEL.size + image.size) + _core.image_memory(image.handle)
+    label = ImageLabel(magic=IMAGE_MAGIC, build=_core.BUILD, bytes=ImageLabel.SIZE + image.size, unused=0)
+    return label.as_bytes().tobytes() + _core.image_memory(image.handle)

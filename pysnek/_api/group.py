@@ -1,4 +1,4 @@
-"""What the slices of a group of Interpreters share: its image, its memory, and the running of a command."""
+"""The state of a group of Interpreters, which all its slices share, and the running of its commands."""
 
 import dataclasses
 import re
@@ -41,7 +41,7 @@ _BELONGS_IN_THE_IMAGE = re.compile(r"\b(?:import|def|lambda|class|for|while)\b")
 
 @dataclasses.dataclass(frozen=True)
 class Command:
-    word: int  # of the pair that prelude/requests.py runs
+    word: int  # a reference to the pair in the image that start_command() of the prelude runs
     inputs: Inputs | list[Any]  # one for each interpreter, or one for all
     is_uniform: bool = True
 
@@ -123,7 +123,7 @@ class Group:
         return len(text) <= _SHORT_COMMAND and not _BELONGS_IN_THE_IMAGE.search(text)
 
     def source_command(self, source: Source, mode: int, count: int, shows: bool = False) -> Command:
-        """Raises SyntaxError."""
+        """Makes the command that runs one source in `count` interpreters. Raises SyntaxError."""
         text, filename, linker = text_of(source), filename_of(source), self.context.linker
         linker.programs.built.sources[filename] = text
         text = text.lstrip(" \t") if mode == SourceMode.EXPRESSION else text
@@ -142,7 +142,10 @@ class Group:
         return Command(word, self.context.linker.made_fit(inputs) if isinstance(inputs, list) else inputs)
 
     def bind_command(self, members: range, name: str, array: Any, writable: bool) -> Command:
-        """An array is let go once the name is bound again in all the interpreters that had it."""
+        """Makes the command that binds an array.
+
+        The array that had the name is released if no interpreter still has it.
+        """
         arrays = self.context.arrays
         with self.backend.machine.in_use():
             bound, earlier = arrays.add(array, writable), self._bound.get(name, [])

@@ -84,7 +84,7 @@ class _OneWarp(CpuMachine):
 
 
 def _spread_sample(inputs: Any, size: int) -> list[Any]:
-    """Whole warps of neighbours, since it is neighbours that must keep in step."""
+    """Samples runs of 32 neighbouring inputs, since it is neighbours that share a warp and must keep in step."""
     warps = -(-len(inputs) // WARP_LANES)
     starts = range(0, len(inputs), WARP_LANES * max(1, -(-warps * WARP_LANES // max(size, WARP_LANES))))
     return [item for start in starts for item in as_list(classify_inputs(inputs[start : start + WARP_LANES]))]

@@ -32,7 +32,8 @@ from pysnek._serialize.results.rebuild import Rebuilder
 
 _NO_FILL: Any = object()
 _BUFFER_OF_DTYPE = {np.bool_: "cell types", np.int64: "cells", np.float64: "reals"}
-# Plain data within both of these is quick to rebuild: its task hashed each key, and could copy it only so often.
+# Builtin data within both of these bounds is sure to be quick to rebuild. Its task had to hash every key, and had only
+# so many steps in which to copy one.
 _HARMLESS_WORDS, _HARMLESS_WORDS_TIMES_STEPS = 8192, 5e8
 
 
@@ -190,13 +191,13 @@ class Results(Sequence[Result]):
 
     @functools.cached_property
     def _failed(self) -> NDArray[np.bool_]:
-        """Those known to have failed; one that is _uncertain may yet prove unable to travel."""
+        """Marks the tasks that are known to have failed. An _uncertain one may still fail when its value is rebuilt."""
         failed: NDArray[np.bool_] = (self._endings == Ending.UNFINISHED) | (self._endings == Ending.RAISED)
         return failed
 
     @functools.cached_property
     def _uncertain(self) -> NDArray[np.bool_]:
-        """Those whose value must be rebuilt to learn whether it can be."""
+        """Marks the tasks whose value may be impossible to rebuild, which only trying will show."""
         uncertain: NDArray[np.bool_] = self._endings == Ending.IRREGULAR
         buffers, plain = self._buffers, np.flatnonzero(self._endings == Ending.PLAIN)
         words = buffers.packed[buffers.outcomes[plain].view(np.int64)].astype(np.float64)
@@ -242,7 +243,7 @@ class Results(Sequence[Result]):
         return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
 
     def _failed_indices(self) -> list[int]:
-        """Without making the exceptions."""
+        """The indices of the tasks that failed. It does not make their exceptions."""
         failed = self._failed.copy()
         try:
             if not failed.any() and 2 * self._uncertain.sum() > len(self):

@@ -10,7 +10,10 @@ _ESCAPE = re.compile(r"\\N\{([^}\n]+)\}|\\.")
 
 
 def names_source() -> str:
-    """For patches/unicodedata.py. Unified ideographs are named by their codes, and left out."""
+    """The source of the table of names that patches/unicodedata.py imports.
+
+    Unified ideographs are left out, since their names follow from their codes.
+    """
     characters = map(chr, itertools.chain(range(0x30000), range(0xE0000, 0xE0200)))
     names = {each: name for each in characters if (name := unicodedata.name(each, "")) and "CJK UNIFIED" not in name}
     listed = f"NAMES = dict(zip({''.join(names)!a}, {';'.join(names.values())!r}.split(';')))"

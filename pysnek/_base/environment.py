@@ -4,12 +4,13 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-REQUEST = "$"  # comes before the name of a variable, where a task asks for one as it does for a module
+# A task asks for a variable as it does for a module, but with this before the name.
+REQUEST = "$"
 _NAMES = ""  # the variable that lists the others, with "=" between them
 
 
 def _environment() -> Mapping[bytes, bytes]:
-    """A test may have put a dict in the place of os.environ."""
+    """The process's environment as bytes. A test may have replaced os.environ with a dict."""
     if type(os.environ).__module__ == "os":
         return os.environb
     return {os.fsencode(name): os.fsencode(value) for name, value in os.environ.items()}
@@ -26,7 +27,7 @@ def _entry(name: str) -> bytes:
 
 @dataclass(frozen=True)
 class Variables:
-    """See job_variable() in core_cu/tasks/requests.cpp."""
+    """The variables that a job carries, in the form of Environment in core_cu/tasks/job.h."""
 
     entries: bytes = b""  # each is NAME=value, or NAME if it is not set, and ends with a zero
     is_complete: bool = True  # else a task must ask for any other

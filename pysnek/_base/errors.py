@@ -30,7 +30,10 @@ class InitializerFailed(Exception):
 
 
 def catchable(error: BaseException) -> BaseException:
-    """A task's SystemExit and its like, when raised in the caller, must not pass its `except Exception`."""
+    """Makes a task's error safe to raise in the caller.
+
+    An error such as SystemExit would get past the caller's `except Exception`, so it is given that base class too.
+    """
     if isinstance(error, Exception):
         return error
     cls = type(error)

@@ -16,14 +16,14 @@ _exiting_thread: int | None = None
 
 
 def leave_if_exiting() -> None:
-    """SystemExit ends a thread without a message."""
+    """Ends the calling daemon thread if Python is exiting. It raises SystemExit, which prints no message."""
     if _exiting_thread is not None and _exiting_thread != threading.get_ident():
         raise SystemExit
 
 
 @contextlib.contextmanager
 def delaying_exit() -> Iterator[None]:
-    """The code inside must call leave_if_exiting() whenever it waits."""
+    """Keeps Python from exiting during the block. The code inside must call leave_if_exiting() whenever it waits."""
     _users.append(thread := threading.get_ident())
     try:
         leave_if_exiting()
@@ -34,7 +34,10 @@ def delaying_exit() -> Iterator[None]:
 
 
 class _LastExitHandler:
-    """Other handlers may still need their daemon threads. atexit drops its handlers once it has called them all."""
+    """Waits for the daemon threads after every other exit handler has run, since those may still need them.
+
+    It relies on atexit dropping its handlers only once it has called them all.
+    """
 
     _was_called = False
 

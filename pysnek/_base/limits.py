@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 
 from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 
-# Compiling and importing are not a program's own work, so they are held only to this, unless the tasks may take more.
+# Compiling and importing are not a program's own work, so they may take this many steps even if `max_steps` is less.
 SETUP_STEPS = 1_000_000_000
-_SECONDS_BETWEEN_LOOKS = 0.05  # at a call's Switch, while it waits for a lock
+_SECONDS_BETWEEN_LOOKS = 0.05  # how often a call that waits for a lock looks at its Switch
 
 
 @dataclass(eq=False)
 class Switch:
-    """With which another thread brings a call's timeout forward to now."""
+    """A flag with which another thread stops a call, as if its timeout had come."""
 
     is_on: bool = False
 

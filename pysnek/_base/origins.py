@@ -38,7 +38,10 @@ def origin_of_file(module: str, file: str | None) -> Origin:
 
 
 def origin_of_name(name: str) -> Origin:
-    """Of the module that an import would find. One that does not exist may yet be written, so it is the caller's."""
+    """The origin of the module that an import would find.
+
+    A module that does not exist counts as the caller's own, since the caller may yet write it.
+    """
     top = name.partition(".")[0]
     if top in sys.builtin_module_names or is_patched(top) or top == NAMES_MODULE:
         return Origin.STANDARD

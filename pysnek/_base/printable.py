@@ -18,7 +18,10 @@ def _own_size(value: object) -> int:
 
 
 def _parts(value: object) -> list[object]:
-    """Those that printing it may show. Most classes of the caller's, and exceptions, do not show their attributes."""
+    """The parts that printing the value may show.
+
+    Exceptions, and most of the caller's classes, do not show their attributes.
+    """
     if type(value) is dict:
         return [*value, *value.values()]
     if issubclass(type(value), _LEAVES) or type(value).__repr__ is object.__repr__:
@@ -30,7 +33,8 @@ def _parts(value: object) -> list[object]:
 
 
 def _unfolds_too_far(root: object) -> bool:
-    sizes = {id(root): _ITEM}  # of what is still being measured, that of the dots that stand for a cycle
+    # An object that is still being measured counts as the dots that stand for a cycle.
+    sizes = {id(root): _ITEM}
     path, totals, growth = [(root, iter(_parts(root)))], [0], 0
     while path and growth <= _MOST_GROWTH:
         for part in path[-1][1]:
@@ -61,7 +65,7 @@ def shown(value: object) -> str:
 
 
 def _is_simple(error: BaseException) -> bool:
-    """Most errors are, and a call may have millions."""
+    """A quick test for an error that is sure to be printable. Most are, and a call may have millions."""
     is_alone = error.__cause__ is None and error.__context__ is None and not vars(error)
     return is_alone and len(error.args) < 2 and all(type(argument) is str for argument in error.args)
 

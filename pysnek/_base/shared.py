@@ -15,6 +15,7 @@ ENDING_MASK: Final = 7
 FIRST_SUBTASK: Final = 4294967296
 HAS_TICKET: Final = 8
 ID_BITS: Final = 48
+IMAGE_MAGIC: Final = 724353198465448304
 LARGEST_HEAP_WORDS: Final = 1073741824
 MAX_SMALL_INT: Final = 4611686018427387903
 MIN_SMALL_INT: Final = -4611686018427387904
@@ -589,4 +590,20 @@ class Write(Struct):
         ("earlier", ctypes.c_uint64),  # at 0
         ("offset", ctypes.c_uint64),  # at 8
         ("length", ctypes.c_uint64),  # at 16
+    )
+
+
+class ImageLabel(Struct):
+    magic: int
+    build: int
+    bytes: int
+    unused: int
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 32
+    _fields_ = (
+        ("magic", ctypes.c_uint64),  # at 0
+        ("build", ctypes.c_uint64),  # at 8
+        ("bytes", ctypes.c_uint64),  # at 16
+        ("unused", ctypes.c_uint64),  # at 24
     )

@@ -12,7 +12,7 @@ from pysnek._base.origins import read_source
 
 
 class Mistake(Exception):
-    """In the command or in a file that it names. The exit status is 2."""
+    """A user's mistake in the command, or in a file that it names. The exit status is 2."""
 
 
 def count(text: str) -> int:
@@ -39,7 +39,7 @@ def run_keywords(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def open_script(name: str) -> Path:
-    """As under `python`, it can import the modules beside it."""
+    """Opens a script, and lets it import the modules beside it, as `python` would."""
     try:
         read_source(name)
     except OSError as problem:
@@ -63,7 +63,7 @@ def target(text: str) -> Target:
 
 
 def explain(error: BaseException) -> str:
-    """One line, with the place in the user's code."""
+    """Describes an error in one line, with its place in the user's code."""
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg} ({error.filename}, line {error.lineno})"
     place = place_of(error)
@@ -72,7 +72,7 @@ def explain(error: BaseException) -> str:
 
 
 def complain(text: str) -> None:
-    """Control characters in a user's data must not reach the terminal."""
+    """Prints a message to standard error. Control characters in a user's data are kept from reaching the terminal."""
     print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), file=sys.stderr)
 
 

@@ -43,20 +43,26 @@ class Destination:
         return self.is_file and self._status is not None
 
     def protect(self, files: Mapping[str | int, str]) -> None:
-        """Each file comes with what it is to the command."""
+        """Refuses an output that would overwrite one of these files.
+
+        Each comes with a description of its role in the command.
+        """
         for file, role in files.items():
             if not self._is_stream and _is_same(self._status, file):
                 name = "standard output" if self._name == "-" else self._name
                 raise Mistake(f"{name} is {role} too, and writing would harm it; name another output")
 
     def note_whole_rows(self, file: IO[bytes]) -> None:
-        """What has been written so far is worth keeping, whatever comes after."""
+        """Notes that the file ends with a whole row, so that it is worth keeping up to here if the command fails."""
         file.flush()
         if self.is_file:
             self._whole = file, file.seek(0, os.SEEK_END)
 
     def _create_partial(self, suffix: str = "") -> IO[bytes]:
-        """The rows that an earlier run left are not overwritten either."""
+        """Creates the file that has the output until it is whole.
+
+        It does not overwrite one that an earlier run left.
+        """
         for number in itertools.count(1):
             with contextlib.suppress(FileExistsError):
                 return open(f"{self._path}.partial{number if number > 1 else ''}{suffix}", "x+b")
@@ -73,7 +79,7 @@ class Destination:
             raise Mistake(f"cannot write {self._name}: {problem.strerror}") from None
 
     def spool(self) -> IO[bytes]:
-        """For the rows of a format that is written only at the end."""
+        """A file that holds the rows meanwhile, for a format that can be written only at the end."""
         self._files.append(self._create_partial(".arrows") if self.is_file else tempfile.TemporaryFile())
         self._copy_mode(self._files[-1])
         return self._files[-1]

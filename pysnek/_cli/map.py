@@ -151,7 +151,7 @@ def _unwinding_when_terminated() -> Iterator[None]:
 
 
 def _batches(outflow: Outflow, least: int) -> Iterator[list[Any]]:
-    """The first has at least so many outcomes, unless the run ends sooner."""
+    """Yields the outcomes in batches. The first batch has at least `least` of them, unless the run ends sooner."""
     gathered: list[Any] = []
     while len(gathered) < least and (outcomes := outflow.take_all()):
         gathered += outcomes

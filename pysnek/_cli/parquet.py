@@ -13,7 +13,10 @@ _ROWS_IN_A_GROUP = 1 << 14
 
 
 def _is_unchanged(value: Any, given: Any) -> bool:
-    """Each way round, since a column of floats would hold an int."""
+    """Whether a value is the one that was given.
+
+    It is checked both ways, since a column of floats could hold an int.
+    """
     return value is given or (is_kept(value, given) and is_kept(given, value))
 
 
@@ -35,7 +38,10 @@ class ParquetWriter(Writer):
         self._is_checked = False  # the records of this batch are known to fit
 
     def _copied(self, name: str, values: list[Any], rows: list[Row]) -> Any:
-        """The input's own cells, unless a value has been changed to anything but None."""
+        """The input's own cells for this column, so that it keeps its type.
+
+        They cannot be used if a value has been changed to anything but None.
+        """
         if name not in self._source.names:
             return None
         if not all(v is None or _is_unchanged(v, row.value[name]) for v, row in zip(values, rows, strict=True)):
@@ -86,7 +92,7 @@ class ParquetWriter(Writer):
             yield self._arrow.ipc.open_stream(self.unfinished.read(size)).read_all()
 
     def _check_types(self, types: dict[str, Any]) -> None:
-        """Parquet must have them, and the earlier rows must fit them."""
+        """Checks that Parquet has these types, and that the earlier rows fit them."""
         for refused, cause in self._refused:
             if refused == types:
                 raise TypeError(cause)
@@ -129,7 +135,10 @@ class ParquetWriter(Writer):
             self._set_aside([record], [row])
 
     def _schema(self) -> Any:
-        """The input's metadata, such as pandas' dtypes, holds only if all its columns do."""
+        """The output's schema.
+
+        It keeps the input's metadata, such as pandas' dtypes, only if all the input's columns are kept.
+        """
         kept = {field.name: field for field in self._source if self._types.get(field.name) == field.type}
         fields = [
             kept[name].with_nullable(kept[name].nullable or name not in (self._complete or ()))

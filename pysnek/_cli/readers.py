@@ -61,7 +61,7 @@ def need_parquet() -> Any:
 
 
 def _check_delimiter(header: str, following: str, delimiter: str, line: int) -> None:
-    """Another delimiter that the header and the first row both have, outside quotes, may be the true one."""
+    """Looks for signs of a wrong delimiter: another one that the header and the first row both have outside quotes."""
     header, following = _QUOTED.sub("", header), _QUOTED.sub("", following)
     for other, name in _DELIMITERS.items():
         if other != delimiter and other in header and (other in following or not following):
@@ -95,7 +95,7 @@ def _check_header(names: list[str], following: list[str] | None, delimiter: str,
 def _csv_records(
     lines: Iterator[str], delimiter: str, has_quoting: bool, has_spaced_quotes: bool, skipped: int
 ) -> Iterator[tuple[int, list[str]]]:
-    """With the line on which each begins. Spreadsheets save an empty row as a line of delimiters."""
+    """Yields each record with the number of its first line. Spreadsheets save an empty row as a line of delimiters."""
     csv.field_size_limit(_LONGEST_FIELD)
     quoting: Any = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
     reader = csv.reader(lines, delimiter=delimiter, strict=True, quoting=quoting, skipinitialspace=has_spaced_quotes)
@@ -235,7 +235,10 @@ def _parquet_rows(name: str) -> Iterator[Row]:
 
 
 def read_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row]:
-    """A fault of one row is that row's problem, and a fault of the file is a Mistake."""
+    """Yields the file's rows.
+
+    A row that cannot be read has a `problem`, and a file that cannot be read raises Mistake.
+    """
     column, rows = options.column, _parquet_rows(name) if kind == "parquet" else _text_rows(name, kind, options)
     try:
         for number, row in enumerate(rows, 1):

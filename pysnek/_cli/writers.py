@@ -33,7 +33,7 @@ class Unfit(Exception):
 
 
 def fields_of(value: Any) -> Record | None:
-    """If it is a record."""
+    """The fields of a value by name, if it is a record."""
     if isinstance(value, dict):
         fields = {str(name): field for name, field in value.items()}
         if len(fields) < len(value):
@@ -49,7 +49,7 @@ def fields_of(value: Any) -> Record | None:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON has it, which has no NaN or infinity."""
+    """Converts a value to what JSON can hold, which does not include NaN or infinity."""
     if isinstance(value, enum.Enum) or hasattr(value, "_value_"):
         return _plain(value._value_)
     if value is None or isinstance(value, str | int):
@@ -90,7 +90,7 @@ class Writer:
             raise Unfit(f"its result cannot be written ({describe_error(problem)})") from None
 
     def expect(self, records: list[Record], rows: list[Row]) -> None:
-        """Is shown each batch before it is written."""
+        """Lets the writer see a batch before it is written."""
 
     def finish(self) -> None:
         pass
@@ -106,7 +106,7 @@ class _UnixLines:
 
 class CsvWriter(Writer):
     def __init__(self, file: IO[bytes], raw: bool, can_rewind: bool) -> None:
-        """If it can rewind, it writes the first rows again when they turn out to need more columns."""
+        """With `can_rewind`, the first rows are written again if later ones turn out to need more columns."""
         super().__init__(file)
         self._first_rows: list[tuple[Record, Row]] | None = [] if can_rewind else None
         self._raw, self._names = raw, dict[str, None]()

@@ -1,4 +1,4 @@
-"""A machine's memory that is kept, by name, for later calls."""
+"""Named buffers of device memory, which are kept for later calls."""
 
 import contextlib
 from typing import Any
@@ -28,7 +28,10 @@ class Buffers:
         self._held: dict[str, Memory] = {}
 
     def buffer(self, name: str, size: int) -> int:
-        """A buffer that has to grow loses its contents."""
+        """The address of the named buffer, which has at least `size` bytes.
+
+        A buffer that has to grow loses its contents.
+        """
         if name not in self._held or self._held[name].size < size:
             self._held.pop(name, None)
             self._held[name] = self._allocate(name, max(size, 4096))
@@ -54,11 +57,16 @@ class Buffers:
             self._held.pop(name, None)
 
     def detach(self, name: str) -> list[Memory]:
-        """Hands the buffer over, if there is one. The next of that name will be another."""
+        """Gives the caller the named buffer's memory, if there is any.
+
+        The name will get a new buffer when it is next used.
+        """
         return [self._held.pop(name)] if name in self._held else []
 
     def affordable(self, name: str, size: int, share: float) -> int:
-        """As many of these bytes as the buffer has, or as fit in that share of the free memory."""
+        """How many of `size` bytes the buffer may have: those that it has already, or as many as fit in that share of
+        the free memory.
+        """
         held = self.held_bytes(name)
         return size if size <= held else min(size, max(held, int(share * self.machine.free_bytes())))
 

@@ -58,5 +58,5 @@ class CpuMachine:
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:
-        """The lanes take every core, so there is no wait to fill."""
+        """`meanwhile` is never called, since the lanes take every core."""
         _core.run_slice(job_address)

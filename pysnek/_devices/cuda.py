@@ -28,7 +28,7 @@ _DEVICE_POINTER = 3  # a CUpointer_attribute
 
 
 def _find_cubin(major: int, minor: int) -> bytes:
-    """A cubin runs on the later members of its own family."""
+    """Reads the newest cubin that this GPU can run. A cubin also runs on later GPUs of the same major version."""
     for older in range(minor, -1, -1):
         path = Path(__file__).parent.parent / f"core_sm_{major}{older}.cubin"
         if path.exists():
@@ -86,7 +86,7 @@ class CudaMachine:
         try:
             return self._driver.module_from_buffer(_find_cubin(major, minor))
         except self._driver.Error as problem:
-            # Only the words tell a wrong image from a context that was lost before pysnek came to it.
+            # Only the message tells an unsuitable cubin from a context that was lost before pysnek started.
             if not any(word in str(problem) for word in ("image", "binary", "version")):
                 raise
             raise BackendError(faults.no_code(major, minor, problem)) from None
@@ -126,7 +126,7 @@ class CudaMachine:
         return memory
 
     def _free(self, allocation: Any) -> None:
-        """PyCUDA would leak what is dropped outside the context by any thread but the first."""
+        """Frees memory inside the context. PyCUDA would leak memory that any thread but the first drops outside it."""
         if self._process != os.getpid():
             self._inherited.append(allocation)
             return
@@ -137,9 +137,9 @@ class CudaMachine:
             self._inherited.append(allocation)
 
     def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
-        """Each piece of the array: its addresses on the device and on the host, and as much of the pinned buffer.
+        """Splits a copy into pieces. Each has its address on the device, its address on the host, and a pinned buffer.
 
-        A copy has that buffer to itself, since one thread may read results while another runs a call.
+        A copy has the pinned buffer to itself, since one thread may read results while another runs a call.
         """
         try:
             staging = self._idle_staging.pop()
@@ -187,7 +187,10 @@ class CudaMachine:
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:
-        """Polls, since a blocking wait would hold Ctrl-C back. A slice that is left behind ends by itself."""
+        """Polls for the end of the slice, since a blocking wait would delay Ctrl-C.
+
+        An abandoned slice ends by itself.
+        """
         leave_if_exiting()
         blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
         share = -(-blocks // shifts)

@@ -26,7 +26,7 @@ class Machine(Protocol):
     slice_seconds: float
 
     def in_use(self) -> AbstractContextManager[object]:
-        """Surrounds every other call."""
+        """A context manager inside which every other method must be called."""
 
     def free_bytes(self) -> int: ...
 
@@ -34,7 +34,7 @@ class Machine(Protocol):
         """Raises MemoryError."""
 
     def write(self, address: int, source: NDArray[Any]) -> None:
-        """The array is contiguous, as is that of read()."""
+        """Copies an array to the device. It must be contiguous, as must that of read()."""
 
     def read(self, address: int, destination: NDArray[Any]) -> None: ...
 
@@ -49,4 +49,8 @@ class Machine(Protocol):
     def run_slice(
         self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
     ) -> None:
-        """`meanwhile` is called during the wait, until it returns False. It may read and write what lanes do not."""
+        """Runs the Job's lanes for one slice. The warps take turns in so many `shifts`.
+
+        `meanwhile` is called during the wait until it returns False. It may read and write memory that the lanes do not
+        use.
+        """

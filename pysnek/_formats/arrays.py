@@ -11,7 +11,7 @@ from pysnek._base.structs import Words
 
 
 def _check_ints(values: list[Any], array: NDArray[Any]) -> None:
-    """Python compares an int with a float exactly."""
+    """Checks that the array holds the ints exactly. Python compares an int with a float without rounding."""
     if array.dtype.kind in "iufc":
         for index, (value, stored) in enumerate(zip(values, array.tolist(), strict=True)):
             if value != stored and (isinstance(value, int) or array.dtype.kind in "iu"):
@@ -19,7 +19,11 @@ def _check_ints(values: list[Any], array: NDArray[Any]) -> None:
 
 
 def immediates_as_array(outcomes: Words, summaries: Words, dtype: DTypeLike | None) -> NDArray[Any] | None:
-    """The array, if the values are all small ints, all tagged floats or all bools, and none would change."""
+    """Makes an array straight from the outcomes' words, without Python objects.
+
+    It gives None unless the values are all small ints, all tagged floats or all bools, and the dtype changes none of
+    them.
+    """
     arrays: Iterator[NDArray[Any]] = (np.empty(len(outcomes), plain) for plain in (np.int64, np.float64, np.bool_))
     filled = (array for array in arrays if _core.convert_immediates(outcomes, summaries, array.dtype.kind, array))
     if not len(outcomes) or (array := next(filled, None)) is None:
@@ -39,7 +43,7 @@ def immediates_as_array(outcomes: Words, summaries: Words, dtype: DTypeLike | No
 
 
 def convert_values(values: list[Any], dtype: DTypeLike | None) -> NDArray[Any]:
-    """With no dtype, whatever a numeric one would not hold exactly stays an object."""
+    """Makes an array of the values. With no dtype, they stay objects unless a numeric dtype holds them exactly."""
     objects = np.fromiter(values, object, len(values))
     if dtype is None:
         types = set(map(type, values))
@@ -68,7 +72,10 @@ def _has_times(dtype: np.dtype[Any]) -> bool:
 
 
 def python_values(array: Any) -> Any:
-    """As tolist() gives them, but for times, which that would turn into ints or Python's classes."""
+    """The elements as tolist() gives them, except that times stay NumPy's.
+
+    tolist() would turn those into ints or datetimes.
+    """
     if array is np.ma.masked or not _has_times(array.dtype):
         return array.tolist()
     if array.ndim:

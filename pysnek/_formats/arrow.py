@@ -1,4 +1,4 @@
-"""Arrow's arrays as columns, with their buffers as they are, and cells as Arrow's arrays."""
+"""Reads Arrow arrays as columns without copying their buffers, and makes Arrow arrays of the tasks' cells."""
 
 import sys
 from typing import Any
@@ -12,7 +12,7 @@ _SHORTEST_MEAN_CHUNK = 1 << 14
 
 
 def is_instance(subject: object, module: str, *names: str) -> bool:
-    """Without importing the module."""
+    """isinstance() for classes that are given by name, so that their module need not be imported."""
     return isinstance(subject, tuple(getattr(sys.modules.get(module), name, ()) for name in names))
 
 
@@ -21,7 +21,7 @@ def is_arrow_column(subject: object) -> bool:
 
 
 def from_polars(series: Any) -> Any:
-    """None if the column has no form in Arrow, or pyarrow is not installed."""
+    """Converts a Polars column to Arrow. Gives None if it has no form there, or if pyarrow is not installed."""
     try:
         return None if series.dtype == sys.modules["polars"].Object else series.to_arrow()
     except (ImportError, ValueError):
@@ -29,7 +29,7 @@ def from_polars(series: Any) -> Any:
 
 
 def _readable(array: Any) -> Any:
-    """Without the layouts that lanes do not read."""
+    """Converts an array whose layout the lanes cannot read to one that they can."""
     import pyarrow as pa
 
     if pa.types.is_dictionary(array.type):
@@ -52,7 +52,7 @@ def _chunk(array: Any, dtype: Any, is_text: bool) -> Chunk:
 
 
 def column_of(array: Any, missing_is_nan: bool = False) -> Column | None:
-    """For numbers, bools, strs and bytes."""
+    """Describes an array of numbers, bools, strs or bytes as a column that lanes can read."""
     import pyarrow as pa
 
     is_bool = pa.types.is_boolean(getattr(array.type, "value_type", array.type))
@@ -73,7 +73,7 @@ def column_of(array: Any, missing_is_nan: bool = False) -> Column | None:
 
 
 def as_inputs(subject: Any) -> Table | list[Any] | None:
-    """For a column of Arrow's or Polars's; None for anything else."""
+    """Converts a column of Arrow or Polars to inputs. Gives None for any other object."""
     if is_instance(subject, "polars", "Series"):
         array, on_host = from_polars(subject), subject.to_list
     elif is_arrow_column(subject):
@@ -85,7 +85,10 @@ def as_inputs(subject: Any) -> Table | list[Any] | None:
 
 
 def array_of(cells: Cells, large: bool, nan_is_missing: bool) -> Any:
-    """None unless the values, apart from those that are missing, are all strs, all bools or all numbers."""
+    """Makes an Arrow array of the cells.
+
+    Gives None unless the values that are not missing are all strs, all bools or all numbers.
+    """
     import pyarrow as pa
 
     if cells.has_only("Text", "None", *(["NaN"] if nan_is_missing else [])) and "Text" in cells.seen:

@@ -49,7 +49,7 @@ class Cells:
 
     @property
     def dtype(self) -> type | None:
-        """That which holds all the values but None exactly, if they are all bools or all numbers."""
+        """The dtype that holds every value other than None exactly, if they are all bools or all numbers."""
         kinds = {np.bool_: ("False", "True"), np.int64: ("Int", "LongInt"), np.float64: ("Int", "Float", "NaN")}
         found = (dtype for dtype, names in kinds.items() if self.has_only("None", *names))
         return None if self.has_only("None") else next(found, None)
@@ -60,7 +60,7 @@ class Cells:
         return self.dtype is not None or self.has_only("Text", "None", "NaN")
 
     def numbers(self) -> NDArray[Any] | None:
-        """The places of None hold anything."""
+        """The values as an array of `dtype`, if there is one. Where a value is None, the element is arbitrary."""
         if self.dtype is np.bool_:
             return self.are("True") if "None" in self.seen else self.types.view(np.bool_)
         if self.dtype is np.float64 and "Int" in self.seen:
@@ -68,7 +68,10 @@ class Cells:
         return None if self.dtype is None else self.words.view(self.dtype)
 
     def texts(self, large: bool) -> Texts:
-        """Arrow's offsets, data and validity. Whatever is not a text counts as missing."""
+        """Gives the offsets, data and validity buffers of an Arrow array of texts.
+
+        Any other value counts as missing.
+        """
         cells = self.image, self.words, self.types, self.kept_texts, _PIECE
         bounds = np.zeros(1 + -(-self.count // _PIECE), np.uint64)
         _core.measure_texts(*cells, bounds[1:])
@@ -81,7 +84,10 @@ class Cells:
         return offsets, data, validity if len(validity) else None
 
     def values(self, others: Callable[[], list[Any]]) -> list[Any]:
-        """As objects. `others` gives the values of an irregular column, with None in the places of texts."""
+        """The values as Python objects.
+
+        If the column is not regular, `others` is called for them, and gives None in the places of texts.
+        """
         if self.is_regular:
             objects = np.full(self.count, None)
             kinds = {"Int": np.int64, "LongInt": np.int64, "Float": np.float64, "NaN": np.float64}

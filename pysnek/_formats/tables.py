@@ -13,8 +13,9 @@ CODES = dict(zip("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "?bhiqBHIQefd", 
 @dataclass(frozen=True)
 class Chunk:
     count: int
-    values: NDArray[Any] | tuple[int, int]  # a pair is a start and a step: of a range, or of addresses on the device
-    data: NDArray[np.uint8] | None = None  # of texts, from the first offset to the last
+    # A pair is the start and step of a range, or of addresses on the device.
+    values: NDArray[Any] | tuple[int, int]
+    data: NDArray[np.uint8] | None = None  # the bytes of a column of texts, from the first offset to the last
     validity: NDArray[np.uint8] | None = None
     first_bit: int = 0
 
@@ -61,7 +62,7 @@ class Table:
     has_rows: bool = False  # an input is a tuple of the columns' values, rather than the value of the only one
     on_host: Callable[[], Any] | None = None  # gives the same inputs as a list or a NumPy array
     card: int | None = None  # if the columns are in a GPU's memory
-    owner: object = None  # of that memory
+    owner: object = None  # keeps that memory alive
 
     def part(self, start: int, stop: int) -> "Table":
         columns = [column.part(start, stop) for column in self.columns]

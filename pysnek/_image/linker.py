@@ -1,4 +1,4 @@
-"""An image that grows while interpreters are using it, and the packing of what the host sends them."""
+"""Adds modules and classes to an image that is in use, and packs the values that the host sends to interpreters."""
 
 import contextlib
 import dataclasses
@@ -28,7 +28,9 @@ _MOST_LATE_IMPORTS = 1000
 
 @dataclasses.dataclass(frozen=True)
 class PackedValues:
-    """Values, ready for lanes: the word of each, the span of what it refers to, and the words that the spans are of."""
+    """Values that lanes can copy in: the word of each, the span of the objects that it refers to, and those objects'
+    words.
+    """
 
     values: Words
     spans: Words
@@ -36,7 +38,7 @@ class PackedValues:
 
 
 def image_words(image: Image, name: str) -> list[int]:
-    """Of the items of one of the prelude's lists."""
+    """The words of the items of a list that is a global of the prelude."""
     words: list[int] = np.frombuffer(_core.image_values(image.handle, name), np.uint64).tolist()
     return words
 
@@ -63,7 +65,7 @@ def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
 
 class IncrementalLinker:
     def __init__(self, programs: LoadedPrograms, limits: Limits) -> None:
-        """It works on a copy, since what was prepared may serve other calls."""
+        """It works on a copy of `programs`, since their image may be cached for other calls."""
         known = programs.object_map
         built = dataclasses.replace(programs.built, late_imports=set())
         copied = ObjectMap(dict(known.values), dict(known.plain_classes), dict(known.objects))
@@ -80,7 +82,10 @@ class IncrementalLinker:
 
     @contextlib.contextmanager
     def extending(self) -> Iterator[Session]:
-        """References into the image stay valid, and after an exception it is as it was."""
+        """Gives a session whose work is then added to the image.
+
+        References into the image stay valid. If the block raises, the image stays as it was.
+        """
         session = self.open_session()
         yield session
         session.preload_waiting()
@@ -89,7 +94,7 @@ class IncrementalLinker:
         libraries.expect(self.programs.built.imports.libraries)
 
     def add_module(self, name: object) -> object:
-        """Gives the answer to an import."""
+        """Loads a module for a task. Gives True, or a message that says why it was not looked for."""
         asked = self.programs.built.late_imports
         if not isinstance(name, str) or (name not in asked and len(asked) >= _MOST_LATE_IMPORTS):
             return f"No module named {name!r}: {_MOST_LATE_IMPORTS} others that no source names were imported before it"
@@ -100,7 +105,7 @@ class IncrementalLinker:
         return True
 
     def link_definitions(self, captured: CapturedInputs) -> None:
-        """Puts the classes and functions that the captured mentions in the image, unless they are there."""
+        """Puts the classes and functions that the values refer to in the image, unless they are there."""
         known = self.programs.object_map
         missing = [entry for key, entry in captured.definitions.items() if key not in known.values]
         if missing:
@@ -119,7 +124,7 @@ class IncrementalLinker:
         known.plain_classes.update({id(cls): known.values[id(cls)] for cls in captured.plain_classes})
 
     def made_fit(self, values: list[Any]) -> list[Any]:
-        """For the native encoder. Raises CaptureError."""
+        """Converts values to a form that the native encoder accepts. Raises CaptureError."""
         captured = pack_inputs(values)
         self.link_definitions(captured)
         if id(UNFINISHED) not in captured.definitions:
@@ -147,7 +152,7 @@ class IncrementalLinker:
         return _core.encode_inputs(self.image.handle, values, known.values, known.plain_classes)
 
     def pack_answers(self, answers: list[Any]) -> PackedValues:
-        """What cannot travel becomes a TypeError in its task."""
+        """Packs answers for their tasks. One that cannot be sent becomes a TypeError in its task."""
         rows, words, foreign = self._encode(answers)
         for repair in (self._answers_made_fit, _refused_for_their_keys):
             if foreign:

@@ -1,4 +1,7 @@
-"""Compiles a long list of plain sources on all the host's cores: see core_cu/ports/cpython/merging.cpp."""
+"""Compiles a long list of sources on all the host's cores, and merges the sessions' heaps into one image.
+
+The merging is in core_cu/ports/cpython/merging.cpp.
+"""
 
 import contextlib
 import threading
@@ -19,7 +22,10 @@ PlainConvention = tuple[str | None, bool, int]
 def add_plain_programs(
     session: Session, sources: Sequence[object], filenames: list[str], calling: PlainConvention
 ) -> Sequence[int]:
-    """Adds those that need no isolation, imports or limits. Keeps places for the others, and gives their indices."""
+    """Adds the sources that need no isolation, imports or limits.
+
+    It keeps places for the others, and gives their indices.
+    """
     with contextlib.suppress(MemoryError, Unsupported, StepLimitExceeded):
         others: list[int] = session.fetch("add_plain_programs", (sources, filenames), calling)
         return others
@@ -56,5 +62,5 @@ class ParallelCompilation:
                 stopping.set()
 
     def merge_into(self, image: Image) -> Image:
-        """The image has a place for every program, and has filled those of the `others`."""
+        """Adds the compiled programs to an image that has a place for every program, and already holds the `others`."""
         return image.merged_with(self._sessions)

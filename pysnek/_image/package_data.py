@@ -1,4 +1,4 @@
-"""What an installed package has besides its code. It is written as modules, so that it travels as imports do."""
+"""Presents an installed package's data files and version as modules, so that they reach tasks as imports do."""
 
 import importlib.metadata
 from pathlib import Path
@@ -8,7 +8,10 @@ _CODE = (".py", ".pyi", ".pyc", ".so")
 
 
 def data_source(folder: Path) -> str:
-    """For patches/_files/packaged.py. The smallest files come first, and links are left out."""
+    """The source of the module that patches/_files/packaged.py reads.
+
+    The smallest files come first, and links are left out.
+    """
     paths = [path for path in folder.rglob("*") if not path.is_symlink() and "__pycache__" not in path.parts]
     entries: dict[str, bytes | int | list[str]] = {}
     listings: dict[Path, list[str]] = {path: [] for path in (folder, *paths) if path.is_dir()}
@@ -23,6 +26,6 @@ def data_source(folder: Path) -> str:
 
 
 def version_source(distribution: str) -> str:
-    """For patches/importlib/metadata.py."""
+    """The source of the module that patches/importlib/metadata.py reads."""
     version = next((found.version for found in importlib.metadata.distributions(name=distribution)), None)
     return f"VERSION = {version if distribution else None!a}"

@@ -60,7 +60,7 @@ class ProgramImage:
     failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)
-    only_functions: bool = False  # so all of its code is the caller's own
+    only_functions: bool = False  # if so, all of its code is the caller's own
     reads_variables: bool = False  # a task has read the caller's environment
 
     def add_module(self, name: str, limits: Limits) -> None:
@@ -122,7 +122,9 @@ class _Builder:
         self._session.call("watch_effects")
 
     def _begin_afresh(self) -> None:
-        """Only a top level that runs here is held to the tasks' limits, and what came before must not count."""
+        """Freezes the session and opens another, so that earlier work does not count against the limits of the next top
+        level.
+        """
         self._session.call("note_effects")
         self._open(self._session.freeze(), self._limits)
 
@@ -133,7 +135,7 @@ class _Builder:
         return [name for name in names if name.partition(".")[0] in allowed or origin_of_name(name) is Origin.STANDARD]
 
     def _restrict_imports(self, restricted: bool, for_all_programs: bool = False) -> None:
-        """Sets the rule for the code that is added next."""
+        """Sets whether the code that is added next may import only the modules that the caller allows."""
         if restricted != self._is_restricted and self._convention.imports is not None:
             self._session.preload_waiting()
             self._session.call("allow_imports", self._convention.imports if restricted else None, for_all_programs)
@@ -162,7 +164,7 @@ class _Builder:
         )
         failures = self._add_programs(self._add_plain_programs() if parallel is None else parallel.others)
         self._session.preload_waiting()
-        # Where the image's rule can serve all the programs, tasks need not set one.
+        # If the image's rule for imports suits all the programs, tasks need not set one when they start.
         self._restrict_imports(only_strings)
         if strings and not only_strings and convention.imports is not None:
             self._session.call("restrict_programs", strings, convention.imports)
@@ -199,7 +201,10 @@ class _Builder:
         return ParallelCompilation(image, setup, self._programs, self._filenames, self._plain_convention)
 
     def _add_plain_programs(self) -> Iterator[int]:
-        """Keeps places for the others, and gives their numbers."""
+        """Adds the sources that need no special treatment.
+
+        It keeps places for the other programs, and yields their numbers.
+        """
         for first in range(0, len(self._programs), PROGRAMS_AT_ONCE):
             piece = slice(first, first + PROGRAMS_AT_ONCE)
             texts = [text if isinstance(text, str) else None for text in self._programs[piece]]
@@ -317,7 +322,7 @@ def prepare(
     if built is None:
         built = _Builder(listed, convention, access, limits, seed).build(bundle, unfinished)
         built.only_functions = len(functions) == len(programs)
-        # A lone program's failure is raised, which would add to its traceback each time.
+        # A single program's failure is raised, so caching it would lengthen its traceback with each call.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)
     object_map = map_objects(bundle.objects if bundle else [], built.bundled, captured.plain_classes)

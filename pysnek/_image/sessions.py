@@ -53,7 +53,10 @@ class Imports:
     variables: dict[str, bytes | None] = field(default_factory=dict)  # those that an initializer or a module has read
 
     def find(self, name: str) -> object:
-        """Answers fetch_source() of the prelude. A fourth item says that it is outside the standard library."""
+        """Answers fetch_source() of the prelude.
+
+        A fourth item in the answer marks a module outside the standard library.
+        """
         if name.startswith(REQUEST):
             name = name.removeprefix(REQUEST)
             return self.variables.setdefault(name, read_variable(name)) if self.sees_variables else None
@@ -133,7 +136,7 @@ class Session:
     def attempt(
         self, name: str, first: object = None, second: object = None, steps: int = UNLIMITED_STEPS
     ) -> BaseException | None:
-        """Gives what the function raised, if it did."""
+        """Calls a function of the prelude. Gives the exception that it raised, or None."""
         self._responder.last = None
         try:
             if (seconds := self._limits.seconds_left()) <= 0:
@@ -152,7 +155,10 @@ class Session:
         return _core.session_result(self._handle, self._rebuilder)[0]
 
     def _try_imports(self, name: str, first: object = None) -> bool:
-        """If a module fails, even in a way that nothing can catch, only those that import it do."""
+        """Calls a function that imports modules.
+
+        If one fails, even in a way that nothing can catch, the error is kept for the code that imports it.
+        """
         error = self.attempt(name, first, None, self._limits.for_setup().steps)
         return error is None or not self.fetch("abandon_imports", f"{type(error).__name__}: {error}")
 
@@ -188,7 +194,7 @@ class _Libraries:
         self._expected: dict[str, None] = {}
 
     def expect(self, names: Iterable[str]) -> None:
-        """They will be loaded when an image is next built."""
+        """Notes modules to load when an image is next built."""
         with self._expecting:
             self._expected.update(dict.fromkeys(names))
 

@@ -32,12 +32,15 @@ def text_of(source: Source) -> str:
 
 
 def filename_of(source: Source) -> str:
-    """Made from the text, so that linecache never has two programs under one name."""
+    """A source's filename.
+
+    A string's is derived from its text, so that linecache never has two programs under one name.
+    """
     return _core.name_programs([source])[0] if isinstance(source, str) else source.filename
 
 
 def allowed_imports(imports: Iterable[str] | bool) -> frozenset[str] | None:
-    """What source strings may import besides the standard library. None is everything."""
+    """The packages that source strings may import besides the standard library. None allows all of them."""
     if isinstance(imports, bool):
         return None if imports else frozenset()
     names = list(imports) if isinstance(imports, Iterable) and not isinstance(imports, str) else [imports]

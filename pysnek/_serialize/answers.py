@@ -10,7 +10,10 @@ _MARK = "\0from the host"  # as in prelude/requests.py
 
 
 class Unusual:
-    """Answers that the task must do something with. Each is a marked slice, which one type test tells from the rest."""
+    """Makes the answers that a task must act on before it has a value.
+
+    Each is a slice object with a mark, so that one type test tells it from an ordinary answer.
+    """
 
     @staticmethod
     def steps(steps: list[Any]) -> slice:
@@ -31,7 +34,10 @@ def _is_known_to_tasks(cls: type) -> bool:
 
 
 def failure(error: BaseException, plainly: bool = False) -> slice:
-    """The answer that raises this in the task. With `plainly`, a class that tasks lack gives way to a stand-in."""
+    """The answer that raises this error in the task.
+
+    With `plainly`, a class that tasks lack is replaced by one of the same name.
+    """
     cls = type(error)
     if _is_known_to_tasks(cls) and not vars(error):
         arguments = list(error.__reduce__()[1])

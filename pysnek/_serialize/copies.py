@@ -71,7 +71,10 @@ class _Unpickler(pickle.Unpickler):
 
 
 class Copier:
-    """The core copies small data, and pickle the rest. Inputs in a row that hold the same large table share a copy."""
+    """Copies inputs, with the core if they are small and with pickle otherwise.
+
+    Consecutive inputs that hold the same large table share one copy of it.
+    """
 
     def __init__(self) -> None:
         self.treatments = Treatments()

@@ -50,14 +50,14 @@ class Inputs:
         return classify_inputs(self.table.on_host())
 
     def words(self, first: int, count: int) -> Words:
-        """The elements of some of the inputs."""
+        """The elements of `count` of the inputs, as 64-bit words."""
         part = self.array[first : first + count]
         words: Words = np.ascontiguousarray(part, _ARRAY_FORMS[part.dtype.kind][1]).reshape(-1).view(np.uint64)
         return words
 
 
 def card_of(inputs: object) -> int | None:
-    """The GPU that has them, if they are on one."""
+    """The number of the GPU that holds the inputs, or None if they are on the host."""
     return inputs.table.card if isinstance(inputs, Inputs) and inputs.table is not None else None
 
 
@@ -84,7 +84,11 @@ def _changed_by_numpy(inputs: Any) -> list[Any] | None:
 
 
 def _read(inputs: Iterable[Any]) -> list[Any]:
-    """Only a builtin container is sure not to change one item as it gives the next."""
+    """Reads the inputs into a list.
+
+    They are copied as they come unless they are in a builtin container, since another iterable may change one item as
+    it gives the next.
+    """
     from pysnek._serialize.copies import Copier
 
     return (
@@ -93,7 +97,10 @@ def _read(inputs: Iterable[Any]) -> list[Any]:
 
 
 def classify_inputs(inputs: Any) -> Inputs | list[Any]:
-    """Ranges and arrays of numbers as they are; anything else as a list, still to be packed."""
+    """Gives Inputs for ranges, columns and arrays of numbers.
+
+    Anything else becomes a list, which is still to be packed.
+    """
     if isinstance(inputs, Inputs):
         return inputs
     if isinstance(inputs, str):

@@ -1,4 +1,4 @@
-"""Which of the host's objects stand for which in an image."""
+"""Maps the caller's objects to their copies in an image, and back."""
 
 import enum
 from dataclasses import dataclass, field
@@ -12,12 +12,16 @@ from pysnek._serialize.libraries.names import origin_of_class
 @dataclass(frozen=True)
 class ObjectMap:
     values: dict[int, int] = field(default_factory=dict)  # by id: the word of its copy in the image
-    plain_classes: dict[int, int] = field(default_factory=dict)  # likewise, where instances are all in their __dict__
+    plain_classes: dict[int, int] = field(default_factory=dict)  # the same, for classes with only a __dict__
     objects: dict[int, object] = field(default_factory=dict)  # by offset: those that return as themselves
 
 
 def _returns_as_itself(subject: object) -> bool:
-    """A task may have changed an instance, and pysnek's standard classes are laid out in their own way."""
+    """Whether a task that returns the image's copy of this object gives the caller the original.
+
+    An instance does not, since the task may have changed it. Nor does a standard class, since pysnek lays those out in
+    its own way.
+    """
     if isinstance(subject, type):
         return isinstance(subject, enum.EnumType) or origin_of_class(subject) is not Origin.STANDARD
     return type(subject) is object or isinstance(subject, FunctionType | BuiltinFunctionType | enum.Enum)

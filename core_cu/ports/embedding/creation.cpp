@@ -1,14 +1,9 @@
 // Finds an interpreter's place in the memory that the user gave, and checks that memory and the image.
+#include "ports/embedding/image_label.h"
 #include "ports/embedding/record.h"
 
 namespace snek {
 
-// What pysnek/_api/embedding.py puts before an image.
-struct ImageLabel {
-  u64 magic, build, bytes, unused;
-};
-
-constexpr u64 IMAGE_MAGIC = 0x0a0d6b656e737970;  // "pysnek\r\n"
 constexpr u64 ALIGNMENT = 32;
 
 constexpr pysnek::Memory WITHOUT_HEAPS = {nullptr, 32, 0};

@@ -1,4 +1,4 @@
-"""One call of apply(): the function with run_many()'s keywords, and the column that comes of them."""
+"""Runs the tasks of one call of apply(), and gives access to the column that they make."""
 
 import functools
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ from pysnek._formats.tables import Column, Table
 from pysnek._serialize.inputs import Inputs
 from pysnek._serialize.results.output import pass_on
 
-# Makes, in the task, what the function is given from what its column holds.
+# A converter runs in the task. It turns the value that a column holds into the function's argument.
 Converter = Callable[[Any], Any] | None
 
 

@@ -1,4 +1,4 @@
-"""apply(): a function over a column, an array or the rows of a table, which gives the kind of thing that it took."""
+"""apply() runs a function over a column, an array or a table's rows, and returns the same kind of object."""
 
 import datetime
 import functools
@@ -24,7 +24,7 @@ _TICKS = {"s": 10**6, "ms": 1000, "us": 1}  # in microseconds
 _RUN_KEYWORDS = {name for name in inspect.signature(run_many).parameters if name not in ("program", "inputs")}
 _OWN_KEYWORDS = _RUN_KEYWORDS | {"allow_changes"}
 _OWN_PREFIX = "pysnek_"
-# What grouped, windowed and lazy objects have. Their libraries do not apply a function to the items that they yield.
+# Grouped, windowed and lazy objects have these attributes. Their libraries do not apply a function to their items.
 _OF_GROUPS = "apply agg aggregate groups construct map_groups map_batches map_partitions scanner".split()
 _OF_PANDAS_ROWS = {"raw": False, "result_type": None}  # with their defaults
 _NOT_GIVEN: Any = object()
@@ -102,7 +102,7 @@ def _apply_to_array(applying: Applying, data: Any) -> Any:
 
 
 def _declared_keywords(f: Callable[..., Any], positional: int) -> set[str]:
-    """The parameters that are left for keywords to fill."""
+    """The names of the function's parameters that the positional arguments leave unfilled."""
     try:
         parameters = inspect.signature(f).parameters.values()
     except (TypeError, ValueError):
@@ -118,7 +118,7 @@ def _declared_keywords(f: Callable[..., Any], positional: int) -> set[str]:
 def _split_keywords(
     f: Callable[..., Any], data: Any, positional: int, given: dict[str, Any]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """pysnek's own, and the function's."""
+    """Splits the keywords into those for pysnek and those for the function."""
     declared = _declared_keywords(f, positional) if given else set()
     is_frame = arrow.is_instance(data, "pandas", "DataFrame")
     if (is_frame or "axis" not in declared) and given.pop("axis", 1) not in (1, "columns"):

@@ -53,7 +53,7 @@ def _passed(series: Any) -> list[Any]:
 
 
 def _column(series: Any, in_row: bool = False) -> tuple[Column, Converter] | None:
-    """None where the values have to be objects."""
+    """Describes a Series as a column that lanes can read. Gives None if its values must be sent as objects."""
     dtype = series.dtype
     if isinstance(dtype, np.dtype) and dtype.kind != "M":
         column = Column.of_numbers(series.to_numpy())
@@ -102,7 +102,10 @@ def _infer(like: Any, values: list[Any]) -> Any:
 
 
 def _typed_array(like: Any, cells: Cells) -> Any:
-    """The values with the dtype that pandas would infer, and no object made for any; or None."""
+    """Makes an array with the dtype that pandas would infer, without making an object for each value.
+
+    Gives None if that is not possible.
+    """
     examples = [_EXAMPLES[sort] for sort in sorted(cells.seen, reverse=True)]
     dtype = _infer(like.iloc[: len(examples)], examples).dtype
     if dtype.kind in "iuf" and dtype.itemsize < 8:

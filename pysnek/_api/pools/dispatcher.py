@@ -29,7 +29,7 @@ class _Call(NamedTuple):
 
 
 class Dispatcher:
-    """Its thread lasts only while there is work."""
+    """Runs submitted calls on a thread that exists only while there is work."""
 
     def __init__(self, runner: Runner, daemon: bool) -> None:
         self.stop = Switch()
@@ -53,7 +53,7 @@ class Dispatcher:
     def submit(
         self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], done: Any = None
     ) -> "Future[Any]":
-        """A task. It sees its arguments and its globals as they are now."""
+        """Submits a call as a task. It will see its arguments and its globals as they are now."""
         roots, given = [function], (*arguments, *keywords.values()) if keywords else arguments
         if not ATOMS.issuperset(map(type, given)):
             roots += [item if callable(item) else type(item) for item in given if type(item) not in _PLAIN_DATA]
@@ -62,7 +62,7 @@ class Dispatcher:
         return self._enqueue(_Call(Future(), function, arguments, keywords, self._snapshot(roots)), done)
 
     def submit_job(self, job: Callable[..., Any], *arguments: Any, done: Any) -> None:
-        """A function of the host's."""
+        """Submits a function to be run on the host, on the dispatcher's thread."""
         self._enqueue(_Call(Future(), job, arguments, {}, None), done)
 
     def _enqueue(self, call: _Call, done: Any) -> "Future[Any]":
@@ -87,7 +87,10 @@ class Dispatcher:
             thread.join()
 
     def _gather(self) -> tuple[list[_Call], Snapshot]:
-        """Waits while calls keep coming, and takes those that can run together. With none, the thread must end."""
+        """Waits while calls keep coming, and takes those that can run together.
+
+        If it takes none, the thread must end.
+        """
         seen, deadline = 0, time.monotonic() + _MOST_GATHERING_SECONDS
         while not self._is_batch_closed and seen < len(self._queue) < _LARGEST_BATCH and time.monotonic() < deadline:
             seen = len(self._queue)

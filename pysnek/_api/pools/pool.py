@@ -72,7 +72,7 @@ def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:
 
 
 def _abandon(streams: Iterable[Stream]) -> None:
-    """Nobody can read their results any more, or wait for them."""
+    """Stops the streams of a pool that was dropped, since nobody can read their results or wait for them any more."""
     for stream in streams:
         stream.outflow.abandon()
 

@@ -32,13 +32,16 @@ class Failure:
 
 
 def as_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
-    """To a pool, a str and a DataFrame are iterables like any other."""
+    """Classifies a pool's inputs.
+
+    Unlike run_many(), a pool iterates over a str or a DataFrame as over anything else.
+    """
     is_plain = isinstance(iterable, str) or is_instance(iterable, "pandas", "Series", "DataFrame", "Index")
     return classify_inputs(list(iterable) if is_plain else iterable)
 
 
 def copied_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
-    """For a call that runs in the background, while the caller goes on."""
+    """Copies the inputs of a call that will run in the background, since the caller may go on to change them."""
     inputs = as_inputs(iterable)
     if isinstance(inputs, list):
         return inputs if isinstance(iterable, Iterator) else Copier().each(inputs)
@@ -66,7 +69,7 @@ class Batch:
     in_order: bool
     snapshot: Snapshot | None
     waiting: NDArray[np.bool_]  # for each task, until it has been delivered
-    result_budget: int | None = None  # as in Work
+    result_budget: int | None = None  # see Options
 
     def part(self, start: int, stop: int) -> "Batch":
         def deliver(places: Sequence[int], outcomes: list[Any]) -> None:
@@ -110,7 +113,8 @@ class Runner:
             raise TypeError(f"a pool takes no keyword {min(fixed)!r}")
         self.backend = run_many(abs, (), **keywords).backend
         self._initializer = None if initializer is None else functools.partial(initializer, *initargs)
-        # One seed and a running index: no two tasks draw alike, and an initializer that draws is run only once.
+        # All calls share one seed, and number their tasks on from each other. So no two tasks draw the same numbers,
+        # and an initializer that draws some is run only once.
         self._keywords: dict[str, Any] = keywords | (
             {"seed": secrets.randbits(63)} if keywords.get("seed") is None else {}
         )
@@ -159,9 +163,9 @@ class Runner:
         return results.values()
 
     def run_each(self, batch: Batch) -> float:
-        """Gives the bytes of the average result. Tasks are left waiting if the switch is on, or the budget is spent.
+        """Runs a batch and delivers its outcomes. Returns the size of the average result in bytes.
 
-        An input that cannot travel fails alone.
+        Tasks stay undelivered if the batch is stopped or its budget is spent. An input that cannot be sent fails alone.
         """
         extra = dict(first_task=batch.first, stop=batch.stop, watch=batch.watch, result_budget=batch.result_budget)
         try:

@@ -98,7 +98,10 @@ class Snapshot:
 
     @classmethod
     def of(cls, roots: Iterable[object], treatments: Treatments, has_unseen_inputs: bool = False) -> "Snapshot":
-        """The methods of inputs that are yet to be read may use any global."""
+        """Takes a snapshot of what the roots reach.
+
+        Inputs that have not been read yet may have methods that use any global.
+        """
         _Walk(snapshot := cls(), treatments).run(roots, has_unseen_inputs)
         return snapshot
 
@@ -112,7 +115,10 @@ class Snapshot:
         return not self._whole or all(_are_same(_items_of(now), _items_of(then)) for now, then in self._whole.values())
 
     def absorb(self, other: "Snapshot") -> bool:
-        """Adds a later one, unless the two disagree. Calls can share a batch only if their snapshots agree."""
+        """Adds a later snapshot to this one, unless they disagree.
+
+        Calls can share a batch only if their snapshots agree.
+        """
         variables, containers = self._variables, self._containers
         if any(variables.get(key, noted)[1] is not noted[1] for key, noted in other._variables.items()):
             return False
@@ -124,7 +130,10 @@ class Snapshot:
         return True
 
     def restore(self, subject: Any, restored: dict[int, Any]) -> Any:
-        """The object itself, unless something in it has changed. `restored` has those that were met before."""
+        """Gives the object as it was at the snapshot, which is the object itself if nothing in it has changed.
+
+        `restored` has the objects that were met before.
+        """
         if id(subject) in self._containers and id(subject) not in restored:
             restored[id(subject)] = subject
             items = [self.restore(item, restored) for item in self._containers[id(subject)][1]]

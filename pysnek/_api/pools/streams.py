@@ -62,7 +62,7 @@ class Outflow:
         self.outcomes.clear()
 
     def take_all(self) -> list[Any]:
-        """Waits for some, or for the end."""
+        """Takes all the outcomes that have arrived. If there are none, it waits for one or for the end."""
         with self.changed:
             self.changed.wait_for(lambda: self.outcomes or self.has_ended)
             taken = list(self.outcomes)
@@ -98,7 +98,10 @@ class Stream:
         in_order: bool,
         snapshot: Snapshot | None,
     ) -> None:
-        """With no snapshot, nothing can change meanwhile, and the inputs are not copied either."""
+        """`snapshot` is None if the caller waits for the results.
+
+        Then nothing can change, and the inputs are not copied.
+        """
         self.outflow = Outflow()
         self._runner, self._function, self._star, self._in_order = runner, function, star, in_order
         self._snapshot, self._is_draining = snapshot, False
@@ -113,7 +116,7 @@ class Stream:
         _streams.add(self)
 
     def drain(self) -> None:
-        """From now on it runs to its end, whether or not its results are taken."""
+        """Lets the stream run to its end, whether or not its results are taken."""
         self._is_draining = True
         self._wait(lambda: True)
 
@@ -122,7 +125,7 @@ class Stream:
             self.thread.join()
 
     def _wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
-        """False once the stream has been abandoned."""
+        """Waits for a condition. Returns False once the stream has been abandoned."""
         outflow = self.outflow
         with outflow.changed:
             outflow.changed.notify_all()
@@ -157,7 +160,10 @@ class Stream:
         return batch
 
     def _resize(self, batch: list[Any], result_bytes: float, seconds: float) -> None:
-        """A GPU takes no longer for more tasks until it is full, so only the CPU's batches are held to a time."""
+        """Chooses the size of the next batch.
+
+        Only on the CPU is that limited by time, since a GPU takes no longer for more tasks until it is full.
+        """
         sample = batch[:: 1 + len(batch) // _FIRST_BATCH]
         size = sum(map(rough_size, sample)) / len(sample) + result_bytes
         growth = 1 if self._runner.backend == "cpu" and seconds > _BATCH_SECONDS else _GROWTH

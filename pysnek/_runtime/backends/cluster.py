@@ -35,7 +35,8 @@ try:
 except ImportError as problem:
     raise BackendError(f"backend='ray' needs Ray ({problem}); install it with: pip install 'pysnek[ray]'") from None
 
-# Enough shards to even out the workers and to lose little with one, but each large enough to fill a GPU.
+# There are enough shards to balance the workers and to lose little if one fails, but each is large enough to fill a
+# GPU.
 _SHARDS_PER_WORKER, _SHARDS_UNDER_WAY_PER_WORKER = 4, 2
 _FEWEST_TASKS_FOR_A_GPU, _MOST_TASKS = 1 << 19, 1 << 22
 _RETRIES, _KEPT_IMAGES = 5, 4
@@ -104,7 +105,7 @@ class _Demand:
         internal_kv._internal_kv_del(self._key)
 
     def check(self, done: int, total: int) -> None:
-        """On a worker, as the shard's `progress`."""
+        """Runs on a worker, as the shard's `progress` callback. It raises if the caller has gone."""
         if time.monotonic() - self._checked > _SECONDS_BETWEEN_LOOKS:
             self._checked = time.monotonic()
             if not internal_kv._internal_kv_exists(self._key):
@@ -114,7 +115,10 @@ class _Demand:
 def _run_shard(
     shard: JobSpec, inputs: Any, image: tuple[str, Any], on_gpu: bool, ends: float, build: int
 ) -> ResultBuffers | list[Exception]:
-    """On a worker. `ends` is the time of day of the timeout. An error is returned, so that it keeps its class."""
+    """Runs on a worker.
+
+    `ends` is the time of day of the timeout. An error is returned, since Ray would wrap one that is raised.
+    """
     if build != _core.BUILD:
         return [BackendError(f"the node {os.uname().nodename} has another build of pysnek")]
     limits = replace(shard.limits, deadline=time.monotonic() + ends - time.time())
@@ -129,7 +133,7 @@ def _run_shard(
         return [error]
 
 
-# By image: the job of Ray's in which it was stored, a name for it, and its reference.
+# For each image: the Ray job in which it was stored, a name for it, and its object reference.
 _stored: weakref.WeakKeyDictionary[Image, tuple[object, str, Any]] = weakref.WeakKeyDictionary()
 
 
@@ -167,7 +171,7 @@ class _Sharding:
         self._under_way[self._remote.remote(shard, inputs, self._image, self._on_gpu, ends, _core.BUILD)] = start
 
     def _receive(self, reference: Any) -> int:
-        """Gives the number of the shard's tasks."""
+        """Adds a shard's results to the job's, and gives the number of its tasks."""
         try:
             part = ray.get(reference)
         except ray.exceptions.RayError as problem:

@@ -80,7 +80,7 @@ def _span_of(arrays: list[NDArray[Any]]) -> NDArray[np.uint8]:
 
 
 class ArrayTable:
-    """Its methods need the machine to be in use."""
+    """The arrays that a job's interpreters may use. The methods must be called inside Machine.in_use()."""
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
@@ -168,7 +168,10 @@ class ArrayTable:
         return last
 
     def add_file(self, file: BinaryIO, size: int) -> int | None:
-        """None if it is too large to keep."""
+        """Uploads a file's contents as an array of bytes.
+
+        Gives the array's number, or None if the file is too large.
+        """
         if size > _SHARE_FOR_A_FILE * self._machine.free_bytes():
             return None
         contents, memory = np.frombuffer(file.read(size), np.uint8), self._machine.allocate(size)

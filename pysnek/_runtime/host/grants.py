@@ -1,4 +1,4 @@
-"""What the caller lets tasks reach of the host, and the forms that the host's answers take."""
+"""What the caller lets tasks use of the host: functions, variables, folders and streams."""
 
 import functools
 import keyword
@@ -50,7 +50,7 @@ class Grants:
 
     @functools.cached_property
     def open_files(self) -> OpenFiles:
-        """A top level and the tasks that follow it share them."""
+        """The open files, which a top level shares with the tasks that follow it."""
         return OpenFiles()
 
     @classmethod
@@ -80,12 +80,12 @@ class Grants:
         return bool(self.host or self.mounts) or self.stdin is not None or self.stdout is not None
 
     def libraries(self) -> list[str]:
-        """The modules through which tasks use them."""
+        """The modules through which tasks use what is granted."""
         needs = {"os": self.env, "_files": self.mounts, "_streams": self.stdin is not None or self.stdout is not None}
         return [name for name, is_needed in needs.items() if is_needed]
 
     def description(self) -> tuple[Any, ...]:
-        """What an image must know of them: see receive_grants() in the prelude."""
+        """What an image must know of the grants. It is the argument of receive_grants() in the prelude."""
         points = tuple(mount.point for mount in self.mounts)
         return tuple(self.host), self.env, points, self.stdin is not None, self.stdout is not None
 

@@ -35,7 +35,7 @@ class Mounts:
         self._files = files
         self._mounts, self._arrays = sorted(mounts, key=lambda mount: -len(mount.point)), arrays
         self._uploaded: dict[tuple[object, ...], int | None] = {}
-        # Many tasks ask the same at once. Of a folder that they cannot change, they all get one answer.
+        # Many tasks open the same file at once. If they cannot change its folder, they all get one answer.
         self._open_once = functools.lru_cache(1024)(self._open_for_reading)
 
     def services(self) -> dict[str, Callable[..., Any]]:
@@ -57,7 +57,10 @@ class Mounts:
         raise _error(errno.EACCES)
 
     def _resolve(self, path: str, writes: bool = False, follows: bool = True) -> str:
-        """The host's path, with no links in it; or with one only at its end, unless `follows`."""
+        """The host's path for a task's path, with all links resolved.
+
+        Unless `follows` is set, a link at its end is kept.
+        """
         mount, rest = self._mount_of(path)
         inner, last = (rest, "") if follows else posixpath.split(rest)
         real = os.path.realpath(os.path.join(mount.folder, inner))
@@ -67,7 +70,7 @@ class Mounts:
         return os.path.join(real, last) if last else real
 
     def _open(self, real: str, flags: int) -> int:
-        """Only a regular file, since a pipe or a device could hold the host up for ever."""
+        """Opens only a regular file, since a pipe or a device could block the host for ever."""
         descriptor = os.open(real, flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o666)
         mode = os.fstat(descriptor).st_mode
         if not stat.S_ISREG(mode):
@@ -152,7 +155,7 @@ class Mounts:
         )
 
     def chmod(self, path: str, mode: int) -> None:
-        """Never the bits that would have a program run as its owner or group."""
+        """It never sets the bits that would make a program run as its owner or group."""
         os.chmod(self._resolve(path, writes=True), mode & 0o777)
 
     def utime(self, path: str, nanoseconds: tuple[int, int] | None) -> None:

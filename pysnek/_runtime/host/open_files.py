@@ -70,7 +70,10 @@ class OpenFiles:
             self._copies = None
 
     def add(self, path: str, descriptor: int, access: int) -> Handle:
-        """Takes the descriptor over. All who open one file share it."""
+        """Takes ownership of the descriptor, and gives a handle.
+
+        All the tasks that open one file share a descriptor.
+        """
         identity = _identity(os.fstat(descriptor))
         if (file := self._by_identity.get(identity)) is None:
             file = _File(next(self._numbers), identity, path, access)
@@ -98,7 +101,10 @@ class OpenFiles:
                 os.close(self._descriptors.pop(file))
 
     def descriptor(self, handle: Handle, access: int, resolve: Callable[[], str], appends: bool = False) -> int:
-        """Lends one until the next call. `resolve` gives the path at which the task opened the file."""
+        """Gives a descriptor that is valid until the next call.
+
+        `resolve` gives the path at which the task opened the file.
+        """
         if (file := self._by_number.get(handle[0])) is None:
             # A copy of the handle has outlived the original, as in a subtask or a task that is run again.
             file = self._by_identity.get(handle[1])
@@ -149,7 +155,7 @@ class OpenFiles:
             return None
 
     def _hold(self, path: str) -> None:
-        """Before the file at this path loses it."""
+        """Call this before a file loses its path, so that the tasks which have it open can still use it."""
         if (file := self._at(path)) is not None:
             with contextlib.suppress(OSError):
                 self._descriptor_of(file)

@@ -76,7 +76,7 @@ class _Snapshot:
         return self._copies[place][address - self._addresses[place] :]
 
     def files(self, bucket: int, address: int) -> Iterator[_File]:
-        """Those of one bucket that exist. The folders that are always there were never created."""
+        """Yields the files of one bucket that exist. The folders that are always there have no creation number."""
         while address:
             file = SharedFile.copied_from(record := self._at(address))
             name, address = bytes(record[SharedFile.SIZE :][: file.name_length]), file.next
@@ -161,7 +161,7 @@ class SharedFiles:
         self._has_room = None
 
     def make_room(self) -> bool:
-        """Between slices, for all the lanes that have asked. Says whether it is of use to try again."""
+        """Supplies memory for all the lanes that asked in the last slice. Says whether they should try again."""
         if self._has_room is None:
             self._machine.read(self._table.address, (header := FileStore.zeroed()).as_bytes())
             self._has_room = not header.arena.wanted or self._supply(header)
@@ -177,7 +177,10 @@ class SharedFiles:
         return is_supplied
 
     def _compact(self, header: FileStore) -> None:
-        """Without memory for the copy, it leaves all as it is."""
+        """Copies what is still in use to new memory, and frees the old.
+
+        If there is no room for the copy, nothing changes.
+        """
         table = np.empty(self._table.size // 8, np.uint64)
         self._machine.read(self._table.address, table)
         buckets = table[FileStore.SIZE // 8 :]

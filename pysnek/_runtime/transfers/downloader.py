@@ -1,4 +1,4 @@
-"""What a call's tasks leave behind, and its way from the machine to the host."""
+"""Brings the results of a job's tasks from the device to the host."""
 
 import gc
 from collections.abc import Callable
@@ -28,15 +28,15 @@ _MOST_EARLY_VALUES, _MOST_EARLY_WORDS = 1 << 22, 1 << 26
 
 @dataclass
 class ResultBuffers:
-    """As core_cu/tasks/job.h describes it."""
+    """The tasks' results as the lanes wrote them. Batch and Ending in core_cu/tasks/job.h explain the words."""
 
     outcomes: Words
     summaries: Words
     packed: Words = field(default_factory=lambda: np.empty(0, np.uint64))
     early_values: list[Any] = field(default_factory=list)  # of the first tasks, decoded while the others ran
     kernel_seconds: float = 0.0
-    collecting_seconds: float = 0.0  # of those, for the average lane
-    cells: Cells | None = None  # if so, the outcomes and summaries may not have been read
+    collecting_seconds: float = 0.0  # the part of that which the average lane spent collecting
+    cells: Cells | None = None  # if this is set, the outcomes and summaries may not have been read
     on_device: dict[str, Memory] = field(default_factory=dict)  # buffers that have not been downloaded, by name
     linked_programs: LoadedPrograms | None = None  # set if the image may have grown while the tasks ran
     is_over_budget: bool = False  # if so, the unfinished tasks have had no effects, and can be run later
@@ -46,7 +46,10 @@ class ResultBuffers:
         return cls(np.zeros(count, np.uint64), np.zeros(count, np.uint64))
 
     def decode_more(self, decode: Decode, end: int) -> None:
-        """Lengthens `early_values`. The cycle collector meets each piece while it is still in the cache."""
+        """Decodes values into `early_values` up to `end`.
+
+        Python's cycle collector is run after each piece, while the new objects are still in the processor's cache.
+        """
         collects = gc.isenabled()
         with collector_paused():
             for start in range(len(self.early_values), end, _DECODED_AT_ONCE):
@@ -69,7 +72,7 @@ class Downloader:
         self.begin_batch(0, 0, 0)
 
     def begin_batch(self, first: int, outcomes: int, summaries: int) -> None:
-        """The batch's first task, and the addresses of its outcomes and summaries."""
+        """Takes the index of the batch's first task, and the addresses of its outcomes and summaries."""
         self._first, self._outcomes, self._summaries = first, outcomes, summaries
         self._read = self._settled = first
 
@@ -78,7 +81,10 @@ class Downloader:
         return words[start:end]
 
     def note_finished(self, limit: int) -> None:
-        """Between slices: finds how many of the batch's tasks in a row have finished, looking `limit` further."""
+        """Finds how many of the batch's first tasks have all finished, looking at up to `limit` more.
+
+        Call it between slices.
+        """
         end = min(self._settled + limit, len(self._buffers.summaries))
         summaries = self._fetch(self._summaries, self._buffers.summaries, self._settled, end)
         self._settled += len(summaries) if summaries.all() else int(summaries.argmin())
@@ -98,7 +104,10 @@ class Downloader:
         self._buffers.packed, self._outbox_read = self._room[: held + fresh], self._outbox_settled
 
     def drain_outbox(self) -> int:
-        """Lets the machine fill its outbox afresh. Returns the words that it has held so far."""
+        """Reads the rest of the outbox, so that the lanes can fill it again.
+
+        Returns how many words it has held in all.
+        """
         self._read_outbox()
         self._outbox_read = self._outbox_settled = 0
         return len(self._buffers.packed)

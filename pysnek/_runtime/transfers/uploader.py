@@ -24,7 +24,7 @@ _SPARE = 1.25
 
 @dataclass(frozen=True)
 class Objects:
-    """Inputs that are fit for the native encoder, and the image that they may refer to."""
+    """Inputs that the native encoder accepts, and the image that they may refer to."""
 
     objects: list[Any]
     image: Image
@@ -41,7 +41,7 @@ class Objects:
         return np.zeros(_core.SEEN_INPUT_WORDS * min(4 * count + 1, 1 << 16), np.uint64)
 
     def pack(self, first: int, count: int, first_word: int, seen: Words) -> tuple[Words, Words]:
-        """The PackedInputs of some of them, and their words."""
+        """Packs `count` of the inputs. Gives their PackedInput rows, and the words of their objects."""
         rows, words, foreign = _core.encode_inputs(
             self.image.handle, self.objects, self.known.values, self.known.plain_classes, first, count, first_word, seen
         )
@@ -91,7 +91,8 @@ class Uploader:
         count = min(self._piece, self._count - self.ready)
         rows, words = self._inputs.pack(self._first + self.ready, count, self._words, self._seen)
         if 8 * (self._words + len(words)) > self._buffers.held_bytes("input words"):
-            # Inputs that repeat take less than the first ones suggest, so a forecast is held to a few times.
+            # Repeated inputs are packed once, so the first ones may overstate the total. The forecast is therefore
+            # capped.
             needed = self._words + len(words)
             forecast = needed * self._count // (self.ready + count)
             self._words_wanted = int(_SPARE * min(forecast, max(4 * needed, 1 << 25)))
@@ -104,7 +105,7 @@ class Uploader:
         return True
 
     def send(self, count: int) -> None:
-        """Between slices: makes sure that so many of the batch's inputs are ready."""
+        """Makes sure that the batch's first `count` inputs are on the device. Call it between slices."""
         count = max(self.ready, min(count, self._count))
         while self.ready < count or self._words_wanted:
             if self._words_wanted:

@@ -51,7 +51,7 @@ class Collectives:
         self._queue.answer(events, [failure(RuntimeError(why))])
 
     def arrive(self, events: Words, requests: Requests) -> None:
-        """They all have one reason: Barrier, Reduce or Folded."""
+        """Takes events that all have the same reason, which is BARRIER, REDUCE or FOLDED."""
         reason, strangers = reasons_of(events[:1])[0], ids_of(events) >= FIRST_SUBTASK
         if reason == Reason.FOLDED and not self._folding:
             return self._refuse(events, "the allreduce() was given up")
@@ -76,7 +76,10 @@ class Collectives:
             self._queue.answer(joined(gathering.pieces), [None])
 
     def _share_size(self, values: list[Any]) -> int:
-        """What is not a number is a message, with the names of its classes."""
+        """How many values one interpreter can fold within its heap.
+
+        Any value but a number is a tuple that holds a message.
+        """
         if tuple not in set(map(type, values)):
             return _LARGEST_SHARE
         parts = itertools.chain.from_iterable(value for value in values if type(value) is tuple)
@@ -98,7 +101,7 @@ class Collectives:
         )
 
     def give_up(self) -> None:
-        """For when nothing else can run."""
+        """Raises an error in every interpreter that waits. Call this when nothing else can run."""
         if self._folding:
             why = "the allreduce() can never finish: its operator failed in another interpreter"
         else:

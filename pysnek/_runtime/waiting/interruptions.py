@@ -1,4 +1,4 @@
-"""Holds Ctrl-C back while the host and the lanes disagree about the Job."""
+"""Delays Ctrl-C during a slice, when the host's copy of the Job is out of date."""
 
 import contextlib
 import signal

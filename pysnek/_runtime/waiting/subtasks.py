@@ -41,7 +41,7 @@ class _Family:
     root: int
     started: int = 0
     running: int = 0
-    doom: slice | None = None  # an error that no handler sees ends the task, and the rest are left to wait for ever
+    doom: slice | None = None  # an uncatchable error that ends the task; its subtasks are then never resumed
     is_trusted: bool = False  # one has returned, or the scout has found work to do
     held: "list[_Launch]" = field(default_factory=list)
     scouted: int = 0  # the depth of the last scout
@@ -171,7 +171,10 @@ class Subtasks:
             heapq.heappush(self._timeouts, (parent.until, parent.id))
 
     def finish(self, events: Words, requests: Requests) -> None:
-        """They have all returned, or all ended with an error that they had no means to send."""
+        """Takes the events of subtasks that ended.
+
+        Either all returned, or all raised an error that they could not send as a message.
+        """
         returned = reasons_of(events[:1])[0] == Reason.RETURNED
         ready: dict[_Parent, None] = {}
         for task, outcome in zip(ids_of(events).tolist(), requests.values(events) if returned else events, strict=True):

@@ -86,7 +86,11 @@ class _Bundler(Capturer):
         return version, streams_taken(generator)[1], spare
 
     def number_streams(self) -> None:
-        """The steps hold only how far each generator is ahead of the last, which a call does not change."""
+        """Adds the steps that give each captured generator its streams.
+
+        They record only how far each generator is ahead of the one that is furthest behind. A call does not change
+        that, so the image can be reused.
+        """
         taken = [streams_taken(generator)[0] for generator in self.generators.values()]
         for generator, count in zip(self.generators.values(), taken, strict=True):
             if has_own_algorithm(generator):
@@ -157,7 +161,10 @@ def capture(
     whole_modules: bool,
     granted: tuple[str, ...] = (),
 ) -> Bundle:
-    """`others` are what the inputs need. With `whole_modules`, a module brings all its attributes that can travel."""
+    """Captures the functions, and the `others` that the inputs need.
+
+    With `whole_modules`, a module brings all those of its attributes that can be sent.
+    """
     capturer = _Bundler(granted, bool(functions), whole_modules)
     if whole_modules:
         capturer.mentions.update(READS_ANY_ATTRIBUTE)

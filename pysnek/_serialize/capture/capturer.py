@@ -36,14 +36,17 @@ class Capturer(DataPacker):
         return fresh
 
     def demanded_by(self, name: str, work: Packing) -> None:
-        """The work is needed if code mentions the name, or if Python calls it unnamed. Else it is optional."""
+        """Adds work that is required if code mentions the name, or if Python calls it implicitly.
+
+        Otherwise it is optional.
+        """
         self._demanded.append((name, work, self.way))
 
     def optional(self, work: Packing) -> None:
         self._optional.append((None, work, self.way))
 
     def when_mentioned(self, names: tuple[str, ...], work: Packing) -> None:
-        """The work is optional if code mentions one of the names. Else it is not done."""
+        """Adds optional work that is done only if code mentions one of the names."""
         self._optional.append((names, work, self.way))
 
     def pack_mentioned(self) -> Packing:

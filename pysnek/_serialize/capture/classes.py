@@ -55,10 +55,10 @@ def _is_generated(cls: type, member: object) -> bool:
     if isinstance(cls, enum.EnumType) and type(member) in (cls, enum.property):
         return getattr(member, "fget", None) is None or type(member) is cls
     for function in _functions_in(member):
-        home = function.__globals__.get("__name__", "")
+        module_name = function.__globals__.get("__name__", "")
         if function.__code__.co_filename == "<string>":
-            return "__dataclass_params__" in vars(cls) or home.startswith("namedtuple_")
-        if home in _GENERATORS and origin_of_module(home) is Origin.STANDARD:
+            return "__dataclass_params__" in vars(cls) or module_name.startswith("namedtuple_")
+        if module_name in _GENERATORS and origin_of_module(module_name) is Origin.STANDARD:
             wrapped = getattr(function, "__wrapped__", None)
             return wrapped is None or _is_generated(cls, wrapped)
     return False
@@ -94,7 +94,10 @@ def _dataclass_fields(capturer: Capturer, cls: Any) -> Packing:
 
 
 def _namespace(capturer: Capturer, cls: type, members: dict[str, Any]) -> Packing:
-    """What the class is made with. Its methods must be there, since the layout of instances follows from them."""
+    """Packs the namespace that the class is made with.
+
+    It must have the methods, since they decide the layout of instances.
+    """
     namespace = {"__module__": cls.__module__, "__qualname__": cls.__qualname__}
     for name, member in members.items():
         if type(member) in ATOMS:
@@ -126,7 +129,7 @@ def _make_enum(capturer: Capturer, cls: Any, header: list[Any]) -> Packing:
 
 
 def _make_class(capturer: Capturer, cls: Any, members: dict[str, Any]) -> Packing:
-    """Removes from `members` those that the new class has."""
+    """Packs the step that makes the class, and removes from `members` those that it then already has."""
     if typing.is_typeddict(cls):
         members.clear()
         maker = yield typing.TypedDict, WITHIN, None

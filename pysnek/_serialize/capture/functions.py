@@ -116,7 +116,7 @@ def _pack_imports(capturer: Capturer, function: FunctionType, definition: Defini
 
 
 def _pack_surroundings(capturer: Capturer, function: FunctionType, definition: Definition, made: Any) -> Packing:
-    """What the function needs when it is called."""
+    """Packs what the function needs when it is called."""
     variables = function.__globals__
     capturer.mentions |= definition.mentions
     held = []
@@ -168,7 +168,10 @@ def _pack_details(capturer: Capturer, function: FunctionType, made: Any) -> None
 
 
 def _pack_standard_wrapper(capturer: Capturer, function: Any) -> Packing:
-    """Decorates again, if a standard decorator made this function. Else gives None."""
+    """If a standard decorator made this function, packs the steps that apply the decorator again.
+
+    Otherwise gives None.
+    """
     maker = function.__code__.co_qualname.partition(".")[0]
     if maker not in ("contextmanager", "asynccontextmanager", "singledispatch") or "__wrapped__" not in vars(function):
         return None

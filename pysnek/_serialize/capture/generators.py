@@ -41,7 +41,7 @@ def has_own_algorithm(generator: random.Random) -> bool:
 
 
 def streams_taken(generator: random.Random) -> tuple[int, tuple[int, ...]]:
-    """With the generator's words and position, as they are without the count."""
+    """Gives how many of a generator's streams are taken, and its words and position without that count in them."""
     state, record = _TWISTER.getstate(generator), _records.get(id(generator))
     if record is None or state[1:-1] != record.words[1:]:
         return 0, state
@@ -52,7 +52,10 @@ def streams_taken(generator: random.Random) -> tuple[int, tuple[int, ...]]:
 
 
 def take_streams(generators: list[random.Random], count: int) -> int:
-    """Sets so many aside in each generator. Gives the first of them, in the generator that has given the fewest."""
+    """Reserves `count` streams in each generator.
+
+    Gives the number of the first, in the generator that has given out the fewest.
+    """
     firsts = []
     with _lock:
         for generator in generators:

@@ -24,12 +24,12 @@ class CapturedInputs:
     plain_classes: list[type] = field(default_factory=list)
 
     def add(self, subject: object, name: str) -> int:
-        """Has it travel in the image. Gives its place among the definitions."""
+        """Adds an object to those that go into the image, and gives its index among them."""
         self.definitions[id(subject)] = subject, (None, NAME, name)
         return len(self.definitions) - 1
 
     def unfinished_place(self, first: int) -> int | None:
-        """Where UNFINISHED is, if any input needs it, when the definitions are numbered from `first`."""
+        """The number of UNFINISHED when the definitions are numbered from `first`, or None if no input needs it."""
         return first + list(self.definitions).index(id(UNFINISHED)) if id(UNFINISHED) in self.definitions else None
 
 

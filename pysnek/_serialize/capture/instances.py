@@ -87,7 +87,11 @@ def _has_own_recipe(cls: type) -> bool:
 
 
 def _own_recipe(subject: Any) -> tuple[Any, ...] | None:
-    """None if the object refuses to be pickled, or goes by a name. A forked worker would have it all the same."""
+    """What the object's own pickling methods return.
+
+    It gives None if the object refuses to be pickled, or is pickled by name. A forked worker would still have such an
+    object.
+    """
     reducer = copyreg.dispatch_table.get(type(subject))
     try:
         recipe = subject.__reduce_ex__(4) if reducer is None else reducer(subject)
@@ -97,12 +101,15 @@ def _own_recipe(subject: Any) -> tuple[Any, ...] | None:
 
 
 def _shares_its_dict(instance: object) -> bool:
-    """As after `self.__dict__ = self`, or `self.__dict__ = SHARED`. One reference is its own, and one the call's."""
+    """Whether something else refers to the instance's __dict__, as after `self.__dict__ = self`.
+
+    Two references are always there: the instance's own, and this call's.
+    """
     return bool(type(instance).__dictoffset__) and sys.getrefcount(object.__getattribute__(instance, "__dict__")) > 2
 
 
 def has_only_attributes(cls: type) -> bool:
-    """Whether the instances are all in their __dict__."""
+    """Whether all the state of the class's instances is in their __dict__."""
     return bool(
         is_python_class(cls)
         and not is_of_pandas(cls)
@@ -129,7 +136,7 @@ def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
 
 
 def _exception_details(error: BaseException) -> dict[str, Any]:
-    """Those that are neither among its arguments nor in its __dict__."""
+    """The attributes of an exception that are neither among its arguments nor in its __dict__."""
     names = [
         "__cause__",
         *(name for base in _EXCEPTION_DETAILS if isinstance(error, base) for name in _EXCEPTION_DETAILS[base]),
@@ -148,7 +155,10 @@ def _describe(subject: object) -> str:
 
 
 def _recipe(subject: Any) -> tuple[Any, ...] | None:
-    """As __reduce__() would give, for the objects that lack it or whose own names private parts of CPython."""
+    """Says how to rebuild an object, as __reduce__() does.
+
+    It is for objects that lack that method, or whose own refers to private parts of CPython.
+    """
     cls = type(subject)
     if cls is types.MethodType:
         return cls, (subject.__func__, subject.__self__)
@@ -271,7 +281,7 @@ class DataPacker(Packer):
         return None
 
     def _simple_instance(self, subject: Any) -> Packing:
-        """The short way, for the rows of a large table."""
+        """A quicker way to pack a simple instance, for the many rows of a large table."""
         if _shares_its_dict(subject) or _core.foreign_places(object.__getattribute__(subject, "__dict__")):
             return (yield from self._instance(subject, object, {}))
         return self.step("simple_instance", self.packed(type(subject)), object.__getattribute__(subject, "__dict__"))

@@ -36,7 +36,7 @@ class Refusal(Exception):
 
 
 class Postponed(NamedTuple):
-    """A handler yields this to have another run, as if from where it was put off."""
+    """A handler yields this to run work that was put off, with the path by which its object was first reached."""
 
     work: Packing
     way: "Way | None"
@@ -101,7 +101,7 @@ class Packer:
         return self._packed[id(subject)][1]
 
     def make(self, subject: object, operation: str, *arguments: Any) -> Any:
-        """The step that makes the object, unless packing its arguments has made it already."""
+        """Adds the step that makes the object and gives its slot, unless packing its arguments has already made it."""
         if self.has_packed(subject):
             return self.packed(subject)
         return self.remember(subject, self.step(operation, *arguments))
@@ -172,7 +172,7 @@ class Packer:
         return packed
 
     def pack_attributes(self, attributes: dict[str, Any]) -> Packing:
-        """A new dict of the attributes."""
+        """Packs the attributes as a new dict."""
         template = attributes.copy()
         places = _core.foreign_places(template)
         names = list(template) if places else []

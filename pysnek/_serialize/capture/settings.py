@@ -27,7 +27,7 @@ _USUAL_BUILTINS = {
     for name, value in vars(builtins).items()
     if getattr(value, "__name__", None) == name and package_of(value) in ("builtins", "io", "_io")
 }
-_PUBLIC_HOMES = {"posix": "os", "_io": "builtins", "io": "builtins"}  # of functions in C
+_PUBLIC_MODULES = {"posix": "os", "_io": "builtins", "io": "builtins"}  # of functions in C
 _STREAMS = [("sys", name) for name in ("stdin", "stdout", "stderr")]
 _OFTEN_SET = {"time", "warnings", "logging"}
 _IMPORTS_BY_NAME = ("__import__", "import_module")
@@ -47,7 +47,10 @@ def _belongs_to_the_process(value: object) -> bool:
 
 
 def _is_generated_by(module: str, value: object) -> bool:
-    """A library may compile a function when it is first needed, and will do so again in a task."""
+    """Whether the module generated this function.
+
+    A library may compile one when it is first needed, and will do so again in a task.
+    """
     is_generated = type(value) is FunctionType and value.__code__.co_filename.startswith("<")
     return (
         is_generated and package_of(value) in (module.partition(".")[0], "") and module not in sys.stdlib_module_names
@@ -55,7 +58,9 @@ def _is_generated_by(module: str, value: object) -> bool:
 
 
 def _is_standard_instance(value: object) -> bool:
-    """Of a class that tasks have from the same source, so that its attributes mean the same there."""
+    """Whether the value is of a standard class that tasks have from the same source, so that its attributes mean the
+    same there.
+    """
     cls = type(value)
     is_plain = is_python_class(cls) and cls.__dictoffset__ and not issubclass(cls, type | ModuleType)
     return bool(is_plain and origin_of_class(cls) is Origin.STANDARD and not is_patched(package_of(cls)))
@@ -63,7 +68,10 @@ def _is_standard_instance(value: object) -> bool:
 
 class Settings:
     def __init__(self, capturer: Capturer, hides_variables: bool) -> None:
-        """With `hides_variables`, a source shares the image, so what a library took from a variable stays behind."""
+        """`hides_variables` is for an image that a source string shares.
+
+        Settings that came from environment variables are then not sent.
+        """
         self._capturer, self._hides_variables = capturer, hides_variables
         self._compared: dict[str, Comparison | None] = {}
         self._reached: set[str] = set()
@@ -93,9 +101,12 @@ class Settings:
         return self._original_name(subject) if comparison and comparison.has_changed(*name) else name
 
     def _original_name(self, subject: object) -> tuple[str, str] | None:
-        """Of a library's function or class that a patch has taken the place of. Patches are laid on last."""
+        """The name that a library's function or class had before a patch replaced it.
+
+        It is still valid, since patches are applied last.
+        """
         if type(subject) is BuiltinFunctionType and isinstance(subject.__self__, ModuleType):
-            package = _PUBLIC_HOMES.get(package_of(subject), package_of(subject).lstrip("_"))
+            package = _PUBLIC_MODULES.get(package_of(subject), package_of(subject).lstrip("_"))
         elif isinstance(subject, FunctionType | type) and origin_of_module(package_of(subject)) is not Origin.OWN:
             package = package_of(subject)
         else:
@@ -104,7 +115,10 @@ class Settings:
         return None if comparison is None else comparison.replaced.get(fingerprint(subject))
 
     def handle(self, subject: object) -> Packing | None:
-        """The handler of an object that a library holds, and that must stay that library's own. Else None."""
+        """The handler for an object that a library holds, and that must stay that library's own.
+
+        Gives None for any other.
+        """
         if type(subject).__name__.endswith("ExitAutocall") and package_of(subject) == "IPython":
             return self._capturer.by_name(subject, "sys", "exit")  # A notebook has it among its globals.
         if type(subject) is Comparison or (self._is_packing and package_of(subject) in TOOLS):
@@ -145,7 +159,7 @@ class Settings:
         return self._capturer.step("part", owner, kind, (yield key, WITHIN, None))
 
     def _newly_reached(self) -> list[Comparison]:
-        """Those that have changes."""
+        """The libraries that were reached since the last look, and that the caller has changed."""
         mentions, libraries = self._capturer.mentions, self._capturer.libraries
         if self._sizes == (sizes := (len(mentions), len(libraries))):
             return []
@@ -219,7 +233,7 @@ class Settings:
         return not is_in_place and type(value).__reduce__ is not object.__reduce__
 
     def _pack_changes(self) -> bool:
-        """Says whether there were any."""
+        """Packs the changes that were not packed before, and says whether there were any."""
         comparisons, self._is_packing = self._newly_reached(), True
         changes, self._unwanted = self._unwanted, []
         for comparison in comparisons:
@@ -246,7 +260,7 @@ class Settings:
         self._stores.clear()
 
     def store_early(self) -> None:
-        """Before an object is rebuilt by its own code, which may depend on settings such as a precision."""
+        """Stores the settings before an object is rebuilt by its own code, which may depend on them."""
         capturer = self._capturer
         if self._is_packing or self._sizes == (len(capturer.mentions), len(capturer.libraries)):
             return
@@ -257,7 +271,11 @@ class Settings:
         capturer.lenient_steps += range(first, len(capturer.steps))
 
     def store(self) -> None:
-        """A patch may reach further libraries. Patches are laid on last, so that every name is looked up before."""
+        """Stores all the settings and patches.
+
+        Packing a patch may reach further libraries. Patches are applied last, so that every name is looked up before it
+        is replaced.
+        """
         capturer = self._capturer
         while self._pack_changes():
             capturer.pack_optional()

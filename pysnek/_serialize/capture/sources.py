@@ -151,7 +151,10 @@ def _timed_texts(history: object) -> Iterator[str]:
 
 
 def _texts(filename: str, namespace: dict[str, Any]) -> Iterator[str]:
-    """linecache has the cells of notebooks, but may hold a file as it was before it was edited and imported again."""
+    """The texts that may be a file's source.
+
+    linecache has the cells of notebooks, but may hold a file as it was before an edit.
+    """
     if filename.startswith(("<timed ", "<magic-timeit")):
         yield from _timed_texts(namespace.get("_ih"))
     if lines := linecache.getlines(filename, namespace):

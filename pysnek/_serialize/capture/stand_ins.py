@@ -1,4 +1,4 @@
-"""What of pandas and NumPy has a stand-in in a task: see _pandas.py and _numpy.py in patches/pysnek."""
+"""Finds the stand-ins that tasks have for objects of pandas and NumPy. They are defined in patches/pysnek."""
 
 import datetime
 import dis
@@ -27,7 +27,7 @@ def _fixed_zone(moment: Any) -> datetime.tzinfo | None:
 
 
 def stand_in_for(subject: Any) -> Any:
-    """None if it has none, and a Refusal if the stand-in would have another value."""
+    """The object's stand-in. Gives None if it has none, and a Refusal if the stand-in would have another value."""
     if (pandas := sys.modules.get("pandas")) is None:
         return None
     if subject is pandas:
@@ -49,11 +49,11 @@ def stand_in_for(subject: Any) -> Any:
 
 
 def stand_in_for_time(subject: np.datetime64 | np.timedelta64) -> Any:
-    twins, (unit, multiple) = shared_modules.numpy_times(), np.datetime_data(subject.dtype)
+    stand_ins, (unit, multiple) = shared_modules.numpy_times(), np.datetime_data(subject.dtype)
     unit = "ns" if unit == "generic" and np.isnat(subject) else unit
-    if unit not in twins.UNITS or multiple != 1:
+    if unit not in stand_ins.UNITS or multiple != 1:
         raise Refusal(f"a NumPy {subject.dtype}", "Convert it to a single unit, from years to nanoseconds")
-    return getattr(twins, type(subject).__name__)(int(subject.view(np.int64)), unit)
+    return getattr(stand_ins, type(subject).__name__)(int(subject.view(np.int64)), unit)
 
 
 def _uses_only(code: CodeType, name: str, attributes: list[str]) -> bool:
@@ -66,7 +66,10 @@ def _uses_only(code: CodeType, name: str, attributes: list[str]) -> bool:
 
 
 def numpy_for(code: CodeType, name: str, value: object) -> Any:
-    """NumPy's stand-in, if that is what this global holds, and the code needs no more of it. Else None."""
+    """The stand-in for NumPy, if this global holds NumPy and the code uses only what the stand-in has.
+
+    Otherwise None.
+    """
     if value is sys.modules["numpy"] and _uses_only(code, name, shared_modules.numpy().__all__):
         return shared_modules.numpy()
     return None

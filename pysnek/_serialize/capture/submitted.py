@@ -23,6 +23,6 @@ def capturing_with(earlier: Earlier | None) -> Iterator[None]:
 
 
 def as_submitted(holder: object, name: str, current: Any) -> Any:
-    """The value of a variable. Both it and `current` may be UNBOUND."""
+    """The value that a variable had when the call was submitted. Both it and `current` may be UNBOUND."""
     earlier = _earlier.get()
     return current if earlier is None else earlier.get(id(holder), {}).get(name, current)

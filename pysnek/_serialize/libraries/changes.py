@@ -53,7 +53,10 @@ _MOST_SECONDS_TO_IMPORT = 300
 
 
 class Change(NamedTuple):
-    """The kind is "attribute", "item", or "contents" for all that a list or a set holds."""
+    """One difference from a fresh import.
+
+    Its kind is "attribute", "item", or "contents" for all that a list or a set holds.
+    """
 
     holder: Address
     kind: str
@@ -74,7 +77,10 @@ def _modules_of(package: str) -> dict[str, ModuleType]:
 
 
 def _outline_afresh(packages: dict[str, list[str]]) -> dict[str, Outline]:
-    """Tasks import with no environment variables, in UTC, so what a library took from those counts as a change."""
+    """Outlines the packages as another process imports them.
+
+    Tasks import with no environment variables and in UTC, so whatever a library took from those counts as a change.
+    """
     requests = [(package, names, _is_stand_in(package)) for package, names in packages.items()]
     variables = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ} | {"TZ": "UTC0"}
     try:
@@ -96,12 +102,12 @@ def _outline_afresh(packages: dict[str, list[str]]) -> dict[str, Outline]:
 
 
 def _is_stand_in(package: str) -> bool:
-    """If so, only its public names mean the same in a task."""
+    """Whether pysnek has its own code for the package. If so, only its public names mean the same in a task."""
     return package == "builtins" or is_patched(package)
 
 
 class Comparison:
-    """Of one package, with its outline."""
+    """The comparison of one package with the outline of a fresh import of it."""
 
     def __init__(self, package: str, modules: dict[str, ModuleType], outline: Outline) -> None:
         self.package, self.names, self.outline = package, list(modules), outline
@@ -129,7 +135,10 @@ class Comparison:
             self._compare(value, self._nodes[number], address)
 
     def is_current(self) -> bool:
-        """The containers are compared with their shallow copies, which takes no Python code while they are the same."""
+        """Whether the package is unchanged since it was compared.
+
+        Its containers are compared with shallow copies of them, which runs no Python code as long as they are the same.
+        """
         try:
             return (
                 self._watched == self._copies
@@ -210,7 +219,10 @@ class Comparison:
 
 
 def _is_environment(mapping: dict[Any, Any]) -> bool:
-    """A library's copy of os.environ stays behind, as the variables themselves are kept out of images."""
+    """Whether this is a library's copy of os.environ.
+
+    That is not sent, since environment variables are kept out of images.
+    """
     path = dict.get(mapping, "PATH")
     return type(path) is str and path == os.environ.get("PATH")
 
@@ -229,7 +241,7 @@ def _is_examined(package: str) -> bool:
 
 
 def compare_packages(packages: Iterable[str]) -> list[Comparison]:
-    """Leaves out those that are not examined."""
+    """Compares each package with a fresh import of it. The packages that are not examined are left out."""
     with _lock:
         wanted, stale, known = [], {}, {}
         for name in packages:

@@ -25,13 +25,16 @@ def origin_of_module(name: object) -> Origin:
 
 
 def origin_of_class(cls: type) -> Origin:
-    """A class that a library made for the caller, and does not hold, is the caller's own."""
+    """The origin of a class. One that a library made for the caller, and does not itself hold, is the caller's own."""
     origin = origin_of_module(cls.__module__)
     return origin if origin is Origin.OWN or not is_python_class(cls) or library_name(cls) else Origin.OWN
 
 
 def is_made_by_deap(cls: object) -> bool:
-    """DEAP keeps the classes that it makes for its caller in a module of its own; imported afresh, that lacks them."""
+    """Whether DEAP made the class for its caller.
+
+    It keeps those in a module of its own, which lacks them when imported afresh.
+    """
     return (type(cls).__module__, type(cls).__name__) == ("deap.creator", "MetaCreator")
 
 
@@ -49,8 +52,8 @@ def library_name(subject: Any) -> tuple[str, str] | None:
     for stream in ("stdin", "stdout", "stderr"):
         if subject is getattr(sys, stream) or subject is getattr(sys, f"__{stream}__"):
             return "sys", stream
-    home = getattr(subject, "__module__", None) or type(subject).__module__
-    if not isinstance(home, str) or origin_of_module(home) is Origin.OWN:
+    module_name = getattr(subject, "__module__", None) or type(subject).__module__
+    if not isinstance(module_name, str) or origin_of_module(module_name) is Origin.OWN:
         return None
     if is_made_by_deap(subject):
         return None
@@ -59,7 +62,9 @@ def library_name(subject: Any) -> tuple[str, str] | None:
         if not subject.__code__.co_filename.startswith("<") or linecache.getlines(subject.__code__.co_filename):
             return None
     qualname = getattr(subject, "__qualname__", None)
-    for name in _PUBLIC_MODULES.get(home) or dict.fromkeys((home.lstrip("_").partition("._")[0], home)):
+    for name in _PUBLIC_MODULES.get(module_name) or dict.fromkeys(
+        (module_name.lstrip("_").partition("._")[0], module_name)
+    ):
         if (module := sys.modules.get(name)) is None or origin_of_module(name) is Origin.OWN:
             continue
         if isinstance(qualname, str) and _look_up(module, qualname) is subject:

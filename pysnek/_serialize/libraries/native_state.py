@@ -58,7 +58,9 @@ def _changed_context(decimal: Any) -> Any:
 
 
 def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[object, ...]]]:
-    """For each that has been changed: a module, the function of it that makes the change, and the arguments."""
+    """For each setting that has been changed, gives a module, the function of it that makes the change, and the
+    arguments.
+    """
     if sys.getrecursionlimit() > _USUAL_RECURSION_LIMIT:
         yield "sys", "setrecursionlimit", (sys.getrecursionlimit(),)
     if sys.get_int_max_str_digits() != _USUAL_DIGITS:

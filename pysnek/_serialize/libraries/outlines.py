@@ -58,7 +58,10 @@ def _constants(function: Any) -> str:
 
 
 def fingerprint(value: Any, depth: int = 0) -> Any:
-    """Equal in two processes if the value is the same, but for its attributes and items."""
+    """A summary of the value, leaving out its attributes and items.
+
+    It is equal in two processes if the value is the same.
+    """
     cls = type(value)
     if cls in _ATOMS:
         return cls.__name__, value
@@ -90,7 +93,10 @@ def fingerprint(value: Any, depth: int = 0) -> Any:
 
 
 def is_setting(name: object, value: object, public_only: bool) -> bool:
-    """Caches are left out, since a task fills its own, and so are the interpreter's records."""
+    """Whether an attribute is worth comparing.
+
+    Caches are not, since a task fills its own, and nor are the interpreter's records.
+    """
     if type(name) is not str:
         return False
     if name.startswith("__") and name.endswith("__"):
@@ -140,7 +146,7 @@ def items_of(value: Any) -> dict[Any, tuple[Any, Any]] | None:
 
 
 def outline(package: str, names: list[str], public_only: bool) -> tuple[list[Node], dict[str, int]]:
-    """The nodes, and the number of each module's."""
+    """Outlines a package. Gives the list of nodes, and the index of each module's node."""
     values: list[Any] = [sys.modules[name] for name in names]
     numbers: dict[int, int] = {}
 

@@ -28,7 +28,7 @@ def is_written_in_python(cls: type) -> bool:
 
 
 def _look_up(module: object, qualname: str) -> object:
-    """Without running a module's __getattr__."""
+    """Looks up a dotted name without running a module's __getattr__."""
     found = module
     for name in qualname.split("."):
         found = vars(found).get(name) if isinstance(found, ModuleType | type) else None
@@ -58,7 +58,10 @@ def inert_standard_class(module: str, qualname: str) -> type | None:
 
 
 def imported_class(module: str, qualname: str) -> type | None:
-    """Only for a function's result, since this imports the module. A finalizer would act on the task's resources."""
+    """Finds a class by importing its module, which is allowed only for the result of a function.
+
+    A class with a finalizer is not used, since that would act on resources that were the task's.
+    """
     if module in _PROGRAMS or "<" in qualname or module.partition(".")[0] == "pysnek":
         return None
     try:
@@ -73,7 +76,7 @@ def imported_class(module: str, qualname: str) -> type | None:
 
 
 def imported_function(module: str, qualname: str, first_line: int) -> FunctionType | None:
-    """Likewise. The line tells a function from another that has taken its name."""
+    """Finds a function in the same way. Its first line tells it from another function that has taken its name."""
     if module in _PROGRAMS or "<" in qualname or is_patched(module.partition(".")[0]):
         return None
     found = _look_up(importlib.import_module(module), qualname)
@@ -82,7 +85,7 @@ def imported_function(module: str, qualname: str, first_line: int) -> FunctionTy
 
 
 def pickling_hooks(cls: type) -> frozenset[str]:
-    """Those by which an installed package's class says how its instances are to be copied to another process."""
+    """The methods by which a class of an installed package says how its instances are copied to another process."""
     if origin_of_module(cls.__module__) is not Origin.INSTALLED or issubclass(cls, BaseException | enum.Enum):
         return frozenset()
     owners = [base for base in cls.__mro__ if origin_of_module(base.__module__) is Origin.INSTALLED]

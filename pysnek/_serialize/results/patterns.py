@@ -6,7 +6,8 @@ import re
 from typing import Any
 
 _ALWAYS_QUICK, _LONGEST = 100, 200_000  # characters; the parser is quadratic in places
-# CPython visits each character of each range below this one, and a set costs as much as some hundreds of them.
+# CPython's compiler goes through each character of a range below this code, and a set costs as much as some hundreds of
+# characters.
 _END_OF_VISITED, _COST_OF_A_SET, _MOST_COST = 1 << 16, 300, 5_000_000
 
 

@@ -82,7 +82,7 @@ class LeftBehind:
 
 @contextlib.contextmanager
 def decoding() -> Iterator[None]:
-    """Whatever goes wrong in decoding a task's value is that task's error."""
+    """A context in which any exception becomes the error of the task whose value is being decoded."""
     try:
         yield
     except ResultError:
@@ -200,9 +200,11 @@ class Rebuilder:
             return LeftBehind(kind)
         raise ResultError(f"a task cannot return {kind} objects: return data, such as a list")
 
-    def make_class(self, name: str, qualname: str, home: str, ancestors: tuple[type, ...], is_in_image: bool) -> type:
-        """`home` is the name of its module, which a named tuple's class follows with a colon and its fields."""
-        module, has_fields, listed_fields = home.partition(":")
+    def make_class(
+        self, name: str, qualname: str, module_name: str, ancestors: tuple[type, ...], is_in_image: bool
+    ) -> type:
+        """`module_name` is followed, for a named tuple, by a colon and the names of its fields."""
+        module, has_fields, listed_fields = module_name.partition(":")
         fields = tuple(listed_fields.split()) if has_fields else None
         if module == "builtins" and name in _BUILTIN_CLASSES:
             return _BUILTIN_CLASSES[name]
@@ -349,7 +351,9 @@ class Rebuilder:
             return ResultError(f"the task raised an exception that cannot travel: {problem}")
 
     def _with_message(self, error: BaseException, message: str) -> BaseException:
-        """The message may have come from the code of objects that are now stand-ins."""
+        """Makes the error show the message that it had in the task, where the code of objects that are now stand-ins
+        may have made it.
+        """
         cls = type(error)
         if not isinstance(error, StandIn):
             if not (_is_builtin(cls) or is_listed(cls)) or (message is not _NO_MESSAGE and str(error) == message):

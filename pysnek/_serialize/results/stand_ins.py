@@ -13,7 +13,10 @@ STAND_IN_MODULES = "pysnek._pandas", "pysnek._numpy_times"
 
 
 def real_scalar(value: Any) -> Any:
-    """For an instance of a class of STAND_IN_MODULES. Any but a single value stays as it is."""
+    """Converts an instance of a class of STAND_IN_MODULES to the library's own.
+
+    Anything but a single value stays as it is.
+    """
     name = type(value).__name__
     if name in ("datetime64", "timedelta64"):
         return getattr(np, name)(int(value._ticks), str(value._unit))
@@ -29,7 +32,10 @@ def real_scalar(value: Any) -> Any:
 
 
 def restore(value: Any, unit: str = "us") -> Any:
-    """For a result that goes to pandas. `unit` is that of the timestamps that the task had."""
+    """Converts the stand-ins in a result that goes to pandas.
+
+    `unit` is that of the timestamps that the task was given.
+    """
     kind, pd = type(value), sys.modules["pandas"]
     if kind is pd.Timestamp:
         with contextlib.suppress(ValueError):

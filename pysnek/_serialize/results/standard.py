@@ -20,7 +20,10 @@ _TWISTER_SIZE, _TWISTER_FAR = 624, 397
 
 
 def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
-    """A task can put anything in a private attribute, such as a range that the host would take for ever to read."""
+    """Takes an attribute out of the state, and checks it.
+
+    A task can put anything in a private attribute, such as a range that the host would take for ever to read.
+    """
     value = state.pop(name)
     if not isinstance(value, kinds):
         raise TypeError(f"its {name} is of type {type(value).__name__}")
@@ -51,7 +54,7 @@ def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 
 def _make_fraction(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    """Its constructor would reduce it again, in quadratic time."""
+    """Makes a Fraction without its constructor, which would reduce it again in quadratic time."""
     fraction = object.__new__(cls)
     for name in ("_numerator", "_denominator"):
         vars(base)[name].__set__(fraction, take(state, name, int))
@@ -216,7 +219,7 @@ def standard_class(module: str, qualname: str) -> type | None:
 
 
 def maker_of_stand_in(cls: type, is_of_function: bool) -> Maker | None:
-    """For a class that is known here only by its name."""
+    """The maker for a class that is known here only by its name."""
     name = f"{cls.__module__}.{cls.__qualname__}"
     if name == "weakref.ReferenceType" and is_of_function:
         return _make_weak_reference
