@@ -52,6 +52,10 @@ STREAMS += ["x.seek(0, 2); x.write(a); x.seek(i); x.read(1)", "x.truncate(x.seek
 # Each setup makes `x`, of a size in proportion to n. Each operation is then done for i in range(n).
 OPERATIONS = {
     "x, a, b = 'a' * 8 * n, 'a', 'b'": [*TEXT, *UNCHANGED, "f'{x}'", "'%s' % x", "format(x)", "x.isdecimal()"],
+    "x, y = 'a' * 8 * n, ['\\u0436' * 8 * n]": [
+        *["x += 'ab'", "x = x + 'a' + 'b'", "y[0] += 'a'", "x += 'a'; y[0] = x", "x.isascii()"],
+        *["x += 'a'; x.isascii()", "x += 'a'; x[-1], x.endswith('b'), len(x)"],
+    ],
     "x, a, b = '\\u0436' * 8 * n, '\\u0436', 'b'": [*TEXT, *UNCHANGED],
     "x, a, b = b'a' * 8 * n, b'a', b'b'": [*TEXT, *UNCHANGED, "memoryview(x)[i]", "struct.unpack_from('b', x, i)"],
     "x, a = bytearray(b'a' * 8 * n), b'a'": [

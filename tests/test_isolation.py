@@ -117,7 +117,7 @@ def test_a_top_level_cannot_harm_the_other_programs(run):
 
 
 def test_a_program_that_cannot_be_compiled_fails_alone(run):
-    crowded = "def g():\n" + "".join(f"    v{number} = 1\n" for number in range(300))
+    crowded = "match x:\n    case [" + "".join(f"v{number}, " for number in range(100)) + "]: pass"
     results = run(["1", crowded, "(" * 10_000, "-" * 100_000 + "1", "import " + ".".join("a" * 5000), "2"])
     kinds = [type(None), pysnek.Unsupported, SyntaxError, RecursionError, ModuleNotFoundError, type(None)]
     assert [type(result.error) for result in results] == kinds

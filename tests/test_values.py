@@ -261,3 +261,20 @@ def test_to_numpy(run):
     assert results.to_numpy(fill=-1).tolist() == [3, -1]
     with pytest.raises(ZeroDivisionError):
         results.to_numpy()
+
+
+def test_strings_grown_by_appending_come_back(agrees):
+    def grow(piece):
+        text, stages = "a" * 300, []
+        for _ in range(9):
+            text += piece
+            stages.append(text)
+        return stages, dict.fromkeys(stages)
+
+    agrees(grow, ["b", "bcd", "\u0436"])
+
+
+def test_strings_grown_at_a_top_level_are_frozen(run):
+    source = "t = 'a' * 300\nall = [t := t + c for c in 'bcd']\nd = dict.fromkeys(all, 1)\n"
+    source += "def f(i): return all[i], d['a' * 300 + 'bcd'[: i + 1]], all[i] == ''.join(list(all[i]))"
+    assert run(source, range(3), entry="f").values() == [("a" * 300 + end, 1, True) for end in ("b", "bc", "bcd")]

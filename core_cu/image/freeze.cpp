@@ -8,6 +8,8 @@
 
 namespace snek {
 
+constexpr u64 MOST_FLATTENED_WORDS = u64(1) << 28;
+
 // Appends objects to an image. The vector moves as it grows, so objects are known by offset.
 class Freezer {
  public:
@@ -27,7 +29,21 @@ class Freezer {
     return u32(words_.size() - source->words);
   }
 
+  // The image holds no Prefix. Many may share a buffer, so their copies are held to a limit.
+  u32 append_flattened(const Prefix* source) {
+    Text text = {tail_of<const u8>(reinterpret_cast<const AppendBuffer*>(heap_ + source->buffer.offset())),
+                 source->length, source->wide};
+    u32 count = content_words(source);
+    if ((flattened_words_ += count) > MOST_FLATTENED_WORDS) throw std::bad_alloc();
+    std::vector<u64> flat(WORDS_OF<Str> + count);
+    Str* str = reinterpret_cast<Str*>(flat.data());
+    *str = *source, str->words = u32(flat.size());
+    copy_characters(str->data(), text.wide, text);
+    return append_string(str);
+  }
+
   u32 append_string(Str* source) {
+    if (source->is_prefix()) return append_flattened(static_cast<Prefix*>(source));
     source->hash = compute_hash(source);
     if (u32 known = strings_.find(source)) return known;
     u32 offset = append(source);
@@ -65,6 +81,7 @@ class Freezer {
   u64* heap_;
   u32 scanned_;
   StringTable strings_;
+  u64 flattened_words_ = 0;
 };
 
 constexpr u32 FIRST_HEADER_VALUE = offsetof(ImageHeader, strings) / 8;

@@ -39,7 +39,7 @@ static FN void forward_roots(Vm& vm, Value* roots, u32 count, u32 stride) {
 }
 
 INLINE void start(Vm& vm, u64* destination, u32 first, bool packing) {
-  vm.collection = {destination, first, 0, 0, first, vm.collection.saved_pc, packing, false};
+  vm.collection = {destination, first, 0, 0, first, vm.collection.saved_pc, 0, packing, false};
 }
 
 FN void begin_collection(Vm& vm, u64* destination, Value* registers_top) {
@@ -68,6 +68,11 @@ FN void begin_packing(Vm& vm, u64* destination) {
 FN Traced packed_words(Vm& vm, const Object* object) {
   Traced traced = traced_words(object);
   Kind kind = object->kind();
+  if (kind == Kind::Str && traced.first < traced.end) {
+    const Str* prefix = static_cast<const Str*>(object);
+    u64 total = u64(vm.collection.shared_words) + prefix->length / (prefix->wide ? 2 : 8);
+    vm.collection.shared_words = u32(smaller(total, u64(~0u)));
+  }
   bool plain = kind <= Kind::Range || (kind >= Kind::FrozenSet && kind <= Kind::Set);
   if (!plain) vm.collection.irregular = true;
   if (plain || kind == Kind::Slice || kind == Kind::Instance || kind == Kind::Method) return traced;

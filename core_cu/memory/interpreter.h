@@ -63,8 +63,9 @@ struct Collection {
   u32 source;    // where that object came from, if it is copied in pieces
   u32 filled;
   u32 saved_pc;
-  bool packing;    // it keeps only what the host needs to rebuild the result
-  bool irregular;  // packing met something other than private plain data
+  u32 shared_words;  // that packing spared since Prefixes share buffers, and that the host will need; it saturates
+  bool packing;      // it keeps only what the host needs to rebuild the result
+  bool irregular;    // packing met something other than private plain data
 };
 
 // What a lane of a GPU knows of when its warp should take new tasks, in turns. It lasts from one slice to the next.

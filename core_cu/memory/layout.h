@@ -41,13 +41,30 @@ struct BoxedFloat : Object {
 };
 
 // A Str or Bytes. A Str is wide (4 bytes a character) only if it has a character above U+00FF, and the last word is
-// padded with zeros, so equal strings have equal words.
+// padded with zeros, so equal strings have equal words. A long Str may instead be a Prefix.
 struct Str : Object {
+  static constexpr u32 SHORTEST_PREFIX = 256;
+
   u32 length : 31;
   u32 wide : 1;
   u32 hash;  // 0 until needed; always filled in the image
   INLINE u8* data() { return tail_of<u8>(this); }
   INLINE const u8* data() const { return tail_of<const u8>(this); }
+  INLINE bool is_prefix() const { return length >= SHORTEST_PREFIX && words == 3; }
+};
+
+// A Str that `+` made, whose characters are the first of those in a buffer that has room for more. Adding to the
+// longest Prefix of a buffer copies only what is added, so a loop of `text += piece` takes linear time. A Prefix is
+// always private, always has its hash, and is not padded with zeros.
+struct Prefix : Str {
+  Value buffer;
+};
+
+// The Buffer of a Prefix. The characters follow.
+struct AppendBuffer : Object {
+  u32 length;  // of its longest Prefix
+  u32 hashed_words;
+  u64 hash_state, hashed_bits;  // a TextHasher that has seen so many words
 };
 
 constexpr u32 MAX_TEXT_LENGTH = 0x7fffffff;
@@ -316,9 +333,9 @@ INLINE Traced traced_words(const Object* object) {
   switch (object->kind()) {
     case Kind::BigInt:
     case Kind::BoxedFloat:
-    case Kind::Str:
     case Kind::Bytes:
     case Kind::Buffer: return {end, end, 1};
+    case Kind::Str: return {end - static_cast<const Str*>(object)->is_prefix(), end, 1};
     case Kind::SetTable: return {2, end, 2};
     case Kind::List:
     case Kind::ByteArray:

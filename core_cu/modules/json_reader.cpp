@@ -68,7 +68,7 @@ FN u32 Reader::skip_ordinary() {
   }
   NO_UNROLL
   while (text.wide && place < text.length && text[place] >= ' ' && text[place] != '"' && text[place] != '\\') place++;
-  at = place;
+  at = smaller(place, text.length);
   return peek();
 }
 

@@ -66,8 +66,9 @@ static FN Value recase(Vm& vm, Value self, Recasing how) {
   Str* result = NEED(allocate_text(vm, Kind::Str, text.length, false));
   NO_UNROLL
   for (u32 index = 0; index < words_for_bytes(text.length); index++) {
-    if (words[index] & EACH_BYTE * 128) return recase_slowly(vm, self, how);
-    tail_of<u64>(result)[index] = flip_letters(words[index], first);
+    u64 word = index < text.length / 8 ? words[index] : partial_word(text);
+    if (word & EACH_BYTE * 128) return recase_slowly(vm, self, how);
+    tail_of<u64>(result)[index] = flip_letters(word, first);
   }
   return reference_to(vm, result, Kind::Str);
 }
@@ -120,6 +121,8 @@ static FN Value is_all_space(Vm& vm, Args args) {
 
 static FN Value is_ascii(Vm& vm, Args args) {
   Text text = any_text_of(vm, args[0]);
+  if (args[0].is(Kind::Str) && text.length >= SHORT_TEXT)
+    return boolean(!text.wide && !(str_hash(vm, args[0]) & TextHasher::NOT_ASCII));
   CHECK(charge_for(vm, text));
   return boolean(ascii_length(text) == text.length);
 }

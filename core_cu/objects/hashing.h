@@ -27,19 +27,24 @@ struct Mixer {
   INLINE i64 result() const { return i64(state) == -1 ? 1546275796 : i64(state); }
 };
 
-// The hash of a Str or Bytes, from its length and then its words. It is never 0.
+// Comparing strings that are shorter than this counts no steps.
+constexpr u32 SHORT_TEXT = 64;
+
+// The hash of a Str or Bytes, from its words and then its length. It is never 0. That of a long one also says whether
+// any byte has its top bit set, so that str.isascii() need not look again.
 struct TextHasher {
-  u64 state;
+  static constexpr u32 NOT_ASCII = 1u << 31;
+  u64 state = 0x243f6a8885a308d3, bits = 0;
 
   INLINE void add(u64 word) {
     state = (state ^ word) * 0x9e3779b97f4a7c15;
-    state ^= state >> 32;
+    state ^= state >> 32, bits |= word;
   }
-  INLINE u32 result() const { return larger(u32(state * 0xd6e8feb86659fd93 >> 32), 1u); }
+  INLINE u32 short_result(u32 length) const { return larger(u32((state ^ length) * 0xd6e8feb86659fd93 >> 33), 1u); }
+  INLINE u32 result(u32 length) const {
+    return short_result(length) | (length >= SHORT_TEXT && bits & 0x8080808080808080 ? NOT_ASCII : 0);
+  }
 };
-
-// Comparing strings that are shorter than this counts no steps.
-constexpr u32 SHORT_TEXT = 64;
 
 // The hash of a set's entry whose key is Empty.
 constexpr i64 FREE_ENTRY = 0, DELETED_ENTRY = -1;

@@ -18,7 +18,7 @@ struct Narrow {
     const u64* str = view<u64>(vm, value);
     // A wide one has the top bit set.
     words = str + WORDS_OF<Str>, length = low_half(str[1]);
-    return length <= LONGEST;
+    return length < Str::SHORTEST_PREFIX || (length <= LONGEST && low_half(str[0]) != WORDS_OF<Prefix>);
   }
 
   INLINE u32 operator[](u32 index) const { return reinterpret_cast<const u8*>(words)[index]; }

@@ -41,16 +41,17 @@ struct WordWriter {
   u32 filled = 0;  // bits of `pending`
 
   template <bool CALLS>
-  INLINE void append(const Str* part) {
-    const u64* words = tail_of<const u64>(part);
-    i32 left = part->length;
-    if (CALLS && left >= 32 && !filled) {  // as in `text += piece`
+  INLINE void append(const Vm& vm, Value part) {
+    Text text = CALLS ? text_of(vm, part) : text_of(view<Str>(vm, part));
+    const u64* words = words_of(text);
+    i32 left = text.length;
+    if (CALLS && left >= 32 && !filled) {
       copy_words(next, words, left / 8);
       next += left / 8, words += left / 8, left %= 8;
     }
     NO_UNROLL
     for (; left > 0; left -= 8) {
-      u64 word = *words++;
+      u64 word = CALLS && left < 8 ? partial_word(text) : *words++;
       u32 total = filled + 8 * smaller(left, 8);
       pending |= word << filled;
       if (total >= 64) {
@@ -74,15 +75,12 @@ static FN Value concatenate_wide(Vm& vm, Args parts, Value separator) {
   return out.finish();
 }
 
-// Narrow text moves four words at a time.
-INLINE u64 steps_to_join(u64 length, bool wide, u32 count) { return length / (wide ? 8 : 32) + count / 4; }
-
 template <bool CALLS>
-INLINE Value write_parts(Vm& vm, Str* result, Args parts, const Str* between) {
+INLINE Value write_parts(Vm& vm, Str* result, Args parts, Value separator) {
   WordWriter writer = {tail_of<u64>(result)};
   NO_UNROLL
   for (u32 index = 1; index < 2 * parts.count; index++)
-    writer.append<CALLS>(index % 2 ? view<Str>(vm, parts[index / 2]) : between);
+    writer.append<CALLS>(vm, index % 2 ? parts[index / 2] : separator);
   writer.flush();
   return reference_to(vm, result, Kind::Str);
 }
@@ -90,7 +88,7 @@ INLINE Value write_parts(Vm& vm, Str* result, Args parts, const Str* between) {
 static FN Value concatenate_long(Vm& vm, Args parts, Value separator, u64 length, bool wide) {
   CHECK(charge(vm, steps_to_join(length, wide, parts.count)));
   if (UNLIKELY(wide || length <= 1)) return concatenate_wide(vm, parts, separator);
-  return write_parts<true>(vm, NEED(allocate_text(vm, Kind::Str, length, false)), parts, view<Str>(vm, separator));
+  return write_parts<true>(vm, NEED(allocate_text(vm, Kind::Str, length, false)), parts, separator);
 }
 
 FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value separator) {
@@ -108,7 +106,7 @@ FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value se
   }
   if (wide || length - 2 > SHORT || count > SHORT) return concatenate_long(vm, parts, separator, length, wide);
   vm.fuel -= steps_to_join(length, false, count);
-  return write_parts<false>(vm, NEED(allocate_narrow(vm, u32(length))), parts, between);
+  return write_parts<false>(vm, NEED(allocate_narrow(vm, u32(length))), parts, separator);
 }
 
 static FN Value add_bytes(Vm& vm, bool in_place, Value left, Value right) {

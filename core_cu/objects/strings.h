@@ -24,7 +24,14 @@ FN Value write_string_repr(Vm& vm, TextBuilder& out, Value string);
 // Joins Strs that lie `stride` Values apart.
 FN Value concatenate(Vm& vm, const Value* parts, u32 count, u32 stride, Value separator = empty_str());
 
+// Narrow text moves four words at a time.
+INLINE u64 steps_to_join(u64 length, bool wide, u32 count) { return length / (wide ? 8 : 32) + count / 4; }
+
+FN Value append_to_str(Vm& vm, Value left, Value right);
+
 INLINE Value add_strs(Vm& vm, Value left, Value right) {
+  u32 length = view<Str>(vm, left)->length;
+  if (length >= Str::SHORTEST_PREFIX && view<Str>(vm, right)->length <= length) return append_to_str(vm, left, right);
   Value parts[] = {left, right};
   return left == empty_str() ? right : right == empty_str() ? left : concatenate(vm, parts, 2, 1);
 }

@@ -28,7 +28,7 @@ static FN bool needs_wide(Text text) {
   return false;
 }
 
-static FN void convert_characters(u8* destination, bool wide, Text text) {
+FN void convert_characters(u8* destination, bool wide, Text text) {
   NO_UNROLL
   for (u32 index = 0; index < text.length; index++) {
     if (wide) {
@@ -37,11 +37,6 @@ static FN void convert_characters(u8* destination, bool wide, Text text) {
       destination[index] = u8(text[index]);
     }
   }
-}
-
-INLINE void copy_characters(u8* destination, bool wide, Text text) {
-  if (UNLIKELY(wide != bool(text.wide))) return convert_characters(destination, wide, text);
-  copy_bytes(destination, text.data, u64(text.length) << 2 * wide);
 }
 
 static FN Value make_any_str(Vm& vm, Text text) {
@@ -85,15 +80,25 @@ FN Value intern(Vm& vm, Value str) {
   const Buffer* table = view<Buffer>(vm, vm.header().strings);
   u32 hash = str_hash(vm, str), mask = u32(table->size() / 4) - 1;
   for (u32 index = hash & mask; u32 offset = table->data<u32>()[index]; index = (index + 1) & mask) {
-    const Str* known = reinterpret_cast<const Str*>(vm.image + offset);
-    if (known->hash == hash && same_contents(known, view<Str>(vm, str)))
-      return reference(Kind::Str, Space::Image, offset);
+    Value known = reference(Kind::Str, Space::Image, offset);
+    if (view<Str>(vm, known)->hash == hash && same_text(vm, known, str)) return known;
   }
   return str;
 }
 
 FN u32 compute_hash(const Str* str) { return hash_contents(str); }
 FN bool same_contents(const Str* left, const Str* right) { return contents_match(left, right); }
+
+FN bool same_text(const Vm& vm, Value left, Value right) {
+  if (LIKELY(view<Str>(vm, left)->length < Str::SHORTEST_PREFIX))
+    return contents_match(view<Str>(vm, left), view<Str>(vm, right));
+  Text ours = text_of(vm, left), theirs = text_of(vm, right);
+  if (ours.length != theirs.length || ours.wide != theirs.wide) return false;
+  u32 index = 0, count = ours.length / (ours.wide ? 2 : 8);
+  NO_UNROLL
+  while (index < count && words_of(ours)[index] == words_of(theirs)[index]) index++;
+  return index == count && partial_word(ours) == partial_word(theirs);
+}
 
 FN bool text_equals(Text text, const char* literal) {
   for (u32 index = 0; index < text.length; index++) {

@@ -16,13 +16,26 @@ struct Text {
   INLINE Text slice(u32 start, u32 stop) const { return {data + (u64(start) << 2 * wide), stop - start, wide}; }
 };
 
+// Of one that is no Prefix.
 INLINE Text text_of(const Str* str) { return {str->data(), str->length, str->wide}; }
 
 // Of a text that begins on a word, as a whole object's does.
 INLINE const u64* words_of(Text text) { return reinterpret_cast<const u64*>(text.data); }
 
 // Of a Str or Bytes.
-INLINE Text text_of(const Vm& vm, Value value) { return text_of(view<Str>(vm, value)); }
+INLINE Text text_of(const Vm& vm, Value value) {
+  const Str* str = view<Str>(vm, value);
+  Text text = text_of(str);
+  if (UNLIKELY(str->is_prefix()))
+    text.data = tail_of<const u8>(view<AppendBuffer>(vm, static_cast<const Prefix*>(str)->buffer));
+  return text;
+}
+
+// The word that has the text's last bytes, padded with zeros; or 0 if they fill a whole one.
+INLINE u64 partial_word(Text text) {
+  u64 size = u64(text.length) << 2 * text.wide;
+  return size % 8 ? words_of(text)[size / 8] & ~(~u64(0) << size % 8 * 8) : 0;
+}
 
 // Of a Str, Bytes or ByteArray.
 INLINE Text any_text_of(const Vm& vm, Value value) {
@@ -43,6 +56,13 @@ FN Text ascii_text(const char* literal);
 // A Str or Bytes for the caller to fill, or null. Ask for a wide one only if a character will need it.
 FN Str* allocate_text(Vm& vm, Kind kind, u64 length, bool wide);
 
+// The destination must be wide if a character needs that.
+FN void convert_characters(u8* destination, bool wide, Text text);
+INLINE void copy_characters(u8* destination, bool wide, Text text) {
+  if (UNLIKELY(wide != bool(text.wide))) return convert_characters(destination, wide, text);
+  copy_bytes(destination, text.data, u64(text.length) << 2 * wide);
+}
+
 // These narrow the text where they can, and allocate nothing for the empty string or one narrow character.
 FN Value make_str(Vm& vm, Text text);
 FN Value make_character(Vm& vm, u32 character);
@@ -56,10 +76,10 @@ INLINE u32 content_words(const Str* str) { return u32(words_for_bytes(u64(str->l
 
 INLINE u32 hash_contents(const Str* str) {
   const u64* words = tail_of<const u64>(str);
-  TextHasher hasher = {str->length};
+  TextHasher hasher;
   NO_UNROLL
   for (u32 index = 0, count = content_words(str); index < count; index++) hasher.add(words[index]);
-  return hasher.result();
+  return hasher.result(str->length);
 }
 
 INLINE bool contents_match(const Str* left, const Str* right) {
@@ -71,9 +91,11 @@ INLINE bool contents_match(const Str* left, const Str* right) {
   return index == count;
 }
 
-// The same two as calls.
+// The same two as calls. None of the four takes a Prefix.
 FN u32 compute_hash(const Str* str);
 FN bool same_contents(const Str* left, const Str* right);
+
+FN bool same_text(const Vm& vm, Value left, Value right);
 
 // Of a Str or Bytes; never 0.
 INLINE u32 str_hash(Vm& vm, Value value) {
@@ -85,7 +107,7 @@ INLINE u32 str_hash(Vm& vm, Value value) {
 INLINE bool str_equal(const Vm& vm, Value left, Value right) {
   if (left == right) return true;
   if (left.is_image() && right.is_image()) return false;
-  return same_contents(view<Str>(vm, left), view<Str>(vm, right));
+  return same_text(vm, left, right);
 }
 
 FN bool text_equals(Text text, const char* literal);

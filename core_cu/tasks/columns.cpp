@@ -56,9 +56,10 @@ FN Value load_from_columns(Vm& vm, const Job& job, u64 row) {
 // The host will encode the text as UTF-8, so one with surrogates is left to the usual way.
 INLINE CellType keep_text(const Vm& vm, Job& job, Value value, u64& cell) {
   const Str* str = view<Str>(vm, value);
+  Text text = text_of(vm, value);
   NO_UNROLL
   for (u32 index = 0; str->wide && index < str->length; index++) {
-    if (text_of(str)[index] - 0xd800 < 0x800) return CellType::Other;
+    if (text[index] - 0xd800 < 0x800) return CellType::Other;
   }
   if (!str->wide && str->length <= 8) {
     if (str->length) cell = *tail_of<const u64>(str);
@@ -69,7 +70,10 @@ INLINE CellType keep_text(const Vm& vm, Job& job, Value value, u64& cell) {
   u64 words = 1 + content_words(str);
   cell = atomic_add(&job.column.text_top, words);
   if (cell + 1 + words > job.column.text_capacity) return CellType::Other;
-  copy_words(job.column.texts + cell + 1, reinterpret_cast<const u64*>(str) + 1, words);
+  u64* kept = job.column.texts + cell + 1;
+  kept[0] = reinterpret_cast<const u64*>(str)[1];
+  copy_words(kept + 1, text.data, words - 1);
+  if (text.length % (text.wide ? 2 : 8)) kept[words - 1] = partial_word(text);
   return CellType::KeptText;
 }
 

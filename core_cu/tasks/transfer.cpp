@@ -75,7 +75,7 @@ FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value o
   PackedResult* packed = reinterpret_cast<PackedResult*>(sender.to);
   packed->value = sender.forward(value), packed->message = sender.forward(message);
   packed->output = sender.forward(output), packed->copies = none();
-  vm.collection.irregular = !is_plain_or_private(value);
+  vm.collection.irregular = !is_plain_or_private(value), vm.collection.shared_words = 0;
   bool needs_copies = may_hold_changes(value);
   for (u32 scanned = WORDS_OF<PackedResult>; !sender.full; scanned += u32(sender.to[scanned])) {
     if (scanned == sender.filled && needs_copies && packed->copies.is_none())

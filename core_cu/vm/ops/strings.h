@@ -31,18 +31,20 @@ INLINE u32 try_hash_text(const Heap& heap, Value text) {
   View<Str> str = heap.view<Str>(text);
   u32 hash = str.load(&Str::hash), shape = shape_of(str);
   if (LIKELY(hash) || !is_short(shape)) return hash;
-  TextHasher hasher = {shape & MAX_TEXT_LENGTH};
+  TextHasher hasher;
   NO_UNROLL
   for (u32 index = 0, count = words_of_short(shape); index < count; index++) hasher.add(str.item<u64>(index));
-  heap.own<Str>(text).store(&Str::hash, hasher.result());
-  return hasher.result();
+  hash = hasher.short_result(shape & MAX_TEXT_LENGTH);
+  heap.own<Str>(text).store(&Str::hash, hash);
+  return hash;
 }
 
 // NO if the index is out of range.
 INLINE Answer try_character_at(const Heap& heap, Value text, i64 index, Value& character) {
   View<Str> str = heap.view<Str>(text);
   u32 length = shape_of(str);
-  if (length > MAX_TEXT_LENGTH) return UNKNOWN;
+  // A Prefix has one item, its buffer.
+  if (UNLIKELY(length >= Str::SHORTEST_PREFIX) && (length > MAX_TEXT_LENGTH || str.item_count() == 1)) return UNKNOWN;
   if (index < 0) index += length;
   if (u64(index) >= length) return NO;
   character = narrow_character(str.item<u8>(u32(index)));
