@@ -120,24 +120,32 @@ def guard_callers_data(libraries: frozenset, _: None) -> None:
 
 
 def compile_entry(source: str, filename: str) -> None:
-    setup["top level"] = compile_text(source, filename, SOURCE_MODULE, False)
-    # Room is made now, since add_entry() is held to max_heap.
-    programs.append(None)
-    programs.pop()
+    top_level = compile_text(source, filename, SOURCE_MODULE, False)
+    modules["__program__"] = program = module("__program__")
+    program.__dict__.update(granted)
+    if not filename.startswith("<"):
+        program.__file__ = filename
+    setup["top level"] = top_level, program.__dict__
+
+
+def run_top_level(entry: str, _: None) -> None:
+    """What this call allocates is held to max_heap, so it adds to none of the tables that all programs share."""
+    top_level, names = setup["top level"]
+    make_function(top_level, names)()
+    finalize_all_garbage()
+    if entry not in names:
+        raise NameError(f"the program defines no {entry!r}, which is its entry")
 
 
 def add_entry(entry: str, star: bool) -> None:
-    top_level = setup.pop("top level")
-    modules["__program__"] = program = module("__program__")
-    program.__dict__.update(granted)
-    if not top_level.co_filename.startswith("<"):
-        program.__file__ = top_level.co_filename
-    make_function(top_level, program.__dict__)()
-    finalize_all_garbage()
+    top_level, names = setup.pop("top level")
     awaiting_imports.append((top_level, {}))
-    if entry not in program.__dict__:
-        raise NameError(f"the program defines no {entry!r}, which is its entry")
-    programs.append((call_with_inputs if star else call_with_input, program.__dict__[entry]))
+    programs.append((call_with_inputs if star else call_with_input, names[entry]))
+
+
+def abandon_entry(_: None, __: None) -> None:
+    setup.pop("top level", None)
+    abandon_imports(None, None)
 
 
 def run_with_changes(wrapped: tuple, given: object) -> object:

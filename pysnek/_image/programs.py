@@ -245,11 +245,12 @@ class _Builder:
         if not is_alone:
             session.call("begin_isolation")
         error = self._compile("compile_entry", text, filename)
-        error = error or session.attempt("add_entry", convention.entry, convention.star, self._limits.steps)
+        error = error or session.attempt("run_top_level", convention.entry, None, self._limits.steps)
         if error is None:
+            session.call("add_entry", convention.entry, convention.star)
             session.preload_waiting()
         else:
-            session.call("abandon_imports")
+            session.call("abandon_entry")
         if is_alone:
             return error
         needs_room = crowded and isinstance(error, MemoryError)

@@ -164,7 +164,7 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
     return PyErr_CheckSignals() < 0;
   };
   // This is the one call in which a program's top level runs.
-  u32 quota = std::string_view(name) == "add_entry" ? open->heap_words : 0;
+  u32 quota = std::string_view(name) == "run_top_level" ? open->heap_words : 0;
   Items both = tuple_items(session.vm, arguments);
   bool finished;
   {
