@@ -120,3 +120,20 @@ def test_subtasks_are_finished_when_their_task_raises(run, tmp_path):
     results = run(task, range(2), mounts={"/out": (tmp_path, "rw")})
     assert [(type(each.error), each.error.args) for each in results] == [(KeyError, (0,)), (KeyError, (1,))]
     assert [(tmp_path / name).read_text() for name in "01"] == ["done", "done"]
+
+
+def wait_in_turn(n):
+    if n % 50 == 49:
+        (sleep if n % 100 == 49 else start_a_subtask)()
+    return [n] * (n % 3)
+
+
+def test_waiting_through_the_cuda_backend(driver, starts):
+    results = pysnek.run_many(wait_in_turn, list(range(300)), backend="cuda")
+    assert results.values() == [[n] * (n % 3) for n in range(300)] and sum(starts) == 300
+
+
+def test_a_job_that_waits_can_be_profiled(backend):
+    profile = pysnek.profile(wait_in_turn, range(100), backend=backend)
+    assert profile.results.values() == [[n] * (n % 3) for n in range(100)]
+    assert "return [n] * (n % 3)" in [line.source for line in profile.lines]

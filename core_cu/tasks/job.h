@@ -145,6 +145,7 @@ constexpr u64 FIRST_SUBTASK = u64(1) << 32;
 struct RunQueue {
   u64 next, end;  // lanes add to `next`, so it may pass `end`
   u64 first_new, new_count;
+  u64 plain_count;  // the same as `new_count`, or 0 if the new tasks are commands for a group
   const Resumption* resumptions;
   const u64* resumption_words;  // what their spans refer to
 };

@@ -26,7 +26,7 @@ FN void resume_lane(Vm& vm, Job& job, u64 lane) {
     return;
   }
   u64 slot = &record_of(job, lane) - job.lanes.records;
-  vm.status = Status::Idle;
+  vm.status = Status::Idle, vm.is_resumable = false;
   vm.image = job.image;
   vm.initial_heap_words = job.lanes.initial_heap_words;
   vm.initial_heap = job.lanes.initial_heaps + slot * 2 * half_block_words(vm.initial_heap_words);
@@ -97,10 +97,10 @@ INLINE u64 input_of_task(const Job& job, u64 task) {
 }
 
 FN void start_task(Vm& vm, const Job& job, u64 entry) {
-  if (UNLIKELY(entry >= job.queue.new_count || job.group.slots)) return start_resumable(vm, job, entry);
+  if (UNLIKELY(entry >= job.queue.plain_count)) return start_resumable(vm, job, entry);
   reset_interpreter(vm, {job.limits.steps, job.limits.heap_words});
   vm.task = job.queue.first_new + entry, vm.input_index = input_of_task(job, vm.task);
-  vm.is_resumable = false, vm.next_serial = FIRST_TASK_SERIAL;
+  vm.next_serial = FIRST_TASK_SERIAL;
   vm.status = Status::NeedsInput;
 #ifdef SNEK_STRESS
   vm.stressed = job.tuning.stress_budget, vm.stress_budget = i64(job.tuning.stress_budget), vm.failed_in_turn = ~u32(0);

@@ -192,7 +192,7 @@ static FN void leave(Vm& vm, Job& job) {
   if (!ended && !post_event(vm, job, false)) return;
   if (ended) free_slot(vm, job);
   leave_block(vm, job.size_classes);
-  vm.status = Status::Idle;
+  vm.status = Status::Idle, vm.is_resumable = false;
 }
 
 // The prelude's wrappers of commands and of subtasks run the exit hooks themselves. A task has no wrapper.

@@ -301,18 +301,20 @@ class RunQueue(Struct):
     end: int
     first_new: int
     new_count: int
+    plain_count: int
     resumptions: Address
     resumption_words: Address
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 48
+    SIZE: ClassVar = 56
     _fields_ = (
         ("next", ctypes.c_uint64),  # at 0
         ("end", ctypes.c_uint64),  # at 8
         ("first_new", ctypes.c_uint64),  # at 16
         ("new_count", ctypes.c_uint64),  # at 24
-        ("resumptions", ctypes.c_uint64),  # at 32
-        ("resumption_words", ctypes.c_uint64),  # at 40
+        ("plain_count", ctypes.c_uint64),  # at 32
+        ("resumptions", ctypes.c_uint64),  # at 40
+        ("resumption_words", ctypes.c_uint64),  # at 48
     )
 
 
@@ -464,7 +466,7 @@ class Job(Struct):
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 1328
+    SIZE: ClassVar = 1336
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -482,10 +484,10 @@ class Job(Struct):
         ("column", ColumnOutput),  # at 296
         ("results", Outbox),  # at 352
         ("queue", RunQueue),  # at 392
-        ("slice", TimeSlice),  # at 440
-        ("group", Group),  # at 512
-        ("waiting", Waiting),  # at 600
-        ("size_classes", array_of(SizeClass, 12)),  # at 752
+        ("slice", TimeSlice),  # at 448
+        ("group", Group),  # at 520
+        ("waiting", Waiting),  # at 608
+        ("size_classes", array_of(SizeClass, 12)),  # at 760
     )
 
 

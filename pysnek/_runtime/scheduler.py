@@ -273,6 +273,7 @@ class Scheduler:
             self._uploader.send(self._started + max(job.lanes.count - job.slice.busy, _FEWEST_OFFERED_TASKS))
             most = min(most, self._uploader.ready - self._started)
         queue.first_new, queue.new_count, queue.next, queue.end = self._started, most, 0, most
+        queue.plain_count = most if spec.group is None else 0
 
     def _work_ahead(self) -> bool:
         """Does a small piece of the host's work during a slice, and says whether there was any."""
