@@ -1,6 +1,6 @@
 """What interpreters use to work together. Under CPython, as here, the group is of one. See docs/shared-data.md.
 
-In a task, the module of this name is patches/pysnek/device.py.
+In a task, the module of this name is patches/runtime/pysnek/device.py.
 """
 
 import operator

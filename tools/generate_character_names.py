@@ -1,4 +1,4 @@
-"""Writes core_cu/compiler/character_names.inc: the names that the compiler knows in a \\N{...} escape.
+"""Writes core_cu/compiler/parse/character_names.inc: the names that the compiler knows in a \\N{...} escape.
 
 All of Unicode's would take a megabyte, so these are the everyday ones.
 """
@@ -16,7 +16,7 @@ def main() -> None:
     names = {code: name for code in wanted if (name := unicodedata.name(chr(code), ""))}
     spelled = [f'  "{name};"' for name in names.values()]
     parts = ["TABLE char CHARACTER_NAMES[] =", *spelled, "  ;", table("u16", "NAMED_CHARACTERS", map(hex, names))]
-    write("compiler/character_names.inc", __file__, parts)
+    write("compiler/parse/character_names.inc", __file__, parts)
 
 
 if __name__ == "__main__":

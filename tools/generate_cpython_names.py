@@ -77,7 +77,7 @@ def public(names: Iterable[str]) -> set[str]:
 
 def real_modules() -> dict[str, ModuleType]:
     """Those for which patches/ has stand-ins."""
-    paths = [path.relative_to(PATCHES).with_suffix("") for path in PATCHES.rglob("*.py")]
+    paths = [path.relative_to(PATCHES / "stdlib").with_suffix("") for path in PATCHES.glob("stdlib/**/*.py")]
     names = sorted(".".join(path.parts).removesuffix(".__init__") for path in paths)
     standard = [name for name in names if name.partition(".")[0] in sys.stdlib_module_names and "._" not in name]
     return {name: importlib.import_module(name) for name in ["builtins", *standard]}

@@ -28,4 +28,4 @@ if __name__ == "__main__":
         table("u64", "SHA2_CUBE_ROOTS", (hex(root_fraction(prime, 3)) for prime in PRIMES)),
         table("u64", "FIRST_STATES", map(hex, first_states())),
     ]
-    write("modules/digest_tables.inc", __file__, parts)
+    write("modules/binary/digest_tables.inc", __file__, parts)

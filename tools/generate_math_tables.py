@@ -63,12 +63,12 @@ def main() -> None:
         "LOG_OF_ROOT_TAU": (2 * PI).ln() / 2,
         "INVERSE_ROOT_PI": 1 / PI.sqrt(),
     }
-    write("objects/math_constants.inc", __file__, (constant(*item) for item in constants.items()))
+    write("objects/numbers/elementary/math_constants.inc", __file__, (constant(*item) for item in constants.items()))
     exponential = [
         table("DoubleDouble", "POWERS_OF_TWO", (pair((LOG_OF_TWO * index / 128).exp()) for index in range(128))),
         table("LogEntry", "LOGARITHMS", map(log_entry, range(128))),
     ]
-    write("objects/exponential_tables.inc", __file__, exponential)
+    write("objects/numbers/elementary/exponential_tables.inc", __file__, exponential)
     steps = [Decimal(index) / 64 for index in range(65)]
     bits = int(2 / PI * 2 ** (64 * 19))
     trigonometric = [
@@ -78,7 +78,7 @@ def main() -> None:
         table("DoubleDouble", "ARC_TANGENTS", (pair(arc_tangent(step)) for step in steps)),
         table("u64", "TWO_OVER_PI", (hex(bits >> 64 * index & 2**64 - 1) for index in reversed(range(21)))),
     ]
-    write("objects/trigonometry_tables.inc", __file__, trigonometric)
+    write("objects/numbers/elementary/trigonometry_tables.inc", __file__, trigonometric)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes patches/_unicode_data.py, the tables behind unicodedata. Run it with Python 3.12."""
+"""Writes patches/stdlib/_unicode_data.py, the tables behind unicodedata. Run it with Python 3.12."""
 
 import sys
 import textwrap
@@ -43,7 +43,7 @@ def main() -> None:
         table("DECOMPOSITIONS", (f"{code:X}={mapping}" for code, mapping in mappings.items() if mapping)),
         table("COMPOSED_RUNS", runs(lambda character: int(is_composed(character)))),
     ]
-    (Path(__file__).resolve().parent.parent / "patches" / "_unicode_data.py").write_text("\n".join(parts) + "\n")
+    (Path(__file__).resolve().parent.parent / "patches/stdlib/_unicode_data.py").write_text("\n".join(parts) + "\n")
 
 
 if __name__ == "__main__":

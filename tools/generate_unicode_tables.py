@@ -1,4 +1,4 @@
-"""Generates the tables of core_cu/objects/unicode.cpp from the str methods of CPython 3.12, which must run it."""
+"""Generates the tables of core_cu/objects/text/unicode.cpp from the str methods of CPython 3.12, which must run it."""
 
 import sys
 import unicodedata
@@ -74,4 +74,4 @@ def case_tables() -> list[str]:
 if __name__ == "__main__":
     if sys.version_info[:2] != (3, 12):
         sys.exit("The tables are those of Python 3.12: run this with it.")
-    write("objects/unicode_tables.inc", __file__, trait_tables() + case_tables())
+    write("objects/text/unicode_tables.inc", __file__, trait_tables() + case_tables())

@@ -63,7 +63,9 @@ class LetThrough(ast.NodeTransformer):
 
 def programs(group: str) -> Iterator[tuple[str, str]]:
     if group == "scripts":
-        yield from ((path.stem, path.read_text("utf-8")) for path in sorted((ROOT / "tests/scripts").rglob("*.py")))
+        yield from (
+            (path.stem, path.read_text("utf-8")) for path in sorted((ROOT / "tests/conformance/scripts").rglob("*.py"))
+        )
     elif corpora := find_corpora():
         for path in sorted(corpora.glob("*.jsonl")):
             yield from read_corpus(path).items()

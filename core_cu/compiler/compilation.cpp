@@ -1,7 +1,7 @@
 // The services that every pass of the compiler uses, and the entry point that runs the passes.
 #include "compiler/compilation.h"
 
-#include "objects/sequence.h"
+#include "objects/containers/sequence.h"
 
 namespace snek::compiler {
 

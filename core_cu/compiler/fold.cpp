@@ -1,8 +1,8 @@
 // Constant folding. An operation that would raise, or whose result would be large, is left for run time.
 #include "compiler/compilation.h"
-#include "objects/number.h"
-#include "objects/sequence.h"
-#include "objects/set.h"
+#include "objects/containers/sequence.h"
+#include "objects/containers/set.h"
+#include "objects/numbers/number.h"
 
 namespace snek::compiler {
 

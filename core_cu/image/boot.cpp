@@ -4,9 +4,9 @@
 
 #include "compiler/compiler.h"
 #include "image/freeze.h"
-#include "objects/class.h"
-#include "objects/dict.h"
-#include "objects/protocol.h"
+#include "objects/classes/class.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/dict.h"
 #include "vm/call.h"
 #include "vm/intrinsics.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "image/session.h"
-#include "objects/text.h"
+#include "objects/text/text.h"
 
 namespace snek {
 

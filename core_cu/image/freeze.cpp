@@ -4,7 +4,7 @@
 #include "image/pages.h"
 #include "image/string_table.h"
 #include "memory/copies.h"
-#include "objects/key.h"
+#include "objects/containers/key.h"
 
 namespace snek {
 

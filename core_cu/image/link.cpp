@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "bytecode/instruction.h"
-#include "objects/dict.h"
+#include "objects/containers/dict.h"
 #include "vm/variables.h"
 
 namespace snek {

@@ -2,8 +2,8 @@
 
 #include "image/freeze.h"
 #include "image/pages.h"
-#include "objects/dict.h"
-#include "objects/protocol.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/dict.h"
 #include "vm/dispatch.h"
 
 namespace snek {

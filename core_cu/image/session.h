@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tasks/lifecycle.h"
+#include "runtime/lifecycle.h"
 
 namespace snek {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "objects/text.h"
+#include "objects/text/text.h"
 
 namespace snek {
 

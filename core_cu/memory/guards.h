@@ -1,6 +1,6 @@
 // Guards: the objects of the image that tasks must not change, since the caller would expect to see the change.
 //
-// patches/_guarding.py chooses them. A write to one fails as if for want of memory, and leaves the object in
+// patches/runtime/_guarding.py chooses them. A write to one fails as if for want of memory, and leaves the object in
 // Vm::guarded_object. vm/guarded_writes.cpp then raises an error, or lets the instruction run again.
 #pragma once
 

@@ -21,7 +21,7 @@ enum class Status : u8 {
   Raised,       // Vm::result is the task's error
   Packed,       // the heap holds the result alone
   NeedsInput,   // waits for a heap that its input fits in
-  Leaving,      // is being saved, or is reporting its result: see tasks/waiting.h
+  Leaving,      // is being saved, or is reporting its result: see runtime/waiting.h
   Waiting,      // for the next slice
 };
 
@@ -108,7 +108,7 @@ struct Vm : Roots {
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;
-  bool is_resumable;               // see tasks/waiting.h
+  bool is_resumable;               // see runtime/waiting.h
   u8 size_class, next_size_class;  // size classes of its block and of the one that it wants; 0 is its initial heap
   u32 block, next_block;
   u64* initial_heap;

@@ -148,7 +148,7 @@ struct Cell : Object {
   Value value;
 };
 
-// Where an iteration stands: see objects/iteration.h. A `for` loop keeps one in three registers.
+// Where an iteration stands: see objects/containers/iteration.h. A `for` loop keeps one in three registers.
 struct Cursor {
   Value source, position, limit;
 };
@@ -168,7 +168,7 @@ INLINE bool may_hold_generator(Value source) {
   return source.is(Kind::Generator) || source.is(Kind::Instance) || source.is(Kind::Iterator);
 }
 
-// An iterator that needs no Python code. What follows its class belongs to objects/iteration.h.
+// An iterator that needs no Python code. What follows its class belongs to objects/containers/iteration.h.
 struct Iterator : Object {
   u32 flavour;
   u32 cursor_count;
@@ -228,7 +228,7 @@ struct Function : Object {
 
 // A function of the core: a native, a Python body, or a native that defers to a Python body.
 struct Builtin : Object {
-  u16 native;  // see objects/native.h; 0 for none
+  u16 native;  // see objects/classes/native.h; 0 for none
   u8 fewest, most;
   Kind receiver;  // what the first argument must be, or Kind::Empty
   u8 binds;       // whether it becomes a Method when read from an instance
@@ -269,7 +269,7 @@ struct Generator : Object {
 
 struct ClassEntry {
   Value name;    // Empty in a free entry
-  Value result;  // see objects/class.h
+  Value result;  // see objects/classes/class.h
 };
 
 struct Class : Object {

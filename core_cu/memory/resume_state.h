@@ -1,4 +1,4 @@
-// What a lane needs to know about an interpreter that may leave it and be resumed later. See tasks/waiting.h.
+// What a lane needs to know about an interpreter that may leave it and be resumed later. See runtime/waiting.h.
 #pragma once
 
 #include "memory/value.h"

@@ -1,9 +1,9 @@
 // The hot parts of the collections module: the ends of a deque, and counting.
-#include "objects/class.h"
-#include "objects/deque.h"
-#include "objects/dict.h"
-#include "objects/iteration.h"
-#include "objects/native.h"
+#include "objects/classes/class.h"
+#include "objects/classes/native.h"
+#include "objects/containers/deque.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/iteration.h"
 
 namespace snek {
 

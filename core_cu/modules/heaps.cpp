@@ -1,8 +1,8 @@
 // heapq and bisect. A heap operation makes all its comparisons, which are CPython's, before it moves anything, since
 // any of them may defer.
-#include "objects/native.h"
-#include "objects/protocol.h"
-#include "objects/sequence.h"
+#include "objects/classes/native.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/sequence.h"
 
 namespace snek {
 

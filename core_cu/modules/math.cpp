@@ -1,10 +1,10 @@
-// The natives of the math module. patches/math.py has their Python bodies and the other functions.
+// The natives of the math module. patches/stdlib/math.py has their Python bodies and the other functions.
 #include "modules/math.h"
 
-#include "objects/elementary.h"
-#include "objects/integer.h"
-#include "objects/native.h"
-#include "objects/sequence.h"
+#include "objects/classes/native.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/elementary/elementary.h"
+#include "objects/numbers/integer.h"
 
 namespace snek {
 

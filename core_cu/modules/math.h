@@ -1,7 +1,7 @@
 // What other natives need of those of the math module.
 #pragma once
 
-#include "objects/native.h"
+#include "objects/classes/native.h"
 
 namespace snek {
 

@@ -1,5 +1,5 @@
 // Gathers the tables of natives.
-#include "objects/native.h"
+#include "objects/classes/native.h"
 
 namespace snek {
 

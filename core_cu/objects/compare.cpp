@@ -1,11 +1,11 @@
 // Equality and order.
-#include "objects/class.h"
-#include "objects/number.h"
-#include "objects/probe.h"
-#include "objects/protocol.h"
-#include "objects/range.h"
-#include "objects/sequence.h"
-#include "objects/strings.h"
+#include "objects/classes/class.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/probe.h"
+#include "objects/containers/range.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/number.h"
+#include "objects/text/strings.h"
 
 namespace snek {
 

@@ -1,9 +1,9 @@
 #include "objects/errors.h"
 
-#include "objects/class.h"
-#include "objects/number.h"
-#include "objects/sequence.h"
-#include "objects/strings.h"
+#include "objects/classes/class.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/number.h"
+#include "objects/text/strings.h"
 
 namespace snek {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "memory/overlay.h"
-#include "objects/text.h"
+#include "objects/text/text.h"
 
 namespace snek {
 

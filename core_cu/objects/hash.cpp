@@ -1,11 +1,11 @@
 // Hashes. Those of numbers, tuples, ranges and frozensets are CPython's, because the order of sets shows them.
-#include "objects/class.h"
-#include "objects/key.h"
-#include "objects/number.h"
-#include "objects/protocol.h"
-#include "objects/range.h"
-#include "objects/sequence.h"
-#include "objects/set.h"
+#include "objects/classes/class.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/key.h"
+#include "objects/containers/range.h"
+#include "objects/containers/sequence.h"
+#include "objects/containers/set.h"
+#include "objects/numbers/number.h"
 
 namespace snek {
 

@@ -1,10 +1,10 @@
 // repr() and str() of numbers, strings and the builtin containers.
-#include "objects/dict.h"
-#include "objects/number.h"
-#include "objects/protocol.h"
-#include "objects/sequence.h"
-#include "objects/set.h"
-#include "objects/strings.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/sequence.h"
+#include "objects/containers/set.h"
+#include "objects/numbers/number.h"
+#include "objects/text/strings.h"
 
 namespace snek {
 

@@ -3,7 +3,7 @@
 // Where `self` is not null, a method comes back unbound, and *self is what it would have been bound to.
 #pragma once
 
-#include "objects/native.h"
+#include "objects/classes/native.h"
 
 namespace snek {
 

@@ -1,5 +1,5 @@
 // Makes functions, and binds a call's arguments to their parameters.
-#include "objects/dict.h"
+#include "objects/containers/dict.h"
 #include "vm/call.h"
 
 namespace snek {

@@ -1,8 +1,8 @@
 // Finds out what calling a value means.
 #include "vm/call.h"
 
-#include "objects/class.h"
-#include "objects/dict.h"
+#include "objects/classes/class.h"
+#include "objects/containers/dict.h"
 
 namespace snek {
 

@@ -4,8 +4,8 @@
 // nothing if it fails.
 #pragma once
 
-#include "objects/native.h"
-#include "objects/sequence.h"
+#include "objects/classes/native.h"
+#include "objects/containers/sequence.h"
 #include "vm/frames.h"
 #include "vm/intrinsics.h"
 

@@ -1,6 +1,6 @@
 #include "vm/finalizers.h"
 
-#include "objects/class.h"
+#include "objects/classes/class.h"
 #include "vm/call.h"
 
 namespace snek {

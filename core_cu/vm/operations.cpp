@@ -1,10 +1,10 @@
 #include "vm/operations.h"
 
-#include "objects/class.h"
-#include "objects/complex.h"
-#include "objects/number.h"
-#include "objects/protocol.h"
-#include "objects/strings.h"
+#include "objects/classes/class.h"
+#include "objects/classes/protocol.h"
+#include "objects/numbers/complex.h"
+#include "objects/numbers/number.h"
+#include "objects/text/strings.h"
 #include "vm/call.h"
 
 namespace snek {

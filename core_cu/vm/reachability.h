@@ -6,7 +6,7 @@
 #pragma once
 
 #include "bytecode/liveness.h"
-#include "objects/sequence.h"
+#include "objects/containers/sequence.h"
 #include "vm/frames.h"
 
 namespace snek {

@@ -1,7 +1,7 @@
 // Leaving a frame with a value, and the suspending and resuming of generators.
-#include "objects/class.h"
-#include "objects/iteration.h"
-#include "objects/protocol.h"
+#include "objects/classes/class.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/iteration.h"
 #include "vm/call.h"
 #include "vm/operations.h"
 

@@ -1,7 +1,7 @@
 // Carries an exception up the frames to its handler.
 //
 // An exception's trace is None or a Tuple (code, line, trace of the frames that it called).
-#include "objects/class.h"
+#include "objects/classes/class.h"
 #include "vm/call.h"
 #include "vm/finalizers.h"
 

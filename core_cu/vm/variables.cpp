@@ -1,7 +1,7 @@
 #include "vm/variables.h"
 
-#include "objects/class.h"
-#include "objects/dict.h"
+#include "objects/classes/class.h"
+#include "objects/containers/dict.h"
 #include "vm/call.h"
 
 namespace snek {

@@ -1,4 +1,4 @@
-"""The methods of collections.deque that objects/deque.cpp lacks."""
+"""The methods of collections.deque that objects/containers/deque.cpp lacks."""
 
 deque_iterator = iterator_class(type("_deque_iterator", (), {"__module__": "collections"}))
 

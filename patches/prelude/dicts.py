@@ -1,4 +1,4 @@
-"""The parts of dict and its views that run Python code. See modules/hashing.cpp for how a key is found."""
+"""The parts of dict and its views that run Python code. See modules/builtins/hashing.cpp for how a key is found."""
 
 
 def locate(container: Any, key: Any) -> tuple[Any, int]:

@@ -10,7 +10,7 @@ _ESCAPE = re.compile(r"\\N\{([^}\n]+)\}|\\.")
 
 
 def names_source() -> str:
-    """The source of the table of names that patches/unicodedata.py imports.
+    """The source of the table of names that patches/stdlib/unicodedata.py imports.
 
     Unified ideographs are left out, since their names follow from their codes.
     """

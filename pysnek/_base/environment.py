@@ -27,7 +27,7 @@ def _entry(name: str) -> bytes:
 
 @dataclass(frozen=True)
 class Variables:
-    """The variables that a job carries, in the form of Environment in core_cu/tasks/job.h."""
+    """The variables that a job carries, in the form of Environment in core_cu/runtime/job.h."""
 
     entries: bytes = b""  # each is NAME=value, or NAME if it is not set, and ends with a zero
     is_complete: bool = True  # else a task must ask for any other

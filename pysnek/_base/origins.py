@@ -12,6 +12,8 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent.parent
 # An installed package holds its patches; in a checkout they lie beside it.
 PATCHES = PACKAGE / "patches" if (PACKAGE / "patches").is_dir() else PACKAGE.parent / "patches"
+# The folders that modules are imported from. The package `pysnek` has parts in three, and its __init__.py in the first.
+PATCH_FOLDERS = [PATCHES / name for name in ("runtime", "shared", "packages", "stdlib")]
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
 # These name the modules that the host writes on demand: a package's version, and the names of rare characters.
@@ -55,7 +57,7 @@ def origin_of_name(name: str) -> Origin:
 
 @functools.cache
 def is_patched(top: str) -> bool:
-    return top != "prelude" and top.isidentifier() and PathFinder.find_spec(top, [str(PATCHES)]) is not None
+    return top.isidentifier() and PathFinder.find_spec(top, list(map(str, PATCH_FOLDERS))) is not None
 
 
 def read_source(path: str | os.PathLike[str]) -> str:

@@ -1,4 +1,4 @@
-"""Modules of patches/pysnek that the host loads too. What they define travels to the tasks by its name."""
+"""Modules of patches/ that the host loads too. What they define travels to the tasks by its name."""
 
 import functools
 import importlib.util
@@ -8,8 +8,8 @@ from typing import Any
 from pysnek._base.origins import PATCHES
 
 
-def _load(name: str) -> Any:
-    spec = importlib.util.spec_from_file_location(f"pysnek.{name}", PATCHES / "pysnek" / f"{name}.py")
+def _load(folder: str, name: str) -> Any:
+    spec = importlib.util.spec_from_file_location(f"pysnek.{name}", PATCHES / folder / "pysnek" / f"{name}.py")
     assert spec is not None and spec.loader is not None
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -19,20 +19,20 @@ def _load(name: str) -> Any:
 
 @functools.cache
 def calls() -> Any:
-    return _load("_calls")
+    return _load("shared", "_calls")
 
 
 @functools.cache
 def pandas() -> Any:
     calls()
-    return _load("_pandas")
+    return _load("packages", "_pandas")
 
 
 @functools.cache
 def numpy() -> Any:
-    return _load("_numpy")
+    return _load("packages", "_numpy")
 
 
 @functools.cache
 def numpy_times() -> Any:
-    return _load("_numpy_times")
+    return _load("packages", "_numpy_times")

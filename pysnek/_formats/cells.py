@@ -1,4 +1,4 @@
-"""Tasks' values as one column, which lanes write: see core_cu/tasks/columns.h."""
+"""Tasks' values as one column, which lanes write: see core_cu/runtime/columns.h."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Inputs that lanes read from columns: see core_cu/tasks/columns.h."""
+"""Inputs that lanes read from columns: see core_cu/runtime/columns.h."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace

@@ -8,7 +8,7 @@ from pathlib import Path
 from pysnek._base.character_names import names_source, with_names_resolved
 from pysnek._base.origins import (
     NAMES_MODULE,
-    PATCHES,
+    PATCH_FOLDERS,
     STANDARD_LIBRARY,
     VERSION_PREFIX,
     Origin,
@@ -60,11 +60,15 @@ def find_module(name: str) -> Found:
         return names_source(), f"<{name}>", False
     if name in _BORROWED:
         return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)
-    patched = is_patched(parts[0])
-    if not patched and name in sys.builtin_module_names:
+    if is_patched(parts[0]):
+        return next(filter(None, (_search(name, [str(folder)]) for folder in PATCH_FOLDERS)), None)
+    if name in sys.builtin_module_names:
         return f"No module named {name!r} in pysnek: CPython has it in C"
-    folders = [str(PATCHES)] if patched else sys.path
-    for part in parts:
+    return _search(name, sys.path)
+
+
+def _search(name: str, folders: list[str]) -> Found:
+    for part in name.split("."):
         spec = PathFinder.find_spec(part, folders)
         if spec is None:
             return None

@@ -8,7 +8,7 @@ _CODE = (".py", ".pyi", ".pyc", ".so")
 
 
 def data_source(folder: Path) -> str:
-    """The source of the module that patches/_files/packaged.py reads.
+    """The source of the module that patches/runtime/_files/packaged.py reads.
 
     The smallest files come first, and links are left out.
     """
@@ -26,6 +26,6 @@ def data_source(folder: Path) -> str:
 
 
 def version_source(distribution: str) -> str:
-    """The source of the module that patches/importlib/metadata.py reads."""
+    """The source of the module that patches/stdlib/importlib/metadata.py reads."""
     version = next((found.version for found in importlib.metadata.distributions(name=distribution)), None)
     return f"VERSION = {version if distribution else None!a}"

@@ -1,4 +1,4 @@
-"""Each fuzzer's first cases and its dictionary, mostly cut from tests/scripts."""
+"""Each fuzzer's first cases and its dictionary, mostly cut from tests/conformance/scripts."""
 
 import ast
 import builtins
@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-SCRIPTS = Path(__file__).parent.parent / "scripts"
+SCRIPTS = Path(__file__).parent.parent / "conformance" / "scripts"
 LONGEST = {"programs": 1500, "calls": 100, "patterns": 150, "formats": 60, "results": 120}
 TOKENS = {
     "programs": [*keyword.kwlist, *keyword.softkwlist, *vars(builtins), *dir(type), *dir(int), *dir(list), *dir(str)]

@@ -16,8 +16,8 @@
 #include "bytecode/disassembler.h"
 #include "bytecode/liveness.h"
 #include "image/boot.h"
-#include "objects/protocol.h"
-#include "objects/sequence.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/sequence.h"
 
 using namespace snek;
 
@@ -181,8 +181,10 @@ int main(int count, char** words) {
     return 2;
   }
   std::string script = arguments[1];
-  arguments.erase(arguments.begin() + 1);
-  auto answer = [&](Vm& vm) { return find_module(vm, arguments); };
+  std::vector<std::string> folders;
+  for (const char* name : {"/runtime", "/shared", "/packages", "/stdlib"}) folders.push_back(arguments[0] + name);
+  folders.insert(folders.end(), arguments.begin() + 2, arguments.end());
+  auto answer = [&](Vm& vm) { return find_module(vm, folders); };
   std::shared_ptr<Image> image = boot_from(arguments[0]);
   if (!image) return 2;
 

@@ -1,10 +1,10 @@
 #include "ports/cpython/decoder.h"
 
-#include "objects/class.h"
-#include "objects/dict.h"
-#include "objects/number.h"
-#include "objects/sequence.h"
-#include "objects/set.h"
+#include "objects/classes/class.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/sequence.h"
+#include "objects/containers/set.h"
+#include "objects/numbers/number.h"
 
 namespace snek {
 

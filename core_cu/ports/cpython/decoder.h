@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "memory/collector.h"
-#include "objects/sequence.h"
+#include "objects/containers/sequence.h"
 #include "ports/cpython/reference.h"
 #include "ports/cpython/safeguards.h"
 

@@ -1,11 +1,11 @@
 #include "ports/cpython/encoder.h"
 
-#include "objects/class.h"
-#include "objects/dict.h"
-#include "objects/number.h"
-#include "objects/probe.h"
-#include "objects/sequence.h"
-#include "objects/set.h"
+#include "objects/classes/class.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/probe.h"
+#include "objects/containers/sequence.h"
+#include "objects/containers/set.h"
+#include "objects/numbers/number.h"
 #include "vm/attributes.h"
 
 namespace snek {

@@ -3,7 +3,7 @@
 
 #include "image/session.h"
 #include "ports/cpython/reference.h"
-#include "tasks/lane.h"
+#include "runtime/lane.h"
 
 namespace snek {
 

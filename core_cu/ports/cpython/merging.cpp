@@ -6,7 +6,7 @@
 #include "image/pages.h"
 #include "image/string_table.h"
 #include "memory/collector.h"
-#include "objects/sequence.h"
+#include "objects/containers/sequence.h"
 #include "ports/cpython/functions.h"
 #include "ports/cpython/threads.h"
 

@@ -3,7 +3,7 @@
 
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/functions.h"
-#include "tasks/ranks.h"
+#include "runtime/ranks.h"
 #include "vm/dispatch.h"
 
 namespace snek {

@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "image/boot.h"
-#include "objects/dict.h"
-#include "objects/sequence.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/sequence.h"
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/encoder.h"
 #include "ports/cpython/functions.h"

@@ -1,8 +1,8 @@
-// Lays out the texts in a column of cells as Arrow does, on several cores. See tasks/columns.h.
-#include "objects/text.h"
+// Lays out the texts in a column of cells as Arrow does, on several cores. See runtime/columns.h.
+#include "objects/text/text.h"
 #include "ports/cpython/functions.h"
 #include "ports/cpython/threads.h"
-#include "tasks/columns.h"
+#include "runtime/columns.h"
 
 namespace snek {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <functional>
 
-#include "tasks/lane.h"
+#include "runtime/lane.h"
 
 namespace snek {
 

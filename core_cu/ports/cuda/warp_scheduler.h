@@ -4,8 +4,8 @@
 // In a turn, some lanes run one block of instructions. A period is up to 512 turns. Between periods the warp is served.
 #pragma once
 
-#include "tasks/lane.h"
-#include "tasks/ranks.h"
+#include "runtime/lane.h"
+#include "runtime/ranks.h"
 
 namespace snek {
 

@@ -1,6 +1,6 @@
 // run(), eval() and call(): their arguments become Values, and the image's programs do the rest.
-#include "objects/number.h"
-#include "objects/sequence.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/number.h"
 #include "ports/embedding/record.h"
 
 namespace snek {

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "../pysnek/include/pysnek.cuh"
-#include "tasks/lifecycle.h"
+#include "runtime/lifecycle.h"
 
 namespace snek {
 
-// The places in the image's programs: see patches/_embedding.py.
+// The places in the image's programs: see patches/runtime/_embedding.py.
 enum class Entry : u32 { Run, Evaluate, Call };
 
 // The places in Vm::root_stack.

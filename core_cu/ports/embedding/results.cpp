@@ -1,8 +1,8 @@
 // Turns what an interpreter returned or raised, and what it printed, into a pysnek::Result.
-#include "objects/class.h"
-#include "objects/native.h"
-#include "objects/number.h"
-#include "objects/sequence.h"
+#include "objects/classes/class.h"
+#include "objects/classes/native.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/number.h"
 #include "ports/embedding/record.h"
 
 namespace snek {

@@ -1,10 +1,10 @@
 // The instructions that build tuples, lists, dicts, sets, slices and f-strings, and that unpack sequences.
 #pragma once
 
-#include "objects/class.h"
-#include "objects/dict.h"
-#include "objects/set.h"
-#include "objects/strings.h"
+#include "objects/classes/class.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/set.h"
+#include "objects/text/strings.h"
 #include "vm/instructions/step.h"
 #include "vm/operations.h"
 

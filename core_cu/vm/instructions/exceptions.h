@@ -1,7 +1,7 @@
 // The instructions that raise and handle exceptions.
 #pragma once
 
-#include "objects/class.h"
+#include "objects/classes/class.h"
 #include "vm/instructions/step.h"
 
 namespace snek {

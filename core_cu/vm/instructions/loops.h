@@ -1,7 +1,7 @@
 // The instructions of `for` loops. A loop keeps its Cursor in three registers.
 #pragma once
 
-#include "objects/iteration.h"
+#include "objects/containers/iteration.h"
 #include "vm/instructions/step.h"
 
 namespace snek {

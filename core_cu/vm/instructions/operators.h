@@ -1,7 +1,7 @@
 // The instructions of arithmetic, comparison and truth, and the branches on them.
 #pragma once
 
-#include "objects/protocol.h"
+#include "objects/classes/protocol.h"
 #include "vm/instructions/step.h"
 #include "vm/operations.h"
 

@@ -1,7 +1,7 @@
 // The instructions of subscripts, and `in`.
 #pragma once
 
-#include "objects/protocol.h"
+#include "objects/classes/protocol.h"
 #include "vm/instructions/step.h"
 #include "vm/operations.h"
 

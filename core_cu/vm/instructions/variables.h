@@ -1,7 +1,7 @@
 // The instructions of registers, globals, namespaces and closures.
 #pragma once
 
-#include "objects/dict.h"
+#include "objects/containers/dict.h"
 #include "vm/instructions/step.h"
 #include "vm/variables.h"
 

@@ -1,4 +1,4 @@
-// Fast paths of classes and their instances. objects/class.h says what a class's table holds.
+// Fast paths of classes and their instances. objects/classes/class.h says what a class's table holds.
 #pragma once
 
 #include "objects/hashing.h"
@@ -120,7 +120,7 @@ INLINE Value container_in(const Heap& heap, Value value) {
   return heap.is_current(cls) && is_plain_container(flags_of(heap, cls)) ? heap.view<Instance>(value).item(0) : value;
 }
 
-// As plain() in objects/native.h.
+// As plain() in objects/classes/native.h.
 INLINE bool try_payload(const Heap& heap, Value value, Value& payload) {
   payload = value;
   if (!value.is(Kind::Instance)) return true;

@@ -1,7 +1,7 @@
 // Fast paths of collections.deque.
 #pragma once
 
-#include "objects/ring.h"
+#include "objects/containers/ring.h"
 #include "vm/ops/sequences.h"
 
 namespace snek {

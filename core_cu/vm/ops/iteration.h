@@ -1,4 +1,4 @@
-// Fast paths of loops. objects/iteration.h says what a Cursor holds.
+// Fast paths of loops. objects/containers/iteration.h says what a Cursor holds.
 #pragma once
 
 #include "vm/ops/functions.h"

@@ -44,7 +44,7 @@ INLINE u32 try_order_of_objects(const Heap& heap, Comparison comparison, Value l
   return same == UNKNOWN ? 0 : same == YES ? EQUAL : UNORDERED;
 }
 
-// A running total of floats is a private Array of the sum and its error: see modules/compiling.cpp.
+// A running total of floats is a private Array of the sum and its error: see modules/builtins/compiling.cpp.
 INLINE bool try_add_to_sum(const Heap& heap, Value item, Value& total) {
   if (item.is(Kind::Bool)) item = small_int(item.payload());
   if (both_ints(total, item)) return integer_arithmetic<BinaryOp::Add>(total, item, total);

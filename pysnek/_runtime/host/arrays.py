@@ -1,4 +1,4 @@
-"""Describes arrays to the lanes: see core_cu/tasks/bound_arrays.cpp. Each is known to programs by a number."""
+"""Describes arrays to the lanes: see core_cu/runtime/bound_arrays.cpp. Each is known to programs by a number."""
 
 import ctypes
 import math

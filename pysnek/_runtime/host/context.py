@@ -36,4 +36,4 @@ class GroupCommand:
     members: range  # those that run the command
     word: int  # the command itself, which is a pair in the image
     is_uniform: bool  # whether they all run the same code
-    heap_slack: int  # see TaskLimits in core_cu/tasks/job.h
+    heap_slack: int  # see TaskLimits in core_cu/runtime/job.h

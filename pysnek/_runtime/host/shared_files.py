@@ -1,4 +1,4 @@
-"""The memory of the files that a group shares, as core_cu/tasks/shared_files.h lays it out.
+"""The memory of the files that a group shares, as core_cu/runtime/shared_files.h lays it out.
 
 Lanes only ever add to it. When they run out, the host gives them more, and first drops what has been overwritten or
 removed, if that may be half of it.
@@ -98,7 +98,7 @@ class _Snapshot:
 
 
 def _forget_removed_entries(files: list[_File]) -> None:
-    """A folder holds the name of each entry that was ever made in it: see patches/_files/shared.py."""
+    """A folder holds the name of each entry that was ever made in it: see patches/runtime/_files/shared.py."""
     present = {file.name.rstrip(b"/") for file in files}
     for file in files:
         if file.name.endswith(b"/"):

@@ -28,7 +28,7 @@ _MOST_EARLY_VALUES, _MOST_EARLY_WORDS = 1 << 22, 1 << 26
 
 @dataclass
 class ResultBuffers:
-    """The tasks' results as the lanes wrote them. Batch and Ending in core_cu/tasks/job.h explain the words."""
+    """The tasks' results as the lanes wrote them. Batch and Ending in core_cu/runtime/job.h explain the words."""
 
     outcomes: Words
     summaries: Words

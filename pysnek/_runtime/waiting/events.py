@@ -1,4 +1,4 @@
-"""Reads the Events that lanes leave. They are rows of words, as core_cu/tasks/job.h lays them out."""
+"""Reads the Events that lanes leave. They are rows of words, as core_cu/runtime/job.h lays them out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

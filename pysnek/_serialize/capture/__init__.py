@@ -1,1 +1,1 @@
-"""Captures functions and inputs, with all that they reach, as steps that patches/_unpacking.py follows."""
+"""Captures functions and inputs, with all that they reach, as steps that patches/runtime/_unpacking.py follows."""

@@ -128,7 +128,7 @@ class _Bundler(Capturer):
         return self.settings.library_name(subject)
 
     def _numpy(self, subject: Any) -> Packing:
-        """An array becomes a read-only table: see patches/pysnek/_array.py."""
+        """An array becomes a read-only table: see patches/runtime/pysnek/_array.py."""
         if not isinstance(subject, np.ndarray) or subject.ndim == 0:
             return (yield from super()._numpy(subject))
         if subject.nbytes > _LARGEST_ARRAY:

@@ -34,7 +34,7 @@ def has_streams(subject: object) -> bool:
 
 
 def has_own_algorithm(generator: random.Random) -> bool:
-    """Whether its class keeps a state of its own, and does not draw from the twister: see patches/_reseeding.py."""
+    """Whether its class replaces the Mersenne Twister with a state of its own: see patches/runtime/_reseeding.py."""
     draw, seed = type(generator).random, type(generator).seed
     is_own = type(draw) is FunctionType and {"super", "Random"}.isdisjoint(draw.__code__.co_names)
     return is_own and seed is not random.Random.seed

@@ -1,4 +1,4 @@
-"""Finds the stand-ins that tasks have for objects of pandas and NumPy. They are defined in patches/pysnek."""
+"""Finds the stand-ins that tasks have for objects of pandas and NumPy. They are defined in patches/packages/pysnek."""
 
 import datetime
 import dis

@@ -13,7 +13,7 @@ from typing import Any
 _USUAL_RECURSION_LIMIT, _USUAL_DIGITS, _USUAL_FIELD_SIZE = 1000, 4300, 131072
 _USUAL_DIALECTS = ("excel", "excel-tab", "unix")
 _DIALECT_OPTIONS = "delimiter doublequote escapechar lineterminator quotechar quoting skipinitialspace strict".split()
-# Later years repeat the calendars and the rules of the last 28: see patches/time.py.
+# Later years repeat the calendars and the rules of the last 28: see patches/stdlib/time.py.
 _FIRST_SECOND, _LAST_SECOND = (
     int(datetime.datetime(year, 1, 1, tzinfo=datetime.UTC).timestamp()) for year in (1830, 2131)
 )

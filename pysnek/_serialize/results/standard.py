@@ -15,7 +15,7 @@ Maker = Callable[[Any, Any, dict[str, Any]], Any]
 # Completes an empty instance, given the standard class, the payload and the state.
 Filler = Callable[[Any, Any, Any, dict[str, Any]], None]
 
-_RANDOM_HEADER = struct.Struct("<HH3x?8xd")  # RandomState, in core_cu/modules/random.cpp
+_RANDOM_HEADER = struct.Struct("<HH3x?8xd")  # RandomState, in core_cu/modules/random/random.cpp
 _TWISTER_SIZE, _TWISTER_FAR = 624, 397
 
 

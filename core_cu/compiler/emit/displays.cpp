@@ -1,0 +1,234 @@
+// The expressions that gather many values: displays, comprehensions, f-strings and calls.
+#include "compiler/emit/emitter.h"
+
+namespace snek::compiler {
+
+// How many values may wait in registers. Beyond these, a slower way takes them one at a time.
+constexpr u32 MAX_WAITING_ITEMS = 16, MAX_WAITING_ARGUMENTS = 32;
+// From this many constants on, copying a tuple is faster than loading each.
+constexpr u32 MIN_COPIED_CONSTANTS = 8;
+
+INLINE bool is_keyword(const Node* node) { return node->is(Form::Keyword) || node->is(Form::DoubleStarred); }
+
+static FN u32 count_of(const Node* parent, Form form) {
+  u32 count = 0;
+  for (const Node* child = parent->first; child; child = child->next) count += child->is(form);
+  return count;
+}
+
+// A Slice, Tuple or List.
+FN bool Emitter::sequence(Activation& self) {
+  Node* const node = self.node;
+  const Op op = node->is(Form::Slice) ? Op::BuildSlice : node->is(Form::Tuple) ? Op::BuildTuple : Op::BuildList;
+  BEGIN(Node * item; u32 base; u32 count);
+  my.count = node->child_count();
+  if (my.count >= MIN_COPIED_CONSTANTS && count_of(node, Form::Constant) == my.count) {
+    my.base = open_helper_call("list");
+    temporary_constant(tuple_of_children(node));
+    close_call(self.argument, my.base);
+  } else if (my.count > MAX_WAITING_ITEMS || count_of(node, Form::Starred)) {
+    my.base = node->is(Form::Tuple) ? open_helper_call("tuple") : unit.top;
+    CALL(start(Routine::growing_list, node, reserve()));
+    node->is(Form::Tuple) ? close_call(self.argument, my.base) : move(self.argument, my.base);
+  } else if ((my.base = consecutive_registers(node)) != NO_REGISTER) {
+    for (my.item = node->first; my.item; my.item = my.item->next) check_bound(my.item->variable->home);
+    emit(op, self.argument, my.base, my.count);
+  } else {
+    my.base = unit.top;
+    for (my.item = node->first; my.item; my.item = my.item->next) CALL(value(my.item, reserve()));
+    emit(op, self.argument, my.base, my.count);
+  }
+  END;
+}
+
+// A List, in the topmost temporary, of the items of a display or of the positional arguments of a Call.
+FN bool Emitter::growing_list(Activation& self) {
+  const u32 list = self.argument;
+  BEGIN(Node * item; u32 source);
+  release(list);
+  my.item = self.node->is(Form::Call) ? self.node->second() : self.node->first;
+  for (; my.item && !my.item->is(Form::Starred) && !is_keyword(my.item) && unit.top - list < MAX_WAITING_ITEMS;
+       my.item = my.item->next) {
+    CALL(value(my.item, reserve()));
+  }
+  emit(Op::BuildList, list, list, unit.top - list);
+  for (; my.item; my.item = my.item->next) {
+    if (is_keyword(my.item)) continue;
+    release(list + 1);
+    CALL(my.source = operand(my.item->is(Form::Starred) ? my.item->first : my.item));
+    if (my.item->is(Form::Starred)) {
+      call_helper(list + 1, "extend_starred", list, my.source);
+    } else {
+      emit(Op::ListAppend, my.source, list);
+    }
+  }
+  END;
+}
+
+FN bool Emitter::set_or_dict(Activation& self) {
+  const bool is_set = self.node->is(Form::Set);
+  BEGIN(Node * item; u32 work; u32 source; u32 second);
+  my.work = reserve();
+  emit(is_set ? Op::NewSet : Op::NewDict, my.work, 0, 0, i32(count_of(self.node, Form::Pair)));
+  for (my.item = self.node->first; my.item; my.item = my.item->next) {
+    CALL(my.source = operand(is_set && !my.item->is(Form::Starred) ? my.item : my.item->first));
+    if (my.item->is(Form::Pair)) {
+      CALL(my.second = operand(my.item->second()));
+      emit(Op::SetItem, my.second, my.work, my.source);
+    } else if (my.item->is(Form::Starred) || !is_set) {
+      call_helper(my.work + 1, is_set ? "update_starred" : "merge_mapping", my.work, my.source);
+    } else {
+      emit(Op::SetAdd, my.source, my.work);
+    }
+    release(my.work + 1);
+  }
+  move(self.argument, my.work);
+  END;
+}
+
+// A Comprehension or a Generic.
+FN bool Emitter::inlined_scope(Activation& self) {
+  Node* const node = self.node;
+  const Form form = Form(node->op);
+  BEGIN(Node * child; u32 work; u8 outer_collection);
+  my.work = reserve();
+  open_inlined_scope(node->scope);
+  if (node->is(Form::Comprehension)) {
+    emit(form == Form::List ? Op::BuildList : form == Form::Set ? Op::NewSet : Op::NewDict, my.work, my.work);
+    my.outer_collection = unit.collection;
+    unit.collection = u8(my.work);
+    CALL(statement(node->first));
+    unit.collection = my.outer_collection;
+  } else {
+    for (my.child = node->first; my.child->next; my.child = my.child->next) CALL(statement(my.child));
+    CALL(value(my.child, my.work));
+  }
+  close_inlined_scope(node->scope);
+  move(self.argument, my.work);
+  END;
+}
+
+FN bool Emitter::joined(Activation& self) {
+  Node* const first = self.node->first;
+  BEGIN(Node * part; u32 base);
+  if (!first) {
+    load_constant(self.argument, empty_str());
+  } else if (!first->next) {
+    CALL(value(first, self.argument));
+  } else {
+    my.base = unit.top;
+    for (my.part = first; my.part; my.part = my.part->next) {
+      if (unit.top - my.base == MAX_WAITING_ITEMS) {
+        emit(Op::BuildString, my.base, my.base, MAX_WAITING_ITEMS);
+        release(my.base + 1);
+      }
+      CALL(value(my.part, reserve()));
+    }
+    emit(Op::BuildString, self.argument, my.base, unit.top - my.base);
+  }
+  END;
+}
+
+FN bool Emitter::field(Activation& self) {
+  Node* const spec = self.node->second();
+  BEGIN(u32 source; u32 spec);
+  CALL(my.source = operand(self.node->first));
+  if (spec) CALL(my.spec = operand(spec));
+  emit(Op::Format, self.argument, my.source, my.spec, i32(self.node->op | (spec ? HAS_SPEC : 0)));
+  END;
+}
+
+FN void Emitter::finish_call(const Node* call, u32 destination, u32 base, bool is_method) {
+  u32 count = unit.top - base, keyword_count = count_of(call, Form::Keyword);
+  if (!keyword_count) return emit(is_method ? Op::CallMethod : Op::Call, destination, base, count);
+  Builder names = build(Form::Group, call->position());
+  for (const Node* argument = call->second(); argument; argument = argument->next) {
+    if (argument->is(Form::Keyword)) add(names, make_constant(call->position(), argument->word->text));
+  }
+  emit_with(Op::CallKeywords, destination, base, count, tuple_of_children(names.node));
+}
+
+FN bool Emitter::call(Activation& self) {
+  Node *const node = self.node, *const callee = node->first;
+  BEGIN(Node * argument; u32 base; u32 object; u32 lent; bool is_method);
+  if (node->child_count() > MAX_WAITING_ARGUMENTS || count_of(node, Form::Starred) ||
+      count_of(node, Form::DoubleStarred)) {
+    CALL(start(Routine::spread_call, node, self.argument));
+    return true;
+  }
+  // The first of the two may be the destination.
+  my.lent = lends_argument(node) ? reserve(2) + 1 : NO_REGISTER;
+  my.base = unit.top + CALL_GAP;
+  my.is_method = callee->is(Form::Attribute) && !count_of(node, Form::Keyword);
+  if (!my.is_method) {
+    reserve(CALL_GAP);
+    CALL(value(callee, my.base - 1));
+  } else if (callee->first->is_super) {
+    reserve(CALL_GAP + 1);
+    value(callee->first->second(), my.base - 1);
+    value(callee->first->third(), my.base);
+    emit_named(Op::LoadSuperMethod, my.base, 0, callee->word->text);
+  } else {
+    CALL(my.object = operand(callee->first));
+    release(my.base - CALL_GAP);
+    reserve(CALL_GAP + 1);
+    emit_named(Op::LoadMethod, my.base, my.object, callee->word->text);
+  }
+  for (my.argument = callee->next; my.argument; my.argument = my.argument->next) {
+    CALL(value(my.argument->is(Form::Keyword) ? my.argument->first : my.argument, reserve()));
+    if (my.lent != NO_REGISTER && my.argument == callee->next) emit(Op::Lend, my.lent, my.base);
+  }
+  finish_call(node, self.argument, my.base, my.is_method);
+  if (my.lent != NO_REGISTER) emit(Op::Release, my.lent);
+  if (consumes_wrapper(node)) emit(Op::Release, self.argument, 0, true);
+  END;
+}
+
+// The only positional argument, if it is starred.
+static FN Node* lone_starred(const Node* call) {
+  Node* first = call->second();
+  return first && first->is(Form::Starred) && count_of(call, Form::Starred) == 1 &&
+                 (!first->next || is_keyword(first->next))
+             ? first
+             : nullptr;
+}
+
+FN bool Emitter::spread_call(Activation& self) {
+  Node* const node = self.node;
+  BEGIN(Node * argument; u32 base; u32 source; u32 inner_base; bool has_keywords; bool has_merged);
+  my.base = reserve(CALL_GAP) + CALL_GAP;
+  CALL(value(node->first, my.base - 1));
+  if ((my.argument = lone_starred(node))) {
+    CALL(my.source = operand(my.argument->first));
+    call_helper(my.base, "spread_arguments", my.base - 1, my.source);
+  } else {
+    CALL(start(Routine::growing_list, node, reserve()));
+  }
+  release(my.base);
+  reserve(2);
+  for (my.argument = node->second(); my.argument; my.argument = my.argument->next) {
+    if (!is_keyword(my.argument)) continue;
+    if (!my.has_keywords) emit(Op::NewDict, my.base + 1, 0, 0, i32(count_of(node, Form::Keyword)));
+    my.has_keywords = true;
+    CALL(my.source = operand(my.argument->first));
+    if (my.argument->is(Form::DoubleStarred)) {
+      call_helper(my.base + 2, "merge_keywords", my.base - 1, my.base + 1, my.source);
+      my.has_merged = true;
+    } else if (my.has_merged) {
+      my.inner_base = open_helper_call("add_keyword");
+      move(reserve(), my.base - 1);
+      move(reserve(), my.base + 1);
+      temporary_constant(my.argument->word->text);
+      move(reserve(), my.source);
+      close_call(my.base + 2, my.inner_base);
+    } else {
+      emit(Op::SetItem, my.source, my.base + 1, temporary_constant(my.argument->word->text));
+    }
+    release(my.base + 2);
+  }
+  if (!my.has_keywords) load_constant(my.base + 1, none());
+  emit(Op::CallSpread, self.argument, my.base, 2);
+  END;
+}
+
+}  // namespace snek::compiler

@@ -1,0 +1,193 @@
+// Giving variables their registers, and reading, writing and deleting them wherever they live.
+#include "compiler/emit/emitter.h"
+
+namespace snek::compiler {
+
+constexpr u32 NAMESPACE_REGISTER = 0;
+
+INLINE u64 bit_of(u32 index) { return index < 64 ? u64(1) << index : 0; }
+
+// The register in which a Name's value itself lies, or NO_REGISTER for any other node.
+FN u32 Emitter::register_of(const Node* node) const {
+  if (!node->is(Form::Name) || node->variable->storage != Storage::Local) return NO_REGISTER;
+  const Variable* home = node->variable->home;
+  return home->flags & Variable::CELL || is_spilled(home) ? NO_REGISTER : home->index;
+}
+
+FN void Emitter::note_assigned(u32 index) {
+  if (index < unit.variable_count) unit.assigned |= bit_of(index);
+}
+
+FN void Emitter::check_bound(const Variable* home) {
+  u32 index = home->index;
+  if (home->scope->is_inlined()) {
+    if (home->flags & Variable::READ_EARLY) emit_with(Op::CheckBound, index, 0, 0, home->name->text);
+    return;
+  }
+  bool is_parameter = home->flags & Variable::IS_PARAMETER;
+  if ((unit.assigned & bit_of(index)) || (is_parameter && !(home->flags & Variable::DELETED)) || !unit.reachable)
+    return;
+  emit_with(Op::CheckBound, index, 0, 0, home->name->text);
+  note_assigned(index);
+  if (is_parameter) return;
+  unit.first_checked = unit.after_checked ? smaller(unit.first_checked, u8(index)) : u8(index);
+  unit.after_checked = larger(unit.after_checked, u8(index + 1));
+}
+
+// The register that holds the variable's value or its Cell. For a spilled one, that is a new temporary.
+FN u32 Emitter::load_home(const Variable* home) {
+  if (!is_spilled(home)) return home->index;
+  emit(Op::LoadSpilled, reserve(), SPILL_REGISTER, 0, home->index);
+  return unit.top - 1u;
+}
+
+FN void Emitter::reset_variable(const Variable* variable, bool unbinds, bool makes_cell) {
+  if (!unbinds && !makes_cell) return;
+  u32 top = unit.top, index = load_home(variable);
+  if (unbinds) emit(Op::Unbind, index, 0, 1);
+  if (makes_cell) emit(Op::MakeCell, index);
+  if (is_spilled(variable)) emit(Op::StoreSpilled, index, SPILL_REGISTER, 0, variable->index);
+  release(top);
+}
+
+FN void Emitter::emit_free(Op op, u32 a, const Variable* variable) {
+  u32 low = variable->index & 255, high = variable->index >> 8;
+  op == Op::LoadFree ? emit_with(op, a, low, high, variable->name->text) : emit(op, a, low, high);
+}
+
+FN void Emitter::load(u32 destination, const Variable* variable) {
+  const Variable* home = variable->home;
+  Value name = variable->name->text;
+  switch (variable->storage) {
+    case Storage::Local: {
+      u32 source = is_spilled(home) ? destination : home->index;
+      if (is_spilled(home)) emit(Op::LoadSpilled, source, SPILL_REGISTER, 0, home->index);
+      if (home->flags & Variable::CELL) return emit_with(Op::LoadCell, destination, source, 0, name);
+      is_spilled(home) ? emit_with(Op::CheckBound, source, 0, 0, name) : check_bound(home);
+      return move(destination, source);
+    }
+    case Storage::Free: return emit_free(Op::LoadFree, destination, variable);
+    case Storage::Global: return emit_named(Op::LoadGlobal, destination, 0, name);
+    case Storage::Namespace: return emit_with(Op::LoadName, destination, NAMESPACE_REGISTER, 0, name);
+    case Storage::NamespaceOrFree: {
+      Label found = {};
+      u32 absent = reserve(2) + 1;
+      emit_with(Op::LoadName, absent - 1, NAMESPACE_REGISTER, 1, name);
+      emit(Op::Unbind, absent, 0, 1);
+      jump(found, Op::JumpIfIs, absent - 1, absent, false);
+      emit_free(Op::LoadFree, absent - 1, variable);
+      place(found);
+      move(destination, absent - 1);
+      return release(absent - 1);
+    }
+    case Storage::EnclosingNamespace: {
+      const Variable* mapping = variable->scope->class_namespace;
+      u32 temporary = reserve();
+      emit_free(Op::LoadFree, temporary, mapping);
+      emit_with(Op::LoadName, destination, temporary, 0, name);
+      return release(temporary);
+    }
+  }
+}
+
+FN void Emitter::store_variable(const Variable* variable, u32 source) {
+  const Variable* home = variable->home;
+  switch (variable->storage) {
+    case Storage::Local:
+      if (home->flags & Variable::CELL) {
+        emit(Op::StoreCell, source, load_home(home));
+        return release(unit.top - is_spilled(home));
+      }
+      if (is_spilled(home)) return emit(Op::StoreSpilled, source, SPILL_REGISTER, 0, home->index);
+      move(home->index, source);
+      return note_assigned(home->index);
+    case Storage::Free:
+    case Storage::NamespaceOrFree: return emit_free(Op::StoreFree, source, variable);
+    case Storage::Global: return emit_named(Op::StoreGlobal, source, 0, variable->name->text);
+    default:
+      emit(Op::SetItem, source, NAMESPACE_REGISTER, temporary_constant(variable->name->text));
+      return release(unit.top - 1);
+  }
+}
+
+FN void Emitter::delete_variable(const Variable* variable, bool must_be_bound) {
+  const Variable* home = variable->home;
+  Value name = variable->name->text;
+  if (variable->storage == Storage::Local && !(home->flags & Variable::CELL) && !is_spilled(home)) {
+    if (must_be_bound) check_bound(home);
+    emit(Op::Unbind, home->index, 0, 1);
+    unit.assigned &= ~bit_of(home->index);
+    return;
+  }
+  u32 temporary = reserve();
+  if (variable->storage == Storage::Global || variable->storage == Storage::Namespace) {
+    if (!must_be_bound) {
+      load_constant(temporary, none());
+      store_variable(variable, temporary);
+    }
+    emit_named(variable->storage == Storage::Global ? Op::DeleteGlobal : Op::DeleteName, 0, NAMESPACE_REGISTER, name);
+  } else {
+    if (must_be_bound) load(temporary, variable);
+    emit(Op::Unbind, temporary, 0, 1);
+    store_variable(variable, temporary);
+  }
+  release(temporary);
+}
+
+FN void Emitter::load_namespace(u32 destination) {
+  if (unit.scope->positional_count) return move(destination, NAMESPACE_REGISTER);
+  call_helper(destination, "globals");
+}
+
+FN void Emitter::list_variable(Variable* variable) {
+  if (unit.listed_count == MOST_VARIABLES) return unsupported("a function with more than 65,520 variables");
+  variable->index = unit.listed_count++;
+  variable->flags |= Variable::LISTED;
+  if (variable->flags & Variable::DELETED) unit.deletable |= bit_of(variable->index);
+}
+
+// Parameters, then cells, then the rest. Where locals() may be called, those of comprehensions are listed too.
+FN void Emitter::assign_registers() {
+  Scope* scope = unit.scope;
+  for (Variable* variable = scope->variables; variable; variable = variable->next) {
+    if (!(variable->flags & Variable::IS_PARAMETER)) continue;
+    list_variable(variable);
+    unit.assigned |= bit_of(variable->index);
+  }
+  for (Variable* variable = scope->variables; variable; variable = variable->next) {
+    if ((variable->flags & (Variable::CELL | Variable::LISTED)) == Variable::CELL) list_variable(variable);
+  }
+  u32 first_plain = unit.listed_count;
+  bool lists_all = scope->reads_frame && scope->is_function();
+  for (Scope* part = scope; part; part = part->next) {
+    if (part != scope && (!lists_all || part->depth <= scope->depth)) break;
+    for (Variable* variable = part->unit == scope ? part->variables : nullptr; variable; variable = variable->next) {
+      if (variable->home == variable && !(variable->flags & (Variable::CELL | Variable::LISTED)))
+        list_variable(variable);
+    }
+  }
+  bool spills = unit.listed_count > MOST_VARIABLES_IN_REGISTERS;
+  if (spills) scope->code_flags |= Code::SPILLS;
+  reserve(spills ? 1 : unit.listed_count);
+  unit.variable_count = unit.top, unit.first_plain = u8(spills ? 1 : first_plain);
+  if (!lists_all || unit.top == unit.first_plain) return;
+  unit.first_checked = unit.first_plain;
+  unit.after_checked = unit.top;
+}
+
+FN void Emitter::open_inlined_scope(Scope* scope) {
+  for (Variable* variable = scope->variables; variable; variable = variable->next) {
+    if (variable->home != variable) continue;
+    if (!(variable->flags & Variable::LISTED)) variable->index = u8(reserve());
+    reset_variable(variable, variable->flags & (Variable::CELL | Variable::READ_EARLY),
+                   variable->flags & Variable::CELL);
+  }
+}
+
+FN void Emitter::close_inlined_scope(const Scope* scope) {
+  for (const Variable* variable = scope->variables; variable; variable = variable->next) {
+    reset_variable(variable, variable->flags & Variable::LISTED, false);
+  }
+}
+
+}  // namespace snek::compiler

@@ -1,0 +1,163 @@
+// MD5 (RFC 1321), SHA-1 and SHA-2 (FIPS 180-4), and CRC-32. The state of a hash is the Bytes of eight 64-bit words.
+#include "modules/binary/packed_item.h"
+#include "objects/classes/native.h"
+
+namespace snek {
+
+#include "modules/binary/digest_tables.inc"
+
+// In the order of patches/stdlib/hashlib.py.
+enum Algorithm : u32 { MD5, SHA1, SHA224, SHA256, SHA384, SHA512 };
+
+template <class Word>
+INLINE Word rotated(Word word, u32 right) {
+  return word >> right | word << (8 * sizeof(Word) - right);
+}
+
+static FN void md5_block(u64* state, const u64* block) {
+  u32 a = u32(state[0]), b = u32(state[1]), c = u32(state[2]), d = u32(state[3]);
+  NO_UNROLL
+  for (u32 round = 0; round < 64; round++) {
+    u32 quarter = round / 16;
+    u32 mixed = quarter == 0   ? (b & c) | (~b & d)
+                : quarter == 1 ? (d & b) | (~d & c)
+                : quarter == 2 ? b ^ c ^ d
+                               : c ^ (b | ~d);
+    u32 word = (byte_of(0x07030501, quarter) * round + byte_of(0x00050100, quarter)) % 16;
+    u32 shifts = quarter == 0 ? 0x16110c07 : quarter == 1 ? 0x140e0905 : quarter == 2 ? 0x17100b04 : 0x150f0a06;
+    u32 sum = b + rotated(a + mixed + MD5_SINES[round] + u32(block[word]), 32 - byte_of(shifts, round % 4));
+    a = d, d = c, c = b, b = sum;
+  }
+  state[0] += a, state[1] += b, state[2] += c, state[3] += d;
+}
+
+static FN void sha1_block(u64* state, u64* block) {
+  u32 a = u32(state[0]), b = u32(state[1]), c = u32(state[2]), d = u32(state[3]), e = u32(state[4]);
+  NO_UNROLL
+  for (u32 round = 0; round < 80; round++) {
+    u64& word = block[round % 16];
+    if (round >= 16)
+      word = rotated(u32(word ^ block[(round + 2) % 16] ^ block[(round + 8) % 16] ^ block[(round + 13) % 16]), 31);
+    u32 mixed = round < 20   ? ((b & c) | (~b & d)) + 0x5a827999
+                : round < 40 ? (b ^ c ^ d) + 0x6ed9eba1
+                : round < 60 ? ((b & c) | (b & d) | (c & d)) + 0x8f1bbcdc
+                             : (b ^ c ^ d) + 0xca62c1d6;
+    u32 sum = rotated(a, 27) + mixed + e + u32(word);
+    e = d, d = c, c = rotated(b, 2), b = a, a = sum;
+  }
+  state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e;
+}
+
+// SHA-256's constants are the high halves of SHA-512's.
+template <class Word>
+static FN void sha2_block(u64* state, u64* block) {
+  constexpr bool WIDE = sizeof(Word) == 8;
+  Word a = Word(state[0]), b = Word(state[1]), c = Word(state[2]), d = Word(state[3]);
+  Word e = Word(state[4]), f = Word(state[5]), g = Word(state[6]), h = Word(state[7]);
+  NO_UNROLL
+  for (u32 round = 0; round < (WIDE ? 80 : 64); round++) {
+    if (round >= 16) {
+      Word early = Word(block[(round + 1) % 16]), late = Word(block[(round + 14) % 16]);
+      early = rotated(early, WIDE ? 1 : 7) ^ rotated(early, WIDE ? 8 : 18) ^ early >> (WIDE ? 7 : 3);
+      late = rotated(late, WIDE ? 19 : 17) ^ rotated(late, WIDE ? 61 : 19) ^ late >> (WIDE ? 6 : 10);
+      block[round % 16] += early + late + block[(round + 9) % 16];
+    }
+    Word first = rotated(e, WIDE ? 14 : 6) ^ rotated(e, WIDE ? 18 : 11) ^ rotated(e, WIDE ? 41 : 25);
+    Word second = rotated(a, WIDE ? 28 : 2) ^ rotated(a, WIDE ? 34 : 13) ^ rotated(a, WIDE ? 39 : 22);
+    first += h + ((e & f) ^ (~e & g)) + Word(SHA2_CUBE_ROOTS[round] >> (WIDE ? 0 : 32)) + Word(block[round % 16]);
+    second += (a & b) ^ (a & c) ^ (b & c);
+    h = g, g = f, f = e, e = d + first, d = c, c = b, b = a, a = first + second;
+  }
+  state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e, state[5] += f, state[6] += g,
+      state[7] += h;
+}
+
+// Where the words have 32 bits, the high halves of the state mean nothing.
+struct Hash {
+  Algorithm algorithm;
+  u64 state[8];
+
+  INLINE u32 word_size() const { return algorithm >= SHA384 ? 8 : 4; }
+  INLINE u32 shift_of(u32 byte) const { return 8 * ((algorithm == MD5 ? byte : ~byte) & (word_size() - 1)); }
+
+  // From (algorithm, state or None).
+  FN Value open(Vm& vm, Args args) {
+    if (!args[0].is_int() || u64(args[0].as_int()) > SHA512) return defer();
+    algorithm = Algorithm(args[0].as_int());
+    bool resumes = args[1].is(Kind::Bytes) && text_of(vm, args[1]).length == sizeof state;
+    copy_bytes(state, resumes ? static_cast<const void*>(text_of(vm, args[1]).data) : FIRST_STATES + 8 * algorithm,
+               sizeof state);
+    return none();
+  }
+
+  // Takes whole blocks. With a `total`, which counts every byte so far, it also takes the rest and the padding.
+  FN void absorb(Text data, i64 total) {
+    u32 size = word_size(), block_size = 16 * size;
+    u64 end = (total < 0 ? data.length : u64(data.length) + 2 * size + block_size) & -u64(block_size),
+        bits = u64(total) * 8;
+    u64 block[16];
+    NO_UNROLL
+    for (u64 place = 0; place < end;) {
+      NO_UNROLL
+      for (u64& stored : block) {
+        u64 word = 0;
+        NO_UNROLL
+        for (u32 byte = 0; byte < size; byte++, place++) {
+          word |= u64(place < data.length ? data.data[place] : place == data.length ? 0x80 : 0) << shift_of(byte);
+        }
+        stored = word;
+      }
+      if (total >= 0 && place == end) {
+        block[algorithm == MD5 ? 14 : 15] = bits;
+        if (size == 4) block[algorithm == MD5 ? 15 : 14] = bits >> 32;
+      }
+      if (algorithm <= SHA1) {
+        algorithm == MD5 ? md5_block(state, block) : sha1_block(state, block);
+      } else {
+        size == 4 ? sha2_block<u32>(state, block) : sha2_block<u64>(state, block);
+      }
+    }
+  }
+};
+
+// absorb(algorithm, state, data): the state after the whole blocks of the data.
+static FN Value absorb(Vm& vm, Args args) {
+  Hash hash;
+  CHECK(hash.open(vm, args));
+  Text data = any_text_of(vm, TRY(buffer_argument(vm, args[2])));
+  CHECK(charge(vm, data.length));
+  hash.absorb(data, -1);
+  return make_bytes(vm, {reinterpret_cast<const u8*>(hash.state), sizeof hash.state, 0});
+}
+
+// finish(algorithm, state, the rest of the data, the length of what went before): the digest.
+static FN Value finish(Vm& vm, Args args) {
+  Hash hash;
+  CHECK(hash.open(vm, args));
+  Text data = any_text_of(vm, TRY(buffer_argument(vm, args[2])));
+  i64 before = larger<i64>(TRY(index_argument(vm, args[3])).as_int(), 0);
+  Str* digest = NEED(allocate_text(vm, Kind::Bytes, "\x10\x14\x1c\x20\x30\x40"[hash.algorithm], false));
+  CHECK(charge(vm, data.length + 64));
+  hash.absorb(data, before + data.length);
+  NO_UNROLL
+  for (u32 byte = 0; byte < digest->length; byte++)
+    digest->data()[byte] = u8(hash.state[byte / hash.word_size()] >> hash.shift_of(byte));
+  return reference_to(vm, digest, Kind::Bytes);
+}
+
+static FN Value crc32(Vm& vm, Args args) {
+  Text data = any_text_of(vm, TRY(buffer_argument(vm, args[0])));
+  u32 remainder = ~u32(TRY(index_argument(vm, args.get(1, small_int(0)))).as_int());
+  CHECK(charge(vm, data.length));
+  NO_UNROLL
+  for (u32 index = 0; index < data.length; index++) {
+    remainder ^= data.data[index];
+    for (u32 bit = 0; bit < 8; bit++) remainder = remainder >> 1 ^ (-(remainder & 1) & 0xedb88320);
+  }
+  return small_int(~remainder);
+}
+
+NATIVE_TABLE(digests, {"_digests.absorb", absorb, 3, 3}, {"_digests.finish", finish, 4, 4},
+             {"_digests.crc32", crc32, 1, 2});
+
+}  // namespace snek

@@ -1,0 +1,152 @@
+// The natives behind struct. Each that finds a fault has the Python function `fail` of its module raise struct.error.
+#include "modules/binary/packed_item.h"
+#include "objects/classes/native.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/sequence.h"
+#include "objects/text/strings.h"
+
+namespace snek {
+
+static FN Value fail(Vm& vm, const char* format, Detail a = {}, Detail b = {}, Detail c = {}) {
+  Value modules = dict_get_name(vm, vm.header().runtime, TRY(make_str(vm, "native_modules")));
+  Value module = dict_get_name(vm, TRY(kind_argument(vm, modules, Kind::Dict)), TRY(make_str(vm, "_packing")));
+  Value function = dict_get_name(vm, TRY(kind_argument(vm, module, Kind::Dict)), TRY(make_str(vm, "fail")));
+  return function.is_empty() ? defer() : tail_call(vm, function, TRY(format_message(vm, format, a, b, c)));
+}
+
+// Goes through the fields of a format: each is `count` items, or one string of that many bytes.
+struct Layout {
+  Text text;
+  u32 first;
+  bool native, big_endian;
+  u64 size, value_count;
+
+  u32 at;
+  ItemFormat item;
+  u64 offset, count;
+
+  INLINE bool is_string() const { return item.code == 's' || item.code == 'p'; }
+  INLINE u64 values() const { return is_string() ? 1 : item.code == 'x' ? 0 : count; }
+  INLINE void rewind() { at = first, offset = count = 0, item = {}; }
+
+  // A Bool: whether there is another.
+  FN Value next_field(Vm& vm) {
+    offset += count * item.size, count = 0;
+    while (at < text.length && (text[at] == ' ' || text[at] - '\t' < 5)) at++;
+    if (at == text.length) return boolean(false);
+    u32 start = at;
+    NO_UNROLL
+    for (; at < text.length && text[at] - '0' < 10; at++) count = smaller(count * 10 + text[at] - '0', u64(1) << 59);
+    if (at == text.length) return fail(vm, "repeat count given without format specifier");
+    if (at == start) count = 1;
+    item = item_format(text[at++], native, big_endian);
+    if (!item.size || item.code == 'u') return fail(vm, "bad char in struct format");
+    if (native) offset = (offset + item.size - 1) & -u64(item.size);
+    return (offset + count * item.size) >> 59 ? fail(vm, "total struct size too long") : boolean(true);
+  }
+
+  FN Value read(Vm& vm, Value format) {
+    if (format = plain(vm, format); !format.is(Kind::Str) && !format.is(Kind::Bytes)) {
+      return raise_error(vm, Type::TypeError, "Struct() argument 1 must be a str or bytes object, not %t", format);
+    }
+    text = text_of(vm, format);
+    CHECK(charge(vm, text.length));
+    u32 order = text.length ? text[0] : 0;
+    big_endian = order == '>' || order == '!', native = !big_endian && order != '<' && order != '=';
+    first = !native || order == '@', value_count = 0;
+    for (rewind(); TRY(next_field(vm)).as_bool();) value_count += values();
+    size = offset;
+    rewind();
+    return none();
+  }
+};
+
+static FN Value calcsize(Vm& vm, Args args) {
+  Layout layout;
+  CHECK(layout.read(vm, args[0]));
+  return small_int(i64(layout.size));
+}
+
+static FN Value pack_string(Vm& vm, const Layout& field, u8* bytes, Value value) {
+  if (!is_bytes_like(value)) return fail(vm, "argument for '%c' must be a bytes object", u32(field.item.code));
+  Text text = any_text_of(vm, value);
+  u64 counted = field.item.code == 'p' && field.count, length = smaller<u64>(text.length, field.count - counted);
+  if (counted) *bytes = u8(smaller<u64>(length, 255));
+  copy_bytes(bytes + counted, text.data, length);
+  return none();
+}
+
+static FN Value pack_item(Vm& vm, ItemFormat item, u8* bytes, Value value) {
+  Value outcome = TRY(store_item(vm, item, bytes, value));
+  if (outcome.is_none()) return outcome;
+  if (item.code == 'c') return fail(vm, "char format requires a bytes object of length 1");
+  if (outcome.is_empty()) return fail(vm, "required argument is not %z", item.is_float() ? "a float" : "an integer");
+  u64 most = ~u64(0) >> (64 - 8 * item.size + item.is_signed());
+  if (i64(most) < 0) return fail(vm, "'%c' format requires 0 <= number <= 18446744073709551615", u32(item.code));
+  return fail(vm, "'%c' format requires %d <= number <= %d", u32(item.code), item.is_signed() ? i64(~most) : 0,
+              i64(most));
+}
+
+static FN Value pack(Vm& vm, Args args) {
+  Layout layout;
+  CHECK(layout.read(vm, args[0]));
+  if (layout.value_count != args.count - 1) {
+    return fail(vm, "pack expected %d items for packing (got %d)", i64(layout.value_count), args.count - 1);
+  }
+  Str* packed = NEED(allocate_text(vm, Kind::Bytes, layout.size, false));
+  CHECK(charge(vm, args.count + layout.size / 8));
+  fill_words(packed->data(), 0, words_for_bytes(layout.size));
+  for (u32 taken = 1; TRY(layout.next_field(vm)).as_bool();) {
+    u8* bytes = packed->data() + layout.offset;
+    NO_UNROLL
+    for (u64 left = layout.values(); left; left--, taken++, bytes += layout.item.size) {
+      CHECK(layout.is_string() ? pack_string(vm, layout, bytes, plain(vm, args[taken]))
+                               : pack_item(vm, layout.item, bytes, args[taken]));
+    }
+  }
+  return reference_to(vm, packed, Kind::Bytes);
+}
+
+static FN Value unpack_fields(Vm& vm, Layout& layout, const u8* start) {
+  Value tuple = TRY(allocate_sequence(vm, Kind::Tuple, layout.value_count));
+  CHECK(charge(vm, layout.size / 8));
+  for (u32 made = 0; TRY(layout.next_field(vm)).as_bool();) {
+    const u8* bytes = start + layout.offset;
+    Text string = {bytes, u32(layout.count), 0};
+    if (layout.item.code == 'p' && layout.count) string = string.slice(1, smaller(1u + *bytes, string.length));
+    NO_UNROLL
+    for (u64 left = layout.values(); left; left--, bytes += layout.item.size) {
+      fresh_items(vm, tuple)[made++] =
+          TRY(layout.is_string() ? make_bytes(vm, string) : load_item(vm, layout.item, bytes));
+    }
+  }
+  return tuple;
+}
+
+static FN Value unpack(Vm& vm, Args args) {
+  Layout layout;
+  CHECK(layout.read(vm, args[0]));
+  Text data = any_text_of(vm, TRY(buffer_argument(vm, args[1])));
+  if (data.length != layout.size) return fail(vm, "unpack requires a buffer of %d bytes", i64(layout.size));
+  return unpack_fields(vm, layout, data.data);
+}
+
+// Its body explains an offset that does not fit, and reads a part of any other buffer without copying the rest.
+static FN Value unpack_from(Vm& vm, Args args) {
+  if (!is_bytes_like(plain(vm, args[1]))) return defer();
+  Layout layout;
+  CHECK(layout.read(vm, args[0]));
+  Text data = any_text_of(vm, TRY(buffer_argument(vm, args[1])));
+  i64 offset = TRY(index_argument(vm, args.get(2, small_int(0)))).as_int();
+  return offset < 0 || offset + layout.size > data.length ? defer() : unpack_fields(vm, layout, data.data + offset);
+}
+
+// clang-format off
+NATIVE_TABLE(packing,
+  {"_packing.calcsize", calcsize, 1, 1},
+  {"_packing.pack", pack, 1, MANY},
+  {"_packing.unpack", unpack, 2, 2},
+  {"_packing.unpack_from", unpack_from, 2, 3});
+// clang-format on
+
+}  // namespace snek

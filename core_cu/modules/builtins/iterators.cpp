@@ -1,0 +1,82 @@
+// iter(), next(), and the iterators that need no Python code: enumerate, zip and reversed.
+#include "objects/classes/class.h"
+#include "objects/classes/native.h"
+#include "objects/containers/iteration.h"
+#include "objects/containers/range.h"
+
+namespace snek {
+
+static FN Value iter(Vm& vm, Args args) { return make_iterator(vm, args[0]); }
+
+// For one `for` loop that starts later. A sequence does as well as its iterator, and the loop is faster on it.
+static FN Value loop_source(Vm& vm, Args args) {
+  Value source = args[0];
+  bool is_sequence = source.is(Kind::List) || source.is(Kind::Tuple) || source.is(Kind::Range) || source.is(Kind::Str);
+  return is_sequence ? source : make_iterator(vm, source);
+}
+
+static FN Value next(Vm& vm, Args args) {
+  Value source = args[0];
+  if (source.is(Kind::Iterator)) {
+    Cursor cursor = {source, none(), none()};
+    Value item = advance(vm, cursor);
+    if (!item.is_empty()) return item;
+    return args.count > 1 ? args[1] : raise_with(vm, Type::StopIteration, empty());
+  }
+  if (args.count > 1) return defer();
+  if (source.is(Kind::Generator)) return tail_call(vm, TRY(make_iterator(vm, source)), none());
+  Value method = find_special(vm, source, Name::next_);
+  return method.is(Kind::Function) ? tail_call(vm, method, source) : defer();
+}
+
+// Opens a cursor for an iterator of that flavour to keep. Defers where it could not step it.
+static FN Value open_inner(Vm& vm, Value iterable, Flavour outer, Cursor& cursor) {
+  CHECK(open_cursor(vm, iterable, cursor));
+  if (cursor.source.is(Kind::Generator)) return defer();
+  bool too_deep = cursor.source.is(Kind::Iterator) && view<Iterator>(vm, cursor.source)->flavour >= u32(outer);
+  return too_deep ? defer() : none();
+}
+
+static FN Value construct_enumerate(Vm& vm, Args args) {
+  Value start = args.get(1, small_int(0));
+  if (!fits_range(start)) return defer();
+  Iterator* iterator = NEED(allocate_iterator(vm, Type::Enumerate, Flavour::Enumerate, 1));
+  CHECK(open_inner(vm, args[0], Flavour::Enumerate, iterator->cursors()[0]));
+  iterator->state = start;
+  return reference_to(vm, iterator, Kind::Iterator);
+}
+
+static FN Value construct_zip(Vm& vm, Args args) {
+  Iterator* iterator = NEED(allocate_iterator(vm, Type::Zip, Flavour::Zip, args.count));
+  NO_UNROLL
+  for (u32 i = 0; i < args.count; i++) CHECK(open_inner(vm, args[i], Flavour::Zip, iterator->cursors()[i]));
+  return reference_to(vm, iterator, Kind::Iterator);
+}
+
+static FN Value construct_reversed(Vm& vm, Args args) { return make_reversed(vm, args[0]); }
+
+static FN Value count_left(Vm& vm, Args args) {
+  Value iterator = plain(vm, args[0]);
+  bool is_simple = iterator.is(Kind::Iterator) && view<Iterator>(vm, iterator)->flavour < u32(Flavour::Zip);
+  return is_simple ? items_left(vm, iterator) : not_implemented();
+}
+
+static FN Value iterator_parts(Vm& vm, Args args) {
+  Value iterator = plain(vm, args[0]);
+  return iterator.is(Kind::Iterator) ? take_apart(vm, iterator) : none();
+}
+
+// clang-format off
+NATIVE_TABLE(iterators,
+  {"iter", iter, 1, 1},
+  {"iterator_of", iter, 1, 1},
+  {"loop_source", loop_source, 1, 1},
+  {"next", next, 1, 2},
+  {"enumerate", construct_enumerate, 1, 2},
+  {"zip", construct_zip, 0, MANY},
+  {"reversed", construct_reversed, 1, 1},
+  {"iterator_parts", iterator_parts, 1, 1},
+  {"count_left", count_left, 1, 1});
+// clang-format on
+
+}  // namespace snek

@@ -1,0 +1,146 @@
+// The builtins that boil a container down to one value: len, min, max, sum, any and all.
+#include "objects/classes/native.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/iteration.h"
+#include "objects/containers/range.h"
+#include "objects/numbers/number.h"
+
+namespace snek {
+
+static FN Value len(Vm& vm, Args args) {
+  Value value = args[0];
+  return value.is(Kind::List) ? small_int(read_counts<List>(vm, value)->length) : length_of(vm, value);
+}
+
+// For what will go through every item.
+static FN Value foresee_walk(Vm& vm, Value container) {
+  SmallRange range;
+  return container.is(Kind::Range) && read_range(vm, container, range) ? foresee(vm, range.length()) : none();
+}
+
+// The one of the two to keep; the earlier one if neither beats the other.
+static INLINE Value better(Vm& vm, Value best, Value item, bool greatest) {
+  Value low = greatest ? best : item, high = greatest ? item : best;
+  if (low.is_tagged_float() && high.is_tagged_float())
+    return low.as_tagged_float() < high.as_tagged_float() ? item : best;
+  return TRY(less_than(vm, low, high)).as_bool() ? item : best;
+}
+
+static FN Value extreme_of_container(Vm& vm, Value container, bool greatest) {
+  Value best = empty();
+  CHECK(foresee_walk(vm, container));
+  CHECK(for_each_item(vm, container, [&](Value item) {
+    best = best.is_empty() ? item : TRY(better(vm, best, item, greatest));
+    return none();
+  }));
+  return best.is_empty() ? defer() : best;
+}
+
+static INLINE Value extreme(Vm& vm, Args args, bool greatest) {
+  Value best = args[0];
+  if (args.count == 1) return extreme_of_container(vm, best, greatest);
+  NO_UNROLL
+  for (u32 i = 1; i < args.count; i++) best = TRY(better(vm, best, args[i], greatest));
+  return best;
+}
+
+// Of a short private list or dict whose items are all small ints, or all tagged floats.
+template <bool GREATEST>
+INLINE Value quick_extreme_of(Vm& vm, Args args) {
+  constexpr u32 LONGEST = 256;
+  Value container = args[0], best = empty();
+  if (container.is_private(Kind::Instance)) {
+    Value cls = own<Instance>(vm, container)->cls;
+    if (cls.is_private() || may_have_copy(vm, cls) || !is_plain_container(view<Class>(vm, cls)->flags)) return defer();
+    container = own<Instance>(vm, container)->slots()[0];
+  }
+  bool is_dict = container.is_private(Kind::Dict);
+  if (args.count > 1 || !(is_dict || container.is_private(Kind::List))) return defer();
+  const Dict* dict = own<Dict>(vm, container);
+  const List* list = own<List>(vm, container);
+  u32 places = is_dict ? dict->used : list->length, count = is_dict ? dict->count : places;
+  if (!count || places > LONGEST) return defer();
+  const Value* item = view<Array>(vm, is_dict ? dict->entries : list->storage)->items() + is_dict;
+  NO_UNROLL
+  for (; places; places--, item += is_dict ? WORDS_OF<DictEntry> : 1) {
+    Value other = *item;
+    if (other.is_empty()) continue;
+    if (best.is_empty()) best = other;
+    Value low = GREATEST ? best : other, high = GREATEST ? other : best;
+    bool of_ints = low.is_int() && high.is_int();
+    if (!of_ints && !(low.is_tagged_float() && high.is_tagged_float())) return defer();
+    if (of_ints ? i64(low.bits) < i64(high.bits) : low.as_tagged_float() < high.as_tagged_float()) best = other;
+  }
+  vm.fuel -= count;
+  return best;
+}
+
+static FN Value least(Vm& vm, Args args) { return extreme(vm, args, false); }
+static FN Value greatest(Vm& vm, Args args) { return extreme(vm, args, true); }
+
+// Adds integers exactly until it meets a float. From then on it carries the rounding errors of the floats aside.
+struct Total {
+  Value exact;  // Empty once the total is a float
+  double rounded, error;
+
+  INLINE Value add(Vm& vm, Value item) {
+    if (exact.is_int() && item.is_int() && fits_small_int(exact.as_int() + item.as_int())) {
+      exact = {exact.bits + item.bits};
+    } else if (exact.is_empty() && item.is_float()) {
+      double number = float_of(vm, item), sum = rounded + number;
+      error += fabs(rounded) >= fabs(number) ? (rounded - sum) + number : (number - sum) + rounded;
+      rounded = sum;
+    } else if (!item.is_number() || (exact.is_empty() && item.is(Kind::BigInt))) {
+      return defer();
+    } else if (exact.is_empty()) {
+      rounded += item.is_int() ? double(item.as_int()) : item.as_bool();
+    } else {
+      start(vm, TRY(number_binary(vm, BinaryOp::Add, exact, item)));
+    }
+    return none();
+  }
+
+  INLINE void start(const Vm& vm, Value number) {
+    exact = number.is_float() ? empty() : number;
+    rounded = number.is_float() ? float_of(vm, number) : 0;
+    error = 0;
+  }
+
+  INLINE Value result(Vm& vm) const {
+    if (!exact.is_empty()) return exact;
+    return make_float(vm, error != 0 && error - error == 0 ? rounded + error : rounded);
+  }
+};
+
+static FN Value sum(Vm& vm, Args args) {
+  Value start = args.get(1, small_int(0));
+  if (!start.is_number()) return defer();
+  CHECK(foresee_walk(vm, args[0]));
+  Total total;
+  total.start(vm, start);
+  CHECK(for_each_item(vm, args[0], [&](Value item) { return total.add(vm, item); }));
+  return total.result(vm);
+}
+
+static FN Value has_item_of_truth(Vm& vm, Value container, bool wanted) {
+  Value found = TRY(for_each_item(vm, container, [&](Value item) {
+    Value truth = item.is(Kind::Bool) ? item : TRY(truth_of(vm, item));
+    return truth.as_bool() == wanted ? truth : none();
+  }));
+  return found.is_none() ? boolean(!wanted) : found;
+}
+
+static FN Value any(Vm& vm, Args args) { return has_item_of_truth(vm, args[0], true); }
+static FN Value all(Vm& vm, Args args) { return has_item_of_truth(vm, args[0], false); }
+
+// clang-format off
+NATIVE_TABLE(reductions,
+  {"len", len, 1, 1},
+  {"min", quickly_or<quick_extreme_of<false>, least>, 1, MANY},
+  {"max", quickly_or<quick_extreme_of<true>, greatest>, 1, MANY},
+  {"sum", sum, 1, 2},
+  {"any", any, 1, 1},
+  {"all", all, 1, 1});
+// clang-format on
+
+}  // namespace snek

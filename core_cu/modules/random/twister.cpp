@@ -1,0 +1,63 @@
+// Seeding and twisting the state of the Mersenne Twister.
+#include "modules/random/twister.h"
+
+namespace snek {
+
+constexpr u32 SIZE = Twister::SIZE, FIRST_SEED = 19650218;
+
+FN void twist_batch(u32* words, u32 start) { twist_four(words, start); }
+
+// Seeding makes three passes, in each of which a word depends on the one before it.
+INLINE u32 fold(u32 word) { return word ^ word >> 30; }
+INLINE u32 first_pass(u32 previous, u32 index) { return fold(previous) * 1812433253 + index; }
+INLINE u32 second_pass(u32 word, u32 previous, u32 term) { return (word ^ fold(previous) * 1664525) + term; }
+INLINE u32 third_pass(u32 word, u32 previous, u32 index) { return (word ^ fold(previous) * 1566083941) - index; }
+
+// The first two passes, run together in registers.
+struct Passes {
+  u32 first = FIRST_SEED, second = FIRST_SEED;
+  INLINE u32 next(u32 index, u32 term) {
+    first = first_pass(first, index);
+    return second = second_pass(first, second, term);
+  }
+};
+
+// The third pass starts from where the second ends, so the first two are run twice rather than stored.
+FN void seed_from_word(u32* words, u64 seed) {
+  u32 odd_term = u32(seed), even_term = seed >> 32 ? u32(seed >> 32) + 1 : odd_term;
+  Passes passes;
+  u32 start = passes.next(1, odd_term);
+  Passes rehearsal = passes;
+  for (u32 index = 2; index < SIZE; index += 2) {
+    rehearsal.next(index, even_term);
+    rehearsal.next(index + 1, odd_term);
+  }
+  start = second_pass(start, rehearsal.second, even_term);
+  u64* pairs = reinterpret_cast<u64*>(words);
+  u32 odd = start;
+  for (u32 index = 2; index < SIZE; index += 2) {
+    u32 even = third_pass(passes.next(index, even_term), odd, index);
+    odd = third_pass(passes.next(index + 1, odd_term), even, index + 1);
+    pairs[index / 2] = u64(odd) << 32 | even;
+  }
+  pairs[0] = u64(third_pass(start, odd, 1)) << 32 | TOP_BIT;
+}
+
+FN void seed_from_key(u32* words, const u32* key, u32 length) {
+  u32 previous = FIRST_SEED, index = 1;
+  NO_UNROLL
+  for (u32 place = 1; place < SIZE; place++) words[place] = previous = first_pass(previous, place);
+  previous = FIRST_SEED;
+  NO_UNROLL
+  for (u32 count = larger(+SIZE, length), place = 0; count--; index = index % (SIZE - 1) + 1) {
+    words[index] = previous = second_pass(words[index], previous, key[place] + place);
+    if (++place == length) place = 0;
+  }
+  NO_UNROLL
+  for (u32 count = SIZE - 1; count--; index = index % (SIZE - 1) + 1) {
+    words[index] = previous = third_pass(words[index], previous, index);
+  }
+  words[0] = TOP_BIT;
+}
+
+}  // namespace snek

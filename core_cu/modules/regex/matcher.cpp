@@ -1,0 +1,257 @@
+// The backtracking machine. Its trail lists the choices that are open, and what must be undone to return to them.
+#include "modules/regex/matcher.h"
+
+namespace snek::regex {
+
+// Work is counted in characters and steps of the pattern, and charged whenever this much has been done.
+constexpr u32 WORK_PER_STEP = 4, WORK_PER_CHARGE = 4096;
+
+// In Trail::step of a loop: the entry only restores the loop's counter.
+constexpr u32 RESTORES = 1u << 31;
+
+FN Value Matcher::start(Vm& vm, const Program* compiled, Text subject) {
+  program = compiled, text = subject;
+  trail_ = local_trail_, capacity_ = LOCAL_TRAIL;
+  u32 count = 2 * program->group_count + program->slot_count;
+  spans = count <= LOCAL_SLOTS ? local_slots_ : NEED(allocate_scratch<i32>(vm, count));
+  return none();
+}
+
+FN Value Matcher::grow_trail(Vm& vm) {
+  Trail* larger_trail = NEED(allocate_scratch<Trail>(vm, u64(capacity_) * 4));
+  copy_bytes(larger_trail, trail_, u64(capacity_) * sizeof(Trail));
+  trail_ = larger_trail, capacity_ *= 4;
+  return none();
+}
+
+FN bool Matcher::holds(const Step& assertion, u32 position) const {
+  u32 before = position ? text[position - 1] : '\n', after = position < text.length ? text[position] : '\n';
+  switch (assertion.op()) {
+    case Op::TextStart: return position == 0;
+    case Op::LineStart: return before == '\n';
+    case Op::TextEnd: return position == text.length;
+    case Op::LastLineEnd: return after == '\n' && position + 1 >= text.length;
+    case Op::LineEnd: return after == '\n';
+    default:
+      bool boundary = is_word(before, assertion.operand) != is_word(after, assertion.operand);
+      return text.length && boundary != bool(assertion.fewest);
+  }
+}
+
+// How many characters are the same as the group's, complemented unless that is all of them.
+FN i32 Matcher::repeat_group(const Step& reference, u32 position) const {
+  i32 start = spans[2 * reference.slot()], length = spans[2 * reference.slot() + 1] - start;
+  if (start < 0 || u32(length) > text.length - position) return ~0;
+  Folding folding = Folding(reference.operand);
+  NO_UNROLL
+  for (i32 index = 0; index < length; index++) {
+    u32 wanted = text[start + index], found = text[position + index];
+    if (wanted != found && fold(wanted, folding) != fold(found, folding)) return ~index;
+  }
+  return length;
+}
+
+// Returns the new depth. What restores groups stays, for the choices before.
+FN u32 Matcher::drop_choices(u32 from, u32 depth) {
+  u32 kept = from;
+  NO_UNROLL
+  for (u32 index = from; from && index < depth; index++) {
+    if (program->steps()[trail_[index].step & ~RESTORES].op() == Op::Save) trail_[kept++] = trail_[index];
+  }
+  return kept;
+}
+
+FN void Matcher::undo_saves(u32 from, u32 depth) {
+  NO_UNROLL
+  while (depth-- > from) {
+    const Step& step = program->steps()[trail_[depth].step & ~RESTORES];
+    if (step.op() == Op::Save) spans[step.slot()] = trail_[depth].first, last_group = trail_[depth].second;
+  }
+}
+
+// Where the run of members that starts here ends.
+INLINE u32 end_of_run(const CharacterSet& set, Text text, u32 position, u32 limit) {
+  NO_UNROLL
+  while (position < limit && set.has(text[position])) position++;
+  return position;
+}
+
+// One function, so that the machine's state stays in registers. In the loops, `continue` goes on and `break` fails.
+FN Value Matcher::find(Vm& vm, u32 from, Mode mode, bool must_advance) {
+  const Text subject = text;
+  const Step* const steps = program->steps();
+  const u64* const sets = program->sets();
+  const u32 span_count = 2 * program->group_count;
+  i32* const ends = spans;
+  i32* const slots = ends + span_count;
+  if (from > subject.length || program->shortest > subject.length - from) return boolean(false);
+  const u32 last_start = mode == Mode::Search && !program->anchored ? subject.length - program->shortest : from;
+  u32 start = from, position, index, depth = 0, work = 0;
+  bool saved = true;
+  Trail entry;
+
+attempt:
+  if (program->has_first && start < last_start) {
+    u32 skipped_from = start;
+    NO_UNROLL
+    while (start < last_start && subject[start] < 256 && !program->first.has(subject[start])) start++;
+    work += start - skipped_from;
+  }
+  if (saved) {
+    NO_UNROLL
+    for (u32 end = 2; end < span_count; end++) ends[end] = -1;
+    last_group = -1, saved = false, work += span_count / 4;
+  }
+  position = start, index = 0;
+
+advance:
+  for (;; work++) {
+    if (UNLIKELY(work >= WORK_PER_CHARGE)) {
+      CHECK(charge(vm, work / WORK_PER_STEP));
+      work = 0;
+    }
+    const Step step = steps[index];
+    if (step.op() == Op::Character) {
+      if (position == subject.length || subject[position] != u32(step.operand)) break;
+      position++, index++;
+      continue;
+    }
+    switch (step.op()) {
+      case Op::Set:
+        if (position == subject.length || !set_of(sets, step).has(subject[position])) goto retreat;
+        position++, index++;
+        continue;
+      case Op::GreedyRun:
+      case Op::LazyRun:
+      case Op::PossessiveRun: {
+        u32 least = position + step.fewest, limit = position + smaller(step.most, subject.length - position);
+        if (step.fewest > subject.length - position) goto retreat;
+        u32 end = end_of_run(set_of(sets, step), subject, position, step.op() == Op::LazyRun ? least : limit);
+        work += end - position;
+        if (end < least) goto retreat;
+        u32 other_end = step.op() == Op::LazyRun ? limit : least;
+        entry = {index++, i32(position = end), i32(other_end)};
+        if (step.op() == Op::PossessiveRun || end == other_end) continue;
+        break;
+      }
+      case Op::Save:
+        entry = {index++, ends[step.slot()], last_group};
+        ends[step.slot()] = i32(position), saved = true;
+        if (step.slot() & 1) last_group = i32(step.slot() / 2);
+        if (!depth) continue;
+        break;
+      case Op::Split:
+        if (step.fewest && (position == subject.length || subject[position] != step.fewest - 1)) {
+          index += step.operand;
+          continue;
+        }
+        entry = {index++, i32(position), 0};
+        break;
+      case Op::Jump: index += step.operand; continue;
+      case Op::LoopStart: {
+        // A loop's slots are how often its body has begun, and where it last began of its own choice.
+        i32* loop = slots + step.slot();
+        entry = {index | RESTORES, loop[0], loop[1]};
+        loop[0] = 0, loop[1] = -1, index += step.operand;
+        if (!depth) continue;
+        break;
+      }
+      case Op::GreedyLoop:
+      case Op::LazyLoop: {
+        i32* loop = slots + step.slot();
+        bool required = u32(loop[0]) < step.fewest;
+        if (!required && (u32(loop[0]) >= step.most || loop[1] == i32(position))) {
+          index++;
+          continue;
+        }
+        if (!required && step.op() == Op::LazyLoop) {
+          entry = {index++, i32(position), 0};
+          break;
+        }
+        entry = {required ? index | RESTORES : index, loop[0]++, loop[1]};
+        if (!required) loop[1] = i32(position);
+        index += step.operand;
+        if (required && !depth) continue;
+        break;
+      }
+      case Op::Mark: slots[step.slot()] = i32(depth), slots[step.slot() + 1] = i32(position), index++; continue;
+      case Op::Commit:
+        work += depth - u32(slots[step.slot()]);
+        depth = drop_choices(u32(slots[step.slot()]), depth), index++;
+        if (step.operand) position = u32(slots[step.slot() + 1]);
+        continue;
+      case Op::Reject:
+        undo_saves(u32(slots[step.slot()]), depth);
+        depth = u32(slots[step.slot()]);
+        goto retreat;
+      case Op::Back:
+        if (position < u32(step.operand)) goto retreat;
+        position -= step.operand, index++;
+        continue;
+      case Op::Reference: {
+        i32 length = repeat_group(steps[index++], position);
+        work += length < 0 ? ~length : length;
+        if (length < 0) goto retreat;
+        position += length;
+        continue;
+      }
+      case Op::IfGroup:
+        index += ends[2 * step.slot() + 1] >= larger(ends[2 * step.slot()], 0) ? 1 : step.operand;
+        continue;
+      case Op::Accept:
+        if ((mode == Mode::FullMatch && position != subject.length) || (must_advance && position == from)) goto retreat;
+        ends[0] = i32(start), ends[1] = i32(position);
+        CHECK(charge(vm, 1 + work / WORK_PER_STEP));
+        return boolean(true);
+      default:
+        if (!holds(steps[index++], position)) goto retreat;
+        continue;
+    }
+    if (UNLIKELY(depth == capacity_)) CHECK(grow_trail(vm));
+    trail_[depth++] = entry;
+  }
+
+retreat:
+  for (work++; depth; depth--) {
+    Trail& top = trail_[depth - 1];
+    index = top.step & ~RESTORES, position = u32(top.first);
+    const Step step = steps[index];
+    if (step.op() == Op::Save) {
+      ends[step.slot()] = top.first, last_group = top.second;
+      continue;
+    }
+    if (top.step & RESTORES) {
+      slots[step.slot()] = top.first, slots[step.slot() + 1] = top.second;
+      continue;
+    }
+    if (step.op() == Op::Split) {
+      index += step.operand, depth--;
+    } else if (step.op() == Op::GreedyLoop) {
+      i32* loop = slots + step.slot();
+      position = u32(loop[1]), loop[0] = top.first, loop[1] = top.second;
+      index++, depth--;
+    } else if (step.op() == Op::LazyLoop) {
+      i32* loop = slots + step.slot();
+      top = {index | RESTORES, loop[0]++, loop[1]};
+      loop[1] = i32(position), index += step.operand;
+    } else {
+      // A run goes straight to the next place where a character that must follow it does.
+      const Step next = steps[++index];
+      bool blocked = false;
+      NO_UNROLL
+      do {
+        if (step.op() == Op::LazyRun && (blocked = !set_of(sets, step).has(subject[position]))) break;
+        position += step.op() == Op::LazyRun ? 1 : -1, work++;
+      } while (position != u32(top.second) && next.op() == Op::Character && subject[position] != u32(next.operand));
+      if (blocked) continue;
+      top.first = i32(position);
+      depth -= position == u32(top.second);
+    }
+    goto advance;
+  }
+  if (start++ < last_start) goto attempt;
+  CHECK(charge(vm, 1 + work / WORK_PER_STEP));
+  return boolean(false);
+}
+
+}  // namespace snek::regex

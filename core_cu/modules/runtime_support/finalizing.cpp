@@ -1,0 +1,144 @@
+// The natives behind prelude/finalizers.py.
+#include "objects/classes/class.h"
+#include "objects/classes/native.h"
+#include "vm/finalizers.h"
+#include "vm/reachability.h"
+
+namespace snek {
+
+// Searches that nobody asked for take a fifth of a task's steps at most, once these first steps' worth is spent.
+constexpr i64 STEPS_BETWEEN_FOR_EACH_SPENT = 4, FIRST_ALLOWANCE = 8000;
+constexpr u64 STEPS_FOR_A_SEARCH = 32, ITEMS_A_STEP = 4;
+
+static FN Value start_watching(Vm& vm) {
+  Value objects = TRY(new_list(vm, 4)), references = TRY(new_list(vm, 4));
+  Value fields = TRY(new_array(vm, WATCHED_FIELDS, small_int(vm.steps() - FIRST_ALLOWANCE)));
+  Marker(vm, Marker::Mode::Scrub).mark_roots();
+  vm.watched = fields, watched(vm, WATCHED_OBJECTS) = objects, watched(vm, WATCHED_REFERENCES) = references;
+  vm.limit = larger(vm.top, smaller(vm.limit, usable_heap_limit(vm)));
+#ifdef SNEK_STRESS
+  vm.allocation_quota = ~u32(0);
+#endif
+  return none();
+}
+
+// watch(object) is for an instance or a generator, and watch(entry) for a weak reference. It gives whether a search
+// might be worth while.
+static FN Value watch(Vm& vm, Args args) {
+  Value given = args[0];
+  if (!has_finalizers(vm)) CHECK(start_watching(vm));
+  Value list = watched(vm, given.is(Kind::List) ? WATCHED_REFERENCES : WATCHED_OBJECTS);
+  // A generator that runs to its end, as that of a context manager does, leaves nothing behind.
+  Items known = list_items(vm, list);
+  if (given.is(Kind::Generator) && known.length && !needs_finalizing(vm, known[known.length - 1])) {
+    writable_items(vm, own<List>(vm, list))[known.length - 1] = given;
+  } else {
+    CHECK(list_append(vm, list, given));
+  }
+  if (given.is_private(Kind::Generator)) own<Generator>(vm, given)->flags |= Generator::WATCHED;
+  return boolean(known.length >= 64 || !given.is(Kind::Generator));
+}
+
+// watched_list(is_of_entries)
+static FN Value watched_list(Vm& vm, Args args) {
+  if (!has_finalizers(vm)) return none();
+  return watched(vm, args[0] == boolean(true) ? WATCHED_REFERENCES : WATCHED_OBJECTS);
+}
+
+// begin_finalizing(steps): whether a search is due within so many steps, and none is under way. If so, one now is.
+static FN Value begin_finalizing(Vm& vm, Args args) {
+  if (!has_finalizers(vm) || vm.finalizing == Finalizing::Busy || !args[0].is_int()) return boolean(false);
+  if (watched(vm, WATCHED_DUE).as_int() - vm.steps() > args[0].as_int()) return boolean(false);
+  set_finalizing(vm, Finalizing::Busy);
+  return boolean(true);
+}
+
+// end_finalizing(was_fruitless)
+static FN Value end_finalizing(Vm& vm, Args args) {
+  set_finalizing(vm, args[0] == boolean(true) ? Finalizing::Fruitless : Finalizing::Idle);
+  return none();
+}
+
+// Null if a program has tampered with it.
+INLINE Value* items_of_own_list(Vm& vm, Value list, u32 fewest) {
+  bool is_sound = list.is_private(Kind::List) && own<List>(vm, list)->length >= fewest;
+  return is_sound ? writable_items(vm, own<List>(vm, list)) : nullptr;
+}
+
+static FN void shorten(Vm& vm, List* list, u32 length) {
+  fill_words(writable_items(vm, list) + length, 0, list->length - length);
+  list->length = length;
+}
+
+// Keeps the objects that were reached, and puts the others after them, in the order in which to finalize them.
+static FN void move_objects(Vm& vm, const Marker& marker, Items unreached) {
+  List* list = own<List>(vm, watched(vm, WATCHED_OBJECTS));
+  Value* items = writable_items(vm, list);
+  u32 kept = 0;
+  for (u32 index = 0; index < list->length; index++) {
+    if (needs_finalizing(vm, items[index]) && !marker.was_unmarked(items[index])) items[kept++] = items[index];
+  }
+  for (u32 index = unreached.length; index--;) items[kept++] = unreached[index];
+  shorten(vm, list, kept);
+}
+
+// Puts None for each target or reference that was not reached, and moves those entries to the end. Gives their count.
+static FN u32 move_entries(Vm& vm, const Marker& marker, bool keeps_references) {
+  List* list = own<List>(vm, watched(vm, WATCHED_REFERENCES));
+  Value* items = writable_items(vm, list);
+  Value* dead = marker.scratch_values();
+  u32 kept = 0, count = 0;
+  NO_UNROLL
+  for (u32 index = 0; index < list->length; index++) {
+    Value* fields = items_of_own_list(vm, items[index], ENTRY_FIELDS);
+    Value* target = fields ? items_of_own_list(vm, fields[ENTRY_BOX], 1) : nullptr;
+    if (!target) continue;
+    if (!marker.is_marked(*target)) *target = none();
+    if (!marker.is_marked(fields[ENTRY_REFERENCE]) && !keeps_references) fields[ENTRY_REFERENCE] = none();
+    bool is_dead = target->is_none() || fields[ENTRY_REFERENCE].is_none();
+    (is_dead && count < vm.top / 3 ? dead[count++] : items[kept++]) = items[index];
+  }
+  copy_words(items + kept, dead, count);
+  shorten(vm, list, kept + count);
+  return count;
+}
+
+// find_garbage() looks for what the program cannot reach, and find_garbage(result) for all but that result. It gives
+// how many objects at the end of their list are to be finalized. If there are none, it clears weak references, and
+// gives minus the count of their entries, which are likewise at the end. It allocates nothing.
+static FN Value find_garbage(Vm& vm, Args args) {
+  if (!has_finalizers(vm)) return small_int(0);
+  Marker marker(vm, args.count ? Marker::Mode::Data : Marker::Mode::Program);
+  Value objects = watched(vm, WATCHED_OBJECTS), references = watched(vm, WATCHED_REFERENCES);
+  marker.mark_alone(objects), marker.mark_alone(references);
+  for (Value entry : list_items(vm, references)) {
+    marker.mark_alone(entry);
+    if (const Value* fields = items_of_own_list(vm, entry, ENTRY_FIELDS)) marker.mark_alone(fields[ENTRY_BOX]);
+  }
+  args.count ? marker.mark(args[0]) : marker.mark_roots();
+  Items unreached = marker.sort_unmarked(list_items(vm, objects));
+  u64 steps = STEPS_FOR_A_SEARCH + (marker.work() + list_items(vm, references).length) / ITEMS_A_STEP;
+  CHECK(charge(vm, steps));
+  i64 due = larger(watched(vm, WATCHED_DUE).as_int(), vm.steps() - FIRST_ALLOWANCE);
+  watched(vm, WATCHED_DUE) = small_int(due + (1 + STEPS_BETWEEN_FOR_EACH_SPENT) * i64(steps));
+  move_objects(vm, marker, unreached);
+  return small_int(unreached.length ? i64(unreached.length) : -i64(move_entries(vm, marker, args.count)));
+}
+
+// Whether an object can ever be found unreachable. Classes are kept for good.
+static FN Value is_mortal(Vm&, Args args) { return boolean(args[0].is_private() && !args[0].is(Kind::Class)); }
+
+// For a class whose __del__ has nothing to do. Its subclasses are finalized.
+static FN Value never_finalized(Vm& vm, Args args) {
+  Value cls = TRY(kind_argument(vm, args[0], Kind::Class));
+  CHECK(drop_table(vm, cls));
+  NEED(writable<Class>(vm, cls))->flags |= Class::NEVER_FINALIZED;
+  return cls;
+}
+
+NATIVE_TABLE(finalizing, {"watch", watch, 1, 1}, {"watched_list", watched_list, 1, 1},
+             {"begin_finalizing", begin_finalizing, 1, 1}, {"end_finalizing", end_finalizing, 1, 1},
+             {"find_garbage", find_garbage, 0, 1}, {"is_mortal", is_mortal, 1, 1},
+             {"never_finalized", never_finalized, 1, 1});
+
+}  // namespace snek

@@ -1,0 +1,81 @@
+// Making bytes and bytearrays, and the methods that str lacks.
+#include "modules/text/string_arguments.h"
+#include "objects/containers/iteration.h"
+#include "objects/containers/sequence.h"
+
+namespace snek {
+
+static FN Value construct(Vm& vm, Kind kind, Value source) {
+  if (source.is_int()) {
+    if (source.as_int() < 0) return raise_error(vm, Type::ValueError, "negative count");
+    Str* zeros = NEED(allocate_text(vm, Kind::Bytes, source.as_int(), false));
+    CHECK(charge(vm, zeros->length / 8));
+    fill_words(zeros->data(), 0, words_for_bytes(zeros->length));
+    source = reference_to(vm, zeros, Kind::Bytes);
+  }
+  if (source.is(Kind::Range)) source = TRY(list_of_container(vm, source));
+  if (source.is(Kind::List) || source.is(Kind::Tuple)) {
+    source = TRY(kind == Kind::Bytes ? bytes_of_items(vm, source, "bytes must be in range(0, 256)")
+                                     : bytes_of_items(vm, source));
+  }
+  if (!is_bytes_like(source)) return defer();
+  if (kind == Kind::Bytes && source.is(Kind::Bytes)) return source;
+  CHECK(charge_for(vm, any_text_of(vm, TRY(flatten(vm, source)))));
+  return make_string(vm, kind, any_text_of(vm, source));
+}
+
+static FN Value construct_bytes(Vm& vm, Args args) { return construct(vm, Kind::Bytes, args.get(0, small_int(0))); }
+static FN Value construct_array(Vm& vm, Args args) { return construct(vm, Kind::ByteArray, args.get(0, small_int(0))); }
+
+static FN Value hexadecimal(Vm& vm, Args args) {
+  Text bytes = any_text_of(vm, TRY(flatten(vm, args[0])));
+  CHECK(charge(vm, bytes.length / 4));
+  TextBuilder out(vm);
+  for (u32 index = 0; index < bytes.length; index++) write_hex(out, bytes.data[index], 2);
+  return out.finish();
+}
+
+static FN Value insert_byte(Vm& vm, Value array, i64 index, Value item) {
+  u8 byte = u8(TRY(byte_of(vm, TRY(integer_argument(vm, item)))).as_int());
+  i64 length = read_counts<ByteArray>(vm, array)->length;
+  u32 place = u32(index < 0 ? larger<i64>(index + length, 0) : smaller(index, length));
+  return bytearray_splice(vm, array, place, place, text_of(vm, narrow_character(byte)));
+}
+
+static FN Value append(Vm& vm, Args args) { return insert_byte(vm, args[0], MAX_SMALL_INT, args[1]); }
+
+static FN Value insert(Vm& vm, Args args) {
+  return insert_byte(vm, args[0], TRY(index_argument(vm, args[1])).as_int(), args[2]);
+}
+
+static FN Value extend(Vm& vm, Args args) {
+  Value source = plain(vm, args[1]);
+  if (args[1].is(Kind::List) || args[1].is(Kind::Tuple)) source = TRY(bytes_of_items(vm, source));
+  if (!is_bytes_like(source)) return defer();
+  u32 length = read_counts<ByteArray>(vm, args[0])->length;
+  return bytearray_splice(vm, args[0], length, length, any_text_of(vm, TRY(flatten(vm, source))));
+}
+
+static FN Value pop(Vm& vm, Args args) {
+  u32 length = read_counts<ByteArray>(vm, args[0])->length;
+  i64 index = TRY(index_argument(vm, args.get(1, small_int(-1)))).as_int();
+  if (!length) return raise_error(vm, Type::IndexError, "pop from empty bytearray");
+  if (index < 0) index += length;
+  if (u64(index) >= length) return raise_error(vm, Type::IndexError, "pop index out of range");
+  Value byte = TRY(string_get_item(vm, args[0], small_int(index)));
+  CHECK(bytearray_set_item(vm, args[0], small_int(index), empty()));
+  return byte;
+}
+
+// clang-format off
+NATIVE_TABLE(bytes,
+  {"bytes", construct_bytes, 0, 1},
+  {"bytearray", construct_array, 0, 1},
+  {"bytes|bytearray.hex", hexadecimal, 1, 1},
+  {"bytearray.append", append, 2, 2},
+  {"bytearray.insert", insert, 3, 3},
+  {"bytearray.extend", extend, 2, 2},
+  {"bytearray.pop", pop, 1, 2});
+// clang-format on
+
+}  // namespace snek

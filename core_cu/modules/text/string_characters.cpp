@@ -1,0 +1,229 @@
+// The methods of str, bytes and bytearray that test or change each character, and chr() and ord().
+#include "modules/text/quick_text.h"
+#include "modules/text/string_arguments.h"
+#include "objects/containers/dict.h"
+#include "objects/text/unicode.h"
+
+namespace snek {
+
+// Bytes know only ASCII.
+INLINE u32 traits_in(bool is_str, u32 character) { return is_str || character < 128 ? traits_of(character) : 0; }
+
+enum class Recasing : u8 { Lower, Upper, Title, Fold, Capitalize, Swap };
+
+// Whether the nearest character on one side that case does not ignore is cased.
+static FN bool borders_cased(Text text, u32 index, i32 step) {
+  for (index += step; index < text.length; index += step) {
+    u32 traits = traits_of(text[index]);
+    if (!(traits & CASE_IGNORABLE)) return traits & CASED;
+  }
+  return false;
+}
+
+static FN void write_in_case(TextBuilder& out, Text text, u32 index, Case wanted) {
+  constexpr u32 CAPITAL_SIGMA = 0x3a3, FINAL_SIGMA = 0x3c2;
+  bool final = text[index] == CAPITAL_SIGMA && wanted == Case::Lower && borders_cased(text, index, -1) &&
+               !borders_cased(text, index, 1);
+  u64 changed = final ? FINAL_SIGMA : change_case(text[index], wanted);
+  do {
+    out.put(u32(changed) & ((1 << CHARACTER_BITS) - 1));
+  } while (changed >>= CHARACTER_BITS);
+}
+
+static FN Value recase_slowly(Vm& vm, Value self, Recasing how) {
+  Text text = any_text_of(vm, self);
+  TextBuilder out(vm);
+  bool is_str = self.is(Kind::Str), in_word = false;
+  for (u32 index = 0; index < text.length; index++) {
+    u32 traits = traits_in(is_str, text[index]);
+    Case wanted = Case(how);
+    if (how == Recasing::Title) wanted = in_word ? Case::Lower : Case::Title;
+    if (how == Recasing::Capitalize) wanted = index ? Case::Lower : Case::Title;
+    if (how == Recasing::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
+    in_word = traits & CASED;
+    bool changes = how == Recasing::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
+    changes ? write_in_case(out, text, index, wanted) : out.put(text[index]);
+  }
+  return finish_string(vm, self.kind(), out);
+}
+
+constexpr u64 EACH_BYTE = Narrow::EACH_BYTE;
+
+// Flips the case of the 26 letters from `first` on, in a word of ASCII.
+INLINE u64 flip_letters(u64 word, u32 first) {
+  u64 reached = word + EACH_BYTE * (128 - first), passed = word + EACH_BYTE * (128 - first - 26);
+  return word ^ (reached & ~passed & EACH_BYTE * 128) >> 2;
+}
+
+static FN Value recase(Vm& vm, Value self, Recasing how) {
+  Text text = any_text_of(vm, self);
+  CHECK(charge_for(vm, text));
+  bool uniform = how == Recasing::Lower || how == Recasing::Upper || how == Recasing::Fold;
+  if (!uniform || !self.is(Kind::Str) || text.wide || !text.length) return recase_slowly(vm, self, how);
+  const u64* words = words_of(text);
+  u32 first = how == Recasing::Upper ? 'a' : 'A';
+  if (text.length == 1 && words[0] < 128) return narrow_character(u8(flip_letters(words[0], first)));
+  Str* result = NEED(allocate_text(vm, Kind::Str, text.length, false));
+  NO_UNROLL
+  for (u32 index = 0; index < words_for_bytes(text.length); index++) {
+    u64 word = index < text.length / 8 ? words[index] : partial_word(text);
+    if (word & EACH_BYTE * 128) return recase_slowly(vm, self, how);
+    tail_of<u64>(result)[index] = flip_letters(word, first);
+  }
+  return reference_to(vm, result, Kind::Str);
+}
+
+static FN Value lower(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Lower); }
+static FN Value upper(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Upper); }
+static FN Value title(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Title); }
+static FN Value fold_case(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Fold); }
+static FN Value capitalize(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Capitalize); }
+static FN Value swap_case(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Swap); }
+
+// Whether every character from `start` on has one of these traits, and the string is not empty.
+// A test of every character pays for as many as it has looked at.
+INLINE Value verdict_after(Vm& vm, u32 looked_at, bool verdict) {
+  CHECK(charge(vm, looked_at / 8));
+  return boolean(verdict);
+}
+
+static FN Value all_have(Vm& vm, Value self, u32 traits, u32 start = 0) {
+  Text text = any_text_of(vm, self);
+  for (u32 index = start; index < text.length; index++) {
+    if (!(traits_in(self.is(Kind::Str), text[index]) & traits)) return verdict_after(vm, index, false);
+  }
+  return verdict_after(vm, text.length, text.length);
+}
+
+static FN Value is_alphabetic(Vm& vm, Args args) { return all_have(vm, args[0], ALPHABETIC); }
+static FN Value is_alphanumeric(Vm& vm, Args args) { return all_have(vm, args[0], ALPHABETIC | NUMERIC); }
+static FN Value is_decimal(Vm& vm, Args args) { return all_have(vm, args[0], DECIMAL); }
+static FN Value is_digit(Vm& vm, Args args) { return all_have(vm, args[0], DIGIT); }
+static FN Value is_numeric(Vm& vm, Args args) { return all_have(vm, args[0], NUMERIC); }
+
+static FN Value is_all_printable(Vm& vm, Args args) {
+  return text_of(vm, args[0]).length ? all_have(vm, args[0], PRINTABLE) : boolean(true);
+}
+
+static FN Value is_identifier(Vm& vm, Args args) {
+  Text text = text_of(vm, args[0]);
+  return text.length && starts_identifier(text[0]) ? all_have(vm, args[0], CONTINUES_IDENTIFIER, 1) : boolean(false);
+}
+
+static FN Value is_all_space(Vm& vm, Args args) {
+  Text text = any_text_of(vm, args[0]);
+  for (u32 index = 0; index < text.length; index++) {
+    if (!(args[0].is(Kind::Str) ? is_space(text[index]) : is_ascii_space(text[index])))
+      return verdict_after(vm, index, false);
+  }
+  return verdict_after(vm, text.length, text.length);
+}
+
+static FN Value is_ascii(Vm& vm, Args args) {
+  Text text = any_text_of(vm, args[0]);
+  if (args[0].is(Kind::Str) && text.length >= SHORT_TEXT)
+    return boolean(!text.wide && !(str_hash(vm, args[0]) & TextHasher::NOT_ASCII));
+  CHECK(charge_for(vm, text));
+  return boolean(ascii_length(text) == text.length);
+}
+
+// Whether there are cased characters, and all of them have the case that their place in a word asks for.
+static FN Value is_cased(Vm& vm, Value self, u32 at_start, u32 within) {
+  Text text = any_text_of(vm, self);
+  u32 previous = 0, seen = 0;
+  for (u32 index = 0; index < text.length; index++) {
+    u32 cased = traits_in(self.is(Kind::Str), text[index]) & CASED;
+    if (cased & ~(previous ? within : at_start)) return verdict_after(vm, index, false);
+    seen |= previous = cased;
+  }
+  return verdict_after(vm, text.length, seen);
+}
+
+static FN Value is_lower(Vm& vm, Args args) { return is_cased(vm, args[0], LOWERCASE, LOWERCASE); }
+static FN Value is_upper(Vm& vm, Args args) { return is_cased(vm, args[0], UPPERCASE, UPPERCASE); }
+static FN Value is_title(Vm& vm, Args args) { return is_cased(vm, args[0], UPPERCASE | TITLECASE, LOWERCASE); }
+
+static FN Value translate_str(Vm& vm, Args args) {
+  if (!args[1].is(Kind::Dict)) return defer();
+  Text text = text_of(vm, args[0]);
+  TextBuilder out(vm);
+  CHECK(charge(vm, text.length));
+  for (u32 index = 0; index < text.length; index++) {
+    Value found = plain(vm, TRY(dict_get(vm, args[1], small_int(text[index]))));
+    if (found.is_empty()) {
+      out.put(text[index]);
+    } else if (found.is(Kind::Str)) {
+      CHECK(charge_for(vm, text_of(vm, found)));
+      out.put(text_of(vm, found));
+    } else if (found.is_integer()) {
+      u64 code = TRY(index_argument(vm, found)).as_int();
+      if (code > MAX_CHARACTER)
+        return raise_error(vm, Type::ValueError, "character mapping must be in range(0x110000)");
+      out.put(u32(code));
+    } else if (!found.is_none()) {
+      return raise_error(vm, Type::TypeError, "character mapping must return integer, None or str");
+    }
+  }
+  return out.finish();
+}
+
+static FN Value translate_bytes(Vm& vm, Args args) {
+  Value self = args[0];
+  bool mapped = !args[1].is_none();
+  Text text = any_text_of(vm, self), table = mapped ? any_text_of(vm, TRY(string_argument(vm, self, args[1]))) : text;
+  Text unwanted = any_text_of(vm, args.count > 2 ? TRY(string_argument(vm, self, args[2])) : empty_str());
+  if (mapped && table.length != 256)
+    return raise_error(vm, Type::ValueError, "translation table must be 256 characters long");
+  CHECK(charge_for(vm, text));
+  TextBuilder out(vm);
+  for (u32 index = 0; index < text.length; index++) {
+    if (unwanted.length && TRY(find_text(vm, unwanted, text.slice(index, index + 1))).as_int() >= 0) continue;
+    out.put(u32(mapped ? table.data[text.data[index]] : text.data[index]));
+  }
+  return finish_string(vm, self.kind(), out);
+}
+
+static FN Value character_of(Vm& vm, Args args) {
+  i64 code = TRY(index_argument(vm, args[0])).as_int();
+  if (u64(code) <= MAX_CHARACTER) return make_character(vm, u32(code));
+  if (code != i32(code)) return raise_error(vm, Type::OverflowError, "Python int too large to convert to C int");
+  return raise_error(vm, Type::ValueError, "chr() arg not in range(0x110000)");
+}
+
+static FN Value ordinal_of(Vm& vm, Args args) {
+  Value string = plain(vm, args[0]);
+  if (!is_string(string)) {
+    return raise_error(vm, Type::TypeError, "ord() expected string of length 1, but %t found", args[0]);
+  }
+  Text text = any_text_of(vm, string);
+  if (text.length == 1) return small_int(text[0]);
+  return raise_error(vm, Type::TypeError, "ord() expected a character, but string of length %d found", text.length);
+}
+
+// clang-format off
+NATIVE_TABLE(string_characters,
+  {"chr", character_of, 1, 1},
+  {"ord", ordinal_of, 1, 1},
+  {"str|bytes|bytearray.lower", lower, 1, 1},
+  {"str|bytes|bytearray.upper", upper, 1, 1},
+  {"str|bytes|bytearray.title", title, 1, 1},
+  {"str|bytes|bytearray.capitalize", capitalize, 1, 1},
+  {"str|bytes|bytearray.swapcase", swap_case, 1, 1},
+  {"str|bytes|bytearray.isalpha", quickly_or<quick_class<false, true>, is_alphabetic>, 1, 1},
+  {"str|bytes|bytearray.isalnum", quickly_or<quick_class<true, true>, is_alphanumeric>, 1, 1},
+  {"str|bytes|bytearray.isdigit", quickly_or<quick_class<true, false>, is_digit>, 1, 1},
+  {"str|bytes|bytearray.isspace", quickly_or<quick_class<false, false, true>, is_all_space>, 1, 1},
+  {"str|bytes|bytearray.isascii", is_ascii, 1, 1},
+  {"str|bytes|bytearray.islower", is_lower, 1, 1},
+  {"str|bytes|bytearray.isupper", is_upper, 1, 1},
+  {"str|bytes|bytearray.istitle", is_title, 1, 1},
+  {"str.casefold", fold_case, 1, 1},
+  {"str.isdecimal", is_decimal, 1, 1},
+  {"str.isnumeric", is_numeric, 1, 1},
+  {"str.isprintable", is_all_printable, 1, 1},
+  {"str.isidentifier", is_identifier, 1, 1},
+  {"str.translate", translate_str, 2, 2},
+  {"bytes|bytearray.translate", translate_bytes, 2, 3});
+// clang-format on
+
+}  // namespace snek

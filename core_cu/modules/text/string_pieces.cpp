@@ -1,0 +1,235 @@
+// The methods of str, bytes and bytearray that split, join, strip and pad.
+#include "modules/text/quick_text.h"
+#include "modules/text/string_arguments.h"
+#include "objects/containers/sequence.h"
+#include "objects/text/unicode.h"
+
+namespace snek {
+
+constexpr u32 USUAL_PIECES = 6;
+
+INLINE bool is_blank(u32 character, bool is_str) {
+  if (LIKELY(character - '!' < 0x85 - '!')) return false;
+  return is_ascii_space(character) || (is_str && is_space(character));
+}
+
+// A text as it is read from one end or the other.
+struct Reading {
+  Text text;
+  bool backwards;
+  INLINE u32 operator[](u32 index) const { return text[backwards ? text.length - 1 - index : index]; }
+  INLINE Text slice(u32 start, u32 stop) const {
+    return backwards ? text.slice(text.length - stop, text.length - start) : text.slice(start, stop);
+  }
+};
+
+static FN Value append_piece(Vm& vm, Value list, Kind kind, Text piece) {
+  CHECK(charge(vm, 1));
+  return list_append(vm, list, TRY(make_string(vm, kind, piece)));
+}
+
+static FN Value split_at_blanks(Vm& vm, Value list, Kind kind, Reading text, u64 limit) {
+  u32 length = text.text.length;
+  for (u32 index = 0;; limit--) {
+    while (index < length && is_blank(text[index], kind == Kind::Str)) index++;
+    if (index == length) return list;
+    u32 start = index;
+    if (!limit) index = length;
+    while (index < length && !is_blank(text[index], kind == Kind::Str)) index++;
+    CHECK(append_piece(vm, list, kind, text.slice(start, index)));
+  }
+}
+
+static FN Value split_at_separator(Vm& vm, Value list, Kind kind, Reading text, Text separator, u64 limit) {
+  if (!separator.length) return raise_error(vm, Type::ValueError, "empty separator");
+  Text rest = text.text;
+  for (i64 found; limit && (found = TRY(find_text(vm, rest, separator, text.backwards)).as_int()) >= 0; limit--) {
+    Text before = rest.slice(0, u32(found)), after = rest.slice(u32(found) + separator.length, rest.length);
+    CHECK(append_piece(vm, list, kind, text.backwards ? after : before));
+    rest = text.backwards ? before : after;
+  }
+  return append_piece(vm, list, kind, rest);
+}
+
+static FN Value split_from(Vm& vm, Args args, bool backwards) {
+  Value self = args[0], separator = args.get(1, none());
+  Reading text = {any_text_of(vm, self), backwards};
+  u64 limit = TRY(index_argument(vm, args.get(2, small_int(-1)))).as_int();
+  CHECK(charge_for(vm, text.text));
+  Value list = TRY(new_list(vm, USUAL_PIECES));
+  if (separator.is_none()) {
+    CHECK(split_at_blanks(vm, list, self.kind(), text, limit));
+  } else {
+    separator = TRY(string_argument(vm, self, separator, "must be str or None, not %t"));
+    CHECK(split_at_separator(vm, list, self.kind(), text, any_text_of(vm, separator), limit));
+  }
+  if (backwards) reverse_items(fresh_items(vm, list), own<List>(vm, list)->length);
+  return list;
+}
+
+static FN Value split(Vm& vm, Args args) { return split_from(vm, args, false); }
+static FN Value split_backwards(Vm& vm, Args args) { return split_from(vm, args, true); }
+
+INLINE bool ends_line(u32 character, bool is_str) {
+  if (LIKELY(character - ' ' < 0x85 - ' ')) return false;
+  if (!is_str) return character == '\n' || character == '\r';
+  return character - '\n' < 4 || character - 0x1c < 3 || character == 0x85 || character - 0x2028 < 2;
+}
+
+static FN Value split_lines(Vm& vm, Args args) {
+  Value self = args[0], keep = args.get(1, boolean(false));
+  if (!keep.is(Kind::Bool)) return defer();
+  Text text = any_text_of(vm, self);
+  CHECK(charge_for(vm, text));
+  Value list = TRY(new_list(vm, USUAL_PIECES));
+  for (u32 index = 0; index < text.length;) {
+    u32 start = index;
+    while (index < text.length && !ends_line(text[index], self.is(Kind::Str))) index++;
+    u32 stop = index;
+    index += index + 1 < text.length && text[index] == '\r' && text[index + 1] == '\n' ? 2 : index < text.length;
+    CHECK(append_piece(vm, list, self.kind(), text.slice(start, keep.as_bool() ? index : stop)));
+  }
+  return list;
+}
+
+static FN Value partition_at(Vm& vm, Args args, bool last) {
+  Value self = args[0];
+  Text text = any_text_of(vm, self), separator = any_text_of(vm, TRY(string_argument(vm, self, args[1])));
+  if (!separator.length) return raise_error(vm, Type::ValueError, "empty separator");
+  CHECK(charge_for(vm, text));
+  i64 found = TRY(find_text(vm, text, separator, last)).as_int();
+  u32 start = found >= 0 ? u32(found) : last ? 0 : text.length, stop = start + (found >= 0 ? separator.length : 0);
+  Value parts = TRY(allocate_sequence(vm, Kind::Tuple, 3));
+  fresh_items(vm, parts)[0] = TRY(part_of(vm, self, 0, start));
+  fresh_items(vm, parts)[1] = TRY(part_of(vm, self, start, stop));
+  fresh_items(vm, parts)[2] = TRY(part_of(vm, self, stop, text.length));
+  return parts;
+}
+
+static FN Value partition(Vm& vm, Args args) { return partition_at(vm, args, false); }
+static FN Value partition_last(Vm& vm, Args args) { return partition_at(vm, args, true); }
+
+static FN Value join_any(Vm& vm, Value self, Items items) {
+  if (items.length == 1 && self.is(Kind::Bytes) && items[0].is(Kind::Bytes)) return items[0];
+  TextBuilder out(vm);
+  Text separator = any_text_of(vm, self);
+  bool is_str = self.is(Kind::Str);
+  for (u32 index = 0; index < items.length; index++) {
+    Value item = TRY(flatten(vm, plain(vm, items[index])));
+    if (is_str ? !item.is(Kind::Str) : !is_bytes_like(item)) {
+      if (!is_str && TRY(exports_buffer(vm, item)).as_bool()) return defer();
+      return raise_error(vm, Type::TypeError, "sequence item %d: expected %z, %t found", index,
+                         is_str ? "str instance" : "a bytes-like object", items[index]);
+    }
+    CHECK(charge(vm, 1 + (u64(any_text_of(vm, item).length) + separator.length) / 8));
+    if (index) out.put(separator);
+    out.put(any_text_of(vm, item));
+  }
+  return finish_string(vm, self.kind(), out);
+}
+
+static FN Value join(Vm& vm, Args args) {
+  if (args[1].is_number() || args[1].is_none()) return raise_error(vm, Type::TypeError, "can only join an iterable");
+  Items items = items_of(vm, TRY(sequence_argument(vm, args[1])));
+  bool exact = args[0].is(Kind::Str);
+  for (Value item : items) exact &= item.is(Kind::Str);
+  return exact ? concatenate(vm, items.data, items.length, 1, args[0]) : join_any(vm, args[0], items);
+}
+
+static FN Value strip_sides(Vm& vm, Args args, bool left, bool right, const char* not_a_str) {
+  Value self = args[0], given = args.get(1, none());
+  Text text = any_text_of(vm, self);
+  Text unwanted = given.is_none() ? text : any_text_of(vm, TRY(string_argument(vm, self, given, not_a_str)));
+  u32 start = 0, stop = text.length;
+  while (start < stop && (left || right)) {
+    u32 place = left ? start : stop - 1;
+    bool stripped = given.is_none() ? is_blank(text[place], self.is(Kind::Str))
+                                    : TRY(find_text(vm, unwanted, text.slice(place, place + 1))).as_int() >= 0;
+    if (left) {
+      start += left = stripped;
+    } else {
+      stop -= right = stripped;
+    }
+  }
+  if (stop - start < text.length || self.is(Kind::ByteArray)) CHECK(charge_for(vm, text));
+  return part_of(vm, self, start, stop);
+}
+
+static FN Value strip(Vm& vm, Args args) { return strip_sides(vm, args, true, true, "strip arg must be None or str"); }
+static FN Value strip_left(Vm& vm, Args args) {
+  return strip_sides(vm, args, true, false, "lstrip arg must be None or str");
+}
+static FN Value strip_right(Vm& vm, Args args) {
+  return strip_sides(vm, args, false, true, "rstrip arg must be None or str");
+}
+
+static FN Value fill_argument(Vm& vm, Value self, Value argument, const char* method) {
+  Value fill = plain(vm, argument);
+  if (!self.is(Kind::Str)) {
+    if (is_bytes_like(fill) && any_text_of(vm, fill).length == 1) return fill;
+    return raise_error(vm, Type::TypeError, "%z() argument 2 must be a byte string of length 1, not %t", method,
+                       argument);
+  }
+  CHECK(string_argument(vm, self, argument, "The fill character must be a unicode character, not %t"));
+  if (text_of(vm, fill).length == 1) return fill;
+  return raise_error(vm, Type::TypeError, "The fill character must be exactly one character long");
+}
+
+// The method is told by its initial.
+static FN Value pad(Vm& vm, Args args, const char* method) {
+  Text text = any_text_of(vm, args[0]);
+  i64 width = larger<i64>(TRY(index_argument(vm, args[1])).as_int(), text.length), padding = width - text.length;
+  u32 fill = *method == 'z' ? '0' : ' ';
+  if (args.count > 2) fill = any_text_of(vm, TRY(fill_argument(vm, args[0], args[2], method)))[0];
+  if (!padding && !args[0].is(Kind::ByteArray)) return args[0];
+  i64 before = *method == 'l' ? 0 : *method == 'c' ? padding / 2 + (padding & width & 1) : padding;
+  u32 sign = *method == 'z' && text.length && (text[0] == '-' || text[0] == '+');
+  CHECK(charge(vm, smaller<i64>(width, MAX_TEXT_LENGTH) / 8));
+  TextBuilder out(vm);
+  out.put(text.slice(0, sign));
+  out.put_repeated(fill, before);
+  out.put(text.slice(sign, text.length));
+  out.put_repeated(fill, padding - before);
+  return finish_string(vm, args[0].kind(), out);
+}
+
+static FN Value justify_left(Vm& vm, Args args) { return pad(vm, args, "ljust"); }
+static FN Value justify_right(Vm& vm, Args args) { return pad(vm, args, "rjust"); }
+static FN Value center(Vm& vm, Args args) { return pad(vm, args, "center"); }
+static FN Value fill_with_zeros(Vm& vm, Args args) { return pad(vm, args, "zfill"); }
+
+static FN Value expand_tabs(Vm& vm, Args args) {
+  Text text = any_text_of(vm, args[0]);
+  i64 size = TRY(index_argument(vm, args.get(1, small_int(8)))).as_int();
+  CHECK(charge_for(vm, text));
+  TextBuilder out(vm);
+  for (u32 index = 0, line_start = 0; index < text.length; index++) {
+    u32 character = text[index];
+    if (character != '\t') out.put(character);
+    if (character == '\n' || character == '\r') line_start = out.length();
+    if (character != '\t' || size <= 0) continue;
+    CHECK(charge(vm, size / 8));
+    out.put_repeated(' ', size - (out.length() - line_start) % size);
+  }
+  return finish_string(vm, args[0].kind(), out);
+}
+
+// clang-format off
+NATIVE_TABLE(string_pieces,
+  {"str|bytes|bytearray.split", quickly_or<quick_split, split>, 1, 3},
+  {"str|bytes|bytearray.rsplit", split_backwards, 1, 3},
+  {"str|bytes|bytearray.splitlines", split_lines, 1, 2},
+  {"str|bytes|bytearray.partition", quickly_or<quick_partition, partition>, 2, 2},
+  {"str|bytes|bytearray.rpartition", partition_last, 2, 2},
+  {"str|bytes|bytearray.join", join, 2, 2},
+  {"str|bytes|bytearray.strip", quickly_or<quick_strip<true, true>, strip>, 1, 2},
+  {"str|bytes|bytearray.lstrip", quickly_or<quick_strip<true, false>, strip_left>, 1, 2},
+  {"str|bytes|bytearray.rstrip", quickly_or<quick_strip<false, true>, strip_right>, 1, 2},
+  {"str|bytes|bytearray.ljust", justify_left, 2, 3},
+  {"str|bytes|bytearray.rjust", justify_right, 2, 3},
+  {"str|bytes|bytearray.center", center, 2, 3},
+  {"str|bytes|bytearray.zfill", fill_with_zeros, 2, 2},
+  {"str|bytes|bytearray.expandtabs", expand_tabs, 1, 2});
+// clang-format on
+
+}  // namespace snek

@@ -1,0 +1,271 @@
+// Dicts: entries in the order of insertion, and for all but small ones an index from hashes to entries.
+#include "objects/containers/dict.h"
+
+#include "memory/guards.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/probe.h"
+
+namespace snek {
+
+constexpr u32 MOST_SCANNED = 8;
+
+static INLINE DictEntry* writable_entries(Vm& vm, Dict* dict) {
+  return reinterpret_cast<DictEntry*>(own<Array>(vm, dict->entries)->items());
+}
+
+static INLINE void record_write(Vm& vm, const Dict* dict, DictEntry entry) {
+  if (LIKELY(!dict->is_globals)) return;
+  vm.written_names |= entry.key.is(Kind::Str) ? u64(1) << name_bit(u32(entry.hash.as_int())) : ~u64(0);
+}
+
+// Closes the gap with the later slots of the run that may move back, so that the index needs no tombstones.
+static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* entries, u32 number) {
+  u32 mask = shape.mask(), gap = shape.home(entries[number].hash);
+  while (slots[gap] != number + 1) gap = (gap + 1) & mask;
+  for (u32 slot = (gap + 1) & mask; slots[slot]; slot = (slot + 1) & mask) {
+    u32 home = shape.home(entries[slots[slot] - 1].hash);
+    if (((slot - home) & mask) < ((slot - gap) & mask)) continue;
+    slots[gap] = slots[slot];
+    gap = slot;
+  }
+  slots[gap] = 0;
+}
+
+// Gives the dict new storage that holds the live ones of these entries, after `gap` deleted ones.
+static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 gap = 0) {
+  Array* storage = NEED(allocate<Array>(vm, Kind::Array, u64(capacity) * WORDS_OF<DictEntry>));
+  IndexShape shape(capacity);
+  Value index = capacity > MOST_SCANNED ? TRY(new_buffer(vm, sizeof(u32) << shape.bits)) : none();
+  DictEntry* entries = reinterpret_cast<DictEntry*>(storage->items());
+  u32 used = 0;
+  NO_UNROLL
+  for (; used < gap; used++) entries[used] = {small_int(0), empty(), small_int(gap)};
+  NO_UNROLL
+  for (const DictEntry& entry : old) {
+    if (entry.key.is_empty()) continue;
+    if (!index.is_none()) shape.add(own<Buffer>(vm, index)->data<u32>(), entry.hash, used);
+    entries[used++] = entry;
+  }
+  fill_words(entries + used, 0, u64(capacity - used) * WORDS_OF<DictEntry>);
+  dict->count = used - gap, dict->used = used;
+  dict->capacity = capacity;
+  dict->entries = reference_to(vm, storage, Kind::Array);
+  dict->index = index;
+  return none();
+}
+
+static INLINE void make_empty(Dict* dict) {
+  dict->count = dict->used = dict->capacity = 0;
+  dict->entries = empty_tuple();
+  dict->index = none();
+}
+
+FN Value new_dict(Vm& vm, u32 capacity) {
+  Dict* dict = NEED(allocate<Dict>(vm, Kind::Dict));
+  make_empty(dict);
+  dict->is_globals = false;
+  if (capacity) CHECK(rebuild(vm, dict, capacity, {nullptr, 0}));
+  return reference_to(vm, dict, Kind::Dict);
+}
+
+FN Value dict_copy(Vm& vm, Value dict) {
+  u32 count = read<Dict>(vm, TRY(flatten(vm, dict)))->count;
+  CHECK(charge(vm, count));
+  Value copy = TRY(new_dict(vm));
+  if (count) CHECK(rebuild(vm, own<Dict>(vm, copy), count, entries_of(vm, dict)));
+  return copy;
+}
+
+static INLINE Value find(Vm& vm, const Dict* dict, Key key, Match match) {
+  return probe_dict(vm, dict, key.hash, [&](Value stored) {
+    return stored == key.value || match == Match::Identical ? boolean(stored == key.value)
+                                                            : equal(vm, stored, key.value);
+  });
+}
+
+FN Value dict_find(Vm& vm, Value dict, Key key, Match match) {
+  if (const Overlay* overlay = overlay_of(vm, dict)) return overlaid_dict_find(vm, overlay, key, match);
+  return find(vm, read<Dict>(vm, dict), key, match);
+}
+
+static FN Value get_from_overlay(Vm& vm, const Overlay* overlay, Key key) {
+  i64 number = TRY(overlaid_dict_find(vm, overlay, key, Match::Equal)).as_int();
+  return number < 0 ? empty() : overlay_item<DictEntry>(vm, overlay, u64(number)).value;
+}
+
+FN Value dict_get(Vm& vm, Value dict, Value key) {
+  Key hashed = TRY_KEY(hashed_key(vm, key));
+  if (const Overlay* overlay = overlay_of(vm, dict)) return get_from_overlay(vm, overlay, hashed);
+  const Dict* object = read<Dict>(vm, dict);
+  i64 number = TRY(find(vm, object, hashed, Match::Equal)).as_int();
+  return number < 0 ? empty() : entry_array(vm, object)[number].value;
+}
+
+FN Value dict_get_name(Vm& vm, Value dict, Value name) {
+  if (const Overlay* overlay = overlay_of(vm, dict))
+    return overlaid_dict_get_name(vm, overlay, name, str_hash(vm, name));
+  const Dict* object = read<Dict>(vm, dict);
+  auto accepts = [&](Value stored) { return boolean(stored.is(Kind::Str) && str_equal(vm, stored, name)); };
+  i64 number = probe_dict(vm, object, str_hash(vm, name), accepts).as_int();
+  return number < 0 ? empty() : entry_array(vm, object)[number].value;
+}
+
+static FN Value append_to_overlay(Vm& vm, Overlay* overlay, Key key, Value value) {
+  CHECK(overlaid_dict_append(vm, overlay, key, value));
+  record_write(vm, own<Dict>(vm, overlay->fields), {small_int(key.hash), key.value, value});
+  return none();
+}
+
+FN Value dict_append(Vm& vm, Value dict, Key key, Value value) {
+  if (UNLIKELY(!dict.is_private())) {
+    dict = TRY(copy_or_overlay(vm, dict));
+    if (is_overlay(dict)) return append_to_overlay(vm, own<Overlay>(vm, dict), key, value);
+  }
+  Dict* object = own<Dict>(vm, dict);
+  if (UNLIKELY(object->used == object->capacity)) {
+    CHECK(rebuild(vm, object, larger(object->count * 2, 4u), {entry_array(vm, object), object->used}));
+  }
+  DictEntry entry = {small_int(key.hash), key.value, value};
+  u32 number = object->used++;
+  object->count++;
+  writable_entries(vm, object)[number] = entry;
+  if (!object->index.is_none()) {
+    IndexShape(object->capacity).add(own<Buffer>(vm, object->index)->data<u32>(), entry.hash, number);
+  }
+  record_write(vm, object, entry);
+  return none();
+}
+
+// `copy` is what copy_or_overlay() gave: an overlay, or a failure.
+static FN Value store_without_copy(Vm& vm, Value dict, Value copy, Key key, Value value, Match match) {
+  if (copy.failed() && !has_stopped_at_guard(vm)) return copy;
+  withdraw_write(vm);
+  i64 number = TRY(dict_find(vm, dict, key, match)).as_int();
+  if (copy.failed())
+    return number >= 0 && dict_entry(vm, dict, u32(number)).value == value ? none() : copy_or_overlay(vm, dict);
+  if (number < 0) return dict_append(vm, dict, key, value);
+  Overlay* overlay = own<Overlay>(vm, copy);
+  DictEntry* entry = NEED(overlay_place<DictEntry>(vm, overlay, u64(number)));
+  entry->value = value;
+  record_write(vm, own<Dict>(vm, overlay->fields), *entry);
+  return none();
+}
+
+FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match) {
+  if (UNLIKELY(!dict.is_private())) {
+    Value copy = copy_or_overlay(vm, dict);
+    if (UNLIKELY(!copy.is(Kind::Dict))) return store_without_copy(vm, dict, copy, key, value, match);
+    dict = copy;
+  }
+  Dict* object = own<Dict>(vm, dict);
+  i64 number = TRY(find(vm, object, key, match)).as_int();
+  if (number < 0) return dict_append(vm, dict, key, value);
+  DictEntry& entry = writable_entries(vm, object)[number];
+  entry.value = value;
+  record_write(vm, object, entry);
+  return none();
+}
+
+FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
+  return dict_store(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
+}
+
+// Shrinks a dict that is mostly gaps within its own storage, so that a walk takes time in proportion to its count.
+static FN void close_gaps(Vm& vm, Dict* dict) {
+  DictEntry* entries = writable_entries(vm, dict);
+  u32* slots = own<Buffer>(vm, dict->index)->data<u32>();
+  dict->capacity = larger(dict->count, MOST_SCANNED) * 2;
+  IndexShape shape(dict->capacity);
+  fill_words(slots, 0, (sizeof(u32) << shape.bits) / 8);
+  u32 used = 0;
+  NO_UNROLL
+  for (u32 number = 0; number < dict->used; number++) {
+    if (entries[number].key.is_empty()) continue;
+    shape.add(slots, entries[number].hash, used);
+    entries[used++] = entries[number];
+  }
+  fill_words(entries + used, 0, u64(dict->used - used) * WORDS_OF<DictEntry>);
+  dict->used = used;
+}
+
+static FN Value remove_from_overlay(Vm& vm, Overlay* overlay, u32 number) {
+  record_write(vm, own<Dict>(vm, overlay->fields), overlay_item<DictEntry>(vm, overlay, number));
+  return overlaid_dict_remove(vm, overlay, number);
+}
+
+FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
+  if (UNLIKELY(!dict.is_private())) {
+    dict = TRY(copy_or_overlay(vm, dict));
+    if (is_overlay(dict)) return remove_from_overlay(vm, own<Overlay>(vm, dict), number);
+  }
+  Dict* object = own<Dict>(vm, dict);
+  DictEntry* entries = writable_entries(vm, object);
+  Value value = entries[number].value;
+  u32 first = first_live_entry({entries, object->used});
+  record_write(vm, object, entries[number]);
+  if (!object->index.is_none()) {
+    remove_from_index(own<Buffer>(vm, object->index)->data<u32>(), IndexShape(object->capacity), entries, number);
+  }
+  entries[number].key = empty();
+  entries[number].value = small_int(0);
+  object->count--;
+  // The last of the used entries is always live.
+  while (object->used && entries[object->used - 1].key.is_empty()) object->used--;
+  if (number == first && object->count) {
+    while (entries[first].key.is_empty()) first++;
+    entries[0].value = small_int(first);
+  }
+  if (UNLIKELY(object->used / 16 > object->count + 16)) close_gaps(vm, object);
+  return value;
+}
+
+FN Value dict_move_last_to_front(Vm& vm, Value dict) {
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (object->count < 2) return none();
+  if (!first_live_entry(entries_of(vm, dict))) {
+    u32 room = object->count / 2 + 1;
+    CHECK(rebuild(vm, object, object->count + 2 * room, entries_of(vm, dict), room));
+  }
+  DictEntry* entries = writable_entries(vm, object);
+  u32 last = object->used - 1, first = first_live_entry({entries, object->used}) - 1;
+  entries[0].value = small_int(first);
+  entries[first] = entries[last];
+  if (!object->index.is_none()) {
+    u32* slots = own<Buffer>(vm, object->index)->data<u32>();
+    remove_from_index(slots, IndexShape(object->capacity), entries, last);
+    IndexShape(object->capacity).add(slots, entries[first].hash, first);
+  }
+  entries[last].key = empty(), entries[last].value = small_int(0);
+  while (entries[object->used - 1].key.is_empty()) object->used--;
+  return none();
+}
+
+FN Value dict_remove(Vm& vm, Value dict, Value key) {
+  i64 number = TRY(dict_find(vm, dict, TRY_KEY(hashed_key(vm, key)), Match::Equal)).as_int();
+  return number < 0 ? empty() : dict_remove_entry(vm, dict, u32(number));
+}
+
+FN Value dict_update(Vm& vm, Value dict, Value other) {
+  u32 count = read_counts<Dict>(vm, other)->count;
+  if (!count || dict == other) return none();
+  CHECK(flatten(vm, other));
+  CHECK(charge(vm, count));
+  const Dict* object = read_counts<Dict>(vm, dict);
+  if (!object->count && !object->is_globals)
+    return rebuild(vm, NEED(writable<Dict>(vm, dict)), count, entries_of(vm, other));
+  NO_UNROLL
+  for (const DictEntry& entry : entries_of(vm, other)) {
+    if (!entry.key.is_empty()) CHECK(dict_store(vm, dict, key_of(entry), entry.value, Match::Equal));
+  }
+  return none();
+}
+
+FN Value dict_clear(Vm& vm, Value dict) {
+  if (!dict.is_private() && !read_counts<Dict>(vm, dict)->count) return none();
+  Dict* object = NEED(writable<Dict>(vm, dict));
+  if (object->is_globals) vm.written_names = ~u64(0);
+  make_empty(object);
+  return none();
+}
+
+}  // namespace snek

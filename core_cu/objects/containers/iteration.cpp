@@ -1,0 +1,349 @@
+// Cursors and Iterators. Besides those of iteration.h, a cursor's source may be
+//   a string             the position is the next index
+//   a set                the position is the next entry, and the limit is the size that it must keep
+//   an Iterator          which keeps its own place
+//   None                 it has ended, and stays so even if its container grows
+#include "objects/containers/iteration.h"
+
+#include "objects/classes/class.h"
+#include "objects/classes/protocol.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/overlaid.h"
+#include "objects/containers/range.h"
+#include "objects/containers/sequence.h"
+#include "objects/containers/set.h"
+#include "objects/text/strings.h"
+
+namespace snek {
+
+// What one step gives. If `second` is not Empty, the item is the pair of the two, which has not been made.
+struct Step {
+  Value first, second;
+};
+
+static INLINE Step single(Value item) { return {item, empty()}; }
+
+static INLINE Value joined(Vm& vm, Step step) {
+  return step.second.is_empty() ? step.first : make_pair(vm, step.first, step.second);
+}
+
+static INLINE i64 kept_size(const Cursor& cursor) { return cursor.limit.as_int() & (ONE_TO_COME - 1); }
+
+// No step of a container allocates more than a pair or a wide character.
+constexpr u32 WORDS_OF_A_STEP = 3;
+
+static FN Value iterated_payload(Vm& vm, Value instance) {
+  Value payload = stand_in_for(vm, instance, Name::iter_);
+  return payload.is(Kind::Iterator) || payload.is(Kind::Generator) ? stand_in_for(vm, instance, Name::next_) : payload;
+}
+
+FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
+  if (iterable.is(Kind::Instance)) iterable = iterated_payload(vm, iterable);
+  Cursor opened = {iterable, small_int(0), small_int(0)};
+  switch (iterable.kind()) {
+    case Kind::Range: {
+      SmallRange range;
+      if (!read_range(vm, iterable, range)) return defer();
+      opened = {small_int(range.step), small_int(range.start), small_int(range.stop)};
+      break;
+    }
+    case Kind::Dict: opened.source = iterable.viewed_as(Kind::DictKeys); [[fallthrough]];
+    case Kind::DictKeys:
+    case Kind::DictValues:
+    case Kind::DictItems:
+      opened.position = small_int(dict_first_entry(vm, iterable));
+      opened.limit = small_int(read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_TO_COME + 1));
+      break;
+    case Kind::Set:
+    case Kind::FrozenSet: opened.limit = small_int(set_size(vm, iterable)); break;
+    case Kind::Generator: {
+      Value cls = class_of(vm, iterable);
+      if (cls == vm.type(Type::Coroutine) || cls == vm.type(Type::AsyncGenerator)) return defer();
+      break;
+    }
+    case Kind::List:
+    case Kind::Tuple:
+    case Kind::Str:
+    case Kind::Bytes:
+    case Kind::ByteArray:
+    case Kind::Iterator: break;
+    default: return defer();
+  }
+  cursor = opened;
+  return none();
+}
+
+// The item at an index of a sequence or string, or Empty beyond its end.
+static INLINE Value item_at(Vm& vm, Value source, u32 index) {
+  if (const Overlay* overlay = overlay_of(vm, source)) return overlaid_item(vm, overlay, index);
+  if (source.is(Kind::List) || source.is(Kind::Tuple)) {
+    Items items = items_of(vm, source);
+    return index < items.length ? items[index] : empty();
+  }
+  Text text = any_text_of(vm, source);
+  if (index >= text.length) return empty();
+  if (!source.is(Kind::Str)) return small_int(text[index]);
+  return text.wide ? make_character(vm, text[index]) : narrow_character(text.data[index]);
+}
+
+static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
+  Value dict = cursor.source.viewed_as(Kind::Dict);
+  const Dict* object = read_counts<Dict>(vm, dict);
+  if (UNLIKELY(object->count != kept_size(cursor))) {
+    return single(raise_error(vm, Type::RuntimeError, "dictionary changed size during iteration"));
+  }
+  const Overlay* overlay = overlay_of(vm, dict);
+  const DictEntry* entries = tail_of<const DictEntry>(view<Array>(vm, object->entries));
+  u32 direction = backward ? ~0u : 1;
+  for (u32 number = u32(cursor.position.as_int()) - backward; number < object->used; number += direction) {
+    DictEntry entry = UNLIKELY(overlay) ? overlay_item<DictEntry>(vm, overlay, number) : entries[number];
+    if (entry.key.is_empty()) continue;
+    if (UNLIKELY(cursor.limit.as_int() < ONE_TO_COME)) {
+      return single(raise_error(vm, Type::RuntimeError, "dictionary keys changed during iteration"));
+    }
+    cursor.limit = small_int(cursor.limit.as_int() - ONE_TO_COME);
+    cursor.position = small_int(number + !backward);
+    if (cursor.source.is(Kind::DictItems)) return {entry.key, entry.value};
+    return single(cursor.source.is(Kind::DictKeys) ? entry.key : entry.value);
+  }
+  cursor.source = none();
+  return single(empty());
+}
+
+static FN Value step_overlaid_set(Vm& vm, Cursor& cursor, const Overlay* overlay) {
+  u32 start = u32(cursor.position.as_int()), number = overlaid_next_member(vm, overlay, start);
+  CHECK(charge_for_gaps(vm, number - start));
+  if (number > view<Set>(vm, overlay->fields)->mask) return cursor.source = none(), empty();
+  cursor.position = small_int(number + 1);
+  return overlay_item<SetEntry>(vm, overlay, number).key;
+}
+
+static FN Value step_set(Vm& vm, Cursor& cursor) {
+  if (UNLIKELY(small_int(set_size(vm, cursor.source)) != cursor.limit)) {
+    return raise_error(vm, Type::RuntimeError, "Set changed size during iteration");
+  }
+  if (const Overlay* overlay = overlay_of(vm, cursor.source)) return step_overlaid_set(vm, cursor, overlay);
+  SetEntries entries = set_entries(vm, cursor.source);
+  u32 start = u32(cursor.position.as_int()), number = start;
+  while (number < entries.size && entries.data[number].key.is_empty()) number++;
+  CHECK(charge_for_gaps(vm, number - start));
+  if (number < entries.size) {
+    cursor.position = small_int(number + 1);
+    return entries.data[number].key;
+  }
+  cursor.source = none();
+  return empty();
+}
+
+static FN Step step_container(Vm& vm, Cursor& cursor, bool backward) {
+  Value source = cursor.source, position = cursor.position;
+  if (source.is_int()) {
+    bool more =
+        source.as_int() > 0 ? position.as_int() < cursor.limit.as_int() : position.as_int() > cursor.limit.as_int();
+    if (more) cursor.position = {position.bits + source.bits};
+    return single(more ? position : empty());
+  }
+  if (source.is(Kind::List) || source.is(Kind::Tuple) || is_string(source)) {
+    Value item = item_at(vm, source, u32(position.as_int()) - backward);
+    if (item.is_empty()) {
+      cursor.source = none();
+    } else if (!item.failed()) {
+      cursor.position = small_int(position.as_int() + (backward ? -1 : 1));
+    }
+    return single(item);
+  }
+  if (is_dict_view(source)) return step_dict(vm, cursor, backward);
+  if (is_set(source)) return single(step_set(vm, cursor));
+  return single(source.is_none() ? empty() : defer());
+}
+
+// Of a container, or of a Forward or Backward iterator.
+static INLINE Step step_simple(Vm& vm, Cursor& cursor) {
+  if (!cursor.source.is(Kind::Iterator)) return step_container(vm, cursor, false);
+  Iterator* iterator = writable<Iterator>(vm, cursor.source);
+  if (!iterator) return single(retry());
+  return step_container(vm, iterator->cursors()[0], Flavour(iterator->flavour) == Flavour::Backward);
+}
+
+// Makes sure that no allocation fails once the first cursor has moved.
+static INLINE Value prepare_zip(Vm& vm, Iterator* zip) {
+  NO_UNROLL
+  for (u32 i = 0; i < zip->cursor_count; i++) {
+    if (zip->cursors()[i].source.is(Kind::Iterator)) NEED(writable<Iterator>(vm, zip->cursors()[i].source));
+  }
+  return reserve_words(vm, (u64(zip->cursor_count) + 2) * (WORDS_OF_A_STEP + 1));
+}
+
+static FN Step step_zip(Vm& vm, Iterator* zip) {
+  u32 count = zip->cursor_count;
+  Value prepared = count ? prepare_zip(vm, zip) : empty();
+  if (!prepared.is_none()) return single(prepared);
+  Tuple* row = count == 2 ? nullptr : allocate<Tuple>(vm, Kind::Tuple, count);
+  Step pair = single(empty());
+  NO_UNROLL
+  for (u32 i = 0; i < count; i++) {
+    Value item = joined(vm, step_simple(vm, zip->cursors()[i]));
+    if (item.is_empty() || item.failed()) return single(item);
+    if (row) row->items()[i] = item;
+    pair = {pair.second, item};
+  }
+  return row ? single(reference_to(vm, row, Kind::Tuple)) : pair;
+}
+
+static INLINE bool is_zip(const Vm& vm, Value source) {
+  return source.is(Kind::Iterator) && Flavour(view<Iterator>(vm, source)->flavour) == Flavour::Zip;
+}
+
+static FN Step step_iterator(Vm& vm, Value source) {
+  Iterator* iterator = writable<Iterator>(vm, source);
+  if (!iterator) return single(retry());
+  Flavour flavour = Flavour(iterator->flavour);
+  if (flavour == Flavour::Zip) return step_zip(vm, iterator);
+  Cursor& cursor = iterator->cursors()[0];
+  if (cursor.source.is(Kind::Iterator) && !writable<Iterator>(vm, cursor.source)) return single(retry());
+  if (reserve_words(vm, 2 * WORDS_OF_A_STEP).failed()) return single(retry());
+  if (flavour != Flavour::Enumerate) return step_container(vm, cursor, flavour == Flavour::Backward);
+  Step inner =
+      is_zip(vm, cursor.source) ? step_zip(vm, writable<Iterator>(vm, cursor.source)) : step_simple(vm, cursor);
+  Value item = joined(vm, inner), number = iterator->state;
+  if (item.is_empty() || item.failed()) return single(item);
+  iterator->state = small_int(number.as_int() + 1);
+  return {number, item};
+}
+
+static INLINE Step step_any(Vm& vm, Cursor& cursor) {
+  return cursor.source.is(Kind::Iterator) ? step_iterator(vm, cursor.source) : step_container(vm, cursor, false);
+}
+
+FN Value advance(Vm& vm, Cursor& cursor) {
+  if (cursor.source.is(Kind::DictItems)) CHECK(reserve_words(vm, WORDS_OF_A_STEP));
+  return joined(vm, step_any(vm, cursor));
+}
+
+FN Value advance_pair(Vm& vm, Cursor& cursor, Value& second) {
+  Step step = step_any(vm, cursor);
+  second = step.second;
+  return step.first;
+}
+
+FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count) {
+  Iterator* iterator = allocate<Iterator>(vm, Kind::Iterator, u64(cursor_count) * WORDS_OF<Cursor>);
+  if (!iterator) return nullptr;
+  iterator->flavour = u32(flavour);
+  iterator->cursor_count = cursor_count;
+  iterator->cls = vm.type(type);
+  iterator->state = none();
+  return iterator;
+}
+
+static INLINE Type iterator_type(Value source) {
+  switch (source.kind()) {
+    case Kind::Int: return Type::RangeIterator;
+    case Kind::List: return Type::ListIterator;
+    case Kind::Tuple: return Type::TupleIterator;
+    case Kind::Str: return Type::StrIterator;
+    case Kind::DictKeys: return Type::DictKeyIterator;
+    case Kind::DictValues: return Type::DictValueIterator;
+    case Kind::DictItems: return Type::DictItemIterator;
+    default: return is_set(source) ? Type::SetIterator : Type::BytesIterator;
+  }
+}
+
+static FN Value wrap_cursor(Vm& vm, const Cursor& cursor, Flavour flavour) {
+  Type type = iterator_type(cursor.source);
+  if (flavour == Flavour::Backward && !is_dict_view(cursor.source))
+    type = type == Type::ListIterator ? Type::ListReverseIterator : Type::Reversed;
+  Iterator* iterator = NEED(allocate_iterator(vm, type, flavour, 1));
+  iterator->cursors()[0] = cursor;
+  return reference_to(vm, iterator, Kind::Iterator);
+}
+
+FN Value make_iterator(Vm& vm, Value iterable) {
+  Cursor cursor;
+  CHECK(open_cursor(vm, iterable, cursor));
+  if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return cursor.source;
+  return wrap_cursor(vm, cursor, Flavour::Forward);
+}
+
+FN Value make_reversed(Vm& vm, Value container) {
+  if (container.is(Kind::Instance)) return defer();
+  Cursor cursor;
+  CHECK(open_cursor(vm, container, cursor));
+  Value source = cursor.source;
+  if (source.is_int()) {
+    SmallRange range = {cursor.position.as_int(), cursor.limit.as_int(), source.as_int()};
+    i64 length = range.length(), direction = range.step > 0 ? 1 : -1;
+    Value stop = small_int(range.start - direction);
+    if (!fits_range(stop)) return defer();
+    cursor = {small_int(-range.step), length ? small_int(range.start + (length - 1) * range.step) : stop, stop};
+    return wrap_cursor(vm, cursor, Flavour::Forward);
+  }
+  if (is_set(source)) return defer();
+  cursor.position = is_dict_view(source) ? small_int(read_counts<Dict>(vm, source)->used) : TRY(length_of(vm, source));
+  return wrap_cursor(vm, cursor, Flavour::Backward);
+}
+
+FN Value take_apart(Vm& vm, Value iterator) {
+  const Iterator* object = read<Iterator>(vm, iterator);
+  const Cursor* cursors = object->cursors();
+  bool is_simple = object->flavour < u32(Flavour::Zip);
+  Value parts = TRY(allocate_sequence(vm, Kind::List, u64(object->cursor_count) + 1));
+  Value* items = fresh_items(vm, parts);
+  items[0] = object->state;
+  if (is_simple) {
+    Value fields[] = {cursors->source, cursors->position, cursors->limit};
+    items[0] = TRY(make_tuple(vm, fields, 3));
+  }
+  NO_UNROLL
+  for (u32 i = 0; i < object->cursor_count; i++) {
+    items[i + 1] = cursors[i].source;
+    if (cursors[i].source.is(Kind::Iterator)) continue;
+    items[i + 1] = TRY(wrap_cursor(vm, cursors[i], is_simple ? Flavour(object->flavour) : Flavour::Forward));
+  }
+  return parts;
+}
+
+FN Value items_left(Vm& vm, Value iterator) {
+  const Iterator* object = read<Iterator>(vm, iterator);
+  Cursor cursor = object->cursors()[0];
+  bool backward = Flavour(object->flavour) == Flavour::Backward;
+  i64 position = cursor.position.as_int();
+  if (cursor.source.is_none()) return small_int(0);
+  if (cursor.source.is_int())
+    return small_int(SmallRange{position, cursor.limit.as_int(), cursor.source.as_int()}.length());
+  i64 length = TRY(length_of(vm, cursor.source)).as_int();
+  if (!is_set(cursor.source) && !is_dict_view(cursor.source)) {
+    return small_int(position > length ? 0 : backward ? position : length - position);
+  }
+  if (length != kept_size(cursor)) return small_int(0);
+  if (is_dict_view(cursor.source)) return small_int(cursor.limit.as_int() / ONE_TO_COME);
+  CHECK(charge(vm, u64(length)));
+  i64 left = 0;
+  while (!step_set(vm, cursor).is_empty()) left++;
+  return small_int(left);
+}
+
+FN Value list_of_container(Vm& vm, Value container) {
+  if (container.is(Kind::Instance)) container = stand_in_for(vm, container, Name::iter_);
+  if (container.is(Kind::List) || container.is(Kind::Tuple))
+    return copy_sequence(vm, Kind::List, items_of(vm, TRY(flatten(vm, container))));
+  Cursor cursor;
+  CHECK(open_cursor(vm, container, cursor));
+  i64 length = TRY(length_of(vm, container)).as_int();
+  Value list = TRY(allocate_sequence(vm, Kind::List, u64(length)));
+  Value* items = fresh_items(vm, list);
+  if (cursor.source.is_int()) {
+    for (i64 i = 0; i < length; i++) items[i] = {cursor.position.bits + u64(i) * cursor.source.bits};
+    return list;
+  }
+  NO_UNROLL
+  for (i64 i = 0; i < length; i++) items[i] = TRY(joined(vm, step_container(vm, cursor, false)));
+  return list;
+}
+
+FN Value sequence_of_container(Vm& vm, Value container) {
+  return container.is(Kind::List) || container.is(Kind::Tuple) ? flatten(vm, container)
+                                                               : list_of_container(vm, container);
+}
+
+}  // namespace snek

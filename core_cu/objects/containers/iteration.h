@@ -1,0 +1,80 @@
+// Iteration that needs no Python code.
+//
+// A Cursor's source says what it walks. The VM steps the first three kinds itself.
+//   a small int   a range: the source is the step, the position the next item, and the limit the stop. All three
+//                 are below 2**61 in size.
+//   List, Tuple   the position is the next index
+//   a dict view   the position is the next entry. The limit is the size that the dict must keep, plus ONE_TO_COME for
+//                 each item that is still to come.
+//   Generator, Instance   an iterator that needs Python code: the VM resumes it, or calls its __next__
+//   anything else is private to iteration.cpp
+#pragma once
+
+#include "objects/containers/dict.h"
+#include "objects/containers/sequence.h"
+
+namespace snek {
+
+// Starts on a builtin iterable, an Iterator or a Generator. Defers for anything else.
+FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor);
+
+// The next item, or Empty at the end. Defers for a Generator or an Instance. Nothing changes if it fails.
+FN Value advance(Vm& vm, Cursor& cursor);
+
+// The same for `for a, b in ...`. Where the item would be a new pair (dict items, enumerate, zip of two), this gives
+// its first half and sets `second`, with no allocation. Else it gives the item and sets `second` to Empty.
+FN Value advance_pair(Vm& vm, Cursor& cursor, Value& second);
+
+// iter(iterable), deferring as open_cursor does.
+FN Value make_iterator(Vm& vm, Value iterable);
+
+// A new List of the items of a builtin container. Defers for anything that iterating would change.
+FN Value list_of_container(Vm& vm, Value container);
+
+// The same items as a List or Tuple, which may be the container itself.
+FN Value sequence_of_container(Vm& vm, Value container);
+
+// Calls `visit` on each item of a builtin container, and charges for each, until it gives something other than None.
+// Gives that, or None. Defers as list_of_container() does.
+template <class Visit>
+INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
+  Cursor cursor;
+  bool is_dict = container.is(Kind::Dict) || container.is(Kind::DictKeys) || container.is(Kind::DictValues);
+  bool indexed = is_dict || container.is(Kind::List) || container.is(Kind::Tuple);
+  Items items = {nullptr, 0};
+  CHECK(flatten(vm, container));
+  if (is_dict) {
+    DictEntries entries = entries_of(vm, container.viewed_as(Kind::Dict));
+    u32 first = first_live_entry(entries);
+    items = {&entries.data[first].key, entries.used - first};
+  } else if (indexed) {
+    items = items_of(vm, container);
+  } else {
+    CHECK(open_cursor(vm, container, cursor));
+    if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return defer();
+  }
+  NO_UNROLL
+  for (; !indexed || items.length; items.length--, items.data += indexed ? is_dict ? WORDS_OF<DictEntry> : 1 : 0) {
+    Value item = indexed ? items[0] : TRY(advance(vm, cursor));
+    if (item.is_empty() && indexed) continue;
+    if (item.is_empty()) break;
+    if (container.is(Kind::DictValues)) item = items[1];
+    CHECK(charge(vm, 1));
+    Value outcome = visit(item);
+    if (!outcome.is_none()) return outcome;
+  }
+  return none();
+}
+
+// An Iterator whose cursors the caller sets at once, or null.
+FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count);
+FN Value make_reversed(Vm& vm, Value container);  // defers for all but builtin sequences, dicts and their views
+
+// A List of an Iterator's state and of an iterator that goes on from each of its cursors. The state of a Forward or
+// Backward iterator is its cursor, as a Tuple.
+FN Value take_apart(Vm& vm, Value iterator);
+
+// How many items a Forward or Backward iterator has left.
+FN Value items_left(Vm& vm, Value iterator);
+
+}  // namespace snek

@@ -1,0 +1,147 @@
+// Making lists, tuples, ranges and slices, and changing the length of a list.
+#include "objects/containers/sequence.h"
+
+#include "objects/containers/iteration.h"
+#include "objects/containers/overlaid.h"
+
+namespace snek {
+
+static INLINE void gather(Value* destination, const Value* items, u32 count, u32 stride) {
+  NO_UNROLL
+  for (u32 i = 0; i < count; i++) destination[i] = items[size_t(i) * stride];
+}
+
+FN Value make_tuple(Vm& vm, const Value* items, u32 count, u32 stride) {
+  if (!count) return empty_tuple();
+  Tuple* tuple = NEED(allocate<Tuple>(vm, Kind::Tuple, count));
+  gather(tuple->items(), items, count, stride);
+  return reference_to(vm, tuple, Kind::Tuple);
+}
+
+FN Value make_list(Vm& vm, const Value* items, u32 count, u32 stride) {
+  Value list = TRY(allocate_list(vm, count, count));
+  gather(fresh_items(vm, list), items, count, stride);
+  return list;
+}
+
+FN Value make_pair(Vm& vm, Value first, Value second) {
+  Tuple* pair = NEED(allocate<Tuple>(vm, Kind::Tuple, 2));
+  pair->items()[0] = first;
+  pair->items()[1] = second;
+  return reference_to(vm, pair, Kind::Tuple);
+}
+
+static INLINE Value make_bounds(Vm& vm, Kind kind, Value start, Value stop, Value step) {
+  Range* bounds = NEED(allocate<Range>(vm, kind));
+  bounds->start = start;
+  bounds->stop = stop;
+  bounds->step = step;
+  return reference_to(vm, bounds, kind);
+}
+
+FN Value make_slice(Vm& vm, Value start, Value stop, Value step) {
+  return make_bounds(vm, Kind::Slice, start, stop, step);
+}
+
+FN Value make_range(Vm& vm, Value start, Value stop, Value step) {
+  return make_bounds(vm, Kind::Range, start, stop, step);
+}
+
+FN Value new_list(Vm& vm, u64 capacity) {
+  Value list = TRY(allocate_list(vm, 0, capacity));
+  if (capacity) fill_words(fresh_items(vm, list), 0, capacity);
+  return list;
+}
+
+FN Value allocate_sequence(Vm& vm, Kind kind, u64 length) {
+  Value sequence = empty_tuple();
+  if (kind == Kind::List) {
+    sequence = TRY(allocate_list(vm, length, length));
+  } else if (length) {
+    sequence = reference_to(vm, NEED(allocate<Tuple>(vm, Kind::Tuple, length)), Kind::Tuple);
+  }
+  CHECK(charge(vm, length));
+  return sequence;
+}
+
+FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
+  Value copy = TRY(allocate_sequence(vm, kind, items.length));
+  copy_words(fresh_items(vm, copy), items.data, items.length);
+  return copy;
+}
+
+// The old storage keeps its contents, so Items that were read before stay good.
+static FN Value grow(Vm& vm, List* list, u64 needed) {
+  u64 capacity = larger(needed, roomier_than(list->length));
+  Array* storage = NEED(allocate<Array>(vm, Kind::Array, capacity));
+  copy_words(storage->items(), view<Array>(vm, list->storage)->items(), list->length);
+  fill_words(storage->items() + list->length, 0, capacity - list->length);
+  list->storage = reference_to(vm, storage, Kind::Array);
+  list->capacity = u32(capacity);
+  return none();
+}
+
+static FN Value append_to_overlay(Vm& vm, Overlay* overlay, Value item) {
+  List* list = own<List>(vm, overlay->fields);
+  *NEED(overlay_place<Value>(vm, overlay, list->length)) = item;
+  list->length++;
+  return none();
+}
+
+FN Value list_append(Vm& vm, Value list, Value item) {
+  list = TRY(writable_or_overlay(vm, list));
+  if (UNLIKELY(is_overlay(list))) return append_to_overlay(vm, own<Overlay>(vm, list), item);
+  List* object = own<List>(vm, list);
+  u32 length = object->length;
+  if (UNLIKELY(length == object->capacity)) CHECK(grow(vm, object, u64(length) + 1));
+  writable_items(vm, object)[length] = item;
+  object->length = length + 1;
+  return none();
+}
+
+FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items) {
+  u32 old_length = read_counts<List>(vm, list)->length, tail = old_length - stop;
+  u64 length = u64(start) + items.length + tail;
+  u32 moved = length == old_length ? 0 : tail;
+  CHECK(charge(vm, u64(items.length) + moved / 8));
+  if (UNLIKELY(!list.is_private())) {
+    if (start == stop && !items.length) return none();
+    if (is_small_change(u64(items.length) + (stop - start) + moved, old_length)) list = TRY(copy_or_overlay(vm, list));
+    if (is_overlay(list)) return overlaid_splice(vm, own<Overlay>(vm, list), start, stop, items.data, items.length);
+  }
+  List* object = NEED(writable<List>(vm, list));
+  if (length > object->capacity) CHECK(grow(vm, object, length));
+  Value* data = writable_items(vm, object);
+  if (length < old_length) {
+    copy_words(data + start + items.length, data + stop, tail);
+    fill_words(data + length, 0, old_length - length);
+  } else if (length > old_length) {
+    for (u32 i = tail; i--;) data[start + items.length + i] = data[stop + i];
+  }
+  copy_words(data + start, items.data, items.length);
+  object->length = u32(length);
+  return none();
+}
+
+FN Value list_extend(Vm& vm, Value list, Value iterable) {
+  Items items = items_of(vm, TRY(sequence_of_container(vm, iterable)));
+  u32 length = read_counts<List>(vm, list)->length;
+  return list_splice(vm, list, length, length, items);
+}
+
+FN Value list_clear(Vm& vm, Value list) {
+  List* object = NEED(writable<List>(vm, list));
+  object->length = object->capacity = 0;
+  object->storage = empty_tuple();
+  return none();
+}
+
+FN void reverse_items(Value* items, u32 count) {
+  for (u32 low = 0; low < count / 2; low++) {
+    Value item = items[low];
+    items[low] = items[count - 1 - low];
+    items[count - 1 - low] = item;
+  }
+}
+
+}  // namespace snek

@@ -1,0 +1,217 @@
+// The table of a set. Where a key goes and when the table grows decide the order of iteration, so both are CPython's.
+#include "objects/containers/set.h"
+
+#include "memory/guards.h"
+#include "objects/classes/native.h"
+#include "objects/containers/overlaid.h"
+
+#include "objects/classes/protocol.h"
+#include "objects/containers/probe.h"
+
+namespace snek {
+
+constexpr u32 SMALLEST_TABLE = 8;
+
+static INLINE SetEntry* writable_entries(Vm& vm, Value table) { return tail_of<SetEntry>(own<Object>(vm, table)); }
+static INLINE u64 roomy_size(u64 count) { return count * (count > 50000 ? 2 : 4); }
+
+static FN Value new_table(Vm& vm, u64 above) {
+  u64 size = above < SMALLEST_TABLE ? SMALLEST_TABLE : u64(1) << (64 - leading_zeros(above));
+  Object* table = NEED(allocate<Object>(vm, Kind::SetTable, size * WORDS_OF<SetEntry>));
+  for (u64 i = 0; i < size; i++) tail_of<SetEntry>(table)[i] = {FREE_ENTRY, empty()};
+  return reference_to(vm, table, Kind::SetTable);
+}
+
+// Gives the set a table that holds nothing yet, and puts these distinct keys in it.
+static FN void refill(Vm& vm, Set* set, Value table, SetEntries source) {
+  SetEntry* entries = writable_entries(vm, table);
+  u32 mask = own<Object>(vm, table)->words / WORDS_OF<SetEntry> - 1, count = 0;
+  NO_UNROLL
+  for (const SetEntry& entry : source) {
+    if (entry.key.is_empty()) continue;
+    SetProbe probe(entry.hash, mask);
+    while (!entries[probe.at].key.is_empty()) probe.next();
+    entries[probe.at] = entry;
+    count++;
+  }
+  set->table = table;
+  set->mask = mask;
+  set->count = set->fill = count;
+}
+
+FN SetEntries set_entries(const Vm& vm, Value set) {
+  const Set* object = read<Set>(vm, set);
+  return {entry_array(vm, object), object->mask + 1};
+}
+
+FN Value new_set(Vm& vm, Kind kind) {
+  Set* set = NEED(allocate<Set>(vm, kind));
+  set->count = set->fill = set->finger = 0;
+  set->hash = 0;
+  set->mask = SMALLEST_TABLE - 1;
+  set->table = TRY(new_table(vm, 0));
+  return reference_to(vm, set, kind);
+}
+
+FN Value set_resize(Vm& vm, Value set, u64 above) {
+  Set* object = NEED(writable<Set>(vm, set));
+  if (above < SMALLEST_TABLE && object->mask < SMALLEST_TABLE && object->fill == object->count) return none();
+  refill(vm, object, TRY(new_table(vm, above)), set_entries(vm, set));
+  return none();
+}
+
+FN Value set_make_room(Vm& vm, Value set, u32 more) {
+  const Set* object = read_counts<Set>(vm, set);
+  if (!is_crowded(u64(object->fill) + more, object->mask)) return none();
+  return set_resize(vm, set, (u64(object->count) + more) * 2);
+}
+
+FN Value set_drop_deleted(Vm& vm, Value set) {
+  const Set* object = read_counts<Set>(vm, set);
+  return object->fill - object->count > object->mask / 4 ? set_resize(vm, set, roomy_size(object->count)) : none();
+}
+
+static INLINE Value matches(Vm& vm, Value stored, Value key, Match match) {
+  return stored == key || match == Match::Identical ? boolean(stored == key) : equal(vm, stored, key);
+}
+
+FN Value set_find(Vm& vm, Value set, Key key, Match match) {
+  if (const Overlay* overlay = overlay_of(vm, set)) return overlaid_set_find(vm, overlay, key, match);
+  return probe_set(vm, read<Set>(vm, set), key.hash,
+                   [&](Value stored) { return matches(vm, stored, key.value, match); });
+}
+
+// Gives None if it is done, or else the private copy that must take the key.
+static FN Value insert_without_copy(Vm& vm, Value set, Key key, Match match) {
+  Value copy = copy_or_overlay(vm, set);
+  if (copy.failed() && has_stopped_at_guard(vm)) {
+    withdraw_write(vm);
+    return TRY(set_find(vm, set, key, match)).as_int() < 0 ? copy_or_overlay(vm, set) : none();
+  }
+  if (!is_overlay(copy)) return copy;
+  i64 fuel = vm.fuel;
+  if (TRY(overlaid_set_insert(vm, own<Overlay>(vm, copy), key, match)).is_none()) return none();
+  vm.fuel = fuel;
+  return reference_to(vm, NEED(writable<Set>(vm, set)), Kind::Set);
+}
+
+FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
+  if (UNLIKELY(!set.is_private()) && (set = TRY(insert_without_copy(vm, set, key, match))).is_none()) return none();
+  Set* object = own<Set>(vm, set);
+  SetEntry* entries = writable_entries(vm, object->table);
+  SetEntry* reusable = nullptr;
+  SetProbe probe(key.hash, object->mask);
+  for (;; probe.next()) {
+    SetEntry entry = entries[probe.at];
+    if (entry.key.is_empty()) {
+      if (entry.hash == FREE_ENTRY) break;
+      reusable = entries + probe.at;
+    } else if (entry.hash == key.hash && TRY(matches(vm, entry.key, key.value, match)).as_bool()) {
+      return none();
+    }
+  }
+  bool grows = !reusable && is_crowded(u64(object->fill) + 1, object->mask);
+  Value larger_table = grows ? TRY(new_table(vm, roomy_size(u64(object->count) + 1))) : none();
+  *(reusable ? reusable : entries + probe.at) = {key.hash, key.value};
+  object->count++;
+  object->fill += !reusable;
+  if (grows) refill(vm, object, larger_table, {entries, object->mask + 1});
+  return none();
+}
+
+FN Value set_add(Vm& vm, Value set, Value key) {
+  return set_insert(vm, set, TRY_KEY(hashed_key(vm, key)), Match::Equal);
+}
+
+FN Value set_discard(Vm& vm, Value set, Key key, Match match) {
+  i64 number = TRY(set_find(vm, set, key, match)).as_int();
+  if (number < 0) return boolean(false);
+  set = TRY(writable_or_overlay(vm, set));
+  if (UNLIKELY(is_overlay(set))) {
+    CHECK(overlaid_set_remove(vm, own<Overlay>(vm, set), u32(number)));
+    return boolean(true);
+  }
+  Set* object = own<Set>(vm, set);
+  writable_entries(vm, object->table)[number] = {DELETED_ENTRY, empty()};
+  object->count--;
+  return boolean(true);
+}
+
+FN Key member_key(Vm& vm, Value value) {
+  if (value.is(Kind::Instance) && plain(vm, value).is(Kind::Set)) return {defer(), 0};
+  if (flatten(vm, value).failed()) return {retry(), 0};
+  return value.is(Kind::Set) ? Key{value, hash_of_members(vm, value)} : hashed_key(vm, value);
+}
+
+FN Value charge_for_walk(Vm& vm, Value set) {
+  const Set* object = read_counts<Set>(vm, set);
+  return object->mask / 16 > object->count ? charge_for_gaps(vm, object->mask) : none();
+}
+
+static FN Value pop_from_overlay(Vm& vm, Overlay* overlay) {
+  Set* object = own<Set>(vm, overlay->fields);
+  u32 number = overlaid_next_member(vm, overlay, object->finger & object->mask);
+  if (number > object->mask) number = overlaid_next_member(vm, overlay, 0);
+  CHECK(charge_for_gaps(vm, (number - object->finger) & object->mask));
+  Value key = TRY(overlaid_set_remove(vm, overlay, number));
+  object->finger = number + 1;
+  return key;
+}
+
+FN Value set_pop(Vm& vm, Value set) {
+  if (!set_size(vm, set)) return empty();
+  set = TRY(writable_or_overlay(vm, set));
+  if (UNLIKELY(is_overlay(set))) return pop_from_overlay(vm, own<Overlay>(vm, set));
+  Set* object = own<Set>(vm, set);
+  SetEntry* entries = writable_entries(vm, object->table);
+  u32 number = object->finger & object->mask;
+  while (entries[number].key.is_empty()) number = (number + 1) & object->mask;
+  CHECK(charge_for_gaps(vm, (number - object->finger) & object->mask));
+  Value key = entries[number].key;
+  entries[number] = {DELETED_ENTRY, empty()};
+  object->count--;
+  object->finger = number + 1;
+  return key;
+}
+
+FN Value set_clear(Vm& vm, Value set) {
+  Set* object = NEED(writable<Set>(vm, set));
+  refill(vm, object, TRY(new_table(vm, 0)), {nullptr, 0});
+  return none();
+}
+
+FN Value set_assign(Vm& vm, Value set, Value fresh) {
+  Set* object = NEED(writable<Set>(vm, set));
+  const Set* source = own<Set>(vm, fresh);
+  object->count = source->count;
+  object->fill = source->fill;
+  object->mask = source->mask;
+  object->table = source->table;
+  return none();
+}
+
+FN Value set_merge(Vm& vm, Value set, Value other) {
+  const Set* source = read<Set>(vm, TRY(flatten(vm, other)));
+  if (set == other || !source->count) return none();
+  CHECK(charge(vm, source->count));
+  CHECK(charge_for_walk(vm, other));
+  CHECK(set_make_room(vm, set, source->count));
+  SetEntries entries = set_entries(vm, other);
+  if (read_counts<Set>(vm, set)->fill) {
+    NO_UNROLL
+    for (const SetEntry& entry : entries) {
+      if (!entry.key.is_empty()) CHECK(set_insert(vm, set, {entry.key, entry.hash}, Match::Equal));
+    }
+    return none();
+  }
+  Set* object = NEED(writable<Set>(vm, set));
+  if (object->mask == source->mask && source->fill == source->count) {
+    copy_words(writable_entries(vm, object->table), entries.data, u64(entries.size) * WORDS_OF<SetEntry>);
+    object->count = object->fill = source->count;
+  } else {
+    refill(vm, object, object->table, entries);
+  }
+  return none();
+}
+
+}  // namespace snek

@@ -1,0 +1,96 @@
+// The error function and the gamma function.
+#include "objects/numbers/elementary/elementary.h"
+#include "objects/numbers/integer.h"
+
+namespace snek {
+
+// The series for erf serves below this, and the continued fraction for erfc above.
+constexpr double ERF_SERIES_LIMIT = 2;
+
+static FN DoubleDouble erf_series(double x) {
+  DoubleDouble square = exact_product(x, x), term = {2, 0}, sum = term;
+  NO_UNROLL
+  for (double divisor = 1.5; term.high > 0x1p-66; divisor++) {
+    term = term * square / DoubleDouble{divisor, 0};
+    sum = sum + term;
+  }
+  Scaled weight = precise_exp(-square);
+  return sum * weight.fraction * INVERSE_ROOT_PI * ldexp(1.0, weight.exponent);
+}
+
+static FN Scaled erfc_fraction(double x) {
+  x = smaller(x, 30.0);
+  int level = 10 + int(300 / (x * x));
+  DoubleDouble tail = {x, 0};
+  NO_UNROLL
+  for (; level > 4; level--) tail.high = x + 0.5 * level / tail.high;
+  NO_UNROLL
+  for (; level; level--) tail = DoubleDouble{0.5 * level, 0} / tail + x;
+  Scaled weight = precise_exp(-exact_product(x, x));
+  return {weight.fraction * INVERSE_ROOT_PI / tail, weight.exponent};
+}
+
+static FN DoubleDouble precise_erf(double x) {
+  if (fabs(x) < ERF_SERIES_LIMIT) return erf_series(x) * x;
+  Scaled rest = erfc_fraction(fabs(x));
+  return (rest.fraction * -ldexp(1.0, rest.exponent) + 1.0) * copysign(1.0, x);
+}
+
+FN double real_erf(double x) {
+  if (is_nan(x) || x == 0) return x;
+  return fabs(x) < 0x1p-900 ? round_scaled({INVERSE_ROOT_PI * (x * 0x1p900), -899}) : precise_erf(x).high;
+}
+
+FN double real_erfc(double x) {
+  if (is_nan(x)) return x;
+  return x >= ERF_SERIES_LIMIT ? round_scaled(erfc_fraction(x)) : (-precise_erf(x) + 1.0).high;
+}
+
+// exp(logarithm) * factor
+struct Gamma {
+  DoubleDouble logarithm, factor;
+};
+
+// Stirling's series, after the recurrence has taken x to where it is accurate.
+static FN Gamma positive_gamma(double x) {
+  DoubleDouble z = {x, 0}, product = {1, 0}, one = product;
+  NO_UNROLL
+  for (; z.high < 20; z = z + 1.0) product = product * z;
+  DoubleDouble inverse = one / z;
+  double square = inverse.high * inverse.high;
+  double series = fma(square, fma(square, fma(square, 1.0 / 156, -691.0 / 360360), 1.0 / 1188), -1.0 / 1680);
+  series = fma(square, fma(square, series, 1.0 / 1260), -1.0 / 360) * square * inverse.high;
+  return {(z + -0.5) * precise_log(z) - z + LOG_OF_ROOT_TAU + inverse / DoubleDouble{12, 0} + series, one / product};
+}
+
+// For an x that is neither tiny nor a pole.
+static FN Gamma gamma_of(double x) {
+  Gamma gamma = positive_gamma(fabs(x));
+  if (x > 0) return gamma;
+  double distance = fabs(x - rint(x));
+  bool cosine = distance > 0.25, negative = fmod(floor(x), 2.0) != 0;
+  DoubleDouble sine = precise_sine(PI * (cosine ? 0.5 - distance : distance), cosine);
+  return {-gamma.logarithm, PI / (sine * gamma.factor * (negative ? x : -x))};
+}
+
+constexpr double NEAR_POLE = 0x1p-70;
+
+FN double real_gamma(double x) {
+  if (is_nan(x) || (x <= 0 && x == floor(x))) return not_a_number();
+  if (x > 200) return infinity();
+  if (fabs(x) < NEAR_POLE) return 1 / x;
+  Gamma gamma = gamma_of(x);
+  Scaled power = precise_exp(gamma.logarithm);
+  return round_scaled({power.fraction * gamma.factor, power.exponent});
+}
+
+FN double real_lgamma(double x) {
+  if (!is_finite(x)) return fabs(x);
+  if (x == floor(x) && x <= 2) return x > 0 ? 0 : not_a_number();
+  if (fabs(x) < NEAR_POLE) return -real_log(fabs(x));
+  if (x > 0x1p900) return round_scaled({(precise_log(x) + -1.0) * (x * 0x1p-900), 900});
+  Gamma gamma = gamma_of(x);
+  return (gamma.logarithm + precise_log(gamma.factor.high < 0 ? -gamma.factor : gamma.factor)).high;
+}
+
+}  // namespace snek

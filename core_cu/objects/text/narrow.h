@@ -1,0 +1,86 @@
+// Everyday Strs, narrow and not very long, read by words and made with no call: see quickly_or() in native.h.
+#pragma once
+
+#include "objects/text/text.h"
+
+namespace snek {
+
+struct Narrow {
+  // Work on one is so short that it is charged with no look at the limits.
+  static constexpr u32 LONGEST = 4096;
+  static constexpr u64 EACH_BYTE = 0x0101010101010101, LOW_BITS = 127 * EACH_BYTE;
+
+  const u64* words;
+  u32 length;
+
+  INLINE bool read(const Vm& vm, Value value) {
+    if (!value.is(Kind::Str)) return false;
+    const u64* str = view<u64>(vm, value);
+    // A wide one has the top bit set.
+    words = str + WORDS_OF<Str>, length = low_half(str[1]);
+    return length < Str::SHORTEST_PREFIX || (length <= LONGEST && low_half(str[0]) != WORDS_OF<Prefix>);
+  }
+
+  INLINE u32 operator[](u32 index) const { return reinterpret_cast<const u8*>(words)[index]; }
+
+  // The top bit of each byte of a word that is this character.
+  INLINE u64 marks(u32 word, u32 character) const {
+    u64 differences = words[word] ^ character * EACH_BYTE;
+    return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
+  }
+
+  // Where the character next is, or the length. It must not be 0, which pads the last word.
+  INLINE u32 find(u32 character, u32 from = 0) const {
+    NO_UNROLL
+    for (; from < length; from = (from | 7) + 1) {
+      if (u64 found = marks(from / 8, character) >> from % 8 * 8) return from + trailing_zeros(found) / 8;
+    }
+    return length;
+  }
+
+  INLINE u32 count(u32 character) const {
+    u32 total = 0;
+    NO_UNROLL
+    for (u32 word = 0; word * 8 < length; word++) total += count_ones(marks(word, character));
+    return total;
+  }
+
+  INLINE bool has_at(u32 start, Narrow part) const {
+    u32 same = 0;
+    NO_UNROLL
+    while (same < part.length && (*this)[start + same] == part[same]) same++;
+    return same == part.length;
+  }
+
+  INLINE Value piece(Vm& vm, u32 start, u32 stop) const;
+};
+
+// The character of a Str that has just one, which Narrow can look for; else 0.
+INLINE u32 lone_character(const Vm& vm, Value value) {
+  Narrow text;
+  return text.read(vm, value) && text.length == 1 ? text[0] : 0;
+}
+
+// Of two characters or more, with its last word cleared; or null.
+INLINE Str* allocate_narrow(Vm& vm, u32 length) {
+  u32 words = (length + 7) / 8;
+  Str* str = allocate<Str>(vm, Kind::Str, words);
+  if (LIKELY(str)) reinterpret_cast<u64*>(str)[1] = length, tail_of<u64>(str)[words - 1] = 0;
+  return str;
+}
+
+INLINE Value Narrow::piece(Vm& vm, u32 start, u32 stop) const {
+  u32 left = stop - start, shift = start % 8 * 8;
+  if (left <= 1) return left ? narrow_character(u8((*this)[start])) : empty_str();
+  Str* str = NEED(allocate_narrow(vm, left));
+  const u64* from = words + start / 8;
+  NO_UNROLL
+  for (u64* to = tail_of<u64>(str);; left -= 8, from++) {
+    u64 word = from[0] >> shift;
+    if (shift && left * 8 > 64 - shift) word |= from[1] << (64 - shift);
+    *to++ = left < 8 ? word & ~(~u64(0) << left * 8) : word;
+    if (left <= 8) return reference_to(vm, str, Kind::Str);
+  }
+}
+
+}  // namespace snek

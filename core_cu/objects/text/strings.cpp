@@ -1,0 +1,323 @@
+// The operators, searching and repr of strings.
+#include "objects/text/strings.h"
+
+#include "objects/classes/class.h"
+#include "objects/classes/native.h"
+#include "objects/containers/overlaid.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/integer.h"
+#include "objects/text/format.h"
+#include "objects/text/narrow.h"
+#include "objects/text/unicode.h"
+
+namespace snek {
+
+FN Value exports_buffer(Vm& vm, Value value) {
+  if (!value.is(Kind::Instance)) return boolean(false);
+  return boolean(!find_in_class(vm, class_of(vm, value), TRY(make_str(vm, "__buffer__"))).is_empty());
+}
+
+FN Value make_string(Vm& vm, Kind kind, Text text) {
+  if (LIKELY(kind == Kind::Str)) return make_str(vm, text);
+  if (kind == Kind::Bytes) return make_bytes(vm, text);
+  ByteArray* array = NEED(allocate<ByteArray>(vm, Kind::ByteArray));
+  array->length = array->capacity = 0;
+  array->storage = empty_tuple();
+  Value result = reference_to(vm, array, Kind::ByteArray);
+  CHECK(bytearray_splice(vm, result, 0, 0, text));
+  return result;
+}
+
+FN Value finish_string(Vm& vm, Kind kind, TextBuilder& out) {
+  if (LIKELY(kind == Kind::Str)) return out.finish();
+  if (kind == Kind::Bytes) return out.finish_bytes();
+  return out.failed() ? retry() : make_string(vm, kind, out.text());
+}
+
+// Appends narrow Strs to a fresh one a word at a time. The zeros that pad their last words fill the gaps.
+struct WordWriter {
+  u64* next;
+  u64 pending = 0;
+  u32 filled = 0;  // bits of `pending`
+
+  template <bool CALLS>
+  INLINE void append(const Vm& vm, Value part) {
+    Text text = CALLS ? text_of(vm, part) : text_of(view<Str>(vm, part));
+    const u64* words = words_of(text);
+    i32 left = text.length;
+    if (CALLS && left >= 32 && !filled) {
+      copy_words(next, words, left / 8);
+      next += left / 8, words += left / 8, left %= 8;
+    }
+    NO_UNROLL
+    for (; left > 0; left -= 8) {
+      u64 word = CALLS && left < 8 ? partial_word(text) : *words++;
+      u32 total = filled + 8 * smaller(left, 8);
+      pending |= word << filled;
+      if (total >= 64) {
+        *next++ = pending;
+        pending = word >> 1 >> (63 - filled);
+      }
+      filled = total % 64;
+    }
+  }
+  INLINE void flush() {
+    if (filled) *next = pending;
+  }
+};
+
+static FN Value concatenate_wide(Vm& vm, Args parts, Value separator) {
+  TextBuilder out(vm);
+  for (u32 index = 0; index < parts.count; index++) {
+    if (index) out.put(text_of(vm, separator));
+    out.put(text_of(vm, parts[index]));
+  }
+  return out.finish();
+}
+
+template <bool CALLS>
+INLINE Value write_parts(Vm& vm, Str* result, Args parts, Value separator) {
+  WordWriter writer = {tail_of<u64>(result)};
+  NO_UNROLL
+  for (u32 index = 1; index < 2 * parts.count; index++)
+    writer.append<CALLS>(vm, index % 2 ? parts[index / 2] : separator);
+  writer.flush();
+  return reference_to(vm, result, Kind::Str);
+}
+
+static FN Value concatenate_long(Vm& vm, Args parts, Value separator, u64 length, bool wide) {
+  CHECK(charge(vm, steps_to_join(length, wide, parts.count)));
+  if (UNLIKELY(wide || length <= 1)) return concatenate_wide(vm, parts, separator);
+  return write_parts<true>(vm, NEED(allocate_text(vm, Kind::Str, length, false)), parts, separator);
+}
+
+FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value separator) {
+  constexpr u32 SHORT = 128;
+  Args parts = {first, count, stride};
+  if (count <= 1) return count ? parts[0] : empty_str();
+  const Str* between = view<Str>(vm, separator);
+  u64 length = u64(between->length) * (count - 1);
+  bool wide = between->wide;
+  NO_UNROLL
+  for (u32 index = 0; index < count; index++) {
+    const Str* part = view<Str>(vm, parts[index]);
+    length += part->length;
+    wide |= part->wide;
+  }
+  if (wide || length - 2 > SHORT || count > SHORT) return concatenate_long(vm, parts, separator, length, wide);
+  vm.fuel -= steps_to_join(length, false, count);
+  return write_parts<false>(vm, NEED(allocate_narrow(vm, u32(length))), parts, separator);
+}
+
+static FN Value add_bytes(Vm& vm, bool in_place, Value left, Value right) {
+  Text second = any_text_of(vm, TRY(flatten(vm, right)));
+  if (in_place && left.is(Kind::ByteArray)) {
+    u32 length = read_counts<ByteArray>(vm, left)->length;
+    CHECK(bytearray_splice(vm, left, length, length, second));
+    return left;
+  }
+  Text first = any_text_of(vm, TRY(flatten(vm, left)));
+  if (left.is(Kind::Bytes) && !second.length) return left;
+  if (left.is(Kind::Bytes) && right.is(Kind::Bytes) && !first.length) return right;
+  CHECK(charge(vm, (u64(first.length) + second.length) / 8));
+  TextBuilder out(vm);
+  out.put(first);
+  out.put(second);
+  return finish_string(vm, left.kind(), out);
+}
+
+static FN Value repeat(Vm& vm, bool in_place, Value string, Value times) {
+  if (times.is(Kind::BigInt) && integer_bit_length(vm, times) > 63) {
+    return raise_error(vm, Type::OverflowError, "cannot fit 'int' into an index-sized integer");
+  }
+  Text text = any_text_of(vm, TRY(flatten(vm, string)));
+  u64 count = larger<i64>(TRY(index_argument(vm, times)).as_int(), 0);
+  u64 length = text.length * smaller<u64>(count, u64(1) << 31);
+  Kind kind = string.kind();
+  if (count == 1 && (in_place || kind != Kind::ByteArray)) return string;
+  if (length == 0 && kind == Kind::Str) return empty_str();
+  Str* result = NEED(allocate_text(vm, kind == Kind::Str ? kind : Kind::Bytes, length, text.wide));
+  CHECK(charge(vm, length / 8));
+  u64 size = length << 2 * text.wide, filled = smaller(size, u64(text.length) << 2 * text.wide);
+  copy_bytes(result->data(), text.data, filled);
+  for (; filled < size; filled *= 2)
+    copy_bytes(result->data() + filled, result->data(), smaller(filled, size - filled));
+  if (kind != Kind::ByteArray) return reference_to(vm, result, kind);
+  if (!in_place) return make_string(vm, kind, text_of(result));
+  CHECK(bytearray_splice(vm, string, 0, text.length, text_of(result)));
+  return string;
+}
+
+FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
+  if (op == BinaryOp::Add && left.is(Kind::Str) && right.is(Kind::Str)) return add_strs(vm, left, right);
+  if (op == BinaryOp::Add && is_bytes_like(left) && is_bytes_like(right)) return add_bytes(vm, in_place, left, right);
+  if (op == BinaryOp::Add && is_bytes_like(left) && TRY(exports_buffer(vm, right)).as_bool()) return defer();
+  if (op == BinaryOp::Multiply && right.is_integer()) return repeat(vm, in_place, left, right);
+  if (op == BinaryOp::Multiply && left.is_integer()) return repeat(vm, false, right, left);
+  if (op == BinaryOp::Modulo && is_string(left)) return percent_format(vm, TRY(flatten(vm, left)), right, none());
+  return not_implemented();
+}
+
+static FN Value slice_string(Vm& vm, Value string, Value slice) {
+  Text text = any_text_of(vm, string);
+  Stride picked;
+  CHECK(resolve_slice(vm, slice, text.length, picked));
+  if (picked.step == 1 && picked.count == text.length && !string.is(Kind::ByteArray)) return string;
+  CHECK(charge(vm, picked.count / 8));
+  if (picked.step == 1) {
+    u32 start = picked.count ? u32(picked.start) : 0;
+    return make_string(vm, string.kind(), text.slice(start, start + picked.count));
+  }
+  TextBuilder out(vm);
+  for (u32 index = 0; index < picked.count; index++) out.put(text[u32(picked.start + index * picked.step)]);
+  return finish_string(vm, string.kind(), out);
+}
+
+FN Value string_position(Vm& vm, Value string, Value key) {
+  if (key.is(Kind::Instance) && !plain(vm, key).is_integer()) {
+    if (!find_special(vm, key, Name::index_).is_empty()) return defer();
+  }
+  bool is_str = string.is(Kind::Str), is_array = string.is(Kind::ByteArray);
+  if (!plain(vm, key).is_integer()) {
+    if (is_str) return raise_error(vm, Type::TypeError, "string indices must be integers, not '%t'", key);
+    return raise_error(vm, Type::TypeError, "%z indices must be integers or slices, not %t",
+                       is_array ? "bytearray" : "byte", key);
+  }
+  if (key.is(Kind::BigInt) && integer_bit_length(vm, key) > 63) {
+    return raise_error(vm, Type::IndexError, "cannot fit 'int' into an index-sized integer");
+  }
+  i64 index = TRY(index_argument(vm, key)).as_int();
+  i64 length = is_array ? read_counts<ByteArray>(vm, string)->length : text_of(vm, string).length;
+  if (index >= -length && index < length) return small_int(index < 0 ? index + length : index);
+  return raise_error(vm, Type::IndexError, "%zindex out of range", is_str ? "string " : is_array ? "bytearray " : "");
+}
+
+static FN Value overlaid_get_item(Vm& vm, const Overlay* overlay, Value array, Value key) {
+  if (!key.is(Kind::Slice)) return overlaid_item(vm, overlay, u64(TRY(string_position(vm, array, key)).as_int()));
+  Stride picked;
+  CHECK(resolve_slice(vm, key, view<ByteArray>(vm, overlay->fields)->length, picked));
+  CHECK(charge(vm, picked.count / 8));
+  TextBuilder out(vm);
+  NO_UNROLL
+  for (u32 index = 0; index < picked.count; index++)
+    out.put(u32(overlaid_item(vm, overlay, u64(picked.start + index * picked.step)).as_int()));
+  return finish_string(vm, Kind::ByteArray, out);
+}
+
+FN Value string_get_item(Vm& vm, Value string, Value key) {
+  const Overlay* overlay = string.is(Kind::ByteArray) ? overlay_of(vm, string) : nullptr;
+  if (UNLIKELY(overlay)) return overlaid_get_item(vm, overlay, string, key);
+  if (key.is(Kind::Slice)) return slice_string(vm, string, key);
+  Text text = any_text_of(vm, string);
+  i64 index = key.as_int() < 0 ? key.as_int() + text.length : key.as_int();
+  if (UNLIKELY(!key.is_int() || u64(index) >= text.length)) index = TRY(string_position(vm, string, key)).as_int();
+  u32 item = text[u32(index)];
+  if (!string.is(Kind::Str)) return small_int(item);
+  return item < 256 ? narrow_character(u8(item)) : make_character(vm, item);
+}
+
+INLINE u32 matching_length(Text text, u32 start, Text part) {
+  u32 count = 0;
+  NO_UNROLL
+  while (count < part.length && text[start + count] == part[count]) count++;
+  return count;
+}
+
+FN bool matches_at(Text text, u32 start, Text part) { return matching_length(text, start, part) == part.length; }
+
+FN Value find_text(Vm& vm, Text text, Text part, bool last) {
+  if (part.length > text.length) return small_int(-1);
+  u32 places = text.length - part.length + 1;
+  if (!part.length) return small_int(last ? text.length : 0);
+  u32 first = part[0], final = part[part.length - 1], tried = 0;
+  i64 found = -1;
+  NO_UNROLL
+  for (; tried < places && found < 0; tried++) {
+    u32 place = last ? places - 1 - tried : tried;
+    if (text[place] != first || text[place + part.length - 1] != final) continue;
+    u32 matched = part.length <= 2 ? part.length : matching_length(text, place, part);
+    if (matched == part.length) found = place;
+    if (matched >= 8) CHECK(charge(vm, matched / 8));
+  }
+  if (tried >= 8) CHECK(charge(vm, tried / 8));
+  return small_int(found);
+}
+
+FN Value string_contains(Vm& vm, Value string, Value part) {
+  Value wanted = plain(vm, part);
+  if (string.is(Kind::Str)) {
+    if (!wanted.is(Kind::Str)) {
+      return raise_error(vm, Type::TypeError, "'in <string>' requires string as left operand, not %t", part);
+    }
+  } else if (!is_bytes_like(wanted)) {
+    if (TRY(exports_buffer(vm, part)).as_bool()) return defer();
+    if (find_special(vm, part, Name::index_).is_empty() && !wanted.is_integer()) {
+      return raise_error(vm, Type::TypeError, "a bytes-like object is required, not '%t'", part);
+    }
+    wanted = narrow_character(u8(TRY(byte_of(vm, wanted)).as_int()));
+  }
+  CHECK(flatten(vm, string));
+  CHECK(flatten(vm, wanted));
+  return boolean(TRY(find_text(vm, any_text_of(vm, string), any_text_of(vm, wanted))).as_int() >= 0);
+}
+
+FN Order text_order(Text left, Text right) {
+  u32 shared = smaller(left.length, right.length), same = matching_length(left, 0, right.slice(0, shared));
+  return same < shared ? order_of(left[same], right[same]) : order_of(left.length, right.length);
+}
+
+FN u32 ascii_length(Text text) {
+  u32 count = 0;
+  while (count < text.length && text[count] < 128) count++;
+  return count;
+}
+
+FN void write_hex(TextBuilder& out, u32 number, u32 digits) {
+  NO_UNROLL
+  while (digits--) {
+    u32 digit = number >> 4 * digits & 15;
+    out.put(digit + (digit < 10 ? '0' : 'a' - 10));
+  }
+}
+
+static FN void write_escape(TextBuilder& out, u32 character) {
+  out.put(character < 0x100 ? "\\x" : character < 0x10000 ? "\\u" : "\\U");
+  write_hex(out, character, character < 0x100 ? 2 : character < 0x10000 ? 4 : 8);
+}
+
+FN void write_ascii(TextBuilder& out, Text text) {
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index++) {
+    text[index] < 128 ? out.put(text[index]) : write_escape(out, text[index]);
+  }
+}
+
+FN Value write_string_repr(Vm& vm, TextBuilder& out, Value string) {
+  Text text = any_text_of(vm, string);
+  CHECK(charge(vm, text.length / 8));
+  bool is_str = string.is(Kind::Str), is_array = string.is(Kind::ByteArray), has_single = false, has_double = false;
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index++) {
+    has_single |= text[index] == '\'';
+    has_double |= text[index] == '"';
+  }
+  u32 quote = has_single && !has_double ? '"' : '\'';
+  if (!is_str) out.put(is_array ? "bytearray(b" : "b");
+  out.put(quote);
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index++) {
+    u32 character = text[index];
+    u32 letter = character == '\n' ? 'n' : character == '\t' ? 't' : character == '\r' ? 'r' : 0;
+    if (letter || character == (is_array ? '\'' : quote) || character == '\\') out.put('\\');
+    if (letter || character - ' ' < 95 || (is_str && is_printable(character))) {
+      out.put(letter ? letter : character);
+    } else {
+      write_escape(out, character);
+    }
+  }
+  out.put(quote);
+  if (is_array) out.put(')');
+  return none();
+}
+
+}  // namespace snek

@@ -1,0 +1,192 @@
+#include "objects/text/text.h"
+
+#include "objects/text/narrow.h"
+
+namespace snek {
+
+FN Text ascii_text(const char* literal) {
+  u32 length = 0;
+  while (literal[length]) length++;
+  return {reinterpret_cast<const u8*>(literal), length, 0};
+}
+
+INLINE void start_text(Str* str, u32 length, bool wide) { reinterpret_cast<u64*>(str)[1] = length | u32(wide) << 31; }
+
+FN Str* allocate_text(Vm& vm, Kind kind, u64 length, bool wide) {
+  u64 words = length > MAX_TEXT_LENGTH ? u64(1) << 60 : words_for_bytes(length << 2 * wide);
+  Str* str = allocate<Str>(vm, kind, words);
+  if (!str) return nullptr;
+  reinterpret_cast<u64*>(str)[words + 1] = 0;
+  start_text(str, u32(length), wide);
+  return str;
+}
+
+static FN bool needs_wide(Text text) {
+  for (u32 index = 0; index < text.length; index++) {
+    if (text[index] > 255) return true;
+  }
+  return false;
+}
+
+FN void convert_characters(u8* destination, bool wide, Text text) {
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index++) {
+    if (wide) {
+      reinterpret_cast<u32*>(destination)[index] = text[index];
+    } else {
+      destination[index] = u8(text[index]);
+    }
+  }
+}
+
+static FN Value make_any_str(Vm& vm, Text text) {
+  bool wide = text.wide && needs_wide(text);
+  if (text.length == 1 && !wide) return narrow_character(u8(text[0]));
+  Str* str = NEED(allocate_text(vm, Kind::Str, text.length, wide));
+  copy_characters(str->data(), wide, text);
+  return reference_to(vm, str, Kind::Str);
+}
+
+FN Value make_str(Vm& vm, Text text) {
+  constexpr u32 LONGEST_BY_BYTES = 24;
+  if (text.length == 0) return empty_str();
+  if (text.wide || text.length > LONGEST_BY_BYTES) return make_any_str(vm, text);
+  if (text.length == 1) return narrow_character(text.data[0]);
+  Str* str = NEED(allocate_narrow(vm, text.length));
+  u64 word = 0;
+  NO_UNROLL
+  for (u32 index = text.length; index--;) {
+    word = word << 8 | text.data[index];
+    if (index % 8 == 0) tail_of<u64>(str)[index / 8] = word, word = 0;
+  }
+  return reference_to(vm, str, Kind::Str);
+}
+
+FN Value make_character(Vm& vm, u32 character) {
+  if (character < 256) return narrow_character(u8(character));
+  Str* str = NEED(allocate_text(vm, Kind::Str, 1, true));
+  *reinterpret_cast<u32*>(str->data()) = character;
+  return reference_to(vm, str, Kind::Str);
+}
+
+FN Value make_bytes(Vm& vm, Text text) {
+  Str* bytes = NEED(allocate_text(vm, Kind::Bytes, text.length, false));
+  copy_characters(bytes->data(), false, text);
+  return reference_to(vm, bytes, Kind::Bytes);
+}
+
+FN Value intern(Vm& vm, Value str) {
+  if (str.is_image()) return str;
+  const Buffer* table = view<Buffer>(vm, vm.header().strings);
+  u32 hash = str_hash(vm, str), mask = u32(table->size() / 4) - 1;
+  for (u32 index = hash & mask; u32 offset = table->data<u32>()[index]; index = (index + 1) & mask) {
+    Value known = reference(Kind::Str, Space::Image, offset);
+    if (view<Str>(vm, known)->hash == hash && same_text(vm, known, str)) return known;
+  }
+  return str;
+}
+
+FN u32 compute_hash(const Str* str) { return hash_contents(str); }
+FN bool same_contents(const Str* left, const Str* right) { return contents_match(left, right); }
+
+FN bool same_text(const Vm& vm, Value left, Value right) {
+  if (LIKELY(view<Str>(vm, left)->length < Str::SHORTEST_PREFIX))
+    return contents_match(view<Str>(vm, left), view<Str>(vm, right));
+  Text ours = text_of(vm, left), theirs = text_of(vm, right);
+  if (ours.length != theirs.length || ours.wide != theirs.wide) return false;
+  u32 index = 0, count = ours.length / (ours.wide ? 2 : 8);
+  NO_UNROLL
+  while (index < count && words_of(ours)[index] == words_of(theirs)[index]) index++;
+  return index == count && partial_word(ours) == partial_word(theirs);
+}
+
+FN bool text_equals(Text text, const char* literal) {
+  for (u32 index = 0; index < text.length; index++) {
+    if (!literal[index] || text[index] != u8(literal[index])) return false;
+  }
+  return !literal[text.length];
+}
+
+// The characters lie behind room for a Str's fields, so that sealing them copies nothing.
+FN bool TextBuilder::make_room(u64 more, bool wide) {
+  if (failed_) return false;
+  wide |= wide_;
+  if (wide == wide_ && more <= capacity_ - length_) return true;
+  u64 needed = length_ + smaller(more, u64(1) << 40);
+  u64 words = words_for_bytes(smaller(larger(needed + length_ / 2, u64(32)), u64(MAX_TEXT_LENGTH)) << 2 * wide);
+  if (needed > MAX_TEXT_LENGTH) words = u64(1) << 60;
+  u64 held = words_for_bytes(u64(capacity_) << 2 * wide_);
+  bool last = data_ && wide == wide_ && reinterpret_cast<u64*>(data_) + held == vm_.heap + vm_.top;
+  u64* memory = allocate_words(vm_, last ? words - held : words + WORDS_OF<Str>);
+  if (!memory) {
+    failed_ = true, capacity_ = 0;
+    return false;
+  }
+  if (!last) {
+    u8* moved = reinterpret_cast<u8*>(memory + WORDS_OF<Str>);
+    if (length_) copy_characters(moved, wide, text());
+    data_ = moved;
+  }
+  wide_ = wide;
+  capacity_ = u32(smaller(words * 8 >> 2 * wide, u64(MAX_TEXT_LENGTH)));
+  return true;
+}
+
+FN void TextBuilder::put_slowly(u32 character) { put_repeated(character, 1); }
+
+FN void TextBuilder::put_repeated(u32 character, u64 count) {
+  if (count == 0 || !make_room(count, character > 255)) return;
+  NO_UNROLL
+  for (; count; count--, length_++) {
+    if (wide_) {
+      reinterpret_cast<u32*>(data_)[length_] = character;
+    } else {
+      data_[length_] = u8(character);
+    }
+  }
+}
+
+FN void TextBuilder::put(Text text) {
+  if (text.length == 0 || !make_room(text.length, text.wide && needs_wide(text))) return;
+  copy_characters(data_ + (u64(length_) << 2 * wide_), wide_, text);
+  length_ += text.length;
+}
+
+FN void TextBuilder::put(const char* literal) { put(ascii_text(literal)); }
+
+FN void TextBuilder::put_decimal(i64 number) {
+  u8 digits[20];
+  u32 first = sizeof digits;
+  u64 rest = number < 0 ? -u64(number) : u64(number);
+  NO_UNROLL
+  do {
+    digits[--first] = u8('0' + rest % 10);
+    rest /= 10;
+  } while (rest);
+  if (number < 0) digits[--first] = '-';
+  put(Text{digits + first, u32(sizeof digits) - first, 0});
+}
+
+FN Value TextBuilder::seal(Kind kind) {
+  u64 bytes = u64(length_) << 2 * wide_, words = words_for_bytes(bytes);
+  u64* contents = reinterpret_cast<u64*>(data_);
+  if (bytes % 8) contents[words - 1] &= ~u64(0) >> (64 - bytes % 8 * 8);
+  u64 held = words_for_bytes(u64(capacity_) << 2 * wide_);
+  if (contents + held == vm_.heap + vm_.top) vm_.top -= u32(held - words);
+  Str* str = reinterpret_cast<Str*>(data_) - 1;
+  str->words = u32(words) + WORDS_OF<Str>, str->tag = u32(kind);
+  start_text(str, length_, wide_);
+  return reference_to(vm_, str, kind);
+}
+
+FN Value TextBuilder::finish() {
+  if (failed_) return retry();
+  return length_ <= 1 || (wide_ && !needs_wide(text())) ? make_str(vm_, text()) : seal(Kind::Str);
+}
+
+FN Value TextBuilder::finish_bytes() {
+  if (failed_) return retry();
+  return length_ == 0 || wide_ ? make_bytes(vm_, text()) : seal(Kind::Bytes);
+}
+
+}  // namespace snek

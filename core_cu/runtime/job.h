@@ -1,0 +1,219 @@
+// The Job: all that the host and the lanes tell each other about a batch of tasks.
+//
+// The host writes the Job before each slice and reads it back afterwards. Its pointers are addresses on the device that
+// runs the lanes. tools/generate_shared.py makes the Python side of these declarations, so run it after a change.
+#pragma once
+
+#include "memory/interpreter.h"
+#include "memory/pool.h"
+#include "runtime/arena.h"
+
+namespace snek {
+
+struct BoundArray;
+struct Column;
+enum class CellType : u8;
+
+// The memory of the lanes, and how they are spread over warps.
+struct Lanes {
+  Vm* records;             // one for each lane, which holds its interpreter between slices
+  Value* windows;          // WINDOW_WORDS of frames for each lane
+  u64* initial_heaps;      // for each lane, two halves of `initial_heap_words` and their margins
+  u32 initial_heap_words;  // of each half
+  u32 count;
+  u32 per_warp;           // how many of a warp's 32 threads take tasks
+  bool run_same_program;  // if so, the lanes of a warp wait for each other where their paths join
+};
+
+// The limits of each task.
+struct TaskLimits {
+  i64 steps;
+  u32 heap_words;
+  u32 heap_slack;  // the part of `heap_words` that is kept for a command that finds its heap full
+  u64 stdout_characters;
+  u64 result_words;
+};
+
+// The caller's environment variables. Each entry is NAME=value, or NAME if it is not set, and ends with a zero byte.
+struct Environment {
+  const u8* entries;
+  u64 bytes;
+  bool is_partial;  // if so, a task must ask the host about any other name
+};
+
+enum class InputForm : u8 { Range, Signed, Unsigned, Floats, Bools, Packed, Columns };
+
+// An input, and where the objects that it refers to are. They are laid out as the start of the task's heap.
+struct PackedInput {
+  Value value;
+  u64 first_word, words;
+};
+
+// Where the tasks find their inputs. The form says which of the other fields are in use.
+struct InputSource {
+  InputForm form;
+  bool has_rows;    // if so, an input is a tuple of `row_length` elements, or of that many columns' values
+  u64 row_length;   // see `has_rows`
+  u64 per_program;  // how many inputs each program is run on, or 0 if each task has an input of its own
+  u64 first;        // the index, among the call's inputs, of the first one that is on the device
+  u64 range_start, range_step;
+  const u64* elements;
+  const PackedInput* packed;
+  const u64* packed_words;
+  const Column* columns;
+};
+
+// How a task ended. The outcome of an Immediate task is its value. Any other has the offset of a PackedResult.
+enum class Ending : u8 {
+  Unfinished,
+  Immediate,
+  Plain,      // The value is made of builtin data.
+  Irregular,  // The value has other objects, which the host may be unable to rebuild.
+  Raised,
+  Request,  // The task needs a module or a variable that the job lacks. The value is its name.
+};
+
+// A task's summary is one word, with its Ending in these low bits and its steps above them.
+constexpr u32 ENDING_BITS = 3, ENDING_MASK = (1 << ENDING_BITS) - 1;
+
+// The tasks that are on the device together. A large call has several batches.
+struct Batch {
+  u64 first_task;  // the index of the batch's first task among the call's
+  u64* outcomes;   // one for each task; see Ending
+  u64* summaries;  // one for each task; see ENDING_BITS
+  // If this is set, a task that needs a module or a variable ends as a Request. Otherwise it waits for the answer.
+  bool ends_at_import;
+  u64 request;  // 1 + the index of a task that ended as a Request, or 0
+};
+
+// The tasks' values as one column, which the lanes write beside the outcomes if `cells` is set. See runtime/columns.h.
+struct ColumnOutput {
+  u64* cells;
+  CellType* types;
+  u8* types_seen;  // a flag for each CellType, where one flag stands for all the kinds of text
+  double* reals;   // if this is set, every number is also written here as a double
+  u64* texts;      // if this is set, it takes the strings that are too long for a cell
+  u64 text_capacity, text_top;
+};
+
+// A buffer that lanes append PackedResults to. The host empties it between slices. Sizes are in words.
+struct Outbox {
+  u64* words;
+  u64 capacity;
+  u64 top;      // it may pass the capacity, and then nothing more fits
+  u64 drained;  // how much the host has taken out before, so that offsets count from the start of the call
+  u64 wanted;   // the size of a PackedResult that did not fit
+};
+
+// One launch of the kernel. Times are in nanoseconds.
+struct TimeSlice {
+  u64 number;  // in slice 0 the lanes' records are uninitialized
+  u64 duration;
+  u64 time_left;    // until the call's timeout, or 0 if it has none
+  u64 alarm;        // the timeout on the device's clock, which the first lane to start works out
+  u64 clock;        // the host's monotonic clock as the slice starts
+  u64 clock_epoch;  // what must be added to that to give the time of day
+  // The lanes count these.
+  u64 busy;        // lanes that still have a task when the slice ends
+  u64 steps;       // roughly how many steps a GPU took
+  u64 collecting;  // the time that all lanes together spent collecting garbage
+};
+
+// The host's order to resume an interpreter, or to start a subtask.
+struct Resumption {
+  u64 id;       // as in ResumeState, with the ResumeKind in the top byte
+  u64 slot;     // where the interpreter is saved; for a subtask, the span of its parent's context
+  Value value;  // the answer; for a subtask, the steps that it may take
+  u64 span;     // of the objects that the value refers to
+};
+
+// A span has the index of its first word in its high half, and its length in its low half.
+constexpr u32 SPAN_SHIFT = 32;
+
+// A lane's report that an interpreter waits for something, or that a subtask has ended.
+struct Event {
+  u64 id;       // as in ResumeState, with the Reason in the top byte, and the Ending and HAS_TICKET in the next
+  u64 slot;     // where the interpreter is saved, or its ticket
+  u64 outcome;  // the request, as a value or as an offset in Waiting::requests
+  u64 steps_left;
+};
+
+constexpr u32 ID_BITS = 48, TOP_BYTE_SHIFT = 56, HAS_TICKET = 1 << ENDING_BITS;
+constexpr u64 FIRST_SUBTASK = u64(1) << 32;
+
+// The work that idle lanes take in a slice: first so many new tasks, and then the resumptions.
+struct RunQueue {
+  u64 next, end;  // lanes add to `next`, so it may pass `end`
+  u64 first_new, new_count;
+  u64 plain_count;  // the same as `new_count`, or 0 if the new tasks are commands for a group
+  const Resumption* resumptions;
+  const u64* resumption_words;  // what their spans refer to
+};
+
+// Which running interpreters must give up their lanes in this slice.
+enum class Preemption : u8 {
+  Nobody,
+  SmallHeaps,
+  All,
+  Final,  // All do, and the host will not resume them.
+};
+
+// What tasks need in order to wait. The host supplies it once a task first has to, and until then `events` is null.
+struct Waiting {
+  Event* events;  // it has room for one from each lane, and one for each entry of the run queue
+  u64 event_count;
+  u64 is_wanted;    // a lane sets this when its task must wait and there is no `events`
+  Outbox requests;  // the values of the events
+  Preemption preemption;
+  // An interpreter that keeps its lane while it waits takes a ticket, which is the index of its answer.
+  u64 tickets;
+  const Resumption* answers;  // for the tickets of the last slice, or null
+  const u64* answer_words;    // what their spans refer to
+  u64 unread;                 // lanes that ended the slice before they had copied what the host sent them
+  Arena arena;                // for the slots in which tasks and subtasks are saved
+  u64** free_slots;           // for each lane, a list of freed slots of each of the SLOT_CLASSES sizes
+  Value subtask_starter;      // the prelude's function that runs a subtask
+};
+
+// A group of interpreters that live on between commands. In any other job `slots` is null.
+struct Group {
+  u64** slots;                    // where each member is saved
+  u64 first_member, member_step;  // task n runs on member first_member + n * member_step
+  Value starter, command;         // the prelude's function that runs a command, and its first argument
+  Arena arena;                    // for the members' slots
+  u64* file_buckets;              // the hash table of the files that the members share
+  u64 file_bucket_count;          // a power of two
+};
+
+// Settings that only tests and measurements change.
+struct Tuning {
+  u32 patience;       // idle lanes get new tasks once they have wasted as many turns as this many tasks take
+  u32 rotation;       // in each slice a lane takes the record this much further on, so that tasks change lanes
+  u64 stress_budget;  // for the stress build; see Vm::stress_budget
+  u64 sweep_stride;   // for the stress build: a task's allocations fail after this many times its input's index
+};
+
+struct Job {
+  const u64* image;
+  u64 member_count;  // the interpreters of the group, or the tasks of the whole call
+  u64 seed;
+  u64 first_stream;  // the random stream that the call's task 0 draws from a captured generator
+  u64 signing_key;   // for the messages between interpreters
+  const BoundArray* arrays;
+  u64 array_count;
+  Lanes lanes;
+  TaskLimits limits;
+  Tuning tuning;
+  Environment environment;
+  InputSource inputs;
+  Batch batch;
+  ColumnOutput column;
+  Outbox results;
+  RunQueue queue;
+  TimeSlice slice;
+  Group group;
+  Waiting waiting;
+  SizeClass size_classes[SIZE_CLASS_COUNT];
+};
+
+}  // namespace snek

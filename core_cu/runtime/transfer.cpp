@@ -1,0 +1,278 @@
+#include "runtime/transfer.h"
+
+#include "memory/copies.h"
+#include "objects/containers/dict.h"
+#include "runtime/lifecycle.h"
+
+namespace snek {
+
+constexpr u32 ANCHORED = 1u << 31;  // in a forwarded header, with the anchor's place
+
+INLINE bool is_forwarded(u64 header) { return Kind(header >> 32 & ((1 << Object::KIND_BITS) - 1)) == Kind::Forwarded; }
+INLINE u64 forwarded_to(u32 target) { return u64(Kind::Forwarded) << 32 | target; }
+INLINE bool is_anchor(Value value) { return (value.label() & 15) == (u32(Space::Shared) << 2 | 1); }
+
+// Instances of two classes with the same fingerprint are laid out alike, so either class can serve the other's.
+static FN u32 fingerprint(const Vm& vm, Value anchor) {
+  u64 mixed = u64(anchor.kind());
+  if (!anchor.is(Kind::Class)) return u32(mixed);
+  const Class* cls = read<Class>(vm, anchor);
+  mixed = u64(cls->flags & ~Class::TABLE_FLAGS) << 32 | u64(cls->slot_count) << 16 | cls->member_count;
+  for (Value ancestor : tuple_items(vm, cls->mro))
+    mixed = (mixed ^ (ancestor.is_image() ? ancestor.bits : 1)) * 0x9e3779b97f4a7c15 + (mixed >> 29);
+  return u32(mixed >> 32);
+}
+
+// An anchor travels as a Shared reference, with its place and its fingerprint in the bits that are free.
+INLINE Value anchor_reference(Kind kind, u32 place, u32 print) {
+  return {reference(kind, Space::Shared, print).bits | place << 16};
+}
+
+// The far end of the idle half holds the header and the reference of each anchor, and below those the offset of each
+// original that was marked.
+struct Sender {
+  u64 *from, *to, *anchors;
+  u32* marked;
+  u32 filled;
+  bool full;
+  Value overlaid = none();  // a container that must be flattened before it can be copied
+
+  INLINE Sender(Vm& vm, u64* words, u32 first, u32 anchor_count) : from(vm.heap), to(words), filled(first) {
+    u64 room = half_block_words(capacity_of(vm, vm.size_class));
+    full = first + 2 * u64(anchor_count) > room;
+    anchors = to + room - (full ? 0 : 2 * anchor_count), marked = reinterpret_cast<u32*>(anchors);
+  }
+  FN Value forward(Value value);
+  FN void restore();
+};
+
+FN Value Sender::forward(Value value) {
+  if (!value.is_private()) return value;
+  u64* source = from + value.offset();
+  u32 low = u32(*source);
+  if (is_forwarded(*source)) return low & ANCHORED ? Value{anchors[2 * (low - ANCHORED) + 1]} : value.moved_to(low);
+  if (reinterpret_cast<u32*>(to + filled + low) >= marked) return full = true, none();
+  copy_words(to + filled, source, low);
+  *source = forwarded_to(filled), *--marked = value.offset();
+  filled += low;
+  return value.moved_to(filled - low);
+}
+
+FN void Sender::restore() {
+  NO_UNROLL
+  for (; marked < reinterpret_cast<u32*>(anchors); marked++) from[*marked] = to[u32(from[*marked])];
+}
+
+// The host reads no more of a class, a function or code than its names, so changes to those do not matter.
+INLINE bool may_hold_changes(Value value) {
+  Kind kind = value.kind();
+  return !is_plain_or_private(value) && kind != Kind::Class && kind != Kind::Code && kind != Kind::Function &&
+         kind != Kind::Builtin;
+}
+
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& irregular) {
+  Sender sender(vm, other_half(vm), WORDS_OF<PackedResult>, 0);
+  PackedResult* packed = reinterpret_cast<PackedResult*>(sender.to);
+  packed->value = sender.forward(value), packed->message = sender.forward(message);
+  packed->output = sender.forward(output), packed->copies = none();
+  vm.collection.irregular = !is_plain_or_private(value), vm.collection.shared_words = 0;
+  bool needs_copies = may_hold_changes(value);
+  for (u32 scanned = WORDS_OF<PackedResult>; !sender.full; scanned += u32(sender.to[scanned])) {
+    if (scanned == sender.filled && needs_copies && packed->copies.is_none())
+      packed->copies = sender.forward(vm.copies);
+    if (scanned == sender.filled) break;
+    Value* fields = reinterpret_cast<Value*>(sender.to + scanned);
+    Traced traced = packed_words(vm, reinterpret_cast<const Object*>(fields));
+    NO_UNROLL
+    for (u32 index = traced.first; index < traced.end; index += traced.step) {
+      Value field = fields[index];
+      if (field.is_private()) fields[index] = sender.forward(field);
+      if (!is_plain_or_private(field)) vm.collection.irregular = true, needs_copies |= may_hold_changes(field);
+    }
+  }
+  sender.restore();
+  packed->words = sender.filled, irregular = vm.collection.irregular;
+  return sender.full ? nullptr : packed;
+}
+
+// The hashes of the strings in the code that was copied: among them are all the globals that it names.
+struct Mentions {
+  static constexpr u32 WORDS = 32;
+  u32 bits[WORDS];
+  bool everything;
+
+  INLINE bool has(u32 hash) const { return everything || bits[hash / 32 % WORDS] >> hash % 32 & 1; }
+};
+
+static FN bool reaches_any_global(Text name) {
+  return text_equals(name, "globals") || text_equals(name, "eval") || text_equals(name, "exec") ||
+         text_equals(name, "__main__") || text_equals(name, "__globals__") || text_equals(name, "get_type_hints");
+}
+
+// This must read no object's header, since the headers of the originals may be marked.
+static FN void note_mentions(const Vm& vm, Value outermost, Mentions& mentions) {
+  constexpr u32 DEEPEST = 8;
+  Value codes[DEEPEST] = {outermost};
+  u32 next[DEEPEST] = {};
+  for (i32 depth = 0; depth >= 0;) {
+    const Code* code = view<Code>(vm, codes[depth]);
+    if (next[depth] == code->constant_count) {
+      depth--;
+      continue;
+    }
+    Value constant = code->constants()[next[depth]++];
+    if (constant.is(Kind::Str)) {
+      u32 hash = view<Str>(vm, constant)->hash;
+      mentions.bits[hash / 32 % Mentions::WORDS] |= 1u << hash % 32;
+      mentions.everything |= reaches_any_global(text_of(vm, constant));
+    } else if (constant.is(Kind::Code) && depth + 1 == DEEPEST) {
+      mentions.everything = true;
+    } else if (constant.is(Kind::Code)) {
+      depth++, codes[depth] = constant, next[depth] = 0;
+    }
+  }
+}
+
+static FN void mark_anchors(Vm& vm, Sender& sender, Items anchors) {
+  NO_UNROLL
+  for (u32 place = 0; place < anchors.length; place++)
+    sender.anchors[2 * place + 1] =
+        anchor_reference(anchors[place].kind(), place, fingerprint(vm, anchors[place])).bits;
+  NO_UNROLL
+  for (u32 place = 0; place < anchors.length; place++) {
+    if (!anchors[place].is_private()) continue;
+    u64& header = sender.from[anchors[place].offset()];
+    sender.anchors[2 * place] = header, header = forwarded_to(ANCHORED | place);
+  }
+}
+
+// Copies the entries' Array, which belongs to the Dict alone, with None for each value that may be large.
+static FN DictEntry* prune(Vm& vm, Sender& sender, const Dict* globals) {
+  constexpr u32 LONGEST_NAME = 256;
+  DictEntry* entries = reinterpret_cast<DictEntry*>(sender.to + sender.forward(globals->entries).offset() + 1);
+  NO_UNROLL
+  for (u32 index = 0; index < globals->used && !sender.full; index++) {
+    Value& value = entries[index].value;
+    if (value.is_private() && !(value.is(Kind::Str) && text_of(vm, value).length <= LONGEST_NAME)) value = none();
+  }
+  return entries;
+}
+
+// Data of the image that the sender has changed must travel as it is now, unless the table of copies goes too.
+static FN Value as_changed(const Vm& vm, Sender& sender, Value value) {
+  bool is_data = (value.kind() >= Kind::List && value.kind() <= Kind::Set) || value.is(Kind::Instance);
+  if (!value.is_image() || !is_data || !may_have_copy(vm, value)) return value;
+  Value copy = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
+  bool is_module = value.is(Kind::Dict)
+                       ? view<Dict>(vm, value)->is_globals
+                       : value.is(Kind::Instance) && view<Instance>(vm, value)->cls == vm.type(Type::Module);
+  if (copy.is_empty() || is_module) return value;
+  if (!is_overlay(copy)) return copy;
+  sender.overlaid = value, sender.full = true;
+  return none();
+}
+
+static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) {
+  Value globals = outgoing.globals;
+  u32 scanned = outgoing.first;
+  Mentions mentions = {};
+  const Dict* pruned = globals.is_private(Kind::Dict) ? own<Dict>(vm, globals) : nullptr;
+  DictEntry* entries = nullptr;
+  while (scanned < sender.filled && !sender.full) {
+    Value* fields = reinterpret_cast<Value*>(sender.to + scanned);
+    const Function* function = reinterpret_cast<const Function*>(fields);
+    if (function->kind() == Kind::Function && function->globals == globals) note_mentions(vm, function->code, mentions);
+    if (pruned && pruned->used && sender.from[globals.offset()] == forwarded_to(scanned))
+      entries = prune(vm, sender, pruned);
+    Traced traced = traced_words(function);
+    NO_UNROLL
+    for (u32 index = traced.first; index < traced.end; index += traced.step) {
+      Value field = fields[index];
+      if (field.is_reference())
+        fields[index] = sender.forward(outgoing.has_copies ? field : as_changed(vm, sender, field));
+    }
+    scanned += function->words;
+    if (scanned < sender.filled || !entries || sender.full) continue;
+    NO_UNROLL
+    for (u32 index = 0; index < pruned->used; index++) {
+      const DictEntry& entry = entries_of(vm, globals).data[index];
+      if (!entry.key.is(Kind::Str) || mentions.has(u32(entry.hash.as_int())))
+        entries[index].value = sender.forward(entry.value);
+    }
+  }
+}
+
+static FN u32 try_copy_out(Vm& vm, const Outgoing& outgoing, Value& overlaid) {
+  Items anchors = outgoing.anchors;
+  Sender sender(vm, outgoing.words, outgoing.first, anchors.length);
+  if (sender.full) return 0;
+  mark_anchors(vm, sender, anchors);
+  Value* roots = reinterpret_cast<Value*>(outgoing.words + outgoing.first - outgoing.roots);
+  for (u32 index = 0; index < outgoing.roots; index++) roots[index] = sender.forward(roots[index]);
+  if (sender.filled > outgoing.first) copy_reachable(vm, sender, outgoing);
+  sender.restore();
+  // An anchor that is listed twice has its own header in the first place only.
+  NO_UNROLL
+  for (u32 place = anchors.length; place--;) {
+    if (anchors[place].is_private()) sender.from[anchors[place].offset()] = sender.anchors[2 * place];
+  }
+  overlaid = sender.overlaid;
+  return sender.full ? 0 : sender.filled;
+}
+
+FN Value copy_out(Vm& vm, const Outgoing& outgoing) {
+  Value* roots = reinterpret_cast<Value*>(outgoing.words + outgoing.first - outgoing.roots);
+  Value given[Outgoing::MOST_ROOTS];
+  copy_words(given, roots, outgoing.roots);
+  for (;; copy_words(roots, given, outgoing.roots)) {
+    Value overlaid = none();
+    if (u32 count = try_copy_out(vm, outgoing, overlaid)) return small_int(count);
+    if (overlaid.is_none()) return vm.wanted = vm.limit, retry();
+    CHECK(flatten(vm, overlaid));
+  }
+}
+
+struct Receiver {
+  Vm& vm;
+  u64* from;
+  Items anchors;
+  bool mismatched;
+
+  FN Value forward(Value value);
+};
+
+FN Value Receiver::forward(Value value) {
+  if (is_anchor(value)) {
+    u32 place = value.label() >> 16;
+    Value anchor = place < anchors.length ? anchors[place] : none();
+    mismatched |= anchor_reference(anchor.kind(), place, fingerprint(vm, anchor)) != value;
+    return anchor;
+  }
+  if (!value.is_private()) return value;
+  u64* source = from + value.offset();
+  if (!is_forwarded(*source)) {
+    u32 words = u32(*source);
+    copy_words(vm.heap + vm.top, source, words);
+    *source = forwarded_to(vm.top), vm.top += words;
+  }
+  return value.moved_to(u32(*source));
+}
+
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors) {
+  CHECK(reserve_words(vm, source.count));
+  Receiver receiver = {vm, other_half(vm), anchors, false};
+  copy_words(receiver.from, source.words, source.count);
+  u32 scanned = vm.top;
+  for (u32 index = 0; index < root_count; index++) roots[index] = receiver.forward(roots[index]);
+  for (; scanned < vm.top; scanned += u32(vm.heap[scanned])) {
+    Value* fields = reinterpret_cast<Value*>(vm.heap + scanned);
+    Traced traced = traced_words(reinterpret_cast<const Object*>(fields));
+    NO_UNROLL
+    for (u32 index = traced.first; index < traced.end; index += traced.step) {
+      if (fields[index].is_reference()) fields[index] = receiver.forward(fields[index]);
+    }
+  }
+  return receiver.mismatched ? defer() : none();
+}
+
+}  // namespace snek

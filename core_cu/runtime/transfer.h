@@ -1,0 +1,38 @@
+// Copies a value, with all that it reaches, out of a heap that goes on being used, or into one.
+//
+// The copy is made in the idle half of the heap's block. Originals are marked as the collector marks them, and
+// restored.
+#pragma once
+
+#include "memory/collector.h"
+#include "objects/containers/sequence.h"
+
+namespace snek {
+
+// Copies what the host's decoder needs. The copy is valid until the next collection or copy. Gives null if there is no
+// room for it.
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& irregular);
+
+// Says what copy_out() should copy for another interpreter. `words` begins with a header of `first` words, and the last
+// `roots` of those are the Values to copy.
+struct Outgoing {
+  static constexpr u32 MOST_ROOTS = 3;
+  u64* words;
+  u32 first, roots;
+  Items anchors;    // objects that the receiver has too, and that travel as their places here
+  Value globals;    // a Dict of which only the values that the copied code names are copied; or anything else
+  bool has_copies;  // whether Vm::copies is among the roots
+};
+
+// Gives the size of the copy.
+FN Value copy_out(Vm& vm, const Outgoing& outgoing);
+
+// Replaces each of the Values with its copy in the heap. It defers if an anchor differs from the sender's.
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors);
+
+INLINE Value copy_in(Vm& vm, Value value, WordSpan source) {
+  if (value.is_private()) CHECK(copy_in(vm, &value, 1, source, {nullptr, 0}));
+  return value;
+}
+
+}  // namespace snek

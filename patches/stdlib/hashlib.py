@@ -1,0 +1,119 @@
+"""MD5, SHA-1 and SHA-2, by natives; SHA-3 and BLAKE2 are in _wide_digests."""
+
+from __future__ import annotations
+
+from _digests import absorb as _absorb
+from _digests import finish as _finish
+from _runtime import Callable
+from _runtime import Unsupported as _Unsupported
+from _runtime import buffer_bytes as _buffer_bytes
+
+# In the order of core_cu/modules/binary/digests.cpp.
+_NAMES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
+_WIDE = ("blake2b", "blake2s", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256")
+_MOST_PENDING = 512  # a whole number of blocks
+
+algorithms_guaranteed, algorithms_available = {*_NAMES, *_WIDE}, {*_NAMES, *_WIDE}
+__all__ = [*_NAMES, *_WIDE, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
+
+
+class HASH:
+    """`_state` stands for the first `_absorbed` bytes, and `_pending` holds the rest."""
+
+    __slots__ = ("_algorithm", "_state", "_absorbed", "_pending")
+
+    name = property(lambda self: _NAMES[self._algorithm])
+    digest_size = property(lambda self: (16, 20, 28, 32, 48, 64)[self._algorithm])
+    block_size = property(lambda self: 128 if self.name in ("sha384", "sha512") else 64)
+
+    def __init__(self, algorithm: int, data: bytes) -> None:
+        self._algorithm, self._state, self._absorbed = algorithm, None, 0
+        self._pending = data if type(data) is bytes else _checked(data)
+
+    def update(self, data: bytes, /) -> None:
+        pending = self._pending + (data if type(data) is bytes else _checked(data))
+        if whole := len(pending) & -_MOST_PENDING:
+            self._state = _absorb(self._algorithm, self._state, pending[:whole])
+            self._absorbed, pending = self._absorbed + whole, pending[whole:]
+        self._pending = pending
+
+    def digest(self) -> bytes:
+        return _finish(self._algorithm, self._state, self._pending, self._absorbed)
+
+    def hexdigest(self) -> str:
+        return _finish(self._algorithm, self._state, self._pending, self._absorbed).hex()
+
+    def copy(self) -> HASH:
+        twin = HASH(self._algorithm, self._pending)
+        twin._state, twin._absorbed = self._state, self._absorbed
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<{self.name} _hashlib.HASH object @ {id(self):#x}>"
+
+
+def _checked(data: object) -> bytes:
+    if isinstance(data, str):
+        raise TypeError("Strings must be encoded before hashing")
+    if not hasattr(data, "__buffer__"):
+        raise TypeError("object supporting the buffer API required")
+    return _buffer_bytes(data)
+
+
+def _constructor(algorithm: int) -> Callable:
+    def construct(string: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
+        return HASH(algorithm, string)
+
+    construct.__name__ = construct.__qualname__ = f"openssl_{_NAMES[algorithm]}"
+    return construct
+
+
+md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, range(len(_NAMES)))
+
+
+def _wide_constructor(name: str) -> Callable:
+    def construct(*args: object, **keywords: object) -> object:
+        digests = __import__("_wide_digests")
+        return (digests.blake2 if name.startswith("blake") else digests.keccak)(name, *args, **keywords)
+
+    return construct
+
+
+globals().update({name: _wide_constructor(name) for name in _WIDE})
+
+
+def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
+    if not isinstance(name, str):
+        raise TypeError("name must be a string")
+    if (known := name.lower().replace("-", "")) in _NAMES:
+        return HASH(_NAMES.index(known), data)
+    if (known := name.lower().replace("-", "_")) in _WIDE:
+        return globals()[known](data)
+    raise ValueError(f"unsupported hash type {name}")
+
+
+def file_digest(fileobj: object, digest: str | Callable, /) -> HASH:
+    made = new(digest) if isinstance(digest, str) else digest()
+    made.update(fileobj.getvalue() if hasattr(fileobj, "getbuffer") else fileobj.read())
+    return made
+
+
+def pbkdf2_hmac(hash_name: str, password: bytes, salt: bytes, iterations: int, dklen: int | None = None) -> bytes:
+    """RFC 8018, over the HMAC of RFC 2104."""
+    hashed = new(hash_name, password)
+    if type(hashed) is not HASH:
+        raise _Unsupported(f"hashlib.pbkdf2_hmac with {hash_name}")
+    algorithm, size, block_size = hashed._algorithm, hashed.digest_size, hashed.block_size
+    length = size if dklen is None else dklen
+    if iterations < 1 or length < 1:
+        raise ValueError(f"{'iteration value' if iterations < 1 else 'key length'} must be greater than 0.")
+    key = (hashed.digest() if len(password) > block_size else bytes(password)).ljust(block_size, b"\0")
+    inner, outer = [_absorb(algorithm, None, bytes([byte ^ pad for byte in key])) for pad in (0x36, 0x5C)]
+    derived = b""
+    while len(derived) < length:
+        link, mixed = bytes(salt) + (len(derived) // size + 1).to_bytes(4), 0
+        for _ in range(iterations):
+            link = _finish(algorithm, outer, _finish(algorithm, inner, link, block_size), block_size)
+            mixed ^= int.from_bytes(link)
+        derived += mixed.to_bytes(size)
+    return derived[:length]
