@@ -70,6 +70,14 @@ FN Value raise_error(Vm& vm, Type type, const char* format, Detail a, Detail b, 
   return raise_with(vm, type, TRY(format_message(vm, format, a, b, c, d)));
 }
 
+INLINE Value fill_exception(Vm& vm, Value exception, Value args) {
+  Value* slots = own<Instance>(vm, exception)->slots();
+  slots[EXCEPTION_ARGS] = args;
+  slots[EXCEPTION_TRACE] = slots[EXCEPTION_CONTEXT] = slots[EXCEPTION_CAUSE] = none();
+  slots[EXCEPTION_SUPPRESS] = boolean(false);
+  return exception;
+}
+
 FN Value raise_with(Vm& vm, Type type, Value argument) {
   Value args = empty_tuple();
   if (!argument.is_empty()) {
@@ -77,17 +85,14 @@ FN Value raise_with(Vm& vm, Type type, Value argument) {
     tuple->items()[0] = argument;
     args = reference_to(vm, tuple, Kind::Tuple);
   }
-  return raise_exception(vm, TRY(new_exception(vm, vm.type(type), args)));
+  // Booting prepares every builtin class. Nearly any call can end here, so leaving that out shortens the GPU's stack.
+#ifndef __CUDA_ARCH__
+  if (read<Class>(vm, vm.type(type))->table.is_none()) CHECK(prepare_class(vm, vm.type(type)));
+#endif
+  return raise_exception(vm, fill_exception(vm, TRY(allocate_instance(vm, vm.type(type))), args));
 }
 
-FN Value new_exception(Vm& vm, Value cls, Value args) {
-  Value exception = TRY(new_instance(vm, cls));
-  Value* slots = own<Instance>(vm, exception)->slots();
-  slots[EXCEPTION_ARGS] = args;
-  slots[EXCEPTION_TRACE] = slots[EXCEPTION_CONTEXT] = slots[EXCEPTION_CAUSE] = none();
-  slots[EXCEPTION_SUPPRESS] = boolean(false);
-  return exception;
-}
+FN Value new_exception(Vm& vm, Value cls, Value args) { return fill_exception(vm, TRY(new_instance(vm, cls)), args); }
 
 // Makes the exception being handled the context of this one, and cuts the chain where it would become a cycle.
 static FN Value chain_context(Vm& vm, Value exception) {

@@ -56,13 +56,7 @@ FN Value stand_in_for(Vm& vm, Value instance, Name method) {
 
 FN Value new_instance(Vm& vm, Value cls, Value payload) {
   if (read<Class>(vm, cls)->table.is_none()) CHECK(prepare_class(vm, cls));
-  u32 slot_count = read<Class>(vm, cls)->slot_count;
-  Instance* instance = NEED(allocate<Instance>(vm, Kind::Instance, slot_count));
-  instance->cls = cls;
-  instance->extra = small_int(0);
-  NO_UNROLL
-  for (u32 slot = 0; slot < slot_count; slot++) instance->slots()[slot] = slot ? empty() : payload;
-  return reference_to(vm, instance, Kind::Instance);
+  return allocate_instance(vm, cls, payload);
 }
 
 FN u32 assigned_slots(const Instance* instance, const Class* cls, u16 (&slots)[MAX_DICT_SLOTS]) {

@@ -57,6 +57,17 @@ INLINE u32 flag_for_method(Name method) {
 // A new instance with every slot Empty but the payload's.
 FN Value new_instance(Vm& vm, Value cls, Value payload = empty());
 
+// The same, of a class that has been prepared.
+INLINE Value allocate_instance(Vm& vm, Value cls, Value payload = empty()) {
+  u32 slot_count = read<Class>(vm, cls)->slot_count;
+  Instance* instance = NEED(allocate<Instance>(vm, Kind::Instance, slot_count));
+  instance->cls = cls;
+  instance->extra = small_int(0);
+  NO_UNROLL
+  for (u32 slot = 0; slot < slot_count; slot++) instance->slots()[slot] = slot ? empty() : payload;
+  return reference_to(vm, instance, Kind::Instance);
+}
+
 FN Value new_class(Vm& vm, Value metaclass, Value name, Value bases, Value ancestors, Value attributes);
 
 // Gives the class, and each of its bases, a table if it has none.
