@@ -1,4 +1,4 @@
-// What differs between the host compiler and nvcc. Outside ports/, no other file asks which one is running.
+// Hides the differences between the host compiler and nvcc. Outside ports/, no other file tests which one is in use.
 #pragma once
 
 // NVRTC, which compiles vm/ops/ at run time, has no system headers.
@@ -19,8 +19,8 @@ using int32_t = int;
 using int64_t = long;
 #endif
 
-// Every function of the core is FN or INLINE. On the device FN is never inlined, which keeps the cubin small and
-// its build short. TABLE marks constant data at namespace scope.
+// Every function of the core is marked FN or INLINE. On the device an FN function is never inlined, which keeps the
+// cubin small and quick to build. TABLE marks constant data at namespace scope.
 #ifdef __CUDACC__
 #define FN __device__ __noinline__
 #define INLINE __device__ __forceinline__
@@ -51,10 +51,11 @@ using i128 = __int128;
 
 #ifdef __CUDACC__
 
-// Words between one register of an interpreter and its next: the lanes of a warp interleave their frames.
+// The distance in words from one VM register to the next. The lanes of a warp interleave their frames word by word.
 constexpr int REGISTER_STRIDE = 32;
 
-// Opaque to the optimizer, which would otherwise widen work on a half back to 64 bits, at twice the instructions.
+// These use inline assembly to hide from the optimizer, which would otherwise turn 32-bit arithmetic on a half back
+// into 64-bit arithmetic, at twice the instructions.
 INLINE u32 low_half(u64 word) {
   u32 low;
   asm("mov.b64 {%0, _}, %1;" : "=r"(low) : "l"(word));
@@ -89,9 +90,9 @@ INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
   return __mul64hi(left, right) != product >> 63;
 }
 
-// The compiler's own divisions are calls, which the hot loop must not make. Newton's method from the hardware's
-// estimate gives the reciprocal to the last bit, and one correction then rounds a quotient correctly, barring
-// underflow.
+// nvcc compiles a division to a function call, which the dispatch loop must avoid. Instead, Newton's method refines the
+// hardware's estimate of the reciprocal to full precision. One correction then gives a correctly rounded quotient,
+// unless it underflows.
 INLINE double reciprocal(double number) {
   double estimate;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(number));
@@ -215,7 +216,8 @@ INLINE u64 nanoseconds_of_day() { return nanoseconds(CLOCK_REALTIME); }
 
 #endif
 
-// When the call's timeout comes, by nanoseconds(); 0 for never. A long native looks at it, since it cannot pause.
+// The time at which the call times out, on the clock of nanoseconds(), or 0 for no timeout. A long-running native
+// checks it, since a native cannot be paused.
 struct Alarm {
   u64 time;
   INLINE bool has_rung() const { return time && nanoseconds() >= time; }

@@ -1,4 +1,4 @@
-// Lists a Code's instructions for a developer to read. Only the host's compiler can build this.
+// The disassembler, which lists a Code's instructions for developers. It is built only for the host.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,8 @@ inline const char* name_of(Op op) {
 
 using DescribeConstant = std::function<std::string(Value)>;
 
-// As in "Add >r3 r1 r2 0": a register that is written has a >, and one that is also read has a <>.
+// Formats one instruction, as in "Add >r3 r1 r2 0". A register that is written is marked with >, and one that is both
+// read and written with <>.
 inline std::string disassemble(const Code* code, u32 index, const DescribeConstant& describe) {
   const Instruction* next = instructions_of(code) + index + 1;
   Instruction instruction = next[-1];

@@ -1,4 +1,4 @@
-// The form of instructions and of the tables in a Code object: what the compiler writes and the VM reads.
+// The encoding of instructions and of the tables in a Code object, which the compiler writes and the VM reads.
 #pragma once
 
 #include "bytecode/opcodes.h"
@@ -12,15 +12,16 @@ constexpr u32 CALL_GAP = 4;
 // A function with more variables than this has the flag Code::SPILLS, and keeps them all in an Array in one register.
 constexpr u32 MOST_VARIABLES_IN_REGISTERS = 192, MOST_VARIABLES = 0xfff0, SPILL_REGISTER = 0;
 
-constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        // of binary operators
+constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        // flags of binary operators
 constexpr u32 HAS_DEFAULTS = 1, HAS_KEYWORD_DEFAULTS = 2, HAS_ANNOTATIONS = 4;  // of MakeFunction: Tuple, Dict, Dict
-constexpr u32 HAS_SPEC = 256;                                                   // of Format
+constexpr u32 HAS_SPEC = 256;                                                   // a flag of Format
 
-// Distances count words from the NEXT instruction. Constant k lies k + 1 words before the first instruction, so
-// instruction i reaches it with wide = -(i + k + 2), and the word after it in memory is constant k - 1.
+// An instruction has an opcode, three byte operands a, b and c, and a 32-bit operand `wide`. Distances count words from
+// the NEXT instruction. Constant k lies k + 1 words before the first instruction, so instruction i reaches it with wide
+// = -(i + k + 2), and the word after it in memory is constant k - 1.
 struct Instruction {
-  // Linking adds this to an instruction where paths meet. A block ends before it, so that lanes which fall through to
-  // it wait for those that jumped there.
+  // The linker sets this bit on an instruction where control flow joins. A block ends before such an instruction, so
+  // that the lanes which fall through to it and those which jumped to it can run together again.
   static constexpr u32 JOIN = 128;
   static_assert(u32(Op::COUNT) <= JOIN);
 
@@ -50,7 +51,8 @@ INLINE u32 variable_registers(const Code* code, const Tuple* local_names) {
   return code->flags & Code::SPILLS ? 1 : local_names->length();
 }
 
-// "The comparison's result is `truth`", in a byte: the Orders that meet it, the Comparison, and the truth.
+// Encodes in one byte the condition that a comparison's result is `truth`. The byte holds the set of Orders that
+// satisfy the condition, the Comparison, and the truth.
 INLINE u32 condition(Comparison comparison, bool truth) {
   return (orders_of(comparison) ^ (truth ? 0 : 15)) | u32(comparison) << 4 | u32(truth) << 7;
 }
@@ -59,12 +61,12 @@ INLINE bool truth_wanted(u32 condition) { return condition >> 7 & 1; }
 
 // Where MakeFunction finds a cell.
 struct Capture {
-  enum Source : u16 { Register, Spilled, Free };  // the last is among the cells of the running function
+  enum Source : u16 { Register, Spilled, Free };  // Free means the cells of the running function
   Source source;
   u16 index;
 };
 
-// An exception in the instructions from `start` up to `end` is put in a register, and `target` runs.
+// If an instruction from `start` up to `end` raises, the exception is put in a register and execution goes to `target`.
 struct Handler {
   u32 start, end, target, exception_register;
 };
@@ -75,7 +77,7 @@ struct Handlers {
   INLINE const Handler* end() const { return last; }
 };
 
-// Of a Code's `handlers`. No two of them guard the same instruction.
+// Returns the entries of a Code's `handlers`. No two of them cover the same instruction.
 INLINE Handlers handlers_of(const Str* table) {
   const Handler* first = tail_of<const Handler>(table);
   return {first, first + table->length / sizeof(Handler)};

@@ -2,7 +2,7 @@
 
 namespace snek {
 
-// Visits the instructions that can be reached without writing one register.
+// A search of the control flow graph. It visits the instructions that can be reached without writing a given register.
 class Search {
  public:
   INLINE Search(const Vm& vm, const Code* code, u32 index, u64* scratch)

@@ -1,4 +1,5 @@
-// Which registers of a waiting frame still matter. The others may hold stale values, left by earlier frames.
+// Liveness analysis: finds which registers of a waiting frame still matter. The others may hold stale values that
+// earlier frames left behind.
 //
 // A frame waits inside an instruction: for a callee, or as a suspended generator. These functions search the code's
 // control flow for one register at a time.

@@ -11,7 +11,7 @@ FN Value Compilation::keep(Value value) {
   return none();
 }
 
-// With its line break.
+// Returns a line of the source, including its line break.
 static FN Text line_of(Text source, u32 line) {
   u32 start = 0, end = 0;
   NO_UNROLL while (end < source.length) {

@@ -1,8 +1,8 @@
-// What the passes of the compiler share: failure, scratch memory, words, nodes, and routines that nest without
-// recursion.
+// What the passes of the compiler share: error handling, scratch memory, interned names, tree nodes, and routines that
+// nest without using the C++ stack.
 //
-// The first failure is remembered. After it every function still returns something harmless (a spare node, a spare
-// word), and the pass stops at its next CALL, so no call site checks.
+// The first failure is recorded. After that, every function still returns something harmless, such as a spare node or
+// word, and the pass stops at its next CALL. So call sites need not check for errors.
 #pragma once
 
 #include "compiler/compiler.h"
@@ -10,7 +10,7 @@
 
 namespace snek::compiler {
 
-// One run of a routine. It stays where it is until the routine ends, so others may point into its locals.
+// The frame of one call of a routine. It does not move until the routine ends, so others may point into its locals.
 struct Activation {
   static constexpr u32 LOCAL_WORDS = 14;
   Activation* caller;
@@ -23,7 +23,7 @@ struct Activation {
   u64 locals[LOCAL_WORDS];
 };
 
-// A routine reads like a recursive function:
+// The core may not recurse, so a pass is made of routines: stackless coroutines that read like recursive functions.
 //
 //   FN bool Pass::routine(Activation& self) {
 //     BEGIN(Node* item);                  // my.item is zeroed, and survives a CALL; C++ locals do not
@@ -31,7 +31,8 @@ struct Activation {
 //     END;
 //   }
 //
-// It returns whether it has ended. A CALL may not stand inside a switch, nor in the scope of an initialised local.
+// A routine returns whether it has ended. A CALL may not appear inside a switch, or in the scope of an initialized
+// local.
 #define BEGIN(...)                                      \
   struct Locals {                                       \
     __VA_ARGS__;                                        \
@@ -66,7 +67,8 @@ struct Compilation {
   Value filename;
   CompileOptions options;
   Value failure;  // a Signal, once there is one
-  // The source assigns to some __class__. Its instances then keep attributes in dicts, so that any class fits them.
+  // Whether the source assigns to any __class__. If so, its instances keep their attributes in dicts, so that their
+  // class can be changed to any other.
   bool changes_classes;
 
   Word** buckets;
@@ -84,7 +86,7 @@ struct Compilation {
 
   INLINE bool failed() const { return failure.failed(); }
 
-  // Gives the value, unless it failed: then the failure is remembered and it gives None.
+  // Returns the value. If that is a failure, it records it and returns None.
   FN Value keep(Value value);
   FN void fail_as(Type type, Position where, const char* format, Detail a = {}, Detail b = {}, Detail c = {});
   FN void fail(Position where, const char* format, Detail a = {}, Detail b = {});
@@ -143,10 +145,10 @@ FN Value generate(Compilation& shared, Node* module);
 // Replaces a node by a simpler one where its children, which are folded already, are constants.
 FN void fold(Compilation& shared, Node* node);
 
-// Makes a loop of a generator expression that this Call consumes at once, if there is one.
+// If this Call consumes a generator expression at once, replaces the generator with an inline loop.
 FN void inline_generator(Compilation& shared, Node* call);
 
-// A pass is too large for a device's stack. This makes one in scratch memory, or gives null.
+// Creates a pass in scratch memory, since it is too large for the device's stack. Returns null if there is no room.
 template <class Pass>
 INLINE Pass* begin_pass(Compilation& shared) {
   Pass* pass = shared.create<Pass>();

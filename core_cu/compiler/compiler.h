@@ -22,7 +22,7 @@ struct CompileOptions {
 FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions options);
 
 namespace compiler {
-// The character with this name in any case, or 0 if it is not among the everyday ones.
+// Returns the character with this Unicode name, ignoring case, or 0 if it is not in the table of common characters.
 FN u32 character_named(Text name);
 FN Text name_of_character(u32 character);  // empty if it is not among them
 }  // namespace compiler

@@ -32,7 +32,7 @@ static FN bool stays_small(const Vm& vm, BinaryOp op, Value left, Value right) {
 static FN Value frozenset_of(Vm& vm, Value tuple) {
   Value first = TRY(new_set(vm, Kind::FrozenSet));
   for (Value item : tuple_items(vm, tuple)) CHECK(set_add(vm, first, item));
-  // CPython builds it anew from its own items, which can change their order.
+  // CPython rebuilds a constant frozenset from its own items, which can change their order, so do the same.
   Value second = TRY(new_set(vm, Kind::FrozenSet));
   for (const SetEntry& entry : set_entries(vm, first)) {
     if (!entry.key.is_empty()) CHECK(set_add(vm, second, entry.key));
@@ -70,7 +70,7 @@ static FN bool try_to_fold(Compilation& shared, Node* node) {
   return true;
 }
 
-// A display that is only searched or iterated need not be mutable.
+// Makes a constant of a display that is only searched or iterated, since it need not be mutable.
 static FN void freeze(Compilation& shared, Node* display) {
   if (display->is(Form::Call) && display->is_folded_set) {
     display->form = Form::Constant;
@@ -84,7 +84,7 @@ static FN void freeze(Compilation& shared, Node* display) {
   }
 }
 
-// As in CPython, whose order depends on it, three constants or more are copied from a frozenset.
+// A set display of three or more constants is copied from a frozenset. CPython does that, and the order depends on it.
 static FN void fold_set(Compilation& shared, Node* display) {
   if (display->child_count() < 3 || !try_to_fold(shared, display)) return;
   Position where = display->position();

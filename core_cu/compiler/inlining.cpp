@@ -1,5 +1,5 @@
-// Turns `sum(x for x in items)` and its like into loops. That spares a function, a generator, the switch of frames for
-// each item, and the cells of the variables that the expression reads.
+// Turns `sum(x for x in items)` and similar calls into inline loops. That saves a function, a generator, a switch of
+// frames for each item, and the cells of the variables that the expression reads.
 #include "compiler/compilation.h"
 
 namespace snek::compiler {

@@ -1,5 +1,5 @@
-// Decides where each name lives. One walk of the tree notes what every scope does with its names, and folds constants
-// on the way back up. Then the scopes are settled from the outside in.
+// Name resolution. One walk of the tree records how every scope uses its names, and folds constants on the way back up.
+// Then each variable's storage is decided, from the outermost scope inwards.
 #include "bytecode/instruction.h"
 #include "compiler/compilation.h"
 
@@ -42,7 +42,7 @@ FN void resolve_scopes(Compilation& shared, Node* module) {
   end_pass(shared, resolver);
 }
 
-// The variable of that name in an open scope, made if need be. Null after a failure.
+// Returns the variable of that name in an open scope, and creates it if necessary. Returns null after a failure.
 FN Variable* Resolver::mention(Scope* where, Word* name) {
   Variable** link = &name->variable;
   while (*link && (*link)->scope->depth > where->depth) link = &(*link)->shadowed;
@@ -159,7 +159,7 @@ FN void Resolver::note_name(Node* name) {
   if (name->op == DELETE) variable->flags |= Variable::DELETED;
 }
 
-// In a comprehension it binds the name in the scope around all the comprehensions.
+// In a comprehension, `:=` binds the name in the nearest scope that is not a comprehension.
 FN void Resolver::note_walrus(Node* target) {
   Word* name = target->word;
   target->variable = mention(scope, name);
@@ -197,7 +197,7 @@ FN void Resolver::note_attribute(const Node* attribute) {
   add(scope->attributes, make_constant(attribute->position(), attribute->word->text));
 }
 
-// For a yield, an await, or an `async for` or `async with`.
+// Records a yield, an await, an `async for` or an `async with` in the enclosing scope.
 FN void Resolver::note_suspension(const Node* node) {
   Position where = node->position();
   Scope* unit = scope->unit;
@@ -241,7 +241,7 @@ FN void Resolver::note_before_children(Node* node) {
   switch (node->form) {
     case Form::Call:
       complete_super(node);
-      // Where names live in a mapping, a comprehension would see some that a generator expression does not.
+      // Do not inline where names live in a mapping, since the loop would see names that a generator expression cannot.
       if (scope->unit->is_function() || !scope->unit->positional_count) inline_generator(*this, node);
       return;
     case Form::Named: node->has_walrus = true; return note_walrus(node->second());
@@ -327,7 +327,7 @@ static FN Storage storage_of(const Variable* variable, bool separate_locals) {
   return !home ? Storage::Global : home->scope->unit == scope->unit ? Storage::Local : Storage::Free;
 }
 
-// Its outer variable is settled already.
+// Decides where a variable is stored. That has already been done for its outer variable.
 FN void Resolver::settle(Variable* variable) {
   Scope* where = variable->scope;
   Variable* home = owns(variable) ? variable : variable->outer ? variable->outer->home : nullptr;

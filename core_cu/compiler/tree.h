@@ -1,7 +1,8 @@
-// The syntax tree, and the scopes and variables that hang from it. All of it lives in scratch memory.
+// The syntax tree, and the scopes and variables that are attached to it. All of it lives in scratch memory.
 //
-// The parser rewrites much of Python into fewer forms: `def`, `class` and `import` become assignments of calls, and a
-// comprehension becomes nested loops. Children are listed in the order in which they are evaluated.
+// The parser desugars much of Python into fewer forms: `def`, `class` and `import` become assignments of calls, and a
+// comprehension becomes nested loops. The comment on each Form lists its children, in the order in which they are
+// evaluated, with optional ones in square brackets.
 #pragma once
 
 #include "memory/layout.h"
@@ -17,14 +18,14 @@ struct Variable;
    SPELLING_AT(literal, 4) | SPELLING_AT(literal, 5) | SPELLING_AT(literal, 6) | SPELLING_AT(literal, 7))
 #define SPELLING_AT(literal, index) (u64((literal "\0\0\0\0\0\0\0")[index]) << 8 * index)
 
-// A name or string constant. Equal ones are one Word.
+// An interned name or string constant. Equal strings share one Word.
 struct Word {
   Value text;
-  u64 spelling;  // or 0 if it has none
+  u64 spelling;  // its SPELLING, or 0 if it has none
   Word* next_in_bucket;
   Variable* variable;  // in the innermost open scope that mentions it
   u32 hash;
-  u32 is_bound : 1;  // somewhere in the source
+  u32 is_bound : 1;  // whether the source binds this name anywhere
   u32 mark : 31;     // for finding duplicates: see Compilation::fresh_mark()
 };
 
@@ -72,7 +73,7 @@ enum class Form : u8 {
   Except,         // class, Name, body
   Case,           // Group of the Names that it captures, pattern, guard, body
   // Statements.
-  Block,       // statements...; op is 1 if semicolons part them
+  Block,       // statements...; op is 1 if semicolons separate them
   Discard,     // expression; op is 1 if the source has it as a statement
   Assign,      // value, targets...
   Augment,     // target, value; op is a BinaryOp
@@ -103,7 +104,7 @@ enum Use : u8 { LOAD, STORE, DELETE, PARAMETER, DECLARE_GLOBAL, DECLARE_NONLOCAL
 enum Relation : u8 { IS = 6, IS_NOT, IN, NOT_IN };      // these follow the Comparisons
 enum Pace : u8 { SYNCHRONOUS, ASYNC, ASYNC_ITERATOR };  // the last: __aiter__ was called already
 
-// What consumes a generator expression that was made a loop. Gather leaves the items in a list.
+// The builtin that consumes an inlined generator expression. Gather collects the items in a list.
 enum class Reducer : u8 { Gather, Sum, Min, Max, Any, All };
 
 struct Position {
@@ -166,11 +167,12 @@ struct Variable {
   Variable* next;      // in its scope, in order of first mention
   Variable* shadowed;  // the same name in the next open scope
   Variable* outer;     // the same name in the parent scope, if that matters
-  Variable* home;      // the variable with a register that inner scopes mean by this name; null for a global
+  Variable* home;      // the variable that owns the register or Cell for this name; null for a global
   u16 flags;
   Storage storage;
-  u16 index;  // its register, or its place among the spilled variables, if it is its own home, else its place among the
-              // function's cells
+  // If the variable is its own home, this is its register, or its index among the spilled variables. Otherwise it is
+  // its index among the function's cells.
+  u16 index;
 
   static constexpr u16 USED = 1, BOUND = 2, IS_PARAMETER = 4, GLOBAL = 8, NONLOCAL = 16, DELETED = 32;
   static constexpr u16 WALRUS = 64;       // an expression may assign it

@@ -44,7 +44,8 @@ static Intrinsic intrinsic_of(const NativeRow& row, u32 number) {
   return table == introspection_natives || table == finalizing_natives ? Intrinsic::NeedsFrames : Intrinsic::None;
 }
 
-// Works in a heap so large that nothing moves, and so may write its references straight into the image's header.
+// Creates the builtin objects. Its heap is so large that no collection happens, so it can write references straight
+// into the image's header.
 class Founder {
  public:
   Founder(Vm& vm, ImageHeader& header) : vm(vm), header_(header) {}
@@ -66,7 +67,8 @@ class Founder {
     for (u32 index = 0; index < u32(Type::COUNT); index++) CHECK(finish_type(Type(index)));
     header_.type_of_kind[u32(Kind::BigInt)] = vm.type(Type::Int);
     header_.type_of_kind[u32(Kind::BoxedFloat)] = vm.type(Type::Float);
-    // A program can come by raw storage: a pattern, for one, keeps a Buffer in a slot.
+    // Raw storage needs a class too, since a program can reach it. For example, a compiled pattern has a Buffer in a
+    // slot.
     header_.type_of_kind[u32(Kind::Buffer)] = header_.type_of_kind[u32(Kind::Array)] = vm.type(Type::Object);
     for (u32 table = 1; native_tables[table]; table++) {
       for (u32 row = 0; native_tables[table][row].name; row++)

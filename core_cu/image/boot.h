@@ -1,4 +1,4 @@
-// Makes the first useful image: the names, the builtin classes, the natives, and the prelude on top of them.
+// Bootstraps the base image: it creates the interned names, the builtin classes and the natives, and runs the prelude.
 #pragma once
 
 #include <string>

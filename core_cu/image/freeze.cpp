@@ -29,7 +29,8 @@ class Freezer {
     return u32(words_.size() - source->words);
   }
 
-  // The image holds no Prefix. Many may share a buffer, so their copies are held to a limit.
+  // The image holds no Prefix, so this stores one as a flat Str. Many may share one buffer, so the total size is
+  // limited.
   u32 append_flattened(const Prefix* source) {
     Text text = {tail_of<const u8>(reinterpret_cast<const AppendBuffer*>(heap_ + source->buffer.offset())),
                  source->length, source->wide};

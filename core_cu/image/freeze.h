@@ -1,4 +1,4 @@
-// Makes images.
+// Freezing: turns an interpreter's heap into a new image.
 #pragma once
 
 #include <memory>
@@ -11,8 +11,8 @@ namespace snek {
 // An image with no objects but those at fixed places.
 std::shared_ptr<std::vector<u64>> first_image();
 
-// The interpreter's image, changed as the interpreter changed it, with what it now reaches of the heap added. The heap
-// is destroyed.
+// Returns a new image: the interpreter's image with its changes applied, plus the heap objects that it now reaches.
+// This destroys the heap.
 std::shared_ptr<std::vector<u64>> freeze_heap(Vm& vm, Value classes, Value programs);
 
 }  // namespace snek

@@ -27,7 +27,8 @@ static void bind_code(u64* image, Code* outermost, Value globals) {
   }
 }
 
-// Code that holds bound code would hand it other globals unnoticed, were it to count as unbound.
+// Code that contains code bound to certain globals must not count as unbound, or it could run the inner code with other
+// globals, for which the caches would be wrong.
 static void spread_outwards(u64* image, const std::vector<Code*>& codes) {
   for (bool changed = true; changed;) {
     changed = false;

@@ -1,4 +1,4 @@
-// Advice to the system on large stretches of the host's memory.
+// Asks the operating system to back large allocations with huge pages.
 #pragma once
 
 #include <sys/mman.h>
@@ -7,7 +7,7 @@
 
 namespace snek {
 
-// For fresh memory that will be filled in order, where the faults of small pages would cost more than the filling.
+// Use this for new memory that will be filled in order, where faulting in small pages would cost more than the filling.
 inline void prefer_huge_pages([[maybe_unused]] u64* memory, [[maybe_unused]] u64 words) {
 #ifdef MADV_HUGEPAGE
   constexpr u64 HUGE_PAGE = 2 << 20;

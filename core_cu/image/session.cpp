@@ -42,7 +42,7 @@ void Session::maintain_with_blocks() {
   if (quota_.words && vm.heap != heap) apply_quota(top);
 }
 
-// After each collection. As for a task, collections that free next to nothing cannot go on for ever.
+// Runs after each collection. As in a task, too many collections that free almost nothing end in a MemoryError.
 void Session::apply_quota(u32 top_before) {
   constexpr u32 MOST_FUTILE_COLLECTIONS = 128;
   u64 kept = u64(vm.live) + vm.consumed, freed = top_before - smaller(kept, u64(top_before));

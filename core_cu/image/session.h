@@ -27,28 +27,29 @@ class Session {
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
-  // Runs `make` until it has room, as the VM does with a native. On any other failure the status is Raised.
+  // Calls `make`, collecting and retrying for as long as it runs out of memory, as the VM does with a native. Any other
+  // failure sets the status to Raised.
   Value retrying(const std::function<Value()>& make);
 
-  // Calls a function of two parameters. It ends Returned or Raised, unless `interrupted` stops it: then false.
-  // With `heap_words`, that is how much live data it may add to the heap.
+  // Calls a function of two parameters, and leaves the status Returned or Raised. Returns false if `interrupted`
+  // stopped it first. If `heap_words` is not 0, it limits the live data that the call may add to the heap.
   bool call(Value function, Value first, Value second, i64 steps, u64 heap_words = 0);
   Value runtime_function(const char* name);
 
-  // The image, with all that is reachable from it or from `programs` added. The session is spent. Null if out of
-  // memory.
+  // Returns a new image with everything that the old image or `programs` now reaches, or null if memory runs out. The
+  // session cannot be used afterwards.
   std::shared_ptr<Image> freeze(Value programs);
 
   Vm vm;
   std::function<Value(Vm&)> answer;     // gives the answer to the request in Vm::result; it may retry
-  std::function<bool()> interrupted;    // asked now and then
+  std::function<bool()> interrupted;    // polled regularly; true stops the call
   std::function<void(Vm&)> after_step;  // if set, the interpreter pauses after each instruction
   AtEnd finalized_at_end = AtEnd::Nothing;
   bool uses_fast_forms = true;  // false is for tests, and needs an after_step
 
  private:
-  // What a call may add to a heap that also holds the work of other calls. Words that were garbage at the start are
-  // taken off the ceiling as they are freed, but it stays `words` above what was last known to be live.
+  // Limits what one call may add to a heap that also holds the data of earlier calls. The ceiling is lowered as garbage
+  // from before the call is freed, but it stays at least `words` above what was last known to be live.
   struct Quota {
     u64 words, lowest_ceiling, ceiling;
     u32 futile_collections;

@@ -1,4 +1,4 @@
-// The table that keeps an image from having two equal strings, while the image is being added to.
+// The table that interns an image's strings while objects are being added to the image.
 #pragma once
 
 #include <vector>
@@ -14,7 +14,7 @@ class StringTable {
     offsets_.assign(stored()->data<u32>(), stored()->data<u32>() + stored()->size() / 4);
   }
 
-  // The offset of the image's string that equals this one, which has its hash; or 0.
+  // Returns the offset of the image's string that equals this one, or 0. The string's hash must already be set.
   u32 find(const Str* wanted) { return place_for(wanted); }
 
   void add(u32 offset) {
@@ -27,7 +27,7 @@ class StringTable {
     }
   }
 
-  // Writes it into the image, at the end if it has grown, and gives the image its size.
+  // Writes the table into the image, at the end if the table has grown, and sets the image's size.
   void store() {
     u32 table_words = u32(offsets_.size() / 2) + 1;
     if (header().strings.is_none() || stored()->words != table_words) {

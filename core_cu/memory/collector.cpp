@@ -2,7 +2,8 @@
 
 namespace snek {
 
-// A larger object is copied when it is scanned, in pieces. Until then its second word says where it comes from.
+// A larger object is copied later, in pieces, when the scan reaches it. Until then its second word holds its old
+// offset.
 constexpr u32 LARGEST_COPIED_AT_ONCE = 64;
 
 // The state of a collection that the copying loops keep in registers.
@@ -80,7 +81,8 @@ FN Traced packed_words(Vm& vm, const Object* object) {
   return {traced.first, traced.first + kept, 1};
 }
 
-// Returns whether there is more to scan: an object of the image may hold another that the task has changed.
+// Adds the table of private copies to the result if the result may refer to an image object that the task has changed.
+// Returns whether that leaves more to scan.
 static FN bool keep_copies(Vm& vm) {
   PackedResult* packed = reinterpret_cast<PackedResult*>(vm.collection.destination);
   if (!vm.collection.irregular || packed->copies != none() || vm.copies.is_none()) return false;
@@ -89,7 +91,7 @@ static FN bool keep_copies(Vm& vm) {
   return true;
 }
 
-// Works on the object at `scanned`. Returns the budget that is left.
+// Copies and traces some or all of the object at `scanned`. Returns the budget that is left.
 INLINE i32 scan_object(Vm& vm, Mover& mover, u32& scanned, u32& progress, i32 budget, bool packing) {
   Collection& state = vm.collection;
   Value* fields = reinterpret_cast<Value*>(mover.to + scanned);
@@ -110,7 +112,7 @@ INLINE i32 scan_object(Vm& vm, Mover& mover, u32& scanned, u32& progress, i32 bu
   budget -= i32(end - smaller(index, end)) + 4;
   NO_UNROLL
   for (; index < end; index += traced.step) {
-    // Long arrays are mostly of numbers, and a lane waits as long for four words as for one.
+    // Long arrays mostly hold numbers, so test four words at once. On a GPU four loads take no longer than one.
     while (traced.step == 1 && index + 4 < end && !packing &&
            !(fields[index].is_private() | fields[index + 1].is_private() | fields[index + 2].is_private() |
              fields[index + 3].is_private())) {
@@ -136,7 +138,7 @@ FN bool continue_collection(Vm& vm, i32 budget) {
     if (scanned < mover.filled) return false;
   } while (packing && keep_copies(vm));
 #ifdef SNEK_STRESS
-  // A stale reference now leads to words that are no object.
+  // Poison the old heap, so that a stale reference finds no valid object.
   fill_words(vm.heap, 0x7ffffff17ffffff5, vm.top);
 #endif
   if (packing) reinterpret_cast<PackedResult*>(state.destination)->words = state.filled;

@@ -14,7 +14,7 @@ INLINE CopyEntry* copy_entries(const Array* table) {
   return reinterpret_cast<CopyEntry*>(const_cast<Value*>(table->items()));
 }
 
-// The object's entry, or the free one where it would go.
+// Returns the entry for the object at this offset, or the free entry where it would go.
 INLINE CopyEntry* find_copy(const Array* table, u32 offset) {
   CopyEntry* entries = copy_entries(table);
   u32 mask = table->length() / 2 - 1;

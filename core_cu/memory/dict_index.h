@@ -1,4 +1,4 @@
-// The index of a Dict.
+// The hash index of a Dict, which maps a key's hash to the number of its entry.
 #pragma once
 
 #include "memory/value.h"

@@ -1,7 +1,9 @@
-// Guards: the objects of the image that tasks must not change, since the caller would expect to see the change.
+// Write guards. They protect the image objects that a task must not change, because the caller would expect to see the
+// change.
 //
-// patches/runtime/_guarding.py chooses them. A write to one fails as if for want of memory, and leaves the object in
-// Vm::guarded_object. vm/guarded_writes.cpp then raises an error, or lets the instruction run again.
+// patches/runtime/_guarding.py chooses the objects. A write to one fails in the same way as an allocation, and leaves
+// the object in Vm::guarded_object. vm/guarded_writes.cpp then either raises an error or allows the instruction to run
+// again.
 #pragma once
 
 #include "memory/copies.h"
@@ -9,11 +11,11 @@
 
 namespace snek {
 
-// None, or a table like Vm::copies from the identity of an object to its guard.
+// Returns None, or a hash table like Vm::copies that maps the identity of an object to its guard.
 INLINE Value guard_table(const Vm& vm) { return view<Cell>(vm, vm.header().guards)->value; }
 
-// A guard is a pair: a variable's name, and whether it holds against libraries too. For a function it is True, which
-// says that the function may change anything. Empty if the object has none.
+// Returns the object's guard, or Empty if it has none. A guard is a pair: the name of a variable, and whether writes by
+// library code are refused too. A function may have the guard True, which means that it may change anything.
 FN Value find_guard(const Vm& vm, Value object);
 
 INLINE bool is_guarded(const Vm& vm, Value object) {
@@ -27,7 +29,7 @@ INLINE bool stops_at_guard(Vm& vm, Value object) {
 
 INLINE bool has_stopped_at_guard(const Vm& vm) { return vm.guarded_object.is_image(); }
 
-// For a write that was stopped, while it finds out whether it would change anything.
+// Cancels a write that was stopped at a guard. The caller can then check whether it would have changed anything.
 INLINE void withdraw_write(Vm& vm) { vm.guarded_object = none(); }
 
 }  // namespace snek

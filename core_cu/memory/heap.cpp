@@ -1,4 +1,4 @@
-// Bulk copies, plain storage, identities, and the private copies of image objects.
+// Bulk copying, raw storage, object identities, and copy-on-write for image objects.
 #include "memory/heap.h"
 
 #include "memory/guards.h"
@@ -6,7 +6,7 @@
 
 namespace snek {
 
-// Four loads are in flight before the first store, since a lane waits as long for four as for one.
+// Issues four loads before the first store, since on a GPU four loads take no longer than one.
 FN void copy_words(void* destination, const void* source, u64 count) {
   u64* to = static_cast<u64*>(destination);
   const u64* from = static_cast<const u64*>(source);
@@ -69,7 +69,8 @@ FN const Object* find_copy_or_original(const Vm& vm, Value value) {
 #ifdef SNEK_STRESS
     __builtin_trap();
 #endif
-    // The original is safe to read but out of date, so the task is left no steps: see raise_step_limit().
+    // The caller forgot to flatten. The original is safe to read but out of date, so the task is stopped by taking away
+    // its remaining steps: see raise_step_limit().
     Vm& doomed = const_cast<Vm&>(vm);
     doomed.missed_overlay = true, doomed.fuel = -1, doomed.reserve = -(i64(1) << 40);
     copy = empty();

@@ -1,10 +1,12 @@
-// Allocation, and the way from a reference to its object.
+// Allocating objects, and getting from a reference to the object in memory.
 //
-// The collector runs only between instructions. An allocation that does not fit fails with retry(); the VM collects,
-// grows the heap if it must, and runs the instruction again. So within one native nothing moves, and Values and
-// pointers need no roots. In exchange a native keeps one rule: NO VISIBLE CHANGE BEFORE ITS LAST ALLOCATION, and
-// none before it defers. Changes that a program cannot see (spare capacity, a private copy, a hash) are fine.
-// Raising allocates too.
+// The collector runs only between instructions. An allocation that does not fit fails with retry(). The VM then
+// collects, grows the heap if it must, and runs the instruction again. So nothing moves during one native, and Values
+// and pointers need not be rooted.
+//
+// In exchange, every native must be restartable: it makes NO VISIBLE CHANGE BEFORE ITS LAST ALLOCATION, and none before
+// it returns defer(). Changes that a program cannot see, such as spare capacity, a private copy or a cached hash, are
+// allowed. Note that raising an exception allocates too.
 #pragma once
 
 #include "memory/copies.h"
@@ -21,7 +23,7 @@ INLINE u64* other_half(const Vm& vm) {
   return vm.heap == vm.block_base ? vm.heap + half_block_words(capacity_of(vm, vm.size_class)) : vm.block_base;
 }
 
-// Room for `words` words with no header, or null. It is garbage once the native returns.
+// Allocates raw words with no object header, or returns null. They become garbage once the native returns.
 INLINE u64* allocate_words(Vm& vm, u64 words) {
   bool fits = words <= vm.limit - vm.top;
 #ifdef SNEK_STRESS
@@ -43,7 +45,8 @@ INLINE T* allocate_scratch(Vm& vm, u64 count) {
   return reinterpret_cast<T*>(allocate_words(vm, words_for_bytes(count * sizeof(T))));
 }
 
-// An object with its header set, or null. The caller fills every field before the object becomes reachable.
+// Allocates an object and sets its header, or returns null. The caller must fill every field before the object becomes
+// reachable.
 template <class T>
 INLINE T* allocate(Vm& vm, Kind kind, u64 extra_words = 0) {
   u64 words = WORDS_OF<T> + extra_words;
@@ -52,7 +55,7 @@ INLINE T* allocate(Vm& vm, Kind kind, u64 extra_words = 0) {
   return reinterpret_cast<T*>(memory);
 }
 
-// The pointer that an allocation gave, unless it is null: then the enclosing function returns retry().
+// Evaluates to the result of an allocation. If that is null, the enclosing function returns retry() instead.
 #define NEED(allocation)                            \
   ({                                                \
     auto* needed_ = (allocation);                   \
@@ -74,33 +77,35 @@ INLINE Value reserve_words(Vm& vm, u64 words) {
   return none();
 }
 
-// An object of an immutable kind, or the storage of one that read() gave.
+// Gives read access to an immutable object, or to the storage of an object that read() returned.
 template <class T>
 INLINE const T* view(const Vm& vm, Value value) {
   return reinterpret_cast<const T*>((value.label() & 4 ? vm.heap : vm.image) + value.offset());
 }
 
-// An object known to be private: a fresh one, or the storage of one that writable() gave.
+// Gives write access to an object that is known to be in the task's own heap: a new object, or the storage of one that
+// writable() returned.
 template <class T>
 INLINE T* own(Vm& vm, Value value) {
   return reinterpret_cast<T*>(vm.heap + value.offset());
 }
 
-// What Vm::copies, which must exist, has for an object of the image; or Empty.
+// Returns the task's private copy of an image object, or Empty. The table Vm::copies must exist.
 INLINE Value copy_of(const Vm& vm, Value original) {
   return find_copy(view<Array>(vm, vm.copies), original.offset())->copy;
 }
 
-// A table of copies that has `count` entries, or a larger one in its place. The first is made from None.
+// Returns a table of copies with room for one more than its `count` entries: the same table, or a larger replacement.
+// Pass None to create the first table.
 FN Value with_room_for_copy(Vm& vm, Value table, u32 count);
-FN Value record_copy(Vm& vm, Value original, Value copy);  // once there is room
-FN Value clone(Vm& vm, Value object);                      // without its storage
+FN Value record_copy(Vm& vm, Value original, Value copy);  // the table must have room
+FN Value clone(Vm& vm, Value object);                      // a shallow copy, which shares the original's storage
 
 FN const Object* find_copy_or_original(const Vm& vm, Value value);
 FN Object* make_private_copy(Vm& vm, Value value);
 
-// An object of a mutable kind, as this task sees it. writable() on the same object outdates the pointer. A container
-// may need flatten() first: see memory/overlay.h.
+// Gives read access to a mutable object as this task sees it, which is its private copy if it has one. A later
+// writable() on the same object makes the pointer stale. A container may need flatten() first: see memory/overlay.h.
 template <class T>
 INLINE const T* read(const Vm& vm, Value value) {
   if (value.label() & 4) return reinterpret_cast<const T*>(vm.heap + value.offset());
@@ -108,15 +113,15 @@ INLINE const T* read(const Vm& vm, Value value) {
   return reinterpret_cast<const T*>(vm.image + value.offset());
 }
 
-// An object of a mutable kind, ready to be changed, or null: use NEED. The first write to an image object copies it,
-// with the Arrays, Buffers and SetTables that it refers to directly. References to it stay as they are.
+// Gives write access to a mutable object, or null, so wrap the call in NEED. The first write to an image object copies
+// it, together with the Arrays, Buffers and SetTables that it refers to directly. References to it do not change.
 template <class T>
 INLINE T* writable(Vm& vm, Value value) {
   if (LIKELY(value.label() & 4)) return own<T>(vm, value);
   return static_cast<T*>(make_private_copy(vm, value));
 }
 
-// The number behind id() and the default hash. It is given on first use and kept when the object moves.
+// Returns the number that id() and the default hash use. It is assigned on first use and kept when the object moves.
 FN u64 identity_of(Vm& vm, Value value);
 
 constexpr u32 SERIALS = 1u << (32 - Object::KIND_BITS);

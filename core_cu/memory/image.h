@@ -29,17 +29,17 @@ enum class Type : u8 {
 // The first words of an image. Objects follow: the empty tuple, the empty string, then the 256 narrow characters.
 struct ImageHeader {
   u32 words;
-  u32 generation;  // how many freezes made it
+  u32 generation;  // how many times it has been frozen
   u32 next_serial;
   u32 string_count;
   u32 recursion_limit;
   u32 unused;
-  Value strings;   // a Buffer: the offset of every Str of the image, by hash. No two of them are equal.
+  Value strings;   // a Buffer: a hash table of the offsets of the image's Strs, which are all distinct
   Value runtime;   // the prelude's globals
   Value builtins;  // a Dict
   Value classes;   // a List of every class
   Value guards;    // a Cell: see memory/guards.h
-  Value programs;  // what the last freeze was given to keep
+  Value programs;  // the value that was passed to the last Session::freeze()
   Value names[u32(Name::COUNT)];
   Value types[u32(Type::COUNT)];
   Value type_of_kind[u32(Kind::Forwarded)];

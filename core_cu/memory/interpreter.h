@@ -1,4 +1,4 @@
-// The record of one interpreter. With its heap and its window of frames, this is all the state that a task has.
+// Vm, the record of one interpreter. Together with its heap and its window of frames, it is all the state of a task.
 #pragma once
 
 #include "memory/image.h"
@@ -19,30 +19,30 @@ enum class Status : u8 {
   NeedsHost,    // waits for the answer to the request in Vm::result
   Returned,     // Vm::result is the task's value
   Raised,       // Vm::result is the task's error
-  Packed,       // the heap holds the result alone
+  Packed,       // the heap holds only the packed result
   NeedsInput,   // waits for a heap that its input fits in
   Leaving,      // is being saved, or is reporting its result: see runtime/waiting.h
-  Waiting,      // for the next slice
+  Waiting,      // waits for the next time slice
 };
 
 // See vm/finalizers.h.
 enum class Finalizing : u8 {
   Idle,
   Busy,
-  Fruitless,  // they ran for want of memory, and freed none
+  Fruitless,  // finalizers ran because memory was short, but freed none
 };
 
 // The references that an interpreter holds outside its frames.
 struct Roots {
-  Value exception;                          // being raised
+  Value exception;                          // the exception being raised, or None
   Value handling;                           // what a bare `raise` would raise, or None
   Value copies;                             // None, or the table of private copies of image objects
   Value overlay_count;                      // None, or how many of those are overlays: see memory/overlay.h
-  Value spilled;                            // None, or the frames that left the window
+  Value spilled;                            // None, or the frames that were spilled from the window to the heap
   Value output;                             // None, or a List of the strings that were printed
   Value classes;                            // None, or a List of the classes that this task made
-  Value watched;                            // None, or what has finalizers: see vm/finalizers.h
-  Value reassigned_class, reassigned_name;  // an attribute that no table holds, or None
+  Value watched;                            // None, or the objects with finalizers: see vm/finalizers.h
+  Value reassigned_class, reassigned_name;  // a reassigned class attribute that no lookup table caches, or None
   Value result;
   Value message;  // None, or str() of the error in `result`
 };
@@ -55,24 +55,25 @@ struct PendingCall {
   u32 count;
 };
 
-// Where a collection stands, so that it can stop at the end of a slice.
+// The progress of a collection, which lets it pause at the end of a time slice.
 struct Collection {
   u64* destination;
   u32 scanned;   // the offset of the object being scanned
-  u32 progress;  // within it: first the words copied, then that many more for the words traced
-  u32 source;    // where that object came from, if it is copied in pieces
+  u32 progress;  // within that object: the words copied, plus the words traced after that
+  u32 source;    // that object's old offset, if it is copied in pieces
   u32 filled;
   u32 saved_pc;
-  u32 shared_words;  // that packing spared since Prefixes share buffers, and that the host will need; it saturates
-  bool packing;      // it keeps only what the host needs to rebuild the result
-  bool irregular;    // packing met something other than private plain data
+  u32 shared_words;  // words that Prefixes save by sharing buffers, and that the host will need; saturates
+  bool packing;      // whether it keeps only what the host needs to rebuild the result
+  bool irregular;    // whether packing met anything other than builtin data in the task's own heap
 };
 
-// What a lane of a GPU knows of when its warp should take new tasks, in turns. It lasts from one slice to the next.
+// The counts from which a GPU warp decides when to take new tasks (see ports/cuda/warp_scheduler.h). They are measured
+// in scheduling turns, and are kept from one time slice to the next.
 struct Pace {
-  u32 age;      // of the lane's task
-  u32 longest;  // the greatest age at which a task of the warp has ended, since it last took some
-  u64 wasted;   // by the warp's lanes, with nothing to do
+  u32 age;      // how long the lane's task has run
+  u32 longest;  // the age of the oldest task that has ended since the warp last took new tasks
+  u64 wasted;   // the total time that the warp's lanes have spent idle
 };
 
 struct Vm : Roots {
@@ -82,58 +83,59 @@ struct Vm : Roots {
   u64* heap;
   const u64* image;
   u32 top, limit;
-  u64 dirty;          // a bit for each image object that has a private copy, by dirty_bit()
-  u64 written_names;  // a bit for each global name that was bound or deleted, by name_bit()
+  u64 dirty;          // a Bloom filter of the image objects that have private copies: see dirty_bit()
+  u64 written_names;  // a Bloom filter of the global names that were bound or deleted: see name_bit()
 
   // The running frame.
   const Instruction* pc;
   Value* frame;
   Value* window;
   Value* window_limit;  // every word of the window below this is a valid Value
-  i32 calls_left;       // before the depth is judged: see vm/depth.h
+  i32 calls_left;       // before the recursion limit is next checked: see vm/depth.h
   i32 recursion_limit;
-  i32 judged_depth;        // the depth at which no calls are left
-  u32 futile_collections;  // those that left the largest heap nearly full
+  i32 judged_depth;        // the depth at which calls_left reaches 0
+  u32 futile_collections;  // collections that left a heap of the largest size nearly full
 
-  // Steps taken are step_limit - fuel - reserve. The VM pauses when the fuel is gone.
+  // The steps taken so far are step_limit - fuel - reserve. The dispatch loop spends fuel, and pauses when it runs out
+  // so that more can be moved over from the reserve.
   i64 fuel, reserve, step_limit;
 
   Status status;
   Status resume_status;  // what it was doing when it ran out of memory
-  bool describing;       // it has failed, and is working out its error's message
+  bool describing;       // the task has failed, and is computing its error's message
   bool traces_prelude;   // for developers: tracebacks show hidden frames
-  bool is_session;       // its heap will be frozen, so it makes no overlays and heeds no guards
-  bool passes_guards;    // while an instruction that was allowed to runs again: see memory/guards.h
-  bool missed_overlay;   // read() was given a container that has one, which is a fault of the core
+  bool is_session;       // its heap will be frozen, so it makes no overlays and ignores guards
+  bool passes_guards;    // set while an allowed write runs again: see memory/guards.h
+  bool missed_overlay;   // read() was given a container with an overlay, which is a bug in the core
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;
   bool is_resumable;               // see runtime/waiting.h
-  u8 size_class, next_size_class;  // size classes of its block and of the one that it wants; 0 is its initial heap
+  u8 size_class, next_size_class;  // of its current block and the one it wants; class 0 is the initial heap
   u32 block, next_block;
   u64* initial_heap;
   u64* block_base;
   u32 initial_heap_words;  // of each half of its initial heap
-  u32 heap_limit;          // max_heap
-  u64 wanted;              // by the allocation that failed
-  u32 consumed;            // by the same instruction before it
-  u32 live;                // after the last collection
+  u32 heap_limit;          // the max_heap setting, in words
+  u64 wanted;              // the size of the allocation that failed
+  u32 consumed;            // what the same instruction had allocated before it failed
+  u32 live;                // the size of the heap after the last collection
   u32 copy_count;
   u32 next_serial;
   i64 steps_at_collection;
 
   i64 final_steps;
-  u64 task;  // its place in the batch
+  u64 task;  // its index in the batch
   u64 input_index;
   u64 seed;
   Alarm alarm;
   u64 printed, output_limit;  // in characters; a limit of 0 is none
 
   Job* job;            // null in a session
-  u64 clock_offset;    // from nanoseconds() to the host's clock
-  ResumeState resume;  // if it is not resumable, only the reason of a request is valid
+  u64 clock_offset;    // added to nanoseconds(), this gives the host's clock
+  ResumeState resume;  // unless is_resumable is set, only `reason` is valid
 
-  Value guarded_object;  // a reference into the image, if a write has just been stopped at it
+  Value guarded_object;  // the image object whose guard has just stopped a write, or None
   Pace pace;
   PendingCall pending;
   Collection collection;
@@ -143,10 +145,10 @@ struct Vm : Roots {
 #ifdef SNEK_STRESS
   u32 allocations, allocation_quota;  // of the current instruction
   bool stressed;
-  u32 lost_root;       // 1 + the index in Roots of one that the collector forgets, to test the tests
-  u32 failed_in_turn;  // how many of an instruction's allocations; the later ones fail at doubling distances
-  i64 stress_budget;   // words that collections may yet copy before the stress ends
-  // The sweep: after so many allocations all fail, until that has been a MemoryError.
+  u32 lost_root;       // 1 + the index of a root that the collector skips on purpose, or 0
+  u32 failed_in_turn;  // this many allocations of an instruction each fail once; later failures are spaced by doubling
+  i64 stress_budget;   // words that collections may still copy before stress mode ends
+  // Fault injection: after this many allocations, every allocation fails until a MemoryError has been raised.
   i64 allocations_to_doom;
   bool will_be_doomed;
   u32 reserved_top;  // see reserve_words()
@@ -166,7 +168,8 @@ struct Vm : Roots {
 INLINE u32 dirty_bit(Value value) { return value.offset() * 0x9e3779b1u >> 26; }
 INLINE bool may_have_copy(const Vm& vm, Value value) { return vm.dirty >> dirty_bit(value) & 1; }
 
-// Keeps a Value current across collections, for code that drives an interpreter. Natives need none: see heap.h.
+// A scoped handle that keeps a Value valid across collections, for code that drives an interpreter. Natives do not need
+// one: see memory/heap.h.
 class Root {
  public:
   INLINE Root(Vm& vm, Value value) : vm_(vm), index_(vm.root_count++) { vm.root_stack[index_] = value; }

@@ -1,4 +1,5 @@
-// How each kind of object lies in memory. After the header come raw fields, then Values, which the collector traces.
+// The memory layout of each kind of object. The header is followed by raw fields, and then by the Values that the
+// collector traces.
 #pragma once
 
 #include "memory/value.h"
@@ -23,7 +24,7 @@ INLINE Item* tail_of(T* object) {
   return reinterpret_cast<Item*>(object + 1);
 }
 
-// How a Str, a List, a Dict and a Set all begin.
+// The first fields that Str, List, Dict and Set have in common.
 struct Counted : Object {
   u32 count;  // a Str has its flag `wide` in the top bit
 };
@@ -53,9 +54,9 @@ struct Str : Object {
   INLINE bool is_prefix() const { return length >= SHORTEST_PREFIX && words == 3; }
 };
 
-// A Str that `+` made, whose characters are the first of those in a buffer that has room for more. Adding to the
-// longest Prefix of a buffer copies only what is added, so a loop of `text += piece` takes linear time. A Prefix is
-// always private, always has its hash, and is not padded with zeros.
+// A Str made by `+`. Its characters are the start of a shared buffer that has room for more. Appending to the longest
+// Prefix of a buffer copies only the new characters, so a loop of `text += piece` takes linear time. A Prefix is never
+// in the image, always has its hash, and is not padded with zeros.
 struct Prefix : Str {
   Value buffer;
 };
@@ -64,7 +65,7 @@ struct Prefix : Str {
 struct AppendBuffer : Object {
   u32 length;  // of its longest Prefix
   u32 hashed_words;
-  u64 hash_state, hashed_bits;  // a TextHasher that has seen so many words
+  u64 hash_state, hashed_bits;  // the state of a TextHasher after `hashed_words` words
 };
 
 constexpr u32 MAX_TEXT_LENGTH = 0x7fffffff;
@@ -98,10 +99,11 @@ struct List : Object {
 };
 using ByteArray = List;
 
-// Where a ByteArray's bytes begin. Its capacity is the end of its Buffer, so giving some up drops bytes from the front.
+// The offset of a ByteArray's first byte in its Buffer. The capacity is measured back from the end of the Buffer, so
+// reducing the capacity drops bytes from the front.
 INLINE size_t first_byte(const ByteArray* array, const Buffer* storage) { return storage->size() - array->capacity; }
 
-// The capacity to which a full one grows.
+// The capacity to which a full List or ByteArray grows.
 INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
 
 // A Range (of ints of any size) or a Slice (of anything).
@@ -148,15 +150,15 @@ struct Cell : Object {
   Value value;
 };
 
-// Where an iteration stands: see objects/containers/iteration.h. A `for` loop keeps one in three registers.
+// The state of an iteration: see objects/containers/iteration.h. A `for` loop keeps one in three registers.
 struct Cursor {
   Value source, position, limit;
 };
 
 constexpr i64 ONE_TO_COME = i64(1) << 31;
 
-// What an Iterator does with its cursors. So that no step recurses, the cursors of a Zip walk only containers and
-// Forward or Backward iterators, and that of an Enumerate walks those or a Zip.
+// What an Iterator does with its cursors. Nesting is limited so that advancing never recurses. The cursors of a Zip may
+// only be on containers, or on Forward or Backward iterators. The cursor of an Enumerate may also be on a Zip.
 enum class Flavour : u32 {
   Forward,
   Backward,   // the position is the count of items, or dict entries, that are left
@@ -168,7 +170,7 @@ INLINE bool may_hold_generator(Value source) {
   return source.is(Kind::Generator) || source.is(Kind::Instance) || source.is(Kind::Iterator);
 }
 
-// An iterator that needs no Python code. What follows its class belongs to objects/containers/iteration.h.
+// An iterator that needs no Python code. Only objects/containers/iteration.h interprets its state and its cursors.
 struct Iterator : Object {
   u32 flavour;
   u32 cursor_count;
@@ -203,7 +205,7 @@ struct Code : Object {
 
   static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
   static constexpr u16 HIDDEN = 1024;     // the prelude's: left out of tracebacks
-  static constexpr u16 FINALIZED = 2048;  // its generators have something to do when they are closed
+  static constexpr u16 FINALIZED = 2048;  // its generators must run code when they are closed
   static constexpr u16 SPILLS = 4096;     // see MOST_VARIABLES_IN_REGISTERS
 
   INLINE u32 entry() const { return WORDS_OF<Code> + constant_count; }  // the word of the first instruction
@@ -226,11 +228,11 @@ struct Function : Object {
   INLINE const Value* cells() const { return tail_of<const Value>(this); }
 };
 
-// A function of the core: a native, a Python body, or a native that defers to a Python body.
+// A builtin function. It has a native (C++) implementation, a Python body, or a native that falls back on a body.
 struct Builtin : Object {
   u16 native;  // see objects/classes/native.h; 0 for none
   u8 fewest, most;
-  Kind receiver;  // what the first argument must be, or Kind::Empty
+  Kind receiver;  // the kind of the first argument, or Kind::Empty for any
   u8 binds;       // whether it becomes a Method when read from an instance
   u16 intrinsic;  // see vm/intrinsics.h
   Value name;
@@ -245,10 +247,10 @@ struct Method : Object {
 // A generator, coroutine or asynchronous generator, followed by the registers of its suspended frame.
 struct Generator : Object {
   enum State : u8 { Fresh, Suspended, Running, Finished };
-  static constexpr u8 WATCHED = 1;   // it is among the objects that have finalizers
+  static constexpr u8 WATCHED = 1;   // it is on the list of objects that have finalizers
   static constexpr u8 UNSTORED = 2;  // only the loop or builtin that it was made for can reach it
 
-  // What an exception that passes through does to a generator that stands for a builtin iterator.
+  // Some builtin iterators are written as generators. This says what happens to one when an exception passes through.
   enum Recovery : u8 {
     Finish = 1,
     Restart,        // it starts again, with the values that its parameters now have
@@ -256,10 +258,10 @@ struct Generator : Object {
     ContinueInner,  // the `for` loop within that goes on
   };
 
-  u32 resume_at;  // as in a frame's link
+  u32 resume_at;  // a saved pc: see save_pc() in vm/frames.h
   State state;
   u8 live;         // registers that were saved
-  u8 transparent;  // a Recovery if it stands for a builtin iterator, so that StopIteration passes through unchanged
+  u8 transparent;  // 0, or the Recovery of a builtin iterator, which lets StopIteration pass unchanged
   u8 flags;
   Value function;
   Value cls;
@@ -281,22 +283,24 @@ struct Class : Object {
   Value mro;
   Value slot_names;  // a Tuple, or None until the first instance is made
   Value bases, metaclass;
-  Value attributes;   // a Dict
-  Value table;        // an Array of ClassEntry that flattens the MRO, or None until needed
-  Value initializer;  // __init__, if calling the class only makes an instance and calls that; True if that is object's;
-                      // viewed as a ClassMethod if the instance wraps a dict; else None
-  Value constructor;  // of a builtin class or a named tuple: what a call of the class calls; else None
+  Value attributes;  // a Dict
+  Value table;       // an Array of ClassEntry that flattens the MRO, or None until needed
+  // A shortcut for calling the class. It is __init__ if the call only makes an instance and calls __init__, or True if
+  // that is object's own __init__. It is relabelled as a ClassMethod if the instance wraps a dict. Otherwise it is
+  // None.
+  Value initializer;
+  Value constructor;  // the function that calling a builtin class or a named tuple runs; else None
 
   // Fixed when the class is made.
   static constexpr u16 BUILTIN = 1, FINAL = 2, HAS_PAYLOAD = 4, HAS_DICT = 8, EXCEPTION = 16, METACLASS = 32;
   static constexpr u16 NATIVE_INSTANCES = 64;  // its instances are not of Kind::Instance
-  static constexpr u16 DISGUISED = 128;        // it defines or inherits a __class__ of its own
+  static constexpr u16 DISGUISED = 128;        // it overrides __class__, or inherits an override
   // Valid while there is a table.
   static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
   static constexpr u16 REASSIGNED = 1024;                 // an entry of the table was emptied by an assignment
   static constexpr u16 PLAIN_EXCEPTION = 2048;            // __new__ and __init__ are BaseException's
   static constexpr u16 PLAIN_CONTAINER = 4096;  // subscripts, `in`, len(), truth and iteration are its builtin base's
-  static constexpr u16 PLAIN_KEY = 8192;        // so are __eq__ and __hash__
+  static constexpr u16 PLAIN_KEY = 8192;        // __eq__ and __hash__ are its builtin base's
   static constexpr u16 FINALIZED = 16384;       // it has a __del__
   static constexpr u16 TABLE_FLAGS = 0x7f00;
   static constexpr u16 NEVER_FINALIZED = 32768;  // not inherited
@@ -312,12 +316,13 @@ INLINE bool is_plain_container(u32 flags) {
 // payload: the list itself.
 struct Instance : Object {
   Value cls;
-  Value extra;  // its __dict__ once one was needed; before that, a small int that logs the order of assignment
+  Value extra;  // its __dict__, or until one is needed, a small int that logs the order of assignment
   INLINE Value* slots() { return tail_of<Value>(this); }
   INLINE const Value* slots() const { return tail_of<const Value>(this); }
 };
 
-// Instance::extra logs the first assignment of each of the first slots in four bits.
+// To preserve the order of __dict__, Instance::extra logs the order in which the first slots were first assigned, with
+// four bits for each.
 constexpr u32 LOGGED_SLOTS = 15;
 INLINE Value log_assignment(Value log, u32 slot) {
   return slot < LOGGED_SLOTS ? Value{log.bits << 4 | u64(slot + 1) << 1} : log;

@@ -133,7 +133,8 @@ static FN Value large_storage(const Vm& vm, Value object) {
                                                                                                      : storage;
 }
 
-// For a container that has no copy yet. It begins with the contents of `source`, whose storage `base` is.
+// Adds an overlay for a container that has no copy yet. It starts with the contents of `source`, whose storage is
+// `base`.
 static FN Value add_overlay(Vm& vm, Value container, Value source, Value base) {
   vm.copies = TRY(with_room_for_copy(vm, vm.copies, vm.copy_count));
   Value fields = TRY(clone(vm, source)), pages = TRY(with_room_for_copy(vm, none(), 0));
@@ -144,7 +145,7 @@ static FN Value add_overlay(Vm& vm, Value container, Value source, Value base) {
   return record_copy(vm, container, reference_to(vm, overlay, Kind::Array));
 }
 
-// Its pages and their table take a quarter as much as the whole, which would be faster to use.
+// Whether the overlay's pages and their table take about a quarter of the space of a full copy, which is faster to use.
 INLINE bool is_outgrown(const Vm& vm, const Overlay* overlay) {
   return overlay->page_count.as_int() > 8 + view<Object>(vm, overlay->base)->words / (8 * PAGE_WORDS);
 }

@@ -1,9 +1,11 @@
-// Overlays: how a task changes a few items of a large List, ByteArray, Dict or Set of the image without copying it.
+// Overlays are page-level copy-on-write. They let a task change a few items of a large List, ByteArray, Dict or Set of
+// the image without copying all of it.
 //
-// An overlay stands in the table of copies. It has its own copy of the container's fields, and of each page of the
-// storage that the task has written to. Operations on single items understand overlays. Any other code must first call
-// flatten(), which makes the ordinary private copy; writable() does so itself, but read() cannot, since it cannot fail.
-// Items keep their places either way, and both count the same steps, so no program can tell which it has.
+// An overlay takes the place of a private copy in Vm::copies. It holds a copy of the container's fields, and of each
+// page of the storage that the task has written to. Operations on single items understand overlays. All other code must
+// first call flatten(), which makes an ordinary private copy. writable() does that itself, but read() cannot, because
+// read() may not fail. Items keep their positions and operations count the same steps either way, so a program cannot
+// tell whether a container has an overlay.
 #pragma once
 
 #include "memory/copies.h"
@@ -11,10 +13,10 @@
 
 namespace snek {
 
-// It is of Kind::Array, which no other copy is.
+// An overlay has Kind::Array, which distinguishes it from the ordinary copies in the table.
 struct Overlay : Object {
   Value fields;      // the container as it is now, except that its storage is still the image's
-  Value base;        // that storage
+  Value base;        // the storage in the image
   Value pages;       // a table like Vm::copies, from the number of a page to its copy
   Value page_count;  // a small int
   Value added;       // of a Dict: None, or a Buffer that indexes the entries which were appended
@@ -27,14 +29,14 @@ INLINE bool has_overlays(const Vm& vm) { return !vm.overlay_count.is_none(); }
 
 FN const Overlay* find_overlay(const Vm& vm, Value container);
 
-// Of a reference to an object, or null.
+// Returns the overlay of an object, or null if it has none. The value must be a reference.
 INLINE const Overlay* overlay_of(const Vm& vm, Value object) {
   return UNLIKELY(!(object.label() & 4) && may_have_copy(vm, object)) ? find_overlay(vm, object) : nullptr;
 }
 
 FN const Object* find_fields(const Vm& vm, Value container);
 
-// Like read(), for a container that may have an overlay. Its storage must not be looked at.
+// Like read(), but the container may have an overlay. The caller may use its counts, but not its storage.
 template <class T>
 INLINE const T* read_counts(const Vm& vm, Value container) {
   if (container.label() & 4) return reinterpret_cast<const T*>(vm.heap + container.offset());
@@ -44,7 +46,7 @@ INLINE const T* read_counts(const Vm& vm, Value container) {
 
 FN Value flatten_overlay(Vm& vm, Value container);
 
-// Gives any value back, ready for read().
+// Replaces the value's overlay, if it has one, with a full private copy, so that read() is safe. Returns the value.
 INLINE Value flatten(Vm& vm, Value value) {
   return UNLIKELY(value.is_image() && has_overlays(vm)) ? flatten_overlay(vm, value) : value;
 }
@@ -54,19 +56,19 @@ FN Value replace_overlay(Vm& vm, CopyEntry* entry);
 
 FN Value copy_or_overlay(Vm& vm, Value container);
 
-// Like writable(), for a change to a few items. Gives a private container, or an overlay.
+// Like writable(), but for a change to only a few items. Returns a private container or an overlay.
 INLINE Value writable_or_overlay(Vm& vm, Value container) {
   return LIKELY(container.label() & 4) ? container : copy_or_overlay(vm, container);
 }
 INLINE bool is_overlay(Value copy) { return copy.is(Kind::Array); }
 
-// Whether a change to so many of a container's items is better made in an overlay than in a whole copy.
+// Whether a change to this many of a container's items is better made in an overlay than in a full copy.
 INLINE bool is_small_change(u64 items, u32 length) { return items <= 64 + length / 16; }
 
-// Makes a container of the image look like another that is there too, which it does by an overlay if that is large.
+// Gives an image container the contents of `source`, which is also in the image. It uses an overlay if that is large.
 FN Value assume_contents(Vm& vm, Value container, Value source);
 
-// After Vm::copies has been replaced.
+// Recomputes Vm::overlay_count. Call it after replacing Vm::copies.
 FN void count_overlays(Vm& vm);
 
 FN const u64* page_to_read(const Vm& vm, const Overlay* overlay, u32 page);
@@ -79,7 +81,8 @@ INLINE Item overlay_item(const Vm& vm, const Overlay* overlay, u64 index) {
   return reinterpret_cast<const Item*>(page_to_read(vm, overlay, u32(index / ITEMS)))[index % ITEMS];
 }
 
-// Its place, or null: use NEED. It cannot fail a second time. The index may lie beyond the end of the base.
+// Returns a writable pointer to that item, or null, so wrap the call in NEED. Once it has succeeded for an index, it
+// cannot fail for that index again. The index may lie beyond the end of the base storage.
 template <class Item>
 INLINE Item* overlay_place(Vm& vm, Overlay* overlay, u64 index) {
   constexpr u32 ITEMS = Overlay::PAGE_WORDS * 8 / sizeof(Item);
@@ -87,7 +90,7 @@ INLINE Item* overlay_place(Vm& vm, Overlay* overlay, u64 index) {
   return items ? items + index % ITEMS : nullptr;
 }
 
-// Writes the first `count` words of the storage.
+// Copies the first `count` words of the storage, with the overlay's changes, to the destination.
 FN void copy_overlaid_words(const Vm& vm, const Overlay* overlay, u64* destination, u64 count);
 
 // Where the bytes of an overlaid ByteArray begin in its storage.

@@ -1,4 +1,5 @@
-// The blocks that heaps grow into. The host allocates them; interpreters take and return them without locks.
+// The pool of memory blocks that heaps grow into. The host allocates the blocks, and interpreters take and return them
+// without locks.
 //
 // Blocks come in size classes, each four times the last. An interpreter that holds a block waits only for one of a
 // larger class, so as long as the host can supply one block of each class, some task can always finish.
@@ -10,7 +11,7 @@ namespace snek {
 
 constexpr u32 SIZE_CLASS_COUNT = 12;
 
-// Beyond its limit each half of a block has room for a MemoryError with its traceback, and for a PackedResult.
+// Each half of a block has spare words beyond its limit, for a MemoryError with its traceback and for a PackedResult.
 constexpr u32 EMERGENCY_WORDS = 72, GUARD_WORDS = 8;
 
 // The blocks of one size. The host reads and writes these between slices.
@@ -29,7 +30,7 @@ INLINE u32 capacity_of_class(u32 initial_heap_words, u32 heap_limit, u32 size_cl
 }
 INLINE u64 half_block_words(u32 capacity) { return (u64(capacity) + EMERGENCY_WORDS + GUARD_WORDS + 3) / 4 * 4; }
 
-// A block and its number, or null.
+// Takes a free block and sets its number, or returns null if there is none.
 INLINE u64* take_block(SizeClass& size_class, u32& number) {
   if (i64(atomic_read(&size_class.available)) <= 0) return nullptr;
   if (i64(atomic_add(&size_class.available, u64(-1))) <= 0) {

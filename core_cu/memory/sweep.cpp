@@ -1,4 +1,4 @@
-// What is kept is copied to beyond the top, with the references that it will need, and then slid down.
+// The objects to keep are copied above the heap's top, with references to their final places, and are then moved down.
 #include "memory/sweep.h"
 
 namespace snek {

@@ -1,12 +1,12 @@
-// Gives back at once the scratch that a native used, so that the next one finds the same memory in the cache.
+// Frees a native's temporary objects at once, so that the next native reuses the same memory while it is still cached.
 #pragma once
 
 #include "memory/heap.h"
 
 namespace snek {
 
-// Drops all that was allocated from the word `start` on, except what `kept` reaches, and gives `kept` as it has moved.
-// Nothing older may refer to any of it. Without room to work in, it leaves the garbage to the collector.
+// Frees everything that was allocated from the offset `start` on, except what `kept` reaches, and returns the new value
+// of `kept`. No older object may refer to the newer ones. If there is no room to work in, it frees nothing.
 FN Value sweep_since(Vm& vm, u32 start, Value kept);
 
 }  // namespace snek

@@ -1,8 +1,10 @@
-// The 64-bit word that holds any Python value, and the way that functions fail.
+// Value, the 64-bit word that holds any Python value, and the signals with which functions of the core fail.
 //
-//   ......0   an int of 63 bits
-//   .....11   a float whose exponent is everyday (about 1e-38 to 1e38) or extreme (zeros, infinities, NaNs)
-//   ...ss01   bits 8-15 are a Kind and ss is a Space; the high half is a word offset, or an immediate's payload
+// The low bits of the word are a tag:
+//   ......0   an int of 63 bits.
+//   .....11   a float whose magnitude is ordinary (about 1e-38 to 1e38) or extreme (zeros, infinities and NaNs).
+//   ...ss01   a reference or an immediate. ss is its Space, and bits 8-15 are its Kind. The high half is a word
+//             offset or the immediate's payload.
 //
 // A reference carries its Kind, so a type test reads no memory.
 #pragma once
@@ -49,7 +51,7 @@ enum class Kind : u8 {
   Generator,
   Class,
   Instance,
-  // Views: a reference to an object of another kind, relabelled so as to need no allocation.
+  // Views. Each is a reference to an object of another kind, relabelled with a new Kind, so it needs no allocation.
   DictKeys,
   DictValues,
   DictItems,
@@ -85,7 +87,7 @@ struct [[nodiscard]] Value {
   INLINE bool is_private() const { return (label() & 15) == (u32(Space::Private) << 2 | 1); }
   INLINE bool is_image() const { return (label() & 15) == (u32(Space::Image) << 2 | 1); }
   INLINE bool is_reference() const { return (label() & 3) == 1 && (label() & 12) != 0; }
-  // For every kind but Int and Float, which have their own tests above.
+  // Works for every kind except Int and Float, which have their own tests above.
   INLINE bool is(Kind wanted) const { return (label() & 0xff03) == (u32(wanted) << 8 | 1); }
   INLINE bool is_private(Kind wanted) const { return label() == (u32(wanted) << 8 | u32(Space::Private) << 2 | 1); }
   INLINE bool is_none() const { return label() == (u32(Kind::None) << 8 | 1); }
@@ -103,7 +105,7 @@ struct [[nodiscard]] Value {
   INLINE Value viewed_as(Kind view) const { return {(bits & ~u64(0xff00)) | u64(view) << 8}; }
   INLINE Value moved_to(u32 new_offset) const { return {u64(new_offset) << 32 | label()}; }
 
-  // Added to a double, this sets bits 60 and 61 exactly for the exponents that are tagged.
+  // Adding this to a double's bits sets both bit 60 and bit 61 if, and only if, its exponent can be tagged.
   static constexpr u64 FLOAT_BIAS = u64(7) << 59;
 };
 
@@ -134,7 +136,7 @@ INLINE Value error() { return signalling(Signal::Error); }
 INLINE Value retry() { return signalling(Signal::Retry); }
 INLINE Value defer() { return signalling(Signal::Defer); }
 
-// The value of an expression, unless it failed: then the enclosing function fails in the same way.
+// Evaluates to the Value of an expression. If that is a failure, the enclosing function returns it instead.
 #define TRY(expression)                           \
   ({                                              \
     ::snek::Value tried_ = (expression);          \

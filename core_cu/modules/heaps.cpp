@@ -1,5 +1,5 @@
-// heapq and bisect. A heap operation makes all its comparisons, which are CPython's, before it moves anything, since
-// any of them may defer.
+// heapq and bisect. A heap operation makes the same comparisons as CPython, but makes them all before it moves
+// anything, since any of them may defer.
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/sequence.h"
@@ -70,7 +70,7 @@ static FN Value heappush(Vm& vm, Args args) {
   return push<false>(vm, heap, read<List>(vm, heap), args[1]);
 }
 
-// With a second argument it is heapreplace().
+// Implements heappop(), or with a second argument, heapreplace().
 template <bool QUICK>
 INLINE Value pop_least(Vm& vm, List* heap, Args args) {
   Value* items = writable_items(vm, heap);

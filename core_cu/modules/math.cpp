@@ -104,7 +104,7 @@ static FN Value as_float(Vm& vm, Args args) {
   return make_float(vm, x);
 }
 
-// What rounding takes from x * y.
+// Returns the rounding error of x * y.
 static FN Value product_error(Vm& vm, Args args) {
   REAL_ARGUMENT(x, 0);
   REAL_ARGUMENT(y, 1);
@@ -172,7 +172,7 @@ static FN Value math_ldexp(Vm& vm, Args args) {
   return checked(vm, result, Infinite::Overflow, x);
 }
 
-// Doubles in order, as ints.
+// Maps doubles to ints in a way that preserves their order.
 INLINE i64 rank_of(double x) { return has_sign(x) ? -i64(bits_of(-x)) : i64(bits_of(x)); }
 
 // (x, y, steps)
@@ -238,7 +238,7 @@ static FN Value math_dist(Vm& vm, Args args) {
 static FN double round_parts(const double* parts, u32 count) {
   DoubleDouble sum = {0, 0};
   while (count && sum.low == 0) sum = ordered_sum(sum.high, parts[--count]);
-  // What looks like a tie is none if a lesser part pulls the same way.
+  // An apparent tie is not a tie if the next smaller part has the same sign as the remainder.
   double beyond = sum.high + 2 * sum.low;
   return count && (sum.low < 0) == (parts[count - 1] < 0) && beyond - sum.high == 2 * sum.low ? beyond : sum.high;
 }
@@ -342,7 +342,7 @@ NATIVE_TABLE(math,
   {"_math._step_towards", step_towards, 3, 3},
   {"_math._as_float", as_float, 1, 1},
   {"_math._product_error", product_error, 2, 2},
-  // For complex, in the prelude.
+  // These serve the prelude's complex type.
   {"hypotenuse", math_hypot, 2, 2},
   {"arc_tangent", math_atan2, 2, 2},
   {"exponential", math_exp, 1, 1},

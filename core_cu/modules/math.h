@@ -1,4 +1,4 @@
-// What other natives need of those of the math module.
+// The parts of the math module that other natives use.
 #pragma once
 
 #include "objects/classes/native.h"

@@ -26,7 +26,7 @@ static INLINE Kind family_of(Value value) {
   return kind == Kind::ByteArray ? Kind::Bytes : kind;
 }
 
-// Short strings cost less than the operation that compares them.
+// Comparing short strings is free, since the step of the operation itself covers it.
 static INLINE Value charge_for_text(Vm& vm, Text left, Text right) {
   u32 length = smaller(left.length, right.length);
   return length < SHORT_TEXT ? none() : charge(vm, length / 8);
@@ -65,7 +65,8 @@ struct Pair {
   u32 next;
 };
 
-// A Bool, or Empty for containers of one size whose contents will decide. It puts stand-ins in the pair.
+// Compares two values without looking at their items. Returns a Bool, or Empty for containers of the same size, whose
+// items must decide. It replaces the values in the pair with their stand_in() values.
 static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
   if (is_customizable(pair.left)) pair.left = stand_in(vm, pair.left, Name::eq_);
   if (is_customizable(pair.right)) pair.right = stand_in(vm, pair.right, Name::eq_);
@@ -100,12 +101,13 @@ static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
   }
 }
 
-// Comparing sets and dicts means comparing their keys. So that this does not recurse, those are compared by the
-// instance without TABLES, which defers where it meets a set or dict.
+// Comparing sets and dicts means comparing their keys. To avoid recursion, the keys are compared by the instantiation
+// with TABLES false, which defers if it meets a set or a dict.
 template <bool TABLES>
 static FN Value equal_nested(Vm& vm, Value left, Value right);
 
-// Each of these moves on to the next two values that must be equal. It gives Empty if there are such, else a Bool.
+// Each of these advances to the next two values that must be equal, and returns Empty. If there are no more, it returns
+// the result as a Bool.
 static INLINE Value next_of_sequences(const Vm& vm, Pair& level, Pair& inner) {
   Items left = items_of(vm, level.left), right = items_of(vm, level.right);
   u32 next = level.next;
@@ -192,7 +194,7 @@ static INLINE Comparison reflected(Comparison comparison) { return Comparison(0x
 
 static FN Value comparison_stand_in(Vm& vm, Value value, Comparison comparison) {
   Value found = stand_in(vm, value, Name(u32(Name::lt_) + u32(comparison)));
-  // object's != asks __eq__.
+  // object.__ne__ calls __eq__, which the class may override.
   if (comparison == Comparison::NotEqual && found == value && stand_in(vm, value, Name::eq_) != value) return empty();
   return found;
 }

@@ -7,7 +7,7 @@
 
 namespace snek {
 
-// The full repr can raise, and raising must not call itself; so this one knows only what messages quote.
+// Writes a simplified repr for messages. The full repr can raise, and raising must not recurse.
 static FN void put_quoted(Vm& vm, TextBuilder& out, Value value) {
   if (value.is_int()) return out.put_decimal(value.as_int());
   if (value.is_none()) return out.put("None");

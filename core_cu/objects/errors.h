@@ -1,4 +1,5 @@
-// Raising exceptions, and charging for work. Each function here that fails returns what its caller should return.
+// Raising exceptions, and charging steps for work. A function here that fails returns a signal for its caller to
+// return.
 #pragma once
 
 #include "memory/overlay.h"
@@ -9,7 +10,7 @@ namespace snek {
 // The slots of every exception, as types.def names them.
 enum ExceptionSlot { EXCEPTION_ARGS, EXCEPTION_TRACE, EXCEPTION_CONTEXT, EXCEPTION_CAUSE, EXCEPTION_SUPPRESS };
 
-// Something to put in a message.
+// An argument of a message's format string.
 struct Detail {
   u64 bits;
   INLINE Detail() : bits(0) {}
@@ -34,14 +35,15 @@ FN Value raise_exception(Vm& vm, Value exception);
 
 FN Value raise_step_limit(Vm& vm);
 
-// Undoes the instruction, once Vm::alarm has rung. The slice then ends, and with it the call.
+// Abandons the instruction after the timeout has passed (see Vm::alarm). The slice then ends, and so does the call.
 INLINE Value abandon_instruction(Vm& vm) { return vm.wanted = 0, retry(); }
 
-// Applies the step limit and the alarm.
+// Called when the fuel has run out. Enforces the step limit and the timeout.
 FN Value check_overdraft(Vm& vm);
 
-// Counts steps for a native's work, BEFORE doing it: about one for each item, limb product or 8 characters. The count
-// may depend on the arguments' values only: never on spare capacity, a cached hash, or the space that they lie in.
+// Charges steps for a native's work, BEFORE the work is done: about one for each item, limb product or 8 characters.
+// The count may depend only on the values of the arguments, and never on spare capacity, a cached hash, or whether an
+// object is in the heap or the image.
 INLINE Value charge(Vm& vm, u64 steps) {
   i64 before = vm.fuel;
   vm.fuel -= i64(smaller(steps, u64(1) << 60));
@@ -50,7 +52,7 @@ INLINE Value charge(Vm& vm, u64 steps) {
   return none();
 }
 
-// Ends the task now if work that will take at least so many steps cannot finish within the limit.
+// Ends the task now if work that will take at least this many steps cannot finish within the step limit.
 INLINE Value foresee(Vm& vm, u64 steps) {
   constexpr u64 BELOW_NO_LIMIT = u64(1) << 58;
   return i64(smaller(steps, BELOW_NO_LIMIT)) > vm.fuel + vm.reserve ? charge(vm, steps) : none();

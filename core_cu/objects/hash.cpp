@@ -43,7 +43,7 @@ FN i64 hash_of_members(const Vm& vm, Value set) {
   return hash_of_entries(entries.data, entries.size, set_size(vm, set));
 }
 
-// As with a Str, making it has paid for hashing it once.
+// This charges nothing. As with a Str, the steps for making the set also pay for hashing it once.
 static FN i64 frozenset_hash(Vm& vm, Value set) {
   if (set.is_private() && !own<Set>(vm, set)->hash) own<Set>(vm, set)->hash = hash_of_members(vm, set);
   return view<Set>(vm, set)->hash;
@@ -67,7 +67,8 @@ static INLINE i64 identity_hash(Vm& vm, Value value) {
 
 static INLINE bool has_hashed_items(Value value) { return value.is(Kind::Tuple) || value.is(Kind::Slice); }
 
-// The Key's value is what stands in for the value. If that has_hashed_items(), the hash is left to the caller.
+// Hashes a value that has no items to hash. The Key's value is the stand_in() of the original. If that passes
+// has_hashed_items(), the caller must compute the hash.
 static FN Key hash_leaf(Vm& vm, Value original) {
   Value value = is_customizable(original) ? stand_in(vm, original, Name::hash_) : original;
   if (value.is(Kind::BigInt)) {
@@ -129,7 +130,7 @@ static FN Key hash_nested(Vm& vm, Value value) {
   }
 }
 
-// The hash of a Str or of an everyday int, else -1.
+// Returns the hash of a Str, or of an int that is smaller than the hash modulus. Otherwise returns -1.
 static INLINE i64 simple_hash(Vm& vm, Value value) {
   if (value.is_int() && u64(value.as_int() + i64(HASH_MODULUS) - 1) < 2 * HASH_MODULUS - 1) {
     return value.as_int() == -1 ? -2 : value.as_int();

@@ -1,4 +1,4 @@
-// Hash functions, and the order in which the tables of dicts, sets and classes are searched. It reads no objects.
+// Hash functions, and the probe sequences of the tables of dicts, sets and classes. Nothing here reads an object.
 #pragma once
 
 #include "memory/dict_index.h"
@@ -30,8 +30,8 @@ struct Mixer {
 // Comparing strings that are shorter than this counts no steps.
 constexpr u32 SHORT_TEXT = 64;
 
-// The hash of a Str or Bytes, from its words and then its length. It is never 0. That of a long one also says whether
-// any byte has its top bit set, so that str.isascii() need not look again.
+// Computes the hash of a Str or Bytes from its words and then its length. The hash is never 0. For a long string it
+// also records whether any byte has its top bit set, so that str.isascii() need not scan it again.
 struct TextHasher {
   static constexpr u32 NOT_ASCII = 1u << 31;
   u64 state = 0x243f6a8885a308d3, bits = 0;
@@ -51,7 +51,7 @@ constexpr i64 FREE_ENTRY = 0, DELETED_ENTRY = -1;
 
 INLINE bool is_crowded(u64 fill, u64 mask) { return fill * 5 >= mask * 3; }
 
-// The order in which CPython visits a set's entries: short runs, joined by jumps that use up the hash.
+// CPython's probe sequence for sets: short linear runs, joined by jumps that mix in more bits of the hash.
 struct SetProbe {
   static constexpr u32 RUN = 9;
   u64 perturbation;

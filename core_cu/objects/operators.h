@@ -21,7 +21,7 @@ enum class Comparison : u8 { Less, LessEqual, Equal, NotEqual, Greater, GreaterE
 // The outcome of comparing two values, as a bit.
 enum Order : u8 { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
-// The outcomes for which a comparison is true.
+// Returns the set of Orders for which a comparison is true.
 INLINE u32 orders_of(Comparison comparison) { return 0x64d231u >> 4 * u32(comparison) & 15; }
 
 template <class T>
@@ -29,7 +29,7 @@ INLINE Order order_of(T left, T right) {
   return left < right ? LESS : left == right ? EQUAL : left > right ? GREATER : UNORDERED;
 }
 
-// sum() carries its rounding error along, as CPython's does.
+// One step of compensated summation, which sum() uses as CPython's does.
 INLINE void add_with_error(double& total, double& error, double added) {
   double rounded = total + added;
   error += fabs(total) >= fabs(added) ? (total - rounded) + added : (added - rounded) + total;

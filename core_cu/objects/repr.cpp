@@ -33,7 +33,7 @@ static FN Brackets brackets_of(const Vm& vm, Value value) {
   }
 }
 
-// Empty at the end.
+// Returns the container's next item, key or value, or Empty at the end.
 static FN Value next_part(const Vm& vm, OpenContainer& open) {
   Value container = open.container;
   if (container.is(Kind::Dict)) {

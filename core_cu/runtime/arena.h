@@ -7,8 +7,8 @@ namespace snek {
 
 struct Arena {
   u64 top, end;  // the addresses between which memory is free
-  u64 wanted;    // the bytes that lanes could not have in this slice
-  bool refused;  // whether the host could not supply what was wanted in the last one
+  u64 wanted;    // the bytes that lanes asked for in vain during this slice
+  bool refused;  // whether the host failed to supply what was wanted in the last slice
 };
 
 // Gives null if there is no room in this slice.

@@ -53,7 +53,7 @@ FN Value load_from_columns(Vm& vm, const Job& job, u64 row) {
   return reference_to(vm, cells, Kind::Tuple);
 }
 
-// The host will encode the text as UTF-8, so one with surrogates is left to the usual way.
+// Stores a string in a cell. The host will encode it as UTF-8, so a string with surrogates is packed as usual instead.
 INLINE CellType keep_text(const Vm& vm, Job& job, Value value, u64& cell) {
   const Str* str = view<Str>(vm, value);
   Text text = text_of(vm, value);

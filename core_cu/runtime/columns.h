@@ -11,7 +11,7 @@ struct Chunk {
   // The address of the first value, and the bytes from one to the next. The values of a text column are offsets into
   // `data`. A range has no memory, and keeps its start and its step here.
   u64 values, stride;
-  u64 data;            // the address that offset 0 stands for, which may lie before the chunk's first text
+  u64 data;            // the base address of those offsets, which may lie before the chunk's first string
   const u8* validity;  // a bit for each row, which is 0 if its value is missing; or null
   u64 first_bit;
 };
@@ -24,7 +24,8 @@ struct Column {
   bool missing_is_nan;
 };
 
-// What a cell of the output holds. False and True come first, so that the types of a column of bools are its values.
+// The type of a cell of the output column. False and True come first, so that for a column of bools the array of types
+// is also the array of values.
 enum class CellType : u8 {
   False,
   True,
@@ -41,7 +42,8 @@ enum class CellType : u8 {
 
 FN Value load_from_columns(Vm& vm, const Job& job, u64 row);
 
-// Writes the cell of a task that has ended. Returns whether the value is a text, which then needs no other record.
+// Writes the result of a finished task to the output column. Returns whether the value is a string that the cell fully
+// records, so that it need not be packed.
 FN bool write_cell(Vm& vm, Job& job);
 
 }  // namespace snek

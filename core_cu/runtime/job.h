@@ -1,4 +1,4 @@
-// The Job: all that the host and the lanes tell each other about a batch of tasks.
+// The Job: everything that the host and the lanes share about a batch of tasks.
 //
 // The host writes the Job before each slice and reads it back afterwards. Its pointers are addresses on the device that
 // runs the lanes. tools/generate_shared.py makes the Python side of these declarations, so run it after a change.
@@ -63,7 +63,7 @@ struct InputSource {
   const Column* columns;
 };
 
-// How a task ended. The outcome of an Immediate task is its value. Any other has the offset of a PackedResult.
+// How a task ended. For Immediate, the task's outcome is its value. Otherwise it is the offset of a PackedResult.
 enum class Ending : u8 {
   Unfinished,
   Immediate,
@@ -100,7 +100,7 @@ struct ColumnOutput {
 struct Outbox {
   u64* words;
   u64 capacity;
-  u64 top;      // it may pass the capacity, and then nothing more fits
+  u64 top;      // it may exceed the capacity, which means that the buffer is full
   u64 drained;  // how much the host has taken out before, so that offsets count from the start of the call
   u64 wanted;   // the size of a PackedResult that did not fit
 };
@@ -141,7 +141,7 @@ struct Event {
 constexpr u32 ID_BITS = 48, TOP_BYTE_SHIFT = 56, HAS_TICKET = 1 << ENDING_BITS;
 constexpr u64 FIRST_SUBTASK = u64(1) << 32;
 
-// The work that idle lanes take in a slice: first so many new tasks, and then the resumptions.
+// The work that idle lanes take during a slice: first `new_count` new tasks, and then the resumptions.
 struct RunQueue {
   u64 next, end;  // lanes add to `next`, so it may pass `end`
   u64 first_new, new_count;
@@ -187,8 +187,8 @@ struct Group {
 
 // Settings that only tests and measurements change.
 struct Tuning {
-  u32 patience;       // idle lanes get new tasks once they have wasted as many turns as this many tasks take
-  u32 rotation;       // in each slice a lane takes the record this much further on, so that tasks change lanes
+  u32 patience;       // idle lanes get new tasks once their total wait is this many times the longest task
+  u32 rotation;       // each slice shifts the records by this many lanes, so that tasks change lanes
   u64 stress_budget;  // for the stress build; see Vm::stress_budget
   u64 sweep_stride;   // for the stress build: a task's allocations fail after this many times its input's index
 };

@@ -114,7 +114,8 @@ static FN void end_task(Vm& vm, Job& job, u64 outcome, Ending ending) {
   vm.status = Status::Idle;
 }
 
-// Once one result does not fit, none does until the host has emptied the outbox.
+// Copies a packed result to the outbox and ends the task. Once one result does not fit, no other does until the host
+// has emptied the outbox.
 static FN void hand_over(Vm& vm, Job& job) {
   if (vm.resume_status != Status::NeedsHost && drop_if_too_large(vm, *reinterpret_cast<PackedResult*>(vm.heap)))
     vm.top = WORDS_OF<PackedResult>, vm.resume_status = Status::Raised;

@@ -6,7 +6,7 @@
 
 namespace snek {
 
-// Tasks number their objects from here. The image numbers its own from 0, and may grow while tasks run.
+// The first serial number of a task's objects. Those of the image start at 0, and the image may grow while tasks run.
 constexpr u32 FIRST_TASK_SERIAL = 1u << 24;
 
 // Replaces a result that is over the limit with the class MemoryError. The message is the size that the result had.
@@ -32,7 +32,7 @@ FN Value load_input(Vm& vm, const Job& job, u64 input_index);
 // Gives an Idle lane this entry of the run queue.
 FN void start_task(Vm& vm, const Job& job, u64 entry);
 
-// Does a bounded piece of whatever the lane needs besides running instructions and taking a task.
+// Does a bounded amount of the lane's other work, such as loading an input, collecting garbage or reporting a result.
 FN void serve_lane(Vm& vm, Job& job);
 
 INLINE void record_result(const Vm& vm, Job& job, u64 outcome, Ending ending) {

@@ -50,7 +50,7 @@ static FN void collect_into(Vm& vm, u64* destination) {
   vm.status = Status::Collecting;
 }
 
-// The error and its traceback may use the emergency words. If even they are gone, the class stands for the error.
+// The error and its traceback may use the emergency words. If those are used up too, the result is the class itself.
 FN void raise_memory_error(Vm& vm) {
   u32 limit = vm.limit;
   vm.limit = larger(vm.top, capacity_of(vm, vm.size_class) + EMERGENCY_WORDS);
@@ -71,8 +71,9 @@ FN void raise_memory_error(Vm& vm) {
   vm.limit = larger(limit, vm.top);
 }
 
-// A request that no heap could meet is refused with no collection. Any other has cost one, and a loop that catches the
-// error must run out of steps in proportion. The charge does not depend on the live data, which varies a little.
+// An allocation that no heap could hold is refused without a collection. Any other has cost a collection, and is
+// charged for it, so that a loop which catches the error runs out of steps. The charge does not depend on the size of
+// the live data, which is not quite deterministic.
 static FN void run_out_of_memory(Vm& vm, bool has_collected) {
   if (has_collected) vm.fuel -= vm.heap_limit / 8;
   if (vm.steps() > vm.step_limit || !finalize_for_memory(vm)) raise_memory_error(vm);
@@ -93,13 +94,13 @@ static FN bool is_thrashing(Vm& vm) {
   return false;
 }
 
-// Decides, after a collection, whether to go on, to grow the heap or to raise MemoryError. Short of thrashing, the
-// error comes only if the live data and the needs of one instruction exceed the limit. So it does not depend on when
-// collections happened to run.
+// Decides, after a collection, whether to continue, to grow the heap or to raise MemoryError. Unless the heap is
+// thrashing, the error comes only when the live data plus one instruction's allocations exceed the limit, so it does
+// not depend on when collections happened to run.
 static FN void judge_collection(Vm& vm, bool grown) {
   u32 capacity = capacity_of(vm, vm.size_class);
 #ifdef SNEK_STRESS
-  // An allocation of no words can be starved too.
+  // Stress mode can also fail an allocation of zero words.
   if (vm.allocations > vm.allocation_quota && !vm.wanted) vm.wanted = 1;
   vm.reserved_top = 0;
   if (vm.will_be_doomed && !vm.allocations_to_doom) return vm.will_be_doomed = false, raise_memory_error(vm);
@@ -152,8 +153,8 @@ static FN void stop_at_step_limit(Vm& vm) {
   unwind(vm);
 }
 
-// The machine is short of memory, so the task's limit becomes the size below the one that it wanted. The sizes of that
-// class and the lower ones stay as they are.
+// The host could not allocate a block of the size class that the task wanted, so the task's heap limit is lowered to
+// the class below. That does not change the capacity of that class or of the smaller ones.
 static FN void do_without_block(Vm& vm) {
   vm.heap_limit = capacity_of(vm, vm.next_size_class - 1u), vm.next_size_class = vm.size_class;
   judge_collection(vm, true);
@@ -203,7 +204,7 @@ static FN bool finalize_at_end(Vm& vm, AtEnd finalized) {
 FN bool settle_result(Vm& vm, AtEnd finalized) {
   vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none();
   if (vm.describing) {
-    // False tells the host not to try either: str() may take for ever.
+    // If str() failed, the message is False. That tells the host not to call str() either, since it may never return.
     Value message = vm.status == Status::Returned && vm.result.is(Kind::Str) ? vm.result : boolean(false);
     vm.result = vm.message, vm.message = message, vm.status = Status::Raised;
     vm.describing = false;

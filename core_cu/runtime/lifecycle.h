@@ -1,4 +1,4 @@
-// An interpreter's life between its instructions: starting, refuelling, collecting, growing and finishing.
+// What an interpreter does between instructions: starting, refuelling, collecting, growing its heap and finishing.
 #pragma once
 
 #include "memory/collector.h"
@@ -12,10 +12,10 @@ struct Limits {
   u32 heap_words;
 };
 
-// Readies a record whose image, initial heap and window are set, with an empty heap and no frames.
+// Resets an interpreter to an empty heap and no frames. Its image, initial heap and window must already be set.
 FN void reset_interpreter(Vm& vm, Limits limits);
 
-// Does a bounded piece of whatever keeps the interpreter from running or from being Returned, Raised or Packed.
+// Does a bounded amount of the work that the status calls for: collecting, growing the heap, unwinding or refuelling.
 FN void maintain(Vm& vm, SizeClass* size_classes);
 
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
@@ -26,7 +26,7 @@ FN void raise_memory_error(Vm& vm);
 
 INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
 
-// Whether a collection now would be worth its while, if others are collecting anyway.
+// Whether the heap is full enough that it should collect along with other lanes that must.
 INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }
 
 // Which objects are finalized when a call of the interpreter ends.

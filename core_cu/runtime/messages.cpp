@@ -12,7 +12,7 @@ constexpr u32 MOST_ANCHORS = 1 << 16;
 
 struct MessageHeader {
   u64 signature, written_names;
-  // These, with `copies` and `classes`, are for a subtask's context.
+  // These, with `copies` and `classes`, are used only when the message is a subtask's context.
   u64 dirty, seed, task, input_index;
   u32 copy_count;
   i32 recursion_limit;

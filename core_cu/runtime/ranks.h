@@ -1,4 +1,4 @@
-// The order in which the lanes of a warp run.
+// Ranks decide which lanes of a warp run next. The lane with the lowest rank leads.
 #pragma once
 
 #include "vm/hot_state.h"
@@ -9,8 +9,9 @@ constexpr u32 WANTS_SERVICE = 0, SITS_OUT = ~0u;  // in place of a lane's rank
 
 INLINE bool can_run(const Vm& vm) { return vm.status == Status::Running && vm.fuel >= 0; }
 
-// The lane that is deepest in calls, and then earliest in the code, leads, so the others wait where paths rejoin. Every
-// lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the lowest bit set.
+// The leader is the lane that is deepest in calls, and then earliest in the code, so the others wait for it where
+// control flow joins. Every lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the
+// lowest bit set.
 constexpr u32 RANK_PC = 0x7ffffc;
 INLINE u32 rank_of(const HotState& hot) {
   return hot.has_fuel() ? u32(hot.calls_left) << 23 | (hot.pc << 2 & RANK_PC) | 2 : WANTS_SERVICE;

@@ -10,7 +10,7 @@ namespace snek {
 
 constexpr i64 STEPS_FOR_A_REQUEST = 100, NANOSECONDS_A_STEP_ASLEEP = 1000, LONGEST_SLEEP = 1000000000000000000;
 
-// Charges steps for a sleep of so many nanoseconds, and gives the time on the host's clock at which it ends.
+// Charges steps for a sleep of `length` nanoseconds, and returns the time on the host's clock at which it ends.
 static FN Value waking_time(Vm& vm, Value length) {
   if (!length.is_int() || length.as_int() < 0) return defer();
   CHECK(charge(vm, u64(length.as_int() / NANOSECONDS_A_STEP_ASLEEP)));
@@ -27,7 +27,8 @@ static FN Value ask_for(Vm& vm, Args args) {
   if (!args[0].is_int() || args[0].as_int() < i64(Reason::Call) || args[0].as_int() > i64(Reason::Subtasks))
     return defer();
   Value request = Reason(args[0].as_int()) == Reason::Sleep ? TRY(waking_time(vm, args[1])) : args[1];
-  // A session asks again if the answer does not fit, and the steps tell the host that it is the same request.
+  // A session repeats the request if the answer does not fit in its heap. The step count lets the host recognize a
+  // repeat.
   Value parts[] = {args[0], request, small_int(vm.steps())};
   vm.result = vm.job ? request : TRY(make_tuple(vm, parts, 3));
   vm.resume.reason = Reason(args[0].as_int()), vm.status = Status::NeedsHost;

@@ -44,12 +44,13 @@ INLINE void load_progress(Vm& vm, const Saved& saved) {
 
 FN bool load_interpreter(Vm& vm, const Job& job) {
   const Saved& saved = *saved_at(vm.resume.slot);
-  // A full heap must still be able to run the command that empties it. This is settled before the heap first grows.
+  // Raise the limit so that an interpreter with a full heap can still run a command that frees memory. This must be
+  // done before the heap first grows.
   if (vm.size_class == 0 && saved.top + ROOM_TO_BEGIN > vm.heap_limit && is_member(vm, job)) {
     vm.heap_limit = u32(smaller(u64(saved.top) + ROOM_TO_BEGIN, u64(job.limits.heap_words)));
     vm.limit = capacity_of_class(vm.initial_heap_words, vm.heap_limit, 0);
   }
-  // What lies beyond the limit fits in the emergency words.
+  // Any saved words beyond the limit fit in the emergency words.
   u32 needed = smaller(saved.top, vm.heap_limit);
   if (needed > vm.limit) return vm.wanted = needed, request_collection(vm), false;
   copy_words(vm.heap, &saved + 1, saved.top);
@@ -69,7 +70,7 @@ FN bool load_interpreter(Vm& vm, const Job& job) {
   return true;
 }
 
-// Only its own lane touches a list, so none needs a lock. The second word of a freed slot points to the next.
+// Each lane has its own lists of free slots, so they need no locks. The second word of a free slot points to the next.
 INLINE u64*& first_free(const Vm& vm, const Job& job, u32 slot_class) {
   u64 lane = u64(vm.initial_heap - job.lanes.initial_heaps) / (2 * half_block_words(vm.initial_heap_words));
   return job.waiting.free_slots[lane * SLOT_CLASSES + slot_class];
@@ -95,7 +96,8 @@ static FN void fail_for_want_of_room(Vm& vm) {
   vm.result = raised == error() ? vm.exception : vm.type(Type::MemoryError), vm.status = Status::Raised;
 }
 
-// A member's old slots are not reused. Each is at least twice the last, so all together take at most twice the largest.
+// A group member's old slots are not reused. Each slot is at least twice as large as the one before, so together they
+// take at most twice the size of the largest.
 static FN bool find_slot(Vm& vm, Job& job) {
   u32 slot_class = larger(u32(64 - leading_zeros(words_to_save(vm) - 1)), SMALLEST_CLASS);
   bool lasts = is_member(vm, job);

@@ -1,10 +1,10 @@
 // The files that a group's interpreters share, in the backend's memory. patches/runtime/_files/shared.py makes a file
 // system of them.
 //
-// A file is a name with a log of writes, newest first, so that any number of lanes can write at once with no lock.
-// Another lane may have written a word in this very slice, so each is read past the cache. A native here gives None
-// when it should be called again: after the host has supplied the arena, or once a writer has finished its link.
-// Between slices, pysnek/_runtime/host/shared_files.py drops what has been overwritten or removed, and moves the rest.
+// A file is a name and a log of writes, newest first, so any number of lanes can write at once without a lock. Another
+// lane may have written a word during the same slice, so every read bypasses the cache. A native here returns None when
+// it must be called again: after the host has supplied more memory, or once a writer has finished linking its Write.
+// Between slices, pysnek/_runtime/host/shared_files.py compacts the log by dropping overwritten and removed data.
 #include "runtime/shared_files.h"
 
 #include "objects/classes/native.h"
@@ -18,7 +18,7 @@ INLINE void note_garbage(Vm& vm) {
   if (!atomic_read(&file_store(vm).has_garbage)) atomic_exchange(&file_store(vm).has_garbage, 1);
 }
 
-// A number that tells a file from the earlier ones of its name.
+// Returns a new creation number, which distinguishes a file from earlier files of the same name.
 INLINE u64 next_creation(Vm& vm) { return atomic_add(&file_store(vm).creations, 1) + 1; }
 
 constexpr u64 LARGEST_FILE = u64(1) << 40;
@@ -64,7 +64,7 @@ static FN Value check_name(Vm& vm, Value name) {
   return charge(vm, text_of(vm, name).length / 8);
 }
 
-// shared_exists(name) gives the file's creation, and shared_exists(name, truth) also creates or removes it.
+// shared_exists(name) returns the file's creation number. shared_exists(name, truth) also creates or removes the file.
 static FN Value shared_exists(Vm& vm, Args args) {
   CHECK(check_name(vm, args[0]));
   bool wanted = args.get(1, none()) == boolean(true);
@@ -73,7 +73,8 @@ static FN Value shared_exists(Vm& vm, Args args) {
   u64 creation = atomic_read(&file->creation);
   if (args.count == 1 || bool(creation) == wanted) return small_int(i64(creation));
   if (wanted) return small_int(i64(atomic_compare_exchange(&file->creation, u64(0), next_creation(vm))));
-  // Its handles see it gone before its contents go, and a file that another lane creates next starts empty.
+  // Change the creation number first, so that open handles see the removal before the contents vanish. Reset it to 0
+  // last, so that a file which another lane creates next starts empty.
   if (atomic_compare_exchange(&file->creation, creation, next_creation(vm)) == 0) return small_int(0);
   memory_fence();
   atomic_exchange(&file->last_write, 0);
@@ -91,7 +92,7 @@ static FN Write* new_write(Vm& vm, Write fields, Text data) {
   return write;
 }
 
-// shared_replace(name, data) puts a new file in the place of one, all at once, and gives its creation.
+// shared_replace(name, data) atomically replaces a file with a new one, and returns its creation number.
 static FN Value shared_replace(Vm& vm, Args args) {
   CHECK(check_name(vm, args[0]));
   if (!args[1].is(Kind::Bytes)) return defer();
@@ -168,7 +169,7 @@ static FN u64 replay(ScratchStack<u64>& writes, u8* part, u64 start, u64 end) {
   return size;
 }
 
-// shared_read(name, start, count) gives up to so many bytes, and shared_read(name) the file's size.
+// shared_read(name, start, count) returns up to `count` bytes, and shared_read(name) returns the file's size.
 static FN Value shared_read(Vm& vm, Args args) {
   CHECK(check_name(vm, args[0]));
   SharedFile* file = find_file(vm, args[0], false);

@@ -18,7 +18,7 @@ struct FileStore {
 struct SharedFile {
   u64 next;  // in its bucket
   u64 name_length;
-  u64 creation;  // 0 if it does not exist
+  u64 creation;  // its creation number, or 0 if it does not exist
   u64 last_write;
 };
 struct Write {

@@ -6,7 +6,7 @@
 
 namespace snek {
 
-constexpr u32 ANCHORED = 1u << 31;  // in a forwarded header, with the anchor's place
+constexpr u32 ANCHORED = 1u << 31;  // set in a forwarding header that holds an anchor's index
 
 INLINE bool is_forwarded(u64 header) { return Kind(header >> 32 & ((1 << Object::KIND_BITS) - 1)) == Kind::Forwarded; }
 INLINE u64 forwarded_to(u32 target) { return u64(Kind::Forwarded) << 32 | target; }
@@ -23,13 +23,13 @@ static FN u32 fingerprint(const Vm& vm, Value anchor) {
   return u32(mixed >> 32);
 }
 
-// An anchor travels as a Shared reference, with its place and its fingerprint in the bits that are free.
+// An anchor is sent as a reference into Space::Shared, with its index and its fingerprint in the free bits.
 INLINE Value anchor_reference(Kind kind, u32 place, u32 print) {
   return {reference(kind, Space::Shared, print).bits | place << 16};
 }
 
-// The far end of the idle half holds the header and the reference of each anchor, and below those the offset of each
-// original that was marked.
+// Copies objects into the unused half of the block. The far end of that half holds the header and the reference of each
+// anchor, and below those the offset of each original whose header must be restored.
 struct Sender {
   u64 *from, *to, *anchors;
   u32* marked;
@@ -95,7 +95,7 @@ FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value o
   return sender.full ? nullptr : packed;
 }
 
-// The hashes of the strings in the code that was copied: among them are all the globals that it names.
+// A Bloom filter of the string constants in the copied code. They include the names of all the globals that it uses.
 struct Mentions {
   static constexpr u32 WORDS = 32;
   u32 bits[WORDS];
@@ -158,7 +158,7 @@ static FN DictEntry* prune(Vm& vm, Sender& sender, const Dict* globals) {
   return entries;
 }
 
-// Data of the image that the sender has changed must travel as it is now, unless the table of copies goes too.
+// An image object that the sender has changed must be sent in its changed form, unless the table of copies is sent too.
 static FN Value as_changed(const Vm& vm, Sender& sender, Value value) {
   bool is_data = (value.kind() >= Kind::List && value.kind() <= Kind::Set) || value.is(Kind::Instance);
   if (!value.is_image() || !is_data || !may_have_copy(vm, value)) return value;

@@ -1,7 +1,7 @@
-// Copies a value, with all that it reaches, out of a heap that goes on being used, or into one.
+// Deep-copies a value out of a heap that stays in use, or into one.
 //
-// The copy is made in the idle half of the heap's block. Originals are marked as the collector marks them, and
-// restored.
+// The copy is made in the unused half of the heap's block. The originals get forwarding headers, as in a collection,
+// and their headers are restored afterwards.
 #pragma once
 
 #include "memory/collector.h"
@@ -19,8 +19,8 @@ struct Outgoing {
   static constexpr u32 MOST_ROOTS = 3;
   u64* words;
   u32 first, roots;
-  Items anchors;    // objects that the receiver has too, and that travel as their places here
-  Value globals;    // a Dict of which only the values that the copied code names are copied; or anything else
+  Items anchors;    // objects that the receiver also has; each is sent as its index in this list
+  Value globals;    // if this is a Dict, only its values that the copied code names are copied
   bool has_copies;  // whether Vm::copies is among the roots
 };
 

@@ -56,7 +56,8 @@ INLINE void depart(Vm& vm, Reason reason) {
   vm.resume.reported = vm.resume.collected = vm.resume.saved = false;
 }
 
-// The image grows when a module or a class is added, and may then lie elsewhere. A collection saves the pc itself.
+// The image grows when a module or a class is added, and may then move, so the pc must be adjusted. A collection in
+// progress has already saved the pc as an offset.
 INLINE void follow_image(Vm& vm, const u64* image) {
   const u64* old = vm.image;
   vm.image = image;

@@ -1,10 +1,10 @@
 // Interpreters that can leave their lane: tasks that wait for the host or for each other, and the members of a group.
 //
-// A task begins as a plain one, which pays nothing for any of this. It becomes resumable when it first has to wait.
-// Its lane then saves it in a slot, tells the host with an Event, and takes other work. The host's answer comes later
-// as a Resumption in the run queue, and any lane may take that. A saved interpreter holds no lane and no block of the
-// pool, so one that waits can never keep another from running. If the answer is sure to come before the next slice,
-// the interpreter may instead keep its lane and take a ticket.
+// A task begins as a plain task, which pays nothing for any of this. It becomes resumable when it first has to wait.
+// Its lane then saves it in a slot, reports an Event to the host, and takes other work. The host's answer comes later
+// as a Resumption in the run queue, which any lane may take. A saved interpreter holds neither a lane nor a block of
+// the pool, so a waiting interpreter can never keep another from running. If the answer is sure to come before the next
+// slice, the interpreter may instead keep its lane and take a ticket.
 #pragma once
 
 #include "runtime/lane.h"

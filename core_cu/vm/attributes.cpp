@@ -106,7 +106,7 @@ FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
     return call_runtime(vm, Name::get_attribute_or_fallback, object, name);
   Value found = find_attribute_plainly(vm, object, name, self);
   if (found.is_empty()) return call_special(vm, Name::getattr_, object, name);
-  // Python code may raise AttributeError, and then __getattr__ is next.
+  // The Python code may raise AttributeError, in which case __getattr__ must be tried next.
   if (found == signalling(Signal::TailCall) && !find_in_class(vm, cls, vm.name(Name::getattr_)).is_empty()) {
     return call_runtime(vm, Name::get_attribute_or_fallback, object, name);
   }
@@ -166,7 +166,7 @@ static FN Value store_in_class(Vm& vm, Value cls, Value name, Value value) {
   if (object->flags & Class::BUILTIN) {
     return raise_error(vm, Type::TypeError, "cannot set '%s' attribute of immutable type '%s'", name, object->name);
   }
-  // A new name makes the table stale, and building another takes time in proportion.
+  // A new name invalidates the class's lookup table, so charge for the time that rebuilding it will take.
   if (dict_get_name(vm, object->attributes, name).is_empty())
     CHECK(charge(vm, read_counts<Dict>(vm, object->attributes)->count));
   Value done = TRY(set_class_attribute(vm, cls, name, value));

@@ -1,4 +1,4 @@
-// Finds out what calling a value means.
+// Dispatches a call by the kind of its callee: a function, a builtin, a method, a class or any other object.
 #include "vm/call.h"
 
 #include "objects/classes/class.h"
@@ -80,7 +80,7 @@ static FN Value try_native(Vm& vm, const Builtin* builtin, Invocation& call) {
   return result;
 }
 
-// Sets up call_converted(builtin, position, conversion, *args), or defers.
+// Turns the call into call_converted(builtin, position, conversion, *args) of the prelude, or defers.
 static FN Value request_conversion(Vm& vm, Invocation& call) {
   Value culprit = vm.pending.arguments[0], conversion = vm.pending.arguments[1];
   for (u32 index = call.args.count; index--;) {
@@ -92,7 +92,8 @@ static FN Value request_conversion(Vm& vm, Invocation& call) {
   return defer();
 }
 
-// Whether the body would only complain of the count of arguments, which a builtin does in other words.
+// Whether the Python body would only raise an error about the number of arguments. A builtin words that error
+// differently from a Python function.
 static FN bool miscounts(const Vm& vm, const Builtin* builtin, u32 count) {
   const Function* body = read<Function>(vm, builtin->body);
   if (!builtin->native || body->arity > builtin->most) return false;
@@ -157,7 +158,7 @@ static FN Value call_object(Vm& vm, Invocation& call) {
   return empty();
 }
 
-// `resumes` says that the callee came from a native, for which calling a generator means resuming it.
+// `resumes` says that the callee comes from a native's tail call, where calling a generator means resuming it.
 static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resumes) {
   constexpr u32 MOST_REDIRECTIONS = 1000;
   Value owner = none();

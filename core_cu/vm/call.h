@@ -1,7 +1,7 @@
 // Calls and returns of every kind, for the generic forms.
 //
-// A function here that takes a Destination either delivers a result to it, or pushes a frame that will. It changes
-// nothing if it fails.
+// A function here that takes a Destination either delivers a result to it, or pushes a frame that will do so when it
+// returns. If the function fails, it has changed nothing.
 #pragma once
 
 #include "objects/classes/native.h"
@@ -23,14 +23,15 @@ FN Value invoke_pending(Vm& vm, Destination destination);
 // Lays the items of a List or Tuple and the values of a Dict of keywords, or None, side by side as a call's arguments.
 FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call);
 
-// Whether the Builtin has a native for so many arguments, which can run while a HotState has not been stored.
+// Whether the Builtin has a native that accepts this many arguments and that can run without the HotState being stored
+// in the Vm first.
 INLINE bool can_call_natively(const Builtin* builtin, u32 count) {
   return count >= builtin->fewest && count <= builtin->most && builtin->native &&
          Intrinsic(builtin->intrinsic) != Intrinsic::NeedsFrames;
 }
 
-// Calls such a Builtin, or a Method of one, and defers for any other callee. The arguments must be a call's registers,
-// since the native's receiver takes its place among them.
+// Calls a Builtin that passes can_call_natively(), or a Method of one, and defers for any other callee. The arguments
+// must be the registers of a call instruction, because the receiver is written among them.
 FN Value call_native_in_place(Vm& vm, Value callee, Args args);
 
 // Delivers what a function returned, or makes the call that it asked for.
@@ -42,10 +43,10 @@ INLINE Value conclude(Vm& vm, Value result, Destination destination) {
   return none();
 }
 
-// tail_call() of a function of the prelude.
+// Returns a tail_call() of a function of the prelude.
 FN Value call_runtime(Vm& vm, Name helper, Value a = empty(), Value b = empty(), Value c = empty(), Value d = empty());
 
-// tail_call() of a special method of `self`, or Empty if its class has none.
+// Returns a tail_call() of a special method of `self`, or Empty if its class has no such method.
 FN Value call_special(Vm& vm, Name method, Value self, Value a = empty(), Value b = empty());
 
 INLINE bool binds_self(const Vm& vm, Value value) {
@@ -69,7 +70,7 @@ FN Value yield_from_frame(Vm& vm, Value item, u32 live);
 FN Value finish_generator(Vm& vm, Value result);
 FN void close_generator(Vm& vm);  // the running frame's
 
-// Where an iterator's end is expected, carries on and returns true.
+// If the destination is a loop or a `yield from`, these make it continue as its iterator has ended, and return true.
 FN bool end_iteration(Vm& vm, Value result, Destination destination);
 FN bool absorb_stop_iteration(Vm& vm, Destination destination);
 

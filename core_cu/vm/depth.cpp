@@ -17,8 +17,8 @@ FN i32 count_visible_frames(Vm& vm) {
   return count;
 }
 
-// The margin lets a recursion be as deep as the limit says, and keeps grants from being so small that counting is slow.
-// A grant is not charged, since it outlasts an instruction that runs again.
+// The margin ensures that a recursion can go as deep as the limit says, and that grants are not so small that frames
+// are counted too often. A grant costs no steps, since it stays in effect even if the instruction is restarted.
 FN Value judge_depth(Vm& vm) {
   i64 depth = frame_depth(vm), visible = count_visible_frames(vm), margin = vm.recursion_limit / 32 + 1;
   i64 room = vm.recursion_limit + margin - visible;

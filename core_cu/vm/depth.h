@@ -1,7 +1,7 @@
-// The recursion limit. As in CPython it counts the program's own calls, and not the builtins' between them.
+// The recursion limit. As in CPython, it counts the program's own frames, and not those of builtins between them.
 //
-// Telling the two apart at each call would cost the hot loop. So every frame uses up Vm::calls_left, and only when that
-// is gone are the frames counted, and more calls granted or RecursionError raised.
+// Telling the two apart at each call would slow the dispatch loop. Instead, every frame decrements Vm::calls_left. Only
+// when that reaches 0 are the frames counted, and then either more calls are granted or RecursionError is raised.
 #pragma once
 
 #include "memory/interpreter.h"
@@ -13,7 +13,7 @@ constexpr i32 BUILTIN_DEPTH = 8192;
 
 INLINE i32 frame_depth(const Vm& vm) { return vm.judged_depth - vm.calls_left; }
 
-// Takes back all that has been granted.
+// Resets Vm::calls_left for an interpreter at this depth, discarding any extra calls that were granted.
 INLINE void restart_depth(Vm& vm, i32 depth) {
   vm.judged_depth = smaller(vm.recursion_limit, BUILTIN_DEPTH);
   vm.calls_left = vm.judged_depth - depth;
@@ -22,7 +22,7 @@ INLINE void restart_depth(Vm& vm, i32 depth) {
 // How many frames there are, without the hidden ones.
 FN i32 count_visible_frames(Vm& vm);
 
-// For when no calls are left.
+// Called when Vm::calls_left runs out. Grants more calls, or raises RecursionError.
 FN Value judge_depth(Vm& vm);
 
 }  // namespace snek

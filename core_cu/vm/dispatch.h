@@ -9,7 +9,8 @@
 
 namespace snek {
 
-// Runs fast forms to the end of the block, or just one. The rest of an Exit other than Jumped is for finish_block().
+// Runs fast forms until the block ends, or for one instruction if ONE_STEP is set. Unless it returns Exit::Jumped, the
+// caller must then call finish_block().
 template <bool ONE_STEP = false>
 INLINE Exit run_block(Vm& vm, HotState& hot) {
   Instruction instruction = hot.fetch();
@@ -49,7 +50,7 @@ INLINE Exit run_block(Vm& vm, HotState& hot) {
   }
 }
 
-// The binary operators share one copy.
+// Runs the inlined part of a generic form. All binary operators share one copy of the code.
 INLINE Value run_inlined_generic_form(Vm& vm, const GenericStep<HotState, true>& step) {
   switch (step.instruction.op()) {
 #define OPCODE(name, ...)                    \
@@ -63,7 +64,7 @@ INLINE Value run_inlined_generic_form(Vm& vm, const GenericStep<HotState, true>&
   return generic_binary(step.instruction.op(), step);
 }
 
-// Does the instruction that a block left undone. Returns whether the interpreter is still running.
+// Runs the instruction that run_block() could not. Returns whether the interpreter is still running.
 INLINE bool finish_block(Vm& vm, HotState& hot, Exit exit) {
   GenericStep<HotState, true> step = {{vm, hot, hot.last()}};
   hot.store_fuel(vm);
@@ -77,8 +78,8 @@ INLINE bool finish_block(Vm& vm, HotState& hot, Exit exit) {
   return vm.status == Status::Running;
 }
 
-// For an interpreter that keeps in step with no other. Runs instructions until the fuel is gone or the status changes,
-// or just one.
+// The loop for an interpreter that runs alone, and not as part of a warp. It runs until the fuel is gone or the status
+// changes, or for one instruction if ONE_STEP is set.
 template <bool ONE_STEP>
 static FN void run_blocks(Vm& vm) {
   HotState hot;

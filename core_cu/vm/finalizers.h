@@ -1,8 +1,8 @@
 // Finalizers: __del__, weak references, and the `finally` of a generator that is dropped.
 //
-// Collections come at different times on each backend, so they decide nothing here: to them, whatever has a finalizer
-// is a root. Instead the prelude asks which of those objects the program can no longer reach (vm/reachability.h), at
-// points that depend on the task's own history alone. See prelude/finalizers.py.
+// Collections happen at different times on each backend, so they never trigger finalizers. The collector treats every
+// object with a finalizer as a root. Instead, the prelude asks which of those objects the program can no longer reach
+// (vm/reachability.h), at points that depend only on what the task has done. See patches/prelude/finalizers.py.
 //
 // A task that has made no such object has None in Vm::watched, and does none of this.
 #pragma once
@@ -15,18 +15,19 @@ namespace snek {
 enum WatchedField {
   WATCHED_OBJECTS,     // a List of instances that have a __del__, and of generators
   WATCHED_REFERENCES,  // a List with an entry for each weak reference
-  WATCHED_DUE,         // the count of steps from which another search is worth its cost
+  WATCHED_DUE,         // the step count at which another search for unreachable objects is due
   WATCHED_FIELDS
 };
 
-// An entry is a List that begins with these. The box is a List of the target alone, and is all that the reference has.
-// Neither an entry nor a box keeps anything alive.
+// An entry of WATCHED_REFERENCES is a List that begins with these items. The box is a List that holds only the target,
+// and the weak reference reaches its target only through the box. Neither an entry nor a box keeps anything alive.
 enum EntryField { ENTRY_BOX, ENTRY_REFERENCE, ENTRY_FIELDS };
 
 INLINE bool has_finalizers(const Vm& vm) { return !vm.watched.is_none(); }
 INLINE Value& watched(Vm& vm, WatchedField field) { return own<Array>(vm, vm.watched)->items()[field]; }
 
-// The list of objects also has generators that have finished, and None for those that were finalized.
+// Whether an item of WATCHED_OBJECTS still needs finalizing. That list also holds finished generators, and None in
+// place of objects that were finalized.
 INLINE bool needs_finalizing(const Vm& vm, Value value) {
   if (!value.is_private(Kind::Generator)) return value.is_private(Kind::Instance);
   return view<Generator>(vm, value)->state != Generator::Finished;
@@ -42,13 +43,15 @@ INLINE u32 usable_heap_limit(const Vm& vm) {
 // Sets Vm::finalizing, and with it how far the heap may fill.
 FN void set_finalizing(Vm& vm, Finalizing state);
 
-// Gives a new instance, or if its class has a __del__, a tail_call() that has it watched and then gives it.
+// Takes a new instance and returns it. If its class has a __del__, it returns a tail_call() instead, which adds the
+// instance to the watched objects and then returns it.
 FN Value watch_if_finalized(Vm& vm, Value instance);
 
 // What the instruction Release does in a task that has finalizers. It gives None or a tail_call().
 FN Value release_iterator(Vm& vm, Value iterator, bool is_source_unknown);
 
-// Has the prelude run finalizers, and then the instruction at the pc again. False if that cannot help.
+// Called when memory has run out. Has the prelude run finalizers, after which the instruction at the pc runs again.
+// Returns false if that cannot help.
 FN bool finalize_for_memory(Vm& vm);
 
 }  // namespace snek

@@ -6,8 +6,8 @@
 
 namespace snek {
 
-// A spilled chunk is an Array of the chunk before it, the ReturnAddress of the lowest frame that stayed, and the words
-// below.
+// A chunk of spilled frames is an Array. It holds the previous chunk, the ReturnAddress of the lowest frame that stayed
+// in the window, and then the spilled words.
 enum ChunkField { EARLIER_CHUNK, CHUNK_RETURN, CHUNK_WORDS };
 
 FN u32 save_pc(const Vm& vm) {
@@ -21,7 +21,7 @@ FN const Instruction* restore_pc(const Vm& vm, Value function, u32 saved) {
   return reinterpret_cast<const Instruction*>(vm.image + saved);
 }
 
-// Clears more of the window, so that frames may reach `top`. A little more is cleared to come here less often.
+// Clears more of the window, so that frames may reach `top`. It clears a little extra, so as to be called less often.
 static FN void raise_limit(Vm& vm, Value* top) {
   i32 words = smaller(words_between(vm.window, top) + 32, WINDOW_WORDS);
   for (Value* limit = above(vm.window, words); vm.window_limit < limit; vm.window_limit += REGISTER_STRIDE) {
@@ -36,7 +36,7 @@ static FN Value save_words(Vm& vm, i32 count, Value address) {
   return vm.spilled = reference_to(vm, chunk, Kind::Array);
 }
 
-// Returns the chunk's return address.
+// Copies the latest spilled chunk back to the bottom of the window, and returns its ReturnAddress.
 static FN Value restore_words(Vm& vm) {
   const Array* chunk = view<Array>(vm, vm.spilled);
   for (u32 index = CHUNK_WORDS; index < chunk->length(); index++)

@@ -1,8 +1,9 @@
 // Frames: the explicit stack of registers, which is also the collector's main root.
 //
-// Frames lie in a window, one above another. Below a frame's register 0 are its function, its ReturnAddress, and one
-// more word: the generator that it belongs to, or the instance that it initializes. When the window is full, its lower
-// half is spilled to the heap. On the device the windows of a warp's lanes are interleaved word by word.
+// Frames lie one above another in a fixed-size stack called the window. Three header words lie below a frame's register
+// 0: its function, its ReturnAddress, and its owner, which is the generator that it belongs to or the instance that it
+// initializes. When the window is full, its lower half is spilled to the heap. On the device, the windows of a warp's
+// lanes are interleaved word by word.
 #pragma once
 
 #include "bytecode/instruction.h"
@@ -21,15 +22,15 @@ INLINE void store_cursor(Value* registers, Cursor cursor) {
   at(registers, 0) = cursor.source, at(registers, 1) = cursor.position, at(registers, 2) = cursor.limit;
 }
 
-// What becomes of a call's result.
+// What the caller does with a call's result. In these comments, "it" is the result.
 enum class Continuation : u8 {
   Store,       // R[target] = it
   Discard,     //
   Initialize,  // it must be None; R[target] = the owner
   Operator,    // as Store, unless it is NotImplemented
-  Branch,      // the instruction jumps if its truth is `flag`
+  Branch,      // the instruction jumps if the result's truth is `flag`
   Truth,       // R[target] = whether its truth is `flag`
-  Callee,      // as LoadMethod leaves a callable with no self
+  Callee,      // R[target - 1] = it and R[target] = Empty, as LoadMethod does
   Unpack,      // a Tuple of the right length, for Unpack
   Cursor,      // an iterator, for OpenCursor
   Next,        // an item: store and jump. StopIteration goes on with the next instruction.
@@ -40,7 +41,7 @@ enum class Continuation : u8 {
   Finish,      // the task's result
 };
 
-// The low 16 bits of a ReturnAddress.
+// Where a call's result goes: a Continuation and a target register. It is the low 16 bits of a ReturnAddress.
 struct Destination {
   u32 bits;
 
@@ -55,7 +56,7 @@ struct Destination {
   INLINE Destination resuming() const { return Destination(bits | RESUMED); }
 };
 
-// The way back to the caller. To the collector it is an int.
+// All that is needed to return to the caller, packed into one word that the collector takes for an int.
 struct ReturnAddress {
   Value word;
 
@@ -72,15 +73,16 @@ INLINE const Function* function_of(const Vm& vm, Value* frame) { return view<Fun
 INLINE const Code* code_of(const Vm& vm, Value* frame) { return view<Code>(vm, function_of(vm, frame)->code); }
 INLINE Value* registers_top(const Vm& vm) { return above(vm.frame, function_of(vm, vm.frame)->frame_size); }
 
-// A saved pc is an offset into the image, or for code in the heap, which moves, this bit and an offset into the Code.
+// A saved pc is an offset into the image. Code in the heap can move, so there it is this bit plus an offset into the
+// Code object.
 constexpr u32 PRIVATE_PC = 1u << 31;
 FN u32 save_pc(const Vm& vm);
 FN const Instruction* restore_pc(const Vm& vm, Value function, u32 saved);
 
-// The instruction should run again at once: frames have moved, or there is now room for the quick way.
+// Signals that the instruction should run again at once, because frames have moved or there is now room for a new one.
 INLINE Value again() { return signalling(Signal::Pause); }
 
-// Gives the place for a new frame above the running one, or fails with again(), retry() or RecursionError.
+// Finds the address for a new frame above the running one, or fails with again(), retry() or RecursionError.
 FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame);
 
 // Fills in the header of a placed frame, and runs it from `pc`.
@@ -93,16 +95,16 @@ FN void pop_frame(Vm& vm, ReturnAddress address);
 // Empties the window and begins a call of a function that takes two arguments.
 FN void start_frames(Vm& vm, Value function, Value first, Value second);
 
-// Moves every frame into the heap, so that the record and the heap are the whole interpreter; and back, into whatever
-// window the record then names.
+// park_frames() moves every frame into the heap, so that the record and the heap are the whole interpreter.
+// unpark_frames() moves them back into Vm::window, which may by then be a different lane's.
 FN Value park_frames(Vm& vm);
 FN void unpark_frames(Vm& vm);
 
-// A frame on the way up from the running one, in the window or spilled.
+// Walks the call stack from the running frame to its callers, whether they are in the window or spilled.
 struct FrameWalk {
   const Value* registers;
   u32 stride;
-  u32 pc;       // saved
+  u32 pc;       // as save_pc() gives it
   Value chunk;  // the next spilled frames
 
   INLINE explicit FrameWalk(Vm& vm)

@@ -4,7 +4,7 @@
 
 namespace snek {
 
-// A function for each opcode, since on a GPU a function saves as many registers as its hungriest path needs.
+// Each opcode has its own function, since on a GPU a function always saves the registers that its worst path needs.
 template <Op OP>
 static FN Value run_generic_form(Vm& vm) {
   StoredPlace place = {vm.frame, vm.pc};

@@ -1,4 +1,4 @@
-// Judges an instruction that was stopped at a guard: see memory/guards.h.
+// Decides whether a write that was stopped at a guard is allowed: see memory/guards.h.
 #pragma once
 
 #include "memory/guards.h"

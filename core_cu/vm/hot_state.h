@@ -10,14 +10,15 @@ namespace snek {
 constexpr i64 QUANTUM = 1 << 20;
 
 struct HotState {
-  const u64* code;  // the image, or the heap while code that lies there runs
-  u32 pc;           // from there
-  u32 deadline;     // the pc at which the fuel ends if no jump is taken. So counting steps costs only jumps anything.
+  const u64* code;  // the base address of the running code: the image, or the heap
+  u32 pc;           // in words from `code`
+  // The pc at which the fuel runs out if no jump is taken. This way, only jumps do any work to count steps.
+  u32 deadline;
   Value* frame;
   u64* heap;
   const u64* image;
   i32 calls_left;
-  u32 window_limit;  // the low bits of the address. The lowest three are spare, and hold the flags of Heap.
+  u32 window_limit;  // The low 32 bits of Vm::window_limit. The lowest three are spare, and hold the flags of Heap.
 
   static INLINE u32 low_bits(const void* address) { return low_half(reinterpret_cast<uintptr_t>(address)); }
   INLINE u64 word(i32 distance) const { return code[pc + u32(distance)]; }
@@ -34,7 +35,7 @@ struct HotState {
   INLINE void go_to(u32 image_offset) { jump(i32(image_offset - pc)), code = image; }
 
   INLINE void store_fuel(Vm& vm) const { vm.fuel = fuel(); }
-  // After a call of the core.
+  // Reloads what a call into the core may have changed: the fuel and the flags.
   INLINE void load_fuel(Vm& vm) {
     window_limit |= (vm.dirty ? Heap::DIRTY : 0) | (vm.written_names ? Heap::WROTE_NAMES : 0);
     if (UNLIKELY(vm.fuel < -QUANTUM)) vm.reserve += vm.fuel + 1, vm.fuel = -1;

@@ -1,4 +1,4 @@
-// Builtins whose commonest cases have fast forms: INTRINSIC(id, the name of its row).
+// The builtins whose most common cases have fast forms: INTRINSIC(id, its name in a NATIVE_TABLE).
 #pragma once
 
 #include "platform.h"
@@ -16,7 +16,7 @@ namespace snek {
 
 enum class Intrinsic : u8 {
   None,
-  NeedsFrames,  // not one at all: it reads or changes what the dispatch loop keeps in machine registers
+  NeedsFrames,  // not an intrinsic: the native uses state that the dispatch loop keeps in HotState
 #define INTRINSIC(id, name) id,
   INTRINSICS(INTRINSIC)
 #undef INTRINSIC

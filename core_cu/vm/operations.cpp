@@ -9,7 +9,7 @@
 
 namespace snek {
 
-// Added to an operator's number, for the prelude.
+// Flags that are added to an operator's number when it is passed to the prelude.
 constexpr u32 IN_PLACE_CODE = 16, LEFT_TRIED_CODE = 8;
 
 INLINE bool has_own_methods(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
@@ -20,7 +20,7 @@ FN Value primitive_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value 
   return container_binary(vm, op, in_place, left, right);
 }
 
-// Empty unless this is an augmented assignment for which the left operand has a method of its own.
+// For an augmented assignment, returns the left operand's in-place method if it has one. Otherwise returns Empty.
 static FN Value in_place_method(Vm& vm, const Operands& operands) {
   if (!operands.in_place) return empty();
   return find_in_class(vm, class_of(vm, operands.left), vm.name(in_place_method_of(BinaryOp(operands.op))));
@@ -30,7 +30,7 @@ INLINE Value operator_code(const Operands& operands) {
   return small_int(operands.op + operands.in_place * IN_PLACE_CODE);
 }
 
-// The left operand's method, if it is plain that the protocol would try that first; else Empty.
+// Returns the left operand's method if Python would certainly try that first, or else Empty.
 static FN Value first_method(Vm& vm, const Operands& operands) {
   if (!operands.left.is(Kind::Instance)) return empty();
   Value cls = class_of(vm, operands.left), other = class_of(vm, operands.right);
@@ -50,7 +50,7 @@ static FN bool overrides_formatting(Vm& vm, Value left, Value right) {
 
 FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
   if (op == BinaryOp::Add && left.is(Kind::Str) && right.is(Kind::Str)) return add_strs(vm, left, right);
-  // An instance on the right may have its say first, unless it is being formatted.
+  // The method of an instance on the right may take precedence, unless the instance is being formatted with %.
   bool formats = op == BinaryOp::Modulo && is_string(left) && !overrides_formatting(vm, left, right);
   Value result = left.is_number() && right.is_number() ? number_binary(vm, op, left, right)
                  : has_own_methods(left) || (has_own_methods(right) && !formats)
@@ -59,7 +59,8 @@ FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value ri
   return result == not_implemented() ? defer() : result;
 }
 
-// The number within an instance, such as a member of an IntEnum, whose class leaves this operator to int or float.
+// If an instance's class inherits this operator from int or float, as an IntEnum does, returns the number that it
+// wraps.
 INLINE Value inherited_operand(Vm& vm, Value operand, Name method) {
   return operand.is(Kind::Instance) ? stand_in_for(vm, operand, method) : operand;
 }

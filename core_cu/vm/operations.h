@@ -1,5 +1,5 @@
-// Operators on any values, for the generic forms. A function by_protocol() is for operands that the builtin types do
-// not settle alone. It raises, or gives a tail_call() of the Python code that will settle them.
+// Operators on any values, for the generic forms. The functions whose names end in _by_protocol handle operands that
+// the builtin types cannot. Each raises an error, or returns a tail_call() of the Python code that does the operation.
 #pragma once
 
 #include "objects/operators.h"
@@ -18,10 +18,10 @@ static_assert(reflected_method_of(BinaryOp::MatrixMultiply) == Name::rmatmul_);
 static_assert(in_place_method_of(BinaryOp::MatrixMultiply) == Name::imatmul_);
 static_assert(method_of(Comparison::NotEqual) == Name::ne_ && method_of(Comparison::GreaterEqual) == Name::ge_);
 
-// The operators of the builtin types alone; NotImplemented if the types do not fit. It may defer.
+// Applies an operator of the builtin types, or returns NotImplemented if the types do not fit. It may defer.
 FN Value primitive_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right);
 
-// The same, but it defers wherever an operand's own method may have a say.
+// The same, but it defers whenever a special method of an operand might take precedence.
 FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right);
 
 struct Operands {
@@ -30,11 +30,11 @@ struct Operands {
   bool is_comparison, in_place;
 };
 
-// Those of the binary operator or comparison whose instruction lies before `pc`.
+// Returns the operands of the binary operator or comparison whose instruction lies before `pc`.
 FN Operands operands_at(Vm& vm, Value* frame, const Instruction* pc);
 
-// This may call one special method directly, so its result is for Continuation::Operator or Branch. If that method
-// gives NotImplemented, try_other_operand() is the rest of the protocol.
+// This may call the left operand's special method directly, so its result must go to Continuation::Operator or Branch.
+// If that method returns NotImplemented, try_other_operand() runs the rest of the protocol.
 FN Value operator_by_protocol(Vm& vm, const Operands& operands);
 FN Value try_other_operand(Vm& vm, Value* frame, const Instruction* pc);
 

@@ -5,8 +5,8 @@
 
 namespace snek {
 
-// An object on the stack has at least two words, and one that is sorted has two and a place in a list. So the scratch
-// memory needs less room than the heap, and what is left serves for finding live registers.
+// An object on the stack takes at least two words of the heap, and a sorted one takes two plus an item of a list. So
+// the marks, the stack and the sorted list fit in the unused half, and the rest is used for liveness analysis.
 FN Marker::Marker(Vm& vm, Mode mode) : vm_(vm), mode_(mode) {
   u64* scratch = other_half(vm);
   u32 bitmap_words = vm.top / 64 + 1;
@@ -52,7 +52,8 @@ INLINE u32 visible_size(const Object* object) {
 }
 
 FN void Marker::enter(Value value) {
-  // The roots include every private copy, but a result leads only to its own.
+  // The table of private copies is a root in the other modes. In this one, follow only the copies that the data
+  // reaches.
   if (mode_ == Mode::Data && value.is_image() && may_have_copy(vm_, value))
     value = find_copy(view<Array>(vm_, vm_.copies), value.offset())->copy;
   if (is_marked(value)) return;

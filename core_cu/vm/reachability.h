@@ -1,8 +1,8 @@
 // Finds which objects a program can still reach, for finalizers (vm/finalizers.h). It moves nothing.
 //
-// Unlike the collector it must give the same answer on every backend, so it ignores stale registers. A temporary counts
-// only while it is live. A variable counts until its function returns, as in CPython; so once a task has finalizers,
-// each new frame starts cleared.
+// Unlike the collector, it must give the same answer on every backend, so it ignores stale registers. A temporary is a
+// root only while it is live. A variable is a root until its function returns, as in CPython. For that reason, once a
+// task has finalizers, every new frame is cleared.
 #pragma once
 
 #include "bytecode/liveness.h"
@@ -17,7 +17,7 @@ class Marker {
   enum class Mode : u8 {
     Program,  // follows whatever the program could
     Scrub,    // the same, and first clears the stale variables of frames that began before there were finalizers
-    Data,     // does not enter classes and functions, as a result that goes to the host does not
+    Data,     // skips classes and functions, as packing a result does
   };
 
   FN Marker(Vm& vm, Mode mode);
@@ -35,7 +35,7 @@ class Marker {
   FN Items sort_unmarked(Items objects);
   INLINE bool was_unmarked(Value value) const { return value.is_private() && test(chosen_, value); }
 
-  // Room for a value for every three words of the heap, unless sort_unmarked() has listed any.
+  // Scratch space with one Value for every three words of the heap. It is not free once sort_unmarked() has listed any.
   INLINE Value* scratch_values() const { return sorted_; }
 
   // Counts the items that were looked at. It does not depend on spare capacity.

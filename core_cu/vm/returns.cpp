@@ -22,8 +22,8 @@ static FN Value open_iterator(Vm& vm, Value iterator, ReturnAddress address) {
   return none();
 }
 
-// Where the result is not yet what the caller needs, Python code works on it above the returning frame, and the return
-// runs again with the outcome in `spare_register`.
+// If the result needs more work, such as a test of its truth, Python code is called above the returning frame. The
+// return then runs again, with that code's result in `spare_register`.
 FN Value return_from_frame(Vm& vm, Value result, u32 spare_register) {
   ReturnAddress address = reach_caller(vm);
   Destination destination = address.destination(), redo(Continuation::Redo, spare_register);
@@ -56,7 +56,8 @@ static FN void suspend(Vm& vm, Generator* generator, Generator::State state, u32
   for (u32 index = 0; index < live; index++) generator->registers()[index] = at(vm.frame, index);
 }
 
-// Whether the running frame's result goes by a temporary straight to a loop, or to a builtin that will not keep it.
+// Whether the running frame's result goes, through a temporary, straight to a loop or to a builtin that will not keep
+// it.
 static FN bool is_for_one_consumer(Vm& vm) {
   FrameWalk caller(vm);
   Destination destination = caller.return_address(vm).destination();
@@ -124,7 +125,7 @@ FN Value resume_generator(Vm& vm, Value generator, Value sent, bool throwing, De
   NO_UNROLL
   for (u32 index = 0; index < object->live; index++) at(frame, index) = object->registers()[index];
   push_frame(vm, frame, object->function, destination.resuming(), generator, nullptr);
-  // A generator that began in the heap and was frozen has a saved pc of the private form, which still holds.
+  // A generator that was created in a heap and later frozen has a saved pc with PRIVATE_PC set, which is still valid.
   vm.pc = restore_pc(vm, at(frame, FUNCTION_SLOT), object->resume_at);
   bool started = object->state == Generator::Suspended;
   object->state = Generator::Running;

@@ -1,4 +1,4 @@
-// Carries an exception up the frames to its handler.
+// Unwinds the stack to find the handler of an exception.
 //
 // An exception's trace is None or a Tuple (code, line, trace of the frames that it called).
 #include "objects/classes/class.h"
@@ -18,7 +18,7 @@ static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
   return trace = TRY(make_tuple(vm, entry, 3));
 }
 
-// A StopIteration must not leave a generator, where it would pass for the generator's end.
+// Turns a StopIteration that escapes from a generator into a RuntimeError, or it would look like the generator's end.
 static FN Value disguise_stop(Vm& vm) {
   const Generator* generator = read<Generator>(vm, at(vm.frame, OWNER_SLOT));
   bool asynchronous = generator->cls == vm.type(Type::AsyncGenerator);
@@ -61,7 +61,7 @@ static FN void suspend_at(Vm& vm, const Code* code, u32 index) {
   for (u32 number = 0; number < code->frame_size; number++) generator->registers()[number] = at(vm.frame, number);
 }
 
-// Deals with the running frame. It changes nothing that matters if it fails.
+// Unwinds the running frame. If it fails for lack of memory, it can safely be called again.
 static FN Value unwind_frame(Vm& vm) {
   ReturnAddress address = reach_caller(vm);
   const Code* code = code_of(vm, vm.frame);
@@ -69,7 +69,7 @@ static FN Value unwind_frame(Vm& vm) {
   Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
   const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
   u32 recovery = address.destination().resumed() ? recovery_point(vm, code, index) : 0;
-  // The handler of a loop only releases its iterator.
+  // Skip the handlers that only release a loop's iterator, if there is no need to release it.
   while (handler && (recovery || !has_finalizers(vm)) && instructions_of(code)[handler->target].op() == Op::Release)
     handler = find_handler(handlers, handler->target);
   if (!handler && address.destination().resumed()) CHECK(disguise_stop(vm));

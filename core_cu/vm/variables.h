@@ -13,15 +13,16 @@ FN Value find_global(Vm& vm, Value globals, Value name);  // or the builtin; els
 FN Value load_name(Vm& vm, Value mapping, Value globals, Value name);
 FN Value delete_name(Vm& vm, Value mapping, Value name);
 
-// Empty if it is absent. Python code cannot give Empty, so this looks only in a dict, or a dict subclass's payload.
+// Returns Empty if the name is absent. Python code cannot return Empty, so this looks only in a dict or a dict
+// subclass.
 FN Value find_in_namespace(Vm& vm, Value mapping, Value name);
 
 FN Value raise_undefined(Vm& vm, Value name);
 FN Value raise_unbound_local(Vm& vm, Value name);
 FN Value raise_unbound_free(Vm& vm, Value name);
 
-// A function with the running frame's globals and cells. The bits of `present` say which parts lie in the registers
-// from `parts` on: HAS_DEFAULTS and the like.
+// Makes a function that has the running frame's globals and captures its cells. The bits of `present`, such as
+// HAS_DEFAULTS, say which optional parts are in the registers from `parts` on.
 FN Value make_closure(Vm& vm, Value code, Value* parts, u32 present);
 
 }  // namespace snek

@@ -1,7 +1,7 @@
 // Makes a Code object of a finished Unit.
 //
-// Only now is it known which variables are read before they are surely assigned. If there are any, one Unbind goes in
-// at the start of the body. No jump crosses that place.
+// Only now is it known which variables may be read before they are assigned. If there are any, one Unbind is inserted
+// at the start of the body. No jump crosses that point.
 #include "compiler/emit/emitter.h"
 
 namespace snek::compiler {

@@ -20,8 +20,8 @@ FN void Emitter::start_store(Node* target, u32 source) {
   start(Routine::store, target, source);
 }
 
-// Of an Attribute, a Subscript, or a sequence of targets, for which the first instruction is the Unpack if it has no
-// star.
+// Stores to an Attribute, a Subscript, or a sequence of targets. For a sequence with no starred target, the first
+// instruction emitted is the Unpack.
 FN bool Emitter::store(Activation& self) {
   Node* const target = self.node;
   const u32 source = self.argument;
@@ -76,7 +76,7 @@ static FN bool is_parallel(const Node* targets, const Node* values) {
   return true;
 }
 
-// Gives `a, b = 0, 1` back the display that was folded, so that it can be assigned in parallel.
+// Turns the folded constant in `a, b = 0, 1` back into a tuple display, so that it can be assigned in parallel.
 FN void Emitter::unfold_tuple(Node* constant) {
   const Tuple* tuple = view<Tuple>(*vm, constant->constant);
   if (tuple->length() > MAX_PARALLEL) return;
@@ -138,7 +138,7 @@ static FN bool may_assign(const Node* first, const Node* end, const Variable* ho
   return false;
 }
 
-// A value goes straight to its variable if nothing else in the statement, and no handler, could notice.
+// Each value is computed directly into its variable, unless the rest of the statement or a handler could notice that.
 FN bool Emitter::parallel_assignment(Activation& self) {
   Node *const values = self.node->first->first, *const targets = self.node->second()->first;
   BEGIN(Node * value; Node * target; u32 index; u32 work; u64 read_in_place; u8 sources[MAX_PARALLEL]);
@@ -189,7 +189,7 @@ FN bool Emitter::augmented_assignment(Activation& self) {
   END;
 }
 
-// Of a Delete, or of one of its targets.
+// Emits a Delete, or one of its targets.
 FN bool Emitter::deletion(Activation& self) {
   Node* const target = self.node;
   BEGIN(Node * item; u32 object; u32 key);

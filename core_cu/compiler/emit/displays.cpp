@@ -3,7 +3,7 @@
 
 namespace snek::compiler {
 
-// How many values may wait in registers. Beyond these, a slower way takes them one at a time.
+// The most values that may be held in registers at once. With more, slower code adds them one at a time.
 constexpr u32 MAX_WAITING_ITEMS = 16, MAX_WAITING_ARGUMENTS = 32;
 // From this many constants on, copying a tuple is faster than loading each.
 constexpr u32 MIN_COPIED_CONSTANTS = 8;
@@ -41,7 +41,7 @@ FN bool Emitter::sequence(Activation& self) {
   END;
 }
 
-// A List, in the topmost temporary, of the items of a display or of the positional arguments of a Call.
+// Builds a List in the topmost temporary, item by item, from a display or from the positional arguments of a Call.
 FN bool Emitter::growing_list(Activation& self) {
   const u32 list = self.argument;
   BEGIN(Node * item; u32 source);
@@ -156,7 +156,7 @@ FN bool Emitter::call(Activation& self) {
     CALL(start(Routine::spread_call, node, self.argument));
     return true;
   }
-  // The first of the two may be the destination.
+  // Reserve two registers and use the second, since the first may be the call's destination.
   my.lent = lends_argument(node) ? reserve(2) + 1 : NO_REGISTER;
   my.base = unit.top + CALL_GAP;
   my.is_method = callee->is(Form::Attribute) && !count_of(node, Form::Keyword);

@@ -81,7 +81,7 @@ FN void Emitter::emit_with(Op op, u32 a, u32 b, u32 c, Value constant) {
   if (!failed()) drafts.last().has_constant = true;
 }
 
-// For an instruction whose c comes from the hash of its name.
+// Emits an instruction whose operand c is derived from the hash of its name.
 FN void Emitter::emit_named(Op op, u32 a, u32 b, Value name) {
   u32 hash = str_hash(*vm, name);
   emit_with(op, a, b, info_of(op).c == Role::TableStart ? table_start(hash) : name_bit(hash), name);
@@ -104,7 +104,7 @@ FN u32 Emitter::temporary_constant(Value value) {
   return temporary;
 }
 
-// Until the label is placed, its jumps form a chain through their distances.
+// Until the label is placed, the jumps to it form a linked list through their distance fields.
 FN void Emitter::jump(Label& label, Op op, u32 a, u32 b, u32 c) {
   if (!unit.reachable) return;
   if (label.placed) return emit(op, a, b, c, (i32(label.place) - i32(drafts.count + 1)) * 256);
@@ -140,14 +140,15 @@ FN void Emitter::place(Label& label) {
   label.placed = true;
 }
 
-// For jumps that come later. The head is reached if this place is, or if anything jumps to `entry`.
+// Places a label for backward jumps. It is reachable if the current position is, or if anything jumps to `entry`.
 FN void Emitter::place_loop_head(Label& label, const Label& entry) {
   place(label);
   unit.reachable |= entry.place != 0;
   unit.assigned &= ~unit.deletable;
 }
 
-// Guards what is written until close_handler(). The exception goes to the code after place_handler().
+// Opens a handler for the code that is emitted until close_handler(). An exception there jumps to the code after
+// place_handler().
 FN u32 Emitter::open_handler(u32 exception_register) {
   if (!push(handlers, DraftHandler{unit.assigned, 0, unit.handler, u8(exception_register), false, false})) return 0;
   return unit.handler = handlers.count;
@@ -167,7 +168,8 @@ FN void Emitter::place_handler(u32 handler) {
   unit.reachable = true;
 }
 
-// Gives the call's base. The arguments go in the temporaries that are reserved next.
+// Begins a call of a function of the prelude, and returns its base register. The arguments go in the temporaries that
+// are reserved next.
 FN u32 Emitter::open_helper_call(const char* helper) {
   u32 base = reserve(CALL_GAP) + CALL_GAP;
   emit_named(Op::LoadRuntime, base - 1, 0, word(helper)->text);

@@ -1,10 +1,12 @@
 // Code generation.
 //
-// Registers are a stack: the variables, then temporaries up to `unit.top`. A routine's temporaries are freed when it
-// ends. An expression is given a destination, which may be a variable, so only its last instruction writes there.
-// A destination that is the topmost temporary counts as free meanwhile, which keeps frames small and saves Moves.
+// Registers are allocated as a stack: the variables, and then temporaries up to `unit.top`. A routine's temporaries are
+// freed when it ends. An expression is given a destination register, which may be a variable, so only its last
+// instruction may write there. A destination that is the topmost temporary counts as free until then, which keeps
+// frames small and saves Moves.
 //
-// Definite assignment is tracked as the code is written: every Label gathers what holds at all the jumps to it.
+// Definite assignment is tracked while the code is emitted. Each Label records the registers that are assigned at all
+// the jumps to it.
 #pragma once
 
 #include "bytecode/instruction.h"
@@ -29,14 +31,14 @@ enum class Routine : u8 {
 
 constexpr u32 NO_REGISTER = ~u32(0);
 
-// Zeroed, it is a place further on that nothing jumps to yet.
+// A jump target. A zeroed Label has not been placed, and nothing jumps to it yet.
 struct Label {
   u64 assigned;  // as Unit::assigned, at every jump so far
   u32 place;     // once it is placed, its instruction; before, 1 + the latest jump to it
   bool placed;
 };
 
-// An instruction whose constant, if it has one, is still an index.
+// An instruction before assembly. Its constant, if it has one, is still an index.
 struct Draft {
   Op op;
   u8 a, b, c;
@@ -57,23 +59,25 @@ struct DraftHandler {
   u32 outer;
   u8 exception_register;
   bool used;
-  bool only_releases;  // it is a loop's
+  bool only_releases;  // it only releases a loop's iterator
 };
 
 enum class Exit : u8 { Fall, Raise, Return, Break, Continue };
 
-// A statement that `return`, `break` or `continue` must do something to leave.
+// A statement that needs cleanup code when `return`, `break` or `continue` leaves it.
 struct Region {
   enum Kind : u8 { Loop, Handling, StarHandling, With, AsyncWith, Finally };
   Region* outer;
-  Label* end;            // of a loop; or the start of a final body
+  Label* end;            // of a loop; or the start of a `finally` body
   Label* next;           // of a loop
   const Variable* name;  // bound by `except ... as`
   u32 outer_handler;
   Kind kind;
-  u8 base;  // the register of the saved exception or of __exit__; or of the Exit, with the value to return after it
+  // The register of the saved exception or of __exit__. For Finally it holds the Exit, and the next one holds the value
+  // to return.
+  u8 base;
   bool releases;  // a loop whose iterator, in `base`, needs a Release when it is left
-  u8 exits;       // a bit for each Exit that passes through a final body
+  u8 exits;       // a bit for each Exit that passes through a `finally` body
 };
 
 // The Reduction whose loop is being written.
@@ -85,7 +89,7 @@ struct Reducing {
   u8 missing;   // what the result of min() or max() is before the first item
 };
 
-// The state of one Code being written. Its parts of the Emitter's stacks lie above those of the enclosing ones.
+// The state of the Code that is being emitted. Its entries on the Emitter's stacks lie above those of enclosing units.
 struct Unit {
   Scope* scope;
   Region* region;
@@ -145,7 +149,7 @@ struct Emitter : Compilation {
   FN void call_helper(u32 destination, const char* helper, u32 a = NO_REGISTER, u32 b = NO_REGISTER,
                       u32 c = NO_REGISTER);
 
-  // emit_variables.cpp
+  // variables.cpp
   FN u32 register_of(const Node* node) const;
   FN void note_assigned(u32 index);
   FN u32 load_home(const Variable* home);
@@ -161,7 +165,7 @@ struct Emitter : Compilation {
   FN void open_inlined_scope(Scope* scope);
   FN void close_inlined_scope(const Scope* scope);
 
-  // emit_expressions.cpp and emit_displays.cpp
+  // expressions.cpp and displays.cpp
   FN void value(Node* node, u32 destination);
   FN u32 operand(Node* node);
   FN void start_branch(Node* test, bool truth, Label& label);
@@ -170,13 +174,13 @@ struct Emitter : Compilation {
   FN bool try_constant_branch(Label& label, bool truth, u32 relation, u32 left, const Node* right);
   FN void finish_call(const Node* call, u32 destination, u32 base, bool is_method);
 
-  // emit_reductions.cpp
+  // reductions.cpp
   FN void begin_reduction(Reducing& reducing, u32 callee, Value name);
   FN void reduce(u32 item);
   FN void end_reduction(Reducing& reducing, u32 callee);
   FN void disguise_stop(u32 handler, u32 exception);
 
-  // emit_functions.cpp
+  // functions.cpp
   FN void open_unit(Scope* scope);
   FN Value qualified_name(const Scope* scope);
   FN void begin_body();
@@ -196,7 +200,7 @@ struct Emitter : Compilation {
   FN Value handler_table(u32 shift);
   FN void write_instructions(Code* code, u32* lines);
 
-  // emit_finalizers.cpp
+  // finalizers.cpp
   FN void watch_generator(const Node* statement);
   FN bool may_abandon(const Node* iterable) const;
   FN bool lends_argument(const Node* call) const;
@@ -205,12 +209,12 @@ struct Emitter : Compilation {
   FN u32 open_loop_handler(u32 cursor);
   FN bool is_guarded() const;
 
-  // emit_assignments.cpp
+  // assignments.cpp
   FN void start_store(Node* target, u32 source);
   FN u32 consecutive_registers(const Node* targets) const;
   FN void unfold_tuple(Node* constant);
 
-  // emit_statements.cpp and emit_exceptions.cpp
+  // statements.cpp and exceptions.cpp
   FN void statement(Node* node);
   FN Label* direct_exit(const Node* body) const;
   FN void open_region(Region& region, Region::Kind kind, u32 base);

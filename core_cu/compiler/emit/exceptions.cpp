@@ -1,9 +1,10 @@
-// `try` and `with`, and the ways out of them. A final body is written once; a register says why it was entered.
+// Emits `try` and `with`, and the ways out of them. A `finally` body is emitted only once, and a register records why
+// it was entered.
 #include "compiler/emit/emitter.h"
 
 namespace snek::compiler {
 
-// Comes before the open_handler() of the code in the region.
+// Call this before the open_handler() of the code in the region.
 FN void Emitter::open_region(Region& region, Region::Kind kind, u32 base) {
   region = {unit.region, nullptr, nullptr, nullptr, unit.handler, kind, u8(base), false, 0};
   unit.region = &region;
@@ -30,7 +31,7 @@ FN void Emitter::exit_context(const Region& region) {
   release(result);
 }
 
-// Undoes the regions, from the inside out, up to the loop or to a final body, which carries on from there.
+// Emits the cleanup of each region, innermost first, as far as the loop or a `finally` body. That body does the rest.
 FN void Emitter::leave(Exit exit, u32 returned) {
   Region* const innermost = unit.region;
   const u32 handler = unit.handler;
@@ -68,7 +69,7 @@ FN void Emitter::leave(Exit exit, u32 returned) {
   unit.handler = handler;
 }
 
-// The end of a handler that an exception leaves.
+// Emits the cleanup for an exception that escapes from a handler.
 FN void Emitter::reraise_after_handling(u32 cleanup, u32 saved, u32 exception) {
   place_handler(cleanup);
   emit(Op::PopHandling, saved);
@@ -168,7 +169,7 @@ FN bool Emitter::try_except_star(Activation& self) {
   END;
 }
 
-// After a final body, goes on with whatever led to it.
+// After a `finally` body, continues with the exit that led into it.
 FN void Emitter::dispatch_exits(const Region& region, Label& end) {
   if (region.exits & 1 << u32(Exit::Fall)) jump(end, Op::JumpIf, region.base, 0, false);
   NO_UNROLL for (u32 exit = u32(Exit::Return); exit <= u32(Exit::Continue); exit++) {
@@ -194,11 +195,12 @@ FN bool Emitter::try_finally(Activation& self) {
   unit.region = my.region.outer;
   my.exits = my.region.exits | u8(unit.reachable) << u32(Exit::Fall);
   my.assigned = unit.assigned & ~unit.deletable;
-  // The Reraise after the final body makes `pending` live, so it must not be left stale.
+  // The Reraise after the `finally` body makes `pending` live, so it must not be left stale.
   load_constant(pending, none());
   load_constant(reason, small_int(i64(Exit::Fall)));
   place(my.entry);
-  // Without an exception, the final body saves the one being handled and leaves it in place.
+  // With no exception, save the one that is being handled and leave it current, so that the body can end in the same
+  // way.
   emit(Op::PushHandling, reserve(), reason);
   emit(Op::PopHandling, saved);
   my.entry = {};

@@ -1,4 +1,4 @@
-// Operators and conditions. The argument of a routine for an expression is its destination.
+// Emits operators and conditions. The argument of an expression's routine is its destination register.
 #include "compiler/emit/emitter.h"
 
 namespace snek::compiler {
@@ -45,7 +45,8 @@ FN void Emitter::value(Node* node, u32 destination) {
   line = outer_line;
 }
 
-// The register that will hold the value: a new temporary, or a variable that keeps it while the running routine lasts.
+// Starts evaluating an operand, and returns the register that will hold it. That is a new temporary, or the operand's
+// own variable if the running routine cannot reassign it.
 FN u32 Emitter::operand(Node* node) {
   u32 index = register_of(node);
   if (index == NO_REGISTER || (running->node->has_walrus && (node->variable->home->flags & Variable::WALRUS))) {
@@ -77,7 +78,7 @@ INLINE bool is_swappable(BinaryOp op) {
   return op == BinaryOp::Add || op == BinaryOp::Multiply || (op >= BinaryOp::And && op <= BinaryOp::Xor);
 }
 
-// Also for an Augment, whose left operand is given as the context unless it is a Name.
+// This also emits an Augment, whose left operand is passed as the context unless it is a Name.
 FN bool Emitter::binary(Activation& self) {
   Node *const left = self.node->first, *const right = left->next;
   const BinaryOp op = BinaryOp(self.node->op);
@@ -222,7 +223,7 @@ FN void Emitter::compare_and_jump(Label& label, bool truth, u32 relation, u32 le
   release(found);
 }
 
-// Whether there is an instruction that needs no register for this right operand; if so it has been written.
+// Emits a branch that needs no register for a constant right operand, if there is one. Returns whether it did.
 FN bool Emitter::try_constant_branch(Label& label, bool truth, u32 relation, u32 left, const Node* right) {
   if (!right->is(Form::Constant) || relation >= IN || (relation >= IS && !right->constant.is_none())) return false;
   if (relation < IS) {

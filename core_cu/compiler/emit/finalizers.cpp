@@ -1,7 +1,7 @@
 // The instructions that close a generator as soon as it is abandoned: see vm/finalizers.h.
 //
-// They take a little time, so they are left out where the source shows that no generator is involved. Were that guess
-// wrong, the generator would only be closed later.
+// They take a little time, so they are left out where the source suggests that no generator is involved. If that guess
+// is wrong, the generator is only closed later.
 #include "compiler/emit/emitter.h"
 
 namespace snek::compiler {
@@ -15,7 +15,7 @@ static FN bool is_one_of(Text text, const char* names) {
   return false;
 }
 
-// Each name ends with a space.
+// Whether the callee is one of these builtins. Each name in `names` ends with a space.
 static FN bool calls_builtin(const Emitter& emitter, const Node* call, const char* names) {
   const Node* callee = call->first;
   return callee->is(Form::Name) && !callee->variable->name->is_bound &&
@@ -28,7 +28,7 @@ static FN bool may_catch_generator_exit(const Emitter& emitter, const Node* clau
   return is_one_of(emitter.text(cls->variable->name), "GeneratorExit BaseException ");
 }
 
-// Comes before a `try` or `with` statement.
+// Emits a Watch before a `try` or `with` statement in a generator, if closing the generator may have to run its code.
 FN void Emitter::watch_generator(const Node* statement) {
   if (options.hidden || !statement->suspends || !(unit.scope->code_flags & (Code::GENERATOR | Code::COROUTINE))) return;
   bool matters = !statement->is(Form::Try);
@@ -78,7 +78,8 @@ FN bool Emitter::consumes_wrapper(const Node* call) const {
   return calls_builtin(*this, call, "list tuple set frozenset dict sum min max sorted ");
 }
 
-// Comes after the jump to a loop's foot, where nothing falls through. Only a task with finalizers enters the handler.
+// Emit this after the jump to a loop's test, where nothing falls through. Only a task with finalizers enters the
+// handler.
 FN u32 Emitter::open_loop_handler(u32 cursor) {
   u32 target = drafts.count;
   unit.reachable = true;

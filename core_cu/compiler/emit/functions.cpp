@@ -84,7 +84,8 @@ static FN const Region* outermost_handling(const Region* region) {
   return found;
 }
 
-// Inside a handler, the resumer must get back the exception that it was handling. Gives a handler, or 0.
+// A generator that yields inside an `except` clause must restore the exception that its caller was handling. This emits
+// that swap and returns a handler for end_suspension(), or returns 0 outside such a clause.
 FN u32 Emitter::begin_suspension() {
   const Region* handling = outermost_handling(unit.region);
   if (!handling) return 0;
@@ -137,7 +138,7 @@ FN void Emitter::delegate(u32 destination, u32 iterator) {
   release(passed);
 }
 
-// The helper makes an iterator of the awaitable.
+// `helper` names the function of the prelude that turns the awaitable into an iterator.
 FN void Emitter::await(u32 destination, u32 awaitable, const char* helper) {
   u32 iterator = reserve();
   call_helper(iterator, helper, awaitable);

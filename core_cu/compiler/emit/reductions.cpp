@@ -1,7 +1,7 @@
-// The loops that inlining.cpp makes of generator expressions.
+// Emits the loops that compiler/inlining.cpp makes of generator expressions.
 //
-// The source does not bind the callee's name, but something else may have. So the loop checks that it has the builtin,
-// and otherwise gathers the items and hands the callee an iterator over them.
+// The source does not rebind the callee's name, but other code may have. So the loop checks that the callee is the
+// builtin. If it is not, the loop gathers the items and passes the callee an iterator over them.
 #include "compiler/emit/emitter.h"
 
 namespace snek::compiler {
@@ -64,7 +64,7 @@ FN void Emitter::end_reduction(Reducing& reducing, u32 callee) {
   place(end);
 }
 
-// A StopIteration may no more leave the loop than it could have left the generator.
+// A StopIteration that escapes the loop must become a RuntimeError, as it would have in the generator.
 FN void Emitter::disguise_stop(u32 handler, u32 exception) {
   Label other = {};
   place_handler(handler);

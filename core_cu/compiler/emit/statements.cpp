@@ -1,7 +1,7 @@
 // Blocks, branches, loops and `match`.
 //
-// Code lies in source order, and a loop's test at its foot, so that the lanes of a warp that part at a branch meet
-// again when the one with the lowest pc runs first.
+// Code is laid out in source order, with a loop's test at the bottom. Then the lanes of a warp that diverge at a branch
+// reconverge if the one with the lowest pc always runs first.
 #include "compiler/emit/emitter.h"
 
 namespace snek::compiler {
@@ -63,7 +63,7 @@ FN bool Emitter::simple_statement(Activation& self) {
   END;
 }
 
-// Where a body leads that is nothing but a `break` or `continue` with nothing to undo; or null.
+// If the body is just a `break` or `continue` that needs no cleanup, returns its target. Otherwise returns null.
 FN Label* Emitter::direct_exit(const Node* body) const {
   if (!body->is(Form::Block) || !body->first || body->first->next) return nullptr;
   if (!unit.region || unit.region->kind != Region::Loop) return nullptr;
@@ -96,7 +96,7 @@ FN void Emitter::open_loop(Region& region, Label& end, Label& next) {
   region.next = &next;
 }
 
-// The test is written twice: before the loop, and at its foot.
+// The test is emitted twice: before the loop, and at the bottom.
 FN bool Emitter::while_loop(Activation& self) {
   Node* const test = self.node->first;
   BEGIN(Region region; Label head; Label next; Label otherwise; Label end);
@@ -183,7 +183,7 @@ FN bool Emitter::async_for_loop(Activation& self) {
   END;
 }
 
-// What a pattern captures waits in temporaries until all of it has matched.
+// A pattern's captures are held in temporaries until the whole pattern has matched.
 struct Matching {
   Label* mismatch;
   u32 first_capture;

@@ -146,7 +146,8 @@ FN void Emitter::list_variable(Variable* variable) {
   if (variable->flags & Variable::DELETED) unit.deletable |= bit_of(variable->index);
 }
 
-// Parameters, then cells, then the rest. Where locals() may be called, those of comprehensions are listed too.
+// The parameters get the first registers, then the cells, then the other variables. If locals() may be called, the
+// variables of inlined comprehensions are listed too.
 FN void Emitter::assign_registers() {
   Scope* scope = unit.scope;
   for (Variable* variable = scope->variables; variable; variable = variable->next) {

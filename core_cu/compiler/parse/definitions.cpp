@@ -4,7 +4,8 @@
 
 namespace snek::compiler {
 
-// Of the current token. The scan is bounded, so that a long line of lambdas takes linear time.
+// Returns the column of the current token in bytes of UTF-8. The scan is bounded, so that a long line of lambdas takes
+// linear time.
 FN u16 Parser::column_in_bytes() {
   u32 bytes = token.column;
   if (bytes > 4096 || failed()) return u16(bytes);
@@ -33,7 +34,7 @@ FN Node* Parser::make_function(Node* function, Node* parameters, Node* body) {
   return function;
 }
 
-// Spaced as CPython writes an annotation back.
+// Joins the tokens, with the spacing that CPython uses when it turns an annotation into a string.
 FN Word* Parser::text_of_tokens(u32 first, u32 end) {
   TextBuilder out(*vm);
   bool after_operand = false, wants_space = false;
@@ -69,8 +70,9 @@ FN bool Parser::annotation(Activation& self) {
   END;
 }
 
-// Gives the Function in self.node its children up to the parameters, which are the result. The argument is the symbol
-// that ends them: a lambda's colon, or a parenthesis that a return annotation may follow.
+// Parses a parameter list. It adds the defaults and annotations to the Function in self.node, and its result is the
+// parameters. The argument is the symbol that ends the list: a lambda's colon, or a parenthesis that a return
+// annotation may follow.
 FN bool Parser::parameters(Activation& self) {
   const Symbol closer = Symbol(self.argument);
   Scope& function = *self.node->scope;
@@ -178,7 +180,7 @@ FN Node* Parser::make_lazy_type(Word* name, Node* value) {
   return make_function(function, make(Form::Group, start), make(Form::Return, start, value));
 }
 
-// A Generic that lacks its value, or null if there are no square brackets.
+// Parses type parameters. The result is a Generic that still lacks its value, or null if there are no square brackets.
 FN bool Parser::type_parameters(Activation& self) {
   BEGIN(Builder generic; Position start; Word * name; Node * bound; Symbol prefix);
   if (!at(Symbol::OpenBracket)) return finish(nullptr);
@@ -242,7 +244,7 @@ FN bool Parser::type_alias(Activation& self) {
   END;
 }
 
-// From the name on. The result is the value of the definition, whose Function is self.node.
+// Parses a `def` from its name on. self.node is its Function, and the result is the value that the name is bound to.
 FN bool Parser::function(Activation& self) {
   Node* const function = self.node;
   BEGIN(Node * generic; Node * parameters; Scope * enclosing);
@@ -280,7 +282,7 @@ FN void Parser::complete_class_call(Node* call, Node* body, const Node* generic)
   last->next = base;
 }
 
-// As function().
+// Parses a `class` from its name on, in the same way as function().
 FN bool Parser::class_definition(Activation& self) {
   Node* const body = self.node;
   const Position top = body->position();
@@ -309,7 +311,7 @@ FN bool Parser::class_definition(Activation& self) {
   END;
 }
 
-// A `def` or `class`, as the assignment of nested calls of its decorators.
+// Parses a `def` or `class` into an assignment, whose value is wrapped in calls of the decorators.
 FN bool Parser::definition(Activation& self) {
   BEGIN(Builder innermost; Node * assignment; Node * function; Node * target; u32 first_line; bool is_class);
   my.first_line = token.line;

@@ -117,7 +117,8 @@ FN Node* Parser::make_comprehension(Form form, Position where, Node* loop) {
   return call;
 }
 
-// The clauses after the item in self.node. The argument is the Form of the result, or Yield for a generator.
+// Parses the clauses that follow the item in self.node. The argument is the Form of the result, or Yield for a
+// generator.
 FN bool Parser::comprehension(Activation& self) {
   const Form form = Form(self.argument);
   Node* const item = self.node;

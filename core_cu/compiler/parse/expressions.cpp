@@ -4,7 +4,7 @@
 
 namespace snek::compiler {
 
-// NAMED, which no operand reaches, for a symbol that is not a binary operator.
+// Returns a binary operator's precedence. For any other symbol it returns NAMED, which is lower than every operator's.
 static FN Level level_of(Symbol symbol) {
   switch (symbol) {
     case Symbol::Plus:
@@ -51,7 +51,7 @@ FN void Parser::start_expression(u32 level) {
   if (!alone || !(result = simple_atom())) start(Rule::expression, level);
 }
 
-// The Comparison or Relation that comes next, or -1.
+// Consumes a comparison operator and returns its Comparison or Relation, or returns -1.
 FN i32 Parser::accept_comparison() {
   Symbol symbol = token.symbol;
   if (symbol >= Symbol::Less && symbol <= Symbol::GreaterEqual) {

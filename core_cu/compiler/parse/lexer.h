@@ -54,7 +54,8 @@ struct Nesting {
   Position where;
 };
 
-// The width of an indentation with tabs of eight columns, and of one: the two must tell the same story.
+// The width of an indentation, measured with tabs of eight columns and with tabs of one. The two measures must order
+// the lines in the same way.
 struct Indentation {
   u32 columns, characters;
 };

@@ -18,7 +18,7 @@ FN bool Lexer::skip_digits(u32 base) {
   return true;
 }
 
-// As in `1if x else 2`.
+// Whether these two characters begin a keyword that may directly follow a number, as in `1if x else 2`.
 static FN bool keyword_may_follow_number(u32 first, u32 second) {
   switch (first | second << 8) {
     case SPELLING("an"):
@@ -191,7 +191,7 @@ FN void Lexer::read_escape(TextBuilder& out, Quoting quoting) {
 // Adds a String token for the text up to the closing quote, or in an f-string up to a brace that is not doubled.
 FN void Lexer::read_characters(Quoting quoting, bool in_spec, Position opening) {
   TextBuilder out(*vm);
-  u32 pending = cursor;  // the source from here on stands for itself, and has not been copied
+  u32 pending = cursor;  // the start of literal source text that has not been copied yet
   bool copied = false;
   while (!failed()) {
     u32 next = character();

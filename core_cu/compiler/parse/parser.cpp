@@ -180,7 +180,7 @@ FN const char* Parser::describe(const Node* node) {
   }
 }
 
-// Whether `==` could have been meant where this is assigned to.
+// Whether an error about assigning to this node should suggest that `==` was meant.
 static FN bool looks_like_operand(const Node* node) {
   if (node->is(Form::Constant)) return !node->constant.is_none() && !node->constant.is(Kind::Bool);
   if (node->is(Form::Call)) return !node->op;

@@ -42,7 +42,7 @@ struct Parser : Lexer {
   bool past_future_imports;
   ScratchStack<Node*> pending_targets;
 
-  // Of the `case` being parsed.
+  // The state of the `case` that is being parsed.
   Builder captures;
   u64 captured;  // a bit for each of the captures that the pattern binds so far
   Word* irrefutable_name;
@@ -82,7 +82,7 @@ struct Parser : Lexer {
   FN Node* as_target(Node* target, Use use, bool may_be_comparison = false);
   FN const char* describe(const Node* node);
 
-  // parse_expressions.cpp and parse_displays.cpp
+  // expressions.cpp and displays.cpp
   FN void start_expression(u32 level);
   FN Node* simple_atom();
   FN i32 accept_comparison();
@@ -93,7 +93,7 @@ struct Parser : Lexer {
   FN u8 read_conversion();
   FN void reject_assignment(const Node* left);
 
-  // parse_statements.cpp and parse_imports.cpp
+  // statements.cpp and imports.cpp
   FN void start_statement();
   FN void start_block(const char* after, u32 line);
   FN void start_clause(const char* description);
@@ -109,7 +109,7 @@ struct Parser : Lexer {
   FN void enable_feature(Word* feature);
   FN Node* finish_namespace_body(Node* body, Builder prologue);
 
-  // parse_definitions.cpp
+  // definitions.cpp
   FN u16 column_in_bytes();
   FN Word* docstring_of(const Node* body);
   FN Node* make_function(Node* function, Node* parameters, Node* body);
@@ -120,7 +120,7 @@ struct Parser : Lexer {
   FN void add_entry(Builder& dict, Word* key, Node* value);
   FN void complete_class_call(Node* call, Node* body, const Node* generic);
 
-  // parse_patterns.cpp
+  // patterns.cpp
   FN Node* capture(Position where, Word* name, Node* pattern);
   FN Node* number_pattern();
   FN Node* dotted_value();

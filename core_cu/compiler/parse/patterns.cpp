@@ -154,7 +154,7 @@ FN bool Parser::closed_pattern(Activation& self) {
   END;
 }
 
-// A MatchParts whose first child holds the helper.
+// Begins a MatchParts node that calls this function of the prelude.
 FN Builder Parser::begin_parts(const char* helper) {
   return build(Form::MatchParts, where(), make_helper_call(helper, where()));
 }
@@ -170,7 +170,8 @@ FN Node* Parser::finish_parts(Builder parts, Node* a, Node* b, Node* c) {
   return parts.node;
 }
 
-// The patterns up to the symbol in the argument. Without square brackets, a lone one with no comma stands for itself.
+// Parses patterns up to the symbol in the argument. Outside square brackets, a single pattern with no comma is not a
+// sequence.
 FN bool Parser::sequence_pattern(Activation& self) {
   const Symbol closer = Symbol(self.argument);
   BEGIN(Builder parts; u32 count; u32 star; Position start; bool skips);

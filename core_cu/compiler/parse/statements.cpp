@@ -3,7 +3,7 @@
 
 namespace snek::compiler {
 
-// Puts what a module or class body does first (its docstring, its __annotations__) after the rest of the prologue.
+// Builds a module or class body: the prologue, then the setup of __annotations__ and __doc__, then the statements.
 FN Node* Parser::finish_namespace_body(Node* body, Builder prologue) {
   Position start = prologue.node->position();
   if (scope->has_annotations) {
@@ -72,7 +72,7 @@ FN void Parser::start_statement() {
 
 FN void Parser::start_block(const char* after, u32 line) { start_routine(u8(Rule::block), nullptr, line, after); }
 
-// From the colon on.
+// Parses a block, starting at its colon.
 FN bool Parser::block(Activation& self) {
   BEGIN(Builder body);
   expect(Symbol::Colon, at(Symbol::Newline) ? "expected ':'" : nullptr);
@@ -247,7 +247,7 @@ FN bool Parser::annotated_assignment(Activation& self) {
   END;
 }
 
-// For `=` where an expression should end.
+// Reports an error if `=` appears where an expression should end.
 FN void Parser::reject_assignment(const Node* left) {
   if (!at(Symbol::Assign)) return;
   if (left->is(Form::Name))

@@ -1,4 +1,5 @@
-// The hot methods of array.array, whose first slots are a bytearray and a typecode; and rows of items in bulk.
+// The most used methods of array.array, and bulk packing and unpacking of items. An array's first slots are a bytearray
+// and a typecode.
 #include "modules/binary/packed_item.h"
 #include "objects/classes/native.h"
 #include "objects/containers/sequence.h"

@@ -27,8 +27,8 @@ INLINE u32 digit_of(u32 character) {
   return character - '0' < 10 ? character - '0' + 52 : character == '+' ? 62 : character == '/' ? 63 : 64;
 }
 
-// Skips what is no digit, and stops at padding that completes a group. If the last group is incomplete, the result is
-// the number of digits.
+// Skips characters that are not digits, and stops at padding that completes a group. If the last group is incomplete,
+// it returns the number of digits instead of the bytes.
 static FN Value decode(Vm& vm, Args args) {
   Text text = any_text_of(vm, TRY(buffer_argument(vm, args[0])));
   CHECK(charge(vm, text.length / 2));

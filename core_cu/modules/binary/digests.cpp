@@ -72,7 +72,7 @@ static FN void sha2_block(u64* state, u64* block) {
       state[7] += h;
 }
 
-// Where the words have 32 bits, the high halves of the state mean nothing.
+// For the algorithms with 32-bit words, the high halves of the state are unused.
 struct Hash {
   Algorithm algorithm;
   u64 state[8];
@@ -80,7 +80,7 @@ struct Hash {
   INLINE u32 word_size() const { return algorithm >= SHA384 ? 8 : 4; }
   INLINE u32 shift_of(u32 byte) const { return 8 * ((algorithm == MD5 ? byte : ~byte) & (word_size() - 1)); }
 
-  // From (algorithm, state or None).
+  // Initializes the hash from the arguments (algorithm, state or None).
   FN Value open(Vm& vm, Args args) {
     if (!args[0].is_int() || u64(args[0].as_int()) > SHA512) return defer();
     algorithm = Algorithm(args[0].as_int());
@@ -90,7 +90,8 @@ struct Hash {
     return none();
   }
 
-  // Takes whole blocks. With a `total`, which counts every byte so far, it also takes the rest and the padding.
+  // Hashes the whole blocks of the data. If `total`, the count of all bytes so far, is not negative, it also hashes the
+  // rest and the padding.
   FN void absorb(Text data, i64 total) {
     u32 size = word_size(), block_size = 16 * size;
     u64 end = (total < 0 ? data.length : u64(data.length) + 2 * size + block_size) & -u64(block_size),

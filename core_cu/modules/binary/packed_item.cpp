@@ -10,7 +10,7 @@
 namespace snek {
 
 FN ItemFormat item_format(u32 code, bool native, bool big_endian) {
-  // By letter, from 'a' on.
+  // The string lists the size for each letter, from 'a' on.
   u32 size = (code | 32) - 'a' < 26 ? "01182402400808018010400100"[(code | 32) - 'a'] - '0' : code == '?';
   bool has_capital =
       code == 'B' || code == 'H' || code == 'I' || code == 'L' || code == 'N' || code == 'P' || code == 'Q';
@@ -20,7 +20,7 @@ FN ItemFormat item_format(u32 code, bool native, bool big_endian) {
   return {u8(code), u8(size), big_endian, native};
 }
 
-// Of IEEE 754's binary16 or binary32.
+// The format of IEEE 754's binary16 or binary32.
 struct FloatShape {
   i32 fraction_bits, bias;
   INLINE explicit FloatShape(u32 size) : fraction_bits(size == 2 ? 10 : 23), bias(size == 2 ? 15 : 127) {}

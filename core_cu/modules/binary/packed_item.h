@@ -20,8 +20,8 @@ FN ItemFormat item_format(u32 code, bool native = true, bool big_endian = false)
 
 FN Value load_item(Vm& vm, ItemFormat format, const u8* bytes);
 
-// None, or False if the value is out of range, or Empty if it is of the wrong type. Nothing is written unless it is
-// None.
+// Returns None on success, False if the value is out of range, or Empty if it has the wrong type. It writes only on
+// success.
 FN Value store_item(Vm& vm, ItemFormat format, u8* bytes, Value value);
 
 // A Bytes or ByteArray with the contents of anything that has a buffer.

@@ -1,4 +1,4 @@
-// The natives behind struct. Each that finds a fault has the Python function `fail` of its module raise struct.error.
+// The natives behind the struct module. To raise struct.error, they call that module's Python function `fail`.
 #include "modules/binary/packed_item.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
@@ -131,7 +131,8 @@ static FN Value unpack(Vm& vm, Args args) {
   return unpack_fields(vm, layout, data.data);
 }
 
-// Its body explains an offset that does not fit, and reads a part of any other buffer without copying the rest.
+// It defers for an offset that does not fit, so that the Python body raises the error. It also defers for other kinds
+// of buffer, of which the body reads a part without copying the rest.
 static FN Value unpack_from(Vm& vm, Args args) {
   if (!is_bytes_like(plain(vm, args[1]))) return defer();
   Layout layout;

@@ -1,4 +1,4 @@
-// getattr() and its kin.
+// getattr() and the related builtins.
 #include "objects/classes/class.h"
 #include "vm/attributes.h"
 #include "vm/call.h"
@@ -38,7 +38,7 @@ static FN Value object_setattr(Vm& vm, Args args) {
   return set_attribute_plainly(vm, args[0], TRY(name_argument(vm, args[1])), args.get(2, empty()));
 }
 
-// store_attribute(instance, name[, value]) passes descriptors by, and says whether it could.
+// store_attribute(instance, name[, value]) bypasses descriptors, and returns whether it succeeded.
 static FN Value store_attribute(Vm& vm, Args args) {
   if (!args[0].is(Kind::Instance)) return boolean(false);
   return boolean(
@@ -51,7 +51,7 @@ static FN Value super_attribute(Vm& vm, Args args) {
   return found.is_empty() ? args[3] : found;
 }
 
-// class_lookup(cls, name[, otherwise]) gives the attribute as it stands in the MRO.
+// class_lookup(cls, name[, otherwise]) returns the attribute from the MRO, without binding it.
 static FN Value class_lookup(Vm& vm, Args args) {
   Value found = find_in_class(vm, TRY(kind_argument(vm, args[0], Kind::Class)), TRY(name_argument(vm, args[1])));
   return found.is_empty() ? args.get(2, none()) : found;

@@ -35,7 +35,7 @@ static FN Value class_flags(Vm& vm, Args args) {
   return small_int(read<Class>(vm, TRY(class_argument(vm, args[0])))->flags & 255);
 }
 
-// Instances can have the form of only one builtin class, and the core relies on that.
+// Instances can have the layout of only one builtin class, and the core relies on that.
 static FN Value check_ancestors(Vm& vm, Items ancestors) {
   Value form = none();
   if (!ancestors.length) return raise_error(vm, Type::TypeError, "type MRO must not be empty");
@@ -159,7 +159,7 @@ static FN Value change_class(Vm& vm, Args args) {
   return none();
 }
 
-// Defers where a metaclass, or an instance's __class__, may have its own idea.
+// Defers if a metaclass, or an instance's own __class__, might change the answer.
 static FN Value derives_from(Vm& vm, Value cls, Value wanted, bool exact_counts) {
   CHECK(charge_for_classes(vm, wanted));
   for (Value base : wanted.is(Kind::Tuple) ? tuple_items(vm, wanted) : Items{&wanted, 1}) {

@@ -1,4 +1,4 @@
-// The compiler, as compile(), eval() and exec() reach it, and the natives that compiled code calls.
+// The natives with which compile(), eval() and exec() call the compiler, and the natives that compiled code calls.
 #include "compiler/compiler.h"
 #include "memory/sweep.h"
 #include "objects/classes/native.h"
@@ -14,14 +14,15 @@ static FN Value compile_text(Vm& vm, Args args) {
   return compile_source(vm, source, filename, {SourceMode(mode), args[3] == boolean(true), false});
 }
 
-// compile_compactly() is the same, for many sources in a row: it leaves no tokens and trees behind.
+// compile_compactly() is the same, but frees its tokens and trees at once. It is for compiling many sources in a row.
 static FN Value compile_compactly(Vm& vm, Args args) {
   u32 start = vm.top, copy_count = vm.copy_count;
   Value code = TRY(compile_text(vm, args));
   return vm.copy_count == copy_count ? sweep_since(vm, start, code) : code;
 }
 
-// A sum of floats carries its rounding error along, as CPython's does. Such a running total is an Array of the two.
+// Returns the value of a running total. A sum of floats is compensated, as in CPython, so its running total is an Array
+// of the sum and its rounding error.
 static FN Value settle_sum(Vm& vm, Args args) {
   if (!args[0].is(Kind::Array)) return args[0];
   const Value* parts = view<Array>(vm, args[0])->items();

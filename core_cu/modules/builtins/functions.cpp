@@ -38,7 +38,8 @@ static FN Value hide_code(Vm& vm, Args args) {
   return none();
 }
 
-// Linking may have filled the code's caches for other globals: see image/link.h.
+// Prepares code to run with these globals. The linker may have filled its caches for other globals (see image/link.h),
+// so this invalidates the names that could differ.
 static FN Value adopt_globals(Vm& vm, Value code, Value globals) {
   if (!read<Dict>(vm, globals)->is_globals) NEED(writable<Dict>(vm, globals))->is_globals = 1;
   Value bound = view<Code>(vm, code)->bound_globals;
@@ -65,7 +66,7 @@ static FN Value make_function(Vm& vm, Args args) {
   return function;
 }
 
-// Once the prelude has run, its functions pass for ones of `builtins`.
+// Once the prelude has run, its functions report `builtins` as their globals.
 static FN Value function_globals(Vm& vm, Args args) {
   Value globals = view<Function>(vm, args[0])->globals;
   return globals == vm.header().runtime && vm.header().generation > 1 ? vm.header().builtins : globals;
@@ -77,7 +78,7 @@ static FN Value function_closure(Vm& vm, Args args) {
   return count ? make_tuple(vm, function->cells(), count) : none();
 }
 
-// Without the caches that linking keeps among them.
+// Returns a code object's constants, without the inline caches that lie among them.
 static FN Value code_constants(Vm& vm, Args args) {
   const Code* code = view<Code>(vm, args[0]);
   Value* constants = NEED(allocate_scratch<Value>(vm, code->constant_count));
@@ -178,7 +179,7 @@ static FN Value relabel(Vm& vm, Args args) {
   return result;
 }
 
-// Makes a new class one whose instances are relabelled generators.
+// Marks a new class as one whose instances are generators that relabel() has given this class.
 static FN Value mark_iterator_class(Vm& vm, Args args) {
   Value cls = TRY(kind_argument(vm, args[0], Kind::Class));
   if (!cls.is_private() || own<Class>(vm, cls)->flags & (Class::EXCEPTION | Class::HAS_PAYLOAD)) return defer();

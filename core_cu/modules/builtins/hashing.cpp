@@ -1,6 +1,6 @@
-// hash(), and the steps of a search of a dict or set for keys that need Python code. That code hashes the key, asks for
-// the stored keys with that hash, and compares them itself. It then names one by identity, in a fresh search, so
-// nothing goes wrong if the container has changed meanwhile.
+// hash(), and the steps with which Python code searches a dict or set for a key that has its own __hash__ or __eq__.
+// That code hashes the key, asks for the stored keys with that hash, and compares them itself. It then passes the
+// matching key to a new search by identity, which is safe even if the container has changed meanwhile.
 #include "objects/classes/native.h"
 #include "objects/containers/overlaid.h"
 #include "objects/containers/probe.h"

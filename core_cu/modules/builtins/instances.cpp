@@ -1,4 +1,4 @@
-// What `copy` needs of plain instances, without making them give up their slots for a __dict__.
+// Natives that let the copy module read and copy plain instances without moving their slots into a __dict__.
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"

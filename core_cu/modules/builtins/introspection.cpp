@@ -24,7 +24,7 @@ static FN bool find_visible(const Vm& vm, FrameWalk& walk, i64 skipped) {
   return true;
 }
 
-// How many frames to go up, with the walk paid for.
+// Reads how many frames to go up, and charges for the walk.
 static FN Value depth_argument(Vm& vm, Value argument) {
   i64 depth = larger(i64(0), TRY(index_argument(vm, argument)).as_int());
   CHECK(charge(vm, u64(smaller(depth, i64(frame_depth(vm)))) / 8));
@@ -48,8 +48,9 @@ INLINE Value for_each_variable(Vm& vm, const FrameWalk& walk, Visit visit) {
   return none();
 }
 
-// A call has one dict of locals, so that the names which exec() puts there last. Few calls ever ask for it, so frames
-// have no room for it. Such a frame gets its own copy of its function instead, with the dict as its `defaults`.
+// Returns a call's dict of locals, which must persist so that names which exec() puts there are kept. Few calls need
+// one, so frames have no room for it. Instead the frame gets its own copy of its function, with the dict as its
+// `defaults`.
 static FN Value kept_locals(Vm& vm, const FrameWalk& walk) {
   const Function* function = read<Function>(vm, walk[FUNCTION_SLOT]);
   if (function->defaults.is(Kind::Dict)) return function->defaults;
@@ -73,7 +74,7 @@ static FN Value locals_in(Vm& vm, const FrameWalk& walk, bool is_kept) {
   CHECK(for_each_variable(
       vm, walk, [&](Value name, Value value) { return value.is_empty() ? none() : dict_set(vm, bound, name, value); }));
   if (!is_kept) return bound;
-  // The kept dict is the same however often this is retried, but the steps that it takes to change are not.
+  // A retry finds the dict already changed, and would count different steps, so these changes are not charged.
   i64 fuel = vm.fuel;
   Value kept = TRY(kept_locals(vm, walk));
   CHECK(for_each_variable(vm, walk, [&](Value name, Value) {

@@ -8,7 +8,8 @@ namespace snek {
 
 static FN Value iter(Vm& vm, Args args) { return make_iterator(vm, args[0]); }
 
-// For one `for` loop that starts later. A sequence does as well as its iterator, and the loop is faster on it.
+// Returns what a single `for` loop that starts later should iterate over. A sequence serves as well as its iterator,
+// and the loop is faster on it.
 static FN Value loop_source(Vm& vm, Args args) {
   Value source = args[0];
   bool is_sequence = source.is(Kind::List) || source.is(Kind::Tuple) || source.is(Kind::Range) || source.is(Kind::Str);
@@ -29,7 +30,7 @@ static FN Value next(Vm& vm, Args args) {
   return method.is(Kind::Function) ? tail_call(vm, method, source) : defer();
 }
 
-// Opens a cursor for an iterator of that flavour to keep. Defers where it could not step it.
+// Opens a cursor for an iterator of that flavour to hold. Defers if the iterator could not advance it natively.
 static FN Value open_inner(Vm& vm, Value iterable, Flavour outer, Cursor& cursor) {
   CHECK(open_cursor(vm, iterable, cursor));
   if (cursor.source.is(Kind::Generator)) return defer();

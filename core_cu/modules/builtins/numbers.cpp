@@ -12,7 +12,7 @@
 
 namespace snek {
 
-// Bytes above ASCII are neither digits nor spaces, though the characters with their numbers may be.
+// In bytes, values above ASCII are neither digits nor spaces, though the characters with those code points may be.
 INLINE bool may_be_number(const Vm& vm, Value string) {
   Text text = any_text_of(vm, string);
   return string.is(Kind::Str) || ascii_length(text) == text.length;

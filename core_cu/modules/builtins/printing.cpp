@@ -37,7 +37,7 @@ static FN Value write_output(Vm& vm, Args args) {
   return small_int(text_of(vm, str).length);
 }
 
-// Defers unless sys.stdout is sure to be the original.
+// Defers unless sys.stdout is known not to have been replaced.
 static FN Value expect_standard_output(Vm& vm) {
   Value system = TRY(runtime_global(vm, Name::system));
   if (system.is_none()) return none();

@@ -10,7 +10,8 @@
 
 namespace snek {
 
-// Only the payload may go on: an instance without one would come straight back to its special method.
+// Evaluates to the receiver's payload. An instance without one is an error, since it would only lead back to the same
+// special method.
 #define SELF                                                                                       \
   ({                                                                                               \
     Value self_ = plain(vm, args[0]);                                                              \
@@ -84,7 +85,7 @@ static FN Value unary_method(Vm& vm, Args args, UnaryOp op) {
   return self.is_number() ? number_unary(vm, op, self) : defer();
 }
 
-// An int leaves it to a float to work with it.
+// Whether a number's method returns NotImplemented for this operand. For example, an int does so for a float.
 INLINE bool yields_to(Value self, Value other) {
   return self.is_number() && (self.is_integer() ? !other.is_integer() : !other.is_number());
 }

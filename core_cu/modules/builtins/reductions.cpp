@@ -1,4 +1,4 @@
-// The builtins that boil a container down to one value: len, min, max, sum, any and all.
+// The builtins that reduce a container to one value: len, min, max, sum, any and all.
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/iteration.h"
@@ -12,7 +12,7 @@ static FN Value len(Vm& vm, Args args) {
   return value.is(Kind::List) ? small_int(read_counts<List>(vm, value)->length) : length_of(vm, value);
 }
 
-// For what will go through every item.
+// Applies the step limit in advance, for an operation that will visit every item of a range.
 static FN Value foresee_walk(Vm& vm, Value container) {
   SmallRange range;
   return container.is(Kind::Range) && read_range(vm, container, range) ? foresee(vm, range.length()) : none();
@@ -44,7 +44,7 @@ static INLINE Value extreme(Vm& vm, Args args, bool greatest) {
   return best;
 }
 
-// Of a short private list or dict whose items are all small ints, or all tagged floats.
+// The fast path for a short private list or dict whose items are all small ints, or all tagged floats.
 template <bool GREATEST>
 INLINE Value quick_extreme_of(Vm& vm, Args args) {
   constexpr u32 LONGEST = 256;
@@ -78,7 +78,7 @@ INLINE Value quick_extreme_of(Vm& vm, Args args) {
 static FN Value least(Vm& vm, Args args) { return extreme(vm, args, false); }
 static FN Value greatest(Vm& vm, Args args) { return extreme(vm, args, true); }
 
-// Adds integers exactly until it meets a float. From then on it carries the rounding errors of the floats aside.
+// Adds integers exactly until it meets a float. From then on it uses compensated summation.
 struct Total {
   Value exact;  // Empty once the total is a float
   double rounded, error;

@@ -73,7 +73,7 @@ static FN Value reverse(Vm& vm, Args args) {
   return none();
 }
 
-// The body raises the ValueError, which quotes the item.
+// If the item is absent this defers, and the Python body raises the ValueError that quotes it.
 static FN Value index_of(Vm& vm, Args args) {
   Items items = items_of(vm, TRY(flatten(vm, args[0])));
   Value from = args.get(2, small_int(0)), to = args.get(3, small_int(items.length));

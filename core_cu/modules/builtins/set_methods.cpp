@@ -14,7 +14,7 @@ static FN Value construct_frozenset(Vm& vm, Args args) {
   return args[0].is(Kind::FrozenSet) ? args[0] : set_of(vm, Kind::FrozenSet, args[0]);
 }
 
-// A frozenset with the very table of a set, which is left empty.
+// Makes a frozenset that takes over a set's table, and leaves the set empty.
 static FN Value freeze_set(Vm& vm, Args args) {
   if (!args[0].is_private(Kind::Set)) return defer();
   Value frozen = TRY(new_set(vm, Kind::FrozenSet));
@@ -23,7 +23,7 @@ static FN Value freeze_set(Vm& vm, Args args) {
   return frozen;
 }
 
-// take_table(set, fresh) gives a set the very table of one that is then dropped, and with it the same order.
+// take_table(set, fresh) moves the table of a temporary set into another set, which therefore has the same order.
 static FN Value take_table(Vm& vm, Args args) {
   if (!args[0].is(Kind::Set) || !args[1].is_private(Kind::Set)) return defer();
   return set_assign(vm, args[0], args[1]);

@@ -11,7 +11,7 @@ namespace json {
 constexpr u32 END = ~u32(0);
 constexpr u32 KNOWN_KEYS = 8, LOCAL_VALUES = 24;
 
-// A function that finds the text wrong sets `problem`, leaves `at` where it lies, and defers.
+// On a syntax error, a method sets `problem`, leaves `at` at the error, and defers.
 struct Reader {
   Vm& vm;
   Text text;
@@ -42,7 +42,7 @@ struct Reader {
   FN Value read_value();
 };
 
-// Returns the character after them.
+// Skips whitespace, and returns the next character.
 FN u32 Reader::skip_spaces() {
   NO_UNROLL
   for (u32 place = at;; place++) {
@@ -84,7 +84,7 @@ FN u32 Reader::read_code_unit(u32 start) const {
   return code;
 }
 
-// From its backslash, which is not the last character.
+// Reads an escape, starting at its backslash, which must not be the last character.
 FN Value Reader::read_escape(TextBuilder& out) {
   NO_UNROLL
   for (u32 index = 0; index < 8; index++) {
@@ -127,7 +127,7 @@ FN Value Reader::read_escaped_string(u32 start) {
   return out.finish();
 }
 
-// Keys repeat, and are often constants of the program: neither kind takes any memory.
+// Interns a key. Keys often repeat or are constants of the program, and then they take no new memory.
 FN Value Reader::make_key(Text letters) {
   u32 top = vm.top;
   Value key = TRY(make_str(vm, letters));
@@ -138,7 +138,7 @@ FN Value Reader::make_key(Text letters) {
   return known;
 }
 
-// From after its quote.
+// Reads a string, starting after its opening quote.
 FN Value Reader::read_string(bool is_key) {
   u32 start = at;
   if (UNLIKELY(skip_ordinary() != '"')) return read_escaped_string(start);
@@ -162,7 +162,7 @@ FN bool Reader::skip_digits() {
   return at > start;
 }
 
-// Defers, with no problem, for digits that int() refuses.
+// For digits that int() refuses, it defers without setting `problem`.
 FN Value Reader::read_number() {
   u32 start = at, number = 0;
   bool negative = peek() == '-';
@@ -205,12 +205,12 @@ FN Value Reader::make_container(const Value* items, u32 count, bool is_object) {
   return dict;
 }
 
-// The items of the open containers wait on one stack, so that each container is made once, at its final size.
-// Below a container's items lies the `open` of the one around it.
+// The items of the open containers wait on one stack, so that each container is made once, at its final size. Below a
+// container's items is the saved `open` of the enclosing container.
 FN Value Reader::read_value() {
   Value local[LOCAL_VALUES];
   ScratchStack<Value> waiting = {local, 0, LOCAL_VALUES};
-  u32 open = 0;  // twice the place of its first item, and 1 more for an object; 0 outside them all
+  u32 open = 0;  // 2 * the index of its first item, plus 1 for an object; 0 at the top level
   i32 depth = 0;
   for (u32 character = peek();; character = skip_spaces()) {
     bool is_key = open & 1 && (waiting.count - open / 2) % 2 == 0;
@@ -243,7 +243,7 @@ FN Value Reader::read_value() {
   }
 }
 
-// The whole of a Str. Its body finds out what is wrong with any other.
+// Parses a whole Str. For anything but valid JSON it defers, and the Python body reports the error.
 static FN Value loads(Vm& vm, Args args) {
   if (!args[0].is(Kind::Str)) return defer();
   Reader reader = {vm, text_of(vm, args[0]), 0, true, false};

@@ -1,4 +1,4 @@
-// Writes plain data as JSON. For any other, patches/stdlib/json/encoder.py first makes it plain.
+// Writes builtin data as JSON. patches/stdlib/json/encoder.py first converts any other data to builtin types.
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
@@ -10,7 +10,7 @@ namespace snek {
 
 namespace json {
 
-// As patches/stdlib/json/encoder.py has them.
+// These must match patches/stdlib/json/encoder.py.
 enum Option : u32 { ENSURE_ASCII = 1, CHECK_CIRCULAR = 2, ALLOW_NAN = 4, SORT_KEYS = 8 };
 
 // A container that is being written.

@@ -9,7 +9,8 @@
 
 namespace snek {
 
-// What a task does with a generator that it finds in the image, before it first draws. random.py has these too.
+// How a generator was seeded, which decides what a task does with one from the image before its first draw.
+// patches/stdlib/random.py has the same values.
 enum class Origin : u8 {
   Own,       // nothing: the task has seeded it
   Unseeded,  // it seeds it from the call's seed
@@ -17,14 +18,15 @@ enum class Origin : u8 {
   Caller,    // likewise, but the tasks are counted over all the calls that have captured it
 };
 
-// A Buffer. The twister's words follow, except in one that waits to be seeded.
+// The state of a generator, in a Buffer. The twister's words follow, unless it has not been seeded yet.
 struct RandomState : Object {
   u16 position, twisted;
   u8 exact;  // its class is Random itself, so no method is overridden
   Origin origin;
-  u8 shared;       // the module's generator, which counts as Unseeded however a top level seeded it
-  u8 has_spare;    // gauss() makes its numbers in pairs
-  u32 stream;      // sets it apart from the task's other unseeded generators; for the Caller's, added to first_stream
+  u8 shared;     // the module's generator, which counts as Unseeded however a top level seeded it
+  u8 has_spare;  // gauss() makes its numbers in pairs
+  // Distinguishes it from the task's other unseeded generators. For Origin::Caller, it is added to Job::first_stream.
+  u32 stream;
   u32 generation;  // of the image under which it was seeded
   double spare;
 
@@ -32,7 +34,7 @@ struct RandomState : Object {
   INLINE u32* twister_words() { return tail_of<u32>(this); }
 };
 
-// The image may grow under an interpreter that runs on a lane, which must not start its numbers again.
+// The image may grow while a task runs, and that must not restart the task's random numbers.
 INLINE u32 generation_of(const Vm& vm) { return vm.job ? ~u32(0) : vm.header().generation; }
 
 INLINE bool is_in_setup(const Vm& vm) { return !vm.job && vm.input_index == ~u64(0); }
@@ -77,7 +79,7 @@ static FN Value new_state(Vm& vm, Value self, bool full) {
   return instance->slots()[0] = reference_to(vm, state, Kind::Buffer);
 }
 
-// The caller then fills the words.
+// Gives the generator a new state, whose words the caller must then fill.
 static FN Value restart(Vm& vm, Value self) {
   Value buffer = TRY(new_state(vm, self, true));
   RandomState* state = own<RandomState>(vm, buffer);
@@ -138,7 +140,8 @@ static FN Value find_state_slowly(Vm& vm, Value self) {
   return buffer;
 }
 
-// The private Buffer of a generator that is plainly ready to draw; else it defers. That of the module is in a copy.
+// Returns the private state of a generator that is known to be ready to draw, and otherwise defers. The module's own
+// generator is in the image, so its state is found through its private copy.
 INLINE Value ready_state(const Vm& vm, Value self) {
   if (!self.is(Kind::Instance)) return defer();
   if (self.is_image()) {
@@ -158,7 +161,7 @@ INLINE Value find_state(Vm& vm, Value self) {
   return LIKELY(!buffer.failed()) ? buffer : find_state_slowly(vm, self);
 }
 
-// The same for a method that, in a subclass, must call the methods which that may override.
+// The same, but it defers for a subclass, whose Python body must call the methods that the subclass may override.
 INLINE Value find_exact_state(Vm& vm, Value self) {
   Value buffer = TRY(find_state(vm, self));
   return LIKELY(own<RandomState>(vm, buffer)->exact) ? buffer : defer();
@@ -305,7 +308,7 @@ static FN Value shuffle(Vm& vm, Args args) {
   List* list = NEED(writable<List>(vm, args[1]));
   CHECK(charge(vm, list->length));
   Value* items = writable_items(vm, list);
-  // One draw a turn, kept or not, so that the lanes of a warp stay together and twist together.
+  // Each iteration makes one draw, accepted or not, so that the lanes of a warp stay converged and twist together.
   NO_UNROLL
   for (u32 count = list->length; count > 1;) {
     u32 index = twister.next<false>() >> (leading_zeros(count) - 32);

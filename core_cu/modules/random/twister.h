@@ -23,7 +23,7 @@ struct Twister {
     return double(bits) * 0x1p-53;
   }
 
-  // Up to 64 of them.
+  // Returns `count` random bits, at most 64.
   INLINE u64 next_bits(u32 count) {
     u64 low = next();
     return count <= 32 ? low >> (32 - count) : u64(next()) >> (64 - count) << 32 | low;
@@ -65,10 +65,10 @@ INLINE void twist_four(u32* words, u32 start) {
   pairs[near + 1] = u64(twist(second >> 32, third, far_third)) << 32 | twist(second, second >> 32, far_second >> 32);
 }
 
-// The same as a call.
+// The same, but not inlined.
 FN void twist_batch(u32* words, u32 start);
 
-// After either, the next draw starts a round.
+// After either of these, the next draw begins by twisting the words.
 FN void seed_from_word(u32* words, u64 seed);
 FN void seed_from_key(u32* words, const u32* key, u32 length);
 

@@ -26,7 +26,8 @@ struct OpenGroup {
   u32 number;        // of its capture, or the slot of its Mark
   u32 start;         // its first step
   u32 branch_start;  // the first step of its last alternative
-  u32 last_exit;     // the Jump before that, or 0. Until the group closes, each such Jump names the one before.
+  // The Jump that ends the previous alternative, or 0. Until the group closes, these Jumps form a linked list.
+  u32 last_exit;
   Width earlier, branch;
 };
 
@@ -201,7 +202,7 @@ FN Value Compiler::repeat(u32 position, u32 fewest, u32 most) {
   return possessive ? make_atomic() : none();
 }
 
-// A brace that opens no count stands for itself.
+// A brace that does not begin a repeat count is a literal character.
 FN Value Compiler::read_braces() {
   u32 start = at;
   i64 fewest = read_number(10, UNBOUNDED), most = fewest;
@@ -237,7 +238,7 @@ FN Value Compiler::group_named(Value name, u32 position) {
   return number.is_empty() ? fail(position, "unknown group name %r", name) : number;
 }
 
-// After (?P.
+// Reads what follows "(?P": a named group, or a reference to one.
 FN Value Compiler::read_named(u32 position) {
   u32 sign = next(), start = at;
   if (sign == END) return fail(at, "unexpected end of pattern");

@@ -1,4 +1,5 @@
-// The backtracking machine. Its trail lists the choices that are open, and what must be undone to return to them.
+// The backtracking matcher. Its trail is a stack of the choices that remain, and of what must be undone to return to
+// them.
 #include "modules/regex/matcher.h"
 
 namespace snek::regex {
@@ -6,7 +7,7 @@ namespace snek::regex {
 // Work is counted in characters and steps of the pattern, and charged whenever this much has been done.
 constexpr u32 WORK_PER_STEP = 4, WORK_PER_CHARGE = 4096;
 
-// In Trail::step of a loop: the entry only restores the loop's counter.
+// This bit in the Trail::step of a loop means that the entry only restores the loop's counter.
 constexpr u32 RESTORES = 1u << 31;
 
 FN Value Matcher::start(Vm& vm, const Program* compiled, Text subject) {
@@ -38,7 +39,8 @@ FN bool Matcher::holds(const Step& assertion, u32 position) const {
   }
 }
 
-// How many characters are the same as the group's, complemented unless that is all of them.
+// Matches a backreference. Returns the group's length if it matches, or else the bitwise complement of the number of
+// characters that did.
 FN i32 Matcher::repeat_group(const Step& reference, u32 position) const {
   i32 start = spans[2 * reference.slot()], length = spans[2 * reference.slot() + 1] - start;
   if (start < 0 || u32(length) > text.length - position) return ~0;
@@ -51,7 +53,8 @@ FN i32 Matcher::repeat_group(const Step& reference, u32 position) const {
   return length;
 }
 
-// Returns the new depth. What restores groups stays, for the choices before.
+// Drops the choices from `from` up, and returns the new depth. Entries that restore groups stay, for the earlier
+// choices.
 FN u32 Matcher::drop_choices(u32 from, u32 depth) {
   u32 kept = from;
   NO_UNROLL
@@ -76,7 +79,8 @@ INLINE u32 end_of_run(const CharacterSet& set, Text text, u32 position, u32 limi
   return position;
 }
 
-// One function, so that the machine's state stays in registers. In the loops, `continue` goes on and `break` fails.
+// This is one function so that the matcher's state stays in registers. In its loops, `continue` goes on matching and
+// `break` backtracks.
 FN Value Matcher::find(Vm& vm, u32 from, Mode mode, bool must_advance) {
   const Text subject = text;
   const Step* const steps = program->steps();
@@ -149,7 +153,7 @@ advance:
         break;
       case Op::Jump: index += step.operand; continue;
       case Op::LoopStart: {
-        // A loop's slots are how often its body has begun, and where it last began of its own choice.
+        // A loop's two slots hold how many iterations have begun, and where the last optional one began.
         i32* loop = slots + step.slot();
         entry = {index | RESTORES, loop[0], loop[1]};
         loop[0] = 0, loop[1] = -1, index += step.operand;
@@ -235,7 +239,7 @@ retreat:
       top = {index | RESTORES, loop[0]++, loop[1]};
       loop[1] = i32(position), index += step.operand;
     } else {
-      // A run goes straight to the next place where a character that must follow it does.
+      // If a literal character must follow the run, skip straight to the next position where it does.
       const Step next = steps[++index];
       bool blocked = false;
       NO_UNROLL

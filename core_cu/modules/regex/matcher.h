@@ -7,16 +7,16 @@ namespace snek::regex {
 
 enum class Mode : u8 { Search, Match, FullMatch };
 
-// What to do on the way back through a step: take its other choice, or undo what it did.
+// An entry of the backtracking stack. It says how to take a step's other choice, or how to undo what the step did.
 struct Trail {
   u32 step;
   i32 first, second;
 };
 
-// Everyday patterns fit in its own arrays, so that they allocate nothing.
+// Typical patterns fit in the matcher's fixed arrays, so matching them allocates nothing.
 class Matcher {
  public:
-  // The text ends where matching must.
+  // The text must be cut off at the position where matching must end.
   FN Value start(Vm& vm, const Program* program, Text text);
 
   // A Bool. With `must_advance`, an empty match at `from` does not count.

@@ -15,7 +15,7 @@ enum class Op : u8 {
   LazyRun,        //
   PossessiveRun,  //
   Save,           // notes the position as end `slot` of the groups' spans
-  Split,          // goes on, and failing that jumps. If `fewest` is not 0, going on needs the character before that.
+  Split,          // tries the next step, and jumps if that fails; `fewest` is 0, or 1 + the character it needs
   Jump,           // by `operand` steps
   LoopStart,      // clears the counter in `slot`, and jumps to the loop's end
   GreedyLoop,     // jumps back, so that the body runs from `fewest` to `most` times
@@ -50,7 +50,7 @@ constexpr u32 LONGEST_PATTERN = 1 << 22;  // so that every slot fits in a Step
 
 enum class Folding : u8 { None, Ascii, Unicode };
 
-// The one character that stands for all that equal this one when case is ignored.
+// Case folding: returns the one character that represents all those equal to this one when case is ignored.
 FN u32 fold(u32 character, Folding folding);
 FN bool is_word(u32 character, bool unicode);
 

@@ -94,7 +94,7 @@ FN Value Reader::read_character_escape(bool in_set) {
   return is_letter(letter) || is_digit(letter) ? fail(start, "bad escape %s") : small_int(letter);
 }
 
-// After \g.
+// Reads the group reference that follows "\g" in a template.
 static FN Value read_group(Reader& reader, Value names) {
   if (!reader.take('<')) return reader.fail(reader.at, "missing <");
   u32 start = reader.at;

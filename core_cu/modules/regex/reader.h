@@ -5,7 +5,7 @@
 
 namespace snek::regex {
 
-// A function that finds the text wrong sets `problem` and defers.
+// On a syntax error, a method sets `problem` and defers.
 struct Reader {
   static constexpr u32 END = ~u32(0);
 
@@ -28,7 +28,7 @@ struct Reader {
   FN Value read_name(u32 terminator, const char* what);
   FN Value check_group_name(Value name, u32 position);
 
-  // As many as `most` digits; clamped to a small int.
+  // Reads at most `most` digits, and clamps the number to a small int.
   FN i64 read_number(u32 base, u32 most);
 
   // These start after the backslash. The first gives Empty unless the escape is octal or stands for a control
@@ -43,7 +43,8 @@ INLINE bool is_letter(u32 character) { return (character | 32) - 'a' < 26; }
 // The number that a Str of ASCII digits spells, or -1.
 FN i64 number_in(Vm& vm, Value name);
 
-// A run of a template's characters, and then a character, or a group if that is negative: ~0 for the whole match.
+// A run of a template's literal characters, followed by `then`. That is a character, or if negative, the complement of
+// a group's number.
 struct TemplatePiece {
   u32 start, stop;
   i32 then;

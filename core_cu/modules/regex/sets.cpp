@@ -12,7 +12,7 @@ static TABLE Bitmap CATEGORIES[2][3] = {
      {{0, 0x3ff0000, 0x87fffffe, 0x7fffffe, 0, 0x762c0400, 0xff7fffff, 0xff7fffff}}},
 };
 
-// Above the first, a character folds only to the lower case of which it is the upper case, except for one ligature.
+// Above LAST_IRREGULAR_CASE, a character folds only to its own lower case. The one exception is the ligature LONG_ST.
 constexpr u32 LAST_IRREGULAR_CASE = 0x212b, LONG_ST = 0xfb05;
 
 FN bool is_word(u32 character, bool unicode) {
@@ -29,12 +29,12 @@ static FN u32 simple_upper(u32 character) {
 FN u32 fold(u32 character, Folding folding) {
   if (folding == Folding::None) return character;
   if (character < 128 || folding == Folding::Ascii) return character - 'A' < 26 ? character | 32 : character;
-  if (character == 0x1fd3 || character == 0x1fe3) return character == 0x1fd3 ? 0x390 : 0x3b0;  // old twins
+  if (character == 0x1fd3 || character == 0x1fe3) return character == 0x1fd3 ? 0x390 : 0x3b0;  // duplicates
   if (character == LONG_ST) return LONG_ST + 1;
   return u32(change_case(simple_upper(character), Case::Lower)) & ((1 << CHARACTER_BITS) - 1);
 }
 
-// Before negation.
+// Whether the set lists the character, ignoring its negation.
 static FN bool is_listed(const CharacterSet* set, u32 character) {
   if (character < 256) return set->bitmap.has(character) != bool(set->negated);
   const u64* ranges = tail_of<const u64>(set);

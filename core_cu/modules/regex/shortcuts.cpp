@@ -1,10 +1,10 @@
-// Works out which characters can come next at a step, so that the matcher need not try what must fail.
+// Works out which characters can come next at each step, so that the matcher can skip attempts that must fail.
 #include "modules/regex/program.h"
 
 namespace snek::regex {
 
-// Collects the narrow characters with which the steps from `start` on can begin. Returns false if any might do: they
-// may match nothing, or their future is further off than is worth a look. `wide` is set if a wider character might do.
+// Collects the narrow characters with which the steps from `start` on can begin. Returns false if any character might
+// match, because the steps may match nothing or the search gave up. `wide` is set if a wider character might match.
 static FN bool find_first(const Program* program, u32 start, Bitmap& first, bool& wide) {
   constexpr u32 MOST_VISITS = 200, MOST_PENDING = 16;
   u32 pending[MOST_PENDING] = {start}, count = 1;
@@ -47,7 +47,7 @@ static FN bool find_first(const Program* program, u32 start, Bitmap& first, bool
   return true;
 }
 
-// Whether giving back characters of this run cannot help, because what follows needs a character that it lacks.
+// Whether backtracking into this run cannot help, because what follows needs a character that is not in the run's set.
 static FN bool never_gives_back(const Program* program, u32 index) {
   const Step& run = program->steps()[index];
   if (run.fewest == run.most) return true;

@@ -1,4 +1,4 @@
-// Sets aside what a top level has changed in the image, so that its own tasks see the changes and no others do.
+// Sets aside the changes that a program's top level has made to the image, so that only that program's tasks see them.
 #include "bytecode/instruction.h"
 #include "memory/copies.h"
 #include "objects/classes/native.h"
@@ -8,7 +8,7 @@
 
 namespace snek {
 
-// Whether the copy of a module's globals gives any name another value than the original does, by name_bit().
+// Returns a mask, by name_bit(), of the names to which a copy of a module's globals gives a different value.
 static FN u64 rebound_names(Vm& vm, const Dict* original, const Dict* copy) {
   const DictEntry* before = reinterpret_cast<const DictEntry*>(view<Array>(vm, original->entries)->items());
   const DictEntry* after = reinterpret_cast<const DictEntry*>(view<Array>(vm, copy->entries)->items());
@@ -71,8 +71,8 @@ static FN bool is_import_helper(Text name) {
   return text_equals(name, "import_module") || text_equals(name, "import_from") || text_equals(name, "globals");
 }
 
-// only_defines(code, most instructions): whether a top level plainly does no more than import, and give its own
-// globals values. It has no jumps, calls nothing but the helpers of imports, and fills only a dict that it just made.
+// only_defines(code, most instructions) returns whether a top level provably does no more than import and assign its
+// own globals. Such code has no jumps, calls only the helpers for imports, and fills only a dict that it has just made.
 static FN Value only_defines(Vm& vm, Args args) {
   if (!args[0].is(Kind::Code) || !args[1].is_int()) return defer();
   const Code* code = view<Code>(vm, args[0]);

@@ -1,4 +1,4 @@
-// The natives behind prelude/finalizers.py.
+// The natives behind patches/prelude/finalizers.py.
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "vm/finalizers.h"
@@ -6,7 +6,7 @@
 
 namespace snek {
 
-// Searches that nobody asked for take a fifth of a task's steps at most, once these first steps' worth is spent.
+// After an initial allowance of steps, automatic searches for garbage take at most a fifth of a task's steps.
 constexpr i64 STEPS_BETWEEN_FOR_EACH_SPENT = 4, FIRST_ALLOWANCE = 8000;
 constexpr u64 STEPS_FOR_A_SEARCH = 32, ITEMS_A_STEP = 4;
 
@@ -22,13 +22,13 @@ static FN Value start_watching(Vm& vm) {
   return none();
 }
 
-// watch(object) is for an instance or a generator, and watch(entry) for a weak reference. It gives whether a search
-// might be worth while.
+// watch(object) registers an instance or a generator, and watch(entry) a weak reference. It returns whether a search
+// for garbage may be due.
 static FN Value watch(Vm& vm, Args args) {
   Value given = args[0];
   if (!has_finalizers(vm)) CHECK(start_watching(vm));
   Value list = watched(vm, given.is(Kind::List) ? WATCHED_REFERENCES : WATCHED_OBJECTS);
-  // A generator that runs to its end, as that of a context manager does, leaves nothing behind.
+  // Reuse the last item if its generator has finished, as a context manager's does, so that the list does not grow.
   Items known = list_items(vm, list);
   if (given.is(Kind::Generator) && known.length && !needs_finalizing(vm, known[known.length - 1])) {
     writable_items(vm, own<List>(vm, list))[known.length - 1] = given;
@@ -39,13 +39,14 @@ static FN Value watch(Vm& vm, Args args) {
   return boolean(known.length >= 64 || !given.is(Kind::Generator));
 }
 
-// watched_list(is_of_entries)
+// watched_list(True) returns the entries of weak references, and watched_list(False) the objects with finalizers.
 static FN Value watched_list(Vm& vm, Args args) {
   if (!has_finalizers(vm)) return none();
   return watched(vm, args[0] == boolean(true) ? WATCHED_REFERENCES : WATCHED_OBJECTS);
 }
 
-// begin_finalizing(steps): whether a search is due within so many steps, and none is under way. If so, one now is.
+// begin_finalizing(steps) returns whether a search is due within that many steps and none is under way. If so, it marks
+// one as under way.
 static FN Value begin_finalizing(Vm& vm, Args args) {
   if (!has_finalizers(vm) || vm.finalizing == Finalizing::Busy || !args[0].is_int()) return boolean(false);
   if (watched(vm, WATCHED_DUE).as_int() - vm.steps() > args[0].as_int()) return boolean(false);
@@ -53,13 +54,13 @@ static FN Value begin_finalizing(Vm& vm, Args args) {
   return boolean(true);
 }
 
-// end_finalizing(was_fruitless)
+// end_finalizing(fruitless). The argument says that the finalizers ran for lack of memory and freed none.
 static FN Value end_finalizing(Vm& vm, Args args) {
   set_finalizing(vm, args[0] == boolean(true) ? Finalizing::Fruitless : Finalizing::Idle);
   return none();
 }
 
-// Null if a program has tampered with it.
+// Returns the items of a private List, or null if a program has replaced or shortened it.
 INLINE Value* items_of_own_list(Vm& vm, Value list, u32 fewest) {
   bool is_sound = list.is_private(Kind::List) && own<List>(vm, list)->length >= fewest;
   return is_sound ? writable_items(vm, own<List>(vm, list)) : nullptr;
@@ -82,7 +83,7 @@ static FN void move_objects(Vm& vm, const Marker& marker, Items unreached) {
   shorten(vm, list, kept);
 }
 
-// Puts None for each target or reference that was not reached, and moves those entries to the end. Gives their count.
+// Replaces each unreachable target or reference with None, moves those entries to the end, and returns their count.
 static FN u32 move_entries(Vm& vm, const Marker& marker, bool keeps_references) {
   List* list = own<List>(vm, watched(vm, WATCHED_REFERENCES));
   Value* items = writable_items(vm, list);
@@ -103,9 +104,10 @@ static FN u32 move_entries(Vm& vm, const Marker& marker, bool keeps_references) 
   return count;
 }
 
-// find_garbage() looks for what the program cannot reach, and find_garbage(result) for all but that result. It gives
-// how many objects at the end of their list are to be finalized. If there are none, it clears weak references, and
-// gives minus the count of their entries, which are likewise at the end. It allocates nothing.
+// find_garbage() finds the objects that the program cannot reach, and find_garbage(result) those that the result does
+// not reach. It moves the objects to finalize to the end of their list, and returns their count. If there are none, it
+// clears weak references instead, moves their entries to the end likewise, and returns minus their count. It allocates
+// nothing.
 static FN Value find_garbage(Vm& vm, Args args) {
   if (!has_finalizers(vm)) return small_int(0);
   Marker marker(vm, args.count ? Marker::Mode::Data : Marker::Mode::Program);
@@ -125,10 +127,11 @@ static FN Value find_garbage(Vm& vm, Args args) {
   return small_int(unreached.length ? i64(unreached.length) : -i64(move_entries(vm, marker, args.count)));
 }
 
-// Whether an object can ever be found unreachable. Classes are kept for good.
+// Whether an object can ever become unreachable. Classes and image objects never do.
 static FN Value is_mortal(Vm&, Args args) { return boolean(args[0].is_private() && !args[0].is(Kind::Class)); }
 
-// For a class whose __del__ has nothing to do. Its subclasses are finalized.
+// Marks a class whose __del__ has nothing to do, so that its instances are not finalized. Those of subclasses still
+// are.
 static FN Value never_finalized(Vm& vm, Args args) {
   Value cls = TRY(kind_argument(vm, args[0], Kind::Class));
   CHECK(drop_table(vm, cls));

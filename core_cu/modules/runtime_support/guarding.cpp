@@ -43,7 +43,8 @@ static FN Value changeable_parts(Vm& vm, Args args) {
 
 static FN Value may_change(Vm& vm, Args args) { return boolean(may_lead_to_change(vm, args[0])); }
 
-// set_guards(a list of each id() and its guard, by turns) takes effect once the session is frozen.
+// set_guards(list) takes a list in which each id() is followed by its guard. It takes effect once the session is
+// frozen.
 static FN Value set_guards(Vm& vm, Args args) {
   if (!vm.is_session || !args[0].is(Kind::List)) return defer();
   Items given = list_items(vm, args[0]);

@@ -7,10 +7,10 @@
 
 namespace snek {
 
-// An encoding is known here by how many characters it has.
+// An encoding is identified here by the number of characters that it can represent.
 constexpr u32 ASCII = 128, LATIN_1 = 256, UTF_8 = MAX_CHARACTER + 1;
 
-// What could not be converted. It is empty, and at the end, if all could.
+// The range that could not be converted. If there is no error, it is an empty range at the end.
 struct Fault {
   u32 start, stop;
 };

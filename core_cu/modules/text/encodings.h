@@ -5,7 +5,7 @@
 
 namespace snek {
 
-// What is not UTF-8 becomes U+FFFD. It counts no steps, and fails only for want of memory.
+// Decodes UTF-8, and replaces invalid bytes with U+FFFD. It counts no steps, and fails only if memory runs out.
 FN Value str_from_utf8(Vm& vm, Text bytes);
 
 }  // namespace snek

@@ -1,4 +1,4 @@
-// The commonest cases of the natives that take Strs: see quickly_or() in objects/classes/native.h.
+// Fast paths for the natives that take Strs: see quickly_or() in objects/classes/native.h.
 #pragma once
 
 #include "objects/classes/native.h"
@@ -130,7 +130,7 @@ INLINE Value quick_replace(Vm& vm, Args args) {
   return reference_to(vm, result, Kind::Str);
 }
 
-// Whether it is all of ASCII's digits, letters or spaces, whichever are wanted.
+// Whether every character is an ASCII digit, letter or space, as the template arguments select.
 template <bool DIGITS, bool LETTERS, bool SPACES = false>
 INLINE Value quick_class(Vm& vm, Args args) {
   Narrow text;
@@ -147,7 +147,7 @@ INLINE Value quick_class(Vm& vm, Args args) {
   return boolean(index && index == text.length);
 }
 
-// Of a small int, a moderate float, or up to 18 decimal digits.
+// The fast path of int(), for a small int, a float of moderate size, or a string of up to 18 decimal digits.
 INLINE Value quick_int(Vm& vm, Args args) {
   Narrow text;
   if (args.count != 1) return defer();

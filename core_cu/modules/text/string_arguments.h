@@ -1,4 +1,4 @@
-// What the methods that str, bytes and bytearray share have in common.
+// Helpers for the methods that str, bytes and bytearray share.
 #pragma once
 
 #include "objects/classes/native.h"

@@ -80,8 +80,7 @@ static FN Value fold_case(Vm& vm, Args args) { return recase(vm, args[0], Recasi
 static FN Value capitalize(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Capitalize); }
 static FN Value swap_case(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Swap); }
 
-// Whether every character from `start` on has one of these traits, and the string is not empty.
-// A test of every character pays for as many as it has looked at.
+// Returns the result of a test of a string's characters, after charging for as many as it has examined.
 INLINE Value verdict_after(Vm& vm, u32 looked_at, bool verdict) {
   CHECK(charge(vm, looked_at / 8));
   return boolean(verdict);
@@ -127,7 +126,7 @@ static FN Value is_ascii(Vm& vm, Args args) {
   return boolean(ascii_length(text) == text.length);
 }
 
-// Whether there are cased characters, and all of them have the case that their place in a word asks for.
+// Whether the string has cased characters, and each has the case that its position in a word requires.
 static FN Value is_cased(Vm& vm, Value self, u32 at_start, u32 within) {
   Text text = any_text_of(vm, self);
   u32 previous = 0, seen = 0;

@@ -175,7 +175,7 @@ static FN Value fill_argument(Vm& vm, Value self, Value argument, const char* me
   return raise_error(vm, Type::TypeError, "The fill character must be exactly one character long");
 }
 
-// The method is told by its initial.
+// Implements ljust, rjust, center and zfill, which it tells apart by the first letter of `method`.
 static FN Value pad(Vm& vm, Args args, const char* method) {
   Text text = any_text_of(vm, args[0]);
   i64 width = larger<i64>(TRY(index_argument(vm, args[1])).as_int(), text.length), padding = width - text.length;

@@ -1,4 +1,4 @@
-// The methods of str, bytes and bytearray that look for a part.
+// The methods of str, bytes and bytearray that search for a substring.
 #include "modules/text/quick_text.h"
 #include "modules/text/string_arguments.h"
 #include "objects/classes/class.h"
@@ -34,8 +34,8 @@ static FN Value read_bound(Vm& vm, Value bound, i64 otherwise, i64 length) {
   return small_int(index < 0 ? larger<i64>(index + length, 0) : index);
 }
 
-// Narrows the text to the start and end that follow a method's first argument. The result is the start, or -1 if it
-// lies beyond the end, where not even an empty part is found.
+// Narrows the text to the optional start and end arguments of a method. Returns the start, or -1 if that lies beyond
+// the end, where not even an empty substring is found.
 INLINE Value narrow_to_bounds(Vm& vm, Args args, Text& text) {
   if (LIKELY(args.count < 3)) return small_int(0);
   i64 length = text.length, start = TRY(read_bound(vm, args[2], 0, length)).as_int();

@@ -1,13 +1,14 @@
 // Classes and their instances.
 //
-// A class's table flattens its MRO into one hash table, so an attribute costs one probe and no cache is shared between
-// tasks. The result of a lookup is
-//   a Slot                              the instance keeps the attribute in that slot
-//   a Getter, StaticMethod, ClassMethod the function inside such a descriptor
-//   Empty                               search the MRO: another descriptor, or an attribute that is reassigned
-//   anything else                       the attribute itself
-// Instances have a slot for each name that the class's methods assign to `self`. Any other name moves them all into a
-// real __dict__.
+// Each class has a lookup table that flattens its MRO into one hash table. An attribute then costs one probe, and tasks
+// need no shared cache. A lookup gives one of these:
+// - A Slot: the instance keeps the attribute in that slot.
+// - A Getter, StaticMethod or ClassMethod: the function inside that kind of descriptor.
+// - Empty: the MRO must be searched, because the attribute is another descriptor or has been reassigned.
+// - Anything else: the attribute itself.
+//
+// Instances have a slot for each name that the class's methods assign to `self`. Assigning any other name moves all of
+// those attributes into a real __dict__.
 #pragma once
 
 #include "objects/errors.h"
@@ -30,23 +31,24 @@ INLINE bool has_type(const Vm& vm, Value value, Type type) {
   return is_subclass(vm, class_of(vm, value), vm.type(type));
 }
 
-// For a search through a class or a tuple of them. Tuples of everyday length are free.
+// Charges steps for searching a class or a tuple of classes. Short tuples are free.
 INLINE Value charge_for_classes(Vm& vm, Value classes) {
   u32 count = classes.is(Kind::Tuple) ? view<Tuple>(vm, classes)->length() : 0;
   return count > 32 ? charge(vm, count) : none();
 }
 
-// The attribute as it stands in the first class of the MRO that has it, or Empty. These cannot fail.
+// Returns the attribute from the first class of the MRO that has it, without binding it, or Empty. These cannot fail.
 FN Value find_in_class(Vm& vm, Value cls, Value name);
 INLINE Value find_special(Vm& vm, Value value, Name name) {
   return find_in_class(vm, class_of(vm, value), vm.name(name));
 }
 
-// The value with which the builtin protocol of that name can stand in for an Instance's: its payload if the class
-// inherits the method from the builtin type, the instance itself if from object, and Empty if Python code defines it.
+// Returns the value to which the builtin version of a special method applies in place of an Instance. That is its
+// payload if the class inherits the method from a builtin type, and the instance itself if it inherits it from object.
+// It is Empty if Python code defines the method.
 FN Value stand_in_for(Vm& vm, Value instance, Name method);
 
-// The flag of a class which says that this method is its builtin base's, or 0.
+// Returns the class flag which says that this method is inherited from the builtin base, or 0 if there is none.
 INLINE u32 flag_for_method(Name method) {
   if (method == Name::eq_ || method == Name::hash_) return Class::PLAIN_KEY;
   bool of_containers = method == Name::getitem_ || method == Name::setitem_ || method == Name::contains_ ||
@@ -70,7 +72,7 @@ INLINE Value allocate_instance(Vm& vm, Value cls, Value payload = empty()) {
 
 FN Value new_class(Vm& vm, Value metaclass, Value name, Value bases, Value ancestors, Value attributes);
 
-// Gives the class, and each of its bases, a table if it has none.
+// Builds the lookup table of the class, and of each of its bases, if it has none.
 FN Value prepare_class(Vm& vm, Value cls);
 
 FN Value drop_table(Vm& vm, Value cls);
@@ -81,7 +83,7 @@ FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value);
 // The entry for a name in the table of a class that has one, or null.
 FN const ClassEntry* find_entry(Vm& vm, const Class* cls, Value name);
 
-// The instance's __dict__, which takes over the attributes in its slots.
+// Returns the instance's __dict__. The first call creates it, and moves the attributes from the slots into it.
 FN Value instance_dict(Vm& vm, Value instance);
 
 // Lists the slots that stand for __dict__ entries and are set, in the order of assignment. Returns their count.

@@ -7,7 +7,7 @@ namespace snek {
 
 constexpr u32 CLASSES_SEARCHED_FREELY = 256;
 
-// What a class takes from its bases about the form of its instances.
+// Returns the flags that a class inherits from its ancestors, which describe the layout of its instances.
 static FN u32 inherited_flags(const Vm& vm, Value ancestors) {
   u32 flags = 0;
   for (Value ancestor : tuple_items(vm, ancestors)) {
@@ -44,8 +44,8 @@ FN Value drop_table(Vm& vm, Value cls) {
   return none();
 }
 
-// Makes the tables of those classes that derive from `cls` forget the name. Subclasses are the younger, and go
-// first, so that a class with a table has bases with tables even if this fails half-way.
+// Invalidates the name in the tables of the classes that derive from `cls`. Newer classes go first, so subclasses
+// precede their bases. Then, even if this fails half-way, every class with a table still has bases with tables.
 static FN Value forget_in_subclasses(Vm& vm, Items classes, Value cls, Value name, bool whole) {
   NO_UNROLL
   for (u32 index = classes.length; index--;) {
@@ -62,7 +62,8 @@ static FN Value forget_in_subclasses(Vm& vm, Items classes, Value cls, Value nam
   return none();
 }
 
-// Tables record which attributes are descriptors and what the metaclass does with a call.
+// Whether assigning this name can invalidate unrelated classes. Their tables record which attributes are descriptors,
+// and whether the metaclass overrides __call__.
 static FN bool affects_other_tables(Vm& vm, Value cls, Value name) {
   const Class* object = read<Class>(vm, cls);
   if (object->flags & Class::BUILTIN) return false;
@@ -80,7 +81,7 @@ static FN Value drop_tables(Vm& vm, Items classes) {
 }
 
 FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
-  // Whether the classes are searched depends on their tables, which steps must not.
+  // Always charge for the search. Whether it happens depends on the classes' tables, but step counts must not.
   u32 made = vm.classes.is_none() ? 0 : list_items(vm, vm.classes).length;
   if (made > CLASSES_SEARCHED_FREELY) CHECK(charge(vm, made / 4));
   if (affects_other_tables(vm, cls, name)) {
@@ -95,7 +96,7 @@ FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
   if (!object->table.is_none()) {
     Text text = text_of(vm, name);
     bool whole = !find_entry(vm, object, name) || (text.length > 4 && text[0] == '_' && text[1] == '_');
-    // A class that counts something in an attribute pays for this once: `reassigned` remembers the last name.
+    // A class that keeps a counter in an attribute pays for this only once, since the Vm remembers the last name.
     if (whole || vm.reassigned_class != cls || vm.reassigned_name != name) {
       if (!vm.classes.is_none()) CHECK(forget_in_subclasses(vm, list_items(vm, vm.classes), cls, name, whole));
       if (cls.is_image()) CHECK(forget_in_subclasses(vm, list_items(vm, vm.header().classes), cls, name, whole));
@@ -118,7 +119,7 @@ FN Value instance_dict(Vm& vm, Value instance) {
   u16 slots[MAX_DICT_SLOTS];
   u32 count = assigned_slots(object, cls, slots);
   Value dict = TRY(new_dict(vm, count));
-  // Whether an instance has its dict yet is a matter of layout, which steps do not depend on.
+  // Refund the steps, since they must not depend on whether the instance already has its dict.
   i64 fuel = vm.fuel;
   for (u32 index = 0; index < count; index++) {
     CHECK(dict_set(vm, dict, tuple_items(vm, cls->slot_names)[slots[index]], object->slots()[slots[index]]));

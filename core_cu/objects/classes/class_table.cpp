@@ -1,4 +1,4 @@
-// Lays out a class's instances and builds its table. Nothing here raises, since raising needs it.
+// Lays out a class's instances and builds its lookup table. Nothing here may raise, since raising depends on this code.
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
@@ -126,7 +126,8 @@ static FN void fill_table(Vm& vm, Value cls, ClassEntry* entries, u32 mask) {
     Value name = slot_names[slot];
     if (name.is_none()) continue;
     Value found = find_in_class(vm, cls, name);
-    // Where there is a __dict__, a member that a plain attribute hides still holds what is assigned to the name.
+    // If the instance has a __dict__, a member whose descriptor is hidden by a plain class attribute still stores what
+    // is assigned to that name.
     bool hidden =
         slot < object->member_count
             ? !is_exactly(vm, found, Type::Member) && (found.is(Kind::Instance) || !(object->flags & Class::HAS_DICT))
@@ -149,7 +150,7 @@ static FN bool inherits(Vm& vm, Value cls, Type base, Name name) {
   return find_in_class(vm, cls, vm.name(name)) == find_in_class(vm, vm.type(base), vm.name(name));
 }
 
-// Works out the shortcuts that the class allows.
+// Sets the flags and the initializer that tell the fast paths which shortcuts the class allows.
 static FN void summarize(Vm& vm, Value cls, Class* object) {
   if (inherits(vm, cls, Type::Object, Name::getattribute_)) object->flags |= Class::PLAIN_GET;
   if (inherits(vm, cls, Type::Object, Name::setattr_)) object->flags |= Class::PLAIN_SET;
@@ -166,7 +167,7 @@ static FN void summarize(Vm& vm, Value cls, Class* object) {
   }
   Value finalizer = find_in_class(vm, cls, vm.name(Name::del_));
   if (!finalizer.is_empty() && !finalizer.is_none() && !(object->flags & Class::NEVER_FINALIZED)) {
-    // Its instances must all come from natives that have them watched.
+    // Allow no shortcut for calling the class, since every instance must come from a native that watches it.
     object->flags |= Class::FINALIZED;
     return;
   }

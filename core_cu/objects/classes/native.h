@@ -1,8 +1,8 @@
-// Functions written in C++ that Python can call, and how they read their arguments.
+// Natives, which are C++ functions that Python code can call, and the helpers with which they read their arguments.
 //
-// A native never runs Python code. Where it would have to, it returns defer(), and the VM calls the Python body that
-// the prelude gave it with the same arguments. A call with keywords, or with a count of arguments outside the row's,
-// goes straight to that body. A native may also end with tail_call() or convert_argument().
+// A native never runs Python code. If it would have to, it returns defer(), and the VM calls the builtin's Python body
+// from the prelude with the same arguments. A call with keywords, or with a number of arguments that the native does
+// not accept, goes straight to that body. A native may also return tail_call() or convert_argument().
 #pragma once
 
 #include "objects/errors.h"
@@ -22,9 +22,10 @@ struct Args {
 
 using NativeFunction = Value (*)(Vm&, Args);
 
-// A native whose commonest cases make no call, and that leaves the rest to another by deferring, with nothing changed.
-// On the device a function that calls anything saves its registers to memory first, whichever path it then takes.
-// Where the two count different steps, the choice between them may depend only on the values of the arguments.
+// Combines two natives. QUICK handles the most common cases without making any call, and defers to GENERAL for the
+// rest, having changed nothing. This helps on the device, where a function that contains any call first saves its
+// registers to memory, whichever path it then takes. If the two count different steps, the choice between them may
+// depend only on the values of the arguments.
 template <NativeFunction QUICK, NativeFunction GENERAL>
 static FN Value quickly_or(Vm& vm, Args args) {
   Value result = QUICK(vm, args);
@@ -33,27 +34,28 @@ static FN Value quickly_or(Vm& vm, Args args) {
 
 constexpr u8 MANY = 255;
 
-// The name says where the native goes.
-//   "len"                a global of the prelude
-//   "list"               the constructor of that class of types.def
-//   "list.append"        a method of it. args[0] has been checked to be of the class's Kind (any int or bool for "int",
-//                        any float for "float"); for an instance of a subclass it is the payload.
-//   "slice.start?"       an attribute of it, computed from args[0]
-//   "str|bytes.find"     a method of each
-//   "_math.sqrt"         a function of the builtin module _math
-// The counts include the receiver.
+// A row of a NATIVE_TABLE. The form of its name says where the native is installed:
+// - "len": as a global of the prelude.
+// - "list": as the constructor of that class of memory/types.def.
+// - "list.append": as a method of that class. The VM checks that args[0] has the class's Kind (any int or bool for
+// "int", any float for "float"). For an instance of a subclass, args[0] is its payload.
+// - "slice.start?": as a property of that class, computed from args[0].
+// - "str|bytes.find": as a method of each of those classes.
+// - "_math.sqrt": as a function of the builtin module _math.
+//
+// `fewest` and `most` bound the number of arguments, including the receiver.
 struct NativeRow {
   const char* name;
   NativeFunction function;
   u8 fewest, most;
 };
 
-// One for each file of natives, of at most 255 rows, and listed in modules/tables.def.
+// Defines the table of a file's natives. It may have at most 255 rows, and must be listed in modules/tables.def.
 #define NATIVE_TABLE(table, ...)            \
   extern TABLE NativeRow table##_natives[]; \
   TABLE NativeRow table##_natives[] = {__VA_ARGS__, {nullptr, nullptr, 0, 0}}
 
-// Null, then every table, then null. A native's number is 256 times its table's place here, plus its row.
+// Every table, with a null before and after them. A native's number is 256 times its table's index here, plus its row.
 extern TABLE NativeRow* const native_tables[];
 INLINE Value run_native(Vm& vm, Args args, u32 native) {
   return native_tables[native >> 8][native & 255].function(vm, args);
@@ -61,10 +63,11 @@ INLINE Value run_native(Vm& vm, Args args, u32 native) {
 
 extern TABLE bool tables_handle_overlays[];
 
-// Must come before run_native() in a task that has overlays.
+// Flattens the overlays of the arguments. A task that has overlays must call this before run_native().
 FN Value flatten_arguments(Vm& vm, Args args, u32 native);
 
-// The native's result will be that of this call. Only for a native's own `return`, never for a function it calls.
+// Asks the VM to make this call, whose result becomes the native's. Use it only in the native's own `return`, and never
+// in a function that the native calls.
 FN Value tail_call(Vm& vm, Value callee, Value a = empty(), Value b = empty(), Value c = empty(), Value d = empty());
 
 // A global of the prelude.
@@ -77,13 +80,14 @@ enum class Conversion : u8 {
   Bytes,  // by __buffer__
 };
 
-// Has Python code convert this argument, then calls the same builtin again with the result in its place. Anything
-// that the native calls may return this. If the value is not itself an argument, it acts as defer().
+// Has Python code convert this argument, and then calls the same builtin again with the result in its place. Any
+// function that the native calls may return this. If the value is not one of the native's arguments, it acts as
+// defer().
 FN Value convert_argument(Vm& vm, Value argument, Conversion conversion);
 
 FN Value payload_or_self(const Vm& vm, Value instance);
 
-// The builtin value inside an instance of a subclass of int, str, list and so on; any other value as it is.
+// Returns the payload of an instance of a subclass of int, str, list and so on. Returns any other value unchanged.
 INLINE Value plain(const Vm& vm, Value value) {
   return UNLIKELY(value.is(Kind::Instance)) ? payload_or_self(vm, value) : value;
 }
@@ -116,7 +120,8 @@ INLINE Value float_argument(Vm& vm, Value argument, double& number) {
   return argument;
 }
 
-// A List or Tuple with the items of any iterable; maybe the argument itself. An iterator is drained by conversion.
+// Returns a List or Tuple with the items of any iterable, which may be the argument itself. For an iterator it returns
+// convert_argument(), so that Python code drains it.
 INLINE Value sequence_argument(Vm& vm, Value argument) {
   return LIKELY(argument.is(Kind::List) || argument.is(Kind::Tuple)) ? flatten(vm, argument)
                                                                      : sequence_argument_slowly(vm, argument);

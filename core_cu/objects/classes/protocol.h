@@ -1,8 +1,8 @@
 // Python's protocols, for any value, as far as they need no Python code.
 //
-// Each function defers, with nothing changed, where it meets an instance whose class takes part, or nesting deeper
-// than it keeps track of. It also defers for a type that lacks the protocol. The VM then looks the special method up
-// in the value's class, which for a builtin type finds the Python body that the prelude gave that method.
+// Each function defers, with nothing changed, if it meets an instance whose class overrides the protocol, or data that
+// is nested too deeply. It also defers for a type that lacks the protocol. The VM then looks up the special method in
+// the value's class. For a builtin type, that finds the method's Python body in the prelude.
 #pragma once
 
 #include "objects/errors.h"
@@ -11,8 +11,9 @@
 namespace snek {
 
 // compare.cpp
-FN Value equal(Vm& vm, Value left, Value right);  // a Bool; as within containers, a value equals itself
-// A Bool, or NotImplemented for unlike types. The operators == and != call those unequal; their methods decline.
+FN Value equal(Vm& vm, Value left, Value right);  // a Bool; identical values are equal, as in containers
+// Returns a Bool, or NotImplemented for unrelated types. For == and != such values are simply unequal, unless
+// `is_method` is set, as it is for __eq__ and __ne__.
 FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is_method = false);
 
 // hash.cpp. Raises TypeError for a builtin type that is unhashable.
@@ -33,8 +34,8 @@ FN Value container_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value 
 FN Value write_repr(Vm& vm, TextBuilder& out, Value value);
 FN Value write_str(Vm& vm, TextBuilder& out, Value value);
 
-// The keys of sorts and heaps are mostly numbers, short strings, or tuples that an early item decides. This makes no
-// call, counts no steps, and defers for the rest.
+// The fast path of `<` for sorts and heaps, whose keys are mostly numbers, short strings, or tuples that differ in an
+// early item. It makes no call, counts no steps, and defers for anything else.
 INLINE Value quick_less_than(const Vm& vm, Value left, Value right) {
   constexpr u32 FIRST_FEW = 4;
   NO_UNROLL
@@ -62,7 +63,7 @@ INLINE Value quick_less_than(const Vm& vm, Value left, Value right) {
   return first.length == second.length ? defer() : boolean(first.length < second.length);
 }
 
-// left < right, for sorting and the like: it also defers where the types do not fit.
+// Computes left < right, for sorting and the like. It defers if the types cannot be compared.
 FN Value less_than_slowly(Vm& vm, Value left, Value right);
 INLINE Value less_than(Vm& vm, Value left, Value right) {
   if (LIKELY(left.is_int() && right.is_int())) return boolean(i64(left.bits) < i64(right.bits));
@@ -72,7 +73,7 @@ INLINE Value less_than(Vm& vm, Value left, Value right) {
 // Whether Python code may give the value its special methods.
 INLINE bool is_customizable(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
 
-// stand_in_for() of class.h, for a Class as well.
+// Like stand_in_for() in objects/classes/class.h, but it also accepts a Class.
 FN Value stand_in(Vm& vm, Value customizable, Name method);
 
 }  // namespace snek

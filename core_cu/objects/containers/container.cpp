@@ -14,7 +14,8 @@
 
 namespace snek {
 
-// An instance's payload if that can stand in for it. Otherwise the result is of no kind that has the protocol.
+// Returns an instance's payload if its class does not override the method. Otherwise the result has no builtin
+// protocol.
 static INLINE Value unwrapped(Vm& vm, Value value, Name method) {
   return UNLIKELY(value.is(Kind::Instance)) ? stand_in_for(vm, value, method) : value;
 }
@@ -136,7 +137,7 @@ static FN Value default_value(Vm& vm, Value factory) {
   return factory == vm.type(Type::Deque) ? new_deque(vm) : defer();
 }
 
-// Knows the __missing__ of Counter and of defaultdict, which are functions of the prelude.
+// Handles a missing key. It has shortcuts for the __missing__ of Counter and of defaultdict, which the prelude defines.
 static FN Value missing_item(Vm& vm, Value container, Value key) {
   Value missing = container.is(Kind::Instance) ? find_special(vm, container, Name::missing_) : empty();
   if (missing.is_empty()) return raise_with(vm, Type::KeyError, key);
@@ -164,13 +165,13 @@ static FN Value get_item_in_general(Vm& vm, Value container, Value key) {
   return source.is(Kind::Range) ? range_get_item(vm, source, key) : defer();
 }
 
-// The place of a bound of a slice with no step, or negative if it is neither None nor a small int.
+// Resolves a bound of a slice that has no step. The result is negative if the bound is neither None nor a small int.
 INLINE i32 quick_bound(Value bound, u32 otherwise, u32 length) {
   if (!bound.is_int()) return bound.is_none() ? i32(otherwise) : -1;
   return i32(bound.as_int() < 0 ? larger<i64>(bound.as_int() + length, 0) : smaller<i64>(bound.as_int(), length));
 }
 
-// A slice of an everyday Str, or of a private List, makes no call.
+// Slicing a short narrow Str or a private List takes a fast path that makes no call.
 FN Value get_item(Vm& vm, Value container, Value key) {
   Narrow text = {};
   const Slice* slice = view<Slice>(vm, key);

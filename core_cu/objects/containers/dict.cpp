@@ -18,7 +18,7 @@ static INLINE void record_write(Vm& vm, const Dict* dict, DictEntry entry) {
   vm.written_names |= entry.key.is(Kind::Str) ? u64(1) << name_bit(u32(entry.hash.as_int())) : ~u64(0);
 }
 
-// Closes the gap with the later slots of the run that may move back, so that the index needs no tombstones.
+// Deletes by backward shifting: later slots of the run move back into the gap, so the index needs no tombstones.
 static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* entries, u32 number) {
   u32 mask = shape.mask(), gap = shape.home(entries[number].hash);
   while (slots[gap] != number + 1) gap = (gap + 1) & mask;
@@ -136,7 +136,8 @@ FN Value dict_append(Vm& vm, Value dict, Key key, Value value) {
   return none();
 }
 
-// `copy` is what copy_or_overlay() gave: an overlay, or a failure.
+// Stores into a dict that has an overlay or a guard. `copy` is what copy_or_overlay() returned: an overlay or a
+// failure.
 static FN Value store_without_copy(Vm& vm, Value dict, Value copy, Key key, Value value, Match match) {
   if (copy.failed() && !has_stopped_at_guard(vm)) return copy;
   withdraw_write(vm);
@@ -170,7 +171,8 @@ FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
   return dict_store(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
 }
 
-// Shrinks a dict that is mostly gaps within its own storage, so that a walk takes time in proportion to its count.
+// Compacts, in place, a dict whose entries are mostly deleted, so that iterating takes time in proportion to its
+// length.
 static FN void close_gaps(Vm& vm, Dict* dict) {
   DictEntry* entries = writable_entries(vm, dict);
   u32* slots = own<Buffer>(vm, dict->index)->data<u32>();

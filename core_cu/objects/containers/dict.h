@@ -13,13 +13,13 @@ struct DictEntries {
   INLINE const DictEntry* end() const { return data + used; }
 };
 
-// Deleted entries are among them, with Empty keys. Of a Dict or a view of one.
+// Returns the entries of a Dict or a dict view. Deleted entries are included, and have Empty keys.
 INLINE DictEntries entries_of(const Vm& vm, Value dict) {
   const Dict* object = read<Dict>(vm, dict);
   return {reinterpret_cast<const DictEntry*>(view<Array>(vm, object->entries)->items()), object->used};
 }
 
-// With room for that many entries: so many dict_set() calls then allocate nothing.
+// Makes a dict with room for `capacity` entries, so that this many calls of dict_set() allocate nothing.
 FN Value new_dict(Vm& vm, u32 capacity = 0);
 FN Value dict_copy(Vm& vm, Value dict);
 
@@ -27,10 +27,10 @@ FN Value dict_get(Vm& vm, Value dict, Value key);  // Empty if absent
 FN Value dict_set(Vm& vm, Value dict, Value key, Value value);
 FN Value dict_remove(Vm& vm, Value dict, Value key);  // the value that it had, or Empty
 
-// For a key that is a Str. It cannot fail and charges nothing: keys that are not Strs count as unequal.
+// Looks up a key that is a Str. It cannot fail and charges nothing, because keys that are not Strs count as unequal.
 FN Value dict_get_name(Vm& vm, Value dict, Value name);
 
-// For callers that have the hash.
+// These are for callers that already have the key's hash.
 FN Value dict_find(Vm& vm, Value dict, Key key, Match match);  // the number of its entry, or -1
 FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match);
 FN Value dict_append(Vm& vm, Value dict, Key key, Value value);  // of a key that is absent
@@ -42,7 +42,7 @@ INLINE Key key_of(const DictEntry& entry) { return {entry.key, entry.hash.as_int
 FN Value dict_update(Vm& vm, Value dict, Value other);
 FN Value dict_clear(Vm& vm, Value dict);
 
-// The number of the first live entry. While entry 0 is deleted, its value keeps that number, so that a dict that is
+// Returns the number of the first live entry. While entry 0 is deleted, its value caches that number, so a dict that is
 // used as a queue needs no search.
 INLINE u32 first_live_entry(DictEntries entries) {
   return entries.used && entries.data[0].key.is_empty() ? u32(entries.data[0].value.as_int()) : 0;

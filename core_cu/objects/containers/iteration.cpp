@@ -1,8 +1,8 @@
-// Cursors and Iterators. Besides those of iteration.h, a cursor's source may be
-//   a string             the position is the next index
-//   a set                the position is the next entry, and the limit is the size that it must keep
-//   an Iterator          which keeps its own place
-//   None                 it has ended, and stays so even if its container grows
+// Cursors and Iterators. Besides the sources that iteration.h lists, a cursor may have these:
+// - A string: the position is the next index.
+// - A set: the position is the next entry, and the limit is the size that the set must keep.
+// - An Iterator, which keeps its own position.
+// - None: the cursor is exhausted, and stays so even if its container grows.
 #include "objects/containers/iteration.h"
 
 #include "objects/classes/class.h"
@@ -16,7 +16,7 @@
 
 namespace snek {
 
-// What one step gives. If `second` is not Empty, the item is the pair of the two, which has not been made.
+// The result of advancing a cursor. If `second` is not Empty, the item is the pair (first, second), not yet allocated.
 struct Step {
   Value first, second;
 };
@@ -157,7 +157,7 @@ static FN Step step_container(Vm& vm, Cursor& cursor, bool backward) {
   return single(source.is_none() ? empty() : defer());
 }
 
-// Of a container, or of a Forward or Backward iterator.
+// Advances a cursor on a container, or on a Forward or Backward iterator.
 static INLINE Step step_simple(Vm& vm, Cursor& cursor) {
   if (!cursor.source.is(Kind::Iterator)) return step_container(vm, cursor, false);
   Iterator* iterator = writable<Iterator>(vm, cursor.source);

@@ -1,13 +1,14 @@
 // Iteration that needs no Python code.
 //
-// A Cursor's source says what it walks. The VM steps the first three kinds itself.
-//   a small int   a range: the source is the step, the position the next item, and the limit the stop. All three
-//                 are below 2**61 in size.
-//   List, Tuple   the position is the next index
-//   a dict view   the position is the next entry. The limit is the size that the dict must keep, plus ONE_TO_COME for
-//                 each item that is still to come.
-//   Generator, Instance   an iterator that needs Python code: the VM resumes it, or calls its __next__
-//   anything else is private to iteration.cpp
+// A Cursor's source says what it iterates over. The VM has fast paths for the first three kinds.
+// - A small int: a range. The source is the step, the position is the next item, and the limit is the stop. All three
+// are below 2**61 in magnitude.
+// - A List or Tuple: the position is the next index.
+// - A dict view: the position is the next entry. The limit is the size that the dict must keep, plus ONE_TO_COME for
+// each item that remains.
+// - A Generator or Instance: an iterator that needs Python code. The VM resumes it or calls its __next__.
+//
+// Any other source is private to iteration.cpp.
 #pragma once
 
 #include "objects/containers/dict.h"
@@ -34,8 +35,8 @@ FN Value list_of_container(Vm& vm, Value container);
 // The same items as a List or Tuple, which may be the container itself.
 FN Value sequence_of_container(Vm& vm, Value container);
 
-// Calls `visit` on each item of a builtin container, and charges for each, until it gives something other than None.
-// Gives that, or None. Defers as list_of_container() does.
+// Calls `visit` on each item of a builtin container, and charges for each. It stops at the first result that is not
+// None, and returns that, or else None. It defers as list_of_container() does.
 template <class Visit>
 INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
   Cursor cursor;
@@ -66,12 +67,12 @@ INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
   return none();
 }
 
-// An Iterator whose cursors the caller sets at once, or null.
+// Allocates an Iterator, or returns null. The caller must set its cursors at once.
 FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count);
 FN Value make_reversed(Vm& vm, Value container);  // defers for all but builtin sequences, dicts and their views
 
-// A List of an Iterator's state and of an iterator that goes on from each of its cursors. The state of a Forward or
-// Backward iterator is its cursor, as a Tuple.
+// Returns a List of an Iterator's state and of one iterator for each of its cursors, which continues from that cursor.
+// The state of a Forward or Backward iterator is its cursor, as a Tuple.
 FN Value take_apart(Vm& vm, Value iterator);
 
 // How many items a Forward or Backward iterator has left.

@@ -6,14 +6,15 @@
 
 namespace snek {
 
-// Identical is for Python code that has already compared the keys itself.
+// How a search compares keys. Identical is for Python code that has already compared the keys itself.
 enum class Match : bool { Equal, Identical };
 
 FN Key hashed_key_slowly(Vm& vm, Value value);
 FN i64 hash_of_entries(const SetEntry* entries, u32 size, u32 count);  // of a set's table, with that many members
 FN i64 hash_of_members(const Vm& vm, Value set);
 
-// Of what hash() gave: the hash itself, and that of a tuple whose items have these.
+// These take ints that hash() returned. The first converts one to a machine word. The second computes the hash of a
+// tuple whose items have these hashes.
 FN i64 hash_word(const Vm& vm, Value integer);
 FN i64 mix_hashes(const Vm& vm, const Value* integers, u32 count, bool with_length);
 
@@ -23,7 +24,7 @@ INLINE Key hashed_key(Vm& vm, Value value) {
   return hashed_key_slowly(vm, value);
 }
 
-// The Key for a value, unless hashing fails: then the enclosing function fails in the same way.
+// Evaluates to the Key of an expression. If hashing failed, the enclosing function returns that failure instead.
 #define TRY_KEY(expression)            \
   ({                                   \
     ::snek::Key keyed_ = (expression); \

@@ -9,8 +9,8 @@ INLINE Value matches(Vm& vm, Value stored, Value key, Match match) {
   return stored == key || match == Match::Identical ? boolean(stored == key) : equal(vm, stored, key);
 }
 
-// Nothing is ever removed from a dict's two indexes, the image's and that of the appended entries. So a slot may lead
-// to an entry that has since been deleted, or that another key has taken.
+// Nothing is ever removed from an overlaid dict's two indexes: the one in the image, and the one for appended entries.
+// So a slot may lead to an entry that has since been deleted, or reused for another key.
 INLINE IndexShape shape_of_added(const Vm& vm, Value added) {
   return IndexShape(u32(view<Buffer>(vm, added)->size() / sizeof(u32) / 2));
 }
@@ -76,7 +76,7 @@ static FN bool leads_to(const Vm& vm, Value index, IndexShape shape, Value hash,
   return false;
 }
 
-// Makes a search find the entry, and only once.
+// Adds the entry to the index of appended entries, unless a search for its hash would already find it.
 static FN void index_entry(Vm& vm, Overlay* overlay, Value hash, u32 number) {
   const Dict* dict = own<Dict>(vm, overlay->fields);
   IndexShape shape = shape_of_added(vm, overlay->added);

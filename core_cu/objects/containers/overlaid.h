@@ -23,11 +23,11 @@ FN Value overlaid_set_remove(Vm& vm, Overlay* overlay, u32 number);            /
 // The first entry from `number` on that has a key, or the size of the table.
 FN u32 overlaid_next_member(const Vm& vm, const Overlay* overlay, u32 number);
 
-// Of a List or ByteArray: [start:stop] = the items. The caller has charged for it.
+// Replaces [start:stop] of a List or ByteArray with the items. The caller has already charged for it.
 FN Value overlaid_splice(Vm& vm, Overlay* overlay, u32 start, u32 stop, const Value* items, u32 count);
 FN Value overlaid_splice(Vm& vm, Overlay* overlay, u32 start, u32 stop, const u8* items, u32 count);
 
-// Of a List or ByteArray. Empty beyond its end.
+// Returns an item of a List or ByteArray, or Empty if the index is beyond its end.
 FN Value overlaid_item(const Vm& vm, const Overlay* overlay, u64 index);
 
 }  // namespace snek

@@ -1,5 +1,5 @@
-// Searching the tables of dicts and sets. Each search offers the keys that have the right hash to `accepts`, which
-// gives a Bool or fails, and returns the number of the entry that it accepted, or -1.
+// Probing the hash tables of dicts and sets. A search passes each key with the right hash to `accepts`, which returns a
+// Bool or fails. The search returns the number of the entry that was accepted, or -1.
 #pragma once
 
 #include "objects/containers/dict.h"

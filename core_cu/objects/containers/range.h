@@ -20,7 +20,7 @@ INLINE bool fits_range(Value number) {
   return number.is_int() && number.as_int() > -(i64(1) << 61) && number.as_int() < i64(1) << 61;
 }
 
-// Whether the Range is such a one.
+// Reads a Range's numbers, and returns whether all three pass fits_range().
 INLINE bool read_range(const Vm& vm, Value range, SmallRange& numbers) {
   const Range* object = view<Range>(vm, range);
   numbers = {object->start.as_int(), object->stop.as_int(), object->step.as_int()};

@@ -1,5 +1,5 @@
-// The ring buffer of collections.deque. Its slots, which types.def names, are open to Python code, so each use checks
-// them.
+// The ring buffer of collections.deque. Python code can change a deque's slots (see memory/types.def), so every use
+// validates them.
 #pragma once
 
 #include "memory/layout.h"
@@ -18,7 +18,7 @@ struct Ring {
   INLINE bool is_sound() const { return head <= size && count <= size; }
   INLINE u32 place(u32 index) const { return index < size - head ? head + index : index - (size - head); }
 
-  // Gives up the item at one end, and returns its place. The caller clears that.
+  // Removes the item at one end, and returns its index in the List. The caller must clear that item.
   INLINE u32 release(End end) {
     u32 released = place(end == End::Left ? 0 : count - 1);
     if (end == End::Left) head = released + 1;

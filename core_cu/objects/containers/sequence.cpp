@@ -70,7 +70,7 @@ FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
   return copy;
 }
 
-// The old storage keeps its contents, so Items that were read before stay good.
+// The old storage keeps its contents, so any Items that were read before remain valid.
 static FN Value grow(Vm& vm, List* list, u64 needed) {
   u64 capacity = larger(needed, roomier_than(list->length));
   Array* storage = NEED(allocate<Array>(vm, Kind::Array, capacity));

@@ -26,7 +26,7 @@ INLINE Items items_of(const Vm& vm, Value sequence) {
   return sequence.is(Kind::List) ? list_items(vm, sequence) : tuple_items(vm, sequence);
 }
 
-// From Values that lie `stride` apart.
+// These copy their items from Values that lie `stride` apart.
 FN Value make_tuple(Vm& vm, const Value* items, u32 count, u32 stride = 1);
 FN Value make_list(Vm& vm, const Value* items, u32 count, u32 stride = 1);
 FN Value make_pair(Vm& vm, Value first, Value second);
@@ -61,17 +61,17 @@ struct Stride {
 // Defers if a bound is an instance with __index__.
 FN Value resolve_slice(Vm& vm, Value slice, u32 length, Stride& picked);
 
-// A List or Tuple whose items the caller sets at once, through fresh_items(). Charges for them.
+// Allocates a List or Tuple and charges for its items. The caller must set them at once, through fresh_items().
 FN Value allocate_sequence(Vm& vm, Kind kind, u64 length);
 INLINE Value* fresh_items(Vm& vm, Value sequence) {
   return own<Array>(vm, sequence.is(Kind::List) ? own<List>(vm, sequence)->storage : sequence)->items();
 }
 FN Value copy_sequence(Vm& vm, Kind kind, Items items);
 
-// Of a list that writable() gave.
+// The list must be one that writable() returned.
 INLINE Value* writable_items(Vm& vm, List* list) { return own<Array>(vm, list->storage)->items(); }
 
-// list[start:stop] = items, which may be the list's own only if they go at its end.
+// list[start:stop] = items. The items may be the list's own only if they are appended at its end.
 FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items);
 FN Value list_extend(Vm& vm, Value list, Value iterable);  // defers as list_of_container() does
 FN Value list_clear(Vm& vm, Value list);

@@ -81,7 +81,8 @@ FN Value set_find(Vm& vm, Value set, Key key, Match match) {
                    [&](Value stored) { return matches(vm, stored, key.value, match); });
 }
 
-// Gives None if it is done, or else the private copy that must take the key.
+// Inserts into a set that has an overlay or a guard. Returns None if that is done, or else the private copy that the
+// caller must insert into.
 static FN Value insert_without_copy(Vm& vm, Value set, Key key, Match match) {
   Value copy = copy_or_overlay(vm, set);
   if (copy.failed() && has_stopped_at_guard(vm)) {

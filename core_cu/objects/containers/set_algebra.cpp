@@ -8,7 +8,7 @@
 
 namespace snek {
 
-// The keys of a builtin container, with the hashes that it keeps if it does.
+// Iterates over the keys of a builtin container, and reuses their stored hashes where it can.
 class KeyReader {
  public:
   FN Value open(Vm& vm, Value container) {
@@ -31,7 +31,7 @@ class KeyReader {
     return none();
   }
 
-  // Its value is Empty at the end.
+  // Returns the next key. At the end, the Key's value is Empty.
   FN Key next(Vm& vm) {
     while (at_ < end_) {
       u32 number = at_++;
@@ -40,7 +40,7 @@ class KeyReader {
         const SetEntry& entry = static_cast<const SetEntry*>(data_)[number];
         key = {entry.key, entry.hash};
       } else if (source_.is(Kind::Dict)) {
-        // An entry has lost the top bit of its hash, which a set's order needs.
+        // A dict entry stores only 63 bits of the hash, and a set's order depends on all 64, so hash the key again.
         key.value = static_cast<const DictEntry*>(data_)[number].key;
         if (!key.value.is_empty()) key = hashed_key(vm, key.value);
       } else {
@@ -125,10 +125,11 @@ static FN Value toggle(Vm& vm, Value set, Value distinct_keys) {
   });
 }
 
-// Toggling twice is not harmless, so this first makes sure that it can finish.
+// This cannot safely be restarted half-way, since a key would be toggled twice. So it first makes sure that it can
+// finish.
 static FN Value symmetric_difference_update(Vm& vm, Value set, Value other) {
   if (set == other) return set_clear(vm, set);
-  // Making a set of them also has its keys meet each other, as they will in the table.
+  // Making a set of the other keys also compares them with each other, so any comparison that defers does so now.
   Value distinct = is_set(other) ? other : TRY(set_of(vm, Kind::Set, other));
   if (is_set(other)) CHECK(is_subset(vm, other, other));
   if (!other.is(Kind::Dict)) other = distinct;

@@ -1,6 +1,6 @@
-// Runs are sorted by binary insertion and then merged in pairs. A list of fewer than 64 items is one run and meets
-// CPython's very comparisons, so even keys with no total order, such as NaNs and sets, come out as they do there.
-// A longer list with such keys is left to prelude/sorting.py.
+// A merge sort: runs are sorted by binary insertion and then merged in pairs. A list of fewer than 64 items is one run,
+// and gets exactly the comparisons that CPython makes. So even keys with no total order, such as NaNs and sets, end up
+// as they do there. A longer list with such keys is left to patches/prelude/sorting.py.
 #include "objects/containers/sort.h"
 
 #include "objects/classes/protocol.h"
@@ -9,7 +9,7 @@
 namespace snek {
 
 constexpr u32 SHORTEST_MERGED = 64, RUN = 16;
-constexpr u32 ITEMS_BETWEEN_LOOKS = 4096;  // at the alarm
+constexpr u32 ITEMS_BETWEEN_LOOKS = 4096;  // between checks of Vm::alarm
 
 // Keys, and the items that move with them; those are null if the keys are the items.
 struct Rows {
@@ -55,7 +55,7 @@ static FN Value sort_run(Vm& vm, Rows rows, u32 count) {
   return none();
 }
 
-// The second run is never the longer, so it goes aside and the merge works from the end.
+// The second run is never the longer one, so it is copied aside and the merge works backwards from the end.
 static FN Value merge(Vm& vm, Rows rows, u32 first, u32 second, Rows aside) {
   if (!TRY(less_than(vm, rows.keys[first], rows.keys[first - 1])).as_bool()) return none();
   copy_rows(aside, rows.from(first), second);

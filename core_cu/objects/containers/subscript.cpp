@@ -134,7 +134,7 @@ FN Value list_set_item(Vm& vm, Value list, Value key, Value item) {
   return none();
 }
 
-// It charges afterwards, as an early find is cheap; the work is bounded by the memory that the items take.
+// This charges afterwards, so that an early match is cheap. That is safe because the size of the list bounds the work.
 FN Value sequence_find(Vm& vm, Items items, Value item) {
   // Two small ints, or two of the image's strings, are equal only if they are the same word.
   bool is_name = item.is(Kind::Str) && item.is_image();

@@ -1,4 +1,5 @@
-// The arithmetic of complex numbers that tasks do most. patches/prelude/complex.py has all of it, and rounds alike.
+// Fast paths for the most common arithmetic on complex numbers. patches/prelude/complex.py has the full implementation,
+// which rounds in the same way.
 #pragma once
 
 #include "objects/errors.h"

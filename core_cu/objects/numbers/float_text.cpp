@@ -1,10 +1,10 @@
-// Floats to text and back. Everyday values need only 128-bit arithmetic; the rest use ints of any size.
+// Converts floats to text and back. Typical values need only 128-bit arithmetic, and the rest use big ints.
 #include "objects/numbers/float_text.h"
 
 namespace snek {
 
-constexpr i32 MAX_WORD_POWER = 27;   // of 5, that fits 63 bits
-constexpr i32 MAX_EXACT_POWER = 22;  // of 10, that is a double
+constexpr i32 MAX_WORD_POWER = 27;   // the largest power of 5 that fits in 63 bits
+constexpr i32 MAX_EXACT_POWER = 22;  // the largest power of 10 that a double holds exactly
 constexpr i32 MAX_PLACES = 1074;     // no double has digits further right
 
 static FN u64 power_of_five(u32 exponent) {
@@ -52,8 +52,8 @@ static FN Value scale_and_round(Vm& vm, FloatParts parts, i32 places) {
   return integer_add(vm, TRY(integer_shift_right(vm, doubled, 1)), small_int(up));
 }
 
-// The shortest decimal between the midpoints to the neighbouring doubles, and of those the nearest. It is the result
-// divided by 10**places.
+// Finds the shortest decimal that lies between the midpoints to the neighbouring doubles, and the nearest one if there
+// are several. That decimal is the returned int divided by 10**places.
 static FN Value shortest_digits(Vm& vm, FloatParts parts, i32& places) {
   bool closed = parts.mantissa % 2 == 0, crowded = parts.mantissa == u64(1) << 52 && parts.exponent > -1074;
   bool low_exact, high_exact, exact;
@@ -77,7 +77,7 @@ static FN Value shortest_digits(Vm& vm, FloatParts parts, i32& places) {
   return small_int(larger(low, smaller(nearest, high)));
 }
 
-// Digits with the point after `point` of them. There are zeros on both sides without end.
+// A string of digits with the decimal point after `point` of them. It is implicitly padded with zeros on both sides.
 struct Decimal {
   const u8* digits;
   i32 count, point;

@@ -1,4 +1,4 @@
-// Floats in decimal, exactly.
+// Exact conversion of floats to decimal.
 #pragma once
 
 #include "objects/numbers/integer.h"

@@ -108,7 +108,7 @@ static FN void increment(BigInt* number) {
   for (u32* limb = number->limbs(); ++*limb == 0;) limb++;
 }
 
-// Both start as zeros. The rest has room for the longer operand and one more limb.
+// The quotient and the remainder must start as zeros. `rest` has room for the longer operand and one more limb.
 static FN Value divide_magnitudes(Vm& vm, Limbs numerator, Limbs divisor, u32* quotient, u32* rest) {
   if (numerator.length < divisor.length) {
     copy_limbs(rest, numerator.length, numerator);

@@ -27,7 +27,7 @@ class Integer {
   u32 small_[2];
 };
 
-// A BigInt of zeros to compute in, or null; and the int that it then stands for.
+// The first allocates a zeroed BigInt to compute in, or returns null. The second normalizes it into an int.
 FN BigInt* allocate_integer(Vm& vm, u64 length);
 FN Value finish_integer(Vm& vm, BigInt* number, bool negative);
 
@@ -42,21 +42,21 @@ FN Value integer_multiply(Vm& vm, Value left, Value right);
 FN Value integer_shift_left(Vm& vm, Value integer, u64 bits);
 FN Value integer_shift_right(Vm& vm, Value integer, u64 bits);
 FN Value integer_bitwise(Vm& vm, BinaryOp op, Value left, Value right);
-FN Value foresee_product(Vm& vm, u128 bits);  // foresee(), for one of at least so many bits, from two halves
+FN Value foresee_product(Vm& vm, u128 bits);  // foresee() for a product of at least this many bits
 FN Value integer_power(Vm& vm, Value base, u64 exponent);
 FN u64 integer_bit_length(const Vm& vm, Value integer);
 
 // The floor of the quotient, for a divisor that is not 0.
 FN Value integer_divide(Vm& vm, Value left, Value right, Value& remainder);
 
-// The double nearest to (bits + a fraction, if inexact) * 2**exponent; infinite if it is too large. Inexact bits must
-// number more than a double holds.
+// Returns the double nearest to bits * 2**exponent, or infinity if that is too large. `inexact` says that a nonzero
+// fraction follows the bits, which must then be more than a double holds.
 FN double round_to_double(u64 bits, bool inexact, i64 exponent);
 
 // The double nearest to left / right, for a divisor that is not 0; infinite if it is too large.
 FN Value integer_ratio(Vm& vm, Value left, Value right, double& ratio);
 
-// The size of a finite double is mantissa * 2**exponent.
+// A finite double's magnitude, as mantissa * 2**exponent.
 struct FloatParts {
   u64 mantissa;
   i32 exponent;
@@ -78,7 +78,7 @@ INLINE bool has_sign(double number) { return bits_of(number) >> 63; }
 // Truncates, or raises for an infinity or a NaN.
 FN Value integer_from_double(Vm& vm, double number);
 
-// Of any number.
+// Accepts an int, a bool or a float.
 FN Value number_to_double(Vm& vm, Value number, double& result);
 
 // The digits of a magnitude that is not 0. Raises ValueError if they are more than the limit.
@@ -91,7 +91,8 @@ FN Value write_magnitude(Vm& vm, TextBuilder& out, Value integer, u32 base, bool
 // Writes the decimal digits that end at `end`, and returns where they start. There are none for 0.
 FN u8* spell_word(u8* end, u64 number);
 
-// For parsing: the text without the spaces around it and its sign, and the value of a digit (36 or more if it is none).
+// For parsing. unsigned_part() strips the surrounding spaces and the sign. digit_value() returns 36 or more for a
+// character that is not a digit.
 FN Text unsigned_part(Text text, bool& negative);
 FN u32 digit_value_slowly(u32 character);
 INLINE u32 digit_value(u32 character) { return character - '0' < 10 ? character - '0' : digit_value_slowly(character); }

@@ -15,7 +15,7 @@ FN u8* spell_word(u8* end, u64 number) {
   return end;
 }
 
-// No limit is lower than this, so shorter numbers need not look it up.
+// Python's limit on the digits of an int cannot be set below this, so shorter numbers need not look it up.
 constexpr u32 LOWEST_LIMIT = 640;
 
 static FN Value digit_limit(Vm& vm, u64 most_digits) {

@@ -90,9 +90,9 @@ FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits) {
 
 constexpr u32 KARATSUBA_THRESHOLD = 40;
 constexpr u32 KARATSUBA_DEPTH = 28;
-constexpr u32 LIMBS_WORTH_A_LOOK = 256;  // at the alarm
+constexpr u32 LIMBS_WORTH_A_LOOK = 256;  // between checks of the timeout
 
-// A product of two operands of one length, and how many of its three parts have been started.
+// A pending Karatsuba multiplication of two operands of equal length, and how many of its three products have begun.
 struct Multiplication {
   const u32 *left, *right;
   u32 *product, *scratch;
@@ -157,7 +157,7 @@ FN u64 multiplication_steps(u32 longer, u32 shorter) {
   return steps * shorter;
 }
 
-// The stack, a padded piece, its product, and at each level four limbs for each of the half's.
+// The scratch memory holds the stack, a padded piece, its product, and at each level four limbs per limb of a half.
 FN u64 multiplication_scratch_words(u32 shorter) {
   if (shorter < KARATSUBA_THRESHOLD) return 0;
   return KARATSUBA_DEPTH * sizeof(Multiplication) / 8 + (u64(shorter) * 7 + KARATSUBA_DEPTH * 12) / 2 + 1;

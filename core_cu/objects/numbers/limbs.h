@@ -1,5 +1,5 @@
-// Arithmetic on magnitudes: arrays of 32-bit limbs, least significant first. Nothing here allocates.
-// The slow operations return false, with their work half done, if the alarm rings.
+// Arithmetic on magnitudes: arrays of 32-bit limbs, least significant first. Nothing here allocates. The slow
+// operations return false, with their work half done, if the timeout passes.
 #pragma once
 
 #include "objects/operators.h"
@@ -12,7 +12,7 @@ struct Limbs {
   INLINE u32 at(u64 index) const { return index < length ? data[index] : 0; }
 };
 
-// Of magnitudes whose top limbs are not 0.
+// Compares two magnitudes, whose top limbs must not be 0.
 FN Order limbs_order(Limbs left, Limbs right);
 INLINE u64 bit_length(Limbs number) {
   return number.length ? u64(number.length) * 32 + 32 - leading_zeros(number.data[number.length - 1]) : 0;
@@ -23,15 +23,15 @@ FN u64 bits_from(Limbs number, u64 position);
 // Fills `length` limbs, with zeros above the source.
 FN void copy_limbs(u32* target, u32 length, Limbs source);
 
-// In place, on a target that is at least as long as the operand. What overflows it is dropped.
+// These work in place. The target must be at least as long as the operand, and any overflow is dropped.
 FN void add_limbs(u32* target, u32 length, Limbs addend);
 FN void subtract_limbs(u32* target, u32 length, Limbs subtrahend);
 
-// In place. They return the carry and the remainder.
+// These work in place. The first returns the carry, and the second the remainder.
 FN u32 multiply_add_limb(u32* target, u32 length, u32 factor, u32 addend);
 FN u32 divide_by_limb(u32* target, u32 length, u32 divisor);
 
-// By fewer than 32 bits. Writes as many limbs as the source has, and returns the bits that left it.
+// Shifts by fewer than 32 bits. Writes as many limbs as the source has, and returns the bits that were shifted out.
 FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits);
 
 // The product has room for both lengths, and starts as zeros.

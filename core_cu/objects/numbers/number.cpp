@@ -84,7 +84,7 @@ INLINE Wide wide_of(const Vm& vm, Value integer) {
   return {u128(high) << 64 | words[0], big->negative != 0, length <= 4};
 }
 
-// Each of these gives Empty where it needs more bits.
+// Each of these returns Empty if the result needs more than 128 bits.
 
 INLINE Value wide_add(Vm& vm, Wide left, Wide right, bool subtract) {
   bool right_negative = right.negative != subtract, negative = left.negative;
@@ -225,8 +225,8 @@ static FN Value binary_in_general(Vm& vm, BinaryOp op, Value left, Value right) 
   return logical ? boolean(result.as_int()) : result;
 }
 
-// Hashes and generators of random numbers work on unsigned ints of 64 bits and their products, which get a way with
-// no call but the last.
+// Python hash functions and random number generators mostly use unsigned 64-bit ints and their products. Those get a
+// fast path that makes no call except the last.
 FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right) {
   if ((left.is_int() || left.is(Kind::BigInt)) && (right.is_int() || right.is(Kind::BigInt))) {
     Wide first = wide_of(vm, left), second = wide_of(vm, right);

@@ -26,14 +26,16 @@ FN Value integer_to_double(Vm& vm, Value integer, double& number);
 // Between an integer and its magnitude as little-endian bytes.
 FN Value integer_from_magnitude(Vm& vm, const u8* bytes, u64 count, bool negative);
 
-// Of numbers. These give NotImplemented for an operator that the types lack. A power that is complex defers.
+// The operators of numbers. They return NotImplemented for an operator that the types lack, and defer for a power whose
+// result is complex.
 FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right);
 FN Value number_unary(Vm& vm, UnaryOp op, Value operand);
 FN Order number_order(const Vm& vm, Value left, Value right);
 FN i64 number_hash(const Vm& vm, Value number);  // CPython's
 FN Value write_number(Vm& vm, TextBuilder& out, Value number);
 
-// As int(text, base) and float(text), but Empty where the text is no such number. Base 0 reads a literal.
+// Like int(text, base) and float(text), but they return Empty if the text is not a valid number. Base 0 reads a
+// literal.
 FN Value parse_int(Vm& vm, Text text, u32 base);
 FN Value parse_float(Vm& vm, Text text);
 

@@ -1,4 +1,4 @@
-// `+` of a long Str and a shorter one, which gives a Prefix: see memory/layout.h.
+// Concatenation of a long Str and a shorter one, which gives a Prefix: see memory/layout.h.
 #include "objects/errors.h"
 #include "objects/text/strings.h"
 
@@ -7,7 +7,7 @@ namespace snek {
 static FN Value new_append_buffer(Vm& vm, Text text, u64 capacity, bool wide) {
   u64 words = capacity > MAX_TEXT_LENGTH ? u64(1) << 60 : words_for_bytes(capacity << 2 * wide);
   AppendBuffer* buffer = NEED(allocate<AppendBuffer>(vm, Kind::Buffer, words));
-  // Spare room must not show what the heap held before to whoever is sent the buffer.
+  // Zero the spare room, so that old contents of the heap do not leak to whoever is sent the buffer.
   u64 filled = (u64(text.length) << 2 * wide) / 8;
   fill_words(tail_of<u64>(buffer) + filled, 0, words - filled);
   copy_characters(tail_of<u8>(buffer), wide, text);

@@ -36,7 +36,7 @@ static FN Value grow(Vm& vm, ByteArray* array, u64 length) {
   return none();
 }
 
-// Says whether it could.
+// Splices a ByteArray that has an overlay. Returns a Bool that says whether it could.
 static FN Value splice_overlay(Vm& vm, Overlay* overlay, u32 start, u32 stop, Text replacement, bool drops_front) {
   ByteArray* array = own<ByteArray>(vm, overlay->fields);
   u32 dropped = drops_front ? stop - replacement.length : 0;

@@ -25,8 +25,9 @@ FN i64 read_count(Text text, u32& index);
 // str(), repr() or ascii() of a value, by its letter. Defers if that needs Python code.
 FN Value convert_field(Vm& vm, Value value, u32 letter);
 
-// format % values. Where it needs Python code it defers if `answers` is None. Otherwise it looks in that Dict, and
-// failing that returns a question: the tuple (key for the answer, conversion letter or 'k' for a lookup, value).
+// Computes format % values. If it needs Python code and `answers` is None, it defers. Otherwise it looks for that
+// code's result in the Dict `answers`. If the result is not there, it returns a request for it: the tuple (key for the
+// answer, conversion letter or 'k' for a lookup, value).
 FN Value percent_format(Vm& vm, Value format, Value values, Value answers);
 
 }  // namespace snek

@@ -1,4 +1,5 @@
-// Everyday Strs, narrow and not very long, read by words and made with no call: see quickly_or() in native.h.
+// Fast access to Strs that are narrow and not very long. They are read a word at a time, and made without any call: see
+// quickly_or() in objects/classes/native.h.
 #pragma once
 
 #include "objects/text/text.h"
@@ -6,7 +7,7 @@
 namespace snek {
 
 struct Narrow {
-  // Work on one is so short that it is charged with no look at the limits.
+  // Work on a Str of this length is so brief that it is charged without checking the limits.
   static constexpr u32 LONGEST = 4096;
   static constexpr u64 EACH_BYTE = 0x0101010101010101, LOW_BITS = 127 * EACH_BYTE;
 
@@ -16,20 +17,20 @@ struct Narrow {
   INLINE bool read(const Vm& vm, Value value) {
     if (!value.is(Kind::Str)) return false;
     const u64* str = view<u64>(vm, value);
-    // A wide one has the top bit set.
+    // The length of a wide Str has its top bit set, so it fails both tests.
     words = str + WORDS_OF<Str>, length = low_half(str[1]);
     return length < Str::SHORTEST_PREFIX || (length <= LONGEST && low_half(str[0]) != WORDS_OF<Prefix>);
   }
 
   INLINE u32 operator[](u32 index) const { return reinterpret_cast<const u8*>(words)[index]; }
 
-  // The top bit of each byte of a word that is this character.
+  // Returns a mask with the top bit set in each byte of the word that equals this character.
   INLINE u64 marks(u32 word, u32 character) const {
     u64 differences = words[word] ^ character * EACH_BYTE;
     return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
   }
 
-  // Where the character next is, or the length. It must not be 0, which pads the last word.
+  // Returns the next index of the character, or the length if it is absent. It must not be 0, which pads the last word.
   INLINE u32 find(u32 character, u32 from = 0) const {
     NO_UNROLL
     for (; from < length; from = (from | 7) + 1) {
@@ -55,13 +56,13 @@ struct Narrow {
   INLINE Value piece(Vm& vm, u32 start, u32 stop) const;
 };
 
-// The character of a Str that has just one, which Narrow can look for; else 0.
+// Returns the character of a narrow Str of length 1, for Narrow::find(). Returns 0 for any other value.
 INLINE u32 lone_character(const Vm& vm, Value value) {
   Narrow text;
   return text.read(vm, value) && text.length == 1 ? text[0] : 0;
 }
 
-// Of two characters or more, with its last word cleared; or null.
+// Allocates a narrow Str of at least two characters, with its last word cleared, or returns null.
 INLINE Str* allocate_narrow(Vm& vm, u32 length) {
   u32 words = (length + 7) / 8;
   Str* str = allocate<Str>(vm, Kind::Str, words);

@@ -11,7 +11,7 @@
 namespace snek {
 namespace {
 
-// A step that must ask Python code defers, and leaves the question in `question_`.
+// A method that needs Python code defers, and leaves its request in `question_`.
 class PercentFormatter {
  public:
   INLINE PercentFormatter(Vm& vm, Value format, Value values, Value answers)

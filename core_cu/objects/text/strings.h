@@ -43,10 +43,10 @@ FN Value write_formatted(Vm& vm, TextBuilder& out, Value value, Text spec);
 FN Value make_string(Vm& vm, Kind kind, Text text);
 FN Value finish_string(Vm& vm, Kind kind, TextBuilder& out);
 
-// Where the part first or last lies in the text, or -1, as a small int.
+// Returns the index of the first or last occurrence of `part` in the text, or -1, as a small int.
 FN Value find_text(Vm& vm, Text text, Text part, bool last = false);
 
-// Whether the part lies at this place, where there is room for it.
+// Whether `part` occurs at this index. The caller ensures that it does not extend past the end.
 FN bool matches_at(Text text, u32 start, Text part);
 
 // How many characters at the start are ASCII.

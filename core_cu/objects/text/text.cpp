@@ -107,7 +107,7 @@ FN bool text_equals(Text text, const char* literal) {
   return !literal[text.length];
 }
 
-// The characters lie behind room for a Str's fields, so that sealing them copies nothing.
+// The characters are stored after room for a Str's fields, so that finishing the string copies nothing.
 FN bool TextBuilder::make_room(u64 more, bool wide) {
   if (failed_) return false;
   wide |= wide_;

@@ -6,7 +6,7 @@
 
 namespace snek {
 
-// Characters or bytes, wherever they lie. Valid for one native.
+// A view of characters or bytes. It is valid only until the current native returns.
 struct Text {
   const u8* data;
   u32 length;
@@ -16,13 +16,13 @@ struct Text {
   INLINE Text slice(u32 start, u32 stop) const { return {data + (u64(start) << 2 * wide), stop - start, wide}; }
 };
 
-// Of one that is no Prefix.
+// The Str must not be a Prefix.
 INLINE Text text_of(const Str* str) { return {str->data(), str->length, str->wide}; }
 
-// Of a text that begins on a word, as a whole object's does.
+// The text must be aligned to a word, as that of a whole object is.
 INLINE const u64* words_of(Text text) { return reinterpret_cast<const u64*>(text.data); }
 
-// Of a Str or Bytes.
+// The value must be a Str or Bytes.
 INLINE Text text_of(const Vm& vm, Value value) {
   const Str* str = view<Str>(vm, value);
   Text text = text_of(str);
@@ -37,7 +37,7 @@ INLINE u64 partial_word(Text text) {
   return size % 8 ? words_of(text)[size / 8] & ~(~u64(0) << size % 8 * 8) : 0;
 }
 
-// Of a Str, Bytes or ByteArray.
+// The value may be a Str, Bytes or ByteArray.
 INLINE Text any_text_of(const Vm& vm, Value value) {
   if (!value.is(Kind::ByteArray)) return text_of(vm, value);
   const ByteArray* array = read<ByteArray>(vm, value);
@@ -45,7 +45,7 @@ INLINE Text any_text_of(const Vm& vm, Value value) {
   return {storage->data() + first_byte(array, storage), array->length, 0};
 }
 
-// Of a ByteArray that writable() gave.
+// The ByteArray must be one that writable() returned.
 INLINE u8* writable_bytes(Vm& vm, ByteArray* array) {
   Buffer* storage = own<Buffer>(vm, array->storage);
   return storage->data() + first_byte(array, storage);
@@ -69,7 +69,7 @@ FN Value make_character(Vm& vm, u32 character);
 INLINE Value make_str(Vm& vm, const char* literal) { return make_str(vm, ascii_text(literal)); }
 FN Value make_bytes(Vm& vm, Text text);
 
-// The image's string that equals this Str if it has one, else the Str itself. Names are faster for it.
+// Returns the image's string that equals this Str, or the Str itself if there is none. Interned names compare faster.
 FN Value intern(Vm& vm, Value str);
 
 INLINE u32 content_words(const Str* str) { return u32(words_for_bytes(u64(str->length) << 2 * str->wide)); }
@@ -91,19 +91,19 @@ INLINE bool contents_match(const Str* left, const Str* right) {
   return index == count;
 }
 
-// The same two as calls. None of the four takes a Prefix.
+// Out-of-line versions of the two functions above. None of the four accepts a Prefix.
 FN u32 compute_hash(const Str* str);
 FN bool same_contents(const Str* left, const Str* right);
 
 FN bool same_text(const Vm& vm, Value left, Value right);
 
-// Of a Str or Bytes; never 0.
+// Returns the hash of a Str or Bytes, and caches it. It is never 0.
 INLINE u32 str_hash(Vm& vm, Value value) {
   u32 hash = view<Str>(vm, value)->hash;
   return LIKELY(hash) ? hash : own<Str>(vm, value)->hash = compute_hash(own<Str>(vm, value));
 }
 
-// Of two Strs.
+// Both values must be Strs.
 INLINE bool str_equal(const Vm& vm, Value left, Value right) {
   if (left == right) return true;
   if (left.is_image() && right.is_image()) return false;
@@ -129,12 +129,12 @@ class TextBuilder {
   FN void put_repeated(u32 character, u64 count);
   FN void put_decimal(i64 number);
 
-  INLINE Text text() const { return {data_, length_, wide_}; }  // so far; outdated by the next put
+  INLINE Text text() const { return {data_, length_, wide_}; }  // the text so far; the next put() invalidates it
   INLINE u32 length() const { return length_; }
   INLINE bool failed() const { return failed_; }  // if so, text() is incomplete
   INLINE void truncate(u32 length) { length_ = smaller(length, length_); }
 
-  // Each ends the builder's life.
+  // The builder cannot be used after either of these.
   FN Value finish();
   FN Value finish_bytes();
 

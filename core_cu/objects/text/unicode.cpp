@@ -1,4 +1,4 @@
-// Looks characters up in the generated tables, which are sorted runs of characters that are alike.
+// Looks characters up in the generated tables, which are sorted runs of characters with the same properties.
 #include "objects/text/unicode.h"
 
 namespace snek {
@@ -18,7 +18,7 @@ static FN u32 search(const u32* entries, u32 count, u32 key) {
   return low;
 }
 
-// A run is its first character, and below that its traits.
+// A run is encoded as its first character in the high bits, and its traits in the low bits.
 INLINE u32 run_of(u32 character) {
   return TRAIT_RUNS[search(TRAIT_RUNS, sizeof TRAIT_RUNS / sizeof(u32), ((character + 1) << TRAIT_BITS) - 1)];
 }

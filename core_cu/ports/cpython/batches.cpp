@@ -1,4 +1,4 @@
-// Inputs in bulk, results in bulk, and the slices between them.
+// Encodes a batch's inputs, runs its time slices on the CPU, and decodes its results.
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/encoder.h"
 #include "ports/cpython/functions.h"
@@ -41,7 +41,7 @@ class InputPacker {
   std::vector<u64> words;
 
  private:
-  // Far from those that the task will give out.
+  // The serial numbers of input objects start far above those that the task itself will assign.
   static constexpr u32 FIRST_SERIAL = 3u << 24;
 
   Vm vm_ = {};
@@ -92,7 +92,7 @@ static const PackedResult* look_at_result(Decoder& decoder, const Lent& arena, u
   return packed;
 }
 
-// Many results are often few numbers, and an int costs more to allocate than to look up.
+// A large batch often returns the same few ints many times, and looking one up is cheaper than allocating it.
 class IntCache {
  public:
   explicit IntCache(Py_ssize_t results) : known_(results > 1 << 18 ? SIZE : 0) {}

@@ -1,10 +1,10 @@
-// Passes over arrays of millions of words, shared among the host's cores. Fresh pages cost more than the work does.
+// Bulk operations on arrays of millions of words. They use several cores, since page faults dominate their cost.
 #include "ports/cpython/functions.h"
 #include "ports/cpython/threads.h"
 
 namespace snek {
 
-// A huge page, so that no two threads wait for the same one.
+// The size of a huge page, so that no two threads wait for the same page fault.
 constexpr u64 PIECE_BYTES = 2 << 20;
 
 PyObject* copy_memory(PyObject*, PyObject* args) {

@@ -6,7 +6,7 @@ namespace snek {
 // How copy_each() copies the instances of a class that is not builtin.
 enum class Treatment : long { Shared, PlainInstance, NamedTuple, Unknown };
 
-// What foreign_places() takes the instances of such a class for.
+// How foreign_places() classifies the instances of a class that is not builtin.
 enum class Verdict : long { Foreign, PlainInstance, Definition };
 
 }  // namespace snek

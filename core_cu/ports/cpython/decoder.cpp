@@ -34,7 +34,7 @@ void Decoder::look_at(const u64* heap, u64 words, Value copies) {
   if (!image_objects_.empty()) image_objects_.clear();
 }
 
-// Strings and classes of the image serve every result; anything else must be each result's own.
+// Whether all results may share one host object for this image value. Any other is decoded anew for each result.
 static bool is_constant(Value value) {
   return value.kind() <= Kind::Bytes || value.is(Kind::Class) || value.is(Kind::Code);
 }
@@ -125,7 +125,7 @@ Reference Decoder::leaf(Value value) {
   }
 }
 
-// The class, the payload, the __dict__ or None, and then the name and the value of each slot that is set.
+// Adds an instance's class, its payload, its __dict__ or None, and then the name and value of each slot that is set.
 void Decoder::add_instance_parts(Value value) {
   const Instance* instance = read<Instance>(vm_, value);
   const Class* cls = read<Class>(vm_, instance->cls);
@@ -156,7 +156,7 @@ void Decoder::keep_attributes(Open& open, PyObject* names) {
   open.count = parts_.size() - open.first_part;
 }
 
-// Of a function that a module defined, adds the module's name and the code. Says whether the value is one.
+// If the value is a function that a module defined, adds the module's name and the code, and returns true.
 bool Decoder::add_function_parts(Value value) {
   if (!value.is(Kind::Function) || !value.is_image()) return false;
   const Function* function = view<Function>(vm_, value);
@@ -168,7 +168,7 @@ bool Decoder::add_function_parts(Value value) {
   return false;
 }
 
-// Of a method, adds its function, or the name of a builtin one, and its owner. Says whether the value is one.
+// If the value is a method, adds its function (or the name of a builtin one) and its owner, and returns true.
 bool Decoder::add_method_parts(Value value) {
   Value function = value.is(Kind::Method) ? view<Method>(vm_, value)->function : none();
   if (!function.is_image()) return false;
@@ -180,7 +180,7 @@ bool Decoder::add_method_parts(Value value) {
   return parts_.insert(parts_.end(), {function, view<Method>(vm_, value)->self}), true;
 }
 
-// For a part of open_[depth - 1]. Its holders are the classes of the nearest instances that it lies in.
+// Refuses a part of open_[depth - 1]. The rebuilder is told the classes of the nearest instances that contain it.
 Reference Decoder::refuse(const char* what, size_t depth) {
   constexpr size_t NEARBY = 12;
   PyObject* name = Py_None;
@@ -200,7 +200,7 @@ static bool is_too_large(const Vm& vm, const Range* range) {
   return larger(limbs(range->start), limbs(range->stop)) * limbs(range->step) > 1 << 28;
 }
 
-// Either adds the value's object to built_, or opens it.
+// Either adds the decoded value to built_, or pushes it on open_ so that its parts are decoded first.
 bool Decoder::visit(Value value) {
   Kind kind = value.kind();
   if (!value.is_reference()) return bool(built_.emplace_back(leaf(value)));
@@ -222,7 +222,7 @@ bool Decoder::visit(Value value) {
     if (PyObject* known = key ? PyDict_GetItem(known_.get(), key.get()) : nullptr)
       return bool(built_.emplace_back(Reference::to(known)));
   }
-  // Without cycles, nothing can lie deeper than there are words. A wide cycle must be stopped sooner.
+  // Without a cycle, the depth cannot exceed the number of words. The limit on parts stops a wide cycle sooner.
   constexpr u64 SPARE_PARTS = 1 << 24;
   u64 words = u64(vm_.top) + vm_.header().words;
   if (open_.size() > words || parts_.size() > 2 * words + SPARE_PARTS)
@@ -320,7 +320,7 @@ Reference Decoder::close_instance(Open& open, Reference* parts) {
   if (!attributes || !fill(attributes.get(), parts + 3, open.count - 3, true)) return Reference();
   if (open.begun.get() == Py_None) keys_.count_frozensets();
   time_.add_instance();
-  // Besides `open` and the memo, only its own parts can have referred to it so far.
+  // Apart from `open` and the memo, only the instance's own parts can refer to it yet, so more references mean a cycle.
   PyObject* is_in_cycle = open.begun.get() != Py_None && Py_REFCNT(open.begun.get()) > 2 ? Py_True : Py_False;
   return Reference(call_method(rebuilder_, "finish_instance", "OOOOO", parts[0].get(), open.begun.get(), parts[1].get(),
                                attributes.get(), is_in_cycle));
@@ -387,7 +387,8 @@ Reference Decoder::small_sequence(Value value, u32 depth) {
   return sequence;
 }
 
-// Most results are small trees of lists, tuples and dicts, which need no memo. Null, with no exception, for any other.
+// The fast path for small trees of lists, tuples and dicts, which need no memo. For any other value it returns null
+// without setting an exception.
 Reference Decoder::small_tree(Value value, u32 depth) {
   if (!value.is_reference()) return leaf(value);
   if (value.is_image()) {
@@ -429,7 +430,7 @@ Reference Decoder::decode(Value value, u64 steps) {
     if (tree || PyErr_Occurred()) return tree;
   }
   time_.begin(vm_.top, steps), keys_.begin(steps), freeing_.begin();
-  // The cycle collector's time, which goes with the caller's other data, must not count.
+  // The time of CPython's cycle collector depends on the caller's other data, so it must not count against the result.
   bool collected = PyGC_Disable();
   Reference graph = decode_graph(value);
   if (collected) PyGC_Enable();
@@ -447,7 +448,8 @@ Reference Decoder::decode_graph(Value value) {
       if (!visit(parts_[open.first_part + done])) return Reference();
       continue;
     }
-    // A cycle through a tuple reaches it again, and completes it first. A view has the offset of its dict.
+    // A tuple in a cycle is visited again from within, and that visit builds it first. A dict view has the same offset
+    // as its dict, so it must not be looked up in the memo.
     bool was_begun = (open.begun && open.begun.get() != Py_None) || is_dict_view(open.value);
     PyObject* met = was_begun ? nullptr : recall(open.value);
     Reference object = met ? Reference::to(met) : close_and_check(open);

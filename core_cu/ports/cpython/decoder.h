@@ -28,15 +28,16 @@ class Decoder {
   Decoder(const u64* image, PyObject* rebuilder);
   ~Decoder() { forget_private_objects(); }
 
-  // What follows refers to this heap, and sees the image through this table of copies.
+  // Sets the heap that later calls decode from, and the table of private copies through which they see the image.
   void look_at(const u64* heap, u64 words, Value copies);
-  // The same for a decoder's only value, which is a small part of the heap: the cost does not grow with the rest.
+  // The same, for a decoder that decodes only one small value. Its cost does not grow with the size of the heap.
   void glance_at(const u64* heap, u64 words, Value copies);
-  // The steps that the task took allow its result more time.
+  // `steps` is what the task took. The more steps, the more time its result may take to rebuild.
   Reference decode(Value value, u64 steps = 0);
 
  private:
-  // An object whose parts are being decoded: they are parts_[first...], and their results lie in built_ likewise.
+  // An object whose parts are being decoded. They start at parts_[first_part], and their results at
+  // built_[first_built].
   struct Open {
     Value value;
     size_t first_part, first_built, count;
@@ -51,7 +52,7 @@ class Decoder {
     const Item* end() const { return data + count; }
   };
 
-  // What a container holds, even if it has an overlay. Each outdates the last.
+  // These return a container's contents, even if it has an overlay. Each call invalidates the last one's result.
   template <class Item>
   Span<Item> overlaid_items(const Overlay* overlay, size_t count);
   Span<DictEntry> dict_entries(Value dict);
@@ -93,7 +94,7 @@ class Decoder {
   std::vector<Open> open_;
   std::vector<Value> parts_;
   std::vector<Reference> built_;
-  // By offset. After glance_at() there is none, and glanced_objects_ serves.
+  // The decoded objects, indexed by heap offset. After glance_at() this is null, and glanced_objects_ is used instead.
   std::unique_ptr<PyObject* [], decltype(&free)> private_objects_ { nullptr, free };
   u32 private_capacity_ = 0;
   std::vector<u32> remembered_;

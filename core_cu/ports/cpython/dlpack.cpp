@@ -1,4 +1,4 @@
-// The capsules in which libraries lend each other arrays, as the DLPack standard lays them out.
+// Exports and imports arrays as DLPack capsules.
 #include <vector>
 
 #include "ports/cpython/functions.h"

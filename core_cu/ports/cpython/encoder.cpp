@@ -140,7 +140,7 @@ Value Encoder::open(Vm& vm, PyObject* object) {
   if (type == &PyFloat_Type) return make_float(vm, PyFloat_AsDouble(object));
   if (type == &PyBool_Type) return boolean(object == Py_True);
   if (object == Py_None || object == Py_Ellipsis) return object == Py_None ? none() : ellipsis();
-  // What has one owner cannot be met twice, and a short string is quicker to copy than to look up.
+  // An object with one reference cannot be met twice, and a short string is quicker to copy than to look up.
   if (Py_REFCNT(object) == 1 || (type == &PyUnicode_Type && PyUnicode_GetLength(object) <= 32))
     return open_container(vm, object);
   auto [entry, fresh] = copies_.try_emplace(object);

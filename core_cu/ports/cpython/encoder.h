@@ -11,12 +11,12 @@ namespace snek {
 
 class Encoder {
  public:
-  // `known` maps the id of an object to the bits of the Value that stands for it in the image. `classes` does the same
-  // for a class whose instances are all in their __dict__.
+  // `known` maps the id of a host object to the bits of the Value that stands for it in the image. `classes` does the
+  // same for classes whose instances keep all their state in __dict__.
   Encoder(PyObject* known, PyObject* classes) : known_(known), classes_(classes) {}
 
-  // It defers for an object that is not builtin data, known, or an instance of such a class, and for a key whose hash
-  // needs Python code. It gives error() with a Python exception set.
+  // Defers for an object that is not builtin data, in `known`, or an instance of one of `classes`, and for a key whose
+  // hash needs Python code. If it returns error(), a Python exception is set.
   Value encode(Vm& vm, PyObject* root);
 
  private:

@@ -11,7 +11,7 @@ namespace snek {
 const std::shared_ptr<const Image>* image_in(PyObject* capsule);
 PyObject* enclose_image(std::shared_ptr<const Image> image);
 
-// Leaves the capsule spent. Null, with an exception set, if it holds no session.
+// Takes the session out of its capsule. Returns null, with an exception set, if the capsule holds no session.
 std::unique_ptr<Session> take_session(PyObject* capsule);
 
 // An input that was packed lately. A large object that is given many times is packed once.

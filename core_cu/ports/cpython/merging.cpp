@@ -1,7 +1,7 @@
 // Adds to an image the programs that several sessions compiled at once, each on a core of its own.
 //
-// The sessions began from an ancestor of the image, and made only code, functions and their globals. So each one's heap
-// can be appended as it lies, and only the strings must be gone through in turn.
+// Each session began from an ancestor of the image, and made only code, functions and their globals. So each heap can
+// be appended as it is, in parallel. Only the interning of strings must be done one session at a time.
 #include "image/link.h"
 #include "image/pages.h"
 #include "image/string_table.h"
@@ -36,7 +36,7 @@ struct Part {
     });
   }
 
-  // The original of each Str is overwritten with the offset of the one that stands for it.
+  // Interns the part's strings. Each original Str is overwritten with the offset of its interned copy.
   void share_strings(u64* image, StringTable& strings) const {
     for_each_object(image + first, [&](u32 offset, Object* object) {
       if (object->kind() != Kind::Str) return;
@@ -72,7 +72,7 @@ static std::shared_ptr<Image> merge_all(const Image& base, std::vector<Part>& pa
   auto image = std::make_shared<Image>();
   image->reserve(size + size / 8);
   prefer_huge_pages(image->data(), image->capacity());
-  // Each core brings in the pages that it will fill.
+  // Each core faults in the pages that it will fill.
   for_each_part([&](Part& part) { memset(image->data() + part.first, 0, part.vm->top * size_t(8)); });
   image->assign(base.begin(), base.end());
   image->resize(size);
@@ -85,7 +85,8 @@ static std::shared_ptr<Image> merge_all(const Image& base, std::vector<Part>& pa
   return image;
 }
 
-// Each session has left a Tuple for the next run of the image's programs, with a target of None where it made none.
+// Each session has made a Tuple for the next range of the image's programs. A program that it did not compile has a
+// target of None.
 static void take_programs(Image& image, const std::vector<Part>& parts) {
   Vm frozen = {};
   frozen.image = image.data();

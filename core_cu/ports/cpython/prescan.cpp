@@ -1,4 +1,5 @@
-// Quick looks at the host's data, before it is encoded: which parts the encoder can take, and whether it has changed.
+// The pre-scan of the host's data before it is encoded. It finds which parts the encoder can take, and computes a
+// digest that shows whether the data has changed.
 #include <cstring>
 #include <unordered_map>
 #include <vector>
@@ -20,7 +21,7 @@ static bool is_container(PyObject* object) {
          type == &PyFrozenSet_Type || type == &PyRange_Type || type == &PySlice_Type;
 }
 
-// Goes through what one builtin container holds.
+// Iterates over the contents of one builtin container.
 class Parts {
  public:
   // False, with an exception set, if it fails.
@@ -56,12 +57,12 @@ class Parts {
   bool is_set_ = false;
 };
 
-// Tells plain objects, which the encoder copies whole, from foreign ones.
+// Distinguishes plain objects, which the encoder can copy whole, from foreign ones, which it cannot.
 class Prescan {
  public:
   Prescan(PyObject* judge, PyObject* definitions) : judge_(judge), definitions_(definitions) {}
 
-  // It also says no when it fails, with an exception set.
+  // It also returns false if it fails, and then an exception is set.
   bool is_plain(PyObject* root, bool as_key) {
     if (is_atom(root)) return true;
     entered_.clear(), met_cycle_ = false;
@@ -87,7 +88,8 @@ class Prescan {
     bool in_key;
   };
 
-  // What seemed plain may lead, by a cycle, to one of the containers that are now known not to be.
+  // Called when a foreign object is found. An object that seemed plain may lead through a cycle to a container that is
+  // now known to be foreign, so those verdicts are dropped.
   void give_up() {
     if (met_cycle_) {
       for (State* state : entered_) *state = State::Unknown;
@@ -121,7 +123,7 @@ class Prescan {
 
   bool descend(PyObject* object, PyObject* container, bool in_key) {
     State* state = nullptr;
-    // What has one owner cannot be met twice.
+    // An object with one reference cannot be met twice.
     if (Py_REFCNT(object) > 1) {
       state = &states_[reinterpret_cast<uintptr_t>(object) | in_key];
       met_cycle_ |= *state == State::Open;
@@ -159,7 +161,7 @@ PyObject* foreign_places(PyObject*, PyObject* args) {
   return places.release();
 }
 
-// 128 bits that follow from plain data's types, values, order and sharing.
+// A 128-bit hash of plain data, which covers its types, values, order and sharing.
 class Digest {
  public:
   bool add_all(PyObject* root) {

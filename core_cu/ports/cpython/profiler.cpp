@@ -42,7 +42,7 @@ class Warp {
     for (u64 lane = 0; lane < lanes_.size(); lane++) suspend_lane(lanes_[lane], job_, lane);
   }
 
-  // False when only the host can help.
+  // Runs one turn of the warp. Returns false if no lane can go on without the host.
   bool take_turn() {
     bool busy = false, idle = true;
     u32 leader = SITS_OUT;

@@ -8,8 +8,8 @@
 
 #include "platform.h"
 
-// The headers of Python 3.12 and later leave out the reference that these must add on 3.11, where the same wheel runs.
-// Return Py_NewRef() of the object instead.
+// In the headers of Python 3.12 and later, these macros add no reference. But the same wheel runs on 3.11, which needs
+// one, so return Py_NewRef() of the object instead.
 #undef Py_RETURN_NONE
 #undef Py_RETURN_TRUE
 #undef Py_RETURN_FALSE
@@ -63,7 +63,7 @@ class Reference {
   PyObject* object_;
 };
 
-// A buffer that a Python object lends.
+// Holds a Py_buffer from a Python object, and releases it.
 struct Lent : Py_buffer {
   Lent() : Py_buffer() {}
   ~Lent() {
@@ -73,7 +73,7 @@ struct Lent : Py_buffer {
   u64 size() const { return u64(len) / 8; }
 };
 
-// Lets other Python threads run while it lasts.
+// Releases the GIL for its scope.
 class Unlocked {
  public:
   Unlocked() : state_((began_before_exit_ = Py_IsInitialized(), PyEval_SaveThread())) {}
@@ -89,7 +89,7 @@ class Unlocked {
   PyThreadState* state_;
 };
 
-// Inside an Unlocked, allows calls of CPython while it lasts.
+// Inside an Unlocked, takes the GIL again for its scope.
 class Relocked {
  public:
   Relocked() {

@@ -15,7 +15,7 @@ void TimeAllowance::begin(u64 words, u64 steps) {
   next_look_ = 0, modules_ = -1;
 }
 
-// The thread's own clock is slow to read, so most results never do.
+// The thread's CPU clock is slow to read, so it is read only once a result has taken some time.
 bool TimeAllowance::check() {
   constexpr u64 BETWEEN_LOOKS = 10'000'000;
   u64 now = read_clock(CLOCK_MONOTONIC);
@@ -87,7 +87,7 @@ u32 FreeingDepth::depth_of(const Reference* parts, size_t count) const {
   return deepest;
 }
 
-// A guard lets many levels by before it acts, so a guarded object on the way does not start the count afresh.
+// CPython's guard only acts after many levels, so a guarded object on the path does not reset the count.
 bool FreeingDepth::check(PyObject* object, u32 depth_of_parts) {
   bool holds_unguarded = false;
   if (is_unguarded(object)) {

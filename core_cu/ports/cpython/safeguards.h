@@ -1,4 +1,4 @@
-// Keeps a result that was cheap for its task from holding up, or crashing, the CPython that rebuilds it.
+// Checks that stop a result from hanging or crashing the host's CPython as it is rebuilt.
 //
 // Each check returns false with a ValueError set if the result must be refused.
 #pragma once
@@ -10,8 +10,8 @@
 
 namespace snek {
 
-// Shared parts, colliding hashes and the constructors of standard classes can each make the work of rebuilding far
-// greater than a result's size. So it may take only so much of the thread's time, in proportion to that size.
+// Shared parts, colliding hashes and the constructors of standard classes can each make rebuilding take far longer than
+// a result's size suggests. So the thread's CPU time is limited in proportion to that size.
 class TimeAllowance {
  public:
   void begin(u64 words, u64 steps);
@@ -29,12 +29,14 @@ class TimeAllowance {
   Py_ssize_t modules_ = 0;
 };
 
-// CPython hashes and compares a key in one call, by recursion, with no guard on its stack and no memo of shared parts.
+// Limits the depth and the size of a dict or set key. CPython hashes and compares a key recursively, with no check on
+// its stack and no memo of shared parts.
 class KeyCheck {
  public:
   void begin(u64 steps) { most_parts_ = MOST_PARTS + 4 * smaller(steps, u64(1) << 60), counts_sets_ = false; }
-  // A frozenset keeps its hash, and the task has already compared those that CPython will, unless a class of its own
-  // told them apart. Call this once the result has an instance that may have lost its __hash__.
+  // Frozensets in keys normally do not count, since they cache their hashes and the task has already compared them.
+  // That is not so if a class's own code told them apart. Call this once the result has an instance that may have lost
+  // its __hash__.
   void count_frozensets() { counts_sets_ = true; }
   bool check(PyObject* key);
 
@@ -47,19 +49,20 @@ class KeyCheck {
   std::vector<std::pair<PyObject*, u32>> waiting_;
 };
 
-// CPython frees an object's parts by recursion. Only some types, such as list and dict, guard the stack as they do.
+// Limits the nesting of a result, since CPython frees an object's parts recursively. Only some types, such as list and
+// dict, guard against a stack overflow as they do so.
 class FreeingDepth {
  public:
-  // Any class that is written in Python shows how those are freed.
+  // `python_class` is any class written in Python. It serves as a sample of how such classes free their instances.
   explicit FreeingDepth(PyTypeObject* python_class) : python_class_(python_class) {}
 
   void begin() {
     if (!depths_.empty()) depths_.clear();
   }
   bool is_in_use() const { return !depths_.empty(); }
-  // Before an object is made from these parts: the depth of the deepest.
+  // Returns the greatest depth among these parts. Call it before making an object from them.
   u32 depth_of(const Reference* parts, size_t count) const;
-  // Once it is made.
+  // Call this once the object is made.
   bool check(PyObject* object, u32 depth_of_parts);
 
  private:
@@ -68,7 +71,7 @@ class FreeingDepth {
   bool is_unguarded(PyObject* object) const;
 
   PyTypeObject* python_class_;
-  // On the way down from each object, how often one that is unguarded holds another. Zero is left out.
+  // For each object, how many times an unguarded object holds another on a path down from it. Zeros are not stored.
   std::unordered_map<PyObject*, u32> depths_;
 };
 

@@ -111,7 +111,7 @@ static Value ask(Vm& vm, PyObject* host, bool& failed) {
   Decoder decoder(vm.image, Py_None);
   decoder.glance_at(vm.heap, vm.top, vm.copies);
   Reference request = decoder.decode(vm.result);
-  // What is not builtin data is the program's error, and not the host's.
+  // A request that is not builtin data is an error of the program, and not of the host.
   if (!request && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear(), request = Reference::to(Py_None);
   Reference nothing(PyDict_New());
   Reference reply(request && nothing ? call_method(host, "__call__", "(O)", request.get()) : nullptr);
@@ -127,7 +127,7 @@ PyObject* open_session(PyObject*, PyObject* args) {
       PyArg_ParseTuple(args, "OIKKO", &capsule, &heap_words, &max_stdout, &seed, &host) ? image_in(capsule) : nullptr;
   if (!image) return nullptr;
   OpenSession* open = new OpenSession{std::make_unique<Session>(*image), Reference::to(host), heap_words};
-  // A top level draws random numbers as a task before the first would.
+  // A top level draws its random numbers as if it were the task with index -1.
   open->session->vm.seed = seed, open->session->vm.input_index = ~u64(0);
   open->session->vm.output_limit = max_stdout;
   open->session->answer = [open](Vm& vm) { return ask(vm, open->host.get(), open->host_failed); };

@@ -15,7 +15,7 @@ struct Cells {
   bool is_text(u64 row) const { return type(row) >= CellType::ImageText; }
   CellType type(u64 row) const { return static_cast<const CellType*>(types.buf)[row]; }
 
-  // Tables choose here, since branches on the type would be mispredicted. Even an empty text has a word to read.
+  // Selects by table lookup, since branches on the type would be mispredicted. Even an empty text has a word to read.
   Text text(u64 row) const {
     static const u64 no_str[WORDS_OF<Str>] = {};
     const u64 *cell = cells.words() + row, *spaces[] = {image, kept.words(), no_str};

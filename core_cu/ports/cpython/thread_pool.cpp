@@ -1,4 +1,5 @@
-// The threads behind share_out(). Starting one costs as much as copying a megabyte, so they stay for a moment.
+// The thread pool behind share_out(). Starting a thread costs as much as copying a megabyte, so idle threads wait a
+// moment for more work before they exit.
 #include <unistd.h>
 
 #include <condition_variable>
@@ -11,7 +12,7 @@ namespace snek {
 
 class ThreadPool {
  public:
-  // Runs the work here, and on as many of so many others as come before it returns.
+  // Runs the work on this thread, and on up to `others` pool threads that join in before it returns.
   void run(u32 others, const std::function<void()>& work) {
     std::unique_lock lock(mutex_);
     if (work_) return lock.unlock(), work();

@@ -12,7 +12,7 @@ using Clock = std::chrono::steady_clock;
 // Reading the clock costs as much as a very short task.
 constexpr u32 TASKS_BETWEEN_CLOCKS = 16;
 
-// A lane that waits ends the slice for all, since the host can help it at once.
+// A lane that needs the host ends the slice for all lanes, so that the host can serve it at once.
 static void run_lane(Job& job, u64 lane, Clock::time_point deadline, std::atomic<bool>& ending) {
   Vm vm;
   resume_lane(vm, job, lane);

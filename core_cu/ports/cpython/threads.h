@@ -8,7 +8,7 @@
 
 namespace snek {
 
-// What the CPU has in place of the kernel: a thread for each lane, for one slice of time.
+// The CPU's counterpart of the GPU kernel. It runs one time slice, with a thread for each lane.
 void run_slice_on_threads(Job& job);
 
 // Calls work(first, end) for each piece of [0, count), on several cores. It must not throw.

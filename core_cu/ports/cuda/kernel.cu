@@ -1,4 +1,4 @@
-// The kernel: one interpreter in each lane, for one slice of time. It runs instructions when the warp's scheduler says.
+// The GPU kernel. It runs one interpreter in each lane for one time slice, as ports/cuda/warp_scheduler.h directs.
 #include "ports/cuda/warp_scheduler.h"
 #include "vm/dispatch.h"
 

@@ -1,7 +1,8 @@
 // Decides what the lanes of a warp do. Lanes that take the same path share the cost of each instruction, so the
 // scheduler keeps them together: they run in an agreed order, collect at the same time, and take new tasks in groups.
 //
-// In a turn, some lanes run one block of instructions. A period is up to 512 turns. Between periods the warp is served.
+// In a turn, some of the lanes run one block of instructions. A period is up to 512 turns. Between periods,
+// serve_warp() collects garbage, reports results and hands out new tasks.
 #pragma once
 
 #include "runtime/lane.h"
@@ -25,7 +26,7 @@ INLINE u32 warp_maximum(u32 value) { return ~warp_minimum(~value); }
 INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
 INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
 
-// Gives the warp's idle lanes neighbouring tasks. Returns whether any are left after them.
+// Gives consecutive tasks to the warp's idle lanes. Returns whether any tasks remain in the queue.
 INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
   u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, employed && vm.status == Status::Idle);
   u64 first = lane == 0 && idle ? atomic_add(&job.queue.next, __popc(idle)) : 0;
@@ -47,7 +48,7 @@ struct Lane {
 
 enum class Plan { Stop, InOrder, AllAtOnce };
 
-// Serves the warp after a period of so many turns, and says how to run the next.
+// Runs after a period of `turns` turns. It does the lanes' work other than instructions, and plans the next period.
 static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   Vm& vm = lane.vm;
   lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
@@ -55,7 +56,8 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   if (!lane.resting) pace.age += turns;
   pace.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
   bool last = turns && any_lane(nanoseconds() >= lane.deadline);
-  // A lane that starts alone runs alone, so finished lanes wait until waiting has cost as much as that would.
+  // A lane that starts a task alone stays out of step with the others. So finished lanes wait, until the waiting has
+  // cost as much as running out of step would.
   bool resting = has_finished(vm) || vm.status == Status::Idle;
   pace.longest = warp_maximum(larger(pace.longest, resting ? pace.age : 0));
   bool refills =
@@ -74,13 +76,13 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   }
   lane.resting = has_finished(vm) || vm.status == Status::Idle;
   if (!any_lane(vm.status == Status::Idle ? lane.employed && lane.tasks_left : !is_waiting(vm, job))) return Plan::Stop;
-  // Going in order could keep a lane behind an endless loop for ever, so now and then all go at once.
+  // In rank order, a lane in an endless loop could starve the others, so once a lane has waited too long, all run.
   bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
   return job.lanes.run_same_program && !starving ? Plan::InOrder : Plan::AllAtOnce;
 }
 
-// Counts a period's turns and picks the lanes of each, all in one machine register. The low bits are those in which a
-// lane's rank must match the leader's, and the turns are counted above them.
+// Counts the turns of a period and picks the lanes for each, using a single machine register. Its low bits are a mask
+// of the bits in which a lane's rank must match the leader's, and its high bits count the turns.
 class Period {
  public:
   INLINE explicit Period(Plan plan) : bits_((plan == Plan::InOrder ? RANK_PC | 1 : 1) + ONE_TURN) {}

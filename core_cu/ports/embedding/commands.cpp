@@ -1,4 +1,4 @@
-// run(), eval() and call(): their arguments become Values, and the image's programs do the rest.
+// Implements run(), eval() and call(). It converts their arguments to Values, and calls one of the image's programs.
 #include "objects/containers/sequence.h"
 #include "objects/numbers/number.h"
 #include "ports/embedding/record.h"
@@ -42,7 +42,7 @@ static FN Value load_command(Vm& vm, const Command& command) {
   return reference_to(vm, loaded, Kind::Tuple);
 }
 
-// Whether it has a text of the last Result, which a collection would overwrite.
+// Whether an argument is a string of the last Result. Those lie in the unused half, which a collection overwrites.
 static FN bool borrows_idle_half(const Vm& vm, const Command& command) {
   for (size_t index = 0; index <= command.count; index++) {
     const Argument& argument = index ? command.arguments[index - 1] : command.subject;
@@ -53,7 +53,7 @@ static FN bool borrows_idle_half(const Vm& vm, const Command& command) {
   return false;
 }
 
-// Ballast is dropped at a MemoryError, so that there is room to compile the command that frees something.
+// Allocates a reserve that is released at a MemoryError, to leave room for compiling a command that frees memory.
 static FN void take_on_ballast(Vm& vm) {
   u32 words = smaller(vm.initial_heap_words / 4, LARGEST_BALLAST_WORDS);
   if (!vm.root_stack[BALLAST_ROOT].is_none() || vm.limit - vm.top < 2 * words) return;

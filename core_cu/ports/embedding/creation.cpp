@@ -39,7 +39,8 @@ INLINE Value* window_in(pysnek::Memory memory, size_t index) {
          index % REGISTER_STRIDE;
 }
 
-// A record holds addresses, so one that was copied elsewhere, or is sought with another layout, must not pass.
+// A checksum of a record's address and layout. A record holds pointers, so it must be rejected if it was copied
+// elsewhere or is opened with another layout.
 INLINE u64 mark_of(pysnek::Memory memory, size_t index) {
   return SNEK_BUILD ^ reinterpret_cast<u64>(window_in(memory, index)) ^ u64(memory.heap_bytes) << 32;
 }

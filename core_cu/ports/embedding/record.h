@@ -1,4 +1,4 @@
-// An interpreter inside someone else's kernel: what pysnek/include/pysnek.cuh calls its record.
+// The state of an interpreter that is embedded in a user's kernel. pysnek/include/pysnek.cuh calls this its record.
 #pragma once
 
 #include "../pysnek/include/pysnek.cuh"
@@ -14,19 +14,19 @@ enum EmbeddedRoot : u32 { BALLAST_ROOT, ERROR_ROOT, EMBEDDED_ROOT_COUNT };
 
 // The two halves of the heap follow it.
 struct alignas(32) Embedded {
-  u64 mark;  // tells a record from memory that holds none
+  u64 mark;  // distinguishes a record from uninitialized memory
   Vm vm;
 };
 
-// Calls a function of two parameters until it has Returned or Raised for good.
+// Calls a function of two parameters, and runs until its result or its error is final.
 FN void run_to_end(Vm& vm, Value function, Value first, Value second, i64 steps);
 
-// A whole collection, while no frames are running.
+// Runs a full collection. No frames may be running.
 FN void collect_now(Vm& vm);
 
 FN pysnek::Result failure(const char* type, const char* message);
 
-// Of an interpreter that has Returned or Raised. Its texts lie in the idle half of the heap.
+// Returns the Result of an interpreter that has Returned or Raised. Its strings lie in the unused half of the heap.
 FN pysnek::Result take_result(Vm& vm);
 
 }  // namespace snek

@@ -9,7 +9,7 @@ namespace snek {
 
 constexpr i64 STEPS_FOR_A_MESSAGE = 1000000;
 
-// Writes UTF-8 where no allocation can fail. A lone surrogate becomes U+FFFD.
+// Writes UTF-8 into the unused half of the heap, so that it needs no allocation. A lone surrogate becomes U+FFFD.
 class Transcript {
  public:
   INLINE explicit Transcript(const Vm& vm)
@@ -27,7 +27,7 @@ class Transcript {
     overflowed |= index < text.length;
   }
 
-  // What was put since the last one.
+  // Returns the text that was written since the last finish().
   INLINE pysnek::Text finish() {
     pysnek::Text text = {start_, size_t(next_ - start_)};
     *next_++ = 0, start_ = next_;

@@ -1,4 +1,4 @@
-// Drives an interpreter that has no host to ask and no pool to grow into.
+// Runs an embedded interpreter, which has no host to answer requests and no pool of blocks to grow into.
 #include "ports/embedding/record.h"
 #include "vm/dispatch.h"
 
@@ -12,7 +12,8 @@ FN void collect_now(Vm& vm) {
     maintain_without_pool(vm);
 }
 
-// The image answers imports itself, and grants nothing. That leaves sleeping, whose steps have been charged.
+// An embedded image handles imports itself and has no host functions, so the only request to serve is a sleep. Its
+// steps have already been charged.
 static FN void answer_request(Vm& vm) {
   if (vm.result.is(Kind::Tuple) && vm.resume.reason == Reason::Sleep) {
     Value until = tuple_items(vm, vm.result)[1];

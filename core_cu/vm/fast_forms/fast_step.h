@@ -1,12 +1,12 @@
-// What the fast forms are written with.
+// The macros and helpers that the fast forms use.
 //
 // A fast form takes an instruction's operands from the frame, tries the fast paths of vm/ops/ on them, and stores the
 // result. It calls no function, since on a GPU one call anywhere in the loop would make every instruction spill.
 //
-// The .inc files of this folder are cases of the switch in vm/dispatch.h, and each ends with one of the macros below.
-// They are not functions that return what to do next, because nvcc does not turn such a result back into a direct
-// jump, and testing it made the whole interpreter a seventh slower. Give each variable that a try_x() may leave unset a
-// value first, or nvcc carries it round the loop in a register.
+// The .inc files of this folder are cases of the switch in vm/dispatch.h, and each case ends with one of the macros
+// below. They are not functions that return what to do next, because nvcc does not turn such a result back into a
+// direct jump, and testing the result slows the whole interpreter by a seventh. Initialize every variable that a
+// try_x() function may leave unset, or nvcc will keep it in a register throughout the loop.
 #pragma once
 
 #include "vm/fast_forms/intrinsics.h"
@@ -18,7 +18,7 @@
 #define NEXT { if (ONE_STEP) return Exit::Jumped; continue; }  // it is done, and the block goes on
 #define JUMPED return Exit::Jumped                             // it is done, and ends the block
 #define GENERIC return Exit::Generic                           // no fast path applies
-#define NATIVE return Exit::Native                             // likewise, and it is a call that may be of a native
+#define NATIVE return Exit::Native                             // likewise, for a call whose callee may be a native
 
 #define STORE(value) { step.a() = (value); NEXT }
 #define STORE_UNLESS_EMPTY(value) { Value stored = (value); if (stored.is_empty()) GENERIC; STORE(stored) }
@@ -29,7 +29,7 @@
   case Op::name##Const: second = step.constant(); goto name##_form; \
   case Op::name: second = step.c(); name##_form:
 
-// These go on in code that several opcodes share, which keeps the loop's machine code small.
+// These jump to code that several opcodes share, which keeps the loop's machine code small.
 #define SEARCH(why, where, what) { search.purpose = Search::why, search.table = where, search.key = what; goto search_table; }
 #define CALL_OPERATOR(name, first, second) \
   { operation.method = name, operation.left = first, operation.right = second; goto call_operator_method; }
@@ -42,13 +42,13 @@
 
 namespace snek {
 
-// How a block ended. Unless it Jumped, the instruction before the pc is still to be done.
+// How a block ended. Unless it is Jumped, the instruction before the pc has still to be run.
 enum class Exit : u32 { Jumped, Generic, Native };
 
 // Why a dict or set is searched.
 enum class Search : u32 {
   Load,           // R[a] = the value
-  LoadMethod,     // as LoadMethod leaves a callable with no self; if it is absent, the class's method
+  LoadMethod,     // R[a - 1] = the value and R[a] = Empty; if the key is absent, load the class's method
   LoadOrDefault,  // dict.get()
   Replace,        // the value = R[a]
   Store,          // the same, and an absent key is inserted
@@ -57,7 +57,7 @@ enum class Search : u32 {
   AddByCall,      // set.add()
 };
 
-// What is handed to the shared code.
+// The arguments of the shared code that SEARCH, CALL_OPERATOR, ENTER and RESUME jump to.
 struct SearchRequest {
   Search purpose;
   Value table, key;
@@ -95,7 +95,7 @@ struct FastStep : Step<HotState> {
     for (u32 index = 0; index < count; index++) reg(first + index) = object.item(skipped + index);
   }
 
-  // A Tuple or an Array of `count` registers, or Empty.
+  // Returns a new Tuple or Array of the values in `count` registers, or Empty if the heap is full.
   INLINE Value try_gather(Kind kind, u32 first, u32 count) const {
     Value items = try_new_items(heap, kind, count);
     if (!items.is_empty()) save_registers(heap.own<Tuple>(items), first, count);

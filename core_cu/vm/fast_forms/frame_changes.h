@@ -1,4 +1,5 @@
-// Entering and leaving frames, for the fast forms. Each try_x() says whether it applied; if not, it changed nothing.
+// Entering and leaving frames, for the fast forms. Each try_x() function returns whether it applied. If it did not, it
+// has changed nothing.
 #pragma once
 
 #include "vm/fast_forms/fast_step.h"
@@ -24,7 +25,7 @@ INLINE bool try_bind(const FastStep& step, Value callee, u32 base, u32 count) {
   return true;
 }
 
-// Those of a frame that is about to begin, other than its parameters: see vm/reachability.h.
+// Clears the registers of a new frame, other than its parameters. vm/reachability.h says why.
 INLINE void clear_variables(const FastStep& step, View<Function> function, u32 base) {
   bool gathers = function.load(&Function::arity) == Function::NOT_SIMPLE;
   u32 first = code_of(step.heap, function).load(&Code::positional_count) + gathers;
@@ -32,8 +33,8 @@ INLINE void clear_variables(const FastStep& step, View<Function> function, u32 b
   for (u32 index = first; index < function.load(&Function::frame_size); index++) step.reg(base + index) = small_int(0);
 }
 
-// Calls a Function. Its frame begins where the arguments lie, so they need not be copied. To initialize an instance,
-// `self` is its class.
+// Calls a Function. Its frame begins at the arguments, so they need not be copied. For a call of __init__ on a new
+// instance, `self` is the class to instantiate.
 INLINE bool try_enter(const FastStep& step, CallRequest call) {
   auto [callee, self, base, count, bits] = call;
   Destination destination(bits);
@@ -106,7 +107,8 @@ INLINE bool try_start_generator(const FastStep& step) {
   return true;
 }
 
-// To a `for` loop, which jumps if it gets an item, or to a `yield from`, which jumps if it does not.
+// Yields or returns from a generator. The caller must be a `for` loop, which jumps if it gets an item, or a `yield
+// from`, which jumps if the generator finishes.
 INLINE bool try_leave_generator(const FastStep& step, Value item, bool finishes) {
   HotState& hot = step.place;
   ReturnAddress address = return_address_of(hot.frame);
@@ -135,7 +137,7 @@ INLINE bool try_resume(const FastStep& step, Value value, Destination destinatio
     return false;
   hot.enter(base, destination.resuming(), resume_at);
   at(hot.frame, FUNCTION_SLOT) = generator.load(&Generator::function), at(hot.frame, OWNER_SLOT) = value;
-  // A fresh one has zeros for its other registers, which clear the frame: see vm/reachability.h.
+  // A new generator has zeros in its unused registers, so loading all of them clears the frame: see vm/reachability.h.
   bool clears = step.heap.has_finalizers() && state == Generator::Fresh;
   step.load_registers(0, generator, clears ? generator.item_count() : generator.load(&Generator::live));
   if (state == Generator::Suspended) step.reg(hot.last().a()) = none();

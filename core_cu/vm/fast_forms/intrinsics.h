@@ -7,7 +7,7 @@
 
 namespace snek {
 
-// Of min() or max(). `best` is the first argument to begin with.
+// The fast path of min() and max(). On entry, `best` is the first argument.
 INLINE bool try_extreme(Value* args, u32 count, Order better, Value& best) {
   NO_UNROLL
   for (u32 index = 1; index < count; index++) {
@@ -43,7 +43,7 @@ INLINE bool try_class_test(const Heap& heap, Value* args, u32 count, Value& resu
   return answer != UNKNOWN;
 }
 
-// The count of arguments is one that the native accepts.
+// The caller has checked that the native accepts this number of arguments.
 INLINE bool try_intrinsic(const Heap& heap, Intrinsic intrinsic, Value* args, u32 count, Value& result) {
   Value first = result = *args;
   switch (intrinsic) {

@@ -1,6 +1,6 @@
 // The fast forms of arithmetic, truth and comparison.
 
-// Numbers may be swapped freely, since only commutative operators are.
+// The SWAPPED flag can be ignored for numbers, since the compiler only swaps the operands of commutative operators.
 #define ARITHMETIC(name) \
   WITH_SECOND_OPERAND(name) { \
     Value left = step.b(), result = none(); \
@@ -25,7 +25,7 @@ ARITHMETIC(ShiftLeft)
 ARITHMETIC(ShiftRight)
 #undef ARITHMETIC
 
-// Operands that are swapped or changed in place have other methods.
+// Tries the left operand's special method. Swapped and in-place operations use other methods, so they go generic.
 binary_method:
   if (!operation.left.is(Kind::Instance)) GENERIC;
   if (has_constant_operand(op) ? step.instruction.c() : u32(step.instruction.wide())) GENERIC;

@@ -31,7 +31,7 @@ GENERIC_FORM(CallSpread) {
   return invoke(vm, call, step.into_a(Continuation::Store));
 }
 
-// What Exit::Native leads to: a shortcut to what invoke() would do with a native. It fails with nothing changed.
+// Handles Exit::Native by calling the native directly, without invoke(). If it fails, it has changed nothing.
 template <class Generic>
 INLINE Value try_native_call(const Generic& step) {
   Vm& vm = step.vm;

@@ -37,7 +37,7 @@ GENERIC_FORM(Watch) {
   return step.discard(call_runtime(vm, Name::watch_object, generator));
 }
 
-// These two count no step, since they do nothing for a task that has no finalizers.
+// These two refund their step, since they do nothing for a task that has no finalizers.
 GENERIC_FORM(Lend) {
   OUT_OF_LINE;
   return vm.fuel++, step.store(step.b());

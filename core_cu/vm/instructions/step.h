@@ -1,7 +1,9 @@
-// What the meaning of an instruction is written with. The other files of this folder give each opcode one of these:
-//   SIMPLE_FORM   It cannot fail and calls nothing, so the dispatch loop runs it as it is.
-//   GENERIC_FORM  It handles every case, by calling the core. It gives None, or a failure with nothing changed.
-// An opcode with a generic form may also have a fast form in vm/fast_forms/. Both count the same steps.
+// The macros and helpers that define what instructions do. The other files of this folder give each opcode either a
+// SIMPLE_FORM or a GENERIC_FORM.
+//
+// A simple form cannot fail and calls nothing, so the dispatch loop runs it directly. A generic form handles every case
+// by calling into the core. It returns None, or fails having changed nothing. An opcode with a generic form may also
+// have a fast form in vm/fast_forms/, and both must count the same steps.
 #pragma once
 
 #include "vm/call.h"
@@ -13,7 +15,8 @@ namespace snek {
 template <Op OP>
 struct Opcode {};
 
-// The running instruction's operands. The Place has the frame and the pc, which is past the instruction.
+// Gives access to the running instruction's operands. Place is HotState or StoredPlace. It holds the frame and the pc,
+// which already points past the instruction.
 template <class Place>
 struct Step {
   Vm& vm;
@@ -45,7 +48,7 @@ struct StoredPlace {
   INLINE void jump(i32 distance) const { pc += distance; }
 };
 
-// Does with an instruction's result what its continuation says. Where that is a truth, the result is a Bool by now.
+// Applies the destination's Continuation to an instruction's result. For Branch and Truth, the result must be a Bool.
 template <class Place>
 INLINE void deliver_to(const Step<Place>& step, Value result, Destination destination) {
   Value& target = step.reg(destination.target());
@@ -68,8 +71,8 @@ INLINE void deliver_to(const Step<Place>& step, Value result, Destination destin
   }
 }
 
-// A generic form is compiled twice. The dispatch loop inlines it as far as its OUT_OF_LINE, which spares storing the
-// HotState and a layer of calls. If that copy fails in any way, the instruction starts afresh in generic_step().
+// A generic form is compiled twice. The dispatch loop inlines the part before OUT_OF_LINE, which avoids storing the
+// HotState and making a call. If that copy fails in any way, generic_step() runs the whole instruction from the start.
 template <class Place, bool INLINED>
 struct GenericStep : Step<Place> {
   static constexpr bool IS_INLINED = INLINED;

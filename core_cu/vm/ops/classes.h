@@ -14,7 +14,7 @@ INLINE Value class_of_instance(const Heap& heap, Value instance) {
   return heap.view<Instance>(instance).load(&Instance::cls);
 }
 
-// None if the fast paths cannot tell.
+// Returns the value's class, or None if the fast paths cannot tell.
 INLINE Value try_class_of(const Heap& heap, Value value) {
   if (value.is(Kind::Instance)) return heap.is_current(value) ? class_of_instance(heap, value) : none();
   return value.is(Kind::Class) ? heap.view<Class>(value).load(&Class::metaclass) : heap.type_of_kind(value.kind());
@@ -28,7 +28,7 @@ INLINE bool inherits(const Heap& heap, Value cls, Value base) {
   return found;
 }
 
-// isinstance() of an object of this class. What is wanted may be a class or a short Tuple of them.
+// The fast path of isinstance() for an object of class `cls`. `wanted` may be a class or a short Tuple of classes.
 INLINE Answer try_is_instance(const Heap& heap, Value cls, Value wanted) {
   constexpr u32 MOST_CLASSES = 8;
   View<Tuple> several = heap.view<Tuple>(wanted);
@@ -49,13 +49,13 @@ INLINE Answer try_is_instance(const Heap& heap, Value cls, Value wanted) {
 // The result of a lookup of a name that the class surely lacks.
 INLINE Value absent() { return defer(); }
 
-// Whether the result of a lookup is the attribute itself.
+// Whether the result of a lookup is the attribute's value, rather than a failure, a slot or a descriptor.
 INLINE bool is_plain_attribute(Value result) {
   Kind kind = result.kind();
   return kind != Kind::Empty && kind != Kind::Signal && kind != Kind::Slot && kind < Kind::Getter;
 }
 
-// Looks a name up in the table of a class that has the flag, from the place `start` on.
+// Looks a name up in the class's table, probing from the index `start`. Returns Empty if the class lacks the flag.
 INLINE Value try_look_up(const Heap& heap, Value cls, u32 flag, Value name, u32 start) {
   View<Class> object = heap.view<Class>(cls);
   if (!heap.is_current(cls) || !(object.load(&Class::flags) & flag)) return empty();
@@ -89,7 +89,7 @@ INLINE bool is_unassigned_entry(const Heap& heap, Value instance, u32 slot) {
          slot >= heap.view<Class>(object.load(&Instance::cls)).load(&Class::member_count);
 }
 
-// It cannot if a real __dict__ has taken that entry over.
+// A slot cannot be set if it stands for an unassigned __dict__ entry and the instance now has a real __dict__.
 INLINE bool can_set_slot(const Heap& heap, Value instance, u32 slot) {
   return LIKELY(heap.own<Instance>(instance).load(&Instance::extra).is_int()) ||
          !is_unassigned_entry(heap, instance, slot);
@@ -101,7 +101,7 @@ INLINE void set_slot(const Heap& heap, Value instance, u32 slot, Value value) {
   object.set_item(slot, value);
 }
 
-// Of a class that has a table.
+// The class must already have its lookup table.
 INLINE Value try_new_instance(const Heap& heap, Value cls) {
   u32 slot_count = heap.view<Class>(cls).load(&Class::slot_count);
   Value instance = heap.try_allocate<Instance>(Kind::Instance, slot_count);
@@ -120,7 +120,7 @@ INLINE Value container_in(const Heap& heap, Value value) {
   return heap.is_current(cls) && is_plain_container(flags_of(heap, cls)) ? heap.view<Instance>(value).item(0) : value;
 }
 
-// As plain() in objects/classes/native.h.
+// The fast path of plain() in objects/classes/native.h.
 INLINE bool try_payload(const Heap& heap, Value value, Value& payload) {
   payload = value;
   if (!value.is(Kind::Instance)) return true;
@@ -129,7 +129,7 @@ INLINE bool try_payload(const Heap& heap, Value value, Value& payload) {
   return true;
 }
 
-// The method of an operator's left operand, if it is plain that the protocol would try that first.
+// Returns the method of an operator's left operand if Python would certainly try that first, or else Empty.
 INLINE Value try_operator_method(const Heap& heap, Value left, Value right, Name name) {
   if (!left.is_private(Kind::Instance) || right.is(Kind::Class)) return empty();
   Value cls = class_of_instance(heap, left);
@@ -140,7 +140,7 @@ INLINE Value try_operator_method(const Heap& heap, Value left, Value right, Name
   Value text = heap.name(name);
   Value method = try_look_up(heap, cls, Class::PLAIN_GET, text, table_start(heap.view<Str>(text).load(&Str::hash)));
   if (!method.is(Kind::Function)) return empty();
-  // The generic form often does without a method of the prelude, and would then count fewer steps.
+  // Skip methods of the prelude. The generic form often avoids calling them, and both forms must count the same steps.
   return code_of(heap, heap.view<Function>(method)).load(&Code::flags) & Code::HIDDEN ? empty() : method;
 }
 

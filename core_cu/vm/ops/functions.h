@@ -31,15 +31,15 @@ INLINE bool has_defaults_for(const Heap& heap, Value callee, u32 lacking) {
   return !defaults.is_none() && heap.is_current(callee) && lacking <= heap.view<Tuple>(defaults).item_count();
 }
 
-// Whether a function whose parameters are not all positional only has a *args, and gets the ones before it. With none
-// before it, a `self` that is still to be put in its register would be among those gathered.
+// For a function whose arity is NOT_SIMPLE: whether *args is its only special parameter, and the call fills all the
+// parameters before it. There must be at least one, or a `self` that is not yet in its register would be gathered too.
 INLINE bool can_gather(View<Code> code, u32 count) {
   u32 positional = code.load(&Code::positional_count);
   return !code.load(&Code::keyword_only_count) && !(code.load(&Code::flags) & (Code::VAR_KEYWORDS | Code::SPILLS)) &&
          positional && count >= positional;
 }
 
-// Whether a call's keywords only name the parameters that their values would go to without them.
+// Whether a call's keyword arguments are in the order of the parameters, so that they can be passed by position.
 INLINE bool has_keywords_in_order(const Heap& heap, Value callee, Value names, u32 count) {
   View<Function> function = heap.view<Function>(callee);
   View<Code> code = code_of(heap, function);
@@ -57,7 +57,7 @@ INLINE bool is_plain_generator(const Heap& heap, Value value) {
   return value.is(Kind::Generator) && heap.view<Generator>(value).load(&Generator::cls) == heap.type(Type::Generator);
 }
 
-// The caller saves the first `live` registers in it, and says where it resumes.
+// The caller must save the first `live` registers in the generator, and set where it resumes.
 INLINE Value try_new_generator(const Heap& heap, Value function, u32 live) {
   u32 size = heap.view<Function>(function).load(&Function::frame_size);
   Value generator = heap.try_allocate<Generator>(Kind::Generator, size);

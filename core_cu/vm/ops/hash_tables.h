@@ -7,7 +7,7 @@ namespace snek {
 
 constexpr i64 NO_HASH = -1;  // no value has this hash
 
-// Of an everyday int, a Str, or a short Tuple of them; else NO_HASH.
+// Hashes a non-negative int below the hash modulus, a Str, or a short Tuple of small ints and Strs. Else gives NO_HASH.
 INLINE i64 try_hash(const Heap& heap, Value key) {
   constexpr u32 LONGEST = 4;
   if (LIKELY(key.is_int())) return key.bits < 2 * HASH_MODULUS ? key.as_int() : NO_HASH;
@@ -57,7 +57,7 @@ struct DictPlace {
   INLINE DictEntry entry() const { return entries.item<DictEntry>(number); }
 };
 
-// In a current dict.
+// Searches a dict, which must pass is_current_dict().
 INLINE Answer try_find_key(const Heap& heap, Value dict, Key key, DictPlace& place) {
   Value hash = small_int(key.hash);
   View<Dict> object = heap.view<Dict>(dict);
@@ -82,7 +82,7 @@ INLINE Answer try_find_key(const Heap& heap, Value dict, Key key, DictPlace& pla
   return try_same_key(heap, place.entry().key, key.value) == YES ? YES : UNKNOWN;
 }
 
-// In a private dict, after try_find_key() said YES.
+// Replaces a value in a private dict, after try_find_key() has returned YES.
 INLINE void replace_value(const Heap& heap, Value dict, Key key, DictPlace place, Value value) {
   Owned<Dict> object = heap.own<Dict>(dict);
   if (object.load(&Dict::is_globals)) heap.note_name_written(name_bit(u32(key.hash)));
@@ -95,7 +95,7 @@ INLINE bool can_insert(const Heap& heap, Value dict) {
          !object.load(&Dict::is_globals);
 }
 
-// After try_find_key() said NO.
+// Inserts a key, after try_find_key() has returned NO and can_insert() true.
 INLINE void insert(const Heap& heap, Value dict, Key key, DictPlace place, Value value) {
   Owned<Dict> object = heap.own<Dict>(dict);
   u32 number = object.load(&Dict::used), count = object.load(&Dict::count);
@@ -105,7 +105,7 @@ INLINE void insert(const Heap& heap, Value dict, Key key, DictPlace place, Value
   if (!index.is_none()) heap.own<Buffer>(index).set_item(place.slot, number + 1);
 }
 
-// Whether a Set or FrozenSet has the key. If it `adds`, then NO means that it has it now.
+// Whether a Set or FrozenSet has the key. If `adds` is set, a missing key is added, and the answer is still NO.
 INLINE Answer try_find_member(const Heap& heap, Value set, Key key, bool adds) {
   if (!(adds ? set.is_private(Kind::Set) : set.is(Kind::FrozenSet) || heap.is_current(set))) return UNKNOWN;
   View<Set> object = heap.view<Set>(set);

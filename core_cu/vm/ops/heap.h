@@ -1,21 +1,21 @@
 // The one interface through which fast paths load from and store to objects.
 //
 // The other files of this folder are the fast paths. They take values, touch no frame, call no function, and use
-// nothing that NVRTC lacks, so the interpreter and a compiler can both be put together from them.
-//   a guard    is_x(), has_x() or can_x() says whether an action applies, and changes nothing
-//   an action  assumes that its guard holds
-//   try_x()    is both in one, where only the attempt can tell. If it gives false, Empty or UNKNOWN, it has changed
-//              nothing that a program can see, and the instruction's generic form takes over.
+// nothing that NVRTC lacks, so that both the interpreter and a compiler can be built from them.
+//
+// A guard, named is_x(), has_x() or can_x(), says whether an action applies, and changes nothing. An action assumes
+// that its guard holds. A function named try_x() combines the two, where only an attempt can tell. If it returns false,
+// Empty or UNKNOWN, it has changed nothing that a program can see, and the instruction's generic form takes over.
 #pragma once
 
 #include "memory/interpreter.h"
 
 namespace snek {
 
-// What a fast test found. It is UNKNOWN if finding out takes the generic form.
+// The result of a fast test. UNKNOWN means that only the generic form can tell.
 enum Answer : u32 { NO, YES, UNKNOWN };
 
-// An object to load from. Its items are what follows its fields. It is valid until the next collection.
+// Read access to an object. Its items are the words after its fields. A View is valid until the next collection.
 template <class T>
 class View {
  public:
@@ -59,7 +59,8 @@ class Owned : public View<T> {
 // The task's heap and the image.
 class Heap {
  public:
-  // Bits of `flags`, which say that Vm::dirty or Vm::written_names may not be 0. Most tasks then never load those.
+  // Bits of `flags` that are set when Vm::dirty or Vm::written_names may not be 0. They save most tasks from loading
+  // those fields.
   static constexpr u32 DIRTY = 1, WROTE_NAMES = 2;
   static constexpr u32 HAS_FINALIZERS = 4;  // see vm/finalizers.h
 

@@ -20,7 +20,7 @@ INLINE bool try_open_cursor(const Heap& heap, Value iterable, Cursor& cursor) {
          is_plain_generator(heap, iterable);
 }
 
-// Of a cursor on a range, whose source is its step and whose position is its next item.
+// In a cursor on a range, the source is the step and the position is the next item.
 INLINE bool is_range_cursor(Value source) { return source.is_int(); }
 INLINE bool has_range_item(Value step, Value position, Value stop) {
   return i64(step.bits) > 0 ? i64(position.bits) < i64(stop.bits) : i64(position.bits) > i64(stop.bits);
@@ -29,7 +29,7 @@ INLINE Value next_in_range(Value step, Value position) { return {position.bits +
 
 INLINE Value next_index(Value position) { return {position.bits + small_int(1).bits}; }
 
-// Steps a cursor on a view of a dict. It is NO at the end, where the loop then leaves the cursor for good.
+// Advances a cursor on a dict view. At the end it returns NO without updating the cursor, which the loop then drops.
 INLINE Answer try_next_entry(const Heap& heap, Cursor& cursor, DictEntry& entry) {
   View<Dict> dict = heap.view<Dict>(cursor.source);
   u32 number = u32(cursor.position.as_int());

@@ -9,7 +9,8 @@ namespace snek {
 INLINE bool both_ints(Value left, Value right) { return ((left.label() | right.label()) & 1) == 0; }
 INLINE bool both_floats(Value left, Value right) { return (left.label() & right.label() & 3) == 3; }
 
-// Larger ints would be rounded, which comparison and division must not do.
+// Whether the value is a tagged float, or an int small enough to treat as a double. Larger ints would be rounded, which
+// comparison and division must not do.
 INLINE bool is_exact_double(Value value) {
   return value.is_tagged_float() | (value.is_int() & (value.payload() + (1u << 22) < 1u << 23));
 }
@@ -37,11 +38,11 @@ INLINE bool integer_arithmetic(Value left, Value right, Value& result) {
 
 INLINE bool is_moderate(double number) { return fabs(number) > 1e-100 && fabs(number) < 1e100; }
 
-// Of anything but two ints, though / takes those too.
+// Arithmetic in which at least one operand is not an int. True division also comes here for two ints.
 template <BinaryOp OP>
 INLINE bool mixed_operation(Value left, Value right, Value& result) {
   if (OP > BinaryOp::Divide) return false;
-  // Programs count by adding the outcome of a test.
+  // Programs often count by adding a bool to an int.
   if (OP == BinaryOp::Add && left.is_int() && right.is(Kind::Bool))
     return integer_arithmetic<OP>(left, small_int(right.payload()), result);
   double first, second;
@@ -63,7 +64,7 @@ INLINE bool integer_division(Value left, Value right, Value& result) {
                                     : small_int(i64(left.bits) >> (63 - leading_zeros(right.bits)));
     return true;
   }
-  // Flooring a negative quotient is complementing the quotient of the complement.
+  // For a negative dividend, the floor of a / b is ~(~a / b).
   i64 sign = i64(left.bits) >> 63;
   u64 quotient = divide_62_bits(u64(left.as_int() ^ sign), right.bits >> 1) ^ u64(sign);
   result = {OP == BinaryOp::Modulo ? left.bits - quotient * right.bits : quotient << 1};
@@ -86,7 +87,7 @@ INLINE bool integer_shift(Value left, Value right, Value& result) {
   return OP == BinaryOp::ShiftRight || i64(result.bits) >> count == i64(left.bits);
 }
 
-// Of two small ints.
+// Applies an operator to two small ints. Returns false if the fast path does not apply.
 template <BinaryOp OP>
 INLINE bool integer_operation(Value left, Value right, Value& result) {
   if (OP <= BinaryOp::Multiply) return integer_arithmetic<OP>(left, right, result);
@@ -101,7 +102,7 @@ INLINE u32 order_of_numbers(Value left, Value right) {
   return as_doubles(left, right, first, second) ? order_of(first, second) : 0;
 }
 
-// Of ints and floats in any mix.
+// These three take a small int or a tagged float.
 INLINE bool try_square(Value number, Value& result) {
   return number.is_int() ? integer_arithmetic<BinaryOp::Multiply>(number, number, result)
                          : mixed_operation<BinaryOp::Multiply>(number, number, result);

@@ -8,7 +8,7 @@
 
 namespace snek {
 
-// Of the commonest containers, else negative.
+// Returns the length of the most common containers, or a negative number for any other value.
 INLINE i32 try_length(const Heap& heap, Value value) {
   if (is_own_deque(heap, value)) {
     Value count = heap.own<Instance>(value).item(DEQUE_COUNT);
@@ -35,7 +35,7 @@ INLINE Answer try_truth(const Heap& heap, Value value) {
   return count < 0 ? UNKNOWN : Answer(count != 0);
 }
 
-// An Order that settles this comparison of two single characters, Strs or Tuples; else 0.
+// Compares two single characters, or tests two Strs or two Tuples for equality. Returns an Order, or 0 if it cannot.
 INLINE u32 try_order_of_objects(const Heap& heap, Comparison comparison, Value left, Value right) {
   if (is_narrow_character(left) && is_narrow_character(right)) return order_of(left.offset(), right.offset());
   bool is_of_equality = comparison == Comparison::Equal || comparison == Comparison::NotEqual;

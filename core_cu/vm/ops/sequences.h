@@ -20,7 +20,7 @@ INLINE bool try_view_sequence(const Heap& heap, Value value, SequenceView& seque
   return true;
 }
 
-// Of a Tuple, a List or a narrow Str. NO if the index is out of range.
+// Indexes a Tuple, a List or a narrow Str. Returns NO if the index is out of range.
 INLINE Answer try_item_at(const Heap& heap, Value container, i64 index, Value& item) {
   SequenceView sequence;
   if (LIKELY(try_view_sequence(heap, container, sequence))) {
@@ -37,7 +37,7 @@ INLINE Owned<Array> storage_of(const Heap& heap, Owned<List> list) {
   return heap.own<Array>(list.load(&List::storage));
 }
 
-// Of an own list. It fails if the index is out of range.
+// The list must pass is_own_list(). Returns false if the index is out of range.
 INLINE bool try_set_item_at(const Heap& heap, Value list, i64 index, Value item) {
   Owned<List> object = heap.own<List>(list);
   u32 length = object.load(&List::length);
@@ -47,7 +47,7 @@ INLINE bool try_set_item_at(const Heap& heap, Value list, i64 index, Value item)
   return true;
 }
 
-// To an own list.
+// The list must pass is_own_list().
 INLINE bool try_append(const Heap& heap, Value list, Value item) {
   constexpr u32 LONGEST_MOVED = 64;
   Owned<List> object = heap.own<List>(list);

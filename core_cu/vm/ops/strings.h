@@ -6,7 +6,7 @@
 
 namespace snek {
 
-// The length, with the top bit set if the Str is wide. So one comparison finds those that are narrow and short.
+// Returns the length, with the top bit set if the Str is wide, so that one comparison tests for narrow and short.
 INLINE u32 shape_of(View<Str> str) { return str.as<Counted>().load(&Counted::count); }
 
 INLINE u32 words_of_short(u32 shape) { return shape >> 31 ? ((shape & MAX_TEXT_LENGTH) + 1) / 2 : (shape + 7) / 8; }
@@ -26,7 +26,7 @@ INLINE Answer try_same_text(const Heap& heap, Value left, Value right) {
   return Answer(index == count);
 }
 
-// It is 0 for a long Str that has not been hashed yet.
+// Returns the hash, or 0 for a long Str that has not been hashed yet.
 INLINE u32 try_hash_text(const Heap& heap, Value text) {
   View<Str> str = heap.view<Str>(text);
   u32 hash = str.load(&Str::hash), shape = shape_of(str);
@@ -39,7 +39,7 @@ INLINE u32 try_hash_text(const Heap& heap, Value text) {
   return hash;
 }
 
-// NO if the index is out of range.
+// Returns NO if the index is out of range.
 INLINE Answer try_character_at(const Heap& heap, Value text, i64 index, Value& character) {
   View<Str> str = heap.view<Str>(text);
   u32 length = shape_of(str);

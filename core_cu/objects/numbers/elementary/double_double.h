@@ -1,4 +1,5 @@
-// Numbers of about 106 bits, each the sum of two doubles, for the last steps of the elementary functions.
+// Double-double arithmetic: numbers of about 106 bits, each the sum of two doubles. The elementary functions use it for
+// their last steps.
 #pragma once
 
 #include "platform.h"

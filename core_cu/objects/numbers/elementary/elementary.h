@@ -1,5 +1,5 @@
-// The elementary functions, made of IEEE operations alone so that every backend gives the same bits. The real_ ones
-// treat special values as C does, and raise nothing. docs/math.md has their methods and errors.
+// The elementary functions. They use only basic IEEE operations, so that every backend gives the same bits. Those named
+// real_*() treat special values as C does, and raise nothing. docs/math.md lists their methods and error bounds.
 #pragma once
 
 #include "objects/numbers/elementary/double_double.h"
@@ -15,13 +15,13 @@ struct Scaled {
 // Rounds once, even if the result is subnormal.
 FN double round_scaled(Scaled number);
 
-// These two are good to about 68 bits. The power is clamped to where the result is surely 0 or infinite, and the
-// logarithm is of a positive, finite number.
+// These two are accurate to about 68 bits. precise_exp() clamps its argument to where the result is surely 0 or
+// infinite. precise_log() needs a positive, finite argument.
 FN Scaled precise_exp(DoubleDouble power);
 FN DoubleDouble precise_log(double number);
 INLINE DoubleDouble precise_log(DoubleDouble number) { return precise_log(number.high) + number.low / number.high; }
 
-// Of an angle that is not much more than pi/4 in size.
+// The angle's magnitude must not be much more than pi/4.
 FN DoubleDouble precise_sine(DoubleDouble angle, bool cosine);
 
 // exponential.cpp

@@ -1,4 +1,5 @@
-// exp, log and what is made of them: a table brings the argument near 0 or 1, and a short series does the rest.
+// exp, log and the functions built on them. A table reduces the argument to near 0 or 1, and a short series does the
+// rest.
 #include "objects/numbers/elementary/elementary.h"
 #include "objects/numbers/integer.h"
 
@@ -50,7 +51,7 @@ FN Scaled precise_exp(DoubleDouble power) {
 FN DoubleDouble precise_log(double number) {
   bool subnormal = number < 0x1p-1022;
   u64 bits = bits_of(subnormal ? number * 0x1p64 : number);
-  // Rounded to 7 bits of fraction. From 1.5 up it counts as half that, so a number near 1 has no terms that cancel.
+  // Round the mantissa to 7 bits. From 1.5 up it is halved, so that no terms cancel for a number near 1.
   u64 rounded = (bits + (u64(1) << 44)) >> 45;
   i32 exponent = i32((rounded + 64) >> 7) - 1023;
   const LogEntry& entry = LOGARITHMS[rounded & 127];
@@ -66,7 +67,7 @@ FN DoubleDouble precise_log(double number) {
   return whole + entry.logarithm + near;
 }
 
-// By squaring, which is quicker than the logarithm and exact wherever 106 bits hold the result.
+// Exponentiation by squaring. It is quicker than using the logarithm, and exact whenever the result fits in 106 bits.
 static FN double small_power(double base, i32 exponent) {
   u32 size = u32(magnitude_of(exponent));
   DoubleDouble result = {base, 0};
@@ -108,7 +109,7 @@ FN double real_exp2(double x) {
   return fabs(x) < 2000 ? round_scaled(precise_exp(LOG_OF_TWO * x)) * (x > -1075) : real_exp(x);
 }
 
-// For a power that is below 100 in size, and not tiny.
+// The argument must be below 100 in magnitude, and not tiny.
 static FN DoubleDouble precise_expm1(double x) {
   Scaled power = precise_exp({x, 0});
   return power.fraction * power_of_two(power.exponent) + -1.0;
@@ -136,7 +137,7 @@ FN double real_cbrt(double x) {
   return copysign(round_scaled(precise_exp(precise_log(fabs(x)) / DoubleDouble{3, 0})), x);
 }
 
-// Beyond this, exp(-x) is lost beside exp(x).
+// Above this, exp(-x) is negligible beside exp(x).
 constexpr double ONE_SIDED = 40;
 
 static FN double half_exp(double x) {

@@ -63,7 +63,7 @@ static FN Gamma positive_gamma(double x) {
   return {(z + -0.5) * precise_log(z) - z + LOG_OF_ROOT_TAU + inverse / DoubleDouble{12, 0} + series, one / product};
 }
 
-// For an x that is neither tiny nor a pole.
+// x must be neither tiny nor a pole.
 static FN Gamma gamma_of(double x) {
   Gamma gamma = positive_gamma(fabs(x));
   if (x > 0) return gamma;

@@ -1,4 +1,5 @@
-// The circular functions and their inverses, from tables at every 64th and a short series for the rest.
+// The trigonometric functions and their inverses. They use tables at multiples of 1/64, and a short series for the
+// rest.
 #include "objects/numbers/elementary/elementary.h"
 #include "objects/numbers/integer.h"
 
@@ -28,7 +29,7 @@ static FN Angle reduce_large(double x) {
   return {(turn + double(u64(fraction) & PIECE) * 0x1p-128) * half_pi(), u32(product >> 126) + (fraction < 0)};
 }
 
-// For a finite x that is not negative.
+// Reduces a finite, non-negative x modulo pi/2.
 INLINE Angle reduce(double x) {
   if (UNLIKELY(x > 0x1p30)) return reduce_large(x);
   double quarters = rint(x * (2 / PI.high));
@@ -71,7 +72,7 @@ FN double real_tan(double x) {
   return odd != has_sign(x) ? -result : result;
 }
 
-// The angle of a point with y >= 0. The larger coordinate is of everyday size.
+// The angle of a point with y >= 0. The larger coordinate must be neither huge nor tiny.
 static FN double angle_of(DoubleDouble y, DoubleDouble x) {
   bool leftwards = has_sign(x.high);
   if (leftwards) x = -x;
