@@ -88,7 +88,7 @@ def anext(iterator: Any, default: Any = MISSING, /) -> Any:
 
 
 class AsyncYield:
-    """Tells what an asynchronous generator yields from what its `await`s pass through."""
+    """Wraps a value that an asynchronous generator yields, to tell it from those that its `await`s pass on."""
 
     __slots__ = ("value",)
 

@@ -1,4 +1,4 @@
-"""Descriptors, super(), and the builtins that look at attributes."""
+"""Descriptors, super(), and the builtins that inspect attributes."""
 
 
 def get_attribute_or_fallback(subject: object, name: str) -> object:
@@ -142,7 +142,7 @@ class _:
 
 
 def arguments_of_super() -> tuple:
-    """For a call that the compiler could not complete, because the name `super` may mean something else."""
+    """Finds super()'s arguments in the caller's frame. The compiler cannot pass them if the name may be rebound."""
     code, names = frame_at(0)[0].__code__, caller_locals()
     if not code.co_argcount:
         raise RuntimeError("super(): no arguments")

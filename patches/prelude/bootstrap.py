@@ -1,4 +1,4 @@
-"""What the rest of the prelude is written with: class statements, and the decorators that fill in builtin classes."""
+"""The tools that the rest of the prelude needs: class statements, and the decorators that fill in builtin classes."""
 
 MISSING = new_object(object)
 IMPLICIT_WRAPPERS = {"__new__": staticmethod, "__init_subclass__": classmethod, "__class_getitem__": classmethod}
@@ -54,7 +54,7 @@ def install_protocols(cls: type, words: list[str]) -> None:
 
 
 def extend(cls: type, words: str = "") -> Callable:
-    """Gives a builtin class the natives that the words name, and the members of the decorated class."""
+    """A class decorator that gives a builtin class the natives named in `words` and the decorated class's members."""
 
     def install(members: type | dict) -> None:
         install_protocols(cls, words.split())
@@ -81,7 +81,7 @@ def extend(cls: type, words: str = "") -> Callable:
 
 
 def made_by_new(cls: type) -> type:
-    """Has a call of this very class go straight to its __new__, with no __init__ after it."""
+    """Makes a call of exactly this class go straight to its __new__, without calling __init__."""
     set_constructor(cls, method(cls.__new__, cls))
     return cls
 

@@ -1,4 +1,4 @@
-"""object and type: making classes and instances, and asking about them."""
+"""The classes object and type: creating classes and instances, and inspecting them."""
 
 # CPython's functions of these modules do not become methods when a class holds them.
 WRITTEN_IN_C = {*"_functools _operator bisect cmath heapq math operator sys time".split()}

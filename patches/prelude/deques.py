@@ -1,4 +1,4 @@
-"""The methods of collections.deque that objects/containers/deque.cpp lacks."""
+"""The methods of collections.deque that core_cu/objects/containers/deque.cpp does not implement."""
 
 deque_iterator = iterator_class(type("_deque_iterator", (), {"__module__": "collections"}))
 
@@ -29,7 +29,7 @@ def deque_place(queue: deque, index: int) -> int:
 
 
 def find_in_deque(queue: deque, wanted: Any, start: int, stop: int, error: type) -> int:
-    """The first index of an equal item, or -1. It searches ever longer runs, so an early item costs little."""
+    """Returns the first index of an equal item, or -1. It searches ever longer runs, so an early match is cheap."""
     version, size = queue._version, 32
     while start < stop:
         place = (queue._head + start) % len(queue._ring)

@@ -1,8 +1,11 @@
-"""The parts of dict and its views that run Python code. See modules/builtins/hashing.cpp for how a key is found."""
+"""The parts of dict and its views that run Python code.
+
+See core_cu/modules/builtins/hashing.cpp for how a key is found.
+"""
 
 
 def locate(container: Any, key: Any) -> tuple[Any, int]:
-    """The key as a dict or set holds it, or else the key itself; and its hash."""
+    """Returns the equal key that a dict or set already holds, or else the key itself, together with its hash."""
     hashed = hash(key)
     for stored in keys_with_hash(container, hashed):
         if stored is key or stored == key:

@@ -1,7 +1,7 @@
 """Encodings and their error handlers.
 
-An encoder or decoder converts from a start up to the first fault. It gives what it converted, where the fault starts
-and stops, and the reason.
+An encoder or decoder converts from a given position up to the first error. It returns what it converted, where the
+error starts and stops, and the reason.
 """
 
 ENCODING_NAMES = {
@@ -160,7 +160,7 @@ def run_codec(convert: Callable, given: Any, errors: str, wanted: type, label: s
 
 
 def handle_unicode_error(error: UnicodeError, errors: str, encoding: str) -> tuple:
-    """What to put in the fault's place, and where to go on."""
+    """Applies an error handler. Returns the replacement for the bad input, and the position at which to continue."""
     if errors in error_handlers:
         return call_error_handler(error_handlers[errors], error)
     fault, stop = error.object[error.start : error.end], error.end

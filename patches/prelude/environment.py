@@ -1,4 +1,7 @@
-"""The caller's environment variables, which its functions may read, and code that exec() or eval() runs may not."""
+"""The caller's environment variables.
+
+The caller's functions may read them, but code run by exec() or eval() may not.
+"""
 
 evaluated_files = {"<string>"}  # the filenames of code that was compiled from a string
 
@@ -10,7 +13,7 @@ def is_library_file(filename: str) -> bool:
 
 
 def may_read_variables() -> bool:
-    """A library reads them for whoever called it."""
+    """Whether the running code may read the variables. For library code, the code that called it decides."""
     depth = 0
     while (found := frame_at(depth)) is not None:
         running, depth = found[0].__code__, depth + 1

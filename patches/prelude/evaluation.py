@@ -44,7 +44,7 @@ def compile(
 
 
 class own_builtins:
-    """The names of code whose globals have their own __builtins__."""
+    """The namespace for code whose globals have their own __builtins__."""
 
     def __init__(self, local_names: Any, global_names: dict) -> None:
         given = global_names["__builtins__"]

@@ -99,7 +99,7 @@ class ExceptionGroup(BaseExceptionGroup, Exception):
 
 
 class StarDispatch:
-    """Where a `try` with `except*` clauses stands."""
+    """The state of a `try` statement with `except*` clauses."""
 
     def __init__(self, original: BaseException) -> None:
         self.original = self.unmatched = original

@@ -108,7 +108,7 @@ class _:
 
 
 class derived_attribute:
-    """An attribute that follows from an exception's args until it is assigned. The core raises with args alone."""
+    """An attribute computed from an exception's args until it is assigned. The core sets only args when it raises."""
 
     def __init__(self, derive: Callable) -> None:
         self.derive = derive

@@ -1,7 +1,7 @@
 """When and how finalizers run: __del__, the callbacks of weak references, and the `finally` of dropped generators.
 
-Each search for garbage costs steps in proportion to the task's data, so the ones that nobody asked for are rationed.
-core_cu/vm/finalizers.h has the rest.
+Each search for garbage costs steps in proportion to the task's data, so automatic searches are limited in frequency.
+See core_cu/vm/finalizers.h for the rest.
 """
 
 SOON, AT_ANY_COST = 4_000_000, 1 << 61  # how many steps ahead of its ration a search may be
@@ -32,7 +32,10 @@ def take_garbage(items: list, index: int) -> object:
 
 
 def run_finalizers(rounds: int, *survivors: object) -> int:
-    """Gives how much it found. Each round may make more garbage, and weak references are cleared only after __del__."""
+    """Returns how many objects it found.
+
+    A round may make more garbage, and weak references are cleared after __del__.
+    """
     total = 0
     while rounds and (count := find_garbage(*survivors)):
         found = watched_list(count < 0)
@@ -56,7 +59,7 @@ def finalize_when_due() -> None:
 
 
 def finalize_soon() -> None:
-    """For where a program is likely to rely on it."""
+    """Searches for garbage early, at a point where a program is likely to rely on prompt finalization."""
     finalize_within(SOON, 2)
 
 

@@ -76,7 +76,7 @@ def format_fields(template: str, values: tuple | None, keywords: object, numberi
 
 
 def answer_percent(letter: str, value: object) -> object:
-    """The value as a conversion wants it, or as it is if it cannot be that."""
+    """Converts a value for a % conversion letter, or returns it unchanged if it cannot be converted."""
     if letter in "sra":
         return convert_field(value, letter)
     if letter == "b":

@@ -41,7 +41,10 @@ def bind_function(self: Callable, instance: object, owner: type = None, /) -> Ca
 
 
 def replace_code(subject: function, new: code) -> None:
-    """Frames that are running need the old code. Only calls that are never bound in the hot loop can be passed on."""
+    """Assigns __code__ by redirecting calls to a new function, since running frames still need the old code.
+
+    The fast paths do not follow the redirection, so this works only for functions that they never call.
+    """
     if type(new) is not code:
         raise TypeError("__code__ must be set to a code object")
     if not (code_flags(subject.__code__) & 8 or subject.__code__.co_kwonlyargcount):

@@ -1,11 +1,11 @@
-"""What a program is kept from: modules that the caller has not allowed, and what the host trusts in the prelude."""
+"""Restrictions on programs: modules that the caller has not allowed, and the prelude's parts that the host trusts."""
 
 outside_modules = set()  # top-level names that the host found outside the standard library
 import_rules = {}  # "allowed" has those of them that may be imported; without it, all may
 
 
 def is_refused(name: str) -> bool:
-    """What an allowed package imports as it loads is its own affair. A standard module's may come from any hook."""
+    """Whether an import is forbidden. An allowed package may import anything as it loads; a standard module may not."""
     top = name.partition(".")[0]
     if top not in outside_modules or top in import_rules.get("allowed", outside_modules):
         return False

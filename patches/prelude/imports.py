@@ -1,7 +1,7 @@
 """Modules and imports.
 
-Sources come from the host. A task that asks for one ends there; the host loads the module and starts the job again.
-In a job whose tasks can wait, the host adds it to the image and the task goes on.
+Sources come from the host. A task that needs a missing module ends there, and the host loads the module and starts the
+job again. In a job whose tasks can wait, the host instead adds the module to the image, and the task continues.
 """
 
 modules = {}
@@ -134,7 +134,7 @@ def load_module(name: str) -> module:
 
 
 def added_module(name: str, parent: module | None) -> module:
-    """This interpreter's copies of the image's tables are older than the module."""
+    """Imports a module that the host has just added to the image, and that this task's copies of the tables lack."""
     if (loaded := image_entry(modules, name)) is None:
         check_import(name)
         raise image_entry(failed_imports, name) or ModuleNotFoundError(f"No module named '{name}'", name=name)
@@ -208,7 +208,7 @@ def import_from(source: module, name: str) -> object:
 
 
 def star_names(source: module) -> str | None:
-    """For a stand-in, those of the real module."""
+    """For a stand-in module, returns the names that `import *` takes from the real one. Otherwise returns None."""
     name = getattr(source, "__name__", None)
     return STAR_NAMES.get(name) if type(name) is str and modules.get(name) is source else None
 

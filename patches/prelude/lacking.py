@@ -1,7 +1,7 @@
-"""What CPython's modules and classes have and pysnek's lack.
+"""The names that CPython's modules and classes have and pysnek's lack.
 
-Using such a name is Unsupported, which no handler can turn into an answer. Only while a module loads is the name merely
-absent, since a package may be probing for a feature that it can do without.
+Using such a name raises Unsupported, which no handler can catch, so a program cannot go on to a wrong answer. While a
+module is loading, the name is simply absent instead, since a package may be probing for an optional feature.
 """
 
 
@@ -45,7 +45,7 @@ class lacking_attribute:
 
 
 class Absent:
-    """Stands for what is lacking, or could not travel, where a variable must hold something. Any use is refused."""
+    """A placeholder for a value that is missing or could not be sent to the task. Any use of it raises Unsupported."""
 
     __slots__ = ("_why",)
 

@@ -1,6 +1,6 @@
-"""Views of a bytes or bytearray object.
+"""memoryview, for bytes and bytearray objects.
 
-A view's places are those of its items' first bytes. It has a shape of its own only if it has several dimensions.
+A view's `_places` are the offsets of its items' first bytes. It stores a shape only if it has several dimensions.
 """
 
 

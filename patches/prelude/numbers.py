@@ -1,4 +1,4 @@
-"""What int, bool and float need of Python code: keywords, conversions by special methods, and long loops."""
+"""The parts of int, bool and float that need Python code: keywords, conversions by special methods, and long loops."""
 
 int_max_str_digits = 4300  # the core reads this; 0 lifts the limit
 

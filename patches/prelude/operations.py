@@ -1,4 +1,4 @@
-"""The protocols behind operators and statements, for the cases that the VM cannot settle itself."""
+"""The protocols behind operators and statements, for the cases that the VM cannot handle itself."""
 
 # In the order of BinaryOp and Comparison.
 BINARY_SYMBOLS = "+ - * / // % & | ^ << >> ** @".split()
@@ -43,7 +43,7 @@ def binary_operation(number: int, left: object, right: object) -> object:
 
 
 def ask_operands(number: int, left: object, right: object, asked: bool = False) -> object:
-    """`asked` says that the right one has declined already."""
+    """Tries each operand's method in Python's order. `asked` says that the right operand's has already been tried."""
     forward, reflected, _ = BINARY_METHODS[number & 15]
     ours, theirs = type(left), type(right)
     overrides = inherits_from(theirs, ours) and class_lookup(theirs, reflected) is not class_lookup(ours, reflected)

@@ -4,7 +4,7 @@ MATCHES_ITSELF = (bool, bytearray, bytes, dict, float, frozenset, int, list, set
 
 
 def is_of_abstract_class(subject: Any, name: str) -> bool:
-    """No class can derive from one of collections.abc, or be registered with it, before that is imported."""
+    """isinstance() for a class of collections.abc. It is false until that module has been imported."""
     abstract = modules.get("_collections_abc") or modules.get("collections.abc")
     return abstract is not None and isinstance(subject, getattr(abstract, name))
 

@@ -1,4 +1,4 @@
-"""The builtins that ask an object for one special method, and print()."""
+"""The builtins that call one special method of an object, and print()."""
 
 system = standard_output = None
 being_shown = set()

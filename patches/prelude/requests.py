@@ -20,7 +20,7 @@ def usual(answer: object) -> object:
 
 @body
 def read_clock(is_time_of_day: bool) -> int:
-    """The image of a top level that has asked the host for anything does not serve a later call."""
+    """Makes a request of the host first, since the image of a top level that made one is not reused for later calls."""
     ask_for(REASON_SLEEP, 0)
     return read_clock(is_time_of_day, True)
 
@@ -52,7 +52,7 @@ def receive_grants(grants: tuple, is_group: bool) -> None:
 
 
 def package_holding(path: object) -> module | None:
-    """The imported package, if any, among whose installed files the path leads."""
+    """Returns the imported package whose installed folder contains the path, or None."""
     path = path.__fspath__() if hasattr(path, "__fspath__") else path
     if type(path) is not str or "-packages/" not in path:
         return None
@@ -76,7 +76,7 @@ def open(file: Any, *arguments: Any, **keywords: Any) -> Any:
 
 
 def exit_hooks() -> dict:
-    """Its values are called when this task or command ends. Subtasks inherit none of them."""
+    """Returns a dict of the functions to call when this task or command ends. Subtasks do not inherit them."""
     known = kept(KEPT_EXIT_HOOKS)
     return kept(KEPT_EXIT_HOOKS, {}) if known is None else known
 
@@ -174,7 +174,7 @@ def run_binding(_: None, namespace: dict, binding: tuple) -> None:
 
 
 def begin_bundle(_: None, __: None) -> None:
-    """What the host sends may need modules that the interpreters' own sources may not import."""
+    """Lifts the import rules while a bundle is unpacked, since it may need modules that programs may not import."""
     bundled.clear()
     setup["import rules"] = import_rules.copy()
     import_rules.clear()

@@ -1,7 +1,7 @@
 """sorted(), and the sort for keys that Python code compares or that have no total order.
 
-It is Timsort with the merge policy of Powersort, and makes CPython's very comparisons. What it sorts is the places of
-the keys.
+It is Timsort with the merge policy of Powersort, and makes exactly the comparisons that CPython makes. It sorts the
+indices of the keys, which it calls places.
 """
 
 FIRST_GALLOP = 7  # A merge starts to gallop once one run has won this many times in a row.
@@ -102,7 +102,7 @@ class run_merger:
         return high
 
     def merge(self, number: int) -> None:
-        """Merges that run with the next. What is in place at either end takes no part."""
+        """Merges that run with the next. Items that are already in place at either end are skipped."""
         left, right = self.runs[number], self.runs.pop(number + 1)
         start = self.gallop(right[0], left, 0, len(left), False, True)
         stop = start < len(left) and self.gallop(left[-1], right, 0, len(right), True, False)

@@ -1,4 +1,4 @@
-"""What str, bytes and bytearray need of Python code: keywords, and arguments whose classes take part."""
+"""The parts of str, bytes and bytearray that need Python code: keywords, and arguments with special methods."""
 
 
 def is_bytes_like(value: object) -> bool:

@@ -1,6 +1,6 @@
-"""How a task begins and ends, and the functions through which the host prepares an image. Those take two arguments.
+"""How a task begins and ends, and the functions that the host calls, each with two arguments, to prepare an image.
 
-A program is a pair: a function that is given a task's input, and the argument that comes before the input.
+A program is a pair: a function of two parameters, and its first argument. The task's input is the second.
 """
 
 exit_calls = []  # those of `atexit`
@@ -50,7 +50,7 @@ def run_script(script: tuple[code, dict, module | None], variables: dict | None)
 
 
 def finish_script() -> None:
-    """Scripts that gather their output rely on this to write it."""
+    """Runs the exit functions and flushes a replaced sys.stdout. Scripts that buffer their output rely on this."""
     if exit_calls:
         load_module("atexit")._run_exitfuncs()
     if system is not None and system.stdout is not standard_output and not getattr(system.stdout, "closed", False):
@@ -129,7 +129,7 @@ def compile_entry(source: str, filename: str) -> None:
 
 
 def run_top_level(entry: str, _: None) -> None:
-    """What this call allocates is held to max_heap, so it adds to none of the tables that all programs share."""
+    """Runs a top level. Its allocations count against max_heap, so it must not add to tables that programs share."""
     top_level, names = setup["top level"]
     make_function(top_level, names)()
     finalize_all_garbage()
@@ -163,7 +163,7 @@ def begin_isolation(_: None, __: None) -> None:
 
 
 def end_isolation(succeeded: bool, _: None) -> None:
-    """Undoes what a top level did to the objects that programs share. Its own tasks do that again as they start."""
+    """Undoes a top level's changes to the objects that programs share. Its own tasks redo them as they start."""
     note_effects(None, None)
     (known, usual_depth), depth = setup.pop("before"), recursion_limit()
     imported = {name: loaded for name, loaded in modules.items() if known.get(name) is not loaded}
@@ -178,7 +178,10 @@ def end_isolation(succeeded: bool, _: None) -> None:
 
 
 def imports_are_loaded(top_level: code, source: str) -> bool:
-    """Whether all of the source's imports are at its top level, and only bind names. Patterns are compiled ahead."""
+    """Whether all of the source's imports are at its top level and only bind names that are already loaded.
+
+    A source that imports `re` does not qualify, since its patterns are compiled ahead of time.
+    """
     imports = code_imports(top_level)
     for level, name, names in imports:
         if level or name == "re" or type(modules.get(name)) is not module:
@@ -203,7 +206,7 @@ def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int)
 
 
 def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bool, int]) -> list[int]:
-    """Keeps places for the sources that fail or need isolation, and gives their indices."""
+    """Adds the sources that need no isolation. It leaves placeholders for the others, and returns their indices."""
     (texts, filenames), (entry, star, steps) = sources, calling
     start = run_script if entry is None else call_with_inputs if star else call_with_input
     blank = {"__name__": "__main__", "__doc__": None} if entry is None else module("__program__").__dict__
@@ -241,7 +244,7 @@ def receive_bundle(bundle: tuple, _: None) -> None:
 
 
 def resume_bundle(failure: str | None, _: None) -> None:
-    """With a failure, the step that it ended gives an object that is refused on use."""
+    """Continues unpacking a bundle. If a step has failed, its result becomes an Absent, which raises when used."""
     (steps, lenient, exported), made, unpacking = setup["bundle"], setup["made"], load_module("_unpacking")
     if failure is not None:
         made.append(unpacking.Absent(failure))
@@ -278,7 +281,7 @@ def discard_printed(_: None, __: None) -> None:
 
 
 def randomness_so_far() -> tuple:
-    """A top level may have put anything in these places, and none of its code may run here."""
+    """Returns the random module's state. It must run no user code, though a top level may have replaced anything."""
     random = modules.get("random")
     names = random.__dict__ if type(random) is module else {}
     shared, streams = names.get("_shared"), names.get("_streams")
@@ -309,7 +312,7 @@ def preload_waiting(_: None, __: None) -> None:
 
 
 def abandon_imports(why: str | None, _: None) -> bool:
-    """Drops the modules that are half made, and says if there were any. With a reason, they are not tried again."""
+    """Drops the half-loaded modules, and returns whether there were any. If `why` is given, they are not retried."""
     abandoned = modules_running[:]
     modules_running.clear()
     for name in abandoned:

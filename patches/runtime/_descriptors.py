@@ -1,4 +1,4 @@
-"""Files by their numbers: the standard streams, through which contest scripts read and write, and those of _files."""
+"""File descriptors: the standard streams, which contest scripts read and write by number, and the files of _files."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def _stream(number: int, reading: bool) -> Any:
 
 
 def _file(number: int) -> Any:
-    """With nothing held back."""
+    """Returns the descriptor's file, after flushing it."""
     if number in _STANDARD:
         raise Unsupported("closing, seeking or truncating a standard stream by its descriptor")
     if not file_system:

@@ -1,4 +1,7 @@
-"""The programs of an image for other people's kernels: see core_cu/ports/embedding. Strings arrive as UTF-8."""
+"""The programs of an image that is embedded in a user's kernel: see core_cu/ports/embedding.
+
+Strings arrive as UTF-8.
+"""
 
 from __future__ import annotations
 

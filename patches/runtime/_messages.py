@@ -1,4 +1,4 @@
-"""The anchors of messages: objects that both interpreters have, and that must keep their identity on the way."""
+"""The anchors of messages: objects that both interpreters have, and that must keep their identity when sent."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
-"""Gives each task its own stream of a captured generator whose class replaces the Mersenne Twister.
+"""Gives each task its own random stream from a captured generator whose class replaces the Mersenne Twister.
 
-The core cannot branch such a generator's state. So the twister that lies unused in it is branched instead, and the
-task's first draw seeds the generator from that, with the class's own seed().
+The core cannot derive separate streams from such a generator's state. So it derives them from the unused twister that
+the generator inherits, and the task's first draw seeds the generator from that, with the class's own seed().
 """
 
 from __future__ import annotations

@@ -180,7 +180,7 @@ def _store_reduced(instance: Any, state: Any, items: list, pairs: list, set_stat
 
 
 def _part(holder: Any, kind: str, key: Any) -> object:
-    """Of a library. Nothing is computed, and an attribute that a stand-in lacks is only a KeyError."""
+    """Returns an item or attribute of a library's object, without running any of the library's code."""
     if kind == "item":
         return payload(holder)[key]
     if isinstance(holder, type):

@@ -1,4 +1,4 @@
-"""An open file of bytes. It reads ahead and holds writes back, so that the file system is asked seldom."""
+"""An open binary file. It buffers reads and writes, so that it seldom calls the file system."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _PIECE = 1 << 26
 
 
 class _Unflushed(dict):
-    """The files that hold writes back, by id."""
+    """The files that have buffered writes, by id."""
 
     def __call__(self) -> None:
         for file in list(self.values()):
@@ -77,7 +77,7 @@ class BinaryFile(BufferedIOBase):
         self._ahead, self._taken, self._place = b"", 0, place
 
     def _fill(self, count: int) -> bytes:
-        """Replaces what was read ahead, all of which has been taken."""
+        """Refills the read buffer, which must have been used up."""
         self._move_to(self.tell())
         self._ahead = self._contents.read(self._place, min(count, _PIECE))
         return self._ahead

@@ -1,4 +1,4 @@
-"""An interpreter's file descriptors from 3 on. Each stands for an open BinaryFile, whose place it shares."""
+"""An interpreter's file descriptors from 3 on. Each refers to an open BinaryFile, and shares its position."""
 
 from __future__ import annotations
 

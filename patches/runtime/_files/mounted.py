@@ -1,6 +1,6 @@
-"""The files of the host's folders: pysnek/_runtime/host/mounts.py does the work, and decides what is allowed.
+"""The files in the host's folders. pysnek/_runtime/host/mounts.py does the work, and decides what is allowed.
 
-A file system has the functions of Mounted, each for a full path. Its open() gives Contents.
+Every file system has the same functions as Mounted, each of which takes a full path. Its open() returns Contents.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Where a path leads: into a mount or a package, or else among the group's own files."""
+"""Resolves a path to its file system: a mount, an installed package, or else the group's shared files."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def _is_mounted(path: str) -> bool:
 
 
 def locate(given: Any) -> tuple[Any, str]:
-    """The file system that has the path, and the path in full. CPython would have closed a forgotten file by now."""
+    """Returns the path's file system and its full form. It flushes first, as CPython closes forgotten files at once."""
     if isinstance(given, int):
         raise Unsupported("a file descriptor in place of a path")
     name = os.fsdecode(given)

@@ -44,7 +44,7 @@ def _is_folder(path: str) -> bool:
 
 
 def _create(path: str, key: bytes) -> bool:
-    """Says whether it was this call that made it. The folders above it are made too."""
+    """Creates the entry and the folders above it. Returns whether it was this call that created it."""
     parent, name = posixpath.split(path)
     if not _is_folder(parent):
         if shared_exists(_key(parent)):

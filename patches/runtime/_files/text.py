@@ -1,4 +1,4 @@
-"""An open file of text, in an encoding where a newline is its one byte. It decodes whole lines, some at a time."""
+"""An open text file, in an encoding where a newline is a single byte. It decodes several whole lines at a time."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class TextFile(TextIOWrapper):
         return "".join(pieces)
 
     def _end_of_line(self) -> int:
-        """0 if it is not in what has been decoded."""
+        """Returns the index after the next line ending, or 0 if the text decoded so far has none."""
         text, start, newline = self._text, self._taken, self._newline
         if newline:
             return place + len(newline) if (place := text.find(newline, start)) >= 0 else 0

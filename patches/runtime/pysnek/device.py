@@ -42,7 +42,7 @@ __all__ += ["atomic_or", "atomic_sub", "atomic_xor", "barrier", "count", "index"
 
 
 def _meets_others() -> bool:
-    """What was written before a barrier must be there to read after it."""
+    """Whether there are other interpreters to wait for. If so, it flushes writes, so that they can read them."""
     if not is_on_lane():
         return False
     if kept(KEPT_EXIT_HOOKS):
@@ -56,7 +56,7 @@ def barrier() -> None:
 
 
 def _wrapped(value: Any) -> Any:
-    """The receiver has classes of its own, which stand for the sender's of the same names."""
+    """Wraps a value as a message, with the names of its anchors, by which the receiver finds its own classes."""
     if type(value) is int or type(value) is float or type(value) is bool:
         return value
     known = anchors()
