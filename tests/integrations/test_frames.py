@@ -1,7 +1,9 @@
 """apply() gives what pandas gives."""
 
 import datetime
+import decimal
 import math
+import time
 
 import numpy as np
 import pytest
@@ -149,3 +151,92 @@ def test_errors_and_printing(backend, capsys):
         pysnek.apply(lambda n: any(iter(int, 1)), pd.Series([1]), backend=backend, timeout=0.2, max_steps=None)
     assert pysnek.apply(lambda n: print(n) or f"<{n}>", pd.Series([1, 2]), backend=backend).tolist() == ["<1>", "<2>"]
     assert capsys.readouterr().out == "1\n2\n"
+
+
+def assign_attribute(row):
+    row.a = row.a + 10
+    return row
+
+
+def assign_by_place(row):
+    row.iloc[1] = 7.0
+    return row
+
+
+ROW_USES = {
+    "assigning an attribute": assign_attribute,
+    "assigning by place": assign_by_place,
+    "times a list": lambda row: (row * [1, 2, 3]).sum(),
+    "other labels": lambda row: row[["b", "a"]] + row[["c", "b"]],
+    "a slice by place": lambda row: (row.iloc[1:] * 2).sum(),
+    "a slice by name": lambda row: row["a":"b"].sum(),
+    "a mask": lambda row: row[row > 1].sum(),
+    "filling from a dict": lambda row: row.fillna({"a": 5.0, "c": 9.0}),
+    "a Series of one text": lambda row: pd.Series("abc", index=["x", "y"]),
+}
+
+
+@pytest.mark.parametrize("use", ROW_USES)
+def test_uses_of_a_row(use, same):
+    same(ROW_USES[use], pd.DataFrame({"a": [1.0, 2.0], "b": [3.0, None], "c": [None, 4.0]}))
+
+
+START = pd.Timestamp("2024-01-01")
+TIME_USES = {
+    "the text of a difference": lambda moment: f"{moment - START} {-(moment - START) * 2!r}",
+    "the class of a difference": lambda moment: isinstance(moment - START, pd.Timedelta),
+    "a difference": lambda moment: moment - START,
+    "from a datetime": lambda moment: str(datetime.datetime(2024, 1, 1) - moment),
+    "a fraction": lambda moment: f"{(moment - START) / 7} {0.7 * (moment - START)}",
+    "in days": lambda moment: (moment - START) / pd.Timedelta(days=1),
+    "plus a duration": lambda moment: str(pd.Timedelta(hours=1) + moment - pd.Timedelta(days=2)),
+}
+
+
+@pytest.mark.parametrize("use", TIME_USES)
+def test_differences_of_times(use, same):
+    same(TIME_USES[use], pd.Series(TIMES, dtype="datetime64[us]"))
+
+
+def test_a_timestamp_with_no_zone_is_in_utc(same, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "EST5")
+        time.tzset()
+        try:
+            same(lambda moment: moment.timestamp(), pd.Series([START]))
+        finally:
+            patch.undo()
+            time.tzset()
+
+
+def test_missing_values_of_other_types(same):
+    same(lambda value: pd.isna(value), pd.Series([decimal.Decimal("NaN"), decimal.Decimal(1), complex("nan"), (None,)]))
+    same(lambda power: f"{pd.NA**power} {power**pd.NA}", pd.Series([0, 1, 2]))
+
+
+def parse_or_none(text):
+    try:
+        return str(pd.Timestamp(text))
+    except ValueError:
+        return None
+
+
+def test_text_that_is_no_time_is_an_error_or_missing(same):
+    same(parse_or_none, pd.Series(["2024-02-03", "2024-02-30", "N/A", "unknown", "", "NaT", None]))
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda row: parse_or_none("Jan 5, 2024"),
+        lambda row: parse_or_none("01/05/2024"),
+        lambda row: str(row),
+        lambda row: str(row.values),
+        lambda row: row.values[:1] * 2,
+        lambda row: row.values.__setitem__(0, 1),
+        lambda row: pd.isna([None]),
+    ],
+)
+def test_what_would_differ_from_pandas_is_refused(function, backend):
+    with pytest.raises(pysnek.Unsupported):
+        pysnek.apply(function, pd.DataFrame({"a": [1]}), backend=backend)

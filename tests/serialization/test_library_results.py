@@ -2,9 +2,12 @@
 
 import datetime
 import http
+import io
 import ipaddress
 import re
 import sys
+import time
+import types
 import urllib.parse
 import uuid
 import zoneinfo
@@ -143,3 +146,21 @@ def test_real_packages(agrees):
     agrees(lambda n: containers.SortedSet(range(n)), [3])
     agrees(lambda n: containers.SortedDict({n: 1, 0: 2}), [3])
     agrees(lambda n: datetime.datetime(2024, n, 1, tzinfo=dateutil.tzoffset("X", 60)), [7])
+
+
+def test_standard_values_that_are_written_in_c(run, agrees):
+    agrees(time.gmtime, [0, 10**9])
+    agrees(lambda n: types.MappingProxyType({"n": n}), [1])
+    assert run(time.gmtime, [0]).values()[0].tm_gmtoff == 0
+
+    def files(size):
+        text, data = io.StringIO(newline="\r\n"), io.BytesIO(b"abc")
+        text.write("a\n" * size)
+        text.seek(3)
+        text.write("b")
+        data.read(1)
+        return text, data
+
+    for size, returned in zip([2, 50_000], run(files, [2, 50_000]).values(), strict=True):
+        ours, theirs = ([(type(file), file.tell(), file.getvalue()) for file in two] for two in (returned, files(size)))
+        assert ours == theirs

@@ -13,10 +13,14 @@ from ._calls import converted
 _ARITHMETIC = "add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow neg pos abs".split()
 _ORDERINGS = "lt le gt ge eq".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-_NAN = float("nan")
+_MONTHS = "January February March April May June July August September October November December".split()
+_DATE_WORDS = {"now", "today", "sept", *[name[:size].lower() for name in _DAYS + _MONTHS for size in (3, None)]}
+_NAT_TEXTS = {"", "NaT", "nat", "NAT", "nan", "NaN", "NAN"}
+_NAN, _MICROSECOND = float("nan"), datetime.timedelta(microseconds=1)
 _UNITS = dict(
     W="weeks", D="days", h="hours", m="minutes", min="minutes", s="seconds", ms="milliseconds", us="microseconds"
 )
+_HAVE_NAN = {"Decimal", "complex", "datetime64", "timedelta64"}
 ZONE_MARK = "zone "  # begins the name of an offset that stands for a named time zone
 
 
@@ -66,13 +70,31 @@ for _name in _ARITHMETIC:
     setattr(NaTType, f"__{_name}__", lambda self, *_: self)
 for _name in _ORDERINGS:
     setattr(NaTType, f"__{_name}__", lambda self, other: False)
+for _name in ("truediv", "rtruediv", "floordiv", "rfloordiv"):
+    setattr(NaTType, f"__{_name}__", lambda self, other: self if isinstance(other, int | float) else _NAN)
+NAType.__pow__ = lambda self, other: type(other)(1) if isinstance(other, int | float) and other == 0 else self
+NAType.__rpow__ = lambda self, other: other if isinstance(other, int | float) and other == 1 else self
 NA, NaT = NAType(), NaTType()
 
 
 def isna(value: object) -> object:
-    if type(value) is Series:
+    kind = type(value)
+    if kind is str or kind is int:
+        return False
+    if kind is float:
+        return value != value
+    if value is None or value is NA or value is NaT:
+        return True
+    if kind is Series:
         return value.isna()
-    return value is None or value is NA or value is NaT or (isinstance(value, float) and value != value)
+    if kind is list or kind is Labels:
+        raise Unsupported("pandas.isna() or notna() of a list, which would give an array,")
+    return (isinstance(value, float) or kind.__name__ in _HAVE_NAN) and value != value
+
+
+def _is_missing(value: object) -> bool:
+    """isna() for one of the values of a Series, which may itself be a list."""
+    return not isinstance(value, list) and isna(value) is True
 
 
 def notna(value: object) -> object:
@@ -80,6 +102,19 @@ def notna(value: object) -> object:
 
 
 isnull, notnull = isna, notna
+
+
+def _parse(text: str) -> datetime.datetime:
+    """pandas reads many other formats, so ValueError is raised only for text that it would refuse too."""
+    try:
+        return datetime.datetime.fromisoformat(text)
+    except ValueError:
+        words = "".join([letter if letter.isalnum() else " " for letter in text.lower()]).split()
+        has_no_date = all(map(str.isalpha, words)) and _DATE_WORDS.isdisjoint(words)
+        is_bad_day = [len(part) for part in text.split("-") if part.isdigit()] == [4, 2, 2] and len(text) == 10
+        if has_no_date or is_bad_day:
+            raise
+    raise Unsupported(f"a Timestamp from {text!r}, which is not in ISO 8601; use datetime.strptime()")
 
 
 class Timestamp(datetime.datetime):
@@ -97,9 +132,11 @@ class Timestamp(datetime.datetime):
         if len(parts) != 1 or type(parts[0]) is bytes:
             return super().__new__(cls, *parts, **named)
         given, zone = parts[0], named.pop("tz", None)
+        if _is_missing(given) or (isinstance(given, str) and given in _NAT_TEXTS):
+            return NaT
         if isinstance(given, int | float) or named:
             raise Unsupported("a Timestamp from a number, or from text with a keyword other than tz")
-        moment = datetime.datetime.fromisoformat(text := str(given))
+        moment = _parse(text := str(given))
         fraction = text.partition(".")[2]
         nanosecond = int(fraction[6 : len(fraction) - len(fraction.lstrip("0123456789"))][:3].ljust(3, "0"))
         if isinstance(given, datetime.datetime):
@@ -120,6 +157,16 @@ class Timestamp(datetime.datetime):
 
     def to_pydatetime(self) -> datetime.datetime:
         return datetime.datetime.combine(self.date(), self.timetz())
+
+    def timestamp(self) -> float:
+        """pandas takes a time with no zone to be in UTC, and datetime takes it to be local."""
+        return datetime.datetime.combine(self.date(), self.time(), self.tzinfo or datetime.UTC).timestamp()
+
+    def __sub__(self, other: object) -> object:
+        return _as_pandas(datetime.datetime.__sub__(self, other))
+
+    def __rsub__(self, other: object) -> object:
+        return -(self - other) if isinstance(other, datetime.datetime) else NotImplemented
 
     def __repr__(self) -> str:
         return f"Timestamp('{self}')"
@@ -161,10 +208,7 @@ class PreciseTimestamp(Timestamp):
             return self + -other if isinstance(other, datetime.timedelta) else NotImplemented
         if getattr(other, "nanosecond", 0) != self.nanosecond:
             raise Unsupported("a Timedelta with nanoseconds; round the column first, with dt.round('us')")
-        return self.to_pydatetime() - Timestamp.to_pydatetime(other)
-
-    def __rsub__(self, other: object) -> object:
-        return -(self - other) if isinstance(other, datetime.datetime) else NotImplemented
+        return _as_pandas(self.to_pydatetime() - Timestamp.to_pydatetime(other))
 
     def _compare(self, other: object, relation: Callable) -> object:
         if not isinstance(other, datetime.datetime):
@@ -230,7 +274,41 @@ class Timedelta(datetime.timedelta):
             return super().__new__(cls, given.days, given.seconds, given.microseconds)
         if unit not in _UNITS or isinstance(given, str):
             raise Unsupported(f"a Timedelta from text, or from a number with no unit among {', '.join(_UNITS)}")
-        return super().__new__(cls, **{_UNITS[unit]: given})
+        return NaT if _is_missing(given) else super().__new__(cls, **{_UNITS[unit]: given})
+
+    def __mul__(self, factor: object) -> object:
+        """pandas cuts a fraction of a microsecond off, where timedelta rounds it."""
+        if not isinstance(factor, int | float):
+            return NotImplemented
+        return NaT if factor != factor else Timedelta(microseconds=int(self // _MICROSECOND * factor))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: object) -> object:
+        if not isinstance(divisor, int | float):
+            return datetime.timedelta.__truediv__(self, divisor)
+        return NaT if divisor != divisor else Timedelta(microseconds=int(self // _MICROSECOND / divisor))
+
+    def __str__(self) -> str:
+        clock = str(datetime.timedelta(0, self.seconds, self.microseconds))
+        return f"{self.days} days {'+' if self.days < 0 else ''}{'0' if self.seconds < 36_000 else ''}{clock}"
+
+    def __repr__(self) -> str:
+        return f"Timedelta('{self}')"
+
+
+def _as_pandas(result: object) -> object:
+    if type(result) is not datetime.timedelta:
+        return result
+    return datetime.timedelta.__new__(Timedelta, result.days, result.seconds, result.microseconds)
+
+
+def _giving_timedelta(operation: Callable) -> Callable:
+    return lambda *operands: _as_pandas(operation(*operands))
+
+
+for _name in "add radd sub rsub floordiv mod neg pos abs".split():
+    setattr(Timedelta, f"__{_name}__", _giving_timedelta(getattr(datetime.timedelta, f"__{_name}__")))
 
 
 def timestamp_from(nanoseconds_each: int, zone: datetime.tzinfo | None, ticks: int | None) -> object:
@@ -252,6 +330,42 @@ class Labels(list):
         raise Unsupported("arithmetic or a comparison on a row's values or index; use tolist(), or the row itself")
 
     __add__ = __radd__ = __mul__ = __rmul__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
+    __iadd__ = __imul__ = _refuse
+
+    def __getitem__(self, place: int | slice) -> object:
+        found = list.__getitem__(self, place)
+        return Labels(found) if type(place) is slice else found
+
+    def __setitem__(self, place: object, value: object) -> None:
+        raise Unsupported("assigning to a row's values or index; assign to row[label] or row.iloc[place]")
+
+    def __repr__(self) -> str:
+        raise Unsupported("the text of a row's values or index; use tolist()")
+
+
+class _ByPlace:
+    """A Series' iloc."""
+
+    def __init__(self, series: Series) -> None:
+        self._series = series
+
+    def __getitem__(self, place: int | slice | list) -> object:
+        series = self._series
+        if type(place) is slice:
+            return series._take(range(len(series))[place])
+        if isinstance(place, list):
+            return series._where(place) if _is_mask(place) else series._take(place)
+        return series._values[place]
+
+    def __setitem__(self, place: int, value: object) -> None:
+        if not isinstance(place, int):
+            raise Unsupported("assigning to several places of a row at once")
+        self._series._values = values = list(self._series._values)
+        values[place] = value
+
+
+def _is_mask(items: list) -> bool:
+    return len(items) > 0 and all([type(item) is bool for item in items])
 
 
 def places_of(labels: list) -> dict:
@@ -262,17 +376,28 @@ def places_of(labels: list) -> dict:
     return {label: found if len(found) > 1 else found[0] for label, found in places.items()}
 
 
+_OWN_ATTRIBUTES = {"name", "_values", "_labels", "_places", "_is_made"}
+_set_attribute = object.__setattr__
+
+
 class Series:
     def __init__(self, data: object = (), index: object = None, name: object = None) -> None:
         if isinstance(data, dict | Series):
             index = list(data.keys() if index is None else index)
             data = [data.get(label, _NAN) for label in index]
+        elif isinstance(data, str | bytes) or not hasattr(data, "__iter__"):
+            data = [data] * (1 if index is None else len(index))
         self._values, self.name = list(data), name
         self._labels = list(range(len(self._values)) if index is None else index)
+        if len(self._values) != len(self._labels):
+            if self._values:
+                raise ValueError(f"there are {len(self._values)} values for an index of length {len(self._labels)}")
+            self._values = [_NAN] * len(self._labels)
         self._places, self._is_made = places_of(self._labels), True  # A row is not made here, and keeps its dtype.
 
     index = property(lambda self: Labels(self._labels))
-    values = iloc = iat = property(lambda self: Labels(self._values))
+    values = property(lambda self: Labels(self._values))
+    iloc = iat = property(_ByPlace)
     loc = at = property(lambda self: self)
     size = property(lambda self: len(self._values))
     shape = property(lambda self: (len(self._values),))
@@ -281,13 +406,32 @@ class Series:
     def _take(self, places: list) -> Series:
         return Series([self._values[place] for place in places], [self._labels[place] for place in places], self.name)
 
+    def _where(self, mask: list) -> Series:
+        return self._take([place for place, is_kept in zip(range(len(self)), mask, strict=True) if is_kept])
+
+    def _select(self, labels: list | slice | Series) -> Series:
+        if type(labels) is slice:
+            if labels.step is not None or not {type(labels.start), type(labels.stop)} <= {str, type(None)}:
+                raise Unsupported("a slice of a row that has a step or is not by names; use row.iloc")
+            start = 0 if labels.start is None else self._places.get(labels.start)
+            last = len(self) - 1 if labels.stop is None else self._places.get(labels.stop)
+            if type(start) is not int or type(last) is not int:
+                raise Unsupported("a slice of a row by a label that is missing or repeated")
+            return self._take(range(start, last + 1))
+        if not _is_mask(items := list(labels)):
+            return Series([self[each] for each in items], items, self.name)
+        is_aligned = type(labels) is not Series or labels._labels == self._labels
+        return self._where(items if is_aligned else [labels[each] for each in self._labels])
+
     def __getitem__(self, label: object) -> object:
-        if isinstance(label, list):
-            return Series([self[each] for each in label], label, self.name)
+        if type(label) is not str and isinstance(label, (list, slice, Series)):
+            return self._select(label)
         place = self._places[label]
         return self._values[place] if type(place) is int else self._take(place)
 
     def __setitem__(self, label: object, value: object) -> None:
+        if type(label) is not str and isinstance(label, (list, slice, Series)):
+            raise Unsupported("assigning to several labels of a row at once")
         self._values = list(self._values)
         if label not in self._places:
             self._labels, self._places = [*self._labels, label], {**self._places, label: len(self._values)}
@@ -302,6 +446,15 @@ class Series:
         if name in ("cat", "dt", "list", "sparse", "str", "struct"):
             raise Unsupported(f"Series.{name}")
         raise AttributeError(f"'Series' object has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name not in _OWN_ATTRIBUTES and name in self._places and name not in vars(Series):
+            self[name] = value
+        else:
+            _set_attribute(self, name, value)
+
+    def __repr__(self) -> str:
+        raise Unsupported("the text of a row or a Series; use to_dict()")
 
     def __len__(self) -> int:
         return len(self._values)
@@ -339,18 +492,20 @@ class Series:
         return self._take(range(len(self)))
 
     def isna(self) -> Series:
-        return self.map(isna)
+        return self.map(_is_missing)
 
     def notna(self) -> Series:
-        return self.map(notna)
+        return self.map(lambda value: not _is_missing(value))
 
     isnull, notnull = isna, notna
 
     def dropna(self) -> Series:
-        return self._take([place for place, value in enumerate(self._values) if notna(value)])
+        return self._take([place for place, value in enumerate(self._values) if not _is_missing(value)])
 
     def fillna(self, filler: object) -> Series:
-        return self.map(lambda value: filler if isna(value) else value)
+        fillers = filler if isinstance(filler, dict | Series) else dict.fromkeys(self._labels, filler)
+        values = [fillers.get(label, value) if _is_missing(value) else value for label, value in self.items()]
+        return Series(values, self._labels, self.name)
 
     def count(self) -> int:
         return len(self.dropna())
@@ -388,7 +543,17 @@ def _each(operation: str) -> Callable:
         import operator
 
         function = getattr(operator, operation.removeprefix("r"))
-        others = [other.get(label, _NAN) for label in self._labels] if type(other) is Series else [other] * len(self)
+        if type(other) is Series and other._labels != self._labels:
+            if operation not in _ARITHMETIC:
+                raise ValueError("Can only compare identically-labeled Series objects")
+            if len(self._places) < len(self) or len(other._places) < len(other):
+                raise Unsupported("arithmetic on two Series whose labels differ and repeat")
+            labels = sorted({*self._labels, *other._labels})
+            self, other = Series(self, labels, self.name), Series(other, labels)
+        is_sequence = isinstance(other, (list, tuple, range, Series)) or hasattr(other, "tolist")
+        others = list(other) if is_sequence else [other] * len(self)
+        if len(others) != len(self):
+            raise ValueError(f"the lengths must match, but are {len(self)} and {len(others)}")
         operands = (others, self._values) if operation.startswith("r") else (self._values, others)
         return Series(map(function, *operands), self._labels, self.name)
 
@@ -404,5 +569,8 @@ def call_with_row(function: Callable, labels: list, places: dict, converters: tu
     if converters:
         values = converted(converters, values)
     row = object.__new__(Series)
-    row._values, row.name, row._labels, row._places = values[:-1], values[-1], labels, places
+    _set_attribute(row, "_values", values[:-1])
+    _set_attribute(row, "name", values[-1])
+    _set_attribute(row, "_labels", labels)
+    _set_attribute(row, "_places", places)
     return function(row)

@@ -42,7 +42,7 @@ def stand_in_for(subject: Any) -> Any:
     if type(subject) is vars(pandas).get("Timedelta"):
         if subject.nanoseconds:
             return Refusal("a Timedelta with nanoseconds", "Round it first, with round('us')")
-        return subject.to_pytimedelta()
+        return shared_modules.pandas().Timedelta(subject.to_pytimedelta())
     if type(subject) is vars(pandas).get("Series"):
         return shared_modules.pandas().Series(subject.tolist(), subject.index.tolist(), subject.name)
     return None

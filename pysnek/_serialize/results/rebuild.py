@@ -24,7 +24,7 @@ from pysnek._serialize.results.by_name import (
     is_written_in_python,
     pickling_hooks,
 )
-from pysnek._serialize.results.stand_ins import STAND_IN_MODULES, real_scalar
+from pysnek._serialize.results.stand_ins import CONVERTERS, STAND_IN_MODULES, real_scalar
 from pysnek._serialize.results.standard import (
     FILLERS,
     MAKERS,
@@ -305,6 +305,8 @@ class Rebuilder:
         plan.set_attributes(instance, attributes)
         if cls.__module__ in STAND_IN_MODULES:
             return real_scalar(instance)
+        if (convert := CONVERTERS.get((cls.__module__, cls.__qualname__))) and StandIn in cls.__bases__:
+            return instance if is_in_cycle else convert(instance)
         if plan.hooks:
             return as_if_unpickled(instance, plan.hooks, is_in_cycle)
         if plan.builtin in _UNICODE_SUBJECTS:
