@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._api.pools import streams
+from pysnek._api.pools import large_tables, streams
 from pysnek._serialize.copies import Copier
 
 SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
@@ -196,3 +196,39 @@ def test_a_dropped_pool_stops_its_streams(backend):
     del results
     stream.thread.join(60)
     assert not stream.thread.is_alive()
+
+
+TABLES = {
+    "list": lambda: [0] * 999,
+    "dict": lambda: dict.fromkeys(range(999), 0),
+    "Counter": lambda: collections.Counter(dict.fromkeys(range(999), 0)),
+    "deque": lambda: collections.deque([0] * 999),
+    "bytearray": lambda: bytearray(9),
+    "NumPy": lambda: np.zeros(9, int),
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_a_call_sees_a_large_table_as_it_was_when_it_was_submitted(held, kind):
+    (executor, release), table, futures, maps = held, TABLES[kind](), [], []
+
+    def read(place):
+        return table[place]
+
+    for _ in range(3):
+        futures += [executor.submit(read, 5), executor.submit(lambda: table[5])]
+        maps.append(executor.map(read, [5]))
+        table[5] += 1
+    release()
+    assert [future.result() for future in futures] == [0, 0, 1, 1, 2, 2]
+    assert list(map(next, maps)) == [0, 1, 2]
+
+
+def test_many_submissions_share_one_copy_of_a_table_and_seldom_compare_it(held, monkeypatch):
+    (executor, release), table, compared, are_same = held, list(range(100_000)), [], large_tables._are_same
+    monkeypatch.setattr(large_tables, "_are_same", lambda now, then: compared.append(id(then)) or are_same(now, then))
+    futures = [executor.submit(lambda n: table[n], n) for n in range(200)]
+    table.reverse()
+    release()
+    assert [future.result() for future in futures] == list(range(200))
+    assert len(compared) < 20 and len(set(compared)) == 1

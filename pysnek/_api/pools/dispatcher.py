@@ -43,6 +43,8 @@ class Dispatcher:
         self._is_batch_closed = False  # the last batch left calls behind, which need not wait for others
 
     def _snapshot(self, roots: list[Any]) -> Snapshot:
+        if not self._queue:
+            self._runner.tables.compare_next_time()
         kept = self._snapshots.get(key := tuple(map(id, roots)))
         if kept is None or not kept[0].is_current():
             if len(self._snapshots) >= _KEPT_SNAPSHOTS:

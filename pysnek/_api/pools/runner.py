@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysnek._api.arguments import Options
+from pysnek._api.pools.large_tables import TableCopies
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many, run_with_options
@@ -121,7 +122,7 @@ class Runner:
         self._entry = entry
         self._lock, self._started, self._has_printed = threading.Lock(), 0, False
         self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
-        self._treatments = Treatments()
+        self._treatments, self.tables = Treatments(), TableCopies()
 
     def take_indices(self, count: int) -> int:
         with self._lock:
@@ -129,7 +130,9 @@ class Runner:
             return self._started - count
 
     def snapshot(self, *roots: object, has_unseen_inputs: bool = False) -> Snapshot:
-        return Snapshot.of((*roots, self._initializer), self._treatments, has_unseen_inputs)
+        if has_unseen_inputs:
+            self.tables.compare_next_time()
+        return Snapshot.of((*roots, self._initializer), self._treatments, self.tables, has_unseen_inputs)
 
     def _run(self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, **extra: Any) -> Results:
         """`extra` has the Options that are not keywords of run_many()."""

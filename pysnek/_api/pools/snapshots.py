@@ -1,7 +1,7 @@
 """Notes the variables that a call reaches when it is submitted, since it is captured only when its batch starts.
 
-To capture at each submission would cost a hundred times as much. A snapshot copies nothing: it holds the value of each
-variable, and the items of small containers, from which they can be put together again.
+To capture at each submission would cost a hundred times as much. A snapshot holds the value of each variable, and the
+items of small containers, from which they can be put together again. Snapshots share their copies of large containers.
 """
 
 import collections
@@ -16,6 +16,7 @@ from collections.abc import Iterable, Mapping
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
+from pysnek._api.pools.large_tables import BUFFERS, MAPPINGS, TableCopies, TableCopy, can_be_copied
 from pysnek._base.origins import Origin
 from pysnek._base.shared import Treatment
 from pysnek._serialize.capture.submitted import UNBOUND, Earlier
@@ -23,9 +24,9 @@ from pysnek._serialize.copies import ATOMS, Treatments
 from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 
 # These bound the time that each submission spends on looking for changes.
-_LARGEST_CONTAINER, _MOST_ITEMS, _ITEMS_FOR_A_CONTAINER = 128, 512, 16
-_MAPPINGS = {dict, collections.OrderedDict, collections.defaultdict, collections.Counter}
-_CONTAINERS = {list, tuple, set, collections.deque, *_MAPPINGS}
+_LARGEST_CONTAINER, _MOST_ITEMS, _ITEMS_FOR_A_CONTAINER, _MOST_TABLES = 128, 512, 16, 16
+_CONTAINERS = {list, tuple, set, collections.deque, *MAPPINGS}
+_TABLES = (_CONTAINERS | BUFFERS) - {tuple}
 _WRAPPED = "__wrapped__", "__func__", "fget", "fset", "func"
 _WRAPPERS = staticmethod, classmethod, property, functools.cached_property, type(functools.cache(abs))
 _READS_ANY_NAME = {"globals", "eval", "exec", "getattr", "vars"}
@@ -63,7 +64,7 @@ class _CellView(NamedTuple):
 def _items_of(subject: Any) -> list[Any]:
     kind = type(subject)
     if kind in _CONTAINERS:
-        return [*subject, *subject.values()] if kind in _MAPPINGS else [*subject]
+        return [*subject, *subject.values()] if kind in MAPPINGS else [*subject]
     if kind is MethodType:
         return [subject.__func__, subject.__self__]
     return [subject.func, subject.args, subject.keywords] if kind is functools.partial else [vars(subject)]
@@ -71,7 +72,7 @@ def _items_of(subject: Any) -> list[Any]:
 
 def _with_items(subject: Any, items: list[Any]) -> Any:
     kind = type(subject)
-    if kind in _MAPPINGS:
+    if kind in MAPPINGS:
         (made := copy.copy(subject)).clear()
         for key, value in zip(items[: len(items) // 2], items[len(items) // 2 :], strict=True):
             made[key] = value
@@ -94,15 +95,18 @@ class Snapshot:
     def __init__(self) -> None:
         self._variables: dict[tuple[int, str], tuple[Any, Any]] = {}  # by holder's id and name: a namespace, the value
         self._containers: dict[int, tuple[Any, list[Any]]] = {}  # by id
+        self._tables: dict[int, TableCopy] = {}  # by id
         self._whole: dict[int, tuple[Any, dict[str, Any]]] = {}  # namespaces of which any name may be read
 
     @classmethod
-    def of(cls, roots: Iterable[object], treatments: Treatments, has_unseen_inputs: bool = False) -> "Snapshot":
+    def of(
+        cls, roots: Iterable[object], treatments: Treatments, tables: TableCopies, has_unseen_inputs: bool = False
+    ) -> "Snapshot":
         """Takes a snapshot of what the roots reach.
 
         Inputs that have not been read yet may have methods that use any global.
         """
-        _Walk(snapshot := cls(), treatments).run(roots, has_unseen_inputs)
+        _Walk(snapshot := cls(), treatments, tables).run(roots, has_unseen_inputs)
         return snapshot
 
     def is_current(self) -> bool:
@@ -112,6 +116,8 @@ class Snapshot:
         for container, items in self._containers.values():
             if not _are_same(_items_of(container), items):
                 return False
+        if self._tables and not all(map(TableCopy.is_current, self._tables.values())):
+            return False
         return not self._whole or all(_are_same(_items_of(now), _items_of(then)) for now, then in self._whole.values())
 
     def absorb(self, other: "Snapshot") -> bool:
@@ -124,6 +130,11 @@ class Snapshot:
             return False
         if not all(_are_same(containers.get(key, noted)[1], noted[1]) for key, noted in other._containers.items()):
             return False
+        if any(self._tables.get(key, table) is not table for key, table in other._tables.items()):
+            return False
+        if self._tables.keys() & other._containers.keys() or other._tables.keys() & containers.keys():
+            return False
+        self._tables.update(other._tables)
         variables.update(other._variables)
         containers.update(other._containers)
         self._whole = other._whole | self._whole
@@ -139,6 +150,8 @@ class Snapshot:
             items = [self.restore(item, restored) for item in self._containers[id(subject)][1]]
             if not _are_same(items, _items_of(subject)):
                 restored[id(subject)] = _with_items(subject, items)
+        elif id(subject) in self._tables and id(subject) not in restored:
+            restored[id(subject)] = self._tables[id(subject)].restore()
         return restored.get(id(subject), subject)
 
     def earlier(self, restored: dict[int, Any]) -> Earlier:
@@ -151,7 +164,8 @@ class Snapshot:
 class _Walk:
     """Follows the caller's own functions, classes and modules, and fills a snapshot."""
 
-    def __init__(self, snapshot: Snapshot, treatments: Treatments) -> None:
+    def __init__(self, snapshot: Snapshot, treatments: Treatments, tables: TableCopies) -> None:
+        self._tables = tables
         self._snapshot, self._treatments, self._room = snapshot, treatments, _MOST_ITEMS
         self._waiting: collections.deque[Any] = collections.deque()
         self._seen: dict[int, object] = {}
@@ -197,6 +211,8 @@ class _Walk:
                 self._modules.append(vars(subject))
         elif kind in _CONTAINERS or kind in (MethodType, functools.partial):
             self._visit_container(subject, len(subject) if kind in _CONTAINERS else 0)
+        elif kind in BUFFERS:
+            self._copy_table(subject)
         elif kind in _WRAPPERS:
             self._waiting += (getattr(subject, name, None) for name in _WRAPPED)
         elif kind.__module__ != "builtins":
@@ -216,16 +232,22 @@ class _Walk:
             for cell in function.__closure__ or ():
                 self._note(cell, _CellView(cell), [""])
 
+    def _copy_table(self, subject: Any) -> None:
+        tables, kind = self._snapshot._tables, type(subject)
+        if len(tables) < _MOST_TABLES and kind in _TABLES and can_be_copied(subject):
+            with contextlib.suppress(RuntimeError):  # Another thread is changing it.
+                tables[id(subject)] = self._tables.of(subject)
+
     def _visit_container(self, subject: Any, size: int) -> None:
         if size <= min(self._room, _LARGEST_CONTAINER):
             self._room -= size + _ITEMS_FOR_A_CONTAINER
             self._snapshot._containers[id(subject)] = subject, (items := _items_of(subject))
             self._waiting += items
         elif not size:
+            self._copy_table(subject)
             self._waiting += _items_of(subject)
         else:
+            self._copy_table(subject)
             with contextlib.suppress(RuntimeError):  # Another thread is changing it.
-                first = itertools.islice(
-                    subject.values() if type(subject) in _MAPPINGS else subject, _LARGEST_CONTAINER
-                )
+                first = itertools.islice(subject.values() if type(subject) in MAPPINGS else subject, _LARGEST_CONTAINER)
                 self._waiting += [item if callable(item) else type(item) for item in first if type(item) not in ATOMS]
