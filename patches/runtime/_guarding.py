@@ -14,6 +14,7 @@ from _runtime import (
     Unsupported,
     cell,
     class_attributes,
+    class_lookup,
     code,
     frame_at,
     function,
@@ -173,44 +174,47 @@ class _Search:
             self.guards[id(names)] = self.guards[id(instance)]
 
 
-def _contents(value: object, depth: int = 4) -> object:
+def _contents(value: object, variable: str, depth: int = 6) -> object:
     """Something that is no longer equal once the value has changed, other than by a defaultdict's misses."""
     inner = payload(value)
-    if not depth or not may_change(inner) or callable(value):
+    if not depth or not may_change(inner) or callable(value) or guard_of(inner) or guard_of(value):
         return id(value)
-    if isinstance(value, modules["collections"].defaultdict):
-        return [(id(key), _contents(item, depth - 1)) for key, item in inner.items() if _is_filled(value, item)]
+    collections = modules.get("collections")
+    if collections and isinstance(value, collections.defaultdict):
+        # Its own misses are watched separately.
+        misses = _misses.setdefault(id(value), (value, {}, variable))[1]
+        filled = [(key, item) for key, item in inner.items() if misses.get(key, misses) is not item]
+        return [(id(key), _contents(item, variable, depth - 1)) for key, item in filled]
     if type(inner) is dict:
-        return [(id(key), _contents(item, depth - 1)) for key, item in inner.items()]
-    if type(inner) in (list, tuple, set, bytearray) or isinstance(value, modules["collections"].deque):
-        return [_contents(item, depth - 1) for item in value]
+        return [(id(key), _contents(item, variable, depth - 1)) for key, item in inner.items()]
+    if type(inner) in (list, tuple, set, bytearray) or (collections and isinstance(value, collections.deque)):
+        return [_contents(item, variable, depth - 1) for item in value]
     if type(value) in _own_classes:
-        return [(name, _contents(item, depth - 1)) for name, item in instance_items(value)]
+        cached = modules["functools"].cached_property if "functools" in modules else None
+        items = [pair for pair in instance_items(value) if type(class_lookup(type(value), pair[0])) is not cached]
+        return [(name, _contents(item, variable, depth - 1)) for name, item in items]
     return id(value)
 
 
-def _is_filled(table: dict, item: object) -> bool:
-    """Whether an item of a defaultdict is known to be more than its default."""
-    if isinstance(item, modules["collections"].defaultdict):
-        return bool(_contents(item))
-    factory = table.default_factory
-    return type(factory) is type and factory.__module__ in ("builtins", "collections") and bool(item)
-
-
 class _Default:
-    """What a miss put in a guarded defaultdict. It is the task's own, so a change shows only when the task ends."""
+    """What a defaultdict's miss or a cached_property added to the caller's data.
+
+    It is the task's own, so a change shows only when the task ends.
+    """
 
     def __init__(self, value: object, name: str, place: tuple[function, int] | None) -> None:
-        self.value, self.contents, self.name, self.place = value, _contents(value), name, place
+        self.value, self.contents, self.name, self.place = value, _contents(value, name), name, place
 
     def __del__(self) -> None:
-        if _contents(self.value) != self.contents:
+        if _contents(self.value, self.name) != self.contents:
             where = f" at line {self.place[1]} of {self.place[0].__code__.co_filename}" if self.place else ""
             raise Unsupported(f"changing the caller's {self.name!r}{where}: {LOST_CHANGE}")
 
 
 _defaults: list[_Default] = []
 _own_classes: set[type] = set()
+# By the id of each defaultdict in a _Default: the table, what its misses added, and the variable that leads to it.
+_misses: dict[int, tuple[dict, dict, str]] = {}
 
 
 def _fill_missing(self: dict, key: object, /) -> object:
@@ -220,7 +224,25 @@ def _fill_missing(self: dict, key: object, /) -> object:
     value = self[key] = factory()
     if (guard := guard_of(payload(self))) is not None and guard[1] and may_change(value):
         _defaults.append(_Default(value, guard[0], frame_at(1)))
+    elif id(self) in _misses:
+        _, misses, variable = _misses[id(self)]
+        misses[key] = value
+        if may_change(value):
+            _defaults.append(_Default(value, variable, frame_at(1)))
     return value
+
+
+def _watching(get: Callable) -> Callable:
+    """Wraps cached_property.__get__. What it gives a library's instance is that library's internal state."""
+
+    def __get__(self: object, instance: object, owner: type | None = None) -> object:
+        value = get(self, instance, owner)
+        if type(instance) in _own_classes and (guard := guard_of(instance)) and guard[1] and may_change(value):
+            if guard_of(payload(value)) is None:
+                _defaults.append(_Default(value, guard[0], frame_at(1)))
+        return value
+
+    return __get__
 
 
 def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -> list:
@@ -236,12 +258,15 @@ def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -
     if search.uses_instance_dicts:
         search.guard_instance_dicts()
     guards = search.guards
+    cached = modules["functools"].cached_property if "functools" in modules else None
     if "collections" in modules and any(
-        issubclass(cls, modules["collections"].defaultdict) for cls in search.strictness
+        issubclass(cls, modules["collections"].defaultdict) or cls is cached for cls in search.strictness
     ):
         modules["collections"].defaultdict.__missing__ = _fill_missing
         guards[id(_fill_missing)] = _MAY_CHANGE_ANYTHING
-        _own_classes.update([root for root in roots if type(root) is type and not search.is_library(root.__module__)])
-    if "functools" in modules:
-        guards[id(modules["functools"].cached_property.__get__)] = _MAY_CHANGE_ANYTHING
+    _own_classes.update([cls for cls in roots if issubclass(type(cls), type) and not search.is_library(cls.__module__)])
+    if cached is not None:
+        guards[id(cached.__get__)] = _MAY_CHANGE_ANYTHING
+        if cached in search.strictness:
+            cached.__get__ = _watching(cached.__get__)
     return [part for entry in guards.items() for part in entry]

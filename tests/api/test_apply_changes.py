@@ -31,7 +31,14 @@ def apply(backend):
 
 
 PREAMBLE = """\
-import array, collections, heapq, io, itertools, random, types
+import array, collections, functools, heapq, io, itertools, random, types
+class Lazy:
+    @functools.cached_property
+    def seen(self):
+        return set()
+    @functools.cached_property
+    def groups(self):
+        return collections.defaultdict(list)
 class Plain:
     count = 0
     items = []
@@ -69,6 +76,11 @@ CHANGES = [
     ("counts = collections.defaultdict(int)", "counts[x] += 1", "counts"),
     ("groups = collections.defaultdict(list)", "groups[x].append(x)", "groups"),
     ("groups = collections.defaultdict(lambda: collections.defaultdict(int))", "groups[x][x] += 1", "groups"),
+    ("pairs = collections.defaultdict(lambda: collections.defaultdict(lambda: 1))", "pairs[x][x] += 1", "pairs"),
+    ("pairs = collections.defaultdict(lambda: collections.defaultdict(lambda: [0]))", "pairs[x][x][0] = 1", "pairs"),
+    ("pairs = collections.defaultdict(lambda: collections.defaultdict(int))", "pairs[x][x] = 0", "pairs"),
+    ("lazy = Lazy()", "lazy.seen.add(x)", "lazy"),
+    ("lazy = Lazy()", "lazy.groups[x].append(x)", "lazy"),
     ("recent = collections.deque(maxlen=2)", "recent.append(x)", "recent"),
     ("order = collections.OrderedDict({1: 1, 2: 2})", "order.move_to_end(x)", "order"),
     ("data = bytearray(9)", "data[x] = 1", "data"),
@@ -183,6 +195,24 @@ def double(n):
 @functools.singledispatch
 def describe(value):
     return "thing"
+
+
+class Node:
+    def __init__(self, depth):
+        self.depth = depth
+
+    @functools.cached_property
+    def children(self):
+        return [Node(self.depth + 1)]
+
+    @functools.cached_property
+    def groups(self):
+        return collections.defaultdict(list)
+
+
+def test_cached_values_may_be_read_and_may_fill_their_own_caches(apply):
+    root = Node(0)
+    assert apply(lambda x: root.children[0].children[0].depth + len(root.groups[x]) + x, [1, 2]) == [3, 4]
 
 
 def test_caches_and_the_state_of_libraries_may_change(apply):
