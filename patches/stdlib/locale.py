@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _runtime import Unsupported, is_loading_module
+
 LC_CTYPE, LC_NUMERIC, LC_TIME, LC_COLLATE, LC_MONETARY, LC_MESSAGES, LC_ALL = range(7)
 CHAR_MAX = 127
 atof, atoi, strxfrm = float, int, str
@@ -16,8 +18,10 @@ def getlocale(category: int = LC_CTYPE) -> tuple:
 
 
 def setlocale(category: int, locale: str | tuple | None = None) -> str:
-    if locale not in (None, "", "C", "POSIX", (None, None)):
-        raise Error("unsupported locale setting")
+    if locale not in (None, "", "C", "POSIX", "C.UTF-8", "C.utf8", (None, None), ("C", "UTF-8")):
+        if is_loading_module():
+            raise Error("unsupported locale setting")
+        raise Unsupported(f"the locale {locale!r}, or any other than C,")
     return "C"
 
 

@@ -12,6 +12,7 @@ from _runtime import (
     as_index,
     ask_for,
     frame_at,
+    is_loading_module,
     modules,
     payload,
     read_clock,
@@ -229,9 +230,19 @@ _DIRECTIVES = {
 }
 
 
+_foreign_directives = set()  # the letters of those that mean something else in the caller's locale
+
+
+def _check_locale(format: str) -> None:
+    """A module may still read the C locale's names as it loads, as _strptime does."""
+    for piece in format.replace("%%", "").split("%")[1:]:
+        if (letter := piece.lstrip("-_0^EO")[:1]) in _foreign_directives and not is_loading_module():
+            raise Unsupported(f"%{letter} under the caller's locale, which cannot travel to the tasks")
+
+
 def _expand(flag: str, letter: str, moment: tuple) -> str:
     if letter in _COMPOSITES:
-        return strftime(_COMPOSITES[letter], moment)
+        return _written(_COMPOSITES[letter], moment)
     if letter not in _DIRECTIVES:
         return f"%{flag}{letter}"
     value = _DIRECTIVES[letter](moment)
@@ -243,6 +254,12 @@ def _expand(flag: str, letter: str, moment: tuple) -> str:
 def strftime(format: str, moment: tuple | None = None, /) -> str:
     if not isinstance(format, str):
         raise TypeError(f"strftime() argument 1 must be str, not {type_name(format)}")
+    if _foreign_directives:
+        _check_locale(format)
+    return _written(format, moment)
+
+
+def _written(format: str, moment: tuple | None) -> str:
     moment = localtime() if moment is None else _checked(moment, "strftime")
     for index, most, name in ((1, 12, "month"), (2, 31, "day of month"), (3, 23, "hour"), (4, 59, "minute")):
         if not 0 <= moment[index] <= most:
@@ -257,7 +274,7 @@ def strftime(format: str, moment: tuple | None = None, /) -> str:
 
 
 def asctime(moment: tuple | None = None, /) -> str:
-    return strftime("%c", moment)
+    return _written("%c", moment)
 
 
 def ctime(seconds: float | None = None, /) -> str:
@@ -267,6 +284,8 @@ def ctime(seconds: float | None = None, /) -> str:
 def strptime(text: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> struct_time:
     import _strptime
 
+    if _foreign_directives:
+        _check_locale(format)
     return _strptime._strptime_time(text, format)
 
 

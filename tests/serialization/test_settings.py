@@ -3,6 +3,7 @@
 import builtins
 import calendar
 import csv
+import datetime
 import decimal
 import fractions
 import functools
@@ -260,6 +261,32 @@ def test_another_locale_is_refused_on_use(run, monkeypatch):
     monkeypatch.setattr("_locale.setlocale", lambda category: "de_DE.UTF-8")
     unused, used = run(lambda n: locale.atof("1.000") if n else locale.CHAR_MAX, range(2))
     assert unused.ok and type(used.error) is pysnek.Unsupported and "locale.atof" in str(used.error)
+
+
+def test_the_names_of_another_locale_are_refused_in_dates(run, monkeypatch):
+    langinfo, moment = locale.nl_langinfo, datetime.datetime(2024, 3, 5)
+    monkeypatch.setattr("_locale.setlocale", lambda category: "de_DE.UTF-8")
+    monkeypatch.setattr("_locale.nl_langinfo", lambda item: "März" if item == locale.MON_3 else langinfo(item))
+    uses = [
+        lambda: moment.strftime("%d %B"),
+        lambda: time.strftime("%^B"),
+        lambda: datetime.datetime.strptime("5 March", "%d %B"),
+        lambda: time.strptime("March", "%B"),
+    ]
+    assert all("%B under the caller's locale" in str(result.error) for result in run(lambda use: use(), uses))
+    others = run(lambda _: (f"{moment:%a %j %%B}", moment.ctime(), time.strptime("2024 7", "%Y %j")[2]), [0])
+    assert others.values() == [("Tue 065 %B", moment.ctime(), 7)]
+
+
+def test_a_task_cannot_choose_another_locale(run):
+    source = "import locale\ntry: locale.setlocale(locale.LC_ALL, 'de_DE.UTF-8')\nexcept locale.Error: pass"
+    assert type(run(source)[0].error) is pysnek.Unsupported
+
+
+def test_the_default_decimal_context(agrees, monkeypatch):
+    decimal.getcontext()  # This thread's context is made before the default changes.
+    monkeypatch.setattr(decimal.DefaultContext, "rounding", decimal.ROUND_DOWN)
+    agrees(lambda n: (decimal.Context(prec=3).divide(n, 3), thirds(n)), [2])
 
 
 PACKAGE = """

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time as _clocks
 from collections import namedtuple
-from time import _period_at, _zone, struct_time
+from time import _DAYS, _MONTHS, _period_at, _zone, struct_time
 
 from _runtime import MISSING, as_index, new_object
 
@@ -167,7 +167,8 @@ class date:
         return written(format, self, self, self)
 
     def ctime(self) -> str:
-        return written(f"%a %b {self._day:2} %H:%M:%S {self._year:04}", self, self, self)
+        names = f"{_DAYS[self.weekday()][:3]} {_MONTHS[self._month - 1][:3]}"
+        return written(f"{names} {self._day:2} %H:%M:%S {self._year:04}", self, self, self)
 
     __format__ = formatted
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from time import _DAYS, _MONTHS
+from time import _DAYS, _MONTHS, _check_locale, _foreign_directives
 
 from _runtime import Any
 
@@ -142,5 +142,8 @@ def parsed(cls: Any, plain: type, text: str, layout: str) -> Any:
     elif _cannot_match(text, pieces):
         raise ValueError(f"time data {text!r} does not match format {layout!r}")
     import _strptime
+
+    if _foreign_directives:
+        _check_locale(layout)
 
     return _strptime._strptime_datetime(cls, text, layout)

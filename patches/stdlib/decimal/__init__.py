@@ -41,6 +41,13 @@ def _raise_error(context: Context, condition: type, explanation: str | None = No
             context.flags[signal] = True
 
 
+def _set_default(context: Context) -> None:
+    """Takes on the caller's DefaultContext, from which a new Context gets the options that it is not given."""
+    for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp"):
+        setattr(_pydecimal.DefaultContext, name, getattr(context, name))
+    _pydecimal.DefaultContext.traps.update(context.traps)
+
+
 # These neither compute with the digits, nor convert them.
 _TEXTUAL = {"__str__", "__repr__", "__bool__", "__reduce__", "__copy__", "__deepcopy__", "adjusted", "as_tuple"}
 

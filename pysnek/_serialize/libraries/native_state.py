@@ -18,6 +18,20 @@ _FIRST_SECOND, _LAST_SECOND = (
     int(datetime.datetime(year, 1, 1, tzinfo=datetime.UTC).timestamp()) for year in (1830, 2131)
 )
 _SHORTEST_PERIOD = 3 * 86400
+_DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
+_MONTHS = "January February March April May June July August September October November December".split()
+# By the directives that use them: the items of nl_langinfo, with their values in the C locale.
+_C_TIME_TEXTS = {
+    "A": {f"DAY_{number}": name for number, name in enumerate(_DAYS, 1)},
+    "a": {f"ABDAY_{number}": name[:3] for number, name in enumerate(_DAYS, 1)},
+    "B": {f"MON_{number}": name for number, name in enumerate(_MONTHS, 1)},
+    "bh": {f"ABMON_{number}": name[:3] for number, name in enumerate(_MONTHS, 1)},
+    "pP": {"AM_STR": "AM", "PM_STR": "PM"},
+    "c": {"D_T_FMT": "%a %b %e %H:%M:%S %Y"},
+    "x": {"D_FMT": "%m/%d/%y"},
+    "X": {"T_FMT": "%H:%M:%S"},
+    "r": {"T_FMT_AMPM": "%I:%M:%S %p"},
+}
 _options_of = operator.attrgetter("prec", "rounding", "Emin", "Emax", "capitals", "clamp", "traps")
 _localtime = time.localtime
 
@@ -49,12 +63,28 @@ def _usual_context(decimal: Any) -> Any:
     return _options_of(decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps))
 
 
-def _changed_context(decimal: Any) -> Any:
-    if _options_of(decimal.getcontext()) == _usual_context(decimal):
-        return None
-    context = decimal.getcontext().copy()
-    context.clear_flags()
-    return context
+def _decimal_settings(decimal: Any) -> Iterator[tuple[str, str, tuple[object, ...]]]:
+    """A task's context starts as a copy of the default one, so it must be set too if the default has changed."""
+    has_changed = False
+    for function, context in ("_set_default", decimal.DefaultContext), ("setcontext", decimal.getcontext()):
+        if has_changed := has_changed or _options_of(context) != _usual_context(decimal):
+            (copy := context.copy()).clear_flags()
+            yield "decimal", function, (copy,)
+
+
+def _foreign_directives() -> str:
+    """The letters of the directives that strftime writes otherwise in the caller's locale than in the C locale."""
+    if (locale := sys.modules.get("_locale")) is None or _is_c_locale(locale, locale.LC_TIME):
+        return ""
+    return "".join(
+        letters
+        for letters, usual in _C_TIME_TEXTS.items()
+        if any(locale.nl_langinfo(getattr(locale, item)) != text for item, text in usual.items())
+    )
+
+
+def _is_c_locale(locale: Any, category: int) -> bool:
+    return locale.setlocale(category).partition(".")[0] in ("C", "POSIX")
 
 
 def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[object, ...]]]:
@@ -66,8 +96,10 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
     if sys.get_int_max_str_digits() != _USUAL_DIGITS:
         yield "sys", "set_int_max_str_digits", (sys.get_int_max_str_digits(),)
     # The caller may have a module of its own by that name, or none loaded.
-    if hasattr(decimal := sys.modules.get("decimal"), "getcontext") and (context := _changed_context(decimal)):
-        yield "decimal", "setcontext", (context,)
+    if hasattr(decimal := sys.modules.get("decimal"), "getcontext"):
+        yield from _decimal_settings(decimal)
+    if letters := _foreign_directives():
+        yield "datetime._locale", "refuse_directives", (letters,)
     if (csv := sys.modules.get("_csv")) is not None:
         if csv.field_size_limit() != _USUAL_FIELD_SIZE:
             yield "csv", "field_size_limit", (csv.field_size_limit(),)
@@ -84,5 +116,5 @@ def locale_dependent(reached: Container[str]) -> list[str]:
     if "locale" not in reached or (locale := sys.modules.get("_locale")) is None:
         return []
     uses = {locale.LC_NUMERIC: ["atof", "atoi", "localeconv"], locale.LC_COLLATE: ["strcoll", "strxfrm"]}
-    changed = [category for category in uses if locale.setlocale(category).partition(".")[0] not in ("C", "POSIX")]
+    changed = [category for category in uses if not _is_c_locale(locale, category)]
     return [name for category in changed for name in uses[category]]

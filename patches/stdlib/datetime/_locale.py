@@ -1,0 +1,17 @@
+"""Refuses the directives of strftime and strptime that mean something else in the caller's locale."""
+
+from __future__ import annotations
+
+from time import _foreign_directives
+
+from ._writing import _QUICK
+
+
+def refuse_directives(letters: str) -> None:
+    """Without their quick forms, these directives reach the code that checks for them."""
+    from ._reading import _OTHERS
+
+    _foreign_directives.update(letters)
+    for letter in letters:
+        _QUICK.pop(letter, None)
+        _OTHERS.pop(letter, None)
