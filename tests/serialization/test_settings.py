@@ -28,6 +28,7 @@ from mpmath import mp
 
 import pysnek
 from pysnek._image import programs
+from pysnek._serialize.libraries.native_state import native_settings
 
 
 def thirds(count):
@@ -281,6 +282,13 @@ def test_the_names_of_another_locale_are_refused_in_dates(run, monkeypatch):
 def test_a_task_cannot_choose_another_locale(run):
     source = "import locale\ntry: locale.setlocale(locale.LC_ALL, 'de_DE.UTF-8')\nexcept locale.Error: pass"
     assert type(run(source)[0].error) is pysnek.Unsupported
+
+
+def test_an_unchanged_decimal_context_is_not_sent():
+    others = []  # They take the place of any context that was freed.
+    for _ in range(2):
+        assert "decimal" not in [setting[0] for setting in native_settings(())]
+        others += [decimal.Context(traps=[]) for _ in range(1000)]
 
 
 def test_the_default_decimal_context(agrees, monkeypatch):

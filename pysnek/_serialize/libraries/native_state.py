@@ -59,15 +59,16 @@ def _zone_table(*identity: object) -> tuple[tuple[int, ...], tuple[tuple[int, in
 
 @functools.cache
 def _usual_context(decimal: Any) -> Any:
+    """The context itself is kept, since its `traps` point into its memory without keeping it alive."""
     traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
-    return _options_of(decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps))
+    return decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps)
 
 
 def _decimal_settings(decimal: Any) -> Iterator[tuple[str, str, tuple[object, ...]]]:
     """A task's context starts as a copy of the default one, so it must be set too if the default has changed."""
     has_changed = False
     for function, context in ("_set_default", decimal.DefaultContext), ("setcontext", decimal.getcontext()):
-        if has_changed := has_changed or _options_of(context) != _usual_context(decimal):
+        if has_changed := has_changed or _options_of(context) != _options_of(_usual_context(decimal)):
             (copy := context.copy()).clear_flags()
             yield "decimal", function, (copy,)
 
