@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,6 +67,18 @@ def check_stack(report: str) -> None:
         raise BuildError(f"the core must not recurse, nor use more than {LARGEST_STACK} bytes of stack:\n{report}")
 
 
+def check_constants(cubin: bytes) -> None:
+    """nvcc names an inline function's constant structs by the function and a number, which each file counts for itself.
+
+    The linker takes equal names for equal data. So if a function has two such constants, one can take the other's value.
+    """
+    numbered = set(re.findall(rb"(?<=\0)_Z\w+\$\d+(?=\0)", cubin))
+    functions = set(re.findall(rb"\.text\.(_Z\w+\$\d+)(?=\0)", cubin))
+    owners = Counter(name.partition(b"$")[0].decode() for name in numbered - functions)
+    if unsafe := sorted(owner for owner, count in owners.items() if count > 1):
+        raise BuildError(f"the linker may mix up the constant structs of {', '.join(unsafe)}; use numbers or a TABLE")
+
+
 def archive_step(nvcc: str, objects: list[Step]) -> Step:
     """An archiver would add to the old library, so that is removed first."""
     step = link_step([nvcc, "-lib"], objects, FOLDER / LIBRARY.name)
@@ -87,5 +100,6 @@ def build_device_code(package: Path) -> None:
     (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
     for cubin in cubins:
         check_stack((ROOT / cubin.output).with_suffix(".log").read_text())
+        check_constants((ROOT / cubin.output).read_bytes())
         shutil.copy(ROOT / cubin.output, ROOT / package)
     shutil.copy(ROOT / library.output, ROOT / package / LIBRARY)

@@ -56,14 +56,21 @@ struct OpcodeInfo {
   u8 flags;
 };
 
-INLINE constexpr OpcodeInfo info_of(Op op) {
+// The cases give numbers, because nvcc links a header's constant structs wrongly: see buildtools/device.py.
+INLINE constexpr u64 packed_info(Op op) {
   switch (op) {
 #define OPCODE(name, a, b, c, wide, flags) \
-  case Op::name: return {Role::a, Role::b, Role::c, WideRole::wide, flags};
+  case Op::name:                           \
+    return u64(Role::a) | u64(Role::b) << 8 | u64(Role::c) << 16 | u64(WideRole::wide) << 24 | u64(flags) << 32;
 #include "bytecode/opcodes.def"
 #undef OPCODE
-    default: return {};
+    default: return 0;
   }
+}
+
+INLINE constexpr OpcodeInfo info_of(Op op) {
+  u64 info = packed_info(op);
+  return {Role(u8(info)), Role(u8(info >> 8)), Role(u8(info >> 16)), WideRole(u8(info >> 24)), u8(info >> 32)};
 }
 
 INLINE constexpr bool jumps(Op op) { return info_of(op).wide == WideRole::Jump; }
