@@ -70,7 +70,7 @@ def check_stack(report: str) -> None:
 def check_constants(cubin: bytes) -> None:
     """nvcc names an inline function's constant structs by the function and a number, which each file counts for itself.
 
-    The linker takes equal names for equal data. So if a function has two such constants, one can take the other's value.
+    The linker merges equal names. So if a function has two such constants, one can take the other's value.
     """
     numbered = set(re.findall(rb"(?<=\0)_Z\w+\$\d+(?=\0)", cubin))
     functions = set(re.findall(rb"\.text\.(_Z\w+\$\d+)(?=\0)", cubin))

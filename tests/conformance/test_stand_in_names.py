@@ -38,6 +38,9 @@ def find(case):
         return False
     return True
 """
+# Patch releases and builds of CPython differ in a few constants of the system's, and in what these modules import.
+VARY_BY_BUILD = {"os", "posix", "socket", "signal", "errno", "resource", "time"}
+VARY_BY_BUILD |= {"importlib", "importlib.util", "concurrent"}
 # Instances have these at times, in CPython too.
 OF_INSTANCES = {"characters_written", "name", "mode", "tb_next", "seek"}
 
@@ -54,7 +57,8 @@ def hidden(cases):
 
 
 def test_no_name_of_a_module_is_silently_missing(real):
-    assert hidden([(module, name) for module in MODULES for name in real[module]["members"]]) == []
+    cases = [(module, name) for module in MODULES for name in real[module]["members"]]
+    assert [case for case in hidden(cases) if not (case[0] in VARY_BY_BUILD and case[1].isupper())] == []
 
 
 def test_no_name_of_a_class_is_silently_missing(real):
@@ -68,8 +72,7 @@ def test_star_imports_bring_the_same_names(real):
     source = IMPORTS + ("def star(name):\n    exec(f'from {name} import *', names := {})\n    return sorted(names)")
     found = pysnek.run_many(source, MODULES, entry="star", backend="cpu").values()
     for module, names in zip(MODULES, found, strict=True):
-        # Patch releases and builds of CPython differ in a few names of the system's, and in which are imported first.
-        if module not in ("os", "posix", "socket", "signal", "errno", "resource", "time", "importlib", "concurrent"):
+        if module not in VARY_BY_BUILD:
             assert names == real[module]["star"], module
         assert not {"Any", "Unsupported", "annotations", "body"} & set(names) - set(real[module]["star"])
 

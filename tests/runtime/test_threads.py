@@ -9,7 +9,6 @@ import threading
 
 import numpy as np
 import pytest
-from oracle import ROOT
 
 import pysnek
 from pysnek._image import sessions
@@ -125,9 +124,7 @@ sys.modules["slow"] = types.ModuleType("slow")
 sys.modules["slow"].slow = Slow()
 time.sleep(0.3)
 """
-    variables = os.environ | {
-        "PYTHONPATH": os.pathsep.join([str(ROOT), str(ROOT / "tests"), str(ROOT / "tests/runtime")])
-    }
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, env=variables, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
