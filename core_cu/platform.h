@@ -220,7 +220,7 @@ INLINE u64 nanoseconds_of_day() { return nanoseconds(CLOCK_REALTIME); }
 // checks it, since a native cannot be paused.
 struct Alarm {
   u64 time;
-  INLINE bool has_rung() const { return time && nanoseconds() >= time; }
+  INLINE bool has_expired() const { return time && nanoseconds() >= time; }
 };
 
 template <class T>

@@ -82,11 +82,11 @@ def stems_from_memory(error: BaseException | None, depth: int = 10) -> bool:
 def trials(source: str, count: int, stride: int) -> pysnek.Results:
     """Task 0 is left alone, and task n fails after n * stride allocations."""
     backend = pysnek._runtime.backends.choose_backend("cpu")
-    backend.tuning.sweep_stride = stride
+    backend.tuning.fault_stride = stride
     return pysnek.run_many(source, [{}] * count, backend="cpu", seed=0)
 
 
-def sweep_one(name: str, source: str, most: int) -> tuple[int, int]:
+def compact_one(name: str, source: str, most: int) -> tuple[int, int]:
     """Gives the number of runs, and of those that went wrong."""
     source = ast.unparse(LetThrough().visit(ast.parse(source))) + "\nNone"
     # Each task would otherwise draw numbers of its own.
@@ -108,7 +108,7 @@ def sweep_one(name: str, source: str, most: int) -> tuple[int, int]:
 
 
 def sweep(groups: list[str], most: int) -> int:
-    counts = [sweep_one(name, source, most) for group in groups for name, source in programs(group)]
+    counts = [compact_one(name, source, most) for group in groups for name, source in programs(group)]
     runs, wrong = map(sum, zip((0, 0), *counts, strict=True))
     print(f"{len(counts)} programs, {runs:,} runs, {wrong} wrong")
     return 1 if wrong else 0

@@ -82,7 +82,7 @@ enum class Form : u8 {
   ImportFrom,  // module, Pairs of a Constant and a Name...
   If,          // test, body, test, body..., [otherwise]
   While,       // test, body, [otherwise]
-  For,         // iterable, target, body, [otherwise]; op is a Pace
+  For,         // iterable, target, body, [otherwise]; op is an AsyncKind
   Collect,     // an item or Pair for the innermost comprehension; op is the Form of its result
   Break,
   Continue,
@@ -91,7 +91,7 @@ enum class Form : u8 {
   Try,      // body, otherwise, Excepts...
   TryStar,  // likewise
   Finally,  // body, final body
-  With,     // manager, target, body; op is a Pace
+  With,     // manager, target, body; op is an AsyncKind
   Match,    // subject, Cases...
   // Patterns.
   MatchValue,  // value; op is a Comparison or a Relation
@@ -101,8 +101,8 @@ enum class Form : u8 {
 };
 
 enum Use : u8 { LOAD, STORE, DELETE, PARAMETER, DECLARE_GLOBAL, DECLARE_NONLOCAL };
-enum Relation : u8 { IS = 6, IS_NOT, IN, NOT_IN };      // these follow the Comparisons
-enum Pace : u8 { SYNCHRONOUS, ASYNC, ASYNC_ITERATOR };  // the last: __aiter__ was called already
+enum Relation : u8 { IS = 6, IS_NOT, IN, NOT_IN };           // these follow the Comparisons
+enum AsyncKind : u8 { SYNCHRONOUS, ASYNC, ASYNC_ITERATOR };  // the last: __aiter__ was called already
 
 // The builtin that consumes an inlined generator expression. Gather collects the items in a list.
 enum class Reducer : u8 { Gather, Sum, Min, Max, Any, All };

@@ -46,9 +46,9 @@ static Intrinsic intrinsic_of(const NativeRow& row, u32 number) {
 
 // Creates the builtin objects. Its heap is so large that no collection happens, so it can write references straight
 // into the image's header.
-class Founder {
+class Bootstrapper {
  public:
-  Founder(Vm& vm, ImageHeader& header) : vm(vm), header_(header) {}
+  Bootstrapper(Vm& vm, ImageHeader& header) : vm(vm), header_(header) {}
 
   Value found() {
     for (u32 index = 0; index < u32(Name::COUNT); index++) header_.names[index] = TRY(make_str(vm, NAME_TEXTS[index]));
@@ -211,7 +211,7 @@ std::shared_ptr<Image> boot(const std::vector<SourceFile>& prelude, std::string&
   {
     Session session(image);
     problem = "the builtin classes do not fit in the first heap";
-    if (Founder(session.vm, *reinterpret_cast<ImageHeader*>(image->data())).found().failed()) return nullptr;
+    if (Bootstrapper(session.vm, *reinterpret_cast<ImageHeader*>(image->data())).found().failed()) return nullptr;
     image = session.freeze(none());
   }
   Session session(image, LARGEST_HEAP_WORDS, 1 << 20);

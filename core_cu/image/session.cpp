@@ -86,7 +86,7 @@ bool Session::call(Value function, Value first, Value second, i64 steps, u64 hea
   start_frames(vm, function, first, second);
   if (!heap_words) return run_until_settled();
   if (!vm.live) {
-    for (volunteer_collection(vm); vm.status != Status::Running;) maintain_with_blocks();
+    for (request_optional_collection(vm); vm.status != Status::Running;) maintain_with_blocks();
   }
   quota_ = {heap_words, vm.live + heap_words, vm.top + heap_words, 0};
   vm.limit = u32(smaller(u64(vm.limit), quota_.ceiling));

@@ -7,7 +7,7 @@ namespace snek {
 constexpr u32 LARGEST_COPIED_AT_ONCE = 64;
 
 // The state of a collection that the copying loops keep in registers.
-struct Mover {
+struct Copier {
   u64* from;
   u64* to;
   u32 filled;
@@ -31,7 +31,7 @@ struct Mover {
 };
 
 static FN void forward_roots(Vm& vm, Value* roots, u32 count, u32 stride) {
-  Mover mover = {vm.heap, vm.collection.destination, vm.collection.filled};
+  Copier mover = {vm.heap, vm.collection.destination, vm.collection.filled};
   NO_UNROLL
   for (; count; count--, roots += stride) {
     if (roots->is_private()) *roots = mover.forward(*roots);
@@ -92,7 +92,7 @@ static FN bool keep_copies(Vm& vm) {
 }
 
 // Copies and traces some or all of the object at `scanned`. Returns the budget that is left.
-INLINE i32 scan_object(Vm& vm, Mover& mover, u32& scanned, u32& progress, i32 budget, bool packing) {
+INLINE i32 scan_object(Vm& vm, Copier& mover, u32& scanned, u32& progress, i32 budget, bool packing) {
   Collection& state = vm.collection;
   Value* fields = reinterpret_cast<Value*>(mover.to + scanned);
   const Object* object = reinterpret_cast<const Object*>(fields);
@@ -131,7 +131,7 @@ FN bool continue_collection(Vm& vm, i32 budget) {
   Collection& state = vm.collection;
   bool packing = state.packing;
   do {
-    Mover mover = {vm.heap, state.destination, state.filled};
+    Copier mover = {vm.heap, state.destination, state.filled};
     u32 scanned = state.scanned, progress = state.progress;
     while (scanned < mover.filled && budget > 0) budget = scan_object(vm, mover, scanned, progress, budget, packing);
     state.scanned = scanned, state.progress = progress, state.filled = mover.filled;

@@ -71,8 +71,8 @@ FN const Object* find_copy_or_original(const Vm& vm, Value value) {
 #endif
     // The caller forgot to flatten. The original is safe to read but out of date, so the task is stopped by taking away
     // its remaining steps: see raise_step_limit().
-    Vm& doomed = const_cast<Vm&>(vm);
-    doomed.missed_overlay = true, doomed.fuel = -1, doomed.reserve = -(i64(1) << 40);
+    Vm& stopped = const_cast<Vm&>(vm);
+    stopped.missed_overlay = true, stopped.fuel = -1, stopped.reserve = -(i64(1) << 40);
     copy = empty();
   }
   return view<Object>(vm, copy.is_empty() ? value : copy);

@@ -27,7 +27,7 @@ INLINE u64* other_half(const Vm& vm) {
 INLINE u64* allocate_words(Vm& vm, u64 words) {
   bool fits = words <= vm.limit - vm.top;
 #ifdef SNEK_STRESS
-  fits = fits && vm.allocations++ < vm.allocation_quota && !vm.is_doomed(vm.top + words);
+  fits = fits && vm.allocations++ < vm.allocation_quota && !vm.has_injected_fault(vm.top + words);
 #endif
   if (UNLIKELY(!fits)) {
     vm.wanted = words;

@@ -29,7 +29,7 @@ enum class Status : u8 {
 enum class Finalizing : u8 {
   Idle,
   Busy,
-  Fruitless,  // finalizers ran because memory was short, but freed none
+  FreedNothing,  // finalizers ran because memory was short, but freed none
 };
 
 // The references that an interpreter holds outside its frames.
@@ -70,7 +70,7 @@ struct Collection {
 
 // The counts from which a GPU warp decides when to take new tasks (see ports/cuda/warp_scheduler.h). They are measured
 // in scheduling turns, and are kept from one time slice to the next.
-struct Pace {
+struct RefillStatistics {
   u32 age;      // how long the lane's task has run
   u32 longest;  // the age of the oldest task that has ended since the warp last took new tasks
   u64 wasted;   // the total time that the warp's lanes have spent idle
@@ -93,7 +93,7 @@ struct Vm : Roots {
   Value* window_limit;  // every word of the window below this is a valid Value
   i32 calls_left;       // before the recursion limit is next checked: see vm/depth.h
   i32 recursion_limit;
-  i32 judged_depth;        // the depth at which calls_left reaches 0
+  i32 checked_depth;       // the depth at which calls_left reaches 0
   u32 futile_collections;  // collections that left a heap of the largest size nearly full
 
   // The steps taken so far are step_limit - fuel - reserve. The dispatch loop spends fuel, and pauses when it runs out
@@ -136,7 +136,7 @@ struct Vm : Roots {
   ResumeState resume;  // unless is_resumable is set, only `reason` is valid
 
   Value guarded_object;  // the image object whose guard has just stopped a write, or None
-  Pace pace;
+  RefillStatistics refill;
   PendingCall pending;
   Collection collection;
   u32 root_count;
@@ -149,13 +149,13 @@ struct Vm : Roots {
   u32 failed_in_turn;  // this many allocations of an instruction each fail once; later failures are spaced by doubling
   i64 stress_budget;   // words that collections may still copy before stress mode ends
   // Fault injection: after this many allocations, every allocation fails until a MemoryError has been raised.
-  i64 allocations_to_doom;
-  bool will_be_doomed;
+  i64 allocations_to_fault;
+  bool will_inject_fault;
   u32 reserved_top;  // see reserve_words()
 
-  INLINE bool is_doomed(u64 new_top) {
-    if (!will_be_doomed || new_top <= reserved_top) return false;
-    return allocations_to_doom == 0 || --allocations_to_doom == 0;
+  INLINE bool has_injected_fault(u64 new_top) {
+    if (!will_inject_fault || new_top <= reserved_top) return false;
+    return allocations_to_fault == 0 || --allocations_to_fault == 0;
   }
 #endif
 

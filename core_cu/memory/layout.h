@@ -104,7 +104,7 @@ using ByteArray = List;
 INLINE size_t first_byte(const ByteArray* array, const Buffer* storage) { return storage->size() - array->capacity; }
 
 // The capacity to which a full List or ByteArray grows.
-INLINE u64 roomier_than(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
+INLINE u64 grown_capacity(u32 length) { return u64(length) + (length < 64 ? length : length / 2) + 4; }
 
 // A Range (of ints of any size) or a Slice (of anything).
 struct Range : Object {
@@ -155,11 +155,11 @@ struct Cursor {
   Value source, position, limit;
 };
 
-constexpr i64 ONE_TO_COME = i64(1) << 31;
+constexpr i64 ONE_REMAINING = i64(1) << 31;
 
 // What an Iterator does with its cursors. Nesting is limited so that advancing never recurses. The cursors of a Zip may
 // only be on containers, or on Forward or Backward iterators. The cursor of an Enumerate may also be on a Zip.
-enum class Flavour : u32 {
+enum class IteratorVariant : u32 {
   Forward,
   Backward,   // the position is the count of items, or dict entries, that are left
   Zip,        // a cursor for each column
@@ -172,7 +172,7 @@ INLINE bool may_hold_generator(Value source) {
 
 // An iterator that needs no Python code. Only objects/containers/iteration.h interprets its state and its cursors.
 struct Iterator : Object {
-  u32 flavour;
+  u32 variant;
   u32 cursor_count;
   Value cls;
   Value state;
@@ -294,7 +294,7 @@ struct Class : Object {
   // Fixed when the class is made.
   static constexpr u16 BUILTIN = 1, FINAL = 2, HAS_PAYLOAD = 4, HAS_DICT = 8, EXCEPTION = 16, METACLASS = 32;
   static constexpr u16 NATIVE_INSTANCES = 64;  // its instances are not of Kind::Instance
-  static constexpr u16 DISGUISED = 128;        // it overrides __class__, or inherits an override
+  static constexpr u16 OVERRIDES_CLASS = 128;  // it overrides __class__, or inherits an override
   // Valid while there is a table.
   static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
   static constexpr u16 REASSIGNED = 1024;                 // an entry of the table was emptied by an assignment

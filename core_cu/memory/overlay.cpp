@@ -146,7 +146,7 @@ static FN Value add_overlay(Vm& vm, Value container, Value source, Value base) {
 }
 
 // Whether the overlay's pages and their table take about a quarter of the space of a full copy, which is faster to use.
-INLINE bool is_outgrown(const Vm& vm, const Overlay* overlay) {
+INLINE bool should_flatten(const Vm& vm, const Overlay* overlay) {
   return overlay->page_count.as_int() > 8 + view<Object>(vm, overlay->base)->words / (8 * PAGE_WORDS);
 }
 
@@ -156,13 +156,13 @@ FN Value copy_or_overlay(Vm& vm, Value container) {
   if (known.is_empty()) {
     Value base = large_storage(vm, container);
     if (!base.is_empty()) return add_overlay(vm, container, container, base);
-  } else if (!is_overlay(known) || !is_outgrown(vm, own<Overlay>(vm, known))) {
+  } else if (!is_overlay(known) || !should_flatten(vm, own<Overlay>(vm, known))) {
     return known;
   }
   return reference_to(vm, NEED(make_private_copy(vm, container)), container.kind());
 }
 
-FN Value assume_contents(Vm& vm, Value container, Value source) {
+FN Value copy_contents(Vm& vm, Value container, Value source) {
   Value base = large_storage(vm, source);
   if (!base.is_empty() && (!may_have_copy(vm, container) || copy_of(vm, container).is_empty()))
     return add_overlay(vm, container, source, base);

@@ -66,7 +66,7 @@ INLINE bool is_overlay(Value copy) { return copy.is(Kind::Array); }
 INLINE bool is_small_change(u64 items, u32 length) { return items <= 64 + length / 16; }
 
 // Gives an image container the contents of `source`, which is also in the image. It uses an overlay if that is large.
-FN Value assume_contents(Vm& vm, Value container, Value source);
+FN Value copy_contents(Vm& vm, Value container, Value source);
 
 // Recomputes Vm::overlay_count. Call it after replacing Vm::copies.
 FN void count_overlays(Vm& vm);

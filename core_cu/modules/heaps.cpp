@@ -128,10 +128,10 @@ static FN Value bisect_right(Vm& vm, Args args) { return bisect(vm, args, true);
 // clang-format off
 NATIVE_TABLE(heaps,
   {"_heapq.heapify", heapify, 1, 1},
-  {"_heapq.heappop", quickly_or<quick_pop, heappop>, 1, 1},
-  {"_heapq.heappush", quickly_or<quick_push, heappush>, 2, 2},
+  {"_heapq.heappop", fast_path_or<quick_pop, heappop>, 1, 1},
+  {"_heapq.heappush", fast_path_or<quick_push, heappush>, 2, 2},
   {"_heapq.heappushpop", heappushpop, 2, 2},
-  {"_heapq.heapreplace", quickly_or<quick_pop, heappop>, 2, 2},
+  {"_heapq.heapreplace", fast_path_or<quick_pop, heappop>, 2, 2},
   {"_bisect.bisect_left", bisect_left, 2, 4},
   {"_bisect.bisect_right", bisect_right, 2, 4});
 // clang-format on

@@ -316,7 +316,7 @@ static FN Value count_choices(Vm& vm, Value total, Value chosen, bool unordered)
 }
 
 static FN Value math_factorial(Vm& vm, Args args) {
-  if (args[0].is_int() && args[0].as_int() > 1024) CHECK(foresee_product(vm, u128(args[0].as_int()) * 4));
+  if (args[0].is_int() && args[0].as_int() > 1024) CHECK(check_budget_for_product(vm, u128(args[0].as_int()) * 4));
   return count_choices(vm, args[0], args[0], false);
 }
 

@@ -12,7 +12,7 @@ namespace snek {
 constexpr u32 DEEPEST_COMPARISON = 6;
 
 FN Value stand_in(Vm& vm, Value customizable, Name method) {
-  if (customizable.is(Kind::Instance)) return stand_in_for(vm, customizable, method);
+  if (customizable.is(Kind::Instance)) return builtin_receiver_for(vm, customizable, method);
   Value metaclass = class_of(vm, customizable), type = vm.type(Type::Type), name = vm.name(method);
   bool inherited = metaclass == type || find_in_class(vm, metaclass, name) == find_in_class(vm, type, name);
   return inherited ? customizable : empty();
@@ -192,7 +192,7 @@ FN Value equal(Vm& vm, Value left, Value right) {
 
 static INLINE Comparison reflected(Comparison comparison) { return Comparison(0x103254u >> 4 * u32(comparison) & 15); }
 
-static FN Value comparison_stand_in(Vm& vm, Value value, Comparison comparison) {
+static FN Value comparison_receiver(Vm& vm, Value value, Comparison comparison) {
   Value found = stand_in(vm, value, Name(u32(Name::lt_) + u32(comparison)));
   // object.__ne__ calls __eq__, which the class may override.
   if (comparison == Comparison::NotEqual && found == value && stand_in(vm, value, Name::eq_) != value) return empty();
@@ -218,8 +218,8 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
   Value mismatch = is_equality && !is_method ? boolean(comparison == Comparison::NotEqual) : not_implemented();
   for (;; mismatch = defer()) {
     if (left.is_int() && right.is_int()) return boolean(orders & order_of(left.as_int(), right.as_int()));
-    if (is_customizable(left)) left = comparison_stand_in(vm, left, comparison);
-    if (is_customizable(right)) right = comparison_stand_in(vm, right, reflected(comparison));
+    if (is_customizable(left)) left = comparison_receiver(vm, left, comparison);
+    if (is_customizable(right)) right = comparison_receiver(vm, right, reflected(comparison));
     if (left.is_empty() || right.is_empty()) return defer();
     Kind family = family_of(left);
     if (family != family_of(right)) return mismatch;

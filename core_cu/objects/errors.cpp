@@ -120,9 +120,9 @@ FN Value raise_step_limit(Vm& vm) {
   return raise_error(vm, Type::StepLimitExceeded, "the task took more than %d steps (max_steps)", vm.step_limit);
 }
 
-FN Value check_overdraft(Vm& vm) {
+FN Value check_limits(Vm& vm) {
   if (vm.fuel + vm.reserve < 0) return raise_step_limit(vm);
-  return vm.alarm.has_rung() ? abandon_instruction(vm) : none();
+  return vm.alarm.has_expired() ? abandon_instruction(vm) : none();
 }
 
 }  // namespace snek

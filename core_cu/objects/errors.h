@@ -39,7 +39,7 @@ FN Value raise_step_limit(Vm& vm);
 INLINE Value abandon_instruction(Vm& vm) { return vm.wanted = 0, retry(); }
 
 // Called when the fuel has run out. Enforces the step limit and the timeout.
-FN Value check_overdraft(Vm& vm);
+FN Value check_limits(Vm& vm);
 
 // Charges steps for a native's work, BEFORE the work is done: about one for each item, limb product or 8 characters.
 // The count may depend only on the values of the arguments, and never on spare capacity, a cached hash, or whether an
@@ -48,12 +48,12 @@ INLINE Value charge(Vm& vm, u64 steps) {
   i64 before = vm.fuel;
   vm.fuel -= i64(smaller(steps, u64(1) << 60));
   // The clock is slow to read, so that happens once in 65,536 steps.
-  if (UNLIKELY(vm.fuel < 0) && (vm.fuel + vm.reserve < 0 || (before ^ vm.fuel) >> 16)) return check_overdraft(vm);
+  if (UNLIKELY(vm.fuel < 0) && (vm.fuel + vm.reserve < 0 || (before ^ vm.fuel) >> 16)) return check_limits(vm);
   return none();
 }
 
 // Ends the task now if work that will take at least this many steps cannot finish within the step limit.
-INLINE Value foresee(Vm& vm, u64 steps) {
+INLINE Value check_budget(Vm& vm, u64 steps) {
   constexpr u64 BELOW_NO_LIMIT = u64(1) << 58;
   return i64(smaller(steps, BELOW_NO_LIMIT)) > vm.fuel + vm.reserve ? charge(vm, steps) : none();
 }

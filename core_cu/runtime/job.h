@@ -187,10 +187,10 @@ struct Group {
 
 // Settings that only tests and measurements change.
 struct Tuning {
-  u32 patience;       // idle lanes get new tasks once their total wait is this many times the longest task
-  u32 rotation;       // each slice shifts the records by this many lanes, so that tasks change lanes
-  u64 stress_budget;  // for the stress build; see Vm::stress_budget
-  u64 sweep_stride;   // for the stress build: a task's allocations fail after this many times its input's index
+  u32 refill_threshold;  // idle lanes get new tasks once their total wait is this many times the longest task
+  u32 rotation;          // each slice shifts the records by this many lanes, so that tasks change lanes
+  u64 stress_budget;     // for the stress build; see Vm::stress_budget
+  u64 fault_stride;      // for the stress build: a task's allocations fail after this many times its input's index
 };
 
 struct Job {

@@ -104,7 +104,8 @@ FN void start_task(Vm& vm, const Job& job, u64 entry) {
   vm.status = Status::NeedsInput;
 #ifdef SNEK_STRESS
   vm.stressed = job.tuning.stress_budget, vm.stress_budget = i64(job.tuning.stress_budget), vm.failed_in_turn = ~u32(0);
-  vm.allocations_to_doom = i64(vm.input_index * job.tuning.sweep_stride), vm.will_be_doomed = vm.allocations_to_doom;
+  vm.allocations_to_fault = i64(vm.input_index * job.tuning.fault_stride),
+  vm.will_inject_fault = vm.allocations_to_fault;
 #endif
 }
 
@@ -116,7 +117,7 @@ static FN void end_task(Vm& vm, Job& job, u64 outcome, Ending ending) {
 
 // Copies a packed result to the outbox and ends the task. Once one result does not fit, no other does until the host
 // has emptied the outbox.
-static FN void hand_over(Vm& vm, Job& job) {
+static FN void emit_result(Vm& vm, Job& job) {
   if (vm.resume_status != Status::NeedsHost && drop_if_too_large(vm, *reinterpret_cast<PackedResult*>(vm.heap)))
     vm.top = WORDS_OF<PackedResult>, vm.resume_status = Status::Raised;
   u64 words = vm.top;
@@ -153,7 +154,7 @@ FN void serve_lane(Vm& vm, Job& job) {
   u64 started = collects ? nanoseconds() : 0;
   maintain(vm, job.size_classes);
   if (collects) atomic_add(&job.slice.collecting, nanoseconds() - started);
-  if (vm.status == Status::Packed) hand_over(vm, job);
+  if (vm.status == Status::Packed) emit_result(vm, job);
 }
 
 }  // namespace snek

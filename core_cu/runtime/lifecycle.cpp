@@ -35,7 +35,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   refuel(vm);
 #ifdef SNEK_STRESS
   vm.allocations = vm.reserved_top = 0, vm.allocation_quota = ~u32(0);
-  vm.failed_in_turn = 8, vm.stress_budget = i64(1) << 62, vm.will_be_doomed = false;
+  vm.failed_in_turn = 8, vm.stress_budget = i64(1) << 62, vm.will_inject_fault = false;
 #endif
 }
 
@@ -97,13 +97,13 @@ static FN bool is_thrashing(Vm& vm) {
 // Decides, after a collection, whether to continue, to grow the heap or to raise MemoryError. Unless the heap is
 // thrashing, the error comes only when the live data plus one instruction's allocations exceed the limit, so it does
 // not depend on when collections happened to run.
-static FN void judge_collection(Vm& vm, bool grown) {
+static FN void check_collection(Vm& vm, bool grown) {
   u32 capacity = capacity_of(vm, vm.size_class);
 #ifdef SNEK_STRESS
   // Stress mode can also fail an allocation of zero words.
   if (vm.allocations > vm.allocation_quota && !vm.wanted) vm.wanted = 1;
   vm.reserved_top = 0;
-  if (vm.will_be_doomed && !vm.allocations_to_doom) return vm.will_be_doomed = false, raise_memory_error(vm);
+  if (vm.will_inject_fault && !vm.allocations_to_fault) return vm.will_inject_fault = false, raise_memory_error(vm);
 #endif
   bool stuck = !grown && vm.wanted && vm.steps_at_collection == vm.steps();
 #ifdef SNEK_STRESS
@@ -140,7 +140,7 @@ static FN void finish_collection(Vm& vm, SizeClass* size_classes) {
     vm.size_class = vm.next_size_class, vm.block = vm.next_block, vm.block_base = vm.heap;
   }
   if (vm.frame) vm.pc = restore_pc(vm, at(vm.frame, FUNCTION_SLOT), vm.collection.saved_pc);
-  judge_collection(vm, grown);
+  check_collection(vm, grown);
 }
 
 // An error raised between instructions belongs to the one that would have run next.
@@ -157,7 +157,7 @@ static FN void stop_at_step_limit(Vm& vm) {
 // the class below. That does not change the capacity of that class or of the smaller ones.
 static FN void do_without_block(Vm& vm) {
   vm.heap_limit = capacity_of(vm, vm.next_size_class - 1u), vm.next_size_class = vm.size_class;
-  judge_collection(vm, true);
+  check_collection(vm, true);
 }
 
 FN void maintain(Vm& vm, SizeClass* size_classes) {

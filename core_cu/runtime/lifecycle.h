@@ -24,7 +24,7 @@ INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status
 // Raises MemoryError in an interpreter for which a collection could not make enough room.
 FN void raise_memory_error(Vm& vm);
 
-INLINE void volunteer_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
+INLINE void request_optional_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
 
 // Whether the heap is full enough that it should collect along with other lanes that must.
 INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }

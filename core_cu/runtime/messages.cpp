@@ -103,8 +103,8 @@ static FN Value adopt_message(Vm& vm, Args args) {
   return roots[0];
 }
 
-// branch_seed(number) gives a subtask random numbers and identities of its own.
-static FN Value branch_seed(Vm& vm, Args args) {
+// derive_seed(number) gives a subtask random numbers and identities of its own.
+static FN Value derive_seed(Vm& vm, Args args) {
   vm.seed = mix(vm.seed, args[0].bits + 1, 0x2545f4914f6cdd1d);
   vm.next_serial = (1u << 25) + u32(vm.seed >> 40);
   return none();
@@ -116,7 +116,7 @@ static FN Value own_classes(Vm& vm, Args) {
 }
 
 NATIVE_TABLE(messages, {"make_message", make_message, 4, 4}, {"open_message", open_message, 2, 2},
-             {"adopt_message", adopt_message, 2, 2}, {"branch_seed", branch_seed, 1, 1},
+             {"adopt_message", adopt_message, 2, 2}, {"derive_seed", derive_seed, 1, 1},
              {"own_classes", own_classes, 0, 0});
 
 }  // namespace snek

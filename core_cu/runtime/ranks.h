@@ -5,12 +5,12 @@
 
 namespace snek {
 
-constexpr u32 WANTS_SERVICE = 0, SITS_OUT = ~0u;  // in place of a lane's rank
+constexpr u32 WANTS_SERVICE = 0, INACTIVE = ~0u;  // in place of a lane's rank
 
 INLINE bool can_run(const Vm& vm) { return vm.status == Status::Running && vm.fuel >= 0; }
 
 // The leader is the lane that is deepest in calls, and then earliest in the code, so the others wait for it where
-// control flow joins. Every lane at the leader's instruction runs with it, whatever its depth. Only SITS_OUT has the
+// control flow joins. Every lane at the leader's instruction runs with it, whatever its depth. Only INACTIVE has the
 // lowest bit set.
 constexpr u32 RANK_PC = 0x7ffffc;
 INLINE u32 rank_of(const HotState& hot) {

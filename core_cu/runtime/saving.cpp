@@ -118,7 +118,7 @@ FN bool save_interpreter(Vm& vm, Job& job) {
   if (vm.frame && park_frames(vm).failed()) return vm.steps_at_collection = -1, request_collection(vm), false;
   bool is_compact = vm.resume.collected || (fits_its_slot(vm) && vm.top - vm.live <= vm.live / 4);
   vm.resume.collected = true;
-  if (!is_compact) return volunteer_collection(vm), false;
+  if (!is_compact) return request_optional_collection(vm), false;
   if (!fits_its_slot(vm) && !find_slot(vm, job)) return false;
   Saved& saved = *saved_at(vm.resume.slot);
   saved.top = vm.top, saved.live = vm.live, saved.copy_count = vm.copy_count;

@@ -51,7 +51,7 @@ FN void start_resumable(Vm& vm, const Job& job, u64 entry) {
   resume.slot = member_slot(vm, job);
 }
 
-INLINE void depart(Vm& vm, Reason reason) {
+INLINE void suspend_task(Vm& vm, Reason reason) {
   vm.resume.reason = reason, vm.status = Status::Leaving;
   vm.resume.reported = vm.resume.collected = vm.resume.saved = false;
 }
@@ -80,7 +80,7 @@ FN void resume_after_slice(Vm& vm, const Job& job) {
   }
   Preemption preemption = job.waiting.preemption;
   bool yields = preemption >= Preemption::All || (preemption == Preemption::SmallHeaps && vm.live <= SMALL_HEAP_WORDS);
-  if (yields && vm.status == Status::Running) make_resumable(vm), depart(vm, Reason::Preempted);
+  if (yields && vm.status == Status::Running) make_resumable(vm), suspend_task(vm, Reason::Preempted);
 }
 
 // A member's heap is not empty, so a packed input must be relocated as it is copied in.
@@ -111,7 +111,7 @@ static FN Value deliver(Vm& vm, const Job& job) {
   return none();
 }
 
-static FN void arrive(Vm& vm, const Job& job) {
+static FN void resume_task(Vm& vm, const Job& job) {
   ResumeState& resume = vm.resume;
   if (!resume.loaded && resume.slot && !load_interpreter(vm, job)) return;
   resume.loaded = true;
@@ -203,16 +203,16 @@ static FN void finish(Vm& vm, Job& job) {
   if (!settle_result(vm, is_member(vm, job) ? AtEnd::Garbage : has_hooks ? AtEnd::HooksAndAll : AtEnd::AllButResult))
     return;
   if (is_task && job.column.cells && write_cell(vm, job)) vm.result = none();
-  depart(vm, vm.status == Status::Returned ? Reason::Returned : Reason::Raised);
+  suspend_task(vm, vm.status == Status::Returned ? Reason::Returned : Reason::Raised);
 }
 
 FN void serve_resumable(Vm& vm, Job& job) {
-  if (vm.status == Status::NeedsInput) arrive(vm, job);
+  if (vm.status == Status::NeedsInput) resume_task(vm, job);
   if (vm.status == Status::Returned || vm.status == Status::Raised) finish(vm, job);
-  if (vm.status == Status::NeedsHost) depart(vm, vm.resume.reason);
+  if (vm.status == Status::NeedsHost) suspend_task(vm, vm.resume.reason);
   if (vm.status == Status::Leaving) leave(vm, job);
   maintain(vm, job.size_classes);
-  if (vm.status == Status::Running && job.waiting.preemption == Preemption::Final) depart(vm, Reason::Preempted);
+  if (vm.status == Status::Running && job.waiting.preemption == Preemption::Final) suspend_task(vm, Reason::Preempted);
   if (vm.status == Status::Leaving) leave(vm, job);
 }
 

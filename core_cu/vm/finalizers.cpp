@@ -36,7 +36,7 @@ FN Value release_iterator(Vm& vm, Value iterator, bool is_source_unknown) {
 
 FN bool finalize_for_memory(Vm& vm) {
   if (!has_finalizers(vm) || vm.finalizing == Finalizing::Busy || vm.resume_status != Status::Running) return false;
-  if (vm.finalizing == Finalizing::Fruitless) return vm.finalizing = Finalizing::Idle, false;
+  if (vm.finalizing == Finalizing::FreedNothing) return vm.finalizing = Finalizing::Idle, false;
 #ifdef SNEK_STRESS
   vm.allocation_quota = ~u32(0);
 #endif

@@ -72,7 +72,7 @@ FN ReturnAddress reach_caller(Vm& vm) {
 }
 
 FN Value place_frame(Vm& vm, u32 frame_size, Value*& frame) {
-  if (UNLIKELY(vm.calls_left <= 0)) CHECK(judge_depth(vm));
+  if (UNLIKELY(vm.calls_left <= 0)) CHECK(check_depth(vm));
   frame = above(registers_top(vm), HEADER_WORDS);
   Value* top = above(frame, frame_size);
   if (LIKELY(top <= vm.window_limit)) {

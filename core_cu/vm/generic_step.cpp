@@ -33,7 +33,7 @@ FN void generic_step(Vm& vm) {
     outcome = run_generic_form(vm, vm.pc[-1].op());
     vm.passes_guards = false;
     if (LIKELY(!outcome.failed())) return;
-    if (LIKELY(!has_stopped_at_guard(vm)) || (outcome = judge_guarded_write(vm)).failed()) break;
+    if (LIKELY(!has_stopped_at_guard(vm)) || (outcome = check_guarded_write(vm)).failed()) break;
   }
   if (outcome == defer()) outcome = raise_error(vm, Type::Unsupported, "a namespace whose keys are not all strings");
   if (outcome == error()) return unwind(vm);

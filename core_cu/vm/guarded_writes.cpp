@@ -4,7 +4,7 @@
 
 namespace snek {
 
-FN Value judge_guarded_write(Vm& vm) {
+FN Value check_guarded_write(Vm& vm) {
   Items guard = tuple_items(vm, find_guard(vm, vm.guarded_object));
   vm.guarded_object = none();
   FrameWalk walk(vm);

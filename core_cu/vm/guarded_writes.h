@@ -6,6 +6,6 @@
 namespace snek {
 
 // Raises the error, or gives None if the write is allowed.
-FN Value judge_guarded_write(Vm& vm);
+FN Value check_guarded_write(Vm& vm);
 
 }  // namespace snek

@@ -62,7 +62,7 @@ FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value ri
 // If an instance's class inherits this operator from int or float, as an IntEnum does, returns the number that it
 // wraps.
 INLINE Value inherited_operand(Vm& vm, Value operand, Name method) {
-  return operand.is(Kind::Instance) ? stand_in_for(vm, operand, method) : operand;
+  return operand.is(Kind::Instance) ? builtin_receiver_for(vm, operand, method) : operand;
 }
 
 static FN Value inherited_arithmetic(Vm& vm, const Operands& operands) {

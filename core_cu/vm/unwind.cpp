@@ -19,7 +19,7 @@ static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
 }
 
 // Turns a StopIteration that escapes from a generator into a RuntimeError, or it would look like the generator's end.
-static FN Value disguise_stop(Vm& vm) {
+static FN Value wrap_stop_iteration(Vm& vm) {
   const Generator* generator = read<Generator>(vm, at(vm.frame, OWNER_SLOT));
   bool asynchronous = generator->cls == vm.type(Type::AsyncGenerator);
   Value stop = vm.exception;
@@ -72,7 +72,7 @@ static FN Value unwind_frame(Vm& vm) {
   // Skip the handlers that only release a loop's iterator, if there is no need to release it.
   while (handler && (recovery || !has_finalizers(vm)) && instructions_of(code)[handler->target].op() == Op::Release)
     handler = find_handler(handlers, handler->target);
-  if (!handler && address.destination().resumed()) CHECK(disguise_stop(vm));
+  if (!handler && address.destination().resumed()) CHECK(wrap_stop_iteration(vm));
   // With no memory left, a shorter traceback is the best that can be had.
   if (extend_trace(vm, code, index).failed() && !has_type(vm, vm.exception, Type::MemoryError)) return retry();
   if (handler) {

@@ -25,7 +25,7 @@ def _after(prepare: Callable, method: Callable) -> Callable:
     return run
 
 
-def _branch_off(generator: Random) -> None:
+def _derive_stream(generator: Random) -> None:
     if (stream := _random.getrandbits(generator, 64)) != _UNBRANCHED:
         generator.seed(stream ^ int(generator.random() * 2**53))
 
@@ -37,5 +37,5 @@ def prepare(generator: Random) -> None:
     if cls not in _wrapped:
         _wrapped.add(cls)
         for name in ("random", "getrandbits", "gauss", "getstate", "seed", "setstate"):
-            action = _keep_exact if name in ("seed", "setstate") else _branch_off
+            action = _keep_exact if name in ("seed", "setstate") else _derive_stream
             define(cls, name, _after(action, getattr(cls, name)))

@@ -11,7 +11,7 @@ from _runtime import (
     finalize_when_due,
     function,
     generator,
-    is_mortal,
+    is_collectable,
     method,
     module,
     report_unraisable,
@@ -41,7 +41,7 @@ def _attach(reference: ReferenceType | ProxyType, target: object, callback: Call
     object.__setattr__(reference, "_box", entry[0])
     object.__setattr__(reference, "_callback", callback)
     _entries.setdefault(id(target), {})[key] = entry
-    if is_mortal(target):
+    if is_collectable(target):
         watch_object(entry)
     return reference
 

@@ -10,7 +10,7 @@ from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 
 # Compiling and importing are not a program's own work, so they may take this many steps even if `max_steps` is less.
 SETUP_STEPS = 1_000_000_000
-_SECONDS_BETWEEN_LOOKS = 0.05  # how often a call that waits for a lock looks at its Switch
+_SECONDS_BETWEEN_POLLS = 0.05  # how often a call that waits for a lock looks at its Switch
 
 
 @dataclass(eq=False)
@@ -37,7 +37,7 @@ class Limits:
         if lock.acquire(blocking=False):
             return True
         while (left := self.seconds_left()) > 0:
-            if lock.acquire(timeout=min(left, _SECONDS_BETWEEN_LOOKS)):
+            if lock.acquire(timeout=min(left, _SECONDS_BETWEEN_POLLS)):
                 return True
         return False
 

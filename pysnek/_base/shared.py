@@ -90,7 +90,7 @@ class Treatment:
     UNKNOWN: Final = 3
 
 
-class Verdict:
+class Classification:
     FOREIGN: Final = 0
     PLAIN_INSTANCE: Final = 1
     DEFINITION: Final = 2
@@ -169,18 +169,18 @@ class TaskLimits(Struct):
 
 
 class Tuning(Struct):
-    patience: int
+    refill_threshold: int
     rotation: int
     stress_budget: int
-    sweep_stride: int
+    fault_stride: int
 
     __slots__ = NO_SLOTS
     SIZE: ClassVar = 24
     _fields_ = (
-        ("patience", ctypes.c_uint32),  # at 0
+        ("refill_threshold", ctypes.c_uint32),  # at 0
         ("rotation", ctypes.c_uint32),  # at 4
         ("stress_budget", ctypes.c_uint64),  # at 8
-        ("sweep_stride", ctypes.c_uint64),  # at 16
+        ("fault_stride", ctypes.c_uint64),  # at 16
     )
 
 

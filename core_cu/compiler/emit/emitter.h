@@ -178,7 +178,7 @@ struct Emitter : Compilation {
   FN void begin_reduction(Reducing& reducing, u32 callee, Value name);
   FN void reduce(u32 item);
   FN void end_reduction(Reducing& reducing, u32 callee);
-  FN void disguise_stop(u32 handler, u32 exception);
+  FN void wrap_stop_iteration(u32 handler, u32 exception);
 
   // functions.cpp
   FN void open_unit(Scope* scope);

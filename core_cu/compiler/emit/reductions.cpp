@@ -65,7 +65,7 @@ FN void Emitter::end_reduction(Reducing& reducing, u32 callee) {
 }
 
 // A StopIteration that escapes the loop must become a RuntimeError, as it would have in the generator.
-FN void Emitter::disguise_stop(u32 handler, u32 exception) {
+FN void Emitter::wrap_stop_iteration(u32 handler, u32 exception) {
   Label other = {};
   place_handler(handler);
   u32 cls = reserve();
@@ -97,7 +97,7 @@ FN bool Emitter::reduction(Activation& self) {
   close_handler(my.handler);
   unit.reducing = my.outer;
   jump(my.reducing.decided);
-  disguise_stop(my.handler, my.reducing.result);
+  wrap_stop_iteration(my.handler, my.reducing.result);
   place(my.reducing.decided);
   close_inlined_scope(self.node->scope);
   bool stops_early = my.reducing.reducer == Reducer::Any || my.reducing.reducer == Reducer::All;

@@ -57,7 +57,7 @@ static FN Value check_ancestors(Vm& vm, Items ancestors) {
   return none();
 }
 
-// create_class(metaclass, name, bases, ancestors, attributes, has_dict[, is_disguised])
+// create_class(metaclass, name, bases, ancestors, attributes, has_dict[, overrides_class])
 static FN Value create_class(Vm& vm, Args args) {
   Value metaclass = TRY(class_argument(vm, args[0])), name = TRY(kind_argument(vm, args[1], Kind::Str));
   Value bases = TRY(kind_argument(vm, args[2], Kind::Tuple)), ancestors = TRY(kind_argument(vm, args[3], Kind::Tuple));
@@ -71,7 +71,7 @@ static FN Value create_class(Vm& vm, Args args) {
   Value attributes = TRY(dict_copy(vm, TRY(kind_argument(vm, args[4], Kind::Dict))));
   Value cls = TRY(new_class(vm, metaclass, name, bases, ancestors, attributes));
   if (args[5] == boolean(true)) own<Class>(vm, cls)->flags |= Class::HAS_DICT;
-  if (args.count > 6 && args[6] == boolean(true)) own<Class>(vm, cls)->flags |= Class::DISGUISED;
+  if (args.count > 6 && args[6] == boolean(true)) own<Class>(vm, cls)->flags |= Class::OVERRIDES_CLASS;
   return cls;
 }
 
@@ -167,7 +167,7 @@ static FN Value derives_from(Vm& vm, Value cls, Value wanted, bool exact_counts)
     if (!base.is(Kind::Class) || view<Class>(vm, base)->metaclass != vm.type(Type::Type)) return defer();
     if (is_subclass(vm, cls, base)) return boolean(true);
   }
-  return exact_counts && view<Class>(vm, cls)->flags & Class::DISGUISED ? defer() : boolean(false);
+  return exact_counts && view<Class>(vm, cls)->flags & Class::OVERRIDES_CLASS ? defer() : boolean(false);
 }
 
 static FN Value builtin_isinstance(Vm& vm, Args args) { return derives_from(vm, class_of(vm, args[0]), args[1], true); }

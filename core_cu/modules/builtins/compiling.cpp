@@ -1,6 +1,6 @@
 // The natives with which compile(), eval() and exec() call the compiler, and the natives that compiled code calls.
 #include "compiler/compiler.h"
-#include "memory/sweep.h"
+#include "memory/temporaries.h"
 #include "objects/classes/native.h"
 #include "objects/numbers/number.h"
 
@@ -18,7 +18,7 @@ static FN Value compile_text(Vm& vm, Args args) {
 static FN Value compile_compactly(Vm& vm, Args args) {
   u32 start = vm.top, copy_count = vm.copy_count;
   Value code = TRY(compile_text(vm, args));
-  return vm.copy_count == copy_count ? sweep_since(vm, start, code) : code;
+  return vm.copy_count == copy_count ? compact_since(vm, start, code) : code;
 }
 
 // Returns the value of a running total. A sum of floats is compensated, as in CPython, so its running total is an Array

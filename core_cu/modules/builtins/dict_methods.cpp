@@ -8,7 +8,7 @@ namespace snek {
 
 static FN Value update_from(Vm& vm, Value dict, Value source) {
   if (source.is(Kind::Instance)) {
-    source = stand_in_for(vm, source, Name::iter_);
+    source = builtin_receiver_for(vm, source, Name::iter_);
     if (!source.is(Kind::Dict)) return defer();
   }
   if (source.is(Kind::Dict)) return dict_update(vm, dict, source);

@@ -30,27 +30,27 @@ static FN Value next(Vm& vm, Args args) {
   return method.is(Kind::Function) ? tail_call(vm, method, source) : defer();
 }
 
-// Opens a cursor for an iterator of that flavour to hold. Defers if the iterator could not advance it natively.
-static FN Value open_inner(Vm& vm, Value iterable, Flavour outer, Cursor& cursor) {
+// Opens a cursor for an iterator of that variant to hold. Defers if the iterator could not advance it natively.
+static FN Value open_inner(Vm& vm, Value iterable, IteratorVariant outer, Cursor& cursor) {
   CHECK(open_cursor(vm, iterable, cursor));
   if (cursor.source.is(Kind::Generator)) return defer();
-  bool too_deep = cursor.source.is(Kind::Iterator) && view<Iterator>(vm, cursor.source)->flavour >= u32(outer);
+  bool too_deep = cursor.source.is(Kind::Iterator) && view<Iterator>(vm, cursor.source)->variant >= u32(outer);
   return too_deep ? defer() : none();
 }
 
 static FN Value construct_enumerate(Vm& vm, Args args) {
   Value start = args.get(1, small_int(0));
   if (!fits_range(start)) return defer();
-  Iterator* iterator = NEED(allocate_iterator(vm, Type::Enumerate, Flavour::Enumerate, 1));
-  CHECK(open_inner(vm, args[0], Flavour::Enumerate, iterator->cursors()[0]));
+  Iterator* iterator = NEED(allocate_iterator(vm, Type::Enumerate, IteratorVariant::Enumerate, 1));
+  CHECK(open_inner(vm, args[0], IteratorVariant::Enumerate, iterator->cursors()[0]));
   iterator->state = start;
   return reference_to(vm, iterator, Kind::Iterator);
 }
 
 static FN Value construct_zip(Vm& vm, Args args) {
-  Iterator* iterator = NEED(allocate_iterator(vm, Type::Zip, Flavour::Zip, args.count));
+  Iterator* iterator = NEED(allocate_iterator(vm, Type::Zip, IteratorVariant::Zip, args.count));
   NO_UNROLL
-  for (u32 i = 0; i < args.count; i++) CHECK(open_inner(vm, args[i], Flavour::Zip, iterator->cursors()[i]));
+  for (u32 i = 0; i < args.count; i++) CHECK(open_inner(vm, args[i], IteratorVariant::Zip, iterator->cursors()[i]));
   return reference_to(vm, iterator, Kind::Iterator);
 }
 
@@ -58,7 +58,7 @@ static FN Value construct_reversed(Vm& vm, Args args) { return make_reversed(vm,
 
 static FN Value count_left(Vm& vm, Args args) {
   Value iterator = plain(vm, args[0]);
-  bool is_simple = iterator.is(Kind::Iterator) && view<Iterator>(vm, iterator)->flavour < u32(Flavour::Zip);
+  bool is_simple = iterator.is(Kind::Iterator) && view<Iterator>(vm, iterator)->variant < u32(IteratorVariant::Zip);
   return is_simple ? items_left(vm, iterator) : not_implemented();
 }
 

@@ -262,7 +262,7 @@ static FN Value round_up(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(numbers,
-  {"int", quickly_or<quick_int, construct_int>, 0, 2},
+  {"int", fast_path_or<quick_int, construct_int>, 0, 2},
   {"float", construct_float, 0, 1},
   {"complex", construct_complex, 0, 2},
   {"bool", construct_bool, 0, 1},

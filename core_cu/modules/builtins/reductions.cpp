@@ -13,9 +13,9 @@ static FN Value len(Vm& vm, Args args) {
 }
 
 // Applies the step limit in advance, for an operation that will visit every item of a range.
-static FN Value foresee_walk(Vm& vm, Value container) {
+static FN Value check_budget_for_walk(Vm& vm, Value container) {
   SmallRange range;
-  return container.is(Kind::Range) && read_range(vm, container, range) ? foresee(vm, range.length()) : none();
+  return container.is(Kind::Range) && read_range(vm, container, range) ? check_budget(vm, range.length()) : none();
 }
 
 // The one of the two to keep; the earlier one if neither beats the other.
@@ -28,7 +28,7 @@ static INLINE Value better(Vm& vm, Value best, Value item, bool greatest) {
 
 static FN Value extreme_of_container(Vm& vm, Value container, bool greatest) {
   Value best = empty();
-  CHECK(foresee_walk(vm, container));
+  CHECK(check_budget_for_walk(vm, container));
   CHECK(for_each_item(vm, container, [&](Value item) {
     best = best.is_empty() ? item : TRY(better(vm, best, item, greatest));
     return none();
@@ -115,7 +115,7 @@ struct Total {
 static FN Value sum(Vm& vm, Args args) {
   Value start = args.get(1, small_int(0));
   if (!start.is_number()) return defer();
-  CHECK(foresee_walk(vm, args[0]));
+  CHECK(check_budget_for_walk(vm, args[0]));
   Total total;
   total.start(vm, start);
   CHECK(for_each_item(vm, args[0], [&](Value item) { return total.add(vm, item); }));
@@ -136,8 +136,8 @@ static FN Value all(Vm& vm, Args args) { return has_item_of_truth(vm, args[0], f
 // clang-format off
 NATIVE_TABLE(reductions,
   {"len", len, 1, 1},
-  {"min", quickly_or<quick_extreme_of<false>, least>, 1, MANY},
-  {"max", quickly_or<quick_extreme_of<true>, greatest>, 1, MANY},
+  {"min", fast_path_or<quick_extreme_of<false>, least>, 1, MANY},
+  {"max", fast_path_or<quick_extreme_of<true>, greatest>, 1, MANY},
   {"sum", sum, 1, 2},
   {"any", any, 1, 1},
   {"all", all, 1, 1});

@@ -105,7 +105,7 @@ static FN u64 stream_of_task(const Vm& vm, const RandomState* state) {
 }
 
 // Gives the task its own stream of a generator that was seeded before it began. A subtask has a seed of its own.
-static FN void branch_off(Vm& vm, RandomState* state) {
+static FN void derive_stream(Vm& vm, RandomState* state) {
   u64 stream = stream_of_task(vm, state) + (vm.job ? vm.seed - vm.job->seed : 0);
   state->origin = Origin::Own;
   if (!stream) return;
@@ -127,7 +127,7 @@ static FN Value find_state_slowly(Vm& vm, Value self) {
   if (state->words == RandomState::FULL_WORDS) {
     if (is_ready(vm, state)) return buffer;
     if (state->origin != Origin::Unseeded) {
-      if (!is_in_setup(vm)) branch_off(vm, state);
+      if (!is_in_setup(vm)) derive_stream(vm, state);
       return buffer;
     }
   } else if (state->words != WORDS_OF<RandomState>) {
@@ -352,7 +352,7 @@ static FN Value gauss(Vm& vm, Args args) {
   return make_float(vm, mean + normal * deviation);
 }
 
-// The commonest draws, with no call: see quickly_or().
+// The commonest draws, with no call: see fast_path_or().
 INLINE Value ready_exact_state(Vm& vm, Value self) {
   Value buffer = TRY(ready_state(vm, self));
   return own<RandomState>(vm, buffer)->exact ? buffer : defer();
@@ -406,13 +406,13 @@ NATIVE_TABLE(random,
   {"_random.save", save, 1, 1},
   {"_random.restore", restore, 2, 2},
   {"_random.exchange_spare", exchange_spare, 2, 2},
-  {"_random.random", quickly_or<quick_fraction, random_fraction>, 1, 1},
+  {"_random.random", fast_path_or<quick_fraction, random_fraction>, 1, 1},
   {"_random.getrandbits", random_bits, 2, 2},
-  {"_random.randrange", quickly_or<quick_range<false>, random_range>, 2, 4},
-  {"_random.randint", quickly_or<quick_range<true>, random_int>, 3, 3},
-  {"_random.choice", quickly_or<quick_choice, choice>, 2, 2},
+  {"_random.randrange", fast_path_or<quick_range<false>, random_range>, 2, 4},
+  {"_random.randint", fast_path_or<quick_range<true>, random_int>, 3, 3},
+  {"_random.choice", fast_path_or<quick_choice, choice>, 2, 2},
   {"_random.shuffle", shuffle, 2, 2},
-  {"_random.uniform", quickly_or<quick_uniform, uniform>, 3, 3},
+  {"_random.uniform", fast_path_or<quick_uniform, uniform>, 3, 3},
   {"_random.gauss", gauss, 1, 3});
 // clang-format on
 

@@ -306,7 +306,7 @@ static FN Value end(Vm& vm, Args args) { return span_part(vm, args, 1); }
 static FN Value span(Vm& vm, Args args) { return span_part(vm, args, 2); }
 
 // (pos, endpos, lastindex)
-static FN Value circumstances(Vm& vm, Args args) {
+static FN Value match_positions(Vm& vm, Args args) {
   const Spans* spans = view<Spans>(vm, SLOTS_OF(args[0], Spans)[MATCH_SPANS]);
   Value parts[] = {small_int(spans->from), small_int(spans->limit), small_int(spans->last_group)};
   if (spans->last_group < 0) parts[2] = none();
@@ -336,7 +336,7 @@ NATIVE_TABLE(regex,
   {"_re.start", start, 1, 2},
   {"_re.end", end, 1, 2},
   {"_re.span", span, 1, 2},
-  {"_re.circumstances", circumstances, 1, 1});
+  {"_re.match_positions", match_positions, 1, 1});
 // clang-format on
 
 }  // namespace snek

@@ -61,7 +61,7 @@ static FN Value redo_change(Vm& vm, Args args) {
   bool alike = object.is_image() && copy.is_image() && object.kind() == copy.kind() && object.kind() >= Kind::List &&
                view<Object>(vm, object)->words == view<Object>(vm, copy)->words;
   if (!alike) return defer();
-  CHECK(assume_contents(vm, object, copy));
+  CHECK(copy_contents(vm, object, copy));
   if (object.is(Kind::Dict) && view<Dict>(vm, object)->is_globals)
     vm.written_names |= rebound_names(vm, view<Dict>(vm, object), view<Dict>(vm, copy));
   return none();

@@ -56,7 +56,7 @@ static FN Value begin_finalizing(Vm& vm, Args args) {
 
 // end_finalizing(fruitless). The argument says that the finalizers ran for lack of memory and freed none.
 static FN Value end_finalizing(Vm& vm, Args args) {
-  set_finalizing(vm, args[0] == boolean(true) ? Finalizing::Fruitless : Finalizing::Idle);
+  set_finalizing(vm, args[0] == boolean(true) ? Finalizing::FreedNothing : Finalizing::Idle);
   return none();
 }
 
@@ -128,7 +128,7 @@ static FN Value find_garbage(Vm& vm, Args args) {
 }
 
 // Whether an object can ever become unreachable. Classes and image objects never do.
-static FN Value is_mortal(Vm&, Args args) { return boolean(args[0].is_private() && !args[0].is(Kind::Class)); }
+static FN Value is_collectable(Vm&, Args args) { return boolean(args[0].is_private() && !args[0].is(Kind::Class)); }
 
 // Marks a class whose __del__ has nothing to do, so that its instances are not finalized. Those of subclasses still
 // are.
@@ -141,7 +141,7 @@ static FN Value never_finalized(Vm& vm, Args args) {
 
 NATIVE_TABLE(finalizing, {"watch", watch, 1, 1}, {"watched_list", watched_list, 1, 1},
              {"begin_finalizing", begin_finalizing, 1, 1}, {"end_finalizing", end_finalizing, 1, 1},
-             {"find_garbage", find_garbage, 0, 1}, {"is_mortal", is_mortal, 1, 1},
+             {"find_garbage", find_garbage, 0, 1}, {"is_collectable", is_collectable, 1, 1},
              {"never_finalized", never_finalized, 1, 1});
 
 }  // namespace snek

@@ -1,4 +1,4 @@
-// Fast paths for the natives that take Strs: see quickly_or() in objects/classes/native.h.
+// Fast paths for the natives that take Strs: see fast_path_or() in objects/classes/native.h.
 #pragma once
 
 #include "objects/classes/native.h"

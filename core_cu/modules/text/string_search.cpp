@@ -153,16 +153,16 @@ static FN Value replace(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(string_search,
-  {"str|bytes|bytearray.find", quickly_or<quick_find, find>, 2, 4},
+  {"str|bytes|bytearray.find", fast_path_or<quick_find, find>, 2, 4},
   {"str|bytes|bytearray.rfind", find_last, 2, 4},
   {"str|bytes|bytearray.index", index_of, 2, 4},
   {"str|bytes|bytearray.rindex", last_index_of, 2, 4},
   {"str|bytes|bytearray.count", count, 2, 4},
-  {"str|bytes|bytearray.startswith", quickly_or<quick_affix<false>, starts_with>, 2, 4},
-  {"str|bytes|bytearray.endswith", quickly_or<quick_affix<true>, ends_with>, 2, 4},
+  {"str|bytes|bytearray.startswith", fast_path_or<quick_affix<false>, starts_with>, 2, 4},
+  {"str|bytes|bytearray.endswith", fast_path_or<quick_affix<true>, ends_with>, 2, 4},
   {"str|bytes|bytearray.removeprefix", remove_prefix, 2, 2},
   {"str|bytes|bytearray.removesuffix", remove_suffix, 2, 2},
-  {"str|bytes|bytearray.replace", quickly_or<quick_replace, replace>, 3, 4});
+  {"str|bytes|bytearray.replace", fast_path_or<quick_replace, replace>, 3, 4});
 // clang-format on
 
 }  // namespace snek

@@ -41,7 +41,7 @@ FN Value find_in_class(Vm& vm, Value cls, Value name) {
   return empty();
 }
 
-FN Value stand_in_for(Vm& vm, Value instance, Name method) {
+FN Value builtin_receiver_for(Vm& vm, Value instance, Name method) {
   const Instance* object = read<Instance>(vm, instance);
   u32 flags = read<Class>(vm, object->cls)->flags;
   if (flags & flag_for_method(method)) return flags & Class::HAS_PAYLOAD ? object->slots()[0] : instance;

@@ -46,7 +46,7 @@ INLINE Value find_special(Vm& vm, Value value, Name name) {
 // Returns the value to which the builtin version of a special method applies in place of an Instance. That is its
 // payload if the class inherits the method from a builtin type, and the instance itself if it inherits it from object.
 // It is Empty if Python code defines the method.
-FN Value stand_in_for(Vm& vm, Value instance, Name method);
+FN Value builtin_receiver_for(Vm& vm, Value instance, Name method);
 
 // Returns the class flag which says that this method is inherited from the builtin base, or 0 if there is none.
 INLINE u32 flag_for_method(Name method) {

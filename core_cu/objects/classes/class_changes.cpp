@@ -12,7 +12,8 @@ static FN u32 inherited_flags(const Vm& vm, Value ancestors) {
   u32 flags = 0;
   for (Value ancestor : tuple_items(vm, ancestors)) {
     u32 theirs = view<Class>(vm, ancestor)->flags;
-    flags |= theirs & (Class::HAS_PAYLOAD | Class::HAS_DICT | Class::EXCEPTION | Class::METACLASS | Class::DISGUISED);
+    flags |=
+        theirs & (Class::HAS_PAYLOAD | Class::HAS_DICT | Class::EXCEPTION | Class::METACLASS | Class::OVERRIDES_CLASS);
     if (theirs & Class::NATIVE_INSTANCES)
       flags |= theirs & Class::METACLASS ? Class::NATIVE_INSTANCES : Class::HAS_PAYLOAD;
   }

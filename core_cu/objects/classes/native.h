@@ -27,7 +27,7 @@ using NativeFunction = Value (*)(Vm&, Args);
 // registers to memory, whichever path it then takes. If the two count different steps, the choice between them may
 // depend only on the values of the arguments.
 template <NativeFunction QUICK, NativeFunction GENERAL>
-static FN Value quickly_or(Vm& vm, Args args) {
+static FN Value fast_path_or(Vm& vm, Args args) {
   Value result = QUICK(vm, args);
   return LIKELY(result != defer()) ? result : GENERAL(vm, args);
 }

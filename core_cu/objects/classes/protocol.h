@@ -73,7 +73,7 @@ INLINE Value less_than(Vm& vm, Value left, Value right) {
 // Whether Python code may give the value its special methods.
 INLINE bool is_customizable(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
 
-// Like stand_in_for() in objects/classes/class.h, but it also accepts a Class.
+// Like builtin_receiver_for() in objects/classes/class.h, but it also accepts a Class.
 FN Value stand_in(Vm& vm, Value customizable, Name method);
 
 }  // namespace snek

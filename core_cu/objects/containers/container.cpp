@@ -17,7 +17,7 @@ namespace snek {
 // Returns an instance's payload if its class does not override the method. Otherwise the result has no builtin
 // protocol.
 static INLINE Value unwrapped(Vm& vm, Value value, Name method) {
-  return UNLIKELY(value.is(Kind::Instance)) ? stand_in_for(vm, value, method) : value;
+  return UNLIKELY(value.is(Kind::Instance)) ? builtin_receiver_for(vm, value, method) : value;
 }
 
 FN Value length_of(Vm& vm, Value value) {
@@ -146,7 +146,7 @@ static FN Value missing_item(Vm& vm, Value container, Value key) {
   const Instance* instance = read<Instance>(vm, container);
   const Class* cls = read<Class>(vm, instance->cls);
   const ClassEntry* entry = cls->table.is_none() ? nullptr : find_entry(vm, cls, vm.name(Name::default_factory));
-  Value dict = stand_in_for(vm, container, Name::setitem_);
+  Value dict = builtin_receiver_for(vm, container, Name::setitem_);
   if (!entry || !entry->result.is(Kind::Slot) || !dict.is(Kind::Dict)) return defer();
   Value value = TRY(default_value(vm, instance->slots()[entry->result.payload()]));
   CHECK(dict_set(vm, dict, key, value));

@@ -27,14 +27,15 @@ static INLINE Value joined(Vm& vm, Step step) {
   return step.second.is_empty() ? step.first : make_pair(vm, step.first, step.second);
 }
 
-static INLINE i64 kept_size(const Cursor& cursor) { return cursor.limit.as_int() & (ONE_TO_COME - 1); }
+static INLINE i64 kept_size(const Cursor& cursor) { return cursor.limit.as_int() & (ONE_REMAINING - 1); }
 
 // No step of a container allocates more than a pair or a wide character.
 constexpr u32 WORDS_OF_A_STEP = 3;
 
 static FN Value iterated_payload(Vm& vm, Value instance) {
-  Value payload = stand_in_for(vm, instance, Name::iter_);
-  return payload.is(Kind::Iterator) || payload.is(Kind::Generator) ? stand_in_for(vm, instance, Name::next_) : payload;
+  Value payload = builtin_receiver_for(vm, instance, Name::iter_);
+  return payload.is(Kind::Iterator) || payload.is(Kind::Generator) ? builtin_receiver_for(vm, instance, Name::next_)
+                                                                   : payload;
 }
 
 FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
@@ -52,7 +53,7 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
     case Kind::DictValues:
     case Kind::DictItems:
       opened.position = small_int(dict_first_entry(vm, iterable));
-      opened.limit = small_int(read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_TO_COME + 1));
+      opened.limit = small_int(read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_REMAINING + 1));
       break;
     case Kind::Set:
     case Kind::FrozenSet: opened.limit = small_int(set_size(vm, iterable)); break;
@@ -98,10 +99,10 @@ static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
   for (u32 number = u32(cursor.position.as_int()) - backward; number < object->used; number += direction) {
     DictEntry entry = UNLIKELY(overlay) ? overlay_item<DictEntry>(vm, overlay, number) : entries[number];
     if (entry.key.is_empty()) continue;
-    if (UNLIKELY(cursor.limit.as_int() < ONE_TO_COME)) {
+    if (UNLIKELY(cursor.limit.as_int() < ONE_REMAINING)) {
       return single(raise_error(vm, Type::RuntimeError, "dictionary keys changed during iteration"));
     }
-    cursor.limit = small_int(cursor.limit.as_int() - ONE_TO_COME);
+    cursor.limit = small_int(cursor.limit.as_int() - ONE_REMAINING);
     cursor.position = small_int(number + !backward);
     if (cursor.source.is(Kind::DictItems)) return {entry.key, entry.value};
     return single(cursor.source.is(Kind::DictKeys) ? entry.key : entry.value);
@@ -162,7 +163,7 @@ static INLINE Step step_simple(Vm& vm, Cursor& cursor) {
   if (!cursor.source.is(Kind::Iterator)) return step_container(vm, cursor, false);
   Iterator* iterator = writable<Iterator>(vm, cursor.source);
   if (!iterator) return single(retry());
-  return step_container(vm, iterator->cursors()[0], Flavour(iterator->flavour) == Flavour::Backward);
+  return step_container(vm, iterator->cursors()[0], IteratorVariant(iterator->variant) == IteratorVariant::Backward);
 }
 
 // Makes sure that no allocation fails once the first cursor has moved.
@@ -191,18 +192,18 @@ static FN Step step_zip(Vm& vm, Iterator* zip) {
 }
 
 static INLINE bool is_zip(const Vm& vm, Value source) {
-  return source.is(Kind::Iterator) && Flavour(view<Iterator>(vm, source)->flavour) == Flavour::Zip;
+  return source.is(Kind::Iterator) && IteratorVariant(view<Iterator>(vm, source)->variant) == IteratorVariant::Zip;
 }
 
 static FN Step step_iterator(Vm& vm, Value source) {
   Iterator* iterator = writable<Iterator>(vm, source);
   if (!iterator) return single(retry());
-  Flavour flavour = Flavour(iterator->flavour);
-  if (flavour == Flavour::Zip) return step_zip(vm, iterator);
+  IteratorVariant variant = IteratorVariant(iterator->variant);
+  if (variant == IteratorVariant::Zip) return step_zip(vm, iterator);
   Cursor& cursor = iterator->cursors()[0];
   if (cursor.source.is(Kind::Iterator) && !writable<Iterator>(vm, cursor.source)) return single(retry());
   if (reserve_words(vm, 2 * WORDS_OF_A_STEP).failed()) return single(retry());
-  if (flavour != Flavour::Enumerate) return step_container(vm, cursor, flavour == Flavour::Backward);
+  if (variant != IteratorVariant::Enumerate) return step_container(vm, cursor, variant == IteratorVariant::Backward);
   Step inner =
       is_zip(vm, cursor.source) ? step_zip(vm, writable<Iterator>(vm, cursor.source)) : step_simple(vm, cursor);
   Value item = joined(vm, inner), number = iterator->state;
@@ -226,10 +227,10 @@ FN Value advance_pair(Vm& vm, Cursor& cursor, Value& second) {
   return step.first;
 }
 
-FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count) {
+FN Iterator* allocate_iterator(Vm& vm, Type type, IteratorVariant variant, u32 cursor_count) {
   Iterator* iterator = allocate<Iterator>(vm, Kind::Iterator, u64(cursor_count) * WORDS_OF<Cursor>);
   if (!iterator) return nullptr;
-  iterator->flavour = u32(flavour);
+  iterator->variant = u32(variant);
   iterator->cursor_count = cursor_count;
   iterator->cls = vm.type(type);
   iterator->state = none();
@@ -249,11 +250,11 @@ static INLINE Type iterator_type(Value source) {
   }
 }
 
-static FN Value wrap_cursor(Vm& vm, const Cursor& cursor, Flavour flavour) {
+static FN Value wrap_cursor(Vm& vm, const Cursor& cursor, IteratorVariant variant) {
   Type type = iterator_type(cursor.source);
-  if (flavour == Flavour::Backward && !is_dict_view(cursor.source))
+  if (variant == IteratorVariant::Backward && !is_dict_view(cursor.source))
     type = type == Type::ListIterator ? Type::ListReverseIterator : Type::Reversed;
-  Iterator* iterator = NEED(allocate_iterator(vm, type, flavour, 1));
+  Iterator* iterator = NEED(allocate_iterator(vm, type, variant, 1));
   iterator->cursors()[0] = cursor;
   return reference_to(vm, iterator, Kind::Iterator);
 }
@@ -262,7 +263,7 @@ FN Value make_iterator(Vm& vm, Value iterable) {
   Cursor cursor;
   CHECK(open_cursor(vm, iterable, cursor));
   if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return cursor.source;
-  return wrap_cursor(vm, cursor, Flavour::Forward);
+  return wrap_cursor(vm, cursor, IteratorVariant::Forward);
 }
 
 FN Value make_reversed(Vm& vm, Value container) {
@@ -276,17 +277,17 @@ FN Value make_reversed(Vm& vm, Value container) {
     Value stop = small_int(range.start - direction);
     if (!fits_range(stop)) return defer();
     cursor = {small_int(-range.step), length ? small_int(range.start + (length - 1) * range.step) : stop, stop};
-    return wrap_cursor(vm, cursor, Flavour::Forward);
+    return wrap_cursor(vm, cursor, IteratorVariant::Forward);
   }
   if (is_set(source)) return defer();
   cursor.position = is_dict_view(source) ? small_int(read_counts<Dict>(vm, source)->used) : TRY(length_of(vm, source));
-  return wrap_cursor(vm, cursor, Flavour::Backward);
+  return wrap_cursor(vm, cursor, IteratorVariant::Backward);
 }
 
 FN Value take_apart(Vm& vm, Value iterator) {
   const Iterator* object = read<Iterator>(vm, iterator);
   const Cursor* cursors = object->cursors();
-  bool is_simple = object->flavour < u32(Flavour::Zip);
+  bool is_simple = object->variant < u32(IteratorVariant::Zip);
   Value parts = TRY(allocate_sequence(vm, Kind::List, u64(object->cursor_count) + 1));
   Value* items = fresh_items(vm, parts);
   items[0] = object->state;
@@ -298,7 +299,8 @@ FN Value take_apart(Vm& vm, Value iterator) {
   for (u32 i = 0; i < object->cursor_count; i++) {
     items[i + 1] = cursors[i].source;
     if (cursors[i].source.is(Kind::Iterator)) continue;
-    items[i + 1] = TRY(wrap_cursor(vm, cursors[i], is_simple ? Flavour(object->flavour) : Flavour::Forward));
+    items[i + 1] =
+        TRY(wrap_cursor(vm, cursors[i], is_simple ? IteratorVariant(object->variant) : IteratorVariant::Forward));
   }
   return parts;
 }
@@ -306,7 +308,7 @@ FN Value take_apart(Vm& vm, Value iterator) {
 FN Value items_left(Vm& vm, Value iterator) {
   const Iterator* object = read<Iterator>(vm, iterator);
   Cursor cursor = object->cursors()[0];
-  bool backward = Flavour(object->flavour) == Flavour::Backward;
+  bool backward = IteratorVariant(object->variant) == IteratorVariant::Backward;
   i64 position = cursor.position.as_int();
   if (cursor.source.is_none()) return small_int(0);
   if (cursor.source.is_int())
@@ -316,7 +318,7 @@ FN Value items_left(Vm& vm, Value iterator) {
     return small_int(position > length ? 0 : backward ? position : length - position);
   }
   if (length != kept_size(cursor)) return small_int(0);
-  if (is_dict_view(cursor.source)) return small_int(cursor.limit.as_int() / ONE_TO_COME);
+  if (is_dict_view(cursor.source)) return small_int(cursor.limit.as_int() / ONE_REMAINING);
   CHECK(charge(vm, u64(length)));
   i64 left = 0;
   while (!step_set(vm, cursor).is_empty()) left++;
@@ -324,7 +326,7 @@ FN Value items_left(Vm& vm, Value iterator) {
 }
 
 FN Value list_of_container(Vm& vm, Value container) {
-  if (container.is(Kind::Instance)) container = stand_in_for(vm, container, Name::iter_);
+  if (container.is(Kind::Instance)) container = builtin_receiver_for(vm, container, Name::iter_);
   if (container.is(Kind::List) || container.is(Kind::Tuple))
     return copy_sequence(vm, Kind::List, items_of(vm, TRY(flatten(vm, container))));
   Cursor cursor;

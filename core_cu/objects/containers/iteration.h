@@ -4,7 +4,7 @@
 // - A small int: a range. The source is the step, the position is the next item, and the limit is the stop. All three
 // are below 2**61 in magnitude.
 // - A List or Tuple: the position is the next index.
-// - A dict view: the position is the next entry. The limit is the size that the dict must keep, plus ONE_TO_COME for
+// - A dict view: the position is the next entry. The limit is the size that the dict must keep, plus ONE_REMAINING for
 // each item that remains.
 // - A Generator or Instance: an iterator that needs Python code. The VM resumes it or calls its __next__.
 //
@@ -68,7 +68,7 @@ INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
 }
 
 // Allocates an Iterator, or returns null. The caller must set its cursors at once.
-FN Iterator* allocate_iterator(Vm& vm, Type type, Flavour flavour, u32 cursor_count);
+FN Iterator* allocate_iterator(Vm& vm, Type type, IteratorVariant variant, u32 cursor_count);
 FN Value make_reversed(Vm& vm, Value container);  // defers for all but builtin sequences, dicts and their views
 
 // Returns a List of an Iterator's state and of one iterator for each of its cursors, which continues from that cursor.

@@ -72,7 +72,7 @@ FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
 
 // The old storage keeps its contents, so any Items that were read before remain valid.
 static FN Value grow(Vm& vm, List* list, u64 needed) {
-  u64 capacity = larger(needed, roomier_than(list->length));
+  u64 capacity = larger(needed, grown_capacity(list->length));
   Array* storage = NEED(allocate<Array>(vm, Kind::Array, capacity));
   copy_words(storage->items(), view<Array>(vm, list->storage)->items(), list->length);
   fill_words(storage->items() + list->length, 0, capacity - list->length);

@@ -9,7 +9,7 @@
 namespace snek {
 
 constexpr u32 SHORTEST_MERGED = 64, RUN = 16;
-constexpr u32 ITEMS_BETWEEN_LOOKS = 4096;  // between checks of Vm::alarm
+constexpr u32 ITEMS_BETWEEN_POLLS = 4096;  // between checks of Vm::alarm
 
 // Keys, and the items that move with them; those are null if the keys are the items.
 struct Rows {
@@ -60,7 +60,7 @@ static FN Value merge(Vm& vm, Rows rows, u32 first, u32 second, Rows aside) {
   if (!TRY(less_than(vm, rows.keys[first], rows.keys[first - 1])).as_bool()) return none();
   copy_rows(aside, rows.from(first), second);
   while (first && second) {
-    if ((first + second) % ITEMS_BETWEEN_LOOKS == 0 && vm.alarm.has_rung()) return abandon_instruction(vm);
+    if ((first + second) % ITEMS_BETWEEN_POLLS == 0 && vm.alarm.has_expired()) return abandon_instruction(vm);
     bool from_first = TRY(less_than(vm, aside.keys[second - 1], rows.keys[first - 1])).as_bool();
     first -= from_first;
     second -= !from_first;
@@ -75,12 +75,12 @@ static FN Value sort_rows(Vm& vm, Rows rows, u32 count) {
   Rows aside = {NEED(allocate_scratch<Value>(vm, count / 2)), nullptr};
   if (rows.items) aside.items = NEED(allocate_scratch<Value>(vm, count / 2));
   for (u64 start = 0; start < count; start += RUN) {
-    if (start && start % ITEMS_BETWEEN_LOOKS == 0 && vm.alarm.has_rung()) return abandon_instruction(vm);
+    if (start && start % ITEMS_BETWEEN_POLLS == 0 && vm.alarm.has_expired()) return abandon_instruction(vm);
     CHECK(sort_run(vm, rows.from(u32(start)), smaller(RUN, u32(count - start))));
   }
   for (u64 width = RUN; width < count; width *= 2) {
     for (u64 start = 0; start + width < count; start += 2 * width) {
-      if (start && start % ITEMS_BETWEEN_LOOKS == 0 && vm.alarm.has_rung()) return abandon_instruction(vm);
+      if (start && start % ITEMS_BETWEEN_POLLS == 0 && vm.alarm.has_expired()) return abandon_instruction(vm);
       CHECK(merge(vm, rows.from(u32(start)), u32(width), u32(smaller(width, count - start - width)), aside));
     }
   }

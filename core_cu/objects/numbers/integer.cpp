@@ -200,14 +200,14 @@ FN Value integer_bitwise(Vm& vm, BinaryOp op, Value left, Value right) {
   return finish_integer(vm, result, negative);
 }
 
-FN Value foresee_product(Vm& vm, u128 bits) {
+FN Value check_budget_for_product(Vm& vm, u128 bits) {
   u32 half = u32(smaller(bits / 64, u128(1) << 28));
-  return half < 1024 ? none() : foresee(vm, multiplication_steps(half, half) / 4);
+  return half < 1024 ? none() : check_budget(vm, multiplication_steps(half, half) / 4);
 }
 
 FN Value integer_power(Vm& vm, Value base, u64 exponent) {
   if (base == small_int(2)) return integer_shift_left(vm, small_int(1), exponent);
-  CHECK(foresee_product(vm, u128(larger(integer_bit_length(vm, base), u64(1)) - 1) * (exponent & ~u64(1))));
+  CHECK(check_budget_for_product(vm, u128(larger(integer_bit_length(vm, base), u64(1)) - 1) * (exponent & ~u64(1))));
   Value result = small_int(1);
   NO_UNROLL
   for (int bit = 64 - leading_zeros(exponent); bit--;) {

@@ -42,7 +42,7 @@ FN Value integer_multiply(Vm& vm, Value left, Value right);
 FN Value integer_shift_left(Vm& vm, Value integer, u64 bits);
 FN Value integer_shift_right(Vm& vm, Value integer, u64 bits);
 FN Value integer_bitwise(Vm& vm, BinaryOp op, Value left, Value right);
-FN Value foresee_product(Vm& vm, u128 bits);  // foresee() for a product of at least this many bits
+FN Value check_budget_for_product(Vm& vm, u128 bits);  // check_budget() for a product of at least this many bits
 FN Value integer_power(Vm& vm, Value base, u64 exponent);
 FN u64 integer_bit_length(const Vm& vm, Value integer);
 

@@ -41,7 +41,7 @@ FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number, u32 limit) {
   u8* start = end;
   copy_limbs(rest, length, number);
   for (u8* group = end; length; group -= 9) {
-    if (length > 512 && vm.alarm.has_rung()) return abandon_instruction(vm);
+    if (length > 512 && vm.alarm.has_expired()) return abandon_instruction(vm);
     while (start > group) *--start = '0';
     start = spell_word(group, divide_by_limb(rest, length, BILLION));
     length -= !rest[length - 1];
@@ -112,7 +112,7 @@ static FN Value parse_digits(Vm& vm, Text text, u32 count, u32 base, bool negati
     group = group * base + digit_value(text[index]);
     scale *= base;
     if (index + 1 < text.length && !(u64(scale) * base >> 32)) continue;
-    if (length > 512 && vm.alarm.has_rung()) return abandon_instruction(vm);
+    if (length > 512 && vm.alarm.has_expired()) return abandon_instruction(vm);
     if (u32 carry = multiply_add_limb(number->limbs(), length, scale, group)) number->limbs()[length++] = carry;
     group = 0;
     scale = 1;

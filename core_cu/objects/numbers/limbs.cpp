@@ -90,7 +90,7 @@ FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits) {
 
 constexpr u32 KARATSUBA_THRESHOLD = 40;
 constexpr u32 KARATSUBA_DEPTH = 28;
-constexpr u32 LIMBS_WORTH_A_LOOK = 256;  // between checks of the timeout
+constexpr u32 LIMBS_WORTH_A_POLL = 256;  // between checks of the timeout
 
 // A pending Karatsuba multiplication of two operands of equal length, and how many of its three products have begun.
 struct Multiplication {
@@ -129,7 +129,7 @@ static FN bool multiply_by_halves(Multiplication* stack, Alarm alarm) {
       depth--;
       continue;
     }
-    if (job.length >= LIMBS_WORTH_A_LOOK && alarm.has_rung()) return false;
+    if (job.length >= LIMBS_WORTH_A_POLL && alarm.has_expired()) return false;
     stack[depth - 1].started++;
     u32 half = (job.length + 1) / 2, upper = job.length - half, sum = half + 1;
     u32* middle = job.scratch + 2 * sum;
@@ -177,7 +177,7 @@ FN bool multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch, 
     } else {
       copy_limbs(padded, length, piece);
       stack[0] = {padded, shorter.data, partial, partial + 2 * length, length, 0};
-      if ((start && alarm.has_rung()) || !multiply_by_halves(stack, alarm)) return false;
+      if ((start && alarm.has_expired()) || !multiply_by_halves(stack, alarm)) return false;
     }
     add_limbs(product + start, longer.length + length - start, {partial, piece.length + length});
   }
@@ -199,8 +199,8 @@ FN bool divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor, A
   u32 size = divisor.length;
   u64 leading = u64(divisor.data[size - 1]) << 32 | divisor.data[size - 2];
   for (u32 position = length - size; position--;) {
-    bool looks = size >= LIMBS_WORTH_A_LOOK || (position + 1) % LIMBS_WORTH_A_LOOK == 0;
-    if (looks && alarm.has_rung()) return false;
+    bool looks = size >= LIMBS_WORTH_A_POLL || (position + 1) % LIMBS_WORTH_A_POLL == 0;
+    if (looks && alarm.has_expired()) return false;
     u32* window = numerator + position;
     u32 estimate = estimate_quotient(u64(window[size]) << 32 | window[size - 1], window[size - 2], leading);
     u64 carry = 0;

@@ -39,8 +39,8 @@ FN Value append_to_str(Vm& vm, Value left, Value right) {
   CHECK(charge(vm, steps_to_join(extends ? second.length : length, wide, 2)));
   Value buffer = extends ? known->buffer : none();
   if (!extends || length << 2 * wide > u64(view<Object>(vm, buffer)->words - WORDS_OF<AppendBuffer>) * 8) {
-    u64 roomier = larger(length, smaller(length + length / 4, u64(MAX_TEXT_LENGTH)));
-    buffer = TRY(new_append_buffer(vm, first, extends ? roomier : length, wide));
+    u64 grown = larger(length, smaller(length + length / 4, u64(MAX_TEXT_LENGTH)));
+    buffer = TRY(new_append_buffer(vm, first, extends ? grown : length, wide));
   }
   Prefix* result = NEED(allocate<Prefix>(vm, Kind::Str));
   AppendBuffer* object = own<AppendBuffer>(vm, buffer);

@@ -1,5 +1,5 @@
 // Fast access to Strs that are narrow and not very long. They are read a word at a time, and made without any call: see
-// quickly_or() in objects/classes/native.h.
+// fast_path_or() in objects/classes/native.h.
 #pragma once
 
 #include "objects/text/text.h"

@@ -12,7 +12,7 @@ PyObject* copy_memory(PyObject*, PyObject* args) {
   if (!PyArg_ParseTuple(args, "KKK", &destination, &source, &size)) return nullptr;
   {
     Unlocked unlocked;
-    share_out(size, PIECE_BYTES, [&](u64 first, u64 end) {
+    parallel_for(size, PIECE_BYTES, [&](u64 first, u64 end) {
       memcpy(reinterpret_cast<u8*>(destination) + first, reinterpret_cast<const u8*>(source) + first, end - first);
     });
   }
@@ -23,7 +23,7 @@ template <class Number, class Test, class Convert>
 static bool convert_all(const Lent& outcomes, const Lent& summaries, Number* numbers, Test is_fit, Convert convert) {
   std::atomic<bool> all_fit = true;
   Unlocked unlocked;
-  share_out(outcomes.size(), PIECE_BYTES / 8, [&](u64 first, u64 end) {
+  parallel_for(outcomes.size(), PIECE_BYTES / 8, [&](u64 first, u64 end) {
     bool fit = all_fit;
     for (u64 task = first; fit && task < end; task++) {
       Value value = {outcomes.words()[task]};

@@ -62,7 +62,7 @@ struct Part {
 };
 
 static std::shared_ptr<Image> merge_all(const Image& base, std::vector<Part>& parts) {
-  auto for_each_part = [&](auto work) { share_out(parts.size(), 1, [&](u64 number, u64) { work(parts[number]); }); };
+  auto for_each_part = [&](auto work) { parallel_for(parts.size(), 1, [&](u64 number, u64) { work(parts[number]); }); };
   for (Part& part : parts) part.live.reset(new u64[part.vm->top]);
   for_each_part([](Part& part) { prefer_huge_pages(part.live.get(), part.vm->top), part.compact(); });
   u64 size = base.size();
@@ -112,7 +112,7 @@ PyObject* merge_sessions(PyObject*, PyObject* args) {
   }
   std::shared_ptr<Image> image = merge_all(**base, parts);
   take_programs(*image, parts);
-  share_out(sessions.size(), 1, [&](u64 number, u64) { sessions[number].reset(), parts[number].live.reset(); });
+  parallel_for(sessions.size(), 1, [&](u64 number, u64) { sessions[number].reset(), parts[number].live.reset(); });
   return enclose_image(image);
 }
 

@@ -100,24 +100,24 @@ class Prescan {
     path_.clear();
   }
 
-  Verdict verdict_on(PyTypeObject* type) {
-    if (judge_ == Py_None) return Verdict::Foreign;
-    auto [entry, fresh] = verdicts_.try_emplace(type, Verdict::Foreign);
+  Classification classify(PyTypeObject* type) {
+    if (judge_ == Py_None) return Classification::Foreign;
+    auto [entry, fresh] = classifications_.try_emplace(type, Classification::Foreign);
     if (!fresh) return entry->second;
     Reference answer(PyObject_CallFunctionObjArgs(judge_, type, nullptr));
-    return entry->second = answer ? Verdict(PyLong_AsLong(answer.get())) : Verdict::Foreign;
+    return entry->second = answer ? Classification(PyLong_AsLong(answer.get())) : Classification::Foreign;
   }
 
   bool enter(PyObject* object, bool in_key) {
     if (is_container(object)) return descend(object, object, in_key);
     if (in_key) return false;  // its hash needs Python code
     if (PyByteArray_CheckExact(object) || PyComplex_CheckExact(object)) return true;
-    Verdict verdict = verdict_on(Py_TYPE(object));
-    if (verdict == Verdict::Definition) {
+    Classification verdict = classify(Py_TYPE(object));
+    if (verdict == Classification::Definition) {
       Reference key(PyLong_FromVoidPtr(object));
       return key && PyDict_SetItem(definitions_, key.get(), object) == 0;
     }
-    Reference attributes(verdict == Verdict::PlainInstance ? PyObject_GenericGetDict(object, nullptr) : nullptr);
+    Reference attributes(verdict == Classification::PlainInstance ? PyObject_GenericGetDict(object, nullptr) : nullptr);
     return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false);
   }
 
@@ -139,7 +139,7 @@ class Prescan {
   std::vector<Open> path_;
   std::vector<State*> entered_;
   std::unordered_map<uintptr_t, State> states_;
-  std::unordered_map<PyTypeObject*, Verdict> verdicts_;
+  std::unordered_map<PyTypeObject*, Classification> classifications_;
   bool met_cycle_ = false;
 };
 

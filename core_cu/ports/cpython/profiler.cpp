@@ -45,7 +45,7 @@ class Warp {
   // Runs one turn of the warp. Returns false if no lane can go on without the host.
   bool take_turn() {
     bool busy = false, idle = true;
-    u32 leader = SITS_OUT;
+    u32 leader = INACTIVE;
     for (Vm& vm : lanes_) {
       if (vm.status != Status::Idle && !can_run(vm)) serve_lane(vm, job_);
       if (can_run(vm)) leader = smaller(leader, rank_of(loaded(vm)));

@@ -17,11 +17,11 @@ void TimeAllowance::begin(u64 words, u64 steps) {
 
 // The thread's CPU clock is slow to read, so it is read only once a result has taken some time.
 bool TimeAllowance::check() {
-  constexpr u64 BETWEEN_LOOKS = 10'000'000;
+  constexpr u64 BETWEEN_POLLS = 10'000'000;
   u64 now = read_clock(CLOCK_MONOTONIC);
   if (now < next_look_) return true;
   bool is_first = !next_look_;
-  next_look_ = now + BETWEEN_LOOKS;
+  next_look_ = now + BETWEEN_POLLS;
   if (is_first) return true;
   if (stopping_at_exit(PyErr_CheckSignals) < 0) return false;
   u64 spent = read_clock(CLOCK_THREAD_CPUTIME_ID);

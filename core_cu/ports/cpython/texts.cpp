@@ -81,7 +81,7 @@ PyObject* measure_texts(PyObject*, PyObject* args) {
   cells.image = (*image)->data();
   {
     Unlocked unlocked;
-    share_out(cells.cells.size(), piece, [&](u64 first, u64 end) {
+    parallel_for(cells.cells.size(), piece, [&](u64 first, u64 end) {
       u64 size = 0;
       for (u64 row = first; row < end; row++) size += encoded_size(cells.text(row));
       static_cast<u64*>(sizes.buf)[first / piece] = size;
@@ -104,7 +104,7 @@ PyObject* write_texts(PyObject*, PyObject* args) {
   {
     Unlocked unlocked;
     u8 *bytes = static_cast<u8*>(data.buf), *bits = validity.len ? static_cast<u8*>(validity.buf) : nullptr;
-    share_out(cells.cells.size(), piece, [&](u64 first, u64 end) {
+    parallel_for(cells.cells.size(), piece, [&](u64 first, u64 end) {
       const u64* own = bounds.words() + first / piece;
       if (offsets.size() > cells.cells.size()) {
         write_piece(cells, first, end, bytes, own, static_cast<i64*>(offsets.buf), bits);

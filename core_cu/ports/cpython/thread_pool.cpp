@@ -1,4 +1,4 @@
-// The thread pool behind share_out(). Starting a thread costs as much as copying a megabyte, so idle threads wait a
+// The thread pool behind parallel_for(). Starting a thread costs as much as copying a megabyte, so idle threads wait a
 // moment for more work before they exit.
 #include <unistd.h>
 
@@ -56,7 +56,7 @@ static ThreadPool& thread_pool() {
   return *current;
 }
 
-void share_out(u64 count, u64 piece, const std::function<void(u64, u64)>& work) {
+void parallel_for(u64 count, u64 piece, const std::function<void(u64, u64)>& work) {
   constexpr u64 MOST_THREADS = 16;
   if (count <= piece) return work(0, count);
   static const u64 cores = smaller(larger(u64(std::thread::hardware_concurrency()), u64(1)), MOST_THREADS);

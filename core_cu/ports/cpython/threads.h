@@ -12,6 +12,6 @@ namespace snek {
 void run_slice_on_threads(Job& job);
 
 // Calls work(first, end) for each piece of [0, count), on several cores. It must not throw.
-void share_out(u64 count, u64 piece, const std::function<void(u64, u64)>& work);
+void parallel_for(u64 count, u64 piece, const std::function<void(u64, u64)>& work);
 
 }  // namespace snek

@@ -12,7 +12,7 @@ INLINE u32 take_turn(Vm& vm, HotState& hot, u32 rank, bool is_picked) {
     rank = rank_of(hot);
   }
   if (LIKELY(exit == Exit::Jumped)) return rank;
-  return finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? SITS_OUT : WANTS_SERVICE;
+  return finish_block(vm, hot, exit) ? rank_of(hot) : has_finished(vm) ? INACTIVE : WANTS_SERVICE;
 }
 
 // The dispatch loop is inlined in the kernel itself, where it has the most registers and saves none.
@@ -27,11 +27,11 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
   for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
     bool loaded = can_run(vm);
     if (loaded) hot.load(vm);
-    u32 rank = loaded ? rank_of(hot) : SITS_OUT, fuel_mark = u32(hot.fuel());
+    u32 rank = loaded ? rank_of(hot) : INACTIVE, fuel_mark = u32(hot.fuel());
     Period period(plan);
     for (; period.has_turns_left(); period.end_turn()) {
       u32 leader = warp_minimum(rank);
-      if (leader == WANTS_SERVICE || leader == SITS_OUT) break;
+      if (leader == WANTS_SERVICE || leader == INACTIVE) break;
       rank = take_turn(vm, hot, rank, period.picks(rank, leader));
     }
     turns = period.turns();

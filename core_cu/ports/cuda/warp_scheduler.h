@@ -27,8 +27,8 @@ INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); 
 INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
 
 // Gives consecutive tasks to the warp's idle lanes. Returns whether any tasks remain in the queue.
-INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
-  u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, employed && vm.status == Status::Idle);
+INLINE bool take_tasks(Vm& vm, Job& job, bool takes_tasks) {
+  u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, takes_tasks && vm.status == Status::Idle);
   u64 first = lane == 0 && idle ? atomic_add(&job.queue.next, __popc(idle)) : 0;
   first = __shfl_sync(ALL_LANES, first, 0);
   u64 task = first + __popc(idle & ((1u << lane) - 1));
@@ -40,10 +40,10 @@ INLINE bool take_tasks(Vm& vm, Job& job, bool employed) {
 struct Lane {
   Vm vm;
   u64 number, deadline, steps;
-  Pace pace;
+  RefillStatistics refill;
   u32 periods_starved;
-  bool employed;  // whether it takes tasks at all
-  bool resting, tasks_left;
+  bool takes_tasks;  // whether it takes tasks at all
+  bool is_idle, tasks_left;
 };
 
 enum class Plan { Stop, InOrder, AllAtOnce };
@@ -52,30 +52,31 @@ enum class Plan { Stop, InOrder, AllAtOnce };
 static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   Vm& vm = lane.vm;
   lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
-  Pace& pace = lane.pace;
-  if (!lane.resting) pace.age += turns;
-  pace.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.employed && lane.resting));
+  RefillStatistics& refill = lane.refill;
+  if (!lane.is_idle) refill.age += turns;
+  refill.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.takes_tasks && lane.is_idle));
   bool last = turns && any_lane(nanoseconds() >= lane.deadline);
   // A lane that starts a task alone stays out of step with the others. So finished lanes wait, until the waiting has
   // cost as much as running out of step would.
-  bool resting = has_finished(vm) || vm.status == Status::Idle;
-  pace.longest = warp_maximum(larger(pace.longest, resting ? pace.age : 0));
-  bool refills =
-      last || !any_lane(!resting && !is_waiting(vm, job)) || pace.wasted > job.tuning.patience * pace.longest;
+  bool is_idle = has_finished(vm) || vm.status == Status::Idle;
+  refill.longest = warp_maximum(larger(refill.longest, is_idle ? refill.age : 0));
+  bool refills = last || !any_lane(!is_idle && !is_waiting(vm, job)) ||
+                 refill.wasted > job.tuning.refill_threshold * refill.longest;
   if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
-    volunteer_collection(vm);
+    request_optional_collection(vm);
   __syncwarp();
-  if (vm.status != Status::Idle && (refills || !resting) && !can_run(vm)) serve_lane(vm, job);
+  if (vm.status != Status::Idle && (refills || !is_idle) && !can_run(vm)) serve_lane(vm, job);
   if (last) return Plan::Stop;
   if (refills) {
-    if (vm.status == Status::Idle) pace.age = 0;
-    pace.wasted = pace.longest = 0;
-    if (lane.tasks_left) lane.tasks_left = take_tasks(vm, job, lane.employed);
+    if (vm.status == Status::Idle) refill.age = 0;
+    refill.wasted = refill.longest = 0;
+    if (lane.tasks_left) lane.tasks_left = take_tasks(vm, job, lane.takes_tasks);
     __syncwarp();
     if (vm.status == Status::NeedsInput) serve_lane(vm, job);
   }
-  lane.resting = has_finished(vm) || vm.status == Status::Idle;
-  if (!any_lane(vm.status == Status::Idle ? lane.employed && lane.tasks_left : !is_waiting(vm, job))) return Plan::Stop;
+  lane.is_idle = has_finished(vm) || vm.status == Status::Idle;
+  if (!any_lane(vm.status == Status::Idle ? lane.takes_tasks && lane.tasks_left : !is_waiting(vm, job)))
+    return Plan::Stop;
   // In rank order, a lane in an endless loop could starve the others, so once a lane has waited too long, all run.
   bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
   return job.lanes.run_same_program && !starving ? Plan::InOrder : Plan::AllAtOnce;
@@ -100,20 +101,20 @@ class Period {
 INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
   Vm& vm = lane.vm;
   lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job.lanes.per_warp + threadIdx.x % 32;
-  lane.employed = threadIdx.x % 32 < job.lanes.per_warp && lane.number < job.lanes.count;
+  lane.takes_tasks = threadIdx.x % 32 < job.lanes.per_warp && lane.number < job.lanes.count;
   lane.deadline = nanoseconds() + job.slice.duration;
   lane.steps = lane.periods_starved = 0;
-  lane.resting = lane.tasks_left = true;
+  lane.is_idle = lane.tasks_left = true;
   vm.status = Status::Idle;
-  if (lane.employed) resume_lane(vm, job, lane.number);
-  lane.pace = vm.status == Status::Idle ? Pace{} : vm.pace;
-  lane.pace.wasted = warp_maximum(u32(smaller(lane.pace.wasted, u64(~0u))));
+  if (lane.takes_tasks) resume_lane(vm, job, lane.number);
+  lane.refill = vm.status == Status::Idle ? RefillStatistics{} : vm.refill;
+  lane.refill.wasted = warp_maximum(u32(smaller(lane.refill.wasted, u64(~0u))));
 }
 
 INLINE void end_slice(Lane& lane, Job& job) {
-  if (!lane.employed) return;
+  if (!lane.takes_tasks) return;
   atomic_add(&job.slice.steps, lane.steps);
-  lane.vm.pace = lane.pace;
+  lane.vm.refill = lane.refill;
   suspend_lane(lane.vm, job, lane.number);
 }
 

@@ -8,7 +8,7 @@ namespace snek {
 using pysnek::Argument;
 
 constexpr i64 MOST_STEPS = i64(1) << 59;
-constexpr u32 LARGEST_BALLAST_WORDS = 1024;
+constexpr u32 LARGEST_EMERGENCY_RESERVE_WORDS = 1024;
 
 // Strings travel as Bytes, which Python code decodes.
 static FN Value value_of(Vm& vm, const Argument& argument) {
@@ -54,11 +54,11 @@ static FN bool borrows_idle_half(const Vm& vm, const Command& command) {
 }
 
 // Allocates a reserve that is released at a MemoryError, to leave room for compiling a command that frees memory.
-static FN void take_on_ballast(Vm& vm) {
-  u32 words = smaller(vm.initial_heap_words / 4, LARGEST_BALLAST_WORDS);
-  if (!vm.root_stack[BALLAST_ROOT].is_none() || vm.limit - vm.top < 2 * words) return;
-  if (Buffer* ballast = allocate<Buffer>(vm, Kind::Buffer, words))
-    vm.root_stack[BALLAST_ROOT] = reference_to(vm, ballast, Kind::Buffer);
+static FN void allocate_emergency_reserve(Vm& vm) {
+  u32 words = smaller(vm.initial_heap_words / 4, LARGEST_EMERGENCY_RESERVE_WORDS);
+  if (!vm.root_stack[EMERGENCY_RESERVE_ROOT].is_none() || vm.limit - vm.top < 2 * words) return;
+  if (Buffer* reserve = allocate<Buffer>(vm, Kind::Buffer, words))
+    vm.root_stack[EMERGENCY_RESERVE_ROOT] = reference_to(vm, reserve, Kind::Buffer);
 }
 
 static FN pysnek::Result carry_out(void* record, const char* problem, const Command& command) {
@@ -66,7 +66,7 @@ static FN pysnek::Result carry_out(void* record, const char* problem, const Comm
   if (command.subject.kind != pysnek::Kind::Str) return failure("TypeError", "a source or a name must be a string");
   if (command.steps <= 0) return failure("ValueError", "max_steps must be positive");
   Vm& vm = static_cast<Embedded*>(record)->vm;
-  take_on_ballast(vm);
+  allocate_emergency_reserve(vm);
   Value loaded = load_command(vm, command);
   if (loaded.failed() && !borrows_idle_half(vm, command)) collect_now(vm), loaded = load_command(vm, command);
   if (loaded.failed()) return failure("MemoryError", "the heap has no room for the source or the arguments");

@@ -10,7 +10,7 @@ namespace snek {
 enum class Entry : u32 { Run, Evaluate, Call };
 
 // The places in Vm::root_stack.
-enum EmbeddedRoot : u32 { BALLAST_ROOT, ERROR_ROOT, EMBEDDED_ROOT_COUNT };
+enum EmbeddedRoot : u32 { EMERGENCY_RESERVE_ROOT, ERROR_ROOT, EMBEDDED_ROOT_COUNT };
 
 // The two halves of the heap follow it.
 struct alignas(32) Embedded {

@@ -10,9 +10,9 @@ namespace snek {
 constexpr i64 STEPS_FOR_A_MESSAGE = 1000000;
 
 // Writes UTF-8 into the unused half of the heap, so that it needs no allocation. A lone surrogate becomes U+FFFD.
-class Transcript {
+class Utf8Writer {
  public:
-  INLINE explicit Transcript(const Vm& vm)
+  INLINE explicit Utf8Writer(const Vm& vm)
       : start_(reinterpret_cast<char*>(other_half(vm))), next_(start_), end_(start_ + u64(vm.initial_heap_words) * 8) {}
 
   // The last character and the closing zeros may pass the end, into the margin of the half.
@@ -67,14 +67,14 @@ static FN void read_value(const Vm& vm, Value value, pysnek::Result& result) {
 static FN void describe_error(Vm& vm) {
   Value error = vm.result, cls = error.is(Kind::Class) ? error : class_of(vm, error);
   vm.root_stack[ERROR_ROOT] = cls;
-  if (cls == vm.type(Type::MemoryError)) vm.root_stack[BALLAST_ROOT] = none();
+  if (cls == vm.type(Type::MemoryError)) vm.root_stack[EMERGENCY_RESERVE_ROOT] = none();
   if (error == cls || !vm.message.is_none()) return;
   run_to_end(vm, runtime_global(vm, Name::describe_failure), error, none(), STEPS_FOR_A_MESSAGE);
   vm.message = vm.status == Status::Returned ? vm.result : none();
 }
 
 // A piece of standard output is a Str, and one of standard error is a Tuple that holds a Str.
-static FN pysnek::Text join_output(const Vm& vm, Transcript& transcript, Kind kind) {
+static FN pysnek::Text join_output(const Vm& vm, Utf8Writer& transcript, Kind kind) {
   if (!vm.output.is_none()) {
     for (Value piece : list_items(vm, vm.output)) {
       if (piece.is(kind)) transcript.put(text_of(vm, kind == Kind::Str ? piece : tuple_items(vm, piece)[0]));
@@ -84,7 +84,7 @@ static FN pysnek::Text join_output(const Vm& vm, Transcript& transcript, Kind ki
 }
 
 static FN void write_texts(const Vm& vm, pysnek::Result& result) {
-  Transcript transcript(vm);
+  Utf8Writer transcript(vm);
   if (!result.ok()) transcript.put(text_of(vm, read<Class>(vm, vm.root_stack[ERROR_ROOT])->name));
   result.error = transcript.finish();
   if (vm.message.is(Kind::Str)) transcript.put(text_of(vm, vm.message));
@@ -109,7 +109,7 @@ FN pysnek::Result take_result(Vm& vm) {
   }
   vm.result = vm.exception = none();
   // The next command may be given these texts, and must find room for them without a collection.
-  if (is_mostly_full(vm) || vm.root_stack[BALLAST_ROOT].is_none()) collect_now(vm);
+  if (is_mostly_full(vm) || vm.root_stack[EMERGENCY_RESERVE_ROOT].is_none()) collect_now(vm);
   write_texts(vm, result);
   vm.message = vm.output = vm.root_stack[ERROR_ROOT] = none(), vm.printed = 0;
   return result;

@@ -8,7 +8,7 @@ namespace snek {
 INLINE void maintain_without_pool(Vm& vm) { maintain(vm, nullptr); }
 
 FN void collect_now(Vm& vm) {
-  for (volunteer_collection(vm); vm.status == Status::NeedsMemory || vm.status == Status::Collecting;)
+  for (request_optional_collection(vm); vm.status == Status::NeedsMemory || vm.status == Status::Collecting;)
     maintain_without_pool(vm);
 }
 

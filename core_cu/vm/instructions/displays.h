@@ -50,7 +50,7 @@ GENERIC_FORM(Format) {
 
 GENERIC_FORM(Unpack) {
   OUT_OF_LINE;
-  Value source = step.b().is(Kind::Instance) ? stand_in_for(vm, step.b(), Name::iter_) : step.b();
+  Value source = step.b().is(Kind::Instance) ? builtin_receiver_for(vm, step.b(), Name::iter_) : step.b();
   u32 count = step.instruction.c();
   CHECK(flatten(vm, source));
   if ((source.is(Kind::List) || source.is(Kind::Tuple)) && items_of(vm, source).length == count) {

@@ -87,7 +87,7 @@ class Heap {
     u32 offset = vm_.top, words = WORDS_OF<T> + items;
 #ifdef SNEK_STRESS
     if (vm_.stressed && vm_.allocations++ >= vm_.allocation_quota) return empty();
-    if (vm_.is_doomed(u64(offset) + words)) return empty();
+    if (vm_.has_injected_fault(u64(offset) + words)) return empty();
 #endif
     if (UNLIKELY(words > vm_.limit - offset)) return empty();
     vm_.top = offset + words;

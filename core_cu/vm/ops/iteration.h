@@ -34,11 +34,11 @@ INLINE Answer try_next_entry(const Heap& heap, Cursor& cursor, DictEntry& entry)
   View<Dict> dict = heap.view<Dict>(cursor.source);
   u32 number = u32(cursor.position.as_int());
   i64 limit = cursor.limit.as_int();
-  if (!heap.is_current(cursor.source) || dict.load(&Dict::count) != (limit & (ONE_TO_COME - 1))) return UNKNOWN;
+  if (!heap.is_current(cursor.source) || dict.load(&Dict::count) != (limit & (ONE_REMAINING - 1))) return UNKNOWN;
   if (number >= dict.load(&Dict::used)) return NO;
   entry = heap.view<Array>(dict.load(&Dict::entries)).item<DictEntry>(number);
-  if (entry.key.is_empty() || limit < ONE_TO_COME) return UNKNOWN;
-  cursor.position = small_int(number + 1), cursor.limit = small_int(limit - ONE_TO_COME);
+  if (entry.key.is_empty() || limit < ONE_REMAINING) return UNKNOWN;
+  cursor.position = small_int(number + 1), cursor.limit = small_int(limit - ONE_REMAINING);
   return YES;
 }
 
@@ -46,9 +46,9 @@ INLINE Answer try_next_entry(const Heap& heap, Cursor& cursor, DictEntry& entry)
 INLINE Answer try_next_pair(const Heap& heap, Value value, Value& first, Value& second) {
   constexpr u32 SOURCE = 0, POSITION = 1, SECOND_POSITION = WORDS_OF<Cursor> + POSITION;
   Owned<Iterator> iterator = heap.own<Iterator>(value);
-  Flavour flavour = Flavour(iterator.load(&Iterator::flavour));
-  bool counts = flavour == Flavour::Enumerate;
-  if (!counts && (flavour != Flavour::Zip || iterator.load(&Iterator::cursor_count) != 2)) return UNKNOWN;
+  IteratorVariant variant = IteratorVariant(iterator.load(&Iterator::variant));
+  bool counts = variant == IteratorVariant::Enumerate;
+  if (!counts && (variant != IteratorVariant::Zip || iterator.load(&Iterator::cursor_count) != 2)) return UNKNOWN;
   second = iterator.load(&Iterator::state);
   NO_UNROLL
   for (u32 column = 0; column < 2u - counts; column++) {

@@ -55,7 +55,7 @@ INLINE bool try_append(const Heap& heap, Value list, Value item) {
   Value storage = object.load(&List::storage);
   if (UNLIKELY(length == object.load(&List::capacity))) {
     View<Array> old = heap.view<Array>(storage);
-    u32 capacity = u32(roomier_than(length));
+    u32 capacity = u32(grown_capacity(length));
     storage = length > LONGEST_MOVED ? empty() : heap.try_allocate<Array>(Kind::Array, capacity);
     if (storage.is_empty()) return false;
     NO_UNROLL

@@ -131,14 +131,14 @@ class Match(Immutable):
     end = as_method(_re.end)
     span = as_method(_re.span)
     expand = as_method(expand)
-    pos = property(lambda self: _re.circumstances(self)[0])
-    endpos = property(lambda self: _re.circumstances(self)[1])
-    lastindex = property(lambda self: _re.circumstances(self)[2])
+    pos = property(lambda self: _re.match_positions(self)[0])
+    endpos = property(lambda self: _re.match_positions(self)[1])
+    lastindex = property(lambda self: _re.match_positions(self)[2])
     regs = property(lambda self: tuple([self.span(number) for number in range(self.re.groups + 1)]))
 
     @property
     def lastgroup(self) -> str | None:
-        last = _re.circumstances(self)[2]
+        last = _re.match_positions(self)[2]
         for name, number in self.re._names.items():
             if number == last:
                 return name

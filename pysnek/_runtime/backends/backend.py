@@ -18,7 +18,7 @@ class Backend:
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self.tuning = Tuning(patience=16, rotation=0, stress_budget=0, sweep_stride=0)
+        self.tuning = Tuning(refill_threshold=16, rotation=0, stress_budget=0, fault_stride=0)
         self._workspace = Workspace(machine)
         self._tuners: weakref.WeakKeyDictionary[Image, OccupancyTuner] = weakref.WeakKeyDictionary()
         self._lock = threading.Lock()

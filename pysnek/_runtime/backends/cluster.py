@@ -40,7 +40,7 @@ except ImportError as problem:
 _SHARDS_PER_WORKER, _SHARDS_UNDER_WAY_PER_WORKER = 4, 2
 _FEWEST_TASKS_FOR_A_GPU, _MOST_TASKS = 1 << 19, 1 << 22
 _RETRIES, _KEPT_IMAGES = 5, 4
-_SECONDS_BETWEEN_LOOKS, _SECONDS_TO_REPORT = 0.1, 2.0
+_SECONDS_BETWEEN_POLLS, _SECONDS_TO_REPORT = 0.1, 2.0
 _LEFT_OUT: Any = None
 _NO_WAITING = (
     "backend='ray' runs only tasks that can be run twice: not Interpreters, nor tasks that call the host, "
@@ -106,7 +106,7 @@ class _Demand:
 
     def check(self, done: int, total: int) -> None:
         """Runs on a worker, as the shard's `progress` callback. It raises if the caller has gone."""
-        if time.monotonic() - self._checked > _SECONDS_BETWEEN_LOOKS:
+        if time.monotonic() - self._checked > _SECONDS_BETWEEN_POLLS:
             self._checked = time.monotonic()
             if not internal_kv._internal_kv_exists(self._key):
                 raise BackendError("the job's caller no longer waits for it")
@@ -198,7 +198,7 @@ class _Sharding:
             while (starts or self._under_way) and spec.limits.seconds_left() > -_SECONDS_TO_REPORT:
                 while starts and len(self._under_way) < _SHARDS_UNDER_WAY_PER_WORKER * self._workers:
                     self._submit(starts.popleft())
-                done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_LOOKS)[0]))
+                done += sum(map(self._receive, ray.wait(list(self._under_way), timeout=_SECONDS_BETWEEN_POLLS)[0]))
                 if self._buffers.is_over_budget:
                     starts.clear()
                 if spec.progress is not None:

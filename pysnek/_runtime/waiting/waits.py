@@ -28,7 +28,7 @@ _FIRST_OUTBOX_WORDS, _LARGEST_OUTBOX_WORDS = 1 << 16, 1 << 25
 _FEWEST_UNDER_WAY, _FEWEST_UNDER_WAY_ON_A_BUDGET = 1 << 15, 256
 # Slices are this short while tasks call the host, so that those which compute do not keep the callers waiting.
 _SHORTEST_SLICE_SECONDS = 0.002
-_SECONDS_BETWEEN_LOOKS = 0.1
+_SECONDS_BETWEEN_POLLS = 0.1
 
 
 class Waits:
@@ -106,7 +106,7 @@ class Waits:
             if (left := self._spec.limits.seconds_left()) <= 0:
                 raise Timeout("the timeout came while the tasks were waiting")
             leave_if_exiting()
-            time.sleep(max(0.0, min(self._next_alarm() - time.monotonic(), left, _SECONDS_BETWEEN_LOOKS)))
+            time.sleep(max(0.0, min(self._next_alarm() - time.monotonic(), left, _SECONDS_BETWEEN_POLLS)))
             self._wake_those_due()
         if not self.ready and self._collectives.waiting:
             self._collectives.give_up()

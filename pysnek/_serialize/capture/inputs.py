@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pysnek import _core
-from pysnek._base.shared import Verdict
+from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.instances import DataPacker, has_only_attributes
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
@@ -64,11 +64,11 @@ def pack_inputs(inputs: list[Any]) -> CapturedInputs:
 
     def judge(cls: type) -> int:
         if is_definition_class(cls):
-            return Verdict.DEFINITION
+            return Classification.DEFINITION
         if not has_only_attributes(cls):
-            return Verdict.FOREIGN
+            return Classification.FOREIGN
         captured.plain_classes.append(cls)
-        return Verdict.PLAIN_INSTANCE
+        return Classification.PLAIN_INSTANCE
 
     found: dict[int, object] = {}
     places = _core.foreign_places(inputs, judge, found)

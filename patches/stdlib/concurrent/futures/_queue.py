@@ -16,7 +16,7 @@ from _runtime import (
     Callable,
     Iterable,
     ask_for,
-    branch_seed,
+    derive_seed,
     exit_hooks,
     function,
     is_on_lane,
@@ -49,7 +49,7 @@ def _run_subtask(context: tuple, message: bytes) -> bytes:
     _, targets, known, namespace = context
     kept(KEPT_NAMESPACE, namespace)
     number, target, args, keywords = open_message(message, known)
-    branch_seed(number)
+    derive_seed(number)
     if "random" in modules:
         modules["random"].seed()
     value = error = None

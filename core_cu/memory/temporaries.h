@@ -7,6 +7,6 @@ namespace snek {
 
 // Frees everything that was allocated from the offset `start` on, except what `kept` reaches, and returns the new value
 // of `kept`. No older object may refer to the newer ones. If there is no room to work in, it frees nothing.
-FN Value sweep_since(Vm& vm, u32 start, Value kept);
+FN Value compact_since(Vm& vm, u32 start, Value kept);
 
 }  // namespace snek

@@ -1,5 +1,5 @@
 // The objects to keep are copied above the heap's top, with references to their final places, and are then moved down.
-#include "memory/sweep.h"
+#include "memory/temporaries.h"
 
 namespace snek {
 
@@ -15,7 +15,7 @@ static FN Value forward_recent(Vm& vm, u32 start, u32& filled, Value value) {
   return value.moved_to(source->words);
 }
 
-FN Value sweep_since(Vm& vm, u32 start, Value kept) {
+FN Value compact_since(Vm& vm, u32 start, Value kept) {
   if (vm.top - start > vm.limit - vm.top) return kept;
   u32 filled = 0;
   kept = forward_recent(vm, start, filled, kept);
