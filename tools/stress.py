@@ -86,7 +86,7 @@ def trials(source: str, count: int, stride: int) -> pysnek.Results:
     return pysnek.run_many(source, [{}] * count, backend="cpu", seed=0)
 
 
-def compact_one(name: str, source: str, most: int) -> tuple[int, int]:
+def sweep_one(name: str, source: str, most: int) -> tuple[int, int]:
     """Gives the number of runs, and of those that went wrong."""
     source = ast.unparse(LetThrough().visit(ast.parse(source))) + "\nNone"
     # Each task would otherwise draw numbers of its own.
@@ -108,7 +108,7 @@ def compact_one(name: str, source: str, most: int) -> tuple[int, int]:
 
 
 def sweep(groups: list[str], most: int) -> int:
-    counts = [compact_one(name, source, most) for group in groups for name, source in programs(group)]
+    counts = [sweep_one(name, source, most) for group in groups for name, source in programs(group)]
     runs, wrong = map(sum, zip((0, 0), *counts, strict=True))
     print(f"{len(counts)} programs, {runs:,} runs, {wrong} wrong")
     return 1 if wrong else 0

@@ -26,7 +26,7 @@ def test_an_uncaught_error_ends_its_cell(backend, tmp_path):
     client = manager.client()
 
     def execute(cell):
-        return client.execute(cell, reply=True, timeout=120)["content"]
+        return client.execute(cell, reply=True, stop_on_error=False, timeout=120)["content"]
 
     try:
         client.start_channels()

@@ -137,7 +137,8 @@ def test_a_heap_that_the_machine_cannot_hold_is_its_task_s_error(driver):
 
 
 def test_data_that_the_machine_cannot_hold(driver):
-    driver.total, table = 32 << 20, bytes(40 << 20)
+    # Every image has the modules that earlier tests loaded, which can take 40 MB.
+    driver.total, table = 128 << 20, bytes(160 << 20)
     with pytest.raises(MemoryError, match="free some memory"):
         on_cuda(lambda place: table[place], [0])
     assert on_cuda("1").values() == [1]

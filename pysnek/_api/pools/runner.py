@@ -82,9 +82,9 @@ class Batch:
     def watch(self, results: Results) -> None:
         """Each task is delivered once: while the slower ones still run, or at the end."""
         ended = results._ended()
-        self.emit_result(results, np.logical_and.accumulate(ended | ~self.waiting) if self.in_order else ended)
+        self.hand_over(results, np.logical_and.accumulate(ended | ~self.waiting) if self.in_order else ended)
 
-    def emit_result(self, results: Results, ended: Any = True) -> None:
+    def hand_over(self, results: Results, ended: Any = True) -> None:
         due = self.waiting & ended
         self.waiting[due] = False
         if due.all() and not results._failed_indices():
@@ -179,7 +179,7 @@ class Runner:
                 return 0
         else:
             if not batch.stop.is_on:
-                (batch.watch if results._buffers.is_over_budget else batch.emit_result)(results)
+                (batch.watch if results._buffers.is_over_budget else batch.hand_over)(results)
             return results._buffers.packed.nbytes / max(int(results._ended().sum()), 1)
         half = len(batch.items) // 2
         size = self.run_each(batch.part(0, half))
