@@ -4,9 +4,8 @@
 
 namespace snek {
 
-// Each opcode has its own function, since on a GPU a function always saves the registers that its worst path needs.
 template <Op OP>
-static FN Value run_generic_form(Vm& vm) {
+INLINE Value run_generic_form(Vm& vm) {
   StoredPlace place = {vm.frame, vm.pc};
   return generic_form(Opcode<OP>(), vm, GenericStep<StoredPlace, false>{{vm, place, vm.pc[-1]}});
 }
