@@ -54,7 +54,9 @@ class CudaMachine:
         self._driver, self._process = driver, os.getpid()
         self.card: int | None = card
         self._loss: str | None = None
-        self._inherited: list[object] = []  # what a forked process, or a daemon thread at exit, must not free
+        # An allocation is dropped only once _free() has freed it. If PyCUDA's own destructor had to, in a daemon
+        # thread while Python exits, it would abort the process.
+        self._allocations: dict[int, object] = {}
         try:
             driver.init()
             if card and card >= (count := driver.Device.count()):
@@ -122,19 +124,16 @@ class CudaMachine:
         except self._driver.MemoryError as problem:
             raise MemoryError(problem) from None
         memory = Memory(int(allocation), size, allocation)
+        self._allocations[id(allocation)] = allocation
         weakref.finalize(memory, self._free, allocation).atexit = False
         return memory
 
     def _free(self, allocation: Any) -> None:
         """Frees memory inside the context. PyCUDA would leak memory that any thread but the first drops outside it."""
-        if self._process != os.getpid():
-            self._inherited.append(allocation)
-            return
-        try:
-            with contextlib.suppress(BackendError), self.in_use():
-                allocation.free()
-        except SystemExit:
-            self._inherited.append(allocation)
+        # A forked process, a lost context and a daemon thread at exit all leave it allocated.
+        with contextlib.suppress(BackendError, SystemExit), self.in_use():
+            allocation.free()
+            del self._allocations[id(allocation)]
 
     def _pieces(self, address: int, array: NDArray[Any]) -> Iterator[tuple[int, int, NDArray[Any]]]:
         """Splits a copy into pieces. Each has its address on the device, its address on the host, and a pinned buffer.
