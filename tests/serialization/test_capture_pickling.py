@@ -4,6 +4,7 @@ import copyreg
 import dataclasses
 import functools
 import io
+import mmap
 import pickle
 import threading
 import types
@@ -212,3 +213,18 @@ def test_wrappers_keep_the_attributes_that_they_were_given(agrees):
     cached, partial = functools.cache(set_total), functools.partial(abs)
     cached.tag, partial.tag, partial.__name__ = 1, [2], "size"
     agrees(lambda _: (cached.tag, partial.tag, partial.__name__), [0])
+
+
+def test_an_object_that_cannot_be_examined_is_refused_by_name(run):
+    """Functions that Boost.Python wraps claim to be builtins, and lack their attributes."""
+
+    class Disguised(mmap.mmap):
+        __class__ = types.BuiltinFunctionType
+
+    class Hostile(mmap.mmap):
+        def __getattribute__(self, name):
+            raise RuntimeError("closed")
+
+    for handle in (Disguised(-1, 8), Hostile(-1, 8)):
+        with pytest.raises(pysnek.CaptureError, match="reached by <lambda>.__defaults__"):
+            run(lambda _, handle=handle: handle, [0])

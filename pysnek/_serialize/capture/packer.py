@@ -69,6 +69,12 @@ def refusal_message(way: "Way | None", what: str, advice: str = "") -> str:
     return f"{what} cannot travel to the tasks; it was reached by {describe_way(way)}" + (advice and f". {advice}")
 
 
+def _raising(problem: Exception) -> Packing:
+    """Puts off an error from choosing a handler, so that it is reported as one from the handler itself would be."""
+    raise problem
+    yield
+
+
 class Packer:
     def __init__(self) -> None:
         self.steps: list[Step] = []
@@ -156,7 +162,10 @@ class Packer:
             return self._tuple(subject)
         if kind is set or kind is frozenset:
             return self._set(subject)
-        return self.handle(subject)
+        try:
+            return self.handle(subject)
+        except Exception as problem:
+            return _raising(problem)
 
     def store(self, template: Any, key: object, packed: Any) -> None:
         if type(packed) is Slot:

@@ -47,7 +47,7 @@ def _look_up(module: ModuleType, qualname: str) -> object:
 
 def library_name(subject: Any) -> tuple[str, str] | None:
     """The module and the dotted name under which a library holds this very object."""
-    if isinstance(subject, MethodType | BuiltinFunctionType) and subject.__self__ is MODULE_GENERATOR:
+    if type(subject) in (MethodType, BuiltinFunctionType) and subject.__self__ is MODULE_GENERATOR:
         return "random", subject.__name__
     for stream in ("stdin", "stdout", "stderr"):
         if subject is getattr(sys, stream) or subject is getattr(sys, f"__{stream}__"):
