@@ -240,3 +240,11 @@ def test_text_that_is_no_time_is_an_error_or_missing(same):
 def test_what_would_differ_from_pandas_is_refused(function, backend):
     with pytest.raises(pysnek.Unsupported):
         pysnek.apply(function, pd.DataFrame({"a": [1]}), backend=backend)
+
+
+def test_texts_grown_by_appending_end_where_they_should(same):
+    def grow(piece):
+        text = "a" * 300
+        return [text := text + piece for _ in range(9)][4]
+
+    same(grow, pd.Series(["b", "xyz", "\u0436", "\u00e9"]))
