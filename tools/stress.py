@@ -27,7 +27,7 @@ from pysnek._runtime.backends.backend import Backend  # noqa: E402
 
 FIRST_TRIALS, MOST_ALLOCATIONS = 64, 1 << 30
 # These handle any exception by design, so a program that uses one has only to end.
-HANDLERS = ("__exit__", "except*", "atexit", "doctest", "threading", "unittest")
+HANDLERS = ("__exit__", "except*", "atexit", "doctest", "threading", "unittest", "unraisablehook")
 
 
 def tune(**fields: int) -> None:
@@ -100,6 +100,9 @@ def sweep_one(name: str, source: str, most: int) -> tuple[int, int]:
     stride = -(-allocations // most)
     results, wrong = trials(source, allocations // stride + 1, stride), []
     for number, result in enumerate(() if any(handler in source for handler in HANDLERS) else results):
+        # An error in a finalizer is only reported, as in CPython, and the program goes on without that work.
+        if "MemoryError" in result.stderr:
+            continue
         if not (result.stdout == usual.stdout if result.ok else stems_from_memory(result.error)):
             wrong.append(f"{name}, allocation {number * stride}: {result.error or 'other output'!r:.150}")
     if wrong:
