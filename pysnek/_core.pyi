@@ -105,7 +105,7 @@ def write_texts(
 def describe_tensor(capsule: object, /) -> tuple[int, int, int, tuple[int, ...], tuple[int, ...]]:
     """The address, the kind and bits of an element, the shape and the strides. They last as long as the capsule."""
 
-def lend_tensor(
+def export_tensor(
     address: int, device: tuple[int, int], kind: int, bits: int, axes: NDArray[Any], owner: object, /
 ) -> object:
     """A DLPack capsule. `axes` has the shape, and then the strides."""

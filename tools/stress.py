@@ -25,7 +25,7 @@ from run_corpora import find_corpora, read_corpus  # noqa: E402
 import pysnek  # noqa: E402
 from pysnek._runtime.backends.backend import Backend  # noqa: E402
 
-FIRST_TRIALS, MOST_ALLOCATIONS = 64, 1 << 30
+FIRST_TRIALS, MAX_ALLOCATIONS = 64, 1 << 30
 # These handle any exception by design, so a program that uses one has only to end.
 HANDLERS = ("__exit__", "except*", "atexit", "doctest", "threading", "unittest", "unraisablehook")
 
@@ -95,7 +95,7 @@ def sweep_one(name: str, source: str, most: int) -> tuple[int, int]:
     if not usual.ok:
         print(f"{name} needs to handle a MemoryError, and is left out")
         return 0, 0
-    while allocations < MOST_ALLOCATIONS and trials(source, 2, allocations)[1].steps != usual.steps:
+    while allocations < MAX_ALLOCATIONS and trials(source, 2, allocations)[1].steps != usual.steps:
         allocations += allocations // 2
     stride = -(-allocations // most)
     results, wrong = trials(source, allocations // stride + 1, stride), []

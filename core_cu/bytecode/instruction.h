@@ -10,7 +10,7 @@ constexpr u32 MAX_REGISTERS = 255;
 constexpr u32 CALL_GAP = 4;
 
 // A function with more variables than this has the flag Code::SPILLS, and keeps them all in an Array in one register.
-constexpr u32 MOST_VARIABLES_IN_REGISTERS = 192, MOST_VARIABLES = 0xfff0, SPILL_REGISTER = 0;
+constexpr u32 MAX_VARIABLES_IN_REGISTERS = 192, MAX_VARIABLES = 0xfff0, SPILL_REGISTER = 0;
 
 constexpr u32 IN_PLACE = 1, SWAPPED = 2;                                        // flags of binary operators
 constexpr u32 HAS_DEFAULTS = 1, HAS_KEYWORD_DEFAULTS = 2, HAS_ANNOTATIONS = 4;  // of MakeFunction: Tuple, Dict, Dict

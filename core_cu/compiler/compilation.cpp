@@ -71,16 +71,16 @@ FN void* Compilation::enlarge(const void* items, u32& capacity, u32 item_size) {
   return moved;
 }
 
-FN void Compilation::rehash_words() {
+FN void Compilation::rehash_strings() {
   u32 count = bucket_count ? bucket_count * 4 : 32;
-  Word** fresh = create<Word*>(count);
+  InternedString** fresh = create<InternedString*>(count);
   if (!fresh) return;
   NO_UNROLL for (u32 index = 0; index < bucket_count; index++) {
-    for (Word* word = buckets[index]; word;) {
-      Word* following = word->next_in_bucket;
-      word->next_in_bucket = fresh[word->hash & (count - 1)];
-      fresh[word->hash & (count - 1)] = word;
-      word = following;
+    for (InternedString* interned = buckets[index]; interned;) {
+      InternedString* following = interned->next_in_bucket;
+      interned->next_in_bucket = fresh[interned->hash & (count - 1)];
+      fresh[interned->hash & (count - 1)] = interned;
+      interned = following;
     }
   }
   buckets = fresh;
@@ -95,9 +95,9 @@ static FN bool same_characters(Text left, Text right) {
   return true;
 }
 
-FN Word* Compilation::word(Text wanted) {
-  if (word_count >= 2 * bucket_count) rehash_words();
-  if (failed()) return spare_word;
+FN InternedString* Compilation::interned(Text wanted) {
+  if (interned_count >= 2 * bucket_count) rehash_strings();
+  if (failed()) return spare_string;
   u32 hash = 0;
   u64 spelling = 0;
   bool spelled = wanted.length <= 8;
@@ -109,28 +109,28 @@ FN Word* Compilation::word(Text wanted) {
     spelled = spelled && character - 1 < 127;
   }
   if (!spelled) spelling = 0;
-  Word*& bucket = buckets[hash & (bucket_count - 1)];
-  for (Word* known = bucket; known; known = known->next_in_bucket) {
+  InternedString*& bucket = buckets[hash & (bucket_count - 1)];
+  for (InternedString* known = bucket; known; known = known->next_in_bucket) {
     if (known->hash != hash || known->spelling != spelling) continue;
     if (spelling || same_characters(text(known), wanted)) return known;
   }
   Value str = keep(make_str(*vm, wanted));
-  Word* fresh = create<Word>();
-  if (!fresh) return spare_word;
+  InternedString* fresh = create<InternedString>();
+  if (!fresh) return spare_string;
   fresh->text = keep(intern(*vm, str));
-  if (failed()) return spare_word;
+  if (failed()) return spare_string;
   fresh->spelling = spelling;
   fresh->hash = hash;
   fresh->next_in_bucket = bucket;
-  word_count++;
+  interned_count++;
   return bucket = fresh;
 }
 
-FN Word* Compilation::word(const char* literal) { return word(ascii_text(literal)); }
+FN InternedString* Compilation::interned(const char* literal) { return interned(ascii_text(literal)); }
 
-FN Word* Compilation::word(TextBuilder& built) {
+FN InternedString* Compilation::interned(TextBuilder& built) {
   if (built.failed() && !failed()) failure = retry();
-  return word(built.text());
+  return interned(built.text());
 }
 
 FN Node* Compilation::make(Form form, Position where, Node* a, Node* b, Node* c, Node* d) {
@@ -153,14 +153,14 @@ FN Node* Compilation::make_constant(Position where, Value value) {
   return node;
 }
 
-FN Node* Compilation::make_with_word(Form form, Position where, Word* word, Node* child) {
+FN Node* Compilation::make_with_string(Form form, Position where, InternedString* interned, Node* child) {
   Node* node = make(form, where, child);
-  node->word = word;
+  node->interned = interned;
   return node;
 }
 
 FN Node* Compilation::make_helper_call(const char* helper, Position where, Node* a, Node* b, Node* c) {
-  return make(Form::Call, where, make_with_word(Form::Runtime, where, word(helper)), a, b, c);
+  return make(Form::Call, where, make_with_string(Form::Runtime, where, interned(helper)), a, b, c);
 }
 
 FN Builder Compilation::build(Form form, Position where, Node* child) { return {make(form, where, child), child}; }
@@ -219,7 +219,7 @@ FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions opt
   struct Start {
     Compilation shared;
     Node spare_node;
-    Word spare_word;
+    InternedString spare_string;
   };
   Text text = text_of(vm, source);
   constexpr u32 LONGEST_SOURCE = 1 << 25;
@@ -234,9 +234,9 @@ FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions opt
   shared.filename = filename;
   shared.options = options;
   shared.spare_node = &start->spare_node;
-  shared.spare_word = &start->spare_word;
-  start->spare_node.word = shared.spare_word;
-  start->spare_word.text = empty_str();
+  shared.spare_string = &start->spare_string;
+  start->spare_node.interned = shared.spare_string;
+  start->spare_string.text = empty_str();
 
   Node* module = parse(shared);
   CHECK(shared.failure);

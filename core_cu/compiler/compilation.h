@@ -71,8 +71,8 @@ struct Compilation {
   // class can be changed to any other.
   bool changes_classes;
 
-  Word** buckets;
-  u32 bucket_count, word_count;
+  InternedString** buckets;
+  u32 bucket_count, interned_count;
   u32 last_mark;
 
   Activation* running;
@@ -82,7 +82,7 @@ struct Compilation {
   bool has_star_import, has_async;  // anywhere in the source
 
   Node* spare_node;
-  Word* spare_word;
+  InternedString* spare_string;
 
   INLINE bool failed() const { return failure.failed(); }
 
@@ -109,18 +109,18 @@ struct Compilation {
     return true;
   }
 
-  FN Word* word(Text text);
-  FN Word* word(const char* literal);
-  FN Word* word(TextBuilder& built);
-  INLINE Text text(const Word* word) const { return text_of(*vm, word->text); }
+  FN InternedString* interned(Text text);
+  FN InternedString* interned(const char* literal);
+  FN InternedString* interned(TextBuilder& built);
+  INLINE Text text(const InternedString* interned) const { return text_of(*vm, interned->text); }
 
-  // A number that no Word::mark has yet.
+  // A number that no InternedString::mark has yet.
   INLINE u32 fresh_mark() { return ++last_mark; }
 
   // Null children are left out.
   FN Node* make(Form form, Position where, Node* a = nullptr, Node* b = nullptr, Node* c = nullptr, Node* d = nullptr);
   FN Node* make_constant(Position where, Value value);
-  FN Node* make_with_word(Form form, Position where, Word* word, Node* child = nullptr);
+  FN Node* make_with_string(Form form, Position where, InternedString* interned, Node* child = nullptr);
   FN Node* make_helper_call(const char* helper, Position where, Node* a = nullptr, Node* b = nullptr,
                             Node* c = nullptr);
   FN Builder build(Form form, Position where, Node* child = nullptr);
@@ -134,7 +134,7 @@ struct Compilation {
 
  private:
   FN void* enlarge(const void* items, u32& capacity, u32 item_size);
-  FN void rehash_words();
+  FN void rehash_strings();
 };
 
 // The passes, in order. Each leaves its failure in the Compilation.

@@ -8,9 +8,9 @@ namespace snek::compiler {
 static FN bool find_reducer(const Node* callee, Reducer& reducer) {
   reducer = Reducer::Gather;
   if (callee->is(Form::Attribute))
-    return callee->word->spelling == SPELLING("join") && callee->first->is(Form::Constant);
-  if (!callee->is(Form::Name) || callee->word->is_bound) return false;
-  switch (callee->word->spelling) {
+    return callee->interned->spelling == SPELLING("join") && callee->first->is(Form::Constant);
+  if (!callee->is(Form::Name) || callee->interned->is_bound) return false;
+  switch (callee->interned->spelling) {
     case SPELLING("sum"): reducer = Reducer::Sum; break;
     case SPELLING("min"): reducer = Reducer::Min; break;
     case SPELLING("max"): reducer = Reducer::Max; break;

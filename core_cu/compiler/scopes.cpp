@@ -19,10 +19,10 @@ struct Resolver : Compilation {
   FN void start_visit(Node* node);
   FN void open_scope(Scope* opened);
   FN void close_scope();
-  FN Variable* mention(Scope* where, Word* name);
+  FN Variable* mention(Scope* where, InternedString* name);
   FN void note_name(Node* name);
   FN void note_declaration(const Node* name, Variable* variable);
-  FN void note_special_name(Word* name);
+  FN void note_special_name(InternedString* name);
   FN void note_walrus(Node* target);
   FN void note_attribute(const Node* attribute);
   FN void note_suspension(const Node* node);
@@ -30,7 +30,7 @@ struct Resolver : Compilation {
   FN void complete_super(Node* call);
   FN bool is_inside_class() const;
   FN bool owns(const Variable* variable) const;
-  FN void settle(Variable* variable);
+  FN void resolve_owner(Variable* variable);
 
   ScratchStack<Node*> nonlocals;
 };
@@ -43,7 +43,7 @@ FN void resolve_scopes(Compilation& shared, Node* module) {
 }
 
 // Returns the variable of that name in an open scope, and creates it if necessary. Returns null after a failure.
-FN Variable* Resolver::mention(Scope* where, Word* name) {
+FN Variable* Resolver::mention(Scope* where, InternedString* name) {
   Variable** link = &name->variable;
   while (*link && (*link)->scope->depth > where->depth) link = &(*link)->shadowed;
   if (*link && (*link)->scope == where) return *link;
@@ -68,7 +68,7 @@ FN void Resolver::open_scope(Scope* opened) {
   (newest ? newest->next : module) = opened;
   scope = newest = opened;
   if (opened->is_lazy_type && outside_type_parameters(opened->parent)->kind == ScopeKind::Class) {
-    opened->class_namespace = mention(opened, word("__classdict__"));
+    opened->class_namespace = mention(opened, interned("__classdict__"));
   }
 }
 
@@ -114,10 +114,10 @@ FN bool Resolver::is_inside_class() const {
   return false;
 }
 
-FN void Resolver::note_special_name(Word* name) {
+FN void Resolver::note_special_name(InternedString* name) {
   switch (name->spelling) {
     case SPELLING("super"):
-      if (scope->unit->is_function() && is_inside_class()) mention(scope, word("__class__"));
+      if (scope->unit->is_function() && is_inside_class()) mention(scope, interned("__class__"));
       break;
     case SPELLING("dir"):
     case SPELLING("vars"):
@@ -129,7 +129,7 @@ FN void Resolver::note_special_name(Word* name) {
 }
 
 FN void Resolver::note_name(Node* name) {
-  Word* spelled = name->word;
+  InternedString* spelled = name->interned;
   if (name->op == LOAD && !spelled->spelling && text_equals(text(spelled), "__debug__")) {
     name->form = Form::Constant;
     name->constant = boolean(true);
@@ -161,7 +161,7 @@ FN void Resolver::note_name(Node* name) {
 
 // In a comprehension, `:=` binds the name in the nearest scope that is not a comprehension.
 FN void Resolver::note_walrus(Node* target) {
-  Word* name = target->word;
+  InternedString* name = target->interned;
   target->variable = mention(scope, name);
   target->resolved = true;
   Scope* binder = scope;
@@ -186,15 +186,15 @@ FN void Resolver::note_walrus(Node* target) {
 
 FN void Resolver::note_attribute(const Node* attribute) {
   const Node* object = attribute->first;
-  if (text_equals(text(attribute->word), "__class__")) changes_classes = true;
+  if (text_equals(text(attribute->interned), "__class__")) changes_classes = true;
   if (scope->kind != ScopeKind::Function || !scope->positional_count) return;
-  if (!object->is(Form::Name) || object->word != scope->variables->name) return;
+  if (!object->is(Form::Name) || object->interned != scope->variables->name) return;
   if (!scope->attributes.node) scope->attributes = build(Form::Group, attribute->position());
   u32 count = 0;
   for (const Node* known = scope->attributes.node->first; known; known = known->next) {
-    if (known->constant == attribute->word->text || ++count == MAX_SELF_ATTRIBUTES) return;
+    if (known->constant == attribute->interned->text || ++count == MAX_SELF_ATTRIBUTES) return;
   }
-  add(scope->attributes, make_constant(attribute->position(), attribute->word->text));
+  add(scope->attributes, make_constant(attribute->position(), attribute->interned->text));
 }
 
 // Records a yield, an await, an `async for` or an `async with` in the enclosing scope.
@@ -228,12 +228,12 @@ FN void Resolver::note_suspension(const Node* node) {
 // Gives super() the arguments that it would find in its caller's frame.
 FN void Resolver::complete_super(Node* call) {
   Node* callee = call->first;
-  if (!callee->is(Form::Name) || callee->word->spelling != SPELLING("super") || callee->word->is_bound) return;
+  if (!callee->is(Form::Name) || callee->interned->spelling != SPELLING("super") || callee->interned->is_bound) return;
   Scope* method = scope->unit;
   if (callee->next || method->kind != ScopeKind::Function || !method->positional_count || !is_inside_class()) return;
   Builder arguments = {call, callee};
-  add(arguments, make_with_word(Form::Name, call->position(), word("__class__")));
-  add(arguments, make_with_word(Form::Name, call->position(), method->variables->name));
+  add(arguments, make_with_string(Form::Name, call->position(), interned("__class__")));
+  add(arguments, make_with_string(Form::Name, call->position(), method->variables->name));
   call->is_super = true;
 }
 
@@ -312,37 +312,37 @@ static FN bool is_bound_by_enclosing_class(const Variable* variable) {
 
 static FN Storage storage_of(const Variable* variable, bool separate_locals) {
   const Scope* scope = variable->scope;
-  const Variable* home = variable->home;
+  const Variable* owner = variable->owner;
   u16 flags = variable->flags;
   if (flags & Variable::GLOBAL) return Storage::Global;
   if (scope->kind == ScopeKind::Module) return separate_locals ? Storage::Namespace : Storage::Global;
   if (scope->kind == ScopeKind::Class) {
     bool is_own = (flags & Variable::BOUND) && !(flags & Variable::NONLOCAL);
-    return is_own || !home || home == variable ? Storage::Namespace : Storage::NamespaceOrFree;
+    return is_own || !owner || owner == variable ? Storage::Namespace : Storage::NamespaceOrFree;
   }
-  if (home == variable) return Storage::Local;
+  if (owner == variable) return Storage::Local;
   bool skips_class = scope->kind == ScopeKind::Comprehension && scope->unit->kind == ScopeKind::Class;
   if (scope->is_inlined() && !skips_class) return variable->outer->storage;
   if (scope->class_namespace && is_bound_by_enclosing_class(variable)) return Storage::EnclosingNamespace;
-  return !home ? Storage::Global : home->scope->unit == scope->unit ? Storage::Local : Storage::Free;
+  return !owner ? Storage::Global : owner->scope->unit == scope->unit ? Storage::Local : Storage::Free;
 }
 
 // Decides where a variable is stored. That has already been done for its outer variable.
-FN void Resolver::settle(Variable* variable) {
+FN void Resolver::resolve_owner(Variable* variable) {
   Scope* where = variable->scope;
-  Variable* home = owns(variable) ? variable : variable->outer ? variable->outer->home : nullptr;
-  variable->home = home;
+  Variable* owner = owns(variable) ? variable : variable->outer ? variable->outer->owner : nullptr;
+  variable->owner = owner;
   variable->storage = storage_of(variable, options.separate_locals);
-  if (!home || home == variable) return;
-  if (home->scope->unit == where->unit) return;
-  home->flags |= Variable::CELL;
+  if (!owner || owner == variable) return;
+  if (owner->scope->unit == where->unit) return;
+  owner->flags |= Variable::CELL;
   if (where->is_inlined()) {
     variable->index = variable->outer->index;
     return;
   }
   variable->flags |= Variable::FREE;
   variable->index = where->free_count++;
-  if (where->free_count > MOST_VARIABLES)
+  if (where->free_count > MAX_VARIABLES)
     unsupported("a function that uses more than 65,520 variables of enclosing ones");
 }
 
@@ -353,11 +353,11 @@ FN void Resolver::run(Node* tree) {
     if (visit(self)) end_routine(self);
   }
   for (Scope* next = module; next && !failed(); next = next->next) {
-    for (Variable* variable = next->variables; variable; variable = variable->next) settle(variable);
+    for (Variable* variable = next->variables; variable; variable = variable->next) resolve_owner(variable);
   }
   for (u32 index = 0; index < nonlocals.count && !failed(); index++) {
     const Variable* variable = nonlocals[index]->variable;
-    if (!variable->home) fail(nonlocals[index]->position(), "no binding for nonlocal %r found", variable->name->text);
+    if (!variable->owner) fail(nonlocals[index]->position(), "no binding for nonlocal %r found", variable->name->text);
   }
 }
 

@@ -18,11 +18,11 @@ struct Variable;
    SPELLING_AT(literal, 4) | SPELLING_AT(literal, 5) | SPELLING_AT(literal, 6) | SPELLING_AT(literal, 7))
 #define SPELLING_AT(literal, index) (u64((literal "\0\0\0\0\0\0\0")[index]) << 8 * index)
 
-// An interned name or string constant. Equal strings share one Word.
-struct Word {
+// An interned name or string constant. Equal strings share one InternedString.
+struct InternedString {
   Value text;
   u64 spelling;  // its SPELLING, or 0 if it has none
-  Word* next_in_bucket;
+  InternedString* next_in_bucket;
   Variable* variable;  // in the innermost open scope that mentions it
   u32 hash;
   u32 is_bound : 1;  // whether the source binds this name anywhere
@@ -33,11 +33,11 @@ enum class Form : u8 {
   Absent,  // stands for an optional child
   // Expressions.
   Constant,       // .constant
-  Name,           // .word, and .variable once scopes are known; op is a Use
-  Runtime,        // .word: a global of the prelude
+  Name,           // .interned, and .variable once scopes are known; op is a Use
+  Runtime,        // .interned: a global of the prelude
   Namespace,      // the mapping that holds the names of this module or class body
   Qualname,       // of the class whose body this is
-  Attribute,      // object; .word
+  Attribute,      // object; .interned
   Subscript,      // object, key
   Slice,          // start, stop, step
   Binary,         // left, right; op is a BinaryOp
@@ -67,7 +67,7 @@ enum class Form : u8 {
   Group,          // anything...
   Comparand,      // right; op is a Comparison or a Relation
   Pair,           // key, value
-  Keyword,        // value; .word
+  Keyword,        // value; .interned
   Starred,        // value
   DoubleStarred,  // value
   Except,         // class, Name, body
@@ -127,7 +127,7 @@ struct Node {
   Node* next;
   union {
     Value constant;
-    Word* word;
+    InternedString* interned;
     Variable* variable;
     Scope* scope;
   };
@@ -152,7 +152,7 @@ struct Builder {
 };
 
 enum class Storage : u8 {
-  Local,  // the register of its home, which may hold a Cell
+  Local,  // the register of its owner, which may hold a Cell
   Free,
   Global,
   Namespace,
@@ -162,15 +162,15 @@ enum class Storage : u8 {
 
 // A name, as one scope sees it.
 struct Variable {
-  Word* name;
+  InternedString* name;
   Scope* scope;
   Variable* next;      // in its scope, in order of first mention
   Variable* shadowed;  // the same name in the next open scope
   Variable* outer;     // the same name in the parent scope, if that matters
-  Variable* home;      // the variable that owns the register or Cell for this name; null for a global
+  Variable* owner;     // the variable that owns the register or Cell for this name; null for a global
   u16 flags;
   Storage storage;
-  // If the variable is its own home, this is its register, or its index among the spilled variables. Otherwise it is
+  // If the variable is its own owner, this is its register, or its index among the spilled variables. Otherwise it is
   // its index among the function's cells.
   u16 index;
 
@@ -193,10 +193,10 @@ struct Scope {
   Variable* last_variable;
   Variable* class_namespace;  // of a lazy type expression within a class
   union {
-    Word* name;               // of a scope that has a Code
+    InternedString* name;     // of a scope that has a Code
     const char* description;  // of an inlined comprehension
   };
-  Word* doc;
+  InternedString* doc;
   const Node* target;  // the Name that a `def` or `class` binds
   Value qualname;
   Builder imports;     // Constants

@@ -126,7 +126,7 @@ class Bootstrapper {
 
   Value new_builtin(const NativeRow& row, u32 number, const std::string& name, Value owner, const TypeRow* method_of) {
     Builtin* builtin = NEED(allocate<Builtin>(vm, Kind::Builtin));
-    builtin->native = u16(number), builtin->fewest = row.fewest, builtin->most = row.most;
+    builtin->native = u16(number), builtin->min_args = row.min_args, builtin->max_args = row.max_args;
     builtin->receiver = method_of && method_of->kind != Kind::Instance ? method_of->kind : Kind::Empty;
     builtin->binds = method_of != nullptr, builtin->intrinsic = u16(intrinsic_of(row, number));
     builtin->name = TRY(make_str(vm, name.c_str())), builtin->owner = owner, builtin->body = none();

@@ -8,7 +8,7 @@
 
 namespace snek {
 
-constexpr u64 MOST_FLATTENED_WORDS = u64(1) << 28;
+constexpr u64 MAX_FLATTENED_WORDS = u64(1) << 28;
 
 // Appends objects to an image. The vector moves as it grows, so objects are known by offset.
 class Freezer {
@@ -35,7 +35,7 @@ class Freezer {
     Text text = {tail_of<const u8>(reinterpret_cast<const AppendBuffer*>(heap_ + source->buffer.offset())),
                  source->length, source->wide};
     u32 count = content_words(source);
-    if ((flattened_words_ += count) > MOST_FLATTENED_WORDS) throw std::bad_alloc();
+    if ((flattened_words_ += count) > MAX_FLATTENED_WORDS) throw std::bad_alloc();
     std::vector<u64> flat(WORDS_OF<Str> + count);
     Str* str = reinterpret_cast<Str*>(flat.data());
     *str = *source, str->words = u32(flat.size());

@@ -44,11 +44,12 @@ void Session::maintain_with_blocks() {
 
 // Runs after each collection. As in a task, too many collections that free almost nothing end in a MemoryError.
 void Session::apply_quota(u32 top_before) {
-  constexpr u32 MOST_FUTILE_COLLECTIONS = 128;
+  constexpr u32 MAX_THRASHING_COLLECTIONS = 128;
   u64 kept = u64(vm.live) + vm.consumed, freed = top_before - smaller(kept, u64(top_before));
   quota_.ceiling = larger(quota_.ceiling - smaller(freed, quota_.ceiling), quota_.lowest_ceiling);
   u64 needed = kept + vm.wanted;
-  bool thrashes = needed + quota_.words / 64 > quota_.ceiling && ++quota_.futile_collections > MOST_FUTILE_COLLECTIONS;
+  bool thrashes =
+      needed + quota_.words / 64 > quota_.ceiling && ++quota_.thrashing_collections > MAX_THRASHING_COLLECTIONS;
   bool goes_on = vm.status == vm.resume_status || vm.status == Status::NeedsBlock;
   if (vm.wanted && goes_on && (needed > quota_.ceiling || thrashes)) {
     vm.next_size_class = vm.size_class, vm.fuel -= i64(vm.live / 8);
@@ -84,18 +85,18 @@ bool Session::call(Value function, Value first, Value second, i64 steps, u64 hea
   vm.step_limit = vm.reserve = steps, vm.fuel = -1, vm.reserve++;
   vm.message = none(), vm.has_finalized_at_end = false;
   start_frames(vm, function, first, second);
-  if (!heap_words) return run_until_settled();
+  if (!heap_words) return run_until_finished();
   if (!vm.live) {
     for (request_optional_collection(vm); vm.status != Status::Running;) maintain_with_blocks();
   }
   quota_ = {heap_words, vm.live + heap_words, vm.top + heap_words, 0};
   vm.limit = u32(smaller(u64(vm.limit), quota_.ceiling));
-  bool finished = run_until_settled();
+  bool finished = run_until_finished();
   quota_ = {}, vm.limit = larger(vm.top, capacity_of_class(vm.initial_heap_words, vm.heap_limit, vm.size_class));
   return finished;
 }
 
-bool Session::run_until_settled() {
+bool Session::run_until_finished() {
   for (;;) {
     maintain_with_blocks();
     if (vm.status == Status::Running && after_step) {
@@ -106,7 +107,8 @@ bool Session::run_until_settled() {
     } else if (vm.status == Status::NeedsHost) {
       Value reply = retrying([&] { return answer(vm); });
       if (!reply.failed()) vm.result = reply, vm.answered = true, vm.status = Status::Running;
-    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm, finalized_at_end)) {
+    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) &&
+               finalize_result(vm, finalized_at_end)) {
       vm.fuel = 0, vm.step_limit = vm.reserve = UNLIMITED_STEPS;
       return true;
     }

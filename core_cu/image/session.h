@@ -52,10 +52,10 @@ class Session {
   // from before the call is freed, but it stays at least `words` above what was last known to be live.
   struct Quota {
     u64 words, lowest_ceiling, ceiling;
-    u32 futile_collections;
+    u32 thrashing_collections;
   };
 
-  bool run_until_settled();
+  bool run_until_finished();
   void maintain_with_blocks();
   void apply_quota(u32 top_before);
 

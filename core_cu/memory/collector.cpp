@@ -62,7 +62,7 @@ FN void begin_packing(Vm& vm, u64* destination) {
   start(vm, destination, WORDS_OF<PackedResult>, true);
   PackedResult* packed = reinterpret_cast<PackedResult*>(destination);
   *packed = {0, vm.result, vm.message, vm.output, none()};
-  vm.collection.irregular = !is_plain_or_private(vm.result);
+  vm.collection.has_objects = !is_plain_or_private(vm.result);
   forward_roots(vm, &packed->value, 3, 1);
 }
 
@@ -75,7 +75,7 @@ FN Traced packed_words(Vm& vm, const Object* object) {
     vm.collection.shared_words = u32(smaller(total, u64(~0u)));
   }
   bool plain = kind <= Kind::Range || (kind >= Kind::FrozenSet && kind <= Kind::Set);
-  if (!plain) vm.collection.irregular = true;
+  if (!plain) vm.collection.has_objects = true;
   if (plain || kind == Kind::Slice || kind == Kind::Instance || kind == Kind::Method) return traced;
   u32 kept = kind == Kind::Class ? 5 : kind == Kind::Code ? 3 : 0;
   return {traced.first, traced.first + kept, 1};
@@ -85,7 +85,7 @@ FN Traced packed_words(Vm& vm, const Object* object) {
 // Returns whether that leaves more to scan.
 static FN bool keep_copies(Vm& vm) {
   PackedResult* packed = reinterpret_cast<PackedResult*>(vm.collection.destination);
-  if (!vm.collection.irregular || packed->copies != none() || vm.copies.is_none()) return false;
+  if (!vm.collection.has_objects || packed->copies != none() || vm.copies.is_none()) return false;
   packed->copies = vm.copies;
   forward_roots(vm, &packed->copies, 1, 1);
   return true;
@@ -120,7 +120,7 @@ INLINE i32 scan_object(Vm& vm, Copier& mover, u32& scanned, u32& progress, i32 b
     }
     Value field = fields[index];
     if (field.is_private()) fields[index] = mover.forward(field);
-    if (packing && !is_plain_or_private(field)) state.irregular = true;
+    if (packing && !is_plain_or_private(field)) state.has_objects = true;
   }
   progress = words + index;
   if (index >= traced.end) scanned += words, progress = 0;

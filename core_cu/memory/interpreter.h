@@ -65,7 +65,7 @@ struct Collection {
   u32 saved_pc;
   u32 shared_words;  // words that Prefixes save by sharing buffers, and that the host will need; saturates
   bool packing;      // whether it keeps only what the host needs to rebuild the result
-  bool irregular;    // whether packing met anything other than builtin data in the task's own heap
+  bool has_objects;  // whether packing met anything other than builtin data in the task's own heap
 };
 
 // The counts from which a GPU warp decides when to take new tasks (see ports/cuda/warp_scheduler.h). They are measured
@@ -93,8 +93,8 @@ struct Vm : Roots {
   Value* window_limit;  // every word of the window below this is a valid Value
   i32 calls_left;       // before the recursion limit is next checked: see vm/depth.h
   i32 recursion_limit;
-  i32 checked_depth;       // the depth at which calls_left reaches 0
-  u32 futile_collections;  // collections that left a heap of the largest size nearly full
+  i32 checked_depth;          // the depth at which calls_left reaches 0
+  u32 thrashing_collections;  // collections that left a heap of the largest size nearly full
 
   // The steps taken so far are step_limit - fuel - reserve. The dispatch loop spends fuel, and pauses when it runs out
   // so that more can be moved over from the reserve.

@@ -206,7 +206,7 @@ struct Code : Object {
   static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
   static constexpr u16 HIDDEN = 1024;     // the prelude's: left out of tracebacks
   static constexpr u16 FINALIZED = 2048;  // its generators must run code when they are closed
-  static constexpr u16 SPILLS = 4096;     // see MOST_VARIABLES_IN_REGISTERS
+  static constexpr u16 SPILLS = 4096;     // see MAX_VARIABLES_IN_REGISTERS
 
   INLINE u32 entry() const { return WORDS_OF<Code> + constant_count; }  // the word of the first instruction
   INLINE Value* constants() { return tail_of<Value>(this); }
@@ -231,7 +231,7 @@ struct Function : Object {
 // A builtin function. It has a native (C++) implementation, a Python body, or a native that falls back on a body.
 struct Builtin : Object {
   u16 native;  // see objects/classes/native.h; 0 for none
-  u8 fewest, most;
+  u8 min_args, max_args;
   Kind receiver;  // the kind of the first argument, or Kind::Empty for any
   u8 binds;       // whether it becomes a Method when read from an instance
   u16 intrinsic;  // see vm/intrinsics.h

@@ -9,26 +9,26 @@ namespace snek {
 static INLINE u32 parent_of(u32 place) { return (place - 1) / 2; }
 
 static INLINE Value heap_argument(Vm& vm, Value argument) {
-  Value heap = plain(vm, argument);
+  Value heap = unwrap_subclass(vm, argument);
   return heap.is(Kind::List) ? heap : defer();
 }
 
-template <bool QUICK>
+template <bool FAST>
 INLINE Value precedes(Vm& vm, Value left, Value right) {
-  return QUICK ? quick_less_than(vm, left, right) : less_than(vm, left, right);
+  return FAST ? fast_less_than(vm, left, right) : less_than(vm, left, right);
 }
 
 // Drops the item at `top`, and puts this one where it belongs below there.
-template <bool QUICK>
+template <bool FAST>
 INLINE Value sift(Vm& vm, Value* items, u32 length, u32 top, Value item) {
   u32 place = top;
   NO_UNROLL
   while (place < length / 2) {
     place = 2 * place + 1;
-    if (place + 1 < length) place += !TRY(precedes<QUICK>(vm, items[place], items[place + 1])).as_bool();
+    if (place + 1 < length) place += !TRY(precedes<FAST>(vm, items[place], items[place + 1])).as_bool();
   }
   NO_UNROLL
-  while (place > top && TRY(precedes<QUICK>(vm, item, items[place])).as_bool()) place = parent_of(place);
+  while (place > top && TRY(precedes<FAST>(vm, item, items[place])).as_bool()) place = parent_of(place);
   NO_UNROLL
   for (; place > top; place = parent_of(place)) {
     Value displaced = items[place];
@@ -43,14 +43,14 @@ static FN Value replace_at(Vm& vm, Value* items, u32 length, u32 top, Value item
   return sift<false>(vm, items, length, top, item);
 }
 
-template <bool QUICK>
+template <bool FAST>
 INLINE Value push(Vm& vm, Value heap, const List* before, Value item) {
   const Value* parents = view<Array>(vm, before->storage)->items();
   u32 length = before->length, place = length;
   NO_UNROLL
-  while (place && TRY(precedes<QUICK>(vm, item, parents[parent_of(place)])).as_bool()) place = parent_of(place);
-  if (!QUICK) CHECK(list_append(vm, heap, item));
-  List* list = QUICK ? own<List>(vm, heap) : writable<List>(vm, heap);
+  while (place && TRY(precedes<FAST>(vm, item, parents[parent_of(place)])).as_bool()) place = parent_of(place);
+  if (!FAST) CHECK(list_append(vm, heap, item));
+  List* list = FAST ? own<List>(vm, heap) : writable<List>(vm, heap);
   Value* items = writable_items(vm, list);
   list->length = length + 1;
   NO_UNROLL
@@ -59,7 +59,7 @@ INLINE Value push(Vm& vm, Value heap, const List* before, Value item) {
   return none();
 }
 
-INLINE Value quick_push(Vm& vm, Args args) {
+INLINE Value fast_push(Vm& vm, Args args) {
   const List* list = own<List>(vm, args[0]);
   return args[0].is_private(Kind::List) && list->length < list->capacity ? push<true>(vm, args[0], list, args[1])
                                                                          : defer();
@@ -71,18 +71,18 @@ static FN Value heappush(Vm& vm, Args args) {
 }
 
 // Implements heappop(), or with a second argument, heapreplace().
-template <bool QUICK>
+template <bool FAST>
 INLINE Value pop_least(Vm& vm, List* heap, Args args) {
   Value* items = writable_items(vm, heap);
   u32 length = heap->length - (args.count == 1);
   Value least = items[0], item = args.count == 1 ? items[length] : args[1];
-  CHECK(QUICK ? sift<true>(vm, items, length, 0, item) : replace_at(vm, items, length, 0, item));
+  CHECK(FAST ? sift<true>(vm, items, length, 0, item) : replace_at(vm, items, length, 0, item));
   if (args.count == 1) items[length] = small_int(0);
   heap->length = length;
   return least;
 }
 
-INLINE Value quick_pop(Vm& vm, Args args) {
+INLINE Value fast_pop(Vm& vm, Args args) {
   List* heap = own<List>(vm, args[0]);
   return args[0].is_private(Kind::List) && heap->length ? pop_least<true>(vm, heap, args) : defer();
 }
@@ -128,10 +128,10 @@ static FN Value bisect_right(Vm& vm, Args args) { return bisect(vm, args, true);
 // clang-format off
 NATIVE_TABLE(heaps,
   {"_heapq.heapify", heapify, 1, 1},
-  {"_heapq.heappop", fast_path_or<quick_pop, heappop>, 1, 1},
-  {"_heapq.heappush", fast_path_or<quick_push, heappush>, 2, 2},
+  {"_heapq.heappop", fast_path_or<fast_pop, heappop>, 1, 1},
+  {"_heapq.heappush", fast_path_or<fast_push, heappush>, 2, 2},
   {"_heapq.heappushpop", heappushpop, 2, 2},
-  {"_heapq.heapreplace", fast_path_or<quick_pop, heappop>, 2, 2},
+  {"_heapq.heapreplace", fast_path_or<fast_pop, heappop>, 2, 2},
   {"_bisect.bisect_left", bisect_left, 2, 4},
   {"_bisect.bisect_right", bisect_right, 2, 4});
 // clang-format on

@@ -115,7 +115,7 @@ static FN Value product_error(Vm& vm, Args args) {
 INLINE double log_in_base(double x, u32 base) { return !base ? real_log(x) : base == 2 ? real_log2(x) : real_log10(x); }
 
 static FN Value logarithm(Vm& vm, Value argument, u32 base) {
-  Value value = plain(vm, argument);
+  Value value = unwrap_subclass(vm, argument);
   double x;
   if (UNLIKELY(value.is(Kind::BigInt)) && integer_bit_length(vm, value) > 1023) {
     Integer big(vm, value);
@@ -163,7 +163,7 @@ static FN Value math_frexp(Vm& vm, Args args) {
 
 static FN Value math_ldexp(Vm& vm, Args args) {
   REAL_ARGUMENT(x, 0);
-  if (!plain(vm, args[1]).is_integer()) {
+  if (!unwrap_subclass(vm, args[1]).is_integer()) {
     return raise_error(vm, Type::TypeError, "Expected an int as second argument to ldexp.");
   }
   i64 exponent = TRY(index_argument(vm, args[1])).as_int();
@@ -245,11 +245,11 @@ static FN double round_parts(const double* parts, u32 count) {
 
 // Shewchuk's exact sum.
 static FN Value math_fsum(Vm& vm, Args args) {
-  constexpr u32 MOST_PARTS = 2100;
+  constexpr u32 MAX_PARTS = 2100;
   if (!holds_only_numbers(vm, args[0])) return defer();
   Items items = items_of(vm, args[0]);
   CHECK(charge(vm, items.length));
-  double* parts = NEED(allocate_scratch<double>(vm, smaller(items.length, MOST_PARTS)));
+  double* parts = NEED(allocate_scratch<double>(vm, smaller(items.length, MAX_PARTS)));
   double x, special = 0, infinities = 0;
   u32 count = 0;
   for (Value item : items) {

@@ -11,7 +11,7 @@ namespace snek {
 
 constexpr u32 DEEPEST_COMPARISON = 6;
 
-FN Value stand_in(Vm& vm, Value customizable, Name method) {
+FN Value builtin_operand_for(Vm& vm, Value customizable, Name method) {
   if (customizable.is(Kind::Instance)) return builtin_receiver_for(vm, customizable, method);
   Value metaclass = class_of(vm, customizable), type = vm.type(Type::Type), name = vm.name(method);
   bool inherited = metaclass == type || find_in_class(vm, metaclass, name) == find_in_class(vm, type, name);
@@ -66,10 +66,10 @@ struct Pair {
 };
 
 // Compares two values without looking at their items. Returns a Bool, or Empty for containers of the same size, whose
-// items must decide. It replaces the values in the pair with their stand_in() values.
+// items must decide. It replaces the values in the pair with their builtin_operand_for() values.
 static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
-  if (is_customizable(pair.left)) pair.left = stand_in(vm, pair.left, Name::eq_);
-  if (is_customizable(pair.right)) pair.right = stand_in(vm, pair.right, Name::eq_);
+  if (is_customizable(pair.left)) pair.left = builtin_operand_for(vm, pair.left, Name::eq_);
+  if (is_customizable(pair.right)) pair.right = builtin_operand_for(vm, pair.right, Name::eq_);
   Value left = pair.left, right = pair.right;
   if (left.is_empty() || right.is_empty()) return defer();
   Kind family = family_of(left);
@@ -193,9 +193,10 @@ FN Value equal(Vm& vm, Value left, Value right) {
 static INLINE Comparison reflected(Comparison comparison) { return Comparison(0x103254u >> 4 * u32(comparison) & 15); }
 
 static FN Value comparison_receiver(Vm& vm, Value value, Comparison comparison) {
-  Value found = stand_in(vm, value, Name(u32(Name::lt_) + u32(comparison)));
+  Value found = builtin_operand_for(vm, value, Name(u32(Name::lt_) + u32(comparison)));
   // object.__ne__ calls __eq__, which the class may override.
-  if (comparison == Comparison::NotEqual && found == value && stand_in(vm, value, Name::eq_) != value) return empty();
+  if (comparison == Comparison::NotEqual && found == value && builtin_operand_for(vm, value, Name::eq_) != value)
+    return empty();
   return found;
 }
 
@@ -249,7 +250,7 @@ static FN Value less_than_in_general(Vm& vm, Value left, Value right) {
 }
 
 FN Value less_than_slowly(Vm& vm, Value left, Value right) {
-  Value verdict = quick_less_than(vm, left, right);
+  Value verdict = fast_less_than(vm, left, right);
   return LIKELY(!verdict.failed()) ? verdict : less_than_in_general(vm, left, right);
 }
 

@@ -18,9 +18,9 @@ static FN void put_quoted(Vm& vm, TextBuilder& out, Value value) {
     return out.put(" object>");
   }
   Text text = any_text_of(vm, value);
-  bool single = false, twin = false, bytes = !value.is(Kind::Str);
-  for (u32 index = 0; index < text.length; index++) single |= text[index] == '\'', twin |= text[index] == '"';
-  u32 quote = single && !twin ? '"' : '\'';
+  bool has_single = false, has_double = false, bytes = !value.is(Kind::Str);
+  for (u32 index = 0; index < text.length; index++) has_single |= text[index] == '\'', has_double |= text[index] == '"';
+  u32 quote = has_single && !has_double ? '"' : '\'';
   if (bytes) out.put('b');
   out.put(quote);
   NO_UNROLL

@@ -67,10 +67,10 @@ static INLINE i64 identity_hash(Vm& vm, Value value) {
 
 static INLINE bool has_hashed_items(Value value) { return value.is(Kind::Tuple) || value.is(Kind::Slice); }
 
-// Hashes a value that has no items to hash. The Key's value is the stand_in() of the original. If that passes
-// has_hashed_items(), the caller must compute the hash.
+// Hashes a value that has no items to hash. The Key's value is the builtin_operand_for() of the original. If that
+// passes has_hashed_items(), the caller must compute the hash.
 static FN Key hash_leaf(Vm& vm, Value original) {
-  Value value = is_customizable(original) ? stand_in(vm, original, Name::hash_) : original;
+  Value value = is_customizable(original) ? builtin_operand_for(vm, original, Name::hash_) : original;
   if (value.is(Kind::BigInt)) {
     Value charged = charge(vm, view<BigInt>(vm, value)->length / 4);
     if (charged.failed()) return {charged, 0};

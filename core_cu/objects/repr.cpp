@@ -70,7 +70,7 @@ static FN Value write_leaf(Vm& vm, TextBuilder& out, Value value) {
 // Writes a value, or only opens it if it is a container.
 static INLINE Value begin_value(Vm& vm, TextBuilder& out, Value value, OpenContainer* levels, u32& depth) {
   if (value.is(Kind::Instance)) {
-    value = stand_in(vm, value, Name::repr_);
+    value = builtin_operand_for(vm, value, Name::repr_);
     if (is_set(value) || value.is(Kind::ByteArray)) return defer();  // these show the name of their class
   }
   CHECK(flatten(vm, value));
@@ -104,7 +104,7 @@ FN Value write_repr(Vm& vm, TextBuilder& out, Value value) {
 }
 
 FN Value write_str(Vm& vm, TextBuilder& out, Value value) {
-  Value source = value.is(Kind::Instance) ? stand_in(vm, value, Name::str_) : value;
+  Value source = value.is(Kind::Instance) ? builtin_operand_for(vm, value, Name::str_) : value;
   if (source.is_empty()) return defer();
   if (!source.is(Kind::Str)) return write_repr(vm, out, value);
   out.put(text_of(vm, source));

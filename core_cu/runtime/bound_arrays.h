@@ -5,7 +5,7 @@
 
 namespace snek {
 
-constexpr u32 MOST_AXES = 8;
+constexpr u32 MAX_AXES = 8;
 
 struct BoundArray {
   u8* elements;  // each is aligned to its size
@@ -13,8 +13,8 @@ struct BoundArray {
   u8 code;  // the type of the elements, as a format character of Python's struct module
   bool is_writable;
   u32 axes;  // 0 if the elements are contiguous and in C order, and then the shape and the strides are unused
-  u64 shape[MOST_AXES];
-  i64 strides[MOST_AXES];
+  u64 shape[MAX_AXES];
+  i64 strides[MAX_AXES];
 };
 
 // The atomic operations of array_change().

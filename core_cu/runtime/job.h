@@ -67,8 +67,8 @@ struct InputSource {
 enum class Ending : u8 {
   Unfinished,
   Immediate,
-  Plain,      // The value is made of builtin data.
-  Irregular,  // The value has other objects, which the host may be unable to rebuild.
+  Plain,    // The value is made of builtin data.
+  Objects,  // The value has other objects, which the host may be unable to rebuild.
   Raised,
   Request,  // The task needs a module or a variable that the job lacks. The value is its name.
 };

@@ -129,7 +129,7 @@ static FN void emit_result(Vm& vm, Job& job) {
   }
   copy_words(job.results.words + place, vm.heap, words);
   Ending ending = vm.resume_status == Status::Raised ? Ending::Raised
-                  : vm.collection.irregular          ? Ending::Irregular
+                  : vm.collection.has_objects        ? Ending::Objects
                                                      : Ending::Plain;
   if (vm.resume_status == Status::NeedsHost) ending = Ending::Request, atomic_exchange(&job.batch.request, vm.task + 1);
   end_task(vm, job, job.results.drained + place, ending);
@@ -137,7 +137,7 @@ static FN void emit_result(Vm& vm, Job& job) {
 
 FN void serve_lane(Vm& vm, Job& job) {
   if (UNLIKELY(vm.is_resumable)) return serve_resumable(vm, job);
-  if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm, AtEnd::AllButResult)) {
+  if ((vm.status == Status::Returned || vm.status == Status::Raised) && finalize_result(vm, AtEnd::AllButResult)) {
     if (job.column.cells && write_cell(vm, job)) return end_task(vm, job, none().bits, Ending::Immediate);
     bool immediate = !vm.result.is_private() && vm.result.kind() <= Kind::Bytes;
     if (vm.status == Status::Returned && immediate && vm.output.is_none())

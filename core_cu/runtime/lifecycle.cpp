@@ -22,7 +22,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.heap = vm.block_base = vm.initial_heap;
   vm.heap_limit = limits.heap_words;
   vm.size_class = vm.next_size_class = 0;
-  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.futile_collections = 0;
+  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.thrashing_collections = 0;
   vm.limit = capacity_of(vm, 0);
   vm.dirty = vm.written_names = vm.printed = 0;
   vm.frame = nullptr, vm.window_limit = vm.window;
@@ -89,8 +89,8 @@ static FN void refuse_impossible_request(Vm& vm) {
 static FN bool is_thrashing(Vm& vm) {
   constexpr u64 FREE_COLLECTIONS = 128, WORDS_PER_STEP = 16;
   if (vm.live + vm.wanted <= usable_heap_limit(vm) - vm.heap_limit / 64) return false;
-  if (vm.futile_collections >= FREE_COLLECTIONS + u64(vm.steps()) * WORDS_PER_STEP / vm.heap_limit) return true;
-  vm.futile_collections++;
+  if (vm.thrashing_collections >= FREE_COLLECTIONS + u64(vm.steps()) * WORDS_PER_STEP / vm.heap_limit) return true;
+  vm.thrashing_collections++;
   return false;
 }
 
@@ -201,7 +201,7 @@ static FN bool finalize_at_end(Vm& vm, AtEnd finalized) {
   return true;
 }
 
-FN bool settle_result(Vm& vm, AtEnd finalized) {
+FN bool finalize_result(Vm& vm, AtEnd finalized) {
   vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none();
   if (vm.describing) {
     // If str() failed, the message is False. That tells the host not to call str() either, since it may never return.

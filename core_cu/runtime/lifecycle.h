@@ -39,7 +39,7 @@ enum class AtEnd : u8 {
 
 // Finishes a Returned or Raised interpreter: runs finalizers, applies the step limit, and works out an error's message.
 // Returns whether the result is final. If not, the status says what the interpreter needs.
-FN bool settle_result(Vm& vm, AtEnd finalized);
+FN bool finalize_result(Vm& vm, AtEnd finalized);
 
 // Starts to turn the heap into a PackedResult.
 FN void pack_result(Vm& vm);

@@ -8,7 +8,7 @@
 
 namespace snek {
 
-constexpr u32 MOST_ANCHORS = 1 << 16;
+constexpr u32 MAX_SHARED_OBJECTS = 1 << 16;
 
 struct MessageHeader {
   u64 signature, written_names;
@@ -19,7 +19,7 @@ struct MessageHeader {
   Value value, copies, classes;
 };
 constexpr u32 MESSAGE_ROOTS = 3;
-static_assert(MESSAGE_ROOTS <= Outgoing::MOST_ROOTS);
+static_assert(MESSAGE_ROOTS <= Outgoing::MAX_ROOTS);
 
 INLINE u64 mix(u64 state, u64 word, u64 secret) {
   u64 left = state ^ word, right = (secret ^ 0x9e3779b97f4a7c15) | 1;
@@ -33,29 +33,31 @@ static FN u64 signature_of(const Vm& vm, const u64* words, u64 count) {
   return mix(state, secret, secret);
 }
 
-// A class's slots are settled when it is first prepared, which must be before its fingerprint is taken.
-static FN Value anchors_argument(Vm& vm, Value argument) {
-  if (!vm.job || !vm.job->signing_key || !argument.is(Kind::List) || list_items(vm, argument).length > MOST_ANCHORS)
+// A class's slots are fixed when it is first prepared, which must be before its fingerprint is taken.
+static FN Value shared_objects_argument(Vm& vm, Value argument) {
+  if (!vm.job || !vm.job->signing_key || !argument.is(Kind::List) ||
+      list_items(vm, argument).length > MAX_SHARED_OBJECTS)
     return raise_error(vm, Type::Unsupported, "sending values among so many classes");
   CHECK(charge(vm, list_items(vm, argument).length));
-  for (Value anchor : list_items(vm, argument)) {
-    if (!anchor.is(Kind::Class) && !anchor.is(Kind::Instance)) return defer();
-    if (anchor.is(Kind::Class) && read<Class>(vm, anchor)->slot_names.is_none()) CHECK(prepare_class(vm, anchor));
+  for (Value shared_object : list_items(vm, argument)) {
+    if (!shared_object.is(Kind::Class) && !shared_object.is(Kind::Instance)) return defer();
+    if (shared_object.is(Kind::Class) && read<Class>(vm, shared_object)->slot_names.is_none())
+      CHECK(prepare_class(vm, shared_object));
   }
   return argument;
 }
 
-// make_message(value, anchors, globals, with_context)
+// make_message(value, shared_objects, globals, with_context)
 static FN Value make_message(Vm& vm, Args args) {
-  Items anchors = list_items(vm, TRY(anchors_argument(vm, args[1])));
+  Items shared_objects = list_items(vm, TRY(shared_objects_argument(vm, args[1])));
   bool whole = args[3] == boolean(true);
-  if (whole) anchors.length = 0;
+  if (whole) shared_objects.length = 0;
   u64* words = other_half(vm);
   MessageHeader* header = reinterpret_cast<MessageHeader*>(words);
   *header = {0, vm.written_names, 0, vm.seed, vm.task, vm.input_index, 0, vm.recursion_limit, args[0], none(), none()};
   if (whole) header->dirty = vm.dirty, header->copy_count = vm.copy_count;
   if (whole) header->copies = vm.copies, header->classes = vm.classes;
-  Outgoing outgoing = {words, WORDS_OF<MessageHeader>, MESSAGE_ROOTS, anchors, args[2], whole};
+  Outgoing outgoing = {words, WORDS_OF<MessageHeader>, MESSAGE_ROOTS, shared_objects, args[2], whole};
   u32 count = u32(TRY(copy_out(vm, outgoing)).as_int());
   CHECK(charge(vm, count / 4));
   Str* bytes = NEED(allocate_text(vm, Kind::Bytes, 8 * u64(count), false));
@@ -65,8 +67,8 @@ static FN Value make_message(Vm& vm, Args args) {
 }
 
 // Gives the message's roots, as they now lie in this heap.
-static FN Value unpack(Vm& vm, Value bytes, Value anchors, Value (&roots)[MESSAGE_ROOTS]) {
-  CHECK(anchors_argument(vm, anchors));
+static FN Value unpack(Vm& vm, Value bytes, Value shared_objects, Value (&roots)[MESSAGE_ROOTS]) {
+  CHECK(shared_objects_argument(vm, shared_objects));
   Text text = bytes.is(Kind::Bytes) ? text_of(vm, bytes) : Text{nullptr, 0, 0};
   WordSpan span = {words_of(text), text.length / 8};
   CHECK(charge(vm, span.count / 4));
@@ -74,14 +76,14 @@ static FN Value unpack(Vm& vm, Value bytes, Value anchors, Value (&roots)[MESSAG
     return raise_error(vm, Type::ValueError, "this is not a value that an interpreter sent");
   const MessageHeader* header = reinterpret_cast<const MessageHeader*>(span.words);
   copy_words(roots, &header->value, MESSAGE_ROOTS);
-  Value copied = copy_in(vm, roots, MESSAGE_ROOTS, span, list_items(vm, anchors));
+  Value copied = copy_in(vm, roots, MESSAGE_ROOTS, span, list_items(vm, shared_objects));
   if (copied == defer())
     return raise_error(vm, Type::TypeError, "a value came from an interpreter in which its class is a different one");
   vm.written_names |= header->written_names;
   return copied;
 }
 
-// open_message(message, anchors)
+// open_message(message, shared_objects)
 static FN Value open_message(Vm& vm, Args args) {
   Value roots[MESSAGE_ROOTS];
   CHECK(unpack(vm, args[0], args[1], roots));

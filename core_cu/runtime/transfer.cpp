@@ -6,41 +6,41 @@
 
 namespace snek {
 
-constexpr u32 ANCHORED = 1u << 31;  // set in a forwarding header that holds an anchor's index
+constexpr u32 SHARED_OBJECT_BIT = 1u << 31;  // set in a forwarding header that holds a shared object's index
 
 INLINE bool is_forwarded(u64 header) { return Kind(header >> 32 & ((1 << Object::KIND_BITS) - 1)) == Kind::Forwarded; }
 INLINE u64 forwarded_to(u32 target) { return u64(Kind::Forwarded) << 32 | target; }
-INLINE bool is_anchor(Value value) { return (value.label() & 15) == (u32(Space::Shared) << 2 | 1); }
+INLINE bool is_shared_reference(Value value) { return (value.label() & 15) == (u32(Space::Shared) << 2 | 1); }
 
 // Instances of two classes with the same fingerprint are laid out alike, so either class can serve the other's.
-static FN u32 fingerprint(const Vm& vm, Value anchor) {
-  u64 mixed = u64(anchor.kind());
-  if (!anchor.is(Kind::Class)) return u32(mixed);
-  const Class* cls = read<Class>(vm, anchor);
+static FN u32 fingerprint(const Vm& vm, Value shared_object) {
+  u64 mixed = u64(shared_object.kind());
+  if (!shared_object.is(Kind::Class)) return u32(mixed);
+  const Class* cls = read<Class>(vm, shared_object);
   mixed = u64(cls->flags & ~Class::TABLE_FLAGS) << 32 | u64(cls->slot_count) << 16 | cls->member_count;
   for (Value ancestor : tuple_items(vm, cls->mro))
     mixed = (mixed ^ (ancestor.is_image() ? ancestor.bits : 1)) * 0x9e3779b97f4a7c15 + (mixed >> 29);
   return u32(mixed >> 32);
 }
 
-// An anchor is sent as a reference into Space::Shared, with its index and its fingerprint in the free bits.
-INLINE Value anchor_reference(Kind kind, u32 place, u32 print) {
+// A shared object is sent as a reference into Space::Shared, with its index and its fingerprint in the free bits.
+INLINE Value shared_reference(Kind kind, u32 place, u32 print) {
   return {reference(kind, Space::Shared, print).bits | place << 16};
 }
 
 // Copies objects into the unused half of the block. The far end of that half holds the header and the reference of each
-// anchor, and below those the offset of each original whose header must be restored.
+// shared object, and below those the offset of each original whose header must be restored.
 struct Sender {
-  u64 *from, *to, *anchors;
+  u64 *from, *to, *shared_objects;
   u32* marked;
   u32 filled;
   bool full;
   Value overlaid = none();  // a container that must be flattened before it can be copied
 
-  INLINE Sender(Vm& vm, u64* words, u32 first, u32 anchor_count) : from(vm.heap), to(words), filled(first) {
+  INLINE Sender(Vm& vm, u64* words, u32 first, u32 shared_count) : from(vm.heap), to(words), filled(first) {
     u64 room = half_block_words(capacity_of(vm, vm.size_class));
-    full = first + 2 * u64(anchor_count) > room;
-    anchors = to + room - (full ? 0 : 2 * anchor_count), marked = reinterpret_cast<u32*>(anchors);
+    full = first + 2 * u64(shared_count) > room;
+    shared_objects = to + room - (full ? 0 : 2 * shared_count), marked = reinterpret_cast<u32*>(shared_objects);
   }
   FN Value forward(Value value);
   FN void restore();
@@ -50,7 +50,8 @@ FN Value Sender::forward(Value value) {
   if (!value.is_private()) return value;
   u64* source = from + value.offset();
   u32 low = u32(*source);
-  if (is_forwarded(*source)) return low & ANCHORED ? Value{anchors[2 * (low - ANCHORED) + 1]} : value.moved_to(low);
+  if (is_forwarded(*source))
+    return low & SHARED_OBJECT_BIT ? Value{shared_objects[2 * (low - SHARED_OBJECT_BIT) + 1]} : value.moved_to(low);
   if (reinterpret_cast<u32*>(to + filled + low) >= marked) return full = true, none();
   copy_words(to + filled, source, low);
   *source = forwarded_to(filled), *--marked = value.offset();
@@ -60,7 +61,7 @@ FN Value Sender::forward(Value value) {
 
 FN void Sender::restore() {
   NO_UNROLL
-  for (; marked < reinterpret_cast<u32*>(anchors); marked++) from[*marked] = to[u32(from[*marked])];
+  for (; marked < reinterpret_cast<u32*>(shared_objects); marked++) from[*marked] = to[u32(from[*marked])];
 }
 
 // The host reads no more of a class, a function or code than its names, so changes to those do not matter.
@@ -70,12 +71,12 @@ INLINE bool may_hold_changes(Value value) {
          kind != Kind::Builtin;
 }
 
-FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& irregular) {
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& has_objects) {
   Sender sender(vm, other_half(vm), WORDS_OF<PackedResult>, 0);
   PackedResult* packed = reinterpret_cast<PackedResult*>(sender.to);
   packed->value = sender.forward(value), packed->message = sender.forward(message);
   packed->output = sender.forward(output), packed->copies = none();
-  vm.collection.irregular = !is_plain_or_private(value), vm.collection.shared_words = 0;
+  vm.collection.has_objects = !is_plain_or_private(value), vm.collection.shared_words = 0;
   bool needs_copies = may_hold_changes(value);
   for (u32 scanned = WORDS_OF<PackedResult>; !sender.full; scanned += u32(sender.to[scanned])) {
     if (scanned == sender.filled && needs_copies && packed->copies.is_none())
@@ -87,16 +88,16 @@ FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value o
     for (u32 index = traced.first; index < traced.end; index += traced.step) {
       Value field = fields[index];
       if (field.is_private()) fields[index] = sender.forward(field);
-      if (!is_plain_or_private(field)) vm.collection.irregular = true, needs_copies |= may_hold_changes(field);
+      if (!is_plain_or_private(field)) vm.collection.has_objects = true, needs_copies |= may_hold_changes(field);
     }
   }
   sender.restore();
-  packed->words = sender.filled, irregular = vm.collection.irregular;
+  packed->words = sender.filled, has_objects = vm.collection.has_objects;
   return sender.full ? nullptr : packed;
 }
 
 // A Bloom filter of the string constants in the copied code. They include the names of all the globals that it uses.
-struct Mentions {
+struct NameFilter {
   static constexpr u32 WORDS = 32;
   u32 bits[WORDS];
   bool everything;
@@ -110,7 +111,7 @@ static FN bool reaches_any_global(Text name) {
 }
 
 // This must read no object's header, since the headers of the originals may be marked.
-static FN void note_mentions(const Vm& vm, Value outermost, Mentions& mentions) {
+static FN void note_used_names(const Vm& vm, Value outermost, NameFilter& used_names) {
   constexpr u32 DEEPEST = 8;
   Value codes[DEEPEST] = {outermost};
   u32 next[DEEPEST] = {};
@@ -123,26 +124,26 @@ static FN void note_mentions(const Vm& vm, Value outermost, Mentions& mentions) 
     Value constant = code->constants()[next[depth]++];
     if (constant.is(Kind::Str)) {
       u32 hash = view<Str>(vm, constant)->hash;
-      mentions.bits[hash / 32 % Mentions::WORDS] |= 1u << hash % 32;
-      mentions.everything |= reaches_any_global(text_of(vm, constant));
+      used_names.bits[hash / 32 % NameFilter::WORDS] |= 1u << hash % 32;
+      used_names.everything |= reaches_any_global(text_of(vm, constant));
     } else if (constant.is(Kind::Code) && depth + 1 == DEEPEST) {
-      mentions.everything = true;
+      used_names.everything = true;
     } else if (constant.is(Kind::Code)) {
       depth++, codes[depth] = constant, next[depth] = 0;
     }
   }
 }
 
-static FN void mark_anchors(Vm& vm, Sender& sender, Items anchors) {
+static FN void mark_shared_objects(Vm& vm, Sender& sender, Items shared_objects) {
   NO_UNROLL
-  for (u32 place = 0; place < anchors.length; place++)
-    sender.anchors[2 * place + 1] =
-        anchor_reference(anchors[place].kind(), place, fingerprint(vm, anchors[place])).bits;
+  for (u32 place = 0; place < shared_objects.length; place++)
+    sender.shared_objects[2 * place + 1] =
+        shared_reference(shared_objects[place].kind(), place, fingerprint(vm, shared_objects[place])).bits;
   NO_UNROLL
-  for (u32 place = 0; place < anchors.length; place++) {
-    if (!anchors[place].is_private()) continue;
-    u64& header = sender.from[anchors[place].offset()];
-    sender.anchors[2 * place] = header, header = forwarded_to(ANCHORED | place);
+  for (u32 place = 0; place < shared_objects.length; place++) {
+    if (!shared_objects[place].is_private()) continue;
+    u64& header = sender.from[shared_objects[place].offset()];
+    sender.shared_objects[2 * place] = header, header = forwarded_to(SHARED_OBJECT_BIT | place);
   }
 }
 
@@ -159,7 +160,7 @@ static FN DictEntry* prune(Vm& vm, Sender& sender, const Dict* globals) {
 }
 
 // An image object that the sender has changed must be sent in its changed form, unless the table of copies is sent too.
-static FN Value as_changed(const Vm& vm, Sender& sender, Value value) {
+static FN Value current_version(const Vm& vm, Sender& sender, Value value) {
   bool is_data = (value.kind() >= Kind::List && value.kind() <= Kind::Set) || value.is(Kind::Instance);
   if (!value.is_image() || !is_data || !may_have_copy(vm, value)) return value;
   Value copy = find_copy(view<Array>(vm, vm.copies), value.offset())->copy;
@@ -175,13 +176,14 @@ static FN Value as_changed(const Vm& vm, Sender& sender, Value value) {
 static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) {
   Value globals = outgoing.globals;
   u32 scanned = outgoing.first;
-  Mentions mentions = {};
+  NameFilter used_names = {};
   const Dict* pruned = globals.is_private(Kind::Dict) ? own<Dict>(vm, globals) : nullptr;
   DictEntry* entries = nullptr;
   while (scanned < sender.filled && !sender.full) {
     Value* fields = reinterpret_cast<Value*>(sender.to + scanned);
     const Function* function = reinterpret_cast<const Function*>(fields);
-    if (function->kind() == Kind::Function && function->globals == globals) note_mentions(vm, function->code, mentions);
+    if (function->kind() == Kind::Function && function->globals == globals)
+      note_used_names(vm, function->code, used_names);
     if (pruned && pruned->used && sender.from[globals.offset()] == forwarded_to(scanned))
       entries = prune(vm, sender, pruned);
     Traced traced = traced_words(function);
@@ -189,32 +191,33 @@ static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) 
     for (u32 index = traced.first; index < traced.end; index += traced.step) {
       Value field = fields[index];
       if (field.is_reference())
-        fields[index] = sender.forward(outgoing.has_copies ? field : as_changed(vm, sender, field));
+        fields[index] = sender.forward(outgoing.has_copies ? field : current_version(vm, sender, field));
     }
     scanned += function->words;
     if (scanned < sender.filled || !entries || sender.full) continue;
     NO_UNROLL
     for (u32 index = 0; index < pruned->used; index++) {
       const DictEntry& entry = entries_of(vm, globals).data[index];
-      if (!entry.key.is(Kind::Str) || mentions.has(u32(entry.hash.as_int())))
+      if (!entry.key.is(Kind::Str) || used_names.has(u32(entry.hash.as_int())))
         entries[index].value = sender.forward(entry.value);
     }
   }
 }
 
 static FN u32 try_copy_out(Vm& vm, const Outgoing& outgoing, Value& overlaid) {
-  Items anchors = outgoing.anchors;
-  Sender sender(vm, outgoing.words, outgoing.first, anchors.length);
+  Items shared_objects = outgoing.shared_objects;
+  Sender sender(vm, outgoing.words, outgoing.first, shared_objects.length);
   if (sender.full) return 0;
-  mark_anchors(vm, sender, anchors);
+  mark_shared_objects(vm, sender, shared_objects);
   Value* roots = reinterpret_cast<Value*>(outgoing.words + outgoing.first - outgoing.roots);
   for (u32 index = 0; index < outgoing.roots; index++) roots[index] = sender.forward(roots[index]);
   if (sender.filled > outgoing.first) copy_reachable(vm, sender, outgoing);
   sender.restore();
-  // An anchor that is listed twice has its own header in the first place only.
+  // A shared object that is listed twice has its own header in the first place only.
   NO_UNROLL
-  for (u32 place = anchors.length; place--;) {
-    if (anchors[place].is_private()) sender.from[anchors[place].offset()] = sender.anchors[2 * place];
+  for (u32 place = shared_objects.length; place--;) {
+    if (shared_objects[place].is_private())
+      sender.from[shared_objects[place].offset()] = sender.shared_objects[2 * place];
   }
   overlaid = sender.overlaid;
   return sender.full ? 0 : sender.filled;
@@ -222,7 +225,7 @@ static FN u32 try_copy_out(Vm& vm, const Outgoing& outgoing, Value& overlaid) {
 
 FN Value copy_out(Vm& vm, const Outgoing& outgoing) {
   Value* roots = reinterpret_cast<Value*>(outgoing.words + outgoing.first - outgoing.roots);
-  Value given[Outgoing::MOST_ROOTS];
+  Value given[Outgoing::MAX_ROOTS];
   copy_words(given, roots, outgoing.roots);
   for (;; copy_words(roots, given, outgoing.roots)) {
     Value overlaid = none();
@@ -235,18 +238,18 @@ FN Value copy_out(Vm& vm, const Outgoing& outgoing) {
 struct Receiver {
   Vm& vm;
   u64* from;
-  Items anchors;
+  Items shared_objects;
   bool mismatched;
 
   FN Value forward(Value value);
 };
 
 FN Value Receiver::forward(Value value) {
-  if (is_anchor(value)) {
+  if (is_shared_reference(value)) {
     u32 place = value.label() >> 16;
-    Value anchor = place < anchors.length ? anchors[place] : none();
-    mismatched |= anchor_reference(anchor.kind(), place, fingerprint(vm, anchor)) != value;
-    return anchor;
+    Value shared_object = place < shared_objects.length ? shared_objects[place] : none();
+    mismatched |= shared_reference(shared_object.kind(), place, fingerprint(vm, shared_object)) != value;
+    return shared_object;
   }
   if (!value.is_private()) return value;
   u64* source = from + value.offset();
@@ -258,9 +261,9 @@ FN Value Receiver::forward(Value value) {
   return value.moved_to(u32(*source));
 }
 
-FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors) {
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items shared_objects) {
   CHECK(reserve_words(vm, source.count));
-  Receiver receiver = {vm, other_half(vm), anchors, false};
+  Receiver receiver = {vm, other_half(vm), shared_objects, false};
   copy_words(receiver.from, source.words, source.count);
   u32 scanned = vm.top;
   for (u32 index = 0; index < root_count; index++) roots[index] = receiver.forward(roots[index]);

@@ -11,24 +11,24 @@ namespace snek {
 
 // Copies what the host's decoder needs. The copy is valid until the next collection or copy. Gives null if there is no
 // room for it.
-FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& irregular);
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& has_objects);
 
 // Says what copy_out() should copy for another interpreter. `words` begins with a header of `first` words, and the last
 // `roots` of those are the Values to copy.
 struct Outgoing {
-  static constexpr u32 MOST_ROOTS = 3;
+  static constexpr u32 MAX_ROOTS = 3;
   u64* words;
   u32 first, roots;
-  Items anchors;    // objects that the receiver also has; each is sent as its index in this list
-  Value globals;    // if this is a Dict, only its values that the copied code names are copied
-  bool has_copies;  // whether Vm::copies is among the roots
+  Items shared_objects;  // objects that the receiver also has; each is sent as its index in this list
+  Value globals;         // if this is a Dict, only its values that the copied code names are copied
+  bool has_copies;       // whether Vm::copies is among the roots
 };
 
 // Gives the size of the copy.
 FN Value copy_out(Vm& vm, const Outgoing& outgoing);
 
-// Replaces each of the Values with its copy in the heap. It defers if an anchor differs from the sender's.
-FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items anchors);
+// Replaces each of the Values with its copy in the heap. It defers if a shared object differs from the sender's.
+FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items shared_objects);
 
 INLINE Value copy_in(Vm& vm, Value value, WordSpan source) {
   if (value.is_private()) CHECK(copy_in(vm, &value, 1, source, {nullptr, 0}));

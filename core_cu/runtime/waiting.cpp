@@ -133,8 +133,8 @@ static FN Ending send(Vm& vm, Outbox& outbox, bool with_output, u64& outcome) {
   if (!raised && output.is_none() && !vm.result.is_private() && vm.result.kind() <= Kind::Bytes)
     return outcome = vm.result.bits, Ending::Immediate;
   if (atomic_read(&outbox.top) > outbox.capacity) return wait_for_room(vm), Ending::Unfinished;
-  bool irregular;
-  const PackedResult* packed = copy_for_host(vm, vm.result, raised ? vm.message : none(), output, irregular);
+  bool has_objects;
+  const PackedResult* packed = copy_for_host(vm, vm.result, raised ? vm.message : none(), output, has_objects);
   if (!packed) return make_room_to_send(vm), Ending::Unfinished;
   if (with_output) raised |= drop_if_too_large(vm, *const_cast<PackedResult*>(packed));
   u64 words = packed->words, place = atomic_add(&outbox.top, words);
@@ -144,7 +144,7 @@ static FN Ending send(Vm& vm, Outbox& outbox, bool with_output, u64& outcome) {
   }
   copy_words(outbox.words + place, packed, words);
   outcome = outbox.drained + place;
-  return raised ? Ending::Raised : irregular ? Ending::Irregular : Ending::Plain;
+  return raised ? Ending::Raised : has_objects ? Ending::Objects : Ending::Plain;
 }
 
 static FN bool report_result(Vm& vm, Job& job) {
@@ -200,7 +200,7 @@ static FN void leave(Vm& vm, Job& job) {
 static FN void finish(Vm& vm, Job& job) {
   bool is_task = !job.group.slots && vm.resume.id < FIRST_SUBTASK;
   bool has_hooks = is_task && !vm.root_stack[KEPT_EXIT_HOOKS].is_none();
-  if (!settle_result(vm, is_member(vm, job) ? AtEnd::Garbage : has_hooks ? AtEnd::HooksAndAll : AtEnd::AllButResult))
+  if (!finalize_result(vm, is_member(vm, job) ? AtEnd::Garbage : has_hooks ? AtEnd::HooksAndAll : AtEnd::AllButResult))
     return;
   if (is_task && job.column.cells && write_cell(vm, job)) vm.result = none();
   suspend_task(vm, vm.status == Status::Returned ? Reason::Returned : Reason::Raised);

@@ -34,11 +34,12 @@ struct Binder {
 };
 
 static FN Value refuse_surplus(Vm& vm, const Binder& binder) {
-  u32 most = binder.code->positional_count, fewest = most - smaller(most, binder.default_count(vm));
-  Value takes = TRY(fewest == most ? format_message(vm, "%d positional argument%z", most, most == 1 ? "" : "s")
-                                   : format_message(vm, "from %d to %d positional arguments", fewest, most));
+  u32 max_args = binder.code->positional_count, min_args = max_args - smaller(max_args, binder.default_count(vm));
+  Value takes =
+      TRY(min_args == max_args ? format_message(vm, "%d positional argument%z", max_args, max_args == 1 ? "" : "s")
+                               : format_message(vm, "from %d to %d positional arguments", min_args, max_args));
   u32 keywords = 0;
-  for (u32 index = most; index < binder.named_count(); index++) keywords += !binder[index].is_empty();
+  for (u32 index = max_args; index < binder.named_count(); index++) keywords += !binder[index].is_empty();
   Value given =
       TRY(keywords ? format_message(vm, "%d positional argument%z (and %d keyword-only argument%z) were", binder.given,
                                     binder.given == 1 ? "" : "s", keywords, keywords == 1 ? "" : "s")

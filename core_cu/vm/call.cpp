@@ -43,33 +43,33 @@ static FN Value refuse_arguments(Vm& vm, const Builtin* builtin, const Invocatio
   if (call.has_keywords()) return raise_error(vm, Type::TypeError, "%s() takes no keyword arguments", name);
   u32 self = builtin->binds && builtin->owner.is(Kind::Class);
   if (call.args.count < self) return raise_error(vm, Type::TypeError, "unbound method %s() needs an argument", name);
-  u32 given = call.args.count - self, fewest = builtin->fewest - self, most = builtin->most - self;
-  if (given >= fewest && (given <= most || builtin->most == MANY)) {
+  u32 given = call.args.count - self, min_args = builtin->min_args - self, max_args = builtin->max_args - self;
+  if (given >= min_args && (given <= max_args || builtin->max_args == MANY)) {
     Value culprit = call.args.count ? call.args[call.args.count - 1] : none();
     return raise_error(vm, Type::TypeError, "bad argument type for %s(): '%t'", name, culprit);
   }
-  if (fewest == most && most <= 1) {
+  if (min_args == max_args && max_args <= 1) {
     return raise_error(vm, Type::TypeError, "%s() takes %z (%d given)", name,
-                       most ? "exactly one argument" : "no arguments", given);
+                       max_args ? "exactly one argument" : "no arguments", given);
   }
-  u32 bound = given < fewest ? fewest : most;
+  u32 bound = given < min_args ? min_args : max_args;
   Value count = TRY(format_message(vm, "%z%d argument%z",
-                                   fewest == most   ? ""
-                                   : given < fewest ? "at least "
-                                                    : "at most ",
+                                   min_args == max_args ? ""
+                                   : given < min_args   ? "at least "
+                                                        : "at most ",
                                    bound, bound == 1 ? "" : "s"));
   return raise_error(vm, Type::TypeError, "%s expected %s, got %d", builtin->name, count, given);
 }
 
 static FN Value try_native(Vm& vm, const Builtin* builtin, Invocation& call) {
   Args args = call.args;
-  if (!builtin->native || call.has_keywords() || args.count < builtin->fewest) return defer();
-  if (args.count > builtin->most && builtin->most != MANY) return defer();
+  if (!builtin->native || call.has_keywords() || args.count < builtin->min_args) return defer();
+  if (args.count > builtin->max_args && builtin->max_args != MANY) return defer();
   if (UNLIKELY(has_overlays(vm))) CHECK(flatten_arguments(vm, args, builtin->native));
   if (builtin->receiver == Kind::Empty || accepts_receiver(builtin->receiver, args[0])) {
     return run_native(vm, args, builtin->native);
   }
-  Value self = args[0], payload = plain(vm, self);
+  Value self = args[0], payload = unwrap_subclass(vm, self);
   if (!accepts_receiver(builtin->receiver, payload)) {
     return raise_error(vm, Type::TypeError, "descriptor '%s' for '%s' objects doesn't apply to a '%t' object",
                        builtin->name, read<Class>(vm, builtin->owner)->name, self);
@@ -96,10 +96,10 @@ static FN Value request_conversion(Vm& vm, Invocation& call) {
 // differently from a Python function.
 static FN bool miscounts(const Vm& vm, const Builtin* builtin, u32 count) {
   const Function* body = read<Function>(vm, builtin->body);
-  if (!builtin->native || body->arity > builtin->most) return false;
+  if (!builtin->native || body->arity > builtin->max_args) return false;
   if (view<Code>(vm, body->code)->positional_only_count != body->arity) return false;
   u32 optional = body->defaults.is_none() ? 0 : view<Tuple>(vm, body->defaults)->length();
-  return count > builtin->most || (count < builtin->fewest && count + optional < body->arity);
+  return count > builtin->max_args || (count < builtin->min_args && count + optional < body->arity);
 }
 
 // Each of these gives the result, or Empty if it has turned the call into another.
@@ -160,9 +160,9 @@ static FN Value call_object(Vm& vm, Invocation& call) {
 
 // `resumes` says that the callee comes from a native's tail call, where calling a generator means resuming it.
 static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resumes) {
-  constexpr u32 MOST_REDIRECTIONS = 1000;
+  constexpr u32 MAX_REDIRECTIONS = 1000;
   Value owner = none();
-  for (u32 redirections = 0; redirections < MOST_REDIRECTIONS; redirections++) {
+  for (u32 redirections = 0; redirections < MAX_REDIRECTIONS; redirections++) {
     Value callee = call.callee, result = defer();
     if (callee.is(Kind::Function)) return enter_function(vm, call, destination, owner);
     if (callee.is(Kind::Generator) && resumes) {
@@ -201,7 +201,7 @@ FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call) {
   u32 index = 0;
   for (const DictEntry& entry : entries_of(vm, keywords)) {
     if (entry.key.is_empty()) continue;
-    Value name = plain(vm, entry.key);
+    Value name = unwrap_subclass(vm, entry.key);
     if (!name.is(Kind::Str)) return raise_error(vm, Type::TypeError, "keywords must be strings");
     names->items()[index] = name, values[positional.length + index++] = entry.value;
   }
@@ -216,7 +216,8 @@ FN Value call_native_in_place(Vm& vm, Value callee, Args args) {
   }
   const Builtin* builtin = view<Builtin>(vm, callee);
   if (!callee.is(Kind::Builtin) || !can_call_natively(builtin, args.count)) return defer();
-  if (!accepts_receiver(builtin->receiver, self) && !accepts_receiver(builtin->receiver, self = plain(vm, self)))
+  if (!accepts_receiver(builtin->receiver, self) &&
+      !accepts_receiver(builtin->receiver, self = unwrap_subclass(vm, self)))
     return defer();
   Value* first = const_cast<Value*>(args.first);
   Value covered = args.count ? *first : self;

@@ -26,7 +26,7 @@ FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call);
 // Whether the Builtin has a native that accepts this many arguments and that can run without the HotState being stored
 // in the Vm first.
 INLINE bool can_call_natively(const Builtin* builtin, u32 count) {
-  return count >= builtin->fewest && count <= builtin->most && builtin->native &&
+  return count >= builtin->min_args && count <= builtin->max_args && builtin->native &&
          Intrinsic(builtin->intrinsic) != Intrinsic::NeedsFrames;
 }
 
@@ -36,7 +36,7 @@ FN Value call_native_in_place(Vm& vm, Value callee, Args args);
 
 // Delivers what a function returned, or makes the call that it asked for.
 FN void deliver(Vm& vm, Value result, Destination destination);
-INLINE Value conclude(Vm& vm, Value result, Destination destination) {
+INLINE Value deliver_or_call(Vm& vm, Value result, Destination destination) {
   if (UNLIKELY(result.failed()))
     return result == signalling(Signal::TailCall) ? invoke_pending(vm, destination) : result;
   deliver(vm, result, destination);

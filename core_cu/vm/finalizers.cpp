@@ -43,7 +43,8 @@ FN bool finalize_for_memory(Vm& vm) {
   set_finalizing(vm, Finalizing::Busy);
   vm.pc++;
   Value outcome = again();
-  while (outcome == again()) outcome = conclude(vm, call_runtime(vm, Name::finalize_for_memory), Continuation::Repeat);
+  while (outcome == again())
+    outcome = deliver_or_call(vm, call_runtime(vm, Name::finalize_for_memory), Continuation::Repeat);
   if (!outcome.failed()) return vm.status = Status::Running, true;
   vm.pc--, vm.exception = none();
   set_finalizing(vm, Finalizing::Idle);

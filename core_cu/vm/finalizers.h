@@ -35,9 +35,9 @@ INLINE bool needs_finalizing(const Vm& vm, Value value) {
 
 // Part of the heap is kept back for finalizers, which may have to run when the rest is full.
 INLINE u32 usable_heap_limit(const Vm& vm) {
-  constexpr u32 MOST_KEPT_BACK = 8192;
+  constexpr u32 MAX_KEPT_BACK = 8192;
   bool keeps_back = has_finalizers(vm) && vm.finalizing != Finalizing::Busy;
-  return vm.heap_limit - (keeps_back ? smaller(vm.heap_limit / 16, MOST_KEPT_BACK) : 0);
+  return vm.heap_limit - (keeps_back ? smaller(vm.heap_limit / 16, MAX_KEPT_BACK) : 0);
 }
 
 // Sets Vm::finalizing, and with it how far the heap may fill.
@@ -47,7 +47,7 @@ FN void set_finalizing(Vm& vm, Finalizing state);
 // instance to the watched objects and then returns it.
 FN Value watch_if_finalized(Vm& vm, Value instance);
 
-// What the instruction Release does in a task that has finalizers. It gives None or a tail_call().
+// What the instruction DropIterator does in a task that has finalizers. It gives None or a tail_call().
 FN Value release_iterator(Vm& vm, Value iterator, bool is_source_unknown);
 
 // Called when memory has run out. Has the prelude run finalizers, after which the instruction at the pc runs again.

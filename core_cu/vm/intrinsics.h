@@ -12,7 +12,7 @@ namespace snek {
   INTRINSIC(Add, "set.add") INTRINSIC(Enqueue, "deque.append") INTRINSIC(Dequeue, "deque.popleft") \
   INTRINSIC(IsInstance, "isinstance") INTRINSIC(Float, "float") \
   INTRINSIC(Type, "type") INTRINSIC(Payload, "payload") INTRINSIC(Ord, "ord") INTRINSIC(Chr, "chr") \
-  INTRINSIC(AddToSum, "add_to_sum") INTRINSIC(SettleSum, "settle_sum")
+  INTRINSIC(AddToSum, "add_to_sum") INTRINSIC(SumTotal, "sum_total")
 
 enum class Intrinsic : u8 {
   None,

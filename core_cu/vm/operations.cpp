@@ -43,7 +43,7 @@ static FN Value first_method(Vm& vm, const Operands& operands) {
 
 // Whether the right operand of `%` is of a subclass of the left one's type that has an __rmod__ of its own.
 static FN bool overrides_formatting(Vm& vm, Value left, Value right) {
-  return right.is(Kind::Instance) && plain(vm, right).kind() == left.kind() &&
+  return right.is(Kind::Instance) && unwrap_subclass(vm, right).kind() == left.kind() &&
          find_special(vm, right, Name::rmod_).is(Kind::Function) &&
          find_special(vm, right, Name::rmod_) != find_special(vm, left, Name::rmod_);
 }

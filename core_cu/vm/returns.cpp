@@ -39,10 +39,11 @@ FN Value return_from_frame(Vm& vm, Value result, u32 spare_register) {
   } else if (result == not_implemented() &&
              (continuation == Continuation::Operator || continuation == Continuation::Branch)) {
     Value* caller = above(vm.frame, -address.distance());
-    return conclude(vm, try_other_operand(vm, caller, restore_pc(vm, at(caller, FUNCTION_SLOT), address.pc())), redo);
+    return deliver_or_call(vm, try_other_operand(vm, caller, restore_pc(vm, at(caller, FUNCTION_SLOT), address.pc())),
+                           redo);
   } else if ((continuation == Continuation::Branch || continuation == Continuation::Truth) && !result.is(Kind::Bool)) {
     Value truth = truth_of(vm, result);
-    if (truth == defer()) return conclude(vm, call_runtime(vm, Name::truth_by_protocol, result), redo);
+    if (truth == defer()) return deliver_or_call(vm, call_runtime(vm, Name::truth_by_protocol, result), redo);
     result = TRY(truth);
   }
   pop_frame(vm, address);
@@ -66,7 +67,7 @@ static FN bool is_for_one_consumer(Vm& vm) {
   Instruction next = *restore_pc(vm, caller[FUNCTION_SLOT], caller.pc);
   if (next.b() != destination.target() || next.b() < variable_registers(code, view<Tuple>(vm, code->local_names)))
     return false;
-  return next.op() == Op::OpenCursor || (next.op() == Op::Lend && caller[i32(next.b()) - 1].is(Kind::Builtin));
+  return next.op() == Op::OpenCursor || (next.op() == Op::SaveIterator && caller[i32(next.b()) - 1].is(Kind::Builtin));
 }
 
 FN Value start_generator(Vm& vm, u32 live) {

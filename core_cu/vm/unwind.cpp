@@ -70,7 +70,8 @@ static FN Value unwind_frame(Vm& vm) {
   const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
   u32 recovery = address.destination().resumed() ? recovery_point(vm, code, index) : 0;
   // Skip the handlers that only release a loop's iterator, if there is no need to release it.
-  while (handler && (recovery || !has_finalizers(vm)) && instructions_of(code)[handler->target].op() == Op::Release)
+  while (handler && (recovery || !has_finalizers(vm)) &&
+         instructions_of(code)[handler->target].op() == Op::DropIterator)
     handler = find_handler(handlers, handler->target);
   if (!handler && address.destination().resumed()) CHECK(wrap_stop_iteration(vm));
   // With no memory left, a shorter traceback is the best that can be had.

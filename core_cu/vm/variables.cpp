@@ -7,7 +7,7 @@
 namespace snek {
 
 FN Value builtins_of(Vm& vm, Value globals) {
-  Value given = plain(vm, dict_get_name(vm, globals, vm.name(Name::builtins_)));
+  Value given = unwrap_subclass(vm, dict_get_name(vm, globals, vm.name(Name::builtins_)));
   return given.is(Kind::Dict) ? given : vm.header().builtins;
 }
 
@@ -29,7 +29,7 @@ FN Value delete_name(Vm& vm, Value mapping, Value name) {
 }
 
 FN Value find_in_namespace(Vm& vm, Value mapping, Value name) {
-  return plain(vm, mapping).is(Kind::Dict) ? dict_get_name(vm, plain(vm, mapping), name) : empty();
+  return unwrap_subclass(vm, mapping).is(Kind::Dict) ? dict_get_name(vm, unwrap_subclass(vm, mapping), name) : empty();
 }
 
 FN Value raise_undefined(Vm& vm, Value name) {

@@ -117,9 +117,9 @@ class derived_attribute:
         return self if exception is None else self.derive(exception.__given_args__)
 
 
-def argument_at(*path: int, fewest: int = 1) -> derived_attribute:
+def argument_at(*path: int, min_args: int = 1) -> derived_attribute:
     def derive(args: tuple) -> object:
-        if len(args) < fewest:
+        if len(args) < min_args:
             return None
         for index in path:
             args = args[index] if type(args) is tuple and index < len(args) else None
@@ -171,7 +171,7 @@ class ImportError(Exception):
 
 
 class OSError(Exception):
-    errno, strerror = argument_at(0, fewest=2), argument_at(1, fewest=2)
+    errno, strerror = argument_at(0, min_args=2), argument_at(1, min_args=2)
     filename = filename2 = None
 
     def __new__(cls, /, *args: object, **keywords: object) -> OSError:

@@ -5,7 +5,7 @@ See core_cu/vm/finalizers.h for the rest.
 """
 
 SOON, AT_ANY_COST = 4_000_000, 1 << 61  # how many steps ahead of its ration a search may be
-MOST_FINALIZING_ROUNDS = 64
+MAX_FINALIZING_ROUNDS = 64
 
 
 def report_unraisable(error: BaseException, culprit: object) -> None:
@@ -45,7 +45,7 @@ def run_finalizers(rounds: int, *survivors: object) -> int:
     return total
 
 
-def finalize_within(steps_ahead: int, rounds: int = MOST_FINALIZING_ROUNDS) -> int:
+def finalize_within(steps_ahead: int, rounds: int = MAX_FINALIZING_ROUNDS) -> int:
     if not begin_finalizing(steps_ahead):
         return 0
     try:
@@ -78,7 +78,7 @@ def finalize_for_memory() -> None:
     """The core calls this in place of raising MemoryError, and then tries the instruction again."""
     found = 0
     try:
-        found = run_finalizers(MOST_FINALIZING_ROUNDS)
+        found = run_finalizers(MAX_FINALIZING_ROUNDS)
     finally:
         end_finalizing(not found)
 
@@ -95,9 +95,9 @@ def finalize_at_end(outcome: object, how: int) -> object:
         if how & 4:
             end_finalizing(False)
             begin_finalizing(AT_ANY_COST)
-            run_finalizers(MOST_FINALIZING_ROUNDS)
+            run_finalizers(MAX_FINALIZING_ROUNDS)
             if how & 2:
-                run_finalizers(MOST_FINALIZING_ROUNDS, outcome)
+                run_finalizers(MAX_FINALIZING_ROUNDS, outcome)
             end_finalizing(False)
             if kept(KEPT_EXIT_HOOKS):
                 run_exit_hooks()

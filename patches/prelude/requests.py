@@ -5,14 +5,14 @@ file_system = []  # the module _files, if there are any
 commands = []  # the last that the host compiled
 
 
-def usual(answer: object) -> object:
-    """Unwraps an answer from the host, or raises the error in it. See Unusual in pysnek/_serialize/answers.py."""
+def unwrap_answer(answer: object) -> object:
+    """Unwraps an answer from the host, or raises the error in it. See TaggedAnswer in pysnek/_serialize/answers.py."""
     if type(answer) is not slice or answer.start != "\0from the host":
         return answer
     if answer.stop == "steps":
         return load_module("_unpacking").finish_input(answer.step)
     if answer.stop == "raise":
-        raise usual(answer.step)
+        raise unwrap_answer(answer.step)
     name, base_name, arguments = answer.step
     base = runtime_namespace.get(base_name, Exception)
     raise (base if name == base.__name__ else type(name, (base,), {}))(*arguments)
@@ -26,13 +26,13 @@ def read_clock(is_time_of_day: bool) -> int:
 
 
 def call_host(key: object, *arguments: object) -> object:
-    return usual(ask_for(REASON_CALL, (key, arguments)))
+    return unwrap_answer(ask_for(REASON_CALL, (key, arguments)))
 
 
 def host_function(number: int, name: str) -> Callable:
     def call(*arguments: object, **keywords: object) -> object:
         answer = ask_for(REASON_CALL, ("keywords", (number, arguments, keywords)) if keywords else (number, arguments))
-        return usual(answer) if type(answer) is slice else answer
+        return unwrap_answer(answer) if type(answer) is slice else answer
 
     return derive_builtin(call, name, "builtins", False)
 
@@ -162,7 +162,7 @@ def compile_call(name: str, star: bool) -> None:
 
 def run_named_call(calling: tuple[code, bool], namespace: dict, given: object) -> object:
     target = make_function(calling[0], namespace)()
-    arguments = usual(given) if calling[1] else (usual(given),)
+    arguments = unwrap_answer(given) if calling[1] else (unwrap_answer(given),)
     # No frame of the interpreter's own is there for these to take its globals from.
     if (target is builtins_namespace["exec"] or target is builtins_namespace["eval"]) and len(arguments) == 1:
         return target(arguments[0], namespace)

@@ -89,7 +89,7 @@ def chain_to_handled(error: BaseException) -> BaseException:
 
 @body
 def add_to_sum(total: Any, item: Any, /) -> Any:
-    return settle_sum(total) + item
+    return sum_total(total) + item
 
 
 def call_with_items(callee: Callable, items: list | None) -> Any:

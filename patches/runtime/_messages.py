@@ -1,11 +1,11 @@
-"""The anchors of messages: objects that both interpreters have, and that must keep their identity when sent."""
+"""The objects that both the sender and the receiver of a message have, and that keep their identity when sent."""
 
 from __future__ import annotations
 
 from _runtime import Any, class_attributes, own_classes
 
 
-def anchors() -> list:
+def shared_objects() -> list:
     """The classes that this interpreter has made, each followed by its members if it is an enumeration."""
     found = []
     for cls in own_classes():
@@ -15,7 +15,7 @@ def anchors() -> list:
     return found
 
 
-def name_of(anchor: Any) -> str:
-    if isinstance(anchor, type):
-        return f"{anchor.__module__}.{anchor.__qualname__}"
-    return f"{name_of(type(anchor))}.{anchor._name_}"
+def name_of(shared_object: Any) -> str:
+    if isinstance(shared_object, type):
+        return f"{shared_object.__module__}.{shared_object.__qualname__}"
+    return f"{name_of(type(shared_object))}.{shared_object._name_}"

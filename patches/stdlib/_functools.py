@@ -152,7 +152,7 @@ def make(target, maxsize, typed, cache, ring):
         return hits, misses
     return usual, general, counts
 """
-_MOST_ARGUMENTS = 6
+_MAX_ARGUMENTS = 6
 
 
 def _remember(cache: dict, ring: list, maxsize: int, key: Any, value: Any) -> None:
@@ -185,11 +185,11 @@ def _factory(text: str, count: int) -> Callable:
     return made["make"]
 
 
-_FACTORIES = [[_factory(text, count) for count in range(_MOST_ARGUMENTS + 1)] for text in (_UNBOUNDED, _BOUNDED)]
+_FACTORIES = [[_factory(text, count) for count in range(_MAX_ARGUMENTS + 1)] for text in (_UNBOUNDED, _BOUNDED)]
 
 
 def _lru_cache_wrapper(target: Callable, maxsize: int | None, typed: bool, info_class: type) -> Callable:
-    count = min(target.__code__.co_argcount, _MOST_ARGUMENTS) if type(target) is function else 1
+    count = min(target.__code__.co_argcount, _MAX_ARGUMENTS) if type(target) is function else 1
     cache, ring = {}, []
     ring += ring, ring
     usual, general, counts = _FACTORIES[maxsize is not None][count](target, maxsize, typed, cache, ring)

@@ -25,9 +25,9 @@ class Context(Mapping):
         return len(self._values)
 
     def copy(self) -> Context:
-        twin = Context()
-        twin._values.update(self._values)
-        return twin
+        duplicate = Context()
+        duplicate._values.update(self._values)
+        return duplicate
 
     def run(self, function: Callable, /, *args: object, **keywords: object) -> object:
         global _current

@@ -11,7 +11,7 @@ from _runtime import buffer_bytes as _buffer_bytes
 # In the order of core_cu/modules/binary/digests.cpp.
 _NAMES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
 _WIDE = ("blake2b", "blake2s", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256")
-_MOST_PENDING = 512  # a whole number of blocks
+_MAX_PENDING = 512  # a whole number of blocks
 
 algorithms_guaranteed, algorithms_available = {*_NAMES, *_WIDE}, {*_NAMES, *_WIDE}
 __all__ = [*_NAMES, *_WIDE, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
@@ -32,7 +32,7 @@ class HASH:
 
     def update(self, data: bytes, /) -> None:
         pending = self._pending + (data if type(data) is bytes else _checked(data))
-        if whole := len(pending) & -_MOST_PENDING:
+        if whole := len(pending) & -_MAX_PENDING:
             self._state = _absorb(self._algorithm, self._state, pending[:whole])
             self._absorbed, pending = self._absorbed + whole, pending[whole:]
         self._pending = pending
@@ -44,9 +44,9 @@ class HASH:
         return _finish(self._algorithm, self._state, self._pending, self._absorbed).hex()
 
     def copy(self) -> HASH:
-        twin = HASH(self._algorithm, self._pending)
-        twin._state, twin._absorbed = self._state, self._absorbed
-        return twin
+        duplicate = HASH(self._algorithm, self._pending)
+        duplicate._state, duplicate._absorbed = self._state, self._absorbed
+        return duplicate
 
     def __repr__(self) -> str:
         return f"<{self.name} _hashlib.HASH object @ {id(self):#x}>"

@@ -17,7 +17,7 @@ from pysnek._api.summary import describe_error, shown
 from pysnek._base.errors import StepLimitExceeded, Timeout
 from pysnek._serialize.inputs import as_list, classify_inputs
 
-_MOST_SHOWN, _STATES_AT_ONCE = 5, 2000
+_MAX_SHOWN, _STATES_AT_ONCE = 5, 2000
 _TOLERANCE = 1e-12  # sin, exp and the like may differ from the host's in the last bit
 _SAME, _CLOSE, _DIFFERENT = range(3)
 
@@ -61,7 +61,7 @@ class Comparison:
         lines = [f"{wrong:,} of {self.count:,} answers differ" if wrong else f"All {self.count:,} answers match"]
         lines += [
             f"  task {task}, input {shown(given)}: pysnek gave {_show(ours)}, CPython gave {_show(theirs)}"
-            for task, given, ours, theirs in self.mismatches[:_MOST_SHOWN]
+            for task, given, ours, theirs in self.mismatches[:_MAX_SHOWN]
         ]
         lines += [f"  {self.close:,} have floats that are equal only to 12 digits"] * bool(self.close)
         lines += [f"  {self.raised:,} are the same exception in both"] * bool(self.raised)

@@ -11,7 +11,7 @@ from pysnek._image.sessions import Imports, Session, base_image
 from pysnek._image.sources import as_source, filename_of, text_of
 
 # The first line is what everyday programs import; the second, what the builtins and those modules import late.
-_USUAL_MODULES = """
+_DEFAULT_MODULES = """
 bisect collections dataclasses enum functools heapq itertools json math operator random re string sys time typing
 _weakref codecs collections._wrappers collections.abc copy encodings keyword
 """.split()
@@ -36,7 +36,7 @@ def embedding_image(source: str | os.PathLike[str] = "", *, modules: Iterable[st
     program = as_source(source)
     text, filename = text_of(program), filename_of(program)
     session = Session(base_image(), Limits(SETUP_STEPS), Imports(), sources={filename: text})
-    session.call("prepare_embedding", (text, filename), [*_USUAL_MODULES, *names])
+    session.call("prepare_embedding", (text, filename), [*_DEFAULT_MODULES, *names])
     image = session.freeze()
     label = ImageLabel(magic=IMAGE_MAGIC, build=_core.BUILD, bytes=ImageLabel.SIZE + image.size, unused=0)
     return label.as_bytes().tobytes() + _core.image_memory(image.handle)

@@ -34,8 +34,8 @@ _HEAP_SLACK_WORDS = 1 << 14
 # A command that is compiled for all is added to the image for good. So a few interpreters compile a short one
 # themselves, unless it imports or may run for long: code in the image is the faster. Once commands have added
 # their share, they compile all but the longest.
-_MOST_THAT_COMPILE, _SHORT_COMMAND, _LONGEST_THEY_COMPILE = 1024, 1000, 20_000
-_MOST_KEPT_COMMANDS = 500
+_MAX_THAT_COMPILE, _SHORT_COMMAND, _LONGEST_THEY_COMPILE = 1024, 1000, 20_000
+_MAX_KEPT_COMMANDS = 500
 _BELONGS_IN_THE_IMAGE = re.compile(r"\b(?:import|def|lambda|class|for|while)\b")
 
 
@@ -118,7 +118,7 @@ class Group:
         return self._commands[key]
 
     def _is_passing(self, text: str) -> bool:
-        if len(self._commands) >= _MOST_KEPT_COMMANDS:
+        if len(self._commands) >= _MAX_KEPT_COMMANDS:
             return len(text) <= _LONGEST_THEY_COMPILE
         return len(text) <= _SHORT_COMMAND and not _BELONGS_IN_THE_IMAGE.search(text)
 
@@ -128,7 +128,7 @@ class Group:
         linker.programs.built.sources[filename] = text
         text = text.lstrip(" \t") if mode == SourceMode.EXPRESSION else text
         key = (text, filename), (mode, shows)
-        if count <= _MOST_THAT_COMPILE and key not in self._commands and self._is_passing(text):
+        if count <= _MAX_THAT_COMPILE and key not in self._commands and self._is_passing(text):
             linker.open_session().call("check_command", *key)
             return Command(starters().given_command, [key])
         return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())

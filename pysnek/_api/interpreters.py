@@ -25,7 +25,7 @@ from pysnek._serialize.inputs import classify_inputs
 
 Sources = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-_MOST_INTERPRETERS = 1 << 22
+_MAX_INTERPRETERS = 1 << 22
 
 
 def _checked_name(name: object, dotted: bool) -> str:
@@ -66,8 +66,8 @@ class Interpreters:
         if isinstance(n, bool) or not hasattr(n, "__index__"):
             raise TypeError(f"n must be a whole number of interpreters, not {n!r}")
         size = operator.index(n)
-        if not 1 <= size <= _MOST_INTERPRETERS:
-            raise ValueError(f"n must be from 1 to {_MOST_INTERPRETERS:,}, not {n!r}")
+        if not 1 <= size <= _MAX_INTERPRETERS:
+            raise ValueError(f"n must be from 1 to {_MAX_INTERPRETERS:,}, not {n!r}")
         self._max_steps, self._max_heap, self._max_stdout, self._timeout = max_steps, max_heap, max_stdout, timeout
         checked_limits(max_steps, max_heap, timeout, max_stdout)
         seed = checked_seed(seed)

@@ -150,7 +150,7 @@ class Results(Sequence[Result]):
     def __dlpack__(
         self, *, stream: object = None, dl_device: Any = None, copy: bool | None = None, **keywords: Any
     ) -> Any:
-        """Lends the values as an array of `shape`, on the GPU if the tasks ran there. Raises the first error."""
+        """Exports the values as an array of `shape`, on the GPU if the tasks ran there. Raises the first error."""
         # The lanes have finished writing, so the borrower's stream has nothing to wait for.
         machine, place, host = self._machine, self.__dlpack_device__(), (tensors.HOST, 0)
         if dl_device is not None and tuple(map(int, dl_device)) not in (place, host):
@@ -165,7 +165,7 @@ class Results(Sequence[Result]):
             dtype = (array := tensors.numeric(self.to_numpy())).dtype
             with machine.in_use():
                 machine.write((memory := machine.allocate(max(array.nbytes, 8))).address, array)
-        return tensors.lend(memory.address, place, dtype, self.shape, memory)
+        return tensors.export(memory.address, place, dtype, self.shape, memory)
 
     def __dlpack_device__(self) -> tuple[int, int]:
         machine = self._machine
@@ -198,7 +198,7 @@ class Results(Sequence[Result]):
     @functools.cached_property
     def _uncertain(self) -> NDArray[np.bool_]:
         """Marks the tasks whose value may be impossible to rebuild, which only trying will show."""
-        uncertain: NDArray[np.bool_] = self._endings == Ending.IRREGULAR
+        uncertain: NDArray[np.bool_] = self._endings == Ending.OBJECTS
         buffers, plain = self._buffers, np.flatnonzero(self._endings == Ending.PLAIN)
         words = buffers.packed[buffers.outcomes[plain].view(np.int64)].astype(np.float64)
         steps = buffers.summaries[plain] >> np.uint64(ENDING_BITS)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-_MOST_VALUES, _MOST_GROUPS, _MOST_INDICES, _MOST_EXAMINED = 5, 10, 5, 20_000
+_MAX_VALUES, _MAX_GROUPS, _MAX_INDICES, _MAX_EXAMINED = 5, 10, 5, 20_000
 _WHAT_VARIES = re.compile(r"'[^']*'|\"[^\"]*\"|-?\d+")
 
 
@@ -22,7 +22,7 @@ class _Group:
     indices: list[int] = field(default_factory=list)
 
     def row(self) -> list[str]:
-        indices = ", ".join(map(str, self.indices[:_MOST_INDICES])) + ", ..." * (len(self.indices) > _MOST_INDICES)
+        indices = ", ".join(map(str, self.indices[:_MAX_INDICES])) + ", ..." * (len(self.indices) > _MAX_INDICES)
         return [f"{len(self.indices):,}", describe_error(self.example), self.place, indices]
 
 
@@ -60,15 +60,15 @@ def shown(value: object) -> str:
 
 def as_html(results: Sequence[Any], failed: list[int], backend: str, seconds: float) -> str:
     """`results` has a Result for each task, and `failed` the indices of those that failed."""
-    examined = {index: error for index in failed[:_MOST_EXAMINED] if (error := results[index].error) is not None}
+    examined = {index: error for index in failed[:_MAX_EXAMINED] if (error := results[index].error) is not None}
     groups = _grouped(examined)
-    values = [[str(index), shown(result.value)] for index, result in enumerate(results[:_MOST_VALUES]) if result.ok]
+    values = [[str(index), shown(result.value)] for index, result in enumerate(results[:_MAX_VALUES]) if result.ok]
     notes = [f"The groups are of the first {len(examined):,} errors."] * (len(failed) > len(examined))
-    notes += [f"{len(groups) - _MOST_GROUPS:,} smaller groups are not shown."] * (len(groups) > _MOST_GROUPS)
+    notes += [f"{len(groups) - _MAX_GROUPS:,} smaller groups are not shown."] * (len(groups) > _MAX_GROUPS)
     heading = f"{len(results):,} tasks on {backend} in {seconds:.3g} s, {len(failed):,} failed"
     return (
         f"<div><p><b>Results</b> of {heading}</p>{_table(['task', 'value'], values)}"
-        + _table(["failed", "error", "where", "tasks"], [group.row() for group in groups[:_MOST_GROUPS]])
+        + _table(["failed", "error", "where", "tasks"], [group.row() for group in groups[:_MAX_GROUPS]])
         + "".join(f"<p>{note}</p>" for note in notes)
         + "</div>"
     )

@@ -5,7 +5,7 @@ from types import FunctionType, MethodType, ModuleType, TracebackType
 
 from pysnek._base.errors import ResultError
 
-_MOST_GROWTH = 30_000_000  # in characters, roughly, that sharing may add
+_MAX_GROWTH = 30_000_000  # in characters, roughly, that sharing may add
 _ITEM = 10  # characters
 _LEAVES = (int, float, type(None), type, FunctionType, MethodType, ModuleType, TracebackType)
 _TOO_LARGE = "<too large to print>"
@@ -36,7 +36,7 @@ def _unfolds_too_far(root: object) -> bool:
     # An object that is still being measured counts as the dots that stand for a cycle.
     sizes = {id(root): _ITEM}
     path, totals, growth = [(root, iter(_parts(root)))], [0], 0
-    while path and growth <= _MOST_GROWTH:
+    while path and growth <= _MAX_GROWTH:
         for part in path[-1][1]:
             if id(part) in sizes:
                 totals[-1] += sizes[id(part)]
@@ -54,7 +54,7 @@ def _unfolds_too_far(root: object) -> bool:
             sizes[id(path.pop()[0])] = total = totals.pop()
             if totals:
                 totals[-1] += total
-    return growth > _MOST_GROWTH
+    return growth > _MAX_GROWTH
 
 
 def shown(value: object) -> str:

@@ -13,13 +13,13 @@ from pysnek._base.errors import CaptureError
 from pysnek._cli.common import Mistake, Target, add_run_options, count, explain, open_script, run_keywords, target
 from pysnek._cli.readers import add_reading_options, format_of, input_of, read_rows
 
-_USUAL_COUNT = 1000
+_DEFAULT_COUNT = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("function", type=target, metavar="file.py:function")
     parser.add_argument("input", nargs="?", help="a file of rows, as for map (default: the numbers from 0)")
-    parser.add_argument("-n", type=count, help=f"how many inputs (default: all the rows, or {_USUAL_COUNT} numbers)")
+    parser.add_argument("-n", type=count, help=f"how many inputs (default: all the rows, or {_DEFAULT_COUNT} numbers)")
     add_reading_options(parser)
     add_run_options(parser)
 
@@ -41,7 +41,7 @@ def _load(named: Target) -> Any:
 
 def _inputs(options: argparse.Namespace) -> Any:
     if options.input is None:
-        return range(_USUAL_COUNT if options.n is None else options.n)
+        return range(_DEFAULT_COUNT if options.n is None else options.n)
     kind = options.format or format_of(options.input, "--format")
     rows = list(itertools.islice(read_rows(options.input, kind, options), options.n))
     for row in rows:

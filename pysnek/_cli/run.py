@@ -18,7 +18,7 @@ from pysnek._cli.common import (
 )
 from pysnek._serialize.results.output import pass_on
 
-_MOST_SHOWN = 10
+_MAX_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def _report(results: Results) -> int:
     for index, error in errors.items():
         groups[explain(error)].append(index)
     if len(results) > 1:
-        for text, indices in sorted(groups.items(), key=lambda group: -len(group[1]))[:_MOST_SHOWN]:
+        for text, indices in sorted(groups.items(), key=lambda group: -len(group[1]))[:_MAX_SHOWN]:
             complain(f"task {indices[0]}{f' and {len(indices) - 1:,} more' * (len(indices) > 1)}: {text}")
         complain(f"pysnek run: {len(errors):,} of {len(results):,} tasks failed; --seed {results.seed} repeats the run")
     codes = {

@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from pysnek._base.structs import Words
 from pysnek._devices.machine import Machine, Memory
 
-_PAGE_WORDS, _MOST_COMPARED_WORDS, _MOST_PIECES = 2048, 1 << 22, 32
+_PAGE_WORDS, _MAX_COMPARED_WORDS, _MAX_PIECES = 2048, 1 << 22, 32
 
 
 def _changed_pieces(old: Words, new: Words) -> list[list[int]]:
     """The start and stop of each run of pages that differ."""
-    pages = min(len(old), len(new), _MOST_COMPARED_WORDS) // _PAGE_WORDS
+    pages = min(len(old), len(new), _MAX_COMPARED_WORDS) // _PAGE_WORDS
     common = pages * _PAGE_WORDS
     differs = (old[:common] != new[:common]).reshape(pages, _PAGE_WORDS).any(axis=1)
     edges = np.flatnonzero(np.diff(differs, prepend=False, append=[True, False])) * _PAGE_WORDS
     edges[-1] = len(new)
-    return edges.reshape(-1, 2).tolist() if len(edges) <= 2 * _MOST_PIECES else [[0, len(new)]]
+    return edges.reshape(-1, 2).tolist() if len(edges) <= 2 * _MAX_PIECES else [[0, len(new)]]
 
 
 class Buffers:

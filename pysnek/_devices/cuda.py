@@ -20,7 +20,7 @@ from pysnek._devices import faults
 from pysnek._devices.machine import Memory
 
 _BLOCK_THREADS = 64
-_LEAST_STAGING_BYTES, _MOST_STAGING_BYTES = 1 << 20, 32 << 20
+_MIN_STAGING_BYTES, _MAX_STAGING_BYTES = 1 << 20, 32 << 20
 _KEPT_STAGING_BUFFERS = 2
 _SPINNING_SECONDS = 0.002
 _NON_BLOCKING = 1
@@ -73,7 +73,7 @@ class CudaMachine:
             self._kernel.prepare("PPI")
             if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
                 driver.Context.set_limit(driver.limit.STACK_SIZE, self._kernel.local_size_bytes)
-            self._idle_staging = [driver.pagelocked_empty(_LEAST_STAGING_BYTES, np.uint8)]
+            self._idle_staging = [driver.pagelocked_empty(_MIN_STAGING_BYTES, np.uint8)]
             self._side_stream = driver.Stream(_NON_BLOCKING)
             self._copies = _Copies()
             self._finished = driver.Event(driver.event_flags.DISABLE_TIMING)
@@ -144,8 +144,8 @@ class CudaMachine:
             staging = self._idle_staging.pop()
         except IndexError:
             staging = None
-        if staging is None or len(staging) < min(array.nbytes, _MOST_STAGING_BYTES):
-            size = min(max(4 * array.nbytes, _LEAST_STAGING_BYTES), _MOST_STAGING_BYTES)
+        if staging is None or len(staging) < min(array.nbytes, _MAX_STAGING_BYTES):
+            size = min(max(4 * array.nbytes, _MIN_STAGING_BYTES), _MAX_STAGING_BYTES)
             staging = self._driver.pagelocked_empty(size, np.uint8)
         for start in range(0, array.nbytes, len(staging)):
             yield address + start, array.ctypes.data + start, staging[: array.nbytes - start]

@@ -1,4 +1,4 @@
-"""Arrays that are lent by DLPack or __cuda_array_interface__: as inputs, and as the form of numeric results."""
+"""Arrays that are exchanged by DLPack or __cuda_array_interface__: as inputs, and as the form of numeric results."""
 
 import contextlib
 import math
@@ -44,7 +44,7 @@ def to_host(array: Any) -> NDArray[Any]:
 def _layout(array: Any) -> tuple[int, str, int, tuple[int, ...], tuple[int, ...], object]:
     """The address, the kind and size of an element, the shape, the strides in bytes or none, and their owner."""
     if hasattr(array, "__dlpack__"):
-        # PyTorch lends only from its current device, and CuPy nothing with odd strides.
+        # PyTorch exports only from its current device, and CuPy nothing with odd strides.
         with contextlib.suppress(*([BufferError, ValueError] if _has_interface(array) else [])):
             address, kind, bits, shape, strides = _core.describe_tensor(capsule := array.__dlpack__())
             size = bits // 8
@@ -89,11 +89,11 @@ def numeric(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def lend(address: int, place: tuple[int, int], dtype: np.dtype[Any], shape: tuple[int, ...], owner: object) -> object:
+def export(address: int, place: tuple[int, int], dtype: np.dtype[Any], shape: tuple[int, ...], owner: object) -> object:
     """Makes a DLPack capsule of a contiguous array. The capsule keeps `owner` alive."""
     axes = np.array([*shape, *(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))], np.int64)
     kind = next(number for number, name in _KINDS.items() if name == dtype.kind)
-    return _core.lend_tensor(address, place, kind, 8 * dtype.itemsize, axes, owner)
+    return _core.export_tensor(address, place, kind, 8 * dtype.itemsize, axes, owner)
 
 
 def like(model: Any, results: Any) -> Any:

@@ -18,12 +18,12 @@ from pysnek._base.shared import (
 from pysnek._base.structs import Words
 from pysnek._image.programs import LoadedPrograms
 from pysnek._image.sessions import Image, Session, base_image, libraries
-from pysnek._serialize.answers import Unusual, failure
+from pysnek._serialize.answers import TaggedAnswer, failure
 from pysnek._serialize.capture.bundle import capture
 from pysnek._serialize.capture.inputs import UNFINISHED, CapturedInputs, pack_inputs
 from pysnek._serialize.object_map import ObjectMap, map_objects
 
-_MOST_LATE_IMPORTS = 1000
+_MAX_LATE_IMPORTS = 1000
 
 
 @dataclasses.dataclass(frozen=True)
@@ -96,8 +96,8 @@ class IncrementalLinker:
     def add_module(self, name: object) -> object:
         """Loads a module for a task. Gives True, or a message that says why it was not looked for."""
         asked = self.programs.built.late_imports
-        if not isinstance(name, str) or (name not in asked and len(asked) >= _MOST_LATE_IMPORTS):
-            return f"No module named {name!r}: {_MOST_LATE_IMPORTS} others that no source names were imported before it"
+        if not isinstance(name, str) or (name not in asked and len(asked) >= _MAX_LATE_IMPORTS):
+            return f"No module named {name!r}: {_MAX_LATE_IMPORTS} others that no source names were imported before it"
         if name not in asked:
             with self.extending() as session:
                 session.preload(name)
@@ -130,12 +130,12 @@ class IncrementalLinker:
         if id(UNFINISHED) not in captured.definitions:
             return captured.inputs
         return [
-            Unusual.steps(item[1]) if type(item) is tuple and item and item[0] is UNFINISHED else item
+            TaggedAnswer.steps(item[1]) if type(item) is tuple and item and item[0] is UNFINISHED else item
             for item in captured.inputs
         ]
 
     def _answers_made_fit(self, answers: list[Any]) -> list[Any]:
-        errors = list(map(Unusual.error_in, answers))
+        errors = list(map(TaggedAnswer.error_in, answers))
         try:
             fit = self.made_fit(
                 [answer if error is None else error for answer, error in zip(answers, errors, strict=True)]
@@ -145,7 +145,7 @@ class IncrementalLinker:
                 return [self._answers_made_fit([answer])[0] for answer in answers]
             unfit = TypeError(f"the host function's value cannot travel: {problem}".replace("inputs[0]", "the value"))
             return [failure(unfit if errors[0] is None else errors[0], plainly=True)]
-        return [item if error is None else Unusual.raising(item) for item, error in zip(fit, errors, strict=True)]
+        return [item if error is None else TaggedAnswer.raising(item) for item, error in zip(fit, errors, strict=True)]
 
     def _encode(self, values: list[Any]) -> tuple[bytes, bytes, list[int]]:
         known = self.programs.object_map

@@ -13,7 +13,7 @@ from pysnek._base.limits import Limits, usable_cores
 from pysnek._image.sessions import Image, Imports, Session
 
 PROGRAMS_AT_ONCE = 512
-FEWEST_FOR_PARALLEL = 4 * PROGRAMS_AT_ONCE
+MIN_FOR_PARALLEL = 4 * PROGRAMS_AT_ONCE
 
 # The entry, whether it takes starred inputs, and the steps that a top level may take.
 PlainConvention = tuple[str | None, bool, int]

@@ -3,7 +3,7 @@
 import importlib.metadata
 from pathlib import Path
 
-MOST_BYTES = 6 << 20  # of one package; as source it may take five times that
+MAX_BYTES = 6 << 20  # of one package; as source it may take five times that
 _CODE = (".py", ".pyi", ".pyc", ".so")
 
 
@@ -15,7 +15,7 @@ def data_source(folder: Path) -> str:
     paths = [path for path in folder.rglob("*") if not path.is_symlink() and "__pycache__" not in path.parts]
     entries: dict[str, bytes | int | list[str]] = {}
     listings: dict[Path, list[str]] = {path: [] for path in (folder, *paths) if path.is_dir()}
-    room = MOST_BYTES
+    room = MAX_BYTES
     for size, path in sorted((path.stat().st_size, path) for path in paths if path.parent in listings):
         listings[path.parent].append(path.name)
         travels = path.is_file() and path.suffix not in _CODE and size <= room

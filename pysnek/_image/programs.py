@@ -18,7 +18,7 @@ from pysnek._base.errors import InitializerFailed, Unsupported
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import Origin, origin_of_name
 from pysnek._base.structs import Words
-from pysnek._image.merging import FEWEST_FOR_PARALLEL, PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs
+from pysnek._image.merging import MIN_FOR_PARALLEL, PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs
 from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, imported_names, text_of
 from pysnek._serialize.capture.bundle import Bundle, capture
@@ -30,7 +30,7 @@ from pysnek._serialize.results.rebuild import Rebuilder, decoding
 Program = str | os.PathLike[str] | Callable[..., Any]
 
 _KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
-_MOST_LATE_IMPORTS = 100
+_MAX_LATE_IMPORTS = 100
 _WITH_STAND_INS = {"numpy", "pandas"}  # whose classes a task may have without the package
 
 
@@ -66,7 +66,7 @@ class ProgramImage:
     def add_module(self, name: str, limits: Limits) -> None:
         """Gives the image a module that a task asked for, or the reason why it cannot be had."""
         session = Session(self.image, limits.for_setup(), self.imports)
-        if name in self.late_imports or len(self.late_imports) >= _MOST_LATE_IMPORTS:
+        if name in self.late_imports or len(self.late_imports) >= _MAX_LATE_IMPORTS:
             session.call("close_imports")
         else:
             session.preload(name)
@@ -160,7 +160,7 @@ class _Builder:
         self._restrict_imports(bool(strings), only_strings and bundle is None)
         is_bare = unfinished is None and convention.stdin is None and not convention.inputs_bring_stdin
         parallel = (
-            self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= FEWEST_FOR_PARALLEL else None
+            self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= MIN_FOR_PARALLEL else None
         )
         failures = self._add_programs(self._add_plain_programs() if parallel is None else parallel.others)
         self._session.preload_waiting()
@@ -316,7 +316,7 @@ def prepare(
         access and access.description,
         unfinished,
         dataclasses.replace(binding, deadline=0),
-        bundle and _core.digest(bundle.plain()),
+        bundle and _core.digest(bundle.as_tuple()),
         tuple(sys.path),
     )
     built = _cache.find(key, seed)

@@ -18,7 +18,7 @@ from pysnek._base.shared import (
     Reason,
 )
 from pysnek._image.finder import Found, find_module
-from pysnek._serialize.answers import Unusual, failure
+from pysnek._serialize.answers import TaggedAnswer, failure
 from pysnek._serialize.capture.bundle import Bundle
 from pysnek._serialize.results.rebuild import Rebuilder
 
@@ -107,7 +107,7 @@ class _Responder:
             if self._access is None:
                 return failure(PermissionError(errno.EACCES, "the top level of this module cannot use the host"))
             answer = self._access.call(request, self._limits)
-            if (error := Unusual.error_in(answer)) is not None:
+            if (error := TaggedAnswer.error_in(answer)) is not None:
                 return failure(error, plainly=True)
             if not _core.foreign_places([answer]):
                 return answer
@@ -171,7 +171,7 @@ class Session:
             pass
 
     def receive(self, bundle: Bundle) -> None:
-        error = self.attempt("receive_bundle", bundle.plain())
+        error = self.attempt("receive_bundle", bundle.as_tuple())
         while error is not None:
             step = self.fetch("failed_step")
             message = bundle.failure_message(min(step, len(bundle.steps) - 1), f"{type(error).__name__}: {error}")

@@ -5,7 +5,7 @@ depends on the program, by up to a factor of two either way, so the first full s
 phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
 """
 
-_FEWEST_TRIALS, _MOST_TRIALS = 2, 12
+_MIN_TRIALS, _MAX_TRIALS = 2, 12
 _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
 
 
@@ -24,9 +24,9 @@ class OccupancyTuner:
             return
         self._samples[shifts].append((steps, seconds))
         trials = len(self._samples[2])
-        if shifts == 2 and trials >= _FEWEST_TRIALS:
+        if shifts == 2 and trials >= _MIN_TRIALS:
             slower, faster = sorted(self._samples, key=self._speed)
-            if trials == _MOST_TRIALS or self._speed(faster) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials):
+            if trials == _MAX_TRIALS or self._speed(faster) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials):
                 self._choice = faster
 
     def _speed(self, shifts: int) -> float:

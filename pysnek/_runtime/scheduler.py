@@ -39,11 +39,11 @@ _OUTBOX_WORDS = 1 << 25
 _SHARE_FOR_A_BUFFER = 1 / 32  # of the free memory
 _SECONDS_BETWEEN_SHOWINGS, _FEW_TASKS = 0.25, 1 << 12
 # All of a call's results may take a quarter of the host's memory, since they are copied as they grow and when decoded.
-_MOST_RESULT_WORDS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4 // 8
+_MAX_RESULT_WORDS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 4 // 8
 _SMALL_RESULT_WORDS = 256
 _NEVER_SECONDS = 1e9
-_MOST_TASKS_FINISHED_OVER_BUDGET = 256
-_FEWEST_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
+_MAX_TASKS_FINISHED_OVER_BUDGET = 256
+_MIN_OFFERED_TASKS, _LOOK_AHEAD_TASKS = 1 << 15, 1 << 19
 
 
 class ModuleNeeded(Exception):
@@ -206,7 +206,7 @@ class Scheduler:
             unstarted = 0 if is_over_budget else count - self._started
             waits = self._waits or (self._allow_waiting() if job.waiting.is_wanted else None)
             # Until one waits, tasks have no effects. If many are running, they are dropped and run again later.
-            is_dropped = is_over_budget and waits is None and busy > _MOST_TASKS_FINISHED_OVER_BUDGET
+            is_dropped = is_over_budget and waits is None and busy > _MAX_TASKS_FINISHED_OVER_BUDGET
             try:
                 is_idle = not (unstarted or busy or (waits is not None and waits.sleep_until_ready()))
             except Timeout:
@@ -270,7 +270,7 @@ class Scheduler:
             self._uploader.send(spec.inputs.count)
         elif most:
             # That is enough for every idle lane, and on the CPU for many slices.
-            self._uploader.send(self._started + max(job.lanes.count - job.slice.busy, _FEWEST_OFFERED_TASKS))
+            self._uploader.send(self._started + max(job.lanes.count - job.slice.busy, _MIN_OFFERED_TASKS))
             most = min(most, self._uploader.ready - self._started)
         queue.first_new, queue.new_count, queue.next, queue.end = self._started, most, 0, most
         queue.plain_count = most if spec.group is None else 0
@@ -284,7 +284,7 @@ class Scheduler:
     def _largest_result(self) -> int:
         if (most := self._spec.limits.result_words) is None:
             return LARGEST_HEAP_WORDS * 2
-        return min(most, max(_MOST_RESULT_WORDS - self._job.results.drained, _SMALL_RESULT_WORDS))
+        return min(most, max(_MAX_RESULT_WORDS - self._job.results.drained, _SMALL_RESULT_WORDS))
 
     def _run_slice(self, is_full: bool = False, longest: float = math.inf) -> None:
         """`is_full` says that the tasks fill the device, so that its occupancy is worth tuning."""

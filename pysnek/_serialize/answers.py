@@ -9,7 +9,7 @@ from pysnek._base import errors
 _MARK = "\0from the host"  # as in prelude/requests.py
 
 
-class Unusual:
+class TaggedAnswer:
     """Makes the answers that a task must act on before it has a value.
 
     Each is a slice object with a mark, so that one type test tells it from an ordinary answer.
@@ -44,7 +44,7 @@ def failure(error: BaseException, plainly: bool = False) -> slice:
         if not _core.foreign_places(arguments):
             return slice(_MARK, "named", (cls.__name__, cls.__name__, arguments))
     if not plainly:
-        return Unusual.raising(error)
+        return TaggedAnswer.raising(error)
     base = next(base for base in cls.__mro__ if _is_known_to_tasks(base) and not base.__name__.endswith("Group"))
     return slice(
         _MARK, "named", (cls.__name__, "ValueError" if issubclass(base, UnicodeError) else base.__name__, [str(error)])

@@ -202,7 +202,7 @@ def test_short_commands_do_not_grow_the_image(group_of):
 
 
 def test_a_long_session_stops_growing_the_image(group_of, monkeypatch):
-    monkeypatch.setattr("pysnek._api.group._MOST_KEPT_COMMANDS", 10)
+    monkeypatch.setattr("pysnek._api.group._MAX_KEPT_COMMANDS", 10)
     group = group_of(2)
     linker, images, sizes, kept = group._group.context.linker, weakref.WeakSet(), set(), []
     for number in range(40):

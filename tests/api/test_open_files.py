@@ -54,7 +54,7 @@ def open_descriptors():
 
 @pytest.mark.parametrize("descriptors", [1, 64])
 def test_a_mounted_file_outlives_its_name(run, tmp_path, tour_output, monkeypatch, descriptors):
-    monkeypatch.setattr(open_files, "_MOST_DESCRIPTORS", descriptors)
+    monkeypatch.setattr(open_files, "_MAX_DESCRIPTORS", descriptors)
     mounts = {"/data": (tmp_path, "rw")}
     [result] = run("folder = '/data'" + TOUR, mounts=mounts)
     assert (result.error, result.stdout) == (None, tour_output)
@@ -127,7 +127,7 @@ def test_overwritten_files_take_no_memory(group_of, how):
 
 
 def test_compaction_keeps_what_was_written(group_of, monkeypatch):
-    monkeypatch.setattr(shared_files, "_LEAST_COMPACTED_BYTES", 0)
+    monkeypatch.setattr(shared_files, "_MIN_COMPACTED_BYTES", 0)
     group, expected, dice = group_of(1), bytearray(), random.Random(1)
     group.exec("file, far = open('/tmp/file', 'w+b', 0), open('/far', 'w+b', 0)\nfar.seek(1 << 39), far.write(b'!')")
     for _ in range(150):

@@ -79,7 +79,7 @@ def test_the_disassembler_shows_what_is_read_and_written(runner, oracle, tmp_pat
         "  0 LoadInt >r1 0",
         "1 OpenCursor >r3..r5 r0",
         "2 Jump to 7",
-        "3 Release r3 0",
+        "3 DropIterator r3 0",
         "4 Reraise r4",
         "5 MultiplyConst >r6 r2 0 2",
         "6 Add >r1 r1 r6 1",

@@ -29,7 +29,7 @@ def overlapping(backend, monkeypatch):
     monkeypatch.setattr(machine, "most_warps", min(machine.most_warps, 16))
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
     monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1 << 16)
-    monkeypatch.setattr(scheduler, "_FEWEST_OFFERED_TASKS", 100)
+    monkeypatch.setattr(scheduler, "_MIN_OFFERED_TASKS", 100)
     return backend
 
 

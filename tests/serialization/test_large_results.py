@@ -20,7 +20,7 @@ def test_max_result(run, start):
 
 
 def test_results_together_leave_the_host_room(run, monkeypatch):
-    monkeypatch.setattr(scheduler, "_MOST_RESULT_WORDS", 1 << 18)
+    monkeypatch.setattr(scheduler, "_MAX_RESULT_WORDS", 1 << 18)
     monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1 << 17)
     results = run(lambda n: "a" * n, [500_000] * 40 + [20])
     assert 20 < len(results.errors) < 40 and results[-1].value == "a" * 20

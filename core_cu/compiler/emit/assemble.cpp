@@ -42,56 +42,57 @@ FN Value Emitter::capture_table() {
   Str* table = NEED(allocate_text(*vm, Kind::Bytes, scope->free_count * sizeof(Capture), false));
   for (const Variable* variable = scope->variables; variable; variable = variable->next) {
     if (!(variable->flags & Variable::FREE)) continue;
-    bool is_of_parent = variable->home->scope->unit == scope->parent->unit;
+    bool is_of_parent = variable->owner->scope->unit == scope->parent->unit;
     reinterpret_cast<Capture*>(table->data())[variable->index] = {
-        !is_of_parent                ? Capture::Free
-        : is_spilled(variable->home) ? Capture::Spilled
-                                     : Capture::Register,
-        is_of_parent ? variable->home->index : variable->outer->index};
+        !is_of_parent                 ? Capture::Free
+        : is_spilled(variable->owner) ? Capture::Spilled
+                                      : Capture::Register,
+        is_of_parent ? variable->owner->index : variable->outer->index};
   }
   return reference_to(*vm, table, Kind::Bytes);
 }
 
 // An entry for each run of instructions with the same handler, so no two overlap.
 FN Value Emitter::handler_table(u32 shift) {
-  u32 count = 0, previous = 0, origin = unit.first_draft - shift;
-  for (u32 index = unit.first_draft; index < drafts.count; previous = drafts[index++].handler) {
-    count += drafts[index].handler && drafts[index].handler != previous;
+  u32 count = 0, previous = 0, origin = unit.first_instruction - shift;
+  for (u32 index = unit.first_instruction; index < ir.count; previous = ir[index++].handler) {
+    count += ir[index].handler && ir[index].handler != previous;
   }
   Str* table = NEED(allocate_text(*vm, Kind::Bytes, count * sizeof(Handler), false));
   Handler* entry = reinterpret_cast<Handler*>(table->data()) - 1;
   previous = 0;
-  for (u32 index = unit.first_draft; count && index < drafts.count; previous = drafts[index++].handler) {
-    u32 handler = drafts[index].handler;
+  for (u32 index = unit.first_instruction; count && index < ir.count; previous = ir[index++].handler) {
+    u32 handler = ir[index].handler;
     if (!handler) continue;
-    const DraftHandler& draft = handlers[handler - 1];
-    if (handler != previous) *++entry = {index - origin, 0, draft.target - origin, draft.exception_register};
+    const IrHandler& instruction = handlers[handler - 1];
+    if (handler != previous)
+      *++entry = {index - origin, 0, instruction.target - origin, instruction.exception_register};
     entry->end = index + 1 - origin;
   }
   return reference_to(*vm, table, Kind::Bytes);
 }
 
-static FN Instruction finished_instruction(Draft draft, u32 place) {
-  if (draft.has_constant) draft.wide = -i32(place + u32(draft.wide) + 2);
-  if (info_of(draft.op).b == Role::NearConstant) {
-    u32 distance = place + (draft.b | u32(draft.wide & 255) << 8) + 2;
-    draft.b = u8(distance);
-    draft.wide = (draft.wide & ~255) | i32(distance >> 8);
+static FN Instruction finished_instruction(IrInstruction instruction, u32 place) {
+  if (instruction.has_constant) instruction.wide = -i32(place + u32(instruction.wide) + 2);
+  if (info_of(instruction.op).b == Role::NearConstant) {
+    u32 distance = place + (instruction.b | u32(instruction.wide & 255) << 8) + 2;
+    instruction.b = u8(distance);
+    instruction.wide = (instruction.wide & ~255) | i32(distance >> 8);
   }
-  return make_instruction(draft.op, draft.a, draft.b, draft.c, draft.wide);
+  return make_instruction(instruction.op, instruction.a, instruction.b, instruction.c, instruction.wide);
 }
 
 FN void Emitter::write_instructions(Code* code, u32* lines) {
   Instruction* instructions = const_cast<Instruction*>(instructions_of(code));
   u32 place = 0;
-  for (u32 index = unit.first_draft; index < drafts.count; index++) {
-    if (unit.after_checked && index - unit.first_draft == unit.body_start) {
-      lines[place] = drafts[index].line;
+  for (u32 index = unit.first_instruction; index < ir.count; index++) {
+    if (unit.after_checked && index - unit.first_instruction == unit.body_start) {
+      lines[place] = ir[index].line;
       instructions[place++] =
           make_instruction(Op::Unbind, unit.first_checked, 0, unit.after_checked - unit.first_checked, 0);
     }
-    lines[place] = drafts[index].line;
-    instructions[place] = finished_instruction(drafts[index], place);
+    lines[place] = ir[index].line;
+    instructions[place] = finished_instruction(ir[index], place);
     place++;
   }
 }
@@ -99,7 +100,7 @@ FN void Emitter::write_instructions(Code* code, u32* lines) {
 FN Value Emitter::assemble() {
   const Scope* scope = unit.scope;
   u32 shift = unit.after_checked != 0;
-  u32 instruction_count = drafts.count - unit.first_draft + shift,
+  u32 instruction_count = ir.count - unit.first_instruction + shift,
       constant_count = constants.count - unit.first_constant;
   Code* code = NEED(allocate<Code>(*vm, Kind::Code, u64(constant_count) + instruction_count));
   code->constant_count = constant_count;

@@ -29,7 +29,7 @@ FN bool Emitter::store(Activation& self) {
   if (!target->is_sequence()) {
     CALL(my.object = operand(target->first));
     if (target->is(Form::Attribute)) {
-      emit_named(Op::SetAttribute, source, my.object, target->word->text);
+      emit_named(Op::SetAttribute, source, my.object, target->interned->text);
       return true;
     }
     CALL(my.key = operand(target->second()));
@@ -114,7 +114,7 @@ FN bool Emitter::assignment(Activation& self) {
 }
 
 // Whether the variable may be named in a node from `first` up to `end`. A large tree is assumed to name it.
-static FN bool may_mention(const Node* first, const Node* end, const Variable* home) {
+static FN bool may_mention(const Node* first, const Node* end, const Variable* owner) {
   constexpr u32 DEPTH = 10;
   const Node* resume[DEPTH];
   u32 depth = 0;
@@ -124,16 +124,16 @@ static FN bool may_mention(const Node* first, const Node* end, const Variable* h
       first = resume[--depth];
       continue;
     }
-    if ((first->is(Form::Name) && first->variable->home == home) || depth == DEPTH) return true;
+    if ((first->is(Form::Name) && first->variable->owner == owner) || depth == DEPTH) return true;
     if (first->first) resume[depth++] = first->next;
     first = first->first ? first->first : first->next;
   }
   return true;
 }
 
-static FN bool may_assign(const Node* first, const Node* end, const Variable* home) {
+static FN bool may_assign(const Node* first, const Node* end, const Variable* owner) {
   for (; first != end; first = first->next) {
-    if (first->is(Form::Name) && first->variable->home == home) return true;
+    if (first->is(Form::Name) && first->variable->owner == owner) return true;
   }
   return false;
 }
@@ -146,11 +146,11 @@ FN bool Emitter::parallel_assignment(Activation& self) {
   for (my.target = targets; my.target; my.target = my.target->next, my.value = my.value->next) {
     my.work = register_of(my.target);
     if (my.work != NO_REGISTER && my.work < 64 && !(my.read_in_place >> my.work & 1) && !is_guarded() &&
-        !unit.scope->reads_frame && !may_mention(my.value->next, nullptr, my.target->variable->home) &&
-        !may_mention(targets, my.target, my.target->variable->home)) {
+        !unit.scope->reads_frame && !may_mention(my.value->next, nullptr, my.target->variable->owner) &&
+        !may_mention(targets, my.target, my.target->variable->owner)) {
       CALL(value(my.value, my.work));
     } else if (register_of(my.value) < 64 && !self.node->has_walrus &&
-               !may_assign(targets, my.target, my.value->variable->home)) {
+               !may_assign(targets, my.target, my.value->variable->owner)) {
       my.work = operand(my.value);
       my.read_in_place |= u64(1) << my.work;
     } else {
@@ -175,14 +175,14 @@ FN bool Emitter::augmented_assignment(Activation& self) {
   }
   CALL(my.object = operand(target->first));
   if (target->is(Form::Attribute)) {
-    emit_named(Op::GetAttribute, my.work = reserve(), my.object, target->word->text);
+    emit_named(Op::GetAttribute, my.work = reserve(), my.object, target->interned->text);
   } else {
     CALL(my.key = operand(target->second()));
     emit(Op::GetItem, my.work = reserve(), my.object, my.key);
   }
   CALL(start(Routine::binary, node, my.work, &my.work));
   if (target->is(Form::Attribute)) {
-    emit_named(Op::SetAttribute, my.work, my.object, target->word->text);
+    emit_named(Op::SetAttribute, my.work, my.object, target->interned->text);
   } else {
     emit(Op::SetItem, my.work, my.object, my.key);
   }
@@ -197,7 +197,7 @@ FN bool Emitter::deletion(Activation& self) {
     delete_variable(target->variable, true);
   } else if (target->is(Form::Attribute)) {
     CALL(my.object = operand(target->first));
-    emit_named(Op::DeleteAttribute, 0, my.object, target->word->text);
+    emit_named(Op::DeleteAttribute, 0, my.object, target->interned->text);
   } else if (target->is(Form::Subscript)) {
     CALL(my.object = operand(target->first));
     CALL(my.key = operand(target->second()));

@@ -31,7 +31,7 @@ FN bool Emitter::sequence(Activation& self) {
     CALL(start(Routine::growing_list, node, reserve()));
     node->is(Form::Tuple) ? close_call(self.argument, my.base) : move(self.argument, my.base);
   } else if ((my.base = consecutive_registers(node)) != NO_REGISTER) {
-    for (my.item = node->first; my.item; my.item = my.item->next) check_bound(my.item->variable->home);
+    for (my.item = node->first; my.item; my.item = my.item->next) check_bound(my.item->variable->owner);
     emit(op, self.argument, my.base, my.count);
   } else {
     my.base = unit.top;
@@ -143,21 +143,21 @@ FN void Emitter::finish_call(const Node* call, u32 destination, u32 base, bool i
   if (!keyword_count) return emit(is_method ? Op::CallMethod : Op::Call, destination, base, count);
   Builder names = build(Form::Group, call->position());
   for (const Node* argument = call->second(); argument; argument = argument->next) {
-    if (argument->is(Form::Keyword)) add(names, make_constant(call->position(), argument->word->text));
+    if (argument->is(Form::Keyword)) add(names, make_constant(call->position(), argument->interned->text));
   }
   emit_with(Op::CallKeywords, destination, base, count, tuple_of_children(names.node));
 }
 
 FN bool Emitter::call(Activation& self) {
   Node *const node = self.node, *const callee = node->first;
-  BEGIN(Node * argument; u32 base; u32 object; u32 lent; bool is_method);
+  BEGIN(Node * argument; u32 base; u32 object; u32 saved; bool is_method);
   if (node->child_count() > MAX_WAITING_ARGUMENTS || count_of(node, Form::Starred) ||
       count_of(node, Form::DoubleStarred)) {
     CALL(start(Routine::spread_call, node, self.argument));
     return true;
   }
   // Reserve two registers and use the second, since the first may be the call's destination.
-  my.lent = lends_argument(node) ? reserve(2) + 1 : NO_REGISTER;
+  my.saved = saves_argument(node) ? reserve(2) + 1 : NO_REGISTER;
   my.base = unit.top + CALL_GAP;
   my.is_method = callee->is(Form::Attribute) && !count_of(node, Form::Keyword);
   if (!my.is_method) {
@@ -167,20 +167,20 @@ FN bool Emitter::call(Activation& self) {
     reserve(CALL_GAP + 1);
     value(callee->first->second(), my.base - 1);
     value(callee->first->third(), my.base);
-    emit_named(Op::LoadSuperMethod, my.base, 0, callee->word->text);
+    emit_named(Op::LoadSuperMethod, my.base, 0, callee->interned->text);
   } else {
     CALL(my.object = operand(callee->first));
     release(my.base - CALL_GAP);
     reserve(CALL_GAP + 1);
-    emit_named(Op::LoadMethod, my.base, my.object, callee->word->text);
+    emit_named(Op::LoadMethod, my.base, my.object, callee->interned->text);
   }
   for (my.argument = callee->next; my.argument; my.argument = my.argument->next) {
     CALL(value(my.argument->is(Form::Keyword) ? my.argument->first : my.argument, reserve()));
-    if (my.lent != NO_REGISTER && my.argument == callee->next) emit(Op::Lend, my.lent, my.base);
+    if (my.saved != NO_REGISTER && my.argument == callee->next) emit(Op::SaveIterator, my.saved, my.base);
   }
   finish_call(node, self.argument, my.base, my.is_method);
-  if (my.lent != NO_REGISTER) emit(Op::Release, my.lent);
-  if (consumes_wrapper(node)) emit(Op::Release, self.argument, 0, true);
+  if (my.saved != NO_REGISTER) emit(Op::DropIterator, my.saved);
+  if (consumes_wrapper(node)) emit(Op::DropIterator, self.argument, 0, true);
   END;
 }
 
@@ -218,11 +218,11 @@ FN bool Emitter::spread_call(Activation& self) {
       my.inner_base = open_helper_call("add_keyword");
       move(reserve(), my.base - 1);
       move(reserve(), my.base + 1);
-      temporary_constant(my.argument->word->text);
+      temporary_constant(my.argument->interned->text);
       move(reserve(), my.source);
       close_call(my.base + 2, my.inner_base);
     } else {
-      emit(Op::SetItem, my.source, my.base + 1, temporary_constant(my.argument->word->text));
+      emit(Op::SetItem, my.source, my.base + 1, temporary_constant(my.argument->interned->text));
     }
     release(my.base + 2);
   }

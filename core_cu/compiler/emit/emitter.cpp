@@ -56,8 +56,8 @@ FN u32 Emitter::reserve(u32 count) {
 // Code that cannot be reached is not written.
 FN void Emitter::emit(Op op, u32 a, u32 b, u32 c, i32 wide) {
   if (!unit.reachable || failed()) return;
-  if (drafts.count == MAX_INSTRUCTIONS) return unsupported("a source of more than four million instructions");
-  push(drafts, Draft{op, u8(a), u8(b), u8(c), wide, line & 0x7fffffff, false, unit.handler});
+  if (ir.count == MAX_INSTRUCTIONS) return unsupported("a source of more than four million instructions");
+  push(ir, IrInstruction{op, u8(a), u8(b), u8(c), wide, line & 0x7fffffff, false, unit.handler});
   if (unit.handler) handlers[unit.handler - 1].used = true;
   if (is_terminator(op)) unit.reachable = false;
 }
@@ -69,8 +69,8 @@ FN u32 Emitter::constant_index(Value value, Op cached_for) {
     if (constants[index].value == value && constants[index].cached_for == cached_for)
       return index - unit.first_constant;
   }
-  if (cached_for != Op::Move) push(constants, DraftConstant{empty(), cached_for});
-  push(constants, DraftConstant{value, cached_for});
+  if (cached_for != Op::Move) push(constants, IrConstant{empty(), cached_for});
+  push(constants, IrConstant{value, cached_for});
   return constants.count - 1 - unit.first_constant;
 }
 
@@ -78,7 +78,7 @@ FN void Emitter::emit_with(Op op, u32 a, u32 b, u32 c, Value constant) {
   if (!unit.reachable) return;
   bool cached = info_of(op).wide == WideRole::CachedName;
   emit(op, a, b, c, i32(constant_index(constant, cached ? op : Op::Move)));
-  if (!failed()) drafts.last().has_constant = true;
+  if (!failed()) ir.last().has_constant = true;
 }
 
 // Emits an instruction whose operand c is derived from the hash of its name.
@@ -107,21 +107,21 @@ FN u32 Emitter::temporary_constant(Value value) {
 // Until the label is placed, the jumps to it form a linked list through their distance fields.
 FN void Emitter::jump(Label& label, Op op, u32 a, u32 b, u32 c) {
   if (!unit.reachable) return;
-  if (label.placed) return emit(op, a, b, c, (i32(label.place) - i32(drafts.count + 1)) * 256);
+  if (label.placed) return emit(op, a, b, c, (i32(label.place) - i32(ir.count + 1)) * 256);
   label.assigned = label.place ? label.assigned & unit.assigned : unit.assigned;
   emit(op, a, b, c, i32(label.place << 8));
-  label.place = drafts.count;
+  label.place = ir.count;
 }
 
 FN void Emitter::jump_comparing_constant(Label& label, u32 left, Value right, u32 condition) {
   if (!unit.reachable) return;
   u32 index = constant_index(right, Op::Move);
-  if (drafts.count - unit.first_draft + index >= NEAR_CONSTANT_REACH) {
+  if (ir.count - unit.first_instruction + index >= NEAR_CONSTANT_REACH) {
     jump(label, Op::JumpCompare, left, temporary_constant(right), condition);
     return release(unit.top - 1);
   }
   jump(label, Op::JumpCompareConst, left, index & 255, condition);
-  if (!failed()) drafts.last().wide |= i32(index >> 8);
+  if (!failed()) ir.last().wide |= i32(index >> 8);
 }
 
 FN void Emitter::place(Label& label) {
@@ -131,12 +131,12 @@ FN void Emitter::place(Label& label) {
     unit.reachable = true;
   }
   for (u32 link = label.place; link;) {
-    Draft& draft = drafts[link - 1];
-    i32 distance = i32(drafts.count - link);
-    link = u32(draft.wide) >> 8;
-    draft.wide = distance << 8 | (draft.wide & 255);
+    IrInstruction& instruction = ir[link - 1];
+    i32 distance = i32(ir.count - link);
+    link = u32(instruction.wide) >> 8;
+    instruction.wide = distance << 8 | (instruction.wide & 255);
   }
-  label.place = drafts.count;
+  label.place = ir.count;
   label.placed = true;
 }
 
@@ -150,7 +150,7 @@ FN void Emitter::place_loop_head(Label& label, const Label& entry) {
 // Opens a handler for the code that is emitted until close_handler(). An exception there jumps to the code after
 // place_handler().
 FN u32 Emitter::open_handler(u32 exception_register) {
-  if (!push(handlers, DraftHandler{unit.assigned, 0, unit.handler, u8(exception_register), false, false})) return 0;
+  if (!push(handlers, IrHandler{unit.assigned, 0, unit.handler, u8(exception_register), false, false})) return 0;
   return unit.handler = handlers.count;
 }
 
@@ -160,8 +160,8 @@ FN void Emitter::close_handler(u32 handler) {
 
 FN void Emitter::place_handler(u32 handler) {
   if (failed()) return;
-  DraftHandler& placed = handlers[handler - 1];
-  placed.target = drafts.count;
+  IrHandler& placed = handlers[handler - 1];
+  placed.target = ir.count;
   if (!placed.used) return;
   u64 assigned = placed.assigned & ~unit.deletable;
   unit.assigned = unit.reachable ? unit.assigned & assigned : assigned;
@@ -172,7 +172,7 @@ FN void Emitter::place_handler(u32 handler) {
 // are reserved next.
 FN u32 Emitter::open_helper_call(const char* helper) {
   u32 base = reserve(CALL_GAP) + CALL_GAP;
-  emit_named(Op::LoadRuntime, base - 1, 0, word(helper)->text);
+  emit_named(Op::LoadRuntime, base - 1, 0, interned(helper)->text);
   return base;
 }
 
@@ -186,7 +186,7 @@ FN void Emitter::call_helper(u32 destination, const char* helper, u32 a, u32 b, 
   if (a != NO_REGISTER) move(reserve(), a);
   if (b != NO_REGISTER) move(reserve(), b);
   if (c != NO_REGISTER) move(reserve(), c);
-  emit_named(Op::LoadRuntime, base - 1, 0, word(helper)->text);
+  emit_named(Op::LoadRuntime, base - 1, 0, interned(helper)->text);
   close_call(destination, base);
 }
 

@@ -39,7 +39,7 @@ struct Label {
 };
 
 // An instruction before assembly. Its constant, if it has one, is still an index.
-struct Draft {
+struct IrInstruction {
   Op op;
   u8 a, b, c;
   i32 wide;
@@ -48,12 +48,12 @@ struct Draft {
   u32 handler;  // 1 + an index into Emitter::handlers, or 0
 };
 
-struct DraftConstant {
+struct IrConstant {
   Value value;
   Op cached_for;  // the load whose cache precedes it; else Move
 };
 
-struct DraftHandler {
+struct IrHandler {
   u64 assigned;  // on entry to the code that it guards
   u32 target;
   u32 outer;
@@ -76,7 +76,7 @@ struct Region {
   // The register of the saved exception or of __exit__. For Finally it holds the Exit, and the next one holds the value
   // to return.
   u8 base;
-  bool releases;  // a loop whose iterator, in `base`, needs a Release when it is left
+  bool releases;  // a loop whose iterator, in `base`, needs a DropIterator when it is left
   u8 exits;       // a bit for each Exit that passes through a `finally` body
 };
 
@@ -96,7 +96,7 @@ struct Unit {
   Reducing* reducing;
   u64 assigned;   // a bit for each of the first 64 registers that surely holds a value here
   u64 deletable;  // those that some statement unbinds
-  u32 first_draft, first_constant, first_handler;
+  u32 first_instruction, first_constant, first_handler;
   u32 body_start;  // the instructions before it make cells and the generator
   u32 handler;
   u16 listed_count;
@@ -107,8 +107,8 @@ struct Unit {
   bool reachable;
 };
 
-INLINE bool is_spilled(const Variable* home) {
-  return home->flags & Variable::LISTED && home->scope->unit->code_flags & Code::SPILLS;
+INLINE bool is_spilled(const Variable* owner) {
+  return owner->flags & Variable::LISTED && owner->scope->unit->code_flags & Code::SPILLS;
 }
 
 struct Emitter : Compilation {
@@ -118,9 +118,9 @@ struct Emitter : Compilation {
   Unit unit;
   u32 line;
   Value finished_code;
-  ScratchStack<Draft> drafts;
-  ScratchStack<DraftConstant> constants;
-  ScratchStack<DraftHandler> handlers;
+  ScratchStack<IrInstruction> ir;
+  ScratchStack<IrConstant> constants;
+  ScratchStack<IrHandler> handlers;
 
 #define ROUTINE(name) FN bool name(Activation& self);
   SNEK_EMITTER_ROUTINES(ROUTINE)
@@ -152,10 +152,10 @@ struct Emitter : Compilation {
   // variables.cpp
   FN u32 register_of(const Node* node) const;
   FN void note_assigned(u32 index);
-  FN u32 load_home(const Variable* home);
+  FN u32 load_owner(const Variable* owner);
   FN void reset_variable(const Variable* variable, bool unbinds, bool makes_cell);
   FN void emit_free(Op op, u32 a, const Variable* variable);
-  FN void check_bound(const Variable* home);
+  FN void check_bound(const Variable* owner);
   FN void load(u32 destination, const Variable* variable);
   FN void store_variable(const Variable* variable, u32 source);
   FN void delete_variable(const Variable* variable, bool must_be_bound);
@@ -201,9 +201,9 @@ struct Emitter : Compilation {
   FN void write_instructions(Code* code, u32* lines);
 
   // finalizers.cpp
-  FN void watch_generator(const Node* statement);
+  FN void track_generator(const Node* statement);
   FN bool may_abandon(const Node* iterable) const;
-  FN bool lends_argument(const Node* call) const;
+  FN bool saves_argument(const Node* call) const;
   FN bool abandons_within(const Node* call) const;
   FN bool consumes_wrapper(const Node* call) const;
   FN u32 open_loop_handler(u32 cursor);

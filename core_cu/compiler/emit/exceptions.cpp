@@ -39,7 +39,7 @@ FN void Emitter::leave(Exit exit, u32 returned) {
   for (; region; region = region->outer) {
     if (region->kind == Region::Finally || (region->kind == Region::Loop && exit != Exit::Return)) break;
     if (region->kind == Region::Loop) {
-      if (region->releases) close_handler(region->outer_handler), emit(Op::Release, region->base);
+      if (region->releases) close_handler(region->outer_handler), emit(Op::DropIterator, region->base);
       continue;
     }
     if (exit == Exit::Return && returned < unit.variable_count) {
@@ -82,7 +82,7 @@ INLINE const Variable* bound_by(const Node* clause) {
 
 FN bool Emitter::try_except(Activation& self) {
   BEGIN(Region region; Label next; Label end; Node * clause; u32 exception; u32 handler; u32 cleanup; u32 cls);
-  watch_generator(self.node);
+  track_generator(self.node);
   my.exception = unit.top;
   my.handler = open_handler(my.exception);
   CALL(statement(self.node->first));
@@ -129,7 +129,7 @@ FN bool Emitter::try_except(Activation& self) {
 FN bool Emitter::try_except_star(Activation& self) {
   const u32 exception = self.first_free_register, saved = exception + 1, dispatch = exception + 2;
   BEGIN(Region region; Label next; Label end; Node * clause; u32 handler; u32 cleanup; u32 cls);
-  watch_generator(self.node);
+  track_generator(self.node);
   my.handler = open_handler(exception);
   CALL(statement(self.node->first));
   close_handler(my.handler);
@@ -185,7 +185,7 @@ FN void Emitter::dispatch_exits(const Region& region, Label& end) {
 FN bool Emitter::try_finally(Activation& self) {
   const u32 reason = self.first_free_register, pending = reason + 1, saved = reason + 2;
   BEGIN(Region region; Label entry; Label end; u64 assigned; u32 handler; u8 exits);
-  watch_generator(self.node);
+  track_generator(self.node);
   reserve(2);
   open_region(my.region, Region::Finally, reason);
   my.region.end = &my.entry;
@@ -229,7 +229,7 @@ FN bool Emitter::with_statement(Activation& self) {
   const bool is_async = self.node->op != SYNCHRONOUS;
   const u32 exit = self.first_free_register, entered = exit + 1, exception = exit + 1, saved = exit + 2;
   BEGIN(Region region; Label suppressed; Label end; u32 handler; u32 base);
-  watch_generator(self.node);
+  track_generator(self.node);
   my.base = open_helper_call(is_async ? "enter_async_context" : "enter_context");
   CALL(value(self.node->first, reserve()));
   close_call(exit, my.base);

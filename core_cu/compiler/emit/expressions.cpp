@@ -34,7 +34,7 @@ FN void Emitter::value(Node* node, u32 destination) {
   switch (node->form) {
     case Form::Constant: load_constant(destination, node->constant); break;
     case Form::Name: load(destination, node->variable); break;
-    case Form::Runtime: emit_named(Op::LoadRuntime, destination, 0, node->word->text); break;
+    case Form::Runtime: emit_named(Op::LoadRuntime, destination, 0, node->interned->text); break;
     case Form::Namespace: load_namespace(destination); break;
     case Form::Qualname: load_constant(destination, unit.scope->qualname); break;
     case Form::Starred: fail(node->position(), "can't use starred expression here"); break;
@@ -49,7 +49,7 @@ FN void Emitter::value(Node* node, u32 destination) {
 // own variable if the running routine cannot reassign it.
 FN u32 Emitter::operand(Node* node) {
   u32 index = register_of(node);
-  if (index == NO_REGISTER || (running->node->has_walrus && (node->variable->home->flags & Variable::WALRUS))) {
+  if (index == NO_REGISTER || (running->node->has_walrus && (node->variable->owner->flags & Variable::WALRUS))) {
     index = reserve();
   }
   value(node, index);
@@ -63,7 +63,7 @@ FN bool Emitter::unary_form(Activation& self) {
   BEGIN(u32 source);
   CALL(my.source = operand(node->first));
   switch (node->form) {
-    case Form::Attribute: emit_named(Op::GetAttribute, destination, my.source, node->word->text); break;
+    case Form::Attribute: emit_named(Op::GetAttribute, destination, my.source, node->interned->text); break;
     case Form::Unary: emit(Op::Unary, destination, my.source, node->op); break;
     case Form::Not: emit(Op::Not, destination, my.source); break;
     case Form::Iterate: emit(Op::GetIterator, destination, my.source); break;
@@ -130,10 +130,10 @@ FN bool Emitter::short_circuit(Activation& self) {
 
 FN void Emitter::compare_into(u32 destination, u32 relation, u32 left, u32 right) {
   if (relation < IS) return emit(Op::Compare, destination, left, right, i32(condition(Comparison(relation), true)));
-  bool searches_new_value = relation >= IN && !options.hidden && right >= unit.variable_count && drafts.count &&
-                            info_of(drafts.last().op).flags & CALLS;
+  bool searches_new_value = relation >= IN && !options.hidden && right >= unit.variable_count && ir.count &&
+                            info_of(ir.last().op).flags & CALLS;
   emit(relation < IN ? Op::Is : Op::Contains, destination, left, right, relation == IS_NOT || relation == NOT_IN);
-  if (searches_new_value) emit(Op::Release, destination, 0, true);
+  if (searches_new_value) emit(Op::DropIterator, destination, 0, true);
 }
 
 FN bool Emitter::comparison(Activation& self) {

@@ -28,21 +28,23 @@ static FN bool may_catch_generator_exit(const Emitter& emitter, const Node* clau
   return is_one_of(emitter.text(cls->variable->name), "GeneratorExit BaseException ");
 }
 
-// Emits a Watch before a `try` or `with` statement in a generator, if closing the generator may have to run its code.
-FN void Emitter::watch_generator(const Node* statement) {
+// Emits a TrackGenerator before a `try` or `with` statement in a generator, if closing the generator may have to run
+// its code.
+FN void Emitter::track_generator(const Node* statement) {
   if (options.hidden || !statement->suspends || !(unit.scope->code_flags & (Code::GENERATOR | Code::COROUTINE))) return;
   bool matters = !statement->is(Form::Try);
   for (const Node* clause = matters ? nullptr : statement->third(); clause; clause = clause->next)
     matters |= may_catch_generator_exit(*this, clause);
   if (!matters) return;
   unit.scope->code_flags |= Code::FINALIZED;
-  emit(Op::Watch);
+  emit(Op::TrackGenerator);
 }
 
 static FN bool may_give_generator(const Emitter& emitter, const Node* node) {
   if (!node->is(Form::Call)) return false;
   const Node* callee = node->first;
-  if (callee->is(Form::Attribute)) return !is_one_of(emitter.text(callee->word), "items keys values split splitlines ");
+  if (callee->is(Form::Attribute))
+    return !is_one_of(emitter.text(callee->interned), "items keys values split splitlines ");
   return !calls_builtin(emitter, node, "range sorted list tuple set dict str len reversed ");
 }
 
@@ -65,7 +67,7 @@ FN bool Emitter::may_abandon(const Node* iterable) const {
 }
 
 // Whether it is a call of a builtin that may stop before the end of its first argument, which may be a new generator.
-FN bool Emitter::lends_argument(const Node* call) const {
+FN bool Emitter::saves_argument(const Node* call) const {
   const Node* argument = call->second();
   if (options.hidden || !argument || !may_give_generator(*this, argument)) return false;
   return calls_builtin(*this, call, "next any all ");
@@ -74,16 +76,16 @@ FN bool Emitter::lends_argument(const Node* call) const {
 FN bool Emitter::consumes_wrapper(const Node* call) const {
   const Node* argument = call->second();
   if (!argument || !abandons_within(argument)) return false;
-  if (call->first->is(Form::Attribute)) return is_one_of(text(call->first->word), "join extend update ");
+  if (call->first->is(Form::Attribute)) return is_one_of(text(call->first->interned), "join extend update ");
   return calls_builtin(*this, call, "list tuple set frozenset dict sum min max sorted ");
 }
 
 // Emit this after the jump to a loop's test, where nothing falls through. Only a task with finalizers enters the
 // handler.
 FN u32 Emitter::open_loop_handler(u32 cursor) {
-  u32 target = drafts.count;
+  u32 target = ir.count;
   unit.reachable = true;
-  emit(Op::Release, cursor);
+  emit(Op::DropIterator, cursor);
   emit(Op::Reraise, cursor + 1);
   u32 handler = open_handler(cursor + 1);
   if (!failed()) handlers[handler - 1].target = target, handlers[handler - 1].only_releases = true;

@@ -15,13 +15,13 @@ FN Value Emitter::qualified_name(const Scope* scope) {
   out.put(text_of(*vm, parent->qualname));
   out.put(parent->kind == ScopeKind::Function ? ".<locals>." : ".");
   out.put(text(scope->name));
-  return word(out)->text;
+  return interned(out)->text;
 }
 
 FN void Emitter::open_unit(Scope* scope) {
   unit = Unit{};
   unit.scope = scope;
-  unit.first_draft = drafts.count;
+  unit.first_instruction = ir.count;
   unit.first_constant = constants.count;
   unit.first_handler = handlers.count;
   unit.reachable = true;
@@ -37,15 +37,15 @@ FN void Emitter::begin_body() {
     reset_variable(variable, !is_namespace && !(variable->flags & Variable::IS_PARAMETER), true);
   }
   if (suspends(unit.scope)) emit(Op::StartGenerator, 0, 0, unit.first_plain);
-  unit.body_start = drafts.count - unit.first_draft;
+  unit.body_start = ir.count - unit.first_instruction;
 }
 
 FN void Emitter::end_body() {
-  if (!failed() && drafts.count > unit.first_draft) line = drafts.last().line;
+  if (!failed() && ir.count > unit.first_instruction) line = ir.last().line;
   for (const Variable* variable = unit.scope->variables; variable; variable = variable->next) {
     if (unit.scope->kind != ScopeKind::Class || !(variable->flags & Variable::CELL)) continue;
     if (!text_equals(text(variable->name), "__class__")) continue;
-    emit(Op::SetItem, variable->index, 0, temporary_constant(word("__classcell__")->text));
+    emit(Op::SetItem, variable->index, 0, temporary_constant(interned("__classcell__")->text));
   }
   if (unit.reachable) emit_return(temporary_constant(none()));
 }
@@ -67,7 +67,7 @@ FN bool Emitter::function(Activation& self) {
   CALL(statement(my.part->next));
   end_body();
   finished_code = failed() ? none() : keep(assemble());
-  drafts.count = unit.first_draft;
+  ir.count = unit.first_instruction;
   constants.count = unit.first_constant;
   handlers.count = unit.first_handler;
   unit = my.outer;

@@ -54,7 +54,7 @@ FN void Emitter::end_reduction(Reducing& reducing, u32 callee) {
     jump(end, Op::JumpIfIs, reducing.result, reducing.missing, false);
   } else if (reducing.reducer == Reducer::Sum) {
     jump(gathered, Op::JumpIfNone, reducing.gathered, 0, false);
-    call_helper(reducing.result, "settle_sum", reducing.result);
+    call_helper(reducing.result, "sum_total", reducing.result);
     jump(end);
   } else {
     jump(end, Op::JumpIfNone, reducing.gathered, 0, true);
@@ -69,7 +69,7 @@ FN void Emitter::wrap_stop_iteration(u32 handler, u32 exception) {
   Label other = {};
   place_handler(handler);
   u32 cls = reserve();
-  emit_named(Op::LoadRuntime, cls, 0, word("StopIteration")->text);
+  emit_named(Op::LoadRuntime, cls, 0, interned("StopIteration")->text);
   jump(other, Op::JumpIfNotMatch, exception, cls);
   call_helper(cls, "raise_leaked_stop", exception);
   place(other);
@@ -102,7 +102,7 @@ FN bool Emitter::reduction(Activation& self) {
   close_inlined_scope(self.node->scope);
   bool stops_early = my.reducing.reducer == Reducer::Any || my.reducing.reducer == Reducer::All;
   if (stops_early && loop->first->is(Form::Call) && may_abandon(loop->first))
-    emit(Op::Release, my.reducing.result, 0, true);
+    emit(Op::DropIterator, my.reducing.result, 0, true);
   if (is_call) end_reduction(my.reducing, my.callee);
   move(self.argument, my.reducing.result);
   END;

@@ -143,14 +143,14 @@ FN bool Emitter::for_loop(Activation& self) {
   place(my.next);
   jump(my.head, is_pair(target) ? Op::NextPair : Op::Next, my.item, my.cursor);
   if (my.handler) close_handler(my.handler);
-  if (abandons_within(self.node->first)) emit(Op::Release, my.cursor);
+  if (abandons_within(self.node->first)) emit(Op::DropIterator, my.cursor);
   release(my.cursor);
   CALL(statement(self.node->fourth()));
   my.next = {};
   if (my.handler && my.end.place && self.node->fourth()) jump(my.next);
   my.handler = my.handler && my.end.place;
   place(my.end);
-  if (my.handler) emit(Op::Release, my.cursor);
+  if (my.handler) emit(Op::DropIterator, my.cursor);
   place(my.next);
   END;
 }
@@ -172,7 +172,7 @@ FN bool Emitter::async_for_loop(Activation& self) {
   jump(my.head);
   place_handler(my.handler);
   my.head = my.next = {};
-  emit_named(Op::LoadRuntime, my.iterator, 0, word("StopAsyncIteration")->text);
+  emit_named(Op::LoadRuntime, my.iterator, 0, interned("StopAsyncIteration")->text);
   jump(my.head, Op::JumpIfNotMatch, my.item, my.iterator);
   jump(my.next);
   place(my.head);

@@ -10,24 +10,24 @@ INLINE u64 bit_of(u32 index) { return index < 64 ? u64(1) << index : 0; }
 // The register in which a Name's value itself lies, or NO_REGISTER for any other node.
 FN u32 Emitter::register_of(const Node* node) const {
   if (!node->is(Form::Name) || node->variable->storage != Storage::Local) return NO_REGISTER;
-  const Variable* home = node->variable->home;
-  return home->flags & Variable::CELL || is_spilled(home) ? NO_REGISTER : home->index;
+  const Variable* owner = node->variable->owner;
+  return owner->flags & Variable::CELL || is_spilled(owner) ? NO_REGISTER : owner->index;
 }
 
 FN void Emitter::note_assigned(u32 index) {
   if (index < unit.variable_count) unit.assigned |= bit_of(index);
 }
 
-FN void Emitter::check_bound(const Variable* home) {
-  u32 index = home->index;
-  if (home->scope->is_inlined()) {
-    if (home->flags & Variable::READ_EARLY) emit_with(Op::CheckBound, index, 0, 0, home->name->text);
+FN void Emitter::check_bound(const Variable* owner) {
+  u32 index = owner->index;
+  if (owner->scope->is_inlined()) {
+    if (owner->flags & Variable::READ_EARLY) emit_with(Op::CheckBound, index, 0, 0, owner->name->text);
     return;
   }
-  bool is_parameter = home->flags & Variable::IS_PARAMETER;
-  if ((unit.assigned & bit_of(index)) || (is_parameter && !(home->flags & Variable::DELETED)) || !unit.reachable)
+  bool is_parameter = owner->flags & Variable::IS_PARAMETER;
+  if ((unit.assigned & bit_of(index)) || (is_parameter && !(owner->flags & Variable::DELETED)) || !unit.reachable)
     return;
-  emit_with(Op::CheckBound, index, 0, 0, home->name->text);
+  emit_with(Op::CheckBound, index, 0, 0, owner->name->text);
   note_assigned(index);
   if (is_parameter) return;
   unit.first_checked = unit.after_checked ? smaller(unit.first_checked, u8(index)) : u8(index);
@@ -35,15 +35,15 @@ FN void Emitter::check_bound(const Variable* home) {
 }
 
 // The register that holds the variable's value or its Cell. For a spilled one, that is a new temporary.
-FN u32 Emitter::load_home(const Variable* home) {
-  if (!is_spilled(home)) return home->index;
-  emit(Op::LoadSpilled, reserve(), SPILL_REGISTER, 0, home->index);
+FN u32 Emitter::load_owner(const Variable* owner) {
+  if (!is_spilled(owner)) return owner->index;
+  emit(Op::LoadSpilled, reserve(), SPILL_REGISTER, 0, owner->index);
   return unit.top - 1u;
 }
 
 FN void Emitter::reset_variable(const Variable* variable, bool unbinds, bool makes_cell) {
   if (!unbinds && !makes_cell) return;
-  u32 top = unit.top, index = load_home(variable);
+  u32 top = unit.top, index = load_owner(variable);
   if (unbinds) emit(Op::Unbind, index, 0, 1);
   if (makes_cell) emit(Op::MakeCell, index);
   if (is_spilled(variable)) emit(Op::StoreSpilled, index, SPILL_REGISTER, 0, variable->index);
@@ -56,14 +56,14 @@ FN void Emitter::emit_free(Op op, u32 a, const Variable* variable) {
 }
 
 FN void Emitter::load(u32 destination, const Variable* variable) {
-  const Variable* home = variable->home;
+  const Variable* owner = variable->owner;
   Value name = variable->name->text;
   switch (variable->storage) {
     case Storage::Local: {
-      u32 source = is_spilled(home) ? destination : home->index;
-      if (is_spilled(home)) emit(Op::LoadSpilled, source, SPILL_REGISTER, 0, home->index);
-      if (home->flags & Variable::CELL) return emit_with(Op::LoadCell, destination, source, 0, name);
-      is_spilled(home) ? emit_with(Op::CheckBound, source, 0, 0, name) : check_bound(home);
+      u32 source = is_spilled(owner) ? destination : owner->index;
+      if (is_spilled(owner)) emit(Op::LoadSpilled, source, SPILL_REGISTER, 0, owner->index);
+      if (owner->flags & Variable::CELL) return emit_with(Op::LoadCell, destination, source, 0, name);
+      is_spilled(owner) ? emit_with(Op::CheckBound, source, 0, 0, name) : check_bound(owner);
       return move(destination, source);
     }
     case Storage::Free: return emit_free(Op::LoadFree, destination, variable);
@@ -91,16 +91,16 @@ FN void Emitter::load(u32 destination, const Variable* variable) {
 }
 
 FN void Emitter::store_variable(const Variable* variable, u32 source) {
-  const Variable* home = variable->home;
+  const Variable* owner = variable->owner;
   switch (variable->storage) {
     case Storage::Local:
-      if (home->flags & Variable::CELL) {
-        emit(Op::StoreCell, source, load_home(home));
-        return release(unit.top - is_spilled(home));
+      if (owner->flags & Variable::CELL) {
+        emit(Op::StoreCell, source, load_owner(owner));
+        return release(unit.top - is_spilled(owner));
       }
-      if (is_spilled(home)) return emit(Op::StoreSpilled, source, SPILL_REGISTER, 0, home->index);
-      move(home->index, source);
-      return note_assigned(home->index);
+      if (is_spilled(owner)) return emit(Op::StoreSpilled, source, SPILL_REGISTER, 0, owner->index);
+      move(owner->index, source);
+      return note_assigned(owner->index);
     case Storage::Free:
     case Storage::NamespaceOrFree: return emit_free(Op::StoreFree, source, variable);
     case Storage::Global: return emit_named(Op::StoreGlobal, source, 0, variable->name->text);
@@ -111,12 +111,12 @@ FN void Emitter::store_variable(const Variable* variable, u32 source) {
 }
 
 FN void Emitter::delete_variable(const Variable* variable, bool must_be_bound) {
-  const Variable* home = variable->home;
+  const Variable* owner = variable->owner;
   Value name = variable->name->text;
-  if (variable->storage == Storage::Local && !(home->flags & Variable::CELL) && !is_spilled(home)) {
-    if (must_be_bound) check_bound(home);
-    emit(Op::Unbind, home->index, 0, 1);
-    unit.assigned &= ~bit_of(home->index);
+  if (variable->storage == Storage::Local && !(owner->flags & Variable::CELL) && !is_spilled(owner)) {
+    if (must_be_bound) check_bound(owner);
+    emit(Op::Unbind, owner->index, 0, 1);
+    unit.assigned &= ~bit_of(owner->index);
     return;
   }
   u32 temporary = reserve();
@@ -140,7 +140,7 @@ FN void Emitter::load_namespace(u32 destination) {
 }
 
 FN void Emitter::list_variable(Variable* variable) {
-  if (unit.listed_count == MOST_VARIABLES) return unsupported("a function with more than 65,520 variables");
+  if (unit.listed_count == MAX_VARIABLES) return unsupported("a function with more than 65,520 variables");
   variable->index = unit.listed_count++;
   variable->flags |= Variable::LISTED;
   if (variable->flags & Variable::DELETED) unit.deletable |= bit_of(variable->index);
@@ -163,11 +163,11 @@ FN void Emitter::assign_registers() {
   for (Scope* part = scope; part; part = part->next) {
     if (part != scope && (!lists_all || part->depth <= scope->depth)) break;
     for (Variable* variable = part->unit == scope ? part->variables : nullptr; variable; variable = variable->next) {
-      if (variable->home == variable && !(variable->flags & (Variable::CELL | Variable::LISTED)))
+      if (variable->owner == variable && !(variable->flags & (Variable::CELL | Variable::LISTED)))
         list_variable(variable);
     }
   }
-  bool spills = unit.listed_count > MOST_VARIABLES_IN_REGISTERS;
+  bool spills = unit.listed_count > MAX_VARIABLES_IN_REGISTERS;
   if (spills) scope->code_flags |= Code::SPILLS;
   reserve(spills ? 1 : unit.listed_count);
   unit.variable_count = unit.top, unit.first_plain = u8(spills ? 1 : first_plain);
@@ -178,7 +178,7 @@ FN void Emitter::assign_registers() {
 
 FN void Emitter::open_inlined_scope(Scope* scope) {
   for (Variable* variable = scope->variables; variable; variable = variable->next) {
-    if (variable->home != variable) continue;
+    if (variable->owner != variable) continue;
     if (!(variable->flags & Variable::LISTED)) variable->index = u8(reserve());
     reset_variable(variable, variable->flags & (Variable::CELL | Variable::READ_EARLY),
                    variable->flags & Variable::CELL);

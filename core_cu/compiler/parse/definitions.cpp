@@ -16,13 +16,13 @@ FN u16 Parser::column_in_bytes() {
   return u16(bytes);
 }
 
-FN Word* Parser::docstring_of(const Node* body) {
+FN InternedString* Parser::docstring_of(const Node* body) {
   if (options.hidden || failed()) return nullptr;
   const Node* first = body->first;
   if (first && first->is(Form::Block) && first->op) first = first->first;
   if (!first || !first->is(Form::Discard) || !first->op) return nullptr;
   const Node* value = first->first;
-  return value->is(Form::Constant) && value->constant.is(Kind::Str) ? word(text_of(*vm, value->constant)) : nullptr;
+  return value->is(Form::Constant) && value->constant.is(Kind::Str) ? interned(text_of(*vm, value->constant)) : nullptr;
 }
 
 // Completes a Function that has no defaults or annotations.
@@ -35,7 +35,7 @@ FN Node* Parser::make_function(Node* function, Node* parameters, Node* body) {
 }
 
 // Joins the tokens, with the spacing that CPython uses when it turns an annotation into a string.
-FN Word* Parser::text_of_tokens(u32 first, u32 end) {
+FN InternedString* Parser::text_of_tokens(u32 first, u32 end) {
   TextBuilder out(*vm);
   bool after_operand = false, wants_space = false;
   for (u32 index = first; index < end && !failed(); index++) {
@@ -54,7 +54,7 @@ FN Word* Parser::text_of_tokens(u32 first, u32 end) {
     wants_space = is_infix || is_keyword || symbol == Symbol::Comma;
     after_operand = closes || symbol == Symbol::Ellipsis || (symbol >= Symbol::Name && !is_keyword);
   }
-  return word(out);
+  return interned(out);
 }
 
 FN bool Parser::annotation(Activation& self) {
@@ -105,11 +105,11 @@ FN bool Parser::parameters(Activation& self) {
     } else {
       accept(Symbol::DoubleStar);
     }
-    my.name = make_name(where(), at(Symbol::Name) ? token.word : spare_word, PARAMETER);
+    my.name = make_name(where(), at(Symbol::Name) ? token.interned : spare_string, PARAMETER);
     expect(Symbol::Name);
     if (closer != Symbol::Colon && accept(Symbol::Colon)) {
       CALL(start(Rule::annotation, my.prefix == Symbol::Star ? TEST | STARRED : TEST));
-      if (!options.hidden) add_entry(my.annotations, my.name->word, result);
+      if (!options.hidden) add_entry(my.annotations, my.name->interned, result);
     }
     if (my.prefix != Symbol::Name) {
       (my.prefix == Symbol::Star ? my.star : my.double_star) = my.name;
@@ -125,7 +125,7 @@ FN bool Parser::parameters(Activation& self) {
         if (at(Symbol::Comma) || at(Symbol::CloseParen)) fail(where(), "expected default value expression");
         CALL(start_expression(TEST));
         if (my.keywords_only) {
-          add_entry(my.keyword_defaults, my.name->word, result);
+          add_entry(my.keyword_defaults, my.name->interned, result);
         } else {
           my.defaults.node->form = Form::Tuple;
           add(my.defaults, result);
@@ -141,7 +141,7 @@ FN bool Parser::parameters(Activation& self) {
   expect(closer);
   if (closer != Symbol::Colon && accept(Symbol::Arrow)) {
     CALL(start(Rule::annotation, TEST));
-    if (!options.hidden) add_entry(my.annotations, word("return"), result);
+    if (!options.hidden) add_entry(my.annotations, interned("return"), result);
   }
   {
     Builder parts = {self.node, nullptr};
@@ -153,14 +153,14 @@ FN bool Parser::parameters(Activation& self) {
   END;
 }
 
-FN void Parser::add_entry(Builder& dict, Word* key, Node* value) {
+FN void Parser::add_entry(Builder& dict, InternedString* key, Node* value) {
   dict.node->form = Form::Dict;
   add(dict, make(Form::Pair, value->position(), make_constant(value->position(), key->text), value));
 }
 
 FN bool Parser::lambda(Activation& self) {
   BEGIN(Builder function);
-  my.function.node = make_scoped(Form::Function, ScopeKind::Function, where(), word("<lambda>"));
+  my.function.node = make_scoped(Form::Function, ScopeKind::Function, where(), interned("<lambda>"));
   if (failed()) return true;
   my.function.node->scope->first_column = column_in_bytes();
   advance();
@@ -173,7 +173,7 @@ FN bool Parser::lambda(Activation& self) {
 }
 
 // A function of no parameters that gives the value.
-FN Node* Parser::make_lazy_type(Word* name, Node* value) {
+FN Node* Parser::make_lazy_type(InternedString* name, Node* value) {
   Position start = value->position();
   Node* function = make_scoped(Form::Function, ScopeKind::Function, start, name);
   if (!failed()) function->scope->is_lazy_type = true;
@@ -182,9 +182,9 @@ FN Node* Parser::make_lazy_type(Word* name, Node* value) {
 
 // Parses type parameters. The result is a Generic that still lacks its value, or null if there are no square brackets.
 FN bool Parser::type_parameters(Activation& self) {
-  BEGIN(Builder generic; Position start; Word * name; Node * bound; Symbol prefix);
+  BEGIN(Builder generic; Position start; InternedString * name; Node * bound; Symbol prefix);
   if (!at(Symbol::OpenBracket)) return finish(nullptr);
-  list_import(where(), 0, word("typing"), none());
+  list_import(where(), 0, interned("typing"), none());
   my.generic.node = make_scoped(Form::Generic, ScopeKind::TypeParameters, where(), nullptr);
   advance();
   do {
@@ -215,7 +215,7 @@ FN bool Parser::type_parameters(Activation& self) {
 FN Node* Parser::type_parameter_tuple(const Node* generic) {
   Builder tuple = build(Form::Tuple, generic ? generic->position() : where());
   for (const Node* assignment = generic ? generic->first : nullptr; assignment; assignment = assignment->next) {
-    add(tuple, make_with_word(Form::Name, generic->position(), assignment->second()->word));
+    add(tuple, make_with_string(Form::Name, generic->position(), assignment->second()->interned));
   }
   return tuple.node;
 }
@@ -229,9 +229,9 @@ FN Node* Parser::finish_generic(Node* generic, Node* value) {
 }
 
 FN bool Parser::type_alias(Activation& self) {
-  BEGIN(Position start; Word * name; Node * generic);
+  BEGIN(Position start; InternedString * name; Node * generic);
   my.start = where();
-  list_import(my.start, 0, word("typing"), none());
+  list_import(my.start, 0, interned("typing"), none());
   advance();
   my.name = expect_name();
   CALL(start(Rule::type_parameters));
@@ -286,7 +286,7 @@ FN void Parser::complete_class_call(Node* call, Node* body, const Node* generic)
 FN bool Parser::class_definition(Activation& self) {
   Node* const body = self.node;
   const Position top = body->position();
-  BEGIN(Node * generic; Node * call; Scope * enclosing; Word * enclosing_name);
+  BEGIN(Node * generic; Node * call; Scope * enclosing; InternedString * enclosing_name);
   CALL(start(Rule::type_parameters));
   my.generic = result;
   my.call = make_helper_call("build_class", top);
@@ -298,10 +298,10 @@ FN bool Parser::class_definition(Activation& self) {
   class_name = scope->name;
   CALL(start_block("class definition", top.line));
   {
-    Builder prologue = build(Form::Block, top, make_assignment("__module__", make_name(top, word("__name__"))));
+    Builder prologue = build(Form::Block, top, make_assignment("__module__", make_name(top, interned("__name__"))));
     add(prologue, make_assignment("__qualname__", make(Form::Qualname, top)));
     if (my.generic) add(prologue, make_assignment("__type_params__", type_parameter_tuple(my.generic)));
-    make_function(body, make(Form::Group, top, make_name(top, word(".namespace"), PARAMETER)),
+    make_function(body, make(Form::Group, top, make_name(top, interned(".namespace"), PARAMETER)),
                   finish_namespace_body(result, prologue));
   }
   scope = my.enclosing;

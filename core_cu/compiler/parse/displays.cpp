@@ -100,9 +100,9 @@ FN Node* Parser::make_comprehension(Form form, Position where, Node* loop) {
     node->scope->description = describe(node);
     return node;
   }
-  Node* function = make_scoped(Form::Function, ScopeKind::GeneratorExpression, where, word("<genexpr>"));
-  Node* iterator = make_name(where, word(".0"));
-  Node* parameters = make(Form::Group, where, make_name(where, word(".0"), PARAMETER));
+  Node* function = make_scoped(Form::Function, ScopeKind::GeneratorExpression, where, interned("<genexpr>"));
+  Node* iterator = make_name(where, interned(".0"));
+  Node* parameters = make(Form::Group, where, make_name(where, interned(".0"), PARAMETER));
   if (failed()) return spare_node;
   function->scope->positional_count = 1;
   Node* iterable = loop->first;
@@ -172,7 +172,7 @@ FN void Parser::add_text(Builder& joined) {
       if (token.constant.kind() != text.kind()) fail(start, "cannot mix bytes and nonbytes literals");
       out.put(text_of(*vm, token.constant));
     }
-    text = text.is(Kind::Bytes) ? keep(out.finish_bytes()) : word(out)->text;
+    text = text.is(Kind::Bytes) ? keep(out.finish_bytes()) : interned(out)->text;
   }
   add(joined, make_constant(start, text));
 }
@@ -204,7 +204,7 @@ FN u8 Parser::read_conversion() {
     fail(where(), "f-string: conversion type must come right after the exclamanation mark");
   if (!at(Symbol::Name)) fail(where(), "f-string: invalid conversion character");
   Position start = where();
-  Word* name = expect_name();
+  InternedString* name = expect_name();
   if (name->spelling != 's' && name->spelling != 'r' && name->spelling != 'a') {
     fail(start, "f-string: invalid conversion character %r: expected 's', 'r', or 'a'", name->text);
   }
@@ -224,7 +224,7 @@ FN bool Parser::field(Activation& self) {
   CALL(start(Rule::expression_list, TEST | STARRED | MAY_YIELD));
   my.field = build(Form::Field, result->position(), result);
   if ((my.shows_itself = accept(Symbol::Assign)) && !failed()) {
-    add(joined, make_constant(where(), word(source.slice(my.text_start, token.start))->text));
+    add(joined, make_constant(where(), interned(source.slice(my.text_start, token.start))->text));
   }
   if (accept(Symbol::Bang)) {
     my.field.node->op = read_conversion();

@@ -23,7 +23,7 @@ static FN Level level_of(Symbol symbol) {
 FN Node* Parser::simple_atom() {
   Node* atom;
   switch (token.symbol) {
-    case Symbol::Name: atom = make_name(where(), token.word); break;
+    case Symbol::Name: atom = make_name(where(), token.interned); break;
     case Symbol::Number: atom = make_constant(where(), token.constant); break;
     case Symbol::None: atom = make_constant(where(), none()); break;
     case Symbol::True: atom = make_constant(where(), boolean(true)); break;
@@ -109,7 +109,7 @@ FN bool Parser::expression(Activation& self) {
     for (;;) {
       if (accept(Symbol::Dot)) {
         my.left = make(Form::Attribute, {token.line, my.start.column}, my.left);
-        my.left->word = mangled(expect_name());
+        my.left->interned = mangled(expect_name());
       } else if (at(Symbol::OpenParen)) {
         CALL(start(Rule::arguments, 0,
                    make(Form::Call, my.left->is(Form::Attribute) ? my.left->position() : my.start, my.left)));
@@ -226,14 +226,15 @@ FN void Parser::check_keywords(const Node* call) {
   u32 mark = fresh_mark();
   for (Node* argument = call->second(); argument; argument = argument->next) {
     if (!argument->is(Form::Keyword)) continue;
-    if (argument->word->mark == mark) fail(argument->position(), "keyword argument repeated: %s", argument->word->text);
-    argument->word->mark = mark;
+    if (argument->interned->mark == mark)
+      fail(argument->position(), "keyword argument repeated: %s", argument->interned->text);
+    argument->interned->mark = mark;
   }
 }
 
 // Adds the arguments in parentheses to a Call that has only its callee.
 FN bool Parser::arguments(Activation& self) {
-  BEGIN(Builder call; Position start; Word * keyword; u32 seen; Form form);
+  BEGIN(Builder call; Position start; InternedString * keyword; u32 seen; Form form);
   my.call = {self.node, self.node->first};
   advance();
   while (!at(Symbol::CloseParen)) {
@@ -249,7 +250,7 @@ FN bool Parser::arguments(Activation& self) {
       advance();
       if (at(Symbol::Comma) || at(Symbol::CloseParen)) fail(my.start, "expected argument value expression");
       CALL(start_expression(TEST));
-      result = make_with_word(Form::Keyword, my.start, my.keyword, result);
+      result = make_with_string(Form::Keyword, my.start, my.keyword, result);
     } else {
       CALL(start_expression(NAMED));
       if (at_comprehension()) {

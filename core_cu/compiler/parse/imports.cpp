@@ -4,8 +4,8 @@
 
 namespace snek::compiler {
 
-FN Word* Parser::dotted_name() {
-  Word* first = expect_name();
+FN InternedString* Parser::dotted_name() {
+  InternedString* first = expect_name();
   if (!at(Symbol::Dot)) return first;
   TextBuilder out(*vm);
   out.put(text(first));
@@ -13,18 +13,18 @@ FN Word* Parser::dotted_name() {
     out.put(u32('.'));
     out.put(text(expect_name()));
   }
-  return word(out);
+  return interned(out);
 }
 
-FN void Parser::list_import(Position where, u32 level, Word* module, Value names) {
+FN void Parser::list_import(Position where, u32 level, InternedString* module, Value names) {
   Value entry[] = {small_int(level), module->text, names};
   if (!scope->imports.node) scope->imports = build(Form::Group, where);
   add(scope->imports, make_constant(where, keep(make_tuple(*vm, entry, 3))));
 }
 
-FN Node* Parser::import_call(Position where, u32 level, Word* module, Value names) {
+FN Node* Parser::import_call(Position where, u32 level, InternedString* module, Value names) {
   list_import(where, level, module, names);
-  Builder call = build(Form::Call, where, make_with_word(Form::Runtime, where, word("import_module")));
+  Builder call = build(Form::Call, where, make_with_string(Form::Runtime, where, interned("import_module")));
   add(call, make_constant(where, module->text));
   add(call, make_helper_call("globals", where));
   add(call, make_constant(where, names));
@@ -40,10 +40,10 @@ FN Node* Parser::import_statement() {
     u32 first = token_index;
     Node* value = import_call(start, 0, dotted_name(), none());
     if (failed()) break;
-    Word* name = tokens[first].word;
+    InternedString* name = tokens[first].interned;
     if (at(Symbol::As)) {
       for (u32 part = first + 2; part < token_index; part += 2) {
-        value = make_helper_call("import_from", start, value, make_constant(start, tokens[part].word->text));
+        value = make_helper_call("import_from", start, value, make_constant(start, tokens[part].interned->text));
       }
       advance();
       name = expect_name();
@@ -53,7 +53,7 @@ FN Node* Parser::import_statement() {
   return steps.node;
 }
 
-FN void Parser::enable_feature(Word* feature) {
+FN void Parser::enable_feature(InternedString* feature) {
   Text name = text(feature);
   if (text_equals(name, "annotations")) {
     annotations_as_text = true;
@@ -74,7 +74,7 @@ FN Node* Parser::from_import_statement() {
   advance();
   u32 level = 0;
   for (; at(Symbol::Dot) || at(Symbol::Ellipsis); advance()) level += at(Symbol::Dot) ? 1 : 3;
-  Word* module = level && at(Symbol::Import) ? word("") : dotted_name();
+  InternedString* module = level && at(Symbol::Import) ? interned("") : dotted_name();
   bool is_future = !level && text_equals(text(module), "__future__");
   if (is_future && past_future_imports) fail(start, "from __future__ imports must occur at the beginning of the file");
   past_future_imports |= !is_future;
@@ -85,7 +85,7 @@ FN Node* Parser::from_import_statement() {
     if (scope->kind != ScopeKind::Module) fail(where(), "import * only allowed at module level");
     advance();
     has_star_import = true;
-    add(names, make_constant(start, word("*")->text));
+    add(names, make_constant(start, interned("*")->text));
     Node* imported = import_call(start, level, module, tuple_of_children(names.node));
     return make(Form::Discard, start, make_helper_call("import_star", start, imported, make(Form::Namespace, start)));
   }
@@ -93,7 +93,7 @@ FN Node* Parser::from_import_statement() {
   bool enclosed = accept(Symbol::OpenParen);
   do {
     if (names.last && at(Symbol::Newline)) fail(where(), "trailing comma not allowed without surrounding parentheses");
-    Word* name = expect_name();
+    InternedString* name = expect_name();
     if (is_future) enable_feature(name);
     add(names, make_constant(start, name->text));
     Node* target = make_name(start, accept(Symbol::As) ? expect_name() : name, STORE);

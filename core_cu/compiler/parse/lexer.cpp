@@ -144,7 +144,7 @@ static FN void fail_at_character(Lexer& lexer, u32 character) {
   NO_UNROLL for (i32 shift = character >> 20 ? 20 : character >> 16 ? 16 : 12; shift >= 0; shift -= 4) {
     code.put(u32("0123456789ABCDEF"[character >> shift & 15]));
   }
-  Value digits = lexer.word(code)->text;
+  Value digits = lexer.interned(code)->text;
   if (!is_printable(character)) return lexer.fail(lexer.here(), "invalid non-printable character U+%s", digits);
   lexer.fail(lexer.here(), "invalid character '%c' (U+%s)", character, digits);
 }
@@ -168,9 +168,9 @@ FN void Lexer::read_name() {
     has_async |= keyword == Symbol::Async || keyword == Symbol::Await;
     if (keyword != Symbol::Name) return add_token(keyword);
   }
-  Word* name = word(source.slice(token_start, cursor));
+  InternedString* name = interned(source.slice(token_start, cursor));
   add_token(Symbol::Name);
-  if (!failed()) tokens.last().word = name;
+  if (!failed()) tokens.last().interned = name;
 }
 
 FN void Lexer::open_nesting(u8 opener, Quoting quoting) {

@@ -34,8 +34,8 @@ struct Token {
   u32 line;
   u32 start, end;  // in the source
   union {
-    Word* word;      // of a Name
-    Value constant;  // of a Number, Imaginary or String; of an Augment, its BinaryOp as an int
+    InternedString* interned;  // of a Name
+    Value constant;            // of a Number, Imaginary or String; of an Augment, its BinaryOp as an int
   };
 
   INLINE Position position() const { return {line, column}; }

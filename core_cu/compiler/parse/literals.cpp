@@ -229,7 +229,7 @@ FN void Lexer::read_characters(Quoting quoting, bool in_spec, Position opening) 
     text = out.text();
   }
   if (failed() || (quoting.formatted && !text.length)) return;
-  add_token(Symbol::String, quoting.bytes ? keep(make_bytes(*vm, text)) : word(text)->text);
+  add_token(Symbol::String, quoting.bytes ? keep(make_bytes(*vm, text)) : interned(text)->text);
 }
 
 FN void Lexer::read_string(Quoting quoting) {

@@ -70,8 +70,8 @@ FN void Parser::expect_closing(Symbol closer, const Node* last) {
   expect(closer);
 }
 
-FN Word* Parser::expect_name() {
-  Word* name = at(Symbol::Name) ? token.word : spare_word;
+FN InternedString* Parser::expect_name() {
+  InternedString* name = at(Symbol::Name) ? token.interned : spare_string;
   expect(Symbol::Name);
   return name;
 }
@@ -101,7 +101,7 @@ FN bool Parser::at_expression() const {
   }
 }
 
-FN Word* Parser::mangled(Word* name) {
+FN InternedString* Parser::mangled(InternedString* name) {
   if (!class_name) return name;
   Text plain = text(name), owner = text(class_name);
   if (plain.length < 3 || plain[0] != '_' || plain[1] != '_') return name;
@@ -112,29 +112,29 @@ FN Word* Parser::mangled(Word* name) {
   out.put(u32('_'));
   out.put(owner);
   out.put(plain);
-  return word(out);
+  return interned(out);
 }
 
 FN void Parser::bind_name(Node* name, Use use) {
   name->op = use;
-  name->word->is_bound = true;
-  if (!name->word->spelling && text_equals(text(name->word), "__debug__")) {
+  name->interned->is_bound = true;
+  if (!name->interned->spelling && text_equals(text(name->interned), "__debug__")) {
     fail(name->position(), use == DELETE ? "cannot delete __debug__" : "cannot assign to __debug__");
   }
 }
 
-FN Node* Parser::make_name(Position where, Word* name, Use use) {
-  Node* node = make_with_word(Form::Name, where, mangled(name));
+FN Node* Parser::make_name(Position where, InternedString* name, Use use) {
+  Node* node = make_with_string(Form::Name, where, mangled(name));
   if (use != LOAD) bind_name(node, use);
   return node;
 }
 
 FN Node* Parser::make_assignment(const char* name, Node* value) {
-  return make(Form::Assign, value->position(), value, make_name(value->position(), word(name), STORE));
+  return make(Form::Assign, value->position(), value, make_name(value->position(), interned(name), STORE));
 }
 
 // After a failure the node has no scope.
-FN Node* Parser::make_scoped(Form form, ScopeKind kind, Position where, Word* name) {
+FN Node* Parser::make_scoped(Form form, ScopeKind kind, Position where, InternedString* name) {
   Node* node = make(form, where);
   Scope* fresh = create<Scope>();
   if (!fresh) return spare_node;

@@ -36,8 +36,8 @@ struct Parser : Lexer {
   u32 token_index;
   Node* result;
 
-  Scope* scope;      // of the innermost def, class or module
-  Word* class_name;  // for mangling
+  Scope* scope;                // of the innermost def, class or module
+  InternedString* class_name;  // for mangling
   bool annotations_as_text;
   bool past_future_imports;
   ScratchStack<Node*> pending_targets;
@@ -45,7 +45,7 @@ struct Parser : Lexer {
   // The state of the `case` that is being parsed.
   Builder captures;
   u64 captured;  // a bit for each of the captures that the pattern binds so far
-  Word* irrefutable_name;
+  InternedString* irrefutable_name;
 
   FN Node* run();
 
@@ -60,7 +60,7 @@ struct Parser : Lexer {
     return true;
   }
   INLINE bool at(Symbol symbol) const { return token.symbol == symbol; }
-  INLINE bool at_word(u64 spelling) const { return at(Symbol::Name) && token.word->spelling == spelling; }
+  INLINE bool at_soft_keyword(u64 spelling) const { return at(Symbol::Name) && token.interned->spelling == spelling; }
   INLINE bool at_comprehension() const { return at(Symbol::For) || at(Symbol::Async); }
   INLINE Position where() const { return token.position(); }
   INLINE Node* absent() { return make(Form::Absent, where()); }
@@ -72,12 +72,12 @@ struct Parser : Lexer {
   FN void expect(Symbol symbol, const char* message = nullptr);
   FN void expect_closing(Symbol closer, const Node* last);
   FN void fail_here();
-  FN Word* expect_name();
+  FN InternedString* expect_name();
   FN bool at_expression() const;
-  FN Word* mangled(Word* name);
-  FN Node* make_name(Position where, Word* name, Use use = LOAD);
+  FN InternedString* mangled(InternedString* name);
+  FN Node* make_name(Position where, InternedString* name, Use use = LOAD);
   FN Node* make_assignment(const char* name, Node* value);
-  FN Node* make_scoped(Form form, ScopeKind kind, Position where, Word* name);
+  FN Node* make_scoped(Form form, ScopeKind kind, Position where, InternedString* name);
   FN void bind_name(Node* name, Use use);
   FN Node* as_target(Node* target, Use use, bool may_be_comparison = false);
   FN const char* describe(const Node* node);
@@ -101,27 +101,27 @@ struct Parser : Lexer {
   FN bool at_statement_end() const;
   FN bool at_parenthesized_items();
   FN Node* declaration();
-  FN Word* dotted_name();
-  FN void list_import(Position where, u32 level, Word* module, Value names);
-  FN Node* import_call(Position where, u32 level, Word* module, Value names);
+  FN InternedString* dotted_name();
+  FN void list_import(Position where, u32 level, InternedString* module, Value names);
+  FN Node* import_call(Position where, u32 level, InternedString* module, Value names);
   FN Node* import_statement();
   FN Node* from_import_statement();
-  FN void enable_feature(Word* feature);
+  FN void enable_feature(InternedString* feature);
   FN Node* finish_namespace_body(Node* body, Builder prologue);
 
   // definitions.cpp
   FN u16 column_in_bytes();
-  FN Word* docstring_of(const Node* body);
+  FN InternedString* docstring_of(const Node* body);
   FN Node* make_function(Node* function, Node* parameters, Node* body);
-  FN Node* make_lazy_type(Word* name, Node* value);
+  FN Node* make_lazy_type(InternedString* name, Node* value);
   FN Node* type_parameter_tuple(const Node* generic);
   FN Node* finish_generic(Node* generic, Node* value);
-  FN Word* text_of_tokens(u32 first, u32 end);
-  FN void add_entry(Builder& dict, Word* key, Node* value);
+  FN InternedString* text_of_tokens(u32 first, u32 end);
+  FN void add_entry(Builder& dict, InternedString* key, Node* value);
   FN void complete_class_call(Node* call, Node* body, const Node* generic);
 
   // patterns.cpp
-  FN Node* capture(Position where, Word* name, Node* pattern);
+  FN Node* capture(Position where, InternedString* name, Node* pattern);
   FN Node* number_pattern();
   FN Node* dotted_value();
   FN void check_refutable(const Node* pattern);

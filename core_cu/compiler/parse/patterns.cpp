@@ -13,7 +13,7 @@ FN void Parser::check_refutable(const Node* pattern) {
 }
 
 FN bool Parser::match_statement(Activation& self) {
-  BEGIN(Builder statement; Builder clause; Node * unguarded; Word * unguarded_name);
+  BEGIN(Builder statement; Builder clause; Node * unguarded; InternedString * unguarded_name);
   my.statement = build(Form::Match, where());
   advance();
   CALL(start(Rule::expression_list, NAMED | STARRED));
@@ -25,7 +25,7 @@ FN bool Parser::match_statement(Activation& self) {
             u32(my.statement.node->line));
   }
   do {
-    if (!at_word(SPELLING("case"))) fail_here();
+    if (!at_soft_keyword(SPELLING("case"))) fail_here();
     irrefutable_name = my.unguarded_name;
     if (my.unguarded) check_refutable(my.unguarded);
     captures = build(Form::Group, where());
@@ -51,7 +51,7 @@ FN bool Parser::match_statement(Activation& self) {
 }
 
 // The pattern may be null.
-FN Node* Parser::capture(Position where, Word* name, Node* pattern) {
+FN Node* Parser::capture(Position where, InternedString* name, Node* pattern) {
   Node* node = make(Form::MatchAs, where, pattern);
   node->irrefutable = !pattern || pattern->irrefutable;
   if (!pattern) irrefutable_name = name;
@@ -59,7 +59,7 @@ FN Node* Parser::capture(Position where, Word* name, Node* pattern) {
   Node* target = make_name(where, name, STORE);
   Node* known = captures.node->first;
   u32 index = 0;
-  for (; known && known->word != target->word; known = known->next) index++;
+  for (; known && known->interned != target->interned; known = known->next) index++;
   if (!known) add(captures, target);
   if (index >= 64) {
     unsupported("a pattern that binds more than 64 names");
@@ -90,7 +90,7 @@ FN bool Parser::pattern(Activation& self) {
     result = my.alternatives.node;
   }
   if (accept(Symbol::As)) {
-    if (at_word('_')) fail(where(), "cannot use '_' as a target");
+    if (at_soft_keyword('_')) fail(where(), "cannot use '_' as a target");
     if (!at(Symbol::Name)) fail(where(), "invalid pattern target");
     result = capture(my.start, expect_name(), result);
   }
@@ -120,7 +120,7 @@ FN Node* Parser::number_pattern() {
 FN Node* Parser::dotted_value() {
   Position start = where();
   Node* value = make_name(start, expect_name());
-  while (accept(Symbol::Dot)) value = make_with_word(Form::Attribute, start, mangled(expect_name()), value);
+  while (accept(Symbol::Dot)) value = make_with_string(Form::Attribute, start, mangled(expect_name()), value);
   return value;
 }
 
@@ -182,7 +182,7 @@ FN bool Parser::sequence_pattern(Activation& self) {
     if (accept(Symbol::Star)) {
       if (my.star) fail(my.start, "multiple starred names in sequence pattern");
       my.star = my.count;
-      Word* name = expect_name();
+      InternedString* name = expect_name();
       my.skips = !failed() && name->spelling == '_';
       result = capture(my.start, name, nullptr);
     } else {
@@ -223,7 +223,7 @@ FN bool Parser::mapping_pattern(Activation& self) {
   advance();
   while (!at(Symbol::CloseBrace) && !my.has_rest) {
     if ((my.has_rest = accept(Symbol::DoubleStar))) {
-      if (at_word('_')) fail_here();
+      if (at_soft_keyword('_')) fail_here();
       result = capture(my.keys.node->position(), expect_name(), nullptr);
     } else {
       CALL(start(Rule::closed_pattern));
@@ -255,10 +255,10 @@ FN bool Parser::class_pattern(Activation& self) {
       u32 count = 0;
       for (const Node* earlier = my.keywords.node->first; earlier; earlier = earlier->next) {
         if (++count > MAX_REGISTERS) unsupported("a class pattern with so many keywords");
-        if (earlier->constant == token.word->text)
+        if (earlier->constant == token.interned->text)
           fail(where(), "attribute name repeated in class pattern: %s", earlier->constant);
       }
-      add(my.keywords, make_constant(where(), token.word->text));
+      add(my.keywords, make_constant(where(), token.interned->text));
       advance();
       advance();
     } else {

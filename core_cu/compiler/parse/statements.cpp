@@ -10,7 +10,8 @@ FN Node* Parser::finish_namespace_body(Node* body, Builder prologue) {
     add(prologue,
         make(Form::Discard, start, make_helper_call("set_up_annotations", start, make(Form::Namespace, start))));
   }
-  if (Word* doc = docstring_of(body)) add(prologue, make_assignment("__doc__", make_constant(start, doc->text)));
+  if (InternedString* doc = docstring_of(body))
+    add(prologue, make_assignment("__doc__", make_constant(start, doc->text)));
   add(prologue, body);
   return prologue.node;
 }
@@ -18,7 +19,7 @@ FN Node* Parser::finish_namespace_body(Node* body, Builder prologue) {
 FN bool Parser::module(Activation& self) {
   const Position top = {1, 0};
   BEGIN(Node * function; Builder body);
-  my.function = make_scoped(Form::Function, ScopeKind::Module, top, word("<module>"));
+  my.function = make_scoped(Form::Function, ScopeKind::Module, top, interned("<module>"));
   if (failed()) return true;
   scope = my.function->scope;
   scope->positional_count = options.separate_locals;
@@ -38,7 +39,7 @@ FN bool Parser::module(Activation& self) {
     if (options.mode == SourceMode::Script) return_final_expression(my.body.last);
   }
   {
-    Node* parameter = options.separate_locals ? make_name(top, word(".namespace"), PARAMETER) : nullptr;
+    Node* parameter = options.separate_locals ? make_name(top, interned(".namespace"), PARAMETER) : nullptr;
     result = make_function(my.function, make(Form::Group, top, parameter), result);
   }
   END;
@@ -65,8 +66,8 @@ FN void Parser::start_statement() {
     default: break;
   }
   // No simple statement ends with a colon.
-  bool is_match =
-      at_word(SPELLING("match")) && tokens.count - token_index > 3 && tokens[tokens.count - 2].symbol == Symbol::Colon;
+  bool is_match = at_soft_keyword(SPELLING("match")) && tokens.count - token_index > 3 &&
+                  tokens[tokens.count - 2].symbol == Symbol::Colon;
   start(is_match ? Rule::match_statement : Rule::simple_statements);
 }
 
@@ -121,7 +122,7 @@ FN bool Parser::simple_statements(Activation& self) {
       result = from_import_statement();
     } else if (at(Symbol::Return) || at(Symbol::Raise) || at(Symbol::Assert) || at(Symbol::Del)) {
       CALL(start(Rule::keyword_statement));
-    } else if (at_word(SPELLING("type")) && peek() == Symbol::Name) {
+    } else if (at_soft_keyword(SPELLING("type")) && peek() == Symbol::Name) {
       CALL(start(Rule::type_alias));
     } else {
       CALL(start(Rule::expression_statement));
@@ -203,9 +204,9 @@ FN bool Parser::expression_statement(Activation& self) {
     result = my.assignment.node;
   } else {
     if (result->is(Form::Name) && at_expression() &&
-        (result->word->spelling == SPELLING("print") || result->word->spelling == SPELLING("exec"))) {
-      fail(my.start, "Missing parentheses in call to '%s'. Did you mean %s(...)?", result->word->text,
-           result->word->text);
+        (result->interned->spelling == SPELLING("print") || result->interned->spelling == SPELLING("exec"))) {
+      fail(my.start, "Missing parentheses in call to '%s'. Did you mean %s(...)?", result->interned->text,
+           result->interned->text);
     }
     if (options.mode == SourceMode::Interactive && scope->kind == ScopeKind::Module) {
       result = make_helper_call("display_value", my.start, result);
@@ -237,8 +238,8 @@ FN bool Parser::annotated_assignment(Activation& self) {
   if (scope->kind == ScopeKind::Function || options.hidden) return finish(my.steps.node);
   scope->has_annotations = true;
   if (target->is(Form::Name) && !target->parenthesized) {
-    Node* entry = make(Form::Subscript, start_of_target, make_name(start_of_target, word("__annotations__")),
-                       make_constant(start_of_target, target->word->text));
+    Node* entry = make(Form::Subscript, start_of_target, make_name(start_of_target, interned("__annotations__")),
+                       make_constant(start_of_target, target->interned->text));
     add(my.steps, make(Form::Assign, start_of_target, my.annotation, as_target(entry, STORE)));
   } else {
     add(my.steps, make(Form::Discard, start_of_target, my.annotation));

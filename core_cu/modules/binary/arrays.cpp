@@ -87,7 +87,7 @@ static FN Value pack_items(Vm& vm, Args args) {
   CHECK(charge(vm, items.length));
   NO_UNROLL
   for (u32 index = 0; index < items.length; index++) {
-    Value item = plain(vm, items[index]);
+    Value item = unwrap_subclass(vm, items[index]);
     if (item.is(Kind::Instance) || !TRY(store_item(vm, format, packed->data() + index * format.size, item)).is_none()) {
       return small_int(index);
     }

@@ -62,7 +62,7 @@ FN Value load_item(Vm& vm, ItemFormat format, const u8* bytes) {
 }
 
 static FN Value float_bits(Vm& vm, ItemFormat format, Value value, u64& bits) {
-  if (!plain(vm, value).is_number() && find_special(vm, value, Name::float_).is_empty() &&
+  if (!unwrap_subclass(vm, value).is_number() && find_special(vm, value, Name::float_).is_empty() &&
       find_special(vm, value, Name::index_).is_empty()) {
     return empty();
   }
@@ -83,10 +83,10 @@ static FN Value integer_bits(Vm& vm, ItemFormat format, Value value, u64& bits) 
   if (!value.is_integer() && find_special(vm, value, Name::index_).is_empty()) return empty();
   Integer integer(vm, TRY(integer_argument(vm, value)));
   if (integer.limbs.length > 2) return boolean(false);
-  u64 magnitude = 0, most = ~u64(0) >> (64 - 8 * format.size + format.is_signed());
+  u64 magnitude = 0, max_value = ~u64(0) >> (64 - 8 * format.size + format.is_signed());
   for (u32 index = 0; index < integer.limbs.length; index++) magnitude |= u64(integer.limbs.data[index]) << 32 * index;
   bits = integer.negative ? 0 - magnitude : magnitude;
-  bool fits = integer.negative ? format.is_signed() && magnitude - 1 <= most : magnitude <= most;
+  bool fits = integer.negative ? format.is_signed() && magnitude - 1 <= max_value : magnitude <= max_value;
   return fits ? none() : boolean(false);
 }
 
@@ -95,7 +95,7 @@ FN Value store_item(Vm& vm, ItemFormat format, u8* bytes, Value value) {
   if (format.code == '?') {
     bits = TRY(truth_of(vm, value)).as_bool();
   } else if (format.code == 'c' || format.code == 'u') {
-    value = plain(vm, value);
+    value = unwrap_subclass(vm, value);
     if (!value.is(format.code == 'c' ? Kind::Bytes : Kind::Str) || text_of(vm, value).length != 1) return empty();
     bits = text_of(vm, value)[0];
   } else {
@@ -109,7 +109,7 @@ FN Value store_item(Vm& vm, ItemFormat format, u8* bytes, Value value) {
 }
 
 FN Value buffer_argument(Vm& vm, Value argument) {
-  if (is_bytes_like(plain(vm, argument))) return flatten(vm, plain(vm, argument));
+  if (is_bytes_like(unwrap_subclass(vm, argument))) return flatten(vm, unwrap_subclass(vm, argument));
   if (TRY(exports_buffer(vm, argument)).as_bool()) return convert_argument(vm, argument, Conversion::Bytes);
   return raise_error(vm, Type::TypeError, "a bytes-like object is required, not '%t'", argument);
 }

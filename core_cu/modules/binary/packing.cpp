@@ -46,7 +46,7 @@ struct Layout {
   }
 
   FN Value read(Vm& vm, Value format) {
-    if (format = plain(vm, format); !format.is(Kind::Str) && !format.is(Kind::Bytes)) {
+    if (format = unwrap_subclass(vm, format); !format.is(Kind::Str) && !format.is(Kind::Bytes)) {
       return raise_error(vm, Type::TypeError, "Struct() argument 1 must be a str or bytes object, not %t", format);
     }
     text = text_of(vm, format);
@@ -81,10 +81,10 @@ static FN Value pack_item(Vm& vm, ItemFormat item, u8* bytes, Value value) {
   if (outcome.is_none()) return outcome;
   if (item.code == 'c') return fail(vm, "char format requires a bytes object of length 1");
   if (outcome.is_empty()) return fail(vm, "required argument is not %z", item.is_float() ? "a float" : "an integer");
-  u64 most = ~u64(0) >> (64 - 8 * item.size + item.is_signed());
-  if (i64(most) < 0) return fail(vm, "'%c' format requires 0 <= number <= 18446744073709551615", u32(item.code));
-  return fail(vm, "'%c' format requires %d <= number <= %d", u32(item.code), item.is_signed() ? i64(~most) : 0,
-              i64(most));
+  u64 max_value = ~u64(0) >> (64 - 8 * item.size + item.is_signed());
+  if (i64(max_value) < 0) return fail(vm, "'%c' format requires 0 <= number <= 18446744073709551615", u32(item.code));
+  return fail(vm, "'%c' format requires %d <= number <= %d", u32(item.code), item.is_signed() ? i64(~max_value) : 0,
+              i64(max_value));
 }
 
 static FN Value pack(Vm& vm, Args args) {
@@ -100,7 +100,7 @@ static FN Value pack(Vm& vm, Args args) {
     u8* bytes = packed->data() + layout.offset;
     NO_UNROLL
     for (u64 left = layout.values(); left; left--, taken++, bytes += layout.item.size) {
-      CHECK(layout.is_string() ? pack_string(vm, layout, bytes, plain(vm, args[taken]))
+      CHECK(layout.is_string() ? pack_string(vm, layout, bytes, unwrap_subclass(vm, args[taken]))
                                : pack_item(vm, layout.item, bytes, args[taken]));
     }
   }
@@ -134,7 +134,7 @@ static FN Value unpack(Vm& vm, Args args) {
 // It defers for an offset that does not fit, so that the Python body raises the error. It also defers for other kinds
 // of buffer, of which the body reads a part without copying the rest.
 static FN Value unpack_from(Vm& vm, Args args) {
-  if (!is_bytes_like(plain(vm, args[1]))) return defer();
+  if (!is_bytes_like(unwrap_subclass(vm, args[1]))) return defer();
   Layout layout;
   CHECK(layout.read(vm, args[0]));
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[1])));

@@ -6,7 +6,7 @@
 namespace snek {
 
 static FN Value name_argument(Vm& vm, Value argument) {
-  Value name = plain(vm, argument);
+  Value name = unwrap_subclass(vm, argument);
   if (!name.is(Kind::Str)) return raise_error(vm, Type::TypeError, "attribute name must be string, not '%t'", argument);
   return intern(vm, name);
 }

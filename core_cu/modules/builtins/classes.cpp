@@ -103,7 +103,7 @@ static FN Value new_object(Vm& vm, Args args) {
 }
 
 static FN Value wrap(Vm& vm, Args args) {
-  Value cls = TRY(class_argument(vm, args[0])), payload = plain(vm, args[1]);
+  Value cls = TRY(class_argument(vm, args[0])), payload = unwrap_subclass(vm, args[1]);
   if (class_of(vm, payload) == cls) return payload;
   bool fits = payload.is(Kind::Generator) || is_subclass(vm, cls, class_of(vm, payload));
   if (!(view<Class>(vm, cls)->flags & Class::HAS_PAYLOAD) || payload.is(Kind::Instance) || !fits) {
@@ -112,7 +112,7 @@ static FN Value wrap(Vm& vm, Args args) {
   return watch_if_finalized(vm, TRY(new_instance(vm, cls, payload)));
 }
 
-static FN Value payload(Vm& vm, Args args) { return plain(vm, args[0]); }
+static FN Value payload(Vm& vm, Args args) { return unwrap_subclass(vm, args[0]); }
 
 static FN Value attribute_dict(Vm& vm, Args args) {
   if (!args[0].is(Kind::Instance) || !(view<Class>(vm, class_of(vm, args[0]))->flags & Class::HAS_DICT)) {

@@ -23,7 +23,7 @@ static FN Value compile_compactly(Vm& vm, Args args) {
 
 // Returns the value of a running total. A sum of floats is compensated, as in CPython, so its running total is an Array
 // of the sum and its rounding error.
-static FN Value settle_sum(Vm& vm, Args args) {
+static FN Value sum_total(Vm& vm, Args args) {
   if (!args[0].is(Kind::Array)) return args[0];
   const Value* parts = view<Array>(vm, args[0])->items();
   double error = float_of(vm, parts[1]);
@@ -56,6 +56,6 @@ static FN Value add_to_sum(Vm& vm, Args args) {
 }
 
 NATIVE_TABLE(compiling, {"compile_text", compile_text, 4, 4}, {"compile_compactly", compile_compactly, 4, 4},
-             {"add_to_sum", add_to_sum, 2, 2}, {"settle_sum", settle_sum, 1, 1});
+             {"add_to_sum", add_to_sum, 2, 2}, {"sum_total", sum_total, 1, 1});
 
 }  // namespace snek

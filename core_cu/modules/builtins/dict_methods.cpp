@@ -65,7 +65,7 @@ static FN Value pop_entry(Vm& vm, Value dict, bool last) {
 static FN Value popitem(Vm& vm, Args args) { return pop_entry(vm, args[0], true); }
 
 static FN Value pop_oldest(Vm& vm, Args args) {
-  Value dict = plain(vm, args[0]);
+  Value dict = unwrap_subclass(vm, args[0]);
   return dict.is(Kind::Dict) ? pop_entry(vm, dict, false) : defer();
 }
 

@@ -24,7 +24,7 @@ static FN Value hash_of_hashes(Vm& vm, Args args) {
 
 // keys_with_hash(dict or set, hash)
 static FN Value keys_with_hash(Vm& vm, Args args) {
-  Value container = plain(vm, args[0]);
+  Value container = unwrap_subclass(vm, args[0]);
   if (!is_set(container) && !container.is(Kind::Dict)) return defer();
   i64 hash = hash_word(vm, args[1]);
   if (const Overlay* overlay = overlay_of(vm, container)) return overlaid_keys_with_hash(vm, overlay, hash);
@@ -46,7 +46,7 @@ static FN Value keys_with_hash(Vm& vm, Args args) {
 static INLINE Key given_key(const Vm& vm, Args args) { return {args[1], hash_word(vm, args[2])}; }
 
 static FN Value get_identical(Vm& vm, Args args) {
-  Value container = plain(vm, args[0]);
+  Value container = unwrap_subclass(vm, args[0]);
   Key key = given_key(vm, args);
   if (is_set(container)) return set_find(vm, container, key, Match::Identical).as_int() < 0 ? args[3] : boolean(true);
   if (!container.is(Kind::Dict)) return defer();
@@ -55,14 +55,14 @@ static FN Value get_identical(Vm& vm, Args args) {
 }
 
 static FN Value store_identical(Vm& vm, Args args) {
-  Value container = plain(vm, args[0]);
+  Value container = unwrap_subclass(vm, args[0]);
   Key key = given_key(vm, args);
   if (container.is(Kind::Set)) return set_insert(vm, container, key, Match::Identical);
   return container.is(Kind::Dict) ? dict_store(vm, container, key, args[3], Match::Identical) : defer();
 }
 
 static FN Value pop_identical(Vm& vm, Args args) {
-  Value container = plain(vm, args[0]);
+  Value container = unwrap_subclass(vm, args[0]);
   Key key = given_key(vm, args);
   if (container.is(Kind::Set)) {
     return TRY(set_discard(vm, container, key, Match::Identical)).as_bool() ? boolean(true) : args[3];

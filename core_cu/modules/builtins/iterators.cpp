@@ -57,13 +57,13 @@ static FN Value construct_zip(Vm& vm, Args args) {
 static FN Value construct_reversed(Vm& vm, Args args) { return make_reversed(vm, args[0]); }
 
 static FN Value count_left(Vm& vm, Args args) {
-  Value iterator = plain(vm, args[0]);
+  Value iterator = unwrap_subclass(vm, args[0]);
   bool is_simple = iterator.is(Kind::Iterator) && view<Iterator>(vm, iterator)->variant < u32(IteratorVariant::Zip);
   return is_simple ? items_left(vm, iterator) : not_implemented();
 }
 
 static FN Value iterator_parts(Vm& vm, Args args) {
-  Value iterator = plain(vm, args[0]);
+  Value iterator = unwrap_subclass(vm, args[0]);
   return iterator.is(Kind::Iterator) ? take_apart(vm, iterator) : none();
 }
 

@@ -1,7 +1,7 @@
 // The constructors and methods of int, bool and float, and the builtin functions of numbers. Their Python bodies are
 // in patches/prelude/numbers.py.
 #include "modules/math.h"
-#include "modules/text/quick_text.h"
+#include "modules/text/fast_text.h"
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/sequence.h"
@@ -172,7 +172,7 @@ static FN Value int_bit_count(Vm& vm, Args args) {
 
 // Whether the byte order is "big".
 static FN Value byte_order(Vm& vm, Value argument, const char* function) {
-  Value order = plain(vm, argument);
+  Value order = unwrap_subclass(vm, argument);
   if (!order.is(Kind::Str)) {
     return raise_error(vm, Type::TypeError, "%z() argument 'byteorder' must be str, not %t", function, argument);
   }
@@ -262,7 +262,7 @@ static FN Value round_up(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(numbers,
-  {"int", fast_path_or<quick_int, construct_int>, 0, 2},
+  {"int", fast_path_or<fast_int, construct_int>, 0, 2},
   {"float", construct_float, 0, 1},
   {"complex", construct_complex, 0, 2},
   {"bool", construct_bool, 0, 1},

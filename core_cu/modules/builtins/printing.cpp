@@ -31,7 +31,7 @@ static FN Value append_output(Vm& vm, Value str, bool is_error) {
 // Takes a piece in either form.
 static FN Value write_output(Vm& vm, Args args) {
   bool is_error = args[0].is(Kind::Tuple) && tuple_items(vm, args[0]).length == 1;
-  Value str = plain(vm, is_error ? tuple_items(vm, args[0])[0] : args[0]);
+  Value str = unwrap_subclass(vm, is_error ? tuple_items(vm, args[0])[0] : args[0]);
   if (!str.is(Kind::Str)) return raise_error(vm, Type::TypeError, "write() argument must be str, not %t", str);
   CHECK(append_output(vm, str, is_error));
   return small_int(text_of(vm, str).length);

@@ -14,7 +14,7 @@ namespace snek {
 // special method.
 #define SELF                                                                                       \
   ({                                                                                               \
-    Value self_ = plain(vm, args[0]);                                                              \
+    Value self_ = unwrap_subclass(vm, args[0]);                                                    \
     if (self_.is(Kind::Instance))                                                                  \
       return raise_error(vm, Type::TypeError, "descriptor doesn't apply to a '%t' object", self_); \
     self_;                                                                                         \
@@ -72,7 +72,7 @@ static FN Value protocol_str(Vm& vm, Args args) {
 }
 
 static FN Value protocol_format(Vm& vm, Args args) {
-  Value self = SELF, spec = plain(vm, args[1]);
+  Value self = SELF, spec = unwrap_subclass(vm, args[1]);
   if (!spec.is(Kind::Str)) return raise_error(vm, Type::TypeError, "__format__() argument must be str, not %t", spec);
   if (self != args[0] && text_of(vm, spec).length == 0) return tail_call(vm, vm.type(Type::Str), args[0]);
   TextBuilder out(vm);
@@ -91,7 +91,7 @@ INLINE bool yields_to(Value self, Value other) {
 }
 
 static FN Value comparison_method(Vm& vm, Args args, Comparison comparison) {
-  Value self = SELF, other = plain(vm, args[1]);
+  Value self = SELF, other = unwrap_subclass(vm, args[1]);
   if (other.is(Kind::Class) || yields_to(self, other)) return not_implemented();
   bool is_view = self.is(Kind::DictKeys) || self.is(Kind::DictItems);
   return other.is(Kind::Instance) && !is_view ? not_implemented() : compare(vm, comparison, self, other, true);
@@ -100,7 +100,7 @@ static FN Value comparison_method(Vm& vm, Args args, Comparison comparison) {
 enum class Form : u8 { Forward, Reflected, InPlace };
 
 static FN Value binary_method(Vm& vm, Args args, BinaryOp op, Form form) {
-  Value self = SELF, other = plain(vm, args[1]);
+  Value self = SELF, other = unwrap_subclass(vm, args[1]);
   if (yields_to(self, other)) return not_implemented();
   if (op == BinaryOp::Multiply && is_string(self) && other.is(Kind::Instance) && form != Form::InPlace) return defer();
   if (form == Form::Reflected)

@@ -46,7 +46,7 @@ static INLINE Value extreme(Vm& vm, Args args, bool greatest) {
 
 // The fast path for a short private list or dict whose items are all small ints, or all tagged floats.
 template <bool GREATEST>
-INLINE Value quick_extreme_of(Vm& vm, Args args) {
+INLINE Value fast_extreme_of(Vm& vm, Args args) {
   constexpr u32 LONGEST = 256;
   Value container = args[0], best = empty();
   if (container.is_private(Kind::Instance)) {
@@ -136,8 +136,8 @@ static FN Value all(Vm& vm, Args args) { return has_item_of_truth(vm, args[0], f
 // clang-format off
 NATIVE_TABLE(reductions,
   {"len", len, 1, 1},
-  {"min", fast_path_or<quick_extreme_of<false>, least>, 1, MANY},
-  {"max", fast_path_or<quick_extreme_of<true>, greatest>, 1, MANY},
+  {"min", fast_path_or<fast_extreme_of<false>, least>, 1, MANY},
+  {"max", fast_path_or<fast_extreme_of<true>, greatest>, 1, MANY},
   {"sum", sum, 1, 2},
   {"any", any, 1, 1},
   {"all", all, 1, 1});

@@ -146,7 +146,7 @@ FN Value Writer::next_item(Level& level, u32 depth) {
   CHECK(charge(vm, 2 + (item_separator.length + key_separator.length) / 8));
   if (level.written++) out.put(item_separator);
   if (!indent.is_none()) CHECK(start_line(depth));
-  if (is_dict) CHECK(write_key(plain(vm, key)));
+  if (is_dict) CHECK(write_key(unwrap_subclass(vm, key)));
   return item;
 }
 
@@ -155,7 +155,7 @@ FN Value Writer::write(Value value) {
   ScratchStack<Level> levels = {local, 0, 4};
   while (!out.failed()) {
     // A subclass of list or dict may iterate in its own way.
-    if (Value inner = plain(vm, value); !inner.is(Kind::List) && !inner.is(Kind::Dict)) value = inner;
+    if (Value inner = unwrap_subclass(vm, value); !inner.is(Kind::List) && !inner.is(Kind::Dict)) value = inner;
     CHECK(value.is(Kind::List) || value.is(Kind::Tuple) || value.is(Kind::Dict) ? open(levels, value)
                                                                                 : write_leaf(value));
     while (levels.count && (value = TRY(next_item(levels.last(), levels.count))).is_empty()) levels.count--;

@@ -358,11 +358,11 @@ INLINE Value ready_exact_state(Vm& vm, Value self) {
   return own<RandomState>(vm, buffer)->exact ? buffer : defer();
 }
 
-INLINE Value quick_fraction(Vm& vm, Args args) {
+INLINE Value fast_fraction(Vm& vm, Args args) {
   return tag_float(Drawing(vm, TRY(ready_state(vm, args[0]))).next_fraction<false>());
 }
 
-INLINE Value quick_uniform(Vm& vm, Args args) {
+INLINE Value fast_uniform(Vm& vm, Args args) {
   double low, high;
   if (!read_real(args[1], low) || !read_real(args[2], high)) return defer();
   Drawing twister(vm, TRY(ready_exact_state(vm, args[0])));
@@ -374,26 +374,26 @@ INLINE Value quick_uniform(Vm& vm, Args args) {
   return reference_to(vm, box, Kind::BoxedFloat);
 }
 
-INLINE Value quick_below(Vm& vm, Value self, i64 count) {
+INLINE Value fast_below(Vm& vm, Value self, i64 count) {
   if (u64(count) - 1 >= ~u32(0)) return defer();
-  return small_int(Drawing(vm, TRY(ready_exact_state(vm, self))).next_below_quickly(u32(count)));
+  return small_int(Drawing(vm, TRY(ready_exact_state(vm, self))).next_below_fast(u32(count)));
 }
 
 template <bool INCLUSIVE>
-INLINE Value quick_range(Vm& vm, Args args) {
+INLINE Value fast_range(Vm& vm, Args args) {
   Value start = args.count > 2 ? args[1] : small_int(0), stop = args[args.count - 1];
   if (args.count > 3 || !start.is_int() || !stop.is_int()) return defer();
-  Value drawn = TRY(quick_below(vm, args[0], i64(u64(stop.as_int() - start.as_int()) + INCLUSIVE)));
+  Value drawn = TRY(fast_below(vm, args[0], i64(u64(stop.as_int() - start.as_int()) + INCLUSIVE)));
   return {start.bits + drawn.bits};
 }
 
-INLINE Value quick_choice(Vm& vm, Args args) {
+INLINE Value fast_choice(Vm& vm, Args args) {
   Value source = args[1];
   bool is_list = source.is(Kind::List) && (source.is_private() || !may_have_copy(vm, source));
   if (!is_list && !source.is(Kind::Tuple)) return defer();
   const Tuple* items = view<Tuple>(vm, is_list ? view<List>(vm, source)->storage : source);
   return items
-      ->items()[TRY(quick_below(vm, args[0], is_list ? view<List>(vm, source)->length : items->length())).as_int()];
+      ->items()[TRY(fast_below(vm, args[0], is_list ? view<List>(vm, source)->length : items->length())).as_int()];
 }
 
 // clang-format off
@@ -406,13 +406,13 @@ NATIVE_TABLE(random,
   {"_random.save", save, 1, 1},
   {"_random.restore", restore, 2, 2},
   {"_random.exchange_spare", exchange_spare, 2, 2},
-  {"_random.random", fast_path_or<quick_fraction, random_fraction>, 1, 1},
+  {"_random.random", fast_path_or<fast_fraction, random_fraction>, 1, 1},
   {"_random.getrandbits", random_bits, 2, 2},
-  {"_random.randrange", fast_path_or<quick_range<false>, random_range>, 2, 4},
-  {"_random.randint", fast_path_or<quick_range<true>, random_int>, 3, 3},
-  {"_random.choice", fast_path_or<quick_choice, choice>, 2, 2},
+  {"_random.randrange", fast_path_or<fast_range<false>, random_range>, 2, 4},
+  {"_random.randint", fast_path_or<fast_range<true>, random_int>, 3, 3},
+  {"_random.choice", fast_path_or<fast_choice, choice>, 2, 2},
   {"_random.shuffle", shuffle, 2, 2},
-  {"_random.uniform", fast_path_or<quick_uniform, uniform>, 3, 3},
+  {"_random.uniform", fast_path_or<fast_uniform, uniform>, 3, 3},
   {"_random.gauss", gauss, 1, 3});
 // clang-format on
 

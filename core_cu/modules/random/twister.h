@@ -38,7 +38,7 @@ struct Twister {
   }
 
   // The same with no call, for a limit of 32 bits.
-  INLINE u32 next_below_quickly(u32 limit) {
+  INLINE u32 next_below_fast(u32 limit) {
     u32 drawn;
     NO_UNROLL
     do drawn = next<false>() >> (leading_zeros(limit) - 32);

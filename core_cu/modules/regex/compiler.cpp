@@ -9,11 +9,11 @@ namespace snek::regex {
 
 // How many characters a part of the pattern can match.
 struct Width {
-  u32 least, most;
+  u32 min, max;
 };
 
 INLINE u32 saturated(u64 number) { return u32(smaller(number, u64(UNBOUNDED))); }
-constexpr u32 STILL_OPEN = UNBOUNDED;  // as Width::least, with a `most` of 0
+constexpr u32 STILL_OPEN = UNBOUNDED;  // as Width::min, with a `max` of 0
 
 enum class Bracket : u8 { Plain, Capture, Atomic, Ahead, Behind, Condition };
 
@@ -63,7 +63,7 @@ struct Compiler : Reader {
   FN Value read_set();
   FN Value read_escape();
   FN Value make_atomic();
-  FN Value repeat(u32 position, u32 fewest, u32 most);
+  FN Value repeat(u32 position, u32 min_count, u32 max_count);
   FN Value read_braces();
   FN Value open_group(Bracket bracket, u32 position, bool negated = false);
   FN Value group_named(Value name, u32 position);
@@ -90,7 +90,7 @@ FN Value Compiler::insert(u32 place, Op op, i32 operand, u32 slot) {
 
 FN void Compiler::begin_atom(Atom kind, Width width) {
   Width& branch = open.last().branch;
-  branch = {saturated(u64(branch.least) + atom_width.least), saturated(u64(branch.most) + atom_width.most)};
+  branch = {saturated(u64(branch.min) + atom_width.min), saturated(u64(branch.max) + atom_width.max)};
   atom = kind, atom_start = steps.count, atom_width = width;
 }
 
@@ -115,7 +115,7 @@ FN Value Compiler::emit_character(u32 character) {
 }
 
 FN Value Compiler::emit_reference(i64 group, u32 position) {
-  if (groups[u32(group)].least > groups[u32(group)].most) return fail(position, "cannot refer to an open group");
+  if (groups[u32(group)].min > groups[u32(group)].max) return fail(position, "cannot refer to an open group");
   begin_atom(Atom::Repeatable, groups[u32(group)]);
   return emit(Op::Reference, i32(folding()), u32(group));
 }
@@ -153,7 +153,7 @@ FN Value Compiler::read_escape() {
   if (take('A') || take('Z')) return emit_anchor(letter == 'A' ? Op::TextStart : Op::TextEnd);
   if (take('b') || take('B')) {
     CHECK(emit_anchor(Op::Boundary));
-    steps.last().fewest = letter == 'B';
+    steps.last().min_count = letter == 'B';
     return none();
   }
   if (is_category(letter)) {
@@ -174,11 +174,11 @@ FN Value Compiler::make_atomic() {
   return emit(Op::Commit, false, slot);
 }
 
-FN Value Compiler::repeat(u32 position, u32 fewest, u32 most) {
+FN Value Compiler::repeat(u32 position, u32 min_count, u32 max_count) {
   if (atom != Atom::Repeatable) return fail(position, atom == Atom::Repeated ? "multiple repeat" : "nothing to repeat");
   bool lazy = take('?'), possessive = !lazy && take('+');
   atom = Atom::Repeated;
-  atom_width = {saturated(u64(atom_width.least) * fewest), saturated(u64(atom_width.most) * most)};
+  atom_width = {saturated(u64(atom_width.min) * min_count), saturated(u64(atom_width.max) * max_count)};
   if (steps.count == atom_start + 1 && steps.last().op() <= Op::Set) {
     Step& run = steps.last();
     if (run.op() == Op::Character) {
@@ -186,18 +186,18 @@ FN Value Compiler::repeat(u32 position, u32 fewest, u32 most) {
       CHECK(sets.add_range(vm, run.operand, run.operand));
       run.operand = sets.close(false);
     }
-    run = {u32(lazy ? Op::LazyRun : possessive ? Op::PossessiveRun : Op::GreedyRun), run.operand, fewest, most};
+    run = {u32(lazy ? Op::LazyRun : possessive ? Op::PossessiveRun : Op::GreedyRun), run.operand, min_count, max_count};
     return none();
   }
   if (possessive) CHECK(make_atomic());
   i32 length = i32(steps.count - atom_start);
-  if (fewest == 0 && most == 1 && !lazy) {
+  if (min_count == 0 && max_count == 1 && !lazy) {
     CHECK(insert(atom_start, Op::Split, length + 1));
   } else {
     u32 slot = new_slot();
     CHECK(insert(atom_start, Op::LoopStart, length + 1, slot));
     CHECK(emit(lazy ? Op::LazyLoop : Op::GreedyLoop, -length, slot));
-    steps.last().fewest = fewest, steps.last().most = most;
+    steps.last().min_count = min_count, steps.last().max_count = max_count;
   }
   return possessive ? make_atomic() : none();
 }
@@ -205,16 +205,16 @@ FN Value Compiler::repeat(u32 position, u32 fewest, u32 most) {
 // A brace that does not begin a repeat count is a literal character.
 FN Value Compiler::read_braces() {
   u32 start = at;
-  i64 fewest = read_number(10, UNBOUNDED), most = fewest;
-  if (take(',')) most = is_digit(peek()) ? read_number(10, UNBOUNDED) : -1;
+  i64 min_count = read_number(10, UNBOUNDED), max_count = min_count;
+  if (take(',')) max_count = is_digit(peek()) ? read_number(10, UNBOUNDED) : -1;
   if (at == start || !take('}')) {
     at = start;
     return emit_character('{');
   }
-  if (larger(fewest, most) >= UNBOUNDED)
+  if (larger(min_count, max_count) >= UNBOUNDED)
     return raise_error(vm, Type::OverflowError, "the repetition number is too large");
-  if (u64(most) < u64(fewest)) return fail(start, "min repeat greater than max repeat");
-  return repeat(start - 1, u32(fewest), u32(most));
+  if (u64(max_count) < u64(min_count)) return fail(start, "min repeat greater than max repeat");
+  return repeat(start - 1, u32(min_count), u32(max_count));
 }
 
 FN Value Compiler::open_group(Bracket bracket, u32 position, bool negated) {
@@ -335,7 +335,7 @@ FN Value Compiler::read_group() {
 FN void Compiler::end_branch() {
   begin_atom(Atom::None, {0, 0});
   OpenGroup& group = open.last();
-  group.earlier = {smaller(group.earlier.least, group.branch.least), larger(group.earlier.most, group.branch.most)};
+  group.earlier = {smaller(group.earlier.min, group.branch.min), larger(group.earlier.max, group.branch.max)};
   group.branch = {0, 0};
 }
 
@@ -369,11 +369,11 @@ FN Value Compiler::close_group() {
     case Bracket::Capture: groups[group.number] = atom_width; return emit(Op::Save, 0, 2 * group.number + 1);
     case Bracket::Atomic: return emit(Op::Commit, false, group.number);
     case Bracket::Condition:
-      if (!group.last_exit) steps[group.start].operand = i32(steps.count - group.start), atom_width.least = 0;
+      if (!group.last_exit) steps[group.start].operand = i32(steps.count - group.start), atom_width.min = 0;
       return none();
     case Bracket::Behind:
-      if (atom_width.least != atom_width.most) return fail(END, "look-behind requires fixed-width pattern");
-      steps[group.start + 1 + group.negated].operand = i32(atom_width.least);
+      if (atom_width.min != atom_width.max) return fail(END, "look-behind requires fixed-width pattern");
+      steps[group.start + 1 + group.negated].operand = i32(atom_width.min);
       break;
     case Bracket::Ahead: break;
   }
@@ -416,7 +416,7 @@ FN Value Compiler::finish() {
   CHECK(emit(Op::Accept));
   u64 step_words = u64(steps.count) * WORDS_OF<Step>;
   Program* program = NEED(allocate<Program>(vm, Kind::Buffer, step_words + sets.words.count));
-  program->signature = Program::SIGNATURE, program->for_bytes = for_bytes, program->shortest = atom_width.least;
+  program->signature = Program::SIGNATURE, program->for_bytes = for_bytes, program->shortest = atom_width.min;
   program->step_count = steps.count, program->group_count = groups.count, program->slot_count = slot_count;
   copy_words(program->steps(), steps.items, step_words);
   copy_words(program->steps() + steps.count, sets.words.items, sets.words.count);

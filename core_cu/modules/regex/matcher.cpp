@@ -35,7 +35,7 @@ FN bool Matcher::holds(const Step& assertion, u32 position) const {
     case Op::LineEnd: return after == '\n';
     default:
       bool boundary = is_word(before, assertion.operand) != is_word(after, assertion.operand);
-      return text.length && boundary != bool(assertion.fewest);
+      return text.length && boundary != bool(assertion.min_count);
   }
 }
 
@@ -128,8 +128,8 @@ advance:
       case Op::GreedyRun:
       case Op::LazyRun:
       case Op::PossessiveRun: {
-        u32 least = position + step.fewest, limit = position + smaller(step.most, subject.length - position);
-        if (step.fewest > subject.length - position) goto retreat;
+        u32 least = position + step.min_count, limit = position + smaller(step.max_count, subject.length - position);
+        if (step.min_count > subject.length - position) goto retreat;
         u32 end = end_of_run(set_of(sets, step), subject, position, step.op() == Op::LazyRun ? least : limit);
         work += end - position;
         if (end < least) goto retreat;
@@ -145,7 +145,7 @@ advance:
         if (!depth) continue;
         break;
       case Op::Split:
-        if (step.fewest && (position == subject.length || subject[position] != step.fewest - 1)) {
+        if (step.min_count && (position == subject.length || subject[position] != step.min_count - 1)) {
           index += step.operand;
           continue;
         }
@@ -163,8 +163,8 @@ advance:
       case Op::GreedyLoop:
       case Op::LazyLoop: {
         i32* loop = slots + step.slot();
-        bool required = u32(loop[0]) < step.fewest;
-        if (!required && (u32(loop[0]) >= step.most || loop[1] == i32(position))) {
+        bool required = u32(loop[0]) < step.min_count;
+        if (!required && (u32(loop[0]) >= step.max_count || loop[1] == i32(position))) {
           index++;
           continue;
         }

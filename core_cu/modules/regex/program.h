@@ -11,14 +11,14 @@ enum Flag : u32 { IGNORECASE = 2, LOCALE = 4, MULTILINE = 8, DOTALL = 16, UNICOD
 enum class Op : u8 {
   Character,      // `operand` itself
   Set,            // a member of the set at `operand`
-  GreedyRun,      // from `fewest` to `most` members of it
+  GreedyRun,      // from `min_count` to `max_count` members of it
   LazyRun,        //
   PossessiveRun,  //
   Save,           // notes the position as end `slot` of the groups' spans
-  Split,          // tries the next step, and jumps if that fails; `fewest` is 0, or 1 + the character it needs
+  Split,          // tries the next step, and jumps if that fails; `min_count` is 0, or 1 + the character it needs
   Jump,           // by `operand` steps
   LoopStart,      // clears the counter in `slot`, and jumps to the loop's end
-  GreedyLoop,     // jumps back, so that the body runs from `fewest` to `most` times
+  GreedyLoop,     // jumps back, so that the body runs from `min_count` to `max_count` times
   LazyLoop,       //
   Mark,           // notes the position and the open choices in `slot`
   Commit,         // drops the choices since the Mark; if `operand`, also returns to its position
@@ -31,14 +31,14 @@ enum class Op : u8 {
   TextEnd,
   LastLineEnd,
   LineEnd,
-  Boundary,  // by Unicode's words if `operand`; inverted if `fewest`
+  Boundary,  // by Unicode's words if `operand`; inverted if `min_count`
   Accept,
 };
 
 struct alignas(8) Step {
   u32 head;
   i32 operand;
-  u32 fewest, most;
+  u32 min_count, max_count;
 
   INLINE Op op() const { return Op(head & 255); }
   INLINE u32 slot() const { return head >> 8; }

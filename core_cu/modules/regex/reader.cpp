@@ -46,10 +46,10 @@ FN Value Reader::check_group_name(Value name, u32 position) {
   return name;
 }
 
-FN i64 Reader::read_number(u32 base, u32 most) {
+FN i64 Reader::read_number(u32 base, u32 max_digits) {
   i64 number = 0;
   NO_UNROLL
-  for (; most && peek() < 128 && digit_value(peek()) < base; most--) {
+  for (; max_digits && peek() < 128 && digit_value(peek()) < base; max_digits--) {
     number = smaller(number * base + digit_value(next()), i64(1) << 56);
   }
   return number;

@@ -28,8 +28,8 @@ struct Reader {
   FN Value read_name(u32 terminator, const char* what);
   FN Value check_group_name(Value name, u32 position);
 
-  // Reads at most `most` digits, and clamps the number to a small int.
-  FN i64 read_number(u32 base, u32 most);
+  // Reads at most `max_digits` digits, and clamps the number to a small int.
+  FN i64 read_number(u32 base, u32 max_digits);
 
   // These start after the backslash. The first gives Empty unless the escape is octal or stands for a control
   // character.

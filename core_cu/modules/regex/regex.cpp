@@ -47,7 +47,7 @@ static FN Value refuse_receiver(Vm& vm, Value self) {
   })
 
 static FN Value subject_argument(Vm& vm, Value argument, bool for_bytes) {
-  Value subject = plain(vm, argument);
+  Value subject = unwrap_subclass(vm, argument);
   if (for_bytes ? is_bytes_like(subject) : subject.is(Kind::Str)) return subject;
   if (is_string(subject)) {
     return raise_error(vm, Type::TypeError, "cannot use a %z pattern on a %z object", for_bytes ? "bytes" : "string",
@@ -81,7 +81,7 @@ struct Scan : Matcher {
 };
 
 // A bytearray may have shrunk since it was matched.
-static FN Value excerpt(Vm& vm, Value subject, i32 start, i32 stop, Value otherwise) {
+static FN Value substring(Vm& vm, Value subject, i32 start, i32 stop, Value otherwise) {
   if (start < 0 || stop < start) return otherwise;
   Text text = any_text_of(vm, subject);
   if (u32(stop - start) == text.length && !start && !subject.is(Kind::ByteArray)) return subject;
@@ -91,11 +91,11 @@ static FN Value excerpt(Vm& vm, Value subject, i32 start, i32 stop, Value otherw
 }
 
 // A Tuple of every group but the whole match.
-static FN Value excerpts(Vm& vm, Value subject, const i32* ends, u32 group_count, Value otherwise) {
+static FN Value group_substrings(Vm& vm, Value subject, const i32* ends, u32 group_count, Value otherwise) {
   Value tuple = TRY(allocate_sequence(vm, Kind::Tuple, group_count - 1));
   NO_UNROLL
   for (u32 group = 1; group < group_count; group++) {
-    fresh_items(vm, tuple)[group - 1] = TRY(excerpt(vm, subject, ends[2 * group], ends[2 * group + 1], otherwise));
+    fresh_items(vm, tuple)[group - 1] = TRY(substring(vm, subject, ends[2 * group], ends[2 * group + 1], otherwise));
   }
   return tuple;
 }
@@ -141,13 +141,13 @@ static FN Value following(Vm& vm, Args args) {
 static FN Value findall(Vm& vm, Args args) {
   Scan scan;
   CHECK(scan.begin(vm, args[0], args[1], args.from(2)));
-  Value list = TRY(new_list(vm)), nothing = TRY(excerpt(vm, scan.subject, 0, 0, none()));
+  Value list = TRY(new_list(vm)), nothing = TRY(substring(vm, scan.subject, 0, 0, none()));
   u32 count = scan.program->group_count;
   for (bool is_first = true; TRY(scan.find_next(vm, scan.from, is_first)).as_bool(); is_first = false) {
     const i32* last = scan.spans + 2 * (count - 1);
     CHECK(list_append(vm, list,
-                      TRY(count > 2 ? excerpts(vm, scan.subject, scan.spans, count, nothing)
-                                    : excerpt(vm, scan.subject, last[0], last[1], nothing))));
+                      TRY(count > 2 ? group_substrings(vm, scan.subject, scan.spans, count, nothing)
+                                    : substring(vm, scan.subject, last[0], last[1], nothing))));
   }
   return list;
 }
@@ -168,10 +168,10 @@ static FN Value split(Vm& vm, Args args) {
     NO_UNROLL
     for (u32 group = 0; group < scan.program->group_count; group++) {
       i32 start = group ? scan.spans[2 * group] : done, stop = scan.spans[group ? 2 * group + 1 : 0];
-      CHECK(list_append(vm, list, TRY(excerpt(vm, scan.subject, start, stop, none()))));
+      CHECK(list_append(vm, list, TRY(substring(vm, scan.subject, start, stop, none()))));
     }
   }
-  CHECK(list_append(vm, list, TRY(excerpt(vm, scan.subject, done, i32(scan.text.length), none()))));
+  CHECK(list_append(vm, list, TRY(substring(vm, scan.subject, done, i32(scan.text.length), none()))));
   return list;
 }
 
@@ -241,7 +241,7 @@ static FN Value template_problem(Vm& vm, Args args) {
 }
 
 static FN Value matched_string(Vm& vm, const Value* match) {
-  Value string = plain(vm, match[MATCH_STRING]);
+  Value string = unwrap_subclass(vm, match[MATCH_STRING]);
   return LIKELY(is_string(string)) ? string : refuse_receiver(vm, string);
 }
 
@@ -262,7 +262,7 @@ static FN Value expand(Vm& vm, Args args) {
 
 // The number of the group that a number or name stands for.
 static FN Value group_number(Vm& vm, const Value* match, Value key) {
-  Value number = plain(vm, key);
+  Value number = unwrap_subclass(vm, key);
   if (number.is(Kind::Str)) {
     Value names = SLOTS_OF(match[MATCH_PATTERN], Program)[PATTERN_NAMES];
     number = dict_get_name(vm, TRY(kind_argument(vm, names, Kind::Dict)), number);
@@ -275,7 +275,7 @@ static FN Value group_number(Vm& vm, const Value* match, Value key) {
 
 static FN Value one_group(Vm& vm, const Value* match, Value key) {
   const i32* span = view<Spans>(vm, match[MATCH_SPANS])->ends() + 2 * TRY(group_number(vm, match, key)).as_int();
-  return excerpt(vm, TRY(matched_string(vm, match)), span[0], span[1], none());
+  return substring(vm, TRY(matched_string(vm, match)), span[0], span[1], none());
 }
 
 static FN Value group(Vm& vm, Args args) {
@@ -290,7 +290,7 @@ static FN Value group(Vm& vm, Args args) {
 static FN Value groups(Vm& vm, Args args) {
   const Value* slots = SLOTS_OF(args[0], Spans);
   const Spans* spans = view<Spans>(vm, slots[MATCH_SPANS]);
-  return excerpts(vm, TRY(matched_string(vm, slots)), spans->ends(), spans->group_count, args.get(1, none()));
+  return group_substrings(vm, TRY(matched_string(vm, slots)), spans->ends(), spans->group_count, args.get(1, none()));
 }
 
 // The start (0), the end (1), or both (2).

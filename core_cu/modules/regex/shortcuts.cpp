@@ -6,12 +6,12 @@ namespace snek::regex {
 // Collects the narrow characters with which the steps from `start` on can begin. Returns false if any character might
 // match, because the steps may match nothing or the search gave up. `wide` is set if a wider character might match.
 static FN bool find_first(const Program* program, u32 start, Bitmap& first, bool& wide) {
-  constexpr u32 MOST_VISITS = 200, MOST_PENDING = 16;
-  u32 pending[MOST_PENDING] = {start}, count = 1;
+  constexpr u32 MAX_VISITS = 200, MAX_PENDING = 16;
+  u32 pending[MAX_PENDING] = {start}, count = 1;
   first = {}, wide = false;
   NO_UNROLL
   for (u32 visits = 0; count; visits++) {
-    if (visits == MOST_VISITS || count == MOST_PENDING) return false;
+    if (visits == MAX_VISITS || count == MAX_PENDING) return false;
     u32 index = pending[--count];
     const Step& step = program->steps()[index];
     switch (step.op()) {
@@ -27,11 +27,11 @@ static FN bool find_first(const Program* program, u32 start, Bitmap& first, bool
         NO_UNROLL
         for (u32 word = 0; word < 8; word++) first.words[word] |= set.bitmap.words[word];
         wide |= set.may_have_wide();
-        if (step.op() != Op::Set && !step.fewest) pending[count++] = index + 1;
+        if (step.op() != Op::Set && !step.min_count) pending[count++] = index + 1;
         break;
       }
       case Op::LoopStart:
-        if (!(&step)[step.operand].fewest) pending[count++] = index + step.operand + 1;
+        if (!(&step)[step.operand].min_count) pending[count++] = index + step.operand + 1;
         pending[count++] = index + 1;
         break;
       case Op::GreedyLoop:
@@ -50,7 +50,7 @@ static FN bool find_first(const Program* program, u32 start, Bitmap& first, bool
 // Whether backtracking into this run cannot help, because what follows needs a character that is not in the run's set.
 static FN bool never_gives_back(const Program* program, u32 index) {
   const Step& run = program->steps()[index];
-  if (run.fewest == run.most) return true;
+  if (run.min_count == run.max_count) return true;
   Bitmap first;
   bool wide;
   if (!find_first(program, index + 1, first, wide)) return false;
@@ -79,7 +79,7 @@ FN Value optimize(Vm& vm, Program* program) {
     if (step.op() == Op::GreedyRun && never_gives_back(program, index)) step.become(Op::PossessiveRun);
     if (step.op() != Op::Split) continue;
     const Step& next = skip_saves(&step + 1);
-    if (next.op() == Op::Character) step.fewest = u32(next.operand) + 1;
+    if (next.op() == Op::Character) step.min_count = u32(next.operand) + 1;
   }
   return none();
 }

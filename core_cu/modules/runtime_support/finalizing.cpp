@@ -61,8 +61,8 @@ static FN Value end_finalizing(Vm& vm, Args args) {
 }
 
 // Returns the items of a private List, or null if a program has replaced or shortened it.
-INLINE Value* items_of_own_list(Vm& vm, Value list, u32 fewest) {
-  bool is_sound = list.is_private(Kind::List) && own<List>(vm, list)->length >= fewest;
+INLINE Value* items_of_own_list(Vm& vm, Value list, u32 min_length) {
+  bool is_sound = list.is_private(Kind::List) && own<List>(vm, list)->length >= min_length;
   return is_sound ? writable_items(vm, own<List>(vm, list)) : nullptr;
 }
 

@@ -49,7 +49,7 @@ static FN Value insert(Vm& vm, Args args) {
 }
 
 static FN Value extend(Vm& vm, Args args) {
-  Value source = plain(vm, args[1]);
+  Value source = unwrap_subclass(vm, args[1]);
   if (args[1].is(Kind::List) || args[1].is(Kind::Tuple)) source = TRY(bytes_of_items(vm, source));
   if (!is_bytes_like(source)) return defer();
   u32 length = read_counts<ByteArray>(vm, args[0])->length;

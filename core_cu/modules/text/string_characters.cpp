@@ -1,5 +1,5 @@
 // The methods of str, bytes and bytearray that test or change each character, and chr() and ord().
-#include "modules/text/quick_text.h"
+#include "modules/text/fast_text.h"
 #include "modules/text/string_arguments.h"
 #include "objects/containers/dict.h"
 #include "objects/text/unicode.h"
@@ -148,7 +148,7 @@ static FN Value translate_str(Vm& vm, Args args) {
   TextBuilder out(vm);
   CHECK(charge(vm, text.length));
   for (u32 index = 0; index < text.length; index++) {
-    Value found = plain(vm, TRY(dict_get(vm, args[1], small_int(text[index]))));
+    Value found = unwrap_subclass(vm, TRY(dict_get(vm, args[1], small_int(text[index]))));
     if (found.is_empty()) {
       out.put(text[index]);
     } else if (found.is(Kind::Str)) {
@@ -190,7 +190,7 @@ static FN Value character_of(Vm& vm, Args args) {
 }
 
 static FN Value ordinal_of(Vm& vm, Args args) {
-  Value string = plain(vm, args[0]);
+  Value string = unwrap_subclass(vm, args[0]);
   if (!is_string(string)) {
     return raise_error(vm, Type::TypeError, "ord() expected string of length 1, but %t found", args[0]);
   }
@@ -208,10 +208,10 @@ NATIVE_TABLE(string_characters,
   {"str|bytes|bytearray.title", title, 1, 1},
   {"str|bytes|bytearray.capitalize", capitalize, 1, 1},
   {"str|bytes|bytearray.swapcase", swap_case, 1, 1},
-  {"str|bytes|bytearray.isalpha", fast_path_or<quick_class<false, true>, is_alphabetic>, 1, 1},
-  {"str|bytes|bytearray.isalnum", fast_path_or<quick_class<true, true>, is_alphanumeric>, 1, 1},
-  {"str|bytes|bytearray.isdigit", fast_path_or<quick_class<true, false>, is_digit>, 1, 1},
-  {"str|bytes|bytearray.isspace", fast_path_or<quick_class<false, false, true>, is_all_space>, 1, 1},
+  {"str|bytes|bytearray.isalpha", fast_path_or<fast_class<false, true>, is_alphabetic>, 1, 1},
+  {"str|bytes|bytearray.isalnum", fast_path_or<fast_class<true, true>, is_alphanumeric>, 1, 1},
+  {"str|bytes|bytearray.isdigit", fast_path_or<fast_class<true, false>, is_digit>, 1, 1},
+  {"str|bytes|bytearray.isspace", fast_path_or<fast_class<false, false, true>, is_all_space>, 1, 1},
   {"str|bytes|bytearray.isascii", is_ascii, 1, 1},
   {"str|bytes|bytearray.islower", is_lower, 1, 1},
   {"str|bytes|bytearray.isupper", is_upper, 1, 1},

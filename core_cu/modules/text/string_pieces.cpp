@@ -1,12 +1,12 @@
 // The methods of str, bytes and bytearray that split, join, strip and pad.
-#include "modules/text/quick_text.h"
+#include "modules/text/fast_text.h"
 #include "modules/text/string_arguments.h"
 #include "objects/containers/sequence.h"
 #include "objects/text/unicode.h"
 
 namespace snek {
 
-constexpr u32 USUAL_PIECES = 6;
+constexpr u32 DEFAULT_PIECES = 6;
 
 INLINE bool is_blank(u32 character, bool is_str) {
   if (LIKELY(character - '!' < 0x85 - '!')) return false;
@@ -56,7 +56,7 @@ static FN Value split_from(Vm& vm, Args args, bool backwards) {
   Reading text = {any_text_of(vm, self), backwards};
   u64 limit = TRY(index_argument(vm, args.get(2, small_int(-1)))).as_int();
   CHECK(charge_for(vm, text.text));
-  Value list = TRY(new_list(vm, USUAL_PIECES));
+  Value list = TRY(new_list(vm, DEFAULT_PIECES));
   if (separator.is_none()) {
     CHECK(split_at_blanks(vm, list, self.kind(), text, limit));
   } else {
@@ -81,7 +81,7 @@ static FN Value split_lines(Vm& vm, Args args) {
   if (!keep.is(Kind::Bool)) return defer();
   Text text = any_text_of(vm, self);
   CHECK(charge_for(vm, text));
-  Value list = TRY(new_list(vm, USUAL_PIECES));
+  Value list = TRY(new_list(vm, DEFAULT_PIECES));
   for (u32 index = 0; index < text.length;) {
     u32 start = index;
     while (index < text.length && !ends_line(text[index], self.is(Kind::Str))) index++;
@@ -115,7 +115,7 @@ static FN Value join_any(Vm& vm, Value self, Items items) {
   Text separator = any_text_of(vm, self);
   bool is_str = self.is(Kind::Str);
   for (u32 index = 0; index < items.length; index++) {
-    Value item = TRY(flatten(vm, plain(vm, items[index])));
+    Value item = TRY(flatten(vm, unwrap_subclass(vm, items[index])));
     if (is_str ? !item.is(Kind::Str) : !is_bytes_like(item)) {
       if (!is_str && TRY(exports_buffer(vm, item)).as_bool()) return defer();
       return raise_error(vm, Type::TypeError, "sequence item %d: expected %z, %t found", index,
@@ -164,7 +164,7 @@ static FN Value strip_right(Vm& vm, Args args) {
 }
 
 static FN Value fill_argument(Vm& vm, Value self, Value argument, const char* method) {
-  Value fill = plain(vm, argument);
+  Value fill = unwrap_subclass(vm, argument);
   if (!self.is(Kind::Str)) {
     if (is_bytes_like(fill) && any_text_of(vm, fill).length == 1) return fill;
     return raise_error(vm, Type::TypeError, "%z() argument 2 must be a byte string of length 1, not %t", method,
@@ -216,15 +216,15 @@ static FN Value expand_tabs(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(string_pieces,
-  {"str|bytes|bytearray.split", fast_path_or<quick_split, split>, 1, 3},
+  {"str|bytes|bytearray.split", fast_path_or<fast_split, split>, 1, 3},
   {"str|bytes|bytearray.rsplit", split_backwards, 1, 3},
   {"str|bytes|bytearray.splitlines", split_lines, 1, 2},
-  {"str|bytes|bytearray.partition", fast_path_or<quick_partition, partition>, 2, 2},
+  {"str|bytes|bytearray.partition", fast_path_or<fast_partition, partition>, 2, 2},
   {"str|bytes|bytearray.rpartition", partition_last, 2, 2},
   {"str|bytes|bytearray.join", join, 2, 2},
-  {"str|bytes|bytearray.strip", fast_path_or<quick_strip<true, true>, strip>, 1, 2},
-  {"str|bytes|bytearray.lstrip", fast_path_or<quick_strip<true, false>, strip_left>, 1, 2},
-  {"str|bytes|bytearray.rstrip", fast_path_or<quick_strip<false, true>, strip_right>, 1, 2},
+  {"str|bytes|bytearray.strip", fast_path_or<fast_strip<true, true>, strip>, 1, 2},
+  {"str|bytes|bytearray.lstrip", fast_path_or<fast_strip<true, false>, strip_left>, 1, 2},
+  {"str|bytes|bytearray.rstrip", fast_path_or<fast_strip<false, true>, strip_right>, 1, 2},
   {"str|bytes|bytearray.ljust", justify_left, 2, 3},
   {"str|bytes|bytearray.rjust", justify_right, 2, 3},
   {"str|bytes|bytearray.center", center, 2, 3},

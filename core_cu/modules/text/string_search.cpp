@@ -1,5 +1,5 @@
 // The methods of str, bytes and bytearray that search for a substring.
-#include "modules/text/quick_text.h"
+#include "modules/text/fast_text.h"
 #include "modules/text/string_arguments.h"
 #include "objects/classes/class.h"
 #include "objects/containers/sequence.h"
@@ -7,7 +7,7 @@
 namespace snek {
 
 FN Value string_argument_slowly(Vm& vm, Value self, Value argument, const char* not_a_str) {
-  Value string = plain(vm, argument);
+  Value string = unwrap_subclass(vm, argument);
   if (self.is(Kind::Str) ? string.is(Kind::Str) : is_bytes_like(string)) return flatten(vm, string);
   if (!self.is(Kind::Str) && TRY(exports_buffer(vm, argument)).as_bool())
     return convert_argument(vm, argument, Conversion::Bytes);
@@ -47,7 +47,7 @@ INLINE Value narrow_to_bounds(Vm& vm, Args args, Text& text) {
 
 // In bytes, an int stands for one byte.
 static FN Value sought_argument(Vm& vm, Value self, Value argument) {
-  if (self.is(Kind::Str) || is_bytes_like(plain(vm, argument))) return string_argument(vm, self, argument);
+  if (self.is(Kind::Str) || is_bytes_like(unwrap_subclass(vm, argument))) return string_argument(vm, self, argument);
   if (!is_index(vm, argument)) {
     if (TRY(exports_buffer(vm, argument)).as_bool()) return convert_argument(vm, argument, Conversion::Bytes);
     return raise_error(vm, Type::TypeError, "argument should be integer or bytes-like object, not '%t'", argument);
@@ -90,7 +90,7 @@ INLINE bool has_affix(Text text, Text affix, bool at_end) {
 }
 
 static FN Value test_affixes(Vm& vm, Args args, bool at_end) {
-  Value self = args[0], given = plain(vm, args[1]);
+  Value self = args[0], given = unwrap_subclass(vm, args[1]);
   Text text = any_text_of(vm, self);
   bool possible = TRY(narrow_to_bounds(vm, args, text)).as_int() >= 0, several = given.is(Kind::Tuple);
   bool is_str = self.is(Kind::Str);
@@ -153,16 +153,16 @@ static FN Value replace(Vm& vm, Args args) {
 
 // clang-format off
 NATIVE_TABLE(string_search,
-  {"str|bytes|bytearray.find", fast_path_or<quick_find, find>, 2, 4},
+  {"str|bytes|bytearray.find", fast_path_or<fast_find, find>, 2, 4},
   {"str|bytes|bytearray.rfind", find_last, 2, 4},
   {"str|bytes|bytearray.index", index_of, 2, 4},
   {"str|bytes|bytearray.rindex", last_index_of, 2, 4},
   {"str|bytes|bytearray.count", count, 2, 4},
-  {"str|bytes|bytearray.startswith", fast_path_or<quick_affix<false>, starts_with>, 2, 4},
-  {"str|bytes|bytearray.endswith", fast_path_or<quick_affix<true>, ends_with>, 2, 4},
+  {"str|bytes|bytearray.startswith", fast_path_or<fast_affix<false>, starts_with>, 2, 4},
+  {"str|bytes|bytearray.endswith", fast_path_or<fast_affix<true>, ends_with>, 2, 4},
   {"str|bytes|bytearray.removeprefix", remove_prefix, 2, 2},
   {"str|bytes|bytearray.removesuffix", remove_suffix, 2, 2},
-  {"str|bytes|bytearray.replace", fast_path_or<quick_replace, replace>, 3, 4});
+  {"str|bytes|bytearray.replace", fast_path_or<fast_replace, replace>, 3, 4});
 // clang-format on
 
 }  // namespace snek

@@ -23,7 +23,7 @@ INLINE bool is_exactly(const Vm& vm, Value value, Type type) {
 }
 
 static FN Value add_members(Vm& vm, Value cls, NameList& slots) {
-  constexpr u32 MOST_MEMBERS = 4096;
+  constexpr u32 MAX_MEMBERS = 4096;
   const Class* object = read<Class>(vm, cls);
   // The core relies on a builtin class's slots, whatever a program has since done to their descriptors.
   if (object->flags & Class::BUILTIN && !object->slot_names.is_none()) {
@@ -33,33 +33,33 @@ static FN Value add_members(Vm& vm, Value cls, NameList& slots) {
   }
   NO_UNROLL
   for (const DictEntry& entry : entries_of(vm, object->attributes)) {
-    if (slots.names.count == MOST_MEMBERS) break;
+    if (slots.names.count == MAX_MEMBERS) break;
     if (!entry.key.is(Kind::Str) || !is_exactly(vm, entry.value, Type::Member)) continue;
     if (read<Instance>(vm, entry.value)->slots()[1] == cls) CHECK(slots.add(vm, entry.key));
   }
   return none();
 }
 
-static FN Value add_dict_slot(Vm& vm, Value cls, Value name, NameList& slots, u32 most) {
-  if (!name.is(Kind::Str) || slots.names.count >= most) return none();
+static FN Value add_dict_slot(Vm& vm, Value cls, Value name, NameList& slots, u32 max_slots) {
+  if (!name.is(Kind::Str) || slots.names.count >= max_slots) return none();
   Value found = find_in_class(vm, cls, name);
   bool taken = found.is(Kind::Instance) && !find_special(vm, found, Name::set_).is_empty();
   return taken ? none() : slots.add(vm, name);
 }
 
 // The names that the methods of `ancestor` assign to self, and those that it annotates.
-static FN Value add_dict_slots(Vm& vm, Value cls, Value ancestor, NameList& slots, u32 most) {
+static FN Value add_dict_slots(Vm& vm, Value cls, Value ancestor, NameList& slots, u32 max_slots) {
   Value attributes = view<Class>(vm, ancestor)->attributes;
   NO_UNROLL
   for (const DictEntry& entry : entries_of(vm, attributes)) {
     if (entry.key.is_empty() || !entry.value.is(Kind::Function)) continue;
     const Code* code = view<Code>(vm, view<Function>(vm, entry.value)->code);
-    for (Value name : tuple_items(vm, code->self_attributes)) CHECK(add_dict_slot(vm, cls, name, slots, most));
+    for (Value name : tuple_items(vm, code->self_attributes)) CHECK(add_dict_slot(vm, cls, name, slots, max_slots));
   }
   Value annotations = dict_get_name(vm, attributes, vm.name(Name::annotations_));
   if (!annotations.is(Kind::Dict) || view<Class>(vm, cls)->flags & Class::HAS_PAYLOAD) return none();
   for (const DictEntry& entry : entries_of(vm, TRY(flatten(vm, annotations))))
-    CHECK(add_dict_slot(vm, cls, entry.key, slots, most));
+    CHECK(add_dict_slot(vm, cls, entry.key, slots, max_slots));
   return none();
 }
 

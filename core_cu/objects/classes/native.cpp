@@ -16,7 +16,7 @@ FN Value tail_call(Vm& vm, Value callee, Value a, Value b, Value c, Value d) {
 FN Value flatten_arguments(Vm& vm, Args args, u32 native) {
   if (tables_handle_overlays[native >> 8]) return none();
   NO_UNROLL
-  for (u32 index = 0; index < args.count; index++) CHECK(flatten(vm, plain(vm, args[index])));
+  for (u32 index = 0; index < args.count; index++) CHECK(flatten(vm, unwrap_subclass(vm, args[index])));
   return none();
 }
 
@@ -36,14 +36,14 @@ FN Value payload_or_self(const Vm& vm, Value value) {
 }
 
 FN Value kind_argument_slowly(Vm& vm, Value argument, Kind kind) {
-  if (plain(vm, argument).is(kind)) return plain(vm, argument);
+  if (unwrap_subclass(vm, argument).is(kind)) return unwrap_subclass(vm, argument);
   Value cls = kind == Kind::Class ? vm.type(Type::Type) : vm.header().type_of_kind[u32(kind)];
   if (cls.is_none()) return raise_error(vm, Type::TypeError, "'%t' object cannot be used here", argument);
   return raise_error(vm, Type::TypeError, "argument must be %s, not %t", read<Class>(vm, cls)->name, argument);
 }
 
 FN Value integer_argument_slowly(Vm& vm, Value argument) {
-  Value value = plain(vm, argument);
+  Value value = unwrap_subclass(vm, argument);
   if (value.is(Kind::Bool)) return small_int(value.as_bool());
   if (value.is_integer()) return value;
   if (!find_special(vm, argument, Name::index_).is_empty()) return convert_argument(vm, argument, Conversion::Index);
@@ -57,7 +57,7 @@ FN Value index_argument_slowly(Vm& vm, Value argument) {
 }
 
 FN Value float_argument_slowly(Vm& vm, Value argument, double& number) {
-  Value value = plain(vm, argument);
+  Value value = unwrap_subclass(vm, argument);
   if (value.is_int()) {
     number = double(value.as_int());
   } else if (value.is_float()) {

@@ -22,13 +22,13 @@ struct Args {
 
 using NativeFunction = Value (*)(Vm&, Args);
 
-// Combines two natives. QUICK handles the most common cases without making any call, and defers to GENERAL for the
+// Combines two natives. FAST handles the most common cases without making any call, and defers to GENERAL for the
 // rest, having changed nothing. This helps on the device, where a function that contains any call first saves its
 // registers to memory, whichever path it then takes. If the two count different steps, the choice between them may
 // depend only on the values of the arguments.
-template <NativeFunction QUICK, NativeFunction GENERAL>
+template <NativeFunction FAST, NativeFunction GENERAL>
 static FN Value fast_path_or(Vm& vm, Args args) {
-  Value result = QUICK(vm, args);
+  Value result = FAST(vm, args);
   return LIKELY(result != defer()) ? result : GENERAL(vm, args);
 }
 
@@ -43,11 +43,11 @@ constexpr u8 MANY = 255;
 // - "str|bytes.find": as a method of each of those classes.
 // - "_math.sqrt": as a function of the builtin module _math.
 //
-// `fewest` and `most` bound the number of arguments, including the receiver.
+// `min_args` and `max_args` bound the number of arguments, including the receiver.
 struct NativeRow {
   const char* name;
   NativeFunction function;
-  u8 fewest, most;
+  u8 min_args, max_args;
 };
 
 // Defines the table of a file's natives. It may have at most 255 rows, and must be listed in modules/tables.def.
@@ -88,7 +88,7 @@ FN Value convert_argument(Vm& vm, Value argument, Conversion conversion);
 FN Value payload_or_self(const Vm& vm, Value instance);
 
 // Returns the payload of an instance of a subclass of int, str, list and so on. Returns any other value unchanged.
-INLINE Value plain(const Vm& vm, Value value) {
+INLINE Value unwrap_subclass(const Vm& vm, Value value) {
   return UNLIKELY(value.is(Kind::Instance)) ? payload_or_self(vm, value) : value;
 }
 

@@ -36,7 +36,7 @@ FN Value write_str(Vm& vm, TextBuilder& out, Value value);
 
 // The fast path of `<` for sorts and heaps, whose keys are mostly numbers, short strings, or tuples that differ in an
 // early item. It makes no call, counts no steps, and defers for anything else.
-INLINE Value quick_less_than(const Vm& vm, Value left, Value right) {
+INLINE Value fast_less_than(const Vm& vm, Value left, Value right) {
   constexpr u32 FIRST_FEW = 4;
   NO_UNROLL
   for (u32 depth = 0; left.is(Kind::Tuple) && right.is(Kind::Tuple); depth++) {
@@ -74,6 +74,6 @@ INLINE Value less_than(Vm& vm, Value left, Value right) {
 INLINE bool is_customizable(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
 
 // Like builtin_receiver_for() in objects/classes/class.h, but it also accepts a Class.
-FN Value stand_in(Vm& vm, Value customizable, Name method);
+FN Value builtin_operand_for(Vm& vm, Value customizable, Name method);
 
 }  // namespace snek

@@ -38,7 +38,7 @@ FN Value truth_of(Vm& vm, Value value) {
     if (is_exact_deque(vm, value)) return boolean(TRY(deque_length(vm, value)).as_int() != 0);
     Name method = find_special(vm, value, Name::bool_).is_empty() ? Name::len_ : Name::bool_;
     if (method == Name::len_ && find_special(vm, value, method).is_empty()) return boolean(true);
-    value = stand_in(vm, value, method);
+    value = builtin_operand_for(vm, value, method);
   }
   switch (value.kind()) {
     case Kind::Empty: return defer();
@@ -85,7 +85,7 @@ static FN Value has_value(Vm& vm, Value dict, Value item) {
 }
 
 static FN Value has_pair(Vm& vm, Value dict, Value item) {
-  item = plain(vm, item);
+  item = unwrap_subclass(vm, item);
   if (!item.is(Kind::Tuple) || tuple_items(vm, item).length != 2) return boolean(false);
   Value value = TRY(dict_get(vm, dict, tuple_items(vm, item)[0]));
   return value.is_empty() ? boolean(false) : equal(vm, value, tuple_items(vm, item)[1]);
@@ -166,7 +166,7 @@ static FN Value get_item_in_general(Vm& vm, Value container, Value key) {
 }
 
 // Resolves a bound of a slice that has no step. The result is negative if the bound is neither None nor a small int.
-INLINE i32 quick_bound(Value bound, u32 otherwise, u32 length) {
+INLINE i32 fast_bound(Value bound, u32 otherwise, u32 length) {
   if (!bound.is_int()) return bound.is_none() ? i32(otherwise) : -1;
   return i32(bound.as_int() < 0 ? larger<i64>(bound.as_int() + length, 0) : smaller<i64>(bound.as_int(), length));
 }
@@ -178,7 +178,7 @@ FN Value get_item(Vm& vm, Value container, Value key) {
   bool is_list = container.is_private(Kind::List);
   if (key.is(Kind::Slice) && slice->step.is_none() && (is_list || text.read(vm, container))) {
     u32 length = is_list ? own<List>(vm, container)->length : text.length;
-    i32 start = quick_bound(slice->start, 0, length), stop = quick_bound(slice->stop, length, length);
+    i32 start = fast_bound(slice->start, 0, length), stop = fast_bound(slice->stop, length, length);
     if (start >= 0 && stop >= start && stop - start <= i32(is_list ? 16 : Narrow::LONGEST)) {
       u32 count = u32(stop - start);
       vm.fuel -= is_list ? count : count / 8;

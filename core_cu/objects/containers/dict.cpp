@@ -7,7 +7,7 @@
 
 namespace snek {
 
-constexpr u32 MOST_SCANNED = 8;
+constexpr u32 MAX_SCANNED = 8;
 
 static INLINE DictEntry* writable_entries(Vm& vm, Dict* dict) {
   return reinterpret_cast<DictEntry*>(own<Array>(vm, dict->entries)->items());
@@ -35,7 +35,7 @@ static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* 
 static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 gap = 0) {
   Array* storage = NEED(allocate<Array>(vm, Kind::Array, u64(capacity) * WORDS_OF<DictEntry>));
   IndexShape shape(capacity);
-  Value index = capacity > MOST_SCANNED ? TRY(new_buffer(vm, sizeof(u32) << shape.bits)) : none();
+  Value index = capacity > MAX_SCANNED ? TRY(new_buffer(vm, sizeof(u32) << shape.bits)) : none();
   DictEntry* entries = reinterpret_cast<DictEntry*>(storage->items());
   u32 used = 0;
   NO_UNROLL
@@ -176,7 +176,7 @@ FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
 static FN void close_gaps(Vm& vm, Dict* dict) {
   DictEntry* entries = writable_entries(vm, dict);
   u32* slots = own<Buffer>(vm, dict->index)->data<u32>();
-  dict->capacity = larger(dict->count, MOST_SCANNED) * 2;
+  dict->capacity = larger(dict->count, MAX_SCANNED) * 2;
   IndexShape shape(dict->capacity);
   fill_words(slots, 0, (sizeof(u32) << shape.bits) / 8);
   u32 used = 0;

@@ -139,7 +139,7 @@ FN Value set_discard(Vm& vm, Value set, Key key, Match match) {
 }
 
 FN Key member_key(Vm& vm, Value value) {
-  if (value.is(Kind::Instance) && plain(vm, value).is(Kind::Set)) return {defer(), 0};
+  if (value.is(Kind::Instance) && unwrap_subclass(vm, value).is(Kind::Set)) return {defer(), 0};
   if (flatten(vm, value).failed()) return {retry(), 0};
   return value.is(Kind::Set) ? Key{value, hash_of_members(vm, value)} : hashed_key(vm, value);
 }

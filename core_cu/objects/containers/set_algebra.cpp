@@ -71,7 +71,9 @@ static INLINE Value for_each_key(Vm& vm, Value container, Visit visit) {
 }
 
 // An instance of a subclass of set counts as a set, whatever it overrides.
-static INLINE Value operand(const Vm& vm, Value other) { return is_set(plain(vm, other)) ? plain(vm, other) : other; }
+static INLINE Value operand(const Vm& vm, Value other) {
+  return is_set(unwrap_subclass(vm, other)) ? unwrap_subclass(vm, other) : other;
+}
 
 FN Value set_update(Vm& vm, Value set, Value other) {
   other = operand(vm, other);
@@ -136,14 +138,14 @@ static FN Value symmetric_difference_update(Vm& vm, Value set, Value other) {
   CHECK(for_each_key(vm, other, [&](Key key) { return set_find(vm, set, key, Match::Equal); }));
   Set* object = NEED(writable<Set>(vm, set));
   if ((u64(object->fill) + set_size(vm, distinct)) * 5 < u64(object->mask) * 3) return toggle(vm, set, other);
-  Value twin = TRY(new_set(vm, Kind::Set));
-  CHECK(set_assign(vm, twin, reference_to(vm, object, Kind::Set)));
+  Value copy = TRY(new_set(vm, Kind::Set));
+  CHECK(set_assign(vm, copy, reference_to(vm, object, Kind::Set)));
   const Object* table = own<Object>(vm, object->table);
-  Object* twin_table = NEED(allocate<Object>(vm, Kind::SetTable, table->words - 1));
-  copy_words(twin_table + 1, table + 1, table->words - 1);
-  own<Set>(vm, twin)->table = reference_to(vm, twin_table, Kind::SetTable);
-  CHECK(toggle(vm, twin, other));
-  return set_assign(vm, set, twin);
+  Object* copied_table = NEED(allocate<Object>(vm, Kind::SetTable, table->words - 1));
+  copy_words(copied_table + 1, table + 1, table->words - 1);
+  own<Set>(vm, copy)->table = reference_to(vm, copied_table, Kind::SetTable);
+  CHECK(toggle(vm, copy, other));
+  return set_assign(vm, set, copy);
 }
 
 static FN Value combine_in_place(Vm& vm, BinaryOp op, Value set, Value other) {

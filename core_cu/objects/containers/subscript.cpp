@@ -9,7 +9,7 @@
 namespace snek {
 
 FN Value plain_index(Vm& vm, Value key) {
-  Value number = plain(vm, key);
+  Value number = unwrap_subclass(vm, key);
   if (number.is_int()) return number;
   if (number.is(Kind::Bool)) return small_int(number.as_bool());
   if (number.is(Kind::BigInt)) return small_int(view<BigInt>(vm, number)->negative ? -MAX_SMALL_INT : MAX_SMALL_INT);

@@ -18,8 +18,8 @@ FN u8* spell_word(u8* end, u64 number) {
 // Python's limit on the digits of an int cannot be set below this, so shorter numbers need not look it up.
 constexpr u32 LOWEST_LIMIT = 640;
 
-static FN Value digit_limit(Vm& vm, u64 most_digits) {
-  if (most_digits <= LOWEST_LIMIT) return small_int(LOWEST_LIMIT);
+static FN Value digit_limit(Vm& vm, u64 max_digits) {
+  if (max_digits <= LOWEST_LIMIT) return small_int(LOWEST_LIMIT);
   Value limit = dict_get_name(vm, vm.header().runtime, TRY(make_str(vm, "int_max_str_digits")));
   return limit.is_int() && limit.as_int() > 0 ? limit : small_int(UNLIMITED_DIGITS);
 }

@@ -8,7 +8,8 @@
 namespace snek {
 
 FN Value byte_of(Vm& vm, Value value, const char* out_of_range) {
-  if (!value.is_int() && !plain(vm, value).is_integer() && !find_special(vm, value, Name::index_).is_empty()) {
+  if (!value.is_int() && !unwrap_subclass(vm, value).is_integer() &&
+      !find_special(vm, value, Name::index_).is_empty()) {
     return defer();
   }
   Value byte = TRY(index_argument(vm, value));
@@ -101,7 +102,7 @@ static FN Value delete_stride(Vm& vm, Value value, Stride picked) {
 }
 
 static FN Value assign_slice(Vm& vm, Value array, Value slice, Value source) {
-  source = TRY(flatten(vm, plain(vm, source)));
+  source = TRY(flatten(vm, unwrap_subclass(vm, source)));
   if (source.is(Kind::List) || source.is(Kind::Tuple)) source = TRY(bytes_of_items(vm, source));
   if (!source.is_empty() && !is_bytes_like(source)) return defer();
   if (source == array) source = TRY(make_bytes(vm, any_text_of(vm, array)));

@@ -37,11 +37,12 @@ static FN u32 write_sign_and_prefix(TextBuilder* out, bool negative, const Forma
   return (sign != 0) + 2 * prefixed;
 }
 
-// The body starts with `digits` digits, which get zeros in front to make at least `fewest`.
-static FN Value lay_out_number(Vm& vm, TextBuilder& out, Text body, u32 digits, u32 fewest, bool negative,
+// The body starts with `digits` digits, which get zeros in front to make at least `min_digits`.
+static FN Value lay_out_number(Vm& vm, TextBuilder& out, Text body, u32 digits, u32 min_digits, bool negative,
                                const FormatSpec& spec) {
   u32 group = !spec.grouping || !digits ? 0 : is_one_of(spec.type, "boxX") ? 4 : 3;
-  u32 others = write_sign_and_prefix(nullptr, negative, spec) + body.length - digits, shown = larger(digits, fewest);
+  u32 others = write_sign_and_prefix(nullptr, negative, spec) + body.length - digits,
+      shown = larger(digits, min_digits);
   if (group && spec.fill == '0' && spec.align == '=' && spec.width > others) {
     shown = larger(shown, spec.width - others - (spec.width - others - 1) / (group + 1));
   }

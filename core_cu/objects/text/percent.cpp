@@ -19,7 +19,7 @@ class PercentFormatter {
 
   FN Value run() {
     CHECK(charge(vm_, text_.length / 8));
-    Value tuple = plain(vm_, values_);
+    Value tuple = unwrap_subclass(vm_, values_);
     items_ = tuple.is(Kind::Tuple) ? tuple_items(vm_, tuple) : Items{&values_, 1};
     while (index_ < text_.length) {
       u32 character = text_[index_++];
@@ -44,7 +44,7 @@ class PercentFormatter {
   FN bool has(Value value, Name method) { return !find_special(vm_, value, method).is_empty(); }
 
   FN bool has_mapping() {
-    Value values = plain(vm_, values_);
+    Value values = unwrap_subclass(vm_, values_);
     if (values.is(Kind::Tuple) || (is_str() ? values.is(Kind::Str) : is_string(values))) return false;
     return values.is(Kind::Dict) || has(values_, Name::getitem_);
   }
@@ -81,7 +81,7 @@ class PercentFormatter {
   FN Value read_size(i64 otherwise, const char* what) {
     i64 size;
     if (accept('*')) {
-      Value value = plain(vm_, TRY(take()));
+      Value value = unwrap_subclass(vm_, TRY(take()));
       if (!value.is_integer()) return raise_error(vm_, Type::TypeError, "* wants int");
       size = TRY(index_argument(vm_, value)).as_int();
     } else if ((size = read_count(text_, index_)) < 0) {
@@ -120,7 +120,7 @@ class PercentFormatter {
   }
 
   FN Value integer_for(Value value) {
-    Value number = plain(vm_, value);
+    Value number = unwrap_subclass(vm_, value);
     bool decimal = spec_.type == 'd' || spec_.type == 'i' || spec_.type == 'u';
     if (number.is_integer()) return number;
     if (decimal && value.is_float()) return integer_from_double(vm_, float_of(vm_, value));
@@ -144,7 +144,7 @@ class PercentFormatter {
 
   FN Value character_for(Value value) {
     spec_.precision = -1;
-    value = TRY(flatten(vm_, plain(vm_, value)));
+    value = TRY(flatten(vm_, unwrap_subclass(vm_, value)));
     if (is_string(value) && value.is(Kind::Str) == is_str() && any_text_of(vm_, value).length == 1) return value;
     if (value.is(Kind::Instance)) value = TRY(ask('x', value));
     if (!value.is_integer()) {
@@ -158,10 +158,10 @@ class PercentFormatter {
 
   FN Value string_for(Value value) {
     u32 letter = is_str() ? spec_.type : spec_.type == 's' || spec_.type == 'b' ? 'b' : 'a';
-    if (letter == 'b' && is_bytes_like(plain(vm_, value))) return plain(vm_, value);
+    if (letter == 'b' && is_bytes_like(unwrap_subclass(vm_, value))) return unwrap_subclass(vm_, value);
     Value string = letter == 'b' ? defer() : convert_field(vm_, value, letter);
     if (string != defer()) return string;
-    string = plain(vm_, TRY(ask(letter, value)));
+    string = unwrap_subclass(vm_, TRY(ask(letter, value)));
     if (letter == 'b' ? is_bytes_like(string) : string.is(Kind::Str)) return string;
     return raise_error(vm_, Type::TypeError,
                        "%%b requires a bytes-like object, or an object that implements __bytes__, not '%t'", value);

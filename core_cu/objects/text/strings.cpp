@@ -174,11 +174,11 @@ static FN Value slice_string(Vm& vm, Value string, Value slice) {
 }
 
 FN Value string_position(Vm& vm, Value string, Value key) {
-  if (key.is(Kind::Instance) && !plain(vm, key).is_integer()) {
+  if (key.is(Kind::Instance) && !unwrap_subclass(vm, key).is_integer()) {
     if (!find_special(vm, key, Name::index_).is_empty()) return defer();
   }
   bool is_str = string.is(Kind::Str), is_array = string.is(Kind::ByteArray);
-  if (!plain(vm, key).is_integer()) {
+  if (!unwrap_subclass(vm, key).is_integer()) {
     if (is_str) return raise_error(vm, Type::TypeError, "string indices must be integers, not '%t'", key);
     return raise_error(vm, Type::TypeError, "%z indices must be integers or slices, not %t",
                        is_array ? "bytearray" : "byte", key);
@@ -244,7 +244,7 @@ FN Value find_text(Vm& vm, Text text, Text part, bool last) {
 }
 
 FN Value string_contains(Vm& vm, Value string, Value part) {
-  Value wanted = plain(vm, part);
+  Value wanted = unwrap_subclass(vm, part);
   if (string.is(Kind::Str)) {
     if (!wanted.is(Kind::Str)) {
       return raise_error(vm, Type::TypeError, "'in <string>' requires string as left operand, not %t", part);

@@ -9,7 +9,7 @@ namespace snek {
 // Builds each input in an empty heap, so that a task takes it by copying the words.
 class InputPacker {
  public:
-  InputPacker(const Image& image, PyObject* known, PyObject* classes, u64 first_word, const Lent& seen)
+  InputPacker(const Image& image, PyObject* known, PyObject* classes, u64 first_word, const BufferView& seen)
       : encoder_(known, classes),
         first_word_(first_word),
         seen_(static_cast<SeenInput*>(seen.buf)),
@@ -57,7 +57,7 @@ PyObject* encode_inputs(PyObject*, PyObject* args) {
   PyObject *capsule, *inputs, *known, *classes;
   Py_ssize_t first = 0, count = PY_SSIZE_T_MAX;
   unsigned long long first_word = 0;
-  Lent seen;
+  BufferView seen;
   if (!PyArg_ParseTuple(args, "OO!O!O!|nnKw*", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type,
                         &classes, &first, &count, &first_word, &seen))
     return nullptr;
@@ -82,13 +82,13 @@ PyObject* encode_inputs(PyObject*, PyObject* args) {
   return words ? PyTuple_Pack(3, index.get(), words.get(), foreign.get()) : nullptr;
 }
 
-static const PackedResult* look_at_result(Decoder& decoder, const Lent& arena, u64 offset) {
+static const PackedResult* select_result(Decoder& decoder, const BufferView& arena, u64 offset) {
   const PackedResult* packed = reinterpret_cast<const PackedResult*>(arena.words() + offset);
   if (offset >= arena.size() || packed->words > arena.size() - offset) {
     PyErr_SetString(PyExc_ValueError, "a result lies outside the arena");
     return nullptr;
   }
-  decoder.look_at(arena.words() + offset, packed->words, packed->copies);
+  decoder.set_heap(arena.words() + offset, packed->words, packed->copies);
   return packed;
 }
 
@@ -111,7 +111,7 @@ class IntCache {
 
 PyObject* decode_values(PyObject*, PyObject* args) {
   PyObject *capsule, *rebuilder;
-  Lent outcomes, summaries, arena;
+  BufferView outcomes, summaries, arena;
   if (!PyArg_ParseTuple(args, "Oy*y*y*O", &capsule, &outcomes, &summaries, &arena, &rebuilder)) return nullptr;
   const auto* image = image_in(capsule);
   Reference values(image ? PyList_New(smaller(outcomes.size(), summaries.size())) : nullptr);
@@ -124,7 +124,7 @@ PyObject* decode_values(PyObject*, PyObject* args) {
   for (; task < count && (task % 4096 || PyErr_CheckSignals() == 0); task++) {
     Value value = {outcomes.words()[task]};
     if (Ending(summaries.words()[task] & ENDING_MASK) != Ending::Immediate) {
-      const PackedResult* packed = look_at_result(decoder, arena, value.bits);
+      const PackedResult* packed = select_result(decoder, arena, value.bits);
       if (!packed) break;
       value = packed->value;
     }
@@ -141,12 +141,12 @@ PyObject* decode_result(PyObject*, PyObject* args) {
   PyObject *capsule, *rebuilder;
   unsigned long long offset;
   unsigned int part;
-  Lent arena;
+  BufferView arena;
   if (!PyArg_ParseTuple(args, "Oy*KIO", &capsule, &arena, &offset, &part, &rebuilder)) return nullptr;
   const auto* image = image_in(capsule);
   if (!image) return nullptr;
   Decoder decoder((*image)->data(), rebuilder);
-  const PackedResult* packed = look_at_result(decoder, arena, offset);
+  const PackedResult* packed = select_result(decoder, arena, offset);
   if (!packed) return nullptr;
   if (part == 0 || part >= WORDS_OF<PackedResult>)
     return PyErr_Format(PyExc_ValueError, "a result has no part %u", part);
@@ -157,7 +157,7 @@ PyObject* run_slice(PyObject*, PyObject* args) {
   unsigned long long address;
   if (!PyArg_ParseTuple(args, "K", &address)) return nullptr;
   {
-    Unlocked unlocked;
+    GilRelease without_gil;
     run_slice_on_threads(*reinterpret_cast<Job*>(address));
   }
   return Py_NewRef(Py_None);

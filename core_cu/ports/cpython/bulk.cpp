@@ -11,7 +11,7 @@ PyObject* copy_memory(PyObject*, PyObject* args) {
   unsigned long long destination, source, size;
   if (!PyArg_ParseTuple(args, "KKK", &destination, &source, &size)) return nullptr;
   {
-    Unlocked unlocked;
+    GilRelease without_gil;
     parallel_for(size, PIECE_BYTES, [&](u64 first, u64 end) {
       memcpy(reinterpret_cast<u8*>(destination) + first, reinterpret_cast<const u8*>(source) + first, end - first);
     });
@@ -20,9 +20,10 @@ PyObject* copy_memory(PyObject*, PyObject* args) {
 }
 
 template <class Number, class Test, class Convert>
-static bool convert_all(const Lent& outcomes, const Lent& summaries, Number* numbers, Test is_fit, Convert convert) {
+static bool convert_all(const BufferView& outcomes, const BufferView& summaries, Number* numbers, Test is_fit,
+                        Convert convert) {
   std::atomic<bool> all_fit = true;
-  Unlocked unlocked;
+  GilRelease without_gil;
   parallel_for(outcomes.size(), PIECE_BYTES / 8, [&](u64 first, u64 end) {
     bool fit = all_fit;
     for (u64 task = first; fit && task < end; task++) {
@@ -36,7 +37,7 @@ static bool convert_all(const Lent& outcomes, const Lent& summaries, Number* num
 }
 
 PyObject* convert_immediates(PyObject*, PyObject* args) {
-  Lent outcomes, summaries, numbers;
+  BufferView outcomes, summaries, numbers;
   int kind;
   if (!PyArg_ParseTuple(args, "y*y*Cw*", &outcomes, &summaries, &kind, &numbers)) return nullptr;
   if (summaries.len != outcomes.len || u64(numbers.len) != outcomes.size() * (kind == 'b' ? 1 : 8))

@@ -8,7 +8,7 @@
 namespace snek {
 namespace {
 
-constexpr Py_ssize_t MOST_PARTS = 128;
+constexpr Py_ssize_t MAX_PARTS = 128;
 
 // Gives null, with no exception, for a value that is large, holds a part twice, or has a part that it cannot copy.
 class Copier {
@@ -16,7 +16,7 @@ class Copier {
   explicit Copier(PyObject* treatments) : treatments_(treatments) {}
 
   Reference copy_whole(PyObject* value) {
-    parts_left_ = MOST_PARTS, seen_.clear();
+    parts_left_ = MAX_PARTS, seen_.clear();
     return copy(value);
   }
 

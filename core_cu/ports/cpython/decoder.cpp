@@ -17,14 +17,14 @@ void Decoder::forget_private_objects() {
   remembered_.clear();
 }
 
-void Decoder::glance_at(const u64* heap, u64 words, Value copies) {
+void Decoder::set_heap_sparse(const u64* heap, u64 words, Value copies) {
   vm_.heap = const_cast<u64*>(heap), vm_.top = u32(words), vm_.copies = copies;
   vm_.dirty = copies.is_none() ? 0 : ~u64(0);
   count_overlays(vm_);
 }
 
-void Decoder::look_at(const u64* heap, u64 words, Value copies) {
-  glance_at(heap, words, copies);
+void Decoder::set_heap(const u64* heap, u64 words, Value copies) {
+  set_heap_sparse(heap, words, copies);
   forget_private_objects();
   if (vm_.top > private_capacity_) {
     private_objects_.reset(static_cast<PyObject**>(calloc(vm_.top, sizeof(PyObject*))));
@@ -40,7 +40,7 @@ static bool is_constant(Value value) {
 }
 
 std::unordered_map<u32, Reference>& Decoder::map_for(Value value) {
-  return value.is_private() ? glanced_objects_ : is_constant(value) ? image_constants_ : image_objects_;
+  return value.is_private() ? sparse_objects_ : is_constant(value) ? image_constants_ : image_objects_;
 }
 
 PyObject* Decoder::recall(Value value) {

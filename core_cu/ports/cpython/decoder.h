@@ -29,9 +29,9 @@ class Decoder {
   ~Decoder() { forget_private_objects(); }
 
   // Sets the heap that later calls decode from, and the table of private copies through which they see the image.
-  void look_at(const u64* heap, u64 words, Value copies);
+  void set_heap(const u64* heap, u64 words, Value copies);
   // The same, for a decoder that decodes only one small value. Its cost does not grow with the size of the heap.
-  void glance_at(const u64* heap, u64 words, Value copies);
+  void set_heap_sparse(const u64* heap, u64 words, Value copies);
   // `steps` is what the task took. The more steps, the more time its result may take to rebuild.
   Reference decode(Value value, u64 steps = 0);
 
@@ -94,11 +94,12 @@ class Decoder {
   std::vector<Open> open_;
   std::vector<Value> parts_;
   std::vector<Reference> built_;
-  // The decoded objects, indexed by heap offset. After glance_at() this is null, and glanced_objects_ is used instead.
+  // The decoded objects, indexed by heap offset. After set_heap_sparse() this is null, and sparse_objects_ is used
+  // instead.
   std::unique_ptr<PyObject* [], decltype(&free)> private_objects_ { nullptr, free };
   u32 private_capacity_ = 0;
   std::vector<u32> remembered_;
-  std::unordered_map<u32, Reference> image_objects_, image_constants_, glanced_objects_;
+  std::unordered_map<u32, Reference> image_objects_, image_constants_, sparse_objects_;
 };
 
 }  // namespace snek

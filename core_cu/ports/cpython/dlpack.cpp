@@ -20,17 +20,17 @@ struct Tensor {
   void (*release)(Tensor*);
 };
 
-struct Loan : Tensor {
+struct ExportedTensor : Tensor {
   std::vector<i64> lengths;
 };
 
 // The borrower may call this from any thread, and after Python has ended.
-void end_loan(Tensor* tensor) {
+void delete_exported(Tensor* tensor) {
   if (Py_IsInitialized()) {
-    Relocked relocked;
+    GilAcquire with_gil;
     Py_DECREF(static_cast<PyObject*>(tensor->context));
   }
-  delete static_cast<Loan*>(tensor);
+  delete static_cast<ExportedTensor*>(tensor);
 }
 
 PyObject* tuple_of(const i64* numbers, i32 count) {
@@ -55,33 +55,34 @@ PyObject* describe_tensor(PyObject*, PyObject* args) {
                        tuple_of(tensor->strides, tensor->strides ? tensor->axes : 0));
 }
 
-PyObject* lend_tensor(PyObject*, PyObject* args) {
+PyObject* export_tensor(PyObject*, PyObject* args) {
   unsigned long long address;
   int device_type, device_number, kind, bits;
-  Lent shape;
+  BufferView shape;
   PyObject* owner;
   if (!PyArg_ParseTuple(args, "K(ii)iiy*O", &address, &device_type, &device_number, &kind, &bits, &shape, &owner))
     return nullptr;
   // The shape, and then the strides, which some borrowers insist on.
-  Loan* loan = new Loan{{}, {shape.words(), shape.words() + shape.size()}};
+  ExportedTensor* exported = new ExportedTensor{{}, {shape.words(), shape.words() + shape.size()}};
   i32 axes = i32(shape.size() / 2);
-  i64* lengths = loan->lengths.data();
-  *static_cast<Tensor*>(loan) = {reinterpret_cast<void*>(address),
-                                 device_type,
-                                 device_number,
-                                 axes,
-                                 u8(kind),
-                                 u8(bits),
-                                 1,
-                                 lengths,
-                                 lengths + axes,
-                                 0,
-                                 Py_NewRef(owner),
-                                 end_loan};
-  PyObject* made = PyCapsule_New(static_cast<Tensor*>(loan), UNCLAIMED, [](PyObject* capsule) {
-    if (PyCapsule_IsValid(capsule, UNCLAIMED)) end_loan(static_cast<Tensor*>(PyCapsule_GetPointer(capsule, UNCLAIMED)));
+  i64* lengths = exported->lengths.data();
+  *static_cast<Tensor*>(exported) = {reinterpret_cast<void*>(address),
+                                     device_type,
+                                     device_number,
+                                     axes,
+                                     u8(kind),
+                                     u8(bits),
+                                     1,
+                                     lengths,
+                                     lengths + axes,
+                                     0,
+                                     Py_NewRef(owner),
+                                     delete_exported};
+  PyObject* made = PyCapsule_New(static_cast<Tensor*>(exported), UNCLAIMED, [](PyObject* capsule) {
+    if (PyCapsule_IsValid(capsule, UNCLAIMED))
+      delete_exported(static_cast<Tensor*>(PyCapsule_GetPointer(capsule, UNCLAIMED)));
   });
-  if (!made) end_loan(loan);
+  if (!made) delete_exported(exported);
   return made;
 }
 

@@ -52,7 +52,7 @@ PyObject* write_texts(PyObject*, PyObject* args);
 
 // dlpack.cpp
 PyObject* describe_tensor(PyObject*, PyObject* args);
-PyObject* lend_tensor(PyObject*, PyObject* args);
+PyObject* export_tensor(PyObject*, PyObject* args);
 
 // batches.cpp
 PyObject* encode_inputs(PyObject*, PyObject* args);

@@ -33,7 +33,7 @@ static PyMethodDef functions[] = {
     FUNCTION(profile_slice),      FUNCTION(copy_memory),
     FUNCTION(convert_immediates), FUNCTION(load_image),
     FUNCTION(measure_texts),      FUNCTION(write_texts),
-    FUNCTION(describe_tensor),    FUNCTION(lend_tensor),
+    FUNCTION(describe_tensor),    FUNCTION(export_tensor),
     FUNCTION(copy_each),          {nullptr, nullptr, 0, nullptr},
 };
 

@@ -64,9 +64,9 @@ class Reference {
 };
 
 // Holds a Py_buffer from a Python object, and releases it.
-struct Lent : Py_buffer {
-  Lent() : Py_buffer() {}
-  ~Lent() {
+struct BufferView : Py_buffer {
+  BufferView() : Py_buffer() {}
+  ~BufferView() {
     if (obj) PyBuffer_Release(this);
   }
   const u64* words() const { return static_cast<const u64*>(buf); }
@@ -74,10 +74,10 @@ struct Lent : Py_buffer {
 };
 
 // Releases the GIL for its scope.
-class Unlocked {
+class GilRelease {
  public:
-  Unlocked() : state_((began_before_exit_ = Py_IsInitialized(), PyEval_SaveThread())) {}
-  ~Unlocked() {
+  GilRelease() : state_((began_before_exit_ = Py_IsInitialized(), PyEval_SaveThread())) {}
+  ~GilRelease() {
     stopping_at_exit([&] { return PyEval_RestoreThread(state_), true; });
   }
 
@@ -89,14 +89,14 @@ class Unlocked {
   PyThreadState* state_;
 };
 
-// Inside an Unlocked, takes the GIL again for its scope.
-class Relocked {
+// Inside a GilRelease, takes the GIL again for its scope.
+class GilAcquire {
  public:
-  Relocked() {
-    if (Unlocked::is_left_behind()) sleep_until_the_process_ends();
+  GilAcquire() {
+    if (GilRelease::is_left_behind()) sleep_until_the_process_ends();
     state_ = stopping_at_exit(PyGILState_Ensure);
   }
-  ~Relocked() { PyGILState_Release(state_); }
+  ~GilAcquire() { PyGILState_Release(state_); }
 
  private:
   PyGILState_STATE state_;

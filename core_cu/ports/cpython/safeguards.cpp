@@ -58,7 +58,7 @@ bool KeyCheck::check(PyObject* key) {
     depth = waiting_.back().second;
     waiting_.pop_back();
     if (depth > DEEPEST) return PyErr_Format(PyExc_ValueError, "a key is nested more than %u deep", DEEPEST);
-    if (parts > most_parts_) return PyErr_Format(PyExc_ValueError, "a key shares its parts too much to be hashed");
+    if (parts > max_parts_) return PyErr_Format(PyExc_ValueError, "a key shares its parts too much to be hashed");
     visit_parts(container, meet);
   }
   return true;

@@ -33,7 +33,7 @@ class TimeAllowance {
 // its stack and no memo of shared parts.
 class KeyCheck {
  public:
-  void begin(u64 steps) { most_parts_ = MOST_PARTS + 4 * smaller(steps, u64(1) << 60), counts_sets_ = false; }
+  void begin(u64 steps) { max_parts_ = MAX_PARTS + 4 * smaller(steps, u64(1) << 60), counts_sets_ = false; }
   // Frozensets in keys normally do not count, since they cache their hashes and the task has already compared them.
   // That is not so if a class's own code told them apart. Call this once the result has an instance that may have lost
   // its __hash__.
@@ -41,10 +41,10 @@ class KeyCheck {
   bool check(PyObject* key);
 
  private:
-  static constexpr u64 MOST_PARTS = 1 << 25;
+  static constexpr u64 MAX_PARTS = 1 << 25;
   static constexpr u32 DEEPEST = 5000;
 
-  u64 most_parts_ = 0;
+  u64 max_parts_ = 0;
   bool counts_sets_ = false;
   std::vector<std::pair<PyObject*, u32>> waiting_;
 };

@@ -62,7 +62,7 @@ PyObject* boot_image(PyObject*, PyObject* args) {
 }
 
 PyObject* load_image(PyObject*, PyObject* args) {
-  Lent memory;
+  BufferView memory;
   if (!PyArg_ParseTuple(args, "y*", &memory)) return nullptr;
   return enclose(new SharedImage(std::make_shared<Image>(memory.words(), memory.words() + memory.size())), "image");
 }
@@ -107,9 +107,9 @@ static Value transfer(Session& session, Encoder& encoder, PyObject* object) {
 }
 
 static Value ask(Vm& vm, PyObject* host, bool& failed) {
-  Relocked relocked;
+  GilAcquire with_gil;
   Decoder decoder(vm.image, Py_None);
-  decoder.glance_at(vm.heap, vm.top, vm.copies);
+  decoder.set_heap_sparse(vm.heap, vm.top, vm.copies);
   Reference request = decoder.decode(vm.result);
   // A request that is not builtin data is an error of the program, and not of the host.
   if (!request && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear(), request = Reference::to(Py_None);
@@ -160,7 +160,7 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
     if (open->host_failed || elapsed >= seconds) return true;
     if (elapsed < next_look) return false;
     next_look = elapsed + SECONDS_BETWEEN_SIGNALS;
-    Relocked relocked;
+    GilAcquire with_gil;
     return PyErr_CheckSignals() < 0;
   };
   // This is the one call in which a program's top level runs.
@@ -168,7 +168,7 @@ PyObject* call_in_session(PyObject*, PyObject* args) {
   Items both = tuple_items(session.vm, arguments);
   bool finished;
   {
-    Unlocked unlocked;
+    GilRelease without_gil;
     finished = session.call(session.runtime_function(name), both[0], both[1], steps, quota);
   }
   session.vm.alarm = {};
@@ -183,7 +183,7 @@ PyObject* session_result(PyObject*, PyObject* args) {
   if (!open) return nullptr;
   Vm& vm = open->session->vm;
   Decoder decoder(vm.image, rebuilder);
-  decoder.glance_at(vm.heap, vm.top, vm.copies);
+  decoder.set_heap_sparse(vm.heap, vm.top, vm.copies);
   Reference value = decoder.decode(vm.result), message = value ? decoder.decode(vm.message) : Reference();
   return message ? PyTuple_Pack(2, value.get(), message.get()) : nullptr;
 }

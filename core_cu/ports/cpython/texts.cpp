@@ -10,7 +10,7 @@ namespace {
 
 struct Cells {
   const u64* image;
-  Lent cells, types, kept;
+  BufferView cells, types, kept;
 
   bool is_text(u64 row) const { return type(row) >= CellType::ImageText; }
   CellType type(u64 row) const { return static_cast<const CellType*>(types.buf)[row]; }
@@ -72,7 +72,7 @@ void write_piece(const Cells& cells, u64 first, u64 end, u8* data, const u64* bo
 PyObject* measure_texts(PyObject*, PyObject* args) {
   PyObject* capsule;
   Cells cells;
-  Lent sizes;
+  BufferView sizes;
   unsigned long long piece;
   if (!PyArg_ParseTuple(args, "Oy*y*y*Kw*", &capsule, &cells.cells, &cells.types, &cells.kept, &piece, &sizes))
     return nullptr;
@@ -80,7 +80,7 @@ PyObject* measure_texts(PyObject*, PyObject* args) {
   if (!image) return nullptr;
   cells.image = (*image)->data();
   {
-    Unlocked unlocked;
+    GilRelease without_gil;
     parallel_for(cells.cells.size(), piece, [&](u64 first, u64 end) {
       u64 size = 0;
       for (u64 row = first; row < end; row++) size += encoded_size(cells.text(row));
@@ -93,7 +93,7 @@ PyObject* measure_texts(PyObject*, PyObject* args) {
 PyObject* write_texts(PyObject*, PyObject* args) {
   PyObject* capsule;
   Cells cells;
-  Lent bounds, offsets, data, validity;
+  BufferView bounds, offsets, data, validity;
   unsigned long long piece;
   if (!PyArg_ParseTuple(args, "Oy*y*y*Ky*w*w*w*", &capsule, &cells.cells, &cells.types, &cells.kept, &piece, &bounds,
                         &offsets, &data, &validity))
@@ -102,7 +102,7 @@ PyObject* write_texts(PyObject*, PyObject* args) {
   if (!image) return nullptr;
   cells.image = (*image)->data();
   {
-    Unlocked unlocked;
+    GilRelease without_gil;
     u8 *bytes = static_cast<u8*>(data.buf), *bits = validity.len ? static_cast<u8*>(validity.buf) : nullptr;
     parallel_for(cells.cells.size(), piece, [&](u64 first, u64 end) {
       const u64* own = bounds.words() + first / piece;

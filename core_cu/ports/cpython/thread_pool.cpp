@@ -57,9 +57,9 @@ static ThreadPool& thread_pool() {
 }
 
 void parallel_for(u64 count, u64 piece, const std::function<void(u64, u64)>& work) {
-  constexpr u64 MOST_THREADS = 16;
+  constexpr u64 MAX_THREADS = 16;
   if (count <= piece) return work(0, count);
-  static const u64 cores = smaller(larger(u64(std::thread::hardware_concurrency()), u64(1)), MOST_THREADS);
+  static const u64 cores = smaller(larger(u64(std::thread::hardware_concurrency()), u64(1)), MAX_THREADS);
   std::atomic<u64> next = 0;
   thread_pool().run(u32(smaller((count - 1) / piece + 1, cores) - 1), [&] {
     for (u64 first; (first = next.fetch_add(piece)) < count;) work(first, smaller(first + piece, count));

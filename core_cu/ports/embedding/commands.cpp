@@ -7,7 +7,7 @@ namespace snek {
 
 using pysnek::Argument;
 
-constexpr i64 MOST_STEPS = i64(1) << 59;
+constexpr i64 MAX_STEPS = i64(1) << 59;
 constexpr u32 LARGEST_EMERGENCY_RESERVE_WORDS = 1024;
 
 // Strings travel as Bytes, which Python code decodes.
@@ -71,7 +71,7 @@ static FN pysnek::Result carry_out(void* record, const char* problem, const Comm
   if (loaded.failed() && !borrows_idle_half(vm, command)) collect_now(vm), loaded = load_command(vm, command);
   if (loaded.failed()) return failure("MemoryError", "the heap has no room for the source or the arguments");
   Value program = tuple_items(vm, vm.header().programs)[u32(command.entry)];
-  run_to_end(vm, program, loaded, none(), smaller(command.steps, MOST_STEPS));
+  run_to_end(vm, program, loaded, none(), smaller(command.steps, MAX_STEPS));
   return take_result(vm);
 }
 

@@ -24,7 +24,7 @@ static FN void answer_request(Vm& vm) {
 
 FN void run_to_end(Vm& vm, Value function, Value first, Value second, i64 steps) {
   vm.step_limit = steps, vm.reserve = steps + 1, vm.fuel = -1;
-  vm.steps_at_collection = -1, vm.futile_collections = 0;
+  vm.steps_at_collection = -1, vm.thrashing_collections = 0;
   vm.message = none(), vm.answered = vm.has_finalized_at_end = false;
   start_frames(vm, function, first, second);
   for (;;) {
@@ -33,7 +33,7 @@ FN void run_to_end(Vm& vm, Value function, Value first, Value second, i64 steps)
       run_blocks<false>(vm);
     } else if (vm.status == Status::NeedsHost) {
       answer_request(vm);
-    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && settle_result(vm, AtEnd::Garbage)) {
+    } else if ((vm.status == Status::Returned || vm.status == Status::Raised) && finalize_result(vm, AtEnd::Garbage)) {
       return;
     }
   }

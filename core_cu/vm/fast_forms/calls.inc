@@ -23,7 +23,7 @@ case Op::Call: {
     if (callee.is(Kind::Builtin) && op != Op::CallKeywords) {
       View<Builtin> builtin = heap.view<Builtin>(callee);
       Intrinsic intrinsic = Intrinsic(builtin.load(&Builtin::intrinsic));
-      if (intrinsic == Intrinsic::None || count < builtin.load(&Builtin::fewest) || count > builtin.load(&Builtin::most))
+      if (intrinsic == Intrinsic::None || count < builtin.load(&Builtin::min_args) || count > builtin.load(&Builtin::max_args))
         NATIVE;
       if ((intrinsic == Intrinsic::Get || intrinsic == Intrinsic::Add) && base == step.instruction.b()) {
         Value table = container_in(heap, step.reg(base));

@@ -17,15 +17,15 @@ resume_generator:
   if (!try_resume(step, call.callee, Destination(call.bits))) GENERIC;
   JUMPED;
 
-case Op::Watch:
+case Op::TrackGenerator:
   if (!(heap.view<Generator>(at(hot.frame, OWNER_SLOT)).load(&Generator::flags) & Generator::WATCHED)) GENERIC;
   NEXT
 
-case Op::Lend:
+case Op::SaveIterator:
   hot.refund_step();
   STORE(step.b())
 
-case Op::Release:
+case Op::DropIterator:
   if (UNLIKELY(heap.has_finalizers()) && (step.instruction.c() || may_hold_generator(step.a()))) GENERIC;
   hot.refund_step();
   NEXT

@@ -65,7 +65,7 @@ INLINE bool try_intrinsic(const Heap& heap, Intrinsic intrinsic, Value* args, u3
       if (count == 1 && is_exact_double(first)) return result = tag_float(as_double(first)), true;
       return count == 1 && first.is(Kind::Str) && try_parse_infinity(heap, first, result);
     case Intrinsic::AddToSum: return try_add_to_sum(heap, at(args, 1), result);
-    case Intrinsic::SettleSum: return first.is_int();
+    case Intrinsic::SumTotal: return first.is_int();
     default: return false;
   }
 }

@@ -38,7 +38,7 @@ SIMPLE_FORM(PopHandling) { step.vm.handling = step.a(); }
 
 GENERIC_FORM(JumpIfNotMatch) {
   OUT_OF_LINE;
-  Value wanted = plain(vm, step.b());
+  Value wanted = unwrap_subclass(vm, step.b());
   CHECK(charge_for_classes(vm, wanted));
   bool matches = false;
   for (Value cls : wanted.is(Kind::Tuple) ? tuple_items(vm, wanted) : Items{&wanted, 1}) {

@@ -30,7 +30,7 @@ GENERIC_FORM(Send) {
   return step.deliver(call.is_empty() ? call_runtime(vm, Name::send_to_iterator, iterator, sent) : call, destination);
 }
 
-GENERIC_FORM(Watch) {
+GENERIC_FORM(TrackGenerator) {
   OUT_OF_LINE;
   Value generator = at(step.place.frame, OWNER_SLOT);
   if (!generator.is_private() || view<Generator>(vm, generator)->flags & Generator::WATCHED) return none();
@@ -38,12 +38,12 @@ GENERIC_FORM(Watch) {
 }
 
 // These two refund their step, since they do nothing for a task that has no finalizers.
-GENERIC_FORM(Lend) {
+GENERIC_FORM(SaveIterator) {
   OUT_OF_LINE;
   return vm.fuel++, step.store(step.b());
 }
 
-GENERIC_FORM(Release) {
+GENERIC_FORM(DropIterator) {
   OUT_OF_LINE;
   vm.fuel++;
   return has_finalizers(vm) ? step.discard(release_iterator(vm, step.a(), step.instruction.c())) : none();

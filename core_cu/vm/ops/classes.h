@@ -30,11 +30,11 @@ INLINE bool inherits(const Heap& heap, Value cls, Value base) {
 
 // The fast path of isinstance() for an object of class `cls`. `wanted` may be a class or a short Tuple of classes.
 INLINE Answer try_is_instance(const Heap& heap, Value cls, Value wanted) {
-  constexpr u32 MOST_CLASSES = 8;
+  constexpr u32 MAX_CLASSES = 8;
   View<Tuple> several = heap.view<Tuple>(wanted);
   bool is_tuple = wanted.is(Kind::Tuple);
   u32 count = is_tuple ? several.item_count() : 1;
-  if (count > MOST_CLASSES) return UNKNOWN;
+  if (count > MAX_CLASSES) return UNKNOWN;
   NO_UNROLL
   for (u32 index = 0; index < count; index++) {
     if (is_tuple) wanted = several.item(index);
@@ -120,7 +120,7 @@ INLINE Value container_in(const Heap& heap, Value value) {
   return heap.is_current(cls) && is_plain_container(flags_of(heap, cls)) ? heap.view<Instance>(value).item(0) : value;
 }
 
-// The fast path of plain() in objects/classes/native.h.
+// The fast path of unwrap_subclass() in objects/classes/native.h.
 INLINE bool try_payload(const Heap& heap, Value value, Value& payload) {
   payload = value;
   if (!value.is(Kind::Instance)) return true;

@@ -43,7 +43,7 @@ class BinaryFile(BufferedIOBase):
     def hold_back(self, buffering: int) -> None:
         # A top level that runs on the host has no end of its own at which to flush.
         holds_back = self._writes and buffering not in (0, 1) and is_on_lane()
-        self._most_held = max(buffering, _HELD_BACK) if holds_back else 0
+        self._max_held = max(buffering, _HELD_BACK) if holds_back else 0
 
     def fileno(self) -> int:
         self._check_open()
@@ -120,16 +120,16 @@ class BinaryFile(BufferedIOBase):
             data = bytes(memoryview(data))
         if self._ahead:
             self._move_to(self.tell())
-        if not self._held and self._most_held:
+        if not self._held and self._max_held:
             exit_hooks().setdefault("files", _Unflushed())[id(self)] = self
         self._held += data
-        if len(self._held) > self._most_held:
+        if len(self._held) > self._max_held:
             self.flush()
         return len(data)
 
     def flush(self) -> None:
         self._check_open()
-        if self._most_held and kept(KEPT_EXIT_HOOKS) and "files" in exit_hooks():
+        if self._max_held and kept(KEPT_EXIT_HOOKS) and "files" in exit_hooks():
             exit_hooks()["files"].pop(id(self), None)
         if self._held:
             data, self._held = bytes(self._held), bytearray()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from functools import reduce
 
-from _messages import anchors, name_of
+from _messages import name_of, shared_objects
 from _runtime import (
     ATOMIC_ADD,
     ATOMIC_AND,
@@ -30,7 +30,7 @@ from _runtime import (
     open_message,
     run_exit_hooks,
     type_name,
-    usual,
+    unwrap_answer,
 )
 from _runtime import member_count as count
 from _runtime import member_index as index
@@ -52,21 +52,21 @@ def _meets_others() -> bool:
 
 def barrier() -> None:
     if _meets_others():
-        usual(ask_for(REASON_BARRIER, None))
+        unwrap_answer(ask_for(REASON_BARRIER, None))
 
 
 def _wrapped(value: Any) -> Any:
-    """Wraps a value as a message, with the names of its anchors, by which the receiver finds its own classes."""
+    """Wraps a value as a message, with the names of its shared objects, by which the receiver finds its own classes."""
     if type(value) is int or type(value) is float or type(value) is bool:
         return value
-    known = anchors()
+    known = shared_objects()
     return make_message(value, known, None, False), *map(name_of, known)
 
 
 def _unwrapped(value: Any) -> Any:
     if type(value) is not tuple:
         return value
-    known = {name_of(anchor): anchor for anchor in anchors()} if len(value) > 1 else None
+    known = {name_of(shared_object): shared_object for shared_object in shared_objects()} if len(value) > 1 else None
     return open_message(value[0], [known.get(name, object) for name in value[1:]])
 
 
@@ -78,7 +78,7 @@ def allreduce(value: Any, op: Callable = operator.add) -> Any:
     answer = ask_for(REASON_REDUCE, _wrapped(value))
     while type(answer) is list:
         answer = ask_for(REASON_FOLDED, _wrapped(reduce(op, map(_unwrapped, answer))))
-    return _unwrapped(usual(answer))
+    return _unwrapped(unwrap_answer(answer))
 
 
 def _change(array: Array, index: Any, change: int, value: Any, expected: Any = 0) -> Any:

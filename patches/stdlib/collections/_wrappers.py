@@ -124,9 +124,9 @@ def _forwarding(plain: str, wrapped: str = "") -> Callable:
 
 
 def _shallow_copy(self: Any) -> Any:
-    twin = type(self).__new__(type(self))
-    vars(twin).update(vars(self), data=self.data.copy())
-    return twin
+    duplicate = type(self).__new__(type(self))
+    vars(duplicate).update(vars(self), data=self.data.copy())
+    return duplicate
 
 
 @_forwarding(_dunders("len iter contains setitem delitem repr"))

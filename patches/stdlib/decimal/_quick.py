@@ -28,11 +28,11 @@ _FIXED_SPECS = {f"{comma}.{places}f": (comma, places) for comma in ("", ",") for
 
 
 def _copy_of(context: Context) -> Context:
-    twin = new_object(Context)
-    settings = twin.__dict__
+    duplicate = new_object(Context)
+    settings = duplicate.__dict__
     settings.update(context.__dict__)
     settings["traps"], settings["flags"], settings["_ignored_flags"] = context.traps.copy(), context.flags.copy(), []
-    return twin
+    return duplicate
 
 
 def getcontext() -> Context:

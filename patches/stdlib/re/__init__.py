@@ -18,7 +18,7 @@ __all__ += [name for name in _FLAGS if name not in ("T", "TEMPLATE", "DEBUG")]
 # By pattern, or by (pattern, flags) if there are any. Tasks write only to the second, so they never copy the first.
 _prepared = {}
 _recent = {}
-_MOST_PREPARED, _MOST_RECENT, _LONGEST_PREPARED, _MOST_FLAG_CHOICES = 4096, 512, 4000, 8
+_MAX_PREPARED, _MAX_RECENT, _LONGEST_PREPARED, _MAX_FLAG_CHOICES = 4096, 512, 4000, 8
 
 _ESCAPES = {ord(special): "\\" + special for special in "\t\n\v\f\r #$&()*+-.?[\\]^{|}~"}
 
@@ -35,7 +35,7 @@ def compile(pattern: str | bytes | Pattern, flags: int = 0) -> Pattern:
         return known
     if not isinstance(pattern, (str, bytes)):
         raise TypeError("first argument must be string or compiled pattern")
-    if len(_recent) >= _MOST_RECENT:
+    if len(_recent) >= _MAX_RECENT:
         del _recent[next(iter(_recent))]
     _recent[key] = known = _new_pattern(pattern, flags)
     return known
@@ -51,12 +51,12 @@ def _compile_ahead(constants: tuple, namespace: dict) -> None:
         return
     choices = [0]
     for flag in [_FLAGS[word] for word in words if word in _FLAGS]:
-        if flag not in choices and len(choices) < _MOST_FLAG_CHOICES:
+        if flag not in choices and len(choices) < _MAX_FLAG_CHOICES:
             choices += [int(RegexFlag(choice | flag)) for choice in choices]
     for source in words + [namespace[word] for word in words if type(namespace.get(word)) in (str, bytes)]:
         for flags in choices if len(source) <= _LONGEST_PREPARED else ():
             key = (source, flags) if flags else source
-            if key in _prepared or key in _recent or len(_prepared) >= _MOST_PREPARED:
+            if key in _prepared or key in _recent or len(_prepared) >= _MAX_PREPARED:
                 continue
             try:
                 _prepared[key] = _new_pattern(source, flags)

@@ -15,7 +15,7 @@ from pysnek._base import shared_modules
 from pysnek._base.limits import Switch
 from pysnek._serialize.copies import ATOMS, Copier
 
-_QUIET_SECONDS, _MOST_GATHERING_SECONDS = 0.002, 0.25
+_QUIET_SECONDS, _MAX_GATHERING_SECONDS = 0.002, 0.25
 _LARGEST_BATCH, _KEPT_SNAPSHOTS = 1 << 20, 64
 _PLAIN_DATA = {list, tuple, dict, set, *ATOMS}
 
@@ -93,7 +93,7 @@ class Dispatcher:
 
         If it takes none, the thread must end.
         """
-        seen, deadline = 0, time.monotonic() + _MOST_GATHERING_SECONDS
+        seen, deadline = 0, time.monotonic() + _MAX_GATHERING_SECONDS
         while not self._is_batch_closed and seen < len(self._queue) < _LARGEST_BATCH and time.monotonic() < deadline:
             seen = len(self._queue)
             time.sleep(_QUIET_SECONDS)

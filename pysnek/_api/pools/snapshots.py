@@ -24,7 +24,7 @@ from pysnek._serialize.copies import ATOMS, Treatments
 from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 
 # These bound the time that each submission spends on looking for changes.
-_LARGEST_CONTAINER, _MOST_ITEMS, _ITEMS_FOR_A_CONTAINER, _MOST_TABLES = 128, 512, 16, 16
+_LARGEST_CONTAINER, _MAX_ITEMS, _ITEMS_FOR_A_CONTAINER, _MAX_TABLES = 128, 512, 16, 16
 _CONTAINERS = {list, tuple, set, collections.deque, *MAPPINGS}
 _TABLES = (_CONTAINERS | BUFFERS) - {tuple}
 _WRAPPED = "__wrapped__", "__func__", "fget", "fset", "func"
@@ -166,7 +166,7 @@ class _Walk:
 
     def __init__(self, snapshot: Snapshot, treatments: Treatments, tables: TableCopies) -> None:
         self._tables = tables
-        self._snapshot, self._treatments, self._room = snapshot, treatments, _MOST_ITEMS
+        self._snapshot, self._treatments, self._room = snapshot, treatments, _MAX_ITEMS
         self._waiting: collections.deque[Any] = collections.deque()
         self._seen: dict[int, object] = {}
         self._mentions: set[str] = set()
@@ -234,7 +234,7 @@ class _Walk:
 
     def _copy_table(self, subject: Any) -> None:
         tables, kind = self._snapshot._tables, type(subject)
-        if len(tables) < _MOST_TABLES and kind in _TABLES and can_be_copied(subject):
+        if len(tables) < _MAX_TABLES and kind in _TABLES and can_be_copied(subject):
             with contextlib.suppress(RuntimeError):  # Another thread is changing it.
                 tables[id(subject)] = self._tables.of(subject)
 

@@ -22,12 +22,12 @@ _LARGEST_BATCH = {"cpu": 1 << 13, "cuda": 1 << 18, "ray": 1 << 18}
 _BATCH_BYTES, _BATCH_SECONDS = 32 << 20, 1.0
 _PATIENCE_SECONDS = 0.05  # for an iterable that is slow, or that waits for the results
 _STREAM_INDICES = 1 << 40
-_MOST_PARTS, _ITEMS_BETWEEN_SAMPLES = 64, 32
+_MAX_PARTS, _ITEMS_BETWEEN_SAMPLES = 64, 32
 
 
 def rough_size(item: object, depth: int = 2) -> float:
     if depth and isinstance(item, dict | list | tuple) and item:
-        parts = list(itertools.islice(item.values() if isinstance(item, dict) else item, _MOST_PARTS))
+        parts = list(itertools.islice(item.values() if isinstance(item, dict) else item, _MAX_PARTS))
         return sys.getsizeof(item) + sum(rough_size(part, depth - 1) for part in parts) * len(item) / len(parts)
     attributes = getattr(item, "__dict__", None)
     return sys.getsizeof(item) + (rough_size(attributes, depth - 1) if depth and type(attributes) is dict else 0)

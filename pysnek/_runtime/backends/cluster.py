@@ -38,7 +38,7 @@ except ImportError as problem:
 # There are enough shards to balance the workers and to lose little if one fails, but each is large enough to fill a
 # GPU.
 _SHARDS_PER_WORKER, _SHARDS_UNDER_WAY_PER_WORKER = 4, 2
-_FEWEST_TASKS_FOR_A_GPU, _MOST_TASKS = 1 << 19, 1 << 22
+_MIN_TASKS_FOR_A_GPU, _MAX_TASKS = 1 << 19, 1 << 22
 _RETRIES, _KEPT_IMAGES = 5, 4
 _SECONDS_BETWEEN_POLLS, _SECONDS_TO_REPORT = 0.1, 2.0
 _LEFT_OUT: Any = None
@@ -152,8 +152,8 @@ class _Sharding:
         self._workers = max(1, int(resources.get("GPU" if self._on_gpu else "CPU", 1)))
         size = -(-spec.task_count // (_SHARDS_PER_WORKER * self._workers))
         if self._on_gpu:
-            size = max(size, min(_FEWEST_TASKS_FOR_A_GPU, -(-spec.task_count // self._workers)))
-        self._size = min(size, _MOST_TASKS)
+            size = max(size, min(_MIN_TASKS_FOR_A_GPU, -(-spec.task_count // self._workers)))
+        self._size = min(size, _MAX_TASKS)
         # By default Ray would end a GPU's worker after each task, and CUDA would have to start again.
         needs = {"num_gpus": 1, "num_cpus": 0} if self._on_gpu else {"num_cpus": 1}
         self._remote = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run_shard)

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from pysnek._base.shared import MOST_AXES, BoundArray
+from pysnek._base.shared import MAX_AXES, BoundArray
 from pysnek._base.structs import Address, joined_bytes
 from pysnek._devices.machine import Machine, Memory
 from pysnek._formats.tables import CODES
@@ -39,8 +39,8 @@ def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtyp
     """`strides` is None for C order."""
     if dtype.str[1:] not in CODES or not dtype.isnative:
         raise TypeError(f"an array of {dtype} cannot be bound: its elements must be bools, ints or floats")
-    if not 1 <= len(shape) <= MOST_AXES:
-        raise ValueError(f"an array must have from 1 to {MOST_AXES} dimensions to be bound, not {len(shape)}")
+    if not 1 <= len(shape) <= MAX_AXES:
+        raise ValueError(f"an array must have from 1 to {MAX_AXES} dimensions to be bound, not {len(shape)}")
     if any(step % dtype.itemsize for step in (address, *(strides or ()))):
         raise ValueError("the array's elements are not aligned to their size; bind a copy of it")
     if strides == tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))):

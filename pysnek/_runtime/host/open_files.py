@@ -17,7 +17,7 @@ import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 
-_MOST_DESCRIPTORS = 64
+_MAX_DESCRIPTORS = 64
 _SAFELY = os.O_NOFOLLOW | os.O_NONBLOCK
 
 Identity = tuple[int, int]  # the device and the inode
@@ -125,7 +125,7 @@ class OpenFiles:
         if file in self._descriptors:
             os.close(self._descriptors.pop(file))
         self._descriptors[file] = descriptor
-        if len(self._descriptors) > _MOST_DESCRIPTORS:
+        if len(self._descriptors) > _MAX_DESCRIPTORS:
             oldest = next(iter(self._descriptors))
             try:
                 # If there is no room for the copy, that is an error for the file's own users, when they next use it.

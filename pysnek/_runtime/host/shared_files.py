@@ -21,8 +21,8 @@ from pysnek._base.shared import (
 from pysnek._devices.machine import Machine, Memory
 from pysnek._runtime.memory.arena import HostArena
 
-_FEWEST_BUCKETS = 1 << 12
-_LEAST_COMPACTED_BYTES = 1 << 21
+_MIN_BUCKETS = 1 << 12
+_MIN_COMPACTED_BYTES = 1 << 21
 
 
 class _Contents:
@@ -143,7 +143,7 @@ def _lay_out(files: list[_File], address: int) -> tuple[bytearray, dict[int, int
 
 class SharedFiles:
     def __init__(self, machine: Machine, group_size: int) -> None:
-        self._machine, self._bucket_count = machine, max(_FEWEST_BUCKETS, 1 << (group_size - 1).bit_length())
+        self._machine, self._bucket_count = machine, max(_MIN_BUCKETS, 1 << (group_size - 1).bit_length())
         self._table = machine.allocate(FileStore.SIZE + 8 * self._bucket_count)
         machine.clear(self._table.address, self._table.size)
         self._arena, self._compacted = HostArena(machine), list[Memory]()
@@ -168,7 +168,7 @@ class SharedFiles:
         return self._has_room
 
     def _supply(self, header: FileStore) -> bool:
-        is_due = self._arena.held_bytes >= max(_LEAST_COMPACTED_BYTES, self._compacted_bytes, self._table.size)
+        is_due = self._arena.held_bytes >= max(_MIN_COMPACTED_BYTES, self._compacted_bytes, self._table.size)
         if header.has_garbage and is_due:
             self._compact(header)
         is_supplied = self._arena.supply(header.arena.wanted)

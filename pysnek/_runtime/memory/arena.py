@@ -3,7 +3,7 @@
 from pysnek._base.shared import Arena
 from pysnek._devices.machine import Machine, Memory
 
-_LEAST_BYTES = 1 << 18
+_MIN_BYTES = 1 << 18
 _KEPT_FREE_BYTES = 1 << 30  # for heaps that grow
 _ALWAYS_ALLOWED_BYTES = 64 << 20
 
@@ -36,7 +36,7 @@ class HostArena:
         spare = max(self._machine.free_bytes() - _KEPT_FREE_BYTES, _ALWAYS_ALLOWED_BYTES - held)
         if wanted > spare:
             return False
-        size = max(wanted, min(max(held // 2, _LEAST_BYTES), spare))
+        size = max(wanted, min(max(held // 2, _MIN_BYTES), spare))
         try:
             memory = self._machine.allocate(size)
         except MemoryError:

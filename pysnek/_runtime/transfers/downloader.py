@@ -23,7 +23,7 @@ from pysnek._serialize.capture.packer import collector_paused
 Decode = Callable[[Words, Words, Words], list[Any]]
 
 _DECODED_AT_ONCE, _GROWTH = 2048, 8
-_MOST_EARLY_VALUES, _MOST_EARLY_WORDS = 1 << 22, 1 << 26
+_MAX_EARLY_VALUES, _MAX_EARLY_WORDS = 1 << 22, 1 << 26
 
 
 @dataclass
@@ -98,7 +98,7 @@ class Downloader:
             return
         if held + fresh > len(self._room):
             # Pages cost nothing until they are written to.
-            self._room = np.empty((held + fresh) * (_GROWTH if held + fresh < _MOST_EARLY_WORDS else 2), np.uint64)
+            self._room = np.empty((held + fresh) * (_GROWTH if held + fresh < _MAX_EARLY_WORDS else 2), np.uint64)
             _core.copy_memory(self._room.ctypes.data, self._buffers.packed.ctypes.data, 8 * held)
         self._machine.read(self._outbox + 8 * self._outbox_read, self._room[held : held + fresh])
         self._buffers.packed, self._outbox_read = self._room[: held + fresh], self._outbox_settled
@@ -133,11 +133,11 @@ class Downloader:
             self._read = self._settled
             return True
         buffers, start = self._buffers, len(self._buffers.early_values)
-        piece = slice(start, min(start + _DECODED_AT_ONCE, self._read, _MOST_EARLY_VALUES))
-        if self._decode is None or piece.stop <= start or len(buffers.packed) > _MOST_EARLY_WORDS:
+        piece = slice(start, min(start + _DECODED_AT_ONCE, self._read, _MAX_EARLY_VALUES))
+        if self._decode is None or piece.stop <= start or len(buffers.packed) > _MAX_EARLY_WORDS:
             return False
         endings = buffers.summaries[piece] & np.uint64(ENDING_MASK)
-        if ((endings == Ending.UNFINISHED) | (endings > Ending.IRREGULAR)).any():
+        if ((endings == Ending.UNFINISHED) | (endings > Ending.OBJECTS)).any():
             self._decode = None
             return False
         try:

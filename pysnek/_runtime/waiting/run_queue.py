@@ -11,7 +11,7 @@ from pysnek._devices.machine import Memory
 from pysnek._image.linker import IncrementalLinker, PackedValues
 from pysnek._runtime.waiting.events import have_tickets, ids_of, with_kind
 
-_MOST_WORDS_AT_ONCE = 1 << 27
+_MAX_WORDS_AT_ONCE = 1 << 27
 
 
 class _Part(NamedTuple):
@@ -81,7 +81,7 @@ class HostRunQueue:
         if self._backlog and not self.offered:
             self._still_read += self._buffers.detach("resumptions") if waiting.unread else []
             sizes = np.cumsum([len(part.words) for part in self._backlog])
-            taken = max(1, int(np.searchsorted(sizes, _MOST_WORDS_AT_ONCE)))
+            taken = max(1, int(np.searchsorted(sizes, _MAX_WORDS_AT_ONCE)))
             parts, self._backlog = self._backlog[:taken], self._backlog[taken:]
             self._next_address, self._words_address = self._upload_parts("resumptions", parts, by_ticket=False)
             self.offered = sum(len(part.resumptions) for part in parts)

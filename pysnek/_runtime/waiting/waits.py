@@ -25,7 +25,7 @@ from pysnek._runtime.waiting.sleepers import Sleepers
 from pysnek._runtime.waiting.subtasks import Subtasks
 
 _FIRST_OUTBOX_WORDS, _LARGEST_OUTBOX_WORDS = 1 << 16, 1 << 25
-_FEWEST_UNDER_WAY, _FEWEST_UNDER_WAY_ON_A_BUDGET = 1 << 15, 256
+_MIN_UNDER_WAY, _MIN_UNDER_WAY_ON_A_BUDGET = 1 << 15, 256
 # Slices are this short while tasks call the host, so that those which compute do not keep the callers waiting.
 _SHORTEST_SLICE_SECONDS = 0.002
 _SECONDS_BETWEEN_POLLS = 0.1
@@ -85,7 +85,7 @@ class Waits:
 
     def room_for_new_tasks(self) -> int:
         """A task that has started takes memory until it ends, so new ones start only while few are under way."""
-        fewest = _FEWEST_UNDER_WAY if self._spec.result_budget is None else _FEWEST_UNDER_WAY_ON_A_BUDGET
+        fewest = _MIN_UNDER_WAY if self._spec.result_budget is None else _MIN_UNDER_WAY_ON_A_BUDGET
         return max(0, max(fewest, 8 * self._job.lanes.count) - self._queue.pending - self._subtasks.running)
 
     def _next_alarm(self) -> float:

@@ -56,7 +56,7 @@ class Bundle:
     ways: dict[int, Way | None]  # by step
     generators: list[random.Random]
 
-    def plain(self) -> tuple[object, ...]:
+    def as_tuple(self) -> tuple[object, ...]:
         return self.steps, self.lenient, self.exported
 
     def failure_message(self, step: int, error: str) -> str:

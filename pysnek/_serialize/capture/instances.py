@@ -49,7 +49,7 @@ _COMPARISON_KEY = type(functools.cmp_to_key(operator.sub))
 _NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
 _MODULES_OF_VALUES = ("fractions", "decimal", "array")  # whose instances never travel by name
 _EXCEPTION_DETAILS = {OSError: ("filename", "filename2"), ImportError: ("name", "path")}
-_MOST_REENTRIES = 1000
+_MAX_REENTRIES = 1000
 _REDUCERS = ("__reduce__", "__reduce_ex__")
 _PICKLING_METHODS = (*_REDUCERS, "__getstate__", "__setstate__")
 
@@ -394,7 +394,7 @@ class DataPacker(Packer):
         else:
             made_by = yield maker, WITHIN, None
         self._depths[id(subject)] += 1
-        if self._depths[id(subject)] > _MOST_REENTRIES:
+        if self._depths[id(subject)] > _MAX_REENTRIES:
             raise Refusal(f"{_describe(subject)} that is made from itself")
         packed = yield from self.pack_each(arguments)
         self._depths[id(subject)] -= 1

@@ -22,7 +22,7 @@ from pysnek._serialize.libraries.native_state import locale_dependent, native_se
 from pysnek._serialize.libraries.outlines import fingerprint, is_python_class, is_setting, package_of
 
 _LOCK_MAKERS = {type(threading.Lock()): "Lock", type(threading.RLock()): "RLock"}
-_USUAL_BUILTINS = {
+_DEFAULT_BUILTINS = {
     name: value
     for name, value in vars(builtins).items()
     if getattr(value, "__name__", None) == name and package_of(value) in ("builtins", "io", "_io")
@@ -172,7 +172,7 @@ class Settings:
         wanted.discard("builtins")
         current = vars(builtins)
         for name in mentions:
-            if current.get(name) is not _USUAL_BUILTINS.get(name) and package_of(current.get(name)) not in TOOLS:
+            if current.get(name) is not _DEFAULT_BUILTINS.get(name) and package_of(current.get(name)) not in TOOLS:
                 wanted.add("builtins")
         while wanted := wanted - self._reached:
             self._reached.update(wanted)

@@ -47,9 +47,9 @@ _OF_THE_PROCESS = {
     "tempfile": {"tempdir", "_name_sequence"},
 }
 _UNSEEN_DEPENDENCIES = {"datetime": ["time"], "os": ["posixpath"]}  # of stand-ins, whose imports are not followed
-_MOST_MODULES_BESIDE_EXTENSIONS = 100  # A larger package with C extensions is not one that tasks can import.
+_MAX_MODULES_BESIDE_EXTENSIONS = 100  # A larger package with C extensions is not one that tasks can import.
 _NEEDED_TO_START = ("PYTHONHOME", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "HOME")
-_MOST_SECONDS_TO_IMPORT = 300
+_MAX_SECONDS_TO_IMPORT = 300
 
 
 class Change(NamedTuple):
@@ -89,7 +89,7 @@ def _outline_afresh(packages: dict[str, list[str]]) -> dict[str, Outline]:
             input=marshal.dumps(([entry for entry in sys.path if type(entry) is str], requests)),
             env=variables,
             capture_output=True,
-            timeout=_MOST_SECONDS_TO_IMPORT,
+            timeout=_MAX_SECONDS_TO_IMPORT,
             check=True,
         ).stdout
     except (OSError, subprocess.SubprocessError) as problem:
@@ -235,7 +235,7 @@ def _is_examined(package: str) -> bool:
     if package in _NOT_EXAMINED or origin_of_module(package) is Origin.OWN:
         return False
     if package not in sys.stdlib_module_names and compiled_part(package):
-        return not is_compiled(sys.modules[package]) and len(_modules_of(package)) <= _MOST_MODULES_BESIDE_EXTENSIONS
+        return not is_compiled(sys.modules[package]) and len(_modules_of(package)) <= _MAX_MODULES_BESIDE_EXTENSIONS
     is_in_c = package in sys.builtin_module_names or is_compiled(sys.modules[package])
     return not is_in_c or (_is_stand_in(package) and not package.startswith("_"))
 

@@ -10,8 +10,8 @@ from collections.abc import Container, Iterator
 from types import SimpleNamespace
 from typing import Any
 
-_USUAL_RECURSION_LIMIT, _USUAL_DIGITS, _USUAL_FIELD_SIZE = 1000, 4300, 131072
-_USUAL_DIALECTS = ("excel", "excel-tab", "unix")
+_DEFAULT_RECURSION_LIMIT, _DEFAULT_DIGITS, _DEFAULT_FIELD_SIZE = 1000, 4300, 131072
+_DEFAULT_DIALECTS = ("excel", "excel-tab", "unix")
 _DIALECT_OPTIONS = "delimiter doublequote escapechar lineterminator quotechar quoting skipinitialspace strict".split()
 # Later years repeat the calendars and the rules of the last 28: see patches/stdlib/time.py.
 _FIRST_SECOND, _LAST_SECOND = (
@@ -92,9 +92,9 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
     """For each setting that has been changed, gives a module, the function of it that makes the change, and the
     arguments.
     """
-    if sys.getrecursionlimit() > _USUAL_RECURSION_LIMIT:
+    if sys.getrecursionlimit() > _DEFAULT_RECURSION_LIMIT:
         yield "sys", "setrecursionlimit", (sys.getrecursionlimit(),)
-    if sys.get_int_max_str_digits() != _USUAL_DIGITS:
+    if sys.get_int_max_str_digits() != _DEFAULT_DIGITS:
         yield "sys", "set_int_max_str_digits", (sys.get_int_max_str_digits(),)
     # The caller may have a module of its own by that name, or none loaded.
     if hasattr(decimal := sys.modules.get("decimal"), "getcontext"):
@@ -102,10 +102,10 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
     if letters := _foreign_directives():
         yield "datetime._locale", "refuse_directives", (letters,)
     if (csv := sys.modules.get("_csv")) is not None:
-        if csv.field_size_limit() != _USUAL_FIELD_SIZE:
+        if csv.field_size_limit() != _DEFAULT_FIELD_SIZE:
             yield "csv", "field_size_limit", (csv.field_size_limit(),)
         for name in csv.list_dialects():
-            if name not in _USUAL_DIALECTS:
+            if name not in _DEFAULT_DIALECTS:
                 options = {option: getattr(csv.get_dialect(name), option) for option in _DIALECT_OPTIONS}
                 yield "csv", "register_dialect", (name, SimpleNamespace(**options))
     if "time" in reached and time.tzname != ("UTC", "UTC"):

@@ -8,7 +8,7 @@ from typing import Any
 _ALWAYS_QUICK, _LONGEST = 100, 200_000  # characters; the parser is quadratic in places
 # CPython's compiler goes through each character of a range below this code, and a set costs as much as some hundreds of
 # characters.
-_END_OF_VISITED, _COST_OF_A_SET, _MOST_COST = 1 << 16, 300, 5_000_000
+_END_OF_VISITED, _COST_OF_A_SET, _MAX_COST = 1 << 16, 300, 5_000_000
 
 
 def _cost_of_sets(text: str | bytes, flags: int) -> int:
@@ -28,6 +28,6 @@ def _cost_of_sets(text: str | bytes, flags: int) -> int:
 @functools.lru_cache(maxsize=256, typed=True)
 def compile_pattern(text: Any, flags: int) -> re.Pattern[Any]:
     flags &= ~re.DEBUG
-    if len(text) > _LONGEST or (len(text) > _ALWAYS_QUICK and _cost_of_sets(text, flags) > _MOST_COST):
+    if len(text) > _LONGEST or (len(text) > _ALWAYS_QUICK and _cost_of_sets(text, flags) > _MAX_COST):
         raise ValueError("a pattern would take too long to compile; return its text instead")
     return re.compile(text, flags)

@@ -58,7 +58,7 @@ _TOO_LARGE = (
     " return less, or pass max_result=None"
 )
 _NO_MESSAGE = "<exception str() failed>"
-_MOST_FIELDS, _MOST_ANCESTORS = 10_000, 500  # of a stand-in, which takes more than linear time to make
+_MAX_FIELDS, _MAX_ANCESTORS = 10_000, 500  # of a stand-in, which takes more than linear time to make
 
 
 class StandIn:
@@ -214,7 +214,7 @@ class Rebuilder:
             raise ResultError("a shared array, or a view of one, cannot leave its task: return its tolist()")
         if is_in_image and (found := self._find_class(module, qualname)) is not None:
             return found
-        if len(fields or ()) > _MOST_FIELDS or len(ancestors) > _MOST_ANCESTORS:
+        if len(fields or ()) > _MAX_FIELDS or len(ancestors) > _MAX_ANCESTORS:
             raise ResultError(f"the class {name:.100} has too many fields or ancestors to be rebuilt")
         key = module, qualname, fields, *map(id, ancestors)
         if key not in self._stand_ins:

@@ -7,7 +7,7 @@ submitted, when CPython would fork. A call that needs other context starts those
 
 from __future__ import annotations
 
-from _messages import anchors
+from _messages import shared_objects
 from _runtime import (
     KEPT_EXIT_HOOKS,
     KEPT_NAMESPACE,
@@ -27,14 +27,14 @@ from _runtime import (
     read_clock,
     run_exit_hooks,
     take_subtask_output,
-    usual,
+    unwrap_answer,
     write_output,
 )
 
 from ._futures import BrokenExecutor, Future
 
 ANY, ALL = -1, -2
-_MOST_TARGETS = 16
+_MAX_TARGETS = 16
 
 
 def _call(target: Callable, adapter: Callable | None, preparation: tuple | None, args: tuple, keywords: Any) -> Any:
@@ -92,7 +92,7 @@ class _Queue:
         place = self._place_of(how) if is_global else None
         if not self._unsent or executor is not self._executor or (place is None and (is_shared or is_global)):
             place = self._surround(executor, how if is_shared or is_global else None)
-        how, known = how if place is None else place, anchors()
+        how, known = how if place is None else place, shared_objects()
         for args in calls:
             number, future = self._next_number, Future()
             self._unsent[number] = make_message((number, how, args, keywords), known, namespace, False)
@@ -109,12 +109,12 @@ class _Queue:
 
     def _surround(self, executor: Any, how: tuple | None) -> int | None:
         """Makes new context, and gives the target's place in them. Calls may take turns among a few targets."""
-        keeps = self._unsent and executor is self._executor and len(self._targets) < _MOST_TARGETS
+        keeps = self._unsent and executor is self._executor and len(self._targets) < _MAX_TARGETS
         targets = (self._targets if keeps else []) + ([how] if how else [])
         while self._unsent:
             self.collect(ANY, 0)
         self._run_other_exit_hooks()
-        known = anchors()
+        known = shared_objects()
         self._context = make_message((_run_subtask, targets, known, self._namespace), known, self._namespace, True)
         self._targets, self._executor = targets, executor
         return len(targets) - 1 if how else None
@@ -154,7 +154,7 @@ class _Queue:
         if wanted is None or wanted >= 0:
             wanted = next((sent for sent, number in self._sent.items() if number == wanted), ANY)
         try:
-            finished = usual(ask_for(REASON_SUBTASKS, (*launch, wanted, deadline)))
+            finished = unwrap_answer(ask_for(REASON_SUBTASKS, (*launch, wanted, deadline)))
         except Exception as refusal:
             self._fail(range(launch[1], launch[1] + len(launch[2])), refusal)
             return True
@@ -169,10 +169,10 @@ class _Queue:
             self._futures.pop(self._sent.pop(sent))._settle(None, error)
 
     def _settle(self, finished: list[tuple]) -> None:
-        known, settled = anchors(), []
+        known, settled = shared_objects(), []
         for sent, outcome in finished:
             try:
-                value, error, printed = open_message(usual(outcome), known)
+                value, error, printed = open_message(unwrap_answer(outcome), known)
             except Exception as failure:
                 value, error, printed = None, failure, None
             for text in printed or ():

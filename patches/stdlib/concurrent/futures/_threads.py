@@ -12,7 +12,7 @@ from . import Executor, _check_arguments
 from ._futures import BrokenExecutor, Future
 
 __name__ = "concurrent.futures.thread"
-_USUAL_WORKERS = 32
+_DEFAULT_WORKERS = 32
 
 
 class BrokenThreadPool(BrokenExecutor):
@@ -32,7 +32,7 @@ class ThreadPoolExecutor(Executor):
         initargs: tuple = (),
     ) -> None:
         _check_arguments(max_workers, initializer)
-        self._max_workers, self._initializer, self._initargs = max_workers or _USUAL_WORKERS, initializer, initargs
+        self._max_workers, self._initializer, self._initargs = max_workers or _DEFAULT_WORKERS, initializer, initargs
         self._prefix = thread_name_prefix or f"ThreadPoolExecutor-{ThreadPoolExecutor._count}"
         ThreadPoolExecutor._count += not thread_name_prefix
         self._waiting, self._idle, self._worker_count = deque(), [], 0

@@ -22,7 +22,7 @@ INLINE u32 count_words(Narrow text) {
   return count;
 }
 
-INLINE Value quick_split(Vm& vm, Args args) {
+INLINE Value fast_split(Vm& vm, Args args) {
   Narrow text;
   u32 separator = args.count == 2 ? lone_character(vm, args[1]) : 0;
   if (!text.read(vm, args[0]) || (args.count > 1 && !separator)) return defer();
@@ -45,7 +45,7 @@ INLINE Value quick_split(Vm& vm, Args args) {
   return list;
 }
 
-INLINE Value quick_partition(Vm& vm, Args args) {
+INLINE Value fast_partition(Vm& vm, Args args) {
   Narrow text;
   u32 separator = lone_character(vm, args[1]);
   if (!separator || !text.read(vm, args[0])) return defer();
@@ -62,7 +62,7 @@ INLINE Value quick_partition(Vm& vm, Args args) {
 }
 
 template <bool LEFT, bool RIGHT>
-INLINE Value quick_strip(Vm& vm, Args args) {
+INLINE Value fast_strip(Vm& vm, Args args) {
   Narrow text, unwanted = {};
   if (!text.read(vm, args[0]) || (args.count > 1 && !(unwanted.read(vm, args[1]) && unwanted.length <= 64)))
     return defer();
@@ -84,7 +84,7 @@ INLINE Value quick_strip(Vm& vm, Args args) {
 }
 
 template <bool AT_END>
-INLINE Value quick_affix(Vm& vm, Args args) {
+INLINE Value fast_affix(Vm& vm, Args args) {
   Narrow text, affix;
   Value given = args[1];
   Items affixes = given.is(Kind::Tuple) ? tuple_items(vm, given) : Items{nullptr, 1};
@@ -98,7 +98,7 @@ INLINE Value quick_affix(Vm& vm, Args args) {
   return boolean(false);
 }
 
-INLINE Value quick_find(Vm& vm, Args args) {
+INLINE Value fast_find(Vm& vm, Args args) {
   Narrow text;
   Value from = args.get(2, small_int(0));
   u32 sought = lone_character(vm, args[1]);
@@ -109,7 +109,7 @@ INLINE Value quick_find(Vm& vm, Args args) {
   return small_int(found < text.length ? i64(found) : -1);
 }
 
-INLINE Value quick_replace(Vm& vm, Args args) {
+INLINE Value fast_replace(Vm& vm, Args args) {
   Narrow text, fresh;
   u32 old = lone_character(vm, args[1]);
   if (!old || args.count > 3 || !text.read(vm, args[0]) || !fresh.read(vm, args[2]) || fresh.length > 16)
@@ -132,7 +132,7 @@ INLINE Value quick_replace(Vm& vm, Args args) {
 
 // Whether every character is an ASCII digit, letter or space, as the template arguments select.
 template <bool DIGITS, bool LETTERS, bool SPACES = false>
-INLINE Value quick_class(Vm& vm, Args args) {
+INLINE Value fast_class(Vm& vm, Args args) {
   Narrow text;
   if (!text.read(vm, args[0])) return defer();
   u32 index = 0;
@@ -148,7 +148,7 @@ INLINE Value quick_class(Vm& vm, Args args) {
 }
 
 // The fast path of int(), for a small int, a float of moderate size, or a string of up to 18 decimal digits.
-INLINE Value quick_int(Vm& vm, Args args) {
+INLINE Value fast_int(Vm& vm, Args args) {
   Narrow text;
   if (args.count != 1) return defer();
   Value value = args[0];
