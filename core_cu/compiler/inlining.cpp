@@ -25,7 +25,7 @@ static FN bool find_reducer(const Node* callee, Reducer& reducer) {
 }
 
 // Whether evaluating the other arguments first or last makes no difference.
-static FN bool are_inert(const Node* argument) {
+static FN bool have_no_effects(const Node* argument) {
   for (; argument; argument = argument->next) {
     if (!argument->is(Form::Keyword)) return false;
     const Node* value = argument->first;
@@ -53,7 +53,8 @@ FN void inline_generator(Compilation& shared, Node* call) {
   Node *callee = call->first, *generator = callee->next;
   Reducer reducer;
   if (!generator || !generator->is(Form::Call) || !generator->op || shared.has_async || shared.has_star_import) return;
-  if (!find_reducer(callee, reducer) || (reducer == Reducer::Gather ? !are_inert(generator->next) : !!generator->next))
+  if (!find_reducer(callee, reducer) ||
+      (reducer == Reducer::Gather ? !have_no_effects(generator->next) : !!generator->next))
     return;
   Node* reduction = call;
   if (reducer == Reducer::Gather) {

@@ -94,7 +94,7 @@ static FN Value request_conversion(Vm& vm, Invocation& call) {
 
 // Whether the Python body would only raise an error about the number of arguments. A builtin words that error
 // differently from a Python function.
-static FN bool miscounts(const Vm& vm, const Builtin* builtin, u32 count) {
+static FN bool has_wrong_arity(const Vm& vm, const Builtin* builtin, u32 count) {
   const Function* body = read<Function>(vm, builtin->body);
   if (!builtin->native || body->arity > builtin->max_args) return false;
   if (view<Code>(vm, body->code)->positional_only_count != body->arity) return false;
@@ -116,7 +116,8 @@ static FN Value call_builtin(Vm& vm, Invocation& call) {
     if (!result.failed()) result = empty();
   }
   if (result != defer()) return result;
-  if (builtin->body.is_none() || miscounts(vm, builtin, call.args.count)) return refuse_arguments(vm, builtin, call);
+  if (builtin->body.is_none() || has_wrong_arity(vm, builtin, call.args.count))
+    return refuse_arguments(vm, builtin, call);
   vm.fuel = fuel;
   call.callee = builtin->body;
   return empty();

@@ -48,7 +48,7 @@ def names_between(first: str, last: str) -> list[str]:
 WITHHELD = {
     *names_between("programs", "describe_failure"),
     *names_between("outside_modules", "names_between"),
-    *names_between("start_subtask", "starters"),
+    *names_between("start_subtask", "entry_points"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
     job_variable evaluated_files changeable_parts set_guards
     fetch_source frozen_programs take_changes redo_change take_output frame_locals commands receive_grants""".split(),

@@ -1,7 +1,7 @@
 """min, max, sum, any and all, for generators, keys and items that need Python code."""
 
 
-def contenders(name: str, first: Any, others: tuple, default: Any) -> Iterable:
+def extreme_candidates(name: str, first: Any, others: tuple, default: Any) -> Iterable:
     if first is MISSING:
         raise TypeError(f"{name} expected at least 1 argument, got 0")
     if default is not MISSING:
@@ -9,7 +9,7 @@ def contenders(name: str, first: Any, others: tuple, default: Any) -> Iterable:
     return (first,) + others
 
 
-def no_contender(name: str, default: Any) -> Any:
+def default_extreme(name: str, default: Any) -> Any:
     if default is MISSING:
         raise ValueError(f"{name}() iterable argument is empty")
     return default
@@ -17,7 +17,7 @@ def no_contender(name: str, default: Any) -> Any:
 
 @body
 def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, default: Any = MISSING) -> Any:
-    items = iterator_of(contenders("min", items, others, default) if others or items is MISSING else items)
+    items = iterator_of(extreme_candidates("min", items, others, default) if others or items is MISSING else items)
     for best in items:
         if key is None:
             for item in items:
@@ -30,12 +30,12 @@ def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
             if score < best_score:
                 best, best_score = item, score
         return best
-    return no_contender("min", default)
+    return default_extreme("min", default)
 
 
 @body
 def max(items: Any = MISSING, /, *others: Any, key: Callable | None = None, default: Any = MISSING) -> Any:
-    items = iterator_of(contenders("max", items, others, default) if others or items is MISSING else items)
+    items = iterator_of(extreme_candidates("max", items, others, default) if others or items is MISSING else items)
     for best in items:
         if key is None:
             for item in items:
@@ -48,7 +48,7 @@ def max(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
             if score > best_score:
                 best, best_score = item, score
         return best
-    return no_contender("max", default)
+    return default_extreme("max", default)
 
 
 @body

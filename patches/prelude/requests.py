@@ -185,8 +185,8 @@ def end_bundle(_: None, __: None) -> None:
 
 
 # Starters in pysnek/_image/linker.py names these, in the same order.
-starters = [start_subtask, start_command]
-starters += (
+entry_points = [start_subtask, start_command]
+entry_points += (
     (run_given_command, None),
     (run_own_source, SOURCE_SCRIPT),
     (run_own_source, SOURCE_EXPRESSION),

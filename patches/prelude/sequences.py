@@ -14,7 +14,7 @@ def slice_index(bound: Any, allowed: str = "integers or None") -> int:
     return as_index(bound)
 
 
-def deciding_pair(left: Sequence, right: Sequence) -> tuple:
+def first_difference(left: Sequence, right: Sequence) -> tuple:
     """The first unequal items of two sequences, or else their lengths."""
     left, right = payload(left), payload(right)
     for first, second in zip(left, right):  # noqa: B905
@@ -28,7 +28,7 @@ def are_alike(left: Any, right: Any) -> bool:
 
 
 def ordering_by(holds: Callable) -> Callable:
-    return lambda self, other, /: holds(*deciding_pair(self, other)) if are_alike(self, other) else NotImplemented
+    return lambda self, other, /: holds(*first_difference(self, other)) if are_alike(self, other) else NotImplemented
 
 
 def place_of(items: Sequence, wanted: Any, start: int, stop: int) -> int:

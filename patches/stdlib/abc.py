@@ -5,7 +5,7 @@ from __future__ import annotations
 from _runtime import Any, Callable, class_attributes, define, inherits_from, is_abstract
 
 _registrations = 0
-_EVERYDAY = (int, bool, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
+_COMMON_TYPES = (int, bool, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
 _settled = []  # the abstract classes whose verdicts on those types are kept up to date
 
 
@@ -46,7 +46,7 @@ def update_abstractmethods(cls: type) -> type:
     return cls
 
 
-class _Relatives:
+class _SubclassCache:
     """What an abstract class knows of other classes. A refusal holds until the next registration."""
 
     __slots__ = ("registered", "verdicts", "children")
@@ -69,7 +69,7 @@ def _is_related(cls: ABCMeta, subclass: type) -> bool:
     return False
 
 
-def _judge_again(kinds: list | tuple, classes: list[ABCMeta]) -> None:
+def _refresh_verdicts(kinds: list | tuple, classes: list[ABCMeta]) -> None:
     for cls in classes:
         for kind in kinds:
             cls._abc_impl.verdicts.pop(kind, None)
@@ -82,12 +82,12 @@ def _settle(namespace: dict) -> None:
     """A first check takes thousands of steps. For a module's abstract classes, this spares each task its own."""
     classes = [value for value in namespace.values() if type(value) is ABCMeta]
     _settled.extend(classes)
-    _judge_again(_EVERYDAY, classes)
+    _refresh_verdicts(_COMMON_TYPES, classes)
 
 
 class ABCMeta(type):
     def __new__(metaclass, name: str, bases: tuple, namespace: dict, /, **keywords: Any) -> ABCMeta:
-        cls = super().__new__(metaclass, name, bases, {**namespace, "_abc_impl": _Relatives()}, **keywords)
+        cls = super().__new__(metaclass, name, bases, {**namespace, "_abc_impl": _SubclassCache()}, **keywords)
         define(cls, "__abstractmethods__", _abstract_names(cls))
         for base in bases:
             if isinstance(base, ABCMeta):
@@ -103,8 +103,8 @@ class ABCMeta(type):
                 raise RuntimeError("Refusing to create an inheritance cycle")
             cls._abc_impl.registered.append(subclass)
             _registrations += 1
-            if _settled and (kinds := [kind for kind in _EVERYDAY if issubclass(kind, subclass)]):
-                _judge_again(kinds, _settled)
+            if _settled and (kinds := [kind for kind in _COMMON_TYPES if issubclass(kind, subclass)]):
+                _refresh_verdicts(kinds, _settled)
         return subclass
 
     def __instancecheck__(cls, instance: object) -> bool:

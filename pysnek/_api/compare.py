@@ -86,8 +86,8 @@ def _parts(value: Any) -> list[Any] | None:
     return [value.__getstate__()] if is_plain and value is not None and not callable(value) else None
 
 
-def _likeness(ours: Any, theirs: Any) -> int:
-    pairs, seen, likeness = [(ours, theirs)], {}, _SAME
+def _match_level(ours: Any, theirs: Any) -> int:
+    pairs, seen, match_level = [(ours, theirs)], {}, _SAME
     while pairs:
         ours, theirs = pair = pairs.pop()
         if ours is theirs or (id(ours), id(theirs)) in seen:
@@ -96,15 +96,15 @@ def _likeness(ours: Any, theirs: Any) -> int:
             return _DIFFERENT
         if isinstance(ours, float):
             if ours != theirs and not (math.isnan(ours) and math.isnan(theirs)):
-                likeness = max(likeness, _CLOSE if math.isclose(ours, theirs, rel_tol=_TOLERANCE) else _DIFFERENT)
+                match_level = max(match_level, _CLOSE if math.isclose(ours, theirs, rel_tol=_TOLERANCE) else _DIFFERENT)
         elif (parts := _parts(theirs)) is None:
-            likeness = likeness if ours == theirs else _DIFFERENT
+            match_level = match_level if ours == theirs else _DIFFERENT
         elif len(our_parts := _parts(ours) or []) == len(parts):
             seen[id(ours), id(theirs)] = pair
             pairs += zip(our_parts, parts, strict=True)
         else:
             return _DIFFERENT
-    return likeness
+    return match_level
 
 
 def _random_states(count: int, seed: int) -> Iterator[Any]:
@@ -160,11 +160,11 @@ def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False,
     if random.getstate() != state:
         theirs, _ = _on_host(function, items, endless, _random_states(len(items), results.seed))
         random.setstate(state)
-    likenesses = list(map(_likeness, ours, theirs))
+    likenesses = list(map(_match_level, ours, theirs))
     mismatches = [
         Mismatch(index, items[index], _unwrapped(ours[index]), _unwrapped(theirs[index]))
-        for index, likeness in enumerate(likenesses)
-        if likeness == _DIFFERENT
+        for index, match_level in enumerate(likenesses)
+        if match_level == _DIFFERENT
     ]
     raised = sum(likenesses[index] == _SAME for index in errors)
     return Comparison(len(items), results.backend, seconds, host_seconds, mismatches, likenesses.count(_CLOSE), raised)

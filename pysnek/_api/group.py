@@ -11,7 +11,7 @@ from pysnek._api.results import Results
 from pysnek._base.errors import Timeout
 from pysnek._base.limits import Limits
 from pysnek._base.shared import InputForm, SourceMode
-from pysnek._image.linker import IncrementalLinker, image_words, starters
+from pysnek._image.linker import IncrementalLinker, entry_points, image_words
 from pysnek._image.programs import LoadedPrograms, ProgramImage
 from pysnek._image.sessions import Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, text_of
@@ -130,16 +130,16 @@ class Group:
         key = (text, filename), (mode, shows)
         if count <= _MAX_THAT_COMPILE and key not in self._commands and self._is_passing(text):
             linker.open_session().call("check_command", *key)
-            return Command(starters().given_command, [key])
+            return Command(entry_points().given_command, [key])
         return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())
 
     def sources_command(self, texts: list[str], mode: int) -> Command:
-        word = starters().own_script if mode == SourceMode.SCRIPT else starters().own_expression
+        word = entry_points().own_script if mode == SourceMode.SCRIPT else entry_points().own_expression
         return Command(word, texts, is_uniform=False)
 
     def call_command(self, name: str, star: bool, inputs: Inputs | list[Any]) -> Command:
         word = self._kept_command((name, star), lambda session: session.call("compile_call", name, star))
-        return Command(word, self.context.linker.made_fit(inputs) if isinstance(inputs, list) else inputs)
+        return Command(word, self.context.linker.encodable(inputs) if isinstance(inputs, list) else inputs)
 
     def bind_command(self, members: range, name: str, array: Any, writable: bool) -> Command:
         """Makes the command that binds an array.
@@ -155,7 +155,7 @@ class Group:
                     arrays.remove(old.number)
                 else:
                     self._bound[name].append((holders, old))
-        return Command(starters().binding, [(name, dataclasses.astuple(bound))])
+        return Command(entry_points().binding, [(name, dataclasses.astuple(bound))])
 
     def run(self, members: range, limits: Limits, make_command: Callable[[], Command]) -> Results:
         started = time.perf_counter()

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from pysnek._base.errors import BackendError
 from pysnek._cli import compare, doctor, map, repl, run
-from pysnek._cli.common import Mistake, complain
+from pysnek._cli.common import UsageError, print_error
 
 _COMMANDS = {"run": run, "map": map, "compare": compare, "repl": repl, "doctor": doctor}
-_MISTAKEN, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141  # The last two are what a shell shows for SIGINT and SIGPIPE.
+_USAGE_ERROR, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141  # The last two are what a shell shows for SIGINT and SIGPIPE.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again as it ends.
         return _BROKEN_PIPE
-    except (Mistake, BackendError, MemoryError, OSError, ValueError) as problem:
-        complain(f"pysnek {options.command}: {str(problem) or 'out of memory'}")
-        return _MISTAKEN if isinstance(problem, Mistake) else 1
+    except (UsageError, BackendError, MemoryError, OSError, ValueError) as problem:
+        print_error(f"pysnek {options.command}: {str(problem) or 'out of memory'}")
+        return _USAGE_ERROR if isinstance(problem, UsageError) else 1
     return status

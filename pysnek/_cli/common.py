@@ -11,7 +11,7 @@ from pysnek._api.summary import describe_error, place_of
 from pysnek._base.origins import read_source
 
 
-class Mistake(Exception):
+class UsageError(Exception):
     """A user's mistake in the command, or in a file that it names. The exit status is 2."""
 
 
@@ -43,9 +43,9 @@ def open_script(name: str) -> Path:
     try:
         read_source(name)
     except OSError as problem:
-        raise Mistake(f"cannot read {name}: {problem.strerror}") from None
+        raise UsageError(f"cannot read {name}: {problem.strerror}") from None
     except (SyntaxError, UnicodeError) as problem:
-        raise Mistake(f"{name} is not Python source in UTF-8: {problem}") from None
+        raise UsageError(f"{name} is not Python source in UTF-8: {problem}") from None
     sys.path.insert(0, str(Path(name).resolve().parent))
     return Path(name)
 
@@ -71,7 +71,7 @@ def explain(error: BaseException) -> str:
     return describe_error(error) + (f" ({place})" if place and not is_ours else "")
 
 
-def complain(text: str) -> None:
+def print_error(text: str) -> None:
     """Prints a message to standard error. Control characters in a user's data are kept from reaching the terminal."""
     print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in text), file=sys.stderr)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pysnek._api.compare import compare
 from pysnek._base.errors import CaptureError
-from pysnek._cli.common import Mistake, Target, add_run_options, count, explain, open_script, run_keywords, target
+from pysnek._cli.common import Target, UsageError, add_run_options, count, explain, open_script, run_keywords, target
 from pysnek._cli.readers import add_reading_options, format_of, input_of, read_rows
 
 _DEFAULT_COUNT = 1000
@@ -33,9 +33,9 @@ def _load(named: Target) -> Any:
         with contextlib.redirect_stdout(sys.stderr):
             loader.exec_module(module)
     except Exception as problem:
-        raise Mistake(f"{named.file}: {explain(problem)}") from None
+        raise UsageError(f"{named.file}: {explain(problem)}") from None
     if not callable(function := getattr(module, named.function, None)):
-        raise Mistake(f"{named.file} defines no function {named.function!r}")
+        raise UsageError(f"{named.file} defines no function {named.function!r}")
     return function
 
 
@@ -46,7 +46,7 @@ def _inputs(options: argparse.Namespace) -> Any:
     rows = list(itertools.islice(read_rows(options.input, kind, options), options.n))
     for row in rows:
         if row.problem:
-            raise Mistake(f"{options.input}, {row.place}: {row.problem}")
+            raise UsageError(f"{options.input}, {row.place}: {row.problem}")
     return [input_of(row, options.column) for row in rows]
 
 
@@ -54,6 +54,6 @@ def run(options: argparse.Namespace) -> int:
     try:
         comparison = compare(_load(options.function), _inputs(options), **run_keywords(options))
     except CaptureError as problem:
-        raise Mistake(problem) from None
+        raise UsageError(problem) from None
     print(comparison)
     return 0 if comparison else 1

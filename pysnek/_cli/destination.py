@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from typing import IO
 
-from pysnek._cli.common import Mistake, complain
+from pysnek._cli.common import UsageError, print_error
 
 
 def _status(file: str | int) -> os.stat_result | None:
@@ -50,7 +50,7 @@ class Destination:
         for file, role in files.items():
             if not self._is_stream and _is_same(self._status, file):
                 name = "standard output" if self._name == "-" else self._name
-                raise Mistake(f"{name} is {role} too, and writing would harm it; name another output")
+                raise UsageError(f"{name} is {role} too, and writing would harm it; name another output")
 
     def note_whole_rows(self, file: IO[bytes]) -> None:
         """Notes that the file ends with a whole row, so that it is worth keeping up to here if the command fails."""
@@ -76,7 +76,7 @@ class Destination:
                 open(self._path, "ab").close()  # A rename would pass over its being read-only.
             return self._create_partial()
         except OSError as problem:
-            raise Mistake(f"cannot write {self._name}: {problem.strerror}") from None
+            raise UsageError(f"cannot write {self._name}: {problem.strerror}") from None
 
     def spool(self) -> IO[bytes]:
         """A file that holds the rows meanwhile, for a format that can be written only at the end."""
@@ -93,7 +93,7 @@ class Destination:
             file.close()
         if self._whole is not None and self._whole[0] is file:
             os.truncate(file.name, self._whole[1])
-            complain(f"pysnek map: the rows that were finished are in {os.path.relpath(file.name)}")
+            print_error(f"pysnek map: the rows that were finished are in {os.path.relpath(file.name)}")
         elif self.is_file:
             os.remove(file.name)
 

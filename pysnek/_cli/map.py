@@ -11,14 +11,14 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from pysnek._api.pools.runner import Failure, Runner
-from pysnek._api.pools.streams import Outflow, Stream, stop_streams
+from pysnek._api.pools.streams import OutcomeQueue, Stream, stop_streams
 from pysnek._api.progress import reporting
 from pysnek._api.run_many import run_many
-from pysnek._cli.common import Mistake, add_run_options, complain, explain, open_script, run_keywords, target
+from pysnek._cli.common import UsageError, add_run_options, explain, open_script, print_error, run_keywords, target
 from pysnek._cli.destination import Destination
 from pysnek._cli.parquet import ParquetWriter
 from pysnek._cli.readers import FORMATS, Row, add_reading_options, format_of, input_of, need_parquet, read_rows
-from pysnek._cli.writers import ROWS_FOR_A_HEADER, CsvWriter, Record, TsvWriter, Unfit, Writer, fields_of
+from pysnek._cli.writers import ROWS_FOR_A_HEADER, CsvWriter, Record, TsvWriter, UnwritableValue, Writer, fields_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ class _Mapping:
 
     def _report(self, row: Row, problem: str) -> None:
         number = f" (row {row.number})" if row.place.startswith("line") else ""
-        complain(f"{self._name}, {row.place}{number}: {problem}")
+        print_error(f"{self._name}, {row.place}{number}: {problem}")
 
     def inputs(self, rows: Iterator[Row]) -> Iterator[Any]:
         for row in rows:
@@ -63,7 +63,7 @@ class _Mapping:
             return fields
         given, name = row.value if isinstance(row.value, dict) else {"input": row.value}, self._options.into
         if name in given and name == "result":
-            raise Mistake(f"{self._name} has a column 'result' already; name another with --into")
+            raise UsageError(f"{self._name} has a column 'result' already; name another with --into")
         return {**given, name: value}
 
     def _fail(self, row: Row, error: BaseException) -> None:
@@ -73,7 +73,7 @@ class _Mapping:
             hint = f"; the row has {', '.join(map(repr, row.value))}"
         elif isinstance(error, TypeError) and self._kind in ("csv", "tsv") and self._failed == 1:
             hint = "; the values of a CSV file are strs"
-        self._report(row, str(error) if isinstance(error, Unfit) else explain(error) + hint)
+        self._report(row, str(error) if isinstance(error, UnwritableValue) else explain(error) + hint)
 
     def write(self, outcomes: list[Any], writer: Writer) -> None:
         rows, records = [], []
@@ -85,14 +85,14 @@ class _Mapping:
             try:
                 records.append(self._record(row, outcome))
                 rows.append(row)
-            except Unfit as problem:
+            except UnwritableValue as problem:
                 self._fail(row, problem)
         writer.expect(records, rows)
         for row, record in zip(rows, records, strict=True):
             try:
                 writer.write(record, row)
                 self.done += 1
-            except Unfit as problem:
+            except UnwritableValue as problem:
                 self._fail(row, problem)
 
 
@@ -117,11 +117,11 @@ def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Des
     try:
         runner = Runner(None, (), keywords, entry)
     except ValueError as problem:
-        raise Mistake(problem) from None
+        raise UsageError(problem) from None
     try:
         modules = run_many(script, (), entry=entry, **keywords)._programs.built.imports.own.values()
     except Exception as problem:
-        raise Mistake(f"{script}: {explain(problem)}") from None
+        raise UsageError(f"{script}: {explain(problem)}") from None
     destination.protect({found[1]: "a module of the script" for found in modules if isinstance(found, tuple)})
     return Stream(runner, script, inputs, star=False, in_order=True, snapshot=None)
 
@@ -150,24 +150,24 @@ def _unwinding_when_terminated() -> Iterator[None]:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
-def _batches(outflow: Outflow, least: int) -> Iterator[list[Any]]:
+def _batches(outcome_queue: OutcomeQueue, least: int) -> Iterator[list[Any]]:
     """Yields the outcomes in batches. The first batch has at least `least` of them, unless the run ends sooner."""
     gathered: list[Any] = []
-    while len(gathered) < least and (outcomes := outflow.take_all()):
+    while len(gathered) < least and (outcomes := outcome_queue.take_all()):
         gathered += outcomes
     yield gathered
-    yield from iter(outflow.take_all, [])
-    if outflow.error is not None:
-        raise outflow.error
+    yield from iter(outcome_queue.take_all, [])
+    if outcome_queue.error is not None:
+        raise outcome_queue.error
 
 
 def _write_all(
-    options: argparse.Namespace, mapping: _Mapping, outflow: Outflow, writer: Writer, to: Destination
+    options: argparse.Namespace, mapping: _Mapping, outcome_queue: OutcomeQueue, writer: Writer, to: Destination
 ) -> None:
     least = ROWS_FOR_A_HEADER if isinstance(writer, CsvWriter) and not to.is_file and options.input != "-" else 1
     try:
         with reporting(options.progress) as progress:
-            for outcomes in _batches(outflow, least):
+            for outcomes in _batches(outcome_queue, least):
                 mapping.write(outcomes, writer)
                 if mapping.done:
                     to.note_whole_rows(writer.unfinished)
@@ -194,11 +194,11 @@ def run(options: argparse.Namespace) -> int:
         try:
             with destination.opened() as file:
                 writer = _writer(file, written, options.raw, destination)
-                _write_all(options, mapping, stream.outflow, writer, destination)
+                _write_all(options, mapping, stream.outcome_queue, writer, destination)
         finally:
             stop_streams([stream])
     if not first:
-        complain("pysnek map: the input has no rows")
+        print_error("pysnek map: the input has no rows")
     if mapping.failed:
-        complain(f"pysnek map: {mapping.failed:,} of {mapping.done + mapping.failed:,} rows failed")
+        print_error(f"pysnek map: {mapping.failed:,} of {mapping.done + mapping.failed:,} rows failed")
     return 1 if mapping.failed else 0

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import IO, Any
 
-from pysnek._cli.common import Mistake
+from pysnek._cli.common import UsageError
 from pysnek._cli.readers import Row, need_parquet
 from pysnek._cli.writers import Record, Writer
 from pysnek._formats.exact import arrow_column, is_kept
@@ -160,4 +160,4 @@ class ParquetWriter(Writer):
                         writer.write_table(self._arrow.concat_tables(group))
                         group, rows = [], 0
         except self._arrow.ArrowException as problem:
-            raise Mistake(f"the results do not fit Parquet's types ({problem}); write JSON Lines") from None
+            raise UsageError(f"the results do not fit Parquet's types ({problem}); write JSON Lines") from None

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from pysnek._cli.common import Mistake, count
+from pysnek._cli.common import UsageError, count
 
 FORMATS = "csv", "tsv", "jsonl", "parquet"
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "json", ".pq": "parquet"}
@@ -48,7 +48,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 def format_of(name: str, option: str) -> str:
     if (found := _SUFFIXES.get(Path(name).suffix.lower())) is None:
         subject = "standard input" if name == "-" else name
-        raise Mistake(f"cannot tell the format of {subject} from its name; give {option}, one of {', '.join(FORMATS)}")
+        raise UsageError(
+            f"cannot tell the format of {subject} from its name; give {option}, one of {', '.join(FORMATS)}"
+        )
     return found
 
 
@@ -56,7 +58,7 @@ def need_parquet() -> Any:
     try:
         import pyarrow.parquet
     except ImportError:
-        raise Mistake("Parquet needs pyarrow; install it with: pip install 'pysnek[parquet]'") from None
+        raise UsageError("Parquet needs pyarrow; install it with: pip install 'pysnek[parquet]'") from None
     return pyarrow.parquet
 
 
@@ -65,7 +67,7 @@ def _check_delimiter(header: str, following: str, delimiter: str, line: int) -> 
     header, following = _QUOTED.sub("", header), _QUOTED.sub("", following)
     for other, name in _DELIMITERS.items():
         if other != delimiter and other in header and (other in following or not following):
-            raise Mistake(
+            raise UsageError(
                 f"the header on line {line} has both {_DELIMITERS[delimiter]} and {name}; say which separates its "
                 f"fields, with --delimiter {name} or --delimiter {_DELIMITERS[delimiter]}"
             )
@@ -74,22 +76,22 @@ def _check_delimiter(header: str, following: str, delimiter: str, line: int) -> 
 def _check_header(names: list[str], following: list[str] | None, delimiter: str, is_given: bool, line: int) -> None:
     named = list(filter(None, names))
     if any("\0" in name for name in names):
-        raise Mistake("the header has NUL bytes; if the file is UTF-16, give --encoding utf-16-le")
+        raise UsageError("the header has NUL bytes; if the file is UTF-16, give --encoding utf-16-le")
     is_title = following is not None and len(named) == 1 < len(list(filter(str.strip, following))) - (not names[0])
     others = [other for other in _DELIMITERS if other != delimiter and len(named) == 1 and other in named[0]]
     if is_given and following is not None:
         others = [other for other in others if other in "".join(following)]
     if others and not named[0].startswith("sep="):
-        raise Mistake(
+        raise UsageError(
             f"the header is the one column {named[0]!r}; if its fields are separated by {_DELIMITERS[others[0]]}, "
             f"give --delimiter {_DELIMITERS[others[0]]}, and if it is a title, --skip {line}"
         )
     if is_title or others:
-        raise Mistake(
+        raise UsageError(
             f"line {line} ({named[0]!r}) does not name the columns below it; to pass over it, give --skip {line}"
         )
     if repeated := [name for name in set(named) if named.count(name) > 1]:
-        raise Mistake(f"the header has the column {min(repeated)!r} more than once; rename one")
+        raise UsageError(f"the header has the column {min(repeated)!r} more than once; rename one")
 
 
 def _csv_records(
@@ -106,7 +108,7 @@ def _csv_records(
                 yield line, fields
             line = skipped + reader.line_num + 1
     except csv.Error as problem:
-        raise Mistake(f"line {line} is not valid CSV ({problem}); check its quotes, and --delimiter") from None
+        raise UsageError(f"line {line} is not valid CSV ({problem}); check its quotes, and --delimiter") from None
 
 
 def _csv_row(names: list[str], is_padded: bool, line: int, fields: list[str]) -> Row:
@@ -134,7 +136,7 @@ def _csv_rows(file: IO[str], kind: str, options: argparse.Namespace) -> Iterator
         *above, below = itertools.islice(copy, first[0] - skipped) if first else [*copy, ""]
         _check_delimiter("".join(above), below, delimiter, line)
     if options.delimiter is None and kind == "tsv" and names and all(map(_QUOTED.fullmatch, names)):
-        raise Mistake(
+        raise UsageError(
             "the header's names are in quotes, and TSV has no quoting; give --format csv --delimiter tab to take "
             "them off, or only --delimiter tab to keep them"
         )
@@ -164,7 +166,7 @@ def _array_rows(text: str, first_line: int) -> Iterator[Row]:
     except (ValueError, RecursionError) as problem:
         place = f", on line {first_line + problem.lineno - 1}" if isinstance(problem, json.JSONDecodeError) else ""
         cause = getattr(problem, "msg", problem)
-        raise Mistake(f"it begins as a JSON array, but is not a valid one ({cause}{place})") from None
+        raise UsageError(f"it begins as a JSON array, but is not a valid one ({cause}{place})") from None
     return (Row(f"row {number}", value) for number, value in enumerate(values, 1))
 
 
@@ -175,28 +177,28 @@ def _json_rows(file: IO[str], kind: str, skipped: int) -> Iterator[Row]:
         return
     first, text = _json_row(*start), start[1].strip()
     if "\0" in text:
-        raise Mistake("it has NUL bytes; if the file is UTF-16, give --encoding utf-16-le")
+        raise UsageError("it has NUL bytes; if the file is UTF-16, give --encoding utf-16-le")
     if first.problem and text.startswith("[") and (kind == "json" or not text.endswith("]")):
         yield from _array_rows(start[1] + file.read(), start[0])
         return
     if first.problem and text.startswith("{") and text.endswith(("{", "[")):
-        raise Mistake(
+        raise UsageError(
             "it is an object of several lines, and neither an array of rows nor JSON Lines; "
             "`jq -c '.NAME[]'` takes the rows out of it"
         )
     if first.problem and kind == "json" and not text.startswith("{"):
-        raise Mistake(f"line {start[0]} is not JSON; to pass over it, give --skip {start[0]}")
+        raise UsageError(f"line {start[0]} is not JSON; to pass over it, give --skip {start[0]}")
     if isinstance(first.value, list) and (kind == "json" or set(map(type, first.value)) == {dict}):
         if (second := next(lines, None)) is not None:
             if (following := _json_row(*second)).problem and kind == "json":
-                raise Mistake(f"it is a JSON array, followed on line {second[0]} by something that is not JSON")
+                raise UsageError(f"it is a JSON array, followed on line {second[0]} by something that is not JSON")
             yield first
             first = following
         elif kind == "json":
             yield from _array_rows(text, start[0])
             return
         else:
-            raise Mistake("it is one JSON array of objects; for a row from each, give --format json")
+            raise UsageError("it is one JSON array of objects; for a row from each, give --format json")
     yield first
     yield from itertools.starmap(_json_row, lines)
 
@@ -211,45 +213,45 @@ def _text_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Ro
                 _csv_rows(file, kind, options) if kind in ("csv", "tsv") else _json_rows(file, kind, options.skip)
             )
     except UnicodeError as problem:
-        raise Mistake(
+        raise UsageError(
             f"it is not text in the encoding {options.encoding.removesuffix('-sig')} ({problem}); "
             "name its own with --encoding, such as cp1252 or utf-16"
         ) from None
     except LookupError as problem:
-        raise Mistake(problem) from None
+        raise UsageError(problem) from None
 
 
 def _parquet_rows(name: str) -> Iterator[Row]:
     if name == "-":
-        raise Mistake("Parquet cannot be read from a pipe; name a file")
+        raise UsageError("Parquet cannot be read from a pipe; name a file")
     parquet, number = need_parquet(), 0
     try:
         with open(name, "rb") as file:
             for batch in parquet.ParquetFile(file, pre_buffer=False).iter_batches(_PARQUET_BATCH):
                 if len(set(names := batch.schema.names)) < len(names):
-                    raise Mistake(f"it has the column {max(names, key=names.count)!r} more than once; rename one")
+                    raise UsageError(f"it has the column {max(names, key=names.count)!r} more than once; rename one")
                 for place, value in enumerate(batch.to_pylist()):
                     yield Row(f"row {(number := number + 1)}", value, batch=batch, place_in_batch=place)
     except (sys.modules["pyarrow"].ArrowException, ValueError, OverflowError) as problem:
-        raise Mistake(f"it cannot be read as Parquet ({problem})") from None
+        raise UsageError(f"it cannot be read as Parquet ({problem})") from None
 
 
 def read_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row]:
     """Yields the file's rows.
 
-    A row that cannot be read has a `problem`, and a file that cannot be read raises Mistake.
+    A row that cannot be read has a `problem`, and a file that cannot be read raises UsageError.
     """
     column, rows = options.column, _parquet_rows(name) if kind == "parquet" else _text_rows(name, kind, options)
     try:
         for number, row in enumerate(rows, 1):
             if column is not None and not row.problem and not (isinstance(row.value, dict) and column in row.value):
                 if number == 1 and kind not in ("json", "jsonl"):
-                    raise Mistake(f"it has no column {column!r}, only {', '.join(map(repr, row.value))}")
+                    raise UsageError(f"it has no column {column!r}, only {', '.join(map(repr, row.value))}")
                 row = row._replace(problem=f"it has no column {column!r}")
             yield Row(row.place, row.value, row.problem, number, *row[4:])
-    except (Mistake, OSError) as problem:
+    except (UsageError, OSError) as problem:
         reason = getattr(problem, "strerror", None) or problem
-        raise Mistake(f"{'standard input' if name == '-' else name}: {reason}") from None
+        raise UsageError(f"{'standard input' if name == '-' else name}: {reason}") from None
 
 
 def input_of(row: Row, column: str | None) -> Any:

@@ -92,7 +92,7 @@ def _show(outputs: collections.Counter[str], file: TextIO) -> None:
         print(f"... and {len(outputs) - len(shown)} other outputs, from {rest} interpreters", file=file)
 
 
-def _converse(group: pysnek.Interpreters, prompts: tuple[str, str]) -> None:
+def _read_eval_print(group: pysnek.Interpreters, prompts: tuple[str, str]) -> None:
     while True:
         try:
             source = _read_statement(prompts)
@@ -123,11 +123,11 @@ def run(options: argparse.Namespace) -> int:
         imports=True,
     ) as group:
         if not sys.stdin.isatty():
-            _converse(group, ("", ""))
+            _read_eval_print(group, ("", ""))
             return 0
         print(
             f"pysnek: {len(group):,} interpreters on {group.backend}. `from pysnek.device import *` tells them apart."
         )
         with _history():
-            _converse(group, (">>> ", "... "))
+            _read_eval_print(group, (">>> ", "... "))
     return 0

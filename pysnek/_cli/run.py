@@ -7,12 +7,12 @@ import sys
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many
 from pysnek._cli.common import (
-    Mistake,
+    UsageError,
     add_run_options,
-    complain,
     count,
     explain,
     open_script,
+    print_error,
     run_keywords,
     show_traceback,
 )
@@ -34,7 +34,7 @@ def _report(results: Results) -> int:
     first = next(iter(errors.values()))
     if isinstance(first, SystemExit) and len(results) == 1:
         if not isinstance(first.code, int):
-            complain(str(first.code))
+            print_error(str(first.code))
         return first.code if isinstance(first.code, int) else 1
     if not isinstance(first, SystemExit):
         show_traceback(first)
@@ -43,8 +43,10 @@ def _report(results: Results) -> int:
         groups[explain(error)].append(index)
     if len(results) > 1:
         for text, indices in sorted(groups.items(), key=lambda group: -len(group[1]))[:_MAX_SHOWN]:
-            complain(f"task {indices[0]}{f' and {len(indices) - 1:,} more' * (len(indices) > 1)}: {text}")
-        complain(f"pysnek run: {len(errors):,} of {len(results):,} tasks failed; --seed {results.seed} repeats the run")
+            print_error(f"task {indices[0]}{f' and {len(indices) - 1:,} more' * (len(indices) > 1)}: {text}")
+        print_error(
+            f"pysnek run: {len(errors):,} of {len(results):,} tasks failed; --seed {results.seed} repeats the run"
+        )
     codes = {
         error.code if isinstance(error, SystemExit) and isinstance(error.code, int) else 1 for error in errors.values()
     }
@@ -56,10 +58,10 @@ def run(options: argparse.Namespace) -> int:
     try:
         results = run_many(script, [{}] * options.n, stdin=stdin, **run_keywords(options))
     except SyntaxError as problem:
-        complain(f"pysnek run: {explain(problem)}")
+        print_error(f"pysnek run: {explain(problem)}")
         return 1
     except ValueError as problem:
-        raise Mistake(problem) from None
+        raise UsageError(problem) from None
     sys.stderr.write(results.setup_stderr)
     if options.values:
         for index, result in enumerate(results):

@@ -1,4 +1,4 @@
-"""Writes records as CSV, TSV or JSON Lines. A record that a format cannot hold raises Unfit, and is left out."""
+"""Writes records as CSV, TSV or JSON Lines. A record that the format cannot hold raises UnwritableValue."""
 
 import csv
 import dataclasses
@@ -16,7 +16,7 @@ from collections import deque
 from typing import IO, Any
 
 from pysnek._api.summary import describe_error
-from pysnek._cli.common import Mistake
+from pysnek._cli.common import UsageError
 from pysnek._cli.readers import Row
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@-]")
@@ -28,7 +28,7 @@ ROWS_FOR_A_HEADER = 1000
 Record = dict[str, Any]
 
 
-class Unfit(Exception):
+class UnwritableValue(Exception):
     pass
 
 
@@ -37,7 +37,7 @@ def fields_of(value: Any) -> Record | None:
     if isinstance(value, dict):
         fields = {str(name): field for name, field in value.items()}
         if len(fields) < len(value):
-            raise Unfit("its result has two keys that are the same as text, such as 1 and '1'")
+            raise UnwritableValue("its result has two keys that are the same as text, such as 1 and '1'")
         return fields
     if dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
@@ -87,7 +87,7 @@ class Writer:
         try:
             self._write(record, row)
         except (TypeError, ValueError, OverflowError, RecursionError) as problem:
-            raise Unfit(f"its result cannot be written ({describe_error(problem)})") from None
+            raise UnwritableValue(f"its result cannot be written ({describe_error(problem)})") from None
 
     def expect(self, records: list[Record], rows: list[Row]) -> None:
         """Lets the writer see a batch before it is written."""
@@ -137,15 +137,15 @@ class CsvWriter(Writer):
         try:
             self._write_fields([name if name in given else self._cell(name) for name in names])
         except ValueError as problem:
-            raise Mistake(f"the names of the columns cannot be written ({problem})") from None
+            raise UsageError(f"the names of the columns cannot be written ({problem})") from None
         for record, row in self._first_rows or ():
             self._write_row(record, row)
 
     def _write(self, record: Record, row: Row) -> None:
         if not self._names:
-            raise Unfit("its result has no columns")
+            raise UnwritableValue("its result has no columns")
         if extra := record.keys() - self._names.keys():
-            raise Unfit(
+            raise UnwritableValue(
                 f"its result has the column {min(extra)!r}, which the first rows lacked; JSON Lines allows that"
             )
         self._write_row(record, row)

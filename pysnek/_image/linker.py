@@ -43,8 +43,8 @@ def image_words(image: Image, name: str) -> list[int]:
     return words
 
 
-class Starters(NamedTuple):
-    """The words of the items of `starters` in patches/prelude/requests.py."""
+class EntryPoints(NamedTuple):
+    """The words of the items of `entry_points` in patches/prelude/requests.py."""
 
     subtask: int
     command: int
@@ -55,8 +55,8 @@ class Starters(NamedTuple):
 
 
 @functools.cache
-def starters() -> Starters:
-    return Starters(*image_words(base_image(), "starters"))
+def entry_points() -> EntryPoints:
+    return EntryPoints(*image_words(base_image(), "entry_points"))
 
 
 def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
@@ -123,7 +123,7 @@ class IncrementalLinker:
             known.objects.update(added.objects)
         known.plain_classes.update({id(cls): known.values[id(cls)] for cls in captured.plain_classes})
 
-    def made_fit(self, values: list[Any]) -> list[Any]:
+    def encodable(self, values: list[Any]) -> list[Any]:
         """Converts values to a form that the native encoder accepts. Raises CaptureError."""
         captured = pack_inputs(values)
         self.link_definitions(captured)
@@ -137,7 +137,7 @@ class IncrementalLinker:
     def _answers_made_fit(self, answers: list[Any]) -> list[Any]:
         errors = list(map(TaggedAnswer.error_in, answers))
         try:
-            fit = self.made_fit(
+            fit = self.encodable(
                 [answer if error is None else error for answer, error in zip(answers, errors, strict=True)]
             )
         except CaptureError as problem:

@@ -43,7 +43,7 @@ class JobSpec:
     watch: Callable[[LoadedPrograms, ResultBuffers], None] | None = None  # is shown the results so far
 
     @property
-    def is_crossed(self) -> bool:
+    def is_cross_product(self) -> bool:
         """Whether several programs run on each input. Then any part or batch may need every input."""
         return self.program_count > 1 and not self.pairwise
 
@@ -60,7 +60,7 @@ class JobSpec:
         """Some of the tasks. They keep their indices, and so draw the same random numbers."""
         return replace(
             self,
-            inputs=self.inputs if self.is_crossed else self.inputs.part(start, stop),
+            inputs=self.inputs if self.is_cross_product else self.inputs.part(start, stop),
             first_task=self.first_task + start,
             part_of=(self.call_size, stop - start),
             progress=None,

@@ -77,7 +77,7 @@ class Scheduler:
         count, is_group = spec.task_count, spec.group is not None
         self._lanes = LaneMemory(workspace, job.lanes, spec.limits.heap_words, spec.lanes, count, is_group)
         self._make_outbox(min(_OUTBOX_WORDS, max(count * 64, 1 << 16)))
-        skipped, table = 0 if spec.is_crossed else spec.first_task, getattr(spec.inputs, "table", None)
+        skipped, table = 0 if spec.is_cross_product else spec.first_task, getattr(spec.inputs, "table", None)
         self._uploader = (
             Uploader(workspace, job.inputs, spec.inputs, skipped)
             if table is None
@@ -85,13 +85,13 @@ class Scheduler:
         )
         decode = functools.partial(spec.programs.decode, self._image) if spec.decodes_early else None
         self._downloader = Downloader(self._machine, buffers, decode)
-        if spec.is_crossed:
+        if spec.is_cross_product:
             self._uploader.begin_batch(0, spec.inputs.count)
         if spec.column is not None and has_room_for_column(workspace, count):
             self._column = ColumnDownloader(workspace, job.column, count, keeps=spec.column == "keep")
 
     def _describe_tasks(self) -> None:
-        job, spec, limits, crossed = self._job, self._spec, self._spec.limits, self._spec.is_crossed
+        job, spec, limits, crossed = self._job, self._spec, self._spec.limits, self._spec.is_cross_product
         job.image, job.member_count = self._workspace.upload_image(self._image), spec.call_size
         job.seed, job.first_stream, job.signing_key = spec.seed, spec.first_stream, new_signing_key()
         job.limits.steps, job.limits.heap_words = limits.steps, limits.heap_words
@@ -174,7 +174,7 @@ class Scheduler:
     def _run_batch(self, first: int, count: int) -> bool:
         """Returns whether all of its tasks finished."""
         workspace, spec, job, batch = self._workspace, self._spec, self._job, self._job.batch
-        if not spec.is_crossed:
+        if not spec.is_cross_product:
             self._uploader.begin_batch(first, count)
         batch.first_task = spec.first_task + first
         batch.outcomes, batch.summaries = (
@@ -266,7 +266,7 @@ class Scheduler:
     def _offer(self, most: int) -> None:
         """Puts up to `most` new tasks in the run queue, as far as their inputs are on the device."""
         job, queue, spec = self._job, self._job.queue, self._spec
-        if most and (spec.is_crossed or spec.group is not None):
+        if most and (spec.is_cross_product or spec.group is not None):
             self._uploader.send(spec.inputs.count)
         elif most:
             # That is enough for every idle lane, and on the CPU for many slices.

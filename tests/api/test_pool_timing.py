@@ -166,9 +166,9 @@ def test_ctrl_c_ends_an_executors_work(backend):
 @pytest.mark.parametrize("method", ["imap", "imap_unordered"])
 def test_a_batch_is_cut_short_when_results_grow(method, has_effects, backend, monkeypatch):
     monkeypatch.setattr(streams, "_BATCH_BYTES", 1 << 20)
-    heard, sizes, deliver = [], [], streams.Outflow.deliver
+    heard, sizes, deliver = [], [], streams.OutcomeQueue.deliver
     monkeypatch.setattr(
-        streams.Outflow,
+        streams.OutcomeQueue,
         "deliver",
         lambda self, places, values: (
             deliver(self, places, values),

@@ -38,7 +38,7 @@ def test_the_streams_are_kept_apart(run):
 def test_warnings_logs_and_tracebacks_go_there(run, monkeypatch):
     monkeypatch.setattr(threading, "excepthook", threading.__excepthook__)  # pytest has one of its own.
 
-    def complain(_):
+    def print_error(_):
         with warnings.catch_warnings(action="always"):
             warnings.warn("mind the gap", stacklevel=1)
         logger = logging.Logger("own")
@@ -53,7 +53,7 @@ def test_warnings_logs_and_tracebacks_go_there(run, monkeypatch):
         thread.start()
         thread.join()
 
-    result = run(complain, [0])[0]
+    result = run(print_error, [0])[0]
     assert (result.error, result.stdout) == (None, "")
     parts = "UserWarning: mind the gap", "logged\nTraceback", "KeyError: 'hooked'", "worker:\nTraceback", "ZeroDivision"
     assert [part for part in parts if part not in result.stderr] == []

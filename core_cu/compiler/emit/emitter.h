@@ -81,7 +81,7 @@ struct Region {
 };
 
 // The Reduction whose loop is being written.
-struct Reducing {
+struct ReductionLoop {
   Label decided;  // by any() or all()
   Reducer reducer;
   u8 result;    // so far
@@ -93,7 +93,7 @@ struct Reducing {
 struct Unit {
   Scope* scope;
   Region* region;
-  Reducing* reducing;
+  ReductionLoop* loop_state;
   u64 assigned;   // a bit for each of the first 64 registers that surely holds a value here
   u64 deletable;  // those that some statement unbinds
   u32 first_instruction, first_constant, first_handler;
@@ -175,9 +175,9 @@ struct Emitter : Compilation {
   FN void finish_call(const Node* call, u32 destination, u32 base, bool is_method);
 
   // reductions.cpp
-  FN void begin_reduction(Reducing& reducing, u32 callee, Value name);
+  FN void begin_reduction(ReductionLoop& loop_state, u32 callee, Value name);
   FN void reduce(u32 item);
-  FN void end_reduction(Reducing& reducing, u32 callee);
+  FN void end_reduction(ReductionLoop& loop_state, u32 callee);
   FN void wrap_stop_iteration(u32 handler, u32 exception);
 
   // functions.cpp
@@ -204,7 +204,7 @@ struct Emitter : Compilation {
   FN void track_generator(const Node* statement);
   FN bool may_abandon(const Node* iterable) const;
   FN bool saves_argument(const Node* call) const;
-  FN bool abandons_within(const Node* call) const;
+  FN bool may_abandon_argument(const Node* call) const;
   FN bool consumes_wrapper(const Node* call) const;
   FN u32 open_loop_handler(u32 cursor);
   FN bool is_guarded() const;

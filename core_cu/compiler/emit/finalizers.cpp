@@ -49,7 +49,7 @@ static FN bool may_give_generator(const Emitter& emitter, const Node* node) {
 }
 
 // Whether the call may wrap a generator that it leaves unfinished even if its own iterator runs to the end.
-FN bool Emitter::abandons_within(const Node* call) const {
+FN bool Emitter::may_abandon_argument(const Node* call) const {
   if (options.hidden || !may_give_generator(*this, call)) return false;
   for (const Node* argument = call->second(); argument; argument = argument->next) {
     if (may_give_generator(*this, argument)) return true;
@@ -62,7 +62,7 @@ FN bool Emitter::may_abandon(const Node* iterable) const {
   if (options.hidden) return false;
   if (!iterable->is(Form::Call))
     return iterable->is(Form::Name) || iterable->is(Form::Attribute) || iterable->is(Form::Subscript);
-  return calls_builtin(*this, iterable, "enumerate zip ") ? abandons_within(iterable)
+  return calls_builtin(*this, iterable, "enumerate zip ") ? may_abandon_argument(iterable)
                                                           : may_give_generator(*this, iterable);
 }
 
@@ -75,7 +75,7 @@ FN bool Emitter::saves_argument(const Node* call) const {
 
 FN bool Emitter::consumes_wrapper(const Node* call) const {
   const Node* argument = call->second();
-  if (!argument || !abandons_within(argument)) return false;
+  if (!argument || !may_abandon_argument(argument)) return false;
   if (call->first->is(Form::Attribute)) return is_one_of(text(call->first->interned), "join extend update ");
   return calls_builtin(*this, call, "list tuple set frozenset dict sum min max sorted ");
 }

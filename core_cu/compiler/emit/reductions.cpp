@@ -6,61 +6,61 @@
 
 namespace snek::compiler {
 
-FN void Emitter::begin_reduction(Reducing& reducing, u32 callee, Value name) {
+FN void Emitter::begin_reduction(ReductionLoop& loop_state, u32 callee, Value name) {
   Label genuine = {};
-  reducing.gathered = u8(temporary_constant(none()));
-  emit_named(Op::LoadRuntime, reducing.result, 0, name);
-  jump(genuine, Op::JumpIfIs, callee, reducing.result, true);
-  emit(Op::BuildList, reducing.gathered);
+  loop_state.gathered = u8(temporary_constant(none()));
+  emit_named(Op::LoadRuntime, loop_state.result, 0, name);
+  jump(genuine, Op::JumpIfIs, callee, loop_state.result, true);
+  emit(Op::BuildList, loop_state.gathered);
   place(genuine);
-  if (reducing.reducer == Reducer::Min || reducing.reducer == Reducer::Max) {
-    reducing.missing = u8(reserve());
-    emit(Op::Unbind, reducing.missing, 0, 1);
-    emit(Op::Unbind, reducing.result, 0, 1);
+  if (loop_state.reducer == Reducer::Min || loop_state.reducer == Reducer::Max) {
+    loop_state.missing = u8(reserve());
+    emit(Op::Unbind, loop_state.missing, 0, 1);
+    emit(Op::Unbind, loop_state.result, 0, 1);
   } else {
-    load_constant(reducing.result,
-                  reducing.reducer == Reducer::Sum ? small_int(0) : boolean(reducing.reducer == Reducer::All));
+    load_constant(loop_state.result,
+                  loop_state.reducer == Reducer::Sum ? small_int(0) : boolean(loop_state.reducer == Reducer::All));
   }
 }
 
 FN void Emitter::reduce(u32 item) {
-  Reducing& reducing = *unit.reducing;
-  Reducer reducer = reducing.reducer;
-  if (reducer == Reducer::Gather) return emit(Op::ListAppend, item, reducing.result);
+  ReductionLoop& loop_state = *unit.loop_state;
+  Reducer reducer = loop_state.reducer;
+  if (reducer == Reducer::Gather) return emit(Op::ListAppend, item, loop_state.result);
   Label genuine = {}, better = {}, next = {};
-  jump(genuine, Op::JumpIfNone, reducing.gathered, 0, true);
-  emit(Op::ListAppend, item, reducing.gathered);
+  jump(genuine, Op::JumpIfNone, loop_state.gathered, 0, true);
+  emit(Op::ListAppend, item, loop_state.gathered);
   jump(next);
   place(genuine);
   if (reducer == Reducer::Sum) {
-    call_helper(reducing.result, "add_to_sum", reducing.result, item);
+    call_helper(loop_state.result, "add_to_sum", loop_state.result, item);
   } else if (reducer == Reducer::Min || reducer == Reducer::Max) {
-    jump(better, Op::JumpIfIs, reducing.result, reducing.missing, true);
-    jump(next, Op::JumpCompare, item, reducing.result,
+    jump(better, Op::JumpIfIs, loop_state.result, loop_state.missing, true);
+    jump(next, Op::JumpCompare, item, loop_state.result,
          condition(reducer == Reducer::Min ? Comparison::Less : Comparison::Greater, false));
     place(better);
-    move(reducing.result, item);
+    move(loop_state.result, item);
   } else {
     jump(next, Op::JumpIf, item, 0, reducer == Reducer::All);
-    load_constant(reducing.result, boolean(reducer == Reducer::Any));
-    jump(reducing.decided);
+    load_constant(loop_state.result, boolean(reducer == Reducer::Any));
+    jump(loop_state.decided);
   }
   place(next);
 }
 
-FN void Emitter::end_reduction(Reducing& reducing, u32 callee) {
+FN void Emitter::end_reduction(ReductionLoop& loop_state, u32 callee) {
   Label gathered = {}, end = {};
-  if (reducing.reducer == Reducer::Min || reducing.reducer == Reducer::Max) {
-    jump(end, Op::JumpIfIs, reducing.result, reducing.missing, false);
-  } else if (reducing.reducer == Reducer::Sum) {
-    jump(gathered, Op::JumpIfNone, reducing.gathered, 0, false);
-    call_helper(reducing.result, "sum_total", reducing.result);
+  if (loop_state.reducer == Reducer::Min || loop_state.reducer == Reducer::Max) {
+    jump(end, Op::JumpIfIs, loop_state.result, loop_state.missing, false);
+  } else if (loop_state.reducer == Reducer::Sum) {
+    jump(gathered, Op::JumpIfNone, loop_state.gathered, 0, false);
+    call_helper(loop_state.result, "sum_total", loop_state.result);
     jump(end);
   } else {
-    jump(end, Op::JumpIfNone, reducing.gathered, 0, true);
+    jump(end, Op::JumpIfNone, loop_state.gathered, 0, true);
   }
   place(gathered);
-  call_helper(reducing.result, "call_with_items", callee, reducing.gathered);
+  call_helper(loop_state.result, "call_with_items", callee, loop_state.gathered);
   place(end);
 }
 
@@ -79,32 +79,32 @@ FN void Emitter::wrap_stop_iteration(u32 handler, u32 exception) {
 FN bool Emitter::reduction(Activation& self) {
   Node *const callee = self.node->first, *const loop = callee->next;
   const bool is_call = callee->is(Form::Name);
-  BEGIN(Reducing reducing; Reducing * outer; u32 callee; u32 iterable; u32 handler);
-  my.reducing.reducer = Reducer(self.node->op);
-  my.reducing.result = u8(reserve());
+  BEGIN(ReductionLoop loop_state; ReductionLoop * outer; u32 callee; u32 iterable; u32 handler);
+  my.loop_state.reducer = Reducer(self.node->op);
+  my.loop_state.result = u8(reserve());
   if (is_call) value(callee, my.callee = reserve());
   CALL(my.iterable = operand(loop->first));
   if (is_call) {
-    begin_reduction(my.reducing, my.callee, callee->variable->name->text);
+    begin_reduction(my.loop_state, my.callee, callee->variable->name->text);
   } else {
-    emit(Op::BuildList, my.reducing.result);
+    emit(Op::BuildList, my.loop_state.result);
   }
   open_inlined_scope(self.node->scope);
-  my.outer = unit.reducing;
-  unit.reducing = &my.reducing;
-  my.handler = open_handler(my.reducing.result);
+  my.outer = unit.loop_state;
+  unit.loop_state = &my.loop_state;
+  my.handler = open_handler(my.loop_state.result);
   CALL(start(Routine::for_loop, loop, 0, &my.iterable));
   close_handler(my.handler);
-  unit.reducing = my.outer;
-  jump(my.reducing.decided);
-  wrap_stop_iteration(my.handler, my.reducing.result);
-  place(my.reducing.decided);
+  unit.loop_state = my.outer;
+  jump(my.loop_state.decided);
+  wrap_stop_iteration(my.handler, my.loop_state.result);
+  place(my.loop_state.decided);
   close_inlined_scope(self.node->scope);
-  bool stops_early = my.reducing.reducer == Reducer::Any || my.reducing.reducer == Reducer::All;
+  bool stops_early = my.loop_state.reducer == Reducer::Any || my.loop_state.reducer == Reducer::All;
   if (stops_early && loop->first->is(Form::Call) && may_abandon(loop->first))
-    emit(Op::DropIterator, my.reducing.result, 0, true);
-  if (is_call) end_reduction(my.reducing, my.callee);
-  move(self.argument, my.reducing.result);
+    emit(Op::DropIterator, my.loop_state.result, 0, true);
+  if (is_call) end_reduction(my.loop_state, my.callee);
+  move(self.argument, my.loop_state.result);
   END;
 }
 

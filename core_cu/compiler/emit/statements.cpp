@@ -143,7 +143,7 @@ FN bool Emitter::for_loop(Activation& self) {
   place(my.next);
   jump(my.head, is_pair(target) ? Op::NextPair : Op::Next, my.item, my.cursor);
   if (my.handler) close_handler(my.handler);
-  if (abandons_within(self.node->first)) emit(Op::DropIterator, my.cursor);
+  if (may_abandon_argument(self.node->first)) emit(Op::DropIterator, my.cursor);
   release(my.cursor);
   CALL(statement(self.node->fourth()));
   my.next = {};
@@ -184,13 +184,13 @@ FN bool Emitter::async_for_loop(Activation& self) {
 }
 
 // A pattern's captures are held in temporaries until the whole pattern has matched.
-struct Matching {
+struct MatchState {
   Label* mismatch;
   u32 first_capture;
 };
 
 FN bool Emitter::match(Activation& self) {
-  BEGIN(Label next; Label end; Matching matching; Node * clause; u32 subject);
+  BEGIN(Label next; Label end; MatchState matching; Node * clause; u32 subject);
   CALL(value(self.node->first, my.subject = reserve()));
   for (my.clause = self.node->second(); my.clause; my.clause = my.clause->next) {
     my.next = {};
@@ -213,8 +213,8 @@ FN bool Emitter::match(Activation& self) {
 FN bool Emitter::pattern(Activation& self) {
   Node *const node = self.node, *const first = node->first;
   const u32 subject = self.argument;
-  const Matching& outer = *static_cast<const Matching*>(self.context);
-  BEGIN(Label next; Label matched; Matching alternative; Node * child; u32 work; u32 base);
+  const MatchState& outer = *static_cast<const MatchState*>(self.context);
+  BEGIN(Label next; Label matched; MatchState alternative; Node * child; u32 work; u32 base);
   if (node->is(Form::MatchValue)) {
     if (try_constant_branch(*outer.mismatch, false, node->op, subject, first)) return true;
     CALL(my.work = operand(first));

@@ -64,7 +64,7 @@ static FN Value count_left(Vm& vm, Args args) {
 
 static FN Value iterator_parts(Vm& vm, Args args) {
   Value iterator = unwrap_subclass(vm, args[0]);
-  return iterator.is(Kind::Iterator) ? take_apart(vm, iterator) : none();
+  return iterator.is(Kind::Iterator) ? decompose_iterator(vm, iterator) : none();
 }
 
 // clang-format off

@@ -86,13 +86,13 @@ static FN Value unary_method(Vm& vm, Args args, UnaryOp op) {
 }
 
 // Whether a number's method returns NotImplemented for this operand. For example, an int does so for a float.
-INLINE bool yields_to(Value self, Value other) {
+INLINE bool defers_to_operand(Value self, Value other) {
   return self.is_number() && (self.is_integer() ? !other.is_integer() : !other.is_number());
 }
 
 static FN Value comparison_method(Vm& vm, Args args, Comparison comparison) {
   Value self = SELF, other = unwrap_subclass(vm, args[1]);
-  if (other.is(Kind::Class) || yields_to(self, other)) return not_implemented();
+  if (other.is(Kind::Class) || defers_to_operand(self, other)) return not_implemented();
   bool is_view = self.is(Kind::DictKeys) || self.is(Kind::DictItems);
   return other.is(Kind::Instance) && !is_view ? not_implemented() : compare(vm, comparison, self, other, true);
 }
@@ -101,7 +101,7 @@ enum class Form : u8 { Forward, Reflected, InPlace };
 
 static FN Value binary_method(Vm& vm, Args args, BinaryOp op, Form form) {
   Value self = SELF, other = unwrap_subclass(vm, args[1]);
-  if (yields_to(self, other)) return not_implemented();
+  if (defers_to_operand(self, other)) return not_implemented();
   if (op == BinaryOp::Multiply && is_string(self) && other.is(Kind::Instance) && form != Form::InPlace) return defer();
   if (form == Form::Reflected)
     return other.is(Kind::Instance) && op != BinaryOp::Multiply && self.kind() < Kind::DictKeys

@@ -48,14 +48,14 @@ INLINE bool is_ready(const Vm& vm, const RandomState* state) {
 }
 
 // A Twister in registers, which goes back into its state at the end of the native.
-struct Drawing : Twister {
+struct LoadedTwister : Twister {
   RandomState* state;
-  INLINE Drawing(Vm& vm, Value buffer) : state(own<RandomState>(vm, buffer)) {
+  INLINE LoadedTwister(Vm& vm, Value buffer) : state(own<RandomState>(vm, buffer)) {
     words = state->twister_words();
     position = state->position;
     twisted = state->twisted;
   }
-  INLINE ~Drawing() {
+  INLINE ~LoadedTwister() {
     state->position = u16(position);
     state->twisted = u16(twisted);
   }
@@ -221,7 +221,7 @@ static FN Value unshare(Vm& vm, Args args) {
 
 // The words, the position and the spare number of gauss(), in one tuple.
 static FN Value save(Vm& vm, Args args) {
-  Drawing twister(vm, TRY(find_state(vm, args[0])));
+  LoadedTwister twister(vm, TRY(find_state(vm, args[0])));
   Value saved = TRY(allocate_sequence(vm, Kind::Tuple, Twister::SIZE + 2));
   Value* items = fresh_items(vm, saved);
   items[Twister::SIZE + 1] = twister.state->has_spare ? TRY(make_float(vm, twister.state->spare)) : none();
@@ -256,13 +256,13 @@ static FN Value exchange_spare(Vm& vm, Args args) {
 }
 
 static FN Value random_fraction(Vm& vm, Args args) {
-  return tag_float(Drawing(vm, TRY(find_state(vm, args[0]))).next_fraction());
+  return tag_float(LoadedTwister(vm, TRY(find_state(vm, args[0]))).next_fraction());
 }
 
 static FN Value random_bits(Vm& vm, Args args) {
   i64 count = TRY(index_argument(vm, args[1])).as_int();
   if (count < 0) return raise_error(vm, Type::ValueError, "number of bits must be non-negative");
-  Drawing twister(vm, TRY(find_state(vm, args[0])));
+  LoadedTwister twister(vm, TRY(find_state(vm, args[0])));
   if (count <= 62) return small_int(count ? twister.next_bits(u32(count)) : 0);
   BigInt* number = NEED(allocate_integer(vm, (count + 31) / 32));
   CHECK(charge(vm, number->length));
@@ -274,7 +274,7 @@ static FN Value random_bits(Vm& vm, Args args) {
 // start + step * (a number below count)
 static FN Value draw_in_range(Vm& vm, Value self, i64 start, i64 count, i64 step = 1) {
   if (count <= 0) return defer();
-  return small_int(start + step * i64(Drawing(vm, TRY(find_exact_state(vm, self))).next_below(count)));
+  return small_int(start + step * i64(LoadedTwister(vm, TRY(find_exact_state(vm, self))).next_below(count)));
 }
 
 static FN Value random_range(Vm& vm, Args args) {
@@ -304,7 +304,7 @@ static FN Value choice(Vm& vm, Args args) {
 
 static FN Value shuffle(Vm& vm, Args args) {
   if (!args[1].is(Kind::List)) return defer();
-  Drawing twister(vm, TRY(find_exact_state(vm, args[0])));
+  LoadedTwister twister(vm, TRY(find_exact_state(vm, args[0])));
   List* list = NEED(writable<List>(vm, args[1]));
   CHECK(charge(vm, list->length));
   Value* items = writable_items(vm, list);
@@ -329,7 +329,7 @@ INLINE bool read_real(Value value, double& number) {
 static FN Value uniform(Vm& vm, Args args) {
   double low, high;
   if (!read_real(args[1], low) || !read_real(args[2], high)) return defer();
-  Drawing twister(vm, TRY(find_exact_state(vm, args[0])));
+  LoadedTwister twister(vm, TRY(find_exact_state(vm, args[0])));
   CHECK(reserve_words(vm, WORDS_OF<BoxedFloat>));
   return make_float(vm, low + (high - low) * twister.next_fraction());
 }
@@ -338,7 +338,7 @@ static FN Value uniform(Vm& vm, Args args) {
 static FN Value gauss(Vm& vm, Args args) {
   double mean, deviation;
   if (!read_real(args.get(1, small_int(0)), mean) || !read_real(args.get(2, small_int(1)), deviation)) return defer();
-  Drawing twister(vm, TRY(find_exact_state(vm, args[0])));
+  LoadedTwister twister(vm, TRY(find_exact_state(vm, args[0])));
   CHECK(reserve_words(vm, WORDS_OF<BoxedFloat>));
   RandomState* state = twister.state;
   double normal = state->has_spare ? state->spare : 0;
@@ -359,13 +359,13 @@ INLINE Value ready_exact_state(Vm& vm, Value self) {
 }
 
 INLINE Value fast_fraction(Vm& vm, Args args) {
-  return tag_float(Drawing(vm, TRY(ready_state(vm, args[0]))).next_fraction<false>());
+  return tag_float(LoadedTwister(vm, TRY(ready_state(vm, args[0]))).next_fraction<false>());
 }
 
 INLINE Value fast_uniform(Vm& vm, Args args) {
   double low, high;
   if (!read_real(args[1], low) || !read_real(args[2], high)) return defer();
-  Drawing twister(vm, TRY(ready_exact_state(vm, args[0])));
+  LoadedTwister twister(vm, TRY(ready_exact_state(vm, args[0])));
   CHECK(reserve_words(vm, WORDS_OF<BoxedFloat>));
   double number = low + (high - low) * twister.next_fraction<false>();
   if (LIKELY(tag_float(number).is_tagged_float())) return tag_float(number);
@@ -376,7 +376,7 @@ INLINE Value fast_uniform(Vm& vm, Args args) {
 
 INLINE Value fast_below(Vm& vm, Value self, i64 count) {
   if (u64(count) - 1 >= ~u32(0)) return defer();
-  return small_int(Drawing(vm, TRY(ready_exact_state(vm, self))).next_below_fast(u32(count)));
+  return small_int(LoadedTwister(vm, TRY(ready_exact_state(vm, self))).next_below_fast(u32(count)));
 }
 
 template <bool INCLUSIVE>

@@ -9,7 +9,7 @@ namespace snek {
 // Bytes know only ASCII.
 INLINE u32 traits_in(bool is_str, u32 character) { return is_str || character < 128 ? traits_of(character) : 0; }
 
-enum class Recasing : u8 { Lower, Upper, Title, Fold, Capitalize, Swap };
+enum class CaseConversion : u8 { Lower, Upper, Title, Fold, Capitalize, Swap };
 
 // Whether the nearest character on one side that case does not ignore is cased.
 static FN bool borders_cased(Text text, u32 index, i32 step) {
@@ -30,18 +30,18 @@ static FN void write_in_case(TextBuilder& out, Text text, u32 index, Case wanted
   } while (changed >>= CHARACTER_BITS);
 }
 
-static FN Value recase_slowly(Vm& vm, Value self, Recasing how) {
+static FN Value recase_slowly(Vm& vm, Value self, CaseConversion how) {
   Text text = any_text_of(vm, self);
   TextBuilder out(vm);
   bool is_str = self.is(Kind::Str), in_word = false;
   for (u32 index = 0; index < text.length; index++) {
     u32 traits = traits_in(is_str, text[index]);
     Case wanted = Case(how);
-    if (how == Recasing::Title) wanted = in_word ? Case::Lower : Case::Title;
-    if (how == Recasing::Capitalize) wanted = index ? Case::Lower : Case::Title;
-    if (how == Recasing::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
+    if (how == CaseConversion::Title) wanted = in_word ? Case::Lower : Case::Title;
+    if (how == CaseConversion::Capitalize) wanted = index ? Case::Lower : Case::Title;
+    if (how == CaseConversion::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
     in_word = traits & CASED;
-    bool changes = how == Recasing::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
+    bool changes = how == CaseConversion::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
     changes ? write_in_case(out, text, index, wanted) : out.put(text[index]);
   }
   return finish_string(vm, self.kind(), out);
@@ -55,13 +55,13 @@ INLINE u64 flip_letters(u64 word, u32 first) {
   return word ^ (reached & ~passed & EACH_BYTE * 128) >> 2;
 }
 
-static FN Value recase(Vm& vm, Value self, Recasing how) {
+static FN Value recase(Vm& vm, Value self, CaseConversion how) {
   Text text = any_text_of(vm, self);
   CHECK(charge_for(vm, text));
-  bool uniform = how == Recasing::Lower || how == Recasing::Upper || how == Recasing::Fold;
+  bool uniform = how == CaseConversion::Lower || how == CaseConversion::Upper || how == CaseConversion::Fold;
   if (!uniform || !self.is(Kind::Str) || text.wide || !text.length) return recase_slowly(vm, self, how);
   const u64* words = words_of(text);
-  u32 first = how == Recasing::Upper ? 'a' : 'A';
+  u32 first = how == CaseConversion::Upper ? 'a' : 'A';
   if (text.length == 1 && words[0] < 128) return narrow_character(u8(flip_letters(words[0], first)));
   Str* result = NEED(allocate_text(vm, Kind::Str, text.length, false));
   NO_UNROLL
@@ -73,12 +73,12 @@ static FN Value recase(Vm& vm, Value self, Recasing how) {
   return reference_to(vm, result, Kind::Str);
 }
 
-static FN Value lower(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Lower); }
-static FN Value upper(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Upper); }
-static FN Value title(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Title); }
-static FN Value fold_case(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Fold); }
-static FN Value capitalize(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Capitalize); }
-static FN Value swap_case(Vm& vm, Args args) { return recase(vm, args[0], Recasing::Swap); }
+static FN Value lower(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Lower); }
+static FN Value upper(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Upper); }
+static FN Value title(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Title); }
+static FN Value fold_case(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Fold); }
+static FN Value capitalize(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Capitalize); }
+static FN Value swap_case(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Swap); }
 
 // Returns the result of a test of a string's characters, after charging for as many as it has examined.
 INLINE Value verdict_after(Vm& vm, u32 looked_at, bool verdict) {

@@ -14,7 +14,7 @@ INLINE bool is_blank(u32 character, bool is_str) {
 }
 
 // A text as it is read from one end or the other.
-struct Reading {
+struct DirectedText {
   Text text;
   bool backwards;
   INLINE u32 operator[](u32 index) const { return text[backwards ? text.length - 1 - index : index]; }
@@ -28,7 +28,7 @@ static FN Value append_piece(Vm& vm, Value list, Kind kind, Text piece) {
   return list_append(vm, list, TRY(make_string(vm, kind, piece)));
 }
 
-static FN Value split_at_blanks(Vm& vm, Value list, Kind kind, Reading text, u64 limit) {
+static FN Value split_at_blanks(Vm& vm, Value list, Kind kind, DirectedText text, u64 limit) {
   u32 length = text.text.length;
   for (u32 index = 0;; limit--) {
     while (index < length && is_blank(text[index], kind == Kind::Str)) index++;
@@ -40,7 +40,7 @@ static FN Value split_at_blanks(Vm& vm, Value list, Kind kind, Reading text, u64
   }
 }
 
-static FN Value split_at_separator(Vm& vm, Value list, Kind kind, Reading text, Text separator, u64 limit) {
+static FN Value split_at_separator(Vm& vm, Value list, Kind kind, DirectedText text, Text separator, u64 limit) {
   if (!separator.length) return raise_error(vm, Type::ValueError, "empty separator");
   Text rest = text.text;
   for (i64 found; limit && (found = TRY(find_text(vm, rest, separator, text.backwards)).as_int()) >= 0; limit--) {
@@ -53,7 +53,7 @@ static FN Value split_at_separator(Vm& vm, Value list, Kind kind, Reading text, 
 
 static FN Value split_from(Vm& vm, Args args, bool backwards) {
   Value self = args[0], separator = args.get(1, none());
-  Reading text = {any_text_of(vm, self), backwards};
+  DirectedText text = {any_text_of(vm, self), backwards};
   u64 limit = TRY(index_argument(vm, args.get(2, small_int(-1)))).as_int();
   CHECK(charge_for(vm, text.text));
   Value list = TRY(new_list(vm, DEFAULT_PIECES));

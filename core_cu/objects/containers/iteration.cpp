@@ -284,7 +284,7 @@ FN Value make_reversed(Vm& vm, Value container) {
   return wrap_cursor(vm, cursor, IteratorVariant::Backward);
 }
 
-FN Value take_apart(Vm& vm, Value iterator) {
+FN Value decompose_iterator(Vm& vm, Value iterator) {
   const Iterator* object = read<Iterator>(vm, iterator);
   const Cursor* cursors = object->cursors();
   bool is_simple = object->variant < u32(IteratorVariant::Zip);

@@ -73,7 +73,7 @@ FN Value make_reversed(Vm& vm, Value container);  // defers for all but builtin 
 
 // Returns a List of an Iterator's state and of one iterator for each of its cursors, which continues from that cursor.
 // The state of a Forward or Backward iterator is its cursor, as a Tuple.
-FN Value take_apart(Vm& vm, Value iterator);
+FN Value decompose_iterator(Vm& vm, Value iterator);
 
 // How many items a Forward or Backward iterator has left.
 FN Value items_left(Vm& vm, Value iterator);

@@ -13,7 +13,7 @@ namespace snek {
 constexpr u32 SMALLEST_TABLE = 8;
 
 static INLINE SetEntry* writable_entries(Vm& vm, Value table) { return tail_of<SetEntry>(own<Object>(vm, table)); }
-static INLINE u64 roomy_size(u64 count) { return count * (count > 50000 ? 2 : 4); }
+static INLINE u64 grown_size(u64 count) { return count * (count > 50000 ? 2 : 4); }
 
 static FN Value new_table(Vm& vm, u64 above) {
   u64 size = above < SMALLEST_TABLE ? SMALLEST_TABLE : u64(1) << (64 - leading_zeros(above));
@@ -68,7 +68,7 @@ FN Value set_make_room(Vm& vm, Value set, u32 more) {
 
 FN Value set_drop_deleted(Vm& vm, Value set) {
   const Set* object = read_counts<Set>(vm, set);
-  return object->fill - object->count > object->mask / 4 ? set_resize(vm, set, roomy_size(object->count)) : none();
+  return object->fill - object->count > object->mask / 4 ? set_resize(vm, set, grown_size(object->count)) : none();
 }
 
 static INLINE Value matches(Vm& vm, Value stored, Value key, Match match) {
@@ -112,7 +112,7 @@ FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
     }
   }
   bool grows = !reusable && is_crowded(u64(object->fill) + 1, object->mask);
-  Value larger_table = grows ? TRY(new_table(vm, roomy_size(u64(object->count) + 1))) : none();
+  Value larger_table = grows ? TRY(new_table(vm, grown_size(u64(object->count) + 1))) : none();
   *(reusable ? reusable : entries + probe.at) = {key.hash, key.value};
   object->count++;
   object->fill += !reusable;

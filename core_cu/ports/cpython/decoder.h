@@ -87,9 +87,9 @@ class Decoder {
   std::bitset<SMALL_WORDS> met_;
   PyObject* rebuilder_;
   Reference known_;
-  TimeAllowance time_;
+  CpuTimeBudget time_;
   KeyCheck keys_;
-  FreeingDepth freeing_;
+  DeallocationDepth freeing_;
   std::vector<u64> flattened_;
   std::vector<Open> open_;
   std::vector<Value> parts_;

@@ -98,7 +98,7 @@ Value Encoder::open_mapping(Vm& vm, PyObject* dict, Value container) {
 
 Value Encoder::open_set(Vm& vm, PyObject* object, Kind kind) {
   PyObject* members = PYTHON(keep(PySequence_List(object)));
-  Filling filling = {TRY(new_set(vm, kind)), nullptr, size_t(PyList_Size(members)), object};
+  PendingFill filling = {TRY(new_set(vm, kind)), nullptr, size_t(PyList_Size(members)), object};
   filling.items = NEED(allocate_scratch<Value>(vm, filling.count));
   (kind == Kind::Set ? fillings_ : frozen_sets_).push_back(filling);
   if (kind == Kind::FrozenSet) work_.push_back({nullptr, nullptr});
@@ -181,7 +181,7 @@ static Value copy_places(Vm& vm, Value set, PyObject* source) {
   return none();
 }
 
-Value Encoder::fill(Vm& vm, const Filling& filling) {
+Value Encoder::fill(Vm& vm, const PendingFill& filling) {
   Value container = filling.container;
   if (is_set(container)) {
     for (size_t index = 0; index < filling.count; index++) CHECK(set_add(vm, container, filling.items[index]));
@@ -213,7 +213,7 @@ Value Encoder::encode(Vm& vm, PyObject* root) {
       frozen_sets_.pop_back();
     }
   }
-  for (const Filling& filling : fillings_) CHECK(fill(vm, filling));
+  for (const PendingFill& filling : fillings_) CHECK(fill(vm, filling));
   return result;
 }
 

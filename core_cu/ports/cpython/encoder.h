@@ -26,7 +26,7 @@ class Encoder {
     Value* place;
   };
   // A container that is filled once its items, which wait in scratch memory, can be hashed.
-  struct Filling {
+  struct PendingFill {
     Value container;
     Value* items;
     size_t count;
@@ -39,12 +39,12 @@ class Encoder {
   Value open_mapping(Vm& vm, PyObject* dict, Value container);
   Value open_set(Vm& vm, PyObject* object, Kind kind);
   Value open_bounds(Vm& vm, PyObject* object, Kind kind);
-  Value fill(Vm& vm, const Filling& filling);
+  Value fill(Vm& vm, const PendingFill& filling);
   PyObject* keep(PyObject* owned);
 
   PyObject *known_, *classes_;
   std::vector<Work> work_;
-  std::vector<Filling> fillings_, frozen_sets_;
+  std::vector<PendingFill> fillings_, frozen_sets_;
   std::vector<Reference> kept_;
   std::unordered_map<PyObject*, Value> copies_;
 };

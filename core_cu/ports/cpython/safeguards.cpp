@@ -10,13 +10,13 @@ static u64 read_clock(clockid_t clock) {
   return u64(now.tv_sec) * 1'000'000'000 + u64(now.tv_nsec);
 }
 
-void TimeAllowance::begin(u64 words, u64 steps) {
+void CpuTimeBudget::begin(u64 words, u64 steps) {
   allowed_ = NANOSECONDS_AT_LEAST + NANOSECONDS_PER_WORD * words + NANOSECONDS_PER_STEP * smaller(steps, u64(1) << 56);
   next_look_ = 0, modules_ = -1;
 }
 
 // The thread's CPU clock is slow to read, so it is read only once a result has taken some time.
-bool TimeAllowance::check() {
+bool CpuTimeBudget::check() {
   constexpr u64 BETWEEN_POLLS = 10'000'000;
   u64 now = read_clock(CLOCK_MONOTONIC);
   if (now < next_look_) return true;
@@ -66,7 +66,7 @@ bool KeyCheck::check(PyObject* key) {
 
 static void* deallocator(void* type) { return PyType_GetSlot(static_cast<PyTypeObject*>(type), Py_tp_dealloc); }
 
-bool FreeingDepth::is_unguarded(PyObject* object) const {
+bool DeallocationDepth::is_unguarded(PyObject* object) const {
   PyTypeObject* type = Py_TYPE(object);
   if (!PyType_IS_GC(type) || PyType_Check(object)) return false;
   void* frees = deallocator(type);
@@ -79,7 +79,7 @@ bool FreeingDepth::is_unguarded(PyObject* object) const {
   return !name || PyUnicode_CompareWithASCIIString(name.get(), "OrderedDict") != 0;
 }
 
-u32 FreeingDepth::depth_of(const Reference* parts, size_t count) const {
+u32 DeallocationDepth::depth_of(const Reference* parts, size_t count) const {
   u32 deepest = 0;
   for (size_t index = 0; is_in_use() && index < count; index++) {
     if (auto found = depths_.find(parts[index].get()); found != depths_.end()) deepest = larger(deepest, found->second);
@@ -88,7 +88,7 @@ u32 FreeingDepth::depth_of(const Reference* parts, size_t count) const {
 }
 
 // CPython's guard only acts after many levels, so a guarded object on the path does not reset the count.
-bool FreeingDepth::check(PyObject* object, u32 depth_of_parts) {
+bool DeallocationDepth::check(PyObject* object, u32 depth_of_parts) {
   bool holds_unguarded = false;
   if (is_unguarded(object)) {
     visit_parts(object, [&](PyObject* part) { holds_unguarded = holds_unguarded || is_unguarded(part); });

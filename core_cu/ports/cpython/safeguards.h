@@ -12,7 +12,7 @@ namespace snek {
 
 // Shared parts, colliding hashes and the constructors of standard classes can each make rebuilding take far longer than
 // a result's size suggests. So the thread's CPU time is limited in proportion to that size.
-class TimeAllowance {
+class CpuTimeBudget {
  public:
   void begin(u64 words, u64 steps);
   void add_words(u64 words) { allowed_ += NANOSECONDS_PER_WORD * words; }
@@ -51,10 +51,10 @@ class KeyCheck {
 
 // Limits the nesting of a result, since CPython frees an object's parts recursively. Only some types, such as list and
 // dict, guard against a stack overflow as they do so.
-class FreeingDepth {
+class DeallocationDepth {
  public:
   // `python_class` is any class written in Python. It serves as a sample of how such classes free their instances.
-  explicit FreeingDepth(PyTypeObject* python_class) : python_class_(python_class) {}
+  explicit DeallocationDepth(PyTypeObject* python_class) : python_class_(python_class) {}
 
   void begin() {
     if (!depths_.empty()) depths_.clear();

@@ -61,7 +61,7 @@ static FN void allocate_emergency_reserve(Vm& vm) {
     vm.root_stack[EMERGENCY_RESERVE_ROOT] = reference_to(vm, reserve, Kind::Buffer);
 }
 
-static FN pysnek::Result carry_out(void* record, const char* problem, const Command& command) {
+static FN pysnek::Result run_command(void* record, const char* problem, const Command& command) {
   if (problem) return failure("SetupError", problem);
   if (command.subject.kind != pysnek::Kind::Str) return failure("TypeError", "a source or a name must be a string");
   if (command.steps <= 0) return failure("ValueError", "max_steps must be positive");
@@ -80,15 +80,15 @@ static FN pysnek::Result carry_out(void* record, const char* problem, const Comm
 namespace pysnek {
 
 FN Result Interpreter::run(Argument source) const {
-  return snek::carry_out(record_, problem_, {snek::Entry::Run, source, nullptr, 0, max_steps});
+  return snek::run_command(record_, problem_, {snek::Entry::Run, source, nullptr, 0, max_steps});
 }
 
 FN Result Interpreter::eval(Argument source) const {
-  return snek::carry_out(record_, problem_, {snek::Entry::Evaluate, source, nullptr, 0, max_steps});
+  return snek::run_command(record_, problem_, {snek::Entry::Evaluate, source, nullptr, 0, max_steps});
 }
 
 FN Result Interpreter::call_with(Argument name, const Argument* arguments, size_t count) const {
-  return snek::carry_out(record_, problem_, {snek::Entry::Call, name, arguments, count, max_steps});
+  return snek::run_command(record_, problem_, {snek::Entry::Call, name, arguments, count, max_steps});
 }
 
 }  // namespace pysnek

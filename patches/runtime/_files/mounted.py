@@ -27,7 +27,7 @@ class Contents:
         pass
 
 
-class OnTheHost(Contents):
+class HostContents(Contents):
     def __init__(self, path: str, handle: tuple) -> None:
         self._path, self._handle = path, handle
 
@@ -103,7 +103,7 @@ class Mounted:
     @staticmethod
     def open(path: str, mode: str) -> Any:
         answer = call_host("file open", path, mode)
-        return OnTheHost(path, answer) if type(answer) is tuple and type(answer[1]) is tuple else Uploaded(answer)
+        return HostContents(path, answer) if type(answer) is tuple and type(answer[1]) is tuple else Uploaded(answer)
 
     stat, listdir, mkdir = _asking("file stat"), _asking("file listdir"), _asking("file mkdir")
     remove, rmdir, rename = _asking("file remove"), _asking("file rmdir"), _asking("file rename")

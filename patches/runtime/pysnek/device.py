@@ -41,7 +41,7 @@ __all__ = ["allreduce", "atomic_add", "atomic_and", "atomic_cas", "atomic_exchan
 __all__ += ["atomic_or", "atomic_sub", "atomic_xor", "barrier", "count", "index"]
 
 
-def _meets_others() -> bool:
+def _has_peers() -> bool:
     """Whether there are other interpreters to wait for. If so, it flushes writes, so that they can read them."""
     if not is_on_lane():
         return False
@@ -51,7 +51,7 @@ def _meets_others() -> bool:
 
 
 def barrier() -> None:
-    if _meets_others():
+    if _has_peers():
         unwrap_answer(ask_for(REASON_BARRIER, None))
 
 
@@ -73,7 +73,7 @@ def _unwrapped(value: Any) -> Any:
 def allreduce(value: Any, op: Callable = operator.add) -> Any:
     if not callable(op):
         raise TypeError(f"op must be a function of two values, not {type_name(op)}")
-    if not _meets_others():
+    if not _has_peers():
         return value
     answer = ask_for(REASON_REDUCE, _wrapped(value))
     while type(answer) is list:

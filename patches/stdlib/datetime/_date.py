@@ -184,7 +184,7 @@ class date:
     def __hash__(self) -> int:
         return self._ticks // DAY
 
-    def _lead_over(self, other: object, is_ordering: bool) -> int:
+    def _ticks_after(self, other: object, is_ordering: bool) -> int:
         return self._ticks - other._ticks if isinstance(other, date) and not is_datetime(other) else NotImplemented
 
     def __add__(self, span: timedelta, /) -> date:

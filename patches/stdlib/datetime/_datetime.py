@@ -226,7 +226,7 @@ class datetime(date):
             return self._ticks % 1_000_000_007
         return hash(span_of(self._ticks - offset))
 
-    def _lead_over(self, other: object, is_ordering: bool) -> int:
+    def _ticks_after(self, other: object, is_ordering: bool) -> int:
         if not isinstance(other, datetime):
             if is_ordering and isinstance(other, date):
                 raise TypeError(f"can't compare {shown_name(self)} to {shown_name(other)}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from time import _foreign_directives
 
-from ._writing import _QUICK
+from ._writing import _FAST_DIRECTIVES
 
 
 def refuse_directives(letters: str) -> None:
@@ -13,5 +13,5 @@ def refuse_directives(letters: str) -> None:
 
     _foreign_directives.update(letters)
     for letter in letters:
-        _QUICK.pop(letter, None)
+        _FAST_DIRECTIVES.pop(letter, None)
         _OTHERS.pop(letter, None)

@@ -114,7 +114,7 @@ class time:
         offset = offset_in(self._tzinfo, None)
         return self._ticks % 1_000_003 if offset is None else hash(span_of(self._ticks - offset))
 
-    def _lead_over(self, other: object, is_ordering: bool) -> int:
+    def _ticks_after(self, other: object, is_ordering: bool) -> int:
         if not isinstance(other, time):
             return NotImplemented
         if self._tzinfo is other._tzinfo:

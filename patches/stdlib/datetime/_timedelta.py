@@ -89,7 +89,7 @@ class timedelta:
     def _parts(self) -> tuple[int, int, int]:
         return self._ticks // DAY, self._ticks % DAY // SECOND, self._ticks % SECOND
 
-    def _lead_over(self, other: object, is_ordering: bool) -> int:
+    def _ticks_after(self, other: object, is_ordering: bool) -> int:
         return self._ticks - other._ticks if isinstance(other, timedelta) else NotImplemented
 
     def __hash__(self) -> int:

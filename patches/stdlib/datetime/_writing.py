@@ -12,7 +12,7 @@ from ._zones import ask_name, offset_in, offset_text
 TWO_DIGITS = tuple([f"{number:02}" for number in range(100)])
 _TIMESPECS = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
 # The common directives, which need no time tuple.
-_QUICK = {
+_FAST_DIRECTIVES = {
     "Y": lambda day: str(day._year),
     "y": lambda day: TWO_DIGITS[day._year % 100],
     "m": lambda day: TWO_DIGITS[day._month],
@@ -67,7 +67,7 @@ def written(layout: str, value: Any, day: Any, asked: Any) -> str:
     pieces = layout.split("%")
     for place in range(1, len(pieces)):
         piece = pieces[place]
-        if (write := _QUICK.get(piece[:1])) is None:
+        if (write := _FAST_DIRECTIVES.get(piece[:1])) is None:
             return strftime(_with_zone_written(layout, value, asked), day.timetuple())
         pieces[place] = write(day) + piece[1:]
     return "".join(pieces)

@@ -8,7 +8,7 @@ from _pydecimal import Context, Decimal, DecimalException, __all__, __libmpdec_v
 
 from _runtime import Callable, define, function, get_int_max_str_digits, set_int_max_str_digits
 
-from ._quick import getcontext, install  # noqa: F401
+from ._fast_paths import getcontext, install  # noqa: F401
 
 
 def _for_any_length(operation: Callable) -> Callable:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pysnek._api.apply.applying import Applying, Converter, Outcome, converters_of
+from pysnek._api.apply.column_call import ColumnCall, Converter, Outcome, converters_of
 from pysnek._api.run_many import run_many
 from pysnek._base import shared_modules
 from pysnek._base.origins import Origin
@@ -45,24 +45,22 @@ def _arrow_column(array: Any) -> tuple[Column, Converter] | None:
     return None if column is None else (column, convert)
 
 
-def _over_arrow_column(applying: Applying, array: Any, on_host: Callable[[], Any]) -> Outcome:
+def _over_arrow_column(call: ColumnCall, array: Any, on_host: Callable[[], Any]) -> Outcome:
     if array is None or (found := _arrow_column(array)) is None:
-        return applying.run(on_host())
-    return applying.converting(found[1]).run(Table(len(array), [found[0]]))
+        return call.run(on_host())
+    return call.converting(found[1]).run(Table(len(array), [found[0]]))
 
 
-def _over_arrow_rows(applying: Applying, names: list[str], arrays: list[Any], on_host: Callable[[], Any]) -> Outcome:
+def _over_arrow_rows(call: ColumnCall, names: list[str], arrays: list[Any], on_host: Callable[[], Any]) -> Outcome:
     if len(set(names)) < len(names):
         raise ValueError(
             f"a row is a dict, but the table has the column {max(names, key=names.count)!r} more than once"
         )
     native = [pair for array in arrays if array is not None and (pair := _arrow_column(array))]
     if len(native) < len(arrays) or not arrays:
-        return applying.run(on_host())
-    function = functools.partial(
-        shared_modules.calls().call_with_record, applying.function, names, converters_of(native)
-    )
-    return replace(applying, function=function).run(Table(len(arrays[0]), [pair[0] for pair in native], has_rows=True))
+        return call.run(on_host())
+    function = functools.partial(shared_modules.calls().call_with_record, call.function, names, converters_of(native))
+    return replace(call, function=function).run(Table(len(arrays[0]), [pair[0] for pair in native], has_rows=True))
 
 
 def _typed_arrow(outcome: Outcome, large: bool = False) -> Any:
@@ -70,32 +68,32 @@ def _typed_arrow(outcome: Outcome, large: bool = False) -> Any:
     return arrow.array_of(cells, large, nan_is_missing=False) if cells is not None and cells.is_regular else None
 
 
-def _apply_to_arrow(applying: Applying, data: Any) -> Any:
+def _apply_to_arrow(call: ColumnCall, data: Any) -> Any:
     import pyarrow as pa
 
     if arrow.is_arrow_column(data):
-        outcome = _over_arrow_column(applying, data, data.to_pylist)
+        outcome = _over_arrow_column(call, data, data.to_pylist)
     else:
-        outcome = _over_arrow_rows(applying, data.column_names, data.columns, data.to_pylist)
+        outcome = _over_arrow_rows(call, data.column_names, data.columns, data.to_pylist)
     array = _typed_arrow(outcome, large=getattr(data, "type", None) == pa.large_string())
     array = exact.arrow_column(outcome.values()) if array is None else array
     is_chunked = isinstance(data, pa.ChunkedArray | pa.Table) and isinstance(array, pa.Array)
     return pa.chunked_array([array]) if is_chunked else array
 
 
-def _apply_to_polars(applying: Applying, data: Any) -> Any:
+def _apply_to_polars(call: ColumnCall, data: Any) -> Any:
     polars = sys.modules["polars"]
     if isinstance(data, polars.Series):
-        name, outcome = data.name, _over_arrow_column(applying, arrow.from_polars(data), data.to_list)
+        name, outcome = data.name, _over_arrow_column(call, arrow.from_polars(data), data.to_list)
     else:
         arrays = list(map(arrow.from_polars, data.get_columns()))
-        name, outcome = "", _over_arrow_rows(applying, data.columns, arrays, data.to_dicts)
+        name, outcome = "", _over_arrow_rows(call, data.columns, arrays, data.to_dicts)
     array = _typed_arrow(outcome, large=True) if "pyarrow" in sys.modules else None
     return exact.polars_column(name, outcome.values()) if array is None else polars.Series(name, array)
 
 
-def _apply_to_array(applying: Applying, data: Any) -> Any:
-    outcome = applying.run(data)
+def _apply_to_array(call: ColumnCall, data: Any) -> Any:
+    outcome = call.run(data)
     cells = outcome.cells
     numbers = cells.numbers() if cells is not None and "None" not in cells.seen else None
     return convert_values(outcome.values(), None) if numbers is None else numbers
@@ -156,21 +154,21 @@ def apply(
     if args or extra:
         f = functools.partial(shared_modules.calls().call_with_more, f, tuple(args), extra)
     allow_changes = bool(keywords.pop("allow_changes", False))
-    applying = Applying(f, keywords, allow_changes)
+    call = ColumnCall(f, keywords, allow_changes)
     if arrow.is_instance(data, "pandas", "Series", "DataFrame", "Index"):
         from pysnek._api.apply import frames
 
         if data.ndim == 2:
-            return frames.apply_to_rows(applying, data)
-        return frames.apply_to_series(applying, data.to_series() if hasattr(data, "to_series") else data)
+            return frames.apply_to_rows(call, data)
+        return frames.apply_to_series(call, data.to_series() if hasattr(data, "to_series") else data)
     if arrow.is_instance(data, "pyarrow", "Array", "ChunkedArray", "Table", "RecordBatch"):
-        return _apply_to_arrow(applying, data)
+        return _apply_to_arrow(call, data)
     if arrow.is_instance(data, "polars", "Series", "DataFrame"):
-        return _apply_to_polars(applying, data)
+        return _apply_to_polars(call, data)
     if isinstance(data, np.ndarray):
-        return _apply_to_array(applying, data)
+        return _apply_to_array(call, data)
     if tensors.is_tensor(data):
-        results = applying.results(data)
+        results = call.results(data)
         if results._cells is None or not results._cells.is_regular:  # A task that prints makes the column irregular.
             pass_on(results._all_printed())
         return tensors.like(data, results)
@@ -179,4 +177,4 @@ def apply(
             f"apply() takes a column, a table or an array, and would not give the library's answer for a "
             f"{type(data).__name__}; collect or aggregate it first, or apply to a list of its groups' values"
         )
-    return applying.run(data).values()
+    return call.run(data).values()

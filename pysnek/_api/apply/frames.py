@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pysnek._api.apply.applying import Applying, Converter, Outcome, converters_of
+from pysnek._api.apply.column_call import ColumnCall, Converter, Outcome, converters_of
 from pysnek._base import shared_modules
 from pysnek._formats import arrow
 from pysnek._formats.cells import Cells
@@ -139,21 +139,21 @@ def _assemble(like: Any, outcome: Outcome) -> Any:
     return _infer(like, [restore(value, unit) for value in outcome.values()])
 
 
-def _apply_to_categories(applying: Applying, series: Any) -> Any:
+def _apply_to_categories(call: ColumnCall, series: Any) -> Any:
     """pandas calls the function once for each value that is stored. To stay categorical, it needs its own NaN back."""
-    values = map(restore, applying.run(_passed(series)).values())
+    values = map(restore, call.run(_passed(series)).values())
     following = (np.nan if type(value) is float and value != value else value for value in values)
     return series.apply(lambda _: next(following))
 
 
-def apply_to_series(applying: Applying, series: Any) -> Any:
+def apply_to_series(call: ColumnCall, series: Any) -> Any:
     if len(series) == 0:
         return series.copy()
     if isinstance(series.dtype, pd.CategoricalDtype | pd.SparseDtype):
-        return _apply_to_categories(applying, series)
+        return _apply_to_categories(call, series)
     if (found := _column(series)) is None:
-        return _assemble(series, applying.run(_objects(series)))
-    return _assemble(series, applying.converting(found[1]).run(Table(len(series), [found[0]])))
+        return _assemble(series, call.run(_objects(series)))
+    return _assemble(series, call.converting(found[1]).run(Table(len(series), [found[0]])))
 
 
 def _labels(index: Any) -> tuple[Column, Converter] | None:
@@ -171,7 +171,7 @@ def _row_column(series: Any, dtype: Any) -> Any:
     return series
 
 
-def apply_to_rows(applying: Applying, frame: Any) -> Any:
+def apply_to_rows(call: ColumnCall, frame: Any) -> Any:
     if len(frame) == 0:
         return frame.apply(lambda _: np.nan, axis=1)
     stand_in, labels, dtype = shared_modules.pandas(), frame.columns.tolist(), frame.iloc[0].dtype
@@ -181,6 +181,6 @@ def apply_to_rows(applying: Applying, frame: Any) -> Any:
     inputs: Table | list[Any] = Table(len(frame), [column for column, _ in native], has_rows=True)
     if len(native) < len(found):
         inputs, native = list(zip(*(series.tolist() for series in columns), frame.index.tolist(), strict=True)), []
-    parts = applying.function, labels, stand_in.places_of(labels), converters_of(native)
+    parts = call.function, labels, stand_in.places_of(labels), converters_of(native)
     function: Callable[..., Any] = functools.partial(stand_in.call_with_row, *parts)
-    return _assemble(frame, replace(applying, function=function).run(inputs))
+    return _assemble(frame, replace(call, function=function).run(inputs))

@@ -11,28 +11,28 @@ from typing import Any, Literal, TypeVar
 
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.runner import Batch, Runner, all_waiting
-from pysnek._api.pools.streams import Outflow, Stream
+from pysnek._api.pools.streams import OutcomeQueue, Stream
 from pysnek._base.limits import usable_cores
 from pysnek._serialize.copies import Copier
 
 T = TypeVar("T")
 
 
-def _end_with(outflow: Outflow, future: "Future[Any]") -> None:
-    outflow.end(concurrent.futures.CancelledError() if future.cancelled() else future.exception())
+def _end_with(outcome_queue: OutcomeQueue, future: "Future[Any]") -> None:
+    outcome_queue.end(concurrent.futures.CancelledError() if future.cancelled() else future.exception())
 
 
-def _results(outflow: Outflow, deadline: float | None) -> Iterator[Any]:
+def _results(outcome_queue: OutcomeQueue, deadline: float | None) -> Iterator[Any]:
     """As in the standard executors, the rest of the work is dropped when the reading ends, for whatever reason."""
     try:
         while True:
             try:
-                value = outflow.take(None if deadline is None else deadline - time.monotonic(), TimeoutError)
+                value = outcome_queue.take(None if deadline is None else deadline - time.monotonic(), TimeoutError)
             except StopIteration:
                 return
             yield value
     finally:
-        outflow.abandon()
+        outcome_queue.abandon()
 
 
 class Executor(concurrent.futures.Executor):
@@ -59,7 +59,7 @@ class Executor(concurrent.futures.Executor):
         self._runner = Runner(initializer, initargs, keywords)
         self._runner.explain = self._break
         self._dispatcher = Dispatcher(self._runner, daemon=False)
-        self._maps: weakref.WeakSet[Outflow] = weakref.WeakSet()
+        self._maps: weakref.WeakSet[OutcomeQueue] = weakref.WeakSet()
         self._is_shut_down = False
         self._broken: str | None = None
 
@@ -93,24 +93,24 @@ class Executor(concurrent.futures.Executor):
         items = zip(*iterables, strict=False) if star else iterables[0]
         snapshot = self._runner.snapshot(fn, has_unseen_inputs=True)
         if buffersize is not None:
-            outflow = Stream(self._runner, fn, items, star, True, snapshot).outflow
-            weakref.finalize(results := _results(outflow, deadline), outflow.abandon)
+            outcome_queue = Stream(self._runner, fn, items, star, True, snapshot).outcome_queue
+            weakref.finalize(results := _results(outcome_queue, deadline), outcome_queue.abandon)
         else:
             # The tasks run even if nobody begins to read their results.
-            outflow, items = Outflow(), Copier().each(items)
+            outcome_queue, items = OutcomeQueue(), Copier().each(items)
             first, waiting = self._runner.take_indices(len(items)), all_waiting(items)
-            batch = Batch(fn, items, star, first, outflow.stop, outflow.deliver, True, snapshot, waiting)
-            self._dispatcher.submit_job(self._runner.run_each, batch, done=functools.partial(_end_with, outflow))
-            results = _results(outflow, deadline)
-        self._maps.add(outflow)
+            batch = Batch(fn, items, star, first, outcome_queue.stop, outcome_queue.deliver, True, snapshot, waiting)
+            self._dispatcher.submit_job(self._runner.run_each, batch, done=functools.partial(_end_with, outcome_queue))
+            results = _results(outcome_queue, deadline)
+        self._maps.add(outcome_queue)
         return results
 
     def _cancel_the_rest(self) -> None:
         for future in self._dispatcher.take_waiting():
             future.cancel()
             future.set_running_or_notify_cancel()
-        for outflow in list(self._maps):
-            outflow.abandon(concurrent.futures.CancelledError())
+        for outcome_queue in list(self._maps):
+            outcome_queue.abandon(concurrent.futures.CancelledError())
 
     def _interrupt(self) -> None:
         """Ctrl-C at a terminal reaches a pool's processes too, and ends the calls that they are running."""

@@ -10,7 +10,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.runner import Runner, as_inputs, copied_inputs
-from pysnek._api.pools.streams import Outflow, Stream, stop_streams
+from pysnek._api.pools.streams import OutcomeQueue, Stream, stop_streams
 from pysnek._base.limits import usable_cores
 
 T = TypeVar("T")
@@ -48,18 +48,18 @@ class AsyncResult(Generic[T]):
         return self._future.result()
 
 
-class Taker:
+class ResultIterator:
     """What imap() returns. If it is dropped, the rest of its tasks wait until the pool is joined."""
 
-    def __init__(self, outflow: Outflow, pool: "Pool") -> None:
-        self._outflow, self._pool = outflow, pool  # A pool that is dropped stops its streams.
-        weakref.finalize(self, outflow.disown)
+    def __init__(self, outcome_queue: OutcomeQueue, pool: "Pool") -> None:
+        self._outcome_queue, self._pool = outcome_queue, pool  # A pool that is dropped stops its streams.
+        weakref.finalize(self, outcome_queue.disown)
 
     def __iter__(self) -> Self:
         return self
 
     def next(self, timeout: float | None = None) -> Any:
-        return self._outflow.take(timeout, multiprocessing.TimeoutError)
+        return self._outcome_queue.take(timeout, multiprocessing.TimeoutError)
 
     __next__ = next
 
@@ -74,7 +74,7 @@ def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:
 def _abandon(streams: Iterable[Stream]) -> None:
     """Stops the streams of a pool that was dropped, since nobody can read their results or wait for them any more."""
     for stream in streams:
-        stream.outflow.abandon()
+        stream.outcome_queue.abandon()
 
 
 _dispatchers: weakref.WeakSet[Dispatcher] = weakref.WeakSet()
@@ -179,21 +179,21 @@ class Pool:
     ) -> AsyncResult[list[T]]:
         return self._map_async(func, iterable, True, callback, error_callback)
 
-    def _stream(self, func: Any, iterable: Iterable[Any], chunksize: int, in_order: bool) -> Taker:
+    def _stream(self, func: Any, iterable: Iterable[Any], chunksize: int, in_order: bool) -> ResultIterator:
         self._check_running()
         if chunksize < 1:
             raise ValueError(f"Chunksize must be 1+, not {chunksize}")
         snapshot = self._runner.snapshot(func, has_unseen_inputs=True)
         stream = Stream(self._runner, func, iterable, False, in_order, snapshot)
         with self._lock:
-            self._streams[:] = [*(other for other in self._streams if not other.outflow.has_ended), stream]
-        return Taker(stream.outflow, self)
+            self._streams[:] = [*(other for other in self._streams if not other.outcome_queue.has_ended), stream]
+        return ResultIterator(stream.outcome_queue, self)
 
-    def imap(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
+    def imap(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> ResultIterator:
         """Reads only a few batches ahead of the results that are taken, so the iterable may be endless."""
         return self._stream(func, iterable, chunksize, in_order=True)
 
-    def imap_unordered(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> Taker:
+    def imap_unordered(self, func: Callable[[Any], Any], iterable: Iterable[Any], chunksize: int = 1) -> ResultIterator:
         return self._stream(func, iterable, chunksize, in_order=False)
 
     def close(self) -> None:

@@ -174,7 +174,7 @@ class Runner:
         try:
             results = self._run(batch.function, batch.items, batch.star, batch.snapshot, **extra)
         except Exception as problem:
-            if not (isinstance(problem, CaptureError) and len(batch.items) > 1 and self._travels(batch)):
+            if not (isinstance(problem, CaptureError) and len(batch.items) > 1 and self._can_capture(batch)):
                 batch.fail(problem)
                 return 0
         else:
@@ -185,7 +185,7 @@ class Runner:
         size = self.run_each(batch.part(0, half))
         return size if batch.waiting[:half].any() else max(size, self.run_each(batch.part(half, len(batch.items))))
 
-    def _travels(self, batch: Batch) -> bool:
+    def _can_capture(self, batch: Batch) -> bool:
         try:
             self._run(batch.function, (), False, batch.snapshot)
         except Exception:

@@ -33,7 +33,7 @@ def rough_size(item: object, depth: int = 2) -> float:
     return sys.getsizeof(item) + (rough_size(attributes, depth - 1) if depth and type(attributes) is dict else 0)
 
 
-class Outflow:
+class OutcomeQueue:
     """Outcomes on their way from one thread to another."""
 
     def __init__(self) -> None:
@@ -102,7 +102,7 @@ class Stream:
 
         Then nothing can change, and the inputs are not copied.
         """
-        self.outflow = Outflow()
+        self.outcome_queue = OutcomeQueue()
         self._runner, self._function, self._star, self._in_order = runner, function, star, in_order
         self._snapshot, self._is_draining = snapshot, False
         self._first = runner.take_indices(_STREAM_INDICES)
@@ -126,11 +126,11 @@ class Stream:
 
     def _wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
         """Waits for a condition. Returns False once the stream has been abandoned."""
-        outflow = self.outflow
-        with outflow.changed:
-            outflow.changed.notify_all()
-            outflow.changed.wait_for(lambda: outflow.stop.is_on or until(), timeout)
-        return not outflow.stop.is_on
+        outcome_queue = self.outcome_queue
+        with outcome_queue.changed:
+            outcome_queue.changed.notify_all()
+            outcome_queue.changed.wait_for(lambda: outcome_queue.stop.is_on or until(), timeout)
+        return not outcome_queue.stop.is_on
 
     def _read(self, iterable: Iterable[Any]) -> None:
         items = self._items
@@ -148,7 +148,7 @@ class Stream:
         self._wait(lambda: True)
 
     def _has_room(self) -> bool:
-        return self._is_draining or (self.outflow.has_reader and len(self.outflow.outcomes) <= self._size)
+        return self._is_draining or (self.outcome_queue.has_reader and len(self.outcome_queue.outcomes) <= self._size)
 
     def _next_items(self) -> list[Any]:
         items = self._items
@@ -171,8 +171,8 @@ class Stream:
 
     def _run(self, items: list[Any]) -> None:
         """If results prove larger than expected, the batch is cut short, and the rest of it goes in smaller ones."""
-        outflow, start = self.outflow, 0
-        how = self._star, self._first, outflow.stop, outflow.deliver, self._in_order, self._snapshot
+        outcome_queue, start = self.outcome_queue, 0
+        how = self._star, self._first, outcome_queue.stop, outcome_queue.deliver, self._in_order, self._snapshot
         whole = Batch(self._function, items, *how, all_waiting(items), 2 * _BATCH_BYTES)
         self._first, most = self._first + len(items), len(items)
         while True:
@@ -184,13 +184,13 @@ class Stream:
             start += int(whole.waiting[start:].argmax())
 
     def _work(self) -> None:
-        outflow = self.outflow
+        outcome_queue = self.outcome_queue
         try:
             while items := self._next_items():
                 self._run(items)
         except BaseException as problem:
             self._error = problem
-        outflow.end(self._error)
+        outcome_queue.end(self._error)
 
 
 _streams: weakref.WeakSet[Stream] = weakref.WeakSet()
@@ -199,6 +199,6 @@ _streams: weakref.WeakSet[Stream] = weakref.WeakSet()
 @atexit.register
 def stop_streams(streams: Iterable[Stream] = _streams) -> None:
     for stream in (running := list(streams)):
-        stream.outflow.abandon(ValueError("the pool was terminated before this result came"))
+        stream.outcome_queue.abandon(ValueError("the pool was terminated before this result came"))
     for stream in running:
         stream.join()

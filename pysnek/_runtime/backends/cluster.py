@@ -158,7 +158,7 @@ class _Sharding:
         needs = {"num_gpus": 1, "num_cpus": 0} if self._on_gpu else {"num_cpus": 1}
         self._remote = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run_shard)
         self._image, self._demand = _store(spec.programs.built.image), _Demand()
-        self._all_inputs = ray.put(_portable(spec.inputs)) if spec.is_crossed else None
+        self._all_inputs = ray.put(_portable(spec.inputs)) if spec.is_cross_product else None
         self._under_way: dict[Any, int] = {}  # the first task of each shard
         self._buffers = ResultBuffers.unfinished(spec.task_count)
         self._packed: list[Words] = [self._buffers.packed]

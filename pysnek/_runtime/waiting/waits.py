@@ -12,7 +12,7 @@ from pysnek._base.errors import Timeout
 from pysnek._base.exiting import leave_if_exiting
 from pysnek._base.shared import SLOT_CLASSES, EventWord, Job, Preemption, Reason
 from pysnek._base.structs import Address, Words
-from pysnek._image.linker import IncrementalLinker, starters
+from pysnek._image.linker import IncrementalLinker, entry_points
 from pysnek._runtime.host.context import GroupCommand, HostContext
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.arena import HostArena
@@ -46,7 +46,7 @@ class Waits:
         self.is_consistent = True  # false if an exception has left the host's copy of the Job behind the lanes'
         self.host_was_called = False  # in the last slice
         size = 8 * SLOT_CLASSES * machine.most_warps * machine.warp_size
-        waiting.free_slots, waiting.subtask_starter = workspace.buffer("free slots", size), starters().subtask
+        waiting.free_slots, waiting.subtask_starter = workspace.buffer("free slots", size), entry_points().subtask
         machine.clear(waiting.free_slots, size)
         self._make_outbox(min(_LARGEST_OUTBOX_WORDS, max(_FIRST_OUTBOX_WORDS, 16 * spec.task_count)))
         self.begin_batch()
@@ -55,7 +55,7 @@ class Waits:
         job, group, state = self._job, self._job.group, command.state
         job.member_count, job.signing_key = state.size, state.signing_key
         job.limits.heap_slack, job.lanes.run_same_program = command.heap_slack, command.is_uniform
-        group.slots, group.starter, group.command = state.slots.address, starters().command, command.word
+        group.slots, group.starter, group.command = state.slots.address, entry_points().command, command.word
         group.first_member, group.member_step = command.members.start, command.members.step
         if state.context.files is not None:
             state.context.files.describe(group)

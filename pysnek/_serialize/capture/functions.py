@@ -115,7 +115,7 @@ def _pack_imports(capturer: Capturer, function: FunctionType, definition: Defini
             capturer.runs_unseen_code = True
 
 
-def _pack_surroundings(capturer: Capturer, function: FunctionType, definition: Definition, made: Any) -> Packing:
+def _pack_dependencies(capturer: Capturer, function: FunctionType, definition: Definition, made: Any) -> Packing:
     """Packs what the function needs when it is called."""
     variables = function.__globals__
     capturer.mentions |= definition.mentions
@@ -200,7 +200,7 @@ def pack_function(capturer: Capturer, function: FunctionType) -> Packing:
     cells = [capturer.make(cell, "cell") for cell in closure]
     made = capturer.make(function, "function", text, code.co_filename, place, namespace, code.co_freevars, *cells)
     _pack_details(capturer, function, made)
-    surroundings = _pack_surroundings(capturer, function, definition, made)
+    surroundings = _pack_dependencies(capturer, function, definition, made)
     if id(function) in capturer.method_names:
         capturer.demanded_by(capturer.method_names[id(function)], surroundings)
     else:

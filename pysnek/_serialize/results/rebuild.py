@@ -68,7 +68,7 @@ class StandIn:
 
 
 @dataclass(frozen=True)
-class LeftBehind:
+class Omitted:
     """Takes the place of something that could not travel, where the rest is useful without it."""
 
     kind: str
@@ -193,11 +193,11 @@ class Rebuilder:
         self._stand_ins: dict[tuple[object, ...], type] = {}
         self._plans: dict[int, tuple[type, _Plan]] = {}
 
-    def refuse(self, kind: str, attribute: object, holders: Iterable[type] = ()) -> LeftBehind:
+    def refuse(self, kind: str, attribute: object, holders: Iterable[type] = ()) -> Omitted:
         """A class with hooks for pickling is expected to drop what cannot travel."""
         is_dropped = any(self._plan(holder).hooks for holder in holders)
         if self._lenient or is_dropped or (type(attribute) is str and attribute == "default_factory"):
-            return LeftBehind(kind)
+            return Omitted(kind)
         raise ResultError(f"a task cannot return {kind} objects: return data, such as a list")
 
     def make_class(
@@ -260,7 +260,7 @@ class Rebuilder:
 
     def bind_method(self, function: object, owner: object) -> object:
         """A builtin function is given by its name."""
-        if not self._may_import or isinstance(owner, StandIn | LeftBehind) or isinstance(function, LeftBehind):
+        if not self._may_import or isinstance(owner, StandIn | Omitted) or isinstance(function, Omitted):
             return None
         if isinstance(function, str):
             return getattr(owner, function, None)
@@ -288,7 +288,7 @@ class Rebuilder:
         self, cls: Any, instance: Any, payload: Any, attributes: dict[str, Any], is_in_cycle: bool
     ) -> Any:
         plan = self._plan(cls)
-        if type(instance) is LeftBehind:
+        if type(instance) is Omitted:
             return instance
         if isinstance(cls, enum.EnumType):
             return _member_of(cls, attributes)

@@ -166,13 +166,13 @@ FN double real_tanh(double x) {
 }
 
 // log(x + sqrt(x * x + offset)), for a positive x.
-static FN double area(double x, double offset) {
+static FN double inverse_hyperbolic(double x, double offset) {
   if (x > 0x1p40) return is_finite(x) ? (precise_log(x) + LOG_OF_TWO).high : x;
   return precise_log(square_root(exact_product(x, x) + offset) + x).high;
 }
 
-FN double real_asinh(double x) { return fabs(x) >= NEGLIGIBLE_CUBE ? copysign(area(fabs(x), 1), x) : x; }
-FN double real_acosh(double x) { return x >= 1 ? area(x, -1) : not_a_number(); }
+FN double real_asinh(double x) { return fabs(x) >= NEGLIGIBLE_CUBE ? copysign(inverse_hyperbolic(fabs(x), 1), x) : x; }
+FN double real_acosh(double x) { return x >= 1 ? inverse_hyperbolic(x, -1) : not_a_number(); }
 
 FN double real_atanh(double x) {
   if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;

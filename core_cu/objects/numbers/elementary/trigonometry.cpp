@@ -88,12 +88,12 @@ static FN double angle_of(DoubleDouble y, DoubleDouble x) {
   return (leftwards ? PI - angle : angle).high;
 }
 
-static FN DoubleDouble other_leg(double x) { return square_root(exact_sum(1, x) * exact_sum(1, -x)); }
+static FN DoubleDouble cosine_from_sine(double x) { return square_root(exact_sum(1, x) * exact_sum(1, -x)); }
 
 FN double real_asin(double x) {
-  return fabs(x) <= 1 ? copysign(angle_of({fabs(x), 0}, other_leg(x)), x) : not_a_number();
+  return fabs(x) <= 1 ? copysign(angle_of({fabs(x), 0}, cosine_from_sine(x)), x) : not_a_number();
 }
-FN double real_acos(double x) { return fabs(x) <= 1 ? angle_of(other_leg(x), {x, 0}) : not_a_number(); }
+FN double real_acos(double x) { return fabs(x) <= 1 ? angle_of(cosine_from_sine(x), {x, 0}) : not_a_number(); }
 
 FN double real_atan2(double y, double x) {
   if (is_nan(y) || is_nan(x)) return not_a_number();

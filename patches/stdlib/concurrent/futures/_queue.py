@@ -91,7 +91,7 @@ class _Queue:
         is_global = type(target) is function and target.__globals__.get(target.__name__) is target
         place = self._place_of(how) if is_global else None
         if not self._unsent or executor is not self._executor or (place is None and (is_shared or is_global)):
-            place = self._surround(executor, how if is_shared or is_global else None)
+            place = self._add_to_context(executor, how if is_shared or is_global else None)
         how, known = how if place is None else place, shared_objects()
         for args in calls:
             number, future = self._next_number, Future()
@@ -107,7 +107,7 @@ class _Queue:
                 return place
         return None
 
-    def _surround(self, executor: Any, how: tuple | None) -> int | None:
+    def _add_to_context(self, executor: Any, how: tuple | None) -> int | None:
         """Makes new context, and gives the target's place in them. Calls may take turns among a few targets."""
         keeps = self._unsent and executor is self._executor and len(self._targets) < _MAX_TARGETS
         targets = (self._targets if keeps else []) + ([how] if how else [])
@@ -198,7 +198,7 @@ def _nothing_to_collect(deadline: int | None) -> bool:
     return False
 
 
-class _QueueOfTheHost:
+class _InlineQueue:
     """A top level that runs on the host, before the tasks, has no lanes to turn to. It makes each call at once."""
 
     def submit(
@@ -223,9 +223,9 @@ class _QueueOfTheHost:
         return _nothing_to_collect(deadline)
 
 
-def own_queue() -> _Queue | _QueueOfTheHost:
+def own_queue() -> _Queue | _InlineQueue:
     if not is_on_lane():
-        return _QueueOfTheHost()
+        return _InlineQueue()
     queue = exit_hooks().get("subtasks")
     return exit_hooks().setdefault("subtasks", _Queue()) if queue is None else queue
 

@@ -40,7 +40,7 @@ class ThreadPoolExecutor(Executor):
 
     def submit(self, fn: Callable, /, *args: Any, **kwargs: Any) -> Future:
         if self._is_broken:
-            raise self._breakage()
+            raise self._broken_pool_error()
         if self._is_shut_down:
             raise RuntimeError("cannot schedule new futures after shutdown")
         self._waiting.append((future := Future(), fn, args, kwargs))
@@ -71,7 +71,7 @@ class ThreadPoolExecutor(Executor):
         except BaseException:
             self._is_broken = True
 
-    def _breakage(self) -> BrokenThreadPool:
+    def _broken_pool_error(self) -> BrokenThreadPool:
         return BrokenThreadPool("A thread initializer failed, the thread pool is not usable anymore")
 
     def _call(self, context: _Context, future: Future, function: Callable, args: tuple, keywords: dict) -> None:
@@ -80,7 +80,7 @@ class ThreadPoolExecutor(Executor):
         context.slept = 0
         try:
             if self._is_broken:
-                raise self._breakage()
+                raise self._broken_pool_error()
             value = function(*args, **keywords)
         except BaseException as error:
             future.set_exception(error)

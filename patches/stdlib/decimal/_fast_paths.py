@@ -62,17 +62,17 @@ def _without_digits(digits: int, count: int, sign: int, rounding: str, flags: di
     return kept + 1 if rest and _ROUNDS_UP[rounding](kept, 2 * rest - unit, sign) else kept
 
 
-def _minds_rounding(context: Context) -> bool:
+def _signals_rounding(context: Context) -> bool:
     return context.traps[Inexact] or context.traps[Rounded] or context._ignored_flags
 
 
-def _fitted(sign: int, digits: int, exponent: int, context: Context) -> Decimal | None:
+def _apply_context(sign: int, digits: int, exponent: int, context: Context) -> Decimal | None:
     text, precision = str(digits), context.prec
     extra = len(text) - precision
     if not context.Emin <= exponent < context.Emax - len(text) - precision:
         return None
     if extra > 0:
-        if _minds_rounding(context):
+        if _signals_rounding(context):
             return None
         text = str(_without_digits(digits, extra, sign, context.rounding, context.flags))
         text, exponent = text[:precision], exponent + extra + len(text) - precision
@@ -89,10 +89,10 @@ def _add(left: Decimal, right: Decimal, context: Context, negated: int = 0) -> D
         else:
             second *= _ten_to(-gap)
     if sign ^ negated == right._sign:
-        return _fitted(sign, first + second, exponent, context)
+        return _apply_context(sign, first + second, exponent, context)
     if first == second:
-        return _fitted(int(context.rounding == "ROUND_FLOOR"), 0, exponent, context)
-    return _fitted(sign ^ (first < second), abs(first - second), exponent, context)
+        return _apply_context(int(context.rounding == "ROUND_FLOOR"), 0, exponent, context)
+    return _apply_context(sign ^ (first < second), abs(first - second), exponent, context)
 
 
 def _subtract(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
@@ -100,7 +100,7 @@ def _subtract(left: Decimal, right: Decimal, context: Context) -> Decimal | None
 
 
 def _multiply(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
-    return _fitted(left._sign ^ right._sign, int(left._int) * int(right._int), left._exp + right._exp, context)
+    return _apply_context(left._sign ^ right._sign, int(left._int) * int(right._int), left._exp + right._exp, context)
 
 
 def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
@@ -108,7 +108,7 @@ def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
     if not divisor or context.prec > _LONGEST:
         return None
     if not dividend % divisor:
-        return _fitted(sign, dividend // divisor, left._exp - right._exp, context)
+        return _apply_context(sign, dividend // divisor, left._exp - right._exp, context)
     shift = max(0, context.prec + 1 + len(right._int) - len(left._int))
     digits, rest = divmod(dividend * _ten_to(shift), divisor)
     if rest:
@@ -118,12 +118,12 @@ def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
         text = str(digits)
         zeros = len(text) - len(text.rstrip("0"))
         digits, shift = digits // _ten_to(zeros), shift - zeros
-    return _fitted(sign, digits, left._exp - right._exp - shift, context)
+    return _apply_context(sign, digits, left._exp - right._exp - shift, context)
 
 
 def _whole_division(left: Decimal, right: Decimal, context: Context) -> tuple[int, int, int] | None:
     """The magnitudes of the quotient and of the remainder, and the exponent of that."""
-    if not (_is_everyday(left) and _is_everyday(right) and right):
+    if not (_is_small(left) and _is_small(right) and right):
         return None
     exponent = min(left._exp, right._exp)
     dividend, divisor = int(left._int) * _POWERS[left._exp - exponent], int(right._int) * _POWERS[right._exp - exponent]
@@ -133,12 +133,12 @@ def _whole_division(left: Decimal, right: Decimal, context: Context) -> tuple[in
 
 def _floor_divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
     parts = _whole_division(left, right, context)
-    return parts and _fitted(left._sign ^ right._sign, parts[0], 0, context)
+    return parts and _apply_context(left._sign ^ right._sign, parts[0], 0, context)
 
 
 def _remainder(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
     parts = _whole_division(left, right, context)
-    return parts and _fitted(left._sign, parts[1], parts[2], context)
+    return parts and _apply_context(left._sign, parts[1], parts[2], context)
 
 
 def _signed(name: str, kept: int, flipped: int) -> Callable:
@@ -195,7 +195,7 @@ def _comparison(name: str) -> Callable:
     return compare
 
 
-def _is_everyday(number: Decimal) -> bool:
+def _is_small(number: Decimal) -> bool:
     """No conversion of its digits can be too long, even at the lowest limit that a program can set."""
     return not number._is_special and -100 < number._exp < 100 and len(number._int) < 300
 
@@ -213,20 +213,20 @@ def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Co
     # With a digit to spare, a carry fits too.
     if length >= context.prec or not context.Emin <= exponent < context.Emax - 2 * context.prec:
         return None
-    if type(rounding) is not str or rounding not in _ROUNDS_UP or _minds_rounding(context):
+    if type(rounding) is not str or rounding not in _ROUNDS_UP or _signals_rounding(context):
         return None
     return _make(number._sign, str(_at_exponent(number, exponent, rounding, context.flags)), exponent)
 
 
 def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
-    if type(exp) is Decimal and context is None and _is_everyday(self) and _is_everyday(exp):
+    if type(exp) is Decimal and context is None and _is_small(self) and _is_small(exp):
         if (result := _quantized(self, exp._exp, rounding, getcontext())) is not None:
             return result
     return _general["quantize"](self, exp, rounding, context)
 
 
 def __round__(self: Decimal, places: int | None = None, /) -> Decimal | int:
-    if type(places) is int and -100 < places < 100 and _is_everyday(self):
+    if type(places) is int and -100 < places < 100 and _is_small(self):
         if (result := _quantized(self, -places, None, getcontext())) is not None:
             return result
     return _general["__round__"](self, places)
@@ -251,24 +251,24 @@ def _power(base: Decimal, count: int, context: Context) -> Decimal | None:
         digits, exponent = _nearest(digits * digits, 2 * exponent, precision, flags)
         if bit == "1":
             digits, exponent = _nearest(digits * factor, exponent + scale, precision, flags)
-    if (result := _fitted(sign, digits, exponent, context)) is not None and flags:
+    if (result := _apply_context(sign, digits, exponent, context)) is not None and flags:
         context.flags.update(flags)
     return result
 
 
 def __pow__(self: Decimal, other: object, modulo: object = None, context: Context | None = None) -> Decimal:
     context = getcontext() if context is None else context
-    count = int(other) if type(other) is Decimal and other._exp == 0 and _is_everyday(other) else other
-    if type(count) is int and 0 < abs(count) < 2**32 and modulo is None and _is_everyday(self):
+    count = int(other) if type(other) is Decimal and other._exp == 0 and _is_small(other) else other
+    if type(count) is int and 0 < abs(count) < 2**32 and modulo is None and _is_small(self):
         is_trivial = not self or (self._int.rstrip("0") == "1" and self.adjusted() == 0)
-        if not is_trivial and context.prec < 300 and not _minds_rounding(context):
+        if not is_trivial and context.prec < 300 and not _signals_rounding(context):
             if (result := _power(self, count, context)) is not None:
                 return result
     return _general["__pow__"](self, other, modulo, context)
 
 
 def __format__(self: Decimal, spec: str, /, *rest: object, **named: object) -> str:
-    if type(spec) is not str or spec not in _FIXED_SPECS or rest or named or not _is_everyday(self):
+    if type(spec) is not str or spec not in _FIXED_SPECS or rest or named or not _is_small(self):
         return _general["__format__"](self, spec, *rest, **named)
     comma, places = _FIXED_SPECS[spec]
     whole, fraction = divmod(_at_exponent(self, -places, getcontext().rounding, None), _POWERS[places])
@@ -300,8 +300,8 @@ def install() -> None:
         define(Decimal, name, _comparison(name))
     for name, kept, flipped in ("__pos__", 1, 0), ("__neg__", 1, 1), ("__abs__", 0, 0):
         define(Decimal, name, _signed(name, kept, flipped))
-    for quick in (quantize, __round__, __pow__, __format__):
-        _general[quick.__name__] = getattr(Decimal, quick.__name__)
-        define(Decimal, quick.__name__, quick)
+    for fast_path in (quantize, __round__, __pow__, __format__):
+        _general[fast_path.__name__] = getattr(Decimal, fast_path.__name__)
+        define(Decimal, fast_path.__name__, fast_path)
     set_constructor(Decimal, _construct)
     _pydecimal.getcontext, Context.copy, Context.__copy__ = getcontext, _copy_of, _copy_of

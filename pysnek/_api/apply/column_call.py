@@ -40,12 +40,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Applying:
+class ColumnCall:
     function: Callable[..., Any]
     keywords: dict[str, Any]
     allow_changes: bool
 
-    def converting(self, convert: Converter) -> "Applying":
+    def converting(self, convert: Converter) -> "ColumnCall":
         if convert is None:
             return self
         return replace(self, function=functools.partial(shared_modules.calls().call_converted, self.function, convert))
