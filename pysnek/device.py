@@ -37,11 +37,16 @@ def allreduce(value: _Value, op: Callable[[_Value, _Value], _Value] = operator.a
     return value
 
 
+def _plain(number: Any) -> Any:
+    """Python's own ints do not wrap around, so storing a result that is out of range is an error."""
+    return number.item() if hasattr(number, "item") else number
+
+
 def _change(array: Any, index: _Index, change: Callable[[Any, Any], Any], value: Any) -> Any:
     with _lock:
-        old = array[index]
-        array[index] = change(old, value)
-    return old.item() if hasattr(old, "item") else old
+        old = _plain(array[index])
+        array[index] = change(old, _plain(value))
+    return old
 
 
 def atomic_add(array: Any, index: _Index, value: Any = 1) -> Any:

@@ -257,6 +257,9 @@ struct Generator : Object {
     Continue,       // its outermost `for` loop goes on
     ContinueInner,  // the `for` loop within that goes on
   };
+  // Added to a Recovery. A StopIteration from its source then passes through like any other exception, instead of
+  // ending the loop, so that the source is asked again the next time.
+  static constexpr u8 ASKS_AGAIN = 8;
 
   u32 resume_at;  // a saved pc: see save_pc() in vm/frames.h
   State state;

@@ -135,6 +135,13 @@ INLINE u64 apply_change(Change change, const Element& element, u64 operand, u64 
   }
 }
 
+// Whether adding or subtracting the operand has taken an integer element out of its range.
+static FN bool has_overflowed(Change change, ItemFormat format, u64 old, u64 operand) {
+  u64 result = (change == Change::Add ? old + operand : old - operand) & (~u64(0) >> (64 - 8 * format.size));
+  bool should_fall = is_below(format, operand, 0) == (change == Change::Add);
+  return should_fall ? is_below(format, old, result) : is_below(format, result, old);
+}
+
 // array_change(array, place, change, operand, expected) gives what the element was.
 static FN Value array_change(Vm& vm, Args args) {
   constexpr u32 WORDS_FOR_A_NUMBER = 16;
@@ -151,9 +158,17 @@ static FN Value array_change(Vm& vm, Args args) {
   CHECK(bits_for(vm, format, args[4], expected));
   CHECK(reserve_words(vm, WORDS_FOR_A_NUMBER));
   memory_fence();
-  u64 old = format.size == 8 ? apply_change<u64, double>(change, element, operand, expected)
-                             : apply_change<u32, float>(change, element, operand, expected);
+  auto apply = [&](Change what) {
+    return format.size == 8 ? apply_change<u64, double>(what, element, operand, expected)
+                            : apply_change<u32, float>(what, element, operand, expected);
+  };
+  u64 old = apply(change);
   memory_fence();
+  // Checking first would need a loop of compare-and-swap, which is very slow when many lanes share a counter.
+  if (change <= Change::Subtract && !format.is_float() && has_overflowed(change, format, old, operand)) {
+    apply(change == Change::Add ? Change::Subtract : Change::Add);
+    return raise_error(vm, Type::OverflowError, "the result is out of range for this array's elements");
+  }
   return value_of(vm, format, old);
 }
 

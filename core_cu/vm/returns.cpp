@@ -89,10 +89,17 @@ FN bool end_iteration(Vm& vm, Value result, Destination destination) {
   return destination.continuation() == Continuation::Send || destination.continuation() == Continuation::Next;
 }
 
+// Whether the running frame is a builtin iterator that outlives the end of its source.
+INLINE bool asks_again(Vm& vm) {
+  Value owner = at(vm.frame, OWNER_SLOT);
+  return code_of(vm, vm.frame)->flags & Code::GENERATOR && owner.is(Kind::Generator) &&
+         read<Generator>(vm, owner)->transparent & Generator::ASKS_AGAIN;
+}
+
 FN bool absorb_stop_iteration(Vm& vm, Destination destination) {
   if (destination.continuation() != Continuation::Send && destination.continuation() != Continuation::Next)
     return false;
-  if (!has_type(vm, vm.exception, Type::StopIteration)) return false;
+  if (!has_type(vm, vm.exception, Type::StopIteration) || asks_again(vm)) return false;
   Value args = read<Instance>(vm, vm.exception)->slots()[EXCEPTION_ARGS];
   vm.exception = none();
   bool has_value = args.is(Kind::Tuple) && tuple_items(vm, args).length;

@@ -39,7 +39,7 @@ static FN Value wrap_stop_iteration(Vm& vm) {
 
 // The instruction from which the running generator goes on after an exception at `index`, or 0 if it does not.
 static FN u32 recovery_point(Vm& vm, const Code* code, u32 index) {
-  u32 recovery = read<Generator>(vm, at(vm.frame, OWNER_SLOT))->transparent;
+  u32 recovery = read<Generator>(vm, at(vm.frame, OWNER_SLOT))->transparent & ~Generator::ASKS_AGAIN;
   if (recovery <= Generator::Finish || has_type(vm, vm.exception, Type::Fatal)) return 0;
   u32 outermost = 0, inner = 0;
   NO_UNROLL

@@ -1,7 +1,9 @@
 """iter(), next() and the builtin iterators. Generators do the work wherever a step may run Python code."""
 
 # How a relabelled generator goes on after an exception has passed through it: see Generator::Recovery.
-RESTART, CONTINUE, CONTINUE_INNER = 2, 3, 4
+RESTART, CONTINUE_UNTIL_END, CONTINUE_INNER = 2, 3, 4
+ASKS_AGAIN = 8  # It also goes on after its source has raised StopIteration, since the source may have more later.
+CONTINUE = CONTINUE_UNTIL_END | ASKS_AGAIN
 
 
 def is_iterable(value: Any) -> bool:
@@ -32,6 +34,11 @@ def items_by_index(sequence: Any, index: int, step: int) -> Iterator:
         index += step
 
 
+def results_of(function: Callable) -> Iterator:
+    while True:
+        yield function()
+
+
 def results_until(function: Callable, sentinel: Any) -> Iterator:
     try:
         while (item := function()) is not sentinel and not sentinel == item:
@@ -55,10 +62,10 @@ def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
 
 @body
 def iterator_of(iterable: Any, /) -> Iterator:
-    """iter(), with a result that a `for` loop accepts even if it has only __next__."""
+    """iter(), with a result that `for` loops can read without calling its __iter__, which it may lack or may reset."""
     result = iterate_by_protocol(iterable)
-    if special(result, "__iter__") is None:
-        return relabel(results_until(result.__next__, MISSING), callable_iterator, RESTART)
+    if type(class_lookup(type(result), "__iter__")) is not type(iter):
+        return relabel(results_of(special(result, "__next__")), callable_iterator, RESTART)
     return result
 
 
@@ -117,6 +124,7 @@ def zipped_pairs(left: Iterable, right: Iterator, strict: bool) -> Iterator:
             return
     if strict:
         check_all_ended([left, right], 0)
+        raise StopIteration  # Unlike a return, this lets it be asked again.
 
 
 def zipped_rows(columns: list[Iterator], strict: bool) -> Iterator:
@@ -129,7 +137,7 @@ def zipped_rows(columns: list[Iterator], strict: bool) -> Iterator:
             else:
                 if strict:
                     check_all_ended(columns, len(row))
-                return
+                raise StopIteration
         yield tuple(row)
 
 
@@ -142,9 +150,11 @@ def check_all_ended(columns: list[Iterator], first_ended: int) -> None:
 
 @constructor(zip)
 def _(*iterables: Iterable, strict: bool = False) -> Iterator:
-    if len(iterables) == 2:
-        return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1]), strict), zip, CONTINUE)
-    return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip, RESTART)
+    if len(iterables) != 2:
+        return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip, RESTART)
+    if strict:
+        return relabel(zipped_pairs(iterator_of(iterables[0]), iterator_of(iterables[1]), True), zip, RESTART)
+    return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1]), False), zip, CONTINUE)
 
 
 @constructor(reversed)

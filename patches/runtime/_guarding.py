@@ -16,6 +16,7 @@ from _runtime import (
     class_attributes,
     class_lookup,
     code,
+    deque,
     frame_at,
     function,
     function_attributes,
@@ -31,6 +32,7 @@ from _runtime import (
 # Instances of these hold nothing but what the caller put in them.
 _CONTAINER_MODULES = {"abc", "array", "builtins", "collections", "hashlib", "itertools", "queue", "types", "typing"}
 _CONTAINER_CLASSES = {"BytesIO", "StringIO"}
+_WRAPPER_CLASSES = {"ChainMap", "SimpleNamespace", "UserDict", "UserList"}  # Their contents are in attributes.
 _PLAIN = {list, tuple, dict, set, frozenset, bytearray, cell, method}
 _MAY_CHANGE_ANYTHING = True
 
@@ -174,26 +176,59 @@ class _Search:
             self.guards[id(names)] = self.guards[id(instance)]
 
 
-def _contents(value: object, variable: str, depth: int = 6) -> object:
-    """Something that is no longer equal once the value has changed, other than by a defaultdict's misses."""
-    inner = payload(value)
-    if not depth or not may_change(inner) or callable(value) or guard_of(inner) or guard_of(value):
-        return id(value)
-    collections = modules.get("collections")
-    if collections and isinstance(value, collections.defaultdict):
-        # Its own misses are watched separately.
-        misses = _misses.setdefault(id(value), (value, {}, variable))[1]
-        filled = [(key, item) for key, item in inner.items() if misses.get(key, misses) is not item]
-        return [(id(key), _contents(item, variable, depth - 1)) for key, item in filled]
+def _parts(value: object, variable: str) -> list:
+    """What an object of the task's own holds, as far as changing that would change the caller's data."""
+    cls, inner = type(value), payload(value)
+    if cls is function:
+        return [*(value.__closure__ or ())]
+    if cls is cell:
+        try:
+            return [value.cell_contents]
+        except ValueError:
+            return []
+    if cls is method:
+        return [value.__self__]
+    if cls.__name__ in _CONTAINER_CLASSES and _top_name(cls.__module__) in ("io", "_io"):
+        return [] if value.closed else [hash(value.getvalue()), value.tell()]
+    parts = []
     if type(inner) is dict:
-        return [(id(key), _contents(item, variable, depth - 1)) for key, item in inner.items()]
-    if type(inner) in (list, tuple, set, bytearray) or (collections and isinstance(value, collections.deque)):
-        return [_contents(item, variable, depth - 1) for item in value]
-    if type(value) in _own_classes:
+        misses = {}
+        if "collections" in modules and isinstance(value, modules["collections"].defaultdict):
+            misses = _misses.setdefault(id(value), (value, {}, variable))[1]  # They are watched separately.
+        for key, item in inner.items():
+            if misses.get(key, misses) is not item:
+                parts += key, item
+    elif type(inner) in (list, tuple, set, frozenset, bytearray):
+        parts += inner
+    elif isinstance(value, deque):
+        parts += deque.__iter__(value)
+    elif "array" in modules and isinstance(value, modules["array"].array):
+        return [hash(value.tobytes())]
+    if cls in _own_classes or cls.__name__ in _WRAPPER_CLASSES:
         cached = modules["functools"].cached_property if "functools" in modules else None
-        items = [pair for pair in instance_items(value) if type(class_lookup(type(value), pair[0])) is not cached]
-        return [(name, _contents(item, variable, depth - 1)) for name, item in items]
-    return id(value)
+        for name, item in instance_items(value):
+            if type(class_lookup(cls, name)) is not cached:
+                parts += name, item
+    return parts
+
+
+def _contents(value: object, variable: str) -> list:
+    """Everything that the value holds, at any depth, other than what a defaultdict's misses have added."""
+    found, seen = [value], set()
+    for part in found:
+        if may_change(part) and id(part) not in seen and not (guard_of(payload(part)) or guard_of(part)):
+            seen.add(id(part))
+            parts = _parts(part, variable)
+            found.append(len(parts))
+            found += parts
+    return found
+
+
+def _are_same(now: list, then: list) -> bool:
+    for new, old in zip(now, then, strict=False):
+        if new is not old and not (type(new) is type(old) and type(new) in (int, float, str) and new == old):
+            return False
+    return len(now) == len(then)
 
 
 class _Default:
@@ -206,7 +241,7 @@ class _Default:
         self.value, self.contents, self.name, self.place = value, _contents(value, name), name, place
 
     def __del__(self) -> None:
-        if _contents(self.value, self.name) != self.contents:
+        if not _are_same(_contents(self.value, self.name), self.contents):
             where = f" at line {self.place[1]} of {self.place[0].__code__.co_filename}" if self.place else ""
             raise Unsupported(f"changing the caller's {self.name!r}{where}: {LOST_CHANGE}")
 

@@ -44,6 +44,17 @@ class Plain:
     items = []
     def __init__(self):
         self.total, self.rows = 0, []
+class Knot:
+    def __init__(self):
+        self.next, self.rows = self, []
+    def __call__(self):
+        self.rows.append(0)
+def counter():
+    count = 0
+    def step():
+        nonlocal count
+        count += 1
+    return step
 class Slotted:
     __slots__ = ("total",)
 """
@@ -79,6 +90,14 @@ CHANGES = [
     ("pairs = collections.defaultdict(lambda: collections.defaultdict(lambda: 1))", "pairs[x][x] += 1", "pairs"),
     ("pairs = collections.defaultdict(lambda: collections.defaultdict(lambda: [0]))", "pairs[x][x][0] = 1", "pairs"),
     ("pairs = collections.defaultdict(lambda: collections.defaultdict(int))", "pairs[x][x] = 0", "pairs"),
+    ("deep = collections.defaultdict(lambda: [[[[[[[[[0]]]]]]]]])", f"deep[x]{'[0]' * 9} = 1", "deep"),
+    ("knots = collections.defaultdict(Knot)", "knots[x].next.next.rows.append(x)", "knots"),
+    ("knots = collections.defaultdict(Knot)", "knots[x]()", "knots"),
+    ("counters = collections.defaultdict(counter)", "counters[x]()", "counters"),
+    ("texts = collections.defaultdict(io.StringIO)", "texts[x].write('a')", "texts"),
+    ("spaces = collections.defaultdict(types.SimpleNamespace)", "spaces[x].n = x", "spaces"),
+    ("queues = collections.defaultdict(collections.deque)", "queues[x].append(x)", "queues"),
+    ("rows = collections.defaultdict(lambda: array.array('i', [0]))", "rows[x][0] = x", "rows"),
     ("lazy = Lazy()", "lazy.seen.add(x)", "lazy"),
     ("lazy = Lazy()", "lazy.groups[x].append(x)", "lazy"),
     ("recent = collections.deque(maxlen=2)", "recent.append(x)", "recent"),

@@ -99,6 +99,23 @@ def test_atomics(group_of, dtype):
     assert cells.tolist() == [1000, 0, 3, 999, 9, 8]
 
 
+@pytest.mark.parametrize("dtype", ["int32", "uint32", "int64", "uint64"])
+def test_an_atomic_that_overflows_is_an_error_and_changes_nothing(group_of, dtype):
+    least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+    edges = sorted({least, least + 1, max(least, -1), 0, 1, most - 1, most})
+    cases = [(start, amount, sign) for start in edges for amount in edges for sign in (1, -1)]
+    group, cells = group_of(len(cases)), np.array([case[0] for case in cases], dtype)
+    group.bind("cells", cells, writable=True)
+    group.exec(DEVICE + "def f(_, n, sign): return (atomic_add if sign > 0 else atomic_sub)(cells, index(), n)")
+    for (start, amount, sign), result, cell in zip(cases, group.call("f", cases, star=True), cells, strict=True):
+        if least <= start + sign * amount <= most:
+            assert (result.value, cell) == (start, start + sign * amount)
+        else:
+            assert (type(result.error), cell) == (OverflowError, start)
+    with pytest.raises(OverflowError):
+        device.atomic_add(np.array([most], dtype), 0, 1)
+
+
 def test_bitwise_atomics(group_of):
     group, cells = group_of(8), np.array([[0, 511, 1]])
     group.bind("cells", cells, writable=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from _runtime import (
     CONTINUE,
     CONTINUE_INNER,
+    CONTINUE_UNTIL_END,
     RESTART,
     Any,
     Callable,
@@ -93,7 +94,7 @@ def _cycle(items: Iterable) -> Iterator:
 @iterator_class
 class cycle:
     def __new__(cls, iterable: Iterable, /) -> Iterator:
-        return relabel(_cycle(loop_source(iterable)), cls, CONTINUE)
+        return relabel(_cycle(loop_source(iterable)), cls, CONTINUE_UNTIL_END)
 
 
 def _accumulate(items: Iterable, function: Callable | None, total: Any) -> Iterator:
@@ -210,7 +211,7 @@ def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
             key = following if key_of is None else key_of(following)
             item = following
             return True
-        return False
+        raise StopIteration  # It passes through the iterator that asked, which may ask again.
 
     def group(number: int, group_key: Any) -> Iterator:
         nonlocal item
@@ -223,8 +224,7 @@ def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
         while True:
             group_number += 1
             while group_key is key or (group_key is not _ABSENT and group_key == key):
-                if not read():
-                    return
+                read()
             group_key = key
             yield group_key, relabel(group(group_number, group_key), _grouper, RESTART)
 

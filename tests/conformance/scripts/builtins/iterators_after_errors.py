@@ -1,6 +1,7 @@
-"""Which iterators go on after an exception has passed through them, and from where."""
+"""Which iterators go on after an exception has passed through them or their source has ended, and from where."""
 
 import csv
+import io
 from itertools import *
 
 
@@ -18,6 +19,27 @@ class Flaky:
         if number % 3 == 0:
             raise ValueError(number)
         return number
+
+
+class Pausing(Flaky):
+    """Ends in place of each multiple of three, and then has more, like a file that grows."""
+
+    def __next__(self):
+        number = next(self.numbers)
+        if number % 3 == 0:
+            raise StopIteration
+        return number
+
+
+class Rewinding:
+    """Starts again whenever iter() is called on it."""
+
+    def __iter__(self):
+        self.numbers = iter(range(1, 7))
+        return self
+
+    def __next__(self):
+        return next(self.numbers)
 
 
 class Indexed:
@@ -84,6 +106,8 @@ MAKERS = [
     lambda source: zip(source(), "abcdefgh"),
     lambda source: zip("abcdefgh", source()),
     lambda source: zip("abcdefgh", source(), count()),
+    lambda source: zip(source(), source(), strict=True),
+    lambda source: zip(source(), source(), source(), strict=True),
     lambda source: iter(iter(source()).__next__, 7),
     lambda source: accumulate(source()),
     lambda source: accumulate(source(), lambda total, number: total + 1 // (number != 2 or int("x")), initial=0),
@@ -112,5 +136,10 @@ MAKERS = [
     lambda source: reversed(Indexed()),
 ]
 for number, make in enumerate(MAKERS):
-    for source in (Flaky, lambda: [1, 2, 3, 4, 5, 6], lambda: (n for n in range(1, 7))):
+    for source in (Flaky, Pausing, Rewinding, lambda: [1, 2, 3, 4, 5, 6], lambda: (n for n in range(1, 7))):
         print(number, drain(make(source)), drain_by_loops(make(source)))
+
+print(min(Rewinding()), max(Rewinding()), sum(Rewinding()), max(Rewinding(), key=abs))
+file = io.StringIO("a\nb\n")
+lines = enumerate(filter(None, map(str.strip, file)))
+print(list(lines), list(lines), file.seek(0), list(lines))
