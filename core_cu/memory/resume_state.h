@@ -16,6 +16,9 @@ enum class ResumeKind : u8 {
 // Why an interpreter stops. The host always answers Import and Call before the next slice.
 enum class Reason : u8 { Import, Call, Sleep, Barrier, Reduce, Folded, Subtasks, Preempted, Returned, Raised };
 
+// A request for Reason::Subtasks gives the number of the subtask to wait for, or one of these.
+constexpr i32 ANY_SUBTASK = -1, ALL_SUBTASKS = -2;
+
 // The objects that a value from elsewhere refers to, laid out as they would be at the start of a heap.
 struct WordSpan {
   const u64* words;

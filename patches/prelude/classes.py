@@ -268,7 +268,10 @@ class _:
     __bases__ = property(class_attributes(type)["__bases__"].fget, refuse_new_bases)
     __base__ = property(lambda cls: max(cls.__bases__, key=layout_depth, default=None))
     # As in CPython: 512 marks a class made by a program, and 1024 one that may be derived from.
-    __flags__ = property(lambda cls: (0, 512)[~class_flags(cls) & 1] | (1024, 0)[class_flags(cls) >> 1 & 1])
+    # CPython's flags for a class that Python code made, and for one that may be subclassed.
+    __flags__ = property(
+        lambda cls: (0 if (flags := class_flags(cls)) & BUILTIN_CLASS else 512) | (0 if flags & FINAL_CLASS else 1024)
+    )
 
     def __init__(cls, /, *args: object, **keywords: object) -> None:
         pass

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from _digests import absorb as _absorb
 from _digests import finish as _finish
+from _runtime import DIGEST_MD5 as _MD5
+from _runtime import DIGEST_SHA1 as _SHA1
+from _runtime import DIGEST_SHA224 as _SHA224
+from _runtime import DIGEST_SHA256 as _SHA256
+from _runtime import DIGEST_SHA384 as _SHA384
+from _runtime import DIGEST_SHA512 as _SHA512
 from _runtime import Callable
 from _runtime import Unsupported as _Unsupported
 from _runtime import buffer_bytes as _buffer_bytes
 
-# In the order of core_cu/modules/binary/digests.cpp.
-_NAMES = ("md5", "sha1", "sha224", "sha256", "sha384", "sha512")
+_ALGORITHMS = {"md5": _MD5, "sha1": _SHA1, "sha224": _SHA224, "sha256": _SHA256, "sha384": _SHA384, "sha512": _SHA512}
+_NAMES = {algorithm: name for name, algorithm in _ALGORITHMS.items()}
+_DIGEST_SIZES = {_MD5: 16, _SHA1: 20, _SHA224: 28, _SHA256: 32, _SHA384: 48, _SHA512: 64}
 _WIDE = ("blake2b", "blake2s", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256")
 _MAX_PENDING = 512  # a whole number of blocks
 
-algorithms_guaranteed, algorithms_available = {*_NAMES, *_WIDE}, {*_NAMES, *_WIDE}
-__all__ = [*_NAMES, *_WIDE, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
+algorithms_guaranteed, algorithms_available = {*_ALGORITHMS, *_WIDE}, {*_ALGORITHMS, *_WIDE}
+__all__ = [*_ALGORITHMS, *_WIDE, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
 
 
 class HASH:
@@ -23,7 +30,7 @@ class HASH:
     __slots__ = ("_algorithm", "_state", "_absorbed", "_pending")
 
     name = property(lambda self: _NAMES[self._algorithm])
-    digest_size = property(lambda self: (16, 20, 28, 32, 48, 64)[self._algorithm])
+    digest_size = property(lambda self: _DIGEST_SIZES[self._algorithm])
     block_size = property(lambda self: 128 if self.name in ("sha384", "sha512") else 64)
 
     def __init__(self, algorithm: int, data: bytes) -> None:
@@ -68,7 +75,7 @@ def _constructor(algorithm: int) -> Callable:
     return construct
 
 
-md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, range(len(_NAMES)))
+md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, _ALGORITHMS.values())
 
 
 def _wide_constructor(name: str) -> Callable:
@@ -85,8 +92,8 @@ globals().update({name: _wide_constructor(name) for name in _WIDE})
 def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
     if not isinstance(name, str):
         raise TypeError("name must be a string")
-    if (known := name.lower().replace("-", "")) in _NAMES:
-        return HASH(_NAMES.index(known), data)
+    if (known := name.lower().replace("-", "")) in _ALGORITHMS:
+        return HASH(_ALGORITHMS[known], data)
     if (known := name.lower().replace("-", "_")) in _WIDE:
         return globals()[known](data)
     raise ValueError(f"unsupported hash type {name}")

@@ -20,10 +20,12 @@ from math import sqrt as _sqrt
 from math import tau as _tau
 
 import _distributions
+from _runtime import ORIGIN_BITS as _ORIGIN_BITS
+from _runtime import ORIGIN_CALLER as _ORIGIN_CALLER
+from _runtime import ORIGIN_OWN as _ORIGIN_OWN
 from _runtime import as_index, as_method, body, payload
 
 _streams = 0  # unseeded generators so far, besides the module's
-_OWN, _CALLER = 0, 3  # Origin, in core_cu/modules/random/random.cpp
 
 # A task takes its own stream of a captured generator when it first draws. A state that getstate() gave before then may
 # be restored later, and must lead to the same stream; or be given to another generator, which makes an exact copy.
@@ -33,7 +35,7 @@ _saved_early = {}  # by the id of a generator: itself, the words that it gave, a
 def _inherit(generator: Random, stream: int) -> None:
     """Marks a generator as the caller's: see pysnek/_serialize/capture/generators.py."""
     _ensure_state(generator)
-    _random.set_origin(generator, 4 * stream + _CALLER)
+    _random.set_origin(generator, stream << _ORIGIN_BITS | _ORIGIN_CALLER)
 
 
 def _let_initializer_seed() -> None:
@@ -43,12 +45,12 @@ def _let_initializer_seed() -> None:
 def _keep_exact(generator: Random) -> None:
     _ensure_state(generator)
     if _random.pending_origin(generator):
-        _random.set_origin(generator, _OWN)
+        _random.set_origin(generator, _ORIGIN_OWN)
         _saved_early.pop(id(generator), None)
 
 
 def _save_early(generator: Random, origin: int) -> tuple:
-    _random.set_origin(generator, _OWN)
+    _random.set_origin(generator, _ORIGIN_OWN)
     saved = _random.save(generator)
     _random.set_origin(generator, origin)
     return _saved_early.setdefault(id(generator), (generator, saved[:-1], origin))[1], saved[-1]

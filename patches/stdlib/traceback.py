@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import sys
 
+from _runtime import HIDDEN_CODE as _HIDDEN
 from _runtime import MISSING, Any, Iterable, Iterator, code_flags, frame, traceback
 
-_HIDDEN = 1024  # Code::HIDDEN
 _CAUSE = "\nThe above exception was the direct cause of the following exception:\n\n"
 _CONTEXT = "\nDuring handling of the above exception, another exception occurred:\n\n"
 

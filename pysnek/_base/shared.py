@@ -9,6 +9,7 @@ from typing import ClassVar, Final
 
 from pysnek._base.structs import NO_SLOTS, Address, Struct, array_of
 
+ANY_SUBTASK: Final = -1
 APPENDS: Final = 18446744073709551615
 ENDING_BITS: Final = 3
 ENDING_MASK: Final = 7
@@ -17,9 +18,9 @@ HAS_TICKET: Final = 8
 ID_BITS: Final = 48
 IMAGE_MAGIC: Final = 724353198465448304
 LARGEST_HEAP_WORDS: Final = 1073741824
+MAX_AXES: Final = 8
 MAX_SMALL_INT: Final = 4611686018427387903
 MIN_SMALL_INT: Final = -4611686018427387904
-MAX_AXES: Final = 8
 SIZE_CLASS_COUNT: Final = 12
 SLOT_CLASSES: Final = 32
 SPAN_SHIFT: Final = 32
@@ -31,6 +32,8 @@ NONE_WORD: Final = 513
 IMAGE_SPACE: Final = 9
 SPACE_MASK: Final = 15
 OFFSET_UNIT: Final = 4294967296
+TWISTER_SIZE: Final = 624
+TWISTER_FAR: Final = 397
 
 
 class CellType:
@@ -608,4 +611,37 @@ class ImageLabel(Struct):
         ("build", ctypes.c_uint64),  # at 8
         ("bytes", ctypes.c_uint64),  # at 16
         ("unused", ctypes.c_uint64),  # at 24
+    )
+
+
+class Origin:
+    OWN: Final = 0
+    UNSEEDED: Final = 1
+    SETUP: Final = 2
+    CALLER: Final = 3
+
+
+class RandomHeader(Struct):
+    position: int
+    twisted: int
+    exact: int
+    origin: int
+    shared: int
+    has_spare: int
+    stream: int
+    generation: int
+    spare: float
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 24
+    _fields_ = (
+        ("position", ctypes.c_uint16),  # at 0
+        ("twisted", ctypes.c_uint16),  # at 2
+        ("exact", ctypes.c_uint8),  # at 4
+        ("origin", ctypes.c_uint8),  # at 5
+        ("shared", ctypes.c_uint8),  # at 6
+        ("has_spare", ctypes.c_uint8),  # at 7
+        ("stream", ctypes.c_uint32),  # at 8
+        ("generation", ctypes.c_uint32),  # at 12
+        ("spare", ctypes.c_double),  # at 16
     )

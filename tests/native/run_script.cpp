@@ -9,6 +9,7 @@
 //   --migrate      pauses the script after every instruction, and resumes it at another address
 //   --steps        prints the count of steps last
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
@@ -152,6 +153,16 @@ static int report(Vm& vm) {
   return 1;
 }
 
+// No module is in two of these folders, so their order does not matter.
+static std::vector<std::string> module_folders(const std::string& patches) {
+  std::vector<std::string> folders;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(patches, ignored)) {
+    if (entry.is_directory() && entry.path().filename() != "prelude") folders.push_back(entry.path());
+  }
+  return folders;
+}
+
 static std::shared_ptr<Image> boot_from(const std::string& patches) {
   std::vector<SourceFile> prelude;
   std::string order, problem;
@@ -181,8 +192,7 @@ int main(int count, char** words) {
     return 2;
   }
   std::string script = arguments[1];
-  std::vector<std::string> folders;
-  for (const char* name : {"/runtime", "/shared", "/packages", "/stdlib"}) folders.push_back(arguments[0] + name);
+  std::vector<std::string> folders = module_folders(arguments[0]);
   folders.insert(folders.end(), arguments.begin() + 2, arguments.end());
   auto answer = [&](Vm& vm) { return find_module(vm, folders); };
   std::shared_ptr<Image> image = boot_from(arguments[0]);

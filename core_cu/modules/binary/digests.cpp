@@ -1,13 +1,12 @@
 // MD5 (RFC 1321), SHA-1 and SHA-2 (FIPS 180-4), and CRC-32. The state of a hash is the Bytes of eight 64-bit words.
+#include "modules/binary/digests.h"
+
 #include "modules/binary/packed_item.h"
 #include "objects/classes/native.h"
 
 namespace snek {
 
 #include "modules/binary/digest_tables.inc"
-
-// In the order of patches/stdlib/hashlib.py.
-enum Algorithm : u32 { MD5, SHA1, SHA224, SHA256, SHA384, SHA512 };
 
 template <class Word>
 INLINE Word rotated(Word word, u32 right) {

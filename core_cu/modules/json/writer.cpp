@@ -1,4 +1,5 @@
 // Writes builtin data as JSON. patches/stdlib/json/encoder.py first converts any other data to builtin types.
+#include "modules/json/options.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
@@ -9,9 +10,6 @@
 namespace snek {
 
 namespace json {
-
-// These must match patches/stdlib/json/encoder.py.
-enum Option : u32 { ENSURE_ASCII = 1, CHECK_CIRCULAR = 2, ALLOW_NAN = 4, SORT_KEYS = 8 };
 
 // A container that is being written.
 struct Level {

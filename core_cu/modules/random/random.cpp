@@ -1,5 +1,6 @@
 // The natives behind random.Random, whose first slot holds its state. patches/stdlib/random.py has their Python bodies.
 #include "memory/copies.h"
+#include "modules/random/header.h"
 #include "modules/random/twister.h"
 #include "objects/classes/native.h"
 #include "objects/containers/sequence.h"
@@ -9,27 +10,8 @@
 
 namespace snek {
 
-// How a generator was seeded, which decides what a task does with one from the image before its first draw.
-// patches/stdlib/random.py has the same values.
-enum class Origin : u8 {
-  Own,       // nothing: the task has seeded it
-  Unseeded,  // it seeds it from the call's seed
-  Setup,     // a top level or an initializer seeded it: the first task continues, and the others branch off
-  Caller,    // likewise, but the tasks are counted over all the calls that have captured it
-};
-
 // The state of a generator, in a Buffer. The twister's words follow, unless it has not been seeded yet.
-struct RandomState : Object {
-  u16 position, twisted;
-  u8 exact;  // its class is Random itself, so no method is overridden
-  Origin origin;
-  u8 shared;     // the module's generator, which counts as Unseeded however a top level seeded it
-  u8 has_spare;  // gauss() makes its numbers in pairs
-  // Distinguishes it from the task's other unseeded generators. For Origin::Caller, it is added to Job::first_stream.
-  u32 stream;
-  u32 generation;  // of the image under which it was seeded
-  double spare;
-
+struct RandomState : Object, RandomHeader {
   static constexpr u32 FULL_WORDS = 4 + Twister::SIZE / 2;
   INLINE u32* twister_words() { return tail_of<u32>(this); }
 };
@@ -198,18 +180,19 @@ static FN Value raw_state(Vm& vm, Value self) {
   return buffer.is_private(Kind::Buffer) && own<Buffer>(vm, buffer)->words >= WORDS_OF<RandomState> ? buffer : defer();
 }
 
-// (self). Its origin, plus four times its stream, if this task has yet to branch off from it; else 0.
+// (self). Its stream and its origin in one number, if this task has yet to branch off from it; else 0.
 static FN Value pending_origin(Vm& vm, Args args) {
   const RandomState* state = own<RandomState>(vm, TRY(raw_state(vm, args[0])));
   bool is_pending = state->origin >= Origin::Setup && !is_in_setup(vm) && !is_ready(vm, state);
-  return small_int(is_pending ? i64(state->stream) * 4 + i64(state->origin) : 0);
+  return small_int(is_pending ? i64(state->stream) << ORIGIN_BITS | i64(state->origin) : 0);
 }
 
 // (self, a number such as pending_origin() gives)
 static FN Value set_origin(Vm& vm, Args args) {
   if (!args[1].is_int()) return defer();
   RandomState* state = own<RandomState>(vm, TRY(raw_state(vm, args[0])));
-  state->origin = Origin(args[1].as_int() & 3), state->stream = u32(args[1].as_int() >> 2), state->generation = 0;
+  state->origin = Origin(args[1].as_int() & ((1 << ORIGIN_BITS) - 1));
+  state->stream = u32(args[1].as_int() >> ORIGIN_BITS), state->generation = 0;
   return none();
 }
 

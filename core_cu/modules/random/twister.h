@@ -8,6 +8,7 @@ namespace snek {
 // The words are twisted a few at a time, as they are drawn: those below `twisted` are a round ahead of the rest.
 struct Twister {
   static constexpr u32 SIZE = 624;
+  static constexpr u32 FAR = 397;  // the distance to the other word that a twist reads
 
   u32* words;  // aligned to 8 bytes
   u32 position, twisted;
@@ -55,10 +56,10 @@ INLINE u32 twist(u32 word, u32 following, u32 far) {
 
 // Six loads, none of which waits for another.
 INLINE void twist_four(u32* words, u32 start) {
-  constexpr u32 PAIRS = Twister::SIZE / 2, FAR = 397;
+  constexpr u32 PAIRS = Twister::SIZE / 2;
   u64* pairs = reinterpret_cast<u64*>(words);
   auto load = [&](u32 index) { return pairs[index < PAIRS ? index : index - PAIRS]; };
-  u32 near = start / 2, far = near + FAR / 2;
+  u32 near = start / 2, far = near + Twister::FAR / 2;
   u64 first = pairs[near], second = pairs[near + 1], third = load(near + 2);
   u64 far_first = load(far), far_second = load(far + 1), far_third = load(far + 2);
   pairs[near] = u64(twist(first >> 32, second, far_second)) << 32 | twist(first, first >> 32, far_first >> 32);

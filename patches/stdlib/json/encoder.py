@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from _json_text import encode as _encode
+from _runtime import JSON_ALLOW_NAN as _ALLOW_NAN
+from _runtime import JSON_CHECK_CIRCULAR as _CHECK_CIRCULAR
+from _runtime import JSON_ENSURE_ASCII as _ENSURE_ASCII
+from _runtime import JSON_SORT_KEYS as _SORT_KEYS
 from _runtime import Callable, Iterator
-
-# As core_cu/modules/json/writer.cpp has them.
-_ENSURE_ASCII, _CHECK_CIRCULAR, _ALLOW_NAN, _SORT_KEYS = 1, 2, 4, 8
 
 
 def _encode_plain(

@@ -4,9 +4,15 @@ from __future__ import annotations
 
 import enum
 
-# In the order in which a repr lists them.
-BITS = {"ASCII": 256, "IGNORECASE": 2, "LOCALE": 4, "UNICODE": 32, "MULTILINE": 8, "DOTALL": 16, "VERBOSE": 64}
-BITS |= {"TEMPLATE": 1, "DEBUG": 128}
+from _runtime import (
+    REGEX_ASCII,
+    REGEX_DOTALL,
+    REGEX_IGNORECASE,
+    REGEX_LOCALE,
+    REGEX_MULTILINE,
+    REGEX_UNICODE,
+    REGEX_VERBOSE,
+)
 
 
 def spell(value: int, order: list[str]) -> str:
@@ -19,13 +25,13 @@ class RegexFlag(enum.IntFlag, boundary=enum.KEEP):
     __module__ = "re"
 
     NOFLAG = 0
-    ASCII = A = 256
-    IGNORECASE = I = 2  # noqa: E741
-    LOCALE = L = 4
-    UNICODE = U = 32
-    MULTILINE = M = 8
-    DOTALL = S = 16
-    VERBOSE = X = 64
+    ASCII = A = REGEX_ASCII
+    IGNORECASE = I = REGEX_IGNORECASE  # noqa: E741
+    LOCALE = L = REGEX_LOCALE
+    UNICODE = U = REGEX_UNICODE
+    MULTILINE = M = REGEX_MULTILINE
+    DOTALL = S = REGEX_DOTALL
+    VERBOSE = X = REGEX_VERBOSE
     TEMPLATE = T = 1
     DEBUG = 128
 
@@ -35,3 +41,7 @@ class RegexFlag(enum.IntFlag, boundary=enum.KEEP):
         return spell(self._value_, list(BITS)) or "re.NOFLAG"
 
     __str__ = __repr__
+
+
+# The value of each flag, in the order in which a repr lists them.
+BITS = {flag._name_: flag._value_ for flag in RegexFlag}

@@ -13,6 +13,7 @@ import numpy as np
 
 from pysnek._base.errors import StepLimitExceeded, Unsupported
 from pysnek._base.shared import (
+    ANY_SUBTASK,
     FIRST_SUBTASK,
     EventWord,
     Reason,
@@ -25,7 +26,6 @@ from pysnek._runtime.waiting.events import Requests, ids_of, reasons_of, with_ki
 from pysnek._runtime.waiting.run_queue import HostRunQueue
 from pysnek._serialize.answers import failure
 
-ANY, ALL = -1, -2  # in place of the number of the one that is waited for
 STEPS_FOR_A_SUBTASK = 1000
 DEEPEST = 200
 
@@ -55,7 +55,7 @@ class _Parent:
     running: int = 0
     finished: list[tuple[int, Any]] = field(default_factory=list)
     event: list[int] | None = None  # while it waits
-    wanted: int = ANY
+    wanted: int = ANY_SUBTASK
     until: float = math.inf
 
 
@@ -165,7 +165,7 @@ class Subtasks:
             return self._wake(parent, failure(problem, plainly=True))
         if parent.family.doom is not None:
             parent.until = math.inf
-        elif not parent.running or any(parent.wanted in (ANY, number) for number, _ in parent.finished):
+        elif not parent.running or any(parent.wanted in (ANY_SUBTASK, number) for number, _ in parent.finished):
             self._hand_over(parent)
         elif parent.until < math.inf:
             heapq.heappush(self._timeouts, (parent.until, parent.id))
@@ -190,7 +190,7 @@ class Subtasks:
             parent.running, parent.family.running = parent.running - 1, parent.family.running - 1
             self.running, parent.family.is_trusted = self.running - 1, True
             parent.finished.append((number, outcome))
-            if not parent.running or parent.wanted in (ANY, number):
+            if not parent.running or parent.wanted in (ANY_SUBTASK, number):
                 ready[parent] = None
         for parent in ready:
             if parent.event is not None and parent.family.doom is None:

@@ -8,15 +8,13 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
+from pysnek._base.shared import TWISTER_FAR, TWISTER_SIZE, RandomHeader
 from pysnek._serialize.results.patterns import compile_pattern
 
 # Makes an instance of a class, given the standard class that it derives from, and takes what it used from the state.
 Maker = Callable[[Any, Any, dict[str, Any]], Any]
 # Completes an empty instance, given the standard class, the payload and the state.
 Filler = Callable[[Any, Any, Any, dict[str, Any]], None]
-
-_RANDOM_HEADER = struct.Struct("<HH3x?8xd")  # RandomState, in core_cu/modules/random/random.cpp
-_TWISTER_SIZE, _TWISTER_FAR = 624, 397
 
 
 def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
@@ -144,16 +142,16 @@ def _fill_ordered_dict(base: Any, mapping: Any, payload: Any, _: dict[str, Any])
 
 def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> None:
     raw = state.pop("_state", b"")
-    if len(raw) <= _RANDOM_HEADER.size:
+    if len(raw) <= RandomHeader.SIZE:
         random.Random.seed(generator)  # The task had not seeded it either.
         return
-    position, twisted, has_spare, spare = _RANDOM_HEADER.unpack_from(raw)
-    words = list(struct.unpack_from(f"<{_TWISTER_SIZE}I", raw, _RANDOM_HEADER.size))
+    header = RandomHeader.copied_from(raw)
+    words = list(struct.unpack_from(f"<{TWISTER_SIZE}I", raw, RandomHeader.SIZE))
     # The core twists words only as it draws them, and CPython a whole round at once.
-    for index in range(twisted, _TWISTER_SIZE):
-        joined = words[index] & 0x80000000 | words[(index + 1) % _TWISTER_SIZE] & 0x7FFFFFFF
-        words[index] = words[(index + _TWISTER_FAR) % _TWISTER_SIZE] ^ joined >> 1 ^ 0x9908B0DF * (joined & 1)
-    random.Random.setstate(generator, (3, (*words, position), spare if has_spare else None))
+    for index in range(header.twisted, TWISTER_SIZE):
+        joined = words[index] & 0x80000000 | words[(index + 1) % TWISTER_SIZE] & 0x7FFFFFFF
+        words[index] = words[(index + TWISTER_FAR) % TWISTER_SIZE] ^ joined >> 1 ^ 0x9908B0DF * (joined & 1)
+    random.Random.setstate(generator, (3, (*words, header.position), header.spare if header.has_spare else None))
 
 
 _IP_CLASSES = [f"ipaddress.IPv{version}{kind}" for version in "46" for kind in ("Address", "Network", "Interface")]

@@ -7,7 +7,7 @@ from itertools import batched
 from _runtime import Any, Callable, Iterable, Iterator, modules
 
 from ._futures import BrokenExecutor, CancelledError, Future, InvalidStateError, deadline_of
-from ._queue import ALL, ANY, own_queue
+from ._queue import ALL_SUBTASKS, ANY_SUBTASK, own_queue
 
 __all__ = ["ALL_COMPLETED", "FIRST_COMPLETED", "FIRST_EXCEPTION", "BrokenExecutor", "CancelledError", "Executor"]
 __all__ += ["Future", "InvalidStateError", "ProcessPoolExecutor", "ThreadPoolExecutor", "TimeoutError"]
@@ -33,7 +33,7 @@ def _results(futures: list[Future], deadline: int | None) -> Iterator:
     futures.reverse()
     try:
         while futures:
-            futures[-1]._wait(deadline, ALL if deadline is None else None)
+            futures[-1]._wait(deadline, ALL_SUBTASKS if deadline is None else None)
             yield futures.pop().result()
     finally:
         for future in futures:
@@ -106,7 +106,7 @@ class ProcessPoolExecutor(Executor):
         self._is_shut_down = True
         for future in own_queue().unfinished(self):
             if not (cancel_futures and future.cancel()) and wait:
-                future._wait(None, ALL)
+                future._wait(None, ALL_SUBTASKS)
 
 
 def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
@@ -117,7 +117,7 @@ def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator
     finished.sort(key=lambda future: future._slept)  # as they would have finished side by side
     for given in range(len(futures)):
         while given == len(finished):
-            if not own_queue().collect(ANY, deadline):
+            if not own_queue().collect(ANY_SUBTASK, deadline):
                 raise TimeoutError(f"{len(futures) - given} (of {len(futures)}) futures unfinished")
         yield finished[given]
 

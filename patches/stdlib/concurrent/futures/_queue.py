@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from _messages import shared_objects
 from _runtime import (
+    ALL_SUBTASKS,
+    ANY_SUBTASK,
     KEPT_EXIT_HOOKS,
     KEPT_NAMESPACE,
     REASON_SUBTASKS,
@@ -33,7 +35,6 @@ from _runtime import (
 
 from ._futures import BrokenExecutor, Future
 
-ANY, ALL = -1, -2
 _MAX_TARGETS = 16
 
 
@@ -112,7 +113,7 @@ class _Queue:
         keeps = self._unsent and executor is self._executor and len(self._targets) < _MAX_TARGETS
         targets = (self._targets if keeps else []) + ([how] if how else [])
         while self._unsent:
-            self.collect(ANY, 0)
+            self.collect(ANY_SUBTASK, 0)
         self._run_other_exit_hooks()
         known = shared_objects()
         self._context = make_message((_run_subtask, targets, known, self._namespace), known, self._namespace, True)
@@ -147,12 +148,12 @@ class _Queue:
         return context, first, messages
 
     def collect(self, wanted: int | None, deadline: int | None) -> bool:
-        """Waits for the subtask of that number, or ANY or ALL. Says whether waiting again could be of use."""
+        """Waits for the subtask of that number, or for any or all. Returns whether waiting again could help."""
         if not self._futures:
             return _nothing_to_collect(deadline)
         launch = self._launch()
         if wanted is None or wanted >= 0:
-            wanted = next((sent for sent, number in self._sent.items() if number == wanted), ANY)
+            wanted = next((sent for sent, number in self._sent.items() if number == wanted), ANY_SUBTASK)
         try:
             finished = unwrap_answer(ask_for(REASON_SUBTASKS, (*launch, wanted, deadline)))
         except Exception as refusal:
@@ -189,7 +190,7 @@ class _Queue:
     def __call__(self) -> None:
         """As CPython does at its exit, a task waits for all that it has submitted."""
         while self._futures:
-            self.collect(ALL, None)
+            self.collect(ALL_SUBTASKS, None)
 
 
 def _nothing_to_collect(deadline: int | None) -> bool:
