@@ -47,6 +47,8 @@ def names_between(first: str, last: str) -> list[str]:
 # The core and the host call the prelude by name and trust its answers, so no program may rebind a name or call these.
 WITHHELD = {
     *names_between("programs", "describe_failure"),
+    *names_between("import_effects", "recordings"),
+    *names_between("record_output", "settle_imports"),
     *names_between("outside_modules", "names_between"),
     *names_between("start_subtask", "entry_points"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host

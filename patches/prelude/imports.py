@@ -57,7 +57,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
         made.__spec__ = load_module("importlib.util")._describe(made)
     modules_running.append(name)
     try:
-        make_function(code, made.__dict__)()
+        top_level = make_function(code, made.__dict__)
+        run_recorded(name, top_level) if recordings else top_level()
     except BaseException:
         modules.pop(name, None)
         raise
@@ -104,6 +105,8 @@ def load_module(name: str) -> module:
     name = payload(name)  # A subclass of str could pass for another name with the guards.
     if outside_modules:
         check_import(name)
+    if name in import_effects:
+        perform_effect(replay_import, name)
     if (known := modules.get(name)) is not None:
         return known
     parent_name, _, last = name.rpartition(".")
@@ -137,6 +140,8 @@ def added_module(name: str, parent: module | None) -> module:
     """Imports a module that the host has just added to the image, and that this task's copies of the tables lack."""
     if (loaded := image_entry(modules, name)) is None:
         check_import(name)
+        if name in import_effects:
+            replay_import(name)
         raise image_entry(failed_imports, name) or ModuleNotFoundError(f"No module named '{name}'", name=name)
     if name not in modules:
         modules[name] = loaded
@@ -164,6 +169,8 @@ def load_submodules(package: module, names: Iterable) -> None:
             except ModuleNotFoundError as missing:
                 if missing.name != f"{package.__name__}.{name}":
                     raise
+        elif (full_name := f"{package.__name__}.{name}") in import_effects:
+            perform_effect(replay_import, full_name)
 
 
 def import_module(name: str, importer: dict = None, names: tuple = None, level: int = 0) -> module:
@@ -232,6 +239,7 @@ def preload_module(name: str, _: object = None) -> module | None:
     if is_lacking_submodule(name):
         preload_module(name.rpartition(".")[0])
         return None
+    begin_recording()
     try:
         return load_module(name)
     except BaseException as failure:
@@ -242,6 +250,8 @@ def preload_module(name: str, _: object = None) -> module | None:
             preload_module(parent)
         failed_imports[name] = failure
         return None
+    finally:
+        end_recording()
 
 
 def preload_imports(outer: code, importer: dict) -> None:

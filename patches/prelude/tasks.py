@@ -171,7 +171,7 @@ def end_isolation(succeeded: bool, _: None) -> None:
     modules.clear()
     modules.update(known)
     recursion_limit(usual_depth)
-    importing = modules, modules_running, failed_imports, awaiting_imports, outside_modules, import_rules
+    importing = modules, modules_running, recordings, failed_imports, awaiting_imports, outside_modules, import_rules
     changes = take_changes(programs, setup, setup_printed, *importing)
     if succeeded and (changes or imported or depth != usual_depth):
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
@@ -184,7 +184,7 @@ def imports_are_loaded(top_level: code, source: str) -> bool:
     """
     imports = code_imports(top_level)
     for level, name, names in imports:
-        if level or name == "re" or type(modules.get(name)) is not module:
+        if level or name == "re" or name in import_effects or type(modules.get(name)) is not module:
             return False
         for member in names or ():
             if member not in modules[name].__dict__:
@@ -315,6 +315,9 @@ def abandon_imports(why: str | None, _: None) -> bool:
     """Drops the half-loaded modules, and returns whether there were any. If `why` is given, they are not retried."""
     abandoned = modules_running[:]
     modules_running.clear()
+    if recordings:
+        recordings.clear()
+        take_output()
     for name in abandoned:
         modules.pop(name, None)
         if why is not None:

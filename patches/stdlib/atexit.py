@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import sys
 
-from _runtime import Any, Callable, exit_calls, is_loading_module
+from _runtime import Any, Callable, exit_calls, perform_effect
 
 
 def register(func: Callable, /, *args: Any, **keywords: Any) -> Callable:
     if not callable(func):
         raise TypeError("the first argument must be callable")
-    # Modules are shared with scripts that never import them.
-    if not is_loading_module():
-        exit_calls.append((func, args, keywords))
+    perform_effect(_add, (func, args, keywords))
     return func
 
 
 def unregister(func: Callable, /) -> None:
+    perform_effect(_remove, func)
+
+
+def _add(call: tuple) -> None:
+    exit_calls.append(call)
+
+
+def _remove(func: Callable) -> None:
     exit_calls[:] = [entry for entry in exit_calls if entry[0] != func]
 
 

@@ -6,7 +6,7 @@ import os
 import random
 import sys
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -177,10 +177,22 @@ class _Builder:
         seed = self._seed if used_seed else None
         return ProgramImage(image, self._imports, bundled, seed, printed, failures, self._texts)
 
+    def _settle_imports(self, wanted: Container[str]) -> None:
+        """Decides what the top levels of a function's modules print.
+
+        As in a forked worker, a module that the caller has imported prints nothing again. Any other prints once.
+        """
+        if all(isinstance(program, int) for program in self._programs):
+            names = self._session.fetch("modules_with_effects")
+            skipped = [name for name in names if name in sys.modules]
+            self._session.call("settle_imports", skipped, [name for name in names if name in wanted])
+
     def _unpack(self, bundle: Bundle) -> None:
+        self._settle_imports(())
         self._session.receive(bundle)
         self._session.call("watch_effects")
         self._session.preload_waiting()
+        self._settle_imports({*bundle.libraries, *self._imports.libraries, *self._imports.own})
         if self._convention.initializer is not None:
             error = self._session.attempt(
                 "initialize", self._convention.initializer, None, self._limits.for_setup().steps

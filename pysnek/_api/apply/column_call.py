@@ -56,4 +56,6 @@ class ColumnCall:
 
     def results(self, inputs: Any, wants_column: bool = False) -> Results:
         options = Options(**self.keywords, wants_column=wants_column, guards_data=not self.allow_changes)
-        return run_with_options(self.function, inputs, options)
+        results = run_with_options(self.function, inputs, options)
+        pass_on(results._programs.built.printed)
+        return results
