@@ -1,4 +1,4 @@
-"""list[int] and int | None, which annotations evaluate."""
+"""The objects that expressions such as `list[int]` and `int | None` give."""
 
 
 def show_type(item: object) -> str:

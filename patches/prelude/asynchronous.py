@@ -97,7 +97,7 @@ class AsyncYield:
 
 
 class async_generator_asend:
-    """Runs an asynchronous generator up to its next `yield`. The first resumption sends or throws `first`."""
+    """Runs an asynchronous generator up to its next `yield`. It begins by sending or throwing `first` into it."""
 
     origin = "__anext__()/asend()"
 

@@ -66,7 +66,7 @@ class _:
     __isabstractmethod__ = property(lambda self: any(map(is_abstract, (self.fget, self.fset, self.fdel))))
 
     def __init_subclass__(cls, /, **keywords: object) -> None:
-        """A subclass's own docstring must not hide those of its instances."""
+        """Keeps the docstring of a subclass from hiding the docstrings of its instances."""
         super().__init_subclass__(**keywords)
         define(cls, "__doc__", subclass_doc(class_attributes(cls)["__doc__"]))
 

@@ -27,7 +27,10 @@ def type_name(value: object) -> str:
 
 
 def body(function: Callable) -> Callable:
-    """Makes the function the Python body of the native of the same name."""
+    """A decorator that attaches the function to the native (a builtin written in C++) of the same name.
+
+    The function is called the native's body. It runs for the calls that the native cannot handle.
+    """
     return attach_body(function.__globals__[function.__code__.co_name], function)
 
 
@@ -54,7 +57,10 @@ def install_protocols(cls: type, words: list[str]) -> None:
 
 
 def extend(cls: type, words: str = "") -> Callable:
-    """A class decorator that gives a builtin class the natives named in `words` and the decorated class's members."""
+    """Returns a class decorator that adds methods to the builtin class `cls`.
+
+    It adds the members of the decorated class, and the native special methods that `words` names.
+    """
 
     def install(members: type | dict) -> None:
         install_protocols(cls, words.split())
@@ -87,14 +93,17 @@ def made_by_new(cls: type) -> type:
 
 
 def iterator_class(cls: type) -> type:
-    """Makes a class whose instances are generators that its __new__ relabels."""
+    """Marks a class of iterators that are written as generators.
+
+    Its __new__ gives a generator the class by relabel().
+    """
     mark_iterator_class(cls)
     install_protocols(cls, ["iter", "next"])
     return made_by_new(cls) if "__new__" in class_attributes(cls) else cls
 
 
 def build_class(class_body: Callable, name: str, /, *bases: object, **keywords: object) -> object:
-    # The prelude's `class _` only lists members for extend().
+    # In the prelude, `class _` only lists members for extend(), so a dict of them is enough.
     if name == "_" and class_body.__globals__ is runtime_namespace:
         members = {}
         class_body(members)

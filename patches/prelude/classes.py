@@ -1,6 +1,6 @@
 """The classes object and type: creating classes and instances, and inspecting them."""
 
-# CPython's functions of these modules do not become methods when a class holds them.
+# CPython writes these modules in C, so their functions do not become methods when a class holds them.
 WRITTEN_IN_C = {*"_functools _operator bisect cmath heapq math operator sys time".split()}
 WEAK_REFERENCE = property(lambda self: (*load_module("_weakref").getweakrefs(self), None)[0])
 
@@ -27,7 +27,7 @@ def winning_metaclass(winner: type, bases: tuple) -> type:
 
 
 def linearize(bases: tuple) -> tuple:
-    """The C3 order of the ancestors of a class with these bases."""
+    """Returns the ancestors of a class with these bases in method resolution order, by C3 linearization."""
     if len(bases) == 1:
         return bases[0].__mro__
     for base in bases:
@@ -67,7 +67,10 @@ def add_members(cls: type, slots: list) -> None:
 
 
 def stands_for_builtin(subject: function) -> bool:
-    """The closures that such a module makes, and the methods of its own classes, do bind."""
+    """Whether a function of a WRITTEN_IN_C module must act as a builtin, which does not become a method.
+
+    The closures that such a module makes do become methods, and so do the functions of its own classes.
+    """
     return "." not in subject.__code__.co_qualname and subject.__globals__ is not caller_globals()
 
 
@@ -205,11 +208,12 @@ class _:
 
 
 define(object, "__doc__", None)
-plain_initializer = class_lookup(object, "__init__")  # After any __new__ has taken the arguments, it does nothing.
+# A class that inherits this __init__ need not have it called, since it does nothing once __new__ has run.
+plain_initializer = class_lookup(object, "__init__")
 
 
 def class_property(name: str, default: Callable) -> property:
-    """An attribute of a class that is its own, and is not inherited."""
+    """Returns a property for an attribute that each class has for itself, and that subclasses do not inherit."""
 
     def read(cls: type) -> object:
         found = class_attributes(cls).get(name, MISSING)
@@ -241,7 +245,7 @@ def refuse_new_bases(cls: type, bases: tuple) -> None:
 
 
 def layout_depth(cls: type) -> int:
-    """How many of the class and its ancestors would add fields to an instance in CPython."""
+    """Counts the classes in this one's MRO that would add fields to an instance in CPython."""
     slots = [class_attributes(ancestor).get("__slots__", ()) for ancestor in cls.__mro__]
     members = [[names] if isinstance(names, str) else names for names in slots]
     with_members = [names for names in members if {*names} - {"__dict__", "__weakref__"}]
@@ -267,8 +271,7 @@ class _:
     __dict__ = property(lambda cls: mappingproxy(class_attributes(cls)))
     __bases__ = property(class_attributes(type)["__bases__"].fget, refuse_new_bases)
     __base__ = property(lambda cls: max(cls.__bases__, key=layout_depth, default=None))
-    # As in CPython: 512 marks a class made by a program, and 1024 one that may be derived from.
-    # CPython's flags for a class that Python code made, and for one that may be subclassed.
+    # In CPython's flags, 512 marks a class that a program made, and 1024 one that may be subclassed.
     __flags__ = property(
         lambda cls: (0 if (flags := class_flags(cls)) & BUILTIN_CLASS else 512) | (0 if flags & FINAL_CLASS else 1024)
     )
@@ -335,7 +338,7 @@ def _(*args: object, **keywords: object) -> type:
 
 
 def has_bases(subject: object) -> bool:
-    """Any object with a tuple of __bases__ may stand for a class."""
+    """Whether the object can act as a class in issubclass(), for which it needs only a tuple of __bases__."""
     return isinstance(getattr(subject, "__bases__", None), tuple)
 
 

@@ -1,4 +1,4 @@
-"""The complex type. Its arithmetic rounds step by step as CPython's does."""
+"""The complex type. Its arithmetic does the same operations in the same order as CPython's, so it rounds alike."""
 
 
 def make_complex(real: float, imag: float, cls: type = complex) -> complex:
@@ -8,7 +8,7 @@ def make_complex(real: float, imag: float, cls: type = complex) -> complex:
 
 
 def complex_operator(operation: object) -> tuple:
-    """An operator's method and its reflection, from a function of the four parts."""
+    """Returns an operator's method and its reflected method. `operation` takes both parts of both operands."""
 
     def forward(self: object, other: object, /) -> object:
         left, right = complex_parts(self), complex_parts(other)
@@ -28,7 +28,7 @@ def complex_product(a: float, b: float, c: float, d: float) -> tuple:
 
 
 def complex_quotient(a: float, b: float, c: float, d: float) -> tuple:
-    """Smith's method, which divides through by the divisor's larger part."""
+    """Divides a + bi by c + di with Smith's method, which scales by the divisor's larger part to avoid overflow."""
     if not (c or d):
         raise ZeroDivisionError("complex division by zero")
     if abs(c) >= abs(d):
@@ -91,7 +91,7 @@ def parse_complex(text: str) -> tuple:
 
 
 def complex_argument(value: object, refusal: str) -> tuple:
-    """The real part, and the imaginary part or None."""
+    """Converts an argument of complex() to its real and imaginary parts. The latter is None for a real number."""
     if isinstance(value, complex):
         return value._real, value._imag
     if special(value, "__float__") or special(value, "__index__"):

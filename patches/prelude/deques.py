@@ -5,7 +5,8 @@ deque_iterator = iterator_class(type("_deque_iterator", (), {"__module__": "coll
 
 def walk_deque(queue: deque, indexes: range, version: int) -> Iterator:
     ring = queue._ring
-    shift = queue._head - len(ring)  # negative places wrap by themselves
+    # The indices are shifted to be negative, so that they wrap around the ring without a `%`.
+    shift = queue._head - len(ring)
     for index in indexes:
         if queue._version != version:
             break
@@ -29,12 +30,15 @@ def deque_place(queue: deque, index: int) -> int:
 
 
 def find_in_deque(queue: deque, wanted: Any, start: int, stop: int, error: type) -> int:
-    """Returns the first index of an equal item, or -1. It searches ever longer runs, so an early match is cheap."""
+    """Returns the first index of an equal item, or -1.
+
+    It searches slices of growing size, so an early match is cheap.
+    """
     version, size = queue._version, 32
     while start < stop:
         place = (queue._head + start) % len(queue._ring)
         run = queue._ring[place : place + min(size, stop - start)]
-        run.append(wanted)  # which ends the search without a comparison
+        run.append(wanted)  # This sentinel ends the search, and it matches by identity, so no __eq__ runs for it.
         found = run.index(wanted)
         if queue._version != version:
             raise error("deque mutated during iteration")

@@ -37,7 +37,8 @@ def show_entry(entry: tuple) -> str:
     return f"{entry[0]!r}: {entry[1]!r}"
 
 
-# The __missing__ of defaultdict and of Counter. get_item() knows these two, and mostly spares the call.
+# These two are the __missing__ methods of defaultdict and Counter. The core's get_item() recognizes them, and usually
+# does their work without a call.
 def fill_missing(self: dict, key: Any, /) -> Any:
     factory = self.default_factory
     if factory is None:
@@ -171,7 +172,11 @@ class view_members:
 
 
 def view_comparison(orders: tuple[int, ...], negated: bool = False) -> Callable:
-    """A comparison that holds if the smaller side lies in the other, and the sign of their sizes is among `orders`."""
+    """Returns a comparison method for dict views.
+
+    The comparison holds if one side is a subset of the other, and the sign of the difference of their sizes is in
+    `orders`.
+    """
 
     def compare(self: Any, other: Any, /) -> bool:
         if not isinstance(other, (set, frozenset, dict_keys, dict_items)):

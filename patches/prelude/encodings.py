@@ -28,7 +28,7 @@ ESCAPED_LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
 
 
 def find_encoding(method: str, name: str, errors: str) -> str | tuple:
-    """The usual name of a builtin encoding, or the functions of a registered one."""
+    """Returns the canonical name of a builtin encoding, or the functions of a registered codec."""
     for parameter, argument in (("encoding", name), ("errors", errors)):
         if not isinstance(argument, str):
             raise TypeError(f"{method}() argument '{parameter}' must be str, not {type_name(argument)}")
@@ -44,7 +44,7 @@ def find_encoding(method: str, name: str, errors: str) -> str | tuple:
 
 
 def code_unit(encoding: str) -> tuple:
-    """The size and byte order of a unit of UTF-16 or UTF-32. The size is 1 for other encodings."""
+    """Returns the size and the byte order of a code unit of UTF-16 or UTF-32. The size is 1 for other encodings."""
     return {"utf-16": 2, "utf-32": 4}.get(encoding[:6], 1), "big" if encoding.endswith("be") else "little"
 
 
@@ -69,7 +69,7 @@ def encode_until_fault(text: str, start: int, encoding: str) -> tuple:
 
 
 def decode_unit(data: bytes, start: int, size: int, order: str) -> tuple:
-    """A character's code, where it stops, and what is wrong with it or None."""
+    """Decodes one character. Returns its code point, the position after it, and the reason for an error or None."""
     stop = start + size
     code = int.from_bytes(data[start:stop], order)
     if stop > len(data):
@@ -88,7 +88,10 @@ def decode_unit(data: bytes, start: int, size: int, order: str) -> tuple:
 
 
 def decode_escape(data: bytes, start: int, is_raw: bool) -> tuple:
-    """As decode_unit(), with no code for an escaped line break."""
+    """Decodes one character or escape, and returns the same as decode_unit().
+
+    An escaped line break has no code point.
+    """
     if data[start] != 92 or is_raw and data[start + 1 : start + 2] not in (b"u", b"U"):
         return data[start], start + 1, None
     rest = data[start + 1 : start + 10].decode("latin-1")

@@ -13,7 +13,7 @@ def is_library_file(filename: str) -> bool:
 
 
 def may_read_variables() -> bool:
-    """Whether the running code may read the variables. For library code, the code that called it decides."""
+    """Whether the running code may read the variables. Library code may if the code that called it may."""
     depth = 0
     while (found := frame_at(depth)) is not None:
         running, depth = found[0].__code__, depth + 1
@@ -27,7 +27,10 @@ def may_read_variables() -> bool:
 
 
 def caller_variable(name: str) -> bytes | None:
-    """The name "" gives the names of all, with "=" between them. See pysnek/_base/environment.py."""
+    """Returns the value of one of the caller's variables, or None. See pysnek/_base/environment.py.
+
+    The empty name gives the names of all the variables, separated by "=".
+    """
     if type(name) is not str or "=" in name or "\0" in name:
         return None
     found = job_variable(name.encode("utf-8", "surrogateescape"))

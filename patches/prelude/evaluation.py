@@ -1,6 +1,6 @@
 """compile(), eval(), exec() and locals().
 
-Code from compile() takes the mapping of its local names as an argument, since it may be run with any.
+Code from compile() can be run with any mapping of local names, so it takes that mapping as an argument.
 """
 
 SOURCE_MODES = {"exec": SOURCE_MODULE, "eval": SOURCE_EXPRESSION, "single": SOURCE_INTERACTIVE}

@@ -1,4 +1,4 @@
-"""Exception groups, and the work of `except*`."""
+"""Exception groups, and the functions that carry out `except*` clauses."""
 
 
 def is_exception_classes(classes: Any) -> bool:
@@ -133,7 +133,11 @@ def note_star_outcome(dispatch: StarDispatch, error: BaseException | None) -> No
 
 
 def finish_star_dispatch(dispatch: StarDispatch) -> BaseException | None:
-    """What the statement raises: the clauses' new exceptions, and what is left of the original in its own shape."""
+    """Returns the exception that the `try` statement raises at its end, or None.
+
+    It combines the new exceptions that the clauses raised with the unhandled part of the original group, which keeps
+    its nesting.
+    """
     left = dispatch.unmatched
     if dispatch.reraised:
         pending = dispatch.reraised + [left]

@@ -2,12 +2,12 @@
 
 
 class frame:
-    """What is known of a frame that may be gone: its function and a line."""
+    """A frame object. The real frame may have ended, so this holds only its function and a line number."""
 
     f_builtins, f_lasti, f_trace = builtins_namespace, -1, None
 
     def __init__(self, function: Callable | code, line: int, height: int = 0) -> None:
-        """`height` is what frame_count() gives in that frame, if it is running."""
+        """If the frame is still running, `height` is what frame_count() returns inside it."""
         self.f_code, self.f_globals = getattr(function, "__code__", function), getattr(function, "__globals__", {})
         self.f_lineno, self._height = line, height
 
@@ -28,7 +28,7 @@ class frame:
 
 
 class traceback:
-    """A view of an exception's trace, which is None or (code, line, trace)."""
+    """A traceback object. It wraps the core's form of a traceback: nested tuples of (code, line, next or None)."""
 
     tb_lasti = -1
 
@@ -38,7 +38,7 @@ class traceback:
     tb_frame = property(lambda self: frame(self.__trace__[0], self.__trace__[1]))
 
     def __getattr__(self, name: str) -> object:
-        """Keeps tb_next once it is read, so that a program can cut the chain that it holds."""
+        """Makes tb_next when it is first read, and stores it, so that a program can change the chain of tracebacks."""
         if name != "tb_next":
             raise AttributeError(f"'traceback' object has no attribute '{name}'")
         self.tb_next = self.__trace__[2] and traceback(self.__trace__[2])
@@ -108,7 +108,10 @@ class _:
 
 
 class derived_attribute:
-    """An attribute computed from an exception's args until it is assigned. The core sets only args when it raises."""
+    """An attribute that is computed from an exception's args until it is assigned.
+
+    It is needed because the core sets only args when it raises an exception.
+    """
 
     def __init__(self, derive: Callable) -> None:
         self.derive = derive

@@ -4,7 +4,8 @@ Each search for garbage costs steps in proportion to the task's data, so automat
 See core_cu/vm/finalizers.h for the rest.
 """
 
-SOON, AT_ANY_COST = 4_000_000, 1 << 61  # how many steps ahead of its ration a search may be
+# Searches for garbage are spaced out by steps. These say how many steps early a search may run.
+SOON, AT_ANY_COST = 4_000_000, 1 << 61
 MAX_FINALIZING_ROUNDS = 64
 
 
@@ -32,9 +33,10 @@ def take_garbage(items: list, index: int) -> object:
 
 
 def run_finalizers(rounds: int, *survivors: object) -> int:
-    """Returns how many objects it found.
+    """Finds garbage and runs its finalizers, at most `rounds` times. Returns how many objects it found.
 
-    A round may make more garbage, and weak references are cleared after __del__.
+    It takes several rounds because a finalizer may make more garbage, and weak references are cleared only after
+    __del__ has run.
     """
     total = 0
     while rounds and (count := find_garbage(*survivors)):
@@ -68,14 +70,14 @@ def finalize_all_garbage() -> int:
 
 
 def watch_object(made: object) -> object:
-    """Takes an instance whose class has a __del__, a generator, or the entry of a weak reference."""
+    """Registers an instance with a __del__, a generator or the entry of a weak reference, to be finalized."""
     if watch(made):
         finalize_within(0, 2)
     return made
 
 
 def finalize_for_memory() -> None:
-    """The core calls this in place of raising MemoryError, and then tries the instruction again."""
+    """Runs finalizers to free memory. The core calls it before raising MemoryError, and retries the instruction."""
     found = 0
     try:
         found = run_finalizers(MAX_FINALIZING_ROUNDS)
@@ -84,9 +86,10 @@ def finalize_for_memory() -> None:
 
 
 def finalize_at_end(outcome: object, how: int) -> object:
-    """Runs after a task or a command, and then ends as that did.
+    """Runs the exit hooks and finalizers after a task or a command, and then returns or raises its outcome.
 
-    Bit 0 of `how` says that it raised, bit 1 that no more commands will follow, and bit 2 that there are finalizers.
+    In `how`, bit 0 says that the task raised, bit 1 that no more commands will follow, and bit 2 that there are
+    finalizers.
     """
     try:
         if kept(KEPT_EXIT_HOOKS):

@@ -20,7 +20,7 @@ def convert_field(value: object, letter: str) -> str:
 
 
 def split_field_name(name: str) -> tuple:
-    """The first part of a field's name, and the accessors after it, each as (whether it is an attribute, key)."""
+    """Splits a field name such as `a.b[0]` into its first part and a list of (is an attribute, key) pairs."""
     first = name.partition(".")[0].partition("[")[0]
     rest, accessors = name[len(first) :], []
     while rest:
@@ -40,7 +40,10 @@ def split_field_name(name: str) -> tuple:
 
 
 def positional_field(number: object, values: tuple | None, numbering: list) -> object:
-    """`numbering` records, for each positional field so far, whether it was numbered automatically."""
+    """Returns the argument for a positional field.
+
+    `numbering` records, for each positional field so far, whether it was numbered automatically.
+    """
     automatic = number == ""
     if numbering and numbering[0] != automatic:
         ways = "manual field specification", "automatic field numbering"

@@ -1,6 +1,7 @@
 """Functions, methods, builtins, code, cells, generators and coroutines."""
 
-passing_throws = set()  # generators that count as running, since a throw is on its way to their delegate
+# These generators are passing a thrown exception to the target of their `yield from`, so they count as running.
+passing_throws = set()
 
 
 def assigned_attributes(subject: function) -> dict:
@@ -150,7 +151,7 @@ class _:
         return owner
 
     def __getattr__(self, name: str, /) -> object:
-        """A method of a builtin class can be bound by hand, and a builtin function cannot."""
+        """Gives __get__ to the methods of builtin classes only. As in CPython, a builtin function lacks it."""
         if name != "__get__" or not isinstance(builtin_owner(self), type):
             raise AttributeError(f"'builtin_function_or_method' object has no attribute '{name}'")
         return method(bind_function, self)

@@ -1,7 +1,7 @@
-"""Restrictions on programs: modules that the caller has not allowed, and the prelude's parts that the host trusts."""
+"""Restrictions on programs: they may import only allowed modules, and may not reach the prelude's trusted parts."""
 
 outside_modules = set()  # top-level names that the host found outside the standard library
-import_rules = {}  # "allowed" has those of them that may be imported; without it, all may
+import_rules = {}  # The key "allowed" gives the outside modules that may be imported. If it is absent, all of them may.
 
 
 def is_refused(name: str) -> bool:
@@ -23,7 +23,7 @@ def allow_imports(allowed: frozenset | None, for_all_programs: bool) -> None:
     import_rules.clear()
     if allowed is not None:
         import_rules["allowed"] = allowed
-    # Earlier calls may have left packages in the image that calls share.
+    # Calls share a base image, in which an earlier call may have left packages that this one does not allow.
     if for_all_programs and outside_modules and not allowed:
         for name in [name for name in modules if is_refused(name)]:
             del modules[name]
@@ -44,7 +44,8 @@ def names_between(first: str, last: str) -> list[str]:
     return names[names.index(first) : names.index(last) + 1]
 
 
-# The core and the host call the prelude by name and trust its answers, so no program may rebind a name or call these.
+# The core and the host call the prelude's functions by name and trust what they return. So a program may not rebind any
+# name of the prelude, and may not call these at all.
 WITHHELD = {
     *names_between("programs", "describe_failure"),
     *names_between("import_effects", "recordings"),
@@ -58,7 +59,7 @@ WITHHELD = {
 
 
 class library_view:
-    """The module `_runtime`, from which the library takes what it needs. Any program can find it."""
+    """The module `_runtime`, by which patches/ imports the prelude's names. Programs can reach it, so it hides some."""
 
     __slots__ = ()
     __name__ = property(lambda self: "_runtime")

@@ -5,11 +5,12 @@ job again. In a job whose tasks can wait, the host instead adds the module to th
 """
 
 modules = {}
-modules_running = []  # after an error that no handler sees, those that it left half made
-failed_imports = {}  # by name, the exception that loading the module ahead of time raised
+# These modules are being loaded. After an error that cannot be caught, it lists those left half loaded.
+modules_running = []
+failed_imports = {}  # For each module that failed to load ahead of time, this has the exception that it raised.
 DEEPEST_PRELOADED = 50
 
-# Packages import these at their top for the sake of a few functions, which tasks seldom call.
+# Packages often import these modules for a few functions that tasks seldom call, so they get placeholders.
 SYSTEM_MODULES = {*"bz2 lzma marshal multiprocessing pdb pydoc selectors socket subprocess zipimport".split()}
 
 
@@ -73,8 +74,13 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
 
 
 def fetch_source(name: str) -> tuple | str | bool | None:
-    """(source, filename, is_package), or why it cannot be had; None if there is none, True if it is in the image."""
-    if name.startswith("$"):  # That would ask for a variable: see environment.py.
+    """Asks the host for a module, and returns (source, filename, is_package).
+
+    It returns None if there is no such module, True if the module is now in the image, or a str that says why the
+    module cannot be loaded.
+    """
+    # The host would take such a name as a request for an environment variable: see environment.py.
+    if name.startswith("$"):
         return None
     found = ask_host(name)
     if type(found) is tuple and found[3:]:
@@ -102,7 +108,7 @@ def load_by_finder(name: str, parent: module | None) -> module | None:
 
 
 def load_module(name: str) -> module:
-    name = payload(name)  # A subclass of str could pass for another name with the guards.
+    name = payload(name)  # A subclass of str could override its methods to get past the checks in guards.py.
     if outside_modules:
         check_import(name)
     if name in import_effects:
@@ -137,7 +143,10 @@ def load_module(name: str) -> module:
 
 
 def added_module(name: str, parent: module | None) -> module:
-    """Imports a module that the host has just added to the image, and that this task's copies of the tables lack."""
+    """Imports a module that the host has just added to the image.
+
+    The task's own copy of `modules` may still lack it.
+    """
     if (loaded := image_entry(modules, name)) is None:
         check_import(name)
         if name in import_effects:
@@ -180,7 +189,7 @@ def import_module(name: str, importer: dict = None, names: tuple = None, level: 
 
 
 def import_named(name: str, importer: dict, names: tuple | None, level: int) -> module:
-    # The library takes what it needs from the core as its modules load.
+    # The modules of patches/ import the core's private modules while they load. Programs may not import them.
     if not modules_running and not level and (name == "_runtime" or name in native_modules):
         raise ModuleNotFoundError(f"No module named '{name}'", name=name)
     if modules_running and not level and name.partition(".")[0] in SYSTEM_MODULES:
@@ -204,7 +213,7 @@ def __import__(name: str, globals: dict = None, locals: dict = None, fromlist: t
 
 
 def import_from(source: module, name: str) -> object:
-    # This function stands for absence, since MISSING is itself imported.
+    # This function itself is the marker for a missing attribute, because MISSING is a value that modules import.
     found = getattr(source, name, import_from)
     if found is import_from:
         found = modules.get(f"{source.__name__}.{name}", import_from)
@@ -223,7 +232,7 @@ def star_names(source: module) -> str | None:
 def import_star(source: module, namespace: Mapping) -> None:
     if (real_names := star_names(source)) is not None:
         for name in real_names.split():
-            # A module that is loading may have defined its own form of what is lacking.
+            # A module that is loading may have defined its own version of a name that the stand-in lacks.
             if not modules_running or has_member(source, name):
                 namespace[name] = attribute_or_absent(source, name)
         return
@@ -233,7 +242,10 @@ def import_star(source: module, namespace: Mapping) -> None:
 
 
 def preload_module(name: str, _: object = None) -> module | None:
-    """Loads a module for tasks to import. If that fails, they get the exception when they do."""
+    """Loads a module ahead of time, for tasks to import.
+
+    If that fails, a task gets the exception when it imports it.
+    """
     if name.count(".") > DEEPEST_PRELOADED:
         return None
     if is_lacking_submodule(name):
@@ -255,7 +267,7 @@ def preload_module(name: str, _: object = None) -> module | None:
 
 
 def preload_imports(outer: code, importer: dict) -> None:
-    """Loads what any import statement in this code names."""
+    """Loads, ahead of time, every module that an import statement in this code names."""
     for level, name, names in code_imports(outer):
         if level and not importer.get("__package__"):
             continue

@@ -1,6 +1,7 @@
 """iter(), next() and the builtin iterators. Generators do the work wherever a step may run Python code."""
 
-# How a relabelled generator goes on after an exception has passed through it: see Generator::Recovery.
+# These say how a generator that acts as a builtin iterator continues after an exception has passed through it. See
+# Generator::Recovery in core_cu/memory/layout.h.
 RESTART, CONTINUE_UNTIL_END, CONTINUE_INNER = 2, 3, 4
 ASKS_AGAIN = 8  # It also goes on after its source has raised StopIteration, since the source may have more later.
 CONTINUE = CONTINUE_UNTIL_END | ASKS_AGAIN
@@ -62,7 +63,10 @@ def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
 
 @body
 def iterator_of(iterable: Any, /) -> Iterator:
-    """iter(), with a result that `for` loops can read without calling its __iter__, which it may lack or may reset."""
+    """Like iter(), but a `for` loop can use the result safely.
+
+    A loop calls __iter__ again, and a user's iterator may lack that method or may restart when it is called.
+    """
     result = iterate_by_protocol(iterable)
     if type(class_lookup(type(result), "__iter__")) is not type(iter):
         return relabel(results_of(special(result, "__next__")), callable_iterator, RESTART)

@@ -6,7 +6,7 @@ module is loading, the name is simply absent instead, since a package may be pro
 
 
 def cpython_has(source: module, name: str) -> bool:
-    """Whether the module is a stand-in, and the real one has that name."""
+    """Whether the module is a stand-in, and CPython's own module has that name."""
     stands_for = source.__dict__.get("__name__")
     names = STAR_NAMES.get(stands_for) if type(stands_for) is str else None
     if names is None or modules.get(stands_for) is not source or not name.isidentifier():
@@ -20,9 +20,10 @@ def refuse_if_lacking(source: module, name: str) -> None:
 
 
 def has_member(source: module, name: str) -> bool:
-    """hasattr(), but False for what a stand-in lacks."""
+    """Like hasattr(), but it returns False where a stand-in module would raise Unsupported."""
     if isinstance(source, module) and cpython_has(source, name):
-        return name in source.__dict__ or name in source.__dict__.get("__all__", ())  # It may be made on first use.
+        # A name in __all__ may be made only when it is first used.
+        return name in source.__dict__ or name in source.__dict__.get("__all__", ())
     return hasattr(source, name)
 
 
@@ -31,7 +32,10 @@ def is_lacking_submodule(name: str) -> bool:
 
 
 class lacking_attribute:
-    """It has no __set__, so an instance or a subclass may still have an attribute of the name."""
+    """A descriptor for an attribute that CPython's class has and pysnek's lacks.
+
+    It has no __set__, so an instance or a subclass may still define an attribute of that name.
+    """
 
     __slots__ = ("owner", "name")
 

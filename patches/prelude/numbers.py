@@ -1,6 +1,6 @@
 """The parts of int, bool and float that need Python code: keywords, conversions by special methods, and long loops."""
 
-int_max_str_digits = 4300  # the core reads this; 0 lifts the limit
+int_max_str_digits = 4300  # The core reads this limit. 0 means no limit.
 
 
 def get_int_max_str_digits() -> int:

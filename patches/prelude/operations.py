@@ -1,6 +1,6 @@
 """The protocols behind operators and statements, for the cases that the VM cannot handle itself."""
 
-# In the order of BinaryOp and Comparison.
+# These lists follow the order of BinaryOp and Comparison in core_cu/objects/operators.h.
 BINARY_SYMBOLS = "+ - * / // % & | ^ << >> ** @".split()
 BINARY_METHODS = [
     (f"__{name}__", f"__r{name}__", f"__i{name}__")
@@ -20,15 +20,15 @@ def try_method(subject: object, name: str, other: object) -> object:
 
 
 def binary_operation(number: int, left: object, right: object) -> object:
-    """`number` is a BinaryOp, plus 16 for an augmented assignment."""
+    """Applies a binary operator. `number` is the core's BinaryOp, plus 16 for an augmented assignment."""
     forward, reflected, in_place = BINARY_METHODS[number & 15]
     ours, theirs = type(left), type(right)
-    # First comes the everyday case in which one method alone can have a say: `2 * vector`.
+    # This is a fast path for cases like `2 * vector`, where only the right operand's reflected method can apply.
     if ours is int or ours is float:
         if type(only := class_lookup(theirs, reflected)) is function and payload(right) is right:
             result = only(right, left)
             return finish_binary(number, left, right, True) if result is NotImplemented else result
-    # A builtin sequence joins or repeats only once the other operand has declined.
+    # A builtin sequence concatenates or repeats only after the other operand's method has returned NotImplemented.
     asked = (
         number & 15 in (0, 2)
         and type(ours) is type
@@ -74,7 +74,10 @@ def finish_binary(number: int, left: object, right: object, right_tried: bool = 
 
 
 def compare_objects(number: int, left: object, right: object) -> object:
-    """`number` is a Comparison, plus 8 if the left operand has been asked."""
+    """Compares two objects.
+
+    `number` is the core's Comparison, plus 8 if the left operand's method was already tried.
+    """
     which = number & 7
     right_first = type(left) is not type(right) and inherits_from(type(right), type(left))
     if right_first and (result := try_method(right, MIRRORED_METHODS[which], left)) is not NotImplemented:
@@ -108,7 +111,10 @@ def call_instance(subject: object, name: str, /, *args: object, **keywords: obje
 
 
 def call_converted(builtin: Callable, position: int, conversion: int, /, *args: object) -> object:
-    """`conversion` is a Conversion."""
+    """Converts one argument and calls the builtin again.
+
+    `conversion` is a Conversion, from objects/classes/native.h.
+    """
     args = [*args]
     given = args[position]
     if conversion == 2:

@@ -1,4 +1,7 @@
-"""The patterns of `match` that take a subject apart. Each function gives the parts for its subpatterns, or None."""
+"""The sequence, mapping and class patterns of `match`.
+
+Each function returns the values for the subpatterns to match, or None if the subject does not fit.
+"""
 
 MATCHES_ITSELF = (bool, bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
@@ -21,7 +24,7 @@ def is_sequence_subject(subject: Any) -> bool:
 
 
 def match_sequence(subject: Any, count: int, star: int | None, skips: bool = False) -> Any:
-    """`skips` says that the star is `*_`, whose items are not read."""
+    """Matches a sequence pattern of `count` parts. `skips` says that the starred part is `*_`, which reads no items."""
     if type(subject) is not tuple and type(subject) is not list and not is_sequence_subject(subject):
         return None
     if star is None:

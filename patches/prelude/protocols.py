@@ -43,7 +43,7 @@ def repr(value: Any, /) -> str:
 
 
 def show_items(container: Any, opening: str, items: Iterable, closing: str, cyclic: str, show: Callable = repr) -> str:
-    """The repr of a container, or `cyclic` if that is already being made."""
+    """Returns the repr of a container, or `cyclic` if the container is found inside itself."""
     identity = id(container)
     if identity in being_shown:
         return cyclic

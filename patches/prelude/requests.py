@@ -1,8 +1,8 @@
 """What a task asks of the host, and how subtasks and a group's commands begin and end."""
 
-granted = {}  # the host's functions, by name
-file_system = []  # the module _files, if there are any
-commands = []  # the last that the host compiled
+granted = {}  # These are the host functions that tasks may call, by name.
+file_system = []  # This holds the module _files if tasks have any files, and is otherwise empty.
+commands = []  # This holds the command that the host compiled last.
 
 
 def unwrap_answer(answer: object) -> object:
@@ -20,7 +20,10 @@ def unwrap_answer(answer: object) -> object:
 
 @body
 def read_clock(is_time_of_day: bool) -> int:
-    """Makes a request of the host first, since the image of a top level that made one is not reused for later calls."""
+    """Reads the clock in a top level that runs on the host.
+
+    It first makes an empty request. That tells the host not to cache the image, whose contents now depend on the time.
+    """
     ask_for(REASON_SLEEP, 0)
     return read_clock(is_time_of_day, True)
 
@@ -63,7 +66,8 @@ def package_holding(path: object) -> module | None:
 
 def files(caller: str, path: object = None) -> module:
     if file_system:
-        finalize_soon()  # A file that was dropped without being closed may be the one that is wanted.
+        # The program may be about to use a file that it dropped without closing, which must be flushed first.
+        finalize_soon()
         return file_system[0]
     if package_holding(path) is None:
         raise Unsupported(f"{caller}(), unless mounts= grants a folder")
@@ -112,7 +116,7 @@ def start_command(command: tuple, given: object) -> object:
 
 def run_compiled(compiled: tuple[code, bool, bool], namespace: dict, _: object) -> object:
     top_level, imports, shows = compiled
-    # Only through an import can the interpreter's module be looked for.
+    # Code can reach `__main__` only by importing something, so a command without imports need not update it.
     if imports:
         modules["__main__"].__dict__ = namespace
     return show_run(top_level, namespace) if shows else make_function(top_level, namespace)()
@@ -163,7 +167,7 @@ def compile_call(name: str, star: bool) -> None:
 def run_named_call(calling: tuple[code, bool], namespace: dict, given: object) -> object:
     target = make_function(calling[0], namespace)()
     arguments = unwrap_answer(given) if calling[1] else (unwrap_answer(given),)
-    # No frame of the interpreter's own is there for these to take its globals from.
+    # exec() and eval() take their globals from the calling frame, and here that is not the program's.
     if (target is builtins_namespace["exec"] or target is builtins_namespace["eval"]) and len(arguments) == 1:
         return target(arguments[0], namespace)
     return target(*arguments)
@@ -184,7 +188,7 @@ def end_bundle(_: None, __: None) -> None:
     import_rules.update(setup.pop("import rules"))
 
 
-# Starters in pysnek/_image/linker.py names these, in the same order.
+# The fields of EntryPoints in pysnek/_image/linker.py name these, in the same order.
 entry_points = [start_subtask, start_command]
 entry_points += (
     (run_given_command, None),

@@ -2,7 +2,7 @@
 
 
 def plain_key(key: Any) -> Any:
-    """An index or slice whose numbers are ints."""
+    """Converts an index, or the bounds of a slice, to ints by __index__."""
     if type(key) is not slice:
         return as_index(key)
     return slice(*[None if bound is None else slice_index(bound) for bound in (key.start, key.stop, key.step)])
@@ -15,7 +15,7 @@ def slice_index(bound: Any, allowed: str = "integers or None") -> int:
 
 
 def first_difference(left: Sequence, right: Sequence) -> tuple:
-    """The first unequal items of two sequences, or else their lengths."""
+    """Returns the first pair of unequal items of two sequences, or their lengths if there is none."""
     left, right = payload(left), payload(right)
     for first, second in zip(left, right):  # noqa: B905
         if first is not second and not first == second:

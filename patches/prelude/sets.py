@@ -1,4 +1,4 @@
-"""The parts of set and frozenset that run Python code: for members that need it, and for iterators."""
+"""The parts of set and frozenset that run Python code, for members with their own methods and for iterators."""
 
 
 def set_add(members: set, item: Any, /) -> None:
@@ -160,7 +160,7 @@ class _:
         for other in others:
             for item in members_of(other):
                 members.discard(item)
-        members.difference_update(())  # drops the deleted entries, if they are many
+        members.difference_update(())  # This rebuilds the table if it has many deleted entries.
 
     def symmetric_difference_update(self, other: Iterable, /) -> None:
         members = payload(self)

@@ -44,7 +44,11 @@ def sorted_places(places: list[int], keys: list) -> list[int]:
 
 
 def boundary_power(left: int, right: int, count: int) -> int:
-    """The first binary digit in which the middles of two runs differ, as fractions of the list. Both come doubled."""
+    """Returns Powersort's priority for the boundary between two runs.
+
+    That is the first binary digit in which their midpoints differ, as fractions of the list's length. `left` and
+    `right` are twice the midpoints.
+    """
     power = 0
     while (left << power) // count == (right << power) // count:
         power += 1
@@ -52,7 +56,10 @@ def boundary_power(left: int, right: int, count: int) -> int:
 
 
 def next_run(places: list[int], keys: list, start: int, shortest: int) -> list[int]:
-    """The ascending or strictly descending run that starts there, in order, and made longer by binary insertion."""
+    """Returns the run that begins at `start`, in ascending order.
+
+    A run is ascending or strictly descending. One that is shorter than `shortest` is extended by binary insertion.
+    """
     count, end = len(places), start + 2
     if end > count:
         return places[start:]
@@ -79,7 +86,7 @@ class run_merger:
         self.keys, self.runs, self.threshold = keys, [], FIRST_GALLOP
 
     def gallop(self, place: int, run: list[int], start: int, stop: int, from_end: bool, after_equals: bool) -> int:
-        """Where the place's key belongs in that part of the run, by an exponential and then a binary search."""
+        """Finds where the key of `place` belongs in run[start:stop], by an exponential and then a binary search."""
         keys, key = self.keys, self.keys[place]
 
         def precedes(index: int) -> bool:
@@ -102,7 +109,10 @@ class run_merger:
         return high
 
     def merge(self, number: int) -> None:
-        """Merges that run with the next. Items that are already in place at either end are skipped."""
+        """Merges the run of this number with the next one.
+
+        Items that are already in place at either end are skipped.
+        """
         left, right = self.runs[number], self.runs.pop(number + 1)
         start = self.gallop(right[0], left, 0, len(left), False, True)
         stop = start < len(left) and self.gallop(left[-1], right, 0, len(right), True, False)
@@ -112,10 +122,11 @@ class run_merger:
         left += right[stop:]
 
     def merge_upwards(self, left: list[int], right: list[int]) -> list[int]:
-        """The first of `right` is the least of all, and the last of `left` the greatest."""
+        """Merges two runs from their starts. right[0] must be the least item of both, and left[-1] the greatest."""
         keys, merged, i, j, last, end = self.keys, right[:1], 0, 1, len(left) - 1, len(right)
         while i < last and j < end:
-            streak, threshold = 0, self.threshold  # The streak is negative while `right` wins.
+            # `streak` counts the consecutive items taken from `left`, or from `right` if it is negative.
+            streak, threshold = 0, self.threshold
             while i < last and j < end and -threshold < streak < threshold:
                 if keys[right[j]] < keys[left[i]]:
                     merged.append(right[j])
@@ -144,7 +155,7 @@ class run_merger:
         return merged + right[j:] + left[i:]
 
     def merge_downwards(self, left: list[int], right: list[int]) -> list[int]:
-        """The same from the other end, so `merged` is backwards."""
+        """Like merge_upwards(), but it merges from the ends of the runs, so `merged` is built in reverse."""
         keys, merged = self.keys, [left.pop()]
         while left and len(right) > 1:
             streak, threshold = 0, self.threshold

@@ -2,7 +2,10 @@
 
 
 class InputStream:
-    """Reads a str or bytes. Once a text stream has a buffer, it reads through that, so the two share one position."""
+    """A stream that reads a str or bytes.
+
+    After `buffer` is used, text is read through it, so both share one position.
+    """
 
     name, mode, encoding, errors, closed = "<stdin>", "r", "utf-8", "strict", False
 
@@ -25,7 +28,7 @@ class InputStream:
         return self._buffer
 
     def _read_characters(self, read: Callable, size: int | None, ending: bytes | None) -> str:
-        """Decodes what the buffer's method gives, until there are that many characters."""
+        """Calls `read`, a method of the buffer, and decodes what it returns until there are `size` characters."""
         if size is None or size < 0:
             return read().decode("utf-8", "surrogatepass")
         pieces = []

@@ -1,4 +1,4 @@
-"""What the compiler calls for syntax that has no instruction: stars, `with`, annotations and type parameters."""
+"""Functions that compiled code calls for syntax with no instruction: stars, `with`, annotations and type parameters."""
 
 
 def describe_callee(callee: Any) -> str:
@@ -52,7 +52,7 @@ def merge_keywords(callee: Any, keywords: dict, mapping: Any) -> None:
 
 
 def unpack_starred(iterable: Any, before: int, after: int) -> list:
-    """The items, with those between the first `before` and the last `after` gathered in a list."""
+    """Returns the values for the targets of a starred assignment. The starred target's value is a list."""
     if type(iterable) is not list and type(iterable) is not tuple and not is_iterable(iterable):
         raise TypeError(f"cannot unpack non-iterable {type_name(iterable)} object")
     items = list(iterable)
@@ -78,7 +78,7 @@ def exit_with_exception(leave: Callable, error: BaseException) -> Any:
 
 
 def chain_to_handled(error: BaseException) -> BaseException:
-    """For an exception that reaches a generator suspended inside a handler."""
+    """Sets the __context__ of an exception that is thrown into a generator suspended inside an `except` clause."""
     if error.__context__ is None:
         try:
             raise error
@@ -114,7 +114,11 @@ def typing_module() -> Any:
 
 
 def make_type_variable(name: str, evaluate: Callable | None = None, constrained: bool = False) -> Any:
-    """A class with the attribute _evaluate_bound, _evaluate_constraints or _evaluate_value calls it when needed."""
+    """Makes the TypeVar for a type parameter. `evaluate` computes its bound or its constraints.
+
+    If TypeVar has the attribute _evaluate_bound or _evaluate_constraints, `evaluate` is stored there, to be called only
+    when needed.
+    """
     cls = typing_module().TypeVar
     hook = "_evaluate_constraints" if constrained else "_evaluate_bound"
     if evaluate and not hasattr(cls, hook):

@@ -3,7 +3,7 @@
 A program is a pair: a function of two parameters, and its first argument. The task's input is the second.
 """
 
-exit_calls = []  # those of `atexit`
+exit_calls = []  # These are the calls registered with `atexit`.
 
 
 LOST_CHANGE = (
@@ -18,9 +18,9 @@ def is_loading_module() -> bool:
 
 programs = []
 bundled = []  # the image's copies of the caller's objects
-awaiting_imports = []  # code, with its globals, whose imports are yet to be preloaded
+awaiting_imports = []  # Each item is some code whose imports are not yet preloaded, with its globals.
 setup_printed = []
-setup = {}  # what one of the host's calls leaves for the next
+setup = {}  # This holds state that one of the host's calls leaves for the next.
 
 
 def call_with_input(target: Callable, argument: object) -> object:
@@ -62,7 +62,7 @@ def do_nothing(target: None, argument: object) -> None:
 
 
 def run_after_finishing(wrapped: tuple, given: object) -> object:
-    """An input that needs Python code to be rebuilt arrives as (mark, steps)."""
+    """Runs a program, first rebuilding its input if that needs Python code. Such an input arrives as (mark, steps)."""
     start, target, mark, finish = wrapped
     return start(target, finish(given[1]) if type(given) is tuple and given and given[0] is mark else given)
 
@@ -83,7 +83,7 @@ def compile_script(source: str, filename: str) -> tuple:
     )
     if not filename.startswith("<"):
         namespace["__file__"] = filename
-    # Only through an import can a script's module be looked for.
+    # A script can reach its own module only by importing something.
     if "import" in source:
         main = modules.setdefault("__main__", module("__main__"))
     awaiting_imports.append((top_level, {}))
@@ -91,7 +91,7 @@ def compile_script(source: str, filename: str) -> tuple:
 
 
 def prepare_script(source: str, filename: str) -> tuple:
-    """For the native runner."""
+    """Compiles a script and loads its imports, for tests/native/run_script.cpp."""
     program = compile_script(source, filename)
     preload_waiting(None, None)
     return program
@@ -195,7 +195,7 @@ def imports_are_loaded(top_level: code, source: str) -> bool:
 def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int) -> object:
     top_level = compile_compactly(source, filename, SOURCE_MODULE, False)
     has_imports = "import" in source
-    # The steps are counted generously. A top level that comes near the limit is run alone, and held to it.
+    # This overestimates the steps. A top level that might come near the limit is run alone, where the limit applies.
     if not only_defines(top_level, (steps - 200) // (100 if has_imports else 4)):
         return None
     if has_imports and not imports_are_loaded(top_level, source):
@@ -234,7 +234,7 @@ def keep_places(count: int, _: None) -> None:
 
 
 def place_program(number: int, was_added: bool) -> None:
-    """Moves the program that was just added, or a stand-in for one that failed, to its place."""
+    """Moves the program that was just added to the given index. If adding it failed, a placeholder goes there."""
     programs[number] = programs.pop() if was_added else (do_nothing, None)
 
 

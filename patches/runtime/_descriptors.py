@@ -65,7 +65,7 @@ def write(fd: int, data: bytes, /) -> int:
 
 
 def fsync(fd: int) -> None:
-    """The data reaches the host, which writes it to its disk when it likes."""
+    """Sends the file's data to the host. It does not make the host write the data to its disk."""
     if fd not in _STANDARD:
         _file(fd)
 
@@ -83,7 +83,7 @@ def ftruncate(fd: int, length: int, /) -> None:
 
 
 def fstat(fd: int) -> Any:
-    """Standard input passes for a file, whose size tells a script how much to read."""
+    """Returns a descriptor's status. Standard input looks like a regular file, since scripts read it by its size."""
     if fd not in _STANDARD:
         _file(fd)
         return os.stat(fd)

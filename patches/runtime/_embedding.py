@@ -49,7 +49,7 @@ def _look_up(dotted: str) -> object:
 def _call(given: tuple, _: None) -> tuple[object, str]:
     name, *arguments = [item.decode() if type(item) is bytes else item for item in given]
     target = namespace[name] if name in namespace else _look_up(name)
-    # They would take this module's globals.
+    # Without explicit globals, exec() and eval() would use this module's.
     if (target is exec or target is eval) and len(arguments) == 1:
         arguments.append(namespace)
     return _with_text(target(*arguments))
@@ -59,4 +59,4 @@ def explain_absence(name: str) -> str:
     return f"No module named {name!r} in this image: name it in pysnek.embedding_image(modules=[...])"
 
 
-programs = _run, _evaluate, _call  # Entry
+programs = _run, _evaluate, _call  # These follow the order of Entry in core_cu/ports/embedding/record.h.

@@ -1,8 +1,8 @@
 """Finds the caller's data that a function can reach, and guards it, so that changing it is an error.
 
-apply() stands in for a serial loop, whose changes the caller would see. A guard is a pair: the variable that leads to
-the object, and whether it is strict. One that is not strict stops only the caller's own code, so that libraries can
-keep their caches. core_cu/memory/guards.h has the rest.
+apply() replaces a serial loop, whose changes the caller would have seen. A guard is a pair: the name of the variable
+that leads to the object, and whether the guard is strict. A strict guard stops every change. Any other stops only the
+caller's own code, so that libraries can update their caches. See also core_cu/memory/guards.h.
 """
 
 from __future__ import annotations
@@ -52,12 +52,12 @@ def _names_in(body: code) -> set:
 
 
 class _Search:
-    """It goes breadth first, so that an object is named after the nearest variable."""
+    """The search for objects to guard. It is breadth first, so that an error names the variable nearest the object."""
 
     def __init__(self, libraries: frozenset, changeable_parts: Callable) -> None:
         self.libraries, self.changeable_parts = libraries, changeable_parts
         self.guards: dict[int, object] = {}
-        self.visited: dict[int, bool] = {}  # whether strictly
+        self.visited: dict[int, bool] = {}  # The value says whether the visit was strict.
         self.waiting: list[tuple[object, tuple[str, bool]]] = []
         self.instances: list[object] = []
         self.strictness: dict[type, bool | None] = {}
@@ -117,7 +117,7 @@ class _Search:
             self.uses_instance_dicts = self.uses_instance_dicts or not _names_in(body).isdisjoint(("__dict__", "vars"))
 
     def visit_attributes(self, attributes: dict, owner: str, is_own: bool) -> None:
-        """Enums and abstract classes keep their caches under names of their own."""
+        """Guards a class's attributes. Names that enums and abstract classes use for caches get no strict guard."""
         self.guards[id(attributes)] = owner, False
         for name, value in attributes.items():
             is_reserved = type(name) is not str or name.startswith("_abc_") or name[:1] == name[-1:] == "_"
@@ -129,7 +129,7 @@ class _Search:
             self.add(cls.__bases__, cls.__name__)
 
     def is_strict(self, cls: type) -> bool | None:
-        """None for the classes whose instances may change freely."""
+        """Whether the class's instances get a strict guard, or None if they may change freely."""
         inherited = [base for base in cls.__mro__ if self.is_library(base.__module__)]
         if issubclass(cls, BaseException) or any(base.__module__ in ("random", "_random") for base in inherited):
             return None
@@ -160,14 +160,15 @@ class _Search:
             return
         self.add(target, "self")
         for place, value in enumerate(arguments):
-            # The first argument of one of apply()'s adapters is the function, and the others are its own.
+            # An adapter of apply() has the caller's function as its first argument. The other arguments are not the
+            # caller's data.
             name = "self" if is_adapter else parameters[place] if place < len(parameters) else "args"
             self.add(value, name, not is_adapter or place == 0)
         for name, value in keywords.items():
             self.add(value, name)
 
     def guard_instance_dicts(self) -> None:
-        """An instance gets its __dict__ on first use, and one that a task made could not be guarded."""
+        """Makes and guards each instance's __dict__ now. Otherwise a task would make it on first use, unguarded."""
         for instance in self.instances:
             try:
                 names = object.__getattribute__(instance, "__dict__")
@@ -177,7 +178,7 @@ class _Search:
 
 
 def _parts(value: object, variable: str) -> list:
-    """What an object of the task's own holds, as far as changing that would change the caller's data."""
+    """Returns the objects directly inside one that the task made, whose change would count as a change of the data."""
     cls, inner = type(value), payload(value)
     if cls is function:
         return [*(value.__closure__ or ())]
@@ -194,7 +195,8 @@ def _parts(value: object, variable: str) -> list:
     if type(inner) is dict:
         misses = {}
         if "collections" in modules and isinstance(value, modules["collections"].defaultdict):
-            misses = _misses.setdefault(id(value), (value, {}, variable))[1]  # They are watched separately.
+            # The values that missing keys added are checked separately.
+            misses = _misses.setdefault(id(value), (value, {}, variable))[1]
         for key, item in inner.items():
             if misses.get(key, misses) is not item:
                 parts += key, item
@@ -213,7 +215,7 @@ def _parts(value: object, variable: str) -> list:
 
 
 def _contents(value: object, variable: str) -> list:
-    """Everything that the value holds, at any depth, other than what a defaultdict's misses have added."""
+    """Returns everything that the value holds, at any depth, except what a defaultdict added for missing keys."""
     found, seen = [value], set()
     for part in found:
         if may_change(part) and id(part) not in seen and not (guard_of(payload(part)) or guard_of(part)):
@@ -232,9 +234,9 @@ def _are_same(now: list, then: list) -> bool:
 
 
 class _Default:
-    """What a defaultdict's miss or a cached_property added to the caller's data.
+    """A value that a defaultdict or a cached_property added to the caller's data.
 
-    It is the task's own, so a change shows only when the task ends.
+    The task made the value, so it has no guard. A change to it is found by comparing its contents when the task ends.
     """
 
     def __init__(self, value: object, name: str, place: tuple[function, int] | None) -> None:
@@ -248,7 +250,8 @@ class _Default:
 
 _defaults: list[_Default] = []
 _own_classes: set[type] = set()
-# By the id of each defaultdict in a _Default: the table, what its misses added, and the variable that leads to it.
+# For each defaultdict inside a _Default, by id, this has the defaultdict, the items that it added for missing keys, and
+# the name of the variable that leads to it.
 _misses: dict[int, tuple[dict, dict, str]] = {}
 
 
@@ -268,7 +271,10 @@ def _fill_missing(self: dict, key: object, /) -> object:
 
 
 def _watching(get: Callable) -> Callable:
-    """Wraps cached_property.__get__. What it gives a library's instance is that library's internal state."""
+    """Wraps cached_property.__get__ to record the values that it caches.
+
+    Instances of a library's classes are exempt.
+    """
 
     def __get__(self: object, instance: object, owner: type | None = None) -> object:
         value = get(self, instance, owner)
@@ -281,9 +287,10 @@ def _watching(get: Callable) -> Callable:
 
 
 def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -> list:
-    """Gives each id() and its guard, by turns.
+    """Returns a flat list in which each object's id() is followed by its guard.
 
-    The first root is the function. Of the others, only classes count, since the inputs may be their instances.
+    The first root is the function. Among the other roots only classes are searched, since the inputs may be their
+    instances.
     """
     search = _Search(libraries, changeable_parts)
     search.add(roots[0], "self")

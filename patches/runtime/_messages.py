@@ -6,7 +6,7 @@ from _runtime import Any, class_attributes, own_classes
 
 
 def shared_objects() -> list:
-    """The classes that this interpreter has made, each followed by its members if it is an enumeration."""
+    """Lists the classes that this interpreter has made. Each enumeration is followed by its members."""
     found = []
     for cls in own_classes():
         found.append(cls)

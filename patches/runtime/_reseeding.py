@@ -11,7 +11,8 @@ from random import Random, _keep_exact
 
 from _runtime import Any, Callable, define
 
-_UNBRANCHED = Random(0).getrandbits(64)  # what the twister gives in the task that continues the stream
+# The twister gives this in the one task that continues the caller's stream, which must not be reseeded.
+_UNBRANCHED = Random(0).getrandbits(64)
 _wrapped = set()
 
 

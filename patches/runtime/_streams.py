@@ -12,7 +12,7 @@ _LONGEST_HELD = 8192
 
 
 class _StreamedOutput(type(sys.stdout)):
-    """Sends whole lines, so that those of different tasks do not mix. A result has them as well."""
+    """Sends output to the host in whole lines, so that different tasks' lines do not mix. The result keeps a copy."""
 
     def __init__(self) -> None:
         super().__init__("<stdout>", 1)
@@ -36,9 +36,9 @@ class _StreamedOutput(type(sys.stdout)):
 
 
 class _StreamedInput(InputStream):
-    """Each line goes to the task that asks first."""
+    """Reads the host's input. Each line goes to the task that asks for one first."""
 
-    prompt = ""  # for the terminal, if nothing else would show it
+    prompt = ""  # The host shows this prompt on the terminal, if it would not otherwise appear.
 
     def _fetch(self) -> bool:
         sys.stdout.flush()

@@ -1,7 +1,8 @@
-"""Builds the caller's functions, classes and instances, by the steps that pysnek/_serialize/capture lists.
+"""Rebuilds the caller's functions, classes and instances, by following the steps that pysnek/_serialize/capture lists.
 
-A step is (operation, arguments, places). The arguments at those places are the numbers of earlier steps, and stand for
-what they returned. An operation whose name begins with "store" changes its first argument.
+A step is (operation, arguments, places). `places` lists the indices of the arguments that refer to earlier steps: each
+of those is a step's number, and is replaced by that step's result. An operation whose name begins with "store" changes
+its first argument.
 """
 
 from __future__ import annotations
@@ -77,7 +78,10 @@ def _module(name: str, namespace: dict, is_imported: bool) -> object:
 
 
 def _metaclasses(maker: type | None, metaclass: type | None, bases: tuple) -> tuple[type, type]:
-    """The nearest metaclass that is not the caller's own, and the class's. None stands for a library's, inherited."""
+    """Returns the metaclass that creates a class, and the one that the class ends up with.
+
+    The first is the nearest metaclass that is not the caller's own. None stands for the metaclass of the bases.
+    """
     inherited = winning_metaclass(type, bases)
     return maker or inherited, metaclass or inherited
 
@@ -162,7 +166,7 @@ def _store_annotations(cls: type, annotations: dict) -> None:
 
 
 def _store_reduced(instance: Any, state: Any, items: list, pairs: list, set_state: Callable | None) -> None:
-    """In pickle's order."""
+    """Fills an instance with the items and the state from its __reduce__(), in the same order as pickle does."""
     if items and hasattr(type(instance), "extend"):
         instance.extend(items)
     else:
@@ -265,7 +269,7 @@ def finish_input(steps: list) -> object:
 
 
 def unpack(steps: list, lenient: frozenset, made: list) -> None:
-    """Appends each step's result to `made`, so that its length tells which step failed."""
+    """Follows the steps and appends each result to `made`. After an error, its length tells which step failed."""
     for place in range(len(made), len(steps)):
         try:
             made.append(_follow(steps[place], made))

@@ -1,4 +1,4 @@
-"""Placeholders for the modules of SYSTEM_MODULES, so that a package which imports one still loads."""
+"""Placeholders for the SYSTEM_MODULES of prelude/imports.py, so that a package which imports one still loads."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from _runtime import Any, Unsupported, load_module
 
 
 class _Placeholder(type):
-    """It can be named, derived from and listed in an `except` clause. Any real use is refused."""
+    """A class that can be named, subclassed and listed in an `except` clause. Any real use raises Unsupported."""
 
     def __getattr__(cls, name: str) -> Any:
         if (name.startswith("_") and not name.isupper()) or Exception not in cls.__bases__:

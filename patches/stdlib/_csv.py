@@ -100,7 +100,10 @@ def field_size_limit(new_limit: int = MISSING) -> int:
 
 
 def _split_at_quotes(line: str, dialect: Dialect) -> list | None:
-    """For a line with nothing special but quotes. None unless each pair of them encloses a whole field."""
+    """A fast path for a line whose only special characters are quotes.
+
+    Returns None unless they enclose whole fields.
+    """
     quote, delimiter = dialect.quotechar, dialect.delimiter
     pieces = line.split(quote)
     if not len(pieces) & 1 or len(line) > _field_limit or dialect.quoting == QUOTE_NONNUMERIC:
@@ -120,7 +123,11 @@ def _split_at_quotes(line: str, dialect: Dialect) -> list | None:
 
 
 class reader:
-    """A line with nothing special but quotes is split at once. Any other is `_line`, and is read from `_at` on."""
+    """An iterator over the rows of some lines.
+
+    A line whose only special characters are quotes is split in one go. Any other is stored in `_line` and parsed piece
+    by piece, with `_at` as the position.
+    """
 
     __slots__ = ("dialect", "line_num", "_lines", "_line", "_at", "_quote", "_specials")
 
@@ -179,14 +186,17 @@ class reader:
         return row
 
     def _continue_field(self) -> bool:
-        """Takes the next line, if there is one."""
+        """Moves to the next line within a field, and returns whether there was one."""
         if (line := next(self._lines, _END)) is _END and self.dialect.strict:
             raise Error("unexpected end of data")
         self._line, self._at = "" if line is _END else self._counted(line), 0
         return line is not _END
 
     def _read_until(self, stops: tuple) -> str:
-        """It searches ever longer parts, so that a stop which is absent does not cost the whole line."""
+        """Reads up to the first of the stops.
+
+        It searches slices of growing size, so that it seldom scans the whole line.
+        """
         start, size = self._at, 64
         while True:
             text = self._line[start : start + size]
@@ -230,7 +240,8 @@ class reader:
                 self._at += 1
         if dialect.strict and dialect.doublequote and self._peek() not in ("", "\r", "\n", dialect.delimiter):
             raise Error(f"'{dialect.delimiter}' expected after '{quote}'")
-        if dialect.doublequote and self._peek() == dialect.escapechar:  # just here, it escapes nothing
+        # Directly after a closing quote, the escape character is an ordinary one.
+        if dialect.doublequote and self._peek() == dialect.escapechar:
             pieces.append(dialect.escapechar)
             self._at += 1
         return "".join(pieces)

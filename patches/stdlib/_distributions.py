@@ -1,4 +1,4 @@
-"""The distributions of random.Random. Each draws and rounds in the order that gives CPython's numbers."""
+"""The distributions of random.Random. Each draws and rounds in the same order as CPython, to give the same numbers."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the host's own `functools` takes from here in place of its slower versions."""
+"""Faster versions of parts of `functools`. The host's own functools module imports them from here."""
 
 from __future__ import annotations
 
@@ -107,8 +107,9 @@ def cmp_to_key(mycmp: Callable) -> Callable:
 for _caller in (reduce, partial.__call__, KeyWrapper.__lt__):
     hide_code(_caller.__code__)
 
-# A cache has a wrapper for the usual count of positional arguments, which the VM enters at full speed, and a general
-# one that takes over any other call. Both are made from one of these texts, so that they cost no further call.
+# lru_cache makes two wrappers. One takes exactly the function's positional parameters, so the VM can call it by its
+# fast path. The other is general, and takes over any other call. Both are compiled from one of these templates, so that
+# neither has to call a shared helper.
 _UNBOUNDED = """
     def {name}({parameters}):
         nonlocal hits, misses
@@ -121,7 +122,7 @@ _UNBOUNDED = """
         cache[key] = value = target({arguments})
         return value
 """
-# Entries are links [older, newer, key, value] of a ring in which `ring` comes after the newest.
+# The entries form a circular linked list of [older, newer, key, value]. The sentinel `ring` follows the newest.
 _BOUNDED = """
     def {name}({parameters}):
         nonlocal hits, misses

@@ -1,4 +1,4 @@
-"""What the host's own `operator` takes from here in place of its slower or laxer versions."""
+"""Faster or stricter versions of parts of `operator`. The host's own operator module imports them from here."""
 
 from __future__ import annotations
 

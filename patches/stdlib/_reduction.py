@@ -1,4 +1,4 @@
-"""object.__reduce__() and object.__getstate__(), on which copy and pickle rest."""
+"""object.__reduce__() and object.__getstate__(), which copy and pickle rely on."""
 
 from __future__ import annotations
 

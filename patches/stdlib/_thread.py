@@ -6,9 +6,10 @@ from _runtime import Any, Callable, Unsupported
 
 error, TIMEOUT_MAX = RuntimeError, 9223372036.0
 _ident = _last_ident = 1
-_running = None  # the _Context, outside the main thread
+_running = None  # This is the _Context of the running thread, or None in the main thread.
 _LONGEST_SLEEP = 10  # seconds
-_stack_size, _locals = 0, {}  # the latter has each _local that the running thread took over, with what it held
+# `_locals` has each _local that the running thread has used, with the attributes that it had before.
+_stack_size, _locals = 0, {}
 
 
 def get_ident() -> int:
@@ -19,13 +20,13 @@ get_native_id = get_ident
 
 
 class _Context:
-    """A thread's identity and its part of each _local, which last from one run() to the next."""
+    """A thread's identity and its attributes in each _local. They are kept from one run() to the next."""
 
     def __init__(self) -> None:
         global _last_ident
         _last_ident += 1
         self.ident, self._saved = _last_ident, []
-        self.slept = None  # seconds so far, if it may sleep
+        self.slept = None  # This counts the seconds slept so far, or is None if the thread may not sleep.
 
     def run(self, function: Callable, *args: Any) -> None:
         global _ident, _locals, _running
@@ -43,7 +44,11 @@ class _Context:
 
 
 def _note_sleep(seconds: float) -> None:
-    """For time.sleep(). A pool's call may pause, but one that keeps sleeping is taken to be polling for another."""
+    """Checks a call of time.sleep() in a thread.
+
+    A call in a thread pool may sleep for a while. If it keeps sleeping, it is probably polling for another thread,
+    which could never run.
+    """
     if _running is None:
         return
     if _running.slept is None or _running.slept > _LONGEST_SLEEP:
@@ -66,7 +71,7 @@ def start_new_thread(function: Callable, args: tuple, kwargs: dict | None = None
 
 
 def stack_size(size: int = 0, /) -> int:
-    """Frames lie in the heap, so the size changes nothing."""
+    """Records the size. It has no effect, since frames are stored in the heap."""
     global _stack_size
     if size and size < 32768:
         raise ValueError(f"size not valid: {size} bytes")
@@ -75,7 +80,7 @@ def stack_size(size: int = 0, /) -> int:
 
 
 def _wait_in_vain(timeout: float | None) -> bool:
-    """There is no other thread to end a wait."""
+    """Waits until the timeout and returns False, since no other thread can run to end the wait."""
     if timeout is None or timeout < 0 or timeout and _ident != 1:
         raise Unsupported("waiting for another thread: each runs to its end when it starts")
     __import__("time").sleep(timeout)

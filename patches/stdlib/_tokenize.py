@@ -1,4 +1,4 @@
-"""What the host's tokenize module has in C. An f-string is one STRING, as it was before Python 3.12."""
+"""The part of the host's tokenize module that CPython writes in C. An f-string is one STRING, as before Python 3.12."""
 
 from __future__ import annotations
 

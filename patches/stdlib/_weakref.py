@@ -1,4 +1,4 @@
-"""Weak references. See prelude/finalizers.py for when they die."""
+"""Weak references. See prelude/finalizers.py for when they are cleared."""
 
 from __future__ import annotations
 
@@ -19,9 +19,9 @@ from _runtime import (
 )
 
 _REFERABLE_BUILTINS = (type, function, method, module, generator, set, frozenset, type(len), memoryview)
-# A reference keeps its target in a box, [target], and has an entry [box, reference, id of the target, key]. Neither
-# keeps anything alive. These are the entries of each target, by its id and then by their keys. References that have no
-# callback are one object, whose key is its class.
+# A reference holds its target in a box, [target], and has an entry, [box, reference, id of the target, key]. The
+# collector treats both as weak. This table has the entries of each target, by the target's id and then by key.
+# References without a callback are all the same object, whose key is its class.
 _entries = {}
 
 
@@ -47,7 +47,10 @@ def _attach(reference: ReferenceType | ProxyType, target: object, callback: Call
 
 
 def _expire(entry: list) -> None:
-    """The entry's target or its reference has become None. A target's newest reference is called back first."""
+    """Handles an entry whose target or reference was collected.
+
+    Callbacks run from the newest reference to the oldest.
+    """
     (target,), _, identity, key = entry
     siblings = _entries.get(identity, {})
     if target is not None and siblings.get(key) is entry:

@@ -1,4 +1,4 @@
-"""SHA-3 and SHAKE (FIPS 202), and BLAKE2 (RFC 7693). They keep their data, and hash it when a digest is asked for."""
+"""SHA-3 and SHAKE (FIPS 202), and BLAKE2 (RFC 7693). A hash object stores its data until a digest is asked for."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ def _round_constants() -> list[int]:
 
 
 def _lane_moves() -> list[tuple[int, int, int]]:
-    """For each lane: its place, where it goes, and how far it turns."""
+    """Returns (index, new index, rotation) for each of the 25 words of Keccak's state, which FIPS 202 calls lanes."""
     moves, x, y = [(0, 0, 0)], 1, 0
     for step in range(1, 25):
         source, x, y = x + 5 * y, y, (2 * x + 3 * y) % 5

@@ -6,7 +6,7 @@ from _runtime import Any, Callable, class_attributes, define, inherits_from, is_
 
 _registrations = 0
 _COMMON_TYPES = (int, bool, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
-_settled = []  # the abstract classes whose verdicts on those types are kept up to date
+_settled = []  # For these abstract classes, the results of issubclass() on those types are computed in advance.
 
 
 def get_cache_token() -> int:
@@ -47,13 +47,15 @@ def update_abstractmethods(cls: type) -> type:
 
 
 class _SubclassCache:
-    """What an abstract class knows of other classes. A refusal holds until the next registration."""
+    """An abstract class's cache of issubclass() results. A negative result is valid until the next register()."""
 
     __slots__ = ("registered", "verdicts", "children")
 
     def __init__(self) -> None:
         self.registered, self.children = [], []
-        self.verdicts = {}  # by class: True, the count of registrations at its refusal, or False if it is settled
+        # A value is True for a subclass. Otherwise it is the count of registrations when the class was checked, or
+        # False if the result was computed in advance and is kept up to date.
+        self.verdicts = {}
 
 
 def _is_related(cls: ABCMeta, subclass: type) -> bool:
@@ -79,7 +81,10 @@ def _refresh_verdicts(kinds: list | tuple, classes: list[ABCMeta]) -> None:
 
 
 def _settle(namespace: dict) -> None:
-    """A first check takes thousands of steps. For a module's abstract classes, this spares each task its own."""
+    """Checks the common types against a module's abstract classes in advance.
+
+    A first check takes thousands of steps, which each task would otherwise repeat.
+    """
     classes = [value for value in namespace.values() if type(value) is ABCMeta]
     _settled.extend(classes)
     _refresh_verdicts(_COMMON_TYPES, classes)

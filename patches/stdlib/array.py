@@ -1,6 +1,6 @@
-"""Arrays of numbers, packed in a bytearray. The bodies of the natives run for slices and errors."""
+"""Arrays of numbers, packed in a bytearray. The Python bodies of its natives handle slices and errors."""
 
-# A body has the name of its native.
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ def __getitem__(self: array, key: int | slice, /) -> object:
 
 
 def _change_items(self: array, change: Callable, *arguments: object) -> None:
-    """Applies a method of list, for what has no quick way."""
+    """Changes the array by applying a method of list to its items. It is for operations that have no fast path."""
     items = array.tolist(self)
     change(items, *arguments)
     self._data[:] = _pack(self.typecode, items)
@@ -125,7 +125,10 @@ def append(self: array, v: object, /) -> None:
 
 
 def _find(self: array, wanted: object, start: int, stop: int) -> int:
-    """The first index of an equal item, or -1. It searches ever longer runs, so an early item costs little."""
+    """Returns the first index of an equal item, or -1.
+
+    It searches slices of growing size, so an early match is cheap.
+    """
     size = 64
     while start < stop:
         run = array.tolist(__getitem__(self, slice(start, min(start + size, stop))))
@@ -136,7 +139,7 @@ def _find(self: array, wanted: object, start: int, stop: int) -> int:
 
 
 def _comparison(method: Callable) -> Callable:
-    """Unlike in a list, a NaN does not equal itself."""
+    """Returns a comparison method for arrays. Unlike in a list, a NaN in an array does not equal itself."""
 
     def compare(self: array, other: object, /) -> bool:
         if not isinstance(other, array):
@@ -153,7 +156,8 @@ def _comparison(method: Callable) -> Callable:
 
 
 class array:
-    __slots__ = ("_data", "typecode", "itemsize")  # as core_cu/modules/binary/arrays.cpp has them
+    # core_cu/modules/binary/arrays.cpp relies on the order of these slots.
+    __slots__ = ("_data", "typecode", "itemsize")
     __class_getitem__ = classmethod(type(list[int]))
 
     def __new__(cls, typecode: str, initializer: Iterable = (), /, **keywords: object) -> array:

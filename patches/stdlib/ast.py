@@ -22,7 +22,7 @@ def _end_of_string(text: str, start: int) -> int:
 
 
 def _tokens(text: str) -> Iterator:
-    """Of a valid expression. A string is given as a quote, after its prefix."""
+    """Yields the tokens of a valid expression. A string literal gives its prefix, if it has one, and then one quote."""
     place = 0
     while place < len(text):
         start, first, place = place, text[place], place + 1

@@ -1,6 +1,6 @@
 """Binary data as ASCII: base 64, hexadecimal and uuencoding, and checksums.
 
-Quoted-printable is left to the quopri module, which has its own code for when this one has none.
+Quoted-printable is left out, since the quopri module falls back on its own code when this module lacks it.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""bisect: binary search of sorted sequences. The bodies here serve keys, and items that Python code compares."""
+"""Binary search of sorted sequences. The Python bodies handle `key`, and items that Python code compares."""
 
 from __future__ import annotations
 

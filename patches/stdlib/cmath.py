@@ -1,4 +1,4 @@
-"""The cmath module. The inverse functions use Kahan's formulas, in which the sign of a zero picks the side of a cut."""
+"""The cmath module. Inverse functions use Kahan's formulas, where a zero's sign picks the side of a branch cut."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ infj = complex(0.0, inf)
 nanj = complex(0.0, nan)
 
 _LOG_OF_TWO = _math.log(2.0)
-_HUGE = 2.0**1022  # beyond this, a sum of sizes may overflow
+_HUGE = 2.0**1022  # Above this, adding two magnitudes may overflow.
 _TINY = 2.0**-1022
 _LARGEST_POWER = 708.0
 _CONVERSIONS = "__complex__", "__float__", "__index__"
@@ -37,7 +37,7 @@ def _turn_right(z: complex) -> complex:
 
 
 def _scale(size: float, factor: float) -> float:
-    """A product in which a zero factor stays zero, whatever the size."""
+    """Returns size * factor, except that a zero factor gives zero even if the size is infinite or NaN."""
     return size * factor if factor or _math.isfinite(size) else _copysign(1.0, size) * factor
 
 
@@ -48,7 +48,7 @@ def _direction(angle: float, size: float) -> tuple[float, float]:
 
 
 def _grown(function: object, x: float, factor: float) -> float:
-    """function(x) * factor, for an exponential that alone may overflow."""
+    """Returns function(x) * factor, even if the exponential function(x) alone would overflow."""
     if not _math.isfinite(x) or abs(x) <= _LARGEST_POWER or function is _math.exp and x < 0:
         return _scale(function(x), factor)
     if _math.isinf(result := factor * function(x - _copysign(1.0, x)) * e):

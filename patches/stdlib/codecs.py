@@ -1,4 +1,4 @@
-"""encode() and decode() for the codecs that str and bytes know, for the host's single-byte ones, and for others."""
+"""encode() and decode() for the builtin codecs, the host's single-byte codecs, and those that a program registers."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class CodecInfo(tuple):
 def register(search_function: Callable, /) -> None:
     if not callable(search_function):
         raise TypeError("argument must be callable")
-    # The host's `encodings` offers codecs that are not for text, and is asked only by _host_codec().
+    # The host's `encodings` package also has codecs that are not for text, so only _host_codec() searches it.
     if getattr(search_function, "__module__", None) != "encodings":
         codec_searches.append(search_function)
 

@@ -28,7 +28,7 @@ _plainness = {}
 
 
 def _is_plain(cls: type) -> bool:
-    """Whether an instance is nothing but its __dict__, and leaves copying to `object`."""
+    """Whether the class's instances hold nothing but a __dict__, and have no copying methods of their own."""
     plain = _plainness.get(cls)
     if plain is None:
         plain = class_flags(cls) == HAS_DICT and not _reduction.slot_names(cls)
@@ -56,7 +56,7 @@ def deepcopy(x: Any, memo: dict | None = None) -> Any:
         return x
     if memo is None:
         memo = {}
-    # An id() is never given twice, so the memo need not keep the originals alive.
+    # An id() is never reused, so the memo need not keep the originals alive.
     identity = id(x)
     made = memo.get(identity, MISSING)
     if made is not MISSING:

@@ -1,4 +1,4 @@
-"""C's types of numbers, which programs use to wrap a value round. There are no pointers, structures or libraries."""
+"""C's number types, which programs use for wrap-around arithmetic. There are no pointers, structures or libraries."""
 
 from __future__ import annotations
 

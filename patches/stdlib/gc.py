@@ -1,4 +1,4 @@
-"""collect() runs finalizers. The switches change nothing, since the collector runs when it must."""
+"""The gc module. collect() runs finalizers. The settings have no effect, since memory is collected when it runs out."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Messages in their own language: a task has no catalogues to translate them with."""
+"""The gettext module. A task has no catalogues, so every message is returned untranslated."""
 
 from __future__ import annotations
 

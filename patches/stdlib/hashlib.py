@@ -1,4 +1,4 @@
-"""MD5, SHA-1 and SHA-2, by natives; SHA-3 and BLAKE2 are in _wide_digests."""
+"""MD5, SHA-1 and SHA-2, which natives compute. SHA-3 and BLAKE2 are in _wide_digests."""
 
 from __future__ import annotations
 
@@ -18,14 +18,14 @@ _ALGORITHMS = {"md5": _MD5, "sha1": _SHA1, "sha224": _SHA224, "sha256": _SHA256,
 _NAMES = {algorithm: name for name, algorithm in _ALGORITHMS.items()}
 _DIGEST_SIZES = {_MD5: 16, _SHA1: 20, _SHA224: 28, _SHA256: 32, _SHA384: 48, _SHA512: 64}
 _WIDE = ("blake2b", "blake2s", "sha3_224", "sha3_256", "sha3_384", "sha3_512", "shake_128", "shake_256")
-_MAX_PENDING = 512  # a whole number of blocks
+_MAX_PENDING = 512  # This must be a multiple of every algorithm's block size.
 
 algorithms_guaranteed, algorithms_available = {*_ALGORITHMS, *_WIDE}, {*_ALGORITHMS, *_WIDE}
 __all__ = [*_ALGORITHMS, *_WIDE, "algorithms_available", "algorithms_guaranteed", "file_digest", "new", "pbkdf2_hmac"]
 
 
 class HASH:
-    """`_state` stands for the first `_absorbed` bytes, and `_pending` holds the rest."""
+    """A hash object. `_state` is the state after the first `_absorbed` bytes, and `_pending` holds the later bytes."""
 
     __slots__ = ("_algorithm", "_state", "_absorbed", "_pending")
 
@@ -106,7 +106,7 @@ def file_digest(fileobj: object, digest: str | Callable, /) -> HASH:
 
 
 def pbkdf2_hmac(hash_name: str, password: bytes, salt: bytes, iterations: int, dklen: int | None = None) -> bytes:
-    """RFC 8018, over the HMAC of RFC 2104."""
+    """Derives a key by PBKDF2 (RFC 8018) with HMAC (RFC 2104)."""
     hashed = new(hash_name, password)
     if type(hashed) is not HASH:
         raise _Unsupported(f"hashlib.pbkdf2_hmac with {hash_name}")

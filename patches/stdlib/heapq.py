@@ -1,4 +1,4 @@
-"""heapq: binary min-heaps kept in lists. The bodies here serve items that Python code compares."""
+"""Binary min-heaps kept in lists. The Python bodies handle items that Python code compares."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def _siftdown(heap: list, top: int, place: int) -> None:
 
 
 def _siftup(heap: list, top: int) -> None:
-    """Moves the item at `top` to a leaf along the lesser children, then back as far as it belongs."""
+    """Moves the item at `top` down to a leaf by way of the lesser children, and then back up to where it belongs."""
     place, length = top, len(heap)
     while (child := 2 * place + 1) < length:
         if child + 1 < length and not heap[child] < heap[child + 1]:
@@ -70,7 +70,7 @@ def heapify(heap: list, /) -> None:  # noqa: F811
 
 
 class _Descending:
-    """Orders as the opposite of its value."""
+    """A wrapper that reverses the order of its value."""
 
     __slots__ = ("value",)
 
@@ -94,7 +94,7 @@ def _as_max_heap(operation: Callable) -> Callable:
     return apply
 
 
-# Private in CPython, but well known. These take time in proportion to the heap.
+# These are private in CPython, but programs use them. Here each takes time in proportion to the heap's size.
 _heapify_max, _heappop_max, _heapreplace_max = map(_as_max_heap, (heapify, heappop, heapreplace))
 
 

@@ -1,6 +1,6 @@
 """The math module: the natives, their bodies for big ints and user classes, and the functions that need no native."""
 
-# A body has the name of its native.
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
 from __future__ import annotations
 
@@ -104,7 +104,7 @@ def isqrt(n: int, /) -> int:
 
 
 def _product_between(start: int, stop: int) -> int:
-    """By halves, so that the factors of each multiplication are alike in size."""
+    """Multiplies the ints of a range. It splits the range in halves, so that the big factors are alike in size."""
     if stop - start <= 16:
         return prod(range(start, stop))
     middle = (start + stop) // 2

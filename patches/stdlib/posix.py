@@ -1,1 +1,1 @@
-"""Lets modules such as shutil import `posix`. What a task has of it is in `os`."""
+"""Lets modules such as shutil import `posix`. The functions that a task has are in `os`."""

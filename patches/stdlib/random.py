@@ -1,9 +1,9 @@
-"""The random module, with the numbers of CPython 3.12.
+"""The random module, which gives the same numbers as CPython 3.12.
 
-The hot methods of Random are natives. The bodies here run for keywords, unusual arguments and subclasses.
+The most used methods of Random are natives. Their Python bodies here handle keywords, unusual arguments and subclasses.
 """
 
-# A body has the name of its native.
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
 from __future__ import annotations
 
@@ -25,11 +25,12 @@ from _runtime import ORIGIN_CALLER as _ORIGIN_CALLER
 from _runtime import ORIGIN_OWN as _ORIGIN_OWN
 from _runtime import as_index, as_method, body, payload
 
-_streams = 0  # unseeded generators so far, besides the module's
+_streams = 0  # This counts the unseeded generators made so far, apart from the module's own.
 
-# A task takes its own stream of a captured generator when it first draws. A state that getstate() gave before then may
-# be restored later, and must lead to the same stream; or be given to another generator, which makes an exact copy.
-_saved_early = {}  # by the id of a generator: itself, the words that it gave, and its origin
+# A task switches a captured generator to the task's own stream when it first draws from it. But getstate() may be
+# called before that. If that state is later restored, it must lead to the same stream. If it is given to another
+# generator, that one must be an exact copy.
+_saved_early = {}  # By id, this has each such generator, the state that it gave, and its origin.
 
 
 def _inherit(generator: Random, stream: int) -> None:
@@ -65,7 +66,7 @@ def _follow_early_state(generator: Random, words: tuple) -> None:
 
 
 def _ensure_state(generator: Random) -> None:
-    """A subclass may never call Random.__init__()."""
+    """Seeds the generator if it has no state, since a subclass might not call Random.__init__()."""
     if not isinstance(generator, Random):
         raise TypeError(f"a Random is required, not '{type(generator).__name__}'")
     if not hasattr(generator, "_state"):
@@ -189,7 +190,10 @@ def _is_sequence(value: object) -> bool:
 
 
 def _set_would_be_larger(size: int, wanted: int) -> bool:
-    """CPython draws a sample in one of two ways, whichever takes it less memory."""
+    """Whether CPython would sample from a copy of the population, and not track a set.
+
+    It picks the smaller of the two.
+    """
     return size <= 21 + (4 ** (((3 * wanted - 1).bit_length() + 1) // 2) if wanted > 5 else 0)
 
 
@@ -201,7 +205,7 @@ class Random:
         self.seed(x)
 
     def __init_subclass__(cls, /, **kwargs: object) -> None:
-        """Ints come from whichever source of randomness was overridden last."""
+        """Makes a subclass draw its ints from whichever of getrandbits() and random() was overridden last."""
         super().__init_subclass__(**kwargs)
         own = next(own for own in map(vars, cls.__mro__) if {"_randbelow", "getrandbits", "random"} & set(own))
         if "_randbelow" not in own:

@@ -1,4 +1,4 @@
-"""The limit of the stack, which scripts raise before a deep recursion. A task's frames lie in its heap."""
+"""The stack limit, which scripts raise before a deep recursion. It has no effect, since frames are in the heap."""
 
 from __future__ import annotations
 

@@ -1,6 +1,6 @@
-"""Packing values as C structs, by natives."""
+"""Packs and unpacks values as C structs. Natives do the work."""
 
-# A body has the name of its native.
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
 from __future__ import annotations
 

@@ -173,7 +173,7 @@ def _bare_size(subject: object) -> int:
 
 
 def _full_size(subject: object) -> int:
-    """What CPython gives for numbers, text and tuples, and an estimate for the rest."""
+    """Returns the size that CPython reports for numbers, text and tuples, and an estimate for other objects."""
     if isinstance(subject, int):
         return 24 + 4 * max(-(-subject.bit_length() // 30), 1)
     if isinstance(subject, str):
@@ -213,7 +213,7 @@ def _report_unraisable(error: BaseException, culprit: object) -> None:
 
 
 def audit(event: str, /, *args: object) -> None:
-    """No hook can be added, so none is called."""
+    """Does nothing, since no audit hook can be added."""
 
 
 def gettrace() -> None:

@@ -1,4 +1,4 @@
-"""Threads that run to their end as soon as they start, and what code guards itself against threads with."""
+"""Threads, which here run to their end as soon as they start, and locks and the other synchronization objects."""
 
 from __future__ import annotations
 
@@ -163,7 +163,7 @@ def enumerate() -> list[Thread]:
 
 
 def _register_atexit(function: Callable) -> None:
-    """concurrent.futures asks to be told of an exit that a task never has."""
+    """Does nothing. concurrent.futures calls it to be told when the process exits, which a task never sees."""
 
 
 def active_count() -> int:

@@ -25,9 +25,10 @@ timezone = altzone = daylight = 0
 tzname = ("UTC", "UTC")
 _STRUCT_TM_ITEMS = 11
 
-# Empty for UTC. Else the seconds at which the local zone changes, and each period's offset, daylight saving and name.
+# This is empty for UTC. Otherwise it has the times at which the local zone changes, and then a list with (offset, is
+# daylight saving, name) for each period between them.
 _zone = []
-_END_OF_ZONE = 5049129600  # the year 2130
+_END_OF_ZONE = 5049129600  # The table of the zone ends here, in the year 2130.
 
 _NANOSECONDS_A_STEP = 10
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
@@ -63,7 +64,7 @@ perf_counter, perf_counter_ns, thread_time, thread_time_ns = monotonic, monotoni
 
 
 def sleep(seconds: float, /) -> None:
-    """It counts towards max_steps, so that no program can sleep for ever."""
+    """Sleeps. The time counts towards max_steps, so that no program can sleep for ever."""
     seconds = seconds if isinstance(seconds, float) else as_index(seconds)
     if seconds < 0:
         raise ValueError("sleep length must be non-negative")
@@ -106,7 +107,7 @@ for _index, _name in enumerate(_FIELDS):
 
 
 def _day_number(year: int, month: int, day: int) -> int:
-    """Days since 1970. Years are counted from March, so that a leap day comes last."""
+    """Returns the days since 1970. Years are counted from March, so that a leap day comes last."""
     year, month = divmod(year * 12 + month - 3, 12)
     return year * 365 + year // 4 - year // 100 + year // 400 + (153 * month + 2) // 5 + day - 719469
 
@@ -130,7 +131,7 @@ def _set_zone(changes: tuple, periods: tuple) -> None:
 
 
 def _period_at(seconds: int) -> tuple[int, int, str]:
-    """A year beyond the table has the rules of one near its end that has the same calendar."""
+    """Returns the zone's period at a time. A year past the table uses a late year in it that has the same calendar."""
     if seconds >= _END_OF_ZONE:
         year = gmtime(seconds)[0]
         first, length = _day_number(year, 1, 1), _day_number(year + 1, 1, 1) - _day_number(year, 1, 1)
@@ -143,7 +144,7 @@ def _period_at(seconds: int) -> tuple[int, int, str]:
 
 
 def _offset_of_local(clock: int, fold: int) -> int:
-    """`clock` is a local time in seconds. If the zone repeats or skips it, fold chooses the earlier or later rule."""
+    """Returns the offset at a local time in seconds. If the zone repeats or skips that time, `fold` picks the rule."""
     before, after = _period_at(clock - 86400)[0], _period_at(clock + 86400)[0]
     if before == after:
         return before
@@ -176,7 +177,7 @@ def mktime(moment: tuple, /) -> float:
     offset = _offset_of_local(clock, 0)
     if moment[8] < 0:
         return float(clock - offset)
-    # As in the C library, a time that is said to be daylight saving or not has the offset of the nearest such period.
+    # As in the C library, if tm_isdst disagrees with the zone, the offset is that of the nearest period that agrees.
     for weeks in range(520):
         for near in (_period_at(clock - offset - weeks * 601200), _period_at(clock - offset + weeks * 601200)):
             if bool(near[1]) == bool(moment[8]):
@@ -230,11 +231,14 @@ _DIRECTIVES = {
 }
 
 
-_foreign_directives = set()  # the letters of those that mean something else in the caller's locale
+_foreign_directives = set()  # These are the letters of the directives that mean something else in the caller's locale.
 
 
 def _check_locale(format: str) -> None:
-    """A module may still read the C locale's names as it loads, as _strptime does."""
+    """Refuses directives that depend on the caller's locale.
+
+    A module that is loading, such as _strptime, may use them.
+    """
     for piece in format.replace("%%", "").split("%")[1:]:
         if (letter := piece.lstrip("-_0^EO")[:1]) in _foreign_directives and not is_loading_module():
             raise Unsupported(f"%{letter} under the caller's locale, which cannot travel to the tasks")
@@ -290,7 +294,7 @@ def strptime(text: str, format: str = "%a %b %d %H:%M:%S %Y", /) -> struct_time:
 
 
 def tzset() -> None:
-    """The zone is the caller's, or UTC. _strptime calls this only to be sure of the zone's names."""
+    """Switches to UTC if TZ asks for that, and refuses other zones. A call from _strptime changes nothing."""
     global timezone, altzone, daylight, tzname
     wanted = modules["os"].environ._changes.get("TZ") if "os" in modules else None
     if wanted is None or frame_at(1)[0].__globals__.get("__name__") == "_strptime":

@@ -1,4 +1,4 @@
-"""Names for the classes that have none in builtins, and the making of classes at run time."""
+"""Names for the builtin classes that `builtins` does not export, and functions that create classes at run time."""
 
 from __future__ import annotations
 

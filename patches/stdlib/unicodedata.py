@@ -11,7 +11,8 @@ from _runtime import MISSING as _MISSING
 
 unidata_version = _data.VERSION
 
-# Hangul syllables are numbered by their leading consonant, vowel and trailing consonant, the first of which is none.
+# A Hangul syllable's code is computed from its leading consonant, its vowel and its trailing consonant. Trailing
+# consonant number 0 means that there is none.
 _SYLLABLES, _LEADING, _VOWELS, _TRAILING = range(0xAC00, 0xD7A4), 0x1100, 0x1161, 0x11A7
 _VOWEL_COUNT, _TRAILING_COUNT = 21, 28
 
@@ -129,7 +130,7 @@ def lookup(name: str, /) -> str:
 
 
 def _decompose(text: str, compatibly: bool) -> list[str]:
-    """With each run of combining marks in its canonical order."""
+    """Decomposes the text, and puts each run of combining marks in canonical order."""
     done, waiting = [], list(text[::-1])
     while waiting:
         code = ord(character := waiting.pop())

@@ -1,4 +1,4 @@
-"""Warnings and their filters. The host's module would load `re` for its default filters."""
+"""Warnings and their filters. The host's module is not used, since it would load `re` for its default filters."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a task gets in the place of NumPy, if its function uses no more than this. The host loads this file too."""
+"""The stand-in for NumPy that a task gets if its function uses only these names. The host loads this file too."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a task gets in the place of NumPy's datetime64 and timedelta64 values. The host loads this file too."""
+"""Stand-ins for NumPy's datetime64 and timedelta64 values. The host loads this file too."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pysnek import Unsupported
 NAT = -(2**63)
 _WORDS = {"Y": "years", "M": "months", "W": "weeks", "D": "days", "h": "hours", "m": "minutes", "s": "seconds"}
 _WORDS |= {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
-UNITS = tuple(_WORDS)  # from the coarsest
+UNITS = tuple(_WORDS)  # These go from the coarsest unit to the finest.
 _DAY, _SECOND = 86400 * 10**9, 10**9
 _NANOSECONDS = {"W": 7 * _DAY, "D": _DAY, "h": 3600 * _SECOND, "m": 60 * _SECOND, "s": _SECOND}
 _NANOSECONDS |= {"ms": 10**6, "us": 1000, "ns": 1}
@@ -32,7 +32,7 @@ def _moment(nanoseconds: int) -> datetime.datetime:
 
 
 class _Time:
-    """A count of ticks of a unit."""
+    """The base of datetime64 and timedelta64, which store a whole number of some unit of time."""
 
     def __init__(self, ticks: int, unit: str) -> None:
         if not NAT <= ticks < -NAT:
@@ -51,7 +51,7 @@ class _Time:
         raise Unsupported(f"this operation on a numpy.{type(self).__name__} in a task; item() gives Python's value")
 
     def _in_unit(self, unit: str) -> int:
-        """Rounds down."""
+        """Returns the value as a whole number of the given unit, rounded down."""
         ticks, own = self._ticks, self._unit
         if ticks == NAT or unit == own:
             return ticks
@@ -119,7 +119,7 @@ class _Time:
         return self._refuse() if spec else str(self)
 
     def __hash__(self) -> int:
-        """Equal to that of the equal Python value, and of the same time in another unit."""
+        """Equal times hash alike, whether they are in different units or one is a value of Python's datetime."""
         if self._ticks == NAT:
             return id(self)
         if self._unit in _MONTHS and type(self) is timedelta64:

@@ -1,4 +1,4 @@
-"""What a task gets in the place of pandas: missing values, times and rows. The host loads this file too."""
+"""Stand-ins for the missing values, times and rows of pandas. The host loads this file too."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _UNITS = dict(
     W="weeks", D="days", h="hours", m="minutes", min="minutes", s="seconds", ms="milliseconds", us="microseconds"
 )
 _HAVE_NAN = {"Decimal", "complex", "datetime64", "timedelta64"}
-ZONE_MARK = "zone "  # begins the name of an offset that stands for a named time zone
+ZONE_MARK = "zone "  # A fixed offset whose name begins with this stands for a named time zone.
 
 
 def __getattr__(name: str) -> object:
@@ -93,7 +93,7 @@ def isna(value: object) -> object:
 
 
 def _is_missing(value: object) -> bool:
-    """isna() for one of the values of a Series, which may itself be a list."""
+    """Like isna(), but a list counts as one value, since it may be an item of a Series."""
     return not isinstance(value, list) and isna(value) is True
 
 
@@ -105,7 +105,11 @@ isnull, notnull = isna, notna
 
 
 def _parse(text: str) -> datetime.datetime:
-    """pandas reads many other formats, so ValueError is raised only for text that it would refuse too."""
+    """Parses a time in ISO 8601.
+
+    pandas reads many other formats. So this raises ValueError only for text that pandas would refuse too, and
+    Unsupported for the rest.
+    """
     try:
         return datetime.datetime.fromisoformat(text)
     except ValueError:
@@ -159,7 +163,7 @@ class Timestamp(datetime.datetime):
         return datetime.datetime.combine(self.date(), self.timetz())
 
     def timestamp(self) -> float:
-        """pandas takes a time with no zone to be in UTC, and datetime takes it to be local."""
+        """Returns the POSIX time. Like pandas, and unlike datetime, it takes a time with no zone to be in UTC."""
         return datetime.datetime.combine(self.date(), self.time(), self.tzinfo or datetime.UTC).timestamp()
 
     def __sub__(self, other: object) -> object:
@@ -173,10 +177,10 @@ class Timestamp(datetime.datetime):
 
 
 class PreciseTimestamp(Timestamp):
-    """One that has nanoseconds or a named time zone. Only these pay for taking them into account.
+    """A Timestamp that has nanoseconds or a named time zone. It is a subclass so that other Timestamps stay cheap.
 
-    Its tzinfo is the zone's offset at that moment, so that arithmetic is in elapsed time, as in pandas. The zone's
-    rules are loaded only when another moment is made from it.
+    Its tzinfo is the zone's fixed offset at that moment, so that arithmetic measures elapsed time, as in pandas. The
+    zone's rules are loaded only when another Timestamp is computed from it.
     """
 
     def _on_wall_clock(self) -> datetime.datetime:
@@ -264,7 +268,7 @@ def timestamp_of(moment: datetime.datetime, nanosecond: int) -> Timestamp:
 
 class Timedelta(datetime.timedelta):
     def __new__(cls, *parts: object, **named: object) -> Timedelta:
-        """pandas reads a lone number as nanoseconds, and timedelta as days."""
+        """Makes a Timedelta. A lone number needs a unit, since pandas reads it as nanoseconds and timedelta as days."""
         unit = named.pop("unit", None)
         if len(parts) == 2 and isinstance(parts[1], str):
             *parts, unit = parts
@@ -277,7 +281,7 @@ class Timedelta(datetime.timedelta):
         return NaT if _is_missing(given) else super().__new__(cls, **{_UNITS[unit]: given})
 
     def __mul__(self, factor: object) -> object:
-        """pandas cuts a fraction of a microsecond off, where timedelta rounds it."""
+        """Multiplies as pandas does, which drops a fraction of a microsecond where timedelta would round it."""
         if not isinstance(factor, int | float):
             return NotImplemented
         return NaT if factor != factor else Timedelta(microseconds=int(self // _MICROSECOND * factor))
@@ -326,7 +330,7 @@ class Labels(list):
     to_list = tolist
 
     def _refuse(self, other: object) -> None:
-        """A list's operators mean something else than an array's."""
+        """Refuses an operator, because the inherited one from list would not work item by item as NumPy's does."""
         raise Unsupported("arithmetic or a comparison on a row's values or index; use tolist(), or the row itself")
 
     __add__ = __radd__ = __mul__ = __rmul__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
@@ -344,7 +348,7 @@ class Labels(list):
 
 
 class _ByPlace:
-    """A Series' iloc."""
+    """The `iloc` attribute of a Series, which indexes it by position."""
 
     def __init__(self, series: Series) -> None:
         self._series = series
@@ -369,7 +373,7 @@ def _is_mask(items: list) -> bool:
 
 
 def places_of(labels: list) -> dict:
-    """A label that repeats has a list of places."""
+    """Maps each label to its position, or to a list of positions if the label is repeated."""
     places = {}
     for place, label in enumerate(labels):
         places.setdefault(label, []).append(place)
@@ -393,7 +397,8 @@ class Series:
             if self._values:
                 raise ValueError(f"there are {len(self._values)} values for an index of length {len(self._labels)}")
             self._values = [_NAN] * len(self._labels)
-        self._places, self._is_made = places_of(self._labels), True  # A row is not made here, and keeps its dtype.
+        # `_is_made` tells a Series that the task made from a row of a DataFrame, which keeps the frame's dtype.
+        self._places, self._is_made = places_of(self._labels), True
 
     index = property(lambda self: Labels(self._labels))
     values = property(lambda self: Labels(self._values))
@@ -565,7 +570,7 @@ for _name in (*_ARITHMETIC[:-3], *_ORDERINGS, "ne"):
 
 
 def call_with_row(function: Callable, labels: list, places: dict, converters: tuple, values: tuple) -> object:
-    """The last of the values is the row's label."""
+    """Calls the function with a row as a Series. The last of the values is the row's label."""
     if converters:
         values = converted(converters, values)
     row = object.__new__(Series)

@@ -52,7 +52,7 @@ def access(path: Any, mode: int, **_: Any) -> bool:
 
 
 def readlink(path: Any, *, dir_fd: None = None) -> str:
-    """Gives the full path that the link leads to in the end."""
+    """Returns the full path of the link's final target."""
     if not modes.S_ISLNK(lstat(path).st_mode):
         raise os_error(22, os.fspath(path))
     return Mounted.readlink(locate(path)[1])

@@ -14,7 +14,7 @@ _PIECE = 1 << 26
 
 
 class _Unflushed(dict):
-    """The files that have buffered writes, by id."""
+    """The files that have buffered writes, by id. Calling it flushes them all."""
 
     def __call__(self) -> None:
         for file in list(self.values()):
@@ -27,21 +27,25 @@ def flush_all() -> None:
 
 
 class BinaryFile(BufferedIOBase):
-    """At most one of `_ahead` and `_held` has anything. `_place` is where the first begins, or the second is to go."""
+    """A buffered binary file.
 
-    path = None  # in full, if it has one
-    _descriptor = None  # until one is asked for
+    `_ahead` holds bytes that were read ahead, and `_held` bytes that are not yet written. At least one of them is
+    empty. `_place` is the position in the file at which the other begins.
+    """
+
+    path = None  # This is the full path, if the file has one.
+    _descriptor = None  # A descriptor is allocated only when fileno() is called.
     raw = property(lambda self: self)
 
     def __init__(self, contents: Any, name: Any, mode: str, buffering: int) -> None:
         self._contents, self.name, self.mode = contents, name, mode
         self._reads, self._writes, self._appends = mode[0] == "r" or "+" in mode, mode != "rb", mode[0] == "a"
         self._ahead, self._taken, self._held, self._closed = b"", 0, bytearray(), False
-        self._place = None if self._appends else 0  # None is the end
+        self._place = None if self._appends else 0  # None means the end of the file.
         self.hold_back(buffering)
 
     def hold_back(self, buffering: int) -> None:
-        # A top level that runs on the host has no end of its own at which to flush.
+        # A top level that runs on the host has no exit hooks to flush its files, so its writes are not buffered.
         holds_back = self._writes and buffering not in (0, 1) and is_on_lane()
         self._max_held = max(buffering, _HELD_BACK) if holds_back else 0
 
@@ -167,7 +171,7 @@ class BinaryFile(BufferedIOBase):
 
 
 class BorrowedFile(BinaryFile):
-    """The file of a descriptor that stays open when this is closed."""
+    """A file that was opened from a descriptor with closefd=False. Closing it leaves the descriptor open."""
 
     def __init__(self, lender: BinaryFile, buffering: int) -> None:
         super().__init__(lender._contents, lender.fileno(), lender.mode, buffering)

@@ -18,10 +18,10 @@ def os_error(number: int, path: str) -> OSError:
 
 
 class Contents:
-    """What lies behind an open file: it has read(), size() and, unless it cannot change, write() and truncate()."""
+    """The data behind an open file. A subclass has read() and size(), and if it is writable, write() and truncate()."""
 
     def status(self) -> tuple[int, int, float, int] | None:
-        """As a file system's stat(), or None to go by the path."""
+        """Returns the same as a file system's stat(), or None if the caller should look the path up instead."""
 
     def close(self) -> None:
         pass
@@ -35,7 +35,7 @@ class HostContents(Contents):
         return call_host("file read", self._path, self._handle, start, count)
 
     def write(self, start: int, data: bytes) -> None:
-        """A start of -1 appends."""
+        """Writes the data at `start`, or at the end of the file if that is -1."""
         call_host("file write", self._path, self._handle, start, data)
 
     def truncate(self, size: int) -> None:
@@ -52,7 +52,7 @@ class HostContents(Contents):
 
 
 class Uploaded(Contents):
-    """A file that cannot change: a small one's bytes, or the number and length of a bound array."""
+    """A read-only file that the host has uploaded. It holds the bytes, or the number and length of a bound array."""
 
     def __init__(self, contents: bytes | tuple[int, int]) -> None:
         self._contents = contents
@@ -66,7 +66,7 @@ class Uploaded(Contents):
 
 
 class Unnamed(Contents):
-    """The contents of a file that no path leads to. They lie in the heap."""
+    """The contents of a file that has no path. They are stored in the task's heap."""
 
     def __init__(self) -> None:
         self._data = bytearray()
@@ -90,7 +90,7 @@ class Unnamed(Contents):
 
 
 class Null(Unnamed):
-    """/dev/null."""
+    """The contents of /dev/null."""
 
     write = truncate = lambda self, *arguments: None
 
@@ -111,7 +111,7 @@ class Mounted:
 
 
 class Nowhere:
-    """What lies outside the mounts of a task that is in no group."""
+    """The file system for paths outside the mounts, in a task that is not in a group. It has no files."""
 
     @staticmethod
     def open(path: str, mode: str = "r") -> Any:

@@ -79,7 +79,7 @@ def open(
 
 
 def open_descriptor(path: Any, flags: int, permissions: int) -> int:
-    """A file stays readable and writable by its owner, since the host may have to open it anew."""
+    """Does the work of os.open(). A new file stays readable and writable by its owner, so the host can reopen it."""
     reads, writes = not flags & os.O_WRONLY, bool(flags & (os.O_WRONLY | os.O_RDWR))
     mode = ("ab" if flags & os.O_APPEND else "wb") + "+" * reads if writes else "rb"
     if flags & os.O_TMPFILE == os.O_TMPFILE:

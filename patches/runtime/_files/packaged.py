@@ -16,7 +16,7 @@ class Packaged:
             raise Unsupported(f"reading the files of {package.__name__}, unless mounts= grants its folder") from None
 
     def _entry(self, path: str) -> bytes | int | list[str]:
-        """A file's contents, or only its size; or the names in a folder."""
+        """Returns the names in a folder, or a file's contents, or only its size if the contents were not sent."""
         if (entry := self._entries.get(path[self._start :])) is None:
             raise os_error(2, path)
         return entry

@@ -13,7 +13,7 @@ from .packaged import Packaged
 from .shared import Shared
 
 _mount_points = []
-folder = "/"  # the current one
+folder = "/"  # This is the current working directory.
 
 
 def mount(points: tuple[str, ...]) -> None:
@@ -25,7 +25,10 @@ def _is_mounted(path: str) -> bool:
 
 
 def locate(given: Any) -> tuple[Any, str]:
-    """Returns the path's file system and its full form. It flushes first, as CPython closes forgotten files at once."""
+    """Returns the file system that holds a path, and the absolute path.
+
+    It flushes all files first, because CPython would already have closed any that the program dropped.
+    """
     if isinstance(given, int):
         raise Unsupported("a file descriptor in place of a path")
     name = os.fsdecode(given)

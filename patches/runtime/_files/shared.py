@@ -1,7 +1,7 @@
-"""The files that a group's interpreters share, over core_cu/runtime/shared_files.cpp.
+"""The files that a group's interpreters share. core_cu/runtime/shared_files.cpp stores them.
 
-A folder is kept under its path with a slash at the end, and holds the name of each entry that was made in it. Some
-of those may have been removed since.
+A folder is stored like a file, under its path with a slash at the end. It lists every name that was ever created in it,
+including those that have since been removed.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from .mounted import Contents, Unnamed, os_error
 
 _ALWAYS_THERE = (b"/", b"/tmp/")
 _EVERYTHING = 1 << 60
-_opened = {}  # by path
+_opened = {}  # This has the _Open of each open file, by path.
 
 
 def _key(path: str) -> bytes:
@@ -62,11 +62,14 @@ def _check_file(path: str) -> None:
 
 
 class _Open(Contents):
-    """All of this interpreter's handles on one file. They follow it when this interpreter renames or removes it."""
+    """The state that this interpreter's handles on one file share.
+
+    They stay valid if it renames or removes the file.
+    """
 
     def __init__(self, path: str, creation: int) -> None:
         self.path, self.key, self.creation, self.users = path, _key(path), creation, 0
-        self.orphan = None  # its contents, once it has no name
+        self.orphan = None  # Once the file is removed, this holds its contents.
 
     def _check(self) -> None:
         if shared_exists(self.key) != self.creation:
@@ -121,7 +124,7 @@ def _create_file(path: str, must_be_new: bool) -> None:
 
 
 def _rename_file(path: str, target: str) -> None:
-    """The target exists throughout, so that those who open it do not find it missing."""
+    """Renames a file. The target exists throughout, so another interpreter that opens it never finds it missing."""
     data = _read(_key(path), 0, _EVERYTHING)
     _orphan_handles(target)
     _create_file(target, False)

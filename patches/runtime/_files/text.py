@@ -11,7 +11,7 @@ _DECODED_AT_ONCE = 4096
 
 
 class TextFile(TextIOWrapper):
-    """`_text` is as the file has it; its newlines are translated as it is taken."""
+    """A buffered text file. `_text` holds decoded text, whose newlines are translated only when it is read."""
 
     def __init__(self, buffer: Any, encoding: str | None, errors: str | None, newline: str | None) -> None:
         self.buffer, self.encoding, self.errors = buffer, encoding or "utf-8", errors or "strict"
@@ -21,7 +21,7 @@ class TextFile(TextIOWrapper):
     closed = property(lambda self: self.buffer.closed)
 
     def _codec(self) -> str:
-        """Only the start of a file has a byte order mark."""
+        """Returns the encoding for the current position. Only the start of a file has a byte order mark."""
         return "utf-8" if self._has_mark and self.buffer.tell() else self.encoding
 
     def _decode_more(self, everything: bool = False) -> bool:

@@ -1,4 +1,4 @@
-"""What a task has of pysnek itself."""
+"""The part of the pysnek package that a task can import."""
 
 from __future__ import annotations
 

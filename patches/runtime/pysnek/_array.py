@@ -6,7 +6,7 @@ from _runtime import Any, Iterator, array_load, array_store, as_index
 
 
 class Array:
-    """Element i of the first axis begins at place `_first + i * _step` of the bound array, in C order."""
+    """A view of a bound array. Item i of its first axis starts at flat index `_first + i * _step`, in C order."""
 
     __slots__ = ("_number", "_first", "_step", "_length", "shape", "dtype", "writable")
     __module__, __hash__ = "pysnek.device", None
@@ -16,7 +16,8 @@ class Array:
     ) -> None:
         self._number, self.shape, self.dtype, self.writable, self._first = number, shape, dtype, writable, first
         self._step = _product(shape[1:]) if step is None else step
-        self._length = shape[0] if len(shape) == 1 else 0  # within which an index gives a number
+        # An index below this gives a number. It is 0 if indexing gives a row.
+        self._length = shape[0] if len(shape) == 1 else 0
 
     ndim = property(lambda self: len(self.shape))
     size = property(lambda self: _product(self.shape))
@@ -25,7 +26,7 @@ class Array:
         return self.shape[0]
 
     def _locate(self, key: Any) -> tuple[int, tuple]:
-        """The place at which these indices lead, and the shape of what lies there."""
+        """Returns the flat index that these indices lead to, and the shape of the subarray there."""
         indices, shape = key if isinstance(key, tuple) else (key,), self.shape
         if len(indices) > len(shape):
             raise IndexError(f"too many indices: the array has {len(shape)} dimensions, and {len(indices)} were given")
@@ -58,7 +59,7 @@ class Array:
         return Array(self._number, rest, self.dtype, self.writable, place) if rest else array_load(self._number, place)
 
     def _section(self, key: tuple) -> Any:
-        """A slice before other indices gives a list, unless the elements lie at equal steps."""
+        """Indexes by a tuple that has slices. The result is a list, unless an Array with one stride can describe it."""
         part = self[key[0]]
         if type(key[0]) is not slice or len(key) == 1:
             return part[key[1:]] if key[1:] else part

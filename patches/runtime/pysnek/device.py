@@ -1,4 +1,4 @@
-"""What interpreters use to work together. The host's module of this name describes each function."""
+"""The functions by which interpreters work together. They are documented in the host's pysnek/device.py."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ __all__ += ["atomic_or", "atomic_sub", "atomic_xor", "barrier", "count", "index"
 
 
 def _has_peers() -> bool:
-    """Whether there are other interpreters to wait for. If so, it flushes writes, so that they can read them."""
+    """Whether there are other interpreters to wait for. If so, it flushes files, so that the others can read them."""
     if not is_on_lane():
         return False
     if kept(KEPT_EXIT_HOOKS):

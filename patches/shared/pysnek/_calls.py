@@ -1,4 +1,7 @@
-"""What stands between a task's input and the caller's function. The host loads this file too, to name its parts."""
+"""Adapters that turn a task's input into the arguments of the caller's function.
+
+The host loads this file too, so that it can refer to them.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,7 @@ def call_with_record(function: Callable, names: tuple, converters: tuple, values
 
 
 def converted(converters: tuple, values: tuple) -> list:
-    """A converter comes with the place of its column."""
+    """Applies converters to a row's values. Each converter is a pair of a column's index and a function."""
     values = list(values)
     for place, convert in converters:
         values[place] = convert(values[place])

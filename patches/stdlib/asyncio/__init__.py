@@ -84,7 +84,7 @@ class Event:
 
 
 class Semaphore:
-    """A release goes straight to the first waiter, so that no newcomer overtakes it."""
+    """A semaphore. release() hands it directly to the first waiter, so that a later task cannot overtake that one."""
 
     def __init__(self, value: int = 1) -> None:
         if value < 0:
@@ -131,7 +131,7 @@ class BoundedSemaphore(Semaphore):
 
 
 class Lock(Semaphore):
-    """It counts as locked only once the waiter that it went to has run."""
+    """A lock. After it is handed to a waiter, it counts as locked only once that waiter has run."""
 
     _held = False
 

@@ -1,4 +1,7 @@
-"""The event loop, futures and tasks. There is no input or output to wait for, so an idle loop moves the clock on."""
+"""The event loop, futures and tasks.
+
+There is no I/O to wait for, so an idle loop advances its clock to the next timer.
+"""
 
 from __future__ import annotations
 
@@ -58,7 +61,7 @@ class EventLoop:
 
     def _run_once(self) -> None:
         if self._ready:
-            # Tasks that never sleep must not hold timers back for ever.
+            # The clock advances a little each turn, so that timers fire even if some tasks never sleep.
             self._now += 1e-6
         elif self._stopping:
             return

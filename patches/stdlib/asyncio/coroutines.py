@@ -1,4 +1,4 @@
-"""Telling coroutines and their functions from other objects."""
+"""Tests for coroutines and coroutine functions."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from inspect import iscoroutine as iscoroutine
 
 from _runtime import Any
 
-_is_coroutine = object()  # unittest.mock marks its asynchronous doubles with it
+_is_coroutine = object()  # unittest.mock marks its asynchronous mocks with this.
 
 
 def iscoroutinefunction(func: Any) -> bool:

@@ -37,7 +37,7 @@ class defaultdict(dict):
             dict.__init__(self, source, **keywords)
 
     def __getattr__(self, name: str) -> None:
-        # A subclass need not call __init__.
+        # default_factory is None if it was never set, since a subclass need not call __init__.
         if name != "default_factory":
             raise AttributeError(f"'{type_name(self)}' object has no attribute '{name}'")
 
@@ -71,7 +71,7 @@ class defaultdict(dict):
 
 
 class OrderedDict(dict):
-    """A dict keeps the order already. Unlike dict's, these methods go through a subclass's __setitem__."""
+    """A dict that keeps its keys in order. Unlike dict's methods, these call a subclass's __setitem__."""
 
     __module__ = "collections"
 
@@ -152,7 +152,10 @@ def _counter_comparison(holds: Callable) -> Callable:
 
 
 def _counter_operator(combine: Callable) -> tuple[Callable, Callable]:
-    """The operator and its in-place form, which combine each pair of counts and keep the positive results."""
+    """Returns an operator of Counter and its in-place form.
+
+    Both combine each pair of counts and keep positive results.
+    """
 
     def operate(self: Counter, other: Any) -> Counter:
         if not isinstance(other, Counter):

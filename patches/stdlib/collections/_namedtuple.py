@@ -1,4 +1,4 @@
-"""namedtuple."""
+"""collections.namedtuple()."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def namedtuple(
     given = () if defaults is None else tuple(defaults)
     if len(given) > len(fields):
         raise TypeError("Got more default values than field names")
-    # A function with the fields as its parameters binds keywords and defaults at the speed of any call.
+    # __new__ is compiled with the fields as its parameters, so that the VM binds keywords and defaults natively.
     listed = ", ".join(fields) + ("," if len(fields) == 1 else "")
     scope = {}
     exec(f"class {typename}:\n def __new__(_cls, {listed}): return _wrap(_cls, ({listed}))", {"_wrap": wrap}, scope)
@@ -96,6 +96,6 @@ def namedtuple(
     }
     made = type(typename, (tuple,), namespace | _methods(fields) | {name: _field(i) for i, name in enumerate(fields)})
     made_by_new(made)
-    # When an instance is a task's result, this is all that the host learns of its class.
+    # The host sees only this name when a task returns an instance, so the name includes the fields.
     set_class_module(made, f"{made.__module__}:{' '.join(fields)}")
     return made

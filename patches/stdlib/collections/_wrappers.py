@@ -97,11 +97,14 @@ def _dunders(words: str) -> str:
 
 
 def _forwarding(plain: str, wrapped: str = "") -> Callable:
-    """Gives a class methods that call those of its `data`. The results of the `wrapped` ones become instances."""
+    """Returns a class decorator that adds methods which call those of `self.data`.
+
+    The methods named in `wrapped` also wrap their result in the class.
+    """
 
     def decorate(cls: type) -> type:
         def forwarder(name: str, wraps: bool) -> Callable:
-            # What a list or dict is given to hold stays as it is; only its operators and extend() look inside.
+            # A list or dict stores a wrapper as it is. Only comparisons and extend() use the wrapper's `data`.
             unwraps = cls.__name__ == "UserString" or name.strip("_") in ("lt", "le", "eq", "gt", "ge", "extend")
 
             def method(self: Any, /, *args: Any, **keywords: Any) -> Any:

@@ -50,7 +50,7 @@ def is_dataclass(obj: Any) -> bool:
 
 
 def _convert(value: Any, gather: Callable) -> Any:
-    """A copy in which each data class has become what `gather` makes of its names and values."""
+    """Returns a copy in which each dataclass instance is replaced by gather() of its (name, value) pairs."""
     cls = type(value)
     if cls in _ATOMS:
         return value

@@ -1,4 +1,4 @@
-"""Writes the methods of a data class. Those that may be hot are compiled from source, all in one go."""
+"""Generates the methods of a dataclass. Those that are often called are compiled from source, all together."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def _comparison_source(name: str, symbol: str, fields: list[Field]) -> str:
 
 
 def __create_fn__() -> None:
-    """pprint knows a generated __repr__ by this name in its __wrapped__."""
+    """pprint recognizes a generated __repr__ by finding this function's name in its __wrapped__."""
 
 
 def _make_repr(names: list[str]) -> Callable:
@@ -159,7 +159,7 @@ def _with_slots(cls: type, names: list[str], options: Parameters) -> type:
 
 
 class _SignatureDoc:
-    """A docstring that is worked out when it is read, as few are."""
+    """A descriptor that computes a dataclass's default docstring only when it is read, which is rare."""
 
     def __get__(self, instance: Any, owner: type) -> str:
         import inspect

@@ -1,4 +1,4 @@
-"""date."""
+"""The class datetime.date."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ IsoCalendarDate.__reduce__ = lambda self: (tuple, (tuple(self),))
 
 
 def day_state(given: object, size: int, month: object, day: object) -> bytes:
-    """For a constructor that lacks the month or the day, as it does when it is given a pickled state."""
+    """Returns the pickled state that a constructor was given in place of its fields, or raises for a missing field."""
     state = pickled_state(given, size)
     if state is None or day is not MISSING or not 1 <= state[2] & 127 <= 12:
         as_index(given)
@@ -44,7 +44,7 @@ def day_state(given: object, size: int, month: object, day: object) -> bytes:
 
 
 def moved(start: date, cls: type, ticks: int) -> date:
-    """A new date or datetime at those ticks, which are likely to be in the same month as the start."""
+    """Returns a new date or datetime at these ticks. It is fastest if they are in the same month as `start`."""
     made = new_object(cls)
     made._ticks, day = ticks, start._day + ticks // DAY - start._ticks // DAY
     if 0 < day < 29:
@@ -148,7 +148,7 @@ class date:
         return (self._ticks // DAY + 6) % 7 + 1
 
     def isocalendar(self) -> IsoCalendarDate:
-        """A week belongs to the year of its Thursday."""
+        """Returns the ISO year, week and weekday. A week belongs to the year that has its Thursday."""
         ordinal, year = self._ticks // DAY, self._year
         weekday = (ordinal + 6) % 7
         if self._month == 1:

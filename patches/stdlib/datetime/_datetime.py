@@ -1,4 +1,4 @@
-"""datetime. The module `time` has the local zone."""
+"""The class datetime.datetime. It gets the local time zone from the module `time`."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def _from_utc(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetim
 
 
 def _local_offset(moment: datetime) -> int:
-    """In ticks, of a naive time."""
+    """Returns the local zone's offset from UTC at a naive time, in ticks."""
     return _offset_of_local((moment._ticks - EPOCH) // SECOND, moment._fold) * SECOND if _zone else 0
 
 
@@ -235,7 +235,7 @@ class datetime(date):
             return self._ticks - other._ticks
         own, theirs = offset_in(self._tzinfo, self), offset_in(other._tzinfo, other)
         lead = lead_between_zones(self, other, own, theirs, "datetimes" if is_ordering else None)
-        # A time that its zone repeats or skips equals none of another zone, so that equal ones hash alike.
+        # A time that its zone repeats or skips never equals one in another zone, so that equal times hash alike.
         return lead or int(not is_ordering and (_depends_on_fold(self, own) or _depends_on_fold(other, theirs)))
 
     def __add__(self, span: timedelta, /) -> datetime:
@@ -267,7 +267,7 @@ class datetime(date):
     tzinfo = property(lambda self: self._tzinfo)
 
 
-_PARTS = date, time  # whose names combine() has for its parameters
+_PARTS = date, time  # These classes need another name, because the parameters of combine() hide theirs.
 tzinfo._served = datetime
 datetime.min, datetime.max = datetime(1, 1, 1), datetime.combine(date.max, time.max)
 datetime.resolution = timedelta.resolution

@@ -9,7 +9,8 @@ SECOND, MINUTE, HOUR, DAY = 1_000_000, 60_000_000, 3_600_000_000, 86_400_000_000
 EPOCH = 719163 * DAY
 
 _LENGTHS = (0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
-# Years are counted from March, so that a leap day comes last. These are less the days before 1 January of year 1.
+# This has the days from 1 March to the start of each month, so that a leap day comes last in the year. The 306 days
+# from 1 March of year 0 to 1 January of year 1 are subtracted.
 _STARTS = tuple([(153 * ((month + 9) % 12) + 2) // 5 - 306 for month in range(13)])
 
 
@@ -48,7 +49,7 @@ def checked_day(year: int, month: int, day: int) -> tuple[int, int, int]:
 
 
 def set_day(made: object, year: int, month: int, day: int) -> int:
-    """Checks and stores the fields, and gives the ticks of that midnight."""
+    """Checks and stores the year, month and day, and returns the ticks at the start of that day."""
     if not (type(year) is type(month) is type(day) is int and 0 < year < 10000 and 0 < month < 13):
         year, month, day = checked_day(year, month, day)
     elif not 0 < day <= _LENGTHS[month]:
@@ -79,7 +80,7 @@ def checked_fold(fold: int) -> int:
 
 
 def ordinal_of_week(year: int, week: int, weekday: int) -> int:
-    """An ISO year's first week is the one with 4 January."""
+    """Returns the ordinal of an ISO week date. The first week of an ISO year is the one that has 4 January."""
     if not MINYEAR <= year <= MAXYEAR:
         raise ValueError(f"Year is out of range: {year}")
     fourth = ordinal_of(year, 1, 4)

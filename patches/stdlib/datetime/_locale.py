@@ -8,7 +8,7 @@ from ._writing import _FAST_DIRECTIVES
 
 
 def refuse_directives(letters: str) -> None:
-    """Without their quick forms, these directives reach the code that checks for them."""
+    """Removes the fast paths of these directives, so that they reach the code that refuses them."""
     from ._reading import _OTHERS
 
     _foreign_directives.update(letters)

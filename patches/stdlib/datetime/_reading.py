@@ -1,4 +1,4 @@
-"""Reads the forms of ISO 8601, and the everyday layouts of strptime."""
+"""Parses ISO 8601, and the common formats of strptime()."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def _microseconds(fraction: str | None) -> int:
 
 
 def iso_clock(groups: tuple, first: int) -> tuple:
-    """The hour, minute, second, microsecond and zone, from the groups that begin there."""
+    """Returns the hour, minute, second, microsecond and zone from the match groups that start at index `first`."""
     hour, _, minute, second, fraction, zone = groups[first : first + 6]
     if zone == "Z":
         zone = UTC
@@ -57,8 +57,9 @@ def iso_clock(groups: tuple, first: int) -> tuple:
     return int(hour or 0), int(minute or 0), int(second or 0), _microseconds(fraction), zone
 
 
-# The host's _strptime compiles a pattern for each layout, in each task. A text that this reads, the first choice of
-# each alternative of that pattern reads alike. Any other is left to it.
+# The host's _strptime module would compile a regular expression for each format, in each task. This faster parser
+# accepts a text only if that expression would read it in the same way without backtracking. Any other text goes to
+# _strptime.
 _YEAR, _MONTH, _DATE, _HOUR, _MINUTE, _SECOND, _FRACTION, _ZONE, _WEEKDAY, _AFTERNOON = range(10)
 _NUMBERS = {"m": _MONTH, "d": _DATE, "H": _HOUR, "I": _HOUR, "M": _MINUTE, "S": _SECOND}
 _TWO = {f"{number:02}": number for number in range(60)}
@@ -122,7 +123,10 @@ def _fields_in(text: str, pieces: list[str]) -> list | None:
 
 
 def _cannot_match(text: str, pieces: list[str]) -> bool:
-    """For programs that try several layouts: one that is well formed has a mark that the text lacks."""
+    """Whether the format is valid but has punctuation that the text lacks.
+
+    It helps programs that try several formats.
+    """
     letters = {piece[:1] for piece in pieces[1:]}
     if len(letters) < len(pieces) - 1 or not all(letter in _NUMBERS or letter in _OTHERS for letter in letters):
         return False

@@ -1,4 +1,4 @@
-"""time, and the part of it that datetime has too."""
+"""The class datetime.time, and the methods that datetime.datetime shares with it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ def clock_state(ticks: int) -> bytes:
 
 
 def lead_between_zones(first: Any, second: Any, offset: int | None, other: int | None, kinds: str | None) -> int:
-    """With `kinds`, which names their class for the error, a naive value and an aware one have no order."""
+    """Returns how many ticks the first value is after the second, given their offsets from UTC.
+
+    A naive value and an aware one are unequal. For an ordering, `kinds` names their class, and they raise TypeError.
+    """
     if offset == other:
         return first._ticks - second._ticks
     if offset is not None and other is not None:

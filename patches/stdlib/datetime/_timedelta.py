@@ -1,4 +1,4 @@
-"""timedelta."""
+"""The class datetime.timedelta."""
 
 from __future__ import annotations
 
@@ -22,13 +22,16 @@ def _checked(ticks: int) -> int:
 
 def span_of(ticks: int) -> timedelta:
     made = new_object(timedelta)
-    # The true limits do not fit in a word.
+    # The real limits are big ints, which are slow to compare with, so smaller ones are tested first.
     made._ticks = ticks if -(2**61) < ticks < 2**61 else _checked(ticks)
     return made
 
 
 def _rounded_ticks(amounts: tuple) -> int:
-    """Whole microseconds add up exactly. What floats leave over is rounded once, to even."""
+    """Converts the arguments to ticks.
+
+    Whole microseconds are added exactly, and the fractions are rounded once, to even.
+    """
     ticks, left_over = 0, 0.0
     for amount, name in zip(amounts, _UNITS):  # noqa: B905
         if isinstance(amount, float):
@@ -65,7 +68,7 @@ class timedelta:
         hours: float = 0,
         weeks: float = 0,
     ) -> timedelta:
-        # Adding first, unlike multiplying, fails at once for a str or a list.
+        # The types are tested by adding, because multiplying a str or a list would repeat it and not fail.
         try:
             is_whole = type(days + seconds + microseconds + milliseconds + minutes + hours + weeks) is int
         except (TypeError, OverflowError):

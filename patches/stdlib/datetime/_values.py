@@ -51,13 +51,13 @@ def value_class(cls: type) -> type:
 
 
 def shown_name(value: object) -> str:
-    """Of its class, which for the module's own has the module's name before it."""
+    """Returns the class name for a repr. This module's own classes get the prefix `datetime.`."""
     cls = type(value)
     return f"datetime.{cls.__name__}" if cls.__module__ == "datetime" else cls.__name__
 
 
 def pickled_state(given: object, size: int) -> bytes | None:
-    """What __reduce__ gives a constructor in place of the fields. Python 2 wrote it as a str."""
+    """Returns the argument as bytes if it is a state from __reduce__(), or else None. Python 2 pickled it as a str."""
     if isinstance(given, (bytes, str)) and len(given) == size:
         return given.encode("latin-1") if isinstance(given, str) else given
     return None

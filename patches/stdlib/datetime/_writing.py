@@ -42,7 +42,7 @@ def clock_text(ticks: int, timespec: str) -> str:
 
 
 def _with_zone_written(layout: str, value: Any, asked: Any) -> str:
-    """Writes the directives that the module `time` knows nothing of."""
+    """Replaces the directives that time.strftime() cannot write: those for microseconds and for the zone."""
     first, *pieces = layout.split("%")
     zone, is_escaped = value._tzinfo, False
     for piece in pieces:
@@ -61,7 +61,11 @@ def _with_zone_written(layout: str, value: Any, asked: Any) -> str:
 
 
 def written(layout: str, value: Any, day: Any, asked: Any) -> str:
-    """`day` is the value, or for a time a datetime that has it. `asked` is what the value gives to its zone."""
+    """Does the work of strftime().
+
+    `day` is the value itself, or for a time, a datetime with that time. `asked` is the argument for the methods of the
+    value's tzinfo.
+    """
     if not isinstance(layout, str):
         raise TypeError(f"strftime() argument 1 must be str, not {type_name(layout)}")
     pieces = layout.split("%")

@@ -1,4 +1,4 @@
-"""tzinfo and timezone, and asking a zone for its offset."""
+"""The classes tzinfo and timezone, and checked calls of a tzinfo's methods."""
 
 from __future__ import annotations
 
@@ -70,7 +70,7 @@ def _check_own(zone: tzinfo, moment: Any) -> None:
 class tzinfo:
     __module__ = "datetime"
     __slots__ = ()
-    _served: type  # datetime, which is made later
+    _served: type  # This is the class datetime, which is defined later.
 
     def __new__(cls, *args: object, **keywords: object) -> tzinfo:
         return new_object(cls)

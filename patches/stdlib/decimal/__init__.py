@@ -1,4 +1,4 @@
-"""decimal: the host's pure-Python version, with quick forms of everyday arithmetic and the C module's errors."""
+"""decimal: the host's pure-Python version, with fast paths for common arithmetic and the C module's errors."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ._fast_paths import getcontext, install  # noqa: F401
 
 
 def _for_any_length(operation: Callable) -> Callable:
-    """The digits are kept as text, but the limit on converting ints is not meant for them."""
+    """Wraps an operation, whose digits are stored as text, so that the limit on converting ints does not apply."""
 
     def operate(*args: object, **keywords: object) -> object:
         try:
@@ -42,13 +42,13 @@ def _raise_error(context: Context, condition: type, explanation: str | None = No
 
 
 def _set_default(context: Context) -> None:
-    """Takes on the caller's DefaultContext, from which a new Context gets the options that it is not given."""
+    """Copies the caller's DefaultContext, from which a new Context gets the options that it is not given."""
     for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp"):
         setattr(_pydecimal.DefaultContext, name, getattr(context, name))
     _pydecimal.DefaultContext.traps.update(context.traps)
 
 
-# These neither compute with the digits, nor convert them.
+# These methods never convert the digits to an int, so they need no wrapper.
 _TEXTUAL = {"__str__", "__repr__", "__bool__", "__reduce__", "__copy__", "__deepcopy__", "adjusted", "as_tuple"}
 
 for _name, _member in list(vars(Decimal).items()):

@@ -1,4 +1,4 @@
-"""Arithmetic on finite decimals of everyday size. Each function gives None where the general form must take over."""
+"""Fast paths for arithmetic on finite decimals of moderate size. Each returns None if the general code is needed."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from _pydecimal import Context, Decimal, DefaultContext, Inexact, Rounded
 
 from _runtime import Callable, define, new_object, set_constructor
 
-_LONGEST = 1000  # digits, or difference of exponents
+_LONGEST = 1000  # This limits both the number of digits and the difference between exponents.
 _VARIABLE = _pydecimal._current_context_var
 _POWERS = tuple([10**power for power in range(400)])
-# Whether to round a magnitude up, given what is kept, the sign of the rest's excess over a half, and the number's sign.
+# Each function says whether to round a magnitude up. `kept` is the digits that stay, `excess` is positive, zero or
+# negative as the dropped part is above, at or below a half, and `sign` is the number's sign.
 _ROUNDS_UP = {
     "ROUND_HALF_EVEN": lambda kept, excess, sign: excess > 0 or (excess == 0 and kept & 1),
     "ROUND_HALF_UP": lambda kept, excess, sign: excess >= 0,
@@ -23,7 +24,7 @@ _ROUNDS_UP = {
     "ROUND_FLOOR": lambda kept, excess, sign: sign,
     "ROUND_05UP": lambda kept, excess, sign: kept % 5 == 0,
 }
-_UNTRAPPED = -999999, 999999, 1, 0, [], []  # the rest of a Context's arguments
+_UNTRAPPED = -999999, 999999, 1, 0, [], []  # These are the other arguments for a Context that traps nothing.
 _FIXED_SPECS = {f"{comma}.{places}f": (comma, places) for comma in ("", ",") for places in range(10)}
 
 
@@ -112,7 +113,7 @@ def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
     shift = max(0, context.prec + 1 + len(right._int) - len(left._int))
     digits, rest = divmod(dividend * _ten_to(shift), divisor)
     if rest:
-        # One more digit stands for the rest, so that it cannot look like a tie.
+        # An extra digit 1 stands for the remainder, so that rounding cannot mistake the quotient for a tie.
         digits, shift = digits * 10 + 1, shift + 1
     else:
         text = str(digits)
@@ -122,7 +123,7 @@ def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
 
 
 def _whole_division(left: Decimal, right: Decimal, context: Context) -> tuple[int, int, int] | None:
-    """The magnitudes of the quotient and of the remainder, and the exponent of that."""
+    """Returns the magnitudes of the integer quotient and of the remainder, and the remainder's exponent."""
     if not (_is_small(left) and _is_small(right) and right):
         return None
     exponent = min(left._exp, right._exp)
@@ -166,7 +167,7 @@ def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
             context = getcontext() if context is None else context
             try:
                 result = work(other, self, context) if is_reflected else work(self, other, context)
-            except ValueError:  # too many digits to convert
+            except ValueError:  # There were too many digits to convert to an int.
                 result = None
             if result is not None:
                 return result
@@ -196,7 +197,7 @@ def _comparison(name: str) -> Callable:
 
 
 def _is_small(number: Decimal) -> bool:
-    """No conversion of its digits can be too long, even at the lowest limit that a program can set."""
+    """Whether the number is finite, and short enough to convert even at the lowest limit of int_max_str_digits."""
     return not number._is_special and -100 < number._exp < 100 and len(number._int) < 300
 
 
@@ -210,7 +211,7 @@ def _at_exponent(number: Decimal, exponent: int, rounding: str, flags: dict | No
 def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Context) -> Decimal | None:
     rounding = context.rounding if rounding is None else rounding
     length = len(number._int) + number._exp - exponent
-    # With a digit to spare, a carry fits too.
+    # One digit must be spare, so that a carry from rounding fits too.
     if length >= context.prec or not context.Emin <= exponent < context.Emax - 2 * context.prec:
         return None
     if type(rounding) is not str or rounding not in _ROUNDS_UP or _signals_rounding(context):
@@ -239,7 +240,7 @@ def _nearest(digits: int, exponent: int, precision: int, flags: dict) -> tuple[i
 
 
 def _power(base: Decimal, count: int, context: Context) -> Decimal | None:
-    """CPython squares and multiplies with a few more digits, and so does not always round correctly."""
+    """Raises to an int power by CPython's method, which squares with a few extra digits and may not round correctly."""
     precision, flags, sign = context.prec + len(str(abs(count))) + 2 + (count < 0), {}, base._sign & count
     factor, scale = int(base._int), base._exp
     if count < 0:

@@ -1,4 +1,4 @@
-"""Running the examples in docstrings. The host's module needs the debugger and the source."""
+"""Runs the examples in docstrings. The host's module cannot be used, since it needs pdb and the source files."""
 
 from __future__ import annotations
 

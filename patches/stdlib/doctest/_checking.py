@@ -1,4 +1,4 @@
-"""The options, and whether an example gave what it should."""
+"""The option flags of doctest, and the comparison of an example's output with what is expected."""
 
 from __future__ import annotations
 

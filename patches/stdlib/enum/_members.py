@@ -38,7 +38,7 @@ class nonmember:
 
 
 class property(builtins.property):
-    """A property of members, whose name a member may have too."""
+    """A property of an enumeration's members. A member may have the same name as the property."""
 
     member = None
 
@@ -51,7 +51,7 @@ class property(builtins.property):
 
 
 class _Namespace(dict):
-    """The body of an enumeration while it runs."""
+    """The namespace in which the body of an enumeration runs."""
 
     def __init__(self, class_name: str, first_base: EnumType | None) -> None:
         self.private_prefix, self.values_by_name, self.ignored = f"_{class_name}__", {}, ()
@@ -97,7 +97,7 @@ class _Namespace(dict):
 
 
 def _data_type(bases: tuple) -> type:
-    """The class whose instances the members also are."""
+    """Returns the mixed-in type of the members, such as int for an IntEnum."""
     for base in bases:
         candidate = None
         for ancestor in base.__mro__[:-1]:
@@ -113,7 +113,10 @@ def _data_type(bases: tuple) -> type:
 
 
 def _find_new(cls: EnumType) -> Any:
-    """What makes members. An enumeration's own __new__ is put aside, since Enum's looks members up."""
+    """Returns the __new__ that makes members.
+
+    An enumeration's own is stored as __new_member__, since Enum's finds them.
+    """
     for ancestor in cls.__mro__:
         if "__new_member__" in class_attributes(ancestor):
             return ancestor.__new_member__
@@ -164,7 +167,7 @@ def _find_member(cls: EnumType, value: Any) -> Enum | None:
 
 
 def _choose_text_methods(cls: EnumType, bases: tuple) -> None:
-    """A data type's way of showing itself gives way to the enumeration's, except in a ReprEnum."""
+    """Makes the enumeration's __repr__, __str__ and __format__ override the mixed-in type's, except in a ReprEnum."""
     own, data_type = class_attributes(cls), cls._member_type_
     if any("__shows_value__" in class_attributes(base) for base in bases):
         if data_type is object:
@@ -289,7 +292,7 @@ class EnumType(type):
 
 
 class _Fallback:
-    """Serves super().value, and a member that is still being made."""
+    """A descriptor for when the slot is bypassed or not yet set: in super().value, or while a member is being made."""
 
     def __init__(self, source: str) -> None:
         self.source = source
@@ -310,7 +313,7 @@ class Enum(metaclass=EnumType):
         pass
 
     def __reserve_slots__(self) -> None:
-        """Is never called: instances get a slot for each name that a method assigns."""
+        """This is never called. It exists because instances get a slot for each attribute that a method assigns."""
         self.name = self.value = self._name_ = self._value_ = self._sort_order_ = None
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -1,4 +1,4 @@
-"""What describes a module that can be imported."""
+"""ModuleSpec and the other classes that describe an importable module."""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ def version(distribution_name: str) -> str:
     name = "".join([letter if letter.isalnum() else "_" for letter in distribution_name])
     try:
         found = load_module(f"_version_of_{name}").VERSION
-    except ModuleNotFoundError:  # a source string may not ask
+    except ModuleNotFoundError:  # A source string that may not import the package may not ask for its version either.
         found = None
     if found is None:
         raise PackageNotFoundError(distribution_name)

@@ -38,7 +38,7 @@ def _is_available(name: str) -> bool:
 
 
 def find_spec(name: str, package: str | None = None) -> ModuleSpec | None:
-    """Only the host can look for a module, and it runs what it finds."""
+    """Returns a module's spec, or None. The module gets loaded, because the host runs any module that it finds."""
     name = resolve_name(name, package)
     if "." in name:
         load_module(name.rpartition(".")[0])

@@ -1,4 +1,4 @@
-"""Questions about live objects. Nothing here needs their source."""
+"""The parts of inspect that examine live objects and need no source code."""
 
 from __future__ import annotations
 

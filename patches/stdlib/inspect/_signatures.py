@@ -167,7 +167,7 @@ def _of_function(subject: function) -> Signature:
 
 
 def _with_given(found: Signature, count: int, keywords: dict) -> Signature:
-    """What is left once `count` positional arguments and these keywords are supplied."""
+    """Returns the signature that is left once `count` positional arguments and these keywords are supplied."""
     kept, named_only = [], False
     for index, each in enumerate(found.parameters.values()):
         if each.name in keywords:

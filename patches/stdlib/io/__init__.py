@@ -1,4 +1,4 @@
-"""Streams in memory, and the layers that go over them."""
+"""In-memory streams, and the buffered and text wrappers of streams."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ class BufferedWriter(BufferedIOBase):
 
 @never_finalized
 class TextIOWrapper(TextIOBase):
-    """Writes straight through. The first read decodes all that is left of the buffer."""
+    """A text stream over a binary one. Writes are not buffered, and the first read decodes all the remaining bytes."""
 
     def __init__(
         self, buffer: IOBase, encoding: str | None = None, errors: str | None = None, newline: Any = None, **_: bool
@@ -87,7 +87,7 @@ class TextIOWrapper(TextIOBase):
         self._check_open()
         if self._decoded is None:
             text = self.buffer.read().decode(self.encoding, self.errors)
-            # A StringIO that ends its lines otherwise would also translate the text that it is given.
+            # The newline mode is set afterwards, because StringIO would otherwise translate the text that it is given.
             self._decoded = StringIO(text, self._newline and "\n")
             self._decoded._newline = self._newline
         return self._decoded

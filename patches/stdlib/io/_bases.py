@@ -1,4 +1,4 @@
-"""The abstract kinds of stream."""
+"""The abstract base classes of streams."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class IOBase(metaclass=ABCMeta):  # noqa: B024
     def __del__(self) -> None:
         try:
             is_open = not self.closed
-        except Exception:  # It was never fully made.
+        except Exception:  # Its __init__ did not finish.
             return
         if is_open:
             self.close()

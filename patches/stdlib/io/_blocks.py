@@ -4,7 +4,10 @@ from __future__ import annotations
 
 
 class BlockText:
-    """Every block but the last has SIZE characters. It is sliced and searched as a str is, by places from 0 up."""
+    """A text stored in blocks, all but the last of SIZE characters.
+
+    It is sliced like a str, but without negative indices.
+    """
 
     SIZE = 256
 
@@ -27,7 +30,7 @@ class BlockText:
         return -1
 
     def overwrite(self, start: int, text: str) -> None:
-        """It may reach past the end, but not begin there."""
+        """Writes over the text from `start`. The new text may extend past the end, but must not start beyond it."""
         size, end = self.SIZE, start + len(text)
         first, skipped = divmod(start, size)
         after = end // size + 1

@@ -21,7 +21,10 @@ def _tell(self: Any) -> int:
 
 
 def _end_of_any_line(text: str | BlockText, start: int, limit: int) -> int:
-    """It searches ever longer parts, so that an ending which is absent does not cost the whole text."""
+    """Finds the end of a line with any ending.
+
+    It searches slices of growing size, so it seldom scans the whole text.
+    """
     size = 256
     while True:
         stop = min(start + size, limit)
@@ -35,9 +38,10 @@ def _end_of_any_line(text: str | BlockText, start: int, limit: int) -> int:
 
 @never_finalized
 class StringIO(TextIOBase):
-    """Its content is `_text` and then `_appended`, which is joined to it only when something is read.
+    """A text stream in memory.
 
-    `_text` is a str, until a long one would have to be copied for the sake of a small change. Then it is a BlockText.
+    Its content is `_text` followed by the pieces in `_appended`, which are joined to it only when something is read.
+    `_text` starts as a str, and becomes a BlockText when a small change would otherwise copy a long text.
     """
 
     line_buffering = False
@@ -165,7 +169,7 @@ class BytesIO(BufferedIOBase):
         self._closed = False
 
     def getvalue(self) -> bytes:
-        finalize_soon()  # An archive that was dropped without being closed has yet to write its end.
+        finalize_soon()  # An archive that was dropped without being closed writes its last bytes in its finalizer.
         self._check_open()
         return bytes(self._data)
 

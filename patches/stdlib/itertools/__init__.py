@@ -1,4 +1,4 @@
-"""itertools. Each class checks its arguments at once and then hands out a generator under its own name."""
+"""itertools. Each class checks its arguments, and then returns a generator that is relabelled as its instance."""
 
 from __future__ import annotations
 
@@ -238,7 +238,7 @@ class groupby:
 
 
 def _islice(items: Iterable, wanted: int, stop: int | None, step: int) -> Iterator:
-    # It reads as far as the start even if it gives nothing, and never an item beyond the stop.
+    # As in CPython, it consumes the items before the start even if it yields nothing, and never reads past the stop.
     end = -1 if stop is None else max(wanted, stop)
     if not end:
         return
@@ -298,7 +298,10 @@ class pairwise:
 
 
 class _tee:
-    """The copies share a chain of [item, next link] lists, whose last link is empty."""
+    """One of the iterators that tee() returns.
+
+    They share a linked list of [item, next link], whose last link is empty.
+    """
 
     __slots__ = ("_source", "_link")
 

@@ -1,4 +1,4 @@
-"""The combinatoric iterators. Each keeps the indexes of the first items, and lets plain loops vary the last."""
+"""The combinatoric iterators. For speed, each tracks the indexes of the first items, and varies the last in loops."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class product:
 
 
 def _combinations(pool: tuple, size: int, gap: int) -> Iterator[tuple]:
-    """Each index exceeds the one before it by at least `gap`."""
+    """Yields combinations in which each index exceeds the one before it by at least `gap`."""
     if not size:
         yield ()
     slack = len(pool) - 1 - gap * (size - 1)

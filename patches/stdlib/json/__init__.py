@@ -1,6 +1,6 @@
-"""JSON. loads() and dumps() are natives; their bodies run for options, errors and data that is not plain."""
+"""JSON. loads() and dumps() are natives. Their Python bodies handle options, errors and data of other types."""
 
-# A body has the name of its native.
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _MARKS[b"\xef\xbb\xbf"] = "utf-8-sig"
 
 
 def detect_encoding(b: bytes) -> str:
-    """By its byte order mark, or else by where the zeros lie in its first character, which is ASCII."""
+    """Guesses the encoding from a byte order mark, or else from the zero bytes of the first, ASCII, character."""
     for mark, encoding in _MARKS.items():
         if b.startswith(mark):
             return encoding

@@ -1,4 +1,4 @@
-"""JSON's decoder: the errors and hooks around a native reader."""
+"""JSON's decoder. A native parses the text, and this module raises the errors and applies the hooks."""
 
 from __future__ import annotations
 
@@ -60,7 +60,10 @@ class JSONDecoder:
         return self._apply_hooks(value) if self._has_hooks else value, end
 
     def _apply_hooks(self, raw: object) -> object:
-        """An object comes as a tuple of its keys and values in turn, and a number as the bytes that spell it."""
+        """Applies the hooks to the parser's raw output.
+
+        There, an object is a tuple of alternating keys and values, and a number is the bytes of its text.
+        """
         kind = type(raw)
         if kind is bytes:
             if (word := raw.decode()) in _CONSTANTS:

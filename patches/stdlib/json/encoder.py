@@ -1,4 +1,4 @@
-"""JSON's encoder: it makes data plain for a native writer."""
+"""JSON's encoder. It converts data to builtin types, which a native then writes."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def _encode_plain(
     indent: int | str | None,
     separators: tuple[str, str] | None,
 ) -> str | None:
-    """None unless the value is plain."""
+    """Encodes a value with the native writer. Returns None if the value is not made of builtin types alone."""
     options = (_ENSURE_ASCII if ensure_ascii else 0) | (_CHECK_CIRCULAR if check_circular else 0)
     options |= (_ALLOW_NAN if allow_nan else 0) | (_SORT_KEYS if sort_keys else 0)
     between_items, after_key = (", " if indent is None else ",", ": ") if separators is None else separators

@@ -1,4 +1,4 @@
-"""What a task has of `os`. The functions that touch files are in _files."""
+"""The part of `os` that a task has. The functions that touch files are in _files."""
 
 from __future__ import annotations
 
@@ -135,7 +135,7 @@ def cpu_count() -> int:
 
 
 def putenv(name: str, value: str, /) -> None:
-    """Only another process would see it."""
+    """Does nothing, since only a child process would see the variable."""
 
 
 def unsetenv(name: str, /) -> None:
@@ -143,7 +143,7 @@ def unsetenv(name: str, /) -> None:
 
 
 def urandom(size: int, /) -> bytes:
-    """Follows from the call's seed, as an unseeded generator does."""
+    """Returns bytes that are derived from the call's seed, like those of an unseeded generator."""
     import random
 
     if size < 0:

@@ -1,4 +1,4 @@
-"""os.environ: what `env=` gave and the task has set, over the caller's variables, which are fetched by name."""
+"""os.environ. It has the variables from `env=` and those that the task sets, and fetches any other from the caller."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class _Environ(MutableMapping):
     __module__ = "os"
 
     def __init__(self) -> None:
-        self._changes = {}  # None for a variable that was deleted
+        self._changes = {}  # A deleted variable has the value None.
 
     def get(self, key: str, default: Any = None) -> Any:
         name = _checked(key)
@@ -74,7 +74,7 @@ class _Environ(MutableMapping):
 
 
 class _BytesEnviron(_Environ):
-    """os.environb."""
+    """The class of os.environb."""
 
     __module__ = "os"
 

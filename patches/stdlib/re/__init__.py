@@ -15,7 +15,8 @@ globals().update(RegexFlag.__members__)
 __all__ = [*_FUNCTIONS, "purge", "escape", "error", "Pattern", "Match", "RegexFlag"]
 __all__ += [name for name in _FLAGS if name not in ("T", "TEMPLATE", "DEBUG")]
 
-# By pattern, or by (pattern, flags) if there are any. Tasks write only to the second, so they never copy the first.
+# These cache compiled patterns, by pattern or by (pattern, flags). `_prepared` is filled while the image is built.
+# Tasks write only to `_recent`, so they never have to copy `_prepared`.
 _prepared = {}
 _recent = {}
 _MAX_PREPARED, _MAX_RECENT, _LONGEST_PREPARED, _MAX_FLAG_CHOICES = 4096, 512, 4000, 8
@@ -42,9 +43,10 @@ def compile(pattern: str | bytes | Pattern, flags: int = 0) -> Pattern:
 
 
 def _compile_ahead(constants: tuple, namespace: dict) -> None:
-    """Given the constants of some code, which include the names that it uses, compiles all that may be its patterns.
+    """Compiles every string that some code might use as a pattern, while an image is being built.
 
-    This runs while an image is prepared. Each is compiled with every choice of the flags that the code names.
+    The code's constants include the names that it uses. Each string is compiled with every combination of the flags
+    that are named there.
     """
     words = [constant for constant in constants if type(constant) in (str, bytes)]
     if not any(word in _FUNCTIONS and (word != "split" or "re" in words) for word in words):
@@ -65,7 +67,7 @@ def _compile_ahead(constants: tuple, namespace: dict) -> None:
 
 
 def _compile_module_ahead(constants: tuple, namespace: dict) -> None:
-    """Likewise for the functions of a module that has just run, as far as they name `re` itself."""
+    """Calls _compile_ahead() for each function that names `re`, in a module that has just run."""
     for inner in [constant.co_consts for constant in constants if hasattr(constant, "co_consts")]:
         if "re" in inner:
             _compile_ahead(inner, namespace)

@@ -1,6 +1,6 @@
-"""Pattern, Match and error. The methods are natives; the bodies here run for keywords and unusual arguments."""
+"""Pattern, Match and error. The methods are natives, whose Python bodies handle keywords and unusual arguments."""
 
-# A body has the name of its native.
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
 from __future__ import annotations
 
@@ -123,7 +123,7 @@ class Immutable:
 
 class Match(Immutable):
     __module__ = "re"
-    __slots__ = ("_spans", "re", "string")  # as core_cu/modules/regex/regex.cpp has them
+    __slots__ = ("_spans", "re", "string")  # These follow the order of MatchSlot in core_cu/modules/regex/regex.cpp.
 
     group = __getitem__ = as_method(_re.group)
     groups = as_method(groups)
@@ -154,7 +154,8 @@ class Match(Immutable):
 
 class Pattern(Immutable):
     __module__ = "re"
-    __slots__ = ("_program", "_names", "_match_class", "pattern", "flags", "groups")  # likewise
+    # The first three follow the order of PatternSlot in core_cu/modules/regex/regex.cpp.
+    __slots__ = ("_program", "_names", "_match_class", "pattern", "flags", "groups")
 
     search = as_method(search)
     match = as_method(match)

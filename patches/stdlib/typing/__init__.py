@@ -26,7 +26,7 @@ from ._forms import (
 _FORMS = """Any Annotated ClassVar Concatenate Final ForwardRef Generic Literal LiteralString Never NewType NoReturn
     NotRequired Optional ParamSpec ParamSpecArgs ParamSpecKwargs Required Self TypeAlias TypeAliasType TypeGuard TypeVar
     TypeVarTuple Union Unpack _SpecialForm _LiteralGenericAlias _UnionGenericAlias"""
-# By the count of their parameters.
+# These names are grouped by how many type parameters they take.
 _ABSTRACT = {
     0: "Hashable Sized ByteString",
     1: """Awaitable AsyncIterable AsyncIterator Iterable Iterator Reversible Container Collection MutableSet Sequence
@@ -163,7 +163,7 @@ def clear_overloads() -> None:
     _overloads.clear()
 
 
-# What typing_extensions and checkers of types take from CPython's private names.
+# typing_extensions and run-time type checkers import these private names from CPython's typing.
 _Final, _BaseGenericAlias, _ConcatenateGenericAlias = _forms._Form, _GenericAlias, _GenericAlias
 _ProtocolMeta, _TypedDictMeta = _classes._ProtocolMeta, _classes._TypedDictMeta
 _type_convert, _type_repr, _overload_dummy = _forms.as_type, _runtime.show_type, _refuse_overload
@@ -202,7 +202,7 @@ def get_args(tp: Any) -> tuple:
 
 
 def _resolve(hint: Any, scopes: tuple, keeps_extras: bool, pending: tuple = ()) -> Any:
-    """The hint with its forward references evaluated."""
+    """Returns the hint with its forward references evaluated."""
     hint = _forms.as_type(hint)
     if type(hint) is ForwardRef:
         text = hint.__forward_arg__

@@ -48,7 +48,7 @@ class _ProtocolMeta(ABCMeta):
     def __subclasscheck__(cls, other: type) -> bool:
         if cls is Protocol:
             return type.__subclasscheck__(cls, other)
-        # An abstract base asks all its subclasses, protocols among them.
+        # An abstract base class checks against all its subclasses, including protocols, and that must not raise.
         if cls._is_protocol and caller_module() != "abc":
             cls._require_checkable()
             if not all(callable(getattr(cls, name, None)) for name in cls.__protocol_attrs__):
@@ -88,7 +88,7 @@ def runtime_checkable(cls: type) -> type:
 
 
 def supporting(word: str) -> type:
-    """SupportsInt and its like."""
+    """Makes a protocol such as SupportsInt."""
     body = {f"__{word.lower()}__": abstractmethod(lambda self: None), "__module__": "typing", "__slots__": ()}
     made = runtime_checkable(_ProtocolMeta(f"Supports{word}", (Protocol,), body))
     if word in ("Abs", "Round"):

@@ -204,7 +204,7 @@ class TypeAliasType(_Form):
 
 
 def match_parameters(subject: Any, parameters: tuple, given: tuple) -> dict:
-    """What each type variable stands for. A TypeVarTuple takes a tuple of whatever the others leave."""
+    """Maps each type variable to its argument. A TypeVarTuple gets a tuple of the arguments that the others leave."""
     for index, parameter in enumerate(parameters):
         if type(parameter) is TypeVarTuple and len(given) >= len(parameters) - 1:
             end = len(given) - (len(parameters) - index - 1)
@@ -305,13 +305,16 @@ class _GenericAlias(_Form):
 
 
 def takes_any_arguments(args: tuple) -> bool:
-    """Whether a Callable's arguments are given otherwise than as a list."""
+    """Whether a Callable's parameters are given as `...`, a ParamSpec or a Concatenate, and not as a list."""
     first = args[0]
     return len(args) == 2 and (first is ... or type(first) is ParamSpec or getattr(first, "_name", 0) == "Concatenate")
 
 
 class _SpecialGenericAlias(_GenericAlias):
-    """List, Mapping and the like, before they are subscripted. `count` is of their parameters, or -1 for any."""
+    """An alias such as List or Mapping, before it is subscripted.
+
+    `count` is its number of parameters, or -1 for any.
+    """
 
     __parameters__ = ()
 

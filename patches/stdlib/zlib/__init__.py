@@ -29,7 +29,7 @@ def _trailer(data: bytes, is_gzip: bool) -> bytes:
 
 
 class compressobj:
-    """Compresses when it is flushed."""
+    """A compressor. It stores its input, and compresses only when it is flushed."""
 
     def __init__(
         self,
@@ -101,7 +101,7 @@ def _read_stream(stream: Inflater, wbits: int) -> Iterator:
 
 
 class _ZlibDecompressor:
-    """Takes all the input that it is given, and keeps the output that goes beyond max_length."""
+    """A decompressor that consumes all its input, and stores any output beyond max_length for the next call."""
 
     def __init__(self, wbits: int = MAX_WBITS, zdict: Any = b"") -> None:
         if zdict:
@@ -131,7 +131,7 @@ class _ZlibDecompressor:
 
 
 class decompressobj(_ZlibDecompressor):
-    """While output is left, the last byte of the input is handed back, so that the caller comes again."""
+    """A decompressor. While it has output left, unconsumed_tail holds one byte, so that the caller calls again."""
 
     unconsumed_tail = property(lambda self: bytes(self._stream.input[-1:]) if self._has_more else b"")
 

@@ -18,7 +18,7 @@ class error(Exception):
 
 
 def canonical_codes(sizes: list[int]) -> dict[int, int]:
-    """The code of each symbol that has a size, with its first bit lowest."""
+    """Returns the canonical Huffman code of each symbol whose code length is not 0, with the first bit lowest."""
     codes, code, previous = {}, 0, 0
     for size, symbol in sorted([(size, symbol) for symbol, size in enumerate(sizes) if size]):
         code <<= size - previous
@@ -38,7 +38,10 @@ def _sift_down(heap: list[int], place: int, ranks: list[tuple]) -> None:
 
 
 def _join_rarest(counts: list[int]) -> tuple[list[int], dict[int, int]]:
-    """A tree's nodes, rarest first, and their parents. Ties fall as in zlib, so that the output is the same."""
+    """Builds a Huffman tree, and returns its nodes, rarest first, and their parents.
+
+    Ties are broken as in zlib, so that the output is the same.
+    """
     ranks, heap = [(count, 0) for count in counts], [symbol for symbol, count in enumerate(counts) if count]
     while len(heap) < 2:
         heap.append(highest + 1 if (highest := max(heap, default=-1)) < 2 else 0)

@@ -10,7 +10,9 @@ from _runtime import Iterator
 from . import _codes
 from ._codes import DISTANCE_BITS, DISTANCE_STARTS, HEADER_ORDER, LENGTH_BITS, LENGTH_STARTS
 
-# By level: the match after which less is searched, after which nothing is, that ends a search; and the most tries.
+# Each compression level has four settings. After a match of the first length, fewer candidates are tried. After one of
+# the second, no better match is sought at the next byte. One of the third ends a search. The fourth is the most
+# candidates to try.
 _EFFORTS = [None, (4, 4, 8, 4), (4, 5, 16, 8), (4, 6, 32, 32), (4, 4, 16, 16), (8, 16, 32, 32), (8, 16, 128, 128)]
 _EFFORTS += [(8, 32, 128, 256), (32, 128, 258, 1024), (32, 258, 258, 4096)]
 _BLOCK_SYMBOLS, _LARGEST_STORED = 16383, 65535
@@ -24,7 +26,7 @@ class _Matcher:
         self.good, self.lazy, self.nice, self.tries = _EFFORTS[level]
 
     def note(self, place: int) -> int:
-        """Gives the last place with the same hash, or 0."""
+        """Adds a position to the hash chains. Returns the previous position with the same hash, or 0."""
         data = self.data
         if place + 2 >= len(data):
             return 0
@@ -60,7 +62,7 @@ class _Matcher:
             place += length
 
     def lazily(self) -> Iterator:
-        """A match is held back in case a longer one starts at the next byte."""
+        """Yields matches lazily: each is held back in case a longer one starts at the next byte."""
         place, held = 0, None
         while place < len(self.data):
             candidate, best = self.note(place), max(held[0], 2) if held else 2
@@ -100,7 +102,10 @@ class _Bits:
 
 
 def _symbols(data: bytes, matches: list[tuple]) -> list[tuple]:
-    """Each is (alphabet, symbol, extra bits, their count). The alphabets are literals, distances and code sizes."""
+    """Turns matches into (alphabet, symbol, extra bits, count of extra bits).
+
+    Alphabet 0 is for literals and lengths, 1 for distances, and 2 for code lengths.
+    """
     symbols, place = [], 0
     for length, distance in matches:
         if distance:
@@ -166,7 +171,7 @@ def _put_block(out: _Bits, data: bytes, matches: list[tuple], is_last: bool) -> 
 
 
 def deflate(data: bytes, level: int, window_bits: int, is_last: bool) -> bytes:
-    """Whole blocks, which end at a byte's end."""
+    """Compresses the data into whole blocks, which end on a byte boundary."""
     out, start = _Bits(), 0
     if level:
         matcher = _Matcher(data, level, window_bits)

@@ -13,7 +13,7 @@ def corrupt(reason: str) -> Exception:
 
 
 def _table(sizes: list[int], complaint: str) -> dict[int, int]:
-    """Symbols by their code, with a 1 above it that marks its size."""
+    """Returns a table from Huffman codes to symbols. Each code has a 1 bit above it, which marks its length."""
     if sum([32768 >> size for size in sizes if size]) > 32768:
         raise corrupt(complaint)
     return {1 << sizes[symbol] | code: symbol for symbol, code in _codes.canonical_codes(sizes).items()}
@@ -21,7 +21,8 @@ def _table(sizes: list[int], complaint: str) -> dict[int, int]:
 
 class Inflater:
     def __init__(self) -> None:
-        self.input, self.place, self.output = bytearray(), 0, bytearray()  # the place counts bits
+        # `place` is a position in the input, in bits.
+        self.input, self.place, self.output = bytearray(), 0, bytearray()
 
     def bits(self, count: int) -> Iterator:
         while self.place + count > 8 * len(self.input):

@@ -69,7 +69,7 @@ def _check_arguments(max_workers: int | None, initializer: Callable | None) -> N
 
 
 class ProcessPoolExecutor(Executor):
-    """It holds no futures, so that it is small enough to travel with a function that names it."""
+    """An executor of subtasks. It holds no futures, so it stays small when it is sent with a function that uses it."""
 
     def __init__(
         self,
@@ -114,7 +114,8 @@ def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator
     for future in futures:
         future._check_timeout(timeout)
         future.add_done_callback(finished.append)
-    finished.sort(key=lambda future: future._slept)  # as they would have finished side by side
+    # This is the order in which they would have finished if they had run in parallel.
+    finished.sort(key=lambda future: future._slept)
     for given in range(len(futures)):
         while given == len(finished):
             if not own_queue().collect(ANY_SUBTASK, deadline):

@@ -1,4 +1,4 @@
-"""A result that is yet to come."""
+"""Future, and the exceptions of concurrent.futures."""
 
 from __future__ import annotations
 
@@ -28,12 +28,15 @@ def deadline_of(timeout: float | None) -> int | None:
 
 
 class Future:
-    """If it stands for a subtask, `_number` is that subtask's, and own_queue() settles it."""
+    """The result of a call that may not have finished.
+
+    For a subtask, `_number` is the subtask's number, and own_queue() sets the result.
+    """
 
     __class_getitem__ = classmethod(GenericAlias)
     _is_settled = _is_cancelled = _is_running = False
-    _slept = 0  # seconds, in a call of a ThreadPoolExecutor
-    own_queue = None  # _queue.py sets it
+    _slept = 0  # This is how many seconds its call slept, in a ThreadPoolExecutor.
+    own_queue = None  # _queue.py sets this.
 
     def __init__(self) -> None:
         self._number = self._executor = self._value = self._error = self._callbacks = None

@@ -1,8 +1,9 @@
-"""An interpreter's subtasks. They start together when it first waits for one: see pysnek/_runtime/waiting/subtasks.py.
+"""The queue of an interpreter's subtasks. pysnek/_runtime/waiting/subtasks.py is the host's side.
 
-Each call is a message of its own, made at once. What all calls need, the functions with their globals and this
-interpreter's changes to the image, is one more message, their context. That is made as the first of them is
-submitted, when CPython would fork. A call that needs other context starts those before it.
+Subtasks start together, when the interpreter first waits for one. Each call is copied into a message when it is
+submitted. One more message, the context, holds what all the calls need: the functions with their globals, and this
+interpreter's changes to the image. It is made when the first call is submitted, which is when CPython would fork. If a
+call needs a different context, the calls before it are started first.
 """
 
 from __future__ import annotations
@@ -76,17 +77,17 @@ def _main_namespace(target: Callable) -> dict | None:
 
 class _Queue:
     def __init__(self) -> None:
-        self._futures = {}  # those that are not settled, by number
-        self._unsent = {}  # their messages, likewise
-        self._sent = {}  # their numbers, by the host's for them
+        self._futures = {}  # These are the unfinished futures, by number.
+        self._unsent = {}  # These are the messages of the calls that are not yet sent, by number.
+        self._sent = {}  # This maps the host's number for each call that was sent to its number here.
         self._targets, self._namespace = [], None
-        self._context = self._executor = None  # of those that are not sent
+        self._context = self._executor = None  # These belong to the calls that are not yet sent.
         self._next_number = self._next_sent = 0
 
     def submit(
         self, executor: Any, target: Callable, calls: Iterable, keywords: Any, is_shared: bool, adapter: Any = None
     ) -> list[Future]:
-        """The target travels in the context if it is shared or a global function, else with each call."""
+        """Queues calls. A shared target or a global function is sent once in the context, and others with each call."""
         self._namespace = namespace = _main_namespace(target) if self._namespace is None else self._namespace
         calls, futures, how = list(calls), [], (target, adapter, executor._preparation)
         is_global = type(target) is function and target.__globals__.get(target.__name__) is target
@@ -109,7 +110,10 @@ class _Queue:
         return None
 
     def _add_to_context(self, executor: Any, how: tuple | None) -> int | None:
-        """Makes new context, and gives the target's place in them. Calls may take turns among a few targets."""
+        """Makes a new context, and returns the target's index in it.
+
+        The context keeps a few earlier targets, since a program may alternate between them.
+        """
         keeps = self._unsent and executor is self._executor and len(self._targets) < _MAX_TARGETS
         targets = (self._targets if keeps else []) + ([how] if how else [])
         while self._unsent:
@@ -188,7 +192,7 @@ class _Queue:
                 future.add_done_callback(callback)
 
     def __call__(self) -> None:
-        """As CPython does at its exit, a task waits for all that it has submitted."""
+        """Waits for every submitted call when the task ends, as CPython does when it exits."""
         while self._futures:
             self.collect(ALL_SUBTASKS, None)
 
@@ -200,7 +204,7 @@ def _nothing_to_collect(deadline: int | None) -> bool:
 
 
 class _InlineQueue:
-    """A top level that runs on the host, before the tasks, has no lanes to turn to. It makes each call at once."""
+    """The queue of a top level that runs on the host. There are no lanes yet, so it makes each call at once."""
 
     def submit(
         self, executor: Any, target: Callable, calls: Iterable, keywords: Any, is_shared: bool, adapter: Any = None

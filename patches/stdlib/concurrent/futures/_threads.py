@@ -20,7 +20,7 @@ class BrokenThreadPool(BrokenExecutor):
 
 
 class ThreadPoolExecutor(Executor):
-    """A call waits only if it is submitted by another, while every worker is busy."""
+    """An executor of threads. A call is delayed only if another call submits it while every worker is busy."""
 
     _count = 0
 
