@@ -43,6 +43,7 @@ PRELUDE_ENUMS = {
     "Reason": "REASON_",
     "SourceMode": "SOURCE_",
     "Generator::State": "GENERATOR_",
+    "Generator::Recovery": "RECOVERY_",
     "KeptRoot": "",
     "Change": "ATOMIC_",
     "Origin": "ORIGIN_",
@@ -57,6 +58,7 @@ PRELUDE_EXPRESSIONS = {
     "HAS_PAYLOAD": "Class::HAS_PAYLOAD",
     "HAS_DICT": "Class::HAS_DICT",
     "NATIVE_INSTANCES": "Class::NATIVE_INSTANCES",
+    "ASKS_AGAIN": "Generator::ASKS_AGAIN",
     "HIDDEN_CODE": "Code::HIDDEN",
 }
 SCALARS = {"u8": "c_uint8", "u16": "c_uint16", "u32": "c_uint32", "u64": "c_uint64", "i64": "c_int64"}

@@ -2,9 +2,9 @@
 
 # These say how a generator that acts as a builtin iterator continues after an exception has passed through it. See
 # Generator::Recovery in core_cu/memory/layout.h.
-RESTART, CONTINUE_UNTIL_END, CONTINUE_INNER = 2, 3, 4
-ASKS_AGAIN = 8  # It also goes on after its source has raised StopIteration, since the source may have more later.
-CONTINUE = CONTINUE_UNTIL_END | ASKS_AGAIN
+RESTART, CONTINUE_UNTIL_END, CONTINUE_INNER = RECOVERY_RESTART, RECOVERY_CONTINUE, RECOVERY_CONTINUE_INNER
+# This one also continues after its source has raised StopIteration, since the source may have more later.
+CONTINUE = RECOVERY_CONTINUE | ASKS_AGAIN
 
 
 def is_iterable(value: Any) -> bool:

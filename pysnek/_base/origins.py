@@ -13,7 +13,7 @@ PACKAGE = Path(__file__).parent.parent
 # An installed package holds its patches; in a checkout they lie beside it.
 PATCHES = PACKAGE / "patches" if (PACKAGE / "patches").is_dir() else PACKAGE.parent / "patches"
 # The folders that modules are imported from. The package `pysnek` has parts in three, and its __init__.py in the first.
-PATCH_FOLDERS = [PATCHES / name for name in ("runtime", "shared", "packages", "stdlib")]
+PATCH_FOLDERS = [PATCHES / name for name in ("runtime", "adapters", "packages", "stdlib")]
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
 # These name the modules that the host writes on demand: a package's version, and the names of rare characters.

@@ -19,7 +19,7 @@ def _load(folder: str, name: str) -> Any:
 
 @functools.cache
 def calls() -> Any:
-    return _load("shared", "_calls")
+    return _load("adapters", "_calls")
 
 
 @functools.cache
