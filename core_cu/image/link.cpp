@@ -50,9 +50,9 @@ static void fill_caches(Vm& vm, Code* code) {
     Value* name = code->constants() + code->constant_count + index + 1 + instructions[index].wide();
     Value globals = op == Op::LoadRuntime ? vm.header().runtime : code->bound_globals;
     name[1] = globals.is(Kind::Dict) ? dict_get_name(vm, globals, *name) : empty();
-    bool has_usual_builtins =
+    bool has_default_builtins =
         globals.is(Kind::Dict) ? builtins_of(vm, globals) == vm.header().builtins : globals.is_none();
-    if (name[1].is_empty() && has_usual_builtins) name[1] = dict_get_name(vm, vm.header().builtins, *name);
+    if (name[1].is_empty() && has_default_builtins) name[1] = dict_get_name(vm, vm.header().builtins, *name);
   }
 }
 

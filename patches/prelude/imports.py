@@ -68,8 +68,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
     mark_lacking_attributes(name, made.__dict__)
     if made.__dict__.get("re", MISSING) is modules.get("re") and hasattr(made.re, "_compile_module_ahead"):
         made.re._compile_module_ahead(code.co_consts, made.__dict__)
-    if (name == "collections.abc" or name == "numbers") and hasattr(modules.get("abc"), "_settle"):
-        modules["abc"]._settle(made.__dict__)
+    if (name == "collections.abc" or name == "numbers") and hasattr(modules.get("abc"), "_precompute"):
+        modules["abc"]._precompute(made.__dict__)
     return modules[name]
 
 

@@ -165,15 +165,15 @@ def begin_isolation(_: None, __: None) -> None:
 def end_isolation(succeeded: bool, _: None) -> None:
     """Undoes a top level's changes to the objects that programs share. Its own tasks redo them as they start."""
     note_effects(None, None)
-    (known, usual_depth), depth = setup.pop("before"), recursion_limit()
+    (known, previous_depth), depth = setup.pop("before"), recursion_limit()
     imported = {name: loaded for name, loaded in modules.items() if known.get(name) is not loaded}
     imported.pop("__program__", None)
     modules.clear()
     modules.update(known)
-    recursion_limit(usual_depth)
+    recursion_limit(previous_depth)
     importing = modules, modules_running, recordings, failed_imports, awaiting_imports, outside_modules, import_rules
     changes = take_changes(programs, setup, setup_printed, *importing)
-    if succeeded and (changes or imported or depth != usual_depth):
+    if succeeded and (changes or imported or depth != previous_depth):
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
 

@@ -144,14 +144,14 @@ _BOUNDED = """
 _FACTORY = """
 def make(target, maxsize, typed, cache, ring):
     hits = misses = 0
-    {usual}
+    {specialized}
     {general}
     def counts(reset):
         nonlocal hits, misses
         if reset:
             hits = misses = 0
         return hits, misses
-    return usual, general, counts
+    return specialized, general, counts
 """
 _MAX_ARGUMENTS = 6
 
@@ -176,11 +176,13 @@ def _factory(text: str, count: int) -> Callable:
     names = "".join([f"a{index}, " for index in range(count)])
     # As in CPython, a lone int is not the same key as an equal float or bool.
     key = "a0 if type(a0) is int or type(a0) is str else (a0,)" if count == 1 else f"({names})"
-    usual = text.format(name="usual", parameters=names, key=key, arguments=names)
+    specialized = text.format(name="specialized", parameters=names, key=key, arguments=names)
     anything = "*args, **keywords"
     key = "_general_key(args, keywords, typed) if keywords or typed else args"
     general = text.format(name="general", parameters=anything, key=key, arguments=anything)
-    exec(compile(_FACTORY.format(usual=usual, general=general), "<lru_cache>", "exec"), globals(), made := {})
+    exec(
+        compile(_FACTORY.format(specialized=specialized, general=general), "<lru_cache>", "exec"), globals(), made := {}
+    )
     for constant in made["make"].__code__.co_consts:
         hide_code(constant)
     return made["make"]
@@ -193,8 +195,8 @@ def _lru_cache_wrapper(target: Callable, maxsize: int | None, typed: bool, info_
     count = min(target.__code__.co_argcount, _MAX_ARGUMENTS) if type(target) is function else 1
     cache, ring = {}, []
     ring += ring, ring
-    usual, general, counts = _FACTORIES[maxsize is not None][count](target, maxsize, typed, cache, ring)
-    set_general_form(usual, general)
+    specialized, general, counts = _FACTORIES[maxsize is not None][count](target, maxsize, typed, cache, ring)
+    set_general_form(specialized, general)
 
     def cache_info() -> tuple:
         return info_class(*counts(False), maxsize, len(cache))
@@ -204,6 +206,6 @@ def _lru_cache_wrapper(target: Callable, maxsize: int | None, typed: bool, info_
         cache.clear()
         ring[0] = ring[1] = ring
 
-    wrapper = general if typed else usual
+    wrapper = general if typed else specialized
     wrapper.cache_info, wrapper.cache_clear = cache_info, cache_clear
     return wrapper

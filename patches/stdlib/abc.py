@@ -6,7 +6,7 @@ from _runtime import Any, Callable, class_attributes, define, inherits_from, is_
 
 _registrations = 0
 _COMMON_TYPES = (int, bool, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
-_settled = []  # For these abstract classes, the results of issubclass() on those types are computed in advance.
+_precomputed = []  # For these abstract classes, the results of issubclass() on those types are computed in advance.
 
 
 def get_cache_token() -> int:
@@ -80,13 +80,13 @@ def _refresh_verdicts(kinds: list | tuple, classes: list[ABCMeta]) -> None:
             cls._abc_impl.verdicts[kind] = issubclass(kind, cls)
 
 
-def _settle(namespace: dict) -> None:
+def _precompute(namespace: dict) -> None:
     """Checks the common types against a module's abstract classes in advance.
 
     A first check takes thousands of steps, which each task would otherwise repeat.
     """
     classes = [value for value in namespace.values() if type(value) is ABCMeta]
-    _settled.extend(classes)
+    _precomputed.extend(classes)
     _refresh_verdicts(_COMMON_TYPES, classes)
 
 
@@ -108,8 +108,8 @@ class ABCMeta(type):
                 raise RuntimeError("Refusing to create an inheritance cycle")
             cls._abc_impl.registered.append(subclass)
             _registrations += 1
-            if _settled and (kinds := [kind for kind in _COMMON_TYPES if issubclass(kind, subclass)]):
-                _refresh_verdicts(kinds, _settled)
+            if _precomputed and (kinds := [kind for kind in _COMMON_TYPES if issubclass(kind, subclass)]):
+                _refresh_verdicts(kinds, _precomputed)
         return subclass
 
     def __instancecheck__(cls, instance: object) -> bool:

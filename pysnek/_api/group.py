@@ -58,7 +58,7 @@ class Group:
         imports: frozenset[str] | None,
     ) -> None:
         self.size, self.backend, self.seed = size, backend, seed
-        self._lanes, self._lock, self._commander = lanes, threading.Lock(), 0
+        self._lanes, self._lock, self._command_thread = lanes, threading.Lock(), 0
         self._commands: dict[Hashable, int] = {}
         self._bound: dict[str, list[tuple[range, Bound]]] = {}
         machine, setup = backend.machine, limits.for_setup()
@@ -99,7 +99,7 @@ class Group:
         return state.slots.size + state.arena.held_bytes + (files.held_bytes if files else 0)
 
     def _check_reentry(self) -> None:
-        if self._commander == threading.get_ident():
+        if self._command_thread == threading.get_ident():
             raise RuntimeError("a host function cannot use the group that is calling it")
 
     def close(self) -> None:
@@ -163,14 +163,14 @@ class Group:
         linker, buffers = self.context.linker, None
         if limits.acquire(self._lock):
             try:
-                self.context.linker.limits, self._commander = limits.for_setup(), threading.get_ident()
+                self.context.linker.limits, self._command_thread = limits.for_setup(), threading.get_ident()
                 spec = self._job_spec(members, limits, make_command())
                 ready = time.perf_counter()
                 buffers = self._execute(spec)
             except Timeout:
                 pass
             finally:
-                self._commander = 0
+                self._command_thread = 0
                 self._lock.release()
         if buffers is None:
             ready, buffers = time.perf_counter(), ResultBuffers.unfinished(len(members))

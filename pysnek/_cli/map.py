@@ -97,8 +97,8 @@ class _Mapping:
 
 
 def _output_format(options: argparse.Namespace, kind: str) -> str:
-    usual = ("jsonl" if kind == "parquet" else kind) if options.output == "-" else None
-    written: str = options.to or usual or format_of(options.output, "--to")
+    default = ("jsonl" if kind == "parquet" else kind) if options.output == "-" else None
+    written: str = options.to or default or format_of(options.output, "--to")
     if written == "parquet":
         need_parquet()
     return written

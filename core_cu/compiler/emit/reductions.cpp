@@ -7,12 +7,12 @@
 namespace snek::compiler {
 
 FN void Emitter::begin_reduction(ReductionLoop& loop_state, u32 callee, Value name) {
-  Label genuine = {};
+  Label is_builtin = {};
   loop_state.gathered = u8(temporary_constant(none()));
   emit_named(Op::LoadRuntime, loop_state.result, 0, name);
-  jump(genuine, Op::JumpIfIs, callee, loop_state.result, true);
+  jump(is_builtin, Op::JumpIfIs, callee, loop_state.result, true);
   emit(Op::BuildList, loop_state.gathered);
-  place(genuine);
+  place(is_builtin);
   if (loop_state.reducer == Reducer::Min || loop_state.reducer == Reducer::Max) {
     loop_state.missing = u8(reserve());
     emit(Op::Unbind, loop_state.missing, 0, 1);
@@ -27,11 +27,11 @@ FN void Emitter::reduce(u32 item) {
   ReductionLoop& loop_state = *unit.loop_state;
   Reducer reducer = loop_state.reducer;
   if (reducer == Reducer::Gather) return emit(Op::ListAppend, item, loop_state.result);
-  Label genuine = {}, better = {}, next = {};
-  jump(genuine, Op::JumpIfNone, loop_state.gathered, 0, true);
+  Label is_builtin = {}, better = {}, next = {};
+  jump(is_builtin, Op::JumpIfNone, loop_state.gathered, 0, true);
   emit(Op::ListAppend, item, loop_state.gathered);
   jump(next);
-  place(genuine);
+  place(is_builtin);
   if (reducer == Reducer::Sum) {
     call_helper(loop_state.result, "add_to_sum", loop_state.result, item);
   } else if (reducer == Reducer::Min || reducer == Reducer::Max) {

@@ -173,11 +173,11 @@ class BinaryFile(BufferedIOBase):
 class BorrowedFile(BinaryFile):
     """A file that was opened from a descriptor with closefd=False. Closing it leaves the descriptor open."""
 
-    def __init__(self, lender: BinaryFile, buffering: int) -> None:
-        super().__init__(lender._contents, lender.fileno(), lender.mode, buffering)
-        self._lender, self._descriptor, self._place = lender, lender.fileno(), lender.seek(0, 1)
+    def __init__(self, owner: BinaryFile, buffering: int) -> None:
+        super().__init__(owner._contents, owner.fileno(), owner.mode, buffering)
+        self._owner, self._descriptor, self._place = owner, owner.fileno(), owner.seek(0, 1)
 
     def close(self) -> None:
-        if not self._closed and not self._lender.closed:
-            self._lender.seek(self.seek(0, 1))
+        if not self._closed and not self._owner.closed:
+            self._owner.seek(self.seek(0, 1))
         self._closed = True

@@ -141,14 +141,14 @@ def get_annotations(obj: Any, *, globals: Any = None, locals: Any = None, eval_s
 
 def getfullargspec(func: Callable) -> FullArgSpec:
     found = signature(func.__func__ if ismethod(func) else func, follow_wrapped=False)
-    only, usual, rest, named, surplus = [
+    only, ordinary, rest, named, surplus = [
         [each for each in found.parameters.values() if each.kind == kind] for kind in range(5)
     ]
     return FullArgSpec(
-        [each.name for each in only + usual],
+        [each.name for each in only + ordinary],
         rest[0].name if rest else None,
         surplus[0].name if surplus else None,
-        tuple([each.default for each in only + usual if each.default is not each.empty]) or None,
+        tuple([each.default for each in only + ordinary if each.default is not each.empty]) or None,
         [each.name for each in named],
         {each.name: each.default for each in named if each.default is not each.empty} or None,
         get_annotations(func),

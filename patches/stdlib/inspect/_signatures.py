@@ -25,7 +25,7 @@ _ParameterKind = IntEnum(
 )
 _ParameterKind.__str__ = lambda self: self.name
 _ParameterKind.__format__ = lambda self, spec: format(self.name, spec)
-_ONLY, _USUAL, _REST, _NAMED, _SURPLUS = _ParameterKind
+_POSITIONAL_ONLY, _POSITIONAL_OR_KEYWORD, _VAR_POSITIONAL, _KEYWORD_ONLY, _VAR_KEYWORD = _ParameterKind
 
 
 class _empty:
@@ -53,7 +53,10 @@ class Parameter:
         return hash((self.name, self.kind))
 
     def __str__(self) -> str:
-        text, typed = {_REST: "*", _SURPLUS: "**"}.get(self.kind, "") + self.name, self.annotation is not _empty
+        text, typed = (
+            {_VAR_POSITIONAL: "*", _VAR_KEYWORD: "**"}.get(self.kind, "") + self.name,
+            self.annotation is not _empty,
+        )
         if typed:
             text += f": {formatannotation(self.annotation)}"
         return text if self.default is _empty else f"{text}{' = ' if typed else '='}{self.default!r}"
@@ -69,11 +72,11 @@ class BoundArguments:
     def _split(self) -> tuple[tuple, dict]:
         args, keywords, in_order = [], {}, True
         for name, each in self.signature.parameters.items():
-            in_order = in_order and each.kind < _NAMED and name in self.arguments
+            in_order = in_order and each.kind < _KEYWORD_ONLY and name in self.arguments
             if in_order:
-                args += self.arguments[name] if each.kind is _REST else [self.arguments[name]]
+                args += self.arguments[name] if each.kind is _VAR_POSITIONAL else [self.arguments[name]]
             elif name in self.arguments:
-                keywords |= self.arguments[name] if each.kind is _SURPLUS else {name: self.arguments[name]}
+                keywords |= self.arguments[name] if each.kind is _VAR_KEYWORD else {name: self.arguments[name]}
         return tuple(args), keywords
 
     args, kwargs = property(lambda self: self._split()[0]), property(lambda self: self._split()[1])
@@ -82,7 +85,8 @@ class BoundArguments:
         self.arguments = {
             name: value
             for name, each in self.signature.parameters.items()
-            if (value := self.arguments.get(name, {_REST: (), _SURPLUS: {}}.get(each.kind, each.default))) is not _empty
+            if (value := self.arguments.get(name, {_VAR_POSITIONAL: (), _VAR_KEYWORD: {}}.get(each.kind, each.default)))
+            is not _empty
         }
 
     def __repr__(self) -> str:
@@ -107,17 +111,17 @@ class Signature:
     def _bind(self, args: tuple, keywords: dict, complete: bool) -> BoundArguments:
         bound, missing = {}, []
         for name, each in self.parameters.items():
-            if each.kind is _REST and args:
+            if each.kind is _VAR_POSITIONAL and args:
                 bound[name], args = args, ()
-            elif each.kind is _SURPLUS and keywords:
+            elif each.kind is _VAR_KEYWORD and keywords:
                 bound[name], keywords = keywords, {}
-            elif each.kind < _REST and args:
-                if each.kind is _USUAL and name in keywords:
+            elif each.kind < _VAR_POSITIONAL and args:
+                if each.kind is _POSITIONAL_OR_KEYWORD and name in keywords:
                     raise TypeError(f"multiple values for argument {name!r}")
                 bound[name], args = args[0], args[1:]
-            elif each.kind in (_USUAL, _NAMED) and name in keywords:
+            elif each.kind in (_POSITIONAL_OR_KEYWORD, _KEYWORD_ONLY) and name in keywords:
                 bound[name] = keywords.pop(name)
-            elif complete and each.default is _empty and each.kind not in (_REST, _SURPLUS):
+            elif complete and each.default is _empty and each.kind not in (_VAR_POSITIONAL, _VAR_KEYWORD):
                 missing.append(name)
         if args:
             raise TypeError("too many positional arguments")
@@ -141,10 +145,10 @@ class Signature:
 
     def __str__(self) -> str:
         kinds, parts = [each.kind for each in self.parameters.values()], list(map(str, self.parameters.values()))
-        if _NAMED in kinds and _REST not in kinds:
-            parts.insert(kinds.index(_NAMED), "*")
-        if _ONLY in kinds:
-            parts.insert(kinds.count(_ONLY), "/")
+        if _KEYWORD_ONLY in kinds and _VAR_POSITIONAL not in kinds:
+            parts.insert(kinds.index(_KEYWORD_ONLY), "*")
+        if _POSITIONAL_ONLY in kinds:
+            parts.insert(kinds.count(_POSITIONAL_ONLY), "/")
         returned = self.return_annotation
         return f"({', '.join(parts)})" + ("" if returned is _empty else f" -> {formatannotation(returned)}")
 
@@ -155,8 +159,12 @@ class Signature:
 def _of_function(subject: function) -> Signature:
     code, hints = subject.__code__, subject.__annotations__
     positional, named = code.co_argcount, code.co_kwonlyargcount
-    kinds = [_ONLY if index < code.co_posonlyargcount else _USUAL for index in range(positional)] + [_NAMED] * named
-    kinds += [kind for kind, flag in ((_REST, CO_VARARGS), (_SURPLUS, CO_VARKEYWORDS)) if code.co_flags & flag]
+    kinds = [
+        _POSITIONAL_ONLY if index < code.co_posonlyargcount else _POSITIONAL_OR_KEYWORD for index in range(positional)
+    ] + [_KEYWORD_ONLY] * named
+    kinds += [
+        kind for kind, flag in ((_VAR_POSITIONAL, CO_VARARGS), (_VAR_KEYWORD, CO_VARKEYWORDS)) if code.co_flags & flag
+    ]
     defaults = dict(zip(code.co_varnames[:positional][::-1], (subject.__defaults__ or ())[::-1], strict=False))
     defaults |= subject.__kwdefaults__ or {}
     parameters = [
@@ -172,8 +180,10 @@ def _with_given(found: Signature, count: int, keywords: dict) -> Signature:
     for index, each in enumerate(found.parameters.values()):
         if each.name in keywords:
             each, named_only = each.replace(default=keywords[each.name]), True
-        if not (index < count and each.kind < _REST or named_only and each.kind is _REST):
-            kept.append(each.replace(kind=_NAMED) if named_only and each.kind is _USUAL else each)
+        if not (index < count and each.kind < _VAR_POSITIONAL or named_only and each.kind is _VAR_POSITIONAL):
+            kept.append(
+                each.replace(kind=_KEYWORD_ONLY) if named_only and each.kind is _POSITIONAL_OR_KEYWORD else each
+            )
     return found.replace(parameters=kept)
 
 

@@ -58,7 +58,7 @@ def _zone_table(*identity: object) -> tuple[tuple[int, ...], tuple[tuple[int, in
 
 
 @functools.cache
-def _usual_context(decimal: Any) -> Any:
+def _default_context(decimal: Any) -> Any:
     """The context itself is kept, since its `traps` point into its memory without keeping it alive."""
     traps = [decimal.DivisionByZero, decimal.InvalidOperation, decimal.Overflow]
     return decimal.Context(28, decimal.ROUND_HALF_EVEN, -999999, 999999, 1, 0, [], traps)
@@ -68,7 +68,7 @@ def _decimal_settings(decimal: Any) -> Iterator[tuple[str, str, tuple[object, ..
     """A task's context starts as a copy of the default one, so it must be set too if the default has changed."""
     has_changed = False
     for function, context in ("_set_default", decimal.DefaultContext), ("setcontext", decimal.getcontext()):
-        if has_changed := has_changed or _options_of(context) != _options_of(_usual_context(decimal)):
+        if has_changed := has_changed or _options_of(context) != _options_of(_default_context(decimal)):
             (copy := context.copy()).clear_flags()
             yield "decimal", function, (copy,)
 
@@ -79,8 +79,8 @@ def _foreign_directives() -> str:
         return ""
     return "".join(
         letters
-        for letters, usual in _C_TIME_TEXTS.items()
-        if any(locale.nl_langinfo(getattr(locale, item)) != text for item, text in usual.items())
+        for letters, defaults in _C_TIME_TEXTS.items()
+        if any(locale.nl_langinfo(getattr(locale, item)) != text for item, text in defaults.items())
     )
 
 
