@@ -50,8 +50,30 @@ def merge_sessions(image: ImageHandle, sessions: list[SessionHandle], /) -> Imag
 def name_programs(texts: list[str], /) -> list[str]:
     """A filename for each, which follows from its text."""
 
+def copy_one(value: Any, treatments: dict[type, int], otherwise: Callable[[Any], Any], /) -> Any: ...
 def copy_each(iterable: Iterable[Any], treatments: dict[type, int], otherwise: Callable[[Any], Any], /) -> list[Any]:
     """Copies each item as it is read. `otherwise` copies large or unusual ones: see _serialize/copies.py."""
+
+def record_containers(
+    roots: list[Any],
+    copies: dict[int, Any],
+    originals: list[Any],
+    treatments: dict[type, int],
+    largest: int,
+    room: int,
+    /,
+) -> tuple[list[Any], int]:
+    """Adds each builtin container and plain instance that the roots reach to `originals`, and its copy to `copies`.
+
+    It leaves those of more than `largest` items, and stops copying once it has used up `room` items. It gives the
+    objects that it left, with the classes that it met, and the room that remains.
+    """
+
+def match_copies(originals: list[Any], copies: dict[int, Any], /) -> bool:
+    """Whether each object still holds the same items as the copy at its place."""
+
+def restore_containers(copies: dict[int, Any], known: dict[int, Any], /) -> dict[int, Any]:
+    """Gives, by the same ids, copies that refer to each other where the originals did. `known` are restored already."""
 
 def foreign_places(
     container: object, judge: Callable[[type], int] | None = None, definitions: dict[int, object] = ..., /

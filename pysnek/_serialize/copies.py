@@ -4,11 +4,12 @@ import datetime
 import decimal
 import fractions
 import io
+import itertools
 import pathlib
 import pickle
 import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
@@ -22,7 +23,7 @@ from pysnek._serialize.libraries.names import library_name
 
 _TIMES = datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo, np.datetime64
 _NUMBERS = complex, decimal.Decimal, fractions.Fraction, np.number, np.bool_
-_IMMUTABLE = (*_TIMES, *_NUMBERS, np.character, range, re.Pattern, uuid.UUID, pathlib.PurePath, BuiltinFunctionType)
+IMMUTABLE = (*_TIMES, *_NUMBERS, np.character, range, re.Pattern, uuid.UUID, pathlib.PurePath, BuiltinFunctionType)
 ATOMS = {int, float, str, bytes, bool, type(None)}
 
 
@@ -31,7 +32,7 @@ class Treatments(dict[type, int]):
 
     def __missing__(self, cls: type) -> int:
         # A copy's __del__ would let go of what the original still needs.
-        if is_definition_class(cls) or issubclass(cls, _IMMUTABLE) or hasattr(cls, "__del__"):
+        if is_definition_class(cls) or issubclass(cls, IMMUTABLE) or hasattr(cls, "__del__"):
             self[cls] = Treatment.SHARED
         elif issubclass(cls, tuple) and not cls.__dictoffset__:
             self[cls] = Treatment.NAMED_TUPLE
@@ -84,7 +85,10 @@ class Copier:
         return _core.copy_each(iterable, self.treatments, self._copy_any)
 
     def one(self, value: Any) -> Any:
-        return value if type(value) in ATOMS else _core.copy_each((value,), self.treatments, self._copy_any)[0]
+        return _core.copy_one(value, self.treatments, self._copy_any)
+
+    def lazily(self, iterable: Iterable[Any]) -> Iterator[Any]:
+        return map(_core.copy_one, iterable, itertools.repeat(self.treatments), itertools.repeat(self._copy_any))
 
     def _copy_any(self, value: Any) -> Any:
         if type(value) is tuple:

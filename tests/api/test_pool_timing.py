@@ -1,5 +1,6 @@
 """What a pool's background work sees of the caller, and when it runs and stops."""
 
+import array
 import collections
 import concurrent.futures
 import dataclasses
@@ -7,12 +8,14 @@ import functools
 import itertools
 import threading
 import time
+import types
 
 import numpy as np
 import pytest
 
 import pysnek
-from pysnek._api.pools import large_tables, streams
+from pysnek._api.pools import records, streams
+from pysnek._image import programs
 from pysnek._serialize.copies import Copier
 
 SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
@@ -224,11 +227,148 @@ def test_a_call_sees_a_large_table_as_it_was_when_it_was_submitted(held, kind):
     assert list(map(next, maps)) == [0, 1, 2]
 
 
-def test_many_submissions_share_one_copy_of_a_table_and_seldom_compare_it(held, monkeypatch):
-    (executor, release), table, compared, are_same = held, list(range(100_000)), [], large_tables._are_same
-    monkeypatch.setattr(large_tables, "_are_same", lambda now, then: compared.append(id(then)) or are_same(now, then))
-    futures = [executor.submit(lambda n: table[n], n) for n in range(200)]
+def test_many_submissions_share_one_record_of_a_table_and_seldom_compare_it(held, monkeypatch):
+    (executor, release), table, compared = held, [[n] for n in range(50_000)], []
+    is_current = records.TableRecord.is_current
+    monkeypatch.setattr(records.TableRecord, "is_current", lambda self: compared.append(self) or is_current(self))
+    futures = [executor.submit(lambda n: table[n][0], n) for n in range(200)]
     table.reverse()
     release()
     assert [future.result() for future in futures] == list(range(200))
     assert len(compared) < 20 and len(set(compared)) == 1
+
+
+class Slotted:
+    __slots__ = ("items",)
+
+    def __init__(self, items):
+        self.items = items
+
+
+class Pickled(Slotted):
+    def __getstate__(self):
+        return {"saved": list(self.items)}
+
+    def __setstate__(self, state):
+        self.items = state["saved"]
+
+
+class Finalized:
+    def __init__(self, items):
+        self.items = items
+
+    def __del__(self):
+        pass
+
+
+def in_array(items):
+    (made := np.empty(1, object))[0] = items
+    return made
+
+
+# How to put a list inside an object, and how to get it out again.
+HOLDERS = {
+    "list": (lambda items: [[[items]]], lambda it: it[0][0][0]),
+    "tuple": (lambda items: ((0, (items,)),), lambda it: it[0][1][0]),
+    "dict": (lambda items: {"a": {"b": items}}, lambda it: it["a"]["b"]),
+    "instance": (Box, lambda it: it.size),
+    "slots": (Slotted, lambda it: it.items),
+    "getstate": (Pickled, lambda it: it.items),
+    "finalized": (Finalized, lambda it: it.items),
+    "key": (lambda items: {Slotted(items)}, lambda it: next(iter(it)).items),
+    "named tuple": (collections.namedtuple("Row", "items"), lambda it: it.items),
+    "deque": (collections.deque, lambda it: it),
+    "defaultdict": (lambda items: collections.defaultdict(list, a=items), lambda it: it["a"]),
+    "UserList": (collections.UserList, lambda it: it),
+    "namespace": (lambda items: types.SimpleNamespace(a=items), lambda it: it.a),
+    "proxy": (lambda items: types.MappingProxyType({"a": items}), lambda it: it["a"]),
+    "closure": (lambda items: lambda: items, lambda it: it()),
+    "default": (lambda items: lambda a=items: a, lambda it: it()),
+    "method": (lambda items: {"a": items}.get, lambda it: it("a")),
+    "bytearray": (lambda items: [bytearray(items)], lambda it: it[0]),
+    "array": (lambda items: array.array("i", items), lambda it: it),
+    "NumPy": (np.array, lambda it: it),
+    "objects": (in_array, lambda it: it[0]),
+}
+
+
+@pytest.mark.parametrize("count", [1, 40, 300])
+@pytest.mark.parametrize("kind", HOLDERS)
+def test_a_call_sees_no_later_change_at_any_depth_of_a_table(held, kind, count):
+    (executor, release), (wrap, unwrap), futures, maps = held, HOLDERS[kind], [], []
+    table = [wrap([0] * (200 if count == 40 else 1)) for _ in range(count)]
+
+    def read(place):
+        return unwrap(table[place])[0]
+
+    for _ in range(2):
+        futures += [executor.submit(read, -1), executor.submit(lambda: read(-1))]
+        maps.append(executor.map(read, [-1]))
+        unwrap(table[-1])[0] += 1
+    release()
+    assert [future.result() for future in futures] == [0, 0, 1, 1]
+    assert list(map(next, maps)) == [0, 1]
+
+
+def test_recorded_objects_keep_their_sharing_and_cycles(pool):
+    nodes = [Slotted([]) for _ in range(300)]
+    for node, following in itertools.pairwise(nodes):
+        node.items.append(following)
+    ranks, lists, chain = {node: rank for rank, node in enumerate(nodes)}, [node.items for node in nodes], ([],)
+    chain[0].append(chain)
+    for _ in range(2000):
+        chain = (chain,)
+
+    def check(n):
+        inner = chain
+        while type(inner[0]) is tuple:
+            inner = inner[0]
+        return ranks[nodes[n].items[0]], lists[n] is nodes[n].items, inner[0][0] is inner
+
+    assert pool.apply(check, (200,)) == (201, True, True)
+
+
+def test_a_change_during_the_capture_is_not_seen(backend, monkeypatch):
+    small, large, capture = {"a": [0]}, [[0] for _ in range(300)], programs.capture
+
+    def changing(*arguments, **keywords):
+        small["a"][0] = large[-1][0] = 1
+        return capture(*arguments, **keywords)
+
+    with pysnek.Executor(backend=backend) as executor:
+        monkeypatch.setattr(programs, "capture", changing)
+        assert executor.submit(lambda: (small["a"], large[-1])).result() == ([0], [0])
+
+
+class Model:
+    def __init__(self):
+        self.weights = [0] * 999
+
+    def __call__(self):
+        return self.weights[5]
+
+
+def test_a_callables_own_data_is_never_out_of_date(held, monkeypatch):
+    monkeypatch.setattr(records, "_FIRST_BUDGET", 0)
+    (executor, release), model, futures = held, Model(), []
+    for model.weights[5] in range(3):
+        futures += [executor.submit(call) for call in (model, model.__call__, functools.partial(Model.__call__, model))]
+    model.weights[5] = None
+    release()
+    assert [future.result() for future in futures] == [0, 0, 0, 1, 1, 1, 2, 2, 2]
+
+
+class Reader:
+    def read(self):
+        return SETTINGS["offsets"][0]
+
+
+def test_data_that_only_eval_or_an_input_reaches_is_recorded(held, monkeypatch, write_module):
+    executor, release = held
+    module = write_module("timing_data", "ROWS = [[0]]\ndef read(text): return eval(text)")
+    monkeypatch.setitem(SETTINGS, "offsets", [0])
+    futures = [executor.submit(module.read, "ROWS[0][0]"), executor.submit(lambda name: getattr(module, name), "ROWS")]
+    results = executor.map(lambda reader: reader.read(), [Reader()])
+    module.ROWS[0][0] = SETTINGS["offsets"][0] = 1
+    release()
+    assert [*(future.result() for future in futures), *results] == [0, [[0]], 0]

@@ -10,14 +10,17 @@ namespace {
 
 constexpr Py_ssize_t MAX_PARTS = 128;
 
-// Gives null, with no exception, for a value that is large, holds a part twice, or has a part that it cannot copy.
+// Its private methods give null, with no exception, for a value that is large, holds a part twice, or has a part that
+// it cannot copy.
 class Copier {
  public:
   explicit Copier(PyObject* treatments) : treatments_(treatments) {}
 
-  Reference copy_whole(PyObject* value) {
+  // `otherwise` copies what this class cannot. Gives null with an exception set if either fails.
+  Reference copy_whole(PyObject* value, PyObject* otherwise) {
     parts_left_ = MAX_PARTS, seen_.clear();
-    return copy(value);
+    Reference made = copy(value);
+    return made || PyErr_Occurred() ? std::move(made) : Reference(call_method(otherwise, "__call__", "(O)", value));
   }
 
  private:
@@ -112,6 +115,12 @@ class Copier {
 
 }  // namespace
 
+PyObject* copy_one(PyObject*, PyObject* args) {
+  PyObject *value, *treatments, *otherwise;
+  if (!PyArg_UnpackTuple(args, "copy_one", 3, 3, &value, &treatments, &otherwise)) return nullptr;
+  return Copier(treatments).copy_whole(value, otherwise).release();
+}
+
 PyObject* copy_each(PyObject*, PyObject* args) {
   PyObject *iterable, *treatments, *otherwise;
   if (!PyArg_ParseTuple(args, "OOO", &iterable, &treatments, &otherwise)) return nullptr;
@@ -120,9 +129,7 @@ PyObject* copy_each(PyObject*, PyObject* args) {
   if (!copies || !iterator) return nullptr;
   Copier copier(treatments);
   while (Reference item{stopping_at_exit([&] { return PyIter_Next(iterator.get()); })}) {
-    Reference copy = copier.copy_whole(item.get());
-    if (PyErr_Occurred()) return nullptr;
-    if (!copy) copy = Reference(call_method(otherwise, "__call__", "(O)", item.get()));
+    Reference copy = copier.copy_whole(item.get(), otherwise);
     if (!copy || PyList_Append(copies.get(), copy.get()) < 0 || PyErr_CheckSignals() < 0) return nullptr;
   }
   return PyErr_Occurred() ? nullptr : copies.release();

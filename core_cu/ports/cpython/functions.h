@@ -36,8 +36,14 @@ PyObject* merge_sessions(PyObject*, PyObject* args);
 // prescan.cpp
 PyObject* name_programs(PyObject*, PyObject* args);
 PyObject* foreign_places(PyObject*, PyObject* args);
+PyObject* copy_one(PyObject*, PyObject* args);
 PyObject* copy_each(PyObject*, PyObject* args);
 PyObject* digest(PyObject*, PyObject* args);
+
+// recording.cpp
+PyObject* record_containers(PyObject*, PyObject* args);
+PyObject* match_copies(PyObject*, PyObject* args);
+PyObject* restore_containers(PyObject*, PyObject* args);
 
 // profiler.cpp
 PyObject* profile_slice(PyObject*, PyObject* args);

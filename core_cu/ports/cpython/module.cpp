@@ -34,7 +34,9 @@ static PyMethodDef functions[] = {
     FUNCTION(convert_immediates), FUNCTION(load_image),
     FUNCTION(measure_texts),      FUNCTION(write_texts),
     FUNCTION(describe_tensor),    FUNCTION(export_tensor),
-    FUNCTION(copy_each),          {nullptr, nullptr, 0, nullptr},
+    FUNCTION(copy_one),           FUNCTION(copy_each),
+    FUNCTION(record_containers),  FUNCTION(match_copies),
+    FUNCTION(restore_containers), {nullptr, nullptr, 0, nullptr},
 };
 
 static PyModuleDef definition = {

@@ -5,9 +5,11 @@ import contextvars
 import functools
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from types import BuiltinFunctionType, FunctionType, MethodType
+from typing import Any
 
 from pysnek._api.pools.runner import Batch, Failure, Runner, all_waiting
 from pysnek._api.pools.snapshots import Snapshot
@@ -17,15 +19,27 @@ from pysnek._serialize.copies import ATOMS, Copier
 
 _QUIET_SECONDS, _MAX_GATHERING_SECONDS = 0.002, 0.25
 _LARGEST_BATCH, _KEPT_SNAPSHOTS = 1 << 20, 64
+_PACKED_IN_PYTHON = FunctionType, BuiltinFunctionType, MethodType, type, functools.partial
 _PLAIN_DATA = {list, tuple, dict, set, *ATOMS}
 
 
-class _Call(NamedTuple):
+@dataclass(slots=True)
+class _Call:
     future: "Future[Any]"
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
     snapshot: Snapshot | None  # None if it is no task, but runs on the host and starts tasks of its own
+
+
+def _key(function: object) -> Hashable:
+    """The same for two callables that do the same. Reading a method makes a new object each time."""
+    return (id(function.__func__), id(function.__self__)) if type(function) is MethodType else id(function)
+
+
+def _as_input(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The core would encode a callable instance as it is now. Inside a partial, it is packed from the snapshot."""
+    return function if isinstance(function, _PACKED_IN_PYTHON) else functools.partial(function)
 
 
 class Dispatcher:
@@ -39,29 +53,31 @@ class Dispatcher:
         self._lock = threading.Lock()
         self._thread: threading.Thread | None = None
         self._copier = Copier()
-        self._snapshots: dict[tuple[int, ...], tuple[Snapshot, list[Any]]] = {}  # with their roots, by the roots' ids
+        self._snapshots: dict[Hashable, tuple[Snapshot, object]] = {}  # with their roots, by the roots' keys
         self._is_batch_closed = False  # the last batch left calls behind, which need not wait for others
 
-    def _snapshot(self, roots: list[Any]) -> Snapshot:
+    def _snapshot(self, function: object, others: Sequence[object]) -> Snapshot:
         if not self._queue:
             self._runner.tables.compare_next_time()
-        kept = self._snapshots.get(key := tuple(map(id, roots)))
+        key = id(function) if type(function) is FunctionType else _key(function)
+        kept = self._snapshots.get(key := (key, *map(_key, others), None) if others else key)
         if kept is None or not kept[0].is_current():
             if len(self._snapshots) >= _KEPT_SNAPSHOTS:
                 self._snapshots.clear()
-            kept = self._snapshots[key] = self._runner.snapshot(*roots), roots
+            kept = self._snapshots[key] = self._runner.snapshot(function, *others), (function, others)
         return kept[0]
 
     def submit(
         self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], done: Any = None
     ) -> "Future[Any]":
         """Submits a call as a task. It will see its arguments and its globals as they are now."""
-        roots, given = [function], (*arguments, *keywords.values()) if keywords else arguments
+        others: Sequence[object] = ()
+        given = (*arguments, *keywords.values()) if keywords else arguments
         if not ATOMS.issuperset(map(type, given)):
-            roots += [item if callable(item) else type(item) for item in given if type(item) not in _PLAIN_DATA]
+            others = [item if callable(item) else type(item) for item in given if type(item) not in _PLAIN_DATA]
             given = self._copier.one(given)
             arguments, keywords = given[: len(arguments)], dict(zip(keywords, given[len(arguments) :], strict=True))
-        return self._enqueue(_Call(Future(), function, arguments, keywords, self._snapshot(roots)), done)
+        return self._enqueue(_Call(Future(), function, arguments, keywords, self._snapshot(function, others)), done)
 
     def submit_job(self, job: Callable[..., Any], *arguments: Any, done: Any) -> None:
         """Submits a function to be run on the host, on the dispatcher's thread."""
@@ -97,7 +113,12 @@ class Dispatcher:
         while not self._is_batch_closed and seen < len(self._queue) < _LARGEST_BATCH and time.monotonic() < deadline:
             seen = len(self._queue)
             time.sleep(_QUIET_SECONDS)
-        queue, calls, merged, absorbed = self._queue, list[_Call](), Snapshot(), set[Snapshot]()
+        queue, calls, merged, absorbed = (
+            self._queue,
+            list[_Call](),
+            Snapshot(self._runner.tables),
+            set[Snapshot](),
+        )
         with self._lock:
             while queue and len(calls) < _LARGEST_BATCH and (snapshot := queue[0].snapshot) is not None:
                 if snapshot not in absorbed and not merged.absorb(snapshot):
@@ -137,11 +158,10 @@ class Dispatcher:
                 else:
                     calls[place].future.set_result(outcome)
 
-        function = calls[0].function
+        key = _key(function := calls[0].function)
         items: list[Any] = [call.arguments for call in calls]
-        if any(call.function is not function or call.keywords for call in calls):
-            restored: dict[int, Any] = {}
-            items = [(snapshot.restore(call.function, restored), call.arguments, call.keywords) for call in calls]
+        if any(call.function is not function and _key(call.function) != key or call.keywords for call in calls):
+            items = [(_as_input(call.function), call.arguments, call.keywords) for call in calls]
             function = shared_modules.calls().call
         first = self._runner.take_indices(len(items))
         self._runner.run_each(

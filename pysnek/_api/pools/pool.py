@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, Self, TypeVar
 
 from pysnek._api.pools.dispatcher import Dispatcher
-from pysnek._api.pools.runner import Runner, as_inputs, copied_inputs
+from pysnek._api.pools.runner import Failure, Runner, as_inputs, copied_inputs
 from pysnek._api.pools.streams import OutcomeQueue, Stream, stop_streams
 from pysnek._base.limits import usable_cores
 
@@ -61,7 +61,12 @@ class ResultIterator:
     def next(self, timeout: float | None = None) -> Any:
         return self._outcome_queue.take(timeout, multiprocessing.TimeoutError)
 
-    __next__ = next
+    def __next__(self) -> Any:
+        queue = self._outcome_queue
+        if not queue.outcomes:
+            return self.next()
+        outcome = queue.outcomes.popleft()
+        return outcome.raise_error() if type(outcome) is Failure else outcome
 
 
 def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:

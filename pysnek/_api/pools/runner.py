@@ -5,13 +5,13 @@ import secrets
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pysnek._api.arguments import Options
-from pysnek._api.pools.large_tables import TableCopies
+from pysnek._api.pools.records import TableRecords
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many, run_with_options
@@ -19,7 +19,7 @@ from pysnek._base.errors import CaptureError, InitializerFailed, catchable
 from pysnek._base.limits import Switch
 from pysnek._formats.arrow import is_instance
 from pysnek._serialize.capture.submitted import capturing_with
-from pysnek._serialize.copies import Copier, Treatments
+from pysnek._serialize.copies import Copier
 from pysnek._serialize.inputs import Inputs, classify_inputs
 from pysnek._serialize.results.output import pass_on
 
@@ -30,6 +30,12 @@ Deliver = Callable[[Sequence[int], list[Any]], None]
 @dataclass(frozen=True)
 class Failure:
     error: BaseException
+
+    def raise_error(self) -> NoReturn:
+        """Raises it from an iterator of results."""
+        if isinstance(self.error, StopIteration):  # It would pass for the end of the results.
+            raise RuntimeError("a task raised StopIteration") from self.error
+        raise self.error
 
 
 def as_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
@@ -122,30 +128,26 @@ class Runner:
         self._entry = entry
         self._lock, self._started, self._has_printed = threading.Lock(), 0, False
         self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
-        self._treatments, self.tables = Treatments(), TableCopies()
+        self.tables = TableRecords()
 
     def take_indices(self, count: int) -> int:
         with self._lock:
             self._started += count
             return self._started - count
 
-    def snapshot(self, *roots: object, has_unseen_inputs: bool = False) -> Snapshot:
+    def snapshot(self, function: object, *others: object, has_unseen_inputs: bool = False) -> Snapshot:
         if has_unseen_inputs:
             self.tables.compare_next_time()
-        return Snapshot.of((*roots, self._initializer), self._treatments, self.tables, has_unseen_inputs)
+        return Snapshot.of(function, [*others, self._initializer], self.tables, has_unseen_inputs)
 
     def _run(self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, **extra: Any) -> Results:
         """`extra` has the Options that are not keywords of run_many()."""
         if not callable(function) and self._entry is None:
             raise TypeError(f"{type(function).__name__!r} object is not callable")
         keywords: dict[str, Any] = self._keywords if "watch" not in extra else {"progress": False} | self._keywords
-        initializer, restored, earlier = self._initializer, dict[int, Any](), None
-        if snapshot is not None:
-            function, initializer = snapshot.restore(function, restored), snapshot.restore(initializer, restored)
-            earlier = snapshot.earlier(restored)
-        options = Options(entry=self._entry, star=star, initializer=initializer, **keywords, **extra)
+        options = Options(entry=self._entry, star=star, initializer=self._initializer, **keywords, **extra)
         try:
-            with capturing_with(earlier):
+            with capturing_with(None if snapshot is None else snapshot.earlier):
                 results = run_with_options(function, inputs, options)
         except InitializerFailed as failed:
             raise self.explain(failed.args[0]) from failed.args[0].__cause__

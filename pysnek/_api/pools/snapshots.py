@@ -1,35 +1,35 @@
 """Notes the variables that a call reaches when it is submitted, since it is captured only when its batch starts.
 
-To capture at each submission would cost a hundred times as much. A snapshot holds the value of each variable, and the
-items of small containers, from which they can be put together again. Snapshots share their copies of large containers.
+To capture at each submission would cost a hundred times as much. A snapshot holds the value of each variable, and
+records of what those values contain. Snapshots share their records of large tables.
 """
 
 import collections
-import contextlib
-import copy
 import dis
 import functools
-import itertools
 import operator
 import sys
 from collections.abc import Iterable, Mapping
-from types import CellType, CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from pysnek._api.pools.large_tables import BUFFERS, MAPPINGS, TableCopies, TableCopy, can_be_copied
+from pysnek._api.pools.records import Record, TableRecord, TableRecords
 from pysnek._base.origins import Origin
-from pysnek._base.shared import Treatment
+from pysnek._serialize.capture.packer import CONTAINERS
 from pysnek._serialize.capture.submitted import UNBOUND, Earlier
-from pysnek._serialize.copies import ATOMS, Treatments
 from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 
 # These bound the time that each submission spends on looking for changes.
-_LARGEST_CONTAINER, _MAX_ITEMS, _ITEMS_FOR_A_CONTAINER, _MAX_TABLES = 128, 512, 16, 16
-_CONTAINERS = {list, tuple, set, collections.deque, *MAPPINGS}
-_TABLES = (_CONTAINERS | BUFFERS) - {tuple}
-_WRAPPED = "__wrapped__", "__func__", "fget", "fset", "func"
-_WRAPPERS = staticmethod, classmethod, property, functools.cached_property, type(functools.cache(abs))
-_READS_ANY_NAME = {"globals", "eval", "exec", "getattr", "vars"}
+_LARGEST_CONTAINER, _MAX_ITEMS = 128, 1024
+_READS_ANY_GLOBAL, _READS_ANY_ATTRIBUTE = {"globals", "eval", "exec"}, {"getattr", "vars"}
+_NOT_CAPTURED = {
+    "__slotnames__",
+    "__dict__",
+    "__weakref__",
+    "__dataclass_fields__",
+    "__dataclass_params__",
+    "_abc_impl",
+}
 
 
 class _Names(NamedTuple):
@@ -61,193 +61,155 @@ class _CellView(NamedTuple):
             return default
 
 
-def _items_of(subject: Any) -> list[Any]:
-    kind = type(subject)
-    if kind in _CONTAINERS:
-        return [*subject, *subject.values()] if kind in MAPPINGS else [*subject]
-    if kind is MethodType:
-        return [subject.__func__, subject.__self__]
-    return [subject.func, subject.args, subject.keywords] if kind is functools.partial else [vars(subject)]
-
-
-def _with_items(subject: Any, items: list[Any]) -> Any:
-    kind = type(subject)
-    if kind in MAPPINGS:
-        (made := copy.copy(subject)).clear()
-        for key, value in zip(items[: len(items) // 2], items[len(items) // 2 :], strict=True):
-            made[key] = value
-        return made
-    if kind in _CONTAINERS:
-        return kind(items, subject.maxlen) if kind is collections.deque else kind(items)
-    if kind is MethodType:
-        return MethodType(*items)
-    if kind is functools.partial:
-        return functools.partial(items[0], *items[1], **items[2])
-    vars(made := object.__new__(kind)).update(items[0])
-    return made
-
-
-def _are_same(first: list[Any], second: list[Any]) -> bool:
-    return len(first) == len(second) and all(map(operator.is_, first, second))
+def _are_same(now: Mapping[str, Any], then: Mapping[str, Any]) -> bool:
+    return len(now) == len(then) and all(map(operator.is_, list(now.values()), then.values()))
 
 
 class Snapshot:
-    def __init__(self) -> None:
-        self._variables: dict[tuple[int, str], tuple[Any, Any]] = {}  # by holder's id and name: a namespace, the value
-        self._containers: dict[int, tuple[Any, list[Any]]] = {}  # by id
-        self._tables: dict[int, TableCopy] = {}  # by id
+    def __init__(self, tables: TableRecords) -> None:
+        self._source = tables
+        self._variables: dict[tuple[int, str], tuple[Any, str, Any]] = {}  # by holder's id and name
+        self._small = Record(tables.states, _LARGEST_CONTAINER, _MAX_ITEMS)  # which is compared at every submission
+        self._tables: dict[TableRecord, bool] = {}  # whether each must be compared at every submission too
         self._whole: dict[int, tuple[Any, dict[str, Any]]] = {}  # namespaces of which any name may be read
+        self._unnamed: dict[TableRecord, None] = {}  # of the data in those namespaces
 
     @classmethod
-    def of(
-        cls, roots: Iterable[object], treatments: Treatments, tables: TableCopies, has_unseen_inputs: bool = False
-    ) -> "Snapshot":
-        """Takes a snapshot of what the roots reach.
+    def of(cls, function: object, others: list[Any], tables: TableRecords, has_unseen_inputs: bool) -> "Snapshot":
+        """Takes a snapshot of what the function and the others reach.
 
         Inputs that have not been read yet may have methods that use any global.
         """
-        _Walk(snapshot := cls(), treatments, tables).run(roots, has_unseen_inputs)
+        _Walk(snapshot := cls(tables), tables).run(function, others, has_unseen_inputs)
         return snapshot
 
     def is_current(self) -> bool:
-        for (_, name), (namespace, value) in self._variables.items():
+        for namespace, name, value in self._variables.values():
             if namespace.get(name, UNBOUND) is not value:
                 return False
-        for container, items in self._containers.values():
-            if not _are_same(_items_of(container), items):
+        for table, must_compare in self._tables.items() if self._tables else ():
+            if must_compare:
+                table.compare_next_time()
+            if not table.seems_current():
                 return False
-        if self._tables and not all(map(TableCopy.is_current, self._tables.values())):
+        if self._whole and not all(_are_same(*pair) for pair in self._whole.values()):
             return False
-        return not self._whole or all(_are_same(_items_of(now), _items_of(then)) for now, then in self._whole.values())
+        if self._unnamed and any(record.is_outdated for record in self._unnamed):
+            return False
+        return self._small.is_current()
+
+    @functools.cached_property
+    def _absorbed(self) -> Record:
+        return Record(self._source.states)
 
     def absorb(self, other: "Snapshot") -> bool:
         """Adds a later snapshot to this one, unless they disagree.
 
-        Calls can share a batch only if their snapshots agree.
+        Calls can share a batch only if their snapshots agree. This one must have begun empty.
         """
-        variables, containers = self._variables, self._containers
-        if any(variables.get(key, noted)[1] is not noted[1] for key, noted in other._variables.items()):
+        variables = self._variables
+        if any(variables.get(key, noted)[2] is not noted[2] for key, noted in other._variables.items()):
             return False
-        if not all(_are_same(containers.get(key, noted)[1], noted[1]) for key, noted in other._containers.items()):
+        records = [*(table for table in other._tables if table not in self._tables), other._small]
+        if not all(map(self._absorbed.agrees_with, records)):
             return False
-        if any(self._tables.get(key, table) is not table for key, table in other._tables.items()):
-            return False
-        if self._tables.keys() & other._containers.keys() or other._tables.keys() & containers.keys():
-            return False
+        for record in records:
+            self._absorbed.update(record)
+        self._small.update(other._small)
         self._tables.update(other._tables)
         variables.update(other._variables)
-        containers.update(other._containers)
         self._whole = other._whole | self._whole
+        self._unnamed.update(other._unnamed)
         return True
 
-    def restore(self, subject: Any, restored: dict[int, Any]) -> Any:
-        """Gives the object as it was at the snapshot, which is the object itself if nothing in it has changed.
-
-        `restored` has the objects that were met before.
-        """
-        if id(subject) in self._containers and id(subject) not in restored:
-            restored[id(subject)] = subject
-            items = [self.restore(item, restored) for item in self._containers[id(subject)][1]]
-            if not _are_same(items, _items_of(subject)):
-                restored[id(subject)] = _with_items(subject, items)
-        elif id(subject) in self._tables and id(subject) not in restored:
-            restored[id(subject)] = self._tables[id(subject)].restore()
-        return restored.get(id(subject), subject)
-
-    def earlier(self, restored: dict[int, Any]) -> Earlier:
+    @functools.cached_property
+    def earlier(self) -> Earlier:
+        contents = self._source.restore((*reversed(self._unnamed), *self._tables), self._small)
         values = {holder: then.copy() for holder, (_, then) in self._whole.items()}
-        for (holder, name), (_, value) in self._variables.items():
-            values.setdefault(holder, {})[name] = self.restore(value, restored)
-        return values
+        for (holder, name), (_, _, value) in self._variables.items():
+            values.setdefault(holder, {})[name] = contents.get(id(value), value) if type(value) in CONTAINERS else value
+        return Earlier(values, contents)
 
 
 class _Walk:
     """Follows the caller's own functions, classes and modules, and fills a snapshot."""
 
-    def __init__(self, snapshot: Snapshot, treatments: Treatments, tables: TableCopies) -> None:
-        self._tables = tables
-        self._snapshot, self._treatments, self._room = snapshot, treatments, _MAX_ITEMS
-        self._waiting: collections.deque[Any] = collections.deque()
+    def __init__(self, snapshot: Snapshot, tables: TableRecords) -> None:
+        self._snapshot, self._tables = snapshot, tables
+        self._waiting: list[Any] = []
         self._seen: dict[int, object] = {}
         self._mentions: set[str] = set()
-        self._globals: list[dict[str, Any]] = []
-        self._modules: list[dict[str, Any]] = []
+        self._globals: dict[int, dict[str, Any]] = {}  # by id
+        self._modules: dict[int, dict[str, Any]] = {}
 
-    def run(self, roots: Iterable[object], has_unseen_inputs: bool) -> None:
-        self._waiting += roots
+    def run(self, function: object, others: list[Any], has_unseen_inputs: bool) -> None:
+        # A pool of processes pickles a callable's own data at each submission, so that must never be out of date.
+        self._waiting += others
+        self._record([function], must_compare=True)
+        self._follow()
+        reads_globals, reads_attributes = self._mentions & _READS_ANY_GLOBAL, self._mentions & _READS_ANY_ATTRIBUTE
+        if not (has_unseen_inputs or reads_globals or reads_attributes):
+            return
+        snapshot, main = self._snapshot, vars(sys.modules["__main__"])
+        for namespace in [*(self._globals if reads_globals else {}).values(), *self._modules.values()]:
+            if reads_globals or reads_attributes:
+                snapshot._unnamed[self._tables.of_namespace(namespace)] = None
+        namespaces = self._globals | self._modules | {id(main): main}
+        snapshot._whole = {key: (namespace, namespace.copy()) for key, namespace in namespaces.items()}
+        for _, then in snapshot._whole.values() if has_unseen_inputs else ():
+            self._waiting += [value for value in then.values() if issubclass(type(value), type)]
+        self._follow()
+
+    def _follow(self) -> None:
         while self._waiting:
-            while self._waiting:
-                if type(subject := self._waiting.popleft()) not in ATOMS and id(subject) not in self._seen:
-                    self._seen[id(subject)] = subject
-                    self._visit(subject)
-            for namespace in self._modules:
+            subjects, self._waiting = self._waiting, []
+            self._record(subjects, must_compare=False)
+            for namespace in self._modules.values():
                 self._note(namespace, namespace, self._mentions.intersection(namespace))
-        if has_unseen_inputs or not self._mentions.isdisjoint(_READS_ANY_NAME):
-            namespaces = [*self._globals, *self._modules, vars(sys.modules["__main__"])]
-            unique = {id(namespace): namespace for namespace in namespaces}
-            self._snapshot._whole = {key: (namespace, namespace.copy()) for key, namespace in unique.items()}
-        for _, then in list(self._snapshot._whole.values()) if has_unseen_inputs else ():
-            for cls in then.values():
-                if issubclass(type(cls), type) and origin_of_module(cls.__module__) is Origin.OWN:
-                    self._snapshot._whole[id(cls)] = vars(cls), dict(vars(cls))
+
+    def _record(self, subjects: list[Any], must_compare: bool) -> None:
+        definitions, too_large = self._snapshot._small.add(subjects)
+        for table in self._tables.of(too_large, must_compare) if too_large else ():
+            if table not in self._snapshot._tables:
+                self._snapshot._tables[table] = must_compare
+                definitions += table.definitions
+        for definition in definitions:
+            if id(definition) not in self._seen:
+                self._seen[id(definition)] = definition
+                self._visit(definition)
 
     def _note(self, holder: object, namespace: Mapping[str, Any] | _CellView, names: Iterable[str]) -> None:
         variables = self._snapshot._variables
         for name in names:
             if (id(holder), name) not in variables:
-                variables[id(holder), name] = namespace, (value := namespace.get(name, UNBOUND))
-                self._waiting.append(value)
+                variables[id(holder), name] = namespace, name, (value := namespace.get(name, UNBOUND))
+                self._waiting.append(None if value is UNBOUND else value)
 
-    def _visit(self, subject: Any) -> None:
-        kind = type(subject)
+    def _visit(self, definition: Any) -> None:
+        kind = type(definition)
         if kind is FunctionType:
-            self._visit_function(subject)
+            self._visit_function(definition)
         elif issubclass(kind, type):
-            if origin_of_class(subject) is Origin.OWN:
-                self._waiting += subject.__bases__
-                self._note(subject, vars(subject), [name for name in list(vars(subject)) if name != "__slotnames__"])
-        elif issubclass(kind, ModuleType):
-            if origin_of_module(subject.__name__) is Origin.OWN:
-                self._modules.append(vars(subject))
-        elif kind in _CONTAINERS or kind in (MethodType, functools.partial):
-            self._visit_container(subject, len(subject) if kind in _CONTAINERS else 0)
-        elif kind in BUFFERS:
-            self._copy_table(subject)
-        elif kind in _WRAPPERS:
-            self._waiting += (getattr(subject, name, None) for name in _WRAPPED)
-        elif kind.__module__ != "builtins":
-            self._waiting.append(kind)
-            if self._treatments[kind] == Treatment.PLAIN_INSTANCE and origin_of_class(kind) is Origin.OWN:
-                self._visit_container(subject, 0)
+            if definition.__module__ != "builtins" and origin_of_class(definition) is Origin.OWN:
+                self._waiting += definition.__bases__
+                names = [name for name in list(vars(definition)) if name not in _NOT_CAPTURED]
+                self._note(definition, vars(definition), names)
+        elif issubclass(kind, ModuleType) and origin_of_module(definition.__name__) is Origin.OWN:
+            self._modules[id(vars(definition))] = vars(definition)
 
     def _visit_function(self, function: FunctionType) -> None:
-        namespace = function.__globals__
-        self._waiting += (function.__defaults__, function.__kwdefaults__, vars(function).get("__wrapped__"))
-        if origin_of_module(namespace.get("__name__")) is Origin.OWN:
+        namespace, attributes = function.__globals__, vars(function)
+        origin = origin_of_module(namespace.get("__name__"))
+        if origin is Origin.STANDARD or (origin is not Origin.OWN and "<locals>" not in function.__code__.co_qualname):
+            self._waiting.append(attributes.get("__wrapped__"))
+            return
+        self._waiting += function.__defaults__, function.__kwdefaults__
+        self._note(function, attributes, list(attributes))
+        for cell in function.__closure__ or ():
+            self._note(cell, _CellView(cell), [""])
+        if origin is Origin.OWN:
             names = _names_in(function.__code__)
             self._mentions |= names.all
-            self._globals.append(namespace)
+            self._globals[id(namespace)] = namespace
             self._note(namespace, namespace, names.globals)
             self._waiting += map(sys.modules.get, names.imported)
-            for cell in function.__closure__ or ():
-                self._note(cell, _CellView(cell), [""])
-
-    def _copy_table(self, subject: Any) -> None:
-        tables, kind = self._snapshot._tables, type(subject)
-        if len(tables) < _MAX_TABLES and kind in _TABLES and can_be_copied(subject):
-            with contextlib.suppress(RuntimeError):  # Another thread is changing it.
-                tables[id(subject)] = self._tables.of(subject)
-
-    def _visit_container(self, subject: Any, size: int) -> None:
-        if size <= min(self._room, _LARGEST_CONTAINER):
-            self._room -= size + _ITEMS_FOR_A_CONTAINER
-            self._snapshot._containers[id(subject)] = subject, (items := _items_of(subject))
-            self._waiting += items
-        elif not size:
-            self._copy_table(subject)
-            self._waiting += _items_of(subject)
-        else:
-            self._copy_table(subject)
-            with contextlib.suppress(RuntimeError):  # Another thread is changing it.
-                first = itertools.islice(subject.values() if type(subject) in MAPPINGS else subject, _LARGEST_CONTAINER)
-                self._waiting += [item if callable(item) else type(item) for item in first if type(item) not in ATOMS]

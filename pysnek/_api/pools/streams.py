@@ -80,9 +80,7 @@ class OutcomeQueue:
                     error, self.error = self.error, None
                     raise error or StopIteration
         if type(outcome := self.outcomes.popleft()) is Failure:
-            if isinstance(outcome.error, StopIteration):  # It would pass for the end of the results.
-                raise RuntimeError("a task raised StopIteration") from outcome.error
-            raise outcome.error
+            outcome.raise_error()
         return outcome
 
 
@@ -133,15 +131,19 @@ class Stream:
         return not outcome_queue.stop.is_on
 
     def _read(self, iterable: Iterable[Any]) -> None:
-        items = self._items
+        items, unchecked = self._items, 0
         try:
-            for item in iterable if self._snapshot is None else map(Copier().one, iterable):
+            for item in iterable if self._snapshot is None else Copier().lazily(iterable):
                 items.append(item)
-                if not len(items) % _ITEMS_BETWEEN_SAMPLES:
+                if unchecked > 0 and len(items) > 1:
+                    unchecked -= 1
+                    continue
+                if len(items) >= _ITEMS_BETWEEN_SAMPLES:
                     self._size = max(2, min(self._size, int(2 * _BATCH_BYTES / rough_size(item))))
                 # The other thread is woken by a batch's first item, and by its last.
                 if not 1 < len(items) < self._size and not self._wait(lambda: len(items) < self._size):
                     return
+                unchecked = min(_ITEMS_BETWEEN_SAMPLES, self._size - len(items)) - 1
         except BaseException as problem:
             self._error = problem
         self._is_exhausted = True
@@ -155,7 +157,7 @@ class Stream:
         self._wait(lambda: (self._has_room() and items) or (self._is_exhausted and not items))
         if not self._wait(lambda: len(items) >= self._size or self._is_exhausted, _PATIENCE_SECONDS):
             return []
-        batch = [items.popleft() for _ in range(min(len(items), self._size))]
+        batch: list[Any] = list(map(collections.deque.popleft, itertools.repeat(items, min(len(items), self._size))))
         self._wait(lambda: True)
         return batch
 

@@ -22,6 +22,7 @@ from pysnek._serialize.capture.classes import pack_class, pack_enum_member
 from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
 from pysnek._serialize.capture.generators import has_own_algorithm, has_streams, streams_taken
 from pysnek._serialize.capture.packer import (
+    CONTAINERS,
     NAME,
     WITHIN,
     Packing,
@@ -37,7 +38,7 @@ from pysnek._serialize.capture.stand_ins import stand_in_for
 from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class
 from pysnek._serialize.libraries.outlines import is_python_class
 
-_LARGEST_ARRAY = 2**31 - 1
+LARGEST_ARRAY = 2**31 - 1
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
 
 
@@ -131,15 +132,19 @@ class _Bundler(Capturer):
         """An array becomes a read-only table: see patches/runtime/pysnek/_array.py."""
         if not isinstance(subject, np.ndarray) or subject.ndim == 0:
             return (yield from super()._numpy(subject))
-        if subject.nbytes > _LARGEST_ARRAY:
+        if subject.nbytes > LARGEST_ARRAY:
             raise Refusal("a NumPy array of more than 2 GB", "Bind it to Interpreters instead")
-        if (code := CODES.get(subject.dtype.str[1:])) and not np.ma.is_masked(subject):
-            elements = np.asarray(subject, subject.dtype.newbyteorder("=")).tobytes(), ord(code)
+        array = self.earlier.get(id(subject), subject)
+        if (code := CODES.get(array.dtype.str[1:])) and not np.ma.is_masked(array):
+            elements = np.asarray(array, array.dtype.newbyteorder("=")).tobytes(), ord(code)
         else:
-            elements = yield (tuple(python_values(subject.flatten())), 0), WITHIN, None
+            items = python_values(array.flatten())
+            if array.dtype.hasobject:
+                items = [self.earlier.get(id(item), item) if type(item) in CONTAINERS else item for item in items]
+            elements = yield (tuple(items), 0), WITHIN, None
         self.libraries["pysnek._array"] = None
         maker = self.step("library", "pysnek._array", "Array")
-        return self.make(subject, "call", maker, elements, subject.shape, subject.dtype.name, False)
+        return self.make(subject, "call", maker, elements, array.shape, array.dtype.name, False)
 
     def _refuse(self, what: str) -> Packing:
         raise Refusal(what)

@@ -161,7 +161,7 @@ def _pack_details(capturer: Capturer, function: FunctionType, made: Any) -> None
     if type(function.__doc__) is str:
         capturer.step("store_attribute", made, "__doc__", function.__doc__)
     for name, value in vars(function).items():
-        capturer.demanded_by(name, _pack_attribute(capturer, made, name, value))
+        capturer.demanded_by(name, _pack_attribute(capturer, made, name, as_submitted(function, name, value)))
     if function.__annotations__:
         annotations = _pack_attribute(capturer, made, "__annotations__", function.__annotations__)
         capturer.when_mentioned(("__annotations__", "get_type_hints", "signature"), annotations)

@@ -86,7 +86,7 @@ def _has_own_recipe(cls: type) -> bool:
     return any(origin_of_module(function.__globals__.get("__name__")) is not Origin.STANDARD for function in functions)
 
 
-def _own_recipe(subject: Any) -> tuple[Any, ...] | None:
+def own_recipe(subject: Any) -> tuple[Any, ...] | None:
     """What the object's own pickling methods return.
 
     It gives None if the object refuses to be pickled, or is pickled by name. A forked worker would still have such an
@@ -133,6 +133,36 @@ def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
         state.update(object.__getattribute__(instance, "__dict__"))
     state.pop("__orig_class__", None)
     return state
+
+
+def form_of(cls: type) -> tuple[type, dict[str, Any]] | None:
+    """The native base and the slots of a class whose instances are packed as they are."""
+    base = _native_base(cls)
+    if issubclass(cls, BaseException):
+        return BaseException, _slots(cls)
+    if issubclass(cls, random.Random) and not issubclass(cls, random.SystemRandom):
+        return random.Random, _slots(cls)
+    is_struct_sequence = base is tuple and not is_python_class(cls)
+    if base in _IMMUTABLE_PAYLOADS or base in _MUTABLE_PAYLOADS or base is collections.deque:
+        return None if is_struct_sequence or issubclass(cls, enum.Enum) else (base, _slots(cls))
+    if base is types.SimpleNamespace:
+        return object, _slots(cls)
+    if base is object and origin_of_class(cls) is not Origin.STANDARD and not _has_standard_recipe(cls):
+        return object, _slots(cls)
+    return None
+
+
+def payload_of(instance: Any, base: type) -> Any:
+    """A new builtin object with what the instance holds as an instance of its native base, or None."""
+    if base is collections.deque:
+        return list(collections.deque.__iter__(instance))
+    copy = _IMMUTABLE_PAYLOADS.get(base) or _MUTABLE_PAYLOADS.get(base)
+    return None if copy is None else copy(instance)
+
+
+def follows_own_recipe(cls: type) -> bool:
+    is_of_extension = origin_of_class(_native_base(cls)) is not Origin.STANDARD
+    return _has_own_recipe(cls) and not is_of_pandas(cls) and not is_of_extension
 
 
 def _exception_details(error: BaseException) -> dict[str, Any]:
@@ -197,6 +227,24 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
     return None
 
 
+def standard_recipe(subject: Any) -> tuple[Any, ...]:
+    cls = type(subject)
+    if (recipe := _recipe(subject)) is not None:
+        return recipe
+    is_standard = origin_of_class(_native_base(cls)) is Origin.STANDARD
+    try:
+        reduced = subject.__reduce_ex__(4) if is_standard else None
+    except Exception:
+        reduced = None
+    if not isinstance(reduced, tuple):
+        if cls is types.BuiltinFunctionType:
+            raise Refusal(f"the function {subject.__name__}, which belongs to a C extension,")
+        raise Refusal(_describe(subject))
+    if hasattr(cls, "__next__") and reduced[2:3] not in ((), (None,)):
+        raise Refusal(f"{_describe(subject)}, which is an iterator,", "Give the function a list")
+    return reduced
+
+
 class DataPacker(Packer):
     def __init__(self) -> None:
         super().__init__()
@@ -219,12 +267,11 @@ class DataPacker(Packer):
 
     def handle(self, subject: Any) -> Packing:
         cls = type(subject)
-        if is_of_pandas(cls) and (stand_in := stand_in_for(subject)) is not None:
+        if is_of_pandas(cls) and (stand_in := stand_in_for(self.earlier.get(id(subject), subject))) is not None:
             return self.in_place_of(stand_in)
         if cls not in self._forms:
-            self._forms[cls] = self._form(cls)
-            is_of_extension = origin_of_class(_native_base(cls)) is not Origin.STANDARD
-            if _has_own_recipe(cls) and not is_of_pandas(cls) and not is_of_extension:
+            self._forms[cls] = form_of(cls)
+            if follows_own_recipe(cls):
                 self._with_own_recipes.add(cls)
         return self._by_own_recipe(subject) if cls in self._with_own_recipes else self._as_it_is(subject)
 
@@ -248,8 +295,17 @@ class DataPacker(Packer):
             return self._partial(subject)
         return self._by_recipe(subject)
 
+    def _earlier_recipe(self, subject: object) -> tuple[Any, ...] | None:
+        state = self.earlier.get(id(subject))
+        return state if type(state) is tuple else None
+
+    def _earlier_form(self, subject: object) -> list[Any] | None:
+        """The attributes and the payload that an instance had when a pool's call was submitted."""
+        state = self.earlier.get(id(subject))
+        return [state, None] if type(state) is dict else state if type(state) is list else None
+
     def _by_own_recipe(self, subject: Any) -> Packing:
-        if id(subject) not in self._recipes and (recipe := _own_recipe(subject)) is not None:
+        if id(subject) not in self._recipes and (recipe := self._earlier_recipe(subject) or own_recipe(subject)):
             self._recipes[id(subject)] = subject, recipe
         return (yield from self._by_recipe(subject) if id(subject) in self._recipes else self._as_it_is(subject))
 
@@ -264,41 +320,30 @@ class DataPacker(Packer):
             raise stand_in
         return (yield stand_in, WITHIN, None)
 
-    def _form(self, cls: type) -> tuple[type, dict[str, Any]] | None:
-        """The native base and the slots of a class whose instances are packed as they are."""
-        base = _native_base(cls)
-        if issubclass(cls, BaseException):
-            return BaseException, _slots(cls)
-        if issubclass(cls, random.Random) and not issubclass(cls, random.SystemRandom):
-            return random.Random, _slots(cls)
-        is_struct_sequence = base is tuple and not is_python_class(cls)
-        if base in _IMMUTABLE_PAYLOADS or base in _MUTABLE_PAYLOADS or base is collections.deque:
-            return None if is_struct_sequence or issubclass(cls, enum.Enum) else (base, _slots(cls))
-        if base is types.SimpleNamespace:
-            return object, _slots(cls)
-        if base is object and origin_of_class(cls) is not Origin.STANDARD and not _has_standard_recipe(cls):
-            return object, _slots(cls)
-        return None
-
     def _simple_instance(self, subject: Any) -> Packing:
         """A quicker way to pack a simple instance, for the many rows of a large table."""
-        if _shares_its_dict(subject) or _core.foreign_places(object.__getattribute__(subject, "__dict__")):
-            return (yield from self._instance(subject, object, {}))
-        return self.step("simple_instance", self.packed(type(subject)), object.__getattribute__(subject, "__dict__"))
+        if not _shares_its_dict(subject):
+            earlier = self._earlier_form(subject) if self.earlier else None
+            attributes = earlier[0] if earlier else object.__getattribute__(subject, "__dict__")
+            if not _core.foreign_places(attributes):
+                return self.step("simple_instance", self.packed(type(subject)), attributes)
+            del attributes  # This reference would look like sharing.
+        return (yield from self._instance(subject, object, {}))
 
     def _instance(self, subject: Any, base: type, slots: dict[str, Any]) -> Packing:
         cls = yield type(subject), NAME, type(subject).__name__
-        payload = None
+        earlier, payload = self._earlier_form(subject), None
         if base in _IMMUTABLE_PAYLOADS:
             if id(subject) not in self._payloads:
-                self._payloads[id(subject)] = subject, _IMMUTABLE_PAYLOADS[base](subject)
+                self._payloads[id(subject)] = subject, earlier[1] if earlier else payload_of(subject, base)
             payload = yield self._payloads[id(subject)][1], WITHIN, None
         elif base in _MUTABLE_PAYLOADS:
             payload = {} if issubclass(base, dict) else base()
         if self.has_packed(subject):
             return self.packed(subject)
         made = self.make(subject, "instance", cls, payload)
-        state = state_of(subject, slots)
+        state = earlier[0].copy() if earlier else state_of(subject, slots)
+        state.pop("__orig_class__", None)
         if base is not random.Random and _shares_its_dict(subject):
             state = {name: state[name] for name in slots if name in state}
             self.step("store_dict", made, (yield object.__getattribute__(subject, "__dict__"), ATTRIBUTE, "__dict__"))
@@ -310,11 +355,12 @@ class DataPacker(Packer):
             yield from self._with_attributes(made, _exception_details(subject))
         if state:
             self.step("store_attributes", made, (yield from self.pack_attributes(state)))
-        if base in _MUTABLE_PAYLOADS:
-            self.step("store_contents", made, (yield _MUTABLE_PAYLOADS[base](subject), WITHIN, None))
-        elif base is collections.deque:
-            items = yield list(collections.deque.__iter__(subject)), WITHIN, None
-            self.step("store_queue", made, items, subject.maxlen)
+        if base in _MUTABLE_PAYLOADS or base is collections.deque:
+            items = yield earlier[1] if earlier else payload_of(subject, base), WITHIN, None
+            if base is collections.deque:
+                self.step("store_queue", made, items, subject.maxlen)
+            else:
+                self.step("store_contents", made, items)
         return made
 
     def _numpy(self, subject: Any) -> Packing:
@@ -349,12 +395,13 @@ class DataPacker(Packer):
         return made
 
     def _file_in_memory(self, subject: Any) -> Packing:
-        arguments = [subject.getvalue()]
-        if type(subject) is io.StringIO:
-            newline = subject.__getstate__()[1]  # type: ignore[index]
+        file = self.earlier.get(id(subject), subject)
+        arguments = [file.getvalue()]
+        if type(file) is io.StringIO:
+            newline = file.__getstate__()[1]  # type: ignore[index]
             arguments = [arguments[0].replace(newline or "\n", "\n"), newline]  # The text will be translated again.
         made = self.make(subject, "call", (yield type(subject), WITHIN, None), *arguments)
-        self.step("call", self.step("attribute", made, "seek"), subject.tell())
+        self.step("call", self.step("attribute", made, "seek"), file.tell())
         return made
 
     def _partial(self, subject: "functools.partial[Any]") -> Packing:
@@ -366,27 +413,10 @@ class DataPacker(Packer):
         added = {name: value for name, value in vars(subject).items() if name[:2] != "__" or type(value) is str}
         return (yield from self._with_attributes(made, added))
 
-    def _reduce(self, subject: Any) -> tuple[Any, ...]:
-        cls = type(subject)
-        if (recipe := _recipe(subject)) is not None:
-            return recipe
-        is_standard = origin_of_class(_native_base(cls)) is Origin.STANDARD
-        try:
-            reduced = subject.__reduce_ex__(4) if is_standard else None
-        except Exception:
-            reduced = None
-        if not isinstance(reduced, tuple):
-            if cls is types.BuiltinFunctionType:
-                raise Refusal(f"the function {subject.__name__}, which belongs to a C extension,")
-            raise Refusal(_describe(subject))
-        if hasattr(cls, "__next__") and reduced[2:3] not in ((), (None,)):
-            raise Refusal(f"{_describe(subject)}, which is an iterator,", "Give the function a list")
-        return reduced
-
     def _by_recipe(self, subject: Any) -> Packing:
         # A cycle must meet the same parts again, or it would never end.
         if id(subject) not in self._recipes:
-            self._recipes[id(subject)] = subject, self._reduce(subject)
+            self._recipes[id(subject)] = subject, self._earlier_recipe(subject) or standard_recipe(subject)
         recipe: tuple[Any, ...] = (*self._recipes[id(subject)][1], None, None, None, None)
         maker, arguments, state, items, pairs, set_state = recipe[:6]
         if maker is vars(copyreg)["__newobj__"]:

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from pysnek import _core
 from pysnek._base.errors import CaptureError
+from pysnek._serialize.capture.submitted import contents_as_submitted
 
 # How an object was reached: the way to its holder, then a format and the name or key that fills it.
 Way: TypeAlias = tuple["Way | None", str, object]
@@ -22,6 +23,7 @@ Step: TypeAlias = tuple[str, tuple[Any, ...], tuple[int, ...]]
 
 NAME, ATTRIBUTE, ITEM, WITHIN = " -> {}", ".{}", "[{}]", ""
 ATOMS = frozenset({int, float, str, bytes, bool, type(None), type(...), bytearray, complex, range})
+CONTAINERS = frozenset({list, tuple, dict, set, frozenset, bytearray})
 _LONGEST_WAY = 24
 
 
@@ -80,6 +82,7 @@ class Packer:
         self.steps: list[Step] = []
         self.way: Way | None = None
         self.lenient = False  # if so, what cannot travel becomes an object that raises Unsupported when it is used
+        self.earlier = contents_as_submitted()
         self._packed: dict[int, tuple[object, Any]] = {}
 
     def handle(self, subject: Any) -> Packing:
@@ -121,7 +124,7 @@ class Packer:
     def run(self, handler: Packing, way: "Way | None") -> Any:
         waiting: list[tuple[Packing, object, Way | None]] = []
         subject: object = None
-        result, known = None, self._packed
+        result, known, earlier = None, self._packed, self.earlier
         while True:
             self.way = way
             try:
@@ -136,6 +139,8 @@ class Packer:
                     raise CaptureError(message) from None if foreseen else problem
                 result = self.step("absent", message)
             else:
+                if earlier and type(part) in CONTAINERS:
+                    part = earlier.get(id(part), part)
                 if type(part) in ATOMS:
                     result = part
                 elif id(part) in known:

@@ -1,14 +1,19 @@
-"""Lets a pool capture a function in the background, with its variables as they were when the call was submitted."""
+"""Lets a pool capture a function in the background, with its data as that was when the call was submitted."""
 
 import contextlib
 import contextvars
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 UNBOUND: Any = object()
 
-# By the id of a module's globals, a class or a cell: the earlier values of its variables. A cell has one, named "".
-Earlier = Mapping[int, Mapping[str, Any]]
+
+class Earlier(NamedTuple):
+    # By the id of a module's globals, a class, a function or a cell: the values of its variables. A cell's is named "".
+    variables: Mapping[int, Mapping[str, Any]]
+    # By the id of a builtin container: a copy of it. By that of another object: its state (_serialize/states.py).
+    contents: Mapping[int, Any]
+
 
 _earlier = contextvars.ContextVar[Earlier | None]("earlier", default=None)
 
@@ -25,4 +30,9 @@ def capturing_with(earlier: Earlier | None) -> Iterator[None]:
 def as_submitted(holder: object, name: str, current: Any) -> Any:
     """The value that a variable had when the call was submitted. Both it and `current` may be UNBOUND."""
     earlier = _earlier.get()
-    return current if earlier is None else earlier.get(id(holder), {}).get(name, current)
+    return current if earlier is None else earlier.variables.get(id(holder), {}).get(name, current)
+
+
+def contents_as_submitted() -> Mapping[int, Any]:
+    earlier = _earlier.get()
+    return {} if earlier is None else earlier.contents

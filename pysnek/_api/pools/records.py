@@ -1,0 +1,201 @@
+"""Records what the caller's objects hold, at any depth, so that they can be captured later as they are now.
+
+Submissions share the record of a large table for as long as the table is unchanged. Comparing the two takes time in
+proportion to their size, so a long series of submissions compares them only now and then. A call may thus see a table
+as it was at an earlier submission, as it would in a forked worker, but never as it became after its own.
+"""
+
+import functools
+import sys
+import weakref
+from types import BuiltinMethodType, MethodType
+from typing import Any
+
+from pysnek import _core
+from pysnek._base.shared import Treatment
+from pysnek._serialize.capture.bundle import is_definition_class
+from pysnek._serialize.capture.packer import CONTAINERS
+from pysnek._serialize.states import States, parts_of
+
+# All of these are in items compared.
+_FIRST_BUDGET, _BUDGET_FOR_A_SUBMISSION, _ITEMS_FOR_A_STATE = 1 << 22, 64, 64
+_MAX_TABLES = 16  # that get a record each. Any more share one.
+
+# These only lead to other objects, through the attributes that are named below.
+_WRAPPERS = {MethodType, BuiltinMethodType, functools.partial, staticmethod, classmethod, property}
+_WRAPPERS |= {functools.cached_property, type(functools.cache(abs))}
+_WRAPPED = "__wrapped__", "__func__", "__self__", "fget", "fset", "func", "args", "keywords"
+
+
+class Record:
+    """Shallow copies of containers, and the states of other objects. It keeps the objects alive, so ids stay valid."""
+
+    def __init__(self, states: States, largest: int = sys.maxsize, room: int = sys.maxsize) -> None:
+        """It takes no object of more than `largest` items, and `room` items in all."""
+        self._reader, self._largest, self._room, self._first_room = states, largest, room, room
+        self._originals: list[object] = []
+        self._others: dict[int, object] = {}  # by id, the objects that the core has left to this class
+        self._copies: dict[int, Any] = {}  # by id
+        self._states: dict[int, tuple[object, Any]] = {}  # by id, with the object
+
+    def __contains__(self, subject: object) -> bool:
+        return id(subject) in self._copies or id(subject) in self._states
+
+    @property
+    def size(self) -> int:
+        return self._first_room - self._room
+
+    def add(self, roots: list[Any]) -> tuple[list[Any], list[Any]]:
+        """Records what the roots reach. Gives the definitions that it met, and the objects that it had no room for."""
+        definitions, too_large = [], []
+        while roots:
+            others, self._room = _core.record_containers(
+                roots, self._copies, self._originals, self._reader, self._largest, self._room
+            )
+            roots = []
+            for subject in others:
+                if id(subject) in self._others:
+                    continue
+                self._others[id(subject)], cls = subject, type(subject)
+                if cls in _WRAPPERS:
+                    roots += [getattr(subject, name, None) for name in _WRAPPED]
+                elif is_definition_class(cls):
+                    definitions.append(subject)
+                elif (
+                    cls in CONTAINERS or self._reader[cls] == Treatment.PLAIN_INSTANCE or not self._add(subject, roots)
+                ):
+                    too_large.append(subject)
+        return definitions, too_large
+
+    def _add(self, subject: object, parts: list[Any]) -> bool:
+        """Records an object's state and lists its parts. Gives False if there is no room for it."""
+        length = self._reader.length(subject)
+        if length > self._largest or length + _ITEMS_FOR_A_STATE > self._room:
+            return False
+        if (state := self._reader.read(subject)) is not None:
+            self._states[id(subject)] = subject, state
+            self._room -= _ITEMS_FOR_A_STATE + length
+            parts += parts_of(state)
+        return True
+
+    def is_current(self) -> bool:
+        if self._copies and not _core.match_copies(self._originals, self._copies):
+            return False
+        return not self._states or all(self._reader.is_current(*entry) for entry in self._states.values())
+
+    def agrees_with(self, other: "Record") -> bool:
+        common = self._copies.keys() & other._copies.keys()
+        if not _core.match_copies([self._copies[key] for key in common], {key: other._copies[key] for key in common}):
+            return False
+        common = self._states.keys() & other._states.keys()
+        return all(self._reader.are_equal(self._states[key][1], other._states[key][1]) for key in common)
+
+    def update(self, other: "Record") -> None:
+        """Takes in the other's copies and states. After this, the record serves only for restoring."""
+        self._originals.append(other)
+        self._copies.update(other._copies)
+        self._states.update(other._states)
+
+    def restore(self, known: dict[int, Any]) -> dict[int, Any]:
+        """Gives the contents for an Earlier. They are always copies, since the caller may be changing the originals."""
+        contents = _core.restore_containers(self._copies, known)
+        for key, (_, state) in self._states.items():
+            contents.setdefault(key, contents.get(id(state), state))
+        return contents
+
+
+class TableRecord(Record):
+    """The record of objects that are too large to look through at every submission."""
+
+    def __init__(self, states: States, roots: list[Any]) -> None:
+        super().__init__(states)
+        self.definitions = self.add(roots)[0]
+        self._lengths = [(root, states.length(root)) for root in roots[:_MAX_TABLES]]
+        self._budget, self.is_outdated = _FIRST_BUDGET, False
+
+    def compare_next_time(self) -> None:
+        self._budget = max(self._budget, self.size)
+
+    def seems_current(self) -> bool:
+        if self.is_outdated:
+            return False
+        if self._budget >= (size := self.size):
+            self._budget -= size
+            self.is_outdated = not self.is_current()
+        else:
+            self._budget += _BUDGET_FOR_A_SUBMISSION
+            for root, length in self._lengths:
+                if self._reader.length(root) != length:
+                    self.is_outdated = True
+        return not self.is_outdated
+
+
+class TableRecords:
+    """The latest record of each large object, for as long as a snapshot holds it or the last batch has used it."""
+
+    def __init__(self) -> None:
+        self.states = States()
+        self._latest: weakref.WeakValueDictionary[int, TableRecord] = weakref.WeakValueDictionary()  # by a root's id
+        self._recent: list[weakref.ref[TableRecord]] = []
+        self._of_namespaces: weakref.WeakValueDictionary[int, TableRecord] = weakref.WeakValueDictionary()
+        self._restored = tuple[TableRecord, ...](), Record(self.states), dict[int, Any]()
+
+    def _make(self, roots: list[Any]) -> TableRecord:
+        record = TableRecord(self.states, roots)
+        self._latest.update(dict.fromkeys(map(id, roots), record))
+        self._recent = [weakref.ref(record), *self._recent[:_MAX_TABLES]]
+        return record
+
+    def _find(self, subject: object) -> TableRecord | None:
+        candidates = self._latest.get(id(subject)), *[reference() for reference in self._recent]
+        return next((record for record in candidates if record is not None and subject in record), None)
+
+    def of(self, subjects: list[Any], must_compare: bool) -> list[TableRecord]:
+        """Gives records that cover these objects."""
+        records, usable, rest = list[TableRecord](), dict[TableRecord, bool](), []
+        for subject in subjects:
+            if any(subject in record for record in records[:_MAX_TABLES]):
+                continue
+            if (record := self._find(subject)) is not None and record not in usable:
+                if must_compare:
+                    record.compare_next_time()
+                usable[record] = record.seems_current()
+                records += [record] if usable[record] else []
+            if record is None or not usable[record]:
+                if len(records) < _MAX_TABLES:
+                    records.append(self._make([subject]))
+                else:
+                    rest.append(subject)
+        return [*records, self._make(rest)] if rest else records
+
+    def of_namespace(self, namespace: dict[str, Any]) -> TableRecord:
+        """A record of all the data in a namespace. It is made once for a batch, and never compared."""
+        if (record := self._of_namespaces.get(id(namespace))) is None:
+            values = [value for name, value in namespace.copy().items() if not str(name).startswith("__")]
+            record = self._of_namespaces[id(namespace)] = TableRecord(self.states, values)
+        return record
+
+    def _merged(self, *records: Record) -> Record:
+        merged = Record(self.states)
+        for record in records:
+            merged.update(record)
+        return merged
+
+    def restore(self, tables: tuple[TableRecord, ...], small: Record) -> dict[int, Any]:
+        """Restores these records together. A later one takes precedence. The work for the tables is kept for reuse."""
+        if not tables:
+            return small.restore({})
+        if (restored := self._restored)[0] != tables:
+            merged = self._merged(*tables)
+            restored = self._restored = tables, merged, merged.restore({})
+        _, merged, contents = restored
+        return small.restore(contents) if small.agrees_with(merged) else self._merged(merged, small).restore({})
+
+    def compare_next_time(self) -> None:
+        """Call this when a batch begins to gather. Capturing for it will read the whole of each table anyway."""
+        for record in list(self._of_namespaces.values()):
+            record.is_outdated = True
+        self._of_namespaces.clear()
+        for reference in self._latest.valuerefs():
+            if (latest := reference()) is not None:
+                latest.compare_next_time()
