@@ -23,9 +23,11 @@ from _runtime import (
     define,
     deque,
     failed_imports,
+    function,
     granted,
     load_module,
     make_function,
+    method,
     module,
     module_over,
     modules,
@@ -183,10 +185,18 @@ def _store_reduced(instance: Any, state: Any, items: list, pairs: list, set_stat
             _store_attributes(instance, attributes or {})
 
 
+def _cell_of(closure: Callable, name: str) -> cell:
+    return closure.__closure__[closure.__code__.co_freevars.index(name)]
+
+
 def _part(holder: Any, kind: str, key: Any) -> object:
     """Returns an item or attribute of a library's object, without running any of the library's code."""
     if kind == "item":
         return payload(holder)[key]
+    if kind == "cell":
+        return _cell_of(holder, key).cell_contents
+    if type(holder) in (function, method):
+        return getattr(holder, key)
     if isinstance(holder, type):
         return class_attributes(holder)[key]
     return holder.__dict__[key] if isinstance(holder, module) else object.__getattribute__(holder, key)
@@ -198,15 +208,26 @@ def _store_part(holder: Any, kind: str, key: Any, value: object) -> None:
         _store_contents(holder, [item for item in value if type(item) is not Absent or type(holder) is list])
     elif kind == "item" and type(key) is not Absent:
         payload(holder)[key] = value
+    elif kind == "cell":
+        set_cell_value(_cell_of(holder, key), value)
+    elif type(holder) is function:
+        setattr(holder, key, value)
     elif isinstance(holder, type):
         type.__setattr__(holder, key, value)
     elif kind == "attribute":
         store_attribute(holder, key, value)
 
 
+def _store_if_present(holder: Any, kind: str, key: Any, value: object) -> None:
+    if type(value) is not Absent:
+        _store_part(holder, kind, key, value)
+
+
 def _store_removal(holder: Any, kind: str, key: Any) -> None:
     if kind == "item":
         del payload(holder)[key]
+    elif kind == "cell":
+        set_cell_value(_cell_of(holder, key))
     else:
         (type if isinstance(holder, type) else object).__delattr__(holder, key)
 
@@ -238,6 +259,7 @@ _OPERATIONS = {
     "store_contents": _store_contents,
     "store_defaults": _store_defaults,
     "store_dict": lambda instance, attributes: object.__setattr__(instance, "__dict__", attributes),
+    "store_if_present": _store_if_present,
     "store_item": _store_item,
     "store_member": define,
     "store_members": lambda members, *added: members.update(added),

@@ -188,7 +188,7 @@ def test_a_repeated_call_reuses_its_image(run, loggers, monkeypatch):
     LOG.setLevel(logging.INFO)
     expected = work(1)
     assert run(work, [1]).values() == [expected]
-    work(2)
+    LOG.isEnabledFor(2)  # This fills a cache of the standard library.
     monkeypatch.setattr(programs, "_Builder", None)
     assert run(work, [1]).values() == [expected]
 
@@ -339,3 +339,61 @@ def test_every_kind_of_state_in_a_package(agrees, tmp_path, monkeypatch):
     ):
         change()
         agrees(lambda _: (toy.describe(), toy.describe_more()), [0])
+
+
+HIDDEN_STATE = """
+import functools
+cache_settings, _memory_limit, _memo, PAIR = {"size": 1}, 5, {}, ([], 0)
+class Mode:
+    def __init__(self, scale): self.scale = scale
+    def read(self): return self.scale
+def _options():
+    table, level, mode = {}, 0, Mode(1)
+    def read(): return table, level, mode.scale
+    def write(new_level=None, scale=None, **entries):
+        nonlocal level, mode
+        level, mode = new_level or level, Mode(scale) if scale else mode
+        table.update(entries)
+    return read, write
+read, write = _options()
+read_mode = Mode(2).read
+def remember(item=None, seen=[], *, marks={}):
+    if item:
+        marks[item] = seen.append(item)
+    return seen, marks
+def flagged(): return flagged.on
+flagged.on = False
+@functools.singledispatch
+def show(value): return "thing"
+def square(n):
+    if n not in _memo:
+        _memo[n] = [n * n]
+    return _memo[n][0]
+def describe():
+    named = cache_settings, _memory_limit, PAIR
+    return named, read(), read_mode(), remember(), flagged(), show(1), square(2), square(3)
+"""
+
+
+def test_state_in_closures_defaults_and_caches(agrees, tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    (folder / "toy_closures.py").write_text(HIDDEN_STATE)
+    monkeypatch.syspath_prepend(folder)
+    toy = importlib.import_module("toy_closures")
+    for change in (
+        lambda: toy.write(colour="red"),
+        lambda: toy.write(scale=3),
+        lambda: toy.write(new_level=1),
+        lambda: toy.write(new_level=2, scale=4, colour="blue"),
+        lambda: toy.cache_settings.update(size=2),
+        lambda: setattr(toy, "_memory_limit", 6),
+        lambda: toy.PAIR[0].append(1),
+        lambda: setattr(toy.read_mode.__self__, "scale", 7),
+        lambda: toy.remember("a"),
+        lambda: setattr(toy.flagged, "on", True),
+        lambda: toy.show.register(int, lambda number: "number"),
+        lambda: toy._memo.update({2: [-4], 3: [9, (n for n in ())]}),
+    ):
+        change()
+        agrees(lambda _: toy.describe(), [0])
+    del sys.modules["toy_closures"]

@@ -19,7 +19,7 @@ from pysnek._serialize.capture.packer import ATTRIBUTE, ITEM, NAME, WITHIN, Pack
 from pysnek._serialize.libraries.changes import REMOVED, TOOLS, Address, Change, Comparison, compare_packages
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.native_state import locale_dependent, native_settings
-from pysnek._serialize.libraries.outlines import fingerprint, is_python_class, is_setting, package_of
+from pysnek._serialize.libraries.outlines import fingerprint, is_cache_name, is_python_class, is_setting, package_of
 
 _LOCK_MAKERS = {type(threading.Lock()): "Lock", type(threading.RLock()): "RLock"}
 _DEFAULT_BUILTINS = {
@@ -40,6 +40,16 @@ def _way_to(address: Address) -> Way:
 
 def _module_of(address: Address) -> str:
     return str(address[2]) if address[0] is None else _module_of(address[0])
+
+
+def _can_be_recomputed(change: Change) -> bool:
+    """Whether the change only fills a cache. If it cannot travel, it is left out, and a task fills its own."""
+    if change.kind != "item":
+        return is_cache_name(change.key) and change.key.startswith("_")
+    address: Address | None = change.holder
+    while address is not None and address[1] == "item":
+        address = address[0]
+    return change.is_new and address is not None and is_cache_name(address[2])
 
 
 def _belongs_to_the_process(value: object) -> bool:
@@ -208,19 +218,24 @@ class Settings:
         return True
 
     def _pack_change(self, change: Change) -> Packing:
-        holder = yield from self._pack_address(change.holder)
+        holder, first_step = (yield from self._pack_address(change.holder)), len(self._capturer.steps)
         key, form = (yield change.key, WITHIN, None), {"attribute": ATTRIBUTE, "item": ITEM}.get(change.kind, WITHIN)
         if change.value is REMOVED:
             return self._stores.append(("store_removal", holder, change.kind, key))
         value = self._kept(change.value) if change.kind == "contents" else change.value
         packed = yield value, form, change.key
+        is_optional = _can_be_recomputed(change)
+        if is_optional and any(step[0] == "absent" for step in self._capturer.steps[first_step:]):
+            return None
         # Such an object may be pickled by its name, as a logger is, which would leave its settings behind.
         if _is_standard_instance(value) and self._goes_by_name(value):
-            state = {name: part for name, part in vars(value).items() if is_setting(name, part, False)}
+            state = {
+                name: part for name, part in vars(value).items() if is_setting(name, part, package_of(value), False)
+            }
             state |= {name: self._kept(part) for name, part in state.items() if type(part) is list}
             self._stores.append(("store_attributes", packed, (yield from self._capturer.pack_attributes(state))))
         return (self._patches if callable(value) else self._stores).append(
-            ("store_part", holder, change.kind, key, packed)
+            ("store_if_present" if is_optional else "store_part", holder, change.kind, key, packed)
         )
 
     def _pack_context(self, variable: "contextvars.ContextVar[Any]", address: Address) -> Packing:

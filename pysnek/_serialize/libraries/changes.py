@@ -1,30 +1,43 @@
 """Finds what the caller has changed in a library since importing it: its settings, and the patches laid over it.
 
 Tasks import libraries afresh. So a package is compared with a fresh import, which another process makes, once. The
-comparison goes through its modules' globals, its classes, their instances, and the dicts, lists and sets in those.
+comparison goes through its modules' globals, its classes, their instances, its functions' closures, defaults and
+attributes, and the dicts, lists and sets in those.
 """
 
 import io
 import marshal
+import operator
 import os
 import subprocess
 import sys
 import threading
 from collections.abc import Iterable
 from contextvars import ContextVar
-from types import FunctionType, MemberDescriptorType, ModuleType
+from types import CellType, FunctionType, MemberDescriptorType, ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from pysnek._base.errors import CaptureError
 from pysnek._base.origins import Origin, is_patched
 from pysnek._serialize.libraries import outlines
 from pysnek._serialize.libraries.names import compiled_part, is_compiled, origin_of_module
-from pysnek._serialize.libraries.outlines import fingerprint, is_setting, items_of, namespace_of, package_of, slots_of
+from pysnek._serialize.libraries.outlines import (
+    CELL,
+    FUNCTIONS,
+    cells_of,
+    fingerprint,
+    is_setting,
+    items_of,
+    namespace_of,
+    package_of,
+    slots_of,
+)
 
 if TYPE_CHECKING:
     from pysnek._serialize.libraries.outlines import Node
 
-# Where an object lies: its holder's address, then "attribute" or "item" and the name or key. A module has no holder.
+# Where an object lies: its holder's address, then "attribute", "cell" or "item", and the name or key.
+# A module has no holder.
 Address: TypeAlias = tuple["Address | None", str, Any]
 Outline: TypeAlias = tuple[list["Node"], dict[str, int]]
 
@@ -55,7 +68,7 @@ _MAX_SECONDS_TO_IMPORT = 300
 class Change(NamedTuple):
     """One difference from a fresh import.
 
-    Its kind is "attribute", "item", or "contents" for all that a list or a set holds.
+    Its kind is "attribute", "cell", "item", or "contents" for all that a list or a set holds.
     """
 
     holder: Address
@@ -125,6 +138,8 @@ class Comparison:
         self._copies: list[object] = []
         self._slots: tuple[list[Any], list[object]] = [], []  # descriptors, and their instances
         self._slot_values: list[object] = []
+        self._cells: list[CellType] = []
+        self._cell_values: list[object] = []
         self._waiting: list[tuple[Any, int, Address]] = []
         for name, module in modules.items():
             self._watch(vars(module), vars(module).copy())
@@ -143,6 +158,7 @@ class Comparison:
             return (
                 self._watched == self._copies
                 and list(map(MemberDescriptorType.__get__, *self._slots)) == self._slot_values
+                and list(map(operator.attrgetter("cell_contents"), self._cells)) == self._cell_values
             )
         except Exception:
             return False
@@ -155,6 +171,13 @@ class Comparison:
     def _watch(self, container: object, copy: object) -> None:
         self._watched.append(container)
         self._copies.append(copy)
+
+    def _watch_function(self, function: FunctionType) -> None:
+        if vars(function):
+            self._watch(vars(function), vars(function).copy())
+        for cell, contents in cells_of(function).values():
+            self._cells.append(cell)
+            self._cell_values.append(contents)
 
     def _note_dependencies(self, module: ModuleType) -> None:
         for name, value in () if self._public_only else list(vars(module).items()):
@@ -172,6 +195,10 @@ class Comparison:
                 self._match(part, items.get(key), address, "item", real_key)
             removed = [key[1] for key in items if key not in entries and key[0] in ("str", "int", "bytes")]
             self.changes += [Change(address, "item", key, REMOVED) for key in removed]
+        elif type(value) is tuple and items is not None:
+            for place, part in enumerate(value):
+                if type(part) in (list, dict, set):
+                    self._match(part, items[place], address, "item", place)
         elif type(items) in (list, frozenset):
             self._watch(value, copy := value.copy())
             if type(items) is list and len(items) == len(copy):
@@ -186,7 +213,9 @@ class Comparison:
         if namespace is None:
             return
         current, slots = dict(namespace), slots_of(value)
-        if not is_module:
+        if type(value) is FunctionType:
+            self._watch_function(value)
+        elif not is_module and type(value) not in FUNCTIONS:
             self._watch(namespace, current)
         for name, part in slots.items():
             if type(descriptor := getattr(type(value), name, None)) is MemberDescriptorType:
@@ -195,11 +224,11 @@ class Comparison:
                 self._slot_values.append(part)
         skipped = _OF_THE_PROCESS.get(address[2], ()) if is_module else ()
         for name, part in (current | slots).items():
-            if is_setting(name, part, self._public_only) and name not in skipped:
+            if is_setting(name, part, self.package, self._public_only) and name not in skipped:
                 if name in attributes or not issubclass(type(part), ModuleType):
-                    self._match(part, attributes.get(name), address, "attribute", name)
+                    self._match(part, attributes.get(name), address, *_kind_and_key(name))
         removed = [name for name in attributes if name not in current and name not in slots]
-        self.changes += [Change(address, "attribute", name, REMOVED) for name in removed]
+        self.changes += [Change(address, *_kind_and_key(name), REMOVED) for name in removed]
 
     def _match(self, value: object, number: int | None, holder: Address, kind: str, key: object) -> None:
         if number is None:
@@ -216,6 +245,10 @@ class Comparison:
         if holder[0] is None and original[0] in ("function", "definition"):
             self.replaced[original] = holder[2], str(key)
         return self.changes.append(Change(holder, kind, key, value))
+
+
+def _kind_and_key(name: str) -> tuple[str, str]:
+    return "cell" if name.startswith(CELL) else "attribute", name.removeprefix(CELL)
 
 
 def _is_environment(mapping: dict[Any, Any]) -> bool:

@@ -24,6 +24,8 @@ def _example() -> None:
 
 _Module, _Function, _Builtin, _Method = type(sys), type(_example), type(len), type(_example.__get__(0))
 _Slot, _Namespace = type(vars(_Function)["__globals__"]), type(sys.implementation)
+FUNCTIONS = _Function, _Method, staticmethod, classmethod
+CELL = "cell "
 _ATOMS = (str, int, bool, bytes, type(None))
 _SHOWN_BY_REPR = frozenset({"re", "decimal", "datetime", "fractions", "pathlib", "array", "uuid", "zoneinfo"})
 _DEEPEST_TUPLE = 6
@@ -92,18 +94,58 @@ def fingerprint(value: Any, depth: int = 0) -> Any:
     return "object", package_of(cls), cls.__qualname__, *inner
 
 
-def is_setting(name: object, value: object, public_only: bool) -> bool:
+def is_cache_name(name: object) -> bool:
+    return type(name) is str and ("cache" in name.lower() or "memo" in name.lower().replace("memory", ""))
+
+
+def is_setting(name: object, value: object, package: str, public_only: bool) -> bool:
     """Whether an attribute is worth comparing.
 
-    Caches are not, since a task fills its own, and nor are the interpreter's records.
+    The interpreter's records are not, and nor are the standard library's caches, which never change an answer.
     """
     if type(name) is not str:
         return False
     if name.startswith("__") and name.endswith("__"):
+        if name in ("__defaults__", "__kwdefaults__", "__self__", "__func__"):
+            return True
         return callable(value) and name not in ("__loader__", "__class__", "__objclass__", "__origin__")
-    if "cache" in name.lower() or "memo" in name.lower():
+    if package in sys.stdlib_module_names and is_cache_name(name):
         return name[0] != "_" and (type(value) in (*_ATOMS, float) or callable(value))
     return not (public_only and name[0] == "_")
+
+
+def holds_containers(items: Any) -> bool:
+    return any(type(item) in (list, dict, set) for item in items)
+
+
+def cells_of(function: Any) -> dict[str, tuple[Any, Any]]:
+    """The cells of a closure that have a value, each with that value, by their variables' names with CELL in front."""
+    found = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        try:
+            found[CELL + name] = cell, cell.cell_contents
+        except ValueError:
+            continue
+    return found
+
+
+def _hidden_state(value: Any, package: str) -> dict[str, Any] | None:
+    """What one of an installed package's functions or methods holds, as if it were attributes. None if nothing."""
+    if package in sys.stdlib_module_names:
+        return None
+    if type(value) is _Method:
+        return {"__func__": value.__func__, "__self__": value.__self__} if package_of(value) == package else None
+    if type(value) is not _Function:
+        return {"__func__": value.__func__}
+    # A closure may have been made for the package by a decorator from elsewhere.
+    if package_of(value) != package and not value.__closure__:
+        return None
+    state = {name: pair[1] for name, pair in cells_of(value).items()}
+    if holds_containers(value.__defaults__ or ()):
+        state["__defaults__"] = value.__defaults__
+    if holds_containers((value.__kwdefaults__ or {}).values()):
+        state["__kwdefaults__"] = value.__kwdefaults__
+    return state | vars(value) or None
 
 
 def namespace_of(value: Any, package: str, public_only: bool) -> Any:
@@ -112,6 +154,8 @@ def namespace_of(value: Any, package: str, public_only: bool) -> Any:
     if issubclass(cls, type):
         is_examined = is_python_class(value) and package_of(value) == package and package_of(cls) != "enum"
         return vars(value) if is_examined else None
+    if cls in FUNCTIONS:
+        return _hidden_state(value, package)
     if cls is _Namespace or cls is _thread._local or (issubclass(cls, _thread._local) and package_of(cls) == package):
         return None if public_only else value.__dict__
     if public_only or not is_python_class(cls) or issubclass(cls, _Module) or package_of(type(cls)) == "enum":
@@ -162,8 +206,8 @@ def outline(package: str, names: list[str], public_only: bool) -> tuple[list[Nod
         namespace = vars(value) if len(nodes) < len(names) else namespace_of(value, package, public_only)
         if namespace is not None:
             pairs = {**namespace, **slots_of(value)}.items()
-            attributes = {name: number(part) for name, part in pairs if is_setting(name, part, public_only)}
-        if type(value) is list and value is not sys.path:
+            attributes = {name: number(part) for name, part in pairs if is_setting(name, part, package, public_only)}
+        if (type(value) is list and value is not sys.path) or (type(value) is tuple and holds_containers(value)):
             items = list(map(number, value))
         elif type(value) is set:
             items = frozenset(map(fingerprint, value))  # type: ignore[assignment]
