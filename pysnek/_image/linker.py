@@ -69,7 +69,7 @@ class IncrementalLinker:
         known = programs.object_map
         built = dataclasses.replace(programs.built, late_imports=set())
         copied = ObjectMap(dict(known.values), dict(known.plain_classes), dict(known.objects))
-        self.programs, self.limits = LoadedPrograms(built, programs.count, copied), limits
+        self.programs, self.limits = LoadedPrograms(built, programs.count, copied, timeout=programs.timeout), limits
         self._bundled: list[object] = []  # they are known by id, so they must stay alive
 
     @property

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import math
 import os
 import random
 import sys
@@ -84,14 +85,16 @@ class LoadedPrograms:
     count: int
     object_map: ObjectMap = field(default_factory=ObjectMap)
     generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
+    timeout: float | None = None  # for each call of the caller's code that rebuilding a result makes
 
     @functools.cached_property
     def rebuilder(self) -> Rebuilder:
-        return Rebuilder(self.object_map.objects, self.built.sources, self.built.only_functions)
+        return Rebuilder(self.object_map.objects, self.built.sources, self.built.only_functions, self.timeout)
 
     def decode(self, image: Image, outcomes: Words, summaries: Words, arena: Words) -> list[Any]:
         with decoding():
-            return _core.decode_values(image.handle, outcomes, summaries, arena, self.rebuilder)
+            values: list[Any] = self.rebuilder.run(_core.decode_values, image.handle, outcomes, summaries, arena)
+        return values
 
 
 class _Builder:
@@ -307,6 +310,7 @@ def prepare(
     limits: Limits,
     seed: int,
 ) -> LoadedPrograms:
+    timeout = limits.seconds_left() if math.isfinite(limits.seconds_left()) else None
     functions = list(filter(callable, programs))
     numbers = iter(range(len(functions)))
     listed: list[Any] = (
@@ -339,4 +343,4 @@ def prepare(
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)
     object_map = map_objects(bundle.objects if bundle else [], built.bundled, captured.plain_classes)
-    return LoadedPrograms(built, len(programs), object_map, bundle.generators if bundle else [])
+    return LoadedPrograms(built, len(programs), object_map, bundle.generators if bundle else [], timeout)

@@ -2,6 +2,7 @@
 
 import collections
 import gc
+import os
 import re
 import threading
 
@@ -95,3 +96,25 @@ def test_ordinary_large_keys_and_patterns_come_back(agrees):
         return {tuple(range(n)): n for n in range(count)}, words
 
     agrees(make, [1000])
+
+
+class EndlessOnTheHost:
+    def __hash__(self):
+        while how := os.environ.get("HANG"):
+            if how == "interrupt":
+                __import__("signal").raise_signal(2)
+        return 1
+
+
+def test_an_endless_hash_of_the_callers_ends_at_the_timeout_or_at_ctrl_c(run, monkeypatch):
+    def keyed(n):
+        return n and {EndlessOnTheHost()}
+
+    run(keyed, [0], env={})
+    monkeypatch.setenv("HANG", "yes")
+    fine, endless = run(keyed, [0, 1], env={}, timeout=1)
+    assert fine.value == 0 and isinstance(endless.error, pysnek.ResultError)
+    assert "EndlessOnTheHost.__hash__" in str(endless.error)
+    monkeypatch.setenv("HANG", "interrupt")
+    with pytest.raises(KeyboardInterrupt):
+        run(keyed, [1], env={}).values()

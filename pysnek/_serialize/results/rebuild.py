@@ -11,7 +11,7 @@ import copy
 import enum
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from types import MemberDescriptorType, MethodType
+from types import FunctionType, MemberDescriptorType, MethodType
 from typing import Any, NoReturn
 
 from pysnek._base.errors import ResultError, StepLimitExceeded, Unsupported
@@ -38,6 +38,7 @@ from pysnek._serialize.results.standard import (
     take,
 )
 from pysnek._serialize.results.tracebacks import make_traceback
+from pysnek._serialize.results.watchdog import Watchdog, expect_foreign_code
 
 _BUILTIN_CLASSES = {
     name: value for name, value in vars(builtins).items() if isinstance(value, type) and value.__module__ == "builtins"
@@ -150,6 +151,7 @@ class _Plan:
     filler: Filler | None
     slots: dict[str, Any]
     hooks: frozenset[str]  # those for pickling that are to be honoured
+    runs_python: bool  # whether it has such hooks, or is hashed or compared by Python code
 
     @classmethod
     def of(cls, subject: type, may_import: bool) -> "_Plan":
@@ -167,7 +169,8 @@ class _Plan:
             maker,
             FILLERS.get(name),
             {name: member for name, member in members.items() if type(member) is MemberDescriptorType},
-            pickling_hooks(subject) if has_hooks else frozenset(),
+            hooks := pickling_hooks(subject) if has_hooks else frozenset(),
+            bool(hooks) or any(type(members.get(name)) is FunctionType for name in ("__hash__", "__eq__")),
         )
 
     def set_attributes(self, instance: Any, attributes: dict[str, Any]) -> None:
@@ -185,13 +188,22 @@ def _member_of(cls: Any, attributes: dict[str, Any]) -> Any:
 
 
 class Rebuilder:
-    def __init__(self, known: dict[int, object], sources: dict[str, str], may_import: bool = False) -> None:
-        self.known = known
+    def __init__(
+        self, known: dict[int, object], sources: dict[str, str], may_import: bool = False, timeout: float | None = None
+    ) -> None:
+        self.known, self._timeout = known, timeout
         self._sources, self._may_import = sources, may_import
         self._by_name: dict[tuple[str, str], type | None] = {}
         self._lenient = False
         self._stand_ins: dict[tuple[object, ...], type] = {}
         self._plans: dict[int, tuple[type, _Plan]] = {}
+
+    def run(self, decode: Callable[..., Any], *arguments: Any) -> Any:
+        """Calls a function of the native decoder, with this rebuilder as its last argument."""
+        if self._timeout is None:
+            return decode(*arguments, self)
+        with Watchdog(self._timeout):
+            return decode(*arguments, self)
 
     def refuse(self, kind: str, attribute: object, holders: Iterable[type] = ()) -> Omitted:
         """A class with hooks for pickling is expected to drop what cannot travel."""
@@ -273,6 +285,8 @@ class Rebuilder:
 
     def begin_instance(self, cls: type) -> Any:
         plan = self._plan(cls)
+        if self._timeout is not None and plan.runs_python:
+            expect_foreign_code()
         if plan.maker:
             return NEEDED.get(plan.maker)
         if plan.builtin in _IMMUTABLE or isinstance(cls, enum.EnumType):
@@ -340,7 +354,7 @@ class Rebuilder:
         lenient._lenient = True
         try:
             with decoding():
-                error, message = decode(lenient)
+                error, message = lenient.run(decode)
                 if type(message) is int:
                     return MemoryError(_TOO_LARGE.format(message))
                 if not isinstance(error, BaseException):
