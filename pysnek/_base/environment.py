@@ -1,5 +1,6 @@
 """The caller's environment variables, as a job carries them. They are kept out of images, which outlive the call."""
 
+import contextvars
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,12 +9,25 @@ from dataclasses import dataclass
 REQUEST = "$"
 _NAMES = ""  # the variable that lists the others, with "=" between them
 
+# A pool sets this to the variables as they were when the calls that it is running were submitted.
+submitted_environment = contextvars.ContextVar[Mapping[bytes, bytes] | None]("environment", default=None)
 
-def _environment() -> Mapping[bytes, bytes]:
+
+def _live_environment() -> Mapping[bytes, bytes]:
     """The process's environment as bytes. A test may have replaced os.environ with a dict."""
     if type(os.environ).__module__ == "os":
         return os.environb
     return {os.fsencode(name): os.fsencode(value) for name, value in os.environ.items()}
+
+
+def current_environment() -> dict[bytes, bytes]:
+    environment = _live_environment()
+    return dict(getattr(environment, "_data", environment))  # Its own dict is a hundred times quicker to copy.
+
+
+def _environment() -> Mapping[bytes, bytes]:
+    submitted = submitted_environment.get()
+    return _live_environment() if submitted is None else submitted
 
 
 def read_variable(name: str) -> bytes | None:

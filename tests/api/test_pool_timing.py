@@ -3,13 +3,19 @@
 import array
 import collections
 import concurrent.futures
+import contextlib
 import dataclasses
+import decimal
 import functools
 import itertools
+import math
+import os
 import threading
 import time
 import types
+from unittest import mock
 
+import mpmath
 import numpy as np
 import pytest
 
@@ -17,6 +23,7 @@ import pysnek
 from pysnek._api.pools import records, streams
 from pysnek._image import programs
 from pysnek._serialize.copies import Copier
+from pysnek._serialize.libraries import surroundings
 
 SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
 
@@ -372,3 +379,36 @@ def test_data_that_only_eval_or_an_input_reaches_is_recorded(held, monkeypatch, 
     module.ROWS[0][0] = SETTINGS["offsets"][0] = 1
     release()
     assert [*(future.result() for future in futures), *results] == [0, [[0]], 0]
+
+
+SURROUNDINGS = {
+    "variable": (lambda: mock.patch.dict(os.environ, MODE="fast"), lambda _: os.environ.get("MODE")),
+    "patch": (lambda: mock.patch.object(math, "pi", 3), lambda _: math.pi),
+    "builtin": (lambda: mock.patch("builtins.oct", hex), lambda _: oct(9)),
+    "decimal": (lambda: decimal.localcontext(prec=3), lambda _: str(decimal.Decimal(1) / 3)),
+    "package": (lambda: mpmath.workdps(30), lambda _: str(mpmath.mpf(1) / 3)),
+}
+
+
+@pytest.mark.parametrize("kind", SURROUNDINGS)
+def test_a_call_sees_the_surroundings_in_which_it_was_submitted(held, kind):
+    (executor, release), (changed, read), expected, futures, maps = held, SURROUNDINGS[kind], [], [], []
+    for context in (contextlib.nullcontext, changed, contextlib.nullcontext):
+        with context():
+            expected.append(read(0))
+            futures.append(executor.submit(read, 0))
+            maps.append(executor.map(read, [0]))
+    release()
+    assert [future.result() for future in futures] == list(map(next, maps)) == expected
+    assert expected[0] != expected[1]
+
+
+def test_a_library_that_keeps_changing_does_not_give_each_call_its_own_batch(held, monkeypatch):
+    monkeypatch.setattr(surroundings, "_MAX_COST", 3 * surroundings._COST_OF_A_CHANGE)
+    (executor, release), futures = held, []
+    for count in range(20):
+        monkeypatch.setattr(math, "calls", count, raising=False)
+        futures.append(executor.submit(lambda: math.floor(1.5)))
+    assert len({call.snapshot._surroundings for call in executor._dispatcher._queue if call.snapshot}) <= 5
+    release()
+    assert [future.result() for future in futures] == [1] * 20

@@ -58,6 +58,7 @@ class Dispatcher:
 
     def _snapshot(self, function: object, others: Sequence[object]) -> Snapshot:
         if not self._queue:
+            self._snapshots.clear()
             self._runner.tables.compare_next_time()
         key = id(function) if type(function) is FunctionType else _key(function)
         kept = self._snapshots.get(key := (key, *map(_key, others), None) if others else key)

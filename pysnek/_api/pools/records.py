@@ -3,8 +3,10 @@
 Submissions share the record of a large table for as long as the table is unchanged. Comparing the two takes time in
 proportion to their size, so a long series of submissions compares them only now and then. A call may thus see a table
 as it was at an earlier submission, as it would in a forked worker, but never as it became after its own.
+The same goes for the caller's environment variables and settings of libraries.
 """
 
+import collections
 import functools
 import sys
 import weakref
@@ -15,6 +17,7 @@ from pysnek import _core
 from pysnek._base.shared import Treatment
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.packer import CONTAINERS
+from pysnek._serialize.libraries.surroundings import Surroundings
 from pysnek._serialize.states import States, parts_of
 
 # All of these are in items compared.
@@ -32,7 +35,7 @@ class Record:
 
     def __init__(self, states: States, largest: int = sys.maxsize, room: int = sys.maxsize) -> None:
         """It takes no object of more than `largest` items, and `room` items in all."""
-        self._reader, self._largest, self._room, self._first_room = states, largest, room, room
+        self._reader, self._largest, self._room = states, largest, room
         self._originals: list[object] = []
         self._others: dict[int, object] = {}  # by id, the objects that the core has left to this class
         self._copies: dict[int, Any] = {}  # by id
@@ -40,10 +43,6 @@ class Record:
 
     def __contains__(self, subject: object) -> bool:
         return id(subject) in self._copies or id(subject) in self._states
-
-    @property
-    def size(self) -> int:
-        return self._first_room - self._room
 
     def add(self, roots: list[Any]) -> tuple[list[Any], list[Any]]:
         """Records what the roots reach. Gives the definitions that it met, and the objects that it had no room for."""
@@ -104,30 +103,48 @@ class Record:
         return contents
 
 
-class TableRecord(Record):
-    """The record of objects that are too large to look through at every submission."""
+class OccasionalCheck:
+    """Checks whether something large has changed: each time at first, and later only as often as a budget allows."""
 
-    def __init__(self, states: States, roots: list[Any]) -> None:
-        super().__init__(states)
-        self.definitions = self.add(roots)[0]
-        self._lengths = [(root, states.length(root)) for root in roots[:_MAX_TABLES]]
-        self._budget, self.is_outdated = _FIRST_BUDGET, False
+    size: int
+    _budget, _is_outdated = _FIRST_BUDGET, False
+
+    def is_current(self) -> bool:
+        raise NotImplementedError
+
+    def _looks_current(self) -> bool:
+        """A quick check, for the times between."""
+        return True
 
     def compare_next_time(self) -> None:
         self._budget = max(self._budget, self.size)
 
     def seems_current(self) -> bool:
-        if self.is_outdated:
+        if self._is_outdated:
             return False
-        if self._budget >= (size := self.size):
-            self._budget -= size
-            self.is_outdated = not self.is_current()
+        if self._budget >= self.size:
+            self._budget -= self.size
+            self._is_outdated = not self.is_current()
         else:
             self._budget += _BUDGET_FOR_A_SUBMISSION
-            for root, length in self._lengths:
-                if self._reader.length(root) != length:
-                    self.is_outdated = True
-        return not self.is_outdated
+            self._is_outdated = not self._looks_current()
+        return not self._is_outdated
+
+
+class SurroundingsRecord(Surroundings, OccasionalCheck):
+    pass
+
+
+class TableRecord(Record, OccasionalCheck):
+    """The record of objects that are too large to look through at every submission."""
+
+    def __init__(self, states: States, roots: list[Any]) -> None:
+        super().__init__(states)
+        self.definitions, self.size = self.add(roots)[0], sys.maxsize - self._room
+        self._lengths = [(root, states.length(root)) for root in roots[:_MAX_TABLES]]
+
+    def _looks_current(self) -> bool:
+        return all(self._reader.length(root) == length for root, length in self._lengths)
 
 
 class TableRecords:
@@ -138,6 +155,8 @@ class TableRecords:
         self._latest: weakref.WeakValueDictionary[int, TableRecord] = weakref.WeakValueDictionary()  # by a root's id
         self._recent: list[weakref.ref[TableRecord]] = []
         self._of_namespaces: weakref.WeakValueDictionary[int, TableRecord] = weakref.WeakValueDictionary()
+        self._surroundings: SurroundingsRecord | None = None
+        self._costs = collections.Counter[str]()
         self._restored = tuple[TableRecord, ...](), Record(self.states), dict[int, Any]()
 
     def _make(self, roots: list[Any]) -> TableRecord:
@@ -175,6 +194,12 @@ class TableRecords:
             record = self._of_namespaces[id(namespace)] = TableRecord(self.states, values)
         return record
 
+    def surroundings(self, packages: set[str]) -> SurroundingsRecord:
+        if (record := self._surroundings) is None or not record.seems_current():
+            record = self._surroundings = SurroundingsRecord(self._costs)
+        record.include(packages)
+        return record
+
     def _merged(self, *records: Record) -> Record:
         merged = Record(self.states)
         for record in records:
@@ -193,8 +218,8 @@ class TableRecords:
 
     def compare_next_time(self) -> None:
         """Call this when a batch begins to gather. Capturing for it will read the whole of each table anyway."""
-        for record in list(self._of_namespaces.values()):
-            record.is_outdated = True
+        if self._surroundings is not None:
+            self._surroundings.compare_next_time()
         self._of_namespaces.clear()
         for reference in self._latest.valuerefs():
             if (latest := reference()) is not None:

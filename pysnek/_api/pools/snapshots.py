@@ -4,6 +4,7 @@ To capture at each submission would cost a hundred times as much. A snapshot hol
 records of what those values contain. Snapshots share their records of large tables.
 """
 
+import builtins
 import collections
 import dis
 import functools
@@ -13,11 +14,13 @@ from collections.abc import Iterable, Mapping
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from pysnek._api.pools.records import Record, TableRecord, TableRecords
+from pysnek._api.pools.records import Record, SurroundingsRecord, TableRecord, TableRecords
 from pysnek._base.origins import Origin
 from pysnek._serialize.capture.packer import CONTAINERS
+from pysnek._serialize.capture.settings import names_replaced_builtin
 from pysnek._serialize.capture.submitted import UNBOUND, Earlier
 from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
+from pysnek._serialize.libraries.outlines import package_of
 
 # These bound the time that each submission spends on looking for changes.
 _LARGEST_CONTAINER, _MAX_ITEMS = 128, 1024
@@ -66,6 +69,8 @@ def _are_same(now: Mapping[str, Any], then: Mapping[str, Any]) -> bool:
 
 
 class Snapshot:
+    _surroundings: SurroundingsRecord
+
     def __init__(self, tables: TableRecords) -> None:
         self._source = tables
         self._variables: dict[tuple[int, str], tuple[Any, str, Any]] = {}  # by holder's id and name
@@ -94,9 +99,7 @@ class Snapshot:
                 return False
         if self._whole and not all(_are_same(*pair) for pair in self._whole.values()):
             return False
-        if self._unnamed and any(record.is_outdated for record in self._unnamed):
-            return False
-        return self._small.is_current()
+        return self._small.is_current() and self._surroundings.seems_current()
 
     @functools.cached_property
     def _absorbed(self) -> Record:
@@ -108,6 +111,10 @@ class Snapshot:
         Calls can share a batch only if their snapshots agree. This one must have begun empty.
         """
         variables = self._variables
+        if not hasattr(self, "_surroundings"):
+            self._surroundings = other._surroundings
+        if self._surroundings is not other._surroundings:
+            return False
         if any(variables.get(key, noted)[2] is not noted[2] for key, noted in other._variables.items()):
             return False
         records = [*(table for table in other._tables if table not in self._tables), other._small]
@@ -128,7 +135,7 @@ class Snapshot:
         values = {holder: then.copy() for holder, (_, then) in self._whole.items()}
         for (holder, name), (_, _, value) in self._variables.items():
             values.setdefault(holder, {})[name] = contents.get(id(value), value) if type(value) in CONTAINERS else value
-        return Earlier(values, contents)
+        return Earlier(values, contents, self._surroundings)
 
 
 class _Walk:
@@ -139,6 +146,7 @@ class _Walk:
         self._waiting: list[Any] = []
         self._seen: dict[int, object] = {}
         self._mentions: set[str] = set()
+        self._packages = {"builtins"}  # the libraries that were reached
         self._globals: dict[int, dict[str, Any]] = {}  # by id
         self._modules: dict[int, dict[str, Any]] = {}
 
@@ -147,6 +155,9 @@ class _Walk:
         self._waiting += others
         self._record([function], must_compare=True)
         self._follow()
+        if not names_replaced_builtin(self._mentions, vars(builtins)):
+            self._packages.discard("builtins")
+        self._snapshot._surroundings = self._tables.surroundings(self._packages)
         reads_globals, reads_attributes = self._mentions & _READS_ANY_GLOBAL, self._mentions & _READS_ANY_ATTRIBUTE
         if not (has_unseen_inputs or reads_globals or reads_attributes):
             return
@@ -194,14 +205,20 @@ class _Walk:
                 self._waiting += definition.__bases__
                 names = [name for name in list(vars(definition)) if name not in _NOT_CAPTURED]
                 self._note(definition, vars(definition), names)
-        elif issubclass(kind, ModuleType) and origin_of_module(definition.__name__) is Origin.OWN:
-            self._modules[id(vars(definition))] = vars(definition)
+            else:
+                self._packages.add(package_of(definition))
+        elif issubclass(kind, ModuleType):
+            if origin_of_module(definition.__name__) is Origin.OWN:
+                self._modules[id(vars(definition))] = vars(definition)
+            else:
+                self._packages.add(package_of(definition))
 
     def _visit_function(self, function: FunctionType) -> None:
         namespace, attributes = function.__globals__, vars(function)
         origin = origin_of_module(namespace.get("__name__"))
         if origin is Origin.STANDARD or (origin is not Origin.OWN and "<locals>" not in function.__code__.co_qualname):
             self._waiting.append(attributes.get("__wrapped__"))
+            self._packages.add(package_of(function))
             return
         self._waiting += function.__defaults__, function.__kwdefaults__
         self._note(function, attributes, list(attributes))

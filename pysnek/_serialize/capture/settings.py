@@ -16,6 +16,7 @@ from typing import Any
 from pysnek._base.origins import Origin, is_patched
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.packer import ATTRIBUTE, ITEM, NAME, WITHIN, Packing, Refusal, Way
+from pysnek._serialize.capture.submitted import surroundings_as_submitted
 from pysnek._serialize.libraries.changes import REMOVED, TOOLS, Address, Change, Comparison, compare_packages
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.native_state import locale_dependent, native_settings
@@ -52,6 +53,11 @@ def _can_be_recomputed(change: Change) -> bool:
     return change.is_new and address is not None and is_cache_name(address[2])
 
 
+def names_replaced_builtin(names: Iterable[str], current: dict[str, Any]) -> bool:
+    replaced = [name for name in names if current.get(name) is not _DEFAULT_BUILTINS.get(name)]
+    return any(package_of(current.get(name)) not in TOOLS for name in replaced)
+
+
 def _belongs_to_the_process(value: object) -> bool:
     return type(value) is weakref.ref or package_of(value) in TOOLS
 
@@ -83,6 +89,11 @@ class Settings:
         Settings that came from environment variables are then not sent.
         """
         self._capturer, self._hides_variables = capturer, hides_variables
+        earlier = surroundings_as_submitted()
+        self._builtins = vars(builtins) if earlier is None else earlier.builtins
+        self._compare_packages = compare_packages if earlier is None else earlier.compare_packages
+        self._native_settings = native_settings if earlier is None else earlier.native_settings
+        self._context = contextvars.copy_context() if earlier is None else earlier.context
         self._compared: dict[str, Comparison | None] = {}
         self._reached: set[str] = set()
         self._stores: list[tuple[Any, ...]] = []
@@ -94,7 +105,7 @@ class Settings:
 
     def _comparison(self, package: str) -> Comparison | None:
         if package not in self._compared:
-            self._compared[package] = next(iter(compare_packages([package])), None)
+            self._compared[package] = next(iter(self._compare_packages([package])), None)
         return self._compared[package]
 
     def library_name(self, subject: object) -> tuple[str, str] | None:
@@ -180,13 +191,11 @@ class Settings:
         if not mentions.isdisjoint(_IMPORTS_BY_NAME):
             wanted |= mentions & sys.modules.keys()
         wanted.discard("builtins")
-        current = vars(builtins)
-        for name in mentions:
-            if current.get(name) is not _DEFAULT_BUILTINS.get(name) and package_of(current.get(name)) not in TOOLS:
-                wanted.add("builtins")
+        if names_replaced_builtin(mentions, self._builtins):
+            wanted.add("builtins")
         while wanted := wanted - self._reached:
             self._reached.update(wanted)
-            comparisons = compare_packages(sorted(wanted))
+            comparisons = self._compare_packages(sorted(wanted))
             for comparison in comparisons:
                 self._compared[comparison.package] = comparison
                 wanted |= comparison.dependencies
@@ -239,9 +248,9 @@ class Settings:
         )
 
     def _pack_context(self, variable: "contextvars.ContextVar[Any]", address: Address) -> Packing:
-        if variable in contextvars.copy_context():
+        if variable in self._context:
             setter = self._capturer.step("attribute", (yield from self._pack_address(address)), "set")
-            self._stores.append(("call", setter, (yield variable.get(), WITHIN, None)))
+            self._stores.append(("call", setter, (yield self._context[variable], WITHIN, None)))
 
     def _goes_by_name(self, value: object) -> bool:
         is_in_place = any(known and id(value) in known.addresses for known in self._compared.values())
@@ -266,7 +275,7 @@ class Settings:
 
     def _store_settings(self) -> None:
         capturer = self._capturer
-        for module, function, arguments in native_settings(self._reached):
+        for module, function, arguments in self._native_settings(self._reached):
             capturer.libraries[module] = None
             packed = [capturer.pack(argument, (None, NAME, function)) for argument in arguments]
             capturer.step("call", capturer.step("library", module, function), *packed)

@@ -5,6 +5,9 @@ import contextvars
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from pysnek._base.environment import submitted_environment
+from pysnek._serialize.libraries.surroundings import Surroundings
+
 UNBOUND: Any = object()
 
 
@@ -13,6 +16,7 @@ class Earlier(NamedTuple):
     variables: Mapping[int, Mapping[str, Any]]
     # By the id of a builtin container: a copy of it. By that of another object: its state (_serialize/states.py).
     contents: Mapping[int, Any]
+    surroundings: Surroundings
 
 
 _earlier = contextvars.ContextVar[Earlier | None]("earlier", default=None)
@@ -21,10 +25,12 @@ _earlier = contextvars.ContextVar[Earlier | None]("earlier", default=None)
 @contextlib.contextmanager
 def capturing_with(earlier: Earlier | None) -> Iterator[None]:
     token = _earlier.set(earlier)
+    other_token = submitted_environment.set(None if earlier is None else earlier.surroundings.environment)
     try:
         yield
     finally:
         _earlier.reset(token)
+        submitted_environment.reset(other_token)
 
 
 def as_submitted(holder: object, name: str, current: Any) -> Any:
@@ -36,3 +42,8 @@ def as_submitted(holder: object, name: str, current: Any) -> Any:
 def contents_as_submitted() -> Mapping[int, Any]:
     earlier = _earlier.get()
     return {} if earlier is None else earlier.contents
+
+
+def surroundings_as_submitted() -> Surroundings | None:
+    earlier = _earlier.get()
+    return None if earlier is None else earlier.surroundings

@@ -135,7 +135,7 @@ class Comparison:
         self._nodes, self._public_only = outline[0], _is_stand_in(package)
         self._partners: dict[int, object] = {}  # by the number of a node
         self._watched: list[object] = []
-        self._copies: list[object] = []
+        self._copies: list[Any] = []
         self._slots: tuple[list[Any], list[object]] = [], []  # descriptors, and their instances
         self._slot_values: list[object] = []
         self._cells: list[CellType] = []
@@ -162,6 +162,11 @@ class Comparison:
             )
         except Exception:
             return False
+
+    @property
+    def size(self) -> int:
+        """How many items is_current() compares."""
+        return sum(map(len, self._copies)) + len(self._slot_values) + len(self._cell_values)
 
     def has_changed(self, module: str, name: str) -> bool:
         return any(
