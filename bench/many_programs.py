@@ -50,8 +50,8 @@ def main() -> None:
     parser.add_argument("--inputs", type=int, default=100, help="for each program")
     parser.add_argument("--repeats", type=int, default=3, help="of which the median counts")
     options = parser.parse_args()
-    options.backend = pysnek.run_many("0", backend=options.backend).backend
-    options.programs = options.programs or (100_000 if options.backend == "cuda" else 5000)
+    has_gpu = pysnek.run_many("0", backend=options.backend).backend == "cuda"
+    options.programs = options.programs or (100_000 if has_gpu else 5000)
 
     print(f"{options.programs:,} programs on {options.inputs:,} inputs each, on {options.backend}.", end=" ")
     print(f"The Pool has {CORES} processes. Times are in seconds.\n")

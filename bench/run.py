@@ -93,8 +93,8 @@ def main() -> None:
     parser.add_argument("--pypy", help="the command for PyPy, to time a Pool of it too")
     parser.add_argument("--numba", action="store_true", help="time Numba CUDA too, on what it compiles unchanged")
     options = parser.parse_args()
-    options.backend = pysnek.run_many("0", backend=options.backend).backend
-    options.tasks = options.tasks or (1_000_000 if options.backend == "cuda" else 5000)
+    has_gpu = pysnek.run_many("0", backend=options.backend).backend == "cuda"
+    options.tasks = options.tasks or (1_000_000 if has_gpu else 5000)
 
     print(f"{options.tasks:,} tasks on {options.backend}; the Pool has {CORES} processes. Times are in seconds.\n")
     print(HEADING)

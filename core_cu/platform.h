@@ -120,6 +120,7 @@ INLINE u64 atomic_add(u64* counter, u64 amount) {
 INLINE u64 atomic_exchange(u64* word, u64 value) {
   return atomicExch(reinterpret_cast<unsigned long long*>(word), value);
 }
+INLINE void atomic_max(u64* word, u64 value) { atomicMax(reinterpret_cast<unsigned long long*>(word), value); }
 INLINE u64 atomic_read(const u64* word) { return *static_cast<const volatile u64*>(word); }
 INLINE void memory_fence() { __threadfence(); }
 
@@ -188,6 +189,9 @@ INLINE u64 divide_62_bits(u64 dividend, u64 divisor) { return dividend / divisor
 INLINE u64 atomic_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }
 INLINE u64 atomic_exchange(u64* word, u64 value) { return __atomic_exchange_n(word, value, __ATOMIC_SEQ_CST); }
 INLINE u64 atomic_read(const u64* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+INLINE void atomic_max(u64* word, u64 value) {
+  for (u64 old = atomic_read(word); old < value;) old = __sync_val_compare_and_swap(word, old, value);
+}
 INLINE void memory_fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 INLINE u32 atomic_add(u32* counter, u32 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }

@@ -50,7 +50,7 @@ def main() -> None:
     seeds = range(options.tasks or (1_000_000 if backend == "cuda" else 50_000))
 
     started = time.perf_counter()
-    wins = pysnek.run_many(bold_player_wins, seeds, backend=backend).values()
+    wins = pysnek.run_many(bold_player_wins, seeds, backend=options.backend).values()
     ours = time.perf_counter() - started
 
     sample = seeds[:LARGEST_SAMPLE]

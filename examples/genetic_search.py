@@ -78,7 +78,7 @@ def main() -> None:
     for generation in range(options.generations):
         sources = [SCORER.format(text_of(tree)) for tree in population]
         started = time.perf_counter()
-        results = pysnek.run_many(sources, [POINTS], entry="error", backend=backend, **LIMITS)
+        results = pysnek.run_many(sources, [POINTS], entry="error", backend=options.backend, **LIMITS)
         errors = [as_error(result.value) for result in results]
         ours += time.perf_counter() - started
         # No alarm can stop CPython in the middle of 9 ** 9 ** 9, so it is spared what met a limit here.

@@ -137,7 +137,7 @@ def main() -> None:
     for name in SOLUTIONS:
         problem = make_problem(name, samples, options.cases)
         started = time.perf_counter()
-        verdicts = score(problem, backend)
+        verdicts = score(problem, options.backend)
         ours += time.perf_counter() - started
         seconds, passed = timed_map(
             functools.partial(passes_on_cpython, problem.cases, problem.answers), problem.samples

@@ -7,6 +7,7 @@ from pysnek._api.profile import profile
 from pysnek._api.results import Result, Results
 from pysnek._api.run_many import run_many
 from pysnek._base.errors import BackendError, CaptureError, ResultError, StepLimitExceeded, Timeout, Unsupported
+from pysnek._runtime.backends.local import release_memory
 
 if TYPE_CHECKING:
     from pysnek import device
@@ -34,6 +35,7 @@ __all__ = [
     "embedding_image",
     "get_include",
     "profile",
+    "release_memory",
     "run_many",
 ]
 _LAZY_MODULES = {

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 ImageHandle = NewType("ImageHandle", object)
 SessionHandle = NewType("SessionHandle", object)
+SliceHandle = NewType("SliceHandle", object)
 _Words = NDArray[np.uint64]
 _Bytes = NDArray[np.uint8]
 
@@ -104,6 +105,9 @@ def encode_inputs(
     """
 
 def copy_memory(destination: int, source: int, size: int, /) -> None: ...
+def relocate_results(outcomes: _Words, summaries: _Words, starts: _Words, shifts: _Words, /) -> None:
+    """Adds to each offset of a packed result the shift of the piece that it lies in. `starts` ascend from 0."""
+
 def convert_immediates(outcomes: _Words, summaries: _Words, kind: str, numbers: NDArray[Any], /) -> bool:
     """Fills an int64, float64 or bool array, by its dtype's kind. False if some task's value is not of that kind."""
 
@@ -138,7 +142,19 @@ def decode_values(
 def decode_result(image: ImageHandle, arena: _Words, offset: int, part: int, rebuilder: object, /) -> Any:
     """One field of a PackedResult. `part` is its PackedResultWord."""
 
-def run_slice(job_address: int, /) -> None: ...
+def start_slice(job_address: int, threads: int, blocks: bool, /) -> SliceHandle:
+    """Starts a slice on the CPU's threads, of which at most `threads` take new tasks. Dropping the handle ends it.
+
+    With `blocks`, this thread is one of them, and the slice is over when the call returns.
+    """
+
+def wait_for_slice(handle: SliceHandle, seconds: float, /) -> bool:
+    """Whether the slice ended within that time."""
+
+def stop_slice(handle: SliceHandle, /) -> None:
+    """Asks the lanes to end the slice soon."""
+
+def export_tasks(job_address: int, /) -> None: ...
 def profile_slice(job_address: int, /) -> list[tuple[tuple[str, str, str, int], int, int, int, int]]:
     """A slice, as one warp. A row has a code's name, qualname and filename, a line, and its steps, turns and lanes."""
 

@@ -64,6 +64,18 @@ def driver(monkeypatch, tmp_path):
     assert pretend.depth == 0
 
 
+@pytest.fixture(params=["pretend", pytest.param("cuda", marks=pytest.mark.gpu)][: len(BACKENDS)])
+def shared(request, monkeypatch):
+    """Has a GPU join every job of the default backend, however small. Gives the GPU's backend."""
+    if request.param == "pretend":
+        request.getfixturevalue("driver")
+    for name in ("_SECONDS_TO_JOIN", "_SECONDS_TO_WARM"):
+        monkeypatch.setattr(f"pysnek._runtime.backends.shared.{name}", 0)
+    monkeypatch.setattr("pysnek._runtime.scheduling.balancer._MIN_GPU_TASKS_PER_THREAD", 0)
+    monkeypatch.setattr("pysnek._runtime.scheduling.balancer._UNMEASURED_TASKS_PER_THREAD", 1)
+    return local.cuda_backend(0)
+
+
 @pytest.fixture
 def gpu(backend):
     if backend != "cuda":

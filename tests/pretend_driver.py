@@ -42,7 +42,8 @@ class Driver(types.SimpleNamespace):
         self.total, self.used, self.largest_piece, self.capability = 1 << 30, 0, 1 << 30, (9, 0)
         self.failures, self.stack = {}, threading.local()
         self.Context = self
-        self.Device = self.Stream = self.Event = self.get_function = lambda _: self
+        self.Device = self.Stream = self.Event = lambda _: self
+        self.stack_limit, self.slices = 1024, threading.local()
         self.prepare = self.record = self.synchronize = lambda *_: None
 
     def fail_if_told(self, call):
@@ -80,10 +81,11 @@ class Driver(types.SimpleNamespace):
         return self
 
     def get_limit(self, _):
-        return 1024
+        return self.stack_limit
 
-    def set_limit(self, *_):
+    def set_limit(self, _, size):
         self.enter("cuCtxSetLimit")
+        self.stack_limit = size
 
     def pagelocked_empty(self, size, dtype):
         return np.empty(size, dtype)
@@ -109,11 +111,21 @@ class Driver(types.SimpleNamespace):
     def memset_d8(self, address, byte, size):
         ctypes.memset(address, byte, size)
 
+    def get_function(self, name):
+        return self if name == "run_slice" else types.SimpleNamespace(prepare=self.prepare, prepared_call=self.export)
+
+    def export(self, grid, block, job_address):
+        self.enter("cuLaunchKernel")
+        _core.export_tasks(job_address)
+
     def prepared_call(self, grid, block, job_address, image_address, first_block):
+        """The slice is over when this returns, but the scheduler learns so only at the second time of asking."""
         self.enter("cuLaunchKernel")
         if first_block == 0:
-            _core.run_slice(job_address)
+            _core.start_slice(job_address, 1 << 30, True)
+            self.slices.has_asked = False
 
     def query(self):
         self.enter("cuEventQuery")
-        return True
+        has_asked, self.slices.has_asked = self.slices.has_asked, True
+        return has_asked

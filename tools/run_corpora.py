@@ -39,7 +39,7 @@ def main() -> None:
     paths = sorted(options.folder.glob("*.jsonl")) if options.folder else []
     if not paths:
         parser.error("found no .jsonl files; name their folder")
-    backend, failed = pysnek.run_many("0", backend=options.backend).backend, 0
+    backend, failed = options.backend, 0
     for path in paths:
         programs = read_corpus(path)
         errors = run_corpus(programs, backend)

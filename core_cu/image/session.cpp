@@ -9,6 +9,7 @@
 namespace snek {
 
 void run_on_host(Vm& vm) { run_blocks<false>(vm); }
+void step_on_host(Vm& vm) { run_blocks<true>(vm); }
 
 static void run_generically(Vm& vm) { vm.pc++, vm.fuel--, generic_step(vm); }
 
@@ -100,7 +101,7 @@ bool Session::run_until_finished() {
   for (;;) {
     maintain_with_blocks();
     if (vm.status == Status::Running && after_step) {
-      uses_fast_forms ? run_blocks<true>(vm) : run_generically(vm);
+      uses_fast_forms ? step_on_host(vm) : run_generically(vm);
       if (vm.status == Status::Running) after_step(vm);
     } else if (vm.status == Status::Running) {
       run_on_host(vm);

@@ -20,6 +20,8 @@ constexpr u32 LARGEST_HEAP_WORDS = 1u << 30;
 
 // Runs instructions until the fuel is gone or the status changes.
 void run_on_host(Vm& vm);
+// Runs one instruction.
+void step_on_host(Vm& vm);
 
 class Session {
  public:

@@ -135,6 +135,8 @@ struct Vm : Roots {
   u64 clock_offset;    // added to nanoseconds(), this gives the host's clock
   ResumeState resume;  // unless is_resumable is set, only `reason` is valid
 
+  u32 outbox_place, outbox_room;  // what the lane has reserved in the outbox for its next results
+
   Value guarded_object;  // the image object whose guard has just stopped a write, or None
   RefillStatistics refill;
   PendingCall pending;

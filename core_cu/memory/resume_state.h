@@ -11,6 +11,7 @@ enum class ResumeKind : u8 {
   Answer,    // The host has answered its request.
   Continue,  // It was preempted, and goes on.
   Subtask,   // A subtask begins.
+  Arrival,   // It comes from another device.
 };
 
 // Why an interpreter stops. The host always answers Import and Call before the next slice.

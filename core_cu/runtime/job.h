@@ -103,20 +103,36 @@ struct Outbox {
   u64 top;      // it may exceed the capacity, which means that the buffer is full
   u64 drained;  // how much the host has taken out before, so that offsets count from the start of the call
   u64 wanted;   // the size of a PackedResult that did not fit
+  u64 grain;    // a lane reserves at least this much at once, so that the CPU's cores seldom contend for `top`
+};
+
+// A task's age class is the number of bits in its count of steps.
+constexpr u32 AGE_CLASSES = 64;
+
+// What the lanes count during a slice.
+struct SliceCounts {
+  u64 alarm;       // the timeout on the device's clock, which the first lane to start works out
+  u64 idle_warps;  // those that have run out of work; on the CPU, a warp is a thread
+  u64 steps;       // roughly how many they took
+  u64 working;     // on the CPU, the time that all lanes together spent on tasks
+  u64 collecting;  // the part of that which went on collecting garbage
+  // These describe the lanes that still have a task when the slice ends.
+  u64 busy;
+  u64 first_busy;           // the lowest index of their tasks, with its bits inverted
+  u64 stranded;             // see is_stranded() in runtime/migration.h
+  u64 by_age[AGE_CLASSES];  // if tasks may depart, how many of each age class can
 };
 
 // One launch of the kernel. Times are in nanoseconds.
 struct TimeSlice {
   u64 number;  // in slice 0 the lanes' records are uninitialized
   u64 duration;
+  // Once this many warps have run out of work, the others get only `grace` more time. With 0 they get the whole slice.
+  u64 enough_idle_warps, grace;
   u64 time_left;    // until the call's timeout, or 0 if it has none
-  u64 alarm;        // the timeout on the device's clock, which the first lane to start works out
   u64 clock;        // the host's monotonic clock as the slice starts
   u64 clock_epoch;  // what must be added to that to give the time of day
-  // The lanes count these.
-  u64 busy;        // lanes that still have a task when the slice ends
-  u64 steps;       // roughly how many steps a GPU took
-  u64 collecting;  // the time that all lanes together spent collecting garbage
+  SliceCounts counts;
 };
 
 // The host's order to resume an interpreter, or to start a subtask.
@@ -141,13 +157,50 @@ struct Event {
 constexpr u32 ID_BITS = 48, TOP_BYTE_SHIFT = 56, HAS_TICKET = 1 << ENDING_BITS;
 constexpr u64 FIRST_SUBTASK = u64(1) << 32;
 
-// The work that idle lanes take during a slice: first `new_count` new tasks, and then the resumptions.
+// A task that comes from another device. See runtime/migration.h.
+struct Arrival {
+  u64 id;            // as in ResumeState
+  const u64* words;  // its interpreter, or null if it starts from its beginning
+};
+
+// The work that idle lanes take during a slice: first the arrivals, then `new_count` new tasks, then the resumptions.
 struct RunQueue {
   u64 next, end;  // lanes add to `next`, so it may pass `end`
+  const Arrival* arrivals;
+  u64 arrival_count;
   u64 first_new, new_count;
   u64 plain_count;  // the same as `new_count`, or 0 if the new tasks are commands for a group
   const Resumption* resumptions;
   const u64* resumption_words;  // what their spans refer to
+  // If this is set, a CPU's lane may take several short tasks at once. It lists here those that it then did not start.
+  u64* returned;
+  u64 returned_count;
+};
+
+// The most tasks that a CPU's lane takes at once.
+constexpr u32 MAX_CHUNK = 64;
+
+// A task that has been exported. Sizes are in words.
+struct Departure {
+  u64 id;            // as in ResumeState
+  u64 place, words;  // where its interpreter is in Departures::words; it has none if it should start again
+  // A large heap is left where it is, and the host appends it: first the heap, then what a collection has copied.
+  const u64* heap;
+  u64 heap_words;
+  const u64* collected;
+  u64 collected_words;
+};
+
+// The tasks that leave the device between two slices. See runtime/migration.h.
+struct Departures {
+  bool are_possible;  // whether another device shares the job
+  // Every stranded task leaves, as does every task above this age class, and `quota` of those in it.
+  u64 age_class, quota;
+  u64 steps_worth_a_word;  // a task with fewer steps for each word of its heap starts again instead of being copied
+  Departure* rows;
+  u64 count, max_count;  // `count` may exceed the maximum, which means that there were no more rows
+  u64* words;
+  u64 top, capacity;  // likewise
 };
 
 // Which running interpreters must give up their lanes in this slice.
@@ -189,6 +242,7 @@ struct Group {
 struct Tuning {
   u32 refill_threshold;  // idle lanes get new tasks once their total wait is this many times the longest task
   u32 rotation;          // each slice shifts the records by this many lanes, so that tasks change lanes
+  bool single_steps;     // a slice on the CPU ends after one instruction of each lane
   u64 stress_budget;     // for the stress build; see Vm::stress_budget
   u64 fault_stride;      // for the stress build: a task's allocations fail after this many times its input's index
 };
@@ -213,6 +267,7 @@ struct Job {
   TimeSlice slice;
   Group group;
   Waiting waiting;
+  Departures departures;
   SizeClass size_classes[SIZE_CLASS_COUNT];
 };
 

@@ -3,25 +3,22 @@
 #include "objects/containers/sequence.h"
 #include "objects/numbers/number.h"
 #include "runtime/columns.h"
+#include "runtime/migration.h"
 #include "runtime/waiting.h"
 
 namespace snek {
 
-INLINE Vm& record_of(const Job& job, u64 lane) {
-  return job.lanes.records[(lane + job.slice.number * job.tuning.rotation) % job.lanes.count];
-}
-
 // The first lane to start sets the alarm for all, so that those which start late in the slice do not get more time.
 INLINE Alarm alarm_of(Job& job) {
-  if (job.slice.time_left && !atomic_read(&job.slice.alarm))
-    atomic_exchange(&job.slice.alarm, nanoseconds() + job.slice.time_left);
-  return {job.slice.time_left ? atomic_read(&job.slice.alarm) : 0};
+  if (job.slice.time_left && !atomic_read(&job.slice.counts.alarm))
+    atomic_exchange(&job.slice.counts.alarm, nanoseconds() + job.slice.time_left);
+  return {job.slice.time_left ? atomic_read(&job.slice.counts.alarm) : 0};
 }
 
 FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   if (job.slice.number && record_of(job, lane).status != Status::Idle) {
     copy_words(&vm, &record_of(job, lane), WORDS_OF<Vm>);
-    vm.alarm = alarm_of(job), vm.clock_offset = job.slice.clock - nanoseconds();
+    vm.alarm = alarm_of(job), vm.clock_offset = job.slice.clock - nanoseconds(), vm.outbox_room = 0;
     if (vm.is_resumable || job.waiting.events) resume_after_slice(vm, job);
     return;
   }
@@ -31,9 +28,9 @@ FN void resume_lane(Vm& vm, Job& job, u64 lane) {
   vm.initial_heap_words = job.lanes.initial_heap_words;
   vm.initial_heap = job.lanes.initial_heaps + slot * 2 * half_block_words(vm.initial_heap_words);
   vm.window = job.lanes.windows + slot / REGISTER_STRIDE * REGISTER_STRIDE * WINDOW_WORDS + slot % REGISTER_STRIDE;
-  vm.seed = job.seed, vm.alarm = alarm_of(job), vm.output_limit = job.limits.stdout_characters;
+  vm.alarm = alarm_of(job), vm.output_limit = job.limits.stdout_characters;
   vm.job = &job, vm.clock_offset = job.slice.clock - nanoseconds();
-  vm.traces_prelude = false;
+  vm.traces_prelude = false, vm.outbox_room = 0;
 #ifdef SNEK_STRESS
   vm.stressed = false, vm.lost_root = 0;
 #endif
@@ -45,7 +42,11 @@ FN void suspend_lane(const Vm& vm, Job& job, u64 lane) {
     return;
   }
   copy_words(&record_of(job, lane), &vm, WORDS_OF<Vm>);
-  atomic_add(&job.slice.busy, 1);
+  SliceCounts& counts = job.slice.counts;
+  atomic_add(&counts.busy, 1);
+  if (~vm.task > atomic_read(&counts.first_busy)) atomic_max(&counts.first_busy, ~vm.task);
+  if (job.departures.are_possible && can_move(vm))
+    atomic_add(is_stranded(vm, job) ? &counts.stranded : &counts.by_age[age_class_of(vm)], 1);
   if (vm.is_resumable && vm.resume.objects.count) atomic_add(&job.waiting.unread, 1);
   if (vm.status == Status::NeedsBlock) atomic_add(&job.size_classes[vm.next_size_class].waiting, 1);
 }
@@ -96,10 +97,10 @@ INLINE u64 input_of_task(const Job& job, u64 task) {
   return count && index >= count ? index % count : index;
 }
 
-FN void start_task(Vm& vm, const Job& job, u64 entry) {
-  if (UNLIKELY(entry >= job.queue.plain_count)) return start_resumable(vm, job, entry);
+FN void start_plain_task(Vm& vm, const Job& job, u64 task) {
   reset_interpreter(vm, {job.limits.steps, job.limits.heap_words});
-  vm.task = job.queue.first_new + entry, vm.input_index = input_of_task(job, vm.task);
+  clear_result(job, task);
+  vm.task = task, vm.input_index = input_of_task(job, task), vm.seed = job.seed;
   vm.next_serial = FIRST_TASK_SERIAL;
   vm.status = Status::NeedsInput;
 #ifdef SNEK_STRESS
@@ -109,24 +110,36 @@ FN void start_task(Vm& vm, const Job& job, u64 entry) {
 #endif
 }
 
+FN void start_task(Vm& vm, const Job& job, u64 entry) {
+  const RunQueue& queue = job.queue;
+  u64 place = entry - queue.arrival_count;
+  if (LIKELY(place < queue.plain_count)) return start_plain_task(vm, job, queue.first_new + place);
+  entry < queue.arrival_count ? start_arrival(vm, job, queue.arrivals[entry]) : start_resumable(vm, job, place);
+}
+
 static FN void end_task(Vm& vm, Job& job, u64 outcome, Ending ending) {
   record_result(vm, job, outcome, ending);
   leave_block(vm, job.size_classes);
   vm.status = Status::Idle;
 }
 
-// Copies a packed result to the outbox and ends the task. Once one result does not fit, no other does until the host
-// has emptied the outbox.
+// Once one result does not fit, no other reservation does until the host has emptied the outbox.
+INLINE bool reserve_in_outbox(Vm& vm, Outbox& outbox, u64 words) {
+  u64 size = larger(words, outbox.grain);
+  u64 place = atomic_read(&outbox.top) > outbox.capacity ? outbox.capacity : atomic_add(&outbox.top, size);
+  if (place + size <= outbox.capacity) return vm.outbox_place = u32(place), vm.outbox_room = u32(size), true;
+  if (size > atomic_read(&outbox.wanted)) atomic_exchange(&outbox.wanted, size);
+  return false;
+}
+
+// Copies a packed result to the outbox and ends the task.
 static FN void emit_result(Vm& vm, Job& job) {
   if (vm.resume_status != Status::NeedsHost && drop_if_too_large(vm, *reinterpret_cast<PackedResult*>(vm.heap)))
     vm.top = WORDS_OF<PackedResult>, vm.resume_status = Status::Raised;
-  u64 words = vm.top;
-  u64 place =
-      atomic_read(&job.results.top) > job.results.capacity ? job.results.capacity : atomic_add(&job.results.top, words);
-  if (place + words > job.results.capacity) {
-    if (words > atomic_read(&job.results.wanted)) atomic_exchange(&job.results.wanted, words);
-    return;
-  }
+  u32 words = vm.top;
+  if (words > vm.outbox_room && !reserve_in_outbox(vm, job.results, words)) return;
+  u64 place = vm.outbox_place;
+  vm.outbox_place += words, vm.outbox_room -= words;
   copy_words(job.results.words + place, vm.heap, words);
   Ending ending = vm.resume_status == Status::Raised ? Ending::Raised
                   : vm.collection.has_objects        ? Ending::Objects
@@ -136,7 +149,11 @@ static FN void emit_result(Vm& vm, Job& job) {
 }
 
 FN void serve_lane(Vm& vm, Job& job) {
-  if (UNLIKELY(vm.is_resumable)) return serve_resumable(vm, job);
+  if (UNLIKELY(vm.is_resumable)) {
+    serve_resumable(vm, job);
+    // A task that has just arrived from another device may turn out to be a plain one.
+    if (vm.is_resumable || vm.status == Status::Idle) return;
+  }
   if ((vm.status == Status::Returned || vm.status == Status::Raised) && finalize_result(vm, AtEnd::AllButResult)) {
     if (job.column.cells && write_cell(vm, job)) return end_task(vm, job, none().bits, Ending::Immediate);
     bool immediate = !vm.result.is_private() && vm.result.kind() <= Kind::Bytes;
@@ -150,10 +167,11 @@ FN void serve_lane(Vm& vm, Job& job) {
     vm.final_steps = 0, pack_result(vm);
   }
   if (vm.status == Status::NeedsInput) begin_program(vm, job);
+  if (UNLIKELY(vm.status == Status::NeedsBlock) && is_stranded(vm, job)) return;
   bool collects = vm.status >= Status::NeedsMemory && vm.status <= Status::NeedsBlock && vm.frame;
   u64 started = collects ? nanoseconds() : 0;
   maintain(vm, job.size_classes);
-  if (collects) atomic_add(&job.slice.collecting, nanoseconds() - started);
+  if (collects) atomic_add(&job.slice.counts.collecting, nanoseconds() - started);
   if (vm.status == Status::Packed) emit_result(vm, job);
 }
 

@@ -19,6 +19,10 @@ INLINE bool drop_if_too_large(const Vm& vm, PackedResult& packed) {
   return true;
 }
 
+INLINE Vm& record_of(const Job& job, u64 lane) {
+  return job.lanes.records[(lane + job.slice.number * job.tuning.rotation) % job.lanes.count];
+}
+
 // These load the lane's record at the start of a slice, and store it at the end.
 FN void resume_lane(Vm& vm, Job& job, u64 lane);
 FN void suspend_lane(const Vm& vm, Job& job, u64 lane);
@@ -32,8 +36,14 @@ FN Value load_input(Vm& vm, const Job& job, u64 input_index);
 // Gives an Idle lane this entry of the run queue.
 FN void start_task(Vm& vm, const Job& job, u64 entry);
 
+// Gives an Idle lane the task with this index in the batch.
+FN void start_plain_task(Vm& vm, const Job& job, u64 task);
+
 // Does a bounded amount of the lane's other work, such as loading an input, collecting garbage or reporting a result.
 FN void serve_lane(Vm& vm, Job& job);
+
+// The host reads the summaries only of tasks that a device has taken, so they need no clearing beforehand.
+INLINE void clear_result(const Job& job, u64 task) { job.batch.summaries[task] = u64(Ending::Unfinished); }
 
 INLINE void record_result(const Vm& vm, Job& job, u64 outcome, Ending ending) {
   job.batch.outcomes[vm.task] = outcome;

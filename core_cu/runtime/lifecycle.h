@@ -21,6 +21,9 @@ FN void maintain(Vm& vm, SizeClass* size_classes);
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
 
+// After a collection, the capacity below which the heap should grow.
+INLINE u64 comfortable_capacity(const Vm& vm) { return 2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed); }
+
 // Raises MemoryError in an interpreter for which a collection could not make enough room.
 FN void raise_memory_error(Vm& vm);
 

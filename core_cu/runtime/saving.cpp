@@ -106,7 +106,7 @@ static FN bool find_slot(Vm& vm, Job& job) {
   if (slot) {
     first_free(vm, job, slot_class) = reinterpret_cast<u64*>(slot[1]);
   } else if (!(slot = take_from(arena, u64(1) << slot_class))) {
-    return arena.refused ? (fail_for_want_of_room(vm), false) : wait_for_room(vm);
+    return arena.refused && !job.departures.are_possible ? (fail_for_want_of_room(vm), false) : wait_for_room(vm);
   }
   free_slot(vm, job);
   vm.resume.slot = slot, saved_at(slot)->slot_class = slot_class;

@@ -3,6 +3,7 @@
 #include "objects/classes/class.h"
 #include "objects/containers/sequence.h"
 #include "runtime/columns.h"
+#include "runtime/migration.h"
 #include "runtime/transfer.h"
 
 namespace snek {
@@ -47,6 +48,7 @@ FN void start_resumable(Vm& vm, const Job& job, u64 entry) {
   vm.next_serial = FIRST_TASK_SERIAL, vm.seed = job.seed, vm.final_steps = 0;
   vm.task = resume.id, vm.status = Status::NeedsInput;
   if (resume.kind != ResumeKind::Command) return;
+  clear_result(job, vm.task);
   vm.input_index = job.group.first_member + vm.task * job.group.member_step;
   resume.slot = member_slot(vm, job);
 }
@@ -113,6 +115,7 @@ static FN Value deliver(Vm& vm, const Job& job) {
 
 static FN void resume_task(Vm& vm, const Job& job) {
   ResumeState& resume = vm.resume;
+  if (resume.kind == ResumeKind::Arrival) return load_arrival(vm, job);
   if (!resume.loaded && resume.slot && !load_interpreter(vm, job)) return;
   resume.loaded = true;
   if (deliver(vm, job).failed()) return request_collection(vm);
@@ -208,6 +211,7 @@ static FN void finish(Vm& vm, Job& job) {
 
 FN void serve_resumable(Vm& vm, Job& job) {
   if (vm.status == Status::NeedsInput) resume_task(vm, job);
+  if (!vm.is_resumable || (vm.status == Status::NeedsBlock && is_stranded(vm, job))) return;
   if (vm.status == Status::Returned || vm.status == Status::Raised) finish(vm, job);
   if (vm.status == Status::NeedsHost) suspend_task(vm, vm.resume.reason);
   if (vm.status == Status::Leaving) leave(vm, job);

@@ -17,7 +17,7 @@ enum KeptRoot { KEPT_NAMESPACE, KEPT_EXIT_HOOKS, KEPT_ROOTS };
 // A running task calls this before it waits or sets a KeptRoot. It does nothing the second time.
 FN void make_resumable(Vm& vm);
 
-// These are start_task(), resume_lane() and serve_lane() for resumable interpreters.
+// These are start_task(), resume_lane() and serve_lane() for resumable interpreters. `entry` does not count arrivals.
 FN void start_resumable(Vm& vm, const Job& job, u64 entry);
 FN void resume_after_slice(Vm& vm, const Job& job);
 FN void serve_resumable(Vm& vm, Job& job);

@@ -45,6 +45,7 @@ class Options:
     mounts: Mapping[str, Any] | None = None
     imports: Iterable[str] | bool = ()
     lanes: int | None = None
+    threads: int | None = None
 
     wants_column: bool = False  # whether the values should also be gathered as one column
     guards_data: bool = False  # whether it is an error for the function to change what was captured
@@ -95,6 +96,12 @@ def checked_lanes(lanes: int | None) -> int | None:
     if lanes is not None and not 1 <= _whole_number("lanes", lanes) <= WARP_LANES:
         raise ValueError(f"lanes must be from 1 to {WARP_LANES}, or None to have it chosen, not {lanes!r}")
     return None if lanes is None else int(lanes)
+
+
+def checked_threads(threads: int | None) -> int | None:
+    if threads is not None and _whole_number("threads", threads) < 1:
+        raise ValueError(f"threads must be at least 1, or None for one on each usable core, not {threads!r}")
+    return None if threads is None else int(threads)
 
 
 def _as_program(program: object) -> Source | Callable[..., Any]:

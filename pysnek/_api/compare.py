@@ -142,7 +142,8 @@ def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False,
     if not callable(f):
         raise TypeError(f"compare() takes a function, not a {type(f).__name__}")
     given: Any = classify_inputs(inputs)
-    run_many(abs, [0], **dict[str, Any](keywords, progress=False))  # Starting the backend is not the function's cost.
+    # Starting the backend is not the function's cost. Asking for its name starts CUDA, if the call may use it.
+    backend = run_many(abs, [0], **dict[str, Any](keywords, progress=False)).backend
     started = time.perf_counter()
     results = run_many(f, given, star=star, **keywords)
     errors = results.errors
@@ -167,4 +168,4 @@ def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False,
         if match_level == _DIFFERENT
     ]
     raised = sum(likenesses[index] == _SAME for index in errors)
-    return Comparison(len(items), results.backend, seconds, host_seconds, mismatches, likenesses.count(_CLOSE), raised)
+    return Comparison(len(items), backend, seconds, host_seconds, mismatches, likenesses.count(_CLOSE), raised)

@@ -22,9 +22,9 @@ from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.shared_files import SharedFiles
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.arena import HostArena
-from pysnek._runtime.scheduler import new_signing_key
-from pysnek._runtime.transfers.downloader import ResultBuffers
-from pysnek._runtime.transfers.uploader import Objects
+from pysnek._runtime.scheduling.scheduler import new_signing_key
+from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs
 
 _LIBRARIES = ("_files", "pysnek.device")
@@ -54,11 +54,13 @@ class Group:
         limits: Limits,
         seed: int,
         lanes: int | None,
+        threads: int | None,
         grants: Grants,
         imports: frozenset[str] | None,
     ) -> None:
         self.size, self.backend, self.seed = size, backend, seed
         self._lanes, self._lock, self._command_thread = lanes, threading.Lock(), 0
+        self._threads = threads
         self._commands: dict[Hashable, int] = {}
         self._bound: dict[str, list[tuple[range, Bound]]] = {}
         machine, setup = backend.machine, limits.for_setup()
@@ -202,6 +204,7 @@ class Group:
             seed=self.seed,
             group=GroupCommand(self.state, members, command.word, command.is_uniform, _HEAP_SLACK_WORDS),
             lanes=self._lanes,
+            threads=self._threads,
         )
 
 

@@ -14,6 +14,7 @@ from pysnek._api.arguments import (
     checked_lanes,
     checked_limits,
     checked_seed,
+    checked_threads,
 )
 from pysnek._api.group import Command, Group
 from pysnek._api.results import Results
@@ -56,6 +57,7 @@ class Interpreters:
         timeout: float | None = None,
         seed: int | None = None,
         lanes: int | None = None,
+        threads: int | None = None,
         host: Mapping[str, Callable[..., Any]] | None = None,
         env: Mapping[str, str] | None = None,
         mounts: Mapping[str, Any] | None = None,
@@ -73,8 +75,9 @@ class Interpreters:
         seed = checked_seed(seed)
         grants, lanes = Grants.checked(host, env, mounts, stdin, stdout), checked_lanes(lanes)
         self._members, allowed = range(size), allowed_imports(imports)
-        chosen = choose_backend(backend, device)
-        self._group = Group(size, chosen, checked_limits(max_steps, None, None), seed, lanes, grants, allowed)
+        chosen = choose_backend(backend, device, may_share=False)
+        limits = checked_limits(max_steps, None, None)
+        self._group = Group(size, chosen, limits, seed, lanes, checked_threads(threads), grants, allowed)
 
     @property
     def backend(self) -> str:

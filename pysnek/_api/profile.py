@@ -3,7 +3,7 @@
 import collections
 import linecache
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +14,7 @@ from pysnek._api.run_many import run_many
 from pysnek._base.shared import InputForm
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.cuda import CudaMachine
+from pysnek._devices.machine import Launch
 from pysnek._image.programs import Program
 from pysnek._runtime.backends.backend import Backend
 from pysnek._serialize.inputs import as_list, classify_inputs
@@ -54,7 +55,7 @@ class Profile:
         results, turns = self.results, max(1, sum(line.turns for line in self.lines))
         times = ", ".join(f"{name} {seconds:.4f} s" for name, seconds in results.timings.items())
         rows = [
-            f"{len(results):,} tasks on {results.backend}: {times}; collecting {self.collecting:.4f} s",
+            f"{len(results):,} tasks on {results._devices}: {times}; collecting {self.collecting:.4f} s",
             f"In {self.sampled:,} of them, run in warps of {WARP_LANES}, {self.active:.0%} of the lanes were active.",
             "",
             f"{'turns':>6} {'active':>6} {'steps':>13}  line",
@@ -63,6 +64,17 @@ class Profile:
             place = f"{os.path.basename(line.filename)}:{line.line}"
             rows.append(f"{line.turns / turns:6.1%} {line.active:6.0%} {line.steps:13,}  {place}  {line.source}")
         return "\n".join(rows)
+
+
+class _FinishedLaunch:
+    def wait(self, seconds: float) -> bool:
+        return True
+
+    def stop(self) -> None:
+        pass
+
+    def abandon(self) -> None:
+        pass
 
 
 class _OneWarp(CpuMachine):
@@ -75,12 +87,11 @@ class _OneWarp(CpuMachine):
         self.most_warps = 1
         self.costs: dict[tuple[str, int, str], list[int]] = collections.defaultdict(lambda: [0, 0, 0])
 
-    def run_slice(
-        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
-    ) -> None:
+    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
         for (_, function, filename, _), line, *counts in _core.profile_slice(job_address):
             totals = self.costs[filename, line, function]
             totals[:] = map(sum, zip(totals, counts, strict=True))
+        return _FinishedLaunch()
 
 
 def _spread_sample(inputs: Any, size: int) -> list[Any]:

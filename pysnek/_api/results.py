@@ -26,7 +26,7 @@ from pysnek._formats import tensors
 from pysnek._formats.arrays import convert_values, immediates_as_array
 from pysnek._image.programs import LoadedPrograms
 from pysnek._image.sessions import Image
-from pysnek._runtime.transfers.downloader import ResultBuffers
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
 from pysnek._serialize.results.rebuild import Rebuilder
 
@@ -87,15 +87,17 @@ class Results(Sequence[Result]):
         seed: int,
         backend: str,
         timings: dict[str, float],
-        machine: Machine | None = None,
+        find_machine: Callable[[], Machine] | None = None,
         run_again: "Callable[[int, str | None, dict[str, Any]], Results] | None" = None,
         is_of_group: bool = False,
     ) -> None:
-        self.shape, self.seed, self.backend, self.timings = shape, seed, backend, timings
+        self.shape, self.seed, self.timings = shape, seed, timings
+        self.task_counts = {"cpu": 0, "cuda": 0} | buffers.task_counts
+        self._backend_name = backend
         self.setup_stdout, self.setup_stderr = stdout_of(programs.built.printed), stderr_of(programs.built.printed)
         self._programs, self._gathered = programs, buffers
         self._own_image = None if is_of_group else programs.built.image
-        self._machine, self._run_again, self._cells = machine, run_again, buffers.cells
+        self._find_machine, self._run_again, self._cells = find_machine, run_again, buffers.cells
         self._lock = threading.Lock()
         self._rebuilder = programs.rebuilder
         self._tasks_per_program = len(self) // max(programs.count, 1)
@@ -108,9 +110,26 @@ class Results(Sequence[Result]):
         return self._own_image or self._programs.built.image
 
     @functools.cached_property
+    def _machine(self) -> Machine | None:
+        """The device on which the results are exported. Finding it may start CUDA."""
+        return None if self._find_machine is None else self._find_machine()
+
+    @property
+    def backend(self) -> str:
+        """For the default backend it is "cuda" if there is a GPU that works, wherever the tasks happened to run."""
+        return self._machine.name if self._backend_name == "auto" and self._machine else self._backend_name
+
+    @property
+    def _devices(self) -> str:
+        """Where the tasks ran."""
+        if self._backend_name != "auto":
+            return self._backend_name
+        return " and ".join(name for name, count in self.task_counts.items() if count) or "cpu"
+
+    @functools.cached_property
     def _buffers(self) -> ResultBuffers:
         """The outcomes of inputs on a GPU stay there until they are needed."""
-        if self._machine is not None and (on_device := self._gathered.on_device):
+        if (on_device := self._gathered.on_device) and self._machine is not None:
             with self._machine.in_use():
                 self._machine.read(on_device["outcomes"].address, self._gathered.outcomes)
                 self._machine.read(on_device["summaries"].address, self._gathered.summaries)
@@ -140,17 +159,17 @@ class Results(Sequence[Result]):
         return (Result(self, index) for index in range(len(self)))
 
     def __repr__(self) -> str:
-        return f"<Results of {len(self):,} tasks on {self.backend}, {len(self._failed_indices()):,} failed>"
+        return f"<Results of {len(self):,} tasks on {self._devices}, {len(self._failed_indices()):,} failed>"
 
     def _repr_html_(self) -> str:
         from pysnek._api.summary import as_html
 
-        return as_html(self, self._failed_indices(), self.backend, self.timings["total"])
+        return as_html(self, self._failed_indices(), self._devices, self.timings["total"])
 
     def __dlpack__(
         self, *, stream: object = None, dl_device: Any = None, copy: bool | None = None, **keywords: Any
     ) -> Any:
-        """Exports the values as an array of `shape`, on the GPU if the tasks ran there. Raises the first error."""
+        """Exports the values as an array of `shape`, on the GPU if the call could use it. Raises the first error."""
         # The lanes have finished writing, so the borrower's stream has nothing to wait for.
         machine, place, host = self._machine, self.__dlpack_device__(), (tensors.HOST, 0)
         if dl_device is not None and tuple(map(int, dl_device)) not in (place, host):

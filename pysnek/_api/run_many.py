@@ -19,6 +19,7 @@ from pysnek._api.arguments import (
     checked_limits,
     checked_seed,
     checked_shape,
+    checked_threads,
     stdin_texts,
     with_stdin,
 )
@@ -35,20 +36,20 @@ from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.top_level import host_access
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.run_job import run_job
-from pysnek._runtime.transfers.downloader import ResultBuffers
-from pysnek._runtime.transfers.uploader import Objects
+from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.capture.generators import take_streams
 from pysnek._serialize.capture.inputs import pack_inputs
 from pysnek._serialize.inputs import Inputs, as_list, card_of, classify_inputs
 
 
 def _place(given: Any, backend: str, device: object) -> tuple[Any, Backend]:
-    """Inputs that are on a GPU choose the card. For another backend they are copied to the host."""
+    """Inputs that are on a GPU choose the card, and the job stays there. Other backends get a copy on the host."""
     if (card := card_of(given)) is None:
         return given, choose_backend(backend, device)
     if device is not None and card_number(device) != card:
         raise ValueError(f"the inputs are on device {card}, not on device {device}; move them, or leave device out")
-    chosen = choose_backend(backend, card if backend in ("auto", "cuda") else device)
+    chosen = choose_backend(backend, card if backend in ("auto", "cuda") else device, may_share=False)
     return given if chosen.machine.card == card else given.on_host(), chosen
 
 
@@ -75,6 +76,7 @@ def run_many(
     mounts: Mapping[str, Any] | None = None,
     imports: Iterable[str] | bool = (),
     lanes: int | None = None,
+    threads: int | None = None,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
 
@@ -100,6 +102,7 @@ def run_many(
         mounts=mounts,
         imports=imports,
         lanes=lanes,
+        threads=threads,
     )
     return run_with_options(program, inputs, options)
 
@@ -112,6 +115,7 @@ def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any]
     started, stdin = time.perf_counter(), options.stdin
     limits = _limits_of(options) if options.stop is None else replace(_limits_of(options), stop=options.stop)
     seed, lanes = checked_seed(options.seed), checked_lanes(options.lanes)
+    checked_threads(options.threads)
     check_progress(options.progress)
     programs, is_list = as_programs(program)
     given = None if inputs is None else classify_inputs(inputs)
@@ -148,7 +152,7 @@ def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any]
     except Timeout:
         loaded, seconds = LoadedPrograms(ProgramImage(base_image()), len(programs)), time.perf_counter() - started
         timings = {"prepare": seconds, "kernel": 0.0, "total": seconds}
-        return Results(loaded, ResultBuffers.unfinished(math.prod(shape)), shape, seed, backend.machine.name, timings)
+        return Results(loaded, ResultBuffers.unfinished(math.prod(shape)), shape, seed, backend.name, timings)
     ready = time.perf_counter()
     if loaded.built.failures and not is_list:
         raise catchable(loaded.built.failures[0])
@@ -158,7 +162,7 @@ def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any]
         loaded, buffers = run_job(backend, spec)
     timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
     run_again = functools.partial(_run_again, backend, spec, options, timings)
-    return Results(loaded, buffers, shape, seed, backend.machine.name, timings, backend.machine, run_again)
+    return Results(loaded, buffers, shape, seed, backend.name, timings, backend.machine_for_results, run_again)
 
 
 def _job_spec(
@@ -184,6 +188,7 @@ def _job_spec(
         seed=seed,
         grants=grants,
         lanes=lanes,
+        threads=checked_threads(options.threads),
         first_task=first,
         column=column,
         decodes_early=not built.failures and column is None,
@@ -213,7 +218,7 @@ def _run_again(
     programs = replace(spec.programs, built=replace(spec.programs.built, failures={}), count=1)
     limits = _limits_of(replace(options, **changed_limits))
     spec = replace(spec.part(index, index + 1), programs=programs, limits=limits, result_budget=None)
-    backend = backend if backend_name is None else choose_backend(backend_name)
+    backend = backend if backend_name is None else choose_backend(backend_name, may_share=card_of(spec.inputs) is None)
     if card_of(spec.inputs) not in (None, backend.machine.card):
         raise ValueError("the task's input is on a GPU, so it can be run again only there")
-    return Results(*run_job(backend, spec), (1,), spec.seed, backend.machine.name, timings)
+    return Results(*run_job(backend, spec), (1,), spec.seed, backend.name, timings)

@@ -9,6 +9,7 @@ from typing import ClassVar, Final
 
 from pysnek._base.structs import NO_SLOTS, Address, Struct, array_of
 
+AGE_CLASSES: Final = 64
 ANY_SUBTASK: Final = -1
 APPENDS: Final = 18446744073709551615
 ENDING_BITS: Final = 3
@@ -19,6 +20,7 @@ ID_BITS: Final = 48
 IMAGE_MAGIC: Final = 724353198465448304
 LARGEST_HEAP_WORDS: Final = 1073741824
 MAX_AXES: Final = 8
+MAX_CHUNK: Final = 64
 MAX_SMALL_INT: Final = 4611686018427387903
 MIN_SMALL_INT: Final = -4611686018427387904
 SIZE_CLASS_COUNT: Final = 12
@@ -77,6 +79,7 @@ class ResumeKind:
     ANSWER: Final = 1
     CONTINUE: Final = 2
     SUBTASK: Final = 3
+    ARRIVAL: Final = 4
 
 
 class SourceMode:
@@ -113,6 +116,23 @@ class ResumptionWord:
     VALUE: Final = 2
     SPAN: Final = 3
     COUNT: Final = 4
+
+
+class ArrivalWord:
+    ID: Final = 0
+    WORDS: Final = 1
+    COUNT: Final = 2
+
+
+class DepartureWord:
+    ID: Final = 0
+    PLACE: Final = 1
+    WORDS: Final = 2
+    HEAP: Final = 3
+    HEAP_WORDS: Final = 4
+    COLLECTED: Final = 5
+    COLLECTED_WORDS: Final = 6
+    COUNT: Final = 7
 
 
 class PackedInputWord:
@@ -174,16 +194,18 @@ class TaskLimits(Struct):
 class Tuning(Struct):
     refill_threshold: int
     rotation: int
+    single_steps: bool
     stress_budget: int
     fault_stride: int
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 24
+    SIZE: ClassVar = 32
     _fields_ = (
         ("refill_threshold", ctypes.c_uint32),  # at 0
         ("rotation", ctypes.c_uint32),  # at 4
-        ("stress_budget", ctypes.c_uint64),  # at 8
-        ("fault_stride", ctypes.c_uint64),  # at 16
+        ("single_steps", ctypes.c_bool),  # at 8
+        ("stress_budget", ctypes.c_uint64),  # at 16
+        ("fault_stride", ctypes.c_uint64),  # at 24
     )
 
 
@@ -287,63 +309,97 @@ class Outbox(Struct):
     top: int
     drained: int
     wanted: int
+    grain: int
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 40
+    SIZE: ClassVar = 48
     _fields_ = (
         ("words", ctypes.c_uint64),  # at 0
         ("capacity", ctypes.c_uint64),  # at 8
         ("top", ctypes.c_uint64),  # at 16
         ("drained", ctypes.c_uint64),  # at 24
         ("wanted", ctypes.c_uint64),  # at 32
+        ("grain", ctypes.c_uint64),  # at 40
     )
 
 
 class RunQueue(Struct):
     next: int
     end: int
+    arrivals: Address
+    arrival_count: int
     first_new: int
     new_count: int
     plain_count: int
     resumptions: Address
     resumption_words: Address
+    returned: Address
+    returned_count: int
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 56
+    SIZE: ClassVar = 88
     _fields_ = (
         ("next", ctypes.c_uint64),  # at 0
         ("end", ctypes.c_uint64),  # at 8
-        ("first_new", ctypes.c_uint64),  # at 16
-        ("new_count", ctypes.c_uint64),  # at 24
-        ("plain_count", ctypes.c_uint64),  # at 32
-        ("resumptions", ctypes.c_uint64),  # at 40
-        ("resumption_words", ctypes.c_uint64),  # at 48
+        ("arrivals", ctypes.c_uint64),  # at 16
+        ("arrival_count", ctypes.c_uint64),  # at 24
+        ("first_new", ctypes.c_uint64),  # at 32
+        ("new_count", ctypes.c_uint64),  # at 40
+        ("plain_count", ctypes.c_uint64),  # at 48
+        ("resumptions", ctypes.c_uint64),  # at 56
+        ("resumption_words", ctypes.c_uint64),  # at 64
+        ("returned", ctypes.c_uint64),  # at 72
+        ("returned_count", ctypes.c_uint64),  # at 80
+    )
+
+
+class SliceCounts(Struct):
+    alarm: int
+    idle_warps: int
+    steps: int
+    working: int
+    collecting: int
+    busy: int
+    first_busy: int
+    stranded: int
+    by_age: Sequence[int]
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 576
+    _fields_ = (
+        ("alarm", ctypes.c_uint64),  # at 0
+        ("idle_warps", ctypes.c_uint64),  # at 8
+        ("steps", ctypes.c_uint64),  # at 16
+        ("working", ctypes.c_uint64),  # at 24
+        ("collecting", ctypes.c_uint64),  # at 32
+        ("busy", ctypes.c_uint64),  # at 40
+        ("first_busy", ctypes.c_uint64),  # at 48
+        ("stranded", ctypes.c_uint64),  # at 56
+        ("by_age", array_of(ctypes.c_uint64, 64)),  # at 64
     )
 
 
 class TimeSlice(Struct):
     number: int
     duration: int
+    enough_idle_warps: int
+    grace: int
     time_left: int
-    alarm: int
     clock: int
     clock_epoch: int
-    busy: int
-    steps: int
-    collecting: int
+    counts: SliceCounts
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 72
+    SIZE: ClassVar = 632
     _fields_ = (
         ("number", ctypes.c_uint64),  # at 0
         ("duration", ctypes.c_uint64),  # at 8
-        ("time_left", ctypes.c_uint64),  # at 16
-        ("alarm", ctypes.c_uint64),  # at 24
-        ("clock", ctypes.c_uint64),  # at 32
-        ("clock_epoch", ctypes.c_uint64),  # at 40
-        ("busy", ctypes.c_uint64),  # at 48
-        ("steps", ctypes.c_uint64),  # at 56
-        ("collecting", ctypes.c_uint64),  # at 64
+        ("enough_idle_warps", ctypes.c_uint64),  # at 16
+        ("grace", ctypes.c_uint64),  # at 24
+        ("time_left", ctypes.c_uint64),  # at 32
+        ("clock", ctypes.c_uint64),  # at 40
+        ("clock_epoch", ctypes.c_uint64),  # at 48
+        ("counts", SliceCounts),  # at 56
     )
 
 
@@ -409,20 +465,48 @@ class Waiting(Struct):
     subtask_starter: int
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 152
+    SIZE: ClassVar = 160
     _fields_ = (
         ("events", ctypes.c_uint64),  # at 0
         ("event_count", ctypes.c_uint64),  # at 8
         ("is_wanted", ctypes.c_uint64),  # at 16
         ("requests", Outbox),  # at 24
-        ("preemption", ctypes.c_uint8),  # at 64
-        ("tickets", ctypes.c_uint64),  # at 72
-        ("answers", ctypes.c_uint64),  # at 80
-        ("answer_words", ctypes.c_uint64),  # at 88
-        ("unread", ctypes.c_uint64),  # at 96
-        ("arena", Arena),  # at 104
-        ("free_slots", ctypes.c_uint64),  # at 136
-        ("subtask_starter", ctypes.c_uint64),  # at 144
+        ("preemption", ctypes.c_uint8),  # at 72
+        ("tickets", ctypes.c_uint64),  # at 80
+        ("answers", ctypes.c_uint64),  # at 88
+        ("answer_words", ctypes.c_uint64),  # at 96
+        ("unread", ctypes.c_uint64),  # at 104
+        ("arena", Arena),  # at 112
+        ("free_slots", ctypes.c_uint64),  # at 144
+        ("subtask_starter", ctypes.c_uint64),  # at 152
+    )
+
+
+class Departures(Struct):
+    are_possible: bool
+    age_class: int
+    quota: int
+    steps_worth_a_word: int
+    rows: Address
+    count: int
+    max_count: int
+    words: Address
+    top: int
+    capacity: int
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 80
+    _fields_ = (
+        ("are_possible", ctypes.c_bool),  # at 0
+        ("age_class", ctypes.c_uint64),  # at 8
+        ("quota", ctypes.c_uint64),  # at 16
+        ("steps_worth_a_word", ctypes.c_uint64),  # at 24
+        ("rows", ctypes.c_uint64),  # at 32
+        ("count", ctypes.c_uint64),  # at 40
+        ("max_count", ctypes.c_uint64),  # at 48
+        ("words", ctypes.c_uint64),  # at 56
+        ("top", ctypes.c_uint64),  # at 64
+        ("capacity", ctypes.c_uint64),  # at 72
     )
 
 
@@ -466,10 +550,11 @@ class Job(Struct):
     slice: TimeSlice
     group: Group
     waiting: Waiting
+    departures: Departures
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 1336
+    SIZE: ClassVar = 2032
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -481,16 +566,17 @@ class Job(Struct):
         ("lanes", Lanes),  # at 56
         ("limits", TaskLimits),  # at 96
         ("tuning", Tuning),  # at 128
-        ("environment", Environment),  # at 152
-        ("inputs", InputSource),  # at 176
-        ("batch", Batch),  # at 256
-        ("column", ColumnOutput),  # at 296
-        ("results", Outbox),  # at 352
-        ("queue", RunQueue),  # at 392
-        ("slice", TimeSlice),  # at 448
-        ("group", Group),  # at 520
-        ("waiting", Waiting),  # at 608
-        ("size_classes", array_of(SizeClass, 12)),  # at 760
+        ("environment", Environment),  # at 160
+        ("inputs", InputSource),  # at 184
+        ("batch", Batch),  # at 264
+        ("column", ColumnOutput),  # at 304
+        ("results", Outbox),  # at 360
+        ("queue", RunQueue),  # at 408
+        ("slice", TimeSlice),  # at 496
+        ("group", Group),  # at 1128
+        ("waiting", Waiting),  # at 1216
+        ("departures", Departures),  # at 1376
+        ("size_classes", array_of(SizeClass, 12)),  # at 1456
     )
 
 

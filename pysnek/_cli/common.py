@@ -25,6 +25,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("running")
     group.add_argument("--backend", choices=["auto", "cuda", "cpu", "ray"], default="auto")
     group.add_argument("--device", type=count, help="the number of a GPU")
+    group.add_argument("--threads", type=count, help="the most CPU threads that run tasks (default: one a core)")
     group.add_argument("--seed", type=int, help="of the random module")
     group.add_argument("--max-steps", type=count, default=DEFAULT_MAX_STEPS, help="for each task")
     group.add_argument("--max-heap", type=count, default=DEFAULT_MAX_HEAP, help="bytes for each task")
@@ -35,7 +36,8 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_keywords(options: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(options, name) for name in "backend device seed max_steps max_heap timeout progress".split()}
+    names = "backend device threads seed max_steps max_heap timeout progress".split()
+    return {name: getattr(options, name) for name in names}
 
 
 def open_script(name: str) -> Path:

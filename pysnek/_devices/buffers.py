@@ -73,6 +73,9 @@ class Buffers:
     def held_bytes(self, *names: str) -> int:
         return sum(self._held[name].size for name in names if name in self._held)
 
+    def total_bytes(self) -> int:
+        return sum(memory.size for memory in self._held.values())
+
     def upload(self, name: str, words: NDArray[Any]) -> int:
         address = self.buffer(name, words.nbytes)
         self.machine.write(address, words)

@@ -5,14 +5,36 @@ import ctypes
 import mmap
 import os
 import weakref
-from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pysnek import _core
 from pysnek._base.limits import usable_cores
-from pysnek._devices.machine import Memory
+from pysnek._devices.machine import Launch, Memory
+
+# ctypes keeps a class for each length of array for ever, so one length serves for all.
+_ANY_MEMORY = ctypes.c_uint8 * (1 << 46)
+
+
+def host_view(address: int, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+    return np.frombuffer(memoryview(_ANY_MEMORY.from_address(address)), dtype, count)
+
+
+class _CpuLaunch:
+    def __init__(self, handle: "_core.SliceHandle") -> None:
+        self._handle = handle
+
+    def wait(self, seconds: float) -> bool:
+        return _core.wait_for_slice(self._handle, seconds)
+
+    def stop(self) -> None:
+        _core.stop_slice(self._handle)
+
+    def abandon(self) -> None:
+        """Dropping the handle stops the lanes and waits for them, and Ctrl-C cannot cut that short."""
+        del self._handle
 
 
 class CpuMachine:
@@ -23,8 +45,17 @@ class CpuMachine:
     slice_seconds = 0.1
 
     def __init__(self) -> None:
-        self.most_warps = usable_cores()
+        self._fixed_warps: int | None = None
         self._mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
+
+    @property
+    def most_warps(self) -> int:
+        """Unless it has been set, this follows the process's affinity, which may change between calls."""
+        return self._fixed_warps or usable_cores()
+
+    @most_warps.setter
+    def most_warps(self, count: int) -> None:
+        self._fixed_warps = count
 
     def in_use(self) -> contextlib.AbstractContextManager[object]:
         return contextlib.nullcontext()
@@ -41,10 +72,16 @@ class CpuMachine:
         return Memory(ctypes.addressof(ctypes.c_char.from_buffer(mapping)), size, mapping)
 
     def write(self, address: int, source: NDArray[Any]) -> None:
-        ctypes.memmove(address, source.ctypes.data, source.nbytes)
+        _core.copy_memory(address, source.ctypes.data, source.nbytes)
 
     def read(self, address: int, destination: NDArray[Any]) -> None:
-        ctypes.memmove(destination.ctypes.data, address, destination.nbytes)
+        _core.copy_memory(destination.ctypes.data, address, destination.nbytes)
+
+    def view(self, address: int, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+        return host_view(address, count, dtype)
+
+    def share(self, array: NDArray[Any]) -> Memory:
+        return Memory(array.ctypes.data, array.nbytes, array)
 
     def clear(self, address: int, size: int) -> None:
         ctypes.memset(address, 0, size)
@@ -55,8 +92,17 @@ class CpuMachine:
     def synchronize(self) -> None:
         pass
 
-    def run_slice(
-        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
-    ) -> None:
-        """`meanwhile` is never called, since the lanes take every core."""
-        _core.run_slice(job_address)
+    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
+        return _CpuLaunch(_core.start_slice(job_address, warps, may_block))
+
+    def export_tasks(self, job_address: int, lanes: int) -> None:
+        _core.export_tasks(job_address)
+
+    def reserve(self) -> None:
+        pass
+
+    def reserved_bytes(self) -> int:
+        return 0
+
+    def release_reserve(self) -> None:
+        pass

@@ -6,7 +6,7 @@ import os
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from pysnek import _core
 from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit, leave_if_exiting
 from pysnek._devices import faults
-from pysnek._devices.machine import Memory
+from pysnek._devices.machine import Launch, Memory
 
 _BLOCK_THREADS = 64
 _MIN_STAGING_BYTES, _MAX_STAGING_BYTES = 1 << 20, 32 << 20
@@ -40,6 +40,41 @@ class _Copies(threading.local):
     stream: Any = None  # for this thread's copies; the default one puts them after any slice
 
 
+class _CudaLaunch:
+    def __init__(self, finished: Any, copies: _Copies) -> None:
+        self._finished, self._copies, self._waited = finished, copies, 0.0
+
+    def wait(self, seconds: float) -> bool:
+        """Polls, since a blocking wait would delay Ctrl-C."""
+        started = now = time.perf_counter()
+        while not self._finished.query():
+            if now - started >= seconds:
+                self._waited += now - started
+                return False
+            if self._waited + now - started > _SPINNING_SECONDS:
+                time.sleep(0.0001)
+            now = time.perf_counter()
+        self._copies.stream = None
+        return True
+
+    def stop(self) -> None:
+        pass
+
+    def abandon(self) -> None:
+        """The slice ends by itself, and CUDA puts whatever comes next after it."""
+        self._copies.stream = None
+
+
+def _start_driver(card: int) -> None:
+    """Does the slow part of starting CUDA without the GIL, which PyCUDA would hold. PyCUDA then reports any failure."""
+    with contextlib.suppress(OSError):
+        library, device, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_int(), ctypes.c_void_p()
+        if not library.cuInit(0) and not library.cuDeviceGet(ctypes.byref(device), card):
+            leave_if_exiting()
+            library.cuDevicePrimaryCtxRetain(ctypes.byref(context), device)
+    leave_if_exiting()
+
+
 class CudaMachine:
     name = "cuda"
     warp_size = 32
@@ -57,6 +92,7 @@ class CudaMachine:
         # An allocation is dropped only once _free() has freed it. If PyCUDA's own destructor had to, in a daemon
         # thread while Python exits, it would abort the process.
         self._allocations: dict[int, object] = {}
+        _start_driver(card)
         try:
             driver.init()
             if card and card >= (count := driver.Device.count()):
@@ -71,12 +107,14 @@ class CudaMachine:
             self._module = self._load_module(*device.compute_capability())
             self._kernel = self._module.get_function("run_slice")
             self._kernel.prepare("PPI")
-            if self._kernel.local_size_bytes > driver.Context.get_limit(driver.limit.STACK_SIZE):
-                driver.Context.set_limit(driver.limit.STACK_SIZE, self._kernel.local_size_bytes)
+            self._exporter = self._module.get_function("export_tasks")
+            self._exporter.prepare("P")
+            self._stack_before: int | None = None  # the context's limit, while the kernel's own is in force
+            self.reserve()
             self._idle_staging = [driver.pagelocked_empty(_MIN_STAGING_BYTES, np.uint8)]
             self._side_stream = driver.Stream(_NON_BLOCKING)
             self._copies = _Copies()
-            self._finished = driver.Event(driver.event_flags.DISABLE_TIMING)
+        self._hardware_threads: int = device.multiprocessor_count * device.max_threads_per_multiprocessor
         threads = min(
             device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
         )
@@ -92,6 +130,29 @@ class CudaMachine:
             if not any(word in str(problem) for word in ("image", "binary", "version")):
                 raise
             raise BackendError(faults.no_code(major, minor, problem)) from None
+
+    def reserve(self) -> None:
+        """The driver keeps a native stack for every hardware thread, which comes to about a gigabyte."""
+        context, limit = self._driver.Context, self._driver.limit.STACK_SIZE
+        if self._stack_before is not None:
+            return
+        if self._kernel.local_size_bytes > (before := context.get_limit(limit)):
+            try:
+                context.set_limit(limit, self._kernel.local_size_bytes)
+            except self._driver.MemoryError as problem:
+                raise BackendError(faults.no_memory(problem)) from None
+        self._stack_before, self._stack = before, context.get_limit(limit)
+
+    def reserved_bytes(self) -> int:
+        return 0 if self._stack_before is None else self._hardware_threads * int(self._stack - self._stack_before)
+
+    def release_reserve(self) -> None:
+        """If another library has changed the limit since, it may rely on it."""
+        context, limit = self._driver.Context, self._driver.limit.STACK_SIZE
+        before, self._stack_before = self._stack_before, None
+        if before is not None and context.get_limit(limit) == self._stack:
+            context.set_limit(limit, before)
+        del self._idle_staging[:]
 
     def check_health(self) -> None:
         if self._process != os.getpid():
@@ -170,6 +231,14 @@ class CudaMachine:
                 stream.synchronize()
             _core.copy_memory(piece, pinned.ctypes.data, len(pinned))
 
+    def view(self, address: int, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+        self.read(address, items := np.empty(count, dtype))
+        return items
+
+    def share(self, array: NDArray[Any]) -> Memory:
+        self.write((memory := self.allocate(max(array.nbytes, 8))).address, array)
+        return memory
+
     def clear(self, address: int, size: int) -> None:
         self._driver.memset_d8(address, 0, size)
 
@@ -183,28 +252,18 @@ class CudaMachine:
     def synchronize(self) -> None:
         self._driver.Context.synchronize()
 
-    def run_slice(
-        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
-    ) -> None:
-        """Polls for the end of the slice, since a blocking wait would delay Ctrl-C.
-
-        An abandoned slice ends by itself.
-        """
-        leave_if_exiting()
+    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
         blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
         share = -(-blocks // shifts)
         for first in range(0, blocks, share):
             grid = min(share, blocks - first), 1
             self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
-        self._finished.record()
+        finished = self._driver.Event(self._driver.event_flags.DISABLE_TIMING)
+        finished.record()
         self._copies.stream = self._side_stream
-        try:
-            while not self._finished.query() and meanwhile():
-                pass
-        finally:
-            self._copies.stream = None
-        started = time.perf_counter()
-        while not self._finished.query():
-            if time.perf_counter() - started > _SPINNING_SECONDS:
-                leave_if_exiting()
-                time.sleep(0.0001)
+        return _CudaLaunch(finished, self._copies)
+
+    def export_tasks(self, job_address: int, lanes: int) -> None:
+        grid = -(-lanes * self.warp_size // _BLOCK_THREADS), 1
+        self._exporter.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address)
+        self._copies.stream = None

@@ -1,10 +1,10 @@
 """What the scheduler needs of the hardware that runs the lanes."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 from numpy.typing import NDArray
 
 
@@ -15,6 +15,19 @@ class Memory:
     address: int
     size: int
     owner: object
+
+
+class Launch(Protocol):
+    """A slice that has been started. Until it ends, the host may use only memory that the lanes do not."""
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the slice ended within that time."""
+
+    def stop(self) -> None:
+        """Asks the lanes to end the slice early, if they can be asked."""
+
+    def abandon(self) -> None:
+        """After this, the slice's memory may be freed or used again."""
 
 
 class Machine(Protocol):
@@ -38,6 +51,12 @@ class Machine(Protocol):
 
     def read(self, address: int, destination: NDArray[Any]) -> None: ...
 
+    def view(self, address: int, count: int, dtype: np.dtype[Any]) -> NDArray[Any]:
+        """The items at this address, for reading at once. They are copied only if the host cannot reach them."""
+
+    def share(self, array: NDArray[Any]) -> Memory:
+        """Memory in which the lanes can read the array. It is copied only if they cannot reach it."""
+
     def clear(self, address: int, size: int) -> None: ...
 
     def can_reach(self, device_address: int) -> bool:
@@ -46,11 +65,19 @@ class Machine(Protocol):
     def synchronize(self) -> None:
         """Waits for other libraries' kernels."""
 
-    def run_slice(
-        self, job_address: int, image_address: int, warps: int, shifts: int, meanwhile: Callable[[], bool] = bool
-    ) -> None:
-        """Runs the Job's lanes for one slice. The warps take turns in so many `shifts`.
+    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
+        """Starts a slice of the Job. So many `warps` take new tasks, and they take turns in so many `shifts`.
 
-        `meanwhile` is called during the wait until it returns False. It may read and write memory that the lanes do not
-        use.
+        `may_block` says that the host has nothing else to do until the slice ends.
         """
+
+    def export_tasks(self, job_address: int, lanes: int) -> None:
+        """Carries out the Job's Departures, between slices."""
+
+    def reserve(self) -> None:
+        """Makes sure of the memory that any slice needs, apart from allocations. Raises BackendError."""
+
+    def reserved_bytes(self) -> int: ...
+
+    def release_reserve(self) -> None:
+        """Undoes reserve()."""

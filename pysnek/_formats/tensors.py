@@ -103,5 +103,6 @@ def like(model: Any, results: Any) -> Any:
     if is_instance(model, "cupy", "ndarray"):
         cupy = sys.modules["cupy"]
         with model.device:
-            return cupy.from_dlpack(results) if results.backend == "cuda" else cupy.asarray(numeric(results.to_numpy()))
+            is_on_gpu = results.__dlpack_device__()[0] == CUDA
+            return cupy.from_dlpack(results) if is_on_gpu else cupy.asarray(numeric(results.to_numpy()))
     return results

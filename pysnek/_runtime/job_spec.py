@@ -8,8 +8,8 @@ from pysnek._base.environment import NO_VARIABLES, Variables
 from pysnek._base.limits import Limits
 from pysnek._image.programs import LoadedPrograms
 from pysnek._runtime.host.grants import NO_GRANTS, Grants
-from pysnek._runtime.transfers.downloader import ResultBuffers
-from pysnek._runtime.transfers.uploader import Objects
+from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class JobSpec:
     variables: Variables = NO_VARIABLES
     group: "GroupCommand | None" = None  # set if the tasks are a command for a group of interpreters
     lanes: int | None = None  # how many of each warp's lanes take tasks
+    threads: int | None = None  # the most of the CPU's threads that run tasks
     may_wait: bool = True  # if not, a task that has to wait ends the job with WaitRefused
     first_stream: int = 0  # the stream of the captured generators that the task with index 0 draws from
     # A job may be a part of a call. Then these are the index of its first task, and the sizes of the call and the part.
@@ -46,6 +47,11 @@ class JobSpec:
     def is_cross_product(self) -> bool:
         """Whether several programs run on each input. Then any part or batch may need every input."""
         return self.program_count > 1 and not self.pairwise
+
+    @property
+    def needs_every_input(self) -> bool:
+        """Whether no task can start until all the inputs are ready."""
+        return self.is_cross_product or self.group is not None
 
     @property
     def task_count(self) -> int:

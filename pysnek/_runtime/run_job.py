@@ -7,8 +7,8 @@ from pysnek._base.errors import Timeout
 from pysnek._image.programs import LoadedPrograms
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.job_spec import JobSpec
-from pysnek._runtime.scheduler import ModuleNeeded
-from pysnek._runtime.transfers.downloader import ResultBuffers
+from pysnek._runtime.scheduling.scheduler import ModuleNeeded
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
 
 def run_job(backend: Backend, spec: JobSpec) -> tuple[LoadedPrograms, ResultBuffers]:

@@ -58,7 +58,7 @@ def test_summaries_group_errors_and_escape_text(run):
 def test_the_bar(progress, terminal, is_long, shows, run, capsys, monkeypatch):
     monkeypatch.setattr("pysnek._api.progress._QUIET_SECONDS", 0 if is_long else math.inf)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    monkeypatch.setattr("pysnek._runtime.scheduler._BATCH_TASKS", 10)
+    monkeypatch.setattr("pysnek._runtime.scheduling.scheduler._BATCH_TASKS", 10)
     run(abs, range(30), progress=progress)
     assert ("/30" in capsys.readouterr().err) == shows
 

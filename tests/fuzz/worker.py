@@ -29,9 +29,9 @@ from pysnek._image import programs  # noqa: E402
 from pysnek._image.sources import as_source  # noqa: E402
 from pysnek._runtime.backends import choose_backend  # noqa: E402
 from pysnek._runtime.job_spec import JobSpec  # noqa: E402
-from pysnek._runtime.scheduler import ModuleNeeded, WaitRefused  # noqa: E402
-from pysnek._runtime.transfers.downloader import ResultBuffers  # noqa: E402
-from pysnek._runtime.transfers.uploader import Objects  # noqa: E402
+from pysnek._runtime.scheduling.scheduler import ModuleNeeded, WaitRefused  # noqa: E402
+from pysnek._runtime.transfers.host_inputs import Objects  # noqa: E402
+from pysnek._runtime.transfers.result_buffers import ResultBuffers  # noqa: E402
 from pysnek._serialize.capture.inputs import pack_inputs  # noqa: E402
 
 

@@ -6,7 +6,7 @@ import random
 import pytest
 
 import pysnek
-from pysnek._runtime import scheduler
+from pysnek._runtime.scheduling import dealer, scheduler
 from pysnek._runtime.transfers import column_uploader
 
 pa = pytest.importorskip("pyarrow")
@@ -79,7 +79,7 @@ def test_a_long_column(backend):
 
 def test_columns_are_sent_in_pieces(driver, monkeypatch):
     monkeypatch.setattr(column_uploader, "_FIRST_PIECE", 1001)
-    monkeypatch.setattr(scheduler, "_MIN_OFFERED_TASKS", 100)
+    monkeypatch.setattr(dealer, "_MIN_OFFERED_TASKS", 100)
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
     column = check_long_column("cuda", 40_000)
     results = pysnek.run_many(shout, column, backend="cuda")

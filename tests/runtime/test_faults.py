@@ -121,7 +121,7 @@ def test_little_memory_means_fewer_lanes(driver, scarce):
     on_cuda(hoard, [1])
     setattr(driver, scarce, (3 << 20) + (driver.used if scarce == "total" else 0))
     assert on_cuda(hoard, [1, 10] * 100).values() == [1, 100] * 100
-    assert choose_backend("cuda")._workspace.held_bytes("initial heaps") < 3 << 20
+    assert choose_backend("cuda")._workspaces[-1].held_bytes("initial heaps") < 3 << 20
 
 
 def test_little_memory_means_smaller_batches(driver):

@@ -6,10 +6,10 @@ import pytest
 
 from pysnek import _core
 from pysnek._devices.machine import Memory
-from pysnek._runtime import scheduler
 from pysnek._runtime.backends import choose_backend
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.memory import heap_pool
+from pysnek._runtime.transfers import device_results
 
 
 def churn(x):
@@ -42,7 +42,7 @@ def outcome(function, x):
 def fresh_backend(backend, monkeypatch):
     """One that has kept nothing from other tests."""
     fresh = Backend(choose_backend(backend).machine)
-    monkeypatch.setattr("pysnek._api.run_many.choose_backend", lambda *_: fresh)
+    monkeypatch.setattr("pysnek._api.run_many.choose_backend", lambda *_, **__: fresh)
     return fresh
 
 
@@ -67,7 +67,7 @@ def test_tasks_wait_their_turn_when_the_pool_is_empty(run, fresh_backend, monkey
 
 @pytest.mark.memcheck
 def test_results_larger_than_the_outbox(run, fresh_backend, monkeypatch):
-    monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1000)
+    monkeypatch.setattr(device_results, "_OUTBOX_WORDS", 1000)
     sizes = [10, 5000, 300, 0, 20000, 700] * 3
     assert run(lambda n: list(range(n)), sizes).values() == [list(range(n)) for n in sizes]
 

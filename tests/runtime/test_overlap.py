@@ -7,29 +7,22 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._runtime import scheduler
 from pysnek._runtime.backends import choose_backend
+from pysnek._runtime.scheduling import dealer, scheduler
+from pysnek._runtime.transfers import device_results
 
 Pair = collections.namedtuple("Pair", "left right")
 
 
 @pytest.fixture
 def overlapping(backend, monkeypatch):
-    """Short slices, small batches and a small outbox. The CPU, which never waits, does the host's chores after each."""
+    """Short slices, small batches and a small outbox."""
     machine = choose_backend(backend).machine
-    run_slice = machine.run_slice
-
-    def run_and_wait(job, image, warps, shifts, meanwhile):
-        run_slice(job, image, warps, shifts, meanwhile)
-        while meanwhile():
-            pass
-
-    monkeypatch.setattr(machine, "run_slice", run_and_wait)
     monkeypatch.setattr(machine, "slice_seconds", 0.0005)
     monkeypatch.setattr(machine, "most_warps", min(machine.most_warps, 16))
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
-    monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1 << 16)
-    monkeypatch.setattr(scheduler, "_MIN_OFFERED_TASKS", 100)
+    monkeypatch.setattr(device_results, "_OUTBOX_WORDS", 1 << 16)
+    monkeypatch.setattr(dealer, "_MIN_OFFERED_TASKS", 100)
     return backend
 
 
@@ -62,9 +55,8 @@ def test_a_failure_among_values_made_early(overlapping):
         results.values()
 
 
-def test_inputs_that_grow_far_beyond_the_first(overlapping, monkeypatch):
-    monkeypatch.setattr(choose_backend(overlapping)._workspace, "_held", {})
-    monkeypatch.setattr(choose_backend(overlapping)._workspace, "_uploaded", None)
+def test_inputs_that_grow_far_beyond_the_first(overlapping):
+    pysnek.release_memory()
     given = [n if n < 3000 else "y" * n for n in range(5000)]
     assert pysnek.run_many(lambda x: len(str(x)), given, backend=overlapping).values() == [len(str(x)) for x in given]
 

@@ -77,13 +77,14 @@ def test_results_on_a_gpu_are_read_while_another_thread_runs_calls(gpu):
     assert others_are_right and all(others_are_right)
 
 
-def test_a_timeout_counts_the_wait_for_the_backend(run, group_of):
-    group = group_of(2)
-    group.exec("x = 1")
-    with beside(lambda pause: run("pause()", host={"pause": pause})):
-        assert [type(result.error) for result in run(abs, [1, 2], timeout=0.1)] == [pysnek.Timeout] * 2
-        assert type(group.exec("x = 2", timeout=0.1)[0].error) is pysnek.Timeout
-    assert group.eval("x").values() == [1, 1]
+def test_a_timeout_counts_the_wait_for_the_gpu(driver):
+    with pysnek.Interpreters(2, "cuda") as group:
+        group.exec("x = 1")
+        with beside(lambda pause: pysnek.run_many("pause()", host={"pause": pause}, backend="cuda")):
+            results = pysnek.run_many(abs, [1, 2], timeout=0.1, backend="cuda")
+            assert [type(result.error) for result in results] == [pysnek.Timeout] * 2
+            assert type(group.exec("x = 2", timeout=0.1)[0].error) is pysnek.Timeout
+        assert group.eval("x").values() == [1, 1]
 
 
 def test_a_timeout_counts_the_wait_for_a_group(group_of):

@@ -10,8 +10,9 @@ import pytest
 
 import pysnek
 from pysnek import device
-from pysnek._runtime import scheduler
 from pysnek._runtime.backends import choose_backend
+from pysnek._runtime.scheduling import scheduler
+from pysnek._runtime.transfers.placement import Placement
 
 
 def sleep():
@@ -25,13 +26,13 @@ def start_a_subtask():
 @pytest.fixture
 def starts(monkeypatch):
     """Counts the new tasks that lanes take, slice by slice."""
-    counts, run_slice = [], scheduler.Scheduler._run_slice
+    counts, note_started = [], Placement.note_started
 
-    def counting(self, *arguments, **keywords):
-        run_slice(self, *arguments, **keywords)
-        counts.append(min(self._job.queue.next, self._job.queue.new_count))
+    def counting(self, tasks, device):
+        note_started(self, tasks, device)
+        counts.append(len(tasks))
 
-    monkeypatch.setattr(scheduler.Scheduler, "_run_slice", counting)
+    monkeypatch.setattr(Placement, "note_started", counting)
     return counts
 
 

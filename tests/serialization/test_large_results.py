@@ -4,7 +4,7 @@ import traceback
 
 import pytest
 
-from pysnek._runtime import scheduler
+from pysnek._runtime.scheduling import scheduler
 
 DOUBLED = "x = [1]\nfor _ in range(60): x = [x, x]\n"
 

@@ -1,8 +1,7 @@
-// Encodes a batch's inputs, runs its time slices on the CPU, and decodes its results.
+// Encodes a batch's inputs, and decodes its results.
 #include "ports/cpython/decoder.h"
 #include "ports/cpython/encoder.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/threads.h"
 
 namespace snek {
 
@@ -151,16 +150,6 @@ PyObject* decode_result(PyObject*, PyObject* args) {
   if (part == 0 || part >= WORDS_OF<PackedResult>)
     return PyErr_Format(PyExc_ValueError, "a result has no part %u", part);
   return decoder.decode(reinterpret_cast<const Value*>(packed)[part]).release();
-}
-
-PyObject* run_slice(PyObject*, PyObject* args) {
-  unsigned long long address;
-  if (!PyArg_ParseTuple(args, "K", &address)) return nullptr;
-  {
-    GilRelease without_gil;
-    run_slice_on_threads(*reinterpret_cast<Job*>(address));
-  }
-  return Py_NewRef(Py_None);
 }
 
 }  // namespace snek

@@ -1,6 +1,9 @@
 // Bulk operations on arrays of millions of words. They use several cores, since page faults dominate their cost.
+#include <algorithm>
+#include <atomic>
+
 #include "ports/cpython/functions.h"
-#include "ports/cpython/threads.h"
+#include "ports/cpython/thread_pool.h"
 
 namespace snek {
 
@@ -15,6 +18,21 @@ PyObject* copy_memory(PyObject*, PyObject* args) {
     parallel_for(size, PIECE_BYTES, [&](u64 first, u64 end) {
       memcpy(reinterpret_cast<u8*>(destination) + first, reinterpret_cast<const u8*>(source) + first, end - first);
     });
+  }
+  return Py_NewRef(Py_None);
+}
+
+PyObject* relocate_results(PyObject*, PyObject* args) {
+  BufferView outcomes, summaries, starts, shifts;
+  if (!PyArg_ParseTuple(args, "w*y*y*y*", &outcomes, &summaries, &starts, &shifts)) return nullptr;
+  if (summaries.len != outcomes.len || starts.len != shifts.len || !starts.len || starts.words()[0])
+    return PyErr_Format(PyExc_ValueError, "the arrays do not match");
+  const u64 *first = starts.words(), *end = first + starts.size(), *piece = first;
+  for (u64 task = 0; task < outcomes.size(); task++) {
+    if (Ending(summaries.words()[task] & ENDING_MASK) <= Ending::Immediate) continue;
+    u64& offset = static_cast<u64*>(outcomes.buf)[task];
+    if (offset < *piece || (piece + 1 < end && offset >= piece[1])) piece = std::upper_bound(first, end, offset) - 1;
+    offset += shifts.words()[piece - first];
   }
   return Py_NewRef(Py_None);
 }

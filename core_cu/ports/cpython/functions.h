@@ -50,6 +50,7 @@ PyObject* profile_slice(PyObject*, PyObject* args);
 
 // bulk.cpp
 PyObject* copy_memory(PyObject*, PyObject* args);
+PyObject* relocate_results(PyObject*, PyObject* args);
 PyObject* convert_immediates(PyObject*, PyObject* args);
 
 // texts.cpp
@@ -64,6 +65,11 @@ PyObject* export_tensor(PyObject*, PyObject* args);
 PyObject* encode_inputs(PyObject*, PyObject* args);
 PyObject* decode_values(PyObject*, PyObject* args);
 PyObject* decode_result(PyObject*, PyObject* args);
-PyObject* run_slice(PyObject*, PyObject* args);
+
+// slices.cpp
+PyObject* start_slice(PyObject*, PyObject* args);
+PyObject* wait_for_slice(PyObject*, PyObject* args);
+PyObject* stop_slice(PyObject*, PyObject* args);
+PyObject* export_tasks(PyObject*, PyObject* args);
 
 }  // namespace snek

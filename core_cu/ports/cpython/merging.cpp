@@ -8,7 +8,7 @@
 #include "memory/collector.h"
 #include "objects/containers/sequence.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/threads.h"
+#include "ports/cpython/thread_pool.h"
 
 namespace snek {
 

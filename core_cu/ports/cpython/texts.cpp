@@ -1,7 +1,7 @@
 // Lays out the texts in a column of cells as Arrow does, on several cores. See runtime/columns.h.
 #include "objects/text/text.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/threads.h"
+#include "ports/cpython/thread_pool.h"
 #include "runtime/columns.h"
 
 namespace snek {

@@ -1,52 +1,68 @@
-// The thread pool behind parallel_for(). Starting a thread costs as much as copying a megabyte, so idle threads wait a
-// moment for more work before they exit.
+#include "ports/cpython/thread_pool.h"
+
 #include <unistd.h>
 
-#include <condition_variable>
+#include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <thread>
-
-#include "ports/cpython/threads.h"
+#include <vector>
 
 namespace snek {
 
+using Lock = std::unique_lock<std::mutex>;
+
+// Starting a thread costs as much as copying a megabyte, so idle threads wait a moment for more work before they exit.
 class ThreadPool {
  public:
-  // Runs the work on this thread, and on up to `others` pool threads that join in before it returns.
-  void run(u32 others, const std::function<void()>& work) {
-    std::unique_lock lock(mutex_);
-    if (work_) return lock.unlock(), work();
-    for (; members_ < others; members_++) std::thread([this] { serve(); }).detach();
-    work_ = &work, places_ = others;
+  // Returns whether some thread will come for the work.
+  bool add(ParallelWork& work, u32 threads) {
+    Lock lock(mutex);
+    queue_.push_back(&work), wanted_ += threads;
+    bool has_threads = !threads || idle_ >= wanted_ || start_thread() || idle_;
     lock.unlock();
-    called_.notify_all();
-    work();
+    threads > 1 ? work_added_.notify_all() : threads ? work_added_.notify_one() : void();
+    return has_threads;
+  }
+
+  void run_part(ParallelWork& work, Lock& lock) {
+    u32 part = work.taken_++;
+    if (work.taken_ == work.parts_) queue_.erase(std::find(queue_.begin(), queue_.end(), &work));
+    if (queue_.empty()) wanted_ = 0;
+    lock.unlock();
+    work.work_(part);
     lock.lock();
-    places_ = 0;
-    done_.wait(lock, [&] { return !working_; });
-    work_ = nullptr;
+    if (++work.finished_ == work.parts_) work.all_finished_.notify_all();
   }
 
   const pid_t process = getpid();
+  std::mutex mutex;
 
  private:
-  void serve() {
-    std::unique_lock lock(mutex_);
-    while (called_.wait_for(lock, std::chrono::milliseconds(50), [&] { return places_ > 0; })) {
-      const std::function<void()>& work = *work_;
-      places_--, working_++;
-      lock.unlock();
-      work();
-      lock.lock();
-      if (!--working_) done_.notify_all();
+  bool start_thread() {
+    try {
+      std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error&) {
+      return false;
     }
-    members_--;
+    return idle_++, true;
   }
 
-  std::mutex mutex_;
-  std::condition_variable called_, done_;
-  const std::function<void()>* work_ = nullptr;
-  u32 members_ = 0, places_ = 0, working_ = 0;
+  void serve() {
+    Lock lock(mutex);
+    while (work_added_.wait_for(lock, std::chrono::milliseconds(50), [&] { return !queue_.empty(); })) {
+      idle_--, wanted_ -= wanted_ > 0;
+      // New threads start each other, so that the caller does not have to wait for that.
+      for (u32 started = 0; started < 2 && idle_ < wanted_ && start_thread();) started++;
+      run_part(*queue_.front(), lock);
+      idle_++;
+    }
+    idle_--;
+  }
+
+  std::condition_variable work_added_;
+  std::vector<ParallelWork*> queue_;  // the work that has parts left to take
+  u32 idle_ = 0, wanted_ = 0;         // the threads that have no part, and the parts that wait for one
 };
 
 // Never destroyed, since its threads may outlast the interpreter. A forked process has none of them, and starts anew.
@@ -56,14 +72,36 @@ static ThreadPool& thread_pool() {
   return *current;
 }
 
+ParallelWork::ParallelWork(u32 parts, bool will_help, std::function<void(u32)> work)
+    : pool_(thread_pool()), work_(std::move(work)), parts_(parts) {
+  if (parts && !pool_.add(*this, parts - will_help)) help();
+}
+
+ParallelWork::~ParallelWork() {
+  if (pool_.process == getpid()) help();
+}
+
+void ParallelWork::help() {
+  Lock lock(pool_.mutex);
+  while (taken_ < parts_) pool_.run_part(*this, lock);
+  all_finished_.wait(lock, [&] { return finished_ == parts_; });
+}
+
+bool ParallelWork::wait(double seconds) {
+  Lock lock(pool_.mutex);
+  auto has_finished = [&] { return finished_ == parts_; };
+  return seconds > 0 ? all_finished_.wait_for(lock, std::chrono::duration<double>(seconds), has_finished)
+                     : has_finished();
+}
+
 void parallel_for(u64 count, u64 piece, const std::function<void(u64, u64)>& work) {
   constexpr u64 MAX_THREADS = 16;
   if (count <= piece) return work(0, count);
   static const u64 cores = smaller(larger(u64(std::thread::hardware_concurrency()), u64(1)), MAX_THREADS);
   std::atomic<u64> next = 0;
-  thread_pool().run(u32(smaller((count - 1) / piece + 1, cores) - 1), [&] {
+  ParallelWork(u32(smaller((count - 1) / piece + 1, cores)), true, [&](u32) {
     for (u64 first; (first = next.fetch_add(piece)) < count;) work(first, smaller(first + piece, count));
-  });
+  }).help();
 }
 
 }  // namespace snek

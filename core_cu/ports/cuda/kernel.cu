@@ -1,5 +1,7 @@
-// The GPU kernel. It runs one interpreter in each lane for one time slice, as ports/cuda/warp_scheduler.h directs.
+// The GPU's kernels. The main one runs one interpreter in each lane for one time slice, as ports/cuda/warp_scheduler.h
+// directs.
 #include "ports/cuda/warp_scheduler.h"
+#include "runtime/migration.h"
 #include "vm/dispatch.h"
 
 namespace snek {
@@ -39,6 +41,20 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
     if (loaded) hot.store(vm), lane.steps += fuel_mark - u32(hot.fuel());
   }
   end_slice(lane, *job);
+}
+
+// Runs between slices, with a warp for each lane's record.
+extern "C" __global__ void export_tasks(Job* job) {
+  u64 lane = (u64(blockIdx.x) * blockDim.x + threadIdx.x) / 32;
+  u32 thread = threadIdx.x % 32;
+  if (lane >= job->lanes.count) return;
+  Vm& record = job->lanes.records[lane];
+  u64 departure = thread == 0 ? reinterpret_cast<u64>(begin_export(record, *job)) : 0;
+  __syncwarp();
+  if (!(departure = __shfl_sync(ALL_LANES, departure, 0))) return;
+  copy_for_export(record, *job, *reinterpret_cast<const Departure*>(departure), thread, 32);
+  __syncwarp();
+  if (thread == 0) end_export(record, *job);
 }
 
 }  // namespace snek

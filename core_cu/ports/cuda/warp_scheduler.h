@@ -55,6 +55,8 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
   RefillStatistics& refill = lane.refill;
   if (!lane.is_idle) refill.age += turns;
   refill.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.takes_tasks && lane.is_idle));
+  if (job.slice.enough_idle_warps && atomic_read(&job.slice.counts.idle_warps) >= job.slice.enough_idle_warps)
+    lane.deadline = smaller(lane.deadline, nanoseconds() + job.slice.grace);
   bool last = turns && any_lane(nanoseconds() >= lane.deadline);
   // A lane that starts a task alone stays out of step with the others. So finished lanes wait, until the waiting has
   // cost as much as running out of step would.
@@ -113,7 +115,8 @@ INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
 
 INLINE void end_slice(Lane& lane, Job& job) {
   if (!lane.takes_tasks) return;
-  atomic_add(&job.slice.steps, lane.steps);
+  if (threadIdx.x % 32 == 0) atomic_add(&job.slice.counts.idle_warps, 1);
+  atomic_add(&job.slice.counts.steps, lane.steps);
   lane.vm.refill = lane.refill;
   suspend_lane(lane.vm, job, lane.number);
 }

@@ -1,10 +1,9 @@
-"""Chooses where a job runs: on the CPU's threads, on a GPU, or on a Ray cluster."""
-
-import warnings
+"""Chooses where a job runs: on the CPU's threads, on a GPU, on both, or on a Ray cluster."""
 
 from pysnek._base.errors import BackendError
 from pysnek._runtime.backends import local
 from pysnek._runtime.backends.backend import Backend
+from pysnek._runtime.backends.shared import warn_of_unusable_gpu
 
 
 def card_number(device: object) -> int:
@@ -16,7 +15,8 @@ def card_number(device: object) -> int:
     return int(number)
 
 
-def choose_backend(name: str | Backend, device: object = None) -> Backend:
+def choose_backend(name: str | Backend, device: object = None, may_share: bool = True) -> Backend:
+    """Without `may_share`, "auto" means the GPU alone if there is one."""
     if isinstance(name, Backend):
         return name
     if name not in ("auto", "cuda", "cpu", "ray"):
@@ -25,17 +25,20 @@ def choose_backend(name: str | Backend, device: object = None) -> Backend:
         card = card_number(device)
         if name in ("cpu", "ray"):
             raise ValueError(f"device picks one of this machine's GPUs, so it does not go with backend={name!r}")
-        return local.cuda_backend(card)
+        gpu = local.cuda_backend(card)
+        return local.shared_backend(card) if name == "auto" and may_share else gpu
     if name == "ray":
         from pysnek._runtime.backends.cluster import Cluster
 
         return Cluster()
     if name == "cpu" or (name == "auto" and not local.gpu_is_present()):
         return local.cpu_backend()
+    if name == "auto" and may_share:
+        return local.shared_backend(0)
     try:
         return local.cuda_backend(0)
     except BackendError as problem:
         if name == "cuda":
             raise
-        warnings.warn(f"pysnek is running on the CPU, though there is a GPU: {problem}", RuntimeWarning, stacklevel=5)
+        warn_of_unusable_gpu(problem)
     return local.cpu_backend()

@@ -25,9 +25,9 @@ from pysnek._image.sessions import Image
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.backends.local import cuda_backend
 from pysnek._runtime.job_spec import JobSpec
-from pysnek._runtime.scheduler import ModuleNeeded, WaitRefused
-from pysnek._runtime.transfers.downloader import ResultBuffers
-from pysnek._runtime.transfers.uploader import Objects
+from pysnek._runtime.scheduling.scheduler import BorrowGpu, ModuleNeeded, WaitRefused
+from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
 try:
     import ray
@@ -184,6 +184,8 @@ class _Sharding:
         buffers.outcomes[span] = part.outcomes + is_packed * np.uint64(sum(map(len, self._packed)))
         buffers.summaries[span] = part.summaries
         buffers.kernel_seconds += part.kernel_seconds / self._workers
+        for name, count in part.task_counts.items():
+            buffers.task_counts[name] = buffers.task_counts.get(name, 0) + count
         self._packed.append(part.packed)
         budget = self._spec.result_budget
         buffers.is_over_budget |= part.is_over_budget or (
@@ -234,7 +236,7 @@ class Cluster(Backend):
     def __init__(self) -> None:
         super().__init__(_Driver())
 
-    def run(self, spec: JobSpec) -> ResultBuffers:
+    def run(self, spec: JobSpec, borrow_gpu: BorrowGpu | None = None) -> ResultBuffers:
         if spec.group is not None or spec.grants.can_call:
             raise BackendError(_NO_WAITING)
         if not ray.is_initialized():

@@ -1,12 +1,16 @@
 """The backends of this machine. Each is started once, and keeps its buffers for later calls."""
 
+import contextlib
 import functools
 import os
 import threading
 from typing import TYPE_CHECKING
 
+from pysnek._base.errors import BackendError
+from pysnek._devices import faults
 from pysnek._devices.cpu import CpuMachine
 from pysnek._runtime.backends.backend import Backend
+from pysnek._runtime.backends.shared import SharedBackend
 
 if TYPE_CHECKING:
     from pysnek._devices.cuda import CudaMachine
@@ -22,16 +26,20 @@ class _Cuda:
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self._started: dict[int, tuple[CudaMachine, Backend]] = {}
+        self.started: dict[int, tuple[CudaMachine, Backend]] = {}
+        self.was_forked_while_starting = False
+        self.shared: dict[int, SharedBackend] = {}
 
     def backend(self, card: int) -> Backend:
-        with self.lock:
-            if card not in self._started:
+        with contextlib.nullcontext() if card in self.started else self.lock:
+            if card not in self.started:
+                if self.was_forked_while_starting:
+                    raise BackendError(faults.FORKED)
                 from pysnek._devices.cuda import CudaMachine
 
-                self._started[card] = (machine := CudaMachine(card)), Backend(machine)
-        self._started[card][0].check_health()
-        return self._started[card][1]
+                self.started[card] = (machine := CudaMachine(card)), Backend(machine)
+        self.started[card][0].check_health()
+        return self.started[card][1]
 
 
 _cuda = _Cuda()
@@ -40,7 +48,8 @@ _cuda = _Cuda()
 def _after_fork() -> None:
     """Another thread may have held a lock, and that thread is gone."""
     cpu_backend.cache_clear()
-    _cuda.lock = threading.Lock()
+    _cuda.was_forked_while_starting |= _cuda.lock.locked()
+    _cuda.lock, _cuda.shared = threading.Lock(), {}
 
 
 os.register_at_fork(after_in_child=_after_fork)
@@ -53,3 +62,16 @@ def gpu_is_present() -> bool:
 
 def cuda_backend(card: int) -> Backend:
     return _cuda.backend(card)
+
+
+def shared_backend(card: int) -> Backend:
+    cuda = _cuda
+    if card not in cuda.shared:
+        cuda.shared[card] = SharedBackend(cpu_backend(), lambda: cuda.backend(card), lambda: card in cuda.started)
+    return cuda.shared[card]
+
+
+def release_memory() -> None:
+    """Frees the memory that pysnek keeps for later calls, on the host and on every GPU."""
+    for backend in (cpu_backend(), *(backend for _, backend in list(_cuda.started.values()))):
+        backend.release_memory()

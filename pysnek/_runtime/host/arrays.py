@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from pysnek._base.shared import MAX_AXES, BoundArray
 from pysnek._base.structs import Address, joined_bytes
+from pysnek._devices.cpu import host_view
 from pysnek._devices.machine import Machine, Memory
 from pysnek._formats.tables import CODES
 
@@ -91,12 +92,15 @@ class ArrayTable:
     def upload(self) -> tuple[Address, int]:
         """Brings the device's table up to date, and gives its address and length."""
         if not self._is_current:
-            table = joined_bytes([entry.description if entry else BoundArray.zeroed() for entry in self._entries])
+            table = joined_bytes(self.descriptions(0))
             if self._table is None or self._table.size < table.nbytes:
                 self._table = self._machine.allocate(2 * table.nbytes)
             self._machine.write(self._table.address, table)
             self._is_current = True
         return self._table.address if self._table else 0, len(self._entries)
+
+    def descriptions(self, first: int) -> list[BoundArray]:
+        return [entry.description if entry else BoundArray.zeroed() for entry in self._entries[first:]]
 
     def _add(self, entry: _Entry) -> int:
         self._entries.append(entry)
@@ -174,8 +178,10 @@ class ArrayTable:
         """
         if size > _SHARE_FOR_A_FILE * self._machine.free_bytes():
             return None
-        contents, memory = np.frombuffer(file.read(size), np.uint8), self._machine.allocate(size)
-        self._machine.write(memory.address, contents)
+        return self.add_bytes(np.frombuffer(file.read(size), np.uint8))
+
+    def add_bytes(self, contents: NDArray[np.uint8]) -> int:
+        memory = self._machine.share(contents)
         return self._add(_Entry(_describe(memory.address, contents.shape, None, contents.dtype, False), memory))
 
     def copy_to_lanes(self) -> None:
@@ -193,3 +199,16 @@ class ArrayTable:
                 self._machine.read(entry.mirror_address, copy)
                 if copy is not array:
                     array[...] = copy
+
+
+class ArrayMirror:
+    """A GPU's copy of the CPU's table, in a job that they share. Its only arrays are files, which never change."""
+
+    def __init__(self, table: ArrayTable, machine: Machine) -> None:
+        self._original, self._copy, self._count = table, ArrayTable(machine), 0
+
+    def upload(self) -> tuple[Address, int]:
+        for file in self._original.descriptions(self._count):
+            self._copy.add_bytes(host_view(file.elements, file.length, np.dtype(np.uint8)))
+            self._count += 1
+        return self._copy.upload()

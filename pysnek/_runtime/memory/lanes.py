@@ -9,14 +9,23 @@ _HUGE_GROUP, _MANY_LANES = 1_000_000, 1 << 16
 
 class LaneMemory:
     def __init__(
-        self, workspace: Workspace, lanes: Lanes, heap_words: int, per_warp: int | None, tasks: int, is_group: bool
+        self,
+        workspace: Workspace,
+        lanes: Lanes,
+        heap_words: int,
+        per_warp: int | None,
+        threads: int | None,
+        is_group: bool,
     ) -> None:
-        """Fills in `lanes`. `per_warp` is how many lanes of each warp the caller wants used, if it has said."""
+        """Keeps `lanes` up to date. `per_warp` and `threads` are the caller's keywords, if it has given them."""
         self._workspace, self._lanes, self._heap_words, self._per_warp = workspace, lanes, heap_words, per_warp
         self._machine = machine = workspace.machine
         self._heap_bytes = 8 * _core.block_words(machine.initial_heap_words, machine.initial_heap_words, 0)
         self._is_group = is_group
-        self._arrange(tasks)
+        self.most_warps = machine.most_warps
+        if machine.card is None and threads is not None:
+            self.most_warps = min(self.most_warps, threads)
+        self.most_lanes = self.most_warps * machine.warp_size
 
     @property
     def _width(self) -> int:
@@ -24,16 +33,16 @@ class LaneMemory:
 
     def are_too_few(self, tasks: int) -> bool:
         """Whether there is now more to run than the lanes were arranged for, and the device has more lanes."""
-        return self._arranged_for < min(tasks, self._machine.most_warps * self._width)
+        return self._arranged_for < min(tasks, self.most_warps * self._width)
 
     def rearrange(self, tasks: int) -> None:
         """Every lane must be idle."""
         self._workspace.keep_pool(self.pool)
-        self._arrange(tasks)
+        self.arrange(tasks)
 
-    def _arrange(self, tasks: int) -> None:
+    def arrange(self, tasks: int) -> None:
         machine, self._arranged_for, most = self._machine, tasks, tasks
-        all_lanes = machine.most_warps * machine.warp_size
+        all_lanes = self.most_lanes
         # All of a GPU's lanes need more memory than a million idle interpreters do, and half are nearly as fast.
         if self._is_group and tasks >= _HUGE_GROUP > all_lanes > _MANY_LANES:
             if self._workspace.held_bytes("initial heaps") < all_lanes * self._heap_bytes:
@@ -54,12 +63,12 @@ class LaneMemory:
     def _allocate(self, most: int) -> None:
         """Spreads up to `most` lanes over as many warps as the device has, as far as its memory allows."""
         machine, workspace, lanes, window_bytes = self._machine, self._workspace, self._lanes, 8 * WINDOW_WORDS
-        count = min(most, machine.most_warps * self._width)
+        count = min(most, self.most_warps * self._width)
         if workspace.held_bytes("initial heaps") < count * self._heap_bytes:
             room = machine.free_bytes() + workspace.held_bytes("initial heaps", "windows")
             count = max(1, min(count, room // 2 // (self._heap_bytes + window_bytes)))
         lanes.count, lanes.initial_heap_words = count, machine.initial_heap_words
-        lanes.per_warp = self._width if self._per_warp else -(-count // machine.most_warps)
+        lanes.per_warp = self._width if self._per_warp else -(-count // self.most_warps)
         lanes.records = workspace.buffer("records", count * _core.RECORD_BYTES)
         lanes.windows = workspace.buffer("windows", -(-count // machine.warp_size) * machine.warp_size * window_bytes)
         lanes.initial_heaps = workspace.buffer("initial heaps", count * self._heap_bytes)

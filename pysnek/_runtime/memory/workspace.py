@@ -5,6 +5,7 @@ import numpy as np
 from pysnek import _core
 from pysnek._base.structs import Address, Words
 from pysnek._devices.buffers import Buffers
+from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.machine import Machine
 from pysnek._image.sessions import Image
 from pysnek._runtime.memory.heap_pool import HeapPool
@@ -21,6 +22,7 @@ class Workspace(Buffers):
 
     def __init__(self, machine: Machine) -> None:
         super().__init__(machine)
+        self.host = Buffers(machine if machine.card is None else CpuMachine())  # for the packed inputs
         self._uploaded: Image | None = None
         self._pool: HeapPool | None = None
 
@@ -30,6 +32,9 @@ class Workspace(Buffers):
             self.revise("image", _words_of(image), None if old is None else _words_of(old))
             self._uploaded = image
         return self.buffer("image", 0)
+
+    def total_bytes(self) -> int:
+        return super().total_bytes() + self.host.total_bytes() + (self._pool.held_bytes() if self._pool else 0)
 
     def release_spare_memory(self) -> None:
         self._pool = None

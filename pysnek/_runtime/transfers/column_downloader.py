@@ -5,10 +5,12 @@ import itertools
 import numpy as np
 
 from pysnek._base.shared import CellType, ColumnOutput
+from pysnek._base.structs import Words
 from pysnek._devices.buffers import Buffers
 from pysnek._formats.cells import SEEN, Cells
 from pysnek._image.sessions import Image
-from pysnek._runtime.transfers.downloader import ResultBuffers
+from pysnek._runtime.transfers.placement import Placement, read_items
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
 _TEXT_WORDS_PER_TASK, _SHARE_FOR_TEXTS = 12, 1 / 8
 _BYTES_PER_TASK = 33
@@ -21,48 +23,77 @@ def has_room_for_column(workspace: Buffers, count: int) -> bool:
 
 
 class ColumnDownloader:
-    def __init__(self, workspace: Buffers, column: ColumnOutput, count: int, keeps: bool) -> None:
-        """Fills in `column`. With `keeps`, the cells are left on the device."""
-        self._workspace, self._machine, self._column, self._keeps = workspace, workspace.machine, column, keeps
-        self.finished = self._downloaded = 0  # counts of the first tasks; the scheduler advances `finished`
+    def __init__(self, count: int, keeps: bool) -> None:
+        """With `keeps`, the cells are left on the job's only device."""
+        self._count, self._keeps, rows = count, keeps, 0 if keeps else count
+        self._words, self._types = np.empty(rows, np.uint64), np.empty(rows, np.uint8)
+        self._devices: list[tuple[Buffers, ColumnOutput]] = []
+
+    def prepare_device(self, workspace: Buffers, column: ColumnOutput) -> None:
+        """Fills in a device's `column`."""
+        count = self._count
+        if not has_room_for_column(workspace, count):
+            raise MemoryError("the device has no room for the column")
         column.cells, column.types = workspace.buffer("cells", 8 * count), workspace.buffer("cell types", count)
         column.types_seen = workspace.buffer("types seen", len(SEEN))
-        self._machine.clear(column.types_seen, len(SEEN))
-        self._count, rows = count, 0 if keeps else count
-        self._words, self._types = np.empty(rows, np.uint64), np.empty(rows, np.uint8)
-        if keeps:
+        workspace.machine.clear(column.types_seen, len(SEEN))
+        if self._keeps:
             column.reals = workspace.buffer("reals", 8 * count)
         else:
             wanted = 8 * _TEXT_WORDS_PER_TASK * count + 2 * workspace.held_bytes("input words")
             size = workspace.affordable("texts", wanted, _SHARE_FOR_TEXTS)
             column.texts, column.text_capacity = workspace.buffer("texts", size), size // 8
+        self._devices.append((workspace, column))
 
-    def _download(self, end: int) -> bool:
+    def begin_batch(self, placement: Placement) -> None:
+        self._placement = placement
+        self.finished = self._downloaded = 0  # counts of the first tasks; the scheduler advances `finished`
+
+    def _download(self, end: int) -> None:
         start, self._downloaded = self._downloaded, end
-        if start < end:
-            types = self._types[start:end]
-            self._machine.read(self._column.types + start, types)
+        for number, tasks in self._placement.parts(start, end):
+            workspace, column = self._devices[number]
+            types = read_items(workspace.machine, column.types, tasks, self._types)
             # The type of a bool's cell already says whether it is True, so a piece of bools needs nothing more.
             if types.max() > CellType.TRUE:
-                self._machine.read(self._column.cells + 8 * start, self._words[start:end])
-        return start < end
+                read_items(workspace.machine, column.cells, tasks, self._words)
+
+    @property
+    def has_work(self) -> bool:
+        return not self._keeps and self._downloaded < self.finished
 
     def work_ahead(self) -> bool:
         """Downloads one more piece, and says whether there was one."""
-        return not self._keeps and self._download(min(self.finished, self._downloaded + _READ_AT_ONCE))
+        if has_work := self.has_work:
+            self._download(min(self.finished, self._downloaded + _READ_AT_ONCE))
+        return has_work
+
+    def _seen(self) -> frozenset[str]:
+        flags = [each.machine.view(column.types_seen, len(SEEN), np.dtype(np.uint8)) for each, column in self._devices]
+        return frozenset(itertools.compress(SEEN, np.any(flags, axis=0).tolist()))
+
+    def _download_texts(self) -> Words:
+        """The first device's texts follow the second's, since that is the GPU, and usually has most of the cells."""
+        sizes = [min(column.text_top + bool(column.text_top), column.text_capacity) for _, column in self._devices]
+        texts, end = np.empty(sum(sizes), np.uint64), sum(sizes)
+        for (workspace, column), size in zip(self._devices, sizes, strict=True):
+            workspace.machine.read(column.texts, texts[end - size : end])
+            end -= size
+        if sizes[0] and (shift := sum(sizes[1:])):
+            is_first = np.zeros(self._count, np.bool_)
+            for number, tasks in self._placement.parts(0, self._count):
+                is_first[tasks] = number == 0
+            first = np.flatnonzero(is_first)
+            self._words[first[self._types[first] == CellType.KEPT_TEXT]] += np.uint64(shift)
+        return texts
 
     def finish(self, buffers: ResultBuffers, image: Image) -> bool:
         """Gives `buffers` the column once every task has ended. Says whether the outcomes must be downloaded too."""
-        column, flags = self._column, np.empty(len(SEEN), np.uint8)
-        self._machine.read(column.types_seen, flags)
-        seen = frozenset(itertools.compress(SEEN, flags.tolist()))
-        buffers.cells = cells = Cells(self._count, image.handle, seen, self._words, self._types)
+        buffers.cells = cells = Cells(self._count, image.handle, self._seen(), self._words, self._types)
         if self._keeps:
             names = "outcomes", "summaries", "cells", "cell types", "reals"
-            buffers.on_device = {name: self._workspace.detach(name)[0] for name in names}
+            buffers.on_device = {name: self._devices[0][0].detach(name)[0] for name in names}
             return False
         self._download(self._count)
-        if column.text_top:
-            cells.kept_texts = np.empty(min(column.text_top + 1, column.text_capacity), np.uint64)
-            self._machine.read(column.texts, cells.kept_texts)
+        cells.kept_texts = self._download_texts()
         return not cells.is_regular

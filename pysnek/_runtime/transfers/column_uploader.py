@@ -7,13 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysnek._base import shared
-from pysnek._base.shared import (
-    InputForm,
-    InputSource,
-)
+from pysnek._base.shared import InputForm, InputSource
 from pysnek._base.structs import Address, joined_bytes
 from pysnek._devices.buffers import Buffers
 from pysnek._formats.tables import Chunk, Table
+from pysnek._runtime.transfers.host_inputs import HostInputs
 
 _FIRST_PIECE, _LARGEST_PIECE = 1 << 18, 1 << 20
 _ALIGNMENT = 16
@@ -30,11 +28,11 @@ def _padded(array: NDArray[Any] | None) -> int:
 class ColumnUploader:
     """Does for a Table what Uploader does for other inputs. Columns that are already on the device are not copied."""
 
-    def __init__(self, buffers: Buffers, source: InputSource, table: Table, skipped: int) -> None:
-        self._table, self._machine = table, buffers.machine
+    def __init__(self, buffers: Buffers, source: InputSource, host: HostInputs, table: Table, skipped: int) -> None:
+        self._table, self._machine, self._host = table, buffers.machine, host
         self._in_place = table.card is not None or self._machine.card is None
         self._sent, self._piece = table.count if self._in_place else 0, _FIRST_PIECE
-        self.ready = self._first = self._count = 0
+        self.ready = 0
         if table.card is not None:
             self._machine.synchronize()
         arrays = [array for column in table.columns for chunk in column.chunks for array in _arrays_of(chunk)]
@@ -84,9 +82,8 @@ class ColumnUploader:
                 first += chunk.count
         return buffers.upload("inputs", joined_bytes([*heads, *chunks]))
 
-    def begin_batch(self, first: int, count: int) -> None:
-        self._first, self._count = first, count
-        self.ready = min(max(self._sent - first, 0), count)
+    def begin_batch(self) -> None:
+        self.ready = min(max(self._sent - self._host.first, 0), self._host.count)
 
     def _send_rows(self, chunk: Chunk, places: tuple[int, int, int], start: int, stop: int) -> None:
         if isinstance(chunk.values, tuple):
@@ -110,9 +107,9 @@ class ColumnUploader:
             for number, begin, end in column.overlaps(self._sent, stop):
                 self._send_rows(column.chunks[number], places[number], begin, end)
         self._sent, self._piece = stop, min(2 * self._piece, _LARGEST_PIECE)
-        self.begin_batch(self._first, self._count)
+        self.begin_batch()
         return True
 
     def send(self, count: int) -> None:
-        while self.ready < min(count, self._count):
+        while self.ready < min(count, self._host.count):
             self.work_ahead()

@@ -15,6 +15,7 @@ from pysnek._image.programs import LoadedPrograms
 
 _DECODED_AT_ONCE = 512
 _ID_MASK, _ID_BITS, _TOP_BYTE_SHIFT = np.uint64((1 << ID_BITS) - 1), np.uint64(ID_BITS), np.uint64(TOP_BYTE_SHIFT)
+_DEVICE_SHIFT = np.uint64(TOP_BYTE_SHIFT - 1)  # a bit of the id that the lanes leave clear
 
 
 def ids_of(events: Words) -> Words:
@@ -28,6 +29,15 @@ def reasons_of(events: Words) -> NDArray[np.uint8]:
 def have_tickets(events: Words) -> NDArray[np.bool_]:
     held: NDArray[np.bool_] = events[:, EventWord.ID] >> _ID_BITS & np.uint64(HAS_TICKET) != 0
     return held
+
+
+def mark_device(events: Words, device: int) -> None:
+    """Notes which of the job's two devices the interpreters are saved on."""
+    events[:, EventWord.ID] |= np.uint64(device) << _DEVICE_SHIFT
+
+
+def devices_of(events: Words) -> Words:
+    return events[:, EventWord.ID] >> _DEVICE_SHIFT & np.uint64(1)
 
 
 def with_kind(ids: Words, kind: int) -> Words:

@@ -231,4 +231,4 @@ class Subtasks:
             np.delete(packed.spans, places),
         )
         resumptions[:, ResumptionWord.VALUE] = np.repeat(steps << 1, counts)
-        self._queue.add(resumptions, packed.words, (ResumptionWord.SLOT, ResumptionWord.SPAN))
+        self._queue.add_subtasks(resumptions, packed.words)

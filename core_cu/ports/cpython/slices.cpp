@@ -1,0 +1,177 @@
+// The CPU's counterparts of the GPU's kernels. A slice has a thread for each lane, and runs while the host goes on.
+#include <atomic>
+#include <mutex>
+#include <optional>
+
+#include "ports/cpython/functions.h"
+#include "ports/cpython/thread_pool.h"
+#include "runtime/migration.h"
+
+namespace snek {
+
+// A lane looks at the clock after about this many steps, or after a chunk of short tasks.
+constexpr i64 STEPS_BETWEEN_CHECKS = 1 << 15;
+// Taking a task from a queue that other cores also use costs as much as running a very short one. So while its tasks
+// take less than this in all, a lane takes more and more of them at once.
+constexpr u64 CHUNK_NANOSECONDS = 20000;
+
+class RunningSlice {
+ public:
+  RunningSlice(Job& job, u64 threads, bool blocks)
+      : job_(job), threads_(threads), deadline_(nanoseconds() + job.slice.duration) {
+    u64 untaken = job.queue.end;
+    for (u64 lane = 0; lane < job.lanes.count; lane++) {
+      Vm& record = record_of(job, lane);
+      if (!job.slice.number) record.status = Status::Idle;
+      bool takes_task = record.status == Status::Idle && untaken && lane < threads;
+      if (takes_task) untaken--;
+      if (takes_task || record.status != Status::Idle) lanes_.push_back(lane);
+    }
+    work_.emplace(u32(lanes_.size()), blocks, [this](u32 part) { run_lane(lanes_[part]); });
+    if (blocks) work_->help();
+  }
+  ~RunningSlice() { stop(); }
+
+  void stop() { is_ending_ = true; }
+  bool wait(double seconds) { return work_->wait(seconds); }
+
+ private:
+  // The entries of the run queue that a lane has taken, and has yet to start.
+  struct Chunk {
+    u64 next = 0, end = 0, size = 1;
+  };
+
+  bool take_task(Vm& vm, Chunk& chunk, bool was_quick) {
+    RunQueue& queue = job_.queue;
+    if (chunk.next == chunk.end) {
+      if (take_returned_task(vm)) return chunk.size = 1, true;
+      // A chunk holds only plain tasks, and none comes near the end, where it would leave other lanes idle.
+      u64 next = atomic_read(&queue.next);
+      bool is_plain =
+          queue.returned && next >= queue.arrival_count && queue.end == queue.arrival_count + queue.plain_count;
+      bool has_plenty = next + 4 * MAX_CHUNK * job_.lanes.count < queue.end;
+      chunk.size = was_quick && is_plain && has_plenty ? smaller(2 * chunk.size, u64(MAX_CHUNK)) : 1;
+      chunk.next = atomic_add(&queue.next, chunk.size);
+      chunk.end = larger(chunk.next, smaller(chunk.next + chunk.size, queue.end));
+      if (chunk.next == chunk.end) return false;
+    }
+    return start_task(vm, job_, chunk.next++), true;
+  }
+
+  bool take_returned_task(Vm& vm) {
+    RunQueue& queue = job_.queue;
+    if (!has_returned_tasks_) return false;
+    std::lock_guard lock(mutex_);
+    if (!queue.returned_count) return has_returned_tasks_ = false;
+    return start_plain_task(vm, job_, queue.returned[--queue.returned_count]), true;
+  }
+
+  // The rest of a chunk must not wait behind a long task. If lanes have already gone idle, the host deals it out again.
+  void return_tasks(Chunk& chunk) {
+    RunQueue& queue = job_.queue;
+    if (chunk.next == chunk.end) return;
+    std::lock_guard lock(mutex_);
+    while (chunk.next < chunk.end)
+      queue.returned[queue.returned_count++] = queue.first_new + --chunk.end - queue.arrival_count;
+    has_returned_tasks_ = true;
+    if (atomic_read(&job_.slice.counts.idle_warps)) stop();
+  }
+
+  // Runs the task for a short while, and gives the steps that it took.
+  u64 run_briefly(Vm& vm) {
+    serve_lane(vm, job_);
+    i64 steps = 0;
+    if (vm.status == Status::Running && vm.fuel >= 0) {
+      i64 spare = larger(vm.fuel - STEPS_BETWEEN_CHECKS, i64(0)), before = vm.steps();
+      vm.fuel -= spare, vm.reserve += spare;
+      job_.tuning.single_steps ? step_on_host(vm) : run_on_host(vm);
+      steps = vm.steps() - before;
+    }
+    if (vm.status == Status::Returned && !job_.tuning.single_steps) serve_lane(vm, job_);
+    return u64(steps);
+  }
+
+  void run_lane(u64 lane) {
+    Vm vm;
+    resume_lane(vm, job_, lane);
+    Chunk chunk;
+    u64 started = nanoseconds(), checked = started, steps = 0, steps_when_checked = 0;
+    for (bool was_quick = false;;) {
+      if (vm.status == Status::Idle && (lane >= threads_ || !take_task(vm, chunk, was_quick))) {
+        if (lane < threads_ && atomic_add(&job_.slice.counts.idle_warps, 1) + 1 == job_.slice.enough_idle_warps) stop();
+        break;
+      }
+      steps += run_briefly(vm);
+      // A lane that needs the host ends the slice for all lanes, so that the host can serve it at once.
+      bool needs_host = is_waiting(vm, job_);
+      if (needs_host) stop();
+      bool is_short = steps - steps_when_checked < STEPS_BETWEEN_CHECKS && !vm.size_class;
+      if (chunk.next < chunk.end && is_short && !needs_host) continue;
+      return_tasks(chunk);
+      u64 now = nanoseconds();
+      was_quick = vm.status == Status::Idle && now - checked < CHUNK_NANOSECONDS;
+      checked = now, steps_when_checked = steps;
+      if (is_ending_ || now >= deadline_ || job_.tuning.single_steps) break;
+    }
+    atomic_add(&job_.slice.counts.steps, steps);
+    atomic_add(&job_.slice.counts.working, nanoseconds() - started);
+    suspend_lane(vm, job_, lane);
+  }
+
+  Job& job_;
+  const u64 threads_, deadline_;
+  std::vector<u64> lanes_;  // those that have a task or will find one
+  std::atomic<bool> is_ending_ = false, has_returned_tasks_ = false;
+  std::mutex mutex_;  // for RunQueue::returned
+  std::optional<ParallelWork> work_;
+};
+
+static RunningSlice* slice_in(PyObject* capsule) {
+  return static_cast<RunningSlice*>(PyCapsule_GetPointer(capsule, "slice"));
+}
+
+PyObject* start_slice(PyObject*, PyObject* args) {
+  unsigned long long address, threads;
+  int blocks;
+  if (!PyArg_ParseTuple(args, "KKp", &address, &threads, &blocks)) return nullptr;
+  std::unique_ptr<RunningSlice> slice;
+  {
+    GilRelease without_gil;
+    slice = std::make_unique<RunningSlice>(*reinterpret_cast<Job*>(address), threads, blocks);
+  }
+  PyObject* capsule = PyCapsule_New(slice.get(), "slice", [](PyObject* dropped) { delete slice_in(dropped); });
+  if (capsule) slice.release();
+  return capsule;
+}
+
+PyObject* wait_for_slice(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  double seconds;
+  RunningSlice* slice = PyArg_ParseTuple(args, "Od", &capsule, &seconds) ? slice_in(capsule) : nullptr;
+  if (!slice) return nullptr;
+  bool has_ended = slice->wait(0);
+  if (!has_ended && seconds > 0) {
+    GilRelease without_gil;
+    has_ended = slice->wait(seconds);
+  }
+  return PyBool_FromLong(has_ended);
+}
+
+PyObject* stop_slice(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  RunningSlice* slice = PyArg_ParseTuple(args, "O", &capsule) ? slice_in(capsule) : nullptr;
+  return slice ? (slice->stop(), Py_NewRef(Py_None)) : nullptr;
+}
+
+PyObject* export_tasks(PyObject*, PyObject* args) {
+  unsigned long long address;
+  if (!PyArg_ParseTuple(args, "K", &address)) return nullptr;
+  Job& job = *reinterpret_cast<Job*>(address);
+  for (Vm* record = job.lanes.records; record < job.lanes.records + job.lanes.count; record++) {
+    if (const Departure* departure = begin_export(*record, job))
+      copy_for_export(*record, job, *departure, 0, 1), end_export(*record, job);
+  }
+  return Py_NewRef(Py_None);
+}
+
+}  // namespace snek

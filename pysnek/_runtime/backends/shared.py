@@ -1,0 +1,89 @@
+"""The default backend of a machine with a GPU. The CPU starts every job, and the GPU joins those that repay it."""
+
+import contextlib
+import threading
+import warnings
+from collections.abc import Callable
+
+from pysnek._base.errors import BackendError
+from pysnek._base.exiting import delaying_exit
+from pysnek._devices.machine import Machine
+from pysnek._runtime.backends.backend import Backend
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.scheduling.scheduler import BorrowGpu
+from pysnek._runtime.scheduling.worker import Device
+from pysnek._runtime.transfers.result_buffers import ResultBuffers
+
+# What the GPU must be expected to save: if it is ready, if it must allocate its memory, and if CUDA must start.
+_SECONDS_TO_JOIN, _SECONDS_TO_WARM, _SECONDS_TO_START = 0.002, 0.03, 0.4
+
+
+def warn_of_unusable_gpu(problem: BackendError) -> None:
+    warnings.warn(f"pysnek is running on the CPU, though there is a GPU: {problem}", RuntimeWarning, stacklevel=1)
+
+
+def _take_if_free(turn: threading.Lock) -> bool:
+    return turn.acquire(blocking=False)
+
+
+class SharedBackend(Backend):
+    def __init__(self, cpu: Backend, start_gpu: Callable[[], Backend], is_gpu_started: Callable[[], bool]) -> None:
+        """`start_gpu` gives the GPU's backend, and is quick if that has been started. It raises BackendError."""
+        super().__init__(cpu.machine)
+        self.name, self._cpu, self._start_gpu, self._is_gpu_started = "auto", cpu, start_gpu, is_gpu_started
+        self._starter: threading.Thread | None = None
+        self._problem: BackendError | None = None  # of the last start, until it has been reported
+        self._missed_seconds = 0.0  # what the GPU would have saved the jobs that were not worth readying it for
+
+    def machine_for_results(self) -> Machine:
+        """It is the GPU even if that ran no task, so that where results lie never depends on scheduling."""
+        try:
+            return self._start_gpu().machine
+        except BackendError as problem:
+            warn_of_unusable_gpu(problem)
+            return self.machine
+
+    def run(self, spec: JobSpec, borrow_gpu: BorrowGpu | None = None) -> ResultBuffers:
+        missed, has_failed = 0.0, False
+
+        def borrow(saving: float | None) -> Device | None:
+            nonlocal missed, has_failed
+            try:
+                gpu = None if has_failed else self._worthwhile_gpu(saving)
+                device = None if gpu is None else stack.enter_context(gpu.lend(spec, _take_if_free))
+            except BackendError as problem:
+                has_failed, device = True, None
+                warn_of_unusable_gpu(problem)
+            missed = max(missed, saving or 0.0) if device is None and not has_failed else 0.0
+            return device
+
+        with contextlib.ExitStack() as stack:
+            buffers = self._cpu.run(spec, borrow)
+        self._missed_seconds += missed
+        return buffers
+
+    def _worthwhile_gpu(self, saving: float | None) -> Backend | None:
+        """Never waits for CUDA to start. Raises BackendError."""
+        if problem := self._problem:
+            self._problem, self._missed_seconds = None, 0.0
+            raise problem
+        total = self._missed_seconds + (saving or 0.0)
+        if not self._is_gpu_started():
+            if total >= _SECONDS_TO_START and not (self._starter and self._starter.is_alive()):
+                self._starter = threading.Thread(target=self._start_in_background, name="pysnek CUDA", daemon=True)
+                with contextlib.suppress(RuntimeError):  # No thread can start while Python exits.
+                    self._starter.start()
+            return None
+        if saving is not None and saving < _SECONDS_TO_JOIN:
+            return None
+        if not (gpu := self._start_gpu()).is_warm and total < _SECONDS_TO_WARM:
+            return None
+        self._missed_seconds = 0.0
+        return gpu
+
+    def _start_in_background(self) -> None:
+        try:
+            with delaying_exit():
+                self._start_gpu()
+        except BackendError as problem:
+            self._problem = problem

@@ -1,0 +1,1 @@
+"""Decides which device runs which tasks, and when."""

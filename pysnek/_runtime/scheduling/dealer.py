@@ -1,0 +1,171 @@
+"""Deals a batch's tasks to the workers, slice by slice, and moves running tasks as the load balancer says."""
+
+import math
+import sys
+import time
+from typing import TYPE_CHECKING
+
+from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.scheduling.balancer import LoadBalancer
+from pysnek._runtime.scheduling.task_queue import TaskQueue
+from pysnek._runtime.scheduling.worker import SlicePlan, SliceReport, Worker
+from pysnek._runtime.transfers.host_inputs import HostInputs
+
+if TYPE_CHECKING:
+    from pysnek._runtime.waiting.waits import Waits
+
+# An idle GPU waits until the inputs of this many tasks are packed, and of one for each lane, but only for so long.
+_MIN_OFFERED_TASKS, _SECONDS_FOR_PACKING = 1 << 15, 0.01
+_FIRST_SLICE_SECONDS = 0.0005
+_MIN_THREADS_TO_SPARE_ONE = 4
+_MAX_SLICES_OF_ARRIVALS = 4
+
+
+class Dealer:
+    def __init__(self, spec: JobSpec, inputs: HostInputs, workers: list[Worker], threads: int, may_share: bool) -> None:
+        """`workers` is the scheduler's own list. In a job that may be shared, the first is the CPU's."""
+        self._spec, self._inputs, self._workers, self._may_share = spec, inputs, workers, may_share
+        self._balancer = LoadBalancer(threads)
+        self._trial_seconds = _FIRST_SLICE_SECONDS
+        self._gpu_idle_since = time.monotonic()
+        self.waits: Waits | None = None
+        self.is_shared = False  # whether a GPU works beside the CPU, or is about to
+
+    def begin_batch(self, count: int, later_tasks: int) -> None:
+        self.queue, self._later_tasks = TaskQueue(count), later_tasks
+
+    @property
+    def _subtasks(self) -> int:
+        return 0 if self.waits is None else self.waits.queue.subtask_count
+
+    @property
+    def unstarted(self) -> int:
+        """The job's tasks and subtasks that no worker has been offered."""
+        return self.queue.count + self._subtasks + self._later_tasks
+
+    @property
+    def could_use_gpu(self) -> bool:
+        return self.unstarted >= self._balancer.min_gpu_tasks
+
+    @property
+    def gpu_saving(self) -> float | None:
+        """As BorrowGpu takes it."""
+        balancer, tasks = self._balancer, self.unstarted
+        return None if balancer.is_plainly_for_gpu(tasks) else balancer.gpu_saving(tasks)
+
+    @property
+    def _shared_seconds(self) -> float:
+        """How long a slice of either device should be."""
+        on_gpu = sum(worker.busy + len(worker.offer) for worker in self._workers[1:])
+        seconds = self._balancer.slice_seconds(self.unstarted + len(self._workers[-1].offer), on_gpu)
+        return min(seconds, self._workers[-1].machine.slice_seconds)
+
+    def _share(self, worker: Worker, available: range, elsewhere: int = 0) -> range:
+        """Which of these unstarted tasks the worker may have. The queue has so many `elsewhere` for the CPU."""
+        if not self.is_shared:
+            return available
+        balancer, seconds = self._balancer, self._shared_seconds
+        quota = balancer.cpu_quota(seconds)
+        if not worker.number:
+            return available[: quota if balancer.cpu_helps or len(available) < balancer.min_gpu_tasks else 0]
+        # A GPU that is short of memory would pass all the job's tasks to the CPU, faster than that can run them.
+        if len(self._workers[0].arrivals.waiting) > _MAX_SLICES_OF_ARRIVALS * quota:
+            return range(0)
+        share = available[max(0, balancer.cpu_reserve(len(available) + elsewhere, seconds) - elsewhere) :]
+        return share if len(share) >= balancer.min_gpu_tasks else range(0)
+
+    def _new_tasks(self, worker: Worker) -> range:
+        queue = self.queue
+        available = queue.longest if worker.number else queue.earliest
+        tasks = self._share(worker, available, queue.count - len(available))
+        if self.waits is not None and self._spec.group is None:
+            tasks = tasks[: self.waits.room_for_new_tasks(worker.job.lanes.count)]
+        return tasks
+
+    def _with_inputs(self, tasks: range) -> range:
+        inputs = self._inputs
+        if self._spec.needs_every_input:
+            return tasks if inputs.ready == inputs.count else tasks[:0]
+        return tasks[: max(0, inputs.ready - tasks.start)]
+
+    def _are_enough(self, worker: Worker, ready: int, wanted: int) -> bool:
+        """Whether an idle worker should start on the tasks whose inputs are ready, or wait for more."""
+        lanes = worker.job.lanes.count
+        if worker.machine.card is None:
+            return ready >= min(wanted, lanes)
+        has_waited = time.monotonic() - self._gpu_idle_since > _SECONDS_FOR_PACKING
+        enough = (
+            (self._balancer.min_gpu_tasks if worker.number else 1) if has_waited else max(lanes, _MIN_OFFERED_TASKS)
+        )
+        return ready >= min(wanted, enough)
+
+    def deal(self, worker: Worker) -> range | None:
+        """Gives the worker its subtasks. Returns the new tasks for its next slice, or None if it should stay idle."""
+        if self.waits is not None and worker.waits is not None and self._subtasks:
+            if not (self._may_share and worker.waits.queue.offered):
+                self.waits.queue.deal_subtasks(worker.waits.queue, self._subtasks_for(worker))
+        tasks = self._with_inputs(wanted := self._new_tasks(worker))
+        return tasks if worker.has_work or (tasks and self._are_enough(worker, len(tasks), len(wanted))) else None
+
+    def _subtasks_for(self, worker: Worker) -> int:
+        """They cannot be taken back, so the CPU gets only a slice's worth while a GPU may yet join."""
+        if self._may_share and not self.is_shared:
+            return min(self._subtasks, self._balancer.cpu_quota(self._trial_seconds))
+        return len(self._share(worker, range(self._subtasks)))
+
+    def most_arrivals(self, worker: Worker) -> int:
+        return sys.maxsize if worker.number else self._balancer.cpu_quota(worker.machine.slice_seconds)
+
+    def plan(self, worker: Worker) -> SlicePlan:
+        """The slice that the worker's run queue has just been filled for."""
+        seconds = min(worker.machine.slice_seconds, math.inf if self.waits is None else self.waits.longest_slice())
+        if self.is_shared:
+            seconds = min(seconds, self._shared_seconds)
+        return self._plan_cpu(worker, seconds) if worker.machine.card is None else self._plan_gpu(worker, seconds)
+
+    def _plan_cpu(self, cpu: Worker, seconds: float) -> SlicePlan:
+        warps, is_large = cpu.lanes.warps, self.unstarted + len(cpu.offer) >= self._balancer.min_gpu_tasks
+        if self.is_shared:
+            # The host needs a core of its own to keep a GPU busy.
+            is_gpu_full = is_large or self._workers[-1].busy + len(self._workers[-1].offer) > self._balancer.last_tasks
+            warps -= is_gpu_full and warps >= _MIN_THREADS_TO_SPARE_ONE
+        elif is_large or self._spec.watch is not None:
+            # Short slices come first, so that the first results and the tasks' speed are soon known.
+            seconds = min(seconds, self._trial_seconds)
+            self._trial_seconds = min(2 * self._trial_seconds, cpu.machine.slice_seconds)
+        has_more = self.queue.count + self._subtasks + len(cpu.arrivals.waiting) - cpu.job.queue.arrival_count > 0
+        return SlicePlan(seconds, warps, int(has_more and cpu.job.queue.end >= warps))
+
+    def _plan_gpu(self, gpu: Worker, seconds: float) -> SlicePlan:
+        warps, lanes, tasks = gpu.lanes.warps, gpu.job.lanes, gpu.busy + gpu.job.queue.end
+        if tasks < lanes.count and self._inputs.ready < self._inputs.count:
+            seconds = min(seconds, _SECONDS_FOR_PACKING)
+        last_warps = self._balancer.last_tasks
+        if not gpu.number or min(tasks // lanes.per_warp, warps) <= 2 * last_warps:
+            return SlicePlan(seconds, warps)
+        return SlicePlan(seconds, warps, warps - last_warps, self._balancer.grace_seconds())
+
+    def rebalance(self, worker: Worker, report: SliceReport) -> None:
+        """Takes note of a slice that has just ended. If it was the GPU's, some of its tasks may move to the CPU."""
+        self.queue.give_back(report.untaken)
+        self._balancer.record(report, is_gpu=worker.number > 0)
+        if worker.machine.card is not None:
+            self._gpu_idle_since = time.monotonic()
+        if worker.number and worker.busy:
+            cpu, unstarted = self._workers[0], self.queue.count + self._subtasks
+            arrivals = min(backlog := cpu.backlog, len(cpu.arrivals.waiting))
+            selection = self._balancer.select(report, unstarted, backlog, arrivals, self._shared_seconds)
+            if selection is not None:
+                cpu.arrivals.waiting += worker.export(selection)
+
+    def wake_cpu(self) -> None:
+        """Ends the CPU's slice early if some of its threads are idle, and there is now more for them to do."""
+        cpu = self._workers[0]
+        if cpu.launch is None or cpu.machine.card is not None:
+            return
+        has_news = len(cpu.arrivals.waiting) > cpu.job.queue.arrival_count
+        has_news = has_news or bool(self._with_inputs(self._new_tasks(cpu)))
+        if cpu.waits is not None:
+            has_news = has_news or cpu.waits.queue.pending > cpu.waits.queue.offered or self._subtasks_for(cpu) > 0
+        if has_news and cpu.has_idle_warps:
+            cpu.launch.stop()
