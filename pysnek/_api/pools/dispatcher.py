@@ -74,10 +74,14 @@ class Dispatcher:
         """Submits a call as a task. It will see its arguments and its globals as they are now."""
         others: Sequence[object] = ()
         given = (*arguments, *keywords.values()) if keywords else arguments
-        if not ATOMS.issuperset(map(type, given)):
-            others = [item if callable(item) else type(item) for item in given if type(item) not in _PLAIN_DATA]
-            given = self._copier.one(given)
-            arguments, keywords = given[: len(arguments)], dict(zip(keywords, given[len(arguments) :], strict=True))
+        for value in given:
+            if type(value) not in ATOMS:
+                others = [item if callable(item) else type(item) for item in given if type(item) not in _PLAIN_DATA]
+                arguments = self._copier.one(given)
+                if keywords:
+                    count = len(given) - len(keywords)
+                    arguments, keywords = arguments[:count], dict(zip(keywords, arguments[count:], strict=True))
+                break
         return self._enqueue(_Call(Future(), function, arguments, keywords, self._snapshot(function, others)), done)
 
     def submit_job(self, job: Callable[..., Any], *arguments: Any, done: Any) -> None:

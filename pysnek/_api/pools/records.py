@@ -112,22 +112,15 @@ class OccasionalCheck:
     def is_current(self) -> bool:
         raise NotImplementedError
 
-    def _looks_current(self) -> bool:
-        """A quick check, for the times between."""
-        return True
-
     def compare_next_time(self) -> None:
         self._budget = max(self._budget, self.size)
 
     def seems_current(self) -> bool:
-        if self._is_outdated:
-            return False
-        if self._budget >= self.size:
+        if self._budget < self.size:
+            self._budget += _BUDGET_FOR_A_SUBMISSION
+        elif not self._is_outdated:
             self._budget -= self.size
             self._is_outdated = not self.is_current()
-        else:
-            self._budget += _BUDGET_FOR_A_SUBMISSION
-            self._is_outdated = not self._looks_current()
         return not self._is_outdated
 
 
@@ -143,8 +136,11 @@ class TableRecord(Record, OccasionalCheck):
         self.definitions, self.size = self.add(roots)[0], sys.maxsize - self._room
         self._lengths = [(root, states.length(root)) for root in roots[:_MAX_TABLES]]
 
-    def _looks_current(self) -> bool:
-        return all(self._reader.length(root) == length for root, length in self._lengths)
+    def seems_current(self) -> bool:
+        for root, length in self._lengths:
+            if self._reader.length(root) != length:
+                self._is_outdated = True
+        return super().seems_current()
 
 
 class TableRecords:

@@ -92,14 +92,19 @@ class Snapshot:
         for namespace, name, value in self._variables.values():
             if namespace.get(name, UNBOUND) is not value:
                 return False
-        for table, must_compare in self._tables.items() if self._tables else ():
+        if self._tables and not self._are_tables_current():
+            return False
+        if self._whole and not all(_are_same(*pair) for pair in self._whole.values()):
+            return False
+        return self._small.is_current() and self._surroundings.seems_current()
+
+    def _are_tables_current(self) -> bool:
+        for table, must_compare in self._tables.items():
             if must_compare:
                 table.compare_next_time()
             if not table.seems_current():
                 return False
-        if self._whole and not all(_are_same(*pair) for pair in self._whole.values()):
-            return False
-        return self._small.is_current() and self._surroundings.seems_current()
+        return True
 
     @functools.cached_property
     def _absorbed(self) -> Record:
