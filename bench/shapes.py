@@ -10,6 +10,7 @@ import random
 import statistics
 import sys
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +56,8 @@ def try_formula(formula: str) -> int:
 
 
 def run_source(source: str) -> None:
-    exec(source, {"__name__": "__main__"})
+    with warnings.catch_warnings(action="ignore"):
+        exec(source, {"__name__": "__main__"})
 
 
 def square(number: int) -> int:

@@ -72,7 +72,10 @@ def shared(request, monkeypatch):
     for name in ("_SECONDS_TO_JOIN", "_SECONDS_TO_WARM"):
         monkeypatch.setattr(f"pysnek._runtime.backends.shared.{name}", 0)
     monkeypatch.setattr("pysnek._runtime.scheduling.balancer._MIN_GPU_TASKS_PER_THREAD", 0)
-    monkeypatch.setattr("pysnek._runtime.scheduling.balancer._UNMEASURED_TASKS_PER_THREAD", 1)
+    # The CPU gets a few tasks at a time, whatever its speed.
+    monkeypatch.setattr(
+        "pysnek._runtime.scheduling.balancer.LoadBalancer.cpu_share", lambda self, tasks: 1 + tasks // 20
+    )
     return local.cuda_backend(0)
 
 

@@ -14,6 +14,7 @@ from pysnek import _core
 from pysnek._base.limits import usable_cores
 from pysnek._devices.machine import Launch, Memory
 
+_WORTH_HUGE_PAGES = 16 << 20
 # ctypes keeps a class for each length of array for ever, so one length serves for all.
 _ANY_MEMORY = ctypes.c_uint8 * (1 << 46)
 
@@ -68,6 +69,9 @@ class CpuMachine:
             mapping = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
         except OSError as problem:
             raise MemoryError(problem) from None
+        if size >= _WORTH_HUGE_PAGES and hasattr(mmap, "MADV_HUGEPAGE"):
+            with contextlib.suppress(OSError):  # The kernel may lack them.
+                mapping.madvise(mmap.MADV_HUGEPAGE)
         self._mappings.add(mapping)
         return Memory(ctypes.addressof(ctypes.c_char.from_buffer(mapping)), size, mapping)
 

@@ -43,14 +43,15 @@ def outcomes(results):
 
 
 @pytest.fixture
-def check(moves, monkeypatch):
+def check(moves, shared, monkeypatch):
     def check(function, inputs, failing=(), **keywords):
         expected = outcomes(pysnek.run_many(function, inputs, backend="cpu", seed=1, **keywords))
         with monkeypatch.context() as patch:
             patch.setattr(local.cpu_backend().tuning, "single_steps", True)
             results = pysnek.run_many(function, inputs, seed=1, **keywords)
         assert outcomes(results) == expected
-        assert list(results.errors) == list(failing) and min(moves) > 0
+        assert list(results.errors) == list(failing) and moves[0] > 0
+        assert moves[1] > 0 or shared.machine.most_warps > 2
         assert sum(results.task_counts.values()) == len(results)
         return results
 

@@ -10,7 +10,7 @@
 namespace snek {
 
 // A lane looks at the clock after about this many steps, or after a chunk of short tasks.
-constexpr i64 STEPS_BETWEEN_CHECKS = 1 << 15;
+constexpr i64 STEPS_BETWEEN_CHECKS = 1 << 13;
 // Taking a task from a queue that other cores also use costs as much as running a very short one. So while its tasks
 // take less than this in all, a lane takes more and more of them at once.
 constexpr u64 CHUNK_NANOSECONDS = 20000;

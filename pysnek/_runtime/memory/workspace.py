@@ -45,7 +45,8 @@ class Workspace(Buffers):
         return pool if pool is not None and pool.shape == shape else HeapPool(self.machine, *shape)
 
     def keep_pool(self, pool: HeapPool) -> None:
-        """Keeps a pool for the next job, unless it is large. All of its blocks must have been returned."""
-        if pool.held_bytes() <= max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("initial heaps")):
+        """Keeps a pool for the next job, unless it takes much of a GPU. All of its blocks must have been returned."""
+        largest = max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("initial heaps"))
+        if self.machine.card is None or pool.held_bytes() <= largest:
             pool.rewind()
             self._pool = pool

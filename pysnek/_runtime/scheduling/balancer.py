@@ -7,85 +7,116 @@ tasks, since a task that has run for long is the likeliest to go on running.
 """
 
 import time
+from dataclasses import dataclass
 
 from pysnek._runtime.scheduling.worker import SliceReport
 from pysnek._runtime.transfers.migration import Selection
 
-# What is assumed of a GPU: this many lanes do the work of one thread, up to that of this many threads.
-_LANES_FOR_A_THREAD, _MAX_THREADS_OF_A_GPU = 60, 400
+# Until it has been measured, this many of a GPU's lanes do the work of one thread, up to that of this many threads.
+_LANES_FOR_A_THREAD, _MAX_THREADS_OF_A_GPU = 60, 200
 _MIN_GPU_TASKS_PER_THREAD = 30
 _TASKS_WORTH_A_GPU_UNSEEN = 1 << 18
 # Below this share of the GPU's speed, the CPU's lanes cost more by getting in the host's way than they add.
-_MIN_CPU_SHARE = 0.08
-_SHORTEST_SLICE_SECONDS, _UNMEASURED_SLICE_SECONDS, _SLICES_TO_FINISH = 0.001, 0.004, 8
+_MIN_CPU_SHARE = 0.15
+_SHORTEST_SLICE_SECONDS, _LONGEST_SLICE_SECONDS = 0.001, 0.03
 _SLICES_OF_WORK = 1.5  # that the CPU is given at once
-_UNMEASURED_TASKS_PER_THREAD = 64
-# With this few tasks for each thread left, the GPU gives them all up. With the second, it is no longer at full speed.
-_LAST_TASKS_PER_THREAD, _TAIL_TASKS_PER_THREAD = 4, 64
+_MEASURED_SECONDS = 0.002  # of the threads together, before a new figure for a task's time replaces the last
+_UNMEASURED_TASKS_PER_THREAD = 16
+# With this few tasks for each thread left, the GPU gives them all up. As many move at once at first, and then more and
+# more while the CPU keeps up, since the GPU's tasks may be much longer than those that the CPU has seen.
+_LAST_TASKS_PER_THREAD, _MAX_MOVES_PER_THREAD = 4, 64
 _OUTLIER_FACTOR, _MIN_OUTLIER_STEPS = 16, 1 << 14
-_STEPS_WORTH_A_WORD_PER_THREAD = 0.25  # one thread copies a heap, while all of them could be running tasks
+_SECONDS_TO_COPY_A_WORD = 1e-9
+
+
+@dataclass
+class _Totals:
+    seconds: float = 0.0
+    steps: int = 0
+    ended: int = 0
 
 
 class LoadBalancer:
     def __init__(self, threads: int) -> None:
         self.threads, self._started = threads, time.monotonic()
         self.min_gpu_tasks = _MIN_GPU_TASKS_PER_THREAD * threads
-        self.last_tasks = _LAST_TASKS_PER_THREAD * threads
-        # Totals of the CPU's slices, in which each earlier slice counts half as much.
-        self._seconds = self._steps = self._ended = 0.0
-        self._task_seconds = 0.0  # how long a task takes one thread, or 0 if that is not yet known
-        self._gpu_speed = 0.0  # in steps a second, during its last slice
-        self._all_steps = self._all_ended = 0
+        self.last_tasks = self._move_limit = _LAST_TASKS_PER_THREAD * threads
+        self._all, self._recent = _Totals(), _Totals()  # of both devices, and of the CPU since its last measurement
+        self._task_seconds = self._measured_task_seconds = 0.0  # how long a task takes a thread; 0 if that is unknown
+        self._thread_speed = 0.0  # in steps a second
+        self._lanes_for_a_thread, self._max_gpu_threads = float(_LANES_FOR_A_THREAD), float(_MAX_THREADS_OF_A_GPU)
+        self._gpu_slice_seconds = 0.0  # how long its last slice really took
 
-    def record(self, report: SliceReport, is_gpu: bool) -> None:
-        counts = report.counts
-        self._all_steps, self._all_ended = self._all_steps + counts.steps, self._all_ended + report.ended
-        if is_gpu:
-            self._gpu_speed = counts.steps / report.seconds
-        elif counts.working:
-            self._seconds = self._seconds / 2 + counts.working / 1e9
-            self._steps, self._ended = self._steps / 2 + counts.steps, self._ended / 2 + report.ended
-            self._task_seconds = self._seconds / max(1.0, self._ended + counts.busy)
+    def record_cpu(self, report: SliceReport) -> None:
+        counts, recent = report.counts, self._recent
+        for totals in (self._all, recent):
+            totals.seconds += counts.working / 1e9
+            totals.steps += counts.steps
+            totals.ended += report.ended
+        if not recent.seconds:
+            return
+        self._thread_speed = recent.steps / recent.seconds
+        at_least = recent.seconds / max(1, recent.ended + counts.busy)
+        if recent.ended >= self.threads and recent.seconds >= _MEASURED_SECONDS:
+            self._measured_task_seconds, self._recent = at_least, _Totals()
+        self._task_seconds = max(self._measured_task_seconds, at_least)
 
-    @property
-    def _cpu_speed(self) -> float:
-        return self.threads * self._steps / self._seconds if self._seconds else 0.0
+    def record_gpu(self, report: SliceReport) -> None:
+        counts, tasks = report.counts, report.ended + report.counts.busy
+        self._all.steps += counts.steps
+        self._all.ended += report.ended
+        self._gpu_slice_seconds = min(report.seconds, _LONGEST_SLICE_SECONDS)
+        # A slice that is over almost at once shows only how long it takes to launch one.
+        if not (counts.steps and self._thread_speed) or report.seconds < 2 * _SHORTEST_SLICE_SECONDS:
+            return
+        threads = counts.steps / report.seconds / self._thread_speed
+        if tasks >= _LANES_FOR_A_THREAD * _MAX_THREADS_OF_A_GPU:
+            self._max_gpu_threads = threads
+        elif counts.busy > report.ended:
+            self._lanes_for_a_thread = tasks / threads
 
-    @property
-    def cpu_helps(self) -> bool:
-        return not self._seconds or self._cpu_speed >= _MIN_CPU_SHARE * self._gpu_speed
+    def _gpu_threads(self, tasks: int) -> float:
+        """How many threads the GPU is worth, with so many tasks."""
+        return min(tasks / self._lanes_for_a_thread, self._max_gpu_threads)
 
-    def _gpu_share(self, tasks: int) -> float:
-        threads = min(tasks / _LANES_FOR_A_THREAD, _MAX_THREADS_OF_A_GPU)
-        return threads / (threads + self.threads)
+    def _cpu_fraction(self, tasks: int) -> float:
+        return self.threads / (self.threads + self._gpu_threads(tasks))
+
+    def _cpu_helps(self, tasks: int) -> bool:
+        return self.threads >= _MIN_CPU_SHARE * self._gpu_threads(tasks)
+
+    def is_gpu_faster(self, tasks: int) -> bool:
+        return self._gpu_threads(tasks) > self.threads
 
     def _cpu_seconds(self, tasks: int) -> float:
         return tasks * self._task_seconds / self.threads
 
-    def gpu_saving(self, tasks: int) -> float:
-        """The seconds that a GPU is expected to save on so many tasks."""
-        return self._cpu_seconds(tasks) * self._gpu_share(tasks) if tasks >= self.min_gpu_tasks else 0.0
-
-    def is_plainly_for_gpu(self, tasks: int) -> bool:
-        """Whether a GPU that is ready should start on so many tasks before any has been timed."""
-        return not self._task_seconds and tasks >= _TASKS_WORTH_A_GPU_UNSEEN
+    def gpu_saving(self, tasks: int) -> float | None:
+        """The seconds that a GPU is expected to save on so many tasks, or None if it need not wait to find out."""
+        if not self._task_seconds and tasks >= _TASKS_WORTH_A_GPU_UNSEEN:
+            return None
+        return self._cpu_seconds(tasks) * (1 - self._cpu_fraction(tasks))
 
     @property
     def _elapsed(self) -> float:
         return time.monotonic() - self._started
 
-    def slice_seconds(self, unstarted: int, on_gpu: int) -> float:
-        """Tasks stay on the GPU for a whole slice, so it is a fraction of the time that the CPU would need alone."""
+    def slice_seconds(self, tasks: int) -> float:
+        """Tasks stay on the GPU for a whole slice, so it is a fraction of the time that the CPU would need alone.
+
+        `tasks` counts those that are unstarted or on the GPU.
+        """
         if not self._task_seconds:
-            return _UNMEASURED_SLICE_SECONDS
-        seconds = self._cpu_seconds(unstarted + on_gpu) / _SLICES_TO_FINISH
-        if unstarted < self.min_gpu_tasks:
-            seconds = min(seconds, self._elapsed / 4)
-        return max(seconds, _SHORTEST_SLICE_SECONDS)
+            return _LONGEST_SLICE_SECONDS
+        if self._cpu_helps(tasks):
+            seconds = min(self._cpu_seconds(tasks) / 8, self._elapsed / 4)
+        else:
+            seconds = self._cpu_seconds(tasks) / 2
+        return min(max(seconds, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
 
     def grace_seconds(self) -> float:
         """How long the GPU's last few warps may go on, before their tasks move to the CPU."""
-        return _SHORTEST_SLICE_SECONDS / 2 + self._elapsed / 100
+        return _SHORTEST_SLICE_SECONDS / 2 + self._elapsed / 50
 
     def cpu_quota(self, seconds: float) -> int:
         """How many tasks the CPU should have in hand for a slice of this length."""
@@ -93,39 +124,42 @@ class LoadBalancer:
             return self.threads * _UNMEASURED_TASKS_PER_THREAD
         return int(self.threads * (1 + _SLICES_OF_WORK * seconds / self._task_seconds))
 
-    def cpu_reserve(self, unstarted: int, seconds: float) -> int:
-        """How many of the unstarted tasks the GPU should leave for the CPU."""
-        if not self.cpu_helps:
+    def _shared_quota(self, tasks: int) -> int:
+        return self.cpu_quota(
+            max(self.slice_seconds(tasks), min(self._gpu_slice_seconds, 4 * self.slice_seconds(tasks)))
+        )
+
+    def cpu_share(self, tasks: int) -> int:
+        """How many unstarted tasks the CPU should have in hand, if so many are unstarted or on the GPU."""
+        if not self._task_seconds:
+            return self.cpu_quota(0)
+        if not self._cpu_helps(tasks):
             return 0
-        return min(self.cpu_quota(seconds), int(unstarted * (1 - self._gpu_share(unstarted))))
+        fair = max(int(tasks * self._cpu_fraction(tasks)), self.cpu_quota(_SHORTEST_SLICE_SECONDS))
+        return min(self._shared_quota(tasks), fair)
 
-    def select(
-        self, report: SliceReport, unstarted: int, backlog: int, arrivals: int, seconds: float
-    ) -> Selection | None:
-        """Chooses the tasks that move to the CPU after this slice of the GPU.
+    def is_cpu_overloaded(self, arrivals: int) -> bool:
+        """A GPU that is short of memory would pass on all the job's tasks, faster than the CPU can run them."""
+        return arrivals > max(self.cpu_quota(_LONGEST_SLICE_SECONDS), 2 * _MAX_MOVES_PER_THREAD * self.threads)
 
-        `backlog` is how many tasks already wait for the CPU, and `arrivals` how many of those came from the GPU.
-        """
-        counts, quota = report.counts, self.cpu_quota(seconds)
-        steps_worth_a_word = 1 + int(_STEPS_WORTH_A_WORD_PER_THREAD * self.threads)
-        stranded = Selection(steps_worth_a_word=steps_worth_a_word) if counts.stranded else None
+    def select(self, report: SliceReport, unstarted: int, backlog: int) -> Selection | None:
+        """Chooses the tasks that move to the CPU after this slice of the GPU. `backlog` already wait for the CPU."""
+        counts, tasks = report.counts, unstarted + report.counts.busy
+        # One thread copies a heap, while all of them could be running tasks.
+        steps_worth_a_word = max(1, round(_SECONDS_TO_COPY_A_WORD * self.threads * self._thread_speed))
         if counts.busy <= self.last_tasks and unstarted < self.min_gpu_tasks:
-            return Selection(0, counts.busy, steps_worth_a_word) if counts.busy else None
-        hunger = quota - backlog - unstarted
-        if hunger > 0 and (self.cpu_helps or counts.busy <= _TAIL_TASKS_PER_THREAD * self.threads):
-            most, youngest = hunger, 0
-        elif arrivals < self.threads:
-            mean_steps = self._all_steps // max(1, self._all_ended + counts.busy)
-            most, youngest = quota, max(_OUTLIER_FACTOR * mean_steps, _MIN_OUTLIER_STEPS).bit_length()
+            return Selection(0, counts.busy, steps_worth_a_word)
+        selection = Selection(steps_worth_a_word=steps_worth_a_word) if counts.stranded else None
+        hunger, youngest = self._shared_quota(tasks) - backlog, 0
+        if hunger > unstarted and self._cpu_helps(tasks):
+            hunger -= unstarted
         else:
-            return stranded
-        # A task is expected to take about as many steps again as it has taken.
-        budget, chosen, selection = int(_SLICES_OF_WORK * seconds * self._cpu_speed), 0, stranded
+            mean_steps = self._all.steps // max(1, self._all.ended + counts.busy)
+            youngest = max(_OUTLIER_FACTOR * mean_steps, _MIN_OUTLIER_STEPS).bit_length()
+        left = min(hunger, self._move_limit - backlog)
         for age_class, count in reversed(list(enumerate(counts.by_age))[youngest:]):
-            taken = min(count, most - chosen, max(budget >> age_class, self.threads - chosen))
-            if taken > 0:
-                selection = Selection(age_class, taken, steps_worth_a_word)
-                budget, chosen = budget - (taken << age_class), chosen + taken
-            if taken < count:
-                break
+            if count and left > 0:
+                selection, left = Selection(age_class, min(count, left), steps_worth_a_word), left - count
+        if left <= 0 and not backlog:
+            self._move_limit = min(2 * self._move_limit, _MAX_MOVES_PER_THREAD * self.threads)
         return selection

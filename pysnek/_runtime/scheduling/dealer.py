@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 
 # An idle GPU waits until the inputs of this many tasks are packed, and of one for each lane, but only for so long.
 _MIN_OFFERED_TASKS, _SECONDS_FOR_PACKING = 1 << 15, 0.01
+_CPU_SECONDS_FOR_PACKING = 0.0003
 _FIRST_SLICE_SECONDS = 0.0005
 _MIN_THREADS_TO_SPARE_ONE = 4
-_MAX_SLICES_OF_ARRIVALS = 4
 
 
 class Dealer:
@@ -27,7 +27,6 @@ class Dealer:
         self._spec, self._inputs, self._workers, self._may_share = spec, inputs, workers, may_share
         self._balancer = LoadBalancer(threads)
         self._trial_seconds = _FIRST_SLICE_SECONDS
-        self._gpu_idle_since = time.monotonic()
         self.waits: Waits | None = None
         self.is_shared = False  # whether a GPU works beside the CPU, or is about to
 
@@ -50,29 +49,29 @@ class Dealer:
     @property
     def gpu_saving(self) -> float | None:
         """As BorrowGpu takes it."""
-        balancer, tasks = self._balancer, self.unstarted
-        return None if balancer.is_plainly_for_gpu(tasks) else balancer.gpu_saving(tasks)
+        return self._balancer.gpu_saving(self.unstarted)
 
     @property
-    def _shared_seconds(self) -> float:
-        """How long a slice of either device should be."""
-        on_gpu = sum(worker.busy + len(worker.offer) for worker in self._workers[1:])
-        seconds = self._balancer.slice_seconds(self.unstarted + len(self._workers[-1].offer), on_gpu)
-        return min(seconds, self._workers[-1].machine.slice_seconds)
+    def _shared_tasks(self) -> int:
+        """Those that are unstarted or on the GPU."""
+        return self.unstarted + sum(worker.busy + len(worker.offer) for worker in self._workers[1:])
+
+    def _is_enough_for_gpu(self, tasks: int) -> bool:
+        is_overloaded = self._balancer.is_cpu_overloaded(len(self._workers[0].arrivals.waiting))
+        return self.is_shared and 2 * tasks >= self._balancer.min_gpu_tasks and not is_overloaded
+
+    @property
+    def _is_gpu_active(self) -> bool:
+        """Whether it has tasks, or will be given some."""
+        has_tasks = any(worker.launch or worker.has_work for worker in self._workers[1:])
+        return has_tasks or self._is_enough_for_gpu(max(len(self.queue.longest), self._subtasks))
 
     def _share(self, worker: Worker, available: range, elsewhere: int = 0) -> range:
         """Which of these unstarted tasks the worker may have. The queue has so many `elsewhere` for the CPU."""
-        if not self.is_shared:
-            return available
-        balancer, seconds = self._balancer, self._shared_seconds
-        quota = balancer.cpu_quota(seconds)
-        if not worker.number:
-            return available[: quota if balancer.cpu_helps or len(available) < balancer.min_gpu_tasks else 0]
-        # A GPU that is short of memory would pass all the job's tasks to the CPU, faster than that can run them.
-        if len(self._workers[0].arrivals.waiting) > _MAX_SLICES_OF_ARRIVALS * quota:
-            return range(0)
-        share = available[max(0, balancer.cpu_reserve(len(available) + elsewhere, seconds) - elsewhere) :]
-        return share if len(share) >= balancer.min_gpu_tasks else range(0)
+        if not self._is_enough_for_gpu(len(available)):
+            return available[:0] if worker.number else available
+        share = self._balancer.cpu_share(self._shared_tasks)
+        return available[max(0, share - elsewhere) :] if worker.number else available[:share]
 
     def _new_tasks(self, worker: Worker) -> range:
         queue = self.queue
@@ -90,14 +89,12 @@ class Dealer:
 
     def _are_enough(self, worker: Worker, ready: int, wanted: int) -> bool:
         """Whether an idle worker should start on the tasks whose inputs are ready, or wait for more."""
-        lanes = worker.job.lanes.count
+        lanes, waited = worker.job.lanes.count, time.perf_counter() - worker.idle_since
         if worker.machine.card is None:
-            return ready >= min(wanted, lanes)
-        has_waited = time.monotonic() - self._gpu_idle_since > _SECONDS_FOR_PACKING
-        enough = (
-            (self._balancer.min_gpu_tasks if worker.number else 1) if has_waited else max(lanes, _MIN_OFFERED_TASKS)
-        )
-        return ready >= min(wanted, enough)
+            return ready >= wanted or (ready >= lanes and waited > _CPU_SECONDS_FOR_PACKING)
+        if waited > _SECONDS_FOR_PACKING:
+            return 2 * ready >= min(wanted, self._balancer.min_gpu_tasks if worker.number else 1)
+        return ready >= min(wanted, max(lanes, _MIN_OFFERED_TASKS))
 
     def deal(self, worker: Worker) -> range | None:
         """Gives the worker its subtasks. Returns the new tasks for its next slice, or None if it should stay idle."""
@@ -119,16 +116,17 @@ class Dealer:
     def plan(self, worker: Worker) -> SlicePlan:
         """The slice that the worker's run queue has just been filled for."""
         seconds = min(worker.machine.slice_seconds, math.inf if self.waits is None else self.waits.longest_slice())
-        if self.is_shared:
-            seconds = min(seconds, self._shared_seconds)
         return self._plan_cpu(worker, seconds) if worker.machine.card is None else self._plan_gpu(worker, seconds)
 
     def _plan_cpu(self, cpu: Worker, seconds: float) -> SlicePlan:
         warps, is_large = cpu.lanes.warps, self.unstarted + len(cpu.offer) >= self._balancer.min_gpu_tasks
-        if self.is_shared:
-            # The host needs a core of its own to keep a GPU busy.
-            is_gpu_full = is_large or self._workers[-1].busy + len(self._workers[-1].offer) > self._balancer.last_tasks
-            warps -= is_gpu_full and warps >= _MIN_THREADS_TO_SPARE_ONE
+        if self._is_gpu_active:
+            # The host needs a core of its own to keep a fast GPU busy.
+            warps -= self._balancer.is_gpu_faster(self._shared_tasks) and warps >= _MIN_THREADS_TO_SPARE_ONE
+            # The slice ends now and then, to show the tasks' speed and to give back those that have not started.
+            if cpu.job.queue.end:
+                seconds = min(seconds, 4 * self._trial_seconds, 2 * self._balancer.slice_seconds(self._shared_tasks))
+                self._trial_seconds = min(2 * self._trial_seconds, cpu.machine.slice_seconds)
         elif is_large or self._spec.watch is not None:
             # Short slices come first, so that the first results and the tasks' speed are soon known.
             seconds = min(seconds, self._trial_seconds)
@@ -140,23 +138,24 @@ class Dealer:
         warps, lanes, tasks = gpu.lanes.warps, gpu.job.lanes, gpu.busy + gpu.job.queue.end
         if tasks < lanes.count and self._inputs.ready < self._inputs.count:
             seconds = min(seconds, _SECONDS_FOR_PACKING)
-        last_warps = self._balancer.last_tasks
-        if not gpu.number or min(tasks // lanes.per_warp, warps) <= 2 * last_warps:
+        if not gpu.number:
+            return SlicePlan(seconds, warps)
+        seconds, last_warps = min(seconds, self._balancer.slice_seconds(self._shared_tasks)), self._balancer.last_tasks
+        if min(tasks // lanes.per_warp, warps) <= 2 * last_warps:
             return SlicePlan(seconds, warps)
         return SlicePlan(seconds, warps, warps - last_warps, self._balancer.grace_seconds())
 
     def rebalance(self, worker: Worker, report: SliceReport) -> None:
         """Takes note of a slice that has just ended. If it was the GPU's, some of its tasks may move to the CPU."""
         self.queue.give_back(report.untaken)
-        self._balancer.record(report, is_gpu=worker.number > 0)
-        if worker.machine.card is not None:
-            self._gpu_idle_since = time.monotonic()
-        if worker.number and worker.busy:
-            cpu, unstarted = self._workers[0], self.queue.count + self._subtasks
-            arrivals = min(backlog := cpu.backlog, len(cpu.arrivals.waiting))
-            selection = self._balancer.select(report, unstarted, backlog, arrivals, self._shared_seconds)
-            if selection is not None:
-                cpu.arrivals.waiting += worker.export(selection)
+        if not worker.number:
+            return self._balancer.record_cpu(report)
+        self._balancer.record_gpu(report)
+        cpu, unstarted = self._workers[0], self.queue.count + self._subtasks
+        if worker.busy and (selection := self._balancer.select(report, unstarted, cpu.backlog)) is not None:
+            cpu.arrivals.waiting += worker.export(selection)
+        elif not (worker.busy or unstarted) and cpu.launch is not None and self._is_enough_for_gpu(cpu.backlog // 2):
+            cpu.launch.stop()
 
     def wake_cpu(self) -> None:
         """Ends the CPU's slice early if some of its threads are idle, and there is now more for them to do."""

@@ -98,6 +98,7 @@ class Worker:
         self.launch: Launch | None = None  # while a slice is running
         self.is_consistent = True  # false while the host's copy of the Job is behind the lanes'
         self.preemption: int = Preemption.NOBODY
+        self.idle_since = time.perf_counter()
         self.busy = 0  # the lanes that had a task after the last slice
         self.task_count = 0  # the tasks that it has taken, and not passed on
 
@@ -221,7 +222,8 @@ class Worker:
     def finish_slice(self) -> SliceReport:
         """Call it once the launch has ended, and then supply_heaps()."""
         job, queue, counts = self.job, self.job.queue, self.job.slice.counts
-        seconds, self.launch = time.perf_counter() - self._started, None
+        self.idle_since, self.launch = time.perf_counter(), None
+        seconds = self.idle_since - self._started
         self.machine.read(self._job_address, self._job_bytes)
         job.slice.number += 1
         taken = min(queue.next, queue.end)

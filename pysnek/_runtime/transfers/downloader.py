@@ -11,7 +11,7 @@ from pysnek._runtime.transfers.placement import NOWHERE, Placement
 from pysnek._runtime.transfers.result_buffers import DECODED_AT_ONCE, Decode, ResultBuffers
 
 _MAX_EARLY_VALUES, _MAX_EARLY_WORDS = 1 << 22, 1 << 26
-_READ_AT_ONCE = 1 << 19
+_READ_AT_ONCE, _DECODED_WORDS_AT_ONCE = 1 << 19, 1 << 16
 
 
 class Downloader:
@@ -56,7 +56,9 @@ class Downloader:
         start, read = len(self._buffers.early_values), self._first + self._read
         if self._decode is None or len(self._buffers.packed) > _MAX_EARLY_WORDS:
             return range(0)
-        return range(start, min(start + DECODED_AT_ONCE, read, _MAX_EARLY_VALUES))
+        # A piece is short, so that a device whose slice ends meanwhile is not kept waiting.
+        size = min(DECODED_AT_ONCE, 1 + _DECODED_WORDS_AT_ONCE * read // (len(self._buffers.packed) + 1))
+        return range(start, min(start + size, read, _MAX_EARLY_VALUES))
 
     @property
     def has_work(self) -> bool:
