@@ -84,7 +84,7 @@ class _OneWarp(CpuMachine):
 
     def __init__(self) -> None:
         super().__init__()
-        self.most_warps = 1
+        self.max_warps = 1
         self.costs: dict[tuple[str, int, str], list[int]] = collections.defaultdict(lambda: [0, 0, 0])
 
     def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:

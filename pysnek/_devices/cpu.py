@@ -50,12 +50,12 @@ class CpuMachine:
         self._mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
 
     @property
-    def most_warps(self) -> int:
+    def max_warps(self) -> int:
         """Unless it has been set, this follows the process's affinity, which may change between calls."""
         return self._fixed_warps or usable_cores()
 
-    @most_warps.setter
-    def most_warps(self, count: int) -> None:
+    @max_warps.setter
+    def max_warps(self, count: int) -> None:
         self._fixed_warps = count
 
     def in_use(self) -> contextlib.AbstractContextManager[object]:

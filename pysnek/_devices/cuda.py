@@ -118,7 +118,7 @@ class CudaMachine:
         threads = min(
             device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
         )
-        self.most_warps: int = (
+        self.max_warps: int = (
             device.multiprocessor_count * (threads // _BLOCK_THREADS) * _BLOCK_THREADS // self.warp_size
         )
 

@@ -33,7 +33,7 @@ class Launch(Protocol):
 class Machine(Protocol):
     name: str
     card: int | None  # the number of a GPU
-    most_warps: int
+    max_warps: int
     warp_size: int
     initial_heap_words: int
     slice_seconds: float

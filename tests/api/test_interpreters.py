@@ -266,7 +266,7 @@ class CrampedMachine(CpuMachine):
 
 def test_interpreters_survive_being_moved_between_any_two_slices():
     cramped = Backend(CrampedMachine())
-    cramped.machine.most_warps, cramped.tuning.rotation = 3, 1
+    cramped.machine.max_warps, cramped.tuning.rotation = 3, 1
     source = f"""{INDEX}, allreduce
 from concurrent.futures import ProcessPoolExecutor
 kept = [echo(list(range(n * 300))) for n in range(index())]

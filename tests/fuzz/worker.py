@@ -80,7 +80,7 @@ def try_case(run: Callable[[str, bytes], pysnek.Result], target: str, data: byte
 def main(target: str, *arguments: str) -> None:
     warnings.simplefilter("ignore")
     machine = choose_backend("cpu").machine
-    machine.allocate, machine.initial_heap_words, machine.most_warps = allocate_with_guards, 1 << 12, 1
+    machine.allocate, machine.initial_heap_words, machine.max_warps = allocate_with_guards, 1 << 12, 1
     attempt = functools.partial(try_case, prepare_cases(), target)
 
     @ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)

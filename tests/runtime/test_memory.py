@@ -48,7 +48,7 @@ def fresh_backend(backend, monkeypatch):
 
 @pytest.mark.memcheck
 def test_lanes_collect_and_raise_side_by_side(run, fresh_backend, monkeypatch):
-    monkeypatch.setattr(fresh_backend.machine, "most_warps", 2)
+    monkeypatch.setattr(fresh_backend.machine, "max_warps", 2)
     monkeypatch.setattr(fresh_backend.machine, "initial_heap_words", 512)
     results = run(churn, range(150))
     assert [(r.value, r.error and r.error.args) for r in results] == [outcome(churn, x) for x in range(150)]
@@ -56,7 +56,7 @@ def test_lanes_collect_and_raise_side_by_side(run, fresh_backend, monkeypatch):
 
 def test_tasks_wait_their_turn_when_the_pool_is_empty(run, fresh_backend, monkeypatch):
     machine, held = fresh_backend.machine, []
-    monkeypatch.setattr(machine, "most_warps", 8)
+    monkeypatch.setattr(machine, "max_warps", 8)
     monkeypatch.setattr(machine, "initial_heap_words", 512)
     monkeypatch.setattr(heap_pool.HeapPool, "_affordable", lambda self, size_class: held.append(self.held_bytes()) or 0)
     sizes = [100 + x for x in range(24)]

@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+from oracle import SCRIPT_NAMES, SCRIPTS
 
 import pysnek
 from pysnek import device
@@ -51,7 +52,7 @@ def check(moves, shared, monkeypatch):
             results = pysnek.run_many(function, inputs, seed=1, **keywords)
         assert outcomes(results) == expected
         assert list(results.errors) == list(failing) and moves[0] > 0
-        assert moves[1] > 0 or shared.machine.most_warps > 2
+        assert moves[1] > 0 or shared.machine.max_warps > 2
         assert sum(results.task_counts.values()) == len(results)
         return results
 
@@ -98,7 +99,7 @@ def test_values_output_steps_and_random_numbers(check):
 def test_frames_that_were_spilled(check, moves, shared):
     results = check(depth, [200, 200, 200])
     assert results.values() == [200] * 3
-    if shared.machine.most_warps <= 2:
+    if shared.machine.max_warps <= 2:
         assert sum(moves) > 0.9 * 3 * results[0].steps
 
 
@@ -160,3 +161,15 @@ def parent(n):
 
 def test_subtasks(check):
     check(parent, [3, 1])
+
+
+def test_the_conformance_scripts(moves, shared, monkeypatch):
+    """They move every few thousand steps, since every step would take hours."""
+    monkeypatch.setattr(shared.tuning, "single_steps", False)
+    monkeypatch.setattr(shared.machine, "slice_seconds", 0.0002)
+    monkeypatch.setattr(local.cpu_backend().machine, "slice_seconds", 1e-6)
+    paths = [SCRIPTS / name for name in SCRIPT_NAMES]
+    paths = [path for path in paths if "sleep(" not in path.read_text()]
+    expected = outcomes(pysnek.run_many(paths, backend="cpu", seed=1))
+    assert outcomes(pysnek.run_many(paths, seed=1)) == expected
+    assert min(moves) > len(paths)

@@ -19,7 +19,7 @@ def overlapping(backend, monkeypatch):
     """Short slices, small batches and a small outbox."""
     machine = choose_backend(backend).machine
     monkeypatch.setattr(machine, "slice_seconds", 0.0005)
-    monkeypatch.setattr(machine, "most_warps", min(machine.most_warps, 16))
+    monkeypatch.setattr(machine, "max_warps", min(machine.max_warps, 16))
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
     monkeypatch.setattr(device_results, "_OUTBOX_WORDS", 1 << 16)
     monkeypatch.setattr(dealer, "_MIN_OFFERED_TASKS", 100)

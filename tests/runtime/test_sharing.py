@@ -137,7 +137,7 @@ def test_a_stream_over_its_budget_has_each_effect_once(shared, monkeypatch):
 
 @pytest.fixture
 def pretend(shared, request):
-    if shared.machine.most_warps > 2:
+    if shared.machine.max_warps > 2:
         pytest.skip("needs the pretend driver")
     return request.getfixturevalue("driver")
 

@@ -86,6 +86,11 @@ class Backend:
             self._jobs += 1
         try:
             yield workspace
+        except BaseException:
+            # A signal can come before a slice of the CPU is known to be running. Then it ends with the traceback.
+            if self.machine.card is None:
+                workspace = Workspace(self.machine)
+            raise
         finally:
             with self._lock:
                 self._workspaces = sorted([*self._workspaces, workspace], key=Workspace.total_bytes)[-_KEPT_WORKSPACES:]

@@ -85,7 +85,7 @@ def _worker_backend(on_gpu: bool) -> Backend:
     if on_gpu:
         return cuda_backend(0)
     machine = CpuMachine()
-    machine.most_warps = 1  # Ray has set one core aside for the shard.
+    machine.max_warps = 1  # Ray has set one core aside for the shard.
     return Backend(machine)
 
 

@@ -22,10 +22,10 @@ class LaneMemory:
         self._machine = machine = workspace.machine
         self._heap_bytes = 8 * _core.block_words(machine.initial_heap_words, machine.initial_heap_words, 0)
         self._is_group = is_group
-        self.most_warps = machine.most_warps
+        self.max_warps = machine.max_warps
         if machine.card is None and threads is not None:
-            self.most_warps = min(self.most_warps, threads)
-        self.most_lanes = self.most_warps * machine.warp_size
+            self.max_warps = min(self.max_warps, threads)
+        self.max_lanes = self.max_warps * machine.warp_size
 
     @property
     def _width(self) -> int:
@@ -33,7 +33,7 @@ class LaneMemory:
 
     def are_too_few(self, tasks: int) -> bool:
         """Whether there is now more to run than the lanes were arranged for, and the device has more lanes."""
-        return self._arranged_for < min(tasks, self.most_warps * self._width)
+        return self._arranged_for < min(tasks, self.max_warps * self._width)
 
     def rearrange(self, tasks: int) -> None:
         """Every lane must be idle."""
@@ -42,7 +42,7 @@ class LaneMemory:
 
     def arrange(self, tasks: int) -> None:
         machine, self._arranged_for, most = self._machine, tasks, tasks
-        all_lanes = self.most_lanes
+        all_lanes = self.max_lanes
         # All of a GPU's lanes need more memory than a million idle interpreters do, and half are nearly as fast.
         if self._is_group and tasks >= _HUGE_GROUP > all_lanes > _MANY_LANES:
             if self._workspace.held_bytes("initial heaps") < all_lanes * self._heap_bytes:
@@ -63,12 +63,12 @@ class LaneMemory:
     def _allocate(self, most: int) -> None:
         """Spreads up to `most` lanes over as many warps as the device has, as far as its memory allows."""
         machine, workspace, lanes, window_bytes = self._machine, self._workspace, self._lanes, 8 * WINDOW_WORDS
-        count = min(most, self.most_warps * self._width)
+        count = min(most, self.max_warps * self._width)
         if workspace.held_bytes("initial heaps") < count * self._heap_bytes:
             room = machine.free_bytes() + workspace.held_bytes("initial heaps", "windows")
             count = max(1, min(count, room // 2 // (self._heap_bytes + window_bytes)))
         lanes.count, lanes.initial_heap_words = count, machine.initial_heap_words
-        lanes.per_warp = self._width if self._per_warp else -(-count // self.most_warps)
+        lanes.per_warp = self._width if self._per_warp else -(-count // self.max_warps)
         lanes.records = workspace.buffer("records", count * _core.RECORD_BYTES)
         lanes.windows = workspace.buffer("windows", -(-count // machine.warp_size) * machine.warp_size * window_bytes)
         lanes.initial_heaps = workspace.buffer("initial heaps", count * self._heap_bytes)

@@ -27,6 +27,10 @@ class Workspace(Buffers):
         self._pool: HeapPool | None = None
 
     def upload_image(self, image: Image) -> Address:
+        """The CPU reads an image where it is."""
+        if self.machine.card is None:
+            self._uploaded = image
+            return int(_words_of(image).ctypes.data)
         if self._uploaded is not image:
             old, self._uploaded = self._uploaded, None
             self.revise("image", _words_of(image), None if old is None else _words_of(old))

@@ -84,7 +84,7 @@ class Scheduler:
         self._workers: list[Worker] = []  # those that may still run slices
         self._all_workers: list[Worker] = []
         self._add(first := self._new_worker(device))
-        self._dealer = Dealer(spec, self._inputs, self._workers, first.lanes.most_warps, borrow_gpu is not None)
+        self._dealer = Dealer(spec, self._inputs, self._workers, first.lanes.max_warps, borrow_gpu is not None)
 
     @property
     def _programs(self) -> LoadedPrograms:

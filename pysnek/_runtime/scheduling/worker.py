@@ -90,7 +90,7 @@ class Worker:
             else ColumnUploader(workspace, job.inputs, inputs, table, skipped)
         )
         if machine.card is None and spec.task_count > MAX_CHUNK:
-            job.queue.returned = workspace.buffer("returned", 8 * MAX_CHUNK * self.lanes.most_warps * 2)
+            job.queue.returned = workspace.buffer("returned", 8 * MAX_CHUNK * self.lanes.max_warps * 2)
         if number:
             self.allow_departures()
             job.departures.are_possible = True
@@ -122,12 +122,12 @@ class Worker:
             environment.bytes = len(variables.entries)
 
     def allow_departures(self) -> None:
-        make_room_for_departures(self._workspace, self.job.departures, self.lanes.most_lanes)
+        make_room_for_departures(self._workspace, self.job.departures, self.lanes.max_lanes)
 
     def allow_waiting(self, context: "HostContext", variables: Variables) -> "DeviceWaits":
         from pysnek._runtime.waiting.device_waits import DeviceWaits
 
-        self.waits = DeviceWaits(self.number, self._workspace, self.job, self._spec, context, self.lanes.most_lanes)
+        self.waits = DeviceWaits(self.number, self._workspace, self.job, self._spec, context, self.lanes.max_lanes)
         self.job.batch.ends_at_import = False
         self._upload_variables(variables)
         return self.waits

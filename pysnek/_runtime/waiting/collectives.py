@@ -41,23 +41,23 @@ class Collectives:
         self._queue, self._members, self._heap_bytes, self._descending = queue, members, heap_bytes, descending
         self._arrived, self._folded = _Gathering(), _Gathering()
         self._folding = 0  # how many were given a share
-        self._bystanders: list[Words] = []  # those that wait for the folding
+        self._not_folding: list[Words] = []  # those that wait for the folding
 
     @property
     def waiting(self) -> int:
-        return self._arrived.count + self._folded.count + sum(map(len, self._bystanders))
+        return self._arrived.count + self._folded.count + sum(map(len, self._not_folding))
 
     def _refuse(self, events: Words, why: str) -> None:
         self._queue.answer(events, [failure(RuntimeError(why))])
 
     def arrive(self, events: Words, requests: Requests) -> None:
         """Takes events that all have the same reason, which is BARRIER, REDUCE or FOLDED."""
-        reason, strangers = reasons_of(events[:1])[0], ids_of(events) >= FIRST_SUBTASK
+        reason, are_subtasks = reasons_of(events[:1])[0], ids_of(events) >= FIRST_SUBTASK
         if reason == Reason.FOLDED and not self._folding:
             return self._refuse(events, "the allreduce() was given up")
-        if strangers.any():
-            self._refuse(events[strangers], "a subtask is no member of the group, and cannot wait at its barrier")
-            events = events[~strangers]
+        if are_subtasks.any():
+            self._refuse(events[are_subtasks], "a subtask is no member of the group, and cannot wait at its barrier")
+            events = events[~are_subtasks]
         gathering = self._folded if reason == Reason.FOLDED else self._arrived
         gathering.add(events, [] if reason == Reason.BARRIER else requests.values(events))
         if reason == Reason.FOLDED and gathering.count == self._folding:
@@ -89,12 +89,12 @@ class Collectives:
     def _reduce(self, gathering: _Gathering) -> None:
         events = joined(gathering.pieces)
         if len(events) == 1:
-            everyone, self._bystanders = joined([events, *self._bystanders]), []
+            everyone, self._not_folding = joined([events, *self._not_folding]), []
             return self._queue.answer(everyone, gathering.values)
         order = np.argsort(ids_of(events), kind="stable")[:: -1 if self._descending else 1]
         values, size = np.fromiter(gathering.values, object, len(events))[order], self._share_size(gathering.values)
         leaders = order[::size]
-        self._bystanders.append(np.delete(events, leaders, axis=0))
+        self._not_folding.append(np.delete(events, leaders, axis=0))
         self._folding = len(leaders)
         self._queue.answer(
             events[leaders], [values[first : first + size].tolist() for first in range(0, len(values), size)]
@@ -109,5 +109,5 @@ class Collectives:
                 f"the barrier can never be met: only {self._arrived.count:,} of the {self._members:,} interpreters "
                 "came to it, and the others have finished, failed or were not given this command"
             )
-        self._refuse(joined([*self._arrived.pieces, *self._folded.pieces, *self._bystanders]), why)
-        self._arrived, self._folded, self._folding, self._bystanders = _Gathering(), _Gathering(), 0, []
+        self._refuse(joined([*self._arrived.pieces, *self._folded.pieces, *self._not_folding]), why)
+        self._arrived, self._folded, self._folding, self._not_folding = _Gathering(), _Gathering(), 0, []

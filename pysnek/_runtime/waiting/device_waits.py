@@ -18,7 +18,7 @@ _FIRST_OUTBOX_WORDS, _LARGEST_OUTBOX_WORDS = 1 << 16, 1 << 25
 
 class DeviceWaits:
     def __init__(
-        self, number: int, workspace: Workspace, job: Job, spec: JobSpec, context: HostContext, most_lanes: int
+        self, number: int, workspace: Workspace, job: Job, spec: JobSpec, context: HostContext, max_lanes: int
     ) -> None:
         self._number, self._workspace, self._job, self._context = number, workspace, job, context
         self._machine = machine = workspace.machine
@@ -27,7 +27,7 @@ class DeviceWaits:
         self._arrays = ArrayMirror(context.arrays, machine) if number else context.arrays
         if spec.group is not None:
             self._describe_group(spec.group)
-        size = 8 * SLOT_CLASSES * most_lanes
+        size = 8 * SLOT_CLASSES * max_lanes
         waiting.free_slots, waiting.subtask_starter = workspace.buffer("free slots", size), entry_points().subtask
         machine.clear(waiting.free_slots, size)
         self._make_outbox(min(_LARGEST_OUTBOX_WORDS, max(_FIRST_OUTBOX_WORDS, 16 * spec.task_count)))

@@ -31,7 +31,7 @@ DEEPEST = 200
 
 # Subtasks start level by level, so a recursion with no end would use up its whole allowance before it got deep. Once a
 # family is this large and deep with none returned, only its deepest launch goes ahead, to find the bottom.
-_SUSPECT_SIZE, _SUSPECT_DEPTH, _SECONDS_FOR_A_SCOUT = 4096, 6, 0.1
+_RUNAWAY_SIZE, _RUNAWAY_DEPTH, _SECONDS_FOR_A_PROBE = 4096, 6, 0.1
 
 
 @dataclass(eq=False)
@@ -41,10 +41,10 @@ class _Family:
     root: int
     started: int = 0
     running: int = 0
-    doom: slice | None = None  # an uncatchable error that ends the task; its subtasks are then never resumed
-    is_trusted: bool = False  # one has returned, or the scout has found work to do
+    fatal_error: slice | None = None  # an uncatchable error that ends the task; its subtasks are then never resumed
+    is_trusted: bool = False  # one has returned, or a probe has found work to do
     held: "list[_Launch]" = field(default_factory=list)
-    scouted: int = 0  # the depth of the last scout
+    probed_depth: int = 0  # the depth of the last probe
 
 
 @dataclass(eq=False)
@@ -79,11 +79,13 @@ class Subtasks:
         self._woken: list[list[int]] = []
         self._answers: list[Any] = []
         self._launches: list[_Launch] = []
-        self._suspects: dict[_Family, float] = {}  # with the time at which each is trusted; inf if it has just asked
+        self._possible_runaways: dict[
+            _Family, float
+        ] = {}  # with the time at which each is trusted; inf if it has just asked
 
     @property
     def earliest(self) -> float:
-        return min([self._timeouts[0][0] if self._timeouts else math.inf, *self._suspects.values()])
+        return min([self._timeouts[0][0] if self._timeouts else math.inf, *self._possible_runaways.values()])
 
     def _parent(self, task: int) -> _Parent:
         if task not in self._parents:
@@ -95,10 +97,10 @@ class Subtasks:
         return self._parents[task]
 
     def _end(self, family: _Family, error: BaseException) -> None:
-        family.doom = failure(error, plainly=True)
+        family.fatal_error = failure(error, plainly=True)
         self.running -= family.running
         if (root := self._parents.get(family.root)) is not None and root.event is not None:
-            self._wake(root, family.doom)
+            self._wake(root, family.fatal_error)
 
     def _wake(self, parent: _Parent, answer: Any) -> None:
         assert parent.event is not None
@@ -126,34 +128,34 @@ class Subtasks:
         parent.running, self.running = parent.running + len(calls), self.running + len(calls)
         family.started, family.running = family.started + len(calls), family.running + len(calls)
         launch = _Launch(parent, context, first, calls, steps)
-        if family.is_trusted or family.started < _SUSPECT_SIZE or parent.depth < _SUSPECT_DEPTH:
+        if family.is_trusted or family.started < _RUNAWAY_SIZE or parent.depth < _RUNAWAY_DEPTH:
             return self._launches.append(launch)
         family.held.append(launch)
-        self._suspects[family] = math.inf
+        self._possible_runaways[family] = math.inf
 
-    def _scout(self, family: _Family, now: float) -> None:
+    def _probe(self, family: _Family, now: float) -> None:
         held = family.held
-        if family.doom is None and not family.is_trusted:
-            if self._suspects[family] == math.inf:
-                self._suspects[family] = now + _SECONDS_FOR_A_SCOUT
+        if family.fatal_error is None and not family.is_trusted:
+            if self._possible_runaways[family] == math.inf:
+                self._possible_runaways[family] = now + _SECONDS_FOR_A_PROBE
                 deepest = max(range(len(held)), key=lambda place: held[place].parent.depth)
-                if held[deepest].parent.depth > family.scouted:
-                    family.scouted = held[deepest].parent.depth
+                if held[deepest].parent.depth > family.probed_depth:
+                    family.probed_depth = held[deepest].parent.depth
                     self._launches.append(held.pop(deepest))
-            if now < self._suspects[family]:
+            if now < self._possible_runaways[family]:
                 return
-        self._launches += held if family.doom is None else []
+        self._launches += held if family.fatal_error is None else []
         family.held, family.is_trusted = [], True
-        del self._suspects[family]
+        del self._possible_runaways[family]
 
     def request(self, events: Words, requests: Requests) -> None:
         for task, event, request in zip(ids_of(events).tolist(), events.tolist(), requests.values(events), strict=True):
             parent = self._parent(task)
             parent.event = event
-            if parent.family.doom is None:
+            if parent.family.fatal_error is None:
                 self._accept(parent, request, event[EventWord.STEPS_LEFT])
             elif task == parent.family.root:
-                self._wake(parent, parent.family.doom)
+                self._wake(parent, parent.family.fatal_error)
 
     def _accept(self, parent: _Parent, request: Any, steps: int) -> None:
         try:
@@ -163,7 +165,7 @@ class Subtasks:
                 self._launch(parent, context, first, calls, steps)
         except Exception as problem:
             return self._wake(parent, failure(problem, plainly=True))
-        if parent.family.doom is not None:
+        if parent.family.fatal_error is not None:
             parent.until = math.inf
         elif not parent.running or any(parent.wanted in (ANY_SUBTASK, number) for number, _ in parent.finished):
             self._hand_over(parent)
@@ -180,7 +182,7 @@ class Subtasks:
         for task, outcome in zip(ids_of(events).tolist(), requests.values(events) if returned else events, strict=True):
             parent, number = self._children.pop(task)
             self._parents.pop(task, None)
-            if parent.family.doom is not None:
+            if parent.family.fatal_error is not None:
                 continue
             if not returned:
                 if isinstance(error := requests.error(outcome), StepLimitExceeded | Unsupported):
@@ -193,14 +195,14 @@ class Subtasks:
             if not parent.running or parent.wanted in (ANY_SUBTASK, number):
                 ready[parent] = None
         for parent in ready:
-            if parent.event is not None and parent.family.doom is None:
+            if parent.event is not None and parent.family.fatal_error is None:
                 self._hand_over(parent)
 
     def send(self, now: float) -> None:
         while self._timeouts:
             until, task = self._timeouts[0]
             parent = self._parents.get(task)
-            if parent is not None and parent.until == until and parent.family.doom is None:
+            if parent is not None and parent.until == until and parent.family.fatal_error is None:
                 if until > now:
                     break
                 self._hand_over(parent)
@@ -208,8 +210,8 @@ class Subtasks:
         if self._woken:
             self._queue.answer(np.array(self._woken, np.uint64), self._answers)
             self._woken, self._answers = [], []
-        for family in list(self._suspects):
-            self._scout(family, now)
+        for family in list(self._possible_runaways):
+            self._probe(family, now)
         if self._launches:
             self._send_launches()
 
