@@ -178,7 +178,7 @@ def leaves(depth):
 
 
 def test_a_fork_bomb_ends_long_before_its_allowance(run, monkeypatch):
-    monkeypatch.setattr("pysnek._runtime.waiting.subtasks._SECONDS_FOR_A_SCOUT", 60)
+    monkeypatch.setattr("pysnek._runtime.waiting.subtasks._SECONDS_FOR_A_PROBE", 60)
     error = run(TREE + "leaves(-1)")[0].error
     assert type(error) is pysnek.StepLimitExceeded and "none has returned" in str(error)
 
