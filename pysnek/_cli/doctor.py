@@ -10,8 +10,8 @@ import shutil
 from pathlib import Path
 
 from pysnek._api.run_many import run_many
+from pysnek._base.cores import usable_cores
 from pysnek._base.errors import BackendError
-from pysnek._base.limits import usable_cores
 
 # The module, what it is for, and what to give pip.
 _OPTIONAL = (

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysnek import _core
-from pysnek._base.limits import usable_cores
+from pysnek._base.cores import usable_cores
 from pysnek._devices.machine import Launch, Memory
 
 _WORTH_HUGE_PAGES = 16 << 20

@@ -8,8 +8,9 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from pysnek._base.cores import usable_cores
 from pysnek._base.errors import StepLimitExceeded, Unsupported
-from pysnek._base.limits import Limits, usable_cores
+from pysnek._base.limits import Limits
 from pysnek._image.sessions import Image, Imports, Session
 
 PROGRAMS_AT_ONCE = 512

@@ -12,7 +12,7 @@ from pretend_driver import Error
 
 import pysnek
 from pysnek import device
-from pysnek._base import limits
+from pysnek._base import cores
 from pysnek._runtime.backends import backend as backend_module
 from pysnek._runtime.backends import local
 from pysnek._runtime.scheduling import scheduler
@@ -180,7 +180,7 @@ def test_cuda_starts_in_the_background_for_a_large_job(driver, monkeypatch):
     monkeypatch.setattr("pysnek._runtime.backends.shared._SECONDS_TO_START", 1e-6)
     may_start, starters = threading.Event(), []
     monkeypatch.setattr(driver, "init", lambda: (starters.append(threading.current_thread()), may_start.wait()))
-    count = 300 * limits.usable_cores()
+    count = 300 * cores.usable_cores()
     assert pysnek.run_many(spin, [3000] * count).task_counts == {"cpu": count, "cuda": 0}
     may_start.set()
     local.shared_backend(0)._starter.join()
@@ -193,7 +193,7 @@ def test_a_gpu_that_cannot_start_is_reported(driver, monkeypatch):
     driver.failures["cuInit"] = Error("no CUDA-capable device is detected")
     with pytest.warns(RuntimeWarning, match="nvidia-smi"):
         for _ in range(2):
-            assert pysnek.run_many(spin, [3000] * 300 * limits.usable_cores()).task_counts["cuda"] == 0
+            assert pysnek.run_many(spin, [3000] * 300 * cores.usable_cores()).task_counts["cuda"] == 0
             local.shared_backend(0)._starter.join()
 
 
@@ -280,7 +280,7 @@ def test_a_container_s_quota(tmp_path, groups, files, quota):
     for name, text in (files | {"groups": groups}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    assert limits.container_quota(tmp_path / "groups", tmp_path) == quota
+    assert cores.container_quota(tmp_path / "groups", tmp_path) == quota
 
 
 def test_the_queue_joins_what_comes_back():

@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.runner import Batch, Runner, all_waiting
 from pysnek._api.pools.streams import OutcomeQueue, Stream
-from pysnek._base.limits import usable_cores
+from pysnek._base.cores import usable_cores
 from pysnek._serialize.copies import Copier
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from typing import Any, Generic, Self, TypeVar
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.runner import Failure, Runner, as_inputs, copied_inputs
 from pysnek._api.pools.streams import OutcomeQueue, Stream, stop_streams
-from pysnek._base.limits import usable_cores
+from pysnek._base.cores import usable_cores
 
 T = TypeVar("T")
 Callback = Callable[[Any], object] | None
