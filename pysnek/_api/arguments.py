@@ -12,6 +12,7 @@ from typing import IO, Any
 from pysnek._base.limits import Limits, Switch
 from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 from pysnek._image.sources import Source, as_source
+from pysnek._runtime.scheduling.thread_budget import Reservation
 from pysnek._serialize.inputs import Inputs
 
 DEFAULT_MAX_STEPS = 1_000_000_000
@@ -52,6 +53,7 @@ class Options:
     first_task: int = 0  # the index that the first input has in a stream
     initializer: Callable[[], object] | None = None
     stop: Switch | None = None
+    reservation: Reservation | None = None
     watch: Callable[[Any], None] | None = None  # is shown the Results so far, now and then
     result_budget: int | None = None  # once the results take more bytes than this, no further task starts
 

@@ -189,6 +189,7 @@ def _job_spec(
         grants=grants,
         lanes=lanes,
         threads=checked_threads(options.threads),
+        reservation=options.reservation,
         first_task=first,
         column=column,
         decodes_early=not built.failures and column is None,

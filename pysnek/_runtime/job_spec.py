@@ -8,6 +8,7 @@ from pysnek._base.environment import NO_VARIABLES, Variables
 from pysnek._base.limits import Limits
 from pysnek._image.programs import LoadedPrograms
 from pysnek._runtime.host.grants import NO_GRANTS, Grants
+from pysnek._runtime.scheduling.thread_budget import Reservation
 from pysnek._runtime.transfers.host_inputs import Objects
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs
@@ -31,6 +32,7 @@ class JobSpec:
     group: "GroupCommand | None" = None  # set if the tasks are a command for a group of interpreters
     lanes: int | None = None  # how many of each warp's lanes take tasks
     threads: int | None = None  # the most of the CPU's threads that run tasks
+    reservation: Reservation | None = None  # set if the job shares those threads with others
     may_wait: bool = True  # if not, a task that has to wait ends the job with WaitRefused
     first_stream: int = 0  # the stream of the captured generators that the task with index 0 draws from
     # A job may be a part of a call. Then these are the index of its first task, and the sizes of the call and the part.
@@ -72,4 +74,5 @@ class JobSpec:
             progress=None,
             column=None,
             watch=None,
+            reservation=None,
         )

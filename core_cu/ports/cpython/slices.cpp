@@ -19,15 +19,16 @@ class RunningSlice {
  public:
   RunningSlice(Job& job, u64 threads, bool blocks)
       : job_(job), threads_(threads), deadline_(nanoseconds() + job.slice.duration) {
-    u64 untaken = job.queue.end;
+    // Only the first `threads` of the running lanes take new tasks, and the busy ones count towards that number.
     for (u64 lane = 0; lane < job.lanes.count; lane++) {
-      Vm& record = record_of(job, lane);
-      if (!job.slice.number) record.status = Status::Idle;
-      bool takes_task = record.status == Status::Idle && untaken && lane < threads;
-      if (takes_task) untaken--;
-      if (takes_task || record.status != Status::Idle) lanes_.push_back(lane);
+      if (!job.slice.number) record_of(job, lane).status = Status::Idle;
+      if (record_of(job, lane).status != Status::Idle) lanes_.push_back(lane);
     }
-    work_.emplace(u32(lanes_.size()), blocks, [this](u32 part) { run_lane(lanes_[part]); });
+    u64 wanted = smaller(threads, u64(lanes_.size() + job.queue.end));
+    for (u64 lane = 0; lane < job.lanes.count && lanes_.size() < wanted; lane++) {
+      if (record_of(job, lane).status == Status::Idle) lanes_.push_back(lane);
+    }
+    work_.emplace(u32(lanes_.size()), blocks, [this](u32 part) { run_lane(lanes_[part], part < threads_); });
     if (blocks) work_->help();
   }
   ~RunningSlice() { stop(); }
@@ -91,14 +92,14 @@ class RunningSlice {
     return u64(steps);
   }
 
-  void run_lane(u64 lane) {
+  void run_lane(u64 lane, bool takes_tasks) {
     Vm vm;
     resume_lane(vm, job_, lane);
     Chunk chunk;
     u64 started = nanoseconds(), checked = started, steps = 0, steps_when_checked = 0;
     for (bool was_quick = false;;) {
-      if (vm.status == Status::Idle && (lane >= threads_ || !take_task(vm, chunk, was_quick))) {
-        if (lane < threads_ && atomic_add(&job_.slice.counts.idle_warps, 1) + 1 == job_.slice.enough_idle_warps) stop();
+      if (vm.status == Status::Idle && (!takes_tasks || !take_task(vm, chunk, was_quick))) {
+        if (takes_tasks && atomic_add(&job_.slice.counts.idle_warps, 1) + 1 == job_.slice.enough_idle_warps) stop();
         break;
       }
       steps += run_briefly(vm);

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.balancer import LoadBalancer
 from pysnek._runtime.scheduling.task_queue import TaskQueue
+from pysnek._runtime.scheduling.thread_budget import Reservation
 from pysnek._runtime.scheduling.worker import SlicePlan, SliceReport, Worker
 from pysnek._runtime.transfers.host_inputs import HostInputs
 
@@ -19,6 +20,11 @@ _MIN_OFFERED_TASKS, _SECONDS_FOR_PACKING = 1 << 15, 0.01
 _CPU_SECONDS_FOR_PACKING = 0.0003
 _FIRST_SLICE_SECONDS = 0.0005
 _MIN_THREADS_TO_SPARE_ONE = 4
+# A job that has fewer threads than it wants looks for more this often.
+_SECONDS_BETWEEN_RESERVATIONS = 0.01
+# A slice that is to last this long ends once a quarter of its threads are idle, if another job or a watcher would gain.
+_SECONDS_WORTH_ENDING_EARLY = 0.008
+LAST_TASKS_OF_A_TURN = 256
 
 
 class Dealer:
@@ -41,6 +47,12 @@ class Dealer:
     def unstarted(self) -> int:
         """The job's tasks and subtasks that no worker has been offered."""
         return self.queue.count + self._subtasks + self._later_tasks
+
+    @property
+    def unfinished(self) -> int:
+        """About how many tasks and subtasks are left, wherever they are."""
+        held = sum(worker.busy + len(worker.offer) + len(worker.arrivals.waiting) for worker in self._workers)
+        return self.unstarted + held + (0 if self.waits is None else self.waits.unfinished)
 
     @property
     def could_use_gpu(self) -> bool:
@@ -116,7 +128,26 @@ class Dealer:
     def plan(self, worker: Worker) -> SlicePlan:
         """The slice that the worker's run queue has just been filled for."""
         seconds = min(worker.machine.slice_seconds, math.inf if self.waits is None else self.waits.longest_slice())
-        return self._plan_cpu(worker, seconds) if worker.machine.card is None else self._plan_gpu(worker, seconds)
+        plan = self._plan_cpu(worker, seconds) if worker.machine.card is None else self._plan_gpu(worker, seconds)
+        if (reservation := self._spec.reservation) is None or worker.number:
+            return plan
+        threads = self.resize(reservation)
+        return self._within(reservation, threads, plan) if worker.machine.card is None else plan
+
+    def resize(self, reservation: Reservation, unanswered: int = 0) -> int:
+        """Fits the reservation to the tasks that are left, of which so many have just begun to wait."""
+        tasks = self.unfinished + unanswered
+        # A job on a GPU alone needs no threads. It holds later jobs back only for as long as its turn would.
+        is_turn_over = self._workers[0].machine.card is not None and tasks <= LAST_TASKS_OF_A_TURN
+        return reservation.resize(1 if is_turn_over else tasks)
+
+    def _within(self, reservation: Reservation, threads: int, plan: SlicePlan) -> SlicePlan:
+        seconds, warps, enough_idle = plan.seconds, min(plan.warps, threads), plan.enough_idle_warps
+        if reservation.is_short:
+            seconds = min(seconds, _SECONDS_BETWEEN_RESERVATIONS)
+        if seconds >= _SECONDS_WORTH_ENDING_EARLY and (self._spec.watch is not None or reservation.is_contended):
+            enough_idle = enough_idle or max(1, warps // 4)
+        return SlicePlan(seconds, warps, enough_idle)
 
     def _plan_cpu(self, cpu: Worker, seconds: float) -> SlicePlan:
         warps, is_large = cpu.lanes.warps, self.unstarted + len(cpu.offer) >= self._balancer.min_gpu_tasks

@@ -22,7 +22,7 @@ from pysnek._base.exiting import leave_if_exiting
 from pysnek._base.shared import PackedResultWord, Preemption
 from pysnek._image.programs import LoadedPrograms
 from pysnek._runtime.job_spec import JobSpec
-from pysnek._runtime.scheduling.dealer import Dealer
+from pysnek._runtime.scheduling.dealer import LAST_TASKS_OF_A_TURN, Dealer
 from pysnek._runtime.scheduling.worker import Device, Worker
 from pysnek._runtime.transfers.column_downloader import ColumnDownloader, has_room_for_column
 from pysnek._runtime.transfers.device_results import SHARE_FOR_A_BUFFER
@@ -43,7 +43,6 @@ BorrowGpu = Callable[[float | None], Device | None]
 _BATCH_TASKS = 1 << 22
 _SECONDS_BETWEEN_SHOWINGS, _FEW_TASKS = 0.1, 1 << 12
 _MAX_TASKS_FINISHED_OVER_BUDGET = 256
-_LAST_TASKS_OF_A_TURN = 256
 _POLL_SECONDS, _LONE_POLL_SECONDS = 0.0001, 0.02
 
 
@@ -318,6 +317,8 @@ class Scheduler:
         self._dealer.rebalance(worker, report)
         worker.supply_heaps()
         self._interruptions.release()
+        if self._spec.reservation is not None and not worker.number:
+            self._dealer.resize(self._spec.reservation, worker.job.waiting.event_count)
         if self._waits is None:
             finished = min(self._dealer.queue.first, *(each.first_unfinished for each in self._workers))
             (self._column or self._downloader).finished = finished
@@ -327,7 +328,7 @@ class Scheduler:
             is_stalled = self._spec.group is not None and report.is_stalled and not self._waits.host_was_called
             worker.preemption = Preemption.SMALL_HEAPS if is_stalled else Preemption.NOBODY
         self._dealer.wake_cpu()
-        if worker.busy <= _LAST_TASKS_OF_A_TURN and not self._dealer.unstarted:
+        if worker.busy <= LAST_TASKS_OF_A_TURN and not self._dealer.unstarted:
             worker.device.end_turn()
 
     def _report_progress(self) -> None:
@@ -338,7 +339,7 @@ class Scheduler:
             self._done = max(self._done, queue.end - unfinished)
             spec.progress(self._first + self._done, count)
         # A watcher is shown the results so far, so that those who wait for quick tasks need not wait for slow ones.
-        if spec.watch is not None and count <= self._batch_size:
+        if spec.watch is not None and count <= self._batch_size and self._dealer.unfinished:
             is_cheap = count <= _FEW_TASKS and not self._running
             if is_cheap or time.perf_counter() - self._shown > _SECONDS_BETWEEN_SHOWINGS * (1 + count / (1 << 19)):
                 self._finish_slices()
