@@ -109,9 +109,10 @@ class LoadBalancer:
         if not self._task_seconds:
             return _LONGEST_SLICE_SECONDS
         if self._cpu_helps(tasks):
-            seconds = min(self._cpu_seconds(tasks) / 8, self._elapsed / 4)
+            moves_last = self._cpu_seconds(_MAX_MOVES_PER_THREAD * self.threads) / _SLICES_OF_WORK
+            seconds = min(self._cpu_seconds(tasks) / 8, self._elapsed / 4, moves_last)
         else:
-            seconds = self._cpu_seconds(tasks) / 2
+            seconds = self._cpu_seconds(tasks) / 6
         return min(max(seconds, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
 
     def grace_seconds(self) -> float:

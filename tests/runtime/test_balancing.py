@@ -1,0 +1,147 @@
+"""The dealer and the load balancer, on simulated devices with a simulated clock."""
+
+import heapq
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from pysnek._base.shared import AGE_CLASSES
+from pysnek._runtime.scheduling import balancer, dealer
+from pysnek._runtime.scheduling.worker import SliceReport
+
+THREADS, THREAD_SPEED, TICK = 16, 1e8, 1e-4
+MILLISECOND = THREAD_SPEED / 1000  # in steps of one thread
+
+
+class Device:
+    """Stands for a Worker. A task is a pair: the steps that it has taken, and those that are left."""
+
+    def __init__(self, number, clock, lengths, lanes, lane_speed, max_speed):
+        self.number, self._clock, self._lengths, self._speeds = number, clock, lengths, (lane_speed, max_speed)
+        per_warp = -(-lanes // 4224) if number else 1
+        self.machine = SimpleNamespace(card=0 if number else None, slice_seconds=0.03 if number else 0.1)
+        self.job = SimpleNamespace(lanes=SimpleNamespace(count=lanes, per_warp=per_warp), queue=SimpleNamespace())
+        self.lanes, self.arrivals = SimpleNamespace(warps=-(-lanes // per_warp)), SimpleNamespace(waiting=[])
+        self._taken, self._left = np.zeros(lanes), np.zeros(lanes)
+        self.launch, self.waits, self.offer, self.busy, self.idle_since = None, None, range(0), 0, -1.0
+
+    has_work = property(lambda self: bool(self.busy or self.arrivals.waiting))
+    backlog = property(lambda self: len(self.offer) + len(self.arrivals.waiting) - (self._next if self.launch else 0))
+    has_idle_warps = property(lambda self: np.count_nonzero(self._left) < self._plan.warps)
+
+    def fill_queue(self, tasks, most_arrivals):
+        arrivals, self.offer = self.arrivals.waiting[:most_arrivals], tasks
+        self.job.queue.arrival_count, self.job.queue.end = len(arrivals), len(arrivals) + len(tasks)
+        new = np.stack([np.zeros(len(tasks)), self._lengths[tasks.start : tasks.stop]], axis=1)
+        self._queue = np.concatenate([np.reshape(arrivals, (-1, 2)), new])
+
+    def start(self, plan):
+        """Starting a slice takes two ticks, and a GPU looks at the clock once a millisecond."""
+        self._plan, self._started, self._next, self._steps, self._working = plan, self._clock.now, 0, 0.0, 0.0
+        self._deadline = self._started + 2 * TICK + plan.seconds + 0.0005 * self.number
+        self.launch = SimpleNamespace(stop=lambda: setattr(self, "_deadline", 0))
+
+    def tick(self):
+        """Says whether the slice has ended."""
+        if self._clock.now < self._started + 2 * TICK:
+            return False
+        takers = self._plan.warps * self.job.lanes.per_warp
+        seconds = np.full(len(self._left), TICK)
+        while True:
+            idle = np.flatnonzero((self._left[:takers] == 0) & (seconds[:takers] > 0))[: len(self._queue) - self._next]
+            self._taken[idle], self._left[idle] = self._queue[self._next : self._next + len(idle)].T
+            self._next += len(idle)
+            if not (running := (self._left > 0) & (seconds > 0)).any():
+                break
+            speed = min(self._speeds[0], self._speeds[1] / np.count_nonzero(self._left))
+            steps = np.minimum(self._left, seconds * speed) * running
+            self._taken, self._left = self._taken + steps, self._left - steps
+            seconds = np.where(self._left > 0, 0, seconds - steps / speed)
+            self._steps, self._working = self._steps + steps.sum(), self._working + steps.sum() / speed
+        busy_warps = len(np.unique(np.flatnonzero(self._left) // self.job.lanes.per_warp))
+        if self._next == len(self._queue) and 0 < self._plan.enough_idle_warps <= self._plan.warps - busy_warps:
+            self._deadline = min(self._deadline, self._clock.now + self._plan.grace_seconds)
+        return self._clock.now >= self._deadline or (not busy_warps and self._next == len(self._queue))
+
+    def _age_classes(self):
+        return np.where(self._left > 0, np.frexp(self._taken)[1], -1)
+
+    def finish(self):
+        arrived = min(self._next, self.job.queue.arrival_count)
+        del self.arrivals.waiting[:arrived]
+        busy, untaken, ages = int(np.count_nonzero(self._left)), self.offer[self._next - arrived :], self._age_classes()
+        by_age = np.bincount(ages[ages >= 0], minlength=AGE_CLASSES).tolist()
+        counts = SimpleNamespace(
+            steps=int(self._steps), working=self._working * 1e9, busy=busy, by_age=by_age, stranded=0
+        )
+        report = SliceReport(counts, self._clock.now - self._started, self.busy + self._next - busy, untaken, False)
+        self.launch, self.offer, self.busy = None, range(0), busy
+        return report
+
+    def export(self, selection):
+        ages = self._age_classes()
+        chosen = [
+            *np.flatnonzero(ages > selection.age_class),
+            *np.flatnonzero(ages == selection.age_class)[: selection.quota],
+        ]
+        tasks = [(self._taken[lane], self._left[lane]) for lane in chosen]
+        self._left[chosen], self.busy = 0, self.busy - len(chosen)
+        return tasks
+
+
+def simulate(monkeypatch, lengths, slowdown, gpu_threads):
+    """The seconds that a job takes. Its loop is the scheduler's, without inputs, results or waiting."""
+    clock = SimpleNamespace(now=0.0)
+    for module in (balancer, dealer):
+        monkeypatch.setattr(
+            module, "time", SimpleNamespace(monotonic=lambda: clock.now, perf_counter=lambda: clock.now)
+        )
+    count, workers = len(lengths), [Device(0, clock, lengths, THREADS, THREAD_SPEED, np.inf)]
+    spec = SimpleNamespace(needs_every_input=False, group=None, watch=None)
+    deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count), workers, THREADS, may_share=True)
+    deals.begin_batch(count, 0)
+    while deals.queue.count or any(worker.launch or worker.has_work for worker in workers):
+        if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and (deals.gpu_saving or 0) > 0.002:
+            lanes, deals.is_shared = min(count, 135_168), True
+            workers.append(Device(1, clock, lengths, lanes, THREAD_SPEED / slowdown, THREAD_SPEED * gpu_threads))
+        for worker in workers:
+            if worker.launch is None and (tasks := deals.deal(worker)) is not None:
+                worker.fill_queue(tasks, deals.most_arrivals(worker))
+                deals.queue.take(tasks)
+                worker.start(deals.plan(worker))
+        clock.now += TICK
+        for worker in workers:
+            if worker.launch and worker.tick():
+                deals.rebalance(worker, worker.finish())
+                deals.wake_cpu()
+    return clock.now
+
+
+def seconds_on_cpu(lengths):
+    ends = [0.0] * THREADS
+    for length in lengths.tolist():
+        heapq.heapreplace(ends, ends[0] + length / THREAD_SPEED)
+    return max(ends)
+
+
+# The lengths of their tasks, in milliseconds of one thread.
+SHAPES = {
+    "600 like tasks": np.full(600, 2.0),
+    "2,000 like tasks": np.full(2000, 0.6),
+    "20,000 like tasks": np.full(20_000, 0.15),
+    "one long task": np.concatenate([np.full(10_000, 0.01), [60], np.full(10_000, 0.01)]),
+    "Pareto lengths": np.minimum(0.03 * (1 + np.random.default_rng(1).pareto(1.2, 20_000)), 60),
+    "short, then long": np.concatenate([np.full(20_000, 0.002), np.full(3000, 0.6)]),
+    "long, then short": np.concatenate([np.full(100, 10), np.full(10_000, 0.02)]),
+    "growing": np.linspace(0.01, 1, 4000),
+}
+
+
+@pytest.mark.parametrize(("slowdown", "gpu_threads"), [(60, 150), (20, 400), (600, 5)])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_sharing_keeps_up_with_the_better_device(monkeypatch, shape, slowdown, gpu_threads):
+    lengths = SHAPES[shape] * MILLISECOND
+    on_gpu = max(lengths.sum() / gpu_threads, lengths.max() * slowdown) / THREAD_SPEED
+    shared = simulate(monkeypatch, lengths, slowdown, gpu_threads)
+    assert shared < 1.2 * min(seconds_on_cpu(lengths), on_gpu) + 0.005
