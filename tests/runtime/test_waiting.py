@@ -138,3 +138,11 @@ def test_a_job_that_waits_can_be_profiled(backend):
     profile = pysnek.profile(wait_in_turn, range(100), backend=backend)
     assert profile.results.values() == [[n] * (n % 3) for n in range(100)]
     assert "return [n] * (n % 3)" in [line.source for line in profile.lines]
+
+
+def test_new_tasks_wait_while_many_subtasks_sleep(monkeypatch):
+    def task(n):
+        return len(list(concurrent.futures.ProcessPoolExecutor().map(time.sleep, [0.01] * 40)))
+
+    monkeypatch.setattr("pysnek._runtime.waiting.waits._MIN_UNDER_WAY", 2)
+    assert pysnek.run_many(task, range(30), backend="cpu", threads=1, timeout=60).values() == [40] * 30

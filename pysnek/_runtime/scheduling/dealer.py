@@ -55,6 +55,10 @@ class Dealer:
         return self.unstarted + held + (0 if self.waits is None else self.waits.unfinished)
 
     @property
+    def has_room_for_new_tasks(self) -> bool:
+        return any(map(self._new_tasks, self._workers))
+
+    @property
     def could_use_gpu(self) -> bool:
         return self.unstarted >= self._balancer.min_gpu_tasks
 

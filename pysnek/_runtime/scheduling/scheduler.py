@@ -293,6 +293,9 @@ class Scheduler:
                 if len(running) < len(self._workers):
                     return None
             elif not running:
+                # New tasks may have to wait until some of those under way have woken and finished.
+                if self._waits is not None and not self._dealer.has_room_for_new_tasks:
+                    self._waits.sleep_until_ready()
                 return None
             elif not (running[-1].uploader.work_ahead() or (self._column or self._downloader).work_ahead()):
                 launch = running[-1].launch
