@@ -105,7 +105,7 @@ def test_callbacks_and_states(pool):
         pool.map(abs, [1])
     pool.join()
     pool.terminate()
-    assert heard == [12, Refused] and list(later) == [1]
+    assert set(heard) == {12, Refused} and list(later) == [1]
     assert (good.ready(), good.successful(), bad.successful()) == (True, True, False)
 
 
@@ -199,16 +199,11 @@ def test_executor_map(executor):
         list(executor.map(nap, [0.3], timeout=0.01))
 
 
-def test_futures_complete_as_their_tasks_do_and_can_be_cancelled(executor):
-    earlier = executor.submit(nap, 0.5)  # The next two wait for it, and so are sure to be one batch.
-    while not (earlier.running() or earlier.done()):
-        time.sleep(0.001)
-    futures = concurrent.futures.as_completed([executor.submit(nap, seconds) for seconds in (0.0, 1.0)])
-    assert next(futures).result() == 0.0
-    cancelled, dropped = executor.submit(abs, 1), executor.submit(abs, 2)
-    assert cancelled.cancel()
-    executor.shutdown(cancel_futures=True)
-    assert dropped.cancelled() and next(futures).result() == 1.0
+def test_futures_complete_as_their_tasks_do(backend):
+    with pysnek.Executor(backend=backend, max_steps=None) as executor:
+        futures = [executor.submit(spin, forever) for forever in (False, True)]
+        assert next(concurrent.futures.as_completed(futures, 60)) is futures[0]
+        executor._interrupt()
 
 
 def test_a_process_ends_cleanly_with_work_under_way(backend):

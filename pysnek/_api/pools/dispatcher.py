@@ -1,11 +1,15 @@
-"""The thread that does a pool's work in the background. It gathers single calls into batches."""
+"""The threads that do a pool's work in the background. They gather single calls into batches.
+
+One thread at a time, the gatherer, waits for calls and for a free thread of the CPU. When it has taken a batch it runs
+that, and another thread becomes the gatherer. So batches start in order, and none waits for an earlier one to end.
+"""
 
 import collections
 import contextvars
 import functools
 import threading
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from types import BuiltinFunctionType, FunctionType, MethodType
@@ -16,8 +20,13 @@ from pysnek._api.pools.snapshots import Snapshot
 from pysnek._base import shared_modules
 from pysnek._base.limits import Switch
 from pysnek._serialize.copies import ATOMS, Copier
+from pysnek._serialize.results.output import Piece, pass_on
 
-_QUIET_SECONDS, _MAX_GATHERING_SECONDS = 0.002, 0.25
+# A caller that is in a burst of submissions takes the GIL during a pause of this length, and submits more.
+_QUIET_SECONDS = 0.0001
+# The first calls of a burst start soon. Each later batch gathers for twice as long, since a GPU needs large ones.
+_MIN_GATHERING_SECONDS, _MAX_GATHERING_SECONDS = 0.004, 0.25
+_IDLE_SECONDS = 0.02  # for which the gatherer stays when there are no calls
 _LARGEST_BATCH, _KEPT_SNAPSHOTS = 1 << 20, 64
 _PACKED_IN_PYTHON = FunctionType, BuiltinFunctionType, MethodType, type, functools.partial
 _PLAIN_DATA = {list, tuple, dict, set, *ATOMS}
@@ -43,7 +52,7 @@ def _as_input(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 class Dispatcher:
-    """Runs submitted calls on a thread that exists only while there is work."""
+    """Runs submitted calls on threads that exist only while there is work."""
 
     def __init__(self, runner: Runner, daemon: bool) -> None:
         self.stop = Switch()
@@ -51,10 +60,15 @@ class Dispatcher:
         self._runner, self._daemon = runner, daemon
         self._queue: collections.deque[_Call] = collections.deque()
         self._lock = threading.Lock()
-        self._thread: threading.Thread | None = None
+        self._changed = threading.Condition(self._lock)
+        self._threads: set[threading.Thread] = set()
+        self._has_gatherer = self._is_joined = False
+        self._context = contextvars.Context()  # of the first call in the queue, for decimal's sake
+        self._finishing = threading.RLock()  # is held while futures are finished, so that their callbacks never overlap
         self._copier = Copier()
         self._snapshots: dict[Hashable, tuple[Snapshot, object]] = {}  # with their roots, by the roots' keys
         self._is_batch_closed = False  # the last batch left calls behind, which need not wait for others
+        self._gathering_seconds = _MIN_GATHERING_SECONDS
 
     def _snapshot(self, function: object, others: Sequence[object]) -> Snapshot:
         if not self._queue:
@@ -85,7 +99,7 @@ class Dispatcher:
         return self._enqueue(_Call(Future(), function, arguments, keywords, self._snapshot(function, others)), done)
 
     def submit_job(self, job: Callable[..., Any], *arguments: Any, done: Any) -> None:
-        """Submits a function to be run on the host, on the dispatcher's thread."""
+        """Submits a function to be run on the host, on one of the dispatcher's threads."""
         self._enqueue(_Call(Future(), job, arguments, {}, None), done)
 
     def _enqueue(self, call: _Call, done: Any) -> "Future[Any]":
@@ -93,11 +107,24 @@ class Dispatcher:
             call.future.add_done_callback(done)
         with self._lock:
             self._queue.append(call)
-            if self._thread is None:
-                work = functools.partial(contextvars.copy_context().run, self._work)  # for decimal's context
-                self._thread = threading.Thread(target=work, name="pysnek pool", daemon=self._daemon)
-                self._thread.start()
+            if len(self._queue) == 1:
+                self._context = contextvars.copy_context()
+                self._changed.notify()
+            if not self._has_gatherer:
+                self._start_gatherer()
         return call.future
+
+    def _start_gatherer(self) -> None:
+        """Call it with the lock."""
+        thread = threading.Thread(target=self._work, name="pysnek pool", daemon=self._daemon)
+        try:
+            thread.start()
+        except RuntimeError:  # No thread can start while Python exits. One that is running a batch will come back.
+            if not self._threads:
+                raise
+        else:
+            self._threads.add(thread)
+            self._has_gatherer = True
 
     def take_waiting(self) -> "list[Future[Any]]":
         with self._lock:
@@ -106,62 +133,96 @@ class Dispatcher:
         return futures
 
     def join(self) -> None:
-        while (thread := self._thread) not in (None, threading.current_thread()) and thread is not None:
+        """A callback or a host function that calls this does not wait, since other batches may be waiting for it."""
+        while self._runner.threads.own_reservation is None:
+            with self._lock:
+                self._is_joined, thread = True, next(iter(self._threads), None)
+                self._changed.notify()
+            if thread is None:
+                return
             thread.join()
 
-    def _gather(self) -> tuple[list[_Call], Snapshot]:
-        """Waits while calls keep coming, and takes those that can run together.
+    def _work(self) -> None:
+        # A lone call starts at once. But a new thread has interrupted its submitter, which may have more.
+        is_new = True
+        while self._wait_for_calls():
+            self._wait_for_burst_to_end(0 if is_new else 1)
+            is_new = False
+            with self._runner.threads.reserve(self.stop):
+                self._context.copy().run(self._run, *self._take_batch())
+            with self._lock:
+                if self._has_gatherer:
+                    return self._threads.remove(threading.current_thread())
+                self._has_gatherer = True
 
-        If it takes none, the thread must end.
-        """
-        seen, deadline = 0, time.monotonic() + _MAX_GATHERING_SECONDS
-        while not self._is_batch_closed and seen < len(self._queue) < _LARGEST_BATCH and time.monotonic() < deadline:
+    def _wait_for_calls(self) -> bool:
+        """If none come, the thread must end."""
+        with self._lock:
+            self._changed.wait_for(lambda: self._queue or self._is_joined, _IDLE_SECONDS)
+            if not self._queue:
+                self._threads.remove(threading.current_thread())
+                self._has_gatherer, self._snapshots, self._copier = False, {}, Copier()
+            return self._has_gatherer
+
+    def _wait_for_burst_to_end(self, seen: int) -> None:
+        """Waits while calls keep coming, if the queue has more than so many."""
+        deadline = time.monotonic() + self._gathering_seconds
+        while not self._is_batch_closed and seen < len(self._queue) < _LARGEST_BATCH:
+            if time.monotonic() > deadline:
+                self._gathering_seconds = min(2 * self._gathering_seconds, _MAX_GATHERING_SECONDS)
+                return
             seen = len(self._queue)
             time.sleep(_QUIET_SECONDS)
-        queue, calls, merged, absorbed = (
-            self._queue,
-            list[_Call](),
-            Snapshot(self._runner.tables),
-            set[Snapshot](),
-        )
+        self._gathering_seconds = _MIN_GATHERING_SECONDS
+
+    def _take_batch(self) -> tuple[list[_Call], Snapshot | None]:
+        """Takes the first calls, as far as they can run together, and leaves the rest to a new gatherer."""
+        queue = self._queue
         with self._lock:
-            while queue and len(calls) < _LARGEST_BATCH and (snapshot := queue[0].snapshot) is not None:
-                if snapshot not in absorbed and not merged.absorb(snapshot):
-                    break
-                absorbed.add(snapshot)
+            calls = [queue.popleft()] if queue else []
+            first = merged = calls[0].snapshot if calls else None
+            absorbed = {first}
+            while merged and queue and len(calls) < _LARGEST_BATCH and (snapshot := queue[0].snapshot):
+                if snapshot not in absorbed:
+                    merged = merged.extensible() if merged is first else merged
+                    if not merged.absorb(snapshot):
+                        break
+                    absorbed.add(snapshot)
                 calls.append(queue.popleft())
-            if queue and not calls:
-                calls.append(queue.popleft())
-            self._is_batch_closed = bool(queue)
-            if not calls:
-                self._thread, self._snapshots, self._copier = None, {}, Copier()
+            self._is_batch_closed, self._has_gatherer = bool(queue), False
+            if queue:
+                self._start_gatherer()
         return calls, merged
 
-    def _work(self) -> None:
-        while (taken := self._gather())[0]:
-            calls = [call for call in taken[0] if call.future.set_running_or_notify_cancel()]
-            try:
-                if calls and calls[0].snapshot is not None:
-                    self._run_tasks(calls, taken[1])
-                elif calls:
-                    calls[0].future.set_result(calls[0].function(*calls[0].arguments))
-            except BaseException as problem:
-                self._fail(calls, self.interruption if self.stop.is_on else problem)
-            else:
-                self._fail(calls, self.interruption)
+    def _run(self, calls: list[_Call], snapshot: Snapshot | None) -> None:
+        calls = [call for call in calls if call.future.set_running_or_notify_cancel()]
+        try:
+            if calls and snapshot is not None:
+                self._run_tasks(calls, snapshot)
+            elif calls:
+                value = calls[0].function(*calls[0].arguments)
+                with self._finishing:
+                    calls[0].future.set_result(value)
+        except BaseException as problem:
+            self._fail(calls, self.interruption if self.stop.is_on else problem)
+        else:
+            self._fail(calls, self.interruption)
 
     def _fail(self, calls: list[_Call], error: BaseException | None) -> None:
         for call in calls if error is not None else ():
-            if not call.future.done():
-                call.future.set_exception(error)
+            with self._finishing:
+                if not call.future.done():
+                    call.future.set_exception(error)
 
     def _run_tasks(self, calls: list[_Call], snapshot: Snapshot) -> None:
-        def deliver(places: Sequence[int], outcomes: list[Any]) -> None:
-            for place, outcome in zip(places, outcomes, strict=True):
-                if type(outcome) is Failure:
-                    calls[place].future.set_exception(outcome.error)
-                else:
-                    calls[place].future.set_result(outcome)
+        def deliver(places: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
+            with self._finishing:
+                pass_on(printed)
+                for place, outcome in zip(places, outcomes, strict=True):
+                    if type(outcome) is Failure:
+                        calls[place].future.set_exception(outcome.error)
+                    else:
+                        calls[place].future.set_result(outcome)
 
         key = _key(function := calls[0].function)
         items: list[Any] = [call.arguments for call in calls]

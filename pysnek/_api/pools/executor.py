@@ -10,8 +10,9 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Literal, TypeVar
 
 from pysnek._api.pools.dispatcher import Dispatcher
+from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Batch, Runner, all_waiting
-from pysnek._api.pools.streams import OutcomeQueue, Stream
+from pysnek._api.pools.streams import Stream
 from pysnek._base.cores import usable_cores
 from pysnek._serialize.copies import Copier
 
@@ -99,7 +100,8 @@ class Executor(concurrent.futures.Executor):
             # The tasks run even if nobody begins to read their results.
             outcome_queue, items = OutcomeQueue(), Copier().each(items)
             first, waiting = self._runner.take_indices(len(items)), all_waiting(items)
-            batch = Batch(fn, items, star, first, outcome_queue.stop, outcome_queue.deliver, True, snapshot, waiting)
+            deliver = outcome_queue.print_and_deliver
+            batch = Batch(fn, items, star, first, outcome_queue.stop, deliver, True, snapshot, waiting)
             self._dispatcher.submit_job(self._runner.run_each, batch, done=functools.partial(_end_with, outcome_queue))
             results = _results(outcome_queue, deadline)
         self._maps.add(outcome_queue)

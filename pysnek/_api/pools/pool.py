@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, Self, TypeVar
 
 from pysnek._api.pools.dispatcher import Dispatcher
+from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Failure, Runner, as_inputs, copied_inputs
-from pysnek._api.pools.streams import OutcomeQueue, Stream, stop_streams
+from pysnek._api.pools.streams import Stream, stop_streams
 from pysnek._base.cores import usable_cores
 
 T = TypeVar("T")
@@ -130,7 +131,7 @@ class Pool:
             raise ValueError("Pool not running")
 
     def _values(self, func: Any, inputs: Any, star: bool) -> list[Any]:
-        return self._runner.values(func, inputs, star, self._dispatcher.stop)
+        return self._runner.map(func, inputs, star, self._dispatcher.stop)
 
     def map(self, func: Callable[[Any], T], iterable: Iterable[Any], chunksize: int | None = None) -> list[T]:
         self._check_running()

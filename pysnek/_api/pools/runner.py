@@ -1,7 +1,9 @@
 """Runs a pool's calls, with the pool's keywords and initializer, and hands over what the tasks give and print."""
 
+import contextlib
 import functools
 import secrets
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,21 +12,25 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from pysnek._api.arguments import Options
+from pysnek._api.arguments import Options, checked_threads
 from pysnek._api.pools.records import TableRecords
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many, run_with_options
-from pysnek._base.errors import CaptureError, InitializerFailed, catchable
+from pysnek._base.errors import CaptureError, InitializerFailed, ResultError, catchable
 from pysnek._base.limits import Switch
 from pysnek._formats.arrow import is_instance
+from pysnek._runtime.backends.local import cpu_backend
+from pysnek._runtime.scheduling.thread_budget import ThreadBudget
 from pysnek._serialize.capture.submitted import capturing_with
 from pysnek._serialize.copies import Copier
 from pysnek._serialize.inputs import Inputs, classify_inputs
-from pysnek._serialize.results.output import pass_on
+from pysnek._serialize.results.output import Piece, pass_on
 
-# Takes the places of some of a batch's tasks, and for each its value or a Failure.
-Deliver = Callable[[Sequence[int], list[Any]], None]
+# Takes the places of some of a batch's tasks, for each its value or a Failure, and what those tasks printed.
+Deliver = Callable[[Sequence[int], list[Any], Iterable[Piece]], None]
+
+_MIN_BATCHES_OFF_THE_CPU = 8  # that may run at once on a GPU alone or on a cluster, however few cores this machine has
 
 
 @dataclass(frozen=True)
@@ -61,8 +67,32 @@ def count_of(inputs: Inputs | list[Any]) -> int:
 
 def _outcomes(results: Results, places: Sequence[int]) -> list[Any]:
     chosen = [results[place] for place in places]
-    pass_on(piece for place in places for piece in results._printed(place))
     return [result.value if result.error is None else Failure(catchable(result.error)) for result in chosen]
+
+
+def _all_values(results: Results) -> list[Any] | None:
+    """Gives None if a task has failed."""
+    with contextlib.suppress(ResultError):
+        return None if results._failed.any() else results.values()
+    return None
+
+
+def _holding(lock: threading.RLock, function: Callable[..., Any]) -> Callable[..., Any]:
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        with lock:
+            return function(*arguments, **keywords)
+
+    return call
+
+
+def _one_at_a_time(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Keeps the caller's functions among these keywords from overlapping, though the batches that call them do."""
+    lock, keywords = threading.RLock(), keywords.copy()
+    if keywords.get("host"):
+        keywords["host"] = {name: _holding(lock, function) for name, function in keywords["host"].items()}
+    if callable(keywords.get("progress")):
+        keywords["progress"] = _holding(threading.RLock(), keywords["progress"])
+    return keywords
 
 
 @dataclass(frozen=True)
@@ -79,8 +109,8 @@ class Batch:
     result_budget: int | None = None  # see Options
 
     def part(self, start: int, stop: int) -> "Batch":
-        def deliver(places: Sequence[int], outcomes: list[Any]) -> None:
-            self.deliver([start + place for place in places], outcomes)
+        def deliver(places: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
+            self.deliver([start + place for place in places], outcomes, printed)
 
         items, waiting = self.items[start:stop], self.waiting[start:stop]
         return replace(self, items=items, first=self.first + start, deliver=deliver, waiting=waiting)
@@ -93,16 +123,16 @@ class Batch:
     def hand_over(self, results: Results, ended: Any = True) -> None:
         due = self.waiting & ended
         self.waiting[due] = False
-        if due.all() and not results._failed_indices():
-            pass_on(results._all_printed())
-            self.deliver(range(len(due)), results.values())
+        if due.all() and (values := _all_values(results)) is not None:
+            self.deliver(range(len(due)), values, results._all_printed())
         elif places := np.flatnonzero(due).tolist():
-            self.deliver(places, _outcomes(results, places))
+            printed = [piece for place in places for piece in results._printed(place)]
+            self.deliver(places, _outcomes(results, places), printed)
 
     def fail(self, error: BaseException) -> None:
         places = np.flatnonzero(self.waiting).tolist()
         self.waiting[:] = False
-        self.deliver(places, [Failure(error)] * len(places))
+        self.deliver(places, [Failure(error)] * len(places), ())
 
 
 def all_waiting(items: list[Any]) -> NDArray[np.bool_]:
@@ -118,11 +148,14 @@ class Runner:
             raise TypeError("initializer must be a callable")
         if fixed := keywords.keys() & {"entry", "star", "pairwise"}:
             raise TypeError(f"a pool takes no keyword {min(fixed)!r}")
-        self.backend = run_many(abs, (), **keywords).backend
+        self.backend = run_many(abs, (), **keywords)._backend_name
+        threads = min(cpu_backend().machine.max_warps, checked_threads(keywords.get("threads")) or sys.maxsize)
+        is_on_cpu = self.backend in ("cpu", "auto")
+        self.threads = ThreadBudget(threads if is_on_cpu else max(threads, _MIN_BATCHES_OFF_THE_CPU))
         self._initializer = None if initializer is None else functools.partial(initializer, *initargs)
         # All calls share one seed, and number their tasks on from each other. So no two tasks draw the same numbers,
         # and an initializer that draws some is run only once.
-        self._keywords: dict[str, Any] = keywords | (
+        self._keywords: dict[str, Any] = _one_at_a_time(keywords) | (
             {"seed": secrets.randbits(63)} if keywords.get("seed") is None else {}
         )
         self._entry = entry
@@ -145,6 +178,9 @@ class Runner:
         if not callable(function) and self._entry is None:
             raise TypeError(f"{type(function).__name__!r} object is not callable")
         keywords: dict[str, Any] = self._keywords if "watch" not in extra else {"progress": False} | self._keywords
+        extra["reservation"] = reservation = self.threads.own_reservation
+        if self.backend == "ray" and reservation is not None:  # No scheduler here will resize it.
+            extra.pop("reservation").resize(1)
         options = Options(entry=self._entry, star=star, initializer=self._initializer, **keywords, **extra)
         try:
             with capturing_with(None if snapshot is None else snapshot.earlier):
@@ -156,10 +192,17 @@ class Runner:
             pass_on(printed)
         return results
 
+    def map(self, function: Any, inputs: Inputs | list[Any], star: bool, stop: Switch) -> list[Any]:
+        """Runs the tasks on the caller's thread. Raises the first error."""
+        if not count_of(inputs):
+            return []
+        with self.threads.reserve(stop):
+            return self.values(function, inputs, star, stop, None)
+
     def values(
-        self, function: Any, inputs: Inputs | list[Any], star: bool, stop: Switch, snapshot: Snapshot | None = None
+        self, function: Any, inputs: Inputs | list[Any], star: bool, stop: Switch, snapshot: Snapshot | None
     ) -> list[Any]:
-        """Raises the first error."""
+        """Call it with a reservation of threads. Raises the first error."""
         if not count_of(inputs):
             return []
         first = self.take_indices(count_of(inputs))
@@ -170,9 +213,11 @@ class Runner:
     def run_each(self, batch: Batch) -> float:
         """Runs a batch and delivers its outcomes. Returns the size of the average result in bytes.
 
+        Call it with a reservation of threads.
         Tasks stay undelivered if the batch is stopped or its budget is spent. An input that cannot be sent fails alone.
         """
-        extra = dict(first_task=batch.first, stop=batch.stop, watch=batch.watch, result_budget=batch.result_budget)
+        extra = dict(first_task=batch.first, stop=batch.stop, result_budget=batch.result_budget)
+        extra["watch"] = batch.watch if len(batch.items) > 1 else None
         try:
             results = self._run(batch.function, batch.items, batch.star, batch.snapshot, **extra)
         except Exception as problem:
@@ -185,7 +230,9 @@ class Runner:
             return results._buffers.packed.nbytes / max(int(results._ended().sum()), 1)
         half = len(batch.items) // 2
         size = self.run_each(batch.part(0, half))
-        return size if batch.waiting[:half].any() else max(size, self.run_each(batch.part(half, len(batch.items))))
+        if batch.waiting[:half].any():
+            return size
+        return max(size, self.run_each(batch.part(half, len(batch.items))))
 
     def _can_capture(self, batch: Batch) -> bool:
         try:

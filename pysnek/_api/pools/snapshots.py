@@ -110,10 +110,15 @@ class Snapshot:
     def _absorbed(self) -> Record:
         return Record(self._source.states)
 
+    def extensible(self) -> "Snapshot":
+        """A copy that can absorb others."""
+        (copy := Snapshot(self._source)).absorb(self)
+        return copy
+
     def absorb(self, other: "Snapshot") -> bool:
         """Adds a later snapshot to this one, unless they disagree.
 
-        Calls can share a batch only if their snapshots agree. This one must have begun empty.
+        Calls can share a batch only if their snapshots agree. This one must be from extensible().
         """
         variables = self._variables
         if not hasattr(self, "_surroundings"):

@@ -1,4 +1,4 @@
-"""Results that are read one by one, and the threads that take an iterable of any length through the tasks."""
+"""The threads that take an iterable of any length through the tasks, in bounded memory."""
 
 import atexit
 import collections
@@ -10,17 +10,21 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from pysnek._api.pools.runner import Batch, Failure, Runner, all_waiting
+from pysnek._api.pools.outcomes import OutcomeQueue
+from pysnek._api.pools.runner import Batch, Runner, all_waiting
 from pysnek._api.pools.snapshots import Snapshot
-from pysnek._base.limits import Switch
+from pysnek._runtime.scheduling.thread_budget import Reservation
 from pysnek._serialize.copies import Copier
+from pysnek._serialize.results.output import Piece
 
 _FIRST_BATCH, _GROWTH = 16, 4
-_LARGEST_BATCH = {"cpu": 1 << 13, "cuda": 1 << 18, "ray": 1 << 18}
+_LARGEST_BATCH = {"cpu": 1 << 13, "auto": 1 << 18, "cuda": 1 << 18, "ray": 1 << 18}
 _BATCH_BYTES, _BATCH_SECONDS = 32 << 20, 1.0
-_PATIENCE_SECONDS = 0.05  # for an iterable that is slow, or that waits for the results
+# A batch starts before it is full if the iterable is slow, or if that pauses, since it may be waiting for the results.
+_PATIENCE_SECONDS, _PAUSE_SECONDS = 0.05, 0.0002
 _STREAM_INDICES = 1 << 40
 _MAX_PARTS, _ITEMS_BETWEEN_SAMPLES = 64, 32
 
@@ -33,59 +37,18 @@ def rough_size(item: object, depth: int = 2) -> float:
     return sys.getsizeof(item) + (rough_size(attributes, depth - 1) if depth and type(attributes) is dict else 0)
 
 
-class OutcomeQueue:
-    """Outcomes on their way from one thread to another."""
-
-    def __init__(self) -> None:
-        self.stop, self.changed = Switch(), threading.Condition()
-        self.outcomes: collections.deque[Any] = collections.deque()
-        self.has_ended, self.has_reader = False, True
-        self.error: BaseException | None = None  # which comes after the last outcome
-
-    def deliver(self, _: Sequence[int], outcomes: list[Any]) -> None:
-        with self.changed:
-            self.outcomes += outcomes if self.has_reader else ()
-            self.changed.notify_all()
-
-    def end(self, error: BaseException | None = None) -> None:
-        with self.changed:
-            self.error = self.error if self.has_ended else error
-            self.has_ended = True
-            self.changed.notify_all()
-
-    def abandon(self, error: BaseException | None = None) -> None:
-        self.stop.is_on = True
-        self.end(error)
-
-    def disown(self) -> None:
-        self.has_reader = False
-        self.outcomes.clear()
-
-    def take_all(self) -> list[Any]:
-        """Takes all the outcomes that have arrived. If there are none, it waits for one or for the end."""
-        with self.changed:
-            self.changed.wait_for(lambda: self.outcomes or self.has_ended)
-            taken = list(self.outcomes)
-            self.outcomes.clear()
-            self.changed.notify_all()
-        return taken
-
-    def take(self, timeout: float | None, late: Callable[[], Exception]) -> Any:
-        if not self.outcomes:
-            with self.changed:
-                self.changed.notify_all()
-                if not self.changed.wait_for(lambda: self.outcomes or self.has_ended, timeout):
-                    raise late()
-                if not self.outcomes:
-                    error, self.error = self.error, None
-                    raise error or StopIteration
-        if type(outcome := self.outcomes.popleft()) is Failure:
-            outcome.raise_error()
-        return outcome
+@dataclass(eq=False)
+class _StartedBatch:
+    # What its tasks have given and printed, if that must wait for an earlier batch.
+    held: list[tuple[list[Any], Iterable[Piece]]] = field(default_factory=list)
+    is_finished: bool = False
 
 
 class Stream:
-    """One thread reads a batch ahead, and another runs the tasks a batch ahead of whoever takes the results."""
+    """One thread reads a batch ahead, and another starts the batches, a little ahead of whoever takes the results.
+
+    Each batch runs on a thread of its own. The next one starts as soon as this one leaves a thread of the CPU free.
+    """
 
     def __init__(
         self,
@@ -107,6 +70,11 @@ class Stream:
         self._items: collections.deque[Any] = collections.deque()
         self._size, self._is_exhausted = _FIRST_BATCH, False
         self._error: BaseException | None = None  # of the iterable
+        self._window = _LARGEST_BATCH[runner.backend]  # how many items and their results fit in the memory of a batch
+        self._started: collections.deque[_StartedBatch] = collections.deque()  # until all their outcomes are queued
+        self._unqueued = 0  # the tasks of those batches whose outcomes are not yet in the queue
+        self._threads: list[threading.Thread] = []  # of the batches
+        self._delivering = threading.Lock()
         work = functools.partial(contextvars.copy_context().run, self._work)  # for decimal's context
         self.thread = threading.Thread(target=work, name="pysnek stream", daemon=True)
         threading.Thread(target=self._read, args=(iterable,), name="pysnek reader", daemon=True).start()
@@ -119,7 +87,8 @@ class Stream:
         self._wait(lambda: True)
 
     def join(self) -> None:
-        if self.thread is not threading.current_thread():
+        """A callback or a host function that calls this does not wait, since the batches may be waiting for it."""
+        if self._runner.threads.own_reservation is None:
             self.thread.join()
 
     def _wait(self, until: Callable[[], object], timeout: float | None = None) -> bool:
@@ -149,15 +118,27 @@ class Stream:
         self._is_exhausted = True
         self._wait(lambda: True)
 
-    def _has_room(self) -> bool:
-        return self._is_draining or (self.outcome_queue.has_reader and len(self.outcome_queue.outcomes) <= self._size)
+    def _has_room(self, unqueued: int = 0) -> bool:
+        queued = len(self.outcome_queue.outcomes)
+        if self._is_draining:
+            return unqueued <= self._window
+        return self.outcome_queue.has_reader and queued <= self._size and queued + unqueued <= self._window
 
-    def _next_items(self) -> list[Any]:
+    def _wait_for_items(self) -> bool:
+        """Returns whether there will be another batch."""
         items = self._items
-        self._wait(lambda: (self._has_room() and items) or (self._is_exhausted and not items))
-        if not self._wait(lambda: len(items) >= self._size or self._is_exhausted, _PATIENCE_SECONDS):
-            return []
-        batch: list[Any] = list(map(collections.deque.popleft, itertools.repeat(items, min(len(items), self._size))))
+        is_open = self._wait(lambda: self._has_room(self._unqueued) if items else self._is_exhausted)
+        return is_open and bool(items)
+
+    def _take_items(self) -> list[Any]:
+        """A batch keeps its memory until its slowest task ends, so the more are running, the smaller the next is."""
+        items, seen, deadline = self._items, 0, time.monotonic() + _PATIENCE_SECONDS
+        running = sum(not batch.is_finished for batch in self._started.copy())
+        size = min(self._size, max(2, self._window // max(1, running)))
+        while seen < len(items) < size and not self._is_exhausted and time.monotonic() < deadline:
+            seen = len(items)
+            self._wait(lambda: len(items) >= size or self._is_exhausted, _PAUSE_SECONDS)
+        batch: list[Any] = list(map(collections.deque.popleft, itertools.repeat(items, min(len(items), size))))
         self._wait(lambda: True)
         return batch
 
@@ -169,30 +150,75 @@ class Stream:
         sample = batch[:: 1 + len(batch) // _FIRST_BATCH]
         size = sum(map(rough_size, sample)) / len(sample) + result_bytes
         growth = 1 if self._runner.backend == "cpu" and seconds > _BATCH_SECONDS else _GROWTH
-        self._size = max(2, min(growth * self._size, _LARGEST_BATCH[self._runner.backend], int(_BATCH_BYTES / size)))
+        self._window = max(2, min(_LARGEST_BATCH[self._runner.backend], int(_BATCH_BYTES / size)))
+        self._size = min(growth * self._size, self._window)
 
-    def _run(self, items: list[Any]) -> None:
+    def _deliver(self, batch: _StartedBatch, _: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
+        with self._delivering:
+            batch.held.append((outcomes, printed))
+            self._queue_those_due()
+
+    def _queue_those_due(self) -> None:
+        for batch in self._started.copy():
+            held, batch.held = batch.held, []
+            for outcomes, printed in held:
+                with self.outcome_queue.changed:
+                    self._unqueued -= len(outcomes)
+                self.outcome_queue.print_and_deliver((), outcomes, printed)
+            if batch.is_finished:
+                self._started.remove(batch)
+            elif self._in_order:
+                break
+
+    def _run(self, whole: Batch, started: _StartedBatch, reservation: Reservation) -> None:
         """If results prove larger than expected, the batch is cut short, and the rest of it goes in smaller ones."""
-        outcome_queue, start = self.outcome_queue, 0
-        how = self._star, self._first, outcome_queue.stop, outcome_queue.deliver, self._in_order, self._snapshot
-        whole = Batch(self._function, items, *how, all_waiting(items), 2 * _BATCH_BYTES)
-        self._first, most = self._first + len(items), len(items)
+        start, most, total = 0, len(whole.items), len(whole.items)
         while True:
-            batch, started = whole if most == len(items) else whole.part(start, start + most), time.monotonic()
-            self._resize(batch.items, self._runner.run_each(batch), time.monotonic() - started)
-            if not whole.waiting[start:].any() or not self._wait(self._has_room):
+            batch, began = whole if most == total else whole.part(start, start + most), time.monotonic()
+            with reservation:
+                self._resize(batch.items, self._runner.run_each(batch), time.monotonic() - began)
+            if not whole.waiting[start:].any():
                 return
-            most = max(1, min(self._size, len(batch.items) // 2 if batch.waiting.any() else len(items) - 1))
+            if not self._wait(lambda: self._has_room() and (not self._in_order or self._started[0] is started)):
+                return
+            most = max(1, min(self._size, len(batch.items) // 2 if batch.waiting.any() else total - 1))
             start += int(whole.waiting[start:].argmax())
+            reservation = self._runner.threads.reserve(whole.stop)
+
+    def _run_to_the_end(self, whole: Batch, started: _StartedBatch, reservation: Reservation) -> None:
+        try:
+            self._run(whole, started, reservation)
+            with self._delivering:
+                started.is_finished = not whole.waiting.any()
+                self._queue_those_due()
+            self._wait(lambda: True)
+        except BaseException as problem:
+            self.outcome_queue.abandon(problem)
+
+    def _start_batch(self, reservation: Reservation) -> None:
+        items, started = self._take_items(), _StartedBatch()
+        deliver = functools.partial(self._deliver, started)
+        how = self._star, self._first, self.outcome_queue.stop, deliver, self._in_order, self._snapshot
+        work = self._run_to_the_end, Batch(self._function, items, *how, all_waiting(items), 2 * _BATCH_BYTES)
+        with self.outcome_queue.changed:
+            self._first, self._unqueued = self._first + len(items), self._unqueued + len(items)
+        self._started.append(started)
+        run = contextvars.copy_context().run
+        thread = threading.Thread(target=run, args=(*work, started, reservation), name="pysnek batch", daemon=True)
+        thread.start()
+        self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
 
     def _work(self) -> None:
-        outcome_queue = self.outcome_queue
-        try:
-            while items := self._next_items():
-                self._run(items)
-        except BaseException as problem:
-            self._error = problem
-        outcome_queue.end(self._error)
+        while self._wait_for_items():
+            reservation = self._runner.threads.reserve(self.outcome_queue.stop)
+            try:
+                self._start_batch(reservation)
+            except BaseException as problem:
+                reservation.release()
+                self.outcome_queue.abandon(problem)
+        for thread in self._threads:
+            thread.join()
+        self.outcome_queue.end(self._error)
 
 
 _streams: weakref.WeakSet[Stream] = weakref.WeakSet()

@@ -321,7 +321,8 @@ class Scheduler:
         worker.supply_heaps()
         self._interruptions.release()
         if self._spec.reservation is not None and not worker.number:
-            self._dealer.resize(self._spec.reservation, worker.job.waiting.event_count)
+            waiting = worker.job.waiting  # A task with a ticket is still on its lane, and is counted there.
+            self._dealer.resize(self._spec.reservation, waiting.event_count - waiting.tickets)
         if self._waits is None:
             finished = min(self._dealer.queue.first, *(each.first_unfinished for each in self._workers))
             (self._column or self._downloader).finished = finished

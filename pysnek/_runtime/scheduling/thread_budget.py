@@ -54,7 +54,7 @@ class Reservation:
 
     def release(self) -> None:
         with self._budget.changed:
-            self._budget.reservations.discard(self)
+            self._budget.reservations.remove(self)
             self._budget.changed.notify_all()
 
 
@@ -63,7 +63,7 @@ class ThreadBudget:
 
     def __init__(self, size: int) -> None:
         self.size, self.changed = size, threading.Condition()
-        self.reservations: set[Reservation] = set()
+        self.reservations: list[Reservation] = []
         self.waiting: collections.deque[Reservation] = collections.deque()
 
     @property
@@ -71,11 +71,11 @@ class ThreadBudget:
         return self.size - sum(reservation.held for reservation in self.reservations)
 
     @property
-    def is_called_by_a_job(self) -> bool:
-        """Whether this thread runs one of the jobs, so that the caller is its callback or host function."""
+    def own_reservation(self) -> Reservation | None:
+        """That of the innermost job that this thread is running. A job's callbacks and host functions see it too."""
         thread = threading.get_ident()
         with self.changed:
-            return any(reservation.owner == thread for reservation in self.reservations)
+            return next((each for each in reversed(self.reservations) if each.owner == thread), None)
 
     def _seconds_to_wait(self, reservation: Reservation) -> float:
         earlier = self.reservations
@@ -88,9 +88,9 @@ class ThreadBudget:
         reservation = Reservation(self)
         with self.changed:
             # A job that a callback or a host function starts cannot wait for the job that called it.
-            if (self.waiting or self.reservations) and not self.is_called_by_a_job:
+            if (self.waiting or self.reservations) and self.own_reservation is None:
                 self._wait(reservation, stop)
-            self.reservations.add(reservation)
+            self.reservations.append(reservation)
         return reservation
 
     def _wait(self, reservation: Reservation, stop: Switch) -> None:
