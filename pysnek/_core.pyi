@@ -93,16 +93,29 @@ def encode_inputs(
     inputs: list[Any],
     known: dict[int, int],
     classes: dict[int, int],
+    rows: _Words,
+    room: Callable[[int, int], _Words],
     first: int = 0,
-    count: int = ...,
     first_word: int = 0,
     seen: _Words = ...,
+    seconds: float = ...,
     /,
-) -> tuple[bytes, bytes, list[int]]:
-    """The PackedInputs, their words, and the positions of the inputs that are not plain enough.
+) -> tuple[int, _Words, int, list[int]]:
+    """Packs the inputs from `first` on, until it has filled `rows` with their PackedInputs or `seconds` have passed.
 
-    A piece of the list goes on from the `first_word` of those before it, and shares their SeenInputs, zeros at first.
+    `room(words, inputs)` gives the array for the objects, with at least so many words, and with what it held before. It
+    is called at the start, and again at the end if the words of that many inputs did not fit.
+
+    The result is the number of inputs that were packed, the array, the end of its words, and the positions of the
+    inputs that are not plain enough. A piece of the list goes on from the `first_word` of those before it, and shares
+    their SeenInputs, zeros at first. Only without `seen` are the objects sure to lie in the order of the inputs.
     """
+
+def limit_threads(count: int, /) -> int:
+    """Limits the threads that share this thread's packing, copying and merging. Gives the limit that it replaces."""
+
+def set_core_quota(count: int, /) -> None:
+    """The same, for the whole process."""
 
 def copy_memory(destination: int, source: int, size: int, /) -> None: ...
 def relocate_results(outcomes: _Words, summaries: _Words, starts: _Words, shifts: _Words, /) -> None:
@@ -137,8 +150,17 @@ def export_tensor(
     """A DLPack capsule. `axes` has the shape, and then the strides."""
 
 def decode_values(
-    image: ImageHandle, outcomes: _Words, summaries: _Words, arena: _Words, rebuilder: object, /
-) -> list[Any]: ...
+    image: ImageHandle,
+    outcomes: _Words,
+    summaries: _Words,
+    arena: _Words,
+    values: list[Any],
+    max_words: int,
+    rebuilder: object,
+    /,
+) -> None:
+    """Appends the tasks' values to `values`. It stops once it has decoded `max_words` words of results."""
+
 def decode_result(image: ImageHandle, arena: _Words, offset: int, part: int, rebuilder: object, /) -> Any:
     """One field of a PackedResult. `part` is its PackedResultWord."""
 

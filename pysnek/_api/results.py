@@ -228,9 +228,11 @@ class Results(Sequence[Result]):
         offset = int(self._buffers.outcomes[index])
         return _core.decode_result(self._image.handle, self._buffers.packed, offset, part, rebuilder)
 
-    def _values(self, chosen: slice | NDArray[np.bool_]) -> list[Any]:
+    def _values(self, chosen: slice | NDArray[np.bool_], earlier: list[Any] | None = None) -> list[Any]:
+        """They are appended to `earlier`, if that is given."""
         buffers = self._buffers
-        return self._programs.decode(self._image, buffers.outcomes[chosen], buffers.summaries[chosen], buffers.packed)
+        outcomes, summaries = buffers.outcomes[chosen], buffers.summaries[chosen]
+        return self._programs.decode(self._image, outcomes, summaries, buffers.packed, earlier)
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
         if self._endings[index] == Ending.UNFINISHED:
@@ -287,12 +289,8 @@ class Results(Sequence[Result]):
         """Every task's value. Raises the first error, if there is one."""
         if not self._failed.any():
             with self._lock:
-                if len(self._buffers.early_values) < len(self) // 4 and not len(self._buffers.packed):
-                    self._buffers.early_values = []
-                if self._buffers.early_values:
-                    self._buffers.decode_more(functools.partial(self._programs.decode, self._image), len(self))
                 values, self._buffers.early_values = self._buffers.early_values, []
-            return values or self._values(slice(None))
+            return self._values(slice(len(values), None), values)
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
         raise catchable(next(error for error in errors if error is not None))
 

@@ -25,6 +25,7 @@ from pysnek._api.arguments import (
 )
 from pysnek._api.progress import check_progress, reporting
 from pysnek._api.results import Results
+from pysnek._base.cores import host_threads_limited
 from pysnek._base.errors import Timeout, catchable
 from pysnek._base.limits import Limits
 from pysnek._image.programs import CallConvention, LoadedPrograms, Program, ProgramImage, prepare
@@ -112,10 +113,16 @@ def _limits_of(options: Options) -> Limits:
 
 
 def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
+    if (threads := checked_threads(options.threads)) is None:
+        return _run(program, inputs, options)
+    with host_threads_limited(threads):
+        return _run(program, inputs, options)
+
+
+def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
     started, stdin = time.perf_counter(), options.stdin
     limits = _limits_of(options) if options.stop is None else replace(_limits_of(options), stop=options.stop)
     seed, lanes = checked_seed(options.seed), checked_lanes(options.lanes)
-    checked_threads(options.threads)
     check_progress(options.progress)
     programs, is_list = as_programs(program)
     given = None if inputs is None else classify_inputs(inputs)

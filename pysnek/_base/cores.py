@@ -4,7 +4,10 @@ import contextlib
 import functools
 import math
 import os
+from collections.abc import Iterator
 from pathlib import Path
+
+from pysnek import _core
 
 
 def _quota_in(folder: Path) -> float:
@@ -32,3 +35,18 @@ def usable_cores() -> int:
     """Those that the process's affinity and its container's quota allow."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return math.ceil(min(cores, container_quota()))
+
+
+@contextlib.contextmanager
+def host_threads_limited(count: int) -> Iterator[None]:
+    """In this context, the calling thread shares its packing, copying and compiling among at most so many threads."""
+    outer = _core.limit_threads(min(count, usable_cores()))
+    try:
+        yield
+    finally:
+        _core.limit_threads(outer)
+
+
+# The core reads the affinity itself.
+if math.isfinite(container_quota()):
+    _core.set_core_quota(math.ceil(container_quota()))

@@ -100,6 +100,7 @@ class Classification:
     FOREIGN: Final = 0
     PLAIN_INSTANCE: Final = 1
     DEFINITION: Final = 2
+    NAMED_TUPLE: Final = 3
 
 
 class EventWord:

@@ -147,12 +147,20 @@ class IncrementalLinker:
             return [failure(unfit if errors[0] is None else errors[0], plainly=True)]
         return [item if error is None else TaggedAnswer.raising(item) for item, error in zip(fit, errors, strict=True)]
 
-    def _encode(self, values: list[Any]) -> tuple[bytes, bytes, list[int]]:
-        known = self.programs.object_map
-        return _core.encode_inputs(self.image.handle, values, known.values, known.plain_classes)
+    def _encode(self, values: list[Any]) -> tuple[Words, Words, list[int]]:
+        known, rows = self.programs.object_map, np.empty((len(values), PackedInputWord.COUNT), np.uint64)
+        _, words, _, foreign = _core.encode_inputs(
+            self.image.handle,
+            values,
+            known.values,
+            known.plain_classes,
+            rows,
+            lambda size, _: np.empty(size, np.uint64),
+        )
+        return rows, words, foreign
 
     def pack_answers(self, answers: list[Any]) -> PackedValues:
-        """Packs answers for their tasks. One that cannot be sent becomes a TypeError in its task."""
+        """Packs answers for their tasks, in order. One that cannot be sent becomes a TypeError in its task."""
         rows, words, foreign = self._encode(answers)
         for repair in (self._answers_made_fit, _refused_for_their_keys):
             if foreign:
@@ -160,6 +168,5 @@ class IncrementalLinker:
                 for place, answer in zip(foreign, repair([answers[place] for place in foreign]), strict=True):
                     answers[place] = answer
                 rows, words, foreign = self._encode(answers)
-        table = np.frombuffer(rows, np.uint64).reshape(-1, PackedInputWord.COUNT)
-        spans = table[:, PackedInputWord.FIRST_WORD] << np.uint64(SPAN_SHIFT) | table[:, PackedInputWord.WORDS]
-        return PackedValues(table[:, PackedInputWord.VALUE], spans, np.frombuffer(words, np.uint64))
+        spans = rows[:, PackedInputWord.FIRST_WORD] << np.uint64(SPAN_SHIFT) | rows[:, PackedInputWord.WORDS]
+        return PackedValues(rows[:, PackedInputWord.VALUE], spans, words)

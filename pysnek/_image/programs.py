@@ -91,9 +91,19 @@ class LoadedPrograms:
     def rebuilder(self) -> Rebuilder:
         return Rebuilder(self.object_map.objects, self.built.sources, self.built.only_functions, self.timeout)
 
-    def decode(self, image: Image, outcomes: Words, summaries: Words, arena: Words) -> list[Any]:
+    def decode(
+        self,
+        image: Image,
+        outcomes: Words,
+        summaries: Words,
+        arena: Words,
+        values: list[Any] | None = None,
+        max_words: int = sys.maxsize,
+    ) -> list[Any]:
+        """Appends the tasks' values to `values` or to a new list, and gives that. It stops after `max_words`."""
+        values = [] if values is None else values
         with decoding():
-            values: list[Any] = self.rebuilder.run(_core.decode_values, image.handle, outcomes, summaries, arena)
+            self.rebuilder.run(_core.decode_values, image.handle, outcomes, summaries, arena, values, max_words)
         return values
 
 

@@ -12,7 +12,7 @@ from pysnek._serialize.libraries.names import origin_of_class
 @dataclass(frozen=True)
 class ObjectMap:
     values: dict[int, int] = field(default_factory=dict)  # by id: the word of its copy in the image
-    plain_classes: dict[int, int] = field(default_factory=dict)  # the same, for classes with only a __dict__
+    plain_classes: dict[int, int] = field(default_factory=dict)  # the same, for classes with only a __dict__ or items
     objects: dict[int, object] = field(default_factory=dict)  # by offset: those that return as themselves
 
 

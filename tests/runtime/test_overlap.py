@@ -9,7 +9,7 @@ import pytest
 import pysnek
 from pysnek._runtime.backends import choose_backend
 from pysnek._runtime.scheduling import dealer, scheduler
-from pysnek._runtime.transfers import device_results
+from pysnek._runtime.transfers import device_results, host_inputs
 
 Pair = collections.namedtuple("Pair", "left right")
 
@@ -23,6 +23,7 @@ def overlapping(backend, monkeypatch):
     monkeypatch.setattr(scheduler, "_BATCH_TASKS", 7000)
     monkeypatch.setattr(device_results, "_OUTBOX_WORDS", 1 << 16)
     monkeypatch.setattr(dealer, "_MIN_OFFERED_TASKS", 100)
+    monkeypatch.setattr(host_inputs, "_LARGEST_PIECE", 4096)
     return backend
 
 

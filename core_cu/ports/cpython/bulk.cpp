@@ -10,6 +10,18 @@ namespace snek {
 // The size of a huge page, so that no two threads wait for the same page fault.
 constexpr u64 PIECE_BYTES = 2 << 20;
 
+PyObject* limit_threads(PyObject*, PyObject* args) {
+  unsigned int count;
+  if (!PyArg_ParseTuple(args, "I", &count)) return nullptr;
+  return PyLong_FromUnsignedLong(limit_threads_of_call(count));
+}
+
+PyObject* set_core_quota(PyObject*, PyObject* args) {
+  unsigned int count;
+  if (!PyArg_ParseTuple(args, "I", &count)) return nullptr;
+  return limit_threads_of_process(count), Py_NewRef(Py_None);
+}
+
 PyObject* copy_memory(PyObject*, PyObject* args) {
   unsigned long long destination, source, size;
   if (!PyArg_ParseTuple(args, "KKK", &destination, &source, &size)) return nullptr;

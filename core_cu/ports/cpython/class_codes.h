@@ -7,6 +7,6 @@ namespace snek {
 enum class Treatment : long { Shared, PlainInstance, NamedTuple, Unknown };
 
 // How foreign_places() classifies the instances of a class that is not builtin.
-enum class Classification : long { Foreign, PlainInstance, Definition };
+enum class Classification : long { Foreign, PlainInstance, Definition, NamedTuple };
 
 }  // namespace snek

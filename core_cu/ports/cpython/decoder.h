@@ -18,10 +18,18 @@
 
 #include "memory/collector.h"
 #include "objects/containers/sequence.h"
+#include "objects/text/text.h"
 #include "ports/cpython/reference.h"
 #include "ports/cpython/safeguards.h"
 
 namespace snek {
+
+// Gives a new reference.
+inline PyObject* decode_str(Text text) {
+  static_assert(sizeof(wchar_t) == 4);
+  return text.wide ? PyUnicode_FromWideChar(reinterpret_cast<const wchar_t*>(text.data), text.length)
+                   : PyUnicode_DecodeLatin1(reinterpret_cast<const char*>(text.data), text.length, nullptr);
+}
 
 class Decoder {
  public:

@@ -1,11 +1,14 @@
 #include "ports/cpython/encoder.h"
 
+#include <algorithm>
+
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/probe.h"
 #include "objects/containers/sequence.h"
 #include "objects/containers/set.h"
 #include "objects/numbers/number.h"
+#include "ports/cpython/host_layout.h"
 #include "vm/attributes.h"
 
 namespace snek {
@@ -17,10 +20,13 @@ namespace snek {
     made_;                      \
   })
 
-static Value encode_int(Vm& vm, PyObject* object) {
+constexpr u32 LONGEST_QUICKER_TO_COPY = 32;  // of a string, than to look up
+
+static Value encode_int(Vm& vm, PyObject* object, bool is_concurrent) {
   int overflow;
   i64 number = PyLong_AsLongLongAndOverflow(object, &overflow);
   if (!overflow) return make_int(vm, number);
+  if (is_concurrent) return defer();
   Reference magnitude(PYTHON(PyNumber_Absolute(object)));
   Reference bits(PYTHON(PyObject_CallMethod(magnitude.get(), "bit_length", nullptr)));
   Py_ssize_t size = (PyLong_AsSsize_t(bits.get()) + 7) / 8;
@@ -35,7 +41,21 @@ static Value text_from(Vm& vm, Kind kind, const char* data, Py_ssize_t length) {
   return reference_to(vm, text, kind);
 }
 
-static Value encode_str(Vm& vm, PyObject* object) {
+// CPython, too, uses wide characters only for a text that needs them.
+template <class Character>
+static Value wide_text_from(Vm& vm, HostText source) {
+  Str* text = NEED(allocate_text(vm, Kind::Str, source.length, true));
+  std::copy_n(reinterpret_cast<const Character*>(source.data), source.length, reinterpret_cast<u32*>(text->data()));
+  return reference_to(vm, text, Kind::Str);
+}
+
+Value Encoder::encode_str(Vm& vm, PyObject* object) {
+  if (HostText text = host_text(object); text.data) {
+    if (text.width == 1 || !text.length)
+      return text_from(vm, Kind::Str, reinterpret_cast<const char*>(text.data), text.length);
+    return text.width == 2 ? wide_text_from<u16>(vm, text) : wide_text_from<u32>(vm, text);
+  }
+  if (is_concurrent_) return defer();
   Py_ssize_t length = PyUnicode_GetLength(object), size = 0;
   const char* utf8 = PyUnicode_AsUTF8AndSize(object, &size);
   if (utf8 && size == length) return text_from(vm, Kind::Str, utf8, length);
@@ -75,9 +95,8 @@ Value Encoder::open_sequence(Vm& vm, PyObject* object, bool is_list) {
   if (length == 0) return is_list ? new_list(vm) : empty_tuple();
   Kind kind = is_list ? Kind::Array : Kind::Tuple;
   Tuple* items = NEED(allocate<Tuple>(vm, kind, length));
-  for (Py_ssize_t index = length; index--;) {
-    work_.push_back({is_list ? PyList_GetItem(object, index) : PyTuple_GetItem(object, index), items->items() + index});
-  }
+  for (Py_ssize_t index = 0; index < length; index++)
+    CHECK(add(vm, is_list ? PyList_GetItem(object, index) : PyTuple_GetItem(object, index), items->items() + index));
   if (!is_list) return reference_to(vm, items, kind);
   List* list = NEED(allocate<List>(vm, Kind::List));
   list->length = list->capacity = u32(length), list->storage = reference_to(vm, items, kind);
@@ -90,20 +109,25 @@ Value Encoder::open_mapping(Vm& vm, PyObject* dict, Value container) {
   fillings_.push_back({container, place, count, dict});
   PyObject *key, *value;
   for (Py_ssize_t position = 0; PyDict_Next(dict, &position, &key, &value); place += 2) {
-    work_.push_back({key, place});
-    work_.push_back({value, place + 1});
+    CHECK(add_key(vm, key, place));
+    CHECK(add(vm, value, place + 1));
   }
   return container;
 }
 
 Value Encoder::open_set(Vm& vm, PyObject* object, Kind kind) {
-  PyObject* members = PYTHON(keep(PySequence_List(object)));
-  PendingFill filling = {TRY(new_set(vm, kind)), nullptr, size_t(PyList_Size(members)), object};
-  filling.items = NEED(allocate_scratch<Value>(vm, filling.count));
+  PyObject* members = is_layout_known() ? nullptr : PYTHON(keep(PySequence_List(object)));
+  PendingFill filling = {TRY(new_set(vm, kind)), nullptr, size_t(PySet_Size(object)), object};
+  Value* place = filling.items = NEED(allocate_scratch<Value>(vm, filling.count));
   (kind == Kind::Set ? fillings_ : frozen_sets_).push_back(filling);
   if (kind == Kind::FrozenSet) work_.push_back({nullptr, nullptr});
-  for (size_t index = 0; index < filling.count; index++)
-    work_.push_back({PyList_GetItem(members, index), filling.items + index});
+  if (members) {
+    for (size_t index = 0; index < filling.count; index++) CHECK(add(vm, PyList_GetItem(members, index), place++));
+  } else {
+    for (const HostSet::Entry& entry : *reinterpret_cast<const HostSet*>(object)) {
+      if (entry.is_live()) CHECK(add(vm, entry.key, place++));
+    }
+  }
   return filling.container;
 }
 
@@ -111,7 +135,7 @@ Value Encoder::open_bounds(Vm& vm, PyObject* object, Kind kind) {
   Range* range = NEED(allocate<Range>(vm, kind));
   Value* place = &range->start;
   for (const char* name : {"start", "stop", "step"})
-    work_.push_back({PYTHON(keep(PyObject_GetAttrString(object, name))), place++});
+    CHECK(add(vm, PYTHON(keep(PyObject_GetAttrString(object, name))), place++));
   return reference_to(vm, range, kind);
 }
 
@@ -125,43 +149,75 @@ Value Encoder::open_container(Vm& vm, PyObject* object) {
   if (type == &PyBytes_Type) return text_from(vm, Kind::Bytes, PyBytes_AsString(object), PyBytes_Size(object));
   if (type == &PyByteArray_Type) return encode_bytearray(vm, object);
   if (type == &PyComplex_Type) return encode_complex(vm, object);
+  if (is_concurrent_ && !PyTuple_Check(object)) return defer();
   if (type == &PyRange_Type || type == &PySlice_Type)
     return open_bounds(vm, object, type == &PyRange_Type ? Kind::Range : Kind::Slice);
+  return open_instance(vm, object);
+}
+
+// Empty if the class is not in `classes`.
+Value Encoder::class_for(PyTypeObject* type) {
+  if (auto met = met_classes_.find(type); met != met_classes_.end()) return met->second;
+  if (!is_concurrent_) return met_classes_[type] = TRY(look_up(classes_, reinterpret_cast<PyObject*>(type)));
+  // A lookup would need a new int for its key.
+  constexpr Py_ssize_t LONGEST_SEARCH = 64;
+  PyObject *id, *bits;
+  for (Py_ssize_t position = 0; position < LONGEST_SEARCH && PyDict_Next(classes_, &position, &id, &bits);) {
+    if (PyLong_AsVoidPtr(id) == type) return met_classes_[type] = Value{PyLong_AsUnsignedLongLong(bits)};
+  }
+  return empty();
+}
+
+Value Encoder::open_instance(Vm& vm, PyObject* object) {
+  Value cls = TRY(class_for(Py_TYPE(object)));
+  if (PyTuple_Check(object) && !cls.is_empty()) return new_instance(vm, cls, TRY(open_sequence(vm, object, false)));
+  if (is_concurrent_) return defer();
   Value known = TRY(look_up(known_, object));
   if (!known.is_empty()) return known;
-  Value cls = TRY(look_up(classes_, reinterpret_cast<PyObject*>(type)));
   if (cls.is_empty()) return defer();
   return open_mapping(vm, PYTHON(keep(PyObject_GenericGetDict(object, nullptr))), TRY(new_instance(vm, cls)));
 }
 
 Value Encoder::open(Vm& vm, PyObject* object) {
-  PyTypeObject* type = Py_TYPE(object);
-  if (type == &PyLong_Type) return encode_int(vm, object);
-  if (type == &PyFloat_Type) return make_float(vm, PyFloat_AsDouble(object));
-  if (type == &PyBool_Type) return boolean(object == Py_True);
-  if (object == Py_None || object == Py_Ellipsis) return object == Py_None ? none() : ellipsis();
-  // An object with one reference cannot be met twice, and a short string is quicker to copy than to look up.
-  if (Py_REFCNT(object) == 1 || (type == &PyUnicode_Type && PyUnicode_GetLength(object) <= 32))
-    return open_container(vm, object);
+  // An object with one reference cannot be met twice.
+  if (Py_REFCNT(object) == 1) return open_container(vm, object);
   auto [entry, fresh] = copies_.try_emplace(object);
   return fresh ? entry->second = open_container(vm, object) : entry->second;
 }
 
-// How CPython 3.11 to 3.13 lay out a set. The stable interface gives the order of its items, but not their places.
-struct HostSet {
-  PyObject header;
-  Py_ssize_t fill, used, mask;
-  struct Entry {
-    PyObject* key;
-    Py_hash_t hash;
-  }* table;
-};
+// Copies a number or a short string at once, and leaves any other object for later.
+Value Encoder::add(Vm& vm, PyObject* object, Value* place) {
+  PyTypeObject* type = Py_TYPE(object);
+  if (type == &PyLong_Type) return *place = encode_int(vm, object, is_concurrent_);
+  if (type == &PyFloat_Type) return *place = make_float(vm, PyFloat_AsDouble(object));
+  if (type == &PyBool_Type) return *place = boolean(object == Py_True);
+  if (object == Py_None || object == Py_Ellipsis) return *place = object == Py_None ? none() : ellipsis();
+  if (type == &PyUnicode_Type) {
+    size_t length = is_concurrent_ ? host_text(object).length : PyUnicode_GetLength(object);
+    if (Py_REFCNT(object) == 1 || length <= LONGEST_QUICKER_TO_COPY) return *place = encode_str(vm, object);
+  }
+  return work_.push_back({object, place}), none();
+}
+
+// Records tend to have the same keys, and the image has those that the program names. They then take no room.
+Value Encoder::add_key(Vm& vm, PyObject* key, Value* place) {
+  HostText text = PyUnicode_CheckExact(key) ? host_text(key) : HostText{};
+  if (!text.data || text.width != 1 || text.length > LONGEST_QUICKER_TO_COPY) return add(vm, key, place);
+  Value& known = keys_[reinterpret_cast<uintptr_t>(key) * 0x9e3779b97f4a7c15 >> 58];
+  if (known.is_image() && view<Str>(vm, known)->length == text.length &&
+      memcmp(view<Str>(vm, known)->data(), text.data, text.length) == 0)
+    return *place = known;
+  u32 top = vm.top;
+  *place = intern(vm, TRY(encode_str(vm, key)));
+  if (place->is_image()) known = *place, vm.top = top;
+  return none();
+}
 
 // Moves each member to the place that it has in the host's set, if every hash is the same on both sides.
 static Value copy_places(Vm& vm, Value set, PyObject* source) {
   const HostSet* host = reinterpret_cast<const HostSet*>(source);
   Set* object = own<Set>(vm, set);
-  if (Py_Version >= 0x030e0000 || host->used != object->count) return none();
+  if (!is_layout_known() || host->used != object->count) return none();
   std::unordered_multimap<i64, Value> members;
   for (const SetEntry& entry : set_entries(vm, set)) {
     if (!entry.key.is_empty()) members.emplace(entry.hash, entry.key);
@@ -170,7 +226,7 @@ static Value copy_places(Vm& vm, Value set, PyObject* source) {
   for (Py_ssize_t index = 0; index <= host->mask; index++) {
     HostSet::Entry entry = host->table[index];
     SetEntry& ours = tail_of<SetEntry>(table)[index] = {entry.key ? DELETED_ENTRY : FREE_ENTRY, empty()};
-    if (!entry.key || entry.hash == -1) continue;
+    if (!entry.is_live()) continue;
     auto member = members.find(entry.hash);
     if (member == members.end()) return none();
     ours = {entry.hash, member->second};
@@ -189,7 +245,7 @@ Value Encoder::fill(Vm& vm, const PendingFill& filling) {
   }
   for (size_t index = 0; index < filling.count; index += 2) {
     Value key = filling.items[index], value = filling.items[index + 1];
-    if (key.is(Kind::Str)) key = intern(vm, key);
+    if (key.is_private(Kind::Str)) key = intern(vm, key);
     if (container.is(Kind::Dict)) {
       CHECK(dict_set(vm, container, key, value));
     } else if (!key.is(Kind::Str) || TRY(store_in_instance(vm, container, key, value)).is_empty()) {
@@ -203,7 +259,8 @@ Value Encoder::encode(Vm& vm, PyObject* root) {
   work_.clear(), fillings_.clear(), frozen_sets_.clear(), kept_.clear();
   if (!copies_.empty()) copies_ = {};
   Value result;
-  for (work_.push_back({root, &result}); !work_.empty();) {
+  CHECK(add(vm, root, &result));
+  while (!work_.empty()) {
     Work next = work_.back();
     work_.pop_back();
     if (next.object) {

@@ -12,8 +12,11 @@ namespace snek {
 class Encoder {
  public:
   // `known` maps the id of a host object to the bits of the Value that stands for it in the image. `classes` does the
-  // same for classes whose instances keep all their state in __dict__.
-  Encoder(PyObject* known, PyObject* classes) : known_(known), classes_(classes) {}
+  // same for named tuples, and for classes whose instances keep all their state in __dict__.
+  //
+  // A concurrent encoder only reads, so it may run on any thread (see host_layout.h). It defers for what needs more.
+  Encoder(PyObject* known, PyObject* classes, bool is_concurrent = false)
+      : known_(known), classes_(classes), is_concurrent_(is_concurrent) {}
 
   // Defers for an object that is not builtin data, in `known`, or an instance of one of `classes`, and for a key whose
   // hash needs Python code. If it returns error(), a Python exception is set.
@@ -33,7 +36,12 @@ class Encoder {
     PyObject* source;
   };
 
+  Value add(Vm& vm, PyObject* object, Value* place);
+  Value add_key(Vm& vm, PyObject* key, Value* place);
   Value open(Vm& vm, PyObject* object);
+  Value open_instance(Vm& vm, PyObject* object);
+  Value encode_str(Vm& vm, PyObject* object);
+  Value class_for(PyTypeObject* type);
   Value open_container(Vm& vm, PyObject* object);
   Value open_sequence(Vm& vm, PyObject* object, bool is_list);
   Value open_mapping(Vm& vm, PyObject* dict, Value container);
@@ -43,6 +51,9 @@ class Encoder {
   PyObject* keep(PyObject* owned);
 
   PyObject *known_, *classes_;
+  bool is_concurrent_;
+  Value keys_[64] = {};  // a cache of the image's strings, by the address of a key that was equal
+  std::unordered_map<PyTypeObject*, Value> met_classes_;
   std::vector<Work> work_;
   std::vector<PendingFill> fillings_, frozen_sets_;
   std::vector<Reference> kept_;

@@ -49,6 +49,8 @@ PyObject* restore_containers(PyObject*, PyObject* args);
 PyObject* profile_slice(PyObject*, PyObject* args);
 
 // bulk.cpp
+PyObject* limit_threads(PyObject*, PyObject* args);
+PyObject* set_core_quota(PyObject*, PyObject* args);
 PyObject* copy_memory(PyObject*, PyObject* args);
 PyObject* relocate_results(PyObject*, PyObject* args);
 PyObject* convert_immediates(PyObject*, PyObject* args);
@@ -61,8 +63,10 @@ PyObject* write_texts(PyObject*, PyObject* args);
 PyObject* describe_tensor(PyObject*, PyObject* args);
 PyObject* export_tensor(PyObject*, PyObject* args);
 
-// batches.cpp
+// packing.cpp
 PyObject* encode_inputs(PyObject*, PyObject* args);
+
+// batches.cpp
 PyObject* decode_values(PyObject*, PyObject* args);
 PyObject* decode_result(PyObject*, PyObject* args);
 

@@ -1,11 +1,15 @@
 // The pre-scan of the host's data before it is encoded. It finds which parts the encoder can take, and computes a
 // digest that shows whether the data has changed.
+#include <algorithm>
+#include <chrono>
 #include <cstring>
 #include <unordered_map>
 #include <vector>
 
 #include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
+#include "ports/cpython/host_layout.h"
+#include "ports/cpython/thread_pool.h"
 
 namespace snek {
 
@@ -64,7 +68,7 @@ class Prescan {
 
   // It also returns false if it fails, and then an exception is set.
   bool is_plain(PyObject* root, bool as_key) {
-    if (is_atom(root)) return true;
+    if (is_surely_plain(root, as_key)) return true;
     entered_.clear(), met_cycle_ = false;
     bool plain = enter(root, as_key);
     while (plain && !path_.empty()) {
@@ -80,6 +84,14 @@ class Prescan {
     return plain;
   }
 
+  // A quick test that keeps no memo, and so gives up on data that is deep or has large shared parts. It only reads, so
+  // it may run on any thread (see host_layout.h).
+  bool is_surely_plain(PyObject* root, bool as_key) const {
+    constexpr i64 MAX_SHARED_PARTS = 256;
+    i64 budget = MAX_SHARED_PARTS;
+    return is_atom(root) || has_plain_parts(root, 0, as_key, Py_REFCNT(root) > 2, budget);
+  }
+
  private:
   enum class State { Unknown, Open, Plain, Foreign };
   struct Open {
@@ -87,6 +99,38 @@ class Prescan {
     State* state;
     bool in_key;
   };
+
+  bool has_plain_parts(PyObject* object, u32 depth, bool in_key, bool is_shared, i64& budget) const {
+    constexpr u32 DEEPEST = 16;
+    auto is_plain_part = [&](PyObject* part, bool as_key) {
+      if (is_shared && --budget < 0) return false;
+      return is_atom(part) ||
+             (depth < DEEPEST && has_plain_parts(part, depth + 1, as_key, is_shared || Py_REFCNT(part) > 1, budget));
+    };
+    if (PyDict_CheckExact(object)) {
+      PyObject *key, *value;
+      for (Py_ssize_t position = 0; PyDict_Next(object, &position, &key, &value);) {
+        if (!is_plain_part(key, true) || !is_plain_part(value, in_key)) return false;
+      }
+      return true;
+    }
+    if (PyAnySet_CheckExact(object) && is_layout_known()) {
+      const HostSet& set = *reinterpret_cast<const HostSet*>(object);
+      return std::all_of(set.begin(), set.end(), [&](const HostSet::Entry& entry) {
+        return is_plain_part(entry.is_live() ? entry.key : Py_None, true);
+      });
+    }
+    bool is_list = PyList_CheckExact(object);
+    if (!is_list && !PyTuple_CheckExact(object)) {
+      auto known = in_key || !PyTuple_Check(object) ? classifications_.end() : classifications_.find(Py_TYPE(object));
+      if (known == classifications_.end() || known->second != Classification::NamedTuple) return false;
+    }
+    for (Py_ssize_t index = 0; index < Py_SIZE(object); index++) {
+      if (!is_plain_part(is_list ? PyList_GetItem(object, index) : PyTuple_GetItem(object, index), in_key))
+        return false;
+    }
+    return true;
+  }
 
   // Called when a foreign object is found. An object that seemed plain may lead through a cycle to a container that is
   // now known to be foreign, so those verdicts are dropped.
@@ -117,6 +161,7 @@ class Prescan {
       Reference key(PyLong_FromVoidPtr(object));
       return key && PyDict_SetItem(definitions_, key.get(), object) == 0;
     }
+    if (verdict == Classification::NamedTuple) return descend(object, object, false);
     Reference attributes(verdict == Classification::PlainInstance ? PyObject_GenericGetDict(object, nullptr) : nullptr);
     return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false);
   }
@@ -143,6 +188,43 @@ class Prescan {
   bool met_cycle_ = false;
 };
 
+static bool add_if_foreign(Prescan& prescan, PyObject* part, bool is_key, Py_ssize_t place, PyObject* places) {
+  if (prescan.is_plain(part, is_key)) return true;
+  Reference number(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(place));
+  return number && PyList_Append(places, number.get()) == 0;
+}
+
+// Goes through a list in rounds. In each, several threads try the quick test, and this one decides what they leave
+// open. A round's time shows how many items the next should have.
+static bool scan_list(Prescan& prescan, PyObject* list, PyObject* places) {
+  using namespace std::chrono_literals;
+  constexpr std::chrono::microseconds PIECE = 200us, LONGEST_ROUND = 20ms;
+  constexpr Py_ssize_t LOOK_AHEAD = 16, MAX_ROUND = 1 << 20;
+  std::vector<u8> is_plain;
+  for (Py_ssize_t first = 0, count = 16, piece = count; (count = smaller(count, PyList_Size(list) - first)) > 0;) {
+    is_plain.resize(count);
+    auto start = std::chrono::steady_clock::now();
+    parallel_for(count, is_layout_known() ? piece : count, [&](Py_ssize_t index, Py_ssize_t end) {
+      for (; index < end; index++) {
+        if (index + LOOK_AHEAD < end) __builtin_prefetch(PyList_GetItem(list, first + index + LOOK_AHEAD));
+        is_plain[index] = prescan.is_surely_plain(PyList_GetItem(list, first + index), false);
+      }
+    });
+    auto took = std::chrono::steady_clock::now() - start + 1ns;
+    if (count <= piece) piece = larger(Py_ssize_t(count * PIECE / took), Py_ssize_t(1));
+    for (auto open = is_plain.begin(); (open = std::find(open, is_plain.end(), false)) != is_plain.end(); open++) {
+      Py_ssize_t place = first + (open - is_plain.begin());
+      if (place % 4096 == 4095 && PyErr_CheckSignals() < 0) return false;
+      if (place >= PyList_Size(list)) return true;
+      if (!add_if_foreign(prescan, PyList_GetItem(list, place), false, place, places)) return false;
+    }
+    if (PyErr_CheckSignals() < 0) return false;
+    first += count;
+    count = std::min({16 * count, Py_ssize_t(count * LONGEST_ROUND / took) + 1, MAX_ROUND});
+  }
+  return true;
+}
+
 PyObject* foreign_places(PyObject*, PyObject* args) {
   PyObject *container, *judge = Py_None, *definitions = nullptr;
   if (!PyArg_ParseTuple(args, "O|OO!", &container, &judge, &PyDict_Type, &definitions)) return nullptr;
@@ -152,11 +234,10 @@ PyObject* foreign_places(PyObject*, PyObject* args) {
   Reference places(parts.open(container) ? PyList_New(0) : nullptr);
   if (!places) return nullptr;
   Prescan prescan(judge, definitions);
+  if (PyList_CheckExact(container)) return scan_list(prescan, container, places.get()) ? places.release() : nullptr;
   for (Py_ssize_t place = 0; PyObject* part = parts.next(); place++) {
     if (place % 4096 == 4095 && PyErr_CheckSignals() < 0) return nullptr;
-    if (prescan.is_plain(part, parts.gave_key())) continue;
-    Reference number(PyErr_Occurred() ? nullptr : PyLong_FromSsize_t(place));
-    if (!number || PyList_Append(places.get(), number.get()) < 0) return nullptr;
+    if (!is_atom(part) && !add_if_foreign(prescan, part, parts.gave_key(), place, places.get())) return nullptr;
   }
   return places.release();
 }

@@ -1,11 +1,13 @@
 #include "ports/cpython/thread_pool.h"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace snek {
@@ -94,10 +96,25 @@ bool ParallelWork::wait(double seconds) {
                      : has_finished();
 }
 
+static std::atomic<u32> process_limit = ~0u;
+static thread_local u32 call_limit = ~0u;
+
+void limit_threads_of_process(u32 count) { process_limit = count; }
+u32 limit_threads_of_call(u32 count) { return std::exchange(call_limit, count); }
+
+u32 usable_threads() {
+  constexpr u32 MAX_THREADS = 16;
+  static const u32 installed = std::thread::hardware_concurrency();
+  u32 cores = installed;
+#ifdef CPU_COUNT
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+#endif
+  return larger(std::min({cores, MAX_THREADS, process_limit.load(), call_limit}), 1u);
+}
+
 void parallel_for(u64 count, u64 piece, const std::function<void(u64, u64)>& work) {
-  constexpr u64 MAX_THREADS = 16;
   if (count <= piece) return work(0, count);
-  static const u64 cores = smaller(larger(u64(std::thread::hardware_concurrency()), u64(1)), MAX_THREADS);
+  u64 cores = usable_threads();
   std::atomic<u64> next = 0;
   ParallelWork(u32(smaller((count - 1) / piece + 1, cores)), true, [&](u32) {
     for (u64 first; (first = next.fetch_add(piece)) < count;) work(first, smaller(first + piece, count));

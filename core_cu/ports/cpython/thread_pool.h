@@ -32,6 +32,12 @@ class ParallelWork {
   std::condition_variable all_finished_;
 };
 
+// How many threads may share the calling thread's bulk work, itself included. It follows the affinity and both limits.
+u32 usable_threads();
+void limit_threads_of_process(u32 count);
+// This limit holds for the calling thread alone. It returns the one that it replaces.
+u32 limit_threads_of_call(u32 count);
+
 // Calls work(first, end) for each piece of [0, count), on several cores. It must not throw.
 void parallel_for(u64 count, u64 piece, const std::function<void(u64, u64)>& work);
 

@@ -26,7 +26,7 @@ from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.backends.local import cuda_backend
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.scheduler import BorrowGpu, ModuleNeeded, WaitRefused
-from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.host_inputs import Objects, Room
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
 try:
@@ -57,12 +57,13 @@ class _Packed(Objects):
 
     @classmethod
     def of(cls, objects: Objects) -> "_Packed":
-        rows, words = objects.pack(0, objects.count, 0, objects.blank_seen(objects.count))
-        return cls([], _LEFT_OUT, _LEFT_OUT, objects.count, rows.reshape(objects.count, -1), words)
+        return cls([], _LEFT_OUT, _LEFT_OUT, objects.count, *objects.pack_all())
 
-    def pack(self, first: int, count: int, first_word: int, seen: Words) -> tuple[Words, Words]:
+    def pack(self, first: int, rows: Words, first_word: int, room: Room, seen: Words) -> tuple[int, int]:
         """The first piece of a batch brings all the words."""
-        return self.rows[first : first + count].reshape(-1), self.words[first_word:]
+        rows[:] = self.rows[first : first + len(rows)]
+        room(len(self.words), self.count)[first_word : len(self.words)] = self.words[first_word:]
+        return len(rows), len(self.words)
 
 
 def _portable(inputs: Any) -> Any:

@@ -1,5 +1,6 @@
 """Puts a call's inputs in the form that lanes read. Objects are packed piece by piece, while earlier tasks run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,12 +11,17 @@ from pysnek._base.errors import CaptureError
 from pysnek._base.shared import InputForm, PackedInputWord
 from pysnek._base.structs import Words
 from pysnek._devices.buffers import Buffers
+from pysnek._devices.cpu import host_view
 from pysnek._devices.machine import Memory
 from pysnek._image.sessions import Image
 from pysnek._serialize.inputs import Inputs
 from pysnek._serialize.object_map import ObjectMap
 
-_FIRST_PIECE, _LARGEST_PIECE, _PIECE_WORDS = 64, 8192, 1 << 18
+# Gives an array of at least so many words, for the objects of so many more inputs. See _core.encode_inputs().
+Room = Callable[[int, int], Words]
+
+_FIRST_PIECE, _LARGEST_PIECE, _SECONDS_FOR_A_PIECE = 64, 1 << 17, 0.0015
+_WORD = np.dtype(np.uint64)
 _SPARE = 1.25
 
 
@@ -37,18 +43,27 @@ class Objects:
     def blank_seen(count: int) -> Words:
         return np.zeros(_core.SEEN_INPUT_WORDS * min(4 * count + 1, 1 << 16), np.uint64)
 
-    def pack(self, first: int, count: int, first_word: int, seen: Words) -> tuple[Words, Words]:
-        """Packs `count` of the inputs. Gives their PackedInput rows, and the words of their objects."""
-        rows, words, foreign = _core.encode_inputs(
-            self.image.handle, self.objects, self.known.values, self.known.plain_classes, first, count, first_word, seen
+    def _encode(self, rows: Words, room: Room, *piece: Any) -> tuple[int, Words, int]:
+        count, words, word_count, foreign = _core.encode_inputs(
+            self.image.handle, self.objects, self.known.values, self.known.plain_classes, rows, room, *piece
         )
         if foreign:
             raise CaptureError(
                 f"inputs[{foreign[0]}] cannot travel to the tasks: a key or an attribute's name is unfit"
             )
+        return count, words, word_count
+
+    def pack_all(self) -> tuple[Words, Words]:
+        """Gives the inputs' PackedInput rows, and the words of their objects."""
+        rows = np.empty((self.count, PackedInputWord.COUNT), _WORD)
+        return rows, self._encode(rows, lambda size, _: np.empty(size, _WORD), 0, 0, self.blank_seen(self.count))[1]
+
+    def pack(self, first: int, rows: Words, first_word: int, room: Room, seen: Words) -> tuple[int, int]:
+        """Packs an input for each row, or fewer if that takes long. Gives their number, and the end of the words."""
         if len(self.objects) != self.count:
             raise RuntimeError("the list of inputs changed size while its tasks ran")
-        return np.frombuffer(rows, np.uint64), np.frombuffer(words, np.uint64)
+        count, _, word_count = self._encode(rows, room, first, first_word, seen, _SECONDS_FOR_A_PIECE)
+        return count, word_count
 
 
 class HostInputs:
@@ -74,27 +89,31 @@ class HostInputs:
             elements = self.inputs.words(first, count)
             self.elements = elements.copy() if self._copies_arrays else elements
 
+    def _forecast(self, word_count: int, ready: int) -> int:
+        """How many words to make room for. Repeated inputs are packed once, so the first ones may overstate it."""
+        forecast = word_count * self.count // min(max(ready, 1), self.count)
+        return int(_SPARE * min(forecast, max(4 * word_count, 1 << 25)))
+
     @property
     def word_forecast(self) -> int:
-        """How many words to make room for. Repeated inputs are packed once, so the first ones may overstate it."""
-        forecast = self.word_count * self.count // max(self.ready, 1)
-        return int(_SPARE * min(forecast, max(4 * self.word_count, 1 << 25)))
+        return self._forecast(self.word_count, self.ready) if self.count else 0
 
-    def _grow(self, kept_words: int) -> None:
-        self._outgrown += self._buffers.detach("packed words")
-        old, self.words = self.words, self._buffers.buffer("packed words", 8 * self.word_forecast)
-        _core.copy_memory(self.words, old, 8 * kept_words)
+    def _room(self, word_count: int, more_inputs: int) -> Words:
+        if 8 * word_count > (held := self._buffers.held_bytes("packed words")):
+            self._outgrown += self._buffers.detach("packed words")
+            size = 8 * self._forecast(word_count, self.ready + more_inputs)
+            old, self.words = self.words, self._buffers.buffer("packed words", size)
+            _core.copy_memory(self.words, old, held)
+        return host_view(self.words, self._buffers.held_bytes("packed words") // 8, _WORD)
 
     def pack_more(self) -> bool:
         """Packs one more piece, and says whether there was one."""
         if not isinstance(self.inputs, Objects) or self.ready == self.count:
             return False
-        count, first_word, machine = min(self._piece, self.count - self.ready), self.word_count, self._buffers.machine
-        rows, words = self.inputs.pack(self.first + self.ready, count, first_word, self._seen)
-        machine.write(self.rows + 8 * PackedInputWord.COUNT * self.ready, rows)
-        self.ready, self.word_count = self.ready + count, first_word + len(words)
-        if 8 * self.word_count > self._buffers.held_bytes("packed words"):
-            self._grow(first_word)
-        machine.write(self.words + 8 * first_word, words)
-        self._piece = max(1, min(4 * count, _LARGEST_PIECE, count * _PIECE_WORDS // (len(words) + 1)))
+        count, width = min(self._piece, self.count - self.ready), PackedInputWord.COUNT
+        rows = host_view(self.rows + 8 * width * self.ready, width * count, _WORD).reshape(count, width)
+        count, self.word_count = self.inputs.pack(
+            self.first + self.ready, rows, self.word_count, self._room, self._seen
+        )
+        self.ready, self._piece = self.ready + count, min(8 * self._piece, _LARGEST_PIECE)
         return True

@@ -14,10 +14,10 @@ from pysnek._formats.cells import Cells
 from pysnek._image.programs import LoadedPrograms
 from pysnek._serialize.capture.packer import collector_paused
 
-# Decodes these outcomes and summaries, given the packed results.
-Decode = Callable[[Words, Words, Words], list[Any]]
+# LoadedPrograms.decode(), with its image given.
+Decode = Callable[[Words, Words, Words, list[Any], int], object]
 
-DECODED_AT_ONCE = 2048
+DECODED_AT_ONCE, _WORDS_AT_ONCE = 2048, 1 << 16
 _GROWTH, _LARGE_WORDS = 8, 1 << 26
 
 
@@ -52,14 +52,12 @@ class ResultBuffers:
         return self.packed[held:]
 
     def decode_more(self, decode: Decode, end: int) -> None:
-        """Decodes values into `early_values` up to `end`.
+        """Decodes more values into `early_values`: up to `end`, or fewer if they are large.
 
-        Python's cycle collector is run after each piece, while the new objects are still in the processor's cache.
+        Python's cycle collector is run afterwards, while the new objects are still in the processor's cache.
         """
-        collects = gc.isenabled()
+        piece, collects = slice(len(self.early_values), end), gc.isenabled()
         with collector_paused():
-            for start in range(len(self.early_values), end, DECODED_AT_ONCE):
-                piece = slice(start, min(start + DECODED_AT_ONCE, end))
-                self.early_values += decode(self.outcomes[piece], self.summaries[piece], self.packed)
-                if collects:
-                    gc.collect(1)
+            decode(self.outcomes[piece], self.summaries[piece], self.packed, self.early_values, _WORDS_AT_ONCE)
+            if collects:
+                gc.collect(1)

@@ -10,7 +10,7 @@ from typing import Any
 from pysnek import _core
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
-from pysnek._serialize.capture.instances import DataPacker, has_only_attributes
+from pysnek._serialize.capture.instances import DataPacker, has_only_attributes, has_only_items
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
 
 UNFINISHED = object()
@@ -65,10 +65,11 @@ def pack_inputs(inputs: list[Any]) -> CapturedInputs:
     def judge(cls: type) -> int:
         if is_definition_class(cls):
             return Classification.DEFINITION
-        if not has_only_attributes(cls):
+        is_tuple = has_only_items(cls)
+        if not is_tuple and not has_only_attributes(cls):
             return Classification.FOREIGN
         captured.plain_classes.append(cls)
-        return Classification.PLAIN_INSTANCE
+        return Classification.NAMED_TUPLE if is_tuple else Classification.PLAIN_INSTANCE
 
     found: dict[int, object] = {}
     places = _core.foreign_places(inputs, judge, found)

@@ -122,6 +122,18 @@ def has_only_attributes(cls: type) -> bool:
     )
 
 
+def has_only_items(cls: type) -> bool:
+    """Whether the class's instances are tuples with no other state, as named tuples are."""
+    return (
+        issubclass(cls, tuple)
+        and not cls.__dictoffset__
+        and form_of(cls) == (tuple, {})
+        and not is_of_pandas(cls)
+        and origin_of_class(cls) is not Origin.STANDARD
+        and not _has_own_recipe(cls)
+    )
+
+
 def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
     state = {}
     for name, member in slots.items():

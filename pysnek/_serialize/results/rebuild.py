@@ -9,6 +9,7 @@ import collections
 import contextlib
 import copy
 import enum
+import inspect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from types import FunctionType, MemberDescriptorType, MethodType
@@ -282,6 +283,26 @@ class Rebuilder:
         if id(cls) not in self._plans:
             self._plans[id(cls)] = cls, _Plan.of(cls, self._may_import)
         return self._plans[id(cls)][1]
+
+    def direct_form(self, cls: type) -> tuple[type, frozenset[str]] | None:
+        """Says whether the decoder may make the class's instances itself: see tree_decoder.h.
+
+        It may if begin_instance() and finish_instance() would only allocate one and store its payload and attributes.
+        """
+        plan = self._plan(cls)
+        is_converted = cls.__module__ in STAND_IN_MODULES or (cls.__module__, cls.__qualname__) in CONVERTERS
+        if plan.maker or plan.filler or plan.hooks or is_converted or isinstance(cls, enum.EnumType):
+            return None
+        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+        # The decoder drops what it has made if it then meets a part that is not simple, and a finalizer would see that.
+        if (
+            plan.allocator is not plan.builtin
+            or plan.builtin not in (object, dict, *_IMMUTABLE)
+            or "__del__" in members
+        ):
+            return None
+        descriptors = {name for name, member in members.items() if inspect.isdatadescriptor(member)}
+        return plan.builtin, frozenset(descriptors - plan.slots.keys())
 
     def begin_instance(self, cls: type) -> Any:
         plan = self._plan(cls)

@@ -1,0 +1,247 @@
+#include "ports/cpython/tree_decoder.h"
+
+#include <algorithm>
+
+#include "objects/classes/class.h"
+#include "objects/containers/dict.h"
+#include "objects/containers/set.h"
+#include "objects/numbers/number.h"
+
+namespace snek {
+
+constexpr u64 GOLDEN_RATIO = 0x9e3779b97f4a7c15;
+
+// Stands in the memo for an object whose parts are being made. No object on the heap decodes to it.
+static PyObject* unfinished() { return Py_Ellipsis; }
+
+TreeDecoder::TreeDecoder(const u64* image, PyObject* rebuilder, u64 count)
+    : rebuilder_(rebuilder), general_(image, rebuilder), ints_(count > 1 << 18 ? CACHED_INTS : 0) {
+  vm_.image = image;
+}
+
+void TreeDecoder::forget() {
+  for (u32 offset : offsets_) {
+    if (PyObject* made = std::exchange(made_[offset], nullptr); made != unfinished()) Py_XDECREF(made);
+  }
+  offsets_.clear();
+}
+
+Decoder& TreeDecoder::general() {
+  if (!std::exchange(general_has_heap_, true)) general_.set_heap(vm_.heap, vm_.top, vm_.copies);
+  return general_;
+}
+
+Reference TreeDecoder::decode(const PackedResult* packed, u64 steps) {
+  vm_.heap = reinterpret_cast<u64*>(const_cast<PackedResult*>(packed)), vm_.top = u32(packed->words);
+  vm_.copies = packed->copies, vm_.dirty = packed->copies.is_none() ? 0 : ~u64(0);
+  general_has_heap_ = false, unchecked_keys_ = 0;
+  if (vm_.top > capacity_) {
+    made_.reset(static_cast<PyObject**>(calloc(vm_.top, sizeof(PyObject*))));
+    capacity_ = made_ ? vm_.top : 0;
+    if (!made_) throw std::bad_alloc();
+  }
+  time_.begin(vm_.top, steps);
+  Reference tree(part(packed->value, 0, false));
+  forget();
+  return tree || PyErr_Occurred() ? std::move(tree) : general().decode(packed->value, steps);
+}
+
+PyObject* TreeDecoder::immediate(Value value) {
+  if (value.is_tagged_float()) return PyFloat_FromDouble(value.as_tagged_float());
+  if (value.is_none()) return Py_NewRef(Py_None);
+  if (value.is(Kind::Bool)) return Py_NewRef(value.as_bool() ? Py_True : Py_False);
+  if (!value.is_int()) return general_.decode(value).release();
+  u64 place = value.as_int() + CACHED_INTS / 2;
+  if (place >= ints_.size()) return PyLong_FromLongLong(value.as_int());
+  if (!ints_[place]) ints_[place] = Reference(PyLong_FromLongLong(value.as_int()));
+  return Py_XNewRef(ints_[place].get());
+}
+
+// Hashing a key takes time in proportion to its size only if it shares no parts, but for strings, which keep their
+// hash.
+PyObject* TreeDecoder::part(Value value, u32 depth, bool in_key) {
+  if (!value.is_reference()) return immediate(value);
+  bool may_be_shared = !in_key || value.is(Kind::Str) || value.is(Kind::Bytes) || value == empty_tuple();
+  if (value.is_image()) return may_be_shared ? constant(value) : nullptr;
+  if (depth == DEEPEST || is_dict_view(value)) return nullptr;
+  PyObject*& made = made_[value.offset()];
+  if (made) return made != unfinished() && may_be_shared ? Py_NewRef(made) : nullptr;
+  offsets_.push_back(value.offset());
+  made = unfinished();
+  return Py_XNewRef(made = object(value, depth + 1, in_key));
+}
+
+// An object of the image that all results may share: text, a number, or one of the caller's own, such as an enum
+// member.
+PyObject* TreeDecoder::constant(Value value) {
+  constants_.resize(1 << CACHE_BITS);
+  Constant& cached = constants_[value.offset() * GOLDEN_RATIO >> (64 - CACHE_BITS)];
+  if (cached.value == value) return Py_NewRef(cached.object.get());
+  Reference object;
+  if (is_plain_or_private(value)) {
+    object = general().decode(value);
+  } else if (value.kind() >= Kind::Function && value.kind() <= Kind::Instance) {
+    Reference known(PyObject_GetAttrString(rebuilder_, "known")), offset(PyLong_FromUnsignedLong(value.offset()));
+    if (known && offset) object = Reference::to(PyDict_GetItem(known.get(), offset.get()));
+  }
+  if (object) cached = {value, Reference::to(object.get())};
+  return object.release();
+}
+
+PyObject* TreeDecoder::object(Value value, u32 depth, bool in_key) {
+  switch (value.kind()) {
+    case Kind::Str: return decode_str(text_of(vm_, value));
+    case Kind::Bytes: {
+      Text bytes = text_of(vm_, value);
+      return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(bytes.data), bytes.length);
+    }
+    case Kind::BoxedFloat: return PyFloat_FromDouble(float_of(vm_, value));
+    case Kind::BigInt:
+    case Kind::ByteArray: return general().decode(value).release();
+    case Kind::List:
+    case Kind::Tuple: return sequence(value, depth, in_key);
+    case Kind::Dict: return dict(value, depth);
+    case Kind::Set:
+    case Kind::FrozenSet: return set(value, depth);
+    case Kind::Instance: return in_key ? nullptr : instance(value, depth);
+    default: return nullptr;
+  }
+}
+
+PyObject* TreeDecoder::sequence(Value value, u32 depth, bool in_key) {
+  Items items = items_of(vm_, value);
+  bool is_list = value.is(Kind::List), holds_containers = false;
+  Reference made(is_list ? PyList_New(items.length) : PyTuple_New(items.length));
+  if (!made) return nullptr;
+  for (u32 index = 0; index < items.length; index++) {
+    Value item = items[index];
+    PyObject* object = item.is_reference() ? part(item, depth, in_key) : immediate(item);
+    if (!object) return nullptr;
+    if (item.is_reference() && !is_list)
+      holds_containers |= item.is(Kind::Tuple) ? PyObject_GC_IsTracked(object) : item.kind() > Kind::Bytes;
+    is_list ? PyList_SetItem(made.get(), index, object) : PyTuple_SetItem(made.get(), index, object);
+  }
+  // CPython's cycle collector would visit such a tuple only to do this.
+  if (!is_list && items.length && !holds_containers) PyObject_GC_UnTrack(made.get());
+  return made.release();
+}
+
+Reference TreeDecoder::key(Value value, u32 depth) {
+  constexpr u32 KEYS_BETWEEN_CHECKS = 64;
+  if (++unchecked_keys_ % KEYS_BETWEEN_CHECKS == 0 && !time_.check()) return Reference();
+  return Reference(part(value, depth, true));
+}
+
+// A sequence of keys gets a template when it is seen for the second time.
+const TreeDecoder::Template* TreeDecoder::template_for(Value dict) {
+  constexpr u32 MAX_KEYS = 1024, MAX_TEMPLATES = 256;
+  DictEntries entries = entries_of(vm_, dict);
+  if (!entries.used || entries.used > MAX_KEYS) return nullptr;
+  u64 hash = 0;
+  for (const DictEntry& entry : entries) {
+    if (!entry.key.is(Kind::Str) || view<Str>(vm_, entry.key)->length >= Str::SHORTEST_PREFIX) return nullptr;
+    hash = (hash + entry.hash.bits + 1) * GOLDEN_RATIO;
+  }
+  key_hashes_.resize(1 << CACHE_BITS);
+  if (std::exchange(key_hashes_[hash >> (64 - CACHE_BITS)], hash) != hash) return nullptr;
+  if (auto found = templates_.find(hash); found != templates_.end()) {
+    auto is_same = [&](const DictEntry& entry, const auto& known) {
+      const Str* text = view<Str>(vm_, entry.key);
+      return text == known.first || contents_match(text, known.first);
+    };
+    const auto& keys = found->second.keys;
+    return std::equal(entries.begin(), entries.end(), keys.begin(), keys.end(), is_same) ? &found->second : nullptr;
+  }
+  if (templates_.size() == MAX_TEMPLATES) return nullptr;
+  Template made = {Reference(PyDict_New()), {}};
+  for (const DictEntry& entry : entries) {
+    Reference name(made.dict ? part(entry.key, 0, true) : nullptr);
+    if (!name || PyDict_SetItem(made.dict.get(), name.get(), Py_None) < 0) return nullptr;
+    made.keys.emplace_back(view<Str>(vm_, entry.key), std::move(name));
+  }
+  return &(templates_[hash] = std::move(made));
+}
+
+PyObject* TreeDecoder::dict(Value value, u32 depth) {
+  const Template* known = template_for(value);
+  Reference made(known ? PyDict_Copy(known->dict.get()) : PyErr_Occurred() ? nullptr : PyDict_New());
+  if (!made) return nullptr;
+  u32 count = 0;
+  for (const DictEntry& entry : entries_of(vm_, value)) {
+    if (entry.key.is_empty()) continue;
+    Reference name = known ? Reference::to(known->keys[count].second.get()) : key(entry.key, depth);
+    Reference item(name ? part(entry.value, depth, false) : nullptr);
+    if (!item || PyDict_SetItem(made.get(), name.get(), item.get()) < 0) return nullptr;
+    count++;
+  }
+  return known || PyDict_Size(made.get()) == count ? made.release() : nullptr;
+}
+
+PyObject* TreeDecoder::set(Value value, u32 depth) {
+  Reference made(value.is(Kind::Set) ? PySet_New(nullptr) : PyFrozenSet_New(nullptr));
+  if (!made) return nullptr;
+  for (const SetEntry& entry : set_entries(vm_, value)) {
+    if (entry.key.is_empty()) continue;
+    Reference member = key(entry.key, depth);
+    if (!member || PySet_Add(made.get(), member.get()) < 0) return nullptr;
+  }
+  return PySet_Size(made.get()) == view<Set>(vm_, value)->count ? made.release() : nullptr;
+}
+
+const TreeDecoder::Form* TreeDecoder::form_of(Value cls) {
+  if (auto found = forms_.find(cls.offset()); found != forms_.end()) return &found->second;
+  Form form = {general().decode(cls), Reference(), Reference()};
+  Reference answer(form.cls ? call_method(rebuilder_, "direct_form", "(O)", form.cls.get()) : nullptr);
+  if (!answer) return nullptr;
+  if (answer.get() != Py_None) {
+    form.base = Reference::to(PyTuple_GetItem(answer.get(), 0));
+    form.names = Reference::to(PyTuple_GetItem(answer.get(), 1));
+  }
+  return &(forms_[cls.offset()] = std::move(form));
+}
+
+bool TreeDecoder::set_attribute(PyObject* instance, const Form& form, Value name, Value value, u32 depth) {
+  Reference text = name.is(Kind::Str) ? key(name, depth) : Reference();
+  Reference item(text && PySet_Contains(form.names.get(), text.get()) == 0 ? part(value, depth, false) : nullptr);
+  return item && PyObject_GenericSetAttr(instance, text.get(), item.get()) == 0;
+}
+
+// Calls base.__new__(cls), with the payload if there is one. A dict gets its payload afterwards.
+static Reference allocate_host_instance(PyObject* cls, PyObject* base, PyObject* payload) {
+  auto make = reinterpret_cast<newfunc>(PyType_GetSlot(reinterpret_cast<PyTypeObject*>(base), Py_tp_new));
+  bool is_dict = base == reinterpret_cast<PyObject*>(&PyDict_Type);
+  Reference arguments(payload && !is_dict ? PyTuple_Pack(1, payload) : PyTuple_New(0));
+  Reference made(arguments ? make(reinterpret_cast<PyTypeObject*>(cls), arguments.get(), nullptr) : nullptr);
+  return made && is_dict && PyDict_Update(made.get(), payload) < 0 ? Reference() : std::move(made);
+}
+
+PyObject* TreeDecoder::instance(Value value, u32 depth) {
+  const Instance* source = view<Instance>(vm_, value);
+  const Form* form = source->cls.is_image() ? form_of(source->cls) : nullptr;
+  if (!form || !form->base) return nullptr;
+  const Class* cls = read<Class>(vm_, source->cls);
+  bool has_payload = cls->flags & Class::HAS_PAYLOAD;
+  Reference payload(has_payload ? part(source->slots()[0], depth, false) : nullptr);
+  PyTypeObject* base = payload ? Py_TYPE(payload.get()) : has_payload ? nullptr : &PyBaseObject_Type;
+  if (form->base.get() != reinterpret_cast<PyObject*>(base)) return nullptr;
+  Reference made = allocate_host_instance(form->cls.get(), form->base.get(), payload.get());
+  if (!made) return nullptr;
+  if (!source->extra.is_int()) {
+    if (!source->extra.is_private(Kind::Dict)) return nullptr;
+    for (const DictEntry& entry : entries_of(vm_, source->extra)) {
+      if (!entry.key.is_empty() && !set_attribute(made.get(), *form, entry.key, entry.value, depth)) return nullptr;
+    }
+  }
+  Items names = tuple_items(vm_, cls->slot_names);
+  auto copy_slot = [&](u32 slot) {
+    return source->slots()[slot].is_empty() ||
+           set_attribute(made.get(), *form, names[slot], source->slots()[slot], depth);
+  };
+  for (u32 slot = has_payload; slot < cls->member_count; slot++) {
+    if (!copy_slot(slot)) return nullptr;
+  }
+  u16 slots[MAX_DICT_SLOTS];
+  return std::all_of(slots, slots + assigned_slots(source, cls, slots), copy_slot) ? made.release() : nullptr;
+}
+
+}  // namespace snek

@@ -1,0 +1,193 @@
+"""Several threads scan and pack a long list of inputs, and long lists of results take the fast path of the decoder."""
+
+import collections
+import dataclasses
+import enum
+import gc
+import os
+import sys
+import threading
+import typing
+
+import pytest
+
+import pysnek
+from pysnek import _core
+from pysnek._base.cores import host_threads_limited
+from pysnek._image.sessions import base_image
+from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._serialize.capture.inputs import pack_inputs
+from pysnek._serialize.object_map import ObjectMap
+
+COUNT = 20_000
+Pair = collections.namedtuple("Pair", "left right")
+
+
+class Span(typing.NamedTuple):
+    start: int
+    label: str = "none"
+
+    def end(self):
+        return self.start + len(self.label)
+
+
+class Color(enum.Enum):
+    RED = 1
+    BLUE = 2
+
+
+@dataclasses.dataclass
+class Point:
+    x: object
+    y: object
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Cell:
+    row: int
+    column: object
+
+
+class Name(str):
+    pass
+
+
+class Guarded:
+    def __init__(self, number):
+        self.__dict__["size"] = number
+
+    @property
+    def size(self):
+        return -self.__dict__["size"]
+
+    @size.setter
+    def size(self, number):
+        raise AssertionError("the setter ran")
+
+    def __eq__(self, other):
+        return vars(self) == vars(other)
+
+    def __repr__(self):
+        return f"Guarded({self.size})"
+
+
+KINDS = {
+    "text": lambda n: [
+        "",
+        "a",
+        f"line {n}",
+        f"café {n}",
+        f"日本 {n}",
+        f"😀 {n}",
+        f"\ud800{n}\udc00",
+        "ā",
+        "x" * (n % 300),
+    ][n % 9],
+    "numbers": lambda n: [n, -n, n / 7, n * 1e200, 2**62 + n, 7**40 * n, n % 2 == 0, None, complex(n, 1)][n % 9],
+    "records": lambda n: {"id": n, f"key {n % 3}": [n, (n / 2, str(n))], "é": {}, "日": b"%d" % n},
+    "records in two orders": lambda n: {"a": n, "b": 0} if n % 5 else {"b": n, "a": 0},
+    "other keys": lambda n: {n: 1, (n, "a"): 2, frozenset([n]): 3, None: 4, 10**30: 5, "k" * 300: 6},
+    "sets": lambda n: ({n, n + 8, n * 64}, frozenset([(n, 1)]), set(), bytearray(n % 5)),
+    "named tuples": lambda n: Pair(Span(n), [Pair(n, ())]),
+    "instances": lambda n: Point(n, [Cell(n, Color(n % 2 + 1)), Name(n), collections.Counter(str(n))]),
+    "a property in the way": lambda n: Guarded(n),
+    "a few that are not plain": lambda n: [n, range(n)] if n % 997 == 0 else Point(n, 0) if n % 499 == 0 else [n],
+    "a few that are large": lambda n: list(range(n)) if n % 4001 == 0 else (n,),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_values_go_and_come_back(run, kind):
+    given = list(map(KINDS[kind], range(COUNT // 8 if kind in ("instances", "a property in the way") else COUNT)))
+    values = run(lambda value: value, given).values()
+    assert values == given
+    if kind != "sets":
+        assert list(map(repr, values)) == list(map(repr, given))
+
+
+def test_named_tuples_need_no_python_code_to_be_packed(run):
+    given = [Span(n, "ab") for n in range(COUNT)]
+    assert pack_inputs(given).inputs is given
+    assert run(Span.end, given).values() == list(range(2, COUNT + 2))
+
+
+def test_parts_stay_shared_and_cycles_closed(run):
+    def tangle(number):
+        part, ring = [number], []
+        ring.append(Pair(ring, number) if number % 100 == 0 else number)
+        return {"first": part, "second": (part, Point(part, ring))}
+
+    made = run(tangle, range(COUNT // 4)).values()
+    for values in (made, run(lambda value: value, made).values()):
+        for number, value in enumerate(values):
+            part, point = value["second"]
+            assert value["first"] is part is point.x
+            assert part == [number]
+            assert point.y[0].left is point.y if number % 100 == 0 else point.y == [number]
+
+
+def test_results_share_their_keys_and_nothing_that_can_change(run):
+    values = run(lambda n: {"name": [], "".join(["si", "ze"]): {}}, range(100)).values()
+    assert len({id(part) for value in values for part in (value, *value.values())}) == 300
+    values[50]["name"].append(1)
+    del values[51]["size"]
+    assert values[52] == {"name": [], "size": {}}
+    assert len({id(key) for value in values for key in value}) < 10
+
+
+def test_a_dict_that_was_copied_from_a_template_is_seen_by_the_collector(run):
+    assert all(map(gc.is_tracked, run(lambda n: {"parts": [n]}, range(100)).values()))
+
+
+def test_an_instance_with_a_finalizer_is_made_once(run):
+    class Noted:
+        ended: typing.ClassVar = []
+
+        def __del__(self):
+            self.ended.append(1)
+
+    values = run(lambda n: [Noted(), range(n)], range(10)).values()
+    assert [type(value[0]) for value in values] == [Noted] * 10
+    assert not Noted.ended
+
+
+def test_inputs_are_packed_without_changing_them():
+    given = [f"naïve {n}" for n in range(COUNT)]
+    before = [(sys.getrefcount(text), sys.getsizeof(text)) for text in given]
+    assert pysnek.run_many(len, given, backend="cpu").values() == list(map(len, given))
+    if sys.version_info < (3, 14):
+        assert [(sys.getrefcount(text), sys.getsizeof(text)) for text in given] == before
+
+
+def test_large_inputs_that_repeat_are_packed_once():
+    tables = [list(range(1000)) for _ in range(3)]
+    given = [tables[n % 3] if n > COUNT else n for n in range(2 * COUNT)]
+    _, words = Objects(given, base_image(), ObjectMap(), len(given)).pack_all()
+    assert len(words) < 10_000
+
+
+def test_the_first_input_that_cannot_travel_is_named(run):
+    given = [(n, str(n)) for n in range(COUNT)]
+    given[15_000] = given[17_000] = (1, threading.Lock())
+    with pytest.raises(pysnek.CaptureError, match=r"inputs\[15000\]"):
+        run(len, given)
+
+
+def test_threads_decode_at_once_and_leave_the_collector_as_it_was():
+    results, lists = pysnek.run_many(lambda n: Point(n, [str(n)]), range(2 * COUNT), backend="cpu"), []
+    threads = [threading.Thread(target=lambda: lists.append(results.values())) for _ in range(3)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert lists == [[Point(n, [str(n)]) for n in range(2 * COUNT)]] * 3
+    assert gc.isenabled()
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="it lists the threads in /proc")
+def test_bulk_work_starts_no_thread_beyond_the_limit():
+    given, before = [str(n) * 5 for n in range(10 * COUNT)], set(os.listdir("/proc/self/task"))
+    with host_threads_limited(1):
+        assert not _core.foreign_places(given)
+        Objects(given, base_image(), ObjectMap(), len(given)).pack_all()
+    assert set(os.listdir("/proc/self/task")) <= before
