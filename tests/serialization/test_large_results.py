@@ -4,7 +4,8 @@ import traceback
 
 import pytest
 
-from pysnek._runtime.scheduling import scheduler
+from pysnek._runtime.scheduling import worker
+from pysnek._runtime.transfers import device_results
 
 DOUBLED = "x = [1]\nfor _ in range(60): x = [x, x]\n"
 
@@ -20,8 +21,8 @@ def test_max_result(run, start):
 
 
 def test_results_together_leave_the_host_room(run, monkeypatch):
-    monkeypatch.setattr(scheduler, "_MAX_RESULT_WORDS", 1 << 18)
-    monkeypatch.setattr(scheduler, "_OUTBOX_WORDS", 1 << 17)
+    monkeypatch.setattr(worker, "_MAX_RESULT_WORDS", 1 << 18)
+    monkeypatch.setattr(device_results, "_OUTBOX_WORDS", 1 << 17)
     results = run(lambda n: "a" * n, [500_000] * 40 + [20])
     assert 20 < len(results.errors) < 40 and results[-1].value == "a" * 20
     assert not run(lambda n: "a" * n, [500_000] * 40, max_result=None).errors
