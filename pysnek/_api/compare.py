@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pysnek._api.arguments import Options
-from pysnek._api.pools.runner import Failure
+from pysnek._api.pools.batches import Failure
+from pysnek._api.pools.runner import count_of
 from pysnek._api.run_many import run_many, run_with_options
 from pysnek._api.summary import describe_error, shown
 from pysnek._base.errors import StepLimitExceeded, Timeout
 from pysnek._serialize.inputs import as_list, classify_inputs
 
 _MAX_SHOWN, _STATES_AT_ONCE = 5, 2000
+_INPUTS_WORTH_STARTING_CUDA = 10_000
 _TOLERANCE = 1e-12  # sin, exp and the like may differ from the host's in the last bit
 _SAME, _CLOSE, _DIFFERENT = range(3)
 
@@ -143,7 +145,9 @@ def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False,
         raise TypeError(f"compare() takes a function, not a {type(f).__name__}")
     given: Any = classify_inputs(inputs)
     # Starting the backend is not the function's cost. Asking for its name starts CUDA, if the call may use it.
-    backend = run_many(abs, [0], **dict[str, Any](keywords, progress=False)).backend
+    warming = run_many(abs, [0], **dict[str, Any](keywords, progress=False))
+    if count_of(given) >= _INPUTS_WORTH_STARTING_CUDA:
+        _ = warming.backend
     started = time.perf_counter()
     results = run_many(f, given, star=star, **keywords)
     errors = results.errors
@@ -168,4 +172,4 @@ def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False,
         if match_level == _DIFFERENT
     ]
     raised = sum(likenesses[index] == _SAME for index in errors)
-    return Comparison(len(items), backend, seconds, host_seconds, mismatches, likenesses.count(_CLOSE), raised)
+    return Comparison(len(items), results._devices, seconds, host_seconds, mismatches, likenesses.count(_CLOSE), raised)

@@ -10,8 +10,9 @@ import threading
 from collections.abc import Iterator
 from typing import IO, Any
 
+from pysnek._api.pools.batches import Failure
 from pysnek._api.pools.outcomes import OutcomeQueue
-from pysnek._api.pools.runner import Failure, Runner
+from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.streams import Stream, stop_streams
 from pysnek._api.progress import reporting
 from pysnek._api.run_many import run_many

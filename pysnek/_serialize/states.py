@@ -48,6 +48,13 @@ def _is_series(cls: type) -> bool:
     return cls.__name__ == "Series" and is_of_pandas(cls)
 
 
+def is_skipped(cls: type) -> bool:
+    """Whether the states of its instances are never read, though they may change."""
+    # A random generator must be read together with the count of its streams, which only its batch can take.
+    is_of_a_tool = str(cls.__module__).partition(".")[0] in TOOLS
+    return issubclass(cls, random.Random) or is_of_a_tool or (is_of_pandas(cls) and not _is_series(cls))
+
+
 def _listed(recipe: tuple[Any, ...]) -> tuple[Any, ...]:
     """A recipe's items and pairs come as iterators, which would read the object only later."""
     return tuple([list(part) if place in (3, 4) and part is not None else part for place, part in enumerate(recipe)])
@@ -93,11 +100,9 @@ class States(dict[type, int]):
         self._reader_for = functools.cache(_reader_for)
 
     def __missing__(self, cls: type) -> int:
-        # A random generator must be read together with the count of its streams, which only its batch can take.
-        is_skipped = issubclass(cls, random.Random) or str(cls.__module__).partition(".")[0] in TOOLS
         if is_definition_class(cls) or cls is type(len):
             self[cls] = Treatment.UNKNOWN
-        elif is_skipped or issubclass(cls, IMMUTABLE) or (is_of_pandas(cls) and not _is_series(cls)):
+        elif is_skipped(cls) or issubclass(cls, IMMUTABLE):
             self[cls] = Treatment.SHARED
         elif issubclass(cls, tuple) and not cls.__dictoffset__:
             self[cls] = Treatment.NAMED_TUPLE

@@ -9,6 +9,7 @@ import pytest
 
 import pysnek
 from pysnek import device
+from pysnek._runtime.backends import local
 
 
 def gamble(stake):
@@ -88,3 +89,8 @@ def test_compare(backend):
     comparison = pysnek.compare(wrong, range(3), backend=backend, max_steps=1000)
     assert not comparison and [mismatch.task for mismatch in comparison.mismatches] == [1, 2]
     assert "2 of 3 answers differ" in str(comparison)
+
+
+def test_a_small_comparison_does_not_start_cuda(driver):
+    assert pysnek.compare(abs, range(99)).backend == "cpu" and not local._cuda.started
+    assert pysnek.compare(abs, range(10_000)) and local._cuda.started

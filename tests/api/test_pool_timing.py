@@ -10,6 +10,7 @@ import functools
 import itertools
 import math
 import os
+import random
 import threading
 import time
 import types
@@ -20,8 +21,9 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._api.pools import records, streams
+from pysnek._api.pools import records, runner, streams
 from pysnek._image import programs
+from pysnek._serialize.capture import bundle
 from pysnek._serialize.copies import Copier
 from pysnek._serialize.libraries import surroundings
 
@@ -412,3 +414,78 @@ def test_a_library_that_keeps_changing_does_not_give_each_call_its_own_batch(hel
     assert len({call.snapshot._surroundings for call in executor._dispatcher._queue if call.snapshot}) <= 5
     release()
     assert [future.result() for future in futures] == [1] * 20
+
+
+@pytest.fixture
+def captures(monkeypatch):
+    noted, capture = [], bundle._capture
+    monkeypatch.setattr(bundle, "_capture", lambda *arguments: noted.append(1) or capture(*arguments))
+    monkeypatch.setattr(runner, "_SECONDS_WORTH_A_SNAPSHOT", 0)
+    return noted
+
+
+CALLS = {
+    "map": lambda pool, function: pool.map(function, [0])[0],
+    "apply": lambda pool, function: pool.apply(function, [0]),
+    "keyword": lambda pool, function: pool.apply(function, kwds={"n": 0}),
+    "imap": lambda pool, function: list(pool.imap(function, [0] * 99))[-1],
+}
+
+
+@pytest.mark.parametrize("kind", CALLS)
+def test_an_unchanged_table_is_captured_once_and_every_change_is_seen(kind, pool, captures, monkeypatch):
+    table, box, small = [[n] for n in range(999)], Box(1), [0]
+
+    def read(n, default=0):
+        return table[500][0], box.size, box.factor, small[0], SCALE, default, math.pi, getattr(box, "extra", None)
+
+    for _ in range(3):
+        CALLS[kind](pool, read)
+    captures.clear()
+    assert CALLS[kind](pool, read) == read(0)
+    assert len(captures) <= (kind == "imap")  # Its snapshot takes in pytest's own changing objects.
+    for change in [
+        lambda: table[500].insert(0, -1),
+        lambda: setattr(box, "size", 2),
+        lambda: small.insert(0, 1),
+        lambda: monkeypatch.setattr(Box, "factor", 3),
+        lambda: monkeypatch.setattr(Box, "extra", 4, raising=False),
+        lambda: monkeypatch.setitem(globals(), "SCALE", 2),
+        lambda: monkeypatch.setattr(math, "pi", 3),
+        lambda: setattr(read, "__defaults__", (5,)),
+    ]:
+        change()
+        assert [CALLS[kind](pool, read) for _ in range(2)] == [read(0)] * 2
+
+
+def test_a_capture_is_not_reused_if_some_of_its_data_has_no_record(pool, captures):
+    table, generator = list(range(999)), random.Random(1)
+
+    def draw(_):
+        return table[0] + generator.random()
+
+    drawn = []
+    for seed in (1, 2, 1):
+        generator.seed(seed)
+        drawn.append(pool.apply(draw, [0]))
+    assert drawn == [random.Random(seed).random() for seed in (1, 2, 1)]
+
+
+def test_a_call_in_the_background_does_not_reuse_the_capture_of_a_map(pool, captures):
+    table, release = list(range(999)), threading.Event()
+
+    def read(place):
+        return table[place]
+
+    assert [pool.map(read, [5]) for _ in range(3)] == [[5]] * 3
+    pool._dispatcher.submit_job(release.wait, done=None)
+    result = pool.apply_async(read, [5])
+    table[5] = None
+    release.set()
+    assert result.get() == 5
+
+
+def test_partials_that_differ_only_in_simple_values_share_an_image(pool, monkeypatch):
+    assert pool.apply(functools.partial(helper, 1)) == 1
+    monkeypatch.setattr(programs, "_Builder", None)
+    assert [pool.apply(functools.partial(helper, n)) for n in (2, "a")] == [2, "a"]

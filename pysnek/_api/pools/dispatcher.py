@@ -15,7 +15,8 @@ from dataclasses import dataclass
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
-from pysnek._api.pools.runner import Batch, Failure, Runner, all_waiting
+from pysnek._api.pools.batches import Batch, Failure, all_waiting
+from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._base import shared_modules
 from pysnek._base.limits import Switch
@@ -49,6 +50,13 @@ def _key(function: object) -> Hashable:
 def _as_input(function: Callable[..., Any]) -> Callable[..., Any]:
     """The core would encode a callable instance as it is now. Inside a partial, it is packed from the snapshot."""
     return function if isinstance(function, _PACKED_IN_PYTHON) else functools.partial(function)
+
+
+def _binds_only_atoms(function: object) -> bool:
+    """Such a partial is best sent as an input. Then the next one, with other values, needs no image of its own."""
+    if type(function) is not functools.partial:
+        return False
+    return all(type(value) in ATOMS for value in (*function.args, *function.keywords.values()))
 
 
 class Dispatcher:
@@ -226,7 +234,8 @@ class Dispatcher:
 
         key = _key(function := calls[0].function)
         items: list[Any] = [call.arguments for call in calls]
-        if any(call.function is not function and _key(call.function) != key or call.keywords for call in calls):
+        is_mixed = any(call.function is not function and _key(call.function) != key or call.keywords for call in calls)
+        if is_mixed or (len(calls) == 1 and _binds_only_atoms(function)):
             items = [(_as_input(call.function), call.arguments, call.keywords) for call in calls]
             function = shared_modules.calls().call
         first = self._runner.take_indices(len(items))

@@ -9,9 +9,10 @@ from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Literal, TypeVar
 
+from pysnek._api.pools.batches import Batch, all_waiting
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.outcomes import OutcomeQueue
-from pysnek._api.pools.runner import Batch, Runner, all_waiting
+from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.streams import Stream
 from pysnek._base.cores import usable_cores
 from pysnek._serialize.copies import Copier

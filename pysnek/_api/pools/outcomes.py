@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from pysnek._api.pools.runner import Failure
+from pysnek._api.pools.batches import Failure
 from pysnek._base.limits import Switch
 from pysnek._serialize.results.output import Piece, pass_on
 

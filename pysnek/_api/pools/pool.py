@@ -8,9 +8,10 @@ import weakref
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, Self, TypeVar
 
+from pysnek._api.pools.batches import Failure
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.outcomes import OutcomeQueue
-from pysnek._api.pools.runner import Failure, Runner, as_inputs, copied_inputs
+from pysnek._api.pools.runner import Runner, as_inputs, copied_inputs
 from pysnek._api.pools.streams import Stream, stop_streams
 from pysnek._base.cores import usable_cores
 

@@ -40,6 +40,7 @@ class Record:
         self._others: dict[int, object] = {}  # by id, the objects that the core has left to this class
         self._copies: dict[int, Any] = {}  # by id
         self._states: dict[int, tuple[object, Any]] = {}  # by id, with the object
+        self.is_complete = True  # false if the state of some object could not be read
 
     def __contains__(self, subject: object) -> bool:
         return id(subject) in self._copies or id(subject) in self._states
@@ -75,6 +76,8 @@ class Record:
             self._states[id(subject)] = subject, state
             self._room -= _ITEMS_FOR_A_STATE + length
             parts += parts_of(state)
+        else:
+            self.is_complete = False
         return True
 
     def is_current(self) -> bool:
@@ -89,6 +92,10 @@ class Record:
         common = self._states.keys() & other._states.keys()
         return all(self._reader.are_equal(self._states[key][1], other._states[key][1]) for key in common)
 
+    def equals(self, other: "Record") -> bool:
+        has_same_objects = self._copies.keys() == other._copies.keys() and self._states.keys() == other._states.keys()
+        return has_same_objects and self.agrees_with(other)
+
     def update(self, other: "Record") -> None:
         """Takes in the other's copies and states. After this, the record serves only for restoring."""
         self._originals.append(other)
@@ -97,6 +104,8 @@ class Record:
 
     def restore(self, known: dict[int, Any]) -> dict[int, Any]:
         """Gives the contents for an Earlier. They are always copies, since the caller may be changing the originals."""
+        if not (self._copies or self._states):
+            return known
         contents = _core.restore_containers(self._copies, known)
         for key, (_, state) in self._states.items():
             contents.setdefault(key, contents.get(id(state), state))

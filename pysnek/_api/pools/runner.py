@@ -1,47 +1,33 @@
-"""Runs a pool's calls, with the pool's keywords and initializer, and hands over what the tasks give and print."""
+"""Runs a pool's calls, with the pool's keywords and initializer, and within its budget of threads."""
 
-import contextlib
 import functools
 import secrets
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, NoReturn
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
 
 from pysnek._api.arguments import Options, checked_threads
+from pysnek._api.pools.batches import Batch
 from pysnek._api.pools.records import TableRecords
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many, run_with_options
-from pysnek._base.errors import CaptureError, InitializerFailed, ResultError, catchable
+from pysnek._base import shared_modules
+from pysnek._base.errors import CaptureError, InitializerFailed, catchable
 from pysnek._base.limits import Switch
 from pysnek._formats.arrow import is_instance
 from pysnek._runtime.backends.local import cpu_backend
 from pysnek._runtime.scheduling.thread_budget import ThreadBudget
+from pysnek._serialize.capture.bundle import BundleCache, caching_bundles
 from pysnek._serialize.capture.submitted import capturing_with
 from pysnek._serialize.copies import Copier
 from pysnek._serialize.inputs import Inputs, classify_inputs
-from pysnek._serialize.results.output import Piece, pass_on
+from pysnek._serialize.results.output import pass_on
 
-# Takes the places of some of a batch's tasks, for each its value or a Failure, and what those tasks printed.
-Deliver = Callable[[Sequence[int], list[Any], Iterable[Piece]], None]
-
+_SECONDS_WORTH_A_SNAPSHOT = 0.002  # of preparing a function
 _MIN_BATCHES_OFF_THE_CPU = 8  # that may run at once on a GPU alone or on a cluster, however few cores this machine has
-
-
-@dataclass(frozen=True)
-class Failure:
-    error: BaseException
-
-    def raise_error(self) -> NoReturn:
-        """Raises it from an iterator of results."""
-        if isinstance(self.error, StopIteration):  # It would pass for the end of the results.
-            raise RuntimeError("a task raised StopIteration") from self.error
-        raise self.error
 
 
 def as_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
@@ -65,18 +51,6 @@ def count_of(inputs: Inputs | list[Any]) -> int:
     return len(inputs) if isinstance(inputs, list) else inputs.count
 
 
-def _outcomes(results: Results, places: Sequence[int]) -> list[Any]:
-    chosen = [results[place] for place in places]
-    return [result.value if result.error is None else Failure(catchable(result.error)) for result in chosen]
-
-
-def _all_values(results: Results) -> list[Any] | None:
-    """Gives None if a task has failed."""
-    with contextlib.suppress(ResultError):
-        return None if results._failed.any() else results.values()
-    return None
-
-
 def _holding(lock: threading.RLock, function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         with lock:
@@ -93,50 +67,6 @@ def _one_at_a_time(keywords: dict[str, Any]) -> dict[str, Any]:
     if callable(keywords.get("progress")):
         keywords["progress"] = _holding(threading.RLock(), keywords["progress"])
     return keywords
-
-
-@dataclass(frozen=True)
-class Batch:
-    function: Any
-    items: list[Any]
-    star: bool
-    first: int  # the index of its first task
-    stop: Switch
-    deliver: Deliver
-    in_order: bool
-    snapshot: Snapshot | None
-    waiting: NDArray[np.bool_]  # for each task, until it has been delivered
-    result_budget: int | None = None  # see Options
-
-    def part(self, start: int, stop: int) -> "Batch":
-        def deliver(places: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
-            self.deliver([start + place for place in places], outcomes, printed)
-
-        items, waiting = self.items[start:stop], self.waiting[start:stop]
-        return replace(self, items=items, first=self.first + start, deliver=deliver, waiting=waiting)
-
-    def watch(self, results: Results) -> None:
-        """Each task is delivered once: while the slower ones still run, or at the end."""
-        ended = results._ended()
-        self.hand_over(results, np.logical_and.accumulate(ended | ~self.waiting) if self.in_order else ended)
-
-    def hand_over(self, results: Results, ended: Any = True) -> None:
-        due = self.waiting & ended
-        self.waiting[due] = False
-        if due.all() and (values := _all_values(results)) is not None:
-            self.deliver(range(len(due)), values, results._all_printed())
-        elif places := np.flatnonzero(due).tolist():
-            printed = [piece for place in places for piece in results._printed(place)]
-            self.deliver(places, _outcomes(results, places), printed)
-
-    def fail(self, error: BaseException) -> None:
-        places = np.flatnonzero(self.waiting).tolist()
-        self.waiting[:] = False
-        self.deliver(places, [Failure(error)] * len(places), ())
-
-
-def all_waiting(items: list[Any]) -> NDArray[np.bool_]:
-    return np.ones(len(items), np.bool_)
 
 
 class Runner:
@@ -162,6 +92,8 @@ class Runner:
         self._lock, self._started, self._has_printed = threading.Lock(), 0, False
         self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
         self.tables = TableRecords()
+        self._cached: dict[bool, tuple[Snapshot, BundleCache]] = {}  # by `is_current`
+        self._slow_to_prepare: object = None  # the function of the last map(), if it may have large tables
 
     def take_indices(self, count: int) -> int:
         with self._lock:
@@ -173,8 +105,26 @@ class Runner:
             self.tables.compare_next_time()
         return Snapshot.of(function, [*others, self._initializer], self.tables, has_unseen_inputs)
 
-    def _run(self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, **extra: Any) -> Results:
-        """`extra` has the Options that are not keywords of run_many()."""
+    def _bundle_cache(self, snapshot: Snapshot | None, is_current: bool) -> BundleCache | None:
+        """Comparing a large table with its record takes a small part of the time that capturing it again would.
+
+        With `is_current`, a bundle refers to the caller's own containers, so it cannot serve a call in the background.
+        """
+        if snapshot is None or not snapshot.is_worth_comparing:
+            return None
+        cached = self._cached.get(is_current)
+        if cached is None or not (cached[0] is snapshot or cached[0].equals(snapshot)):
+            watched = {id(shared_modules.calls().call), *snapshot.watched}
+            cached = self._cached[is_current] = snapshot, BundleCache(watched)
+        return cached[1]
+
+    def _run(
+        self, function: Any, inputs: Any, star: bool, snapshot: Snapshot | None, is_current: bool = False, **extra: Any
+    ) -> Results:
+        """`is_current` says that nothing can have changed since the snapshot.
+
+        `extra` has the Options that are not keywords of run_many().
+        """
         if not callable(function) and self._entry is None:
             raise TypeError(f"{type(function).__name__!r} object is not callable")
         keywords: dict[str, Any] = self._keywords if "watch" not in extra else {"progress": False} | self._keywords
@@ -183,7 +133,8 @@ class Runner:
             extra.pop("reservation").resize(1)
         options = Options(entry=self._entry, star=star, initializer=self._initializer, **keywords, **extra)
         try:
-            with capturing_with(None if snapshot is None else snapshot.earlier):
+            earlier = None if snapshot is None or is_current else snapshot.earlier
+            with capturing_with(earlier), caching_bundles(self._bundle_cache(snapshot, is_current)):
                 results = run_with_options(function, inputs, options)
         except InitializerFailed as failed:
             raise self.explain(failed.args[0]) from failed.args[0].__cause__
@@ -197,12 +148,21 @@ class Runner:
         if not count_of(inputs):
             return []
         with self.threads.reserve(stop):
-            return self.values(function, inputs, star, stop, None)
+            snapshot = None
+            if function is self._slow_to_prepare:
+                self.tables.compare_next_time()
+                snapshot = self.snapshot(function)
+            first = self.take_indices(count_of(inputs))
+            results = self._run(function, inputs, star, snapshot, is_current=True, first_task=first, stop=stop)
+        is_slow = snapshot.is_worth_comparing if snapshot else results.timings["prepare"] > _SECONDS_WORTH_A_SNAPSHOT
+        self._slow_to_prepare = function if is_slow else None
+        pass_on(results._all_printed())
+        return results.values()
 
     def values(
-        self, function: Any, inputs: Inputs | list[Any], star: bool, stop: Switch, snapshot: Snapshot | None
+        self, function: Any, inputs: Inputs | list[Any], star: bool, stop: Switch, snapshot: Snapshot
     ) -> list[Any]:
-        """Call it with a reservation of threads. Raises the first error."""
+        """Does what map() does, in the background. Call it with a reservation of threads."""
         if not count_of(inputs):
             return []
         first = self.take_indices(count_of(inputs))
@@ -213,13 +173,13 @@ class Runner:
     def run_each(self, batch: Batch) -> float:
         """Runs a batch and delivers its outcomes. Returns the size of the average result in bytes.
 
-        Call it with a reservation of threads.
-        Tasks stay undelivered if the batch is stopped or its budget is spent. An input that cannot be sent fails alone.
+        Call it with a reservation of threads. Tasks stay undelivered if the batch is stopped or its budget is spent. An
+        input that cannot be sent fails alone.
         """
         extra = dict(first_task=batch.first, stop=batch.stop, result_budget=batch.result_budget)
         extra["watch"] = batch.watch if len(batch.items) > 1 else None
         try:
-            results = self._run(batch.function, batch.items, batch.star, batch.snapshot, **extra)
+            results = self._run(batch.function, batch.items, batch.star, batch.snapshot, False, **extra)
         except Exception as problem:
             if not (isinstance(problem, CaptureError) and len(batch.items) > 1 and self._can_capture(batch)):
                 batch.fail(problem)

@@ -21,6 +21,7 @@ from pysnek._serialize.capture.settings import names_replaced_builtin
 from pysnek._serialize.capture.submitted import UNBOUND, Earlier
 from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 from pysnek._serialize.libraries.outlines import package_of
+from pysnek._serialize.states import is_skipped
 
 # These bound the time that each submission spends on looking for changes.
 _LARGEST_CONTAINER, _MAX_ITEMS = 128, 1024
@@ -33,6 +34,9 @@ _NOT_CAPTURED = {
     "__dataclass_params__",
     "_abc_impl",
 }
+
+
+_parts_of_function = operator.attrgetter("__code__", "__defaults__", "__name__", "__qualname__", "__doc__")
 
 
 class _Names(NamedTuple):
@@ -78,6 +82,11 @@ class Snapshot:
         self._tables: dict[TableRecord, bool] = {}  # whether each must be compared at every submission too
         self._whole: dict[int, tuple[Any, dict[str, Any]]] = {}  # namespaces of which any name may be read
         self._unnamed: dict[TableRecord, None] = {}  # of the data in those namespaces
+        self._definitions: dict[
+            int, tuple[object, ...]
+        ] = {}  # by id, each with those parts of it that are no variables
+        # The ids of the roots and their definitions, if a change to anything that they reach would show in equals().
+        self.watched: set[int] = set()
 
     @classmethod
     def of(cls, function: object, others: list[Any], tables: TableRecords, has_unseen_inputs: bool) -> "Snapshot":
@@ -137,7 +146,26 @@ class Snapshot:
         variables.update(other._variables)
         self._whole = other._whole | self._whole
         self._unnamed.update(other._unnamed)
+        self._definitions.update(other._definitions)
+        self.watched |= other.watched
         return True
+
+    @property
+    def is_worth_comparing(self) -> bool:
+        """Whether equals() can save capturing a large table again."""
+        return bool(self._tables and self.watched)
+
+    def equals(self, other: "Snapshot") -> bool:
+        """Whether its roots reach the same objects as the other's, and those hold the same."""
+        if self._surroundings is not other._surroundings or self._tables.keys() != other._tables.keys():
+            return False
+        if self._variables.keys() != other._variables.keys() or self._definitions.keys() != other._definitions.keys():
+            return False
+        return (
+            all(other._variables[key][2] is value for key, (_, _, value) in self._variables.items())
+            and all(all(map(operator.is_, parts, other._definitions[key])) for key, parts in self._definitions.items())
+            and self._small.equals(other._small)
+        )
 
     @functools.cached_property
     def earlier(self) -> Earlier:
@@ -154,8 +182,8 @@ class _Walk:
     def __init__(self, snapshot: Snapshot, tables: TableRecords) -> None:
         self._snapshot, self._tables = snapshot, tables
         self._waiting: list[Any] = []
-        self._seen: dict[int, object] = {}
         self._mentions: set[str] = set()
+        self._has_skipped = False  # whether it has met an object whose state is never recorded
         self._packages = {"builtins"}  # the libraries that were reached
         self._globals: dict[int, dict[str, Any]] = {}  # by id
         self._modules: dict[int, dict[str, Any]] = {}
@@ -169,6 +197,8 @@ class _Walk:
             self._packages.discard("builtins")
         self._snapshot._surroundings = self._tables.surroundings(self._packages)
         reads_globals, reads_attributes = self._mentions & _READS_ANY_GLOBAL, self._mentions & _READS_ANY_ATTRIBUTE
+        if not (reads_globals or (reads_attributes and self._modules)):
+            self._watch([function, *others])
         if not (has_unseen_inputs or reads_globals or reads_attributes):
             return
         snapshot, main = self._snapshot, vars(sys.modules["__main__"])
@@ -180,6 +210,12 @@ class _Walk:
         for _, then in snapshot._whole.values() if has_unseen_inputs else ():
             self._waiting += [value for value in then.values() if issubclass(type(value), type)]
         self._follow()
+
+    def _watch(self, roots: list[Any]) -> None:
+        snapshot = self._snapshot
+        if not self._has_skipped and all(record.is_complete for record in (snapshot._small, *snapshot._tables)):
+            snapshot._definitions.update({id(root): (root,) for root in roots if id(root) not in snapshot._definitions})
+            snapshot.watched = set(snapshot._definitions)
 
     def _follow(self) -> None:
         while self._waiting:
@@ -195,8 +231,12 @@ class _Walk:
                 self._snapshot._tables[table] = must_compare
                 definitions += table.definitions
         for definition in definitions:
-            if id(definition) not in self._seen:
-                self._seen[id(definition)] = definition
+            if id(definition) not in self._snapshot._definitions:
+                is_function = type(definition) is FunctionType
+                self._snapshot._definitions[id(definition)] = (
+                    definition,
+                    *(_parts_of_function(definition) if is_function else ()),
+                )
                 self._visit(definition)
 
     def _note(self, holder: object, namespace: Mapping[str, Any] | _CellView, names: Iterable[str]) -> None:
@@ -211,6 +251,8 @@ class _Walk:
         if kind is FunctionType:
             self._visit_function(definition)
         elif issubclass(kind, type):
+            has_instances = definition in self._tables.states  # which knows the classes of the objects that were met
+            self._has_skipped |= has_instances and is_skipped(definition)
             if definition.__module__ != "builtins" and origin_of_class(definition) is Origin.OWN:
                 self._waiting += definition.__bases__
                 names = [name for name in list(vars(definition)) if name not in _NOT_CAPTURED]

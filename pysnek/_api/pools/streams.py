@@ -13,20 +13,21 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pysnek._api.pools.batches import Batch, all_waiting
 from pysnek._api.pools.outcomes import OutcomeQueue
-from pysnek._api.pools.runner import Batch, Runner, all_waiting
+from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._runtime.scheduling.thread_budget import Reservation
 from pysnek._serialize.copies import Copier
 from pysnek._serialize.results.output import Piece
 
 _FIRST_BATCH, _GROWTH = 16, 4
-_LARGEST_BATCH = {"cpu": 1 << 13, "auto": 1 << 18, "cuda": 1 << 18, "ray": 1 << 18}
+_LARGEST_BATCH = {"cpu": 1 << 15, "auto": 1 << 18, "cuda": 1 << 18, "ray": 1 << 18}
 _BATCH_BYTES, _BATCH_SECONDS = 32 << 20, 1.0
 # A batch starts before it is full if the iterable is slow, or if that pauses, since it may be waiting for the results.
 _PATIENCE_SECONDS, _PAUSE_SECONDS = 0.05, 0.0002
 _STREAM_INDICES = 1 << 40
-_MAX_PARTS, _ITEMS_BETWEEN_SAMPLES = 64, 32
+_MAX_PARTS, _ITEMS_BETWEEN_SAMPLES, _READ_AT_ONCE = 64, 32, 512
 
 
 def rough_size(item: object, depth: int = 2) -> float:
@@ -67,7 +68,7 @@ class Stream:
         self._runner, self._function, self._star, self._in_order = runner, function, star, in_order
         self._snapshot, self._is_draining = snapshot, False
         self._first = runner.take_indices(_STREAM_INDICES)
-        self._items: collections.deque[Any] = collections.deque()
+        self._items: list[Any] = []
         self._size, self._is_exhausted = _FIRST_BATCH, False
         self._error: BaseException | None = None  # of the iterable
         self._window = _LARGEST_BATCH[runner.backend]  # how many items and their results fit in the memory of a batch
@@ -84,7 +85,7 @@ class Stream:
     def drain(self) -> None:
         """Lets the stream run to its end, whether or not its results are taken."""
         self._is_draining = True
-        self._wait(lambda: True)
+        self._wake()
 
     def join(self) -> None:
         """A callback or a host function that calls this does not wait, since the batches may be waiting for it."""
@@ -99,24 +100,34 @@ class Stream:
             outcome_queue.changed.wait_for(lambda: outcome_queue.stop.is_on or until(), timeout)
         return not outcome_queue.stop.is_on
 
+    def _wake(self) -> None:
+        with self.outcome_queue.changed:
+            self.outcome_queue.changed.notify_all()
+
     def _read(self, iterable: Iterable[Any]) -> None:
-        items, unchecked = self._items, 0
+        items, unchecked, copier = self._items, 0, Copier()
+        # Such an iterable never waits, and its items are in memory already, so many can be read at once.
+        is_sequence = type(iterable) in (range, list, tuple)
         try:
-            for item in iterable if self._snapshot is None else Copier().lazily(iterable):
+            originals = iter(iterable)
+            for item in originals if self._snapshot is None else copier.lazily(originals):
                 items.append(item)
                 if unchecked > 0 and len(items) > 1:
                     unchecked -= 1
                     continue
                 if len(items) >= _ITEMS_BETWEEN_SAMPLES:
                     self._size = max(2, min(self._size, int(2 * _BATCH_BYTES / rough_size(item))))
+                    if is_sequence and (room := min(self._size - len(items), _READ_AT_ONCE)) > 0:
+                        items.extend(copier.each(itertools.islice(originals, room)))
+                        self._wake()
                 # The other thread is woken by a batch's first item, and by its last.
                 if not 1 < len(items) < self._size and not self._wait(lambda: len(items) < self._size):
                     return
-                unchecked = min(_ITEMS_BETWEEN_SAMPLES, self._size - len(items)) - 1
+                unchecked = 0 if is_sequence else min(_ITEMS_BETWEEN_SAMPLES, self._size - len(items)) - 1
         except BaseException as problem:
             self._error = problem
         self._is_exhausted = True
-        self._wait(lambda: True)
+        self._wake()
 
     def _has_room(self, unqueued: int = 0) -> bool:
         queued = len(self.outcome_queue.outcomes)
@@ -138,8 +149,9 @@ class Stream:
         while seen < len(items) < size and not self._is_exhausted and time.monotonic() < deadline:
             seen = len(items)
             self._wait(lambda: len(items) >= size or self._is_exhausted, _PAUSE_SECONDS)
-        batch: list[Any] = list(map(collections.deque.popleft, itertools.repeat(items, min(len(items), size))))
-        self._wait(lambda: True)
+        batch = items[:size]
+        del items[: len(batch)]
+        self._wake()
         return batch
 
     def _resize(self, batch: list[Any], result_bytes: float, seconds: float) -> None:
@@ -191,7 +203,7 @@ class Stream:
             with self._delivering:
                 started.is_finished = not whole.waiting.any()
                 self._queue_those_due()
-            self._wait(lambda: True)
+            self._wake()
         except BaseException as problem:
             self.outcome_queue.abandon(problem)
 

@@ -4,16 +4,20 @@ What the code plainly uses must travel, or the call is refused. What it only mig
 names, is packed last and leniently: there, an object that cannot travel raises Unsupported if a task does use it.
 """
 
+import contextlib
+import contextvars
 import enum
+import functools
 import random
 import typing
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from pysnek import _core
 from pysnek._base.origins import Origin
 from pysnek._formats.arrays import python_values
 from pysnek._formats.tables import CODES
@@ -35,6 +39,7 @@ from pysnek._serialize.capture.packer import (
 )
 from pysnek._serialize.capture.settings import Settings
 from pysnek._serialize.capture.stand_ins import stand_in_for
+from pysnek._serialize.libraries.changes import Comparison
 from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class
 from pysnek._serialize.libraries.outlines import is_python_class
 
@@ -56,9 +61,14 @@ class Bundle:
     libraries: list[str]
     ways: dict[int, Way | None]  # by step
     generators: list[random.Random]
+    comparisons: list[Comparison]  # of the libraries whose settings it has
 
     def as_tuple(self) -> tuple[object, ...]:
         return self.steps, self.lenient, self.exported
+
+    @functools.cached_property
+    def digest(self) -> object:
+        return _core.digest(self.as_tuple())
 
     def failure_message(self, step: int, error: str) -> str:
         operation, arguments, _ = self.steps[step]
@@ -66,6 +76,26 @@ class Bundle:
         if operation == "library" and (extension := compiled_part(arguments[0])):
             what += f", which has the C extension {extension},"
         return refusal_message(self.ways.get(step), what, f"In pysnek, it gave {error}")
+
+
+@dataclass
+class BundleCache:
+    """Keeps the last bundle, for a caller that can tell that nothing which some objects reach has changed."""
+
+    watched: Container[int]  # the ids of those objects
+    last: tuple[object, Bundle] | None = None  # with its key
+
+
+_bundle_cache = contextvars.ContextVar[BundleCache | None]("bundle cache", default=None)
+
+
+@contextlib.contextmanager
+def caching_bundles(cache: BundleCache | None) -> Iterator[None]:
+    token = _bundle_cache.set(cache)
+    try:
+        yield
+    finally:
+        _bundle_cache.reset(token)
 
 
 class _Bundler(Capturer):
@@ -159,7 +189,6 @@ def _name_of(function: object) -> str:
     return name if isinstance(name, str) else type(function).__name__
 
 
-@collector_paused()
 def capture(
     functions: list[Callable[..., Any]],
     others: Iterable[tuple[object, Way]],
@@ -170,16 +199,31 @@ def capture(
 
     With `whole_modules`, a module brings all those of its attributes that can be sent.
     """
-    capturer = _Bundler(granted, bool(functions), whole_modules)
-    if whole_modules:
-        capturer.mentions.update(READS_ANY_ATTRIBUTE)
     roots: list[tuple[object, Way]] = [(function, (None, NAME, _name_of(function))) for function in functions]
     roots += others
+    cache = _bundle_cache.get()
+    if cache is None or not all(id(subject) in cache.watched for subject, _ in roots):
+        return _capture(roots, bool(functions), whole_modules, granted)
+    key, last = ([id(subject) for subject, _ in roots], len(functions), whole_modules, granted), cache.last
+    if last is not None and last[0] == key and all(comparison.is_current() for comparison in last[1].comparisons):
+        return last[1]
+    bundle = _capture(roots, bool(functions), whole_modules, granted)
+    cache.last = None if bundle.generators else (key, bundle)
+    return bundle
+
+
+@collector_paused()
+def _capture(
+    roots: list[tuple[object, Way]], has_functions: bool, whole_modules: bool, granted: tuple[str, ...]
+) -> Bundle:
+    capturer = _Bundler(granted, has_functions, whole_modules)
+    if whole_modules:
+        capturer.mentions.update(READS_ANY_ATTRIBUTE)
     packed = [capturer.pack(subject, way) for subject, way in roots]
     capturer.run(capturer.pack_mentioned(), None)
     first_lenient = len(capturer.steps)
     capturer.pack_optional()
-    if functions:
+    if has_functions:
         capturer.settings.store()
     capturer.number_streams()
     for member in capturer.last_members:
@@ -189,4 +233,5 @@ def capture(
     exported = [int(item if type(item) is Slot else capturer.step("itself", item)) for item in packed]
     libraries, generators = list(capturer.libraries), list(capturer.generators.values())
     lenient = frozenset([*capturer.lenient_steps, *range(first_lenient, len(capturer.steps))])
-    return Bundle(capturer.steps, lenient, exported, objects, libraries, capturer.ways, generators)
+    comparisons = capturer.settings.comparisons
+    return Bundle(capturer.steps, lenient, exported, objects, libraries, capturer.ways, generators, comparisons)

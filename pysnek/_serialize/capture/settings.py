@@ -108,6 +108,10 @@ class Settings:
             self._compared[package] = next(iter(self._compare_packages([package])), None)
         return self._compared[package]
 
+    @property
+    def comparisons(self) -> list[Comparison]:
+        return [comparison for comparison in self._compared.values() if comparison is not None]
+
     def library_name(self, subject: object) -> tuple[str, str] | None:
         """The name that the object has in a library that was freshly imported."""
         if type(subject) is FunctionType and subject.__name__ == "open" and package_of(subject) == "IPython":

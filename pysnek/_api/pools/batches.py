@@ -1,0 +1,85 @@
+"""A batch of a pool's tasks, which hands over what each task gives and prints as soon as that is known."""
+
+import contextlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pysnek._api.pools.snapshots import Snapshot
+from pysnek._api.results import Results
+from pysnek._base.errors import ResultError, catchable
+from pysnek._base.limits import Switch
+from pysnek._serialize.results.output import Piece
+
+# Takes the places of some of a batch's tasks, for each its value or a Failure, and what those tasks printed.
+Deliver = Callable[[Sequence[int], list[Any], Iterable[Piece]], None]
+
+
+@dataclass(frozen=True)
+class Failure:
+    error: BaseException
+
+    def raise_error(self) -> NoReturn:
+        """Raises it from an iterator of results."""
+        if isinstance(self.error, StopIteration):  # It would pass for the end of the results.
+            raise RuntimeError("a task raised StopIteration") from self.error
+        raise self.error
+
+
+def _outcomes(results: Results, places: Sequence[int]) -> list[Any]:
+    chosen = [results[place] for place in places]
+    return [result.value if result.error is None else Failure(catchable(result.error)) for result in chosen]
+
+
+def _all_values(results: Results) -> list[Any] | None:
+    """Gives None if a task has failed."""
+    with contextlib.suppress(ResultError):
+        return None if results._failed.any() else results.values()
+    return None
+
+
+@dataclass(frozen=True)
+class Batch:
+    function: Any
+    items: list[Any]
+    star: bool
+    first: int  # the index of its first task
+    stop: Switch
+    deliver: Deliver
+    in_order: bool
+    snapshot: Snapshot | None
+    waiting: NDArray[np.bool_]  # for each task, until it has been delivered
+    result_budget: int | None = None  # see Options
+
+    def part(self, start: int, stop: int) -> "Batch":
+        def deliver(places: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
+            self.deliver([start + place for place in places], outcomes, printed)
+
+        items, waiting = self.items[start:stop], self.waiting[start:stop]
+        return replace(self, items=items, first=self.first + start, deliver=deliver, waiting=waiting)
+
+    def watch(self, results: Results) -> None:
+        """Each task is delivered once: while the slower ones still run, or at the end."""
+        ended = results._ended()
+        self.hand_over(results, np.logical_and.accumulate(ended | ~self.waiting) if self.in_order else ended)
+
+    def hand_over(self, results: Results, ended: Any = True) -> None:
+        due = self.waiting & ended
+        self.waiting[due] = False
+        if due.all() and (values := _all_values(results)) is not None:
+            self.deliver(range(len(due)), values, results._all_printed())
+        elif places := np.flatnonzero(due).tolist():
+            printed = [piece for place in places for piece in results._printed(place)]
+            self.deliver(places, _outcomes(results, places), printed)
+
+    def fail(self, error: BaseException) -> None:
+        places = np.flatnonzero(self.waiting).tolist()
+        self.waiting[:] = False
+        self.deliver(places, [Failure(error)] * len(places), ())
+
+
+def all_waiting(items: list[Any]) -> NDArray[np.bool_]:
+    return np.ones(len(items), np.bool_)
