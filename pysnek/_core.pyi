@@ -111,6 +111,9 @@ def encode_inputs(
     their SeenInputs, zeros at first. Only without `seen` are the objects sure to lie in the order of the inputs.
     """
 
+def count_usable_threads() -> int:
+    """How many threads may share this thread's bulk work, by the affinity and the two limits below."""
+
 def limit_threads(count: int, /) -> int:
     """Limits the threads that share this thread's packing, copying and merging. Gives the limit that it replaces."""
 

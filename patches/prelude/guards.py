@@ -53,6 +53,7 @@ WITHHELD = {
     *names_between("outside_modules", "names_between"),
     *names_between("start_subtask", "entry_points"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
+    preload_statements preload_patterns
     job_variable evaluated_files changeable_parts set_guards
     fetch_source frozen_programs take_changes redo_change take_output frame_locals commands receive_grants""".split(),
 } - {"awaiting_imports"}

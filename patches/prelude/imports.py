@@ -266,17 +266,25 @@ def preload_module(name: str, _: object = None) -> module | None:
         end_recording()
 
 
-def preload_imports(outer: code, importer: dict) -> None:
-    """Loads, ahead of time, every module that an import statement in this code names."""
-    for level, name, names in code_imports(outer):
-        if level and not importer.get("__package__"):
+def preload_statements(statements: tuple, importer: dict | None) -> None:
+    for level, name, names in statements:
+        if level and not (importer and importer.get("__package__")):
             continue
         loaded = preload_module(name := absolute_name(name, importer, level) if level else name)
         for member in names if names and hasattr(loaded, "__path__") else ():
             if member != "*" and not has_member(loaded, member):
                 preload_module(f"{name}.{member}")
+
+
+def preload_patterns(constants: tuple, namespace: dict) -> None:
     if "re" in modules and hasattr(modules["re"], "_compile_ahead"):
-        modules["re"]._compile_ahead(outer.co_consts, importer)
+        modules["re"]._compile_ahead(constants, namespace)
+
+
+def preload_imports(outer: code, importer: dict) -> None:
+    """Loads, ahead of time, every module that an import statement in this code names."""
+    preload_statements(code_imports(outer), importer)
+    preload_patterns(outer.co_consts, importer)
     for constant in outer.co_consts:
         if type(constant) is code:
             preload_imports(constant, importer)

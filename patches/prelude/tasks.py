@@ -85,7 +85,7 @@ def compile_script(source: str, filename: str) -> tuple:
         namespace["__file__"] = filename
     # A script can reach its own module only by importing something.
     if "import" in source:
-        main = modules.setdefault("__main__", module("__main__"))
+        main = main_module()
     awaiting_imports.append((top_level, {}))
     return run_script, (top_level, namespace, main)
 
@@ -205,6 +205,18 @@ def plain_entry(source: str, filename: str, blank: dict, entry: str, steps: int)
     return namespace[entry]
 
 
+def main_module(_: None = None, __: None = None) -> module:
+    return modules.get("__main__") or modules.setdefault("__main__", module("__main__"))
+
+
+def plain_script(source: str, filename: str, blank: dict) -> tuple:
+    top_level = compile_compactly(source, filename, SOURCE_SCRIPT, False)
+    if "import" not in source:
+        return top_level, blank, None
+    awaiting_imports.append((top_level, {}))
+    return top_level, blank, main_module()
+
+
 def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bool, int]) -> list[int]:
     """Adds the sources that need no isolation. It leaves placeholders for the others, and returns their indices."""
     (texts, filenames), (entry, star, steps) = sources, calling
@@ -214,10 +226,10 @@ def add_plain_programs(sources: tuple[list, list], calling: tuple[str | None, bo
     added, others = [], []
     for source, filename in zip(texts, filenames, strict=True):
         try:
-            if type(source) is not str or (entry is None and "import" in source):
+            if type(source) is not str:
                 target = None
             elif entry is None:
-                target = compile_compactly(source, filename, SOURCE_SCRIPT, False), blank, None
+                target = plain_script(source, filename, blank)
             else:
                 target = plain_entry(source, filename, blank, entry, steps)
         except Exception:
@@ -309,6 +321,30 @@ def preload_waiting(_: None, __: None) -> None:
     while awaiting_imports:
         preload_imports(*awaiting_imports[-1])
         awaiting_imports.pop()
+
+
+def take_awaited(_: None, __: None) -> tuple[list, list]:
+    """Describes what preload_waiting() would load, for another session to load instead.
+
+    It returns the import statements, and the strings of each piece of code that may use regular expressions.
+    """
+    statements, strings = {}, []
+    for top_level, _ in awaiting_imports:
+        codes, uses_patterns = [top_level], False
+        for outer in codes:
+            codes += [constant for constant in outer.co_consts if type(constant) is code]
+            for statement in code_imports(outer):
+                statements[statement] = None
+                uses_patterns = uses_patterns or statement[1] == "re"
+        for outer in codes if uses_patterns else ():
+            strings.append([constant for constant in outer.co_consts if type(constant) in (str, bytes)])
+    awaiting_imports.clear()
+    return list(statements), strings
+
+
+def preload_each_pattern(strings: list[list], _: None) -> None:
+    for constants in strings:
+        preload_patterns(constants, {})
 
 
 def abandon_imports(why: str | None, _: None) -> bool:

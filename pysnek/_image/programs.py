@@ -19,7 +19,7 @@ from pysnek._base.errors import InitializerFailed, Unsupported
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import Origin, origin_of_name
 from pysnek._base.structs import Words
-from pysnek._image.merging import MIN_FOR_PARALLEL, PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs
+from pysnek._image.merging import PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs, is_worth_several_cores
 from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
 from pysnek._image.sources import Source, filename_of, imported_names, text_of
 from pysnek._serialize.capture.bundle import Bundle, capture
@@ -172,9 +172,7 @@ class _Builder:
         strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
         self._restrict_imports(bool(strings), only_strings and bundle is None)
         is_bare = unfinished is None and convention.stdin is None and not convention.inputs_bring_stdin
-        parallel = (
-            self._compile_on_all_cores() if only_strings and is_bare and len(numbers) >= MIN_FOR_PARALLEL else None
-        )
+        parallel = self._compile_on_all_cores() if only_strings and is_bare else None
         failures = self._add_programs(self._add_plain_programs() if parallel is None else parallel.others)
         self._session.preload_waiting()
         # If the image's rule for imports suits all the programs, tasks need not set one when they start.
@@ -218,12 +216,20 @@ class _Builder:
             installed = {name for name in others if origin_of_name(name) is not Origin.OWN}
             self._session.call("guard_callers_data", sys.stdlib_module_names | installed | _WITH_STAND_INS)
 
-    def _compile_on_all_cores(self) -> ParallelCompilation:
+    def _compile_on_all_cores(self) -> ParallelCompilation | None:
+        """Gives None if there is too little to compile."""
+        sources = cast(list[str], self._programs)
+        if not is_worth_several_cores(sources):
+            return None
+        if self._convention.entry is None and any("import" in source for source in sources):
+            self._session.call("main_module")
         self._session.call("note_effects")
         image, setup = self._session.freeze(), self._limits.for_setup()
         self._open(image, setup if self._convention.entry is None else self._limits)
-        self._session.call("keep_places", len(self._programs))
-        return ParallelCompilation(image, setup, self._programs, self._filenames, self._plain_convention)
+        self._session.call("keep_places", len(sources))
+        parallel = ParallelCompilation(image, setup, sources, self._filenames, self._plain_convention)
+        parallel.preload_in(self._session)
+        return parallel
 
     def _add_plain_programs(self) -> Iterator[int]:
         """Adds the sources that need no special treatment.

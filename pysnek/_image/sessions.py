@@ -170,6 +170,12 @@ class Session:
         while not self._try_imports("preload_waiting"):
             pass
 
+    def preload_for_another(self, statements: list[Any], strings: list[Any]) -> None:
+        """Loads what take_awaited() of the prelude has described in another session."""
+        while not self._try_imports("preload_statements", statements):
+            pass
+        self._try_imports("preload_each_pattern", strings)
+
     def receive(self, bundle: Bundle) -> None:
         error = self.attempt("receive_bundle", bundle.as_tuple())
         while error is not None:

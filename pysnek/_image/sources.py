@@ -51,5 +51,6 @@ def allowed_imports(imports: Iterable[str] | bool) -> frozenset[str] | None:
 
 
 def imported_names(texts: Iterable[str]) -> list[str]:
-    found = {statement: None for text in texts if "import" in text for statement in _IMPORT.findall(text)}
+    lines = {line: None for text in texts if "import" in text for line in text.split("\n") if "import" in line}
+    found = dict.fromkeys(_IMPORT.findall("\n".join(lines)))
     return [part.split()[0] for module, listed in found for part in (module or listed).split(",") if part.strip()]

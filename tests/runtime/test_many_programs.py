@@ -5,12 +5,12 @@ import traceback
 import pytest
 
 import pysnek
-from pysnek._image import merging
+from pysnek import _core
 
 
 @pytest.fixture(autouse=True)
 def five_cores(monkeypatch):
-    monkeypatch.setattr(merging, "usable_cores", lambda: 5)
+    monkeypatch.setattr(_core, "count_usable_threads", lambda: 5)
 
 
 def source_of(number):
@@ -51,6 +51,34 @@ def test_scripts_and_a_module_that_is_named_late(backend):
     sources[9] = "__import__('color' + 'sys').ONE_THIRD"
     expected = [1 / 3 if number == 9 else number + 5 for number in range(2500)]
     assert pysnek.run_many(sources, [{"x": 5}], backend=backend).values() == expected
+
+
+IMPORTING = {
+    "import math\nmath.isqrt(n)": 7,
+    "def f():\n    from os import path\n    return path.basename('a/b')\nf()": "b",
+    "import re\nre.findall('[a-c]+', 'abxC', re.I)": ["ab", "C"],
+    "import sys\nmine = n\nsys.modules['__main__'].mine": 49,
+    "import atexit\natexit.register(print, 'bye')\n1": 1,
+    "try: import no_such_module\nexcept ImportError: n = 0\nn": 0,
+    "try: from . import sibling\nexcept ImportError: n = -1\nn": -1,
+    "if n: x = 1; import \\\n    colorsys\ncolorsys.TWO_THIRD": 2 / 3,
+}
+
+
+@pytest.mark.parametrize("copies", [1, 400])
+def test_scripts_that_import(backend, copies):
+    sources = [f"_ = {copy}\n{source}" for copy in range(copies) for source in IMPORTING]
+    results = pysnek.run_many(sources, [{"n": 49}], backend=backend)
+    assert results.values() == list(IMPORTING.values()) * copies
+    assert results[-4].stdout == "bye\n"
+    alone = [pysnek.run_many(source, [{"n": 49}], backend=backend)[0].steps for source in sources[-8:-5]]
+    assert [result.steps for result in results[-8:-5]] == alone
+
+
+def test_a_few_long_sources_of_uneven_lengths(backend):
+    lengths = [40_000, 0, 3, 20_000, 1]
+    sources = ["n = 0\n" + "n += 1\n" * length + "n" for length in lengths]
+    assert pysnek.run_many(sources, backend=backend).values() == lengths
 
 
 def test_they_may_not_import_the_callers_packages():

@@ -10,6 +10,8 @@ namespace snek {
 // The size of a huge page, so that no two threads wait for the same page fault.
 constexpr u64 PIECE_BYTES = 2 << 20;
 
+PyObject* count_usable_threads(PyObject*, PyObject*) { return PyLong_FromUnsignedLong(usable_threads()); }
+
 PyObject* limit_threads(PyObject*, PyObject* args) {
   unsigned int count;
   if (!PyArg_ParseTuple(args, "I", &count)) return nullptr;

@@ -49,6 +49,7 @@ PyObject* restore_containers(PyObject*, PyObject* args);
 PyObject* profile_slice(PyObject*, PyObject* args);
 
 // bulk.cpp
+PyObject* count_usable_threads(PyObject*, PyObject* args);
 PyObject* limit_threads(PyObject*, PyObject* args);
 PyObject* set_core_quota(PyObject*, PyObject* args);
 PyObject* copy_memory(PyObject*, PyObject* args);

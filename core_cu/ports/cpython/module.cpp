@@ -22,18 +22,19 @@ static PyObject* block_words(PyObject*, PyObject* args) {
 
 #define FUNCTION(name) {#name, guarded<name>, METH_VARARGS, nullptr}
 static PyMethodDef functions[] = {
-    FUNCTION(boot_image),        FUNCTION(image_memory),       FUNCTION(image_values),
-    FUNCTION(open_session),      FUNCTION(call_in_session),    FUNCTION(session_result),
-    FUNCTION(freeze_session),    FUNCTION(encode_inputs),      FUNCTION(decode_values),
-    FUNCTION(decode_result),     FUNCTION(start_slice),        FUNCTION(wait_for_slice),
-    FUNCTION(stop_slice),        FUNCTION(export_tasks),       FUNCTION(relocate_results),
-    FUNCTION(block_words),       FUNCTION(foreign_places),     FUNCTION(digest),
-    FUNCTION(name_programs),     FUNCTION(merge_sessions),     FUNCTION(profile_slice),
-    FUNCTION(copy_memory),       FUNCTION(convert_immediates), FUNCTION(load_image),
-    FUNCTION(measure_texts),     FUNCTION(write_texts),        FUNCTION(describe_tensor),
-    FUNCTION(export_tensor),     FUNCTION(copy_one),           FUNCTION(copy_each),
-    FUNCTION(record_containers), FUNCTION(match_copies),       FUNCTION(restore_containers),
-    FUNCTION(limit_threads),     FUNCTION(set_core_quota),     {nullptr, nullptr, 0, nullptr},
+    FUNCTION(boot_image),           FUNCTION(image_memory),       FUNCTION(image_values),
+    FUNCTION(open_session),         FUNCTION(call_in_session),    FUNCTION(session_result),
+    FUNCTION(freeze_session),       FUNCTION(encode_inputs),      FUNCTION(decode_values),
+    FUNCTION(decode_result),        FUNCTION(start_slice),        FUNCTION(wait_for_slice),
+    FUNCTION(stop_slice),           FUNCTION(export_tasks),       FUNCTION(relocate_results),
+    FUNCTION(block_words),          FUNCTION(foreign_places),     FUNCTION(digest),
+    FUNCTION(name_programs),        FUNCTION(merge_sessions),     FUNCTION(profile_slice),
+    FUNCTION(copy_memory),          FUNCTION(convert_immediates), FUNCTION(load_image),
+    FUNCTION(measure_texts),        FUNCTION(write_texts),        FUNCTION(describe_tensor),
+    FUNCTION(export_tensor),        FUNCTION(copy_one),           FUNCTION(copy_each),
+    FUNCTION(record_containers),    FUNCTION(match_copies),       FUNCTION(restore_containers),
+    FUNCTION(limit_threads),        FUNCTION(set_core_quota),     FUNCTION(count_usable_threads),
+    {nullptr, nullptr, 0, nullptr},
 };
 
 static PyModuleDef definition = {
