@@ -173,6 +173,50 @@ def test_the_first_input_that_cannot_travel_is_named(run):
         run(len, given)
 
 
+def table_with_gaps():
+    table = {f"key {n}": [n, (n / 2, "é日"[n % 2])] for n in range(2 * COUNT)}
+    for n in range(0, 2 * COUNT, 3):
+        del table[f"key {n}"]
+    return table
+
+
+CHANGES = {
+    "a number": lambda row: row.__setitem__(0, -1),
+    "a type": lambda row: row.__setitem__(0, float(row[0])),
+    "a huge number": lambda row: row.__setitem__(0, row[0] + 2**64),
+    "nesting": lambda row: row.__setitem__(slice(None), [(row[0], *row[1])]),
+    "a set": lambda row: row.append({1}),
+    "a cycle": lambda row: row.append(row),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_the_digest_of_a_large_table_shows_a_change_anywhere(change):
+    table = table_with_gaps()
+    digests = [_core.digest(table)]
+    assert digests == [_core.digest(table_with_gaps())]
+    for number in (1, 4096, 4097, 8191, 8192, 26_000, 2 * COUNT - 2):
+        change(table[f"key {number}"])
+        digests.append(_core.digest(table))
+    assert len(set(digests)) == len(digests)
+
+
+@pytest.mark.parametrize("length", [1, 500])
+def test_the_digest_of_a_large_table_shows_sharing_but_not_other_references(length):
+    table = [[0] * length if n in (5, COUNT - 5) else [n] for n in range(COUNT)]
+    before, held = _core.digest(table), table[:100]
+    assert _core.digest(table) == before
+    table[-5] = held[5]
+    assert _core.digest(table) != before
+
+
+def test_the_prescan_finds_a_foreign_value_at_the_end_of_a_table_with_gaps():
+    table = table_with_gaps()
+    assert _core.foreign_places(table) == []
+    table["last"] = [object()]
+    assert _core.foreign_places(table) == [2 * len(table) - 1]
+
+
 def test_threads_decode_at_once_and_leave_the_collector_as_it_was():
     results, lists = pysnek.run_many(lambda n: Point(n, [str(n)]), range(2 * COUNT), backend="cpu"), []
     threads = [threading.Thread(target=lambda: lists.append(results.values())) for _ in range(3)]

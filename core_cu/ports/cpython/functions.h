@@ -33,12 +33,16 @@ PyObject* freeze_session(PyObject*, PyObject* args);
 // merging.cpp
 PyObject* merge_sessions(PyObject*, PyObject* args);
 
-// prescan.cpp
+// digest.cpp
 PyObject* name_programs(PyObject*, PyObject* args);
+PyObject* digest(PyObject*, PyObject* args);
+
+// prescan.cpp
 PyObject* foreign_places(PyObject*, PyObject* args);
+
+// copying.cpp
 PyObject* copy_one(PyObject*, PyObject* args);
 PyObject* copy_each(PyObject*, PyObject* args);
-PyObject* digest(PyObject*, PyObject* args);
 
 // recording.cpp
 PyObject* record_containers(PyObject*, PyObject* args);

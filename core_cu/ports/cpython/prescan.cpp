@@ -1,65 +1,16 @@
-// The pre-scan of the host's data before it is encoded. It finds which parts the encoder can take, and computes a
-// digest that shows whether the data has changed.
+// The pre-scan of the host's data before it is encoded. It finds which parts the encoder can take.
 #include <algorithm>
+#include <atomic>
 #include <chrono>
-#include <cstring>
 #include <unordered_map>
 #include <vector>
 
 #include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/host_layout.h"
+#include "ports/cpython/parts.h"
 #include "ports/cpython/thread_pool.h"
 
 namespace snek {
-
-static bool is_atom(PyObject* object) {
-  PyTypeObject* type = Py_TYPE(object);
-  return type == &PyLong_Type || type == &PyUnicode_Type || type == &PyFloat_Type || type == &PyBool_Type ||
-         object == Py_None || type == &PyBytes_Type || object == Py_Ellipsis;
-}
-
-static bool is_container(PyObject* object) {
-  PyTypeObject* type = Py_TYPE(object);
-  return type == &PyTuple_Type || type == &PyList_Type || type == &PyDict_Type || type == &PySet_Type ||
-         type == &PyFrozenSet_Type || type == &PyRange_Type || type == &PySlice_Type;
-}
-
-// Iterates over the contents of one builtin container.
-class Parts {
- public:
-  // False, with an exception set, if it fails.
-  bool open(PyObject* container) {
-    is_set_ = PyAnySet_Check(container);
-    if (is_set_) {
-      held_ = Reference(PySequence_List(container));
-    } else if (PyRange_Check(container) || PySlice_Check(container)) {
-      held_ = Reference(Py_BuildValue("NNN", PyObject_GetAttrString(container, "start"),
-                                      PyObject_GetAttrString(container, "stop"),
-                                      PyObject_GetAttrString(container, "step")));
-    } else {
-      held_ = Reference::to(container);
-    }
-    return bool(held_);
-  }
-
-  // Null at the end.
-  PyObject* next() {
-    PyObject *held = held_.get(), *key;
-    if (value_) return std::exchange(value_, nullptr);
-    if (PyDict_CheckExact(held)) return PyDict_Next(held, &position_, &key, &value_) ? key : nullptr;
-    if (position_ >= Py_SIZE(held)) return nullptr;
-    return PyList_CheckExact(held) ? PyList_GetItem(held, position_++) : PyTuple_GetItem(held, position_++);
-  }
-
-  bool gave_key() const { return is_set_ || value_; }
-
- private:
-  Reference held_;
-  Py_ssize_t position_ = 0;
-  PyObject* value_ = nullptr;
-  bool is_set_ = false;
-};
 
 // Distinguishes plain objects, which the encoder can copy whole, from foreign ones, which it cannot.
 class Prescan {
@@ -107,29 +58,17 @@ class Prescan {
       return is_atom(part) ||
              (depth < DEEPEST && has_plain_parts(part, depth + 1, as_key, is_shared || Py_REFCNT(part) > 1, budget));
     };
-    if (PyDict_CheckExact(object)) {
-      PyObject *key, *value;
-      for (Py_ssize_t position = 0; PyDict_Next(object, &position, &key, &value);) {
-        if (!is_plain_part(key, true) || !is_plain_part(value, in_key)) return false;
-      }
-      return true;
-    }
     if (PyAnySet_CheckExact(object) && is_layout_known()) {
       const HostSet& set = *reinterpret_cast<const HostSet*>(object);
       return std::all_of(set.begin(), set.end(), [&](const HostSet::Entry& entry) {
         return is_plain_part(entry.is_live() ? entry.key : Py_None, true);
       });
     }
-    bool is_list = PyList_CheckExact(object);
-    if (!is_list && !PyTuple_CheckExact(object)) {
+    if (!PyList_CheckExact(object) && !PyTuple_CheckExact(object) && !PyDict_CheckExact(object)) {
       auto known = in_key || !PyTuple_Check(object) ? classifications_.end() : classifications_.find(Py_TYPE(object));
       if (known == classifications_.end() || known->second != Classification::NamedTuple) return false;
     }
-    for (Py_ssize_t index = 0; index < Py_SIZE(object); index++) {
-      if (!is_plain_part(is_list ? PyList_GetItem(object, index) : PyTuple_GetItem(object, index), in_key))
-        return false;
-    }
-    return true;
+    return visit_items(object, [&](PyObject* part, bool is_key) { return is_plain_part(part, in_key || is_key); });
   }
 
   // Called when a foreign object is found. An object that seemed plain may lead through a cycle to a container that is
@@ -225,6 +164,16 @@ static bool scan_list(Prescan& prescan, PyObject* list, PyObject* places) {
   return true;
 }
 
+static bool has_only_plain_pieces(const Prescan& prescan, Pieces pieces) {
+  if (!pieces.count) return false;
+  std::atomic<bool> is_plain = true;
+  auto test = [&](PyObject* part, bool is_key) { return prescan.is_surely_plain(part, is_key); };
+  parallel_for(pieces.count, 1, [&](u64 piece, u64) {
+    if (is_plain && !pieces.visit(piece, test)) is_plain = false;
+  });
+  return is_plain;
+}
+
 PyObject* foreign_places(PyObject*, PyObject* args) {
   PyObject *container, *judge = Py_None, *definitions = nullptr;
   if (!PyArg_ParseTuple(args, "O|OO!", &container, &judge, &PyDict_Type, &definitions)) return nullptr;
@@ -235,121 +184,12 @@ PyObject* foreign_places(PyObject*, PyObject* args) {
   if (!places) return nullptr;
   Prescan prescan(judge, definitions);
   if (PyList_CheckExact(container)) return scan_list(prescan, container, places.get()) ? places.release() : nullptr;
+  if (has_only_plain_pieces(prescan, Pieces(container))) return places.release();
   for (Py_ssize_t place = 0; PyObject* part = parts.next(); place++) {
     if (place % 4096 == 4095 && PyErr_CheckSignals() < 0) return nullptr;
     if (!is_atom(part) && !add_if_foreign(prescan, part, parts.gave_key(), place, places.get())) return nullptr;
   }
   return places.release();
-}
-
-// A 128-bit hash of plain data, which covers its types, values, order and sharing.
-class Digest {
- public:
-  bool add_all(PyObject* root) {
-    if (!add(root)) return false;
-    while (!path_.empty()) {
-      if (PyObject* part = path_.back().next()) {
-        if (!add(part)) return false;
-      } else {
-        mix(END);
-        path_.pop_back();
-      }
-    }
-    return true;
-  }
-
-  bool add_text(PyObject* text) { return add_str(text) && (mix(END), true); }
-  u64 word() const { return state_[0]; }
-  PyObject* result() const { return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(state_), sizeof state_); }
-
- private:
-  static constexpr u64 END = 1, MET_BEFORE = 2;
-
-  // For any one word this is a permutation of the state, so a difference is lost only by chance.
-  void mix(u64 word) {
-    u64 first = (state_[0] ^ word) * 0x9e3779b97f4a7c15, second = state_[1] * 0xd6e8feb86659fd93;
-    first ^= first >> 29;
-    state_[0] = (second ^ second >> 32) + first * 0xbf58476d1ce4e5b9, state_[1] = first;
-  }
-
-  void mix_float(double number) { mix(bits_of(number)); }
-
-  bool mix_bytes(const char* data, Py_ssize_t size) {
-    mix(size);
-    u64 word;
-    for (; size >= 8; data += 8, size -= 8) memcpy(&word, data, 8), mix(word);
-    word = 0;
-    memcpy(&word, data, size);
-    mix(word);
-    return true;
-  }
-
-  bool add_int(PyObject* number) {
-    int overflow;
-    i64 small = PyLong_AsLongLongAndOverflow(number, &overflow);
-    mix(overflow), mix(small);
-    if (!overflow) return true;
-    Reference digits(PyNumber_ToBase(number, 16));
-    return digits && add_str(digits.get());
-  }
-
-  bool add_str(PyObject* text) {
-    Py_ssize_t size;
-    if (const char* utf8 = PyUnicode_AsUTF8AndSize(text, &size)) return mix_bytes(utf8, size);
-    PyErr_Clear();
-    Reference bytes(PyUnicode_AsEncodedString(text, "utf-8", "surrogatepass"));
-    return bytes && mix_bytes(PyBytes_AsString(bytes.get()), PyBytes_Size(bytes.get()));
-  }
-
-  bool met_before(PyObject* object) {
-    count_++;
-    if (Py_REFCNT(object) == 1) return false;
-    auto [entry, fresh] = numbers_.try_emplace(object, count_);
-    if (!fresh) mix(MET_BEFORE), mix(entry->second);
-    return !fresh;
-  }
-
-  bool add(PyObject* object) {
-    PyTypeObject* type = Py_TYPE(object);
-    bool is_long_text = (type == &PyUnicode_Type && PyUnicode_GetLength(object) > 4096) ||
-                        (type == &PyBytes_Type && PyBytes_Size(object) > 4096);
-    if ((is_long_text || !is_atom(object)) && met_before(object)) return true;
-    mix(reinterpret_cast<uintptr_t>(type));
-    if (type == &PyLong_Type) return add_int(object);
-    if (type == &PyUnicode_Type) return add_str(object);
-    if (type == &PyFloat_Type) return mix_float(PyFloat_AsDouble(object)), true;
-    if (type == &PyBytes_Type) return mix_bytes(PyBytes_AsString(object), PyBytes_Size(object));
-    if (is_atom(object)) return mix(object == Py_True), true;
-    if (is_container(object)) return path_.emplace_back().open(object);
-    if (type == &PyByteArray_Type) return mix_bytes(PyByteArray_AsString(object), PyByteArray_Size(object));
-    if (type != &PyComplex_Type) return PyErr_Format(PyExc_TypeError, "%R is not plain data", type);
-    mix_float(PyComplex_RealAsDouble(object)), mix_float(PyComplex_ImagAsDouble(object));
-    return true;
-  }
-
-  u64 state_[2] = {0x243f6a8885a308d3, 0x13198a2e03707344}, count_ = 0;
-  std::vector<Parts> path_;
-  std::unordered_map<PyObject*, u64> numbers_;
-};
-
-PyObject* name_programs(PyObject*, PyObject* args) {
-  PyObject* texts;
-  Reference names(PyArg_ParseTuple(args, "O!", &PyList_Type, &texts) ? PyList_New(PyList_Size(texts)) : nullptr);
-  for (Py_ssize_t number = 0; names && number < PyList_Size(texts); number++) {
-    Digest digest;
-    char name[] = "<program 0123456789>";
-    if (!digest.add_text(PyList_GetItem(texts, number))) return nullptr;
-    for (int digit = 0; digit < 10; digit++)
-      name[9 + digit] = "0123456789abcdef"[digest.word() >> (60 - 4 * digit) & 15];
-    if (PyList_SetItem(names.get(), number, PyUnicode_FromString(name)) < 0 || PyErr_Occurred()) return nullptr;
-  }
-  return names.release();
-}
-
-PyObject* digest(PyObject*, PyObject* args) {
-  PyObject* data;
-  Digest digest;
-  return PyArg_ParseTuple(args, "O", &data) && digest.add_all(data) ? digest.result() : nullptr;
 }
 
 }  // namespace snek
