@@ -7,6 +7,7 @@ import os
 import random
 import sys
 import threading
+import weakref
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, cast
@@ -62,6 +63,7 @@ class ProgramImage:
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: set[str] = field(default_factory=set)
     only_functions: bool = False  # if so, all of its code is the caller's own
+    initializer: weakref.ref[object] | None = None  # the one that was run for it. Each pool has its own.
     reads_variables: bool = False  # a task has read the caller's environment
 
     def add_module(self, name: str, limits: Limits) -> None:
@@ -299,10 +301,14 @@ class _Cache:
         self._lock = threading.Lock()
         self._entries: dict[Hashable, ProgramImage] = {}  # the least recently used first
 
-    def find(self, key: Hashable, seed: int) -> ProgramImage | None:
+    def find(self, key: Hashable, seed: int, initializer: object) -> ProgramImage | None:
+        """An image whose making had effects serves only the pool for which it was made."""
         with self._lock:
             built = self._entries.pop(key, None)
             if built is None or built.seed not in (None, seed) or not built.imports.are_current():
+                return None
+            is_of_the_pool = built.initializer is not None and built.initializer() is initializer
+            if built.imports.had_effects and not is_of_the_pool:
                 return None
             self._entries[key] = built
             return built
@@ -348,13 +354,15 @@ def prepare(
         access and access.description,
         unfinished,
         dataclasses.replace(binding, deadline=0),
-        bundle and _core.digest(bundle.as_tuple()),
+        bundle and bundle.digest,
         tuple(sys.path),
     )
-    built = _cache.find(key, seed)
+    initializer = None if bundle is None or convention.initializer is None else bundle.objects[convention.initializer]
+    built = _cache.find(key, seed, initializer)
     if built is None:
         built = _Builder(listed, convention, access, limits, seed).build(bundle, unfinished)
         built.only_functions = len(functions) == len(programs)
+        built.initializer = None if initializer is None else weakref.ref(initializer)
         # A single program's failure is raised, so caching it would lengthen its traceback with each call.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)

@@ -68,7 +68,7 @@ class Imports:
         return (*found, True) if isinstance(found, tuple) and origin is not Origin.STANDARD else found
 
     def are_current(self) -> bool:
-        if self.had_effects or any(read_variable(name) != value for name, value in self.variables.items()):
+        if any(read_variable(name) != value for name, value in self.variables.items()):
             return False
         return all(find_module(name) == found for name, found in self.own.items())
 

@@ -15,7 +15,6 @@ import pytest
 import pysnek
 from pysnek._api.pools import streams
 from pysnek._devices.cpu import CpuMachine
-from pysnek._image import programs
 from pysnek._runtime.backends import local
 
 THREADS, PATIENCE = 4, 60
@@ -286,13 +285,13 @@ def test_tasks_are_numbered_in_the_order_of_their_submission(backend, run):
     assert drawn == run(draw, [0] * 8, seed=7).values()
 
 
-def test_the_initializer_runs_once_for_batches_that_overlap(backend, monkeypatch):
-    built, build = [], programs._Builder.build
-    with pysnek.Pool(initializer=random.random, backend=backend) as pool:
-        monkeypatch.setattr(programs._Builder, "build", lambda *arguments: built.append(1) or build(*arguments))
-        streamed, results = pool.imap(draw, [0.01] * 3), [pool.map_async(draw, [0.01]) for _ in range(3)]
-        assert len({*streamed, *(result.get()[0] for result in results)}) == 6
-    assert built == [1]
+def test_the_initializer_runs_once_for_each_pool(backend):
+    heard = []
+    for _ in range(2):
+        with pysnek.Pool(initializer=lambda: hear(1), backend=backend, host={"hear": heard.append}) as pool:  # noqa: F821
+            streamed, results = pool.imap(draw, [0] * 99), [pool.map_async(draw, [0.01]) for _ in range(3)]
+            assert len({*streamed, *(result.get()[0] for result in results)}) == 102
+    assert heard == [1, 1]
 
 
 @pytest.mark.parametrize("name", ["cuda", "auto"])
