@@ -226,25 +226,30 @@ FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions opt
   if (text.length > LONGEST_SOURCE)
     return raise_error(vm, Type::SyntaxError, "the source is too long: the limit is %d characters", LONGEST_SOURCE);
   CHECK(charge(vm, text.length));
-  Start* start = NEED(allocate_scratch<Start>(vm, 1));
-  fill_words(start, 0, WORDS_OF<Start>);
-  Compilation& shared = start->shared;
-  shared.vm = &vm;
-  shared.source = text.length && text[0] == 0xfeff ? text.slice(1, text.length) : text;
-  shared.filename = filename;
-  shared.options = options;
-  shared.spare_node = &start->spare_node;
-  shared.spare_string = &start->spare_string;
-  start->spare_node.interned = shared.spare_string;
-  start->spare_string.text = empty_str();
+  restart_if_moved(vm);
+  u32 offset = u32(TRY(once(vm, [&] {
+                     Start* start = NEED(allocate_scratch<Start>(vm, 1));
+                     fill_words(start, 0, WORDS_OF<Start>);
+                     Compilation& shared = start->shared;
+                     shared.source = text.length && text[0] == 0xfeff ? text.slice(1, text.length) : text;
+                     shared.filename = filename;
+                     shared.options = options;
+                     shared.spare_node = &start->spare_node;
+                     shared.spare_string = &start->spare_string;
+                     start->spare_node.interned = shared.spare_string;
+                     start->spare_string.text = empty_str();
+                     return small_int(reinterpret_cast<u64*>(start) - vm.heap);
+                   })).as_int());
 
-  Node* module = parse(shared);
-  CHECK(shared.failure);
-  resolve_scopes(shared, module);
-  CHECK(shared.failure);
-  Value code = generate(shared, module);
-  CHECK(shared.failure);
-  return code;
+  Compilation& shared = reinterpret_cast<Start*>(vm.heap + offset)->shared;
+  shared.vm = &vm;
+  u32 passes = 0;
+  auto compile_some = [&] {
+    passes += passes == 0 ? parse(shared) : passes == 1 ? resolve_scopes(shared) : generate(shared);
+    CHECK(shared.failure);
+    return passes < 3 ? keep_going() : shared.code;
+  };
+  return run_iterations(vm, text.length, 4 * CALLS_AT_A_TIME, [&] { return without_pause(vm, compile_some); }, passes);
 }
 
 }  // namespace snek

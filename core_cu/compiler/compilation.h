@@ -49,14 +49,14 @@ struct Activation {
   }         \
   return true
 #define CALL(...) CALL_NUMBERED(__COUNTER__ + 1, __VA_ARGS__)
-#define CALL_NUMBERED(number, ...)      \
-  do {                                  \
-    __VA_ARGS__;                        \
-    if (running != &self || failed()) { \
-      self.resume_at = number;          \
-      return false;                     \
-      case number:;                     \
-    }                                   \
+#define CALL_NUMBERED(number, ...)                          \
+  do {                                                      \
+    __VA_ARGS__;                                            \
+    if (running != &self || failed() || --calls_left < 0) { \
+      self.resume_at = number;                              \
+      return false;                                         \
+      case number:;                                         \
+    }                                                       \
   } while (false)
 
 struct Compilation {
@@ -74,6 +74,13 @@ struct Compilation {
   InternedString** buckets;
   u32 bucket_count, interned_count;
   u32 last_mark;
+
+  // The pass that has begun but not ended, which has its own copy of this struct; and what the passes have made.
+  Compilation* pass;
+  Node* tree;
+  Value code;
+
+  i32 calls_left;  // before the pass lets compiling pause
 
   Activation* running;
   Activation* unused_activations;
@@ -137,10 +144,12 @@ struct Compilation {
   FN void rehash_strings();
 };
 
-// The passes, in order. Each leaves its failure in the Compilation.
-FN Node* parse(Compilation& shared);
-FN void resolve_scopes(Compilation& shared, Node* module);
-FN Value generate(Compilation& shared, Node* module);
+// The passes, in order. Each call runs a few routines, so that compiling can pause, and returns whether the pass has
+// ended. A pass leaves its failure in the Compilation.
+constexpr i32 CALLS_AT_A_TIME = 64;
+FN bool parse(Compilation& shared);
+FN bool resolve_scopes(Compilation& shared);
+FN bool generate(Compilation& shared);
 
 // Replaces a node by a simpler one where its children, which are folded already, are constants.
 FN void fold(Compilation& shared, Node* node);
@@ -148,13 +157,21 @@ FN void fold(Compilation& shared, Node* node);
 // If this Call consumes a generator expression at once, replaces the generator with an inline loop.
 FN void inline_generator(Compilation& shared, Node* call);
 
-// Creates a pass in scratch memory, since it is too large for the device's stack. Returns null if there is no room.
+// Runs part of a pass, which has the methods begin() and run_some(). The pass lives in scratch memory, since it is too
+// large for the device's stack.
 template <class Pass>
-INLINE Pass* begin_pass(Compilation& shared) {
-  Pass* pass = shared.create<Pass>();
-  if (pass) copy_words(static_cast<Compilation*>(pass), &shared, WORDS_OF<Compilation>);
-  return pass;
+INLINE bool continue_pass(Compilation& shared) {
+  Pass* pass = static_cast<Pass*>(shared.pass);
+  if (!pass) {
+    if (!(pass = shared.create<Pass>())) return true;
+    copy_words(static_cast<Compilation*>(pass), &shared, WORDS_OF<Compilation>);
+    shared.pass = pass;
+    pass->begin();
+  }
+  pass->vm = shared.vm, pass->calls_left = CALLS_AT_A_TIME;
+  if (!pass->run_some()) return false;
+  copy_words(&shared, static_cast<Compilation*>(pass), WORDS_OF<Compilation>);
+  return true;
 }
-INLINE void end_pass(Compilation& shared, const Compilation* pass) { copy_words(&shared, pass, WORDS_OF<Compilation>); }
 
 }  // namespace snek::compiler

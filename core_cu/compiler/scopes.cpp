@@ -12,7 +12,8 @@ struct Resolver : Compilation {
   Scope* module;
   Scope* newest;
 
-  FN void run(Node* tree);
+  INLINE void begin() { start_visit(tree); }
+  FN bool run_some();
 
  private:
   FN bool visit(Activation& self);
@@ -35,12 +36,7 @@ struct Resolver : Compilation {
   ScratchStack<Node*> nonlocals;
 };
 
-FN void resolve_scopes(Compilation& shared, Node* module) {
-  Resolver* resolver = begin_pass<Resolver>(shared);
-  if (!resolver) return;
-  resolver->run(module);
-  end_pass(shared, resolver);
-}
+FN bool resolve_scopes(Compilation& shared) { return continue_pass<Resolver>(shared); }
 
 // Returns the variable of that name in an open scope, and creates it if necessary. Returns null after a failure.
 FN Variable* Resolver::mention(Scope* where, InternedString* name) {
@@ -346,9 +342,9 @@ FN void Resolver::resolve_owner(Variable* variable) {
     unsupported("a function that uses more than 65,520 variables of enclosing ones");
 }
 
-FN void Resolver::run(Node* tree) {
-  start_visit(tree);
+FN bool Resolver::run_some() {
   while (running && !failed()) {
+    if (--calls_left < 0) return false;
     Activation& self = *running;
     if (visit(self)) end_routine(self);
   }
@@ -359,6 +355,7 @@ FN void Resolver::run(Node* tree) {
     const Variable* variable = nonlocals[index]->variable;
     if (!variable->owner) fail(nonlocals[index]->position(), "no binding for nonlocal %r found", variable->name->text);
   }
+  return true;
 }
 
 }  // namespace snek::compiler

@@ -1,6 +1,7 @@
 // Bulk copying, raw storage, object identities, and copy-on-write for image objects.
 #include "memory/heap.h"
 
+#include "memory/bulk.h"
 #include "memory/guards.h"
 #include "memory/overlay.h"
 
@@ -23,6 +24,21 @@ FN void copy_words(void* destination, const void* source, u64 count) {
 FN void copy_bytes(void* destination, const void* source, u64 count) {
   u8* to = static_cast<u8*>(destination);
   const u8* from = static_cast<const u8*>(source);
+  if (count >= 64 && (reinterpret_cast<u64>(to) | reinterpret_cast<u64>(from)) & 7) {
+    NO_UNROLL
+    for (; reinterpret_cast<u64>(to) & 7; count--) *to++ = *from++;
+    // Each word of the destination is put together from two of the source.
+    if (u32 shift = reinterpret_cast<u64>(from) % 8 * 8) {
+      const u64* words = reinterpret_cast<const u64*>(from - shift / 8);
+      NO_UNROLL
+      for (u64 low = *words; count >= 24; count -= 16, to += 16, from += 16, words += 2) {
+        u64 middle = words[1], high = words[2];
+        reinterpret_cast<u64*>(to)[0] = low >> shift | middle << (64 - shift);
+        reinterpret_cast<u64*>(to)[1] = middle >> shift | high << (64 - shift);
+        low = high;
+      }
+    }
+  }
   if (count >= 8 && ((reinterpret_cast<u64>(to) | reinterpret_cast<u64>(from)) & 7) == 0) {
     copy_words(to, from, count / 8);
     to += count & ~u64(7), from += count & ~u64(7), count &= 7;
@@ -103,11 +119,27 @@ FN Value record_copy(Vm& vm, Value original, Value copy) {
   return copy;
 }
 
-FN Object* make_private_copy(Vm& vm, Value value) {
+// Gives a new copy of an object its own Arrays, Buffers and SetTables.
+template <bool IS_SMALL>
+INLINE Value clone_storage(Vm& vm, Value copy) {
+  Value* fields = own<Value>(vm, copy);
+  Traced traced = traced_words(own<Object>(vm, copy));
+  for (u32 index = traced.first; index < traced.end; index += traced.step) {
+    Value field = fields[index];
+    if (!field.is(Kind::Array) && !field.is(Kind::Buffer) && !field.is(Kind::SetTable)) continue;
+    const Object* original = view<Object>(vm, field);
+    fields[index] = TRY(IS_SMALL ? clone(vm, field) : allocate_unset(vm, field.kind(), original->words - 1));
+    if (!IS_SMALL) CHECK(copy_many(vm, own<Object>(vm, fields[index]) + 1, original + 1, original->words - 1));
+  }
+  return none();
+}
+
+template <bool IS_SMALL>
+INLINE Object* private_copy(Vm& vm, Value value) {
   if (UNLIKELY(stops_at_guard(vm, value))) return nullptr;
   if (may_have_copy(vm, value)) {
     CopyEntry* known = find_copy(view<Array>(vm, vm.copies), value.offset());
-    if (UNLIKELY(is_overlay(known->copy)) && replace_overlay(vm, known).failed()) return nullptr;
+    if (!IS_SMALL && UNLIKELY(is_overlay(known->copy)) && replace_overlay(vm, known).failed()) return nullptr;
     if (!known->copy.is_empty()) return own<Object>(vm, known->copy);
   }
   Value copies = with_room_for_copy(vm, vm.copies, vm.copy_count);
@@ -115,15 +147,12 @@ FN Object* make_private_copy(Vm& vm, Value value) {
   vm.copies = copies;
   Value copy = clone(vm, value);
   if (copy.failed()) return nullptr;
-  Value* fields = own<Value>(vm, copy);
-  Traced traced = traced_words(own<Object>(vm, copy));
-  for (u32 index = traced.first; index < traced.end; index += traced.step) {
-    Value field = fields[index];
-    if (!field.is(Kind::Array) && !field.is(Kind::Buffer) && !field.is(Kind::SetTable)) continue;
-    fields[index] = clone(vm, field);
-    if (fields[index].failed()) return nullptr;
-  }
+  auto clone_all = [&] { return clone_storage<IS_SMALL>(vm, copy); };
+  if ((IS_SMALL ? clone_all() : leaving_no_checkpoint(vm, clone_all)).failed()) return nullptr;
   return own<Object>(vm, record_copy(vm, value, copy));
 }
+
+FN Object* make_private_copy(Vm& vm, Value value) { return private_copy<false>(vm, value); }
+FN Object* make_small_private_copy(Vm& vm, Value value) { return private_copy<true>(vm, value); }
 
 }  // namespace snek

@@ -103,6 +103,7 @@ FN Value clone(Vm& vm, Value object);                      // a shallow copy, wh
 
 FN const Object* find_copy_or_original(const Vm& vm, Value value);
 FN Object* make_private_copy(Vm& vm, Value value);
+FN Object* make_small_private_copy(Vm& vm, Value value);  // the same for an object that is not a container
 
 // Gives read access to a mutable object as this task sees it, which is its private copy if it has one. A later
 // writable() on the same object makes the pointer stale. A container may need flatten() first: see memory/overlay.h.

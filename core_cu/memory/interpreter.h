@@ -43,6 +43,7 @@ struct Roots {
   Value classes;                            // None, or a List of the classes that this task made
   Value watched;                            // None, or the objects with finalizers: see vm/finalizers.h
   Value reassigned_class, reassigned_name;  // a reassigned class attribute that no lookup table caches, or None
+  Value checkpoints;                        // None, or the progress of a paused instruction: see memory/checkpoints.h
   Value result;
   Value message;  // None, or str() of the error in `result`
 };
@@ -66,6 +67,20 @@ struct Collection {
   u32 shared_words;  // words that Prefixes save by sharing buffers, and that the host will need; saturates
   bool packing;      // whether it keeps only what the host needs to rebuild the result
   bool has_objects;  // whether packing met anything other than builtin data in the task's own heap
+};
+
+// How the running instruction deals with long work. See memory/checkpoints.h.
+enum class Pace : u8 { Direct, Checkpointed, Uninterrupted };
+
+struct Pacing {
+  u32 piece_on_a_core;  // see piece_of_work(); tests lower it
+  u32 longest_plain_loop;
+  i32 work_left;              // in this piece
+  u16 next_record, recorded;  // offsets in Vm::checkpoints
+  Pace pace;
+  bool is_within_range;   // see is_mid_change()
+  bool is_interrupted;    // retry() means that a loop is long, and not that the heap is full
+  bool is_out_of_memory;  // the heap is full after all, because a checkpoint could not be completed
 };
 
 // The counts from which a GPU warp decides when to take new tasks (see ports/cuda/warp_scheduler.h). They are measured
@@ -99,6 +114,7 @@ struct Vm : Roots {
   // The steps taken so far are step_limit - fuel - reserve. The dispatch loop spends fuel, and pauses when it runs out
   // so that more can be moved over from the reserve.
   i64 fuel, reserve, step_limit;
+  Pacing pacing;
 
   Status status;
   Status resume_status;  // what it was doing when it ran out of memory

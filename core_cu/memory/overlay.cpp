@@ -1,5 +1,6 @@
 #include "memory/overlay.h"
 
+#include "memory/bulk.h"
 #include "memory/dict_index.h"
 #include "memory/guards.h"
 
@@ -61,43 +62,47 @@ FN u64* page_to_write(Vm& vm, Overlay* overlay, u32 page) {
   return words;
 }
 
-FN void copy_overlaid_words(const Vm& vm, const Overlay* overlay, u64* destination, u64 count) {
+FN Value copy_overlaid_words(Vm& vm, const Overlay* overlay, u64* destination, u64 count) {
   const Object* base = view<Object>(vm, overlay->base);
   u64 shared = smaller(count, u64(base->words) - 1);
-  copy_words(destination, base + 1, shared);
-  fill_words(destination + shared, 0, count - shared);
+  CHECK(copy_many(vm, destination, base + 1, u32(shared)));
+  CHECK(fill_many(vm, destination + shared, 0, u32(count - shared)));
   const Array* pages = view<Array>(vm, overlay->pages);
-  NO_UNROLL
-  for (u32 index = 0; index < pages->length() / 2; index++) {
-    CopyEntry page = copy_entries(pages)[index];
-    u64 start = page.copy.is_empty() ? count : u64(page.original.as_int()) * PAGE_WORDS;
-    if (start < count)
-      copy_words(destination + start, view<u64>(vm, page.copy) + 1, smaller<u64>(count - start, PAGE_WORDS));
-  }
+  return for_each_range(vm, pages->length() / 2, 1, [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++) {
+      CopyEntry page = copy_entries(pages)[index];
+      u64 start = page.copy.is_empty() ? count : u64(page.original.as_int()) * PAGE_WORDS;
+      if (start < count)
+        copy_words(destination + start, view<u64>(vm, page.copy) + 1, smaller<u64>(count - start, PAGE_WORDS));
+    }
+  });
 }
 
-static FN Value whole_storage(Vm& vm, const Overlay* overlay, u64 words) {
-  Object* storage = NEED(allocate<Object>(vm, overlay->base.kind(), words));
-  copy_overlaid_words(vm, overlay, tail_of<u64>(storage), words);
-  return reference_to(vm, storage, overlay->base.kind());
+INLINE Value whole_storage(Vm& vm, const Overlay* overlay, u64 words) {
+  Value storage = TRY(allocate_unset(vm, overlay->base.kind(), words));
+  CHECK(copy_overlaid_words(vm, overlay, tail_of<u64>(own<Object>(vm, storage)), words));
+  return storage;
 }
 
 // The entries keep their numbers, since an iterator may hold one.
-static FN Value flatten_dict(Vm& vm, const Overlay* overlay, Dict* dict) {
+INLINE Value flatten_dict(Vm& vm, const Overlay* overlay, Dict* dict) {
   u32 capacity = dict->used > dict->capacity ? dict->used + dict->used / 8 : dict->capacity;
   IndexShape shape(capacity);
-  Value index = TRY(new_buffer(vm, sizeof(u32) << shape.bits));
-  dict->entries = TRY(whole_storage(vm, overlay, u64(capacity) * WORDS_OF<DictEntry>));
-  dict->index = index, dict->capacity = capacity;
-  const DictEntry* entries = tail_of<DictEntry>(own<Array>(vm, dict->entries));
-  NO_UNROLL
-  for (u32 number = 0; number < dict->used; number++) {
-    if (!entries[number].key.is_empty()) shape.add(own<Buffer>(vm, index)->data<u32>(), entries[number].hash, number);
-  }
+  Value index = TRY(allocate_zeroed(vm, Kind::Buffer, (sizeof(u32) << shape.bits) / 8));
+  Value storage = TRY(whole_storage(vm, overlay, u64(capacity) * WORDS_OF<DictEntry>));
+  const DictEntry* entries = tail_of<DictEntry>(own<Array>(vm, storage));
+  CHECK(for_each_range(vm, dict->used, 1, [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 number = first; number < stop; number++) {
+      if (!entries[number].key.is_empty()) shape.add(own<Buffer>(vm, index)->data<u32>(), entries[number].hash, number);
+    }
+  }));
+  dict->entries = storage, dict->index = index, dict->capacity = capacity;
   return none();
 }
 
-FN Value replace_overlay(Vm& vm, CopyEntry* entry) {
+INLINE Value flatten_entry(Vm& vm, CopyEntry* entry) {
   const Overlay* overlay = own<Overlay>(vm, entry->copy);
   Value copy = overlay->fields;
   List* list = own<List>(vm, copy);
@@ -116,6 +121,10 @@ FN Value replace_overlay(Vm& vm, CopyEntry* entry) {
   }
   add_to_overlay_count(vm, -1);
   return entry->copy = copy;
+}
+
+FN Value replace_overlay(Vm& vm, CopyEntry* entry) {
+  return leaving_no_checkpoint(vm, [&] { return flatten_entry(vm, entry); });
 }
 
 FN Value flatten_overlay(Vm& vm, Value container) {

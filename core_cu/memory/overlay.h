@@ -91,7 +91,7 @@ INLINE Item* overlay_place(Vm& vm, Overlay* overlay, u64 index) {
 }
 
 // Copies the first `count` words of the storage, with the overlay's changes, to the destination.
-FN void copy_overlaid_words(const Vm& vm, const Overlay* overlay, u64* destination, u64 count);
+FN Value copy_overlaid_words(Vm& vm, const Overlay* overlay, u64* destination, u64 count);
 
 // Where the bytes of an overlaid ByteArray begin in its storage.
 INLINE size_t first_byte(const Vm& vm, const Overlay* overlay) {

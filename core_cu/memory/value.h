@@ -65,11 +65,12 @@ enum class Kind : u8 {
 enum class Space : u8 { Immediate, Private, Image, Shared };
 
 enum class Signal : u8 {
-  Error,     // an exception is in Vm::exception
-  Retry,     // the heap is full: collect, then run the same instruction again
-  Defer,     // this needs Python code, which no native may run: use the Python body
-  TailCall,  // the result is that of the call in Vm::pending
-  Pause,     // stop the interpreter, for the reason in Vm::status
+  Error,      // an exception is in Vm::exception
+  Retry,      // the heap is full: collect, then run the same instruction again
+  Defer,      // this needs Python code, which no native may run: use the Python body
+  TailCall,   // the result is that of the call in Vm::pending
+  Pause,      // stop the interpreter, for the reason in Vm::status
+  KeepGoing,  // from an iteration of a loop that can pause: go on (see memory/checkpoints.h)
 };
 
 struct [[nodiscard]] Value {

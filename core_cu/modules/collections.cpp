@@ -35,7 +35,7 @@ static FN Value deque_items(Vm& vm, Args args) {
 
 // A new dict of how often each item occurs.
 static FN Value tally(Vm& vm, Args args) {
-  Value counts = TRY(new_dict(vm));
+  Value counts = TRY(once(vm, [&] { return new_dict(vm); }));
   CHECK(for_each_item(vm, args[0], [&](Value item) {
     Key key = TRY_KEY(hashed_key(vm, item));
     i64 number = TRY(dict_find(vm, counts, key, Match::Equal)).as_int();

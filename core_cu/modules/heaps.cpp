@@ -100,9 +100,14 @@ static FN Value heappushpop(Vm& vm, Args args) {
 static FN Value heapify(Vm& vm, Args args) {
   List* heap = NEED(writable<List>(vm, TRY(heap_argument(vm, args[0]))));
   Value* items = fresh_items(vm, TRY(copy_sequence(vm, Kind::List, {writable_items(vm, heap), heap->length})));
-  for (u32 top = heap->length / 2; top--;) CHECK(replace_at(vm, items, heap->length, top, items[top]));
-  copy_words(writable_items(vm, heap), items, heap->length);
-  return none();
+  u32 length = heap->length, top = length / 2;
+  auto sift_next = [&] {
+    if (!top) return none();
+    CHECK(replace_at(vm, items, length, top - 1, items[top - 1]));
+    return top--, keep_going();
+  };
+  CHECK(run_iterations(vm, length, 8, sift_next, top));
+  return copy_many(vm, writable_items(vm, heap), items, length);
 }
 
 static FN Value bisect(Vm& vm, Args args, bool right) {

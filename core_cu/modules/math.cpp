@@ -199,33 +199,38 @@ static FN Value coordinate(Vm& vm, Args point, Args origin, u32 index, double& s
 static FN Value distance(Vm& vm, Args point, Args origin) {
   double largest = 0, size;
   bool undefined = false;
-  for (u32 index = 0; index < point.count; index++) {
+  auto measure = [&](u32 index) {
     CHECK(coordinate(vm, point, origin, index, size));
     largest = larger(largest, size);
     undefined |= is_nan(size);
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, point.count, measure, largest, undefined));
   if (is_infinite(largest) || undefined) return make_float(vm, is_infinite(largest) ? largest : not_a_number());
   double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
   DoubleDouble sum = {0, 0};
-  for (u32 index = 0; index < point.count; index++) {
+  auto add_square = [&](u32 index) {
     CHECK(coordinate(vm, point, origin, index, size));
     sum = sum + exact_product(size * scale, size * scale);
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, point.count, add_square, sum.high, sum.low));
   return make_float(vm, square_root(sum).high / scale);
 }
 
 FN Value math_hypot(Vm& vm, Args args) { return distance(vm, args, {}); }
 
-static FN bool holds_only_numbers(const Vm& vm, Value sequence) {
-  if (!sequence.is(Kind::List) && !sequence.is(Kind::Tuple)) return false;
-  for (Value item : items_of(vm, sequence)) {
-    if (!item.is_number()) return false;
-  }
-  return true;
+// Defers for anything but a list or tuple of numbers.
+static FN Value expect_numbers(Vm& vm, Value sequence) {
+  if (!sequence.is(Kind::List) && !sequence.is(Kind::Tuple)) return defer();
+  Items items = items_of(vm, sequence);
+  Value count = TRY(skip_while(vm, 0, items.length, [=](u32 index) { return items[index].is_number(); }));
+  return count == small_int(items.length) ? none() : defer();
 }
 
 static FN Value math_dist(Vm& vm, Args args) {
-  if (!holds_only_numbers(vm, args[0]) || !holds_only_numbers(vm, args[1])) return defer();
+  CHECK(expect_numbers(vm, args[0]));
+  CHECK(expect_numbers(vm, args[1]));
   Items point = items_of(vm, args[0]), origin = items_of(vm, args[1]);
   if (point.length != origin.length) {
     return raise_error(vm, Type::ValueError, "both points must have the same number of dimensions");
@@ -246,19 +251,20 @@ static FN double round_parts(const double* parts, u32 count) {
 // Shewchuk's exact sum.
 static FN Value math_fsum(Vm& vm, Args args) {
   constexpr u32 MAX_PARTS = 2100;
-  if (!holds_only_numbers(vm, args[0])) return defer();
+  CHECK(expect_numbers(vm, args[0]));
   Items items = items_of(vm, args[0]);
   CHECK(charge(vm, items.length));
-  double* parts = NEED(allocate_scratch<double>(vm, smaller(items.length, MAX_PARTS)));
+  double* parts =
+      own<Buffer>(vm, TRY(allocate_unset(vm, Kind::Buffer, smaller(items.length, MAX_PARTS))))->data<double>();
   double x, special = 0, infinities = 0;
   u32 count = 0;
-  for (Value item : items) {
-    CHECK(float_argument(vm, item, x));
+  auto add = [&](u32 place) {
+    CHECK(float_argument(vm, items[place], x));
     if (!is_finite(x)) {
       special += x;
       infinities += is_nan(x) ? 0 : x;
       count = 0;
-      continue;
+      return none();
     }
     u32 kept = 0;
     for (u32 index = 0; index < count; index++) {
@@ -269,7 +275,9 @@ static FN Value math_fsum(Vm& vm, Args args) {
     if (!is_finite(x)) return raise_error(vm, Type::OverflowError, "intermediate overflow in fsum");
     if (x != 0) parts[kept++] = x;
     count = kept;
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, items.length, add, special, infinities, count));
   if (is_nan(infinities)) return raise_error(vm, Type::ValueError, "-inf + inf in fsum");
   return make_float(vm, special != 0 ? special : round_parts(parts, count));
 }
@@ -278,12 +286,12 @@ static FN Value math_fsum(Vm& vm, Args args) {
 
 static FN Value math_gcd(Vm& vm, Args args) {
   u64 common = 0;
-  for (u32 index = 0; index < args.count; index++) {
+  auto include = [&](u32 index) {
     if (!args[index].is_int()) return defer();
     u64 other = magnitude_of(args[index].as_int());
     if (!common || !other) {
       common |= other;
-      continue;
+      return none();
     }
     int twos = trailing_zeros(common | other);
     for (common >>= trailing_zeros(common); other;) {
@@ -292,7 +300,9 @@ static FN Value math_gcd(Vm& vm, Args args) {
       common = smaller(common, odd);
     }
     common <<= twos;
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, args.count, include, common));
   return make_unsigned(vm, common);
 }
 

@@ -15,11 +15,9 @@ TABLE NativeRow* const native_tables[] = {
     nullptr,
 };
 
-constexpr bool HANDLES_OVERLAYS = true;
-
-TABLE bool tables_handle_overlays[] = {
-    false,
-#define TABLE_OF(table, ...) bool{__VA_ARGS__},
+TABLE u8 table_traits[] = {
+    0,
+#define TABLE_OF(table, ...) u8{__VA_ARGS__},
 #include "modules/tables.def"
 #undef TABLE_OF
 };

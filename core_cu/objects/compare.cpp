@@ -4,6 +4,7 @@
 #include "objects/containers/probe.h"
 #include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
+#include "objects/numbers/integer.h"
 #include "objects/numbers/number.h"
 #include "objects/text/strings.h"
 
@@ -32,18 +33,44 @@ static INLINE Value charge_for_text(Vm& vm, Text left, Text right) {
   return length < SHORT_TEXT ? none() : charge(vm, length / 8);
 }
 
-static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
-  CHECK(charge_for_text(vm, text_of(vm, left), text_of(vm, right)));
-  return boolean(str_equal(vm, left, right));
+static FN Value long_strs_equal(Vm& vm, Text left, Text right) {
+  if (left.length != right.length || left.wide != right.wide) return boolean(false);
+  u32 count = left.length / (left.wide ? 2 : 8);
+  const u64 *ours = words_of(left), *theirs = words_of(right);
+  Value same = TRY(skip_while(vm, 0, count, [=](u32 index) { return ours[index] == theirs[index]; }));
+  return boolean(same == small_int(count) && partial_word(left) == partial_word(right));
 }
 
-static FN Value order_of_strings(Vm& vm, Value left, Value right) {
-  CHECK(flatten(vm, left));
-  CHECK(flatten(vm, right));
+static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
+  CHECK(charge_for_text(vm, text_of(vm, left), text_of(vm, right)));
+  if (LIKELY(view<Str>(vm, left)->length < FEW_ITEMS) || left == right || (left.is_image() && right.is_image()))
+    return boolean(str_equal(vm, left, right));
+  return long_strs_equal(vm, text_of(vm, left), text_of(vm, right));
+}
+
+static FN Value order_of_flat_strings(Vm& vm, Value left, Value right) {
   if (left == right) return small_int(EQUAL);
   Text first = any_text_of(vm, left), second = any_text_of(vm, right);
   CHECK(charge_for_text(vm, first, second));
-  return small_int(text_order(first, second));
+  return text_order(vm, first, second);
+}
+
+static INLINE Value order_of_strings(Vm& vm, Value left, Value right) {
+  CHECK(flatten(vm, left));
+  CHECK(flatten(vm, right));
+  return order_of_flat_strings(vm, left, right);
+}
+
+static FN Value order_of_big_ints(Vm& vm, Value left, Value right) {
+  const BigInt *first = view<BigInt>(vm, left), *second = view<BigInt>(vm, right);
+  if (first->negative != second->negative) return small_int(first->negative ? LESS : GREATER);
+  Limbs ours = {first->limbs(), first->length}, theirs = {second->limbs(), second->length};
+  return first->negative ? order_of_magnitudes(vm, theirs, ours) : order_of_magnitudes(vm, ours, theirs);
+}
+
+static INLINE Value order_of_numbers(Vm& vm, Value left, Value right) {
+  if (LIKELY(!left.is(Kind::BigInt) || !right.is(Kind::BigInt))) return small_int(number_order(vm, left, right));
+  return order_of_big_ints(vm, left, right);
 }
 
 static FN Value ranges_equal(Vm& vm, Value left, Value right) {
@@ -63,6 +90,20 @@ static INLINE u32 size_of(const Vm& vm, Value container) {
 struct Pair {
   Value left, right;
   u32 next;
+
+  INLINE void keep(Keeper& keeper) { keeper(left), keeper(right), keeper(next); }
+};
+
+// The containers that are being compared, outermost first, and then maybe a pair of their items.
+template <u32 DEEPEST>
+struct OpenPairs {
+  Pair levels[DEEPEST + 1];
+  u32 depth;
+  bool has_items;
+
+  INLINE void keep(Keeper& keeper) {
+    keeper(depth), keeper(has_items), keeper.keep_first(levels, depth + has_items, 3);
+  }
 };
 
 // Compares two values without looking at their items. Returns a Bool, or Empty for containers of the same size, whose
@@ -75,7 +116,7 @@ static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
   Kind family = family_of(left);
   if (family != family_of(right)) return boolean(false);
   switch (family) {
-    case Kind::Int: return boolean(number_order(vm, left, right) == EQUAL);
+    case Kind::Int: return boolean(TRY(order_of_numbers(vm, left, right)).as_int() == EQUAL);
     case Kind::Str: return strs_equal(vm, left, right);
     case Kind::Bytes: return boolean(TRY(order_of_strings(vm, left, right)).as_int() == EQUAL);
     case Kind::Range: return ranges_equal(vm, left, right);
@@ -107,11 +148,11 @@ template <bool TABLES>
 static FN Value equal_nested(Vm& vm, Value left, Value right);
 
 // Each of these advances to the next two values that must be equal, and returns Empty. If there are no more, it returns
-// the result as a Bool.
+// the result as a Bool. It returns None if it has yet to find out.
 static INLINE Value next_of_sequences(const Vm& vm, Pair& level, Pair& inner) {
   Items left = items_of(vm, level.left), right = items_of(vm, level.right);
-  u32 next = level.next;
-  while (next < left.length && left[next] == right[next]) next++;
+  u32 next = level.next, stop = next + smaller(left.length - next, 32u);
+  while (next < stop && left[next] == right[next]) next++;
   if (next == left.length) return boolean(true);
   inner = {left[next], right[next], 0};
   level.next = next + 1;
@@ -121,55 +162,59 @@ static INLINE Value next_of_sequences(const Vm& vm, Pair& level, Pair& inner) {
 static FN Value next_of_dicts(Vm& vm, Pair& level, Pair& inner) {
   DictEntries entries = entries_of(vm, level.left);
   const Dict* other = read<Dict>(vm, level.right);
-  while (level.next < entries.used) {
-    const DictEntry& entry = entries.data[level.next++];
-    if (entry.key.is_empty()) continue;
-    auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
-    i64 number = TRY(probe_dict(vm, other, entry.hash.as_int(), accepts)).as_int();
-    if (number < 0) return boolean(false);
-    inner = {entry.value, entry_array(vm, other)[number].value, 0};
-    if (inner.left != inner.right) return empty();
-  }
-  return boolean(true);
+  if (level.next == entries.used) return boolean(true);
+  const DictEntry& entry = entries.data[level.next];
+  if (entry.key.is_empty()) return level.next++, none();
+  auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
+  i64 number = TRY(probe_dict(vm, other, entry.hash.as_int(), accepts)).as_int();
+  if (number < 0) return boolean(false);
+  inner = {entry.value, entry_array(vm, other)[number].value, 0};
+  level.next++;
+  return empty();
 }
 
 static FN Value same_members(Vm& vm, Value left, Value right) {
   const Set* other = read<Set>(vm, right);
   CHECK(charge_for_walk(vm, left));
-  NO_UNROLL
-  for (const SetEntry& entry : set_entries(vm, left)) {
-    if (entry.key.is_empty()) continue;
+  SetEntries entries = set_entries(vm, left);
+  Value missing = TRY(for_each_index(vm, entries.size, [&](u32 number) {
+    const SetEntry& entry = entries.data[number];
+    if (entry.key.is_empty()) return none();
     auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
-    if (TRY(probe_set(vm, other, entry.hash, accepts)).as_int() < 0) return boolean(false);
-  }
-  return boolean(true);
+    return TRY(probe_set(vm, other, entry.hash, accepts)).as_int() < 0 ? boolean(true) : none();
+  }));
+  return boolean(missing.is_none());
 }
 
 template <bool TABLES>
 static FN Value equal_nested(Vm& vm, Value left, Value right) {
   if (left == right) return boolean(true);
   constexpr u32 DEEPEST = TABLES ? DEEPEST_COMPARISON : DEEPEST_COMPARISON / 2;
-  Pair levels[DEEPEST + 1];
-  levels[0] = {left, right, 0};
-  for (u32 depth = 0;;) {
-    Value verdict = TRY(equal_on_the_surface(vm, levels[depth]));
-    if (verdict == boolean(false)) return verdict;
-    if (verdict.is_empty() && depth++ == DEEPEST) return defer();
-    for (;; depth--) {
-      if (!depth) return boolean(true);
-      Pair& level = levels[depth - 1];
-      if (!level.left.is(Kind::Dict) && !is_set(level.left)) {
-        verdict = next_of_sequences(vm, level, levels[depth]);
-      } else if constexpr (TABLES) {
-        verdict =
-            is_set(level.left) ? same_members(vm, level.left, level.right) : next_of_dicts(vm, level, levels[depth]);
-      } else {
-        return defer();
-      }
-      if (verdict.is_empty()) break;
-      if (verdict != boolean(true)) return verdict;
+  OpenPairs<DEEPEST> open;
+  Pair* levels = open.levels;
+  u32& depth = open.depth;
+  levels[0] = {left, right, 0}, depth = 0, open.has_items = true;
+  auto go_on = [&] {
+    if (open.has_items) {
+      Value verdict = TRY(equal_on_the_surface(vm, levels[depth]));
+      if (verdict == boolean(false)) return verdict;
+      if (verdict.is_empty() && depth == DEEPEST) return defer();
+      depth += verdict.is_empty(), open.has_items = false;
+      return depth ? keep_going() : boolean(true);
     }
-  }
+    Pair &level = levels[depth - 1], &inner = levels[depth];
+    Value verdict = defer();
+    if (!level.left.is(Kind::Dict) && !is_set(level.left)) {
+      verdict = next_of_sequences(vm, level, inner);
+    } else if constexpr (TABLES) {
+      verdict = is_set(level.left) ? same_members(vm, level.left, level.right) : next_of_dicts(vm, level, inner);
+    }
+    if (verdict == boolean(true)) return --depth ? keep_going() : verdict;
+    if (!verdict.is_empty() && !verdict.is_none()) return verdict;
+    open.has_items = verdict.is_empty() && inner.left != inner.right;
+    return keep_going();
+  };
+  return run_iterations(vm, 0, 2, go_on, open);
 }
 
 FN Value equal(Vm& vm, Value left, Value right) {
@@ -200,7 +245,7 @@ static FN Value comparison_receiver(Vm& vm, Value value, Comparison comparison) 
   return found;
 }
 
-static FN Value compare_sets(Vm& vm, Comparison comparison, Value left, Value right) {
+INLINE Value compare_sets(Vm& vm, Comparison comparison, Value left, Value right) {
   if (!is_set(left) || !is_set(right)) return defer();
   u32 orders = orders_of(comparison);
   if (!(orders & EQUAL) && set_size(vm, left) == set_size(vm, right)) return boolean(false);
@@ -224,7 +269,7 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
     if (left.is_empty() || right.is_empty()) return defer();
     Kind family = family_of(left);
     if (family != family_of(right)) return mismatch;
-    if (family == Kind::Int) return boolean(orders & number_order(vm, left, right));
+    if (family == Kind::Int) return boolean(orders & TRY(order_of_numbers(vm, left, right)).as_int());
     if (family == Kind::Bytes || (family == Kind::Str && !is_equality)) {
       return boolean(orders & TRY(order_of_strings(vm, left, right)).as_int());
     }
@@ -235,8 +280,11 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
     if (family == Kind::Set) return compare_sets(vm, comparison, left, right);
     if (family != Kind::Tuple && family != Kind::List && family != Kind::Slice) return mismatch;
     Items first = items_of(vm, TRY(flatten(vm, left))), second = items_of(vm, TRY(flatten(vm, right)));
-    u32 shared = smaller(first.length, second.length), same = 0;
-    while (same < shared && TRY(equal(vm, first[same], second[same])).as_bool()) same++;
+    u32 shared = smaller(first.length, second.length);
+    Value differs = TRY(for_each_index(vm, shared, [&](u32 index) {
+      return TRY(equal(vm, first[index], second[index])).as_bool() ? none() : small_int(index);
+    }));
+    u32 same = differs.is_none() ? shared : u32(differs.as_int());
     CHECK(charge(vm, same));
     if (same == shared) return boolean(orders & order_of(first.length, second.length));
     left = first[same];

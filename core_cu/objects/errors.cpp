@@ -94,14 +94,20 @@ FN Value raise_with(Vm& vm, Type type, Value argument) {
 
 FN Value new_exception(Vm& vm, Value cls, Value args) { return fill_exception(vm, TRY(new_instance(vm, cls)), args); }
 
+// This needs far less of the device's stack than writable(), and raising is at the end of the deepest chains of calls.
+INLINE Instance* writable_exception(Vm& vm, Value exception) {
+  return exception.is_private() ? own<Instance>(vm, exception)
+                                : static_cast<Instance*>(make_small_private_copy(vm, exception));
+}
+
 // Makes the exception being handled the context of this one, and cuts the chain where it would become a cycle.
 static FN Value chain_context(Vm& vm, Value exception) {
   constexpr u32 LONGEST_CHECKED = 1000;
-  Instance* raised = NEED(writable<Instance>(vm, exception));
+  Instance* raised = NEED(writable_exception(vm, exception));
   Value link = vm.handling;
   for (u32 walked = 0; walked < LONGEST_CHECKED; walked++) {
     Value next = read<Instance>(vm, link)->slots()[EXCEPTION_CONTEXT];
-    if (next == exception) NEED(writable<Instance>(vm, link))->slots()[EXCEPTION_CONTEXT] = none();
+    if (next == exception) NEED(writable_exception(vm, link))->slots()[EXCEPTION_CONTEXT] = none();
     if (next == exception || !next.is(Kind::Instance) || !has_type(vm, next, Type::BaseException)) break;
     link = next;
   }
@@ -115,14 +121,21 @@ FN Value raise_exception(Vm& vm, Value exception) {
   return error();
 }
 
+// Every charge() may call this, so it avoids raise_error(), which needs more of the device's stack.
 FN Value raise_step_limit(Vm& vm) {
-  if (vm.missed_overlay) return raise_error(vm, Type::Unsupported, "this use of a large table that the task changed");
-  return raise_error(vm, Type::StepLimitExceeded, "the task took more than %d steps (max_steps)", vm.step_limit);
+  TextBuilder out(vm);
+  if (vm.missed_overlay) {
+    out.put("this use of a large table that the task changed");
+  } else {
+    out.put("the task took more than "), out.put_decimal(vm.step_limit), out.put(" steps (max_steps)");
+  }
+  return raise_with(vm, vm.missed_overlay ? Type::Unsupported : Type::StepLimitExceeded, TRY(out.finish()));
 }
 
 FN Value check_limits(Vm& vm) {
   if (vm.fuel + vm.reserve < 0) return raise_step_limit(vm);
-  return vm.alarm.has_expired() ? abandon_instruction(vm) : none();
+  // An instruction with checkpoints pauses instead.
+  return vm.pacing.pace != Pace::Checkpointed && vm.alarm.has_expired() ? abandon_instruction(vm) : none();
 }
 
 }  // namespace snek

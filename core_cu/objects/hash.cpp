@@ -27,15 +27,24 @@ FN i64 mix_hashes(const Vm& vm, const Value* integers, u32 count, bool with_leng
   return mixer.result();
 }
 
-FN i64 hash_of_entries(const SetEntry* entries, u32 size, u32 count) {
-  u64 hash = (u64(count) + 1) * 1927868237;
+static FN u64 mix_entries(SetEntries entries) {
+  u64 mixed = 0;
   NO_UNROLL
-  for (const SetEntry& entry : SetEntries{entries, size}) {
-    if (!entry.key.is_empty()) hash ^= (u64(entry.hash) ^ 89869747 ^ u64(entry.hash) << 16) * 3644798167u;
+  for (const SetEntry& entry : entries) {
+    if (!entry.key.is_empty()) mixed ^= (u64(entry.hash) ^ 89869747 ^ u64(entry.hash) << 16) * 3644798167u;
   }
+  return mixed;
+}
+
+INLINE i64 finish_set_hash(u64 mixed, u32 count) {
+  u64 hash = mixed ^ (u64(count) + 1) * 1927868237;
   hash ^= hash >> 11 ^ hash >> 25;
   hash = hash * 69069 + 907133923;
   return i64(hash) == -1 ? 590923713 : i64(hash);
+}
+
+FN i64 hash_of_entries(const SetEntry* entries, u32 size, u32 count) {
+  return finish_set_hash(mix_entries({entries, size}), count);
 }
 
 FN i64 hash_of_members(const Vm& vm, Value set) {
@@ -44,9 +53,14 @@ FN i64 hash_of_members(const Vm& vm, Value set) {
 }
 
 // This charges nothing. As with a Str, the steps for making the set also pay for hashing it once.
-static FN i64 frozenset_hash(Vm& vm, Value set) {
-  if (set.is_private() && !own<Set>(vm, set)->hash) own<Set>(vm, set)->hash = hash_of_members(vm, set);
-  return view<Set>(vm, set)->hash;
+static FN Key hashed_frozenset(Vm& vm, Value set) {
+  if (!set.is_private() || own<Set>(vm, set)->hash) return {set, view<Set>(vm, set)->hash};
+  SetEntries entries = set_entries(vm, set);
+  u64 mixed = 0;
+  auto mix_range = [&](u32 first, u32 stop) { mixed ^= mix_entries({entries.data + first, stop - first}); };
+  Value outcome = leaving_no_checkpoint(vm, [&] { return for_each_range(vm, entries.size, 2, mix_range, mixed); });
+  if (outcome.failed()) return {outcome, 0};
+  return {set, own<Set>(vm, set)->hash = finish_set_hash(mixed, set_size(vm, set))};
 }
 
 static FN Key hash_range(Vm& vm, Value value) {
@@ -73,18 +87,19 @@ static FN Key hash_leaf(Vm& vm, Value original) {
   Value value = is_customizable(original) ? builtin_operand_for(vm, original, Name::hash_) : original;
   if (value.is(Kind::BigInt)) {
     Value charged = charge(vm, view<BigInt>(vm, value)->length / 4);
-    if (charged.failed()) return {charged, 0};
+    Value hash = charged.failed() ? charged : big_int_hash(vm, value);
+    return {hash.failed() ? hash : value, hash.as_int()};
   }
   if (value.is_number()) return {value, number_hash(vm, value)};
   switch (value.kind()) {
     case Kind::Empty: return {defer(), 0};
     case Kind::Str:
-    case Kind::Bytes: return {value, str_hash(vm, value)};
+    case Kind::Bytes: return hashed_text(vm, value);
     case Kind::None: return {value, HASH_OF_NONE};
     case Kind::Tuple:
     case Kind::Slice: return {value, 0};
     case Kind::Range: return hash_range(vm, value);
-    case Kind::FrozenSet: return {value, frozenset_hash(vm, value)};
+    case Kind::FrozenSet: return hashed_frozenset(vm, value);
     case Kind::Method: {
       const Method* method = view<Method>(vm, value);
       return {value, identity_hash(vm, method->function) ^ identity_hash(vm, method->self) >> 1};
@@ -99,49 +114,58 @@ static FN Key hash_leaf(Vm& vm, Value original) {
   }
 }
 
-static FN Key hash_nested(Vm& vm, Value value) {
+// The tuples that are being hashed, outermost first.
+struct OpenTuples {
   struct Level {
     Value tuple;
     Mixer mixer;
     u32 next;
+
+    INLINE void keep(Keeper& keeper) { keeper(tuple), keeper(mixer.state), keeper(next); }
   };
   Level levels[DEEPEST_HASH];
-  u32 depth = 0;
-  for (Key key = hash_leaf(vm, value);;) {
-    if (key.value.failed()) return key;
-    if (has_hashed_items(key.value)) {
-      Value charged = depth == DEEPEST_HASH ? defer() : charge(vm, tuple_items(vm, key.value).length);
-      if (charged.failed()) return {charged, 0};
-      levels[depth++] = {key.value, Mixer(), 0};
-    } else if (depth) {
-      levels[depth - 1].mixer.add(key.hash);
-    } else {
-      return {value, key.hash};
-    }
-    Level& level = levels[depth - 1];
+  u32 depth;
+
+  INLINE void keep(Keeper& keeper) { keeper(depth), keeper.keep_first(levels, depth, 4); }
+};
+
+static FN Key hash_nested(Vm& vm, Value value) {
+  Key key = hash_leaf(vm, value);
+  if (!has_hashed_items(key.value)) return {key.value.failed() ? key.value : value, key.hash};
+  OpenTuples open;
+  open.levels[0] = {key.value, Mixer(), 0}, open.depth = 1;
+  u64 hash = 0;
+  auto take_item = [&] {
+    OpenTuples::Level& level = open.levels[open.depth - 1];
     Items items = tuple_items(vm, level.tuple);
-    if (level.next < items.length) {
-      key = hash_leaf(vm, items[level.next++]);
-    } else {
+    if (!level.next) CHECK(charge(vm, items.length));
+    if (level.next == items.length) {
       if (level.tuple.is(Kind::Tuple)) level.mixer.add_length(items.length);
-      key = {none(), level.mixer.result()};
-      depth--;
+      hash = level.mixer.result();
+      if (!--open.depth) return none();
+      return open.levels[open.depth - 1].mixer.add(hash), keep_going();
     }
-  }
+    Key item = TRY_KEY(hash_leaf(vm, items[level.next]));
+    level.next++;
+    if (!has_hashed_items(item.value)) return level.mixer.add(item.hash), keep_going();
+    if (open.depth == DEEPEST_HASH) return defer();
+    open.levels[open.depth++] = {item.value, Mixer(), 0};
+    return keep_going();
+  };
+  Value outcome = repeat_until_done(vm, take_item, open, hash);
+  return {outcome.failed() ? outcome : value, i64(hash)};
 }
 
-// Returns the hash of a Str, or of an int that is smaller than the hash modulus. Otherwise returns -1.
-static INLINE i64 simple_hash(Vm& vm, Value value) {
-  if (value.is_int() && u64(value.as_int() + i64(HASH_MODULUS) - 1) < 2 * HASH_MODULUS - 1) {
-    return value.as_int() == -1 ? -2 : value.as_int();
-  }
-  return value.is(Kind::Str) ? i64(str_hash(vm, value)) : -1;
+// Returns the hash of an int that is smaller than the hash modulus. Otherwise returns -1.
+static INLINE i64 simple_hash(Value value) {
+  if (!value.is_int() || u64(value.as_int() + i64(HASH_MODULUS) - 1) >= 2 * HASH_MODULUS - 1) return -1;
+  return value.as_int() == -1 ? -2 : value.as_int();
 }
 
 FN Key hashed_key_slowly(Vm& vm, Value value) {
   constexpr u32 SHORT_TUPLE = 16;
   if (!value.is(Kind::Tuple)) {
-    i64 hash = simple_hash(vm, value);
+    i64 hash = simple_hash(value);
     return hash == -1 ? hash_nested(vm, value) : Key{value, hash};
   }
   Items items = tuple_items(vm, value);
@@ -149,9 +173,10 @@ FN Key hashed_key_slowly(Vm& vm, Value value) {
   Mixer mixer;
   NO_UNROLL
   for (Value item : items) {
-    i64 hash = simple_hash(vm, item);
-    if (hash == -1) return hash_nested(vm, value);
-    mixer.add(hash);
+    Key key = item.is(Kind::Str) ? hashed_text(vm, item) : Key{item, simple_hash(item)};
+    if (key.value.failed()) return key;
+    if (key.hash == -1) return hash_nested(vm, value);
+    mixer.add(key.hash);
   }
   mixer.add_length(items.length);
   return {value, mixer.result()};

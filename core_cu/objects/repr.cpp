@@ -14,6 +14,15 @@ constexpr u32 DEEPEST_REPR = 8;
 struct OpenContainer {
   Value container;
   u32 place, written;
+
+  INLINE void keep(Keeper& keeper) { keeper(container), keeper(place), keeper(written); }
+};
+
+struct OpenContainers {
+  OpenContainer levels[DEEPEST_REPR];
+  u32 depth;
+
+  INLINE void keep(Keeper& keeper) { keeper(depth), keeper.keep_first(levels, depth, 3); }
 };
 
 struct Brackets {
@@ -88,8 +97,10 @@ static INLINE Value begin_value(Vm& vm, TextBuilder& out, Value value, OpenConta
 }
 
 FN Value write_repr(Vm& vm, TextBuilder& out, Value value) {
-  OpenContainer levels[DEEPEST_REPR];
-  for (u32 depth = 0;;) {
+  OpenContainers open;
+  OpenContainer* levels = open.levels;
+  u32& depth = open.depth = 0;
+  auto write_next = [&] {
     if (value.is(Kind::Set)) CHECK(charge_for_walk(vm, value));
     CHECK(begin_value(vm, out, value, levels, depth));
     for (; depth && (value = next_part(vm, levels[depth - 1])).is_empty(); depth--) {
@@ -98,17 +109,18 @@ FN Value write_repr(Vm& vm, TextBuilder& out, Value value) {
     if (!depth) return none();
     if (out.failed()) return retry();
     CHECK(charge(vm, 1));
-    OpenContainer& open = levels[depth - 1];
-    if (open.written++) out.put(open.container.is(Kind::Dict) && open.place % 2 == 0 ? ": " : ", ");
-  }
+    OpenContainer& last = levels[depth - 1];
+    if (last.written++) out.put(last.container.is(Kind::Dict) && last.place % 2 == 0 ? ": " : ", ");
+    return keep_going();
+  };
+  return run_iterations(vm, 0, 4, write_next, open, value, out);
 }
 
 FN Value write_str(Vm& vm, TextBuilder& out, Value value) {
   Value source = value.is(Kind::Instance) ? builtin_operand_for(vm, value, Name::str_) : value;
   if (source.is_empty()) return defer();
   if (!source.is(Kind::Str)) return write_repr(vm, out, value);
-  out.put(text_of(vm, source));
-  return none();
+  return out.put_long(text_of(vm, source));
 }
 
 }  // namespace snek

@@ -61,12 +61,22 @@ static FN Value load_element(Vm& vm, const Job& job, u64 index) {
   }
 }
 
+// Copies the next piece of an input to the top of the heap, which held nothing else, and pauses if there is more.
+static FN Value load_long_input(Vm& vm, const Job& job, PackedInput input) {
+  u32 loaded = vm.top;
+  CHECK(reserve_words(vm, input.words - loaded));
+  u64 count = smaller<u64>(input.words - loaded, (piece_of_work(vm) + 1) * u64(WORDS_A_UNIT));
+  copy_heap(NEED(allocate_words(vm, count)), job.inputs.packed_words + input.first_word + loaded, count);
+  return vm.top < input.words ? signalling(Signal::Pause) : input.value;
+}
+
 FN Value load_input(Vm& vm, const Job& job, u64 input_index) {
   InputForm form = job.inputs.form;
   if (form == InputForm::Range) return small_int(i64(job.inputs.range_start + input_index * job.inputs.range_step));
   u64 index = input_index - job.inputs.first;
   if (form == InputForm::Packed) {
     PackedInput input = job.inputs.packed[index];
+    if (UNLIKELY(input.words > piece_of_work(vm) * u64(WORDS_A_UNIT))) return load_long_input(vm, job, input);
     copy_words(NEED(allocate_words(vm, input.words)), job.inputs.packed_words + input.first_word, input.words);
     return input.value;
   }
@@ -87,6 +97,7 @@ FN Value program_of_task(const Vm& vm, const Job& job) {
 
 static FN void begin_program(Vm& vm, const Job& job) {
   Value input = load_input(vm, job, vm.input_index);
+  if (input == signalling(Signal::Pause)) return;
   if (input.failed()) return request_collection(vm);
   Items program = tuple_items(vm, program_of_task(vm, job));
   start_frames(vm, program[0], program[1], input);
@@ -140,7 +151,7 @@ static FN void emit_result(Vm& vm, Job& job) {
   if (words > vm.outbox_room && !reserve_in_outbox(vm, job.results, words)) return;
   u64 place = vm.outbox_place;
   vm.outbox_place += words, vm.outbox_room -= words;
-  copy_words(job.results.words + place, vm.heap, words);
+  copy_heap(job.results.words + place, vm.heap, words);
   Ending ending = vm.resume_status == Status::Raised ? Ending::Raised
                   : vm.collection.has_objects        ? Ending::Objects
                                                      : Ending::Plain;

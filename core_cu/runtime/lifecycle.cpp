@@ -12,11 +12,6 @@ constexpr i64 STEPS_TO_DESCRIBE = 1000000;
 
 INLINE void grant_steps(Vm& vm, i64 steps) { vm.step_limit = vm.reserve = steps, vm.fuel = 0; }
 
-static FN void refuel(Vm& vm) {
-  i64 left = vm.fuel + vm.reserve;
-  vm.fuel = smaller(left, QUANTUM), vm.reserve = left - vm.fuel;
-}
-
 FN void reset_interpreter(Vm& vm, Limits limits) {
   fill_words(static_cast<Roots*>(&vm), none().bits, WORDS_OF<Roots>);
   vm.heap = vm.block_base = vm.initial_heap;
@@ -30,7 +25,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.next_serial = vm.header().next_serial;
   vm.is_session = vm.passes_guards = vm.missed_overlay = false, vm.guarded_object = none();
   vm.describing = vm.answered = vm.has_finalized_at_end = false, vm.finalizing = Finalizing::Idle;
-  vm.steps_at_collection = -1;
+  vm.steps_at_collection = -1, vm.pacing = {}, vm.pacing.piece_on_a_core = PIECE_OF_WORK_ON_A_CORE;
   grant_steps(vm, limits.steps);
   refuel(vm);
 #ifdef SNEK_STRESS
@@ -45,6 +40,7 @@ FN void leave_block(Vm& vm, SizeClass* size_classes) {
 }
 
 static FN void collect_into(Vm& vm, u64* destination) {
+  if (!vm.checkpoints.is_none()) note_move(vm);
   if (vm.frame) vm.collection.saved_pc = save_pc(vm);
   begin_collection(vm, destination, vm.frame ? registers_top(vm) : vm.window);
   vm.status = Status::Collecting;

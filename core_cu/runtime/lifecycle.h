@@ -29,8 +29,11 @@ FN void raise_memory_error(Vm& vm);
 
 INLINE void request_optional_collection(Vm& vm) { vm.wanted = vm.consumed = 0, request_collection(vm); }
 
-// Whether the heap is full enough that it should collect along with other lanes that must.
-INLINE bool is_mostly_full(const Vm& vm) { return vm.top - vm.live > (vm.limit - vm.live) / 2; }
+// Whether the heap is full enough that it should collect along with other lanes that must. A paused instruction is left
+// alone, because some must start afresh if the heap moves.
+INLINE bool is_mostly_full(const Vm& vm) {
+  return vm.top - vm.live > (vm.limit - vm.live) / 2 && vm.checkpoints.is_none();
+}
 
 // Which objects are finalized when a call of the interpreter ends.
 enum class AtEnd : u8 {

@@ -1,5 +1,6 @@
 #include "runtime/migration.h"
 
+#include "memory/bulk.h"
 #include "runtime/waiting.h"
 #include "vm/finalizers.h"
 
@@ -135,9 +136,9 @@ FN void load_arrival(Vm& vm, const Job& job) {
   vm.window_limit = above(vm.window, i32(task.window_words));
   if (old.frame) vm.frame = above(vm.window, i32(task.frame)), vm.pc = relocated_pc(old, vm.heap, job.image);
   words += task.window_words;
-  copy_words(vm.heap, words, vm.top);
+  copy_heap(vm.heap, words, vm.top);
   vm.collection.destination = other_half(vm);
-  copy_words(vm.collection.destination, words + vm.top, collected_words_of(old));
+  copy_heap(vm.collection.destination, words + vm.top, collected_words_of(old));
   vm.limit = larger(vm.top, smaller(capacity_of(vm, vm.size_class), usable_heap_limit(vm)));
   if (is_growing(old)) vm.steps_at_collection = -1;
   if (vm.status == Status::NeedsBlock) vm.status = vm.resume_status;

@@ -82,6 +82,7 @@ FN void resume_after_slice(Vm& vm, const Job& job) {
   }
   Preemption preemption = job.waiting.preemption;
   bool yields = preemption >= Preemption::All || (preemption == Preemption::SmallHeaps && vm.live <= SMALL_HEAP_WORDS);
+  if (preemption == Preemption::Final && is_mid_change(vm)) return;
   if (yields && vm.status == Status::Running) make_resumable(vm), suspend_task(vm, Reason::Preempted);
 }
 
@@ -216,7 +217,8 @@ FN void serve_resumable(Vm& vm, Job& job) {
   if (vm.status == Status::NeedsHost) suspend_task(vm, vm.resume.reason);
   if (vm.status == Status::Leaving) leave(vm, job);
   maintain(vm, job.size_classes);
-  if (vm.status == Status::Running && job.waiting.preemption == Preemption::Final) suspend_task(vm, Reason::Preempted);
+  if (vm.status == Status::Running && job.waiting.preemption == Preemption::Final && !is_mid_change(vm))
+    suspend_task(vm, Reason::Preempted);
   if (vm.status == Status::Leaving) leave(vm, job);
 }
 

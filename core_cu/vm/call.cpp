@@ -10,10 +10,16 @@ namespace snek {
 struct Invocation : Call {
   static constexpr u32 ROOM = 6;
   Value local[ROOM];
+  bool is_slow_to_replay = false;
 
   // The arguments become `first` followed by those from `kept` on.
   FN Value put_first(Vm& vm, Value first, u32 kept) {
     u32 count = args.count + 1 - kept;
+    if (has_spare_slot && !kept) {
+      args = {args.first - 1, count, 1}, has_spare_slot = false;
+      return *const_cast<Value*>(args.first) = first, none();
+    }
+    has_spare_slot = false, is_slow_to_replay |= count >= FEW_ITEMS;
     Value* moved = count <= ROOM ? local : NEED(allocate_scratch<Value>(vm, count));
     NO_UNROLL
     for (u32 index = count - 1; index > 0; index--) moved[index] = args[index - 1 + kept];
@@ -32,6 +38,7 @@ struct Invocation : Call {
   FN void take_pending(const Vm& vm) {
     for (u32 index = 0; index < PendingCall::MOST; index++) local[index] = vm.pending.arguments[index];
     callee = vm.pending.callee, args = {local, vm.pending.count, 1}, keyword_names = empty_tuple();
+    has_spare_slot = false;
   }
   INLINE bool has_keywords() const { return keyword_names != empty_tuple(); }
 };
@@ -106,7 +113,13 @@ static FN bool has_wrong_arity(const Vm& vm, const Builtin* builtin, u32 count) 
 static FN Value call_builtin(Vm& vm, Invocation& call) {
   const Builtin* builtin = read<Builtin>(vm, call.callee);
   i64 fuel = vm.fuel;
+  bool is_long = !vm.checkpoints.is_none();
+  if (UNLIKELY(is_long)) {
+    bool can_pause = table_traits[builtin->native >> 8] & CAN_PAUSE && !call.is_slow_to_replay;
+    set_pace(vm, can_pause ? Pace::Checkpointed : Pace::Uninterrupted);
+  }
   Value result = try_native(vm, builtin, call);
+  if (UNLIKELY(is_long)) set_pace(vm, Pace::Uninterrupted);
   if (result == signalling(Signal::TailCall)) {
     if (!vm.pending.callee.is_empty()) {
       call.take_pending(vm);
@@ -194,9 +207,11 @@ FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call) {
   Items positional = items_of(vm, TRY(flatten(vm, sequence)));
   u32 keyword_count = keywords.is_none() ? 0 : read<Dict>(vm, keywords)->count;
   CHECK(charge(vm, positional.length + keyword_count));
-  Value* values = NEED(allocate_scratch<Value>(vm, u64(positional.length) + keyword_count));
-  copy_words(values, positional.data, positional.length);
-  call.args = {values, positional.length + keyword_count, 1};
+  Value* values =
+      own<Array>(vm, TRY(allocate_unset(vm, Kind::Array, 1 + u64(positional.length) + keyword_count)))->items() + 1;
+  CHECK(copy_many(vm, values, positional.data, positional.length));
+  forbid_pauses(vm);
+  call.args = {values, positional.length + keyword_count, 1}, call.has_spare_slot = true;
   if (keyword_count == 0) return none();
   Tuple* names = NEED(allocate<Tuple>(vm, Kind::Tuple, keyword_count));
   u32 index = 0;

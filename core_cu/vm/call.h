@@ -13,8 +13,9 @@ namespace snek {
 
 struct Call {
   Value callee;
-  Args args;            // the positional arguments, then the keywords' values
-  Value keyword_names;  // a Tuple of Strs
+  Args args;                    // the positional arguments, then the keywords' values
+  Value keyword_names;          // a Tuple of Strs
+  bool has_spare_slot = false;  // just before the arguments
 };
 
 FN Value invoke(Vm& vm, Call call, Destination destination);

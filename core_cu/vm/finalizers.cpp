@@ -42,9 +42,10 @@ FN bool finalize_for_memory(Vm& vm) {
 #endif
   set_finalizing(vm, Finalizing::Busy);
   vm.pc++;
-  Value outcome = again();
-  while (outcome == again())
-    outcome = deliver_or_call(vm, call_runtime(vm, Name::finalize_for_memory), Continuation::Repeat);
+  // Entering the function directly keeps the natives, and their use of the device's stack, out of this chain of calls.
+  Value function = runtime_global(vm, Name::finalize_for_memory);
+  Value outcome = function.is(Kind::Function) ? again() : error();
+  while (outcome == again()) outcome = enter_function(vm, {function, {}, empty_tuple()}, Continuation::Repeat, none());
   if (!outcome.failed()) return vm.status = Status::Running, true;
   vm.pc--, vm.exception = none();
   set_finalizing(vm, Finalizing::Idle);

@@ -100,6 +100,7 @@ FN void pop_frame(Vm& vm, ReturnAddress address) {
 
 FN void start_frames(Vm& vm, Value function, Value first, Value second) {
   const Function* object = view<Function>(vm, function);
+  vm.checkpoints = none();
   vm.frame = above(vm.window, HEADER_WORDS);
   vm.window_limit = vm.window;
   raise_limit(vm, above(vm.frame, object->frame_size));

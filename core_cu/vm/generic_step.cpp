@@ -20,6 +20,39 @@ INLINE Value run_generic_form(Vm& vm, Op op) {
   }
 }
 
+// Whether the generic form follows the rules of memory/checkpoints.h. A call leaves that to the native that it reaches.
+INLINE bool can_pause(Op op) {
+  switch (op) {
+    case Op::Unary:
+    case Op::Contains:
+    case Op::GetItem:
+    case Op::GetItemConst:
+    case Op::SetItem:
+    case Op::DeleteItem:
+    case Op::ListAppend:
+    case Op::SetAdd:
+    case Op::BuildString:
+    case Op::CallSpread:
+    case Op::Format: return true;
+    default: return is_binary_operator(op) || is_comparison(op);
+  }
+}
+
+INLINE bool is_call(Op op) { return op == Op::Call || op == Op::CallMethod || op == Op::CallKeywords; }
+
+// Prepares to run an instruction that has been interrupted. A write that has passed a guard cannot pause, since it
+// would stop at the guard again.
+static FN Value choose_pace(Vm& vm) {
+  Op op = vm.pc[-1].op();
+  if (vm.passes_guards || !(can_pause(op) || is_call(op))) {
+    vm.checkpoints = none(), vm.pacing.is_interrupted = false;
+  } else {
+    CHECK(begin_piece(vm));
+  }
+  set_pace(vm, can_pause(op) && !vm.checkpoints.is_none() ? Pace::Checkpointed : Pace::Uninterrupted);
+  return none();
+}
+
 FN void generic_step(Vm& vm) {
   i64 fuel = vm.fuel;
   u32 top = vm.top;
@@ -28,19 +61,27 @@ FN void generic_step(Vm& vm) {
   if (vm.stressed && vm.steps() != vm.steps_at_collection + 1) vm.allocation_quota = 0;
 #endif
   Value outcome;
-  for (;; vm.passes_guards = true, vm.fuel = fuel) {
-    outcome = run_generic_form(vm, vm.pc[-1].op());
+  for (;; vm.fuel = fuel) {
+    bool is_long = vm.pacing.is_interrupted || !vm.checkpoints.is_none();
+    outcome = UNLIKELY(is_long) ? choose_pace(vm) : none();
+    if (LIKELY(!outcome.failed())) outcome = run_generic_form(vm, vm.pc[-1].op());
+    if (UNLIKELY(vm.pacing.is_interrupted) && !is_long && outcome == retry()) continue;
     vm.passes_guards = false;
-    if (LIKELY(!outcome.failed())) return;
+    if (LIKELY(!outcome.failed() && !is_long)) return;
+    vm.consumed = vm.top - smaller(top, vm.top);
+    if (is_long && end_piece(vm, outcome)) {
+      // Handing back the fuel lets the lane be suspended.
+      vm.pc--, vm.reserve += fuel + 2, vm.fuel = -1;
+      return;
+    }
+    if (!outcome.failed()) return;
     if (LIKELY(!has_stopped_at_guard(vm)) || (outcome = check_guarded_write(vm)).failed()) break;
+    vm.passes_guards = true;
   }
   if (outcome == defer()) outcome = raise_error(vm, Type::Unsupported, "a namespace whose keys are not all strings");
   if (outcome == error()) return unwind(vm);
   vm.pc--, vm.fuel = fuel + 1;
-  if (outcome == retry()) {
-    vm.status = Status::NeedsMemory, vm.resume_status = Status::Running;
-    vm.consumed = vm.top - smaller(top, vm.top);
-  }
+  if (outcome == retry()) vm.status = Status::NeedsMemory, vm.resume_status = Status::Running;
 }
 
 FN void deliver(Vm& vm, Value result, Destination destination) {

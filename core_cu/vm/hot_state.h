@@ -1,13 +1,21 @@
 // The part of an interpreter that the dispatch loop keeps in machine registers.
 #pragma once
 
+#include "memory/checkpoints.h"
 #include "vm/frames.h"
 #include "vm/ops/heap.h"
 
 namespace snek {
 
-// The most fuel that an interpreter holds at once.
+// The most fuel that an interpreter ever holds.
 constexpr i64 QUANTUM = 1 << 20;
+
+// Gives an interpreter the fuel for one piece of work. That bounds the time for which a lane can hold up its warp.
+INLINE void refuel(Vm& vm) {
+  i64 left = vm.fuel + vm.reserve;
+  vm.fuel = smaller(left, smaller<i64>(piece_of_work(vm), QUANTUM)), vm.reserve = left - vm.fuel;
+  set_pace(vm, Pace::Direct);
+}
 
 struct HotState {
   const u64* code;  // the base address of the running code: the image, or the heap
@@ -51,7 +59,7 @@ struct HotState {
     if (!vm.watched.is_none()) window_limit |= Heap::HAS_FINALIZERS;
     load_fuel(vm);
   }
-  INLINE void load(Vm& vm) { heap = vm.heap, reload(vm); }
+  INLINE void load(Vm& vm) { heap = vm.heap, refuel(vm), reload(vm); }
 
   // Whether a frame that ends at this register can begin, with a return address that leave() can follow.
   INLINE bool can_enter(u32 end) const {

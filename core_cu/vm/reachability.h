@@ -20,6 +20,7 @@ class Marker {
     Data,     // skips classes and functions, as packing a result does
   };
 
+  // Its loops can pause, so it must be made before any other loop of the native.
   FN Marker(Vm& vm, Mode mode);
 
   INLINE bool is_marked(Value value) const { return !value.is_private() || test(marks_, value); }
@@ -28,11 +29,22 @@ class Marker {
   INLINE void mark_alone(Value value) {
     if (value.is_private()) set(marks_, value);
   }
-  FN void mark(Value value);
-  FN void mark_roots();
+
+  // Begins the search: clears the marks and calls `choose_roots`, which calls the two functions that follow. Then marks
+  // all that the roots reach.
+  template <class ChooseRoots>
+  INLINE Value search(ChooseRoots choose_roots) {
+    CHECK(once(vm_, [&] { return clear(), choose_roots(), none(); }, *this));
+    return mark_entered();
+  }
+  FN void enter(Value value);
+  FN void enter_roots();
+
+  INLINE void keep(Keeper& keeper) { keeper(depth_), keeper(sorted_count_), keeper(work_); }
 
   // Lists the objects that are not marked, and marks them. Each comes after all those that it holds, barring cycles.
-  FN Items sort_unmarked(Items objects);
+  FN Value sort_unmarked(Items objects);
+  INLINE Items sorted() const { return {sorted_, sorted_count_}; }
   INLINE bool was_unmarked(Value value) const { return value.is_private() && test(chosen_, value); }
 
   // Scratch space with one Value for every three words of the heap. It is not free once sort_unmarked() has listed any.
@@ -49,7 +61,9 @@ class Marker {
   static INLINE bool test(const u32* bits, Value value) { return bits[value.offset() / 32] >> value.offset() % 32 & 1; }
   static INLINE void set(u32* bits, Value value) { bits[value.offset() / 32] |= 1u << value.offset() % 32; }
 
-  FN void enter(Value value);
+  FN u64 stamp() const;
+  FN void clear();
+  FN Value mark_entered();
   FN bool is_root(WaitingFrame frame, u32 index, const Value& held);
   FN bool is_traced(const Object* object, u32 word);
 

@@ -96,7 +96,7 @@ static FN Value unwind_frame(Vm& vm) {
 }
 
 FN void unwind(Vm& vm) {
-  vm.status = Status::Unwinding;
+  vm.status = Status::Unwinding, vm.checkpoints = none();
   while (vm.status == Status::Unwinding) {
     if (unwind_frame(vm).failed()) {
       vm.status = Status::NeedsMemory, vm.resume_status = Status::Unwinding;

@@ -54,6 +54,12 @@ def test_script_moved_at_every_step(name, runner, oracle):
 
 
 @pytest.mark.native
+@pytest.mark.parametrize("name", SCRIPT_NAMES)
+def test_script_paused_in_every_loop(name, runner, oracle):
+    check_natively(runner, oracle, name, "--pause")
+
+
+@pytest.mark.native
 def test_stress_notices_a_lost_root(stress_runner, oracle):
     done = run_natively(stress_runner, oracle, "builtins/printing.py", "--lose-root")
     assert done.returncode != 0

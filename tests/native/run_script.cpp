@@ -7,6 +7,9 @@
 //                  registers that it defines, and temporaries that are not live are overwritten
 //   --lose-root    in the stress build, hides one root from the collector, to show that the stress build notices
 //   --migrate      pauses the script after every instruction, and resumes it at another address
+//   --pause        lets every loop that can pause do so after each iteration, and often collects garbage there
+//   --stretches    pauses as often as a GPU does. Before each line of output, it prints how often an instruction has
+//                  paused since the line before, and the longest time without a chance to suspend, in microseconds
 //   --steps        prints the count of steps last
 #include <algorithm>
 #include <filesystem>
@@ -125,6 +128,39 @@ struct RoleChecker {
   }
 };
 
+// Collects while an instruction is paused, for as long as that takes no more than a share of the time.
+struct PauseCollector {
+  Vm& vm;
+  i64 words_allowed = 0;
+
+  bool operator()() {
+    if (vm.checkpoints.is_none() || vm.status != Status::Running) return false;
+    words_allowed += 512;
+    // An optional collection makes the VM forget that the instruction has run out of memory before.
+    if (words_allowed > vm.live && vm.steps_at_collection != vm.steps())
+      words_allowed -= vm.live, request_optional_collection(vm);
+    return false;
+  }
+};
+
+// Measures the stretches between the moments at which a lane could be suspended.
+struct StretchMeter {
+  const Vm& vm;
+  u64 last = nanoseconds(CLOCK_THREAD_CPUTIME_ID), longest = 0, count = 0, lines = 0;
+
+  bool operator()() {
+    longest = std::max(longest, nanoseconds(CLOCK_THREAD_CPUTIME_ID) - last);
+    count += vm.status == Status::Running && !vm.checkpoints.is_none() && vm.fuel < 0;
+    for (; vm.status != Status::Collecting && !vm.output.is_none() && lines < list_items(vm, vm.output).length;
+         lines++) {
+      std::cout << count << " " << longest / 1000 << " " << to_utf8(text_of(vm, list_items(vm, vm.output)[u32(lines)]));
+      longest = count = 0;
+    }
+    last = nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    return false;
+  }
+};
+
 static void list_code(Vm& vm, Value outermost) {
   std::vector<Value> codes = {outermost};
   auto describe = [&](Value constant) {
@@ -184,7 +220,7 @@ int main(int count, char** words) {
     return given;
   };
   bool migrates = take_flag("--migrate"), is_generic = take_flag("--generic"), counts = take_flag("--steps");
-  bool disassembles = take_flag("--disassemble");
+  bool disassembles = take_flag("--disassemble"), pauses = take_flag("--pause"), measures = take_flag("--stretches");
   [[maybe_unused]] bool loses_root = take_flag("--lose-root");
   std::string source;
   if (arguments.size() < 2 || !read_file(arguments[1], source)) {
@@ -214,6 +250,8 @@ int main(int count, char** words) {
   Mover mover;
   if (migrates) task.after_step = std::ref(mover);
   if (is_generic) task.after_step = RoleChecker(), task.uses_fast_forms = false;
+  if (pauses) task.vm.pacing.piece_on_a_core = 0, task.interrupted = PauseCollector{task.vm};
+  if (measures) task.vm.pacing.piece_on_a_core = PIECE_OF_WORK_IN_A_WARP, task.interrupted = StretchMeter{task.vm};
 #ifdef SNEK_STRESS
   task.vm.stressed = true;
   if (loses_root) task.vm.lost_root = 1 + offsetof(Roots, output) / sizeof(Value);
@@ -221,6 +259,7 @@ int main(int count, char** words) {
   Items program = tuple_items(task.vm, task.vm.header().programs);
   if (disassembles) return list_code(task.vm, tuple_items(task.vm, program[1])[0]), 0;
   task.call(program[0], program[1], none(), UNLIMITED_STEPS);
+  if (measures) task.interrupted(), task.vm.output = none();
   int status = report(task.vm);
   if (counts) std::cout << task.vm.final_steps << " steps\n";
   return status;

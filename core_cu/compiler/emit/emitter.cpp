@@ -10,19 +10,15 @@ constexpr u32 MAX_INSTRUCTIONS = 1 << 22;  // so that any jump, and any link in 
 constexpr u32 CONSTANTS_SEARCHED = 128;
 constexpr u32 NEAR_CONSTANT_REACH = 0xfff0;
 
-FN Value generate(Compilation& shared, Node* module) {
-  Emitter* emitter = begin_pass<Emitter>(shared);
-  if (!emitter) return none();
-  Value code = emitter->run(module);
-  end_pass(shared, emitter);
-  return code;
-}
+FN bool generate(Compilation& shared) { return continue_pass<Emitter>(shared); }
 
-FN Value Emitter::run(Node* module) {
-  start(Routine::function, module);
+FN void Emitter::begin() { start(Routine::function, tree); }
+
+FN bool Emitter::run_some() {
   while (running && !failed()) {
+    if (--calls_left < 0) return false;
     Activation& self = *running;
-    line = self.node->line;
+    if (!is_continuing) line = self.node->line;
     bool ended = true;
     switch (Routine(self.routine)) {
 #define ROUTINE(name) \
@@ -30,11 +26,13 @@ FN Value Emitter::run(Node* module) {
       SNEK_EMITTER_ROUTINES(ROUTINE)
 #undef ROUTINE
     }
+    is_continuing = !ended && running == &self;
     if (!ended) continue;
     release(self.first_free_register);
     end_routine(self);
   }
-  return finished_code;
+  code = finished_code;
+  return true;
 }
 
 FN void Emitter::start(Routine routine, Node* node, u32 argument, const void* context) {

@@ -112,9 +112,11 @@ INLINE bool is_spilled(const Variable* owner) {
 }
 
 struct Emitter : Compilation {
-  FN Value run(Node* module);
+  FN void begin();
+  FN bool run_some();
 
  private:
+  bool is_continuing;  // the running routine has stopped only to let compiling pause
   Unit unit;
   u32 line;
   Value finished_code;

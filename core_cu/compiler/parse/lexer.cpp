@@ -82,7 +82,14 @@ FN void Lexer::read_line() {
   if (cursor == source.length && cursor == line_start && line > 1) token_position.line--;
   read_indentation(found);
   if (cursor == source.length) return add_token(Symbol::End);
-  while (!failed()) {
+  read_tokens();
+}
+
+FN void Lexer::read_tokens() {
+  constexpr u32 TOKENS_AT_A_TIME = 1024;
+  has_more_tokens = false;
+  for (u32 stop = tokens.count + TOKENS_AT_A_TIME; !failed();) {
+    if (tokens.count >= stop) return void(has_more_tokens = true);
     u8 opener = nestings.count ? nestings.last().opener : 0;
     if (opener == Nesting::FSTRING || opener == Nesting::SPEC) {
       read_fstring_text();

@@ -68,8 +68,11 @@ struct Lexer : Compilation {
   ScratchStack<Nesting> nestings;
   ScratchStack<Indentation> indentations;
 
-  // Replaces the tokens. The last one is a Newline or the End.
+  bool has_more_tokens;  // a very long line is read a part at a time
+
+  // Replaces the tokens. The last one of a line is a Newline or the End.
   FN void read_line();
+  FN void read_tokens();  // adds more of the same line
 
   INLINE u32 character(u32 ahead = 0) const {
     return cursor + ahead < source.length ? source[cursor + ahead] : END_OF_SOURCE;

@@ -3,19 +3,17 @@
 
 namespace snek::compiler {
 
-FN Node* parse(Compilation& shared) {
-  Parser* parser = begin_pass<Parser>(shared);
-  if (!parser) return nullptr;
-  Node* module = parser->run();
-  end_pass(shared, parser);
-  return module;
-}
+FN bool parse(Compilation& shared) { return continue_pass<Parser>(shared); }
 
-FN Node* Parser::run() {
+FN void Parser::begin() {
   line = 1;
   advance();
   start(Rule::module);
+}
+
+FN bool Parser::run_some() {
   while (running && !failed()) {
+    if (--calls_left < 0) return false;
     Activation& self = *running;
     bool ended = true;
     switch (Rule(self.routine)) {
@@ -26,11 +24,14 @@ FN Node* Parser::run() {
     }
     if (ended) end_routine(self);
   }
-  return result;
+  tree = result;
+  return true;
 }
 
 // After a failure the token is always the End, which stops every loop.
 FN void Parser::advance() {
+  constexpr u32 LOOKAHEAD = 16;
+  if (UNLIKELY(has_more_tokens) && token_index + LOOKAHEAD >= tokens.count) read_tokens();
   if (++token_index >= tokens.count && !failed()) {
     read_line();
     token_index = 0;

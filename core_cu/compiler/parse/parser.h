@@ -47,7 +47,8 @@ struct Parser : Lexer {
   u64 captured;  // a bit for each of the captures that the pattern binds so far
   InternedString* irrefutable_name;
 
-  FN Node* run();
+  FN void begin();
+  FN bool run_some();
 
  private:
 #define RULE(name) FN bool name(Activation& self);

@@ -66,6 +66,7 @@ FN void Parser::start_statement() {
     default: break;
   }
   // No simple statement ends with a colon.
+  while (has_more_tokens && at_soft_keyword(SPELLING("match"))) read_tokens();
   bool is_match = at_soft_keyword(SPELLING("match")) && tokens.count - token_index > 3 &&
                   tokens[tokens.count - 2].symbol == Symbol::Colon;
   start(is_match ? Rule::match_statement : Rule::simple_statements);

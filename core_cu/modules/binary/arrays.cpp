@@ -83,16 +83,15 @@ static FN Value pack_items(Vm& vm, Args args) {
   ItemFormat format = format_named(vm, args[0]);
   Items items = items_of(vm, TRY(sequence_argument(vm, args[1])));
   if (!format.size) return defer();
-  Str* packed = NEED(allocate_text(vm, Kind::Bytes, u64(items.length) * format.size, false));
+  Value packed = TRY(allocate_text_once(vm, Kind::Bytes, u64(items.length) * format.size, false));
   CHECK(charge(vm, items.length));
-  NO_UNROLL
-  for (u32 index = 0; index < items.length; index++) {
+  u8* bytes = own<Str>(vm, packed)->data();
+  Value refused = for_each_index(vm, items.length, [&](u32 index) {
     Value item = unwrap_subclass(vm, items[index]);
-    if (item.is(Kind::Instance) || !TRY(store_item(vm, format, packed->data() + index * format.size, item)).is_none()) {
-      return small_int(index);
-    }
-  }
-  return reference_to(vm, packed, Kind::Bytes);
+    bool fits = !item.is(Kind::Instance) && TRY(store_item(vm, format, bytes + index * format.size, item)).is_none();
+    return fits ? none() : small_int(index);
+  });
+  return refused.is_none() ? packed : refused;
 }
 
 // unpack_items(code, bytes): a List.
@@ -102,10 +101,11 @@ static FN Value unpack_items(Vm& vm, Args args) {
   if (!format.size) return defer();
   u32 count = bytes.length / format.size;
   Value list = TRY(allocate_sequence(vm, Kind::List, count));
-  NO_UNROLL
-  for (u32 index = 0; index < count; index++) {
-    fresh_items(vm, list)[index] = TRY(load_item(vm, format, bytes.data + index * format.size));
-  }
+  Value* items = fresh_items(vm, list);
+  CHECK(for_each_index(vm, count, [&](u32 index) {
+    items[index] = TRY(load_item(vm, format, bytes.data + index * format.size));
+    return none();
+  }));
   return list;
 }
 

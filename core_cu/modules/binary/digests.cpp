@@ -118,6 +118,19 @@ struct Hash {
       }
     }
   }
+
+  // Hashes the whole blocks of any amount of data, and returns how many bytes that is.
+  FN Value absorb_blocks(Vm& vm, Text data) {
+    u32 block_size = 16 * word_size(), count = data.length / block_size, done = 0;
+    auto absorb_next = [&] {
+      if (done == count) return small_int(count * block_size);
+      absorb(data.slice(done * block_size, (done + 1) * block_size), -1);
+      return done++, keep_going();
+    };
+    return run_iterations(vm, data.length, block_size, absorb_next, done, *this);
+  }
+
+  INLINE void keep(Keeper& keeper) { keeper.keep_first(state, 8, 2); }
 };
 
 // absorb(algorithm, state, data): the state after the whole blocks of the data.
@@ -126,7 +139,7 @@ static FN Value absorb(Vm& vm, Args args) {
   CHECK(hash.open(vm, args));
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[2])));
   CHECK(charge(vm, data.length));
-  hash.absorb(data, -1);
+  CHECK(hash.absorb_blocks(vm, data));
   return make_bytes(vm, {reinterpret_cast<const u8*>(hash.state), sizeof hash.state, 0});
 }
 
@@ -138,7 +151,8 @@ static FN Value finish(Vm& vm, Args args) {
   i64 before = larger<i64>(TRY(index_argument(vm, args[3])).as_int(), 0);
   Str* digest = NEED(allocate_text(vm, Kind::Bytes, "\x10\x14\x1c\x20\x30\x40"[hash.algorithm], false));
   CHECK(charge(vm, data.length + 64));
-  hash.absorb(data, before + data.length);
+  u32 absorbed = u32(TRY(hash.absorb_blocks(vm, data)).as_int());
+  hash.absorb(data.slice(absorbed, data.length), before + data.length);
   NO_UNROLL
   for (u32 byte = 0; byte < digest->length; byte++)
     digest->data()[byte] = u8(hash.state[byte / hash.word_size()] >> hash.shift_of(byte));
@@ -149,11 +163,14 @@ static FN Value crc32(Vm& vm, Args args) {
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[0])));
   u32 remainder = ~u32(TRY(index_argument(vm, args.get(1, small_int(0)))).as_int());
   CHECK(charge(vm, data.length));
-  NO_UNROLL
-  for (u32 index = 0; index < data.length; index++) {
-    remainder ^= data.data[index];
-    for (u32 bit = 0; bit < 8; bit++) remainder = remainder >> 1 ^ (-(remainder & 1) & 0xedb88320);
-  }
+  auto divide = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++) {
+      remainder ^= data.data[index];
+      for (u32 bit = 0; bit < 8; bit++) remainder = remainder >> 1 ^ (-(remainder & 1) & 0xedb88320);
+    }
+  };
+  CHECK(for_each_range(vm, data.length, 2, divide, remainder));
   return small_int(~remainder);
 }
 

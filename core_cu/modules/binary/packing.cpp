@@ -72,8 +72,7 @@ static FN Value pack_string(Vm& vm, const Layout& field, u8* bytes, Value value)
   Text text = any_text_of(vm, value);
   u64 counted = field.item.code == 'p' && field.count, length = smaller<u64>(text.length, field.count - counted);
   if (counted) *bytes = u8(smaller<u64>(length, 255));
-  copy_bytes(bytes + counted, text.data, length);
-  return none();
+  return copy_many_bytes(vm, bytes + counted, text.data, length);
 }
 
 static FN Value pack_item(Vm& vm, ItemFormat item, u8* bytes, Value value) {
@@ -93,32 +92,33 @@ static FN Value pack(Vm& vm, Args args) {
   if (layout.value_count != args.count - 1) {
     return fail(vm, "pack expected %d items for packing (got %d)", i64(layout.value_count), args.count - 1);
   }
-  Str* packed = NEED(allocate_text(vm, Kind::Bytes, layout.size, false));
+  Value packed = TRY(allocate_text_once(vm, Kind::Bytes, layout.size, false));
   CHECK(charge(vm, args.count + layout.size / 8));
-  fill_words(packed->data(), 0, words_for_bytes(layout.size));
-  for (u32 taken = 1; TRY(layout.next_field(vm)).as_bool();) {
-    u8* bytes = packed->data() + layout.offset;
-    NO_UNROLL
-    for (u64 left = layout.values(); left; left--, taken++, bytes += layout.item.size) {
-      CHECK(layout.is_string() ? pack_string(vm, layout, bytes, unwrap_subclass(vm, args[taken]))
-                               : pack_item(vm, layout.item, bytes, args[taken]));
-    }
+  u8* start = own<Str>(vm, packed)->data();
+  CHECK(fill_many(vm, start, 0, u32(words_for_bytes(layout.size))));
+  for (u32 taken = 1; TRY(layout.next_field(vm)).as_bool(); taken += u32(layout.values())) {
+    CHECK(for_each_index(vm, u32(layout.values()), [&](u32 index) {
+      u8* bytes = start + layout.offset + u64(index) * layout.item.size;
+      return layout.is_string() ? pack_string(vm, layout, bytes, unwrap_subclass(vm, args[taken]))
+                                : pack_item(vm, layout.item, bytes, args[taken + index]);
+    }));
   }
-  return reference_to(vm, packed, Kind::Bytes);
+  return packed;
 }
 
 static FN Value unpack_fields(Vm& vm, Layout& layout, const u8* start) {
   Value tuple = TRY(allocate_sequence(vm, Kind::Tuple, layout.value_count));
   CHECK(charge(vm, layout.size / 8));
-  for (u32 made = 0; TRY(layout.next_field(vm)).as_bool();) {
+  for (u32 made = 0; TRY(layout.next_field(vm)).as_bool(); made += u32(layout.values())) {
     const u8* bytes = start + layout.offset;
     Text string = {bytes, u32(layout.count), 0};
     if (layout.item.code == 'p' && layout.count) string = string.slice(1, smaller(1u + *bytes, string.length));
-    NO_UNROLL
-    for (u64 left = layout.values(); left; left--, bytes += layout.item.size) {
-      fresh_items(vm, tuple)[made++] =
-          TRY(layout.is_string() ? make_bytes(vm, string) : load_item(vm, layout.item, bytes));
-    }
+    CHECK(for_each_index(vm, u32(layout.values()), [&](u32 index) {
+      fresh_items(vm, tuple)[made + index] =
+          TRY(layout.is_string() ? make_bytes(vm, string)
+                                 : load_item(vm, layout.item, bytes + u64(index) * layout.item.size));
+      return none();
+    }));
   }
   return tuple;
 }

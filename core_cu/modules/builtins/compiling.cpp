@@ -16,6 +16,7 @@ static FN Value compile_text(Vm& vm, Args args) {
 
 // compile_compactly() is the same, but frees its tokens and trees at once. It is for compiling many sources in a row.
 static FN Value compile_compactly(Vm& vm, Args args) {
+  forbid_pauses(vm);
   u32 start = vm.top, copy_count = vm.copy_count;
   Value code = TRY(compile_text(vm, args));
   return vm.copy_count == copy_count ? compact_since(vm, start, code) : code;

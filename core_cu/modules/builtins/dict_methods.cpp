@@ -20,8 +20,9 @@ static FN Value update_from(Vm& vm, Value dict, Value source) {
 }
 
 static FN Value construct_dict(Vm& vm, Args args) {
-  Value dict = TRY(new_dict(vm));
-  if (args.count) CHECK(update_from(vm, dict, args[0]));
+  if (!args.count) return new_dict(vm);
+  Value dict = TRY(once(vm, [&] { return new_dict(vm); }));
+  CHECK(update_from(vm, dict, args[0]));
   return dict;
 }
 

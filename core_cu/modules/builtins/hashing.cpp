@@ -27,6 +27,7 @@ static FN Value keys_with_hash(Vm& vm, Args args) {
   Value container = unwrap_subclass(vm, args[0]);
   if (!is_set(container) && !container.is(Kind::Dict)) return defer();
   i64 hash = hash_word(vm, args[1]);
+  forbid_pauses(vm);
   if (const Overlay* overlay = overlay_of(vm, container)) return overlaid_keys_with_hash(vm, overlay, hash);
   Value found = TRY(new_list(vm, 1));
   auto collect = [&](Value stored) {

@@ -13,14 +13,14 @@
 namespace snek {
 
 // In bytes, values above ASCII are neither digits nor spaces, though the characters with those code points may be.
-INLINE bool may_be_number(const Vm& vm, Value string) {
+INLINE Value may_be_number(Vm& vm, Value string) {
   Text text = any_text_of(vm, string);
-  return string.is(Kind::Str) || ascii_length(text) == text.length;
+  return boolean(string.is(Kind::Str) || TRY(ascii_length(vm, text)) == small_int(text.length));
 }
 
 static FN Value int_from_string(Vm& vm, Value string, u32 base) {
   CHECK(flatten(vm, string));
-  Value number = may_be_number(vm, string) ? parse_int(vm, any_text_of(vm, string), base) : empty();
+  Value number = TRY(may_be_number(vm, string)).as_bool() ? parse_int(vm, any_text_of(vm, string), base) : empty();
   if (!number.is_empty()) return number;
   return raise_error(vm, Type::ValueError, "invalid literal for int() with base %d: %r", base, string);
 }
@@ -44,7 +44,7 @@ static FN Value construct_float(Vm& vm, Args args) {
   }
   if (!is_string(value)) return defer();
   CHECK(flatten(vm, value));
-  Value number = may_be_number(vm, value) ? parse_float(vm, any_text_of(vm, value)) : empty();
+  Value number = TRY(may_be_number(vm, value)).as_bool() ? parse_float(vm, any_text_of(vm, value)) : empty();
   return number.is_empty() ? raise_error(vm, Type::ValueError, "could not convert string to float: %r", value) : number;
 }
 
@@ -103,11 +103,16 @@ static FN Value modular_power(Vm& vm, Value base, Value exponent, Value modulus)
   u64 bits = bit_length(power.limbs), word = bits_from(divisor.limbs, 0), result = word > 1;
   CHECK(charge(vm, bits));
   u64 factor = bits_from(Integer(vm, TRY(number_binary(vm, BinaryOp::Modulo, base, modulus))).limbs, 0);
-  NO_UNROLL
-  while (bits--) {
-    result = multiply_modulo(result, result, word);
-    if (power.limbs.data[bits / 32] >> bits % 32 & 1) result = multiply_modulo(result, factor, word);
-  }
+  auto take_limb = [&] {
+    NO_UNROLL
+    while (bits) {
+      result = multiply_modulo(result, result, word), bits--;
+      if (power.limbs.data[bits / 32] >> bits % 32 & 1) result = multiply_modulo(result, factor, word);
+      if (bits % 32 == 0) break;
+    }
+    return bits ? keep_going() : none();
+  };
+  CHECK(run_iterations(vm, 2 * bits, 64, take_limb, bits, result));
   return make_unsigned(vm, result);
 }
 
@@ -165,9 +170,12 @@ static FN Value int_bit_count(Vm& vm, Args args) {
   if (args[0].is_int()) return small_int(count_ones(magnitude_of(args[0].as_int())));
   Integer number(vm, args[0]);
   CHECK(charge(vm, number.limbs.length / 4));
-  i64 count = 0;
-  for (u32 index = 0; index < number.limbs.length; index++) count += count_ones(number.limbs.data[index]);
-  return small_int(count);
+  u64 count = 0;
+  auto count_bits = [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) count += count_ones(number.limbs.data[index]);
+  };
+  CHECK(for_each_range(vm, number.limbs.length, LIMBS_A_UNIT, count_bits, count));
+  return small_int(i64(count));
 }
 
 // Whether the byte order is "big".
@@ -193,13 +201,16 @@ static FN Value integer_to_bytes(Vm& vm, Args args) {
   if (number.limbs.length && (bit_length(number.limbs) + is_signed + 7) / 8 > u64(length)) {
     return raise_error(vm, Type::OverflowError, "int too big to convert");
   }
-  Str* bytes = NEED(allocate_text(vm, Kind::Bytes, length, false));
+  Value bytes = TRY(allocate_text_once(vm, Kind::Bytes, length, false));
   CHECK(charge(vm, length / 8));
-  for (u32 index = 0; index < length; index++) {
-    u8 byte = u8(number.limbs.at(index / 4) >> index % 4 * 8);
-    bytes->data()[big ? length - 1 - index : index] = negative ? ~byte : byte;
-  }
-  return reference_to(vm, bytes, Kind::Bytes);
+  u8* data = own<Str>(vm, bytes)->data();
+  CHECK(for_each_range(vm, u32(length), CHARACTERS_A_UNIT, [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) {
+      u8 byte = u8(number.limbs.at(index / 4) >> index % 4 * 8);
+      data[big ? length - 1 - index : index] = negative ? ~byte : byte;
+    }
+  }));
+  return bytes;
 }
 
 // (bytes, byteorder), unsigned.
@@ -208,11 +219,12 @@ static FN Value integer_from_bytes(Vm& vm, Args args) {
   Text bytes = any_text_of(vm, TRY(flatten(vm, args[0])));
   bool big = TRY(byte_order(vm, args[1], "from_bytes")).as_bool();
   CHECK(charge(vm, bytes.length / 8));
-  BigInt* number = NEED(allocate_integer(vm, (bytes.length + 3) / 4));
-  for (u32 index = 0; index < bytes.length; index++) {
-    tail_of<u8>(number)[index] = bytes.data[big ? bytes.length - 1 - index : index];
-  }
-  return finish_integer(vm, number, false);
+  Value number = TRY(begin_integer(vm, (bytes.length + 3) / 4));
+  u8* data = reinterpret_cast<u8*>(limbs_of(vm, number));
+  CHECK(for_each_range(vm, bytes.length, CHARACTERS_A_UNIT, [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) data[index] = bytes.data[big ? bytes.length - 1 - index : index];
+  }));
+  return end_integer(vm, number, false);
 }
 
 static FN Value is_whole(Vm& vm, Args args) {

@@ -50,11 +50,11 @@ static FN Value expect_standard_output(Vm& vm) {
 static FN Value print(Vm& vm, Args args) {
   CHECK(expect_standard_output(vm));
   TextBuilder out(vm);
-  NO_UNROLL
-  for (u32 i = 0; i < args.count; i++) {
-    if (i) out.put(u32(' '));
-    CHECK(write_str(vm, out, args[i]));
-  }
+  auto write_argument = [&](u32 index) {
+    if (index) out.put(u32(' '));
+    return write_str(vm, out, args[index]);
+  };
+  CHECK(for_each_index(vm, args.count, write_argument, out));
   out.put(u32('\n'));
   return append_output(vm, TRY(out.finish()), false);
 }

@@ -15,7 +15,9 @@ static FN Value len(Vm& vm, Args args) {
 // Applies the step limit in advance, for an operation that will visit every item of a range.
 static FN Value check_budget_for_walk(Vm& vm, Value container) {
   SmallRange range;
-  return container.is(Kind::Range) && read_range(vm, container, range) ? check_budget(vm, range.length()) : none();
+  if (!container.is(Kind::Range) || !read_range(vm, container, range)) return none();
+  CHECK(check_budget(vm, range.length()));
+  return expect_work(vm, range.length());
 }
 
 // The one of the two to keep; the earlier one if neither beats the other.
@@ -29,18 +31,23 @@ static INLINE Value better(Vm& vm, Value best, Value item, bool greatest) {
 static FN Value extreme_of_container(Vm& vm, Value container, bool greatest) {
   Value best = empty();
   CHECK(check_budget_for_walk(vm, container));
-  CHECK(for_each_item(vm, container, [&](Value item) {
-    best = best.is_empty() ? item : TRY(better(vm, best, item, greatest));
-    return none();
-  }));
+  CHECK(for_each_item(
+      vm, container,
+      [&](Value item) {
+        best = best.is_empty() ? item : TRY(better(vm, best, item, greatest));
+        return none();
+      },
+      best));
   return best.is_empty() ? defer() : best;
 }
 
 static INLINE Value extreme(Vm& vm, Args args, bool greatest) {
   Value best = args[0];
   if (args.count == 1) return extreme_of_container(vm, best, greatest);
-  NO_UNROLL
-  for (u32 i = 1; i < args.count; i++) best = TRY(better(vm, best, args[i], greatest));
+  if (args.count == 2) return better(vm, best, args[1], greatest);
+  CHECK(for_each_index(
+      vm, args.count - 1, [&](u32 index) { return best = TRY(better(vm, best, args[index + 1], greatest)), none(); },
+      best));
   return best;
 }
 
@@ -83,13 +90,18 @@ struct Total {
   Value exact;  // Empty once the total is a float
   double rounded, error;
 
+  INLINE void add_float(double number) {
+    double sum = rounded + number;
+    error += fabs(rounded) >= fabs(number) ? (rounded - sum) + number : (number - sum) + rounded;
+    rounded = sum;
+  }
+  INLINE double compensated() const { return error != 0 && error - error == 0 ? rounded + error : rounded; }
+
   INLINE Value add(Vm& vm, Value item) {
     if (exact.is_int() && item.is_int() && fits_small_int(exact.as_int() + item.as_int())) {
       exact = {exact.bits + item.bits};
     } else if (exact.is_empty() && item.is_float()) {
-      double number = float_of(vm, item), sum = rounded + number;
-      error += fabs(rounded) >= fabs(number) ? (rounded - sum) + number : (number - sum) + rounded;
-      rounded = sum;
+      add_float(float_of(vm, item));
     } else if (!item.is_number() || (exact.is_empty() && item.is(Kind::BigInt))) {
       return defer();
     } else if (exact.is_empty()) {
@@ -108,9 +120,28 @@ struct Total {
 
   INLINE Value result(Vm& vm) const {
     if (!exact.is_empty()) return exact;
-    return make_float(vm, error != 0 && error - error == 0 ? rounded + error : rounded);
+    return make_float(vm, compensated());
   }
 };
+
+// The fast path for a short private list whose items are all small ints, or all tagged floats.
+INLINE Value fast_sum(Vm& vm, Args args) {
+  const List* list = own<List>(vm, args[0]);
+  if (args.count > 1 || !args[0].is_private(Kind::List) || list->length - 1 >= FEW_ITEMS) return defer();
+  Items items = {view<Array>(vm, list->storage)->items(), list->length};
+  bool of_ints = items[0].is_int();
+  i64 exact = 0;
+  Total total = {empty(), 0, 0};
+  NO_UNROLL
+  for (Value item : items) {
+    if (of_ints ? !item.is_int() || !fits_small_int(exact += item.as_int()) : !item.is_tagged_float()) return defer();
+    if (!of_ints) total.add_float(item.as_tagged_float());
+  }
+  Value result = of_ints ? small_int(exact) : tag_float(total.compensated());
+  if (!of_ints && !result.is_tagged_float()) return defer();
+  vm.fuel -= items.length;
+  return result;
+}
 
 static FN Value sum(Vm& vm, Args args) {
   Value start = args.get(1, small_int(0));
@@ -118,7 +149,8 @@ static FN Value sum(Vm& vm, Args args) {
   CHECK(check_budget_for_walk(vm, args[0]));
   Total total;
   total.start(vm, start);
-  CHECK(for_each_item(vm, args[0], [&](Value item) { return total.add(vm, item); }));
+  CHECK(for_each_item(
+      vm, args[0], [&](Value item) { return total.add(vm, item); }, total.exact, total.rounded, total.error));
   return total.result(vm);
 }
 
@@ -138,7 +170,7 @@ NATIVE_TABLE(reductions,
   {"len", len, 1, 1},
   {"min", fast_path_or<fast_extreme_of<false>, least>, 1, MANY},
   {"max", fast_path_or<fast_extreme_of<true>, greatest>, 1, MANY},
-  {"sum", sum, 1, 2},
+  {"sum", fast_path_or<fast_sum, sum>, 1, 2},
   {"any", any, 1, 1},
   {"all", all, 1, 1});
 // clang-format on

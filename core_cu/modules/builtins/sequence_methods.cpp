@@ -34,8 +34,8 @@ static FN Value insert(Vm& vm, Args args) {
   return list_splice(vm, args[0], place, place, {&item, 1});
 }
 
-static FN Value pop_from_image(Vm& vm, Value list, u32 place) {
-  Value item = TRY(sequence_get_item(vm, list, small_int(place)));
+static FN Value pop_slowly(Vm& vm, Value list, u32 place) {
+  Value item = TRY(once(vm, [&] { return sequence_get_item(vm, list, small_int(place)); }));
   CHECK(list_splice(vm, list, place, place + 1, {nullptr, 0}));
   return item;
 }
@@ -47,7 +47,8 @@ static FN Value pop(Vm& vm, Args args) {
   if (UNLIKELY(u64(place) >= length)) {
     return raise_error(vm, Type::IndexError, length ? "pop index out of range" : "pop from empty list");
   }
-  if (UNLIKELY(!args[0].is_private())) return pop_from_image(vm, args[0], u32(place));
+  if (UNLIKELY(!args[0].is_private() || needs_checkpoint(vm, (length - u64(place)) / WORDS_A_UNIT)))
+    return pop_slowly(vm, args[0], u32(place));
   List* list = own<List>(vm, args[0]);
   Value* items = writable_items(vm, list);
   Value item = items[place];
@@ -61,7 +62,8 @@ static FN Value pop(Vm& vm, Args args) {
 }
 
 static FN Value remove_item(Vm& vm, Args args) {
-  i64 place = TRY(sequence_find(vm, list_items(vm, TRY(flatten(vm, args[0]))), args[1])).as_int();
+  Items items = list_items(vm, TRY(flatten(vm, args[0])));
+  i64 place = TRY(once(vm, [&] { return sequence_find(vm, items, args[1]); })).as_int();
   if (place < 0) return raise_error(vm, Type::ValueError, "list.remove(x): x not in list");
   return list_splice(vm, args[0], u32(place), u32(place) + 1, {nullptr, 0});
 }
@@ -69,8 +71,7 @@ static FN Value remove_item(Vm& vm, Args args) {
 static FN Value reverse(Vm& vm, Args args) {
   List* list = NEED(writable<List>(vm, args[0]));
   CHECK(charge(vm, list->length / 2));
-  reverse_items(writable_items(vm, list), list->length);
-  return none();
+  return reverse_items(vm, writable_items(vm, list), list->length);
 }
 
 // If the item is absent this defers, and the Python body raises the ValueError that quotes it.
@@ -87,11 +88,13 @@ static FN Value count_of(Vm& vm, Args args) {
   Items items = items_of(vm, TRY(flatten(vm, args[0])));
   CHECK(charge(vm, items.length));
   Value wanted = args[1];
-  i64 count = 0;
-  NO_UNROLL
-  for (Value item : items) {
+  u32 count = 0;
+  auto tally = [&](u32 index) {
+    Value item = items[index];
     count += item.is_int() && wanted.is_int() ? item == wanted : TRY(equal(vm, item, wanted)).as_bool();
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, items.length, tally, count));
   return small_int(count);
 }
 

@@ -1,5 +1,6 @@
 // The constructors and methods of set and frozenset.
 #include "objects/classes/native.h"
+#include "objects/classes/protocol.h"
 #include "objects/containers/iteration.h"
 #include "objects/containers/set.h"
 
@@ -51,15 +52,26 @@ static FN Value pop(Vm& vm, Args args) {
 static FN Value combine_all(Vm& vm, BinaryOp op, Args args) {
   Value result = args[0];
   if (args.count == 1) return set_of(vm, result.kind(), result);
-  NO_UNROLL
-  for (u32 i = 1; i < args.count; i++) result = TRY(set_combine(vm, op, i > 1, result, args[i]));
+  auto combine = [&](u32 index) {
+    return result = TRY(set_combine(vm, op, index > 0, result, args[index + 1])), none();
+  };
+  CHECK(for_each_index(vm, args.count - 1, combine, result));
   return result;
 }
 
 static FN Value update_all(Vm& vm, BinaryOp op, Args args) {
+  // Starting again after one argument could change the order, so decide now whether the work is long.
+  u64 work = 0;
   NO_UNROLL
-  for (u32 i = 1; i < args.count; i++) CHECK(set_combine(vm, op, true, args[0], args[i]));
-  return none();
+  for (u32 i = 0; i < args.count && args.count > 2 && !needs_checkpoint(vm, work); i++) {
+    Value length = length_of(vm, args[i]);
+    work += length.is_int() ? 8 * u64(length.as_int()) : 0;
+  }
+  CHECK(expect_work(vm, work));
+  return for_each_index(vm, args.count - 1, [&](u32 index) {
+    CHECK(set_combine(vm, op, true, args[0], args[index + 1]));
+    return none();
+  });
 }
 
 static FN Value union_of(Vm& vm, Args args) { return combine_all(vm, BinaryOp::Or, args); }

@@ -9,6 +9,7 @@ namespace snek {
 namespace json {
 
 constexpr u32 END = ~u32(0);
+constexpr u32 LONGEST_SKIP = 1024;
 constexpr u32 KNOWN_KEYS = 8, LOCAL_VALUES = 24;
 
 // On a syntax error, a method sets `problem`, leaves `at` at the error, and defers.
@@ -26,6 +27,8 @@ struct Reader {
     problem = message;
     return defer();
   }
+
+  INLINE void keep(Keeper& keeper) { keeper(at), keeper.keep_first(known_keys, KNOWN_KEYS, 1); }
 
   FN u32 skip_spaces();
   FN u32 skip_ordinary();
@@ -54,12 +57,13 @@ FN u32 Reader::skip_spaces() {
   }
 }
 
-// Goes to the next quote, backslash or control character, and returns it. A narrow Str is read by words.
+// Goes to the next quote, backslash or control character, and returns it. It stops short of one that is far away.
+// A narrow Str is read by words.
 FN u32 Reader::skip_ordinary() {
   constexpr u64 ONES = 0x0101010101010101;
-  u32 place = at;
+  u32 place = at, stop = at + smaller(text.length - at, LONGEST_SKIP);
   NO_UNROLL
-  while (place < text.length && !text.wide) {
+  while (place < stop && !text.wide) {
     u64 word = words_of(text)[place / 8] | ((u64(1) << place % 8 * 8) - 1);
     u64 special = ((word ^ ONES * '"') - ONES) | ((word ^ ONES * '\\') - ONES) | (word - ONES * ' ');
     special &= ~word & ONES * 0x80;
@@ -67,7 +71,7 @@ FN u32 Reader::skip_ordinary() {
     if (special) break;
   }
   NO_UNROLL
-  while (text.wide && place < text.length && text[place] >= ' ' && text[place] != '"' && text[place] != '\\') place++;
+  while (text.wide && place < stop && text[place] >= ' ' && text[place] != '"' && text[place] != '\\') place++;
   at = smaller(place, text.length);
   return peek();
 }
@@ -107,28 +111,26 @@ FN Value Reader::read_escape(TextBuilder& out) {
 
 FN Value Reader::read_escaped_string(u32 start) {
   TextBuilder out(vm);
-  for (u32 plain_start = start;;) {
-    u32 character = skip_ordinary();
+  at = start;
+  auto read_run = [&] {
+    u32 first = at, character = skip_ordinary();
     if (character == END || (character == '\\' && at + 1 == text.length)) {
       at = start - 1;
       return fail("Unterminated string starting at");
     }
-    if (character < ' ') {
-      if (strict) return fail("Invalid control character at");
-      at++;
-      continue;
-    }
-    out.put(text.slice(plain_start, at));
-    if (character == '"') break;
-    CHECK(read_escape(out));
-    plain_start = at;
-  }
-  at++;
+    if (character < ' ' && strict) return fail("Invalid control character at");
+    at += character < ' ';
+    out.put(text.slice(first, at));
+    if (character == '\\') CHECK(read_escape(out));
+    return character == '"' ? (at++, none()) : keep_going();
+  };
+  CHECK(run_iterations(vm, 0, LONGEST_SKIP / 32, read_run, at, out));
   return out.finish();
 }
 
 // Interns a key. Keys often repeat or are constants of the program, and then they take no new memory.
 FN Value Reader::make_key(Text letters) {
+  if (letters.length >= FEW_ITEMS) return make_str(vm, letters);
   u32 top = vm.top;
   Value key = TRY(make_str(vm, letters));
   if (key.is_image()) return key;
@@ -197,50 +199,75 @@ FN Value Reader::read_word() {
 }
 
 FN Value Reader::make_container(const Value* items, u32 count, bool is_object) {
-  if (!is_object) return make_list(vm, items, count);
-  if (raw) return make_tuple(vm, items, count);
-  Value dict = TRY(new_dict(vm, count / 2));
-  NO_UNROLL
-  for (u32 index = 0; index < count; index += 2) CHECK(dict_set(vm, dict, items[index], items[index + 1]));
-  return dict;
+  if (is_object && !raw) {
+    Value dict = TRY(once(vm, [&] { return new_dict(vm, count / 2); }));
+    CHECK(for_each_index(vm, count / 2,
+                         [&](u32 index) { return dict_set(vm, dict, items[2 * index], items[2 * index + 1]); }));
+    return dict;
+  }
+  if (LIKELY(count < FEW_ITEMS)) return is_object ? make_tuple(vm, items, count) : make_list(vm, items, count);
+  Value sequence = TRY(allocate_long_sequence(vm, is_object ? Kind::Tuple : Kind::List, count));
+  CHECK(copy_many(vm, fresh_items(vm, sequence), items, count));
+  return sequence;
 }
 
 // The items of the open containers wait on one stack, so that each container is made once, at its final size. Below a
 // container's items is the saved `open` of the enclosing container.
 FN Value Reader::read_value() {
-  Value local[LOCAL_VALUES];
-  ScratchStack<Value> waiting = {local, 0, LOCAL_VALUES};
+  KeptStack<Value, LOCAL_VALUES> waiting;
   u32 open = 0;  // 2 * the index of its first item, plus 1 for an object; 0 at the top level
   i32 depth = 0;
-  for (u32 character = peek();; character = skip_spaces()) {
+  Value value = empty();  // one that has been read but not yet pushed
+  bool is_closing = false;
+
+  auto begin_value = [&] {
+    u32 character = peek(), start = at;
     bool is_key = open & 1 && (waiting.count - open / 2) % 2 == 0;
     if (is_key && character != '"') return fail("Expecting property name enclosed in double quotes");
-    Value value = empty();
-    if ((character | 32) == '{') {
-      if (++depth > vm.recursion_limit) {
-        const char* format = "maximum recursion depth exceeded while decoding a JSON %z from a unicode string";
-        return raise_error(vm, Type::RecursionError, format, character == '{' ? "object" : "array");
-      }
-      CHECK(waiting.push(vm, small_int(open)));
-      open = 2 * waiting.count + (character == '{'), at++;
-      if (skip_spaces() != character + 2) continue;
-    } else {
-      value = TRY(character == '"' ? (at++, read_string(is_key)) : read_number());
+    if ((character | 32) != '{') {
+      Value scalar = character == '"' ? (at++, read_string(is_key)) : read_number();
+      if (scalar == retry()) at = start;
+      return value = TRY(scalar), keep_going();
     }
-    for (;; is_key = false) {
-      if (!open) return value;
-      if (!value.is_empty()) CHECK(waiting.push(vm, value));
-      character = skip_spaces();
-      if (character == (is_key ? ':' : ',')) break;
-      if (is_key) return fail("Expecting ':' delimiter");
-      if (character != (open & 1 ? '}' : ']')) return fail("Expecting ',' delimiter");
-      u32 first = open / 2;
-      value = TRY(make_container(&waiting[first], waiting.count - first, open & 1));
-      waiting.count = first, at++, depth--;
-      open = u32(waiting.pop().as_int());
+    if (depth >= vm.recursion_limit) {
+      const char* format = "maximum recursion depth exceeded while decoding a JSON %z from a unicode string";
+      return raise_error(vm, Type::RecursionError, format, character == '{' ? "object" : "array");
     }
-    at++;
-  }
+    CHECK(waiting.push(vm, small_int(open)));
+    open = 2 * waiting.count + (character == '{'), at++, depth++;
+    is_closing = skip_spaces() == character + 2;
+    return keep_going();
+  };
+  auto end_value = [&] {
+    if (!open) return value;
+    CHECK(waiting.push(vm, value));
+    value = empty();
+    bool is_key = open & 1 && (waiting.count - open / 2) % 2;
+    u32 character = skip_spaces();
+    if (character == (is_key ? ':' : ',')) return at++, skip_spaces(), keep_going();
+    if (is_key) return fail("Expecting ':' delimiter");
+    if (character != (open & 1 ? '}' : ']')) return fail("Expecting ',' delimiter");
+    return is_closing = true, keep_going();
+  };
+  auto close = [&] {
+    u32 first = open / 2;
+    value = TRY(make_container(&waiting[first], waiting.count - first, open & 1));
+    waiting.count = first, at++, depth--, is_closing = false;
+    open = u32(waiting.pop().as_int());
+    return keep_going();
+  };
+  // With checkpoints, each of the three is an iteration of its own.
+  bool joins = !needs_checkpoint(vm, 0);
+  auto go_on = [&] {
+    if (!is_closing && value.is_empty()) {
+      if (Value outcome = begin_value(); outcome != keep_going() || !joins) return outcome;
+    }
+    if (!value.is_empty()) {
+      if (Value outcome = end_value(); outcome != keep_going() || !joins) return outcome;
+    }
+    return is_closing ? close() : keep_going();
+  };
+  return run_iterations(vm, 0, 2, go_on, waiting, open, depth, value, is_closing, *this);
 }
 
 // Parses a whole Str. For anything but valid JSON it defers, and the Python body reports the error.

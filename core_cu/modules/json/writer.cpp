@@ -2,6 +2,7 @@
 #include "modules/json/options.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
+#include "objects/containers/iteration.h"
 #include "objects/containers/sequence.h"
 #include "objects/containers/sort.h"
 #include "objects/numbers/integer.h"
@@ -14,9 +15,13 @@ namespace json {
 // A container that is being written.
 struct Level {
   Value container;
-  Value keys;  // of a Dict whose keys are sorted, a List of them; else None
-  u32 place, written;
+  Value keys;       // of a Dict whose keys are sorted, a List of them; else None
+  Value place;      // a small int
+  Value has_items;  // a Bool: whether any have been written
+
+  INLINE void keep(Keeper& keeper) { keeper(container), keeper(keys), keeper(place), keeper(has_items); }
 };
+using Levels = KeptStack<Level, 4>;
 
 struct Writer {
   Vm& vm;
@@ -30,8 +35,8 @@ struct Writer {
   FN Value write_leaf(Value value);
   FN Value write_key(Value key);
   FN Value start_line(u32 depth);
-  FN Value open(ScratchStack<Level>& levels, Value container);
-  FN Value next_item(Level& level, u32 depth);
+  INLINE Value open(Levels& levels, Value container);
+  FN Value next_item(Level& level, u32 depth, Value& key);
   FN Value write(Value value);
 };
 
@@ -52,17 +57,20 @@ FN void Writer::write_escape(u32 character) {
 
 FN Value Writer::write_string(Text text) {
   CHECK(charge(vm, text.length / 4));
-  u32 highest = options & ENSURE_ASCII ? '~' : ~u32(0), done = 0;
+  u32 highest = options & ENSURE_ASCII ? '~' : ~u32(0);
   out.put('"');
-  NO_UNROLL
-  for (u32 index = 0; index < text.length; index++) {
-    u32 character = text[index];
-    if (LIKELY(character >= ' ' && character <= highest && character != '"' && character != '\\')) continue;
-    out.put(text.slice(done, index));
-    write_escape(character);
-    done = index + 1;
-  }
-  out.put(text.slice(done, text.length));
+  auto write_range = [&](u32 done, u32 stop) {
+    NO_UNROLL
+    for (u32 index = done; index < stop; index++) {
+      u32 character = text[index];
+      if (LIKELY(character >= ' ' && character <= highest && character != '"' && character != '\\')) continue;
+      out.put(text.slice(done, index));
+      write_escape(character);
+      done = index + 1;
+    }
+    out.put(text.slice(done, stop));
+  };
+  CHECK(for_each_range(vm, text.length, 2, write_range, out));
   out.put('"');
   return none();
 }
@@ -100,7 +108,7 @@ FN Value Writer::start_line(u32 depth) {
   return none();
 }
 
-FN Value Writer::open(ScratchStack<Level>& levels, Value container) {
+INLINE Value Writer::open(Levels& levels, Value container) {
   NO_UNROLL
   for (u32 depth = 0; options & CHECK_CIRCULAR && depth < levels.count; depth++) {
     if (levels[depth].container == container) return raise_error(vm, Type::ValueError, "Circular reference detected");
@@ -112,53 +120,60 @@ FN Value Writer::open(ScratchStack<Level>& levels, Value container) {
   CHECK(flatten(vm, container));
   Value keys = none();
   if (container.is(Kind::Dict) && options & SORT_KEYS) {
-    keys = TRY(new_list(vm, read<Dict>(vm, container)->count));
-    for (const DictEntry& entry : entries_of(vm, container)) {
-      if (!entry.key.is_empty()) CHECK(list_append(vm, keys, entry.key));
-    }
+    keys = TRY(list_of_container(vm, container));
     CHECK(sort_list(vm, keys, none(), false));
   }
   out.put(container.is(Kind::Dict) ? '{' : '[');
-  return levels.push(vm, {container, keys, 0, 0});
+  return levels.push(vm, {container, keys, small_int(0), boolean(false)});
 }
 
-// Writes what goes before the next item, and returns that; or closes the container, and returns Empty.
-FN Value Writer::next_item(Level& level, u32 depth) {
-  Value key = empty(), item = empty();
-  bool is_dict = level.container.is(Kind::Dict);
+// Writes what goes before the next item and its key, and returns them; or closes the container, and returns Empty.
+FN Value Writer::next_item(Level& level, u32 depth, Value& key) {
+  Value item = key = empty();
+  bool is_dict = level.container.is(Kind::Dict), has_items = level.has_items.as_bool();
+  u32 place = u32(level.place.as_int());
   if (is_dict && level.keys.is_none()) {
-    for (DictEntries entries = entries_of(vm, level.container); key.is_empty() && level.place < entries.used;
-         level.place++) {
-      key = entries.data[level.place].key;
-      if (!key.is_empty()) item = entries.data[level.place].value;
+    for (DictEntries entries = entries_of(vm, level.container); key.is_empty() && place < entries.used; place++) {
+      key = entries.data[place].key;
+      if (!key.is_empty()) item = entries.data[place].value;
     }
-  } else if (Items items = items_of(vm, is_dict ? level.keys : level.container); level.place < items.length) {
-    item = items[level.place++];
+  } else if (Items items = items_of(vm, is_dict ? level.keys : level.container); place < items.length) {
+    item = items[place++];
     if (is_dict) key = item, item = TRY(dict_get(vm, level.container, key));
   }
   if (item.is_empty()) {
-    if (level.written && !indent.is_none()) CHECK(start_line(depth - 1));
+    if (has_items && !indent.is_none()) CHECK(start_line(depth - 1));
     out.put(is_dict ? '}' : ']');
     return item;
   }
   CHECK(charge(vm, 2 + (item_separator.length + key_separator.length) / 8));
-  if (level.written++) out.put(item_separator);
+  if (has_items) out.put(item_separator);
   if (!indent.is_none()) CHECK(start_line(depth));
-  if (is_dict) CHECK(write_key(unwrap_subclass(vm, key)));
+  level.place = small_int(place), level.has_items = boolean(true);
   return item;
 }
 
 FN Value Writer::write(Value value) {
-  Level local[4];
-  ScratchStack<Level> levels = {local, 0, 4};
-  while (!out.failed()) {
-    // A subclass of list or dict may iterate in its own way.
-    if (Value inner = unwrap_subclass(vm, value); !inner.is(Kind::List) && !inner.is(Kind::Dict)) value = inner;
-    CHECK(value.is(Kind::List) || value.is(Kind::Tuple) || value.is(Kind::Dict) ? open(levels, value)
-                                                                                : write_leaf(value));
-    while (levels.count && (value = TRY(next_item(levels.last(), levels.count))).is_empty()) levels.count--;
-    if (!levels.count) break;
-  }
+  Levels levels;
+  Value key = empty();
+  auto write_next = [&] {
+    if (out.failed()) return retry();
+    if (value.is_empty()) {
+      value = TRY(next_item(levels.last(), levels.count, key));
+      levels.count -= value.is_empty();
+      if (levels.count && needs_checkpoint(vm, 0)) return keep_going();
+    }
+    if (!value.is_empty()) {
+      if (!key.is_empty()) CHECK(write_key(unwrap_subclass(vm, key)));
+      // A subclass of list or dict may iterate in its own way.
+      if (Value inner = unwrap_subclass(vm, value); !inner.is(Kind::List) && !inner.is(Kind::Dict)) value = inner;
+      CHECK(value.is(Kind::List) || value.is(Kind::Tuple) || value.is(Kind::Dict) ? open(levels, value)
+                                                                                  : write_leaf(value));
+      value = empty();
+    }
+    return levels.count ? keep_going() : none();
+  };
+  CHECK(run_iterations(vm, 0, 2, write_next, levels, key, value, out));
   return out.finish();
 }
 

@@ -247,11 +247,16 @@ static FN Value random_bits(Vm& vm, Args args) {
   if (count < 0) return raise_error(vm, Type::ValueError, "number of bits must be non-negative");
   LoadedTwister twister(vm, TRY(find_state(vm, args[0])));
   if (count <= 62) return small_int(count ? twister.next_bits(u32(count)) : 0);
-  BigInt* number = NEED(allocate_integer(vm, (count + 31) / 32));
-  CHECK(charge(vm, number->length));
-  NO_UNROLL
-  for (u32* limb = number->limbs(); count > 0; count -= 32) *limb++ = twister.next() >> larger<i64>(32 - count, 0);
-  return finish_integer(vm, number, false);
+  u64 length = (count + 31) / 32;
+  Value number = TRY(begin_integer(vm, length));
+  CHECK(charge(vm, length));
+  u32* limbs = limbs_of(vm, number);
+  CHECK(for_each_range(vm, u32(length), 1, [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++)
+      limbs[index] = twister.next() >> larger<i64>(32 * (i64(index) + 1) - count, 0);
+  }));
+  return end_integer(vm, number, false);
 }
 
 // start + step * (a number below count)
@@ -292,15 +297,18 @@ static FN Value shuffle(Vm& vm, Args args) {
   CHECK(charge(vm, list->length));
   Value* items = writable_items(vm, list);
   // Each iteration makes one draw, accepted or not, so that the lanes of a warp stay converged and twist together.
-  NO_UNROLL
-  for (u32 count = list->length; count > 1;) {
-    u32 index = twister.next<false>() >> (leading_zeros(count) - 32);
-    if (index >= count) continue;
-    Value last = items[--count];
-    items[count] = items[index];
-    items[index] = last;
-  }
-  return none();
+  u32 length = list->length;
+  auto draw = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 count = length - first, fewest = larger(length - stop, 1u); count > fewest;) {
+      u32 index = twister.next<false>() >> (leading_zeros(count) - 32);
+      if (index >= count) continue;
+      Value last = items[--count];
+      items[count] = items[index];
+      items[index] = last;
+    }
+  };
+  return for_each_range(vm, length, 1, draw);
 }
 
 // A float, or an int that a double holds exactly, even after a subtraction.

@@ -13,16 +13,49 @@ constexpr u32 RESTORES = 1u << 31;
 FN Value Matcher::start(Vm& vm, const Program* compiled, Text subject) {
   program = compiled, text = subject;
   trail_ = local_trail_, capacity_ = LOCAL_TRAIL;
-  u32 count = 2 * program->group_count + program->slot_count;
-  spans = count <= LOCAL_SLOTS ? local_slots_ : NEED(allocate_scratch<i32>(vm, count));
+  spans = local_slots_, slot_storage_ = trail_storage_ = none();
+  if (LIKELY(slot_count() <= LOCAL_SLOTS)) return none();
+  Buffer* storage = NEED(allocate<Buffer>(vm, Kind::Buffer, (slot_count() + 1) / 2));
+  spans = storage->data<i32>(), slot_storage_ = reference_to(vm, storage, Kind::Buffer);
   return none();
 }
 
 FN Value Matcher::grow_trail(Vm& vm) {
-  Trail* larger_trail = NEED(allocate_scratch<Trail>(vm, u64(capacity_) * 4));
-  copy_bytes(larger_trail, trail_, u64(capacity_) * sizeof(Trail));
-  trail_ = larger_trail, capacity_ *= 4;
+  Buffer* storage = NEED(allocate<Buffer>(vm, Kind::Buffer, u64(capacity_) * 4 * sizeof(Trail) / 8));
+  copy_bytes(storage->data(), trail_, u64(capacity_) * sizeof(Trail));
+  trail_ = storage->data<Trail>(), trail_storage_ = reference_to(vm, storage, Kind::Buffer), capacity_ *= 4;
   return none();
+}
+
+// A long trail grows ahead of need, between two charges, where the copying can pause.
+FN Value Matcher::grow_long_trail(Vm& vm, u32 depth) {
+  trail_storage_ = TRY(leaving_no_checkpoint(vm, [&] {
+    Value storage = TRY(allocate_unset(vm, Kind::Buffer, u64(capacity_) * 4 * sizeof(Trail) / 8));
+    CHECK(copy_many_bytes(vm, own<Buffer>(vm, storage)->data(), trail_, u64(depth) * sizeof(Trail)));
+    return storage;
+  }));
+  trail_ = own<Buffer>(vm, trail_storage_)->data<Trail>(), capacity_ *= 4;
+  return none();
+}
+
+struct Matcher::Kept {
+  static constexpr u32 SLOTS = 4 + LOCAL_SLOTS + 3 * LOCAL_TRAIL;
+
+  Matcher& matcher;
+  const u32& depth;
+
+  INLINE void keep(Keeper& keeper) {
+    if (keeper.action != Keeper::Advance) matcher.keep(keeper, depth);
+    keeper.place += SLOTS;
+  }
+};
+
+FN void Matcher::keep(Keeper keeper, u32 depth) {
+  keeper(slot_storage_), keeper(trail_storage_), keeper(capacity_), keeper(last_group);
+  keeper.keep_first(local_slots_, slot_storage_.is_none() ? slot_count() : 0, 1);
+  keeper.keep_first(local_trail_, trail_storage_.is_none() ? depth : 0, 3);
+  spans = slot_storage_.is_none() ? local_slots_ : own<Buffer>(keeper.vm, slot_storage_)->data<i32>();
+  trail_ = trail_storage_.is_none() ? local_trail_ : own<Buffer>(keeper.vm, trail_storage_)->data<Trail>();
 }
 
 FN bool Matcher::holds(const Step& assertion, u32 position) const {
@@ -80,182 +113,198 @@ INLINE u32 end_of_run(const CharacterSet& set, Text text, u32 position, u32 limi
 }
 
 // This is one function so that the matcher's state stays in registers. In its loops, `continue` goes on matching and
-// `break` backtracks.
+// `break` backtracks. It can pause whenever it charges.
 FN Value Matcher::find(Vm& vm, u32 from, Mode mode, bool must_advance) {
   const Text subject = text;
   const Step* const steps = program->steps();
   const u64* const sets = program->sets();
   const u32 span_count = 2 * program->group_count;
-  i32* const ends = spans;
-  i32* const slots = ends + span_count;
   if (from > subject.length || program->shortest > subject.length - from) return boolean(false);
   const u32 last_start = mode == Mode::Search && !program->anchored ? subject.length - program->shortest : from;
-  u32 start = from, position, index, depth = 0, work = 0;
-  bool saved = true;
-  Trail entry;
-
-attempt:
-  if (program->has_first && start < last_start) {
-    u32 skipped_from = start;
-    NO_UNROLL
-    while (start < last_start && subject[start] < 256 && !program->first.has(subject[start])) start++;
-    work += start - skipped_from;
-  }
-  if (saved) {
-    NO_UNROLL
-    for (u32 end = 2; end < span_count; end++) ends[end] = -1;
-    last_group = -1, saved = false, work += span_count / 4;
-  }
-  position = start, index = 0;
-
-advance:
-  for (;; work++) {
-    if (UNLIKELY(work >= WORK_PER_CHARGE)) {
-      CHECK(charge(vm, work / WORK_PER_STEP));
-      work = 0;
+  u32 start = from, position = 0, index = 0, depth = 0;
+  u32 scanned = 0;  // of a long run, so far
+  bool saved = true, has_begun = false;
+  auto match_some = [&] {
+    i32* const ends = spans;
+    i32* const slots = ends + span_count;
+    u32 work = 0;
+    Trail entry;
+    if (UNLIKELY(has_begun)) {
+      if (depth > WORK_PER_CHARGE && capacity_ - depth <= WORK_PER_CHARGE) CHECK(grow_long_trail(vm, depth));
+      goto advance;
     }
-    const Step step = steps[index];
-    if (step.op() == Op::Character) {
-      if (position == subject.length || subject[position] != u32(step.operand)) break;
-      position++, index++;
-      continue;
+    has_begun = true;
+
+  attempt:
+    if (program->has_first && start < last_start) {
+      u32 skipped_from = start, farthest = start + smaller(last_start - start, WORK_PER_CHARGE);
+      NO_UNROLL
+      while (start < farthest && subject[start] < 256 && !program->first.has(subject[start])) start++;
+      work += start - skipped_from;
     }
-    switch (step.op()) {
-      case Op::Set:
-        if (position == subject.length || !set_of(sets, step).has(subject[position])) goto retreat;
+    if (saved) {
+      NO_UNROLL
+      for (u32 end = 2; end < span_count; end++) ends[end] = -1;
+      last_group = -1, saved = false, work += span_count / 4;
+    }
+    position = start, index = 0;
+
+  advance:
+    for (;; work++) {
+      if (UNLIKELY(work >= WORK_PER_CHARGE)) {
+        CHECK(charge(vm, work / WORK_PER_STEP));
+        return keep_going();
+      }
+      const Step step = steps[index];
+      if (step.op() == Op::Character) {
+        if (position == subject.length || subject[position] != u32(step.operand)) break;
         position++, index++;
         continue;
-      case Op::GreedyRun:
-      case Op::LazyRun:
-      case Op::PossessiveRun: {
-        u32 least = position + step.min_count, limit = position + smaller(step.max_count, subject.length - position);
-        if (step.min_count > subject.length - position) goto retreat;
-        u32 end = end_of_run(set_of(sets, step), subject, position, step.op() == Op::LazyRun ? least : limit);
-        work += end - position;
-        if (end < least) goto retreat;
-        u32 other_end = step.op() == Op::LazyRun ? limit : least;
-        entry = {index++, i32(position = end), i32(other_end)};
-        if (step.op() == Op::PossessiveRun || end == other_end) continue;
-        break;
       }
-      case Op::Save:
-        entry = {index++, ends[step.slot()], last_group};
-        ends[step.slot()] = i32(position), saved = true;
-        if (step.slot() & 1) last_group = i32(step.slot() / 2);
-        if (!depth) continue;
-        break;
-      case Op::Split:
-        if (step.min_count && (position == subject.length || subject[position] != step.min_count - 1)) {
-          index += step.operand;
+      switch (step.op()) {
+        case Op::Set:
+          if (position == subject.length || !set_of(sets, step).has(subject[position])) goto retreat;
+          position++, index++;
           continue;
-        }
-        entry = {index++, i32(position), 0};
-        break;
-      case Op::Jump: index += step.operand; continue;
-      case Op::LoopStart: {
-        // A loop's two slots hold how many iterations have begun, and where the last optional one began.
-        i32* loop = slots + step.slot();
-        entry = {index | RESTORES, loop[0], loop[1]};
-        loop[0] = 0, loop[1] = -1, index += step.operand;
-        if (!depth) continue;
-        break;
-      }
-      case Op::GreedyLoop:
-      case Op::LazyLoop: {
-        i32* loop = slots + step.slot();
-        bool required = u32(loop[0]) < step.min_count;
-        if (!required && (u32(loop[0]) >= step.max_count || loop[1] == i32(position))) {
-          index++;
-          continue;
-        }
-        if (!required && step.op() == Op::LazyLoop) {
-          entry = {index++, i32(position), 0};
+        case Op::GreedyRun:
+        case Op::LazyRun:
+        case Op::PossessiveRun: {
+          u32 least = position + step.min_count, limit = position + smaller(step.max_count, subject.length - position);
+          if (step.min_count > subject.length - position) goto retreat;
+          u32 first = position + scanned, goal = step.op() == Op::LazyRun ? least : limit;
+          u32 end = end_of_run(set_of(sets, step), subject, first, smaller(goal, first + WORK_PER_CHARGE));
+          work += end - first;
+          scanned = end - first == WORK_PER_CHARGE ? end - position : 0;
+          if (scanned) continue;
+          if (end < least) goto retreat;
+          u32 other_end = step.op() == Op::LazyRun ? limit : least;
+          entry = {index++, i32(position = end), i32(other_end)};
+          if (step.op() == Op::PossessiveRun || end == other_end) continue;
           break;
         }
-        entry = {required ? index | RESTORES : index, loop[0]++, loop[1]};
-        if (!required) loop[1] = i32(position);
-        index += step.operand;
-        if (required && !depth) continue;
-        break;
+        case Op::Save:
+          entry = {index++, ends[step.slot()], last_group};
+          ends[step.slot()] = i32(position), saved = true;
+          if (step.slot() & 1) last_group = i32(step.slot() / 2);
+          if (!depth) continue;
+          break;
+        case Op::Split:
+          if (step.min_count && (position == subject.length || subject[position] != step.min_count - 1)) {
+            index += step.operand;
+            continue;
+          }
+          entry = {index++, i32(position), 0};
+          break;
+        case Op::Jump: index += step.operand; continue;
+        case Op::LoopStart: {
+          // A loop's two slots hold how many iterations have begun, and where the last optional one began.
+          i32* loop = slots + step.slot();
+          entry = {index | RESTORES, loop[0], loop[1]};
+          loop[0] = 0, loop[1] = -1, index += step.operand;
+          if (!depth) continue;
+          break;
+        }
+        case Op::GreedyLoop:
+        case Op::LazyLoop: {
+          i32* loop = slots + step.slot();
+          bool required = u32(loop[0]) < step.min_count;
+          if (!required && (u32(loop[0]) >= step.max_count || loop[1] == i32(position))) {
+            index++;
+            continue;
+          }
+          if (!required && step.op() == Op::LazyLoop) {
+            entry = {index++, i32(position), 0};
+            break;
+          }
+          entry = {required ? index | RESTORES : index, loop[0]++, loop[1]};
+          if (!required) loop[1] = i32(position);
+          index += step.operand;
+          if (required && !depth) continue;
+          break;
+        }
+        case Op::Mark: slots[step.slot()] = i32(depth), slots[step.slot() + 1] = i32(position), index++; continue;
+        case Op::Commit:
+          work += depth - u32(slots[step.slot()]);
+          depth = drop_choices(u32(slots[step.slot()]), depth), index++;
+          if (step.operand) position = u32(slots[step.slot() + 1]);
+          continue;
+        case Op::Reject:
+          undo_saves(u32(slots[step.slot()]), depth);
+          depth = u32(slots[step.slot()]);
+          goto retreat;
+        case Op::Back:
+          if (position < u32(step.operand)) goto retreat;
+          position -= step.operand, index++;
+          continue;
+        case Op::Reference: {
+          i32 length = repeat_group(steps[index++], position);
+          work += length < 0 ? ~length : length;
+          if (length < 0) goto retreat;
+          position += length;
+          continue;
+        }
+        case Op::IfGroup:
+          index += ends[2 * step.slot() + 1] >= larger(ends[2 * step.slot()], 0) ? 1 : step.operand;
+          continue;
+        case Op::Accept:
+          if ((mode == Mode::FullMatch && position != subject.length) || (must_advance && position == from))
+            goto retreat;
+          ends[0] = i32(start), ends[1] = i32(position);
+          CHECK(charge(vm, 1 + work / WORK_PER_STEP));
+          return boolean(true);
+        default:
+          if (!holds(steps[index++], position)) goto retreat;
+          continue;
       }
-      case Op::Mark: slots[step.slot()] = i32(depth), slots[step.slot() + 1] = i32(position), index++; continue;
-      case Op::Commit:
-        work += depth - u32(slots[step.slot()]);
-        depth = drop_choices(u32(slots[step.slot()]), depth), index++;
-        if (step.operand) position = u32(slots[step.slot() + 1]);
-        continue;
-      case Op::Reject:
-        undo_saves(u32(slots[step.slot()]), depth);
-        depth = u32(slots[step.slot()]);
-        goto retreat;
-      case Op::Back:
-        if (position < u32(step.operand)) goto retreat;
-        position -= step.operand, index++;
-        continue;
-      case Op::Reference: {
-        i32 length = repeat_group(steps[index++], position);
-        work += length < 0 ? ~length : length;
-        if (length < 0) goto retreat;
-        position += length;
-        continue;
-      }
-      case Op::IfGroup:
-        index += ends[2 * step.slot() + 1] >= larger(ends[2 * step.slot()], 0) ? 1 : step.operand;
-        continue;
-      case Op::Accept:
-        if ((mode == Mode::FullMatch && position != subject.length) || (must_advance && position == from)) goto retreat;
-        ends[0] = i32(start), ends[1] = i32(position);
-        CHECK(charge(vm, 1 + work / WORK_PER_STEP));
-        return boolean(true);
-      default:
-        if (!holds(steps[index++], position)) goto retreat;
-        continue;
+      if (UNLIKELY(depth == capacity_)) CHECK(grow_trail(vm));
+      trail_[depth++] = entry;
     }
-    if (UNLIKELY(depth == capacity_)) CHECK(grow_trail(vm));
-    trail_[depth++] = entry;
-  }
 
-retreat:
-  for (work++; depth; depth--) {
-    Trail& top = trail_[depth - 1];
-    index = top.step & ~RESTORES, position = u32(top.first);
-    const Step step = steps[index];
-    if (step.op() == Op::Save) {
-      ends[step.slot()] = top.first, last_group = top.second;
-      continue;
+  retreat:
+    for (work++; depth; depth--) {
+      Trail& top = trail_[depth - 1];
+      index = top.step & ~RESTORES, position = u32(top.first);
+      const Step step = steps[index];
+      if (step.op() == Op::Save) {
+        ends[step.slot()] = top.first, last_group = top.second;
+        continue;
+      }
+      if (top.step & RESTORES) {
+        slots[step.slot()] = top.first, slots[step.slot() + 1] = top.second;
+        continue;
+      }
+      if (step.op() == Op::Split) {
+        index += step.operand, depth--;
+      } else if (step.op() == Op::GreedyLoop) {
+        i32* loop = slots + step.slot();
+        position = u32(loop[1]), loop[0] = top.first, loop[1] = top.second;
+        index++, depth--;
+      } else if (step.op() == Op::LazyLoop) {
+        i32* loop = slots + step.slot();
+        top = {index | RESTORES, loop[0]++, loop[1]};
+        loop[1] = i32(position), index += step.operand;
+      } else {
+        // If a literal character must follow the run, skip straight to the next position where it does.
+        const Step next = steps[++index];
+        bool blocked = false;
+        NO_UNROLL
+        do {
+          if (step.op() == Op::LazyRun && (blocked = !set_of(sets, step).has(subject[position]))) break;
+          position += step.op() == Op::LazyRun ? 1 : -1, work++;
+        } while (position != u32(top.second) && next.op() == Op::Character && subject[position] != u32(next.operand) &&
+                 work < WORK_PER_CHARGE);
+        if (blocked) continue;
+        top.first = i32(position);
+        depth -= position == u32(top.second);
+      }
+      goto advance;
     }
-    if (top.step & RESTORES) {
-      slots[step.slot()] = top.first, slots[step.slot() + 1] = top.second;
-      continue;
-    }
-    if (step.op() == Op::Split) {
-      index += step.operand, depth--;
-    } else if (step.op() == Op::GreedyLoop) {
-      i32* loop = slots + step.slot();
-      position = u32(loop[1]), loop[0] = top.first, loop[1] = top.second;
-      index++, depth--;
-    } else if (step.op() == Op::LazyLoop) {
-      i32* loop = slots + step.slot();
-      top = {index | RESTORES, loop[0]++, loop[1]};
-      loop[1] = i32(position), index += step.operand;
-    } else {
-      // If a literal character must follow the run, skip straight to the next position where it does.
-      const Step next = steps[++index];
-      bool blocked = false;
-      NO_UNROLL
-      do {
-        if (step.op() == Op::LazyRun && (blocked = !set_of(sets, step).has(subject[position]))) break;
-        position += step.op() == Op::LazyRun ? 1 : -1, work++;
-      } while (position != u32(top.second) && next.op() == Op::Character && subject[position] != u32(next.operand));
-      if (blocked) continue;
-      top.first = i32(position);
-      depth -= position == u32(top.second);
-    }
-    goto advance;
-  }
-  if (start++ < last_start) goto attempt;
-  CHECK(charge(vm, 1 + work / WORK_PER_STEP));
-  return boolean(false);
+    if (start++ < last_start) goto attempt;
+    CHECK(charge(vm, 1 + work / WORK_PER_STEP));
+    return boolean(false);
+  };
+  Kept kept = {*this, depth};
+  return repeat_until_done(vm, match_some, start, position, index, depth, scanned, saved, has_begun, kept);
 }
 
 }  // namespace snek::regex

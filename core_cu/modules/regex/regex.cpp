@@ -78,6 +78,22 @@ struct Scan : Matcher {
     from = clamped[0], whole.length = clamped[1];
     return start(vm, compiled, whole);
   }
+
+  // Calls `visit` for each match up to the limit, and returns how many there were. `done` is the end of the match
+  // before.
+  template <class Visit, class... Kept>
+  INLINE Value for_each_match(Vm& vm, i64 limit, u32& done, Visit visit, Kept&... kept) {
+    u32 count = 0;
+    bool was_empty = false;
+    done = from;
+    auto visit_next = [&] {
+      if (count >= limit || !TRY(find(vm, done, Mode::Search, was_empty)).as_bool()) return small_int(count);
+      CHECK(visit());
+      done = u32(spans[1]), was_empty = spans[0] == spans[1], count++;
+      return keep_going();
+    };
+    return repeat_until_done(vm, visit_next, count, done, was_empty, kept...);
+  }
 };
 
 // A bytearray may have shrunk since it was matched.
@@ -141,14 +157,14 @@ static FN Value following(Vm& vm, Args args) {
 static FN Value findall(Vm& vm, Args args) {
   Scan scan;
   CHECK(scan.begin(vm, args[0], args[1], args.from(2)));
-  Value list = TRY(new_list(vm)), nothing = TRY(substring(vm, scan.subject, 0, 0, none()));
-  u32 count = scan.program->group_count;
-  for (bool is_first = true; TRY(scan.find_next(vm, scan.from, is_first)).as_bool(); is_first = false) {
+  Value list = TRY(once(vm, [&] { return new_list(vm); })), nothing = TRY(substring(vm, scan.subject, 0, 0, none()));
+  u32 count = scan.program->group_count, done;
+  CHECK(scan.for_each_match(vm, MAX_SMALL_INT, done, [&] {
     const i32* last = scan.spans + 2 * (count - 1);
-    CHECK(list_append(vm, list,
-                      TRY(count > 2 ? group_substrings(vm, scan.subject, scan.spans, count, nothing)
-                                    : substring(vm, scan.subject, last[0], last[1], nothing))));
-  }
+    return list_append(vm, list,
+                       TRY(count > 2 ? group_substrings(vm, scan.subject, scan.spans, count, nothing)
+                                     : substring(vm, scan.subject, last[0], last[1], nothing)));
+  }));
   return list;
 }
 
@@ -162,15 +178,14 @@ static FN Value split(Vm& vm, Args args) {
   Scan scan;
   i64 limit = TRY(limit_argument(vm, args, 2)).as_int();
   CHECK(scan.begin(vm, args[0], args[1], {}));
-  Value list = TRY(new_list(vm));
-  i32 done = 0;
-  for (i64 count = 0; count < limit && TRY(scan.find_next(vm, 0, !count)).as_bool(); count++, done = scan.spans[1]) {
-    NO_UNROLL
-    for (u32 group = 0; group < scan.program->group_count; group++) {
-      i32 start = group ? scan.spans[2 * group] : done, stop = scan.spans[group ? 2 * group + 1 : 0];
-      CHECK(list_append(vm, list, TRY(substring(vm, scan.subject, start, stop, none()))));
-    }
-  }
+  Value list = TRY(once(vm, [&] { return new_list(vm); }));
+  u32 done;
+  CHECK(scan.for_each_match(vm, limit, done, [&] {
+    return for_each_index(vm, scan.program->group_count, [&](u32 group) {
+      i32 start = group ? scan.spans[2 * group] : i32(done), stop = scan.spans[group ? 2 * group + 1 : 0];
+      return list_append(vm, list, TRY(substring(vm, scan.subject, start, stop, none())));
+    });
+  }));
   CHECK(list_append(vm, list, TRY(substring(vm, scan.subject, done, i32(scan.text.length), none()))));
   return list;
 }
@@ -199,7 +214,8 @@ struct Template {
       if (piece.then >= 0) {
         out.put(u32(piece.then));
       } else if (const i32* span = ends + 2 * ~piece.then; span[0] >= 0 && span[0] < span[1]) {
-        out.put(subject.slice(smaller(u32(span[0]), subject.length), smaller(u32(span[1]), subject.length)));
+        CHECK(
+            out.put_long(subject.slice(smaller(u32(span[0]), subject.length), smaller(u32(span[1]), subject.length))));
       }
     }
     out.put(text.slice(rest, text.length));
@@ -211,21 +227,22 @@ struct Template {
 static FN Value substitute(Vm& vm, Args args, bool counts) {
   Scan scan;
   Template replacement;
-  i64 limit = TRY(limit_argument(vm, args, 3)).as_int(), count = 0;
+  i64 limit = TRY(limit_argument(vm, args, 3)).as_int();
   CHECK(scan.begin(vm, args[0], args[2], {}));
   bool for_bytes = scan.program->for_bytes;
   if (!args[1].is(for_bytes ? Kind::Bytes : Kind::Str)) return defer();
   if (!TRY(replacement.read(vm, scan.pattern, args[1])).is_none()) return defer();
   TextBuilder out(vm);
-  u32 done = 0;
-  for (; count < limit && TRY(scan.find_next(vm, 0, !count)).as_bool(); count++, done = u32(scan.spans[1])) {
-    out.put(scan.text.slice(done, u32(scan.spans[0])));
-    CHECK(replacement.write(vm, out, scan.text, scan.spans));
-  }
+  u32 done;
+  auto replace = [&] {
+    CHECK(out.put_long(scan.text.slice(done, u32(scan.spans[0]))));
+    return replacement.write(vm, out, scan.text, scan.spans);
+  };
+  i64 count = TRY(scan.for_each_match(vm, limit, done, replace, out)).as_int();
   Value result = scan.subject;
   if (count || result.is(Kind::ByteArray)) {
     CHECK(charge(vm, scan.text.length / 8));
-    out.put(scan.text.slice(done, scan.text.length));
+    CHECK(out.put_long(scan.text.slice(done, scan.text.length)));
     result = TRY(for_bytes ? out.finish_bytes() : out.finish());
   }
   return counts ? make_pair(vm, result, small_int(count)) : result;
@@ -315,6 +332,7 @@ static FN Value match_positions(Vm& vm, Args args) {
 
 static FN Value compile_pattern(Vm& vm, Args args) {
   if (!(args[0].is(Kind::Str) || args[0].is(Kind::Bytes)) || !args[1].is_int()) return defer();
+  forbid_pauses(vm);
   return compile(vm, args[0], u32(args[1].as_int()));
 }
 

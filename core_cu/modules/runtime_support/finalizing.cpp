@@ -11,9 +11,10 @@ constexpr i64 STEPS_BETWEEN_FOR_EACH_SPENT = 4, FIRST_ALLOWANCE = 8000;
 constexpr u64 STEPS_FOR_A_SEARCH = 32, ITEMS_A_STEP = 4;
 
 static FN Value start_watching(Vm& vm) {
+  Marker marker(vm, Marker::Mode::Scrub);
+  CHECK(marker.search([&] { marker.enter_roots(); }));
   Value objects = TRY(new_list(vm, 4)), references = TRY(new_list(vm, 4));
   Value fields = TRY(new_array(vm, WATCHED_FIELDS, small_int(vm.steps() - FIRST_ALLOWANCE)));
-  Marker(vm, Marker::Mode::Scrub).mark_roots();
   vm.watched = fields, watched(vm, WATCHED_OBJECTS) = objects, watched(vm, WATCHED_REFERENCES) = references;
   vm.limit = larger(vm.top, smaller(vm.limit, usable_heap_limit(vm)));
 #ifdef SNEK_STRESS
@@ -112,13 +113,16 @@ static FN Value find_garbage(Vm& vm, Args args) {
   if (!has_finalizers(vm)) return small_int(0);
   Marker marker(vm, args.count ? Marker::Mode::Data : Marker::Mode::Program);
   Value objects = watched(vm, WATCHED_OBJECTS), references = watched(vm, WATCHED_REFERENCES);
-  marker.mark_alone(objects), marker.mark_alone(references);
-  for (Value entry : list_items(vm, references)) {
-    marker.mark_alone(entry);
-    if (const Value* fields = items_of_own_list(vm, entry, ENTRY_FIELDS)) marker.mark_alone(fields[ENTRY_BOX]);
-  }
-  args.count ? marker.mark(args[0]) : marker.mark_roots();
-  Items unreached = marker.sort_unmarked(list_items(vm, objects));
+  CHECK(marker.search([&] {
+    marker.mark_alone(objects), marker.mark_alone(references);
+    for (Value entry : list_items(vm, references)) {
+      marker.mark_alone(entry);
+      if (const Value* fields = items_of_own_list(vm, entry, ENTRY_FIELDS)) marker.mark_alone(fields[ENTRY_BOX]);
+    }
+    args.count ? marker.enter(args[0]) : marker.enter_roots();
+  }));
+  CHECK(marker.sort_unmarked(list_items(vm, objects)));
+  Items unreached = marker.sorted();
   u64 steps = STEPS_FOR_A_SEARCH + (marker.work() + list_items(vm, references).length) / ITEMS_A_STEP;
   CHECK(charge(vm, steps));
   i64 due = larger(watched(vm, WATCHED_DUE).as_int(), vm.steps() - FIRST_ALLOWANCE);

@@ -8,10 +8,10 @@ namespace snek {
 static FN Value construct(Vm& vm, Kind kind, Value source) {
   if (source.is_int()) {
     if (source.as_int() < 0) return raise_error(vm, Type::ValueError, "negative count");
-    Str* zeros = NEED(allocate_text(vm, Kind::Bytes, source.as_int(), false));
-    CHECK(charge(vm, zeros->length / 8));
-    fill_words(zeros->data(), 0, words_for_bytes(zeros->length));
-    source = reference_to(vm, zeros, Kind::Bytes);
+    u64 length = source.as_int();
+    source = TRY(allocate_text_once(vm, Kind::Bytes, length, false));
+    CHECK(charge(vm, length / 8));
+    CHECK(fill_many(vm, own<Str>(vm, source)->data(), 0, u32(words_for_bytes(length))));
   }
   if (source.is(Kind::Range)) source = TRY(list_of_container(vm, source));
   if (source.is(Kind::List) || source.is(Kind::Tuple)) {
@@ -31,7 +31,10 @@ static FN Value hexadecimal(Vm& vm, Args args) {
   Text bytes = any_text_of(vm, TRY(flatten(vm, args[0])));
   CHECK(charge(vm, bytes.length / 4));
   TextBuilder out(vm);
-  for (u32 index = 0; index < bytes.length; index++) write_hex(out, bytes.data[index], 2);
+  auto write = [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) write_hex(out, bytes.data[index], 2);
+  };
+  CHECK(for_each_range(vm, bytes.length, 1, write, out));
   return out.finish();
 }
 
@@ -62,7 +65,7 @@ static FN Value pop(Vm& vm, Args args) {
   if (!length) return raise_error(vm, Type::IndexError, "pop from empty bytearray");
   if (index < 0) index += length;
   if (u64(index) >= length) return raise_error(vm, Type::IndexError, "pop index out of range");
-  Value byte = TRY(string_get_item(vm, args[0], small_int(index)));
+  Value byte = TRY(once(vm, [&] { return string_get_item(vm, args[0], small_int(index)); }));
   CHECK(bytearray_set_item(vm, args[0], small_int(index), empty()));
   return byte;
 }

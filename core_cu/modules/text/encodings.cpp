@@ -17,24 +17,26 @@ struct Fault {
 
 INLINE bool can_encode(u32 character, u32 encoding) { return character < encoding && character - 0xd800 >= 0x800; }
 
-static FN Fault encode_into(TextBuilder& out, Text text, u32 encoding) {
-  u32 index = ascii_length(text);
-  out.put(text.slice(0, index));
-  for (; index < text.length && can_encode(text[index], encoding); index++) {
+// Each of these converts from `first` until a fault, or until it has reached `end`. Then it returns an empty range.
+static FN Fault encode_into(TextBuilder& out, Text text, u32 first, u32 end, u32 encoding) {
+  u32 index = first;
+  while (index < end && text[index] < 128) index++;
+  out.put(text.slice(first, index));
+  for (; index < end; index++) {
     u32 character = text[index];
+    if (!can_encode(character, encoding)) return {index, index + 1};
     u32 following = encoding != UTF_8 || character < 0x80 ? 0 : character < 0x800 ? 1 : character < 0x10000 ? 2 : 3;
     out.put(following ? (0xff80 >> following & 0xff) | character >> 6 * following : character);
     while (following--) out.put(0x80 | (character >> 6 * following & 63));
   }
-  u32 stop = index;
-  while (stop < text.length && !can_encode(text[stop], encoding)) stop++;
-  return {index, stop};
+  return {index, index};
 }
 
-static FN Fault decode_into(TextBuilder& out, Text bytes, u32 encoding) {
-  u32 index = encoding == LATIN_1 ? bytes.length : ascii_length(bytes);
-  out.put(bytes.slice(0, index));
-  while (index < bytes.length) {
+static FN Fault decode_into(TextBuilder& out, Text bytes, u32 first, u32 end, u32 encoding) {
+  u32 index = encoding == LATIN_1 ? end : first;
+  while (index < end && bytes.data[index] < 128) index++;
+  out.put(bytes.slice(first, index));
+  while (index < end) {
     u32 start = index, lead = bytes.data[index++];
     if (lead >= 0x80 && (encoding != UTF_8 || lead < 0xc2 || lead > 0xf4)) return {start, index};
     u32 following = lead < 0x80 ? 0 : lead < 0xe0 ? 1 : lead < 0xf0 ? 2 : 3;
@@ -62,7 +64,7 @@ FN Value str_from_utf8(Vm& vm, Text bytes) {
   vm.top = top;
   TextBuilder out(vm);
   while (bytes.length) {
-    Fault fault = decode_into(out, bytes, UTF_8);
+    Fault fault = decode_into(out, bytes, 0, bytes.length, UTF_8);
     if (fault.start != fault.stop) out.put(u32(0xfffd));
     bytes = bytes.slice(fault.stop, bytes.length);
   }
@@ -74,7 +76,18 @@ static FN Value convert(Vm& vm, Value string, u32 start, u32 encoding, Fault& fa
   Text text = any_text_of(vm, string);
   text = text.slice(start, text.length);
   TextBuilder out(vm);
-  fault = string.is(Kind::Str) ? encode_into(out, text, encoding) : decode_into(out, text, encoding);
+  bool encodes = string.is(Kind::Str);
+  fault = {0, 0};
+  auto convert_range = [&](u32, u32 end) {
+    if (fault.stop < end)
+      fault = encodes ? encode_into(out, text, fault.stop, end, encoding)
+                      : decode_into(out, text, fault.stop, end, encoding);
+    return fault.start == fault.stop ? none() : boolean(true);
+  };
+  if (TRY(search_ranges(vm, text.length, 4, convert_range, fault.start, fault.stop, out)) != none() && encodes) {
+    auto is_refused = [=](u32 index) { return !can_encode(text[index], encoding); };
+    fault.stop = u32(TRY(skip_while(vm, fault.start, text.length, is_refused)).as_int());
+  }
   CHECK(charge(vm, fault.stop / 8));
   return string.is(Kind::Str) ? out.finish_bytes() : out.finish();
 }

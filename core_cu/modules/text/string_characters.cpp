@@ -34,16 +34,19 @@ static FN Value recase_slowly(Vm& vm, Value self, CaseConversion how) {
   Text text = any_text_of(vm, self);
   TextBuilder out(vm);
   bool is_str = self.is(Kind::Str), in_word = false;
-  for (u32 index = 0; index < text.length; index++) {
-    u32 traits = traits_in(is_str, text[index]);
-    Case wanted = Case(how);
-    if (how == CaseConversion::Title) wanted = in_word ? Case::Lower : Case::Title;
-    if (how == CaseConversion::Capitalize) wanted = index ? Case::Lower : Case::Title;
-    if (how == CaseConversion::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
-    in_word = traits & CASED;
-    bool changes = how == CaseConversion::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
-    changes ? write_in_case(out, text, index, wanted) : out.put(text[index]);
-  }
+  auto write = [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) {
+      u32 traits = traits_in(is_str, text[index]);
+      Case wanted = Case(how);
+      if (how == CaseConversion::Title) wanted = in_word ? Case::Lower : Case::Title;
+      if (how == CaseConversion::Capitalize) wanted = index ? Case::Lower : Case::Title;
+      if (how == CaseConversion::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
+      in_word = traits & CASED;
+      bool changes = how == CaseConversion::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
+      changes ? write_in_case(out, text, index, wanted) : out.put(text[index]);
+    }
+  };
+  CHECK(for_each_range(vm, text.length, 1, write, in_word, out));
   return finish_string(vm, self.kind(), out);
 }
 
@@ -63,14 +66,18 @@ static FN Value recase(Vm& vm, Value self, CaseConversion how) {
   const u64* words = words_of(text);
   u32 first = how == CaseConversion::Upper ? 'a' : 'A';
   if (text.length == 1 && words[0] < 128) return narrow_character(u8(flip_letters(words[0], first)));
-  Str* result = NEED(allocate_text(vm, Kind::Str, text.length, false));
-  NO_UNROLL
-  for (u32 index = 0; index < words_for_bytes(text.length); index++) {
-    u64 word = index < text.length / 8 ? words[index] : partial_word(text);
-    if (word & EACH_BYTE * 128) return recase_slowly(vm, self, how);
-    tail_of<u64>(result)[index] = flip_letters(word, first);
-  }
-  return reference_to(vm, result, Kind::Str);
+  Value result = TRY(allocate_text_once(vm, Kind::Str, text.length, false));
+  u64* flipped = tail_of<u64>(own<Str>(vm, result));
+  Value not_ascii = TRY(search_ranges(vm, u32(words_for_bytes(text.length)), 2, [&](u32 index, u32 stop) {
+    NO_UNROLL
+    for (; index < stop; index++) {
+      u64 word = index < text.length / 8 ? words[index] : partial_word(text);
+      if (word & EACH_BYTE * 128) return boolean(true);
+      flipped[index] = flip_letters(word, first);
+    }
+    return none();
+  }));
+  return not_ascii.is_none() ? result : recase_slowly(vm, self, how);
 }
 
 static FN Value lower(Vm& vm, Args args) { return recase(vm, args[0], CaseConversion::Lower); }
@@ -88,10 +95,10 @@ INLINE Value verdict_after(Vm& vm, u32 looked_at, bool verdict) {
 
 static FN Value all_have(Vm& vm, Value self, u32 traits, u32 start = 0) {
   Text text = any_text_of(vm, self);
-  for (u32 index = start; index < text.length; index++) {
-    if (!(traits_in(self.is(Kind::Str), text[index]) & traits)) return verdict_after(vm, index, false);
-  }
-  return verdict_after(vm, text.length, text.length);
+  bool is_str = self.is(Kind::Str);
+  auto has_trait = [=](u32 index) { return traits_in(is_str, text[index]) & traits; };
+  u32 passed = u32(TRY(skip_while(vm, start, text.length, has_trait)).as_int());
+  return verdict_after(vm, passed, passed && passed == text.length);
 }
 
 static FN Value is_alphabetic(Vm& vm, Args args) { return all_have(vm, args[0], ALPHABETIC); }
@@ -111,31 +118,37 @@ static FN Value is_identifier(Vm& vm, Args args) {
 
 static FN Value is_all_space(Vm& vm, Args args) {
   Text text = any_text_of(vm, args[0]);
-  for (u32 index = 0; index < text.length; index++) {
-    if (!(args[0].is(Kind::Str) ? is_space(text[index]) : is_ascii_space(text[index])))
-      return verdict_after(vm, index, false);
-  }
-  return verdict_after(vm, text.length, text.length);
+  bool is_str = args[0].is(Kind::Str);
+  auto is_blank = [=](u32 index) { return is_str ? is_space(text[index]) : is_ascii_space(text[index]); };
+  u32 passed = u32(TRY(skip_while(vm, 0, text.length, is_blank)).as_int());
+  return verdict_after(vm, passed, passed && passed == text.length);
 }
 
 static FN Value is_ascii(Vm& vm, Args args) {
   Text text = any_text_of(vm, args[0]);
-  if (args[0].is(Kind::Str) && text.length >= SHORT_TEXT)
-    return boolean(!text.wide && !(str_hash(vm, args[0]) & TextHasher::NOT_ASCII));
+  if (args[0].is(Kind::Str) && text.length >= SHORT_TEXT) {
+    if (text.wide) return boolean(false);
+    Key key = TRY_KEY(hashed_text(vm, args[0]));
+    return boolean(!(key.hash & TextHasher::NOT_ASCII));
+  }
   CHECK(charge_for(vm, text));
-  return boolean(ascii_length(text) == text.length);
+  return boolean(TRY(ascii_length(vm, text)) == small_int(text.length));
 }
 
 // Whether the string has cased characters, and each has the case that its position in a word requires.
 static FN Value is_cased(Vm& vm, Value self, u32 at_start, u32 within) {
   Text text = any_text_of(vm, self);
   u32 previous = 0, seen = 0;
-  for (u32 index = 0; index < text.length; index++) {
-    u32 cased = traits_in(self.is(Kind::Str), text[index]) & CASED;
-    if (cased & ~(previous ? within : at_start)) return verdict_after(vm, index, false);
-    seen |= previous = cased;
-  }
-  return verdict_after(vm, text.length, seen);
+  auto check = [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) {
+      u32 cased = traits_in(self.is(Kind::Str), text[index]) & CASED;
+      if (cased & ~(previous ? within : at_start)) return verdict_after(vm, index, false);
+      seen |= previous = cased;
+    }
+    return none();
+  };
+  Value verdict = search_ranges(vm, text.length, 4, check, previous, seen);
+  return verdict.is_none() ? verdict_after(vm, text.length, seen) : verdict;
 }
 
 static FN Value is_lower(Vm& vm, Args args) { return is_cased(vm, args[0], LOWERCASE, LOWERCASE); }
@@ -147,13 +160,13 @@ static FN Value translate_str(Vm& vm, Args args) {
   Text text = text_of(vm, args[0]);
   TextBuilder out(vm);
   CHECK(charge(vm, text.length));
-  for (u32 index = 0; index < text.length; index++) {
+  auto translate_one = [&](u32 index) {
     Value found = unwrap_subclass(vm, TRY(dict_get(vm, args[1], small_int(text[index]))));
     if (found.is_empty()) {
       out.put(text[index]);
     } else if (found.is(Kind::Str)) {
       CHECK(charge_for(vm, text_of(vm, found)));
-      out.put(text_of(vm, found));
+      CHECK(out.put_long(text_of(vm, found)));
     } else if (found.is_integer()) {
       u64 code = TRY(index_argument(vm, found)).as_int();
       if (code > MAX_CHARACTER)
@@ -162,7 +175,9 @@ static FN Value translate_str(Vm& vm, Args args) {
     } else if (!found.is_none()) {
       return raise_error(vm, Type::TypeError, "character mapping must return integer, None or str");
     }
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, text.length, translate_one, out));
   return out.finish();
 }
 
@@ -175,10 +190,12 @@ static FN Value translate_bytes(Vm& vm, Args args) {
     return raise_error(vm, Type::ValueError, "translation table must be 256 characters long");
   CHECK(charge_for(vm, text));
   TextBuilder out(vm);
-  for (u32 index = 0; index < text.length; index++) {
-    if (unwanted.length && TRY(find_text(vm, unwanted, text.slice(index, index + 1))).as_int() >= 0) continue;
+  auto translate_one = [&](u32 index) {
+    if (unwanted.length && TRY(find_text(vm, unwanted, text.slice(index, index + 1))).as_int() >= 0) return none();
     out.put(u32(mapped ? table.data[text.data[index]] : text.data[index]));
-  }
+    return none();
+  };
+  CHECK(for_each_index(vm, text.length, translate_one, out));
   return finish_string(vm, self.kind(), out);
 }
 

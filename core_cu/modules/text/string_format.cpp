@@ -14,7 +14,7 @@ static FN Value escape_beyond_ascii(Vm& vm, Args args) {
   Text text = text_of(vm, TRY(string_argument(vm, empty_str(), args[0])));
   CHECK(charge_for(vm, text));
   TextBuilder out(vm);
-  write_ascii(out, text);
+  CHECK(write_ascii(vm, out, text));
   return out.finish();
 }
 
@@ -68,7 +68,8 @@ static FN Value read_field(Vm& vm, Text text, u32& index, Markup& markup) {
 
 static FN Value read_markup(Vm& vm, Text text, u32& index, Markup& markup) {
   u32 start = index;
-  while (index < text.length && text[index] != '{' && text[index] != '}') index++;
+  index =
+      u32(TRY(skip_while(vm, start, text.length, [=](u32 at) { return text[at] != '{' && text[at] != '}'; })).as_int());
   markup = {text.slice(start, index), {}, {}, 0, false, false};
   if (index == text.length) return none();
   u32 brace = text[index++];
@@ -87,20 +88,24 @@ static FN Value read_markup(Vm& vm, Text text, u32& index, Markup& markup) {
 static FN Value parse_format(Vm& vm, Args args) {
   Text text = text_of(vm, TRY(string_argument(vm, empty_str(), args[0], "expected str, got %t")));
   CHECK(charge_for(vm, text));
-  Value list = TRY(new_list(vm));
-  for (u32 index = 0; index < text.length;) {
+  Value list = TRY(once(vm, [&] { return new_list(vm); }));
+  u32 done = 0;
+  auto read_next = [&] {
+    if (done == text.length) return list;
     Markup markup;
+    u32 index = done;
     CHECK(read_markup(vm, text, index, markup));
     Value parts[] = {TRY(make_str(vm, markup.literal)), markup.has_field ? TRY(make_str(vm, markup.name)) : none(),
                      markup.has_field ? TRY(make_str(vm, markup.spec)) : none(),
                      markup.conversion ? TRY(make_character(vm, markup.conversion)) : none()};
     CHECK(list_append(vm, list, TRY(make_tuple(vm, parts, 4))));
-  }
-  return list;
+    return done = index, keep_going();
+  };
+  return run_iterations(vm, 0, 8, read_next, done);
 }
 
 // The value of a field with a plain number or name, or Empty. `automatic` is -1 once a field has had a number.
-static FN Value simple_field(Vm& vm, Text name, Args values, Value keywords, i64& automatic) {
+static FN Value simple_field(Vm& vm, Text name, Args values, Value keywords, i32& automatic) {
   u32 digits = 0;
   i64 number = read_count(name, digits);
   if (digits == name.length) {
@@ -118,18 +123,25 @@ static FN Value simple_field(Vm& vm, Text name, Args values, Value keywords, i64
 static FN Value format_fields(Vm& vm, Text text, Args values, Value keywords) {
   CHECK(charge_for(vm, text));
   TextBuilder out(vm);
-  i64 automatic = 0;
-  for (u32 index = 0; index < text.length;) {
+  i32 numbered = 0;
+  u32 done = 0;
+  auto write_next = [&] {
     Markup markup;
+    i32 automatic = numbered;
+    u32 index = done;
     CHECK(read_markup(vm, text, index, markup));
-    out.put(markup.literal);
-    if (!markup.has_field) continue;
-    Value value = TRY(simple_field(vm, markup.name, values, keywords, automatic));
-    u32 letter = markup.conversion;
-    if (value.is_empty() || markup.nested || (letter && letter != 's' && letter != 'r' && letter != 'a'))
-      return defer();
-    CHECK(write_formatted(vm, out, letter ? TRY(convert_field(vm, value, letter)) : value, markup.spec));
-  }
+    CHECK(out.put_long(markup.literal));
+    if (markup.has_field) {
+      Value value = TRY(simple_field(vm, markup.name, values, keywords, automatic));
+      u32 letter = markup.conversion;
+      if (value.is_empty() || markup.nested || (letter && letter != 's' && letter != 'r' && letter != 'a'))
+        return defer();
+      CHECK(write_formatted(vm, out, letter ? TRY(convert_field(vm, value, letter)) : value, markup.spec));
+    }
+    numbered = automatic, done = index;
+    return done < text.length ? keep_going() : none();
+  };
+  CHECK(run_iterations(vm, 0, 8, write_next, numbered, done, out));
   return out.finish();
 }
 

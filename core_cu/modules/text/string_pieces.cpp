@@ -28,27 +28,38 @@ static FN Value append_piece(Vm& vm, Value list, Kind kind, Text piece) {
   return list_append(vm, list, TRY(make_string(vm, kind, piece)));
 }
 
+static FN Value new_list_of_pieces(Vm& vm) {
+  return once(vm, [&] { return new_list(vm, DEFAULT_PIECES); });
+}
+
 static FN Value split_at_blanks(Vm& vm, Value list, Kind kind, DirectedText text, u64 limit) {
-  u32 length = text.text.length;
-  for (u32 index = 0;; limit--) {
-    while (index < length && is_blank(text[index], kind == Kind::Str)) index++;
-    if (index == length) return list;
-    u32 start = index;
-    if (!limit) index = length;
-    while (index < length && !is_blank(text[index], kind == Kind::Str)) index++;
-    CHECK(append_piece(vm, list, kind, text.slice(start, index)));
-  }
+  u32 length = text.text.length, done = 0;
+  bool is_str = kind == Kind::Str;
+  auto take_word = [&] {
+    u32 start = u32(TRY(skip_while(vm, done, length, [=](u32 at) { return is_blank(text[at], is_str); })).as_int());
+    if (start == length) return none();
+    u32 stop = length;
+    if (limit)
+      stop = u32(TRY(skip_while(vm, start, length, [=](u32 at) { return !is_blank(text[at], is_str); })).as_int());
+    CHECK(append_piece(vm, list, kind, text.slice(start, stop)));
+    done = stop, limit--;
+    return keep_going();
+  };
+  return repeat_until_done(vm, take_word, done, limit);
 }
 
 static FN Value split_at_separator(Vm& vm, Value list, Kind kind, DirectedText text, Text separator, u64 limit) {
   if (!separator.length) return raise_error(vm, Type::ValueError, "empty separator");
-  Text rest = text.text;
-  for (i64 found; limit && (found = TRY(find_text(vm, rest, separator, text.backwards)).as_int()) >= 0; limit--) {
-    Text before = rest.slice(0, u32(found)), after = rest.slice(u32(found) + separator.length, rest.length);
-    CHECK(append_piece(vm, list, kind, text.backwards ? after : before));
-    rest = text.backwards ? before : after;
-  }
-  return append_piece(vm, list, kind, rest);
+  u32 length = text.text.length, done = 0;
+  auto take_piece = [&] {
+    Text rest = text.slice(done, length);
+    i64 found = limit ? TRY(find_text(vm, rest, separator, text.backwards)).as_int() : -1;
+    u32 taken = found < 0 ? rest.length : text.backwards ? rest.length - u32(found) - separator.length : u32(found);
+    CHECK(append_piece(vm, list, kind, text.slice(done, done + taken)));
+    done += taken + separator.length, limit--;
+    return found < 0 ? none() : keep_going();
+  };
+  return repeat_until_done(vm, take_piece, done, limit);
 }
 
 static FN Value split_from(Vm& vm, Args args, bool backwards) {
@@ -56,14 +67,14 @@ static FN Value split_from(Vm& vm, Args args, bool backwards) {
   DirectedText text = {any_text_of(vm, self), backwards};
   u64 limit = TRY(index_argument(vm, args.get(2, small_int(-1)))).as_int();
   CHECK(charge_for(vm, text.text));
-  Value list = TRY(new_list(vm, DEFAULT_PIECES));
+  Value list = TRY(new_list_of_pieces(vm));
   if (separator.is_none()) {
     CHECK(split_at_blanks(vm, list, self.kind(), text, limit));
   } else {
     separator = TRY(string_argument(vm, self, separator, "must be str or None, not %t"));
     CHECK(split_at_separator(vm, list, self.kind(), text, any_text_of(vm, separator), limit));
   }
-  if (backwards) reverse_items(fresh_items(vm, list), own<List>(vm, list)->length);
+  if (backwards) CHECK(reverse_items(vm, fresh_items(vm, list), own<List>(vm, list)->length));
   return list;
 }
 
@@ -81,14 +92,19 @@ static FN Value split_lines(Vm& vm, Args args) {
   if (!keep.is(Kind::Bool)) return defer();
   Text text = any_text_of(vm, self);
   CHECK(charge_for(vm, text));
-  Value list = TRY(new_list(vm, DEFAULT_PIECES));
-  for (u32 index = 0; index < text.length;) {
-    u32 start = index;
-    while (index < text.length && !ends_line(text[index], self.is(Kind::Str))) index++;
-    u32 stop = index;
-    index += index + 1 < text.length && text[index] == '\r' && text[index + 1] == '\n' ? 2 : index < text.length;
-    CHECK(append_piece(vm, list, self.kind(), text.slice(start, keep.as_bool() ? index : stop)));
-  }
+  Value list = TRY(new_list_of_pieces(vm));
+  bool is_str = self.is(Kind::Str);
+  u32 start = 0;
+  auto take_line = [&] {
+    if (start == text.length) return none();
+    u32 stop =
+        u32(TRY(skip_while(vm, start, text.length, [=](u32 at) { return !ends_line(text[at], is_str); })).as_int());
+    u32 next = stop + (stop + 1 < text.length && text[stop] == '\r' && text[stop + 1] == '\n' ? 2 : stop < text.length);
+    CHECK(append_piece(vm, list, self.kind(), text.slice(start, keep.as_bool() ? next : stop)));
+    start = next;
+    return keep_going();
+  };
+  CHECK(repeat_until_done(vm, take_line, start));
   return list;
 }
 
@@ -114,7 +130,7 @@ static FN Value join_any(Vm& vm, Value self, Items items) {
   TextBuilder out(vm);
   Text separator = any_text_of(vm, self);
   bool is_str = self.is(Kind::Str);
-  for (u32 index = 0; index < items.length; index++) {
+  auto put_item = [&](u32 index) {
     Value item = TRY(flatten(vm, unwrap_subclass(vm, items[index])));
     if (is_str ? !item.is(Kind::Str) : !is_bytes_like(item)) {
       if (!is_str && TRY(exports_buffer(vm, item)).as_bool()) return defer();
@@ -122,17 +138,18 @@ static FN Value join_any(Vm& vm, Value self, Items items) {
                          is_str ? "str instance" : "a bytes-like object", items[index]);
     }
     CHECK(charge(vm, 1 + (u64(any_text_of(vm, item).length) + separator.length) / 8));
-    if (index) out.put(separator);
-    out.put(any_text_of(vm, item));
-  }
+    if (index) CHECK(out.put_long(separator));
+    return out.put_long(any_text_of(vm, item));
+  };
+  CHECK(for_each_index(vm, items.length, put_item, out));
   return finish_string(vm, self.kind(), out);
 }
 
 static FN Value join(Vm& vm, Args args) {
   if (args[1].is_number() || args[1].is_none()) return raise_error(vm, Type::TypeError, "can only join an iterable");
   Items items = items_of(vm, TRY(sequence_argument(vm, args[1])));
-  bool exact = args[0].is(Kind::Str);
-  for (Value item : items) exact &= item.is(Kind::Str);
+  auto is_str = [=](u32 index) { return items[index].is(Kind::Str); };
+  bool exact = args[0].is(Kind::Str) && TRY(skip_while(vm, 0, items.length, is_str)) == small_int(items.length);
   return exact ? concatenate(vm, items.data, items.length, 1, args[0]) : join_any(vm, args[0], items);
 }
 
@@ -141,7 +158,8 @@ static FN Value strip_sides(Vm& vm, Args args, bool left, bool right, const char
   Text text = any_text_of(vm, self);
   Text unwanted = given.is_none() ? text : any_text_of(vm, TRY(string_argument(vm, self, given, not_a_str)));
   u32 start = 0, stop = text.length;
-  while (start < stop && (left || right)) {
+  auto strip_one = [&] {
+    if (start == stop || !(left || right)) return none();
     u32 place = left ? start : stop - 1;
     bool stripped = given.is_none() ? is_blank(text[place], self.is(Kind::Str))
                                     : TRY(find_text(vm, unwanted, text.slice(place, place + 1))).as_int() >= 0;
@@ -150,7 +168,9 @@ static FN Value strip_sides(Vm& vm, Args args, bool left, bool right, const char
     } else {
       stop -= right = stripped;
     }
-  }
+    return keep_going();
+  };
+  CHECK(repeat_until_done(vm, strip_one, start, stop, left, right));
   if (stop - start < text.length || self.is(Kind::ByteArray)) CHECK(charge_for(vm, text));
   return part_of(vm, self, start, stop);
 }
@@ -186,10 +206,11 @@ static FN Value pad(Vm& vm, Args args, const char* method) {
   u32 sign = *method == 'z' && text.length && (text[0] == '-' || text[0] == '+');
   CHECK(charge(vm, smaller<i64>(width, MAX_TEXT_LENGTH) / 8));
   TextBuilder out(vm);
+  CHECK(out.reserve_once(width, text.wide || fill > 255));
   out.put(text.slice(0, sign));
-  out.put_repeated(fill, before);
-  out.put(text.slice(sign, text.length));
-  out.put_repeated(fill, padding - before);
+  CHECK(out.put_many(fill, before));
+  CHECK(out.put_long(text.slice(sign, text.length)));
+  CHECK(out.put_many(fill, padding - before));
   return finish_string(vm, args[0].kind(), out);
 }
 
@@ -203,14 +224,16 @@ static FN Value expand_tabs(Vm& vm, Args args) {
   i64 size = TRY(index_argument(vm, args.get(1, small_int(8)))).as_int();
   CHECK(charge_for(vm, text));
   TextBuilder out(vm);
-  for (u32 index = 0, line_start = 0; index < text.length; index++) {
+  u32 line_start = 0;
+  auto put_character = [&](u32 index) {
     u32 character = text[index];
     if (character != '\t') out.put(character);
     if (character == '\n' || character == '\r') line_start = out.length();
-    if (character != '\t' || size <= 0) continue;
+    if (character != '\t' || size <= 0) return none();
     CHECK(charge(vm, size / 8));
-    out.put_repeated(' ', size - (out.length() - line_start) % size);
-  }
+    return out.put_many(' ', size - (out.length() - line_start) % size);
+  };
+  CHECK(for_each_index(vm, text.length, put_character, line_start, out));
   return finish_string(vm, args[0].kind(), out);
 }
 

@@ -76,17 +76,26 @@ static FN Value count(Vm& vm, Args args) {
   CHECK(charge_for(vm, text));
   u32 total = 0;
   if (part.length == 1) {
-    for (u32 index = 0, wanted = part[0]; index < text.length; index++) total += text[index] == wanted;
+    auto count_range = [&](u32 first, u32 stop) {
+      for (u32 index = first, wanted = part[0]; index < stop; index++) total += text[index] == wanted;
+    };
+    CHECK(for_each_range(vm, text.length, CHARACTERS_A_UNIT, count_range, total));
     return small_int(total);
   }
-  for (i64 found; (found = TRY(find_text(vm, text, part)).as_int()) >= 0; total++) {
-    text = text.slice(u32(found) + part.length, text.length);
-  }
-  return small_int(total);
+  u32 start = 0;
+  auto count_next = [&] {
+    i64 found = TRY(find_text(vm, text.slice(start, text.length), part)).as_int();
+    if (found < 0) return small_int(total);
+    start += u32(found) + part.length, total++;
+    return keep_going();
+  };
+  return repeat_until_done(vm, count_next, start, total);
 }
 
-INLINE bool has_affix(Text text, Text affix, bool at_end) {
-  return affix.length <= text.length && matches_at(text, at_end ? text.length - affix.length : 0, affix);
+INLINE Value has_affix(Vm& vm, Text text, Text affix, bool at_end) {
+  if (affix.length > text.length) return boolean(false);
+  if (at_end) text = text.slice(text.length - affix.length, text.length);
+  return boolean(TRY(matching_length(vm, text, affix)) == small_int(affix.length));
 }
 
 static FN Value test_affixes(Vm& vm, Args args, bool at_end) {
@@ -102,13 +111,13 @@ static FN Value test_affixes(Vm& vm, Args args, bool at_end) {
   }
   const char* not_a_str = at_end ? "tuple for endswith must only contain str, not %t"
                                  : "tuple for startswith must only contain str, not %t";
-  for (u32 index = 0; index < (several ? tuple_items(vm, given).length : 1); index++) {
+  Value found = TRY(for_each_index(vm, several ? tuple_items(vm, given).length : 1, [&](u32 index) {
     Text affix =
         any_text_of(vm, several ? TRY(string_argument(vm, self, tuple_items(vm, given)[index], not_a_str)) : given);
     CHECK(charge(vm, smaller(affix.length, text.length) / 8 + several));
-    if (possible && has_affix(text, affix, at_end)) return boolean(true);
-  }
-  return boolean(false);
+    return possible && TRY(has_affix(vm, text, affix, at_end)).as_bool() ? boolean(true) : none();
+  }));
+  return boolean(!found.is_none());
 }
 
 static FN Value starts_with(Vm& vm, Args args) { return test_affixes(vm, args, false); }
@@ -116,7 +125,7 @@ static FN Value ends_with(Vm& vm, Args args) { return test_affixes(vm, args, tru
 
 static FN Value remove_affix(Vm& vm, Args args, bool at_end, const char* not_a_str) {
   Text text = any_text_of(vm, args[0]), affix = any_text_of(vm, TRY(string_argument(vm, args[0], args[1], not_a_str)));
-  u32 removed = has_affix(text, affix, at_end) ? affix.length : 0;
+  u32 removed = TRY(has_affix(vm, text, affix, at_end)).as_bool() ? affix.length : 0;
   CHECK(charge(vm, (removed || args[0].is(Kind::ByteArray) ? text.length : smaller(affix.length, text.length)) / 8));
   return at_end ? part_of(vm, args[0], 0, text.length - removed) : part_of(vm, args[0], removed, text.length);
 }
@@ -131,23 +140,29 @@ static FN Value remove_suffix(Vm& vm, Args args) {
 
 static FN Value replace(Vm& vm, Args args) {
   Value self = args[0];
-  Text rest = any_text_of(vm, self);
+  Text text = any_text_of(vm, self);
   Text old = any_text_of(vm, TRY(string_argument(vm, self, args[1], "replace() argument 1 must be str, not %t")));
   Text fresh = any_text_of(vm, TRY(string_argument(vm, self, args[2], "replace() argument 2 must be str, not %t")));
   u64 limit = TRY(index_argument(vm, args.get(3, small_int(-1)))).as_int(), done = 0;
   TextBuilder out(vm);
-  for (; done < limit && !out.failed(); done++) {
+  u32 start = 0;
+  auto replace_next = [&] {
+    if (done == limit || out.failed()) return none();
+    Text rest = text.slice(start, text.length);
     // An empty part is found before each character and at the end.
     i64 found = old.length ? TRY(find_text(vm, rest, old)).as_int() : !done ? 0 : rest.length ? 1 : -1;
-    if (found < 0) break;
+    if (found < 0) return none();
     CHECK(charge(vm, 1 + fresh.length / 8));
-    out.put(rest.slice(0, u32(found)));
-    out.put(fresh);
-    rest = rest.slice(u32(found) + old.length, rest.length);
-  }
+    CHECK(out.put_long(rest.slice(0, u32(found))));
+    CHECK(out.put_long(fresh));
+    start += u32(found) + old.length, done++;
+    return keep_going();
+  };
+  CHECK(repeat_until_done(vm, replace_next, start, done, out));
   if (!done && !self.is(Kind::ByteArray)) return self;
+  Text rest = text.slice(start, text.length);
   CHECK(charge_for(vm, rest));
-  out.put(rest);
+  CHECK(out.put_long(rest));
   return finish_string(vm, self.kind(), out);
 }
 

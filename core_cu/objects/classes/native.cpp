@@ -14,7 +14,7 @@ FN Value tail_call(Vm& vm, Value callee, Value a, Value b, Value c, Value d) {
 }
 
 FN Value flatten_arguments(Vm& vm, Args args, u32 native) {
-  if (tables_handle_overlays[native >> 8]) return none();
+  if (table_traits[native >> 8] & HANDLES_OVERLAYS) return none();
   NO_UNROLL
   for (u32 index = 0; index < args.count; index++) CHECK(flatten(vm, unwrap_subclass(vm, args[index])));
   return none();

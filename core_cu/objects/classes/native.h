@@ -61,7 +61,9 @@ INLINE Value run_native(Vm& vm, Args args, u32 native) {
   return native_tables[native >> 8][native & 255].function(vm, args);
 }
 
-extern TABLE bool tables_handle_overlays[];
+// What the natives of a table are written to cope with. See modules/tables.def.
+constexpr u8 HANDLES_OVERLAYS = 1, CAN_PAUSE = 2;
+extern TABLE u8 table_traits[];
 
 // Flattens the overlays of the arguments. A task that has overlays must call this before run_native().
 FN Value flatten_arguments(Vm& vm, Args args, u32 native);

@@ -74,14 +74,14 @@ static FN Value range_contains(Vm& vm, Value container, Value item) {
 
 static FN Value has_value(Vm& vm, Value dict, Value item) {
   DictEntries entries = entries_of(vm, TRY(flatten(vm, dict)));
-  NO_UNROLL
-  for (u32 number = first_live_entry(entries); number < entries.used; number++) {
-    const DictEntry& entry = entries.data[number];
-    if (entry.key.is_empty()) continue;
+  u32 first = first_live_entry(entries);
+  Value found = TRY(for_each_index(vm, entries.used - first, [&](u32 index) {
+    const DictEntry& entry = entries.data[first + index];
+    if (entry.key.is_empty()) return none();
     CHECK(charge(vm, 1));
-    if (TRY(equal(vm, entry.value, item)).as_bool()) return boolean(true);
-  }
-  return boolean(false);
+    return TRY(equal(vm, entry.value, item)).as_bool() ? boolean(true) : none();
+  }));
+  return boolean(!found.is_none());
 }
 
 static FN Value has_pair(Vm& vm, Value dict, Value item) {

@@ -58,12 +58,15 @@ FN Value deque_get_item(Vm& vm, Value deque, i64 index) {
 FN Value deque_to_list(Vm& vm, Value deque, u64 spare) {
   Ring ring = {};
   CHECK(read_ring(vm, deque, ring));
-  Value list = TRY(new_list(vm, ring.count + spare));
-  own<List>(vm, list)->length = u32(ring.count + spare);
+  u64 length = ring.count + spare;
   const Value* items = list_items(vm, ring.list).data;
   u32 unwrapped = smaller(ring.count, ring.size - ring.head);
-  copy_words(fresh_items(vm, list), items + ring.head, unwrapped);
-  copy_words(fresh_items(vm, list) + unwrapped, items, ring.count - unwrapped);
+  Value list =
+      TRY(length && needs_checkpoint(vm, length / WORDS_A_UNIT) ? allocate_long_sequence(vm, Kind::List, length)
+                                                                : allocate_list(vm, length, length));
+  CHECK(copy_many(vm, fresh_items(vm, list), items + ring.head, unwrapped));
+  CHECK(copy_many(vm, fresh_items(vm, list) + unwrapped, items, ring.count - unwrapped));
+  CHECK(fill_many(vm, fresh_items(vm, list) + ring.count, 0, u32(spare)));
   return list;
 }
 

@@ -31,27 +31,55 @@ static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* 
   slots[gap] = 0;
 }
 
+// Appends the live ones of some entries to new storage, whose index may be null.
+INLINE void add_entries(DictEntry* entries, u32& used, u32* index, IndexShape shape, DictEntries added) {
+  NO_UNROLL
+  for (const DictEntry& entry : added) {
+    if (entry.key.is_empty()) continue;
+    if (index) shape.add(index, entry.hash, used);
+    entries[used++] = entry;
+  }
+}
+
+INLINE void leave_gap(DictEntry* entries, u32 first, u32 stop, u32 gap) {
+  NO_UNROLL
+  for (; first < stop; first++) entries[first] = {small_int(0), empty(), small_int(gap)};
+}
+
+INLINE Value adopt_storage(Dict* dict, Value storage, Value index, u32 capacity, u32 used, u32 gap) {
+  dict->count = used - gap, dict->used = used, dict->capacity = capacity;
+  dict->entries = storage, dict->index = index;
+  return none();
+}
+
+static FN Value rebuild_in_pieces(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 gap) {
+  return leaving_no_checkpoint(vm, [&] {
+    IndexShape shape(capacity);
+    Value storage = TRY(allocate_zeroed(vm, Kind::Array, u64(capacity) * WORDS_OF<DictEntry>));
+    Value index = TRY(allocate_zeroed(vm, Kind::Buffer, (sizeof(u32) << shape.bits) / 8));
+    DictEntry* entries = tail_of<DictEntry>(own<Array>(vm, storage));
+    CHECK(for_each_range(vm, gap, 1, [&](u32 first, u32 stop) { leave_gap(entries, first, stop, gap); }));
+    u32 used = gap;
+    auto add_range = [&](u32 first, u32 stop) {
+      add_entries(entries, used, own<Buffer>(vm, index)->data<u32>(), shape, {old.data + first, stop - first});
+    };
+    CHECK(for_each_range(vm, old.used, 1, add_range, used));
+    return adopt_storage(dict, storage, index, capacity, used, gap);
+  });
+}
+
 // Gives the dict new storage that holds the live ones of these entries, after `gap` deleted ones.
 static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 gap = 0) {
+  if (capacity > MAX_SCANNED && is_long_upkeep(vm, capacity)) return rebuild_in_pieces(vm, dict, capacity, old, gap);
   Array* storage = NEED(allocate<Array>(vm, Kind::Array, u64(capacity) * WORDS_OF<DictEntry>));
   IndexShape shape(capacity);
   Value index = capacity > MAX_SCANNED ? TRY(new_buffer(vm, sizeof(u32) << shape.bits)) : none();
-  DictEntry* entries = reinterpret_cast<DictEntry*>(storage->items());
-  u32 used = 0;
-  NO_UNROLL
-  for (; used < gap; used++) entries[used] = {small_int(0), empty(), small_int(gap)};
-  NO_UNROLL
-  for (const DictEntry& entry : old) {
-    if (entry.key.is_empty()) continue;
-    if (!index.is_none()) shape.add(own<Buffer>(vm, index)->data<u32>(), entry.hash, used);
-    entries[used++] = entry;
-  }
+  DictEntry* entries = tail_of<DictEntry>(storage);
+  u32 used = gap;
+  leave_gap(entries, 0, gap, gap);
+  add_entries(entries, used, index.is_none() ? nullptr : own<Buffer>(vm, index)->data<u32>(), shape, old);
   fill_words(entries + used, 0, u64(capacity - used) * WORDS_OF<DictEntry>);
-  dict->count = used - gap, dict->used = used;
-  dict->capacity = capacity;
-  dict->entries = reference_to(vm, storage, Kind::Array);
-  dict->index = index;
-  return none();
+  return adopt_storage(dict, reference_to(vm, storage, Kind::Array), index, capacity, used, gap);
 }
 
 static INLINE void make_empty(Dict* dict) {
@@ -71,9 +99,11 @@ FN Value new_dict(Vm& vm, u32 capacity) {
 FN Value dict_copy(Vm& vm, Value dict) {
   u32 count = read<Dict>(vm, TRY(flatten(vm, dict)))->count;
   CHECK(charge(vm, count));
-  Value copy = TRY(new_dict(vm));
-  if (count) CHECK(rebuild(vm, own<Dict>(vm, copy), count, entries_of(vm, dict)));
-  return copy;
+  return once(vm, [&] {
+    Value copy = TRY(new_dict(vm));
+    if (count) CHECK(rebuild(vm, own<Dict>(vm, copy), count, entries_of(vm, dict)));
+    return copy;
+  });
 }
 
 static INLINE Value find(Vm& vm, const Dict* dict, Key key, Match match) {
@@ -255,11 +285,11 @@ FN Value dict_update(Vm& vm, Value dict, Value other) {
   const Dict* object = read_counts<Dict>(vm, dict);
   if (!object->count && !object->is_globals)
     return rebuild(vm, NEED(writable<Dict>(vm, dict)), count, entries_of(vm, other));
-  NO_UNROLL
-  for (const DictEntry& entry : entries_of(vm, other)) {
-    if (!entry.key.is_empty()) CHECK(dict_store(vm, dict, key_of(entry), entry.value, Match::Equal));
-  }
-  return none();
+  DictEntries entries = entries_of(vm, other);
+  return for_each_index(vm, entries.used, [&](u32 number) {
+    const DictEntry& entry = entries.data[number];
+    return entry.key.is_empty() ? none() : dict_store(vm, dict, key_of(entry), entry.value, Match::Equal);
+  });
 }
 
 FN Value dict_clear(Vm& vm, Value dict) {

@@ -179,6 +179,7 @@ static FN Step step_zip(Vm& vm, Iterator* zip) {
   u32 count = zip->cursor_count;
   Value prepared = count ? prepare_zip(vm, zip) : empty();
   if (!prepared.is_none()) return single(prepared);
+  vm.fuel -= count / 16 * 16;  // a wide row counts its items
   Tuple* row = count == 2 ? nullptr : allocate<Tuple>(vm, Kind::Tuple, count);
   Step pair = single(empty());
   NO_UNROLL
@@ -335,11 +336,16 @@ FN Value list_of_container(Vm& vm, Value container) {
   Value list = TRY(allocate_sequence(vm, Kind::List, u64(length)));
   Value* items = fresh_items(vm, list);
   if (cursor.source.is_int()) {
-    for (i64 i = 0; i < length; i++) items[i] = {cursor.position.bits + u64(i) * cursor.source.bits};
+    CHECK(for_each_range(vm, u32(length), WORDS_A_UNIT, [&](u32 first, u32 stop) {
+      for (u32 i = first; i < stop; i++) items[i] = {cursor.position.bits + u64(i) * cursor.source.bits};
+    }));
     return list;
   }
-  NO_UNROLL
-  for (i64 i = 0; i < length; i++) items[i] = TRY(joined(vm, step_container(vm, cursor, false)));
+  auto take_item = [&](u32 index) {
+    items[index] = TRY(joined(vm, step_container(vm, cursor, false)));
+    return none();
+  };
+  CHECK(for_each_index(vm, u32(length), take_item, cursor.source, cursor.position, cursor.limit));
   return list;
 }
 

@@ -36,10 +36,11 @@ FN Value list_of_container(Vm& vm, Value container);
 FN Value sequence_of_container(Vm& vm, Value container);
 
 // Calls `visit` on each item of a builtin container, and charges for each. It stops at the first result that is not
-// None, and returns that, or else None. It defers as list_of_container() does.
-template <class Visit>
-INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
-  Cursor cursor;
+// None, and returns that, or else None. It defers as list_of_container() does. The loop can pause, and keeps `kept` as
+// run_iterations() does.
+template <class Visit, class... Kept>
+INLINE Value for_each_item(Vm& vm, Value container, Visit visit, Kept&... kept) {
+  Cursor cursor = {};
   bool is_dict = container.is(Kind::Dict) || container.is(Kind::DictKeys) || container.is(Kind::DictValues);
   bool indexed = is_dict || container.is(Kind::List) || container.is(Kind::Tuple);
   Items items = {nullptr, 0};
@@ -54,17 +55,23 @@ INLINE Value for_each_item(Vm& vm, Value container, Visit visit) {
     CHECK(open_cursor(vm, container, cursor));
     if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return defer();
   }
-  NO_UNROLL
-  for (; !indexed || items.length; items.length--, items.data += indexed ? is_dict ? WORDS_OF<DictEntry> : 1 : 0) {
-    Value item = indexed ? items[0] : TRY(advance(vm, cursor));
-    if (item.is_empty() && indexed) continue;
-    if (item.is_empty()) break;
-    if (container.is(Kind::DictValues)) item = items[1];
+  u32 stride = is_dict ? WORDS_OF<DictEntry> : 1;
+  bool is_checkpointed = needs_checkpoint(vm, 0);
+  Cursor before = cursor;
+  auto visit_one = [&](u32 index) {
+    const Value* place = items.data + u64(index) * stride;
+    if (UNLIKELY(is_checkpointed)) before = cursor;
+    Value item = indexed ? *place : TRY(advance(vm, cursor));
+    if (item.is_empty()) return indexed ? none() : item;
+    if (container.is(Kind::DictValues)) item = place[1];
     CHECK(charge(vm, 1));
     Value outcome = visit(item);
-    if (!outcome.is_none()) return outcome;
-  }
-  return none();
+    if (UNLIKELY(outcome.failed())) cursor = before;
+    return outcome;
+  };
+  Value outcome =
+      for_each_index(vm, indexed ? items.length : UNBOUNDED, visit_one, cursor.position, cursor.limit, kept...);
+  return outcome.is_empty() ? none() : outcome;
 }
 
 // Allocates an Iterator, or returns null. The caller must set its cursors at once.

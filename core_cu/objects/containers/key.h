@@ -18,8 +18,13 @@ FN i64 hash_of_members(const Vm& vm, Value set);
 FN i64 hash_word(const Vm& vm, Value integer);
 FN i64 mix_hashes(const Vm& vm, const Value* integers, u32 count, bool with_length);
 
+INLINE Key hashed_text(Vm& vm, Value text) {
+  u32 hash = view<Str>(vm, text)->hash;
+  return LIKELY(hash) ? Key{text, hash} : hash_text(vm, text);
+}
+
 INLINE Key hashed_key(Vm& vm, Value value) {
-  if (value.is(Kind::Str)) return {value, str_hash(vm, value)};
+  if (value.is(Kind::Str)) return hashed_text(vm, value);
   if (value.is_int() && value.bits < 2 * HASH_MODULUS) return {value, value.as_int()};
   return hashed_key_slowly(vm, value);
 }

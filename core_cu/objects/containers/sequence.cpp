@@ -53,9 +53,21 @@ FN Value new_list(Vm& vm, u64 capacity) {
   return list;
 }
 
+FN Value allocate_long_sequence(Vm& vm, Kind kind, u64 length) {
+  return once(vm, [&] {
+    Value storage = TRY(allocate_unset(vm, kind == Kind::List ? Kind::Array : kind, length));
+    if (kind != Kind::List) return storage;
+    Value list = TRY(allocate_list(vm, length, 0));
+    own<List>(vm, list)->capacity = u32(length), own<List>(vm, list)->storage = storage;
+    return list;
+  });
+}
+
 FN Value allocate_sequence(Vm& vm, Kind kind, u64 length) {
   Value sequence = empty_tuple();
-  if (kind == Kind::List) {
+  if (UNLIKELY(needs_checkpoint(vm, length / WORDS_A_UNIT)) && length) {
+    sequence = TRY(allocate_long_sequence(vm, kind, length));
+  } else if (kind == Kind::List) {
     sequence = TRY(allocate_list(vm, length, length));
   } else if (length) {
     sequence = reference_to(vm, NEED(allocate<Tuple>(vm, Kind::Tuple, length)), Kind::Tuple);
@@ -66,17 +78,15 @@ FN Value allocate_sequence(Vm& vm, Kind kind, u64 length) {
 
 FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
   Value copy = TRY(allocate_sequence(vm, kind, items.length));
-  copy_words(fresh_items(vm, copy), items.data, items.length);
+  CHECK(copy_many(vm, fresh_items(vm, copy), items.data, items.length));
   return copy;
 }
 
 // The old storage keeps its contents, so any Items that were read before remain valid.
 static FN Value grow(Vm& vm, List* list, u64 needed) {
   u64 capacity = larger(needed, grown_capacity(list->length));
-  Array* storage = NEED(allocate<Array>(vm, Kind::Array, capacity));
-  copy_words(storage->items(), view<Array>(vm, list->storage)->items(), list->length);
-  fill_words(storage->items() + list->length, 0, capacity - list->length);
-  list->storage = reference_to(vm, storage, Kind::Array);
+  const Value* items = view<Array>(vm, list->storage)->items();
+  list->storage = TRY(enlarged_copy(vm, Kind::Array, capacity, items, u64(list->length) * sizeof(Value)));
   list->capacity = u32(capacity);
   return none();
 }
@@ -112,13 +122,14 @@ FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items) {
   List* object = NEED(writable<List>(vm, list));
   if (length > object->capacity) CHECK(grow(vm, object, length));
   Value* data = writable_items(vm, object);
+  CHECK(expect_work(vm, (u64(items.length) + (stop - start) + moved) / WORDS_A_UNIT));
   if (length < old_length) {
-    copy_words(data + start + items.length, data + stop, tail);
-    fill_words(data + length, 0, old_length - length);
-  } else if (length > old_length) {
-    for (u32 i = tail; i--;) data[start + items.length + i] = data[stop + i];
+    CHECK(copy_many(vm, data + start + items.length, data + stop, tail));
+    CHECK(fill_many(vm, data + length, 0, u32(old_length - length)));
+  } else if (length > old_length && tail) {
+    CHECK(move_up(vm, data + stop, tail, u32(length - old_length)));
   }
-  copy_words(data + start, items.data, items.length);
+  CHECK(copy_many(vm, data + start, items.data, items.length));
   object->length = u32(length);
   return none();
 }
@@ -136,12 +147,14 @@ FN Value list_clear(Vm& vm, Value list) {
   return none();
 }
 
-FN void reverse_items(Value* items, u32 count) {
-  for (u32 low = 0; low < count / 2; low++) {
-    Value item = items[low];
-    items[low] = items[count - 1 - low];
-    items[count - 1 - low] = item;
-  }
+FN Value reverse_items(Vm& vm, Value* items, u32 count) {
+  return for_each_range(vm, count / 2, 1, [&](u32 first, u32 stop) {
+    for (u32 low = first; low < stop; low++) {
+      Value item = items[low];
+      items[low] = items[count - 1 - low];
+      items[count - 1 - low] = item;
+    }
+  });
 }
 
 }  // namespace snek

@@ -58,11 +58,30 @@ struct Stride {
   u32 count;
 };
 
+// Closes the gaps that the picked items leave in an array. There must be some.
+template <class T>
+INLINE Value delete_items(Vm& vm, T* items, u32 length, Stride picked) {
+  u32 gap = u32(picked.step < 0 ? picked.start + picked.step * (picked.count - 1) : picked.start), removed = 0;
+  u32 distance = u32(picked.step < 0 ? -picked.step : picked.step);
+  auto move_down = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++) {
+      if (index == gap && removed < picked.count) {
+        gap += distance, removed++;
+      } else {
+        items[index - removed] = items[index];
+      }
+    }
+  };
+  return for_each_range(vm, length, WORDS_A_UNIT, move_down, gap, removed);
+}
+
 // Defers if a bound is an instance with __index__.
 FN Value resolve_slice(Vm& vm, Value slice, u32 length, Stride& picked);
 
-// Allocates a List or Tuple and charges for its items. The caller must set them at once, through fresh_items().
+// Allocates a List or Tuple and charges for its items. The caller must set them, through fresh_items().
 FN Value allocate_sequence(Vm& vm, Kind kind, u64 length);
+FN Value allocate_long_sequence(Vm& vm, Kind kind, u64 length);  // charges nothing; its items are zeros if it pauses
 INLINE Value* fresh_items(Vm& vm, Value sequence) {
   return own<Array>(vm, sequence.is(Kind::List) ? own<List>(vm, sequence)->storage : sequence)->items();
 }
@@ -75,7 +94,7 @@ INLINE Value* writable_items(Vm& vm, List* list) { return own<Array>(vm, list->s
 FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items);
 FN Value list_extend(Vm& vm, Value list, Value iterable);  // defers as list_of_container() does
 FN Value list_clear(Vm& vm, Value list);
-FN void reverse_items(Value* items, u32 count);
+FN Value reverse_items(Vm& vm, Value* items, u32 count);
 
 // subscript.cpp: the operators of a List or Tuple.
 FN Value plain_index(Vm& vm, Value key);  // a small int, clamped; Empty if it is no integer; defers for __index__

@@ -15,28 +15,65 @@ constexpr u32 SMALLEST_TABLE = 8;
 static INLINE SetEntry* writable_entries(Vm& vm, Value table) { return tail_of<SetEntry>(own<Object>(vm, table)); }
 static INLINE u64 grown_size(u64 count) { return count * (count > 50000 ? 2 : 4); }
 
-static FN Value new_table(Vm& vm, u64 above) {
-  u64 size = above < SMALLEST_TABLE ? SMALLEST_TABLE : u64(1) << (64 - leading_zeros(above));
+static INLINE u64 table_size(u64 above) {
+  return above < SMALLEST_TABLE ? SMALLEST_TABLE : u64(1) << (64 - leading_zeros(above));
+}
+
+INLINE void clear_entries(SetEntry* entries, u64 first, u64 stop) {
+  for (; first < stop; first++) entries[first] = {FREE_ENTRY, empty()};
+}
+
+static FN Value new_table(Vm& vm, u64 size) {
   Object* table = NEED(allocate<Object>(vm, Kind::SetTable, size * WORDS_OF<SetEntry>));
-  for (u64 i = 0; i < size; i++) tail_of<SetEntry>(table)[i] = {FREE_ENTRY, empty()};
+  clear_entries(tail_of<SetEntry>(table), 0, size);
   return reference_to(vm, table, Kind::SetTable);
 }
 
-// Gives the set a table that holds nothing yet, and puts these distinct keys in it.
-static FN void refill(Vm& vm, Set* set, Value table, SetEntries source) {
+// The keys to put in a new table: those of an old table, and maybe one more, in place of one of its free entries.
+struct Members {
+  SetEntries old;
+  SetEntry added = {FREE_ENTRY, empty()};
+  u32 added_at = ~0u;
+};
+
+// Returns how many keys it has put in the table.
+INLINE u32 place_members(Vm& vm, Value table, const Members& members, u32 first, u32 stop) {
   SetEntry* entries = writable_entries(vm, table);
   u32 mask = own<Object>(vm, table)->words / WORDS_OF<SetEntry> - 1, count = 0;
   NO_UNROLL
-  for (const SetEntry& entry : source) {
+  for (u32 number = first; number < stop; number++) {
+    SetEntry entry = number == members.added_at ? members.added : members.old.data[number];
     if (entry.key.is_empty()) continue;
     SetProbe probe(entry.hash, mask);
     while (!entries[probe.at].key.is_empty()) probe.next();
     entries[probe.at] = entry;
     count++;
   }
-  set->table = table;
-  set->mask = mask;
-  set->count = set->fill = count;
+  return count;
+}
+
+INLINE Value adopt_table(Set* set, Value table, u64 size, u32 count) {
+  set->table = table, set->mask = u32(size) - 1, set->count = set->fill = count;
+  return none();
+}
+
+static FN Value rehash_in_pieces(Vm& vm, Set* set, u64 size, Members members) {
+  return leaving_no_checkpoint(vm, [&] {
+    Value table = TRY(allocate_unset(vm, Kind::SetTable, size * WORDS_OF<SetEntry>));
+    CHECK(for_each_range(vm, u32(size), 2,
+                         [&](u32 first, u32 stop) { clear_entries(writable_entries(vm, table), first, stop); }));
+    u32 count = 0;
+    auto place_range = [&](u32 first, u32 stop) { count += place_members(vm, table, members, first, stop); };
+    CHECK(for_each_range(vm, members.old.size, 1, place_range, count));
+    return adopt_table(set, table, size, count);
+  });
+}
+
+// Gives the set a new table of this size, with these distinct keys.
+static FN Value rehash(Vm& vm, Set* set, u64 size, Members members) {
+  if (is_long_upkeep(vm, (size + members.old.size) / 4)) return rehash_in_pieces(vm, set, size, members);
+  Value table = TRY(new_table(vm, size));
+  return adopt_table(set, table, size, place_members(vm, table, members, 0, members.old.size));
 }
 
 FN SetEntries set_entries(const Vm& vm, Value set) {
@@ -49,15 +86,14 @@ FN Value new_set(Vm& vm, Kind kind) {
   set->count = set->fill = set->finger = 0;
   set->hash = 0;
   set->mask = SMALLEST_TABLE - 1;
-  set->table = TRY(new_table(vm, 0));
+  set->table = TRY(new_table(vm, SMALLEST_TABLE));
   return reference_to(vm, set, kind);
 }
 
 FN Value set_resize(Vm& vm, Value set, u64 above) {
   Set* object = NEED(writable<Set>(vm, set));
   if (above < SMALLEST_TABLE && object->mask < SMALLEST_TABLE && object->fill == object->count) return none();
-  refill(vm, object, TRY(new_table(vm, above)), set_entries(vm, set));
-  return none();
+  return rehash(vm, object, table_size(above), {set_entries(vm, set)});
 }
 
 FN Value set_make_room(Vm& vm, Value set, u32 more) {
@@ -111,12 +147,13 @@ FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
       return none();
     }
   }
-  bool grows = !reusable && is_crowded(u64(object->fill) + 1, object->mask);
-  Value larger_table = grows ? TRY(new_table(vm, grown_size(u64(object->count) + 1))) : none();
+  if (UNLIKELY(!reusable && is_crowded(u64(object->fill) + 1, object->mask))) {
+    Members members = {{entries, object->mask + 1}, {key.hash, key.value}, probe.at};
+    return rehash(vm, object, table_size(grown_size(u64(object->count) + 1)), members);
+  }
   *(reusable ? reusable : entries + probe.at) = {key.hash, key.value};
   object->count++;
   object->fill += !reusable;
-  if (grows) refill(vm, object, larger_table, {entries, object->mask + 1});
   return none();
 }
 
@@ -177,8 +214,7 @@ FN Value set_pop(Vm& vm, Value set) {
 
 FN Value set_clear(Vm& vm, Value set) {
   Set* object = NEED(writable<Set>(vm, set));
-  refill(vm, object, TRY(new_table(vm, 0)), {nullptr, 0});
-  return none();
+  return adopt_table(object, TRY(new_table(vm, SMALLEST_TABLE)), SMALLEST_TABLE, 0);
 }
 
 FN Value set_assign(Vm& vm, Value set, Value fresh) {
@@ -196,22 +232,26 @@ FN Value set_merge(Vm& vm, Value set, Value other) {
   if (set == other || !source->count) return none();
   CHECK(charge(vm, source->count));
   CHECK(charge_for_walk(vm, other));
-  CHECK(set_make_room(vm, set, source->count));
   SetEntries entries = set_entries(vm, other);
-  if (read_counts<Set>(vm, set)->fill) {
-    NO_UNROLL
-    for (const SetEntry& entry : entries) {
-      if (!entry.key.is_empty()) CHECK(set_insert(vm, set, {entry.key, entry.hash}, Match::Equal));
-    }
-    return none();
-  }
+  CHECK(expect_work(vm, entries.size));
+  Value was_empty = TRY(once(vm, [&] {
+    CHECK(set_make_room(vm, set, source->count));
+    return boolean(!read_counts<Set>(vm, set)->fill);
+  }));
+  auto insert = [&](u32 number) {
+    const SetEntry& entry = entries.data[number];
+    return entry.key.is_empty() ? none() : set_insert(vm, set, {entry.key, entry.hash}, Match::Equal);
+  };
+  // Making room a second time would change the order.
+  if (!was_empty.as_bool()) return without_restart(vm, 0, [&] { return for_each_index(vm, entries.size, insert); });
   Set* object = NEED(writable<Set>(vm, set));
   if (object->mask == source->mask && source->fill == source->count) {
-    copy_words(writable_entries(vm, object->table), entries.data, u64(entries.size) * WORDS_OF<SetEntry>);
-    object->count = object->fill = source->count;
+    CHECK(copy_many(vm, writable_entries(vm, object->table), entries.data, entries.size * WORDS_OF<SetEntry>));
   } else {
-    refill(vm, object, object->table, entries);
+    CHECK(for_each_range(vm, entries.size, 1,
+                         [&](u32 first, u32 stop) { place_members(vm, object->table, {entries}, first, stop); }));
   }
+  object->count = object->fill = source->count;
   return none();
 }
 

@@ -31,43 +31,41 @@ class KeyReader {
     return none();
   }
 
-  // Returns the next key. At the end, the Key's value is Empty.
-  FN Key next(Vm& vm) {
-    while (at_ < end_) {
-      u32 number = at_++;
-      Key key;
-      if (is_set(source_)) {
-        const SetEntry& entry = static_cast<const SetEntry*>(data_)[number];
-        key = {entry.key, entry.hash};
-      } else if (source_.is(Kind::Dict)) {
-        // A dict entry stores only 63 bits of the hash, and a set's order depends on all 64, so hash the key again.
-        key.value = static_cast<const DictEntry*>(data_)[number].key;
-        if (!key.value.is_empty()) key = hashed_key(vm, key.value);
-      } else {
-        key = hashed_key(vm, static_cast<const Value*>(data_)[number]);
-      }
-      if (key.value.is_empty()) continue;
-      Value charged = key.value.failed() ? none() : charge(vm, 1);
-      return charged.failed() ? Key{charged, 0} : key;
+  // The key's value is Empty if there is none at this place.
+  FN Key key_at(Vm& vm, u32 number) const {
+    if (is_set(source_)) {
+      const SetEntry& entry = static_cast<const SetEntry*>(data_)[number];
+      return {entry.key, entry.hash};
     }
-    return {empty(), 0};
+    // A dict entry stores only 63 bits of the hash, and a set's order depends on all 64, so hash the key again.
+    Value key = source_.is(Kind::Dict) ? static_cast<const DictEntry*>(data_)[number].key
+                                       : static_cast<const Value*>(data_)[number];
+    return key.is_empty() ? Key{key, 0} : hashed_key(vm, key);
   }
+  INLINE u32 places() const { return end_; }
 
  private:
   Value source_;
   const void* data_;
-  u32 at_ = 0, end_;
+  u32 end_;
 };
 
 template <class Visit>
 static INLINE Value for_each_key(Vm& vm, Value container, Visit visit) {
   KeyReader reader;
   CHECK(reader.open(vm, container));
-  for (;;) {
-    Key key = TRY_KEY(reader.next(vm));
+  CHECK(expect_work(vm, reader.places()));
+  return for_each_index(vm, reader.places(), [&](u32 number) {
+    Key key = TRY_KEY(reader.key_at(vm, number));
     if (key.value.is_empty()) return none();
+    CHECK(charge(vm, 1));
     CHECK(visit(key));
-  }
+    return none();
+  });
+}
+
+static INLINE Value new_set_once(Vm& vm, Kind kind) {
+  return once(vm, [&] { return new_set(vm, kind); });
 }
 
 // An instance of a subclass of set counts as a set, whatever it overrides.
@@ -78,19 +76,27 @@ static INLINE Value operand(const Vm& vm, Value other) {
 FN Value set_update(Vm& vm, Value set, Value other) {
   other = operand(vm, other);
   if (is_set(other)) return set_merge(vm, set, other);
-  if (other.is(Kind::Dict)) CHECK(set_make_room(vm, set, read_counts<Dict>(vm, other)->count));
-  return for_each_key(vm, other, [&](Key key) { return set_insert(vm, set, key, Match::Equal); });
+  auto insert_all = [&] {
+    return for_each_key(vm, other, [&](Key key) { return set_insert(vm, set, key, Match::Equal); });
+  };
+  if (!other.is(Kind::Dict)) return insert_all();
+  const Dict* dict = read_counts<Dict>(vm, other);
+  CHECK(expect_work(vm, dict->used));
+  CHECK(once(vm, [&] { return set_make_room(vm, set, dict->count); }));
+  return without_restart(vm, 0, insert_all);
 }
 
 FN Value set_of(Vm& vm, Kind kind, Value other) {
-  Value set = TRY(new_set(vm, kind));
-  CHECK(set_update(vm, set, other));
-  return set;
+  return once(vm, [&] {
+    Value set = TRY(new_set_once(vm, kind));
+    CHECK(set_update(vm, set, other));
+    return set;
+  });
 }
 
 // A new set of the keys of `source` that are, or are not, in a set or dict.
 static FN Value select_keys(Vm& vm, Kind kind, Value source, Value filter, bool present) {
-  Value result = TRY(new_set(vm, kind));
+  Value result = TRY(new_set_once(vm, kind));
   CHECK(for_each_key(vm, source, [&](Key key) {
     Value found = is_set(filter) ? set_find(vm, filter, key, Match::Equal) : dict_find(vm, filter, key, Match::Equal);
     return (TRY(found).as_int() >= 0) == present ? set_insert(vm, result, key, Match::Equal) : none();
@@ -106,7 +112,9 @@ static FN Value intersection(Vm& vm, Value set, Value other) {
 
 static FN Value difference_update(Vm& vm, Value set, Value other) {
   if (set == other) return set_clear(vm, set);
-  if (is_set(other) && set_size(vm, other) >> 3 > set_size(vm, set)) other = TRY(intersection(vm, set, other));
+  other = TRY(once(vm, [&] {
+    return is_set(other) && set_size(vm, other) >> 3 > set_size(vm, set) ? intersection(vm, set, other) : other;
+  }));
   CHECK(for_each_key(vm, other, [&](Key key) { return set_discard(vm, set, key, Match::Equal); }));
   return set_drop_deleted(vm, set);
 }
@@ -137,15 +145,19 @@ static FN Value symmetric_difference_update(Vm& vm, Value set, Value other) {
   if (!other.is(Kind::Dict)) other = distinct;
   CHECK(for_each_key(vm, other, [&](Key key) { return set_find(vm, set, key, Match::Equal); }));
   Set* object = NEED(writable<Set>(vm, set));
-  if ((u64(object->fill) + set_size(vm, distinct)) * 5 < u64(object->mask) * 3) return toggle(vm, set, other);
-  Value copy = TRY(new_set(vm, Kind::Set));
-  CHECK(set_assign(vm, copy, reference_to(vm, object, Kind::Set)));
-  const Object* table = own<Object>(vm, object->table);
-  Object* copied_table = NEED(allocate<Object>(vm, Kind::SetTable, table->words - 1));
-  copy_words(copied_table + 1, table + 1, table->words - 1);
-  own<Set>(vm, copy)->table = reference_to(vm, copied_table, Kind::SetTable);
-  CHECK(toggle(vm, copy, other));
-  return set_assign(vm, set, copy);
+  Value target = TRY(once(vm, [&] {
+    if ((u64(object->fill) + set_size(vm, distinct)) * 5 < u64(object->mask) * 3) return set;
+    const Object* table = own<Object>(vm, object->table);
+    Value twin_table = TRY(allocate_unset(vm, Kind::SetTable, table->words - 1));
+    CHECK(copy_many(vm, own<Object>(vm, twin_table) + 1, table + 1, table->words - 1));
+    Value twin = TRY(new_set(vm, Kind::Set));
+    CHECK(set_assign(vm, twin, reference_to(vm, object, Kind::Set)));
+    own<Set>(vm, twin)->table = twin_table;
+    return twin;
+  }));
+  if (target == set) return without_restart(vm, set_size(vm, distinct), [&] { return toggle(vm, set, other); });
+  CHECK(toggle(vm, target, other));
+  return set_assign(vm, set, target);
 }
 
 static FN Value combine_in_place(Vm& vm, BinaryOp op, Value set, Value other) {
@@ -157,8 +169,7 @@ static FN Value combine_in_place(Vm& vm, BinaryOp op, Value set, Value other) {
   }
 }
 
-FN Value set_combine(Vm& vm, BinaryOp op, bool in_place, Value set, Value other) {
-  other = operand(vm, other);
+static FN Value combine(Vm& vm, BinaryOp op, bool in_place, Value set, Value other) {
   if (in_place) {
     CHECK(combine_in_place(vm, op, set, other));
     return set;
@@ -170,16 +181,21 @@ FN Value set_combine(Vm& vm, BinaryOp op, bool in_place, Value set, Value other)
   return result;
 }
 
+FN Value set_combine(Vm& vm, BinaryOp op, bool in_place, Value set, Value other) {
+  return once(vm, [&] { return combine(vm, op, in_place, set, operand(vm, other)); });
+}
+
 FN Value is_subset(Vm& vm, Value set, Value other_set) {
   if (set_size(vm, set) > set_size(vm, other_set)) return boolean(false);
   CHECK(charge(vm, set_size(vm, set)));
   CHECK(charge_for_walk(vm, set));
-  NO_UNROLL
-  for (const SetEntry& entry : set_entries(vm, TRY(flatten(vm, set)))) {
-    if (entry.key.is_empty()) continue;
-    if (TRY(set_find(vm, other_set, {entry.key, entry.hash}, Match::Equal)).as_int() < 0) return boolean(false);
-  }
-  return boolean(true);
+  SetEntries entries = set_entries(vm, TRY(flatten(vm, set)));
+  Value missing = TRY(for_each_index(vm, entries.size, [&](u32 number) {
+    const SetEntry& entry = entries.data[number];
+    if (entry.key.is_empty()) return none();
+    return TRY(set_find(vm, other_set, {entry.key, entry.hash}, Match::Equal)).as_int() < 0 ? boolean(true) : none();
+  }));
+  return boolean(missing.is_none());
 }
 
 }  // namespace snek

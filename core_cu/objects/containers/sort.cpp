@@ -9,7 +9,6 @@
 namespace snek {
 
 constexpr u32 SHORTEST_MERGED = 64, RUN = 16;
-constexpr u32 ITEMS_BETWEEN_POLLS = 4096;  // between checks of Vm::alarm
 
 // Keys, and the items that move with them; those are null if the keys are the items.
 struct Rows {
@@ -23,23 +22,42 @@ struct Rows {
   }
 };
 
-static FN void reverse_rows(Rows rows, u32 count) {
-  reverse_items(rows.keys, count);
-  if (rows.items) reverse_items(rows.items, count);
+static FN Value allocate_rows(Vm& vm, Rows& rows, u32 count, bool with_items) {
+  rows = {own<Array>(vm, TRY(allocate_unset(vm, Kind::Array, u64(count) << with_items)))->items(), nullptr};
+  if (with_items) rows.items = rows.keys + count;
+  return none();
 }
 
-static FN void copy_rows(Rows destination, Rows source, u32 count) {
-  copy_words(destination.keys, source.keys, count);
-  if (source.items) copy_words(destination.items, source.items, count);
+static FN Value reverse_rows(Vm& vm, Rows rows, u32 count) {
+  CHECK(reverse_items(vm, rows.keys, count));
+  return rows.items ? reverse_items(vm, rows.items, count) : none();
+}
+
+INLINE Value copy_rows(Vm& vm, Rows destination, Rows source, u32 count) {
+  CHECK(copy_many(vm, destination.keys, source.keys, count));
+  return source.items ? copy_many(vm, destination.items, source.items, count) : none();
+}
+
+// How many of two or more keys are in order at the start. The count is negative if they strictly descend.
+INLINE Value measure_run(Vm& vm, const Value* keys, u32 count) {
+  u32 sorted = 1;
+  bool descends = false;
+  auto extend = [&] {
+    bool falls = TRY(less_than(vm, keys[sorted], keys[sorted - 1])).as_bool();
+    if (sorted == 1) descends = falls;
+    if (falls == descends && ++sorted < count) return keep_going();
+    return small_int(descends ? -i64(sorted) : sorted);
+  };
+  return repeat_until_done(vm, extend, sorted, descends);
 }
 
 static FN Value sort_run(Vm& vm, Rows rows, u32 count) {
   if (count < 2) return none();
-  Value descending = TRY(less_than(vm, rows.keys[1], rows.keys[0]));
-  u32 sorted = 2;
-  while (sorted < count && TRY(less_than(vm, rows.keys[sorted], rows.keys[sorted - 1])) == descending) sorted++;
-  if (descending.as_bool()) reverse_rows(rows, sorted);
-  for (; sorted < count; sorted++) {
+  i64 run = TRY(measure_run(vm, rows.keys, count)).as_int();
+  u32 sorted = u32(run < 0 ? -run : run);
+  if (run < 0) CHECK(reverse_rows(vm, rows, sorted));
+  if (sorted == count) return none();
+  auto insert_next = [&] {
     Value key = rows.keys[sorted], item = rows.items ? rows.items[sorted] : key;
     u32 low = 0;
     for (u32 high = sorted; low < high;) {
@@ -51,40 +69,44 @@ static FN Value sort_run(Vm& vm, Rows rows, u32 count) {
     NO_UNROLL
     for (u32 place = sorted; place > low; place--) rows.set(place, rows, place - 1);
     rows.set(low, {&key, &item}, 0);
-  }
-  return none();
+    return ++sorted < count ? keep_going() : none();
+  };
+  return run_iterations(vm, 0, 4, insert_next, sorted);
 }
 
 // The second run is never the longer one, so it is copied aside and the merge works backwards from the end.
 static FN Value merge(Vm& vm, Rows rows, u32 first, u32 second, Rows aside) {
-  if (!TRY(less_than(vm, rows.keys[first], rows.keys[first - 1])).as_bool()) return none();
-  copy_rows(aside, rows.from(first), second);
-  while (first && second) {
-    if ((first + second) % ITEMS_BETWEEN_POLLS == 0 && vm.alarm.has_expired()) return abandon_instruction(vm);
+  if (!TRY(once(vm, [&] { return less_than(vm, rows.keys[first], rows.keys[first - 1]); })).as_bool()) return none();
+  CHECK(copy_rows(vm, aside, rows.from(first), second));
+  auto place_last = [&] {
     bool from_first = TRY(less_than(vm, aside.keys[second - 1], rows.keys[first - 1])).as_bool();
     first -= from_first;
     second -= !from_first;
     rows.set(first + second, from_first ? rows : aside, from_first ? first : second);
-  }
-  copy_rows(rows, aside, second);
-  return none();
+    return first && second ? keep_going() : none();
+  };
+  CHECK(repeat_until_done(vm, place_last, first, second));
+  return copy_rows(vm, rows, aside, second);
 }
 
-static FN Value sort_rows(Vm& vm, Rows rows, u32 count) {
+// The first pass sorts each run, and each later one merges pairs of runs that are `width` long.
+INLINE Value sort_rows(Vm& vm, Rows rows, u32 count) {
   if (count < SHORTEST_MERGED) return sort_run(vm, rows, count);
-  Rows aside = {NEED(allocate_scratch<Value>(vm, count / 2)), nullptr};
-  if (rows.items) aside.items = NEED(allocate_scratch<Value>(vm, count / 2));
-  for (u64 start = 0; start < count; start += RUN) {
-    if (start && start % ITEMS_BETWEEN_POLLS == 0 && vm.alarm.has_expired()) return abandon_instruction(vm);
-    CHECK(sort_run(vm, rows.from(u32(start)), smaller(RUN, u32(count - start))));
-  }
-  for (u64 width = RUN; width < count; width *= 2) {
-    for (u64 start = 0; start + width < count; start += 2 * width) {
-      if (start && start % ITEMS_BETWEEN_POLLS == 0 && vm.alarm.has_expired()) return abandon_instruction(vm);
-      CHECK(merge(vm, rows.from(u32(start)), u32(width), u32(smaller(width, count - start - width)), aside));
+  Rows aside;
+  CHECK(allocate_rows(vm, aside, count / 2, rows.items));
+  u32 width = RUN / 2, start = 0;
+  auto sort_next = [&] {
+    u32 length = u32(smaller<u64>(2 * u64(width), count - start));
+    if (width < RUN) {
+      CHECK(sort_run(vm, rows.from(start), length));
+    } else if (length > width) {
+      CHECK(merge(vm, rows.from(start), width, length - width, aside));
     }
-  }
-  return none();
+    if ((start += length) < count) return keep_going();
+    start = 0, width *= 2;
+    return length < count ? keep_going() : none();
+  };
+  return repeat_until_done(vm, sort_next, width, start);
 }
 
 INLINE bool is_unordered(const Vm& vm, Value key) {
@@ -94,38 +116,37 @@ INLINE bool is_unordered(const Vm& vm, Value key) {
 }
 
 // Whether a key, or one of the first items of a key, is a NaN or a set.
-static FN bool has_unordered(Vm& vm, const Value* keys, u32 count) {
+static FN Value has_unordered(Vm& vm, const Value* keys, u32 count) {
   constexpr u32 FIRST_ITEMS = 8;
-  NO_UNROLL
-  for (Value key : Items{keys, count}) {
-    if (is_unordered(vm, key)) return true;
-    if (!key.is(Kind::Tuple)) continue;
+  Value found = TRY(for_each_index(vm, count, [&](u32 place) {
+    Value key = keys[place];
+    if (is_unordered(vm, key)) return boolean(true);
+    if (!key.is(Kind::Tuple)) return none();
     Items items = tuple_items(vm, key);
     NO_UNROLL
     for (u32 index = 0; index < smaller(items.length, FIRST_ITEMS); index++) {
-      if (is_unordered(vm, items[index])) return true;
+      if (is_unordered(vm, items[index])) return boolean(true);
     }
-  }
-  return false;
+    return none();
+  }));
+  return boolean(!found.is_none());
 }
 
 INLINE Value charge_for_sort(Vm& vm, u32 count) { return charge(vm, u64(count) * u32(63 - leading_zeros(count | 1))); }
 
 // If most of the rows are in order already, or in the opposite order, only the rest is sorted.
 static FN Value sort_long(Vm& vm, Rows rows, u32 count) {
-  if (has_unordered(vm, rows.keys, count)) return defer();
-  Value descending = TRY(less_than(vm, rows.keys[1], rows.keys[0]));
-  u32 sorted = 2;
-  while (sorted < count && TRY(less_than(vm, rows.keys[sorted], rows.keys[sorted - 1])) == descending) sorted++;
-  u32 rest = sorted < count - sorted ? count : count - sorted;
+  if (TRY(has_unordered(vm, rows.keys, count)).as_bool()) return defer();
+  i64 run = TRY(measure_run(vm, rows.keys, count)).as_int();
+  u32 sorted = u32(run < 0 ? -run : run), rest = sorted < count - sorted ? count : count - sorted;
   CHECK(charge(vm, count - rest));
   CHECK(charge_for_sort(vm, rest));
   CHECK(sort_rows(vm, rows.from(count - rest), rest));
   if (rest == count) return none();
-  if (descending.as_bool()) reverse_rows(rows, sorted);
+  if (run < 0) CHECK(reverse_rows(vm, rows, sorted));
   if (!rest) return none();
-  Rows aside = {NEED(allocate_scratch<Value>(vm, rest)), nullptr};
-  if (rows.items) aside.items = NEED(allocate_scratch<Value>(vm, rest));
+  Rows aside;
+  CHECK(allocate_rows(vm, aside, rest, rows.items));
   return merge(vm, rows, sorted, rest, aside);
 }
 
@@ -133,20 +154,18 @@ FN Value sort_list(Vm& vm, Value list, Value keys, bool reverse) {
   u32 count = read_counts<List>(vm, list)->length;
   if (count < 2) return none();
   Value* items = writable_items(vm, NEED(writable<List>(vm, list)));
-  Value* sorted = NEED(allocate_scratch<Value>(vm, count));
-  Rows rows = {sorted, nullptr};
-  copy_words(sorted, items, count);
-  if (!keys.is_none()) {
-    rows = {NEED(allocate_scratch<Value>(vm, count)), sorted};
-    copy_words(rows.keys, list_items(vm, keys).data, count);
-  }
+  Rows rows;
+  CHECK(allocate_rows(vm, rows, count, !keys.is_none()));
+  CHECK(copy_rows(vm, rows,
+                  keys.is_none() ? Rows{items, nullptr} : Rows{const_cast<Value*>(list_items(vm, keys).data), items},
+                  count));
   if (count < SHORTEST_MERGED) CHECK(charge_for_sort(vm, count));
   // Reversing before and after keeps equal items in their order.
-  if (reverse) reverse_rows(rows, count);
+  if (reverse) CHECK(reverse_rows(vm, rows, count));
   CHECK(count < SHORTEST_MERGED ? sort_run(vm, rows, count) : sort_long(vm, rows, count));
-  if (reverse) reverse_items(sorted, count);
-  copy_words(items, sorted, count);
-  return none();
+  Value* sorted = rows.items ? rows.items : rows.keys;
+  if (reverse) CHECK(reverse_items(vm, sorted, count));
+  return copy_many(vm, items, sorted, count);
 }
 
 }  // namespace snek

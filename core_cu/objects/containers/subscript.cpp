@@ -64,9 +64,11 @@ static FN Value overlaid_get_item(Vm& vm, const Overlay* overlay, Value list, Va
   Stride picked;
   CHECK(resolve_slice(vm, key, length, picked));
   Value result = TRY(allocate_sequence(vm, Kind::List, picked.count));
-  NO_UNROLL
-  for (u32 i = 0; i < picked.count; i++)
-    fresh_items(vm, result)[i] = overlaid_item(vm, overlay, u64(picked.start + i * picked.step));
+  CHECK(for_each_range(vm, picked.count, 1, [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 i = first; i < stop; i++)
+      fresh_items(vm, result)[i] = overlaid_item(vm, overlay, u64(picked.start + i * picked.step));
+  }));
   return result;
 }
 
@@ -82,7 +84,9 @@ FN Value sequence_get_item(Vm& vm, Value sequence, Value key) {
   }
   Value result = TRY(allocate_sequence(vm, sequence.kind(), picked.count));
   Value* destination = fresh_items(vm, result);
-  for (u32 i = 0; i < picked.count; i++) destination[i] = items.data[picked.start + i * picked.step];
+  CHECK(for_each_range(vm, picked.count, 1, [&](u32 first, u32 stop) {
+    for (u32 i = first; i < stop; i++) destination[i] = items.data[picked.start + i * picked.step];
+  }));
   return result;
 }
 
@@ -91,14 +95,9 @@ static FN Value delete_stride(Vm& vm, Value list, Stride picked) {
   List* object = NEED(writable<List>(vm, list));
   CHECK(charge(vm, object->length));
   Value* items = writable_items(vm, object);
-  for (u32 i = 0; i < picked.count; i++) items[picked.start + i * picked.step] = empty();
-  u32 kept = 0;
-  NO_UNROLL
-  for (u32 i = 0; i < object->length; i++) {
-    if (!items[i].is_empty()) items[kept++] = items[i];
-  }
-  fill_words(items + kept, 0, picked.count);
-  object->length = kept;
+  CHECK(delete_items(vm, items, object->length, picked));
+  CHECK(fill_many(vm, items + object->length - picked.count, 0, picked.count));
+  object->length -= picked.count;
   return none();
 }
 
@@ -109,8 +108,9 @@ static FN Value assign_stride(Vm& vm, Value list, Stride picked, Items items) {
   }
   CHECK(charge(vm, items.length));
   Value* destination = writable_items(vm, NEED(writable<List>(vm, list)));
-  for (u32 i = 0; i < picked.count; i++) destination[picked.start + i * picked.step] = items[i];
-  return none();
+  return for_each_range(vm, picked.count, 1, [&](u32 first, u32 stop) {
+    for (u32 i = first; i < stop; i++) destination[picked.start + i * picked.step] = items[i];
+  });
 }
 
 static FN Value list_set_slice(Vm& vm, Value list, Value slice, Value source) {
@@ -139,14 +139,19 @@ FN Value sequence_find(Vm& vm, Items items, Value item) {
   // Two small ints, or two of the image's strings, are equal only if they are the same word.
   bool is_name = item.is(Kind::Str) && item.is_image();
   u32 place = 0;
-  NO_UNROLL
-  for (; place < items.length; place++) {
-    Value candidate = items[place];
-    if (candidate == item) break;
-    if (is_name ? candidate.label() == item.label() : candidate.is_int() && item.is_int()) continue;
-    if (TRY(equal(vm, candidate, item)).as_bool()) break;
-  }
-  CHECK(charge(vm, place));
+  auto plainly_differs = [=](u32 index) {
+    Value candidate = items[index];
+    return candidate != item && (is_name ? candidate.label() == item.label() : candidate.is_int() && item.is_int());
+  };
+  auto try_next = [&] {
+    u32 next = u32(TRY(skip_while(vm, place, items.length, plainly_differs)).as_int());
+    bool has_ended = next == items.length || items[next] == item || TRY(equal(vm, items[next], item)).as_bool();
+    vm.fuel -= next - place + !has_ended;
+    place = next + !has_ended;
+    return has_ended ? none() : keep_going();
+  };
+  CHECK(repeat_until_done(vm, try_next, place));
+  CHECK(charge(vm, 0));
   return small_int(place < items.length ? i64(place) : -1);
 }
 
@@ -155,8 +160,8 @@ FN Value sequence_concatenate(Vm& vm, Value left, Value right) {
   if (left.is(Kind::Tuple) && !(first.length && second.length)) return first.length ? left : right;
   Value result = TRY(allocate_sequence(vm, left.kind(), u64(first.length) + second.length));
   Value* destination = fresh_items(vm, result);
-  copy_words(destination, first.data, first.length);
-  copy_words(destination + first.length, second.data, second.length);
+  CHECK(copy_many(vm, destination, first.data, first.length));
+  CHECK(copy_many(vm, destination + first.length, second.data, second.length));
   return result;
 }
 
@@ -171,9 +176,9 @@ FN Value sequence_repeat(Vm& vm, Value sequence, Value times, bool in_place) {
   Value result = TRY(allocate_sequence(vm, sequence.kind(), count * items.length));
   Value* destination = fresh_items(vm, result);
   if (items.length == 1) {
-    fill_words(destination, items[0].bits, count);
+    CHECK(fill_many(vm, destination, items[0].bits, u32(count)));
   } else {
-    for (u64 i = 0; i < count; i++) copy_words(destination + i * items.length, items.data, items.length);
+    CHECK(fill_with_pattern(vm, destination, u32(count * items.length), items.data, items.length, sizeof(Value)));
   }
   if (!in_place || sequence.is(Kind::Tuple)) return result;
   List* list = NEED(writable<List>(vm, sequence));

@@ -119,10 +119,10 @@ static FN Value find_digits(Vm& vm, FloatParts parts, FloatStyle style, Decimal&
   return spell(vm, digits, places, decimal);
 }
 
-static FN void put_digits(TextBuilder& out, const Decimal& decimal, i64 start, i64 stop) {
+static FN Value put_digits(TextBuilder& out, const Decimal& decimal, i64 start, i64 stop) {
   NO_UNROLL
   for (; start < smaller<i64>(stop, decimal.count); start++) out.put(u32(start < 0 ? '0' : decimal.digits[start]));
-  if (start < stop) out.put_repeated('0', stop - start);
+  return start < stop ? out.put_many('0', stop - start) : none();
 }
 
 FN Value write_float_magnitude(Vm& vm, TextBuilder& out, double number, FloatStyle style) {
@@ -147,9 +147,9 @@ FN Value write_float_magnitude(Vm& vm, TextBuilder& out, double number, FloatSty
   places = larger<i64>(places, style.keep_point && !scientific);
   CHECK(charge(vm, places / 8));
 
-  put_digits(out, decimal, smaller<i64>(point - 1, 0), point);
+  CHECK(put_digits(out, decimal, smaller<i64>(point - 1, 0), point));
   if (places || style.alternate) out.put('.');
-  put_digits(out, decimal, point, point + places);
+  CHECK(put_digits(out, decimal, point, point + places));
   if (scientific) {
     out.put(style.upper ? 'E' : 'e');
     out.put(decimal.point < 1 ? '-' : '+');

@@ -27,15 +27,29 @@ class Integer {
   u32 small_[2];
 };
 
-// The first allocates a zeroed BigInt to compute in, or returns null. The second normalizes it into an int.
+// The first allocates a zeroed BigInt to compute in, or returns null. The second normalizes it into an int. Neither can
+// pause: see the two that follow.
 FN BigInt* allocate_integer(Vm& vm, u64 length);
 FN Value finish_integer(Vm& vm, BigInt* number, bool negative);
+
+FN Value allocate_long_integer(Vm& vm, u64 length);
+FN Value finish_long_integer(Vm& vm, Value number, bool negative);
+INLINE Value begin_integer(Vm& vm, u64 length) {
+  if (UNLIKELY(needs_checkpoint(vm, length / 8))) return allocate_long_integer(vm, length);
+  return reference_to(vm, NEED(allocate_integer(vm, length)), Kind::BigInt);
+}
+INLINE Value end_integer(Vm& vm, Value number, bool negative) {
+  if (UNLIKELY(needs_checkpoint(vm, 0))) return finish_long_integer(vm, number, negative);
+  return finish_integer(vm, own<BigInt>(vm, number), negative);
+}
+INLINE u32* limbs_of(Vm& vm, Value unfinished) { return own<BigInt>(vm, unfinished)->limbs(); }
 
 FN Value make_signed(Vm& vm, u128 magnitude, bool negative);
 INLINE Value make_unsigned(Vm& vm, u64 number) {
   return LIKELY(number <= u64(MAX_SMALL_INT)) ? small_int(i64(number)) : make_signed(vm, number, false);
 }
 
+FN Value order_of_magnitudes(Vm& vm, Limbs left, Limbs right);  // limbs_order(), as a small int
 FN Value integer_with_sign(Vm& vm, Value integer, bool negative);
 FN Value integer_add(Vm& vm, Value left, Value right, bool subtract = false);
 FN Value integer_multiply(Vm& vm, Value left, Value right);

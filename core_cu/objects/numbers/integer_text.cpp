@@ -36,19 +36,20 @@ FN Value write_decimal(Vm& vm, TextBuilder& out, Limbs number, u32 limit) {
   u32 length = number.length, room = length * 10 + 9;
   if (length > limit / 9) return raise_digit_limit(vm, limit);
   CHECK(charge(vm, u64(length) * length / 4));
-  u32* rest = NEED(allocate_scratch<u32>(vm, length));
-  u8* end = NEED(allocate_scratch<u8>(vm, room)) + room;
-  u8* start = end;
-  copy_limbs(rest, length, number);
-  for (u8* group = end; length; group -= 9) {
-    if (length > 512 && vm.alarm.has_expired()) return abandon_instruction(vm);
-    while (start > group) *--start = '0';
-    start = spell_word(group, divide_by_limb(rest, length, BILLION));
-    length -= !rest[length - 1];
-  }
-  if (u64(end - start) > limit) return raise_digit_limit(vm, limit);
-  out.put(Text{start, u32(end - start), 0});
-  return none();
+  u32* rest =
+      own<Buffer>(vm, TRY(allocate_unset(vm, Kind::Buffer, (length + 1) / 2 + words_for_bytes(room))))->data<u32>();
+  u8* digits = reinterpret_cast<u8*>(rest + length);
+  CHECK(copy_many_bytes(vm, rest, number.data, u64(length) * 4));
+  u32 start = room, group = room;
+  auto spell_group = [&] {
+    while (start > group) digits[--start] = '0';
+    start = u32(spell_word(digits + group, divide_by_limb(rest, length, BILLION)) - digits);
+    group -= 9, length -= !rest[length - 1];
+    return length ? keep_going() : none();
+  };
+  CHECK(run_iterations(vm, u64(length) * length / 4, length / 2 + 1, spell_group, start, group, length));
+  if (room - start > limit) return raise_digit_limit(vm, limit);
+  return out.put_long(Text{digits + start, room - start, 0});
 }
 
 FN Value write_magnitude(Vm& vm, TextBuilder& out, Value integer, u32 base, bool upper) {
@@ -62,12 +63,17 @@ FN Value write_magnitude(Vm& vm, TextBuilder& out, Value integer, u32 base, bool
   CHECK(charge(vm, number.limbs.length));
   u32 width = trailing_zeros(base);
   u64 bits = larger<u64>(bit_length(number.limbs), 1);
-  NO_UNROLL
-  for (u64 index = width == 3 ? (bits + 2) / 3 : width == 4 ? (bits + 3) / 4 : bits; index-- && !out.failed();) {
-    u32 digit = u32(bits_from(number.limbs, index * width)) & (base - 1);
-    out.put(digit + (digit < 10 ? '0' : upper ? 'A' - 10 : 'a' - 10));
-  }
-  return none();
+  u64 count = width == 3 ? (bits + 2) / 3 : width == 4 ? (bits + 3) / 4 : bits;
+  if (count > MAX_TEXT_LENGTH) return out.put_many('0', count);
+  if (count >= FEW_ITEMS) CHECK(out.reserve_once(count, false));
+  auto spell = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u64 index = count - first; index-- > count - stop && !out.failed();) {
+      u32 digit = u32(bits_from(number.limbs, index * width)) & (base - 1);
+      out.put(digit + (digit < 10 ? '0' : upper ? 'A' - 10 : 'a' - 10));
+    }
+  };
+  return for_each_range(vm, u32(count), 2, spell, out);
 }
 
 FN u32 digit_value_slowly(u32 character) {
@@ -89,35 +95,38 @@ FN Text unsigned_part(Text text, bool& negative) {
 // The text is digits and underscores.
 static FN Value parse_binary_digits(Vm& vm, Text text, u32 base, bool negative) {
   u32 width = trailing_zeros(base);
-  BigInt* number = NEED(allocate_integer(vm, u64(text.length) * width / 32 + 2));
+  Value number = TRY(begin_integer(vm, u64(text.length) * width / 32 + 2));
+  u32* limbs = limbs_of(vm, number);
   u64 position = 0;
-  for (u32 index = text.length; index--;) {
-    if (text[index] == '_') continue;
-    u64 bits = u64(digit_value(text[index])) << position % 32;
-    number->limbs()[position / 32] |= u32(bits);
-    number->limbs()[position / 32 + 1] |= u32(bits >> 32);
-    position += width;
-  }
-  return finish_integer(vm, number, negative);
+  auto read_digits = [&](u32 first, u32 stop) {
+    for (u32 index = text.length - first; index-- > text.length - stop;) {
+      if (text[index] == '_') continue;
+      u64 bits = u64(digit_value(text[index])) << position % 32;
+      limbs[position / 32] |= u32(bits), limbs[position / 32 + 1] |= u32(bits >> 32);
+      position += width;
+    }
+  };
+  CHECK(for_each_range(vm, text.length, 2, read_digits, position));
+  return end_integer(vm, number, negative);
 }
 
 static FN Value parse_digits(Vm& vm, Text text, u32 count, u32 base, bool negative) {
   u32 limit = u32(TRY(digit_limit(vm, count)).as_int());
   if (count > limit) return raise_digit_limit(vm, limit, count);
   CHECK(charge(vm, u64(count) * count / 512));
-  BigInt* number = NEED(allocate_integer(vm, count / 6 + 1));
-  u32 length = 0, group = 0, scale = 1;
-  for (u32 index = 0; index < text.length; index++) {
-    if (text[index] == '_') continue;
-    group = group * base + digit_value(text[index]);
-    scale *= base;
-    if (index + 1 < text.length && !(u64(scale) * base >> 32)) continue;
-    if (length > 512 && vm.alarm.has_expired()) return abandon_instruction(vm);
-    if (u32 carry = multiply_add_limb(number->limbs(), length, scale, group)) number->limbs()[length++] = carry;
-    group = 0;
-    scale = 1;
-  }
-  return finish_integer(vm, number, negative);
+  Value number = TRY(begin_integer(vm, count / 6 + 1));
+  u32* limbs = limbs_of(vm, number);
+  u32 length = 0, index = 0;
+  auto read_group = [&] {
+    u32 group = 0, scale = 1;
+    for (; index < text.length && !(u64(scale) * base >> 32); index++) {
+      if (text[index] != '_') group = group * base + digit_value(text[index]), scale *= base;
+    }
+    if (u32 carry = multiply_add_limb(limbs, length, scale, group)) limbs[length++] = carry;
+    return index < text.length ? keep_going() : none();
+  };
+  CHECK(run_iterations(vm, u64(count) * count / 512, count / 32 + 1, read_group, length, index));
+  return end_integer(vm, number, negative);
 }
 
 INLINE u32 base_of_prefix(Text text) {
@@ -140,17 +149,22 @@ FN Value parse_int(Vm& vm, Text text, u32 base) {
   u64 word = 0;
   u32 count = 0;
   bool after_digit = false, overflowed = false;
-  for (u32 index = 0; index < text.length; index++) {
-    u32 character = text[index], digit = digit_value(character);
-    if (digit < base) {
-      overflowed |= word >> 57 != 0;
-      word = word * base + digit;
-      count++;
-    } else if (character != '_' || !after_digit) {
-      return empty();
+  auto check_digits = [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) {
+      u32 character = text[index], digit = digit_value(character);
+      if (digit < base) {
+        overflowed |= word >> 57 != 0;
+        word = word * base + digit;
+        count++;
+      } else if (character != '_' || !after_digit) {
+        return empty();
+      }
+      after_digit = digit < base;
     }
-    after_digit = digit < base;
-  }
+    return none();
+  };
+  if (TRY(search_ranges(vm, text.length, 4, check_digits, word, count, after_digit, overflowed)).is_empty())
+    return empty();
   if (!after_digit || (must_be_zero && (word || overflowed))) return empty();
   if (!overflowed && count <= LOWEST_LIMIT) return make_int(vm, negative ? -i64(word) : i64(word));
   if (base & (base - 1)) return parse_digits(vm, text, count, base, negative);

@@ -1,5 +1,5 @@
 // Arithmetic on magnitudes: arrays of 32-bit limbs, least significant first. Nothing here allocates. The slow
-// operations return false, with their work half done, if the timeout passes.
+// operations are done a part at a time, so that their callers can pause.
 #pragma once
 
 #include "objects/operators.h"
@@ -29,19 +29,42 @@ FN void subtract_limbs(u32* target, u32 length, Limbs subtrahend);
 
 // These work in place. The first returns the carry, and the second the remainder.
 FN u32 multiply_add_limb(u32* target, u32 length, u32 factor, u32 addend);
-FN u32 divide_by_limb(u32* target, u32 length, u32 divisor);
+FN u32 divide_by_limb(u32* target, u32 length, u32 divisor, u32 carried = 0);
 
-// Shifts by fewer than 32 bits. Writes as many limbs as the source has, and returns the bits that were shifted out.
-FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits);
+// Shifts by fewer than 32 bits. Writes as many limbs as the source has, with `carried` in the lowest bits, and returns
+// the bits that were shifted out.
+FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits, u32 carried);
 
-// The product has room for both lengths, and starts as zeros.
+// Adds a product to the low longer.length limbs of the target, and overwrites the shorter.length limbs above them.
+FN void multiply_by_rows(u32* target, Limbs longer, Limbs shorter);
+
+// Karatsuba's multiplication of two operands of the same length. All its state is in one block of memory, and holds no
+// pointers, so the block may move between two calls of advance().
+struct Karatsuba {
+  static constexpr u32 THRESHOLD = 40, DEEPEST = 28;
+
+  // A pending multiplication, and how many of its three products have begun. The places are offsets in limbs().
+  struct Level {
+    u32 left, right, product, scratch;
+    u32 length, started;
+  };
+
+  u32 depth, unused;
+  Level levels[DEEPEST];
+
+  // The left operand, the right one, their product, and at each level four limbs for each limb of a half.
+  INLINE u32* limbs() { return reinterpret_cast<u32*>(this + 1); }
+  static INLINE u64 words_for(u32 length) { return sizeof(Karatsuba) / 8 + u64(length) * 4 + DEEPEST * 6 + 1; }
+
+  INLINE void start(u32 length) { depth = 1, levels[0] = {0, length, 2 * length, 4 * length, length, 0}; }
+  FN void advance(u32 work);  // does about that many limb products, or until the depth is 0
+};
+
 FN u64 multiplication_steps(u32 longer, u32 shorter);
-FN u64 multiplication_scratch_words(u32 shorter);
-FN bool multiply_limbs(u32* product, Limbs longer, Limbs shorter, u64* scratch, Alarm alarm);
 
-// The divisor has its top bit set and at least two limbs, and exceeds the numerator's top limbs. The remainder takes
-// the numerator's place, and the quotient has length - divisor.length limbs.
-FN bool divide_limbs(u32* quotient, u32* numerator, u32 length, Limbs divisor, Alarm alarm);
+// One row of a long division. The window is one limb longer than the divisor, which has its top bit set and at least
+// two limbs, and exceeds the window's top limbs. Leaves the remainder in the window, and returns the quotient.
+FN u32 divide_window(u32* window, Limbs divisor);
 
 struct WordDivision {
   u64 quotient, remainder;

@@ -307,6 +307,22 @@ INLINE u64 reduce_hash(u64 number) {
   return number >= HASH_MODULUS ? number - HASH_MODULUS : number;
 }
 
+INLINE u64 extend_hash(u64 hash, const u32* limbs, u32 count) {
+  NO_UNROLL
+  while (count--) hash = reduce_hash(rotate_hash(hash, 32) + limbs[count]);
+  return hash;
+}
+
+INLINE i64 signed_hash(u64 hash, bool negative) { return !negative ? i64(hash) : hash == 1 ? -2 : -i64(hash); }
+
+FN Value big_int_hash(Vm& vm, Value number) {
+  const BigInt* big = view<BigInt>(vm, number);
+  u64 hash = 0;
+  auto extend = [&](u32 first, u32 stop) { hash = extend_hash(hash, big->limbs() + big->length - stop, stop - first); };
+  CHECK(for_each_range(vm, big->length, LIMBS_A_UNIT, extend, hash));
+  return small_int(signed_hash(hash, big->negative));
+}
+
 FN i64 number_hash(const Vm& vm, Value number) {
   u64 hash = 0;
   bool negative;
@@ -318,15 +334,14 @@ FN i64 number_hash(const Vm& vm, Value number) {
     negative = real < 0;
   } else if (number.is(Kind::BigInt)) {
     const BigInt* big = view<BigInt>(vm, number);
-    NO_UNROLL
-    for (u32 index = big->length; index--;) hash = reduce_hash(rotate_hash(hash, 32) + big->limbs()[index]);
+    hash = extend_hash(0, big->limbs(), big->length);
     negative = big->negative;
   } else {
     i64 small = bool_to_int(number).as_int();
     hash = reduce_hash(magnitude_of(small));
     negative = small < 0;
   }
-  return !negative ? i64(hash) : hash == 1 ? -2 : -i64(hash);
+  return signed_hash(hash, negative);
 }
 
 }  // namespace snek

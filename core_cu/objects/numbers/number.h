@@ -32,6 +32,7 @@ FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right);
 FN Value number_unary(Vm& vm, UnaryOp op, Value operand);
 FN Order number_order(const Vm& vm, Value left, Value right);
 FN i64 number_hash(const Vm& vm, Value number);  // CPython's
+FN Value big_int_hash(Vm& vm, Value number);     // the same as a small int, in a loop that can pause
 FN Value write_number(Vm& vm, TextBuilder& out, Value number);
 
 // Like int(text, base) and float(text), but they return Empty if the text is not a valid number. Base 0 reads a

@@ -19,20 +19,20 @@ FN Value byte_of(Vm& vm, Value value, const char* out_of_range) {
 FN Value bytes_of_items(Vm& vm, Value sequence, const char* out_of_range) {
   Items items = items_of(vm, TRY(flatten(vm, sequence)));
   CHECK(charge(vm, items.length));
-  Str* bytes = NEED(allocate_text(vm, Kind::Bytes, items.length, false));
-  for (u32 index = 0; index < items.length; index++) {
-    bytes->data()[index] = u8(TRY(byte_of(vm, items[index], out_of_range)).as_int());
-  }
-  return reference_to(vm, bytes, Kind::Bytes);
+  Value bytes = TRY(allocate_text_once(vm, Kind::Bytes, items.length, false));
+  u8* data = own<Str>(vm, bytes)->data();
+  CHECK(for_each_index(vm, items.length, [&](u32 index) {
+    data[index] = u8(TRY(byte_of(vm, items[index], out_of_range)).as_int());
+    return none();
+  }));
+  return bytes;
 }
 
 static FN Value grow(Vm& vm, ByteArray* array, u64 length) {
   u64 capacity = smaller<u64>(larger<u64>(length, array->length + array->length / 2), MAX_TEXT_LENGTH);
   u64 words = length > MAX_TEXT_LENGTH ? u64(1) << 60 : words_for_bytes(capacity);
-  Buffer* storage = NEED(allocate<Buffer>(vm, Kind::Buffer, words));
-  fill_words(storage->data(), 0, words);
-  if (array->length) copy_bytes(storage->data(), writable_bytes(vm, array), array->length);
-  array->storage = reference_to(vm, storage, Kind::Buffer);
+  const u8* bytes = array->length ? writable_bytes(vm, array) : nullptr;
+  array->storage = TRY(enlarged_copy(vm, Kind::Buffer, words, bytes, array->length));
   array->capacity = u32(words * 8);
   return none();
 }
@@ -63,22 +63,23 @@ FN Value bytearray_splice(Vm& vm, Value value, u32 start, u32 stop, Text replace
     }
   }
   ByteArray* array = NEED(writable<ByteArray>(vm, value));
-  if (replacement.data == any_text_of(vm, value).data) {
-    replacement = text_of(vm, TRY(make_bytes(vm, replacement)));
+  CHECK(expect_work(
+      vm, (u64(replacement.length) + (removed == replacement.length || drops_front ? 0 : after)) / WORDS_A_UNIT));
+  // The array's own bytes stay as they are only if they are added at its end.
+  if (replacement.data == any_text_of(vm, value).data && replacement.length && start < old_length) {
+    replacement = text_of(vm, TRY(once(vm, [&] { return make_bytes(vm, replacement); })));
   }
   if (drops_front) {
-    array->capacity -= removed - replacement.length, array->length = u32(length);
-    copy_bytes(writable_bytes(vm, array), replacement.data, replacement.length);
+    u32 dropped = removed - replacement.length;
+    CHECK(copy_many_bytes(vm, writable_bytes(vm, array) + dropped, replacement.data, replacement.length));
+    array->capacity -= dropped, array->length = u32(length);
     return none();
   }
   if (length > array->capacity || length > MAX_TEXT_LENGTH) CHECK(grow(vm, array, length));
   u8* data = writable_bytes(vm, array);
-  u8* moved = data + start + replacement.length;
-  if (replacement.length < removed) copy_bytes(moved, data + stop, after);
-  if (replacement.length > removed) {
-    for (u32 index = after; index--;) moved[index] = data[stop + index];
-  }
-  copy_bytes(data + start, replacement.data, replacement.length);
+  if (replacement.length < removed) CHECK(copy_many_bytes(vm, data + start + replacement.length, data + stop, after));
+  if (replacement.length > removed && after) CHECK(move_up(vm, data + stop, after, replacement.length - removed));
+  CHECK(copy_many_bytes(vm, data + start, replacement.data, replacement.length));
   array->length = u32(length);
   return none();
 }
@@ -86,18 +87,8 @@ FN Value bytearray_splice(Vm& vm, Value value, u32 start, u32 stop, Text replace
 static FN Value delete_stride(Vm& vm, Value value, Stride picked) {
   ByteArray* array = NEED(writable<ByteArray>(vm, value));
   CHECK(charge(vm, array->length / 8));
-  if (picked.step < 0) picked = {picked.start + picked.step * (picked.count - 1), -picked.step, picked.count};
-  u8* data = writable_bytes(vm, array);
-  u32 kept = u32(picked.start);
-  for (u32 index = kept; index < array->length; index++) {
-    if (picked.count && index == picked.start) {
-      picked.start += picked.step;
-      picked.count--;
-    } else {
-      data[kept++] = data[index];
-    }
-  }
-  array->length = kept;
+  CHECK(delete_items(vm, writable_bytes(vm, array), array->length, picked));
+  array->length -= picked.count;
   return none();
 }
 
@@ -105,7 +96,7 @@ static FN Value assign_slice(Vm& vm, Value array, Value slice, Value source) {
   source = TRY(flatten(vm, unwrap_subclass(vm, source)));
   if (source.is(Kind::List) || source.is(Kind::Tuple)) source = TRY(bytes_of_items(vm, source));
   if (!source.is_empty() && !is_bytes_like(source)) return defer();
-  if (source == array) source = TRY(make_bytes(vm, any_text_of(vm, array)));
+  if (source == array) source = TRY(once(vm, [&] { return make_bytes(vm, any_text_of(vm, array)); }));
   Text text = any_text_of(vm, source.is_empty() ? empty_str() : source);
   Stride picked;
   CHECK(resolve_slice(vm, slice, read_counts<ByteArray>(vm, array)->length, picked));
@@ -117,8 +108,9 @@ static FN Value assign_slice(Vm& vm, Value array, Value slice, Value source) {
   }
   CHECK(charge(vm, picked.count / 4));
   u8* data = writable_bytes(vm, NEED(writable<ByteArray>(vm, array)));
-  for (u32 index = 0; index < picked.count; index++) data[picked.start + index * picked.step] = text.data[index];
-  return none();
+  return for_each_range(vm, picked.count, 4, [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) data[picked.start + index * picked.step] = text.data[index];
+  });
 }
 
 FN Value bytearray_set_item(Vm& vm, Value array, Value key, Value item) {

@@ -19,10 +19,9 @@ FN Value write_text_field(Vm& vm, TextBuilder& out, Text text, const FormatSpec&
   if (spec.precision >= 0) text.length = smaller<u32>(text.length, spec.precision);
   u32 width = larger(spec.width, text.length), before = padding_before(width - text.length, spec.align);
   CHECK(charge(vm, width / 8));
-  out.put_repeated(spec.fill, before);
-  out.put(text);
-  out.put_repeated(spec.fill, width - text.length - before);
-  return none();
+  CHECK(out.put_many(spec.fill, before));
+  CHECK(out.put_long(text));
+  return out.put_many(spec.fill, width - text.length - before);
 }
 
 // Returns the length, and writes only if there is a builder.
@@ -50,17 +49,19 @@ static FN Value lay_out_number(Vm& vm, TextBuilder& out, Text body, u32 digits, 
   u32 padding = spec.width > length ? spec.width - u32(length) : 0;
   u32 before = padding_before(padding, spec.align ? spec.align : '>'), inside = spec.align == '=' ? padding : 0;
   CHECK(charge(vm, (length + padding) / 8));
-  out.put_repeated(spec.fill, before);
+  CHECK(out.put_many(spec.fill, before));
   write_sign_and_prefix(&out, negative, spec);
-  out.put_repeated(spec.fill, inside);
-  NO_UNROLL
-  for (u32 left = shown; left && !out.failed(); left--) {
-    if (group && left < shown && left % group == 0) out.put(u32(spec.grouping));
-    out.put(left > digits ? '0' : body[digits - left]);
-  }
-  out.put(body.slice(digits, body.length));
-  out.put_repeated(spec.fill, padding - before - inside);
-  return none();
+  CHECK(out.put_many(spec.fill, inside));
+  auto put_digits = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 left = shown - first; left > shown - stop && !out.failed(); left--) {
+      if (group && left < shown && left % group == 0) out.put(u32(spec.grouping));
+      out.put(left > digits ? '0' : body[digits - left]);
+    }
+  };
+  CHECK(for_each_range(vm, shown, 2, put_digits, out));
+  CHECK(out.put_long(body.slice(digits, body.length)));
+  return out.put_many(spec.fill, padding - before - inside);
 }
 
 FN Value write_integer_field(Vm& vm, TextBuilder& out, Value integer, const FormatSpec& spec) {
@@ -198,7 +199,7 @@ FN Value convert_field(Vm& vm, Value value, u32 letter) {
   CHECK(letter == 's' ? write_str(vm, out, value) : write_repr(vm, out, value));
   if (letter != 'a' || out.failed()) return out.finish();
   TextBuilder escaped(vm);
-  write_ascii(escaped, out.text());
+  CHECK(write_ascii(vm, escaped, out.text()));
   return escaped.finish();
 }
 

@@ -21,15 +21,16 @@ class PercentFormatter {
     CHECK(charge(vm_, text_.length / 8));
     Value tuple = unwrap_subclass(vm_, values_);
     items_ = tuple.is(Kind::Tuple) ? tuple_items(vm_, tuple) : Items{&values_, 1};
-    while (index_ < text_.length) {
-      u32 character = text_[index_++];
-      if (character != '%' || accept('%')) {
-        out_.put(character);
-        continue;
-      }
-      Value outcome = write_field();
+    auto write_next = [&] {
+      if (is_keyed_) items_ = {&found_, 1};
+      u32 index = index_, used = used_;
+      Value outcome = write_run();
+      if (outcome == retry()) index_ = index, used_ = used;
       if (outcome.failed()) return outcome == defer() ? question_ : outcome;
-    }
+      return index_ < text_.length ? keep_going() : none();
+    };
+    Value question = TRY(run_iterations(vm_, 0, 8, write_next, index_, used_, is_keyed_, out_));
+    if (!question.is_none()) return question;
     if (used_ < items_.length && !has_mapping()) {
       return raise_error(vm_, Type::TypeError, "not all arguments converted during %z formatting",
                          is_str() ? "string" : "bytes");
@@ -74,7 +75,7 @@ class PercentFormatter {
     found_ = values_.is(Kind::Dict) ? dict_get(vm_, values_, key) : empty();
     if (found_.is_empty() || found_ == defer()) found_ = ask('k', key);
     items_ = {&found_, 1};
-    used_ = 0;
+    used_ = 0, is_keyed_ = true;
     return found_;
   }
 
@@ -174,6 +175,17 @@ class PercentFormatter {
     return write_text_field(vm_, out_, any_text_of(vm_, string), spec_);
   }
 
+  // Writes some literal text, and the field after it if that is near.
+  INLINE Value write_run() {
+    NO_UNROLL
+    for (u32 stop = index_ + smaller(text_.length - index_, 64u); index_ < stop;) {
+      u32 character = text_[index_++];
+      if (character == '%' && !accept('%')) return write_field();
+      out_.put(character);
+    }
+    return none();
+  }
+
   FN Value write_field() {
     if (accept('(')) CHECK(look_up());
     CHECK(read_spec());
@@ -199,6 +211,7 @@ class PercentFormatter {
   FormatSpec spec_;
   u32 index_ = 0, used_ = 0;
   Kind kind_;
+  bool is_keyed_ = false;  // a field has had a key, so found_ is the only item
 };
 
 }  // namespace

@@ -20,12 +20,16 @@ FN Value exports_buffer(Vm& vm, Value value) {
 FN Value make_string(Vm& vm, Kind kind, Text text) {
   if (LIKELY(kind == Kind::Str)) return make_str(vm, text);
   if (kind == Kind::Bytes) return make_bytes(vm, text);
-  ByteArray* array = NEED(allocate<ByteArray>(vm, Kind::ByteArray));
-  array->length = array->capacity = 0;
-  array->storage = empty_tuple();
-  Value result = reference_to(vm, array, Kind::ByteArray);
-  CHECK(bytearray_splice(vm, result, 0, 0, text));
-  return result;
+  return once(vm, [&] {
+    Value result = TRY(once(vm, [&] {
+      ByteArray* array = NEED(allocate<ByteArray>(vm, Kind::ByteArray));
+      array->length = array->capacity = 0;
+      array->storage = empty_tuple();
+      return reference_to(vm, array, Kind::ByteArray);
+    }));
+    CHECK(bytearray_splice(vm, result, 0, 0, text));
+    return result;
+  });
 }
 
 FN Value finish_string(Vm& vm, Kind kind, TextBuilder& out) {
@@ -66,12 +70,14 @@ struct WordWriter {
   }
 };
 
-static FN Value concatenate_wide(Vm& vm, Args parts, Value separator) {
+static FN Value concatenate_by_parts(Vm& vm, Args parts, Value separator, u64 length, bool wide) {
   TextBuilder out(vm);
-  for (u32 index = 0; index < parts.count; index++) {
-    if (index) out.put(text_of(vm, separator));
-    out.put(text_of(vm, parts[index]));
-  }
+  CHECK(out.reserve_once(length, wide));
+  auto put_part = [&](u32 index) {
+    if (index) CHECK(out.put_long(text_of(vm, separator)));
+    return out.failed() ? retry() : out.put_long(text_of(vm, parts[index]));
+  };
+  CHECK(for_each_index(vm, parts.count, put_part, out));
   return out.finish();
 }
 
@@ -87,14 +93,30 @@ INLINE Value write_parts(Vm& vm, Str* result, Args parts, Value separator) {
 
 static FN Value concatenate_long(Vm& vm, Args parts, Value separator, u64 length, bool wide) {
   CHECK(charge(vm, steps_to_join(length, wide, parts.count)));
-  if (UNLIKELY(wide || length <= 1)) return concatenate_wide(vm, parts, separator);
+  if (UNLIKELY(wide || length <= 1 || needs_checkpoint(vm, length / 16 + parts.count)))
+    return concatenate_by_parts(vm, parts, separator, length, wide);
   return write_parts<true>(vm, NEED(allocate_text(vm, Kind::Str, length, false)), parts, separator);
+}
+
+static FN Value concatenate_many(Vm& vm, Args parts, Value separator) {
+  u64 length = u64(view<Str>(vm, separator)->length) * (parts.count - 1);
+  bool wide = view<Str>(vm, separator)->wide;
+  auto measure = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++) {
+      const Str* part = view<Str>(vm, parts[index]);
+      length += part->length, wide |= part->wide;
+    }
+  };
+  CHECK(for_each_range(vm, parts.count, 1, measure, length, wide));
+  return concatenate_long(vm, parts, separator, length, wide);
 }
 
 FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value separator) {
   constexpr u32 SHORT = 128;
   Args parts = {first, count, stride};
   if (count <= 1) return count ? parts[0] : empty_str();
+  if (count > SHORT) return concatenate_many(vm, parts, separator);
   const Str* between = view<Str>(vm, separator);
   u64 length = u64(between->length) * (count - 1);
   bool wide = between->wide;
@@ -104,7 +126,7 @@ FN Value concatenate(Vm& vm, const Value* first, u32 count, u32 stride, Value se
     length += part->length;
     wide |= part->wide;
   }
-  if (wide || length - 2 > SHORT || count > SHORT) return concatenate_long(vm, parts, separator, length, wide);
+  if (wide || length - 2 > SHORT) return concatenate_long(vm, parts, separator, length, wide);
   vm.fuel -= steps_to_join(length, false, count);
   return write_parts<false>(vm, NEED(allocate_narrow(vm, u32(length))), parts, separator);
 }
@@ -121,8 +143,9 @@ static FN Value add_bytes(Vm& vm, bool in_place, Value left, Value right) {
   if (left.is(Kind::Bytes) && right.is(Kind::Bytes) && !first.length) return right;
   CHECK(charge(vm, (u64(first.length) + second.length) / 8));
   TextBuilder out(vm);
-  out.put(first);
-  out.put(second);
+  CHECK(out.reserve_once(u64(first.length) + second.length, false));
+  CHECK(out.put_long(first));
+  CHECK(out.put_long(second));
   return finish_string(vm, left.kind(), out);
 }
 
@@ -136,13 +159,11 @@ static FN Value repeat(Vm& vm, bool in_place, Value string, Value times) {
   Kind kind = string.kind();
   if (count == 1 && (in_place || kind != Kind::ByteArray)) return string;
   if (length == 0 && kind == Kind::Str) return empty_str();
-  Str* result = NEED(allocate_text(vm, kind == Kind::Str ? kind : Kind::Bytes, length, text.wide));
+  Value repeated = TRY(allocate_text_once(vm, kind == Kind::Str ? kind : Kind::Bytes, length, text.wide));
+  Str* result = own<Str>(vm, repeated);
   CHECK(charge(vm, length / 8));
-  u64 size = length << 2 * text.wide, filled = smaller(size, u64(text.length) << 2 * text.wide);
-  copy_bytes(result->data(), text.data, filled);
-  for (; filled < size; filled *= 2)
-    copy_bytes(result->data() + filled, result->data(), smaller(filled, size - filled));
-  if (kind != Kind::ByteArray) return reference_to(vm, result, kind);
+  CHECK(fill_with_pattern(vm, result->data(), u32(length), text.data, text.length, text.wide ? 4 : 1));
+  if (kind != Kind::ByteArray) return repeated;
   if (!in_place) return make_string(vm, kind, text_of(result));
   CHECK(bytearray_splice(vm, string, 0, text.length, text_of(result)));
   return string;
@@ -169,7 +190,10 @@ static FN Value slice_string(Vm& vm, Value string, Value slice) {
     return make_string(vm, string.kind(), text.slice(start, start + picked.count));
   }
   TextBuilder out(vm);
-  for (u32 index = 0; index < picked.count; index++) out.put(text[u32(picked.start + index * picked.step)]);
+  auto pick = [&](u32 first, u32 stop) {
+    for (u32 index = first; index < stop; index++) out.put(text[u32(picked.start + index * picked.step)]);
+  };
+  CHECK(for_each_range(vm, picked.count, 4, pick, out));
   return finish_string(vm, string.kind(), out);
 }
 
@@ -198,9 +222,12 @@ static FN Value overlaid_get_item(Vm& vm, const Overlay* overlay, Value array, V
   CHECK(resolve_slice(vm, key, view<ByteArray>(vm, overlay->fields)->length, picked));
   CHECK(charge(vm, picked.count / 8));
   TextBuilder out(vm);
-  NO_UNROLL
-  for (u32 index = 0; index < picked.count; index++)
-    out.put(u32(overlaid_item(vm, overlay, u64(picked.start + index * picked.step)).as_int()));
+  auto pick = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++)
+      out.put(u32(overlaid_item(vm, overlay, u64(picked.start + index * picked.step)).as_int()));
+  };
+  CHECK(for_each_range(vm, picked.count, 1, pick, out));
   return finish_string(vm, Kind::ByteArray, out);
 }
 
@@ -216,31 +243,62 @@ FN Value string_get_item(Vm& vm, Value string, Value key) {
   return item < 256 ? narrow_character(u8(item)) : make_character(vm, item);
 }
 
-INLINE u32 matching_length(Text text, u32 start, Text part) {
-  u32 count = 0;
-  NO_UNROLL
-  while (count < part.length && text[start + count] == part[count]) count++;
-  return count;
+FN Value matching_length(Vm& vm, Text text, Text part) {
+  return skip_while(vm, 0, part.length, [=](u32 index) { return text[index] == part[index]; });
 }
 
-FN bool matches_at(Text text, u32 start, Text part) { return matching_length(text, start, part) == part.length; }
+// A search for a part that is not empty. It numbers the places in the order in which it tries them.
+struct Search {
+  Text text, part;
+  u32 places;
+  bool backwards;
+
+  INLINE u32 place(u32 number) const { return backwards ? places - 1 - number : number; }
+
+  // The first of these places at which the part's first and last characters match, or `stop`.
+  INLINE u32 next_candidate(u32 number, u32 stop) const {
+    u32 first = part[0], final = part[part.length - 1];
+    NO_UNROLL
+    while (number < stop && (text[place(number)] != first || text[place(number) + part.length - 1] != final)) number++;
+    return number;
+  }
+};
+
+static FN Value find_far(Vm& vm, Search search, u32 tried) {
+  Text text = search.text, part = search.part;
+  auto try_next = [&] {
+    u32 stop = tried + smaller(search.places - tried, FEW_ITEMS), number = search.next_candidate(tried, stop),
+        matched = 0;
+    if (number < stop) {
+      matched = u32(TRY(matching_length(vm, text.slice(search.place(number), text.length), part)).as_int());
+      stop = number + 1;
+    }
+    CHECK(charge(vm, matched / 8 + stop / 8 - tried / 8));
+    tried = stop;
+    return matched == part.length  ? small_int(search.place(number))
+           : tried < search.places ? keep_going()
+                                   : small_int(-1);
+  };
+  return repeat_until_done(vm, try_next, tried);
+}
 
 FN Value find_text(Vm& vm, Text text, Text part, bool last) {
+  constexpr u32 SHORT_PART = 32;
   if (part.length > text.length) return small_int(-1);
-  u32 places = text.length - part.length + 1;
   if (!part.length) return small_int(last ? text.length : 0);
-  u32 first = part[0], final = part[part.length - 1], tried = 0;
+  Search search = {text, part, text.length - part.length + 1, last};
+  u32 near = part.length <= SHORT_PART ? smaller(search.places, FEW_ITEMS) : 0, tried = 0, steps = 0;
   i64 found = -1;
   NO_UNROLL
-  for (; tried < places && found < 0; tried++) {
-    u32 place = last ? places - 1 - tried : tried;
-    if (text[place] != first || text[place + part.length - 1] != final) continue;
-    u32 matched = part.length <= 2 ? part.length : matching_length(text, place, part);
+  for (; found < 0 && (tried = search.next_candidate(tried, near)) < near; tried++) {
+    u32 place = search.place(tried), matched = part.length <= 2 ? part.length : 1;
+    NO_UNROLL
+    while (matched < part.length && text[place + matched] == part[matched]) matched++;
     if (matched == part.length) found = place;
-    if (matched >= 8) CHECK(charge(vm, matched / 8));
+    steps += matched / 8;
   }
-  if (tried >= 8) CHECK(charge(vm, tried / 8));
-  return small_int(found);
+  if (steps += tried / 8) CHECK(charge(vm, steps));
+  return found >= 0 || near == search.places ? small_int(found) : find_far(vm, search, tried);
 }
 
 FN Value string_contains(Vm& vm, Value string, Value part) {
@@ -261,15 +319,14 @@ FN Value string_contains(Vm& vm, Value string, Value part) {
   return boolean(TRY(find_text(vm, any_text_of(vm, string), any_text_of(vm, wanted))).as_int() >= 0);
 }
 
-FN Order text_order(Text left, Text right) {
-  u32 shared = smaller(left.length, right.length), same = matching_length(left, 0, right.slice(0, shared));
-  return same < shared ? order_of(left[same], right[same]) : order_of(left.length, right.length);
+FN Value text_order(Vm& vm, Text left, Text right) {
+  u32 shared = smaller(left.length, right.length),
+      same = u32(TRY(matching_length(vm, left, right.slice(0, shared))).as_int());
+  return small_int(same < shared ? order_of(left[same], right[same]) : order_of(left.length, right.length));
 }
 
-FN u32 ascii_length(Text text) {
-  u32 count = 0;
-  while (count < text.length && text[count] < 128) count++;
-  return count;
+FN Value ascii_length(Vm& vm, Text text) {
+  return skip_while(vm, 0, text.length, [=](u32 index) { return text[index] < 128; });
 }
 
 FN void write_hex(TextBuilder& out, u32 number, u32 digits) {
@@ -285,36 +342,41 @@ static FN void write_escape(TextBuilder& out, u32 character) {
   write_hex(out, character, character < 0x100 ? 2 : character < 0x10000 ? 4 : 8);
 }
 
-FN void write_ascii(TextBuilder& out, Text text) {
-  NO_UNROLL
-  for (u32 index = 0; index < text.length; index++) {
-    text[index] < 128 ? out.put(text[index]) : write_escape(out, text[index]);
-  }
+FN Value write_ascii(Vm& vm, TextBuilder& out, Text text) {
+  auto write = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++)
+      text[index] < 128 ? out.put(text[index]) : write_escape(out, text[index]);
+  };
+  return for_each_range(vm, text.length, 2, write, out);
 }
 
 FN Value write_string_repr(Vm& vm, TextBuilder& out, Value string) {
   Text text = any_text_of(vm, string);
   CHECK(charge(vm, text.length / 8));
   bool is_str = string.is(Kind::Str), is_array = string.is(Kind::ByteArray), has_single = false, has_double = false;
-  NO_UNROLL
-  for (u32 index = 0; index < text.length; index++) {
-    has_single |= text[index] == '\'';
-    has_double |= text[index] == '"';
-  }
+  auto find_quotes = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++) has_single |= text[index] == '\'', has_double |= text[index] == '"';
+  };
+  CHECK(for_each_range(vm, text.length, CHARACTERS_A_UNIT, find_quotes, has_single, has_double));
   u32 quote = has_single && !has_double ? '"' : '\'';
   if (!is_str) out.put(is_array ? "bytearray(b" : "b");
   out.put(quote);
-  NO_UNROLL
-  for (u32 index = 0; index < text.length; index++) {
-    u32 character = text[index];
-    u32 letter = character == '\n' ? 'n' : character == '\t' ? 't' : character == '\r' ? 'r' : 0;
-    if (letter || character == (is_array ? '\'' : quote) || character == '\\') out.put('\\');
-    if (letter || character - ' ' < 95 || (is_str && is_printable(character))) {
-      out.put(letter ? letter : character);
-    } else {
-      write_escape(out, character);
+  auto write = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (u32 index = first; index < stop; index++) {
+      u32 character = text[index];
+      u32 letter = character == '\n' ? 'n' : character == '\t' ? 't' : character == '\r' ? 'r' : 0;
+      if (letter || character == (is_array ? '\'' : quote) || character == '\\') out.put('\\');
+      if (letter || character - ' ' < 95 || (is_str && is_printable(character))) {
+        out.put(letter ? letter : character);
+      } else {
+        write_escape(out, character);
+      }
     }
-  }
+  };
+  CHECK(for_each_range(vm, text.length, 2, write, out));
   out.put(quote);
   if (is_array) out.put(')');
   return none();

@@ -18,7 +18,7 @@ FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value rig
 FN Value string_get_item(Vm& vm, Value string, Value key);
 FN Value bytearray_set_item(Vm& vm, Value array, Value key, Value item);  // an Empty item deletes
 FN Value string_contains(Vm& vm, Value string, Value part);
-FN Order text_order(Text left, Text right);
+FN Value text_order(Vm& vm, Text left, Text right);  // an Order, as a small int
 FN Value write_string_repr(Vm& vm, TextBuilder& out, Value string);
 
 // Joins Strs that lie `stride` Values apart.
@@ -46,14 +46,12 @@ FN Value finish_string(Vm& vm, Kind kind, TextBuilder& out);
 // Returns the index of the first or last occurrence of `part` in the text, or -1, as a small int.
 FN Value find_text(Vm& vm, Text text, Text part, bool last = false);
 
-// Whether `part` occurs at this index. The caller ensures that it does not extend past the end.
-FN bool matches_at(Text text, u32 start, Text part);
-
-// How many characters at the start are ASCII.
-FN u32 ascii_length(Text text);
-
+// How many characters at the start two texts share, as a small int. The first must not be the shorter.
+FN Value matching_length(Vm& vm, Text text, Text part);
+// How many characters at the start are ASCII, as a small int.
+FN Value ascii_length(Vm& vm, Text text);
 // Writes the text with escapes in place of what is not ASCII.
-FN void write_ascii(TextBuilder& out, Text text);
+FN Value write_ascii(Vm& vm, TextBuilder& out, Text text);
 FN void write_hex(TextBuilder& out, u32 number, u32 digits);
 
 // The place that an index stands for, as a small int. Defers for an instance with __index__.

@@ -1,7 +1,7 @@
 // Reading and making strings: what every layer needs of Str, Bytes and ByteArray.
 #pragma once
 
-#include "memory/heap.h"
+#include "memory/bulk.h"
 #include "objects/hashing.h"
 
 namespace snek {
@@ -55,6 +55,9 @@ FN Text ascii_text(const char* literal);
 
 // A Str or Bytes for the caller to fill, or null. Ask for a wide one only if a character will need it.
 FN Str* allocate_text(Vm& vm, Kind kind, u64 length, bool wide);
+
+// The same for a loop that can pause to fill. It returns the object or a failure.
+FN Value allocate_text_once(Vm& vm, Kind kind, u64 length, bool wide);
 
 // The destination must be wide if a character needs that.
 FN void convert_characters(u8* destination, bool wide, Text text);
@@ -110,6 +113,9 @@ INLINE bool str_equal(const Vm& vm, Value left, Value right) {
   return same_text(vm, left, right);
 }
 
+// Computes and caches the hash of a Str or Bytes that has none yet. Unlike str_hash(), it can pause.
+FN Key hash_text(Vm& vm, Value value);
+
 FN bool text_equals(Text text, const char* literal);
 
 // Builds a Str or Bytes. Running out of memory is remembered and reported by finish(), so appending cannot fail.
@@ -129,17 +135,38 @@ class TextBuilder {
   FN void put_repeated(u32 character, u64 count);
   FN void put_decimal(i64 number);
 
+  // The same for a text or a count of any size, in loops that can pause.
+  INLINE Value put_long(Text text) {
+    return LIKELY(text.length < FEW_ITEMS) ? (put(text), none()) : put_in_pieces(text);
+  }
+  INLINE Value put_many(u32 character, u64 count) {
+    return LIKELY(count < FEW_ITEMS) ? (put_repeated(character, count), none()) : repeat_in_pieces(character, count);
+  }
+
+  FN Value reserve_once(u64 more, bool wide);  // `wide` promises a wide character
+  INLINE void keep(Keeper& keeper) {
+    if (keeper.action == Keeper::Advance) keeper.place[0] = small_int(length_);
+    if (keeper.action == Keeper::Save) save(keeper.place);
+    if (keeper.action == Keeper::Load) load(keeper.place);
+    keeper.place += 3;
+  }
+
   INLINE Text text() const { return {data_, length_, wide_}; }  // the text so far; the next put() invalidates it
   INLINE u32 length() const { return length_; }
   INLINE bool failed() const { return failed_; }  // if so, text() is incomplete
-  INLINE void truncate(u32 length) { length_ = smaller(length, length_); }
 
   // The builder cannot be used after either of these.
   FN Value finish();
   FN Value finish_bytes();
 
  private:
+  FN void save(Value* slots);
+  FN void load(const Value* slots);
+  FN Value put_in_pieces(Text text);
+  FN Value repeat_in_pieces(u32 character, u64 count);
   FN void put_slowly(u32 character);
+  INLINE u64 words_to_grow(u64 more, bool wide) const;
+  INLINE bool is_last() const;
   FN bool make_room(u64 more, bool wide);
   FN Value seal(Kind kind);
 

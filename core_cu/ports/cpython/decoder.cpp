@@ -62,7 +62,7 @@ void Decoder::remember(Value value, PyObject* object) {
 template <class Item>
 Decoder::Span<Item> Decoder::overlaid_items(const Overlay* overlay, size_t count) {
   flattened_.resize(words_for_bytes(count * sizeof(Item)));
-  copy_overlaid_words(vm_, overlay, flattened_.data(), flattened_.size());
+  (void)copy_overlaid_words(vm_, overlay, flattened_.data(), flattened_.size());
   return {reinterpret_cast<const Item*>(flattened_.data()), count};
 }
 
