@@ -258,8 +258,8 @@ class Results(Sequence[Result]):
         ended: NDArray[np.bool_] = (self._endings != Ending.UNFINISHED) & (self._endings != Ending.REQUEST)
         return ended
 
-    def _all_printed(self) -> Iterator[Piece]:
-        packed = np.flatnonzero(self._endings > Ending.IMMEDIATE)
+    def _all_printed(self, chosen: bool | NDArray[np.bool_] = True) -> Iterator[Piece]:
+        packed = np.flatnonzero((self._endings > Ending.IMMEDIATE) & chosen)
         outputs = self._buffers.packed[self._buffers.outcomes[packed].view(np.int64) + PackedResultWord.OUTPUT]
         return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
 

@@ -227,3 +227,23 @@ def test_individuals_of_deap(kind, members, pool):
     individual = creator.Individual([1, 2])
     individual.fitness.values = (5.0,)
     assert pool.map(lambda given: (sum(given), given.fitness.values), [individual]) == [(3, (5.0,))]
+
+
+def test_a_callback_that_raises_is_logged_and_harms_no_result(pool, caplog):
+    results = [pool.apply_async(abs, [-n], callback=lambda value: 1 / value) for n in range(3)]
+    assert [result.get(60) for result in results] == [0, 1, 2] and results[0].get(-1) == 0
+    assert [record.exc_info[0] for record in caplog.records] == [ZeroDivisionError]
+
+
+def test_values_and_errors_keep_their_places_while_a_batch_still_runs(pool, capsys):
+    def task(n):
+        print(n, end="")
+        return spin(True) if n == 9 else invert(n % 3)
+
+    results, outcomes = pool.imap(task, range(10)), []
+    for _ in range(9):
+        try:
+            outcomes.append(results.next(60))
+        except Refused:
+            outcomes.append(None)
+    assert outcomes == [None, 12, 6] * 3 and capsys.readouterr().out == "012345678"

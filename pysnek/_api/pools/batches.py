@@ -1,6 +1,5 @@
 """A batch of a pool's tasks, which hands over what each task gives and prints as soon as that is known."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
@@ -9,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pysnek._api.pools.snapshots import Snapshot
-from pysnek._api.results import Results
+from pysnek._api.results import Result, Results
 from pysnek._base.errors import ResultError, catchable
 from pysnek._base.limits import Switch
 from pysnek._serialize.results.output import Piece
@@ -29,16 +28,21 @@ class Failure:
         raise self.error
 
 
-def _outcomes(results: Results, places: Sequence[int]) -> list[Any]:
-    chosen = [results[place] for place in places]
-    return [result.value if result.error is None else Failure(catchable(result.error)) for result in chosen]
+def _outcome(result: Result) -> Any:
+    return result.value if result.error is None else Failure(catchable(result.error))
 
 
-def _all_values(results: Results) -> list[Any] | None:
-    """Gives None if a task has failed."""
-    with contextlib.suppress(ResultError):
-        return None if results._failed.any() else results.values()
-    return None
+def _outcomes(results: Results, due: NDArray[np.bool_]) -> list[Any]:
+    """The values are rebuilt together, which takes a small part of the time, unless one of them cannot be."""
+    failed = due & results._failed
+    try:
+        outcomes = results.values() if due.all() and not failed.any() else results._values(due & ~failed)
+    except ResultError:
+        return [_outcome(results[place]) for place in np.flatnonzero(due).tolist()]
+    if not failed.any():
+        return outcomes
+    values, places = iter(outcomes), np.flatnonzero(due).tolist()
+    return [_outcome(results[place]) if failed[place] else next(values) for place in places]
 
 
 @dataclass(frozen=True)
@@ -69,11 +73,9 @@ class Batch:
     def hand_over(self, results: Results, ended: Any = True) -> None:
         due = self.waiting & ended
         self.waiting[due] = False
-        if due.all() and (values := _all_values(results)) is not None:
-            self.deliver(range(len(due)), values, results._all_printed())
-        elif places := np.flatnonzero(due).tolist():
-            printed = [piece for place in places for piece in results._printed(place)]
-            self.deliver(places, _outcomes(results, places), printed)
+        if due.any():
+            places = range(len(due)) if due.all() else np.flatnonzero(due).tolist()
+            self.deliver(places, _outcomes(results, due), list(results._all_printed(due)))
 
     def fail(self, error: BaseException) -> None:
         places = np.flatnonzero(self.waiting).tolist()

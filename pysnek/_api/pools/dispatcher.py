@@ -13,7 +13,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import Any
+from typing import Any, Protocol
 
 from pysnek._api.pools.batches import Batch, Failure, all_waiting
 from pysnek._api.pools.runner import Runner
@@ -33,9 +33,18 @@ _PACKED_IN_PYTHON = FunctionType, BuiltinFunctionType, MethodType, type, functoo
 _PLAIN_DATA = {list, tuple, dict, set, *ATOMS}
 
 
+class Promise(Protocol):
+    """The part of a Future that the dispatcher uses."""
+
+    def set_running_or_notify_cancel(self) -> bool: ...
+    def set_result(self, result: Any) -> None: ...
+    def set_exception(self, exception: BaseException | None) -> None: ...
+    def done(self) -> bool: ...
+
+
 @dataclass(slots=True)
 class _Call:
-    future: "Future[Any]"
+    future: Promise
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
@@ -52,10 +61,8 @@ def _as_input(function: Callable[..., Any]) -> Callable[..., Any]:
     return function if isinstance(function, _PACKED_IN_PYTHON) else functools.partial(function)
 
 
-def _binds_only_atoms(function: object) -> bool:
-    """Such a partial is best sent as an input. Then the next one, with other values, needs no image of its own."""
-    if type(function) is not functools.partial:
-        return False
+def _binds_only_atoms(function: "functools.partial[Any]") -> bool:
+    """Such a partial is best taken apart. Then the next one, with other values, shares its snapshot and its image."""
     return all(type(value) in ATOMS for value in (*function.args, *function.keywords.values()))
 
 
@@ -90,10 +97,10 @@ class Dispatcher:
             kept = self._snapshots[key] = self._runner.snapshot(function, *others), (function, others)
         return kept[0]
 
-    def submit(
-        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], done: Any = None
-    ) -> "Future[Any]":
+    def submit(self, future: Promise, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
         """Submits a call as a task. It will see its arguments and its globals as they are now."""
+        if type(function) is functools.partial and _binds_only_atoms(function):
+            function, arguments, keywords = function.func, function.args + arguments, function.keywords | keywords
         others: Sequence[object] = ()
         given = (*arguments, *keywords.values()) if keywords else arguments
         for value in given:
@@ -104,15 +111,16 @@ class Dispatcher:
                     count = len(given) - len(keywords)
                     arguments, keywords = arguments[:count], dict(zip(keywords, arguments[count:], strict=True))
                 break
-        return self._enqueue(_Call(Future(), function, arguments, keywords, self._snapshot(function, others)), done)
+        self._enqueue(_Call(future, function, arguments, keywords, self._snapshot(function, others)))
 
     def submit_job(self, job: Callable[..., Any], *arguments: Any, done: Any) -> None:
-        """Submits a function to be run on the host, on one of the dispatcher's threads."""
-        self._enqueue(_Call(Future(), job, arguments, {}, None), done)
-
-    def _enqueue(self, call: _Call, done: Any) -> "Future[Any]":
+        """Submits a function to be run on the host, on one of the dispatcher's threads. `done` gets its Future."""
+        future: Future[Any] = Future()
         if done is not None:
-            call.future.add_done_callback(done)
+            future.add_done_callback(done)
+        self._enqueue(_Call(future, job, arguments, {}, None))
+
+    def _enqueue(self, call: _Call) -> None:
         with self._lock:
             self._queue.append(call)
             if len(self._queue) == 1:
@@ -120,7 +128,6 @@ class Dispatcher:
                 self._changed.notify()
             if not self._has_gatherer:
                 self._start_gatherer()
-        return call.future
 
     def _start_gatherer(self) -> None:
         """Call it with the lock."""
@@ -134,7 +141,7 @@ class Dispatcher:
             self._threads.add(thread)
             self._has_gatherer = True
 
-    def take_waiting(self) -> "list[Future[Any]]":
+    def take_waiting(self) -> list[Any]:
         with self._lock:
             futures = [call.future for call in self._queue]
             self._queue.clear()
@@ -234,8 +241,7 @@ class Dispatcher:
 
         key = _key(function := calls[0].function)
         items: list[Any] = [call.arguments for call in calls]
-        is_mixed = any(call.function is not function and _key(call.function) != key or call.keywords for call in calls)
-        if is_mixed or (len(calls) == 1 and _binds_only_atoms(function)):
+        if any(call.function is not function and _key(call.function) != key or call.keywords for call in calls):
             items = [(_as_input(call.function), call.arguments, call.keywords) for call in calls]
             function = shared_modules.calls().call
         first = self._runner.take_indices(len(items))

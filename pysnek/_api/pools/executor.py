@@ -77,7 +77,9 @@ class Executor(concurrent.futures.Executor):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> "Future[T]":
         self._check_open()
-        return self._dispatcher.submit(fn, args, kwargs)
+        future: Future[T] = Future()
+        self._dispatcher.submit(future, fn, args, kwargs)
+        return future
 
     def map(
         self,

@@ -2,11 +2,13 @@
 
 import atexit
 import concurrent.futures
+import logging
 import multiprocessing
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Generic, Self, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar, cast
 
 from pysnek._api.pools.batches import Failure
 from pysnek._api.pools.dispatcher import Dispatcher
@@ -23,31 +25,63 @@ class AsyncResult(Generic[T]):
     """As in multiprocessing, it is ready only once its callback has returned."""
 
     def __init__(self, callback: Callback, error_callback: Callback) -> None:
-        self._callbacks, self._ready = (callback, error_callback), threading.Event()
+        self._callback, self._error_callback, self._is_ready = callback, error_callback, False
+        self._unfinished = threading.Lock()  # An Event would take longer to make than the rest of a submission does.
+        self._unfinished.acquire()
 
-    def _finish(self, future: "concurrent.futures.Future[T]") -> None:
-        self._future, error = future, future.exception()
+    def _finish(self, value: Any, error: BaseException | None) -> None:
+        self._value, self._error = value, error
         try:
-            if (callback := self._callbacks[error is not None]) is not None:
-                callback(future.result() if error is None else error)
+            if (callback := self._callback if error is None else self._error_callback) is not None:
+                callback(value if error is None else error)
+        except Exception:
+            logging.getLogger("pysnek").exception("the callback of a pool's call raised an exception")
         finally:
-            self._ready.set()
+            self._is_ready = True
+            self._unfinished.release()
+
+    def _finish_as(self, future: "concurrent.futures.Future[T]") -> None:
+        error = future.exception()
+        self._finish(future.result() if error is None else None, error)
 
     def ready(self) -> bool:
-        return self._ready.is_set()
+        return self._is_ready
 
     def successful(self) -> bool:
         if not self.ready():
             raise ValueError(f"{self!r} not ready")
-        return self._future.exception() is None
+        return self._error is None
 
     def wait(self, timeout: float | None = None) -> None:
-        self._ready.wait(timeout)
+        if not self._is_ready and self._unfinished.acquire(timeout=-1 if timeout is None else max(0, timeout)):
+            self._unfinished.release()
 
     def get(self, timeout: float | None = None) -> T:
-        if not self._ready.wait(timeout):
+        self.wait(timeout)
+        if not self._is_ready:
             raise multiprocessing.TimeoutError
-        return self._future.result()
+        if self._error is not None:
+            raise self._error
+        return cast(T, self._value)
+
+
+@dataclass(slots=True)
+class _ResultPromise:
+    """Finishes an AsyncResult. That cannot be cancelled, so it needs no Future."""
+
+    result: AsyncResult[Any]
+
+    def set_running_or_notify_cancel(self) -> bool:
+        return True
+
+    def set_result(self, result: Any) -> None:
+        self.result._finish(result, None)
+
+    def set_exception(self, exception: BaseException | None) -> None:
+        self.result._finish(None, exception)
+
+    def done(self) -> bool:
+        return self.result.ready()
 
 
 class ResultIterator:
@@ -155,7 +189,7 @@ class Pool:
     ) -> AsyncResult[T]:
         self._check_running()
         result: AsyncResult[T] = AsyncResult(callback, error_callback)
-        self._dispatcher.submit(func, tuple(args), dict(kwds or {}), result._finish)
+        self._dispatcher.submit(_ResultPromise(result), func, tuple(args), dict(kwds or {}))
         return result
 
     def _map_async(self, func: Any, iterable: Iterable[Any], star: bool, *callbacks: Callback) -> AsyncResult[Any]:
@@ -163,7 +197,7 @@ class Pool:
         snapshot = self._runner.snapshot(func, has_unseen_inputs=True)
         job = func, copied_inputs(iterable), star, self._dispatcher.stop, snapshot
         result: AsyncResult[Any] = AsyncResult(*callbacks)
-        self._dispatcher.submit_job(self._runner.values, *job, done=result._finish)
+        self._dispatcher.submit_job(self._runner.values, *job, done=result._finish_as)
         return result
 
     def map_async(
