@@ -163,13 +163,17 @@ def test_a_batch_takes_the_threads_that_earlier_ones_give_up(launches):
 
 
 def test_the_hosts_threads_are_bounded():
-    before = threading.active_count()
+    before = set(threading.enumerate())
+
+    def count():
+        return sum(thread.name == "pysnek pool" for thread in set(threading.enumerate()) - before)
+
     with pysnek.Pool(backend="cpu", max_steps=None) as pool:
         for _ in range(50):
             pool.map_async(nap, [-1])
         wait_until(lambda: has_started(pool, THREADS) and pool._runner.threads.waiting)
-        assert threading.active_count() <= before + THREADS + 1
-    assert threading.active_count() <= before
+        assert count() == THREADS + 1
+    assert count() == 0
 
 
 @pytest.mark.parametrize("task", [spin, nap])
