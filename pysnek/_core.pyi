@@ -34,7 +34,7 @@ def call_in_session(
     steps: int,
     seconds: float,
     known: dict[int, int],
-    classes: dict[int, int],
+    classes: dict[int, tuple[int, object]],
     /,
 ) -> bool:
     """Calls a function of the prelude, and says whether it returned. Raises TimeoutError."""
@@ -77,12 +77,15 @@ def restore_containers(copies: dict[int, Any], known: dict[int, Any], /) -> dict
     """Gives, by the same ids, copies that refer to each other where the originals did. `known` are restored already."""
 
 def foreign_places(
-    container: object, judge: Callable[[type], int] | None = None, definitions: dict[int, object] = ..., /
+    container: object,
+    judge: Callable[[type], tuple[int, object]] | None = None,
+    definitions: dict[int, object] = ...,
+    /,
 ) -> list[int]:
     """The places, in a builtin container, of the parts that are not plain data. A dict's keys and values alternate.
 
-    `judge` may let more count as plain, outside keys: with 1 a class's instances, with 2 its objects as they are, and
-    those are added to `definitions` by id.
+    `judge` may let more count as plain, outside keys. It gives a class's Classification, and the function that gives
+    the state of its instances or None. Objects that are definitions are added to `definitions` by id.
     """
 
 def digest(data: object, /) -> bytes:
@@ -92,7 +95,7 @@ def encode_inputs(
     image: ImageHandle,
     inputs: list[Any],
     known: dict[int, int],
-    classes: dict[int, int],
+    classes: dict[int, tuple[int, object]],
     rows: _Words,
     room: Callable[[int, int], _Words],
     first: int = 0,

@@ -101,6 +101,8 @@ class Classification:
     PLAIN_INSTANCE: Final = 1
     DEFINITION: Final = 2
     NAMED_TUPLE: Final = 3
+    ANY_STATE: Final = 4
+    PLAIN_STATE: Final = 5
 
 
 class EventWord:

@@ -121,7 +121,9 @@ class IncrementalLinker:
             self._bundled += bundle.objects
             known.values.update(added.values | known.values)
             known.objects.update(added.objects)
-        known.plain_classes.update({id(cls): known.values[id(cls)] for cls in captured.plain_classes})
+        known.plain_classes.update(
+            {id(cls): (known.values[id(cls)], state_of) for cls, state_of in captured.plain_classes}
+        )
 
     def encodable(self, values: list[Any]) -> list[Any]:
         """Converts values to a form that the native encoder accepts. Raises CaptureError."""

@@ -12,7 +12,8 @@ from pysnek._serialize.libraries.names import origin_of_class
 @dataclass(frozen=True)
 class ObjectMap:
     values: dict[int, int] = field(default_factory=dict)  # by id: the word of its copy in the image
-    plain_classes: dict[int, int] = field(default_factory=dict)  # the same, for classes with only a __dict__ or items
+    # The same, for the classes whose instances the encoder copies, with the function that gives their state or None.
+    plain_classes: dict[int, tuple[int, object]] = field(default_factory=dict)
     objects: dict[int, object] = field(default_factory=dict)  # by offset: those that return as themselves
 
 
@@ -27,11 +28,11 @@ def _returns_as_itself(subject: object) -> bool:
     return type(subject) is object or isinstance(subject, FunctionType | BuiltinFunctionType | enum.Enum)
 
 
-def map_objects(objects: list[object], words: list[int], plain_classes: list[type]) -> ObjectMap:
+def map_objects(objects: list[object], words: list[int], plain_classes: list[tuple[type, object]]) -> ObjectMap:
     values = dict(zip(map(id, objects), words, strict=True))
     returning = {
         word // OFFSET_UNIT: subject
         for subject, word in zip(objects, words, strict=True)
         if word & SPACE_MASK == IMAGE_SPACE and _returns_as_itself(subject)
     }
-    return ObjectMap(values, {id(cls): values[id(cls)] for cls in plain_classes}, returning)
+    return ObjectMap(values, {id(cls): (values[id(cls)], state_of) for cls, state_of in plain_classes}, returning)

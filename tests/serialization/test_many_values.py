@@ -2,12 +2,18 @@
 
 import collections
 import dataclasses
+import datetime
+import decimal
 import enum
+import fractions
 import gc
 import os
 import sys
 import threading
+import types
 import typing
+import uuid
+import zoneinfo
 
 import pytest
 
@@ -103,6 +109,94 @@ def test_values_go_and_come_back(run, kind):
     assert values == given
     if kind != "sets":
         assert list(map(repr, values)) == list(map(repr, given))
+
+
+class Tagged(list):
+    __slots__ = ("tag", "unset")
+
+
+def tagged(items, tag):
+    made = Tagged(items)
+    made.tag = tag
+    return made
+
+
+EAST = datetime.timezone(datetime.timedelta(hours=5, minutes=30))
+VALUES = [
+    *(datetime.date.min, datetime.date(2024, 2, 29), datetime.datetime.max, datetime.time(1, 2, 3, 4, fold=1)),
+    *(datetime.datetime(2021, 10, 31, 1, 30, 5, 7, zone, fold=1) for zone in (None, EAST, datetime.UTC)),
+    datetime.time(23, 59, tzinfo=datetime.timezone(-datetime.timedelta(seconds=1), "near")),
+    *(datetime.timedelta.min, datetime.timedelta.max, datetime.timedelta(-1, 2, 3), datetime.timedelta()),
+    *map(decimal.Decimal, ["0", "-0.00", "12.340", "-9E+999", "1" * 5000, "-Inf", "NaN", "-sNaN123"]),
+    *(fractions.Fraction(-3, 4), fractions.Fraction(10**30, 7), complex(-0.0, 1e300), uuid.UUID(int=2**127 + 5)),
+    *(collections.Counter("hello"), collections.defaultdict(list, a=[1]), collections.OrderedDict(b=1, a=2)),
+    *(Cell(1, [datetime.date.max]), Name("x"), types.SimpleNamespace(a=1), tagged([1, 2], "t")),
+]
+
+
+def examined(value):
+    """What a task sees of a value, and what it makes of it."""
+    made = None
+    if isinstance(value, datetime.date):
+        made = (value - value.replace(day=1), value.weekday(), getattr(value, "tzinfo", None) is datetime.UTC)
+    elif isinstance(value, datetime.timedelta | fractions.Fraction):
+        made = value / 3
+    elif isinstance(value, decimal.Decimal):
+        made = value.is_finite() and (value * 2, {value: 1})
+    elif isinstance(value, dict):
+        made = value.copy(), list(value.items())
+    elif isinstance(value, Tagged):
+        made = value.tag, hasattr(value, "unset")
+    return repr(value), made, value
+
+
+def test_standard_values_and_subclasses_need_no_steps(run):
+    assert pack_inputs(VALUES).inputs is VALUES
+    assert list(map(repr, run(examined, VALUES).values())) == [repr(examined(value)) for value in VALUES]
+
+
+def test_ints_near_the_edges_of_a_word(run):
+    given = [
+        sign * (2**bits + step) for bits in (*range(61, 70), 96, 128, 50_000) for step in (-1, 0) for sign in (1, -1)
+    ]
+    assert run(lambda n: (n, hex(n), n + 1), given).values() == [(n, hex(n), n + 1) for n in given]
+
+
+def test_moments_in_a_named_zone(run):
+    if "Europe/Paris" not in zoneinfo.available_timezones():
+        pytest.skip("it needs the time zone database")
+    given = [datetime.datetime(2024, month, 1, tzinfo=zoneinfo.ZoneInfo("Europe/Paris")) for month in (1, 7)]
+    assert run(lambda moment: (moment, moment.tzname()), given).values() == [(given[0], "CET"), (given[1], "CEST")]
+
+
+def test_a_subclass_of_a_container_keeps_its_cycles_and_its_sharing(run):
+    table = collections.defaultdict(list)
+    table["self"] = table
+    assert run(lambda pair: pair[0]["self"] is pair[0] is pair[1], [(table, table)]).values() == [True]
+
+
+def test_a_constant_that_one_task_tampers_with_stays_whole_for_the_others(run):
+    source = """
+import datetime
+DAY = datetime.date(2000, 1, 2)
+NOON = datetime.time(12, tzinfo=datetime.timezone(datetime.timedelta(hours=1)))
+def f(n):
+    if n == 2: DAY._day = 9
+    if n == 0: NOON.tzinfo._offset._ticks *= 2
+    return [DAY, (1, 'a'), NOON]
+"""
+    values = run(source, range(5), entry="f").values()
+    assert [value[:2] for value in values] == [[datetime.date(2000, 1, 9 if n == 2 else 2), (1, "a")] for n in range(5)]
+    assert [value[2].utcoffset().seconds for value in values] == [7200, 3600, 3600, 3600, 3600]
+
+
+@pytest.mark.parametrize("junk", ["'9' * 99", "None", "[1]", "10**50", "made"])
+@pytest.mark.parametrize("slot", ["_ticks", "_day", "_tzinfo"])
+def test_a_date_with_junk_in_its_slots_comes_back_or_fails_alone(run, slot, junk):
+    source = f"import datetime\nmade = datetime.datetime(2000, 1, 1)\nif n: made.{slot} = {junk}\nmade"
+    fine, spoilt = run(source, [{"n": 0}, {"n": 1}])
+    assert fine.value == datetime.datetime(2000, 1, 1)
+    assert type(spoilt.value) is datetime.datetime or type(spoilt.error) is pysnek.ResultError
 
 
 def test_named_tuples_need_no_python_code_to_be_packed(run):

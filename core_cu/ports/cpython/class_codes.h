@@ -7,6 +7,13 @@ namespace snek {
 enum class Treatment : long { Shared, PlainInstance, NamedTuple, Unknown };
 
 // How foreign_places() classifies the instances of a class that is not builtin.
-enum class Classification : long { Foreign, PlainInstance, Definition, NamedTuple };
+enum class Classification : long {
+  Foreign,
+  PlainInstance,  // all its state is in its __dict__
+  Definition,     // it goes into the image
+  NamedTuple,     // all its state is in its items
+  AnyState,       // a function gives its payload and its attributes
+  PlainState,     // the same, and they are sure to be builtin data
+};
 
 }  // namespace snek

@@ -27,11 +27,17 @@ static Value encode_int(Vm& vm, PyObject* object, bool is_concurrent) {
   i64 number = PyLong_AsLongLongAndOverflow(object, &overflow);
   if (!overflow) return make_int(vm, number);
   if (is_concurrent) return defer();
-  Reference magnitude(PYTHON(PyNumber_Absolute(object)));
-  Reference bits(PYTHON(PyObject_CallMethod(magnitude.get(), "bit_length", nullptr)));
-  Py_ssize_t size = (PyLong_AsSsize_t(bits.get()) + 7) / 8;
-  Reference bytes(PYTHON(PyObject_CallMethod(magnitude.get(), "to_bytes", "ns", size, "little")));
-  return integer_from_magnitude(vm, reinterpret_cast<const u8*>(PyBytes_AsString(bytes.get())), size, overflow < 0);
+  // The stable interface writes a long number in linear time only as text, such as -0x1f.
+  Reference text(PYTHON(PyNumber_ToBase(object, 16)));
+  Py_ssize_t length;
+  const char* digits = PYTHON(PyUnicode_AsUTF8AndSize(text.get(), &length));
+  size_t count = length - (overflow < 0 ? 3 : 2);
+  std::vector<u8> bytes((count + 1) / 2);
+  for (size_t place = 0; place < count; place++) {
+    char digit = digits[length - 1 - place];
+    bytes[place / 2] |= (digit <= '9' ? digit - '0' : digit - 'a' + 10) << place % 2 * 4;
+  }
+  return integer_from_magnitude(vm, bytes.data(), bytes.size(), overflow < 0);
 }
 
 static Value text_from(Vm& vm, Kind kind, const char* data, Py_ssize_t length) {
@@ -155,32 +161,36 @@ Value Encoder::open_container(Vm& vm, PyObject* object) {
   return open_instance(vm, object);
 }
 
-// Empty if the class is not in `classes`.
-Value Encoder::class_for(PyTypeObject* type) {
-  if (auto met = met_classes_.find(type); met != met_classes_.end()) return met->second;
-  if (!is_concurrent_) return met_classes_[type] = TRY(look_up(classes_, reinterpret_cast<PyObject*>(type)));
-  // A lookup would need a new int for its key.
-  constexpr Py_ssize_t LONGEST_SEARCH = 64;
-  PyObject *id, *bits;
-  for (Py_ssize_t position = 0; position < LONGEST_SEARCH && PyDict_Next(classes_, &position, &id, &bits);) {
-    if (PyLong_AsVoidPtr(id) == type) return met_classes_[type] = Value{PyLong_AsUnsignedLongLong(bits)};
+// It searches the whole of `classes`, since a lookup would need a new int for its key.
+Encoder::Form Encoder::form_of(PyTypeObject* type) {
+  auto [entry, fresh] = forms_.try_emplace(type);
+  PyObject *id, *form;
+  for (Py_ssize_t position = 0; fresh && PyDict_Next(classes_, &position, &id, &form);) {
+    if (PyLong_AsVoidPtr(id) != type) continue;
+    return entry->second = {{PyLong_AsUnsignedLongLong(PyTuple_GetItem(form, 0))}, PyTuple_GetItem(form, 1)};
   }
-  return empty();
+  return entry->second;
 }
 
 Value Encoder::open_instance(Vm& vm, PyObject* object) {
-  Value cls = TRY(class_for(Py_TYPE(object)));
-  if (PyTuple_Check(object) && !cls.is_empty()) return new_instance(vm, cls, TRY(open_sequence(vm, object, false)));
+  auto [cls, state_of] = form_of(Py_TYPE(object));
+  if (PyTuple_Check(object) && cls.is(Kind::Class) && state_of == Py_None)
+    return new_instance(vm, cls, TRY(open_sequence(vm, object, false)));
   if (is_concurrent_) return defer();
   Value known = TRY(look_up(known_, object));
   if (!known.is_empty()) return known;
-  if (cls.is_empty()) return defer();
-  return open_mapping(vm, PYTHON(keep(PyObject_GenericGetDict(object, nullptr))), TRY(new_instance(vm, cls)));
+  if (!cls.is(Kind::Class)) return defer();
+  Value instance = TRY(new_instance(vm, cls));
+  if (state_of == Py_None) return open_mapping(vm, PYTHON(keep(PyObject_GenericGetDict(object, nullptr))), instance);
+  PyObject* state = PYTHON(keep(call_with(state_of, object)));
+  if (state == Py_None) return defer();
+  PyObject* payload = PyTuple_GetItem(state, 0);
+  if ((payload != Py_None) != bool(read<Class>(vm, cls)->flags & Class::HAS_PAYLOAD)) return defer();
+  if (payload != Py_None) CHECK(add(vm, payload, own<Instance>(vm, instance)->slots()));
+  return open_mapping(vm, PyTuple_GetItem(state, 1), instance);
 }
 
-Value Encoder::open(Vm& vm, PyObject* object) {
-  // An object with one reference cannot be met twice.
-  if (Py_REFCNT(object) == 1) return open_container(vm, object);
+Value Encoder::open_shared(Vm& vm, PyObject* object) {
   auto [entry, fresh] = copies_.try_emplace(object);
   return fresh ? entry->second = open_container(vm, object) : entry->second;
 }
@@ -196,7 +206,11 @@ Value Encoder::add(Vm& vm, PyObject* object, Value* place) {
     size_t length = is_concurrent_ ? host_text(object).length : PyUnicode_GetLength(object);
     if (Py_REFCNT(object) == 1 || length <= LONGEST_QUICKER_TO_COPY) return *place = encode_str(vm, object);
   }
-  return work_.push_back({object, place}), none();
+  // An object with one reference cannot be met twice.
+  work_.push_back({object, place, Py_REFCNT(object) > 1});
+  // Python code may run before the copy is complete, and another thread may then drop the object.
+  if (!is_concurrent_) keep(Py_NewRef(object));
+  return none();
 }
 
 // Records tend to have the same keys, and the image has those that the program names. They then take no room.
@@ -255,8 +269,8 @@ Value Encoder::fill(Vm& vm, const PendingFill& filling) {
   return none();
 }
 
-Value Encoder::encode(Vm& vm, PyObject* root) {
-  work_.clear(), fillings_.clear(), frozen_sets_.clear(), kept_.clear();
+Value Encoder::copy_all(Vm& vm, PyObject* root) {
+  work_.clear(), fillings_.clear(), frozen_sets_.clear();
   if (!copies_.empty()) copies_ = {};
   Value result;
   CHECK(add(vm, root, &result));
@@ -264,7 +278,7 @@ Value Encoder::encode(Vm& vm, PyObject* root) {
     Work next = work_.back();
     work_.pop_back();
     if (next.object) {
-      *next.place = TRY(open(vm, next.object));
+      *next.place = TRY(next.is_shared ? open_shared(vm, next.object) : open_container(vm, next.object));
     } else {
       CHECK(fill(vm, frozen_sets_.back()));
       frozen_sets_.pop_back();
@@ -272,6 +286,12 @@ Value Encoder::encode(Vm& vm, PyObject* root) {
   }
   for (const PendingFill& filling : fillings_) CHECK(fill(vm, filling));
   return result;
+}
+
+Value Encoder::encode(Vm& vm, PyObject* root) {
+  Value copy = copy_all(vm, root);
+  kept_.clear();
+  return copy;
 }
 
 }  // namespace snek

@@ -11,8 +11,9 @@ namespace snek {
 
 class Encoder {
  public:
-  // `known` maps the id of a host object to the bits of the Value that stands for it in the image. `classes` does the
-  // same for named tuples, and for classes whose instances keep all their state in __dict__.
+  // `known` maps the id of a host object to the bits of the Value that stands for it in the image. `classes` maps the
+  // id of a class to those bits and a function that gives an instance's payload and attributes. The function is None if
+  // all the state is in the items of a tuple, or else in __dict__.
   //
   // A concurrent encoder only reads, so it may run on any thread (see host_layout.h). It defers for what needs more.
   Encoder(PyObject* known, PyObject* classes, bool is_concurrent = false)
@@ -27,6 +28,11 @@ class Encoder {
   struct Work {
     PyObject* object;
     Value* place;
+    bool is_shared = false;
+  };
+  struct Form {
+    Value cls = empty();  // Empty if the class is not in `classes`
+    PyObject* state_of = Py_None;
   };
   // A container that is filled once its items, which wait in scratch memory, can be hashed.
   struct PendingFill {
@@ -36,12 +42,13 @@ class Encoder {
     PyObject* source;
   };
 
+  Value copy_all(Vm& vm, PyObject* root);
   Value add(Vm& vm, PyObject* object, Value* place);
   Value add_key(Vm& vm, PyObject* key, Value* place);
-  Value open(Vm& vm, PyObject* object);
+  Value open_shared(Vm& vm, PyObject* object);
   Value open_instance(Vm& vm, PyObject* object);
   Value encode_str(Vm& vm, PyObject* object);
-  Value class_for(PyTypeObject* type);
+  Form form_of(PyTypeObject* type);
   Value open_container(Vm& vm, PyObject* object);
   Value open_sequence(Vm& vm, PyObject* object, bool is_list);
   Value open_mapping(Vm& vm, PyObject* dict, Value container);
@@ -53,7 +60,7 @@ class Encoder {
   PyObject *known_, *classes_;
   bool is_concurrent_;
   Value keys_[64] = {};  // a cache of the image's strings, by the address of a key that was equal
-  std::unordered_map<PyTypeObject*, Value> met_classes_;
+  std::unordered_map<PyTypeObject*, Form> forms_;
   std::vector<Work> work_;
   std::vector<PendingFill> fillings_, frozen_sets_;
   std::vector<Reference> kept_;

@@ -51,7 +51,7 @@ class alignas(64) Packer {
     bool may_repeat = Py_REFCNT(object) > (is_concurrent_ ? 2 : 1) && packing_.seen_count;
     if (may_repeat && packing_.seen_entry(object).object == object)
       return void(row = packing_.seen_entry(object).packed);
-    Value value = encode(object, may_repeat && is_concurrent_ ? LARGEST_REPEATED_WORDS : LARGEST_HEAP_WORDS);
+    Value value = encode(number, may_repeat && is_concurrent_ ? LARGEST_REPEATED_WORDS : LARGEST_HEAP_WORDS);
     if (value.failed()) return row = {none(), 0, 0}, left.push_back(number);
     row = {value, vm_.top ? used_ : 0, vm_.top};
     if (!vm_.top) return;
@@ -95,14 +95,16 @@ class alignas(64) Packer {
   static constexpr u32 FIRST_SERIAL = 3u << 24;
   static constexpr u64 BUFFER_WORDS = 1 << 13, LARGEST_REPEATED_WORDS = 64;
 
-  Value encode(PyObject* object, u64 max_words) {
+  // Python code may run during an attempt and change the list, so each attempt fetches the input anew.
+  Value encode(u64 number, u64 max_words) {
     for (u64 size = larger(size_, BUFFER_WORDS);;) {
       if (size > size_) buffer_.reset(), size_ = 0, buffer_.reset(new u64[size]), size_ = size;
       u64 room = smaller(size_ - used_, max_words);
       vm_.initial_heap = buffer_.get() + used_, vm_.initial_heap_words = u32(room);
       reset_interpreter(vm_, {UNLIMITED_STEPS, LARGEST_HEAP_WORDS});
       vm_.next_serial = FIRST_SERIAL;
-      Value value = encoder_.encode(vm_, object);
+      PyObject* object = PyList_GetItem(packing_.inputs, packing_.first + number);
+      Value value = object ? encoder_.encode(vm_, object) : error();
       if (value != retry()) return value;
       if (room == max_words) return is_concurrent_ ? defer() : (PyErr_NoMemory(), error());
       size = smaller(larger(4 * size, 2 * (vm_.top + vm_.wanted)), u64(LARGEST_HEAP_WORDS));

@@ -45,6 +45,10 @@ class Prescan {
 
  private:
   enum class State { Unknown, Open, Plain, Foreign };
+  struct Verdict {
+    Classification classification = Classification::Foreign;
+    Reference state_of;
+  };
   struct Open {
     Parts parts;
     State* state;
@@ -65,8 +69,9 @@ class Prescan {
       });
     }
     if (!PyList_CheckExact(object) && !PyTuple_CheckExact(object) && !PyDict_CheckExact(object)) {
-      auto known = in_key || !PyTuple_Check(object) ? classifications_.end() : classifications_.find(Py_TYPE(object));
-      if (known == classifications_.end() || known->second != Classification::NamedTuple) return false;
+      auto known = in_key ? verdicts_.end() : verdicts_.find(Py_TYPE(object));
+      Classification verdict = known == verdicts_.end() ? Classification::Foreign : known->second.classification;
+      if (verdict != Classification::NamedTuple) return verdict == Classification::PlainState;
     }
     return visit_items(object, [&](PyObject* part, bool is_key) { return is_plain_part(part, in_key || is_key); });
   }
@@ -83,32 +88,46 @@ class Prescan {
     path_.clear();
   }
 
-  Classification classify(PyTypeObject* type) {
-    if (judge_ == Py_None) return Classification::Foreign;
-    auto [entry, fresh] = classifications_.try_emplace(type, Classification::Foreign);
-    if (!fresh) return entry->second;
-    Reference answer(PyObject_CallFunctionObjArgs(judge_, type, nullptr));
-    return entry->second = answer ? Classification(PyLong_AsLong(answer.get())) : Classification::Foreign;
+  const Verdict& classify(PyTypeObject* type) {
+    auto [entry, fresh] = verdicts_.try_emplace(type);
+    Verdict& verdict = entry->second;
+    if (!fresh || judge_ == Py_None) return verdict;
+    if (Reference answer{call_with(judge_, reinterpret_cast<PyObject*>(type))}) {
+      verdict = {Classification(PyLong_AsLong(PyTuple_GetItem(answer.get(), 0))),
+                 Reference::to(PyTuple_GetItem(answer.get(), 1))};
+    }
+    return verdict;
   }
 
   bool enter(PyObject* object, bool in_key) {
-    if (is_container(object)) return descend(object, object, in_key);
+    bool is_shared = Py_REFCNT(object) > 1;  // An object with one reference cannot be met twice.
+    if (is_container(object)) return descend(object, object, in_key, is_shared);
     if (in_key) return false;  // its hash needs Python code
     if (PyByteArray_CheckExact(object) || PyComplex_CheckExact(object)) return true;
-    Classification verdict = classify(Py_TYPE(object));
+    Reference held = Reference::to(object);  // Python code may run
+    const auto& [verdict, state_of] = classify(Py_TYPE(object));
+    if (verdict == Classification::PlainState) return true;
+    if (verdict == Classification::AnyState) {
+      auto met = is_shared ? states_.find(reinterpret_cast<uintptr_t>(object)) : states_.end();
+      if (met != states_.end() && met->second != State::Unknown) return descend(object, nullptr, false, true);
+      Reference state(call_with(state_of.get(), object));
+      // The steps that rebuild an odd instance will succeed, or say what is wrong with it.
+      if (!state && PyErr_ExceptionMatches(PyExc_Exception)) PyErr_Clear();
+      return state && state.get() != Py_None && descend(object, state.get(), false, is_shared);
+    }
     if (verdict == Classification::Definition) {
       Reference key(PyLong_FromVoidPtr(object));
       return key && PyDict_SetItem(definitions_, key.get(), object) == 0;
     }
-    if (verdict == Classification::NamedTuple) return descend(object, object, false);
+    if (verdict == Classification::NamedTuple) return descend(object, object, false, is_shared);
     Reference attributes(verdict == Classification::PlainInstance ? PyObject_GenericGetDict(object, nullptr) : nullptr);
-    return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false);
+    return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false, is_shared);
   }
 
-  bool descend(PyObject* object, PyObject* container, bool in_key) {
+  // `container` has the object's parts. It is not used if the object has been met before.
+  bool descend(PyObject* object, PyObject* container, bool in_key, bool is_shared) {
     State* state = nullptr;
-    // An object with one reference cannot be met twice.
-    if (Py_REFCNT(object) > 1) {
+    if (is_shared) {
       state = &states_[reinterpret_cast<uintptr_t>(object) | in_key];
       met_cycle_ |= *state == State::Open;
       if (*state != State::Unknown) return *state != State::Foreign;
@@ -123,7 +142,7 @@ class Prescan {
   std::vector<Open> path_;
   std::vector<State*> entered_;
   std::unordered_map<uintptr_t, State> states_;
-  std::unordered_map<PyTypeObject*, Classification> classifications_;
+  std::unordered_map<PyTypeObject*, Verdict> verdicts_;
   bool met_cycle_ = false;
 };
 

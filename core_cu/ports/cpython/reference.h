@@ -43,6 +43,10 @@ PyObject* call_method(PyObject* object, const char* name, const char* format, Ar
   return stopping_at_exit([&] { return PyObject_CallMethod(object, name, format, arguments...); });
 }
 
+inline PyObject* call_with(PyObject* function, PyObject* argument) {
+  return stopping_at_exit([&] { return PyObject_CallFunctionObjArgs(function, argument, nullptr); });
+}
+
 // Owns one reference, or holds null after a call that raised.
 class Reference {
  public:

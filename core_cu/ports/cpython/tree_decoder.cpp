@@ -1,6 +1,7 @@
 #include "ports/cpython/tree_decoder.h"
 
 #include <algorithm>
+#include <string>
 
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
@@ -13,6 +14,16 @@ constexpr u64 GOLDEN_RATIO = 0x9e3779b97f4a7c15;
 
 // Stands in the memo for an object whose parts are being made. No object on the heap decodes to it.
 static PyObject* unfinished() { return Py_Ellipsis; }
+
+// The stable interface reads a long number in linear time only as text.
+static PyObject* decode_int(const BigInt* number) {
+  const u32* limbs = number->limbs();
+  if (number->length == 2 && !number->negative) return PyLong_FromUnsignedLongLong(u64(limbs[1]) << 32 | limbs[0]);
+  std::string text(1 + 8 * size_t(number->length), number->negative ? '-' : '+');
+  for (size_t digit = 0; digit + 1 < text.size(); digit++)
+    text[text.size() - 1 - digit] = "0123456789abcdef"[limbs[digit / 8] >> digit % 8 * 4 & 15];
+  return PyLong_FromString(text.c_str(), nullptr, 16);
+}
 
 TreeDecoder::TreeDecoder(const u64* image, PyObject* rebuilder, u64 count)
     : rebuilder_(rebuilder), general_(image, rebuilder), ints_(count > 1 << 18 ? CACHED_INTS : 0) {
@@ -34,7 +45,7 @@ Decoder& TreeDecoder::general() {
 Reference TreeDecoder::decode(const PackedResult* packed, u64 steps) {
   vm_.heap = reinterpret_cast<u64*>(const_cast<PackedResult*>(packed)), vm_.top = u32(packed->words);
   vm_.copies = packed->copies, vm_.dirty = packed->copies.is_none() ? 0 : ~u64(0);
-  general_has_heap_ = false, unchecked_keys_ = 0;
+  general_has_heap_ = false, unchecked_calls_ = 0;
   if (vm_.top > capacity_) {
     made_.reset(static_cast<PyObject**>(calloc(vm_.top, sizeof(PyObject*))));
     capacity_ = made_ ? vm_.top : 0;
@@ -71,20 +82,43 @@ PyObject* TreeDecoder::part(Value value, u32 depth, bool in_key) {
   return Py_XNewRef(made = object(value, depth + 1, in_key));
 }
 
-// An object of the image that all results may share: text, a number, or one of the caller's own, such as an enum
-// member.
+// Whether this object of the image decodes to one that cannot change, so that all results may share it.
+bool TreeDecoder::is_constant(Value value, u32 depth) {
+  constexpr u32 LONGEST_TUPLE = 16, DEEPEST_CONSTANT = 3;
+  if (value.is(Kind::Tuple)) {
+    Items items = tuple_items(vm_, value);
+    return items.length <= LONGEST_TUPLE && std::all_of(items.begin(), items.end(), is_plain_or_private);
+  }
+  if (!value.is(Kind::Instance)) return value.kind() <= Kind::Bytes || value.is(Kind::Class);
+  // A task can assign to the private slots of a date and the like.
+  const Instance* instance = view<Instance>(vm_, value);
+  if (depth == DEEPEST_CONSTANT || read<Instance>(vm_, value) != instance || !has_maker(value)) return false;
+  const Value* end = instance->slots() + (instance->words - WORDS_OF<Instance>);
+  return std::all_of(instance->slots(), end, [&](Value slot) { return is_constant(slot, depth + 1); });
+}
+
+bool TreeDecoder::has_maker(Value instance) {
+  Value cls = view<Instance>(vm_, instance)->cls;
+  const Form* form = cls.is_image() ? form_of(cls) : nullptr;
+  return form && form->maker;
+}
+
+// An object of the image that is constant, or that is one of the caller's own, such as an enum member.
 PyObject* TreeDecoder::constant(Value value) {
   constants_.resize(1 << CACHE_BITS);
   Constant& cached = constants_[value.offset() * GOLDEN_RATIO >> (64 - CACHE_BITS)];
-  if (cached.value == value) return Py_NewRef(cached.object.get());
+  bool may_be_changed = value.is(Kind::Instance) && !vm_.copies.is_none();
+  if (cached.value == value && (!may_be_changed || cached.is_known || is_constant(value)))
+    return Py_NewRef(cached.object.get());
   Reference object;
-  if (is_plain_or_private(value)) {
-    object = general().decode(value);
-  } else if (value.kind() >= Kind::Function && value.kind() <= Kind::Instance) {
+  if (value.kind() >= Kind::Function && value.kind() <= Kind::Instance) {
     Reference known(PyObject_GetAttrString(rebuilder_, "known")), offset(PyLong_FromUnsignedLong(value.offset()));
-    if (known && offset) object = Reference::to(PyDict_GetItem(known.get(), offset.get()));
+    if (!known || !offset) return nullptr;
+    object = Reference::to(PyDict_GetItem(known.get(), offset.get()));
   }
-  if (object) cached = {value, Reference::to(object.get())};
+  bool is_known = bool(object);
+  if (!is_known && is_constant(value)) object = general().decode(value);
+  if (object) cached = {value, Reference::to(object.get()), is_known};
   return object.release();
 }
 
@@ -96,14 +130,14 @@ PyObject* TreeDecoder::object(Value value, u32 depth, bool in_key) {
       return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(bytes.data), bytes.length);
     }
     case Kind::BoxedFloat: return PyFloat_FromDouble(float_of(vm_, value));
-    case Kind::BigInt:
+    case Kind::BigInt: return decode_int(view<BigInt>(vm_, value));
     case Kind::ByteArray: return general().decode(value).release();
     case Kind::List:
     case Kind::Tuple: return sequence(value, depth, in_key);
     case Kind::Dict: return dict(value, depth);
     case Kind::Set:
     case Kind::FrozenSet: return set(value, depth);
-    case Kind::Instance: return in_key ? nullptr : instance(value, depth);
+    case Kind::Instance: return instance(value, depth, in_key);
     default: return nullptr;
   }
 }
@@ -126,10 +160,14 @@ PyObject* TreeDecoder::sequence(Value value, u32 depth, bool in_key) {
   return made.release();
 }
 
+// Call it before each piece of work that may be slow.
+bool TreeDecoder::has_time() {
+  constexpr u32 CALLS_BETWEEN_CHECKS = 64;
+  return ++unchecked_calls_ % CALLS_BETWEEN_CHECKS || time_.check();
+}
+
 Reference TreeDecoder::key(Value value, u32 depth) {
-  constexpr u32 KEYS_BETWEEN_CHECKS = 64;
-  if (++unchecked_keys_ % KEYS_BETWEEN_CHECKS == 0 && !time_.check()) return Reference();
-  return Reference(part(value, depth, true));
+  return Reference(has_time() ? part(value, depth, true) : nullptr);
 }
 
 // A sequence of keys gets a template when it is seen for the second time.
@@ -188,15 +226,32 @@ PyObject* TreeDecoder::set(Value value, u32 depth) {
   return PySet_Size(made.get()) == view<Set>(vm_, value)->count ? made.release() : nullptr;
 }
 
+// Finds the place of each named slot. False unless they are exactly those that the class's instances have.
+static bool find_slots(const Vm& vm, const Class* cls, PyObject* names, std::vector<u32>& places) {
+  if (cls->slot_names.is_none() || cls->flags & Class::HAS_DICT || cls->slot_count != PyTuple_Size(names)) return false;
+  Items slots = tuple_items(vm, cls->slot_names);
+  for (u32 index = 0; index < cls->slot_count; index++) {
+    const char* name = PyUnicode_AsUTF8AndSize(PyTuple_GetItem(names, index), nullptr);
+    const Value* found = std::find_if(slots.begin(), slots.end(), [&](Value slot) {
+      return slot.is(Kind::Str) && text_equals(text_of(vm, slot), name);
+    });
+    if (found == slots.end()) return false;
+    places.push_back(u32(found - slots.begin()));
+  }
+  return true;
+}
+
 const TreeDecoder::Form* TreeDecoder::form_of(Value cls) {
   if (auto found = forms_.find(cls.offset()); found != forms_.end()) return &found->second;
-  Form form = {general().decode(cls), Reference(), Reference()};
+  Form form;
+  form.cls = general().decode(cls);
   Reference answer(form.cls ? call_method(rebuilder_, "direct_form", "(O)", form.cls.get()) : nullptr);
   if (!answer) return nullptr;
   if (answer.get() != Py_None) {
-    form.base = Reference::to(PyTuple_GetItem(answer.get(), 0));
     form.names = Reference::to(PyTuple_GetItem(answer.get(), 1));
+    (PyTuple_Check(form.names.get()) ? form.maker : form.base) = Reference::to(PyTuple_GetItem(answer.get(), 0));
   }
+  if (form.maker && !find_slots(vm_, view<Class>(vm_, cls), form.names.get(), form.slots)) form.maker = Reference();
   return &(forms_[cls.offset()] = std::move(form));
 }
 
@@ -215,10 +270,27 @@ static Reference allocate_host_instance(PyObject* cls, PyObject* base, PyObject*
   return made && is_dict && PyDict_Update(made.get(), payload) < 0 ? Reference() : std::move(made);
 }
 
-PyObject* TreeDecoder::instance(Value value, u32 depth) {
+PyObject* TreeDecoder::immutable_value(const Instance* source, const Form& form, u32 depth) {
+  time_.add_instance();
+  bool is_usual = source->words == WORDS_OF<Instance> + form.slots.size() && source->extra.is_int();
+  Reference arguments(is_usual && has_time() ? PyTuple_New(1 + form.slots.size()) : nullptr);
+  if (!arguments) return nullptr;
+  PyTuple_SetItem(arguments.get(), 0, Py_NewRef(form.cls.get()));
+  for (size_t index = 0; index < form.slots.size(); index++) {
+    Value slot = source->slots()[form.slots[index]];
+    bool is_simple = slot.is(Kind::Instance) ? has_maker(slot) : slot.kind() <= Kind::Str && !slot.is_empty();
+    PyObject* argument = is_simple ? part(slot, depth, false) : nullptr;
+    if (!argument) return nullptr;
+    PyTuple_SetItem(arguments.get(), 1 + index, argument);
+  }
+  return stopping_at_exit([&] { return PyObject_CallObject(form.maker.get(), arguments.get()); });
+}
+
+PyObject* TreeDecoder::instance(Value value, u32 depth, bool in_key) {
   const Instance* source = view<Instance>(vm_, value);
   const Form* form = source->cls.is_image() ? form_of(source->cls) : nullptr;
-  if (!form || !form->base) return nullptr;
+  if (form && form->maker) return immutable_value(source, *form, depth);
+  if (!form || !form->base || in_key) return nullptr;
   const Class* cls = read<Class>(vm_, source->cls);
   bool has_payload = cls->flags & Class::HAS_PAYLOAD;
   Reference payload(has_payload ? part(source->slots()[0], depth, false) : nullptr);

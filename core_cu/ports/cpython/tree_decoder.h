@@ -2,8 +2,9 @@
 // with no cycle and little depth. It leaves any other result to the general Decoder.
 //
 // It needs one more method of the rebuilder:
-//   direct_form(cls)    None, or (base, names). `base` is the builtin class whose __new__ makes the instances, and
-//                       `names` are the attributes that cannot be set without running code.
+//   direct_form(cls) gives None if the general decoder must make the class's instances, and otherwise one of:
+//   (base, frozenset)   the builtin class whose __new__ makes them, and the attributes that only code can set;
+//   (maker, tuple)      for an immutable value such as a date, a function that takes the class and the named slots.
 #pragma once
 
 #include "ports/cpython/decoder.h"
@@ -27,11 +28,13 @@ class TreeDecoder {
     std::vector<std::pair<const Str*, Reference>> keys;
   };
   struct Form {
-    Reference cls, base, names;  // `base` is null if the general decoder must make the instances
+    Reference cls, base, maker, names;  // it has a base, a maker, or neither
+    std::vector<u32> slots;             // that the maker takes
   };
   struct Constant {
     Value value = none();
     Reference object;
+    bool is_known = false;  // as one of the caller's own objects
   };
 
   // Each of these gives a new reference. It gives null with no exception set for what it leaves to the general decoder.
@@ -42,8 +45,12 @@ class TreeDecoder {
   PyObject* sequence(Value value, u32 depth, bool in_key);
   PyObject* dict(Value value, u32 depth);
   PyObject* set(Value value, u32 depth);
-  PyObject* instance(Value value, u32 depth);
+  PyObject* instance(Value value, u32 depth, bool in_key);
+  PyObject* immutable_value(const Instance* source, const Form& form, u32 depth);
 
+  bool has_time();
+  bool has_maker(Value instance);
+  bool is_constant(Value value, u32 depth = 0);
   Reference key(Value value, u32 depth);
   const Template* template_for(Value dict);
   const Form* form_of(Value cls);
@@ -59,7 +66,7 @@ class TreeDecoder {
   Decoder general_;
   bool general_has_heap_ = false;
   CpuTimeBudget time_;
-  u32 unchecked_keys_ = 0;
+  u32 unchecked_calls_ = 0;
   // The objects of the current result by heap offset, and the offsets that are in use.
   std::unique_ptr<PyObject* [], decltype(&free)> made_ { nullptr, free };
   u32 capacity_ = 0;

@@ -4,13 +4,15 @@ The classes and functions that they mention go into the image. An input that nee
 (UNFINISHED, steps), and its task follows the steps before the call.
 """
 
+import datetime
 from dataclasses import dataclass, field
 from typing import Any
 
 from pysnek import _core
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
-from pysnek._serialize.capture.instances import DataPacker, has_only_attributes, has_only_items
+from pysnek._serialize.capture.forms import Form, encoder_form
+from pysnek._serialize.capture.instances import DataPacker
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
 
 UNFINISHED = object()
@@ -21,7 +23,8 @@ _INPUTS: Way = (None, NAME, "inputs")
 class CapturedInputs:
     inputs: list[Any]
     definitions: dict[int, tuple[object, Way]] = field(default_factory=dict)  # by id
-    plain_classes: list[type] = field(default_factory=list)
+    # Those whose instances the encoder copies, each with its Form.state_of.
+    plain_classes: list[tuple[type, object]] = field(default_factory=list)
 
     def add(self, subject: object, name: str) -> int:
         """Adds an object to those that go into the image, and gives its index among them."""
@@ -62,18 +65,19 @@ class _InputPacker(DataPacker):
 def pack_inputs(inputs: list[Any]) -> CapturedInputs:
     captured = CapturedInputs(inputs)
 
-    def judge(cls: type) -> int:
-        if is_definition_class(cls):
-            return Classification.DEFINITION
-        is_tuple = has_only_items(cls)
-        if not is_tuple and not has_only_attributes(cls):
-            return Classification.FOREIGN
-        captured.plain_classes.append(cls)
-        return Classification.NAMED_TUPLE if is_tuple else Classification.PLAIN_INSTANCE
-
     found: dict[int, object] = {}
+
+    def judge(cls: type) -> Form:
+        form = Form(Classification.DEFINITION) if is_definition_class(cls) else encoder_form(cls)
+        if form.classification not in (Classification.FOREIGN, Classification.DEFINITION):
+            captured.plain_classes.append((cls, form.state_of))
+            found[id(cls)] = cls
+        if cls is datetime.timezone:
+            found[id(datetime.UTC)] = datetime.UTC  # It must stay the only one of its kind.
+        return form
+
     places = _core.foreign_places(inputs, judge, found)
-    for subject in (*captured.plain_classes, *found.values()):
+    for subject in found.values():
         captured.definitions[id(subject)] = (
             subject,
             (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__)),

@@ -74,7 +74,7 @@ def _has_standard_recipe(cls: type) -> bool:
     return any(name in vars(base) for base in standard for name in _REDUCERS)
 
 
-def _has_own_recipe(cls: type) -> bool:
+def has_own_recipe(cls: type) -> bool:
     """Whether the class's author, or a call of copyreg.pickle(), says how its instances are to be pickled."""
     if cls in copyreg.dispatch_table:
         return is_python_class(cls) and origin_of_class(cls) is not Origin.STANDARD
@@ -100,7 +100,7 @@ def own_recipe(subject: Any) -> tuple[Any, ...] | None:
     return recipe if isinstance(recipe, tuple) else None
 
 
-def _shares_its_dict(instance: object) -> bool:
+def shares_its_dict(instance: object) -> bool:
     """Whether something else refers to the instance's __dict__, as after `self.__dict__ = self`.
 
     Two references are always there: the instance's own, and this call's.
@@ -118,19 +118,7 @@ def has_only_attributes(cls: type) -> bool:
         and not _slots(cls)
         and origin_of_class(cls) is not Origin.STANDARD
         and not _has_standard_recipe(cls)
-        and not _has_own_recipe(cls)
-    )
-
-
-def has_only_items(cls: type) -> bool:
-    """Whether the class's instances are tuples with no other state, as named tuples are."""
-    return (
-        issubclass(cls, tuple)
-        and not cls.__dictoffset__
-        and form_of(cls) == (tuple, {})
-        and not is_of_pandas(cls)
-        and origin_of_class(cls) is not Origin.STANDARD
-        and not _has_own_recipe(cls)
+        and not has_own_recipe(cls)
     )
 
 
@@ -174,7 +162,7 @@ def payload_of(instance: Any, base: type) -> Any:
 
 def follows_own_recipe(cls: type) -> bool:
     is_of_extension = origin_of_class(_native_base(cls)) is not Origin.STANDARD
-    return _has_own_recipe(cls) and not is_of_pandas(cls) and not is_of_extension
+    return has_own_recipe(cls) and not is_of_pandas(cls) and not is_of_extension
 
 
 def _exception_details(error: BaseException) -> dict[str, Any]:
@@ -334,7 +322,7 @@ class DataPacker(Packer):
 
     def _simple_instance(self, subject: Any) -> Packing:
         """A quicker way to pack a simple instance, for the many rows of a large table."""
-        if not _shares_its_dict(subject):
+        if not shares_its_dict(subject):
             earlier = self._earlier_form(subject) if self.earlier else None
             attributes = earlier[0] if earlier else object.__getattribute__(subject, "__dict__")
             if not _core.foreign_places(attributes):
@@ -356,7 +344,7 @@ class DataPacker(Packer):
         made = self.make(subject, "instance", cls, payload)
         state = earlier[0].copy() if earlier else state_of(subject, slots)
         state.pop("__orig_class__", None)
-        if base is not random.Random and _shares_its_dict(subject):
+        if base is not random.Random and shares_its_dict(subject):
             state = {name: state[name] for name in slots if name in state}
             self.step("store_dict", made, (yield object.__getattribute__(subject, "__dict__"), ATTRIBUTE, "__dict__"))
         if base is random.Random:

@@ -30,6 +30,7 @@ from pysnek._serialize.results.standard import (
     FILLERS,
     MAKERS,
     NEEDED,
+    QUICK_MAKERS,
     Filler,
     Maker,
     full_name,
@@ -284,19 +285,22 @@ class Rebuilder:
             self._plans[id(cls)] = cls, _Plan.of(cls, self._may_import)
         return self._plans[id(cls)][1]
 
-    def direct_form(self, cls: type) -> tuple[type, frozenset[str]] | None:
+    def direct_form(self, cls: type) -> tuple[object, frozenset[str] | tuple[str, ...]] | None:
         """Says whether the decoder may make the class's instances itself: see tree_decoder.h.
 
-        It may if begin_instance() and finish_instance() would only allocate one and store its payload and attributes.
+        It may if they have a quick maker, or if begin_instance() and finish_instance() would only allocate one and
+        store its payload and attributes.
         """
         plan = self._plan(cls)
+        if plan.standard is cls and (quick := QUICK_MAKERS.get(full_name(cls.__module__, cls.__qualname__))):
+            return quick[0], tuple(quick[1].split())
         is_converted = cls.__module__ in STAND_IN_MODULES or (cls.__module__, cls.__qualname__) in CONVERTERS
         if plan.maker or plan.filler or plan.hooks or is_converted or isinstance(cls, enum.EnumType):
             return None
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         # The decoder drops what it has made if it then meets a part that is not simple, and a finalizer would see that.
         if (
-            plan.allocator is not plan.builtin
+            plan.allocator not in (plan.builtin, collections.defaultdict)
             or plan.builtin not in (object, dict, *_IMMUTABLE)
             or "__del__" in members
         ):

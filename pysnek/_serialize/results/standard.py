@@ -1,5 +1,6 @@
 """The fixed list of standard classes whose instances return as themselves, and how pysnek lays each one out."""
 
+import datetime
 import functools
 import importlib
 import random
@@ -15,6 +16,9 @@ from pysnek._serialize.results.patterns import compile_pattern
 Maker = Callable[[Any, Any, dict[str, Any]], Any]
 # Completes an empty instance, given the standard class, the payload and the state.
 Filler = Callable[[Any, Any, Any, dict[str, Any]], None]
+
+
+DAY_TICKS = 86_400 * 10**6  # The stand-ins for dates and times count in microseconds.
 
 
 def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
@@ -38,7 +42,7 @@ def _make_timedelta(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 def _make_moment(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     """A date, a time or a datetime."""
-    seconds, microsecond = divmod(take(state, "_ticks", int) % (86_400 * 10**6), 10**6)
+    seconds, microsecond = divmod(take(state, "_ticks", int) % DAY_TICKS, 10**6)
     day = [take(state, name, int) for name in ("_year", "_month", "_day") if name in state]
     if "_fold" not in state:
         return base.__new__(cls, *day)
@@ -154,6 +158,47 @@ def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> No
     random.Random.setstate(generator, (3, (*words, header.position), header.spare if header.has_spare else None))
 
 
+def _quick_date(cls: Any, _: int, year: int, month: int, day: int) -> Any:
+    return cls(year, month, day)
+
+
+def _quick_time(cls: Any, ticks: int, zone: Any, fold: int) -> Any:
+    return _quick_datetime(datetime.datetime, ticks, 1, 1, 1, zone, fold).timetz()
+
+
+def _quick_datetime(cls: Any, ticks: int, year: int, month: int, day: int, zone: Any, fold: int) -> Any:
+    seconds, microsecond = divmod(divmod(ticks, DAY_TICKS)[1], 10**6)
+    moment = cls(year, month, day, seconds // 3600, seconds // 60 % 60, seconds % 60, microsecond, zone)
+    return moment.replace(fold=fold) if fold else moment
+
+
+def _quick_decimal(cls: Any, sign: int, digits: str, exponent: int | str, is_special: bool) -> Any:
+    if type(exponent) is int and digits.isdigit():
+        return cls(f"{'-' if sign else ''}{digits}E{exponent}")
+    return cls((sign, tuple(map(int, digits)), exponent))
+
+
+def _quick_fraction(cls: Any, numerator: int, denominator: int) -> Any:
+    fraction = object.__new__(cls)
+    fraction._numerator, fraction._denominator = int.__int__(numerator), int.__int__(denominator)
+    return fraction
+
+
+# Quicker makers for the instances of exactly these immutable classes. Each gets the class and then these slots, which
+# hold only numbers, text, or other such instances.
+QUICK_MAKERS: dict[str, tuple[Callable[..., Any], str]] = {
+    "builtins.complex": (lambda cls, real, imag: cls(real, imag), "_real _imag"),
+    "datetime.date": (_quick_date, "_ticks _year _month _day"),
+    "datetime.time": (_quick_time, "_ticks _tzinfo _fold"),
+    "datetime.datetime": (_quick_datetime, "_ticks _year _month _day _tzinfo _fold"),
+    "datetime.timedelta": (lambda cls, ticks: cls(0, 0, ticks), "_ticks"),
+    "datetime.timezone": (
+        lambda cls, offset, name: cls(offset) if name is None else cls(offset, name),
+        "_offset _name",
+    ),
+    "decimal.Decimal": (_quick_decimal, "_sign _int _exp _is_special"),
+    "fractions.Fraction": (_quick_fraction, "_numerator _denominator"),
+}
 _IP_CLASSES = [f"ipaddress.IPv{version}{kind}" for version in "46" for kind in ("Address", "Network", "Interface")]
 MAKERS: dict[str, Maker] = {
     "builtins.complex": _make_complex,
