@@ -147,7 +147,7 @@ def examined(value):
         made = value.copy(), list(value.items())
     elif isinstance(value, Tagged):
         made = value.tag, hasattr(value, "unset")
-    return repr(value), made, value
+    return type(value).__name__, None if isinstance(value, dict) else repr(value), made, value
 
 
 def test_standard_values_and_subclasses_need_no_steps(run):
@@ -163,8 +163,7 @@ def test_ints_near_the_edges_of_a_word(run):
 
 
 def test_moments_in_a_named_zone(run):
-    if "Europe/Paris" not in zoneinfo.available_timezones():
-        pytest.skip("it needs the time zone database")
+    pytest.importorskip("tzdata")
     given = [datetime.datetime(2024, month, 1, tzinfo=zoneinfo.ZoneInfo("Europe/Paris")) for month in (1, 7)]
     assert run(lambda moment: (moment, moment.tzname()), given).values() == [(given[0], "CET"), (given[1], "CEST")]
 

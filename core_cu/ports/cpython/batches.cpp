@@ -68,7 +68,7 @@ PyObject* decode_values(PyObject*, PyObject* args) {
       if (task + LOOK_AHEAD < count) prefetch(arena, outcomes.words()[task + LOOK_AHEAD], packed->words);
       words += packed->words;
       if (words > 4 * PIECE_WORDS && !arenas) arenas.emplace();
-      value = decoder.decode(packed, summaries.words()[task] >> ENDING_BITS);
+      value = decoder.decode(packed, packed->value, summaries.words()[task] >> ENDING_BITS);
     } else {
       if (++words > PIECE_WORDS && !arenas) arenas.emplace();
       value = decoder.decode_immediate({outcomes.words()[task]});
@@ -89,13 +89,13 @@ PyObject* decode_result(PyObject*, PyObject* args) {
   if (!PyArg_ParseTuple(args, "Oy*KIO", &capsule, &arena, &offset, &part, &rebuilder)) return nullptr;
   const auto* image = image_in(capsule);
   if (!image) return nullptr;
-  Decoder decoder((*image)->data(), rebuilder);
   const PackedResult* packed = result_at(arena, offset);
   if (!packed) return nullptr;
-  decoder.set_heap(arena.words() + offset, packed->words, packed->copies);
   if (part == 0 || part >= WORDS_OF<PackedResult>)
     return PyErr_Format(PyExc_ValueError, "a result has no part %u", part);
-  return decoder.decode(reinterpret_cast<const Value*>(packed)[part]).release();
+  CollectorPause collector;
+  TreeDecoder decoder((*image)->data(), rebuilder, 1);
+  return decoder.decode(packed, reinterpret_cast<const Value*>(packed)[part]).release();
 }
 
 }  // namespace snek

@@ -1,5 +1,7 @@
 #include "ports/cpython/decoder.h"
 
+#include <string>
+
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
@@ -95,17 +97,17 @@ Reference Decoder::text(Value value) {
   const char* data = reinterpret_cast<const char*>(text.data);
   if (value.is(Kind::ByteArray)) return Reference(PyByteArray_FromStringAndSize(data, text.length));
   if (!value.is(Kind::Str)) return Reference(PyBytes_FromStringAndSize(data, text.length));
-  if (!text.wide) return Reference(PyUnicode_DecodeLatin1(data, text.length, nullptr));
-  int little_endian = -1;
-  return Reference(PyUnicode_DecodeUTF32(data, Py_ssize_t(text.length) * 4, "surrogatepass", &little_endian));
+  return Reference(decode_str(text));
 }
 
-static Reference decode_big_int(const BigInt* number) {
-  PyObject* type = reinterpret_cast<PyObject*>(&PyLong_Type);
-  Reference bytes(
-      PyBytes_FromStringAndSize(reinterpret_cast<const char*>(number->limbs()), Py_ssize_t(number->length) * 4));
-  Reference magnitude(bytes ? PyObject_CallMethod(type, "from_bytes", "Os", bytes.get(), "little") : nullptr);
-  return magnitude && number->negative ? Reference(PyNumber_Negative(magnitude.get())) : std::move(magnitude);
+// The stable interface reads a long number in linear time only as text.
+PyObject* decode_big_int(const BigInt* number) {
+  const u32* limbs = number->limbs();
+  if (number->length == 2 && !number->negative) return PyLong_FromUnsignedLongLong(u64(limbs[1]) << 32 | limbs[0]);
+  std::string text(1 + 8 * size_t(number->length), number->negative ? '-' : '+');
+  for (size_t digit = 0; digit + 1 < text.size(); digit++)
+    text[text.size() - 1 - digit] = "0123456789abcdef"[limbs[digit / 8] >> digit % 8 * 4 & 15];
+  return PyLong_FromString(text.c_str(), nullptr, 16);
 }
 
 Reference Decoder::leaf(Value value) {
@@ -116,7 +118,7 @@ Reference Decoder::leaf(Value value) {
     case Kind::Bool: return Reference::to(value.as_bool() ? Py_True : Py_False);
     case Kind::NotImplemented: return Reference::to(Py_NotImplemented);
     case Kind::Ellipsis: return Reference::to(Py_Ellipsis);
-    case Kind::BigInt: return decode_big_int(view<BigInt>(vm_, value));
+    case Kind::BigInt: return Reference(decode_big_int(view<BigInt>(vm_, value)));
     case Kind::Str:
     case Kind::Bytes:
     case Kind::Buffer:
@@ -371,44 +373,6 @@ Reference Decoder::close(Open& open, Reference* parts) {
   return done ? std::move(open.begun) : Reference();
 }
 
-Reference Decoder::small_sequence(Value value, u32 depth) {
-  Items items = items_of(vm_, value);
-  bool is_list = value.is(Kind::List), holds_containers = false;
-  Reference sequence(is_list ? PyList_New(items.length) : PyTuple_New(items.length));
-  for (u32 index = 0; sequence && index < items.length; index++) {
-    PyObject* item = items[index].is_int() ? PyLong_FromLongLong(items[index].as_int())
-                                           : small_tree(items[index], depth + 1).release();
-    if (!item) return Reference();
-    holds_containers |= items[index].is(Kind::Tuple) ? PyObject_GC_IsTracked(item) : items[index].kind() > Kind::Bytes;
-    (is_list ? PyList_SetItem : PyTuple_SetItem)(sequence.get(), index, item);
-  }
-  // CPython's cycle collector would visit such a tuple only to do this.
-  if (sequence && !is_list && items.length && !holds_containers) PyObject_GC_UnTrack(sequence.get());
-  return sequence;
-}
-
-// The fast path for small trees of lists, tuples and dicts, which need no memo. For any other value it returns null
-// without setting an exception.
-Reference Decoder::small_tree(Value value, u32 depth) {
-  if (!value.is_reference()) return leaf(value);
-  if (value.is_image()) {
-    if (value == empty_tuple()) return Reference(PyTuple_New(0));
-    return value.kind() <= Kind::Bytes ? Reference::to(recall(value)) : Reference();
-  }
-  if (depth == SMALL_DEPTH || met_[value.offset()]) return Reference();
-  met_[value.offset()] = true;
-  if (value.kind() <= Kind::Bytes) return leaf(value);
-  if (value.is(Kind::List) || value.is(Kind::Tuple)) return small_sequence(value, depth);
-  Reference dict(value.is(Kind::Dict) ? PyDict_New() : nullptr);
-  if (!dict) return dict;
-  for (const DictEntry& entry : entries_of(vm_, value)) {
-    if (entry.key.is_empty()) continue;
-    Reference key = small_tree(entry.key, depth + 1), item = key ? small_tree(entry.value, depth + 1) : Reference();
-    if (!item || PyDict_SetItem(dict.get(), key.get(), item.get()) < 0) return Reference();
-  }
-  return dict;
-}
-
 Reference Decoder::close_and_check(Open& open) {
   Reference* parts = built_.data() + open.first_built;
   Kind kind = open.value.kind();
@@ -424,11 +388,6 @@ Reference Decoder::close_and_check(Open& open) {
 
 Reference Decoder::decode(Value value, u64 steps) {
   if (!value.is_reference()) return leaf(value);
-  if (vm_.top <= SMALL_WORDS) {
-    met_.reset();
-    Reference tree = small_tree(value, 0);
-    if (tree || PyErr_Occurred()) return tree;
-  }
   time_.begin(vm_.top, steps), keys_.begin(steps), freeing_.begin();
   // The time of CPython's cycle collector depends on the caller's other data, so it must not count against the result.
   bool collected = PyGC_Disable();

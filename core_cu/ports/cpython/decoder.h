@@ -11,7 +11,6 @@
 //   refuse(type_name, attribute, holders)   raises for a value that cannot travel, or gives a substitute
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <unordered_map>
 #include <vector>
@@ -24,7 +23,8 @@
 
 namespace snek {
 
-// Gives a new reference.
+// These two give a new reference.
+PyObject* decode_big_int(const BigInt* number);
 inline PyObject* decode_str(Text text) {
   static_assert(sizeof(wchar_t) == 4);
   return text.wide ? PyUnicode_FromWideChar(reinterpret_cast<const wchar_t*>(text.data), text.length)
@@ -67,8 +67,6 @@ class Decoder {
   Span<SetEntry> members(Value set);
   Items items(Value sequence);
 
-  Reference small_tree(Value value, u32 depth);
-  Reference small_sequence(Value value, u32 depth);
   Reference leaf(Value value);
   Reference text(Value value);
   Reference refuse(const char* what, size_t depth);
@@ -89,10 +87,7 @@ class Decoder {
   PyObject* recall(Value value);
   void remember(Value value, PyObject* object);
 
-  static constexpr u32 SMALL_WORDS = 1024, SMALL_DEPTH = 8;
-
   Vm vm_ = {};
-  std::bitset<SMALL_WORDS> met_;
   PyObject* rebuilder_;
   Reference known_;
   CpuTimeBudget time_;

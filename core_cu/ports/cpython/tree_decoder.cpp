@@ -1,7 +1,6 @@
 #include "ports/cpython/tree_decoder.h"
 
 #include <algorithm>
-#include <string>
 
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
@@ -15,18 +14,8 @@ constexpr u64 GOLDEN_RATIO = 0x9e3779b97f4a7c15;
 // Stands in the memo for an object whose parts are being made. No object on the heap decodes to it.
 static PyObject* unfinished() { return Py_Ellipsis; }
 
-// The stable interface reads a long number in linear time only as text.
-static PyObject* decode_int(const BigInt* number) {
-  const u32* limbs = number->limbs();
-  if (number->length == 2 && !number->negative) return PyLong_FromUnsignedLongLong(u64(limbs[1]) << 32 | limbs[0]);
-  std::string text(1 + 8 * size_t(number->length), number->negative ? '-' : '+');
-  for (size_t digit = 0; digit + 1 < text.size(); digit++)
-    text[text.size() - 1 - digit] = "0123456789abcdef"[limbs[digit / 8] >> digit % 8 * 4 & 15];
-  return PyLong_FromString(text.c_str(), nullptr, 16);
-}
-
 TreeDecoder::TreeDecoder(const u64* image, PyObject* rebuilder, u64 count)
-    : rebuilder_(rebuilder), general_(image, rebuilder), ints_(count > 1 << 18 ? CACHED_INTS : 0) {
+    : rebuilder_(rebuilder), count_(count), general_(image, rebuilder), ints_(count > 1 << 18 ? CACHED_INTS : 0) {
   vm_.image = image;
 }
 
@@ -42,19 +31,21 @@ Decoder& TreeDecoder::general() {
   return general_;
 }
 
-Reference TreeDecoder::decode(const PackedResult* packed, u64 steps) {
+Reference TreeDecoder::decode(const PackedResult* packed, Value field, u64 steps) {
   vm_.heap = reinterpret_cast<u64*>(const_cast<PackedResult*>(packed)), vm_.top = u32(packed->words);
   vm_.copies = packed->copies, vm_.dirty = packed->copies.is_none() ? 0 : ~u64(0);
   general_has_heap_ = false, unchecked_calls_ = 0;
+  // Clearing large caches would take longer than decoding a small value.
+  if (!cache_bits_) cache_bits_ = count_ * vm_.top > 1024 ? 10 : 4;
   if (vm_.top > capacity_) {
     made_.reset(static_cast<PyObject**>(calloc(vm_.top, sizeof(PyObject*))));
     capacity_ = made_ ? vm_.top : 0;
     if (!made_) throw std::bad_alloc();
   }
   time_.begin(vm_.top, steps);
-  Reference tree(part(packed->value, 0, false));
+  Reference tree(part(field, 0, false));
   forget();
-  return tree || PyErr_Occurred() ? std::move(tree) : general().decode(packed->value, steps);
+  return tree || PyErr_Occurred() ? std::move(tree) : general().decode(field, steps);
 }
 
 PyObject* TreeDecoder::immediate(Value value) {
@@ -105,8 +96,8 @@ bool TreeDecoder::has_maker(Value instance) {
 
 // An object of the image that is constant, or that is one of the caller's own, such as an enum member.
 PyObject* TreeDecoder::constant(Value value) {
-  constants_.resize(1 << CACHE_BITS);
-  Constant& cached = constants_[value.offset() * GOLDEN_RATIO >> (64 - CACHE_BITS)];
+  constants_.resize(1 << cache_bits_);
+  Constant& cached = constants_[value.offset() * GOLDEN_RATIO >> (64 - cache_bits_)];
   bool may_be_changed = value.is(Kind::Instance) && !vm_.copies.is_none();
   if (cached.value == value && (!may_be_changed || cached.is_known || is_constant(value)))
     return Py_NewRef(cached.object.get());
@@ -130,7 +121,7 @@ PyObject* TreeDecoder::object(Value value, u32 depth, bool in_key) {
       return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(bytes.data), bytes.length);
     }
     case Kind::BoxedFloat: return PyFloat_FromDouble(float_of(vm_, value));
-    case Kind::BigInt: return decode_int(view<BigInt>(vm_, value));
+    case Kind::BigInt: return decode_big_int(view<BigInt>(vm_, value));
     case Kind::ByteArray: return general().decode(value).release();
     case Kind::List:
     case Kind::Tuple: return sequence(value, depth, in_key);
@@ -180,8 +171,8 @@ const TreeDecoder::Template* TreeDecoder::template_for(Value dict) {
     if (!entry.key.is(Kind::Str) || view<Str>(vm_, entry.key)->length >= Str::SHORTEST_PREFIX) return nullptr;
     hash = (hash + entry.hash.bits + 1) * GOLDEN_RATIO;
   }
-  key_hashes_.resize(1 << CACHE_BITS);
-  if (std::exchange(key_hashes_[hash >> (64 - CACHE_BITS)], hash) != hash) return nullptr;
+  key_hashes_.resize(1 << cache_bits_);
+  if (std::exchange(key_hashes_[hash >> (64 - cache_bits_)], hash) != hash) return nullptr;
   if (auto found = templates_.find(hash); found != templates_.end()) {
     auto is_same = [&](const DictEntry& entry, const auto& known) {
       const Str* text = view<Str>(vm_, entry.key);

@@ -18,7 +18,7 @@ class TreeDecoder {
   ~TreeDecoder() { forget(); }
 
   // These give null with an exception set if they fail. `steps` is as for Decoder::decode().
-  Reference decode(const PackedResult* packed, u64 steps);
+  Reference decode(const PackedResult* packed, Value field, u64 steps = 0);
   Reference decode_immediate(Value value) { return Reference(immediate(value)); }
 
  private:
@@ -58,11 +58,13 @@ class TreeDecoder {
   Decoder& general();
   void forget();
 
-  static constexpr u32 DEEPEST = 32, CACHE_BITS = 10;
+  static constexpr u32 DEEPEST = 32;
   static constexpr i64 CACHED_INTS = 1 << 17;
 
   Vm vm_ = {};
   PyObject* rebuilder_;
+  const u64 count_;
+  u32 cache_bits_ = 0;
   Decoder general_;
   bool general_has_heap_ = false;
   CpuTimeBudget time_;

@@ -3,6 +3,7 @@
 import collections
 import datetime
 import functools
+import importlib.util
 import random
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -86,7 +87,6 @@ _STANDARD_FORMS = {
     ("datetime", "timezone"): Form(Classification.ANY_STATE, _timezone_state),
     ("fractions", "Fraction"): Form(Classification.ANY_STATE, _fraction_state),
     ("uuid", "UUID"): Form(Classification.ANY_STATE, _uuid_state),
-    ("zoneinfo", "ZoneInfo"): Form(Classification.DEFINITION),
 }
 
 
@@ -97,6 +97,9 @@ def _state_as_it_is(base: type, slots: dict[str, Any], instance: object) -> Stat
 def encoder_form(cls: type) -> Form:
     if (name := (cls.__module__, cls.__qualname__)) in _STANDARD_FORMS and standard_class(*name) is cls:
         return _STANDARD_FORMS[name]
+    # Without tzdata a zone cannot be rebuilt, which should fail only the tasks that are given one.
+    if name == ("zoneinfo", "ZoneInfo") and importlib.util.find_spec("tzdata"):
+        return Form(Classification.DEFINITION)
     if has_only_attributes(cls):
         return Form(Classification.PLAIN_INSTANCE)
     base, slots = form_of(cls) or (None, {})
