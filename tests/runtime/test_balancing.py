@@ -23,7 +23,7 @@ class Device:
         self.machine = SimpleNamespace(card=0 if number else None, slice_seconds=0.03 if number else 0.1)
         self.job = SimpleNamespace(lanes=SimpleNamespace(count=lanes, per_warp=per_warp), queue=SimpleNamespace())
         self.lanes, self.arrivals = SimpleNamespace(warps=-(-lanes // per_warp)), SimpleNamespace(waiting=[])
-        self._taken, self._left = np.zeros(lanes), np.zeros(lanes)
+        self._taken, self._left, self._stalled_until = np.zeros(lanes), np.zeros(lanes), 0.0
         self.launch, self.waits, self.offer, self.busy, self.idle_since = None, None, range(0), 0, -1.0
 
     has_work = property(lambda self: bool(self.busy or self.arrivals.waiting))
@@ -38,7 +38,8 @@ class Device:
 
     def start(self, plan):
         """Starting a slice takes two ticks, and a GPU looks at the clock once a millisecond."""
-        self._plan, self._started, self._next, self._steps, self._working = plan, self._clock.now, 0, 0.0, 0.0
+        self._started = max(self._clock.now, self._stalled_until)
+        self._plan, self._next, self._steps, self._working = plan, 0, 0.0, 0.0
         self._deadline = self._started + 2 * TICK + plan.seconds + 0.0005 * self.number
         self.launch = SimpleNamespace(stop=lambda: setattr(self, "_deadline", 0))
 
@@ -86,6 +87,7 @@ class Device:
             *np.flatnonzero(ages == selection.age_class)[: selection.quota],
         ]
         tasks = [(self._taken[lane], self._left[lane]) for lane in chosen]
+        self._stalled_until = self._clock.now + TICK + 3e-6 * len(chosen)
         self._left[chosen], self.busy = 0, self.busy - len(chosen)
         return tasks
 
@@ -98,14 +100,14 @@ def simulate(monkeypatch, lengths, slowdown, gpu_threads):
             module, "time", SimpleNamespace(monotonic=lambda: clock.now, perf_counter=lambda: clock.now)
         )
     count, workers = len(lengths), [Device(0, clock, lengths, THREADS, THREAD_SPEED, np.inf)]
-    spec = SimpleNamespace(needs_every_input=False, group=None, watch=None)
+    spec = SimpleNamespace(needs_every_input=False, group=None, watch=None, reservation=None)
     deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count), workers, THREADS, may_share=True)
     deals.begin_batch(count, 0)
     while deals.queue.count or any(worker.launch or worker.has_work for worker in workers):
         if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and (deals.gpu_saving or 0) > 0.002:
             lanes, deals.is_shared = min(count, 135_168), True
             workers.append(Device(1, clock, lengths, lanes, THREAD_SPEED / slowdown, THREAD_SPEED * gpu_threads))
-        for worker in workers:
+        for worker in reversed(workers):
             if worker.launch is None and (tasks := deals.deal(worker)) is not None:
                 worker.fill_queue(tasks, deals.most_arrivals(worker))
                 deals.queue.take(tasks)
@@ -138,10 +140,11 @@ SHAPES = {
 }
 
 
-@pytest.mark.parametrize(("slowdown", "gpu_threads"), [(60, 150), (20, 400), (600, 5)])
+@pytest.mark.parametrize(("slowdown", "gpu_threads", "margin"), [(60, 150, 1.2), (20, 400, 1.2), (600, 5, 1.5)])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_sharing_keeps_up_with_the_better_device(monkeypatch, shape, slowdown, gpu_threads):
+def test_sharing_keeps_up_with_the_better_device(monkeypatch, shape, slowdown, gpu_threads, margin):
+    """The last GPU is ten times slower than the balancer expects, which takes it a slice to find out."""
     lengths = SHAPES[shape] * MILLISECOND
     on_gpu = max(lengths.sum() / gpu_threads, lengths.max() * slowdown) / THREAD_SPEED
     shared = simulate(monkeypatch, lengths, slowdown, gpu_threads)
-    assert shared < 1.2 * min(seconds_on_cpu(lengths), on_gpu) + 0.005
+    assert shared < margin * min(seconds_on_cpu(lengths), on_gpu) + 0.005

@@ -80,7 +80,7 @@ def test_results_on_a_gpu_are_read_while_another_thread_runs_calls(gpu):
 def test_a_timeout_counts_the_wait_for_the_gpu(driver):
     with pysnek.Interpreters(2, "cuda") as group:
         group.exec("x = 1")
-        with beside(lambda pause: pysnek.run_many("pause()", host={"pause": pause}, backend="cuda")):
+        with beside(lambda pause: pysnek.run_many("pause()", [{}] * 100_000, host={"pause": pause}, backend="cuda")):
             results = pysnek.run_many(abs, [1, 2], timeout=0.1, backend="cuda")
             assert [type(result.error) for result in results] == [pysnek.Timeout] * 2
             assert type(group.exec("x = 2", timeout=0.1)[0].error) is pysnek.Timeout

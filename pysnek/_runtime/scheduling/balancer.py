@@ -26,7 +26,10 @@ _UNMEASURED_TASKS_PER_THREAD = 16
 # more while the CPU keeps up, since the GPU's tasks may be much longer than those that the CPU has seen.
 _LAST_TASKS_PER_THREAD, _MAX_MOVES_PER_THREAD = 4, 64
 _OUTLIER_FACTOR, _MIN_OUTLIER_STEPS = 16, 1 << 14
-_SECONDS_TO_COPY_A_WORD = 1e-9
+# The GPU waits while tasks are taken off it. So a move must save it a few times what it costs, and while the GPU is the
+# faster device, only this share of its time may go on moves.
+_SECONDS_TO_MOVE_A_TASK, _SECONDS_TO_COPY_A_WORD = 3e-6, 4e-9
+_MIN_GAIN_OF_A_MOVE, _SHARE_FOR_MOVES = 3, 0.06
 
 
 @dataclass
@@ -85,6 +88,10 @@ class LoadBalancer:
     def _cpu_helps(self, tasks: int) -> bool:
         return self.threads >= _MIN_CPU_SHARE * self._gpu_threads(tasks)
 
+    def _are_moves_worthwhile(self, tasks: int) -> bool:
+        gain = self._task_seconds / max(self._gpu_threads(tasks), 1) / _SECONDS_TO_MOVE_A_TASK
+        return not self.is_gpu_faster(tasks) or (self._cpu_helps(tasks) and gain >= _MIN_GAIN_OF_A_MOVE)
+
     def is_gpu_faster(self, tasks: int) -> bool:
         return self._gpu_threads(tasks) > self.threads
 
@@ -108,7 +115,7 @@ class LoadBalancer:
         """
         if not self._task_seconds:
             return _LONGEST_SLICE_SECONDS
-        if self._cpu_helps(tasks):
+        if self._are_moves_worthwhile(tasks):
             moves_last = self._cpu_seconds(_MAX_MOVES_PER_THREAD * self.threads) / _SLICES_OF_WORK
             seconds = min(self._cpu_seconds(tasks) / 8, self._elapsed / 4, moves_last)
         else:
@@ -134,9 +141,10 @@ class LoadBalancer:
         """How many unstarted tasks the CPU should have in hand, if so many are unstarted or on the GPU."""
         if not self._task_seconds:
             return self.cpu_quota(0)
-        if not self._cpu_helps(tasks):
-            return 0
         fair = max(int(tasks * self._cpu_fraction(tasks)), self.cpu_quota(_SHORTEST_SLICE_SECONDS))
+        if not self._cpu_helps(tasks):
+            # The GPU may take all of a middling job in its first slice, and then turn out to be slow.
+            fair = fair // 2 if not self._gpu_slice_seconds and tasks < _TASKS_WORTH_A_GPU_UNSEEN // 2 else 0
         return min(self._shared_quota(tasks), fair)
 
     def is_cpu_overloaded(self, arrivals: int) -> bool:
@@ -157,10 +165,12 @@ class LoadBalancer:
         else:
             mean_steps = self._all.steps // max(1, self._all.ended + counts.busy)
             youngest = max(_OUTLIER_FACTOR * mean_steps, _MIN_OUTLIER_STEPS).bit_length()
+        if self.is_gpu_faster(tasks):
+            hunger = min(hunger, max(self.threads, int(_SHARE_FOR_MOVES * report.seconds / _SECONDS_TO_MOVE_A_TASK)))
         left = min(hunger, self._move_limit - backlog)
         for age_class, count in reversed(list(enumerate(counts.by_age))[youngest:]):
             if count and left > 0:
                 selection, left = Selection(age_class, min(count, left), steps_worth_a_word), left - count
-        if left <= 0 and not backlog:
-            self._move_limit = min(2 * self._move_limit, _MAX_MOVES_PER_THREAD * self.threads)
+        if left <= 0 and not backlog and hunger >= self._move_limit:
+            self._move_limit = min(3 * self._move_limit, _MAX_MOVES_PER_THREAD * self.threads)
         return selection

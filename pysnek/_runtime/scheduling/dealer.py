@@ -87,6 +87,9 @@ class Dealer:
         if not self._is_enough_for_gpu(len(available)):
             return available[:0] if worker.number else available
         share = self._balancer.cpu_share(self._shared_tasks)
+        # The GPU takes only from the longest range. A short one before it would keep later results from being decoded.
+        if not worker.number and elsewhere > len(available):
+            share = max(share, self._balancer.min_gpu_tasks)
         return available[max(0, share - elsewhere) :] if worker.number else available[:share]
 
     def _new_tasks(self, worker: Worker) -> range:

@@ -232,7 +232,7 @@ class Scheduler:
         if self._borrow_gpu is not None and self._workers[0].launch is None and self._dealer.could_use_gpu:
             gpu = self._borrow_gpu(self._dealer.gpu_saving)
             self._dealer.is_shared = gpu is not None
-        for worker in self._workers.copy():
+        for worker in self._workers[::-1]:
             if worker.launch is None and (tasks := self._dealer.deal(worker)) is not None:
                 with self._retiring_if_short(worker):
                     self._start(worker, tasks)
@@ -323,6 +323,9 @@ class Scheduler:
         if self._spec.reservation is not None and not worker.number:
             waiting = worker.job.waiting  # A task with a ticket is still on its lane, and is counted there.
             self._dealer.resize(self._spec.reservation, waiting.event_count - waiting.tickets)
+        last = self._workers[-1]
+        if self._dealer.unstarted + len(last.offer) + last.busy <= LAST_TASKS_OF_A_TURN:
+            last.device.end_turn()
         if self._waits is None:
             finished = min(self._dealer.queue.first, *(each.first_unfinished for each in self._workers))
             (self._column or self._downloader).finished = finished
@@ -332,8 +335,6 @@ class Scheduler:
             is_stalled = self._spec.group is not None and report.is_stalled and not self._waits.host_was_called
             worker.preemption = Preemption.SMALL_HEAPS if is_stalled else Preemption.NOBODY
         self._dealer.wake_cpu()
-        if worker.busy <= LAST_TASKS_OF_A_TURN and not self._dealer.unstarted:
-            worker.device.end_turn()
 
     def _report_progress(self) -> None:
         spec, waits, count = self._spec, self._waits, self._spec.task_count

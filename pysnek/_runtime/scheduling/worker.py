@@ -236,7 +236,7 @@ class Worker:
         self.task_count += new + len(tasks)
         if queue.returned_count:
             returned = self.machine.view(queue.returned, queue.returned_count, np.dtype(np.uint64)).tolist()
-            self.arrivals.waiting += self._note_departed([Migrant(task, None) for task in returned])
+            self.arrivals.waiting += self._note_departed(list(map(Migrant, returned)))
         if self.waits is not None:
             self.waits.end_slice(taken - arrived - new)
         ended = self.busy + taken - queue.returned_count - counts.busy

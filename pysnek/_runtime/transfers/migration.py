@@ -7,7 +7,8 @@ import numpy as np
 from pysnek._base.shared import AGE_CLASSES, FIRST_SUBTASK, ArrivalWord, Departures, DepartureWord, RunQueue
 from pysnek._base.structs import Words
 from pysnek._devices.buffers import Buffers
-from pysnek._devices.machine import Memory
+from pysnek._devices.cpu import host_view
+from pysnek._devices.machine import Machine, Memory
 
 _MAX_DEPARTURES, _MAX_DEPARTURE_WORDS, _MIN_DEPARTURE_WORDS = 1 << 16, 1 << 22, 1 << 17
 _SHARE_FOR_DEPARTURES = 1 / 32  # of the free memory
@@ -15,7 +16,10 @@ _SHARE_FOR_DEPARTURES = 1 / 32  # of the free memory
 
 class Migrant(NamedTuple):
     id: int  # as in ResumeState
-    words: Words | None  # its interpreter, or None if it starts from its beginning
+    # Where its interpreter is in the host's memory. Without one, it starts from its beginning.
+    address: int = 0
+    words: int = 0
+    owner: Words | None = None
 
 
 class Selection(NamedTuple):
@@ -48,17 +52,20 @@ def read_departures(buffers: Buffers, departures: Departures) -> list[Migrant]:
     machine, count = buffers.machine, min(departures.count, departures.max_count)
     rows = machine.view(departures.rows, count * DepartureWord.COUNT, np.dtype(np.uint64))
     machine.read(departures.words, words := np.empty(min(departures.top, departures.capacity), np.uint64))
-    migrants = []
-    for row in rows.reshape(count, DepartureWord.COUNT).tolist():
-        own = words[row[DepartureWord.PLACE] : row[DepartureWord.PLACE] + row[DepartureWord.WORDS]]
-        heap_words, collected_words = row[DepartureWord.HEAP_WORDS], row[DepartureWord.COLLECTED_WORDS]
-        if heap_words or collected_words:
-            head, own = own, np.empty(len(own) + heap_words + collected_words, np.uint64)
-            own[: len(head)] = head
-            machine.read(row[DepartureWord.HEAP], own[len(head) : len(head) + heap_words])
-            machine.read(row[DepartureWord.COLLECTED], own[len(head) + heap_words :])
-        migrants.append(Migrant(row[DepartureWord.ID], own if len(own) else None))
-    return migrants
+    rows, start = rows.reshape(count, DepartureWord.COUNT), words.ctypes.data
+    is_large = (rows[:, DepartureWord.HEAP_WORDS] | rows[:, DepartureWord.COLLECTED_WORDS]) > 0
+    small = rows[~is_large][:, [DepartureWord.ID, DepartureWord.PLACE, DepartureWord.WORDS]].tolist()
+    migrants = [Migrant(task, start + 8 * place, size, words) if size else Migrant(task) for task, place, size in small]
+    return [_with_large_heap(machine, row, words) for row in rows[is_large].tolist()] + migrants
+
+
+def _with_large_heap(machine: Machine, row: list[int], words: Words) -> Migrant:
+    head, heap = row[DepartureWord.WORDS], row[DepartureWord.HEAP_WORDS]
+    whole = np.empty(head + heap + row[DepartureWord.COLLECTED_WORDS], np.uint64)
+    whole[:head] = words[row[DepartureWord.PLACE] :][:head]
+    machine.read(row[DepartureWord.HEAP], whole[head : head + heap])
+    machine.read(row[DepartureWord.COLLECTED], whole[head + heap :])
+    return Migrant(row[DepartureWord.ID], whole.ctypes.data, len(whole), whole)
 
 
 class Arrivals:
@@ -67,26 +74,27 @@ class Arrivals:
     def __init__(self, buffers: Buffers) -> None:
         self._buffers = buffers
         self.waiting: list[Migrant] = []
-        self._shared: list[Memory | None] = []  # for the first of those that wait
-        self._being_read: list[Memory | None] = []
+        self._being_read: list[Migrant | Memory] = []  # what lanes may still be copying from
+
+    def _address_of(self, migrant: Migrant) -> int:
+        if self._buffers.machine.card is None or not migrant.words:
+            return migrant.address
+        memory = self._buffers.machine.share(host_view(migrant.address, migrant.words, np.dtype(np.uint64)))
+        self._being_read.append(memory)
+        return memory.address
 
     def offer(self, queue: RunQueue, count: int) -> None:
         """Puts the first `count` of them in the run queue."""
         queue.arrival_count = count
-        if not count:
-            return
-        share = self._buffers.machine.share
-        self._shared += [
-            None if words is None else share(words) for _, words in self.waiting[len(self._shared) : count]
-        ]
-        rows = np.empty((count, ArrivalWord.COUNT), np.uint64)
-        rows[:, ArrivalWord.ID] = [migrant.id for migrant in self.waiting[:count]]
-        rows[:, ArrivalWord.WORDS] = [memory.address if memory else 0 for memory in self._shared[:count]]
-        queue.arrivals = self._buffers.upload("arrivals", rows)
+        if count:
+            rows = np.empty((count, ArrivalWord.COUNT), np.uint64)
+            rows[:, ArrivalWord.ID] = [migrant.id for migrant in self.waiting[:count]]
+            rows[:, ArrivalWord.WORDS] = list(map(self._address_of, self.waiting[:count]))
+            queue.arrivals = self._buffers.upload("arrivals", rows)
 
     def note_slice(self, taken: int, are_all_read: bool) -> list[Migrant]:
         """Gives those that lanes have taken."""
-        self._being_read = [] if are_all_read else self._being_read + self._shared[:taken]
         migrants = self.waiting[:taken]
-        del self.waiting[:taken], self._shared[:taken]
+        del self.waiting[:taken]
+        self._being_read = [] if are_all_read else self._being_read + migrants
         return migrants
