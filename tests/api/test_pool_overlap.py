@@ -254,6 +254,25 @@ def test_callbacks_and_host_functions_each_run_one_at_a_time_off_the_callers_thr
     assert threading.current_thread() not in {thread for _, thread in callback.seen}
 
 
+def test_an_idle_pool_runs_apply_on_the_callers_thread_and_join_waits_for_it(backend):
+    started, release, values = threading.Event(), threading.Event(), []
+
+    def hold():
+        started.set()
+        return release.wait(60) and threading.get_ident()
+
+    with pysnek.Pool(backend=backend, host={"hold": hold}) as pool:
+        caller = threading.Thread(target=lambda: values.append(pool.apply(lambda: hold())))
+        caller.start()
+        assert started.wait(60)
+        pool.close()
+        threading.Timer(0.05, release.set).start()
+        pool.join()
+        assert release.is_set()
+    caller.join()
+    assert values == [caller.ident]
+
+
 def test_a_callback_may_map_and_terminate(backend):
     heard = queue.Queue()
     with pysnek.Pool(backend=backend, threads=2, max_steps=None) as pool:

@@ -458,6 +458,38 @@ def test_an_unchanged_table_is_captured_once_and_every_change_is_seen(kind, pool
         assert [CALLS[kind](pool, read) for _ in range(2)] == [read(0)] * 2
 
 
+def test_a_simple_function_is_captured_once_and_every_change_is_seen(pool, captures, monkeypatch):
+    def shifted(n, by=0):
+        return math.floor(scaled(n)) + by
+
+    monkeypatch.setitem(SETTINGS, "offsets", [0])
+    assert [pool.apply(shifted, [n]) for n in range(5)] == [0, 1, 2, 3, 4] and len(captures) == 1
+    for change in (
+        lambda: monkeypatch.setitem(globals(), "SCALE", 3),
+        lambda: SETTINGS["offsets"].append(10),
+        lambda: setattr(shifted, "__defaults__", (100,)),
+        lambda: monkeypatch.setattr(helper, "__code__", (lambda n: -n).__code__),
+        lambda: monkeypatch.setattr(math, "floor", lambda x: 2 * x),
+    ):
+        before = shifted(2)
+        change()
+        assert pool.apply(shifted, [2]) == pool.apply_async(shifted, [2]).get() == shifted(2) != before
+
+
+def test_a_capture_is_not_reused_if_it_has_what_a_snapshot_does_not_record(pool):
+    describe = functools.singledispatch(lambda value: "any")
+
+    def annotated(n: int):
+        return list(annotated.__annotations__)
+
+    assert pool.apply(describe, [1]) == "any"
+    describe.register(int, lambda value: "int")
+    assert pool.apply(describe, [1]) == "int"
+    assert pool.apply(annotated, [1]) == ["n"]
+    annotated.__annotations__["return"] = list
+    assert pool.apply(annotated, [1]) == ["n", "return"]
+
+
 def test_a_capture_is_not_reused_if_some_of_its_data_has_no_record(pool, captures):
     table, generator = list(range(999)), random.Random(1)
 

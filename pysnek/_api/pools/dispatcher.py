@@ -2,6 +2,7 @@
 
 One thread at a time, the gatherer, waits for calls and for a free thread of the CPU. When it has taken a batch it runs
 that, and another thread becomes the gatherer. So batches start in order, and none waits for an earlier one to end.
+A caller that would only wait for an idle pool runs its call itself.
 """
 
 import collections
@@ -80,6 +81,7 @@ class Dispatcher:
         self._has_gatherer = self._is_joined = False
         self._context = contextvars.Context()  # of the first call in the queue, for decimal's sake
         self._finishing = threading.RLock()  # is held while futures are finished, so that their callbacks never overlap
+        self._caller_turn = threading.RLock()  # is held by a caller that runs its own call
         self._copier = Copier()
         self._snapshots: dict[Hashable, tuple[Snapshot, object]] = {}  # with their roots, by the roots' keys
         self._is_batch_closed = False  # the last batch left calls behind, which need not wait for others
@@ -99,6 +101,25 @@ class Dispatcher:
 
     def submit(self, future: Promise, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> None:
         """Submits a call as a task. It will see its arguments and its globals as they are now."""
+        self._enqueue(self._call(future, function, arguments, keywords))
+
+    def run_or_submit(self, future: Promise, function: Any, arguments: Any, keywords: dict[str, Any]) -> None:
+        """Does what submit() does, but runs the call on this thread if the pool is idle. That saves waking two."""
+        call, threads = self._call(future, function, arguments, keywords), self._runner.threads
+        if self._queue or threads.reservations or threads.waiting or not self._caller_turn.acquire(blocking=False):
+            return self._enqueue(call)
+        try:
+            with threads.reserve(self.stop):
+                contextvars.copy_context().run(self._run, [call], call.snapshot)
+        finally:
+            self._caller_turn.release()
+        if not self._has_gatherer:
+            self._forget_submissions()
+
+    def _forget_submissions(self) -> None:
+        self._snapshots, self._copier = {}, Copier()
+
+    def _call(self, future: Promise, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> _Call:
         if type(function) is functools.partial and _binds_only_atoms(function):
             function, arguments, keywords = function.func, function.args + arguments, function.keywords | keywords
         others: Sequence[object] = ()
@@ -111,7 +132,7 @@ class Dispatcher:
                     count = len(given) - len(keywords)
                     arguments, keywords = arguments[:count], dict(zip(keywords, arguments[count:], strict=True))
                 break
-        self._enqueue(_Call(future, function, arguments, keywords, self._snapshot(function, others)))
+        return _Call(future, function, arguments, keywords, self._snapshot(function, others))
 
     def submit_job(self, job: Callable[..., Any], *arguments: Any, done: Any) -> None:
         """Submits a function to be run on the host, on one of the dispatcher's threads. `done` gets its Future."""
@@ -154,7 +175,8 @@ class Dispatcher:
                 self._is_joined, thread = True, next(iter(self._threads), None)
                 self._changed.notify()
             if thread is None:
-                return
+                with self._caller_turn:
+                    return
             thread.join()
 
     def _work(self) -> None:
@@ -176,7 +198,8 @@ class Dispatcher:
             self._changed.wait_for(lambda: self._queue or self._is_joined, _IDLE_SECONDS)
             if not self._queue:
                 self._threads.remove(threading.current_thread())
-                self._has_gatherer, self._snapshots, self._copier = False, {}, Copier()
+                self._has_gatherer = False
+                self._forget_submissions()
             return self._has_gatherer
 
     def _wait_for_burst_to_end(self, seen: int) -> None:

@@ -177,7 +177,10 @@ class Pool:
         return self._values(func, as_inputs(iterable), True)
 
     def apply(self, func: Callable[..., T], args: Iterable[Any] = (), kwds: Mapping[str, Any] | None = None) -> T:
-        return self.apply_async(func, args, kwds).get()
+        self._check_running()
+        result: AsyncResult[T] = AsyncResult(None, None)
+        self._dispatcher.run_or_submit(_ResultPromise(result), func, tuple(args), dict(kwds or {}))
+        return result.get()
 
     def apply_async(
         self,

@@ -106,16 +106,17 @@ class Runner:
         return Snapshot.of(function, [*others, self._initializer], self.tables, has_unseen_inputs)
 
     def _bundle_cache(self, snapshot: Snapshot | None, is_current: bool) -> BundleCache | None:
-        """Comparing a large table with its record takes a small part of the time that capturing it again would.
+        """Comparing two snapshots takes a small part of the time that capturing again would.
 
         With `is_current`, a bundle refers to the caller's own containers, so it cannot serve a call in the background.
         """
-        if snapshot is None or not snapshot.is_worth_comparing:
+        if snapshot is None or not snapshot.watched:
             return None
         cached = self._cached.get(is_current)
         if cached is None or not (cached[0] is snapshot or cached[0].equals(snapshot)):
             watched = {id(shared_modules.calls().call), *snapshot.watched}
-            cached = self._cached[is_current] = snapshot, BundleCache(watched)
+            cache = BundleCache(watched, only_simple=not snapshot.is_worth_comparing)
+            cached = self._cached[is_current] = snapshot, cache
         return cached[1]
 
     def _run(

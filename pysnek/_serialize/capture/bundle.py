@@ -40,16 +40,24 @@ from pysnek._serialize.capture.packer import (
 from pysnek._serialize.capture.settings import Settings
 from pysnek._serialize.capture.stand_ins import stand_in_for
 from pysnek._serialize.libraries.changes import Comparison
-from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class
+from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.outlines import is_python_class
 
 LARGEST_ARRAY = 2**31 - 1
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
+_REFLECTION = {*READS_ANY_ATTRIBUTE, "__globals__", "__annotations__", "get_type_hints", "signature", "__module__"}
 
 
 def is_definition_class(cls: type) -> bool:
     """Whether its objects have an identity that must be kept, and so exist once, in the image."""
     return cls is object or issubclass(cls, _DEFINITIONS)
+
+
+def _is_simple(definition: object) -> bool:
+    """Whether it is a library's module, or a function without hidden state such as that of `singledispatch`."""
+    if type(definition) is FunctionType:
+        return origin_of_module(definition.__globals__.get("__name__")) is Origin.OWN
+    return type(definition) is ModuleType and origin_of_module(definition.__name__) is not Origin.OWN
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ class Bundle:
     ways: dict[int, Way | None]  # by step
     generators: list[random.Random]
     comparisons: list[Comparison]  # of the libraries whose settings it has
+    is_simple: bool  # whether it depends on nothing but functions, the variables that they name, and libraries
 
     def as_tuple(self) -> tuple[object, ...]:
         return self.steps, self.lenient, self.exported
@@ -83,6 +92,7 @@ class BundleCache:
     """Keeps the last bundle, for a caller that can tell that nothing which some objects reach has changed."""
 
     watched: Container[int]  # the ids of those objects
+    only_simple: bool  # whether it keeps only a simple bundle
     last: tuple[object, Bundle] | None = None  # with its key
 
 
@@ -208,7 +218,8 @@ def capture(
     if last is not None and last[0] == key and all(comparison.is_current() for comparison in last[1].comparisons):
         return last[1]
     bundle = _capture(roots, bool(functions), whole_modules, granted)
-    cache.last = None if bundle.generators else (key, bundle)
+    can_be_kept = not bundle.generators and (bundle.is_simple or not cache.only_simple)
+    cache.last = (key, bundle) if can_be_kept else None
     return bundle
 
 
@@ -233,5 +244,6 @@ def _capture(
     exported = [int(item if type(item) is Slot else capturer.step("itself", item)) for item in packed]
     libraries, generators = list(capturer.libraries), list(capturer.generators.values())
     lenient = frozenset([*capturer.lenient_steps, *range(first_lenient, len(capturer.steps))])
-    comparisons = capturer.settings.comparisons
-    return Bundle(capturer.steps, lenient, exported, objects, libraries, capturer.ways, generators, comparisons)
+    steps, ways, comparisons = capturer.steps, capturer.ways, capturer.settings.comparisons
+    is_simple = _REFLECTION.isdisjoint(capturer.mentions) and all(map(_is_simple, capturer.definitions))
+    return Bundle(steps, lenient, exported, objects, libraries, ways, generators, comparisons, is_simple)
