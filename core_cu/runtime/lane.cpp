@@ -61,11 +61,13 @@ static FN Value load_element(Vm& vm, const Job& job, u64 index) {
   }
 }
 
+constexpr u64 INPUT_WORDS_AT_A_TIME = PIECE_OF_WORK_IN_A_WARP * WORDS_A_UNIT;
+
 // Copies the next piece of an input to the top of the heap, which held nothing else, and pauses if there is more.
 static FN Value load_long_input(Vm& vm, const Job& job, PackedInput input) {
   u32 loaded = vm.top;
   CHECK(reserve_words(vm, input.words - loaded));
-  u64 count = smaller<u64>(input.words - loaded, (piece_of_work(vm) + 1) * u64(WORDS_A_UNIT));
+  u64 count = smaller<u64>(input.words - loaded, INPUT_WORDS_AT_A_TIME);
   copy_heap(NEED(allocate_words(vm, count)), job.inputs.packed_words + input.first_word + loaded, count);
   return vm.top < input.words ? signalling(Signal::Pause) : input.value;
 }
@@ -76,7 +78,7 @@ FN Value load_input(Vm& vm, const Job& job, u64 input_index) {
   u64 index = input_index - job.inputs.first;
   if (form == InputForm::Packed) {
     PackedInput input = job.inputs.packed[index];
-    if (UNLIKELY(input.words > piece_of_work(vm) * u64(WORDS_A_UNIT))) return load_long_input(vm, job, input);
+    if (UNLIKELY(input.words > INPUT_WORDS_AT_A_TIME)) return load_long_input(vm, job, input);
     copy_words(NEED(allocate_words(vm, input.words)), job.inputs.packed_words + input.first_word, input.words);
     return input.value;
   }

@@ -118,11 +118,10 @@ def test_a_command_that_timed_out_leaves_no_progress_behind(backend):
         assert group.eval("sum(range(stop))").values() == [sum(range(10**5))]
 
 
-def test_a_timeout_does_not_leave_a_list_half_moved(backend):
-    size = 10_000_000 if backend == "cpu" else 200_000
+def test_a_timeout_does_not_leave_bytes_half_moved(backend):
+    repetitions = 24_000_000 if backend == "cpu" else 500_000
     with pysnek.Interpreters(1, backend=backend, max_steps=None) as group:
-        group.exec(f"items = list(range({size}))")
+        group.exec(f"data = bytearray([0, 1, 2]); data *= {repetitions}")
         for _ in range(3):
-            assert isinstance(group.exec("while True: items.reverse()", timeout=0.1)[0].error, pysnek.Timeout)
-            directions = group.eval(f"items[1] - items[0], items[{size // 2}] - items[{size // 2 - 1}]")
-            assert directions.values()[0] in [(1, 1), (-1, -1)]
+            assert isinstance(group.exec("while True: del data[1]", timeout=0.1)[0].error, pysnek.Timeout)
+            assert group.eval("(data[1] + len(data) - 2 - data[-1]) % 3").values() == [0]
