@@ -12,7 +12,8 @@ namespace snek {
 // A task cannot move while it depends on memory of its device: a ticket, a slot, or objects that it has yet to copy.
 INLINE bool can_move(const Vm& vm) {
   const ResumeState& resume = vm.resume;
-  return !vm.is_resumable || (resume.loaded && !resume.ticket && !resume.objects.count && !resume.context.count);
+  if (!vm.is_resumable) return vm.status != Status::NeedsInput || !vm.top;  // not while it is loading a long input
+  return resume.loaded && !resume.ticket && !resume.objects.count && !resume.context.count;
 }
 
 // Whether the task needs memory that this device cannot supply, and should wait to be moved instead of failing.
