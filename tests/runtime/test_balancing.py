@@ -92,7 +92,11 @@ class Device:
         return tasks
 
 
-def simulate(monkeypatch, lengths, slowdown, gpu_threads):
+def is_worthwhile(saving):
+    return saving is None or saving > 0.002
+
+
+def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deals: None):
     """The seconds that a job takes. Its loop is the scheduler's, without inputs, results or waiting."""
     clock = SimpleNamespace(now=0.0)
     for module in (balancer, dealer):
@@ -104,7 +108,7 @@ def simulate(monkeypatch, lengths, slowdown, gpu_threads):
     deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count), workers, THREADS, may_share=True)
     deals.begin_batch(count, 0)
     while deals.queue.count or any(worker.launch or worker.has_work for worker in workers):
-        if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and (deals.gpu_saving or 0) > 0.002:
+        if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and is_worthwhile(deals.gpu_saving):
             lanes, deals.is_shared = min(count, 135_168), True
             workers.append(Device(1, clock, lengths, lanes, THREAD_SPEED / slowdown, THREAD_SPEED * gpu_threads))
         for worker in reversed(workers):
@@ -113,6 +117,7 @@ def simulate(monkeypatch, lengths, slowdown, gpu_threads):
                 deals.queue.take(tasks)
                 worker.start(deals.plan(worker))
         clock.now += TICK
+        watch(clock.now, deals)
         for worker in workers:
             if worker.launch and worker.tick():
                 deals.rebalance(worker, worker.finish())
@@ -148,3 +153,10 @@ def test_sharing_keeps_up_with_the_better_device(monkeypatch, shape, slowdown, g
     on_gpu = max(lengths.sum() / gpu_threads, lengths.max() * slowdown) / THREAD_SPEED
     shared = simulate(monkeypatch, lengths, slowdown, gpu_threads)
     assert shared < margin * min(seconds_on_cpu(lengths), on_gpu) + 0.005
+
+
+def test_the_first_tasks_of_a_large_job_are_not_left_for_last(monkeypatch):
+    firsts = []
+    lengths = np.full(300_000, 0.03 * MILLISECOND)
+    simulate(monkeypatch, lengths, 60, 200, lambda now, deals: now > 0.01 and firsts.append(deals.queue.first))
+    assert min(firsts) > 100_000

@@ -87,15 +87,15 @@ class Dealer:
         if not self._is_enough_for_gpu(len(available)):
             return available[:0] if worker.number else available
         share = self._balancer.cpu_share(self._shared_tasks)
-        # The GPU takes only from the longest range. A short one before it would keep later results from being decoded.
-        if not worker.number and elsewhere > len(available):
-            share = max(share, self._balancer.min_gpu_tasks)
         return available[max(0, share - elsewhere) :] if worker.number else available[:share]
 
     def _new_tasks(self, worker: Worker) -> range:
         queue = self.queue
         available = queue.longest if worker.number else queue.earliest
         tasks = self._share(worker, available, queue.count - len(available))
+        # The GPU takes from the longest range. A gap before that would keep later results from being decoded.
+        if not worker.number and available.stop < queue.end:
+            tasks = available[: max(len(tasks), self._balancer.min_gpu_tasks // 2)]
         if self.waits is not None and self._spec.group is None:
             tasks = tasks[: self.waits.room_for_new_tasks(worker.job.lanes.count)]
         return tasks
