@@ -7,6 +7,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import FunctionType
 from typing import IO, Any
 
 from pysnek._base.limits import Limits, Switch
@@ -66,7 +67,7 @@ def _whole_number(name: str, value: Any) -> int:
 
 
 def _limit(name: str, value: int | None, least: int, most: int) -> int:
-    number = most if value is None else _whole_number(name, value)
+    number = value if type(value) is int else most if value is None else _whole_number(name, value)
     if number < least:
         raise ValueError(f"{name} must be at least {least}, or None for no limit, not {value!r}")
     return min(number, most)
@@ -78,6 +79,7 @@ def checked_limits(
     timeout: float | None,
     max_stdout: int | None = DEFAULT_MAX_STDOUT,
     max_result: int | None = None,
+    stop: Switch | None = None,
 ) -> Limits:
     if timeout is not None and not (hasattr(timeout, "__float__") and timeout >= 0):
         raise ValueError(f"timeout must be a number of seconds, or None, not {timeout!r}")
@@ -87,6 +89,7 @@ def checked_limits(
         math.inf if timeout is None else time.monotonic() + float(timeout),
         _limit("max_stdout", max_stdout, 1, UNLIMITED_STEPS),
         None if max_result is None else _limit("max_result", max_result, SMALLEST_HEAP, UNLIMITED_STEPS) // 8,
+        stop or Switch(),
     )
 
 
@@ -109,7 +112,7 @@ def checked_threads(threads: int | None) -> int | None:
 def _as_program(program: object) -> Source | Callable[..., Any]:
     if type(program) is str:
         return program.removeprefix("\ufeff")
-    if isinstance(program, (str, os.PathLike)):
+    if type(program) is not FunctionType and isinstance(program, (str, os.PathLike)):
         return as_source(program)
     if not callable(program):
         raise TypeError(f"a program must be a function, a source or a Path, not {type(program).__name__}")
@@ -118,7 +121,7 @@ def _as_program(program: object) -> Source | Callable[..., Any]:
 
 def as_programs(program: object) -> tuple[list[Any], bool]:
     """Gives the programs as a list, and whether the caller gave a list."""
-    if isinstance(program, Sequence) and not isinstance(program, str | bytes) and not callable(program):
+    if not callable(program) and isinstance(program, Sequence) and not isinstance(program, str | bytes):
         return list(map(_as_program, program)), True
     return [_as_program(program)], False
 

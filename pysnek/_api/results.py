@@ -208,6 +208,10 @@ class Results(Sequence[Result]):
     def _endings(self) -> NDArray[np.uint8]:
         return self._buffers.summaries.astype(np.uint8) & np.uint8(ENDING_MASK)
 
+    def _has_ending(self, *endings: int) -> bool:
+        """Whether any task has one of them. Searching bytes is quicker than NumPy, for few tasks as for many."""
+        return any(map(self._endings.tobytes().__contains__, endings))
+
     @functools.cached_property
     def _failed(self) -> NDArray[np.bool_]:
         """Marks the tasks that are known to have failed. An _uncertain one may still fail when its value is rebuilt."""
@@ -259,6 +263,8 @@ class Results(Sequence[Result]):
         return ended
 
     def _all_printed(self, chosen: bool | NDArray[np.bool_] = True) -> Iterator[Piece]:
+        if not self._has_ending(*range(Ending.IMMEDIATE + 1, ENDING_MASK + 1)):
+            return iter(())
         packed = np.flatnonzero((self._endings > Ending.IMMEDIATE) & chosen)
         outputs = self._buffers.packed[self._buffers.outcomes[packed].view(np.int64) + PackedResultWord.OUTPUT]
         return itertools.chain.from_iterable(map(self._printed, packed[outputs != NONE_WORD].tolist()))
@@ -287,7 +293,7 @@ class Results(Sequence[Result]):
 
     def values(self) -> list[Any]:
         """Every task's value. Raises the first error, if there is one."""
-        if not self._failed.any():
+        if not self._has_ending(Ending.UNFINISHED, Ending.RAISED):
             with self._lock:
                 values, self._buffers.early_values = self._buffers.early_values, []
             return self._values(slice(len(values), None), values)

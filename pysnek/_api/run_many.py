@@ -109,7 +109,9 @@ def run_many(
 
 
 def _limits_of(options: Options) -> Limits:
-    return checked_limits(options.max_steps, options.max_heap, options.timeout, options.max_stdout, options.max_result)
+    return checked_limits(
+        options.max_steps, options.max_heap, options.timeout, options.max_stdout, options.max_result, options.stop
+    )
 
 
 def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
@@ -121,7 +123,7 @@ def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any]
 
 def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
     started, stdin = time.perf_counter(), options.stdin
-    limits = _limits_of(options) if options.stop is None else replace(_limits_of(options), stop=options.stop)
+    limits = _limits_of(options)
     seed, lanes = checked_seed(options.seed), checked_lanes(options.lanes)
     check_progress(options.progress)
     programs, is_list = as_programs(program)
@@ -194,6 +196,7 @@ def _job_spec(
         limits=limits,
         seed=seed,
         grants=grants,
+        variables=built.first_variables,
         lanes=lanes,
         threads=checked_threads(options.threads),
         reservation=options.reservation,
@@ -224,7 +227,7 @@ def _run_again(
 ) -> Results:
     """Carries out Results.rerun()."""
     programs = replace(spec.programs, built=replace(spec.programs.built, failures={}), count=1)
-    limits = _limits_of(replace(options, **changed_limits))
+    limits = _limits_of(replace(options, stop=None, **changed_limits))
     spec = replace(spec.part(index, index + 1), programs=programs, limits=limits, result_budget=None)
     backend = backend if backend_name is None else choose_backend(backend_name, may_share=card_of(spec.inputs) is None)
     if card_of(spec.inputs) not in (None, backend.machine.card):

@@ -71,10 +71,10 @@ class Buffers:
         return size if size <= held else min(size, max(held, int(share * self.machine.free_bytes())))
 
     def held_bytes(self, *names: str) -> int:
-        return sum(self._held[name].size for name in names if name in self._held)
+        return sum([self._held[name].size for name in names if name in self._held])
 
     def total_bytes(self) -> int:
-        return sum(memory.size for memory in self._held.values())
+        return sum([memory.size for memory in self._held.values()])
 
     def upload(self, name: str, words: NDArray[Any]) -> int:
         address = self.buffer(name, words.nbytes)

@@ -1,6 +1,5 @@
 """Turns a call's programs into an image, or finds the image that an earlier call made of them."""
 
-import dataclasses
 import functools
 import math
 import os
@@ -16,6 +15,7 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.character_names import with_names_resolved
+from pysnek._base.environment import NO_VARIABLES, UNREAD_VARIABLES, Variables
 from pysnek._base.errors import InitializerFailed, Unsupported
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import Origin, origin_of_name
@@ -65,6 +65,11 @@ class ProgramImage:
     only_functions: bool = False  # if so, all of its code is the caller's own
     initializer: weakref.ref[object] | None = None  # the one that was run for it. Each pool has its own.
     reads_variables: bool = False  # a task has read the caller's environment
+
+    @property
+    def first_variables(self) -> Variables:
+        """The environment variables that a job starts with, before any task has asked for one."""
+        return UNREAD_VARIABLES if self.imports.sees_variables else NO_VARIABLES
 
     def add_module(self, name: str, limits: Limits) -> None:
         """Gives the image a module that a task asked for, or the reason why it cannot be had."""
@@ -332,7 +337,7 @@ def prepare(
     limits: Limits,
     seed: int,
 ) -> LoadedPrograms:
-    timeout = limits.seconds_left() if math.isfinite(limits.seconds_left()) else None
+    timeout = left if math.isfinite(left := limits.seconds_left()) else None
     functions = list(filter(callable, programs))
     numbers = iter(range(len(functions)))
     listed: list[Any] = (
@@ -353,7 +358,7 @@ def prepare(
         convention,
         access and access.description,
         unfinished,
-        dataclasses.replace(binding, deadline=0),
+        (binding.steps, binding.heap_words, binding.stdout, binding.result_words),
         bundle and bundle.digest,
         tuple(sys.path),
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pysnek._base.environment import NO_VARIABLES, REQUEST, UNREAD_VARIABLES, Variables
+from pysnek._base.environment import REQUEST, Variables
 from pysnek._base.errors import Timeout
 from pysnek._image.programs import LoadedPrograms
 from pysnek._runtime.backends.backend import Backend
@@ -18,7 +18,7 @@ def run_job(backend: Backend, spec: JobSpec) -> tuple[LoadedPrograms, ResultBuff
     the job starts again with it. That way every task sees the same image, and takes the same steps wherever it runs.
     """
     built = spec.programs.built
-    variables = UNREAD_VARIABLES if built.imports.sees_variables else NO_VARIABLES
+    variables = built.first_variables
     while True:
         # Another machine is sent only the variables that this call's tasks ask for.
         if built.reads_variables and not backend.is_remote:

@@ -9,6 +9,8 @@ namespace snek {
 
 // The size of a huge page, so that no two threads wait for the same page fault.
 constexpr u64 PIECE_BYTES = 2 << 20;
+// Getting the GIL back from a busy thread takes far longer than such a copy.
+constexpr u64 BYTES_COPIED_WITH_GIL = 64 << 10;
 
 PyObject* count_usable_threads(PyObject*, PyObject*) { return PyLong_FromUnsignedLong(usable_threads()); }
 
@@ -27,7 +29,9 @@ PyObject* set_core_quota(PyObject*, PyObject* args) {
 PyObject* copy_memory(PyObject*, PyObject* args) {
   unsigned long long destination, source, size;
   if (!PyArg_ParseTuple(args, "KKK", &destination, &source, &size)) return nullptr;
-  {
+  if (size <= BYTES_COPIED_WITH_GIL) {
+    if (size) memcpy(reinterpret_cast<u8*>(destination), reinterpret_cast<const u8*>(source), size);
+  } else {
     GilRelease without_gil;
     parallel_for(size, PIECE_BYTES, [&](u64 first, u64 end) {
       memcpy(reinterpret_cast<u8*>(destination) + first, reinterpret_cast<const u8*>(source) + first, end - first);

@@ -57,7 +57,7 @@ os.register_at_fork(after_in_child=_after_fork)
 
 def gpu_is_present() -> bool:
     hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
-    return not hidden and any(map(os.path.exists, ("/dev/nvidiactl", "/dev/dxg")))
+    return not hidden and (os.access("/dev/nvidiactl", os.F_OK) or os.access("/dev/dxg", os.F_OK))
 
 
 def cuda_backend(card: int) -> Backend:

@@ -55,6 +55,8 @@ class Grants:
 
     @classmethod
     def checked(cls, host: Any, env: Any, mounts: Any, stdin: Any, stdout: Any) -> "Grants":
+        if host is env is mounts is stdin is stdout is None:
+            return cls()
         functions, variables = _items("host", host, "{'name': function}"), _items("env", env, "{'NAME': 'text'}")
         for name, function in functions:
             if not isinstance(name, str) or not callable(function):

@@ -34,7 +34,7 @@ class HeapPool:
         self.rewind()
 
     def held_bytes(self) -> int:
-        return sum(memory.size for blocks in self._blocks for memory in blocks)
+        return sum([memory.size for blocks in self._blocks for memory in blocks])
 
     def rewind(self) -> None:
         """Readies the pool for another job. All of its blocks must have been returned."""

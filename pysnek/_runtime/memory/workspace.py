@@ -50,7 +50,7 @@ class Workspace(Buffers):
 
     def keep_pool(self, pool: HeapPool) -> None:
         """Keeps a pool for the next job, unless it takes much of a GPU. All of its blocks must have been returned."""
-        largest = max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("initial heaps"))
-        if self.machine.card is None or pool.held_bytes() <= largest:
+        is_on_cpu = self.machine.card is None
+        if is_on_cpu or pool.held_bytes() <= max(_LARGEST_KEPT_POOL, 4 * self.held_bytes("initial heaps")):
             pool.rewind()
             self._pool = pool

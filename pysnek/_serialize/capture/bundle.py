@@ -116,6 +116,7 @@ class _Bundler(Capturer):
         self.settings = Settings(self, hides_variables=has_sources)
         self.has_functions = has_functions
         self.generators: dict[int, random.Random] = {}  # by id
+        self.has_only_simple_definitions = True  # apart from those that travel by name
 
     def prepare_to_run(self) -> Packing:
         yield from self.pack_mentioned()
@@ -153,6 +154,7 @@ class _Bundler(Capturer):
         if not isinstance(subject, ModuleType | enum.Enum) and (name := self.library_name(subject)):
             return self.by_name(subject, *name)
         self.definitions.append(subject)
+        self.has_only_simple_definitions = self.has_only_simple_definitions and _is_simple(subject)
         if isinstance(subject, FunctionType):
             return pack_function(self, subject)
         if isinstance(subject, ModuleType):
@@ -245,5 +247,5 @@ def _capture(
     libraries, generators = list(capturer.libraries), list(capturer.generators.values())
     lenient = frozenset([*capturer.lenient_steps, *range(first_lenient, len(capturer.steps))])
     steps, ways, comparisons = capturer.steps, capturer.ways, capturer.settings.comparisons
-    is_simple = _REFLECTION.isdisjoint(capturer.mentions) and all(map(_is_simple, capturer.definitions))
+    is_simple = capturer.has_only_simple_definitions and _REFLECTION.isdisjoint(capturer.mentions)
     return Bundle(steps, lenient, exported, objects, libraries, ways, generators, comparisons, is_simple)
