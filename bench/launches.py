@@ -77,6 +77,7 @@ def main() -> None:
         cases.append(("all operations, small, in full warps", program(OPERATIONS, 5000), mixed, 3 * arguments.seconds))
         echo = "def main(data):\n    return data\n"
         cases.append(("50 MB in and out", echo, [bytes(50 << 20)], 2 * arguments.seconds))
+        cases.append(("100 MB out", "def main(size):\n    return bytes(size)\n", [100 << 20], 2 * arguments.seconds))
 
     longest_launch(program(["0"], 1), [0], 60, arguments.backend)
     print(f"{'longest, s':>10} {'finished':>13}  operation")

@@ -123,6 +123,7 @@ INLINE u64 atomic_exchange(u64* word, u64 value) {
 INLINE void atomic_max(u64* word, u64 value) { atomicMax(reinterpret_cast<unsigned long long*>(word), value); }
 INLINE u64 atomic_read(const u64* word) { return *static_cast<const volatile u64*>(word); }
 INLINE void memory_fence() { __threadfence(); }
+INLINE void prefetch(const void* address) { asm volatile("prefetch.L2 [%0];" : : "l"(address)); }
 
 INLINE u32 atomic_add(u32* counter, u32 amount) { return atomicAdd(counter, amount); }
 INLINE float atomic_add(float* total, float amount) { return atomicAdd(total, amount); }
@@ -193,6 +194,7 @@ INLINE void atomic_max(u64* word, u64 value) {
   for (u64 old = atomic_read(word); old < value;) old = __sync_val_compare_and_swap(word, old, value);
 }
 INLINE void memory_fence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+INLINE void prefetch(const void*) {}  // A CPU foresees a run of addresses by itself.
 
 INLINE u32 atomic_add(u32* counter, u32 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }
 INLINE u32 atomic_exchange(u32* word, u32 value) { return __atomic_exchange_n(word, value, __ATOMIC_SEQ_CST); }

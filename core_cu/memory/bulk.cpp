@@ -38,11 +38,13 @@ FN Value copy_in_pieces(Vm& vm, void* destination, const void* source, u64 bytes
 }
 
 FN void copy_long_heap(void* destination, const void* source, u64 words) {
-  constexpr u32 AT_A_TIME = 16;
+  constexpr u32 AT_A_TIME = 16, AHEAD = 32 * AT_A_TIME, SECTOR_WORDS = 4;
   u64* to = static_cast<u64*>(destination);
   const u64* from = static_cast<const u64*>(source);
   NO_UNROLL
   for (; words >= AT_A_TIME; words -= AT_A_TIME, to += AT_A_TIME, from += AT_A_TIME) {
+    for (u32 index = 0; words >= AHEAD + AT_A_TIME && index < AT_A_TIME; index += SECTOR_WORDS)
+      prefetch(from + AHEAD + index);
     u64 loaded[AT_A_TIME];
     for (u32 index = 0; index < AT_A_TIME; index++) loaded[index] = from[index];
     for (u32 index = 0; index < AT_A_TIME; index++) to[index] = loaded[index];

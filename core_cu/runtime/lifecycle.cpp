@@ -120,8 +120,8 @@ static FN void check_collection(Vm& vm, bool grown) {
   vm.limit = larger(smaller(capacity, usable), vm.top);
   if (vm.wanted && (vm.live + vm.wanted > usable || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
     return run_out_of_memory(vm, true);
-  u64 comfortable = larger(comfortable_capacity(vm), stuck ? u64(capacity) + 1 : 0);
-  while (capacity_of(vm, vm.next_size_class) < smaller(comfortable, u64(vm.heap_limit))) vm.next_size_class++;
+  u64 target = larger(target_capacity(vm), stuck ? u64(capacity) + 1 : 0);
+  while (capacity_of(vm, vm.next_size_class) < smaller(target, u64(vm.heap_limit))) vm.next_size_class++;
   vm.status = vm.next_size_class == vm.size_class ? vm.resume_status : Status::NeedsBlock;
 }
 

@@ -22,7 +22,7 @@ FN void maintain(Vm& vm, SizeClass* size_classes);
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
 
 // After a collection, the capacity below which the heap should grow.
-INLINE u64 comfortable_capacity(const Vm& vm) { return 2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed); }
+INLINE u64 target_capacity(const Vm& vm) { return 2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed); }
 
 // Raises MemoryError in an interpreter for which a collection could not make enough room.
 FN void raise_memory_error(Vm& vm);

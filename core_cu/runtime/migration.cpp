@@ -127,7 +127,7 @@ FN void load_arrival(Vm& vm, const Job& job) {
   const ExportedTask& task = *reinterpret_cast<const ExportedTask*>(vm.resume.objects.words);
   const Vm& old = task.record;
   // A heap that was about to grow gets its room at once. Any words beyond the limit fit in the emergency words.
-  u64 needed = larger(u64(old.top), is_growing(old) ? comfortable_capacity(old) : 0);
+  u64 needed = larger(u64(old.top), is_growing(old) ? target_capacity(old) : 0);
   vm.wanted = smaller(needed, u64(vm.heap_limit));
   if (vm.wanted > vm.limit) return request_collection(vm);
   adopt_record(vm, old);

@@ -1,11 +1,11 @@
 // The interpreter's inner loop, which each port inlines. It is put together from opcodes.def, vm/fast_forms/
-// and vm/instructions/.
+// and vm/generic_forms/.
 //
 // Instructions run in blocks. A block ends at a jump or a call, where paths join, or where no fast path applies.
 #pragma once
 
 #include "vm/fast_forms/frame_changes.h"
-#include "vm/instructions/all.h"
+#include "vm/generic_forms/all.h"
 
 namespace snek {
 

@@ -1,6 +1,6 @@
 // Runs one instruction by its whole generic form, and deals with its failure.
+#include "vm/generic_forms/all.h"
 #include "vm/guarded_writes.h"
-#include "vm/instructions/all.h"
 
 namespace snek {
 

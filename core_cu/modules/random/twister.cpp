@@ -27,12 +27,12 @@ FN void seed_from_word(u32* words, u64 seed) {
   u32 odd_term = u32(seed), even_term = seed >> 32 ? u32(seed >> 32) + 1 : odd_term;
   Passes passes;
   u32 start = passes.next(1, odd_term);
-  Passes rehearsal = passes;
+  Passes dry_run = passes;
   for (u32 index = 2; index < SIZE; index += 2) {
-    rehearsal.next(index, even_term);
-    rehearsal.next(index + 1, odd_term);
+    dry_run.next(index, even_term);
+    dry_run.next(index + 1, odd_term);
   }
-  start = second_pass(start, rehearsal.second, even_term);
+  start = second_pass(start, dry_run.second, even_term);
   u64* pairs = reinterpret_cast<u64*>(words);
   u32 odd = start;
   for (u32 index = 2; index < SIZE; index += 2) {

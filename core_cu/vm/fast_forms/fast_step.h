@@ -10,7 +10,7 @@
 #pragma once
 
 #include "vm/fast_forms/intrinsics.h"
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 #include "vm/ops/iteration.h"
 #include "vm/ops/protocols.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "objects/containers/dict.h"
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 #include "vm/variables.h"
 
 namespace snek {

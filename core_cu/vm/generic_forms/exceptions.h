@@ -2,7 +2,7 @@
 #pragma once
 
 #include "objects/classes/class.h"
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 
 namespace snek {
 

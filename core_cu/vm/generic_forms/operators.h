@@ -2,7 +2,7 @@
 #pragma once
 
 #include "objects/classes/protocol.h"
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 #include "vm/operations.h"
 
 namespace snek {

@@ -1,7 +1,7 @@
 // The instructions that call and return.
 #pragma once
 
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 
 namespace snek {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vm/finalizers.h"
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 
 namespace snek {
 

@@ -5,7 +5,7 @@
 #include "objects/containers/dict.h"
 #include "objects/containers/set.h"
 #include "objects/text/strings.h"
-#include "vm/instructions/step.h"
+#include "vm/generic_forms/step.h"
 #include "vm/operations.h"
 
 namespace snek {

@@ -131,7 +131,7 @@ static FN Value bisect_left(Vm& vm, Args args) { return bisect(vm, args, false);
 static FN Value bisect_right(Vm& vm, Args args) { return bisect(vm, args, true); }
 
 // clang-format off
-NATIVE_TABLE(heaps,
+NATIVE_TABLE(heapq,
   {"_heapq.heapify", heapify, 1, 1},
   {"_heapq.heappop", fast_path_or<fast_pop, heappop>, 1, 1},
   {"_heapq.heappush", fast_path_or<fast_push, heappush>, 2, 2},
