@@ -262,6 +262,10 @@ class Results(Sequence[Result]):
         ended: NDArray[np.bool_] = (self._endings != Ending.UNFINISHED) & (self._endings != Ending.REQUEST)
         return ended
 
+    def _ended_count(self) -> int:
+        endings = self._endings.tobytes()
+        return len(endings) - endings.count(Ending.UNFINISHED) - endings.count(Ending.REQUEST)
+
     def _all_printed(self, chosen: bool | NDArray[np.bool_] = True) -> Iterator[Piece]:
         if not self._has_ending(*range(Ending.IMMEDIATE + 1, ENDING_MASK + 1)):
             return iter(())

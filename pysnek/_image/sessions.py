@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from pysnek import _core
 from pysnek._base.environment import REQUEST, read_variable
 from pysnek._base.errors import CaptureError, Timeout, Unsupported
@@ -17,6 +19,7 @@ from pysnek._base.shared import (
     UNLIMITED_STEPS,
     Reason,
 )
+from pysnek._base.structs import Address, Words
 from pysnek._image.finder import Found, find_module
 from pysnek._serialize.answers import TaggedAnswer, failure
 from pysnek._serialize.capture.bundle import Bundle
@@ -26,6 +29,14 @@ from pysnek._serialize.results.rebuild import Rebuilder
 @dataclass(frozen=True, eq=False)
 class Image:
     handle: "_core.ImageHandle"
+
+    @functools.cached_property
+    def words(self) -> Words:
+        return np.frombuffer(_core.image_memory(self.handle), np.uint64)
+
+    @functools.cached_property
+    def address(self) -> Address:
+        return int(self.words.ctypes.data)
 
     @property
     def size(self) -> int:

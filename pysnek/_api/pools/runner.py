@@ -188,7 +188,7 @@ class Runner:
         else:
             if not batch.stop.is_on:
                 (batch.watch if results._buffers.is_over_budget else batch.hand_over)(results)
-            return results._buffers.packed.nbytes / max(int(results._ended().sum()), 1)
+            return results._buffers.packed.nbytes / max(results._ended_count(), 1)
         half = len(batch.items) // 2
         size = self.run_each(batch.part(0, half))
         if batch.waiting[:half].any():

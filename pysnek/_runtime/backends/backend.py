@@ -93,7 +93,9 @@ class Backend:
             raise
         finally:
             with self._lock:
-                self._workspaces = sorted([*self._workspaces, workspace], key=Workspace.total_bytes)[-_KEPT_WORKSPACES:]
+                self._workspaces.append(workspace)
+                if len(self._workspaces) > 1:
+                    self._workspaces = sorted(self._workspaces, key=Workspace.total_bytes)[-_KEPT_WORKSPACES:]
                 self._jobs, self._last_used = self._jobs - 1, time.monotonic()
                 self._watch_if_large()
 

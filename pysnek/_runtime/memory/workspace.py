@@ -1,9 +1,6 @@
 """The device memory that a backend keeps from one job to the next."""
 
-import numpy as np
-
-from pysnek import _core
-from pysnek._base.structs import Address, Words
+from pysnek._base.structs import Address
 from pysnek._devices.buffers import Buffers
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.machine import Machine
@@ -11,10 +8,6 @@ from pysnek._image.sessions import Image
 from pysnek._runtime.memory.heap_pool import HeapPool
 
 _LARGEST_KEPT_POOL = 1 << 30
-
-
-def _words_of(image: Image) -> Words:
-    return np.frombuffer(_core.image_memory(image.handle), np.uint64)
 
 
 class Workspace(Buffers):
@@ -30,10 +23,10 @@ class Workspace(Buffers):
         """The CPU reads an image where it is."""
         if self.machine.card is None:
             self._uploaded = image
-            return int(_words_of(image).ctypes.data)
+            return image.address
         if self._uploaded is not image:
             old, self._uploaded = self._uploaded, None
-            self.revise("image", _words_of(image), None if old is None else _words_of(old))
+            self.revise("image", image.words, None if old is None else old.words)
             self._uploaded = image
         return self.buffer("image", 0)
 

@@ -73,12 +73,15 @@ class Dealer:
         return self.unstarted + sum(worker.busy + len(worker.offer) for worker in self._workers[1:])
 
     def _is_enough_for_gpu(self, tasks: int) -> bool:
-        is_overloaded = self._balancer.is_cpu_overloaded(len(self._workers[0].arrivals.waiting))
-        return self.is_shared and 2 * tasks >= self._balancer.min_gpu_tasks and not is_overloaded
+        if not self.is_shared or 2 * tasks < self._balancer.min_gpu_tasks:
+            return False
+        return not self._balancer.is_cpu_overloaded(len(self._workers[0].arrivals.waiting))
 
     @property
     def _is_gpu_active(self) -> bool:
         """Whether it has tasks, or will be given some."""
+        if len(self._workers) == 1 and not self.is_shared:
+            return False
         has_tasks = any(worker.launch or worker.has_work for worker in self._workers[1:])
         return has_tasks or self._is_enough_for_gpu(max(len(self.queue.longest), self._subtasks))
 

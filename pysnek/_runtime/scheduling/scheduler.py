@@ -169,7 +169,7 @@ class Scheduler:
 
     @property
     def _request(self) -> int:
-        return max(worker.job.batch.request for worker in self._all_workers)
+        return max([worker.job.batch.request for worker in self._all_workers])
 
     @property
     def _running(self) -> list[Worker]:
@@ -197,6 +197,8 @@ class Scheduler:
             if is_idle or is_dropped:
                 self._buffers.is_over_budget = True
                 return False
+            if not self._inputs.ready:
+                self._inputs.pack_more()
             self._start_slices()
             if (worker := self._wait_for_slice()) is not None:
                 self._finish(worker)
