@@ -7,6 +7,7 @@ import contextlib
 import dataclasses
 import decimal
 import functools
+import gc
 import itertools
 import math
 import os
@@ -14,6 +15,7 @@ import random
 import threading
 import time
 import types
+import weakref
 from unittest import mock
 
 import mpmath
@@ -474,6 +476,24 @@ def test_a_simple_function_is_captured_once_and_every_change_is_seen(pool, captu
         before = shifted(2)
         change()
         assert pool.apply(shifted, [2]) == pool.apply_async(shifted, [2]).get() == shifted(2) != before
+
+
+def test_functions_that_take_turns_are_each_captured_once(pool, captures):
+    table = list(range(5000))
+    functions = scaled, helper, lambda n: table[n]
+    assert [pool.apply(function, [n]) for n in range(3) for function in functions] == [0] * 3 + [1] * 3 + [2] * 3
+    assert len(captures) == 3
+
+
+def test_a_pool_keeps_no_global_that_its_calls_did_not_use(pool):
+    globals()["UNUSED"] = Box(1)
+    unused = weakref.ref(globals()["UNUSED"])
+    assert pool.map_async(helper, [1]).get() == [1]
+    pool.close()
+    pool.join()
+    del globals()["UNUSED"]
+    gc.collect()
+    assert unused() is None
 
 
 def test_a_capture_is_not_reused_if_it_has_what_a_snapshot_does_not_record(pool):

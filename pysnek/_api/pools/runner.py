@@ -27,6 +27,7 @@ from pysnek._serialize.inputs import Inputs, classify_inputs
 from pysnek._serialize.results.output import pass_on
 
 _SECONDS_WORTH_A_SNAPSHOT = 0.002  # of preparing a function
+_KEPT_SMALL_BUNDLES = 8
 _MIN_BATCHES_OFF_THE_CPU = 8  # that may run at once on a GPU alone or on a cluster, however few cores this machine has
 
 
@@ -92,7 +93,8 @@ class Runner:
         self._lock, self._started, self._has_printed = threading.Lock(), 0, False
         self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
         self.tables = TableRecords()
-        self._cached: dict[bool, tuple[Snapshot, BundleCache]] = {}  # by `is_current`
+        self._cached: dict[object, tuple[Snapshot, BundleCache]] = {}  # those with large tables, by `is_current`
+        self._cached_small: dict[object, tuple[Snapshot, BundleCache]] = {}  # by that and the watched ids
         self._slow_to_prepare: object = None  # the function of the last map(), if it may have large tables
 
     def take_indices(self, count: int) -> int:
@@ -112,11 +114,16 @@ class Runner:
         """
         if snapshot is None or not snapshot.watched:
             return None
-        cached = self._cached.get(is_current)
+        if is_small := not snapshot.is_worth_comparing:
+            if snapshot._whole:  # It would keep all of the caller's globals alive.
+                return None
+            if len(self._cached_small) > _KEPT_SMALL_BUNDLES:
+                self._cached_small = {}
+        caches = self._cached_small if is_small else self._cached
+        cached = caches.get(key := (is_current, frozenset(snapshot.watched)) if is_small else is_current)
         if cached is None or not (cached[0] is snapshot or cached[0].equals(snapshot)):
             watched = {id(shared_modules.calls().call), *snapshot.watched}
-            cache = BundleCache(watched, only_simple=not snapshot.is_worth_comparing)
-            cached = self._cached[is_current] = snapshot, cache
+            cached = caches[key] = snapshot, BundleCache(watched, only_simple=is_small)
         return cached[1]
 
     def _run(
