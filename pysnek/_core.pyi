@@ -1,5 +1,6 @@
 """The extension module: see core_cu/ports/cpython."""
 
+from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, NewType
 
@@ -72,6 +73,15 @@ def record_containers(
 
 def match_copies(originals: list[Any], copies: dict[int, Any], /) -> bool:
     """Whether each object still holds the same items as the copy at its place."""
+
+def index_copies(originals: list[Any], copies: dict[int, Any], /) -> object:
+    """Prepares for match_index(). Both arguments must stay alive and unchanged for as long as the index is used."""
+
+def match_index(index: object, /) -> bool:
+    """Gives what match_copies() would, in less time, and on several cores."""
+
+def pop_first(queue: deque[Any], unusual: type, otherwise: Callable[[], Any], /) -> Any:
+    """Takes the first item. If there is none, or it is of the unusual class, it gives `otherwise()` instead."""
 
 def restore_containers(copies: dict[int, Any], known: dict[int, Any], /) -> dict[int, Any]:
     """Gives, by the same ids, copies that refer to each other where the originals did. `known` are restored already."""

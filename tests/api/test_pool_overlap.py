@@ -185,6 +185,12 @@ def test_imap_unordered_passes_slow_items(task, pool):
         missing.discard(results.next(PATIENCE))
 
 
+def test_a_task_that_sleeps_does_not_hold_back_the_results_of_a_large_batch(backend):
+    with interrupted_executor(backend=backend) as executor:
+        results = executor.map(nap, [*range(5000), -1], timeout=PATIENCE)
+        assert list(itertools.islice(results, 5000)) == list(range(5000))
+
+
 @pytest.mark.parametrize("kind", ["imap", "Executor.map"])
 def test_ordered_results_pile_up_behind_a_slow_item_only_so_far(kind, backend, monkeypatch):
     monkeypatch.setitem(streams._LARGEST_BATCH, backend, 500)

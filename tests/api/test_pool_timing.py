@@ -249,6 +249,45 @@ def test_many_submissions_share_one_record_of_a_table_and_seldom_compare_it(held
     assert len(compared) < 20 and len(set(compared)) == 1
 
 
+ROW_CHANGES = {
+    "list": (lambda: [0], lambda row: row.__setitem__(0, 1)),
+    "longer list": (lambda: [0], lambda row: row.append(0)),
+    "value": (lambda: {"a": 0}, lambda row: row.update(a=1)),
+    "key": (lambda: {"a": 0}, lambda row: row.update(b=row.pop("a"))),
+    "set": (lambda: {0}, lambda row: row.add(1)),
+    "attribute": (lambda: Finalized(0), lambda row: setattr(row, "items", 1)),
+    "__dict__": (lambda: Finalized(0), lambda row: setattr(row, "__dict__", {"items": 1})),
+}
+
+
+@pytest.mark.parametrize("kind", ROW_CHANGES)
+def test_an_idle_pool_sees_a_change_to_any_row_of_a_large_table(kind, backend):
+    make, change = ROW_CHANGES[kind]
+    table = [make() for _ in range(10_000)]
+
+    def show(place):
+        return repr(getattr(table[place], "__dict__", table[place]))
+
+    with pysnek.Pool(backend=backend) as pool:
+        for place in (0, 4096, 9999):
+            assert pool.apply(show, [place]) == show(place)
+            change(table[place])
+            assert pool.apply(show, [place]) == show(place)
+
+
+def test_snapshots_of_an_object_with_a_state_are_equal_until_it_changes():
+    holder, take = Slotted([1]), runner.Runner(None, (), {}).snapshot
+
+    def read():
+        return holder.items
+
+    first = take(read)
+    assert first.equals(take(read))
+    holder.items.append(2)
+    holder.items = holder.items.copy()
+    assert not first.equals(take(read))
+
+
 class Slotted:
     __slots__ = ("items",)
 

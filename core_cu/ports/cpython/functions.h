@@ -47,7 +47,12 @@ PyObject* copy_each(PyObject*, PyObject* args);
 // recording.cpp
 PyObject* record_containers(PyObject*, PyObject* args);
 PyObject* match_copies(PyObject*, PyObject* args);
+PyObject* index_copies(PyObject*, PyObject* args);
+PyObject* match_index(PyObject*, PyObject* args);
 PyObject* restore_containers(PyObject*, PyObject* args);
+
+// queues.cpp
+PyObject* pop_first(PyObject*, PyObject* args);
 
 // profiler.cpp
 PyObject* profile_slice(PyObject*, PyObject* args);

@@ -33,6 +33,7 @@ static PyMethodDef functions[] = {
     FUNCTION(measure_texts),        FUNCTION(write_texts),        FUNCTION(describe_tensor),
     FUNCTION(export_tensor),        FUNCTION(copy_one),           FUNCTION(copy_each),
     FUNCTION(record_containers),    FUNCTION(match_copies),       FUNCTION(restore_containers),
+    FUNCTION(index_copies),         FUNCTION(match_index),        FUNCTION(pop_first),
     FUNCTION(limit_threads),        FUNCTION(set_core_quota),     FUNCTION(count_usable_threads),
     {nullptr, nullptr, 0, nullptr},
 };

@@ -3,10 +3,14 @@
 // A record is a dict from the id of each container to a shallow copy of it. The copy of a plain instance is that of its
 // __dict__, and a tuple is its own copy. See pysnek/_api/pools/records.py.
 #include <algorithm>
+#include <atomic>
+#include <memory>
 #include <vector>
 
 #include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
+#include "ports/cpython/host_layout.h"
+#include "ports/cpython/thread_pool.h"
 
 namespace snek {
 namespace {
@@ -135,6 +139,66 @@ int compare(PyObject* now, PyObject* then) {
          });
 }
 
+// The addresses of all that a record's lists, dicts and instances held, in one array. Comparing with these reads half
+// as much memory as comparing with the copies does, and several cores can share the work. It borrows from the record.
+class RecordIndex {
+ public:
+  void add(PyObject* original, PyObject* copy) {
+    if (original == copy) return;
+    if (!PyList_Check(copy) && !PyDict_Check(copy)) return others_.emplace_back(original, copy), void();
+    if (Py_TYPE(original) != Py_TYPE(copy)) instances_.emplace_back(original, containers_.size());
+    any_item(copy, [&](PyObject* item, Py_ssize_t, PyObject* key) {
+      if (key) items_.push_back(key);
+      return items_.push_back(item), false;
+    });
+    containers_.push_back(original), starts_.push_back(items_.size());
+  }
+
+  // Gives what compare() does.
+  int compare_all() {
+    for (auto [original, copy] : others_) {
+      if (int outcome = compare(original, copy); outcome != 1) return outcome;
+    }
+    std::vector<Reference> attributes;
+    for (auto [instance, number] : instances_) {
+      if (!attributes.emplace_back(PyObject_GenericGetDict(instance, nullptr))) return -1;
+    }
+    for (size_t n = 0; n < attributes.size(); n++) containers_[instances_[n].second] = attributes[n].get();
+    std::atomic<bool> are_same = true;
+    parallel_for(containers_.size(), is_layout_known() ? CONTAINERS_IN_A_PIECE : UINT64_MAX, [&](u64 first, u64 end) {
+      while (first < end && is_same(first)) first++;
+      if (first < end) are_same = false;
+    });
+    return are_same;
+  }
+
+ private:
+  static constexpr u64 CONTAINERS_IN_A_PIECE = 4096;
+
+  // It may run on any thread (see host_layout.h).
+  bool is_same(u64 number) const {
+    PyObject *container = containers_[number], *const *then = items_.data() + starts_[number];
+    Py_ssize_t count = starts_[number + 1] - starts_[number], place = 0;
+    if (PyList_Check(container))
+      return Py_SIZE(container) == count &&
+             !any_item(container, [&](PyObject* item, Py_ssize_t index, PyObject*) { return item != then[index]; });
+    if (2 * PyDict_Size(container) != count) return false;
+    for (PyObject *key, *value; count > 0; count -= 2, then += 2) {
+      if (!PyDict_Next(container, &place, &key, &value) || key != then[0] || value != then[1]) return false;
+    }
+    return true;
+  }
+
+  std::vector<PyObject*> containers_, items_;
+  std::vector<size_t> starts_ = {0};                     // of each container's items
+  std::vector<std::pair<PyObject*, size_t>> instances_;  // with the places of their dicts among the containers
+  std::vector<std::pair<PyObject*, PyObject*>> others_;  // sets and bytearrays, with their copies
+};
+
+RecordIndex* index_in(PyObject* capsule) {
+  return static_cast<RecordIndex*>(PyCapsule_GetPointer(capsule, "record index"));
+}
+
 // Makes the restored form of each recorded container: a copy that holds the restored forms of the containers in it.
 // Its methods return false with an exception set.
 struct Restorer {
@@ -222,6 +286,27 @@ PyObject* match_copies(PyObject*, PyObject* args) {
     PyObject* original = PyList_GetItem(originals, index);
     outcome = original ? compare(original, copy) : -1;
   }
+  return outcome < 0 ? nullptr : PyBool_FromLong(outcome);
+}
+
+PyObject* index_copies(PyObject*, PyObject* args) {
+  PyObject *originals, *copies, *id, *copy;
+  if (!PyArg_ParseTuple(args, "O!O!", &PyList_Type, &originals, &PyDict_Type, &copies)) return nullptr;
+  auto index = std::make_unique<RecordIndex>();
+  for (Py_ssize_t place = 0, number = 0; PyDict_Next(copies, &place, &id, &copy); number++) {
+    PyObject* original = PyList_GetItem(originals, number);
+    if (!original) return nullptr;
+    index->add(original, copy);
+  }
+  PyObject* capsule = PyCapsule_New(index.get(), "record index", [](PyObject* dropped) { delete index_in(dropped); });
+  if (capsule) index.release();
+  return capsule;
+}
+
+PyObject* match_index(PyObject*, PyObject* args) {
+  PyObject* capsule;
+  RecordIndex* index = PyArg_ParseTuple(args, "O", &capsule) ? index_in(capsule) : nullptr;
+  int outcome = index ? index->compare_all() : -1;
   return outcome < 0 ? nullptr : PyBool_FromLong(outcome);
 }
 

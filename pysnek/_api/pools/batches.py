@@ -73,8 +73,9 @@ class Batch:
     def hand_over(self, results: Results, ended: Any = True) -> None:
         due = self.waiting & ended
         self.waiting[due] = False
-        if due.any():
-            places = range(len(due)) if due.all() else np.flatnonzero(due).tolist()
+        if count := int(np.count_nonzero(due)):
+            first = int(due.argmax())
+            places = range(first, first + count) if due[first : first + count].all() else np.flatnonzero(due).tolist()
             self.deliver(places, _outcomes(results, due), list(results._all_printed(due)))
 
     def fail(self, error: BaseException) -> None:

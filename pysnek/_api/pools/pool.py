@@ -2,6 +2,8 @@
 
 import atexit
 import concurrent.futures
+import functools
+import itertools
 import logging
 import multiprocessing
 import threading
@@ -10,6 +12,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, cast
 
+from pysnek import _core
 from pysnek._api.pools.batches import Failure
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.outcomes import OutcomeQueue
@@ -84,25 +87,22 @@ class _ResultPromise:
         return self.result.ready()
 
 
-class ResultIterator:
-    """What imap() returns. If it is dropped, the rest of its tasks wait until the pool is joined."""
+class ResultIterator(map):  # type: ignore[type-arg]
+    """What imap() returns. If it is dropped, the rest of its tasks wait until the pool is joined.
+
+    It is a map, so that taking a value which has arrived runs no Python code.
+    """
+
+    def __new__(cls, outcome_queue: OutcomeQueue, pool: "Pool") -> Self:
+        wait = functools.partial(outcome_queue.take, None, multiprocessing.TimeoutError)
+        return super().__new__(cls, _core.pop_first, *map(itertools.repeat, (outcome_queue.outcomes, Failure, wait)))
 
     def __init__(self, outcome_queue: OutcomeQueue, pool: "Pool") -> None:
         self._outcome_queue, self._pool = outcome_queue, pool  # A pool that is dropped stops its streams.
         weakref.finalize(self, outcome_queue.disown)
 
-    def __iter__(self) -> Self:
-        return self
-
     def next(self, timeout: float | None = None) -> Any:
         return self._outcome_queue.take(timeout, multiprocessing.TimeoutError)
-
-    def __next__(self) -> Any:
-        queue = self._outcome_queue
-        if not queue.outcomes:
-            return self.next()
-        outcome = queue.outcomes.popleft()
-        return outcome.raise_error() if type(outcome) is Failure else outcome
 
 
 def _terminate(dispatcher: Dispatcher, streams: Iterable[Stream]) -> None:

@@ -45,6 +45,9 @@ class Record:
     def __contains__(self, subject: object) -> bool:
         return id(subject) in self._copies or id(subject) in self._states
 
+    def make_room(self, items: int) -> None:
+        self._room += items
+
     def add(self, roots: list[Any]) -> tuple[list[Any], list[Any]]:
         """Records what the roots reach. Gives the definitions that it met, and the objects that it had no room for."""
         definitions, too_large = [], []
@@ -81,9 +84,12 @@ class Record:
         return True
 
     def is_current(self) -> bool:
-        if self._copies and not _core.match_copies(self._originals, self._copies):
+        if self._copies and not self._are_copies_current():
             return False
         return not self._states or all(self._reader.is_current(*entry) for entry in self._states.values())
+
+    def _are_copies_current(self) -> bool:
+        return _core.match_copies(self._originals, self._copies)
 
     def agrees_with(self, other: "Record") -> bool:
         common = self._copies.keys() & other._copies.keys()
@@ -93,8 +99,24 @@ class Record:
         return all(self._reader.are_equal(self._states[key][1], other._states[key][1]) for key in common)
 
     def equals(self, other: "Record") -> bool:
-        has_same_objects = self._copies.keys() == other._copies.keys() and self._states.keys() == other._states.keys()
-        return has_same_objects and self.agrees_with(other)
+        if self._states.keys() != other._states.keys() or not self.agrees_with(other):
+            return False
+        if self._copies.keys() == other._copies.keys():
+            return True
+        # Each reading of a state makes new containers, so those are compared by what they held.
+        if self._has_more_than(other) or other._has_more_than(self):
+            return False
+        own, others = self.restore({}), other.restore({})
+        return all(self._reader.are_equal(own[key], others[key]) for key in self._states)
+
+    def _has_more_than(self, other: "Record") -> bool:
+        """Whether it has a copy that the other lacks, besides those of the containers that make up its states."""
+        extra, parts = self._copies.keys() - other._copies.keys(), [state for _, state in self._states.values()]
+        while parts:
+            if type(part := parts.pop()) in (tuple, list, dict) and id(part) in extra:
+                extra.remove(id(part))
+                parts += self._copies[id(part)].values() if type(part) is dict else self._copies[id(part)]
+        return bool(extra)
 
     def update(self, other: "Record") -> None:
         """Takes in the other's copies and states. After this, the record serves only for restoring."""
@@ -144,6 +166,13 @@ class TableRecord(Record, OccasionalCheck):
         super().__init__(states)
         self.definitions, self.size = self.add(roots)[0], sys.maxsize - self._room
         self._lengths = [(root, states.length(root)) for root in roots[:_MAX_TABLES]]
+
+    @functools.cached_property
+    def _index(self) -> object:
+        return _core.index_copies(self._originals, self._copies)
+
+    def _are_copies_current(self) -> bool:
+        return _core.match_index(self._index)
 
     def seems_current(self) -> bool:
         for root, length in self._lengths:

@@ -25,6 +25,7 @@ from pysnek._serialize.states import is_skipped
 
 # These bound the time that each submission spends on looking for changes.
 _LARGEST_CONTAINER, _MAX_ITEMS = 128, 1024
+_ITEMS_OF_CLASSES = 1 << 15  # more, for those that unseen inputs may have. A snapshot with them is seldom compared.
 _READS_ANY_GLOBAL, _READS_ANY_ATTRIBUTE = {"globals", "eval", "exec"}, {"getattr", "vars"}
 _NOT_CAPTURED = {
     "__slotnames__",
@@ -207,8 +208,10 @@ class _Walk:
                 snapshot._unnamed[self._tables.of_namespace(namespace)] = None
         namespaces = self._globals | self._modules | {id(main): main}
         snapshot._whole = {key: (namespace, namespace.copy()) for key, namespace in namespaces.items()}
-        for _, then in snapshot._whole.values() if has_unseen_inputs else ():
-            self._waiting += [value for value in then.values() if issubclass(type(value), type)]
+        if has_unseen_inputs:
+            snapshot._small.make_room(_ITEMS_OF_CLASSES)
+            for _, then in snapshot._whole.values():
+                self._waiting += [value for value in then.values() if issubclass(type(value), type)]
         self._follow()
 
     def _watch(self, roots: list[Any]) -> None:

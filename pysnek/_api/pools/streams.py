@@ -27,7 +27,7 @@ _BATCH_BYTES, _BATCH_SECONDS = 32 << 20, 1.0
 # A batch starts before it is full if the iterable is slow, or if that pauses, since it may be waiting for the results.
 _PATIENCE_SECONDS, _PAUSE_SECONDS = 0.05, 0.0002
 _STREAM_INDICES = 1 << 40
-_MAX_PARTS, _ITEMS_BETWEEN_SAMPLES, _READ_AT_ONCE = 64, 32, 512
+_MAX_PARTS, _ITEMS_BETWEEN_SAMPLES, _READ_AT_ONCE = 64, 32, 4096
 
 
 def rough_size(item: object, depth: int = 2) -> float:
@@ -157,13 +157,15 @@ class Stream:
     def _resize(self, batch: list[Any], result_bytes: float, seconds: float) -> None:
         """Chooses the size of the next batch.
 
-        Only on the CPU is that limited by time, since a GPU takes no longer for more tasks until it is full.
+        Quick tasks get as large a batch as would last `_BATCH_SECONDS`. Only on the CPU is that also a limit, since a
+        GPU takes no longer for more tasks until it is full.
         """
         sample = batch[:: 1 + len(batch) // _FIRST_BATCH]
         size = sum(map(rough_size, sample)) / len(sample) + result_bytes
         growth = 1 if self._runner.backend == "cpu" and seconds > _BATCH_SECONDS else _GROWTH
         self._window = max(2, min(_LARGEST_BATCH[self._runner.backend], int(_BATCH_BYTES / size)))
-        self._size = min(growth * self._size, self._window)
+        in_time = int(len(batch) * _BATCH_SECONDS / max(seconds, 1e-6))
+        self._size = min(max(growth * self._size, in_time), self._window)
 
     def _deliver(self, batch: _StartedBatch, _: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
         with self._delivering:

@@ -338,6 +338,12 @@ class Scheduler:
             worker.preemption = Preemption.SMALL_HEAPS if is_stalled else Preemption.NOBODY
         self._dealer.wake_cpu()
 
+    def _will_sleep_long(self) -> bool:
+        """Whether nothing can run until a sleeping task wakes, which is later than the next showing is due."""
+        if self._waits is None or self._waits.ready or any(worker.has_work for worker in self._workers):
+            return False
+        return self._waits.longest_slice() > _SECONDS_BETWEEN_SHOWINGS and not self._dealer.has_room_for_new_tasks
+
     def _report_progress(self) -> None:
         spec, waits, count = self._spec, self._waits, self._spec.task_count
         if spec.progress is not None:
@@ -347,7 +353,7 @@ class Scheduler:
             spec.progress(self._first + self._done, count)
         # A watcher is shown the results so far, so that those who wait for quick tasks need not wait for slow ones.
         if spec.watch is not None and count <= self._batch_size and self._dealer.unfinished:
-            is_cheap = count <= _FEW_TASKS and not self._running
+            is_cheap = not self._running and (count <= _FEW_TASKS or self._will_sleep_long())
             if is_cheap or time.perf_counter() - self._shown > _SECONDS_BETWEEN_SHOWINGS * (1 + count / (1 << 19)):
                 self._finish_slices()
                 spec.watch(self._programs, self._downloader.results_so_far())
