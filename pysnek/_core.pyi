@@ -1,6 +1,5 @@
 """The extension module: see core_cu/ports/cpython."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any, NewType
 
@@ -80,8 +79,8 @@ def index_copies(originals: list[Any], copies: dict[int, Any], /) -> object:
 def match_index(index: object, /) -> bool:
     """Gives what match_copies() would, in less time, and on several cores."""
 
-def pop_first(queue: deque[Any], unusual: type, otherwise: Callable[[], Any], /) -> Any:
-    """Takes the first item. If there is none, or it is of the unusual class, it gives `otherwise()` instead."""
+def take_outcome(pop: Callable[[], Any], failure: type, wait: Callable[[], Any], /) -> Any:
+    """Gives `pop()`, or `wait()` if that raises IndexError. It calls `raise_error()` of an instance of `failure`."""
 
 def restore_containers(copies: dict[int, Any], known: dict[int, Any], /) -> dict[int, Any]:
     """Gives, by the same ids, copies that refer to each other where the originals did. `known` are restored already."""

@@ -283,9 +283,10 @@ def test_snapshots_of_an_object_with_a_state_are_equal_until_it_changes():
 
     first = take(read)
     assert first.equals(take(read))
-    holder.items.append(2)
     holder.items = holder.items.copy()
-    assert not first.equals(take(read))
+    assert not first.equals(second := take(read))
+    holder.items.append(2)
+    assert not second.equals(take(read))
 
 
 class Slotted:

@@ -52,7 +52,7 @@ PyObject* match_index(PyObject*, PyObject* args);
 PyObject* restore_containers(PyObject*, PyObject* args);
 
 // queues.cpp
-PyObject* pop_first(PyObject*, PyObject* args);
+PyObject* take_outcome(PyObject*, PyObject* const* args, Py_ssize_t count);
 
 // profiler.cpp
 PyObject* profile_slice(PyObject*, PyObject* args);

@@ -21,6 +21,8 @@ static PyObject* block_words(PyObject*, PyObject* args) {
 }
 
 #define FUNCTION(name) {#name, guarded<name>, METH_VARARGS, nullptr}
+// For one that is called for each result, and cannot throw.
+#define FAST_FUNCTION(name) {#name, PyCFunction(reinterpret_cast<void (*)()>(name)), METH_FASTCALL, nullptr}
 static PyMethodDef functions[] = {
     FUNCTION(boot_image),           FUNCTION(image_memory),       FUNCTION(image_values),
     FUNCTION(open_session),         FUNCTION(call_in_session),    FUNCTION(session_result),
@@ -33,7 +35,7 @@ static PyMethodDef functions[] = {
     FUNCTION(measure_texts),        FUNCTION(write_texts),        FUNCTION(describe_tensor),
     FUNCTION(export_tensor),        FUNCTION(copy_one),           FUNCTION(copy_each),
     FUNCTION(record_containers),    FUNCTION(match_copies),       FUNCTION(restore_containers),
-    FUNCTION(index_copies),         FUNCTION(match_index),        FUNCTION(pop_first),
+    FUNCTION(index_copies),         FUNCTION(match_index),        FAST_FUNCTION(take_outcome),
     FUNCTION(limit_threads),        FUNCTION(set_core_quota),     FUNCTION(count_usable_threads),
     {nullptr, nullptr, 0, nullptr},
 };

@@ -3,13 +3,17 @@
 
 namespace snek {
 
-PyObject* pop_first(PyObject*, PyObject* args) {
-  PyObject *queue, *unusual, *otherwise;
-  if (!PyArg_UnpackTuple(args, "pop_first", 3, 3, &queue, &unusual, &otherwise)) return nullptr;
-  Reference first(PySequence_Size(queue) > 0 ? PySequence_GetItem(queue, 0) : nullptr);
-  if (first && reinterpret_cast<PyObject*>(Py_TYPE(first.get())) != unusual)
-    return PySequence_DelItem(queue, 0) < 0 ? nullptr : first.release();
-  return PyErr_Occurred() ? nullptr : stopping_at_exit([&] { return PyObject_CallNoArgs(otherwise); });
+PyObject* take_outcome(PyObject*, PyObject* const* args, Py_ssize_t count) {
+  if (count != 3) return PyErr_Format(PyExc_TypeError, "take_outcome() takes 3 arguments");
+  PyObject *pop = args[0], *failure = args[1], *wait = args[2];
+  Reference outcome(PyObject_CallNoArgs(pop));
+  if (!outcome) {
+    if (!PyErr_ExceptionMatches(PyExc_IndexError)) return nullptr;
+    PyErr_Clear();
+    return stopping_at_exit([&] { return PyObject_CallNoArgs(wait); });
+  }
+  bool has_failed = reinterpret_cast<PyObject*>(Py_TYPE(outcome.get())) == failure;
+  return has_failed ? call_method(outcome.get(), "raise_error", nullptr) : outcome.release();
 }
 
 }  // namespace snek

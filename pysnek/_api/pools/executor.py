@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import functools
+import itertools
 import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +10,8 @@ from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Literal, TypeVar
 
-from pysnek._api.pools.batches import Batch, all_waiting
+from pysnek import _core
+from pysnek._api.pools.batches import Batch, Failure, all_waiting
 from pysnek._api.pools.dispatcher import Dispatcher
 from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Runner
@@ -26,13 +28,12 @@ def _end_with(outcome_queue: OutcomeQueue, future: "Future[Any]") -> None:
 
 def _results(outcome_queue: OutcomeQueue, deadline: float | None) -> Iterator[Any]:
     """As in the standard executors, the rest of the work is dropped when the reading ends, for whatever reason."""
+
+    def wait() -> Any:
+        return outcome_queue.take(None if deadline is None else deadline - time.monotonic(), TimeoutError)
+
     try:
-        while True:
-            try:
-                value = outcome_queue.take(None if deadline is None else deadline - time.monotonic(), TimeoutError)
-            except StopIteration:
-                return
-            yield value
+        yield from map(_core.take_outcome, *map(itertools.repeat, (outcome_queue.outcomes.popleft, Failure, wait)))
     finally:
         outcome_queue.abandon()
 

@@ -95,7 +95,8 @@ class ResultIterator(map):  # type: ignore[type-arg]
 
     def __new__(cls, outcome_queue: OutcomeQueue, pool: "Pool") -> Self:
         wait = functools.partial(outcome_queue.take, None, multiprocessing.TimeoutError)
-        return super().__new__(cls, _core.pop_first, *map(itertools.repeat, (outcome_queue.outcomes, Failure, wait)))
+        arguments = outcome_queue.outcomes.popleft, Failure, wait
+        return super().__new__(cls, _core.take_outcome, *map(itertools.repeat, arguments))
 
     def __init__(self, outcome_queue: OutcomeQueue, pool: "Pool") -> None:
         self._outcome_queue, self._pool = outcome_queue, pool  # A pool that is dropped stops its streams.

@@ -22,6 +22,7 @@ from pysnek._serialize.states import States, parts_of
 
 # All of these are in items compared.
 _FIRST_BUDGET, _BUDGET_FOR_A_SUBMISSION, _ITEMS_FOR_A_STATE = 1 << 22, 64, 64
+_ITEMS_READ_AGAIN = 1 << 16
 _MAX_TABLES = 16  # that get a record each. Any more share one.
 
 # These only lead to other objects, through the attributes that are named below.
@@ -105,6 +106,11 @@ class Record:
             return True
         # Each reading of a state makes new containers, so those are compared by what they held.
         if self._has_more_than(other) or other._has_more_than(self):
+            return False
+        # One that yet another reading meets is not of that kind, but is the caller's own and has replaced another.
+        again = Record(self._reader, self._largest, _ITEMS_READ_AGAIN)
+        again.add([subject for subject, _ in self._states.values()])
+        if not again._copies.keys().isdisjoint(self._copies.keys() ^ other._copies.keys()):
             return False
         own, others = self.restore({}), other.restore({})
         return all(self._reader.are_equal(own[key], others[key]) for key in self._states)

@@ -123,7 +123,8 @@ class Runner:
         cached = caches.get(key := (is_current, frozenset(snapshot.watched)) if is_small else is_current)
         if cached is None or not (cached[0] is snapshot or cached[0].equals(snapshot)):
             watched = {id(shared_modules.calls().call), *snapshot.watched}
-            cached = caches[key] = snapshot, BundleCache(watched, only_simple=is_small)
+            cached = snapshot, BundleCache(watched, only_simple=is_small)
+        caches[key] = snapshot, cached[1]  # The next batch with this snapshot need not compare it again.
         return cached[1]
 
     def _run(
