@@ -212,6 +212,10 @@ class Results(Sequence[Result]):
         """Whether any task has one of them. Searching bytes is quicker than NumPy, for few tasks as for many."""
         return any(map(self._endings.tobytes().__contains__, endings))
 
+    @property
+    def _have_all_returned(self) -> bool:
+        return not self._has_ending(Ending.UNFINISHED, Ending.RAISED)
+
     @functools.cached_property
     def _failed(self) -> NDArray[np.bool_]:
         """Marks the tasks that are known to have failed. An _uncertain one may still fail when its value is rebuilt."""
@@ -297,7 +301,7 @@ class Results(Sequence[Result]):
 
     def values(self) -> list[Any]:
         """Every task's value. Raises the first error, if there is one."""
-        if not self._has_ending(Ending.UNFINISHED, Ending.RAISED):
+        if self._have_all_returned:
             with self._lock:
                 values, self._buffers.early_values = self._buffers.early_values, []
             return self._values(slice(len(values), None), values)

@@ -34,9 +34,11 @@ def _outcome(result: Result) -> Any:
 
 def _outcomes(results: Results, due: NDArray[np.bool_]) -> list[Any]:
     """The values are rebuilt together, which takes a small part of the time, unless one of them cannot be."""
-    failed = due & results._failed
     try:
-        outcomes = results.values() if due.all() and not failed.any() else results._values(due & ~failed)
+        if results._have_all_returned and np.count_nonzero(due) == len(due):
+            return results.values()
+        failed = due & results._failed
+        outcomes = results._values(due & ~failed)
     except ResultError:
         return [_outcome(results[place]) for place in np.flatnonzero(due).tolist()]
     if not failed.any():
@@ -75,7 +77,8 @@ class Batch:
         self.waiting[due] = False
         if count := int(np.count_nonzero(due)):
             first = int(due.argmax())
-            places = range(first, first + count) if due[first : first + count].all() else np.flatnonzero(due).tolist()
+            is_unbroken = count == len(due) or due[first : first + count].all()
+            places = range(first, first + count) if is_unbroken else np.flatnonzero(due).tolist()
             self.deliver(places, _outcomes(results, due), list(results._all_printed(due)))
 
     def fail(self, error: BaseException) -> None:

@@ -115,7 +115,7 @@ class Runner:
         if snapshot is None or not snapshot.watched:
             return None
         if is_small := not snapshot.is_worth_comparing:
-            if snapshot._whole:  # It would keep all of the caller's globals alive.
+            if snapshot.has_whole_namespaces:  # It would keep all of the caller's globals alive.
                 return None
             if len(self._cached_small) > _KEPT_SMALL_BUNDLES:
                 self._cached_small = {}

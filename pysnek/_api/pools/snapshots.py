@@ -156,6 +156,10 @@ class Snapshot:
         """Whether equals() can save capturing a large table again."""
         return bool(self._tables and self.watched)
 
+    @property
+    def has_whole_namespaces(self) -> bool:
+        return bool(self._whole)
+
     def equals(self, other: "Snapshot") -> bool:
         """Whether its roots reach the same objects as the other's, and those hold the same."""
         if self._surroundings is not other._surroundings or self._tables.keys() != other._tables.keys():
