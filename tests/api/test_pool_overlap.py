@@ -279,6 +279,17 @@ def test_an_idle_pool_runs_apply_on_the_callers_thread_and_join_waits_for_it(bac
     assert values == [caller.ident]
 
 
+def test_ctrl_c_is_not_lost_if_it_comes_as_apply_ends(backend, monkeypatch):
+    def interrupt(results):
+        raise KeyboardInterrupt
+
+    with pysnek.Pool(backend=backend) as pool:
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(pysnek.Results, "_ended_count", interrupt)
+            pool.apply(abs, [-1])
+        assert pool.apply(abs, [-2]) == 2
+
+
 def test_a_callback_may_map_and_terminate(backend):
     heard = queue.Queue()
     with pysnek.Pool(backend=backend, threads=2, max_steps=None) as pool:

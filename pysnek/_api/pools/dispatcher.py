@@ -243,6 +243,8 @@ class Dispatcher:
                     calls[0].future.set_result(value)
         except BaseException as problem:
             self._fail(calls, self.interruption if self.stop.is_on else problem)
+            if threading.current_thread() not in self._threads:
+                raise  # A caller must get its Ctrl-C, even if that came just after its call had ended.
         else:
             self._fail(calls, self.interruption)
 
