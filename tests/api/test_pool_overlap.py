@@ -290,6 +290,28 @@ def test_ctrl_c_is_not_lost_if_it_comes_as_apply_ends(backend, monkeypatch):
         assert pool.apply(abs, [-2]) == 2
 
 
+@pytest.mark.parametrize("how", ["plain", "timeout", "callback", "cancelled"])
+def test_result_runs_a_lone_call_itself_unless_it_has_a_timeout_or_a_callback(how, backend, monkeypatch):
+    def where():
+        return threading.get_ident()
+
+    release = threading.Event()
+    with pysnek.Executor(backend=backend, host={"where": where}) as executor:
+        monkeypatch.setattr(executor._dispatcher, "_wait_for_burst_to_end", lambda seen: release.wait(60))
+        future = executor.submit(lambda: where())
+        if how == "callback":
+            future.add_done_callback(lambda done: None)
+        if how in ("timeout", "callback"):
+            threading.Timer(0.02, release.set).start()
+        if how == "cancelled":
+            assert future.cancel()
+            with pytest.raises(concurrent.futures.CancelledError):
+                future.result()
+        else:
+            assert (future.result(60 if how == "timeout" else None) == where()) == (how == "plain")
+        release.set()
+
+
 def test_a_callback_may_map_and_terminate(backend):
     heard = queue.Queue()
     with pysnek.Pool(backend=backend, threads=2, max_steps=None) as pool:

@@ -105,16 +105,35 @@ class Dispatcher:
 
     def run_or_submit(self, future: Promise, function: Any, arguments: Any, keywords: dict[str, Any]) -> None:
         """Does what submit() does, but runs the call on this thread if the pool is idle. That saves waking two."""
-        call, threads = self._call(future, function, arguments, keywords), self._runner.threads
-        if self._queue or threads.reservations or threads.waiting or not self._caller_turn.acquire(blocking=False):
+        call = self._call(future, function, arguments, keywords)
+        if self._queue or not self._take_caller_turn():
             return self._enqueue(call)
         try:
-            with threads.reserve(self.stop):
+            with self._runner.threads.reserve(self.stop):
                 contextvars.copy_context().run(self._run, [call], call.snapshot)
         finally:
             self._caller_turn.release()
         if not self._has_gatherer:
             self._forget_submissions()
+
+    def run_if_alone(self, future: Promise) -> None:
+        """Runs a submitted call on this thread, if it has not started and the pool has nothing else to do."""
+        if len(self._queue) != 1 or not self._take_caller_turn():
+            return
+        try:
+            with self._lock:
+                if len(self._queue) != 1 or self._queue[0].future is not future:
+                    return
+                context, call = self._context.copy(), self._queue.popleft()
+            with self._runner.threads.reserve(self.stop):
+                context.run(self._run, [call], call.snapshot)
+        finally:
+            self._caller_turn.release()
+
+    def _take_caller_turn(self) -> bool:
+        """It fails if any batch is running or about to."""
+        threads = self._runner.threads
+        return not (threads.reservations or threads.waiting) and self._caller_turn.acquire(blocking=False)
 
     def _forget_submissions(self) -> None:
         self._snapshots, self._copier = {}, Copier()

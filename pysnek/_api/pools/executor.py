@@ -22,6 +22,21 @@ from pysnek._serialize.copies import Copier
 T = TypeVar("T")
 
 
+class _CallFuture(Future[T]):
+    """A caller that would wait without limit for its call to start runs it instead, which takes half the time."""
+
+    dispatcher: "weakref.ref[Dispatcher] | None" = None  # None if the call must be left to the pool's threads
+
+    def add_done_callback(self, fn: Callable[[Future[T]], object]) -> None:
+        self.dispatcher = None
+        super().add_done_callback(fn)
+
+    def result(self, timeout: float | None = None) -> T:
+        if timeout is None and self.dispatcher is not None and (dispatcher := self.dispatcher()) is not None:
+            dispatcher.run_if_alone(self)
+        return super().result(timeout)
+
+
 def _end_with(outcome_queue: OutcomeQueue, future: "Future[Any]") -> None:
     outcome_queue.end(concurrent.futures.CancelledError() if future.cancelled() else future.exception())
 
@@ -78,7 +93,8 @@ class Executor(concurrent.futures.Executor):
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> "Future[T]":
         self._check_open()
-        future: Future[T] = Future()
+        future: _CallFuture[T] = _CallFuture()
+        future.dispatcher = weakref.ref(self._dispatcher)
         self._dispatcher.submit(future, fn, args, kwargs)
         return future
 
