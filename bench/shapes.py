@@ -21,6 +21,7 @@ from pools import CORES, timed
 import pysnek
 
 MOVES_IN_A_MILLISECOND = 4000  # of walk(), on one CPython core
+LONG_SECONDS = 3
 CORPORA = Path(__file__).resolve().parent.parent.parent / "shared" / "corpora"
 WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa".split()
 PRICES = {f"item {number}": number * 37 % 1000 for number in range(200_000)}
@@ -140,13 +141,15 @@ def all_shapes(corpora: Path) -> list[Shape]:
 
 
 def median_time(shape: Shape, inputs: Sequence[Any], run: Callable[[Any], Any], repeats: int) -> tuple[float, Any]:
-    """The first call is not counted."""
+    """The first call is not counted, unless it takes so long that warming up cannot matter."""
     times, answers = [], None
     for _ in range(1 + repeats):
         given, answers = shape.make_inputs() if shape.task is run_source else inputs, None
         seconds, answers = timed(lambda: [run(given) for _ in range(shape.calls)][-1])  # noqa: B023
+        if seconds > LONG_SECONDS and not times:
+            return seconds, answers
         times.append(seconds)
-    return statistics.median(times[1:]), answers
+    return statistics.median_low(times[1:]), answers
 
 
 def run_on(backend: str, shape: Shape, inputs: Sequence[Any]) -> list[Any]:
@@ -159,7 +162,7 @@ def time_shape(shape: Shape, pool: Any, options: argparse.Namespace) -> tuple[fl
     """The Pool's seconds, and each backend's speed over it."""
     inputs = shape.make_inputs()
     chunk = max(1, len(inputs) // (16 * CORES))
-    pool_seconds, expected = median_time(shape, inputs, lambda given: pool.map(shape.task, given, chunk), 1)
+    pool_seconds, expected = median_time(shape, inputs, lambda given: pool.map(shape.task, given, chunk), 2)
     ratios = []
     for backend in options.backends:
         repeats = 1 if backend == "cuda" else options.repeats

@@ -30,8 +30,22 @@ class Allocation:
         self.driver.used, self.array = self.driver.used - self.size, None
 
 
+class Event:
+    def __init__(self, driver):
+        self.driver, self.is_finished = driver, False
+
+    def record(self):
+        self.is_finished = False
+
+    def query(self):
+        """The slice is already over, but the scheduler learns so only at the second time of asking."""
+        self.driver.enter("cuEventQuery")
+        was_finished, self.is_finished = self.is_finished, True
+        return was_finished
+
+
 class Driver(types.SimpleNamespace):
-    """It is also its own device, context, module, kernel, stream and event."""
+    """It is also its own device, context, module, kernel and stream."""
 
     Error, MemoryError = Error, OutOfMemory
     limit, event_flags = types.SimpleNamespace(STACK_SIZE=0), types.SimpleNamespace(DISABLE_TIMING=0)
@@ -42,9 +56,9 @@ class Driver(types.SimpleNamespace):
         self.total, self.used, self.largest_piece, self.capability = 1 << 30, 0, 1 << 30, (9, 0)
         self.failures, self.stack = {}, threading.local()
         self.Context = self
-        self.Device = self.Stream = self.Event = lambda _: self
-        self.stack_limit, self.slices = 1024, threading.local()
-        self.prepare = self.record = self.synchronize = lambda *_: None
+        self.Device = self.Stream = lambda _: self
+        self.Event, self.stack_limit = lambda _: Event(self), 1024
+        self.prepare = self.synchronize = lambda *_: None
 
     def fail_if_told(self, call):
         if failure := self.failures.get(call):
@@ -119,13 +133,6 @@ class Driver(types.SimpleNamespace):
         _core.export_tasks(job_address)
 
     def prepared_call(self, grid, block, job_address, image_address, first_block):
-        """The slice is over when this returns, but the scheduler learns so only at the second time of asking."""
         self.enter("cuLaunchKernel")
         if first_block == 0:
             _core.start_slice(job_address, 1 << 30, True)
-            self.slices.has_asked = False
-
-    def query(self):
-        self.enter("cuEventQuery")
-        has_asked, self.slices.has_asked = self.slices.has_asked, True
-        return has_asked

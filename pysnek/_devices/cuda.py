@@ -41,20 +41,21 @@ class _Copies(threading.local):
 
 
 class _CudaLaunch:
-    def __init__(self, finished: Any, copies: _Copies) -> None:
-        self._finished, self._copies, self._waited = finished, copies, 0.0
+    def __init__(self, finished: Any, idle_events: list[Any], copies: _Copies) -> None:
+        """The event `finished` joins the idle ones once it is no longer needed."""
+        self._finished, self._idle_events, self._copies, self._waited = finished, idle_events, copies, 0.0
 
     def wait(self, seconds: float) -> bool:
         """Polls, since a blocking wait would delay Ctrl-C."""
         started = now = time.perf_counter()
-        while not self._finished.query():
+        while self._finished is not None and not self._finished.query():
             if now - started >= seconds:
                 self._waited += now - started
                 return False
             if self._waited + now - started > _SPINNING_SECONDS:
                 time.sleep(0.0001)
             now = time.perf_counter()
-        self._copies.stream = None
+        self.abandon()
         return True
 
     def stop(self) -> None:
@@ -62,7 +63,9 @@ class _CudaLaunch:
 
     def abandon(self) -> None:
         """The slice ends by itself, and CUDA puts whatever comes next after it."""
-        self._copies.stream = None
+        if self._finished is not None:
+            self._idle_events.append(self._finished)
+            self._finished = self._copies.stream = None
 
 
 def _start_driver(card: int) -> None:
@@ -92,6 +95,9 @@ class CudaMachine:
         # An allocation is dropped only once _free() has freed it. If PyCUDA's own destructor had to, in a daemon
         # thread while Python exits, it would abort the process.
         self._allocations: dict[int, object] = {}
+        # For the same reason events are never dropped, but used again.
+        self._events: list[Any] = []
+        self._idle_events: list[Any] = []
         _start_driver(card)
         try:
             driver.init()
@@ -258,10 +264,13 @@ class CudaMachine:
         for first in range(0, blocks, share):
             grid = min(share, blocks - first), 1
             self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
-        finished = self._driver.Event(self._driver.event_flags.DISABLE_TIMING)
+        try:
+            finished = self._idle_events.pop()
+        except IndexError:
+            self._events.append(finished := self._driver.Event(self._driver.event_flags.DISABLE_TIMING))
         finished.record()
         self._copies.stream = self._side_stream
-        return _CudaLaunch(finished, self._copies)
+        return _CudaLaunch(finished, self._idle_events, self._copies)
 
     def export_tasks(self, job_address: int, lanes: int) -> None:
         grid = -(-lanes * self.warp_size // _BLOCK_THREADS), 1

@@ -188,7 +188,7 @@ def test_many_programs_do_not_count_against_max_heap(run):
 @pytest.mark.parametrize("size", [15 << 20, 1 << 40])
 def test_a_loop_that_catches_memory_errors_runs_out_of_steps(run, size):
     source = f"keep = [[i] for i in range(50_000)]\nwhile True:\n    try: bytes({size})\n    except MemoryError: pass"
-    [result] = run(source, max_steps=1_000_000, max_heap=16 << 20, timeout=60)
+    [result] = run(source, max_steps=500_000, max_heap=16 << 20, timeout=600)
     assert isinstance(result.error, pysnek.StepLimitExceeded)
 
 

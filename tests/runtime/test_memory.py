@@ -81,6 +81,8 @@ def test_an_input_larger_than_a_lane_s_initial_heap(run):
 class PretendDevice:
     """Keeps the accounts of 70 GB that do not exist."""
 
+    card = 0
+
     name = "cuda"
 
     def __init__(self):

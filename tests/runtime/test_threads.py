@@ -146,11 +146,12 @@ class Driver(pretend_driver.Driver):
     def pop(self, write=os.write): super().pop(), write(1, b")")
 sys.modules["pycuda"] = types.SimpleNamespace(driver=sys.modules.setdefault("pycuda.driver", Driver()))
 cuda._find_cubin = lambda *_: b""
-# PyCUDA warns when another thread drops an allocation, and aborts if Python exits during that warning.
+# PyCUDA warns when another thread drops an allocation or an event, and aborts if Python exits during that warning.
 def dropped(self, write=os.write, thread=threading.get_ident, main=threading.get_ident()):
-    if thread() != main and not hasattr(self, "freed"): write(2, b"an allocation was dropped")
+    if thread() != main and not hasattr(self, "freed"): write(2, b"an object was dropped")
 def free(self, free=pretend_driver.Allocation.free): self.freed = free(self)
 pretend_driver.Allocation.__del__, pretend_driver.Allocation.free = dropped, free
+pretend_driver.Event.__del__ = dropped
 """
     entries = exit_beside(ENDLESS_CALLS[call], "cuda", setup)
     assert entries.count("(") == entries.count(")") > 0

@@ -48,12 +48,15 @@ class HeapPool:
         short = []
         for index, state in enumerate(self._states):
             state.refused = False
-            if state.waiting > state.available:
+            # On the CPU a lane that lacks a block ends the slice, and the others may have returned theirs by then.
+            if state.waiting > (state.available if self._machine.card is not None else 0):
                 short.append(index)
         # Higher classes go first, since their tasks are the nearest to giving memory back.
         for index in reversed(short):
             state = self._states[index]
-            self._supply(index, state.waiting - state.available, is_highest=index == short[-1])
+            # The host's pages cost nothing until they are used.
+            wanted = state.waiting - state.available if self._machine.card is not None else self._lanes
+            self._supply(index, wanted, is_highest=index == short[-1])
         for state in self._states:
             state.waiting = 0
 

@@ -142,10 +142,11 @@ class LoadBalancer:
         if not self._task_seconds:
             return self.cpu_quota(0)
         fair = max(int(tasks * self._cpu_fraction(tasks)), self.cpu_quota(_SHORTEST_SLICE_SECONDS))
-        if not self._cpu_helps(tasks):
-            # The GPU may take all of a middling job in its first slice, and then turn out to be slow.
-            fair = fair // 2 if not self._gpu_slice_seconds and tasks < _TASKS_WORTH_A_GPU_UNSEEN // 2 else 0
-        return min(self._shared_quota(tasks), fair)
+        share, helps = min(self._shared_quota(tasks), fair), self._cpu_helps(tasks)
+        # The GPU may take all of a middling job in its first slice, and then turn out to be slow.
+        if tasks < _TASKS_WORTH_A_GPU_UNSEEN // 2 and (helps or not self._gpu_slice_seconds):
+            return max(share * helps, fair // 2)
+        return share * helps
 
     def is_cpu_overloaded(self, arrivals: int) -> bool:
         """A GPU that is short of memory would pass on all the job's tasks, faster than the CPU can run them."""
