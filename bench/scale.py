@@ -80,7 +80,7 @@ def first_result() -> str:
 
 
 def few_long_tasks(task: Callable[[int], int]) -> str:
-    runs = [pysnek.run_many(task, range(4000), lanes=lanes) for lanes in (None, 32)]
+    runs = [pysnek.run_many(task, range(4000), backend="cuda", lanes=lanes) for lanes in (None, 32)]
     assert runs[0].values() == runs[1].values() and runs[0][-1].value == task(3999)
     spread, packed = (results.timings["kernel"] for results in runs)
     return f"4,000 long tasks of {task.__name__}: {spread:.2f} s, and {packed:.2f} s with lanes=32"
@@ -110,6 +110,7 @@ def main() -> None:
     options = parser.parse_args()
     print(first_result(), flush=True)
     print(one_task(), flush=True)
+    pysnek.run_many(square, [3], backend="cuda")  # Starting CUDA is not the cost of what follows.
     print(few_long_tasks(count_up), flush=True)
     print(few_long_tasks(count_subsets), flush=True)
     print(many_tasks(10_000_000, 7), flush=True)

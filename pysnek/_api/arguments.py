@@ -13,7 +13,7 @@ from typing import IO, Any
 from pysnek._base.limits import Limits, Switch
 from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 from pysnek._image.sources import Source, as_source
-from pysnek._runtime.scheduling.thread_budget import Reservation
+from pysnek._runtime.thread_budget import Reservation
 from pysnek._serialize.inputs import Inputs
 
 DEFAULT_MAX_STEPS = 1_000_000_000

@@ -8,7 +8,7 @@ from pysnek._base.environment import NO_VARIABLES, Variables
 from pysnek._base.limits import Limits
 from pysnek._image.programs import LoadedPrograms
 from pysnek._runtime.host.grants import NO_GRANTS, Grants
-from pysnek._runtime.scheduling.thread_budget import Reservation
+from pysnek._runtime.thread_budget import Reservation
 from pysnek._runtime.transfers.host_inputs import Objects
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs

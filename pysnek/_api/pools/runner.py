@@ -19,7 +19,7 @@ from pysnek._base.errors import CaptureError, InitializerFailed, catchable
 from pysnek._base.limits import Switch
 from pysnek._formats.arrow import is_instance
 from pysnek._runtime.backends.local import cpu_backend
-from pysnek._runtime.scheduling.thread_budget import ThreadBudget
+from pysnek._runtime.thread_budget import ThreadBudget
 from pysnek._serialize.capture.bundle import BundleCache, caching_bundles
 from pysnek._serialize.capture.submitted import capturing_with
 from pysnek._serialize.copies import Copier

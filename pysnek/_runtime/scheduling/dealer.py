@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.balancer import LoadBalancer
 from pysnek._runtime.scheduling.task_queue import TaskQueue
-from pysnek._runtime.scheduling.thread_budget import Reservation
 from pysnek._runtime.scheduling.worker import SlicePlan, SliceReport, Worker
+from pysnek._runtime.thread_budget import Reservation
 from pysnek._runtime.transfers.host_inputs import HostInputs
 
 if TYPE_CHECKING:
