@@ -85,15 +85,19 @@ def varied(n):
         share = 1 / (n % 3)
     except ZeroDivisionError as problem:
         share = repr(problem)
-    added = eval("lambda a: [a + n for _ in range(2)]", {"n": n})
     if n == 4:
         raise KeyError([n])
-    return sorted(squares(), key=lambda k: -k), share, added(1), random.random(), TABLE[: n + 1], hash(Noisy) != 0
+    return sorted(squares(), key=lambda k: -k), share, random.random(), TABLE[: n + 1], hash(Noisy) != 0
 
 
 @pytest.mark.memcheck
 def test_values_output_steps_and_random_numbers(check):
     check(varied, range(2, 5), failing=[2])
+
+
+def test_code_that_a_task_compiled(check):
+    source = "def f(n): return eval('lambda a: [a + n for _ in range(2)]', {'n': n})(1)"
+    assert check(source, range(3), entry="f").values() == [[1, 1], [2, 2], [3, 3]]
 
 
 def test_frames_that_were_spilled(check, moves, shared):
