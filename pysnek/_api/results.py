@@ -183,7 +183,7 @@ class Results(Sequence[Result]):
         else:
             dtype = (array := tensors.numeric(self.to_numpy())).dtype
             with machine.in_use():
-                machine.write((memory := machine.allocate(max(array.nbytes, 8))).address, array)
+                memory = machine.share(array)
         return tensors.export(memory.address, place, dtype, self.shape, memory)
 
     def __dlpack_device__(self) -> tuple[int, int]:

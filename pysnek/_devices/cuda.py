@@ -275,4 +275,3 @@ class CudaMachine:
     def export_tasks(self, job_address: int, lanes: int) -> None:
         grid = -(-lanes * self.warp_size // _BLOCK_THREADS), 1
         self._exporter.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address)
-        self._copies.stream = None

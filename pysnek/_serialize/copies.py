@@ -27,6 +27,13 @@ IMMUTABLE = (*_TIMES, *_NUMBERS, np.character, range, re.Pattern, uuid.UUID, pat
 ATOMS = {int, float, str, bytes, bool, type(None)}
 
 
+def treatment_by_layout(cls: type) -> int:
+    """For a class whose instances are not shared: whether the core can read them by itself, and how."""
+    if issubclass(cls, tuple) and not cls.__dictoffset__:
+        return Treatment.NAMED_TUPLE
+    return Treatment.PLAIN_INSTANCE if has_only_attributes(cls) else Treatment.UNKNOWN
+
+
 class Treatments(dict[type, int]):
     """How the instances of each class are copied."""
 
@@ -34,10 +41,8 @@ class Treatments(dict[type, int]):
         # A copy's __del__ would let go of what the original still needs.
         if is_definition_class(cls) or issubclass(cls, IMMUTABLE) or hasattr(cls, "__del__"):
             self[cls] = Treatment.SHARED
-        elif issubclass(cls, tuple) and not cls.__dictoffset__:
-            self[cls] = Treatment.NAMED_TUPLE
         else:
-            self[cls] = Treatment.PLAIN_INSTANCE if has_only_attributes(cls) else Treatment.UNKNOWN
+            self[cls] = treatment_by_layout(cls)
         return self[cls]
 
 

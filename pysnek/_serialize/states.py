@@ -26,7 +26,6 @@ from pysnek._serialize.capture.bundle import LARGEST_ARRAY, is_definition_class
 from pysnek._serialize.capture.instances import (
     follows_own_recipe,
     form_of,
-    has_only_attributes,
     own_recipe,
     payload_of,
     standard_recipe,
@@ -34,7 +33,7 @@ from pysnek._serialize.capture.instances import (
 )
 from pysnek._serialize.capture.packer import CONTAINERS
 from pysnek._serialize.capture.stand_ins import is_of_pandas
-from pysnek._serialize.copies import ATOMS, IMMUTABLE
+from pysnek._serialize.copies import ATOMS, IMMUTABLE, treatment_by_layout
 from pysnek._serialize.libraries.changes import TOOLS
 
 _FILES = io.StringIO, io.BytesIO
@@ -104,10 +103,8 @@ class States(dict[type, int]):
             self[cls] = Treatment.UNKNOWN
         elif is_skipped(cls) or issubclass(cls, IMMUTABLE):
             self[cls] = Treatment.SHARED
-        elif issubclass(cls, tuple) and not cls.__dictoffset__:
-            self[cls] = Treatment.NAMED_TUPLE
         else:
-            self[cls] = Treatment.PLAIN_INSTANCE if has_only_attributes(cls) else Treatment.UNKNOWN
+            self[cls] = treatment_by_layout(cls)
         return self[cls]
 
     def read(self, subject: object) -> Any:

@@ -1,6 +1,5 @@
 """Describes arrays to the lanes: see core_cu/runtime/bound_arrays.cpp. Each is known to programs by a number."""
 
-import ctypes
 import math
 from dataclasses import dataclass, replace
 from typing import Any, BinaryIO
@@ -77,7 +76,7 @@ def _span_of(arrays: list[NDArray[Any]]) -> NDArray[np.uint8]:
         reaches = [(length - 1) * step for length, step in zip(array.shape, array.strides, strict=True)]
         ends.append(array.ctypes.data + sum(min(reach, 0) for reach in reaches))
         ends.append(array.ctypes.data + sum(max(reach, 0) for reach in reaches) + array.itemsize)
-    return np.frombuffer(memoryview((ctypes.c_uint8 * (max(ends) - min(ends))).from_address(min(ends))), np.uint8)
+    return host_view(min(ends), max(ends) - min(ends), np.dtype(np.uint8))
 
 
 class ArrayTable:
