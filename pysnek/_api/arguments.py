@@ -1,62 +1,22 @@
-"""The options of run_many() and Interpreters, with their defaults, and the checks of their arguments."""
+"""Checks the arguments of run_many() and Interpreters."""
 
 import math
 import operator
 import os
 import secrets
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from types import FunctionType
-from typing import IO, Any
+from typing import Any
 
 from pysnek._base.limits import Limits, Switch
+from pysnek._base.options import DEFAULT_MAX_STDOUT
 from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
 from pysnek._image.sources import Source, as_source
-from pysnek._runtime.thread_budget import Reservation
 from pysnek._serialize.inputs import Inputs
 
-DEFAULT_MAX_STEPS = 1_000_000_000
-DEFAULT_MAX_HEAP = 256 << 20
-DEFAULT_MAX_STDOUT = 64 << 20
-DEFAULT_MAX_RESULT = 1 << 30
 SMALLEST_HEAP = 1024
 WARP_LANES = 32
-
-
-@dataclass(kw_only=True, slots=True)
-class Options:
-    """The keywords of run_many(), and after them the options that only apply(), compare() and the pools set."""
-
-    entry: str | None = None
-    star: bool = False
-    pairwise: bool = False
-    backend: str = "auto"
-    device: int | str | None = None
-    max_steps: int | None = DEFAULT_MAX_STEPS
-    max_heap: int | None = DEFAULT_MAX_HEAP
-    max_stdout: int | None = DEFAULT_MAX_STDOUT
-    max_result: int | None = DEFAULT_MAX_RESULT
-    timeout: float | None = None
-    seed: int | None = None
-    progress: Callable[[int, int], object] | bool | None = None
-    stdin: str | Iterable[str] | IO[str] | None = None
-    stdout: IO[str] | None = None
-    host: Mapping[str, Callable[..., Any]] | None = None
-    env: Mapping[str, str] | None = None
-    mounts: Mapping[str, Any] | None = None
-    imports: Iterable[str] | bool = ()
-    lanes: int | None = None
-    threads: int | None = None
-
-    wants_column: bool = False  # whether the values should also be gathered as one column
-    guards_data: bool = False  # whether it is an error for the function to change what was captured
-    first_task: int = 0  # the index that the first input has in a stream
-    initializer: Callable[[], object] | None = None
-    stop: Switch | None = None
-    reservation: Reservation | None = None
-    watch: Callable[[Any], None] | None = None  # is shown the Results so far, now and then
-    result_budget: int | None = None  # once the results take more bytes than this, no further task starts
 
 
 def _whole_number(name: str, value: Any) -> int:

@@ -10,12 +10,12 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pysnek._api.arguments import Options
 from pysnek._api.pools.batches import Failure
 from pysnek._api.pools.runner import count_of
 from pysnek._api.run_many import run_many, run_with_options
 from pysnek._api.summary import describe_error, shown
 from pysnek._base.errors import StepLimitExceeded, Timeout
+from pysnek._base.options import Options
 from pysnek._serialize.inputs import as_list, classify_inputs
 
 _MAX_SHOWN, _STATES_AT_ONCE = 5, 2000

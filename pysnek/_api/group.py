@@ -12,8 +12,8 @@ from pysnek._base.errors import Timeout
 from pysnek._base.limits import Limits
 from pysnek._base.shared import InputForm, SourceMode
 from pysnek._image.linker import IncrementalLinker, entry_points, image_words
-from pysnek._image.programs import LoadedPrograms, ProgramImage
-from pysnek._image.sessions import Imports, Session, libraries
+from pysnek._image.programs import Programs
+from pysnek._image.sessions import Session, libraries
 from pysnek._image.sources import Source, filename_of, text_of
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.host.arrays import Bound
@@ -23,7 +23,7 @@ from pysnek._runtime.host.shared_files import SharedFiles
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.arena import HostArena
 from pysnek._runtime.scheduling.scheduler import new_signing_key
-from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.host_inputs import for_job
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs
 
@@ -64,10 +64,7 @@ class Group:
         self._commands: dict[Hashable, int] = {}
         self._bound: dict[str, list[tuple[range, Bound]]] = {}
         machine, setup = backend.machine, limits.for_setup()
-        linker = IncrementalLinker(
-            LoadedPrograms(ProgramImage(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), Imports()), 1),
-            setup,
-        )
+        linker = IncrementalLinker(Programs(libraries.image_with([*_LIBRARIES, *grants.libraries()], setup), 1), setup)
         with linker.extending() as session:
             session.call("receive_grants", grants.description(), True)
             session.call("allow_imports", imports, False)
@@ -127,7 +124,7 @@ class Group:
     def source_command(self, source: Source, mode: int, count: int, shows: bool = False) -> Command:
         """Makes the command that runs one source in `count` interpreters. Raises SyntaxError."""
         text, filename, linker = text_of(source), filename_of(source), self.context.linker
-        linker.programs.built.sources[filename] = text
+        linker.programs.sources[filename] = text
         text = text.lstrip(" \t") if mode == SourceMode.EXPRESSION else text
         key = (text, filename), (mode, shows)
         if count <= _MAX_THAT_COMPILE and key not in self._commands and self._is_passing(text):
@@ -178,7 +175,7 @@ class Group:
             ready, buffers = time.perf_counter(), ResultBuffers.unfinished(len(members))
         timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
         name = self.backend.machine.name
-        return Results(linker.programs, buffers, (len(members),), self.seed, name, timings, is_of_group=True)
+        return Results(linker.programs, buffers, (len(members),), self.seed, name, timings)
 
     def _execute(self, spec: JobSpec) -> ResultBuffers:
         with self.backend.machine.in_use():
@@ -189,16 +186,13 @@ class Group:
                 self.context.arrays.copy_back()
 
     def _job_spec(self, members: range, limits: Limits, command: Command) -> JobSpec:
-        programs, inputs = self.context.linker.programs, command.inputs
-        if isinstance(inputs, list):
-            packed: Inputs | Objects = Objects(inputs, programs.built.image, programs.object_map, len(inputs))
-        else:
-            packed = inputs
+        programs = self.context.linker.programs
+        inputs = for_job(command.inputs, programs)
         return JobSpec(
             programs=programs,
             # To the scheduler, one input for all the members looks like many programs on one input.
-            program_count=len(members) if packed.count == 1 else 1,
-            inputs=packed,
+            program_count=len(members) if inputs.count == 1 else 1,
+            inputs=inputs,
             pairwise=False,
             limits=dataclasses.replace(limits, heap_words=limits.heap_words + _HEAP_SLACK_WORDS),
             seed=self.seed,

@@ -8,9 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO, Any, Self
 
 from pysnek._api.arguments import (
-    DEFAULT_MAX_HEAP,
-    DEFAULT_MAX_STDOUT,
-    DEFAULT_MAX_STEPS,
     checked_lanes,
     checked_limits,
     checked_seed,
@@ -18,6 +15,7 @@ from pysnek._api.arguments import (
 )
 from pysnek._api.group import Command, Group
 from pysnek._api.results import Results
+from pysnek._base.options import DEFAULT_MAX_HEAP, DEFAULT_MAX_STDOUT, DEFAULT_MAX_STEPS
 from pysnek._base.shared import SourceMode
 from pysnek._image.sources import allowed_imports, as_source, text_of
 from pysnek._runtime.backends import choose_backend

@@ -112,7 +112,7 @@ def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: in
     again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": False}
     again |= {"lanes": None, "device": None}
     sampled = run_many(program, None if given is None else _spread_sample(given, sample), **again)
-    sources, lines = sampled._programs.built.sources, []
+    sources, lines = sampled._programs.sources, []
     for (filename, number, function), (steps, turns, lanes) in warp.costs.items():
         texts = sources[filename].split("\n") if filename in sources else linecache.getlines(filename)
         source = "".join(texts[number - 1 : number]).strip()

@@ -24,8 +24,7 @@ from pysnek._base.shared import (
 from pysnek._devices.machine import Machine
 from pysnek._formats import tensors
 from pysnek._formats.arrays import convert_values, immediates_as_array
-from pysnek._image.programs import LoadedPrograms
-from pysnek._image.sessions import Image
+from pysnek._image.programs import Programs
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
 from pysnek._serialize.results.rebuild import Rebuilder
@@ -81,7 +80,7 @@ class Results(Sequence[Result]):
 
     def __init__(
         self,
-        programs: LoadedPrograms,
+        programs: Programs,
         buffers: ResultBuffers,
         shape: tuple[int, ...],
         seed: int,
@@ -89,25 +88,18 @@ class Results(Sequence[Result]):
         timings: dict[str, float],
         find_machine: Callable[[], Machine] | None = None,
         run_again: "Callable[[int, str | None, dict[str, Any]], Results] | None" = None,
-        is_of_group: bool = False,
     ) -> None:
         self.shape, self.seed, self.timings = shape, seed, timings
         self.task_counts = {"cpu": 0, "cuda": 0} | buffers.task_counts
         self._backend_name = backend
-        self.setup_stdout, self.setup_stderr = stdout_of(programs.built.printed), stderr_of(programs.built.printed)
+        self.setup_stdout, self.setup_stderr = stdout_of(programs.printed), stderr_of(programs.printed)
         self._programs, self._gathered = programs, buffers
-        self._own_image = None if is_of_group else programs.built.image
         self._find_machine, self._run_again, self._cells = find_machine, run_again, buffers.cells
         self._lock = threading.Lock()
         self._rebuilder = programs.rebuilder
         self._tasks_per_program = len(self) // max(programs.count, 1)
-        for program in programs.built.failures:
+        for program in programs.failures:
             buffers.summaries[program * self._tasks_per_program : (program + 1) * self._tasks_per_program] = 0
-
-    @property
-    def _image(self) -> Image:
-        """A group's image only grows, so its results all use the latest, and keep no earlier one alive."""
-        return self._own_image or self._programs.built.image
 
     @functools.cached_property
     def _machine(self) -> Machine | None:
@@ -200,7 +192,7 @@ class Results(Sequence[Result]):
             raise TypeError(f"rerun() got an unexpected keyword argument {min(unknown)!r}")
         if self._run_again is None:
             raise RuntimeError("only a task of run_many() that has been prepared can be run again")
-        if result._index // self._tasks_per_program in self._programs.built.failures:
+        if result._index // self._tasks_per_program in self._programs.failures:
             return result
         return self._run_again(result._index, backend, limits)[0]
 
@@ -234,17 +226,17 @@ class Results(Sequence[Result]):
 
     def _part(self, index: int, part: int, rebuilder: Rebuilder | None = None) -> Any:
         offset = int(self._buffers.outcomes[index])
-        return _core.decode_result(self._image.handle, self._buffers.packed, offset, part, rebuilder)
+        return _core.decode_result(self._programs.image.handle, self._buffers.packed, offset, part, rebuilder)
 
     def _values(self, chosen: slice | NDArray[np.bool_], earlier: list[Any] | None = None) -> list[Any]:
         """They are appended to `earlier`, if that is given."""
         buffers = self._buffers
         outcomes, summaries = buffers.outcomes[chosen], buffers.summaries[chosen]
-        return self._programs.decode(self._image, outcomes, summaries, buffers.packed, earlier)
+        return self._programs.decode(outcomes, summaries, buffers.packed, earlier)
 
     def _decode(self, index: int) -> tuple[Any, BaseException | None]:
         if self._endings[index] == Ending.UNFINISHED:
-            failure = self._programs.built.failures.get(index // self._tasks_per_program)
+            failure = self._programs.failures.get(index // self._tasks_per_program)
             return None, Timeout("the timeout came before this task finished") if failure is None else failure
         if self._endings[index] == Ending.RAISED:
             return None, self._rebuilder.error(

@@ -8,11 +8,6 @@ from dataclasses import replace
 from typing import IO, Any, Literal
 
 from pysnek._api.arguments import (
-    DEFAULT_MAX_HEAP,
-    DEFAULT_MAX_RESULT,
-    DEFAULT_MAX_STDOUT,
-    DEFAULT_MAX_STEPS,
-    Options,
     as_programs,
     check_calling,
     checked_lanes,
@@ -26,21 +21,23 @@ from pysnek._api.arguments import (
 from pysnek._api.progress import check_progress, reporting
 from pysnek._api.results import Results
 from pysnek._base.cores import host_threads_limited
+from pysnek._base.environment import NO_VARIABLES, UNREAD_VARIABLES
 from pysnek._base.errors import Timeout, catchable
 from pysnek._base.limits import Limits
-from pysnek._image.programs import CallConvention, LoadedPrograms, Program, ProgramImage, prepare
+from pysnek._base.options import DEFAULT_MAX_HEAP, DEFAULT_MAX_RESULT, DEFAULT_MAX_STDOUT, DEFAULT_MAX_STEPS, Options
+from pysnek._image.programs import Program, Programs, prepare
 from pysnek._image.sessions import base_image
-from pysnek._image.sources import allowed_imports
 from pysnek._runtime.backends import card_number, choose_backend
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.top_level import host_access
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.run_job import run_job
-from pysnek._runtime.transfers.host_inputs import Objects
+from pysnek._runtime.transfers.host_inputs import for_job
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.capture.generators import take_streams
 from pysnek._serialize.capture.inputs import pack_inputs
+from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.inputs import Inputs, as_list, card_of, classify_inputs
 
 
@@ -115,104 +112,88 @@ def _limits_of(options: Options) -> Limits:
 
 
 def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
-    if (threads := checked_threads(options.threads)) is None:
+    """It puts `options` in their checked form, so each call needs its own."""
+    check_progress(options.progress)
+    options.lanes, options.threads = checked_lanes(options.lanes), checked_threads(options.threads)
+    if options.threads is None:
         return _run(program, inputs, options)
-    with host_threads_limited(threads):
+    with host_threads_limited(options.threads):
         return _run(program, inputs, options)
 
 
 def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
-    started, stdin = time.perf_counter(), options.stdin
-    limits = _limits_of(options)
-    seed, lanes = checked_seed(options.seed), checked_lanes(options.lanes)
-    check_progress(options.progress)
-    programs, is_list = as_programs(program)
+    started, limits, seed = time.perf_counter(), _limits_of(options), checked_seed(options.seed)
+    listed, is_list = as_programs(program)
     given = None if inputs is None else classify_inputs(inputs)
-    check_calling(programs, given, options.entry, options.star)
-    stream = stdin if hasattr(stdin, "readline") else None
+    check_calling(listed, given, options.entry, options.star)
+    options.star = bool(options.star) or inputs is None
+    stream = options.stdin if hasattr(options.stdin, "readline") else None
     grants = Grants.checked(options.host, options.env, options.mounts, stream, options.stdout)
-    texts = stdin_texts(stdin) if stream is None else None
-    if given is None and texts is not None:
-        given = [()] * len(texts)
+    if (texts := stdin_texts(options.stdin) if stream is None else None) is not None:
+        options.stdin, given = texts, [()] * len(texts) if given is None else given
     count = None if given is None else len(given) if isinstance(given, list) else given.count
-    shape = checked_shape(len(programs) if is_list else None, count, options.pairwise)
-    convention = CallConvention(
-        options.entry,
-        bool(options.star) or inputs is None,
-        str(stdin) if isinstance(stdin, str) else None,
-        texts is not None,
-        allowed_imports(options.imports),
-        sees_variables=options.env is None and all(map(callable, programs)),
-        guards_data=options.guards_data,
-    )
-    given, backend = _place(given, options.backend, options.device)
+    shape = checked_shape(len(listed) if is_list else None, count, options.pairwise)
+    given, backend = _place([()] if given is None else given, options.backend, options.device)
 
-    given = [()] if given is None else given
-    captured = pack_inputs(as_list(given) if isinstance(given, list) or texts is not None else [])
-    if texts is not None:
-        given = with_stdin(captured.inputs, texts, shape)
-    elif isinstance(given, list):
-        given = captured.inputs
-    if options.initializer is not None:
-        number = sum(map(callable, programs)) + captured.add(options.initializer, "initializer")
-        convention = replace(convention, initializer=number)
+    object_map = ObjectMap()
+    if isinstance(given, list) or texts is not None:
+        given = pack_inputs(as_list(given), object_map)
+        given = given if texts is None else with_stdin(given, texts, shape)
     try:
-        loaded = prepare(programs, captured, convention, host_access(grants), limits, seed)
+        programs = prepare(listed, object_map, options, host_access(grants), limits, seed)
     except Timeout:
-        loaded, seconds = LoadedPrograms(ProgramImage(base_image()), len(programs)), time.perf_counter() - started
+        programs, seconds = Programs(base_image(), len(listed)), time.perf_counter() - started
         timings = {"prepare": seconds, "kernel": 0.0, "total": seconds}
-        return Results(loaded, ResultBuffers.unfinished(math.prod(shape)), shape, seed, backend.name, timings)
+        return Results(programs, ResultBuffers.unfinished(math.prod(shape)), shape, seed, backend.name, timings)
     ready = time.perf_counter()
-    if loaded.built.failures and not is_list:
-        raise catchable(loaded.built.failures[0])
+    if programs.failures and not is_list:
+        raise catchable(programs.failures[0])
 
     with reporting(options.progress) as report:
-        spec = _job_spec(loaded, given, options, limits, seed, grants, lanes, report)
-        loaded, buffers = run_job(backend, spec)
+        spec = _job_spec(programs, given, options, limits, seed, grants, report)
+        programs, buffers = run_job(backend, spec)
     timings = {"prepare": ready - started, "kernel": buffers.kernel_seconds, "total": time.perf_counter() - started}
     run_again = functools.partial(_run_again, backend, spec, options, timings)
-    return Results(loaded, buffers, shape, seed, backend.name, timings, backend.machine_for_results, run_again)
+    return Results(programs, buffers, shape, seed, backend.name, timings, backend.machine_for_results, run_again)
 
 
 def _job_spec(
-    programs: LoadedPrograms,
+    programs: Programs,
     inputs: Inputs | list[Any],
     options: Options,
     limits: Limits,
     seed: int,
     grants: Grants,
-    lanes: int | None,
     progress: Callable[[int, int], object] | None,
 ) -> JobSpec:
-    built, first = programs.built, options.first_task
     column: Literal["download", "keep"] | None = None
-    if not built.failures:
+    if not programs.failures:
         column = "keep" if card_of(inputs) is not None else "download" if options.wants_column else None
     spec = JobSpec(
         programs=programs,
         program_count=programs.count,
-        inputs=Objects(inputs, built.image, programs.object_map, len(inputs)) if isinstance(inputs, list) else inputs,
+        inputs=for_job(inputs, programs),
         pairwise=options.pairwise,
         limits=limits,
         seed=seed,
         grants=grants,
-        variables=built.first_variables,
-        lanes=lanes,
-        threads=checked_threads(options.threads),
+        variables=UNREAD_VARIABLES if programs.imports.sees_variables else NO_VARIABLES,
+        lanes=options.lanes,
+        threads=options.threads,
         reservation=options.reservation,
-        first_task=first,
+        first_task=options.first_task,
         column=column,
-        decodes_early=not built.failures and column is None,
+        decodes_early=not programs.failures and column is None,
         result_budget=options.result_budget,
         progress=progress,
         watch=options.watch and functools.partial(_show, options.watch),
     )
     if programs.generators:
-        return replace(spec, first_stream=take_streams(programs.generators, spec.task_count) - first)
+        return replace(spec, first_stream=take_streams(programs.generators, spec.task_count) - spec.first_task)
     return spec
 
 
-def _show(watch: Callable[[Results], None], programs: LoadedPrograms, buffers: ResultBuffers) -> None:
+def _show(watch: Callable[[Results], None], programs: Programs, buffers: ResultBuffers) -> None:
     watch(Results(programs, buffers, (len(buffers.outcomes),), 0, "", {}))
 
 
@@ -226,7 +207,7 @@ def _run_again(
     changed_limits: dict[str, Any],
 ) -> Results:
     """Carries out Results.rerun()."""
-    programs = replace(spec.programs, built=replace(spec.programs.built, failures={}), count=1)
+    programs = replace(spec.programs, failures={}, count=1)
     limits = _limits_of(replace(options, stop=None, **changed_limits))
     spec = replace(spec.part(index, index + 1), programs=programs, limits=limits, result_budget=None)
     backend = backend if backend_name is None else choose_backend(backend_name, may_share=card_of(spec.inputs) is None)

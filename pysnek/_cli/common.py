@@ -6,8 +6,8 @@ import traceback
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pysnek._api.arguments import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
 from pysnek._api.summary import describe_error, place_of
+from pysnek._base.options import DEFAULT_MAX_HEAP, DEFAULT_MAX_STEPS
 from pysnek._base.origins import read_source
 
 

@@ -121,7 +121,7 @@ def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Des
     except ValueError as problem:
         raise UsageError(problem) from None
     try:
-        modules = run_many(script, (), entry=entry, **keywords)._programs.built.imports.own.values()
+        modules = run_many(script, (), entry=entry, **keywords)._programs.imports.own.values()
     except Exception as problem:
         raise UsageError(f"{script}: {explain(problem)}") from None
     destination.protect({found[1]: "a module of the script" for found in modules if isinstance(found, tuple)})

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TextIO
 
 import pysnek
-from pysnek._api.arguments import DEFAULT_MAX_STEPS
+from pysnek._base.options import DEFAULT_MAX_STEPS
 from pysnek._serialize.results.output import stderr_of
 
 _SHOWN_GROUPS = 20

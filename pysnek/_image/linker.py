@@ -16,12 +16,12 @@ from pysnek._base.shared import (
     PackedInputWord,
 )
 from pysnek._base.structs import Words
-from pysnek._image.programs import LoadedPrograms
+from pysnek._image.programs import Programs
 from pysnek._image.sessions import Image, Session, base_image, libraries
 from pysnek._serialize.answers import TaggedAnswer, failure
 from pysnek._serialize.capture.bundle import capture
-from pysnek._serialize.capture.inputs import UNFINISHED, CapturedInputs, pack_inputs
-from pysnek._serialize.object_map import ObjectMap, map_objects
+from pysnek._serialize.capture.inputs import UNFINISHED, pack_inputs
+from pysnek._serialize.capture.object_map import ObjectMap
 
 _MAX_LATE_IMPORTS = 1000
 
@@ -64,21 +64,20 @@ def _refused_for_their_keys(answers: list[Any]) -> list[Any]:
 
 
 class IncrementalLinker:
-    def __init__(self, programs: LoadedPrograms, limits: Limits) -> None:
-        """It works on a copy of `programs`, since their image may be cached for other calls."""
+    def __init__(self, programs: Programs, limits: Limits) -> None:
+        """It works on a copy of `programs`, since a task that is run again must start from the same image."""
         known = programs.object_map
-        built = dataclasses.replace(programs.built, late_imports=set())
         copied = ObjectMap(dict(known.values), dict(known.plain_classes), dict(known.objects))
-        self.programs, self.limits = LoadedPrograms(built, programs.count, copied, timeout=programs.timeout), limits
+        self.programs, self.limits = dataclasses.replace(programs, object_map=copied), limits
+        self._asked: set[str] = set()  # the modules that tasks have asked for
         self._bundled: list[object] = []  # they are known by id, so they must stay alive
 
     @property
     def image(self) -> Image:
-        return self.programs.built.image
+        return self.programs.image
 
     def open_session(self) -> Session:
-        built = self.programs.built
-        return Session(built.image, self.limits.for_setup(), built.imports, sources=built.sources)
+        return Session(self.image, self.limits.for_setup(), self.programs.imports, sources=self.programs.sources)
 
     @contextlib.contextmanager
     def extending(self) -> Iterator[Session]:
@@ -90,12 +89,12 @@ class IncrementalLinker:
         yield session
         session.preload_waiting()
         session.call("image_programs")
-        self.programs.built.image = session.freeze()
-        libraries.expect(self.programs.built.imports.libraries)
+        self.programs.image = session.freeze()
+        libraries.expect(self.programs.imports.libraries)
 
     def add_module(self, name: object) -> object:
         """Loads a module for a task. Gives True, or a message that says why it was not looked for."""
-        asked = self.programs.built.late_imports
+        asked = self._asked
         if not isinstance(name, str) or (name not in asked and len(asked) >= _MAX_LATE_IMPORTS):
             return f"No module named {name!r}: {_MAX_LATE_IMPORTS} others that no source names were imported before it"
         if name not in asked:
@@ -104,36 +103,31 @@ class IncrementalLinker:
             asked.add(name)
         return True
 
-    def link_definitions(self, captured: CapturedInputs) -> None:
-        """Puts the classes and functions that the values refer to in the image, unless they are there."""
+    def _link_wanted(self) -> None:
+        """Puts the classes and functions that the object map wants in the image, unless they are there."""
         known = self.programs.object_map
-        missing = [entry for key, entry in captured.definitions.items() if key not in known.values]
-        if missing:
-            bundle = capture([], missing, whole_modules=False)
-            with self.extending() as session:
-                session.call("begin_bundle")
-                for name in ("_unpacking", *bundle.libraries):
-                    session.preload(name)
-                session.receive(bundle)
-                session.preload_waiting()
-                session.call("end_bundle")
-            added = map_objects(bundle.objects, image_words(self.image, "bundled"), [])
-            self._bundled += bundle.objects
-            known.values.update(added.values | known.values)
-            known.objects.update(added.objects)
-        known.plain_classes.update(
-            {id(cls): (known.values[id(cls)], state_of) for cls, state_of in captured.plain_classes}
-        )
+        if not (missing := [entry for key, entry in known.wanted.items() if key not in known.values]):
+            return known.add([], [])
+        bundle = capture([], missing, whole_modules=False)
+        with self.extending() as session:
+            session.call("begin_bundle")
+            for name in ("_unpacking", *bundle.libraries):
+                session.preload(name)
+            session.receive(bundle)
+            session.preload_waiting()
+            session.call("end_bundle")
+        self._bundled += bundle.objects
+        known.add(bundle.objects, image_words(self.image, "bundled"))
 
     def encodable(self, values: list[Any]) -> list[Any]:
         """Converts values to a form that the native encoder accepts. Raises CaptureError."""
-        captured = pack_inputs(values)
-        self.link_definitions(captured)
-        if id(UNFINISHED) not in captured.definitions:
-            return captured.inputs
+        fit = pack_inputs(values, self.programs.object_map)
+        self._link_wanted()
+        if fit is values:
+            return fit
         return [
             TaggedAnswer.steps(item[1]) if type(item) is tuple and item and item[0] is UNFINISHED else item
-            for item in captured.inputs
+            for item in fit
         ]
 
     def _answers_made_fit(self, answers: list[Any]) -> list[Any]:

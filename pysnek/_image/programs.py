@@ -15,17 +15,18 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.character_names import with_names_resolved
-from pysnek._base.environment import NO_VARIABLES, UNREAD_VARIABLES, Variables
 from pysnek._base.errors import InitializerFailed, Unsupported
 from pysnek._base.limits import SETUP_STEPS, Limits
+from pysnek._base.options import Options
 from pysnek._base.origins import Origin, origin_of_name
 from pysnek._base.structs import Words
 from pysnek._image.merging import PROGRAMS_AT_ONCE, ParallelCompilation, add_plain_programs, is_worth_several_cores
 from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
-from pysnek._image.sources import Source, filename_of, imported_names, text_of
+from pysnek._image.sources import Source, allowed_imports, filename_of, imported_names, text_of
 from pysnek._serialize.capture.bundle import Bundle, capture
-from pysnek._serialize.capture.inputs import CapturedInputs
-from pysnek._serialize.object_map import ObjectMap, map_objects
+from pysnek._serialize.capture.inputs import UNFINISHED
+from pysnek._serialize.capture.object_map import ObjectMap
+from pysnek._serialize.capture.packer import NAME
 from pysnek._serialize.results.output import Piece
 from pysnek._serialize.results.rebuild import Rebuilder, decoding
 
@@ -36,40 +37,29 @@ _MAX_LATE_IMPORTS = 100
 _WITH_STAND_INS = {"numpy", "pandas"}  # whose classes a task may have without the package
 
 
-@dataclass(frozen=True)
-class CallConvention:
-    """How the programs are given their inputs."""
-
-    entry: str | None
-    star: bool
-    stdin: str | None = None  # of every task
-    inputs_bring_stdin: bool = False
-    imports: frozenset[str] | None = frozenset()  # see allowed_imports()
-    initializer: int | None = None  # the number, among the bundle's objects, of what is called before the tasks
-    sees_variables: bool = False  # of the caller's environment
-    guards_data: bool = False  # so that it is an error for the function to change what was captured
-
-
 @dataclass
-class ProgramImage:
-    """An image with a call's programs. It holds none of the caller's objects, so it can serve a later call."""
+class Programs:
+    """A call's programs, built into an image.
+
+    The cache keeps one that holds none of the caller's objects. Each call gets a copy, with the last four fields set.
+    """
 
     image: Image
+    count: int
     imports: Imports = field(default_factory=Imports)
     bundled: list[int] = field(default_factory=list)  # the words of the bundle's objects
     seed: int | None = None  # if the top levels drew random numbers
     printed: tuple[Piece, ...] = ()
     failures: dict[int, BaseException] = field(default_factory=dict)  # of the programs that cannot run
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
-    late_imports: set[str] = field(default_factory=set)
+    late_imports: frozenset[str] = frozenset()
     only_functions: bool = False  # if so, all of its code is the caller's own
-    initializer: weakref.ref[object] | None = None  # the one that was run for it. Each pool has its own.
-    reads_variables: bool = False  # a task has read the caller's environment
+    initializer: weakref.ref[Any] | None = None  # the one that was run for it. Each pool has its own.
 
-    @property
-    def first_variables(self) -> Variables:
-        """The environment variables that a job starts with, before any task has asked for one."""
-        return UNREAD_VARIABLES if self.imports.sees_variables else NO_VARIABLES
+    cached: "Programs | None" = None  # what this is a copy of
+    object_map: ObjectMap = field(default_factory=ObjectMap)
+    generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
+    timeout: float | None = None  # for each call of the caller's code that rebuilding a result makes
 
     def add_module(self, name: str, limits: Limits) -> None:
         """Gives the image a module that a task asked for, or the reason why it cannot be had."""
@@ -79,28 +69,17 @@ class ProgramImage:
         else:
             session.preload(name)
         session.call("image_programs")
-        self.image = session.freeze()
-        self.late_imports.add(name)
+        self.image, self.late_imports = session.freeze(), self.late_imports | {name}
+        if self.cached is not None:  # Later calls have the module from the start.
+            self.cached.image, self.cached.late_imports = self.image, self.late_imports
         libraries.expect(self.imports.libraries)
-
-
-@dataclass(frozen=True)
-class LoadedPrograms:
-    """A ProgramImage, with what ties it to the objects of one call."""
-
-    built: ProgramImage
-    count: int
-    object_map: ObjectMap = field(default_factory=ObjectMap)
-    generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
-    timeout: float | None = None  # for each call of the caller's code that rebuilding a result makes
 
     @functools.cached_property
     def rebuilder(self) -> Rebuilder:
-        return Rebuilder(self.object_map.objects, self.built.sources, self.built.only_functions, self.timeout)
+        return Rebuilder(self.object_map.objects, self.sources, self.only_functions, self.timeout)
 
     def decode(
         self,
-        image: Image,
         outcomes: Words,
         summaries: Words,
         arena: Words,
@@ -110,7 +89,7 @@ class LoadedPrograms:
         """Appends the tasks' values to `values` or to a new list, and gives that. It stops after `max_words`."""
         values = [] if values is None else values
         with decoding():
-            self.rebuilder.run(_core.decode_values, image.handle, outcomes, summaries, arena, values, max_words)
+            self.rebuilder.run(_core.decode_values, self.image.handle, outcomes, summaries, arena, values, max_words)
         return values
 
 
@@ -118,13 +97,14 @@ class _Builder:
     def __init__(
         self,
         programs: list[Source | int],
-        convention: CallConvention,
+        options: Options,
+        allowed: frozenset[str] | None,
         access: HostAccess | None,
         limits: Limits,
         seed: int,
     ) -> None:
-        """A function is given by its number among the bundle's objects."""
-        self._programs, self._convention, self._limits, self._seed = programs, convention, limits, seed
+        """A function is given by its number among the bundle's objects. See allowed_imports() for `allowed`."""
+        self._programs, self._options, self._limits, self._seed = programs, options, limits, seed
         self._only_strings = set(map(type, programs)) <= {str}
         if self._only_strings:
             texts = cast(list[str], programs)
@@ -133,9 +113,10 @@ class _Builder:
             self._filenames = ["" if isinstance(program, int) else filename_of(program) for program in programs]
             texts = ["" if isinstance(program, int) else text_of(program) for program in programs]
         self._texts = dict(zip(self._filenames, texts, strict=True))
-        self._plain_convention = convention.entry, convention.star, min(limits.steps, SETUP_STEPS)
-        self._access, self._imports = access, Imports(sees_variables=convention.sees_variables)
-        self._is_restricted = False
+        self._plain_convention = options.entry, options.star, min(limits.steps, SETUP_STEPS)
+        self._only_functions = all(isinstance(program, int) for program in programs)
+        self._access, self._imports = access, Imports(sees_variables=self._only_functions and options.env is None)
+        self._allowed, self._is_restricted = allowed, False
 
     def _open(self, image: Image, limits: Limits) -> None:
         self._session = Session(image, limits, self._imports, self._seed, self._texts, self._access)
@@ -149,75 +130,77 @@ class _Builder:
         self._open(self._session.freeze(), self._limits)
 
     def _likely_imports(self) -> list[str]:
-        allowed, names = self._convention.imports, imported_names(self._texts.values())
+        allowed, names = self._allowed, imported_names(self._texts.values())
         if allowed is None or not any(isinstance(program, str) for program in self._programs):
             return names
         return [name for name in names if name.partition(".")[0] in allowed or origin_of_name(name) is Origin.STANDARD]
 
     def _restrict_imports(self, restricted: bool, for_all_programs: bool = False) -> None:
         """Sets whether the code that is added next may import only the modules that the caller allows."""
-        if restricted != self._is_restricted and self._convention.imports is not None:
+        if restricted != self._is_restricted and self._allowed is not None:
             self._session.preload_waiting()
-            self._session.call("allow_imports", self._convention.imports if restricted else None, for_all_programs)
+            self._session.call("allow_imports", self._allowed if restricted else None, for_all_programs)
             self._is_restricted = restricted
 
-    def build(self, bundle: Bundle | None, unfinished: int | None) -> ProgramImage:
+    def build(self, bundle: Bundle | None, unfinished: int | None, initializer: int | None) -> Programs:
+        """`unfinished` and `initializer` are the numbers of UNFINISHED and of the initializer in the bundle."""
         names = self._likely_imports()
         names += ["_unpacking", *bundle.libraries] if bundle else []
-        names += ["_guarding"] if self._convention.guards_data else []
+        names += ["_guarding"] if self._options.guards_data else []
         names += self._access.libraries if self._access else []
-        setup, convention = self._limits.for_setup(), self._convention
+        setup, options = self._limits.for_setup(), self._options
         image = libraries.image_with(names, setup)
-        self._open(image, setup if bundle or convention.entry is None else self._limits)
+        self._open(image, setup if bundle or options.entry is None else self._limits)
         if self._access is not None:
             self._session.call("receive_grants", self._access.description, False)
         if bundle is not None:
-            self._unpack(bundle)
-            if convention.entry is not None:
+            self._unpack(bundle, initializer)
+            if options.entry is not None:
                 self._begin_afresh()
         only_strings, numbers = self._only_strings, range(len(self._programs))
         strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
         self._restrict_imports(bool(strings), only_strings and bundle is None)
-        is_bare = unfinished is None and convention.stdin is None and not convention.inputs_bring_stdin
+        is_bare = unfinished is None and options.stdin_form == (None, False)
         parallel = self._compile_on_all_cores() if only_strings and is_bare else None
         failures = self._add_programs(self._add_plain_programs() if parallel is None else parallel.others)
         self._session.preload_waiting()
         # If the image's rule for imports suits all the programs, tasks need not set one when they start.
         self._restrict_imports(only_strings)
-        if strings and not only_strings and convention.imports is not None:
-            self._session.call("restrict_programs", strings, convention.imports)
+        if strings and not only_strings and self._allowed is not None:
+            self._session.call("restrict_programs", strings, self._allowed)
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
-        self._session.call("take_programs", (convention.stdin, convention.inputs_bring_stdin), unfinished)
+        self._session.call("take_programs", options.stdin_form, unfinished)
         image = self._session.freeze() if parallel is None else parallel.merge_into(self._session.freeze())
         libraries.expect(self._imports.libraries)
         bundled = np.frombuffer(_core.image_values(image.handle, "bundled"), np.uint64).tolist()
         seed = self._seed if used_seed else None
-        return ProgramImage(image, self._imports, bundled, seed, printed, failures, self._texts)
+        built = Programs(image, len(self._programs), self._imports, bundled, seed, printed, failures, self._texts)
+        built.only_functions = self._only_functions
+        built.initializer = None if options.initializer is None else weakref.ref(options.initializer)
+        return built
 
     def _settle_imports(self, wanted: Container[str]) -> None:
         """Decides what the top levels of a function's modules print.
 
         As in a forked worker, a module that the caller has imported prints nothing again. Any other prints once.
         """
-        if all(isinstance(program, int) for program in self._programs):
+        if self._only_functions:
             names = self._session.fetch("modules_with_effects")
             skipped = [name for name in names if name in sys.modules]
             self._session.call("settle_imports", skipped, [name for name in names if name in wanted])
 
-    def _unpack(self, bundle: Bundle) -> None:
+    def _unpack(self, bundle: Bundle, initializer: int | None) -> None:
         self._settle_imports(())
         self._session.receive(bundle)
         self._session.call("watch_effects")
         self._session.preload_waiting()
         self._settle_imports({*bundle.libraries, *self._imports.libraries, *self._imports.own})
-        if self._convention.initializer is not None:
-            error = self._session.attempt(
-                "initialize", self._convention.initializer, None, self._limits.for_setup().steps
-            )
+        if initializer is not None:
+            error = self._session.attempt("initialize", initializer, None, self._limits.for_setup().steps)
             if error is not None:
                 raise InitializerFailed(error)
-        if self._convention.guards_data:
+        if self._options.guards_data:
             loaded = {name.partition(".")[0] for name in self._session.fetch("module_names")}
             others = loaded - sys.stdlib_module_names - {"__main__"}
             installed = {name for name in others if origin_of_name(name) is not Origin.OWN}
@@ -228,11 +211,11 @@ class _Builder:
         sources = cast(list[str], self._programs)
         if not is_worth_several_cores(sources):
             return None
-        if self._convention.entry is None and any("import" in source for source in sources):
+        if self._options.entry is None and any("import" in source for source in sources):
             self._session.call("main_module")
         self._session.call("note_effects")
         image, setup = self._session.freeze(), self._limits.for_setup()
-        self._open(image, setup if self._convention.entry is None else self._limits)
+        self._open(image, setup if self._options.entry is None else self._limits)
         self._session.call("keep_places", len(sources))
         parallel = ParallelCompilation(image, setup, sources, self._filenames, self._plain_convention)
         parallel.preload_in(self._session)
@@ -266,8 +249,8 @@ class _Builder:
         program, filename = self._programs[number], self._filenames[number]
         self._restrict_imports(isinstance(program, str))
         if isinstance(program, int):
-            return self._session.attempt("add_function", program, self._convention.star)
-        if self._convention.entry is None:
+            return self._session.attempt("add_function", program, self._options.star)
+        if self._options.entry is None:
             return self._compile("add_script", text_of(program), filename)
         return self._add_entry(text_of(program), filename, crowded=True)
 
@@ -279,13 +262,13 @@ class _Builder:
         return error
 
     def _add_entry(self, text: str, filename: str, crowded: bool) -> BaseException | None:
-        session, convention, is_alone = self._session, self._convention, len(self._programs) == 1
+        session, options, is_alone = self._session, self._options, len(self._programs) == 1
         if not is_alone:
             session.call("begin_isolation")
         error = self._compile("compile_entry", text, filename)
-        error = error or session.attempt("run_top_level", convention.entry, None, self._limits.steps)
+        error = error or session.attempt("run_top_level", options.entry, None, self._limits.steps)
         if error is None:
-            session.call("add_entry", convention.entry, convention.star)
+            session.call("add_entry", options.entry, options.star)
             session.preload_waiting()
         else:
             session.call("abandon_entry")
@@ -304,9 +287,9 @@ class _Builder:
 class _Cache:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._entries: dict[Hashable, ProgramImage] = {}  # the least recently used first
+        self._entries: dict[Hashable, Programs] = {}  # the least recently used first
 
-    def find(self, key: Hashable, seed: int, initializer: object) -> ProgramImage | None:
+    def find(self, key: Hashable, seed: int, initializer: object) -> Programs | None:
         """An image whose making had effects serves only the pool for which it was made."""
         with self._lock:
             built = self._entries.pop(key, None)
@@ -318,7 +301,7 @@ class _Cache:
             self._entries[key] = built
             return built
 
-    def keep(self, key: Hashable, built: ProgramImage) -> None:
+    def keep(self, key: Hashable, built: Programs) -> None:
         with self._lock:
             entries = self._entries
             while len(entries) >= _KEPT_IMAGES or sum(entry.image.size for entry in entries.values()) > _KEPT_BYTES:
@@ -331,45 +314,45 @@ _cache = _Cache()
 
 def prepare(
     programs: list[Source | Callable[..., Any]],
-    captured: CapturedInputs,
-    convention: CallConvention,
+    object_map: ObjectMap,
+    options: Options,
     access: HostAccess | None,
     limits: Limits,
     seed: int,
-) -> LoadedPrograms:
+) -> Programs:
+    """The image also gets the objects that `object_map` wants."""
     timeout = left if math.isfinite(left := limits.seconds_left()) else None
     functions = list(filter(callable, programs))
     numbers = iter(range(len(functions)))
     listed: list[Any] = (
         [next(numbers) if callable(program) else program for program in programs] if functions else programs
     )
-    bundle = None
-    if functions or captured.definitions:
-        bundle = capture(
-            functions,
-            captured.definitions.values(),
-            whole_modules=len(functions) < len(programs),
-            granted=access.description[0] if access else (),
-        )
-    unfinished = captured.unfinished_place(len(functions))
-    binding = limits if convention.entry is not None else limits.for_setup()
+    allowed = allowed_imports(options.imports)
+    if options.initializer is not None:
+        object_map.want(options.initializer, (None, NAME, "initializer"))
+    bundle, wanted = None, object_map.wanted
+    if functions or wanted:
+        granted = access.description[0] if access else ()
+        bundle = capture(functions, wanted.values(), whole_modules=len(functions) < len(programs), granted=granted)
+    places = {key: place for place, key in enumerate(wanted, len(functions))}
+    unfinished, initializer = places.get(id(UNFINISHED)), options.initializer and places[id(options.initializer)]
+    binding = limits if options.entry is not None else limits.for_setup()
     key = (
         tuple(listed),
-        convention,
+        (options.entry, options.star, options.stdin_form, allowed, options.env is None, options.guards_data),
+        (unfinished, initializer),
         access and access.description,
-        unfinished,
         (binding.steps, binding.heap_words, binding.stdout, binding.result_words),
         bundle and bundle.digest,
         tuple(sys.path),
     )
-    initializer = None if bundle is None or convention.initializer is None else bundle.objects[convention.initializer]
-    built = _cache.find(key, seed, initializer)
+    built = _cache.find(key, seed, options.initializer)
     if built is None:
-        built = _Builder(listed, convention, access, limits, seed).build(bundle, unfinished)
-        built.only_functions = len(functions) == len(programs)
-        built.initializer = None if initializer is None else weakref.ref(initializer)
+        built = _Builder(listed, options, allowed, access, limits, seed).build(bundle, unfinished, initializer)
         # A single program's failure is raised, so caching it would lengthen its traceback with each call.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)
-    object_map = map_objects(bundle.objects if bundle else [], built.bundled, captured.plain_classes)
-    return LoadedPrograms(built, len(programs), object_map, bundle.generators if bundle else [], timeout)
+    object_map.add(bundle.objects if bundle else [], built.bundled)
+    fields = vars(built).copy()  # They are read at once, since another thread may be in add_module().
+    fields.update(cached=built, object_map=object_map, generators=bundle.generators if bundle else [], timeout=timeout)
+    return Programs(**fields)

@@ -62,6 +62,7 @@ class Imports:
     had_effects: bool = False  # a top level slept or called the host, and so must run again for another call
     sees_variables: bool = False  # of the caller's environment
     variables: dict[str, bytes | None] = field(default_factory=dict)  # those that an initializer or a module has read
+    tasks_read_variables: bool = False  # in an earlier job, so the next is given them all at once
 
     def find(self, name: str) -> object:
         """Answers fetch_source() of the prelude.

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal
 
 from pysnek._base.environment import NO_VARIABLES, Variables
 from pysnek._base.limits import Limits
-from pysnek._image.programs import LoadedPrograms
+from pysnek._base.thread_budget import Reservation
+from pysnek._image.programs import Programs
 from pysnek._runtime.host.grants import NO_GRANTS, Grants
-from pysnek._runtime.thread_budget import Reservation
 from pysnek._runtime.transfers.host_inputs import Objects
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 class JobSpec:
     """The programs and inputs of a job's tasks, their limits, and how their results are wanted."""
 
-    programs: LoadedPrograms
+    programs: Programs
     program_count: int
     inputs: Inputs | Objects
     pairwise: bool
@@ -43,7 +43,7 @@ class JobSpec:
     decodes_early: bool = False  # whether the host should make the values while it waits for later tasks
     result_budget: int | None = None  # once the results take more bytes than this, no further task starts
     progress: Callable[[int, int], object] | None = None
-    watch: Callable[[LoadedPrograms, ResultBuffers], None] | None = None  # is shown the results so far
+    watch: Callable[[Programs, ResultBuffers], None] | None = None  # is shown the results so far
 
     @property
     def is_cross_product(self) -> bool:

@@ -83,3 +83,10 @@ def test_a_function_prints_once_what_the_caller_has_not_imported(run, backend, f
     monkeypatch.setitem(sys.modules, "this", __import__("this"))
     results = run(zen, [1])
     assert (results.setup_stdout, results[0].stdout) == ("", "")
+
+
+def test_a_rerun_that_imports_late_leaves_later_calls_able_to_import(run):
+    source = "def f(name, delay):\n    for _ in range(delay): pass\n    return __import__(name[::-1]).__name__"
+    stopped = run(source, [("sysroloc", 200_000)], entry="f", star=True, max_steps=100_000)
+    assert not stopped[0].ok and stopped.rerun(0, max_steps=None).value == "colorsys"
+    assert run(source, [("sysroloc", 0)], entry="f", star=True, max_steps=100_000).values() == ["colorsys"]

@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 import pytest
 
 import pysnek
+from pysnek._runtime.scheduling.dealer import Dealer
 
 TABLE = [1, 2]
 
@@ -208,3 +209,14 @@ def test_threads_of_a_pool_that_sleep(run):
     start += "naps = [pool.submit(time.sleep, seconds) for seconds in (0.02, 0.01)]\n"
     ordered, late = run([start + "list(map(naps.index, as_completed(naps)))", start + "naps[0].result(0.001)"])
     assert ordered.value == [1, 0] and isinstance(late.error, pysnek.Unsupported)
+
+
+def test_each_unfinished_task_and_subtask_is_counted_once(run, monkeypatch):
+    def fan_out(count):
+        with ProcessPoolExecutor() as executor:
+            return sum(executor.map(abs, range(count)))
+
+    counts, done, deal = [], [], Dealer.deal
+    monkeypatch.setattr(Dealer, "deal", lambda self, worker: counts.append(self.unfinished) or deal(self, worker))
+    assert run(fan_out, [50], progress=lambda count, _: done.append(count)).values() == [1225]
+    assert max(counts) == 51 and done[-1] == 1 and not any(done[:-1])

@@ -24,6 +24,7 @@ sys.modules["pysnek._core"] = importlib.util.module_from_spec(importlib.util.spe
 
 import pysnek  # noqa: E402
 from pysnek._base.limits import Limits  # noqa: E402
+from pysnek._base.options import Options  # noqa: E402
 from pysnek._devices.machine import Memory  # noqa: E402
 from pysnek._image import programs  # noqa: E402
 from pysnek._image.sources import as_source  # noqa: E402
@@ -32,7 +33,7 @@ from pysnek._runtime.job_spec import JobSpec  # noqa: E402
 from pysnek._runtime.scheduling.scheduler import ModuleNeeded, WaitRefused  # noqa: E402
 from pysnek._runtime.transfers.host_inputs import Objects  # noqa: E402
 from pysnek._runtime.transfers.result_buffers import ResultBuffers  # noqa: E402
-from pysnek._serialize.capture.inputs import pack_inputs  # noqa: E402
+from pysnek._serialize.capture.object_map import ObjectMap  # noqa: E402
 
 
 def allocate_with_guards(size: int) -> Memory:
@@ -44,13 +45,13 @@ def allocate_with_guards(size: int) -> Memory:
 def prepare_cases() -> Callable[[str, bytes], pysnek.Result]:
     """Each case is a task on one frozen image."""
     limits = Limits(MAX_STEPS, MAX_HEAP // 8)
-    program, calling = as_source(Path(__file__).with_name("cases.py")), programs.CallConvention("run_case", True)
-    loaded = programs.prepare([program], pack_inputs([]), calling, None, Limits(), 0)
-    for failure in loaded.built.failures.values():
+    program, options = as_source(Path(__file__).with_name("cases.py")), Options(entry="run_case", star=True)
+    loaded = programs.prepare([program], ObjectMap(), options, None, Limits(), 0)
+    for failure in loaded.failures.values():
         raise failure
 
     def run(target: str, data: bytes) -> pysnek.Result:
-        inputs = Objects([(target, data)], loaded.built.image, loaded.object_map, 1)
+        inputs = Objects([(target, data)], loaded.image, loaded.object_map, 1)
         try:
             buffers = choose_backend("cpu").run(JobSpec(loaded, 1, inputs, False, limits, 0, may_wait=False))
         except (ModuleNeeded, WaitRefused):

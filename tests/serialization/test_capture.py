@@ -67,7 +67,7 @@ def test_a_change_of_sharing_is_a_change(run):
 
 
 def test_an_unchanged_capture_reuses_its_image(run):
-    assert run(helper, [1])._image is run(helper, [2])._image
+    assert run(helper, [1])._programs.image is run(helper, [2])._programs.image
 
 
 def test_two_lambdas_on_a_line(run):

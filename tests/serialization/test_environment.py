@@ -54,7 +54,7 @@ def test_a_task_changes_only_its_own(run, secret):
 def test_no_image_holds_a_variable(run, secret, monkeypatch):
     results = run(read, ["SHOP_TOKEN"])
     assert results.values() == [secret]
-    assert secret.encode() not in bytes(_core.image_memory(results._programs.built.image.handle))
+    assert secret.encode() not in bytes(_core.image_memory(results._programs.image.handle))
     monkeypatch.setenv("SHOP_TOKEN", "changed")
     monkeypatch.setattr("pysnek._image.programs._Builder", None)
     assert run(read, ["SHOP_TOKEN"]).values() == ["changed"]

@@ -23,7 +23,7 @@ from pysnek._base.cores import host_threads_limited
 from pysnek._image.sessions import base_image
 from pysnek._runtime.transfers.host_inputs import Objects
 from pysnek._serialize.capture.inputs import pack_inputs
-from pysnek._serialize.object_map import ObjectMap
+from pysnek._serialize.capture.object_map import ObjectMap
 
 COUNT = 20_000
 Pair = collections.namedtuple("Pair", "left right")
@@ -151,7 +151,7 @@ def examined(value):
 
 
 def test_standard_values_and_subclasses_need_no_steps(run):
-    assert pack_inputs(VALUES).inputs is VALUES
+    assert pack_inputs(VALUES, ObjectMap()) is VALUES
     assert list(map(repr, run(examined, VALUES).values())) == [repr(examined(value)) for value in VALUES]
 
 
@@ -200,7 +200,7 @@ def test_a_date_with_junk_in_its_slots_comes_back_or_fails_alone(run, slot, junk
 
 def test_named_tuples_need_no_python_code_to_be_packed(run):
     given = [Span(n, "ab") for n in range(COUNT)]
-    assert pack_inputs(given).inputs is given
+    assert pack_inputs(given, ObjectMap()) is given
     assert run(Span.end, given).values() == list(range(2, COUNT + 2))
 
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pysnek._api.arguments import Options
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_with_options
 from pysnek._base import shared_modules
+from pysnek._base.options import Options
 from pysnek._formats.cells import Cells
 from pysnek._formats.tables import Column, Table
 from pysnek._serialize.inputs import Inputs
@@ -57,5 +57,5 @@ class ColumnCall:
     def results(self, inputs: Any, wants_column: bool = False) -> Results:
         options = Options(**self.keywords, wants_column=wants_column, guards_data=not self.allow_changes)
         results = run_with_options(self.function, inputs, options)
-        pass_on(results._programs.built.printed)
+        pass_on(results._programs.printed)
         return results

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from pysnek._api.arguments import Options, checked_threads
+from pysnek._api.arguments import checked_threads
 from pysnek._api.pools.batches import Batch
 from pysnek._api.pools.records import TableRecords
 from pysnek._api.pools.snapshots import Snapshot
@@ -17,9 +17,10 @@ from pysnek._api.run_many import run_many, run_with_options
 from pysnek._base import shared_modules
 from pysnek._base.errors import CaptureError, InitializerFailed, catchable
 from pysnek._base.limits import Switch
+from pysnek._base.options import Options
+from pysnek._base.thread_budget import ThreadBudget
 from pysnek._formats.arrow import is_instance
 from pysnek._runtime.backends.local import cpu_backend
-from pysnek._runtime.thread_budget import ThreadBudget
 from pysnek._serialize.capture.bundle import BundleCache, caching_bundles
 from pysnek._serialize.capture.submitted import capturing_with
 from pysnek._serialize.copies import Copier
@@ -27,7 +28,7 @@ from pysnek._serialize.inputs import Inputs, classify_inputs
 from pysnek._serialize.results.output import pass_on
 
 _SECONDS_WORTH_A_SNAPSHOT = 0.002  # of preparing a function
-_KEPT_SMALL_BUNDLES = 8
+_KEPT_BUNDLES = 10
 _MIN_BATCHES_OFF_THE_CPU = 8  # that may run at once on a GPU alone or on a cluster, however few cores this machine has
 
 
@@ -93,8 +94,7 @@ class Runner:
         self._lock, self._started, self._has_printed = threading.Lock(), 0, False
         self.explain: Callable[[BaseException], BaseException] = catchable  # the initializer's error
         self.tables = TableRecords()
-        self._cached: dict[object, tuple[Snapshot, BundleCache]] = {}  # those with large tables, by `is_current`
-        self._cached_small: dict[object, tuple[Snapshot, BundleCache]] = {}  # by that and the watched ids
+        self._bundles: dict[tuple[bool, frozenset[int] | None], tuple[Snapshot, BundleCache]] = {}
         self._slow_to_prepare: object = None  # the function of the last map(), if it may have large tables
 
     def take_indices(self, count: int) -> int:
@@ -114,17 +114,16 @@ class Runner:
         """
         if snapshot is None or not snapshot.watched:
             return None
-        if is_small := not snapshot.is_worth_comparing:
-            if snapshot.has_whole_namespaces:  # It would keep all of the caller's globals alive.
-                return None
-            if len(self._cached_small) > _KEPT_SMALL_BUNDLES:
-                self._cached_small = {}
-        caches = self._cached_small if is_small else self._cached
-        cached = caches.get(key := (is_current, frozenset(snapshot.watched)) if is_small else is_current)
+        is_small = not snapshot.is_worth_comparing
+        if is_small and snapshot.has_whole_namespaces:  # It would keep all of the caller's globals alive.
+            return None
+        # Snapshots with large tables share one key, so that only the last is kept, and small ones never push it out.
+        cached = self._bundles.get(key := (is_current, frozenset(snapshot.watched) if is_small else None))
+        if cached is None and len(self._bundles) > _KEPT_BUNDLES:
+            self._bundles = {key: entry for key, entry in self._bundles.copy().items() if key[1] is None}
         if cached is None or not (cached[0] is snapshot or cached[0].equals(snapshot)):
-            watched = {id(shared_modules.calls().call), *snapshot.watched}
-            cached = snapshot, BundleCache(watched, only_simple=is_small)
-        caches[key] = snapshot, cached[1]  # The next batch with this snapshot need not compare it again.
+            cached = snapshot, BundleCache({id(shared_modules.calls().call), *snapshot.watched}, only_simple=is_small)
+        self._bundles[key] = snapshot, cached[1]  # The next batch with this snapshot need not compare it again.
         return cached[1]
 
     def _run(
@@ -147,7 +146,7 @@ class Runner:
                 results = run_with_options(function, inputs, options)
         except InitializerFailed as failed:
             raise self.explain(failed.args[0]) from failed.args[0].__cause__
-        if (printed := results._programs.built.printed) and not self._has_printed:
+        if (printed := results._programs.printed) and not self._has_printed:
             self._has_printed = True
             pass_on(printed)
         return results

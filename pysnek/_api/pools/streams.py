@@ -17,7 +17,7 @@ from pysnek._api.pools.batches import Batch, all_waiting
 from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.snapshots import Snapshot
-from pysnek._runtime.thread_budget import Reservation
+from pysnek._base.thread_budget import Reservation
 from pysnek._serialize.copies import Copier
 from pysnek._serialize.results.output import Piece
 

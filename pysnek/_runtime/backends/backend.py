@@ -72,7 +72,7 @@ class Backend:
         try:
             if has_turn:
                 self._holder = threading.get_ident()
-            tuner = self._tuners.setdefault(spec.programs.built.image, OccupancyTuner())
+            tuner = self._tuners.setdefault(spec.programs.image, OccupancyTuner())
             with self.machine.in_use(), self._workspace() as workspace:
                 self.machine.reserve()
                 yield Device(workspace, self.tuning, tuner, end_turn)

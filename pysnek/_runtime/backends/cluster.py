@@ -20,7 +20,7 @@ from pysnek._base.shared import (
 )
 from pysnek._base.structs import Words
 from pysnek._devices.cpu import CpuMachine
-from pysnek._image.programs import LoadedPrograms, ProgramImage
+from pysnek._image.programs import Programs
 from pysnek._image.sessions import Image
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.backends.local import cuda_backend
@@ -123,7 +123,7 @@ def _run_shard(
     if build != _core.BUILD:
         return [BackendError(f"the node {os.uname().nodename} has another build of pysnek")]
     limits = replace(shard.limits, deadline=time.monotonic() + ends - time.time())
-    programs = LoadedPrograms(ProgramImage(_worker_image(*image)), shard.program_count)
+    programs = Programs(_worker_image(*image), shard.program_count)
     try:
         return _worker_backend(on_gpu).run(
             replace(shard, programs=programs, inputs=inputs, limits=limits, may_wait=False)
@@ -158,7 +158,7 @@ class _Sharding:
         # By default Ray would end a GPU's worker after each task, and CUDA would have to start again.
         needs = {"num_gpus": 1, "num_cpus": 0} if self._on_gpu else {"num_cpus": 1}
         self._remote = ray.remote(max_calls=0, max_retries=_RETRIES, **needs)(_run_shard)
-        self._image, self._demand = _store(spec.programs.built.image), _Demand()
+        self._image, self._demand = _store(spec.programs.image), _Demand()
         self._all_inputs = ray.put(_portable(spec.inputs)) if spec.is_cross_product else None
         self._under_way: dict[Any, int] = {}  # the first task of each shard
         self._buffers = ResultBuffers.unfinished(spec.task_count)

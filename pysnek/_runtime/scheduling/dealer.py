@@ -5,11 +5,11 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from pysnek._base.thread_budget import Reservation
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.balancer import LoadBalancer
 from pysnek._runtime.scheduling.task_queue import TaskQueue
 from pysnek._runtime.scheduling.worker import SlicePlan, SliceReport, Worker
-from pysnek._runtime.thread_budget import Reservation
 from pysnek._runtime.transfers.host_inputs import HostInputs
 
 if TYPE_CHECKING:
@@ -49,10 +49,20 @@ class Dealer:
         return self.queue.count + self._subtasks + self._later_tasks
 
     @property
+    def busy(self) -> int:
+        """The tasks and subtasks that are on lanes, or on their way to another device's."""
+        return sum(worker.busy + len(worker.arrivals.waiting) for worker in self._workers)
+
+    @property
     def unfinished(self) -> int:
-        """About how many tasks and subtasks are left, wherever they are."""
-        held = sum(worker.busy + len(worker.offer) + len(worker.arrivals.waiting) for worker in self._workers)
-        return self.unstarted + held + (0 if self.waits is None else self.waits.unfinished)
+        """How many of the job's tasks and subtasks are left, wherever they are."""
+        offered, waiting = sum(len(worker.offer) for worker in self._workers), self.waits.waiting if self.waits else 0
+        return self.unstarted + offered + self.busy + waiting
+
+    @property
+    def finished(self) -> int:
+        """At least so many of the batch's tasks have ended. It is exact unless subtasks are left."""
+        return self.queue.end + self._later_tasks - self.unfinished
 
     @property
     def has_room_for_new_tasks(self) -> bool:

@@ -9,7 +9,6 @@ then on the slices also resume the interpreters that are ready. The tasks that a
 """
 
 import contextlib
-import functools
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +19,7 @@ from pysnek._base.environment import Variables
 from pysnek._base.errors import Timeout
 from pysnek._base.exiting import leave_if_exiting
 from pysnek._base.shared import PackedResultWord, Preemption
-from pysnek._image.programs import LoadedPrograms
+from pysnek._image.programs import Programs
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.dealer import LAST_TASKS_OF_A_TURN, Dealer
 from pysnek._runtime.scheduling.worker import Device, Worker
@@ -72,8 +71,7 @@ class Scheduler:
         self._inputs = HostInputs(workspace.host, spec.inputs, spec.grants.can_call)
         if spec.is_cross_product:
             self._inputs.begin_batch(0, spec.inputs.count)
-        decode = functools.partial(spec.programs.decode, spec.programs.built.image) if spec.decodes_early else None
-        self._downloader = Downloader(buffers, decode)
+        self._downloader = Downloader(buffers, spec.programs.decode if spec.decodes_early else None)
         has_column = spec.column is not None and has_room_for_column(workspace, count)
         self._column = ColumnDownloader(count, keeps=spec.column == "keep") if has_column else None
         self._batch_size = count
@@ -86,7 +84,7 @@ class Scheduler:
         self._dealer = Dealer(spec, self._inputs, self._workers, first.lanes.max_warps, borrow_gpu is not None)
 
     @property
-    def _programs(self) -> LoadedPrograms:
+    def _programs(self) -> Programs:
         return self._buffers.linked_programs or self._spec.programs
 
     def _new_worker(self, device: Device) -> Worker:
@@ -156,14 +154,14 @@ class Scheduler:
         if self._spec.group is not None:
             self._save_members()
         column = self._column if finished else None
-        if column is None or column.finish(self._buffers, self._programs.built.image):
+        if column is None or column.finish(self._buffers, self._programs.image):
             self._downloader.end_batch(count)
         else:
             for worker in self._all_workers:
                 worker.results.read_outbox()
         if request := self._request:
             offset, part = int(self._buffers.outcomes[first + request - 1]), PackedResultWord.VALUE
-            image = self._spec.programs.built.image
+            image = self._spec.programs.image
             raise ModuleNeeded(_core.decode_result(image.handle, self._buffers.packed, offset, part, None))
         return finished
 
@@ -193,7 +191,7 @@ class Scheduler:
             if self._spec.limits.seconds_left() <= 0:
                 return False
             # Until one waits, tasks have no effects. If many are running, they are dropped and run again later.
-            is_dropped = is_over_budget and self._waits is None and self._busy > _MAX_TASKS_FINISHED_OVER_BUDGET
+            is_dropped = is_over_budget and self._waits is None and self._dealer.busy > _MAX_TASKS_FINISHED_OVER_BUDGET
             if is_idle or is_dropped:
                 self._buffers.is_over_budget = True
                 return False
@@ -204,10 +202,6 @@ class Scheduler:
                 self._finish(worker)
                 self._report_progress()
         return False
-
-    @property
-    def _busy(self) -> int:
-        return sum(worker.busy + len(worker.arrivals.waiting) for worker in self._workers)
 
     def _is_over_budget(self) -> bool:
         budget = self._spec.result_budget
@@ -345,11 +339,9 @@ class Scheduler:
         return self._waits.longest_slice() > _SECONDS_BETWEEN_SHOWINGS and not self._dealer.has_room_for_new_tasks
 
     def _report_progress(self) -> None:
-        spec, waits, count = self._spec, self._waits, self._spec.task_count
+        spec, count = self._spec, self._spec.task_count
         if spec.progress is not None:
-            queue, offered = self._dealer.queue, sum(len(worker.offer) for worker in self._workers)
-            unfinished = queue.count + offered + self._busy + (0 if waits is None else waits.unfinished)
-            self._done = max(self._done, queue.end - unfinished)
+            self._done = max(self._done, self._dealer.finished)
             spec.progress(self._first + self._done, count)
         # A watcher is shown the results so far, so that those who wait for quick tasks need not wait for slow ones.
         if spec.watch is not None and count <= self._batch_size and self._dealer.unfinished:

@@ -104,7 +104,7 @@ class Worker:
 
     def _describe_tasks(self) -> None:
         job, spec, limits, crossed = self.job, self._spec, self._spec.limits, self._spec.is_cross_product
-        job.image, job.member_count = self._workspace.upload_image(spec.programs.built.image), spec.call_size
+        job.image, job.member_count = self._workspace.upload_image(spec.programs.image), spec.call_size
         job.seed, job.first_stream = spec.seed, spec.first_stream
         job.limits.steps, job.limits.heap_words = limits.steps, limits.heap_words
         job.limits.stdout_characters = limits.stdout

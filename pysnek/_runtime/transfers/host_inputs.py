@@ -13,9 +13,10 @@ from pysnek._base.structs import Words
 from pysnek._devices.buffers import Buffers
 from pysnek._devices.cpu import host_view
 from pysnek._devices.machine import Memory
+from pysnek._image.programs import Programs
 from pysnek._image.sessions import Image
+from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.inputs import Inputs
-from pysnek._serialize.object_map import ObjectMap
 
 # Gives an array of at least so many words, for the objects of so many more inputs. See _core.encode_inputs().
 Room = Callable[[int, int], Words]
@@ -64,6 +65,10 @@ class Objects:
             raise RuntimeError("the list of inputs changed size while its tasks ran")
         count, _, word_count = self._encode(rows, room, first, first_word, seen, _SECONDS_FOR_A_PIECE)
         return count, word_count
+
+
+def for_job(inputs: Inputs | list[Any], programs: Programs) -> Inputs | Objects:
+    return Objects(inputs, programs.image, programs.object_map, len(inputs)) if isinstance(inputs, list) else inputs
 
 
 class HostInputs:

@@ -11,10 +11,10 @@ from pysnek import _core
 from pysnek._base.structs import Words
 from pysnek._devices.machine import Memory
 from pysnek._formats.cells import Cells
-from pysnek._image.programs import LoadedPrograms
+from pysnek._image.programs import Programs
 from pysnek._serialize.capture.packer import collector_paused
 
-# LoadedPrograms.decode(), with its image given.
+# Programs.decode()
 Decode = Callable[[Words, Words, Words, list[Any], int], object]
 
 DECODED_AT_ONCE, _WORDS_AT_ONCE = 2048, 1 << 16
@@ -33,7 +33,7 @@ class ResultBuffers:
     collecting_seconds: float = 0.0  # the part of that which the average lane spent collecting
     cells: Cells | None = None  # if this is set, the outcomes and summaries may not have been read
     on_device: dict[str, Memory] = field(default_factory=dict)  # buffers that have not been downloaded, by name
-    linked_programs: LoadedPrograms | None = None  # set if the image may have grown while the tasks ran
+    linked_programs: Programs | None = None  # set if the image may have grown while the tasks ran
     is_over_budget: bool = False  # if so, the unfinished tasks have had no effects, and can be run later
     task_counts: dict[str, int] = field(default_factory=dict)  # how many tasks each device ran, by its name
 

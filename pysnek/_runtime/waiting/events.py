@@ -11,7 +11,7 @@ from pysnek import _core
 from pysnek._base.errors import ResultError
 from pysnek._base.shared import ENDING_MASK, HAS_TICKET, ID_BITS, TOP_BYTE_SHIFT, Ending, EventWord, PackedResultWord
 from pysnek._base.structs import Words
-from pysnek._image.programs import LoadedPrograms
+from pysnek._image.programs import Programs
 
 _DECODED_AT_ONCE = 512
 _ID_MASK, _ID_BITS, _TOP_BYTE_SHIFT = np.uint64((1 << ID_BITS) - 1), np.uint64(ID_BITS), np.uint64(TOP_BYTE_SHIFT)
@@ -53,14 +53,14 @@ def joined(pieces: Sequence[Words]) -> Words:
 class Requests:
     """The values that came with the events of one slice."""
 
-    programs: LoadedPrograms
+    programs: Programs
     words: Words
 
     def values(self, events: Words) -> list[Any]:
         """The value of each event. One that cannot be rebuilt on the host is replaced by its ResultError."""
         outcomes, endings = np.ascontiguousarray(events[:, EventWord.OUTCOME]), events[:, EventWord.ID] >> _ID_BITS
         try:
-            return self.programs.decode(self.programs.built.image, outcomes, endings, self.words)
+            return self.programs.decode(outcomes, endings, self.words)
         except ResultError as problem:
             if len(events) == 1:
                 return [problem]
@@ -73,7 +73,7 @@ class Requests:
 
     def error(self, event: Words) -> BaseException:
         assert int(event[EventWord.ID] >> _ID_BITS) & ENDING_MASK == Ending.RAISED
-        image, offset = self.programs.built.image.handle, int(event[EventWord.OUTCOME])
+        image, offset = self.programs.image.handle, int(event[EventWord.OUTCOME])
 
         def part(which: int, rebuilder: object) -> Any:
             return _core.decode_result(image, self.words, offset, which, rebuilder)

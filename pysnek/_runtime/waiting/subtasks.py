@@ -41,6 +41,7 @@ class _Family:
     root: int
     started: int = 0
     running: int = 0
+    waiting: int = 0
     fatal_error: slice | None = None  # an uncatchable error that ends the task; its subtasks are then never resumed
     is_trusted: bool = False  # one has returned, or a probe has found work to do
     held: "list[_Launch]" = field(default_factory=list)
@@ -74,6 +75,7 @@ class Subtasks:
         self._children: dict[int, tuple[_Parent, int]] = {}  # by id, with the parent's number for it
         self._families: dict[int, _Family] = {}
         self.running = 0
+        self.waiting = 0  # the parents that wait for their subtasks
         self._timeouts: list[tuple[float, int]] = []
         self._next_id = FIRST_SUBTASK
         self._woken: list[list[int]] = []
@@ -98,14 +100,19 @@ class Subtasks:
 
     def _end(self, family: _Family, error: BaseException) -> None:
         family.fatal_error = failure(error, plainly=True)
-        self.running -= family.running
+        self.running, self.waiting = self.running - family.running, self.waiting - family.waiting
         if (root := self._parents.get(family.root)) is not None and root.event is not None:
             self._wake(root, family.fatal_error)
+
+    def _count_waiting(self, family: _Family, change: int) -> None:
+        if family.fatal_error is None:
+            self.waiting, family.waiting = self.waiting + change, family.waiting + change
 
     def _wake(self, parent: _Parent, answer: Any) -> None:
         assert parent.event is not None
         self._woken.append(parent.event)
         self._answers.append(answer)
+        self._count_waiting(parent.family, -1)
         parent.event, parent.until = None, math.inf
         if not parent.running and not parent.finished:
             self._parents.pop(parent.id, None)
@@ -152,6 +159,7 @@ class Subtasks:
         for task, event, request in zip(ids_of(events).tolist(), events.tolist(), requests.values(events), strict=True):
             parent = self._parent(task)
             parent.event = event
+            self._count_waiting(parent.family, 1)
             if parent.family.fatal_error is None:
                 self._accept(parent, request, event[EventWord.STEPS_LEFT])
             elif task == parent.family.root:

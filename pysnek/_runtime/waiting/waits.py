@@ -51,9 +51,10 @@ class Waits:
         return self.queue.pending
 
     @property
-    def unfinished(self) -> int:
-        """About how many tasks have started, and are now neither on a lane nor finished."""
-        return self.queue.pending + self._sleepers.waiting + self._collectives.waiting + self._subtasks.running
+    def waiting(self) -> int:
+        """How many tasks and subtasks are neither on a lane nor finished, apart from subtasks that no device has."""
+        queued = self.queue.pending - self.queue.subtask_count
+        return queued + self._sleepers.waiting + self._collectives.waiting + self._subtasks.waiting
 
     def room_for_new_tasks(self, lanes: int) -> int:
         """A task that has started takes memory until it ends, so new ones start only while few are under way."""

@@ -5,7 +5,6 @@ The classes and functions that they mention go into the image. An input that nee
 """
 
 import datetime
-from dataclasses import dataclass, field
 from typing import Any
 
 from pysnek import _core
@@ -13,33 +12,17 @@ from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.forms import Form, encoder_form
 from pysnek._serialize.capture.instances import DataPacker
+from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
 
 UNFINISHED = object()
 _INPUTS: Way = (None, NAME, "inputs")
 
 
-@dataclass
-class CapturedInputs:
-    inputs: list[Any]
-    definitions: dict[int, tuple[object, Way]] = field(default_factory=dict)  # by id
-    # Those whose instances the encoder copies, each with its Form.state_of.
-    plain_classes: list[tuple[type, object]] = field(default_factory=list)
-
-    def add(self, subject: object, name: str) -> int:
-        """Adds an object to those that go into the image, and gives its index among them."""
-        self.definitions[id(subject)] = subject, (None, NAME, name)
-        return len(self.definitions) - 1
-
-    def unfinished_place(self, first: int) -> int | None:
-        """The number of UNFINISHED when the definitions are numbered from `first`, or None if no input needs it."""
-        return first + list(self.definitions).index(id(UNFINISHED)) if id(UNFINISHED) in self.definitions else None
-
-
 class _InputPacker(DataPacker):
-    def __init__(self, captured: CapturedInputs) -> None:
+    def __init__(self, object_map: ObjectMap) -> None:
         super().__init__()
-        self._captured = captured
+        self._object_map = object_map
 
     def finished_or_not(self, subject: object, way: Way) -> object:
         self.steps = []
@@ -49,11 +32,11 @@ class _InputPacker(DataPacker):
             return packed
         if type(packed) is not Slot or packed != len(self.steps) - 1:
             self.step("itself", packed)
-        self._captured.definitions.setdefault(id(UNFINISHED), (UNFINISHED, way))
+        self._object_map.want(UNFINISHED, way)
         return UNFINISHED, self.steps
 
     def by_name(self, subject: object, module: str = "", qualname: str = "") -> Packing:
-        self._captured.definitions.setdefault(id(subject), (subject, self.way or _INPUTS))
+        self._object_map.want(subject, self.way or _INPUTS)
         return subject
         yield
 
@@ -62,28 +45,24 @@ class _InputPacker(DataPacker):
 
 
 @collector_paused()
-def pack_inputs(inputs: list[Any]) -> CapturedInputs:
-    captured = CapturedInputs(inputs)
-
+def pack_inputs(inputs: list[Any], object_map: ObjectMap) -> list[Any]:
+    """Gives the same list if all are fit as they are. What they refer to becomes what `object_map` wants."""
+    object_map.wanted, object_map.wanted_plain = {}, {}
     found: dict[int, object] = {}
 
     def judge(cls: type) -> Form:
         form = Form(Classification.DEFINITION) if is_definition_class(cls) else encoder_form(cls)
         if form.classification not in (Classification.FOREIGN, Classification.DEFINITION):
-            captured.plain_classes.append((cls, form.state_of))
-            found[id(cls)] = cls
+            found[id(cls)], object_map.wanted_plain[id(cls)] = cls, form.state_of
         if cls is datetime.timezone:
             found[id(datetime.UTC)] = datetime.UTC  # It must stay the only one of its kind.
         return form
 
     places = _core.foreign_places(inputs, judge, found)
     for subject in found.values():
-        captured.definitions[id(subject)] = (
-            subject,
-            (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__)),
-        )
+        object_map.want(subject, (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__)))
     if places:
-        packer, captured.inputs = _InputPacker(captured), inputs.copy()
+        packer, inputs = _InputPacker(object_map), inputs.copy()
         for place in places:
-            captured.inputs[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
-    return captured
+            inputs[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
+    return inputs
