@@ -30,15 +30,17 @@ INLINE u32 capacity_of_class(u32 initial_heap_words, u32 heap_limit, u32 size_cl
 }
 INLINE u64 half_block_words(u32 capacity) { return (u64(capacity) + EMERGENCY_WORDS + GUARD_WORDS + 3) / 4 * 4; }
 
-// Takes a free block and sets its number, or returns null if there is none.
+// Takes a free block and sets its number, or returns null if there is none. A CPU's lane first tries the number that it
+// passes, since the block that it had last may still be in its core's cache, and is in memory that is near that core.
 INLINE u64* take_block(SizeClass& size_class, u32& number) {
   if (i64(atomic_read(&size_class.available)) <= 0) return nullptr;
   if (i64(atomic_add(&size_class.available, u64(-1))) <= 0) {
     atomic_add(&size_class.available, 1);
     return nullptr;
   }
-  for (;;) {
-    number = u32(atomic_add(&size_class.cursor, 1)) % u32(size_class.count);
+  for (bool has_preference = REGISTER_STRIDE == 1;; has_preference = false) {
+    u32 turn = u32(atomic_add(&size_class.cursor, 1));
+    number = (has_preference ? number : turn) % u32(size_class.count);
     if (u64 block = atomic_exchange(size_class.blocks + number, 0)) return reinterpret_cast<u64*>(block);
   }
 }

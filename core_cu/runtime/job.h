@@ -21,8 +21,9 @@ struct Lanes {
   u64* initial_heaps;      // for each lane, two halves of `initial_heap_words` and their margins
   u32 initial_heap_words;  // of each half
   u32 count;
-  u32 per_warp;           // how many of a warp's 32 threads take tasks
-  bool run_same_program;  // if so, the lanes of a warp wait for each other where their paths join
+  u32 per_warp;            // how many of a warp's 32 threads take tasks
+  bool run_same_program;   // if so, the lanes of a warp wait for each other where their paths join
+  u64 sampled_classes[2];  // on the CPU, the size classes that the last two sampled tasks ended in
 };
 
 // The limits of each task.

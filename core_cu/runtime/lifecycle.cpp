@@ -16,7 +16,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   fill_words(static_cast<Roots*>(&vm), none().bits, WORDS_OF<Roots>);
   vm.heap = vm.block_base = vm.initial_heap;
   vm.heap_limit = limits.heap_words;
-  vm.size_class = vm.next_size_class = 0;
+  vm.size_class = vm.next_size_class = 0, vm.next_block = 0;
   vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.thrashing_collections = 0;
   vm.limit = capacity_of(vm, 0);
   vm.dirty = vm.written_names = vm.printed = 0;

@@ -120,6 +120,7 @@ FN Value set_item_by_protocol(Vm& vm, Value container, Value key, Value item) {
 
 FN Value format_natively(Vm& vm, Value value, u32 conversion, Value spec) {
   if (conversion == 'a') return defer();
+  if (value.is_int() && spec == empty_str()) return make_decimal(vm, value.as_int());
   if (conversion) {
     TextBuilder converted(vm);
     CHECK(conversion == 'r' ? write_repr(vm, converted, value) : write_str(vm, converted, value));

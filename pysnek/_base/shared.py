@@ -162,9 +162,10 @@ class Lanes(Struct):
     count: int
     per_warp: int
     run_same_program: bool
+    sampled_classes: Sequence[int]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 40
+    SIZE: ClassVar = 56
     _fields_ = (
         ("records", ctypes.c_uint64),  # at 0
         ("windows", ctypes.c_uint64),  # at 8
@@ -173,6 +174,7 @@ class Lanes(Struct):
         ("count", ctypes.c_uint32),  # at 28
         ("per_warp", ctypes.c_uint32),  # at 32
         ("run_same_program", ctypes.c_bool),  # at 36
+        ("sampled_classes", array_of(ctypes.c_uint64, 2)),  # at 40
     )
 
 
@@ -557,7 +559,7 @@ class Job(Struct):
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 2032
+    SIZE: ClassVar = 2048
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -567,19 +569,19 @@ class Job(Struct):
         ("arrays", ctypes.c_uint64),  # at 40
         ("array_count", ctypes.c_uint64),  # at 48
         ("lanes", Lanes),  # at 56
-        ("limits", TaskLimits),  # at 96
-        ("tuning", Tuning),  # at 128
-        ("environment", Environment),  # at 160
-        ("inputs", InputSource),  # at 184
-        ("batch", Batch),  # at 264
-        ("column", ColumnOutput),  # at 304
-        ("results", Outbox),  # at 360
-        ("queue", RunQueue),  # at 408
-        ("slice", TimeSlice),  # at 496
-        ("group", Group),  # at 1128
-        ("waiting", Waiting),  # at 1216
-        ("departures", Departures),  # at 1376
-        ("size_classes", array_of(SizeClass, 12)),  # at 1456
+        ("limits", TaskLimits),  # at 112
+        ("tuning", Tuning),  # at 144
+        ("environment", Environment),  # at 176
+        ("inputs", InputSource),  # at 200
+        ("batch", Batch),  # at 280
+        ("column", ColumnOutput),  # at 320
+        ("results", Outbox),  # at 376
+        ("queue", RunQueue),  # at 424
+        ("slice", TimeSlice),  # at 512
+        ("group", Group),  # at 1144
+        ("waiting", Waiting),  # at 1232
+        ("departures", Departures),  # at 1392
+        ("size_classes", array_of(SizeClass, 12)),  # at 1472
     )
 
 

@@ -4,6 +4,7 @@ import weakref
 
 import pytest
 
+import pysnek
 from pysnek import _core
 from pysnek._devices.machine import Memory
 from pysnek._runtime.backends import choose_backend
@@ -63,6 +64,22 @@ def test_tasks_wait_their_turn_when_the_pool_is_empty(run, fresh_backend, monkey
     assert run(hoard, sizes).values() == [size * size for size in sizes]
     one_of_each_size_class = sum(8 * _core.block_words(512, 1 << 25, size_class) for size_class in range(1, 6))
     assert 0 < max(held) <= one_of_each_size_class
+
+
+def test_heaps_skip_the_size_classes_that_like_tasks_outgrew(monkeypatch):
+    def blocks_taken(sizes):
+        monkeypatch.setattr(heap_pool.HeapPool, "rewind", lambda pool: note(pool) or rewind(pool))
+        values = pysnek.run_many(hoard, sizes, backend="cpu", threads=1).values()
+        assert values == [size * size for size in sizes]
+        return taken
+
+    def note(pool):
+        taken[:] = [size_class.cursor for size_class in pool.size_classes][1:4]
+
+    taken, rewind = [], heap_pool.HeapPool.rewind
+    small, middle, large = blocks_taken([700] * 100)
+    assert small < 30 and middle < 30 and large == 100
+    assert blocks_taken([700] + [50] * 99) == [100, 1, 1]
 
 
 @pytest.mark.memcheck
@@ -150,3 +167,18 @@ def test_each_size_of_heap_gives_the_answer_or_a_memory_error(run):
         assert usual.stdout.startswith(result.stdout)
         assert (result.value, result.steps) == (usual.value, usual.steps) or type(result.error) is MemoryError
     assert fitted == sorted(fitted) and not fitted[0] and fitted[-1]
+
+
+def thin_out(stride):
+    keys = [start + number * stride for number in range(6000) for start in (0, 10**9)]
+    table = dict.fromkeys(keys, 1)
+    for key in keys[::3] + keys[1::6]:
+        del table[key]
+    table.update((str(key), 2) for key in keys[::5])
+    return [table.get(key) or table.get(str(key)) for key in keys], len(table)
+
+
+def test_a_large_dict_finds_its_keys_after_deletions(run):
+    """Its index keeps nearby ints together, and is probed with a long stride."""
+    strides = [1, -1, 7, 64, 4096, 1 << 15, 1 << 40]
+    assert run(thin_out, strides).values() == list(map(thin_out, strides))

@@ -20,11 +20,11 @@ static INLINE void record_write(Vm& vm, const Dict* dict, DictEntry entry) {
 
 // Deletes by backward shifting: later slots of the run move back into the gap, so the index needs no tombstones.
 static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* entries, u32 number) {
-  u32 mask = shape.mask(), gap = shape.home(entries[number].hash);
-  while (slots[gap] != number + 1) gap = (gap + 1) & mask;
-  for (u32 slot = (gap + 1) & mask; slots[slot]; slot = (slot + 1) & mask) {
+  u32 mask = shape.mask(), inverse = shape.inverse_stride(), gap = shape.home(entries[number].hash);
+  while (slots[gap] != number + 1) gap = shape.next(gap);
+  for (u32 slot = shape.next(gap); slots[slot]; slot = shape.next(slot)) {
     u32 home = shape.home(entries[slots[slot] - 1].hash);
-    if (((slot - home) & mask) < ((slot - gap) & mask)) continue;
+    if (((slot - home) * inverse & mask) < ((slot - gap) * inverse & mask)) continue;
     slots[gap] = slots[slot];
     gap = slot;
   }

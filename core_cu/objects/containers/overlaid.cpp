@@ -23,7 +23,7 @@ INLINE Value probe_overlaid_dict(const Vm& vm, const Overlay* overlay, i64 full_
   NO_UNROLL
   for (;; index = overlay->added, shape = shape_of_added(vm, index)) {
     const u32* slots = view<Buffer>(vm, index)->data<u32>();
-    for (u32 slot = shape.home(hash); slots[slot]; slot = (slot + 1) & shape.mask()) {
+    for (u32 slot = shape.home(hash); slots[slot]; slot = shape.next(slot)) {
       DictEntry entry = overlay_item<DictEntry>(vm, overlay, slots[slot] - 1);
       if (entry.hash == hash && !entry.key.is_empty() && TRY(accepts(entry.key)).as_bool())
         return small_int(slots[slot] - 1);
@@ -70,7 +70,7 @@ FN Value overlaid_keys_with_hash(Vm& vm, const Overlay* overlay, i64 hash) {
 // Whether a search of an index for this hash would meet the entry.
 static FN bool leads_to(const Vm& vm, Value index, IndexShape shape, Value hash, u32 number) {
   const u32* slots = view<Buffer>(vm, index)->data<u32>();
-  for (u32 slot = shape.home(hash); slots[slot]; slot = (slot + 1) & shape.mask()) {
+  for (u32 slot = shape.home(hash); slots[slot]; slot = shape.next(slot)) {
     if (slots[slot] == number + 1) return true;
   }
   return false;

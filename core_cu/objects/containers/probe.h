@@ -25,7 +25,7 @@ INLINE Value probe_dict(const Vm& vm, const Dict* dict, i64 full_hash, Accepts a
   }
   IndexShape shape(dict->capacity);
   const u32* slots = view<Buffer>(vm, dict->index)->data<u32>();
-  for (u32 slot = shape.home(hash); slots[slot]; slot = (slot + 1) & shape.mask()) {
+  for (u32 slot = shape.home(hash); slots[slot]; slot = shape.next(slot)) {
     u32 number = slots[slot] - 1;
     if (entries[number].hash == hash && TRY(accepts(entries[number].key)).as_bool()) return small_int(number);
   }

@@ -195,6 +195,7 @@ FN Value write_formatted(Vm& vm, TextBuilder& out, Value value, Text text) {
 
 FN Value convert_field(Vm& vm, Value value, u32 letter) {
   if (letter == 's' && value.is(Kind::Str)) return value;
+  if (value.is_int()) return make_decimal(vm, value.as_int());
   TextBuilder out(vm);
   CHECK(letter == 's' ? write_str(vm, out, value) : write_repr(vm, out, value));
   if (letter != 'a' || out.failed()) return out.finish();

@@ -26,6 +26,25 @@ FN Value allocate_text_once(Vm& vm, Kind kind, u64 length, bool wide) {
   return once(vm, [&] { return reference_to(vm, NEED(allocate_text(vm, kind, length, wide)), kind); });
 }
 
+FN Value make_decimal(Vm& vm, i64 number) {
+  u64 rest = number < 0 ? -u64(number) : u64(number);
+  u32 length = 1 + (number < 0);
+  NO_UNROLL
+  for (u64 tenth = rest / 10, power = 1; power <= tenth; power *= 10) length++;
+  if (length == 1) return make_character(vm, u32('0' + rest));
+  u32 words = u32(words_for_bytes(length));
+  Str* str = NEED(allocate<Str>(vm, Kind::Str, words));
+  start_text(str, length, false);
+  // Whole words are stored, since a word that is loaded soon after its bytes were stored must wait for them.
+  u64 word = 0;
+  NO_UNROLL
+  for (u32 index = length; index--; rest /= 10) {
+    word = word << 8 | (rest ? '0' + rest % 10 : '-');
+    if (index % 8 == 0) tail_of<u64>(str)[index / 8] = word;
+  }
+  return reference_to(vm, str, Kind::Str);
+}
+
 static FN bool needs_wide(Text text) {
   for (u32 index = 0; index < text.length; index++) {
     if (text[index] > 255) return true;

@@ -70,6 +70,7 @@ INLINE void copy_characters(u8* destination, bool wide, Text text) {
 FN Value make_str(Vm& vm, Text text);
 FN Value make_character(Vm& vm, u32 character);
 INLINE Value make_str(Vm& vm, const char* literal) { return make_str(vm, ascii_text(literal)); }
+FN Value make_decimal(Vm& vm, i64 number);
 FN Value make_bytes(Vm& vm, Text text);
 
 // Returns the image's string that equals this Str, or the Str itself if there is none. Interned names compare faster.

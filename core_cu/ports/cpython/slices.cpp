@@ -78,8 +78,26 @@ class RunningSlice {
     if (atomic_read(&job_.slice.counts.idle_warps)) stop();
   }
 
+  // A job's tasks tend to be alike. So one task in eight is sampled, and its heap grows through each size class. The
+  // other heaps, if they grow at all, go straight to the class that the samples reached, and are copied only once.
+  static bool is_sampled(const Vm& vm) { return vm.task * 0x9e3779b97f4a7c15 >> 61 == 0; }
+
+  void choose_block(Vm& vm, u64 lane) {
+    const u64* samples = job_.lanes.sampled_classes;
+    u32 usual = is_sampled(vm) ? 0 : u32(smaller(atomic_read(samples), atomic_read(samples + 1)));
+    bool is_larger = usual > vm.next_size_class && capacity_of(vm, usual - 1) < vm.heap_limit;
+    if (is_larger && i64(atomic_read(&job_.size_classes[usual].available)) > 0) vm.next_size_class = u8(usual);
+    vm.next_block = u32(lane);
+  }
+
+  void record_sample(const Vm& vm) {
+    u64* samples = job_.lanes.sampled_classes;
+    atomic_exchange(samples + 1, atomic_exchange(samples, vm.size_class));
+  }
+
   // Runs the task for a short while, and gives the steps that it took.
-  u64 run_briefly(Vm& vm) {
+  u64 run_briefly(Vm& vm, u64 lane) {
+    if (vm.status == Status::NeedsBlock) choose_block(vm, lane);
     serve_lane(vm, job_);
     i64 steps = 0;
     if (vm.status == Status::Running && vm.fuel >= 0) {
@@ -88,6 +106,7 @@ class RunningSlice {
       job_.tuning.single_steps ? step_on_host(vm) : run_on_host(vm);
       steps = vm.steps() - before;
     }
+    if (vm.size_class && vm.status == Status::Returned && is_sampled(vm)) record_sample(vm);
     if (vm.status == Status::Returned && !job_.tuning.single_steps) serve_lane(vm, job_);
     return u64(steps);
   }
@@ -102,7 +121,7 @@ class RunningSlice {
         if (takes_tasks && atomic_add(&job_.slice.counts.idle_warps, 1) + 1 == job_.slice.enough_idle_warps) stop();
         break;
       }
-      steps += run_briefly(vm);
+      steps += run_briefly(vm, lane);
       // A lane that needs the host ends the slice for all lanes, so that the host can serve it at once.
       bool needs_host = is_waiting(vm, job_);
       if (needs_host) stop();

@@ -72,7 +72,7 @@ INLINE Answer try_find_key(const Heap& heap, Value dict, Key key, DictPlace& pla
     IndexShape shape(object.load(&Dict::capacity));
     View<Buffer> slots = heap.view<Buffer>(index);
     NO_UNROLL
-    for (place.slot = shape.home(hash);; place.slot = (place.slot + 1) & shape.mask()) {
+    for (place.slot = shape.home(hash);; place.slot = shape.next(place.slot)) {
       u32 listed = slots.item<u32>(place.slot);
       if (!listed) return NO;
       place.number = listed - 1;
