@@ -157,6 +157,14 @@ struct Cursor {
 
 constexpr i64 ONE_REMAINING = i64(1) << 31;
 
+// The position of a cursor on a dict. Its low half is the number of an entry, and its high half is a fingerprint of the
+// hash of the entry before that one. A deleted entry keeps its hash, so the fingerprint stops matching only if the
+// entries have been renumbered, or if that entry has been reused.
+INLINE Value dict_position(u32 number, Value hash_before) {
+  return {u64(u32(hash_before.bits) ^ u32(hash_before.bits >> 32)) << 32 | number << 1};
+}
+INLINE u32 entry_number(Value position) { return u32(position.bits) >> 1; }
+
 // What an Iterator does with its cursors. Nesting is limited so that advancing never recurses. The cursors of a Zip may
 // only be on containers, or on Forward or Backward iterators. The cursor of an Enumerate may also be on a Zip.
 enum class IteratorVariant : u32 {
@@ -258,7 +266,7 @@ struct Generator : Object {
     ContinueInner,  // the `for` loop within that goes on
   };
   // Added to a Recovery. A StopIteration from its source then passes through like any other exception, instead of
-  // ending the loop, so that the source is asked again the next time.
+  // ending the loop, so that it keeps its value, and the source is asked again if the iterator recovers.
   static constexpr u8 ASKS_AGAIN = 8;
 
   u32 resume_at;  // a saved pc: see save_pc() in vm/frames.h
@@ -294,10 +302,10 @@ struct Class : Object {
   Value initializer;
   Value constructor;  // the function that calling a builtin class or a named tuple runs; else None
 
-  // Fixed when the class is made.
+  // Fixed when the class is made, except that an assignment can set OVERRIDES_CLASS.
   static constexpr u16 BUILTIN = 1, FINAL = 2, HAS_PAYLOAD = 4, HAS_DICT = 8, EXCEPTION = 16, METACLASS = 32;
   static constexpr u16 NATIVE_INSTANCES = 64;  // its instances are not of Kind::Instance
-  static constexpr u16 OVERRIDES_CLASS = 128;  // it overrides __class__, or inherits an override
+  static constexpr u16 OVERRIDES_CLASS = 128;  // it defines or inherits a __class__ or __getattribute__
   // Valid while there is a table.
   static constexpr u16 PLAIN_GET = 256, PLAIN_SET = 512;  // __getattribute__ and __setattr__ are object's
   static constexpr u16 REASSIGNED = 1024;                 // an entry of the table was emptied by an assignment

@@ -258,10 +258,11 @@ static INLINE bool compares_by_contents(Kind family) {
 }
 
 // Two sequences are ordered as their first unequal items are, so the loop goes on with those and needs no stack.
-FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is_method) {
+FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Comparing mode) {
   u32 orders = orders_of(comparison);
   bool is_equality = comparison == Comparison::Equal || comparison == Comparison::NotEqual;
-  Value mismatch = is_equality && !is_method ? boolean(comparison == Comparison::NotEqual) : not_implemented();
+  Value mismatch =
+      is_equality && mode != Comparing::Method ? boolean(comparison == Comparison::NotEqual) : not_implemented();
   for (;; mismatch = defer()) {
     if (left.is_int() && right.is_int()) return boolean(orders & order_of(left.as_int(), right.as_int()));
     if (is_customizable(left)) left = comparison_receiver(vm, left, comparison);
@@ -269,7 +270,10 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
     if (left.is_empty() || right.is_empty()) return defer();
     Kind family = family_of(left);
     if (family != family_of(right)) return mismatch;
-    if (family == Kind::Int) return boolean(orders & TRY(order_of_numbers(vm, left, right)).as_int());
+    if (family == Kind::Int) {
+      i64 order = TRY(order_of_numbers(vm, left, right)).as_int();
+      return order == UNORDERED && mode == Comparing::TotalOrder ? defer() : boolean(orders & order);
+    }
     if (family == Kind::Bytes || (family == Kind::Str && !is_equality)) {
       return boolean(orders & TRY(order_of_strings(vm, left, right)).as_int());
     }
@@ -277,7 +281,7 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
       if (left != right && !compares_by_contents(family)) return mismatch;
       return boolean(TRY(equal(vm, left, right)).as_bool() == (comparison == Comparison::Equal));
     }
-    if (family == Kind::Set) return compare_sets(vm, comparison, left, right);
+    if (family == Kind::Set) return mode == Comparing::TotalOrder ? defer() : compare_sets(vm, comparison, left, right);
     if (family != Kind::Tuple && family != Kind::List && family != Kind::Slice) return mismatch;
     Items first = items_of(vm, TRY(flatten(vm, left))), second = items_of(vm, TRY(flatten(vm, right)));
     u32 shared = smaller(first.length, second.length);
@@ -292,14 +296,14 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is
   }
 }
 
-static FN Value less_than_in_general(Vm& vm, Value left, Value right) {
-  Value verdict = compare(vm, Comparison::Less, left, right);
+static FN Value less_than_in_general(Vm& vm, Value left, Value right, Comparing mode) {
+  Value verdict = compare(vm, Comparison::Less, left, right, mode);
   return verdict.is(Kind::NotImplemented) ? defer() : verdict;
 }
 
-FN Value less_than_slowly(Vm& vm, Value left, Value right) {
+FN Value less_than_slowly(Vm& vm, Value left, Value right, Comparing mode) {
   Value verdict = fast_less_than(vm, left, right);
-  return LIKELY(!verdict.failed()) ? verdict : less_than_in_general(vm, left, right);
+  return LIKELY(!verdict.failed()) ? verdict : less_than_in_general(vm, left, right, mode);
 }
 
 }  // namespace snek

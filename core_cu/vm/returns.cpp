@@ -89,21 +89,34 @@ FN bool end_iteration(Vm& vm, Value result, Destination destination) {
   return destination.continuation() == Continuation::Send || destination.continuation() == Continuation::Next;
 }
 
-// Whether the running frame is a builtin iterator that outlives the end of its source.
+// Whether the running frame is a builtin iterator that passes on its source's StopIteration.
 INLINE bool asks_again(Vm& vm) {
   Value owner = at(vm.frame, OWNER_SLOT);
   return code_of(vm, vm.frame)->flags & Code::GENERATOR && owner.is(Kind::Generator) &&
          read<Generator>(vm, owner)->transparent & Generator::ASKS_AGAIN;
 }
 
+// The `value` of a StopIteration: what has been assigned to that attribute, or else its first argument.
+static FN Value value_of_stop(Vm& vm, Value stop) {
+  const Instance* object = read<Instance>(vm, stop);
+  Value name = vm.name(Name::value), args = object->slots()[EXCEPTION_ARGS];
+  Items names = tuple_items(vm, read<Class>(vm, object->cls)->slot_names);
+  Value assigned = object->extra.is_int() ? empty() : dict_get_name(vm, object->extra, name);
+  NO_UNROLL
+  for (u32 slot = EXCEPTION_SUPPRESS + 1; slot < names.length && assigned.is_empty(); slot++) {
+    if (names[slot].is(Kind::Str) && str_equal(vm, names[slot], name)) assigned = object->slots()[slot];
+  }
+  if (!assigned.is_empty()) return assigned;
+  return args.is(Kind::Tuple) && tuple_items(vm, args).length ? tuple_items(vm, args)[0] : none();
+}
+
 FN bool absorb_stop_iteration(Vm& vm, Destination destination) {
   if (destination.continuation() != Continuation::Send && destination.continuation() != Continuation::Next)
     return false;
   if (!has_type(vm, vm.exception, Type::StopIteration) || asks_again(vm)) return false;
-  Value args = read<Instance>(vm, vm.exception)->slots()[EXCEPTION_ARGS];
+  Value result = destination.continuation() == Continuation::Send ? value_of_stop(vm, vm.exception) : none();
   vm.exception = none();
-  bool has_value = args.is(Kind::Tuple) && tuple_items(vm, args).length;
-  return end_iteration(vm, has_value ? tuple_items(vm, args)[0] : none(), destination);
+  return end_iteration(vm, result, destination);
 }
 
 INLINE Value raise_stop_iteration(Vm& vm, Value result) {
@@ -171,14 +184,15 @@ FN void close_generator(Vm& vm) {
 FN Value finish_generator(Vm& vm, Value result) {
   ReturnAddress address = reach_caller(vm);
   Continuation continuation = address.destination().continuation();
-  Value outcome = continuation == Continuation::Next || continuation == Continuation::Send
-                      ? none()
-                      : raise_stop_iteration(vm, result);
+  // A loop gets a StopIteration only if there is a value, which a builtin iterator such as map passes on.
+  bool is_silent = continuation == Continuation::Send || (continuation == Continuation::Next && result.is_none());
+  Value outcome = is_silent ? none() : raise_stop_iteration(vm, result);
   if (outcome == retry()) return outcome;
   close_generator(vm);
   pop_frame(vm, address);
+  if (!is_silent) return absorb_stop_iteration(vm, address.destination()) ? none() : outcome;
   end_iteration(vm, result, address.destination());
-  return outcome;
+  return none();
 }
 
 }  // namespace snek

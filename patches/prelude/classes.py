@@ -101,9 +101,8 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     for implicit in IMPLICIT_WRAPPERS:
         if type(attributes.get(implicit)) is function:
             attributes[implicit] = IMPLICIT_WRAPPERS[implicit](attributes[implicit])
-    cls = create_class(
-        winner, name, bases, linearize(bases), attributes, "__dict__" in slots, "__class__" in attributes
-    )
+    overrides_class = "__class__" in attributes or "__getattribute__" in attributes
+    cls = create_class(winner, name, bases, linearize(bases), attributes, "__dict__" in slots, overrides_class)
     set_class_qualname(cls, qualname)
     if isinstance(attributes["__module__"], str):
         set_class_module(cls, attributes["__module__"])

@@ -61,11 +61,20 @@ def set_cause(exception: BaseException, cause: BaseException | None) -> None:
     store_attribute(exception, "__suppress_context__", True)
 
 
+def set_args(exception: BaseException, args: Iterable) -> None:
+    """Attributes such as `value` and `errno` keep the values that they had from the earlier arguments."""
+    cls, args = type(exception), tuple(args)
+    for ancestor in cls.__mro__[:-2]:
+        for name, member in class_attributes(ancestor).items():
+            if type(member) is derived_attribute and name != "obj" and class_lookup(cls, name) is member:
+                if (value := getattr(exception, name)) is not member.derive(args):
+                    store_attribute(exception, name, value)
+    store_attribute(exception, "__given_args__", args)
+
+
 @extend(BaseException)
 class _:
-    args = property(
-        lambda self: self.__given_args__, lambda self, args: store_attribute(self, "__given_args__", tuple(args))
-    )
+    args = property(lambda self: self.__given_args__, set_args)
     __traceback__ = property(lambda self: self.__trace__ and traceback(self.__trace__), set_traceback)
     __cause__ = property(lambda self: self.__given_cause__, set_cause)
 
@@ -135,6 +144,11 @@ def quoted_name(args: tuple) -> str | None:
     return args[0].split("'")[-2] if args and type(args[0]) is str and args[0].count("'") > 1 else None
 
 
+def unknown_object(args: tuple) -> None:
+    if args and type(args[0]) is str and "has no attribute '" in args[0]:
+        raise Unsupported("the obj of an AttributeError that a lookup has raised")
+
+
 def start_with_details(self: BaseException, /, *args: object, **details: object) -> None:
     store_attribute(self, "__given_args__", args)
     for name, value in details.items():
@@ -150,7 +164,8 @@ define(
     lambda self: repr(self.__given_args__[0]) if len(self.__given_args__) == 1 else BaseException.__str__(self),
 )
 extend(NameError)({"__init__": start_with_details, "name": derived_attribute(quoted_name)})
-extend(AttributeError)({"__init__": start_with_details, "name": derived_attribute(quoted_name), "obj": None})
+extend(AttributeError)({"__init__": start_with_details, "name": derived_attribute(quoted_name)})
+define(AttributeError, "obj", derived_attribute(unknown_object))
 
 
 @extend(SyntaxError)

@@ -183,7 +183,12 @@ def load_submodules(package: module, names: Iterable) -> None:
 
 
 def import_module(name: str, importer: dict = None, names: tuple = None, level: int = 0) -> module:
-    if (replacement := builtins_namespace["__import__"]) is not original_import:
+    names_in_use = importer.get("__builtins__", builtins_namespace) if importer else builtins_namespace
+    if names_in_use is not builtins_namespace:
+        names_in_use = names_in_use.__dict__ if isinstance(names_in_use, module) else names_in_use
+        if "__import__" not in names_in_use:
+            raise ImportError("__import__ not found")
+    if (replacement := names_in_use["__import__"]) is not original_import:
         return replacement(name, importer, None, names, level)
     return import_named(name, importer, names, level)
 

@@ -5,6 +5,8 @@
 RESTART, CONTINUE_UNTIL_END, CONTINUE_INNER = RECOVERY_RESTART, RECOVERY_CONTINUE, RECOVERY_CONTINUE_INNER
 # This one also continues after its source has raised StopIteration, since the source may have more later.
 CONTINUE = RECOVERY_CONTINUE | ASKS_AGAIN
+# This one ends at any exception, but passes on its source's StopIteration with the value that it has.
+FINISH = RECOVERY_FINISH | ASKS_AGAIN
 
 
 def is_iterable(value: Any) -> bool:
@@ -155,7 +157,8 @@ def check_all_ended(columns: list[Iterator], first_ended: int) -> None:
 @constructor(zip)
 def _(*iterables: Iterable, strict: bool = False) -> Iterator:
     if len(iterables) != 2:
-        return relabel(zipped_rows([iterator_of(iterable) for iterable in iterables], strict), zip, RESTART)
+        columns = [iterator_of(iterable) for iterable in iterables]
+        return relabel(zipped_rows(columns, strict), zip, RESTART if strict else RESTART | ASKS_AGAIN)
     if strict:
         return relabel(zipped_pairs(iterator_of(iterables[0]), iterator_of(iterables[1]), True), zip, RESTART)
     return relabel(zipped_pairs(loop_source(iterables[0]), iterator_of(iterables[1]), False), zip, CONTINUE)

@@ -167,7 +167,7 @@ static FN Value derives_from(Vm& vm, Value cls, Value wanted, bool exact_counts)
     if (!base.is(Kind::Class) || view<Class>(vm, base)->metaclass != vm.type(Type::Type)) return defer();
     if (is_subclass(vm, cls, base)) return boolean(true);
   }
-  return exact_counts && view<Class>(vm, cls)->flags & Class::OVERRIDES_CLASS ? defer() : boolean(false);
+  return exact_counts && read<Class>(vm, cls)->flags & Class::OVERRIDES_CLASS ? defer() : boolean(false);
 }
 
 static FN Value builtin_isinstance(Vm& vm, Args args) { return derives_from(vm, class_of(vm, args[0]), args[1], true); }

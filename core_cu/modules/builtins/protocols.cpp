@@ -94,7 +94,8 @@ static FN Value comparison_method(Vm& vm, Args args, Comparison comparison) {
   Value self = SELF, other = unwrap_subclass(vm, args[1]);
   if (other.is(Kind::Class) || defers_to_operand(self, other)) return not_implemented();
   bool is_view = self.is(Kind::DictKeys) || self.is(Kind::DictItems);
-  return other.is(Kind::Instance) && !is_view ? not_implemented() : compare(vm, comparison, self, other, true);
+  return other.is(Kind::Instance) && !is_view ? not_implemented()
+                                              : compare(vm, comparison, self, other, Comparing::Method);
 }
 
 enum class Form : u8 { Forward, Reflected, InPlace };

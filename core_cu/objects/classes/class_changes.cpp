@@ -11,7 +11,7 @@ constexpr u32 CLASSES_SEARCHED_FREELY = 256;
 static FN u32 inherited_flags(const Vm& vm, Value ancestors) {
   u32 flags = 0;
   for (Value ancestor : tuple_items(vm, ancestors)) {
-    u32 theirs = view<Class>(vm, ancestor)->flags;
+    u32 theirs = read<Class>(vm, ancestor)->flags;
     flags |=
         theirs & (Class::HAS_PAYLOAD | Class::HAS_DICT | Class::EXCEPTION | Class::METACLASS | Class::OVERRIDES_CLASS);
     if (theirs & Class::NATIVE_INSTANCES)
@@ -81,6 +81,14 @@ static FN Value drop_tables(Vm& vm, Items classes) {
   return none();
 }
 
+static FN Value mark_overriding_class(Vm& vm, Items classes, Value cls) {
+  NO_UNROLL
+  for (Value other : classes) {
+    if (is_subclass(vm, other, cls)) NEED(writable<Class>(vm, other))->flags |= Class::OVERRIDES_CLASS;
+  }
+  return none();
+}
+
 FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
   // Always charge for the search. Whether it happens depends on the classes' tables, but step counts must not.
   u32 made = vm.classes.is_none() ? 0 : list_items(vm, vm.classes).length;
@@ -88,6 +96,10 @@ FN Value set_class_attribute(Vm& vm, Value cls, Value name, Value value) {
   if (affects_other_tables(vm, cls, name)) {
     if (!vm.classes.is_none()) CHECK(drop_tables(vm, list_items(vm, vm.classes)));
     if (cls.is_image()) CHECK(drop_tables(vm, list_items(vm, vm.header().classes)));
+  }
+  if (str_equal(vm, name, vm.name(Name::getattribute_)) && !(read<Class>(vm, cls)->flags & Class::BUILTIN)) {
+    if (!vm.classes.is_none()) CHECK(mark_overriding_class(vm, list_items(vm, vm.classes), cls));
+    if (cls.is_image()) CHECK(mark_overriding_class(vm, list_items(vm, vm.header().classes), cls));
   }
   bool constructs = str_equal(vm, name, vm.name(Name::new_)) || str_equal(vm, name, vm.name(Name::init_));
   if (constructs && read<Class>(vm, cls)->flags & Class::HAS_PAYLOAD && !(read<Class>(vm, cls)->flags & Class::BUILTIN))

@@ -12,9 +12,13 @@ namespace snek {
 
 // compare.cpp
 FN Value equal(Vm& vm, Value left, Value right);  // a Bool; identical values are equal, as in containers
-// Returns a Bool, or NotImplemented for unrelated types. For == and != such values are simply unequal, unless
-// `is_method` is set, as it is for __eq__ and __ne__.
-FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, bool is_method = false);
+enum class Comparing : u8 {
+  Operator,    // for == and !=, values of unrelated types are simply unequal
+  Method,      // as __eq__ and __ne__ do
+  TotalOrder,  // it defers if a NaN or a set would decide the order, at any depth
+};
+// Returns a Bool, or NotImplemented for unrelated types.
+FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Comparing mode = Comparing::Operator);
 
 // hash.cpp. Raises TypeError for a builtin type that is unhashable.
 FN Value hash_of(Vm& vm, Value value, i64& hash);
@@ -64,10 +68,10 @@ INLINE Value fast_less_than(const Vm& vm, Value left, Value right) {
 }
 
 // Computes left < right, for sorting and the like. It defers if the types cannot be compared.
-FN Value less_than_slowly(Vm& vm, Value left, Value right);
-INLINE Value less_than(Vm& vm, Value left, Value right) {
+FN Value less_than_slowly(Vm& vm, Value left, Value right, Comparing mode);
+INLINE Value less_than(Vm& vm, Value left, Value right, Comparing mode = Comparing::Operator) {
   if (LIKELY(left.is_int() && right.is_int())) return boolean(i64(left.bits) < i64(right.bits));
-  return less_than_slowly(vm, left, right);
+  return less_than_slowly(vm, left, right, mode);
 }
 
 // Whether Python code may give the value its special methods.

@@ -38,6 +38,10 @@ static FN Value iterated_payload(Vm& vm, Value instance) {
                                                                    : payload;
 }
 
+static FN Value position_in_dict(const Vm& vm, Value dict, u32 number) {
+  return dict_position(number, number ? dict_entry(vm, dict, number - 1).hash : small_int(0));
+}
+
 FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
   if (iterable.is(Kind::Instance)) iterable = iterated_payload(vm, iterable);
   Cursor opened = {iterable, small_int(0), small_int(0)};
@@ -52,7 +56,7 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
     case Kind::DictKeys:
     case Kind::DictValues:
     case Kind::DictItems:
-      opened.position = small_int(dict_first_entry(vm, iterable));
+      opened.position = position_in_dict(vm, iterable.viewed_as(Kind::Dict), dict_first_entry(vm, iterable));
       opened.limit = small_int(read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_REMAINING + 1));
       break;
     case Kind::Set:
@@ -87,23 +91,38 @@ static INLINE Value item_at(Vm& vm, Value source, u32 index) {
   return text.wide ? make_character(vm, text[index]) : narrow_character(text.data[index]);
 }
 
+// The number of the entry at which a cursor on a dict goes on. If the dict has dropped its deleted entries meanwhile,
+// the place is found again by counting. Gives -1 if that fails, because keys that came before it have been replaced.
+static FN i64 find_place_in_dict(const Vm& vm, Value dict, const Cursor& cursor, bool backward) {
+  u32 used = read_counts<Dict>(vm, dict)->used, number = entry_number(cursor.position);
+  if (LIKELY(number <= used && position_in_dict(vm, dict, number) == cursor.position)) return number;
+  u32 remaining = u32(cursor.limit.as_int() / ONE_REMAINING);
+  u32 before = backward ? remaining : u32(kept_size(cursor)) - remaining, moved = dict_first_entry(vm, dict) + before;
+  if (!before) return moved;
+  return dict_position(number, dict_entry(vm, dict, moved - 1).hash) == cursor.position ? i64(moved) : -1;
+}
+
 static FN Step step_dict(Vm& vm, Cursor& cursor, bool backward) {
   Value dict = cursor.source.viewed_as(Kind::Dict);
   const Dict* object = read_counts<Dict>(vm, dict);
   if (UNLIKELY(object->count != kept_size(cursor))) {
     return single(raise_error(vm, Type::RuntimeError, "dictionary changed size during iteration"));
   }
+  const char* keys_changed = "dictionary keys changed during iteration";
+  i64 place = find_place_in_dict(vm, dict, cursor, backward);
+  if (UNLIKELY(place < 0)) return single(raise_error(vm, Type::RuntimeError, keys_changed));
   const Overlay* overlay = overlay_of(vm, dict);
   const DictEntry* entries = tail_of<const DictEntry>(view<Array>(vm, object->entries));
   u32 direction = backward ? ~0u : 1;
-  for (u32 number = u32(cursor.position.as_int()) - backward; number < object->used; number += direction) {
+  for (u32 number = u32(place) - backward; number < object->used; number += direction) {
     DictEntry entry = UNLIKELY(overlay) ? overlay_item<DictEntry>(vm, overlay, number) : entries[number];
     if (entry.key.is_empty()) continue;
-    if (UNLIKELY(cursor.limit.as_int() < ONE_REMAINING)) {
-      return single(raise_error(vm, Type::RuntimeError, "dictionary keys changed during iteration"));
-    }
+    if (UNLIKELY(cursor.limit.as_int() < ONE_REMAINING))
+      return single(raise_error(vm, Type::RuntimeError, keys_changed));
     cursor.limit = small_int(cursor.limit.as_int() - ONE_REMAINING);
-    cursor.position = small_int(number + !backward);
+    // Going backwards, the fingerprint must be that of a live entry, since only those survive renumbering.
+    while (backward && number && dict_entry(vm, dict, number - 1).key.is_empty()) number--;
+    cursor.position = backward ? position_in_dict(vm, dict, number) : dict_position(number + 1, entry.hash);
     if (cursor.source.is(Kind::DictItems)) return {entry.key, entry.value};
     return single(cursor.source.is(Kind::DictKeys) ? entry.key : entry.value);
   }
@@ -281,7 +300,9 @@ FN Value make_reversed(Vm& vm, Value container) {
     return wrap_cursor(vm, cursor, IteratorVariant::Forward);
   }
   if (is_set(source)) return defer();
-  cursor.position = is_dict_view(source) ? small_int(read_counts<Dict>(vm, source)->used) : TRY(length_of(vm, source));
+  cursor.position = is_dict_view(source)
+                        ? position_in_dict(vm, source.viewed_as(Kind::Dict), read_counts<Dict>(vm, source)->used)
+                        : TRY(length_of(vm, source));
   return wrap_cursor(vm, cursor, IteratorVariant::Backward);
 }
 

@@ -4,8 +4,8 @@
 // - A small int: a range. The source is the step, the position is the next item, and the limit is the stop. All three
 // are below 2**61 in magnitude.
 // - A List or Tuple: the position is the next index.
-// - A dict view: the position is the next entry. The limit is the size that the dict must keep, plus ONE_REMAINING for
-// each item that remains.
+// - A dict view: the position is the dict_position() of the next entry. The limit is the size that the dict must keep,
+// plus ONE_REMAINING for each item that remains.
 // - A Generator or Instance: an iterator that needs Python code. The VM resumes it or calls its __next__.
 //
 // Any other source is private to iteration.cpp.

@@ -1,6 +1,7 @@
 // A merge sort: runs are sorted by binary insertion and then merged in pairs. A list of fewer than 64 items is one run,
 // and gets exactly the comparisons that CPython makes. So even keys with no total order, such as NaNs and sets, end up
-// as they do there. A longer list with such keys is left to patches/prelude/sorting.py.
+// as they do there. A longer list is left to patches/prelude/sorting.py as soon as such a value decides a comparison.
+// If none does, the keys have a total order, and every stable sort gives the same result.
 #include "objects/containers/sort.h"
 
 #include "objects/classes/protocol.h"
@@ -39,11 +40,11 @@ INLINE Value copy_rows(Vm& vm, Rows destination, Rows source, u32 count) {
 }
 
 // How many of two or more keys are in order at the start. The count is negative if they strictly descend.
-INLINE Value measure_run(Vm& vm, const Value* keys, u32 count) {
+INLINE Value measure_run(Vm& vm, const Value* keys, u32 count, Comparing mode) {
   u32 sorted = 1;
   bool descends = false;
   auto extend = [&] {
-    bool falls = TRY(less_than(vm, keys[sorted], keys[sorted - 1])).as_bool();
+    bool falls = TRY(less_than(vm, keys[sorted], keys[sorted - 1], mode)).as_bool();
     if (sorted == 1) descends = falls;
     if (falls == descends && ++sorted < count) return keep_going();
     return small_int(descends ? -i64(sorted) : sorted);
@@ -51,9 +52,9 @@ INLINE Value measure_run(Vm& vm, const Value* keys, u32 count) {
   return repeat_until_done(vm, extend, sorted, descends);
 }
 
-static FN Value sort_run(Vm& vm, Rows rows, u32 count) {
+static FN Value sort_run(Vm& vm, Rows rows, u32 count, Comparing mode) {
   if (count < 2) return none();
-  i64 run = TRY(measure_run(vm, rows.keys, count)).as_int();
+  i64 run = TRY(measure_run(vm, rows.keys, count, mode)).as_int();
   u32 sorted = u32(run < 0 ? -run : run);
   if (run < 0) CHECK(reverse_rows(vm, rows, sorted));
   if (sorted == count) return none();
@@ -62,7 +63,7 @@ static FN Value sort_run(Vm& vm, Rows rows, u32 count) {
     u32 low = 0;
     for (u32 high = sorted; low < high;) {
       u32 middle = (low + high) / 2;
-      bool before = TRY(less_than(vm, key, rows.keys[middle])).as_bool();
+      bool before = TRY(less_than(vm, key, rows.keys[middle], mode)).as_bool();
       high = before ? middle : high;
       low = before ? low : middle + 1;
     }
@@ -76,10 +77,11 @@ static FN Value sort_run(Vm& vm, Rows rows, u32 count) {
 
 // The second run is never the longer one, so it is copied aside and the merge works backwards from the end.
 static FN Value merge(Vm& vm, Rows rows, u32 first, u32 second, Rows aside) {
-  if (!TRY(once(vm, [&] { return less_than(vm, rows.keys[first], rows.keys[first - 1]); })).as_bool()) return none();
+  auto overlaps = [&] { return less_than(vm, rows.keys[first], rows.keys[first - 1], Comparing::TotalOrder); };
+  if (!TRY(once(vm, overlaps)).as_bool()) return none();
   CHECK(copy_rows(vm, aside, rows.from(first), second));
   auto place_last = [&] {
-    bool from_first = TRY(less_than(vm, aside.keys[second - 1], rows.keys[first - 1])).as_bool();
+    bool from_first = TRY(less_than(vm, aside.keys[second - 1], rows.keys[first - 1], Comparing::TotalOrder)).as_bool();
     first -= from_first;
     second -= !from_first;
     rows.set(first + second, from_first ? rows : aside, from_first ? first : second);
@@ -91,14 +93,14 @@ static FN Value merge(Vm& vm, Rows rows, u32 first, u32 second, Rows aside) {
 
 // The first pass sorts each run, and each later one merges pairs of runs that are `width` long.
 INLINE Value sort_rows(Vm& vm, Rows rows, u32 count) {
-  if (count < SHORTEST_MERGED) return sort_run(vm, rows, count);
+  if (count < SHORTEST_MERGED) return sort_run(vm, rows, count, Comparing::TotalOrder);
   Rows aside;
   CHECK(allocate_rows(vm, aside, count / 2, rows.items));
   u32 width = RUN / 2, start = 0;
   auto sort_next = [&] {
     u32 length = u32(smaller<u64>(2 * u64(width), count - start));
     if (width < RUN) {
-      CHECK(sort_run(vm, rows.from(start), length));
+      CHECK(sort_run(vm, rows.from(start), length, Comparing::TotalOrder));
     } else if (length > width) {
       CHECK(merge(vm, rows.from(start), width, length - width, aside));
     }
@@ -109,35 +111,11 @@ INLINE Value sort_rows(Vm& vm, Rows rows, u32 count) {
   return repeat_until_done(vm, sort_next, width, start);
 }
 
-INLINE bool is_unordered(const Vm& vm, Value key) {
-  if (!key.is_float()) return key.is(Kind::Set) || key.is(Kind::FrozenSet);
-  double number = key.is_tagged_float() ? key.as_tagged_float() : view<BoxedFloat>(vm, key)->number;
-  return number != number;
-}
-
-// Whether a key, or one of the first items of a key, is a NaN or a set.
-static FN Value has_unordered(Vm& vm, const Value* keys, u32 count) {
-  constexpr u32 FIRST_ITEMS = 8;
-  Value found = TRY(for_each_index(vm, count, [&](u32 place) {
-    Value key = keys[place];
-    if (is_unordered(vm, key)) return boolean(true);
-    if (!key.is(Kind::Tuple)) return none();
-    Items items = tuple_items(vm, key);
-    NO_UNROLL
-    for (u32 index = 0; index < smaller(items.length, FIRST_ITEMS); index++) {
-      if (is_unordered(vm, items[index])) return boolean(true);
-    }
-    return none();
-  }));
-  return boolean(!found.is_none());
-}
-
 INLINE Value charge_for_sort(Vm& vm, u32 count) { return charge(vm, u64(count) * u32(63 - leading_zeros(count | 1))); }
 
 // If most of the rows are in order already, or in the opposite order, only the rest is sorted.
 static FN Value sort_long(Vm& vm, Rows rows, u32 count) {
-  if (TRY(has_unordered(vm, rows.keys, count)).as_bool()) return defer();
-  i64 run = TRY(measure_run(vm, rows.keys, count)).as_int();
+  i64 run = TRY(measure_run(vm, rows.keys, count, Comparing::TotalOrder)).as_int();
   u32 sorted = u32(run < 0 ? -run : run), rest = sorted < count - sorted ? count : count - sorted;
   CHECK(charge(vm, count - rest));
   CHECK(charge_for_sort(vm, rest));
@@ -162,7 +140,7 @@ FN Value sort_list(Vm& vm, Value list, Value keys, bool reverse) {
   if (count < SHORTEST_MERGED) CHECK(charge_for_sort(vm, count));
   // Reversing before and after keeps equal items in their order.
   if (reverse) CHECK(reverse_rows(vm, rows, count));
-  CHECK(count < SHORTEST_MERGED ? sort_run(vm, rows, count) : sort_long(vm, rows, count));
+  CHECK(count < SHORTEST_MERGED ? sort_run(vm, rows, count, Comparing::Operator) : sort_long(vm, rows, count));
   Value* sorted = rows.items ? rows.items : rows.keys;
   if (reverse) CHECK(reverse_items(vm, sorted, count));
   return copy_many(vm, items, sorted, count);

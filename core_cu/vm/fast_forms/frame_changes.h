@@ -117,6 +117,7 @@ INLINE bool try_leave_generator(const FastStep& step, Value item, bool finishes)
   if (!can_leave(hot, address, was_sent ? Continuation::Send : Continuation::Next) || !generator.is_private())
     return false;
   if (finishes) {
+    if (!was_sent && !item.is_none()) return false;  // the loop may have to pass the value on
     step.heap.own<Generator>(generator).store(&Generator::state, Generator::Finished);
     hot.leave(address);
     if (was_sent) step.reg(address.destination().target()) = item;

@@ -43,7 +43,7 @@ INLINE Answer try_is_instance(const Heap& heap, Value cls, Value wanted) {
       return UNKNOWN;
     if (inherits(heap, cls, wanted)) return YES;
   }
-  return flags_of(heap, cls) & Class::OVERRIDES_CLASS ? UNKNOWN : NO;
+  return flags_of(heap, cls) & Class::OVERRIDES_CLASS || !heap.is_current(cls) ? UNKNOWN : NO;
 }
 
 // The result of a lookup of a name that the class surely lacks.

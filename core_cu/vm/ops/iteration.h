@@ -32,13 +32,17 @@ INLINE Value next_index(Value position) { return {position.bits + small_int(1).b
 // Advances a cursor on a dict view. At the end it returns NO without updating the cursor, which the loop then drops.
 INLINE Answer try_next_entry(const Heap& heap, Cursor& cursor, DictEntry& entry) {
   View<Dict> dict = heap.view<Dict>(cursor.source);
-  u32 number = u32(cursor.position.as_int());
+  u32 number = entry_number(cursor.position), used = dict.load(&Dict::used);
   i64 limit = cursor.limit.as_int();
   if (!heap.is_current(cursor.source) || dict.load(&Dict::count) != (limit & (ONE_REMAINING - 1))) return UNKNOWN;
-  if (number >= dict.load(&Dict::used)) return NO;
-  entry = heap.view<Array>(dict.load(&Dict::entries)).item<DictEntry>(number);
+  if (number > used) return UNKNOWN;
+  View<Array> entries = heap.view<Array>(dict.load(&Dict::entries));
+  if (number && dict_position(number, entries.item((number - 1) * WORDS_OF<DictEntry>)) != cursor.position)
+    return UNKNOWN;
+  if (number == used) return NO;
+  entry = entries.item<DictEntry>(number);
   if (entry.key.is_empty() || limit < ONE_REMAINING) return UNKNOWN;
-  cursor.position = small_int(number + 1), cursor.limit = small_int(limit - ONE_REMAINING);
+  cursor.position = dict_position(number + 1, entry.hash), cursor.limit = small_int(limit - ONE_REMAINING);
   return YES;
 }
 

@@ -6,6 +6,7 @@ from _runtime import (
     CONTINUE,
     CONTINUE_INNER,
     CONTINUE_UNTIL_END,
+    FINISH,
     RESTART,
     Any,
     Callable,
@@ -271,7 +272,7 @@ class islice:
         cls, iterable: Iterable, first: int | None, stop: int | None = _ABSENT, step: int | None = None, /
     ) -> Iterator:
         if stop is _ABSENT and type(first) is int and 0 <= first < 2**61:
-            return relabel(_first_of(loop_source(iterable), first), cls)
+            return relabel(_first_of(loop_source(iterable), first), cls, FINISH)
         start, stop = (None, first) if stop is _ABSENT else (first, stop)
         if not _is_size(stop, 0):
             raise ValueError("Stop argument for islice() must be None or an integer: 0 <= x <= sys.maxsize.")
@@ -280,7 +281,7 @@ class islice:
         if not _is_size(step, 1):
             raise ValueError("Step for islice() must be a positive integer or None.")
         stop = None if stop is None else as_index(stop)
-        return relabel(_islice(loop_source(iterable), as_index(start or 0), stop, as_index(step or 1)), cls)
+        return relabel(_islice(loop_source(iterable), as_index(start or 0), stop, as_index(step or 1)), cls, FINISH)
 
 
 def _pairwise(items: Iterator) -> Iterator[tuple]:
@@ -294,7 +295,7 @@ def _pairwise(items: Iterator) -> Iterator[tuple]:
 @iterator_class
 class pairwise:
     def __new__(cls, iterable: Iterable, /) -> Iterator[tuple]:
-        return relabel(_pairwise(iterator_of(iterable)), cls)
+        return relabel(_pairwise(iterator_of(iterable)), cls, FINISH)
 
 
 class _tee:
@@ -314,7 +315,10 @@ class _tee:
     def __next__(self) -> Any:
         link = self._link
         if not link:
-            link += next(self._source), []
+            try:
+                link += next(self._source), []
+            except StopIteration:
+                raise StopIteration from None  # CPython's tee drops the value.
         item, self._link = link
         return item
 

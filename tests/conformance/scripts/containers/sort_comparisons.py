@@ -1,6 +1,7 @@
 """A sort makes CPython's comparisons, which shows when keys have no total order."""
 
 import random
+from collections import namedtuple
 
 rng = random.Random(2)
 NAN = float("nan")
@@ -39,3 +40,21 @@ for rest in (0, 1, 30, 70, 100, 101):
         for reverse in (False, True):
             print(hash(tuple(sorted(range(len(items)), key=items.__getitem__, reverse=reverse))), end=" ")
         print(hash(tuple(sorted(items))))
+
+
+# A NaN or a set at any depth of a key makes the order depend on the algorithm.
+Point = namedtuple("Point", "x y")
+Reading = type("Reading", (float,), {})
+WRAPPERS = [
+    lambda key: [key],
+    lambda key: (0,) * 12 + (key,),
+    lambda key: ((("a", [key]),),),
+    lambda key: Point(1, key),
+]
+for count in (64, 150):
+    numbers = [float("nan") if n % 7 == 3 else n * 37 % 101 for n in range(count)]
+    sets = [frozenset(range(n * 37 % 5, n * 11 % 9)) for n in range(count)]
+    for keys in (numbers, sets, [*map(Reading, numbers)], [*range(count, 0, -1), *numbers[:4]]):
+        for wrap in (lambda key: key, *WRAPPERS):
+            for reverse in (False, True):
+                print(sorted(range(len(keys)), key=lambda place: wrap(keys[place]), reverse=reverse))  # noqa: B023

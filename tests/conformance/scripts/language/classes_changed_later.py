@@ -95,3 +95,32 @@ class AlwaysEqual(type):
 
 
 print([cls.__name__ for cls in AlwaysEqual("C", (AlwaysEqual("A", (), {}), AlwaysEqual("B", (), {})), {}).__mro__])
+
+
+# isinstance() believes the __class__ that __getattribute__ gives, whenever the class got that method.
+class Forwarding:
+    def __init__(self, target):
+        self.target = target
+
+    def __getattribute__(self, name):
+        return getattr(object.__getattribute__(self, "target"), name)
+
+
+class Ordinary:
+    def __init__(self, target):
+        self.target = target
+
+
+def kinds_of(proxy):
+    match proxy:
+        case Ordinary() | list():
+            matches = True
+        case _:
+            matches = False
+    return matches, [isinstance(proxy, cls) for cls in (int, list, (str, list), int | str, Forwarding, Ordinary)]
+
+
+Inheriting, Earlier = type("Inheriting", (Forwarding,), {}), type("Earlier", (Ordinary,), {})
+print(kinds_of(Forwarding(1)), kinds_of(Inheriting([])), kinds_of(Earlier(1)))
+Ordinary.__getattribute__ = Forwarding.__getattribute__
+print(kinds_of(Ordinary(1)), kinds_of(Earlier([])), kinds_of(type("Later", (Ordinary,), {})("")))

@@ -54,3 +54,17 @@ def depth(n):
 
 
 print(depth(400), sys.getrecursionlimit())
+
+
+# An import statement calls the __import__ of the builtins that its code was given.
+for source in (
+    "import math",
+    "from math import pi as math",
+    "def load():\n    import math\n    return math\nmath = load()",
+):
+    for given in ({}, {"__import__": lambda name, *rest: type(name, (), {"pi": 3})}, {"__import__": __import__}):
+        try:
+            exec(source, scope := {"__builtins__": given})
+            print(getattr(scope["math"], "pi", scope["math"]))
+        except ImportError as error:
+            print(error)
