@@ -22,7 +22,7 @@ def image_memory(image: ImageHandle, /) -> memoryview:
     """Valid while the image lives."""
 
 def image_values(image: ImageHandle, name: str, /) -> bytes:
-    """The words of the items of a list that is a global of the prelude."""
+    """The word of a global of the prelude, or for a list the words of its items."""
 
 def open_session(
     image: ImageHandle, heap_words: int, max_stdout: int, seed: int, find_module: Callable[[str], object], /

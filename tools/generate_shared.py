@@ -27,11 +27,12 @@ ROWS = ["Event", "Resumption", "Arrival", "Departure", "PackedInput", "PackedRes
 ENUMS = ["CellType", "Ending", "Reason", "ResumeKind", "SourceMode", "Treatment", "Classification"]
 CONSTANTS = """
     AGE_CLASSES ANY_SUBTASK APPENDS ENDING_BITS ENDING_MASK FIRST_SUBTASK HAS_TICKET ID_BITS IMAGE_MAGIC
-    LARGEST_HEAP_WORDS MAX_AXES MAX_CHUNK MAX_SMALL_INT MIN_SMALL_INT SIZE_CLASS_COUNT SLOT_CLASSES SPAN_SHIFT
-    TOP_BYTE_SHIFT TRUNCATES UNLIMITED_STEPS WINDOW_WORDS
+    LARGEST_HEAP_WORDS MAX_AXES MAX_CHUNK MAX_SMALL_INT MIN_SMALL_INT SIZE_CLASS_COUNT SLOT_CLASSES
+    SMALLEST_SLOT_CLASS SPAN_SHIFT TOP_BYTE_SHIFT TRUNCATES UNLIMITED_STEPS WARP_LANES WINDOW_WORDS
 """.split()
 EXPRESSIONS = {
     "NONE_WORD": "none().bits",
+    "SMALL_INT_UNIT": "small_int(1).bits",
     "IMAGE_SPACE": "reference(Kind(0), Space::Image, 0).bits",
     "SPACE_MASK": "reference(Kind(0), Space::Shared, 0).bits | 3",
     "OFFSET_UNIT": "Value{0}.moved_to(1).bits",
@@ -50,8 +51,14 @@ PRELUDE_ENUMS = {
     "Algorithm": "DIGEST_",
     "json::Option": "JSON_",
     "regex::Flag": "REGEX_",
+    "BinaryOp": "BINARY_",
+    "Comparison": "COMPARISON_",
+    "Conversion": "CONVERT_TO_",
+    "EndFlag": "",
+    "EntryField": "WEAK_",
+    "Entry": "EMBEDDED_",
 }
-PRELUDE_CONSTANTS = ["ALL_SUBTASKS", "ANY_SUBTASK", "ORIGIN_BITS"]
+PRELUDE_CONSTANTS = ["ALL_SUBTASKS", "ANY_SUBTASK", "ORIGIN_BITS", "IN_PLACE_CODE", "LEFT_TRIED_CODE"]
 PRELUDE_EXPRESSIONS = {
     "BUILTIN_CLASS": "Class::BUILTIN",
     "FINAL_CLASS": "Class::FINAL",
@@ -60,6 +67,14 @@ PRELUDE_EXPRESSIONS = {
     "NATIVE_INSTANCES": "Class::NATIVE_INSTANCES",
     "ASKS_AGAIN": "Generator::ASKS_AGAIN",
     "HIDDEN_CODE": "Code::HIDDEN",
+    "VAR_KEYWORDS_CODE": "Code::VAR_KEYWORDS",
+}
+# These lists of core_cu/memory/slots.h become tuples of attributes, with which a class begins its __slots__.
+PRELUDE_SLOTS = ["ARRAY_SLOTS", "RANDOM_SLOTS", "PATTERN_SLOTS", "MATCH_SLOTS"]
+# The host and the prelude share these, and the core only carries them. So they are declared here.
+TEXTS = {
+    "ANSWER_MARK": r'"\0from the host"',  # the start of the slice that is a TaggedAnswer
+    "VARIABLE_REQUEST": '"$"',  # A task asks for an environment variable as for a module, with this before the name.
 }
 SCALARS = {"u8": "c_uint8", "u16": "c_uint16", "u32": "c_uint32", "u64": "c_uint64", "i64": "c_int64"}
 SCALARS |= {"bool": "c_bool", "double": "c_double", "Value": "c_uint64"}
@@ -92,9 +107,17 @@ class Generator:
     def find_enum(self, name: str) -> re.Match[str] | None:
         return self.find(rf"enum (?:class )?{name.rpartition(':')[2]}(?: : (\w+))? \{{([^}}]*)\}}")
 
+    def macro_rows(self, macro: str) -> list[list[str]]:
+        """The arguments of each row of a list that is written as `#define LIST(ROW) ROW(...) ROW(...)`."""
+        match = self.find(rf"#define {macro}\(\w+\)((?:.*\\\n)*.*)") or sys.exit(f"no header defines the list {macro}")
+        return [row.split(", ") for row in re.findall(r"\((.*?)\)", match[1])]
+
     def members(self, enum: str) -> dict[str, str]:
         match = self.find_enum(enum) or sys.exit(f"no header declares the enumeration {enum}")
-        return {upper_case(name): f"«{enum}::{name}»" for name in re.findall(r"(\w+)[^,]*", match[2])}
+        body = re.sub(r"#.*", "", match[2])
+        if macro := re.fullmatch(r"\s*(\w+)\(\w+\)\s*", body):
+            body = ",".join(row[0] for row in self.macro_rows(macro[1]))
+        return {upper_case(name): f"«{enum}::{name}»" for name in re.findall(r"(\w+)[^,]*", body)}
 
     def fields(self, struct: str) -> list[tuple[str, str, str]]:
         """The name, the type and the array length of each."""
@@ -151,7 +174,7 @@ class Generator:
             self.add_row(name)
         for name in STRUCTS:
             self.add_struct(name)
-        constants = self.constants(CONSTANTS, EXPRESSIONS)
+        constants = self.constants(CONSTANTS, EXPRESSIONS) | TEXTS
         return "\n\n".join(
             [
                 HEADING.format("The structs and constants that the host shares with the core, which explains them.")
@@ -164,7 +187,9 @@ class Generator:
 
     def prelude_file(self) -> str:
         groups = [{start + key: n for key, n in self.members(enum).items()} for enum, start in PRELUDE_ENUMS.items()]
-        groups.append(self.constants(PRELUDE_CONSTANTS, PRELUDE_EXPRESSIONS))
+        groups.append(self.constants(PRELUDE_CONSTANTS, PRELUDE_EXPRESSIONS) | TEXTS)
+        slots = {name: tuple(attribute for _, attribute in self.macro_rows(name)) for name in PRELUDE_SLOTS}
+        groups.append({name: repr(attributes).replace("'", '"') for name, attributes in slots.items()})
         heading = HEADING.format("The constants that the prelude shares with the core, which explains them.")
         return "\n".join([heading, *("".join(f"{key} = {n}\n" for key, n in group.items()) for group in groups)])
 
@@ -190,6 +215,16 @@ class Generator:
         texts = {HOST_FILE: self.host_file(), PRELUDE_FILE: self.prelude_file()}
         values = self.evaluate(re.findall("«(.*?)»", "".join(texts.values())))
         return {path: re.sub("«(.*?)»", lambda match: values[match[1]], text) for path, text in texts.items()}
+
+
+def numbers_of(enums: list[str], constants: list[str]) -> dict[str, int]:
+    """The values of these constants and of the members of these enumerations, for other scripts that generate code."""
+    generator = Generator()
+    marked = generator.constants(constants, {})
+    for enum in enums:
+        marked |= generator.members(enum)
+    values = generator.evaluate([expression.strip("«»") for expression in marked.values()])
+    return {name: int(values[expression.strip("«»")]) for name, expression in marked.items()}
 
 
 def main() -> None:

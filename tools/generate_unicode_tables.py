@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from cpp_tables import table, write
+from generate_shared import numbers_of
 
 CHARACTERS = [chr(code) for code in range(sys.maxunicode + 1)]
 CASE_EXPANDS = 1 << 24
@@ -15,19 +16,21 @@ def is_case_ignorable(character: str) -> bool:
     return f"A{character}Σ".lower()[-1] != f"1{character}Σ".lower()[-1]
 
 
-TRAITS = [
-    str.isalpha,
-    str.isdecimal,
-    str.isdigit,
-    str.isnumeric,
-    str.islower,
-    str.isupper,
-    lambda character: unicodedata.category(character) == "Lt",
-    is_case_ignorable,
-    str.isprintable,
-    str.isidentifier,
-    lambda character: f"a{character}".isidentifier(),
-]
+# By their names in core_cu/objects/text/unicode.h, which gives their numbers.
+TRAITS = {
+    "ALPHABETIC": str.isalpha,
+    "DECIMAL": str.isdecimal,
+    "DIGIT": str.isdigit,
+    "NUMERIC": str.isnumeric,
+    "LOWERCASE": str.islower,
+    "UPPERCASE": str.isupper,
+    "TITLECASE": lambda character: unicodedata.category(character) == "Lt",
+    "CASE_IGNORABLE": is_case_ignorable,
+    "PRINTABLE": str.isprintable,
+    "STARTS_IDENTIFIER": str.isidentifier,
+    "CONTINUES_IDENTIFIER": lambda character: f"a{character}".isidentifier(),
+}
+CASES = {"LOWER": str.lower, "UPPER": str.upper, "TITLE": str.title, "FOLD": str.casefold}
 
 
 @dataclass
@@ -46,23 +49,32 @@ class CaseRun:
 
 
 def trait_tables() -> list[str]:
-    traits = [sum(test(character) << bit for bit, test in enumerate(TRAITS)) for character in CHARACTERS]
-    runs = [code << len(TRAITS) | bits for code, bits in enumerate(traits) if code == 0 or bits != traits[code - 1]]
-    return [table("u16", "LATIN_TRAITS", traits[:256]), table("u32", "TRAIT_RUNS", map(hex, runs))]
+    numbers = numbers_of(["Trait"], [])
+    tests = [(numbers[name], test) for name, test in TRAITS.items()]
+    width = max(bit for bit, _ in tests).bit_length()
+    traits = [sum(bit for bit, test in tests if test(character)) for character in CHARACTERS]
+    runs = [code << width | bits for code, bits in enumerate(traits) if code == 0 or bits != traits[code - 1]]
+    return [
+        f"constexpr u32 TRAIT_BITS = {width};",
+        table("u16", "LATIN_TRAITS", traits[:256]),
+        table("u32", "TRAIT_RUNS", map(hex, runs)),
+    ]
 
 
 def case_tables() -> list[str]:
     runs: list[CaseRun] = []
     expansions: dict[int, int] = {}
-    for case, convert in enumerate([str.lower, str.upper, str.title, str.casefold]):
+    numbers = numbers_of(["Case"], ["CHARACTER_BITS"])
+    width = numbers.pop("CHARACTER_BITS")
+    for case, convert in sorted((number, CASES[name]) for name, number in numbers.items()):
         for code, character in enumerate(CHARACTERS):
             if (converted := convert(character)) == character:
                 continue
-            packed = sum(ord(part) << 21 * index for index, part in enumerate(converted))
+            packed = sum(ord(part) << width * index for index, part in enumerate(converted))
             expands = len(converted) > 1
             change = CASE_EXPANDS + expansions.setdefault(packed, len(expansions)) if expands else packed - code
-            if not (runs and runs[-1].extend(case << 21 | code, change)):
-                runs.append(CaseRun(case << 21 | code, change))
+            if not (runs and runs[-1].extend(case << width | code, change)):
+                runs.append(CaseRun(case << width | code, change))
     return [
         f"constexpr i32 CASE_EXPANDS = {CASE_EXPANDS};",
         table("u32", "CASE_RUNS", (hex(run.first << 9 | run.span << 1 | (run.step == 2)) for run in runs)),

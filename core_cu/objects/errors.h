@@ -3,12 +3,10 @@
 #pragma once
 
 #include "memory/overlay.h"
+#include "memory/slots.h"
 #include "objects/text/text.h"
 
 namespace snek {
-
-// The slots of every exception, as types.def names them.
-enum ExceptionSlot { EXCEPTION_ARGS, EXCEPTION_TRACE, EXCEPTION_CONTEXT, EXCEPTION_CAUSE, EXCEPTION_SUPPRESS };
 
 // An argument of a message's format string.
 struct Detail {

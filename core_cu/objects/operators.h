@@ -18,6 +18,10 @@ enum class BinaryOp : u8 {
 enum class UnaryOp : u8 { Negative, Positive, Invert, Absolute };
 enum class Comparison : u8 { Less, LessEqual, Equal, NotEqual, Greater, GreaterEqual };
 
+// Flags that are added to an operator's number when it is passed to the prelude.
+constexpr u32 IN_PLACE_CODE = 16, LEFT_TRIED_CODE = 8;
+static_assert(u32(BinaryOp::MatrixMultiply) < IN_PLACE_CODE && u32(Comparison::GreaterEqual) < LEFT_TRIED_CODE);
+
 // The outcome of comparing two values, as a bit.
 enum Order : u8 { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 

@@ -14,6 +14,8 @@ struct BoundArray;
 struct Column;
 enum class CellType : u8;
 
+constexpr u32 WARP_LANES = 32;
+
 // The memory of the lanes, and how they are spread over warps.
 struct Lanes {
   Vm* records;             // one for each lane, which holds its interpreter between slices
@@ -21,7 +23,7 @@ struct Lanes {
   u64* initial_heaps;      // for each lane, two halves of `initial_heap_words` and their margins
   u32 initial_heap_words;  // of each half
   u32 count;
-  u32 per_warp;            // how many of a warp's 32 threads take tasks
+  u32 per_warp;            // how many of a warp's threads take tasks
   bool run_same_program;   // if so, the lanes of a warp wait for each other where their paths join
   u64 sampled_classes[2];  // on the CPU, the size classes that the last two sampled tasks ended in
 };

@@ -191,9 +191,9 @@ static FN bool finalize_at_end(Vm& vm, AtEnd finalized) {
   Value function = runtime_global(vm, Name::finalize_at_end), outcome = vm.result;
   if (function.failed()) return false;
   vm.has_finalized_at_end = true, vm.result = vm.exception = none();
-  start_frames(
-      vm, function, outcome,
-      small_int((vm.status == Status::Raised) | (finalized >= AtEnd::AllButResult) << 1 | has_finalizers(vm) << 2));
+  u32 flags = (vm.status == Status::Raised) * END_RAISED | (finalized >= AtEnd::AllButResult) * END_IS_LAST |
+              has_finalizers(vm) * END_HAS_FINALIZERS;
+  start_frames(vm, function, outcome, small_int(flags));
   return true;
 }
 

@@ -43,6 +43,9 @@ enum class AtEnd : u8 {
   HooksAndAll,  // The same as AllButResult, and the task's exit hooks run too.
 };
 
+// What finalize_at_end() of the prelude is told about the call that has ended. The last is one that no command follows.
+enum EndFlag : u32 { END_RAISED = 1, END_IS_LAST = 2, END_HAS_FINALIZERS = 4 };
+
 // Finishes a Returned or Raised interpreter: runs finalizers, applies the step limit, and works out an error's message.
 // Returns whether the result is final. If not, the status says what the interpreter needs.
 FN bool finalize_result(Vm& vm, AtEnd finalized);

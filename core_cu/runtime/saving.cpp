@@ -23,7 +23,6 @@ struct Saved {
   u64 task, input_index, seed, printed;
 };
 
-constexpr u32 SMALLEST_CLASS = 6;
 constexpr u32 ROOM_TO_BEGIN = 1024;
 
 INLINE Saved* saved_at(u64* slot) { return reinterpret_cast<Saved*>(slot); }
@@ -99,7 +98,7 @@ static FN void fail_for_want_of_room(Vm& vm) {
 // A group member's old slots are not reused. Each slot is at least twice as large as the one before, so together they
 // take at most twice the size of the largest.
 static FN bool find_slot(Vm& vm, Job& job) {
-  u32 slot_class = larger(u32(64 - leading_zeros(words_to_save(vm) - 1)), SMALLEST_CLASS);
+  u32 slot_class = larger(u32(64 - leading_zeros(words_to_save(vm) - 1)), SMALLEST_SLOT_CLASS);
   bool lasts = is_member(vm, job);
   Arena& arena = lasts ? job.group.arena : job.waiting.arena;
   u64* slot = lasts ? nullptr : first_free(vm, job, slot_class);

@@ -23,7 +23,7 @@ FN void resume_after_slice(Vm& vm, const Job& job);
 FN void serve_resumable(Vm& vm, Job& job);
 
 // The size of a slot is a power of two words, and its class is the exponent.
-constexpr u32 SLOT_CLASSES = 32;
+constexpr u32 SMALLEST_SLOT_CLASS = 6, SLOT_CLASSES = 32;
 
 // These two return whether they are done. If not, the status says what the interpreter needs first.
 FN bool load_interpreter(Vm& vm, const Job& job);

@@ -9,9 +9,6 @@
 
 namespace snek {
 
-// Flags that are added to an operator's number when it is passed to the prelude.
-constexpr u32 IN_PLACE_CODE = 16, LEFT_TRIED_CODE = 8;
-
 INLINE bool has_own_methods(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
 
 FN Value primitive_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {

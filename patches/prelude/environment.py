@@ -37,5 +37,5 @@ def caller_variable(name: str) -> bytes | None:
     if found is None or not may_read_variables():
         return None
     if found is False:
-        found = ask_host("$" + name)
+        found = ask_host(VARIABLE_REQUEST + name)
     return found if type(found) is bytes else None

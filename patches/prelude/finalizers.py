@@ -85,25 +85,21 @@ def finalize_for_memory() -> None:
         end_finalizing(not found)
 
 
-def finalize_at_end(outcome: object, how: int) -> object:
-    """Runs the exit hooks and finalizers after a task or a command, and then returns or raises its outcome.
-
-    In `how`, bit 0 says that the task raised, bit 1 that no more commands will follow, and bit 2 that there are
-    finalizers.
-    """
+def finalize_at_end(outcome: object, flags: int) -> object:
+    """Runs the exit hooks and finalizers after a task or a command, and then returns or raises its outcome."""
     try:
         if kept(KEPT_EXIT_HOOKS):
             run_exit_hooks()
     finally:
-        if how & 4:
+        if flags & END_HAS_FINALIZERS:
             end_finalizing(False)
             begin_finalizing(AT_ANY_COST)
             run_finalizers(MAX_FINALIZING_ROUNDS)
-            if how & 2:
+            if flags & END_IS_LAST:
                 run_finalizers(MAX_FINALIZING_ROUNDS, outcome)
             end_finalizing(False)
             if kept(KEPT_EXIT_HOOKS):
                 run_exit_hooks()
-    if how & 1:
+    if flags & END_RAISED:
         raise outcome
     return outcome

@@ -48,7 +48,7 @@ def replace_code(subject: function, new: code) -> None:
     """
     if type(new) is not code:
         raise TypeError("__code__ must be set to a code object")
-    if not (code_flags(subject.__code__) & 8 or subject.__code__.co_kwonlyargcount):
+    if not (code_flags(subject.__code__) & VAR_KEYWORDS_CODE or subject.__code__.co_kwonlyargcount):
         raise Unsupported("assigning to the __code__ of a function without **keywords or keyword-only parameters")
     made = make_function(new, subject.__globals__, subject.__closure__ or ())
     made.__defaults__, made.__kwdefaults__ = subject.__defaults__, subject.__kwdefaults__
@@ -163,7 +163,7 @@ class _:
 @extend(code)
 class _:
     # CPython marks the code of every function as optimized and as having its own locals.
-    co_flags = property(lambda self: code_flags(self) & 1023 | (0 if self.co_name == "<module>" else 3))
+    co_flags = property(lambda self: code_flags(self) % HIDDEN_CODE | (0 if self.co_name == "<module>" else 3))
     co_varnames = property(lambda self: tuple([name for name in code_local_names(self) if name.isidentifier()]))
     co_nlocals = property(lambda self: len(self.co_varnames))
 

@@ -51,7 +51,7 @@ WITHHELD = {
     *names_between("import_effects", "recordings"),
     *names_between("record_output", "settle_imports"),
     *names_between("outside_modules", "names_between"),
-    *names_between("start_subtask", "entry_points"),
+    *names_between("start_subtask", "binding_command"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
     preload_statements preload_patterns
     job_variable evaluated_files changeable_parts set_guards

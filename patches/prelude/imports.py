@@ -80,7 +80,7 @@ def fetch_source(name: str) -> tuple | str | bool | None:
     module cannot be loaded.
     """
     # The host would take such a name as a request for an environment variable: see environment.py.
-    if name.startswith("$"):
+    if name.startswith(VARIABLE_REQUEST):
         return None
     found = ask_host(name)
     if type(found) is tuple and found[3:]:

@@ -1,14 +1,43 @@
 """The protocols behind operators and statements, for the cases that the VM cannot handle itself."""
 
-# These lists follow the order of BinaryOp and Comparison in core_cu/objects/operators.h.
-BINARY_SYMBOLS = "+ - * / // % & | ^ << >> ** @".split()
-BINARY_METHODS = [
-    (f"__{name}__", f"__r{name}__", f"__i{name}__")
-    for name in "add sub mul truediv floordiv mod and or xor lshift rshift pow matmul".split()
-]
-COMPARISON_SYMBOLS = "< <= == != > >=".split()
-COMPARISON_METHODS = ["__lt__", "__le__", "__eq__", "__ne__", "__gt__", "__ge__"]
-MIRRORED_METHODS = ["__gt__", "__ge__", "__eq__", "__ne__", "__lt__", "__le__"]
+# The symbol of each operator, and the name of its method.
+BINARY_OPERATORS = {
+    BINARY_ADD: ("+", "add"),
+    BINARY_SUBTRACT: ("-", "sub"),
+    BINARY_MULTIPLY: ("*", "mul"),
+    BINARY_DIVIDE: ("/", "truediv"),
+    BINARY_FLOOR_DIVIDE: ("//", "floordiv"),
+    BINARY_MODULO: ("%", "mod"),
+    BINARY_AND: ("&", "and"),
+    BINARY_OR: ("|", "or"),
+    BINARY_XOR: ("^", "xor"),
+    BINARY_SHIFT_LEFT: ("<<", "lshift"),
+    BINARY_SHIFT_RIGHT: (">>", "rshift"),
+    BINARY_POWER: ("**", "pow"),
+    BINARY_MATRIX_MULTIPLY: ("@", "matmul"),
+}
+# By the number that the core passes: the symbol, and the forward, reflected and in-place methods. Only an augmented
+# assignment has the last.
+BINARY_METHODS = {
+    operator + flag: (symbol, f"__{name}__", f"__r{name}__", f"__i{name}__" if flag else None)
+    for operator, (symbol, name) in BINARY_OPERATORS.items()
+    for flag in (0, IN_PLACE_CODE)
+}
+# The symbol of each comparison, its method, and the method that compares the operands the other way round.
+COMPARISONS = {
+    COMPARISON_LESS: ("<", "__lt__", "__gt__"),
+    COMPARISON_LESS_EQUAL: ("<=", "__le__", "__ge__"),
+    COMPARISON_EQUAL: ("==", "__eq__", "__eq__"),
+    COMPARISON_NOT_EQUAL: ("!=", "__ne__", "__ne__"),
+    COMPARISON_GREATER: (">", "__gt__", "__lt__"),
+    COMPARISON_GREATER_EQUAL: (">=", "__ge__", "__le__"),
+}
+# The same by the number that the core passes, with None for a method that it has tried already.
+COMPARISON_METHODS = {
+    comparison + flag: (symbol, None if flag else forward, mirrored)
+    for comparison, (symbol, forward, mirrored) in COMPARISONS.items()
+    for flag in (0, LEFT_TRIED_CODE)
+}
 SEQUENCES = (list, tuple, str, bytes, bytearray)
 
 
@@ -20,8 +49,8 @@ def try_method(subject: object, name: str, other: object) -> object:
 
 
 def binary_operation(number: int, left: object, right: object) -> object:
-    """Applies a binary operator. `number` is the core's BinaryOp, plus 16 for an augmented assignment."""
-    forward, reflected, in_place = BINARY_METHODS[number & 15]
+    """Applies a binary operator. `number` is a key of BINARY_METHODS."""
+    symbol, _, reflected, in_place = BINARY_METHODS[number]
     ours, theirs = type(left), type(right)
     # This is a fast path for cases like `2 * vector`, where only the right operand's reflected method can apply.
     if ours is int or ours is float:
@@ -30,21 +59,21 @@ def binary_operation(number: int, left: object, right: object) -> object:
             return finish_binary(number, left, right, True) if result is NotImplemented else result
     # A builtin sequence concatenates or repeats only after the other operand's method has returned NotImplemented.
     asked = (
-        number & 15 in (0, 2)
+        symbol in ("+", "*")
         and type(ours) is type
         and ours in SEQUENCES
         and type(class_lookup(theirs, reflected)) is function
     )
     if asked and (result := try_method(right, reflected, left)) is not NotImplemented:
         return result
-    if number & 16 and (result := try_method(left, in_place, right)) is not NotImplemented:
+    if in_place and (result := try_method(left, in_place, right)) is not NotImplemented:
         return result
     return ask_operands(number, left, right, asked)
 
 
 def ask_operands(number: int, left: object, right: object, asked: bool = False) -> object:
     """Tries each operand's method in Python's order. `asked` says that the right operand's has already been tried."""
-    forward, reflected, _ = BINARY_METHODS[number & 15]
+    _, forward, reflected, _ = BINARY_METHODS[number]
     ours, theirs = type(left), type(right)
     overrides = inherits_from(theirs, ours) and class_lookup(theirs, reflected) is not class_lookup(ours, reflected)
     if overrides and not asked and (result := try_method(right, reflected, left)) is not NotImplemented:
@@ -55,10 +84,10 @@ def ask_operands(number: int, left: object, right: object, asked: bool = False) 
 
 
 def finish_binary(number: int, left: object, right: object, right_tried: bool = False) -> object:
+    symbol, _, reflected, in_place = BINARY_METHODS[number]
     if not right_tried and type(left) is not type(right):
-        if (result := try_method(right, BINARY_METHODS[number & 15][1], left)) is not NotImplemented:
+        if (result := try_method(right, reflected, left)) is not NotImplemented:
             return result
-    symbol = BINARY_SYMBOLS[number & 15]
     for sequence, other in ((left, right), (right, left)):
         if isinstance(sequence, SEQUENCES) and symbol == "*":
             if special(other, "__index__") is not None and type(other) is not int:
@@ -69,28 +98,23 @@ def finish_binary(number: int, left: object, right: object, right_tried: bool = 
     if symbol == "+" and isinstance(left, (list, tuple, str)):
         name = type_name(payload(left))
         raise TypeError(f'can only concatenate {name} (not "{type_name(right)}") to {name}')
-    symbol = symbol + "=" if number & 16 else "** or pow()" if symbol == "**" else symbol
+    symbol = symbol + "=" if in_place else "** or pow()" if symbol == "**" else symbol
     raise TypeError(f"unsupported operand type(s) for {symbol}: '{type_name(left)}' and '{type_name(right)}'")
 
 
 def compare_objects(number: int, left: object, right: object) -> object:
-    """Compares two objects.
-
-    `number` is the core's Comparison, plus 8 if the left operand's method was already tried.
-    """
-    which = number & 7
+    """Compares two objects. `number` is a key of COMPARISON_METHODS."""
+    symbol, forward, mirrored = COMPARISON_METHODS[number]
     right_first = type(left) is not type(right) and inherits_from(type(right), type(left))
-    if right_first and (result := try_method(right, MIRRORED_METHODS[which], left)) is not NotImplemented:
+    if right_first and (result := try_method(right, mirrored, left)) is not NotImplemented:
         return result
-    if number < 8 and (result := try_method(left, COMPARISON_METHODS[which], right)) is not NotImplemented:
+    if forward and (result := try_method(left, forward, right)) is not NotImplemented:
         return result
-    if not right_first and (result := try_method(right, MIRRORED_METHODS[which], left)) is not NotImplemented:
+    if not right_first and (result := try_method(right, mirrored, left)) is not NotImplemented:
         return result
-    if which == 2 or which == 3:
-        return (left is right) == (which == 2)
-    raise TypeError(
-        f"'{COMPARISON_SYMBOLS[which]}' not supported between instances of '{type_name(left)}' and '{type_name(right)}'"
-    )
+    if symbol == "==" or symbol == "!=":
+        return (left is right) == (symbol == "==")
+    raise TypeError(f"'{symbol}' not supported between instances of '{type_name(left)}' and '{type_name(right)}'")
 
 
 def truth_by_protocol(subject: object) -> bool:
@@ -111,18 +135,15 @@ def call_instance(subject: object, name: str, /, *args: object, **keywords: obje
 
 
 def call_converted(builtin: Callable, position: int, conversion: int, /, *args: object) -> object:
-    """Converts one argument and calls the builtin again.
-
-    `conversion` is a Conversion, from objects/classes/native.h.
-    """
+    """Converts one argument and calls the builtin again."""
     args = [*args]
     given = args[position]
-    if conversion == 2:
+    if conversion == CONVERT_TO_LIST:
         args[position] = [item for item in given]
-    elif conversion == 3:
+    elif conversion == CONVERT_TO_BYTES:
         args[position] = buffer_bytes(given)
     else:
-        args[position] = float(given) if conversion else as_index(given)
+        args[position] = float(given) if conversion == CONVERT_TO_FLOAT else as_index(given)
     return builtin(*args)
 
 

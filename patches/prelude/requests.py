@@ -7,7 +7,7 @@ commands = []  # This holds the command that the host compiled last.
 
 def unwrap_answer(answer: object) -> object:
     """Unwraps an answer from the host, or raises the error in it. See TaggedAnswer in pysnek/_serialize/answers.py."""
-    if type(answer) is not slice or answer.start != "\0from the host":
+    if type(answer) is not slice or answer.start != ANSWER_MARK:
         return answer
     if answer.stop == "steps":
         return load_module("_unpacking").finish_input(answer.step)
@@ -188,11 +188,8 @@ def end_bundle(_: None, __: None) -> None:
     import_rules.update(setup.pop("import rules"))
 
 
-# The fields of EntryPoints in pysnek/_image/linker.py name these, in the same order.
-entry_points = [start_subtask, start_command]
-entry_points += (
-    (run_given_command, None),
-    (run_own_source, SOURCE_SCRIPT),
-    (run_own_source, SOURCE_EXPRESSION),
-    (run_binding, None),
-)
+# The commands that need no compiling. The host finds them by name, as it does start_subtask() and start_command().
+given_command = run_given_command, None
+own_script_command = run_own_source, SOURCE_SCRIPT
+own_expression_command = run_own_source, SOURCE_EXPRESSION
+binding_command = run_binding, None

@@ -6,6 +6,9 @@ Strings arrive as UTF-8.
 from __future__ import annotations
 
 from _runtime import (
+    EMBEDDED_CALL,
+    EMBEDDED_EVALUATE,
+    EMBEDDED_RUN,
     SOURCE_EXPRESSION,
     SOURCE_MODULE,
     builtins_namespace,
@@ -59,4 +62,5 @@ def explain_absence(name: str) -> str:
     return f"No module named {name!r} in this image: name it in pysnek.embedding_image(modules=[...])"
 
 
-programs = _run, _evaluate, _call  # These follow the order of Entry in core_cu/ports/embedding/record.h.
+_PROGRAMS = {EMBEDDED_RUN: _run, EMBEDDED_EVALUATE: _evaluate, EMBEDDED_CALL: _call}
+programs = tuple([_PROGRAMS[entry] for entry in range(len(_PROGRAMS))])

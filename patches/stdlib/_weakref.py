@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from _runtime import (
     BUILTIN_CLASS,
+    WEAK_ENTRY_BOX,
+    WEAK_ENTRY_FIELDS,
+    WEAK_ENTRY_REFERENCE,
     Any,
     Callable,
     GenericAlias,
@@ -37,8 +40,9 @@ def _check_referable(target: object) -> None:
 
 def _attach(reference: ReferenceType | ProxyType, target: object, callback: Callable | None) -> Any:
     key = type(reference) if _is_shared(type(reference), callback) else id(reference)
-    entry = [[target], reference, id(target), key]
-    object.__setattr__(reference, "_box", entry[0])
+    entry = [None] * WEAK_ENTRY_FIELDS + [id(target), key]
+    entry[WEAK_ENTRY_BOX], entry[WEAK_ENTRY_REFERENCE] = [target], reference
+    object.__setattr__(reference, "_box", entry[WEAK_ENTRY_BOX])
     object.__setattr__(reference, "_callback", callback)
     _entries.setdefault(id(target), {})[key] = entry
     if is_collectable(target):
@@ -51,7 +55,7 @@ def _expire(entry: list) -> None:
 
     Callbacks run from the newest reference to the oldest.
     """
-    (target,), _, identity, key = entry
+    (target,), (identity, key) = entry[WEAK_ENTRY_BOX], entry[WEAK_ENTRY_FIELDS:]
     siblings = _entries.get(identity, {})
     if target is not None and siblings.get(key) is entry:
         del siblings[key]
@@ -72,7 +76,7 @@ def _is_shared(cls: type, callback: Callable | None) -> bool:
 
 def _find_shared(cls: type, target: object, callback: Callable | None) -> Any:
     entry = _entries.get(id(target), {}).get(cls) if callback is None else None
-    return entry and entry[1]
+    return entry and entry[WEAK_ENTRY_REFERENCE]
 
 
 class ReferenceType:
@@ -169,7 +173,11 @@ def proxy(target: object, callback: Callable | None = None, /) -> ProxyType:
 
 
 def getweakrefs(target: object, /) -> list:
-    return [entry[1] for entry in _entries.get(id(target), {}).values() if entry[1] is not None]
+    return [
+        entry[WEAK_ENTRY_REFERENCE]
+        for entry in _entries.get(id(target), {}).values()
+        if entry[WEAK_ENTRY_REFERENCE] is not None
+    ]
 
 
 def getweakrefcount(target: object, /) -> int:

@@ -8,6 +8,7 @@ import operator
 from collections.abc import MutableSequence
 
 from _arrays import __getitem__, __len__, __setitem__, append
+from _runtime import ARRAY_SLOTS as _ARRAY_SLOTS
 from _runtime import (
     Any,
     Callable,
@@ -156,8 +157,7 @@ def _comparison(method: Callable) -> Callable:
 
 
 class array:
-    # core_cu/modules/binary/arrays.cpp relies on the order of these slots.
-    __slots__ = ("_data", "typecode", "itemsize")
+    __slots__ = (*_ARRAY_SLOTS, "itemsize")
     __class_getitem__ = classmethod(type(list[int]))
 
     def __new__(cls, typecode: str, initializer: Iterable = (), /, **keywords: object) -> array:

@@ -23,6 +23,7 @@ import _distributions
 from _runtime import ORIGIN_BITS as _ORIGIN_BITS
 from _runtime import ORIGIN_CALLER as _ORIGIN_CALLER
 from _runtime import ORIGIN_OWN as _ORIGIN_OWN
+from _runtime import RANDOM_SLOTS as _RANDOM_SLOTS
 from _runtime import as_index, as_method, body, payload
 
 _streams = 0  # This counts the unseeded generators made so far, apart from the module's own.
@@ -198,7 +199,7 @@ def _set_would_be_larger(size: int, wanted: int) -> bool:
 
 
 class Random:
-    __slots__ = ("_state", "__dict__")
+    __slots__ = (*_RANDOM_SLOTS, "__dict__")
     VERSION = 3
 
     def __init__(self, x: object = None) -> None:

@@ -11,12 +11,11 @@ from typing import Any
 
 from pysnek._base.limits import Limits, Switch
 from pysnek._base.options import DEFAULT_MAX_STDOUT
-from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS
+from pysnek._base.shared import LARGEST_HEAP_WORDS, UNLIMITED_STEPS, WARP_LANES
 from pysnek._image.sources import Source, as_source
 from pysnek._serialize.inputs import Inputs
 
 SMALLEST_HEAP = 1024
-WARP_LANES = 32
 
 
 def _whole_number(name: str, value: Any) -> int:

@@ -10,8 +10,8 @@ from typing import Any
 from pysnek._api.results import Results
 from pysnek._base.errors import Timeout
 from pysnek._base.limits import Limits
-from pysnek._base.shared import InputForm, SourceMode
-from pysnek._image.linker import IncrementalLinker, entry_points, image_words
+from pysnek._base.shared import SMALLEST_SLOT_CLASS, InputForm, SourceMode
+from pysnek._image.linker import IncrementalLinker, image_words, prelude_word
 from pysnek._image.programs import Programs
 from pysnek._image.sessions import Session, libraries
 from pysnek._image.sources import Source, filename_of, text_of
@@ -28,7 +28,7 @@ from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.inputs import Inputs
 
 _LIBRARIES = ("_files", "pysnek.device")
-_SMALLEST_SLOT_BYTES = 512
+_SMALLEST_SLOT_BYTES = 8 << SMALLEST_SLOT_CLASS
 _HEAP_SLACK_WORDS = 1 << 14
 
 # A command that is compiled for all is added to the image for good. So a few interpreters compile a short one
@@ -129,11 +129,11 @@ class Group:
         key = (text, filename), (mode, shows)
         if count <= _MAX_THAT_COMPILE and key not in self._commands and self._is_passing(text):
             linker.open_session().call("check_command", *key)
-            return Command(entry_points().given_command, [key])
+            return Command(prelude_word("given_command"), [key])
         return Command(self._kept_command(key, lambda session: session.call("compile_command", *key)), _no_inputs())
 
     def sources_command(self, texts: list[str], mode: int) -> Command:
-        word = entry_points().own_script if mode == SourceMode.SCRIPT else entry_points().own_expression
+        word = prelude_word("own_script_command" if mode == SourceMode.SCRIPT else "own_expression_command")
         return Command(word, texts, is_uniform=False)
 
     def call_command(self, name: str, star: bool, inputs: Inputs | list[Any]) -> Command:
@@ -154,7 +154,7 @@ class Group:
                     arrays.remove(old.number)
                 else:
                     self._bound[name].append((holders, old))
-        return Command(entry_points().binding, [(name, dataclasses.astuple(bound))])
+        return Command(prelude_word("binding_command"), [(name, dataclasses.astuple(bound))])
 
     def run(self, members: range, limits: Limits, make_command: Callable[[], Command]) -> Results:
         started = time.perf_counter()

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from pysnek import _core
-from pysnek._api.arguments import WARP_LANES
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many
-from pysnek._base.shared import InputForm
+from pysnek._base.shared import WARP_LANES, InputForm
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.cuda import CudaMachine
 from pysnek._devices.machine import Launch

@@ -5,8 +5,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-# A task asks for a variable as it does for a module, but with this before the name.
-REQUEST = "$"
 _NAMES = ""  # the variable that lists the others, with "=" between them
 
 # A pool sets this to the variables as they were when the calls that it is running were submitted.

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from pysnek import _core
 from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit, leave_if_exiting
+from pysnek._base.shared import WARP_LANES
 from pysnek._devices import faults
 from pysnek._devices.machine import Launch, Memory
 
@@ -80,7 +81,7 @@ def _start_driver(card: int) -> None:
 
 class CudaMachine:
     name = "cuda"
-    warp_size = 32
+    warp_size = WARP_LANES
     initial_heap_words = 1 << 12
     slice_seconds = 0.03
 

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import functools
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -38,25 +38,16 @@ class PackedValues:
 
 
 def image_words(image: Image, name: str) -> list[int]:
-    """The words of the items of a list that is a global of the prelude."""
+    """The word of a global of the prelude, or for a list the words of its items."""
     words: list[int] = np.frombuffer(_core.image_values(image.handle, name), np.uint64).tolist()
     return words
 
 
-class EntryPoints(NamedTuple):
-    """The words of the items of `entry_points` in patches/prelude/requests.py."""
-
-    subtask: int
-    command: int
-    given_command: int
-    own_script: int
-    own_expression: int
-    binding: int
-
-
 @functools.cache
-def entry_points() -> EntryPoints:
-    return EntryPoints(*image_words(base_image(), "entry_points"))
+def prelude_word(name: str) -> int:
+    """The word of a function or a command of the prelude, which is the same in every image."""
+    (word,) = image_words(base_image(), name)
+    return word
 
 
 def _refused_for_their_keys(answers: list[Any]) -> list[Any]:

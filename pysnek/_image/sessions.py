@@ -11,12 +11,13 @@ from typing import Any
 import numpy as np
 
 from pysnek import _core
-from pysnek._base.environment import REQUEST, read_variable
+from pysnek._base.environment import read_variable
 from pysnek._base.errors import CaptureError, Timeout, Unsupported
 from pysnek._base.limits import SETUP_STEPS, Limits
 from pysnek._base.origins import PATCHES, Origin, origin_of_name
 from pysnek._base.shared import (
     UNLIMITED_STEPS,
+    VARIABLE_REQUEST,
     Reason,
 )
 from pysnek._base.structs import Address, Words
@@ -69,8 +70,8 @@ class Imports:
 
         A fourth item in the answer marks a module outside the standard library.
         """
-        if name.startswith(REQUEST):
-            name = name.removeprefix(REQUEST)
+        if name.startswith(VARIABLE_REQUEST):
+            name = name.removeprefix(VARIABLE_REQUEST)
             return self.variables.setdefault(name, read_variable(name)) if self.sees_variables else None
         found, origin = find_module(name), origin_of_name(name)
         if origin is Origin.OWN:

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from pysnek._base.environment import REQUEST, Variables
+from pysnek._base.environment import Variables
 from pysnek._base.errors import Timeout
+from pysnek._base.shared import VARIABLE_REQUEST
 from pysnek._image.programs import Programs
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.job_spec import JobSpec
@@ -30,8 +31,11 @@ def run_job(backend: Backend, spec: JobSpec) -> tuple[Programs, ResultBuffers]:
         finally:
             if spec.grants.mounts:
                 spec.grants.open_files.close_all()
-        if name.startswith(REQUEST) and not variables.is_complete:
-            programs.imports.tasks_read_variables, variables = True, variables.adding(name.removeprefix(REQUEST))
+        if name.startswith(VARIABLE_REQUEST) and not variables.is_complete:
+            programs.imports.tasks_read_variables, variables = (
+                True,
+                variables.adding(name.removeprefix(VARIABLE_REQUEST)),
+            )
             continue
         try:
             programs.add_module(name, spec.limits)

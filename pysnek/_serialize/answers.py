@@ -5,8 +5,7 @@ from typing import Any
 
 from pysnek import _core
 from pysnek._base import errors
-
-_MARK = "\0from the host"  # as in prelude/requests.py
+from pysnek._base.shared import ANSWER_MARK
 
 
 class TaggedAnswer:
@@ -17,15 +16,15 @@ class TaggedAnswer:
 
     @staticmethod
     def steps(steps: list[Any]) -> slice:
-        return slice(_MARK, "steps", steps)
+        return slice(ANSWER_MARK, "steps", steps)
 
     @staticmethod
     def raising(error: Any) -> slice:
-        return slice(_MARK, "raise", error)
+        return slice(ANSWER_MARK, "raise", error)
 
     @staticmethod
     def error_in(answer: Any) -> BaseException | None:
-        is_error = type(answer) is slice and answer.start is _MARK and isinstance(answer.step, BaseException)
+        is_error = type(answer) is slice and answer.start is ANSWER_MARK and isinstance(answer.step, BaseException)
         return answer.step if is_error else None
 
 
@@ -42,10 +41,12 @@ def failure(error: BaseException, plainly: bool = False) -> slice:
     if _is_known_to_tasks(cls) and not vars(error):
         arguments = list(error.__reduce__()[1])
         if not _core.foreign_places(arguments):
-            return slice(_MARK, "named", (cls.__name__, cls.__name__, arguments))
+            return slice(ANSWER_MARK, "named", (cls.__name__, cls.__name__, arguments))
     if not plainly:
         return TaggedAnswer.raising(error)
     base = next(base for base in cls.__mro__ if _is_known_to_tasks(base) and not base.__name__.endswith("Group"))
     return slice(
-        _MARK, "named", (cls.__name__, "ValueError" if issubclass(base, UnicodeError) else base.__name__, [str(error)])
+        ANSWER_MARK,
+        "named",
+        (cls.__name__, "ValueError" if issubclass(base, UnicodeError) else base.__name__, [str(error)]),
     )

@@ -1,5 +1,4 @@
-// The most used methods of array.array, and bulk packing and unpacking of items. An array's first slots are a bytearray
-// and a typecode.
+// The most used methods of array.array, and bulk packing and unpacking of items.
 #include "modules/binary/packed_item.h"
 #include "objects/classes/native.h"
 #include "objects/containers/sequence.h"
@@ -21,8 +20,8 @@ struct Row {
 
   FN Value open(Vm& vm, Value self) {
     const Instance* array = self.is(Kind::Instance) ? read<Instance>(vm, self) : nullptr;
-    if (!array || array->words < WORDS_OF<Instance> + 2) return defer();
-    storage = array->slots()[0], format = format_named(vm, array->slots()[1]);
+    if (!array || array->words < WORDS_OF<Instance> + ARRAY_SLOT_COUNT) return defer();
+    storage = array->slots()[ARRAY_DATA], format = format_named(vm, array->slots()[ARRAY_TYPECODE]);
     if (!storage.is(Kind::ByteArray) || !format.size) return defer();
     overlay = overlay_of(vm, storage);
     bytes =

@@ -10,6 +10,8 @@
 
 namespace snek {
 
+static_assert(RANDOM_STATE == 0, "an instance with any slot is taken to have this one");
+
 // The state of a generator, in a Buffer. The twister's words follow, unless it has not been seeded yet.
 struct RandomState : Object, RandomHeader {
   static constexpr u32 FULL_WORDS = 4 + Twister::SIZE / 2;
@@ -48,7 +50,7 @@ static FN Value new_state(Vm& vm, Value self, bool full) {
   if (!self.is(Kind::Instance)) return defer();
   Instance* instance = NEED(writable<Instance>(vm, self));
   const Class* cls = view<Class>(vm, instance->cls);
-  Value old = cls->member_count ? instance->slots()[0] : none();
+  Value old = cls->member_count ? instance->slots()[RANDOM_STATE] : none();
   if (!old.is_empty() && !old.is(Kind::Buffer)) return defer();
   if (full && old.is_private() && own<Buffer>(vm, old)->words == RandomState::FULL_WORDS) return old;
   RandomState* state = NEED(allocate<RandomState>(vm, Kind::Buffer, extra));
@@ -58,7 +60,7 @@ static FN Value new_state(Vm& vm, Value self, bool full) {
   } else {
     copy_words(&state->position, view<Buffer>(vm, old)->data(), WORDS_OF<RandomState> - 1);
   }
-  return instance->slots()[0] = reference_to(vm, state, Kind::Buffer);
+  return instance->slots()[RANDOM_STATE] = reference_to(vm, state, Kind::Buffer);
 }
 
 // Gives the generator a new state, whose words the caller must then fill.
@@ -103,7 +105,7 @@ static FN void derive_stream(Vm& vm, RandomState* state) {
 static FN Value find_state_slowly(Vm& vm, Value self) {
   if (!self.is(Kind::Instance)) return defer();
   Instance* instance = NEED(writable<Instance>(vm, self));
-  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[0] : none();
+  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[RANDOM_STATE] : none();
   if (!buffer.is_private(Kind::Buffer)) return defer();
   RandomState* state = own<RandomState>(vm, buffer);
   if (state->words == RandomState::FULL_WORDS) {
@@ -132,7 +134,7 @@ INLINE Value ready_state(const Vm& vm, Value self) {
     if (self.is_empty()) return defer();
   }
   const Instance* instance = view<Instance>(vm, self);
-  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[0] : none();
+  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[RANDOM_STATE] : none();
   if (!buffer.is_private(Kind::Buffer)) return defer();
   const RandomState* state = view<RandomState>(vm, buffer);
   return state->words == RandomState::FULL_WORDS && is_ready(vm, state) ? buffer : defer();
@@ -176,7 +178,7 @@ static FN Value seed_later(Vm& vm, Args args) {
 static FN Value raw_state(Vm& vm, Value self) {
   if (!self.is(Kind::Instance)) return defer();
   Instance* instance = NEED(writable<Instance>(vm, self));
-  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[0] : none();
+  Value buffer = instance->words > WORDS_OF<Instance> ? instance->slots()[RANDOM_STATE] : none();
   return buffer.is_private(Kind::Buffer) && own<Buffer>(vm, buffer)->words >= WORDS_OF<RandomState> ? buffer : defer();
 }
 

@@ -11,10 +11,6 @@ namespace snek {
 
 using namespace regex;
 
-// The first __slots__ of the two classes.
-enum PatternSlot { PATTERN_PROGRAM, PATTERN_NAMES, PATTERN_MATCH_CLASS };
-enum MatchSlot { MATCH_SPANS, MATCH_PATTERN, MATCH_STRING };
-
 // A Buffer. The start and end of each group follow.
 struct Spans : Object {
   static constexpr u32 SIGNATURE = 0xfe9e5ba5;
@@ -26,11 +22,13 @@ struct Spans : Object {
   INLINE const i32* ends() const { return tail_of<const i32>(this); }
 };
 
+static_assert(PATTERN_PROGRAM == 0 && MATCH_SPANS == 0 && int(PATTERN_SLOT_COUNT) == MATCH_SLOT_COUNT);
+
 // The slots of a Pattern or Match, whose first holds a Buffer with this signature; or null.
 static FN const Value* slots_with(const Vm& vm, Value self, u32 signature) {
   if (!self.is(Kind::Instance)) return nullptr;
   const Instance* instance = read<Instance>(vm, self);
-  if (instance->words < WORDS_OF<Instance> + 3 || !instance->slots()[0].is(Kind::Buffer)) return nullptr;
+  if (instance->words < WORDS_OF<Instance> + MATCH_SLOT_COUNT || !instance->slots()[0].is(Kind::Buffer)) return nullptr;
   const Buffer* buffer = view<Buffer>(vm, instance->slots()[0]);
   return buffer->size() && *buffer->data<u32>() == signature ? instance->slots() : nullptr;
 }

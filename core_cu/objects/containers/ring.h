@@ -1,12 +1,11 @@
-// The ring buffer of collections.deque. Python code can change a deque's slots (see memory/types.def), so every use
+// The ring buffer of collections.deque. Python code can change a deque's slots (see memory/slots.h), so every use
 // validates them.
 #pragma once
 
 #include "memory/layout.h"
+#include "memory/slots.h"
 
 namespace snek {
-
-enum DequeSlot { DEQUE_RING, DEQUE_HEAD, DEQUE_COUNT, DEQUE_MAXLEN, DEQUE_VERSION };
 
 enum class End : bool { Left, Right };
 

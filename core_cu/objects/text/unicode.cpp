@@ -5,8 +5,6 @@ namespace snek {
 
 #include "objects/text/unicode_tables.inc"
 
-constexpr u32 TRAIT_BITS = 11;
-
 // The last entry that does not exceed the key. The first one never does.
 static FN u32 search(const u32* entries, u32 count, u32 key) {
   u32 low = 0;

@@ -13,7 +13,7 @@ FN bool is_space(u32 character);
 // What bytes and numbers count as a space. A Str also counts U+001C to U+001F.
 INLINE bool is_ascii_space(u32 character) { return character == ' ' || character - '\t' < 5; }
 
-// In the order of tools/generate_unicode_tables.py.
+// After a change to Trait or Case, run tools/generate_unicode_tables.py.
 enum Trait : u32 {
   ALPHABETIC = 1,
   DECIMAL = 2,

@@ -83,11 +83,12 @@ PyObject* image_values(PyObject*, PyObject* args) {
   Vm vm = {};
   vm.image = (*image)->data();
   for (const DictEntry& entry : entries_of(vm, vm.header().runtime)) {
-    if (!entry.key.is(Kind::Str) || !entry.value.is(Kind::List) || !text_equals(text_of(vm, entry.key), name)) continue;
+    if (!entry.key.is(Kind::Str) || !text_equals(text_of(vm, entry.key), name)) continue;
+    if (!entry.value.is(Kind::List)) return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(&entry.value), 8);
     Items items = list_items(vm, entry.value);
     return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(items.data), Py_ssize_t(items.length) * 8);
   }
-  return PyErr_Format(PyExc_KeyError, "the prelude has no list named %s", name);
+  return PyErr_Format(PyExc_KeyError, "the prelude has no global named %s", name);
 }
 
 // Encodes into a session's heap. A failure of any kind leaves a Python exception.

@@ -45,14 +45,14 @@ extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block
 
 // Runs between slices, with a warp for each lane's record.
 extern "C" __global__ void export_tasks(Job* job) {
-  u64 lane = (u64(blockIdx.x) * blockDim.x + threadIdx.x) / 32;
-  u32 thread = threadIdx.x % 32;
+  u64 lane = (u64(blockIdx.x) * blockDim.x + threadIdx.x) / WARP_LANES;
+  u32 thread = threadIdx.x % WARP_LANES;
   if (lane >= job->lanes.count) return;
   Vm& record = job->lanes.records[lane];
   u64 departure = thread == 0 ? reinterpret_cast<u64>(begin_export(record, *job)) : 0;
   __syncwarp();
   if (!(departure = __shfl_sync(ALL_LANES, departure, 0))) return;
-  copy_for_export(record, *job, *reinterpret_cast<const Departure*>(departure), thread, 32);
+  copy_for_export(record, *job, *reinterpret_cast<const Departure*>(departure), thread, WARP_LANES);
   __syncwarp();
   if (thread == 0) end_export(record, *job);
 }

@@ -28,7 +28,7 @@ INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned ||
 
 // Gives consecutive tasks to the warp's idle lanes. Returns whether any tasks remain in the queue.
 INLINE bool take_tasks(Vm& vm, Job& job, bool takes_tasks) {
-  u32 lane = threadIdx.x % 32, idle = __ballot_sync(ALL_LANES, takes_tasks && vm.status == Status::Idle);
+  u32 lane = threadIdx.x % WARP_LANES, idle = __ballot_sync(ALL_LANES, takes_tasks && vm.status == Status::Idle);
   u64 first = lane == 0 && idle ? atomic_add(&job.queue.next, __popc(idle)) : 0;
   first = __shfl_sync(ALL_LANES, first, 0);
   u64 task = first + __popc(idle & ((1u << lane) - 1));
@@ -102,8 +102,9 @@ class Period {
 
 INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
   Vm& vm = lane.vm;
-  lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / 32 * job.lanes.per_warp + threadIdx.x % 32;
-  lane.takes_tasks = threadIdx.x % 32 < job.lanes.per_warp && lane.number < job.lanes.count;
+  lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / WARP_LANES * job.lanes.per_warp +
+                threadIdx.x % WARP_LANES;
+  lane.takes_tasks = threadIdx.x % WARP_LANES < job.lanes.per_warp && lane.number < job.lanes.count;
   lane.deadline = nanoseconds() + job.slice.duration;
   lane.steps = lane.periods_starved = 0;
   lane.is_idle = lane.tasks_left = true;
@@ -115,7 +116,7 @@ INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
 
 INLINE void end_slice(Lane& lane, Job& job) {
   if (!lane.takes_tasks) return;
-  if (threadIdx.x % 32 == 0) atomic_add(&job.slice.counts.idle_warps, 1);
+  if (threadIdx.x % WARP_LANES == 0) atomic_add(&job.slice.counts.idle_warps, 1);
   atomic_add(&job.slice.counts.steps, lane.steps);
   lane.vm.refill = lane.refill;
   suspend_lane(lane.vm, job, lane.number);

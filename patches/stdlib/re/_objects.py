@@ -6,7 +6,18 @@ from __future__ import annotations
 
 import _re
 from _re import expand, findall, following, fullmatch, groups, match, search, split, sub, subn
-from _runtime import Callable, GenericAlias, Iterator, as_index, as_method, body, new_object, payload
+from _runtime import (
+    MATCH_SLOTS,
+    PATTERN_SLOTS,
+    Callable,
+    GenericAlias,
+    Iterator,
+    as_index,
+    as_method,
+    body,
+    new_object,
+    payload,
+)
 
 from ._flags import BITS, spell
 
@@ -123,7 +134,7 @@ class Immutable:
 
 class Match(Immutable):
     __module__ = "re"
-    __slots__ = ("_spans", "re", "string")  # These follow the order of MatchSlot in core_cu/modules/regex/regex.cpp.
+    __slots__ = MATCH_SLOTS
 
     group = __getitem__ = as_method(_re.group)
     groups = as_method(groups)
@@ -154,8 +165,7 @@ class Match(Immutable):
 
 class Pattern(Immutable):
     __module__ = "re"
-    # The first three follow the order of PatternSlot in core_cu/modules/regex/regex.cpp.
-    __slots__ = ("_program", "_names", "_match_class", "pattern", "flags", "groups")
+    __slots__ = (*PATTERN_SLOTS, "pattern", "flags", "groups")
 
     search = as_method(search)
     match = as_method(match)

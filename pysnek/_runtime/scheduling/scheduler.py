@@ -48,7 +48,7 @@ _POLL_SECONDS, _LONE_POLL_SECONDS = 0.0001, 0.02
 class ModuleNeeded(Exception):
     """A task imported a module that is not in the image. The argument is the module's name.
 
-    A task asks for an environment variable in the same way: see _base/environment.py.
+    A task asks for an environment variable in the same way, with VARIABLE_REQUEST before the name.
     """
 
 

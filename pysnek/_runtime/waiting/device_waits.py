@@ -4,7 +4,7 @@ import numpy as np
 
 from pysnek._base.shared import SLOT_CLASSES, EventWord, Job, Preemption
 from pysnek._base.structs import Address, Words
-from pysnek._image.linker import entry_points
+from pysnek._image.linker import prelude_word
 from pysnek._runtime.host.arrays import ArrayMirror
 from pysnek._runtime.host.context import GroupCommand, HostContext
 from pysnek._runtime.job_spec import JobSpec
@@ -28,7 +28,10 @@ class DeviceWaits:
         if spec.group is not None:
             self._describe_group(spec.group)
         size = 8 * SLOT_CLASSES * max_lanes
-        waiting.free_slots, waiting.subtask_starter = workspace.buffer("free slots", size), entry_points().subtask
+        waiting.free_slots, waiting.subtask_starter = (
+            workspace.buffer("free slots", size),
+            prelude_word("start_subtask"),
+        )
         machine.clear(waiting.free_slots, size)
         self._make_outbox(min(_LARGEST_OUTBOX_WORDS, max(_FIRST_OUTBOX_WORDS, 16 * spec.task_count)))
 
@@ -36,7 +39,7 @@ class DeviceWaits:
         job, group, state = self._job, self._job.group, command.state
         job.member_count, job.signing_key = state.size, state.signing_key
         job.limits.heap_slack, job.lanes.run_same_program = command.heap_slack, command.is_uniform
-        group.slots, group.starter, group.command = state.slots.address, entry_points().command, command.word
+        group.slots, group.starter, group.command = state.slots.address, prelude_word("start_command"), command.word
         group.first_member, group.member_step = command.members.start, command.members.step
         if state.context.files is not None:
             state.context.files.describe(group)

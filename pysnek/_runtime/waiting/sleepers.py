@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from pysnek._base.shared import (
+    SMALL_INT_UNIT,
     EventWord,
 )
 from pysnek._base.structs import Words
@@ -13,7 +14,7 @@ from pysnek._runtime.waiting.run_queue import HostRunQueue
 
 
 def _times(events: Words) -> "np.typing.NDArray[np.float64]":
-    return (events[:, EventWord.OUTCOME] >> np.uint64(1)) / 1e9
+    return (events[:, EventWord.OUTCOME] // np.uint64(SMALL_INT_UNIT)) / 1e9
 
 
 class Sleepers:

@@ -15,6 +15,7 @@ from pysnek._base.errors import StepLimitExceeded, Unsupported
 from pysnek._base.shared import (
     ANY_SUBTASK,
     FIRST_SUBTASK,
+    SMALL_INT_UNIT,
     EventWord,
     Reason,
     ResumeKind,
@@ -240,5 +241,5 @@ class Subtasks:
             np.repeat(packed.spans[places], counts),
             np.delete(packed.spans, places),
         )
-        resumptions[:, ResumptionWord.VALUE] = np.repeat(steps << 1, counts)
+        resumptions[:, ResumptionWord.VALUE] = np.repeat(steps * SMALL_INT_UNIT, counts)
         self._queue.add_subtasks(resumptions, packed.words)

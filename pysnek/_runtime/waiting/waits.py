@@ -5,10 +5,10 @@ import time
 
 import numpy as np
 
-from pysnek._base.environment import REQUEST, read_variable
+from pysnek._base.environment import read_variable
 from pysnek._base.errors import Timeout
 from pysnek._base.exiting import leave_if_exiting
-from pysnek._base.shared import Reason
+from pysnek._base.shared import VARIABLE_REQUEST, Reason
 from pysnek._base.structs import Words
 from pysnek._devices.machine import Machine
 from pysnek._image.linker import IncrementalLinker
@@ -113,6 +113,6 @@ class Waits:
 
     def _answer_import(self, name: object) -> object:
         # A task may have decided to ask for an environment variable just before the Job was given them all.
-        if isinstance(name, str) and name.startswith(REQUEST) and not self._spec.variables.is_complete:
-            return read_variable(name.removeprefix(REQUEST))
+        if isinstance(name, str) and name.startswith(VARIABLE_REQUEST) and not self._spec.variables.is_complete:
+            return read_variable(name.removeprefix(VARIABLE_REQUEST))
         return self.context.linker.add_module(name)

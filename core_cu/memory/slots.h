@@ -1,0 +1,32 @@
+// The classes whose instances the core reads by position. Each list has the first __slots__ of a class, as
+// SLOT(the index in C++, the attribute in Python). A builtin class gets the attributes in types.def, and a class of
+// patches/stdlib/ from tools/generate_shared.py.
+#pragma once
+
+namespace snek {
+
+// clang-format off
+#define EXCEPTION_SLOTS(SLOT) \
+  SLOT(EXCEPTION_ARGS, __given_args__) SLOT(EXCEPTION_TRACE, __trace__) SLOT(EXCEPTION_CONTEXT, __context__) \
+  SLOT(EXCEPTION_CAUSE, __given_cause__) SLOT(EXCEPTION_SUPPRESS, __suppress_context__)
+#define DEQUE_SLOTS(SLOT) \
+  SLOT(DEQUE_RING, _ring) SLOT(DEQUE_HEAD, _head) SLOT(DEQUE_COUNT, _count) SLOT(DEQUE_MAXLEN, _maxlen) \
+  SLOT(DEQUE_VERSION, _version)
+#define ARRAY_SLOTS(SLOT) SLOT(ARRAY_DATA, _data) SLOT(ARRAY_TYPECODE, typecode)
+#define RANDOM_SLOTS(SLOT) SLOT(RANDOM_STATE, _state)
+#define PATTERN_SLOTS(SLOT) \
+  SLOT(PATTERN_PROGRAM, _program) SLOT(PATTERN_NAMES, _names) SLOT(PATTERN_MATCH_CLASS, _match_class)
+#define MATCH_SLOTS(SLOT) SLOT(MATCH_SPANS, _spans) SLOT(MATCH_PATTERN, re) SLOT(MATCH_STRING, string)
+// clang-format on
+
+#define SLOT_INDEX(index, attribute) index,
+#define SLOT_ATTRIBUTE(index, attribute) #attribute " "
+
+enum ExceptionSlot { EXCEPTION_SLOTS(SLOT_INDEX) };
+enum DequeSlot { DEQUE_SLOTS(SLOT_INDEX) };
+enum ArraySlot { ARRAY_SLOTS(SLOT_INDEX) ARRAY_SLOT_COUNT };
+enum RandomSlot { RANDOM_SLOTS(SLOT_INDEX) };
+enum PatternSlot { PATTERN_SLOTS(SLOT_INDEX) PATTERN_SLOT_COUNT };
+enum MatchSlot { MATCH_SLOTS(SLOT_INDEX) MATCH_SLOT_COUNT };
+
+}  // namespace snek
