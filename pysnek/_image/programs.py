@@ -3,7 +3,6 @@
 import functools
 import math
 import os
-import random
 import sys
 import threading
 import weakref
@@ -24,6 +23,7 @@ from pysnek._image.merging import PROGRAMS_AT_ONCE, ParallelCompilation, add_pla
 from pysnek._image.sessions import HostAccess, Image, Imports, Session, libraries
 from pysnek._image.sources import Source, allowed_imports, filename_of, imported_names, text_of
 from pysnek._serialize.capture.bundle import Bundle, capture
+from pysnek._serialize.capture.generators import GeneratorState
 from pysnek._serialize.capture.inputs import UNFINISHED
 from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.capture.packer import NAME
@@ -58,7 +58,7 @@ class Programs:
 
     cached: "Programs | None" = None  # what this is a copy of
     object_map: ObjectMap = field(default_factory=ObjectMap)
-    generators: list[random.Random] = field(default_factory=list)  # the caller's, which were captured
+    generators: list[GeneratorState] = field(default_factory=list)  # the caller's, which were captured
     timeout: float | None = None  # for each call of the caller's code that rebuilding a result makes
 
     def add_module(self, name: str, limits: Limits) -> None:

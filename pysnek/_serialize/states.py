@@ -4,6 +4,7 @@
 |----------|-----------------------------------------------------------------------------|
 | a dict   | A plain instance: its attributes. The core reads these.                     |
 | a list   | Any other instance that is packed as it is: its attributes and its payload. |
+| a list   | A random generator: its attributes and its GeneratorState.                  |
 | a tuple  | An object that is rebuilt by a call: its recipe, as from __reduce__().      |
 | its copy | A NumPy array, a pandas Series, or a file in memory.                        |
 """
@@ -23,6 +24,7 @@ import numpy as np
 
 from pysnek._base.shared import Treatment
 from pysnek._serialize.capture.bundle import LARGEST_ARRAY, is_definition_class
+from pysnek._serialize.capture.generators import GeneratorState, read_generator
 from pysnek._serialize.capture.instances import (
     follows_own_recipe,
     form_of,
@@ -49,9 +51,8 @@ def _is_series(cls: type) -> bool:
 
 def is_skipped(cls: type) -> bool:
     """Whether the states of its instances are never read, though they may change."""
-    # A random generator must be read together with the count of its streams, which only its batch can take.
     is_of_a_tool = str(cls.__module__).partition(".")[0] in TOOLS
-    return issubclass(cls, random.Random) or is_of_a_tool or (is_of_pandas(cls) and not _is_series(cls))
+    return issubclass(cls, random.SystemRandom) or is_of_a_tool or (is_of_pandas(cls) and not _is_series(cls))
 
 
 def _listed(recipe: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -61,6 +62,10 @@ def _listed(recipe: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def _read_form(base: type, slots: dict[str, Any], subject: object) -> list[Any]:
     return [state_of(subject, slots), payload_of(subject, base)]
+
+
+def _read_generator(slots: dict[str, Any], generator: random.Random) -> list[Any]:
+    return [state_of(generator, slots), read_generator(generator)]
 
 
 def _read_own_recipe(otherwise: Reader, subject: object) -> Any:
@@ -75,6 +80,8 @@ def _reader_for(cls: type) -> Reader:
         return copy.copy if cls in _FILES else operator.methodcaller("copy")
     form = form_of(cls)
     reader: Reader = functools.partial(_read_form, *form) if form else lambda subject: _listed(standard_recipe(subject))
+    if form and form[0] is random.Random:
+        reader = functools.partial(_read_generator, form[1])
     return functools.partial(_read_own_recipe, reader) if follows_own_recipe(cls) else reader
 
 
@@ -143,7 +150,7 @@ class States(dict[type, int]):
             )
         if cls is float or issubclass(cls, IMMUTABLE):  # Unlike ==, this tells 0.0 from -0.0, and accepts NaN.
             return repr(now) == repr(then)
-        if cls in ATOMS or cls in CONTAINERS:
+        if cls in ATOMS or cls in CONTAINERS or cls is GeneratorState:
             return bool(now == then)
         if isinstance(now, np.ndarray):
             return _are_equal_arrays(now, then)

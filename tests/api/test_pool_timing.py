@@ -4,6 +4,7 @@ import array
 import collections
 import concurrent.futures
 import contextlib
+import copy
 import dataclasses
 import decimal
 import functools
@@ -27,7 +28,6 @@ from pysnek._api.pools import records, runner, streams
 from pysnek._image import programs
 from pysnek._serialize.capture import bundle
 from pysnek._serialize.copies import Copier
-from pysnek._serialize.libraries import surroundings
 
 SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
 
@@ -447,15 +447,78 @@ def test_a_call_sees_the_surroundings_in_which_it_was_submitted(held, kind):
     assert expected[0] != expected[1]
 
 
-def test_a_library_that_keeps_changing_does_not_give_each_call_its_own_batch(held, monkeypatch):
-    monkeypatch.setattr(surroundings, "_MAX_COST", 3 * surroundings._COST_OF_A_CHANGE)
+def test_a_library_that_keeps_changing_is_seen_as_it_was_at_each_submission(held, monkeypatch):
     (executor, release), futures = held, []
-    for count in range(20):
-        monkeypatch.setattr(math, "calls", count, raising=False)
-        futures.append(executor.submit(lambda: math.floor(1.5)))
-    assert len({call.snapshot._surroundings for call in executor._dispatcher._queue if call.snapshot}) <= 5
+    for count in range(150):
+        monkeypatch.setattr(math, "tau", count)
+        futures.append(executor.submit(lambda: math.tau))
+    monkeypatch.setattr(math, "tau", -1)
     release()
-    assert [future.result() for future in futures] == [1] * 20
+    assert [future.result() for future in futures] == list(range(150))
+
+
+def test_a_call_sees_no_later_change_inside_a_setting_or_a_patch(held, monkeypatch):
+    (executor, release), futures, options, box = held, [], {"sizes": [0]}, Box(0)
+    monkeypatch.setattr(math, "tau", options)
+    monkeypatch.setattr(math, "e", box)
+    monkeypatch.setattr(math, "cbrt", lambda: SETTINGS["offsets"][0])
+    for count in range(1, 4):
+        futures.append(executor.submit(lambda: (math.tau["sizes"][0], math.e.size, math.cbrt())))
+        options["sizes"][0] = box.size = count
+        monkeypatch.setitem(SETTINGS, "offsets", [count])
+    release()
+    assert [future.result() for future in futures] == [(0, 0, 0), (1, 1, 1), (2, 2, 2)]
+
+
+DRAWS = {
+    "closure": lambda generator: lambda _=None: generator.gauss(),
+    "in a table": lambda generator: lambda _=None, table=[Box(generator), *range(500)]: table[0].size.gauss(),  # noqa: B006, B008
+    "method": lambda generator: functools.partial(lambda draw, _=None: draw(), generator.gauss),
+}
+
+
+@pytest.mark.parametrize("kind", DRAWS)
+@pytest.mark.parametrize("method", ["submit", "map"])
+def test_a_call_sees_a_generator_as_it_was_when_it_was_submitted(held, kind, method):
+    (executor, release), generator, waiting, expected = held, random.Random(), [], []
+    draw = DRAWS[kind](generator)
+    for seed, skipped in (1, 0), (2, 0), (2, 0), (3, 1), (4, 700):
+        generator.seed(seed)
+        for _ in range(skipped):
+            generator.gauss()
+        expected.append(copy.copy(generator).gauss())
+        waiting.append(executor.submit(draw).result if method == "submit" else executor.map(draw, [0]).__next__)
+    generator.seed(5)
+    state = generator.getstate()
+    release()
+    assert [wait() for wait in waiting] == expected
+    assert generator.getstate() == state
+
+
+def test_calls_on_one_state_of_a_generator_share_a_batch_and_draw_what_a_map_draws(held, run):
+    (executor, release), generator = held, random.Random(1)
+
+    def draw(_):
+        return generator.random()
+
+    futures = [executor.submit(draw, n) for n in range(50)]
+    assert len({call.snapshot for call in executor._dispatcher._queue if call.snapshot}) == 1
+    generator.seed(2)
+    release()
+    numbers = [future.result() for future in futures]
+    generator.seed(1)
+    assert numbers == run(draw, range(50)).values() and len(set(numbers)) == 50
+
+
+def test_restoring_a_generator_repeats_a_pools_streams(pool):
+    generator = random.Random(1)
+
+    def draw():
+        return pool.apply_async(generator.random).get()
+
+    first, saved, second, third = draw(), generator.getstate(), draw(), draw()
+    generator.setstate(saved)
+    assert len({first, second, third}) == 3 and (draw(), draw()) == (second, third)
 
 
 @pytest.fixture

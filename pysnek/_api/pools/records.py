@@ -6,7 +6,6 @@ as it was at an earlier submission, as it would in a forked worker, but never as
 The same goes for the caller's environment variables and settings of libraries.
 """
 
-import collections
 import functools
 import sys
 import weakref
@@ -17,6 +16,7 @@ from pysnek import _core
 from pysnek._base.shared import Treatment
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.packer import CONTAINERS
+from pysnek._serialize.libraries.names import MODULE_GENERATOR
 from pysnek._serialize.libraries.surroundings import Surroundings
 from pysnek._serialize.states import States, parts_of
 
@@ -58,7 +58,7 @@ class Record:
             )
             roots = []
             for subject in others:
-                if id(subject) in self._others:
+                if id(subject) in self._others or subject is MODULE_GENERATOR:  # Tasks have their own.
                     continue
                 self._others[id(subject)], cls = subject, type(subject)
                 if cls in _WRAPPERS:
@@ -196,7 +196,6 @@ class TableRecords:
         self._recent: list[weakref.ref[TableRecord]] = []
         self._of_namespaces: weakref.WeakValueDictionary[int, TableRecord] = weakref.WeakValueDictionary()
         self._surroundings: SurroundingsRecord | None = None
-        self._costs = collections.Counter[str]()
         self._restored = tuple[TableRecord, ...](), Record(self.states), dict[int, Any]()
 
     def _make(self, roots: list[Any]) -> TableRecord:
@@ -236,7 +235,7 @@ class TableRecords:
 
     def surroundings(self, packages: set[str]) -> SurroundingsRecord:
         if (record := self._surroundings) is None or not record.seems_current():
-            record = self._surroundings = SurroundingsRecord(self._costs)
+            record = self._surroundings = SurroundingsRecord()
         record.include(packages)
         return record
 

@@ -9,6 +9,7 @@ import collections
 import dis
 import functools
 import operator
+import random
 import sys
 from collections.abc import Iterable, Mapping
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -201,6 +202,9 @@ class _Walk:
         if not names_replaced_builtin(self._mentions, vars(builtins)):
             self._packages.discard("builtins")
         self._snapshot._surroundings = self._tables.surroundings(self._packages)
+        # A setting or a patch may be an object that the caller goes on to change.
+        self._waiting += self._snapshot._surroundings.changeable_values(self._packages)
+        self._follow()
         reads_globals, reads_attributes = self._mentions & _READS_ANY_GLOBAL, self._mentions & _READS_ANY_ATTRIBUTE
         if not (reads_globals or (reads_attributes and self._modules)):
             self._watch([function, *others])
@@ -259,7 +263,8 @@ class _Walk:
             self._visit_function(definition)
         elif issubclass(kind, type):
             has_instances = definition in self._tables.states  # which knows the classes of the objects that were met
-            self._has_skipped |= has_instances and is_skipped(definition)
+            # The capture of a random generator is never reused, so nothing is gained by watching one.
+            self._has_skipped |= has_instances and (is_skipped(definition) or issubclass(definition, random.Random))
             if definition.__module__ != "builtins" and origin_of_class(definition) is Origin.OWN:
                 self._waiting += definition.__bases__
                 names = [name for name in list(vars(definition)) if name not in _NOT_CAPTURED]

@@ -24,7 +24,7 @@ from pysnek._formats.tables import CODES
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.classes import pack_class, pack_enum_member
 from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
-from pysnek._serialize.capture.generators import has_own_algorithm, has_streams, streams_taken
+from pysnek._serialize.capture.generators import GeneratorState, has_own_algorithm, has_streams, read_generator
 from pysnek._serialize.capture.packer import (
     CONTAINERS,
     NAME,
@@ -68,7 +68,7 @@ class Bundle:
     objects: list[object]  # the functions of the call come first
     libraries: list[str]
     ways: dict[int, Way | None]  # by step
-    generators: list[random.Random]
+    generators: list[GeneratorState]
     comparisons: list[Comparison]  # of the libraries whose settings it has
     is_simple: bool  # whether it depends on nothing but functions, the variables that they name, and libraries
 
@@ -115,7 +115,7 @@ class _Bundler(Capturer):
         super().__init__(granted)
         self.settings = Settings(self, hides_variables=has_sources)
         self.has_functions = has_functions
-        self.generators: dict[int, random.Random] = {}  # by id
+        self.generators: dict[int, tuple[random.Random, GeneratorState]] = {}  # by id
         self.has_only_simple_definitions = True  # apart from those that travel by name
 
     def prepare_to_run(self) -> Packing:
@@ -124,8 +124,14 @@ class _Bundler(Capturer):
             self.settings.store_early()
 
     def random_state(self, generator: random.Random) -> tuple[Any, ...]:
-        version, _, spare = super().random_state(generator)
-        return version, streams_taken(generator)[1], spare
+        state = self._state_of_generator(generator)
+        return random.Random.VERSION, state.words_and_position, state.gauss_next
+
+    def _state_of_generator(self, generator: random.Random) -> GeneratorState:
+        if id(generator) not in self.generators:
+            earlier = self._earlier_form(generator)
+            self.generators[id(generator)] = generator, earlier[1] if earlier else read_generator(generator)
+        return self.generators[id(generator)][1]
 
     def number_streams(self) -> None:
         """Adds the steps that give each captured generator its streams.
@@ -133,8 +139,8 @@ class _Bundler(Capturer):
         They record only how far each generator is ahead of the one that is furthest behind. A call does not change
         that, so the image can be reused.
         """
-        taken = [streams_taken(generator)[0] for generator in self.generators.values()]
-        for generator, count in zip(self.generators.values(), taken, strict=True):
+        taken = [state.streams.taken for _, state in self.generators.values()]
+        for (generator, _), count in zip(self.generators.values(), taken, strict=True):
             if has_own_algorithm(generator):
                 self.step("call", self.step("library", "_reseeding", "prepare"), self.packed(generator))
             self.step("call", self.step("library", "random", "_inherit"), self.packed(generator), count - min(taken))
@@ -143,7 +149,7 @@ class _Bundler(Capturer):
         if subject is MODULE_GENERATOR:
             return self.by_name(subject, "random", "_shared")
         if has_streams(subject):
-            self.generators[id(subject)] = subject
+            self._state_of_generator(subject)
         if not is_definition_class(type(subject)):
             return self.settings.handle(subject) or super().handle(subject)
         if (stand_in := stand_in_for(subject)) is not None:
@@ -244,7 +250,7 @@ def _capture(
     objects = [subject for subject, _ in roots] + capturer.definitions
     packed += map(capturer.packed, capturer.definitions)
     exported = [int(item if type(item) is Slot else capturer.step("itself", item)) for item in packed]
-    libraries, generators = list(capturer.libraries), list(capturer.generators.values())
+    libraries, generators = list(capturer.libraries), [state for _, state in capturer.generators.values()]
     lenient = frozenset([*capturer.lenient_steps, *range(first_lenient, len(capturer.steps))])
     steps, ways, comparisons = capturer.steps, capturer.ways, capturer.settings.comparisons
     is_simple = capturer.has_only_simple_definitions and _REFLECTION.isdisjoint(capturer.mentions)
