@@ -9,6 +9,24 @@
 
 namespace snek {
 
+// operations.h finds an operator's methods by their places in names.def.
+#define HAS_METHODS(op, name)                                                                                        \
+  static_assert(method_of(BinaryOp::op) == Name::name##_ && reflected_method_of(BinaryOp::op) == Name::r##name##_ && \
+                in_place_method_of(BinaryOp::op) == Name::i##name##_)
+
+HAS_METHODS(Add, add);
+HAS_METHODS(Subtract, sub);
+HAS_METHODS(Multiply, mul);
+HAS_METHODS(Divide, truediv);
+HAS_METHODS(FloorDivide, floordiv);
+HAS_METHODS(Modulo, mod);
+HAS_METHODS(And, and);
+HAS_METHODS(Or, or);
+HAS_METHODS(Xor, xor);
+HAS_METHODS(ShiftLeft, lshift);
+HAS_METHODS(ShiftRight, rshift);
+HAS_METHODS(Power, pow);
+
 INLINE bool has_own_methods(Value value) { return value.is(Kind::Instance) || value.is(Kind::Class); }
 
 FN Value primitive_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {

@@ -4,6 +4,22 @@
 
 namespace snek::compiler {
 
+// The parser converts a Symbol to an operator by its number, and the Relations follow the Comparisons.
+INLINE constexpr bool stands_for(Symbol symbol, BinaryOp op) { return u32(symbol) == u32(op); }
+INLINE constexpr bool stands_for(Symbol symbol, Comparison op) { return u32(symbol) - u32(Symbol::Less) == u32(op); }
+static_assert(stands_for(Symbol::Plus, BinaryOp::Add) && stands_for(Symbol::Minus, BinaryOp::Subtract) &&
+              stands_for(Symbol::Star, BinaryOp::Multiply) && stands_for(Symbol::Slash, BinaryOp::Divide) &&
+              stands_for(Symbol::DoubleSlash, BinaryOp::FloorDivide) && stands_for(Symbol::Percent, BinaryOp::Modulo) &&
+              stands_for(Symbol::Ampersand, BinaryOp::And) && stands_for(Symbol::Bar, BinaryOp::Or) &&
+              stands_for(Symbol::Caret, BinaryOp::Xor) && stands_for(Symbol::ShiftLeft, BinaryOp::ShiftLeft) &&
+              stands_for(Symbol::ShiftRight, BinaryOp::ShiftRight) && stands_for(Symbol::DoubleStar, BinaryOp::Power) &&
+              stands_for(Symbol::At, BinaryOp::MatrixMultiply));
+static_assert(stands_for(Symbol::Less, Comparison::Less) && stands_for(Symbol::LessEqual, Comparison::LessEqual) &&
+              stands_for(Symbol::Equal, Comparison::Equal) && stands_for(Symbol::NotEqual, Comparison::NotEqual) &&
+              stands_for(Symbol::Greater, Comparison::Greater) &&
+              stands_for(Symbol::GreaterEqual, Comparison::GreaterEqual));
+static_assert(IS == u32(Comparison::GreaterEqual) + 1);
+
 // Returns a binary operator's precedence. For any other symbol it returns NAMED, which is lower than every operator's.
 static FN Level level_of(Symbol symbol) {
   switch (symbol) {

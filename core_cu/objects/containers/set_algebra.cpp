@@ -148,12 +148,12 @@ static FN Value symmetric_difference_update(Vm& vm, Value set, Value other) {
   Value target = TRY(once(vm, [&] {
     if ((u64(object->fill) + set_size(vm, distinct)) * 5 < u64(object->mask) * 3) return set;
     const Object* table = own<Object>(vm, object->table);
-    Value twin_table = TRY(allocate_unset(vm, Kind::SetTable, table->words - 1));
-    CHECK(copy_many(vm, own<Object>(vm, twin_table) + 1, table + 1, table->words - 1));
-    Value twin = TRY(new_set(vm, Kind::Set));
-    CHECK(set_assign(vm, twin, reference_to(vm, object, Kind::Set)));
-    own<Set>(vm, twin)->table = twin_table;
-    return twin;
+    Value copy_table = TRY(allocate_unset(vm, Kind::SetTable, table->words - 1));
+    CHECK(copy_many(vm, own<Object>(vm, copy_table) + 1, table + 1, table->words - 1));
+    Value copy = TRY(new_set(vm, Kind::Set));
+    CHECK(set_assign(vm, copy, reference_to(vm, object, Kind::Set)));
+    own<Set>(vm, copy)->table = copy_table;
+    return copy;
   }));
   if (target == set) return without_restart(vm, set_size(vm, distinct), [&] { return toggle(vm, set, other); });
   CHECK(toggle(vm, target, other));
