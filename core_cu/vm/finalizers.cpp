@@ -34,6 +34,13 @@ FN Value release_iterator(Vm& vm, Value iterator, bool is_source_unknown) {
   return none();
 }
 
+FN Value check_resize(Vm& vm) {
+  Value key = watched(vm, WATCHED_RESIZED), function = runtime_global(vm, Name::check_resize);
+  watched(vm, WATCHED_RESIZED) = vm.checkpoints = none();
+  if (!function.is(Kind::Function)) return raise_error(vm, Type::TypeError, "the prelude's check_resize was replaced");
+  return enter_function(vm, {function, {&key, 1, 1}, empty_tuple()}, Continuation::Repeat, none());
+}
+
 FN bool finalize_for_memory(Vm& vm) {
   if (!has_finalizers(vm) || vm.finalizing == Finalizing::Busy || vm.resume_status != Status::Running) return false;
   if (vm.finalizing == Finalizing::FreedNothing) return vm.finalizing = Finalizing::Idle, false;

@@ -7,24 +7,13 @@
 // A task that has made no such object has None in Vm::watched, and does none of this.
 #pragma once
 
-#include "memory/heap.h"
+#include "memory/watched.h"
 
 namespace snek {
-
-// The items of the Array in Vm::watched.
-enum WatchedField {
-  WATCHED_OBJECTS,     // a List of instances that have a __del__, and of generators
-  WATCHED_REFERENCES,  // a List with an entry for each weak reference
-  WATCHED_DUE,         // the step count at which another search for unreachable objects is due
-  WATCHED_FIELDS
-};
 
 // An entry of WATCHED_REFERENCES is a List that begins with these items. The box is a List that holds only the target,
 // and the weak reference reaches its target only through the box. Neither an entry nor a box keeps anything alive.
 enum EntryField { ENTRY_BOX, ENTRY_REFERENCE, ENTRY_FIELDS };
-
-INLINE bool has_finalizers(const Vm& vm) { return !vm.watched.is_none(); }
-INLINE Value& watched(Vm& vm, WatchedField field) { return own<Array>(vm, vm.watched)->items()[field]; }
 
 // Whether an item of WATCHED_OBJECTS still needs finalizing. That list also holds finished generators, and None in
 // place of objects that were finalized.
@@ -53,5 +42,9 @@ FN Value release_iterator(Vm& vm, Value iterator, bool is_source_unknown);
 // Called when memory has run out. Has the prelude run finalizers, after which the instruction at the pc runs again.
 // Returns false if that cannot help.
 FN bool finalize_for_memory(Vm& vm);
+
+// Called when an instruction has stopped because it would resize a bytearray that may have views. Has the prelude look
+// for them, after which the instruction before the pc runs again, unless the prelude raises.
+FN Value check_resize(Vm& vm);
 
 }  // namespace snek

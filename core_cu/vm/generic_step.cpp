@@ -75,6 +75,11 @@ FN void generic_step(Vm& vm) {
       return;
     }
     if (!outcome.failed()) return;
+    if (UNLIKELY(has_stopped_at_export(vm))) {
+      vm.fuel = fuel, outcome = check_resize(vm);
+      if (!outcome.failed()) return;
+      break;
+    }
     if (LIKELY(!has_stopped_at_guard(vm)) || (outcome = check_guarded_write(vm)).failed()) break;
     vm.passes_guards = true;
   }

@@ -32,6 +32,10 @@ def take_garbage(items: list, index: int) -> object:
     return taken
 
 
+def expire_entry(entry: list) -> None:
+    (forget_export if type(entry[1]) is int else modules["_weakref"]._expire)(entry)
+
+
 def run_finalizers(rounds: int, *survivors: object) -> int:
     """Finds garbage and runs its finalizers, at most `rounds` times. Returns how many objects it found.
 
@@ -42,7 +46,7 @@ def run_finalizers(rounds: int, *survivors: object) -> int:
     while rounds and (count := find_garbage(*survivors)):
         found = watched_list(count < 0)
         for index in range(len(found) - abs(count), len(found)):
-            (finalize_object if count > 0 else modules["_weakref"]._expire)(take_garbage(found, index))
+            (finalize_object if count > 0 else expire_entry)(take_garbage(found, index))
         total, rounds = total + abs(count), rounds - 1
     return total
 

@@ -1,19 +1,19 @@
 """memoryview, for bytes and bytearray objects.
 
-A view's `_places` are the offsets of its items' first bytes. It stores a shape only if it has several dimensions.
+A view's `_places` are the offsets of its items' first bytes. It stores a shape only if it has several dimensions. A
+view of a bytearray has an `_export`: see buffer_exports.py.
 """
 
 
 class memoryview:
-    __slots__ = ("_source", "_places", "_readonly", "_format", "_shape")
+    __slots__ = ("_source", "_places", "_readonly", "_format", "_shape", "_export")
     __module__ = "builtins"
 
     def __new__(cls, object: object) -> object:
-        if isinstance(object, (bytes, bytearray)):
-            return make_view(object, range(len(payload(object))), isinstance(object, bytes), "B")
-        if method := special(object, "__buffer__"):
-            return method(0).__buffer__(0)
-        raise TypeError(f"memoryview: a bytes-like object is required, not '{type_name(object)}'")
+        view = borrowed_view(object)
+        if view._export is None and type(payload(view._source)) is bytearray:
+            export_buffer(view, object)
+        return view
 
     obj = property(lambda self: viewed_places(self) is not None and self._source)
     readonly = property(lambda self: viewed_places(self) is not None and self._readonly)
@@ -35,7 +35,7 @@ class memoryview:
         if self._shape or type(key) is tuple:
             return flat_view(self)[flat_index(self, key)]
         if type(key) is slice:
-            return make_view(self._source, viewed_places(self)[key], self._readonly, self._format)
+            return derived_view(self, viewed_places(self)[key], self._readonly, self._format)
         source, place = payload(self._source), viewed_place(self, key)
         return source[place] if self._format == "B" else unpack_items(self._format, self[key:][:1].tobytes())[0]
 
@@ -45,7 +45,7 @@ class memoryview:
         if self._shape or type(key) is tuple:
             self, key = flat_view(self), flat_index(self, key)
         if type(key) is slice:
-            places, data = viewed_places(self)[key], memoryview(value)
+            places, data = viewed_places(self)[key], borrowed_view(value)
             if len(places) != len(data) or data._format != self._format:
                 raise ValueError("memoryview assignment: lvalue and rvalue have different structures")
             data = data.tobytes()
@@ -65,7 +65,7 @@ class memoryview:
             return self is other
         if not is_bytes_like(other):
             return NotImplemented
-        return len(self) == len(other := memoryview(other)) and self.tolist() == other.tolist()
+        return len(self) == len(other := borrowed_view(other)) and self.tolist() == other.tolist()
 
     def __hash__(self) -> int:
         if not self._readonly:
@@ -76,17 +76,19 @@ class memoryview:
         return f"<{'released ' * (self._places is None)}memory at {id(self):#x}>"
 
     def __buffer__(self, flags: int, /) -> object:
-        return make_view(self._source, viewed_places(self), self._readonly, self._format, self._shape)
+        return derived_view(self, viewed_places(self), self._readonly, self._format, self._shape)
 
     def __enter__(self) -> object:
         viewed_places(self)
         return self
 
     def __exit__(self, *details: object) -> None:
-        self._places = None
+        self.release()
 
     def release(self) -> None:
-        self._places = None
+        if self._export is not None:
+            self._export.unreleased -= 1
+        self._places = self._export = None
 
     def tobytes(self, order: str = "C") -> bytes:
         if order == "F" and self._shape:
@@ -106,7 +108,7 @@ class memoryview:
         return self.tobytes().hex(*args, **kwargs)
 
     def toreadonly(self) -> object:
-        return make_view(self._source, viewed_places(self), True, self._format, self._shape)
+        return derived_view(self, viewed_places(self), True, self._format, self._shape)
 
     def cast(self, format: str, shape: object = None) -> object:
         start, size = viewed_places(self).start, item_size(code := format.removeprefix("@"))
@@ -126,7 +128,7 @@ class memoryview:
         if shape is not None and shape[0] * view_strides(shape, size)[0] != self.nbytes:
             raise TypeError("memoryview: product(shape) * itemsize != buffer size")
         shape = tuple(shape) if shape and len(shape) > 1 else ()
-        return make_view(self._source, range(start, start + self.nbytes, size), self._readonly, code, shape)
+        return derived_view(self, range(start, start + self.nbytes, size), self._readonly, code, shape)
 
     def __reduce__(self) -> None:
         raise TypeError("cannot pickle memoryview objects")
@@ -140,7 +142,7 @@ def view_strides(shape: Sequence, step: int) -> tuple:
 
 
 def flat_view(view: memoryview) -> memoryview:
-    return make_view(view._source, viewed_places(view), view._readonly, view._format)
+    return derived_view(view, viewed_places(view), view._readonly, view._format)
 
 
 def flat_index(view: memoryview, key: object) -> int:
@@ -170,14 +172,35 @@ def packed_for_view(format: str, value: object) -> bytes:
 
 def make_view(source: object, places: range, readonly: bool, format: str, shape: tuple = ()) -> memoryview:
     view = object.__new__(memoryview)
-    view._shape = shape
+    view._shape, view._export = shape, None
     view._source, view._places, view._readonly, view._format = source, places, readonly, format
     return view
+
+
+def derived_view(parent: memoryview, places: range, readonly: bool, format: str, shape: tuple = ()) -> memoryview:
+    view = make_view(parent._source, places, readonly, format, shape)
+    if (export := parent._export) is not None:
+        view._export = export
+        export.unreleased += 1
+    return view
+
+
+def borrowed_view(exporter: object) -> memoryview:
+    """A view for a builtin's own brief use. It does not keep a bytearray from being resized."""
+    if isinstance(exporter, (bytes, bytearray)):
+        return make_view(exporter, range(len(payload(exporter))), isinstance(exporter, bytes), "B")
+    if method := special(exporter, "__buffer__"):
+        return method(0).__buffer__(0)
+    raise TypeError(f"memoryview: a bytes-like object is required, not '{type_name(exporter)}'")
 
 
 def viewed_places(view: memoryview) -> range:
     if view._places is None:
         raise ValueError("operation forbidden on released memoryview object")
+    if (export := view._export) is not None and export.length != len(payload(view._source)):
+        raise Unsupported(
+            "using a memoryview of a bytearray that has been resized, for which CPython raises BufferError"
+        )
     return view._places
 
 

@@ -9,6 +9,7 @@ from _packing import calcsize, pack, unpack, unpack_from
 from _runtime import Iterator
 from _runtime import as_index as _as_index
 from _runtime import body as _body
+from _runtime import borrowed_view as _borrowed_view
 from _runtime import buffer_bytes as _buffer_bytes
 
 __all__ = ["Struct", "calcsize", "error", "iter_unpack", "pack", "pack_into", "unpack", "unpack_from"]
@@ -28,7 +29,7 @@ _packing.fail = _fail
 @_body
 def unpack_from(format: str, /, buffer: bytes, offset: int = 0) -> tuple:
     size, start = calcsize(format), _as_index(offset)
-    is_flat = hasattr(buffer, "__buffer__") and (view := memoryview(buffer)).contiguous and view.nbytes
+    is_flat = hasattr(buffer, "__buffer__") and (view := _borrowed_view(buffer)).contiguous and view.nbytes
     data = view.cast("B") if is_flat else _buffer_bytes(buffer)
     if start < 0:
         if start + size > 0:
@@ -46,9 +47,9 @@ def unpack_from(format: str, /, buffer: bytes, offset: int = 0) -> tuple:
 
 def pack_into(format: str, buffer: bytearray, offset: int, /, *values: object) -> None:
     if type(buffer) is not bytearray:
-        if not hasattr(buffer, "__buffer__") or memoryview(buffer).readonly:
+        if not hasattr(buffer, "__buffer__") or _borrowed_view(buffer).readonly:
             raise TypeError(f"argument must be read-write bytes-like object, not {type(buffer).__name__}")
-        buffer = memoryview(buffer).cast("B")
+        buffer = _borrowed_view(buffer).cast("B")
     size, start = calcsize(format), _as_index(offset)
     if start < 0:
         if start + size > 0:

@@ -1,6 +1,7 @@
 // The natives behind patches/prelude/finalizers.py.
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
+#include "objects/containers/dict.h"
 #include "vm/finalizers.h"
 #include "vm/reachability.h"
 
@@ -16,6 +17,7 @@ static FN Value start_watching(Vm& vm) {
   Value objects = TRY(new_list(vm, 4)), references = TRY(new_list(vm, 4));
   Value fields = TRY(new_array(vm, WATCHED_FIELDS, small_int(vm.steps() - FIRST_ALLOWANCE)));
   vm.watched = fields, watched(vm, WATCHED_OBJECTS) = objects, watched(vm, WATCHED_REFERENCES) = references;
+  watched(vm, WATCHED_EXPORTS) = watched(vm, WATCHED_RESIZED) = none();
   vm.limit = larger(vm.top, smaller(vm.limit, usable_heap_limit(vm)));
 #ifdef SNEK_STRESS
   vm.allocation_quota = ~u32(0);
@@ -44,6 +46,13 @@ static FN Value watch(Vm& vm, Args args) {
 static FN Value watched_list(Vm& vm, Args args) {
   if (!has_finalizers(vm)) return none();
   return watched(vm, args[0] == boolean(true) ? WATCHED_REFERENCES : WATCHED_OBJECTS);
+}
+
+// Returns the Dict of WATCHED_EXPORTS, which it makes if there is none.
+static FN Value watched_exports(Vm& vm, Args) {
+  if (!has_finalizers(vm)) CHECK(start_watching(vm));
+  if (watched(vm, WATCHED_EXPORTS).is_none()) watched(vm, WATCHED_EXPORTS) = TRY(new_dict(vm));
+  return watched(vm, WATCHED_EXPORTS);
 }
 
 // begin_finalizing(steps) returns whether a search is due within that many steps and none is under way. If so, it marks
@@ -144,8 +153,8 @@ static FN Value never_finalized(Vm& vm, Args args) {
 }
 
 NATIVE_TABLE(finalizing, {"watch", watch, 1, 1}, {"watched_list", watched_list, 1, 1},
-             {"begin_finalizing", begin_finalizing, 1, 1}, {"end_finalizing", end_finalizing, 1, 1},
-             {"find_garbage", find_garbage, 0, 1}, {"is_collectable", is_collectable, 1, 1},
-             {"never_finalized", never_finalized, 1, 1});
+             {"watched_exports", watched_exports, 0, 0}, {"begin_finalizing", begin_finalizing, 1, 1},
+             {"end_finalizing", end_finalizing, 1, 1}, {"find_garbage", find_garbage, 0, 1},
+             {"is_collectable", is_collectable, 1, 1}, {"never_finalized", never_finalized, 1, 1});
 
 }  // namespace snek

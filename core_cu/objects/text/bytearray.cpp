@@ -1,7 +1,9 @@
 // Changing a ByteArray.
+#include "memory/watched.h"
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/containers/overlaid.h"
+#include "objects/containers/probe.h"
 #include "objects/containers/sequence.h"
 #include "objects/text/strings.h"
 
@@ -28,6 +30,22 @@ FN Value bytes_of_items(Vm& vm, Value sequence, const char* out_of_range) {
   return bytes;
 }
 
+// Fails as an allocation does if the array may have a memoryview. The VM then has the prelude find out, which either
+// raises BufferError or forgets the array's views: see patches/prelude/buffer_exports.py.
+static FN Value stop_if_exported(Vm& vm, Value array) {
+  Value exports = watched(vm, WATCHED_EXPORTS);
+  if (exports.is_none() || (array.is_private() && !view<Object>(vm, array)->serial())) return none();
+  Value key = small_int(i64(identity_of(vm, array) << 4));
+  auto accepts = [&](Value stored) { return boolean(stored == key); };
+  if (probe_dict(vm, own<Dict>(vm, exports), key.as_int(), accepts).as_int() < 0) return none();
+  watched(vm, WATCHED_RESIZED) = key;
+  return retry();
+}
+
+INLINE Value allow_resize(Vm& vm, Value array) {
+  return UNLIKELY(has_finalizers(vm)) ? stop_if_exported(vm, array) : none();
+}
+
 static FN Value grow(Vm& vm, ByteArray* array, u64 length) {
   u64 capacity = smaller<u64>(larger<u64>(length, array->length + array->length / 2), MAX_TEXT_LENGTH);
   u64 words = length > MAX_TEXT_LENGTH ? u64(1) << 60 : words_for_bytes(capacity);
@@ -50,6 +68,7 @@ static FN Value splice_overlay(Vm& vm, Overlay* overlay, u32 start, u32 stop, Te
 FN Value bytearray_splice(Vm& vm, Value value, u32 start, u32 stop, Text replacement) {
   u32 old_length = read_counts<ByteArray>(vm, value)->length, removed = stop - start, after = old_length - stop;
   if (!removed && !replacement.length) return none();
+  if (removed != replacement.length) CHECK(allow_resize(vm, value));
   bool drops_front = !start && after && replacement.length < removed;
   CHECK(charge(vm, (u64(replacement.length) + (removed == replacement.length || drops_front ? 0 : after)) / 8));
   u64 length = u64(old_length) - removed + replacement.length;
@@ -85,6 +104,7 @@ FN Value bytearray_splice(Vm& vm, Value value, u32 start, u32 stop, Text replace
 }
 
 static FN Value delete_stride(Vm& vm, Value value, Stride picked) {
+  CHECK(allow_resize(vm, value));
   ByteArray* array = NEED(writable<ByteArray>(vm, value));
   CHECK(charge(vm, array->length / 8));
   CHECK(delete_items(vm, writable_bytes(vm, array), array->length, picked));

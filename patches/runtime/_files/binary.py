@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import BufferedIOBase, UnsupportedOperation
 from io._bases import size_limit
 
-from _runtime import KEPT_EXIT_HOOKS, Any, as_index, exit_hooks, is_on_lane, kept, type_name
+from _runtime import KEPT_EXIT_HOOKS, Any, as_index, buffer_bytes, exit_hooks, is_on_lane, kept, type_name
 
 from . import descriptors
 
@@ -121,7 +121,7 @@ class BinaryFile(BufferedIOBase):
         if type(data) is not bytes:
             if isinstance(data, str):
                 raise TypeError(f"a bytes-like object is required, not '{type_name(data)}'")
-            data = bytes(memoryview(data))
+            data = buffer_bytes(data)
         if self._ahead:
             self._move_to(self.tell())
         if not self._held and self._max_held:

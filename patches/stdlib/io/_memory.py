@@ -181,12 +181,13 @@ class BytesIO(BufferedIOBase):
         if self._closed:
             self._check_open()
         data, start = data if type(data) is bytes else _as_bytes(data), self._position
-        self._position = start + len(data)
+        end = start + len(data)
         if start == len(self._data):
             self._data += data
         elif data:
             self._data += bytes(max(start - len(self._data), 0))
-            self._data[start : self._position] = data
+            self._data[start:end] = data
+        self._position = end
         return len(data)
 
     def read(self, size: int | None = -1, /) -> bytes:
