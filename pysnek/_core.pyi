@@ -179,6 +179,9 @@ def decode_values(
 def decode_result(image: ImageHandle, arena: _Words, offset: int, part: int, rebuilder: object, /) -> Any:
     """One field of a PackedResult. `part` is its PackedResultWord."""
 
+def expect_slice(threads: int, /) -> None:
+    """Wakes so many threads for a slice that is about to start."""
+
 def start_slice(job_address: int, threads: int, blocks: bool, /) -> SliceHandle:
     """Starts a slice on the CPU's threads, of which at most `threads` take new tasks. Dropping the handle ends it.
 

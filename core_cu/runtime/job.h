@@ -119,6 +119,8 @@ struct SliceCounts {
   u64 steps;       // roughly how many they took
   u64 working;     // on the CPU, the time that all lanes together spent on tasks
   u64 collecting;  // the part of that which went on collecting garbage
+  // On the CPU, the size of the heaps that have grown: those of the tasks that ended, and those of the others.
+  u64 ended_block_words, busy_block_words;
   // These describe the lanes that still have a task when the slice ends.
   u64 busy;
   u64 first_busy;           // the lowest index of their tasks, with its bits inverted
@@ -130,6 +132,7 @@ struct SliceCounts {
 struct TimeSlice {
   u64 number;  // in slice 0 the lanes' records are uninitialized
   u64 duration;
+  u64 overtime;  // how much longer the CPU's lanes may go on, while the host is too busy to start another slice
   // Once this many warps have run out of work, the others get only `grace` more time. With 0 they get the whole slice.
   u64 enough_idle_warps, grace;
   u64 time_left;    // until the call's timeout, or 0 if it has none

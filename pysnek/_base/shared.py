@@ -369,29 +369,34 @@ class SliceCounts(Struct):
     steps: int
     working: int
     collecting: int
+    ended_block_words: int
+    busy_block_words: int
     busy: int
     first_busy: int
     stranded: int
     by_age: Sequence[int]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 576
+    SIZE: ClassVar = 592
     _fields_ = (
         ("alarm", ctypes.c_uint64),  # at 0
         ("idle_warps", ctypes.c_uint64),  # at 8
         ("steps", ctypes.c_uint64),  # at 16
         ("working", ctypes.c_uint64),  # at 24
         ("collecting", ctypes.c_uint64),  # at 32
-        ("busy", ctypes.c_uint64),  # at 40
-        ("first_busy", ctypes.c_uint64),  # at 48
-        ("stranded", ctypes.c_uint64),  # at 56
-        ("by_age", array_of(ctypes.c_uint64, 64)),  # at 64
+        ("ended_block_words", ctypes.c_uint64),  # at 40
+        ("busy_block_words", ctypes.c_uint64),  # at 48
+        ("busy", ctypes.c_uint64),  # at 56
+        ("first_busy", ctypes.c_uint64),  # at 64
+        ("stranded", ctypes.c_uint64),  # at 72
+        ("by_age", array_of(ctypes.c_uint64, 64)),  # at 80
     )
 
 
 class TimeSlice(Struct):
     number: int
     duration: int
+    overtime: int
     enough_idle_warps: int
     grace: int
     time_left: int
@@ -400,16 +405,17 @@ class TimeSlice(Struct):
     counts: SliceCounts
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 632
+    SIZE: ClassVar = 656
     _fields_ = (
         ("number", ctypes.c_uint64),  # at 0
         ("duration", ctypes.c_uint64),  # at 8
-        ("enough_idle_warps", ctypes.c_uint64),  # at 16
-        ("grace", ctypes.c_uint64),  # at 24
-        ("time_left", ctypes.c_uint64),  # at 32
-        ("clock", ctypes.c_uint64),  # at 40
-        ("clock_epoch", ctypes.c_uint64),  # at 48
-        ("counts", SliceCounts),  # at 56
+        ("overtime", ctypes.c_uint64),  # at 16
+        ("enough_idle_warps", ctypes.c_uint64),  # at 24
+        ("grace", ctypes.c_uint64),  # at 32
+        ("time_left", ctypes.c_uint64),  # at 40
+        ("clock", ctypes.c_uint64),  # at 48
+        ("clock_epoch", ctypes.c_uint64),  # at 56
+        ("counts", SliceCounts),  # at 64
     )
 
 
@@ -564,7 +570,7 @@ class Job(Struct):
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 2048
+    SIZE: ClassVar = 2072
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -583,10 +589,10 @@ class Job(Struct):
         ("results", Outbox),  # at 376
         ("queue", RunQueue),  # at 424
         ("slice", TimeSlice),  # at 512
-        ("group", Group),  # at 1144
-        ("waiting", Waiting),  # at 1232
-        ("departures", Departures),  # at 1392
-        ("size_classes", array_of(SizeClass, 12)),  # at 1472
+        ("group", Group),  # at 1168
+        ("waiting", Waiting),  # at 1256
+        ("departures", Departures),  # at 1416
+        ("size_classes", array_of(SizeClass, 12)),  # at 1496
     )
 
 

@@ -76,6 +76,7 @@ class Device:
         counts = SimpleNamespace(
             steps=int(self._steps), working=self._working * 1e9, busy=busy, by_age=by_age, stranded=0
         )
+        counts.ended_block_words = counts.busy_block_words = 0
         report = SliceReport(counts, self._clock.now - self._started, self.busy + self._next - busy, untaken, False)
         self.launch, self.offer, self.busy = None, range(0), busy
         return report
@@ -160,3 +161,12 @@ def test_the_first_tasks_of_a_large_job_are_not_left_for_last(monkeypatch):
     lengths = np.full(300_000, 0.03 * MILLISECOND)
     simulate(monkeypatch, lengths, 60, 200, lambda now, deals: now > 0.01 and firsts.append(deals.queue.first))
     assert min(firsts) > 100_000
+
+
+@pytest.mark.parametrize(("steps", "is_used"), [(100_000, False), (100_000_000, True)])
+def test_a_gpu_needs_more_tasks_if_they_mostly_fill_memory(steps, is_used):
+    counts = SimpleNamespace(steps=16 * steps, working=16e9 * steps / THREAD_SPEED, busy=8)
+    counts.ended_block_words = counts.busy_block_words = 8 * 100_000
+    loads = balancer.LoadBalancer(THREADS)
+    loads.record_cpu(SliceReport(counts, steps / THREAD_SPEED, 8, range(0), False))
+    assert (loads.min_gpu_tasks <= 1000) == is_used and loads.min_gpu_tasks < 5000

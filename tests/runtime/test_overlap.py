@@ -2,6 +2,7 @@
 
 import collections
 import gc
+import time
 
 import numpy as np
 import pytest
@@ -85,3 +86,21 @@ def test_lanes_change_no_result(backend, lanes):
 def test_lanes_beyond_a_warp_are_refused(lanes):
     with pytest.raises(ValueError, match="lanes must be from 1 to 32"):
         pysnek.run_many(str, [1], lanes=lanes)
+
+
+def test_the_cpu_works_on_while_the_host_is_too_busy_to_start_a_slice(monkeypatch):
+    def wait_until_all_are_taken(self):
+        (worker,) = self._workers
+        while worker.launch is not None and worker.backlog and time.monotonic() < give_up:
+            time.sleep(0.001)
+        backlogs.append(worker.backlog)
+        return wait(self)
+
+    wait, backlogs, give_up = scheduler.Scheduler._wait_for_slice, [], time.monotonic() + 30
+    machine = choose_backend("cpu").machine
+    launch = machine.launch
+    monkeypatch.setattr(machine, "slice_seconds", 60)
+    monkeypatch.setattr(machine, "launch", lambda *given: launch(*given[:-1], False))
+    monkeypatch.setattr(scheduler.Scheduler, "_wait_for_slice", wait_until_all_are_taken)
+    sums = pysnek.run_many(lambda n: sum(k for k in range(n)), range(1000), backend="cpu", threads=2).values()
+    assert sums == [n * (n - 1) // 2 for n in range(1000)] and backlogs[0] == 0

@@ -232,6 +232,18 @@ def test_a_dict_that_was_copied_from_a_template_is_seen_by_the_collector(run):
     assert all(map(gc.is_tracked, run(lambda n: {"parts": [n]}, range(100)).values()))
 
 
+def record(n):
+    return {f"key {k}": (k, [n], None, str(n), n / 7, 7**n, b"x")[(n + k) % 7] for k in range(n // 20 * 23 + 1)}
+
+
+def test_dicts_from_templates_of_every_size_are_ordinary_dicts(run):
+    values = run(record, range(200)).values()
+    for n, value in enumerate(values):
+        assert list(value.items()) == list(record(n).items())
+        value[n] = value.pop("key 0")
+        assert value[n] == record(n)["key 0"] and len(value) == len(record(n))
+
+
 def test_an_instance_with_a_finalizer_is_made_once(run):
     class Noted:
         ended: typing.ClassVar = []

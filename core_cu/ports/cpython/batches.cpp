@@ -14,8 +14,9 @@ static const PackedResult* result_at(const BufferView& arena, u64 offset) {
   return nullptr;
 }
 
-// Fetches the start of a result that is expected to have about so many words.
-static void prefetch(const BufferView& arena, u64 offset, u64 words) {
+// Fetches the start of a result that is expected to have about so many words. A GPU's results lie in no order, so the
+// processor cannot foresee them. It must be inlined, since GCC drops calls of a function that only prefetches.
+INLINE void prefetch(const BufferView& arena, u64 offset, u64 words) {
   constexpr u64 LINE_WORDS = 8, MAX_WORDS = 128;
   for (u64 end = smaller(offset + smaller(words + LINE_WORDS, MAX_WORDS), arena.size()); offset < end;
        offset += LINE_WORDS)
@@ -43,7 +44,7 @@ class CollectorPause {
 };
 
 PyObject* decode_values(PyObject*, PyObject* args) {
-  constexpr u64 PIECE_WORDS = 1 << 15, LOOK_AHEAD = 4;
+  constexpr u64 PIECE_WORDS = 1 << 15, LOOK_AHEAD = 8;
   PyObject *capsule, *values, *rebuilder;
   BufferView outcomes, summaries, arena;
   unsigned long long max_words;

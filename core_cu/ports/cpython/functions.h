@@ -81,6 +81,7 @@ PyObject* decode_values(PyObject*, PyObject* args);
 PyObject* decode_result(PyObject*, PyObject* args);
 
 // slices.cpp
+PyObject* expect_slice(PyObject*, PyObject* args);
 PyObject* start_slice(PyObject*, PyObject* args);
 PyObject* wait_for_slice(PyObject*, PyObject* args);
 PyObject* stop_slice(PyObject*, PyObject* args);

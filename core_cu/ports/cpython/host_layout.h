@@ -46,4 +46,32 @@ inline HostText host_text(PyObject* str) {
   return {reinterpret_cast<const u8*>(header + 1) + fields * sizeof(void*), size_t(header->length), header->width};
 }
 
+// An entry of a dict whose keys are all exactly str.
+struct HostDictEntry {
+  PyObject *key, *value;
+};
+
+// Null unless the dict has a table of its own with exactly so many entries of that kind.
+inline HostDictEntry* host_dict_entries(PyObject* dict, Py_ssize_t count) {
+  constexpr u8 ONLY_STRINGS = 1;
+  struct Table {
+    Py_ssize_t references;
+    u8 log2_size, log2_index_bytes, kind;
+    u32 version;
+    Py_ssize_t usable, entries;
+  };
+  struct Header {
+    PyObject object;
+    Py_ssize_t used;
+    u64 version;
+    Table* table;
+    void* split_values;
+  };
+  const Header* header = reinterpret_cast<const Header*>(dict);
+  if (!is_layout_known() || header->used != count || header->split_values) return nullptr;
+  Table* table = header->table;
+  if (table->references != 1 || table->kind != ONLY_STRINGS || table->entries != count) return nullptr;
+  return reinterpret_cast<HostDictEntry*>(reinterpret_cast<u8*>(table + 1) + (size_t(1) << table->log2_index_bytes));
+}
+
 }  // namespace snek

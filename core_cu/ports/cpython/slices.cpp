@@ -18,7 +18,10 @@ constexpr u64 CHUNK_NANOSECONDS = 20000;
 class RunningSlice {
  public:
   RunningSlice(Job& job, u64 threads, bool blocks)
-      : job_(job), threads_(threads), deadline_(nanoseconds() + job.slice.duration) {
+      : job_(job),
+        threads_(threads),
+        due_(nanoseconds() + job.slice.duration),
+        deadline_(due_ + (blocks ? 0 : job.slice.overtime)) {
     // Only the first `threads` of the running lanes take new tasks, and the busy ones count towards that number.
     for (u64 lane = 0; lane < job.lanes.count; lane++) {
       if (!job.slice.number) record_of(job, lane).status = Status::Idle;
@@ -34,7 +37,17 @@ class RunningSlice {
   ~RunningSlice() { stop(); }
 
   void stop() { is_ending_ = true; }
-  bool wait(double seconds) { return work_->wait(seconds); }
+  bool has_ended() { return work_->wait(0); }
+  bool is_overdue() const { return !is_ending_ && nanoseconds() >= due_; }
+
+  // Ends the slice once it is due. The lanes then stop soon, so it waits a little for them even if it was not to wait.
+  bool wait(double seconds) {
+    constexpr double SECONDS_TO_STOP = 0.0003;
+    double until_due = larger(double(i64(due_ - nanoseconds())) / 1e9, 0.0);
+    if (until_due > seconds) return work_->wait(seconds);
+    if (work_->wait(until_due)) return true;
+    return stop(), work_->wait(larger(seconds - until_due, SECONDS_TO_STOP));
+  }
 
  private:
   // The entries of the run queue that a lane has taken, and has yet to start.
@@ -90,9 +103,10 @@ class RunningSlice {
     vm.next_block = u32(lane);
   }
 
-  void record_sample(const Vm& vm) {
+  void record_final_heap(const Vm& vm) {
     u64* samples = job_.lanes.sampled_classes;
-    atomic_exchange(samples + 1, atomic_exchange(samples, vm.size_class));
+    atomic_add(&job_.slice.counts.ended_block_words, vm.top);
+    if (is_sampled(vm)) atomic_exchange(samples + 1, atomic_exchange(samples, vm.size_class));
   }
 
   // Runs the task for a short while, and gives the steps that it took.
@@ -106,7 +120,7 @@ class RunningSlice {
       job_.tuning.single_steps ? step_on_host(vm) : run_on_host(vm);
       steps = vm.steps() - before;
     }
-    if (vm.size_class && vm.status == Status::Returned && is_sampled(vm)) record_sample(vm);
+    if (vm.size_class && vm.status == Status::Returned) record_final_heap(vm);
     if (vm.status == Status::Returned && !job_.tuning.single_steps) serve_lane(vm, job_);
     return u64(steps);
   }
@@ -135,11 +149,13 @@ class RunningSlice {
     }
     atomic_add(&job_.slice.counts.steps, steps);
     atomic_add(&job_.slice.counts.working, nanoseconds() - started);
+    if (vm.status != Status::Idle && vm.next_size_class)
+      atomic_add(&job_.slice.counts.busy_block_words, larger(vm.top, vm.initial_heap_words));
     suspend_lane(vm, job_, lane);
   }
 
   Job& job_;
-  const u64 threads_, deadline_;
+  const u64 threads_, due_, deadline_;
   std::vector<u64> lanes_;  // those that have a task or will find one
   std::atomic<bool> is_ending_ = false, has_returned_tasks_ = false;
   std::mutex mutex_;  // for RunQueue::returned
@@ -148,6 +164,11 @@ class RunningSlice {
 
 static RunningSlice* slice_in(PyObject* capsule) {
   return static_cast<RunningSlice*>(PyCapsule_GetPointer(capsule, "slice"));
+}
+
+PyObject* expect_slice(PyObject*, PyObject* args) {
+  unsigned int threads;
+  return PyArg_ParseTuple(args, "I", &threads) ? (expect_parallel_work(threads), Py_NewRef(Py_None)) : nullptr;
 }
 
 PyObject* start_slice(PyObject*, PyObject* args) {
@@ -169,8 +190,8 @@ PyObject* wait_for_slice(PyObject*, PyObject* args) {
   double seconds;
   RunningSlice* slice = PyArg_ParseTuple(args, "Od", &capsule, &seconds) ? slice_in(capsule) : nullptr;
   if (!slice) return nullptr;
-  bool has_ended = slice->wait(0);
-  if (!has_ended && seconds > 0) {
+  bool has_ended = slice->has_ended();
+  if (!has_ended && (seconds > 0 || slice->is_overdue())) {
     GilRelease without_gil;
     has_ended = slice->wait(seconds);
   }

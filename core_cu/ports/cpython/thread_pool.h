@@ -1,6 +1,7 @@
 // The host's threads, which run the CPU's lanes and the host's own bulk work.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 
@@ -28,9 +29,13 @@ class ParallelWork {
   ThreadPool& pool_;
   const std::function<void(u32)> work_;
   const u32 parts_;
-  u32 taken_ = 0, finished_ = 0;
+  u32 taken_ = 0;
+  std::atomic<u32> finished_ = 0;
   std::condition_variable all_finished_;
 };
+
+// Has so many threads get ready for work that will come within a fraction of a millisecond.
+void expect_parallel_work(u32 threads);
 
 // How many threads may share the calling thread's bulk work, itself included. It follows the affinity and both limits.
 u32 usable_threads();

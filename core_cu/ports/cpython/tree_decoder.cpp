@@ -6,6 +6,7 @@
 #include "objects/containers/dict.h"
 #include "objects/containers/set.h"
 #include "objects/numbers/number.h"
+#include "ports/cpython/host_layout.h"
 
 namespace snek {
 
@@ -166,6 +167,12 @@ const TreeDecoder::Template* TreeDecoder::template_for(Value dict) {
   constexpr u32 MAX_KEYS = 1024, MAX_TEMPLATES = 256;
   DictEntries entries = entries_of(vm_, dict);
   if (!entries.used || entries.used > MAX_KEYS) return nullptr;
+  auto is_identical = [&](const DictEntry& entry, const auto& known) {
+    return entry.key.is(Kind::Str) && view<Str>(vm_, entry.key) == known.first;
+  };
+  const Template* last = last_template_;
+  if (last && std::equal(entries.begin(), entries.end(), last->keys.begin(), last->keys.end(), is_identical))
+    return last;
   u64 hash = 0;
   for (const DictEntry& entry : entries) {
     if (!entry.key.is(Kind::Str) || view<Str>(vm_, entry.key)->length >= Str::SHORTEST_PREFIX) return nullptr;
@@ -179,7 +186,8 @@ const TreeDecoder::Template* TreeDecoder::template_for(Value dict) {
       return text == known.first || contents_match(text, known.first);
     };
     const auto& keys = found->second.keys;
-    return std::equal(entries.begin(), entries.end(), keys.begin(), keys.end(), is_same) ? &found->second : nullptr;
+    bool matches = std::equal(entries.begin(), entries.end(), keys.begin(), keys.end(), is_same);
+    return matches ? last_template_ = &found->second : nullptr;
   }
   if (templates_.size() == MAX_TEMPLATES) return nullptr;
   Template made = {Reference(PyDict_New()), {}};
@@ -191,19 +199,42 @@ const TreeDecoder::Template* TreeDecoder::template_for(Value dict) {
   return &(templates_[hash] = std::move(made));
 }
 
+// A value that refers to no other object is stored straight into its entry. Any other goes through CPython, which
+// decides whether its cycle collector must track the dict.
+PyObject* TreeDecoder::filled_template(const Template& known, Value dict, u32 depth) {
+  DictEntries entries = entries_of(vm_, dict);
+  Reference made(PyDict_Copy(known.dict.get()));
+  if (!made) return nullptr;
+  HostDictEntry* places = host_dict_entries(made.get(), entries.used);
+  for (u32 number = 0; number < entries.used; number++) {
+    Value value = entries.data[number].value;
+    PyObject* name = known.keys[number].second.get();
+    Reference item(part(value, depth, false));
+    if (!item) return nullptr;
+    if (places && places[number].key == name && value.kind() <= Kind::Bytes) {
+      Py_DECREF(std::exchange(places[number].value, item.release()));
+    } else if (PyDict_SetItem(made.get(), name, item.get()) < 0) {
+      return nullptr;
+    } else if (places) {
+      places = host_dict_entries(made.get(), entries.used);
+    }
+  }
+  return made.release();
+}
+
 PyObject* TreeDecoder::dict(Value value, u32 depth) {
-  const Template* known = template_for(value);
-  Reference made(known ? PyDict_Copy(known->dict.get()) : PyErr_Occurred() ? nullptr : PyDict_New());
+  if (const Template* known = template_for(value)) return filled_template(*known, value, depth);
+  Reference made(PyErr_Occurred() ? nullptr : PyDict_New());
   if (!made) return nullptr;
   u32 count = 0;
   for (const DictEntry& entry : entries_of(vm_, value)) {
     if (entry.key.is_empty()) continue;
-    Reference name = known ? Reference::to(known->keys[count].second.get()) : key(entry.key, depth);
+    Reference name = key(entry.key, depth);
     Reference item(name ? part(entry.value, depth, false) : nullptr);
     if (!item || PyDict_SetItem(made.get(), name.get(), item.get()) < 0) return nullptr;
     count++;
   }
-  return known || PyDict_Size(made.get()) == count ? made.release() : nullptr;
+  return PyDict_Size(made.get()) == count ? made.release() : nullptr;
 }
 
 PyObject* TreeDecoder::set(Value value, u32 depth) {

@@ -44,6 +44,7 @@ class TreeDecoder {
   PyObject* object(Value value, u32 depth, bool in_key);
   PyObject* sequence(Value value, u32 depth, bool in_key);
   PyObject* dict(Value value, u32 depth);
+  PyObject* filled_template(const Template& known, Value dict, u32 depth);
   PyObject* set(Value value, u32 depth);
   PyObject* instance(Value value, u32 depth, bool in_key);
   PyObject* immutable_value(const Instance* source, const Form& form, u32 depth);
@@ -78,6 +79,7 @@ class TreeDecoder {
   std::vector<Constant> constants_;  // a direct-mapped cache of the image's objects
   std::vector<u64> key_hashes_;      // likewise, of the key sequences that have been seen once
   std::unordered_map<u64, Template> templates_;
+  const Template* last_template_ = nullptr;
   std::unordered_map<u32, Form> forms_;
 };
 

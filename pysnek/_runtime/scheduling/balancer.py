@@ -15,6 +15,9 @@ from pysnek._runtime.transfers.migration import Selection
 # Until it has been measured, this many of a GPU's lanes do the work of one thread, up to that of this many threads.
 _LANES_FOR_A_THREAD, _MAX_THREADS_OF_A_GPU = 60, 200
 _MIN_GPU_TASKS_PER_THREAD = 30
+# Tasks that fill large heaps in few steps are slower on a GPU, and start again if they move. So its work on them counts
+# only if it can finish them before the CPU would have, which takes this many times as many.
+_FACTOR_FOR_HEAVY_TASKS = 4
 _TASKS_WORTH_A_GPU_UNSEEN = 1 << 18
 # Below this share of the GPU's speed, the CPU's lanes cost more by getting in the host's way than they add.
 _MIN_CPU_SHARE = 0.15
@@ -48,6 +51,7 @@ class LoadBalancer:
         self._task_seconds = self._measured_task_seconds = 0.0  # how long a task takes a thread; 0 if that is unknown
         self._thread_speed = 0.0  # in steps a second
         self._lanes_for_a_thread, self._max_gpu_threads = float(_LANES_FOR_A_THREAD), float(_MAX_THREADS_OF_A_GPU)
+        self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
         self._gpu_slice_seconds = 0.0  # how long its last slice really took
 
     def record_cpu(self, report: SliceReport) -> None:
@@ -56,9 +60,13 @@ class LoadBalancer:
             totals.seconds += counts.working / 1e9
             totals.steps += counts.steps
             totals.ended += report.ended
+        self._cpu_steps += counts.steps
+        self._block_words += counts.ended_block_words
         if not recent.seconds:
             return
         self._thread_speed = recent.steps / recent.seconds
+        are_heavy = self._cpu_steps < (self._block_words + counts.busy_block_words) * self._steps_worth_a_word
+        self.min_gpu_tasks = _MIN_GPU_TASKS_PER_THREAD * self.threads * (_FACTOR_FOR_HEAVY_TASKS if are_heavy else 1)
         at_least = recent.seconds / max(1, recent.ended + counts.busy)
         if recent.ended >= self.threads and recent.seconds >= _MEASURED_SECONDS:
             self._measured_task_seconds, self._recent = at_least, _Totals()
@@ -77,6 +85,11 @@ class LoadBalancer:
             self._max_gpu_threads = threads
         elif counts.busy > report.ended:
             self._lanes_for_a_thread = tasks / threads
+
+    @property
+    def _steps_worth_a_word(self) -> int:
+        """One thread copies a heap that moves, while all of them could be running tasks."""
+        return max(1, round(_SECONDS_TO_COPY_A_WORD * self.threads * self._thread_speed))
 
     def _gpu_threads(self, tasks: int) -> float:
         """How many threads the GPU is worth, with so many tasks."""
@@ -155,8 +168,7 @@ class LoadBalancer:
     def select(self, report: SliceReport, unstarted: int, backlog: int) -> Selection | None:
         """Chooses the tasks that move to the CPU after this slice of the GPU. `backlog` already wait for the CPU."""
         counts, tasks = report.counts, unstarted + report.counts.busy
-        # One thread copies a heap, while all of them could be running tasks.
-        steps_worth_a_word = max(1, round(_SECONDS_TO_COPY_A_WORD * self.threads * self._thread_speed))
+        steps_worth_a_word = self._steps_worth_a_word
         if counts.busy <= self.last_tasks and unstarted < self.min_gpu_tasks:
             return Selection(0, counts.busy, steps_worth_a_word)
         selection = Selection(steps_worth_a_word=steps_worth_a_word) if counts.stranded else None

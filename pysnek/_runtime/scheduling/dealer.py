@@ -167,10 +167,11 @@ class Dealer:
             seconds = min(seconds, _SECONDS_BETWEEN_RESERVATIONS)
         if seconds >= _SECONDS_WORTH_ENDING_EARLY and (self._spec.watch is not None or reservation.is_contended):
             enough_idle = enough_idle or max(1, warps // 4)
-        return SlicePlan(seconds, warps, enough_idle)
+        return SlicePlan(seconds, warps, enough_idle, longest_seconds=plan.longest_seconds)
 
     def _plan_cpu(self, cpu: Worker, seconds: float) -> SlicePlan:
         warps, is_large = cpu.lanes.warps, self.unstarted + len(cpu.offer) >= self._balancer.min_gpu_tasks
+        longest = seconds
         if self._is_gpu_active:
             # The host needs a core of its own to keep a fast GPU busy.
             warps -= self._balancer.is_gpu_faster(self._shared_tasks) and warps >= _MIN_THREADS_TO_SPARE_ONE
@@ -183,7 +184,7 @@ class Dealer:
             seconds = min(seconds, self._trial_seconds)
             self._trial_seconds = min(2 * self._trial_seconds, cpu.machine.slice_seconds)
         has_more = self.queue.count + self._subtasks + len(cpu.arrivals.waiting) - cpu.job.queue.arrival_count > 0
-        return SlicePlan(seconds, warps, int(has_more and cpu.job.queue.end >= warps))
+        return SlicePlan(seconds, warps, int(has_more and cpu.job.queue.end >= warps), longest_seconds=longest)
 
     def _plan_gpu(self, gpu: Worker, seconds: float) -> SlicePlan:
         warps, lanes, tasks = gpu.lanes.warps, gpu.job.lanes, gpu.busy + gpu.job.queue.end

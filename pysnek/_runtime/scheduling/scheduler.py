@@ -68,6 +68,9 @@ class Scheduler:
         self._interruptions = Interruptions()
         self._shown = self._running_since = time.perf_counter()
         workspace, count = device.workspace, spec.task_count
+        if count > 1 and workspace.machine.card is None and spec.reservation is None:
+            # The threads wake while the job is being set up.
+            _core.expect_slice(min(count, _core.count_usable_threads()) - 1)
         self._inputs = HostInputs(workspace.host, spec.inputs, spec.grants.can_call)
         if spec.is_cross_product:
             self._inputs.begin_batch(0, spec.inputs.count)

@@ -57,6 +57,7 @@ class SlicePlan(NamedTuple):
     warps: int  # that take new tasks
     enough_idle_warps: int = 0  # this and the grace are as in TimeSlice
     grace_seconds: float = 0.0
+    longest_seconds: float = 0.0  # that the CPU's slice may last, with its overtime
 
 
 class SliceReport(NamedTuple):
@@ -211,6 +212,7 @@ class Worker:
         self._shifts = self.device.tuner.shifts() if is_full else 1
         self._is_trial = is_full and plan.seconds >= machine.slice_seconds
         this.duration = int(min(plan.seconds, left) * 1e9 / self._shifts)
+        this.overtime = int(max(0.0, min(plan.longest_seconds, left) - plan.seconds) * 1e9)
         this.enough_idle_warps, this.grace = plan.enough_idle_warps, int(plan.grace_seconds * 1e9)
         this.time_left = int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0
         this.clock, this.counts, job.waiting.unread = time.monotonic_ns(), _NO_COUNTS, 0
