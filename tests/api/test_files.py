@@ -170,6 +170,20 @@ def test_links_within_a_mount(run, data):
     assert run(source, mounts={"/data": data}).values() == [(["/data", "/data/inner"], "/data")]
 
 
+def test_linecache_reads_files_or_says_that_there_are_none(run, tmp_path):
+    (tmp_path / "rows.txt").write_text("one\ntwo")
+    source = "import linecache\n[linecache.getline(name, row) for row in range(4)]"
+    names = [{"name": name} for name in ("/data/rows.txt", "/data/absent.txt", "<string>", "script.py")]
+    assert run(source, names, mounts={"/data": tmp_path}).values() == [["", "one\n", "two\n", ""], *[[""] * 4] * 3]
+    assert [type(result.error) for result in run(source, names)] == [pysnek.Unsupported] * 2 + [type(None)] * 2
+
+
+def test_gettext_does_not_pass_over_a_catalogue_in_silence(run):
+    source = "import gettext\ngettext.translation('app', '/locale', fallback=True).gettext('yes')"
+    assert run(source, env={"LANG": "en_US.UTF-8"}).values() == ["yes"]
+    assert type(run(source, env={"LANG": "de_DE.UTF-8"})[0].error) is pysnek.Unsupported
+
+
 def test_without_mounts_there_are_no_files(run):
     error = run("open('anything')")[0].error
     assert isinstance(error, pysnek.Unsupported) and "mounts=" in str(error)

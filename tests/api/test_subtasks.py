@@ -151,6 +151,31 @@ def test_an_interpreter_outlives_its_subtasks_failure(group_of):
     assert after.values() == [(1, True)] * 2
 
 
+def test_a_top_level_does_not_see_what_its_calls_change(run):
+    source = """
+import functools
+from concurrent.futures import ProcessPoolExecutor
+seen, count, rows = [], 0, [[1], [2]]
+def prepare():
+    global READY
+    READY = True
+def note(row):
+    global count
+    count += 1
+    seen.append(row)
+def work(row, extra=0):
+    note(row)
+    row.append(extra)
+    return row, READY
+with ProcessPoolExecutor(initializer=prepare) as pool:
+    results = [*pool.map(work, rows), pool.submit(functools.partial(work, extra=5), rows[0]).result()]
+def f():
+    return results, rows, seen, count, "READY" in globals()
+"""
+    expected = [([1, 0], True), ([2, 0], True), ([1, 5], True)], [[1], [2]], [], 0, False
+    assert run(source, entry="f").values() == [expected]
+
+
 def test_a_top_level_makes_its_calls_itself(run):
     source = "from concurrent.futures import *\nALL = list(ProcessPoolExecutor().map(abs, [-1, -2]))\nf = ALL.index"
     assert run(source, [2], entry="f").values() == [1]

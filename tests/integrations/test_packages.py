@@ -1,6 +1,7 @@
 """Installed pure-Python packages run unchanged, and give the host's answers."""
 
 import random
+import sys
 
 import chess
 import more_itertools
@@ -152,6 +153,18 @@ def tokens_of(text):
     import tokenize
 
     return [(tokenize.tok_name[each[0]], *each[1:4]) for each in tokenize.generate_tokens(io.StringIO(text).readline)]
+
+
+F_STRINGS = [
+    "f'' f'a' F'{a}' rf'\\N{b}\\d' # done\n",
+    "print(f'a{b!r:>{width}.{digits}}c{{d}}{e=}', f\"{x:=5}{y:}{(z:=1)}\")\n",
+    "if a:\n    f'{ {1: 2}[1] } {f\"{inner:.2f}\" + 'same'} \\N{DASH} \\' {{{b}}}'\n",
+    "text = f'''one\n{two\n}'three\n''' + rest\nnext\n",
+]
+
+
+def test_tokenize_splits_f_strings_as_the_host_does(agrees):
+    agrees(tokens_of, F_STRINGS if sys.version_info >= (3, 12) else F_STRINGS[:2])
 
 
 def test_tokenize(agrees):

@@ -7,7 +7,7 @@ from binascii import crc32
 from _runtime import Any, Iterator, Unsupported, buffer_bytes
 
 from ._codes import error
-from ._deflate import deflate
+from ._deflate import Matcher, deflate
 from ._inflate import Inflater, corrupt
 
 DEFLATED, DEF_MEM_LEVEL, DEF_BUF_SIZE, MAX_WBITS = 8, 8, 16384, 15
@@ -41,11 +41,13 @@ class compressobj:
         zdict: Any = None,
     ) -> None:
         self._level, self._window_bits = 6 if level == -1 else level, wbits - 16 if wbits > 15 else abs(wbits)
-        if not (0 <= self._level <= 9 and method == DEFLATED and 9 <= self._window_bits <= 15):
+        if not (0 <= self._level <= 9 and method == DEFLATED and 9 <= self._window_bits <= 15 and 1 <= memLevel <= 9):
             raise ValueError("Invalid initialization option")
         if strategy or zdict:
             raise Unsupported("a strategy or a dictionary in zlib")
         self._wbits, self._data, self._flushed, self._finished = wbits, bytearray(), 0, False
+        self._settings = self._level, self._window_bits, memLevel
+        self._matcher, self._last_mode = Matcher(*self._settings), Z_NO_FLUSH
         self._unsent = b"" if wbits < 0 else self._header()
 
     def _header(self) -> bytes:
@@ -58,15 +60,18 @@ class compressobj:
         if self._finished:
             raise error("Error -2 while compressing data: inconsistent stream state")
         self._data += buffer_bytes(data)
+        self._last_mode = Z_NO_FLUSH
         header, self._unsent = self._unsent, b""
         return header
 
     def flush(self, mode: int = Z_FINISH, /) -> bytes:
-        if mode == Z_NO_FLUSH:
+        if mode <= self._last_mode and not self._finished or mode == Z_NO_FLUSH:
             return b""
         result = self.compress(b"")
-        self._finished = mode == Z_FINISH
-        result += deflate(bytes(self._data[self._flushed :]), self._level, self._window_bits, self._finished)
+        self._finished, self._last_mode = mode == Z_FINISH, mode
+        result += deflate(bytes(self._data[self._flushed :]), self._matcher, self._finished)
+        if mode == Z_FULL_FLUSH:
+            self._matcher = Matcher(*self._settings)
         self._flushed = len(self._data)
         return result + _trailer(self._data, self._wbits > 15) if self._finished and self._wbits > 0 else result
 

@@ -15,22 +15,34 @@ from ._codes import DISTANCE_BITS, DISTANCE_STARTS, HEADER_ORDER, LENGTH_BITS, L
 # candidates to try.
 _EFFORTS = [None, (4, 4, 8, 4), (4, 5, 16, 8), (4, 6, 32, 32), (4, 4, 16, 16), (8, 16, 32, 32), (8, 16, 128, 128)]
 _EFFORTS += [(8, 32, 128, 256), (32, 128, 258, 1024), (32, 258, 258, 4096)]
-_BLOCK_SYMBOLS, _LARGEST_STORED = 16383, 65535
+_LARGEST_STORED = 65535
 
 
-class _Matcher:
+class Matcher:
     """Finds repeats, as (length, distance). A literal has the length 1 and the distance 0."""
 
-    def __init__(self, data: bytes, level: int, window_bits: int) -> None:
-        self.data, self.reach, self.latest, self.earlier = data, (1 << window_bits) - 262, {}, [0] * len(data)
-        self.good, self.lazy, self.nice, self.tries = _EFFORTS[level]
+    def __init__(self, level: int, window_bits: int, memory_level: int) -> None:
+        self.data, self.reach, self.latest, self.earlier = bytearray(), (1 << window_bits) - 262, {}, []
+        self.level, self.block_symbols = level, (1 << memory_level + 6) - 1
+        self.hash_mask, self.hash_shift = (1 << memory_level + 7) - 1, (memory_level + 9) // 3
+        self.good, self.lazy, self.nice, self.tries = _EFFORTS[level or 1]
+
+    def matches(self, added: bytes) -> list[tuple]:
+        """Finds the repeats in more data. They may refer back to the data that came before it."""
+        start = len(self.data)
+        self.data += added
+        self.earlier += [0] * len(added)
+        for place in range(max(start - 2, 0), start):
+            self.note(place)
+        return [*(self.greedily(start) if self.level < 4 else self.lazily(start))]
 
     def note(self, place: int) -> int:
         """Adds a position to the hash chains. Returns the previous position with the same hash, or 0."""
         data = self.data
         if place + 2 >= len(data):
             return 0
-        key = (data[place] << 10 ^ data[place + 1] << 5 ^ data[place + 2]) & 32767
+        shift = self.hash_shift
+        key = ((data[place] << shift ^ data[place + 1]) << shift ^ data[place + 2]) & self.hash_mask
         self.earlier[place] = found = self.latest.get(key, 0)
         self.latest[key] = place
         return found
@@ -52,18 +64,19 @@ class _Matcher:
                 break
         return found
 
-    def greedily(self) -> Iterator:
-        place = 0
+    def greedily(self, place: int) -> Iterator:
         while place < len(self.data):
             length, _ = match = self.longer_than(2, place, self.note(place))
             yield match
-            for inner in range(place + 1, place + length) if length <= self.lazy else ():
+            for inner in (
+                range(place + 1, place + length) if length <= self.lazy and place + length + 3 <= len(self.data) else ()
+            ):
                 self.note(inner)
             place += length
 
-    def lazily(self) -> Iterator:
+    def lazily(self, place: int) -> Iterator:
         """Yields matches lazily: each is held back in case a longer one starts at the next byte."""
-        place, held = 0, None
+        held = None
         while place < len(self.data):
             candidate, best = self.note(place), max(held[0], 2) if held else 2
             match = self.longer_than(best, place, candidate) if best < self.lazy else (1, 0)
@@ -170,14 +183,13 @@ def _put_block(out: _Bits, data: bytes, matches: list[tuple], is_last: bool) -> 
         out.put(codes[alphabet][symbol] | extra << size, size + count)
 
 
-def deflate(data: bytes, level: int, window_bits: int, is_last: bool) -> bytes:
+def deflate(data: bytes, matcher: Matcher, is_last: bool) -> bytes:
     """Compresses the data into whole blocks, which end on a byte boundary."""
     out, start = _Bits(), 0
-    if level:
-        matcher = _Matcher(data, level, window_bits)
-        matches = [*(matcher.greedily() if level < 4 else matcher.lazily())]
-        for first in range(0, len(matches) or is_last, _BLOCK_SYMBOLS):
-            block = matches[first : first + _BLOCK_SYMBOLS]
+    if matcher.level:
+        matches = matcher.matches(data)
+        for first in range(0, len(matches) or is_last, matcher.block_symbols):
+            block = matches[first : first + matcher.block_symbols]
             end = start + sum([length for length, _ in block])
             _put_block(out, data[start:end], block, is_last and end == len(data))
             start = end

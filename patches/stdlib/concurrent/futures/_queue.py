@@ -209,14 +209,22 @@ class _InlineQueue:
     def submit(
         self, executor: Any, target: Callable, calls: Iterable, keywords: Any, is_shared: bool, adapter: Any = None
     ) -> list[Future]:
-        futures = []
-        for args in list(calls):
-            futures.append(future := Future())
-            try:
-                future.set_result(_call(target, adapter, executor._preparation, args, keywords))
-            except Exception as error:
-                future.set_exception(error)
-        return futures
+        from ._copies import call_with_copies, copy_of
+
+        calls, preparation = list(calls), executor._preparation
+
+        def call_each(memo: dict) -> list[Future]:
+            futures, how = [], (copy_of(target, memo), adapter, copy_of(preparation, memo))
+            for args in calls:
+                futures.append(future := Future())
+                try:
+                    future.set_result(copy_of(_call(*how, *copy_of((args, keywords), {})), {}))
+                except Exception as error:
+                    future.set_exception(error)
+            return futures
+
+        callables = [target, *(preparation or ())[:1]]
+        return call_with_copies(call_each, callables, _main_namespace(getattr(target, "func", target)) or {})
 
     def holds(self, future: Future) -> bool:
         return False

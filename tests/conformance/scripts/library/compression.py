@@ -33,3 +33,12 @@ for broken in (b"", b"nonsense", zlib.compress(text)[:-1], zlib.compress(text)[:
         zlib.decompress(broken)
     except zlib.error as error:
         print(error)
+
+# What comes after a flush refers back to what came before it, unless the flush was a full one.
+for level, memory_level in (1, 8), (3, 1), (6, 8), (6, 2), (9, 9):
+    for mode in zlib.Z_SYNC_FLUSH, zlib.Z_FULL_FLUSH:
+        compressor, pieces = zlib.compressobj(level, memLevel=memory_level), []
+        for data in (text, b"!", text, b"", samples[5], samples[5][::2] + text):
+            pieces.append(compressor.compress(data) + compressor.flush(mode))
+        pieces += compressor.flush(mode), compressor.flush()
+        print(level, memory_level, mode, [len(piece) for piece in pieces], zlib.crc32(b"".join(pieces)))
