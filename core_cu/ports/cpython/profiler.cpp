@@ -1,8 +1,8 @@
 // Runs a Job's lanes as one warp of a GPU would, an instruction at a time, and counts what each line of source costs.
 #include <map>
 
-#include "ports/cpython/decoder.h"
 #include "ports/cpython/functions.h"
+#include "ports/cpython/results/decoder.h"
 #include "runtime/ranks.h"
 #include "vm/dispatch.h"
 

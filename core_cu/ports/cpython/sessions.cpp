@@ -5,9 +5,9 @@
 #include "image/boot.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
-#include "ports/cpython/decoder.h"
-#include "ports/cpython/encoder.h"
 #include "ports/cpython/functions.h"
+#include "ports/cpython/inputs/encoder.h"
+#include "ports/cpython/results/decoder.h"
 
 namespace snek {
 

@@ -1,4 +1,4 @@
-// The CPU's counterparts of the GPU's kernels. A slice has a thread for each lane, and runs while the host goes on.
+// The CPU's form of the GPU's kernels. A slice has a thread for each lane, and runs while the host goes on.
 #include <atomic>
 #include <mutex>
 #include <optional>

@@ -1,4 +1,4 @@
-#include "ports/cpython/tree_decoder.h"
+#include "ports/cpython/results/tree_decoder.h"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "objects/containers/dict.h"
 #include "objects/containers/set.h"
 #include "objects/numbers/number.h"
-#include "ports/cpython/host_layout.h"
+#include "ports/cpython/inputs/host_layout.h"
 
 namespace snek {
 

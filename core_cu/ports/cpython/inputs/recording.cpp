@@ -9,7 +9,7 @@
 
 #include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/host_layout.h"
+#include "ports/cpython/inputs/host_layout.h"
 #include "ports/cpython/thread_pool.h"
 
 namespace snek {

@@ -7,7 +7,7 @@
 
 #include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/parts.h"
+#include "ports/cpython/inputs/parts.h"
 #include "ports/cpython/thread_pool.h"
 
 namespace snek {

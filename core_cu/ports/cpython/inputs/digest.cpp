@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ports/cpython/functions.h"
-#include "ports/cpython/parts.h"
+#include "ports/cpython/inputs/parts.h"
 #include "ports/cpython/thread_pool.h"
 
 namespace snek {

@@ -7,7 +7,7 @@
 //   (maker, tuple)      for an immutable value such as a date, a function that takes the class and the named slots.
 #pragma once
 
-#include "ports/cpython/decoder.h"
+#include "ports/cpython/results/decoder.h"
 
 namespace snek {
 

@@ -6,9 +6,9 @@
 #include <chrono>
 #include <deque>
 
-#include "ports/cpython/encoder.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/host_layout.h"
+#include "ports/cpython/inputs/encoder.h"
+#include "ports/cpython/inputs/host_layout.h"
 #include "ports/cpython/thread_pool.h"
 
 namespace snek {

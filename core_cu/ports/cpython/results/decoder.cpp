@@ -1,4 +1,4 @@
-#include "ports/cpython/decoder.h"
+#include "ports/cpython/results/decoder.h"
 
 #include <string>
 

@@ -1,7 +1,7 @@
 // Ways to go through the contents of the host's builtin containers.
 #pragma once
 
-#include "ports/cpython/host_layout.h"
+#include "ports/cpython/inputs/host_layout.h"
 
 namespace snek {
 

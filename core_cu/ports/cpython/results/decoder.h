@@ -19,7 +19,7 @@
 #include "objects/containers/sequence.h"
 #include "objects/text/text.h"
 #include "ports/cpython/reference.h"
-#include "ports/cpython/safeguards.h"
+#include "ports/cpython/results/safeguards.h"
 
 namespace snek {
 

@@ -1,9 +1,9 @@
 // Decodes a batch's results.
 #include <optional>
 
-#include "ports/cpython/arenas.h"
 #include "ports/cpython/functions.h"
-#include "ports/cpython/tree_decoder.h"
+#include "ports/cpython/results/arenas.h"
+#include "ports/cpython/results/tree_decoder.h"
 
 namespace snek {
 

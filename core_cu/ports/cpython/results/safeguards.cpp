@@ -1,4 +1,4 @@
-#include "ports/cpython/safeguards.h"
+#include "ports/cpython/results/safeguards.h"
 
 #include <time.h>
 

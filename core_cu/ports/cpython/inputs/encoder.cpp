@@ -1,4 +1,4 @@
-#include "ports/cpython/encoder.h"
+#include "ports/cpython/inputs/encoder.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "objects/containers/sequence.h"
 #include "objects/containers/set.h"
 #include "objects/numbers/number.h"
-#include "ports/cpython/host_layout.h"
+#include "ports/cpython/inputs/host_layout.h"
 #include "vm/attributes.h"
 
 namespace snek {

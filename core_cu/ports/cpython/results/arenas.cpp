@@ -1,4 +1,4 @@
-#include "ports/cpython/arenas.h"
+#include "ports/cpython/results/arenas.h"
 
 #include <dlfcn.h>
 
