@@ -1,4 +1,7 @@
-"""Writes patches/prelude/cpython_names.py. Run it with Python 3.12 on Linux, with pandas, after building the core."""
+"""Writes patches/prelude/modules/cpython_names.py.
+
+Run it with Python 3.12 on Linux, with pandas, after building the core.
+"""
 
 import ast
 import contextlib
@@ -17,7 +20,7 @@ from types import ModuleType
 import pysnek
 
 PATCHES = Path(__file__).resolve().parent.parent / "patches"
-OUTPUT = PATCHES / "prelude" / "cpython_names.py"
+OUTPUT = PATCHES / "prelude" / "modules" / "cpython_names.py"
 
 # Objects whose classes no module names.
 SAMPLES = """

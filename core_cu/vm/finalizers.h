@@ -2,7 +2,8 @@
 //
 // Collections happen at different times on each backend, so they never trigger finalizers. The collector treats every
 // object with a finalizer as a root. Instead, the prelude asks which of those objects the program can no longer reach
-// (vm/reachability.h), at points that depend only on what the task has done. See patches/prelude/finalizers.py.
+// (vm/reachability.h), at points that depend only on what the task has done. See
+// patches/prelude/language/finalizers.py.
 //
 // A task that has made no such object has None in Vm::watched, and does none of this.
 #pragma once

@@ -1,4 +1,4 @@
-"""Placeholders for the SYSTEM_MODULES of prelude/imports.py, so that a package which imports one still loads."""
+"""Placeholders for the SYSTEM_MODULES of prelude/modules/imports.py, so that packages which import one load."""
 
 from __future__ import annotations
 

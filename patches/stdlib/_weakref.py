@@ -1,4 +1,4 @@
-"""Weak references. See prelude/finalizers.py for when they are cleared."""
+"""Weak references. See prelude/language/finalizers.py for when they are cleared."""
 
 from __future__ import annotations
 

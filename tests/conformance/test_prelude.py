@@ -30,7 +30,7 @@ def globals_read(code):
 
 
 def test_order_lists_every_file():
-    assert sorted(ORDER) == sorted(path.name for path in PRELUDE.glob("*.py"))
+    assert sorted(ORDER) == sorted(str(path.relative_to(PRELUDE)) for path in PRELUDE.rglob("*.py"))
 
 
 def test_every_global_of_the_prelude_resolves():

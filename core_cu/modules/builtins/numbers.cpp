@@ -1,5 +1,5 @@
 // The constructors and methods of int, bool and float, and the builtin functions of numbers. Their Python bodies are
-// in patches/prelude/numbers.py.
+// in patches/prelude/builtins/numbers.py.
 #include "modules/math.h"
 #include "modules/text/fast_text.h"
 #include "objects/classes/native.h"

@@ -1,4 +1,4 @@
-// The natives behind patches/prelude/finalizers.py.
+// The natives behind patches/prelude/language/finalizers.py.
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"

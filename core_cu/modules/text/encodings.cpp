@@ -1,4 +1,5 @@
-// UTF-8, ASCII and Latin-1, up to the first error. patches/prelude/encodings.py handles errors and other encodings.
+// UTF-8, ASCII and Latin-1, up to the first error. patches/prelude/builtins/encodings.py handles errors and other
+// encodings.
 #include "modules/text/encodings.h"
 
 #include "modules/text/string_arguments.h"

@@ -1,4 +1,4 @@
-// str(), format() and str.format(). Fields that need Python code are left to patches/prelude/formatting.py.
+// str(), format() and str.format(). Fields that need Python code are left to patches/prelude/builtins/formatting.py.
 #include "modules/text/string_arguments.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/dict.h"

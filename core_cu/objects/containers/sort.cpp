@@ -1,7 +1,7 @@
 // A merge sort: runs are sorted by binary insertion and then merged in pairs. A list of fewer than 64 items is one run,
 // and gets exactly the comparisons that CPython makes. So even keys with no total order, such as NaNs and sets, end up
-// as they do there. A longer list is left to patches/prelude/sorting.py as soon as such a value decides a comparison.
-// If none does, the keys have a total order, and every stable sort gives the same result.
+// as they do there. A longer list is left to patches/prelude/builtins/sorting.py as soon as such a value decides a
+// comparison. If none does, the keys have a total order, and every stable sort gives the same result.
 #include "objects/containers/sort.h"
 
 #include "objects/classes/protocol.h"

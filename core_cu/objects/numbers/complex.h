@@ -1,5 +1,5 @@
-// Fast paths for the most common arithmetic on complex numbers. patches/prelude/complex.py has the full implementation,
-// which rounds in the same way.
+// Fast paths for the most common arithmetic on complex numbers. patches/prelude/builtins/complex.py has the full
+// implementation, which rounds in the same way.
 #pragma once
 
 #include "objects/errors.h"

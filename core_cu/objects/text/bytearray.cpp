@@ -31,7 +31,7 @@ FN Value bytes_of_items(Vm& vm, Value sequence, const char* out_of_range) {
 }
 
 // Fails as an allocation does if the array may have a memoryview. The VM then has the prelude find out, which either
-// raises BufferError or forgets the array's views: see patches/prelude/buffer_exports.py.
+// raises BufferError or forgets the array's views: see patches/prelude/builtins/buffer_exports.py.
 static FN Value stop_if_exported(Vm& vm, Value array) {
   Value exports = watched(vm, WATCHED_EXPORTS);
   if (exports.is_none() || (array.is_private() && !view<Object>(vm, array)->serial())) return none();
