@@ -1,5 +1,11 @@
 """The protocols behind operators and statements, for the cases that the VM cannot handle itself."""
 
+
+def as_table(rows: dict[int, tuple]) -> list:
+    """A list that is indexed by the keys, which is quicker to read than the dict."""
+    return [rows.get(number) for number in range(max(rows) + 1)]
+
+
 # The symbol of each operator, and the name of its method.
 BINARY_OPERATORS = {
     BINARY_ADD: ("+", "add"),
@@ -18,11 +24,13 @@ BINARY_OPERATORS = {
 }
 # By the number that the core passes: the symbol, and the forward, reflected and in-place methods. Only an augmented
 # assignment has the last.
-BINARY_METHODS = {
-    operator + flag: (symbol, f"__{name}__", f"__r{name}__", f"__i{name}__" if flag else None)
-    for operator, (symbol, name) in BINARY_OPERATORS.items()
-    for flag in (0, IN_PLACE_CODE)
-}
+BINARY_METHODS = as_table(
+    {
+        operator + flag: (symbol, f"__{name}__", f"__r{name}__", f"__i{name}__" if flag else None)
+        for operator, (symbol, name) in BINARY_OPERATORS.items()
+        for flag in (0, IN_PLACE_CODE)
+    }
+)
 # The symbol of each comparison, its method, and the method that compares the operands the other way round.
 COMPARISONS = {
     COMPARISON_LESS: ("<", "__lt__", "__gt__"),
@@ -33,11 +41,13 @@ COMPARISONS = {
     COMPARISON_GREATER_EQUAL: (">=", "__ge__", "__le__"),
 }
 # The same by the number that the core passes, with None for a method that it has tried already.
-COMPARISON_METHODS = {
-    comparison + flag: (symbol, None if flag else forward, mirrored)
-    for comparison, (symbol, forward, mirrored) in COMPARISONS.items()
-    for flag in (0, LEFT_TRIED_CODE)
-}
+COMPARISON_METHODS = as_table(
+    {
+        comparison + flag: (symbol, None if flag else forward, mirrored)
+        for comparison, (symbol, forward, mirrored) in COMPARISONS.items()
+        for flag in (0, LEFT_TRIED_CODE)
+    }
+)
 SEQUENCES = (list, tuple, str, bytes, bytearray)
 
 
@@ -49,7 +59,7 @@ def try_method(subject: object, name: str, other: object) -> object:
 
 
 def binary_operation(number: int, left: object, right: object) -> object:
-    """Applies a binary operator. `number` is a key of BINARY_METHODS."""
+    """Applies a binary operator. `number` is an index of BINARY_METHODS."""
     symbol, _, reflected, in_place = BINARY_METHODS[number]
     ours, theirs = type(left), type(right)
     # This is a fast path for cases like `2 * vector`, where only the right operand's reflected method can apply.
@@ -103,7 +113,7 @@ def finish_binary(number: int, left: object, right: object, right_tried: bool = 
 
 
 def compare_objects(number: int, left: object, right: object) -> object:
-    """Compares two objects. `number` is a key of COMPARISON_METHODS."""
+    """Compares two objects. `number` is an index of COMPARISON_METHODS."""
     symbol, forward, mirrored = COMPARISON_METHODS[number]
     right_first = type(left) is not type(right) and inherits_from(type(right), type(left))
     if right_first and (result := try_method(right, mirrored, left)) is not NotImplemented:
