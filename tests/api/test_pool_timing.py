@@ -240,6 +240,7 @@ def test_a_call_sees_a_large_table_as_it_was_when_it_was_submitted(held, kind):
 
 def test_many_submissions_share_one_record_of_a_table_and_seldom_compare_it(held, monkeypatch):
     (executor, release), table, compared = held, [[n] for n in range(50_000)], []
+    monkeypatch.setattr(records, "perf_counter", lambda: 0.0)
     is_current = records.TableRecord.is_current
     monkeypatch.setattr(records.TableRecord, "is_current", lambda self: compared.append(self) or is_current(self))
     futures = [executor.submit(lambda n: table[n][0], n) for n in range(200)]
@@ -247,6 +248,21 @@ def test_many_submissions_share_one_record_of_a_table_and_seldom_compare_it(held
     release()
     assert [future.result() for future in futures] == list(range(200))
     assert len(compared) < 20 and len(set(compared)) == 1
+
+
+def test_a_change_during_a_pause_in_a_long_series_is_seen(held, monkeypatch):
+    (executor, release), table, futures, clock = held, [0] * 100_000, [], [0.0]
+    monkeypatch.setattr(records, "perf_counter", lambda: clock[0])
+
+    def read():
+        return table[-1], os.environ["ROUND"]
+
+    for round_number in range(3):
+        table[-1], clock[0] = round_number, clock[0] + 0.003
+        monkeypatch.setenv("ROUND", str(round_number))
+        futures += [executor.submit(read) for _ in range(700)]
+    release()
+    assert [future.result() for future in futures] == [(n, str(n)) for n in range(3) for _ in range(700)]
 
 
 ROW_CHANGES = {

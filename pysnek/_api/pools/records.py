@@ -1,14 +1,15 @@
 """Records what the caller's objects hold, at any depth, so that they can be captured later as they are now.
 
 Submissions share the record of a large table for as long as the table is unchanged. Comparing the two takes time in
-proportion to their size, so a long series of submissions compares them only now and then. A call may thus see a table
-as it was at an earlier submission, as it would in a forked worker, but never as it became after its own.
+proportion to their size, so a burst of submissions compares them only now and then. A call may thus see a table as it
+was at an earlier submission, as it would in a forked worker, but never as it became after its own.
 The same goes for the caller's environment variables and settings of libraries.
 """
 
 import functools
 import sys
 import weakref
+from time import perf_counter
 from types import BuiltinMethodType, MethodType
 from typing import Any
 
@@ -23,6 +24,7 @@ from pysnek._serialize.states import States, parts_of
 # All of these are in items compared.
 _FIRST_BUDGET, _BUDGET_FOR_A_SUBMISSION, _ITEMS_FOR_A_STATE = 1 << 22, 64, 64
 _ITEMS_READ_AGAIN = 1 << 16
+_ITEMS_A_SECOND = 5e7  # A comparison is somewhat faster than this.
 _MAX_TABLES = 16  # that get a record each. Any more share one.
 
 # These only lead to other objects, through the attributes that are named below.
@@ -141,10 +143,13 @@ class Record:
 
 
 class OccasionalCheck:
-    """Checks whether something large has changed: each time at first, and later only as often as a budget allows."""
+    """Checks whether something large has changed: each time at first, and later only as often as a budget allows.
+
+    It always checks if that takes less time than the caller has spent since it last asked.
+    """
 
     size: int
-    _budget, _is_outdated = _FIRST_BUDGET, False
+    _budget, _is_outdated, _last_asked = _FIRST_BUDGET, False, 0.0
 
     def is_current(self) -> bool:
         raise NotImplementedError
@@ -153,11 +158,13 @@ class OccasionalCheck:
         self._budget = max(self._budget, self.size)
 
     def seems_current(self) -> bool:
-        if self._budget < self.size:
+        now = perf_counter()
+        if self._budget < self.size and (now - self._last_asked) * _ITEMS_A_SECOND < self.size:
             self._budget += _BUDGET_FOR_A_SUBMISSION
         elif not self._is_outdated:
-            self._budget -= self.size
-            self._is_outdated = not self.is_current()
+            self._budget = max(self._budget - self.size, 0)
+            self._is_outdated, now = not self.is_current(), perf_counter()
+        self._last_asked = now
         return not self._is_outdated
 
 
