@@ -78,6 +78,10 @@ def main() -> None:
         echo = "def main(data):\n    return data\n"
         cases.append(("50 MB in and out", echo, [bytes(50 << 20)], 2 * arguments.seconds))
         cases.append(("100 MB out", "def main(size):\n    return bytes(size)\n", [100 << 20], 2 * arguments.seconds))
+        sleeper = "import time\ndef main(size):\n    kept = bytes(size)\n    time.sleep(0.001)\n    return kept\n"
+        cases.append(("200 MB out, after a sleep", sleeper, [200 << 20], 4 * arguments.seconds))
+        rows = "import time\ndef main(n):\n    time.sleep(0.001)\n    return [[k] for k in range(n)]\n"
+        cases.append(("2 million lists out, after a sleep", rows, [2_000_000], 15 * arguments.seconds))
 
     longest_launch(program(["0"], 1), [0], 60, arguments.backend)
     print(f"{'longest, s':>10} {'finished':>13}  operation")

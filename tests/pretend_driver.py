@@ -122,6 +122,10 @@ class Driver(types.SimpleNamespace):
 
     memcpy_htod_async, memcpy_dtoh_async = memcpy_htod, memcpy_dtoh
 
+    def memcpy_dtod_async(self, destination, source, size, stream):
+        self.enter("cuMemcpyDtoDAsync")
+        ctypes.memmove(destination, source, size)
+
     def memset_d8(self, address, byte, size):
         ctypes.memset(address, byte, size)
 

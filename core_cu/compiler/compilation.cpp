@@ -226,6 +226,7 @@ FN Value compile_source(Vm& vm, Value source, Value filename, CompileOptions opt
   if (text.length > LONGEST_SOURCE)
     return raise_error(vm, Type::SyntaxError, "the source is too long: the limit is %d characters", LONGEST_SOURCE);
   CHECK(charge(vm, text.length));
+  CHECK(expect_unbroken_work(vm, text.length));
   restart_if_moved(vm);
   u32 offset = u32(TRY(once(vm, [&] {
                      Start* start = NEED(allocate_scratch<Start>(vm, 1));

@@ -34,6 +34,9 @@ INLINE Value copy_many(Vm& vm, void* destination, const void* source, u32 words)
   return copy_words(destination, source, words), none();
 }
 
+// How much of a heap or an input a lane copies before it can be suspended.
+constexpr u32 WORDS_COPIED_AT_A_TIME = PIECE_OF_WORK_IN_A_WARP * WORDS_A_UNIT;
+
 // For a whole heap or result, outside any instruction. It cannot pause, but on a GPU it is several times as fast as
 // copy_words(). The ranges must not overlap.
 FN void copy_long_heap(void* destination, const void* source, u64 words);

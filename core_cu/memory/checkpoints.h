@@ -279,6 +279,16 @@ INLINE Value expect_work(Vm& vm, u64 work) {
   return UNLIKELY(needs_checkpoint(vm, work)) && vm.pacing.pace == Pace::Direct && interrupt(vm) ? retry() : none();
 }
 
+constexpr u64 LONGEST_UNBROKEN_WORK = 1 << 18;
+constexpr u64 WANTS_CPU = ~u64(0);  // in place of a size in Vm::wanted
+
+// Call this before work that cannot pause, at a place where an allocation could fail. If the work is too long for a
+// GPU's lane and the CPU shares the job, it fails with retry(). The task then moves, and runs the instruction there.
+INLINE Value expect_unbroken_work(Vm& vm, u64 work) {
+  if (LIKELY(work <= LONGEST_UNBROKEN_WORK) || vm.status != Status::Running || !vm.can_move_to_cpu) return none();
+  return vm.wanted = WANTS_CPU, retry();
+}
+
 // Makes the rest of a native run without pausing, for one that does not follow the rules above.
 INLINE void forbid_pauses(Vm& vm) {
   if (UNLIKELY(vm.pacing.pace == Pace::Checkpointed)) set_pace(vm, Pace::Uninterrupted);

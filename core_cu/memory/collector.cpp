@@ -2,10 +2,6 @@
 
 namespace snek {
 
-// A larger object is copied later, in pieces, when the scan reaches it. Until then its second word holds its old
-// offset.
-constexpr u32 LARGEST_COPIED_AT_ONCE = 64;
-
 // The state of a collection that the copying loops keep in registers.
 struct Copier {
   u64* from;
@@ -40,7 +36,7 @@ static FN void forward_roots(Vm& vm, Value* roots, u32 count, u32 stride) {
 }
 
 INLINE void start(Vm& vm, u64* destination, u32 first, bool packing) {
-  vm.collection = {destination, first, 0, 0, first, vm.collection.saved_pc, 0, packing, false};
+  vm.collection = {destination, first, 0, 0, first, vm.collection.saved_pc, 0, packing, false, false, false, 0};
 }
 
 FN void begin_collection(Vm& vm, u64* destination, Value* registers_top) {
@@ -145,6 +141,24 @@ FN bool continue_collection(Vm& vm, i32 budget) {
   vm.heap = state.destination;
   vm.top = vm.live = state.filled;
   return true;
+}
+
+// An import is a collection from the other half, whose destination is the heap itself.
+FN Value begin_import(Vm& vm, Value root) {
+  u64* heap = vm.heap;
+  start(vm, heap, vm.top, false);
+  vm.heap = other_half(vm);
+  forward_roots(vm, &root, 1, 1);
+  vm.heap = heap;
+  return root;
+}
+
+FN bool continue_import(Vm& vm, i32 budget) {
+  u32 live = vm.live;
+  vm.heap = other_half(vm);
+  bool is_done = continue_collection(vm, budget);
+  vm.heap = vm.collection.destination, vm.live = live;
+  return is_done;
 }
 
 }  // namespace snek

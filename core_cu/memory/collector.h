@@ -9,6 +9,12 @@
 
 namespace snek {
 
+constexpr i32 COLLECTION_BUDGET = 1 << 14;  // the words that are copied and traced at a time
+
+// A larger object is copied later, in pieces, when the scan reaches it. Until then its second word holds its old
+// offset.
+constexpr u32 LARGEST_COPIED_AT_ONCE = 64;
+
 // The header of a packed result. The objects that it refers to follow it, and their offsets count from its first word.
 struct PackedResult {
   u64 words;
@@ -29,6 +35,11 @@ FN void begin_collection(Vm& vm, u64* destination, Value* registers_top);
 
 // Starts a task's final collection, which keeps only its result and leaves a PackedResult at the destination.
 FN void begin_packing(Vm& vm, u64* destination);
+
+// Starts to append to the heap the objects that `root` reaches, which lie in the block's other half. Gives the root as
+// it will be. continue_import() is then called until it returns true, and the heap must have room for them all.
+FN Value begin_import(Vm& vm, Value root);
+FN bool continue_import(Vm& vm, i32 budget);
 
 // Copies and traces about `budget` words. When it returns true, the destination has become the heap.
 FN bool continue_collection(Vm& vm, i32 budget);

@@ -23,6 +23,7 @@ enum class Status : u8 {
   NeedsInput,   // waits for a heap that its input fits in
   Leaving,      // is being saved, or is reporting its result: see runtime/waiting.h
   Waiting,      // waits for the next time slice
+  NeedsCpu,     // waits to be moved off a GPU: see expect_unbroken_work()
 };
 
 // See vm/finalizers.h.
@@ -67,6 +68,9 @@ struct Collection {
   u32 shared_words;  // words that Prefixes save by sharing buffers, and that the host will need; saturates
   bool packing;      // whether it keeps only what the host needs to rebuild the result
   bool has_objects;  // whether packing met anything other than builtin data in the task's own heap
+  // These are for copy_for_host() of runtime/transfer.h.
+  bool needs_copies, is_full;
+  u32 marked;
 };
 
 // How the running instruction deals with long work. See memory/checkpoints.h.
@@ -126,6 +130,7 @@ struct Vm : Roots {
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;
+  bool can_move_to_cpu;            // it is on a GPU that shares its job with the CPU
   bool is_resumable;               // see runtime/waiting.h
   u8 size_class, next_size_class;  // of its current block and the one it wants; class 0 is the initial heap
   u32 block, next_block;

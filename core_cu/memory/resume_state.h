@@ -37,6 +37,9 @@ struct ResumeState {
   Reason reason;
   // Loading and leaving may each be interrupted by a collection or by the end of a slice. These record what is done.
   bool loaded, reported, collected, saved;
+  bool is_copying;   // It is part of the way through a copy of a value, whose progress is in Vm::collection.
+  bool stays;        // It keeps its lane while it waits. This is decided before its request is copied.
+  bool awaits_copy;  // It has left a copy to the host.
 };
 
 }  // namespace snek

@@ -51,6 +51,8 @@ FN Value format_message(Vm& vm, const char* format, Detail a, Detail b, Detail c
       continue;
     }
     Value value = {a.bits};
+    if ((*format == 's' || *format == 'r') && is_string(value))
+      CHECK(expect_unbroken_work(vm, any_text_of(vm, value).length));
     switch (*format) {
       case 'd': out.put_decimal(i64(a.bits)); break;
       case 'c': out.put(u32(a.bits)); break;

@@ -57,6 +57,8 @@ FN Value load_from_columns(Vm& vm, const Job& job, u64 row) {
 INLINE CellType keep_text(const Vm& vm, Job& job, Value value, u64& cell) {
   const Str* str = view<Str>(vm, value);
   Text text = text_of(vm, value);
+  // This cannot pause, but packing can.
+  if (text.length > LONGEST_UNBROKEN_WORK) return CellType::Other;
   NO_UNROLL
   for (u32 index = 0; str->wide && index < str->length; index++) {
     if (text[index] - 0xd800 < 0x800) return CellType::Other;

@@ -209,6 +209,19 @@ struct Departures {
   u64 top, capacity;  // likewise
 };
 
+struct DeferredCopy {
+  u64* destination;
+  const u64* source;
+  u64 words;
+};
+
+// The copies that a GPU's lanes leave to the host, which makes them as the slice ends. See runtime/waiting.h.
+struct DeferredCopies {
+  u64 min_words;       // 0 if the lanes make every copy themselves
+  DeferredCopy* rows;  // it has room for one from each lane
+  u64 count;
+};
+
 // Which running interpreters must give up their lanes in this slice.
 enum class Preemption : u8 {
   Nobody,
@@ -274,6 +287,7 @@ struct Job {
   Group group;
   Waiting waiting;
   Departures departures;
+  DeferredCopies deferred_copies;
   SizeClass size_classes[SIZE_CLASS_COUNT];
 };
 

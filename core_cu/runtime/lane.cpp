@@ -61,13 +61,11 @@ static FN Value load_element(Vm& vm, const Job& job, u64 index) {
   }
 }
 
-constexpr u64 INPUT_WORDS_AT_A_TIME = PIECE_OF_WORK_IN_A_WARP * WORDS_A_UNIT;
-
 // Copies the next piece of an input to the top of the heap, which held nothing else, and pauses if there is more.
 static FN Value load_long_input(Vm& vm, const Job& job, PackedInput input) {
   u32 loaded = vm.top;
   CHECK(reserve_words(vm, input.words - loaded));
-  u64 count = smaller<u64>(input.words - loaded, INPUT_WORDS_AT_A_TIME);
+  u64 count = smaller<u64>(input.words - loaded, WORDS_COPIED_AT_A_TIME);
   copy_heap(NEED(allocate_words(vm, count)), job.inputs.packed_words + input.first_word + loaded, count);
   return vm.top < input.words ? signalling(Signal::Pause) : input.value;
 }
@@ -78,7 +76,7 @@ FN Value load_input(Vm& vm, const Job& job, u64 input_index) {
   u64 index = input_index - job.inputs.first;
   if (form == InputForm::Packed) {
     PackedInput input = job.inputs.packed[index];
-    if (UNLIKELY(input.words > INPUT_WORDS_AT_A_TIME)) return load_long_input(vm, job, input);
+    if (UNLIKELY(input.words > WORDS_COPIED_AT_A_TIME)) return load_long_input(vm, job, input);
     copy_words(NEED(allocate_words(vm, input.words)), job.inputs.packed_words + input.first_word, input.words);
     return input.value;
   }
@@ -114,7 +112,7 @@ FN void start_plain_task(Vm& vm, const Job& job, u64 task) {
   reset_interpreter(vm, {job.limits.steps, job.limits.heap_words});
   clear_result(job, task);
   vm.task = task, vm.input_index = input_of_task(job, task), vm.seed = job.seed;
-  vm.next_serial = FIRST_TASK_SERIAL;
+  vm.next_serial = FIRST_TASK_SERIAL, vm.can_move_to_cpu = job.departures.are_possible;
   vm.status = Status::NeedsInput;
 #ifdef SNEK_STRESS
   vm.stressed = job.tuning.stress_budget, vm.stress_budget = i64(job.tuning.stress_budget), vm.failed_in_turn = ~u32(0);
@@ -153,11 +151,12 @@ static FN void emit_result(Vm& vm, Job& job) {
   if (words > vm.outbox_room && !reserve_in_outbox(vm, job.results, words)) return;
   u64 place = vm.outbox_place;
   vm.outbox_place += words, vm.outbox_room -= words;
-  copy_heap(job.results.words + place, vm.heap, words);
+  bool is_deferred = copy_or_defer(job, job.results.words + place, vm.heap, words);
   Ending ending = vm.resume_status == Status::Raised ? Ending::Raised
                   : vm.collection.has_objects        ? Ending::Objects
                                                      : Ending::Plain;
   if (vm.resume_status == Status::NeedsHost) ending = Ending::Request, atomic_exchange(&job.batch.request, vm.task + 1);
+  if (UNLIKELY(is_deferred)) return record_result(vm, job, job.results.drained + place, ending), end_after_copy(vm);
   end_task(vm, job, job.results.drained + place, ending);
 }
 

@@ -53,7 +53,7 @@ INLINE void record_result(const Vm& vm, Job& job, u64 outcome, Ending ending) {
 // Whether, after serve_lane(), the lane can go on only with the help of another lane or of the host.
 INLINE bool is_waiting(const Vm& vm, const Job& job) {
   if (vm.status == Status::NeedsBlock) return i64(atomic_read(&job.size_classes[vm.next_size_class].available)) <= 0;
-  return vm.status == Status::Packed || vm.status == Status::Waiting;
+  return vm.status == Status::Packed || vm.status >= Status::Waiting;
 }
 
 }  // namespace snek

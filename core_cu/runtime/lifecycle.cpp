@@ -7,7 +7,6 @@
 
 namespace snek {
 
-constexpr i32 COLLECTION_BUDGET = 1 << 14;
 constexpr i64 STEPS_TO_DESCRIBE = 1000000;
 
 INLINE void grant_steps(Vm& vm, i64 steps) { vm.step_limit = vm.reserve = steps, vm.fuel = 0; }
@@ -24,6 +23,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.recursion_limit = i32(vm.header().recursion_limit);
   vm.next_serial = vm.header().next_serial;
   vm.is_session = vm.passes_guards = vm.missed_overlay = false, vm.guarded_object = none();
+  vm.can_move_to_cpu = false;
   vm.describing = vm.answered = vm.has_finalized_at_end = false, vm.finalizing = Finalizing::Idle;
   vm.steps_at_collection = -1, vm.pacing = {}, vm.pacing.piece_on_a_core = PIECE_OF_WORK_ON_A_CORE;
   grant_steps(vm, limits.steps);
@@ -157,6 +157,7 @@ static FN void do_without_block(Vm& vm) {
 }
 
 FN void maintain(Vm& vm, SizeClass* size_classes) {
+  if (vm.status == Status::NeedsMemory && vm.wanted == WANTS_CPU) vm.wanted = 0, vm.status = Status::NeedsCpu;
   if (vm.status == Status::NeedsBlock && size_classes[vm.next_size_class].refused) do_without_block(vm);
   if (vm.status == Status::NeedsMemory && vm.wanted > vm.heap_limit && vm.resume_status == Status::Running)
     refuse_impossible_request(vm);

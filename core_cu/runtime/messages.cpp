@@ -72,6 +72,7 @@ static FN Value unpack(Vm& vm, Value bytes, Value shared_objects, Value (&roots)
   Text text = bytes.is(Kind::Bytes) ? text_of(vm, bytes) : Text{nullptr, 0, 0};
   WordSpan span = {words_of(text), text.length / 8};
   CHECK(charge(vm, span.count / 4));
+  CHECK(expect_unbroken_work(vm, span.count));
   if (span.count < WORDS_OF<MessageHeader> || span.words[0] != signature_of(vm, span.words, span.count))
     return raise_error(vm, Type::ValueError, "this is not a value that an interpreter sent");
   const MessageHeader* header = reinterpret_cast<const MessageHeader*>(span.words);

@@ -131,6 +131,7 @@ FN void load_arrival(Vm& vm, const Job& job) {
   vm.wanted = smaller(needed, u64(vm.heap_limit));
   if (vm.wanted > vm.limit) return request_collection(vm);
   adopt_record(vm, old);
+  vm.can_move_to_cpu = job.departures.are_possible;
   const u64* words = reinterpret_cast<const u64*>(&task + 1);
   for (u32 index = 0; index < task.window_words; index++) at(vm.window, i32(index)) = {words[index]};
   vm.window_limit = above(vm.window, i32(task.window_words));
@@ -141,7 +142,7 @@ FN void load_arrival(Vm& vm, const Job& job) {
   copy_heap(vm.collection.destination, words + vm.top, collected_words_of(old));
   vm.limit = larger(vm.top, smaller(capacity_of(vm, vm.size_class), usable_heap_limit(vm)));
   if (is_growing(old)) vm.steps_at_collection = -1;
-  if (vm.status == Status::NeedsBlock) vm.status = vm.resume_status;
+  if (vm.status == Status::NeedsBlock || vm.status == Status::NeedsCpu) vm.status = vm.resume_status;
   if (vm.status == Status::Waiting) vm.status = Status::Leaving;
   // Its slot stayed behind, so it must be saved afresh before it waits.
   vm.resume.slot = nullptr, vm.resume.saved = false;

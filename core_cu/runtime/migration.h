@@ -9,17 +9,20 @@
 
 namespace snek {
 
-// A task cannot move while it depends on memory of its device: a ticket, a slot, or objects that it has yet to copy.
+// A task cannot move while it depends on memory of its device: a ticket, a slot, or a copy that is not finished.
 INLINE bool can_move(const Vm& vm) {
   const ResumeState& resume = vm.resume;
   if (!vm.is_resumable) return vm.status != Status::NeedsInput || !vm.top;  // not while it is loading a long input
+  if (resume.is_copying || resume.awaits_copy || resume.reported) return false;
   return resume.loaded && !resume.ticket && !resume.objects.count && !resume.context.count;
 }
 
-// Whether the task needs memory that this device cannot supply, and should wait to be moved instead of failing.
+// Whether the task should wait to be moved: it needs memory that this device cannot supply, or has long work that
+// cannot pause.
 INLINE bool is_stranded(const Vm& vm, const Job& job) {
   if (!job.departures.are_possible || !can_move(vm)) return false;
   if (vm.status == Status::NeedsBlock) return job.size_classes[vm.next_size_class].refused;
+  if (vm.status == Status::NeedsCpu) return true;
   return vm.status == Status::Waiting && job.waiting.arena.refused;
 }
 

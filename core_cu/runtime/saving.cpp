@@ -52,8 +52,11 @@ FN bool load_interpreter(Vm& vm, const Job& job) {
   // Any saved words beyond the limit fit in the emergency words.
   u32 needed = smaller(saved.top, vm.heap_limit);
   if (needed > vm.limit) return vm.wanted = needed, request_collection(vm), false;
-  copy_heap(vm.heap, &saved + 1, saved.top);
-  vm.top = saved.top, vm.limit = larger(vm.limit, vm.top), vm.live = saved.live;
+  // Vm::top counts the words that have been loaded.
+  u32 piece = smaller(saved.top - vm.top, WORDS_COPIED_AT_A_TIME);
+  copy_heap(vm.heap + vm.top, tail_of<const u64>(&saved) + vm.top, piece);
+  if ((vm.top += piece) < saved.top) return false;
+  vm.limit = larger(vm.limit, vm.top), vm.live = saved.live;
   vm.copy_count = saved.copy_count, vm.next_serial = saved.next_serial, vm.recursion_limit = saved.recursion_limit;
   vm.dirty = saved.dirty, vm.written_names = saved.written_names;
   copy_words(static_cast<Roots*>(&vm), &saved.roots, WORDS_OF<Roots>);
@@ -125,7 +128,7 @@ FN bool save_interpreter(Vm& vm, Job& job) {
   saved.dirty = vm.dirty, saved.written_names = vm.written_names;
   copy_words(&saved.roots, static_cast<Roots*>(&vm), WORDS_OF<Roots>);
   for (u32 index = 0; index < KEPT_ROOTS; index++) saved.kept[index] = vm.root_stack[index];
-  copy_heap(&saved + 1, vm.heap, vm.top);
+  vm.resume.awaits_copy = copy_or_defer(job, &saved + 1, vm.heap, vm.top);
   if (has_ended(vm)) return true;
   saved.depth = frame_depth(vm), saved.describing = vm.describing, saved.answered = vm.answered;
   saved.has_finalized_at_end = vm.has_finalized_at_end, saved.finalizing = vm.finalizing;

@@ -35,6 +35,8 @@ struct Sender {
   u32* marked;
   u32 filled;
   bool full;
+  u32 most_at_once = ~u32(0);  // the words of a larger object are left for later, as in a collection
+  u32 most_filled = ~u32(0);
   Value overlaid = none();  // a container that must be flattened before it can be copied
 
   INLINE Sender(Vm& vm, u64* words, u32 first, u32 shared_count) : from(vm.heap), to(words), filled(first) {
@@ -43,7 +45,7 @@ struct Sender {
     shared_objects = to + room - (full ? 0 : 2 * shared_count), marked = reinterpret_cast<u32*>(shared_objects);
   }
   FN Value forward(Value value);
-  FN void restore();
+  FN bool restore(u32 most = ~u32(0));  // the headers of so many originals; gives whether that was all
 };
 
 FN Value Sender::forward(Value value) {
@@ -52,16 +54,22 @@ FN Value Sender::forward(Value value) {
   u32 low = u32(*source);
   if (is_forwarded(*source))
     return low & SHARED_OBJECT_BIT ? Value{shared_objects[2 * (low - SHARED_OBJECT_BIT) + 1]} : value.moved_to(low);
-  if (reinterpret_cast<u32*>(to + filled + low) >= marked) return full = true, none();
-  copy_words(to + filled, source, low);
+  if (reinterpret_cast<u32*>(to + filled + low) >= marked || filled + low > most_filled) return full = true, none();
+  if (low <= most_at_once) {
+    copy_words(to + filled, source, low);
+  } else {
+    to[filled] = *source, to[filled + 1] = value.offset();
+  }
   *source = forwarded_to(filled), *--marked = value.offset();
   filled += low;
   return value.moved_to(filled - low);
 }
 
-FN void Sender::restore() {
+FN bool Sender::restore(u32 most) {
+  u32* end = reinterpret_cast<u32*>(shared_objects);
   NO_UNROLL
-  for (; marked < reinterpret_cast<u32*>(shared_objects); marked++) from[*marked] = to[u32(from[*marked])];
+  for (; marked < end && most; marked++, most--) from[*marked] = to[u32(from[*marked])];
+  return marked == end;
 }
 
 // The host reads no more of a class, a function or code than its names, so changes to those do not matter.
@@ -71,29 +79,59 @@ INLINE bool may_hold_changes(Value value) {
          kind != Kind::Builtin;
 }
 
-FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& has_objects) {
-  Sender sender(vm, other_half(vm), WORDS_OF<PackedResult>, 0);
-  PackedResult* packed = reinterpret_cast<PackedResult*>(sender.to);
-  packed->value = sender.forward(value), packed->message = sender.forward(message);
-  packed->output = sender.forward(output), packed->copies = none();
-  vm.collection.has_objects = !is_plain_or_private(value), vm.collection.shared_words = 0;
-  bool needs_copies = may_hold_changes(value);
-  for (u32 scanned = WORDS_OF<PackedResult>; !sender.full; scanned += u32(sender.to[scanned])) {
-    if (scanned == sender.filled && needs_copies && packed->copies.is_none())
-      packed->copies = sender.forward(vm.copies);
-    if (scanned == sender.filled) break;
-    Value* fields = reinterpret_cast<Value*>(sender.to + scanned);
-    Traced traced = packed_words(vm, reinterpret_cast<const Object*>(fields));
-    NO_UNROLL
-    for (u32 index = traced.first; index < traced.end; index += traced.step) {
-      Value field = fields[index];
-      if (field.is_private()) fields[index] = sender.forward(field);
-      if (!is_plain_or_private(field)) vm.collection.has_objects = true, needs_copies |= may_hold_changes(field);
-    }
+// Copies and traces some or all of the object at Collection::scanned. Returns the budget that is left.
+INLINE i32 scan_for_host(Vm& vm, Sender& sender, i32 budget) {
+  Collection& state = vm.collection;
+  Value* fields = reinterpret_cast<Value*>(sender.to + state.scanned);
+  u32 words = u32(fields->bits), progress = state.progress;
+  if (words <= LARGEST_COPIED_AT_ONCE) {
+    progress = larger(progress, words);
+  } else if (progress < words) {
+    if (progress == 0) state.source = u32(fields[1].bits), progress = 1;
+    u32 piece = smaller(words - progress, u32(budget));
+    copy_heap(fields + progress, sender.from + state.source + progress, piece);
+    state.progress = progress + piece;
+    return budget - i32(piece);
   }
-  sender.restore();
-  packed->words = sender.filled, has_objects = vm.collection.has_objects;
-  return sender.full ? nullptr : packed;
+  Traced traced = packed_words(vm, reinterpret_cast<const Object*>(fields));
+  u32 index = larger(progress - words, traced.first), end = smaller(traced.end, index + u32(budget));
+  budget -= i32(end - smaller(index, end)) + 4;
+  NO_UNROLL
+  for (; index < end; index += traced.step) {
+    Value field = fields[index];
+    if (field.is_private()) fields[index] = sender.forward(field);
+    if (!is_plain_or_private(field)) state.has_objects = true, state.needs_copies |= may_hold_changes(field);
+  }
+  state.progress = words + index;
+  if (index >= traced.end) state.scanned += words, state.progress = 0;
+  return budget;
+}
+
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output) {
+  Collection& state = vm.collection;
+  Sender sender(vm, other_half(vm), WORDS_OF<PackedResult>, 0);
+  sender.most_at_once = LARGEST_COPIED_AT_ONCE;
+  u32* no_marks = sender.marked;
+  PackedResult* packed = reinterpret_cast<PackedResult*>(sender.to);
+  if (vm.resume.is_copying) {
+    sender.filled = state.filled, sender.marked -= state.marked, sender.full = state.is_full;
+  } else {
+    packed->value = sender.forward(value), packed->message = sender.forward(message);
+    packed->output = sender.forward(output), packed->copies = none();
+    state.scanned = WORDS_OF<PackedResult>, state.progress = state.shared_words = 0;
+    state.has_objects = !is_plain_or_private(value), state.needs_copies = may_hold_changes(value);
+  }
+  i32 budget = COLLECTION_BUDGET;
+  while (budget > 0 && !sender.full) {
+    if (state.scanned == sender.filled && state.needs_copies && packed->copies.is_none())
+      packed->copies = sender.forward(vm.copies);
+    if (state.scanned == sender.filled) break;
+    budget = scan_for_host(vm, sender, budget);
+  }
+  vm.resume.is_copying = budget <= 0 || !sender.restore(u32(budget));
+  packed->words = state.filled = sender.filled, state.marked = u32(no_marks - sender.marked),
+  state.is_full = sender.full;
+  return sender.full || vm.resume.is_copying ? nullptr : packed;
 }
 
 // A Bloom filter of the string constants in the copied code. They include the names of all the globals that it uses.
@@ -204,10 +242,14 @@ static FN void copy_reachable(Vm& vm, Sender& sender, const Outgoing& outgoing) 
   }
 }
 
+// Whether a copy that turns out to be long is given up, for the CPU to make. A smaller heap is full before that.
+INLINE bool is_limited(const Vm& vm) { return vm.limit > 2 * LONGEST_UNBROKEN_WORK && vm.can_move_to_cpu; }
+
 static FN u32 try_copy_out(Vm& vm, const Outgoing& outgoing, Value& overlaid) {
   Items shared_objects = outgoing.shared_objects;
   Sender sender(vm, outgoing.words, outgoing.first, shared_objects.length);
   if (sender.full) return 0;
+  if (is_limited(vm)) sender.most_filled = LONGEST_UNBROKEN_WORK;
   mark_shared_objects(vm, sender, shared_objects);
   Value* roots = reinterpret_cast<Value*>(outgoing.words + outgoing.first - outgoing.roots);
   for (u32 index = 0; index < outgoing.roots; index++) roots[index] = sender.forward(roots[index]);
@@ -230,7 +272,7 @@ FN Value copy_out(Vm& vm, const Outgoing& outgoing) {
   for (;; copy_words(roots, given, outgoing.roots)) {
     Value overlaid = none();
     if (u32 count = try_copy_out(vm, outgoing, overlaid)) return small_int(count);
-    if (overlaid.is_none()) return vm.wanted = vm.limit, retry();
+    if (overlaid.is_none()) return vm.wanted = is_limited(vm) ? WANTS_CPU : vm.limit, retry();
     CHECK(flatten(vm, overlaid));
   }
 }
@@ -276,6 +318,29 @@ FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items sh
     }
   }
   return receiver.mismatched ? defer() : none();
+}
+
+// The words go to the other half first, and are then imported. Collection::destination is null until that begins.
+FN Value receive(Vm& vm, Value value, WordSpan source) {
+  if (!value.is_private()) return value;
+  if (LIKELY(source.count <= COLLECTION_BUDGET)) {
+    CHECK(copy_in(vm, &value, 1, source, {nullptr, 0}));
+    return value;
+  }
+  ResumeState& resume = vm.resume;
+  Collection& state = vm.collection;
+  if (!resume.is_copying) {
+    CHECK(reserve_words(vm, source.count));
+    resume.is_copying = true, state.destination = nullptr, state.filled = 0;
+  }
+  if (!state.destination) {
+    u32 piece = smaller(u32(source.count) - state.filled, WORDS_COPIED_AT_A_TIME);
+    copy_heap(other_half(vm) + state.filled, source.words + state.filled, piece);
+    if ((state.filled += piece) == source.count) resume.value = begin_import(vm, value);
+  } else if (continue_import(vm, COLLECTION_BUDGET)) {
+    return resume.is_copying = false, resume.value;
+  }
+  return signalling(Signal::Pause);
 }
 
 }  // namespace snek

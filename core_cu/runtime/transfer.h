@@ -9,9 +9,10 @@
 
 namespace snek {
 
-// Copies what the host's decoder needs. The copy is valid until the next collection or copy. Gives null if there is no
-// room for it.
-FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output, bool& has_objects);
+// Copies a piece of what the host's decoder needs. While ResumeState::is_copying stays set, it must be called again,
+// and nothing else may use the heap. It then gives the copy, which is valid until the next collection or copy, or null
+// if there is no room for it.
+FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value output);
 
 // Says what copy_out() should copy for another interpreter. `words` begins with a header of `first` words, and the last
 // `roots` of those are the Values to copy.
@@ -30,9 +31,8 @@ FN Value copy_out(Vm& vm, const Outgoing& outgoing);
 // Replaces each of the Values with its copy in the heap. It defers if a shared object differs from the sender's.
 FN Value copy_in(Vm& vm, Value* roots, u32 root_count, WordSpan source, Items shared_objects);
 
-INLINE Value copy_in(Vm& vm, Value value, WordSpan source) {
-  if (value.is_private()) CHECK(copy_in(vm, &value, 1, source, {nullptr, 0}));
-  return value;
-}
+// The same for a value from the host, outside any instruction. It copies a large one in pieces, and fails with
+// Signal::Pause after each. It must then be called again, and nothing else may use the heap.
+FN Value receive(Vm& vm, Value value, WordSpan source);
 
 }  // namespace snek

@@ -29,6 +29,12 @@ FN void make_resumable(Vm& vm) {
   begin_resumable(vm);
 }
 
+FN void end_after_copy(Vm& vm) {
+  make_resumable(vm);
+  vm.resume.reason = Reason::Returned, vm.resume.reported = vm.resume.awaits_copy = true;
+  wait_for_room(vm);
+}
+
 // A new task comes here only if it is a command for a member of a group.
 FN void start_resumable(Vm& vm, const Job& job, u64 entry) {
   const RunQueue& queue = job.queue;
@@ -46,7 +52,7 @@ FN void start_resumable(Vm& vm, const Job& job, u64 entry) {
   reset_interpreter(vm, {steps, job.limits.heap_words - job.limits.heap_slack});
   begin_resumable(vm);
   vm.next_serial = FIRST_TASK_SERIAL, vm.seed = job.seed, vm.final_steps = 0;
-  vm.task = resume.id, vm.status = Status::NeedsInput;
+  vm.task = resume.id, vm.status = Status::NeedsInput, vm.can_move_to_cpu = job.departures.are_possible;
   if (resume.kind != ResumeKind::Command) return;
   clear_result(job, vm.task);
   vm.input_index = job.group.first_member + vm.task * job.group.member_step;
@@ -70,6 +76,7 @@ INLINE void follow_image(Vm& vm, const u64* image) {
 FN void resume_after_slice(Vm& vm, const Job& job) {
   ResumeState& resume = vm.resume;
   follow_image(vm, job.image);
+  resume.awaits_copy = false;
   if (vm.status == Status::Waiting && !resume.ticket) {
     vm.status = Status::Leaving;
   } else if (vm.status == Status::Waiting) {
@@ -91,7 +98,7 @@ static FN Value receive_input(Vm& vm, const Job& job) {
   u64 index = job.inputs.per_program == 1 ? 0 : vm.task;
   if (job.inputs.form != InputForm::Packed) return load_input(vm, job, index);
   PackedInput input = job.inputs.packed[index - job.inputs.first];
-  return copy_in(vm, input.value, {job.inputs.packed_words + input.first_word, input.words});
+  return receive(vm, input.value, {job.inputs.packed_words + input.first_word, input.words});
 }
 
 // Copies what the host has sent into the heap. A subtask gets two messages, each of which is one Bytes.
@@ -102,13 +109,14 @@ static FN Value deliver(Vm& vm, const Job& job) {
     start_frames(vm, job.group.starter, job.group.command, input);
   } else if (resume.kind == ResumeKind::Subtask) {
     Value message = reference(Kind::Bytes, Space::Private, 0);
-    CHECK(reserve_words(vm, resume.context.count + resume.objects.count));
-    Value context = TRY(copy_in(vm, message, resume.context));
-    Value call = TRY(copy_in(vm, message, resume.objects));
+    // The context is kept in a root, since the heap may have to grow for the call.
+    if (resume.context.count) vm.result = TRY(receive(vm, message, resume.context)), resume.context.count = 0;
+    Value call = TRY(receive(vm, message, resume.objects)), context = vm.result;
+    vm.result = none();
     start_frames(vm, job.waiting.subtask_starter, context, call);
   } else {
     if (resume.kind == ResumeKind::Answer)
-      vm.result = TRY(copy_in(vm, resume.value, resume.objects)), vm.answered = true;
+      vm.result = TRY(receive(vm, resume.value, resume.objects)), vm.answered = true;
     vm.status = Status::Running;
   }
   return none();
@@ -119,7 +127,7 @@ static FN void resume_task(Vm& vm, const Job& job) {
   if (resume.kind == ResumeKind::Arrival) return load_arrival(vm, job);
   if (!resume.loaded && resume.slot && !load_interpreter(vm, job)) return;
   resume.loaded = true;
-  if (deliver(vm, job).failed()) return request_collection(vm);
+  if (deliver(vm, job).failed()) return resume.is_copying ? void() : request_collection(vm);
   resume.objects.count = resume.context.count = 0;
   vm.steps_at_collection = -1;
 }
@@ -136,9 +144,9 @@ static FN Ending send(Vm& vm, Outbox& outbox, bool with_output, u64& outcome) {
   Value output = with_output ? vm.output : none();
   if (!raised && output.is_none() && !vm.result.is_private() && vm.result.kind() <= Kind::Bytes)
     return outcome = vm.result.bits, Ending::Immediate;
-  if (atomic_read(&outbox.top) > outbox.capacity) return wait_for_room(vm), Ending::Unfinished;
-  bool has_objects;
-  const PackedResult* packed = copy_for_host(vm, vm.result, raised ? vm.message : none(), output, has_objects);
+  if (!vm.resume.is_copying && atomic_read(&outbox.top) > outbox.capacity) return wait_for_room(vm), Ending::Unfinished;
+  const PackedResult* packed = copy_for_host(vm, vm.result, raised ? vm.message : none(), output);
+  if (vm.resume.is_copying) return Ending::Unfinished;
   if (!packed) return make_room_to_send(vm), Ending::Unfinished;
   if (with_output) raised |= drop_if_too_large(vm, *const_cast<PackedResult*>(packed));
   u64 words = packed->words, place = atomic_add(&outbox.top, words);
@@ -146,9 +154,9 @@ static FN Ending send(Vm& vm, Outbox& outbox, bool with_output, u64& outcome) {
     if (words > atomic_read(&outbox.wanted)) atomic_exchange(&outbox.wanted, words);
     return wait_for_room(vm), Ending::Unfinished;
   }
-  copy_words(outbox.words + place, packed, words);
+  vm.resume.awaits_copy = copy_or_defer(*vm.job, outbox.words + place, packed, words);
   outcome = outbox.drained + place;
-  return raised ? Ending::Raised : has_objects ? Ending::Objects : Ending::Plain;
+  return raised ? Ending::Raised : vm.collection.has_objects ? Ending::Objects : Ending::Plain;
 }
 
 static FN bool report_result(Vm& vm, Job& job) {
@@ -182,19 +190,22 @@ INLINE bool stays_on_lane(const Vm& vm, const Job& job) {
 static FN void leave(Vm& vm, Job& job) {
   ResumeState& resume = vm.resume;
   if (!job.waiting.events && !has_ended(vm)) return atomic_exchange(&job.waiting.is_wanted, 1), void(wait_for_room(vm));
-  if (stays_on_lane(vm, job)) {
+  if (!resume.is_copying) resume.stays = !resume.reported && stays_on_lane(vm, job);
+  if (resume.stays) {
     if (post_event(vm, job, true)) vm.status = Status::Waiting;
     return;
   }
+  // Each step may leave a copy to the host, and the next must then wait for it.
+  auto goes_on = [&](bool is_done) { return is_done && (!resume.awaits_copy || wait_for_room(vm)); };
   bool ended = has_ended(vm);
   if (ended && !resume.reported) {
     resume.reported = resume.id < FIRST_SUBTASK ? report_result(vm, job) : post_event(vm, job, false);
-    if (!resume.reported) return;
+    if (!goes_on(resume.reported)) return;
   }
   if (!resume.saved && (!ended || (is_member(vm, job) && resume.loaded))) {
-    if (!(resume.saved = save_interpreter(vm, job))) return;
+    if (!goes_on(resume.saved = save_interpreter(vm, job))) return;
   }
-  if (!ended && !post_event(vm, job, false)) return;
+  if (!resume.reported && !goes_on(resume.reported = post_event(vm, job, false))) return;
   if (ended) free_slot(vm, job);
   leave_block(vm, job.size_classes);
   vm.status = Status::Idle, vm.is_resumable = false;

@@ -7,6 +7,7 @@
 // slice, the interpreter may instead keep its lane and take a ticket.
 #pragma once
 
+#include "memory/bulk.h"
 #include "runtime/lane.h"
 
 namespace snek {
@@ -36,5 +37,17 @@ INLINE u64*& member_slot(const Vm& vm, const Job& job) { return job.group.slots[
 
 // The interpreter stays on its lane until the next slice, when it tries again to leave.
 INLINE bool wait_for_room(Vm& vm) { return vm.status = Status::Waiting, false; }
+
+// A long copy would hold up a GPU's launch, and cannot pause either, since the host reads the destination after each
+// slice. So the host makes it then. If this gives true, the source must stay as it is until the next slice.
+INLINE bool copy_or_defer(Job& job, void* destination, const void* source, u64 words) {
+  DeferredCopies& copies = job.deferred_copies;
+  if (LIKELY(!copies.min_words || words < copies.min_words)) return copy_heap(destination, source, words), false;
+  copies.rows[atomic_add(&copies.count, 1)] = {static_cast<u64*>(destination), static_cast<const u64*>(source), words};
+  return true;
+}
+
+// For a plain task that has recorded its result, and has deferred the copy of it. It keeps its heap until then.
+FN void end_after_copy(Vm& vm);
 
 }  // namespace snek

@@ -207,6 +207,7 @@ FN Value spread_arguments(Vm& vm, Value sequence, Value keywords, Call& call) {
   Items positional = items_of(vm, TRY(flatten(vm, sequence)));
   u32 keyword_count = keywords.is_none() ? 0 : read<Dict>(vm, keywords)->count;
   CHECK(charge(vm, positional.length + keyword_count));
+  CHECK(expect_unbroken_work(vm, 16 * u64(keyword_count)));
   Value* values =
       own<Array>(vm, TRY(allocate_unset(vm, Kind::Array, 1 + u64(positional.length) + keyword_count)))->items() + 1;
   CHECK(copy_many(vm, values, positional.data, positional.length));

@@ -143,6 +143,13 @@ class DepartureWord:
     COUNT: Final = 7
 
 
+class DeferredCopyWord:
+    DESTINATION: Final = 0
+    SOURCE: Final = 1
+    WORDS: Final = 2
+    COUNT: Final = 3
+
+
 class PackedInputWord:
     VALUE: Final = 0
     FIRST_WORD: Final = 1
@@ -526,6 +533,20 @@ class Departures(Struct):
     )
 
 
+class DeferredCopies(Struct):
+    min_words: int
+    rows: Address
+    count: int
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 24
+    _fields_ = (
+        ("min_words", ctypes.c_uint64),  # at 0
+        ("rows", ctypes.c_uint64),  # at 8
+        ("count", ctypes.c_uint64),  # at 16
+    )
+
+
 class SizeClass(Struct):
     blocks: Address
     count: int
@@ -567,10 +588,11 @@ class Job(Struct):
     group: Group
     waiting: Waiting
     departures: Departures
+    deferred_copies: DeferredCopies
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 2072
+    SIZE: ClassVar = 2096
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -592,7 +614,8 @@ class Job(Struct):
         ("group", Group),  # at 1168
         ("waiting", Waiting),  # at 1256
         ("departures", Departures),  # at 1416
-        ("size_classes", array_of(SizeClass, 12)),  # at 1496
+        ("deferred_copies", DeferredCopies),  # at 1496
+        ("size_classes", array_of(SizeClass, 12)),  # at 1520
     )
 
 

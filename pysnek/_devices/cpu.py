@@ -87,6 +87,9 @@ class CpuMachine:
     def share(self, array: NDArray[Any]) -> Memory:
         return Memory(array.ctypes.data, array.nbytes, array)
 
+    def copy(self, destination: int, source: int, size: int) -> None:
+        _core.copy_memory(destination, source, size)
+
     def clear(self, address: int, size: int) -> None:
         ctypes.memset(address, 0, size)
 

@@ -246,6 +246,10 @@ class CudaMachine:
         self.write((memory := self.allocate(max(array.nbytes, 8))).address, array)
         return memory
 
+    def copy(self, destination: int, source: int, size: int) -> None:
+        self._driver.memcpy_dtod_async(destination, source, size, self._side_stream)
+        self._side_stream.synchronize()
+
     def clear(self, address: int, size: int) -> None:
         self._driver.memset_d8(address, 0, size)
 

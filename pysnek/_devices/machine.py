@@ -57,6 +57,9 @@ class Machine(Protocol):
     def share(self, array: NDArray[Any]) -> Memory:
         """Memory in which the lanes can read the array. It is copied only if they cannot reach it."""
 
+    def copy(self, destination: int, source: int, size: int) -> None:
+        """Copies within the device's memory, between slices."""
+
     def clear(self, address: int, size: int) -> None: ...
 
     def can_reach(self, device_address: int) -> bool:

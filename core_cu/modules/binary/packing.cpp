@@ -51,6 +51,7 @@ struct Layout {
     }
     text = text_of(vm, format);
     CHECK(charge(vm, text.length));
+    CHECK(expect_unbroken_work(vm, 16 * u64(text.length)));
     u32 order = text.length ? text[0] : 0;
     big_endian = order == '>' || order == '!', native = !big_endian && order != '<' && order != '=';
     first = !native || order == '@', value_count = 0;

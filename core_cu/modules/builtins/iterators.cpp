@@ -48,6 +48,7 @@ static FN Value construct_enumerate(Vm& vm, Args args) {
 }
 
 static FN Value construct_zip(Vm& vm, Args args) {
+  CHECK(expect_unbroken_work(vm, 16 * u64(args.count)));
   Iterator* iterator = NEED(allocate_iterator(vm, Type::Zip, IteratorVariant::Zip, args.count));
   NO_UNROLL
   for (u32 i = 0; i < args.count; i++) CHECK(open_inner(vm, args[i], IteratorVariant::Zip, iterator->cursors()[i]));

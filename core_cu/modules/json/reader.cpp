@@ -275,6 +275,7 @@ static FN Value loads(Vm& vm, Args args) {
   if (!args[0].is(Kind::Str)) return defer();
   Reader reader = {vm, text_of(vm, args[0]), 0, true, false};
   CHECK(charge(vm, reader.text.length / 4));
+  CHECK(expect_unbroken_work(vm, reader.text.length / CHARACTERS_A_UNIT));
   reader.skip_spaces();
   Value value = TRY(reader.read_value());
   return reader.skip_spaces() == END ? value : defer();
@@ -288,6 +289,7 @@ static FN Value scan(Vm& vm, Args args) {
   if (start < 0) return raise_error(vm, Type::ValueError, "idx cannot be negative");
   Reader reader = {vm, text, u32(smaller<i64>(start, text.length)), args[2] == boolean(true), args[3] == boolean(true)};
   u32 first = reader.at;
+  CHECK(expect_unbroken_work(vm, (text.length - first) / CHARACTERS_A_UNIT));
   if (args[3].is_none() && !first) return raise_error(vm, Type::ValueError, "end is out of bounds");
   Value value = args[3].is_none() ? reader.read_string(false) : reader.read_value();
   if (!reader.problem) CHECK(value);

@@ -155,6 +155,7 @@ static FN Value seed(Vm& vm, Args args) {
   if (!args[1].is_integer()) return defer();
   Integer key(vm, args[1]);
   CHECK(charge(vm, (Twister::SIZE + key.limbs.length) / 4));
+  CHECK(expect_unbroken_work(vm, key.limbs.length));
   RandomState* state = own<RandomState>(vm, TRY(restart(vm, args[0])));
   state->origin = origin_when_seeded(vm, state);
   if (key.limbs.length <= 2) {

@@ -237,6 +237,8 @@ FN Value Matcher::find(Vm& vm, u32 from, Mode mode, bool must_advance) {
           position -= step.operand, index++;
           continue;
         case Op::Reference: {
+          const i32* span = ends + 2 * steps[index].slot();
+          CHECK(expect_unbroken_work(vm, u32(larger(span[1] - span[0], 0)) / CHARACTERS_A_UNIT));
           i32 length = repeat_group(steps[index++], position);
           work += length < 0 ? ~length : length;
           if (length < 0) goto retreat;

@@ -330,6 +330,7 @@ static FN Value match_positions(Vm& vm, Args args) {
 
 static FN Value compile_pattern(Vm& vm, Args args) {
   if (!(args[0].is(Kind::Str) || args[0].is(Kind::Bytes)) || !args[1].is_int()) return defer();
+  CHECK(expect_unbroken_work(vm, 8 * u64(text_of(vm, args[0]).length)));
   forbid_pauses(vm);
   return compile(vm, args[0], u32(args[1].as_int()));
 }

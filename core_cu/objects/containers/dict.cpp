@@ -201,6 +201,8 @@ FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
   return dict_store(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
 }
 
+INLINE bool is_sparse(u32 used, u32 count) { return used / 16 > count + 16; }
+
 // Compacts, in place, a dict whose entries are mostly deleted, so that iterating takes time in proportion to its
 // length.
 static FN void close_gaps(Vm& vm, Dict* dict) {
@@ -231,6 +233,7 @@ FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
     if (is_overlay(dict)) return remove_from_overlay(vm, own<Overlay>(vm, dict), number);
   }
   Dict* object = own<Dict>(vm, dict);
+  if (UNLIKELY(is_sparse(object->used, object->count - 1))) CHECK(expect_unbroken_work(vm, object->used));
   DictEntry* entries = writable_entries(vm, object);
   Value value = entries[number].value;
   u32 first = first_live_entry({entries, object->used});
@@ -247,7 +250,7 @@ FN Value dict_remove_entry(Vm& vm, Value dict, u32 number) {
     while (entries[first].key.is_empty()) first++;
     entries[0].value = small_int(first);
   }
-  if (UNLIKELY(object->used / 16 > object->count + 16)) close_gaps(vm, object);
+  if (UNLIKELY(is_sparse(object->used, object->count))) close_gaps(vm, object);
   return value;
 }
 

@@ -269,6 +269,7 @@ static FN Value parse_decimal(Vm& vm, Text text, i64 exponent, double& number) {
 
 FN Value parse_float(Vm& vm, Text text) {
   CHECK(charge(vm, text.length / 8));
+  CHECK(expect_unbroken_work(vm, text.length));
   bool negative;
   text = unsigned_part(text, negative);
   u32 end = skip_digits(text, 0);

@@ -212,6 +212,7 @@ static FN Value divide_magnitudes(Vm& vm, Limbs numerator, Limbs divisor, u32* q
       rest[0] = divide_by_limb(quotient + length - stop, stop - first, divisor.data[0], rest[0]);
     });
   }
+  CHECK(expect_unbroken_work(vm, size / LIMBS_A_UNIT));
   u32 shift = leading_zeros(divisor.data[size - 1]) - 32, rows = length + 1 - size, weight = 1 + size / LIMBS_A_UNIT;
   u32* scaled = own<Buffer>(vm, TRY(allocate_unset(vm, Kind::Buffer, size / 2 + 1)))->data<u32>();
   CHECK(shift_into(vm, scaled, divisor, shift));

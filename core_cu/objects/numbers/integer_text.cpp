@@ -136,6 +136,7 @@ INLINE u32 base_of_prefix(Text text) {
 
 FN Value parse_int(Vm& vm, Text text, u32 base) {
   CHECK(charge(vm, text.length / 8));
+  CHECK(expect_unbroken_work(vm, text.length / CHARACTERS_A_UNIT));
   bool negative;
   text = unsigned_part(text, negative);
   u32 prefixed = base_of_prefix(text);

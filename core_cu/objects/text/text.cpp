@@ -188,7 +188,8 @@ FN bool TextBuilder::make_room(u64 more, bool wide) {
   if (wide == wide_ && more <= capacity_ - length_) return true;
   u64 words = words_to_grow(more, wide), held = words_for_bytes(u64(capacity_) << 2 * wide_);
   bool last = wide == wide_ && is_last();
-  u64* memory = allocate_words(vm_, last ? words - held : words + WORDS_OF<Str>);
+  bool must_leave = !last && expect_unbroken_work(vm_, length_ / CHARACTERS_A_UNIT).failed();
+  u64* memory = must_leave ? nullptr : allocate_words(vm_, last ? words - held : words + WORDS_OF<Str>);
   if (!memory) {
     failed_ = true, capacity_ = 0;
     return false;

@@ -16,6 +16,7 @@ from pysnek._runtime.memory.lanes import LaneMemory
 from pysnek._runtime.memory.workspace import Workspace
 from pysnek._runtime.scheduling.occupancy import OccupancyTuner
 from pysnek._runtime.transfers.column_uploader import ColumnUploader
+from pysnek._runtime.transfers.deferred_copies import allow_deferred_copies, make_deferred_copies
 from pysnek._runtime.transfers.device_results import DeviceResults
 from pysnek._runtime.transfers.host_inputs import HostInputs
 from pysnek._runtime.transfers.migration import (
@@ -92,6 +93,8 @@ class Worker:
         )
         if machine.card is None and spec.task_count > MAX_CHUNK:
             job.queue.returned = workspace.buffer("returned", 8 * MAX_CHUNK * self.lanes.max_warps * 2)
+        if machine.card is not None:
+            allow_deferred_copies(workspace, job.deferred_copies, self.lanes.max_lanes)
         if number:
             self.allow_departures()
             job.departures.are_possible = True
@@ -221,12 +224,17 @@ class Worker:
         self._started, self._warps, self.is_consistent = time.perf_counter(), plan.warps, False
         self.launch = machine.launch(self._job_address, job.image, plan.warps, self._shifts, may_block)
 
+    def _read_job(self) -> None:
+        self.machine.read(self._job_address, self._job_bytes)
+        if self.job.deferred_copies.count:
+            make_deferred_copies(self.machine, self.job.deferred_copies)
+
     def finish_slice(self) -> SliceReport:
         """Call it once the launch has ended, and then supply_heaps()."""
         job, queue, counts = self.job, self.job.queue, self.job.slice.counts
         self.idle_since, self.launch = time.perf_counter(), None
         seconds = self.idle_since - self._started
-        self.machine.read(self._job_address, self._job_bytes)
+        self._read_job()
         job.slice.number += 1
         taken = min(queue.next, queue.end)
         arrived = min(taken, queue.arrival_count)
@@ -276,6 +284,9 @@ class Worker:
         if self.launch is not None:
             self.launch.abandon()
             self.launch = None
+            # A group lives on, so no member may be left half saved.
+            if self._spec.group is not None and self.job.deferred_copies.min_words:
+                self._read_job()
 
     def finish_job(self) -> None:
         """Call it if every task has finished."""
