@@ -22,7 +22,7 @@ class BuildCore(build_ext):
         module.parent.mkdir(parents=True, exist_ok=True)
         # Device code from an earlier build would not match this core.
         package = ROOT / "pysnek" if self.editable_mode else module.parent
-        for stale in [*package.glob("*.cubin"), package / device.LIBRARY]:
+        for stale in [*package.glob("*.cubin"), package / device.LIBRARY, package / device.COMPILED_KERNEL]:
             stale.unlink(missing_ok=True)
         try:
             shutil.copy(ROOT / host.build_extension(Path("build", "extension", module.name)), module)

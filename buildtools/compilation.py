@@ -67,7 +67,7 @@ def warnings_are_errors() -> bool:
     return bool(os.environ.get("PYSNEK_WERROR"))
 
 
-PORTABLE_LAYERS = ("memory", "objects", "bytecode", "compiler", "vm", "modules", "runtime")
+PORTABLE_LAYERS = ("memory", "objects", "bytecode", "compiler", "vm", "modules", "runtime", "compiled")
 _STAMPED = (Path("core_cu/ports/cpython/module.cpp"), Path("core_cu/ports/embedding/creation.cpp"))
 
 

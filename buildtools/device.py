@@ -25,6 +25,9 @@ REGISTERS = 64  # for 1,024 threads on each multiprocessor
 LARGEST_STACK = 4096
 FOLDER = Path("build/device")
 LIBRARY = Path("include", "libpysnek.a")  # within the package
+# A job's compiled code is linked with this and the library. Linking them in advance would break their jump tables.
+COMPILED_KERNEL = Path("include", "compiled_kernel.o")
+VERSION_FILE = Path("include", "cuda_version.txt")
 
 
 def find_nvcc() -> str | None:
@@ -60,6 +63,10 @@ def cubin_step(nvcc: str, architecture: str, objects: list[Step]) -> Step:
     return replace(step, command=f"{step.command} >{report} 2>&1 || {{ cat {report}; false; }}")
 
 
+def toolkit_version(nvcc: str) -> str:
+    return re.findall(r"release ([\d.]+)", subprocess.check_output([nvcc, "--version"], text=True))[0]
+
+
 def check_stack(report: str) -> None:
     """The driver reserves the deepest stack for every hardware thread, so it must be known and small."""
     sizes = [int(size) for size in re.findall(r"(\d+) stack", report)]
@@ -92,14 +99,19 @@ def build_device_code(package: Path) -> None:
         raise BuildError("nvcc is not on PATH or under CUDA_HOME")
     if not chosen:
         return
-    kernel, embedding = (compile_steps(nvcc, chosen, port) for port in ("ports/cuda", "ports/embedding"))
+    kernels, embedding = (compile_steps(nvcc, chosen, port) for port in ("ports/cuda", "ports/embedding"))
     core = compile_steps(nvcc, chosen, *PORTABLE_LAYERS)
-    cubins = [cubin_step(nvcc, architecture, kernel + core) for architecture in chosen]
+    linked_later = [step for step in kernels if step.output.stem == "compiled_kernel"]
+    main_kernel = [step for step in kernels if step not in linked_later]
+    cubins = [cubin_step(nvcc, architecture, main_kernel + core) for architecture in chosen]
     library = archive_step(nvcc, embedding + core)
-    build(FOLDER, [*kernel, *embedding, *core, *cubins, library])
+    build(FOLDER, [*kernels, *embedding, *core, *cubins, library])
     (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
     for cubin in cubins:
         check_stack((ROOT / cubin.output).with_suffix(".log").read_text())
         check_constants((ROOT / cubin.output).read_bytes())
         shutil.copy(ROOT / cubin.output, ROOT / package)
+    for step in linked_later:
+        shutil.copy(ROOT / step.output, ROOT / package / COMPILED_KERNEL)
     shutil.copy(ROOT / library.output, ROOT / package / LIBRARY)
+    (ROOT / package / VERSION_FILE).write_text(toolkit_version(nvcc))

@@ -54,6 +54,11 @@ using i128 = __int128;
 // The distance in words from one VM register to the next. The lanes of a warp interleave their frames word by word.
 constexpr int REGISTER_STRIDE = 32;
 
+#if defined(__CUDACC_RTC__) && !defined(SNEK_OPAQUE_HALVES)
+// Compiled code has many literals, which the optimizer must see through.
+INLINE u32 low_half(u64 word) { return u32(word); }
+INLINE u32 high_half(u64 word) { return u32(word >> 32); }
+#else
 // These use inline assembly to hide from the optimizer, which would otherwise turn 32-bit arithmetic on a half back
 // into 64-bit arithmetic, at twice the instructions.
 INLINE u32 low_half(u64 word) {
@@ -66,6 +71,7 @@ INLINE u32 high_half(u64 word) {
   asm("mov.b64 {_, %0}, %1;" : "=r"(high) : "l"(word));
   return high;
 }
+#endif
 INLINE u32 byte_of(u32 word, u32 index) { return __byte_perm(word, 0, 0x4440 + index); }
 
 INLINE u64 bits_of(double number) { return u64(__double_as_longlong(number)); }

@@ -25,10 +25,21 @@ STRUCTS = ["Job", "Column", "Chunk", "BoundArray", "FileStore", "SharedFile", "W
 # The host handles these by the thousand, as rows of words in NumPy arrays. It gets the index of each field's word.
 ROWS = ["Event", "Resumption", "Arrival", "Departure", "DeferredCopy", "PackedInput", "PackedResult"]
 ENUMS = ["CellType", "Ending", "Reason", "ResumeKind", "SourceMode", "Treatment", "Classification"]
+# The compiled tier also needs these.
+ENUMS += ["Kind", "Continuation", "IteratorVariant", "Comparison", "Order", "UnaryOp", "Capture::Source"]
+STRUCTS += ["SegmentEntry"]
+FLAGS = {
+    "Code": "VAR_POSITIONAL VAR_KEYWORDS GENERATOR HIDDEN FINALIZED SPILLS",
+    "Class": "HAS_PAYLOAD EXCEPTION OVERRIDES_CLASS PLAIN_GET PLAIN_SET PLAIN_EXCEPTION PLAIN_CONTAINER "
+    "NATIVE_INSTANCES METACLASS",
+    "Destination": "FLAG RESUMED",
+}
 CONSTANTS = """
     AGE_CLASSES ANY_SUBTASK APPENDS ENDING_BITS ENDING_MASK FIRST_SUBTASK HAS_TICKET ID_BITS IMAGE_MAGIC
     LARGEST_HEAP_WORDS MAX_AXES MAX_CHUNK MAX_SMALL_INT MIN_SMALL_INT SIZE_CLASS_COUNT SLOT_CLASSES
     SMALLEST_SLOT_CLASS SPAN_SHIFT TOP_BYTE_SHIFT TRUNCATES UNLIMITED_STEPS WARP_LANES WINDOW_WORDS
+    FUNCTION_SLOT RETURN_SLOT OWNER_SLOT HEADER_WORDS IN_PLACE SWAPPED HAS_SPEC MANY
+    HAS_DEFAULTS HAS_KEYWORD_DEFAULTS HAS_ANNOTATIONS ENTRY_MULTIPLIER
 """.split()
 EXPRESSIONS = {
     "NONE_WORD": "none().bits",
@@ -36,6 +47,12 @@ EXPRESSIONS = {
     "IMAGE_SPACE": "reference(Kind(0), Space::Image, 0).bits",
     "SPACE_MASK": "reference(Kind(0), Space::Shared, 0).bits | 3",
     "OFFSET_UNIT": "Value{0}.moved_to(1).bits",
+    "KIND_UNIT": "immediate(Kind(1)).bits - immediate(Kind(0)).bits",
+    "NEEDS_FRAMES": "Intrinsic::NeedsFrames",
+    "TYPE_TYPE": "Type::Type",
+    "TYPE_DEQUE": "Type::Deque",
+    "TYPE_MODULE": "Type::Module",
+    "TYPE_PROPERTY": "Type::Property",
     "TWISTER_SIZE": "Twister::SIZE",
     "TWISTER_FAR": "Twister::FAR",
 }
@@ -105,7 +122,8 @@ class Generator:
         return next(iter(found.values()), None)
 
     def find_enum(self, name: str) -> re.Match[str] | None:
-        return self.find(rf"enum (?:class )?{name.rpartition(':')[2]}(?: : (\w+))? \{{([^}}]*)\}}")
+        indent = " *" if ":" in name else ""
+        return self.find(rf"\n{indent}enum (?:class )?{name.rpartition(':')[2]}(?: : (\w+))? \{{([^}}]*)\}}")
 
     def macro_rows(self, macro: str) -> list[list[str]]:
         """The arguments of each row of a list that is written as `#define LIST(ROW) ROW(...) ROW(...)`."""
@@ -132,7 +150,7 @@ class Generator:
         for name in names:
             self.find(rf"constexpr [^;]*\b{name} =")
         for struct in re.findall(r"(\w+)::", " ".join(expressions.values())):
-            self.find(rf"struct {struct}\b[^;{{]*\{{")
+            self.find(rf"(?:struct|enum class) {struct}\b[^;{{]*\{{")
         return {name: f"«{expressions.get(name, name)}»" for name in [*names, *expressions]}
 
     def add_numbers(self, name: str, numbers: dict[str, str]) -> None:
@@ -169,7 +187,9 @@ class Generator:
 
     def host_file(self) -> str:
         for name in ENUMS:
-            self.add_numbers(name, self.members(name))
+            self.add_numbers(name.replace("::", ""), self.members(name))
+        for struct, names in FLAGS.items():
+            self.add_numbers(f"{struct}Flag", self.constants([], {name: f"{struct}::{name}" for name in names.split()}))
         for name in ROWS:
             self.add_row(name)
         for name in STRUCTS:

@@ -142,6 +142,7 @@ struct Vm : Roots {
   u32 consumed;            // what the same instruction had allocated before it failed
   u32 live;                // the size of the heap after the last collection
   u32 copy_count;
+  u32 accepted_copies;  // the copy_count that compiled code was last checked against: see compiled/entry.h
   u32 next_serial;
   i64 steps_at_collection;
 

@@ -117,6 +117,7 @@ struct SliceCounts {
   u64 alarm;       // the timeout on the device's clock, which the first lane to start works out
   u64 idle_warps;  // those that have run out of work; on the CPU, a warp is a thread
   u64 steps;       // roughly how many they took
+  u64 compiled;    // how many of those were in compiled code
   u64 working;     // on the CPU, the time that all lanes together spent on tasks
   u64 collecting;  // the part of that which went on collecting garbage
   // On the CPU, the size of the heaps that have grown: those of the tasks that ended, and those of the others.
@@ -266,6 +267,28 @@ struct Tuning {
   u64 fault_stride;      // for the stress build: a task's allocations fail after this many times its input's index
 };
 
+// Where the interpreter can enter a segment of compiled code. A segment that starts at the right pc is always correct.
+// The callers' return addresses only tell which of several was compiled for this chain of calls.
+struct SegmentEntry {
+  u32 pc;  // 0 in a free entry
+  u32 segment;
+  u32 caller_pc, outer_pc;
+};
+
+// The job's compiled code, if `entries` is set, and what it assumes about a task. See compiled/entry.h.
+struct CompiledCode {
+  const SegmentEntry* entries;  // a hash table by pc
+  u32 entry_mask;
+  u32 window_words;      // how much of the window its frames need
+  const u32* pcs;        // where each segment starts
+  u64 unwritten_names;   // the bits that must be clear in Vm::written_names
+  u64 copied_kinds;      // a bit for each Kind of which a task may have private copies
+  const u32* unchanged;  // the sorted offsets of image objects of which it may have none
+  u64 unchanged_count;
+  const u64* constants;    // on a GPU these are in the code's own constant memory instead
+  const u64* host_module;  // on the CPU, the HostModule
+};
+
 struct Job {
   const u64* image;
   u64 member_count;  // the interpreters of the group, or the tasks of the whole call
@@ -277,6 +300,7 @@ struct Job {
   Lanes lanes;
   TaskLimits limits;
   Tuning tuning;
+  CompiledCode compiled;
   Environment environment;
   InputSource inputs;
   Batch batch;

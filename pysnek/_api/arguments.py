@@ -68,6 +68,11 @@ def checked_threads(threads: int | None) -> int | None:
     return None if threads is None else int(threads)
 
 
+def check_jit(jit: object) -> None:
+    if not isinstance(jit, bool) and jit != "wait":
+        raise ValueError(f'jit must be True, False or "wait", not {jit!r}')
+
+
 def _as_program(program: object) -> Source | Callable[..., Any]:
     if type(program) is str:
         return program.removeprefix("\ufeff")

@@ -13,7 +13,7 @@ from pysnek._api.run_many import run_many
 from pysnek._base.shared import WARP_LANES, InputForm
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.cuda import CudaMachine
-from pysnek._devices.machine import Launch
+from pysnek._devices.machine import FINISHED_LAUNCH, BoundCode, Launch
 from pysnek._image.programs import Program
 from pysnek._runtime.backends.backend import Backend
 from pysnek._serialize.inputs import as_list, classify_inputs
@@ -65,17 +65,6 @@ class Profile:
         return "\n".join(rows)
 
 
-class _FinishedLaunch:
-    def wait(self, seconds: float) -> bool:
-        return True
-
-    def stop(self) -> None:
-        pass
-
-    def abandon(self) -> None:
-        pass
-
-
 class _OneWarp(CpuMachine):
     """Lanes that go in step on one thread, as a GPU's do."""
 
@@ -86,11 +75,13 @@ class _OneWarp(CpuMachine):
         self.max_warps = 1
         self.costs: dict[tuple[str, int, str], list[int]] = collections.defaultdict(lambda: [0, 0, 0])
 
-    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
+    def launch(
+        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+    ) -> Launch:
         for (_, function, filename, _), line, *counts in _core.profile_slice(job_address):
             totals = self.costs[filename, line, function]
             totals[:] = map(sum, zip(totals, counts, strict=True))
-        return _FinishedLaunch()
+        return FINISHED_LAUNCH
 
 
 def _spread_sample(inputs: Any, size: int) -> list[Any]:
@@ -109,7 +100,7 @@ def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: in
     results = run_many(program, given, **keywords)
     warp = _OneWarp()
     again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": False}
-    again |= {"lanes": None, "device": None}
+    again |= {"lanes": None, "device": None, "jit": False}
     sampled = run_many(program, None if given is None else _spread_sample(given, sample), **again)
     sources, lines = sampled._programs.sources, []
     for (filename, number, function), (steps, turns, lanes) in warp.costs.items():

@@ -10,6 +10,7 @@ from typing import IO, Any, Literal
 from pysnek._api.arguments import (
     as_programs,
     check_calling,
+    check_jit,
     checked_lanes,
     checked_limits,
     checked_seed,
@@ -75,6 +76,7 @@ def run_many(
     imports: Iterable[str] | bool = (),
     lanes: int | None = None,
     threads: int | None = None,
+    jit: bool | Literal["wait"] = False,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
 
@@ -101,6 +103,7 @@ def run_many(
         imports=imports,
         lanes=lanes,
         threads=threads,
+        jit=jit,
     )
     return run_with_options(program, inputs, options)
 
@@ -114,6 +117,7 @@ def _limits_of(options: Options) -> Limits:
 def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
     """It puts `options` in their checked form, so each call needs its own."""
     check_progress(options.progress)
+    check_jit(options.jit)
     options.lanes, options.threads = checked_lanes(options.lanes), checked_threads(options.threads)
     if options.threads is None:
         return _run(program, inputs, options)
@@ -180,6 +184,7 @@ def _job_spec(
         variables=UNREAD_VARIABLES if programs.imports.sees_variables else NO_VARIABLES,
         lanes=options.lanes,
         threads=options.threads,
+        jit=options.jit,
         reservation=options.reservation,
         first_task=options.first_task,
         column=column,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from pysnek._base.limits import Switch
 from pysnek._base.thread_budget import Reservation
@@ -37,6 +37,7 @@ class Options:
     imports: Iterable[str] | bool = ()
     lanes: int | None = None
     threads: int | None = None
+    jit: bool | Literal["wait"] = False
 
     wants_column: bool = False  # whether the values should also be gathered as one column
     guards_data: bool = False  # whether it is an error for the function to change what was captured

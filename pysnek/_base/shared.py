@@ -32,11 +32,29 @@ TRUNCATES: Final = 18446744073709551615
 UNLIMITED_STEPS: Final = 576460752303423488
 WARP_LANES: Final = 32
 WINDOW_WORDS: Final = 1024
+FUNCTION_SLOT: Final = -1
+RETURN_SLOT: Final = -2
+OWNER_SLOT: Final = -3
+HEADER_WORDS: Final = 3
+IN_PLACE: Final = 1
+SWAPPED: Final = 2
+HAS_SPEC: Final = 256
+MANY: Final = 255
+HAS_DEFAULTS: Final = 1
+HAS_KEYWORD_DEFAULTS: Final = 2
+HAS_ANNOTATIONS: Final = 4
+ENTRY_MULTIPLIER: Final = 2654435761
 NONE_WORD: Final = 513
 SMALL_INT_UNIT: Final = 2
 IMAGE_SPACE: Final = 9
 SPACE_MASK: Final = 15
 OFFSET_UNIT: Final = 4294967296
+KIND_UNIT: Final = 256
+NEEDS_FRAMES: Final = 1
+TYPE_TYPE: Final = 1
+TYPE_DEQUE: Final = 49
+TYPE_MODULE: Final = 46
+TYPE_PROPERTY: Final = 43
 TWISTER_SIZE: Final = 624
 TWISTER_FAR: Final = 397
 ANSWER_MARK: Final = "\0from the host"
@@ -108,6 +126,129 @@ class Classification:
     NAMED_TUPLE: Final = 3
     ANY_STATE: Final = 4
     PLAIN_STATE: Final = 5
+
+
+class Kind:
+    INT: Final = 0
+    FLOAT: Final = 1
+    NONE: Final = 2
+    BOOL: Final = 3
+    NOT_IMPLEMENTED: Final = 4
+    ELLIPSIS: Final = 5
+    EMPTY: Final = 6
+    SIGNAL: Final = 7
+    SLOT: Final = 8
+    BIG_INT: Final = 9
+    BOXED_FLOAT: Final = 10
+    STR: Final = 11
+    BYTES: Final = 12
+    BUFFER: Final = 13
+    TUPLE: Final = 14
+    ARRAY: Final = 15
+    RANGE: Final = 16
+    SLICE: Final = 17
+    CODE: Final = 18
+    METHOD: Final = 19
+    FROZEN_SET: Final = 20
+    SET_TABLE: Final = 21
+    LIST: Final = 22
+    BYTE_ARRAY: Final = 23
+    DICT: Final = 24
+    SET: Final = 25
+    CELL: Final = 26
+    ITERATOR: Final = 27
+    FUNCTION: Final = 28
+    BUILTIN: Final = 29
+    GENERATOR: Final = 30
+    CLASS: Final = 31
+    INSTANCE: Final = 32
+    DICT_KEYS: Final = 33
+    DICT_VALUES: Final = 34
+    DICT_ITEMS: Final = 35
+    GETTER: Final = 36
+    STATIC_METHOD: Final = 37
+    CLASS_METHOD: Final = 38
+    FORWARDED: Final = 39
+
+
+class Continuation:
+    STORE: Final = 0
+    DISCARD: Final = 1
+    INITIALIZE: Final = 2
+    OPERATOR: Final = 3
+    BRANCH: Final = 4
+    TRUTH: Final = 5
+    CALLEE: Final = 6
+    UNPACK: Final = 7
+    CURSOR: Final = 8
+    NEXT: Final = 9
+    SEND: Final = 10
+    REDO: Final = 11
+    REPEAT: Final = 12
+    REFILL: Final = 13
+    FINISH: Final = 14
+
+
+class IteratorVariant:
+    FORWARD: Final = 0
+    BACKWARD: Final = 1
+    ZIP: Final = 2
+    ENUMERATE: Final = 3
+
+
+class Comparison:
+    LESS: Final = 0
+    LESS_EQUAL: Final = 1
+    EQUAL: Final = 2
+    NOT_EQUAL: Final = 3
+    GREATER: Final = 4
+    GREATER_EQUAL: Final = 5
+
+
+class Order:
+    LESS: Final = 1
+    EQUAL: Final = 2
+    GREATER: Final = 4
+    UNORDERED: Final = 8
+
+
+class UnaryOp:
+    NEGATIVE: Final = 0
+    POSITIVE: Final = 1
+    INVERT: Final = 2
+    ABSOLUTE: Final = 3
+
+
+class CaptureSource:
+    REGISTER: Final = 0
+    SPILLED: Final = 1
+    FREE: Final = 2
+
+
+class CodeFlag:
+    VAR_POSITIONAL: Final = 4
+    VAR_KEYWORDS: Final = 8
+    GENERATOR: Final = 32
+    HIDDEN: Final = 1024
+    FINALIZED: Final = 2048
+    SPILLS: Final = 4096
+
+
+class ClassFlag:
+    HAS_PAYLOAD: Final = 4
+    EXCEPTION: Final = 16
+    OVERRIDES_CLASS: Final = 128
+    PLAIN_GET: Final = 256
+    PLAIN_SET: Final = 512
+    PLAIN_EXCEPTION: Final = 2048
+    PLAIN_CONTAINER: Final = 4096
+    NATIVE_INSTANCES: Final = 64
+    METACLASS: Final = 32
+
+
+class DestinationFlag:
+    FLAG: Final = 32
+    RESUMED: Final = 64
 
 
 class EventWord:
@@ -223,6 +364,34 @@ class Tuning(Struct):
         ("single_steps", ctypes.c_bool),  # at 8
         ("stress_budget", ctypes.c_uint64),  # at 16
         ("fault_stride", ctypes.c_uint64),  # at 24
+    )
+
+
+class CompiledCode(Struct):
+    entries: Address
+    entry_mask: int
+    window_words: int
+    pcs: Address
+    unwritten_names: int
+    copied_kinds: int
+    unchanged: Address
+    unchanged_count: int
+    constants: Address
+    host_module: Address
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 72
+    _fields_ = (
+        ("entries", ctypes.c_uint64),  # at 0
+        ("entry_mask", ctypes.c_uint32),  # at 8
+        ("window_words", ctypes.c_uint32),  # at 12
+        ("pcs", ctypes.c_uint64),  # at 16
+        ("unwritten_names", ctypes.c_uint64),  # at 24
+        ("copied_kinds", ctypes.c_uint64),  # at 32
+        ("unchanged", ctypes.c_uint64),  # at 40
+        ("unchanged_count", ctypes.c_uint64),  # at 48
+        ("constants", ctypes.c_uint64),  # at 56
+        ("host_module", ctypes.c_uint64),  # at 64
     )
 
 
@@ -374,6 +543,7 @@ class SliceCounts(Struct):
     alarm: int
     idle_warps: int
     steps: int
+    compiled: int
     working: int
     collecting: int
     ended_block_words: int
@@ -384,19 +554,20 @@ class SliceCounts(Struct):
     by_age: Sequence[int]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 592
+    SIZE: ClassVar = 600
     _fields_ = (
         ("alarm", ctypes.c_uint64),  # at 0
         ("idle_warps", ctypes.c_uint64),  # at 8
         ("steps", ctypes.c_uint64),  # at 16
-        ("working", ctypes.c_uint64),  # at 24
-        ("collecting", ctypes.c_uint64),  # at 32
-        ("ended_block_words", ctypes.c_uint64),  # at 40
-        ("busy_block_words", ctypes.c_uint64),  # at 48
-        ("busy", ctypes.c_uint64),  # at 56
-        ("first_busy", ctypes.c_uint64),  # at 64
-        ("stranded", ctypes.c_uint64),  # at 72
-        ("by_age", array_of(ctypes.c_uint64, 64)),  # at 80
+        ("compiled", ctypes.c_uint64),  # at 24
+        ("working", ctypes.c_uint64),  # at 32
+        ("collecting", ctypes.c_uint64),  # at 40
+        ("ended_block_words", ctypes.c_uint64),  # at 48
+        ("busy_block_words", ctypes.c_uint64),  # at 56
+        ("busy", ctypes.c_uint64),  # at 64
+        ("first_busy", ctypes.c_uint64),  # at 72
+        ("stranded", ctypes.c_uint64),  # at 80
+        ("by_age", array_of(ctypes.c_uint64, 64)),  # at 88
     )
 
 
@@ -412,7 +583,7 @@ class TimeSlice(Struct):
     counts: SliceCounts
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 656
+    SIZE: ClassVar = 664
     _fields_ = (
         ("number", ctypes.c_uint64),  # at 0
         ("duration", ctypes.c_uint64),  # at 8
@@ -578,6 +749,7 @@ class Job(Struct):
     lanes: Lanes
     limits: TaskLimits
     tuning: Tuning
+    compiled: CompiledCode
     environment: Environment
     inputs: InputSource
     batch: Batch
@@ -592,7 +764,7 @@ class Job(Struct):
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 2096
+    SIZE: ClassVar = 2176
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -604,18 +776,19 @@ class Job(Struct):
         ("lanes", Lanes),  # at 56
         ("limits", TaskLimits),  # at 112
         ("tuning", Tuning),  # at 144
-        ("environment", Environment),  # at 176
-        ("inputs", InputSource),  # at 200
-        ("batch", Batch),  # at 280
-        ("column", ColumnOutput),  # at 320
-        ("results", Outbox),  # at 376
-        ("queue", RunQueue),  # at 424
-        ("slice", TimeSlice),  # at 512
-        ("group", Group),  # at 1168
-        ("waiting", Waiting),  # at 1256
-        ("departures", Departures),  # at 1416
-        ("deferred_copies", DeferredCopies),  # at 1496
-        ("size_classes", array_of(SizeClass, 12)),  # at 1520
+        ("compiled", CompiledCode),  # at 176
+        ("environment", Environment),  # at 248
+        ("inputs", InputSource),  # at 272
+        ("batch", Batch),  # at 352
+        ("column", ColumnOutput),  # at 392
+        ("results", Outbox),  # at 448
+        ("queue", RunQueue),  # at 496
+        ("slice", TimeSlice),  # at 584
+        ("group", Group),  # at 1248
+        ("waiting", Waiting),  # at 1336
+        ("departures", Departures),  # at 1496
+        ("deferred_copies", DeferredCopies),  # at 1576
+        ("size_classes", array_of(SizeClass, 12)),  # at 1600
     )
 
 
@@ -769,4 +942,20 @@ class RandomHeader(Struct):
         ("stream", ctypes.c_uint32),  # at 8
         ("generation", ctypes.c_uint32),  # at 12
         ("spare", ctypes.c_double),  # at 16
+    )
+
+
+class SegmentEntry(Struct):
+    pc: int
+    segment: int
+    caller_pc: int
+    outer_pc: int
+
+    __slots__ = NO_SLOTS
+    SIZE: ClassVar = 16
+    _fields_ = (
+        ("pc", ctypes.c_uint32),  # at 0
+        ("segment", ctypes.c_uint32),  # at 4
+        ("caller_pc", ctypes.c_uint32),  # at 8
+        ("outer_pc", ctypes.c_uint32),  # at 12
     )

@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import mmap
 import os
+import tempfile
 import weakref
 from typing import Any
 
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from pysnek import _core
 from pysnek._base.cores import usable_cores
-from pysnek._devices.machine import Launch, Memory
+from pysnek._devices.machine import BoundCode, Launch, Memory
 
 _WORTH_HUGE_PAGES = 16 << 20
 # ctypes keeps a class for each length of array for ever, so one length serves for all.
@@ -38,8 +39,18 @@ class _CpuLaunch:
         del self._handle
 
 
+class _HostModule:
+    def __init__(self, binary: bytes) -> None:
+        with tempfile.NamedTemporaryFile(suffix=".so") as file:
+            file.write(binary)
+            file.flush()
+            self.address = ctypes.addressof(ctypes.c_char.in_dll(ctypes.CDLL(file.name), "host_module"))
+        _core.connect_host_module(self.address)
+
+
 class CpuMachine:
     name = "cpu"
+    target = "host"
     card: int | None = None
     warp_size = 1
     initial_heap_words = 1 << 15
@@ -99,7 +110,12 @@ class CpuMachine:
     def synchronize(self) -> None:
         pass
 
-    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
+    def load_compiled(self, binary: bytes) -> _HostModule:
+        return _HostModule(binary)
+
+    def launch(
+        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+    ) -> Launch:
         return _CpuLaunch(_core.start_slice(job_address, warps, may_block))
 
     def export_tasks(self, job_address: int, lanes: int) -> None:

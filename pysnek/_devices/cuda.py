@@ -18,7 +18,7 @@ from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit, leave_if_exiting
 from pysnek._base.shared import WARP_LANES
 from pysnek._devices import faults
-from pysnek._devices.machine import Launch, Memory
+from pysnek._devices.machine import BoundCode, Launch, Memory
 
 _BLOCK_THREADS = 64
 _MIN_STAGING_BYTES, _MAX_STAGING_BYTES = 1 << 20, 32 << 20
@@ -28,13 +28,26 @@ _NON_BLOCKING = 1
 _DEVICE_POINTER = 3  # a CUpointer_attribute
 
 
-def _find_cubin(major: int, minor: int) -> bytes:
-    """Reads the newest cubin that this GPU can run. A cubin also runs on later GPUs of the same major version."""
+def _cubin_for(target: str) -> Path:
+    return Path(__file__).parent.parent / f"core_{target}.cubin"
+
+
+def _find_target(major: int, minor: int) -> str:
+    """The newest architecture with a cubin that this GPU can run, which is any earlier one of its major version."""
     for older in range(minor, -1, -1):
-        path = Path(__file__).parent.parent / f"core_sm_{major}{older}.cubin"
-        if path.exists():
-            return path.read_bytes()
+        if _cubin_for(target := f"sm_{major}{older}").exists():
+            return target
     raise BackendError(faults.no_code(major, minor))
+
+
+class _CompiledKernel:
+    address = 0
+
+    def __init__(self, module: Any) -> None:
+        self.function, self.constants = module.get_function("run_compiled_slice"), module.get_global("constants")[0]
+        self.function.prepare("PI")
+        self.held: NDArray[np.uint64] | None = None  # the constants that it has now
+        self.lock = threading.Lock()
 
 
 class _Copies(threading.local):
@@ -130,8 +143,9 @@ class CudaMachine:
         )
 
     def _load_module(self, major: int, minor: int) -> Any:
+        self.target = _find_target(major, minor)
         try:
-            return self._driver.module_from_buffer(_find_cubin(major, minor))
+            return self._driver.module_from_buffer(_cubin_for(self.target).read_bytes())
         except self._driver.Error as problem:
             # Only the message tells an unsuitable cubin from a context that was lost before pysnek started.
             if not any(word in str(problem) for word in ("image", "binary", "version")):
@@ -263,12 +277,37 @@ class CudaMachine:
     def synchronize(self) -> None:
         self._driver.Context.synchronize()
 
-    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
+    def load_compiled(self, binary: bytes) -> _CompiledKernel:
+        module = self._driver.module_from_buffer(binary)
+        kernel = _CompiledKernel(module)
+        self._allocations[id(module)] = module, kernel.function
+        weakref.finalize(kernel, self._unload, id(module)).atexit = False
+        return kernel
+
+    def _unload(self, key: int) -> None:
+        with contextlib.suppress(BackendError, SystemExit), self.in_use():
+            self.synchronize()
+            del self._allocations[key]
+
+    def _launch_compiled(self, code: BoundCode, grid: tuple[int, int], *arguments: int) -> None:
+        kernel: _CompiledKernel = code.module
+        with kernel.lock:
+            if kernel.held is not code.constants:
+                self._driver.memcpy_htod(kernel.constants, code.constants)
+                kernel.held = code.constants
+            kernel.function.prepared_call(grid, (_BLOCK_THREADS, 1, 1), *arguments)
+
+    def launch(
+        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+    ) -> Launch:
         blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
         share = -(-blocks // shifts)
         for first in range(0, blocks, share):
             grid = min(share, blocks - first), 1
-            self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
+            if code is None:
+                self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
+            else:
+                self._launch_compiled(code, grid, job_address, first)
         try:
             finished = self._idle_events.pop()
         except IndexError:

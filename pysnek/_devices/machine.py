@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +30,30 @@ class Launch(Protocol):
         """After this, the slice's memory may be freed or used again."""
 
 
+class _FinishedLaunch:
+    def wait(self, seconds: float) -> bool:
+        return True
+
+    def stop(self) -> None:
+        pass
+
+    def abandon(self) -> None:
+        pass
+
+
+FINISHED_LAUNCH: Launch = _FinishedLaunch()
+
+
+class BoundCode(NamedTuple):
+    """Compiled code, with the values that it needs of one image."""
+
+    module: Any  # from load_compiled()
+    constants: NDArray[np.uint64]
+
+
 class Machine(Protocol):
     name: str
+    target: str  # what code must be compiled for
     card: int | None  # the number of a GPU
     max_warps: int
     warp_size: int
@@ -68,7 +90,12 @@ class Machine(Protocol):
     def synchronize(self) -> None:
         """Waits for other libraries' kernels."""
 
-    def launch(self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool) -> Launch:
+    def load_compiled(self, binary: bytes) -> Any:
+        """Gives a module, which stays loaded as long as that object lasts. It has the `address` of any HostModule."""
+
+    def launch(
+        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+    ) -> Launch:
         """Starts a slice of the Job. So many `warps` take new tasks, and they take turns in so many `shifts`.
 
         `may_block` says that the host has nothing else to do until the slice ends.

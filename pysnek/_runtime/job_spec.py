@@ -32,6 +32,7 @@ class JobSpec:
     group: "GroupCommand | None" = None  # set if the tasks are a command for a group of interpreters
     lanes: int | None = None  # how many of each warp's lanes take tasks
     threads: int | None = None  # the most of the CPU's threads that run tasks
+    jit: bool | Literal["wait"] = True
     reservation: Reservation | None = None  # set if the job shares those threads with others
     may_wait: bool = True  # if not, a task that has to wait ends the job with WaitRefused
     first_stream: int = 0  # the stream of the captured generators that the task with index 0 draws from

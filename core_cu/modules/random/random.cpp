@@ -390,6 +390,15 @@ INLINE Value fast_choice(Vm& vm, Args args) {
       ->items()[TRY(fast_below(vm, args[0], is_list ? view<List>(vm, source)->length : items->length())).as_int()];
 }
 
+// The same draws for compiled code, which does the rest of each method itself.
+FN Value draw_fraction(Vm& vm, Value self, bool must_be_exact) {
+  Value buffer = TRY(ready_state(vm, self));
+  if (must_be_exact && !own<RandomState>(vm, buffer)->exact) return defer();
+  return tag_float(LoadedTwister(vm, buffer).next_fraction<false>());
+}
+
+FN Value draw_below(Vm& vm, Value self, i64 count) { return fast_below(vm, self, count); }
+
 // clang-format off
 NATIVE_TABLE(random,
   {"_random.seed", seed, 2, 2},

@@ -57,6 +57,21 @@ PyObject* take_outcome(PyObject*, PyObject* const* args, Py_ssize_t count);
 // profiler.cpp
 PyObject* profile_slice(PyObject*, PyObject* args);
 
+// feedback.cpp
+PyObject* new_recorder(PyObject*, PyObject* args);
+PyObject* record_slice(PyObject*, PyObject* args);
+PyObject* read_recorder(PyObject*, PyObject* args);
+
+// inspection.cpp
+PyObject* object_fields(PyObject*, PyObject* args);
+PyObject* opcode_table(PyObject*, PyObject* args);
+PyObject* native_name(PyObject*, PyObject* args);
+PyObject* live_registers(PyObject*, PyObject* args);
+PyObject* index_image(PyObject*, PyObject* args);
+
+// compiled_lanes.cpp
+PyObject* connect_host_module(PyObject*, PyObject* args);
+
 // bulk.cpp
 PyObject* count_usable_threads(PyObject*, PyObject* args);
 PyObject* limit_threads(PyObject*, PyObject* args);

@@ -64,6 +64,15 @@ static PyMethodDef functions[] = {
     FUNCTION(limit_threads),
     FUNCTION(set_core_quota),
     FUNCTION(count_usable_threads),
+    FUNCTION(new_recorder),
+    FUNCTION(record_slice),
+    FUNCTION(read_recorder),
+    FUNCTION(object_fields),
+    FUNCTION(opcode_table),
+    FUNCTION(native_name),
+    FUNCTION(live_registers),
+    FUNCTION(index_image),
+    FUNCTION(connect_host_module),
     {nullptr, nullptr, 0, nullptr},
 };
 

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 
+#include "ports/cpython/compiled_lanes.h"
 #include "ports/cpython/functions.h"
 #include "ports/cpython/thread_pool.h"
 #include "runtime/migration.h"
@@ -110,14 +111,18 @@ class RunningSlice {
   }
 
   // Runs the task for a short while, and gives the steps that it took.
-  u64 run_briefly(Vm& vm, u64 lane) {
+  u64 run_briefly(Vm& vm, u64 lane, CompiledProgress& compiled) {
     if (vm.status == Status::NeedsBlock) choose_block(vm, lane);
     serve_lane(vm, job_);
     i64 steps = 0;
     if (vm.status == Status::Running && vm.fuel >= 0) {
       i64 spare = larger(vm.fuel - STEPS_BETWEEN_CHECKS, i64(0)), before = vm.steps();
       vm.fuel -= spare, vm.reserve += spare;
-      job_.tuning.single_steps ? step_on_host(vm) : run_on_host(vm);
+      if (job_.compiled.entries) {
+        run_with_segments(vm, compiled);
+      } else {
+        job_.tuning.single_steps ? step_on_host(vm) : run_on_host(vm);
+      }
       steps = vm.steps() - before;
     }
     if (vm.size_class && vm.status == Status::Returned) record_final_heap(vm);
@@ -129,13 +134,14 @@ class RunningSlice {
     Vm vm;
     resume_lane(vm, job_, lane);
     Chunk chunk;
+    CompiledProgress compiled;
     u64 started = nanoseconds(), checked = started, steps = 0, steps_when_checked = 0;
     for (bool was_quick = false;;) {
       if (vm.status == Status::Idle && (!takes_tasks || !take_task(vm, chunk, was_quick))) {
         if (takes_tasks && atomic_add(&job_.slice.counts.idle_warps, 1) + 1 == job_.slice.enough_idle_warps) stop();
         break;
       }
-      steps += run_briefly(vm, lane);
+      steps += run_briefly(vm, lane, compiled);
       // A lane that needs the host ends the slice for all lanes, so that the host can serve it at once.
       bool needs_host = is_waiting(vm, job_);
       if (needs_host) stop();
@@ -148,6 +154,7 @@ class RunningSlice {
       if (is_ending_ || now >= deadline_ || job_.tuning.single_steps) break;
     }
     atomic_add(&job_.slice.counts.steps, steps);
+    atomic_add(&job_.slice.counts.compiled, compiled.steps);
     atomic_add(&job_.slice.counts.working, nanoseconds() - started);
     if (vm.status != Status::Idle && vm.next_size_class)
       atomic_add(&job_.slice.counts.busy_block_words, larger(vm.top, vm.initial_heap_words));

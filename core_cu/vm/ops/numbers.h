@@ -37,6 +37,9 @@ INLINE bool integer_arithmetic(Value left, Value right, Value& result) {
 }
 
 INLINE bool is_moderate(double number) { return fabs(number) > 1e-100 && fabs(number) < 1e100; }
+INLINE bool can_divide(double dividend, double divisor) {
+  return is_moderate(divisor) && (is_moderate(dividend) || dividend == 0);
+}
 
 // Arithmetic in which at least one operand is not an int. True division also comes here for two ints.
 template <BinaryOp OP>
@@ -47,7 +50,7 @@ INLINE bool mixed_operation(Value left, Value right, Value& result) {
     return integer_arithmetic<OP>(left, small_int(right.payload()), result);
   double first, second;
   if (!as_doubles(left, right, first, second)) return false;
-  if (OP == BinaryOp::Divide && !(is_moderate(second) && (is_moderate(first) || first == 0))) return false;
+  if (OP == BinaryOp::Divide && !can_divide(first, second)) return false;
   result = tag_float(OP == BinaryOp::Add        ? first + second
                      : OP == BinaryOp::Subtract ? first - second
                      : OP == BinaryOp::Multiply ? first * second

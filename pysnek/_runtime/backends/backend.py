@@ -10,6 +10,7 @@ from pysnek._base.errors import BackendError
 from pysnek._base.shared import Tuning
 from pysnek._devices.machine import Machine
 from pysnek._image.sessions import Image
+from pysnek._runtime.compiling.compilation import Compilation, Programs
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.workspace import Workspace
 from pysnek._runtime.scheduling.occupancy import OccupancyTuner
@@ -18,6 +19,7 @@ from pysnek._runtime.scheduling.worker import Device
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
 _KEPT_WORKSPACES = 2
+_MAX_COMPILED_PROGRAMS = 16  # in one call
 # A backend that holds more than this frees it once it has been idle for so long.
 _KEPT_BYTES, _IDLE_SECONDS = 128 << 20, 3.0
 
@@ -31,6 +33,8 @@ class Backend:
         self.machine, self.name = machine, machine.name
         self.tuning = Tuning(refill_threshold=16, rotation=0, single_steps=False, stress_budget=0, fault_stride=0)
         self._tuners: weakref.WeakKeyDictionary[Image, OccupancyTuner] = weakref.WeakKeyDictionary()
+        self._programs = Programs(machine)
+        self._compilations: weakref.WeakKeyDictionary[Image, Compilation] = weakref.WeakKeyDictionary()
         self._turn = threading.Lock()
         self._holder: int | None = None  # the thread whose turn it is
         self._lock = threading.Lock()  # for the fields below
@@ -54,9 +58,21 @@ class Backend:
                     Scheduler(device, spec, buffers, borrow_gpu).run()
         return buffers
 
+    def compilation_for(self, spec: JobSpec) -> Compilation | None:
+        """The CPU runs compiled code only for a caller who waits for it, since that needs a C++ compiler."""
+        if not spec.jit or spec.group is not None or (self.machine.card is None and spec.jit != "wait"):
+            return None
+        if spec.program_count > _MAX_COMPILED_PROGRAMS and spec.jit != "wait":
+            return None
+        if (image := spec.programs.image) not in self._compilations:
+            self._compilations[image] = Compilation(self._programs)
+        return self._compilations[image]
+
     @contextlib.contextmanager
     def lend(self, spec: JobSpec, acquire: Callable[[threading.Lock], bool]) -> Iterator[Device | None]:
         """Gives None if `acquire` does not get the job its turn."""
+        if (compilation := self.compilation_for(spec)) is not None and spec.jit == "wait":
+            compilation.wait(spec)
         # A host function may make a call of its own, during the turn of the job that it serves.
         has_turn = self.machine.card is not None and self._holder != threading.get_ident()
         if has_turn and not acquire(self._turn):
@@ -75,7 +91,7 @@ class Backend:
             tuner = self._tuners.setdefault(spec.programs.image, OccupancyTuner())
             with self.machine.in_use(), self._workspace() as workspace:
                 self.machine.reserve()
-                yield Device(workspace, self.tuning, tuner, end_turn)
+                yield Device(workspace, self.tuning, tuner, end_turn, compilation)
         finally:
             end_turn()
 

@@ -13,6 +13,14 @@ class OccupancyTuner:
     def __init__(self) -> None:
         self._samples: dict[int, list[tuple[int, float]]] = {1: [], 2: []}
         self._choice = 0
+        self._code: object = None
+        self._for_code: OccupancyTuner | None = None
+
+    def for_code(self, code: object) -> "OccupancyTuner":
+        """Compiled code has a trial of its own."""
+        if code is not None and code is not self._code:
+            self._code, self._for_code = code, OccupancyTuner()
+        return self if code is None or self._for_code is None else self._for_code
 
     def shifts(self) -> int:
         """In how many shifts the warps should run in the next slice."""

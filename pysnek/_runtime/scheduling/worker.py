@@ -1,5 +1,6 @@
 """One device's part in a job. A worker has the Job struct that the lanes read, and runs one slice at a time."""
 
+import contextlib
 import os
 import time
 from collections.abc import Callable
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from pysnek._base.environment import Variables
-from pysnek._base.shared import LARGEST_HEAP_WORDS, MAX_CHUNK, Job, Preemption, SliceCounts, Tuning
-from pysnek._devices.machine import Launch
+from pysnek._base.shared import LARGEST_HEAP_WORDS, MAX_CHUNK, CompiledCode, Job, Preemption, SliceCounts, Tuning
+from pysnek._devices.machine import BoundCode, Launch
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.lanes import LaneMemory
 from pysnek._runtime.memory.workspace import Workspace
@@ -32,6 +33,7 @@ from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._runtime.transfers.uploader import Uploader
 
 if TYPE_CHECKING:
+    from pysnek._runtime.compiling.compilation import Compilation
     from pysnek._runtime.host.context import HostContext
     from pysnek._runtime.waiting.device_waits import DeviceWaits
 
@@ -51,6 +53,7 @@ class Device:
     tuning: Tuning
     tuner: OccupancyTuner
     end_turn: Callable[[], None]  # lets another job start, once this one leaves the device nearly idle
+    compilation: "Compilation | None"
 
 
 class SlicePlan(NamedTuple):
@@ -98,6 +101,8 @@ class Worker:
         if number:
             self.allow_departures()
             job.departures.are_possible = True
+        self._code: BoundCode | None = None
+        self._image = spec.programs.image
         self.waits: DeviceWaits | None = None
         self.launch: Launch | None = None  # while a slice is running
         self.is_consistent = True  # false while the host's copy of the Job is behind the lanes'
@@ -207,12 +212,28 @@ class Worker:
             self.waits.begin_slice(self.preemption)
         self.offer = tasks
 
+    def _choose_code(self) -> None:
+        """Compiled code is for one image, and a task that imports a module late changes that."""
+        compilation, workspace = self.device.compilation, self._workspace
+        if compilation is None or compilation.code is None:
+            return
+        code, tables = compilation.code
+        if self.waits is not None and self.waits.image is not self._image:
+            self._code, self.job.compiled = None, CompiledCode.zeroed()
+        elif code is not self._code:
+            with contextlib.suppress(MemoryError):
+                self._code, self.job.compiled = None, CompiledCode.zeroed()
+                tables.describe(self.job.compiled, workspace.upload("compiled code", tables.memory))
+                self._code, self.job.compiled.host_module = code, code.module.address
+
     def start_slice(self, plan: SlicePlan, may_block: bool) -> None:
         machine, job, this = self.machine, self.job, self.job.slice
         left = max(0.0, self._spec.limits.seconds_left())
+        self._choose_code()
+        self._tuner = self.device.tuner.for_code(self._code)
         # Occupancy is worth tuning if the tasks fill the device.
         is_full = job.lanes.per_warp > 16 and self.busy + len(self.offer) > job.lanes.count // 2 and self.waits is None
-        self._shifts = self.device.tuner.shifts() if is_full else 1
+        self._shifts = self._tuner.shifts() if is_full else 1
         self._is_trial = is_full and plan.seconds >= machine.slice_seconds
         this.duration = int(min(plan.seconds, left) * 1e9 / self._shifts)
         this.overtime = int(max(0.0, min(plan.longest_seconds, left) - plan.seconds) * 1e9)
@@ -222,7 +243,7 @@ class Worker:
         job.limits.result_words, job.size_classes = self._largest_result(), self.lanes.pool.size_classes
         machine.write(self._job_address, self._job_bytes)
         self._started, self._warps, self.is_consistent = time.perf_counter(), plan.warps, False
-        self.launch = machine.launch(self._job_address, job.image, plan.warps, self._shifts, may_block)
+        self.launch = machine.launch(self._job_address, job.image, plan.warps, self._shifts, may_block, self._code)
 
     def _read_job(self) -> None:
         self.machine.read(self._job_address, self._job_bytes)
@@ -255,7 +276,10 @@ class Worker:
         self.results.note_slice()
         self._buffers.collecting_seconds += counts.collecting * self._shifts / job.lanes.count / 1e9
         if self._is_trial and queue.next < queue.end:
-            self.device.tuner.record(self._shifts, counts.steps, seconds)
+            self._tuner.record(self._shifts, counts.steps, seconds)
+        self._buffers.steps, self._buffers.compiled_steps = self._buffers.steps + counts.steps, self._buffers.compiled_steps + counts.compiled
+        if (compilation := self.device.compilation) is not None:
+            compilation.note_slice(self._spec, self._code, seconds, (counts.steps, counts.compiled), ended)
         return SliceReport(counts, seconds, ended, offer[new:], queue.end > 0 and not taken)
 
     def _note_departed(self, migrants: list[Migrant]) -> list[Migrant]:

@@ -31,6 +31,8 @@ class ResultBuffers:
     early_values: list[Any] = field(default_factory=list)  # of the first tasks, decoded while the others ran
     kernel_seconds: float = 0.0
     collecting_seconds: float = 0.0  # the part of that which the average lane spent collecting
+    steps: int = 0  # roughly how many the lanes took
+    compiled_steps: int = 0  # how many of those were in compiled code
     cells: Cells | None = None  # if this is set, the outcomes and summaries may not have been read
     on_device: dict[str, Memory] = field(default_factory=dict)  # buffers that have not been downloaded, by name
     linked_programs: Programs | None = None  # set if the image may have grown while the tasks ran

@@ -5,6 +5,7 @@ import numpy as np
 from pysnek._base.shared import SLOT_CLASSES, EventWord, Job, Preemption
 from pysnek._base.structs import Address, Words
 from pysnek._image.linker import prelude_word
+from pysnek._image.sessions import Image
 from pysnek._runtime.host.arrays import ArrayMirror
 from pysnek._runtime.host.context import GroupCommand, HostContext
 from pysnek._runtime.job_spec import JobSpec
@@ -48,6 +49,10 @@ class DeviceWaits:
     def _make_outbox(self, words: int) -> None:
         outbox = self._job.waiting.requests
         outbox.words, outbox.capacity = self._workspace.buffer("requests", 8 * words), words
+
+    @property
+    def image(self) -> Image:
+        return self._context.linker.image
 
     @property
     def holds_interpreters(self) -> bool:

@@ -1,0 +1,1 @@
+"""The compiled tier, which docs/compiled-tier.md describes."""

@@ -1,0 +1,70 @@
+"""Code objects and their instructions, as core_cu/bytecode/ encodes them."""
+
+import struct
+from typing import NamedTuple
+
+from pysnek import _core
+from pysnek._base.shared import CodeFlag
+from pysnek._jit.analysis.image_reader import ImageReader, Ref
+
+_OPCODES = [row.split() for row in _core.opcode_table().splitlines()]
+_JOIN = 128
+
+
+class Instruction(NamedTuple):
+    op: str
+    a: int
+    b: int
+    c: int
+    wide: int
+
+    @property
+    def jump(self) -> int:
+        return self.wide >> 8
+
+    @property
+    def near_constant(self) -> int:
+        return -(self.b | (self.wide & 255) << 8)
+
+    @property
+    def free_index(self) -> int:
+        return self.b | self.c << 8
+
+
+class Code:
+    def __init__(self, reader: ImageReader, ref: Ref) -> None:
+        self._reader, self.ref = reader, ref
+        self.entry = reader.entry(ref)
+        self.instructions = [
+            Instruction(_OPCODES[op % _JOIN][0], *operands)
+            for op, *operands in struct.iter_unpack("<BBBBi", reader.instructions(ref))
+        ]
+        self.flags, self.frame_size = reader.number(ref, "Code.flags"), reader.number(ref, "Code.frame_size")
+        self._live: dict[tuple[int, bool], frozenset[int]] = {}
+        # Liveness also depends on these, so they must be in the reader's log.
+        reader.text(reader.value(ref, "Code.handlers"))
+        reader.length(reader.value(ref, "Code.local_names"))
+        for index, instruction in enumerate(self.instructions):
+            if instruction.op == "MakeFunction":
+                captures_of(reader, self.constant(index, instruction.wide))
+
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self.flags & CodeFlag.HIDDEN)
+
+    def constant(self, index: int, distance: int) -> Ref:
+        """The constant that an instruction reaches by this distance."""
+        return self._reader.code_word(self.ref, self.entry + index + 1 + distance)
+
+    def live(self, index: int, has_begun: bool = False) -> frozenset[int]:
+        """The registers that matter before an instruction, or while it waits for a call. Variables always do."""
+        if (index, has_begun) not in self._live:
+            handle, word = self._reader.image.handle, self._reader.words[self.ref.number]
+            self._live[index, has_begun] = frozenset(_core.live_registers(handle, word, index, not has_begun))
+        return self._live[index, has_begun]
+
+
+def captures_of(reader: ImageReader, code: Ref) -> list[tuple[int, int]]:
+    """For each cell of a new function, a CaptureSource and an index."""
+    data = bytes.fromhex(reader.text(reader.value(code, "Code.captures")).partition(":")[2])
+    return list(struct.iter_unpack("<HH", data))

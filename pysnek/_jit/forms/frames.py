@@ -1,0 +1,209 @@
+"""Leaving a frame, and suspending and resuming a generator."""
+
+from pysnek._base.shared import (
+    HEADER_WORDS,
+    OWNER_SLOT,
+    RETURN_SLOT,
+    CodeFlag,
+    Continuation,
+    DestinationFlag,
+    Kind,
+)
+from pysnek._jit.analysis.feedback import Link, Observation, Shape
+from pysnek._jit.forms import binding
+from pysnek._jit.forms.table import form
+from pysnek._jit.generation.emitter import EMPTY, ZERO, Inapplicable, pc_of, require
+from pysnek._jit.generation.state import Facts, Form, Value
+from pysnek._jit.generation.step import Step
+
+
+def sequence_view(step: Step, sequence: Value, kind: int) -> tuple[str, str]:
+    """The storage and the length of a current List or of a Tuple."""
+    if kind == Kind.TUPLE:
+        return step.view(sequence, "Tuple"), f"{step.view(sequence, 'Tuple')}.item_count()"
+    return f"heap.view<Array>({step.field(sequence, 'List.storage')})", step.field(sequence, "List.length")
+
+
+def unpacked(step: Step, sequence: Value, shape: Shape, count: int) -> list[Value]:
+    require(shape.kind in (Kind.TUPLE, Kind.LIST))
+    step.expect_kind(sequence, shape.kind)
+    if sequence.form is Form.VIRTUAL:
+        step.guard(str(len(sequence.items) == count).lower())
+        return list(sequence.items)
+    storage, length = sequence_view(step, step.current(sequence, Kind.LIST) if shape.kind == Kind.LIST else sequence, shape.kind)
+    step.guard(f"{length} == {count}")
+    return [step.new(f"{storage}.item({index})") for index in range(count)]
+
+
+def _expect_caller(step: Step, seen: Observation) -> Link:
+    if (link := seen.link) is None or seen.depth_change != -1:
+        raise Inapplicable
+    require(link.continuation not in (Continuation.REFILL, Continuation.FINISH))
+    address = step.register(RETURN_SLOT)
+    if address.link is None:
+        step.guard(f"{address.expression} == {binding.return_address(link).expression}")
+    else:
+        step.guard(str(address.link == link).lower())
+    return link
+
+
+def _pop_frame(step: Step, link: Link) -> None:
+    state = step.state
+    state.forget([slot for slot in state.slots if slot >= state.base - HEADER_WORDS])
+    state.base, state.depth = state.base - link.distance, state.depth - 1
+
+
+def _go_on(step: Step, link: Link, jumps: bool = False) -> None:
+    step.go_to(link.code, link.call + 1 + (link.code.instructions[link.call].jump if jumps else 0))
+
+
+def _deliver(step: Step, link: Link, result: Value) -> None:
+    """Applies the continuations that need no guard."""
+    require(link.continuation in (Continuation.STORE, Continuation.DISCARD, Continuation.NEXT, Continuation.SEND, Continuation.CALLEE))
+    if link.continuation == Continuation.CALLEE:
+        step.set(link.target - 1, result)
+        result = EMPTY
+    if link.continuation != Continuation.DISCARD:
+        step.set(link.target, result)
+    _go_on(step, link, jumps=link.continuation == Continuation.NEXT)
+
+
+@form("Return")
+def _return(step: Step, seen: Observation) -> None:
+    link, result, shape = _expect_caller(step, seen), step.a, seen.operands[0]
+    continuation, values = link.continuation, [result]
+    if continuation in (Continuation.BRANCH, Continuation.TRUTH):
+        require(shape.kind == Kind.BOOL)
+        step.expect_kind(result, Kind.BOOL)
+        truth = step.as_bool(result)
+        if continuation == Continuation.BRANCH:
+            _pop_frame(step, link)
+            return step.choose(truth, lambda: _go_on(step, link, link.flag), lambda: _go_on(step, link, not link.flag))
+        values = [step.truth(f"{truth} == {int(link.flag)}")]
+    elif continuation == Continuation.INITIALIZE:
+        step.expect_kind(result, Kind.NONE)
+        values = [step.register(OWNER_SLOT)]
+    elif continuation == Continuation.OPERATOR:
+        step.expect_other_kind(result, Kind.NOT_IMPLEMENTED)
+    elif continuation == Continuation.UNPACK:
+        values = unpacked(step, result, shape._replace(kind=Kind.TUPLE), link.code.instructions[link.call].c)
+    elif continuation == Continuation.CURSOR:
+        require(shape.kind in (Kind.INSTANCE, Kind.GENERATOR, Kind.ITERATOR))
+        step.expect_kind(result, shape.kind)
+        step.guard(f"is_iterable_generator(heap, {result.expression})" if shape.kind == Kind.GENERATOR else "true")
+        values += [ZERO, ZERO]
+    else:
+        _pop_frame(step, link)
+        return _deliver(step, link, result)
+    _pop_frame(step, link)
+    for number, value in enumerate(values):
+        step.set(link.target + number, value)
+    _go_on(step, link)
+
+
+def _suspend(step: Step, generator: Value, state: str, saved: dict[int, str]) -> None:
+    owned = f"heap.own<Generator>({generator.expression})"
+    step.emit(f"{owned}.store(&Generator::resume_at, {pc_of(step.code, step.node.index + 1)});")
+    step.emit(f"{owned}.store(&Generator::state, Generator::{state}), {owned}.store(&Generator::live, {step.instruction.c});")
+    for number, word in saved.items():
+        step.emit(f"{owned}.set_item({number}, {word});")
+
+
+@form("StartGenerator")
+def _start_generator(step: Step, seen: Observation) -> None:
+    link, count = _expect_caller(step, seen), step.instruction.c
+    require(step.code.flags & (CodeFlag.GENERATOR | CodeFlag.FINALIZED) == CodeFlag.GENERATOR)
+    require(link.continuation in (Continuation.STORE, Continuation.CURSOR))
+    saved = {number: step.tagged(step.slot(step.state.base + number, is_use=False)) for number in range(count)}
+    generator = step.allocate(f"try_new_generator(heap, {step.tagged(step.function)}, {count})", Kind.GENERATOR)
+    _suspend(step, generator, "Fresh", saved)
+    _pop_frame(step, link)
+    for number, value in enumerate([generator, ZERO, ZERO] if link.continuation == Continuation.CURSOR else [generator]):
+        step.set(link.target + number, value)
+    _go_on(step, link)
+
+
+def _running_generator(step: Step) -> Value:
+    step.expect_kind(generator := step.register(OWNER_SLOT), Kind.GENERATOR, is_private=True)
+    return generator
+
+
+def _leave_generator(step: Step, generator: Value, link: Link) -> None:
+    step.note_effect()
+    step.state.resumed = tuple(each for each in step.state.resumed if each is not generator)
+    _pop_frame(step, link)
+
+
+@form("Yield")
+def _yield(step: Step, seen: Observation) -> None:
+    link, generator, item, saved = _expect_caller(step, seen), _running_generator(step), step.b, {}
+    for number in sorted(step.code.live(step.node.index, True)):
+        held = step.state.slots.get(step.state.base + number)
+        is_needed = number < step.instruction.c and (number in step.code.live(step.node.index + 1) or number != step.instruction.b)
+        if is_needed and (held is None or held.saved_in != (generator, number)):
+            saved[number] = step.tagged(step.slot(step.state.base + number, is_use=False))
+    if item.form is Form.VIRTUAL and not step.facts(item).made:
+        for part in item.items:
+            step.tagged(part)
+        step.guard(f"vm.limit - vm.top > {len(item.items)}")
+    else:
+        step.tagged(item := step.real(item))
+    _suspend(step, generator, "Suspended", saved)
+    _leave_generator(step, generator, link)
+    _deliver(step, link, item)
+
+
+@form("FinishGenerator")
+def _finish_generator(step: Step, seen: Observation) -> None:
+    link, generator, result = _expect_caller(step, seen), _running_generator(step), step.real(step.a)
+    require(link.continuation in (Continuation.NEXT, Continuation.SEND))
+    if link.continuation == Continuation.NEXT:
+        step.expect_kind(result, Kind.NONE)
+    step.tagged(result)
+    step.emit(f"heap.own<Generator>({generator.expression}).store(&Generator::state, Generator::Finished);")
+    _leave_generator(step, generator, link)
+    if link.continuation == Continuation.SEND:
+        step.set(link.target, result)
+    _go_on(step, link, jumps=link.continuation == Continuation.SEND)
+
+
+def resume(step: Step, seen: Observation, generator: Value, sent: Value, wanted: int) -> None:
+    """The generator's registers are loaded only when they are used, and it is marked as running only when that shows."""
+    if seen.next is None or not seen.next.index:
+        raise Inapplicable
+    code, index = seen.next.code, seen.next.index
+    require((before := code.instructions[index - 1]).op in ("StartGenerator", "Yield"))
+    step.expect_kind(generator, Kind.GENERATOR, is_private=True)
+    owned, state = f"heap.own<Generator>({generator.expression})", "Suspended" if before.op == "Yield" else "Fresh"
+    if before.op != "Yield":
+        step.expect_kind(sent, Kind.NONE)
+    others = "".join(f" && {generator.expression} != {other.expression}" for other in step.state.resumed)
+    place = f"{owned}.load(&Generator::resume_at) == {pc_of(code, index)}"
+    step.guard(f"{place} && {owned}.load(&Generator::state) == Generator::{state}{others}")
+    link = binding.check_room(step, seen, code, wanted | DestinationFlag.RESUMED)
+    generator = Value(generator.expression, facts=step.facts(generator))  # this stands for one resumption
+    function = Value(f"{owned}.load(&Generator::function)", facts=Facts(Kind.FUNCTION), is_loaded=False)
+    saved = [Value(f"{owned}.item({each})", saved_in=(generator, each), is_loaded=False) for each in range(before.c)]
+    binding.push_frame(step, link, function, generator, saved)
+    step.state.resumed += (generator,)
+    if before.op == "Yield":
+        step.set(before.a, sent)
+    step.go_to(code, index)
+
+
+@form("Send")
+def _send(step: Step, seen: Observation) -> None:
+    require(seen.operands[0].kind == Kind.GENERATOR)
+    resume(step, seen, step.b, step.c, binding.into_a(step, Continuation.SEND))
+
+
+@form("SaveIterator")
+def _save_iterator(step: Step, _: Observation) -> None:
+    step.state.spent -= 1
+    step.store(step.b)
+
+
+@form("DropIterator")
+def _drop_iterator(step: Step, _: Observation) -> None:
+    step.state.spent -= 1
+    step.next()

@@ -1,0 +1,1 @@
+"""Turns what the analysis found into C++ source."""

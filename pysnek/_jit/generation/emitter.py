@@ -1,0 +1,344 @@
+"""Writes the statements of one segment: loading, checking and converting values, and storing them in the window."""
+
+import collections
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from pysnek._base.shared import KIND_UNIT, OFFSET_UNIT, Kind
+from pysnek._jit.analysis.bytecode import Code
+from pysnek._jit.analysis.feedback import Feedback
+from pysnek._jit.analysis.image_reader import ImageReader, Ref
+from pysnek._jit.generation.state import Facts, Form, Snapshot, State, Value
+
+Block = list[Any]  # of lines, and of blocks that are still to be filled
+
+_KIND_NAMES = {number: name.title().replace("_", "") for name, number in vars(Kind).items() if name.isupper()}
+_SINGLETONS = {Kind.NONE, Kind.EMPTY, Kind.NOT_IMPLEMENTED, Kind.ELLIPSIS}
+_OWN_TESTS = {Kind.INT: "is_int()", Kind.FLOAT: "is_tagged_float()", Kind.NONE: "is_none()"}
+_MAX_VIRTUAL_ITEMS = 16
+
+
+class Inapplicable(Exception):
+    """A form does not handle what was observed."""
+
+
+class Impossible(Exception):
+    """A guard is sure to fail."""
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise Inapplicable
+
+
+def kind_name(kind: int) -> str:
+    return f"Kind::{_KIND_NAMES[kind]}"
+
+
+def literal(word: int, kind: int) -> Value:
+    return Value(f"Value{{{word % (1 << 64):#x}ul}}", facts=Facts(kind), literal=word % (1 << 64))
+
+
+def small_int(number: int) -> Value:
+    return literal(number << 1, Kind.INT)
+
+
+def immediate(kind: int, payload: int = 0) -> Value:
+    return literal(payload * OFFSET_UNIT + kind * KIND_UNIT + 1, kind)
+
+
+NONE, EMPTY, ZERO = immediate(Kind.NONE), immediate(Kind.EMPTY), small_int(0)
+
+
+class Assumptions:
+    """What compiled code takes for granted about a task, beyond its guards: see core_cu/compiled/entry.h."""
+
+    def __init__(self) -> None:
+        self.unwritten_names = 0
+        self.unchanged: set[Ref] = set()
+
+
+class Emitter:
+    def __init__(self, reader: ImageReader, feedback: Feedback, assumptions: Assumptions) -> None:
+        self.reader, self.feedback, self.assumptions = reader, feedback, assumptions
+        self.state = State()
+        self.block: Block = []
+        self.variables: dict[str, list[str]] = collections.defaultdict(list)  # by type
+        self.snapshots: list[Snapshot] = []
+        self.next_case: str | None = None  # the label that a failed guard goes to, if not the snapshot's
+        self.used_labels: set[str] = set()
+        self.read_slots: dict[int, bool] = {}  # those that were loaded from the window, and whether for a use
+        self.written_slots: set[int] = set()
+        self.has_effects = self.calls_core = self.needs_direct_result = False
+        self.argument_count = 0
+        self._names = 0
+
+    def emit(self, line: str) -> None:
+        self.block.append(line)
+
+    def name(self, prefix: str) -> str:
+        self._names += 1
+        return f"{prefix}{self._names}"
+
+    def variable(self, cpp_type: str, initial: str | None = None) -> str:
+        self.variables[cpp_type].append(name := self.name("n" if cpp_type in ("i64", "u32", "u128") else cpp_type[0].lower()))
+        if initial is not None:
+            self.emit(f"{name} = {initial};")
+        return name
+
+    def scratch(self, cpp_type: str) -> str:
+        """A variable that the core is given by reference. Those live in memory, so there is one of each type."""
+        if (name := f"scratch_{cpp_type.lower()}") not in self.variables[cpp_type]:
+            self.variables[cpp_type].append(name)
+        return name
+
+    def new(self, expression: str | None, kind: int | None = None, is_private: bool = False) -> Value:
+        return Value(self.variable("Value", expression), facts=Facts(kind, is_private))
+
+    def double(self, expression: str) -> Value:
+        return Value(self.variable("double", expression), Form.DOUBLE, Facts(Kind.FLOAT))
+
+    def truth(self, expression: str) -> Value:
+        if expression in ("true", "false"):
+            return immediate(Kind.BOOL, expression == "true")
+        return Value(self.variable("bool", expression), Form.TRUTH, Facts(Kind.BOOL))
+
+    def constant(self, ref: Ref) -> Value:
+        """A value of the image, of which only the kind is built into the code."""
+        if ref.kind in _SINGLETONS:
+            return immediate(ref.kind)
+        return Value(f"K({ref.number})", facts=Facts(ref.kind, constant=ref))
+
+    def virtual(self, kind: int, items: Iterable[Value]) -> Value:
+        """A Tuple, a Range, a Slice or a Method."""
+        parts = tuple(self.real(item) for item in items)
+        value = Value("", Form.VIRTUAL, Facts(kind), items=parts)
+        if not parts:
+            return self.new("empty_tuple()", Kind.TUPLE)
+        return value if len(parts) <= _MAX_VIRTUAL_ITEMS else self.real(value)
+
+    def facts(self, value: Value) -> Facts:
+        return self.state.facts_of(value)
+
+    def kind(self, value: Value) -> int | None:
+        return self.facts(value).kind
+
+    def slot(self, slot: int, is_use: bool = True) -> Value:
+        """If it is only being copied and not used, it may be a variable that has not been assigned yet."""
+        state = self.state
+        if (value := state.slots.get(slot)) is None:
+            self.read_slots[slot] = is_use or self.read_slots.get(slot, False)
+            value = state.slots[slot] = self.new(f"R({slot})")
+        elif not value.is_loaded:
+            value = state.slots[slot] = Value(self.variable("Value", value.expression), saved_in=value.saved_in)
+        return value
+
+    def set_slot(self, slot: int, value: Value) -> None:
+        self.state.slots[slot] = value
+        self.state.dirty.add(slot)
+        self.written_slots.add(slot)
+
+    def _failure_label(self) -> str:
+        assert (snapshot := self.state.snapshot) is not None, "a guard cannot follow a change that a program could see"
+        if self.next_case is None:
+            snapshot.is_used = True
+        self.used_labels.add(label := self.next_case or snapshot.label)
+        return label
+
+    def guard(self, condition: str, macro: str = "GUARD") -> None:
+        if condition == "false":
+            self.fail()
+            raise Impossible
+        if condition != "true":
+            self.emit(f"{macro}({condition}, {self._failure_label()});")
+
+    def fail(self) -> None:
+        self.emit(f"goto {self._failure_label()};")
+
+    def note_effect(self) -> None:
+        """Call it after the last guard of an instruction that changes something which a program could see."""
+        self.has_effects, self.state.snapshot = True, None
+
+    def expect_kind(self, value: Value, kind: int, is_private: bool = False) -> None:
+        facts = self.facts(value)
+        if facts.kind == kind and (facts.is_private or not is_private):
+            return
+        if facts.kind not in (None, kind) or (is_private and facts.constant):
+            self.guard("false")
+        word = self.tagged(value)
+        test = f"is_private({kind_name(kind)})" if is_private else f"is({kind_name(kind)})"
+        self.guard(f"{word}.{_OWN_TESTS.get(kind, test)}")
+        self.state.learn(value, kind=kind, is_private=is_private)
+
+    def expect_other_kind(self, value: Value, kind: int) -> None:
+        known = self.kind(value)
+        self.guard(str(known != kind).lower() if known is not None else f"!{self.tagged(value)}.is({kind_name(kind)})")
+
+    def expect_identity(self, value: Value, ref: Ref) -> None:
+        facts = self.facts(value)
+        if facts.constant is not ref:
+            is_another = facts.kind not in (None, ref.kind) or (facts.constant and facts.constant.is_unique)
+            self.guard("false" if is_another and ref.is_unique else f"{self.tagged(value)} == K({ref.number})")
+            self.state.learn(value, kind=ref.kind, constant=ref)
+
+    def assume_unchanged(self, ref: Ref) -> Ref:
+        require(not self.feedback.was_copied(ref))
+        self.assumptions.unchanged.add(ref)
+        return ref
+
+    def can_assume_unwritten(self, bit: int) -> bool:
+        """Of the globals with this name_bit(). If it can be assumed, it is."""
+        if self.feedback.written_names >> bit & 1:
+            return False
+        self.assumptions.unwritten_names |= 1 << bit
+        return True
+
+    def current(self, value: Value, kind: int) -> Value:
+        """A mutable object of this kind as the task sees it. It must only be read."""
+        facts = self.facts(value)
+        if facts.is_private or kind not in self.feedback.copied_kinds:
+            return value
+        if facts.constant is not None and not self.feedback.was_copied(facts.constant):
+            self.assume_unchanged(facts.constant)
+            return value
+        return self.new(f"current(vm, {self.tagged(value)})", facts.kind)
+
+    def view(self, value: Value, struct: str) -> str:
+        return f"heap.{'own' if self.facts(value).is_private else 'view'}<{struct}>({self.tagged(value)})"
+
+    def field(self, value: Value, field: str) -> str:
+        struct, _, name = field.partition(".")
+        return f"{self.view(value, struct)}.load(&{struct}::{name})"
+
+    def allocate(self, call: str, kind: int) -> Value:
+        made = self.new(None, kind, is_private=True)
+        self.guard(f"!({made.expression} = {call}).is_empty()")
+        self.state.has_new_objects |= kind in (Kind.INSTANCE, Kind.FUNCTION, Kind.GENERATOR)
+        return made
+
+    def gather(self, kind: int, items: Iterable[Value], is_reserved: bool = False) -> Value:
+        """Makes an object that is a header and these items."""
+        words = [self.tagged(item) for item in items]
+        call = f"heap.try_allocate<Tuple>({kind_name(kind)}, {len(words)})"
+        made = self.new(call, kind, is_private=True) if is_reserved else self.allocate(call, kind)
+        for index, word in enumerate(words):
+            self.emit(f"{self.view(made, 'Tuple')}.set_item({index}, {word});")
+        return made
+
+    def real(self, value: Value) -> Value:
+        """Makes the object, if it is virtual. With no snapshot to go back to, room for it must have been checked."""
+        if value.form not in (Form.VIRTUAL, Form.WIDE):
+            return value
+        state, facts = self.state, self.facts(value)
+        if (made := facts.made) is None:
+            if facts.kind is None:
+                self.guard(f"!({(made := self.new(None)).expression} = try_box_wide(heap, {value.expression})).is_empty()")
+                state.learn(made, wide=value.expression)
+            else:
+                made = self.gather(facts.kind, value.items, is_reserved=state.snapshot is None)
+            state.learn(value, made=made)
+        state.slots.update({slot: made for slot, held in state.slots.items() if held is value})
+        return made
+
+    def tagged(self, value: Value) -> str:
+        """An expression for the value's word."""
+        if value.form is Form.DOUBLE:
+            if not self.facts(value).is_taggable:
+                self.guard(f"is_taggable({value.expression})")
+                self.state.learn(value, is_taggable=True)
+            return f"tag_float({value.expression})"
+        return f"boolean({value.expression})" if value.form is Form.TRUTH else self.real(value).expression
+
+    def as_double(self, value: Value) -> str:
+        """Of a value that is known to be a float."""
+        return value.expression if value.form is Form.DOUBLE else f"{value.expression}.as_tagged_float()"
+
+    def as_bool(self, value: Value) -> str:
+        """Of a value that is known to be a bool."""
+        if value.literal is not None:
+            return str(value.literal >= OFFSET_UNIT).lower()
+        return value.expression if value.form is Form.TRUTH else f"{value.expression}.as_bool()"
+
+    def in_form(self, value: Value, form: Form) -> str:
+        return {Form.DOUBLE: self.as_double, Form.TRUTH: self.as_bool}.get(form, self.tagged)(value)
+
+    def settle(self, spared: Value | None = None) -> None:
+        """Brings every value into a form that can be stored without a guard."""
+        for slot in sorted(self.state.dirty):
+            if (value := self.state.slots[slot]) is not spared:
+                self.tagged(value)
+
+    def mark_generators(self) -> None:
+        for generator in self.state.resumed:
+            self.emit(f"heap.own<Generator>({generator.expression}).store(&Generator::state, Generator::Running);")
+        self.state.resumed = ()
+
+    def flush(self) -> str:
+        """Brings the window up to date, and gives the frame, the fuel and the calls that are left, as arguments."""
+        state = self.state
+        self.settle()
+        for slot in sorted(state.dirty):
+            self.emit(f"R({slot}) = {self.tagged(state.slots[slot])};")
+        self.mark_generators()
+        return f"above(frame, {state.base}), {self.fuel()}, calls_left - ({state.depth})"
+
+    def fuel(self) -> str:
+        return f"{self.state.fuel} - ({self.state.spent})" if self.state.spent else self.state.fuel
+
+    def set_fuel(self, expression: str) -> None:
+        self.state.fuel, self.state.spent = self.variable("i64", expression), 0
+
+    def take_snapshot(self, code: Code, index: int) -> None:
+        self.settle()
+        self.state.snapshot, self.state.has_new_objects = None, False
+        self.snapshots.append(snapshot := Snapshot(self.state.copy(), code, index, self.name("exit")))
+        self.state.snapshot = snapshot
+
+    def emit_exits(self) -> None:
+        for snapshot in self.snapshots:
+            if snapshot.is_used:
+                self.state = snapshot.state
+                self.emit(f"{snapshot.label}:")
+                self.emit(f"return {{{self.flush()}, EXIT_TO + {pc_of(snapshot.code, snapshot.index)}}};")
+
+    def arguments(self, values: Iterable[Value]) -> str:
+        """Puts values side by side in memory, for a call. Gives their address and their number."""
+        words = [self.tagged(value) for value in values]
+        self.argument_count = max(self.argument_count, len(words), 1)
+        for index, word in enumerate(words):
+            self.emit(f"arguments[{index}] = {word};")
+        return f"arguments, {len(words)}"
+
+    def start_call(self, call: str) -> Value:
+        """The call leaves out its first argument, which is the Vm."""
+        self.emit(f"vm.fuel = {self.fuel()};")
+        self.needs_direct_result, self._checks_itself = True, call.startswith("call_native(")
+        return self.new(re.sub(r"^(\w+)\(", r"CORE(\1)(vm, ", call))
+
+    def finish_call(self, success: str, has_effects: bool) -> None:
+        self.guard(success if has_effects else f"{success} && vm.fuel >= -SPARE_FUEL", "EXPECT")
+        self.set_fuel("vm.fuel")
+        if has_effects:
+            self.note_effect()
+            self.state.forget_classes()
+            self.calls_core, self.state.recheck = True, f"{self.state.fuel} >= -SPARE_FUEL"
+            self.state.recheck += "" if self._checks_itself else " && still_meets_assumptions(vm, UNWRITTEN_NAMES)"
+
+    def call_core(self, call: str, has_effects: bool = False, success: str = "!{}.failed()") -> Value:
+        """Calls a function that changes nothing if it fails, which is then like a failed guard."""
+        result = self.start_call(call)
+        self.finish_call(success.format(result.expression), has_effects)
+        return result
+
+    def expect_deferral(self, call: str) -> None:
+        """Of a call that has no effects."""
+        self.call_core(call, success="{} == defer()")
+
+
+def pc_of(code: Code, index: int) -> str:
+    return f"pc_in(K({code.ref.number}), {code.entry + index})"
+
+
+def flatten(block: Block) -> list[str]:
+    return [line for part in block for line in (flatten(part) if isinstance(part, list) else [part])]

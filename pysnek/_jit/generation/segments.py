@@ -1,0 +1,187 @@
+"""Writes one segment as a C++ function, by running its instructions on what is known of their operands."""
+
+import collections
+import contextlib
+
+from pysnek._base.shared import Kind
+from pysnek._jit.analysis.feedback import Node
+from pysnek._jit.generation.emitter import Block, Impossible, flatten, pc_of
+from pysnek._jit.generation.joins import Join
+from pysnek._jit.generation.partition import Segment
+from pysnek._jit.generation.planning import Plan
+from pysnek._jit.generation.state import Facts, Form, State, Value
+from pysnek._jit.generation.step import Edge, Step
+
+_NOT_WORTH_CHECKING = {Kind.EMPTY, Kind.BOXED_FLOAT, Kind.BIG_INT}
+
+
+class SegmentWriter:
+    def __init__(self, step: Step, segment: Segment, plans: dict[Node, Plan], numbers: dict[Node, int]) -> None:
+        """`numbers` has the number of the segment that each head begins."""
+        self._step, self._segment, self._plans, self._numbers = step, segment, plans, numbers
+        self._body: Block = []
+        self._incoming: dict[Node, list[Edge]] = collections.defaultdict(list)
+        self._members = set(segment.nodes[1:])
+        self._loop: State | None = None  # the state at the top of the loop
+        self._carried: dict[int, Value] = {}  # the loop's variables
+
+    def write(self, trial: Step | None = None) -> str:
+        """A loop needs a trial, which is the same segment written without one. That shows which slots it uses."""
+        step, head = self._step, self._segment.head
+        step.block = self._body
+        step.take_snapshot(head.code, head.index)
+        if trial is not None:
+            self._open_loop(trial.read_slots, trial.written_slots)
+        self._translate(head)
+        for node in self._segment.nodes[1:]:
+            if edges := self._incoming.pop(node, []):
+                self._join(node, edges)
+                self._translate(node)
+        step.block = self._body
+        step.emit_exits()
+        declarations = [f"{cpp_type} {', '.join(names)};" for cpp_type, names in step.variables.items()]
+        declarations += [f"Value arguments[{step.argument_count}];"] if step.argument_count else []
+        return "\n".join([f"SEGMENT({self._numbers[head]}) {{", "BEGIN_SEGMENT;", *declarations, *flatten(self._body), "}"])
+
+    def _expected_facts(self, slot: int) -> Facts:
+        registers = self._segment.head.registers or []
+        seen = registers[slot] if 0 <= slot < len(registers) else None
+        return Facts() if seen is None or seen[0] in _NOT_WORTH_CHECKING else Facts(seen[0], bool(seen[1]))
+
+    def _checked(self, slot: int) -> Value:
+        value, facts = self._step.slot(slot), self._expected_facts(slot)
+        if facts.kind is not None:
+            self._step.expect_kind(value := self._step.real(value), facts.kind, facts.is_private)
+        return value
+
+    def _open_loop(self, read: dict[int, bool], written: set[int]) -> None:
+        """Loads and checks the slots once, and gives a variable to each that the loop assigns."""
+        step, head = self._step, self._segment.head
+        live = head.code.live(head.index)
+        for slot in sorted(read.keys() | written):
+            if slot >= 0 and slot not in live:
+                continue
+            value, facts = self._checked(slot) if read.get(slot) else step.slot(slot), self._expected_facts(slot)
+            if slot in written:
+                facts = facts if read.get(slot) else Facts()
+                form = Form.DOUBLE if facts.kind == Kind.FLOAT else Form.TAGGED
+                name = step.variable(form.value, step.in_form(value, form))
+                self._carried[slot] = Value(name, form, facts._replace(is_taggable=form is Form.DOUBLE))
+        for slot, value in self._carried.items():
+            step.set_slot(slot, value)
+        step.set_fuel("fuel")
+        step.emit("loop:")
+        step.take_snapshot(head.code, head.index)
+        self._loop = step.state.copy()
+        step.emit(f"if (UNLIKELY({step.fuel()} < 0)) {{")
+        step.emit(f"return {{{step.flush()}, {self._numbers[head]}}};")
+        step.emit("}")
+
+    def _close_loop(self, top: State) -> None:
+        step, assignments = self._step, [(top.fuel, self._step.variable("i64", self._step.fuel()))]
+        step.settle()
+        for slot, variable in self._carried.items():
+            if slot in step.state.slots:
+                value = self._checked(slot) if variable.facts.kind is not None else step.slot(slot)
+                assignments.append((variable.expression, step.variable(variable.form.value, step.in_form(value, variable.form))))
+        step.mark_generators()
+        for name, value_name in assignments:
+            step.emit(f"{name} = {value_name};")
+        step.emit("goto loop;")
+
+    def _join(self, node: Node, edges: list[Edge]) -> None:
+        step = self._step
+        if len(edges) == 1:
+            step.state, step.block = edges[0].state, edges[0].block
+            return
+        state, label = Join(step, edges).state(), step.name("join")
+        for edge in edges:
+            edge.block.append(f"goto {label};")
+        self._body.append(block := [f"{label}:;"])
+        step.state, step.block = state, block
+        if state.snapshot is None:
+            step.take_snapshot(node.code, node.index)
+
+    def _translate(self, node: Node) -> None:
+        step, plan = self._step, self._plans[node]
+        step.begin(node)
+        step.edges = []
+        if plan.has_effects:
+            step.settle(spared=step.b if node.instruction.op == "Yield" and self._yields_to_unpack(node) else None)
+        # The core may look at a generator's state, or give a new object its id() even though it then fails.
+        if plan.calls_core and (step.state.resumed or step.state.has_new_objects):
+            step.settle()
+            step.mark_generators()
+            step.take_snapshot(node.code, node.index)
+        self._write_cases(node, plan)
+        for edge in step.edges.copy():
+            step.state, step.block = edge.state, edge.block
+            with contextlib.suppress(Impossible):
+                self._follow(edge)
+
+    def _yields_to_unpack(self, node: Node) -> bool:
+        """Then a tuple need not be made, if nothing else holds it."""
+        step = self._step
+        is_alone = list(step.state.slots.values()).count(step.b) == 1
+        return is_alone and step.b.form is Form.VIRTUAL and node.instruction.b not in node.code.live(node.index + 1)
+
+    def _write_cases(self, node: Node, plan: Plan) -> None:
+        step, before = self._step, self._step.state
+        for number, case in enumerate(plan.cases):
+            is_last = number == len(plan.cases) - 1 and not plan.interpreted
+            step.state, step.next_case = before.copy(), None if is_last else step.name("other")
+            step.state.spent += 1
+            with contextlib.suppress(Impossible):
+                case.translate(step, case.seen)
+            label, step.next_case = step.next_case, None
+            if label not in step.used_labels:
+                return
+            step.emit(f"{label}:;")
+        step.state = before
+        self._interpret(node, plan) if plan.interpreted else step.fail()
+
+    def _interpret(self, node: Node, plan: Plan) -> None:
+        step = self._step
+        pc = step.variable("u32", f"CORE(interpret_instruction)(vm, {pc_of(node.code, node.index)}, {step.flush()})")
+        for following in plan.interpreted_successors:
+            if following in self._numbers:
+                step.emit(f"if ({pc} == {pc_of(following.code, following.index)})")
+                step.emit(f"  return position_of(vm, {self._numbers[following]});")
+        step.emit("return position_of(vm, INTERPRETER);")
+
+    def _is_unpacking_virtual(self, edge: Edge) -> bool:
+        instruction = edge.code.instructions[edge.index]
+        value = edge.state.slots.get(edge.state.base + instruction.b)
+        plan = self._plans.get(edge.node) if edge.node in self._members else None
+        if instruction.op != "Unpack" or value is None or value.facts.kind != Kind.TUPLE or plan is None:
+            return False
+        return len(value.items) == instruction.c and instruction.b not in edge.code.live(edge.index + 1)
+
+    def _follow(self, edge: Edge) -> None:
+        step, state = self._step, edge.state
+        state.keep_only(edge.code.live(edge.index))
+        if state.snapshot is None and not state.recheck and self._is_unpacking_virtual(edge):
+            assert edge.node is not None
+            for following in self._plans[edge.node].edges:
+                if (following.context, following.index) == (edge.node.context, edge.index + 1):
+                    return self._unpack_at_once(edge, following)
+        if state.snapshot is None:
+            step.take_snapshot(edge.code, edge.index)
+        step.guard(state.recheck or "true")
+        state.recheck = ""
+        if edge.node in self._members:
+            self._incoming[edge.node].append(edge)
+        elif edge.node is self._segment.head and self._loop is not None:
+            self._close_loop(self._loop)
+        elif edge.node in self._numbers:
+            step.emit(f"return {{{step.flush()}, {self._numbers[edge.node]}}};")
+        else:
+            step.fail()
+
+    def _unpack_at_once(self, edge: Edge, following: Node) -> None:
+        """A snapshot before the Unpack would have to make the tuple."""
+        step, instruction = self._step, edge.code.instructions[edge.index]
+        for number, item in enumerate(step.register(instruction.b).items):
+            step.set(instruction.a + number, item)
+        edge.state.spent += 1
+        self._follow(edge._replace(node=following, index=edge.index + 1))

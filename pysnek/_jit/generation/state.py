@@ -1,0 +1,103 @@
+"""What the generator knows at one point of a segment: where each register's value is, and what is known about it."""
+
+import enum
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from pysnek._jit.analysis.bytecode import Code
+from pysnek._jit.analysis.feedback import Link
+from pysnek._jit.analysis.image_reader import Ref
+
+
+class Form(enum.Enum):
+    """How the generated code holds a value. The member's value is the C++ type."""
+
+    TAGGED = "Value"
+    DOUBLE = "double"
+    TRUTH = "bool"
+    WIDE = "u128"  # an int that is not negative, which has not been given its box yet if it needs one
+    VIRTUAL = "void"  # an immutable object that has not been made, and may never be
+
+
+class Facts(NamedTuple):
+    kind: int | None = None
+    is_private: bool = False  # False also if it is not known
+    constant: Ref | None = None
+    cls: Ref | None = None  # of an instance
+    code: Ref | None = None  # of a function
+    is_taggable: bool = False  # of a double: it needs no box
+    wide: str | None = None  # the variable that holds it unboxed
+    made: "Value | None" = None  # what a virtual object has become
+
+    def shared_with(self, other: "Facts") -> "Facts":
+        return Facts(*(ours if ours == theirs else blank for ours, theirs, blank in zip(self, other, Facts(), strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class Value:
+    """A value in single-assignment form."""
+
+    expression: str
+    form: Form = Form.TAGGED
+    facts: Facts = Facts()  # those that hold wherever it is used
+    literal: int | None = None  # its word, if the source spells it out
+    items: tuple["Value", ...] = ()  # of a virtual object
+    link: Link | None = None  # if it is a ReturnAddress
+    # If it is a register of a resumed generator: that generator and the register's number. It is loaded on first use.
+    saved_in: "tuple[Value, int] | None" = None
+    is_loaded: bool = True
+
+
+@dataclass
+class State:
+    """Slots count from the frame in which the segment began, so those of callers are negative."""
+
+    slots: dict[int, Value] = field(default_factory=dict)  # any other is only in the window
+    dirty: set[int] = field(default_factory=set)  # the slots that the window does not have yet
+    facts: dict[Value, Facts] = field(default_factory=dict)  # what guards have shown
+    base: int = 0  # the slot of the running frame's register 0
+    depth: int = 0
+    fuel: str = "fuel"
+    spent: int = 0  # steps that have not been taken from that variable
+    checked_end: int = 0  # frames may reach this slot, and the depth below, without another guard
+    checked_depth: int = -(1 << 16)
+    resumed: tuple[Value, ...] = ()  # generators that have not yet been marked as running
+    has_new_objects: bool = False  # made since the snapshot, and hashed by their identity
+    recheck: str = ""  # a guard that is due after a call, which may have used up the fuel or broken an assumption
+    # Where a failed guard goes back to. It is None straight after a change that a program could see.
+    snapshot: "Snapshot | None" = None
+
+    def copy(self) -> "State":
+        return replace(self, slots=self.slots.copy(), dirty=self.dirty.copy(), facts=self.facts.copy())
+
+    def facts_of(self, value: Value) -> Facts:
+        return self.facts.get(value, value.facts)
+
+    def learn(self, value: Value, **facts: object) -> None:
+        self.facts[value] = self.facts_of(value)._replace(**facts)  # type: ignore[arg-type]
+
+    def forget(self, slots: list[int]) -> None:
+        for slot in slots:
+            del self.slots[slot]
+        self.dirty.difference_update(slots)
+
+    def keep_only(self, registers: frozenset[int]) -> None:
+        """Forgets the running frame's other registers, and any frame above it."""
+        self.forget([slot for slot in self.slots if slot >= self.base and slot - self.base not in registers])
+
+    def forget_classes(self) -> None:
+        """An instance's class can be assigned."""
+        for value, facts in self.facts.items():
+            if facts.cls is not None:
+                self.facts[value] = facts._replace(cls=None)
+
+
+@dataclass(eq=False)
+class Snapshot:
+    """A state from which the interpreter can take over. Every value in it can be stored without a guard."""
+
+    state: State
+    code: Code
+    index: int
+    label: str
+    is_used: bool = False

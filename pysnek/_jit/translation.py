@@ -1,0 +1,78 @@
+"""Turns type feedback into C++ source, and a recipe with which an image can be tied to the compiled result."""
+
+import collections
+import re
+from typing import Any, NamedTuple
+
+from pysnek._base.shared import WINDOW_WORDS
+from pysnek._image.sessions import Image
+from pysnek._jit.analysis.feedback import Feedback, Node
+from pysnek._jit.analysis.image_reader import ImageReader
+from pysnek._jit.generation.emitter import Assumptions
+from pysnek._jit.generation.partition import Segment, partition
+from pysnek._jit.generation.planning import Plan, plan_node
+from pysnek._jit.generation.segments import SegmentWriter
+from pysnek._jit.generation.step import Step
+from pysnek._jit.recipe import Place, Recipe
+
+_CONSTANT = re.compile(r"\bK\((\d+)\)")
+# Clearing more of the window than this would cost each task more than it saves.
+_MAX_CLEARED_WORDS = WINDOW_WORDS // 4
+
+
+class Translation(NamedTuple):
+    prologue: str
+    functions: list[str]  # one for each segment
+    recipe: Recipe
+    plans: dict[Node, Plan]
+    feedback: Feedback
+
+    def sources(self, count: int) -> list[str]:
+        """Up to so many files of about equal size, which can be compiled side by side."""
+        names = [f"segment_{number}" for number in range(1, len(self.functions) + 1)]
+        table = "".join(f"SEGMENT({number});\n" for number in range(1, len(names) + 1))
+        table += f"DEFINE_CONSTANTS({len(self.recipe.constants)});\nDEFINE_SEGMENTS({', '.join(names)});"
+        parts = [[table], *([] for _ in range(1, count))]
+        for function in sorted(self.functions, key=len, reverse=True):
+            min(parts, key=lambda part: sum(map(len, part))).append(function)
+        return ["\n".join([self.prologue, "namespace snek {", *part, "}\n"]) for part in parts if part]
+
+
+def _place(node: Node | None, further: int = 0) -> Place | None:
+    return node and (node.code.ref.number, node.code.entry + node.index + further)
+
+
+def _entry(segment: Segment) -> list[Place | None]:
+    caller = segment.head.context.caller
+    return [_place(segment.head), _place(caller, 1), _place(caller and caller.context.caller, 1)]
+
+
+def translate(image: Image, recorded: tuple[Any, ...]) -> Translation | None:
+    """Gives None if there is nothing to compile."""
+    reader, assumptions = ImageReader(image), Assumptions()
+    feedback = Feedback(reader, recorded)
+    plans = {node: plan_node(reader, feedback, node) for node in feedback.nodes}
+    plans = {node: plan for node, plan in plans.items() if plan.cases or plan.interpreted_successors}
+    if not plans:
+        return None
+    segments = sorted(partition(plans), key=lambda each: (_place(each.head), -each.head.count))
+    numbers = {segment.head: number for number, segment in enumerate(segments, 1)}
+
+    def write(segment: Segment, trial: Step | None = None) -> tuple[str, Step]:
+        step = Step(reader, feedback, assumptions)
+        return SegmentWriter(step, segment, plans, numbers).write(trial), step
+
+    functions = [write(segment, write(segment)[1] if segment.is_loop else None)[0] for segment in segments]
+    constants: dict[int, int] = collections.defaultdict(lambda: len(constants))
+    functions = [_CONSTANT.sub(lambda match: f"K({constants[int(match[1])]})", each) for each in functions]
+    recipe = Recipe(
+        log=reader.log,
+        constants=list(constants) or [0],
+        entries=[_entry(segment) for segment in segments],
+        unchanged=sorted(ref.number for ref in assumptions.unchanged),
+        unwritten_names=assumptions.unwritten_names,
+        copied_kinds=sum(1 << kind for kind in feedback.copied_kinds),
+        window_words=min(feedback.window_words, _MAX_CLEARED_WORDS),
+    )
+    prologue = f'#include "compiled/segment.h"\n#define UNWRITTEN_NAMES {assumptions.unwritten_names:#x}ul'
+    return Translation(prologue, functions, recipe, plans, feedback)

@@ -1,0 +1,1 @@
+"""Decides when a job is worth compiling, and gets its code ready while it runs."""

@@ -1,0 +1,156 @@
+"""The compiled code of one image on one device, which a thread finds in the cache or has compiled."""
+
+import collections
+import contextlib
+import os
+import threading
+import warnings
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pysnek._base.errors import BackendError
+from pysnek._devices.machine import BoundCode, Machine
+from pysnek._image.sessions import Image
+from pysnek._runtime.job_spec import JobSpec
+
+if TYPE_CHECKING:
+    from pysnek._jit.cache import Compiled
+    from pysnek._jit.recipe import Tables
+    from pysnek._runtime.compiling.sampling import Sampler
+
+# A program's code is looked for once it has had the device for so long, and compiled once it has had the second time.
+_SECONDS_TO_LOOK, _SECONDS_TO_COMPILE = 0.01, 0.06
+_FEWEST_STEPS = 200  # for a task, since the interpreter begins and ends each one
+# Code is compiled again if, over so many seconds, it covers this much less of the steps than it did of the sample's.
+_SECONDS_TO_JUDGE, _TOLERATED_SHORTFALL, _MAX_COMPILATIONS = 0.2, 0.03, 3
+_KEPT_PROGRAMS = 8
+
+
+class Programs:
+    """What a device knows of each program, whatever data it has captured. The keys are those of the disk cache."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine, self.lock = machine, threading.Lock()  # one thread at a time looks or compiles
+        self.seconds = collections.Counter[str]()
+        self.loaded: dict[str, tuple[Compiled, object]] = {}
+
+    def load(self, key: str, compiled: "Compiled") -> object:
+        if key not in self.loaded or self.loaded[key][0] is not compiled:
+            with self.machine.in_use():
+                module = self.machine.load_compiled(compiled.binary)
+            compiled.binary = b""
+            self.loaded[key] = compiled, module
+        self.loaded[key] = self.loaded.pop(key)
+        while len(self.loaded) > _KEPT_PROGRAMS:
+            del self.loaded[next(iter(self.loaded))]
+        return self.loaded[key][1]
+
+
+class Compilation:
+    def __init__(self, programs: Programs) -> None:
+        self._programs = programs
+        self.code: tuple[BoundCode, Tables] | None = None
+        self.problem: str | None = None  # why there will be no code
+        self._compiled: Compiled | None = None
+        self._key: str | None = None
+        self._sampler: Sampler | None = None
+        self._thread: threading.Thread | None = None
+        self._compilations = 0
+        self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0  # since the code last changed
+
+    def note_slice(self, spec: JobSpec, code: BoundCode | None, seconds: float, steps: tuple[int, int], tasks: int) -> None:
+        """`steps` are all those of the slice, and those in compiled code. `tasks` is how many it ended."""
+        if self.problem is not None or code is not (self.code and self.code[0]):
+            return
+        self._seconds, self._tasks = self._seconds + seconds, self._tasks + tasks
+        self._steps, self._compiled_steps = self._steps + steps[0], self._compiled_steps + steps[1]
+        if self._key is not None:
+            self._programs.seconds[self._key] += seconds  # type: ignore[assignment]
+        if not (self._thread and self._thread.is_alive()) and self._is_due():
+            spec = replace(spec, programs=replace(spec.programs))
+            self._thread = threading.Thread(target=self._work_in_background, args=[spec], name="pysnek compiler", daemon=True)
+            with contextlib.suppress(RuntimeError):  # No thread can start while Python exits.
+                self._thread.start()
+
+    def _is_due(self) -> bool:
+        if self._steps < _FEWEST_STEPS * self._tasks or self._compilations >= _MAX_COMPILATIONS:
+            return False
+        if self._key is None:
+            return self._seconds >= _SECONDS_TO_LOOK
+        if self._compiled is None:
+            return self._programs.seconds[self._key] >= _SECONDS_TO_COMPILE
+        shortfall = self._compiled.expected_share - self._compiled_steps / max(1, self._steps)
+        return self._seconds >= _SECONDS_TO_JUDGE and shortfall > _TOLERATED_SHORTFALL
+
+    def _work_in_background(self, spec: JobSpec) -> None:
+        from pysnek._jit.toolchains import ToolchainError
+
+        try:
+            if self._key is None:
+                self._look(spec.programs.image)
+            if self._is_due():
+                self._compile(spec)
+        except ToolchainError as problem:
+            self.problem = str(problem)
+        except Exception as problem:  # The caller's inputs may have changed since, or the GPU may have been lost.
+            self.problem = repr(problem)
+
+    def wait(self, spec: JobSpec) -> None:
+        """Gets the code ready now. Raises BackendError if that cannot be done."""
+        from pysnek._jit.toolchains import ToolchainError
+
+        if self._thread is not None:
+            self._thread.join()
+        try:
+            if self._key is None:
+                self._look(spec.programs.image)
+            if self.code is None and not self._compilations:
+                self._compile(spec)
+        except ToolchainError as problem:
+            raise BackendError(f'jit="wait" could not compile the program: {problem}') from None
+
+    def _look(self, image: Image) -> None:
+        from pysnek._jit import cache, toolchains
+        from pysnek._jit.analysis.image_reader import ImageReader
+
+        programs = self._programs
+        toolchains.check_tools(programs.machine.target)
+        key = cache.key_for(programs.machine.target, _defines(), ImageReader(image).program_key())
+        known = programs.loaded.get(key)
+        if not (known and self._adopt(key, known[0], image)) and (stored := cache.load(key)):
+            self._adopt(key, stored, image)
+        programs.seconds[key] += self._seconds  # type: ignore[assignment]
+        self._key = key
+
+    def _adopt(self, key: str, compiled: "Compiled", image: Image) -> bool:
+        from pysnek._jit.analysis.image_reader import ImageReader
+        from pysnek._jit.recipe import bind
+
+        if (tables := bind(compiled.recipe, ImageReader(image))) is None:
+            return False
+        with self._programs.lock:
+            code = BoundCode(self._programs.load(key, compiled), tables.constants)
+        self._compiled, self.code = compiled, (code, tables)
+        self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0
+        return True
+
+    def _compile(self, spec: JobSpec) -> None:
+        from pysnek._jit import process
+        from pysnek._runtime.compiling.sampling import Sampler
+
+        assert self._key is not None
+        self._compilations += 1
+        self._sampler = sampler = self._sampler or Sampler()
+        sampler.record(spec)
+        image, known = spec.programs.image, self._compiled and self._compiled.source_digest
+        machine = sampler.machine
+        request = process.Request(self._key, self._programs.machine.target, _defines(), machine.recorded(), machine.steps, known)
+        if (compiled := process.compile_apart(image, request)) is None:
+            self._compilations = _MAX_COMPILATIONS
+        elif not self._adopt(self._key, compiled, image):
+            warnings.warn("pysnek compiled code that does not fit the program, and will interpret it", RuntimeWarning, stacklevel=1)
+
+
+def _defines() -> list[str]:
+    """Tests and measurements can give the C++ compiler more options."""
+    return os.environ.get("PYSNEK_JIT_FLAGS", "").split()
