@@ -1,7 +1,6 @@
 #include "compiled/entry.h"
 
 #include "memory/overlay.h"
-#include "objects/numbers/limbs.h"
 #include "vm/call.h"
 #include "vm/finalizers.h"
 
@@ -61,12 +60,6 @@ FN Value call_native(Vm& vm, u32 native, const Value* arguments, u32 count) {
                   (vm.accepted_copies == vm.copy_count || accept_copies(vm));
   if (UNLIKELY(!is_sound) && !result.failed()) vm.reserve += vm.fuel + SPARE_FUEL + 1, vm.fuel = -SPARE_FUEL - 1;
   return result;
-}
-
-FN u128 divide_wide(u128 dividend, u64 divisor, bool gives_remainder) {
-  u64 high = u64(dividend >> 64), upper = high < divisor ? 0 : high / divisor;
-  WordDivision lower = divide_by_word(u128(high - upper * divisor) << 64 | u64(dividend), divisor);
-  return gives_remainder ? lower.remainder : u128(upper) << 64 | lower.quotient;
 }
 
 // Runs the instruction at `pc` by its generic form. Returns the pc after that, or 0 if compiled code cannot go on.

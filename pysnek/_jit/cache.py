@@ -25,7 +25,11 @@ class Compiled:
     binary: bytes
 
     def to_bytes(self) -> bytes:
-        fields = {"recipe": vars(self.recipe), "source_digest": self.source_digest, "expected_share": self.expected_share}
+        fields = {
+            "recipe": vars(self.recipe),
+            "source_digest": self.source_digest,
+            "expected_share": self.expected_share,
+        }
         packed = zlib.compress(json.dumps(fields).encode() + b"\n" + self.binary, 1)
         return hashlib.sha256(packed).digest() + packed
 

@@ -56,10 +56,18 @@ def compile_apart(image: Image, request: Request) -> cache.Compiled | None:
         pickle.dump(request, file)
         file.write(_core.image_memory(image.handle))
         file.seek(0)
-        command = [sys.executable, "-I", "-c", _START, *(os.path.abspath(path) for path in sys.path if isinstance(path, str))]
+        command = [
+            sys.executable,
+            "-I",
+            "-c",
+            _START,
+            *(os.path.abspath(path) for path in sys.path if isinstance(path, str)),
+        ]
         done = subprocess.run(command, stdin=file, capture_output=True, start_new_session=True)
     if done.returncode:
-        raise ToolchainError(done.stderr.decode(errors="replace").strip() or f"the compiler ended with {done.returncode}")
+        raise ToolchainError(
+            done.stderr.decode(errors="replace").strip() or f"the compiler ended with {done.returncode}"
+        )
     return cache.Compiled.from_bytes(done.stdout)
 
 

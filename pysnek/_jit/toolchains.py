@@ -92,7 +92,9 @@ def link_for_gpu(objects: Sequence[bytes], target: str) -> bytes:
     for kind, path in (_OBJECT_INPUT, _KERNEL), (_LIBRARY_INPUT, _CORE):
         status = status or linker.nvJitLinkAddFile(handle, kind, bytes(path))
     if status or linker.nvJitLinkComplete(handle):
-        raise ToolchainError("nvJitLink failed: " + _read(linker, "nvJitLinkGetErrorLog", handle).decode(errors="replace"))
+        raise ToolchainError(
+            "nvJitLink failed: " + _read(linker, "nvJitLinkGetErrorLog", handle).decode(errors="replace")
+        )
     return _read(linker, "nvJitLinkGetLinkedCubin", handle)
 
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "bytecode/operands.h"
+#include "compiled/specialized.h"
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
 #include "ports/cpython/functions.h"
@@ -49,6 +50,7 @@ static Shape shape_of_value(const Vm& vm, Value value) {
   if (value.is(Kind::Instance)) return shape_of_instance(vm, value);
   if (value.is(Kind::Function) || value.is(Kind::Builtin) || value.is(Kind::Class))
     shape.identity = identity_of_callee(vm, value);
+  if (value.is(Kind::Str)) shape.variant = view<Str>(vm, value)->length >= Str::SHORTEST_PREFIX;
   if (value.is(Kind::Generator)) shape.identity = identity_of_callee(vm, view<Generator>(vm, value)->function);
   if (value.is(Kind::Method)) {
     Value function = view<Method>(vm, value)->function;
@@ -74,8 +76,19 @@ static bool is_wide(const Vm& vm, Value value) {
   return !view<BigInt>(vm, value)->negative && view<BigInt>(vm, value)->length <= 4;
 }
 
+// Whether compiled code can apply the operator to them without a call that counts steps.
 static bool are_wide(const Vm& vm, Operands operands) {
-  return is_wide(vm, operands.left) && is_wide(vm, operands.right);
+  u32 no_flags = 0;
+  const Heap heap(const_cast<Vm&>(vm), vm.heap, vm.image, no_flags);
+  u128 left = 0, right = 0, result = 0;
+  if (!try_widen(heap, operands.left, left) || !try_widen(heap, operands.right, right)) return false;
+  switch (BinaryOp(operands.op)) {
+    case BinaryOp::Multiply: return wide_operation<BinaryOp::Multiply>(left, right, result);
+    case BinaryOp::FloorDivide: return !(right >> 64);
+    case BinaryOp::Modulo: return !(right >> 64) || wide_operation<BinaryOp::Modulo>(left, right, result);
+    default:
+      return right < 128 || (operands.op != u32(BinaryOp::ShiftLeft) && operands.op != u32(BinaryOp::ShiftRight));
+  }
 }
 
 constexpr u32 MAX_OPERANDS = 5, MAX_OBSERVATIONS = 48, NO_NODE = ~0u;

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pysnek._base.shared import DestinationFlag, Kind
+from pysnek._base.shared import DestinationFlag
 from pysnek._jit.analysis.bytecode import Code, Instruction
 from pysnek._jit.analysis.image_reader import ImageReader, Ref, kind_of, offset_of
 
@@ -23,7 +23,7 @@ class Shape(NamedTuple):
     kind: int
     is_image: bool
     # For an instance, whether it had a __dict__, and the kind of its payload. For a method, the kind of its self. For
-    # an iterator, its variant and its cursors. For what a call spreads, its length.
+    # an iterator, its variant and its cursors. For a str, whether it was long. For what a call spreads, its length.
     variant: int
     # For an instance, its class; for a function, a method or a generator, its code or builtin; else the object itself.
     identity: Ref | None
@@ -181,7 +181,9 @@ class Feedback:
             node = node_for(number)
             if registers:
                 known = node.registers or registers
-                node.registers = [ours if ours == theirs else None for ours, theirs in zip(known, registers, strict=True)]
+                node.registers = [
+                    ours if ours == theirs else None for ours, theirs in zip(known, registers, strict=True)
+                ]
             for *observation, count in observations:
                 node.observations[self._observation(node, observation, node_for)] += count
         return list(nodes.values())

@@ -45,7 +45,10 @@ def _of_module(step: Step, seen: Observation) -> None:
     require(classes.is_module(step, shape := seen.operands[0]))
     step.expect_identity(step.b, module := step.assume_unchanged(classes.identity_of(shape, Kind.INSTANCE)))
     namespace = step.reader.value(module, "Instance.extra")
-    _give(step, step.constant(classes.global_item(step, namespace, _name(step), step.reader.name_bit(step.constant_ref()))))
+    _give(
+        step,
+        step.constant(classes.global_item(step, namespace, _name(step), step.reader.name_bit(step.constant_ref()))),
+    )
 
 
 @form(*_LOADS)
@@ -60,7 +63,10 @@ def _of_class(step: Step, seen: Observation) -> None:
 def _of_builtin_type(step: Step, seen: Observation) -> None:
     require(not seen.was_slow or step.instruction.op == "GetAttribute")
     cls = classes.builtin_class(step, seen.operands[0].kind)
-    require((found := _plain_look_up(step, cls)).kind in (Kind.FUNCTION, Kind.BUILTIN) and seen.operands[0].kind != Kind.FUNCTION)
+    require(
+        (found := _plain_look_up(step, cls)).kind in (Kind.FUNCTION, Kind.BUILTIN)
+        and seen.operands[0].kind != Kind.FUNCTION
+    )
     step.expect_kind(step.b, seen.operands[0].kind)
     _give_from_class(step, found, cls, step.b)
 
@@ -72,7 +78,9 @@ def _of_instance(step: Step, seen: Observation) -> None:
     found = _plain_look_up(step, cls)
     require(found.kind != Kind.EMPTY)
     if found.kind == Kind.GETTER:
-        wanted = binding.into_a(step, Continuation.STORE if step.instruction.op == "GetAttribute" else Continuation.CALLEE)
+        wanted = binding.into_a(
+            step, Continuation.STORE if step.instruction.op == "GetAttribute" else Continuation.CALLEE
+        )
         return binding.enter(step, seen, step.constant(step.reader.as_function(found)), [owner], wanted)
     slot = step.reader.literal(found) >> 32 if found.kind == Kind.SLOT else None
     if slot is not None and (not shape.has_dict or slot < step.reader.number(cls, "Class.member_count")):
@@ -88,7 +96,9 @@ def _of_instance(step: Step, seen: Observation) -> None:
         require(not seen.was_slow)
         step.expect_other_kind(own, Kind.EMPTY)
         return _give(step, own)
-    step.choose(f"{own.expression}.is_empty()", lambda: _give_from_class(step, found, cls, owner), lambda: _give(step, own))
+    step.choose(
+        f"{own.expression}.is_empty()", lambda: _give_from_class(step, found, cls, owner), lambda: _give(step, own)
+    )
 
 
 @form(*_LOADS)
@@ -137,12 +147,17 @@ def _set_property(step: Step, seen: Observation) -> None:
     reader, cls = step.reader, classes.expect_instance(step, step.b, seen.operands[1])[1]
     require(_plain_look_up(step, cls, ClassFlag.PLAIN_SET).kind == Kind.GETTER)
     descriptor = step.assume_unchanged(classes.find_in(step, classes.ancestors(step, cls), _name(step)))
-    require(descriptor.kind == Kind.INSTANCE and reader.value(descriptor, "Instance.cls") is reader.header("types", TYPE_PROPERTY))
+    require(
+        descriptor.kind == Kind.INSTANCE
+        and reader.value(descriptor, "Instance.cls") is reader.header("types", TYPE_PROPERTY)
+    )
     require((setter := reader.value(descriptor, "Instance.items", 1)).kind == Kind.FUNCTION)
     binding.enter(step, seen, step.constant(setter), [step.b, step.a], binding.destination(Continuation.DISCARD))
 
 
 @form("SetAttribute")
 def _set_by_core(step: Step, _: Observation) -> None:
-    step.call_core(f"set_attribute({step.tagged(step.b)}, K({step.constant_ref().number}), {step.tagged(step.a)})", True)
+    step.call_core(
+        f"set_attribute({step.tagged(step.b)}, K({step.constant_ref().number}), {step.tagged(step.a)})", True
+    )
     step.next()

@@ -106,7 +106,9 @@ def _deferring_sibling(step: Step, seen: Observation, builtin: Ref) -> Observati
     """If the same call sometimes went on to the builtin's body, one case serves for both."""
     body = natives.body_code(step, builtin)
     entering = (other for other in step.node.observations if other.next and other.next.code.ref is body)
-    return next((other for other in entering if other.operands[0] == seen.operands[0] and other.depth_change == 1), seen)
+    return next(
+        (other for other in entering if other.operands[0] == seen.operands[0] and other.depth_change == 1), seen
+    )
 
 
 def _call(step: Step, seen: Observation, call: Call, wanted: int) -> None:
@@ -156,7 +158,10 @@ def _instantiate(step: Step, seen: Observation) -> None:
     if flags & ClassFlag.PLAIN_EXCEPTION and not call.keywords:
         arguments = step.tagged(step.virtual(Kind.TUPLE, _values(call.arguments)))
         return step.store(step.call_core(f"new_exception(K({cls.number}), {arguments})", has_effects=True))
-    require(initializer.kind in (Kind.FUNCTION, Kind.CLASS_METHOD) or (initializer.kind == Kind.BOOL and not call.arguments and not call.keywords))
+    require(
+        initializer.kind in (Kind.FUNCTION, Kind.CLASS_METHOD)
+        or (initializer.kind == Kind.BOOL and not call.arguments and not call.keywords)
+    )
     slots = [EMPTY] * step.reader.number(cls, "Class.slot_count")
     if initializer.kind == Kind.CLASS_METHOD:
         slots[0], initializer = binding.new_dict(step, 0), step.reader.as_function(initializer)
@@ -165,7 +170,9 @@ def _instantiate(step: Step, seen: Observation) -> None:
     if initializer.kind == Kind.BOOL:
         return step.store(instance)
     wanted = binding.into_a(step, Continuation.INITIALIZE)
-    binding.enter(step, seen, step.constant(initializer), [instance, *_values(call.arguments)], wanted, call.keywords, instance)
+    binding.enter(
+        step, seen, step.constant(initializer), [instance, *_values(call.arguments)], wanted, call.keywords, instance
+    )
 
 
 @form(*_CALLS)
@@ -176,7 +183,9 @@ def _call_metaclass(step: Step, seen: Observation) -> None:
     require(step.reader.value(cls, "Class.initializer").kind == Kind.NONE)
     if (method := classes.special_method(step, step.reader.value(cls, "Class.metaclass"), "__call__")) is None:
         raise Inapplicable
-    _call(step, seen, _direct(step, method, [Argument(call.callee), *call.arguments], call.keywords), binding.into_a(step))
+    _call(
+        step, seen, _direct(step, method, [Argument(call.callee), *call.arguments], call.keywords), binding.into_a(step)
+    )
 
 
 @form(*_CALLS)

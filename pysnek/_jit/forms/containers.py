@@ -70,7 +70,9 @@ def _add_by_core(step: Step, seen: Observation) -> None:
     _call_if_deferred(step, seen, call, classes.runtime_function(step, function), arguments, _DISCARD)
 
 
-def _call_if_deferred(step: Step, seen: Observation, call: str, function: Ref, values: list[Value], wanted: int) -> None:
+def _call_if_deferred(
+    step: Step, seen: Observation, call: str, function: Ref, values: list[Value], wanted: int
+) -> None:
     step.call_or_defer(call, wanted, lambda: binding.enter(step, seen, step.constant(function), values, wanted), True)
 
 
@@ -107,13 +109,20 @@ def _unpack(step: Step, seen: Observation) -> None:
 def _unpack_iterable(step: Step, seen: Observation) -> None:
     require((kind := seen.operands[0].kind) not in (Kind.LIST, Kind.TUPLE, Kind.INSTANCE, Kind.SIGNAL))
     step.expect_kind(step.b, kind)
-    arguments, wanted = [Argument(step.b), Argument(small_int(step.instruction.c))], binding.into_a(step, Continuation.UNPACK)
+    arguments, wanted = (
+        [Argument(step.b), Argument(small_int(step.instruction.c))],
+        binding.into_a(step, Continuation.UNPACK),
+    )
     call_known(step, seen, classes.runtime_function(step, "unpack_iterable"), arguments, wanted)
 
 
 def _subscripted(step: Step, seen: Observation) -> tuple[Argument, Argument]:
     shapes = seen.operands[step.instruction.op == "SetItem" :]
-    key = constant_argument(step.code_constant()) if step.instruction.op == "GetItemConst" else Argument(step.c, shapes[1])
+    key = (
+        constant_argument(step.code_constant())
+        if step.instruction.op == "GetItemConst"
+        else Argument(step.c, shapes[1])
+    )
     return Argument(step.b, shapes[0]), key
 
 
@@ -129,13 +138,19 @@ def _find_byte(step: Step, value: Value, kind: int, key: Argument) -> tuple[str,
 def _get_item(step: Step, seen: Observation) -> None:
     source, key = _subscripted(step, seen)
     index = None if key.value.literal is None or key.shape.kind != Kind.INT else key.value.literal >> 1
-    if source.value.form is Form.VIRTUAL and source.value.facts.kind == Kind.TUPLE and index in range(len(source.value.items)):
+    if (
+        source.value.form is Form.VIRTUAL
+        and source.value.facts.kind == Kind.TUPLE
+        and index in range(len(source.value.items))
+    ):
         return step.store(source.value.items[index])
     if source.shape.identity is step.reader.header("types", TYPE_DEQUE):
         require(not seen.was_slow)
         step.expect_kind(key.value, Kind.INT)
         item = step.new(None)
-        step.guard(f"try_deque_item(heap, {step.tagged(source.value)}, {key.value.expression}.as_int(), {item.expression})")
+        step.guard(
+            f"try_deque_item(heap, {step.tagged(source.value)}, {key.value.expression}.as_int(), {item.expression})"
+        )
         return step.store(item)
     value, kind = classes.container(step, *source)
     if kind == Kind.DICT:
@@ -145,11 +160,15 @@ def _get_item(step: Step, seen: Observation) -> None:
     if kind in (Kind.BYTES, Kind.BYTE_ARRAY):
         holder, place = _find_byte(step, value, kind, key)
         return step.store(step.new(f"small_int(heap.view<Buffer>({holder}).item<u8>({place}))", Kind.INT))
-    require(key.shape.kind == Kind.INT and (kind in (Kind.LIST, Kind.TUPLE) or (kind == Kind.STR and not seen.was_slow)))
+    require(
+        key.shape.kind == Kind.INT and (kind in (Kind.LIST, Kind.TUPLE) or (kind == Kind.STR and not seen.was_slow))
+    )
     step.expect_kind(key.value, Kind.INT)
     if kind == Kind.STR:
         item = step.new(None, Kind.STR)
-        step.guard(f"try_character_at(heap, {value.expression}, {key.value.expression}.as_int(), {item.expression}) == YES")
+        step.guard(
+            f"try_character_at(heap, {value.expression}, {key.value.expression}.as_int(), {item.expression}) == YES"
+        )
     else:
         storage, length = frames.sequence_view(step, value, kind)
         step.guard(f"try_index({storage}, {length}, {key.value.expression}, {(item := step.new(None)).expression})")

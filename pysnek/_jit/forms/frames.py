@@ -30,7 +30,9 @@ def unpacked(step: Step, sequence: Value, shape: Shape, count: int) -> list[Valu
     if sequence.form is Form.VIRTUAL:
         step.guard(str(len(sequence.items) == count).lower())
         return list(sequence.items)
-    storage, length = sequence_view(step, step.current(sequence, Kind.LIST) if shape.kind == Kind.LIST else sequence, shape.kind)
+    storage, length = sequence_view(
+        step, step.current(sequence, Kind.LIST) if shape.kind == Kind.LIST else sequence, shape.kind
+    )
     step.guard(f"{length} == {count}")
     return [step.new(f"{storage}.item({index})") for index in range(count)]
 
@@ -59,7 +61,10 @@ def _go_on(step: Step, link: Link, jumps: bool = False) -> None:
 
 def _deliver(step: Step, link: Link, result: Value) -> None:
     """Applies the continuations that need no guard."""
-    require(link.continuation in (Continuation.STORE, Continuation.DISCARD, Continuation.NEXT, Continuation.SEND, Continuation.CALLEE))
+    require(
+        link.continuation
+        in (Continuation.STORE, Continuation.DISCARD, Continuation.NEXT, Continuation.SEND, Continuation.CALLEE)
+    )
     if link.continuation == Continuation.CALLEE:
         step.set(link.target - 1, result)
         result = EMPTY
@@ -104,7 +109,9 @@ def _return(step: Step, seen: Observation) -> None:
 def _suspend(step: Step, generator: Value, state: str, saved: dict[int, str]) -> None:
     owned = f"heap.own<Generator>({generator.expression})"
     step.emit(f"{owned}.store(&Generator::resume_at, {pc_of(step.code, step.node.index + 1)});")
-    step.emit(f"{owned}.store(&Generator::state, Generator::{state}), {owned}.store(&Generator::live, {step.instruction.c});")
+    step.emit(
+        f"{owned}.store(&Generator::state, Generator::{state}), {owned}.store(&Generator::live, {step.instruction.c});"
+    )
     for number, word in saved.items():
         step.emit(f"{owned}.set_item({number}, {word});")
 
@@ -118,7 +125,9 @@ def _start_generator(step: Step, seen: Observation) -> None:
     generator = step.allocate(f"try_new_generator(heap, {step.tagged(step.function)}, {count})", Kind.GENERATOR)
     _suspend(step, generator, "Fresh", saved)
     _pop_frame(step, link)
-    for number, value in enumerate([generator, ZERO, ZERO] if link.continuation == Continuation.CURSOR else [generator]):
+    for number, value in enumerate(
+        [generator, ZERO, ZERO] if link.continuation == Continuation.CURSOR else [generator]
+    ):
         step.set(link.target + number, value)
     _go_on(step, link)
 
@@ -139,7 +148,9 @@ def _yield(step: Step, seen: Observation) -> None:
     link, generator, item, saved = _expect_caller(step, seen), _running_generator(step), step.b, {}
     for number in sorted(step.code.live(step.node.index, True)):
         held = step.state.slots.get(step.state.base + number)
-        is_needed = number < step.instruction.c and (number in step.code.live(step.node.index + 1) or number != step.instruction.b)
+        is_needed = number < step.instruction.c and (
+            number in step.code.live(step.node.index + 1) or number != step.instruction.b
+        )
         if is_needed and (held is None or held.saved_in != (generator, number)):
             saved[number] = step.tagged(step.slot(step.state.base + number, is_use=False))
     if item.form is Form.VIRTUAL and not step.facts(item).made:

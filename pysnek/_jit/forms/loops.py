@@ -7,7 +7,7 @@ from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
 from pysnek._jit.generation.emitter import NONE, ZERO, require
-from pysnek._jit.generation.state import Form, Value
+from pysnek._jit.generation.state import Value
 from pysnek._jit.generation.step import Step
 
 _NEXT = "Next", "NextPair"
@@ -47,7 +47,9 @@ def _open_by_core(step: Step, seen: Observation) -> None:
         return call_known(step, seen, classes.runtime_function(step, "iterate_by_protocol"), [Argument(source)], wanted)
     result = step.call_core(call)
     step.state.has_new_objects |= not opens
-    _open(step, *(step.new(f"{cursor}.{name}") for name in ("source", "position", "limit"))) if opens else step.store(result)
+    _open(step, *(step.new(f"{cursor}.{name}") for name in ("source", "position", "limit"))) if opens else step.store(
+        result
+    )
 
 
 def _cursor(step: Step, kind: int) -> tuple[Value, str, str]:
@@ -130,7 +132,9 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
     variant, kinds = shape.iterator_variant, shape.cursor_kinds
     step.expect_kind(step.b, Kind.ITERATOR, is_private=True)
     owned, is_backward = step.view(step.b, "Iterator"), variant == IteratorVariant.BACKWARD
-    step.guard(f"{owned}.load(&Iterator::variant) == {variant} && {owned}.load(&Iterator::cursor_count) == {len(kinds)}")
+    step.guard(
+        f"{owned}.load(&Iterator::variant) == {variant} && {owned}.load(&Iterator::cursor_count) == {len(kinds)}"
+    )
     names = [step.variable("Cursor", f"{owned}.item<Cursor>({column})") for column in range(len(kinds))]
     peeked = [cursors.peek(step, name, kind, is_backward) for name, kind in zip(names, kinds, strict=True)]
     items = [item for _, item in peeked]
@@ -145,10 +149,16 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
         if column == len(kinds):
             if variant == IteratorVariant.ENUMERATE:
                 step.emit(f"{owned}.store(&Iterator::state, next_index({items[0].expression}));")
-            return _take_pair(step, *items) if is_pair else _take(step, step.virtual(Kind.TUPLE, items) if is_row else items[0])
+            return (
+                _take_pair(step, *items)
+                if is_pair
+                else _take(step, step.virtual(Kind.TUPLE, items) if is_row else items[0])
+            )
 
         def move() -> None:
-            step.emit(f"{owned}.set_item({3 * column + 1}, {cursors.next_position(names[column], kinds[column], is_backward)});")
+            step.emit(
+                f"{owned}.set_item({3 * column + 1}, {cursors.next_position(names[column], kinds[column], is_backward)});"
+            )
             advance(column + 1)
 
         def end() -> None:
@@ -189,4 +199,6 @@ def _next_by_core(step: Step, seen: Observation) -> None:
     def take_single() -> None:
         step.choose(f"{item.expression}.is_empty()", step.next, lambda: _take(step, item))
 
-    step.choose(f"!{second}.is_empty()" if is_pair else "false", lambda: _take_pair(step, item, step.new(second)), take_single)
+    step.choose(
+        f"!{second}.is_empty()" if is_pair else "false", lambda: _take_pair(step, item, step.new(second)), take_single
+    )

@@ -47,7 +47,9 @@ def call_inline(step: Step, seen: Observation, builtin: Ref, arguments: Sequence
 
 def accepts(step: Step, builtin: Ref, count: int) -> bool:
     """Whether the builtin has a native for this many arguments."""
-    native, fewest, most = (step.reader.number(builtin, f"Builtin.{name}") for name in ("native", "min_args", "max_args"))
+    native, fewest, most = (
+        step.reader.number(builtin, f"Builtin.{name}") for name in ("native", "min_args", "max_args")
+    )
     return bool(native) and fewest <= count and (count <= most or most == MANY)
 
 
@@ -274,7 +276,10 @@ def _relabel(step: Step, _: Observation, generator: Argument, cls: Argument, rec
     mask = ClassFlag.NATIVE_INSTANCES | ClassFlag.HAS_PAYLOAD | ClassFlag.METACLASS
     require(classes.flags_of(step, known) & mask == ClassFlag.NATIVE_INSTANCES)
     step.expect_kind(generator.value, Kind.GENERATOR, is_private=True)
-    owned, number = step.view(generator.value, "Generator"), recovery and f"{_integer(step, recovery).expression}.as_int()"
+    owned, number = (
+        step.view(generator.value, "Generator"),
+        recovery and f"{_integer(step, recovery).expression}.as_int()",
+    )
     step.emit(f"{owned}.store(&Generator::cls, K({known.number}));")
     step.emit(f"{owned}.store(&Generator::transparent, {number or 'Generator::Finish'});")
     step.note_effect()
@@ -303,7 +308,9 @@ def _zip(step: Step, _: Observation, *sources: Argument) -> Value:
 @_inline("divmod", 2)
 def _divide_with_remainder(step: Step, _: Observation, left: Argument, right: Argument) -> Value:
     operands = _integer(step, left), _integer(step, right)
-    return step.virtual(Kind.TUPLE, [numbers.integer_operation(step, name, *operands) for name in ("FloorDivide", "Modulo")])
+    return step.virtual(
+        Kind.TUPLE, [numbers.integer_operation(step, name, *operands) for name in ("FloorDivide", "Modulo")]
+    )
 
 
 @_inline("range", 1, 3)
@@ -397,7 +404,9 @@ def _is_instance(step: Step, seen: Observation, value: Argument, wanted: Argumen
         cls = classes.expect_class(step, *value)
         is_plain = step.reader.value(base, "Class.metaclass") is step.reader.header("types", TYPE_TYPE)
         is_derived = base in classes.ancestors(step, cls)
-        require(cls is base or (is_plain and (is_derived or not classes.flags_of(step, cls) & ClassFlag.OVERRIDES_CLASS)))
+        require(
+            cls is base or (is_plain and (is_derived or not classes.flags_of(step, cls) & ClassFlag.OVERRIDES_CLASS))
+        )
         return step.truth(str(is_derived).lower())
     require(Kind.CLASS not in step.feedback.copied_kinds)
     found = step.new(f"try_class_of(heap, {step.tagged(step.current(value.value, Kind.INSTANCE))})").expression
@@ -431,7 +440,9 @@ def _add_to_sum(step: Step, seen: Observation, total: Argument, item: Argument) 
         return step.double(f"{first} + {second}")
     if total.shape.kind == item.shape.kind == Kind.FLOAT:
         parts = step.double(step.as_double(_number(step, total))), step.double("0")
-        step.emit(f"add_with_error({parts[0].expression}, {parts[1].expression}, {step.as_double(_number(step, item))});")
+        step.emit(
+            f"add_with_error({parts[0].expression}, {parts[1].expression}, {step.as_double(_number(step, item))});"
+        )
         return step.gather(Kind.ARRAY, parts)
     require(not seen.was_slow)
     if total.shape.kind == Kind.INT:

@@ -50,7 +50,11 @@ def _binary_operands(step: Step, seen: Observation) -> tuple[str, Argument, Argu
     if not instruction.op.endswith("Const"):
         return instruction.op, left, Argument(step.c, seen.operands[1]), bool(instruction.wide & IN_PLACE)
     name, constant = instruction.op.removesuffix("Const"), constant_argument(step.code_constant())
-    return (name, constant, left, False) if instruction.c & SWAPPED else (name, left, constant, bool(instruction.c & IN_PLACE))
+    return (
+        (name, constant, left, False)
+        if instruction.c & SWAPPED
+        else (name, left, constant, bool(instruction.c & IN_PLACE))
+    )
 
 
 def _widened(step: Step, value: Value) -> str:
@@ -116,14 +120,19 @@ def _real_power(step: Step, seen: Observation) -> None:
 @form("Add", "AddConst")
 def _add_strs(step: Step, seen: Observation) -> None:
     _, left, right, _ = _binary_operands(step, seen)
-    require(left.shape.kind == right.shape.kind == Kind.STR)
+    require(left.shape.kind == right.shape.kind == Kind.STR and not left.shape.variant)
     for operand in left, right:
         step.expect_kind(operand.value, Kind.STR)
-    step.state.learn(result := step.call_core(f"add_strs({left.value.expression}, {right.value.expression})"), kind=Kind.STR)
+    step.guard(f"({step.field(left.value, 'Counted.count')} & MAX_TEXT_LENGTH) < Str::SHORTEST_PREFIX")
+    step.state.learn(
+        result := step.call_core(f"add_to_short_str({left.value.expression}, {right.value.expression})"), kind=Kind.STR
+    )
     step.store(result)
 
 
-def _call_operator_method(step: Step, seen: Observation, names: list[str], left: Argument, right: Argument, wanted: int) -> None:
+def _call_operator_method(
+    step: Step, seen: Observation, names: list[str], left: Argument, right: Argument, wanted: int
+) -> None:
     """Where Python certainly tries the left operand's method first."""
     cls = classes.expect_instance(step, *left)[1]
     if right.shape.kind == Kind.INSTANCE:
@@ -152,7 +161,7 @@ def _binary_by_core(step: Step, seen: Observation) -> None:
         step.guard(f"{first}.is_number() && {second}.is_number()")
         success = "!{0}.failed() && {0} != not_implemented()"
         return step.store(step.call_core(f"number_binary(BinaryOp::{name}, {first}, {second})", success=success))
-    is_immutable = left.shape.kind in (Kind.STR, Kind.TUPLE, Kind.BYTES) or (left.shape.kind == Kind.LIST and not in_place)
+    is_immutable = left.shape.kind in (Kind.TUPLE, Kind.BYTES) or (left.shape.kind == Kind.LIST and not in_place)
     if is_pure := is_immutable and name in ("Add", "Multiply"):
         step.expect_kind(left.value, left.shape.kind)
     call = f"builtin_binary(BinaryOp::{name}, {str(in_place).lower()}, {first}, {second})"
@@ -198,7 +207,9 @@ def _conclude(step: Step, holds: str) -> None:
 def _compare_numbers(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
     require(not seen.was_slow or Kind.BOOL in (left.shape.kind, right.shape.kind))
-    _conclude(step, numbers.comparison(step, condition & 15, numbers.as_number(step, *left), numbers.as_number(step, *right)))
+    _conclude(
+        step, numbers.comparison(step, condition & 15, numbers.as_number(step, *left), numbers.as_number(step, *right))
+    )
 
 
 @form(*_COMPARISONS)
@@ -224,9 +235,13 @@ def _compare_by_method(step: Step, seen: Observation) -> None:
 @form(*_COMPARISONS)
 def _compare_by_core(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
-    call = f"compare(Comparison({condition >> 4 & 7}), {step.tagged(left.value)}, {step.tagged(right.value)}, Comparing())"
+    call = (
+        f"compare(Comparison({condition >> 4 & 7}), {step.tagged(left.value)}, {step.tagged(right.value)}, Comparing())"
+    )
     result = step.call_core(call, success="{}.is(Kind::Bool)").expression
-    _conclude(step, f"{result}.as_bool()" if condition >> 7 or step.instruction.op == "Compare" else f"!{result}.as_bool()")
+    _conclude(
+        step, f"{result}.as_bool()" if condition >> 7 or step.instruction.op == "Compare" else f"!{result}.as_bool()"
+    )
 
 
 def _tested(step: Step, seen: Observation) -> Argument:
@@ -258,7 +273,9 @@ def _truth_by_method(step: Step, seen: Observation) -> None:
     tested, is_branch = _tested(step, seen), step.instruction.op == "JumpIf"
     cls = classes.expect_instance(step, *tested)[1]
     require(seen.depth_change)
-    if not classes.is_program_s_own(step, classes.special_method(step, cls, "__bool__") or classes.special_method(step, cls, "__len__")):
+    if not classes.is_program_s_own(
+        step, classes.special_method(step, cls, "__bool__") or classes.special_method(step, cls, "__len__")
+    ):
         step.expect_deferral(f"truth_of({tested.value.expression})")
     wanted = binding.destination(Continuation.BRANCH, 0, bool(step.instruction.c))
     wanted = wanted if is_branch else binding.into_a(step, Continuation.TRUTH)
@@ -273,11 +290,18 @@ def _truth_by_core(step: Step, seen: Observation) -> None:
 
 def _are_identical(step: Step, left: Value, right: Value) -> str:
     ours, theirs = step.facts(left), step.facts(right)
-    if left is right or (left.expression == right.expression != "") or (ours.constant and ours.constant is theirs.constant):
+    if (
+        left is right
+        or (left.expression == right.expression != "")
+        or (ours.constant and ours.constant is theirs.constant)
+    ):
         return "true"
     if None not in (ours.kind, theirs.kind) and ours.kind != theirs.kind:
         # A double that cannot be tagged stands for a box.
-        is_unsure = {ours.kind, theirs.kind} == {Kind.FLOAT, Kind.BOXED_FLOAT} and Form.DOUBLE in (left.form, right.form)
+        is_unsure = {ours.kind, theirs.kind} == {Kind.FLOAT, Kind.BOXED_FLOAT} and Form.DOUBLE in (
+            left.form,
+            right.form,
+        )
         if not is_unsure:
             return "false"
     if ours.constant and theirs.constant and ours.constant.is_unique and theirs.constant.is_unique:

@@ -34,5 +34,7 @@ def get_key(step: Step, table: Value, key: Value, shape: Shape) -> Value:
 
 def has_member(step: Step, table: Value, key: Value, shape: Shape) -> str:
     template, answer = key_template(step, key, shape), step.variable("Answer")
-    _search(step, key, lambda word: f"({answer} = try_member{template}(heap, {table.expression}, {word}, false)) != UNKNOWN")
+    _search(
+        step, key, lambda word: f"({answer} = try_member{template}(heap, {table.expression}, {word}, false)) != UNKNOWN"
+    )
     return f"{answer} == YES"

@@ -64,14 +64,18 @@ def _load_global(step: Step, _: Observation) -> None:
     found = tables.get_key(step, table, *name)
     if any(seen.was_slow for seen in step.node.observations):
         step.emit(f"if ({found.expression}.is_empty())")
-        step.emit(f"  {found.expression} = CORE(find_global)(vm, {step.field(step.function, 'Function.globals')}, {name.value.expression});")
+        step.emit(
+            f"  {found.expression} = CORE(find_global)(vm, {step.field(step.function, 'Function.globals')}, {name.value.expression});"
+        )
     step.guard(f"!{found.expression}.is_empty()")
     step.store(found)
 
 
 @form("StoreGlobal")
 def _store_global(step: Step, _: Observation) -> None:
-    step.call_core(f"dict_set({_globals(step).expression}, K({step.constant_ref().number}), {step.tagged(step.a)})", True)
+    step.call_core(
+        f"dict_set({_globals(step).expression}, K({step.constant_ref().number}), {step.tagged(step.a)})", True
+    )
     step.next()
 
 
@@ -117,7 +121,10 @@ def _make_function(step: Step, _: Observation) -> None:
     code, parts = step.feedback.code(step.constant_ref()), iter(step.registers(step.instruction.b, present.bit_count()))
     captures = captures_of(reader, code.ref)
     require(all(source != CaptureSource.SPILLED for source, _index in captures))
-    cells = [step.register(index) if source == CaptureSource.REGISTER else _free_cell(step, index) for source, index in captures]
+    cells = [
+        step.register(index) if source == CaptureSource.REGISTER else _free_cell(step, index)
+        for source, index in captures
+    ]
     flags = {"defaults": HAS_DEFAULTS, "keyword_defaults": HAS_KEYWORD_DEFAULTS, "attributes": HAS_ANNOTATIONS}
     fields = {name: next(parts) for name, flag in flags.items() if present & flag}
     if present & HAS_ANNOTATIONS:
@@ -128,7 +135,9 @@ def _make_function(step: Step, _: Observation) -> None:
     is_special |= reader.number(code.ref, "Code.keyword_only_count")
     arity = "Function::NOT_SIMPLE" if is_special else reader.number(code.ref, "Code.positional_count")
     layout = f"{code.entry}, {code.frame_size}, {arity}, {len(cells)}"
-    made = step.allocate(f"try_new_function(heap, K({code.ref.number}), {_globals(step).expression}, {layout})", Kind.FUNCTION)
+    made = step.allocate(
+        f"try_new_function(heap, K({code.ref.number}), {_globals(step).expression}, {layout})", Kind.FUNCTION
+    )
     for name, word in words.items():
         step.emit(f"{step.view(made, 'Function')}.store(&Function::{name}, {word});")
     for index, cell in enumerate(cells):

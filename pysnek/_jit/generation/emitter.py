@@ -82,7 +82,9 @@ class Emitter:
         return f"{prefix}{self._names}"
 
     def variable(self, cpp_type: str, initial: str | None = None) -> str:
-        self.variables[cpp_type].append(name := self.name("n" if cpp_type in ("i64", "u32", "u128") else cpp_type[0].lower()))
+        self.variables[cpp_type].append(
+            name := self.name("n" if cpp_type in ("i64", "u32", "u128") else cpp_type[0].lower())
+        )
         if initial is not None:
             self.emit(f"{name} = {initial};")
         return name
@@ -233,7 +235,9 @@ class Emitter:
         state, facts = self.state, self.facts(value)
         if (made := facts.made) is None:
             if facts.kind is None:
-                self.guard(f"!({(made := self.new(None)).expression} = try_box_wide(heap, {value.expression})).is_empty()")
+                self.guard(
+                    f"!({(made := self.new(None)).expression} = try_box_wide(heap, {value.expression})).is_empty()"
+                )
                 state.learn(made, wide=value.expression)
             else:
                 made = self.gather(facts.kind, value.items, is_reserved=state.snapshot is None)

@@ -78,7 +78,9 @@ class Join:
             for number in self._each():
                 self._enter(number).real(states[number].slots[unmade[0]])
         merged = {slot: self._merge(tuple(state.slots[slot] for state in states)) for slot in slots}
-        result = replace(first, slots=merged, dirty=dirty, facts=self._facts, snapshot=first.snapshot if is_shared else None)
+        result = replace(
+            first, slots=merged, dirty=dirty, facts=self._facts, snapshot=first.snapshot if is_shared else None
+        )
         result.has_new_objects = any(state.has_new_objects for state in states)
         result.checked_end = min(state.checked_end for state in states)
         result.checked_depth = min(state.checked_depth for state in states)

@@ -41,7 +41,9 @@ class SegmentWriter:
         step.emit_exits()
         declarations = [f"{cpp_type} {', '.join(names)};" for cpp_type, names in step.variables.items()]
         declarations += [f"Value arguments[{step.argument_count}];"] if step.argument_count else []
-        return "\n".join([f"SEGMENT({self._numbers[head]}) {{", "BEGIN_SEGMENT;", *declarations, *flatten(self._body), "}"])
+        return "\n".join(
+            [f"SEGMENT({self._numbers[head]}) {{", "BEGIN_SEGMENT;", *declarations, *flatten(self._body), "}"]
+        )
 
     def _expected_facts(self, slot: int) -> Facts:
         registers = self._segment.head.registers or []
@@ -83,7 +85,9 @@ class SegmentWriter:
         for slot, variable in self._carried.items():
             if slot in step.state.slots:
                 value = self._checked(slot) if variable.facts.kind is not None else step.slot(slot)
-                assignments.append((variable.expression, step.variable(variable.form.value, step.in_form(value, variable.form))))
+                assignments.append(
+                    (variable.expression, step.variable(variable.form.value, step.in_form(value, variable.form)))
+                )
         step.mark_generators()
         for name, value_name in assignments:
             step.emit(f"{name} = {value_name};")

@@ -30,7 +30,9 @@ class Facts(NamedTuple):
     made: "Value | None" = None  # what a virtual object has become
 
     def shared_with(self, other: "Facts") -> "Facts":
-        return Facts(*(ours if ours == theirs else blank for ours, theirs, blank in zip(self, other, Facts(), strict=True)))
+        return Facts(
+            *(ours if ours == theirs else blank for ours, theirs, blank in zip(self, other, Facts(), strict=True))
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback, Node, Observation
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
 from pysnek._jit.generation.emitter import Assumptions, Block, Emitter, Impossible, literal, require
-from pysnek._jit.generation.state import State, Value
+from pysnek._jit.generation.state import Form, State, Value
 
 _SPELT_OUT = {Kind.INT, Kind.FLOAT, Kind.BOOL}
 
@@ -31,7 +31,9 @@ class Step(Emitter):
     def begin(self, node: Node) -> None:
         self.node, self.code, self.instruction = node, node.code, node.instruction
         self._successors = {
-            (seen.next.code, seen.next.index): seen.next for seen, _ in node.observations.most_common()[::-1] if seen.next
+            (seen.next.code, seen.next.index): seen.next
+            for seen, _ in node.observations.most_common()[::-1]
+            if seen.next
         }
 
     def register(self, number: int) -> Value:
@@ -115,7 +117,9 @@ class Step(Emitter):
         require((continuation := destination >> 1 & 15) in (Continuation.STORE, Continuation.DISCARD))
         self.store(result) if continuation == Continuation.STORE else self.next()
 
-    def call_or_defer(self, call: str, destination: int, call_instead: Callable[[], None], is_charged: bool = False) -> None:
+    def call_or_defer(
+        self, call: str, destination: int, call_instead: Callable[[], None], is_charged: bool = False
+    ) -> None:
         """`is_charged` says whether the steps of a call that defers still count."""
         result = self.start_call(call)
 

@@ -58,7 +58,9 @@ class Compilation:
         self._compilations = 0
         self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0  # since the code last changed
 
-    def note_slice(self, spec: JobSpec, code: BoundCode | None, seconds: float, steps: tuple[int, int], tasks: int) -> None:
+    def note_slice(
+        self, spec: JobSpec, code: BoundCode | None, seconds: float, steps: tuple[int, int], tasks: int
+    ) -> None:
         """`steps` are all those of the slice, and those in compiled code. `tasks` is how many it ended."""
         if self.problem is not None or code is not (self.code and self.code[0]):
             return
@@ -68,7 +70,9 @@ class Compilation:
             self._programs.seconds[self._key] += seconds  # type: ignore[assignment]
         if not (self._thread and self._thread.is_alive()) and self._is_due():
             spec = replace(spec, programs=replace(spec.programs))
-            self._thread = threading.Thread(target=self._work_in_background, args=[spec], name="pysnek compiler", daemon=True)
+            self._thread = threading.Thread(
+                target=self._work_in_background, args=[spec], name="pysnek compiler", daemon=True
+            )
             with contextlib.suppress(RuntimeError):  # No thread can start while Python exits.
                 self._thread.start()
 
@@ -144,11 +148,17 @@ class Compilation:
         sampler.record(spec)
         image, known = spec.programs.image, self._compiled and self._compiled.source_digest
         machine = sampler.machine
-        request = process.Request(self._key, self._programs.machine.target, _defines(), machine.recorded(), machine.steps, known)
+        request = process.Request(
+            self._key, self._programs.machine.target, _defines(), machine.recorded(), machine.steps, known
+        )
         if (compiled := process.compile_apart(image, request)) is None:
             self._compilations = _MAX_COMPILATIONS
         elif not self._adopt(self._key, compiled, image):
-            warnings.warn("pysnek compiled code that does not fit the program, and will interpret it", RuntimeWarning, stacklevel=1)
+            warnings.warn(
+                "pysnek compiled code that does not fit the program, and will interpret it",
+                RuntimeWarning,
+                stacklevel=1,
+            )
 
 
 def _defines() -> list[str]:

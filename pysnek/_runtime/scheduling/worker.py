@@ -277,7 +277,10 @@ class Worker:
         self._buffers.collecting_seconds += counts.collecting * self._shifts / job.lanes.count / 1e9
         if self._is_trial and queue.next < queue.end:
             self._tuner.record(self._shifts, counts.steps, seconds)
-        self._buffers.steps, self._buffers.compiled_steps = self._buffers.steps + counts.steps, self._buffers.compiled_steps + counts.compiled
+        self._buffers.steps, self._buffers.compiled_steps = (
+            self._buffers.steps + counts.steps,
+            self._buffers.compiled_steps + counts.compiled,
+        )
         if (compilation := self.device.compilation) is not None:
             compilation.note_slice(self._spec, self._code, seconds, (counts.steps, counts.compiled), ended)
         return SliceReport(counts, seconds, ended, offer[new:], queue.end > 0 and not taken)
