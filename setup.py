@@ -34,8 +34,8 @@ class BuildCore(build_ext):
             raise CompileError(str(error)) from None
 
 
-class CopyPatches(build_py):
-    """The patches are source for pysnek's interpreter, and no package of the host's."""
+class CopySources(build_py):
+    """The patches are source for pysnek's interpreter, and the core's headers are for its compiled tier."""
 
     def run(self) -> None:
         super().run()
@@ -43,10 +43,13 @@ class CopyPatches(build_py):
             copy = Path(self.build_lib, "pysnek", "patches")
             shutil.rmtree(copy, ignore_errors=True)
             shutil.copytree(ROOT / "patches", copy, ignore=shutil.ignore_patterns("__pycache__"))
+            headers = Path(self.build_lib, "pysnek", "include", "core")
+            shutil.rmtree(headers, ignore_errors=True)
+            shutil.copytree(ROOT / "core_cu", headers, ignore=shutil.ignore_patterns("*.cpp", "*.cu", "*.inc"))
 
 
 setup(
     ext_modules=[Extension("pysnek._core", [], py_limited_api=True)],
-    cmdclass={"build_ext": BuildCore, "build_py": CopyPatches},
+    cmdclass={"build_ext": BuildCore, "build_py": CopySources},
     options={"bdist_wheel": {"py_limited_api": "cp311"}},
 )

@@ -17,7 +17,7 @@ RECORD_BYTES: int
 SEEN_INPUT_WORDS: int
 
 def boot_image(prelude: list[tuple[str, str]], /) -> ImageHandle: ...
-def load_image(memory: _Words, /) -> ImageHandle: ...
+def load_image(memory: _Words | bytes, /) -> ImageHandle: ...
 def image_memory(image: ImageHandle, /) -> memoryview:
     """Valid while the image lives."""
 
@@ -199,3 +199,28 @@ def profile_slice(job_address: int, /) -> list[tuple[tuple[str, str, str, int], 
     """A slice, as one warp. A row has a code's name, qualname and filename, a line, and its steps, turns and lanes."""
 
 def block_words(initial_heap_words: int, heap_words: int, size_class: int, /) -> int: ...
+
+class Recorder: ...
+
+def new_recorder() -> Recorder: ...
+def record_slice(recorder: Recorder, job_address: int, /) -> int:
+    """Runs the Job's one lane for a slice, recording type feedback. Gives the steps that it took."""
+
+def read_recorder(recorder: Recorder, /) -> tuple[Any, ...]:
+    """Gives what pysnek/_jit/analysis/feedback.py makes its graph from."""
+
+def object_fields() -> dict[str, tuple[int, int, bool]]:
+    """The offset and the size of some fields of objects, such as "Code.flags", and whether each is a Value."""
+
+def opcode_table() -> str:
+    """A line for each opcode, with its name and the roles of its operands."""
+
+def native_name(number: int, /) -> str: ...
+def live_registers(image: ImageHandle, code: int, index: int, will_repeat: bool, /) -> bytes:
+    """The registers that matter at an instruction: see core_cu/bytecode/liveness.h. Variables always do."""
+
+def index_image(image: ImageHandle, /) -> bytes:
+    """Two words for each code object, class, builtin and module: a fingerprint, and the value."""
+
+def connect_host_module(address: int, /) -> None:
+    """Gives a library of compiled code the addresses of the core's functions."""

@@ -102,10 +102,10 @@ def _build_for_host(sources: Sequence[str], defines: Sequence[str]) -> bytes:
     flags = ["-std=c++17", "-O1", "-w", "-fPIC", "-shared", "-fvisibility=hidden", "-fno-strict-aliasing"]
     flags += ["-ffp-contract=off", "-fno-math-errno", f"-I{HEADERS}", *defines, "-x", "c++", "-"]
     with tempfile.TemporaryDirectory() as folder:
-        command = [*_host_compiler(), *flags, "-o", library := Path(folder, "segments.so")]
+        command = [*_host_compiler(), *flags, "-o", library := os.path.join(folder, "segments.so")]
         if (done := subprocess.run(command, input=sources[0], capture_output=True, text=True)).returncode:
             raise ToolchainError(f"the C++ compiler failed: {done.stderr}")
-        return library.read_bytes()
+        return Path(library).read_bytes()
 
 
 def build(sources: Sequence[str], target: str, defines: Sequence[str]) -> bytes:

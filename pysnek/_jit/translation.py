@@ -8,12 +8,12 @@ from pysnek._base.shared import WINDOW_WORDS
 from pysnek._image.sessions import Image
 from pysnek._jit.analysis.feedback import Feedback, Node
 from pysnek._jit.analysis.image_reader import ImageReader
-from pysnek._jit.generation.emitter import Assumptions
-from pysnek._jit.generation.partition import Segment, partition
-from pysnek._jit.generation.planning import Plan, plan_node
-from pysnek._jit.generation.segments import SegmentWriter
-from pysnek._jit.generation.step import Step
+from pysnek._jit.emitting.emitter import Assumptions
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.recipe import Place, Recipe
+from pysnek._jit.segments.partition import Segment, partition
+from pysnek._jit.segments.planning import Plan, plan_node
+from pysnek._jit.segments.writer import SegmentWriter
 
 _CONSTANT = re.compile(r"\bK\((\d+)\)")
 # Clearing more of the window than this would cost each task more than it saves.
@@ -39,7 +39,7 @@ class Translation(NamedTuple):
 
 
 def _place(node: Node | None, further: int = 0) -> Place | None:
-    return node and (node.code.ref.number, node.code.entry + node.index + further)
+    return None if node is None else (node.code.ref.number, node.code.entry + node.index + further)
 
 
 def _entry(segment: Segment) -> list[Place | None]:

@@ -140,8 +140,7 @@ class Feedback:
             names = self._merged_contexts(shared)
             copies, sizes = collections.defaultdict(set), collections.Counter[int]()
             weights, calls_shared = collections.Counter[int](), set()
-            for name, pc in {(names[context], pc): None for context, pc, *_ in self._nodes}:
-                sizes[name] += 1
+            sizes.update(name for name, _ in {(names[context], pc) for context, pc, *_ in self._nodes})
             for context, _, observations, _ in self._nodes:
                 code = self._contexts[context][1]
                 copies[code].add(names[context])

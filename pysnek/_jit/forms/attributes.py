@@ -3,12 +3,12 @@
 from pysnek._base.shared import TYPE_PROPERTY, ClassFlag, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.analysis.image_reader import Ref
+from pysnek._jit.emitting.emitter import EMPTY, require
+from pysnek._jit.emitting.state import Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, tables
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import EMPTY, require
-from pysnek._jit.generation.state import Value
-from pysnek._jit.generation.step import Step
 
 _LOADS = "GetAttribute", "LoadMethod"
 _NOT_PLAIN = {Kind.EMPTY, Kind.SIGNAL, Kind.SLOT, Kind.GETTER, Kind.STATIC_METHOD, Kind.CLASS_METHOD}

@@ -15,9 +15,9 @@ from pysnek._base.shared import (
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Link, Observation
 from pysnek._jit.analysis.image_reader import Ref
-from pysnek._jit.generation.emitter import Inapplicable, require
-from pysnek._jit.generation.state import Facts, Value
-from pysnek._jit.generation.step import Step
+from pysnek._jit.emitting.emitter import Inapplicable, require
+from pysnek._jit.emitting.state import Facts, Value
+from pysnek._jit.emitting.step import Step
 
 Keywords = Sequence[tuple[Ref, Value]]
 

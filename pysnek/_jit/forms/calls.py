@@ -6,12 +6,12 @@ from typing import NamedTuple
 from pysnek._base.shared import ClassFlag, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import Ref
+from pysnek._jit.emitting.emitter import EMPTY, NONE, ZERO, Inapplicable, require
+from pysnek._jit.emitting.state import Form, Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, frames, natives
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import EMPTY, NONE, ZERO, Inapplicable, require
-from pysnek._jit.generation.state import Form, Value
-from pysnek._jit.generation.step import Step
 
 _CALLS = "Call", "CallMethod", "CallKeywords", "CallSpread"
 _MAX_SPREAD = 8

@@ -3,9 +3,9 @@
 from pysnek._base.shared import TYPE_MODULE, ClassFlag, Kind
 from pysnek._jit.analysis.feedback import Shape
 from pysnek._jit.analysis.image_reader import Ref, name_key
-from pysnek._jit.generation.emitter import Inapplicable, require
-from pysnek._jit.generation.state import Value
-from pysnek._jit.generation.step import Step
+from pysnek._jit.emitting.emitter import Inapplicable, require
+from pysnek._jit.emitting.state import Value
+from pysnek._jit.emitting.step import Step
 
 
 def identity_of(shape: Shape, kind: int) -> Ref:

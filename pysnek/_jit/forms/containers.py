@@ -3,14 +3,14 @@
 from pysnek._base.shared import HAS_SPEC, TYPE_DEQUE, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.analysis.image_reader import Ref
+from pysnek._jit.emitting.emitter import kind_name, require, small_int
+from pysnek._jit.emitting.state import Form, Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, frames, natives, tables
 from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import kind_name, require, small_int
-from pysnek._jit.generation.state import Form, Value
-from pysnek._jit.generation.step import Step
 
 _GETS = "GetItem", "GetItemConst"
 _SETS = "SetItem", "DeleteItem"
@@ -137,7 +137,7 @@ def _find_byte(step: Step, value: Value, kind: int, key: Argument) -> tuple[str,
 @form(*_GETS)
 def _get_item(step: Step, seen: Observation) -> None:
     source, key = _subscripted(step, seen)
-    index = None if key.value.literal is None or key.shape.kind != Kind.INT else key.value.literal >> 1
+    index = -1 if key.value.literal is None or key.shape.kind != Kind.INT else key.value.literal >> 1
     if (
         source.value.form is Form.VIRTUAL
         and source.value.facts.kind == Kind.TUPLE

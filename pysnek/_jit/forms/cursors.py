@@ -2,9 +2,9 @@
 
 from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Shape
-from pysnek._jit.generation.emitter import ZERO, kind_name, require
-from pysnek._jit.generation.state import Form, Value
-from pysnek._jit.generation.step import Step
+from pysnek._jit.emitting.emitter import ZERO, kind_name, require
+from pysnek._jit.emitting.state import Form, Value
+from pysnek._jit.emitting.step import Step
 
 SEQUENCES = Kind.LIST, Kind.TUPLE, Kind.STR, Kind.BYTES
 

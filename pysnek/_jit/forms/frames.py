@@ -10,11 +10,11 @@ from pysnek._base.shared import (
     Kind,
 )
 from pysnek._jit.analysis.feedback import Link, Observation, Shape
+from pysnek._jit.emitting.emitter import EMPTY, ZERO, Inapplicable, pc_of, require
+from pysnek._jit.emitting.state import Facts, Form, Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import EMPTY, ZERO, Inapplicable, pc_of, require
-from pysnek._jit.generation.state import Facts, Form, Value
-from pysnek._jit.generation.step import Step
 
 
 def sequence_view(step: Step, sequence: Value, kind: int) -> tuple[str, str]:
@@ -179,7 +179,7 @@ def _finish_generator(step: Step, seen: Observation) -> None:
 
 
 def resume(step: Step, seen: Observation, generator: Value, sent: Value, wanted: int) -> None:
-    """The generator's registers are loaded only when they are used, and it is marked as running only when that shows."""
+    """Its registers are loaded only when they are used, and it is marked as running only when that could show."""
     if seen.next is None or not seen.next.index:
         raise Inapplicable
     code, index = seen.next.code, seen.next.index

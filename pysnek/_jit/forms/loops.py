@@ -2,13 +2,13 @@
 
 from pysnek._base.shared import Continuation, IteratorVariant, Kind
 from pysnek._jit.analysis.feedback import Observation
+from pysnek._jit.emitting.emitter import NONE, ZERO, require
+from pysnek._jit.emitting.state import Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, cursors, frames
 from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import NONE, ZERO, require
-from pysnek._jit.generation.state import Value
-from pysnek._jit.generation.step import Step
 
 _NEXT = "Next", "NextPair"
 _DICT_VIEWS = {Kind.DICT_KEYS: "key", Kind.DICT_VALUES: "value", Kind.DICT_ITEMS: None}
@@ -156,9 +156,8 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
             )
 
         def move() -> None:
-            step.emit(
-                f"{owned}.set_item({3 * column + 1}, {cursors.next_position(names[column], kinds[column], is_backward)});"
-            )
+            position = cursors.next_position(names[column], kinds[column], is_backward)
+            step.emit(f"{owned}.set_item({3 * column + 1}, {position});")
             advance(column + 1)
 
         def end() -> None:

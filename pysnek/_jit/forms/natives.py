@@ -7,10 +7,10 @@ from pysnek import _core
 from pysnek._base.shared import MANY, NEEDS_FRAMES, TYPE_DEQUE, TYPE_TYPE, ClassFlag, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import Ref
+from pysnek._jit.emitting.emitter import NONE, ZERO, Inapplicable, kind_name, require, small_int
+from pysnek._jit.emitting.state import Form, Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, cursors, frames, numbers, tables
-from pysnek._jit.generation.emitter import NONE, ZERO, Inapplicable, kind_name, require, small_int
-from pysnek._jit.generation.state import Form, Value
-from pysnek._jit.generation.step import Step
 
 UNSEEN = Shape(Kind.SIGNAL, False, 0, None)
 

@@ -2,9 +2,9 @@
 
 from pysnek._base.shared import Kind, Order
 from pysnek._jit.analysis.feedback import Observation, Shape
-from pysnek._jit.generation.emitter import require
-from pysnek._jit.generation.state import Value
-from pysnek._jit.generation.step import Step
+from pysnek._jit.emitting.emitter import require
+from pysnek._jit.emitting.state import Value
+from pysnek._jit.emitting.step import Step
 
 NUMBERS = (Kind.INT, Kind.BOOL, Kind.FLOAT)
 FLOAT_OPERATORS = {"Add": "+", "Subtract": "-", "Multiply": "*"}

@@ -2,13 +2,13 @@
 
 from pysnek._base.shared import IN_PLACE, SWAPPED, TYPE_DEQUE, ClassFlag, Comparison, Continuation, Kind, UnaryOp
 from pysnek._jit.analysis.feedback import Observation, Shape
+from pysnek._jit.emitting.emitter import NONE, require, small_int
+from pysnek._jit.emitting.state import Form, Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, natives, numbers
 from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import NONE, require, small_int
-from pysnek._jit.generation.state import Form, Value
-from pysnek._jit.generation.step import Step
 
 _METHODS = {
     "Add": "add",

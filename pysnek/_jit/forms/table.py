@@ -3,7 +3,7 @@
 import collections
 from collections.abc import Callable
 
-from pysnek._jit.generation.step import Translator
+from pysnek._jit.emitting.step import Translator
 
 FORMS: dict[str, list[Translator]] = collections.defaultdict(list)
 

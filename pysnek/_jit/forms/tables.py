@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Shape
-from pysnek._jit.generation.emitter import kind_name
-from pysnek._jit.generation.state import Form, Value
-from pysnek._jit.generation.step import Step
+from pysnek._jit.emitting.emitter import kind_name
+from pysnek._jit.emitting.state import Form, Value
+from pysnek._jit.emitting.step import Step
 
 
 def key_template(step: Step, key: Value, shape: Shape) -> str:

@@ -11,12 +11,12 @@ from pysnek._base.shared import (
 )
 from pysnek._jit.analysis.bytecode import captures_of
 from pysnek._jit.analysis.feedback import Observation
+from pysnek._jit.emitting.emitter import EMPTY, require, small_int
+from pysnek._jit.emitting.state import Value
+from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, tables
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
-from pysnek._jit.generation.emitter import EMPTY, require, small_int
-from pysnek._jit.generation.state import Value
-from pysnek._jit.generation.step import Step
 
 
 @form("Move")
@@ -63,10 +63,9 @@ def _load_global(step: Step, _: Observation) -> None:
     table, name = step.current(_globals(step), Kind.DICT), constant_argument(step.code_constant())
     found = tables.get_key(step, table, *name)
     if any(seen.was_slow for seen in step.node.observations):
+        namespace = step.field(step.function, "Function.globals")
         step.emit(f"if ({found.expression}.is_empty())")
-        step.emit(
-            f"  {found.expression} = CORE(find_global)(vm, {step.field(step.function, 'Function.globals')}, {name.value.expression});"
-        )
+        step.emit(f"  {found.expression} = CORE(find_global)(vm, {namespace}, {name.value.expression});")
     step.guard(f"!{found.expression}.is_empty()")
     step.store(found)
 

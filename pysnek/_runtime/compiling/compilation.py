@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from pysnek._base.errors import BackendError
+from pysnek._base.shared import SliceCounts
 from pysnek._devices.machine import BoundCode, Machine
 from pysnek._image.sessions import Image
 from pysnek._runtime.job_spec import JobSpec
@@ -59,13 +60,12 @@ class Compilation:
         self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0  # since the code last changed
 
     def note_slice(
-        self, spec: JobSpec, code: BoundCode | None, seconds: float, steps: tuple[int, int], tasks: int
+        self, spec: JobSpec, code: BoundCode | None, seconds: float, counts: SliceCounts, ended: int
     ) -> None:
-        """`steps` are all those of the slice, and those in compiled code. `tasks` is how many it ended."""
         if self.problem is not None or code is not (self.code and self.code[0]):
             return
-        self._seconds, self._tasks = self._seconds + seconds, self._tasks + tasks
-        self._steps, self._compiled_steps = self._steps + steps[0], self._compiled_steps + steps[1]
+        self._seconds, self._tasks = self._seconds + seconds, self._tasks + ended
+        self._steps, self._compiled_steps = self._steps + counts.steps, self._compiled_steps + counts.compiled
         if self._key is not None:
             self._programs.seconds[self._key] += seconds  # type: ignore[assignment]
         if not (self._thread and self._thread.is_alive()) and self._is_due():
@@ -146,7 +146,7 @@ class Compilation:
         self._compilations += 1
         self._sampler = sampler = self._sampler or Sampler()
         sampler.record(spec)
-        image, known = spec.programs.image, self._compiled and self._compiled.source_digest
+        image, known = spec.programs.image, self._compiled.source_digest if self._compiled else None
         machine = sampler.machine
         request = process.Request(
             self._key, self._programs.machine.target, _defines(), machine.recorded(), machine.steps, known

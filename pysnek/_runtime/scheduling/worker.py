@@ -5,7 +5,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -33,7 +33,7 @@ from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._runtime.transfers.uploader import Uploader
 
 if TYPE_CHECKING:
-    from pysnek._runtime.compiling.compilation import Compilation
+    from pysnek._jit.recipe import Tables
     from pysnek._runtime.host.context import HostContext
     from pysnek._runtime.waiting.device_waits import DeviceWaits
 
@@ -45,6 +45,17 @@ _NO_COUNTS = SliceCounts.zeroed()
 _ALL_BITS = (1 << 64) - 1
 
 
+class CodeSupplier(Protocol):
+    """Watches a job's slices, and in time may come to have compiled code for it."""
+
+    code: "tuple[BoundCode, Tables] | None"
+
+    def note_slice(
+        self, spec: JobSpec, code: BoundCode | None, seconds: float, counts: SliceCounts, ended: int
+    ) -> None:
+        """`code` is what the slice ran, and `ended` is how many tasks it finished."""
+
+
 @dataclass(frozen=True)
 class Device:
     """What a backend lends to a job."""
@@ -53,7 +64,7 @@ class Device:
     tuning: Tuning
     tuner: OccupancyTuner
     end_turn: Callable[[], None]  # lets another job start, once this one leaves the device nearly idle
-    compilation: "Compilation | None"
+    compilation: CodeSupplier | None
 
 
 class SlicePlan(NamedTuple):
@@ -282,7 +293,7 @@ class Worker:
             self._buffers.compiled_steps + counts.compiled,
         )
         if (compilation := self.device.compilation) is not None:
-            compilation.note_slice(self._spec, self._code, seconds, (counts.steps, counts.compiled), ended)
+            compilation.note_slice(self._spec, self._code, seconds, counts, ended)
         return SliceReport(counts, seconds, ended, offer[new:], queue.end > 0 and not taken)
 
     def _note_departed(self, migrants: list[Migrant]) -> list[Migrant]:

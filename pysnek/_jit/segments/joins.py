@@ -4,9 +4,9 @@ import functools
 from dataclasses import replace
 
 from pysnek._base.shared import Kind
-from pysnek._jit.generation.emitter import Emitter
-from pysnek._jit.generation.state import Facts, Form, State, Value
-from pysnek._jit.generation.step import Edge
+from pysnek._jit.emitting.emitter import Emitter
+from pysnek._jit.emitting.state import Facts, Form, State, Value
+from pysnek._jit.emitting.step import Edge
 
 
 class Join:

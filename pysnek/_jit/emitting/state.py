@@ -1,8 +1,9 @@
 """What the generator knows at one point of a segment: where each register's value is, and what is known about it."""
 
 import enum
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Link
@@ -30,9 +31,8 @@ class Facts(NamedTuple):
     made: "Value | None" = None  # what a virtual object has become
 
     def shared_with(self, other: "Facts") -> "Facts":
-        return Facts(
-            *(ours if ours == theirs else blank for ours, theirs, blank in zip(self, other, Facts(), strict=True))
-        )
+        triples: Iterable[Any] = zip(self, other, Facts(), strict=True)
+        return Facts(*(ours if ours == theirs else blank for ours, theirs, blank in triples))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,19 +1,20 @@
 """The instruction that is being translated, with its operands and its ways on. The forms are written against this."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from pysnek._base.shared import FUNCTION_SLOT, Continuation, Kind
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback, Node, Observation
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
-from pysnek._jit.generation.emitter import Assumptions, Block, Emitter, Impossible, literal, require
-from pysnek._jit.generation.state import Form, State, Value
+from pysnek._jit.emitting.emitter import Assumptions, Block, Emitter, Impossible, literal, require
+from pysnek._jit.emitting.state import Form, State, Value
 
 _SPELT_OUT = {Kind.INT, Kind.FLOAT, Kind.BOOL}
 
 
-class Edge(NamedTuple):
+@dataclass(frozen=True)
+class Edge:
     """A way out of an instruction. Whatever comes next is written into its block."""
 
     node: Node | None  # None if no sample task went this way
@@ -85,7 +86,8 @@ class Step(Emitter):
         return literal(self.reader.literal(ref), ref.kind) if ref.kind in _SPELT_OUT else self.constant(ref)
 
     def go_to(self, code: Code, index: int) -> None:
-        self.block.append(block := [])
+        block: Block = []
+        self.block.append(block)
         self.edges.append(Edge(self._successors.get((code, index)), code, index, self.state, block))
 
     def next(self) -> None:

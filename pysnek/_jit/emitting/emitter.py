@@ -9,7 +9,7 @@ from pysnek._base.shared import KIND_UNIT, OFFSET_UNIT, Kind
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
-from pysnek._jit.generation.state import Facts, Form, Snapshot, State, Value
+from pysnek._jit.emitting.state import Facts, Form, Snapshot, State, Value
 
 Block = list[Any]  # of lines, and of blocks that are still to be filled
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pysnek._jit.analysis.feedback import Feedback, Node, Observation
 from pysnek._jit.analysis.image_reader import ImageReader
+from pysnek._jit.emitting.emitter import Assumptions, Impossible, Inapplicable, flatten
+from pysnek._jit.emitting.step import Step, Translator
 from pysnek._jit.forms import FORMS
-from pysnek._jit.generation.emitter import Assumptions, Impossible, Inapplicable, flatten
-from pysnek._jit.generation.step import Step, Translator
 
 _MAX_CASES = 6  # beyond this, only the most general form of an instruction is added
 # An outcome that needs the interpreter and is rarer than this is left to an exit, which keeps the segment whole.

@@ -9,7 +9,7 @@ import collections
 from dataclasses import dataclass
 
 from pysnek._jit.analysis.feedback import Node
-from pysnek._jit.generation.planning import Plan
+from pysnek._jit.segments.planning import Plan
 
 # With at most 65 steps for each, this keeps a segment well within STEPS_IN_RESERVE.
 _MAX_NODES = 250

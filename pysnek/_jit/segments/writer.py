@@ -2,15 +2,16 @@
 
 import collections
 import contextlib
+from dataclasses import replace
 
 from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Node
-from pysnek._jit.generation.emitter import Block, Impossible, flatten, pc_of
-from pysnek._jit.generation.joins import Join
-from pysnek._jit.generation.partition import Segment
-from pysnek._jit.generation.planning import Plan
-from pysnek._jit.generation.state import Facts, Form, State, Value
-from pysnek._jit.generation.step import Edge, Step
+from pysnek._jit.emitting.emitter import Block, Impossible, flatten, pc_of
+from pysnek._jit.emitting.state import Facts, Form, State, Value
+from pysnek._jit.emitting.step import Edge, Step
+from pysnek._jit.segments.joins import Join
+from pysnek._jit.segments.partition import Segment
+from pysnek._jit.segments.planning import Plan
 
 _NOT_WORTH_CHECKING = {Kind.EMPTY, Kind.BOXED_FLOAT, Kind.BIG_INT}
 
@@ -188,4 +189,4 @@ class SegmentWriter:
         for number, item in enumerate(step.register(instruction.b).items):
             step.set(instruction.a + number, item)
         edge.state.spent += 1
-        self._follow(edge._replace(node=following, index=edge.index + 1))
+        self._follow(replace(edge, node=following, index=edge.index + 1))

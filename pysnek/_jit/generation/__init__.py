@@ -1,1 +1,0 @@
-"""Turns what the analysis found into C++ source."""
