@@ -32,6 +32,11 @@ class ProfileLine:
     steps: int
     turns: int  # instructions that warps ran, each for however many lanes were at it
     active: float  # the share of a warp's lanes that took part in them
+    why_interpreted: str | None  # None if it ran compiled
+
+    @property
+    def compiled(self) -> bool:
+        return self.why_interpreted is None
 
 
 @dataclass(frozen=True, repr=False)
@@ -50,19 +55,28 @@ class Profile:
         """The seconds of `results.timings["kernel"]` that the average lane spent collecting garbage."""
         return self.results._buffers.collecting_seconds
 
+    @property
+    def compiled(self) -> float:
+        """The share of the whole job's steps that ran in compiled code."""
+        return self.results._buffers.compiled_steps / max(1, self.results._buffers.steps)
+
     def __repr__(self) -> str:
         results, turns = self.results, max(1, sum(line.turns for line in self.lines))
         times = ", ".join(f"{name} {seconds:.4f} s" for name, seconds in results.timings.items())
         rows = [
             f"{len(results):,} tasks on {results._devices}: {times}; collecting {self.collecting:.4f} s",
             f"In {self.sampled:,} of them, run in warps of {WARP_LANES}, {self.active:.0%} of the lanes were active.",
+            f"{self.compiled:.0%} of the steps ran in compiled code.",
             "",
-            f"{'turns':>6} {'active':>6} {'steps':>13}  line",
+            f"{'turns':>6} {'active':>6} {'steps':>13} {'compiled':>8}  line",
         ]
+        reasons = list(dict.fromkeys(filter(None, (line.why_interpreted for line in self.lines[:_SHOWN_LINES]))))
         for line in self.lines[:_SHOWN_LINES]:
             place = f"{os.path.basename(line.filename)}:{line.line}"
-            rows.append(f"{line.turns / turns:6.1%} {line.active:6.0%} {line.steps:13,}  {place}  {line.source}")
-        return "\n".join(rows)
+            compiled = f"no ({reasons.index(line.why_interpreted) + 1})" if line.why_interpreted else "yes"
+            costs = f"{line.turns / turns:6.1%} {line.active:6.0%} {line.steps:13,}"
+            rows.append(f"{costs} {compiled:>8}  {place}  {line.source}")
+        return "\n".join([*rows, *(f"({number}) Because {reason}." for number, reason in enumerate(reasons, 1))])
 
 
 class _OneWarp(CpuMachine):
@@ -91,6 +105,21 @@ def _spread_sample(inputs: Any, size: int) -> list[Any]:
     return [item for start in starts for item in as_list(classify_inputs(inputs[start : start + WARP_LANES]))]
 
 
+def _reasons(results: Results, jit: object) -> tuple[dict[tuple[str, int], str], str]:
+    """Why each line was interpreted, which is "" if it was not, and the reason for any other line."""
+    buffers = results._buffers
+    if buffers.recipe is not None and buffers.compiled_steps:
+        from pysnek._jit.analysis.image_reader import ImageReader
+
+        lines = buffers.recipe.lines(ImageReader(results._programs.image))
+        return lines, "the compiler's sample did not reach it, or only with finalizers or a changed large table"
+    if buffers.recipe is not None:
+        return {}, "the tasks have finalizers, change a large captured table, or are near their step limit"
+    if buffers.compiler_problem is not None:
+        return {}, f"nothing could be compiled: {buffers.compiler_problem}"
+    return {}, 'the job ended before it had compiled code; try jit="wait"' if jit else "jit is False"
+
+
 def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: int = 256, **keywords: Any) -> Profile:
     """Runs the job as run_many() does, and then about `sample` of its tasks again, counting what each line costs."""
     given: Any = None if inputs is None else classify_inputs(inputs)
@@ -103,8 +132,10 @@ def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: in
     again |= {"lanes": None, "device": None, "jit": False}
     sampled = run_many(program, None if given is None else _spread_sample(given, sample), **again)
     sources, lines = sampled._programs.sources, []
+    reasons, otherwise = _reasons(results, keywords.get("jit", True))
     for (filename, number, function), (steps, turns, lanes) in warp.costs.items():
         texts = sources[filename].split("\n") if filename in sources else linecache.getlines(filename)
         source = "".join(texts[number - 1 : number]).strip()
-        lines.append(ProfileLine(filename, number, function, source, steps, turns, lanes / max(1, turns * WARP_LANES)))
+        active, reason = lanes / max(1, turns * WARP_LANES), reasons.get((filename, number), otherwise) or None
+        lines.append(ProfileLine(filename, number, function, source, steps, turns, active, reason))
     return Profile(sorted(lines, key=lambda line: -line.turns), results, len(sampled))

@@ -25,6 +25,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("running")
     group.add_argument("--backend", choices=["auto", "cuda", "cpu", "ray"], default="auto")
     group.add_argument("--device", type=count, help="the number of a GPU")
+    group.add_argument("--no-jit", dest="jit", action="store_false", help="interpret, and compile nothing")
     group.add_argument("--threads", type=count, help="the most CPU threads that run tasks (default: one a core)")
     group.add_argument("--seed", type=int, help="of the random module")
     group.add_argument("--max-steps", type=count, default=DEFAULT_MAX_STEPS, help="for each task")
@@ -36,7 +37,7 @@ def add_run_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run_keywords(options: argparse.Namespace) -> dict[str, Any]:
-    names = "backend device threads seed max_steps max_heap timeout progress".split()
+    names = "backend device threads jit seed max_steps max_heap timeout progress".split()
     return {name: getattr(options, name) for name in names}
 
 

@@ -59,6 +59,17 @@ def _gpu_code() -> None:
     _say(nvcc, "nvcc", nvcc or "to build the GPU code; install the CUDA toolkit")
 
 
+def _compilers() -> None:
+    from pysnek._jit import toolchains
+
+    for name, target in ("CPU compiler", toolchains.HOST), ("GPU compiler", "any GPU"):
+        try:
+            toolchains.check_tools(target)
+            _say(True, name, "compiles the tasks' hot code")
+        except toolchains.ToolchainError as problem:
+            _say(False, name, f"optional, and without it tasks are interpreted; {problem}")
+
+
 def _try_backend(name: str, success: str) -> bool:
     try:
         values = run_many("def f(n): return str(n) * 2", range(3), entry="f", backend=name).values()
@@ -76,6 +87,7 @@ def run(options: argparse.Namespace) -> int:
     has_cpu = _try_backend("cpu", f"runs tasks on {usable_cores()} cores")
     _driver()
     _gpu_code()
+    _compilers()
     has_gpu = _try_backend("cuda", "runs tasks on the GPU")
     for name, purpose, package in _OPTIONAL:
         found = importlib.util.find_spec(name)

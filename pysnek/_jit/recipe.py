@@ -24,6 +24,16 @@ class Recipe:
     unwritten_names: int  # this and the rest are as in CompiledCode
     copied_kinds: int
     window_words: int
+    # For profile(): the number of a code object's Ref, an instruction, and why it is interpreted, or "" if it is not.
+    notes: list[tuple[int, int, str]]
+
+    def lines(self, reader: ImageReader) -> dict[tuple[str, int], str]:
+        """The notes by file and line. A line that the sample never reached has none."""
+        lines: dict[tuple[str, int], str] = {}
+        for number, index, reason in self.notes if reader.replay(self.log) else ():
+            place = reader.source_line(number, index)
+            lines[place] = lines.get(place) or reason
+        return lines
 
 
 class Tables(NamedTuple):

@@ -47,6 +47,27 @@ def _entry(segment: Segment) -> list[Place | None]:
     return [_place(segment.head), _place(caller, 1), _place(caller and caller.context.caller, 1)]
 
 
+def _why_interpreted(node: Node, plan: Plan | None) -> str:
+    if all(seen.next is None for seen in node.observations) or (plan is not None and not plan.interpreted):
+        return ""
+    if node.instruction.op in ("Raise", "Reraise") or any(seen.depth_change < -1 for seen in node.observations):
+        return "it raises an exception"
+    kind = "a builtin that it calls has an instruction" if node.code.is_hidden else "it has an instruction"
+    return f"{kind} ({node.instruction.op}) with no compiled form for these operands"
+
+
+def _notes(feedback: Feedback, plans: dict[Node, Plan]) -> list[tuple[int, int, str]]:
+    """The prelude's instructions count as their caller's."""
+    reasons = {node: _why_interpreted(node, plans.get(node)) for node in feedback.nodes}
+    reasons |= dict.fromkeys(feedback.dropped, "the program is large, and other lines are run more often")
+    notes = set()
+    for node, reason in reasons.items():
+        while node.code.is_hidden and node.context.caller is not None:
+            node = node.context.caller
+        notes.add((node.code.ref.number, node.index, reason))
+    return sorted(notes)
+
+
 def translate(image: Image, recorded: tuple[Any, ...]) -> Translation | None:
     """Gives None if there is nothing to compile."""
     reader, assumptions = ImageReader(image), Assumptions()
@@ -73,6 +94,7 @@ def translate(image: Image, recorded: tuple[Any, ...]) -> Translation | None:
         unwritten_names=assumptions.unwritten_names,
         copied_kinds=sum(1 << kind for kind in feedback.copied_kinds),
         window_words=min(feedback.window_words, _MAX_CLEARED_WORDS),
+        notes=_notes(feedback, plans),
     )
     prologue = f'#include "compiled/segment.h"\n#define UNWRITTEN_NAMES {assumptions.unwritten_names:#x}ul'
     return Translation(prologue, functions, recipe, plans, feedback)

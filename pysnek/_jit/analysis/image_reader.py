@@ -237,9 +237,9 @@ class ImageReader:
         """The constant at that distance from the start of the code object."""
         return self.value(code, "Code.items", word - _FIELDS["Code.items"][0] // 8)
 
-    def source_line(self, code: Ref, index: int) -> tuple[str, int]:
-        """The file and the line of an instruction. They are for reports, and so are not logged."""
-        answers, word = self._answers, self.words[code.number]
+    def source_line(self, code: int, index: int) -> tuple[str, int]:
+        """The file and the line of an instruction, by the number of its code's Ref. They are only for reports."""
+        answers, word = self._answers, self.words[code]
         lines, name = answers.value(word, "Code.lines", 0), answers.value(word, "Code.filename", 0)
         length, _, data = answers.text(name).partition(":")
         filename = bytes.fromhex(data).decode("utf-32-le" if int(length) >> 31 else "latin-1", "replace")

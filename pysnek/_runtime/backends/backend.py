@@ -10,7 +10,7 @@ from pysnek._base.errors import BackendError
 from pysnek._base.shared import Tuning
 from pysnek._devices.machine import Machine
 from pysnek._image.sessions import Image
-from pysnek._runtime.compiling.compilation import Compilation, Programs
+from pysnek._runtime.compiling.compilation import Compilation, KnownPrograms
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.workspace import Workspace
 from pysnek._runtime.scheduling.occupancy import OccupancyTuner
@@ -33,7 +33,7 @@ class Backend:
         self.machine, self.name = machine, machine.name
         self.tuning = Tuning(refill_threshold=16, rotation=0, single_steps=False, stress_budget=0, fault_stride=0)
         self._tuners: weakref.WeakKeyDictionary[Image, OccupancyTuner] = weakref.WeakKeyDictionary()
-        self._programs = Programs(machine)
+        self._programs = KnownPrograms(machine)
         self._compilations: weakref.WeakKeyDictionary[Image, Compilation] = weakref.WeakKeyDictionary()
         self._turn = threading.Lock()
         self._holder: int | None = None  # the thread whose turn it is
@@ -59,10 +59,11 @@ class Backend:
         return buffers
 
     def compilation_for(self, spec: JobSpec) -> Compilation | None:
-        """The CPU runs compiled code only for a caller who waits for it, since that needs a C++ compiler."""
-        if not spec.jit or spec.group is not None or (self.machine.card is None and spec.jit != "wait"):
-            return None
-        if spec.program_count > _MAX_COMPILED_PROGRAMS and spec.jit != "wait":
+        if (
+            not spec.jit
+            or spec.group is not None
+            or (spec.program_count > _MAX_COMPILED_PROGRAMS and spec.jit != "wait")
+        ):
             return None
         if (image := spec.programs.image) not in self._compilations:
             self._compilations[image] = Compilation(self._programs)

@@ -4,6 +4,7 @@ import contextlib
 import threading
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 
 from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit
@@ -45,6 +46,10 @@ class SharedBackend(Backend):
 
     def run(self, spec: JobSpec, borrow_gpu: BorrowGpu | None = None) -> ResultBuffers:
         missed, has_failed = 0.0, False
+        if spec.jit == "wait" and spec.task_count and self.machine_for_results() is not self.machine:
+            if (compilation := self._start_gpu().compilation_for(spec)) is not None:
+                compilation.wait(spec)
+            spec = replace(spec, jit=True)
 
         def borrow(saving: float | None) -> Device | None:
             nonlocal missed, has_failed

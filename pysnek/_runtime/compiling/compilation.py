@@ -19,20 +19,21 @@ if TYPE_CHECKING:
     from pysnek._jit.recipe import Tables
     from pysnek._runtime.compiling.sampling import Sampler
 
-# A program's code is looked for once it has had the device for so long, and compiled once it has had the second time.
-_SECONDS_TO_LOOK, _SECONDS_TO_COMPILE = 0.01, 0.06
+# A program's code is looked for once it has had a device for the first time, and compiled once it has had the second.
+# A GPU leaves cores idle, but on the CPU the compiler takes a core from the job.
+_SECONDS_ON_A_GPU, _SECONDS_ON_THE_CPU = (0.01, 0.06), (0.15, 2.0)
 _FEWEST_STEPS = 200  # for a task, since the interpreter begins and ends each one
 # Code is compiled again if, over so many seconds, it covers this much less of the steps than it did of the sample's.
 _SECONDS_TO_JUDGE, _TOLERATED_SHORTFALL, _MAX_COMPILATIONS = 0.2, 0.03, 3
 _KEPT_PROGRAMS = 8
 
 
-class Programs:
+class KnownPrograms:
     """What a device knows of each program, whatever data it has captured. The keys are those of the disk cache."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine, self.lock = machine, threading.Lock()  # one thread at a time looks or compiles
-        self.seconds = collections.Counter[str]()
+        self.seconds: dict[str, float] = collections.defaultdict(float)
         self.loaded: dict[str, tuple[Compiled, object]] = {}
 
     def load(self, key: str, compiled: "Compiled") -> object:
@@ -48,7 +49,7 @@ class Programs:
 
 
 class Compilation:
-    def __init__(self, programs: Programs) -> None:
+    def __init__(self, programs: KnownPrograms) -> None:
         self._programs = programs
         self.code: tuple[BoundCode, Tables] | None = None
         self.problem: str | None = None  # why there will be no code
@@ -67,7 +68,7 @@ class Compilation:
         self._seconds, self._tasks = self._seconds + seconds, self._tasks + ended
         self._steps, self._compiled_steps = self._steps + counts.steps, self._compiled_steps + counts.compiled
         if self._key is not None:
-            self._programs.seconds[self._key] += seconds  # type: ignore[assignment]
+            self._programs.seconds[self._key] += seconds
         if not (self._thread and self._thread.is_alive()) and self._is_due():
             spec = replace(spec, programs=replace(spec.programs))
             self._thread = threading.Thread(
@@ -79,10 +80,11 @@ class Compilation:
     def _is_due(self) -> bool:
         if self._steps < _FEWEST_STEPS * self._tasks or self._compilations >= _MAX_COMPILATIONS:
             return False
+        to_look, to_compile = _SECONDS_ON_THE_CPU if self._programs.machine.card is None else _SECONDS_ON_A_GPU
         if self._key is None:
-            return self._seconds >= _SECONDS_TO_LOOK
+            return self._seconds >= to_look
         if self._compiled is None:
-            return self._programs.seconds[self._key] >= _SECONDS_TO_COMPILE
+            return self._programs.seconds[self._key] >= to_compile
         shortfall = self._compiled.expected_share - self._compiled_steps / max(1, self._steps)
         return self._seconds >= _SECONDS_TO_JUDGE and shortfall > _TOLERATED_SHORTFALL
 
@@ -123,7 +125,7 @@ class Compilation:
         known = programs.loaded.get(key)
         if not (known and self._adopt(key, known[0], image)) and (stored := cache.load(key)):
             self._adopt(key, stored, image)
-        programs.seconds[key] += self._seconds  # type: ignore[assignment]
+        programs.seconds[key] += self._seconds
         self._key = key
 
     def _adopt(self, key: str, compiled: "Compiled", image: Image) -> bool:

@@ -49,6 +49,7 @@ class CodeSupplier(Protocol):
     """Watches a job's slices, and in time may come to have compiled code for it."""
 
     code: "tuple[BoundCode, Tables] | None"
+    problem: str | None  # why there will be none
 
     def note_slice(
         self, spec: JobSpec, code: BoundCode | None, seconds: float, counts: SliceCounts, ended: int
@@ -236,6 +237,7 @@ class Worker:
                 self._code, self.job.compiled = None, CompiledCode.zeroed()
                 tables.describe(self.job.compiled, workspace.upload("compiled code", tables.memory))
                 self._code, self.job.compiled.host_module = code, code.module.address
+                self._buffers.recipe = tables.recipe
 
     def start_slice(self, plan: SlicePlan, may_block: bool) -> None:
         machine, job, this = self.machine, self.job, self.job.slice
@@ -293,6 +295,7 @@ class Worker:
             self._buffers.compiled_steps + counts.compiled,
         )
         if (compilation := self.device.compilation) is not None:
+            self._buffers.compiler_problem = self._buffers.compiler_problem or compilation.problem
             compilation.note_slice(self._spec, self._code, seconds, counts, ended)
         return SliceReport(counts, seconds, ended, offer[new:], queue.end > 0 and not taken)
 

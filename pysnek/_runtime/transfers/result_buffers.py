@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from pysnek._devices.machine import Memory
 from pysnek._formats.cells import Cells
 from pysnek._image.programs import Programs
 from pysnek._serialize.capture.packer import collector_paused
+
+if TYPE_CHECKING:
+    from pysnek._jit.recipe import Recipe
 
 # Programs.decode()
 Decode = Callable[[Words, Words, Words, list[Any], int], object]
@@ -33,6 +36,8 @@ class ResultBuffers:
     collecting_seconds: float = 0.0  # the part of that which the average lane spent collecting
     steps: int = 0  # roughly how many the lanes took
     compiled_steps: int = 0  # how many of those were in compiled code
+    recipe: "Recipe | None" = None  # of that code
+    compiler_problem: str | None = None
     cells: Cells | None = None  # if this is set, the outcomes and summaries may not have been read
     on_device: dict[str, Memory] = field(default_factory=dict)  # buffers that have not been downloaded, by name
     linked_programs: Programs | None = None  # set if the image may have grown while the tasks ran
