@@ -124,14 +124,71 @@ INLINE bool is_iterable_generator(const Heap& heap, Value value) {
   return cls != heap.type(Type::Coroutine) && cls != heap.type(Type::AsyncGenerator);
 }
 
-// For a loop, whose position is never negative.
-INLINE bool has_item_at(View<Array> storage, u32 length, Value position, Value& item) {
-  u32 index = position.label() >> 1;
-  return index < length && (item = storage.item(index), true);
+template <class T>
+INLINE Owned<T> as_owned(View<T> view) {
+  Owned<T> owned;
+  static_cast<View<T>&>(owned) = view;
+  return owned;
 }
-INLINE bool try_index(View<Array> storage, u32 length, Value key, Value& item) {
-  u64 index = u64(key.as_int() + (i64(key.bits) < 0 ? length : 0));
-  return index < length && (item = storage.item(u32(index)), true);
+
+// What a segment keeps in registers of a List or a Tuple, so that reaching an item takes one load.
+struct Header {
+  View<Array> items;
+  u32 length, capacity;
+};
+
+INLINE Header tuple_header(const Heap& heap, Value tuple) {
+  return {heap.view<Tuple>(tuple), heap.view<Tuple>(tuple).item_count(), 0};
+}
+INLINE Header list_header(const Heap& heap, Value value) {
+  View<List> list = heap.view<List>(value);
+  return {heap.view<Array>(list.load(&List::storage)), list.load(&List::length), list.load(&List::capacity)};
+}
+INLINE Header own_list_header(const Heap& heap, Value value) {
+  Owned<List> list = heap.own<List>(value);
+  return {storage_of(heap, list), list.load(&List::length), list.load(&List::capacity)};
+}
+
+// For a loop, whose position is never negative.
+INLINE bool has_item_at(Header header, Value position, Value& item) {
+  u32 index = position.label() >> 1;
+  return index < header.length && (item = header.items.item(index), true);
+}
+INLINE bool try_place(Header header, Value key, u32& place) {
+  place = (key.label() >> 1 | key.payload() << 31) + (i32(key.payload()) < 0 ? header.length : 0);
+  return key.payload() + 1 <= 1 && place < header.length;
+}
+
+// These three are for a private List.
+INLINE void set_item_at(Header header, u32 place, Value item) { as_owned(header.items).set_item(place, item); }
+INLINE bool try_append_to(const Heap& heap, Value list, Header& header, Value item) {
+  if (LIKELY(header.length != header.capacity)) {
+    set_item_at(header, header.length++, item), heap.own<List>(list).store(&List::length, header.length);
+    return true;
+  }
+  return try_append(heap, list, item) && (header = own_list_header(heap, list), true);
+}
+INLINE Value pop_from(const Heap& heap, Value list, Header& header) {
+  Value item = header.items.item(--header.length);
+  set_item_at(header, header.length, small_int(0)), heap.own<List>(list).store(&List::length, header.length);
+  return item;
+}
+
+// Likewise of a private Iterator. Its cursors are left out unless it has this many.
+template <u32 COUNT>
+struct IteratorCopy {
+  u32 variant, cursor_count;
+  Value state;
+  Cursor cursors[COUNT];
+};
+
+template <u32 COUNT>
+INLINE IteratorCopy<COUNT> iterator_copy(const Heap& heap, Value value) {
+  Owned<Iterator> iterator = heap.own<Iterator>(value);
+  u32 count = iterator.load(&Iterator::cursor_count);
+  IteratorCopy<COUNT> copy = {iterator.load(&Iterator::variant), count, iterator.load(&Iterator::state), {}};
+  for (u32 column = 0; column < COUNT && count == COUNT; column++) copy.cursors[column] = iterator.item<Cursor>(column);
+  return copy;
 }
 
 // Hashes a key, whose kind is KIND unless that is Empty.
@@ -194,13 +251,6 @@ INLINE Value try_new_dict(const Heap& heap) {
   object.store(&Dict::count, 0), object.store(&Dict::used, 0), object.store(&Dict::capacity, 0);
   object.store(&Dict::is_globals, 0), object.store(&Dict::entries, empty_tuple()), object.store(&Dict::index, none());
   return dict;
-}
-
-// set_slot(), for a slot that stands for an entry of a __dict__ that the instance does not have yet.
-INLINE void set_logged_slot(const Heap& heap, Value instance, u32 slot, Value value) {
-  Owned<Instance> object = heap.own<Instance>(instance);
-  if (object.item(slot).is_empty()) object.store(&Instance::extra, log_assignment(object.load(&Instance::extra), slot));
-  object.set_item(slot, value);
 }
 
 // The caller sets its cells.

@@ -72,6 +72,11 @@ class Emitter:
         self.written_slots: set[int] = set()
         self.has_effects = self.calls_core = self.needs_direct_result = False
         self.argument_count = 0
+        self.slot_origins: dict[Value, int] = {}  # where each value that was loaded from the window came from
+        self.slot_headers: dict[
+            tuple[int, str], tuple[int, str]
+        ] = {}  # those loaded of such values, with kind and type
+        self.loop_headers: set[str] = set()  # the variables that must be right at the top of the loop
         self._names = 0
 
     def emit(self, line: str) -> None:
@@ -132,6 +137,7 @@ class Emitter:
         if (value := state.slots.get(slot)) is None:
             self.read_slots[slot] = is_use or self.read_slots.get(slot, False)
             value = state.slots[slot] = self.new(f"R({slot})")
+            self.slot_origins[value] = slot
         elif not value.is_loaded:
             value = state.slots[slot] = Value(self.variable("Value", value.expression), saved_in=value.saved_in)
         return value
@@ -212,6 +218,42 @@ class Emitter:
     def field(self, value: Value, field: str) -> str:
         struct, _, name = field.partition(".")
         return f"{self.view(value, struct)}.load(&{struct}::{name})"
+
+    def header(self, value: Value, loader: str, cpp_type: str = "Header") -> str:
+        """A variable with what the C++ function loads from the object. Forms that change the object update it."""
+        state, value = self.state, self.real(value)
+        if (value, loader) not in state.headers:
+            state.headers[value, loader] = self.variable(cpp_type, f"{loader}(heap, {value.expression})")
+            if value in self.slot_origins and (kind := self.kind(value)) is not None:
+                self.slot_headers[self.slot_origins[value], loader] = kind, cpp_type
+        return state.headers[value, loader]
+
+    def update_aliases(self, changed: Value, header: str) -> None:
+        """Other headers of the same kind may be those of the same object."""
+        for (value, loader), name in self.state.headers.items():
+            if name != header and self.kind(value) in (None, self.kind(changed)):
+                self.emit(
+                    f"if ({value.expression} == {changed.expression}) {name} = {loader}(heap, {value.expression});"
+                )
+
+    def load_field(self, value: Value, number: int, expression: str) -> Value:
+        if (value, number) not in self.state.fields:
+            self.state.fields[value, number] = self.new(expression)
+        return self.state.fields[value, number]
+
+    def note_field_stored(self, owner: Value, number: int, value: Value) -> None:
+        self.state.fields = {key: held for key, held in self.state.fields.items() if key[1] != number}
+        self.state.fields[owner, number] = self.real(value)
+
+    def _forget_heap(self) -> None:
+        state = self.state
+        state.forget_classes()
+        state.fields.clear()
+        for (value, loader), name in list(state.headers.items()):
+            if name in self.loop_headers and loader != "tuple_header":
+                self.emit(f"{name} = {loader}(heap, {value.expression});")
+            elif loader != "tuple_header":
+                del state.headers[value, loader]
 
     def allocate(self, call: str, kind: int) -> Value:
         made = self.new(None, kind, is_private=True)
@@ -325,7 +367,7 @@ class Emitter:
         self.set_fuel("vm.fuel")
         if has_effects:
             self.note_effect()
-            self.state.forget_classes()
+            self._forget_heap()
             self.calls_core, self.state.recheck = True, f"{self.state.fuel} >= -SPARE_FUEL"
             self.state.recheck += "" if self._checks_itself else " && still_meets_assumptions(vm, UNWRITTEN_NAMES)"
 

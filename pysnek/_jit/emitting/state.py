@@ -57,6 +57,10 @@ class State:
     slots: dict[int, Value] = field(default_factory=dict)  # any other is only in the window
     dirty: set[int] = field(default_factory=set)  # the slots that the window does not have yet
     facts: dict[Value, Facts] = field(default_factory=dict)  # what guards have shown
+    # Copies of what is in the heap, which save loading it again. A header is a variable, by the object and the function
+    # that loads it. A field is a slot of an instance or the value of a cell, by the object and a number.
+    headers: dict[tuple[Value, str], str] = field(default_factory=dict)
+    fields: dict[tuple[Value, int], Value] = field(default_factory=dict)
     base: int = 0  # the slot of the running frame's register 0
     depth: int = 0
     fuel: str = "fuel"
@@ -70,7 +74,8 @@ class State:
     snapshot: "Snapshot | None" = None
 
     def copy(self) -> "State":
-        return replace(self, slots=self.slots.copy(), dirty=self.dirty.copy(), facts=self.facts.copy())
+        names = "slots", "dirty", "facts", "headers", "fields"
+        return replace(self, **{name: getattr(self, name).copy() for name in names})
 
     def facts_of(self, value: Value) -> Facts:
         return self.facts.get(value, value.facts)

@@ -73,6 +73,11 @@ class Step(Emitter):
     def constant_ref(self, further: int = 0) -> Ref:
         return self.code.constant(self.node.index, self.instruction.wide + further)
 
+    def was_always_private(self, value: Value, kind: int) -> bool:
+        """Whether no operand of this kind was in the image. A guard for that is cheaper than allowing for both."""
+        kinds = {shape.is_image for seen in self.node.observations for shape in seen.operands if shape.kind == kind}
+        return kinds == {False} and self.facts(value).constant is None
+
     def last_argument_constant(self, kind: int) -> Ref:
         """What the instruction before a call loads as its last argument. Paths may join in between, so guard it."""
         before, call = self.code.instructions[self.node.index - 1], self.instruction

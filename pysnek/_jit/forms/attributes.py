@@ -35,6 +35,10 @@ def _give_from_class(step: Step, found: Ref, cls: Ref, instance: Value | None) -
     _give(step, step.constant(found), instance if binds else None)
 
 
+def _extra(step: Step, instance: Value) -> Value:
+    return step.load_field(instance, classes.EXTRA_FIELD, step.field(instance, "Instance.extra"))
+
+
 def _plain_look_up(step: Step, cls: Ref, flag: int = ClassFlag.PLAIN_GET) -> Ref:
     require(classes.flags_of(step, cls) & flag)
     return classes.look_up(step, cls, _name(step))
@@ -85,9 +89,11 @@ def _of_instance(step: Step, seen: Observation) -> None:
     slot = step.reader.literal(found) >> 32 if found.kind == Kind.SLOT else None
     if slot is not None and (not shape.has_dict or slot < step.reader.number(cls, "Class.member_count")):
         require(not seen.was_slow)
-        step.expect_other_kind(value := step.new(f"{step.view(instance, 'Instance')}.item({slot})"), Kind.EMPTY)
+        step.expect_other_kind(
+            value := step.load_field(instance, slot, f"{step.view(instance, 'Instance')}.item({slot})"), Kind.EMPTY
+        )
         return _give(step, value)
-    extra = step.new(step.field(instance, "Instance.extra"))
+    extra = _extra(step, instance)
     step.expect_kind(extra, Kind.DICT if shape.has_dict else Kind.INT)
     if not shape.has_dict:
         return _give_from_class(step, found, cls, owner)
@@ -121,6 +127,21 @@ def _load_super_method(step: Step, seen: Observation) -> None:
     _give_from_class(step, found, cls, receiver)
 
 
+def _set_logged_slot(step: Step, instance: Value, slot: int, word: str) -> None:
+    """A slot that stands for an entry of a __dict__ is empty if there is one. Its first assignment is logged."""
+    owned = step.view(instance, "Instance")
+    known = step.state.fields.get((instance, slot))
+    if known is None or step.kind(known) in (None, Kind.EMPTY):
+        step.expect_kind(extra := _extra(step, instance), Kind.INT)
+        old = step.load_field(instance, slot, f"{owned}.item({slot})").expression
+        logged = step.new(
+            f"{old}.is_empty() ? log_assignment({extra.expression}, {slot}) : {extra.expression}", Kind.INT
+        )
+        step.emit(f"if ({old}.is_empty()) {owned}.store(&Instance::extra, {logged.expression});")
+        step.note_field_stored(instance, classes.EXTRA_FIELD, logged)
+    step.emit(f"{owned}.set_item({slot}, {word});")
+
+
 @form("SetAttribute")
 def _set_slot(step: Step, seen: Observation) -> None:
     require(not seen.was_slow)
@@ -132,12 +153,13 @@ def _set_slot(step: Step, seen: Observation) -> None:
     if is_member:
         step.emit(f"{step.view(instance, 'Instance')}.set_item({slot}, {word});")
     elif shape.has_dict:
-        step.expect_kind(extra := step.new(step.field(instance, "Instance.extra")), Kind.DICT, is_private=True)
+        step.expect_kind(extra := _extra(step, instance), Kind.DICT, is_private=True)
         step.guard(f"try_set_key<Kind::Str>(heap, {extra.expression}, K({step.constant_ref().number}), {word})")
     else:
         require(slot is not None)
-        step.guard(f"{step.field(instance, 'Instance.extra')}.is_int()")
-        step.emit(f"set_logged_slot(heap, {instance.expression}, {slot}, {word});")
+        _set_logged_slot(step, instance, slot or 0, word)
+    if slot is not None and (is_member or not shape.has_dict):
+        step.note_field_stored(instance, slot, step.a)
     step.note_effect()
     step.next()
 

@@ -167,6 +167,7 @@ def _instantiate(step: Step, seen: Observation) -> None:
         slots[0], initializer = binding.new_dict(step, 0), step.reader.as_function(initializer)
     instance = step.gather(Kind.INSTANCE, [step.constant(cls), ZERO, *slots])
     step.state.learn(instance, cls=cls)
+    step.state.fields |= {(instance, slot): value for slot, value in enumerate([ZERO, *slots], classes.EXTRA_FIELD)}
     if initializer.kind == Kind.BOOL:
         return step.store(instance)
     wanted = binding.into_a(step, Continuation.INITIALIZE)

@@ -7,6 +7,8 @@ from pysnek._jit.emitting.emitter import Inapplicable, require
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
 
+EXTRA_FIELD, CELL_FIELD = -1, -2  # in place of a slot's number, in State.fields
+
 
 def identity_of(shape: Shape, kind: int) -> Ref:
     if shape.identity is None or shape.identity.kind != kind:
@@ -29,7 +31,7 @@ def expect_instance(step: Step, value: Value, shape: Shape, is_private: bool = F
     """Gives the instance as it must be read, and its class."""
     require(shape.kind == Kind.INSTANCE and not (is_private and shape.is_image))
     cls = identity_of(shape, Kind.CLASS)
-    step.expect_kind(value, Kind.INSTANCE, is_private)
+    step.expect_kind(value, Kind.INSTANCE, is_private or step.was_always_private(value, Kind.INSTANCE))
     current = step.current(value, Kind.INSTANCE)
     known = step.facts(value).cls
     if known is not cls:
@@ -114,5 +116,7 @@ def container(step: Step, value: Value, shape: Shape, is_written: bool = False) 
         value, kind = step.new(f"{step.view(instance, 'Instance')}.item(0)"), shape.payload_kind
     require(kind != Kind.SIGNAL and (is_private or not is_written))
     is_mutable = kind in (Kind.LIST, Kind.DICT, Kind.SET, Kind.BYTE_ARRAY)
-    step.expect_kind(value, kind, is_written)
+    step.expect_kind(
+        value, kind, is_written or (is_mutable and shape.kind == kind and step.was_always_private(value, kind))
+    )
     return step.current(value, kind) if is_mutable else value, kind

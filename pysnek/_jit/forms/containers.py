@@ -126,6 +126,12 @@ def _subscripted(step: Step, seen: Observation) -> tuple[Argument, Argument]:
     return Argument(step.b, shapes[0]), key
 
 
+def _place(step: Step, header: str, index: Value) -> str:
+    step.expect_kind(index, Kind.INT)
+    step.guard(f"try_place({header}, {index.expression}, {(place := step.variable('u32'))})")
+    return place
+
+
 def _find_byte(step: Step, value: Value, kind: int, key: Argument) -> tuple[str, str]:
     require(key.shape.kind == Kind.INT)
     step.expect_kind(key.value, Kind.INT)
@@ -170,8 +176,8 @@ def _get_item(step: Step, seen: Observation) -> None:
             f"try_character_at(heap, {value.expression}, {key.value.expression}.as_int(), {item.expression}) == YES"
         )
     else:
-        storage, length = frames.sequence_view(step, value, kind)
-        step.guard(f"try_index({storage}, {length}, {key.value.expression}, {(item := step.new(None)).expression})")
+        header = frames.sequence_header(step, value, kind)
+        item = step.new(f"{header}.items.item({_place(step, header, key.value)})")
     step.store(item)
 
 
@@ -205,8 +211,8 @@ def _set_item(step: Step, seen: Observation) -> None:
         step.guard(f"{word}.is_int() && {word}.bits < 2 * 256")
         step.emit(f"heap.own<Buffer>({holder}).set_item({place}, u8({word}.as_int()));")
     elif kind == Kind.LIST:
-        step.expect_kind(key.value, Kind.INT)
-        step.guard(f"try_set_item_at(heap, {value.expression}, {key.value.expression}.as_int(), {word})")
+        header = frames.sequence_header(step, value, kind)
+        step.emit(f"set_item_at({header}, {_place(step, header, key.value)}, {word});")
     else:
         require(kind == Kind.DICT)
         template = tables.key_template(step, *key)
@@ -244,7 +250,8 @@ def _contains(step: Step, seen: Observation) -> None:
     if kind in (Kind.SET, Kind.FROZEN_SET):
         return _store_found(step, tables.has_member(step, value, *item))
     require(kind in (Kind.LIST, Kind.TUPLE))
-    sequence, passed = ", ".join(frames.sequence_view(step, value, kind)), step.variable("u32")
+    header, passed = frames.sequence_header(step, value, kind), step.variable("u32")
+    sequence = f"{header}.items, {header}.length"
     answer = step.variable("Answer", f"try_find_item(heap, {{{sequence}}}, {step.tagged(item.value)}, {passed})")
     step.guard(f"{answer} != UNKNOWN")
     step.set_fuel(f"{step.fuel()} - {passed}")

@@ -17,11 +17,11 @@ from pysnek._jit.forms import binding
 from pysnek._jit.forms.table import form
 
 
-def sequence_view(step: Step, sequence: Value, kind: int) -> tuple[str, str]:
-    """The storage and the length of a current List or of a Tuple."""
+def sequence_header(step: Step, sequence: Value, kind: int) -> str:
+    """Of a Tuple or a current List."""
     if kind == Kind.TUPLE:
-        return step.view(sequence, "Tuple"), f"{step.view(sequence, 'Tuple')}.item_count()"
-    return f"heap.view<Array>({step.field(sequence, 'List.storage')})", step.field(sequence, "List.length")
+        return step.header(sequence, "tuple_header")
+    return step.header(sequence, "own_list_header" if step.facts(sequence).is_private else "list_header")
 
 
 def unpacked(step: Step, sequence: Value, shape: Shape, count: int) -> list[Value]:
@@ -30,11 +30,11 @@ def unpacked(step: Step, sequence: Value, shape: Shape, count: int) -> list[Valu
     if sequence.form is Form.VIRTUAL:
         step.guard(str(len(sequence.items) == count).lower())
         return list(sequence.items)
-    storage, length = sequence_view(
+    header = sequence_header(
         step, step.current(sequence, Kind.LIST) if shape.kind == Kind.LIST else sequence, shape.kind
     )
-    step.guard(f"{length} == {count}")
-    return [step.new(f"{storage}.item({index})") for index in range(count)]
+    step.guard(f"{header}.length == {count}")
+    return [step.new(f"{header}.items.item({index})") for index in range(count)]
 
 
 def _expect_caller(step: Step, seen: Observation) -> Link:

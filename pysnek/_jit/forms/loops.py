@@ -90,8 +90,8 @@ def _next_in_sequence(step: Step, seen: Observation) -> None:
     if kind in (Kind.STR, Kind.BYTES):
         condition, item = cursors.peek(step, f"Cursor{{{source.expression}, {position}}}", kind)
     else:
-        storage, length = frames.sequence_view(step, step.current(source, kind) if kind == Kind.LIST else source, kind)
-        condition = f"has_item_at({storage}, {length}, {position}, {(item := step.new(None)).expression})"
+        header = frames.sequence_header(step, step.current(source, kind) if kind == Kind.LIST else source, kind)
+        condition = f"has_item_at({header}, {position}, {(item := step.new(None)).expression})"
     step.choose(condition, lambda: _take(step, item, f"next_index({position})"), step.next)
 
 
@@ -130,16 +130,15 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
     shape = seen.operands[0]
     require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.cursor_kinds)
     variant, kinds = shape.iterator_variant, shape.cursor_kinds
-    step.expect_kind(step.b, Kind.ITERATOR, is_private=True)
+    step.expect_kind(iterator := step.b, Kind.ITERATOR, is_private=True)
     owned, is_backward = step.view(step.b, "Iterator"), variant == IteratorVariant.BACKWARD
-    step.guard(
-        f"{owned}.load(&Iterator::variant) == {variant} && {owned}.load(&Iterator::cursor_count) == {len(kinds)}"
-    )
-    names = [step.variable("Cursor", f"{owned}.item<Cursor>({column})") for column in range(len(kinds))]
+    copy = step.header(iterator, f"iterator_copy<{len(kinds)}>", f"IteratorCopy<{len(kinds)}>")
+    step.guard(f"{copy}.variant == {variant} && {copy}.cursor_count == {len(kinds)}")
+    names = [f"{copy}.cursors[{column}]" for column in range(len(kinds))]
     peeked = [cursors.peek(step, name, kind, is_backward) for name, kind in zip(names, kinds, strict=True)]
     items = [item for _, item in peeked]
     if variant == IteratorVariant.ENUMERATE:
-        items.insert(0, step.new(f"{owned}.load(&Iterator::state)", Kind.INT))
+        items.insert(0, step.new(f"{copy}.state", Kind.INT))
     is_pair = len(items) == 2 and step.instruction.op == "NextPair"
     is_row = not is_pair and variant in (IteratorVariant.ZIP, IteratorVariant.ENUMERATE)
     step.guard(f"vm.limit - vm.top > {len(items)}" if is_row else "true")
@@ -148,7 +147,8 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
     def advance(column: int) -> None:
         if column == len(kinds):
             if variant == IteratorVariant.ENUMERATE:
-                step.emit(f"{owned}.store(&Iterator::state, next_index({items[0].expression}));")
+                step.emit(f"{owned}.store(&Iterator::state, {copy}.state = next_index({copy}.state));")
+            step.update_aliases(iterator, copy)
             return (
                 _take_pair(step, *items)
                 if is_pair
@@ -157,12 +157,13 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
 
         def move() -> None:
             position = cursors.next_position(names[column], kinds[column], is_backward)
-            step.emit(f"{owned}.set_item({3 * column + 1}, {position});")
+            step.emit(f"{owned}.set_item({3 * column + 1}, {names[column]}.position = {position});")
             advance(column + 1)
 
         def end() -> None:
             if kinds[column] != Kind.INT:
-                step.emit(f"{owned}.set_item({3 * column}, none());")
+                step.emit(f"{owned}.set_item({3 * column}, {names[column]}.source = none());")
+            step.update_aliases(iterator, copy)
             step.next()
 
         step.choose(peeked[column][0], move, end)

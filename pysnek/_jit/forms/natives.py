@@ -109,9 +109,9 @@ def length(step: Step, _: Observation, sized: Argument) -> Value:
         step.expect_kind(count := step.new(f"{step.view(deque, 'Instance')}.item(DEQUE_COUNT)"), Kind.INT)
         return count
     value, kind = classes.container(step, *sized)
-    if kind == Kind.TUPLE:
-        return step.new(f"small_int({step.view(value, 'Tuple')}.item_count())", Kind.INT)
-    require(kind in (Kind.STR, Kind.BYTES, Kind.LIST, Kind.BYTE_ARRAY, Kind.DICT, Kind.SET, Kind.FROZEN_SET))
+    if kind in (Kind.TUPLE, Kind.LIST):
+        return step.new(f"small_int({frames.sequence_header(step, value, kind)}.length)", Kind.INT)
+    require(kind in (Kind.STR, Kind.BYTES, Kind.BYTE_ARRAY, Kind.DICT, Kind.SET, Kind.FROZEN_SET))
     return step.new(f"small_int({step.field(value, 'Counted.count')} & MAX_TEXT_LENGTH)", Kind.INT)
 
 
@@ -253,8 +253,8 @@ _inline("_random.randint", 3)(_in_range(1))
 @_inline("_random.choice", 2)
 def _choice(step: Step, _: Observation, generator: Argument, source: Argument) -> Value:
     require(source.shape.kind in (Kind.LIST, Kind.TUPLE))
-    storage, count = frames.sequence_view(step, *classes.container(step, *source))
-    return step.new(f"{storage}.item({_draw_below(step, generator, count)}.as_int())")
+    header = frames.sequence_header(step, *classes.container(step, *source))
+    return step.new(f"{header}.items.item({_draw_below(step, generator, header + '.length')}.as_int())")
 
 
 def _special_method(step: Step, value: Argument, name: str) -> Ref | None:
@@ -339,7 +339,9 @@ def _character(step: Step, seen: Observation, number: Argument) -> Value:
 def append(step: Step, seen: Observation, target: Argument, item: Argument) -> Value:
     require(target.shape.kind == Kind.LIST and not seen.was_slow)
     step.expect_kind(target.value, Kind.LIST, is_private=True)
-    step.guard(f"try_append(heap, {target.value.expression}, {step.tagged(item.value)})")
+    header = frames.sequence_header(step, target.value, Kind.LIST)
+    step.guard(f"try_append_to(heap, {target.value.expression}, {header}, {step.tagged(item.value)})")
+    step.update_aliases(target.value, header)
     step.note_effect()
     return NONE
 
@@ -347,9 +349,12 @@ def append(step: Step, seen: Observation, target: Argument, item: Argument) -> V
 @_inline("list.pop")
 def _pop(step: Step, seen: Observation, target: Argument) -> Value:
     require(not seen.was_slow)
-    step.guard(f"can_pop(heap, {step.tagged(target.value)})")
+    step.expect_kind(target.value, Kind.LIST, is_private=True)
+    step.guard(f"{(header := frames.sequence_header(step, target.value, Kind.LIST))}.length != 0")
+    item = step.new(f"pop_from(heap, {target.value.expression}, {header})")
+    step.update_aliases(target.value, header)
     step.note_effect()
-    return step.new(f"pop(heap, {target.value.expression})")
+    return item
 
 
 @_inline("dict.get", 2, 3)
@@ -375,6 +380,7 @@ def _deque(step: Step, seen: Observation, target: Argument, guard: str) -> str:
     require(not seen.was_slow)
     view = step.variable("DequeView")
     step.guard(f"try_view_deque(heap, {step.tagged(target.value)}, {view}) && {guard}({view})")
+    step.state.fields.clear()
     step.note_effect()
     return view
 

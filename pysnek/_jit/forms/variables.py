@@ -1,7 +1,6 @@
 """The instructions of registers, globals, closures and `except` clauses."""
 
 from pysnek._base.shared import (
-    FUNCTION_SLOT,
     HAS_ANNOTATIONS,
     HAS_DEFAULTS,
     HAS_KEYWORD_DEFAULTS,
@@ -15,6 +14,7 @@ from pysnek._jit.emitting.emitter import EMPTY, require, small_int
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, tables
+from pysnek._jit.forms.classes import CELL_FIELD
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
 
@@ -86,7 +86,11 @@ def _make_cell(step: Step, _: Observation) -> None:
 def _free_cell(step: Step, index: int) -> Value:
     if (function := step.facts(step.function).constant) is not None:
         return step.constant(step.reader.value(function, "Function.items", index))
-    return step.new(f"{step.view(step.register(FUNCTION_SLOT), 'Function')}.item({index})", Kind.CELL)
+    cell = step.load_field(
+        running := step.function, CELL_FIELD - 1 - index, f"{step.view(running, 'Function')}.item({index})"
+    )
+    step.state.learn(cell, kind=Kind.CELL)
+    return cell
 
 
 def _cell(step: Step) -> Value:
@@ -99,7 +103,7 @@ def _load_cell(step: Step, _: Observation) -> None:
     if ref is not None and not step.feedback.was_copied(ref):
         value = step.constant(step.reader.value(step.assume_unchanged(ref), "Cell.value"))
     else:
-        value = step.new(step.field(step.current(cell, Kind.CELL), "Cell.value"))
+        value = step.load_field(cell := step.current(cell, Kind.CELL), CELL_FIELD, step.field(cell, "Cell.value"))
     step.expect_other_kind(value, Kind.EMPTY)
     step.store(value)
 
@@ -110,6 +114,7 @@ def _store_cell(step: Step, seen: Observation) -> None:
     word = step.tagged(step.a)
     step.expect_kind(cell := _cell(step), Kind.CELL, is_private=True)
     step.emit(f"store_cell(heap, {cell.expression}, {word});")
+    step.note_field_stored(cell, CELL_FIELD, step.a)
     step.note_effect()
     step.next()
 

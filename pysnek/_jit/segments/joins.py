@@ -81,6 +81,14 @@ class Join:
         result = replace(
             first, slots=merged, dirty=dirty, facts=self._facts, snapshot=first.snapshot if is_shared else None
         )
+        result.headers = {
+            key: name for key, name in first.headers.items() if all(each.headers.get(key) == name for each in states)
+        }
+        result.fields = {
+            key: held for key, held in first.fields.items() if all(each.fields.get(key) is held for each in states)
+        }
+        for value in *result.fields.values(), *(owner for owner, _ in [*result.headers, *result.fields]):
+            self._merge((value,) * len(states))
         result.has_new_objects = any(state.has_new_objects for state in states)
         result.checked_end = min(state.checked_end for state in states)
         result.checked_depth = min(state.checked_depth for state in states)

@@ -13,6 +13,7 @@ from pysnek._jit.segments.joins import Join
 from pysnek._jit.segments.partition import Segment
 from pysnek._jit.segments.planning import Plan
 
+_MAX_LOOP_HEADERS = 5  # each takes a few machine registers throughout the loop
 _NOT_WORTH_CHECKING = {Kind.EMPTY, Kind.BOXED_FLOAT, Kind.BIG_INT}
 
 
@@ -32,7 +33,7 @@ class SegmentWriter:
         step.block = self._body
         step.take_snapshot(head.code, head.index)
         if trial is not None:
-            self._open_loop(trial.read_slots, trial.written_slots)
+            self._open_loop(trial)
         self._translate(head)
         for node in self._segment.nodes[1:]:
             if edges := self._incoming.pop(node, []):
@@ -57,10 +58,10 @@ class SegmentWriter:
             self._step.expect_kind(value := self._step.real(value), facts.kind, facts.is_private)
         return value
 
-    def _open_loop(self, read: dict[int, bool], written: set[int]) -> None:
+    def _open_loop(self, trial: Step) -> None:
         """Loads and checks the slots once, and gives a variable to each that the loop assigns."""
         step, head = self._step, self._segment.head
-        live = head.code.live(head.index)
+        live, read, written = head.code.live(head.index), trial.read_slots, trial.written_slots
         for slot in sorted(read.keys() | written):
             if slot >= 0 and slot not in live:
                 continue
@@ -72,6 +73,16 @@ class SegmentWriter:
                 self._carried[slot] = Value(name, form, facts._replace(is_taggable=form is Form.DOUBLE))
         for slot, value in self._carried.items():
             step.set_slot(slot, value)
+        for (slot, loader), (kind, cpp_type) in list(trial.slot_headers.items())[:_MAX_LOOP_HEADERS]:
+            facts = step.facts(step.state.slots[slot]) if slot in step.state.slots and slot not in written else Facts()
+            if facts.kind == kind and (facts.is_private or loader in ("tuple_header", "list_header")):
+                step.loop_headers.add(
+                    step.header(
+                        step.slot(slot),
+                        "own_list_header" if facts.is_private and kind == Kind.LIST else loader,
+                        cpp_type,
+                    )
+                )
         step.set_fuel("fuel")
         step.emit("loop:")
         step.take_snapshot(head.code, head.index)
