@@ -154,15 +154,20 @@ class CudaMachine:
 
     def reserve(self) -> None:
         """The driver keeps a native stack for every hardware thread, which comes to about a gigabyte."""
-        context, limit = self._driver.Context, self._driver.limit.STACK_SIZE
-        if self._stack_before is not None:
-            return
-        if self._kernel.local_size_bytes > (before := context.get_limit(limit)):
+        if self._stack_before is None:
+            before = self._driver.Context.get_limit(self._driver.limit.STACK_SIZE)
+            self._stack = before
+            self._grow_stack(self._kernel.local_size_bytes)
+            self._stack_before = before
+
+    def _grow_stack(self, size: int) -> None:
+        if size > self._stack:
+            context, limit = self._driver.Context, self._driver.limit.STACK_SIZE
             try:
-                context.set_limit(limit, self._kernel.local_size_bytes)
+                context.set_limit(limit, max(size, context.get_limit(limit)))
             except self._driver.MemoryError as problem:
                 raise BackendError(faults.no_memory(problem)) from None
-        self._stack_before, self._stack = before, context.get_limit(limit)
+            self._stack = context.get_limit(limit)
 
     def reserved_bytes(self) -> int:
         return 0 if self._stack_before is None else self._hardware_threads * int(self._stack - self._stack_before)
@@ -292,6 +297,7 @@ class CudaMachine:
     def _launch_compiled(self, code: BoundCode, grid: tuple[int, int], *arguments: int) -> None:
         kernel: _CompiledKernel = code.module
         with kernel.lock:
+            self._grow_stack(kernel.function.local_size_bytes)
             if kernel.held is not code.constants:
                 self._driver.memcpy_htod(kernel.constants, code.constants)
                 kernel.held = code.constants
