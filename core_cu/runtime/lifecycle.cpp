@@ -2,6 +2,7 @@
 
 #include "objects/classes/class.h"
 #include "vm/call.h"
+#include "vm/dead_registers.h"
 #include "vm/finalizers.h"
 #include "vm/hot_state.h"
 
@@ -82,12 +83,21 @@ static FN void refuse_impossible_request(Vm& vm) {
 }
 
 // Collections cost no steps, so those that free next to nothing are allowed only in proportion to the steps taken.
-static FN bool is_thrashing(Vm& vm) {
+static FN bool allow_poor_collection(Vm& vm) {
   constexpr u64 FREE_COLLECTIONS = 128, WORDS_PER_STEP = 16;
-  if (vm.live + vm.wanted <= usable_heap_limit(vm) - vm.heap_limit / 64) return false;
-  if (vm.thrashing_collections >= FREE_COLLECTIONS + u64(vm.steps()) * WORDS_PER_STEP / vm.heap_limit) return true;
+  if (vm.thrashing_collections >= FREE_COLLECTIONS + u64(vm.steps()) * WORDS_PER_STEP / vm.heap_limit) return false;
   vm.thrashing_collections++;
-  return false;
+  return true;
+}
+
+INLINE bool is_thrashing(Vm& vm) {
+  return vm.live + vm.wanted > usable_heap_limit(vm) - vm.heap_limit / 64 && !allow_poor_collection(vm);
+}
+
+// Collects once more if dead registers held any objects. An instruction that fails may fill them again each time.
+INLINE void handle_full_heap(Vm& vm, bool stuck) {
+  if (!clear_dead_registers(vm) || (stuck && !allow_poor_collection(vm))) return run_out_of_memory(vm, true);
+  vm.status = Status::NeedsMemory, vm.steps_at_collection = -1;
 }
 
 // Decides, after a collection, whether to continue, to grow the heap or to raise MemoryError. Unless the heap is
@@ -119,7 +129,7 @@ static FN void check_collection(Vm& vm, bool grown) {
   u32 usable = usable_heap_limit(vm);
   vm.limit = larger(smaller(capacity, usable), vm.top);
   if (vm.wanted && (vm.live + vm.wanted > usable || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
-    return run_out_of_memory(vm, true);
+    return handle_full_heap(vm, stuck);
   u64 target = larger(target_capacity(vm), stuck ? u64(capacity) + 1 : 0);
   while (capacity_of(vm, vm.next_size_class) < smaller(target, u64(vm.heap_limit))) vm.next_size_class++;
   vm.status = vm.next_size_class == vm.size_class ? vm.resume_status : Status::NeedsBlock;
