@@ -2,6 +2,8 @@
 
 CPython runs an evenly spread sample of the inputs, sized by --seconds, and its time is scaled to all of them;
 --seconds inf runs them all. PyPy runs as many as the Pool.
+
+The first call compiles in the background, unless the disk cache has its code. The warm calls begin once that is ready.
 """
 
 import argparse
@@ -18,7 +20,7 @@ import pysnek
 
 HERE = Path(__file__).parent
 HEADING = """\
-| workload | kind | one core | Pool | PyPy Pool | Numba | kernel | end to end | Pool / end | PyPy / end | answers |
+| workload | kind | one core | Pool | PyPy Pool | first call | kernel | end to end | Pool / end | PyPy / end | answers |
 |---|---|--:|--:|--:|--:|--:|--:|--:|--:|---|"""
 
 
@@ -30,14 +32,14 @@ class Row:
     kind: str
     one_core: float
     pool: float
+    first_call: float
     kernel: float
     end_to_end: float
     agrees: bool
     pypy: float | None = None
-    numba: float | None = None
 
     def __str__(self) -> str:
-        times = self.one_core, self.pool, self.pypy, self.numba, self.kernel, self.end_to_end
+        times = self.one_core, self.pool, self.pypy, self.first_call, self.kernel, self.end_to_end
         ratios = [seconds and seconds / self.end_to_end for seconds in (self.pool, self.pypy)]
         cells = [f"{number:.3g}" if number else "" for number in (*times, *ratios)]
         return f"| {self.name} | {self.kind} | {' | '.join(cells)} | {'equal' if self.agrees else 'DIFFERENT'} |"
@@ -65,20 +67,20 @@ def measure(path: Path, options: argparse.Namespace) -> Row:
 
     def call() -> tuple[float, float, bool]:
         started = time.perf_counter()
-        results = pysnek.run_many(workload.task, inputs, backend=options.backend)
+        results = pysnek.run_many(workload.task, inputs, backend=options.backend, jit=options.jit)
         values = results.values()
         return time.perf_counter() - started, results.timings["kernel"], values[::stride] == expected
 
-    runs = [call() for _ in range(1 + options.repeats)]
+    runs = [call()]
+    if options.jit:
+        pysnek.run_many(workload.task, inputs[::stride], backend=options.backend, jit="wait")
+    runs += [call() for _ in range(options.repeats)]
     seconds, kernel, _ = sorted(runs[1:])[(options.repeats - 1) // 2]
     agrees = all(run[2] for run in runs)
-    row = Row(path.stem, workload.KIND, per_task * count, pool_seconds * count / len(expected), kernel, seconds, agrees)
+    pool = pool_seconds * count / len(expected)
+    row = Row(path.stem, workload.KIND, per_task * count, pool, runs[0][0], kernel, seconds, agrees)
     if options.pypy:
         row.pypy = time_pypy(options.pypy, path, count, len(expected))
-    if options.numba:
-        from numba_peer import time_numba
-
-        row.numba = time_numba(workload, count, stride, expected)
     return row
 
 
@@ -91,7 +93,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1.0, help="roughly how long the Pool may take on a workload")
     parser.add_argument("--repeats", type=int, default=3, help="warm calls, of which the median counts")
     parser.add_argument("--pypy", help="the command for PyPy, to time a Pool of it too")
-    parser.add_argument("--numba", action="store_true", help="time Numba CUDA too, on what it compiles unchanged")
+    parser.add_argument("--no-jit", dest="jit", action="store_false", help="time the interpreter alone")
     options = parser.parse_args()
     has_gpu = pysnek.run_many("0", backend=options.backend).backend == "cuda"
     options.tasks = options.tasks or (1_000_000 if has_gpu else 5000)
