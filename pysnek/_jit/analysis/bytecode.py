@@ -60,8 +60,18 @@ class Code:
         """The registers that matter before an instruction, or while it waits for a call. Variables always do."""
         if (index, has_begun) not in self._live:
             handle, word = self._reader.image.handle, self._reader.words[self.ref.number]
-            self._live[index, has_begun] = frozenset(_core.live_registers(handle, word, index, not has_begun))
+            read_later = _core.live_registers(handle, word, index, not has_begun)
+            self._live[index, has_begun] = frozenset([*read_later, *self._cursors_around(index)])
         return self._live[index, has_begun]
+
+    def _cursors_around(self, index: int) -> list[int]:
+        """A builtin iterator's loops may go on after it has raised: see recovery_point() in core_cu/vm/unwind.cpp."""
+        return [
+            foot.b + part
+            for place, foot in enumerate(self.instructions if self.flags & CodeFlag.GENERATOR else ())
+            if foot.op in ("Next", "NextPair") and place + 1 + foot.jump <= index <= place
+            for part in range(3)
+        ]
 
 
 def captures_of(reader: ImageReader, code: Ref) -> list[tuple[int, int]]:

@@ -143,7 +143,7 @@ class Emitter:
         return value
 
     def set_slot(self, slot: int, value: Value) -> None:
-        self.state.slots[slot] = value
+        self.state.slots[slot] = self.facts(value).made or value
         self.state.dirty.add(slot)
         self.written_slots.add(slot)
 

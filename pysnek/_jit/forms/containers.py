@@ -143,7 +143,7 @@ def _find_byte(step: Step, value: Value, kind: int, key: Argument) -> tuple[str,
 @form(*_GETS)
 def _get_item(step: Step, seen: Observation) -> None:
     source, key = _subscripted(step, seen)
-    index = -1 if key.value.literal is None or key.shape.kind != Kind.INT else key.value.literal >> 1
+    index = -1 if key.value.literal is None or step.kind(key.value) != Kind.INT else key.value.literal >> 1
     if (
         source.value.form is Form.VIRTUAL
         and source.value.facts.kind == Kind.TUPLE
