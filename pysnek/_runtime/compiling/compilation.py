@@ -110,9 +110,11 @@ class Compilation:
         try:
             if self._key is None:
                 self._look(spec.programs.image)
-            if self.code is None and not self._compilations:
+            if self.code is None and (self.problem is not None or not self._compilations):
                 self._compile(spec)
+            self.problem = None
         except ToolchainError as problem:
+            self.problem = str(problem)
             raise BackendError(f'jit="wait" could not compile the program: {problem}') from None
 
     def _look(self, image: Image) -> None:
