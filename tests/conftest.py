@@ -40,6 +40,14 @@ def heed_ctrl_c():
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def temporary_cache(tmp_path_factory):
+    """The tests neither use the user's compiled code nor add to it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYSNEK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session", params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)][: len(BACKENDS)])
 def backend(request):
     return request.param

@@ -16,7 +16,7 @@ class Point:
         self.x, self.y = x, y
 
     def __repr__(self):
-        return f"{type(self).__name__}({self.x!r}, {self.y!r})"
+        return f"{type(self).__name__}({getattr(self, 'x', None)!r}, {self.y!r})"
 
     def __add__(self, other):
         return Point(self.x + other.x, self.y) if isinstance(other, Point) else NotImplemented
@@ -83,7 +83,7 @@ class Slotted:
     __init__, __repr__, __getitem__, make = Point.__init__, Point.__repr__, Point.__getitem__, Point.make
 
 
-@dataclasses.dataclass(order=True)
+@dataclasses.dataclass(order=True, repr=False)
 class Record(Point):
     x: float
     y: float = 4

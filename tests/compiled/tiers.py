@@ -18,6 +18,7 @@ from pysnek._jit.segments import planning
 from pysnek._runtime.compiling import compilation, sampling
 
 FAILING_GUARDS = "-DSNEK_FAILING_GUARDS"
+QUICK_TO_COMPILE = "-O0 -Dalways_inline=unused"  # for the host, unless PYSNEK_JIT_FLAGS has a level of its own
 
 
 @dataclasses.dataclass
@@ -47,7 +48,7 @@ class Comparison(NamedTuple):
 def _compile_everything(memory: bytes, request: process.Request, max_nodes: int) -> bytes:
     """Functions are shared between their callers as usual, but nothing is left out for being rare."""
     if request.target == toolchains.HOST and not any(flag.startswith("-O") for flag in request.defines):
-        request = request._replace(defines=[*request.defines, "-O0"])
+        request = request._replace(defines=[*request.defines, *QUICK_TO_COMPILE.split()])
     build = feedback.Feedback._build
 
     def build_and_lift_limit(self: feedback.Feedback, shared: set[int]) -> list[feedback.Node]:

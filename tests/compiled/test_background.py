@@ -1,0 +1,121 @@
+"""A job starts in the interpreter, and changes to compiled code, and to better code, while its tasks run."""
+
+import types
+
+import pytest
+from tiers import QUICK_TO_COMPILE, compiling_forced, outcome_of
+
+import pysnek
+from pysnek._devices import cpu, cuda
+from pysnek._jit import process
+from pysnek._runtime.compiling import compilation
+from pysnek._runtime.scheduling.dealer import Dealer
+from pysnek._runtime.transfers.migration import EVERY_TASK
+
+
+@pytest.fixture
+def device(shared, monkeypatch, tmp_path):
+    """The GPU's backend. A pretend one gets code for the host, since its kernel is the CPU's."""
+    monkeypatch.setenv("PYSNEK_CACHE", str(tmp_path / "cache"))
+    shared._compilations.clear(), shared._programs.loaded.clear(), shared._programs.seconds.clear()
+    machine = shared.machine
+    if not isinstance(driver := machine._driver, types.ModuleType):
+
+        def launch(grid, block, job_address, first_block):
+            driver.prepared_call(grid, block, job_address, None, first_block)
+
+        def load_compiled(binary):
+            constants = machine.allocate(1 << 16)
+            function = types.SimpleNamespace(prepare=driver.prepare, prepared_call=launch, local_size_bytes=0)
+            module = types.SimpleNamespace(get_function=lambda _: function, get_global=lambda _: [constants.address])
+            kernel = cuda._CompiledKernel(module)
+            kernel.address, kernel.memory = cpu._HostModule(binary).address, constants
+            return kernel
+
+        monkeypatch.setattr(machine, "target", "host")
+        monkeypatch.setattr(machine, "load_compiled", load_compiled)
+        monkeypatch.setenv("PYSNEK_JIT_FLAGS", QUICK_TO_COMPILE)
+    return shared
+
+
+@pytest.fixture
+def compilations(device, monkeypatch):
+    """Lists them. Each is due at once, and the next slice waits for it, so nothing depends on the clock."""
+    requests, compile_apart, note_slice = [], process.compile_apart, compilation.Compilation.note_slice
+
+    def note_and_wait(self, *arguments):
+        note_slice(self, *arguments)
+        if self._thread is not None:
+            self._thread.join()
+
+    monkeypatch.setattr(process, "compile_apart", lambda *given: requests.append(1) or compile_apart(*given))
+    monkeypatch.setattr(compilation.Compilation, "note_slice", note_and_wait)
+    monkeypatch.setattr(compilation, "_SECONDS_ON_A_GPU", (0, 0))
+    monkeypatch.setattr(compilation, "_SECONDS_TO_JUDGE", 0)
+    monkeypatch.setattr(device.machine, "slice_seconds", 1e-4)
+    return requests
+
+
+def orbit(start):
+    def steps(x):
+        for turn in range(20_000):
+            yield turn, (x := x * 3 % 1001)
+
+    kept = []
+    for turn, x in steps(start):
+        kept = [x, *kept[:3]] if turn % 4 else [x + turn]
+    return kept
+
+
+def run_and_compare(inputs, backend="cuda", jit=True):
+    results = pysnek.run_many(orbit, inputs, backend=backend, jit=jit)
+    expected = pysnek.run_many(orbit, inputs, backend="cpu", jit=False)
+    assert list(map(outcome_of, results)) == list(map(outcome_of, expected))
+    return results._buffers
+
+
+def test_tasks_change_to_compiled_code_and_it_is_compiled_again_for_other_types(compilations):
+    first = run_and_compare(range(1, 9))
+    assert len(compilations) == 1 and first.steps / 2 < first.compiled_steps < first.steps
+    run_and_compare([0.5, 1.5, 2.5, 3.5] * 4)
+    assert len(compilations) == 2
+    last = run_and_compare([4.5, 5] * 4)
+    assert len(compilations) == 2 and last.compiled_steps > 0.95 * last.steps
+
+
+def test_the_keyword_turns_it_off(compilations):
+    assert not run_and_compare(range(4), jit=False).compiled_steps and not compilations
+
+
+def test_tiny_tasks_are_not_compiled(compilations):
+    assert pysnek.run_many(lambda x: x + 1, range(50_000), backend="cuda", jit=True).values()[-1] == 50_000
+    assert not compilations
+
+
+@pytest.mark.parametrize("compiler", ["no-such-compiler", "false"])
+def test_tasks_are_interpreted_if_there_is_no_working_compiler(compiler, compilations, device, monkeypatch):
+    monkeypatch.setattr(device.machine, "target", "host")
+    monkeypatch.setenv("CXX", compiler)
+    for _ in range(2):
+        buffers = run_and_compare(range(4))
+        assert not buffers.compiled_steps and "compiler" in buffers.compiler_problem
+    assert len(compilations) == (compiler == "false")
+
+
+def test_tasks_move_between_compiled_code_and_another_devices_interpreter(device, monkeypatch):
+    moves = [0, 0]
+
+    def move_all(self, worker, report):
+        self.queue.give_back(report.untaken)
+        if worker.busy and len(self._workers) == 2:
+            worker.allow_departures()
+            self._workers[1 - worker.number].arrivals.waiting += (migrants := worker.export(EVERY_TASK))
+            moves[worker.number] += len(migrants)
+
+    monkeypatch.setattr(Dealer, "rebalance", move_all)
+    monkeypatch.setattr(device.machine, "initial_heap_words", 256)
+    monkeypatch.setattr(device.machine, "slice_seconds", 1e-5)
+    monkeypatch.setattr(cpu.CpuMachine, "slice_seconds", 1e-5)
+    with compiling_forced():
+        buffers = run_and_compare([1, 2.5, 3, 2**64] * 4, backend="auto", jit="wait")
+    assert buffers.compiled_steps and sum(moves) > 0

@@ -1,0 +1,78 @@
+"""What the compilers are given, and what happens without them."""
+
+import importlib.metadata
+import re
+
+import pytest
+from known_programs import regression
+from tiers import FAILING_GUARDS, compiling_forced
+
+import pysnek
+from pysnek._jit import toolchains
+
+
+class Generated(BaseException):
+    """Ends a call once it has its source."""
+
+
+def generated_sources(source, inputs, monkeypatch):
+    def stop(sources, target, defines):
+        raise Generated(sources)
+
+    with monkeypatch.context() as patch, compiling_forced("-DONLY_GENERATED"), pytest.raises(Generated) as caught:
+        patch.setattr(toolchains, "build", stop)
+        pysnek.run_many(source, inputs, entry="main", backend="cpu", jit="wait")
+    return caught.value.args[0]
+
+
+MARKED = """
+MARKtable = {"MARKkey": 1}
+
+class MARKClass:
+    def MARKmethod(self, *, MARKkeyword="MARKdefault"):
+        "MARKdocstring"
+        self.MARKattribute = f"MARKtext {MARKkeyword:>20}" + '"; MARKcode(); /*'
+        return len(self.MARKattribute) + len(b"MARKbytes")
+
+def main(MARKparameter):
+    global MARKglobal
+    for MARKvariable in range(MARKparameter):
+        MARKglobal = MARKClass().MARKmethod(MARKkeyword="MARK€") + MARKtable["MARKkey"]
+"""
+
+
+def test_no_text_of_a_program_reaches_the_source(monkeypatch):
+    (source,) = generated_sources(MARKED, [5], monkeypatch)
+    assert "SEGMENT" in source and not re.search(f"MARK|{b'MARK'.hex()}|{b'KRAM'.hex()}", source)
+    assert all(line.startswith("#include") for line in source.splitlines() if '"' in line or "'" in line)
+
+
+@pytest.fixture
+def nvrtc(monkeypatch, tmp_path):
+    """Without a build for the device, any version will do."""
+    if not toolchains._CUDA_VERSION.exists():
+        try:
+            (path := tmp_path / "cuda_version.txt").write_text(importlib.metadata.version("nvidia-cuda-nvrtc"))
+        except importlib.metadata.PackageNotFoundError:
+            pytest.skip("needs NVRTC")
+        monkeypatch.setattr(toolchains, "_CUDA_VERSION", path)
+
+
+@pytest.mark.parametrize(("name", "flags"), [("identity", []), ("memory", [FAILING_GUARDS])])
+def test_nvrtc_compiles_the_source(name, flags, nvrtc, monkeypatch):
+    case = regression(name)
+    (source,) = generated_sources(case.source, case.sampled, monkeypatch)
+    assert toolchains.compile_for_gpu(source, "sm_90", flags).startswith(b"\x7fELF")
+
+
+def test_waiting_for_a_missing_compiler_is_an_error(monkeypatch):
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    with pytest.raises(pysnek.BackendError, match="needs a C.. compiler"):
+        pysnek.run_many("sum(range(101))", backend="cpu", jit="wait")
+
+
+def test_waiting_for_a_compiler_that_fails_is_an_error_each_time(monkeypatch):
+    monkeypatch.setenv("CXX", "false")
+    for _ in range(2):
+        with pytest.raises(pysnek.BackendError, match="compiler failed"):
+            pysnek.run_many("sum(x for x in range(102))", backend="cpu", jit="wait")
