@@ -1,0 +1,113 @@
+"""Times several hundred everyday operations beside CPython, and lists them by how much slower pysnek is.
+
+Run it as `python bench/census`. Each operation runs in a loop, with compiling off, and the time of a run with no turns
+of that loop is subtracted. On the CPU that is one task on one thread, and the time is CPU time. On a GPU it is --tasks
+identical tasks, and the kernel's time is divided by their number.
+"""
+
+import argparse
+import statistics
+import textwrap
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import builtin_types
+import language
+import library
+from group import Group
+
+import pysnek
+
+GROUPS = language.GROUPS + builtin_types.GROUPS + library.GROUPS
+
+
+class Row(NamedTuple):
+    loss: float
+    seconds: float
+    cpython_seconds: float
+    steps: float
+    name: str
+
+
+def source_of(group: Group, statements: list[str]) -> str:
+    """A program whose `task((index, turns))` repeats one of the statements."""
+    parts = [textwrap.dedent(group.definitions)]
+    for index, statement in enumerate(statements):
+        loop = "for _ in range(turns):\n" + textwrap.indent(statement, "    ")
+        body = textwrap.dedent(group.variables).strip() + "\n" + loop
+        parts.append(f"def loop_{index}(turns):\n" + textwrap.indent(body, "    "))
+    parts.append(f"LOOPS = [{', '.join(f'loop_{index}' for index in range(len(statements)))}]")
+    parts.append("def task(request):\n    LOOPS[request[0]](request[1])\n")
+    return "\n".join(parts)
+
+
+def cpu_seconds(call: Callable[[], object]) -> float:
+    start = time.process_time()
+    call()
+    return time.process_time() - start
+
+
+def time_on_cpython(task: Callable, index: int, seconds: float) -> float:
+    """The time of one turn."""
+    turns = 2
+    while cpu_seconds(lambda: task((index, turns))) < seconds / 2:  # noqa: B023
+        turns *= 3
+    whole, empty = (min(cpu_seconds(lambda n=n: task((index, n))) for _ in range(3)) for n in (turns, 0))
+    return max(whole - empty, 1e-9) / turns
+
+
+def time_on_pysnek(source: str, index: int, options: argparse.Namespace) -> tuple[float, float]:
+    """The time and the steps of one turn."""
+    on_cpu = options.backend == "cpu"
+    tasks, settings = (1, {"threads": 1}) if on_cpu else (options.tasks, {})
+
+    def run(turns: int) -> tuple[float, int]:
+        inputs = [(index, turns)] * tasks
+        start = time.process_time()
+        results = pysnek.run_many(source, inputs, entry="task", backend=options.backend, jit=False, **settings)
+        seconds = time.process_time() - start if on_cpu else results.timings["kernel"]
+        if not results[0].ok:
+            raise RuntimeError(results[0].error)
+        return seconds, results[0].steps
+
+    run(1)
+    empty, first_steps = min(run(0) for _ in range(3 if on_cpu else 1))
+    turns = 1
+    while (whole := run(turns))[0] - empty < options.seconds / 2:
+        turns *= 4
+    seconds, steps = min([whole] + [run(turns) for _ in range(2 if on_cpu else 0)])
+    return max(seconds - empty, 1e-9) / turns / tasks, (steps - first_steps) / turns
+
+
+def measure(group: Group, options: argparse.Namespace) -> Iterator[Row]:
+    names = {statement: f"{group.name}: {' '.join(statement.split())}" for statement in group.statements()}
+    statements = [s for s, name in names.items() if not options.words or any(w in name for w in options.words)]
+    if not statements:
+        return
+    source, namespace = source_of(group, statements), {"__name__": "__main__"}
+    exec(source, namespace)
+    for index, statement in enumerate(statements):
+        on_cpython = time_on_cpython(namespace["task"], index, options.seconds / 2)
+        seconds, steps = time_on_pysnek(source, index, options)
+        yield Row(seconds / on_cpython, seconds, on_cpython, steps, names[statement])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="time only the operations whose names contain one of these")
+    parser.add_argument("--backend", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--tasks", type=int, default=16_384, help="how many copies of a task a GPU runs")
+    parser.add_argument("--seconds", type=float, default=0.003, help="about how long one measurement lasts")
+    parser.add_argument("--top", type=int, help="list only this many")
+    options = parser.parse_args()
+    rows = sorted((row for group in GROUPS for row in measure(group, options)), reverse=True)
+    print(f"{'loss':>8} {'pysnek ns':>11} {'CPython ns':>11} {'steps':>8}  operation")
+    for row in rows[: options.top]:
+        times = f"{row.seconds * 1e9:11.1f} {row.cpython_seconds * 1e9:11.1f}"
+        print(f"{row.loss:8.3g} {times} {row.steps:8.0f}  {row.name}")
+    mean = statistics.geometric_mean(row.loss for row in rows)
+    print(f"{len(rows)} operations, a geometric mean loss of {mean:.3g}, {sum(row.loss > 3 for row in rows)} above 3")
+
+
+main()

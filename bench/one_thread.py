@@ -1,0 +1,49 @@
+"""Times workloads on one CPU thread with compiling off, beside CPython. The times are CPU times, the least of five."""
+
+import argparse
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+
+from pools import load
+
+import pysnek
+
+
+def cpu_seconds(call: Callable[[], object]) -> float:
+    start = time.process_time()
+    call()
+    return time.process_time() - start
+
+
+def speed_of(workload: ModuleType, count: int) -> float:
+    inputs = workload.inputs(count)
+
+    def on_pysnek() -> pysnek.Results:
+        return pysnek.run_many(workload.task, inputs, backend="cpu", threads=1, jit=False)
+
+    def on_cpython() -> list:
+        return [workload.task(item) for item in inputs]
+
+    results = on_pysnek()
+    assert results.values() == on_cpython()
+    theirs, ours = map(min, zip(*[(cpu_seconds(on_cpython), cpu_seconds(on_pysnek)) for _ in range(5)], strict=True))
+    steps = statistics.mean(result.steps for result in results)
+    print(f"{workload.__name__:22} {workload.KIND:8} {theirs / ours:5.2f} times CPython, {steps:8.0f} steps a task")
+    return theirs / ours
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, default=sorted(Path(__file__).parent.glob("workloads/*.py")))
+    parser.add_argument("--tasks", type=int, default=60)
+    options = parser.parse_args()
+    workloads = [load(path) for path in options.paths]
+    speeds = [speed_of(workload, options.tasks) for workload in workloads if workload.KIND != "numpy"]
+    print(f"geometric mean {statistics.geometric_mean(speeds):.2f}, least {min(speeds):.2f}")
+
+
+if __name__ == "__main__":
+    main()
