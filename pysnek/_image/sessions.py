@@ -22,6 +22,7 @@ from pysnek._base.shared import (
 )
 from pysnek._base.structs import Address, Words
 from pysnek._image.finder import Found, find_module
+from pysnek._image.lazy_tables import with_tables_built
 from pysnek._serialize.answers import TaggedAnswer, failure
 from pysnek._serialize.capture.bundle import Bundle
 from pysnek._serialize.results.rebuild import Rebuilder
@@ -78,6 +79,7 @@ class Imports:
             self.own[name] = found
         elif isinstance(found, tuple):
             self.libraries[name] = None
+            found = with_tables_built(found[0]), found[1], found[2]
         return (*found, True) if isinstance(found, tuple) and origin is not Origin.STANDARD else found
 
     def are_current(self) -> bool:
