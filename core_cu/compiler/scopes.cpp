@@ -221,11 +221,12 @@ FN void Resolver::note_suspension(const Node* node) {
   }
 }
 
-// Gives super() the arguments that it would find in its caller's frame.
+// Gives super() the arguments that it would find in its caller's frame, and marks a call whose two arguments are names.
 FN void Resolver::complete_super(Node* call) {
   Node* callee = call->first;
   if (!callee->is(Form::Name) || callee->interned->spelling != SPELLING("super") || callee->interned->is_bound) return;
   Scope* method = scope->unit;
+  if (call->child_count() == 3) call->is_super = callee->next->is(Form::Name) && call->third()->is(Form::Name);
   if (callee->next || method->kind != ScopeKind::Function || !method->positional_count || !is_inside_class()) return;
   Builder arguments = {call, callee};
   add(arguments, make_with_string(Form::Name, call->position(), interned("__class__")));

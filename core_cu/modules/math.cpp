@@ -5,6 +5,7 @@
 #include "objects/containers/sequence.h"
 #include "objects/numbers/elementary/elementary.h"
 #include "objects/numbers/integer.h"
+#include "objects/numbers/modular.h"
 
 namespace snek {
 
@@ -284,26 +285,35 @@ static FN Value math_fsum(Vm& vm, Args args) {
 
 // The functions of ints below handle those of one word, and leave the rest to their Python bodies.
 
+// The fast path for two ints of 32 bits, which are much quicker than words on the device.
+INLINE Value fast_gcd(Vm&, Args args) {
+  if (args.count != 2 || !args[0].is_int() || !args[1].is_int()) return defer();
+  u64 left = magnitude_of(args[0].as_int()), right = magnitude_of(args[1].as_int());
+  if ((left | right) >> 32) return defer();
+  u32 common = u32(left);
+  NO_UNROLL
+  for (u32 rest = u32(right); rest;) {
+    u32 next = common % rest;
+    common = rest, rest = next;
+  }
+  return small_int(common);
+}
+
+// Handles ints of up to 128 bits.
 static FN Value math_gcd(Vm& vm, Args args) {
-  u64 common = 0;
+  u64 low = 0, high = 0;
   auto include = [&](u32 index) {
-    if (!args[index].is_int()) return defer();
-    u64 other = magnitude_of(args[index].as_int());
-    if (!common || !other) {
-      common |= other;
-      return none();
-    }
-    int twos = trailing_zeros(common | other);
-    for (common >>= trailing_zeros(common); other;) {
-      u64 odd = other >> trailing_zeros(other);
-      other = larger(common, odd) - smaller(common, odd);
-      common = smaller(common, odd);
-    }
-    common <<= twos;
-    return none();
+    if (!args[index].is_integer()) return defer();
+    Integer number(vm, args[index]);
+    if (number.limbs.length > 4) return defer();
+    u64 other_low = bits_from(number.limbs, 0), other_high = bits_from(number.limbs, 64);
+    if (!high && !other_high) return low = binary_gcd(low, other_low), none();
+    CHECK(charge(vm, 32));
+    u128 common = binary_gcd(u128(high) << 64 | low, u128(other_high) << 64 | other_low);
+    return low = u64(common), high = u64(common >> 64), none();
   };
-  CHECK(for_each_index(vm, args.count, include, common));
-  return make_unsigned(vm, common);
+  CHECK(for_each_index(vm, args.count, include, low, high));
+  return make_signed(vm, u128(high) << 64 | low, false);
 }
 
 static FN Value math_isqrt(Vm&, Args args) {
@@ -347,7 +357,7 @@ NATIVE_TABLE(math,
   {"_math.perm", math_perm, 1, 2},
   {"_math.log", math_log, 1, 2},
   {"_math.hypot", math_hypot, 0, MANY},
-  {"_math.gcd", math_gcd, 0, MANY},
+  {"_math.gcd", fast_path_or<fast_gcd, math_gcd>, 0, MANY},
   {"_math.nextafter", step_towards, 2, 2},
   {"_math._step_towards", step_towards, 3, 3},
   {"_math._as_float", as_float, 1, 1},

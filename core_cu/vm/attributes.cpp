@@ -93,7 +93,15 @@ FN Value find_attribute_plainly(Vm& vm, Value object, Value name, Value* self) {
   return inherited.is_empty() ? inherited : bind_attribute(vm, inherited, object, cls, self);
 }
 
+// What the property __name__ of a function gives. Decorators read it on each call.
+static FN Value function_name(Vm& vm, Value function) {
+  const Function* object = read<Function>(vm, function);
+  Value assigned = object->attributes.is_none() ? empty() : dict_get_name(vm, object->attributes, vm.name(Name::name_));
+  return assigned.is_empty() ? view<Code>(vm, object->code)->name : assigned;
+}
+
 FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
+  if (object.is(Kind::Function) && name == vm.name(Name::name_)) return function_name(vm, object);
   Value cls = class_of(vm, object);
   if (cls == vm.type(Type::Module)) {
     Value dict = read<Instance>(vm, object)->extra;
@@ -106,8 +114,9 @@ FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
     return call_runtime(vm, Name::get_attribute_or_fallback, object, name);
   Value found = find_attribute_plainly(vm, object, name, self);
   if (found.is_empty()) return call_special(vm, Name::getattr_, object, name);
-  // The Python code may raise AttributeError, in which case __getattr__ must be tried next.
-  if (found == signalling(Signal::TailCall) && !find_in_class(vm, cls, vm.name(Name::getattr_)).is_empty()) {
+  // The Python code may raise AttributeError, in which case __getattr__ must be tried next. A function's never does.
+  if (found == signalling(Signal::TailCall) && !object.is(Kind::Function) &&
+      !find_in_class(vm, cls, vm.name(Name::getattr_)).is_empty()) {
     return call_runtime(vm, Name::get_attribute_or_fallback, object, name);
   }
   return found;

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Callable, class_attributes, define, inherits_from, is_abstract
+from _runtime import (
+    Any,
+    Callable,
+    class_attributes,
+    class_lookup,
+    define,
+    inherits_from,
+    is_abstract,
+    is_loading_module,
+    set_abstract_metaclass,
+)
 
 _registrations = 0
 _COMMON_TYPES = (int, bool, float, complex, str, bytes, list, tuple, dict, set, frozenset, range, type(None))
+_DEFAULT_HOOK = class_lookup(object, "__subclasshook__")
 _precomputed = []  # For these abstract classes, the results of issubclass() on those types are computed in advance.
 
 
@@ -90,6 +101,13 @@ def _precompute(namespace: dict) -> None:
     _refresh_verdicts(_COMMON_TYPES, classes)
 
 
+def _note_ancestors(cls: ABCMeta) -> None:
+    """Records that the class derives from its abstract ancestors, so that no task has to find that out."""
+    for ancestor in cls.__mro__:
+        if type(ancestor) is ABCMeta and class_lookup(ancestor, "__subclasshook__") is _DEFAULT_HOOK:
+            ancestor._abc_impl.verdicts[cls] = True
+
+
 class ABCMeta(type):
     def __new__(metaclass, name: str, bases: tuple, namespace: dict, /, **keywords: Any) -> ABCMeta:
         cls = super().__new__(metaclass, name, bases, {**namespace, "_abc_impl": _SubclassCache()}, **keywords)
@@ -97,6 +115,8 @@ class ABCMeta(type):
         for base in bases:
             if isinstance(base, ABCMeta):
                 base._abc_impl.children.append(cls)
+        if is_loading_module():
+            _note_ancestors(cls)
         return cls
 
     def register(cls, subclass: type) -> type:
@@ -130,6 +150,9 @@ class ABCMeta(type):
         if verdict is not True and verdict is not False and verdict != _registrations:
             verdict = verdicts[subclass] = _is_related(cls, subclass) or _registrations
         return verdict is True
+
+
+set_abstract_metaclass(ABCMeta)
 
 
 class ABC(metaclass=ABCMeta):  # noqa: B024

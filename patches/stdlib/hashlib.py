@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _wide_digests
 from _digests import absorb as _absorb
 from _digests import finish as _finish
 from _runtime import DIGEST_MD5 as _MD5
@@ -13,6 +14,7 @@ from _runtime import DIGEST_SHA512 as _SHA512
 from _runtime import Callable
 from _runtime import Unsupported as _Unsupported
 from _runtime import buffer_bytes as _buffer_bytes
+from _runtime import method as _method
 
 _ALGORITHMS = {"md5": _MD5, "sha1": _SHA1, "sha224": _SHA224, "sha256": _SHA256, "sha384": _SHA384, "sha512": _SHA512}
 _NAMES = {algorithm: name for name, algorithm in _ALGORITHMS.items()}
@@ -79,11 +81,7 @@ md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, _ALGORITHMS.values
 
 
 def _wide_constructor(name: str) -> Callable:
-    def construct(*args: object, **keywords: object) -> object:
-        digests = __import__("_wide_digests")
-        return (digests.blake2 if name.startswith("blake") else digests.keccak)(name, *args, **keywords)
-
-    return construct
+    return _method(_wide_digests.blake2 if name.startswith("blake") else _wide_digests.keccak, name)
 
 
 globals().update({name: _wide_constructor(name) for name in _WIDE})

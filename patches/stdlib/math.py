@@ -76,7 +76,7 @@ def gcd(*integers: int) -> int:
     common = 0
     for other in integers:
         other = abs(_as_index(other))
-        while other and (common | other) >> 62:
+        while other and (common | other) >> 128:
             common, other = other, common % other
         if other:
             common = gcd(common, other)
@@ -84,6 +84,8 @@ def gcd(*integers: int) -> int:
 
 
 def lcm(*integers: int) -> int:
+    if len(integers) == 2 and type(first := integers[0]) is type(second := integers[1]) is int:
+        return first and abs(first // gcd(first, second) * second)
     multiple = 1
     for other in integers:
         other = abs(_as_index(other))
@@ -155,7 +157,8 @@ def sumprod(p: object, q: object, /) -> object:
 
 
 def isclose(a: float, b: float, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
-    a, b, rel_tol, abs_tol = _as_float(a), _as_float(b), _as_float(rel_tol), _as_float(abs_tol)
+    if not type(a) is type(b) is type(rel_tol) is type(abs_tol) is float:
+        a, b, rel_tol, abs_tol = _as_float(a), _as_float(b), _as_float(rel_tol), _as_float(abs_tol)
     if rel_tol < 0 or abs_tol < 0:
         raise ValueError("tolerances must be non-negative")
     if isinf(a) or isinf(b):

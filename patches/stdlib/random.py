@@ -279,6 +279,8 @@ class Random:
         return self.getrandbits(8 * n).to_bytes(n, "little")
 
     def sample(self, population: object, k: int, *, counts: object = None) -> list:
+        if counts is None and type(self) is Random and (picked := _random.sample(self, population, k)) is not None:
+            return picked
         if not _is_sequence(population):
             raise TypeError("Population must be a sequence.  For dicts or sets, use sorted(d).")
         size = len(population)

@@ -165,8 +165,8 @@ FN bool Emitter::call(Activation& self) {
     CALL(value(callee, my.base - 1));
   } else if (callee->first->is_super) {
     reserve(CALL_GAP + 1);
-    value(callee->first->second(), my.base - 1);
-    value(callee->first->third(), my.base);
+    CALL(value(callee->first->second(), my.base - 1));
+    CALL(value(callee->first->third(), my.base));
     emit_named(Op::LoadSuperMethod, my.base, 0, callee->interned->text);
   } else {
     CALL(my.object = operand(callee->first));

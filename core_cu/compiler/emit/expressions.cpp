@@ -61,6 +61,14 @@ FN bool Emitter::unary_form(Activation& self) {
   Node* const node = self.node;
   const u32 destination = self.argument;
   BEGIN(u32 source);
+  if (node->is(Form::Attribute) && node->first->is_super) {
+    my.source = open_helper_call("read_through_super");
+    CALL(value(node->first->second(), reserve()));
+    CALL(value(node->first->third(), reserve()));
+    temporary_constant(node->interned->text);
+    close_call(destination, my.source);
+    return true;
+  }
   CALL(my.source = operand(node->first));
   switch (node->form) {
     case Form::Attribute: emit_named(Op::GetAttribute, destination, my.source, node->interned->text); break;

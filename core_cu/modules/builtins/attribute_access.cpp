@@ -51,6 +51,14 @@ static FN Value super_attribute(Vm& vm, Args args) {
   return found.is_empty() ? args[3] : found;
 }
 
+// read_through_super(cls, object, name) is super(cls, object).name. It defers if the super object itself must answer.
+static FN Value read_through_super(Vm& vm, Args args) {
+  Value name = TRY(name_argument(vm, args[2]));
+  if (args[1].is_none() || name == vm.name(Name::class_)) return defer();
+  Value found = find_super_attribute(vm, args[0], args[1], name, nullptr);
+  return found.is_empty() ? defer() : found;
+}
+
 // class_lookup(cls, name[, otherwise]) returns the attribute from the MRO, without binding it.
 static FN Value class_lookup(Vm& vm, Args args) {
   Value found = find_in_class(vm, TRY(kind_argument(vm, args[0], Kind::Class)), TRY(name_argument(vm, args[1])));
@@ -71,7 +79,7 @@ NATIVE_TABLE(attribute_access, {"getattr", builtin_getattr, 2, 3}, {"hasattr", b
              {"setattr", builtin_setattr, 3, 3}, {"delattr", builtin_setattr, 2, 2},
              {"object.__getattribute__", object_getattribute, 2, 2}, {"object.__setattr__", object_setattr, 3, 3},
              {"object.__delattr__", object_setattr, 2, 2}, {"store_attribute", store_attribute, 2, 3},
-             {"super_attribute", super_attribute, 4, 4}, {"class_lookup", class_lookup, 2, 3},
-             {"special", special, 2, 2}, {"callable", builtin_callable, 1, 1});
+             {"super_attribute", super_attribute, 4, 4}, {"read_through_super", read_through_super, 3, 3},
+             {"class_lookup", class_lookup, 2, 3}, {"special", special, 2, 2}, {"callable", builtin_callable, 1, 1});
 
 }  // namespace snek

@@ -102,6 +102,30 @@ static FN Value new_object(Vm& vm, Args args) {
   return watch_if_finalized(vm, made);
 }
 
+// object.__new__(cls), for a class that is not abstract.
+static FN Value new_plain_object(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Class)) return defer();
+  Value abstract = dict_get_name(vm, read<Class>(vm, args[0])->attributes, vm.name(Name::abstractmethods_));
+  if (!abstract.is_empty() && TRY(truth_of(vm, abstract)).as_bool()) return defer();
+  return new_object(vm, args);
+}
+
+// The function that calling the class starts with, if that is the function of a staticmethod __new__. Otherwise None.
+static FN Value plain_new_of(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Class) || !read<Class>(vm, args[0])->constructor.is_none()) return none();
+  Value found = find_in_class(vm, args[0], vm.name(Name::new_));
+  if (!found.is(Kind::Instance) || class_of(vm, found) != vm.type(Type::StaticMethod)) return none();
+  Value function = read<Instance>(vm, found)->slots()[0];
+  return function.is_empty() ? none() : function;
+}
+
+// needs_initializing(instance, cls): whether a call of the class must go on to call __init__ of what __new__ made.
+static FN Value needs_initializing(Vm& vm, Args args) {
+  Value made = class_of(vm, args[0]), name = vm.name(Name::init_);
+  if (find_in_class(vm, made, name) == find_in_class(vm, vm.type(Type::Object), name)) return boolean(false);
+  return boolean(is_subclass(vm, made, args[1]));
+}
+
 static FN Value wrap(Vm& vm, Args args) {
   Value cls = TRY(class_argument(vm, args[0])), payload = unwrap_subclass(vm, args[1]);
   if (class_of(vm, payload) == cls) return payload;
@@ -195,7 +219,9 @@ NATIVE_TABLE(classes, {"type", type_of, 1, 1}, {"type.__mro__?", class_field<&Cl
              {"set_class_module", set_class_text<&Class::module>, 2, 2}, {"class_flags", class_flags, 1, 1},
              {"create_class", create_class, 6, 7}, {"define", define, 3, 3}, {"set_constructor", set_constructor, 2, 2},
              {"all_classes", all_classes, 0, 0}, {"new_object", new_object, 1, 1}, {"wrap", wrap, 2, 2},
-             {"payload", payload, 1, 1}, {"attribute_dict", attribute_dict, 1, 2}, {"change_class", change_class, 2, 2},
+             {"new_plain_object", new_plain_object, 1, 1}, {"plain_new_of", plain_new_of, 1, 1},
+             {"needs_initializing", needs_initializing, 2, 2}, {"payload", payload, 1, 1},
+             {"attribute_dict", attribute_dict, 1, 2}, {"change_class", change_class, 2, 2},
              {"isinstance", builtin_isinstance, 2, 2}, {"issubclass", builtin_issubclass, 2, 2},
              {"inherits_from", inherits_from, 2, 2}, {"id", builtin_id, 1, 1}, {"object.__hash__", object_hash, 1, 1},
              {"object.__eq__", object_eq, 2, 2});

@@ -7,6 +7,7 @@
 #include "objects/containers/sequence.h"
 #include "objects/numbers/complex.h"
 #include "objects/numbers/float_text.h"
+#include "objects/numbers/modular.h"
 #include "objects/text/strings.h"
 #include "objects/text/unicode.h"
 
@@ -99,7 +100,8 @@ INLINE u64 multiply_modulo(u64 left, u64 right, u64 modulus) {
 // Leaves a negative operand or a modulus of more than a word to Python code, which can pause.
 static FN Value modular_power(Vm& vm, Value base, Value exponent, Value modulus) {
   Integer power(vm, exponent), divisor(vm, modulus);
-  if (power.negative || divisor.negative || !divisor.limbs.length || divisor.limbs.length > 2) return defer();
+  if (power.negative || divisor.negative || !divisor.limbs.length) return defer();
+  if (divisor.limbs.length > 2) return long_modular_power(vm, base, exponent, modulus);
   u64 bits = bit_length(power.limbs), word = bits_from(divisor.limbs, 0), result = word > 1;
   CHECK(charge(vm, bits));
   u64 factor = bits_from(Integer(vm, TRY(number_binary(vm, BinaryOp::Modulo, base, modulus))).limbs, 0);

@@ -3,6 +3,7 @@
 #include "modules/random/header.h"
 #include "modules/random/twister.h"
 #include "objects/classes/native.h"
+#include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
 #include "objects/numbers/elementary/elementary.h"
 #include "objects/numbers/integer.h"
@@ -314,6 +315,44 @@ static FN Value shuffle(Vm& vm, Args args) {
   return for_each_range(vm, length, 1, draw);
 }
 
+// sample(generator, population, k) handles a few items of a list, tuple or range, and otherwise returns None. As in
+// CPython, a small population shrinks as it is drawn from, and from a large one a repeated draw is made again.
+static FN Value sample(Vm& vm, Args args) {
+  constexpr u64 MOST = 21;
+  Value source = args[1];
+  SmallRange range = {};
+  bool is_range = source.is(Kind::Range) && read_range(vm, source, range);
+  if (!(is_range || source.is(Kind::List) || source.is(Kind::Tuple)) || !args[2].is_int()) return none();
+  u64 size = is_range ? range.length() : items_of(vm, source).length, count = u64(args[2].as_int());
+  if (count > size || count > MOST) return none();
+  Value state = find_exact_state(vm, args[0]);
+  if (state.failed()) return state == defer() ? none() : state;
+  bool shrinks = size <= (count > 5 ? 85 : 21);
+  u8* pool = NEED(allocate_scratch<u8>(vm, shrinks ? size + 1 : 1));
+  Value picked = TRY(allocate_list(vm, count, count));
+  Value* places = fresh_items(vm, picked);
+  vm.fuel -= 2 * i64(count);
+  LoadedTwister twister(vm, state);
+  NO_UNROLL
+  for (u32 index = 0; shrinks && index < size; index++) pool[index] = u8(index);
+  NO_UNROLL
+  for (u32 made = 0; made < count;) {
+    u64 place = twister.next_below(shrinks ? size - made : size);
+    places[made] = small_int(shrinks ? pool[place] : i64(place));
+    if (shrinks) pool[place] = pool[size - made - 1];
+    u32 first = 0;
+    NO_UNROLL
+    while (places[first] != places[made]) first++;
+    made += first == made;
+  }
+  NO_UNROLL
+  for (u32 index = 0; index < count; index++) {
+    i64 place = places[index].as_int();
+    places[index] = is_range ? small_int(range.start + place * range.step) : items_of(vm, source)[u32(place)];
+  }
+  return picked;
+}
+
 // A float, or an int that a double holds exactly, even after a subtraction.
 INLINE bool read_real(Value value, double& number) {
   number = value.is_int() ? double(value.as_int()) : value.as_tagged_float();
@@ -414,6 +453,7 @@ NATIVE_TABLE(random,
   {"_random.randrange", fast_path_or<fast_range<false>, random_range>, 2, 4},
   {"_random.randint", fast_path_or<fast_range<true>, random_int>, 3, 3},
   {"_random.choice", fast_path_or<fast_choice, choice>, 2, 2},
+  {"_random.sample", sample, 3, 3},
   {"_random.shuffle", shuffle, 2, 2},
   {"_random.uniform", fast_path_or<fast_uniform, uniform>, 3, 3},
   {"_random.gauss", gauss, 1, 3});

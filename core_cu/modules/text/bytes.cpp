@@ -38,6 +38,25 @@ static FN Value hexadecimal(Vm& vm, Args args) {
   return out.finish();
 }
 
+// Handles a short string of nothing but pairs of digits.
+static FN Value bytes_from_hex(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Str)) return defer();
+  Text text = text_of(vm, args[0]);
+  if (text.wide || text.length % 2 || text.length > 8 * FEW_ITEMS) return defer();
+  CHECK(charge(vm, text.length / 4));
+  TextBuilder out(vm);
+  auto value_of = [](u32 digit) {
+    return digit - '0' < 10 ? digit - '0' : (digit | 32) - 'a' < 6 ? (digit & 7) + 9 : 256;
+  };
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index += 2) {
+    u32 byte = value_of(text.data[index]) * 16 + value_of(text.data[index + 1]);
+    if (byte > 255) return defer();
+    out.put(byte);
+  }
+  return out.finish_bytes();
+}
+
 static FN Value insert_byte(Vm& vm, Value array, i64 index, Value item) {
   u8 byte = u8(TRY(byte_of(vm, TRY(integer_argument(vm, item)))).as_int());
   i64 length = read_counts<ByteArray>(vm, array)->length;
@@ -75,6 +94,7 @@ NATIVE_TABLE(bytes,
   {"bytes", construct_bytes, 0, 1},
   {"bytearray", construct_array, 0, 1},
   {"bytes|bytearray.hex", hexadecimal, 1, 1},
+  {"bytes_from_hex", bytes_from_hex, 1, 1},
   {"bytearray.append", append, 2, 2},
   {"bytearray.insert", insert, 3, 3},
   {"bytearray.extend", extend, 2, 2},

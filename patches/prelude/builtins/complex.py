@@ -2,7 +2,7 @@
 
 
 def make_complex(real: float, imag: float, cls: type = complex) -> complex:
-    number = object.__new__(cls)
+    number = new_object(cls)
     number._real, number._imag = real, imag
     return number
 
@@ -11,6 +11,9 @@ def complex_operator(operation: object) -> tuple:
     """Returns an operator's method and its reflected method. `operation` takes both parts of both operands."""
 
     def forward(self: object, other: object, /) -> object:
+        if type(self) is type(other) is complex:
+            real, imag = operation(self._real, self._imag, other._real, other._imag)
+            return make_complex(real, imag)
         left, right = complex_parts(self), complex_parts(other)
         return make_complex(*operation(*left, *right)) if left and right else NotImplemented
 

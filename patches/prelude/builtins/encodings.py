@@ -22,6 +22,7 @@ ENCODING_NAMES = {
     )
     for alias in names.replace("-", "").replace("_", "").split()
 }
+ENCODING_NAMES.update({name: name for name in ENCODING_NAMES.values()})
 OTHER_ENCODINGS = ("cp", "iso", "latin", "windows", "mac", "koi", "gb", "big5", "euc", "shift", "sjis", "utf7", "idna")
 codec_searches, error_handlers = [], {}
 ESCAPED_LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
@@ -29,6 +30,8 @@ ESCAPED_LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
 
 def find_encoding(method: str, name: str, errors: str) -> str | tuple:
     """Returns the canonical name of a builtin encoding, or the functions of a registered codec."""
+    if type(name) is str and type(errors) is str and name in ENCODING_NAMES:
+        return ENCODING_NAMES[name]
     for parameter, argument in (("encoding", name), ("errors", errors)):
         if not isinstance(argument, str):
             raise TypeError(f"{method}() argument '{parameter}' must be str, not {type_name(argument)}")
@@ -197,6 +200,9 @@ def escape_character(character: str) -> str:
 
 def encode_text(text: str, encoding: str, errors: str) -> bytes:
     named = find_encoding("encode", encoding, errors)
+    if named in ("ascii", "latin-1") and errors in ("ignore", "replace") and errors not in error_handlers:
+        limit, mark = "\x80" if named == "ascii" else "\u0100", "?" if errors == "replace" else ""
+        return "".join([each if each < limit else mark for each in text]).encode("latin-1")
     if type(named) is not str:
         return run_codec(named[0], text, errors, bytes, f"'{encoding}' encoder")
     if named == "unicode_escape":

@@ -32,6 +32,11 @@ class memoryview:
         return self._shape[0] if self._shape else count
 
     def __getitem__(self, key: object, /) -> object:
+        if type(key) is int and self._format == "B" and not self._shape and (places := self._places) is not None:
+            try:
+                return payload(self._source)[places[key]]
+            except IndexError:
+                pass
         if self._shape or type(key) is tuple:
             return flat_view(self)[flat_index(self, key)]
         if type(key) is slice:
@@ -93,7 +98,7 @@ class memoryview:
     def tobytes(self, order: str = "C") -> bytes:
         if order == "F" and self._shape:
             raise Unsupported("memoryview.tobytes() in Fortran order")
-        source, places, size = payload(self._source), viewed_places(self), self.itemsize
+        source, places, size = payload(self._source), viewed_places(self), item_size(self._format)
         if places.step == size:
             return bytes(source[places.start : places.start + len(places) * size])
         return b"".join([source[place : place + size] for place in places])

@@ -96,12 +96,6 @@ def slice_comparison(name: str) -> Callable:
     return compare
 
 
-def clamped_bound(bound: int | None, otherwise: int, length: int, backward: bool) -> int:
-    if bound is None:
-        return otherwise
-    return max(bound + length, -backward) if bound < 0 else min(bound, length - backward)
-
-
 @extend(slice, "repr hash compare")
 class _:
     __lt__, __le__, __eq__ = slice_comparison("__lt__"), slice_comparison("__le__"), slice_comparison("__eq__")
@@ -117,12 +111,22 @@ class _:
         return slice, slice_bounds(self)
 
     def indices(self, length: int, /) -> tuple[int, int, int]:
-        length = as_index(length)
+        if type(length) is not int:
+            length = as_index(length)
         if length < 0:
             raise ValueError("length should not be negative")
-        start, stop, step = slice_bounds(plain_key(self))
+        start, stop, step = self.start, self.stop, self.step
+        if not (step is None and (start is None or type(start) is int) and (stop is None or type(stop) is int)):
+            start, stop, step = slice_bounds(plain_key(self))
         if step == 0:
             raise ValueError("slice step cannot be zero")
-        backward = step is not None and step < 0
-        start = clamped_bound(start, length - 1 if backward else 0, length, backward)
-        return start, clamped_bound(stop, -1 if backward else length, length, backward), step or 1
+        low, high = (0, length) if step is None or step > 0 else (-1, length - 1)
+        if start is None:
+            start = high if low else low
+        else:
+            start = max(start + length, low) if start < 0 else min(start, high)
+        if stop is None:
+            stop = low or high
+        else:
+            stop = max(stop + length, low) if stop < 0 else min(stop, high)
+        return start, stop, step or 1

@@ -6,6 +6,8 @@ def is_bytes_like(value: object) -> bool:
 
 
 def buffer_bytes(value: object) -> bytes:
+    if type(value) is bytes:
+        return value
     if isinstance(value, (bytes, bytearray)):
         return bytes(payload(value))
     if method := special(value, "__buffer__"):
@@ -32,6 +34,8 @@ def bytes_of_object(source: object) -> bytes:
 
 
 def construct_bytes(cls: type, source: object, encoding: object, errors: object) -> object:
+    if type(source) is memoryview and encoding is errors is MISSING:
+        return cls(source.tobytes())
     if isinstance(source, str) and encoding is not MISSING:
         return cls(str.encode(source, encoding, "strict" if errors is MISSING else errors))
     if cls is bytes and encoding is errors is MISSING and special(source, "__bytes__"):
@@ -168,9 +172,12 @@ class _:
         return {ord(old): ord(y[index]) for index, old in enumerate(x)} | {ord(old): None for old in z}
 
 
-def bytes_from_hex(text: str) -> bytes:
+@body
+def bytes_from_hex(text: str, /) -> bytes:
     if not isinstance(text, str):
         raise TypeError(f"fromhex() argument must be str, not {type_name(text)}")
+    if type(text) is str and len(text) > 2048 and not len(text) % 2 and not text.strip("0123456789abcdefABCDEF"):
+        return b"".join([bytes_from_hex(text[start : start + 2048]) for start in range(0, len(text), 2048)])
     result, index = bytearray(), 0
     while index < len(text):
         if text[index] in " \t\n\r\v\f":

@@ -155,6 +155,11 @@ def arguments_of_super() -> tuple:
     return names["__class__"], names[code.co_varnames[0]]
 
 
+@body
+def read_through_super(cls: type, subject: object, name: str, /) -> object:
+    return getattr(super(cls, subject), name)
+
+
 @extend(super)
 class _:
     def __init__(self, cls: type = MISSING, subject: object = None, /) -> None:

@@ -2,6 +2,7 @@
 
 # CPython writes these modules in C, so their functions do not become methods when a class holds them.
 WRITTEN_IN_C = {*"_functools _operator bisect cmath heapq math operator sys time".split()}
+abstract_metaclass = None  # This becomes abc.ABCMeta, whose cache isinstance() reads.
 WEAK_REFERENCE = property(lambda self: (*load_module("_weakref").getweakrefs(self), None)[0])
 
 
@@ -125,6 +126,7 @@ def new_type(metaclass: type, name: str, bases: tuple, namespace: dict, /, **key
     return cls
 
 
+@body
 def new_plain_object(cls: type, /, *args: object, **keywords: object) -> object:
     if not isinstance(cls, type):
         raise TypeError(f"object.__new__(X): X is not a type object ({type_name(cls)})")
@@ -207,8 +209,6 @@ class _:
 
 
 define(object, "__doc__", None)
-# A class that inherits this __init__ need not have it called, since it does nothing once __new__ has run.
-plain_initializer = class_lookup(object, "__init__")
 
 
 def class_property(name: str, default: Callable) -> property:
@@ -279,13 +279,15 @@ class _:
         pass
 
     def __call__(cls, /, *args: object, **keywords: object) -> object:
-        if (make := class_constructor(cls)) is not None and cls is not type:
-            return make(*args, **keywords)
-        new = class_lookup(cls, "__new__")
-        new = new.__func__ if type(new) is staticmethod else cls.__new__
-        instance = new(cls, *args, **keywords) if keywords else new(cls, *args)
-        made = type(instance)
-        if class_lookup(made, "__init__") is not plain_initializer and inherits_from(made, cls):
+        if (new := plain_new_of(cls)) is None:
+            if (make := class_constructor(cls)) is not None and cls is not type:
+                return make(*args, **keywords)
+            new = cls.__new__
+        if keywords or (count := len(args)) > 2:
+            instance = new(cls, *args, **keywords) if keywords else new(cls, *args)
+        else:
+            instance = new(cls, args[0], args[1]) if count == 2 else new(cls, args[0]) if count else new(cls)
+        if needs_initializing(instance, cls):
             result = special(instance, "__init__")(*args, **keywords)
             if result is not None:
                 raise TypeError(f"__init__() should return None, not '{type_name(result)}'")
@@ -364,8 +366,15 @@ def ask_class(subject: object, classes: object, question: str, builtin: Callable
     return descends_from(subject if builtin is issubclass else getattr(subject, "__class__", None), classes)
 
 
+def set_abstract_metaclass(metaclass: type) -> None:
+    global abstract_metaclass
+    abstract_metaclass = metaclass
+
+
 @body
 def isinstance(instance: object, classes: object, /) -> bool:
+    if type(classes) is abstract_metaclass and type(verdict := classes._abc_impl.verdicts.get(type(instance))) is bool:
+        return verdict
     return ask_class(instance, classes, "__instancecheck__", isinstance, "a type, a tuple of types")
 
 

@@ -130,14 +130,20 @@ def compare_objects(number: int, left: object, right: object) -> object:
 def truth_by_protocol(subject: object) -> bool:
     method = special(subject, "__bool__")
     if method is None:
-        cls = type(subject)
-        if class_lookup(cls, "__bool__", MISSING) is None:
-            raise TypeError("'NoneType' object is not callable")
-        return class_lookup(cls, "__len__", MISSING) is MISSING or len(subject) != 0
+        return truth_by_length(subject)
     truth = method()
-    if type(truth) is not bool:
-        raise TypeError(f"__bool__ should return bool, returned {type_name(truth)}")
-    return truth
+    if type(truth) is bool:
+        return truth
+    raise TypeError(f"__bool__ should return bool, returned {type_name(truth)}")
+
+
+def truth_by_length(subject: object) -> bool:
+    if class_lookup(type(subject), "__bool__", MISSING) is None:
+        raise TypeError("'NoneType' object is not callable")
+    if (method := special(subject, "__len__")) is None:
+        return class_lookup(type(subject), "__len__", MISSING) is MISSING or len(subject) != 0
+    length = method()
+    return (length if type(length) is int and 0 <= length < 2**61 else checked_length(length)) != 0
 
 
 def call_instance(subject: object, name: str, /, *args: object, **keywords: object) -> object:
@@ -171,7 +177,7 @@ def format_field(value: object, conversion: int, spec: str) -> str:
 
 
 def unpack_iterable(source: Iterable, count: int) -> tuple:
-    if not is_iterable(source):
+    if type(source) is not generator and not is_iterable(source):
         raise TypeError(f"cannot unpack non-iterable {type_name(source)} object")
     items = []
     for item in source:

@@ -3,6 +3,8 @@
 Each function returns the values for the subpatterns to match, or None if the subject does not fit.
 """
 
+BUILTIN_SEQUENCES = (list, tuple, range, memoryview, deque)
+NOT_SEQUENCES = (str, int, float, dict, bytes, bytearray)
 MATCHES_ITSELF = (bool, bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
 
 
@@ -13,12 +15,12 @@ def is_of_abstract_class(subject: Any, name: str) -> bool:
 
 
 def is_sequence_subject(subject: Any) -> bool:
-    if isinstance(subject, (list, tuple, range, memoryview)):
-        return True
-    if subject is None or isinstance(subject, (str, bytes, bytearray, int, float, dict)):
+    if subject is None or isinstance(subject, NOT_SEQUENCES):
         return False
+    if isinstance(subject, BUILTIN_SEQUENCES):
+        return True
     for cls in type(subject).__mro__:
-        if (cls.__module__, cls.__name__) in (("collections", "deque"), ("array", "array")):
+        if class_name(cls) == "array" and cls.__module__ == "array":
             return True
     return is_of_abstract_class(subject, "Sequence")
 
@@ -36,7 +38,8 @@ def match_sequence(subject: Any, count: int, star: int | None, skips: bool = Fal
     return unpack_starred(subject, star, count - 1 - star)
 
 
-def match_mapping(subject: Any, keys: tuple, wants_rest: bool) -> list | None:
+@body
+def match_mapping(subject: Any, keys: tuple, wants_rest: bool, /) -> list | None:
     if not (isinstance(subject, dict) or is_of_abstract_class(subject, "Mapping")) or len(subject) < len(keys):
         return None
     parts = []

@@ -15,6 +15,10 @@ def extend_starred(items: list, iterable: Any) -> None:
     items += iterable if type(iterable) is list or type(iterable) is tuple else list(iterable)
 
 
+# The native of list.extend does the work for a builtin container.
+extend_starred = attach_body(derive_builtin(list.extend, "extend_starred", list, False), extend_starred)
+
+
 def update_starred(items: set, iterable: Any) -> None:
     items.update(iterable)
 

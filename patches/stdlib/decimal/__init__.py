@@ -35,6 +35,8 @@ def _raise_error(context: Context, condition: type, explanation: str | None = No
         return _signal(context, condition, explanation, *args)
     except DecimalException as error:
         error.args = ([condition],)
+        if condition is _pydecimal.Inexact:
+            context.flags[_pydecimal.Rounded] = True
         raise
     finally:
         if context.flags[signal := _pydecimal._condition_map.get(condition, condition)]:

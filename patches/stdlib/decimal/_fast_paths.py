@@ -1,13 +1,19 @@
-"""Fast paths for arithmetic on finite decimals of moderate size. Each returns None if the general code is needed."""
+"""Fast paths for arithmetic on finite decimals of moderate size. Each returns None if the general code is needed.
+
+The natives of _decimals come first. They handle up to 50 digits, and the functions here up to about a thousand.
+"""
 
 from __future__ import annotations
 
 import _pydecimal
 import contextvars
 import operator
+import sys
 from _pydecimal import Context, Decimal, DefaultContext, Inexact, Rounded
 
-from _runtime import Callable, define, new_object, set_constructor
+import _decimals
+from _decimals import convert, order
+from _runtime import Callable, copy_instance, define, new_object, set_constructor, store_attribute
 
 _LONGEST = 1000  # This limits both the number of digits and the difference between exponents.
 _VARIABLE = _pydecimal._current_context_var
@@ -29,17 +35,20 @@ _FIXED_SPECS = {f"{comma}.{places}f": (comma, places) for comma in ("", ",") for
 
 
 def _copy_of(context: Context) -> Context:
-    duplicate = new_object(Context)
-    settings = duplicate.__dict__
-    settings.update(context.__dict__)
-    settings["traps"], settings["flags"], settings["_ignored_flags"] = context.traps.copy(), context.flags.copy(), []
+    if type(context) is Context:
+        duplicate = copy_instance(context)
+    else:
+        (duplicate := new_object(Context)).__dict__.update(context.__dict__)
+    store_attribute(duplicate, "traps", context.traps.copy())
+    store_attribute(duplicate, "flags", context.flags.copy())
+    store_attribute(duplicate, "_ignored_flags", [])
     return duplicate
 
 
 def getcontext() -> Context:
     if (context := contextvars._current._values.get(_VARIABLE)) is None:
         context = contextvars._current._values[_VARIABLE] = _copy_of(DefaultContext)
-        context.__dict__["flags"] = dict.fromkeys(context.flags, False)
+        store_attribute(context, "flags", dict.fromkeys(context.flags, False))
     return context
 
 
@@ -65,6 +74,17 @@ def _without_digits(digits: int, count: int, sign: int, rounding: str, flags: di
 
 def _signals_rounding(context: Context) -> bool:
     return context.traps[Inexact] or context.traps[Rounded] or context._ignored_flags
+
+
+def _signalled(outcome: tuple[Decimal, bool] | None, context: Context) -> Decimal | None:
+    """Sets the flags for a result from which a native has dropped digits."""
+    if outcome is None or (traps := context.traps)[Inexact] or traps[Rounded] or context._ignored_flags:
+        return None
+    (result, is_inexact), flags = outcome, context.flags
+    flags[Rounded] = True
+    if is_inexact:
+        flags[Inexact] = True
+    return result
 
 
 def _apply_context(sign: int, digits: int, exponent: int, context: Context) -> Decimal | None:
@@ -146,10 +166,8 @@ def _signed(name: str, kept: int, flipped: int) -> Callable:
     general = getattr(Decimal, name)
 
     def operate(self: Decimal, *args: object, **keywords: object) -> Decimal:
-        if not (args or keywords or self._is_special) and self._int != "0":
-            context = getcontext()
-            if len(self._int) <= context.prec and context.Emin <= self._exp < context.Emax - 2 * context.prec:
-                return _make(self._sign & kept ^ flipped, self._int, self._exp)
+        if not (args or keywords or self._is_special) and self._int != "0" and _fits(self, getcontext()):
+            return _make(self._sign & kept ^ flipped, self._int, self._exp)
         return general(self, *args, **keywords)
 
     return operate
@@ -176,10 +194,28 @@ def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
     return operate
 
 
+def _natively(native: Callable, otherwise: Callable, is_reflected: bool) -> Callable:
+    def operate(self: Decimal, other: object, context: Context | None = None) -> Decimal:
+        if context is None and (context := contextvars._current._values.get(_VARIABLE)) is None:
+            context = getcontext()
+        if is_reflected:
+            result = native(Decimal, other, self, context.prec, context.Emin, context.Emax, context.rounding)
+        else:
+            result = native(Decimal, self, other, context.prec, context.Emin, context.Emax, context.rounding)
+        if type(result) is Decimal or (result := _signalled(result, context)) is not None:
+            return result
+        return otherwise(self, other, context)
+
+    return operate
+
+
 def _comparison(name: str) -> Callable:
     general, holds = getattr(Decimal, name), getattr(operator, name)
+    outcomes = holds(0, 0), holds(1, 0), holds(-1, 0)
 
     def compare(self: Decimal, other: object, context: Context | None = None) -> bool:
+        if (sign := order(Decimal, self, other)) is not None:
+            return outcomes[sign]
         if self._is_special or len(self._int) > 600:
             return general(self, other, context)
         if type(other) is int:
@@ -219,7 +255,18 @@ def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Co
     return _make(number._sign, str(_at_exponent(number, exponent, rounding, context.flags)), exponent)
 
 
+def _quantized_natively(number: Decimal, model: Decimal, rounding: str | None, context: Context) -> Decimal | None:
+    if type(context) is not Context:
+        return None
+    rounding = rounding or context.rounding
+    result = _decimals.quantize(Decimal, number, model, context.prec, context.Emin, context.Emax, rounding)
+    return result if type(result) is Decimal else _signalled(result, context)
+
+
 def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
+    if type(exp) is Decimal and (rounding is None or type(rounding) is str and rounding in _ROUNDS_UP):
+        if (result := _quantized_natively(self, exp, rounding, context or getcontext())) is not None:
+            return result
     if type(exp) is Decimal and context is None and _is_small(self) and _is_small(exp):
         if (result := _quantized(self, exp._exp, rounding, getcontext())) is not None:
             return result
@@ -227,6 +274,9 @@ def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: 
 
 
 def __round__(self: Decimal, places: int | None = None, /) -> Decimal | int:
+    if type(places) is int and 0 <= places < len(_UNITS):
+        if (result := _quantized_natively(self, _UNITS[places], None, getcontext())) is not None:
+            return result
     if type(places) is int and -100 < places < 100 and _is_small(self):
         if (result := _quantized(self, -places, None, getcontext())) is not None:
             return result
@@ -278,30 +328,72 @@ def __format__(self: Decimal, spec: str, /, *rest: object, **named: object) -> s
 
 
 def _construct(value: object = "0", context: Context | None = None) -> Decimal:
-    if type(value) is str:
-        whole, _, fraction = value.partition(".")
-        sign = 1 if whole[:1] == "-" else 0
-        digits = whole[sign:] + fraction
-        if digits.isdigit() and digits.isascii():
-            return _make(sign, digits.lstrip("0") or "0", -len(fraction))
-    elif type(value) is int and -(2**61) < value < 2**61:
-        return _make(1, str(-value), 0) if value < 0 else _make(0, str(value), 0)
-    return Decimal.__new__(Decimal, value, context)
+    made = convert(Decimal, value)
+    return Decimal.__new__(Decimal, value, context) if made is None else made
 
 
+def __float__(self: Decimal) -> float:
+    if self._is_special:
+        return _general["__float__"](self)
+    number = float(f"{self._int}e{self._exp}")
+    return -number if self._sign else number
+
+
+def __hash__(self: Decimal) -> int:
+    if not _is_small(self) or self._exp > 0:
+        return _general["__hash__"](self)
+    hashed = int(self._int) * _INVERSE_POWERS[-self._exp]
+    return hash(-hashed if self._sign else hashed)
+
+
+def __str__(self: Decimal, eng: bool = False, context: Context | None = None) -> str:
+    text, exponent = self._int, self._exp
+    if eng or self._is_special or exponent > 0 or exponent + len(text) <= -6:
+        return _general["__str__"](self, eng, context)
+    if exponent:
+        text = text.zfill(1 - exponent)
+        text = f"{text[:exponent]}.{text[exponent:]}"
+    return "-" + text if self._sign else text
+
+
+def normalize(self: Decimal, context: Context | None = None) -> Decimal:
+    if context is None and (digits := self._int.rstrip("0")) and _is_small(self) and _fits(self, getcontext()):
+        return _make(self._sign, digits, self._exp + len(self._int) - len(digits))
+    return _general["normalize"](self, context)
+
+
+def scaleb(self: Decimal, other: object, context: Context | None = None) -> Decimal:
+    if context is None and type(other) is int and -100 < other < 100 and _is_small(self):
+        scaled, current = _make(self._sign, self._int, self._exp + other), getcontext()
+        if current.Emax > 100 and _fits(scaled, current):
+            return scaled
+    return _general["scaleb"](self, other, context)
+
+
+def _fits(number: Decimal, context: Context) -> bool:
+    """Whether applying the context leaves a finite number as it is, even without its trailing zeros."""
+    return len(number._int) <= context.prec and context.Emin <= number._exp < context.Emax - 2 * context.prec
+
+
+_UNITS = tuple([_make(0, "1", -places) for places in range(20)])
+_INVERSE_POWERS = tuple([pow(10, -power, sys.hash_info.modulus) for power in range(100)])
 _ONE, _general = _make(0, "1", 0), {}
 
 
 def install() -> None:
+    assert Decimal.__slots__ == ("_exp", "_int", "_sign", "_is_special"), "the natives rely on this order"
     operators = {"add": _add, "sub": _subtract, "mul": _multiply, "truediv": _divide}
     for name, work in (operators | {"floordiv": _floor_divide, "mod": _remainder}).items():
-        define(Decimal, f"__{name}__", _arithmetic(f"__{name}__", work, False))
-        define(Decimal, f"__r{name}__", _arithmetic(f"__r{name}__", work, True))
+        for method, is_reflected in (f"__{name}__", False), (f"__r{name}__", True):
+            operate = _arithmetic(method, work, is_reflected)
+            if name in operators:
+                operate = _natively(getattr(_decimals, name), operate, is_reflected)
+            define(Decimal, method, operate)
     for name in ("__eq__", "__lt__", "__le__", "__gt__", "__ge__"):
         define(Decimal, name, _comparison(name))
     for name, kept, flipped in ("__pos__", 1, 0), ("__neg__", 1, 1), ("__abs__", 0, 0):
         define(Decimal, name, _signed(name, kept, flipped))
-    for fast_path in (quantize, __round__, __pow__, __format__):
+    for fast_path in (quantize, normalize, scaleb, __round__, __pow__, __format__, __float__, __hash__, __str__):
         _general[fast_path.__name__] = getattr(Decimal, fast_path.__name__)
         define(Decimal, fast_path.__name__, fast_path)
     set_constructor(Decimal, _construct)

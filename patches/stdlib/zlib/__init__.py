@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from binascii import crc32
 
+from _digests import adler32
 from _runtime import Any, Iterator, Unsupported, buffer_bytes
 
 from ._codes import error
@@ -14,14 +15,6 @@ DEFLATED, DEF_MEM_LEVEL, DEF_BUF_SIZE, MAX_WBITS = 8, 8, 16384, 15
 Z_DEFAULT_COMPRESSION, Z_NO_COMPRESSION, Z_BEST_SPEED, Z_BEST_COMPRESSION = -1, 0, 1, 9
 Z_DEFAULT_STRATEGY, Z_FILTERED, Z_HUFFMAN_ONLY, Z_RLE, Z_FIXED = range(5)
 Z_NO_FLUSH, Z_PARTIAL_FLUSH, Z_SYNC_FLUSH, Z_FULL_FLUSH, Z_FINISH = range(5)
-
-
-def adler32(data: Any, value: int = 1, /) -> int:
-    low, high = value & 65535, value >> 16 & 65535
-    for byte in buffer_bytes(data):
-        low += byte
-        high += low
-    return high % 65521 << 16 | low % 65521
 
 
 def _trailer(data: bytes, is_gzip: bool) -> bytes:

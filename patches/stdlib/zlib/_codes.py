@@ -9,7 +9,7 @@ LENGTH_BITS = [max(code // 4 - 1, 0) for code in range(28)] + [0]
 LENGTH_STARTS = [*accumulate([1 << bits for bits in LENGTH_BITS[:27]], initial=3), 258]
 DISTANCE_BITS = [max(code // 2 - 1, 0) for code in range(30)]
 DISTANCE_STARTS = [*accumulate([1 << bits for bits in DISTANCE_BITS[:29]], initial=1)]
-FIXED_LITERALS, FIXED_DISTANCES = [8] * 144 + [9] * 112 + [7] * 24 + [8] * 8, [5] * 32
+FIXED_LITERALS, FIXED_DISTANCES = bytes([8] * 144 + [9] * 112 + [7] * 24 + [8] * 8), bytes([5] * 32)
 HEADER_ORDER = (16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15)
 
 

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from _inflate import decode_symbols
 from _runtime import Iterator
 
 from . import _codes
-from ._codes import DISTANCE_BITS, DISTANCE_STARTS, END_OF_BLOCK, LENGTH_BITS, LENGTH_STARTS
+
+# Why decode_symbols() has stopped, in the order of core_cu/modules/binary/inflate.cpp. The errors follow these.
+_FULL, _END_OF_BLOCK, _NEEDS_INPUT, _FIRST_ERROR = range(4)
+_ERRORS = ("literal/lengths set", "distances set", "literal/length code", "distance code", "distance too far back")
 
 
 def corrupt(reason: str) -> Exception:
@@ -67,19 +71,14 @@ class Inflater:
         return sizes[:literals], sizes[literals:]
 
     def coded_block(self, literal_sizes: list[int], distance_sizes: list[int]) -> Iterator:
-        literals = _table(literal_sizes, "invalid literal/lengths set")
-        distances, output = _table(distance_sizes, "invalid distances set"), self.output
-        while (symbol := (yield from self.symbol(literals, 286, "invalid literal/length code"))) != END_OF_BLOCK:
-            if symbol < END_OF_BLOCK:
-                output.append(symbol)
-                continue
-            length = LENGTH_STARTS[symbol - 257] + (yield from self.bits(LENGTH_BITS[symbol - 257]))
-            symbol = yield from self.symbol(distances, 30, "invalid distance code")
-            start = len(output) - DISTANCE_STARTS[symbol] - (yield from self.bits(DISTANCE_BITS[symbol]))
-            if start < 0:
-                raise corrupt("invalid distance too far back")
-            piece = output[start : start + length]
-            output += (piece * -(-length // len(piece)))[:length]
+        sizes, stop = (bytes(literal_sizes), bytes(distance_sizes)), _FULL
+        while stop != _END_OF_BLOCK:
+            piece, self.place, stop = decode_symbols(self.input, self.place, sizes[0], sizes[1], self.output)
+            self.output += piece
+            if stop >= _FIRST_ERROR:
+                raise corrupt("invalid " + _ERRORS[stop - _FIRST_ERROR])
+            if stop == _NEEDS_INPUT:
+                yield
 
     def blocks(self) -> Iterator:
         while True:

@@ -1,0 +1,165 @@
+// Arithmetic on the coefficient of a decimal, which is text. Products and quotients go through limbs of nine digits.
+#pragma once
+
+#include "objects/text/text.h"
+
+namespace snek::decimal {
+
+constexpr u32 LONGEST_OPERAND = 50, LONGEST_RESULT = 2 * LONGEST_OPERAND + 2;
+
+// A coefficient that is followed by some zeros.
+struct Scaled {
+  Text digits;
+  u32 zeros;
+
+  INLINE u32 length() const { return digits.length + zeros; }
+  // The digit that counts 10**power. It is 0 outside the number.
+  INLINE u32 at(u32 power) const {
+    return power - zeros < digits.length ? digits.data[length() - 1 - power] - u32('0') : 0;
+  }
+};
+
+// The digits of a result, which are written from the last to the first.
+struct Digits {
+  static constexpr u32 ROOM = LONGEST_RESULT + 18;
+  u8 characters[ROOM];
+  u32 start = ROOM, stop = ROOM;
+
+  INLINE u32 length() const { return stop - start; }
+  INLINE Text text() const { return {characters + start, length(), 0}; }
+  INLINE void prepend(u32 digit) { characters[--start] = u8('0' + digit); }
+  INLINE bool is_zero() const { return characters[start] == '0'; }
+
+  // Leaves no leading zero, unless the number is 0.
+  INLINE void trim() {
+    if (start == stop) prepend(0);
+    NO_UNROLL
+    while (length() > 1 && characters[start] == '0') start++;
+  }
+
+  INLINE void assign(Scaled number) {
+    NO_UNROLL
+    for (u32 power = 0; power < number.length(); power++) prepend(number.at(power));
+    trim();
+  }
+
+  INLINE void increment() {
+    u32 place = stop;
+    NO_UNROLL
+    while (place > start && characters[place - 1] == '9') characters[--place] = '0';
+    place == start ? prepend(1) : void(characters[place - 1]++);
+  }
+};
+
+// Returns a negative number, 0 or a positive number.
+INLINE i32 compare_magnitudes(Scaled left, Scaled right) {
+  NO_UNROLL
+  for (u32 power = larger(left.length(), right.length()); power--;) {
+    if (i32 difference = i32(left.at(power) - right.at(power))) return difference;
+  }
+  return 0;
+}
+
+// To subtract, `left` must not be the smaller.
+INLINE void add_magnitudes(Digits& sum, Scaled left, Scaled right, bool subtracts) {
+  i32 carry = 0;
+  NO_UNROLL
+  for (u32 power = 0, length = larger(left.length(), right.length()); power < length; power++) {
+    i32 digit = carry + i32(left.at(power)) + (subtracts ? -i32(right.at(power)) : i32(right.at(power)));
+    carry = (digit > 9) - (digit < 0);
+    sum.prepend(u32(digit - 10 * carry));
+  }
+  sum.prepend(u32(carry));
+  sum.trim();
+}
+
+struct DecimalLimbs {
+  static constexpr u32 BASE = 1000000000, ROOM = LONGEST_RESULT / 9 + 2;
+  u32 limbs[ROOM];  // the least significant first
+  u32 length;
+
+  INLINE explicit DecimalLimbs(Scaled number) : length((number.length() + 8) / 9) {
+    u32 limb = 0, index = length, left = number.length() - 9 * (length - 1);
+    NO_UNROLL
+    for (u32 place = 0; index; place++) {
+      limb = limb * 10 + (place < number.digits.length ? number.digits.data[place] - u32('0') : 0);
+      if (!--left) limbs[--index] = limb, limb = 0, left = 9;
+    }
+  }
+
+  // Returns the carry.
+  INLINE u32 multiply(u32 factor) {
+    u64 carry = 0;
+    NO_UNROLL
+    for (u32 index = 0; index < length; index++, carry /= BASE)
+      limbs[index] = u32((carry += u64(limbs[index]) * factor) % BASE);
+    return u32(carry);
+  }
+};
+
+INLINE void prepend_limb(Digits& digits, u32 limb) {
+  u8* end = digits.characters + digits.start;
+  NO_UNROLL
+  for (u32 count = 0; count < 9; count++, limb /= 10) *--end = u8('0' + limb % 10);
+  digits.start -= 9;
+}
+
+// A column has at most six products, so its sum fits a word.
+INLINE void multiply_magnitudes(Digits& product, Scaled left, Scaled right) {
+  DecimalLimbs first(left), second(right);
+  u64 sum = 0;
+  NO_UNROLL
+  for (u32 column = 0; column + 1 < first.length + second.length || sum; column++, sum /= DecimalLimbs::BASE) {
+    NO_UNROLL
+    for (u32 index = 0; index < first.length; index++) {
+      if (column - index < second.length) sum += u64(first.limbs[index]) * second.limbs[column - index];
+    }
+    prepend_limb(product, u32(sum % DecimalLimbs::BASE));
+  }
+  product.trim();
+}
+
+// One row of a long division, as divide_window() of objects/numbers/limbs.h, but in base 10**9. The divisor's top limb
+// is at least half the base, so the estimate is at most 2 too large.
+INLINE u32 divide_row(u32* window, const DecimalLimbs& divisor) {
+  constexpr u32 BASE = DecimalLimbs::BASE;
+  u32 size = divisor.length;
+  u64 estimate = smaller<u64>((u64(window[size]) * BASE + window[size - 1]) / divisor.limbs[size - 1], BASE - 1);
+  u64 owed = 0;
+  NO_UNROLL
+  for (u32 index = 0; index < size; index++) {
+    owed += estimate * divisor.limbs[index];
+    u32 low = u32(owed % BASE), borrow = window[index] < low;
+    window[index] += borrow * BASE - low, owed = owed / BASE + borrow;
+  }
+  NO_UNROLL
+  for (i64 top = i64(window[size]) - i64(owed); top < 0; estimate--) {
+    u32 carry = 0;
+    NO_UNROLL
+    for (u32 index = 0; index < size; index++) {
+      u32 sum = window[index] + divisor.limbs[index] + carry;
+      carry = sum >= BASE, window[index] = sum - carry * BASE;
+    }
+    top += carry;
+  }
+  return u32(estimate);
+}
+
+// Returns whether there is a remainder. The divisor has no leading zero, and is not the longer.
+INLINE bool divide_magnitudes(Digits& quotient, Scaled left, Scaled right) {
+  DecimalLimbs rest(left), divisor(right);
+  u32 scale = DecimalLimbs::BASE / (divisor.limbs[divisor.length - 1] + 1), remainder = 0;
+  divisor.multiply(scale);
+  rest.limbs[rest.length] = rest.multiply(scale);
+  // Each limb of the quotient takes the place of the limb that its row has cleared.
+  NO_UNROLL
+  for (u32 row = rest.length - divisor.length + 1; row--;)
+    rest.limbs[row + divisor.length] = divide_row(rest.limbs + row, divisor);
+  NO_UNROLL
+  for (u32 index = 0; index <= rest.length; index++)
+    index < divisor.length ? void(remainder |= rest.limbs[index]) : prepend_limb(quotient, rest.limbs[index]);
+  quotient.trim();
+  return remainder != 0;
+}
+
+}  // namespace snek::decimal
