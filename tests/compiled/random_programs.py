@@ -12,7 +12,7 @@ _SUPPORT = Path(__file__).with_name("random_support.py")
 _VARIANTS = 24  # of the arguments
 
 # Each of these capitals stands for an expression, which is usually an Int, a Number, a Condition, a Sequence, a Run of
-# items, a Text, an Object, a Function or a Key. The first row has the forms that end the recursion.
+# items, a Mutable list, a Text, an Object, a Function or a Key. The first row has the forms that end the recursion.
 _FORMS = {
     "I": """i; j; p; q; 0; 1; 2; 3; -1; LIMIT
         (I + I); (I - I); (I * q); (3 * I); (I // I); (I % I); (I // 7); (I % 10); (I % 8); (I // 4); (I & I); (I | I)
@@ -20,29 +20,39 @@ _FORMS = {
         (I * 6364136223846793005 + 1 & MASK); (I * I % 1000000007); ((I ^ I >> 33) * 0xFF51AFD7ED558CCD % 2**64)
         (I * 2**40 // 3 % 2**61); (p ** 2); (I if C else I); min(I, I); max(I, I, I); len(S); len(T); len(d); int(N)
         round(N); math.floor(N); math.ceil(N); divmod(I, I)[0]; divmod(I, 5)[1]; ord(T[0]); depth(I % 4); TABLE[I % 5]
-        COUNTER; SCALE; sum(C for w in R); (C & C); len({K, K}); len({w % 3 for w in R}); (I).bit_length(); (j := I)""",
+        COUNTER; SCALE; sum(C for w in R); (C & C); len({K, K}); len({w % 3 for w in R}); (I).bit_length(); (j := I)
+        len(M); len(M); len(queue); data[I % 3]; len({Slotted(I), I}); len({w: I for w in R}); len((I,) * 2 + (*S,))""",
     "N": """x; y; r; i; p; 0.5; 2.0; 1e-3; 0.0; 1
         I; I; (N + N); (N - N); (N * r); (N * 1.5); (N * 1e200); (N / N); (N / 4); (I / I); (N // N); (N % N); (-N)
         (r ** 2); abs(N); min(N, N); max(N, N); max(N, 0); float(N); math.sqrt(N); math.fabs(N); sum(R); max(R)
         sum(N for w in R); sum([N, N, N]); min((N for w in R), default=N); S[I % 3]; S[0]; S[-1]; items[I]; d[K]
         d.get(K, N); O.x; O.y; O.total; O.unit; O[0]; Point.unit; O.scaled(); O.scaled(q); O.scaled(shift=N); O.half(N)
         F(N); gather(N, N, last=N); gather(*S); gather(N, other=1); (N, N)[I & 1]; (N, N)[1]; (N if C else N); note(N)
-        (N or N); (N and N); next(g); next(g, N); g.send(N); items.pop(); (lambda w=N: w - y)(); math.pi; (x := N)""",
+        (N or N); (N and N); next(g); next(g, N); g.send(N); items.pop(); (lambda w=N: w - y)(); math.pi; (x := N)
+        M[I % 2]; M[-1]; M.pop(); (M.append(N) or M[-1]); queue.popleft(); queue[0]; queue[-1]; bump(N); cell; peek()
+        gather(*(N, N), **{}); double(*M[:1]); min(N, float("inf")); z.x; z.y; o.x; next(h)
+        Stack([N])[0]; Pair(N, N).y""",
     "C": """True; flag; i; x; s; o; t
         (N < N); (N >= N); (I == I); (N != N); (I <= I < I); (N > 1); (I < 3); (not C); (C and C); (C or C); (I in S)
         (K in d); (K not in seen); (T in ("ab", "b")); (T == T); (T < T); (T in T); ((I, I) == (I, I)); (O == O)
         (O < O); (O is o); (O is None); (I in O); isinstance(N, int); isinstance(O, Derived); (type(N) is float)
-        isinstance(S, (list, str)); any(C for w in R); all(R); math.isfinite(N); (not S); (not O); (not d); (s is u)""",
+        isinstance(S, (list, str)); any(C for w in R); all(R); math.isfinite(N); (not S); (not O); (not d); (s is u)
+        (not M); (not queue); (M is M); (I in M); ((u := (N, N)) is u); (F is f)""",
     "S": """s; u; items; TABLE; KEPT
         (N, N); [I, N, I]; S[1:]; S[:I % 3]; S[::-1]; (S + S)[:5]; ([I] * 3); range(I % 4); range(I % 3, 4); split(N)
         range(4, I % 3, -1); list(R); tuple(R); [N for w in R]; [w for w in R if C]; sorted(R); divmod(I, 3); Pair(N, N)
-        (S if C else S); (*S, N)[-4:]; [a + b for a, b in zip(R, R)]""",
+        (S if C else S); (*S, N)[-4:]; [a + b for a, b in zip(R, R)]; M; ((N, I) if C else (I, N))
+        (split(N) if C else (I, I))""",
+    "M": """items; other
+        (M if C else M); [N, N]; (other := M)""",
     "R": """s; u; items; g
         S; S; S; range(I % 5); reversed(S); iter(S); d.values(); doubled(R); (N for w in R); map(F, R); filter(F, R)
-        chained(R, N); Countdown(I % 4); sorted(seen, key=repr); map(ord, T[:4]); echo(N); {I % 8, 3}""",
+        chained(R, N); Countdown(I % 4); sorted(seen, key=repr); map(ord, T[:4]); echo(N); {I % 8, 3}
+        M; h; h; iter(M); queue; reversed(M)""",
     "T": """t; "a"; "ab"; v
         (T + T)[-9:]; T[I % 2]; T[1:]; f"{ I }{ T }"[:12]; f"{ N :.2f}"[:9]; f"{ O !r}"[:9]; chr(97 + I % 200)
-        "-".join(str(w) for w in R)[:20]; ("%s" % (N,)); T.upper(); (T if C else T)""",
+        "-".join(str(w) for w in R)[:20]; ("%s" % (N,)); T.upper(); (T if C else T); f"{ T }"
+        f"{ N }"; f"{ O }"[:5]""",
     "O": """o; o; z; ORIGIN
         Point(N, N); Point(N); Derived(N, y=N); Slotted(N); Record(N); (O + O); (N + O); O.make(N); (O if C else O)""",
     "F": """f; double; abs
@@ -54,7 +64,10 @@ _SIMPLE = """i = I; j = I; x = N; y = N; i += I; x -= N; y = y * r + N; j ^= I; 
     x, y = split(N); i, j = divmod(I, I); x, *u = S; u = S; u = s = (N, N); z = O; z += O; v = T; v += T[:2]; flag = C
     g = iter(R); g = echo(N); g = doubled(R); f = F; note(N); note(S); note(C); note(T); note(O); O.x = N; o.y += N
     O.total = N; items[I % 3] = N; items[-1] += N; items.append(N); s[0] = I; d[K] = N; d[K] += 1; seen.add(K)
-    d.pop(K, 0); del items[0]; assert C; (x, y), i = (N, N), I; note(sorted(locals())[:3])"""
+    d.pop(K, 0); del items[0]; assert C; (x, y), i = (N, N), I; note(sorted(locals())[:3]); other = M; other = [I, I]
+    M.append(N); M[I % 2] = N; M[0], M[-1] = M[-1], M[0]; M.insert(0, I); M.clear(); M.extend(S[:2]); other += [N]
+    queue.append(N); queue.appendleft(N); data[I % 3] = I & 255; data[0] = I; h = g; h = iter(M); h = reversed(M)
+    z = o; z.x = N; z.x += o.y; O[I & 1] = N; cell = N; cell += 1; bump(N); COUNTER += 1; u = (O.scaled, N)[1:]"""
 _RARE = """COUNTER += 1; SCALE = I; Point.unit = N; o.unit = N; o.extra = N; del o.x; o.__class__ = Derived; del y
     Point.scaled = lambda self, *rest, **named: 9; Point.__init__.__defaults__ = (I,); globals()["abs"] = double
     KEPT.append(I); SHARED[K] = N; ORIGIN.x = N; g.close(); g.throw(KeyError); raise KeyError(N); return N
@@ -74,6 +87,11 @@ _COMPOUND = [
     ["for u in numbered(R):", "L"],
     ["for _, y in d.items():", "L"],
     ["for v in T[:4]:", "L"],
+    ["for y in M:", "L"],
+    ["for x in h:", "L"],
+    ["for j in range(4):", "L"],
+    ["while M and C:", "L"],
+    ["def local(w: int, *, k=N) -> int: return N + k", "f = local"],
     ["while C:", "L"],
     ["try:", "B", "except (ArithmeticError, LookupError):", "B"],
     ["try:", "B", "finally:", " note(N)"],
@@ -81,11 +99,12 @@ _COMPOUND = [
     ["match N, I:", " case (0, j):", " B", " case (float(x), _) if C:", " B"],
 ]
 _HANDLER = "except Exception as error: note((type(error).__name__, error.__traceback__.tb_lineno))"
-_PLACEHOLDER = re.compile(r"\b[INCSRTOFK]\b")
+_PLACEHOLDER = re.compile(r"\b[INCSRMTOFK]\b")
 
 _ORACLE = """
-code, results = compile(open(__import__("sys").argv[1], encoding="utf-8").read(), "program", "exec"), []
-for task in range({count}):
+import sys
+code = compile(open(sys.argv[1], encoding="utf-8").read(), "program", "exec")
+for task in {tasks}:
     exec(code, space := {{"__name__": "__main__"}})
     pi = space["math"].pi
     print(ascii(space["main"](task)))
@@ -128,7 +147,7 @@ class _Writer:
         if depth and chance.random() < 0.45:
             for line in chance.choice(self._compound):
                 if line.strip() not in ("B", "L"):
-                    yield self._fill(line, chance.randint(0, 2))
+                    yield self._fill(line, chance.randint(0, 2), not line.startswith("def"))
                     continue
                 if line == "L":
                     yield " if (fuel := fuel - 1) < 0: break"
@@ -148,12 +167,15 @@ class _Writer:
         yield f"def {name}(p, q, r, s, items, d, o, f, t):"
         yield " global COUNTER, SCALE"
         yield " i, j, x, y, u, v, z, flag, seen, fuel, g = p, q, r, 1.5, s, t, o, False, {1}, 30, echo(q)"
+        yield " other, queue, data, cell, h = items, collections.deque([q, 2], 9), bytearray(b'abc'), q, iter(items)"
+        yield " def bump(w):\n  nonlocal cell\n  cell += w\n  return cell"
+        yield " peek = lambda: cell"
         for _ in range(self._chance.randint(1, 4)):
             lines = list(self._statement(3, False))
             if self._chance.random() < self._caught:
                 lines = ["try:", *(f" {line}" for line in lines), _HANDLER]
             yield from (f" {line}" for line in lines)
-        yield " return i, j, x, y, u, v, z, flag, sorted(seen, key=repr)"
+        yield " return i, j, x, y, u, v, z, flag, sorted(seen, key=repr), other, queue, data, cell"
 
 
 def random_case(seed: int, function_count: int = 16) -> Case:
@@ -164,16 +186,17 @@ def random_case(seed: int, function_count: int = 16) -> Case:
     lines += [" return report(FUNCTIONS[task % len(FUNCTIONS)], task // len(FUNCTIONS))"]
     sampled = range(function_count * chance.choice([1, 4, 8, 12, _VARIANTS]))
     source = _SUPPORT.read_text(encoding="utf-8") + "\n".join(lines)
-    return Case(f"seed {seed}", source, range(function_count * _VARIANTS), sampled)
+    return Case(f"seed {seed}", source, range(function_count * _VARIANTS), sampled, {"max_steps": 200_000})
 
 
 def differences_from_cpython(case: Case, comparison: Comparison, oracle: Oracle, folder: Path) -> list[str]:
-    (path := folder / f"{case.name}.py").write_text(case.source, encoding="utf-8")
-    done = oracle.run("-c", _ORACLE.format(count=len(comparison.outcomes)), path)
+    """A task that ran out of steps may be appending to the list that it loops over, so CPython is spared those."""
+    outcomes = {task: each for task, each in enumerate(comparison.outcomes) if "StepLimit" not in each.error}
+    (path := folder / "program.py").write_text(case.source, encoding="utf-8")
+    done = oracle.run("-c", _ORACLE.format(tasks=list(outcomes)), path)
     assert done.returncode == 0, done.stderr.decode()
-    pairs = enumerate(zip(comparison.outcomes, done.stdout.decode().splitlines(), strict=True))
     return [
         f"{case.name}, input {task}: {outcome.error or outcome.value}, but CPython gives {expected}"
-        for task, (outcome, expected) in pairs
+        for (task, outcome), expected in zip(outcomes.items(), done.stdout.decode().splitlines(), strict=True)
         if outcome.value.encode("ascii", "backslashreplace").decode() != expected
     ]

@@ -33,6 +33,9 @@ class Point:
     def __getitem__(self, index):
         return (self.x, self.y)[index]
 
+    def __setitem__(self, index, value):
+        self.x, self.y = (self.x, value) if index else (value, self.y)
+
     def scaled(self, factor=2, *, shift=0):
         return self.x * factor + shift
 
