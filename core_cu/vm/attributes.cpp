@@ -82,6 +82,9 @@ FN Value bind_attribute(Vm& vm, Value attribute, Value object, Value cls, Value*
 FN Value find_attribute_plainly(Vm& vm, Value object, Value name, Value* self) {
   Value cls = class_of(vm, object);
   Value inherited = find_in_class(vm, cls, name);
+  if (name == vm.name(Name::class_) && inherited == find_in_class(vm, vm.type(Type::Object), name) &&
+      !inherited.is_empty())
+    return cls;
   bool overrides = is_data_descriptor(vm, inherited) && !find_special(vm, inherited, Name::get_).is_empty();
   if (!overrides && object.is(Kind::Instance)) {
     Value own = own_attribute(vm, object, name);
@@ -103,6 +106,7 @@ static FN Value function_name(Vm& vm, Value function) {
 FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
   if (object.is(Kind::Function) && name == vm.name(Name::name_)) return function_name(vm, object);
   Value cls = class_of(vm, object);
+  if (cls == vm.type(Type::Type) && name == vm.name(Name::name_)) return read<Class>(vm, object)->name;
   if (cls == vm.type(Type::Module)) {
     Value dict = read<Instance>(vm, object)->extra;
     Value found = dict.is_int() ? empty() : dict_get_name(vm, dict, name);

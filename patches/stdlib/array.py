@@ -18,7 +18,9 @@ from _runtime import (
     as_method,
     body,
     buffer_bytes,
+    item_listers,
     item_size,
+    made_by_new,
     make_view,
     pack_items,
     special,
@@ -169,6 +171,8 @@ class array:
             raise ValueError("bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)")
         if isinstance(initializer, str) and typecode != "u":
             raise TypeError(f"cannot use a str to initialize an array with typecode '{typecode}'")
+        if type(initializer) is bytes and not len(initializer) % item_size(typecode):
+            return _over(typecode, bytearray(initializer), cls)
         self = _over(typecode, bytearray(), cls)
         array.frombytes(
             self, initializer if isinstance(initializer, (bytes, bytearray)) else _pack(typecode, initializer)
@@ -319,5 +323,7 @@ class array:
         return "".join(self.tolist())
 
 
+made_by_new(array)
 ArrayType = array
+item_listers[array] = array.tolist
 MutableSequence.register(array)

@@ -12,6 +12,7 @@ __all__ = ["Context", "ContextVar", "Token", "copy_context"]
 class Context(Mapping):
     def __init__(self) -> None:
         self._values, self._entered = {}, False
+        self._decimal = None  # the decimal module's current context
 
     def __getitem__(self, variable: ContextVar) -> object:
         if type(variable) is not ContextVar:
@@ -27,6 +28,7 @@ class Context(Mapping):
     def copy(self) -> Context:
         duplicate = Context()
         duplicate._values.update(self._values)
+        duplicate._decimal = self._decimal
         return duplicate
 
     def run(self, function: Callable, /, *args: object, **keywords: object) -> object:

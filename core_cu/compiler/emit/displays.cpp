@@ -208,6 +208,13 @@ FN bool Emitter::spread_call(Activation& self) {
   reserve(2);
   for (my.argument = node->second(); my.argument; my.argument = my.argument->next) {
     if (!is_keyword(my.argument)) continue;
+    if (!count_of(node, Form::Keyword) && count_of(node, Form::DoubleStarred) == 1) {
+      CALL(my.source = operand(my.argument->first));
+      call_helper(my.base + 1, "spread_keywords", my.base - 1, my.source);
+      release(my.base + 2);
+      my.has_keywords = true;
+      continue;
+    }
     if (!my.has_keywords) emit(Op::NewDict, my.base + 1, 0, 0, i32(count_of(node, Form::Keyword)));
     my.has_keywords = true;
     CALL(my.source = operand(my.argument->first));

@@ -1,11 +1,12 @@
 // Arithmetic on finite decimals of everyday length, which are instances of the host's _pydecimal.Decimal.
 //
-// Each native takes that class first, and returns None if Python code must do the work. The arithmetic ones take
+// Most natives take that class first, and all return None if Python code must do the work. The arithmetic ones take
 // (cls, left, right, prec, Emin, Emax, rounding), where an operand may also be an int. They return a Decimal, or the
 // pair (Decimal, is_inexact) if they have dropped digits, so that their caller can signal that.
 #include "modules/decimal/digits.h"
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
+#include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
 #include "objects/numbers/integer.h"
 
@@ -243,6 +244,32 @@ static FN Value convert(Vm& vm, Args args) {
   return make(vm, args[0], result);
 }
 
+// The value of a key that hashes by its identity, in a private dict that is as small as a context's flags. Else null.
+static FN Value* place_of_signal(Vm& vm, Value dict, Value signal) {
+  if (!dict.is_private(Kind::Dict) || !own<Dict>(vm, dict)->entries.is_private()) return nullptr;
+  if (entries_of(vm, dict).used > 16) return nullptr;
+  NO_UNROLL
+  for (const DictEntry& entry : entries_of(vm, dict)) {
+    if (entry.key == signal) return const_cast<Value*>(&entry.value);
+  }
+  return nullptr;
+}
+
+// signal(outcome, traps, flags, Rounded, Inexact) sets the flags for a pair that another native has returned, and
+// returns its Decimal. It returns None if either signal is trapped.
+static FN Value signal(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Tuple) || tuple_items(vm, args[0]).length != 2) return none();
+  Value* flags[2];
+  for (u32 index = 0; index < 2; index++) {
+    Value* trap = place_of_signal(vm, args[1], args[3 + index]);
+    flags[index] = place_of_signal(vm, args[2], args[3 + index]);
+    if (!trap || !flags[index] || (*trap != small_int(0) && *trap != boolean(false))) return none();
+  }
+  *flags[0] = boolean(true);
+  if (tuple_items(vm, args[0])[1] == boolean(true)) *flags[1] = boolean(true);
+  return tuple_items(vm, args[0])[0];
+}
+
 }  // namespace snek::decimal
 
 namespace snek {
@@ -254,6 +281,7 @@ NATIVE_TABLE(decimals,
   {"_decimals.mul", decimal::arithmetic<decimal::multiply>, 7, 7},
   {"_decimals.truediv", decimal::arithmetic<decimal::divide>, 7, 7},
   {"_decimals.quantize", decimal::quantize, 7, 7},
+  {"_decimals.signal", decimal::signal, 5, 5},
   {"_decimals.order", decimal::order, 3, 3},
   {"_decimals.convert", decimal::convert, 2, 2});
 // clang-format on

@@ -65,6 +65,9 @@ def first_in_deque(queue: deque, most: int) -> list:
     return items + queue._ring[: count - len(items)]
 
 
+item_listers[deque] = lambda queue: first_in_deque(queue, queue._count)
+
+
 def deque_comparison(name: str) -> Callable:
     def compare(self: deque, other: Any, /) -> bool:
         if not isinstance(other, deque):

@@ -1,5 +1,8 @@
 """min, max, sum, any and all, for generators, keys and items that need Python code."""
 
+# For the containers that are written in Python, functions that list all the items, which is quicker than iterating.
+item_listers = {}
+
 
 def extreme_candidates(name: str, first: Any, others: tuple, default: Any) -> Iterable:
     if first is MISSING:
@@ -17,6 +20,8 @@ def default_extreme(name: str, default: Any) -> Any:
 
 @body
 def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, default: Any = MISSING) -> Any:
+    if key is None and not others and (list_items := item_listers.get(type(items))) is not None and items:
+        return min(list_items(items))
     items = iterator_of(extreme_candidates("min", items, others, default) if others or items is MISSING else items)
     for best in items:
         if key is None:
@@ -35,6 +40,8 @@ def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
 
 @body
 def max(items: Any = MISSING, /, *others: Any, key: Callable | None = None, default: Any = MISSING) -> Any:
+    if key is None and not others and (list_items := item_listers.get(type(items))) is not None and items:
+        return max(list_items(items))
     items = iterator_of(extreme_candidates("max", items, others, default) if others or items is MISSING else items)
     for best in items:
         if key is None:
@@ -53,6 +60,8 @@ def max(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
 
 @body
 def sum(iterable: Iterable, /, start: Any = 0) -> Any:
+    if type(iterable) is not generator and (list_items := item_listers.get(type(iterable))) is not None:
+        return sum(list_items(iterable), start)
     items = iterator_of(iterable)
     total = start
     if type(total) is int:

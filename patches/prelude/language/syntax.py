@@ -55,6 +55,14 @@ def merge_keywords(callee: Any, keywords: dict, mapping: Any) -> None:
         keywords.update(mapping)
 
 
+def spread_keywords(callee: Any, mapping: Any) -> dict:
+    """For a call whose only keywords are those of one `**`. The call copies them, so a dict serves as it is."""
+    if type(mapping) is dict:
+        return mapping
+    merge_keywords(callee, keywords := {}, mapping)
+    return keywords
+
+
 def unpack_starred(iterable: Any, before: int, after: int) -> list:
     """Returns the values for the targets of a starred assignment. The starred target's value is a list."""
     if type(iterable) is not list and type(iterable) is not tuple and not is_iterable(iterable):

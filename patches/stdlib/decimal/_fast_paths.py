@@ -12,11 +12,10 @@ import sys
 from _pydecimal import Context, Decimal, DefaultContext, Inexact, Rounded
 
 import _decimals
-from _decimals import convert, order
+from _decimals import convert, order, signal
 from _runtime import Callable, copy_instance, define, new_object, set_constructor, store_attribute
 
 _LONGEST = 1000  # This limits both the number of digits and the difference between exponents.
-_VARIABLE = _pydecimal._current_context_var
 _POWERS = tuple([10**power for power in range(400)])
 # Each function says whether to round a magnitude up. `kept` is the digits that stay, `excess` is positive, zero or
 # negative as the dropped part is above, at or below a half, and `sign` is the number's sign.
@@ -45,9 +44,19 @@ def _copy_of(context: Context) -> Context:
     return duplicate
 
 
+class _ContextVariable:
+    """Replaces the ContextVar of the current context, which every operation reads, with an attribute."""
+
+    def get(self) -> Context:
+        return getcontext()
+
+    def set(self, context: Context) -> None:
+        contextvars._current._decimal = context
+
+
 def getcontext() -> Context:
-    if (context := contextvars._current._values.get(_VARIABLE)) is None:
-        context = contextvars._current._values[_VARIABLE] = _copy_of(DefaultContext)
+    if (context := contextvars._current._decimal) is None:
+        context = contextvars._current._decimal = _copy_of(DefaultContext)
         store_attribute(context, "flags", dict.fromkeys(context.flags, False))
     return context
 
@@ -74,17 +83,6 @@ def _without_digits(digits: int, count: int, sign: int, rounding: str, flags: di
 
 def _signals_rounding(context: Context) -> bool:
     return context.traps[Inexact] or context.traps[Rounded] or context._ignored_flags
-
-
-def _signalled(outcome: tuple[Decimal, bool] | None, context: Context) -> Decimal | None:
-    """Sets the flags for a result from which a native has dropped digits."""
-    if outcome is None or (traps := context.traps)[Inexact] or traps[Rounded] or context._ignored_flags:
-        return None
-    (result, is_inexact), flags = outcome, context.flags
-    flags[Rounded] = True
-    if is_inexact:
-        flags[Inexact] = True
-    return result
 
 
 def _apply_context(sign: int, digits: int, exponent: int, context: Context) -> Decimal | None:
@@ -196,14 +194,17 @@ def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
 
 def _natively(native: Callable, otherwise: Callable, is_reflected: bool) -> Callable:
     def operate(self: Decimal, other: object, context: Context | None = None) -> Decimal:
-        if context is None and (context := contextvars._current._values.get(_VARIABLE)) is None:
+        if context is None and (context := contextvars._current._decimal) is None:
             context = getcontext()
         if is_reflected:
             result = native(Decimal, other, self, context.prec, context.Emin, context.Emax, context.rounding)
         else:
             result = native(Decimal, self, other, context.prec, context.Emin, context.Emax, context.rounding)
-        if type(result) is Decimal or (result := _signalled(result, context)) is not None:
+        if type(result) is Decimal:
             return result
+        if not context._ignored_flags:
+            if (result := signal(result, context.traps, context.flags, Rounded, Inexact)) is not None:
+                return result
         return otherwise(self, other, context)
 
     return operate
@@ -258,14 +259,19 @@ def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Co
 def _quantized_natively(number: Decimal, model: Decimal, rounding: str | None, context: Context) -> Decimal | None:
     if type(context) is not Context:
         return None
-    rounding = rounding or context.rounding
+    if rounding is None:
+        rounding = context.rounding
     result = _decimals.quantize(Decimal, number, model, context.prec, context.Emin, context.Emax, rounding)
-    return result if type(result) is Decimal else _signalled(result, context)
+    if type(result) is Decimal:
+        return result
+    return None if context._ignored_flags else signal(result, context.traps, context.flags, Rounded, Inexact)
 
 
 def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
     if type(exp) is Decimal and (rounding is None or type(rounding) is str and rounding in _ROUNDS_UP):
-        if (result := _quantized_natively(self, exp, rounding, context or getcontext())) is not None:
+        if (
+            result := _quantized_natively(self, exp, rounding, getcontext() if context is None else context)
+        ) is not None:
             return result
     if type(exp) is Decimal and context is None and _is_small(self) and _is_small(exp):
         if (result := _quantized(self, exp._exp, rounding, getcontext())) is not None:
@@ -296,7 +302,7 @@ def _power(base: Decimal, count: int, context: Context) -> Decimal | None:
     if count < 0:
         inverse = _divide(_ONE, base.copy_abs(), working := Context(precision, "ROUND_HALF_EVEN", *_UNTRAPPED))
         factor, scale = int(inverse._int), inverse._exp
-        flags = {signal: True for signal in (Inexact, Rounded) if working.flags[signal]}
+        flags = {raised: True for raised in (Inexact, Rounded) if working.flags[raised]}
     digits, exponent = factor, scale
     for bit in f"{abs(count):b}"[1:]:
         digits, exponent = _nearest(digits * digits, 2 * exponent, precision, flags)
@@ -319,7 +325,17 @@ def __pow__(self: Decimal, other: object, modulo: object = None, context: Contex
 
 
 def __format__(self: Decimal, spec: str, /, *rest: object, **named: object) -> str:
-    if type(spec) is not str or spec not in _FIXED_SPECS or rest or named or not _is_small(self):
+    if type(spec) is not str or rest or named or not _is_small(self):
+        return _general["__format__"](self, spec, *rest, **named)
+    if spec not in _FIXED_SPECS:
+        # A width and an alignment only pad the text, unless the width starts with the 0 that asks for zeros.
+        align = spec[:1] if spec[:1] in "<>^" else ""
+        style = spec[len(align) :].lstrip("0123456789")
+        width = spec[len(align) : len(spec) - len(style)]
+        if style in _FIXED_SPECS and width[:1] != "0":
+            return format(__format__(self, style), (align or ">") + width)
+        if not style and width[:1] != "0":
+            return format(__str__(self), (align or ">") + width)
         return _general["__format__"](self, spec, *rest, **named)
     comma, places = _FIXED_SPECS[spec]
     whole, fraction = divmod(_at_exponent(self, -places, getcontext().rounding, None), _POWERS[places])
@@ -362,6 +378,13 @@ def normalize(self: Decimal, context: Context | None = None) -> Decimal:
     return _general["normalize"](self, context)
 
 
+def to_integral_value(self: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
+    if context is None and _is_small(self) and self._exp < 0:
+        if type(mode := getcontext().rounding if rounding is None else rounding) is str and mode in _ROUNDS_UP:
+            return _make(self._sign, str(_at_exponent(self, 0, mode, None)), 0)
+    return _general["to_integral_value"](self, rounding, context)
+
+
 def scaleb(self: Decimal, other: object, context: Context | None = None) -> Decimal:
     if context is None and type(other) is int and -100 < other < 100 and _is_small(self):
         scaled, current = _make(self._sign, self._int, self._exp + other), getcontext()
@@ -393,8 +416,10 @@ def install() -> None:
         define(Decimal, name, _comparison(name))
     for name, kept, flipped in ("__pos__", 1, 0), ("__neg__", 1, 1), ("__abs__", 0, 0):
         define(Decimal, name, _signed(name, kept, flipped))
-    for fast_path in (quantize, normalize, scaleb, __round__, __pow__, __format__, __float__, __hash__, __str__):
+    methods = quantize, normalize, scaleb, to_integral_value
+    for fast_path in (*methods, __round__, __pow__, __format__, __float__, __hash__, __str__):
         _general[fast_path.__name__] = getattr(Decimal, fast_path.__name__)
         define(Decimal, fast_path.__name__, fast_path)
+    _pydecimal._current_context_var = _ContextVariable()
     set_constructor(Decimal, _construct)
     _pydecimal.getcontext, Context.copy, Context.__copy__ = getcontext, _copy_of, _copy_of

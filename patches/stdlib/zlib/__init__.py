@@ -7,9 +7,8 @@ from binascii import crc32
 from _digests import adler32
 from _runtime import Any, Iterator, Unsupported, buffer_bytes
 
-from ._codes import error
 from ._deflate import Matcher, deflate
-from ._inflate import Inflater, corrupt
+from ._inflate import Inflater, corrupt, error
 
 DEFLATED, DEF_MEM_LEVEL, DEF_BUF_SIZE, MAX_WBITS = 8, 8, 16384, 15
 Z_DEFAULT_COMPRESSION, Z_NO_COMPRESSION, Z_BEST_SPEED, Z_BEST_COMPRESSION = -1, 0, 1, 9

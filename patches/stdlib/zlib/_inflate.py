@@ -5,22 +5,31 @@ from __future__ import annotations
 from _inflate import decode_symbols
 from _runtime import Iterator
 
-from . import _codes
-
+_FIXED_SIZES = bytes([8] * 144 + [9] * 112 + [7] * 24 + [8] * 8), bytes([5] * 32)
+_HEADER_ORDER = (16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15)
 # Why decode_symbols() has stopped, in the order of core_cu/modules/binary/inflate.cpp. The errors follow these.
 _FULL, _END_OF_BLOCK, _NEEDS_INPUT, _FIRST_ERROR = range(4)
 _ERRORS = ("literal/lengths set", "distances set", "literal/length code", "distance code", "distance too far back")
 
 
+class error(Exception):
+    __module__ = "zlib"
+
+
 def corrupt(reason: str) -> Exception:
-    return _codes.error(f"Error -3 while decompressing data: {reason}")
+    return error(f"Error -3 while decompressing data: {reason}")
 
 
 def _table(sizes: list[int], complaint: str) -> dict[int, int]:
     """Returns a table from Huffman codes to symbols. Each code has a 1 bit above it, which marks its length."""
     if sum([32768 >> size for size in sizes if size]) > 32768:
         raise corrupt(complaint)
-    return {1 << sizes[symbol] | code: symbol for symbol, code in _codes.canonical_codes(sizes).items()}
+    table, code, previous = {}, 0, 0
+    for size, symbol in sorted([(size, symbol) for symbol, size in enumerate(sizes) if size]):
+        code <<= size - previous
+        table[1 << size | code] = symbol
+        code, previous = code + 1, size
+    return table
 
 
 class Inflater:
@@ -42,13 +51,13 @@ class Inflater:
         return self.input[self.place // 8 - count : self.place // 8]
 
     def symbol(self, table: dict, count: int, complaint: str) -> Iterator:
-        code = 0
-        for size in range(15):
+        code = 1
+        for _ in range(15):
             while self.place == 8 * len(self.input):
                 yield
-            code |= (self.input[self.place >> 3] >> (self.place & 7) & 1) << size
+            code = code << 1 | self.input[self.place >> 3] >> (self.place & 7) & 1
             self.place += 1
-            if (symbol := table.get(2 << size | code, count)) < count:
+            if (symbol := table.get(code, count)) < count:
                 return symbol
         raise corrupt(complaint)
 
@@ -57,7 +66,7 @@ class Inflater:
         literals, distances = 257 + (counts & 31), 1 + (counts >> 5 & 31)
         if literals > 286 or distances > 30:
             raise corrupt("too many length or distance symbols")
-        for symbol in _codes.HEADER_ORDER[: 4 + (counts >> 10)]:
+        for symbol in _HEADER_ORDER[: 4 + (counts >> 10)]:
             sizes[symbol] = yield from self.bits(3)
         table, sizes = _table(sizes, "invalid code lengths set"), []
         while len(sizes) < literals + distances:
@@ -86,7 +95,7 @@ class Inflater:
             if kind == 3:
                 raise corrupt("invalid block type")
             if kind:
-                sizes = (_codes.FIXED_LITERALS, _codes.FIXED_DISTANCES) if kind == 1 else (yield from self.own_sizes())
+                sizes = _FIXED_SIZES if kind == 1 else (yield from self.own_sizes())
                 yield from self.coded_block(*sizes)
             else:
                 check, length = divmod(int.from_bytes((yield from self.whole_bytes(4)), "little"), 65536)

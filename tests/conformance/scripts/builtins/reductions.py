@@ -44,3 +44,13 @@ show(
     lambda: hash(having(hash="a")),
 )
 show(lambda: repr(having(repr=1)), lambda: repr([having(repr="it")]))
+
+import array  # noqa: E402
+import collections  # noqa: E402
+
+wrapped_around = collections.deque([0.1] * 7, 5)
+wrapped_around.append(3)
+for items in wrapped_around, array.array("h", [3, -1, 2]), collections.deque(), array.array("d"):
+    print(
+        sum(items), sum(items, 0.5), min(items, default=None), max(items, default=None), max(items, key=abs, default=0)
+    )

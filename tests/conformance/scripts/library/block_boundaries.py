@@ -34,3 +34,11 @@ for size in 0, 1, 21, 22, 85, 86, 1000:
         if count <= size:
             print(rng.sample(list(range(size)), count), rng.sample(range(9, 9 - 3 * size, -3), k=count))
 print(rng.sample(range(2**50), 2), rng.sample(tuple("aab"), 3), rng.random())
+
+# Skewed counts make Huffman codes that must be shortened, and little memory makes many blocks.
+skewed = bytes(rng.choices(range(14), [2**power for power in range(14)], k=1500))
+for data in b"", b"ab", b"x" * 600, rng.randbytes(300), skewed:
+    for level, memory in (1, 8), (3, 1), (4, 1), (6, 8), (9, 9):
+        writer = zlib.compressobj(level, zlib.DEFLATED, 15, memory)
+        packed = writer.compress(data) + writer.flush(zlib.Z_SYNC_FLUSH) + writer.compress(data[:99]) + writer.flush()
+        print(len(packed), zlib.crc32(packed), zlib.crc32(zlib.compress(data, level)))

@@ -48,3 +48,7 @@ for signal in decimal.Inexact, decimal.Rounded:
         print(attempt(operator.truediv, Decimal(1), 3), attempt(operator.mul, Decimal(1000), 1000))
         print(attempt(Decimal("1.50").quantize, Decimal("0.1")), attempt(Decimal("1.55").quantize, Decimal("0.1")))
     print(bool(decimal.getcontext().traps[signal]))
+
+for value in map(Decimal, ["-1234.565", "0.5", "2.5", "-0.01", "1E+3", "1E-9"]):
+    print([format(value, spec) for spec in ("", "12", "<12", "^13,.2f", ">3.1f", "012.2f", "<<9", ">")])
+    print(value.to_integral_value(), value.to_integral_value(decimal.ROUND_UP))
