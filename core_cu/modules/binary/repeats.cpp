@@ -92,13 +92,14 @@ struct RepeatFinder {
   }
 };
 
-// A private bytearray whose length is a power of two, as words.
-static FN u32* table_of(Vm& vm, Value table, u32& mask) {
-  if (!table.is_private(Kind::ByteArray)) return nullptr;
+// Gives the words of a bytearray whose length is a power of two, and a mask for their indexes.
+static FN Value open_table(Vm& vm, Value table, u32*& words, u32& mask) {
+  if (!table.is(Kind::ByteArray)) return defer();
+  u8* bytes = writable_bytes(vm, NEED(writable<ByteArray>(vm, table)));
   u32 size = any_text_of(vm, table).length;
-  u8* bytes = writable_bytes(vm, own<ByteArray>(vm, table));
-  mask = size / 4 - 1;
-  return size < 8 || size & (size - 1) || reinterpret_cast<size_t>(bytes) % 4 ? nullptr : reinterpret_cast<u32*>(bytes);
+  if (size < 8 || size & (size - 1) || reinterpret_cast<size_t>(bytes) % 4) return defer();
+  words = reinterpret_cast<u32*>(bytes), mask = size / 4 - 1;
+  return none();
 }
 
 // find_repeats(data, latest, earlier, level, window_bits, hash_bits, unnoted, place, held) notes the positions from
@@ -114,9 +115,9 @@ static FN Value find_repeats(Vm& vm, Args args) {
   RepeatFinder finder;
   finder.data = any_text_of(vm, args[0]), finder.effort = EFFORTS[level - 1];
   finder.reach = (1 << number(4)) - 262, finder.hash_bits = number(5);
-  finder.latest = table_of(vm, args[1], finder.latest_mask),
-  finder.earlier = table_of(vm, args[2], finder.earlier_mask);
-  if (!finder.latest || !finder.earlier || place > finder.data.length || place - number(6) > 2) return defer();
+  CHECK(open_table(vm, args[1], finder.latest, finder.latest_mask));
+  CHECK(open_table(vm, args[2], finder.earlier, finder.earlier_mask));
+  if (place > finder.data.length || place - number(6) > 2) return defer();
   Repeat held = {u16(smaller(number(8) >> 16, LONGEST_REPEAT)), u16(number(8))};
   // Everything is allocated before the tables change, so the result has spare room, which the caller cuts off.
   u32 room = smaller(MOST_REPEATS, finder.data.length - place) + 1, count = 0;
