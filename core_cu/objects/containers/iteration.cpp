@@ -185,12 +185,49 @@ static INLINE Step step_simple(Vm& vm, Cursor& cursor) {
   return step_container(vm, iterator->cursors()[0], IteratorVariant(iterator->variant) == IteratorVariant::Backward);
 }
 
-// Makes sure that no allocation fails once the first cursor has moved.
+// The cursor that step_simple() would advance.
+static INLINE const Cursor& innermost(const Vm& vm, const Cursor& cursor, bool& backward) {
+  const Iterator* iterator = cursor.source.is(Kind::Iterator) ? read<Iterator>(vm, cursor.source) : nullptr;
+  backward = iterator && IteratorVariant(iterator->variant) == IteratorVariant::Backward;
+  return iterator ? iterator->cursors()[0] : cursor;
+}
+
+// Whether it may raise because its dict or set has changed.
+static FN bool may_raise(const Vm& vm, const Cursor& outer) {
+  bool backward;
+  const Cursor& cursor = innermost(vm, outer, backward);
+  if (is_set(cursor.source)) return small_int(set_size(vm, cursor.source)) != cursor.limit;
+  if (!is_dict_view(cursor.source)) return false;
+  Value dict = cursor.source.viewed_as(Kind::Dict);
+  return read_counts<Dict>(vm, dict)->count != kept_size(cursor) || cursor.limit.as_int() < ONE_REMAINING ||
+         find_place_in_dict(vm, dict, cursor, backward) < 0;
+}
+
+// Advances copies of the cursors, and fails if one of them does before any has ended.
+static INLINE Value rehearse_row(Vm& vm, const Iterator* zip) {
+  i64 fuel = vm.fuel;
+  Value item = none();
+  NO_UNROLL
+  for (u32 i = 0; i < zip->cursor_count && !item.is_empty(); i++) {
+    bool backward;
+    Cursor copy = innermost(vm, zip->cursors()[i], backward);
+    item = step_container(vm, copy, backward).first;
+    if (item.failed()) return item;
+  }
+  return vm.fuel = fuel, none();
+}
+
+// Makes sure that nothing fails once the first cursor has moved, since the instruction would then run again.
 static INLINE Value prepare_zip(Vm& vm, Iterator* zip) {
+  bool is_doubtful = false;
   NO_UNROLL
   for (u32 i = 0; i < zip->cursor_count; i++) {
-    if (zip->cursors()[i].source.is(Kind::Iterator)) NEED(writable<Iterator>(vm, zip->cursors()[i].source));
+    Value source = zip->cursors()[i].source;
+    if (source.is(Kind::Iterator)) NEED(writable<Iterator>(vm, source));
+    if (i && (source.is(Kind::Iterator) || is_dict_view(source) || is_set(source)))
+      is_doubtful |= may_raise(vm, zip->cursors()[i]);
   }
+  if (UNLIKELY(is_doubtful)) CHECK(rehearse_row(vm, zip));
   return reserve_words(vm, (u64(zip->cursor_count) + 2) * (WORDS_OF_A_STEP + 1));
 }
 

@@ -55,3 +55,24 @@ for view in (iter, reversed):
         for key in deleted:
             del table[key]
         print(outcome(table, view, lambda table, key: key == 4 and try_another(table, key)))
+
+
+# The error of a later column of zip() is not lost, however few items the earlier columns have left.
+def change_while_zipping(make_rows, change):
+    table, members = {0: 1, 1: 2, "a": 3}, {1, 2, 3}
+    try:
+        for row in make_rows(table, members):
+            print(row)
+            change(table), members.discard(3)
+    except RuntimeError as error:
+        print(error)
+
+
+for length in 1, 2, 3:
+    for make_rows in (
+        lambda table, members: zip(range(length), table),
+        lambda table, members: zip(iter("xyz"[:length]), "abc", iter(table.items())),
+        lambda table, members: enumerate(zip("€yz"[:length], reversed(table.values()))),
+        lambda table, members: zip([0] * length, members),
+    ):
+        change_while_zipping(make_rows, lambda table: table.pop("a", 0))
