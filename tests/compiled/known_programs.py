@@ -54,7 +54,7 @@ def _as_function(statements: list[ast.stmt], name: str) -> str | None:
 
 
 def script_by_statements(name: str) -> Case:
-    source = (SCRIPTS / name).read_text(encoding="utf-8")
+    source = (SCRIPTS / name).read_text(encoding="utf-8").replace("\nsys.exit()", "")
     statements = [each for each in ast.parse(source).body if not isinstance(each, _DEFINITIONS)]
     functions = [function for each in statements if (function := _as_function([each], "statement_"))]
     listed = "".join(f"{function}\nSTATEMENTS_.append(statement_)\n" for function in functions)

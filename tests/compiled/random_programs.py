@@ -99,6 +99,7 @@ _COMPOUND = [
     ["match N, I:", " case (0, j):", " B", " case (float(x), _) if C:", " B"],
 ]
 _HANDLER = "except Exception as error: note((type(error).__name__, error.__traceback__.tb_lineno))"
+_LIMITS = re.compile("StepLimit|MemoryError")
 _PLACEHOLDER = re.compile(r"\b[INCSRMTOFK]\b")
 
 _ORACLE = """
@@ -190,8 +191,8 @@ def random_case(seed: int, function_count: int = 16) -> Case:
 
 
 def differences_from_cpython(case: Case, comparison: Comparison, oracle: Oracle, folder: Path) -> list[str]:
-    """A task that ran out of steps may be appending to the list that it loops over, so CPython is spared those."""
-    outcomes = {task: each for task, each in enumerate(comparison.outcomes) if "StepLimit" not in each.error}
+    """It leaves out the tasks that reached a limit, since CPython has none and might never finish them."""
+    outcomes = {task: each for task, each in enumerate(comparison.outcomes) if not _LIMITS.search(str(each))}
     (path := folder / "program.py").write_text(case.source, encoding="utf-8")
     done = oracle.run("-c", _ORACLE.format(tasks=list(outcomes)), path)
     assert done.returncode == 0, done.stderr.decode()

@@ -11,6 +11,7 @@ from unittest import mock
 
 import pysnek
 from pysnek import _core
+from pysnek._devices.cpu import CpuMachine
 from pysnek._image.sessions import Image
 from pysnek._jit import cache, process, toolchains
 from pysnek._jit.analysis import feedback
@@ -66,7 +67,11 @@ def _compile_everything(memory: bytes, request: process.Request, max_nodes: int)
 
 @contextlib.contextmanager
 def compiling_forced(flags: str = "", workers: Executor | None = None, max_nodes: int = 1 << 30) -> Iterator[None]:
-    """Without worker processes, only one thread may compile. Code is never compiled again, nor cached on disk."""
+    """Without worker processes, only one thread may compile. Code is never compiled again, nor cached on disk.
+
+    With failing guards, the CPU's heaps also start small, so that allocations often fail too.
+    """
+    heap_words = 256 if FAILING_GUARDS in flags else CpuMachine.initial_heap_words
 
     def compile_apart(image: Image, request: process.Request) -> cache.Compiled | None:
         arguments = bytes(_core.image_memory(image.handle)), request, max_nodes
@@ -76,6 +81,7 @@ def compiling_forced(flags: str = "", workers: Executor | None = None, max_nodes
     with (
         mock.patch.dict(os.environ, PYSNEK_JIT_FLAGS=f"{os.environ.get('PYSNEK_JIT_FLAGS', '')} {flags}"),
         mock.patch.object(process, "compile_apart", compile_apart),
+        mock.patch.object(CpuMachine, "initial_heap_words", heap_words),
         mock.patch.object(cache, "load", return_value=None),
         mock.patch.object(compilation.Compilation, "_is_due", return_value=False),
         mock.patch.object(sampling, "_PARTS", 1 << 30),
