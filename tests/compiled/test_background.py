@@ -1,6 +1,7 @@
 """A job starts in the interpreter, and changes to compiled code, and to better code, while its tasks run."""
 
 import types
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from tiers import QUICK_TO_COMPILE, compiling_forced, outcome_of
@@ -45,7 +46,7 @@ def compilations(device, monkeypatch):
 
     def note_and_wait(self, *arguments):
         note_slice(self, *arguments)
-        if self._thread is not None:
+        if self._thread is not None and self._thread.is_alive():
             self._thread.join()
 
     monkeypatch.setattr(process, "compile_apart", lambda *given: requests.append(1) or compile_apart(*given))
@@ -119,3 +120,15 @@ def test_tasks_move_between_compiled_code_and_another_devices_interpreter(device
     with compiling_forced():
         buffers = run_and_compare([1, 2.5, 3, 2**64] * 4, backend="auto", jit="wait")
     assert buffers.compiled_steps and sum(moves) > 0
+
+
+def test_calls_that_wait_at_the_same_time_share_one_compilation(compilations, monkeypatch):
+    monkeypatch.setattr(compilation, "_SECONDS_TO_JUDGE", float("inf"))
+
+    def compiled_steps(_):
+        return pysnek.run_many(orbit, range(4), backend="cuda", jit="wait")._buffers.compiled_steps
+
+    pysnek.run_many(orbit, range(4), backend="cuda", jit=False)
+    with ThreadPoolExecutor(4) as threads:
+        assert all(threads.map(compiled_steps, range(4)))
+    assert len(compilations) == 1

@@ -32,20 +32,21 @@ class KnownPrograms:
     """What a device knows of each program, whatever data it has captured. The keys are those of the disk cache."""
 
     def __init__(self, machine: Machine) -> None:
-        self.machine, self.lock = machine, threading.Lock()  # one thread at a time looks or compiles
+        self.machine, self.lock = machine, threading.Lock()  # for `loaded`
         self.seconds: dict[str, float] = collections.defaultdict(float)
         self.loaded: dict[str, tuple[Compiled, object]] = {}
 
-    def load(self, key: str, compiled: "Compiled") -> object:
-        if key not in self.loaded or self.loaded[key][0] is not compiled:
+    def load(self, key: str, compiled: "Compiled", module: object | None) -> object:
+        """`module` is what the code has already been loaded as, if anything."""
+        if module is None:
             with self.machine.in_use():
                 module = self.machine.load_compiled(compiled.binary)
             compiled.binary = b""
-            self.loaded[key] = compiled, module
-        self.loaded[key] = self.loaded.pop(key)
+        self.loaded.pop(key, None)
+        self.loaded[key] = compiled, module
         while len(self.loaded) > _KEPT_PROGRAMS:
             del self.loaded[next(iter(self.loaded))]
-        return self.loaded[key][1]
+        return module
 
 
 class Compilation:
@@ -57,7 +58,8 @@ class Compilation:
         self._key: str | None = None
         self._sampler: Sampler | None = None
         self._thread: threading.Thread | None = None
-        self._compilations = 0
+        self._lock = threading.Lock()  # Several jobs may have this image, and one at a time looks or compiles.
+        self._compilations, self._has_nothing_to_compile = 0, False
         self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0  # since the code last changed
 
     def note_slice(
@@ -92,10 +94,11 @@ class Compilation:
         from pysnek._jit.toolchains import ToolchainError
 
         try:
-            if self._key is None:
-                self._look(spec.programs.image)
-            if self._is_due():
-                self._compile(spec)
+            with self._lock:
+                if self._key is None:
+                    self._look(spec.programs.image)
+                if self._is_due():
+                    self._compile(spec)
         except ToolchainError as problem:
             self.problem = str(problem)
         except Exception as problem:  # The caller's inputs may have changed since, or the GPU may have been lost.
@@ -105,17 +108,16 @@ class Compilation:
         """Gets the code ready now. Raises BackendError if that cannot be done."""
         from pysnek._jit.toolchains import ToolchainError
 
-        if self._thread is not None:
-            self._thread.join()
-        try:
-            if self._key is None:
-                self._look(spec.programs.image)
-            if self.code is None and (self.problem is not None or not self._compilations):
-                self._compile(spec)
-            self.problem = None
-        except ToolchainError as problem:
-            self.problem = str(problem)
-            raise BackendError(f'jit="wait" could not compile the program: {problem}') from None
+        with self._lock:
+            try:
+                if self._key is None:
+                    self._look(spec.programs.image)
+                if self.code is None and not self._has_nothing_to_compile:
+                    self._compile(spec)
+                self.problem = None
+            except ToolchainError as problem:
+                self.problem = str(problem)
+                raise BackendError(f'jit="wait" could not compile the program: {problem}') from None
 
     def _look(self, image: Image) -> None:
         from pysnek._jit import cache, toolchains
@@ -125,19 +127,19 @@ class Compilation:
         toolchains.check_tools(programs.machine.target)
         key = cache.key_for(programs.machine.target, _defines(), ImageReader(image).program_key())
         known = programs.loaded.get(key)
-        if not (known and self._adopt(key, known[0], image)) and (stored := cache.load(key)):
+        if not (known and self._adopt(key, known[0], image, known[1])) and (stored := cache.load(key)):
             self._adopt(key, stored, image)
         programs.seconds[key] += self._seconds
         self._key = key
 
-    def _adopt(self, key: str, compiled: "Compiled", image: Image) -> bool:
+    def _adopt(self, key: str, compiled: "Compiled", image: Image, module: object | None = None) -> bool:
         from pysnek._jit.analysis.image_reader import ImageReader
         from pysnek._jit.recipe import bind
 
         if (tables := bind(compiled.recipe, ImageReader(image))) is None:
             return False
         with self._programs.lock:
-            code = BoundCode(self._programs.load(key, compiled), tables.constants)
+            code = BoundCode(self._programs.load(key, compiled, module), tables.constants)
         self._compiled, self.code = compiled, (code, tables)
         self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0
         return True
@@ -156,7 +158,7 @@ class Compilation:
             self._key, self._programs.machine.target, _defines(), machine.recorded(), machine.steps, known
         )
         if (compiled := process.compile_apart(image, request)) is None:
-            self._compilations = _MAX_COMPILATIONS
+            self._compilations, self._has_nothing_to_compile = _MAX_COMPILATIONS, True
         elif not self._adopt(self._key, compiled, image):
             warnings.warn(
                 "pysnek compiled code that does not fit the program, and will interpret it",
