@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pysnek import _core
 from pysnek._jit.recipe import Recipe
+from pysnek._jit.toolchains import port_files
 
 _MAX_BYTES = 512 << 20
 _DIGEST_BYTES = 32
@@ -44,7 +45,8 @@ class Compiled:
 
 @functools.cache
 def _generator_digest() -> str:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))).hexdigest()
+    files = [*sorted(Path(__file__).parent.rglob("*.py")), *port_files()]
+    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
 def key_for(*parts: object) -> str:

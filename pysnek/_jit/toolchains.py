@@ -48,6 +48,11 @@ def _library_paths(package: str, name: str) -> list[str]:
     return [*map(str, sorted(found.parent.glob(f"{name}-builtins.so.{major}.*"))[:1]), str(found)]
 
 
+def port_files() -> list[Path]:
+    """What else goes into compiled code, besides the files of which the core's BUILD is a digest."""
+    return [*sorted(HEADERS.glob("ports/*/segment_port.h")), *filter(Path.exists, [_KERNEL])]
+
+
 def check_tools(target: str) -> None:
     """Raises ToolchainError, with what to do about it, if code cannot be compiled for the target."""
     if target == HOST:
