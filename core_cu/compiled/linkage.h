@@ -18,6 +18,9 @@ constexpr i64 SPARE_FUEL = 1 << 12, STEPS_IN_RESERVE = 1 << 15;
 // In place of a segment's number: the interpreter goes on from Vm::pc, or from the pc that is added to EXIT_TO.
 constexpr u32 INTERPRETER = 0, EXIT_TO = 1u << 31;
 
+// A segment may also ask for one instruction to be run by its generic form. It adds the number of that site to this.
+constexpr u32 GENERIC_SITE = 1u << 30;
+
 INLINE bool is_segment(u32 number) { return i32(number) > 0; }
 
 // What a segment is given, and what it gives back.
@@ -29,6 +32,15 @@ struct Position {
 };
 
 using Segment = Position (*)(Vm&, Value* frame, i64 fuel, i32 calls_left);
+// One generated function serves all the generic sites, since the linker takes a second for each function that reaches
+// the generic forms.
+using GenericSites = Position (*)(Vm&, Value* frame, i64 fuel, i32 calls_left, u32 site);
+
+INLINE Position run_segment(Vm& vm, Position position, const Segment* segments, GenericSites run_generic_site) {
+  position = segments[position.segment](vm, position.frame, position.fuel, position.calls_left);
+  if (LIKELY(i32(position.segment) < i32(GENERIC_SITE))) return position;
+  return run_generic_site(vm, position.frame, position.fuel, position.calls_left, position.segment - GENERIC_SITE);
+}
 
 #define CORE_CALL(result, name, parameters) FN result name parameters;
 #include "compiled/core_calls.def"
@@ -44,6 +56,7 @@ struct CoreCalls {
 // What that library exports.
 struct HostModule {
   const Segment* segments;
+  GenericSites run_generic_site;
   CoreCalls* core;
 };
 

@@ -11,6 +11,7 @@ from pysnek._jit.analysis.image_reader import ImageReader
 from pysnek._jit.emitting.emitter import Assumptions
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.recipe import Place, Recipe
+from pysnek._jit.segments.generic_sites import GenericSites
 from pysnek._jit.segments.partition import Segment, partition
 from pysnek._jit.segments.planning import Plan, plan_node
 from pysnek._jit.segments.writer import SegmentWriter
@@ -22,16 +23,18 @@ _MAX_CLEARED_WORDS = WINDOW_WORDS // 4
 
 class Translation(NamedTuple):
     prologue: str
-    functions: list[str]  # one for each segment
+    functions: list[str]  # one for each segment, and last that for the generic sites
     recipe: Recipe
     plans: dict[Node, Plan]
     feedback: Feedback
 
     def sources(self, count: int) -> list[str]:
         """Up to so many files of about equal size, which can be compiled side by side."""
-        names = [f"segment_{number}" for number in range(1, len(self.functions) + 1)]
+        names = [f"segment_{number}" for number in range(1, len(self.functions))]
         table = "".join(f"SEGMENT({number});\n" for number in range(1, len(names) + 1))
-        table += f"DEFINE_CONSTANTS({len(self.recipe.constants)});\nDEFINE_SEGMENTS({', '.join(names)});"
+        table += (
+            f"GENERIC_SITES;\nDEFINE_CONSTANTS({len(self.recipe.constants)});\nDEFINE_SEGMENTS({', '.join(names)});"
+        )
         parts = [[table], *([] for _ in range(1, count))]
         for function in sorted(self.functions, key=len, reverse=True):
             min(parts, key=lambda part: sum(map(len, part))).append(function)
@@ -78,12 +81,14 @@ def translate(image: Image, recorded: tuple[Any, ...]) -> Translation | None:
         return None
     segments = sorted(partition(plans), key=lambda each: (_place(each.head), -each.head.count))
     numbers = {segment.head: number for number, segment in enumerate(segments, 1)}
+    sites = GenericSites()
 
     def write(segment: Segment, trial: Step | None = None) -> tuple[str, Step]:
         step = Step(reader, feedback, assumptions)
-        return SegmentWriter(step, segment, plans, numbers).write(trial), step
+        return SegmentWriter(step, segment, plans, numbers, sites).write(trial), step
 
     functions = [write(segment, write(segment)[1] if segment.is_loop else None)[0] for segment in segments]
+    functions.append(sites.write(plans, numbers))
     constants: dict[int, int] = collections.defaultdict(lambda: len(constants))
     functions = [_CONSTANT.sub(lambda match: f"K({constants[int(match[1])]})", each) for each in functions]
     recipe = Recipe(

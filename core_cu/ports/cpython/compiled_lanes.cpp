@@ -23,7 +23,7 @@ static u32 interpret_up_to_segment(Vm& vm, const CompiledCode& code) {
 void run_with_segments(Vm& vm, CompiledProgress& progress) {
   auto& [segment, steps] = progress;
   const CompiledCode& code = vm.job->compiled;
-  const Segment* segments = reinterpret_cast<const HostModule*>(code.host_module)->segments;
+  const HostModule module = *reinterpret_cast<const HostModule*>(code.host_module);
   refuel(vm);
   // A thread takes so much fuel at a time that it would otherwise interpret a task's last million steps.
   i64 lacking = STEPS_IN_RESERVE - vm.reserve;
@@ -34,7 +34,7 @@ void run_with_segments(Vm& vm, CompiledProgress& progress) {
     Position position = load_position(vm, segment);
     steps -= vm.steps();
     do {
-      position = segments[position.segment](vm, position.frame, position.fuel, position.calls_left);
+      position = run_segment(vm, position, module.segments, module.run_generic_site);
     } while (is_segment(position.segment) && position.fuel >= 0);
     segment = store_position(vm, code, position), steps += vm.steps();
   }

@@ -25,4 +25,4 @@ inline bool fails_on_purpose() {
 #define DEFINE_CONSTANTS(count) static_assert(true)
 #define DEFINE_SEGMENTS(...)                                \
   static const Segment segments[] = {nullptr, __VA_ARGS__}; \
-  extern "C" __attribute__((visibility("default"))) const HostModule host_module = {segments, &core}
+  extern "C" __attribute__((visibility("default"))) const HostModule host_module = {segments, run_generic_site, &core}

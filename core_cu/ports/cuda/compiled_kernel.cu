@@ -9,6 +9,7 @@
 namespace snek {
 
 extern TABLE Segment segments[];
+FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site);
 
 struct CompiledLane : Lane {
   u32 segment;
@@ -55,7 +56,7 @@ static FN bool run_segments(CompiledLane& lane, const CompiledCode& code, Period
     leader = warp_minimum(rank);
     if (leader == WANTS_SERVICE || leader == INACTIVE) break;
     if (!period.picks(rank, leader) || rank == INACTIVE) continue;
-    position = segments[position.segment](vm, position.frame, position.fuel, position.calls_left);
+    position = run_segment(vm, position, segments, run_generic_site);
     rank = rank_at(position);
   }
   if (loaded) lane.segment = store_position(vm, code, position), lane.compiled_steps += vm.steps();

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Node
-from pysnek._jit.emitting.emitter import Block, Impossible, flatten, pc_of
+from pysnek._jit.emitting.emitter import Block, Impossible, flatten
 from pysnek._jit.emitting.state import Facts, Form, State, Value
 from pysnek._jit.emitting.step import Edge, Step
+from pysnek._jit.segments.generic_sites import GenericSites
 from pysnek._jit.segments.joins import Join
 from pysnek._jit.segments.partition import Segment
 from pysnek._jit.segments.planning import Plan
@@ -18,9 +19,12 @@ _NOT_WORTH_CHECKING = {Kind.EMPTY, Kind.BOXED_FLOAT, Kind.BIG_INT}
 
 
 class SegmentWriter:
-    def __init__(self, step: Step, segment: Segment, plans: dict[Node, Plan], numbers: dict[Node, int]) -> None:
+    def __init__(
+        self, step: Step, segment: Segment, plans: dict[Node, Plan], numbers: dict[Node, int], sites: GenericSites
+    ) -> None:
         """`numbers` has the number of the segment that each head begins."""
         self._step, self._segment, self._plans, self._numbers = step, segment, plans, numbers
+        self._sites = sites
         self._body: Block = []
         self._incoming: dict[Node, list[Edge]] = collections.defaultdict(list)
         self._members = set(segment.nodes[1:])
@@ -154,16 +158,10 @@ class SegmentWriter:
                 return
             step.emit(f"{label}:;")
         step.state = before
-        self._interpret(node, plan) if plan.interpreted else step.fail()
-
-    def _interpret(self, node: Node, plan: Plan) -> None:
-        step = self._step
-        pc = step.variable("u32", f"CORE(interpret_instruction)(vm, {pc_of(node.code, node.index)}, {step.flush()})")
-        for following in plan.interpreted_successors:
-            if following in self._numbers:
-                step.emit(f"if ({pc} == {pc_of(following.code, following.index)})")
-                step.emit(f"  return position_of(vm, {self._numbers[following]});")
-        step.emit("return position_of(vm, INTERPRETER);")
+        if plan.interpreted:
+            step.emit(f"return {{{step.flush()}, GENERIC_SITE + {self._sites.number(node)}}};")
+        else:
+            step.fail()
 
     def _is_unpacking_virtual(self, edge: Edge) -> bool:
         instruction = edge.code.instructions[edge.index]
