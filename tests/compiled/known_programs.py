@@ -54,8 +54,12 @@ def _as_function(statements: list[ast.stmt], name: str) -> str | None:
 
 
 def script_by_statements(name: str) -> Case:
-    source = (SCRIPTS / name).read_text(encoding="utf-8").replace("\nsys.exit()", "")
-    statements = [each for each in ast.parse(source).body if not isinstance(each, _DEFINITIONS)]
+    """The top level ignores errors, since it is not __main__, and some scripts end by exiting."""
+    body = ast.parse((SCRIPTS / name).read_text(encoding="utf-8")).body
+    statements = [each for each in body if not isinstance(each, _DEFINITIONS)]
+    ignore = ast.ExceptHandler(None, None, [ast.Pass()])
+    guarded = [each if isinstance(each, _DEFINITIONS) else ast.Try([each], [ignore], [], []) for each in body]
+    source = ast.unparse(ast.Module(guarded, []))
     functions = [function for each in statements if (function := _as_function([each], "statement_"))]
     listed = "".join(f"{function}\nSTATEMENTS_.append(statement_)\n" for function in functions)
     return Case(f"{name} by statements", f"{source}\nSTATEMENTS_ = []\n{listed}{_ENDING}", range(len(functions)))
