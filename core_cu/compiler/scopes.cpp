@@ -28,6 +28,8 @@ struct Resolver : Compilation {
   FN void note_attribute(const Node* attribute);
   FN void note_suspension(const Node* node);
   FN void note_before_children(Node* node);
+  FN void note_setattr_call(const Node* call);
+  FN void note_stored_name(const Node* object, Value name);
   FN void complete_super(Node* call);
   FN bool is_inside_class() const;
   FN bool owns(const Variable* variable) const;
@@ -181,16 +183,30 @@ FN void Resolver::note_walrus(Node* target) {
 }
 
 FN void Resolver::note_attribute(const Node* attribute) {
-  const Node* object = attribute->first;
   if (text_equals(text(attribute->interned), "__class__")) changes_classes = true;
+  note_stored_name(attribute->first, attribute->interned->text);
+}
+
+// A class that forbids assignment sets its attributes by calls such as object.__setattr__(self, "name", value).
+FN void Resolver::note_setattr_call(const Node* call) {
+  const Node* callee = call->first;
+  if (call->child_count() != 4 || !(callee->is(Form::Attribute) || callee->is(Form::Name))) return;
+  const Node* name = call->third();
+  if (!name->is(Form::Constant) || !name->constant.is(Kind::Str)) return;
+  if (text_equals(text(callee->interned), "__setattr__"))
+    note_stored_name(call->second(), interned(text_of(*vm, name->constant))->text);
+}
+
+// Lists a name that a method stores in its first parameter, so that instances get a slot for it.
+FN void Resolver::note_stored_name(const Node* object, Value name) {
   if (scope->kind != ScopeKind::Function || !scope->positional_count) return;
   if (!object->is(Form::Name) || object->interned != scope->variables->name) return;
-  if (!scope->attributes.node) scope->attributes = build(Form::Group, attribute->position());
+  if (!scope->attributes.node) scope->attributes = build(Form::Group, object->position());
   u32 count = 0;
   for (const Node* known = scope->attributes.node->first; known; known = known->next) {
-    if (known->constant == attribute->interned->text || ++count == MAX_SELF_ATTRIBUTES) return;
+    if (known->constant == name || ++count == MAX_SELF_ATTRIBUTES) return;
   }
-  add(scope->attributes, make_constant(attribute->position(), attribute->interned->text));
+  add(scope->attributes, make_constant(object->position(), name));
 }
 
 // Records a yield, an await, an `async for` or an `async with` in the enclosing scope.
@@ -238,6 +254,7 @@ FN void Resolver::note_before_children(Node* node) {
   switch (node->form) {
     case Form::Call:
       complete_super(node);
+      note_setattr_call(node);
       // Do not inline where names live in a mapping, since the loop would see names that a generator expression cannot.
       if (scope->unit->is_function() || !scope->unit->positional_count) inline_generator(*this, node);
       return;

@@ -20,8 +20,12 @@ def default_extreme(name: str, default: Any) -> Any:
 
 @body
 def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, default: Any = MISSING) -> Any:
-    if key is None and not others and (list_items := item_listers.get(type(items))) is not None and items:
-        return min(list_items(items))
+    if key is None:
+        if not others:
+            if (list_items := item_listers.get(type(items))) is not None and items:
+                return min(list_items(items))
+        elif len(others) == 1 and default is MISSING:
+            return others[0] if others[0] < items else items
     items = iterator_of(extreme_candidates("min", items, others, default) if others or items is MISSING else items)
     for best in items:
         if key is None:
@@ -40,8 +44,12 @@ def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
 
 @body
 def max(items: Any = MISSING, /, *others: Any, key: Callable | None = None, default: Any = MISSING) -> Any:
-    if key is None and not others and (list_items := item_listers.get(type(items))) is not None and items:
-        return max(list_items(items))
+    if key is None:
+        if not others:
+            if (list_items := item_listers.get(type(items))) is not None and items:
+                return max(list_items(items))
+        elif len(others) == 1 and default is MISSING:
+            return others[0] if others[0] > items else items
     items = iterator_of(extreme_candidates("max", items, others, default) if others or items is MISSING else items)
     for best in items:
         if key is None:

@@ -83,7 +83,8 @@ def astuple(obj: Any, *, tuple_factory: Callable = tuple) -> Any:
 
 
 def replace(obj: Any, /, **changes: Any) -> Any:
-    _require_instance(obj, "replace")
+    if not hasattr(type(obj), "__dataclass_fields__"):
+        _require_instance(obj, "replace")
     for name, each in obj.__dataclass_fields__.items():
         if each._field_type is _FIELD_CLASSVAR:
             continue

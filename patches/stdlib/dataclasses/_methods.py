@@ -58,7 +58,7 @@ def _init_source(cls: type, listed: list[Field], options: Parameters, scope: dic
             (named if each.kw_only else positional).append(parameter)
         if each._field_type is _FIELD and (value := _initial_value(each, options.slots, scope)):
             name = each.name
-            lines.append(f"__store__({self}, {name!r}, {value})" if options.frozen else f"{self}.{name} = {value}")
+            lines.append(f"__setattr__({self}, {name!r}, {value})" if options.frozen else f"{self}.{name} = {value}")
     if hasattr(cls, "__post_init__"):
         passed = ", ".join([each.name for each in listed if each._field_type is _FIELD_INITVAR])
         lines.append(f"{self}.__post_init__({passed})")
@@ -176,7 +176,7 @@ def process(cls: type, options: Parameters) -> type:
     listed = [each for each in cls.__dataclass_fields__.values() if each._field_type is not _FIELD_CLASSVAR]
     fields = [each for each in listed if each._field_type is _FIELD]
     names, own = [each.name for each in fields], class_attributes(cls)
-    scope = {"__name__": cls.__module__, "__from_factory__": _FROM_FACTORY, "__store__": object.__setattr__}
+    scope = {"__name__": cls.__module__, "__from_factory__": _FROM_FACTORY, "__setattr__": object.__setattr__}
     sources, methods = _comparison_sources(cls, fields, options), {}
     if options.init and (source := _init_source(cls, listed, options, scope)) and "__init__" not in own:
         sources.append(source)

@@ -85,3 +85,18 @@ def renamed():
 print(renamed.__name__, getattr(renamed, "__na" + "me__"))
 renamed.__name__ = "other"
 print(renamed.__name__, renamed.__qualname__)
+
+
+class Frozen:
+    def __init__(self, second_first):
+        if second_first:
+            object.__setattr__(self, "second", 2)
+        object.__setattr__(self, "first", 1)
+        object.__setattr__(self, "not a name", 3)
+
+    def __setattr__(self, name, value):
+        raise AttributeError("frozen")
+
+
+print(vars(Frozen(True)), vars(Frozen(False)), hasattr(Frozen(False), "second"), Frozen(True).__class__.__name__)
+show(lambda: setattr(Frozen(True), "first", 0))
