@@ -42,6 +42,8 @@ COUNTERPARTS = {
 # Real instances have these only at times, or the stand-in's __getattr__ decides.
 LEFT_ALONE = {
     "builtins.OSError": "characters_written",
+    "_pickle.Pickler": "bin dispatch_table fast memo",
+    "_pickle.Unpickler": "memo",
     "io.IOBase": "name mode",
     "types.TracebackType": "tb_next",
     "codecs.StreamWriter": "seek",

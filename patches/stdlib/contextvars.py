@@ -12,7 +12,7 @@ __all__ = ["Context", "ContextVar", "Token", "copy_context"]
 class Context(Mapping):
     def __init__(self) -> None:
         self._values, self._entered = {}, False
-        self._decimal = None  # the decimal module's current context
+        self._decimal = None  # the decimal module's context, while this one is not current
 
     def __getitem__(self, variable: ContextVar) -> object:
         if type(variable) is not ContextVar:
@@ -28,7 +28,7 @@ class Context(Mapping):
     def copy(self) -> Context:
         duplicate = Context()
         duplicate._values.update(self._values)
-        duplicate._decimal = self._decimal
+        duplicate._decimal = _decimal_variable.peek() if _decimal_variable and self is _current else self._decimal
         return duplicate
 
     def run(self, function: Callable, /, *args: object, **keywords: object) -> object:
@@ -36,13 +36,18 @@ class Context(Mapping):
         if self._entered:
             raise RuntimeError(f"cannot enter context: {self!r} is already entered")
         outer, _current, self._entered = _current, self, True
+        if _decimal_variable:
+            outer._decimal = _decimal_variable.set(self._decimal)
         try:
             return function(*args, **keywords)
         finally:
+            if _decimal_variable:
+                self._decimal = _decimal_variable.set(outer._decimal)
             _current, self._entered = outer, False
 
 
 _current = Context()
+_decimal_variable = None  # The decimal module sets this. It keeps the value in a global, which is quicker to read.
 
 
 def copy_context() -> Context:

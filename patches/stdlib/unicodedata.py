@@ -134,7 +134,9 @@ def _decompose(text: str, compatibly: bool) -> list[str]:
     done, waiting = [], list(text[::-1])
     while waiting:
         code = ord(character := waiting.pop())
-        if (mapping := _DECOMPOSITIONS.get(code)) and (compatibly or mapping[0] != "<"):
+        if code < 128:
+            done.append(character)
+        elif (mapping := _DECOMPOSITIONS.get(code)) and (compatibly or mapping[0] != "<"):
             waiting += _spelled(mapping)[::-1]
         elif code in _SYLLABLES:
             start, trailing = divmod(code - _SYLLABLES.start, _TRAILING_COUNT)
@@ -162,6 +164,10 @@ def _combine(first: str, second: str) -> str | None:
 def _compose(characters: list[str]) -> list[str]:
     done, starter = [], None
     for character in characters:
+        if character < "\x80":  # It is no mark, and is never the second of a pair.
+            starter = len(done)
+            done.append(character)
+            continue
         rank = combining(character)
         reaches = starter is not None and (starter == len(done) - 1 or combining(done[-1]) < rank)
         if reaches and (composed := _combine(done[starter], character)):

@@ -42,7 +42,7 @@ def find(case):
 VARY_BY_BUILD = {"os", "posix", "socket", "signal", "errno", "resource", "time"}
 VARY_BY_BUILD |= {"importlib", "importlib.util", "concurrent"}
 # Instances have these at times, in CPython too.
-OF_INSTANCES = {"characters_written", "name", "mode", "tb_next", "seek"}
+OF_INSTANCES = {"characters_written", "name", "mode", "tb_next", "seek", "bin", "dispatch_table", "fast", "memo"}
 
 
 @pytest.fixture(scope="module")

@@ -159,13 +159,6 @@ static FN Value finish(Vm& vm, Args args) {
   return reference_to(vm, digest, Kind::Bytes);
 }
 
-// The remainders, by the polynomial 0xedb88320, of each low half of a byte and of each high half.
-static TABLE u32 CRC_OF_HALVES[2][16] = {
-    {0x00000000, 0x77073096, 0xee0e612c, 0x990951ba, 0x076dc419, 0x706af48f, 0xe963a535, 0x9e6495a3, 0x0edb8832,
-     0x79dcb8a4, 0xe0d5e91e, 0x97d2d988, 0x09b64c2b, 0x7eb17cbd, 0xe7b82d07, 0x90bf1d91},
-    {0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac, 0x76dc4190, 0x6b6b51f4, 0x4db26158, 0x5005713c, 0xedb88320,
-     0xf00f9344, 0xd6d6a3e8, 0xcb61b38c, 0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c}};
-
 static FN Value crc32(Vm& vm, Args args) {
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[0])));
   u32 remainder = ~u32(TRY(index_argument(vm, args.get(1, small_int(0)))).as_int());
@@ -174,7 +167,7 @@ static FN Value crc32(Vm& vm, Args args) {
     NO_UNROLL
     for (u32 index = first; index < stop; index++) {
       remainder ^= data.data[index];
-      remainder = remainder >> 8 ^ CRC_OF_HALVES[0][remainder & 15] ^ CRC_OF_HALVES[1][remainder >> 4 & 15];
+      remainder = remainder >> 8 ^ CRC_REMAINDERS[remainder & 255];
     }
   };
   CHECK(for_each_range(vm, data.length, 2, divide, remainder));

@@ -25,6 +25,7 @@ ENCODING_NAMES = {
 ENCODING_NAMES.update({name: name for name in ENCODING_NAMES.values()})
 OTHER_ENCODINGS = ("cp", "iso", "latin", "windows", "mac", "koi", "gb", "big5", "euc", "shift", "sjis", "utf7", "idna")
 codec_searches, error_handlers = [], {}
+BYTE_ORDER_MARKS = {"utf-8-sig": b"\xef\xbb\xbf", "utf-16": b"\xff\xfe", "utf-32": b"\xff\xfe\0\0"}
 ESCAPED_LETTERS = {"\\": "\\", "\t": "t", "\n": "n", "\r": "r"}
 
 
@@ -60,6 +61,8 @@ def encode_until_fault(text: str, start: int, encoding: str) -> tuple:
     reason = "surrogates not allowed" if encoding.startswith("utf") else range_reason(encoding)
     if size == 1:
         return *convert_until_fault(text, start, encoding), reason
+    if not start and order == "little" and text and max(text) < "\ud800":
+        return pack_items("H" if size == 2 else "I", [ord(each) for each in text]), len(text), len(text), reason
     data = bytearray()
     for index in range(start, len(text)):
         if 0xD800 <= (code := ord(text[index])) < 0xE000:
@@ -210,7 +213,7 @@ def encode_text(text: str, encoding: str, errors: str) -> bytes:
     if named == "raw_unicode_escape":
         return "".join([each if each <= "\xff" else escape_beyond_ascii(each) for each in text]).encode("latin-1")
     encoding, position = named.removesuffix("-sig"), 0
-    pieces = [encode_until_fault("\ufeff", 0, encoding)[0]] if named in ("utf-8-sig", "utf-16", "utf-32") else []
+    pieces = [BYTE_ORDER_MARKS[named]] if named in BYTE_ORDER_MARKS else []
     while position < len(text):
         data, start, position, reason = encode_until_fault(text, position, encoding)
         pieces.append(data)

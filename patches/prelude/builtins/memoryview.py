@@ -32,9 +32,9 @@ class memoryview:
         return self._shape[0] if self._shape else count
 
     def __getitem__(self, key: object, /) -> object:
-        if type(key) is int and self._format == "B" and not self._shape and (places := self._places) is not None:
+        if type(key) is int and self._format == "B" and not self._shape:
             try:
-                return payload(self._source)[places[key]]
+                return payload(self._source)[viewed_places(self)[key]]
             except IndexError:
                 pass
         if self._shape or type(key) is tuple:
@@ -176,7 +176,7 @@ def packed_for_view(format: str, value: object) -> bytes:
 
 
 def make_view(source: object, places: range, readonly: bool, format: str, shape: tuple = ()) -> memoryview:
-    view = object.__new__(memoryview)
+    view = new_object(memoryview)
     view._shape, view._export = shape, None
     view._source, view._places, view._readonly, view._format = source, places, readonly, format
     return view

@@ -42,16 +42,17 @@ class _:
         return iter(self[::-1])
 
     def __getitem__(self, key: Any, /) -> int | range:
-        length = range_length(self)
+        first, stride = self.start, self.step
+        length = max(0, -((first - self.stop) // stride))
         if type(key) is slice:
             start, stop, step = key.indices(length)
-            return range(self.start + start * self.step, self.start + stop * self.step, step * self.step)
+            return range(first + start * stride, first + stop * stride, step * stride)
         if special(key, "__index__") is None:
             raise TypeError(f"range indices must be integers or slices, not {type_name(key)}")
         index = as_index(key)
         if not -length <= index < length:
             raise IndexError("range object index out of range")
-        return self.start + index % length * self.step
+        return first + index % length * stride
 
     def __contains__(self, item: Any, /) -> bool:
         if type(item) is not int and type(item) is not bool:

@@ -35,6 +35,7 @@ STAR_NAMES = {
         "itruediv ixor le length_hint lshift lt matmul methodcaller mod mul ne neg not_ or_ pos pow rshift setitem "
         "sub truediv truth xor "
     ),
+    "_pickle": (" PickleBuffer PickleError Pickler PicklingError Unpickler UnpicklingError dump dumps load loads "),
     "_sre": (
         " CODESIZE MAGIC MAXGROUPS MAXREPEAT ascii_iscased ascii_tolower compile copyright getcodesize template "
         "unicode_iscased unicode_tolower "

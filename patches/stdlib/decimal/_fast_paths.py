@@ -13,9 +13,11 @@ from _pydecimal import Context, Decimal, DefaultContext, Inexact, Rounded
 
 import _decimals
 from _decimals import convert, order, signal
+from _decimals import quantize as native_quantize
 from _runtime import Callable, copy_instance, define, new_object, set_constructor, store_attribute
 
 _LONGEST = 1000  # This limits both the number of digits and the difference between exponents.
+_context = None
 _POWERS = tuple([10**power for power in range(400)])
 # Each function says whether to round a magnitude up. `kept` is the digits that stay, `excess` is positive, zero or
 # negative as the dropped part is above, at or below a half, and `sign` is the number's sign.
@@ -45,18 +47,24 @@ def _copy_of(context: Context) -> Context:
 
 
 class _ContextVariable:
-    """Replaces the ContextVar of the current context, which every operation reads, with an attribute."""
+    """Replaces the ContextVar of the current context, which every operation reads, with a global."""
+
+    def peek(self) -> Context | None:
+        return _context
 
     def get(self) -> Context:
         return getcontext()
 
-    def set(self, context: Context) -> None:
-        contextvars._current._decimal = context
+    def set(self, context: Context | None) -> Context | None:
+        global _context
+        previous, _context = _context, context
+        return previous
 
 
 def getcontext() -> Context:
-    if (context := contextvars._current._decimal) is None:
-        context = contextvars._current._decimal = _copy_of(DefaultContext)
+    global _context
+    if (context := _context) is None:
+        context = _context = _copy_of(DefaultContext)
         store_attribute(context, "flags", dict.fromkeys(context.flags, False))
     return context
 
@@ -194,7 +202,7 @@ def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
 
 def _natively(native: Callable, otherwise: Callable, is_reflected: bool) -> Callable:
     def operate(self: Decimal, other: object, context: Context | None = None) -> Decimal:
-        if context is None and (context := contextvars._current._decimal) is None:
+        if context is None and (context := _context) is None:
             context = getcontext()
         if is_reflected:
             result = native(Decimal, other, self, context.prec, context.Emin, context.Emax, context.rounding)
@@ -256,22 +264,20 @@ def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Co
     return _make(number._sign, str(_at_exponent(number, exponent, rounding, context.flags)), exponent)
 
 
-def _quantized_natively(number: Decimal, model: Decimal, rounding: str | None, context: Context) -> Decimal | None:
-    if type(context) is not Context:
-        return None
+def _quantized_natively(number: Decimal, model: Decimal, rounding: str | None) -> Decimal | None:
+    if (context := _context) is None:
+        context = getcontext()
     if rounding is None:
         rounding = context.rounding
-    result = _decimals.quantize(Decimal, number, model, context.prec, context.Emin, context.Emax, rounding)
+    result = native_quantize(Decimal, number, model, context.prec, context.Emin, context.Emax, rounding)
     if type(result) is Decimal:
         return result
     return None if context._ignored_flags else signal(result, context.traps, context.flags, Rounded, Inexact)
 
 
 def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
-    if type(exp) is Decimal and (rounding is None or type(rounding) is str and rounding in _ROUNDS_UP):
-        if (
-            result := _quantized_natively(self, exp, rounding, getcontext() if context is None else context)
-        ) is not None:
+    if context is None and (rounding is None or type(rounding) is str and rounding in _ROUNDS_UP):
+        if (result := _quantized_natively(self, exp, rounding)) is not None:
             return result
     if type(exp) is Decimal and context is None and _is_small(self) and _is_small(exp):
         if (result := _quantized(self, exp._exp, rounding, getcontext())) is not None:
@@ -281,7 +287,7 @@ def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: 
 
 def __round__(self: Decimal, places: int | None = None, /) -> Decimal | int:
     if type(places) is int and 0 <= places < len(_UNITS):
-        if (result := _quantized_natively(self, _UNITS[places], None, getcontext())) is not None:
+        if (result := _quantized_natively(self, _UNITS[places], None)) is not None:
             return result
     if type(places) is int and -100 < places < 100 and _is_small(self):
         if (result := _quantized(self, -places, None, getcontext())) is not None:
@@ -420,6 +426,6 @@ def install() -> None:
     for fast_path in (*methods, __round__, __pow__, __format__, __float__, __hash__, __str__):
         _general[fast_path.__name__] = getattr(Decimal, fast_path.__name__)
         define(Decimal, fast_path.__name__, fast_path)
-    _pydecimal._current_context_var = _ContextVariable()
+    _pydecimal._current_context_var = contextvars._decimal_variable = _ContextVariable()
     set_constructor(Decimal, _construct)
     _pydecimal.getcontext, Context.copy, Context.__copy__ = getcontext, _copy_of, _copy_of
