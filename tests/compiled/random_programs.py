@@ -20,8 +20,9 @@ _FORMS = {
         (I * 6364136223846793005 + 1 & MASK); (I * I % 1000000007); ((I ^ I >> 33) * 0xFF51AFD7ED558CCD % 2**64)
         (I * 2**40 // 3 % 2**61); (p ** 2); (I if C else I); min(I, I); max(I, I, I); len(S); len(T); len(d); int(N)
         round(N); math.floor(N); math.ceil(N); divmod(I, I)[0]; divmod(I, 5)[1]; ord(T[0]); depth(I % 4); TABLE[I % 5]
-        COUNTER; SCALE; sum(C for w in R); (C & C); len({K, K}); len({w % 3 for w in R}); (I).bit_length(); (j := I)
-        len(M); len(M); len(queue); data[I % 3]; len({Slotted(I), I}); len({w: I for w in R}); len((I,) * 2 + (*S,))""",
+        COUNTER; SCALE; sum(C for w in R); (C & C); len({K, K}); len({w > 1 for w in R}); (I).bit_length(); (j := I)
+        len(M); len(M); len(queue); data[I % 3]; len({Slotted(I), I}); len({str(w): I for w in R})
+        len((I,) * 2 + (*S,))""",
     "N": """x; y; r; i; p; 0.5; 2.0; 1e-3; 0.0; 1
         I; I; (N + N); (N - N); (N * r); (N * 1.5); (N * 1e200); (N / N); (N / 4); (I / I); (N // N); (N % N); (-N)
         (r ** 2); abs(N); min(N, N); max(N, N); max(N, 0); float(N); math.sqrt(N); math.fabs(N); sum(R); max(R)
