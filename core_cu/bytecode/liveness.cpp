@@ -2,6 +2,8 @@
 
 namespace snek {
 
+constexpr u32 NO_REGISTER = 1 << 16;
+
 // A search of the control flow graph. It visits the instructions that can be reached without writing a given register.
 class Search {
  public:
@@ -21,7 +23,7 @@ class Search {
 
   FN void reach_successors(u32 place) {
     Instruction instruction = instructions_of(code_)[place];
-    if (clobbers(instruction, index_)) return;
+    if (index_ != NO_REGISTER && clobbers(instruction, index_)) return;
     if (!is_terminator(instruction.op()) && !defines(instruction, index_, false)) reach(place + 1);
     if (jumps(instruction.op()) && !defines(instruction, index_, true)) reach(place + 1 + instruction.jump());
     const Handler* handler = find_handler(handlers_, place);
@@ -68,11 +70,27 @@ FN bool is_live(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch) {
   return false;
 }
 
-FN bool is_surely_written(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch) {
-  const Code* code = frame.code;
+INLINE bool is_written_on_entry(const Code* code, u32 index) {
   u32 gathering = u32(count_ones(code->flags & (Code::VAR_POSITIONAL | Code::VAR_KEYWORDS)));
-  if (index < code->positional_count + code->keyword_only_count + gathering || code->flags & Code::SPILLS) return true;
-  Search search(vm, code, index, scratch);
+  return index < code->positional_count + code->keyword_only_count + gathering || code->flags & Code::SPILLS;
+}
+
+FN bool may_be_written(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch) {
+  if (is_written_on_entry(frame.code, index) || defines(instructions_of(frame.code)[0], index, false)) return true;
+  Search search(vm, frame.code, NO_REGISTER, scratch);
+  NO_UNROLL
+  for (u32 place = 0; place < frame.code->instruction_count; place++) {
+    if (defines(instructions_of(frame.code)[place], index, true)) search.reach_successors(place);
+  }
+  for (u32 place; search.take(place); search.reach_successors(place)) {
+    if (place == frame.index) return true;
+  }
+  return false;
+}
+
+FN bool is_surely_written(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch) {
+  if (is_written_on_entry(frame.code, index)) return true;
+  Search search(vm, frame.code, index, scratch);
   search.reach(0);
   for (u32 place; search.take(place); search.reach_successors(place)) {
     if (place == frame.index) return false;

@@ -24,4 +24,7 @@ FN bool is_live(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch);
 // Whether every path from the code's start to the instruction writes the register. Parameters count as written.
 FN bool is_surely_written(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch);
 
+// Whether any path does.
+FN bool may_be_written(const Vm& vm, WaitingFrame frame, u32 index, u64* scratch);
+
 }  // namespace snek

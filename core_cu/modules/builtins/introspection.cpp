@@ -1,4 +1,5 @@
 // What a program can learn of its own frames and interpreter, and its requests to the host.
+#include "bytecode/liveness.h"
 #include "objects/containers/dict.h"
 #include "objects/numbers/number.h"
 #include "vm/call.h"
@@ -31,16 +32,21 @@ static FN Value depth_argument(Vm& vm, Value argument) {
   return small_int(depth);
 }
 
-// Calls `visit` with the name and the value, which may be Empty, of each of the frame's variables.
+// Calls `visit` with the name and the value, which may be Empty, of each of the frame's variables. One that cannot have
+// been assigned yet holds whatever an earlier frame left there.
 template <class Visit>
 INLINE Value for_each_variable(Vm& vm, const FrameWalk& walk, Visit visit) {
   const Code* code = code_in(vm, walk);
   Items names = tuple_items(vm, code->local_names), free_names = tuple_items(vm, code->free_names);
+  WaitingFrame frame = {code, u32(restore_pc(vm, walk[FUNCTION_SLOT], walk.pc) - instructions_of(code)) - 1, false};
+  CHECK(expect_unbroken_work(vm, u64(names.length) * code->instruction_count / 8));
+  u64* scratch = NEED(allocate_scratch<u64>(vm, liveness_scratch_words(code)));
   NO_UNROLL
   for (u32 index = 0; index < names.length + free_names.length; index++) {
     bool is_free = index >= names.length, in_cell = is_free;
     Value name = is_free ? free_names[index - names.length] : names[index];
     Value value = is_free ? function_in(vm, walk)->cells()[index - names.length] : variable_in(vm, walk, index);
+    if (!is_free && !may_be_written(vm, frame, index, scratch)) value = empty();
     for (Value cell_name : tuple_items(vm, code->cell_names)) in_cell |= cell_name == name;
     if (in_cell && value.is(Kind::Cell)) value = read<Cell>(vm, value)->value;
     if (name.is(Kind::Str) && text_of(vm, name).length && text_of(vm, name)[0] != '.') CHECK(visit(name, value));

@@ -62,3 +62,26 @@ try:
     eval("(lambda: len)()", own)
 except NameError as error:
     print(error)
+
+
+# A caller's variables that are still to be assigned do not show what an earlier call left in their place.
+def callers_variables():
+    import sys
+
+    return sorted(sys._getframe(1).f_locals.items())
+
+
+def assigns_late(x):
+    for early in range(x):
+        pass
+    print(callers_variables())
+    late = later = 5
+    print(callers_variables())
+
+
+def after_another_call():
+    (lambda a, b, c, d: a)(1, 2, "stale", 4)
+    assigns_late(2)
+
+
+after_another_call()
