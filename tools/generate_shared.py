@@ -53,6 +53,7 @@ EXPRESSIONS = {
     "TYPE_DEQUE": "Type::Deque",
     "TYPE_MODULE": "Type::Module",
     "TYPE_PROPERTY": "Type::Property",
+    "TYPE_STATIC_METHOD": "Type::StaticMethod",
     "TWISTER_SIZE": "Twister::SIZE",
     "TWISTER_FAR": "Twister::FAR",
 }

@@ -55,6 +55,7 @@ TYPE_TYPE: Final = 1
 TYPE_DEQUE: Final = 49
 TYPE_MODULE: Final = 46
 TYPE_PROPERTY: Final = 43
+TYPE_STATIC_METHOD: Final = 44
 TWISTER_SIZE: Final = 624
 TWISTER_FAR: Final = 397
 ANSWER_MARK: Final = "\0from the host"

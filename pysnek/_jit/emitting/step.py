@@ -7,10 +7,11 @@ from pysnek._base.shared import FUNCTION_SLOT, Continuation, Kind
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback, Node, Observation
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
-from pysnek._jit.emitting.emitter import Assumptions, Block, Emitter, Impossible, literal, require
+from pysnek._jit.emitting.emitter import Assumptions, Block, Emitter, Impossible, Inapplicable, literal, require
 from pysnek._jit.emitting.state import Form, State, Value
 
 _SPELT_OUT = {Kind.INT, Kind.FLOAT, Kind.BOOL}
+_ARGUMENT_DISTANCE = 2
 
 
 @dataclass(frozen=True)
@@ -78,12 +79,15 @@ class Step(Emitter):
         kinds = {shape.is_image for seen in self.node.observations for shape in seen.operands if shape.kind == kind}
         return kinds == {False} and self.facts(value).constant is None
 
-    def last_argument_constant(self, kind: int) -> Ref:
-        """What the instruction before a call loads as its last argument. Paths may join in between, so guard it."""
-        before, call = self.code.instructions[self.node.index - 1], self.instruction
-        require(before.op == "LoadConst" and before.a == call.b + call.c - 1)
-        require((ref := self.code.constant(self.node.index - 1, before.wide)).kind == kind)
-        return ref
+    def argument_constant(self, position: int, kind: int) -> Ref:
+        """What the instructions just before a call load as this argument. Paths may join in between, so guard it."""
+        for index in reversed(range(max(0, self.node.index - _ARGUMENT_DISTANCE), self.node.index)):
+            if (
+                before := self.code.instructions[index]
+            ).op == "LoadConst" and before.a == self.instruction.b + position:
+                require(self.instruction.op == "Call" and (ref := self.code.constant(index, before.wide)).kind == kind)
+                return ref
+        raise Inapplicable
 
     def code_constant(self, distance: int | None = None) -> Value:
         """Numbers in the program's text are built into the code."""

@@ -1,12 +1,12 @@
 """The instructions that read and write attributes. The name is looked up in the class at compile time."""
 
-from pysnek._base.shared import TYPE_PROPERTY, ClassFlag, Continuation, Kind
+from pysnek._base.shared import TYPE_PROPERTY, TYPE_STATIC_METHOD, ClassFlag, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import EMPTY, require
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, tables
+from pysnek._jit.forms import binding, classes, natives, tables
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
 
@@ -44,6 +44,14 @@ def _plain_look_up(step: Step, cls: Ref, flag: int = ClassFlag.PLAIN_GET) -> Ref
     return classes.look_up(step, cls, _name(step))
 
 
+def _accessor(step: Step, cls: Ref, slot: int) -> Ref:
+    """The getter or the setter of the attribute, which must be a property."""
+    reader, descriptor = step.reader, classes.find_in(step, classes.ancestors(step, cls), _name(step))
+    require(descriptor.kind == Kind.INSTANCE)
+    require(reader.value(step.assume_unchanged(descriptor), "Instance.cls") is reader.header("types", TYPE_PROPERTY))
+    return reader.value(descriptor, "Instance.items", slot)
+
+
 @form(*_LOADS)
 def _of_module(step: Step, seen: Observation) -> None:
     require(classes.is_module(step, shape := seen.operands[0]))
@@ -73,6 +81,17 @@ def _of_builtin_type(step: Step, seen: Observation) -> None:
     )
     step.expect_kind(step.b, seen.operands[0].kind)
     _give_from_class(step, found, cls, step.b)
+
+
+@form("GetAttribute")
+def _by_native_getter(step: Step, seen: Observation) -> None:
+    owner = natives.Argument(step.b, seen.operands[0])
+    require(not seen.depth_change and owner.shape.kind not in (Kind.FUNCTION, Kind.CLASS))
+    require(classes.flags_of(step, cls := classes.expect_class(step, *owner)) & ClassFlag.PLAIN_GET)
+    require((getter := _accessor(step, cls, 0)).kind == Kind.BUILTIN and _name(step) != "__class__")
+    require(classes.special_method(step, cls, "__getattr__") is None)
+    step.store(natives.call_native(step, getter, [owner]))
+    step.needs_direct_result = False  # The tail call that was observed is the call of the getter.
 
 
 @form(*_LOADS)
@@ -127,6 +146,23 @@ def _load_super_method(step: Step, seen: Observation) -> None:
     _give_from_class(step, found, cls, receiver)
 
 
+@form("LoadSuperMethod")
+def _load_static_super_method(step: Step, seen: Observation) -> None:
+    """As in super().__new__(cls)."""
+    reader, (start, receiver) = step.reader, step.registers(step.instruction.a - 1, 2)
+    step.expect_identity(start, after := classes.identity_of(seen.operands[0], Kind.CLASS))
+    step.expect_identity(receiver, cls := classes.identity_of(seen.operands[1], Kind.CLASS))
+    require(after in (order := classes.ancestors(step, cls)))
+    found = classes.find_in(step, order[order.index(after) + 1 :], _name(step))
+    if found.kind == Kind.INSTANCE:
+        require(
+            reader.value(step.assume_unchanged(found), "Instance.cls") is reader.header("types", TYPE_STATIC_METHOD)
+        )
+        found = reader.value(found, "Instance.items", 0)
+    require(found.kind in (Kind.FUNCTION, Kind.BUILTIN))
+    _give(step, step.constant(found))
+
+
 def _set_logged_slot(step: Step, instance: Value, slot: int, word: str) -> None:
     """A slot that stands for an entry of a __dict__ is empty if there is one. Its first assignment is logged."""
     owned = step.view(instance, "Instance")
@@ -166,14 +202,9 @@ def _set_slot(step: Step, seen: Observation) -> None:
 
 @form("SetAttribute")
 def _set_property(step: Step, seen: Observation) -> None:
-    reader, cls = step.reader, classes.expect_instance(step, step.b, seen.operands[1])[1]
+    cls = classes.expect_instance(step, step.b, seen.operands[1])[1]
     require(_plain_look_up(step, cls, ClassFlag.PLAIN_SET).kind == Kind.GETTER)
-    descriptor = step.assume_unchanged(classes.find_in(step, classes.ancestors(step, cls), _name(step)))
-    require(
-        descriptor.kind == Kind.INSTANCE
-        and reader.value(descriptor, "Instance.cls") is reader.header("types", TYPE_PROPERTY)
-    )
-    require((setter := reader.value(descriptor, "Instance.items", 1)).kind == Kind.FUNCTION)
+    require((setter := _accessor(step, cls, 1)).kind == Kind.FUNCTION)
     binding.enter(step, seen, step.constant(setter), [step.b, step.a], binding.destination(Continuation.DISCARD))
 
 

@@ -72,13 +72,19 @@ def ancestors(step: Step, cls: Ref) -> list[Ref]:
     return step.reader.items(step.reader.value(cls, "Class.mro"))
 
 
-def find_in(step: Step, classes: list[Ref], name: str) -> Ref:
+def search(step: Step, classes: list[Ref], name: str) -> Ref | None:
     """The attribute of the first class that has it, unbound."""
     for cls in classes:
         attributes = step.assume_unchanged(step.reader.value(step.assume_unchanged(cls), "Class.attributes"))
         if (found := step.reader.dict_item(attributes, name)).kind != Kind.EMPTY:
             return found
-    raise Inapplicable
+    return None
+
+
+def find_in(step: Step, classes: list[Ref], name: str) -> Ref:
+    if (found := search(step, classes, name)) is None:
+        raise Inapplicable
+    return found
 
 
 def is_module(step: Step, shape: Shape) -> bool:

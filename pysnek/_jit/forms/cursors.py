@@ -23,6 +23,15 @@ def opened(step: Step, source: Value, shape: Shape) -> list[Value]:
     return [stride, start, stop]
 
 
+def copy_of_iterator(step: Step, iterator: Value, shape: Shape) -> str:
+    """Checks that it is a private Iterator like the observed one, and gives a variable with its fields."""
+    count = len(shape.cursor_kinds)
+    step.expect_kind(iterator, Kind.ITERATOR, is_private=True)
+    copy = step.header(iterator, f"iterator_copy<{count}>", f"IteratorCopy<{count}>")
+    step.guard(f"{copy}.variant == {shape.iterator_variant} && {copy}.cursor_count == {count}")
+    return copy
+
+
 def peek(step: Step, cursor: str, kind: int, is_backward: bool = False) -> tuple[str, Value]:
     """Gives the condition that the Cursor has an item, and that item."""
     require(kind in (*SEQUENCES, Kind.INT) and (kind != Kind.LIST or kind not in step.feedback.copied_kinds))

@@ -5,7 +5,7 @@ from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.emitting.emitter import NONE, ZERO, require
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, cursors, frames
+from pysnek._jit.forms import binding, classes, cursors, frames, natives
 from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
@@ -26,14 +26,16 @@ def _open_in_line(step: Step, seen: Observation) -> None:
     _open(step, *cursors.opened(step, step.b, seen.operands[0]))
 
 
-@form("OpenCursor", "GetIterator")
+@form("OpenCursor")
 def _open_as_it_is(step: Step, seen: Observation) -> None:
-    kind, source, opens = seen.operands[0].kind, step.b, step.instruction.op == "OpenCursor"
-    require(kind in (Kind.ITERATOR, Kind.GENERATOR))
-    step.expect_kind(source, kind)
-    if kind == Kind.GENERATOR:
-        step.guard(f"is_iterable_generator(heap, {source.expression})")
-    _open(step, source, ZERO, ZERO) if opens else step.store(source)
+    require(seen.operands[0].kind in (Kind.ITERATOR, Kind.GENERATOR))
+    _open(step, natives.iterator_of(step, seen, Argument(step.b, seen.operands[0])), ZERO, ZERO)
+
+
+@form("GetIterator")
+def _get_iterator(step: Step, seen: Observation) -> None:
+    require(not seen.depth_change)
+    step.store(natives.iterator_of(step, seen, Argument(step.b, seen.operands[0])))
 
 
 @form("OpenCursor", "GetIterator")
@@ -130,10 +132,8 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
     shape = seen.operands[0]
     require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.cursor_kinds)
     variant, kinds = shape.iterator_variant, shape.cursor_kinds
-    step.expect_kind(iterator := step.b, Kind.ITERATOR, is_private=True)
-    owned, is_backward = step.view(step.b, "Iterator"), variant == IteratorVariant.BACKWARD
-    copy = step.header(iterator, f"iterator_copy<{len(kinds)}>", f"IteratorCopy<{len(kinds)}>")
-    step.guard(f"{copy}.variant == {variant} && {copy}.cursor_count == {len(kinds)}")
+    copy = cursors.copy_of_iterator(step, iterator := step.b, shape)
+    owned, is_backward = step.view(iterator, "Iterator"), variant == IteratorVariant.BACKWARD
     names = [f"{copy}.cursors[{column}]" for column in range(len(kinds))]
     peeked = [cursors.peek(step, name, kind, is_backward) for name, kind in zip(names, kinds, strict=True)]
     items = [item for _, item in peeked]

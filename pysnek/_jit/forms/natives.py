@@ -4,15 +4,31 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pysnek import _core
-from pysnek._base.shared import MANY, NEEDS_FRAMES, TYPE_DEQUE, TYPE_TYPE, ClassFlag, Continuation, Kind
+from pysnek._base.shared import (
+    MANY,
+    NEEDS_FRAMES,
+    TYPE_DEQUE,
+    TYPE_TYPE,
+    ClassFlag,
+    Continuation,
+    IteratorVariant,
+    Kind,
+)
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import Ref
-from pysnek._jit.emitting.emitter import NONE, ZERO, Inapplicable, kind_name, require, small_int
+from pysnek._jit.emitting.emitter import EMPTY, NONE, ZERO, Inapplicable, kind_name, require, small_int
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, cursors, frames, numbers, tables
 
 UNSEEN = Shape(Kind.SIGNAL, False, 0, None)
+_ITERATOR_TYPES = {
+    Kind.LIST: "ListIterator",
+    Kind.TUPLE: "TupleIterator",
+    Kind.STR: "StrIterator",
+    Kind.BYTES: "BytesIterator",
+    Kind.RANGE: "RangeIterator",
+}
 
 
 class Argument(NamedTuple):
@@ -265,9 +281,38 @@ def _special_method(step: Step, value: Argument, name: str) -> Ref | None:
 
 @_inline("special", 2)
 def _special(step: Step, _: Observation, value: Argument, name: Argument) -> Value:
-    step.expect_identity(name.value, known := step.last_argument_constant(Kind.STR))
+    step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
     method = _special_method(step, value, step.reader.text(known))
     return NONE if method is None else step.virtual(Kind.METHOD, [step.constant(method), value.value])
+
+
+def _own_attribute(step: Step, owner: Argument, name: Argument) -> Value:
+    """Or Empty, if the instance lacks it. Its class must have no such attribute, and no __getattr__."""
+    step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
+    (instance, cls), text = classes.expect_instance(step, *owner), step.reader.text(known)
+    require(classes.flags_of(step, cls) & ClassFlag.PLAIN_GET)
+    require(classes.special_method(step, cls, "__getattr__") is None)
+    require(classes.search(step, classes.ancestors(step, cls), text) is None)
+    require((found := classes.look_up(step, cls, text)).kind in (Kind.SLOT, Kind.SIGNAL))
+    extra = step.load_field(instance, classes.EXTRA_FIELD, step.field(instance, "Instance.extra"))
+    step.expect_kind(extra, Kind.DICT if owner.shape.has_dict else Kind.INT)
+    if owner.shape.has_dict:
+        return tables.get_key(step, step.current(extra, Kind.DICT), name.value, Shape(Kind.STR, True, 0, None))
+    if found.kind == Kind.SIGNAL:
+        return EMPTY
+    slot = step.reader.literal(found) >> 32
+    return step.load_field(instance, slot, f"{step.view(instance, 'Instance')}.item({slot})")
+
+
+@_inline("getattr", 3)
+def _attribute_or_default(step: Step, _: Observation, owner: Argument, name: Argument, default: Argument) -> Value:
+    found = step.tagged(_own_attribute(step, owner, name))
+    return step.new(f"{found}.is_empty() ? {step.tagged(default.value)} : {found}")
+
+
+@_inline("hasattr", 2)
+def _has_attribute(step: Step, _: Observation, owner: Argument, name: Argument) -> Value:
+    return step.truth(f"!{step.tagged(_own_attribute(step, owner, name))}.is_empty()")
 
 
 @_inline("relabel", 2, 3)
@@ -291,6 +336,35 @@ def _new_iterator(step: Step, variant: str, cls: str, state: Value, sources: Seq
     header = Value(f"Value{{u64(IteratorVariant::{variant}) | {len(sources)}ul << 32}}")
     step.state.has_new_objects = True
     return step.gather(Kind.ITERATOR, [header, Value(f"heap.type(Type::{cls})"), state, *parts])
+
+
+@_inline("iter")
+@_inline("iterator_of")
+def iterator_of(step: Step, _: Observation, source: Argument) -> Value:
+    if (kind := source.shape.kind) in _ITERATOR_TYPES:
+        return _new_iterator(step, "Forward", _ITERATOR_TYPES[kind], NONE, [source])
+    require(kind in (Kind.ITERATOR, Kind.GENERATOR))
+    step.expect_kind(source.value, kind)
+    step.guard(f"is_iterable_generator(heap, {source.value.expression})" if kind == Kind.GENERATOR else "true")
+    return source.value
+
+
+@_inline("next", 1, 2)
+def _next(step: Step, _: Observation, source: Argument, default: Argument | None = None) -> Value:
+    iterator, shape = source
+    require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.iterator_variant == IteratorVariant.FORWARD)
+    (kind,) = shape.cursor_kinds
+    copy = cursors.copy_of_iterator(step, iterator, shape)
+    has_item, item = cursors.peek(step, cursor := f"{copy}.cursors[0]", kind)
+    step.guard(has_item if default is None else "true")
+    result = item if default is None else step.new(f"{has_item} ? {item.expression} : {step.tagged(default.value)}")
+    owned = step.view(iterator, "Iterator")
+    step.emit(f"if ({has_item}) {owned}.set_item(1, {cursor}.position = {cursors.next_position(cursor, kind)});")
+    if kind != Kind.INT:
+        step.emit(f"else {owned}.set_item(0, {cursor}.source = none());")
+    step.update_aliases(iterator, copy)
+    step.note_effect()
+    return result
 
 
 @_inline("enumerate", 1, 2)
@@ -399,6 +473,11 @@ def _dequeue(step: Step, seen: Observation, target: Argument) -> Value:
 
 @_inline("type")
 def _type(step: Step, _: Observation, value: Argument) -> Value:
+    if (kind := value.shape.kind) in (Kind.GENERATOR, Kind.ITERATOR):
+        step.expect_kind(value.value, kind, is_private=True)
+        return step.new(
+            step.field(value.value, "Generator.cls" if kind == Kind.GENERATOR else "Iterator.cls"), Kind.CLASS
+        )
     return step.constant(classes.expect_class(step, *value))
 
 

@@ -1,7 +1,8 @@
 """The instructions of arithmetic, comparison and truth, and the branches on them."""
 
-from pysnek._base.shared import IN_PLACE, SWAPPED, TYPE_DEQUE, ClassFlag, Comparison, Continuation, Kind, UnaryOp
+from pysnek._base.shared import IN_PLACE, SWAPPED, TYPE_DEQUE, Comparison, Continuation, Kind, UnaryOp
 from pysnek._jit.analysis.feedback import Observation, Shape
+from pysnek._jit.analysis.image_reader import name_key
 from pysnek._jit.emitting.emitter import NONE, require, small_int
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
@@ -258,8 +259,8 @@ def _conclude_truth(step: Step, truth: str) -> None:
 def _truth(step: Step, seen: Observation) -> None:
     value, shape = tested = _tested(step, seen)
     if shape.kind == Kind.INSTANCE and shape.identity is not step.reader.header("types", TYPE_DEQUE):
-        flags = classes.flags_of(step, classes.expect_instance(step, *tested)[1])
-        if flags & (ClassFlag.HAS_PAYLOAD | ClassFlag.PLAIN_CONTAINER) == ClassFlag.PLAIN_CONTAINER:
+        cls = classes.expect_instance(step, *tested)[1]
+        if all(classes.look_up(step, cls, name_key(name)).kind == Kind.SIGNAL for name in ("__bool__", "__len__")):
             return _conclude_truth(step, "true")
     if shape.kind not in (*numbers.NUMBERS, Kind.NONE, Kind.FUNCTION):
         return _conclude_truth(step, f"{natives.length(step, seen, tested).expression}.bits != 0")
