@@ -76,7 +76,7 @@ def run_many(
     imports: Iterable[str] | bool = (),
     lanes: int | None = None,
     threads: int | None = None,
-    jit: bool | Literal["wait"] = False,
+    jit: bool | Literal["wait"] = True,
 ) -> Results:
     """Runs a function or a source, or each of a list of them, on each input, every task in its own interpreter.
 

@@ -37,7 +37,7 @@ class Options:
     imports: Iterable[str] | bool = ()
     lanes: int | None = None
     threads: int | None = None
-    jit: bool | Literal["wait"] = False
+    jit: bool | Literal["wait"] = True
 
     wants_column: bool = False  # whether the values should also be gathered as one column
     guards_data: bool = False  # whether it is an error for the function to change what was captured
