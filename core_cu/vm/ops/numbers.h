@@ -120,7 +120,7 @@ INLINE bool try_negate(Value number, Value& result) {
 INLINE bool try_absolute(Value number, Value& result) {
   if (number.is_tagged_float()) return result = tag_float(fabs(number.as_tagged_float())), true;
   result = {i64(number.bits) < 0 ? -number.bits : number.bits};
-  return number.is_int() && i64(result.bits) >= 0;
+  return number.is_int() && number != small_int(MIN_SMALL_INT);  // nvcc takes the result for positive even then
 }
 
 }  // namespace snek
