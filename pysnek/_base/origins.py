@@ -34,7 +34,7 @@ def origin_of_file(module: str, file: str | None) -> Origin:
     path = Path(file)
     if path.is_relative_to(PATCHES) or module in ("pysnek", "pysnek.device"):
         return Origin.STANDARD
-    if "site-packages" in path.parts or "dist-packages" in path.parts:
+    if "site-packages" in path.parts or "dist-packages" in path.parts or path.is_relative_to(PACKAGE):
         return Origin.INSTALLED
     return Origin.STANDARD if is_standard and path.resolve().is_relative_to(_RESOLVED_LIBRARY) else Origin.OWN
 

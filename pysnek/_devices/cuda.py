@@ -108,7 +108,7 @@ class CudaMachine:
         self._loss: str | None = None
         # An allocation is dropped only once _free() has freed it. If PyCUDA's own destructor had to, in a daemon
         # thread while Python exits, it would abort the process.
-        self._allocations: dict[int, object] = {}
+        self._allocations: dict[int, Any] = {}
         # For the same reason events are never dropped, but used again.
         self._events: list[Any] = []
         self._idle_events: list[Any] = []
@@ -285,14 +285,15 @@ class CudaMachine:
     def load_compiled(self, binary: bytes) -> _CompiledKernel:
         module = self._driver.module_from_buffer(binary)
         kernel = _CompiledKernel(module)
-        self._allocations[id(module)] = module, kernel.function
+        self._allocations[id(module)] = vars(kernel), module
         weakref.finalize(kernel, self._unload, id(module)).atexit = False
         return kernel
 
     def _unload(self, key: int) -> None:
+        """PyCUDA unloads a module with its last reference, which must be dropped inside the context."""
         with contextlib.suppress(BackendError, SystemExit), self.in_use():
             self.synchronize()
-            del self._allocations[key]
+            self._allocations.pop(key)[0].clear()
 
     def _launch_compiled(self, code: BoundCode, grid: tuple[int, int], *arguments: int) -> None:
         kernel: _CompiledKernel = code.module
