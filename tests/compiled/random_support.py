@@ -170,7 +170,7 @@ def echo(x):
 
 
 def chained(first, second):
-    yield from first
+    yield from (item for item in first)  # CPython would close `first` itself as soon as this generator is dropped.
     yield (yield from echo(second))
 
 
