@@ -123,12 +123,17 @@ static FN void adopt_record(Vm& vm, const Vm& old) {
   vm.alarm = alarm, vm.clock_offset = clock_offset, vm.outbox_room = 0;
 }
 
+// A heap that is short of room gets it at once, or a task that kept moving might collect for ever.
+INLINE u64 room_on_arrival(const Vm& old) {
+  bool is_short = is_growing(old) || (old.status == Status::Collecting && !old.collection.packing);
+  return larger(u64(old.top), is_short ? larger(target_capacity(old), old.top + old.wanted) : 0);
+}
+
 FN void load_arrival(Vm& vm, const Job& job) {
   const ExportedTask& task = *reinterpret_cast<const ExportedTask*>(vm.resume.objects.words);
   const Vm& old = task.record;
-  // A heap that was about to grow gets its room at once. Any words beyond the limit fit in the emergency words.
-  u64 needed = larger(u64(old.top), is_growing(old) ? target_capacity(old) : 0);
-  vm.wanted = smaller(needed, u64(vm.heap_limit));
+  // Any words beyond the limit fit in the emergency words.
+  vm.wanted = smaller(room_on_arrival(old), u64(vm.heap_limit));
   if (vm.wanted > vm.limit) return request_collection(vm);
   adopt_record(vm, old);
   vm.can_move_to_cpu = job.departures.are_possible;

@@ -178,7 +178,7 @@ def test_a_thousand_calls_leak_nothing(run):
         results = (
             run(source, [0, 1], entry="f")
             if number % 5 == 0
-            else run(hoard, [number % 7, 40 if number % 50 == 1 else 0, None])
+            else run(hoard, [number % 7, 40 if number % 50 == 1 else 0, None], jit=False)  # its code would be kept
         )
         assert results[0].ok and len(results.errors) == 1
 

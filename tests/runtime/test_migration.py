@@ -2,6 +2,7 @@
 
 import concurrent.futures
 import gc
+import itertools
 import random
 import sys
 import time
@@ -119,6 +120,20 @@ def test_heaps_that_grow_and_are_in_the_middle_of_a_collection(check):
 
 def test_large_inputs_and_results(check):
     check(lambda text: [text, text.upper()], ["x" * 10, "y" * 300_000, "z" * 2_000_000])
+
+
+@pytest.mark.parametrize("stay", [2, 3, 4, 5])
+def test_a_heap_that_moves_while_it_grows_keeps_its_room(check, monkeypatch, stay):
+    """A real GPU does several pieces of a collection in its shortest slice."""
+    move_all, slices = Dealer.rebalance, itertools.count()
+
+    def move_later(self, worker, report):
+        if worker.number and next(slices) % stay:
+            return self.queue.give_back(report.untaken)
+        move_all(self, worker, report)
+
+    monkeypatch.setattr(Dealer, "rebalance", move_later)
+    check(lambda text: len(text.upper()), ["x", "y" * 300_000, "z" * 300_000], timeout=60)
 
 
 def exhaust(n):
