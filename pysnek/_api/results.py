@@ -170,6 +170,7 @@ class Results(Sequence[Result]):
             given = {name: value for name, value in keywords.items() if value is not None}
             return tensors.numeric(self.to_numpy()).__dlpack__(**given)
         cells, on_device = self._cells, self._gathered.on_device
+        dtype: np.dtype[Any]
         if cells is not None and on_device and cells.dtype is not None and "None" not in cells.seen and not copy:
             dtype, memory = np.dtype(cells.dtype), on_device[_BUFFER_OF_DTYPE[cells.dtype]]
         else:
