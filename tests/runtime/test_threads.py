@@ -127,7 +127,7 @@ time.sleep(0.3)
 """
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     done = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, env=variables, timeout=120)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert (done.returncode, done.stderr) == (0, ""), done.stderr
     return done.stdout
 
 
@@ -145,7 +145,7 @@ class Driver(pretend_driver.Driver):
     def push(self, write=os.write): super().push(), write(1, b"(")
     def pop(self, write=os.write): super().pop(), write(1, b")")
 sys.modules["pycuda"] = types.SimpleNamespace(driver=sys.modules.setdefault("pycuda.driver", Driver()))
-cuda._find_cubin = lambda *_: b""
+cuda._cubin_for = lambda _: cuda.Path(os.devnull)
 # PyCUDA warns when another thread drops an allocation or an event, and aborts if Python exits during that warning.
 def dropped(self, write=os.write, thread=threading.get_ident, main=threading.get_ident()):
     if thread() != main and not hasattr(self, "freed"): write(2, b"an object was dropped")
