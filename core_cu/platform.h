@@ -54,7 +54,7 @@ using i128 = __int128;
 // The distance in words from one VM register to the next. The lanes of a warp interleave their frames word by word.
 constexpr int REGISTER_STRIDE = 32;
 
-#if defined(__CUDACC_RTC__) && !defined(SNEK_OPAQUE_HALVES)
+#ifdef __CUDACC_RTC__
 // Compiled code has many literals, which the optimizer must see through.
 INLINE u32 low_half(u64 word) { return u32(word); }
 INLINE u32 high_half(u64 word) { return u32(word >> 32); }

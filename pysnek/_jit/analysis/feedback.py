@@ -45,6 +45,10 @@ class Shape(NamedTuple):
         return [self.variant >> 8 * (index + 1) & 255 for index in range(self.variant >> 4 & 15)]
 
 
+def continuation_of(destination: int) -> int:
+    return destination >> 1 & 15
+
+
 class Link(NamedTuple):
     """The ReturnAddress of a frame: see core_cu/vm/frame_layout.h."""
 
@@ -55,7 +59,7 @@ class Link(NamedTuple):
 
     @property
     def continuation(self) -> int:
-        return self.destination >> 1 & 15
+        return continuation_of(self.destination)
 
     @property
     def target(self) -> int:

@@ -35,10 +35,6 @@ def _give_from_class(step: Step, found: Ref, cls: Ref, instance: Value | None) -
     _give(step, step.constant(found), instance if binds else None)
 
 
-def _extra(step: Step, instance: Value) -> Value:
-    return step.load_field(instance, classes.EXTRA_FIELD, step.field(instance, "Instance.extra"))
-
-
 def _plain_look_up(step: Step, cls: Ref, flag: int = ClassFlag.PLAIN_GET) -> Ref:
     require(classes.flags_of(step, cls) & flag)
     return classes.look_up(step, cls, _name(step))
@@ -105,14 +101,12 @@ def _of_instance(step: Step, seen: Observation) -> None:
             step, Continuation.STORE if step.instruction.op == "GetAttribute" else Continuation.CALLEE
         )
         return binding.enter(step, seen, step.constant(step.reader.as_function(found)), [owner], wanted)
-    slot = step.reader.literal(found) >> 32 if found.kind == Kind.SLOT else None
+    slot = classes.slot_number(step, found)
     if slot is not None and (not shape.has_dict or slot < step.reader.number(cls, "Class.member_count")):
         require(not seen.was_slow)
-        step.expect_other_kind(
-            value := step.load_field(instance, slot, f"{step.view(instance, 'Instance')}.item({slot})"), Kind.EMPTY
-        )
+        step.expect_other_kind(value := classes.load_slot(step, instance, slot), Kind.EMPTY)
         return _give(step, value)
-    extra = _extra(step, instance)
+    extra = classes.load_extra(step, instance)
     step.expect_kind(extra, Kind.DICT if shape.has_dict else Kind.INT)
     if not shape.has_dict:
         return _give_from_class(step, found, cls, owner)
@@ -168,8 +162,8 @@ def _set_logged_slot(step: Step, instance: Value, slot: int, word: str) -> None:
     owned = step.view(instance, "Instance")
     known = step.state.fields.get((instance, slot))
     if known is None or step.kind(known) in (None, Kind.EMPTY):
-        step.expect_kind(extra := _extra(step, instance), Kind.INT)
-        old = step.load_field(instance, slot, f"{owned}.item({slot})").expression
+        step.expect_kind(extra := classes.load_extra(step, instance), Kind.INT)
+        old = classes.load_slot(step, instance, slot).expression
         logged = step.new(
             f"{old}.is_empty() ? log_assignment({extra.expression}, {slot}) : {extra.expression}", Kind.INT
         )
@@ -183,13 +177,13 @@ def _set_slot(step: Step, seen: Observation) -> None:
     require(not seen.was_slow)
     instance, cls = classes.expect_instance(step, step.b, shape := seen.operands[1], is_private=True)
     found, word = _plain_look_up(step, cls, ClassFlag.PLAIN_SET), step.tagged(step.a)
-    slot = step.reader.literal(found) >> 32 if found.kind == Kind.SLOT else None
+    slot = classes.slot_number(step, found)
     is_member = slot is not None and slot < step.reader.number(cls, "Class.member_count")
     require(found.kind in (Kind.SLOT, Kind.SIGNAL))
     if is_member:
         step.emit(f"{step.view(instance, 'Instance')}.set_item({slot}, {word});")
     elif shape.has_dict:
-        step.expect_kind(extra := _extra(step, instance), Kind.DICT, is_private=True)
+        step.expect_kind(extra := classes.load_extra(step, instance), Kind.DICT, is_private=True)
         step.guard(f"try_set_key<Kind::Str>(heap, {extra.expression}, K({step.constant_ref().number}), {word})")
     else:
         require(slot is not None)

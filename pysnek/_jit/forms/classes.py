@@ -1,6 +1,6 @@
 """What the forms know of classes: guards on an instance's class, and lookups that are done at compile time."""
 
-from pysnek._base.shared import TYPE_MODULE, ClassFlag, Kind
+from pysnek._base.shared import OFFSET_UNIT, TYPE_MODULE, ClassFlag, Kind
 from pysnek._jit.analysis.feedback import Shape
 from pysnek._jit.analysis.image_reader import Ref, name_key
 from pysnek._jit.emitting.emitter import Inapplicable, require
@@ -38,6 +38,19 @@ def expect_instance(step: Step, value: Value, shape: Shape, is_private: bool = F
         step.guard("false" if known else f"{step.field(current, 'Instance.cls')} == K({cls.number})")
         step.state.learn(value, cls=cls)
     return current, cls
+
+
+def load_extra(step: Step, instance: Value) -> Value:
+    return step.load_field(instance, EXTRA_FIELD, step.field(instance, "Instance.extra"))
+
+
+def load_slot(step: Step, instance: Value, slot: int) -> Value:
+    return step.load_field(instance, slot, f"{step.view(instance, 'Instance')}.item({slot})")
+
+
+def slot_number(step: Step, found: Ref) -> int | None:
+    """Of what look_up() gave, if that is a Slot."""
+    return step.reader.literal(found) // OFFSET_UNIT if found.kind == Kind.SLOT else None
 
 
 def expect_class(step: Step, value: Value, shape: Shape) -> Ref:

@@ -14,7 +14,7 @@ from pysnek._base.shared import (
     IteratorVariant,
     Kind,
 )
-from pysnek._jit.analysis.feedback import Observation, Shape
+from pysnek._jit.analysis.feedback import Observation, Shape, continuation_of
 from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import EMPTY, NONE, ZERO, Inapplicable, kind_name, require, small_int
 from pysnek._jit.emitting.state import Form, Value
@@ -110,7 +110,9 @@ def enter_body(
     if keywords or not accepts(step, builtin, len(arguments)):
         return binding.enter(step, seen, step.constant(body), values, wanted, keywords)
     assert seen.next is not None
-    require(not seen.made_tail_call or wanted >> 1 & 15 != Continuation.STORE or step.instruction.op[:4] != "Call")
+    require(
+        not seen.made_tail_call or continuation_of(wanted) != Continuation.STORE or step.instruction.op[:4] != "Call"
+    )
     binding.check_room(step, seen, seen.next.code, wanted)
     call = _native_call(step, builtin, arguments)
     step.call_or_defer(call, wanted, lambda: binding.enter(step, seen, step.constant(body), values, wanted))
@@ -294,14 +296,12 @@ def _own_attribute(step: Step, owner: Argument, name: Argument) -> Value:
     require(classes.special_method(step, cls, "__getattr__") is None)
     require(classes.search(step, classes.ancestors(step, cls), text) is None)
     require((found := classes.look_up(step, cls, text)).kind in (Kind.SLOT, Kind.SIGNAL))
-    extra = step.load_field(instance, classes.EXTRA_FIELD, step.field(instance, "Instance.extra"))
+    extra = classes.load_extra(step, instance)
     step.expect_kind(extra, Kind.DICT if owner.shape.has_dict else Kind.INT)
     if owner.shape.has_dict:
         return tables.get_key(step, step.current(extra, Kind.DICT), name.value, Shape(Kind.STR, True, 0, None))
-    if found.kind == Kind.SIGNAL:
-        return EMPTY
-    slot = step.reader.literal(found) >> 32
-    return step.load_field(instance, slot, f"{step.view(instance, 'Instance')}.item({slot})")
+    slot = classes.slot_number(step, found)
+    return EMPTY if slot is None else classes.load_slot(step, instance, slot)
 
 
 @_inline("getattr", 3)
