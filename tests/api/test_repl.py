@@ -11,7 +11,7 @@ from oracle import ROOT
 
 INDEX = "from pysnek.device import index"
 UP, CTRL_C, CTRL_D = "\x1b[A", "\x03", "\x04"
-SECONDS_BEFORE_GIVING_UP = 60
+SECONDS_BEFORE_GIVING_UP, SECONDS_BEFORE_PRESSING_AGAIN = 60, 10
 # Ctrl-C reaches only a process whose controlling terminal this is.
 AT_THE_TERMINAL = """import os, runpy
 os.login_tty(os.dup(0))
@@ -26,14 +26,22 @@ class Terminal:
         self.process = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, cwd=ROOT, env=environment)
         os.close(theirs)
 
-    def type(self, keys, until=">>> "):
+    def type(self, keys, until=">>> ", seconds=SECONDS_BEFORE_GIVING_UP):
         """Gives the lines that appear, up to that text."""
         os.write(self._ours, keys.encode())
         shown = b""
         while not shown.endswith(until.encode()):
-            assert select.select([self._ours], [], [], SECONDS_BEFORE_GIVING_UP)[0], shown
+            if not select.select([self._ours], [], [], seconds)[0]:
+                raise TimeoutError(shown)
             shown += os.read(self._ours, 4096)
         return shown.decode().splitlines()
+
+    def interrupt(self):
+        """If a signal comes in the instant before a read blocks, CPython handles it only when the next one comes."""
+        try:
+            return self.type(CTRL_C, seconds=SECONDS_BEFORE_PRESSING_AGAIN)
+        except TimeoutError:
+            return self.type(CTRL_C)
 
     def __enter__(self):
         assert "6 interpreters" in self.type("")[0]
@@ -70,7 +78,7 @@ def test_ctrl_c_at_a_terminal(backend, tmp_path):
     with Terminal(tmp_path, backend) as terminal:
         terminal.type(INDEX + "; import time; x = 1\n")
         terminal.type("index() or input('started'); time.sleep(900); x = 2\n", until="\nstarted")
-        assert "KeyboardInterrupt" in terminal.type(CTRL_C)
+        assert "KeyboardInterrupt" in terminal.interrupt()
         assert terminal.type("x\n")[1] == "[6x] 1"
 
 
