@@ -212,8 +212,11 @@ def read_recorder(recorder: Recorder, /) -> tuple[Any, ...]:
 def object_fields() -> dict[str, tuple[int, int, bool]]:
     """The offset and the size of some fields of objects, such as "Code.flags", and whether each is a Value."""
 
-def opcode_table() -> str:
-    """A line for each opcode, with its name and the roles of its operands."""
+def decode_instruction(word: int, /) -> tuple[str, int, int, int, int, int, int, int]:
+    """The opcode's name, and then a, b, c, wide, jump, near_constant and free_index."""
+
+def first_entry(pc: int, mask: int, /) -> int:
+    """Where the search for a pc begins, in the hash table of SegmentEntries."""
 
 def native_name(number: int, /) -> str: ...
 def live_registers(image: ImageHandle, code: int, index: int, will_repeat: bool, /) -> bytes:

@@ -39,15 +39,17 @@ CONSTANTS = """
     LARGEST_HEAP_WORDS MAX_AXES MAX_CHUNK MAX_SMALL_INT MIN_SMALL_INT SIZE_CLASS_COUNT SLOT_CLASSES
     SMALLEST_SLOT_CLASS SPAN_SHIFT TOP_BYTE_SHIFT TRUNCATES UNLIMITED_STEPS WARP_LANES WINDOW_WORDS
     FUNCTION_SLOT RETURN_SLOT OWNER_SLOT HEADER_WORDS IN_PLACE SWAPPED HAS_SPEC MANY
-    HAS_DEFAULTS HAS_KEYWORD_DEFAULTS HAS_ANNOTATIONS ENTRY_MULTIPLIER
+    HAS_DEFAULTS HAS_KEYWORD_DEFAULTS HAS_ANNOTATIONS
 """.split()
 EXPRESSIONS = {
     "NONE_WORD": "none().bits",
+    "EMPTY_WORD": "empty().bits",
+    "ERROR_WORD": "error().bits",
     "SMALL_INT_UNIT": "small_int(1).bits",
+    "IMMEDIATE_SPACE": "immediate(Kind(0)).bits",
     "IMAGE_SPACE": "reference(Kind(0), Space::Image, 0).bits",
     "SPACE_MASK": "reference(Kind(0), Space::Shared, 0).bits | 3",
     "OFFSET_UNIT": "Value{0}.moved_to(1).bits",
-    "KIND_UNIT": "immediate(Kind(1)).bits - immediate(Kind(0)).bits",
     "NEEDS_FRAMES": "Intrinsic::NeedsFrames",
     "TYPE_TYPE": "Type::Type",
     "TYPE_DEQUE": "Type::Deque",
@@ -56,6 +58,32 @@ EXPRESSIONS = {
     "TYPE_STATIC_METHOD": "Type::StaticMethod",
     "TWISTER_SIZE": "Twister::SIZE",
     "TWISTER_FAR": "Twister::FAR",
+    "CURSOR_WORDS": "WORDS_OF<Cursor>",
+    "DICT_ENTRY_WORDS": "WORDS_OF<DictEntry>",
+}
+# The fields that are packed into words. Each is given by the C++ that reads it from `word`, and the bits on which that
+# depends are found by trying them.
+BIT_FIELDS = {
+    "Value": {
+        "INT_TAG": "Value{word}.is_int()",
+        "FLOAT_TAG": "Value{word}.is_tagged_float()",
+        "KIND": "Value{word}.viewed_as(Kind(0)).bits ^ word",
+    },
+    "Destination": {name: f"Destination(u32(word)).{name.lower()}()" for name in ("CONTINUATION", "TARGET")},
+    "ReturnAddress": {
+        "DESTINATION": "ReturnAddress(Value{word}).destination().bits",
+        "DISTANCE": "ReturnAddress(Value{word}).distance()",
+    },
+    "Condition": {
+        "ORDERS": "word & (LESS | EQUAL | GREATER | UNORDERED)",
+        "COMPARISON": "comparison_of(u32(word))",
+        "TRUTH": "truth_wanted(u32(word))",
+    },
+    "Capture": {name: f"with_word<Capture>(word).{name.lower()}" for name in ("SOURCE", "INDEX")},
+    "Iterator": {"CURSOR_COUNT": "with_word<Iterator>(word, 1).cursor_count"},
+    "Str": {"WIDE": "with_word<Str>(word, 1).wide"},
+    "Hash": {"NAME_BIT": "name_bit(u32(word))"},
+    "Format": {"CONVERSION": "word & (HAS_SPEC - 1)"},
 }
 # The prelude has no classes yet when it reads its constants, so each enumeration's members get a prefix.
 PRELUDE_ENUMS = {
@@ -96,7 +124,26 @@ TEXTS = {
 }
 SCALARS = {"u8": "c_uint8", "u16": "c_uint16", "u32": "c_uint32", "u64": "c_uint64", "i64": "c_int64"}
 SCALARS |= {"bool": "c_bool", "double": "c_double", "Value": "c_uint64"}
-WIDENED = "template <class T> auto widened(T n) { return std::conditional_t<std::is_unsigned_v<T>, u64, i64>(n); }"
+PROBE_START = """
+#include <cstddef>
+#include <cstring>
+#include <iostream>
+#include <type_traits>
+#include "vm/frame_layout.h"
+#include "objects/hashing.h"
+using namespace snek;
+template <class T> auto widened(T n) { return std::conditional_t<std::is_unsigned_v<T>, u64, i64>(n); }
+template <class T> T with_word(u64 word, int place = 0) {
+  u64 words[1 + sizeof(T) / 8] = {};
+  T object;
+  return words[place] = word, std::memcpy(&object, words, sizeof(T)), object;
+}
+template <class Read> u64 bits_read_by(Read read) {
+  u64 mask = 0;
+  for (u64 bit = 1; bit; bit <<= 1) mask |= read(bit) != read(0) || read(~bit) != read(~u64(0)) ? bit : 0;
+  return mask;
+}
+int main() {"""
 
 
 @functools.cache
@@ -191,6 +238,9 @@ class Generator:
             self.add_numbers(name.replace("::", ""), self.members(name))
         for struct, names in FLAGS.items():
             self.add_numbers(f"{struct}Flag", self.constants([], {name: f"{struct}::{name}" for name in names.split()}))
+        for struct, readers in BIT_FIELDS.items():
+            masks = {name: f"«bits_read_by([](u64 word) {{ return u64({read}); }})»" for name, read in readers.items()}
+            self.add_numbers(f"{struct}Bits", {name: f"BitField({mask})" for name, mask in masks.items()})
         for name in ROWS:
             self.add_row(name)
         for name in STRUCTS:
@@ -200,7 +250,7 @@ class Generator:
             [
                 HEADING.format("The structs and constants that the host shares with the core, which explains them.")
                 + "\nimport ctypes\nfrom collections.abc import Sequence\nfrom typing import ClassVar, Final\n\n"
-                + "from pysnek._base.structs import NO_SLOTS, Address, Struct, array_of\n\n"
+                + "from pysnek._base.structs import NO_SLOTS, Address, BitField, Struct, array_of\n\n"
                 + "".join(f"{name}: Final = {number}\n" for name, number in constants.items()),
                 *self.classes.values(),
             ]
@@ -216,15 +266,7 @@ class Generator:
 
     def evaluate(self, expressions: list[str]) -> dict[str, str]:
         lines = [f'#include "{path.relative_to(CORE)}"' for path in sorted(self.includes)]
-        lines += [
-            "#include <cstddef>",
-            "#include <iostream>",
-            "#include <type_traits>",
-            "using namespace snek;",
-            WIDENED,
-            "int main() {",
-        ]
-        lines += [f'std::cout << widened({each}) << "\\n";' for each in expressions]
+        lines += [PROBE_START, *(f'std::cout << widened({each}) << "\\n";' for each in expressions)]
         with tempfile.TemporaryDirectory() as folder:
             source, program = Path(folder, "probe.cpp"), Path(folder, "probe")
             source.write_text("\n".join([*lines, "}"]))

@@ -7,7 +7,7 @@ import ctypes
 from collections.abc import Sequence
 from typing import ClassVar, Final
 
-from pysnek._base.structs import NO_SLOTS, Address, Struct, array_of
+from pysnek._base.structs import NO_SLOTS, Address, BitField, Struct, array_of
 
 AGE_CLASSES: Final = 64
 ANY_SUBTASK: Final = -1
@@ -43,13 +43,14 @@ MANY: Final = 255
 HAS_DEFAULTS: Final = 1
 HAS_KEYWORD_DEFAULTS: Final = 2
 HAS_ANNOTATIONS: Final = 4
-ENTRY_MULTIPLIER: Final = 2654435761
 NONE_WORD: Final = 513
+EMPTY_WORD: Final = 1537
+ERROR_WORD: Final = 1793
 SMALL_INT_UNIT: Final = 2
+IMMEDIATE_SPACE: Final = 1
 IMAGE_SPACE: Final = 9
 SPACE_MASK: Final = 15
 OFFSET_UNIT: Final = 4294967296
-KIND_UNIT: Final = 256
 NEEDS_FRAMES: Final = 1
 TYPE_TYPE: Final = 1
 TYPE_DEQUE: Final = 49
@@ -58,6 +59,8 @@ TYPE_PROPERTY: Final = 43
 TYPE_STATIC_METHOD: Final = 44
 TWISTER_SIZE: Final = 624
 TWISTER_FAR: Final = 397
+CURSOR_WORDS: Final = 3
+DICT_ENTRY_WORDS: Final = 3
 ANSWER_MARK: Final = "\0from the host"
 VARIABLE_REQUEST: Final = "$"
 
@@ -250,6 +253,49 @@ class ClassFlag:
 class DestinationFlag:
     FLAG: Final = 32
     RESUMED: Final = 64
+
+
+class ValueBits:
+    INT_TAG: Final = BitField(1)
+    FLOAT_TAG: Final = BitField(3)
+    KIND: Final = BitField(65280)
+
+
+class DestinationBits:
+    CONTINUATION: Final = BitField(30)
+    TARGET: Final = BitField(65280)
+
+
+class ReturnAddressBits:
+    DESTINATION: Final = BitField(65535)
+    DISTANCE: Final = BitField(4294901760)
+
+
+class ConditionBits:
+    ORDERS: Final = BitField(15)
+    COMPARISON: Final = BitField(112)
+    TRUTH: Final = BitField(128)
+
+
+class CaptureBits:
+    SOURCE: Final = BitField(65535)
+    INDEX: Final = BitField(4294901760)
+
+
+class IteratorBits:
+    CURSOR_COUNT: Final = BitField(18446744069414584320)
+
+
+class StrBits:
+    WIDE: Final = BitField(2147483648)
+
+
+class HashBits:
+    NAME_BIT: Final = BitField(63)
+
+
+class FormatBits:
+    CONVERSION: Final = BitField(255)
 
 
 class EventWord:

@@ -39,6 +39,20 @@ class Struct(_Structure):
         return np.frombuffer(self, np.uint8)  # type: ignore[call-overload, no-any-return]
 
 
+class BitField:
+    """Adjacent bits of a word."""
+
+    def __init__(self, mask: int) -> None:
+        self.mask, self.shift = mask, (mask & -mask).bit_length() - 1
+
+    def of(self, word: int) -> int:
+        return (word & self.mask) >> self.shift
+
+    def holding(self, number: int) -> int:
+        """The word that has this number in the field, and nothing else."""
+        return number << self.shift
+
+
 def array_of(item_type: Any, length: int) -> Any:
     """The ctypes type of a C array."""
     return item_type * length

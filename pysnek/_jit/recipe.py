@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pysnek._base.shared import ENTRY_MULTIPLIER, CompiledCode, SegmentEntry
+from pysnek import _core
+from pysnek._base.shared import CompiledCode, SegmentEntry
 from pysnek._base.structs import Address, Words, joined_bytes
 from pysnek._jit.analysis.image_reader import ImageReader, LogEntry, offset_of
 
@@ -57,7 +58,7 @@ def _hash_table(starts: list[list[int]], mask: int) -> list[SegmentEntry]:
     """A search never wraps round, so there is room after the last place at which one can begin."""
     table = [SegmentEntry.zeroed()] * (mask + 2 + len(starts))
     for number, (pc, caller_pc, outer_pc) in enumerate(starts, 1):
-        place = pc * ENTRY_MULTIPLIER % 2**32 >> 16 & mask
+        place = _core.first_entry(pc, mask)
         while table[place].pc:
             place += 1
         table[place] = SegmentEntry(pc=pc, segment=number, caller_pc=caller_pc, outer_pc=outer_pc)

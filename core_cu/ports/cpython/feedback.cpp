@@ -15,15 +15,21 @@
 
 namespace snek {
 
-// What compiled code could check about a value. pysnek/_jit/feedback.py explains the fields.
+// What compiled code could check about a value. pysnek/_jit/analysis/feedback.py explains the fields.
 struct Shape {
+  static constexpr u32 MAX_PARTS = 3;
+
   Kind kind = Kind::Signal;
   bool is_image = false;
   u32 variant = 0;
   u64 identity = 0;
+  u32 part_count = 0;
+  Kind parts[MAX_PARTS] = {};
 
+  void add_part(Kind part) { parts[part_count++] = part; }
   bool operator==(const Shape& other) const {
-    return kind == other.kind && is_image == other.is_image && variant == other.variant && identity == other.identity;
+    return kind == other.kind && is_image == other.is_image && variant == other.variant && identity == other.identity &&
+           std::equal(parts, parts + part_count, other.parts, other.parts + other.part_count);
   }
 };
 
@@ -36,9 +42,11 @@ static u64 identity_of_callee(const Vm& vm, Value callee) {
 static Shape shape_of_instance(const Vm& vm, Value value) {
   const Instance* instance = read<Instance>(vm, value);
   bool has_payload = view<Class>(vm, instance->cls)->flags & Class::HAS_PAYLOAD;
-  u32 variant = u32(!instance->extra.is_int()) | u32(has_payload ? instance->slots()[0].kind() : Kind::Empty) << 8;
   bool is_module = instance->cls == vm.type(Type::Module);
-  return {Kind::Instance, value.is_image(), variant, if_in_image(is_module ? value : instance->cls)};
+  Shape shape = {Kind::Instance, value.is_image(), !instance->extra.is_int(),
+                 if_in_image(is_module ? value : instance->cls)};
+  shape.add_part(has_payload ? instance->slots()[0].kind() : Kind::Empty);
+  return shape;
 }
 
 static bool is_plain_text(const Vm& vm, Value text) {
@@ -59,12 +67,12 @@ static Shape shape_of_value(const Vm& vm, Value value) {
   }
   if (value.is(Kind::Iterator)) {
     const Iterator* iterator = read<Iterator>(vm, value);
-    u32 count = smaller(iterator->cursor_count, 3u);
-    shape.variant = iterator->variant | count << 4;
+    u32 count = smaller(iterator->cursor_count, Shape::MAX_PARTS);
+    shape.variant = iterator->variant;
     for (u32 index = 0; index < count; index++) {
       Value source = iterator->cursors()[index].source;
       bool is_simple = iterator->cursor_count == count && !(source.is(Kind::Str) && !is_plain_text(vm, source));
-      shape.variant |= u32(is_simple ? source.kind() : Kind::Signal) << 8 * (index + 1);
+      shape.add_part(is_simple ? source.kind() : Kind::Signal);
     }
   }
   return shape;
@@ -99,11 +107,11 @@ struct Observation {
   Kind result = Kind::Signal;
   bool was_slow = false, made_tail_call = false, fits_wide = false;
   i32 depth_change = 0;
-  u64 link = 0;  // the ReturnAddress of the frame that was entered or left
+  u64 return_to = 0;  // the ReturnAddress of the frame that was entered or left
   u64 count = 0;
 
   bool is_like(const Observation& other) const {
-    return next == other.next && result == other.result && was_slow == other.was_slow && link == other.link &&
+    return next == other.next && result == other.result && was_slow == other.was_slow && return_to == other.return_to &&
            fits_wide == other.fits_wide && made_tail_call == other.made_tail_call &&
            depth_change == other.depth_change && std::equal(operands, operands + MAX_OPERANDS, other.operands);
   }
@@ -228,7 +236,7 @@ class Recorder {
     Instruction instruction = *vm.pc;
     i32 depth = frame_depth(vm);
     i64 steps = vm.steps();
-    u64 own_link = at(vm.frame, RETURN_SLOT).bits;
+    u64 own_address = at(vm.frame, RETURN_SLOT).bits;
     if (number != NO_NODE) {
       note_operands(vm, seen);
       if (number != previous_ + 1 || instruction.bits & Instruction::JOIN || !nodes[number].registers.empty())
@@ -247,7 +255,7 @@ class Recorder {
     seen.next = locate(vm, number), seen.was_slow = exit != Exit::Jumped, seen.depth_change = frame_depth(vm) - depth;
     seen.made_tail_call = !vm.pending.callee.is_none();
     if (vm.status == Status::NeedsMemory || (seen.next == number && vm.steps() == steps)) return;
-    if (seen.depth_change) seen.link = seen.depth_change < 0 ? own_link : at(vm.frame, RETURN_SLOT).bits;
+    if (seen.depth_change) seen.return_to = seen.depth_change < 0 ? own_address : at(vm.frame, RETURN_SLOT).bits;
     if (!seen.depth_change && seen.next != NO_NODE && info_of(instruction.op()).a == Role::Out)
       seen.result = at(vm.frame, i32(instruction.a())).kind();
     seen.fits_wide = has_wide_operands && seen.result != Kind::Signal && vm.steps() == steps + 1 &&
@@ -318,11 +326,12 @@ static PyObject* list_of(const Items& items, Convert convert) {
 
 static PyObject* describe(const Observation& seen) {
   auto describe_shape = [](Shape shape) {
-    return Py_BuildValue("iiIK", int(shape.kind), int(shape.is_image), shape.variant, shape.identity);
+    return Py_BuildValue("iiIKN", int(shape.kind), int(shape.is_image), shape.variant, shape.identity,
+                         PyBytes_FromStringAndSize(reinterpret_cast<const char*>(shape.parts), shape.part_count));
   };
   return Py_BuildValue("NiiiiiiKK", list_of(seen.operands, describe_shape), i32(seen.next), int(seen.result),
-                       int(seen.was_slow), int(seen.made_tail_call), int(seen.fits_wide), seen.depth_change, seen.link,
-                       seen.count);
+                       int(seen.was_slow), int(seen.made_tail_call), int(seen.fits_wide), seen.depth_change,
+                       seen.return_to, seen.count);
 }
 
 PyObject* read_recorder(PyObject*, PyObject* args) {

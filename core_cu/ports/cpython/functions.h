@@ -64,7 +64,8 @@ PyObject* read_recorder(PyObject*, PyObject* args);
 
 // inspection.cpp
 PyObject* object_fields(PyObject*, PyObject* args);
-PyObject* opcode_table(PyObject*, PyObject* args);
+PyObject* decode_instruction(PyObject*, PyObject* args);
+PyObject* first_entry(PyObject*, PyObject* args);
 PyObject* native_name(PyObject*, PyObject* args);
 PyObject* live_registers(PyObject*, PyObject* args);
 PyObject* index_image(PyObject*, PyObject* args);

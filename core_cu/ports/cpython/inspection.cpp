@@ -3,6 +3,7 @@
 #include <type_traits>
 
 #include "bytecode/liveness.h"
+#include "compiled/entry.h"
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
@@ -29,30 +30,40 @@ PyObject* object_fields(PyObject*, PyObject*) {
 #define ITEMS(type) put(fields, #type ".items", Py_BuildValue("nii", sizeof(type), 8, 1))
   bool is_done =
       FIELD(Object, words) && FIELD(Counted, count) && FIELD(Str, hash) && ITEMS(Str) && ITEMS(Tuple) &&
-      FIELD(Cell, value) && FIELD(Dict, is_globals) && FIELD(Code, constant_count) && FIELD(Code, instruction_count) &&
-      FIELD(Code, flags) && FIELD(Code, frame_size) && FIELD(Code, positional_count) &&
-      FIELD(Code, positional_only_count) && FIELD(Code, keyword_only_count) && FIELD(Code, qualname) &&
-      FIELD(Code, filename) && FIELD(Code, lines) && FIELD(Code, local_names) && FIELD(Code, captures) &&
-      FIELD(Code, handlers) && ITEMS(Code) && FIELD(Function, code) && FIELD(Function, globals) &&
-      FIELD(Function, defaults) && FIELD(Function, keyword_defaults) && ITEMS(Function) && FIELD(Builtin, native) &&
-      FIELD(Builtin, min_args) && FIELD(Builtin, max_args) && FIELD(Builtin, receiver) && FIELD(Builtin, binds) &&
-      FIELD(Builtin, intrinsic) && FIELD(Builtin, body) && FIELD(Method, function) && FIELD(Method, self) &&
-      FIELD(Class, flags) && FIELD(Class, slot_count) && FIELD(Class, member_count) && FIELD(Class, mro) &&
-      FIELD(Class, metaclass) && FIELD(Class, attributes) && FIELD(Class, table) && FIELD(Class, initializer) &&
-      FIELD(Class, constructor) && FIELD(Instance, cls) && FIELD(Instance, extra) && ITEMS(Instance) &&
-      FIELD(Dict, used) && FIELD(Dict, entries) && FIELD(ImageHeader, types) && FIELD(ImageHeader, type_of_kind) &&
-      FIELD(ImageHeader, programs) && FIELD(ImageHeader, runtime);
+      ITEMS(Buffer) && FIELD(Cell, value) && FIELD(Dict, is_globals) && FIELD(Code, constant_count) &&
+      FIELD(Code, instruction_count) && FIELD(Code, flags) && FIELD(Code, frame_size) &&
+      FIELD(Code, positional_count) && FIELD(Code, positional_only_count) && FIELD(Code, keyword_only_count) &&
+      FIELD(Code, qualname) && FIELD(Code, filename) && FIELD(Code, lines) && FIELD(Code, local_names) &&
+      FIELD(Code, captures) && FIELD(Code, handlers) && ITEMS(Code) && FIELD(Function, code) &&
+      FIELD(Function, globals) && FIELD(Function, defaults) && FIELD(Function, keyword_defaults) && ITEMS(Function) &&
+      FIELD(Builtin, native) && FIELD(Builtin, min_args) && FIELD(Builtin, max_args) && FIELD(Builtin, receiver) &&
+      FIELD(Builtin, binds) && FIELD(Builtin, intrinsic) && FIELD(Builtin, body) && FIELD(Method, function) &&
+      FIELD(Method, self) && FIELD(Class, flags) && FIELD(Class, slot_count) && FIELD(Class, member_count) &&
+      FIELD(Class, mro) && FIELD(Class, metaclass) && FIELD(Class, attributes) && FIELD(Class, table) &&
+      FIELD(Class, initializer) && FIELD(Class, constructor) && FIELD(Instance, cls) && FIELD(Instance, extra) &&
+      ITEMS(Instance) && FIELD(Dict, used) && FIELD(Dict, entries) && FIELD(ImageHeader, types) &&
+      FIELD(ImageHeader, type_of_kind) && FIELD(ImageHeader, programs) && FIELD(ImageHeader, runtime);
 #undef FIELD
 #undef ITEMS
   return is_done ? fields.release() : nullptr;
 }
 
-PyObject* opcode_table(PyObject*, PyObject*) {
-  return PyUnicode_FromString(
-#define OPCODE(name, a, b, c, wide, flags) #name " " #a " " #b " " #c " " #wide "\n"
+PyObject* decode_instruction(PyObject*, PyObject* args) {
+  static const char* const NAMES[] = {
+#define OPCODE(name, ...) #name,
 #include "bytecode/opcodes.def"
 #undef OPCODE
-  );
+  };
+  Instruction word;
+  if (!PyArg_ParseTuple(args, "K", &word.bits)) return nullptr;
+  if (word.op() >= Op::COUNT) return PyErr_Format(PyExc_ValueError, "there is no opcode %d", int(word.op()));
+  return Py_BuildValue("sIIIiiiI", NAMES[u32(word.op())], word.a(), word.b(), word.c(), word.wide(), word.jump(),
+                       word.near_constant(), word.free_index());
+}
+
+PyObject* first_entry(PyObject*, PyObject* args) {
+  unsigned int pc, mask;
+  return PyArg_ParseTuple(args, "II", &pc, &mask) ? PyLong_FromUnsignedLong(first_entry_for(pc, mask)) : nullptr;
 }
 
 PyObject* native_name(PyObject*, PyObject* args) {

@@ -1,14 +1,10 @@
 """Code objects and their instructions, as core_cu/bytecode/ encodes them."""
 
-import struct
 from typing import NamedTuple
 
 from pysnek import _core
-from pysnek._base.shared import CodeFlag
+from pysnek._base.shared import CURSOR_WORDS, CaptureBits, CodeFlag
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
-
-_OPCODES = [row.split() for row in _core.opcode_table().splitlines()]
-_JOIN = 128
 
 
 class Instruction(NamedTuple):
@@ -17,18 +13,10 @@ class Instruction(NamedTuple):
     b: int
     c: int
     wide: int
-
-    @property
-    def jump(self) -> int:
-        return self.wide >> 8
-
-    @property
-    def near_constant(self) -> int:
-        return -(self.b | (self.wide & 255) << 8)
-
-    @property
-    def free_index(self) -> int:
-        return self.b | self.c << 8
+    # Other readings of the same bits.
+    jump: int
+    near_constant: int
+    free_index: int
 
 
 class Code:
@@ -36,8 +24,7 @@ class Code:
         self._reader, self.ref = reader, ref
         self.entry = reader.entry(ref)
         self.instructions = [
-            Instruction(_OPCODES[op % _JOIN][0], *operands)
-            for op, *operands in struct.iter_unpack("<BBBBi", reader.instructions(ref))
+            Instruction(*_core.decode_instruction(word)) for word in memoryview(reader.instructions(ref)).cast("Q")
         ]
         self.flags, self.frame_size = reader.number(ref, "Code.flags"), reader.number(ref, "Code.frame_size")
         self._live: dict[tuple[int, bool], frozenset[int]] = {}
@@ -70,11 +57,11 @@ class Code:
             foot.b + part
             for place, foot in enumerate(self.instructions if self.flags & CodeFlag.GENERATOR else ())
             if foot.op in ("Next", "NextPair") and place + 1 + foot.jump <= index <= place
-            for part in range(3)
+            for part in range(CURSOR_WORDS)
         ]
 
 
 def captures_of(reader: ImageReader, code: Ref) -> list[tuple[int, int]]:
     """For each cell of a new function, a CaptureSource and an index."""
     data = bytes.fromhex(reader.text(reader.value(code, "Code.captures")).partition(":")[2])
-    return list(struct.iter_unpack("<HH", data))
+    return [(CaptureBits.SOURCE.of(each), CaptureBits.INDEX.of(each)) for each in memoryview(data).cast("I")]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pysnek._base.shared import DestinationFlag
+from pysnek._base.shared import DestinationBits, DestinationFlag, Kind, ReturnAddressBits
 from pysnek._jit.analysis.bytecode import Code, Instruction
 from pysnek._jit.analysis.image_reader import ImageReader, Ref, kind_of, offset_of
 
@@ -22,35 +22,24 @@ class Shape(NamedTuple):
 
     kind: int
     is_image: bool
-    # For an instance, whether it had a __dict__, and the kind of its payload. For a method, the kind of its self. For
-    # an iterator, its variant and its cursors. For a str, whether it was long. For what a call spreads, its length.
+    # For an instance, whether it had a __dict__. For a method, the kind of its self. For an iterator, its variant. For
+    # a str, whether it was long. For what a call spreads, its length.
     variant: int
     # For an instance, its class; for a function, a method or a generator, its code or builtin; else the object itself.
     identity: Ref | None
+    parts: bytes = b""  # the kind of an instance's payload, or those of the sources of an iterator's cursors
 
     @property
     def has_dict(self) -> bool:
-        return bool(self.variant & 1)
+        return bool(self.variant)
 
     @property
     def payload_kind(self) -> int:
-        return self.variant >> 8
-
-    @property
-    def iterator_variant(self) -> int:
-        return self.variant & 15
-
-    @property
-    def cursor_kinds(self) -> list[int]:
-        return [self.variant >> 8 * (index + 1) & 255 for index in range(self.variant >> 4 & 15)]
+        return self.parts[0] if self.parts else Kind.SIGNAL
 
 
-def continuation_of(destination: int) -> int:
-    return destination >> 1 & 15
-
-
-class Link(NamedTuple):
-    """The ReturnAddress of a frame: see core_cu/vm/frame_layout.h."""
+class ReturnAddress(NamedTuple):
+    """What a frame returns to: see core_cu/vm/frame_layout.h."""
 
     destination: int
     distance: int
@@ -59,11 +48,11 @@ class Link(NamedTuple):
 
     @property
     def continuation(self) -> int:
-        return continuation_of(self.destination)
+        return DestinationBits.CONTINUATION.of(self.destination)
 
     @property
     def target(self) -> int:
-        return self.destination >> 8
+        return DestinationBits.TARGET.of(self.destination)
 
     @property
     def flag(self) -> bool:
@@ -78,7 +67,7 @@ class Observation(NamedTuple):
     made_tail_call: bool  # the core asked for a call: see tail_call() in core_cu/objects/classes/native.h
     fits_wide: bool  # an operator took and gave ints from 0 up to 2**128, in one step
     depth_change: int
-    link: Link | None  # of the frame that was entered or left
+    return_to: ReturnAddress | None  # of the frame that was entered or left
 
 
 @dataclass(eq=False)
@@ -193,14 +182,15 @@ class Feedback:
 
     def _observation(self, node: Node, recorded: list[Any], node_for: Callable[[int], Node]) -> Observation:
         shapes, number, result, was_slow, made_tail_call, fits_wide, depth_change, word = recorded
-        following, link = None if number < 0 else node_for(number), None
+        following, return_to = None if number < 0 else node_for(number), None
         if following is not None and abs(depth_change) == 1:
             code = node.code if depth_change > 0 else following.code
             call = offset_of(word) - offset_of(self._reader.words[code.ref.number]) - code.entry - 1
             if 0 <= call < len(code.instructions):
-                link = Link(word & 0xFFFF, word >> 16 & 0xFFFF, code, call)
+                destination, distance = ReturnAddressBits.DESTINATION.of(word), ReturnAddressBits.DISTANCE.of(word)
+                return_to = ReturnAddress(destination, distance, code, call)
         operands = tuple(
-            Shape(kind, bool(is_image), variant, self._reader.ref_to(identity) if identity else None)
-            for kind, is_image, variant, identity in shapes
+            Shape(kind, bool(is_image), variant, self._reader.ref_to(identity) if identity else None, parts)
+            for kind, is_image, variant, identity, parts in shapes
         )
-        return Observation(operands, following, result, was_slow, made_tail_call, fits_wide, depth_change, link)
+        return Observation(operands, following, result, was_slow, made_tail_call, fits_wide, depth_change, return_to)

@@ -11,12 +11,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from pysnek import _core
-from pysnek._base.shared import IMAGE_SPACE, KIND_UNIT, OFFSET_UNIT, SPACE_MASK, Kind
+from pysnek._base.shared import (
+    DICT_ENTRY_WORDS,
+    EMPTY_WORD,
+    ERROR_WORD,
+    IMAGE_SPACE,
+    OFFSET_UNIT,
+    SPACE_MASK,
+    HashBits,
+    Kind,
+    StrBits,
+    ValueBits,
+)
 from pysnek._image.sessions import Image
 
 _FIELDS = _core.object_fields()
-_EMPTY, _ABSENT = Kind.EMPTY * KIND_UNIT + 1, Kind.SIGNAL * KIND_UNIT + 1
-_DICT_ENTRY_WORDS = 3
 
 # A question, its arguments with each Ref as a one-item list, and the answer. It is made of what JSON can hold.
 LogEntry = tuple[str, list[Any], Any]
@@ -32,7 +41,9 @@ class Ref:
 
 
 def kind_of(word: int) -> int:
-    return Kind.INT if word % 2 == 0 else Kind.FLOAT if word % 4 == 3 else word // KIND_UNIT % 256
+    if not ValueBits.INT_TAG.of(word):
+        return Kind.INT
+    return ValueBits.KIND.of(word) if ValueBits.FLOAT_TAG.of(~word) else Kind.FLOAT
 
 
 def offset_of(word: int) -> int:
@@ -61,7 +72,7 @@ class _Answers:
 
     def find(self, fingerprint: int, ordinal: int) -> int:
         alike = self.by_fingerprint.get(fingerprint, [])
-        return alike[ordinal] if ordinal < len(alike) else _EMPTY
+        return alike[ordinal] if ordinal < len(alike) else EMPTY_WORD
 
     def header(self, field: str, index: int) -> int:
         return self.value(0, f"ImageHeader.{field}", index)
@@ -75,18 +86,18 @@ class _Answers:
         return self._words[offset_of(word) + _FIELDS[field][0] // 8 + index]
 
     def as_function(self, word: int) -> int:
-        return word + (Kind.FUNCTION - kind_of(word)) * KIND_UNIT
+        return word & ~ValueBits.KIND.mask | ValueBits.KIND.holding(Kind.FUNCTION)
 
     def literal(self, word: int) -> int:
         return word
 
     def name_bit(self, word: int) -> int:
-        return self.number(word, "Str.hash") % 64
+        return HashBits.NAME_BIT.of(self.number(word, "Str.hash"))
 
     def key_bit(self, word: int, name: str) -> int:
         """The name_bit() of one of a dict's keys."""
         entries, used = self.value(word, "Dict.entries", 0), self.number(word, "Dict.used")
-        place = self._places(entries, used, _DICT_ENTRY_WORDS).get(name)
+        place = self._places(entries, used, DICT_ENTRY_WORDS).get(name)
         return 0 if place is None else self.name_bit(self._words[place])
 
     def _rest(self, word: int, first: int) -> str:
@@ -99,6 +110,9 @@ class _Answers:
 
     def entry(self, code: int) -> int:
         return _FIELDS["Code.items"][0] // 8 + self.number(code, "Code.constant_count")
+
+    def line(self, lines: int, index: int) -> int:
+        return self._bytes[8 * offset_of(lines) + _FIELDS["Buffer.items"][0] :].cast("I")[index]
 
     def instructions(self, code: int) -> str:
         return self._rest(code, self.entry(code))
@@ -114,14 +128,14 @@ class _Answers:
     def look_up(self, cls: int, name: str) -> int:
         """As try_look_up() of the core. A Signal means that the class surely lacks the name."""
         if kind_of(table := self.value(cls, "Class.table", 0)) != Kind.ARRAY:
-            return _EMPTY
+            return EMPTY_WORD
         place = self._places(table, self.number(table, "Object.words") // 2, 2).get(name)
-        return _ABSENT if place is None else self._words[place + 1]
+        return ERROR_WORD if place is None else self._words[place + 1]
 
     def dict_item(self, word: int, name: str) -> int:
         entries, used = self.value(word, "Dict.entries", 0), self.number(word, "Dict.used")
-        place = self._places(entries, used, _DICT_ENTRY_WORDS).get(name)
-        return _EMPTY if place is None else self._words[place + 1]
+        place = self._places(entries, used, DICT_ENTRY_WORDS).get(name)
+        return EMPTY_WORD if place is None else self._words[place + 1]
 
 
 class ImageReader:
@@ -242,5 +256,5 @@ class ImageReader:
         answers, word = self._answers, self.words[code]
         lines, name = answers.value(word, "Code.lines", 0), answers.value(word, "Code.filename", 0)
         length, _, data = answers.text(name).partition(":")
-        filename = bytes.fromhex(data).decode("utf-32-le" if int(length) >> 31 else "latin-1", "replace")
-        return filename.rstrip("\0"), answers.value(lines, "Tuple.items", index // 2) >> 32 * (index % 2) & 0xFFFFFFFF
+        filename = bytes.fromhex(data).decode("utf-32-le" if StrBits.WIDE.of(int(length)) else "latin-1", "replace")
+        return filename.rstrip("\0"), answers.line(lines, index)

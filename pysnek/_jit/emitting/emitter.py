@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from pysnek._base.shared import KIND_UNIT, OFFSET_UNIT, Kind
+from pysnek._base.shared import IMMEDIATE_SPACE, OFFSET_UNIT, SMALL_INT_UNIT, Kind, ValueBits
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
@@ -41,11 +41,11 @@ def literal(word: int, kind: int) -> Value:
 
 
 def small_int(number: int) -> Value:
-    return literal(number << 1, Kind.INT)
+    return literal(number * SMALL_INT_UNIT, Kind.INT)
 
 
 def immediate(kind: int, payload: int = 0) -> Value:
-    return literal(payload * OFFSET_UNIT + kind * KIND_UNIT + 1, kind)
+    return literal(payload * OFFSET_UNIT | ValueBits.KIND.holding(kind) | IMMEDIATE_SPACE, kind)
 
 
 NONE, EMPTY, ZERO = immediate(Kind.NONE), immediate(Kind.EMPTY), small_int(0)

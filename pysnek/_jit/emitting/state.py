@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from pysnek._jit.analysis.bytecode import Code
-from pysnek._jit.analysis.feedback import Link
+from pysnek._jit.analysis.feedback import ReturnAddress
 from pysnek._jit.analysis.image_reader import Ref
 
 
@@ -44,7 +44,7 @@ class Value:
     facts: Facts = Facts()  # those that hold wherever it is used
     literal: int | None = None  # its word, if the source spells it out
     items: tuple["Value", ...] = ()  # of a virtual object
-    link: Link | None = None  # if it is a ReturnAddress
+    return_to: ReturnAddress | None = None  # if it is a ReturnAddress
     # If it is a register of a resumed generator: that generator and the register's number. It is loaded on first use.
     saved_in: "tuple[Value, int] | None" = None
     is_loaded: bool = True

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pysnek._base.shared import FUNCTION_SLOT, Continuation, Kind
+from pysnek._base.shared import FUNCTION_SLOT, Continuation, DestinationBits, Kind
 from pysnek._jit.analysis.bytecode import Code
-from pysnek._jit.analysis.feedback import Feedback, Node, Observation, continuation_of
+from pysnek._jit.analysis.feedback import Feedback, Node, Observation
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
 from pysnek._jit.emitting.emitter import Assumptions, Block, Emitter, Impossible, Inapplicable, literal, require
 from pysnek._jit.emitting.state import Form, State, Value
@@ -125,7 +125,9 @@ class Step(Emitter):
 
     def deliver(self, result: Value, destination: int) -> None:
         """Ends the instruction with the result of a native, which must be stored or discarded."""
-        require((continuation := continuation_of(destination)) in (Continuation.STORE, Continuation.DISCARD))
+        require(
+            (continuation := DestinationBits.CONTINUATION.of(destination)) in (Continuation.STORE, Continuation.DISCARD)
+        )
         self.store(result) if continuation == Continuation.STORE else self.next()
 
     def call_or_defer(

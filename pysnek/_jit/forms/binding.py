@@ -9,11 +9,13 @@ from pysnek._base.shared import (
     RETURN_SLOT,
     CodeFlag,
     Continuation,
+    DestinationBits,
     DestinationFlag,
     Kind,
+    ReturnAddressBits,
 )
 from pysnek._jit.analysis.bytecode import Code
-from pysnek._jit.analysis.feedback import Link, Observation
+from pysnek._jit.analysis.feedback import Observation, ReturnAddress
 from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import Inapplicable, require
 from pysnek._jit.emitting.state import Facts, Value
@@ -23,38 +25,53 @@ Keywords = Sequence[tuple[Ref, Value]]
 
 
 def destination(continuation: int, target: int = 0, flag: bool = False) -> int:
-    return continuation << 1 | (DestinationFlag.FLAG if flag else 0) | target << 8
+    fields = DestinationBits.CONTINUATION.holding(continuation) | DestinationBits.TARGET.holding(target)
+    return fields | (DestinationFlag.FLAG if flag else 0)
 
 
 def into_a(step: Step, continuation: int = Continuation.STORE, flag: bool = False) -> int:
     return destination(continuation, step.instruction.a, flag)
 
 
-def return_address(link: Link) -> Value:
-    word, low_bits = link.code.entry + link.call + 1, link.distance << 16 | link.destination
-    return Value(f"return_address(K({link.code.ref.number}), {word}, {low_bits})", facts=Facts(Kind.INT), link=link)
+def return_address(return_to: ReturnAddress) -> Value:
+    word = return_to.code.entry + return_to.call + 1
+    low_bits = ReturnAddressBits.DISTANCE.holding(return_to.distance) | return_to.destination
+    return Value(
+        f"return_address(K({return_to.code.ref.number}), {word}, {low_bits})",
+        facts=Facts(Kind.INT),
+        return_to=return_to,
+    )
 
 
-def check_room(step: Step, seen: Observation, code: Code, wanted: int) -> Link:
+def check_room(step: Step, seen: Observation, code: Code, wanted: int) -> ReturnAddress:
     """Guards that a frame for the code can be pushed, where the interpreter pushed it, with this destination."""
-    link, state = seen.link, step.state
-    if link is None or seen.depth_change != 1 or link[::2] != (wanted, step.code) or link.call != step.node.index:
+    return_to, state = seen.return_to, step.state
+    if (
+        return_to is None
+        or seen.depth_change != 1
+        or return_to[::2] != (wanted, step.code)
+        or return_to.call != step.node.index
+    ):
         raise Inapplicable
-    if (end := state.base + link.distance + code.frame_size) > state.checked_end:
+    if (end := state.base + return_to.distance + code.frame_size) > state.checked_end:
         step.guard(f"has_room_for(vm, frame, {end})")
         state.checked_end = end
     if state.depth >= state.checked_depth:
         step.guard(f"calls_left > {state.depth}")
         state.checked_depth = state.depth + 1
-    return link
+    return return_to
 
 
-def push_frame(step: Step, link: Link, function: Value, owner: Value | None, registers: Sequence[Value]) -> None:
+def push_frame(
+    step: Step, return_to: ReturnAddress, function: Value, owner: Value | None, registers: Sequence[Value]
+) -> None:
     state = step.state
-    state.keep_only(frozenset(each for each in step.code.live(link.call, True) if each < link.distance - HEADER_WORDS))
-    state.base, state.depth = state.base + link.distance, state.depth + 1
+    state.keep_only(
+        frozenset(each for each in step.code.live(return_to.call, True) if each < return_to.distance - HEADER_WORDS)
+    )
+    state.base, state.depth = state.base + return_to.distance, state.depth + 1
     step.set(FUNCTION_SLOT, function)
-    step.set(RETURN_SLOT, return_address(link))
+    step.set(RETURN_SLOT, return_address(return_to))
     if owner is not None:
         step.set(OWNER_SLOT, owner)
     for number, value in enumerate(registers):
@@ -150,6 +167,6 @@ def enter(
     if seen.next is None or seen.next.index:
         raise Inapplicable
     code = expect_code(step, function, seen.next.code.ref)
-    link = check_room(step, seen, code, wanted)
-    push_frame(step, link, function, owner, _bind(step, function, code, arguments, keywords))
+    return_to = check_room(step, seen, code, wanted)
+    push_frame(step, return_to, function, owner, _bind(step, function, code, arguments, keywords))
     step.go_to(code, 0)

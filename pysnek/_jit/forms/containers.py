@@ -1,6 +1,6 @@
 """The instructions that build, index, search and unpack containers, and those of f-strings."""
 
-from pysnek._base.shared import HAS_SPEC, TYPE_DEQUE, Continuation, Kind
+from pysnek._base.shared import HAS_SPEC, SMALL_INT_UNIT, TYPE_DEQUE, Continuation, FormatBits, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import kind_name, require, small_int
@@ -85,7 +85,7 @@ def _format_str(step: Step, seen: Observation) -> None:
 
 @form("Format")
 def _format_by_core(step: Step, seen: Observation) -> None:
-    conversion = step.instruction.wide & 255
+    conversion = FormatBits.CONVERSION.of(step.instruction.wide)
     spec = step.c if step.instruction.wide & HAS_SPEC else step.new("empty_str()", Kind.STR)
     call = f"format_natively({step.tagged(step.b)}, {conversion}, {step.tagged(spec)})"
     if not seen.depth_change:
@@ -143,7 +143,7 @@ def _find_byte(step: Step, value: Value, kind: int, key: Argument) -> tuple[str,
 @form(*_GETS)
 def _get_item(step: Step, seen: Observation) -> None:
     source, key = _subscripted(step, seen)
-    index = -1 if key.value.literal is None or step.kind(key.value) != Kind.INT else key.value.literal >> 1
+    index = -1 if key.value.literal is None or step.kind(key.value) != Kind.INT else key.value.literal // SMALL_INT_UNIT
     if (
         source.value.form is Form.VIRTUAL
         and source.value.facts.kind == Kind.TUPLE
@@ -208,7 +208,7 @@ def _set_item(step: Step, seen: Observation) -> None:
     (value, kind), word = classes.container(step, *target, is_written=True), step.tagged(step.a)
     if kind == Kind.BYTE_ARRAY:
         holder, place = _find_byte(step, value, kind, key)
-        step.guard(f"{word}.is_int() && {word}.bits < 2 * 256")
+        step.guard(f"{word}.is_int() && {word}.bits < small_int(256).bits")
         step.emit(f"heap.own<Buffer>({holder}).set_item({place}, u8({word}.as_int()));")
     elif kind == Kind.LIST:
         header = frames.sequence_header(step, value, kind)

@@ -25,10 +25,10 @@ def opened(step: Step, source: Value, shape: Shape) -> list[Value]:
 
 def copy_of_iterator(step: Step, iterator: Value, shape: Shape) -> str:
     """Checks that it is a private Iterator like the observed one, and gives a variable with its fields."""
-    count = len(shape.cursor_kinds)
+    count = len(shape.parts)
     step.expect_kind(iterator, Kind.ITERATOR, is_private=True)
     copy = step.header(iterator, f"iterator_copy<{count}>", f"IteratorCopy<{count}>")
-    step.guard(f"{copy}.variant == {shape.iterator_variant} && {copy}.cursor_count == {count}")
+    step.guard(f"{copy}.variant == {shape.variant} && {copy}.cursor_count == {count}")
     return copy
 
 

@@ -9,7 +9,7 @@ from pysnek._base.shared import (
     DestinationFlag,
     Kind,
 )
-from pysnek._jit.analysis.feedback import Link, Observation, Shape
+from pysnek._jit.analysis.feedback import Observation, ReturnAddress, Shape
 from pysnek._jit.emitting.emitter import EMPTY, ZERO, Inapplicable, pc_of, require
 from pysnek._jit.emitting.state import Facts, Form, Value
 from pysnek._jit.emitting.step import Step
@@ -37,73 +37,77 @@ def unpacked(step: Step, sequence: Value, shape: Shape, count: int) -> list[Valu
     return [step.new(f"{header}.items.item({index})") for index in range(count)]
 
 
-def _expect_caller(step: Step, seen: Observation) -> Link:
-    if (link := seen.link) is None or seen.depth_change != -1:
+def _expect_caller(step: Step, seen: Observation) -> ReturnAddress:
+    if (return_to := seen.return_to) is None or seen.depth_change != -1:
         raise Inapplicable
-    require(link.continuation not in (Continuation.REFILL, Continuation.FINISH))
+    require(return_to.continuation not in (Continuation.REFILL, Continuation.FINISH))
     address = step.register(RETURN_SLOT)
-    if address.link is None:
-        step.guard(f"{address.expression} == {binding.return_address(link).expression}")
+    if address.return_to is None:
+        step.guard(f"{address.expression} == {binding.return_address(return_to).expression}")
     else:
-        step.guard(str(address.link == link).lower())
-    return link
+        step.guard(str(address.return_to == return_to).lower())
+    return return_to
 
 
-def _pop_frame(step: Step, link: Link) -> None:
+def _pop_frame(step: Step, return_to: ReturnAddress) -> None:
     state = step.state
     state.forget([slot for slot in state.slots if slot >= state.base - HEADER_WORDS])
-    state.base, state.depth = state.base - link.distance, state.depth - 1
+    state.base, state.depth = state.base - return_to.distance, state.depth - 1
 
 
-def _go_on(step: Step, link: Link, jumps: bool = False) -> None:
-    step.go_to(link.code, link.call + 1 + (link.code.instructions[link.call].jump if jumps else 0))
+def _go_on(step: Step, return_to: ReturnAddress, jumps: bool = False) -> None:
+    step.go_to(return_to.code, return_to.call + 1 + (return_to.code.instructions[return_to.call].jump if jumps else 0))
 
 
-def _deliver(step: Step, link: Link, result: Value) -> None:
+def _deliver(step: Step, return_to: ReturnAddress, result: Value) -> None:
     """Applies the continuations that need no guard."""
     require(
-        link.continuation
+        return_to.continuation
         in (Continuation.STORE, Continuation.DISCARD, Continuation.NEXT, Continuation.SEND, Continuation.CALLEE)
     )
-    if link.continuation == Continuation.CALLEE:
-        step.set(link.target - 1, result)
+    if return_to.continuation == Continuation.CALLEE:
+        step.set(return_to.target - 1, result)
         result = EMPTY
-    if link.continuation != Continuation.DISCARD:
-        step.set(link.target, result)
-    _go_on(step, link, jumps=link.continuation == Continuation.NEXT)
+    if return_to.continuation != Continuation.DISCARD:
+        step.set(return_to.target, result)
+    _go_on(step, return_to, jumps=return_to.continuation == Continuation.NEXT)
 
 
 @form("Return")
 def _return(step: Step, seen: Observation) -> None:
-    link, result, shape = _expect_caller(step, seen), step.a, seen.operands[0]
-    continuation, values = link.continuation, [result]
+    return_to, result, shape = _expect_caller(step, seen), step.a, seen.operands[0]
+    continuation, values = return_to.continuation, [result]
     if continuation in (Continuation.BRANCH, Continuation.TRUTH):
         require(shape.kind == Kind.BOOL)
         step.expect_kind(result, Kind.BOOL)
         truth = step.as_bool(result)
         if continuation == Continuation.BRANCH:
-            _pop_frame(step, link)
-            return step.choose(truth, lambda: _go_on(step, link, link.flag), lambda: _go_on(step, link, not link.flag))
-        values = [step.truth(f"{truth} == {int(link.flag)}")]
+            _pop_frame(step, return_to)
+            return step.choose(
+                truth,
+                lambda: _go_on(step, return_to, return_to.flag),
+                lambda: _go_on(step, return_to, not return_to.flag),
+            )
+        values = [step.truth(f"{truth} == {int(return_to.flag)}")]
     elif continuation == Continuation.INITIALIZE:
         step.expect_kind(result, Kind.NONE)
         values = [step.register(OWNER_SLOT)]
     elif continuation == Continuation.OPERATOR:
         step.expect_other_kind(result, Kind.NOT_IMPLEMENTED)
     elif continuation == Continuation.UNPACK:
-        values = unpacked(step, result, shape._replace(kind=Kind.TUPLE), link.code.instructions[link.call].c)
+        values = unpacked(step, result, shape._replace(kind=Kind.TUPLE), return_to.code.instructions[return_to.call].c)
     elif continuation == Continuation.CURSOR:
         require(shape.kind in (Kind.INSTANCE, Kind.GENERATOR, Kind.ITERATOR))
         step.expect_kind(result, shape.kind)
         step.guard(f"is_iterable_generator(heap, {result.expression})" if shape.kind == Kind.GENERATOR else "true")
         values += [ZERO, ZERO]
     else:
-        _pop_frame(step, link)
-        return _deliver(step, link, result)
-    _pop_frame(step, link)
+        _pop_frame(step, return_to)
+        return _deliver(step, return_to, result)
+    _pop_frame(step, return_to)
     for number, value in enumerate(values):
-        step.set(link.target + number, value)
-    _go_on(step, link)
+        step.set(return_to.target + number, value)
+    _go_on(step, return_to)
 
 
 def _suspend(step: Step, generator: Value, state: str, saved: dict[int, str]) -> None:
@@ -118,18 +122,18 @@ def _suspend(step: Step, generator: Value, state: str, saved: dict[int, str]) ->
 
 @form("StartGenerator")
 def _start_generator(step: Step, seen: Observation) -> None:
-    link, count = _expect_caller(step, seen), step.instruction.c
+    return_to, count = _expect_caller(step, seen), step.instruction.c
     require(step.code.flags & (CodeFlag.GENERATOR | CodeFlag.FINALIZED) == CodeFlag.GENERATOR)
-    require(link.continuation in (Continuation.STORE, Continuation.CURSOR))
+    require(return_to.continuation in (Continuation.STORE, Continuation.CURSOR))
     saved = {number: step.tagged(step.slot(step.state.base + number, is_use=False)) for number in range(count)}
     generator = step.allocate(f"try_new_generator(heap, {step.tagged(step.function)}, {count})", Kind.GENERATOR)
     _suspend(step, generator, "Fresh", saved)
-    _pop_frame(step, link)
+    _pop_frame(step, return_to)
     for number, value in enumerate(
-        [generator, ZERO, ZERO] if link.continuation == Continuation.CURSOR else [generator]
+        [generator, ZERO, ZERO] if return_to.continuation == Continuation.CURSOR else [generator]
     ):
-        step.set(link.target + number, value)
-    _go_on(step, link)
+        step.set(return_to.target + number, value)
+    _go_on(step, return_to)
 
 
 def _running_generator(step: Step) -> Value:
@@ -137,15 +141,15 @@ def _running_generator(step: Step) -> Value:
     return generator
 
 
-def _leave_generator(step: Step, generator: Value, link: Link) -> None:
+def _leave_generator(step: Step, generator: Value, return_to: ReturnAddress) -> None:
     step.note_effect()
     step.state.resumed = tuple(each for each in step.state.resumed if each is not generator)
-    _pop_frame(step, link)
+    _pop_frame(step, return_to)
 
 
 @form("Yield")
 def _yield(step: Step, seen: Observation) -> None:
-    link, generator, item, saved = _expect_caller(step, seen), _running_generator(step), step.b, {}
+    return_to, generator, item, saved = _expect_caller(step, seen), _running_generator(step), step.b, {}
     for number in sorted(step.code.live(step.node.index, True)):
         held = step.state.slots.get(step.state.base + number)
         is_needed = number < step.instruction.c and (
@@ -160,22 +164,22 @@ def _yield(step: Step, seen: Observation) -> None:
     else:
         step.tagged(item := step.real(item))
     _suspend(step, generator, "Suspended", saved)
-    _leave_generator(step, generator, link)
-    _deliver(step, link, item)
+    _leave_generator(step, generator, return_to)
+    _deliver(step, return_to, item)
 
 
 @form("FinishGenerator")
 def _finish_generator(step: Step, seen: Observation) -> None:
-    link, generator, result = _expect_caller(step, seen), _running_generator(step), step.real(step.a)
-    require(link.continuation in (Continuation.NEXT, Continuation.SEND))
-    if link.continuation == Continuation.NEXT:
+    return_to, generator, result = _expect_caller(step, seen), _running_generator(step), step.real(step.a)
+    require(return_to.continuation in (Continuation.NEXT, Continuation.SEND))
+    if return_to.continuation == Continuation.NEXT:
         step.expect_kind(result, Kind.NONE)
     step.tagged(result)
     step.emit(f"heap.own<Generator>({generator.expression}).store(&Generator::state, Generator::Finished);")
-    _leave_generator(step, generator, link)
-    if link.continuation == Continuation.SEND:
-        step.set(link.target, result)
-    _go_on(step, link, jumps=link.continuation == Continuation.SEND)
+    _leave_generator(step, generator, return_to)
+    if return_to.continuation == Continuation.SEND:
+        step.set(return_to.target, result)
+    _go_on(step, return_to, jumps=return_to.continuation == Continuation.SEND)
 
 
 def resume(step: Step, seen: Observation, generator: Value, sent: Value, wanted: int) -> None:
@@ -191,11 +195,11 @@ def resume(step: Step, seen: Observation, generator: Value, sent: Value, wanted:
     others = "".join(f" && {generator.expression} != {other.expression}" for other in step.state.resumed)
     place = f"{owned}.load(&Generator::resume_at) == {pc_of(code, index)}"
     step.guard(f"{place} && {owned}.load(&Generator::state) == Generator::{state}{others}")
-    link = binding.check_room(step, seen, code, wanted | DestinationFlag.RESUMED)
+    return_to = binding.check_room(step, seen, code, wanted | DestinationFlag.RESUMED)
     generator = Value(generator.expression, facts=step.facts(generator))  # this stands for one resumption
     function = Value(f"{owned}.load(&Generator::function)", facts=Facts(Kind.FUNCTION), is_loaded=False)
     saved = [Value(f"{owned}.item({each})", saved_in=(generator, each), is_loaded=False) for each in range(before.c)]
-    binding.push_frame(step, link, function, generator, saved)
+    binding.push_frame(step, return_to, function, generator, saved)
     step.state.resumed += (generator,)
     if before.op == "Yield":
         step.set(before.a, sent)

@@ -1,6 +1,6 @@
 """The instructions of `for` loops. core_cu/objects/containers/iteration.h says what a Cursor holds."""
 
-from pysnek._base.shared import Continuation, IteratorVariant, Kind
+from pysnek._base.shared import CURSOR_WORDS, Continuation, IteratorVariant, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.emitting.emitter import NONE, ZERO, require
 from pysnek._jit.emitting.state import Value
@@ -55,7 +55,7 @@ def _open_by_core(step: Step, seen: Observation) -> None:
 
 
 def _cursor(step: Step, kind: int) -> tuple[Value, str, str]:
-    source, position, limit = step.registers(step.instruction.b, 3)
+    source, position, limit = step.registers(step.instruction.b, CURSOR_WORDS)
     step.expect_kind(source, kind)
     return source, position.expression, limit.expression
 
@@ -130,8 +130,8 @@ def _next_in_dict(step: Step, seen: Observation) -> None:
 def _next_from_iterator(step: Step, seen: Observation) -> None:
     """Of iter(), reversed(), enumerate() or zip(), over ranges and sequences."""
     shape = seen.operands[0]
-    require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.cursor_kinds)
-    variant, kinds = shape.iterator_variant, shape.cursor_kinds
+    require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.parts)
+    variant, kinds = shape.variant, shape.parts
     copy = cursors.copy_of_iterator(step, iterator := step.b, shape)
     owned, is_backward = step.view(iterator, "Iterator"), variant == IteratorVariant.BACKWARD
     names = [f"{copy}.cursors[{column}]" for column in range(len(kinds))]
@@ -157,12 +157,12 @@ def _next_from_iterator(step: Step, seen: Observation) -> None:
 
         def move() -> None:
             position = cursors.next_position(names[column], kinds[column], is_backward)
-            step.emit(f"{owned}.set_item({3 * column + 1}, {names[column]}.position = {position});")
+            step.emit(f"{owned}.set_item({CURSOR_WORDS * column + 1}, {names[column]}.position = {position});")
             advance(column + 1)
 
         def end() -> None:
             if kinds[column] != Kind.INT:
-                step.emit(f"{owned}.set_item({3 * column}, {names[column]}.source = none());")
+                step.emit(f"{owned}.set_item({CURSOR_WORDS * column}, {names[column]}.source = none());")
             step.update_aliases(iterator, copy)
             step.next()
 
@@ -190,7 +190,7 @@ def _next_from_instance(step: Step, seen: Observation) -> None:
 def _next_by_core(step: Step, seen: Observation) -> None:
     require(seen.operands[0].kind not in (Kind.GENERATOR, Kind.INSTANCE))
     cursor, second = step.scratch("Cursor"), step.scratch("Value")
-    step.emit(f"{cursor} = {{{', '.join(map(step.tagged, step.registers(step.instruction.b, 3)))}}};")
+    step.emit(f"{cursor} = {{{', '.join(map(step.tagged, step.registers(step.instruction.b, CURSOR_WORDS)))}}};")
     is_pair = step.instruction.op == "NextPair"
     item = step.call_core(f"advance_pair({cursor}, {second})" if is_pair else f"advance({cursor})", has_effects=True)
     for number, name in enumerate(("source", "position", "limit")):

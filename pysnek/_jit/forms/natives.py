@@ -11,10 +11,12 @@ from pysnek._base.shared import (
     TYPE_TYPE,
     ClassFlag,
     Continuation,
+    DestinationBits,
+    IteratorBits,
     IteratorVariant,
     Kind,
 )
-from pysnek._jit.analysis.feedback import Observation, Shape, continuation_of
+from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import EMPTY, NONE, ZERO, Inapplicable, kind_name, require, small_int
 from pysnek._jit.emitting.state import Form, Value
@@ -111,7 +113,9 @@ def enter_body(
         return binding.enter(step, seen, step.constant(body), values, wanted, keywords)
     assert seen.next is not None
     require(
-        not seen.made_tail_call or continuation_of(wanted) != Continuation.STORE or step.instruction.op[:4] != "Call"
+        not seen.made_tail_call
+        or DestinationBits.CONTINUATION.of(wanted) != Continuation.STORE
+        or step.instruction.op[:4] != "Call"
     )
     binding.check_room(step, seen, seen.next.code, wanted)
     call = _native_call(step, builtin, arguments)
@@ -333,7 +337,7 @@ def _relabel(step: Step, _: Observation, generator: Argument, cls: Argument, rec
 
 def _new_iterator(step: Step, variant: str, cls: str, state: Value, sources: Sequence[Argument]) -> Value:
     parts = [part for source in sources for part in cursors.opened(step, *source)]
-    header = Value(f"Value{{u64(IteratorVariant::{variant}) | {len(sources)}ul << 32}}")
+    header = Value(f"Value{{u64(IteratorVariant::{variant}) | {len(sources)}ul << {IteratorBits.CURSOR_COUNT.shift}}}")
     step.state.has_new_objects = True
     return step.gather(Kind.ITERATOR, [header, Value(f"heap.type(Type::{cls})"), state, *parts])
 
@@ -352,8 +356,8 @@ def iterator_of(step: Step, _: Observation, source: Argument) -> Value:
 @_inline("next", 1, 2)
 def _next(step: Step, _: Observation, source: Argument, default: Argument | None = None) -> Value:
     iterator, shape = source
-    require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.iterator_variant == IteratorVariant.FORWARD)
-    (kind,) = shape.cursor_kinds
+    require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.variant == IteratorVariant.FORWARD)
+    (kind,) = shape.parts
     copy = cursors.copy_of_iterator(step, iterator, shape)
     has_item, item = cursors.peek(step, cursor := f"{copy}.cursors[0]", kind)
     step.guard(has_item if default is None else "true")
@@ -405,7 +409,7 @@ def _ordinal(step: Step, seen: Observation, character: Argument) -> Value:
 @_inline("chr")
 def _character(step: Step, seen: Observation, number: Argument) -> Value:
     require(not seen.was_slow)
-    step.guard(f"{_integer(step, number).expression}.bits < 2 * 256")
+    step.guard(f"{_integer(step, number).expression}.bits < small_int(256).bits")
     return step.new(f"narrow_character(u8({number.value.expression}.as_int()))", Kind.STR)
 
 

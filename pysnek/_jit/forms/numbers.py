@@ -1,6 +1,6 @@
 """Arithmetic and comparison of small ints, bools and floats. Floats stay unboxed."""
 
-from pysnek._base.shared import Kind, Order
+from pysnek._base.shared import SMALL_INT_UNIT, ConditionBits, Kind, Order
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.emitting.emitter import require
 from pysnek._jit.emitting.state import Value
@@ -15,7 +15,6 @@ _TESTS = {
     Order.LESS | Order.EQUAL: "<=",
     Order.GREATER | Order.EQUAL: ">=",
 }
-_ALL_ORDERS = 15
 
 
 def as_integer(step: Step, value: Value, shape: Shape) -> Value:
@@ -49,7 +48,9 @@ def attempt(step: Step, seen: Observation | None, call: str) -> Value:
 
 def integer_operation(step: Step, name: str, left: Value, right: Value) -> Value:
     if name in ("FloorDivide", "Modulo") and right.literal and right.literal < 1 << 63:
-        return step.new(f"divide_by_literal<BinaryOp::{name}, {right.literal >> 1}ul>({left.expression})", Kind.INT)
+        return step.new(
+            f"divide_by_literal<BinaryOp::{name}, {right.literal // SMALL_INT_UNIT}ul>({left.expression})", Kind.INT
+        )
     return attempt(step, None, f"integer_operation<BinaryOp::{name}>({left.expression}, {right.expression}, {{}})")
 
 
@@ -75,7 +76,7 @@ def comparison(step: Step, orders: int, left: Value, right: Value) -> str:
     else:
         first, second = double_of(step, left), double_of(step, right)
     if orders & Order.UNORDERED:
-        return f"!({first} {_TESTS[_ALL_ORDERS ^ orders]} {second})"
+        return f"!({first} {_TESTS[ConditionBits.ORDERS.mask ^ orders]} {second})"
     return f"{first} {_TESTS[orders]} {second}"
 
 

@@ -1,6 +1,6 @@
 """The instructions of arithmetic, comparison and truth, and the branches on them."""
 
-from pysnek._base.shared import IN_PLACE, SWAPPED, TYPE_DEQUE, Comparison, Continuation, Kind, UnaryOp
+from pysnek._base.shared import IN_PLACE, SWAPPED, TYPE_DEQUE, Comparison, ConditionBits, Continuation, Kind, UnaryOp
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import name_key
 from pysnek._jit.emitting.emitter import NONE, require, small_int
@@ -209,7 +209,10 @@ def _compare_numbers(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
     require(not seen.was_slow or Kind.BOOL in (left.shape.kind, right.shape.kind))
     _conclude(
-        step, numbers.comparison(step, condition & 15, numbers.as_number(step, *left), numbers.as_number(step, *right))
+        step,
+        numbers.comparison(
+            step, ConditionBits.ORDERS.of(condition), numbers.as_number(step, *left), numbers.as_number(step, *right)
+        ),
     )
 
 
@@ -220,28 +223,33 @@ def _compare_objects(step: Step, seen: Observation) -> None:
     for value, shape in left, right:
         step.expect_kind(value, shape.kind)
     operands = f"{step.tagged(left.value)}, {step.tagged(right.value)}"
-    order = step.variable("u32", f"try_order_of_objects(heap, Comparison({condition >> 4 & 7}), {operands})")
+    order = step.variable(
+        "u32", f"try_order_of_objects(heap, Comparison({ConditionBits.COMPARISON.of(condition)}), {operands})"
+    )
     step.guard(f"{order} != 0")
-    _conclude(step, f"({order} & {condition & 15}) != 0")
+    _conclude(step, f"({order} & {ConditionBits.ORDERS.of(condition)}) != 0")
 
 
 @form(*_COMPARISONS)
 def _compare_by_method(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
-    wanted = binding.destination(Continuation.BRANCH, 0, bool(condition >> 7))
+    wanted = binding.destination(Continuation.BRANCH, 0, bool(ConditionBits.TRUTH.of(condition)))
     wanted = binding.into_a(step, Continuation.OPERATOR) if step.instruction.op == "Compare" else wanted
-    _call_operator_method(step, seen, [_COMPARISON_METHODS[condition >> 4 & 7]], left, right, wanted)
+    _call_operator_method(
+        step, seen, [_COMPARISON_METHODS[ConditionBits.COMPARISON.of(condition)]], left, right, wanted
+    )
 
 
 @form(*_COMPARISONS)
 def _compare_by_core(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
-    call = (
-        f"compare(Comparison({condition >> 4 & 7}), {step.tagged(left.value)}, {step.tagged(right.value)}, Comparing())"
-    )
+    call = f"compare(Comparison({ConditionBits.COMPARISON.of(condition)}), {step.tagged(left.value)}, {step.tagged(right.value)}, Comparing())"
     result = step.call_core(call, success="{}.is(Kind::Bool)").expression
     _conclude(
-        step, f"{result}.as_bool()" if condition >> 7 or step.instruction.op == "Compare" else f"!{result}.as_bool()"
+        step,
+        f"{result}.as_bool()"
+        if ConditionBits.TRUTH.of(condition) or step.instruction.op == "Compare"
+        else f"!{result}.as_bool()",
     )
 
 
