@@ -115,7 +115,7 @@ PRELUDE_EXPRESSIONS = {
     "HIDDEN_CODE": "Code::HIDDEN",
     "VAR_KEYWORDS_CODE": "Code::VAR_KEYWORDS",
 }
-# These lists of core_cu/memory/slots.h become tuples of attributes, with which a class begins its __slots__.
+# These lists of core_cu/memory/well_known/slots.h become tuples of attributes, with which a class begins its __slots__.
 PRELUDE_SLOTS = ["ARRAY_SLOTS", "RANDOM_SLOTS", "PATTERN_SLOTS", "MATCH_SLOTS"]
 # The host and the prelude share these, and the core only carries them. So they are declared here.
 TEXTS = {
@@ -129,7 +129,7 @@ PROBE_START = """
 #include <cstring>
 #include <iostream>
 #include <type_traits>
-#include "vm/frame_layout.h"
+#include "vm/frames/frame_layout.h"
 #include "objects/hashing.h"
 using namespace snek;
 template <class T> auto widened(T n) { return std::conditional_t<std::is_unsigned_v<T>, u64, i64>(n); }

@@ -1,8 +1,8 @@
 #include "compiled/entry.h"
 
-#include "memory/overlay.h"
-#include "vm/call.h"
-#include "vm/finalizers.h"
+#include "memory/copy_on_write/overlay.h"
+#include "vm/calls/call.h"
+#include "vm/finalizers/finalizers.h"
 
 namespace snek {
 

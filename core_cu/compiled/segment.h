@@ -5,8 +5,8 @@
 
 #include "compiled/linkage.h"
 #include "compiled/specialized.h"
-#include "memory/copies.h"
-#include "vm/frame_layout.h"
+#include "memory/copy_on_write/copies.h"
+#include "vm/frames/frame_layout.h"
 #include "vm/ops/iteration.h"
 #include "vm/ops/protocols.h"
 

@@ -7,7 +7,7 @@
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/dict.h"
-#include "vm/call.h"
+#include "vm/calls/call.h"
 #include "vm/intrinsics.h"
 
 namespace snek {
@@ -25,13 +25,13 @@ static const TypeRow TYPE_ROWS[] = {
   {name, Type::base, Kind::kind, Class::NATIVE_INSTANCES | (subclassable ? 0 : Class::FINAL), ""},
 #define SLOTTED_TYPE(id, name, slots) {name, Type::Object, Kind::Instance, 0, slots},
 #define EXCEPTION_TYPE(id, base) {#id, Type::base, Kind::Instance, 0, ""},
-#include "memory/types.def"
+#include "memory/well_known/types.def"
 };
 
 static const char* const NAME_TEXTS[] = {
 #define NAME(text) #text,
 #define DUNDER(text) "__" #text "__",
-#include "memory/names.def"
+#include "memory/well_known/names.def"
 };
 
 extern TABLE NativeRow introspection_natives[], finalizing_natives[];

@@ -3,7 +3,7 @@
 #include "image/link.h"
 #include "image/pages.h"
 #include "image/string_table.h"
-#include "memory/copies.h"
+#include "memory/copy_on_write/copies.h"
 #include "objects/containers/key.h"
 
 namespace snek {

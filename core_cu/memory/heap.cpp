@@ -1,9 +1,9 @@
 // Bulk copying, raw storage, object identities, and copy-on-write for image objects.
 #include "memory/heap.h"
 
-#include "memory/bulk.h"
-#include "memory/guards.h"
-#include "memory/overlay.h"
+#include "memory/copy_on_write/guards.h"
+#include "memory/copy_on_write/overlay.h"
+#include "memory/pausing/bulk.h"
 
 namespace snek {
 

@@ -9,9 +9,9 @@
 // allowed. Note that raising an exception allocates too.
 #pragma once
 
-#include "memory/copies.h"
+#include "memory/collection/pool.h"
+#include "memory/copy_on_write/copies.h"
 #include "memory/interpreter.h"
-#include "memory/pool.h"
 
 namespace snek {
 
@@ -106,7 +106,8 @@ FN Object* make_private_copy(Vm& vm, Value value);
 FN Object* make_small_private_copy(Vm& vm, Value value);  // the same for an object that is not a container
 
 // Gives read access to a mutable object as this task sees it, which is its private copy if it has one. A later
-// writable() on the same object makes the pointer stale. A container may need flatten() first: see memory/overlay.h.
+// writable() on the same object makes the pointer stale. A container may need flatten() first: see
+// memory/copy_on_write/overlay.h.
 template <class T>
 INLINE const T* read(const Vm& vm, Value value) {
   if (value.label() & 4) return reinterpret_cast<const T*>(vm.heap + value.offset());

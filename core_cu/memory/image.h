@@ -9,7 +9,7 @@ namespace snek {
 enum class Name : u16 {
 #define NAME(text) text,
 #define DUNDER(text) text##_,
-#include "memory/names.def"
+#include "memory/well_known/names.def"
 #undef NAME
 #undef DUNDER
   COUNT
@@ -19,7 +19,7 @@ enum class Type : u8 {
 #define NATIVE_TYPE(id, ...) id,
 #define SLOTTED_TYPE(id, ...) id,
 #define EXCEPTION_TYPE(id, ...) id,
-#include "memory/types.def"
+#include "memory/well_known/types.def"
 #undef NATIVE_TYPE
 #undef SLOTTED_TYPE
 #undef EXCEPTION_TYPE
@@ -38,7 +38,7 @@ struct ImageHeader {
   Value runtime;   // the prelude's globals
   Value builtins;  // a Dict
   Value classes;   // a List of every class
-  Value guards;    // a Cell: see memory/guards.h
+  Value guards;    // a Cell: see memory/copy_on_write/guards.h
   Value programs;  // the value that was passed to the last Session::freeze()
   Value names[u32(Name::COUNT)];
   Value types[u32(Type::COUNT)];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "memory/image.h"
-#include "memory/resume_state.h"
+#include "memory/pausing/resume_state.h"
 
 namespace snek {
 
@@ -21,12 +21,12 @@ enum class Status : u8 {
   Raised,       // Vm::result is the task's error
   Packed,       // the heap holds only the packed result
   NeedsInput,   // waits for a heap that its input fits in
-  Leaving,      // is being saved, or is reporting its result: see runtime/waiting.h
+  Leaving,      // is being saved, or is reporting its result: see runtime/waiting/waiting.h
   Waiting,      // waits for the next time slice
   NeedsCpu,     // waits to be moved off a GPU: see expect_unbroken_work()
 };
 
-// See vm/finalizers.h.
+// See vm/finalizers/finalizers.h.
 enum class Finalizing : u8 {
   Idle,
   Busy,
@@ -38,13 +38,13 @@ struct Roots {
   Value exception;                          // the exception being raised, or None
   Value handling;                           // what a bare `raise` would raise, or None
   Value copies;                             // None, or the table of private copies of image objects
-  Value overlay_count;                      // None, or how many of those are overlays: see memory/overlay.h
+  Value overlay_count;                      // None, or how many of those are overlays: see copy_on_write/
   Value spilled;                            // None, or the frames that were spilled from the window to the heap
   Value output;                             // None, or a List of the strings that were printed
   Value classes;                            // None, or a List of the classes that this task made
-  Value watched;                            // None, or the objects with finalizers: see vm/finalizers.h
+  Value watched;                            // None, or the objects with finalizers: see vm/finalizers/
   Value reassigned_class, reassigned_name;  // a reassigned class attribute that no lookup table caches, or None
-  Value checkpoints;                        // None, or the progress of a paused instruction: see memory/checkpoints.h
+  Value checkpoints;                        // None, or the progress of a paused instruction: see pausing/
   Value result;
   Value message;  // None, or str() of the error in `result`
 };
@@ -68,12 +68,12 @@ struct Collection {
   u32 shared_words;  // words that Prefixes save by sharing buffers, and that the host will need; saturates
   bool packing;      // whether it keeps only what the host needs to rebuild the result
   bool has_objects;  // whether packing met anything other than builtin data in the task's own heap
-  // These are for copy_for_host() of runtime/transfer.h.
+  // These are for copy_for_host() of runtime/waiting/transfer.h.
   bool needs_copies, is_full;
   u32 marked;
 };
 
-// How the running instruction deals with long work. See memory/checkpoints.h.
+// How the running instruction deals with long work. See memory/pausing/checkpoints.h.
 enum class Pace : u8 { Direct, Checkpointed, Uninterrupted };
 
 struct Pacing {
@@ -110,7 +110,7 @@ struct Vm : Roots {
   Value* frame;
   Value* window;
   Value* window_limit;  // every word of the window below this is a valid Value
-  i32 calls_left;       // before the recursion limit is next checked: see vm/depth.h
+  i32 calls_left;       // before the recursion limit is next checked: see vm/frames/depth.h
   i32 recursion_limit;
   i32 checked_depth;          // the depth at which calls_left reaches 0
   u32 thrashing_collections;  // collections that left a heap of the largest size nearly full
@@ -125,13 +125,13 @@ struct Vm : Roots {
   bool describing;       // the task has failed, and is computing its error's message
   bool traces_prelude;   // for developers: tracebacks show hidden frames
   bool is_session;       // its heap will be frozen, so it makes no overlays and ignores guards
-  bool passes_guards;    // set while an allowed write runs again: see memory/guards.h
+  bool passes_guards;    // set while an allowed write runs again: see memory/copy_on_write/guards.h
   bool missed_overlay;   // read() was given a container with an overlay, which is a bug in the core
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;
   bool can_move_to_cpu;            // it is on a GPU that shares its job with the CPU
-  bool is_resumable;               // see runtime/waiting.h
+  bool is_resumable;               // see runtime/waiting/waiting.h
   u8 size_class, next_size_class;  // of its current block and the one it wants; class 0 is the initial heap
   u32 block, next_block;
   u64* initial_heap;

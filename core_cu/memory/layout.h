@@ -269,7 +269,7 @@ struct Generator : Object {
   // ending the loop, so that it keeps its value, and the source is asked again if the iterator recovers.
   static constexpr u8 ASKS_AGAIN = 8;
 
-  u32 resume_at;  // a saved pc: see save_pc() in vm/frames.h
+  u32 resume_at;  // a saved pc: see save_pc() in vm/frames/frames.h
   State state;
   u8 live;         // registers that were saved
   u8 transparent;  // 0, or the Recovery of a builtin iterator, which lets StopIteration pass unchanged

@@ -70,7 +70,7 @@ enum class Signal : u8 {
   Defer,      // this needs Python code, which no native may run: use the Python body
   TailCall,   // the result is that of the call in Vm::pending
   Pause,      // stop the interpreter, for the reason in Vm::status
-  KeepGoing,  // from an iteration of a loop that can pause: go on (see memory/checkpoints.h)
+  KeepGoing,  // from an iteration of a loop that can pause: go on (see memory/pausing/checkpoints.h)
 };
 
 struct [[nodiscard]] Value {

@@ -2,8 +2,8 @@
 // return.
 #pragma once
 
-#include "memory/overlay.h"
-#include "memory/slots.h"
+#include "memory/copy_on_write/overlay.h"
+#include "memory/well_known/slots.h"
 #include "objects/text/text.h"
 
 namespace snek {

@@ -4,9 +4,9 @@
 // runs the lanes. tools/generate_shared.py makes the Python side of these declarations, so run it after a change.
 #pragma once
 
+#include "memory/collection/pool.h"
 #include "memory/interpreter.h"
-#include "memory/pool.h"
-#include "runtime/arena.h"
+#include "runtime/waiting/arena.h"
 
 namespace snek {
 
@@ -216,7 +216,7 @@ struct DeferredCopy {
   u64 words;
 };
 
-// The copies that a GPU's lanes leave to the host, which makes them as the slice ends. See runtime/waiting.h.
+// The copies that a GPU's lanes leave to the host, which makes them as the slice ends. See runtime/waiting/waiting.h.
 struct DeferredCopies {
   u64 min_words;       // 0 if the lanes make every copy themselves
   DeferredCopy* rows;  // it has room for one from each lane

@@ -4,7 +4,7 @@
 #include "objects/numbers/number.h"
 #include "runtime/columns.h"
 #include "runtime/migration.h"
-#include "runtime/waiting.h"
+#include "runtime/waiting/waiting.h"
 
 namespace snek {
 

@@ -1,9 +1,9 @@
 #include "runtime/lifecycle.h"
 
 #include "objects/classes/class.h"
-#include "vm/call.h"
-#include "vm/dead_registers.h"
-#include "vm/finalizers.h"
+#include "vm/calls/call.h"
+#include "vm/finalizers/finalizers.h"
+#include "vm/frames/dead_registers.h"
 #include "vm/hot_state.h"
 
 namespace snek {

@@ -1,9 +1,9 @@
 // What an interpreter does between instructions: starting, refuelling, collecting, growing its heap and finishing.
 #pragma once
 
-#include "memory/collector.h"
-#include "memory/pool.h"
-#include "vm/frames.h"
+#include "memory/collection/collector.h"
+#include "memory/collection/pool.h"
+#include "vm/frames/frames.h"
 
 namespace snek {
 

@@ -1,8 +1,8 @@
 #include "runtime/migration.h"
 
-#include "memory/bulk.h"
-#include "runtime/waiting.h"
-#include "vm/finalizers.h"
+#include "memory/pausing/bulk.h"
+#include "runtime/waiting/waiting.h"
+#include "vm/finalizers/finalizers.h"
 
 namespace snek {
 

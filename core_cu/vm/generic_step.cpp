@@ -20,7 +20,8 @@ INLINE Value run_generic_form(Vm& vm, Op op) {
   }
 }
 
-// Whether the generic form follows the rules of memory/checkpoints.h. A call leaves that to the native that it reaches.
+// Whether the generic form follows the rules of memory/pausing/checkpoints.h. A call leaves that to the native that it
+// reaches.
 INLINE bool can_pause(Op op) {
   switch (op) {
     case Op::Unary:

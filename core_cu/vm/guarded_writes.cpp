@@ -1,6 +1,6 @@
 #include "vm/guarded_writes.h"
 
-#include "vm/call.h"
+#include "vm/calls/call.h"
 
 namespace snek {
 

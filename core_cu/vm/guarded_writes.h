@@ -1,7 +1,7 @@
-// Decides whether a write that was stopped at a guard is allowed: see memory/guards.h.
+// Decides whether a write that was stopped at a guard is allowed: see memory/copy_on_write/guards.h.
 #pragma once
 
-#include "memory/guards.h"
+#include "memory/copy_on_write/guards.h"
 
 namespace snek {
 

@@ -1,8 +1,8 @@
 // The part of an interpreter that the dispatch loop keeps in machine registers.
 #pragma once
 
-#include "memory/checkpoints.h"
-#include "vm/frames.h"
+#include "memory/pausing/checkpoints.h"
+#include "vm/frames/frames.h"
 #include "vm/ops/heap.h"
 
 namespace snek {

@@ -2,7 +2,7 @@
 
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
-#include "vm/call.h"
+#include "vm/calls/call.h"
 
 namespace snek {
 

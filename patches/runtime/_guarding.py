@@ -2,7 +2,7 @@
 
 apply() replaces a serial loop, whose changes the caller would have seen. A guard is a pair: the name of the variable
 that leads to the object, and whether the guard is strict. A strict guard stops every change. Any other stops only the
-caller's own code, so that libraries can update their caches. See also core_cu/memory/guards.h.
+caller's own code, so that libraries can update their caches. See also core_cu/memory/copy_on_write/guards.h.
 """
 
 from __future__ import annotations

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "memory/collector.h"
+#include "memory/collection/collector.h"
 
 using namespace snek;
 

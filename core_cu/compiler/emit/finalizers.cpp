@@ -1,4 +1,4 @@
-// The instructions that close a generator as soon as it is abandoned: see vm/finalizers.h.
+// The instructions that close a generator as soon as it is abandoned: see vm/finalizers/finalizers.h.
 //
 // They take a little time, so they are left out where the source suggests that no generator is involved. If that guess
 // is wrong, the generator is only closed later.

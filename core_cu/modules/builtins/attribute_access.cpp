@@ -1,7 +1,7 @@
 // getattr() and the related builtins.
 #include "objects/classes/class.h"
-#include "vm/attributes.h"
-#include "vm/call.h"
+#include "vm/calls/call.h"
+#include "vm/protocols/attributes.h"
 
 namespace snek {
 

@@ -2,9 +2,9 @@
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/dict.h"
-#include "vm/attributes.h"
-#include "vm/call.h"
-#include "vm/finalizers.h"
+#include "vm/calls/call.h"
+#include "vm/finalizers/finalizers.h"
+#include "vm/protocols/attributes.h"
 
 namespace snek {
 

@@ -1,6 +1,6 @@
 // The natives with which compile(), eval() and exec() call the compiler, and the natives that compiled code calls.
 #include "compiler/compiler.h"
-#include "memory/temporaries.h"
+#include "memory/collection/temporaries.h"
 #include "objects/classes/native.h"
 #include "objects/numbers/number.h"
 

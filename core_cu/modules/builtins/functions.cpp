@@ -1,8 +1,8 @@
 // The natives behind functions, code, cells, methods, builtins and generators.
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
-#include "vm/attributes.h"
-#include "vm/call.h"
+#include "vm/calls/call.h"
+#include "vm/protocols/attributes.h"
 #include "vm/variables.h"
 
 namespace snek {

@@ -3,7 +3,7 @@
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
-#include "vm/finalizers.h"
+#include "vm/finalizers/finalizers.h"
 
 namespace snek {
 

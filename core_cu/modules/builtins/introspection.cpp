@@ -2,8 +2,8 @@
 #include "bytecode/liveness.h"
 #include "objects/containers/dict.h"
 #include "objects/numbers/number.h"
-#include "vm/call.h"
-#include "vm/depth.h"
+#include "vm/calls/call.h"
+#include "vm/frames/depth.h"
 
 namespace snek {
 

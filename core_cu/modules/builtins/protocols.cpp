@@ -5,8 +5,8 @@
 #include "objects/containers/iteration.h"
 #include "objects/numbers/number.h"
 #include "objects/text/strings.h"
-#include "vm/call.h"
-#include "vm/operations.h"
+#include "vm/calls/call.h"
+#include "vm/protocols/operations.h"
 
 namespace snek {
 

@@ -1,5 +1,5 @@
 // The natives behind random.Random, whose first slot holds its state. patches/stdlib/random.py has their Python bodies.
-#include "memory/copies.h"
+#include "memory/copy_on_write/copies.h"
 #include "modules/random/header.h"
 #include "modules/random/twister.h"
 #include "objects/classes/native.h"

@@ -1,6 +1,6 @@
 // Sets aside the changes that a program's top level has made to the image, so that only that program's tasks see them.
 #include "bytecode/instruction.h"
-#include "memory/copies.h"
+#include "memory/copy_on_write/copies.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"

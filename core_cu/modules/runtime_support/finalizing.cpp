@@ -2,8 +2,8 @@
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
-#include "vm/finalizers.h"
-#include "vm/reachability.h"
+#include "vm/finalizers/finalizers.h"
+#include "vm/finalizers/reachability.h"
 
 namespace snek {
 

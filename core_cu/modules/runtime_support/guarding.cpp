@@ -1,5 +1,5 @@
-// What patches/runtime/_guarding.py needs to set guards and to look them up: see memory/guards.h.
-#include "memory/guards.h"
+// What patches/runtime/_guarding.py needs to set guards and to look them up: see memory/copy_on_write/guards.h.
+#include "memory/copy_on_write/guards.h"
 #include "objects/classes/native.h"
 #include "objects/containers/sequence.h"
 

@@ -36,7 +36,7 @@ constexpr u8 MANY = 255;
 
 // A row of a NATIVE_TABLE. The form of its name says where the native is installed:
 // - "len": as a global of the prelude.
-// - "list": as the constructor of that class of memory/types.def.
+// - "list": as the constructor of that class of memory/well_known/types.def.
 // - "list.append": as a method of that class. The VM checks that args[0] has the class's Kind (any int or bool for
 // "int", any float for "float"). For an instance of a subclass, args[0] is its payload.
 // - "slice.start?": as a property of that class, computed from args[0].

@@ -1,7 +1,7 @@
 // Dicts: entries in the order of insertion, and for all but small ones an index from hashes to entries.
 #include "objects/containers/dict.h"
 
-#include "memory/guards.h"
+#include "memory/copy_on_write/guards.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/probe.h"
 

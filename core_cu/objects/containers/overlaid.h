@@ -1,8 +1,8 @@
-// The operations on single items of containers that have overlays: see memory/overlay.h. Each does what its namesake
-// does for an ordinary container, and counts the same steps.
+// The operations on single items of containers that have overlays: see memory/copy_on_write/overlay.h. Each does what
+// its namesake does for an ordinary container, and counts the same steps.
 #pragma once
 
-#include "memory/overlay.h"
+#include "memory/copy_on_write/overlay.h"
 #include "objects/containers/key.h"
 
 namespace snek {

@@ -1,9 +1,9 @@
-// The ring buffer of collections.deque. Python code can change a deque's slots (see memory/slots.h), so every use
-// validates them.
+// The ring buffer of collections.deque. Python code can change a deque's slots (see memory/well_known/slots.h), so
+// every use validates them.
 #pragma once
 
 #include "memory/layout.h"
-#include "memory/slots.h"
+#include "memory/well_known/slots.h"
 
 namespace snek {
 

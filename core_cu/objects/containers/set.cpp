@@ -1,7 +1,7 @@
 // The table of a set. Where a key goes and when the table grows decide the order of iteration, so both are CPython's.
 #include "objects/containers/set.h"
 
-#include "memory/guards.h"
+#include "memory/copy_on_write/guards.h"
 #include "objects/classes/native.h"
 #include "objects/containers/overlaid.h"
 

@@ -1,5 +1,5 @@
 // Changing a ByteArray.
-#include "memory/watched.h"
+#include "memory/collection/watched.h"
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/containers/overlaid.h"

@@ -1,7 +1,7 @@
 // Reading and making strings: what every layer needs of Str, Bytes and ByteArray.
 #pragma once
 
-#include "memory/bulk.h"
+#include "memory/pausing/bulk.h"
 #include "objects/hashing.h"
 
 namespace snek {

@@ -10,8 +10,8 @@
 #include "objects/classes/protocol.h"
 #include "ports/cpython/functions.h"
 #include "runtime/ranks.h"
-#include "vm/depth.h"
 #include "vm/dispatch.h"
+#include "vm/frames/depth.h"
 
 namespace snek {
 

@@ -5,7 +5,7 @@
 #include "image/link.h"
 #include "image/pages.h"
 #include "image/string_table.h"
-#include "memory/collector.h"
+#include "memory/collection/collector.h"
 #include "objects/containers/sequence.h"
 #include "ports/cpython/functions.h"
 #include "ports/cpython/thread_pool.h"

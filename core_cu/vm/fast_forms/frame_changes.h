@@ -25,7 +25,7 @@ INLINE bool try_bind(const FastStep& step, Value callee, u32 base, u32 count) {
   return true;
 }
 
-// Clears the registers of a new frame, other than its parameters. vm/reachability.h says why.
+// Clears the registers of a new frame, other than its parameters. vm/finalizers/reachability.h says why.
 INLINE void clear_variables(const FastStep& step, View<Function> function, u32 base) {
   bool gathers = function.load(&Function::arity) == Function::NOT_SIMPLE;
   u32 first = code_of(step.heap, function).load(&Code::positional_count) + gathers;
@@ -138,7 +138,8 @@ INLINE bool try_resume(const FastStep& step, Value value, Destination destinatio
     return false;
   hot.enter(base, destination.resuming(), resume_at);
   at(hot.frame, FUNCTION_SLOT) = generator.load(&Generator::function), at(hot.frame, OWNER_SLOT) = value;
-  // A new generator has zeros in its unused registers, so loading all of them clears the frame: see vm/reachability.h.
+  // A new generator has zeros in its unused registers, so loading all of them clears the frame: see
+  // vm/finalizers/reachability.h.
   bool clears = step.heap.has_finalizers() && state == Generator::Fresh;
   step.load_registers(0, generator, clears ? generator.item_count() : generator.load(&Generator::live));
   if (state == Generator::Suspended) step.reg(hot.last().a()) = none();

@@ -1,7 +1,7 @@
 // The fast forms of calls of the builtins in vm/intrinsics.h.
 #pragma once
 
-#include "vm/frames.h"
+#include "vm/frames/frames.h"
 #include "vm/intrinsics.h"
 #include "vm/ops/protocols.h"
 

@@ -1,8 +1,8 @@
 // The instructions that read and write attributes.
 #pragma once
 
-#include "vm/attributes.h"
 #include "vm/generic_forms/step.h"
+#include "vm/protocols/attributes.h"
 
 namespace snek {
 

@@ -6,7 +6,7 @@
 #include "objects/containers/set.h"
 #include "objects/text/strings.h"
 #include "vm/generic_forms/step.h"
-#include "vm/operations.h"
+#include "vm/protocols/operations.h"
 
 namespace snek {
 

@@ -1,7 +1,7 @@
 // The instructions that start, suspend, resume and finish generators.
 #pragma once
 
-#include "vm/finalizers.h"
+#include "vm/finalizers/finalizers.h"
 #include "vm/generic_forms/step.h"
 
 namespace snek {

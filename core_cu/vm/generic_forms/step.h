@@ -6,7 +6,7 @@
 // have a fast form in vm/fast_forms/, and both must count the same steps.
 #pragma once
 
-#include "vm/call.h"
+#include "vm/calls/call.h"
 #include "vm/hot_state.h"
 
 namespace snek {

@@ -3,7 +3,7 @@
 
 #include "objects/classes/protocol.h"
 #include "vm/generic_forms/step.h"
-#include "vm/operations.h"
+#include "vm/protocols/operations.h"
 
 namespace snek {
 

@@ -62,7 +62,7 @@ class Heap {
   // Bits of `flags` that are set when Vm::dirty or Vm::written_names may not be 0. They save most tasks from loading
   // those fields.
   static constexpr u32 DIRTY = 1, WROTE_NAMES = 2;
-  static constexpr u32 HAS_FINALIZERS = 4;  // see vm/finalizers.h
+  static constexpr u32 HAS_FINALIZERS = 4;  // see vm/finalizers/finalizers.h
 
   INLINE Heap(Vm& vm, u64* words, const u64* image, u32& flags)
       : vm_(vm), words_(words), image_(image), flags_(flags) {}

@@ -1,7 +1,7 @@
 """When and how finalizers run: __del__, the callbacks of weak references, and the `finally` of dropped generators.
 
 Each search for garbage costs steps in proportion to the task's data, so automatic searches are limited in frequency.
-See core_cu/vm/finalizers.h for the rest.
+See core_cu/vm/finalizers/finalizers.h for the rest.
 """
 
 # Searches for garbage are spaced out by steps. These say how many steps early a search may run.

@@ -1,4 +1,4 @@
-"""The files that a group's interpreters share. core_cu/runtime/shared_files.cpp stores them.
+"""The files that a group's interpreters share. core_cu/runtime/shared_memory/shared_files.cpp stores them.
 
 A folder is stored like a file, under its path with a slash at the end. It lists every name that was ever created in it,
 including those that have since been removed.

@@ -52,7 +52,7 @@ class Code:
         return self._live[index, has_begun]
 
     def _cursors_around(self, index: int) -> list[int]:
-        """A builtin iterator's loops may go on after it has raised: see recovery_point() in core_cu/vm/unwind.cpp."""
+        """A builtin iterator's loops may go on after it has raised: see recovery_point() in the core."""
         return [
             foot.b + part
             for place, foot in enumerate(self.instructions if self.flags & CodeFlag.GENERATOR else ())

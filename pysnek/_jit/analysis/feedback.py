@@ -39,7 +39,7 @@ class Shape(NamedTuple):
 
 
 class ReturnAddress(NamedTuple):
-    """What a frame returns to: see core_cu/vm/frame_layout.h."""
+    """What a frame returns to: see core_cu/vm/frames/frame_layout.h."""
 
     destination: int
     distance: int

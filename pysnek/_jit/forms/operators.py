@@ -243,7 +243,8 @@ def _compare_by_method(step: Step, seen: Observation) -> None:
 @form(*_COMPARISONS)
 def _compare_by_core(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
-    call = f"compare(Comparison({ConditionBits.COMPARISON.of(condition)}), {step.tagged(left.value)}, {step.tagged(right.value)}, Comparing())"
+    operands = f"{step.tagged(left.value)}, {step.tagged(right.value)}"
+    call = f"compare(Comparison({ConditionBits.COMPARISON.of(condition)}), {operands}, Comparing())"
     result = step.call_core(call, success="{}.is(Kind::Bool)").expression
     _conclude(
         step,

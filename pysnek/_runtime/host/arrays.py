@@ -1,4 +1,4 @@
-"""Describes arrays to the lanes: see core_cu/runtime/bound_arrays.cpp. Each is known to programs by a number."""
+"""Describes arrays to the lanes: see core_cu/runtime/shared_memory/. Programs know each by a number."""
 
 import math
 from dataclasses import dataclass, replace

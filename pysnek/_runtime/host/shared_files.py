@@ -1,4 +1,4 @@
-"""The memory of the files that a group shares, as core_cu/runtime/shared_files.h lays it out.
+"""The memory of the files that a group shares, as core_cu/runtime/shared_memory/shared_files.h lays it out.
 
 Lanes only ever add to it. When they run out, the host gives them more, and first drops what has been overwritten or
 removed, if that may be half of it.

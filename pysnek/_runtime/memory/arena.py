@@ -1,4 +1,4 @@
-"""The host's side of an Arena, the bump allocator in core_cu/runtime/arena.h."""
+"""The host's side of an Arena, the bump allocator in core_cu/runtime/waiting/arena.h."""
 
 from pysnek._base.shared import Arena
 from pysnek._devices.machine import Machine, Memory

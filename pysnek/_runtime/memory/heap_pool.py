@@ -1,4 +1,4 @@
-"""The host's side of the pool of heap blocks, which core_cu/memory/pool.h describes.
+"""The host's side of the pool of heap blocks, which core_cu/memory/collection/pool.h describes.
 
 A size class is known by its index, and a higher one has larger blocks.
 """

@@ -1,4 +1,4 @@
-"""Makes the copies that are too long for a GPU's lane. See copy_or_defer() in core_cu/runtime/waiting.h."""
+"""Makes the copies that are too long for a GPU's lane. See copy_or_defer() in core_cu/runtime/waiting/waiting.h."""
 
 import numpy as np
 

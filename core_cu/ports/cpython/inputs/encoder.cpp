@@ -9,7 +9,7 @@
 #include "objects/containers/set.h"
 #include "objects/numbers/number.h"
 #include "ports/cpython/inputs/host_layout.h"
-#include "vm/attributes.h"
+#include "vm/protocols/attributes.h"
 
 namespace snek {
 

@@ -15,7 +15,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "memory/collector.h"
+#include "memory/collection/collector.h"
 #include "objects/containers/sequence.h"
 #include "objects/text/text.h"
 #include "ports/cpython/reference.h"
