@@ -248,6 +248,12 @@ def test_the_test_runners_own_patches_do_no_harm(run):
     assert (result.value, result.stdout) == ("b", "a\n")
 
 
+def test_a_tools_wrapper_of_a_builtin_travels_as_the_builtin(run, monkeypatch):
+    monkeypatch.setattr(builtins, "print", pytest.importorskip("ray.experimental.tqdm_ray").safe_print)
+    assert run(print, ["a"])[0].stdout == "a\n"
+    assert run(functools.partial(print, end="!"), ["a"])[0].stdout == "a!"
+
+
 def test_a_patch_that_fails_as_it_is_rebuilt_is_refused_only_on_use(run):
     with mock.patch("time.sleep", autospec=True):
         assert run(lambda _: time.gmtime(0).tm_year, [0]).values() == [1970]

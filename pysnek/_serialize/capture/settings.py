@@ -30,6 +30,7 @@ _DEFAULT_BUILTINS = {
 }
 _PUBLIC_MODULES = {"posix": "os", "_io": "builtins", "io": "builtins"}  # of functions in C
 _STREAMS = [("sys", name) for name in ("stdin", "stdout", "stderr")]
+_WRAPPED_BY_TOOLS = ("print", "input", "open")
 _OFTEN_SET = {"time", "warnings", "logging"}
 _IMPORTS_BY_NAME = ("__import__", "import_module")
 
@@ -114,8 +115,8 @@ class Settings:
 
     def library_name(self, subject: object) -> tuple[str, str] | None:
         """The name that the object has in a library that was freshly imported."""
-        if type(subject) is FunctionType and subject.__name__ == "open" and package_of(subject) == "IPython":
-            return "builtins", "open"  # A notebook has a wrapper of it among its globals.
+        if type(subject) is FunctionType and (builtin := self._builtin_wrapped_by(subject)):
+            return "builtins", builtin
         if (name := library_name(subject)) is None:
             return self._original_name(subject)
         if name[1] == getattr(subject, "__qualname__", None) and not hasattr(subject, "__wrapped__"):
@@ -124,6 +125,15 @@ class Settings:
             return name
         comparison = self._comparison(name[0].partition(".")[0]) if name[0] != "sys" else None
         return self._original_name(subject) if comparison and comparison.has_changed(*name) else name
+
+    def _builtin_wrapped_by(self, function: FunctionType) -> str | None:
+        """A tool may wrap a builtin, as Ray does `print`. A notebook has its wrapper of `open` among its globals."""
+        if package_of(function) not in TOOLS:
+            return None
+        names = [
+            name for name in _WRAPPED_BY_TOOLS if self._builtins.get(name) is function or name == function.__name__
+        ]
+        return names[0] if names else None
 
     def _original_name(self, subject: object) -> tuple[str, str] | None:
         """The name that a library's function or class had before a patch replaced it.
