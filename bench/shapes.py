@@ -4,11 +4,13 @@ The table gives how many times as fast as the Pool each backend is, from the cal
 """
 
 import argparse
+import functools
 import json
 import multiprocessing
 import random
 import statistics
 import sys
+import threading
 import time
 import warnings
 from collections.abc import Callable, Sequence
@@ -140,37 +142,46 @@ def all_shapes(corpora: Path) -> list[Shape]:
     return [shape for shape in shapes if shape.task is not run_source or corpora.is_dir()]
 
 
-def median_time(shape: Shape, inputs: Sequence[Any], run: Callable[[Any], Any], repeats: int) -> tuple[float, Any]:
-    """The first call is not counted, unless it takes so long that warming up cannot matter."""
-    times, answers = [], None
-    for _ in range(1 + repeats):
-        given, answers = shape.make_inputs() if shape.task is run_source else inputs, None
-        seconds, answers = timed(lambda: [run(given) for _ in range(shape.calls)][-1])  # noqa: B023
-        if seconds > LONG_SECONDS and not times:
-            return seconds, answers
-        times.append(seconds)
-    return statistics.median_low(times[1:]), answers
-
-
 def run_on(backend: str, shape: Shape, inputs: Sequence[Any]) -> list[Any]:
     if shape.task is run_source:
         return pysnek.run_many(inputs, backend=backend).values()
     return pysnek.run_many(shape.task, inputs, backend=backend).values()
 
 
+def wait_for_compilers() -> None:
+    for thread in threading.enumerate():
+        if thread.name == "pysnek compiler":
+            thread.join()
+
+
+def time_in_turns(
+    shape: Shape, inputs: Sequence[Any], runs: list[Callable[[Any], Any]], repeats: int
+) -> list[tuple[float, Any]]:
+    """The median time and the answers of each run. They take turns, so that code compiled meanwhile serves all alike.
+
+    The first call of each is not counted, unless it takes so long that warming up cannot matter.
+    """
+    times, answers = {run: [] for run in runs}, {}
+    for run in runs * (1 + repeats):
+        if not times[run] or times[run][0] <= LONG_SECONDS:
+            given, answers[run] = shape.make_inputs() if shape.task is run_source else inputs, None
+            seconds, answers[run] = timed(lambda: [run(given) for _ in range(shape.calls)][-1])  # noqa: B023
+            times[run].append(seconds)
+            wait_for_compilers()
+    return [(statistics.median_low(times[run][1:] or times[run]), answers[run]) for run in runs]
+
+
 def time_shape(shape: Shape, pool: Any, options: argparse.Namespace) -> tuple[float, list[float]]:
     """The Pool's seconds, and each backend's speed over it."""
     inputs = shape.make_inputs()
     chunk = max(1, len(inputs) // (16 * CORES))
-    pool_seconds, expected = median_time(shape, inputs, lambda given: pool.map(shape.task, given, chunk), 2)
-    ratios = []
-    for backend in options.backends:
-        repeats = 1 if backend == "cuda" else options.repeats
-        seconds, values = median_time(shape, inputs, lambda given: run_on(backend, shape, given), repeats)  # noqa: B023
+    [(pool_seconds, expected)] = time_in_turns(shape, inputs, [lambda given: pool.map(shape.task, given, chunk)], 2)
+    runs = [functools.partial(run_on, backend, shape) for backend in options.backends]
+    outcomes = time_in_turns(shape, inputs, runs, options.repeats)
+    for backend, (_, values) in zip(options.backends, outcomes, strict=True):
         if values != expected:
             sys.exit(f"{shape.name}: the answers on {backend} differ from CPython's")
-        ratios.append(pool_seconds / seconds)
-    return pool_seconds, ratios
+    return pool_seconds, [pool_seconds / seconds for seconds, _ in outcomes]
 
 
 def time_endless_loop() -> None:
