@@ -163,10 +163,24 @@ def test_the_first_tasks_of_a_large_job_are_not_left_for_last(monkeypatch):
     assert min(firsts) > 100_000
 
 
+def report_of(steps, ended, heap_words):
+    """Of a slice in which each thread took so many steps."""
+    counts = SimpleNamespace(steps=THREADS * steps, working=THREADS * 1e9 * steps / THREAD_SPEED, busy=THREADS - ended)
+    counts.ended_block_words, counts.busy_block_words = ended * heap_words, counts.busy * heap_words
+    return SliceReport(counts, steps / THREAD_SPEED, ended, range(0), False)
+
+
 @pytest.mark.parametrize(("steps", "is_used"), [(100_000, False), (100_000_000, True)])
 def test_a_gpu_needs_more_tasks_if_they_mostly_fill_memory(steps, is_used):
-    counts = SimpleNamespace(steps=16 * steps, working=16e9 * steps / THREAD_SPEED, busy=8)
-    counts.ended_block_words = counts.busy_block_words = 8 * 100_000
     loads = balancer.LoadBalancer(THREADS)
-    loads.record_cpu(SliceReport(counts, steps / THREAD_SPEED, 8, range(0), False))
-    assert (loads.min_gpu_tasks <= 1000) == is_used and loads.min_gpu_tasks < 5000
+    loads.record_cpu(report_of(steps, 8, 100_000))
+    assert loads.could_use_gpu(1000) == is_used and loads.could_use_gpu(5000)
+
+
+@pytest.mark.parametrize(("heap_words", "is_used"), [(50_000, False), (0, True)])
+def test_a_middling_job_waits_to_see_whether_its_heaps_grow(heap_words, is_used):
+    loads = balancer.LoadBalancer(THREADS)
+    loads.record_cpu(report_of(10_000, 0, 0))
+    assert not loads.could_use_gpu(500) and loads.could_use_gpu(5000)
+    loads.record_cpu(report_of(100_000, 0, heap_words))
+    assert loads.could_use_gpu(500) == is_used

@@ -18,6 +18,7 @@ _MIN_GPU_TASKS_PER_THREAD = 30
 # Tasks that fill large heaps in few steps are slower on a GPU, and start again if they move. So its work on them counts
 # only if it can finish them before the CPU would have, which takes this many times as many.
 _FACTOR_FOR_HEAVY_TASKS = 4
+_SECONDS_TO_SHOW_HEAVINESS = 0.001  # Every task starts with a small heap.
 _TASKS_WORTH_A_GPU_UNSEEN = 1 << 18
 # Below this share of the GPU's speed, the CPU's lanes cost more by getting in the host's way than they add.
 _MIN_CPU_SHARE = 0.15
@@ -110,6 +111,12 @@ class LoadBalancer:
 
     def _cpu_seconds(self, tasks: int) -> float:
         return tasks * self._task_seconds / self.threads
+
+    def could_use_gpu(self, tasks: int) -> bool:
+        """Tasks count as heavy until the first of them have ended, or have had time to fill their heaps."""
+        if self._all.ended < self.threads and self._all.seconds < self.threads * _SECONDS_TO_SHOW_HEAVINESS:
+            return tasks >= _MIN_GPU_TASKS_PER_THREAD * self.threads * _FACTOR_FOR_HEAVY_TASKS
+        return tasks >= self.min_gpu_tasks
 
     def gpu_saving(self, tasks: int) -> float | None:
         """The seconds that a GPU is expected to save on so many tasks, or None if it need not wait to find out."""

@@ -70,7 +70,7 @@ class Dealer:
 
     @property
     def could_use_gpu(self) -> bool:
-        return self.unstarted >= self._balancer.min_gpu_tasks
+        return self._balancer.could_use_gpu(self.unstarted)
 
     @property
     def gpu_saving(self) -> float | None:
