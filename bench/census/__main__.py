@@ -2,7 +2,8 @@
 
 Run it as `python bench/census`. Each operation runs in a loop, with compiling off, and the time of a run with no turns
 of that loop is subtracted. On the CPU that is one task on one thread, and the time is CPU time. On a GPU it is --tasks
-identical tasks, and the kernel's time is divided by their number.
+identical tasks, and the kernel's time is divided by their number. With --first-use it lists instead the steps that each
+task spends on an operation's first turn beyond those of a later one.
 """
 
 import argparse
@@ -80,17 +81,29 @@ def time_on_pysnek(source: str, index: int, options: argparse.Namespace) -> tupl
     return max(seconds - empty, 1e-9) / turns / tasks, (steps - first_steps) / turns
 
 
-def measure(group: Group, options: argparse.Namespace) -> Iterator[Row]:
-    names = {statement: f"{group.name}: {' '.join(statement.split())}" for statement in group.statements()}
-    statements = [s for s, name in names.items() if not options.words or any(w in name for w in options.words)]
-    if not statements:
-        return
-    source, namespace = source_of(group, statements), {"__name__": "__main__"}
+def programs(words: list[str]) -> Iterator[tuple[str, list[str]]]:
+    """For each group, the source of the operations that these words choose, and their names."""
+    for group in GROUPS:
+        names = {statement: f"{group.name}: {' '.join(statement.split())}" for statement in group.statements()}
+        if chosen := [s for s, name in names.items() if not words or any(word in name for word in words)]:
+            yield source_of(group, chosen), [names[statement] for statement in chosen]
+
+
+def measure(source: str, names: list[str], options: argparse.Namespace) -> Iterator[Row]:
+    namespace = {"__name__": "__main__"}
     exec(source, namespace)
-    for index, statement in enumerate(statements):
+    for index, name in enumerate(names):
         on_cpython = time_on_cpython(namespace["task"], index, options.seconds / 2)
         seconds, steps = time_on_pysnek(source, index, options)
-        yield Row(seconds / on_cpython, seconds, on_cpython, steps, names[statement])
+        yield Row(seconds / on_cpython, seconds, on_cpython, steps, name)
+
+
+def first_uses(source: str, names: list[str]) -> Iterator[tuple[int, int, str]]:
+    """The extra steps of each operation's first turn, the steps of its second, and its name."""
+    for index, name in enumerate(names):
+        results = pysnek.run_many(source, [(index, turns) for turns in range(3)], entry="task", backend="cpu")
+        none, one, two = (result.steps for result in results)
+        yield (one - none) - (two - one), two - one, name
 
 
 def main() -> None:
@@ -100,8 +113,15 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, default=16_384, help="how many copies of a task a GPU runs")
     parser.add_argument("--seconds", type=float, default=0.003, help="about how long one measurement lasts")
     parser.add_argument("--top", type=int, help="list only this many")
+    parser.add_argument("--first-use", action="store_true", help="list the extra steps of first turns")
     options = parser.parse_args()
-    rows = sorted((row for group in GROUPS for row in measure(group, options)), reverse=True)
+    if options.first_use:
+        print(f"{'extra':>8} {'steps':>8}  operation")
+        costs = sorted((cost for program in programs(options.words) for cost in first_uses(*program)), reverse=True)
+        for extra, steps, name in costs[: options.top]:
+            print(f"{extra:8} {steps:8}  {name}")
+        return
+    rows = sorted((row for program in programs(options.words) for row in measure(*program, options)), reverse=True)
     print(f"{'loss':>8} {'pysnek ns':>11} {'CPython ns':>11} {'steps':>8}  operation")
     for row in rows[: options.top]:
         times = f"{row.seconds * 1e9:11.1f} {row.cpython_seconds * 1e9:11.1f}"
