@@ -146,10 +146,22 @@ FN void Emitter::list_variable(Variable* variable) {
   if (variable->flags & Variable::DELETED) unit.deletable |= bit_of(variable->index);
 }
 
+template <class Visit>
+INLINE void for_each_listable(Scope* scope, bool has_inlined_scopes, Visit visit) {
+  for (Scope* part = scope; part; part = part->next) {
+    if (part != scope && (!has_inlined_scopes || part->depth <= scope->depth)) break;
+    for (Variable* variable = part->unit == scope ? part->variables : nullptr; variable; variable = variable->next)
+      visit(variable);
+  }
+}
+
 // The parameters get the first registers, then the cells, then the other variables. If locals() may be called, the
 // variables of inlined comprehensions are listed too.
 FN void Emitter::assign_registers() {
   Scope* scope = unit.scope;
+  bool lists_all = scope->reads_frame && scope->is_function();
+  // The scope may have been emitted before, since the test of a `while` loop is emitted twice.
+  for_each_listable(scope, lists_all, [](Variable* variable) { variable->flags &= ~Variable::LISTED; });
   for (Variable* variable = scope->variables; variable; variable = variable->next) {
     if (!(variable->flags & Variable::IS_PARAMETER)) continue;
     list_variable(variable);
@@ -159,14 +171,10 @@ FN void Emitter::assign_registers() {
     if ((variable->flags & (Variable::CELL | Variable::LISTED)) == Variable::CELL) list_variable(variable);
   }
   u32 first_plain = unit.listed_count;
-  bool lists_all = scope->reads_frame && scope->is_function();
-  for (Scope* part = scope; part; part = part->next) {
-    if (part != scope && (!lists_all || part->depth <= scope->depth)) break;
-    for (Variable* variable = part->unit == scope ? part->variables : nullptr; variable; variable = variable->next) {
-      if (variable->owner == variable && !(variable->flags & (Variable::CELL | Variable::LISTED)))
-        list_variable(variable);
-    }
-  }
+  for_each_listable(scope, lists_all, [&](Variable* variable) {
+    if (variable->owner == variable && !(variable->flags & (Variable::CELL | Variable::LISTED)))
+      list_variable(variable);
+  });
   bool spills = unit.listed_count > MAX_VARIABLES_IN_REGISTERS;
   if (spills) scope->code_flags |= Code::SPILLS;
   reserve(spills ? 1 : unit.listed_count);
