@@ -67,7 +67,8 @@ INLINE Value fast_push(Vm& vm, Args args) {
 
 static FN Value heappush(Vm& vm, Args args) {
   Value heap = TRY(heap_argument(vm, args[0]));
-  return push<false>(vm, heap, read<List>(vm, heap), args[1]);
+  // Appending would only give a shared list an overlay, and copying it after that could fail.
+  return push<false>(vm, heap, NEED(writable<List>(vm, heap)), args[1]);
 }
 
 // Implements heappop(), or with a second argument, heapreplace().

@@ -4,6 +4,7 @@ import array
 import collections
 import copy
 import functools
+import heapq
 import json
 import random
 import struct
@@ -137,6 +138,17 @@ def test_a_cache_and_globals_that_a_top_level_filled_are_not_copied(run, tmp_pat
     source = f"from {name} import use"
     results = run([source] * copies, [3, 4], entry="use", imports=[name], max_heap=16 << 20)
     assert results.values() == [(52, 18, 81, 1, True), (53, 32, 81, 1, True)] * copies
+
+
+def test_a_push_may_be_the_first_write_to_a_heap(run):
+    heap = list(range(LARGE))
+
+    def push(number):
+        heapq.heappush(heap, number)
+        return heap[0], len(heap)
+
+    assert run(push, [-1, 5]).values() == [(-1, LARGE + 1), (0, LARGE + 1)]
+    assert isinstance(run(push, [-1], max_heap=4 * LARGE)[0].error, MemoryError)
 
 
 def test_a_changed_table_comes_back_without_room_for_it(run):
