@@ -28,31 +28,31 @@ static INLINE Kind family_of(Value value) {
 }
 
 // Comparing short strings is free, since the step of the operation itself covers it.
-static INLINE Value charge_for_text(Vm& vm, Text left, Text right) {
-  u32 length = smaller(left.length, right.length);
-  return length < SHORT_TEXT ? none() : charge(vm, length / 8);
+static INLINE Value charge_for_comparing(Vm& vm, u32 characters) {
+  return characters < SHORT_TEXT ? none() : charge(vm, characters / 8);
 }
 
 static FN Value long_strs_equal(Vm& vm, Text left, Text right) {
   if (left.length != right.length || left.wide != right.wide) return boolean(false);
-  u32 count = left.length / (left.wide ? 2 : 8);
+  u32 characters_in_a_word = left.wide ? 2 : 8, count = left.length / characters_in_a_word;
   const u64 *ours = words_of(left), *theirs = words_of(right);
   Value same = TRY(skip_while(vm, 0, count, [=](u32 index) { return ours[index] == theirs[index]; }));
+  CHECK(charge_for_comparing(vm, u32(same.as_int()) * characters_in_a_word));
   return boolean(same == small_int(count) && partial_word(left) == partial_word(right));
 }
 
 static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
-  CHECK(charge_for_text(vm, text_of(vm, left), text_of(vm, right)));
-  if (LIKELY(view<Str>(vm, left)->length < FEW_ITEMS) || left == right || (left.is_image() && right.is_image()))
-    return boolean(str_equal(vm, left, right));
+  if (LIKELY(view<Str>(vm, left)->length < SHORT_TEXT) || left == right) return boolean(str_equal(vm, left, right));
   return long_strs_equal(vm, text_of(vm, left), text_of(vm, right));
 }
 
 static FN Value order_of_flat_strings(Vm& vm, Value left, Value right) {
   if (left == right) return small_int(EQUAL);
   Text first = any_text_of(vm, left), second = any_text_of(vm, right);
-  CHECK(charge_for_text(vm, first, second));
-  return text_order(vm, first, second);
+  u32 shared = smaller(first.length, second.length);
+  u32 same = u32(TRY(matching_length(vm, first, second.slice(0, shared))).as_int());
+  CHECK(charge_for_comparing(vm, same));
+  return small_int(same < shared ? order_of(first[same], second[same]) : order_of(first.length, second.length));
 }
 
 static INLINE Value order_of_strings(Vm& vm, Value left, Value right) {

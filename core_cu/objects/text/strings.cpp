@@ -319,12 +319,6 @@ FN Value string_contains(Vm& vm, Value string, Value part) {
   return boolean(TRY(find_text(vm, any_text_of(vm, string), any_text_of(vm, wanted))).as_int() >= 0);
 }
 
-FN Value text_order(Vm& vm, Text left, Text right) {
-  u32 shared = smaller(left.length, right.length),
-      same = u32(TRY(matching_length(vm, left, right.slice(0, shared))).as_int());
-  return small_int(same < shared ? order_of(left[same], right[same]) : order_of(left.length, right.length));
-}
-
 FN Value ascii_length(Vm& vm, Text text) {
   return skip_while(vm, 0, text.length, [=](u32 index) { return text[index] < 128; });
 }

@@ -18,7 +18,6 @@ FN Value string_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value rig
 FN Value string_get_item(Vm& vm, Value string, Value key);
 FN Value bytearray_set_item(Vm& vm, Value array, Value key, Value item);  // an Empty item deletes
 FN Value string_contains(Vm& vm, Value string, Value part);
-FN Value text_order(Vm& vm, Text left, Text right);  // an Order, as a small int
 FN Value write_string_repr(Vm& vm, TextBuilder& out, Value string);
 
 // Joins Strs that lie `stride` Values apart.
