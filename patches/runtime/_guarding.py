@@ -2,7 +2,8 @@
 
 apply() replaces a serial loop, whose changes the caller would have seen. A guard is a pair: the name of the variable
 that leads to the object, and whether the guard is strict. A strict guard stops every change. Any other stops only the
-caller's own code, so that libraries can update their caches. See also core_cu/memory/copy_on_write/guards.h.
+caller's own code, so that libraries can update their caches, and the methods by which that code changes a library's
+object, such as `add`. See also core_cu/memory/copy_on_write/guards.h.
 """
 
 from __future__ import annotations
@@ -34,11 +35,21 @@ _CONTAINER_MODULES = {"abc", "array", "builtins", "collections", "hashlib", "ite
 _CONTAINER_CLASSES = {"BytesIO", "StringIO"}
 _WRAPPER_CLASSES = {"ChainMap", "SimpleNamespace", "UserDict", "UserList"}  # Their contents are in attributes.
 _PLAIN = {list, tuple, dict, set, frozenset, bytearray, cell, method}
-_MAY_CHANGE_ANYTHING = True
+_MAY_CHANGE_ANYTHING, _MAY_CHANGE_NOTHING = True, False
+# If the name of a library's method starts with one of these words, what it changes is the caller's data and no cache.
+_CHANGING_WORDS = set(
+    """add append appendleft clear delete delitem discard extend iadd iand insert ior isub ixor pop popitem popleft push
+    put remove set setdefault setitem update""".split()
+)
 
 
 def _top_name(name: object) -> str:
     return name.partition(".")[0] if type(name) is str else ""
+
+
+def _is_changing(method_name: str) -> bool:
+    words = method_name.removeprefix("__").split("_")
+    return words[0] in _CHANGING_WORDS or (words[0] != "" and words[-1] == "update")
 
 
 def _names_in(body: code) -> set:
@@ -61,6 +72,7 @@ class _Search:
         self.waiting: list[tuple[object, tuple[str, bool]]] = []
         self.instances: list[object] = []
         self.strictness: dict[type, bool | None] = {}
+        self.library_classes: set[type] = set()  # of the caller's objects that have no strict guard
         self.uses_instance_dicts = False
 
     def is_library(self, name: object) -> bool:
@@ -148,6 +160,8 @@ class _Search:
             return
         is_own = not self.is_library(cls.__module__)
         self.guard_with_parts(value, (guard[0], strict and (is_own or guard[1])))
+        if guard[1] and not strict:
+            self.library_classes.update([base for base in cls.__mro__ if self.is_library(base.__module__)])
         if is_own or cls.__name__ == "SimpleNamespace":
             self.instances.append(value)
 
@@ -166,6 +180,13 @@ class _Search:
             self.add(value, name, not is_adapter or place == 0)
         for name, value in keywords.items():
             self.add(value, name)
+
+    def restrict_changing_methods(self) -> None:
+        for cls in self.library_classes:
+            if "decimal" not in cls.__module__:  # A context's `add` adds numbers, and only notes its flags.
+                for name, member in class_attributes(cls).items():
+                    if type(member) is function and _is_changing(name):
+                        self.guards[id(member)] = _MAY_CHANGE_NOTHING
 
     def guard_instance_dicts(self) -> None:
         """Makes and guards each instance's __dict__ now. Otherwise a task would make it on first use, unguarded."""
@@ -255,12 +276,28 @@ _own_classes: set[type] = set()
 _misses: dict[int, tuple[dict, dict, str]] = {}
 
 
+def _store_default(table: dict, key: object, value: object) -> None:
+    table[key] = value
+
+
+def _reads(factory: Callable, table: dict) -> bool:
+    """Whether a defaultdict's factory refers to that dict, as one does that numbers the keys."""
+    if type(factory) is not function:
+        return getattr(factory, "__self__", None) is table
+    named = [factory.__globals__.get(name) for name in _names_in(factory.__code__)]
+    held = [part for each in factory.__closure__ or () for part in _parts(each, "")]
+    return any([value is table for value in named + held])
+
+
 def _fill_missing(self: dict, key: object, /) -> object:
     factory = self.default_factory
     if factory is None:
         raise KeyError(key)
-    value = self[key] = factory()
-    if (guard := guard_of(payload(self))) is not None and guard[1] and may_change(value):
+    guard = guard_of(payload(self))
+    if guard is not None and guard[1] and type(factory) is not type and _reads(factory, self):
+        raise Unsupported(f"adding a key to the caller's {guard[0]!r}, whose factory reads it: {LOST_CHANGE}")
+    _store_default(self, key, value := factory())
+    if guard is not None and guard[1] and may_change(value):
         _defaults.append(_Default(value, guard[0], frame_at(1)))
     elif id(self) in _misses:
         _, misses, variable = _misses[id(self)]
@@ -299,13 +336,14 @@ def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -
     search.run()
     if search.uses_instance_dicts:
         search.guard_instance_dicts()
+    search.restrict_changing_methods()
     guards = search.guards
     cached = modules["functools"].cached_property if "functools" in modules else None
     if "collections" in modules and any(
         issubclass(cls, modules["collections"].defaultdict) or cls is cached for cls in search.strictness
     ):
         modules["collections"].defaultdict.__missing__ = _fill_missing
-        guards[id(_fill_missing)] = _MAY_CHANGE_ANYTHING
+        guards[id(_store_default)] = _MAY_CHANGE_ANYTHING
     _own_classes.update([cls for cls in roots if issubclass(type(cls), type) and not search.is_library(cls.__module__)])
     if cached is not None:
         guards[id(cached.__get__)] = _MAY_CHANGE_ANYTHING

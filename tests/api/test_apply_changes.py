@@ -31,7 +31,7 @@ def apply(backend):
 
 
 PREAMBLE = """\
-import array, collections, functools, heapq, io, itertools, random, types
+import array, collections, functools, graphlib, heapq, io, itertools, random, types
 class Lazy:
     @functools.cached_property
     def seen(self):
@@ -106,6 +106,8 @@ CHANGES = [
     ("data = array.array('i', [0] * 9)", "data[x] = 1", "data"),
     ("text = io.StringIO()", "text.write('a')", "text"),
     ("numbers = itertools.count()", "next(numbers)", "numbers"),
+    ("ids = collections.defaultdict(itertools.count().__next__)", "ids[x]", "ids"),
+    ("order = graphlib.TopologicalSorter()", "order.add(x)", "order"),
     ("add = [].append", "add(x)", "add"),
 ]
 
@@ -255,6 +257,29 @@ def test_caches_and_the_state_of_libraries_may_change(apply):
         return own, dataclasses.asdict(shape), isinstance(shape, collections.abc.Sized)
 
     assert apply(f, [1, 2]) == [f(1), f(2)]
+
+
+def test_a_librarys_container_may_be_read_and_not_changed(apply):
+    containers = pytest.importorskip("sortedcontainers")
+    rows, seen, counts = containers.SortedList(range(9000)), containers.SortedSet([1]), containers.SortedDict()
+    # Indexing builds a table inside the list.
+    assert apply(lambda x: (rows[x], seen.add(1)), [4000, 5000]) == [(4000, None), (5000, None)]
+    changes = {
+        "rows": lambda x: rows.remove(x),
+        "seen": lambda x: seen.add(x),
+        "counts": lambda x: counts.update({x: 1}),
+    }
+    for name, change in changes.items():
+        with pytest.raises(pysnek.Unsupported, match=f"'{name}' at line"):
+            apply(change, [2, 3])
+
+
+def test_a_defaultdict_may_not_number_its_keys(apply):
+    by_closure, by_method = collections.defaultdict(lambda: len(by_closure)), collections.defaultdict()
+    by_method.default_factory = by_method.__len__
+    for ids in by_closure, by_method:
+        with pytest.raises(pysnek.Unsupported, match="whose factory reads it"):
+            apply(lambda word: ids[word], ["a", "b"])  # noqa: B023
 
 
 def test_random_generators_and_the_tasks_own_row_may_change(apply):

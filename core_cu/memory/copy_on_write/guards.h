@@ -15,7 +15,8 @@ namespace snek {
 INLINE Value guard_table(const Vm& vm) { return view<Cell>(vm, vm.header().guards)->value; }
 
 // Returns the object's guard, or Empty if it has none. A guard is a pair: the name of a variable, and whether writes by
-// library code are refused too. A function may have the guard True, which means that it may change anything.
+// library code are refused too. A function may have the guard True, which means that it may change anything, or
+// False, which means that a call of it by the caller's own code may change nothing.
 FN Value find_guard(const Vm& vm, Value object);
 
 INLINE bool is_guarded(const Vm& vm, Value object) {

@@ -52,7 +52,7 @@ static FN Value set_guards(Vm& vm, Args args) {
   NO_UNROLL
   for (u32 index = 0; index + 1 < given.length; index += 2) {
     Value guard = given[index + 1];
-    if (guard != boolean(true) && !(guard.is(Kind::Tuple) && tuple_items(vm, guard).length == 2)) return defer();
+    if (!guard.is(Kind::Bool) && !(guard.is(Kind::Tuple) && tuple_items(vm, guard).length == 2)) return defer();
     u32 identity = u32(given[index].as_int() >> 4);  // as id() shifts it
     *find_copy(own<Array>(vm, table), identity) = {small_int(identity), guard};
   }
