@@ -123,6 +123,34 @@ def test_unclosed_archives_are_written_whole(run, tmp_path):
     assert zipfile.ZipFile(tmp_path / "all.zip").read("inner") == b"kept open"
 
 
+def test_a_large_heap_does_not_delay_that(run, tmp_path):
+    def write(count):
+        ballast, read_back = [[number] for number in range(40_000)], []
+        for number in range(count):
+            zipfile.ZipFile("/out/all.zip", "a").writestr(str(number), "text")
+            gzip.open("/out/log.gz", "at").write("x")
+            zipfile.ZipFile(memory := io.BytesIO(), "w").writestr("name", "text")
+            read_back.append(zipfile.ZipFile(memory if number % 2 else io.BytesIO(memory.getvalue())).read("name"))
+        return read_back, len(ballast)
+
+    assert run(write, [12], mounts={"/out": (tmp_path, "rw")}).values() == [([b"text"] * 12, 40_000)]
+    assert len(zipfile.ZipFile(tmp_path / "all.zip").namelist()) == 12
+    assert gzip.decompress((tmp_path / "log.gz").read_bytes()) == b"x" * 12
+
+
+def test_closed_archives_need_no_search_each(run):
+    def write(size):
+        ballast = [[number] for number in range(size)]
+        for _ in range(300):
+            with zipfile.ZipFile(memory := io.BytesIO(), "w") as archive:
+                archive.writestr("name", "text")
+            memory.getvalue()
+        return len(ballast)
+
+    small, large = run(write, [0, 40_000])
+    assert large.steps - small.steps < 300 * 40_000 / 2  # A search takes more than a step for each of those lists.
+
+
 def test_an_interpreter_keeps_its_variables_between_commands(group_of):
     group = group_of(2)
     assert [result.stdout for result in group.exec(NOISY + "kept = Noisy('kept')\nNoisy(1)\nNone")] == ["1\n"] * 2

@@ -7,6 +7,7 @@ See core_cu/vm/finalizers/finalizers.h for the rest.
 # Searches for garbage are spaced out by steps. These say how many steps early a search may run.
 SOON, AT_ANY_COST = 4_000_000, 1 << 61
 MAX_FINALIZING_ROUNDS = 64
+LATEST_HOLDERS = 256
 
 
 def report_unraisable(error: BaseException, culprit: object) -> None:
@@ -71,6 +72,15 @@ def finalize_soon() -> None:
 
 def finalize_all_garbage() -> int:
     return finalize_within(AT_ANY_COST)
+
+
+def modules_of_holders(stream: object) -> list:
+    """For each of the latest objects with finalizers that has the stream as an attribute, the module of its class."""
+    found = []
+    for holder in (watched_list(False) or ())[: -LATEST_HOLDERS - 1 : -1]:
+        if holder is not None and type(holder) is not generator and type(holder) is not coroutine:
+            found += [type(holder).__module__ for _, value in instance_items(holder) if value is stream][:1]
+    return found
 
 
 def watch_object(made: object) -> object:

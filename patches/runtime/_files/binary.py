@@ -5,7 +5,19 @@ from __future__ import annotations
 from io import BufferedIOBase, UnsupportedOperation
 from io._bases import size_limit
 
-from _runtime import KEPT_EXIT_HOOKS, Any, as_index, buffer_bytes, exit_hooks, is_on_lane, kept, type_name
+from _runtime import (
+    KEPT_EXIT_HOOKS,
+    Any,
+    as_index,
+    buffer_bytes,
+    exit_hooks,
+    finalize_all_garbage,
+    generator,
+    is_on_lane,
+    kept,
+    type_name,
+    watched_list,
+)
 
 from . import descriptors
 
@@ -26,6 +38,18 @@ def flush_all() -> None:
         unflushed()
 
 
+_writers: dict[str, int] = {}  # how many files are open for writing at each path
+
+
+def finish_dropped_writers(path: str) -> None:
+    """An archive that was dropped without being closed writes its last bytes in its finalizer.
+
+    So this searches for garbage, at any cost, if the path is open for writing and more than files may be dropped.
+    """
+    if path in _writers and set(map(type, watched_list(False) or ())) - {BinaryFile, generator, type(None)}:
+        finalize_all_garbage()
+
+
 class BinaryFile(BufferedIOBase):
     """A buffered binary file.
 
@@ -44,6 +68,11 @@ class BinaryFile(BufferedIOBase):
         self._place = None if self._appends else 0  # None means the end of the file.
         self.hold_back(buffering)
 
+    def set_path(self, path: str) -> None:
+        self.path = path
+        if self._writes:
+            _writers[path] = _writers.get(path, 0) + 1
+
     def hold_back(self, buffering: int) -> None:
         # A top level that runs on the host has no exit hooks to flush its files, so its writes are not buffered.
         holds_back = self._writes and buffering not in (0, 1) and is_on_lane()
@@ -60,6 +89,8 @@ class BinaryFile(BufferedIOBase):
             return
         if self._descriptor is not None:
             descriptors.forget(self._descriptor)
+        if self._writes and (others := _writers.pop(self.path, 1) - 1):
+            _writers[self.path] = others
         try:
             super().close()
         finally:

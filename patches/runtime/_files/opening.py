@@ -11,7 +11,6 @@ from . import descriptors
 from .binary import BinaryFile, BorrowedFile
 from .mounted import Null, Unnamed
 from .paths import locate
-from .text import TextFile
 
 _FLAGS = {"r": 0, "w": os.O_CREAT | os.O_TRUNC, "a": os.O_CREAT | os.O_APPEND, "x": os.O_CREAT | os.O_EXCL}
 
@@ -33,7 +32,7 @@ def _open_path(name: Any, how: str, mode: str, buffering: int) -> BinaryFile:
     if path == os.devnull:
         return BinaryFile(Null(), os.fspath(name), mode, buffering)
     file = BinaryFile(system.open(path, how), os.fspath(name), mode, buffering)
-    file.path = path
+    file.set_path(path)
     return file
 
 
@@ -62,8 +61,8 @@ def open(
             raise ValueError(f"binary mode doesn't take {name} argument")
     if newline not in (None, "", "\n", "\r", "\r\n"):
         raise ValueError(f"illegal newline value: {newline}")
-    encoding = None if encoding == "locale" else encoding
-    is_like_ascii = encoding is None or "\n".encode(encoding).removeprefix(b"\xef\xbb\xbf") == b"\n"
+    if encoding not in (None, "locale"):
+        "".encode(encoding)  # An unknown encoding must not leave a truncated file.
     if isinstance(file, int):
         binary = _adopt(file, file, buffering, closefd)
     elif opener is not None:
@@ -73,7 +72,7 @@ def open(
         binary = _open_path(file, kind + "+" * updates, kind + "b" + "+" * updates, buffering)
     if "b" in mode:
         return binary
-    text = (TextFile if is_like_ascii else TextIOWrapper)(binary, encoding, errors, newline)
+    text = TextIOWrapper(binary, encoding, errors, newline)
     text.name, text.mode = binary.name, mode
     return text
 

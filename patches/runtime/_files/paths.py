@@ -7,7 +7,7 @@ import posixpath
 
 from _runtime import Any, Unsupported, has_shared_files, package_holding
 
-from .binary import flush_all
+from .binary import finish_dropped_writers, flush_all
 from .mounted import Mounted, Nowhere, os_error
 from .packaged import Packaged
 from .shared import Shared
@@ -36,9 +36,10 @@ def locate(given: Any) -> tuple[Any, str]:
         raise ValueError("embedded null byte")
     if not name:
         raise os_error(2, name)
-    flush_all()
     path = "/" + posixpath.join(folder, name).lstrip("/")
     normal = posixpath.normpath(path) if "/." in path or "//" in path or path.endswith("/") else path
+    finish_dropped_writers(normal)
+    flush_all()
     if _is_mounted(normal):
         return Mounted, normal
     if (package := package_holding(normal)) is not None:

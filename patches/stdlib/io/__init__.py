@@ -6,6 +6,7 @@ from _runtime import Any, never_finalized
 
 from ._bases import BufferedIOBase, IOBase, RawIOBase, TextIOBase, UnsupportedOperation
 from ._memory import BytesIO, StringIO
+from ._text import TextIOWrapper
 
 __all__ = ["BlockingIOError", "BufferedIOBase", "BufferedReader", "BufferedWriter", "BytesIO", "IOBase", "RawIOBase"]
 __all__ += ["SEEK_CUR", "SEEK_END", "SEEK_SET", "StringIO", "TextIOBase", "TextIOWrapper", "UnsupportedOperation"]
@@ -71,61 +72,3 @@ class BufferedWriter(BufferedIOBase):
     def flush(self) -> None:
         while self._pending:
             del self._pending[: self.raw.write(bytes(self._pending))]
-
-
-@never_finalized
-class TextIOWrapper(TextIOBase):
-    """A text stream over a binary one. Writes are not buffered, and the first read decodes all the remaining bytes."""
-
-    def __init__(
-        self, buffer: IOBase, encoding: str | None = None, errors: str | None = None, newline: Any = None, **_: bool
-    ) -> None:
-        self.buffer, self.encoding, self.errors = buffer, encoding or "utf-8", errors or "strict"
-        self._newline, self._decoded = newline, None
-
-    def _source(self) -> StringIO:
-        self._check_open()
-        if self._decoded is None:
-            text = self.buffer.read().decode(self.encoding, self.errors)
-            # The newline mode is set afterwards, because StringIO would otherwise translate the text that it is given.
-            self._decoded = StringIO(text, self._newline and "\n")
-            self._decoded._newline = self._newline
-        return self._decoded
-
-    def read(self, size: int | None = -1, /) -> str:
-        return self._source().read(size)
-
-    def readline(self, size: int | None = -1, /) -> str:
-        return self._source().readline(size)
-
-    def write(self, text: str, /) -> int:
-        self._check_open()
-        self.buffer.write(str.replace(text, "\n", self._newline or "\n").encode(self.encoding, self.errors))
-        return len(text)
-
-    def seek(self, offset: int, whence: int = 0, /) -> int:
-        self._decoded = None
-        return self.buffer.seek(offset, whence)
-
-    def tell(self) -> int:
-        unread = "" if self._decoded is None else self._decoded.getvalue()[self._decoded.tell() :]
-        return self.buffer.tell() - len(unread.encode(self.encoding, self.errors))
-
-    def flush(self) -> None:
-        self.buffer.flush()
-
-    def close(self) -> None:
-        self._closed = True
-        self.buffer.close()
-
-    def fileno(self) -> int:
-        return self.buffer.fileno()
-
-    def detach(self) -> IOBase:
-        return self.buffer
-
-    def readable(self) -> bool:
-        return self.buffer.readable()
-
-    def writable(self) -> bool:
-        return self.buffer.writable()

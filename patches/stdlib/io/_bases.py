@@ -19,6 +19,16 @@ def size_limit(size: int | None) -> int:
     return -1 if size is None else as_index(size)
 
 
+def newlines_in(text: str, known: str | tuple | None) -> str | tuple | None:
+    """Adds the line endings of a text to the value of a stream's `newlines`."""
+    if "\r" not in text and (known == "\n" or "\n" not in text):
+        return known
+    known, pairs = known if type(known) is tuple else (known,), text.count("\r\n")
+    counts = {"\r": text.count("\r") - pairs, "\n": text.count("\n") - pairs, "\r\n": pairs}
+    found = tuple([ending for ending, count in counts.items() if count or ending in known])
+    return found if len(found) > 1 else found[0]
+
+
 class IOBase(metaclass=ABCMeta):  # noqa: B024
     _closed = False
 
@@ -80,7 +90,7 @@ class IOBase(metaclass=ABCMeta):  # noqa: B024
         while line := self.readline():
             lines.append(line)
             total += len(line)
-            if 0 < hint <= total:
+            if 0 < hint < total:
                 break
         return lines
 

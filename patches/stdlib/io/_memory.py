@@ -2,9 +2,18 @@
 
 from __future__ import annotations
 
-from _runtime import Any, as_index, finalize_soon, never_finalized, type_name
+from _runtime import (
+    Any,
+    as_index,
+    finalize_all_garbage,
+    finalize_soon,
+    frame_at,
+    modules_of_holders,
+    never_finalized,
+    type_name,
+)
 
-from ._bases import BufferedIOBase, TextIOBase, size_limit
+from ._bases import BufferedIOBase, TextIOBase, newlines_in, size_limit
 from ._blocks import BlockText
 
 __name__ = "_io"
@@ -62,6 +71,8 @@ class StringIO(TextIOBase):
             raise ValueError("I/O operation on closed file")
 
     def _translate(self, text: str) -> str:
+        if not self._newline:
+            self.newlines = newlines_in(text, self.newlines)
         if self._newline is None:
             return text.replace("\r\n", "\n").replace("\r", "\n")
         return text.replace("\n", self._newline or "\n")
@@ -161,27 +172,58 @@ def _as_bytes(data: Any) -> bytes:
 
 @never_finalized
 class BytesIO(BufferedIOBase):
+    """`_data` is bytes, which may be shared, until it has to change. It stays a bytearray once it has had a view."""
+
     readable = writable = seekable = _available
     tell = _tell
+    _was_viewed = False
 
     def __init__(self, initial_bytes: Any = b"") -> None:
-        self._data, self._position = bytearray(b"" if initial_bytes is None else _as_bytes(initial_bytes)), 0
-        self._closed = False
+        if type(initial_bytes) is not bytes:
+            initial_bytes = b"" if initial_bytes is None else _as_bytes(initial_bytes)
+        self._data, self._position, self._closed = initial_bytes, 0, False
+        self._checked_length = len(initial_bytes)
+
+    def _changeable(self) -> bytearray:
+        if type(self._data) is bytes:
+            self._data = bytearray(self._data)
+        return self._data
+
+    def _finish_writers(self, is_seeking: bool = False) -> None:
+        """An archive that was dropped without being closed writes its last bytes in its finalizer.
+
+        So this searches for garbage at any cost, unless the only such object seems to be the one that is seeking.
+        """
+        if len(self._data) == self._checked_length:
+            return
+        holders = modules_of_holders(self)
+        if is_seeking and len(holders) == 1 and (caller := frame_at(2)) and caller[0].__module__ == holders[0]:
+            return
+        self._checked_length = len(self._data)
+        if holders:
+            finalize_all_garbage()
 
     def getvalue(self) -> bytes:
-        finalize_soon()  # An archive that was dropped without being closed writes its last bytes in its finalizer.
+        self._finish_writers()
+        finalize_soon()
         self._check_open()
+        if type(self._data) is not bytes and not self._was_viewed:
+            self._data = bytes(self._data)
         return bytes(self._data)
 
     def getbuffer(self) -> memoryview:
+        self._finish_writers()
         self._check_open()
-        return memoryview(self._data)
+        self._was_viewed = True
+        return memoryview(self._changeable())
 
     def write(self, data: Any, /) -> int:
         if self._closed:
             self._check_open()
         data, start = data if type(data) is bytes else _as_bytes(data), self._position
         end = start + len(data)
+        if type(self._data) is bytes:
+            self._changeable()
         if start == len(self._data):
             self._data += data
         elif data:
@@ -203,12 +245,20 @@ class BytesIO(BufferedIOBase):
         end = self._data.find(b"\n", start, None if size < 0 else start + size) + 1
         return BytesIO.read(self, end - start if end else size)
 
+    def readlines(self, hint: int | None = -1, /) -> list:
+        """Unlike other streams, it stops as soon as it has that many bytes."""
+        if (hint := size_limit(hint)) == 1:
+            return [line] if (line := self.readline()) else []
+        return BufferedIOBase.readlines(self, hint - 1)
+
     def seek(self, offset: int, whence: int = 0, /) -> int:
         self._check_open()
         if whence not in (0, 1, 2):
             raise ValueError(f"invalid whence ({whence}, should be 0, 1 or 2)")
         if not whence and as_index(offset) < 0:
             raise ValueError(f"negative seek value {offset}")
+        if whence == 2 or not (whence or offset):
+            self._finish_writers(is_seeking=True)
         self._position = max((0, self._position, len(self._data))[whence] + as_index(offset), 0)
         return self._position
 
@@ -217,5 +267,5 @@ class BytesIO(BufferedIOBase):
         size = self._position if size is None else size_limit(size)
         if size < 0:
             raise ValueError(f"negative size value {size}")
-        del self._data[size:]
+        del self._changeable()[size:]
         return size

@@ -47,7 +47,7 @@ def _real_string_io(value: Any) -> Any:
 
 
 def _real_bytes_io(value: Any) -> Any:
-    return _placed_like(value, io.BytesIO(take(vars(value), "_data", bytearray)))
+    return _placed_like(value, io.BytesIO(take(vars(value), "_data", bytes, bytearray)))
 
 
 # By module and name, the classes that are written in C here, and that arrive as stand-ins with a task's attributes.
