@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import MISSING, Any, Iterable
+from _runtime import MISSING, Any, Iterable, payload
 
 __version__ = "1.0"
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE, QUOTE_STRINGS, QUOTE_NOTNULL = range(6)
@@ -274,7 +274,7 @@ class writer:
             self.writerow(row)
 
     def _field(self, value: object) -> str:
-        text = value if isinstance(value, str) else "" if value is None else str(value)
+        text = payload(value) if isinstance(value, str) else "" if value is None else str(value)
         quoted = self.dialect.quoting != QUOTE_MINIMAL and _is_always_quoted(value, self.dialect.quoting)
         for special in self._specials:
             if special in text:

@@ -167,7 +167,9 @@ def _remember(cache: dict, ring: list, maxsize: int, key: Any, value: Any) -> No
             del cache[oldest[2]]
 
 
-def _general_key(args: tuple, keywords: dict, typed: bool) -> tuple:
+def _general_key(args: tuple, keywords: dict, typed: bool) -> object:
+    if len(args) == 1 and not (keywords or typed):
+        return args[0] if type(args[0]) is int or type(args[0]) is str else args
     key = (*args, MISSING, *keywords.items()) if keywords else args
     return (*key, *map(type, args), *map(type, keywords.values())) if typed else key
 
@@ -178,7 +180,7 @@ def _factory(text: str, count: int) -> Callable:
     key = "a0 if type(a0) is int or type(a0) is str else (a0,)" if count == 1 else f"({names})"
     specialized = text.format(name="specialized", parameters=names, key=key, arguments=names)
     anything = "*args, **keywords"
-    key = "_general_key(args, keywords, typed) if keywords or typed else args"
+    key = "_general_key(args, keywords, typed) if keywords or typed or len(args) == 1 else args"
     general = text.format(name="general", parameters=anything, key=key, arguments=anything)
     exec(
         compile(_FACTORY.format(specialized=specialized, general=general), "<lru_cache>", "exec"), globals(), made := {}

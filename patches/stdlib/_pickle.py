@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from struct import pack, unpack_from
 
-from _runtime import Any, load_module
+from _runtime import Any, Unsupported, load_module
 
 _BORROWED = {name: name for name in ("PickleError", "PicklingError", "UnpicklingError")}
 _BORROWED |= {name: "_" + name for name in ("Pickler", "Unpickler", "dump", "load")}
@@ -20,6 +20,11 @@ _STR_HEADS = [b"\x8c" + length.to_bytes() for length in range(256)]
 _TUPLE_ENDS = (None, b"\x85\x94", b"\x86\x94", b"\x87\x94")
 _NUMBER_FORMATS = {0x47: (">d", 8), 0x4D: ("<H", 2), 0x4A: ("<i", 4), 0x6A: ("<I", 4)}
 _CONSTANTS = {0x4E: None, 0x88: True, 0x89: False, 0x29: ()}
+
+
+class PickleBuffer:
+    def __new__(cls, buffer: Any) -> PickleBuffer:
+        raise Unsupported("pickle.PickleBuffer")
 
 
 class _Unusual(Exception):

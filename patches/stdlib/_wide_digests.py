@@ -1,4 +1,4 @@
-"""SHA-3 and SHAKE (FIPS 202), and BLAKE2 (RFC 7693). A hash object stores its data until a digest is asked for."""
+"""SHA-3 and SHAKE (FIPS 202), and BLAKE2 (RFC 7693)."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from math import isqrt
 
 from _digests import blake2b, blake2s
 from _digests import keccak as permute
-from _runtime import Any, Callable, buffer_bytes
+from _runtime import Any, buffer_bytes, copy_instance
 
 # BLAKE2's initialization vector for each size of word: the fractions of the square roots of the first eight primes.
 _VECTORS = {
@@ -17,56 +17,69 @@ _VECTORS = {
 }
 
 
-def _sponge(data: bytes, rate: int, suffix: int, length: int) -> bytes:
-    state, whole = bytes(200), len(data) - len(data) % rate
-    for start in range(0, whole, rate):
-        state = permute(state, data[start : start + rate])
-    last = bytearray(data[whole:].ljust(rate, b"\0"))
-    last[len(data) - whole] = suffix
-    last[-1] |= 128
-    pieces = [(state := permute(state, bytes(last)))[:rate]]
-    while len(pieces) * rate < length:
-        pieces.append((state := permute(state, b""))[:rate])
-    return b"".join(pieces)[:length]
-
-
-def _blake2(data: bytes, bits: int, parameters: bytes) -> bytes:
-    size, vector, compress = 2 * bits, _VECTORS[bits], blake2b if bits == 64 else blake2s
-    state = (int.from_bytes(vector) ^ int.from_bytes(parameters)).to_bytes(bits)
-    for first in range(0, len(data) or 1, size):
-        end = min(first + size, len(data))
-        state = compress(state, vector, data[first:end].ljust(size, b"\0"), end, end == len(data))
-    return state[: parameters[0]]
-
-
 class _Hash:
-    def __init__(self, name: str, digest_size: int, block_size: int, finish: Callable, data: Any) -> None:
-        self.name, self.digest_size, self.block_size, self._finish = name, digest_size, block_size, finish
-        self._data = bytearray(data) if type(data) is bytes else bytearray()
-        if type(data) is not bytes:
-            self.update(data)
+    """`_state` is the state after the first `_absorbed` bytes. `_pending` has the rest, and always the last block."""
+
+    def __init__(self, name: str, digest_size: int, block_size: int, state: bytes, pending: bytes = b"") -> None:
+        self.name, self.digest_size, self.block_size = name, digest_size, block_size
+        self._state, self._absorbed, self._pending = state, 0, pending
 
     def update(self, data: Any, /) -> None:
         if isinstance(data, str):
             raise TypeError("Strings must be encoded before hashing")
-        self._data += buffer_bytes(data)
-
-    def digest(self, *length: int) -> bytes:
-        return self._finish(bytes(self._data), *length)
+        pending, size, start = self._pending + buffer_bytes(data), self.block_size, 0
+        while len(pending) - start > size:
+            self._absorbed += size
+            self._state, start = self._absorb(pending[start : start + size]), start + size
+        self._pending = pending[start:]
 
     def hexdigest(self, *length: int) -> str:
         return self.digest(*length).hex()
 
     def copy(self) -> _Hash:
-        return _Hash(self.name, self.digest_size, self.block_size, self._finish, self._data)
+        return copy_instance(self)
+
+
+class _Sha3(_Hash):
+    def _absorb(self, block: bytes) -> bytes:
+        return permute(self._state, block)
+
+    def _squeeze(self, suffix: int, length: int) -> bytes:
+        state, pending, rate = self._state, self._pending, self.block_size
+        if len(pending) == rate:
+            state, pending = permute(state, pending), b""
+        last = bytearray(pending.ljust(rate, b"\0"))
+        last[len(pending)] = suffix
+        last[-1] |= 128
+        pieces = [(state := permute(state, bytes(last)))[:rate]]
+        while len(pieces) * rate < length:
+            pieces.append((state := permute(state, b""))[:rate])
+        return b"".join(pieces)[:length]
+
+    def digest(self) -> bytes:
+        return self._squeeze(6, self.digest_size)
+
+
+class _Shake(_Sha3):
+    def digest(self, length: int, /) -> bytes:
+        return self._squeeze(31, length)
+
+
+class _Blake2(_Hash):
+    def _absorb(self, block: bytes, is_last: bool = False) -> bytes:
+        size = self.block_size
+        compress, count = blake2b if size == 128 else blake2s, self._absorbed + is_last * len(block)
+        return compress(self._state, _VECTORS[size // 2], block.ljust(size, b"\0"), count, is_last)
+
+    def digest(self) -> bytes:
+        return self._absorb(self._pending, True)[: self.digest_size]
 
 
 def keccak(name: str, /, string: Any = b"", *, usedforsecurity: bool = True) -> _Hash:
-    size = int(name[-3:]) // 8
-    rate = 200 - 2 * size
-    if name.startswith("shake"):
-        return _Hash(name, 0, rate, lambda data, length: _sponge(data, rate, 31, length), string)
-    return _Hash(name, size, rate, lambda data: _sponge(data, rate, 6, size), string)
+    size, is_shake = int(name[-3:]) // 8, name.startswith("shake")
+    made = (_Shake if is_shake else _Sha3)(name, 0 if is_shake else size, 200 - 2 * size, bytes(200))
+    made.update(string)
+    return made
 
 
 def blake2(
@@ -91,4 +104,7 @@ def blake2(
         parameters = bytes([digest_size, len(key), 1, 1]).ljust(bits // 2, b"\0")
         parameters += buffer_bytes(salt).ljust(bits // 4, b"\0") + buffer_bytes(person).ljust(bits // 4, b"\0")
     prefix = buffer_bytes(key).ljust(2 * bits, b"\0") if key else b""
-    return _Hash(name, digest_size, 2 * bits, lambda whole: _blake2(prefix + whole, bits, parameters), data)
+    state = (int.from_bytes(_VECTORS[bits]) ^ int.from_bytes(parameters)).to_bytes(bits)
+    made = _Blake2(name, digest_size, 2 * bits, state, prefix)
+    made.update(data)
+    return made

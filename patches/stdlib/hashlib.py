@@ -80,11 +80,17 @@ def _constructor(algorithm: int) -> Callable:
 md5, sha1, sha224, sha256, sha384, sha512 = map(_constructor, _ALGORITHMS.values())
 
 
-def _wide_constructor(name: str) -> Callable:
-    return _method(_wide_digests.blake2 if name.startswith("blake") else _wide_digests.keccak, name)
+class _Blake2Constructor:
+    def __init__(self, name: str, size: int) -> None:
+        self.__name__, self.MAX_KEY_SIZE, self.MAX_DIGEST_SIZE = name, size, size
+        self.SALT_SIZE = self.PERSON_SIZE = size // 4
+
+    def __call__(self, /, *args: object, **keywords: object) -> object:
+        return _wide_digests.blake2(self.__name__, *args, **keywords)
 
 
-globals().update({name: _wide_constructor(name) for name in _WIDE})
+blake2b, blake2s = _Blake2Constructor("blake2b", 64), _Blake2Constructor("blake2s", 32)
+globals().update({name: _method(_wide_digests.keccak, name) for name in _WIDE[2:]})
 
 
 def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
@@ -94,6 +100,8 @@ def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
         return HASH(_ALGORITHMS[known], data)
     if (known := name.lower().replace("-", "_")) in _WIDE:
         return globals()[known](data)
+    if known in ("sha512_224", "sha512_256", "sm3", "md5_sha1", "ripemd160"):
+        raise _Unsupported(f"the hash {name!r}")
     raise ValueError(f"unsupported hash type {name}")
 
 

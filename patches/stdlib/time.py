@@ -231,6 +231,7 @@ _DIRECTIVES = {
 }
 
 
+_FLAGS = "-_0^#"
 _foreign_directives = set()  # These are the letters of the directives that mean something else in the caller's locale.
 
 
@@ -240,19 +241,29 @@ def _check_locale(format: str) -> None:
     A module that is loading, such as _strptime, may use them.
     """
     for piece in format.replace("%%", "").split("%")[1:]:
-        if (letter := piece.lstrip("-_0^EO")[:1]) in _foreign_directives and not is_loading_module():
+        if (letter := piece.lstrip(_FLAGS + "123456789EO")[:1]) in _foreign_directives and not is_loading_module():
             raise Unsupported(f"%{letter} under the caller's locale, which cannot travel to the tasks")
 
 
-def _expand(flag: str, letter: str, moment: tuple) -> str:
+def _expand(directive: str, moment: tuple) -> str:
+    """As in glibc, the letter may follow flags, a width, and an E or an O."""
+    letter, options = directive[-1], directive[1:-1].rstrip("EO")
+    digits = options.lstrip(_FLAGS)
+    flags, width = options[: len(options) - len(digits)], int(digits or 0)
+    padding = flags.replace("^", "").replace("#", "")[-1:]
     if letter in _COMPOSITES:
-        return _written(_COMPOSITES[letter], moment)
-    if letter not in _DIRECTIVES:
-        return f"%{flag}{letter}"
-    value = _DIRECTIVES[letter](moment)
+        value = _written(_COMPOSITES[letter], moment)
+    else:
+        value = _DIRECTIVES[letter](moment) if letter in _DIRECTIVES else directive
     if type(value) is str:
-        return value.upper() if flag == "^" else value
-    return str(value[0]).rjust(0 if flag == "-" else value[1], {"_": " ", "0": "0"}.get(flag, value[2]))
+        if "#" in flags and letter in "pZ":
+            value = value.lower()
+        elif letter != "P" and ("^" in flags or ("#" in flags and letter in "aAbBh")):
+            value = value.upper()
+        return value.rjust(width, "0" if padding == "0" else " ")
+    number, digits, filler = value
+    filler = {"": filler, "0": "0"}.get(padding, " ")
+    return str(number).rjust(width if padding == "-" else max(width, digits), filler)
 
 
 def strftime(format: str, moment: tuple | None = None, /) -> str:
@@ -270,9 +281,12 @@ def _written(format: str, moment: tuple | None) -> str:
             raise ValueError(f"{name} out of range")
     pieces, start = [], 0
     while (place := format.find("%", start, len(format) - 1)) >= 0:
-        flag = format[place + 1] if format[place + 1] in "-_0^EO" else ""
-        end = place + len(flag) + 2
-        pieces += format[start:place], _expand(flag, format[end - 1 : end], moment)
+        end = place + 1
+        for allowed in (_FLAGS, "0123456789") if not format[end].isalpha() else ():
+            while end < len(format) - 1 and format[end] in allowed:
+                end += 1
+        end += 2 if format[end] in "EO" and end < len(format) - 1 else 1
+        pieces += format[start:place], _expand(format[place:end], moment)
         start = end
     return "".join(pieces) + format[start:]
 

@@ -112,6 +112,12 @@ OPERATIONS = {
     "x, a = io.StringIO('abcdefg\\r' * 2 * n, newline=''), 'xy'": STREAMS,
     "x, a = io.BytesIO(b'abcdefg\\n' * 2 * n), b'xy'": STREAMS,
     "x, a = io.BytesIO(b'a' * 8 * n), io.StringIO('a' * 8 * n)": ["x.readline(2)", "a.readline(2)"],
+    "x, data = io.BytesIO(), bytes(8 * n); x.write(data)": ["x.getvalue()", "io.BytesIO(data).read(1)"],
+    "x = io.TextIOWrapper(io.BytesIO(b'abcdefg\\n' * n))": ["x.readline(), x.tell()"],
+    "x = io.TextIOWrapper(io.BytesIO('abc\\n'.encode('utf-16-le') * n), 'utf-16-le')": ["x.readline(), x.tell()"],
+    "x, y = hashlib.blake2b(), hashlib.sha3_256()": ["x.update(b'abc'), x.digest()", "y.update(b'abc'), y.digest()"],
+    "x, y = ['a' * 99 + last * 8 * n for last in 'ab']": ["x == y", "x < y", "(x,) == (y,)", "x == y[:99] + x[:1]"],
+    "x, y = [b'a' * 99 + last * 8 * n for last in (b'a', b'b')]": ["x == y", "x < y"],
     "x, pattern = 'a' * 8 * n, re.compile('a')": ["pattern.match(x, i)", "pattern.search(x, i)[0]", "re.match('a', x)"],
 }
 # These are done once, and take CPython time in proportion to n.
@@ -132,7 +138,7 @@ WHOLE = [
     "dict.fromkeys(range(0, n << 32, 1 << 32))",
     "int.from_bytes(bytes(range(200)) * n).to_bytes(200 * n), hex(1 << 64 * n), int('f' * 16 * n, 16)",
 ]
-MODULES = "array, bisect, collections, copy, csv, heapq, io, itertools, json, random, re, struct, types"
+MODULES = "array, bisect, collections, copy, csv, hashlib, heapq, io, itertools, json, random, re, struct, types"
 SIZES = [500, 5000]
 
 

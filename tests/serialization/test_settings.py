@@ -2,6 +2,8 @@
 
 import builtins
 import calendar
+import copy
+import copyreg
 import csv
 import datetime
 import decimal
@@ -74,6 +76,25 @@ def test_plain_settings(run, read, write, usual, value, function, given):
         assert not afterwards.ok or afterwards.value != expected
     finally:
         write(before)
+
+
+def test_the_working_folder(run, agrees, tmp_path, monkeypatch):
+    def place(name):
+        return os.getcwd(), os.path.abspath(name)
+
+    for folder in tmp_path, tmp_path.parent:
+        monkeypatch.chdir(folder)
+        agrees(place, ["a"])
+    assert run([place, "import os\ndef f(_): return os.getcwd()"], ["a"], entry="f")[1, 0].value == "/"
+
+
+def test_a_registered_reducer(agrees, monkeypatch):
+    class Handle:
+        def __init__(self, number):
+            self.number = number
+
+    monkeypatch.setitem(copyreg.dispatch_table, Handle, lambda handle: (Handle, (handle.number + 1,)))
+    agrees(lambda number: copy.copy(Handle(number)).number, [1])
 
 
 def test_a_registered_dialect(agrees):

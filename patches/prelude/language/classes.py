@@ -2,6 +2,7 @@
 
 # CPython writes these modules in C, so their functions do not become methods when a class holds them.
 WRITTEN_IN_C = {*"_functools _operator bisect cmath heapq math operator sys time".split()}
+WRITTEN_IN_C |= {"binascii", "hashlib", "struct", "unicodedata", "zlib"}
 abstract_metaclass = None  # This becomes abc.ABCMeta, whose cache isinstance() reads.
 WEAK_REFERENCE = property(lambda self: (*load_module("_weakref").getweakrefs(self), None)[0])
 
@@ -68,11 +69,15 @@ def add_members(cls: type, slots: list) -> None:
 
 
 def stands_for_builtin(subject: function) -> bool:
-    """Whether a function of a WRITTEN_IN_C module must act as a builtin, which does not become a method.
+    """Whether a function must act as a builtin, which does not become a method.
 
-    The closures that such a module makes do become methods, and so do the functions of its own classes.
+    The closures that a WRITTEN_IN_C module makes do become methods, unless it exports them, and so do the functions of
+    its own classes.
     """
-    return "." not in subject.__code__.co_qualname and subject.__globals__ is not caller_globals()
+    names = subject.__globals__
+    if names.get("__name__") not in WRITTEN_IN_C or names is caller_globals():
+        return False
+    return "." not in subject.__code__.co_qualname or names.get(subject.__name__.removeprefix("openssl_")) is subject
 
 
 def lacks_weak_reference(base: type) -> bool:

@@ -567,6 +567,9 @@ LACKING_ATTRIBUTES = {
         "BufferedWriter": ("BufferedWriter", " raw "),
         "TextIOWrapper": ("TextIOWrapper", " buffer line_buffering reconfigure write_through "),
     },
+    "_pickle": {
+        "PickleBuffer": ("PickleBuffer", " raw release "),
+    },
     "_runtime": {
         "ImportError": ("ImportError", " name_from "),
         "InputStream": (
@@ -590,7 +593,8 @@ LACKING_ATTRIBUTES = {
         "LockType": ("lock", " acquire_lock locked_lock release_lock "),
     },
     "_wide_digests": {
-        "_Hash": ("HASH", (" MAX_DIGEST_SIZE MAX_KEY_SIZE PERSON_SIZE SALT_SIZE block_size digest_size name ")),
+        "_Blake2": ("blake2b", (" MAX_DIGEST_SIZE MAX_KEY_SIZE PERSON_SIZE SALT_SIZE block_size digest_size name ")),
+        "_Sha3": ("HASH", " block_size digest_size name "),
     },
     "asyncio": {
         "EventLoop": (

@@ -12,7 +12,7 @@ from ._zones import UTC, timezone, zone_at
 
 _DAY = r"(\d{4})(-?)(?:(\d\d)\2(\d\d)|W(\d\d)(?:\2(\d))?)"
 _CLOCK = r"(\d\d)(?:(?P<{0}>:?)(\d\d)(?:(?P={0})(\d\d))?)?(?:[.,](\d+))?"
-_TIME = f"{_CLOCK.format('colon')}(Z|([+-]){_CLOCK.format('again')})?"
+_TIME = f"{_CLOCK.format('colon')}(?: (?=[Z+-]))?(Z|([+-]){_CLOCK.format('again')})?"
 ISO_DATE = re.compile(_DAY, re.ASCII)
 ISO_TIME = re.compile(f"T?{_TIME}", re.ASCII)
 ISO_DATETIME = re.compile(f"{_DAY}(?:.{_TIME})?", re.ASCII | re.DOTALL)

@@ -43,6 +43,14 @@ def _raise_error(context: Context, condition: type, explanation: str | None = No
             context.flags[signal] = True
 
 
+def localcontext(ctx: Context | None = None, **kwargs: object) -> object:
+    """The C module also takes lists of signals."""
+    for name in ("traps", "flags"):
+        if type(signals := kwargs.get(name)) is list:
+            kwargs[name] = {signal: signal in signals for signal in _pydecimal._signals}
+    return _pydecimal.localcontext(ctx, **kwargs)
+
+
 def _set_default(context: Context) -> None:
     """Copies the caller's DefaultContext, from which a new Context gets the options that it is not given."""
     for name in ("prec", "rounding", "Emin", "Emax", "capitals", "clamp"):

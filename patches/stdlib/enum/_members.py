@@ -12,7 +12,9 @@ from _runtime import (
     class_lookup,
     define,
     frame_at,
+    function,
     mappingproxy,
+    stands_for_builtin,
     store_attribute,
 )
 
@@ -50,6 +52,10 @@ class property(builtins.property):
         return self.member
 
 
+def _is_descriptor(value: Any) -> bool:
+    return not stands_for_builtin(value) if type(value) is function else hasattr(type(value), "__get__")
+
+
 class _Namespace(dict):
     """The namespace in which the body of an enumeration runs."""
 
@@ -66,7 +72,7 @@ class _Namespace(dict):
             raise TypeError(f"{name!r} already defined as {self[name]!r}")
         elif type(value) is nonmember:
             value = value.value
-        elif name not in self.ignored and not hasattr(type(value), "__get__"):
+        elif name not in self.ignored and not _is_descriptor(value):
             if name in self:
                 raise TypeError(f"{name!r} already defined as {self[name]!r}")
             value = value.value if type(value) is member else value

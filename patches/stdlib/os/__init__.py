@@ -118,8 +118,16 @@ def getenvb(key: bytes, default: Any = None) -> Any:
     return environb.get(key, default)
 
 
+_callers_folder = "/"
+
+
+def _set_callers_folder(folder: str) -> None:
+    global _callers_folder
+    _callers_folder = folder
+
+
 def getcwd() -> str:
-    return file_system[0].getcwd() if file_system else "/"
+    return file_system[0].getcwd() if file_system else _callers_folder
 
 
 def getcwdb() -> bytes:

@@ -32,6 +32,7 @@ class compressobj:
         strategy: int = Z_DEFAULT_STRATEGY,
         zdict: Any = None,
     ) -> None:
+        wbits = 9 if wbits == 8 else wbits
         self._level, self._window_bits = 6 if level == -1 else level, wbits - 16 if wbits > 15 else abs(wbits)
         if not (0 <= self._level <= 9 and method == DEFLATED and 9 <= self._window_bits <= 15 and 1 <= memLevel <= 9):
             raise ValueError("Invalid initialization option")

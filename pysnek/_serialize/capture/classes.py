@@ -5,6 +5,7 @@ What the standard library generates for a dataclass, a named tuple or an enum ha
 
 import abc
 import collections.abc
+import copyreg
 import dataclasses
 import enum
 import functools
@@ -176,6 +177,10 @@ def _register(capturer: Capturer, abstract: type, subclasses: list[type]) -> Pac
         capturer.step("call", register, (yield subclass, WITHIN, None))
 
 
+def _register_reducer(capturer: Capturer, cls: type) -> Packing:
+    capturer.step("call", *(yield from capturer.pack_each((copyreg.pickle, cls, copyreg.dispatch_table[cls]))))
+
+
 def _find_standard_registrations() -> dict[int, list[type]]:
     """By the id of a class, the standard abstract classes with which it was registered."""
     found: dict[int, list[type]] = collections.defaultdict(list)
@@ -212,6 +217,8 @@ def pack_class(capturer: Capturer, cls: type) -> Packing:
         capturer.standard_registrations = _find_standard_registrations()
     for abstract in capturer.standard_registrations.get(id(cls), ()):
         yield from _register(capturer, abstract, [cls])
+    if cls in copyreg.dispatch_table:
+        capturer.optional(_register_reducer(capturer, cls))
     capturer.when_mentioned(("__subclasses__",), capturer.pack_each(type.__subclasses__(cls)))
     return made
 

@@ -19,7 +19,7 @@ from pysnek._serialize.capture.packer import ATTRIBUTE, ITEM, NAME, WITHIN, Pack
 from pysnek._serialize.capture.submitted import surroundings_as_submitted
 from pysnek._serialize.libraries.changes import REMOVED, TOOLS, Address, Change, Comparison, compare_packages
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
-from pysnek._serialize.libraries.native_state import locale_dependent, native_settings
+from pysnek._serialize.libraries.native_state import SET_FOLDER, locale_dependent, native_settings
 from pysnek._serialize.libraries.outlines import fingerprint, is_cache_name, is_python_class, is_setting, package_of
 
 _LOCK_MAKERS = {type(threading.Lock()): "Lock", type(threading.RLock()): "RLock"}
@@ -87,7 +87,7 @@ class Settings:
     def __init__(self, capturer: Capturer, hides_variables: bool) -> None:
         """`hides_variables` is for an image that a source string shares.
 
-        Settings that came from environment variables are then not sent.
+        The working folder, and settings that came from environment variables, are then not sent.
         """
         self._capturer, self._hides_variables = capturer, hides_variables
         earlier = surroundings_as_submitted()
@@ -290,6 +290,8 @@ class Settings:
     def _store_settings(self) -> None:
         capturer = self._capturer
         for module, function, arguments in self._native_settings(self._reached):
+            if self._hides_variables and function == SET_FOLDER:
+                continue
             capturer.libraries[module] = None
             packed = [capturer.pack(argument, (None, NAME, function)) for argument in arguments]
             capturer.step("call", capturer.step("library", module, function), *packed)

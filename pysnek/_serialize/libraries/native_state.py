@@ -1,5 +1,6 @@
 """Reads the state that C code keeps outside any namespace, where comparing a library with a fresh one cannot see it."""
 
+import contextlib
 import datetime
 import functools
 import operator
@@ -10,6 +11,7 @@ from collections.abc import Container, Iterator
 from types import SimpleNamespace
 from typing import Any
 
+SET_FOLDER = "_set_callers_folder"
 _DEFAULT_RECURSION_LIMIT, _DEFAULT_DIGITS, _DEFAULT_FIELD_SIZE = 1000, 4300, 131072
 _DEFAULT_DIALECTS = ("excel", "excel-tab", "unix")
 _DIALECT_OPTIONS = "delimiter doublequote escapechar lineterminator quotechar quoting skipinitialspace strict".split()
@@ -108,6 +110,9 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
             if name not in _DEFAULT_DIALECTS:
                 options = {option: getattr(csv.get_dialect(name), option) for option in _DIALECT_OPTIONS}
                 yield "csv", "register_dialect", (name, SimpleNamespace(**options))
+    if "os" in reached or "posixpath" in reached:
+        with contextlib.suppress(FileNotFoundError):
+            yield "os", SET_FOLDER, (os.getcwd(),)
     if "time" in reached and time.tzname != ("UTC", "UTC"):
         yield "time", "_set_zone", _zone_table(os.environ.get("TZ"), time.tzname, _period_at(0), _period_at(2**30))
 
