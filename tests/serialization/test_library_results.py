@@ -1,9 +1,12 @@
 """Instances of the standard library's and of installed packages' classes, as results."""
 
+import collections
 import datetime
+import functools
 import http
 import io
 import ipaddress
+import operator
 import re
 import sys
 import time
@@ -146,6 +149,29 @@ def test_real_packages(agrees):
     agrees(lambda n: containers.SortedSet(range(n)), [3])
     agrees(lambda n: containers.SortedDict({n: 1, 0: 2}), [3])
     agrees(lambda n: datetime.datetime(2024, n, 1, tzinfo=dateutil.tzoffset("X", 60)), [7])
+
+
+def test_classes_that_a_package_makes_at_run_time(run):
+    mpmath = pytest.importorskip("mpmath")
+    [values] = run(lambda n: (mpmath.mpf(n) / 4, mpmath.mpc(0, n), mpmath.matrix([n])), [1]).values()
+    assert [type(value) for value in values] == [mpmath.mpf, mpmath.mpc, mpmath.matrix]
+    assert values == (0.25, 1j, mpmath.matrix([1]))
+
+
+def test_partials_and_getters_come_back_from_a_function_only(run):
+    def make(_):
+        nested = collections.defaultdict(functools.partial(collections.defaultdict, int))
+        return nested, operator.itemgetter(1, 0), operator.attrgetter("real.imag")
+
+    [(nested, swap, part)] = run(make, [0]).values()
+    assert (nested[1][2], swap("ab"), part(3)) == (0, ("b", "a"), 0)
+    assert not callable(run("import functools\nfunctools.partial(int, '1')").values()[0])
+
+
+def test_a_captured_exception_group(run):
+    group = ExceptionGroup("several", [ValueError(1), KeyError(2)])
+    [(text, part)] = run(lambda _: (str(group), group.subgroup(KeyError)), [0]).values()
+    assert (text, repr(part)) == (str(group), repr(group.subgroup(KeyError)))
 
 
 def test_standard_values_that_are_written_in_c(run, agrees):

@@ -352,6 +352,8 @@ class DataPacker(Packer):
             self.step("store_random_state", made, self.random_state(subject))
         elif base is BaseException:
             state["__given_args__"] = subject.args
+            if isinstance(subject, BaseExceptionGroup):
+                state |= {"_message": subject.message, "_exceptions": subject.exceptions}
             yield from self._with_attributes(made, _exception_details(subject))
         if state:
             self.step("store_attributes", made, (yield from self.pack_attributes(state)))

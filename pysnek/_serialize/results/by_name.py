@@ -57,6 +57,12 @@ def inert_standard_class(module: str, qualname: str) -> type | None:
     return found if _is_named_tuple(found) and is_written_in_python(found) else None
 
 
+def _exported(module: str, qualname: str) -> object:
+    """A class that a package makes at run time may have a name only at the package's top."""
+    found = _look_up(sys.modules.get(module.partition(".")[0]), qualname)
+    return found if isinstance(found, type) and (found.__module__, found.__qualname__) == (module, qualname) else None
+
+
 def imported_class(module: str, qualname: str) -> type | None:
     """Finds a class by importing its module, which is allowed only for the result of a function.
 
@@ -65,7 +71,7 @@ def imported_class(module: str, qualname: str) -> type | None:
     if module in _PROGRAMS or "<" in qualname or module.partition(".")[0] == "pysnek":
         return None
     try:
-        found = _look_up(importlib.import_module(public_module(module)), qualname)
+        found = _look_up(importlib.import_module(public_module(module)), qualname) or _exported(module, qualname)
     except (ImportError, ValueError):
         return None
     if not isinstance(found, type) or hasattr(found, "__del__") or found.__module__ == "builtins":

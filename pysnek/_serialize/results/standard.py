@@ -3,6 +3,7 @@
 import datetime
 import functools
 import importlib
+import operator
 import random
 import struct
 import weakref
@@ -133,6 +134,19 @@ def _make_weak_reference(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     return weakref.ref(set() if target is None else target)
 
 
+def _make_partial(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    return functools.partial(state.pop("func"), *take(state, "args", tuple), **take(state, "keywords", dict))
+
+
+def _make_item_getter(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    return operator.itemgetter(state.pop("_first"), *take(state, "_others", tuple))
+
+
+def _make_attribute_getter(base: Any, cls: Any, state: dict[str, Any]) -> Any:
+    del state["_only"]
+    return operator.attrgetter(*map(".".join, take(state, "_paths", list)))
+
+
 def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:
     ring, head, count, limit = (state.pop(name) for name in ("_ring", "_head", "_count", "_maxlen"))
     del state["_version"]
@@ -214,6 +228,13 @@ MAKERS: dict[str, Maker] = {
     **dict.fromkeys(_IP_CLASSES, _make_ip),
     "zoneinfo.ZoneInfo": _make_zone,
 }
+# What these make can run code, so they serve only the results of the caller's own functions.
+_MAKERS_FOR_FUNCTIONS: dict[str, Maker] = {
+    "weakref.ReferenceType": _make_weak_reference,
+    "functools.partial": _make_partial,
+    "operator.itemgetter": _make_item_getter,
+    "operator.attrgetter": _make_attribute_getter,
+}
 _PYTZ_MAKERS = {"pytz.UTC": _make_pytz_offset, "pytz._FixedOffset": _make_pytz_offset}
 # The only attributes that a maker reads. The others are large, or cannot travel.
 NEEDED: dict[Maker, frozenset[str]] = {
@@ -264,8 +285,8 @@ def standard_class(module: str, qualname: str) -> type | None:
 def maker_of_stand_in(cls: type, is_of_function: bool) -> Maker | None:
     """The maker for a class that is known here only by its name."""
     name = f"{cls.__module__}.{cls.__qualname__}"
-    if name == "weakref.ReferenceType" and is_of_function:
-        return _make_weak_reference
+    if name in _MAKERS_FOR_FUNCTIONS and is_of_function:
+        return _MAKERS_FOR_FUNCTIONS[name]
     return _make_pytz_zone if cls.__module__ == "pytz.tzfile" else _PYTZ_MAKERS.get(name)
 
 
