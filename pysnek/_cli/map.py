@@ -19,7 +19,16 @@ from pysnek._api.run_many import run_many
 from pysnek._cli.common import UsageError, add_run_options, explain, open_script, print_error, run_keywords, target
 from pysnek._cli.destination import Destination
 from pysnek._cli.parquet import ParquetWriter
-from pysnek._cli.readers import FORMATS, Row, add_reading_options, format_of, input_of, need_parquet, read_rows
+from pysnek._cli.readers import (
+    FORMATS,
+    Row,
+    add_reading_options,
+    exact_times,
+    format_of,
+    input_of,
+    need_parquet,
+    read_rows,
+)
 from pysnek._cli.writers import ROWS_FOR_A_HEADER, CsvWriter, Record, TsvWriter, UnwritableValue, Writer, fields_of
 
 
@@ -36,8 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 class _Mapping:
-    def __init__(self, options: argparse.Namespace, kind: str) -> None:
-        self._options, self._kind = options, kind
+    def __init__(self, options: argparse.Namespace, kind: str, written: str) -> None:
+        self._options, self._kind, self._writes_text = options, kind, written != "parquet"
         self._name = "standard input" if options.input == "-" else options.input
         self._rows: collections.deque[Row] = collections.deque()  # those that have been read, and not yet written
         self._unreadable = 0  # Another thread counts these.
@@ -66,7 +75,7 @@ class _Mapping:
         given, name = row.value if isinstance(row.value, dict) else {"input": row.value}, self._options.into
         if name in given and name == "result":
             raise UsageError(f"{self._name} has a column 'result' already; name another with --into")
-        return {**given, name: value}
+        return {**given, **(exact_times(row) if self._writes_text else {}), name: value}
 
     def _fail(self, row: Row, error: BaseException) -> None:
         self._failed += 1
@@ -188,9 +197,12 @@ def run(options: argparse.Namespace) -> int:
     source = sys.stdin.fileno() if options.input == "-" else options.input
     destination.protect({str(script): "the script", source: "the input"})
     kind = options.format or format_of(options.input, "--format")
-    written, mapping = _output_format(options, kind), _Mapping(options, kind)
+    written = _output_format(options, kind)
+    mapping = _Mapping(options, kind, written)
     rows = read_rows(options.input, kind, options)
     first = list(itertools.islice(rows, 1))
+    if not first and destination.replaces_a_file:
+        raise ValueError(f"the input has no rows, so {options.output} is left as it was")
     with contextlib.redirect_stdout(sys.stderr), _unwinding_when_terminated():
         stream = _stream(options, mapping.inputs(itertools.chain(first, rows)), destination)
         try:

@@ -28,6 +28,7 @@ class Row(NamedTuple):
     cells: dict[str, str] | None = None  # of CSV and TSV: the text as it is in the file
     batch: Any = None  # of Parquet: the RecordBatch that has the row
     place_in_batch: int = 0
+    fine_times: tuple[str, ...] = ()  # the batch's columns of times with nanoseconds
 
 
 def _delimiter(text: str) -> str:
@@ -230,8 +231,10 @@ def _parquet_rows(name: str) -> Iterator[Row]:
             for batch in parquet.ParquetFile(file, pre_buffer=False).iter_batches(_PARQUET_BATCH):
                 if len(set(names := batch.schema.names)) < len(names):
                     raise UsageError(f"it has the column {max(names, key=names.count)!r} more than once; rename one")
+                times = tuple(field.name for field in batch.schema if str(field.type) == "time64[ns]")
                 for place, value in enumerate(batch.to_pylist()):
-                    yield Row(f"row {(number := number + 1)}", value, batch=batch, place_in_batch=place)
+                    number += 1
+                    yield Row(f"row {number}", value, batch=batch, place_in_batch=place, fine_times=times)
     except (sys.modules["pyarrow"].ArrowException, ValueError, OverflowError) as problem:
         raise UsageError(f"it cannot be read as Parquet ({problem})") from None
 
@@ -252,6 +255,12 @@ def read_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row
     except (UsageError, OSError) as problem:
         reason = getattr(problem, "strerror", None) or problem
         raise UsageError(f"{'standard input' if name == '-' else name}: {reason}") from None
+
+
+def exact_times(row: Row) -> dict[str, str]:
+    """The text of each time that has nanoseconds, which the row's `datetime.time` has lost."""
+    cells = {name: row.batch[name][row.place_in_batch] for name in row.fine_times}
+    return {name: cell.cast("string").as_py() for name, cell in cells.items() if cell.is_valid and cell.value % 1000}
 
 
 def input_of(row: Row, column: str | None) -> Any:

@@ -45,6 +45,8 @@ def outputs():
     [
         ("one", "n,result\n1,2\n", 2, None),
         ("value", "n\n1\n2\n", 1, None),
+        ("one", "n\n", 1, None),
+        ("one", "", 1, None),
         ("one", 'n\n1\n2\n"open\n', 2, "n,result\n1,1\n2,1\n"),
     ],
 )
@@ -210,6 +212,13 @@ def test_parquet_columns_that_pass_through_keep_their_types(function, mapped):
     else:
         assert written.schema.metadata == {b"origin": b"test"}
     assert written.schema == given.schema and written.to_pylist() == given.to_pylist()
+
+
+def test_a_time_that_passes_to_text_keeps_its_nanoseconds(mapped):
+    pa, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    parquet.write_table(pa.table({"at": pa.array([123456789, 1000, None], pa.time64("ns"))}), "x.parquet")
+    assert mapped("one x.parquet -o out.csv")[0] == 0
+    assert outputs() == {"out.csv": "at,result\n00:00:00.123456789,1\n00:00:00.000001,1\n,1\n"}
 
 
 @pytest.mark.parametrize("codes", [("2**60+1", "0.5"), ("0.5", "True"), ("'a'", "b'a'"), ("[1]", "[{}]")])
