@@ -335,7 +335,8 @@ static FN Storage storage_of(const Variable* variable, bool separate_locals) {
     return is_own || !owner || owner == variable ? Storage::Namespace : Storage::NamespaceOrFree;
   }
   if (owner == variable) return Storage::Local;
-  bool skips_class = scope->kind == ScopeKind::Comprehension && scope->unit->kind == ScopeKind::Class;
+  bool skips_class = scope->kind == ScopeKind::Comprehension &&
+                     (scope->unit->kind == ScopeKind::Class || scope->unit->class_namespace);
   if (scope->is_inlined() && !skips_class) return variable->outer->storage;
   if (scope->class_namespace && is_bound_by_enclosing_class(variable)) return Storage::EnclosingNamespace;
   return !owner ? Storage::Global : owner->scope->unit == scope->unit ? Storage::Local : Storage::Free;

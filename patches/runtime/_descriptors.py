@@ -38,15 +38,23 @@ def _bytes_of(number: int, reading: bool) -> Any:
 
 
 def open(
-    file: int, mode: str = "r", buffering: int = -1, encoding: str | None = None, *others: Any, **named: Any
+    file: int,
+    mode: str = "r",
+    buffering: int = -1,
+    encoding: str | None = None,
+    errors: str | None = None,
+    newline: str | None = None,
+    *others: Any,
+    **named: Any,
 ) -> Any:
     if file not in _STANDARD:
         _file(file)
-        return file_system[0].open(file, mode, buffering, encoding, *others, **named)
+        return file_system[0].open(file, mode, buffering, encoding, errors, newline, *others, **named)
     stream = _stream(file, "r" in mode)
     if "b" in mode:
         return stream.buffer
-    return stream if encoding in (None, "utf-8", "utf8") else TextIOWrapper(stream.buffer, encoding)
+    is_plain = encoding in (None, "utf-8", "utf8") and newline in (None, "", "\n")
+    return stream if is_plain else TextIOWrapper(stream.buffer, encoding, errors, newline)
 
 
 fdopen = open

@@ -38,8 +38,9 @@ _PLAIN = {list, tuple, dict, set, frozenset, bytearray, cell, method}
 _MAY_CHANGE_ANYTHING, _MAY_CHANGE_NOTHING = True, False
 # If the name of a library's method starts with one of these words, what it changes is the caller's data and no cache.
 _CHANGING_WORDS = set(
-    """add append appendleft clear delete delitem discard extend iadd iand insert ior isub ixor pop popitem popleft push
-    put remove set setdefault setitem update""".split()
+    """add append appendleft clear delattr delete delitem discard extend iadd iand imul insert ior isub ixor merge move
+    pop popitem popleft push put remove rename reset reverse rotate set setattr setdefault setitem sort
+    update""".split()
 )
 
 
@@ -47,9 +48,10 @@ def _top_name(name: object) -> str:
     return name.partition(".")[0] if type(name) is str else ""
 
 
-def _is_changing(method_name: str) -> bool:
-    words = method_name.removeprefix("__").split("_")
-    return words[0] in _CHANGING_WORDS or (words[0] != "" and words[-1] == "update")
+def _is_changing(name: str) -> bool:
+    name = name.removeprefix("__")
+    first_word = name[: len(name) - len(name.lstrip("abcdefghijklmnopqrstuvwxyz"))]
+    return first_word in _CHANGING_WORDS or (first_word != "" and name.endswith("_update"))
 
 
 def _names_in(body: code) -> set:
@@ -181,12 +183,16 @@ class _Search:
         for name, value in keywords.items():
             self.add(value, name)
 
-    def restrict_changing_methods(self) -> None:
-        for cls in self.library_classes:
-            if "decimal" not in cls.__module__:  # A context's `add` adds numbers, and only notes its flags.
-                for name, member in class_attributes(cls).items():
-                    if type(member) is function and _is_changing(name):
-                        self.guards[id(member)] = _MAY_CHANGE_NOTHING
+    def restrict_changing_functions(self) -> None:
+        """These are the methods and setters of the library classes, and the functions at the top of their packages."""
+        packages = {modules.get(_top_name(cls.__module__)) for cls in self.library_classes} - {None}
+        namespaces = [*map(class_attributes, self.library_classes), *[package.__dict__ for package in packages]]
+        for name, member in [entry for names in namespaces for entry in names.items()]:
+            if type(member) is property:
+                name, member = "set", member.fset
+            # A decimal context's `add` adds numbers, and only notes its flags.
+            if type(member) is function and _is_changing(name) and member.__qualname__ != "Context.add":
+                self.guards[id(member)] = _MAY_CHANGE_NOTHING
 
     def guard_instance_dicts(self) -> None:
         """Makes and guards each instance's __dict__ now. Otherwise a task would make it on first use, unguarded."""
@@ -336,7 +342,7 @@ def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -
     search.run()
     if search.uses_instance_dicts:
         search.guard_instance_dicts()
-    search.restrict_changing_methods()
+    search.restrict_changing_functions()
     guards = search.guards
     cached = modules["functools"].cached_property if "functools" in modules else None
     if "collections" in modules and any(

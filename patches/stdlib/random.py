@@ -347,7 +347,7 @@ class SystemRandom(Random):
     setstate = getstate
 
 
-_shared = object.__new__(Random)
+_shared = _inst = object.__new__(Random)  # Packages use CPython's name for it.
 _random.seed_later(_shared, 0)
 
 betavariate = _shared.betavariate

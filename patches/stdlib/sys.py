@@ -67,6 +67,9 @@ class _Output:
         return f"<_io.TextIOWrapper name={self.name!r} mode='w' encoding='utf-8'>"
 
 
+_unfinished: dict[int, bytes] = {}  # by descriptor
+
+
 class _BytesOutput(_Output):
     mode = "wb"
 
@@ -75,8 +78,19 @@ class _BytesOutput(_Output):
         self._text, self.flush = text, text.flush
 
     def write(self, data: bytes, /) -> int:
-        self._text.write(str(_runtime.buffer_bytes(data), "utf-8", "replace"))
+        """Output is kept as text, so the start of a character waits for the rest, or for the end of the task."""
+        data = _runtime.buffer_bytes(data)
+        joined = _unfinished.pop(self._number) + data if self._number in _unfinished else data
+        end = len(joined) - _runtime.unfinished_bytes(joined, "utf-8")
+        self._text.write(str(joined[:end], "utf-8", "replace"))
+        if end < len(joined):
+            _unfinished[self._number] = bytes(joined[end:])
+            _runtime.exit_hooks()[self.name] = self._finish
         return len(data)
+
+    def _finish(self) -> None:
+        if self._number in _unfinished:
+            self._text.write(str(_unfinished.pop(self._number), "utf-8", "replace"))
 
     def __repr__(self) -> str:
         return f"<_io.BufferedWriter name={self.name!r}>"

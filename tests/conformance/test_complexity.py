@@ -129,6 +129,7 @@ WHOLE = [
     "list(csv.reader(['\"'] + ['line\\n'] * 2 * n + ['\"']))",
     "csv.writer(io.StringIO()).writerow(['\"' * 4 * n] + ['a,'] * n)",
     "io.BufferedReader(io.BytesIO(bytes(400 * n))).read()",
+    "io.TextIOWrapper(io.BytesIO(bytes(400 * n))).readline()",
     "json.loads(json.dumps(['\"\\n' * n, *range(n)]))",
     "('a ' * n).split(), ('a\\n' * n).splitlines(), ('a\\t' * n).expandtabs(), ('ab' * n).replace('a', 'cc')",
     "('{}' * n).format(*range(n)), '%d' * n % tuple(range(n)), ('a' * n).translate({97: 'bb'})",

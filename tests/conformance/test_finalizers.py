@@ -138,6 +138,15 @@ def test_a_large_heap_does_not_delay_that(run, tmp_path):
     assert gzip.decompress((tmp_path / "log.gz").read_bytes()) == b"x" * 12
 
 
+def test_closing_a_file_first_finishes_its_dropped_archive(run, tmp_path):
+    def write(_):
+        with open("/out/all.zip", "wb") as file:
+            zipfile.ZipFile(file, "w").writestr("name", "text")
+
+    assert run(write, [0], mounts={"/out": (tmp_path, "rw")})[0].stderr == ""
+    assert zipfile.ZipFile(tmp_path / "all.zip").read("name") == b"text"
+
+
 def test_closed_archives_need_no_search_each(run):
     def write(size):
         ballast = [[number] for number in range(size)]

@@ -27,3 +27,11 @@ def test_corpus(name, backend):
         pytest.skip("the corpora are not in ../shared/corpora, and PYSNEK_CORPORA does not name their folder")
     programs = read_corpus(folder / f"{name}.jsonl")
     assert run_corpus(programs, backend) == {}
+
+
+def test_a_comprehension_in_a_type_alias_skips_the_class(run):
+    """Early releases of CPython 3.12 refuse this, so it is no script."""
+    source = (
+        "def f(n):\n    class A:\n        n = 1\n        type X = n, [n for _ in 'a']\n    return A.X.__value__\nf(2)"
+    )
+    assert run(source).values() == [(1, [2])]

@@ -7,6 +7,7 @@ import http
 import io
 import ipaddress
 import operator
+import pickle
 import re
 import sys
 import time
@@ -190,3 +191,13 @@ def test_standard_values_that_are_written_in_c(run, agrees):
     for size, returned in zip([2, 50_000], run(files, [2, 50_000]).values(), strict=True):
         ours, theirs = ([(type(file), file.tell(), file.getvalue()) for file in two] for two in (returned, files(size)))
         assert ours == theirs
+
+
+class Kept:
+    class Inner:
+        pass
+
+
+def test_a_task_can_pickle_the_callers_classes(run):
+    copies = run(lambda _: pickle.loads(pickle.dumps([Kept(), Kept.Inner()])), [0]).values()[0]
+    assert list(map(type, copies)) == [Kept, Kept.Inner]

@@ -52,6 +52,21 @@ def code_unit(encoding: str) -> tuple:
     return {"utf-16": 2, "utf-32": 4}.get(encoding[:6], 1), "big" if encoding.endswith("be") else "little"
 
 
+def unfinished_bytes(data: bytes, encoding: str) -> int:
+    """Returns how many bytes at the end begin a character that is not yet complete."""
+    size, order = code_unit(encoding)
+    if size > 1:
+        end = len(data) - len(data) % size
+        is_half_a_pair = size == 2 and end and 0xD8 <= data[end - (2 if order == "big" else 1)] < 0xDC
+        return len(data) - end + (2 if is_half_a_pair else 0)
+    for count in (1, 2, 3) if encoding == "utf-8" else ():
+        if count > len(data) or (byte := data[-count]) < 0x80:
+            break
+        if byte >= 0xC0:
+            return count if count < 2 + (byte >= 0xE0) + (byte >= 0xF0) else 0
+    return 0
+
+
 def range_reason(encoding: str) -> str:
     return f"ordinal not in range({128 if encoding == 'ascii' else 256})"
 

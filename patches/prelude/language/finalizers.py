@@ -78,9 +78,24 @@ def modules_of_holders(stream: object) -> list:
     """For each of the latest objects with finalizers that has the stream as an attribute, the module of its class."""
     found = []
     for holder in (watched_list(False) or ())[: -LATEST_HOLDERS - 1 : -1]:
-        if holder is not None and type(holder) is not generator and type(holder) is not coroutine:
-            found += [type(holder).__module__ for _, value in instance_items(holder) if value is stream][:1]
+        cls = type(holder)
+        if holder is not None and cls is not generator and cls is not coroutine and cls.__module__ != "_files.binary":
+            found += [cls.__module__ for _, value in instance_items(holder) if value is stream][:1]
     return found
+
+
+def finalize_holders(stream: object, user: function = None) -> bool:
+    """Searches for garbage, at any cost, if an object with a finalizer holds the stream.
+
+    An archive that was dropped without being closed writes its last bytes in its finalizer. If the function `user` of
+    the stream seems to be the only holder's own code, it returns False and does not search.
+    """
+    holders = modules_of_holders(stream)
+    if user is not None and holders == [user.__module__]:
+        return False
+    if holders:
+        finalize_all_garbage()
+    return True
 
 
 def watch_object(made: object) -> object:

@@ -12,6 +12,7 @@ from _runtime import (
     buffer_bytes,
     exit_hooks,
     finalize_all_garbage,
+    finalize_holders,
     generator,
     is_on_lane,
     kept,
@@ -85,6 +86,8 @@ class BinaryFile(BufferedIOBase):
         return self._descriptor
 
     def close(self) -> None:
+        if self._writes and not self._closed:
+            finalize_holders(self)
         if self._closed:
             return
         if self._descriptor is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABCMeta
 
-from _runtime import Any, Iterable, as_index, type_name
+from _runtime import Any, Iterable, as_index, borrowed_view, type_name
 
 __name__ = "io"
 
@@ -141,6 +141,8 @@ class BufferedIOBase(_Unreadable):
         return self.read(size)
 
     def readinto(self, buffer: Any, /) -> int:
+        if type(buffer) is not bytearray:
+            buffer = borrowed_view(buffer).cast("B")
         data = self.read(len(buffer))
         buffer[: len(data)] = data
         return len(data)

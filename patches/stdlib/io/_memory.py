@@ -5,10 +5,9 @@ from __future__ import annotations
 from _runtime import (
     Any,
     as_index,
-    finalize_all_garbage,
+    finalize_holders,
     finalize_soon,
     frame_at,
-    modules_of_holders,
     never_finalized,
     type_name,
 )
@@ -190,18 +189,10 @@ class BytesIO(BufferedIOBase):
         return self._data
 
     def _finish_writers(self, is_seeking: bool = False) -> None:
-        """An archive that was dropped without being closed writes its last bytes in its finalizer.
-
-        So this searches for garbage at any cost, unless the only such object seems to be the one that is seeking.
-        """
-        if len(self._data) == self._checked_length:
-            return
-        holders = modules_of_holders(self)
-        if is_seeking and len(holders) == 1 and (caller := frame_at(2)) and caller[0].__module__ == holders[0]:
-            return
-        self._checked_length = len(self._data)
-        if holders:
-            finalize_all_garbage()
+        if len(self._data) != self._checked_length:
+            caller = frame_at(2) if is_seeking else None
+            if finalize_holders(self, caller and caller[0]):
+                self._checked_length = len(self._data)
 
     def getvalue(self) -> bytes:
         self._finish_writers()

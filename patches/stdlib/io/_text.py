@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from _runtime import code_unit, find_encoding, never_finalized, type_name
+from _runtime import finalize_holders, find_encoding, never_finalized, type_name, unfinished_bytes
 
 from ._bases import IOBase, TextIOBase, UnsupportedOperation, newlines_in, size_limit
 
 __name__ = "_io"
 
-_DECODED_AT_ONCE = 4096
+_DECODED_AT_ONCE = 8192  # as in CPython, where a write after a read goes to the end of what was decoded
 _WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 
 
@@ -16,7 +16,7 @@ _WITHOUT_MARK = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-
 class TextIOWrapper(TextIOBase):
     """Writes are not buffered. `_text` holds decoded text, whose newlines are translated only when it is read.
 
-    It decodes several whole lines at a time, or all that is left if a newline takes several bytes.
+    `_undecoded` holds the last bytes that were read, if they are part of a character or may begin a line ending.
     """
 
     _known_place = None  # an index of `_text`, and how many bytes the text from there on has
@@ -36,29 +36,31 @@ class TextIOWrapper(TextIOBase):
         self.encoding = "utf-8" if encoding in (None, "locale") else encoding
         self.line_buffering, self.write_through = line_buffering, write_through
         self._newline, self._text, self._taken, self._has_returns = newline, "", 0, False
+        self._undecoded, self._has_written = b"", False
         named = find_encoding("TextIOWrapper", self.encoding, self.errors)
         named = named if type(named) is str else self.encoding
-        self._is_wide = code_unit(named)[0] > 1
         # Only the start of a stream has a byte order mark. These are the codecs for there and for anywhere else.
         self._first_codec, self._later_codec = named, _WITHOUT_MARK.get(named, named)
         self._is_at_start = named in _WITHOUT_MARK and not (buffer.seekable() and buffer.tell())
 
     closed = property(lambda self: self.buffer.closed)
 
-    def _next_codec(self) -> str:
-        was_at_start, self._is_at_start = self._is_at_start, False
-        return self._first_codec if was_at_start else self._later_codec
-
     def _decode_more(self, everything: bool = False) -> bool:
-        data = self.buffer.read() if everything or self._is_wide else self.buffer.read(_DECODED_AT_ONCE)
+        size = max(_DECODED_AT_ONCE, len(self._text) - self._taken)  # so that a long line takes linear time
+        fresh = (self.buffer.read() if everything else self.buffer.read(size)) or b""
+        data, self._undecoded = self._undecoded + fresh, b""
         if not data:
             return False
-        if not (everything or self._is_wide or data.endswith(b"\n")):
-            data += self.buffer.readline()
         if self._is_at_start and self._first_codec in ("utf-16", "utf-32"):
             is_big_endian = data.startswith((b"\xfe\xff", b"\0\0\xfe\xff"))
             self._later_codec = self._first_codec + ("-be" if is_big_endian else "-le")
-        decoded = data.decode(self._next_codec(), self.errors)
+        if is_partial := fresh and not everything:
+            end = len(data) - unfinished_bytes(data, self._later_codec)
+            data, self._undecoded = data[:end], data[end:]
+        decoded = data.decode(self._first_codec if self._is_at_start else self._later_codec, self.errors)
+        self._is_at_start = self._is_at_start and not data
+        if is_partial and decoded.endswith("\r"):
+            decoded, self._undecoded = decoded[:-1], "\r".encode(self._later_codec) + self._undecoded
         if not self._newline:
             self.newlines = newlines_in(decoded, self.newlines)
         self._text, self._taken, self._known_place = self._text[self._taken :] + decoded, 0, None
@@ -105,13 +107,18 @@ class TextIOWrapper(TextIOBase):
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type_name(text)}")
         self._check_open()
-        if self._text and self.buffer.seekable():
-            self.seek(self.tell())
         translated = str.replace(text, "\n", self._newline) if self._newline else text
-        self.buffer.write(str.encode(translated, self._next_codec(), self.errors))
+        codec = self._first_codec if self._is_at_start else self._later_codec
+        self.buffer.write(str.encode(translated, codec, self.errors))
+        self._is_at_start, self._has_written = False, True
+        if self._text or self._undecoded:
+            self._forget_read_ahead()
         if self.line_buffering and ("\n" in text or "\r" in text):
             self.buffer.flush()
         return len(text)
+
+    def _forget_read_ahead(self) -> None:
+        self._text, self._taken, self._undecoded, self._known_place = "", 0, b"", None
 
     def _size_of(self, start: int, stop: int | None) -> int:
         return len(self._text[start:stop].encode(self._later_codec, self.errors))
@@ -121,7 +128,7 @@ class TextIOWrapper(TextIOBase):
         index, unread = self._known_place or (0, self._size_of(0, None))
         unread -= self._size_of(index, self._taken)
         self._known_place = self._taken, unread
-        return self.buffer.tell() - unread
+        return self.buffer.tell() - len(self._undecoded) - unread
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         if whence and offset:
@@ -129,7 +136,8 @@ class TextIOWrapper(TextIOBase):
         if whence == 1:
             offset, whence = self.tell(), 0
         place = self.buffer.seek(offset, whence)
-        self._text, self._taken, self._known_place, self._is_at_start = "", 0, None, not place
+        self._is_at_start = not place
+        self._forget_read_ahead()
         return place
 
     def truncate(self, size: int | None = None, /) -> int:
@@ -141,6 +149,8 @@ class TextIOWrapper(TextIOBase):
 
     def close(self) -> None:
         if not self.closed:
+            if self._has_written:
+                finalize_holders(self)
             try:
                 self.flush()
             finally:

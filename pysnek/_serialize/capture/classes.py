@@ -10,6 +10,7 @@ import dataclasses
 import enum
 import functools
 import numbers
+import sys
 import types
 import typing
 from typing import Any
@@ -177,6 +178,13 @@ def _register(capturer: Capturer, abstract: type, subclasses: list[type]) -> Pac
         capturer.step("call", register, (yield subclass, WITHIN, None))
 
 
+def _pack_for_pickle(capturer: Capturer, cls: type) -> Packing:
+    """pickle looks a class up in its module."""
+    module, name = sys.modules.get(cls.__module__), cls.__qualname__.partition(".")[0]
+    if module is not None and name in vars(module) and not capturer.libraries.keys().isdisjoint(("pickle", "_pickle")):
+        capturer.step("store_attribute", (yield module, WITHIN, None), name, (yield vars(module)[name], NAME, name))
+
+
 def _register_reducer(capturer: Capturer, cls: type) -> Packing:
     capturer.step("call", *(yield from capturer.pack_each((copyreg.pickle, cls, copyreg.dispatch_table[cls]))))
 
@@ -217,6 +225,7 @@ def pack_class(capturer: Capturer, cls: type) -> Packing:
         capturer.standard_registrations = _find_standard_registrations()
     for abstract in capturer.standard_registrations.get(id(cls), ()):
         yield from _register(capturer, abstract, [cls])
+    capturer.when_mentioned(("pickle", "Pickler", "dump", "dumps"), _pack_for_pickle(capturer, cls))
     if cls in copyreg.dispatch_table:
         capturer.optional(_register_reducer(capturer, cls))
     capturer.when_mentioned(("__subclasses__",), capturer.pack_each(type.__subclasses__(cls)))

@@ -1,9 +1,11 @@
 """TextIOWrapper in every kind of encoding, and the in-memory streams under it."""
 
+import array
 import gzip
 import io
+import sys
 
-TEXT = "first\r\nsec\xf6nd\rthird\n" * 300 + "last"
+TEXT = "first\r\nsec\xf6nd\rthird\n" * 2 + "last"
 
 for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "latin-1", "cp1252":
     for newline in None, "", "\n", "\r\n":
@@ -31,10 +33,25 @@ for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "latin-1"
 
 print(io.TextIOWrapper(io.BytesIO(b"\xfe\xff\0a\0\n\0b"), "utf-16").readlines())
 
-stream, places = io.TextIOWrapper(io.BytesIO("\xe9t\xe9\n".encode() * 2000), "utf-8"), []
+stream, places = io.TextIOWrapper(io.BytesIO("\xe9t\xe9\n".encode().center(106) * 100), "utf-8"), []
 while stream.readline():
     places.append(stream.tell())
-print(places == list(range(6, 12001, 6)))
+print(places)
+
+# Each of these characters and line endings lies across the end of a piece that is decoded.
+for ending in "\u20ac\n", "\U0001f600", "\r\n", "\rx":
+    for newline in None, "":
+        stream = io.TextIOWrapper(io.BytesIO(("a" * 8191 + ending + "z").encode()), "utf-8", newline=newline)
+        print([line[-4:] for line in stream])
+print(io.TextIOWrapper(io.BytesIO(b"whole\ncut \xc3"), "utf-8").readline())
+stream = io.TextIOWrapper(raw := io.BytesIO(b"one\ntwo\n"))
+print(stream.readline(), stream.write("X"), stream.flush(), raw.getvalue())
+print(io.BytesIO(bytes(range(16))).readinto(numbers := array.array("q", [1, 2])), numbers)
+
+sys.stdout.flush()
+for byte in "\xe9\u20ac\U0001f600\n".encode():
+    sys.stdout.buffer.write(bytes([byte]))
+sys.stdout.buffer.flush()
 
 for hint in range(-1, 8):
     print(io.StringIO("ab\ncd\nef\n").readlines(hint), io.BytesIO(b"\nb\ncd\nef\n").readlines(hint))
