@@ -4,6 +4,7 @@ import collections
 import datetime
 import functools
 import http
+import inspect
 import io
 import ipaddress
 import operator
@@ -201,3 +202,11 @@ class Kept:
 def test_a_task_can_pickle_the_callers_classes(run):
     copies = run(lambda _: pickle.loads(pickle.dumps([Kept(), Kept.Inner()])), [0]).values()[0]
     assert list(map(type, copies)) == [Kept, Kept.Inner]
+
+
+def test_a_captured_signature(agrees):
+    def example(first, second: int = 2, *rest, last=None) -> str: ...
+
+    known = inspect.signature(example)
+    agrees(lambda n: (str(known), known.bind(n, last=3).arguments, known.return_annotation is str), [1])
+    agrees(lambda _: [(each.kind.name, each.default is each.empty) for each in known.parameters.values()], [0])

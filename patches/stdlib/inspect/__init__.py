@@ -9,6 +9,8 @@ from collections import namedtuple
 from _runtime import MISSING, Any, Callable, Unsupported, class_lookup, generator_state
 
 from ._signatures import CO_VARARGS, CO_VARKEYWORDS, BoundArguments, Parameter, Signature, formatannotation, signature  # noqa: F401
+from ._signatures import _empty as _empty
+from ._signatures import _ParameterKind as _ParameterKind
 
 CO_OPTIMIZED, CO_NEWLOCALS, CO_NESTED, CO_GENERATOR = 1, 2, 16, 32
 CO_COROUTINE, CO_ITERABLE_COROUTINE, CO_ASYNC_GENERATOR = 128, 256, 512

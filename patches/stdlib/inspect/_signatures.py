@@ -36,12 +36,20 @@ def formatannotation(annotation: Any, base_module: str | None = None) -> str:
     return show_type(annotation).replace("typing.", "")
 
 
+def _set_state(self: Parameter | Signature, state: dict) -> None:
+    """The caller's objects arrive with CPython's private names."""
+    for name, value in state.items():
+        setattr(self, name.removeprefix("_"), value)
+
+
 class Parameter:
     POSITIONAL_ONLY, POSITIONAL_OR_KEYWORD, VAR_POSITIONAL, KEYWORD_ONLY, VAR_KEYWORD = _ParameterKind
     empty = _empty
 
     def __init__(self, name: str, kind: int, *, default: Any = _empty, annotation: Any = _empty) -> None:
         self.name, self.kind, self.default, self.annotation = name, _ParameterKind(kind), default, annotation
+
+    __setstate__ = _set_state
 
     def replace(self, **changes: Any) -> Parameter:
         return type(self)(**vars(self) | changes)
@@ -99,6 +107,8 @@ class Signature:
     def __init__(self, parameters: Iterable | None = None, *, return_annotation: Any = _empty) -> None:
         self.parameters = mappingproxy({each.name: each for each in parameters or ()})
         self.return_annotation = return_annotation
+
+    __setstate__ = _set_state
 
     @classmethod
     def from_callable(cls, obj: Callable, **options: Any) -> Signature:
