@@ -85,7 +85,8 @@ class _BytesOutput(_Output):
         self._text.write(str(joined[:end], "utf-8", "replace"))
         if end < len(joined):
             _unfinished[self._number] = bytes(joined[end:])
-            _runtime.exit_hooks()[self.name] = self._finish
+            if _runtime.is_on_lane():
+                _runtime.exit_hooks()[self.name] = self._finish
         return len(data)
 
     def _finish(self) -> None:

@@ -108,7 +108,7 @@ CHANGES = [
     ("numbers = itertools.count()", "next(numbers)", "numbers"),
     ("ids = collections.defaultdict(itertools.count().__next__)", "ids[x]", "ids"),
     ("order = graphlib.TopologicalSorter()", "order.add(x)", "order"),
-    ("import logging; log = logging.Logger('own')", "log.setLevel(x)", "log"),
+    ("import logging; log = logging.getLogger('guarded')", "log.setLevel(x)", "log"),
     ("import decimal; context = decimal.Context()", "context.prec = x", "context"),
     ("add = [].append", "add(x)", "add"),
 ]

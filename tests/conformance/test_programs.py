@@ -29,9 +29,13 @@ def test_corpus(name, backend):
     assert run_corpus(programs, backend) == {}
 
 
+def test_half_a_character_is_shown_when_the_task_ends(run):
+    assert run("import sys\nsys.stdout.buffer.write(b'a\\xc3')")[0].stdout == "a\ufffd"
+
+
 def test_a_comprehension_in_a_type_alias_skips_the_class(run):
     """Early releases of CPython 3.12 refuse this, so it is no script."""
     source = (
-        "def f(n):\n    class A:\n        n = 1\n        type X = n, [n for _ in 'a']\n    return A.X.__value__\nf(2)"
+        "def f(n):\n    class A:\n        n = 1\n        type X = (n, [n for _ in 'a'])\n    return A.X.__value__\nf(2)"
     )
     assert run(source).values() == [(1, [2])]
