@@ -90,7 +90,7 @@ class _Blake2Constructor:
 
 
 blake2b, blake2s = _Blake2Constructor("blake2b", 64), _Blake2Constructor("blake2s", 32)
-globals().update({name: _method(_wide_digests.keccak, name) for name in _WIDE[2:]})
+globals().update({name: _method(_wide_digests.keccak, name) for name in _WIDE if name.startswith("sha")})
 
 
 def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:

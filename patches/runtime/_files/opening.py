@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from io import TextIOWrapper
+from io._bases import check_newline
 
 from _runtime import Any, Callable, type_name
 
@@ -59,8 +60,7 @@ def open(
     for name, value in (("an encoding", encoding), ("an errors", errors), ("a newline", newline)) * ("b" in mode):
         if value is not None:
             raise ValueError(f"binary mode doesn't take {name} argument")
-    if newline not in (None, "", "\n", "\r", "\r\n"):
-        raise ValueError(f"illegal newline value: {newline}")
+    check_newline(newline)
     if encoding not in (None, "locale"):
         "".encode(encoding)  # An unknown encoding must not leave a truncated file.
     if isinstance(file, int):

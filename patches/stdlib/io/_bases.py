@@ -19,6 +19,11 @@ def size_limit(size: int | None) -> int:
     return -1 if size is None else as_index(size)
 
 
+def check_newline(newline: str | None) -> None:
+    if newline not in (None, "", "\n", "\r", "\r\n"):
+        raise ValueError(f"illegal newline value: {newline}")
+
+
 def newlines_in(text: str, known: str | tuple | None) -> str | tuple | None:
     """Adds the line endings of a text to the value of a stream's `newlines`."""
     if "\r" not in text and (known == "\n" or "\n" not in text):

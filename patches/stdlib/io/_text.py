@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _runtime import finalize_holders, find_encoding, never_finalized, type_name, unfinished_bytes
 
-from ._bases import IOBase, TextIOBase, UnsupportedOperation, newlines_in, size_limit
+from ._bases import IOBase, TextIOBase, UnsupportedOperation, check_newline, newlines_in, size_limit
 
 __name__ = "_io"
 
@@ -30,8 +30,7 @@ class TextIOWrapper(TextIOBase):
         line_buffering: bool = False,
         write_through: bool = False,
     ) -> None:
-        if newline not in (None, "", "\n", "\r", "\r\n"):
-            raise ValueError(f"illegal newline value: {newline}")
+        check_newline(newline)
         self.buffer, self.errors = buffer, errors or "strict"
         self.encoding = "utf-8" if encoding in (None, "locale") else encoding
         self.line_buffering, self.write_through = line_buffering, write_through

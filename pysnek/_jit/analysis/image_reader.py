@@ -43,7 +43,7 @@ class Ref:
 def kind_of(word: int) -> int:
     if not ValueBits.INT_TAG.of(word):
         return Kind.INT
-    return ValueBits.KIND.of(word) if ValueBits.FLOAT_TAG.of(~word) else Kind.FLOAT
+    return Kind.FLOAT if word & ValueBits.FLOAT_TAG.mask == ValueBits.FLOAT_TAG.mask else ValueBits.KIND.of(word)
 
 
 def offset_of(word: int) -> int:

@@ -46,7 +46,7 @@ class _Totals:
 class LoadBalancer:
     def __init__(self, threads: int) -> None:
         self.threads, self._started = threads, time.monotonic()
-        self.min_gpu_tasks = _MIN_GPU_TASKS_PER_THREAD * threads
+        self.min_gpu_tasks = self._fewest_gpu_tasks(are_heavy=False)
         self.last_tasks = self._move_limit = _LAST_TASKS_PER_THREAD * threads
         self._all, self._recent = _Totals(), _Totals()  # of both devices, and of the CPU since its last measurement
         self._task_seconds = self._measured_task_seconds = 0.0  # how long a task takes a thread; 0 if that is unknown
@@ -54,6 +54,9 @@ class LoadBalancer:
         self._lanes_for_a_thread, self._max_gpu_threads = float(_LANES_FOR_A_THREAD), float(_MAX_THREADS_OF_A_GPU)
         self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
         self._gpu_slice_seconds = 0.0  # how long its last slice really took
+
+    def _fewest_gpu_tasks(self, are_heavy: bool) -> int:
+        return _MIN_GPU_TASKS_PER_THREAD * self.threads * (_FACTOR_FOR_HEAVY_TASKS if are_heavy else 1)
 
     def record_cpu(self, report: SliceReport) -> None:
         counts, recent = report.counts, self._recent
@@ -67,7 +70,7 @@ class LoadBalancer:
             return
         self._thread_speed = recent.steps / recent.seconds
         are_heavy = self._cpu_steps < (self._block_words + counts.busy_block_words) * self._steps_worth_a_word
-        self.min_gpu_tasks = _MIN_GPU_TASKS_PER_THREAD * self.threads * (_FACTOR_FOR_HEAVY_TASKS if are_heavy else 1)
+        self.min_gpu_tasks = self._fewest_gpu_tasks(are_heavy)
         at_least = recent.seconds / max(1, recent.ended + counts.busy)
         if recent.ended >= self.threads and recent.seconds >= _MEASURED_SECONDS:
             self._measured_task_seconds, self._recent = at_least, _Totals()
@@ -115,7 +118,7 @@ class LoadBalancer:
     def could_use_gpu(self, tasks: int) -> bool:
         """Tasks count as heavy until the first of them have ended, or have had time to fill their heaps."""
         if self._all.ended < self.threads and self._all.seconds < self.threads * _SECONDS_TO_SHOW_HEAVINESS:
-            return tasks >= _MIN_GPU_TASKS_PER_THREAD * self.threads * _FACTOR_FOR_HEAVY_TASKS
+            return tasks >= self._fewest_gpu_tasks(are_heavy=True)
         return tasks >= self.min_gpu_tasks
 
     def gpu_saving(self, tasks: int) -> float | None:
