@@ -50,7 +50,8 @@ def check(moves, shared, monkeypatch):
         expected = outcomes(pysnek.run_many(function, inputs, backend="cpu", seed=1, **keywords))
         with monkeypatch.context() as patch:
             patch.setattr(local.cpu_backend().tuning, "single_steps", True)
-            results = pysnek.run_many(function, inputs, seed=1, **keywords)
+            # Compiled code, which a slow machine would have time to make, runs many instructions in a slice.
+            results = pysnek.run_many(function, inputs, seed=1, jit=False, **keywords)
         assert outcomes(results) == expected
         assert list(results.errors) == list(failing) and moves[0] > 0
         assert moves[1] > 0 or shared.machine.max_warps > 2

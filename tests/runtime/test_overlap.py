@@ -17,7 +17,15 @@ Pair = collections.namedtuple("Pair", "left right")
 
 @pytest.fixture
 def overlapping(backend, monkeypatch):
-    """Short slices, small batches and a small outbox."""
+    """Short slices, small batches and a small outbox. The host decodes all that it can, however soon a slice ends."""
+
+    def decode_and_wait(self):
+        while self._running and self._downloader.work_ahead():
+            pass
+        return wait(self)
+
+    wait = scheduler.Scheduler._wait_for_slice
+    monkeypatch.setattr(scheduler.Scheduler, "_wait_for_slice", decode_and_wait)
     machine = choose_backend(backend).machine
     monkeypatch.setattr(machine, "slice_seconds", 0.0005)
     monkeypatch.setattr(machine, "max_warps", min(machine.max_warps, 16))

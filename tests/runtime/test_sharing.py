@@ -16,6 +16,7 @@ from pysnek._base import cores
 from pysnek._runtime.backends import backend as backend_module
 from pysnek._runtime.backends import local
 from pysnek._runtime.scheduling import scheduler
+from pysnek._runtime.scheduling.balancer import LoadBalancer
 from pysnek._runtime.scheduling.task_queue import TaskQueue
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -176,8 +177,13 @@ def test_a_small_job_does_not_start_cuda(driver):
     assert "on cpu," in repr(results) and not local._cuda.started and local.shared_backend(0)._starter is None
 
 
-def test_cuda_starts_in_the_background_for_a_large_job(driver, monkeypatch):
-    monkeypatch.setattr("pysnek._runtime.backends.shared._SECONDS_TO_START", 1e-6)
+@pytest.fixture
+def large_saving(monkeypatch):
+    """A GPU seems worth starting from a job's first slice on, however fast this machine is."""
+    monkeypatch.setattr(LoadBalancer, "gpu_saving", lambda self, tasks: 60.0)
+
+
+def test_cuda_starts_in_the_background_for_a_large_job(driver, large_saving, monkeypatch):
     may_start, starters = threading.Event(), []
     monkeypatch.setattr(driver, "init", lambda: (starters.append(threading.current_thread()), may_start.wait()))
     count = 300 * cores.usable_cores()
@@ -188,13 +194,24 @@ def test_cuda_starts_in_the_background_for_a_large_job(driver, monkeypatch):
     ran_on_both(pysnek.run_many(spin, [30_000] * count))
 
 
-def test_a_gpu_that_cannot_start_is_reported(driver, monkeypatch):
-    monkeypatch.setattr("pysnek._runtime.backends.shared._SECONDS_TO_START", 1e-6)
+def test_a_gpu_that_cannot_start_is_reported(driver, large_saving):
     driver.failures["cuInit"] = Error("no CUDA-capable device is detected")
     with pytest.warns(RuntimeWarning, match="nvidia-smi"):
         for _ in range(2):
             assert pysnek.run_many(spin, [3000] * 300 * cores.usable_cores()).task_counts["cuda"] == 0
             local.shared_backend(0)._starter.join()
+
+
+def test_the_measured_saving_of_a_long_job_starts_cuda(driver):
+    def stop_once_starting(done, total):
+        if local.shared_backend(0)._starter is not None:
+            raise KeyError
+
+    endless = [10**12] * 300 * cores.usable_cores()
+    with pytest.raises(KeyError):
+        pysnek.run_many(spin, endless, max_steps=None, timeout=60, progress=stop_once_starting)
+    local.shared_backend(0)._starter.join()
+    assert local._cuda.started
 
 
 def test_where_results_lie_does_not_depend_on_where_tasks_ran(driver):
