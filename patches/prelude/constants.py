@@ -122,7 +122,7 @@ VAR_KEYWORDS_CODE = 8
 ANSWER_MARK = "\0from the host"
 VARIABLE_REQUEST = "$"
 
-ARRAY_SLOTS = ("_data", "typecode")
-RANDOM_SLOTS = ("_state",)
+ARRAY_SLOTS = ("_data_", "typecode")
+RANDOM_SLOTS = ("_state_",)
 PATTERN_SLOTS = ("_program", "_names", "_match_class")
 MATCH_SLOTS = ("_spans", "re", "string")

@@ -18,7 +18,7 @@ _wrapped = set()
 
 def _after(prepare: Callable, method: Callable) -> Callable:
     def run(self: Random, /, *arguments: Any, **keywords: Any) -> Any:
-        if hasattr(self, "_state") and _random.pending_origin(self):
+        if hasattr(self, "_state_") and _random.pending_origin(self):
             prepare(self)
         return method(self, *arguments, **keywords)
 

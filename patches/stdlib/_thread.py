@@ -117,21 +117,21 @@ allocate_lock = LockType
 
 class RLock:
     def __init__(self) -> None:
-        self._count, self._owner = 0, None
+        self._count_, self._owner_ = 0, None
 
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
-        if self._count and self._owner != _ident:
+        if self._count_ and self._owner_ != _ident:
             return bool(blocking) and _wait_in_vain(timeout)
-        self._count, self._owner = self._count + 1, _ident
+        self._count_, self._owner_ = self._count_ + 1, _ident
         return True
 
     def release(self) -> None:
         if not self._is_owned():
             raise RuntimeError("cannot release un-acquired lock")
-        self._count -= 1
+        self._count_ -= 1
 
     def _is_owned(self) -> bool:
-        return self._count > 0 and self._owner == _ident
+        return self._count_ > 0 and self._owner_ == _ident
 
     __enter__ = acquire
 
@@ -140,22 +140,22 @@ class RLock:
 
 
 def _hand_over(local: _local, owner: int, attributes: dict) -> None:
-    object.__setattr__(local, "_owner", owner)
+    object.__setattr__(local, "_owner_", owner)
     object.__setattr__(local, "__dict__", attributes)
 
 
 def _take_over(local: _local, attributes: dict) -> None:
     own = object.__getattribute__
-    _locals[id(local)] = local, own(local, "_owner"), own(local, "__dict__")
+    _locals[id(local)] = local, own(local, "_owner_"), own(local, "__dict__")
     _hand_over(local, _ident, attributes)
 
 
 def _by_running_thread(access: Callable) -> Callable:
     def accessed(self: _local, *args: Any) -> Any:
         own = object.__getattribute__
-        if own(self, "_owner") != _ident:
+        if own(self, "_owner_") != _ident:
             _take_over(self, {})
-            given, keywords = own(self, "_arguments")
+            given, keywords = own(self, "_arguments_")
             type(self).__init__(self, *given, **keywords)
         return access(self, *args)
 
@@ -163,12 +163,12 @@ def _by_running_thread(access: Callable) -> Callable:
 
 
 class _local:
-    __slots__ = ("_owner", "_arguments", "__dict__", "__weakref__")
+    __slots__ = ("_owner_", "_arguments_", "__dict__", "__weakref__")
 
     def __new__(cls, /, *args: Any, **keywords: Any) -> _local:
         self = object.__new__(cls)
-        object.__setattr__(self, "_owner", _ident)
-        object.__setattr__(self, "_arguments", (args, keywords))
+        object.__setattr__(self, "_owner_", _ident)
+        object.__setattr__(self, "_arguments_", (args, keywords))
         return self
 
     __getattribute__ = _by_running_thread(object.__getattribute__)

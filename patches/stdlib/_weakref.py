@@ -42,8 +42,8 @@ def _attach(reference: ReferenceType | ProxyType, target: object, callback: Call
     key = type(reference) if _is_shared(type(reference), callback) else id(reference)
     entry = [None] * WEAK_ENTRY_FIELDS + [id(target), key]
     entry[WEAK_ENTRY_BOX], entry[WEAK_ENTRY_REFERENCE] = [target], reference
-    object.__setattr__(reference, "_box", entry[WEAK_ENTRY_BOX])
-    object.__setattr__(reference, "_callback", callback)
+    object.__setattr__(reference, "_box_", entry[WEAK_ENTRY_BOX])
+    object.__setattr__(reference, "_callback_", callback)
     _entries.setdefault(id(target), {})[key] = entry
     if is_collectable(target):
         watch_object(entry)
@@ -62,8 +62,8 @@ def _expire(entry: list) -> None:
     if target is None or not siblings:
         _entries.pop(identity, None)
     for _, reference, _, _ in reversed(siblings.values()) if target is None else ():
-        if reference is not None and (callback := object.__getattribute__(reference, "_callback")) is not None:
-            object.__setattr__(reference, "_callback", None)
+        if reference is not None and (callback := object.__getattribute__(reference, "_callback_")) is not None:
+            object.__setattr__(reference, "_callback_", None)
             try:
                 callback(reference)
             except BaseException as error:
@@ -81,16 +81,16 @@ def _find_shared(cls: type, target: object, callback: Callable | None) -> Any:
 
 class ReferenceType:
     __module__ = "weakref"
-    __slots__ = ("_box", "_callback", "_hash")
+    __slots__ = ("_box_", "_callback_", "_hash_")
     __class_getitem__ = classmethod(GenericAlias)
-    __callback__ = property(lambda self: self._callback)
+    __callback__ = property(lambda self: self._callback_)
 
     def __new__(cls, target: object, callback: Callable | None = None, /, **keywords: Any) -> ReferenceType:
         _check_referable(target)
         if (shared := _find_shared(cls, target, callback)) is not None:
             return shared
         self = object.__new__(cls)
-        self._hash = None
+        self._hash_ = None
         return _attach(self, target, callback)
 
     def __init__(self, target: object, callback: Callable | None = None, /) -> None:
@@ -98,23 +98,23 @@ class ReferenceType:
 
     def __call__(self) -> Any:
         finalize_when_due()
-        return self._box[0]
+        return self._box_[0]
 
     def __hash__(self) -> int:
-        if self._hash is None:
-            if self._box[0] is None:
+        if self._hash_ is None:
+            if self._box_[0] is None:
                 raise TypeError("weak object has gone away")
-            self._hash = hash(self._box[0])
-        return self._hash
+            self._hash_ = hash(self._box_[0])
+        return self._hash_
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ReferenceType):
             return NotImplemented
-        ours, theirs = self._box[0], other._box[0]
+        ours, theirs = self._box_[0], other._box_[0]
         return self is other if ours is None or theirs is None else ours is theirs or ours == theirs
 
     def __repr__(self) -> str:
-        if (target := self._box[0]) is None:
+        if (target := self._box_[0]) is None:
             return f"<weakref at {id(self):#x}; dead>"
         return f"<weakref at {id(self):#x}; to '{type(target).__name__}' at {id(target):#x}>"
 
@@ -124,14 +124,14 @@ ref = ReferenceType
 
 def _target_of(proxy: ProxyType) -> Any:
     finalize_when_due()
-    if (target := object.__getattribute__(proxy, "_box")[0]) is None:
+    if (target := object.__getattribute__(proxy, "_box_")[0]) is None:
         raise ReferenceError("weakly-referenced object no longer exists")
     return target
 
 
 class ProxyType:
     __module__ = "weakref"
-    __slots__ = ("_box", "_callback")
+    __slots__ = ("_box_", "_callback_")
     __hash__ = None
 
     def __getattribute__(self, name: str) -> Any:
@@ -185,5 +185,5 @@ def getweakrefcount(target: object, /) -> int:
 
 
 def _remove_dead_weakref(table: dict, key: object, /) -> None:
-    if key in table and table[key]._box[0] is None:
+    if key in table and table[key]._box_[0] is None:
         del table[key]

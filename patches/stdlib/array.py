@@ -65,7 +65,7 @@ def _pack(code: str, items: Iterable) -> bytes:
 
 def _over(code: str, data: bytearray, cls: type | None = None) -> array:
     made = object.__new__(cls or array)
-    made._data, made.typecode, made.itemsize = data, code, item_size(code)
+    made._data_, made.typecode, made.itemsize = data, code, item_size(code)
     return made
 
 
@@ -90,7 +90,7 @@ def __getitem__(self: array, key: int | slice, /) -> object:
         return __getitem__(self, _place(self, key, "array index out of range"))
     start, stop, step = key.indices(_length(self))
     if step == 1:
-        return _over(self.typecode, self._data[_bytes_of(self, start, stop)])
+        return _over(self.typecode, self._data_[_bytes_of(self, start, stop)])
     return array(self.typecode, array.tolist(self)[key])
 
 
@@ -98,14 +98,14 @@ def _change_items(self: array, change: Callable, *arguments: object) -> None:
     """Changes the array by applying a method of list to its items. It is for operations that have no fast path."""
     items = array.tolist(self)
     change(items, *arguments)
-    self._data[:] = _pack(self.typecode, items)
+    self._data_[:] = _pack(self.typecode, items)
 
 
 @body
 def __setitem__(self: array, key: int | slice, value: object, /) -> None:
     if type(key) is not slice:
         place = _place(self, key, "array assignment index out of range")
-        self._data[_bytes_of(self, place, place + 1)] = _pack_one(self.typecode, value)
+        self._data_[_bytes_of(self, place, place + 1)] = _pack_one(self.typecode, value)
         return
     if not isinstance(value, array):
         raise TypeError(f'can only assign array (not "{type(value).__name__}") to array slice')
@@ -113,8 +113,8 @@ def __setitem__(self: array, key: int | slice, value: object, /) -> None:
         raise TypeError("bad argument type for built-in operation")
     places = range(_length(self))[key]
     if places.step == 1:
-        self._data[_bytes_of(self, places.start, places.start + len(places))] = bytes(value._data)
-    elif not value._data:
+        self._data_[_bytes_of(self, places.start, places.start + len(places))] = bytes(value._data_)
+    elif not value._data_:
         array.__delitem__(self, key)
     elif len(places) != len(value):
         raise ValueError(f"attempt to assign array of size {len(value)} to extended slice of size {len(places)}")
@@ -124,7 +124,7 @@ def __setitem__(self: array, key: int | slice, value: object, /) -> None:
 
 @body
 def append(self: array, v: object, /) -> None:
-    self._data.extend(_pack_one(self.typecode, v))
+    self._data_.extend(_pack_one(self.typecode, v))
 
 
 def _find(self: array, wanted: object, start: int, stop: int) -> int:
@@ -195,10 +195,10 @@ class array:
             places = range(_length(self))[key]
             if places.step != 1:
                 return _change_items(self, list.__delitem__, key)
-            del self._data[_bytes_of(self, places.start, places.start + len(places))]
+            del self._data_[_bytes_of(self, places.start, places.start + len(places))]
             return
         place = _place(self, key, "array assignment index out of range")
-        del self._data[_bytes_of(self, place, place + 1)]
+        del self._data_[_bytes_of(self, place, place + 1)]
 
     def __contains__(self, item: object, /) -> bool:
         return _find(self, item, 0, _length(self)) >= 0
@@ -208,7 +208,7 @@ class array:
             raise TypeError(f'can only append array (not "{type(other).__name__}") to array')
         if other.typecode != self.typecode:
             raise TypeError("bad argument type for built-in operation")
-        return _over(self.typecode, self._data + other._data)
+        return _over(self.typecode, self._data_ + other._data_)
 
     def __iadd__(self, other: array, /) -> array:
         if not isinstance(other, array):
@@ -217,24 +217,24 @@ class array:
         return self
 
     def __mul__(self, times: int, /) -> array:
-        return _over(self.typecode, self._data * times)
+        return _over(self.typecode, self._data_ * times)
 
     __rmul__ = __mul__
 
     def __imul__(self, times: int, /) -> array:
         if times != 1 or type(times) is not int:
-            self._data *= times
+            self._data_ *= times
         return self
 
     def __repr__(self) -> str:
-        items = f", {self.tounicode() if self.typecode == 'u' else self.tolist()!r}" if self._data else ""
+        items = f", {self.tounicode() if self.typecode == 'u' else self.tolist()!r}" if self._data_ else ""
         return f"{type(self).__name__}({self.typecode!r}{items})"
 
     def __buffer__(self, flags: int, /) -> memoryview:
-        return make_view(self._data, range(0, len(self._data), self.itemsize), False, self.typecode)
+        return make_view(self._data_, range(0, len(self._data_), self.itemsize), False, self.typecode)
 
     def __copy__(self) -> array:
-        return _over(self.typecode, self._data[:])
+        return _over(self.typecode, self._data_[:])
 
     def __deepcopy__(self, memo: dict, /) -> array:
         return self.__copy__()
@@ -243,12 +243,12 @@ class array:
         return type(self), (self.typecode, self.tobytes()), getattr(self, "__dict__", None)
 
     def buffer_info(self) -> tuple[int, int]:
-        return id(self._data), _length(self)
+        return id(self._data_), _length(self)
 
     def byteswap(self) -> None:
-        size, old = self.itemsize, bytes(self._data)
+        size, old = self.itemsize, bytes(self._data_)
         for byte in range(size):
-            self._data[byte::size] = old[size - 1 - byte :: size]
+            self._data_[byte::size] = old[size - 1 - byte :: size]
 
     def count(self, v: object, /) -> int:
         return self.tolist().count(v)
@@ -263,19 +263,19 @@ class array:
         if isinstance(bb, array):
             if bb.typecode != self.typecode:
                 raise TypeError("can only extend with array of same kind")
-            return self._data.extend(bytes(bb._data))
+            return self._data_.extend(bytes(bb._data_))
         for item in bb:
             append(self, item)
 
     def insert(self, i: int, v: object, /) -> None:
         place = slice(as_index(i), None).indices(_length(self))[0]
-        self._data[_bytes_of(self, place, place)] = _pack_one(self.typecode, v)
+        self._data_[_bytes_of(self, place, place)] = _pack_one(self.typecode, v)
 
     def pop(self, i: int = -1, /) -> object:
-        if not self._data:
+        if not self._data_:
             raise IndexError("pop from empty array")
         item = __getitem__(self, place := _place(self, as_index(i), "pop index out of range"))
-        del self._data[_bytes_of(self, place, place + 1)]
+        del self._data_[_bytes_of(self, place, place + 1)]
         return item
 
     def remove(self, v: object, /) -> None:
@@ -289,7 +289,7 @@ class array:
     def frombytes(self, buffer: bytes, /) -> None:
         if len(data := buffer_bytes(buffer)) % self.itemsize:
             raise ValueError("bytes length not a multiple of item size")
-        self._data.extend(data)
+        self._data_.extend(data)
 
     def fromfile(self, f: Any, n: int, /) -> None:
         if n < 0:
@@ -301,21 +301,21 @@ class array:
     def fromlist(self, items: list, /) -> None:
         if not isinstance(items, list):
             raise TypeError("arg must be list")
-        self._data.extend(_pack(self.typecode, items))
+        self._data_.extend(_pack(self.typecode, items))
 
     def fromunicode(self, ustr: str, /) -> None:
         if self.typecode != "u":
             raise ValueError("fromunicode() may only be called on unicode type arrays")
-        self._data.extend(_pack("u", ustr))
+        self._data_.extend(_pack("u", ustr))
 
     def tobytes(self) -> bytes:
-        return bytes(self._data)
+        return bytes(self._data_)
 
     def tofile(self, f: Any, /) -> None:
         f.write(self.tobytes())
 
     def tolist(self) -> list:
-        return unpack_items(self.typecode, self._data)
+        return unpack_items(self.typecode, self._data_)
 
     def tounicode(self) -> str:
         if self.typecode != "u":

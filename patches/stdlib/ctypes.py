@@ -13,17 +13,17 @@ class _SimpleCData:
 
     @property
     def value(self) -> int | float:
-        return struct.unpack(self._type_, self._bytes)[0]
+        return struct.unpack(self._type_, self._bytes_)[0]
 
     @value.setter
     def value(self, value: Any) -> None:
         if self._type_ in "fd":
-            self._bytes = struct.pack(self._type_, value)
+            self._bytes_ = struct.pack(self._type_, value)
         else:
-            self._bytes = (as_index(value) % 256 ** sizeof(self)).to_bytes(sizeof(self), "little")
+            self._bytes_ = (as_index(value) % 256 ** sizeof(self)).to_bytes(sizeof(self), "little")
 
     def __bool__(self) -> bool:
-        return any(self._bytes)
+        return any(self._bytes_)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.value!r})"

@@ -70,7 +70,7 @@ def _ensure_state(generator: Random) -> None:
     """Seeds the generator if it has no state, since a subclass might not call Random.__init__()."""
     if not isinstance(generator, Random):
         raise TypeError(f"a Random is required, not '{type(generator).__name__}'")
-    if not hasattr(generator, "_state"):
+    if not hasattr(generator, "_state_"):
         Random.seed(generator)
 
 

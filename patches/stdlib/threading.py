@@ -46,7 +46,7 @@ class Semaphore:
     def __init__(self, value: int = 1) -> None:
         if value < 0:
             raise ValueError("semaphore initial value must be >= 0")
-        self._value = self._initial_value = value
+        self._value = self._initial_value_ = value
 
     def acquire(self, blocking: bool = True, timeout: float | None = None) -> bool:
         if not self._value:
@@ -65,7 +65,7 @@ class Semaphore:
 
 class BoundedSemaphore(Semaphore):
     def release(self, n: int = 1) -> None:
-        if self._value + n > self._initial_value:
+        if self._value + n > self._initial_value_:
             raise ValueError("Semaphore released too many times")
         self._value += n
 
@@ -87,7 +87,7 @@ class Event:
 
 
 class Thread:
-    ident, _unnamed = None, 0
+    ident, _unnamed_ = None, 0
 
     def __init__(
         self,
@@ -100,17 +100,17 @@ class Thread:
         daemon: bool | None = None,
     ) -> None:
         if not name:
-            Thread._unnamed += 1
-            name = f"Thread-{Thread._unnamed}" + (f" ({target.__name__})" if hasattr(target, "__name__") else "")
+            Thread._unnamed_ += 1
+            name = f"Thread-{Thread._unnamed_}" + (f" ({target.__name__})" if hasattr(target, "__name__") else "")
         self.name, self.daemon = str(name), bool(daemon)
         self._target, self._args, self._kwargs = target, args, kwargs or {}
 
     def start(self) -> None:
         if self.ident is not None:
             raise RuntimeError("threads can only be started once")
-        start_new_thread(self._run_as_current, ())
+        start_new_thread(self._run_as_current_, ())
 
-    def _run_as_current(self) -> None:
+    def _run_as_current_(self) -> None:
         self.ident = get_ident()
         _running.append(self)
         try:

@@ -95,7 +95,7 @@ def format_exception_only(exc: Any, /, value: Any = MISSING) -> list[str]:
 
 class TracebackException:
     def __init__(self, exc_type: type, exc_value: Any, exc_traceback: Any, *, limit: int | None = None, **_: Any):
-        self.exc_type, self.stack, self._value, self._limit = (
+        self.exc_type, self.stack, self._value_, self._limit_ = (
             exc_type,
             extract_tb(exc_traceback, limit),
             exc_value,
@@ -107,16 +107,16 @@ class TracebackException:
         return cls(type(exc), exc, exc.__traceback__, **options)
 
     def __str__(self) -> str:
-        return str(self._value)
+        return str(self._value_)
 
     def format_exception_only(self) -> Iterator:
-        return iter(format_exception_only(self._value))
+        return iter(format_exception_only(self._value_))
 
     def print(self, *, file: Any = None, chain: bool = True) -> None:
         _write(self.format(chain=chain), file)
 
     def format(self, *, chain: bool = True) -> Iterator:
-        lines, seen, value, stack = [], set(), self._value, self.stack
+        lines, seen, value, stack = [], set(), self._value_, self.stack
         while True:
             heading = ["Traceback (most recent call last):\n"] if stack else []
             lines[:0] = heading + stack.format() + format_exception_only(value)
@@ -128,7 +128,7 @@ class TracebackException:
             if value is None or id(value) in seen:
                 return iter(lines)
             lines.insert(0, link)
-            stack = extract_tb(value.__traceback__, self._limit)
+            stack = extract_tb(value.__traceback__, self._limit_)
 
 
 def format_exception(

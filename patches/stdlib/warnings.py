@@ -92,19 +92,19 @@ def _deprecated(name: str, message: str = "{name!r} is deprecated", *, remove: t
 
 class catch_warnings:
     def __init__(self, *, record: bool = False, module: Any = None, action: str | None = None, **filter: Any) -> None:
-        self._records, self._action, self._filter = record, action, filter
+        self._records_, self._action_, self._filter = record, action, filter
 
     def __enter__(self) -> list[WarningMessage] | None:
         global filters, _log
-        self._saved, filters = (filters, showwarning, _log), filters.copy()
+        self._saved_, filters = (filters, showwarning, _log), filters.copy()
         _shown.clear()
-        if self._action is not None:
-            simplefilter(self._action, **self._filter)
-        if self._records:
+        if self._action_ is not None:
+            simplefilter(self._action_, **self._filter)
+        if self._records_:
             _log = []
-        return _log if self._records else None
+        return _log if self._records_ else None
 
     def __exit__(self, *details: Any) -> None:
         global filters, showwarning, _log
-        filters, showwarning, _log = self._saved
+        filters, showwarning, _log = self._saved_
         _shown.clear()

@@ -180,8 +180,8 @@ import datetime
 DAY = datetime.date(2000, 1, 2)
 NOON = datetime.time(12, tzinfo=datetime.timezone(datetime.timedelta(hours=1)))
 def f(n):
-    if n == 2: DAY._day = 9
-    if n == 0: NOON.tzinfo._offset._ticks *= 2
+    if n == 2: DAY._day_ = 9
+    if n == 0: NOON.tzinfo._offset._ticks_ *= 2
     return [DAY, (1, 'a'), NOON]
 """
     values = run(source, range(5), entry="f").values()
@@ -190,7 +190,7 @@ def f(n):
 
 
 @pytest.mark.parametrize("junk", ["'9' * 99", "None", "[1]", "10**50", "made"])
-@pytest.mark.parametrize("slot", ["_ticks", "_day", "_tzinfo"])
+@pytest.mark.parametrize("slot", ["_ticks_", "_day_", "_tzinfo_"])
 def test_a_date_with_junk_in_its_slots_comes_back_or_fails_alone(run, slot, junk):
     source = f"import datetime\nmade = datetime.datetime(2000, 1, 1)\nif n: made.{slot} = {junk}\nmade"
     fine, spoilt = run(source, [{"n": 0}, {"n": 1}])

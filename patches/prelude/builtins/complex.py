@@ -3,7 +3,7 @@
 
 def make_complex(real: float, imag: float, cls: type = complex) -> complex:
     number = new_object(cls)
-    number._real, number._imag = real, imag
+    number._real_, number._imag_ = real, imag
     return number
 
 
@@ -12,7 +12,7 @@ def complex_operator(operation: object) -> tuple:
 
     def forward(self: object, other: object, /) -> object:
         if type(self) is type(other) is complex:
-            real, imag = operation(self._real, self._imag, other._real, other._imag)
+            real, imag = operation(self._real_, self._imag_, other._real_, other._imag_)
             return make_complex(real, imag)
         left, right = complex_parts(self), complex_parts(other)
         return make_complex(*operation(*left, *right)) if left and right else NotImplemented
@@ -22,7 +22,7 @@ def complex_operator(operation: object) -> tuple:
 
 def complex_parts(value: object) -> tuple | None:
     if isinstance(value, complex):
-        return value._real, value._imag
+        return value._real_, value._imag_
     return (float(payload(value)), 0.0) if isinstance(value, (int, float)) else None
 
 
@@ -96,7 +96,7 @@ def parse_complex(text: str) -> tuple:
 def complex_argument(value: object, refusal: str) -> tuple:
     """Converts an argument of complex() to its real and imaginary parts. The latter is None for a real number."""
     if isinstance(value, complex):
-        return value._real, value._imag
+        return value._real_, value._imag_
     if special(value, "__float__") or special(value, "__index__"):
         return float(value), None
     raise TypeError(f"complex() {refusal} a number, not '{type_name(value)}'")
@@ -150,14 +150,14 @@ class _:
 
     @property
     def real(self) -> float:
-        return self._real
+        return self._real_
 
     @property
     def imag(self) -> float:
-        return self._imag
+        return self._imag_
 
     def conjugate(self) -> complex:
-        return make_complex(self._real, -self._imag)
+        return make_complex(self._real_, -self._imag_)
 
     def __pow__(self, exponent: object, modulus: object = None, /) -> object:
         if modulus is not None:
@@ -168,38 +168,38 @@ class _:
         return raise_complex(base, self)
 
     def __neg__(self) -> complex:
-        return make_complex(-self._real, -self._imag)
+        return make_complex(-self._real_, -self._imag_)
 
     def __pos__(self) -> complex:
-        return make_complex(self._real, self._imag)
+        return make_complex(self._real_, self._imag_)
 
     __complex__ = __pos__
 
     def __abs__(self) -> float:
-        size = hypotenuse(self._real, self._imag)
-        if size == 1e999 and 1e999 not in (abs(self._real), abs(self._imag)):
+        size = hypotenuse(self._real_, self._imag_)
+        if size == 1e999 and 1e999 not in (abs(self._real_), abs(self._imag_)):
             raise OverflowError("absolute value too large")
         return size
 
     def __bool__(self) -> bool:
-        return self._real != 0 or self._imag != 0
+        return self._real_ != 0 or self._imag_ != 0
 
     def __eq__(self, other: object, /) -> object:
         if isinstance(other, complex):
-            return self._real == other._real and self._imag == other._imag
-        return self._imag == 0 and self._real == payload(other) if isinstance(other, (int, float)) else NotImplemented
+            return self._real_ == other._real_ and self._imag_ == other._imag_
+        return self._imag_ == 0 and self._real_ == payload(other) if isinstance(other, (int, float)) else NotImplemented
 
     def __hash__(self) -> int:
-        return (hash(self._real) + 1000003 * hash(self._imag) + (1 << 63)) % (1 << 64) - (1 << 63)
+        return (hash(self._real_) + 1000003 * hash(self._imag_) + (1 << 63)) % (1 << 64) - (1 << 63)
 
     def __repr__(self) -> str:
-        return format_complex(self._real, self._imag, "")
+        return format_complex(self._real_, self._imag_, "")
 
     def __format__(self, spec: str, /) -> str:
-        return format_complex(self._real, self._imag, spec) if spec else str(self)
+        return format_complex(self._real_, self._imag_, spec) if spec else str(self)
 
     def __getnewargs__(self) -> tuple:
-        return self._real, self._imag
+        return self._real_, self._imag_
 
 
 @constructor(complex)

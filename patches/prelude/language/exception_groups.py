@@ -65,27 +65,27 @@ class BaseExceptionGroup(BaseException):
             name = "an ExceptionGroup" if cls is ExceptionGroup else f"'{cls.__name__}'"
             raise TypeError(f"Cannot nest BaseExceptions in {name}")
         group = BaseException.__new__(cls, *arguments)
-        group._message = message
-        group._exceptions = members
+        group._message_ = message
+        group._exceptions_ = members
         return group
 
     @property
     def message(self) -> str:
-        return self._message
+        return self._message_
 
     @property
     def exceptions(self) -> tuple:
-        return self._exceptions
+        return self._exceptions_
 
     def __str__(self) -> str:
-        count = len(self._exceptions)
-        return f"{self._message} ({count} sub-exception{'s' if count > 1 else ''})"
+        count = len(self._exceptions_)
+        return f"{self._message_} ({count} sub-exception{'s' if count > 1 else ''})"
 
     def __class_getitem__(cls, item: Any) -> Any:
         return type(list[int])(cls, item)
 
     def derive(self, members: Sequence, /) -> Any:
-        return BaseExceptionGroup(self._message, members)
+        return BaseExceptionGroup(self._message_, members)
 
     def split(self, condition: Any, /) -> tuple:
         return split_exception(self, exception_test(condition), True)

@@ -297,8 +297,8 @@ def randomness_so_far() -> tuple:
     random = modules.get("random")
     names = random.__dict__ if type(random) is module else {}
     shared, streams = names.get("_shared"), names.get("_streams")
-    is_plain = type(type(shared)) is type and type(class_lookup(type(shared), "_state")) is member_descriptor
-    return getattr(shared, "_state", None) if is_plain else None, streams if type(streams) is int else 0
+    is_plain = type(type(shared)) is type and type(class_lookup(type(shared), "_state_")) is member_descriptor
+    return getattr(shared, "_state_", None) if is_plain else None, streams if type(streams) is int else 0
 
 
 def watch_effects(_: None, __: None) -> None:

@@ -65,7 +65,7 @@ class BinaryFile(BufferedIOBase):
     def __init__(self, contents: Any, name: Any, mode: str, buffering: int) -> None:
         self._contents, self.name, self.mode = contents, name, mode
         self._reads, self._writes, self._appends = mode[0] == "r" or "+" in mode, mode != "rb", mode[0] == "a"
-        self._ahead, self._taken, self._held, self._closed = b"", 0, bytearray(), False
+        self._ahead, self._taken, self._held, self._closed_ = b"", 0, bytearray(), False
         self._place = None if self._appends else 0  # None means the end of the file.
         self.hold_back(buffering)
 
@@ -80,15 +80,15 @@ class BinaryFile(BufferedIOBase):
         self._max_held = max(buffering, _HELD_BACK) if holds_back else 0
 
     def fileno(self) -> int:
-        self._check_open()
+        self._check_open_()
         if self._descriptor is None:
             self._descriptor = descriptors.add(self)
         return self._descriptor
 
     def close(self) -> None:
-        if self._writes and not self._closed:
+        if self._writes and not self._closed_:
             finalize_holders(self)
-        if self._closed:
+        if self._closed_:
             return
         if self._descriptor is not None:
             descriptors.forget(self._descriptor)
@@ -100,15 +100,15 @@ class BinaryFile(BufferedIOBase):
             self._contents.close()
 
     def readable(self) -> bool:
-        self._check_open()
+        self._check_open_()
         return self._reads
 
     def writable(self) -> bool:
-        self._check_open()
+        self._check_open_()
         return self._writes
 
     def seekable(self) -> bool:
-        self._check_open()
+        self._check_open_()
         return True
 
     def _move_to(self, place: int | None) -> None:
@@ -166,7 +166,7 @@ class BinaryFile(BufferedIOBase):
         return len(data)
 
     def flush(self) -> None:
-        self._check_open()
+        self._check_open_()
         if self._max_held and kept(KEPT_EXIT_HOOKS) and "files" in exit_hooks():
             exit_hooks()["files"].pop(id(self), None)
         if self._held:
@@ -212,6 +212,6 @@ class BorrowedFile(BinaryFile):
         self._owner, self._descriptor, self._place = owner, owner.fileno(), owner.seek(0, 1)
 
     def close(self) -> None:
-        if not self._closed and not self._owner.closed:
+        if not self._closed_ and not self._owner.closed:
             self._owner.seek(self.seek(0, 1))
-        self._closed = True
+        self._closed_ = True

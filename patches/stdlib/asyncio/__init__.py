@@ -64,21 +64,21 @@ def _join(waiters: deque) -> Future:
 
 class Event:
     def __init__(self) -> None:
-        self._is_set, self._waiters = False, deque()
+        self._is_set_, self._waiters = False, deque()
 
     def is_set(self) -> bool:
-        return self._is_set
+        return self._is_set_
 
     def set(self) -> None:
-        self._is_set = True
+        self._is_set_ = True
         while _wake_first(self._waiters):
             pass
 
     def clear(self) -> None:
-        self._is_set = False
+        self._is_set_ = False
 
     async def wait(self) -> bool:
-        if not self._is_set:
+        if not self._is_set_:
             await _join(self._waiters)
         return True
 
@@ -102,7 +102,7 @@ class Semaphore:
             await (waiter := _join(self._waiters))
         except CancelledError:
             if not waiter.cancelled():
-                self._pass_on()
+                self._pass_on_()
             raise
         return True
 
@@ -110,7 +110,7 @@ class Semaphore:
         if not _wake_first(self._waiters):
             self._value += 1
 
-    _pass_on = release
+    _pass_on_ = release
 
     async def __aenter__(self) -> None:
         await self.acquire()
@@ -122,10 +122,10 @@ class Semaphore:
 class BoundedSemaphore(Semaphore):
     def __init__(self, value: int = 1) -> None:
         super().__init__(value)
-        self._bound = value
+        self._bound_ = value
 
     def release(self) -> None:
-        if self._value >= self._bound:
+        if self._value >= self._bound_:
             raise ValueError("BoundedSemaphore released too many times")
         super().release()
 
@@ -133,20 +133,20 @@ class BoundedSemaphore(Semaphore):
 class Lock(Semaphore):
     """A lock. After it is handed to a waiter, it counts as locked only once that waiter has run."""
 
-    _held = False
+    _held_ = False
 
     def locked(self) -> bool:
-        return self._held
+        return self._held_
 
     async def acquire(self) -> bool:
-        self._held = await super().acquire()
+        self._held_ = await super().acquire()
         return True
 
     def release(self) -> None:
-        if not self._held:
+        if not self._held_:
             raise RuntimeError("Lock is not acquired.")
-        self._held = False
-        self._pass_on()
+        self._held_ = False
+        self._pass_on_()
 
 
 class Condition:
@@ -191,34 +191,34 @@ class QueueFull(Exception):
 
 class Queue:
     __class_getitem__ = classmethod(GenericAlias)
-    _container, _add, _take = deque, staticmethod(deque.append), staticmethod(deque.popleft)
+    _container_, _add_, _take_ = deque, staticmethod(deque.append), staticmethod(deque.popleft)
 
     def __init__(self, maxsize: int = 0) -> None:
-        self.maxsize, self._items, self._getters, self._putters = maxsize, self._container(), deque(), deque()
-        self._unfinished, self._finished = 0, Event()
+        self.maxsize, self._items_, self._getters, self._putters = maxsize, self._container_(), deque(), deque()
+        self._unfinished_, self._finished = 0, Event()
 
     def qsize(self) -> int:
-        return len(self._items)
+        return len(self._items_)
 
     def empty(self) -> bool:
-        return not self._items
+        return not self._items_
 
     def full(self) -> bool:
-        return 0 < self.maxsize <= len(self._items)
+        return 0 < self.maxsize <= len(self._items_)
 
     def put_nowait(self, item: Any) -> None:
         if self.full():
             raise QueueFull
-        self._add(self._items, item)
-        self._unfinished += 1
+        self._add_(self._items_, item)
+        self._unfinished_ += 1
         self._finished.clear()
         _wake_first(self._getters)
 
     def get_nowait(self) -> Any:
-        if not self._items:
+        if not self._items_:
             raise QueueEmpty
         _wake_first(self._putters)
-        return self._take(self._items)
+        return self._take_(self._items_)
 
     async def put(self, item: Any) -> None:
         while self.full():
@@ -226,25 +226,25 @@ class Queue:
         self.put_nowait(item)
 
     async def get(self) -> Any:
-        while not self._items:
+        while not self._items_:
             await _join(self._getters)
         return self.get_nowait()
 
     def task_done(self) -> None:
-        if not self._unfinished:
+        if not self._unfinished_:
             raise ValueError("task_done() called too many times")
-        self._unfinished -= 1
-        if not self._unfinished:
+        self._unfinished_ -= 1
+        if not self._unfinished_:
             self._finished.set()
 
     async def join(self) -> None:
-        if self._unfinished:
+        if self._unfinished_:
             await self._finished.wait()
 
 
 class LifoQueue(Queue):
-    _container, _add, _take = list, staticmethod(list.append), staticmethod(list.pop)
+    _container_, _add_, _take_ = list, staticmethod(list.append), staticmethod(list.pop)
 
 
 class PriorityQueue(Queue):
-    _container, _add, _take = list, staticmethod(heappush), staticmethod(heappop)
+    _container_, _add_, _take_ = list, staticmethod(heappush), staticmethod(heappop)

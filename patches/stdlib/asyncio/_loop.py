@@ -36,7 +36,7 @@ class Handle:
 class EventLoop:
     def __init__(self) -> None:
         self._ready, self._timers, self._scheduled, self._tasks = deque(), [], 0, {}
-        self._current, self._now, self._stopping, self._closed, self._handler = None, 0.0, False, False, None
+        self._current_, self._now, self._stopping, self._closed, self._handler = None, 0.0, False, False, None
 
     def time(self) -> float:
         return self._now
@@ -153,51 +153,51 @@ class Future:
     __class_getitem__ = classmethod(GenericAlias)
 
     def __init__(self, *, loop: EventLoop | None = None) -> None:
-        self._loop, self._callbacks, self._done = loop or get_event_loop(), [], False
-        self._result = self._error = None
+        self._loop, self._callbacks, self._done_ = loop or get_event_loop(), [], False
+        self._result = self._error_ = None
 
     def get_loop(self) -> EventLoop:
         return self._loop
 
     def done(self) -> bool:
-        return self._done
+        return self._done_
 
     def cancelled(self) -> bool:
-        return isinstance(self._error, CancelledError)
+        return isinstance(self._error_, CancelledError)
 
-    def _finish(self, result: Any, error: BaseException | None) -> None:
-        if self._done:
+    def _finish_(self, result: Any, error: BaseException | None) -> None:
+        if self._done_:
             raise InvalidStateError("invalid state")
-        self._done, self._result, self._error = True, result, error
+        self._done_, self._result, self._error_ = True, result, error
         for callback in self._callbacks:
             self._loop.call_soon(callback, self)
 
     def set_result(self, result: Any) -> None:
-        self._finish(result, None)
+        self._finish_(result, None)
 
     def set_exception(self, exception: Any) -> None:
-        self._finish(None, exception() if isinstance(exception, type) else exception)
+        self._finish_(None, exception() if isinstance(exception, type) else exception)
 
     def cancel(self, msg: Any = None) -> bool:
-        if self._done:
+        if self._done_:
             return False
-        self._finish(None, CancelledError() if msg is None else CancelledError(msg))
+        self._finish_(None, CancelledError() if msg is None else CancelledError(msg))
         return True
 
     def result(self) -> Any:
-        if not self._done:
+        if not self._done_:
             raise InvalidStateError("Result is not set.")
-        if self._error is not None:
-            raise self._error
+        if self._error_ is not None:
+            raise self._error_
         return self._result
 
     def exception(self) -> BaseException | None:
-        if not self._done:
+        if not self._done_:
             raise InvalidStateError("Exception is not set.")
-        return self.result() if self.cancelled() else self._error
+        return self.result() if self.cancelled() else self._error_
 
     def add_done_callback(self, fn: Callable) -> None:
-        if self._done:
+        if self._done_:
             self._loop.call_soon(fn, self)
         else:
             self._callbacks.append(fn)
@@ -206,7 +206,7 @@ class Future:
         self._callbacks = [other for other in self._callbacks if other != fn]
 
     def __await__(self) -> Iterator:
-        if not self._done:
+        if not self._done_:
             yield self
         return self.result()
 
@@ -214,51 +214,51 @@ class Future:
 
 
 class Task(Future):
-    _made = 0
+    _made_ = 0
 
     def __init__(self, coro: coroutine, *, loop: EventLoop | None = None, name: str | None = None) -> None:
         if not hasattr(coro, "send"):
             raise TypeError(f"a coroutine was expected, got {coro!r}")
         super().__init__(loop=loop)
-        Task._made += 1
-        self._coro, self._name, self._awaited, self._to_throw = coro, name or f"Task-{Task._made}", None, None
+        Task._made_ += 1
+        self._coro, self._name_, self._awaited_, self._to_throw_ = coro, name or f"Task-{Task._made_}", None, None
         self._loop._tasks[self] = None
-        self._loop.call_soon(self._step)
+        self._loop.call_soon(self._step_)
 
     def get_name(self) -> str:
-        return self._name
+        return self._name_
 
     def set_name(self, value: Any) -> None:
-        self._name = str(value)
+        self._name_ = str(value)
 
     def get_coro(self) -> coroutine:
         return self._coro
 
     def cancel(self, msg: Any = None) -> bool:
-        if not self._done and (self._awaited is None or not self._awaited.cancel(msg)):
-            self._to_throw = CancelledError() if msg is None else CancelledError(msg)
-        return not self._done
+        if not self._done_ and (self._awaited_ is None or not self._awaited_.cancel(msg)):
+            self._to_throw_ = CancelledError() if msg is None else CancelledError(msg)
+        return not self._done_
 
-    def _step(self, _: Future | None = None) -> None:
-        thrown, self._to_throw, self._awaited, self._loop._current = self._to_throw, None, None, self
+    def _step_(self, _: Future | None = None) -> None:
+        thrown, self._to_throw_, self._awaited_, self._loop._current_ = self._to_throw_, None, None, self
         try:
             yielded = self._coro.send(None) if thrown is None else self._coro.throw(thrown)
         except BaseException as error:
             del self._loop._tasks[self]
             returned = isinstance(error, StopIteration)
-            self._finish(error.value if returned else None, self._to_throw if returned else error)
+            self._finish_(error.value if returned else None, self._to_throw_ if returned else error)
             if isinstance(error, (SystemExit, KeyboardInterrupt)):
                 raise
             return
         if isinstance(yielded, Future):
-            self._awaited = yielded
-            yielded.add_done_callback(self._step)
-            if self._to_throw is not None and yielded.cancel():
-                self._to_throw = None
+            self._awaited_ = yielded
+            yielded.add_done_callback(self._step_)
+            if self._to_throw_ is not None and yielded.cancel():
+                self._to_throw_ = None
         else:
             if yielded is not None:
-                self._to_throw = RuntimeError(f"Task got bad yield: {yielded!r}")
-            self._loop.call_soon(self._step)
+                self._to_throw_ = RuntimeError(f"Task got bad yield: {yielded!r}")
+            self._loop.call_soon(self._step_)
 
 
 async def _awaiting(awaitable: Any) -> Any:

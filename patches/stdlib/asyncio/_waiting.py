@@ -27,7 +27,7 @@ def create_task(coro: coroutine, *, name: str | None = None) -> Task:
 
 
 def current_task() -> Task:
-    return get_running_loop()._current
+    return get_running_loop()._current_
 
 
 def all_tasks() -> set[Task]:
@@ -53,8 +53,8 @@ async def sleep(delay: float, result: Any = None) -> Any:
 
 def _outcome(future: Future) -> Any:
     if future.cancelled():
-        return CancelledError(*future._error.args or ("",))
-    return future._result if future._error is None else future._error
+        return CancelledError(*future._error_.args or ("",))
+    return future._result if future._error_ is None else future._error_
 
 
 class _Gathering(Future):
@@ -63,22 +63,22 @@ class _Gathering(Future):
         self._children, self._left, self._lenient = children, len(children), return_exceptions
         self._cancelling = False
         for child in children:
-            child.add_done_callback(self._note)
+            child.add_done_callback(self._note_)
         if not children:
             self.set_result([])
 
-    def _note(self, child: Future) -> None:
+    def _note_(self, child: Future) -> None:
         self._left -= 1
-        if self._done:
+        if self._done_:
             return
-        if child._error is not None and not self._lenient:
-            self.set_exception(child._error)
+        if child._error_ is not None and not self._lenient:
+            self.set_exception(child._error_)
         elif not self._left:
             results = [_outcome(each) for each in self._children]
-            self._finish(results, CancelledError() if self._cancelling else None)
+            self._finish_(results, CancelledError() if self._cancelling else None)
 
     def cancel(self, msg: Any = None) -> bool:
-        self._cancelling = not self._done and any([child.cancel(msg) for child in self._children])
+        self._cancelling = not self._done_ and any([child.cancel(msg) for child in self._children])
         return self._cancelling
 
 
@@ -93,8 +93,8 @@ async def wait(fs: Iterable, *, timeout: float | None = None, return_when: str =
         raise ValueError("Set of Tasks/Futures is empty.")
 
     def note(finished: Future) -> None:
-        failed = return_when == FIRST_EXCEPTION and finished._error is not None
-        if return_when == FIRST_COMPLETED or failed or all(future._done for future in futures):
+        failed = return_when == FIRST_EXCEPTION and finished._error_ is not None
+        if return_when == FIRST_COMPLETED or failed or all(future._done_ for future in futures):
             wake(waiter)
 
     for future in futures:
@@ -102,7 +102,7 @@ async def wait(fs: Iterable, *, timeout: float | None = None, return_when: str =
     if timeout is not None:
         get_running_loop().call_later(timeout, wake, waiter)
     await waiter
-    done = {future for future in futures if future._done}
+    done = {future for future in futures if future._done_}
     return done, futures - done
 
 
@@ -111,13 +111,15 @@ def as_completed(fs: Iterable) -> Iterator:
     places = [Future() for _ in futures]
     free = iter(places)
     for future in futures:
-        future.add_done_callback(lambda finished: next(free)._finish(finished._result, finished._error))
+        future.add_done_callback(lambda finished: next(free)._finish_(finished._result, finished._error_))
     return iter(places)
 
 
 def shield(awaitable: Any) -> Future:
     outer = Future()
-    ensure_future(awaitable).add_done_callback(lambda inner: outer._done or outer._finish(inner._result, inner._error))
+    ensure_future(awaitable).add_done_callback(
+        lambda inner: outer._done_ or outer._finish_(inner._result, inner._error_)
+    )
     return outer
 
 
@@ -154,25 +156,25 @@ async def wait_for(fut: Any, timeout: float | None) -> Any:
 
 class TaskGroup:
     async def __aenter__(self) -> TaskGroup:
-        self._parent, self._tasks, self._errors = current_task(), [], []
+        self._parent_, self._tasks, self._errors = current_task(), [], []
         return self
 
     def create_task(self, coro: coroutine, *, name: str | None = None) -> Task:
         self._tasks.append(task := create_task(coro, name=name))
-        task.add_done_callback(self._note)
+        task.add_done_callback(self._note_)
         return task
 
-    def _note(self, task: Task) -> None:
-        if task._error is not None and not task.cancelled():
-            self._errors.append(task._error)
+    def _note_(self, task: Task) -> None:
+        if task._error_ is not None and not task.cancelled():
+            self._errors.append(task._error_)
             if len(self._errors) == 1:
-                self._parent.cancel()
+                self._parent_.cancel()
 
     async def __aexit__(self, kind: type | None, error: BaseException | None, traceback: Any) -> None:
         if error is not None and kind is not CancelledError:
             self._errors.append(error)
         stopping = error is not None
-        while unfinished := [task for task in self._tasks if not task._done]:
+        while unfinished := [task for task in self._tasks if not task._done_]:
             for task in unfinished if stopping else ():
                 task.cancel()
             try:
@@ -181,7 +183,7 @@ class TaskGroup:
             except CancelledError as cancelled:
                 error, stopping = cancelled, True
         if self._errors:
-            self._parent._to_throw = None
+            self._parent_._to_throw_ = None
             raise BaseExceptionGroup("unhandled errors in a TaskGroup", self._errors) from None
         if error is not None:
             raise error

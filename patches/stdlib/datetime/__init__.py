@@ -1,4 +1,4 @@
-"""datetime. Each value is a count of microseconds, `_ticks`, so that arithmetic and comparison are those of ints."""
+"""datetime. Each value is a count of microseconds, `_ticks_`, so that arithmetic and comparison are those of ints."""
 
 from ._date import date
 from ._datetime import datetime

@@ -46,11 +46,11 @@ def day_state(given: object, size: int, month: object, day: object) -> bytes:
 def moved(start: date, cls: type, ticks: int) -> date:
     """Returns a new date or datetime at these ticks. It is fastest if they are in the same month as `start`."""
     made = new_object(cls)
-    made._ticks, day = ticks, start._day + ticks // DAY - start._ticks // DAY
+    made._ticks_, day = ticks, start._day_ + ticks // DAY - start._ticks_ // DAY
     if 0 < day < 29:
-        made._year, made._month, made._day = start._year, start._month, day
+        made._year_, made._month_, made._day_ = start._year_, start._month_, day
     elif DAY <= ticks < END_OF_TIME:
-        made._year, made._month, made._day = fields_of(ticks // DAY)
+        made._year_, made._month_, made._day_ = fields_of(ticks // DAY)
     else:
         raise OverflowError("date value out of range")
     return made
@@ -73,33 +73,33 @@ def ticks_at(timestamp: float) -> int:
 
 
 def time_tuple(day: date, is_saving: int) -> struct_time:
-    ordinal = day._ticks // DAY
-    place = (ordinal + 6) % 7, ordinal - ordinal_of(day._year, 1, 0)
-    return struct_time((day._year, day._month, day._day, *clock_fields(day._ticks)[:3], *place, is_saving))
+    ordinal = day._ticks_ // DAY
+    place = (ordinal + 6) % 7, ordinal - ordinal_of(day._year_, 1, 0)
+    return struct_time((day._year_, day._month_, day._day_, *clock_fields(day._ticks_)[:3], *place, is_saving))
 
 
 def _after(start: date, days: int) -> date:
-    made = moved(start, date, start._ticks + days * DAY)
-    return made if type(start) is date else type(start)(made._year, made._month, made._day)
+    made = moved(start, date, start._ticks_ + days * DAY)
+    return made if type(start) is date else type(start)(made._year_, made._month_, made._day_)
 
 
 @value_class
 class date:
     __module__ = "datetime"
-    __slots__ = ("_ticks", "_year", "_month", "_day")
-    _tzinfo = None
+    __slots__ = ("_ticks_", "_year_", "_month_", "_day_")
+    _tzinfo_ = None
 
     def __new__(cls, year: int, month: int = MISSING, day: int = MISSING) -> date:
         if day is MISSING or month is MISSING:
             state = day_state(year, 4, month, day)
             year, month, day = state[0] << 8 | state[1], state[2], state[3]
         self = new_object(cls)
-        self._ticks = set_day(self, year, month, day)
+        self._ticks_ = set_day(self, year, month, day)
         return self
 
-    year = property(lambda self: self._year)
-    month = property(lambda self: self._month)
-    day = property(lambda self: self._day)
+    year = property(lambda self: self._year_)
+    month = property(lambda self: self._month_)
+    day = property(lambda self: self._day_)
 
     @classmethod
     def today(cls) -> date:
@@ -133,42 +133,42 @@ class date:
     def replace(self, year: int = MISSING, month: int = MISSING, day: int = MISSING) -> date:
         return date.__new__(
             type(self),
-            self._year if year is MISSING else year,
-            self._month if month is MISSING else month,
-            self._day if day is MISSING else day,
+            self._year_ if year is MISSING else year,
+            self._month_ if month is MISSING else month,
+            self._day_ if day is MISSING else day,
         )
 
     def toordinal(self) -> int:
-        return self._ticks // DAY
+        return self._ticks_ // DAY
 
     def weekday(self) -> int:
-        return (self._ticks // DAY + 6) % 7
+        return (self._ticks_ // DAY + 6) % 7
 
     def isoweekday(self) -> int:
-        return (self._ticks // DAY + 6) % 7 + 1
+        return (self._ticks_ // DAY + 6) % 7 + 1
 
     def isocalendar(self) -> IsoCalendarDate:
         """Returns the ISO year, week and weekday. A week belongs to the year that has its Thursday."""
-        ordinal, year = self._ticks // DAY, self._year
+        ordinal, year = self._ticks_ // DAY, self._year_
         weekday = (ordinal + 6) % 7
-        if self._month == 1:
-            year -= self._day - weekday + 3 < 1
-        elif self._month == 12:
-            year += self._day - weekday + 3 > 31
+        if self._month_ == 1:
+            year -= self._day_ - weekday + 3 < 1
+        elif self._month_ == 12:
+            year += self._day_ - weekday + 3 > 31
         return IsoCalendarDate(year, (ordinal - weekday + 3 - ordinal_of(year, 1, 1)) // 7 + 1, weekday + 1)
 
     def timetuple(self) -> struct_time:
         return time_tuple(self, -1)
 
     def isoformat(self) -> str:
-        return f"{self._year:04}-{TWO_DIGITS[self._month]}-{TWO_DIGITS[self._day]}"
+        return f"{self._year_:04}-{TWO_DIGITS[self._month_]}-{TWO_DIGITS[self._day_]}"
 
     def strftime(self, format: str) -> str:
         return written(format, self, self, self)
 
     def ctime(self) -> str:
-        names = f"{_DAYS[self.weekday()][:3]} {_MONTHS[self._month - 1][:3]}"
-        return written(f"{names} {self._day:2} %H:%M:%S {self._year:04}", self, self, self)
+        names = f"{_DAYS[self.weekday()][:3]} {_MONTHS[self._month_ - 1][:3]}"
+        return written(f"{names} {self._day_:2} %H:%M:%S {self._year_:04}", self, self, self)
 
     __format__ = formatted
 
@@ -176,26 +176,26 @@ class date:
         return self.isoformat()
 
     def __repr__(self) -> str:
-        return f"{shown_name(self)}({self._year}, {self._month}, {self._day})"
+        return f"{shown_name(self)}({self._year_}, {self._month_}, {self._day_})"
 
     def __reduce__(self) -> tuple:
-        return type(self), (bytes((self._year >> 8, self._year & 255, self._month, self._day)),)
+        return type(self), (bytes((self._year_ >> 8, self._year_ & 255, self._month_, self._day_)),)
 
     def __hash__(self) -> int:
-        return self._ticks // DAY
+        return self._ticks_ // DAY
 
-    def _ticks_after(self, other: object, is_ordering: bool) -> int:
-        return self._ticks - other._ticks if isinstance(other, date) and not is_datetime(other) else NotImplemented
+    def _ticks_after_(self, other: object, is_ordering: bool) -> int:
+        return self._ticks_ - other._ticks_ if isinstance(other, date) and not is_datetime(other) else NotImplemented
 
     def __add__(self, span: timedelta, /) -> date:
-        return _after(self, span._ticks // DAY) if isinstance(span, timedelta) else NotImplemented
+        return _after(self, span._ticks_ // DAY) if isinstance(span, timedelta) else NotImplemented
 
     __radd__ = __add__
 
     def __sub__(self, other: date | timedelta, /) -> date | timedelta:
         if type(other) is date or (isinstance(other, date) and not is_datetime(other)):
-            return span_of(self._ticks - other._ticks)
-        return _after(self, -(other._ticks // DAY)) if isinstance(other, timedelta) else NotImplemented
+            return span_of(self._ticks_ - other._ticks_)
+        return _after(self, -(other._ticks_ // DAY)) if isinstance(other, timedelta) else NotImplemented
 
 
 date.min, date.max, date.resolution = date(1, 1, 1), date(9999, 12, 31), timedelta(1)

@@ -19,14 +19,14 @@ from ._zones import LOCAL, ask_name, ask_span, checked_zone, offset_in, offset_t
 def _at(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
     made = moved(near, datetime, ticks)
     if cls is not datetime:
-        return cls(made._year, made._month, made._day, *clock_fields(ticks), zone)
-    made._tzinfo, made._fold = zone, 0
+        return cls(made._year_, made._month_, made._day_, *clock_fields(ticks), zone)
+    made._tzinfo_, made._fold_ = zone, 0
     return made
 
 
 def _from_utc(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
     if type(zone) is timezone:
-        return _at(cls, near, ticks + zone._offset._ticks, zone)
+        return _at(cls, near, ticks + zone._offset._ticks_, zone)
     if zone is None and _zone:
         offset = _period_at(seconds := (ticks - EPOCH) // SECOND)[0]
         made = _at(cls, near, ticks + offset * SECOND, None)
@@ -37,7 +37,7 @@ def _from_utc(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetim
 
 def _local_offset(moment: datetime) -> int:
     """Returns the local zone's offset from UTC at a naive time, in ticks."""
-    return _offset_of_local((moment._ticks - EPOCH) // SECOND, moment._fold) * SECOND if _zone else 0
+    return _offset_of_local((moment._ticks_ - EPOCH) // SECOND, moment._fold_) * SECOND if _zone else 0
 
 
 def _local_zone_at(ticks: int) -> timezone:
@@ -49,19 +49,19 @@ def _local_zone_at(ticks: int) -> timezone:
 
 def _clock_of(moment: datetime, zone: tzinfo | None) -> time:
     made = new_object(time)
-    made._ticks, made._tzinfo, made._fold = moment._ticks % DAY, zone, moment._fold
+    made._ticks_, made._tzinfo_, made._fold_ = moment._ticks_ % DAY, zone, moment._fold_
     return made
 
 
 def _depends_on_fold(moment: datetime, offset: int | None) -> bool:
-    zone = moment._tzinfo
-    return type(zone) is not timezone and offset_in(zone, datetime.replace(moment, fold=1 - moment._fold)) != offset
+    zone = moment._tzinfo_
+    return type(zone) is not timezone and offset_in(zone, datetime.replace(moment, fold=1 - moment._fold_)) != offset
 
 
 @value_class
 class datetime(date):
     __module__ = "datetime"
-    __slots__ = ("_tzinfo", "_fold")
+    __slots__ = ("_tzinfo_", "_fold_")
 
     def __new__(
         cls,
@@ -81,9 +81,9 @@ class datetime(date):
             year, month, day, fold = state[0] << 8 | state[1], state[2] & 127, state[3], state[2] >> 7
             hour, minute, second, microsecond = state[4], state[5], state[6], int.from_bytes(state[7:])
         self = new_object(cls)
-        self._ticks = set_day(self, year, month, day) + clock_ticks(hour, minute, second, microsecond)
-        self._fold = 0 if fold == 0 else checked_fold(fold)
-        self._tzinfo = None if tzinfo is None else checked_zone(tzinfo)
+        self._ticks_ = set_day(self, year, month, day) + clock_ticks(hour, minute, second, microsecond)
+        self._fold_ = 0 if fold == 0 else checked_fold(fold)
+        self._tzinfo_ = None if tzinfo is None else checked_zone(tzinfo)
         return self
 
     hour, minute, second, microsecond, fold = time.hour, time.minute, time.second, time.microsecond, time.fold
@@ -110,10 +110,10 @@ class datetime(date):
             if not isinstance(given, wanted):
                 shown = "None" if given is None else shown_name(given)
                 raise TypeError(f"combine() argument {place} must be datetime.{wanted.__name__}, not {shown}")
-        zone = time._tzinfo if tzinfo is MISSING else checked_zone(tzinfo)
-        made = _at(cls, date, date._ticks // DAY * DAY + time._ticks, zone)
-        if time._fold and isinstance(made, datetime):
-            made._fold = 1
+        zone = time._tzinfo_ if tzinfo is MISSING else checked_zone(tzinfo)
+        made = _at(cls, date, date._ticks_ // DAY * DAY + time._ticks_, zone)
+        if time._fold_ and isinstance(made, datetime):
+            made._fold_ = 1
         return made
 
     @classmethod
@@ -147,12 +147,17 @@ class datetime(date):
         *,
         fold: int = MISSING,
     ) -> datetime:
-        made, ticks = new_object(type(self)), self._ticks % DAY
+        made, ticks = new_object(type(self)), self._ticks_ % DAY
         if year is month is day is MISSING:
-            made._year, made._month, made._day, midnight = self._year, self._month, self._day, self._ticks - ticks
+            made._year_, made._month_, made._day_, midnight = (
+                self._year_,
+                self._month_,
+                self._day_,
+                self._ticks_ - ticks,
+            )
         else:
-            year, month = self._year if year is MISSING else year, self._month if month is MISSING else month
-            midnight = set_day(made, year, month, self._day if day is MISSING else day)
+            year, month = self._year_ if year is MISSING else year, self._month_ if month is MISSING else month
+            midnight = set_day(made, year, month, self._day_ if day is MISSING else day)
         if not hour is minute is second is microsecond is MISSING:
             own = clock_fields(ticks)
             ticks = clock_ticks(
@@ -161,79 +166,79 @@ class datetime(date):
                 own[2] if second is MISSING else second,
                 own[3] if microsecond is MISSING else microsecond,
             )
-        made._ticks, made._fold = midnight + ticks, self._fold if fold is MISSING else checked_fold(fold)
-        made._tzinfo = self._tzinfo if tzinfo is MISSING else checked_zone(tzinfo)
+        made._ticks_, made._fold_ = midnight + ticks, self._fold_ if fold is MISSING else checked_fold(fold)
+        made._tzinfo_ = self._tzinfo_ if tzinfo is MISSING else checked_zone(tzinfo)
         return made
 
     def timetz(self) -> time:
-        return _clock_of(self, self._tzinfo)
+        return _clock_of(self, self._tzinfo_)
 
     def utcoffset(self) -> timedelta | None:
-        return ask_span(self._tzinfo, "utcoffset", self)
+        return ask_span(self._tzinfo_, "utcoffset", self)
 
     def dst(self) -> timedelta | None:
-        return ask_span(self._tzinfo, "dst", self)
+        return ask_span(self._tzinfo_, "dst", self)
 
     def tzname(self) -> str | None:
-        return ask_name(self._tzinfo, self)
+        return ask_name(self._tzinfo_, self)
 
     def astimezone(self, tz: tzinfo | None = None) -> datetime:
-        if tz is not None and tz is self._tzinfo:
+        if tz is not None and tz is self._tzinfo_:
             return self
-        offset = offset_in(self._tzinfo, self)
-        ticks = self._ticks - (_local_offset(self) if offset is None else offset)
+        offset = offset_in(self._tzinfo_, self)
+        ticks = self._ticks_ - (_local_offset(self) if offset is None else offset)
         return _from_utc(type(self), self, ticks, _local_zone_at(ticks) if tz is None else tz)
 
     def timestamp(self) -> float:
-        if self._tzinfo is None:
-            return (self._ticks - _local_offset(self) - EPOCH) // SECOND + self._ticks % SECOND / 1e6
-        if (offset := offset_in(self._tzinfo, self)) is None:
+        if self._tzinfo_ is None:
+            return (self._ticks_ - _local_offset(self) - EPOCH) // SECOND + self._ticks_ % SECOND / 1e6
+        if (offset := offset_in(self._tzinfo_, self)) is None:
             raise TypeError("can't subtract offset-naive and offset-aware datetimes")
-        return (self._ticks - offset - EPOCH) / SECOND
+        return (self._ticks_ - offset - EPOCH) / SECOND
 
     def timetuple(self) -> struct_time:
-        saving = ask_span(self._tzinfo, "dst", self)
+        saving = ask_span(self._tzinfo_, "dst", self)
         return time_tuple(self, -1 if saving is None else int(bool(saving)))
 
     def utctimetuple(self) -> struct_time:
-        return time_tuple(moved(self, date, self._ticks - (offset_in(self._tzinfo, self) or 0)), 0)
+        return time_tuple(moved(self, date, self._ticks_ - (offset_in(self._tzinfo_, self) or 0)), 0)
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
         if not isinstance(sep, str) or len(sep) != 1:
             raise TypeError(f"isoformat() argument 1 must be a unicode character, not {type_name(sep)}")
-        text = f"{date.isoformat(self)}{sep}{clock_text(self._ticks, timespec)}"
-        return text if self._tzinfo is None else text + offset_text(offset_in(self._tzinfo, self), ":")
+        text = f"{date.isoformat(self)}{sep}{clock_text(self._ticks_, timespec)}"
+        return text if self._tzinfo_ is None else text + offset_text(offset_in(self._tzinfo_, self), ":")
 
     def __str__(self) -> str:
         return self.isoformat(" ")
 
     def __repr__(self) -> str:
-        zone = "" if self._tzinfo is None else f", tzinfo={self._tzinfo!r}"
-        fields = f"{self._year}, {self._month}, {self._day}, {clock_arguments(self._ticks)}"
-        return f"{shown_name(self)}({fields}{', fold=1' * self._fold}{zone})"
+        zone = "" if self._tzinfo_ is None else f", tzinfo={self._tzinfo_!r}"
+        fields = f"{self._year_}, {self._month_}, {self._day_}, {clock_arguments(self._ticks_)}"
+        return f"{shown_name(self)}({fields}{', fold=1' * self._fold_}{zone})"
 
     def __reduce_ex__(self, protocol: int, /) -> tuple:
-        month = self._month + 128 * (protocol > 3 and self._fold)
-        state = bytes((self._year >> 8, self._year & 255, month, self._day)) + clock_state(self._ticks)
-        return type(self), (state,) if self._tzinfo is None else (state, self._tzinfo)
+        month = self._month_ + 128 * (protocol > 3 and self._fold_)
+        state = bytes((self._year_ >> 8, self._year_ & 255, month, self._day_)) + clock_state(self._ticks_)
+        return type(self), (state,) if self._tzinfo_ is None else (state, self._tzinfo_)
 
     def __reduce__(self) -> tuple:
         return datetime.__reduce_ex__(self, 2)
 
     def __hash__(self) -> int:
-        zone = self._tzinfo
-        if zone is None or (offset := offset_in(zone, datetime.replace(self, fold=0) if self._fold else self)) is None:
-            return self._ticks % 1_000_000_007
-        return hash(span_of(self._ticks - offset))
+        zone = self._tzinfo_
+        if zone is None or (offset := offset_in(zone, datetime.replace(self, fold=0) if self._fold_ else self)) is None:
+            return self._ticks_ % 1_000_000_007
+        return hash(span_of(self._ticks_ - offset))
 
-    def _ticks_after(self, other: object, is_ordering: bool) -> int:
+    def _ticks_after_(self, other: object, is_ordering: bool) -> int:
         if not isinstance(other, datetime):
             if is_ordering and isinstance(other, date):
                 raise TypeError(f"can't compare {shown_name(self)} to {shown_name(other)}")
             return 1 if isinstance(other, date) else NotImplemented
-        if self._tzinfo is other._tzinfo:
-            return self._ticks - other._ticks
-        own, theirs = offset_in(self._tzinfo, self), offset_in(other._tzinfo, other)
+        if self._tzinfo_ is other._tzinfo_:
+            return self._ticks_ - other._ticks_
+        own, theirs = offset_in(self._tzinfo_, self), offset_in(other._tzinfo_, other)
         lead = lead_between_zones(self, other, own, theirs, "datetimes" if is_ordering else None)
         # A time that its zone repeats or skips never equals one in another zone, so that equal times hash alike.
         return lead or int(not is_ordering and (_depends_on_fold(self, own) or _depends_on_fold(other, theirs)))
@@ -241,33 +246,33 @@ class datetime(date):
     def __add__(self, span: timedelta, /) -> datetime:
         if not isinstance(span, timedelta):
             return NotImplemented
-        return _at(type(self), self, self._ticks + span._ticks, self._tzinfo)
+        return _at(type(self), self, self._ticks_ + span._ticks_, self._tzinfo_)
 
     __radd__ = __add__
 
     def __sub__(self, other: datetime | timedelta, /) -> datetime | timedelta:
         if isinstance(other, datetime):
-            if self._tzinfo is other._tzinfo:
-                return span_of(self._ticks - other._ticks)
-            own, theirs = offset_in(self._tzinfo, self), offset_in(other._tzinfo, other)
+            if self._tzinfo_ is other._tzinfo_:
+                return span_of(self._ticks_ - other._ticks_)
+            own, theirs = offset_in(self._tzinfo_, self), offset_in(other._tzinfo_, other)
             if (own is None) != (theirs is None):
                 raise TypeError("can't subtract offset-naive and offset-aware datetimes")
             return span_of(lead_between_zones(self, other, own, theirs, None))
         if not isinstance(other, timedelta):
             return NotImplemented
-        return _at(type(self), self, self._ticks - other._ticks, self._tzinfo)
+        return _at(type(self), self, self._ticks_ - other._ticks_, self._tzinfo_)
 
     # These come last, as they hide the classes of the same names.
     def date(self) -> date:
-        return moved(self, date, self._ticks // DAY * DAY)
+        return moved(self, date, self._ticks_ // DAY * DAY)
 
     def time(self) -> time:
         return _clock_of(self, None)
 
-    tzinfo = property(lambda self: self._tzinfo)
+    tzinfo = property(lambda self: self._tzinfo_)
 
 
 _PARTS = date, time  # These classes need another name, because the parameters of combine() hide theirs.
-tzinfo._served = datetime
+tzinfo._served_ = datetime
 datetime.min, datetime.max = datetime(1, 1, 1), datetime.combine(date.max, time.max)
 datetime.resolution = timedelta.resolution

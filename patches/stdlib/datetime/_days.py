@@ -54,7 +54,7 @@ def set_day(made: object, year: int, month: int, day: int) -> int:
         year, month, day = checked_day(year, month, day)
     elif not 0 < day <= _LENGTHS[month]:
         checked_day(year, month, day)
-    made._year, made._month, made._day = year, month, day
+    made._year_, made._month_, made._day_ = year, month, day
     return ordinal_of(year, month, day) * DAY
 
 

@@ -23,7 +23,7 @@ def _checked(ticks: int) -> int:
 def span_of(ticks: int) -> timedelta:
     made = new_object(timedelta)
     # The real limits are big ints, which are slow to compare with, so smaller ones are tested first.
-    made._ticks = ticks if -(2**61) < ticks < 2**61 else _checked(ticks)
+    made._ticks_ = ticks if -(2**61) < ticks < 2**61 else _checked(ticks)
     return made
 
 
@@ -55,8 +55,8 @@ def _nearest_quotient(dividend: int, divisor: int) -> int:
 @value_class
 class timedelta:
     __module__ = "datetime"
-    __slots__ = ("_ticks",)
-    _tzinfo = None
+    __slots__ = ("_ticks_",)
+    _tzinfo_ = None
 
     def __new__(
         cls,
@@ -79,89 +79,89 @@ class timedelta:
         else:
             ticks = _rounded_ticks((microseconds, milliseconds, seconds, minutes, hours, days, weeks))
         self = new_object(cls)
-        self._ticks = ticks if -(2**61) < ticks < 2**61 else _checked(ticks)
+        self._ticks_ = ticks if -(2**61) < ticks < 2**61 else _checked(ticks)
         return self
 
-    days = property(lambda self: self._ticks // DAY)
-    seconds = property(lambda self: self._ticks % DAY // SECOND)
-    microseconds = property(lambda self: self._ticks % SECOND)
+    days = property(lambda self: self._ticks_ // DAY)
+    seconds = property(lambda self: self._ticks_ % DAY // SECOND)
+    microseconds = property(lambda self: self._ticks_ % SECOND)
 
     def total_seconds(self) -> float:
-        return self._ticks / SECOND
+        return self._ticks_ / SECOND
 
-    def _parts(self) -> tuple[int, int, int]:
-        return self._ticks // DAY, self._ticks % DAY // SECOND, self._ticks % SECOND
+    def _parts_(self) -> tuple[int, int, int]:
+        return self._ticks_ // DAY, self._ticks_ % DAY // SECOND, self._ticks_ % SECOND
 
-    def _ticks_after(self, other: object, is_ordering: bool) -> int:
-        return self._ticks - other._ticks if isinstance(other, timedelta) else NotImplemented
+    def _ticks_after_(self, other: object, is_ordering: bool) -> int:
+        return self._ticks_ - other._ticks_ if isinstance(other, timedelta) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._parts())
+        return hash(self._parts_())
 
     def __bool__(self) -> bool:
-        return self._ticks != 0
+        return self._ticks_ != 0
 
     def __reduce__(self) -> tuple:
-        return type(self), self._parts()
+        return type(self), self._parts_()
 
     def __repr__(self) -> str:
-        named = zip(("days", "seconds", "microseconds"), self._parts(), strict=True)
+        named = zip(("days", "seconds", "microseconds"), self._parts_(), strict=True)
         return f"{shown_name(self)}({', '.join([f'{name}={part}' for name, part in named if part]) or 0})"
 
     def __str__(self) -> str:
-        hour, minute, second, microsecond = clock_fields(self._ticks)
+        hour, minute, second, microsecond = clock_fields(self._ticks_)
         text = f"{hour}:{minute:02}:{second:02}.{microsecond:06}" if microsecond else f"{hour}:{minute:02}:{second:02}"
-        days = self._ticks // DAY
+        days = self._ticks_ // DAY
         return f"{days} {'day' if abs(days) == 1 else 'days'}, {text}" if days else text
 
     def __neg__(self) -> timedelta:
-        return span_of(-self._ticks)
+        return span_of(-self._ticks_)
 
     def __pos__(self) -> timedelta:
-        return span_of(self._ticks)
+        return span_of(self._ticks_)
 
     def __abs__(self) -> timedelta:
-        return span_of(abs(self._ticks))
+        return span_of(abs(self._ticks_))
 
     def __add__(self, other: timedelta, /) -> timedelta:
-        return span_of(self._ticks + other._ticks) if isinstance(other, timedelta) else NotImplemented
+        return span_of(self._ticks_ + other._ticks_) if isinstance(other, timedelta) else NotImplemented
 
     def __sub__(self, other: timedelta, /) -> timedelta:
-        return span_of(self._ticks - other._ticks) if isinstance(other, timedelta) else NotImplemented
+        return span_of(self._ticks_ - other._ticks_) if isinstance(other, timedelta) else NotImplemented
 
     def __rsub__(self, other: timedelta, /) -> timedelta:
-        return span_of(other._ticks - self._ticks) if isinstance(other, timedelta) else NotImplemented
+        return span_of(other._ticks_ - self._ticks_) if isinstance(other, timedelta) else NotImplemented
 
     def __mul__(self, factor: float, /) -> timedelta:
         if isinstance(factor, int):
-            return span_of(self._ticks * factor)
+            return span_of(self._ticks_ * factor)
         if not isinstance(factor, float):
             return NotImplemented
         numerator, denominator = factor.as_integer_ratio()
-        return span_of(_nearest_quotient(self._ticks * numerator, denominator))
+        return span_of(_nearest_quotient(self._ticks_ * numerator, denominator))
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __truediv__(self, divisor: timedelta | float, /) -> timedelta | float:
         if isinstance(divisor, timedelta):
-            return self._ticks / divisor._ticks
+            return self._ticks_ / divisor._ticks_
         if not isinstance(divisor, (int, float)):
             return NotImplemented
         numerator, denominator = divisor.as_integer_ratio()
-        return span_of(_nearest_quotient(self._ticks * denominator, numerator))
+        return span_of(_nearest_quotient(self._ticks_ * denominator, numerator))
 
     def __floordiv__(self, divisor: timedelta | int, /) -> timedelta | int:
         if isinstance(divisor, timedelta):
-            return self._ticks // divisor._ticks
-        return span_of(self._ticks // divisor) if isinstance(divisor, int) else NotImplemented
+            return self._ticks_ // divisor._ticks_
+        return span_of(self._ticks_ // divisor) if isinstance(divisor, int) else NotImplemented
 
     def __mod__(self, divisor: timedelta, /) -> timedelta:
-        return span_of(self._ticks % divisor._ticks) if isinstance(divisor, timedelta) else NotImplemented
+        return span_of(self._ticks_ % divisor._ticks_) if isinstance(divisor, timedelta) else NotImplemented
 
     def __divmod__(self, divisor: timedelta, /) -> tuple[int, timedelta]:
         if not isinstance(divisor, timedelta):
             return NotImplemented
-        return self._ticks // divisor._ticks, span_of(self._ticks % divisor._ticks)
+        return self._ticks_ // divisor._ticks_, span_of(self._ticks_ % divisor._ticks_)
 
 
 timedelta.min, timedelta.max, timedelta.resolution = span_of(_LEAST), span_of(_BEYOND - 1), span_of(1)

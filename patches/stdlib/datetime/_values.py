@@ -4,44 +4,44 @@ from __future__ import annotations
 
 from _runtime import define, made_by_new
 
-# Two values of one class and zone compare as their ticks do. For any other pair, the class's `_ticks_after` gives a
+# Two values of one class and zone compare as their ticks do. For any other pair, the class's `_ticks_after_` gives a
 # number with the sign of their difference, or NotImplemented.
 
 
 def __eq__(self: object, other: object, /) -> bool:
-    if type(self) is type(other) and self._tzinfo is other._tzinfo:
-        return self._ticks == other._ticks
-    return lead if (lead := self._ticks_after(other, False)) is NotImplemented else lead == 0
+    if type(self) is type(other) and self._tzinfo_ is other._tzinfo_:
+        return self._ticks_ == other._ticks_
+    return lead if (lead := self._ticks_after_(other, False)) is NotImplemented else lead == 0
 
 
 def __ne__(self: object, other: object, /) -> bool:
-    if type(self) is type(other) and self._tzinfo is other._tzinfo:
-        return self._ticks != other._ticks
-    return lead if (lead := self._ticks_after(other, False)) is NotImplemented else lead != 0
+    if type(self) is type(other) and self._tzinfo_ is other._tzinfo_:
+        return self._ticks_ != other._ticks_
+    return lead if (lead := self._ticks_after_(other, False)) is NotImplemented else lead != 0
 
 
 def __lt__(self: object, other: object, /) -> bool:
-    if type(self) is type(other) and self._tzinfo is other._tzinfo:
-        return self._ticks < other._ticks
-    return lead if (lead := self._ticks_after(other, True)) is NotImplemented else lead < 0
+    if type(self) is type(other) and self._tzinfo_ is other._tzinfo_:
+        return self._ticks_ < other._ticks_
+    return lead if (lead := self._ticks_after_(other, True)) is NotImplemented else lead < 0
 
 
 def __le__(self: object, other: object, /) -> bool:
-    if type(self) is type(other) and self._tzinfo is other._tzinfo:
-        return self._ticks <= other._ticks
-    return lead if (lead := self._ticks_after(other, True)) is NotImplemented else lead <= 0
+    if type(self) is type(other) and self._tzinfo_ is other._tzinfo_:
+        return self._ticks_ <= other._ticks_
+    return lead if (lead := self._ticks_after_(other, True)) is NotImplemented else lead <= 0
 
 
 def __gt__(self: object, other: object, /) -> bool:
-    if type(self) is type(other) and self._tzinfo is other._tzinfo:
-        return self._ticks > other._ticks
-    return lead if (lead := self._ticks_after(other, True)) is NotImplemented else lead > 0
+    if type(self) is type(other) and self._tzinfo_ is other._tzinfo_:
+        return self._ticks_ > other._ticks_
+    return lead if (lead := self._ticks_after_(other, True)) is NotImplemented else lead > 0
 
 
 def __ge__(self: object, other: object, /) -> bool:
-    if type(self) is type(other) and self._tzinfo is other._tzinfo:
-        return self._ticks >= other._ticks
-    return lead if (lead := self._ticks_after(other, True)) is NotImplemented else lead >= 0
+    if type(self) is type(other) and self._tzinfo_ is other._tzinfo_:
+        return self._ticks_ >= other._ticks_
+    return lead if (lead := self._ticks_after_(other, True)) is NotImplemented else lead >= 0
 
 
 def value_class(cls: type) -> type:

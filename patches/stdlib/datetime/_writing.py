@@ -13,20 +13,20 @@ TWO_DIGITS = tuple([f"{number:02}" for number in range(100)])
 _TIMESPECS = {"hours": 2, "minutes": 5, "seconds": 8, "milliseconds": 12, "microseconds": 15}
 # The common directives, which need no time tuple.
 _FAST_DIRECTIVES = {
-    "Y": lambda day: str(day._year),
-    "y": lambda day: TWO_DIGITS[day._year % 100],
-    "m": lambda day: TWO_DIGITS[day._month],
-    "d": lambda day: TWO_DIGITS[day._day],
-    "B": lambda day: _MONTHS[day._month - 1],
-    "b": lambda day: _MONTHS[day._month - 1][:3],
-    "A": lambda day: _DAYS[(day._ticks // DAY + 6) % 7],
-    "a": lambda day: _DAYS[(day._ticks // DAY + 6) % 7][:3],
-    "H": lambda day: TWO_DIGITS[day._ticks // HOUR % 24],
-    "I": lambda day: TWO_DIGITS[day._ticks // HOUR % 12 or 12],
-    "p": lambda day: "AM" if day._ticks // HOUR % 24 < 12 else "PM",
-    "M": lambda day: TWO_DIGITS[day._ticks // MINUTE % 60],
-    "S": lambda day: TWO_DIGITS[day._ticks // SECOND % 60],
-    "f": lambda day: f"{day._ticks % SECOND:06}",
+    "Y": lambda day: str(day._year_),
+    "y": lambda day: TWO_DIGITS[day._year_ % 100],
+    "m": lambda day: TWO_DIGITS[day._month_],
+    "d": lambda day: TWO_DIGITS[day._day_],
+    "B": lambda day: _MONTHS[day._month_ - 1],
+    "b": lambda day: _MONTHS[day._month_ - 1][:3],
+    "A": lambda day: _DAYS[(day._ticks_ // DAY + 6) % 7],
+    "a": lambda day: _DAYS[(day._ticks_ // DAY + 6) % 7][:3],
+    "H": lambda day: TWO_DIGITS[day._ticks_ // HOUR % 24],
+    "I": lambda day: TWO_DIGITS[day._ticks_ // HOUR % 12 or 12],
+    "p": lambda day: "AM" if day._ticks_ // HOUR % 24 < 12 else "PM",
+    "M": lambda day: TWO_DIGITS[day._ticks_ // MINUTE % 60],
+    "S": lambda day: TWO_DIGITS[day._ticks_ // SECOND % 60],
+    "f": lambda day: f"{day._ticks_ % SECOND:06}",
 }
 
 
@@ -44,12 +44,12 @@ def clock_text(ticks: int, timespec: str) -> str:
 def _with_zone_written(layout: str, value: Any, asked: Any) -> str:
     """Replaces the directives that time.strftime() cannot write: those for microseconds and for the zone."""
     first, *pieces = layout.split("%")
-    zone, is_escaped = value._tzinfo, False
+    zone, is_escaped = value._tzinfo_, False
     for piece in pieces:
         if is_escaped or not piece:
             first, is_escaped = f"{first}%{piece}", not is_escaped
         elif piece[0] == "f":
-            first += f"{value._ticks % SECOND:06}{piece[1:]}"
+            first += f"{value._ticks_ % SECOND:06}{piece[1:]}"
         elif piece[0] == "Z":
             first += (ask_name(zone, asked) or "").replace("%", "%%") + piece[1:]
         elif piece.startswith(("z", ":z")):

@@ -12,7 +12,7 @@ _BOUNDS = "offset must be a timedelta strictly between -timedelta(hours=24) and 
 
 
 def is_datetime(value: object) -> bool:
-    return inherits_from(type(value), tzinfo._served)
+    return inherits_from(type(value), tzinfo._served_)
 
 
 def checked_zone(zone: object) -> tzinfo | None:
@@ -32,15 +32,15 @@ def ask_span(zone: tzinfo | None, question: str, moment: Any) -> timedelta | Non
         return None
     if not isinstance(span, timedelta):
         raise TypeError(f"tzinfo.{question}() must return None or timedelta, not '{shown_name(span)}'")
-    if not -DAY < span._ticks < DAY:
+    if not -DAY < span._ticks_ < DAY:
         raise ValueError(f"{_BOUNDS}.")
     return span
 
 
 def offset_in(zone: tzinfo | None, moment: Any) -> int | None:
     if type(zone) is timezone:
-        return zone._offset._ticks
-    return None if (span := ask_span(zone, "utcoffset", moment)) is None else span._ticks
+        return zone._offset._ticks_
+    return None if (span := ask_span(zone, "utcoffset", moment)) is None else span._ticks_
 
 
 def ask_name(zone: tzinfo | None, moment: Any) -> str | None:
@@ -63,14 +63,14 @@ def offset_text(offset: int | None, colon: str) -> str:
 def _check_own(zone: tzinfo, moment: Any) -> None:
     if not is_datetime(moment):
         raise TypeError("fromutc: argument must be a datetime")
-    if moment._tzinfo is not zone:
+    if moment._tzinfo_ is not zone:
         raise ValueError("fromutc: dt.tzinfo is not self")
 
 
 class tzinfo:
     __module__ = "datetime"
     __slots__ = ()
-    _served: type  # This is the class datetime, which is defined later.
+    _served_: type  # This is the class datetime, which is defined later.
 
     def __new__(cls, *args: object, **keywords: object) -> tzinfo:
         return new_object(cls)
@@ -90,10 +90,10 @@ class tzinfo:
             raise ValueError("fromutc: non-None utcoffset() result required")
         if (saving := ask_span(self, "dst", moment)) is None:
             raise ValueError("fromutc: non-None dst() result required")
-        standard = self._served.__add__(moment, offset - saving)
+        standard = self._served_.__add__(moment, offset - saving)
         if (saving := ask_span(self, "dst", standard)) is None:
             raise ValueError("fromutc: tz.dst() gave inconsistent results; cannot convert")
-        return self._served.__add__(standard, saving)
+        return self._served_.__add__(standard, saving)
 
     def __reduce__(self) -> tuple:
         return type(self), getattr(self, "__getinitargs__", tuple)(), self.__getstate__()
@@ -111,11 +111,11 @@ class timezone(tzinfo):
     def __new__(cls, offset: timedelta, name: str = MISSING) -> timezone:
         if not isinstance(offset, timedelta):
             raise TypeError(f"timezone() argument 1 must be datetime.timedelta, not {type_name(offset)}")
-        if name is MISSING and not offset._ticks:
+        if name is MISSING and not offset._ticks_:
             return UTC
         if name is not MISSING and not isinstance(name, str):
             raise TypeError(f"timezone() argument 2 must be str, not {'None' if name is None else type_name(name)}")
-        if not -DAY < offset._ticks < DAY:
+        if not -DAY < offset._ticks_ < DAY:
             raise ValueError(f"{_BOUNDS}, not {offset!r}.")
         return _new_zone(offset, None if name is MISSING else name)
 
@@ -135,7 +135,7 @@ class timezone(tzinfo):
 
     def fromutc(self, moment: Any, /) -> Any:
         _check_own(self, moment)
-        return self._served.__add__(moment, self._offset)
+        return self._served_.__add__(moment, self._offset)
 
     def __getinitargs__(self) -> tuple:
         return (self._offset,) if self._name is None else (self._offset, self._name)
@@ -155,7 +155,7 @@ class timezone(tzinfo):
         return f"datetime.timezone({', '.join(map(repr, self.__getinitargs__()))})"
 
     def __str__(self) -> str:
-        return "UTC" + offset_text(self._offset._ticks or None, ":") if self._name is None else self._name
+        return "UTC" + offset_text(self._offset._ticks_ or None, ":") if self._name is None else self._name
 
 
 def _new_zone(offset: timedelta, name: str | None) -> timezone:

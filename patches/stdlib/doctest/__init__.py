@@ -20,7 +20,7 @@ _RULE = "*" * 70
 class DocTestRunner:
     def __init__(self, checker: OutputChecker | None = None, verbose: bool | None = None, optionflags: int = 0) -> None:
         self._checker, self._verbose, self.optionflags = checker or OutputChecker(), verbose, optionflags
-        self.tries, self.failures, self._results = 0, 0, {}
+        self.tries, self.failures, self._results_ = 0, 0, {}
 
     def report_start(self, out: Callable, test: DocTest, example: Example) -> None:
         if self._verbose:
@@ -37,7 +37,7 @@ class DocTestRunner:
     def report_unexpected_exception(self, out: Callable, test: DocTest, example: Example, exc_info: tuple) -> None:
         out(f"{_heading(test, example)}Exception raised:\n{indented(''.join(traceback.format_exception(exc_info[1])))}")
 
-    def _passes(self, out: Callable, test: DocTest, example: Example, flags: int) -> bool:
+    def _passes_(self, out: Callable, test: DocTest, example: Example, flags: int) -> bool:
         got, error = _outcome(example.source, test.globs)
         if error is not None and example.exc_msg is None:
             self.report_unexpected_exception(out, test, example, (type(error), error, error.__traceback__))
@@ -60,16 +60,16 @@ class DocTestRunner:
                 flags = flags | flag if is_on else flags & ~flag
             if not flags & SKIP:
                 self.report_start(out, test, example)
-                outcomes.append(self._passes(out, test, example, flags))
+                outcomes.append(self._passes_(out, test, example, flags))
         if clear_globs:
             test.globs.clear()
-        result = self._results[test.name] = TestResults(outcomes.count(False), len(outcomes))
+        result = self._results_[test.name] = TestResults(outcomes.count(False), len(outcomes))
         self.failures, self.tries = self.failures + result.failed, self.tries + result.attempted
         return result
 
     def summarize(self, verbose: bool | None = None) -> TestResults:
         _summarize(
-            self._results,
+            self._results_,
             total := TestResults(self.failures, self.tries),
             self._verbose if verbose is None else verbose,
         )

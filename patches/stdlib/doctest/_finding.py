@@ -88,14 +88,14 @@ class DocTestFinder:
     ) -> None:
         self._parser, self._recurse, self._exclude_empty = parser or DocTestParser(), recurse, exclude_empty
 
-    def _docstrings(self, subject: Any, name: str, module_name: str | None, seen: set) -> Iterator:
+    def _docstrings_(self, subject: Any, name: str, module_name: str | None, seen: set) -> Iterator:
         seen.add(id(subject))
         doc = subject if isinstance(subject, str) else subject.__doc__
         if doc or not self._exclude_empty:
             yield name, doc if isinstance(doc, str) else ""
         for key, value in _members(subject, module_name) if self._recurse else ():
             if id(value) not in seen:
-                yield from self._docstrings(value, f"{name}.{key}", module_name, seen)
+                yield from self._docstrings_(value, f"{name}.{key}", module_name, seen)
 
     def find(
         self,
@@ -110,5 +110,5 @@ class DocTestFinder:
         )
         names = getattr(home, "__dict__", {})
         scope = {"__name__": "__main__"} | (names if globs is None else globs) | (extraglobs or {})
-        found = sorted(self._docstrings(obj, name or obj.__name__, names.get("__name__"), set()))
+        found = sorted(self._docstrings_(obj, name or obj.__name__, names.get("__name__"), set()))
         return [self._parser.get_doctest(doc, scope, label, names.get("__file__"), None) for label, doc in found]

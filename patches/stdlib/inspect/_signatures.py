@@ -77,7 +77,7 @@ class BoundArguments:
     def __init__(self, signature: Signature, arguments: dict) -> None:
         self.signature, self.arguments = signature, arguments
 
-    def _split(self) -> tuple[tuple, dict]:
+    def _split_(self) -> tuple[tuple, dict]:
         args, keywords, in_order = [], {}, True
         for name, each in self.signature.parameters.items():
             in_order = in_order and each.kind < _KEYWORD_ONLY and name in self.arguments
@@ -87,7 +87,7 @@ class BoundArguments:
                 keywords |= self.arguments[name] if each.kind is _VAR_KEYWORD else {name: self.arguments[name]}
         return tuple(args), keywords
 
-    args, kwargs = property(lambda self: self._split()[0]), property(lambda self: self._split()[1])
+    args, kwargs = property(lambda self: self._split_()[0]), property(lambda self: self._split_()[1])
 
     def apply_defaults(self) -> None:
         self.arguments = {

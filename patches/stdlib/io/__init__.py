@@ -23,43 +23,43 @@ def text_encoding(encoding: str | None, stacklevel: int = 2, /) -> str:
 @never_finalized
 class BufferedReader(BufferedIOBase):
     def __init__(self, raw: IOBase, buffer_size: int = DEFAULT_BUFFER_SIZE) -> None:
-        self.raw, self._ahead = raw, b""
+        self.raw, self._ahead_ = raw, b""
 
     def readable(self) -> bool:
         return True
 
     def close(self) -> None:
-        self._closed = True
+        self._closed_ = True
         self.raw.close()
 
     def peek(self, size: int = 0, /) -> bytes:
-        self._ahead = self._ahead or self.raw.read(DEFAULT_BUFFER_SIZE) or b""
-        return self._ahead
+        self._ahead_ = self._ahead_ or self.raw.read(DEFAULT_BUFFER_SIZE) or b""
+        return self._ahead_
 
     def read(self, size: int | None = -1, /) -> bytes:
-        self._check_open()
+        self._check_open_()
         pieces, wanted = [], 2**62 if size is None or size < 0 else size
         while wanted and self.peek():
-            pieces.append(self._ahead[:wanted])
-            self._ahead, wanted = self._ahead[wanted:], wanted - len(pieces[-1])
+            pieces.append(self._ahead_[:wanted])
+            self._ahead_, wanted = self._ahead_[wanted:], wanted - len(pieces[-1])
         return b"".join(pieces)
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
-        offset, self._ahead = offset - len(self._ahead) * (whence == SEEK_CUR), b""
+        offset, self._ahead_ = offset - len(self._ahead_) * (whence == SEEK_CUR), b""
         return self.raw.seek(offset, whence)
 
 
 class BufferedWriter(BufferedIOBase):
     def __init__(self, raw: IOBase, buffer_size: int = DEFAULT_BUFFER_SIZE) -> None:
-        self.raw, self._size, self._pending = raw, buffer_size, bytearray()
+        self.raw, self._size_, self._pending_ = raw, buffer_size, bytearray()
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: Any, /) -> int:
-        self._check_open()
-        self._pending += data
-        if len(self._pending) > self._size:
+        self._check_open_()
+        self._pending_ += data
+        if len(self._pending_) > self._size_:
             self.flush()
         return len(data)
 
@@ -70,5 +70,5 @@ class BufferedWriter(BufferedIOBase):
             self.raw.close()
 
     def flush(self) -> None:
-        while self._pending:
-            del self._pending[: self.raw.write(bytes(self._pending))]
+        while self._pending_:
+            del self._pending_[: self.raw.write(bytes(self._pending_))]

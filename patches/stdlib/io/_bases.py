@@ -35,22 +35,22 @@ def newlines_in(text: str, known: str | tuple | None) -> str | tuple | None:
 
 
 class IOBase(metaclass=ABCMeta):  # noqa: B024
-    _closed = False
+    _closed_ = False
 
     @property
     def closed(self) -> bool:
-        return self._closed
+        return self._closed_
 
-    def _check_open(self) -> None:
+    def _check_open_(self) -> None:
         if self.closed:
             raise ValueError("I/O operation on closed file.")
 
     def close(self) -> None:
-        if not self._closed:
+        if not self._closed_:
             try:
                 self.flush()
             finally:
-                self._closed = True
+                self._closed_ = True
 
     def __del__(self) -> None:
         try:
@@ -61,10 +61,10 @@ class IOBase(metaclass=ABCMeta):  # noqa: B024
             self.close()
 
     def flush(self) -> None:
-        self._check_open()
+        self._check_open_()
 
     def isatty(self) -> bool:
-        self._check_open()
+        self._check_open_()
         return False
 
     def readable(self) -> bool:
@@ -100,12 +100,12 @@ class IOBase(metaclass=ABCMeta):  # noqa: B024
         return lines
 
     def writelines(self, lines: Iterable, /) -> None:
-        self._check_open()
+        self._check_open_()
         for line in lines:
             self.write(line)
 
     def __iter__(self) -> IOBase:
-        self._check_open()
+        self._check_open_()
         return self
 
     def __next__(self) -> Any:

@@ -19,13 +19,13 @@ __name__ = "_io"
 
 
 def _available(self: Any) -> bool:
-    self._check_open()
+    self._check_open_()
     return True
 
 
 def _tell(self: Any) -> int:
-    self._check_open()
-    return self._position
+    self._check_open_()
+    return self._position_
 
 
 def _end_of_any_line(text: str | BlockText, start: int, limit: int) -> int:
@@ -48,8 +48,8 @@ def _end_of_any_line(text: str | BlockText, start: int, limit: int) -> int:
 class StringIO(TextIOBase):
     """A text stream in memory.
 
-    Its content is `_text` followed by the pieces in `_appended`, which are joined to it only when something is read.
-    `_text` starts as a str, and becomes a BlockText when a small change would otherwise copy a long text.
+    Its content is `_text_` followed by the pieces in `_appended_`, which are joined to it only when something is read.
+    `_text_` starts as a str, and becomes a BlockText when a small change would otherwise copy a long text.
     """
 
     line_buffering = False
@@ -61,102 +61,102 @@ class StringIO(TextIOBase):
             raise ValueError(f"illegal newline value: {newline!r}")
         if initial_value is not None and not isinstance(initial_value, str):
             raise TypeError(f"initial_value must be str or None, not {type_name(initial_value)}")
-        self._newline, self._closed = newline, False
-        self._text, self._appended = self._translate(initial_value or ""), []
-        self._position, self._length = 0, len(self._text)
+        self._newline_, self._closed_ = newline, False
+        self._text_, self._appended_ = self._translate_(initial_value or ""), []
+        self._position_, self._length_ = 0, len(self._text_)
 
-    def _check_open(self) -> None:
-        if self._closed:
+    def _check_open_(self) -> None:
+        if self._closed_:
             raise ValueError("I/O operation on closed file")
 
-    def _translate(self, text: str) -> str:
-        if not self._newline:
+    def _translate_(self, text: str) -> str:
+        if not self._newline_:
             self.newlines = newlines_in(text, self.newlines)
-        if self._newline is None:
+        if self._newline_ is None:
             return text.replace("\r\n", "\n").replace("\r", "\n")
-        return text.replace("\n", self._newline or "\n")
+        return text.replace("\n", self._newline_ or "\n")
 
     def getvalue(self) -> str:
-        if self._closed:
-            self._check_open()
-        if type(self._text) is not str:
-            return self._content()[:]
-        if self._appended:
-            self._text += "".join(self._appended)
-            self._appended = []
-        return self._text
+        if self._closed_:
+            self._check_open_()
+        if type(self._text_) is not str:
+            return self._content_()[:]
+        if self._appended_:
+            self._text_ += "".join(self._appended_)
+            self._appended_ = []
+        return self._text_
 
-    def _content(self) -> str | BlockText:
-        if self._closed:
-            self._check_open()
-        if self._appended:
-            if type(self._text) is str and len(self._text) < BlockText.SIZE:
+    def _content_(self) -> str | BlockText:
+        if self._closed_:
+            self._check_open_()
+        if self._appended_:
+            if type(self._text_) is str and len(self._text_) < BlockText.SIZE:
                 return StringIO.getvalue(self)
-            self._blocks()
-        return self._text
+            self._blocks_()
+        return self._text_
 
-    def _blocks(self) -> BlockText:
-        if type(self._text) is str:
-            self._text = BlockText(self._text)
-        if self._appended:
-            self._text.overwrite(len(self._text), "".join(self._appended))
-            self._appended = []
-        return self._text
+    def _blocks_(self) -> BlockText:
+        if type(self._text_) is str:
+            self._text_ = BlockText(self._text_)
+        if self._appended_:
+            self._text_.overwrite(len(self._text_), "".join(self._appended_))
+            self._appended_ = []
+        return self._text_
 
     def write(self, text: str, /) -> int:
         if not isinstance(text, str):
             raise TypeError(f"string argument expected, got '{type_name(text)}'")
-        if self._closed:
-            self._check_open()
-        stored, start = text if self._newline == "\n" else self._translate(text), self._position
-        self._position = end = start + len(stored)
-        if start == self._length:
-            self._appended.append(stored)
-            self._length = end
+        if self._closed_:
+            self._check_open_()
+        stored, start = text if self._newline_ == "\n" else self._translate_(text), self._position_
+        self._position_ = end = start + len(stored)
+        if start == self._length_:
+            self._appended_.append(stored)
+            self._length_ = end
         elif stored:
-            if start > self._length:
-                self._appended.append("\0" * (start - self._length))
-            self._blocks().overwrite(start, stored)
-            self._length = len(self._text)
+            if start > self._length_:
+                self._appended_.append("\0" * (start - self._length_))
+            self._blocks_().overwrite(start, stored)
+            self._length_ = len(self._text_)
         return len(text)
 
     def read(self, size: int | None = -1, /) -> str:
-        size, start = size if type(size) is int else size_limit(size), self._position
-        taken = self._content()[start : None if size < 0 else start + size]
-        self._position = start + len(taken)
+        size, start = size if type(size) is int else size_limit(size), self._position_
+        taken = self._content_()[start : None if size < 0 else start + size]
+        self._position_ = start + len(taken)
         return taken
 
     def readline(self, size: int | None = -1, /) -> str:
-        text, start, ending = self._content(), self._position, self._newline or "\n"
-        limit = self._length if size == -1 or size_limit(size) < 0 else start + size_limit(size)
-        if self._newline == "":
+        text, start, ending = self._content_(), self._position_, self._newline_ or "\n"
+        limit = self._length_ if size == -1 or size_limit(size) < 0 else start + size_limit(size)
+        if self._newline_ == "":
             end = _end_of_any_line(text, start, limit)
         else:
             end = text.find(ending, start, limit)
             end = limit if end < 0 else end + len(ending)
         line = text[start:end]
-        self._position = start + len(line)
+        self._position_ = start + len(line)
         return line
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
-        self._check_open()
+        self._check_open_()
         if whence not in (0, 1, 2):
             raise ValueError(f"Invalid whence ({whence}, should be 0, 1 or 2)")
         if whence and as_index(offset):
             raise OSError("Can't do nonzero cur-relative seeks")
         if as_index(offset) < 0:
             raise ValueError(f"Negative seek position {offset}")
-        self._position = (as_index(offset), self._position, self._length)[whence]
-        return self._position
+        self._position_ = (as_index(offset), self._position_, self._length_)[whence]
+        return self._position_
 
     def truncate(self, size: int | None = None, /) -> int:
-        size = self._position if size is None else size_limit(size)
+        size = self._position_ if size is None else size_limit(size)
         if size < 0:
             raise ValueError(f"Negative size value {size}")
-        self._check_open()
-        if size < self._length:
-            self._text = self._content()[:size] if size < BlockText.SIZE else self._blocks().truncated(size)
-            self._length = size
+        self._check_open_()
+        if size < self._length_:
+            self._text_ = self._content_()[:size] if size < BlockText.SIZE else self._blocks_().truncated(size)
+            self._length_ = size
         return size
 
     def flush(self) -> None:
@@ -171,69 +171,69 @@ def _as_bytes(data: Any) -> bytes:
 
 @never_finalized
 class BytesIO(BufferedIOBase):
-    """`_data` is bytes, which may be shared, until it has to change. It stays a bytearray once it has had a view."""
+    """`_data_` is bytes, which may be shared, until it has to change. It stays a bytearray once it has had a view."""
 
     readable = writable = seekable = _available
     tell = _tell
-    _was_viewed = False
+    _was_viewed_ = False
 
     def __init__(self, initial_bytes: Any = b"") -> None:
         if type(initial_bytes) is not bytes:
             initial_bytes = b"" if initial_bytes is None else _as_bytes(initial_bytes)
-        self._data, self._position, self._closed = initial_bytes, 0, False
-        self._checked_length = len(initial_bytes)
+        self._data_, self._position_, self._closed_ = initial_bytes, 0, False
+        self._checked_length_ = len(initial_bytes)
 
-    def _changeable(self) -> bytearray:
-        if type(self._data) is bytes:
-            self._data = bytearray(self._data)
-        return self._data
+    def _changeable_(self) -> bytearray:
+        if type(self._data_) is bytes:
+            self._data_ = bytearray(self._data_)
+        return self._data_
 
-    def _finish_writers(self, is_seeking: bool = False) -> None:
-        if len(self._data) != self._checked_length:
+    def _finish_writers_(self, is_seeking: bool = False) -> None:
+        if len(self._data_) != self._checked_length_:
             caller = frame_at(2) if is_seeking else None
             if finalize_holders(self, caller and caller[0]):
-                self._checked_length = len(self._data)
+                self._checked_length_ = len(self._data_)
 
     def getvalue(self) -> bytes:
-        self._finish_writers()
+        self._finish_writers_()
         finalize_soon()
-        self._check_open()
-        if type(self._data) is not bytes and not self._was_viewed:
-            self._data = bytes(self._data)
-        return bytes(self._data)
+        self._check_open_()
+        if type(self._data_) is not bytes and not self._was_viewed_:
+            self._data_ = bytes(self._data_)
+        return bytes(self._data_)
 
     def getbuffer(self) -> memoryview:
-        self._finish_writers()
-        self._check_open()
-        self._was_viewed = True
-        return memoryview(self._changeable())
+        self._finish_writers_()
+        self._check_open_()
+        self._was_viewed_ = True
+        return memoryview(self._changeable_())
 
     def write(self, data: Any, /) -> int:
-        if self._closed:
-            self._check_open()
-        data, start = data if type(data) is bytes else _as_bytes(data), self._position
+        if self._closed_:
+            self._check_open_()
+        data, start = data if type(data) is bytes else _as_bytes(data), self._position_
         end = start + len(data)
-        if type(self._data) is bytes:
-            self._changeable()
-        if start == len(self._data):
-            self._data += data
+        if type(self._data_) is bytes:
+            self._changeable_()
+        if start == len(self._data_):
+            self._data_ += data
         elif data:
-            self._data += bytes(max(start - len(self._data), 0))
-            self._data[start:end] = data
-        self._position = end
+            self._data_ += bytes(max(start - len(self._data_), 0))
+            self._data_[start:end] = data
+        self._position_ = end
         return len(data)
 
     def read(self, size: int | None = -1, /) -> bytes:
-        if self._closed:
-            self._check_open()
-        size, start = size if type(size) is int else size_limit(size), self._position
-        taken = bytes(self._data[start : None if size < 0 else start + size])
-        self._position = start + len(taken)
+        if self._closed_:
+            self._check_open_()
+        size, start = size if type(size) is int else size_limit(size), self._position_
+        taken = bytes(self._data_[start : None if size < 0 else start + size])
+        self._position_ = start + len(taken)
         return taken
 
     def readline(self, size: int | None = -1, /) -> bytes:
-        size, start = size_limit(size), self._position
-        end = self._data.find(b"\n", start, None if size < 0 else start + size) + 1
+        size, start = size_limit(size), self._position_
+        end = self._data_.find(b"\n", start, None if size < 0 else start + size) + 1
         return BytesIO.read(self, end - start if end else size)
 
     def readlines(self, hint: int | None = -1, /) -> list:
@@ -243,20 +243,20 @@ class BytesIO(BufferedIOBase):
         return BufferedIOBase.readlines(self, hint - 1)
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
-        self._check_open()
+        self._check_open_()
         if whence not in (0, 1, 2):
             raise ValueError(f"invalid whence ({whence}, should be 0, 1 or 2)")
         if not whence and as_index(offset) < 0:
             raise ValueError(f"negative seek value {offset}")
         if whence == 2 or not (whence or offset):
-            self._finish_writers(is_seeking=True)
-        self._position = max((0, self._position, len(self._data))[whence] + as_index(offset), 0)
-        return self._position
+            self._finish_writers_(is_seeking=True)
+        self._position_ = max((0, self._position_, len(self._data_))[whence] + as_index(offset), 0)
+        return self._position_
 
     def truncate(self, size: int | None = None, /) -> int:
-        self._check_open()
-        size = self._position if size is None else size_limit(size)
+        self._check_open_()
+        size = self._position_ if size is None else size_limit(size)
         if size < 0:
             raise ValueError(f"negative size value {size}")
-        del self._changeable()[size:]
+        del self._changeable_()[size:]
         return size

@@ -32,55 +32,55 @@ _CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 @made_by_new
 class count:
-    __slots__ = ("_number", "_step")
+    __slots__ = ("_number_", "_step_")
 
     def __new__(cls, start: Any = 0, step: Any = 1) -> count:
         for number in (start, step):
             if type(number) is not int and not any(special(number, name) for name in _CONVERSIONS):
                 raise TypeError("a number is required")
         self = new_object(cls)
-        self._number, self._step = start, step
+        self._number_, self._step_ = start, step
         return self
 
     def __iter__(self) -> count:
         return self
 
     def __next__(self) -> Any:
-        number = self._number
-        self._number = number + self._step
+        number = self._number_
+        self._number_ = number + self._step_
         return number
 
     def __repr__(self) -> str:
-        step = "" if isinstance(self._step, int) and self._step == 1 else f", {self._step!r}"
-        return f"{type_name(self)}({self._number!r}{step})"
+        step = "" if isinstance(self._step_, int) and self._step_ == 1 else f", {self._step_!r}"
+        return f"{type_name(self)}({self._number_!r}{step})"
 
 
 @made_by_new
 class repeat:
-    __slots__ = ("_item", "_left")
+    __slots__ = ("_item_", "_left_")
 
     def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
         self = new_object(cls)
-        self._item, self._left = object, -1 if times is _ABSENT else max(as_index(times), 0)
+        self._item_, self._left_ = object, -1 if times is _ABSENT else max(as_index(times), 0)
         return self
 
     def __iter__(self) -> repeat:
         return self
 
     def __next__(self) -> Any:
-        if self._left > 0:
-            self._left -= 1
-        elif not self._left:
+        if self._left_ > 0:
+            self._left_ -= 1
+        elif not self._left_:
             raise StopIteration
-        return self._item
+        return self._item_
 
     def __length_hint__(self) -> int:
-        if self._left < 0:
+        if self._left_ < 0:
             raise TypeError("len() of unsized object")
-        return self._left
+        return self._left_
 
     def __repr__(self) -> str:
-        return f"{type_name(self)}({self._item!r}{'' if self._left < 0 else f', {self._left}'})"
+        return f"{type_name(self)}({self._item_!r}{'' if self._left_ < 0 else f', {self._left_}'})"
 
 
 def _cycle(items: Iterable) -> Iterator:

@@ -47,7 +47,7 @@ class JSONDecoder:
         self.object_hook, self.object_pairs_hook, self.strict = object_hook, object_pairs_hook, strict
         self.parse_float, self.parse_int = parse_float or float, parse_int or int
         self.parse_constant = parse_constant or _CONSTANTS.__getitem__
-        self._has_hooks = bool(object_hook or object_pairs_hook or parse_float or parse_int or parse_constant)
+        self._has_hooks_ = bool(object_hook or object_pairs_hook or parse_float or parse_int or parse_constant)
 
     def decode(self, s: str) -> object:
         value, end = self.raw_decode(s, len(s) - len(s.lstrip(_SPACES)))
@@ -56,10 +56,10 @@ class JSONDecoder:
         return value
 
     def raw_decode(self, s: str, idx: int = 0) -> tuple[object, int]:
-        value, end = _read(s, idx, self.strict, self._has_hooks)
-        return self._apply_hooks(value) if self._has_hooks else value, end
+        value, end = _read(s, idx, self.strict, self._has_hooks_)
+        return self._apply_hooks_(value) if self._has_hooks_ else value, end
 
-    def _apply_hooks(self, raw: object) -> object:
+    def _apply_hooks_(self, raw: object) -> object:
         """Applies the hooks to the parser's raw output.
 
         There, an object is a tuple of alternating keys and values, and a number is the bytes of its text.
@@ -70,10 +70,10 @@ class JSONDecoder:
                 return self.parse_constant(word)
             return self.parse_int(word) if word.lstrip("-").isdigit() else self.parse_float(word)
         if kind is list:
-            return [self._apply_hooks(item) for item in raw]
+            return [self._apply_hooks_(item) for item in raw]
         if kind is not tuple:
             return raw
-        pairs = [(raw[place], self._apply_hooks(raw[place + 1])) for place in range(0, len(raw), 2)]
+        pairs = [(raw[place], self._apply_hooks_(raw[place + 1])) for place in range(0, len(raw), 2)]
         if self.object_pairs_hook is not None:
             return self.object_pairs_hook(pairs)
         return dict(pairs) if self.object_hook is None else self.object_hook(dict(pairs))

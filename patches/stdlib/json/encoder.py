@@ -71,29 +71,29 @@ class JSONEncoder:
         return "".join(self.iterencode(o, _one_shot=True))
 
     def iterencode(self, o: object, _one_shot: bool = False) -> Iterator[str]:
-        yield self._text(o, self.sort_keys) or self._text(self._make_plain(o, set()), False)
+        yield self._text_(o, self.sort_keys) or self._text_(self._make_plain_(o, set()), False)
 
-    def _text(self, value: object, sort_keys: bool) -> str | None:
+    def _text_(self, value: object, sort_keys: bool) -> str | None:
         checks = self.ensure_ascii, self.check_circular, self.allow_nan
         return _encode_plain(value, *checks, sort_keys, self.indent, (self.item_separator, self.key_separator))
 
-    def _make_plain(self, value: object, around: set[int]) -> object:
+    def _make_plain_(self, value: object, around: set[int]) -> object:
         if _is_leaf(value):
             return value
         if id(value) in around and self.check_circular:
             raise ValueError("Circular reference detected")
         around.add(id(value))
         if isinstance(value, (list, tuple)):
-            made = [self._make_plain(item, around) for item in value]
+            made = [self._make_plain_(item, around) for item in value]
         elif isinstance(value, dict):
             pairs = sorted(value.items()) if self.sort_keys else value.items()
-            made = {key: self._make_plain(item, around) for key, item in pairs if self._keeps(key)}
+            made = {key: self._make_plain_(item, around) for key, item in pairs if self._keeps_(key)}
         else:
-            made = self._make_plain(self.default(value), around)
+            made = self._make_plain_(self.default(value), around)
         around.discard(id(value))
         return made
 
-    def _keeps(self, key: object) -> bool:
+    def _keeps_(self, key: object) -> bool:
         if not _is_leaf(key) and not self.skipkeys:
             raise TypeError(f"keys must be str, int, float, bool or None, not {type(key).__name__}")
         return _is_leaf(key)

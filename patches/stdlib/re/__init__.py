@@ -121,12 +121,12 @@ class Scanner:
 
     def __init__(self, lexicon: list[tuple], flags: int = 0) -> None:
         self.lexicon = lexicon
-        self._rules = [(compile(pattern, flags), action) for pattern, action in lexicon]
+        self._rules_ = [(compile(pattern, flags), action) for pattern, action in lexicon]
 
     def scan(self, string: str) -> tuple[list, str]:
         tokens, position = [], 0
         while True:
-            for pattern, action in self._rules:  # noqa: B007 - the action is used after the loop
+            for pattern, action in self._rules_:  # noqa: B007 - the action is used after the loop
                 if found := pattern.match(string, position):
                     break
             else:

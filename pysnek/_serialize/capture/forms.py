@@ -36,26 +36,26 @@ def _clock_ticks(moment: datetime.time | datetime.datetime) -> int:
 
 
 def _date_state(day: datetime.date) -> State:
-    return None, {"_ticks": day.toordinal() * DAY_TICKS, "_year": day.year, "_month": day.month, "_day": day.day}
+    return None, {"_ticks_": day.toordinal() * DAY_TICKS, "_year_": day.year, "_month_": day.month, "_day_": day.day}
 
 
 def _time_state(time: datetime.time) -> State:
-    return None, {"_ticks": _clock_ticks(time), "_tzinfo": time.tzinfo, "_fold": time.fold}
+    return None, {"_ticks_": _clock_ticks(time), "_tzinfo_": time.tzinfo, "_fold_": time.fold}
 
 
 def _datetime_state(moment: datetime.datetime) -> State:
     return None, {
-        "_ticks": moment.toordinal() * DAY_TICKS + _clock_ticks(moment),
-        "_year": moment.year,
-        "_month": moment.month,
-        "_day": moment.day,
-        "_tzinfo": moment.tzinfo,
-        "_fold": moment.fold,
+        "_ticks_": moment.toordinal() * DAY_TICKS + _clock_ticks(moment),
+        "_year_": moment.year,
+        "_month_": moment.month,
+        "_day_": moment.day,
+        "_tzinfo_": moment.tzinfo,
+        "_fold_": moment.fold,
     }
 
 
 def _timedelta_state(span: datetime.timedelta) -> State:
-    return None, {"_ticks": span.days * DAY_TICKS + span.seconds * 10**6 + span.microseconds}
+    return None, {"_ticks_": span.days * DAY_TICKS + span.seconds * 10**6 + span.microseconds}
 
 
 def _timezone_state(zone: Any) -> State:

@@ -353,7 +353,7 @@ class DataPacker(Packer):
         elif base is BaseException:
             state["__given_args__"] = subject.args
             if isinstance(subject, BaseExceptionGroup):
-                state |= {"_message": subject.message, "_exceptions": subject.exceptions}
+                state |= {"_message_": subject.message, "_exceptions_": subject.exceptions}
             yield from self._with_attributes(made, _exception_details(subject))
         if state:
             self.step("store_attributes", made, (yield from self.pack_attributes(state)))

@@ -355,8 +355,8 @@ class Rebuilder:
     def _finish_exception(self, cls: type, base: Any, exception: Any, attributes: dict[str, Any]) -> Any:
         args = take(attributes, "__given_args__", tuple) if "__given_args__" in attributes else ()
         if exception is None:
-            members = take(attributes, "_exceptions", tuple, list)
-            exception = BaseExceptionGroup.__new__(cls, attributes.pop("_message"), members)
+            members = take(attributes, "_exceptions_", tuple, list)
+            exception = BaseExceptionGroup.__new__(cls, attributes.pop("_message_"), members)
         # A subclass may give its builtin base args that the base would not accept.
         with contextlib.suppress(TypeError):
             base.__init__(exception, *args)

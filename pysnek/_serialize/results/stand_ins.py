@@ -29,25 +29,25 @@ def _real_mapping_proxy(value: Any) -> Any:
 
 
 def _placed_like(value: Any, file: io.IOBase) -> io.IOBase:
-    file.seek(value._position)
-    if value._closed:
+    file.seek(value._position_)
+    if value._closed_:
         file.close()
     return file
 
 
 def _real_string_io(value: Any) -> Any:
     """The text has had its line ends translated already, so it is put in as pickle does."""
-    written = [value._text] if type(value._text) is str else take(vars(value._text).copy(), "_blocks", list)
-    pieces = written + take(vars(value), "_appended", list)
+    written = [value._text_] if type(value._text_) is str else take(vars(value._text_).copy(), "_blocks_", list)
+    pieces = written + take(vars(value), "_appended_", list)
     if sum(map(len, pieces)) > _LONGEST_TEXT:  # A task can repeat one piece at no cost to itself.
         raise ValueError("the StringIO is too long")
     file: Any = io.StringIO()
-    file.__setstate__(("".join(pieces), value._newline, 0, None))
+    file.__setstate__(("".join(pieces), value._newline_, 0, None))
     return _placed_like(value, file)
 
 
 def _real_bytes_io(value: Any) -> Any:
-    return _placed_like(value, io.BytesIO(take(vars(value), "_data", bytes, bytearray)))
+    return _placed_like(value, io.BytesIO(take(vars(value), "_data_", bytes, bytearray)))
 
 
 # By module and name, the classes that are written in C here, and that arrive as stand-ins with a task's attributes.

@@ -34,21 +34,21 @@ def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
 
 
 def _make_complex(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    return base.__new__(cls, take(state, "_real", int, float), take(state, "_imag", int, float))
+    return base.__new__(cls, take(state, "_real_", int, float), take(state, "_imag_", int, float))
 
 
 def _make_timedelta(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    return base.__new__(cls, 0, 0, take(state, "_ticks", int))
+    return base.__new__(cls, 0, 0, take(state, "_ticks_", int))
 
 
 def _make_moment(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     """A date, a time or a datetime."""
-    seconds, microsecond = divmod(take(state, "_ticks", int) % DAY_TICKS, 10**6)
-    day = [take(state, name, int) for name in ("_year", "_month", "_day") if name in state]
-    if "_fold" not in state:
+    seconds, microsecond = divmod(take(state, "_ticks_", int) % DAY_TICKS, 10**6)
+    day = [take(state, name, int) for name in ("_year_", "_month_", "_day_") if name in state]
+    if "_fold_" not in state:
         return base.__new__(cls, *day)
     clock = seconds // 3600, seconds // 60 % 60, seconds % 60, microsecond
-    return base.__new__(cls, *day, *clock, state.pop("_tzinfo"), fold=take(state, "_fold", int))
+    return base.__new__(cls, *day, *clock, state.pop("_tzinfo_"), fold=take(state, "_fold_", int))
 
 
 def _make_timezone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
@@ -71,7 +71,7 @@ def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 def _make_array(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     del state["itemsize"]
-    return base.__new__(cls, state.pop("typecode"), take(state, "_data", bytearray))
+    return base.__new__(cls, state.pop("typecode"), take(state, "_data_", bytearray))
 
 
 def _make_pattern(base: Any, cls: Any, state: dict[str, Any]) -> Any:
@@ -129,7 +129,7 @@ def _make_pytz_zone(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 
 def _make_weak_reference(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    [target] = state["_box"]
+    [target] = state["_box_"]
     state.clear()
     return weakref.ref(set() if target is None else target)
 
@@ -148,8 +148,8 @@ def _make_attribute_getter(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 
 def _fill_deque(base: Any, queue: Any, _: Any, state: dict[str, Any]) -> None:
-    ring, head, count, limit = (state.pop(name) for name in ("_ring", "_head", "_count", "_maxlen"))
-    del state["_version"]
+    ring, head, count, limit = (state.pop(name) for name in ("_ring_", "_head_", "_count_", "_maxlen_"))
+    del state["_version_"]
     base.__init__(queue, (ring[head:] + ring[:head])[:count], limit)
 
 
@@ -159,7 +159,7 @@ def _fill_ordered_dict(base: Any, mapping: Any, payload: Any, _: dict[str, Any])
 
 
 def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> None:
-    raw = state.pop("_state", b"")
+    raw = state.pop("_state_", b"")
     if len(raw) <= RandomHeader.SIZE:
         random.Random.seed(generator)  # The task had not seeded it either.
         return
@@ -201,11 +201,11 @@ def _quick_fraction(cls: Any, numerator: int, denominator: int) -> Any:
 # Quicker makers for the instances of exactly these immutable classes. Each gets the class and then these slots, which
 # hold only numbers, text, or other such instances.
 QUICK_MAKERS: dict[str, tuple[Callable[..., Any], str]] = {
-    "builtins.complex": (lambda cls, real, imag: cls(real, imag), "_real _imag"),
-    "datetime.date": (_quick_date, "_ticks _year _month _day"),
-    "datetime.time": (_quick_time, "_ticks _tzinfo _fold"),
-    "datetime.datetime": (_quick_datetime, "_ticks _year _month _day _tzinfo _fold"),
-    "datetime.timedelta": (lambda cls, ticks: cls(0, 0, ticks), "_ticks"),
+    "builtins.complex": (lambda cls, real, imag: cls(real, imag), "_real_ _imag_"),
+    "datetime.date": (_quick_date, "_ticks_ _year_ _month_ _day_"),
+    "datetime.time": (_quick_time, "_ticks_ _tzinfo_ _fold_"),
+    "datetime.datetime": (_quick_datetime, "_ticks_ _year_ _month_ _day_ _tzinfo_ _fold_"),
+    "datetime.timedelta": (lambda cls, ticks: cls(0, 0, ticks), "_ticks_"),
     "datetime.timezone": (
         lambda cls, offset, name: cls(offset) if name is None else cls(offset, name),
         "_offset _name",

@@ -33,7 +33,7 @@ def _results(futures: list[Future], deadline: int | None) -> Iterator:
     futures.reverse()
     try:
         while futures:
-            futures[-1]._wait(deadline, ALL_SUBTASKS if deadline is None else None)
+            futures[-1]._wait_(deadline, ALL_SUBTASKS if deadline is None else None)
             yield futures.pop().result()
     finally:
         for future in futures:
@@ -47,7 +47,7 @@ class Executor:
     def map(self, fn: Callable, *iterables: Iterable, timeout: float | None = None, chunksize: int = 1) -> Iterator:
         futures = [self.submit(fn, *arguments) for arguments in zip(*iterables, strict=False)]
         for future in futures:
-            future._check_timeout(timeout)
+            future._check_timeout_(timeout)
         return _results(futures, deadline_of(timeout))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
@@ -81,21 +81,21 @@ class ProcessPoolExecutor(Executor):
         max_tasks_per_child: int | None = None,
     ) -> None:
         _check_arguments(max_workers, initializer)
-        self._max_workers, self._is_shut_down = max_workers or 1, False
-        self._preparation = initializer and (initializer, tuple(initargs))
+        self._max_workers, self._is_shut_down_ = max_workers or 1, False
+        self._preparation_ = initializer and (initializer, tuple(initargs))
 
-    def _check_open(self) -> None:
-        if self._is_shut_down:
+    def _check_open_(self) -> None:
+        if self._is_shut_down_:
             raise RuntimeError("cannot schedule new futures after shutdown")
 
     def submit(self, fn: Callable, /, *args: Any, **kwargs: Any) -> Future:
-        self._check_open()
+        self._check_open_()
         return own_queue().submit(self, fn, [args], kwargs, False)[0]
 
     def map(self, fn: Callable, *iterables: Iterable, timeout: float | None = None, chunksize: int = 1) -> Iterator:
         if chunksize < 1:
             raise ValueError("chunksize must be >= 1.")
-        self._check_open()
+        self._check_open_()
         calls, deadline = zip(*iterables, strict=False), deadline_of(timeout)
         if chunksize == 1:
             return _results(own_queue().submit(self, fn, calls, None, True), deadline)
@@ -103,19 +103,19 @@ class ProcessPoolExecutor(Executor):
         return (value for chunk in _results(chunks, deadline) for value in chunk)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        self._is_shut_down = True
+        self._is_shut_down_ = True
         for future in own_queue().unfinished(self):
             if not (cancel_futures and future.cancel()) and wait:
-                future._wait(None, ALL_SUBTASKS)
+                future._wait_(None, ALL_SUBTASKS)
 
 
 def as_completed(fs: Iterable[Future], timeout: float | None = None) -> Iterator[Future]:
     futures, deadline, finished = dict.fromkeys(fs), deadline_of(timeout), []
     for future in futures:
-        future._check_timeout(timeout)
+        future._check_timeout_(timeout)
         future.add_done_callback(finished.append)
     # This is the order in which they would have finished if they had run in parallel.
-    finished.sort(key=lambda future: future._slept)
+    finished.sort(key=lambda future: future._slept_)
     for given in range(len(futures)):
         while given == len(finished):
             if not own_queue().collect(ANY_SUBTASK, deadline):
@@ -129,11 +129,11 @@ def wait(fs: Iterable[Future], timeout: float | None = None, return_when: str = 
     futures = set(fs)
     try:
         for future in as_completed(futures, timeout):
-            if return_when == FIRST_COMPLETED or (return_when == FIRST_EXCEPTION and future._error is not None):
+            if return_when == FIRST_COMPLETED or (return_when == FIRST_EXCEPTION and future._error_ is not None):
                 break
     except TimeoutError:
         pass
-    done = {future for future in futures if future._is_settled}
+    done = {future for future in futures if future._is_settled_}
     return DoneAndNotDoneFutures((done, futures - done))
 
 

@@ -81,7 +81,7 @@ class _Queue:
         self._unsent = {}  # These are the messages of the calls that are not yet sent, by number.
         self._sent = {}  # This maps the host's number for each call that was sent to its number here.
         self._targets, self._namespace = [], None
-        self._context = self._executor = None  # These belong to the calls that are not yet sent.
+        self._context = self._executor_ = None  # These belong to the calls that are not yet sent.
         self._next_number = self._next_sent = 0
 
     def submit(
@@ -89,17 +89,17 @@ class _Queue:
     ) -> list[Future]:
         """Queues calls. A shared target or a global function is sent once in the context, and others with each call."""
         self._namespace = namespace = _main_namespace(target) if self._namespace is None else self._namespace
-        calls, futures, how = list(calls), [], (target, adapter, executor._preparation)
+        calls, futures, how = list(calls), [], (target, adapter, executor._preparation_)
         is_global = type(target) is function and target.__globals__.get(target.__name__) is target
         place = self._place_of(how) if is_global else None
-        if not self._unsent or executor is not self._executor or (place is None and (is_shared or is_global)):
+        if not self._unsent or executor is not self._executor_ or (place is None and (is_shared or is_global)):
             place = self._add_to_context(executor, how if is_shared or is_global else None)
         how, known = how if place is None else place, shared_objects()
         for args in calls:
             number, future = self._next_number, Future()
             self._unsent[number] = make_message((number, how, args, keywords), known, namespace, False)
             self._futures[number], self._next_number = future, number + 1
-            future._number, future._executor = number, executor
+            future._number_, future._executor_ = number, executor
             futures.append(future)
         return futures
 
@@ -114,14 +114,14 @@ class _Queue:
 
         The context keeps a few earlier targets, since a program may alternate between them.
         """
-        keeps = self._unsent and executor is self._executor and len(self._targets) < _MAX_TARGETS
+        keeps = self._unsent and executor is self._executor_ and len(self._targets) < _MAX_TARGETS
         targets = (self._targets if keeps else []) + ([how] if how else [])
         while self._unsent:
             self.collect(ANY_SUBTASK, 0)
         self._run_other_exit_hooks()
         known = shared_objects()
         self._context = make_message((_run_subtask, targets, known, self._namespace), known, self._namespace, True)
-        self._targets, self._executor = targets, executor
+        self._targets, self._executor_ = targets, executor
         return len(targets) - 1 if how else None
 
     def _run_other_exit_hooks(self) -> None:
@@ -130,16 +130,16 @@ class _Queue:
                 hook()
 
     def holds(self, future: Future) -> bool:
-        return self._futures.get(future._number) is future
+        return self._futures.get(future._number_) is future
 
     def withdraw(self, future: Future) -> bool:
-        if not self.holds(future) or future._number not in self._unsent:
+        if not self.holds(future) or future._number_ not in self._unsent:
             return False
-        del self._unsent[future._number], self._futures[future._number]
+        del self._unsent[future._number_], self._futures[future._number_]
         return True
 
     def unfinished(self, executor: Any) -> list[Future]:
-        return [future for future in self._futures.values() if future._executor is executor]
+        return [future for future in self._futures.values() if future._executor_ is executor]
 
     def _launch(self) -> tuple[bytes | None, int, list[bytes]]:
         if not self._unsent:
@@ -166,14 +166,14 @@ class _Queue:
         if finished is None:
             self._fail(list(self._sent), BrokenExecutor("the command that started this subtask was stopped"))
             return True
-        self._settle(finished)
+        self._settle_(finished)
         return bool(finished) or deadline is None or read_clock(False) < deadline
 
     def _fail(self, numbers: Iterable, error: Exception) -> None:
         for sent in numbers:
-            self._futures.pop(self._sent.pop(sent))._settle(None, error)
+            self._futures.pop(self._sent.pop(sent))._settle_(None, error)
 
-    def _settle(self, finished: list[tuple]) -> None:
+    def _settle_(self, finished: list[tuple]) -> None:
         known, settled = shared_objects(), []
         for sent, outcome in finished:
             try:
@@ -184,9 +184,9 @@ class _Queue:
                 write_output(text)
             settled.append((self._futures.pop(self._sent.pop(sent)), value, error))
         # A callback may wait for a future of this batch, so none runs until all have their values.
-        waiting = [(future, future._callbacks) for future, _, _ in settled if future._callbacks]
+        waiting = [(future, future._callbacks_) for future, _, _ in settled if future._callbacks_]
         for future, value, error in settled:
-            future._value, future._error, future._callbacks, future._is_settled = value, error, None, True
+            future._value_, future._error_, future._callbacks_, future._is_settled_ = value, error, None, True
         for future, callbacks in waiting:
             for callback in callbacks:
                 future.add_done_callback(callback)
@@ -199,7 +199,7 @@ class _Queue:
 
 def _nothing_to_collect(deadline: int | None) -> bool:
     if deadline is None:
-        Future()._wait(None)
+        Future()._wait_(None)
     return False
 
 
@@ -211,7 +211,7 @@ class _InlineQueue:
     ) -> list[Future]:
         from ._copies import call_with_copies, copy_of
 
-        calls, preparation = list(calls), executor._preparation
+        calls, preparation = list(calls), executor._preparation_
 
         def call_each(memo: dict) -> list[Future]:
             futures, how = [], (copy_of(target, memo), adapter, copy_of(preparation, memo))
