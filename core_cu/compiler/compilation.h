@@ -154,6 +154,9 @@ FN bool generate(Compilation& shared);
 // Replaces a node by a simpler one where its children, which are folded already, are constants.
 FN void fold(Compilation& shared, Node* node);
 
+// Replaces a `%` of a literal format and a tuple by an f-string, where that gives the same text.
+FN void join_percent_format(Compilation& shared, Node* node);
+
 // If this Call consumes a generator expression at once, replaces the generator with an inline loop.
 FN void inline_generator(Compilation& shared, Node* call);
 

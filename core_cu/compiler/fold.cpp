@@ -99,8 +99,10 @@ FN void fold(Compilation& shared, Node* node) {
     case Form::Tuple:
       if (node->op == LOAD) try_to_fold(shared, node);
       break;
-    case Form::Unary:
     case Form::Binary:
+      if (!try_to_fold(shared, node) && BinaryOp(node->op) == BinaryOp::Modulo) join_percent_format(shared, node);
+      break;
+    case Form::Unary:
     case Form::Slice: try_to_fold(shared, node); break;
     case Form::Set: fold_set(shared, node); break;
     case Form::Comparand:

@@ -53,6 +53,8 @@ FN void inline_generator(Compilation& shared, Node* call) {
   Node *callee = call->first, *generator = callee->next;
   Reducer reducer;
   if (!generator || !generator->is(Form::Call) || !generator->op || shared.has_async || shared.has_star_import) return;
+  // Inlined, eval() and locals() would see the variables of the enclosing function.
+  if (generator->first->scope->reads_frame) return;
   if (!find_reducer(callee, reducer) ||
       (reducer == Reducer::Gather ? !have_no_effects(generator->next) : !!generator->next))
     return;

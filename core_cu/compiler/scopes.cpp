@@ -113,17 +113,9 @@ FN bool Resolver::is_inside_class() const {
 }
 
 FN void Resolver::note_special_name(InternedString* name) {
-  switch (name->spelling) {
-    case SPELLING("super"):
-      if (scope->unit->is_function() && is_inside_class()) mention(scope, interned("__class__"));
-      break;
-    case SPELLING("dir"):
-    case SPELLING("vars"):
-    case SPELLING("eval"):
-    case SPELLING("exec"):
-    case SPELLING("locals"): scope->unit->reads_frame = true; break;
-    default: break;
-  }
+  if (name->spelling == SPELLING("super") && scope->unit->is_function() && is_inside_class())
+    mention(scope, interned("__class__"));
+  if (is_frame_reader(name)) scope->unit->reads_frame = true;
 }
 
 FN void Resolver::note_name(Node* name) {
@@ -259,7 +251,10 @@ FN void Resolver::note_before_children(Node* node) {
       if (scope->unit->is_function() || !scope->unit->positional_count) inline_generator(*this, node);
       return;
     case Form::Named: node->has_walrus = true; return note_walrus(node->second());
-    case Form::Generic: return open_scope(node->scope);
+    case Form::Return:
+      if (node->first && !(node->first->is(Form::Constant) && node->first->constant.is_none()))
+        scope->unit->code_flags |= Code::HAS_RESULT;
+      return;
     case Form::Except:
       if (node->second()->is(Form::Name)) node->second()->op = DELETE;
       return;
@@ -284,11 +279,27 @@ FN void Resolver::start_visit(Node* node) {
   if (node->first || node->is(Form::Tuple)) start_routine(0, node);
 }
 
+// The Function of a Generic that is a `def`, or else null.
+static FN Node* function_of_generic(const Node* generic) {
+  const Node* value = generic->first;
+  while (value->next) value = value->next;
+  Node* function = value->second();
+  return function->is(Form::Function) && function->scope->kind == ScopeKind::Function ? function : nullptr;
+}
+
 FN bool Resolver::visit(Activation& self) {
   Node* const node = self.node;
   BEGIN(Node * child; Node * first_inside);
   note_before_children(node);
   if (node->is(Form::Function)) my.first_inside = node->fourth();
+  if (node->is(Form::Generic)) {
+    my.first_inside = node->first;
+    // A function's defaults do not see its type parameters.
+    if ((my.child = function_of_generic(node))) {
+      CALL(start_visit(my.child->first));
+      CALL(start_visit(my.child->second()));
+    }
+  }
   if (node->is(Form::Comprehension) || node->is(Form::Reduction)) {
     my.first_inside = node->is(Form::Reduction) ? node->second() : node->first;
     CALL(start_visit(my.first_inside->first));
@@ -302,7 +313,7 @@ FN bool Resolver::visit(Activation& self) {
   if ((node->is(Form::Iterate) || (node->is(Form::For) && scope->is_comprehension())) && node->first->has_walrus) {
     fail(node->first->position(), "assignment expression cannot be used in a comprehension iterable expression");
   }
-  if (my.first_inside || node->is(Form::Generic)) close_scope();
+  if (my.first_inside) close_scope();
   fold(*this, node);
   END;
 }

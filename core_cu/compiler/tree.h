@@ -29,6 +29,18 @@ struct InternedString {
   u32 mark : 31;     // for finding duplicates: see Compilation::fresh_mark()
 };
 
+// Whether it is the name of a builtin that reads its caller's variables.
+INLINE bool is_frame_reader(const InternedString* name) {
+  switch (name->spelling) {
+    case SPELLING("dir"):
+    case SPELLING("vars"):
+    case SPELLING("eval"):
+    case SPELLING("exec"):
+    case SPELLING("locals"): return true;
+    default: return false;
+  }
+}
+
 enum class Form : u8 {
   Absent,  // stands for an optional child
   // Expressions.

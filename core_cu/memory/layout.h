@@ -212,9 +212,10 @@ struct Code : Object {
   Value bound_globals;    // None from the compiler; see image/link.h
 
   static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
-  static constexpr u16 HIDDEN = 1024;     // the prelude's: left out of tracebacks
-  static constexpr u16 FINALIZED = 2048;  // its generators must run code when they are closed
-  static constexpr u16 SPILLS = 4096;     // see MAX_VARIABLES_IN_REGISTERS
+  static constexpr u16 HIDDEN = 1024;      // the prelude's: left out of tracebacks
+  static constexpr u16 FINALIZED = 2048;   // its generators must run code when they are closed
+  static constexpr u16 SPILLS = 4096;      // see MAX_VARIABLES_IN_REGISTERS
+  static constexpr u16 HAS_RESULT = 8192;  // it has a `return` of something other than the constant None
 
   INLINE u32 entry() const { return WORDS_OF<Code> + constant_count; }  // the word of the first instruction
   INLINE Value* constants() { return tail_of<Value>(this); }
@@ -255,8 +256,9 @@ struct Method : Object {
 // A generator, coroutine or asynchronous generator, followed by the registers of its suspended frame.
 struct Generator : Object {
   enum State : u8 { Fresh, Suspended, Running, Finished };
-  static constexpr u8 WATCHED = 1;   // it is on the list of objects that have finalizers
-  static constexpr u8 UNSTORED = 2;  // only the loop or builtin that it was made for can reach it
+  static constexpr u8 WATCHED = 1;    // it is on the list of objects that have finalizers
+  static constexpr u8 UNSTORED = 2;   // only the loop or builtin that it was made for can reach it
+  static constexpr u8 SUSPECTED = 4;  // a builtin that raised may have abandoned it
 
   // Some builtin iterators are written as generators. This says what happens to one when an exception passes through.
   enum Recovery : u8 {

@@ -1,34 +1,75 @@
 #include "vm/guarded_writes.h"
 
+#include "bytecode/liveness.h"
 #include "vm/calls/call.h"
 
 namespace snek {
+
+INLINE const Code* code_of_frame(Vm& vm, const FrameWalk& walk) {
+  return view<Code>(vm, view<Function>(vm, walk[FUNCTION_SLOT])->code);
+}
+
+// The instruction after the one that the frame is in.
+INLINE const Instruction* next_instruction(Vm& vm, const FrameWalk& walk) {
+  return restore_pc(vm, walk[FUNCTION_SLOT], walk.pc);
+}
+
+INLINE Value name_operand(const Instruction* next) { return {next[next[-1].wide()].bits}; }
+
+static FN bool begins_with_underscores(const Vm& vm, Value name, u32 count) {
+  Text text = text_of(vm, name);
+  return text.length >= count && text[0] == '_' && text[count - 1] == '_';
+}
+
+// Whether a library's frame is doing what a cache does: computing an attribute, or setting a private one.
+static FN bool may_fill_cache(Vm& vm, const FrameWalk& walk) {
+  const Instruction* next = next_instruction(vm, walk);
+  if (next[-1].op() == Op::SetAttribute) return begins_with_underscores(vm, name_operand(next), 1);
+  return next[-1].op() == Op::GetAttribute || next[-1].op() == Op::LoadMethod;
+}
+
+// Whether the frame has called this code for its effect, since the code has no result or the frame drops it. Inside a
+// `try`, the call may instead be a check that raises.
+static FN Value calls_for_effect(Vm& vm, const FrameWalk& walk, const Code* callee) {
+  const Code* code = code_of_frame(vm, walk);
+  const Instruction *first = instructions_of(code), *call = next_instruction(vm, walk) - 1;
+  constexpr u16 RESUMED = Code::GENERATOR | Code::COROUTINE | Code::ASYNC_GENERATOR;
+  if (!(info_of(call->op()).flags & CALLS) || callee->flags & RESUMED || begins_with_underscores(vm, callee->name, 2))
+    return boolean(false);
+  if (!(callee->flags & Code::HAS_RESULT)) return boolean(true);
+  Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
+  const Handler* handler = find_handler(handlers, u32(call - first));
+  while (handler && first[handler->target].op() == Op::DropIterator) handler = find_handler(handlers, handler->target);
+  if (handler || call->a() < variable_registers(code, view<Tuple>(vm, code->local_names))) return boolean(false);
+  u64* scratch = NEED(allocate_scratch<u64>(vm, liveness_scratch_words(code)));
+  return boolean(!is_live(vm, {code, u32(call + 1 - first), true}, call->a(), scratch));
+}
 
 FN Value check_guarded_write(Vm& vm) {
   Items guard = tuple_items(vm, find_guard(vm, vm.guarded_object));
   vm.guarded_object = none();
   FrameWalk walk(vm);
-  bool is_strict = guard[1] == boolean(true), is_exempt = false;
+  bool is_strict = guard[1] == boolean(true), is_exempt = false, is_cache = guard[1].is_none();
+  const Code* library = nullptr;  // The function that the caller's code called decides, and not its helpers.
   // The caller's own functions are those whose globals are guarded.
-  const Function* function;
-  const Code* code;
-  for (;;) {
-    function = view<Function>(vm, walk[FUNCTION_SLOT]), code = view<Code>(vm, function->code);
-    if (is_guarded(vm, function->globals)) break;
+  for (Value globals; !is_guarded(vm, globals = view<Function>(vm, walk[FUNCTION_SLOT])->globals);) {
     Value permission = find_guard(vm, walk[FUNCTION_SLOT]);
     if (permission == boolean(true)) return none();
-    // The library function that the caller's code called decides, and not its helpers.
-    if (function->globals != vm.header().runtime) is_exempt = !is_strict && permission != boolean(false);
+    if (globals != vm.header().runtime) {
+      library = code_of_frame(vm, walk), is_exempt = !is_strict && permission != boolean(false);
+      is_cache |= may_fill_cache(vm, walk);
+    }
     if (!walk.go_to_caller(vm)) {
       if (!is_strict) return none();
       return raise_error(vm, Type::Unsupported, "changing the caller's '%s': %s", guard[0],
                          TRY(runtime_global(vm, Name::LOST_CHANGE)));
     }
   }
-  if (is_exempt) return none();
-  const Instruction* next = restore_pc(vm, walk[FUNCTION_SLOT], walk.pc);
+  if (is_exempt && (is_cache || TRY(calls_for_effect(vm, walk, library)) == boolean(false))) return none();
+  const Code* code = code_of_frame(vm, walk);
+  const Instruction* next = next_instruction(vm, walk);
   bool binds_global = next[-1].op() == Op::StoreGlobal || next[-1].op() == Op::DeleteGlobal;
-  Value name = binds_global ? Value{next[next[-1].wide()].bits} : guard[0];
+  Value name = binds_global ? name_operand(next) : guard[0];
   u32 line = view<Buffer>(vm, code->lines)->data<u32>()[next - 1 - instructions_of(code)];
   return raise_error(vm, Type::Unsupported, "changing the caller's '%s' at line %d of %s: %s", name, line,
                      code->filename, TRY(runtime_global(vm, Name::LOST_CHANGE)));

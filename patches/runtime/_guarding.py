@@ -1,9 +1,8 @@
 """Finds the caller's data that a function can reach, and guards it, so that changing it is an error.
 
 apply() replaces a serial loop, whose changes the caller would have seen. A guard is a pair: the name of the variable
-that leads to the object, and whether the guard is strict. A strict guard stops every change. Any other stops only the
-caller's own code, so that libraries can update their caches, and the methods by which that code changes a library's
-object, such as `add`. See also core_cu/memory/copy_on_write/guards.h.
+that leads to the object, and a level. Every level stops the caller's own code, and the methods whose names say that
+they change a library's object, such as `add`. See also core_cu/memory/copy_on_write/guards.h.
 """
 
 from __future__ import annotations
@@ -30,9 +29,16 @@ from _runtime import (
     payload,
 )
 
+# The levels. _STRICT stops every change. _EFFECTS is for a library's object that the caller holds, and stops the calls
+# that are made for their effect. _INTERNAL is for a library's own state.
+_STRICT, _EFFECTS, _INTERNAL = True, False, None
+_RANKS = {_INTERNAL: 0, _EFFECTS: 1, _STRICT: 2}
+# Instances of these keep caches and flags up to date in calls that have no result.
+_BOOKKEEPING_MODULES = {"_pydecimal", "decimal", "functools", "logging", "weakref"}
 # Instances of these hold nothing but what the caller put in them.
 _CONTAINER_MODULES = {"abc", "array", "builtins", "collections", "hashlib", "itertools", "queue", "types", "typing"}
-_CONTAINER_CLASSES = {"BytesIO", "StringIO"}
+_STREAM_CLASSES = {"BytesIO", "StringIO"}
+_CONTAINER_CLASSES = {*_STREAM_CLASSES, "Namespace"}
 _WRAPPER_CLASSES = {"ChainMap", "SimpleNamespace", "UserDict", "UserList"}  # Their contents are in attributes.
 _PLAIN = {list, tuple, dict, set, frozenset, bytearray, cell, method}
 _MAY_CHANGE_ANYTHING, _MAY_CHANGE_NOTHING = True, False
@@ -54,6 +60,10 @@ def _is_changing(name: str) -> bool:
     return first_word in _CHANGING_WORDS or (first_word != "" and name.endswith("_update"))
 
 
+def _is_cache(name: object) -> bool:
+    return type(name) is str and ("cache" in name.lower() or "memo" in name.lower())
+
+
 def _names_in(body: code) -> set:
     names = set()
     for constant in body.co_consts:
@@ -70,8 +80,9 @@ class _Search:
     def __init__(self, libraries: frozenset, changeable_parts: Callable) -> None:
         self.libraries, self.changeable_parts = libraries, changeable_parts
         self.guards: dict[int, object] = {}
-        self.visited: dict[int, bool] = {}  # The value says whether the visit was strict.
-        self.waiting: list[tuple[object, tuple[str, bool]]] = []
+        self.visited: dict[int, int] = {}  # The value is the rank of the visit's level.
+        self.waiting: list[tuple[object, tuple[str, bool | None]]] = []
+        self.caches: set[int] = set()  # attributes of libraries' objects that are named so
         self.instances: list[object] = []
         self.strictness: dict[type, bool | None] = {}
         self.library_classes: set[type] = set()  # of the caller's objects that have no strict guard
@@ -82,14 +93,16 @@ class _Search:
 
     def add(self, value: object, name: str, strict: bool = True) -> None:
         for part in self.changeable_parts((value,)):
-            self.waiting.append((part, (name, strict)))
+            self.waiting.append((part, (name, _STRICT if strict else _INTERNAL)))
 
     def run(self) -> None:
         visited, waiting = self.visited, self.waiting
         for value, guard in waiting:
-            if visited.get(id(value), -1) >= guard[1]:
+            if guard[1] is _EFFECTS and id(value) in self.caches:
+                guard = guard[0], _INTERNAL
+            if visited.get(id(value), -1) >= (rank := _RANKS[guard[1]]):
                 continue
-            visited[id(value)] = guard[1]
+            visited[id(value)] = rank
             cls = type(value)
             if cls in _PLAIN:
                 self.guard_with_parts(value, guard)
@@ -103,15 +116,15 @@ class _Search:
                 self.visit_instance(value, guard)
         waiting.clear()
 
-    def guard_with_parts(self, value: object, guard: tuple[str, bool]) -> None:
+    def guard_with_parts(self, value: object, guard: tuple[str, bool | None]) -> None:
         self.guards[id(value)] = guard
         for part in self.changeable_parts(value):
             self.waiting.append((part, guard))
 
     def visit_globals(self, names: dict) -> None:
-        if self.is_library(names.get("__name__")) or self.visited.get(id(names)):
+        if self.is_library(names.get("__name__")) or self.visited.get(id(names)) == _RANKS[_STRICT]:
             return
-        self.visited[id(names)], self.guards[id(names)] = True, ("globals()", False)
+        self.visited[id(names)], self.guards[id(names)] = _RANKS[_STRICT], ("globals()", _INTERNAL)
         for name, value in names.items():
             if type(name) is str and not name.startswith("__"):
                 self.add(value, name)
@@ -132,7 +145,7 @@ class _Search:
 
     def visit_attributes(self, attributes: dict, owner: str, is_own: bool) -> None:
         """Guards a class's attributes. Names that enums and abstract classes use for caches get no strict guard."""
-        self.guards[id(attributes)] = owner, False
+        self.guards[id(attributes)] = owner, _INTERNAL
         for name, value in attributes.items():
             is_reserved = type(name) is not str or name.startswith("_abc_") or name[:1] == name[-1:] == "_"
             self.add(value, f"{owner}.{name}", is_own and not is_reserved)
@@ -151,7 +164,7 @@ class _Search:
             _top_name(base.__module__) in _CONTAINER_MODULES for base in inherited
         )
 
-    def visit_instance(self, value: object, guard: tuple[str, bool]) -> None:
+    def visit_instance(self, value: object, guard: tuple[str, bool | None]) -> None:
         cls = type(value)
         if cls not in self.strictness:
             self.strictness[cls] = self.is_strict(cls)
@@ -161,7 +174,14 @@ class _Search:
             self.visit_partial(value.func, value.args, value.keywords)
             return
         is_own = not self.is_library(cls.__module__)
-        self.guard_with_parts(value, (guard[0], strict and (is_own or guard[1])))
+        if strict:
+            level = _STRICT if is_own else guard[1]
+        elif guard[1] is _INTERNAL or any([_top_name(base.__module__) in _BOOKKEEPING_MODULES for base in cls.__mro__]):
+            level = _INTERNAL
+        else:
+            level = _EFFECTS
+            self.caches.update([id(part) for name, part in instance_items(value) if _is_cache(name)])
+        self.guard_with_parts(value, (guard[0], level))
         if guard[1] and not strict:
             self.library_classes.update([base for base in cls.__mro__ if self.is_library(base.__module__)])
         if is_own or cls.__name__ == "SimpleNamespace":
@@ -216,7 +236,7 @@ def _parts(value: object, variable: str) -> list:
             return []
     if cls is method:
         return [value.__self__]
-    if cls.__name__ in _CONTAINER_CLASSES and _top_name(cls.__module__) in ("io", "_io"):
+    if cls.__name__ in _STREAM_CLASSES and _top_name(cls.__module__) in ("io", "_io"):
         return [] if value.closed else [hash(value.getvalue()), value.tell()]
     parts = []
     if type(inner) is dict:

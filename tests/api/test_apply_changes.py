@@ -14,6 +14,7 @@ import logging
 import pathlib
 import random
 import re
+import sys
 import textwrap
 import types
 import warnings
@@ -110,6 +111,12 @@ CHANGES = [
     ("order = graphlib.TopologicalSorter()", "order.add(x)", "order"),
     ("import logging; log = logging.getLogger('guarded')", "log.setLevel(x)", "log"),
     ("import decimal; context = decimal.Context()", "context.prec = x", "context"),
+    ("import configparser; settings = configparser.ConfigParser()", "settings.read_string('[a]')", "settings"),
+    (
+        "import argparse; given, parser = argparse.Namespace(), argparse.ArgumentParser(); parser.add_argument('a')",
+        "parser.parse_args(['1'], given)",
+        "given",
+    ),
     ("add = [].append", "add(x)", "add"),
 ]
 
@@ -274,6 +281,65 @@ def test_a_librarys_container_may_be_read_and_not_changed(apply):
     for name, change in changes.items():
         with pytest.raises(pysnek.Unsupported, match=f"'{name}' at line"):
             apply(change, [2, 3])
+
+
+TALLIES = """
+class Tally:
+    def __init__(self):
+        self.counts, self.total, self._cache, self._ready, self._tables = {}, 0, {}, False, {}
+    def record(self, x):
+        self.counts[x] = 1
+    def count(self, x):
+        self.total += x
+        return self.total
+    def check(self, x):
+        self._ready = self._cache[x] = True
+        if x in self.table:
+            raise ValueError
+    def parse(self, x):
+        self._tables[x] = x
+        return x
+    @property
+    def table(self):
+        return self._tables.setdefault("first", [])
+"""
+
+
+def test_a_library_call_that_is_made_for_its_effect_may_not_change_the_callers_object(apply, tmp_path, monkeypatch):
+    (installed := tmp_path / "site-packages").mkdir()
+    (installed / "tallies.py").write_text(TALLIES)
+    monkeypatch.syspath_prepend(installed)
+    tally = __import__("tallies").Tally()
+    monkeypatch.setitem(sys.modules, "tallies", sys.modules.pop("tallies"))
+
+    def drop_result(x):
+        for _ in reversed(list(range(x))):
+            tally.count(x)
+
+    def is_valid(x):
+        try:
+            tally.parse(x)
+        except ValueError:
+            return False
+        return True
+
+    for change in (lambda x: tally.record(x), drop_result):
+        with pytest.raises(pysnek.Unsupported, match="'tally' at line"):
+            apply(change, [1, 2])
+    assert apply(lambda x: (tally.check(x), tally.parse(x), is_valid(x)), [1]) == [(None, 1, True)]
+
+
+def test_loggers_and_caches_may_be_called_as_statements(apply):
+    logger, path = logging.getLogger("quiet"), pathlib.Path("a")
+
+    def f(x):
+        logger.info("at %s", x)
+        double(x)
+        describe(x)
+        path.with_name("b")
+        return x
+
+    assert apply(f, [1, 2]) == [1, 2]
 
 
 def test_a_defaultdict_may_not_number_its_keys(apply):

@@ -43,7 +43,7 @@ REFUSED = [
     ("class A: __slots__ = [f'a{n}' for n in range(70_000)]", pysnek.Unsupported),
     ("def f(a): pass\nf(*range(65_537))", TypeError),
     ("import sys\nsys.setrecursionlimit(10**6)\ndef f(): f()\nf()", (MemoryError, RecursionError)),
-    ("import array\na = array.array('q')\na._data = range(10**18)\na", pysnek.ResultError),
+    ("import array\na = array.array('q')\na._data_ = range(10**18)\na", pysnek.ResultError),
     ("import decimal\nd = decimal.Decimal()\nd._int = range(10**18)\nd", pysnek.ResultError),
     ("e = KeyError()\ne.__given_args__ = range(10**9)\ne", pysnek.ResultError),
     ("class S(str): __slots__ = ('x',)\ns = S()\ns.x = (s,) * 100_000\ns", pysnek.ResultError),
@@ -59,7 +59,7 @@ REFUSED = [
 
 ANSWERED = [
     ("import random\nrandom.Random(7).randint(-(2**62), 2**62 - 1)", random.Random(7).randint(-(2**62), 2**62 - 1)),
-    ("import random\nrandom.random()\ntype(random._shared._state).__name__", "object"),
+    ("import random\nrandom.random()\ntype(random._shared._state_).__name__", "object"),
     ("'unpack_iterable' in object.__init__.__globals__", False),
     ("next(iter(globals, None)) is globals()", True),
     ("class Name(str): pass\n__import__(Name('fractions')).__name__", "fractions"),

@@ -195,12 +195,11 @@ static FN Node* lone_starred(const Node* call) {
 
 FN bool Emitter::spread_call(Activation& self) {
   Node* const node = self.node;
-  BEGIN(Node * argument; u32 base; u32 source; u32 inner_base; bool has_keywords; bool has_merged);
+  BEGIN(Node * argument; u32 base; u32 starred; u32 source; u32 inner_base; bool has_keywords; bool has_merged);
   my.base = reserve(CALL_GAP) + CALL_GAP;
   CALL(value(node->first, my.base - 1));
   if ((my.argument = lone_starred(node))) {
-    CALL(my.source = operand(my.argument->first));
-    call_helper(my.base, "spread_arguments", my.base - 1, my.source);
+    CALL(my.starred = operand(my.argument->first));
   } else {
     CALL(start(Routine::growing_list, node, reserve()));
   }
@@ -234,6 +233,8 @@ FN bool Emitter::spread_call(Activation& self) {
     release(my.base + 2);
   }
   if (!my.has_keywords) load_constant(my.base + 1, none());
+  // As in CPython, a lone starred argument is unpacked only once the keywords have been evaluated.
+  if (lone_starred(node)) call_helper(my.base, "spread_arguments", my.base - 1, my.starred);
   emit(Op::CallSpread, self.argument, my.base, 2);
   END;
 }

@@ -75,8 +75,12 @@ FN bool Emitter::saves_argument(const Node* call) const {
 
 FN bool Emitter::consumes_wrapper(const Node* call) const {
   const Node* argument = call->second();
-  if (!argument || !may_abandon_argument(argument)) return false;
-  if (call->first->is(Form::Attribute)) return is_one_of(text(call->first->interned), "join extend update ");
+  if (!argument || options.hidden) return false;
+  const Node* method = call->first->is(Form::Attribute) ? call->first : nullptr;
+  // These stop reading as soon as they know the answer.
+  if (method && is_one_of(text(method->interned), "isdisjoint issuperset ")) return may_give_generator(*this, argument);
+  if (!may_abandon_argument(argument)) return false;
+  if (method) return is_one_of(text(method->interned), "join extend update ");
   return calls_builtin(*this, call, "list tuple set frozenset dict sum min max sorted ");
 }
 

@@ -300,13 +300,18 @@ FN bool Parser::class_definition(Activation& self) {
   {
     Builder prologue = build(Form::Block, top, make_assignment("__module__", make_name(top, interned("__name__"))));
     add(prologue, make_assignment("__qualname__", make(Form::Qualname, top)));
-    if (my.generic) add(prologue, make_assignment("__type_params__", type_parameter_tuple(my.generic)));
+    if (my.generic) add(prologue, make_assignment("__type_params__", make_name(top, interned(".type_params"))));
     make_function(body, make(Form::Group, top, make_name(top, interned(".namespace"), PARAMETER)),
                   finish_namespace_body(result, prologue));
   }
   scope = my.enclosing;
   class_name = my.enclosing_name;
   complete_class_call(my.call, body, my.generic);
+  // The body may bind the parameters' own names, so it gets them under one that it cannot spell.
+  if (my.generic && !failed()) {
+    Node* target = make_name(top, interned(".type_params"), PARAMETER);
+    finish_generic(my.generic, make(Form::Assign, top, type_parameter_tuple(my.generic), target));
+  }
   result = finish_generic(my.generic, my.call);
   END;
 }

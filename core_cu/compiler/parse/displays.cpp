@@ -105,6 +105,7 @@ FN Node* Parser::make_comprehension(Form form, Position where, Node* loop) {
   Node* parameters = make(Form::Group, where, make_name(where, interned(".0"), PARAMETER));
   if (failed()) return spare_node;
   function->scope->positional_count = 1;
+  function->scope->reads_frame = last_frame_reader_line >= where.line;
   Node* iterable = loop->first;
   iterator->next = iterable->next;
   iterable->next = nullptr;

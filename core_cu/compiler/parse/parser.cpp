@@ -127,6 +127,7 @@ FN void Parser::bind_name(Node* name, Use use) {
 FN Node* Parser::make_name(Position where, InternedString* name, Use use) {
   Node* node = make_with_string(Form::Name, where, mangled(name));
   if (use != LOAD) bind_name(node, use);
+  if (is_frame_reader(name)) last_frame_reader_line = where.line;
   return node;
 }
 

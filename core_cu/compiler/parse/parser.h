@@ -38,6 +38,7 @@ struct Parser : Lexer {
 
   Scope* scope;                // of the innermost def, class or module
   InternedString* class_name;  // for mangling
+  u32 last_frame_reader_line;  // of the latest name that is_frame_reader()
   bool annotations_as_text;
   bool past_future_imports;
   ScratchStack<Node*> pending_targets;

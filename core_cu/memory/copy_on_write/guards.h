@@ -14,9 +14,10 @@ namespace snek {
 // Returns None, or a hash table like Vm::copies that maps the identity of an object to its guard.
 INLINE Value guard_table(const Vm& vm) { return view<Cell>(vm, vm.header().guards)->value; }
 
-// Returns the object's guard, or Empty if it has none. A guard is a pair: the name of a variable, and whether writes by
-// library code are refused too. A function may have the guard True, which means that it may change anything, or
-// False, which means that a call of it by the caller's own code may change nothing.
+// Returns the object's guard, or Empty if it has none. A guard is a pair: the name of a variable, and which writes by
+// library code are refused too. True means all, False those of a call that is made for its effect, and None none. A
+// function may have the guard True, which means that it may change anything, or False, which means that a call of it by
+// the caller's own code may change nothing.
 FN Value find_guard(const Vm& vm, Value object);
 
 INLINE bool is_guarded(const Vm& vm, Value object) {

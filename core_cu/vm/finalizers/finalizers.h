@@ -8,6 +8,7 @@
 // A task that has made no such object has None in Vm::watched, and does none of this.
 #pragma once
 
+#include "bytecode/instruction.h"
 #include "memory/collection/watched.h"
 
 namespace snek {
@@ -39,6 +40,13 @@ FN Value watch_if_finalized(Vm& vm, Value instance);
 
 // What the instruction DropIterator does in a task that has finalizers. It gives None or a tail_call().
 FN Value release_iterator(Vm& vm, Value iterator, bool is_source_unknown);
+
+// Called when an exception leaves a loop in a builtin's Python body, which may have been reading a generator.
+FN void suspect_generators(Vm& vm);
+
+// If a generator is suspected, has the prelude search for garbage and then raise Vm::exception again. Gives True if it
+// did, or else False or Retry. `handler` is the running frame's for that exception, or null.
+FN Value finalize_suspected(Vm& vm, const Handler* handler);
 
 // Called when memory has run out. Has the prelude run finalizers, after which the instruction at the pc runs again.
 // Returns false if that cannot help.

@@ -37,6 +37,12 @@ static FN Value wrap_stop_iteration(Vm& vm) {
   return none();
 }
 
+// Whether the instruction at `place` ends a `for` loop that contains the one at `index`.
+INLINE bool is_foot_of_loop_around(Instruction instruction, u32 place, u32 index) {
+  bool is_foot = instruction.op() == Op::Next || instruction.op() == Op::NextPair;
+  return is_foot && place >= index && place + 1 + instruction.jump() <= index;
+}
+
 // The instruction from which the running generator goes on after an exception at `index`, or 0 if it does not.
 static FN u32 recovery_point(Vm& vm, const Code* code, u32 index) {
   u32 recovery = read<Generator>(vm, at(vm.frame, OWNER_SLOT))->transparent & ~Generator::ASKS_AGAIN;
@@ -46,8 +52,7 @@ static FN u32 recovery_point(Vm& vm, const Code* code, u32 index) {
   for (u32 place = 0; place < code->instruction_count; place++) {
     Instruction instruction = instructions_of(code)[place];
     if (recovery == Generator::Restart && instruction.op() == Op::StartGenerator) return place + 1;
-    bool is_foot = instruction.op() == Op::Next || instruction.op() == Op::NextPair;
-    if (is_foot && place >= index && place + 1 + instruction.jump() <= index) inner = outermost, outermost = place;
+    if (is_foot_of_loop_around(instruction, place, index)) inner = outermost, outermost = place;
   }
   return recovery == Generator::Continue ? outermost : inner;
 }
@@ -61,6 +66,14 @@ static FN void suspend_at(Vm& vm, const Code* code, u32 index) {
   for (u32 number = 0; number < code->frame_size; number++) generator->registers()[number] = at(vm.frame, number);
 }
 
+static FN bool is_in_loop(const Code* code, u32 index) {
+  NO_UNROLL
+  for (u32 place = index; place < code->instruction_count; place++) {
+    if (is_foot_of_loop_around(instructions_of(code)[place], place, index)) return true;
+  }
+  return false;
+}
+
 // Unwinds the running frame. If it fails for lack of memory, it can safely be called again.
 static FN Value unwind_frame(Vm& vm) {
   ReturnAddress address = reach_caller(vm);
@@ -69,9 +82,12 @@ static FN Value unwind_frame(Vm& vm) {
   Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
   const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
   u32 recovery = address.destination().resumed() ? recovery_point(vm, code, index) : 0;
+  // A frame that recovers still needs its temporaries.
+  bool may_finalize = has_finalizers(vm) && !recovery, is_builtin = code->flags & Code::HIDDEN;
+  if (may_finalize && !is_builtin && TRY(finalize_suspected(vm, handler)) == boolean(true))
+    return vm.exception = none(), vm.status = Status::Running, none();
   // Skip the handlers that only release a loop's iterator, if there is no need to release it.
-  while (handler && (recovery || !has_finalizers(vm)) &&
-         instructions_of(code)[handler->target].op() == Op::DropIterator)
+  while (handler && !may_finalize && instructions_of(code)[handler->target].op() == Op::DropIterator)
     handler = find_handler(handlers, handler->target);
   if (!handler && address.destination().resumed()) CHECK(wrap_stop_iteration(vm));
   // With no memory left, a shorter traceback is the best that can be had.
@@ -84,6 +100,8 @@ static FN Value unwind_frame(Vm& vm) {
   } else if (address.destination().continuation() == Continuation::Finish) {
     vm.result = vm.exception, vm.status = Status::Raised;
   } else {
+    // The loop's cursor may be dead by now, so it cannot tell whether a generator was being read.
+    if (may_finalize && is_builtin && is_in_loop(code, index)) suspect_generators(vm);
     if (recovery) {
       suspend_at(vm, code, recovery);
     } else if (address.destination().resumed()) {

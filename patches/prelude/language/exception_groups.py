@@ -103,7 +103,7 @@ class StarDispatch:
 
     def __init__(self, original: BaseException) -> None:
         self.original = self.unmatched = original
-        self.match = None
+        self.match = self.trace_of_match = None
         self.raised = []
         self.reraised = []
 
@@ -122,11 +122,14 @@ def take_star_match(dispatch: StarDispatch, classes: Any) -> BaseException | Non
         dispatch.match, dispatch.unmatched = error.split(classes)
     else:
         return None
+    dispatch.trace_of_match = None if dispatch.match is None else dispatch.match.__trace__
     return dispatch.match
 
 
 def note_star_outcome(dispatch: StarDispatch, error: BaseException | None) -> None:
-    if error is dispatch.match and isinstance(dispatch.original, BaseExceptionGroup):
+    """Only a bare `raise` puts the match back in its group. `raise error` adds to its traceback, which makes it new."""
+    is_reraised = error is dispatch.match and error.__trace__ is dispatch.trace_of_match
+    if is_reraised and isinstance(dispatch.original, BaseExceptionGroup):
         dispatch.reraised.append(error)
     elif error is not None:
         dispatch.raised.append(error)

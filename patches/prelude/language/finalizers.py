@@ -70,6 +70,16 @@ def finalize_soon() -> None:
     finalize_within(SOON, 2)
 
 
+def finalize_and_raise(error: BaseException) -> None:
+    """Closes the generators that a builtin has abandoned by raising the error, which then goes on as it was."""
+    context = error.__context__
+    finalize_soon()
+    try:
+        raise error
+    finally:
+        store_attribute(error, "__context__", context)
+
+
 def finalize_all_garbage() -> int:
     return finalize_within(AT_ANY_COST)
 

@@ -143,3 +143,55 @@ for number in range(300):
         break
     next(counted())
     assert len(closed) == 2 * number + 2
+
+
+def mixed(name):
+    try:
+        yield from (1, "a", 2, 3)
+    finally:
+        print(name, "closed", end="; ")
+
+
+def fail_on_text(item):
+    try:
+        return {1: 1}[item]
+    except KeyError:
+        return item + 1
+
+
+def unpack_two(source):
+    first, second = source()
+
+
+def stored_while_raising():
+    kept = mixed("kept")
+    next(kept)
+    try:
+        sum(map(abs, ["a"]))
+    except TypeError:
+        print("handled", end="; ")
+    print(next(kept), end="; ")
+    kept.close()
+
+
+print()
+gc.collect()
+for abandon in (
+    lambda: sum(mixed("sum")),
+    lambda: max(mixed("max")),
+    lambda: min(mixed("key"), key=fail_on_text),
+    lambda: list(map(abs, mixed("map"))),
+    lambda: all(map(abs, mixed("all"))),
+    lambda: 5 in map(abs, mixed("in")),
+    lambda: dict(mixed("dict")),
+    lambda: bytes(mixed("bytes")),
+    lambda: unpack_two(lambda: mixed("unpacking")),
+    lambda: unpack_two(lambda: enumerate(mixed("wrapped unpacking"))),
+    lambda: print({1}.isdisjoint(mixed("isdisjoint")), end="; "),
+    stored_while_raising,
+):
+    try:
+        abandon()
+    except (TypeError, ValueError) as error:
+        print(type(error).__name__, repr(error.__context__), end="; ")
+    print("after")

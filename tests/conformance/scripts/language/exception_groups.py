@@ -58,3 +58,19 @@ for cls in (ExceptionGroup, 1):
             pass
     except TypeError as error:
         print(str(error).split()[0])
+
+
+def raise_again(is_bare):
+    try:
+        raise ExceptionGroup("both", [ValueError(1), TypeError(2)])
+    except* ValueError as match:
+        if is_bare:
+            raise
+        raise match
+
+
+for is_bare in (True, False):
+    try:
+        raise_again(is_bare)
+    except ExceptionGroup as group:
+        print(repr(group))

@@ -64,3 +64,34 @@ VALUES = 1, 1.5, "a", b"a", None, [1], (1,), {1}, {1: 1}, range(1), len, int, Pl
 for left in VALUES:
     print([(left == right, left != right) for right in VALUES])
     print([(type(left).__eq__(left, right), type(left).__ne__(left, right)) for right in VALUES])
+
+
+def lone_starred_comes_last():
+    numbers = iter([1, 2, 3])
+    print(*numbers, end=f" and {next(numbers, None)}\n")
+    numbers = iter([1, 2, 3])
+    print(*numbers, **{"end": f" and {next(numbers, None)}\n"})
+    numbers = iter([1, 2, 3])
+    print(*numbers, end=f" and {(numbers := 5)}\n")
+    numbers = iter([1, 2, 3])
+    print(0, *numbers, end=f" and {next(numbers, None)}\n")
+
+
+lone_starred_comes_last()
+
+
+def percent_converts_each_item_in_turn():
+    stack = [1, 2, 3, 4]
+    print("%s %s" % (stack, stack.pop()), "%-12r|%%%5.1a" % (stack, stack.pop()), "%s %d" % (stack, stack.pop()))
+    print("%s %s" % ((name := "a"), (name := name + "b")), "%s" % (stack,), "%s%s" % (*stack, stack.append(0)))
+    directives = [f"%{flag}{width}{cut}{kind}" for flag in ("", "-", "0", "+ #", "0-") for width in ("", "7", "1000")
+                  for cut in ("", ".", ".0", ".002", ".1000") for kind in "sra"]  # fmt: skip
+    for form in [*directives, "%%%s%%", "é%s€", "%", "%s%", "%s%s", "", "%5%%s", "%(a)s", "%*s", "%ls"]:
+        for source in (f"{form + '|%s'!r} % (value, str(1))", "(form + '|%s') % (value, str(1))"):
+            try:
+                print(len(text := eval(source, {"value": "héllo", "form": form})), text.strip(), text[-3:])
+            except (TypeError, ValueError) as error:
+                print(error)
+
+
+percent_converts_each_item_in_turn()

@@ -55,3 +55,19 @@ print(next(generator), generator.send([1, 2, 3]))
 for name in ("sum", "min", "max", "any", "all"):
     for items in ("", "ab"):
         print(eval(f"{name}(n * 2 for n in {items!r})", {name: lambda items: (next(items, None), [*items])}))
+
+
+name = "global"
+
+
+def reads_its_own_frame(name):
+    print(list(eval(text) for text in ["name"]), sorted("name" in locals() for _ in "a"))
+    print(
+        max(
+            eval(text)  # on a later line than the call
+            for text in ["name"]
+        )
+    )
+
+
+reads_its_own_frame("local")

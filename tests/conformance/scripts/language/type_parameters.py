@@ -31,3 +31,23 @@ class Box[T](dict):
 
 
 print(Box.seen is Box().get() is Box.__type_params__[0], [base.__name__ for base in Box.__bases__], T)
+
+
+def defaults_and_shadowing():
+    T = "outer"
+
+    def first[T](item=T, *, other=lambda: T, listed=[T for _ in "a"]) -> T:
+        return item, other(), listed
+
+    class Box[T]:
+        T = 5
+        seen = T
+
+        def method[U](self, given=seen, U=T):
+            return given, U
+
+    print(first(), first.__annotations__, Box.seen, Box.__type_params__, Box().method())
+    print([name for name in vars(Box) if not name.isidentifier()], sorted(locals()))
+
+
+defaults_and_shadowing()
