@@ -55,7 +55,7 @@ INLINE Value for_each_item(Vm& vm, Value container, Visit visit, Kept&... kept) 
     CHECK(open_cursor(vm, container, cursor));
     if (cursor.source.is(Kind::Iterator) || cursor.source.is(Kind::Generator)) return defer();
   }
-  u32 stride = is_dict ? WORDS_OF<DictEntry> : 1;
+  u32 stride = is_dict ? WORDS_OF<DictEntry> : indexed ? 1 : 0;  // A null pointer may have no offset.
   bool is_checkpointed = needs_checkpoint(vm, 0);
   Cursor before = cursor;
   auto visit_one = [&](u32 index) {
