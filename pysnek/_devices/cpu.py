@@ -5,7 +5,6 @@ import ctypes
 import mmap
 import os
 import tempfile
-import weakref
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from pysnek import _core
 from pysnek._base.cores import usable_cores
+from pysnek._base.live_objects import LiveObjects
 from pysnek._devices.machine import BoundCode, Launch, Memory
 
 _WORTH_HUGE_PAGES = 16 << 20
@@ -58,7 +58,7 @@ class CpuMachine:
 
     def __init__(self) -> None:
         self._fixed_warps: int | None = None
-        self._mappings: weakref.WeakSet[mmap.mmap] = weakref.WeakSet()
+        self._mappings = LiveObjects[mmap.mmap]()
 
     @property
     def max_warps(self) -> int:

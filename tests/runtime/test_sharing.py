@@ -191,7 +191,9 @@ def test_cuda_starts_in_the_background_for_a_large_job(driver, large_saving, mon
     may_start.set()
     local.shared_backend(0)._starter.join()
     assert starters == [local.shared_backend(0)._starter]
-    ran_on_both(pysnek.run_many(spin, [30_000] * count))
+    assert not local.cuda_backend(0).is_warm
+    assert pysnek.run_many(spin, [3000] * count).values() == [spin(3000)] * count
+    assert local.cuda_backend(0).is_warm
 
 
 def test_a_gpu_that_cannot_start_is_reported(driver, large_saving):

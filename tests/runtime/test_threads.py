@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import pysnek
+from pysnek._devices.cpu import CpuMachine
 from pysnek._image import sessions
 from pysnek._runtime import backends
 
@@ -75,6 +76,28 @@ def test_results_on_a_gpu_are_read_while_another_thread_runs_calls(gpu):
         finished.set()
         thread.join()
     assert others_are_right and all(others_are_right)
+
+
+def test_free_memory_is_counted_while_another_thread_allocates():
+    machine, finished, interval = CpuMachine(), threading.Event(), sys.getswitchinterval()
+    held, least = [machine.allocate(4096) for _ in range(300)], []
+
+    def count():
+        try:
+            least.append(min(machine.free_bytes() for _ in range(500)))
+        finally:
+            finished.set()
+
+    free = machine.free_bytes()
+    sys.setswitchinterval(1e-6)
+    try:
+        (thread := threading.Thread(target=count)).start()
+        while not finished.is_set():
+            held[0] = machine.allocate(4096)
+        thread.join()
+    finally:
+        sys.setswitchinterval(interval)
+    assert least and least[0] <= free + 4096
 
 
 def test_a_timeout_counts_the_wait_for_the_gpu(driver):

@@ -17,6 +17,7 @@ from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.streams import Stream
 from pysnek._base.cores import usable_cores
+from pysnek._base.live_objects import LiveObjects
 from pysnek._serialize.copies import Copier
 
 T = TypeVar("T")
@@ -77,7 +78,7 @@ class Executor(concurrent.futures.Executor):
         self._runner = Runner(initializer, initargs, keywords)
         self._runner.explain = self._break
         self._dispatcher = Dispatcher(self._runner, daemon=False)
-        self._maps: weakref.WeakSet[OutcomeQueue] = weakref.WeakSet()
+        self._maps = LiveObjects[OutcomeQueue]()
         self._is_shut_down = False
         self._broken: str | None = None
 
@@ -131,7 +132,7 @@ class Executor(concurrent.futures.Executor):
         for future in self._dispatcher.take_waiting():
             future.cancel()
             future.set_running_or_notify_cancel()
-        for outcome_queue in list(self._maps):
+        for outcome_queue in self._maps:
             outcome_queue.abandon(concurrent.futures.CancelledError())
 
     def _interrupt(self) -> None:

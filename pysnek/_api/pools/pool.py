@@ -19,6 +19,7 @@ from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Runner, as_inputs, copied_inputs
 from pysnek._api.pools.streams import Stream, stop_streams
 from pysnek._base.cores import usable_cores
+from pysnek._base.live_objects import LiveObjects
 
 T = TypeVar("T")
 Callback = Callable[[Any], object] | None
@@ -119,13 +120,13 @@ def _abandon(streams: Iterable[Stream]) -> None:
         stream.outcome_queue.abandon()
 
 
-_dispatchers: weakref.WeakSet[Dispatcher] = weakref.WeakSet()
+_dispatchers = LiveObjects[Dispatcher]()
 
 
 @atexit.register
 def _terminate_all() -> None:
     """No thread may be in the middle of a slice when the process ends."""
-    for dispatcher in list(_dispatchers):
+    for dispatcher in _dispatchers:
         _terminate(dispatcher, ())
 
 

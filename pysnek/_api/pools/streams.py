@@ -8,7 +8,6 @@ import itertools
 import sys
 import threading
 import time
-import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +16,7 @@ from pysnek._api.pools.batches import Batch, all_waiting
 from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.snapshots import Snapshot
+from pysnek._base.live_objects import LiveObjects
 from pysnek._base.thread_budget import Reservation
 from pysnek._serialize.copies import Copier
 from pysnek._serialize.results.output import Piece
@@ -235,7 +235,7 @@ class Stream:
         self.outcome_queue.end(self._error)
 
 
-_streams: weakref.WeakSet[Stream] = weakref.WeakSet()
+_streams = LiveObjects[Stream]()
 
 
 @atexit.register
