@@ -42,6 +42,7 @@ struct Environment {
   const u8* entries;
   u64 bytes;
   bool is_partial;  // if so, a task must ask the host about any other name
+  u64 was_lacking;  // a lane sets this when it finds that its task must
 };
 
 enum class InputForm : u8 { Range, Signed, Unsigned, Floats, Bools, Packed, Columns };

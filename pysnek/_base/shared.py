@@ -446,13 +446,15 @@ class Environment(Struct):
     entries: Address
     bytes: int
     is_partial: bool
+    was_lacking: int
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 24
+    SIZE: ClassVar = 32
     _fields_ = (
         ("entries", ctypes.c_uint64),  # at 0
         ("bytes", ctypes.c_uint64),  # at 8
         ("is_partial", ctypes.c_bool),  # at 16
+        ("was_lacking", ctypes.c_uint64),  # at 24
     )
 
 
@@ -811,7 +813,7 @@ class Job(Struct):
     size_classes: Sequence[SizeClass]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 2176
+    SIZE: ClassVar = 2184
     _fields_ = (
         ("image", ctypes.c_uint64),  # at 0
         ("member_count", ctypes.c_uint64),  # at 8
@@ -825,17 +827,17 @@ class Job(Struct):
         ("tuning", Tuning),  # at 144
         ("compiled", CompiledCode),  # at 176
         ("environment", Environment),  # at 248
-        ("inputs", InputSource),  # at 272
-        ("batch", Batch),  # at 352
-        ("column", ColumnOutput),  # at 392
-        ("results", Outbox),  # at 448
-        ("queue", RunQueue),  # at 496
-        ("slice", TimeSlice),  # at 584
-        ("group", Group),  # at 1248
-        ("waiting", Waiting),  # at 1336
-        ("departures", Departures),  # at 1496
-        ("deferred_copies", DeferredCopies),  # at 1576
-        ("size_classes", array_of(SizeClass, 12)),  # at 1600
+        ("inputs", InputSource),  # at 280
+        ("batch", Batch),  # at 360
+        ("column", ColumnOutput),  # at 400
+        ("results", Outbox),  # at 456
+        ("queue", RunQueue),  # at 504
+        ("slice", TimeSlice),  # at 592
+        ("group", Group),  # at 1256
+        ("waiting", Waiting),  # at 1344
+        ("departures", Departures),  # at 1504
+        ("deferred_copies", DeferredCopies),  # at 1584
+        ("size_classes", array_of(SizeClass, 12)),  # at 1608
     )
 
 

@@ -3,12 +3,14 @@
 import dataclasses
 import os
 import secrets
+import time
 from os import environ
 
 import pytest
 
 import pysnek
 from pysnek import _core
+from pysnek._runtime.backends import local
 
 
 @pytest.fixture
@@ -112,3 +114,20 @@ def test_another_machine_is_sent_only_what_the_tasks_read(secret, monkeypatch):
     assert sorted(sent[-1].split(b"\0")) == [b"", b"SHOP_TOKEN=" + secret.encode(), b"UNSET"]
     assert pysnek.run_many(read, ["SHOP_EMPTY"], backend="cpu").values() == [""]
     assert sent[-2:] == [b"", b"SHOP_EMPTY=\0"]
+
+
+@pytest.mark.parametrize("turns", [5, 20, 40, 80])
+@pytest.mark.parametrize("name", ["SHOP_TOKEN", "SHOP_UNSET"])
+def test_reading_takes_the_same_steps_if_another_task_begins_to_wait_meanwhile(secret, monkeypatch, name, turns):
+    def task(sleeps):
+        if not sleeps:
+            return os.environ.get(name)
+        for _ in range(turns):
+            pass
+        time.sleep(0.001)
+
+    cpu = local.cpu_backend()
+    monkeypatch.setattr(cpu.machine, "_fixed_warps", 2)
+    monkeypatch.setattr(cpu.tuning, "single_steps", True)
+    beside, alone = (pysnek.run_many(task, inputs, backend="cpu", jit=False)[0] for inputs in ([False, True], [False]))
+    assert (beside.value, beside.steps) == (os.environ.get(name), alone.steps)

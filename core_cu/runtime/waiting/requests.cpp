@@ -81,7 +81,8 @@ static FN Value job_variable(Vm& vm, Args args) {
     while (entries[end]) end++;
     if (is_found) return value > end ? none() : make_bytes(vm, {entries + value, u32(end - value), 0});
   }
-  return vm.job->environment.is_partial ? boolean(false) : none();
+  if (!vm.job->environment.is_partial) return none();
+  return atomic_exchange(&vm.job->environment.was_lacking, 1), boolean(false);
 }
 
 static FN Value member_index(Vm& vm, Args) {

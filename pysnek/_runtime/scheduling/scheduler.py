@@ -18,7 +18,7 @@ from pysnek import _core
 from pysnek._base.environment import Variables
 from pysnek._base.errors import Timeout
 from pysnek._base.exiting import leave_if_exiting
-from pysnek._base.shared import PackedResultWord, Preemption
+from pysnek._base.shared import VARIABLE_REQUEST, PackedResultWord, Preemption
 from pysnek._image.programs import Programs
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.dealer import LAST_TASKS_OF_A_TURN, Dealer
@@ -214,6 +214,9 @@ class Scheduler:
         """After this the job is never started again, so a missing module is linked into the image while tasks run."""
         if not self._spec.may_wait:
             raise WaitRefused
+        # A task that is about to ask for a variable would take more steps than one that finds it in the job.
+        if any(worker.job.environment.was_lacking for worker in self._all_workers):
+            raise ModuleNeeded(VARIABLE_REQUEST)
         from pysnek._runtime.waiting.waits import Waits
 
         self._waits = self._dealer.waits = waits = Waits(self._workers[0].machine, self._spec)

@@ -5,10 +5,9 @@ import time
 
 import numpy as np
 
-from pysnek._base.environment import read_variable
 from pysnek._base.errors import Timeout
 from pysnek._base.exiting import leave_if_exiting
-from pysnek._base.shared import VARIABLE_REQUEST, Reason
+from pysnek._base.shared import Reason
 from pysnek._base.structs import Words
 from pysnek._devices.machine import Machine
 from pysnek._image.linker import IncrementalLinker
@@ -97,7 +96,7 @@ class Waits:
     def _answer(self, reason: int, events: Words, requests: Requests) -> None:
         match reason:
             case Reason.IMPORT:
-                self.queue.answer(events, list(map(self._answer_import, requests.values(events))))
+                self.queue.answer(events, list(map(self.context.linker.add_module, requests.values(events))))
             case Reason.CALL:
                 self.queue.answer(events, self.context.services.answer_all(requests.pieces(events), self._spec.limits))
             case Reason.SLEEP:
@@ -110,9 +109,3 @@ class Waits:
                 self._subtasks.finish(events, requests)
             case _:
                 self._collectives.arrive(events, requests)
-
-    def _answer_import(self, name: object) -> object:
-        # A task may have decided to ask for an environment variable just before the Job was given them all.
-        if isinstance(name, str) and name.startswith(VARIABLE_REQUEST) and not self._spec.variables.is_complete:
-            return read_variable(name.removeprefix(VARIABLE_REQUEST))
-        return self.context.linker.add_module(name)
