@@ -91,4 +91,11 @@ INLINE const Handler* find_handler(Handlers handlers, u32 index) {
   return nullptr;
 }
 
+// Goes outwards past the handlers that only release a loop's iterator. `handler` and the result may be null.
+INLINE const Handler* skip_releasing(const Code* code, Handlers handlers, const Handler* handler) {
+  while (handler && instructions_of(code)[handler->target].op() == Op::DropIterator)
+    handler = find_handler(handlers, handler->target);
+  return handler;
+}
+
 }  // namespace snek

@@ -212,6 +212,7 @@ struct Code : Object {
   Value bound_globals;    // None from the compiler; see image/link.h
 
   static constexpr u16 VAR_POSITIONAL = 4, VAR_KEYWORDS = 8, GENERATOR = 32, COROUTINE = 128, ASYNC_GENERATOR = 512;
+  static constexpr u16 SUSPENDS = GENERATOR | COROUTINE | ASYNC_GENERATOR;
   static constexpr u16 HIDDEN = 1024;      // the prelude's: left out of tracebacks
   static constexpr u16 FINALIZED = 2048;   // its generators must run code when they are closed
   static constexpr u16 SPILLS = 4096;      // see MAX_VARIABLES_IN_REGISTERS

@@ -5,15 +5,6 @@
 
 namespace snek {
 
-INLINE const Code* code_of_frame(Vm& vm, const FrameWalk& walk) {
-  return view<Code>(vm, view<Function>(vm, walk[FUNCTION_SLOT])->code);
-}
-
-// The instruction after the one that the frame is in.
-INLINE const Instruction* next_instruction(Vm& vm, const FrameWalk& walk) {
-  return restore_pc(vm, walk[FUNCTION_SLOT], walk.pc);
-}
-
 INLINE Value name_operand(const Instruction* next) { return {next[next[-1].wide()].bits}; }
 
 static FN bool begins_with_underscores(const Vm& vm, Value name, u32 count) {
@@ -31,15 +22,14 @@ static FN bool may_fill_cache(Vm& vm, const FrameWalk& walk) {
 // Whether the frame has called this code for its effect, since the code has no result or the frame drops it. Inside a
 // `try`, the call may instead be a check that raises.
 static FN Value calls_for_effect(Vm& vm, const FrameWalk& walk, const Code* callee) {
-  const Code* code = code_of_frame(vm, walk);
+  const Code* code = code_in(vm, walk);
   const Instruction *first = instructions_of(code), *call = next_instruction(vm, walk) - 1;
-  constexpr u16 RESUMED = Code::GENERATOR | Code::COROUTINE | Code::ASYNC_GENERATOR;
-  if (!(info_of(call->op()).flags & CALLS) || callee->flags & RESUMED || begins_with_underscores(vm, callee->name, 2))
+  if (!(info_of(call->op()).flags & CALLS) || callee->flags & Code::SUSPENDS ||
+      begins_with_underscores(vm, callee->name, 2))
     return boolean(false);
   if (!(callee->flags & Code::HAS_RESULT)) return boolean(true);
   Handlers handlers = handlers_of(view<Str>(vm, code->handlers));
-  const Handler* handler = find_handler(handlers, u32(call - first));
-  while (handler && first[handler->target].op() == Op::DropIterator) handler = find_handler(handlers, handler->target);
+  const Handler* handler = skip_releasing(code, handlers, find_handler(handlers, u32(call - first)));
   if (handler || call->a() < variable_registers(code, view<Tuple>(vm, code->local_names))) return boolean(false);
   u64* scratch = NEED(allocate_scratch<u64>(vm, liveness_scratch_words(code)));
   return boolean(!is_live(vm, {code, u32(call + 1 - first), true}, call->a(), scratch));
@@ -52,11 +42,11 @@ FN Value check_guarded_write(Vm& vm) {
   bool is_strict = guard[1] == boolean(true), is_exempt = false, is_cache = guard[1].is_none();
   const Code* library = nullptr;  // The function that the caller's code called decides, and not its helpers.
   // The caller's own functions are those whose globals are guarded.
-  for (Value globals; !is_guarded(vm, globals = view<Function>(vm, walk[FUNCTION_SLOT])->globals);) {
+  for (Value globals; !is_guarded(vm, globals = function_in(vm, walk)->globals);) {
     Value permission = find_guard(vm, walk[FUNCTION_SLOT]);
     if (permission == boolean(true)) return none();
     if (globals != vm.header().runtime) {
-      library = code_of_frame(vm, walk), is_exempt = !is_strict && permission != boolean(false);
+      library = code_in(vm, walk), is_exempt = !is_strict && permission != boolean(false);
       is_cache |= may_fill_cache(vm, walk);
     }
     if (!walk.go_to_caller(vm)) {
@@ -66,7 +56,7 @@ FN Value check_guarded_write(Vm& vm) {
     }
   }
   if (is_exempt && (is_cache || TRY(calls_for_effect(vm, walk, library)) == boolean(false))) return none();
-  const Code* code = code_of_frame(vm, walk);
+  const Code* code = code_in(vm, walk);
   const Instruction* next = next_instruction(vm, walk);
   bool binds_global = next[-1].op() == Op::StoreGlobal || next[-1].op() == Op::DeleteGlobal;
   Value name = binds_global ? name_operand(next) : guard[0];

@@ -3,9 +3,7 @@
 
 namespace snek::compiler {
 
-INLINE bool suspends(const Scope* scope) {
-  return scope->code_flags & (Code::GENERATOR | Code::COROUTINE | Code::ASYNC_GENERATOR);
-}
+INLINE bool suspends(const Scope* scope) { return scope->code_flags & Code::SUSPENDS; }
 
 FN Value Emitter::qualified_name(const Scope* scope) {
   const Scope* parent = scope->parent ? scope->parent->unit : nullptr;

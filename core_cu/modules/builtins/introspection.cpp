@@ -7,11 +7,6 @@
 
 namespace snek {
 
-INLINE const Function* function_in(const Vm& vm, const FrameWalk& walk) {
-  return view<Function>(vm, walk[FUNCTION_SLOT]);
-}
-INLINE const Code* code_in(const Vm& vm, const FrameWalk& walk) { return view<Code>(vm, function_in(vm, walk)->code); }
-
 INLINE Value variable_in(const Vm& vm, const FrameWalk& walk, u32 index) {
   bool is_spilled = code_in(vm, walk)->flags & Code::SPILLS;
   return is_spilled ? view<Array>(vm, walk[SPILL_REGISTER])->items()[index] : walk[i32(index)];
@@ -38,7 +33,7 @@ template <class Visit>
 INLINE Value for_each_variable(Vm& vm, const FrameWalk& walk, Visit visit) {
   const Code* code = code_in(vm, walk);
   Items names = tuple_items(vm, code->local_names), free_names = tuple_items(vm, code->free_names);
-  WaitingFrame frame = {code, u32(restore_pc(vm, walk[FUNCTION_SLOT], walk.pc) - instructions_of(code)) - 1, false};
+  WaitingFrame frame = {code, u32(next_instruction(vm, walk) - instructions_of(code)) - 1, false};
   CHECK(expect_unbroken_work(vm, u64(names.length) * code->instruction_count / 8));
   u64* scratch = NEED(allocate_scratch<u64>(vm, liveness_scratch_words(code)));
   NO_UNROLL
@@ -65,8 +60,7 @@ static FN Value kept_locals(Vm& vm, const FrameWalk& walk) {
   copy_words(&copy->entry, &function->entry, function->words - WORDS_OF<Object>);
   copy->defaults = variables;
   Value made = reference_to(vm, copy, Kind::Function);
-  if (code_in(vm, walk)->flags & (Code::GENERATOR | Code::COROUTINE | Code::ASYNC_GENERATOR))
-    NEED(writable<Generator>(vm, walk[OWNER_SLOT]))->function = made;
+  if (code_in(vm, walk)->flags & Code::SUSPENDS) NEED(writable<Generator>(vm, walk[OWNER_SLOT]))->function = made;
   const_cast<Value*>(walk.registers)[ptrdiff_t(FUNCTION_SLOT) * walk.stride] = made;
   return variables;
 }
@@ -114,7 +108,7 @@ static FN Value frame_at(Vm& vm, Args args) {
   FrameWalk walk(vm);
   if (!find_visible(vm, walk, TRY(depth_argument(vm, args[0])).as_int())) return none();
   const Code* code = code_in(vm, walk);
-  i64 index = restore_pc(vm, walk[FUNCTION_SLOT], walk.pc) - instructions_of(code) - 1;
+  i64 index = next_instruction(vm, walk) - instructions_of(code) - 1;
   return make_pair(vm, walk[FUNCTION_SLOT], small_int(view<Buffer>(vm, code->lines)->data<u32>()[index]));
 }
 

@@ -25,7 +25,7 @@ static Place place_of(Vm& vm) {
   FrameWalk walk(vm);
   walk.pc++;
   do {
-    Value code = view<Function>(vm, walk[FUNCTION_SLOT])->code;
+    Value code = function_in(vm, walk)->code;
     const Code* object = view<Code>(vm, code);
     if (code.is_image() && !(object->flags & Code::HIDDEN))
       return {code, view<Buffer>(vm, object->lines)->data<u32>()[walk.pc - 1 - code.offset() - object->entry()]};

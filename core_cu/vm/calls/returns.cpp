@@ -63,8 +63,8 @@ static FN bool is_for_one_consumer(Vm& vm) {
   FrameWalk caller(vm);
   Destination destination = caller.return_address(vm).destination();
   if (destination.continuation() != Continuation::Store || !caller.go_to_caller(vm)) return false;
-  const Code* code = view<Code>(vm, view<Function>(vm, caller[FUNCTION_SLOT])->code);
-  Instruction next = *restore_pc(vm, caller[FUNCTION_SLOT], caller.pc);
+  const Code* code = code_in(vm, caller);
+  Instruction next = *next_instruction(vm, caller);
   if (next.b() != destination.target() || next.b() < variable_registers(code, view<Tuple>(vm, code->local_names)))
     return false;
   return next.op() == Op::OpenCursor || (next.op() == Op::SaveIterator && caller[i32(next.b()) - 1].is(Kind::Builtin));

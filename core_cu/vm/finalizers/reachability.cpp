@@ -106,9 +106,8 @@ FN void Marker::enter_roots() {
   FrameWalk walk(vm_);
   bool will_repeat = false;
   do {
-    const Code* code = view<Code>(vm_, view<Function>(vm_, walk[FUNCTION_SLOT])->code);
-    WaitingFrame frame = {code, u32(restore_pc(vm_, walk[FUNCTION_SLOT], walk.pc) - instructions_of(code)) - 1,
-                          will_repeat};
+    const Code* code = code_in(vm_, walk);
+    WaitingFrame frame = {code, u32(next_instruction(vm_, walk) - instructions_of(code)) - 1, will_repeat};
     Destination destination = walk.return_address(vm_).destination();
     enter(walk[FUNCTION_SLOT]);
     if (destination.resumed() || destination.continuation() == Continuation::Initialize) enter(walk[OWNER_SLOT]);

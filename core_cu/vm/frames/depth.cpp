@@ -12,7 +12,7 @@ FN i32 count_visible_frames(Vm& vm) {
   i32 count = 0;
   NO_UNROLL
   do {
-    count += !(view<Code>(vm, view<Function>(vm, walk[FUNCTION_SLOT])->code)->flags & Code::HIDDEN);
+    count += !(code_in(vm, walk)->flags & Code::HIDDEN);
   } while (walk.go_to_caller(vm));
   return count;
 }

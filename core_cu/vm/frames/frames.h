@@ -52,4 +52,14 @@ struct FrameWalk {
   FN bool go_to_caller(const Vm& vm);
 };
 
+INLINE const Function* function_in(const Vm& vm, const FrameWalk& walk) {
+  return view<Function>(vm, walk[FUNCTION_SLOT]);
+}
+INLINE const Code* code_in(const Vm& vm, const FrameWalk& walk) { return view<Code>(vm, function_in(vm, walk)->code); }
+
+// The instruction after the one that the frame is in.
+INLINE const Instruction* next_instruction(const Vm& vm, const FrameWalk& walk) {
+  return restore_pc(vm, walk[FUNCTION_SLOT], walk.pc);
+}
+
 }  // namespace snek

@@ -86,9 +86,7 @@ static FN Value unwind_frame(Vm& vm) {
   bool may_finalize = has_finalizers(vm) && !recovery, is_builtin = code->flags & Code::HIDDEN;
   if (may_finalize && !is_builtin && TRY(finalize_suspected(vm, handler)) == boolean(true))
     return vm.exception = none(), vm.status = Status::Running, none();
-  // Skip the handlers that only release a loop's iterator, if there is no need to release it.
-  while (handler && !may_finalize && instructions_of(code)[handler->target].op() == Op::DropIterator)
-    handler = find_handler(handlers, handler->target);
+  if (!may_finalize) handler = skip_releasing(code, handlers, handler);
   if (!handler && address.destination().resumed()) CHECK(wrap_stop_iteration(vm));
   // With no memory left, a shorter traceback is the best that can be had.
   if (extend_trace(vm, code, index).failed() && !has_type(vm, vm.exception, Type::MemoryError)) return retry();
