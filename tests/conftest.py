@@ -7,6 +7,7 @@ import importlib
 import signal
 import sys
 import textwrap
+import threading
 import types
 
 import pytest
@@ -85,6 +86,14 @@ def shared(request, monkeypatch):
         "pysnek._runtime.scheduling.balancer.LoadBalancer.cpu_share", lambda self, tasks: 1 + tasks // 20
     )
     return local.cuda_backend(0)
+
+
+@pytest.fixture
+def idle_compiler():
+    """An earlier test may have left a compiler at work, which runs tasks, opens pipes and loads code."""
+    for thread in threading.enumerate():
+        if thread.name == "pysnek compiler":
+            thread.join()
 
 
 @pytest.fixture

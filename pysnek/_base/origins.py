@@ -36,7 +36,23 @@ def origin_of_file(module: str, file: str | None) -> Origin:
         return Origin.STANDARD
     if "site-packages" in path.parts or "dist-packages" in path.parts or path.is_relative_to(PACKAGE):
         return Origin.INSTALLED
-    return Origin.STANDARD if is_standard and path.resolve().is_relative_to(_RESOLVED_LIBRARY) else Origin.OWN
+    if is_standard and path.resolve().is_relative_to(_RESOLVED_LIBRARY):
+        return Origin.STANDARD
+    return Origin.INSTALLED if _is_recorded(module.partition(".")[0], path) else Origin.OWN
+
+
+def _is_recorded(top: str, path: Path) -> bool:
+    """Whether an installer put the package here, as `pip install --target` does, and left its record beside it."""
+    for place in (path, *path.parents):
+        if place.name in (top, f"{top}.py") and place.name in _recorded_names(place.parent):
+            return True
+    return False
+
+
+@functools.cache
+def _recorded_names(folder: Path) -> frozenset[str]:
+    lines = (line for record in folder.glob("*.dist-info/RECORD") for line in record.read_bytes().splitlines())
+    return frozenset(os.fsdecode(line.partition(b",")[0].partition(b"/")[0]) for line in lines)
 
 
 def origin_of_name(name: str) -> Origin:

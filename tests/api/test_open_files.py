@@ -82,7 +82,7 @@ def test_a_file_that_the_caller_removes(group_of, tmp_path):
     assert open_descriptors() <= before
 
 
-def test_more_removed_files_than_descriptors(run, tmp_path):
+def test_more_removed_files_than_descriptors(run, tmp_path, idle_compiler):
     def hold(number):
         from pysnek.device import barrier
 
@@ -94,7 +94,7 @@ def test_more_removed_files_than_descriptors(run, tmp_path):
         return int(file.read())
 
     before = open_descriptors()
-    results = run(hold, range(300), mounts={"/data": (tmp_path, "rw")})
+    results = run(hold, range(300), mounts={"/data": (tmp_path, "rw")}, jit=False)
     assert results.values() == list(range(300)) and open_descriptors() <= before
 
 

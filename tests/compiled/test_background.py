@@ -1,6 +1,5 @@
 """A job starts in the interpreter, and changes to compiled code, and to better code, while its tasks run."""
 
-import threading
 import types
 from concurrent.futures import ThreadPoolExecutor
 
@@ -41,7 +40,7 @@ def device(shared, monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def compilations(device, monkeypatch):
+def compilations(device, monkeypatch, idle_compiler):
     """Lists them. Each is due at once, and the next slice waits for it, so nothing depends on the clock."""
     requests, compile_apart, note_slice = [], process.compile_apart, compilation.Compilation.note_slice
 
@@ -50,9 +49,6 @@ def compilations(device, monkeypatch):
         if self._thread is not None and self._thread.is_alive():
             self._thread.join()
 
-    for thread in threading.enumerate():
-        if thread.name == "pysnek compiler":  # An earlier test began it.
-            thread.join()
     monkeypatch.setattr(process, "compile_apart", lambda *given: requests.append(1) or compile_apart(*given))
     monkeypatch.setattr(compilation.Compilation, "note_slice", note_and_wait)
     monkeypatch.setattr(compilation, "_SECONDS_ON_A_GPU", (0, 0))

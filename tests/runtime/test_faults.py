@@ -172,7 +172,7 @@ def resident_bytes():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_thousand_calls_leak_nothing(run):
+def test_a_thousand_calls_leak_nothing(run, idle_compiler):
     def call(number):
         source = f"class E(Exception): pass\ndef f(x):\n    if x: raise E({number // 5})\n    return [E] * 500"
         results = (

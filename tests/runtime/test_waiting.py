@@ -3,6 +3,7 @@
 import concurrent.futures
 import importlib
 import os
+import threading
 import time
 
 import numpy as np
@@ -25,12 +26,13 @@ def start_a_subtask():
 
 @pytest.fixture
 def starts(monkeypatch):
-    """Counts the new tasks that lanes take, slice by slice."""
-    counts, note_started = [], Placement.note_started
+    """Counts the new tasks that lanes take, slice by slice. The compiler's sample runs in another thread."""
+    counts, note_started, tester = [], Placement.note_started, threading.current_thread()
 
     def counting(self, tasks, device):
         note_started(self, tasks, device)
-        counts.append(len(tasks))
+        if threading.current_thread() is tester:
+            counts.append(len(tasks))
 
     monkeypatch.setattr(Placement, "note_started", counting)
     return counts

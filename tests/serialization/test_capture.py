@@ -249,6 +249,17 @@ def test_an_installed_package_travels_by_name(run, write_module, tmp_path, monke
     assert value == 200 and type(returned) is gadgets.Box
 
 
+def test_a_package_that_pip_put_in_any_folder_may_read_its_data(run, write_module, tmp_path):
+    (tmp_path / "tariffs-1.0.dist-info").mkdir()
+    (tmp_path / "tariffs-1.0.dist-info" / "RECORD").write_text("tariffs/__init__.py,,\ntariffs/rate.txt,,\n")
+    source = "import os\ndef rate(_): return open(os.path.join(os.path.dirname(__file__), 'rate.txt')).read()"
+    installed, own = write_module("tariffs.__init__", source), write_module("my_tariffs.__init__", source)
+    for name in "tariffs", "my_tariffs":
+        (tmp_path / name / "rate.txt").write_text("19")
+    assert run(installed.rate, [0]).values() == ["19"]
+    assert isinstance(run(own.rate, [0])[0].error, pysnek.Unsupported)
+
+
 def test_the_module_s_generator_is_each_task_s_own(run):
     assert len(set(run(lambda _: randint(0, 10**12), range(20)).values())) == 20
     generator = random.Random(5)

@@ -349,6 +349,7 @@ def test_every_kind_of_state_in_a_package(agrees, tmp_path, monkeypatch):
     (folder / "toy_settings.py").write_text(PACKAGE)
     monkeypatch.syspath_prepend(folder)
     monkeypatch.setenv("TOY_RATE", "2.5")
+    sys.modules.pop("toy_settings", None)  # The test on another backend has changed it.
     toy = importlib.import_module("toy_settings")
     for change in (
         lambda: toy.LIMITS.update(low=0, middle=[5]),
@@ -406,6 +407,7 @@ def test_state_in_closures_defaults_and_caches(agrees, tmp_path, monkeypatch):
     (folder := tmp_path / "site-packages").mkdir()
     (folder / "toy_closures.py").write_text(HIDDEN_STATE)
     monkeypatch.syspath_prepend(folder)
+    sys.modules.pop("toy_closures", None)  # The test on another backend has changed it.
     toy = importlib.import_module("toy_closures")
     for change in (
         lambda: toy.write(colour="red"),

@@ -55,13 +55,13 @@ def receive_grants(grants: tuple, is_group: bool) -> None:
 
 
 def package_holding(path: object) -> module | None:
-    """Returns the imported package whose installed folder contains the path, or None."""
+    """Returns the imported package whose folder contains the path, or None. The host checks that it is installed."""
     path = path.__fspath__() if hasattr(path, "__fspath__") else path
-    if type(path) is not str or "-packages/" not in path:
-        return None
-    package = modules.get(path.rpartition("-packages/")[2].partition("/")[0])
-    folders = package.__dict__.get("__path__") if type(package) is module else None
-    return package if folders and (path + "/").startswith(folders[0] + "/") else None
+    for name in path.split("/") if type(path) is str else ():
+        if name in outside_modules and type(package := modules.get(name)) is module:
+            if (folders := package.__dict__.get("__path__")) and (path + "/").startswith(folders[0] + "/"):
+                return package
+    return None
 
 
 def files(caller: str, path: object = None) -> module:
