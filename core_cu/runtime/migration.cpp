@@ -123,10 +123,12 @@ static FN void adopt_record(Vm& vm, const Vm& old) {
   vm.alarm = alarm, vm.clock_offset = clock_offset, vm.outbox_room = 0;
 }
 
-// A heap that is short of room gets it at once, or a task that kept moving might collect for ever.
+// A heap that has grown keeps its room, and one that is short of room gets it at once. Otherwise a task that kept
+// moving might collect for ever.
 INLINE u64 room_on_arrival(const Vm& old) {
   bool is_short = is_growing(old) || (old.status == Status::Collecting && !old.collection.packing);
-  return larger(u64(old.top), is_short ? larger(target_capacity(old), old.top + old.wanted) : 0);
+  u64 room = old.size_class ? old.limit : old.top;
+  return larger(room, is_short ? larger(target_capacity(old), old.top + old.wanted) : 0);
 }
 
 FN void load_arrival(Vm& vm, const Job& job) {
