@@ -33,6 +33,14 @@ using int64_t = long;
 #define NO_UNROLL
 #endif
 
+// The calling convention of compiled code's segments. On a GPU they preserve only the few registers that the kernel's
+// loop needs. With the default, most would begin by saving twenty or thirty to memory. The pragma is new in CUDA 13.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 13
+#define SEGMENT_ABI _Pragma("nv_abi preserve_n_data(8) preserve_n_control(2)")
+#else
+#define SEGMENT_ABI
+#endif
+
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
@@ -54,24 +62,23 @@ using i128 = __int128;
 // The distance in words from one VM register to the next. The lanes of a warp interleave their frames word by word.
 constexpr int REGISTER_STRIDE = 32;
 
-#ifdef __CUDACC_RTC__
-// Compiled code has many literals, which the optimizer must see through.
-INLINE u32 low_half(u64 word) { return u32(word); }
-INLINE u32 high_half(u64 word) { return u32(word >> 32); }
-#else
 // These use inline assembly to hide from the optimizer, which would otherwise turn 32-bit arithmetic on a half back
 // into 64-bit arithmetic, at twice the instructions.
+#ifdef __CUDACC_RTC__
+// Compiled code often knows a value's kind, which is in this half, and the optimizer must see that.
+INLINE u32 low_half(u64 word) { return u32(word); }
+#else
 INLINE u32 low_half(u64 word) {
   u32 low;
   asm("mov.b64 {%0, _}, %1;" : "=r"(low) : "l"(word));
   return low;
 }
+#endif
 INLINE u32 high_half(u64 word) {
   u32 high;
   asm("mov.b64 {_, %0}, %1;" : "=r"(high) : "l"(word));
   return high;
 }
-#endif
 INLINE u32 byte_of(u32 word, u32 index) { return __byte_perm(word, 0, 0x4440 + index); }
 
 INLINE u64 bits_of(double number) { return u64(__double_as_longlong(number)); }

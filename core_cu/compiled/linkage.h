@@ -37,6 +37,7 @@ using Segment = Position (*)(Vm&, Value* frame, i64 fuel, i32 calls_left);
 using GenericSites = Position (*)(Vm&, Value* frame, i64 fuel, i32 calls_left, u32 site);
 
 INLINE Position run_segment(Vm& vm, Position position, const Segment* segments, GenericSites run_generic_site) {
+  SEGMENT_ABI
   position = segments[position.segment](vm, position.frame, position.fuel, position.calls_left);
   if (LIKELY(i32(position.segment) < i32(GENERIC_SITE))) return position;
   return run_generic_site(vm, position.frame, position.fuel, position.calls_left, position.segment - GENERIC_SITE);

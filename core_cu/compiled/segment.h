@@ -16,15 +16,15 @@
 #include "ports/cpython/segment_port.h"
 #endif
 
-#define SEGMENT(number) FN Position segment_##number(Vm& vm, Value* frame, i64 fuel, i32 calls_left)
+#define SEGMENT(number) SEGMENT_ABI FN Position segment_##number(Vm& vm, Value* frame, i64 fuel, i32 calls_left)
 #define GENERIC_SITES FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site)
 
 // Begins a segment's body. Its Heap takes every object for current, so the segment calls current() where that matters.
 #define BEGIN_SEGMENT                                                                   \
+  PORT_PROLOGUE;                                                                        \
   u32 no_flags = 0;                                                                     \
   const Heap heap(vm, in_device_memory(vm.heap), in_device_memory(vm.image), no_flags); \
-  frame = in_device_memory(frame);                                                      \
-  PORT_PROLOGUE
+  frame = in_device_memory(frame)
 
 #define R(index) at(frame, index)
 #define K(index) (Value{constants[index]})

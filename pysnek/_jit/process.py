@@ -38,7 +38,7 @@ def compile_here(image: Image, request: Request) -> bytes:
 
     if (translation := translate(image, request.recorded)) is None:
         return b""
-    if (digest := hashlib.sha256(translation.sources(1)[0].encode()).hexdigest()) == request.known_digest:
+    if (digest := hashlib.sha256("".join(translation.sources(1)).encode()).hexdigest()) == request.known_digest:
         return b""
     threads = min(1 + sum(map(len, translation.functions)) // _CHARACTERS_FOR_A_THREAD, _MAX_THREADS, usable_cores())
     sources = translation.sources(1 if request.target == toolchains.HOST else threads)

@@ -108,13 +108,13 @@ def _build_for_host(sources: Sequence[str], defines: Sequence[str]) -> bytes:
     flags += ["-ffp-contract=off", "-fno-math-errno", f"-I{HEADERS}", *defines, "-x", "c++", "-"]
     with tempfile.TemporaryDirectory() as folder:
         command = [*_host_compiler(), *flags, "-o", library := os.path.join(folder, "segments.so")]
-        if (done := subprocess.run(command, input=sources[0], capture_output=True, text=True)).returncode:
+        if (done := subprocess.run(command, input="".join(sources), capture_output=True, text=True)).returncode:
             raise ToolchainError(f"the C++ compiler failed: {done.stderr}")
         return Path(library).read_bytes()
 
 
 def build(sources: Sequence[str], target: str, defines: Sequence[str]) -> bytes:
-    """Gives what a Machine can load. For the CPU there must be one source."""
+    """Gives what a Machine can load."""
     if target == HOST:
         return _build_for_host(sources, defines)
     with ThreadPoolExecutor(len(sources)) as threads:

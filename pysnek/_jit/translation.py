@@ -29,16 +29,19 @@ class Translation(NamedTuple):
     feedback: Feedback
 
     def sources(self, count: int) -> list[str]:
-        """Up to so many files of about equal size, which can be compiled side by side."""
+        """The table of segments, and up to so many files of about equal size, which can be compiled side by side.
+
+        NVRTC gets a segment's calling convention wrong if the file that defines it also takes its address.
+        """
         names = [f"segment_{number}" for number in range(1, len(self.functions))]
         table = "".join(f"SEGMENT({number});\n" for number in range(1, len(names) + 1))
         table += (
             f"GENERIC_SITES;\nDEFINE_CONSTANTS({len(self.recipe.constants)});\nDEFINE_SEGMENTS({', '.join(names)});"
         )
-        parts = [[table], *([] for _ in range(1, count))]
+        parts: list[list[str]] = [[] for _ in range(count)]
         for function in sorted(self.functions, key=len, reverse=True):
             min(parts, key=lambda part: sum(map(len, part))).append(function)
-        return ["\n".join([self.prologue, "namespace snek {", *part, "}\n"]) for part in parts if part]
+        return ["\n".join([self.prologue, "namespace snek {", *part, "}\n"]) for part in [[table], *parts] if part]
 
 
 def _place(node: Node | None, further: int = 0) -> Place | None:

@@ -42,7 +42,7 @@ def main(MARKparameter):
 
 
 def test_no_text_of_a_program_reaches_the_source(monkeypatch):
-    (source,) = generated_sources(MARKED, [5], monkeypatch)
+    source = "".join(generated_sources(MARKED, [5], monkeypatch))
     assert "SEGMENT" in source and not re.search(f"MARK|{b'MARK'.hex()}|{b'KRAM'.hex()}", source)
     assert all(line.startswith("#include") for line in source.splitlines() if '"' in line or "'" in line)
 
@@ -61,8 +61,8 @@ def nvrtc(monkeypatch, tmp_path):
 @pytest.mark.parametrize(("name", "flags"), [("identity", []), ("memory", [FAILING_GUARDS])])
 def test_nvrtc_compiles_the_source(name, flags, nvrtc, monkeypatch):
     case = regression(name)
-    (source,) = generated_sources(case.source, case.sampled, monkeypatch)
-    assert toolchains.compile_for_gpu(source, "sm_90", flags).startswith(b"\x7fELF")
+    for source in generated_sources(case.source, case.sampled, monkeypatch):
+        assert toolchains.compile_for_gpu(source, "sm_90", flags).startswith(b"\x7fELF")
 
 
 def test_waiting_for_a_missing_compiler_is_an_error(monkeypatch):

@@ -9,6 +9,7 @@ from pysnek._base.shared import IMMEDIATE_SPACE, OFFSET_UNIT, SMALL_INT_UNIT, Ki
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
+from pysnek._jit.emitting.invariants import FIXED, Location, Part, Pure, Store
 from pysnek._jit.emitting.state import Facts, Form, Snapshot, State, Value
 
 Block = list[Any]  # of lines, and of blocks that are still to be filled
@@ -16,6 +17,7 @@ Block = list[Any]  # of lines, and of blocks that are still to be filled
 _KIND_NAMES = {number: name.title().replace("_", "") for name, number in vars(Kind).items() if name.isupper()}
 _SINGLETONS = {Kind.NONE, Kind.EMPTY, Kind.NOT_IMPLEMENTED, Kind.ELLIPSIS}
 _OWN_TESTS = {Kind.INT: "is_int()", Kind.FLOAT: "is_tagged_float()", Kind.NONE: "is_none()"}
+_PREFIXES = {"Value": "v", "double": "d", "bool": "b", "Header": "h", "i64": "n", "u32": "n", "u128": "n"}
 _MAX_VIRTUAL_ITEMS = 16
 
 
@@ -77,6 +79,8 @@ class Emitter:
             tuple[int, str], tuple[int, str]
         ] = {}  # those loaded of such values, with kind and type
         self.loop_headers: set[str] = set()  # the variables that must be right at the top of the loop
+        self.list_headers: dict[str, Location] = {}  # by variable
+        self.changed_fields: set[Location] | None = set()  # None if any may have changed
         self._names = 0
 
     def emit(self, line: str) -> None:
@@ -87,9 +91,8 @@ class Emitter:
         return f"{prefix}{self._names}"
 
     def variable(self, cpp_type: str, initial: str | None = None) -> str:
-        self.variables[cpp_type].append(
-            name := self.name("n" if cpp_type in ("i64", "u32", "u128") else cpp_type[0].lower())
-        )
+        """Its name is never that of a type such as i64."""
+        self.variables[cpp_type].append(name := self.name(_PREFIXES.get(cpp_type, "c")))
         if initial is not None:
             self.emit(f"{name} = {initial};")
         return name
@@ -102,6 +105,12 @@ class Emitter:
 
     def new(self, expression: str | None, kind: int | None = None, is_private: bool = False) -> Value:
         return Value(self.variable("Value", expression), facts=Facts(kind, is_private))
+
+    def load(self, expression: str, location: Location | None, kind: int | None = None) -> Value:
+        """Like new(), for an expression that has no effects and reads only that location: see invariants.py."""
+        value = self.new(None, kind)
+        self.emit(Pure.loading(f"{value.expression} = {expression};", location))
+        return value
 
     def double(self, expression: str) -> Value:
         return Value(self.variable("double", expression), Form.DOUBLE, Facts(Kind.FLOAT))
@@ -161,6 +170,12 @@ class Emitter:
         if condition != "true":
             self.emit(f"{macro}({condition}, {self._failure_label()});")
 
+    def check(self, condition: str, location: Location | None = None) -> None:
+        """Like guard(), for a condition that reads only that location, and that sets only new variables."""
+        self.guard(condition)
+        if condition != "true":
+            self.block[-1] = Pure.loading(self.block[-1], location)
+
     def fail(self) -> None:
         self.emit(f"goto {self._failure_label()};")
 
@@ -176,18 +191,18 @@ class Emitter:
             self.guard("false")
         word = self.tagged(value)
         test = f"is_private({kind_name(kind)})" if is_private else f"is({kind_name(kind)})"
-        self.guard(f"{word}.{_OWN_TESTS.get(kind, test)}")
+        self.check(f"{word}.{_OWN_TESTS.get(kind, test)}")
         self.state.learn(value, kind=kind, is_private=is_private)
 
     def expect_other_kind(self, value: Value, kind: int) -> None:
         known = self.kind(value)
-        self.guard(str(known != kind).lower() if known is not None else f"!{self.tagged(value)}.is({kind_name(kind)})")
+        self.check(str(known != kind).lower() if known is not None else f"!{self.tagged(value)}.is({kind_name(kind)})")
 
     def expect_identity(self, value: Value, ref: Ref) -> None:
         facts = self.facts(value)
         if facts.constant is not ref:
             is_another = facts.kind not in (None, ref.kind) or (facts.constant and facts.constant.is_unique)
-            self.guard("false" if is_another and ref.is_unique else f"{self.tagged(value)} == K({ref.number})")
+            self.check("false" if is_another and ref.is_unique else f"{self.tagged(value)} == K({ref.number})")
             self.state.learn(value, kind=ref.kind, constant=ref)
 
     def assume_unchanged(self, ref: Ref) -> Ref:
@@ -223,10 +238,29 @@ class Emitter:
         """A variable with what the C++ function loads from the object. Forms that change the object update it."""
         state, value = self.state, self.real(value)
         if (value, loader) not in state.headers:
-            state.headers[value, loader] = self.variable(cpp_type, f"{loader}(heap, {value.expression})")
+            state.headers[value, loader] = name = self.variable(cpp_type)
+            line = f"{name} = {loader}(heap, {value.expression});"
+            if loader.endswith("list_header"):
+                self.list_headers[name] = Location(Part.HEADER, value.expression)
+            self.emit(Pure.loading(line, self.list_headers.get(name, FIXED)) if cpp_type == "Header" else line)
             if value in self.slot_origins and (kind := self.kind(value)) is not None:
                 self.slot_headers[self.slot_origins[value], loader] = kind, cpp_type
         return state.headers[value, loader]
+
+    def load_item(self, header: str, place: str | int) -> Value:
+        owner = self.list_headers.get(header)
+        return self.load(f"{header}.items.item({place})", FIXED if owner is None else owner._replace(part=Part.ITEMS))
+
+    def note_items_changed(self, container: Value) -> None:
+        """Of a list or a dict."""
+        self.emit(Store.to(container.expression, [Part.ITEMS]))
+        self.note_effect()
+
+    def note_resized(self, changed: Value, header: str) -> None:
+        """Of a list."""
+        self.update_aliases(changed, header)
+        self.emit(Store.to(changed.expression, [Part.HEADER, Part.ITEMS]))
+        self.note_effect()
 
     def update_aliases(self, changed: Value, header: str) -> None:
         """Other headers of the same kind may be those of the same object."""
@@ -238,17 +272,23 @@ class Emitter:
 
     def load_field(self, value: Value, number: int, expression: str) -> Value:
         if (value, number) not in self.state.fields:
-            self.state.fields[value, number] = self.new(expression)
+            self.state.fields[value, number] = self.load(expression, Location(Part.FIELD, number))
         return self.state.fields[value, number]
 
     def note_field_stored(self, owner: Value, number: int, value: Value) -> None:
         self.state.fields = {key: held for key, held in self.state.fields.items() if key[1] != number}
         self.state.fields[owner, number] = self.real(value)
+        if self.changed_fields is not None:
+            self.changed_fields.add(Location(Part.FIELD, number))
+
+    def forget_fields(self) -> None:
+        self.state.fields.clear()
+        self.changed_fields = None
 
     def _forget_heap(self) -> None:
         state = self.state
         state.forget_classes()
-        state.fields.clear()
+        self.forget_fields()
         for (value, loader), name in list(state.headers.items()):
             if name in self.loop_headers and loader != "tuple_header":
                 self.emit(f"{name} = {loader}(heap, {value.expression});")

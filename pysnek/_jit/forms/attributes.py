@@ -185,6 +185,7 @@ def _set_slot(step: Step, seen: Observation) -> None:
     elif shape.has_dict:
         step.expect_kind(extra := classes.load_extra(step, instance), Kind.DICT, is_private=True)
         step.guard(f"try_set_key<Kind::Str>(heap, {extra.expression}, K({step.constant_ref().number}), {word})")
+        step.note_items_changed(extra)
     else:
         require(slot is not None)
         _set_logged_slot(step, instance, slot or 0, word)

@@ -4,6 +4,7 @@ from pysnek._base.shared import OFFSET_UNIT, TYPE_MODULE, ClassFlag, Kind
 from pysnek._jit.analysis.feedback import Shape
 from pysnek._jit.analysis.image_reader import Ref, name_key
 from pysnek._jit.emitting.emitter import Inapplicable, require
+from pysnek._jit.emitting.invariants import FIXED
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
 
@@ -35,7 +36,7 @@ def expect_instance(step: Step, value: Value, shape: Shape, is_private: bool = F
     current = step.current(value, Kind.INSTANCE)
     known = step.facts(value).cls
     if known is not cls:
-        step.guard("false" if known else f"{step.field(current, 'Instance.cls')} == K({cls.number})")
+        step.check("false" if known else f"{step.field(current, 'Instance.cls')} == K({cls.number})", FIXED)
         step.state.learn(value, cls=cls)
     return current, cls
 

@@ -128,7 +128,7 @@ def _subscripted(step: Step, seen: Observation) -> tuple[Argument, Argument]:
 
 def _place(step: Step, header: str, index: Value) -> str:
     step.expect_kind(index, Kind.INT)
-    step.guard(f"try_place({header}, {index.expression}, {(place := step.variable('u32'))})")
+    step.check(f"try_place({header}, {index.expression}, {(place := step.variable('u32'))})")
     return place
 
 
@@ -177,7 +177,7 @@ def _get_item(step: Step, seen: Observation) -> None:
         )
     else:
         header = frames.sequence_header(step, value, kind)
-        item = step.new(f"{header}.items.item({_place(step, header, key.value)})")
+        item = step.load_item(header, _place(step, header, key.value))
     step.store(item)
 
 
@@ -217,7 +217,7 @@ def _set_item(step: Step, seen: Observation) -> None:
         require(kind == Kind.DICT)
         template = tables.key_template(step, *key)
         step.guard(f"try_set_key{template}(heap, {value.expression}, {step.tagged(key.value)}, {word})")
-    step.note_effect()
+    step.note_items_changed(value)
     step.next()
 
 

@@ -33,8 +33,8 @@ def unpacked(step: Step, sequence: Value, shape: Shape, count: int) -> list[Valu
     header = sequence_header(
         step, step.current(sequence, Kind.LIST) if shape.kind == Kind.LIST else sequence, shape.kind
     )
-    step.guard(f"{header}.length == {count}")
-    return [step.new(f"{header}.items.item({index})") for index in range(count)]
+    step.check(f"{header}.length == {count}")
+    return [step.load_item(header, index) for index in range(count)]
 
 
 def _expect_caller(step: Step, seen: Observation) -> ReturnAddress:

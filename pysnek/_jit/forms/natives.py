@@ -132,7 +132,7 @@ def length(step: Step, _: Observation, sized: Argument) -> Value:
         return count
     value, kind = classes.container(step, *sized)
     if kind in (Kind.TUPLE, Kind.LIST):
-        return step.new(f"small_int({frames.sequence_header(step, value, kind)}.length)", Kind.INT)
+        return step.load(f"small_int({frames.sequence_header(step, value, kind)}.length)", None, Kind.INT)
     require(kind in (Kind.STR, Kind.BYTES, Kind.BYTE_ARRAY, Kind.DICT, Kind.SET, Kind.FROZEN_SET))
     return step.new(f"small_int({step.field(value, 'Counted.count')} & MAX_TEXT_LENGTH)", Kind.INT)
 
@@ -419,8 +419,7 @@ def append(step: Step, seen: Observation, target: Argument, item: Argument) -> V
     step.expect_kind(target.value, Kind.LIST, is_private=True)
     header = frames.sequence_header(step, target.value, Kind.LIST)
     step.guard(f"try_append_to(heap, {target.value.expression}, {header}, {step.tagged(item.value)})")
-    step.update_aliases(target.value, header)
-    step.note_effect()
+    step.note_resized(target.value, header)
     return NONE
 
 
@@ -430,8 +429,7 @@ def _pop(step: Step, seen: Observation, target: Argument) -> Value:
     step.expect_kind(target.value, Kind.LIST, is_private=True)
     step.guard(f"{(header := frames.sequence_header(step, target.value, Kind.LIST))}.length != 0")
     item = step.new(f"pop_from(heap, {target.value.expression}, {header})")
-    step.update_aliases(target.value, header)
-    step.note_effect()
+    step.note_resized(target.value, header)
     return item
 
 
@@ -458,7 +456,7 @@ def _deque(step: Step, seen: Observation, target: Argument, guard: str) -> str:
     require(not seen.was_slow)
     view = step.variable("DequeView")
     step.guard(f"try_view_deque(heap, {step.tagged(target.value)}, {view}) && {guard}({view})")
-    step.state.fields.clear()
+    step.forget_fields()
     step.note_effect()
     return view
 

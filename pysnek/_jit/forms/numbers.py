@@ -42,15 +42,14 @@ def attempt(step: Step, seen: Observation | None, call: str) -> Value:
     """Calls a fast path that gives an int through the parameter marked {}."""
     require(seen is None or seen.result == Kind.INT)
     result = step.new(None, Kind.INT)
-    step.guard(call.replace("{}", result.expression))
+    step.check(call.replace("{}", result.expression))
     return result
 
 
 def integer_operation(step: Step, name: str, left: Value, right: Value) -> Value:
     if name in ("FloorDivide", "Modulo") and right.literal and right.literal < 1 << 63:
-        return step.new(
-            f"divide_by_literal<BinaryOp::{name}, {right.literal // SMALL_INT_UNIT}ul>({left.expression})", Kind.INT
-        )
+        call = f"divide_by_literal<BinaryOp::{name}, {right.literal // SMALL_INT_UNIT}ul>({left.expression})"
+        return step.load(call, None, Kind.INT)
     return attempt(step, None, f"integer_operation<BinaryOp::{name}>({left.expression}, {right.expression}, {{}})")
 
 

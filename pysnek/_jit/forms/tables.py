@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Shape
 from pysnek._jit.emitting.emitter import kind_name
+from pysnek._jit.emitting.invariants import Location, Part
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
 
@@ -17,10 +18,11 @@ def key_template(step: Step, key: Value, shape: Shape) -> str:
     return f"<{kind_name(shape.kind)}>"
 
 
-def _search(step: Step, key: Value, search: Callable[[str], str]) -> None:
+def _search(step: Step, key: Value, search: Callable[[str], str], location: Location | None = None) -> None:
     """A virtual key is made only for the search, so that the next one can use the same memory."""
     if key.form is not Form.VIRTUAL or step.facts(key).made or key.facts.kind != Kind.TUPLE:
-        return step.guard(search(step.tagged(key)))
+        condition = search(step.tagged(key))
+        return step.guard(condition) if location is None else step.check(condition, location)
     step.guard(search(step.gather(Kind.TUPLE, key.items).expression))
     step.emit(f"vm.top -= {len(key.items) + 1};")
 
@@ -28,7 +30,8 @@ def _search(step: Step, key: Value, search: Callable[[str], str]) -> None:
 def get_key(step: Step, table: Value, key: Value, shape: Shape) -> Value:
     """The key's value in a dict, or Empty."""
     template, found = key_template(step, key, shape), step.new(None)
-    _search(step, key, lambda word: f"try_get_key{template}(heap, {table.expression}, {word}, {found.expression})")
+    call = f"try_get_key{template}(heap, {table.expression}"
+    _search(step, key, lambda word: f"{call}, {word}, {found.expression})", Location(Part.ITEMS, table.expression))
     return found
 
 

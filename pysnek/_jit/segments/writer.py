@@ -7,6 +7,7 @@ from dataclasses import replace
 from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Node
 from pysnek._jit.emitting.emitter import Block, Impossible, flatten
+from pysnek._jit.emitting.invariants import skip_invariants
 from pysnek._jit.emitting.state import Facts, Form, State, Value
 from pysnek._jit.emitting.step import Edge, Step
 from pysnek._jit.segments.generic_sites import GenericSites
@@ -47,9 +48,14 @@ class SegmentWriter:
         step.emit_exits()
         declarations = [f"{cpp_type} {', '.join(names)};" for cpp_type, names in step.variables.items()]
         declarations += [f"Value arguments[{step.argument_count}];"] if step.argument_count else []
-        return "\n".join(
-            [f"SEGMENT({self._numbers[head]}) {{", "BEGIN_SEGMENT;", *declarations, *flatten(self._body), "}"]
-        )
+        return "\n".join([f"SEGMENT({self._numbers[head]}) {{", "BEGIN_SEGMENT;", *declarations, *self._lines(), "}"])
+
+    def _lines(self) -> list[str]:
+        step, lines = self._step, flatten(self._body)
+        if self._loop is None or step.changed_fields is None or __import__("os").environ.get("NOINV"):
+            return lines
+        top, assigned = lines.index("loop:"), {self._loop.fuel, *(value.expression for value in self._carried.values())}
+        return skip_invariants(lines[:top], lines[top:], assigned, step.changed_fields, step.list_headers)
 
     def _expected_facts(self, slot: int) -> Facts:
         registers = self._segment.head.registers or []
