@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import MISSING, Any, Iterable, payload
+from _runtime import MISSING, Any, Iterable, is_iterable, payload
 
 __version__ = "1.0"
 QUOTE_MINIMAL, QUOTE_ALL, QUOTE_NONNUMERIC, QUOTE_NONE, QUOTE_STRINGS, QUOTE_NOTNULL = range(6)
@@ -258,11 +258,9 @@ class writer:
         self._write, self._specials = write, [special for special in specials if special is not None]
 
     def writerow(self, row: Iterable, /) -> object:
-        try:
-            values = iter(row)
-        except TypeError:
-            raise Error(f"iterable expected, not {type(row).__name__}") from None
-        fields, dialect = [self._field(value) for value in values], self.dialect
+        if not is_iterable(row):
+            raise Error(f"iterable expected, not {type(row).__name__}")
+        fields, dialect = [self._field(value) for value in row], self.dialect
         if fields == [""]:
             if dialect.quoting == QUOTE_NONE:
                 raise Error("single empty field record must be quoted")

@@ -2,6 +2,7 @@
 //
 // An exception's trace is None or a Tuple (code, line, trace of the frames that it called).
 #include "objects/classes/class.h"
+#include "objects/containers/dict.h"
 #include "vm/calls/call.h"
 #include "vm/finalizers/finalizers.h"
 
@@ -74,6 +75,19 @@ static FN bool is_in_loop(const Code* code, u32 index) {
   return false;
 }
 
+// Whether the running frame is in a loop, or is an iterator that has failed. A loop's cursor may be dead by now, so it
+// cannot tell whether a generator was being read.
+static FN bool may_be_reading(Vm& vm, const Code* code, u32 index) {
+  bool is_iterator = code->flags & Code::GENERATOR || str_equal(vm, code->name, vm.name(Name::next_));
+  return is_iterator ? !has_type(vm, vm.exception, Type::StopIteration) : is_in_loop(code, index);
+}
+
+// Whether CPython has the running function in C, so that no traceback would keep its arguments alive.
+static FN bool is_running_builtin(Vm& vm, const Code* code) {
+  if (code->flags & Code::HIDDEN) return true;
+  return !dict_get_name(vm, function_of(vm, vm.frame)->globals, vm.name(Name::_stands_in_for_c)).is_empty();
+}
+
 // Unwinds the running frame. If it fails for lack of memory, it can safely be called again.
 static FN Value unwind_frame(Vm& vm) {
   ReturnAddress address = reach_caller(vm);
@@ -83,10 +97,10 @@ static FN Value unwind_frame(Vm& vm) {
   const Handler* handler = has_type(vm, vm.exception, Type::Fatal) ? nullptr : find_handler(handlers, index);
   u32 recovery = address.destination().resumed() ? recovery_point(vm, code, index) : 0;
   // A frame that recovers still needs its temporaries.
-  bool may_finalize = has_finalizers(vm) && !recovery, is_builtin = code->flags & Code::HIDDEN;
+  bool may_finalize = has_finalizers(vm) && !recovery, is_builtin = has_finalizers(vm) && is_running_builtin(vm, code);
   if (may_finalize && !is_builtin && TRY(finalize_suspected(vm, handler)) == boolean(true))
     return vm.exception = none(), vm.status = Status::Running, none();
-  if (!may_finalize) handler = skip_releasing(code, handlers, handler);
+  if (!may_finalize || is_builtin) handler = skip_releasing(code, handlers, handler);
   if (!handler && address.destination().resumed()) CHECK(wrap_stop_iteration(vm));
   // With no memory left, a shorter traceback is the best that can be had.
   if (extend_trace(vm, code, index).failed() && !has_type(vm, vm.exception, Type::MemoryError)) return retry();
@@ -98,8 +112,7 @@ static FN Value unwind_frame(Vm& vm) {
   } else if (address.destination().continuation() == Continuation::Finish) {
     vm.result = vm.exception, vm.status = Status::Raised;
   } else {
-    // The loop's cursor may be dead by now, so it cannot tell whether a generator was being read.
-    if (may_finalize && is_builtin && is_in_loop(code, index)) suspect_generators(vm);
+    if (is_builtin && may_be_reading(vm, code, index)) suspect_generators(vm);
     if (recovery) {
       suspend_at(vm, code, recovery);
     } else if (address.destination().resumed()) {

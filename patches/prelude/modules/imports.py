@@ -12,6 +12,8 @@ DEEPEST_PRELOADED = 50
 
 # Packages often import these modules for a few functions that tasks seldom call, so they get placeholders.
 SYSTEM_MODULES = {*"bz2 lzma marshal multiprocessing pdb pydoc selectors socket subprocess zipimport".split()}
+# These stand in for code that CPython has in C. When one raises, the core closes the generators that it was reading.
+C_STAND_INS = {*"_csv _files _functools _operator _pickle _streams array io itertools math struct sys".split()}
 
 
 @extend(module)
@@ -52,6 +54,8 @@ def run_module(name: str, source: str, filename: str, is_package: bool) -> modul
     code = compile_text(source, filename, SOURCE_MODULE, False)
     modules[name] = made = module(name)
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
+    if name.partition(".")[0] in C_STAND_INS:
+        made._stands_in_for_c = True
     if is_package:
         made.__path__ = [filename.rpartition("/")[0]]
     if "__spec__" in source and not name.startswith("importlib"):

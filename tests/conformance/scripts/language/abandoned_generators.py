@@ -1,8 +1,15 @@
 """A generator that was never stored is closed as soon as its loop or builtin abandons it."""
 
+import array
 import contextlib
+import csv
+import functools
 import gc
+import io
 import itertools
+import math
+import operator
+import sys
 
 
 def walk(name):
@@ -189,9 +196,21 @@ for abandon in (
     lambda: unpack_two(lambda: enumerate(mixed("wrapped unpacking"))),
     lambda: print({1}.isdisjoint(mixed("isdisjoint")), end="; "),
     stored_while_raising,
+    lambda: functools.reduce(operator.add, mixed("reduce")),
+    lambda: math.fsum(mixed("fsum")),
+    lambda: math.prod(mixed("prod"), start=1.0),
+    lambda: list(csv.reader(mixed("reader"))),
+    lambda: next(csv.reader(mixed("first row"))),
+    lambda: [row for row in csv.reader(mixed("rows"))],
+    lambda: csv.writer(io.StringIO()).writerows(mixed("writer")),
+    lambda: io.StringIO().writelines(mixed("writelines")),
+    lambda: sys.stdout.writelines(mixed("stdout")),
+    lambda: array.array("i").extend(mixed("array")),
+    lambda: list(itertools.accumulate(mixed("accumulate"))),
+    lambda: next(itertools.starmap(pow, mixed("starmap"))),
 ):
     try:
         abandon()
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, csv.Error) as error:
         print(type(error).__name__, repr(error.__context__), end="; ")
     print("after")
