@@ -204,6 +204,7 @@ struct Emitter : Compilation {
 
   // finalizers.cpp
   FN void track_generator(const Node* statement);
+  FN void track_delegator(const Node* iterable, u32 source, u32 iterator);
   FN bool may_abandon(const Node* iterable) const;
   FN bool saves_argument(const Node* call) const;
   FN bool may_abandon_argument(const Node* call) const;

@@ -77,7 +77,10 @@ FN bool Emitter::unary_form(Activation& self) {
     case Form::Iterate: emit(Op::GetIterator, destination, my.source); break;
     case Form::Yield: emit_yield(destination, my.source); break;
     case Form::Await: await(destination, my.source); break;
-    default: emit(Op::GetIterator, reserve(), my.source); delegate(destination, unit.top - 1);
+    default:
+      emit(Op::GetIterator, reserve(), my.source);
+      track_delegator(node->first, my.source, unit.top - 1);
+      delegate(destination, unit.top - 1);
   }
   END;
 }

@@ -40,6 +40,16 @@ FN void Emitter::track_generator(const Node* statement) {
   emit(Op::TrackGenerator);
 }
 
+// Closing a generator in a `yield from` closes its delegate. That matters if other code holds the delegate too, so it
+// is an iterator already, and not the result of a call.
+FN void Emitter::track_delegator(const Node* iterable, u32 source, u32 iterator) {
+  if (iterable->is(Form::Call) || !may_abandon(iterable)) return;
+  Label is_new = {};
+  jump(is_new, Op::JumpIfIs, source, iterator, false);
+  emit(Op::TrackGenerator);
+  place(is_new);
+}
+
 static FN bool may_give_generator(const Emitter& emitter, const Node* node) {
   if (!node->is(Form::Call)) return false;
   const Node* callee = node->first;

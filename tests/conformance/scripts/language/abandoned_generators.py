@@ -214,3 +214,23 @@ for abandon in (
     except (TypeError, ValueError, csv.Error) as error:
         print(type(error).__name__, repr(error.__context__), end="; ")
     print("after")
+
+
+def wrapping(source):
+    yield from source
+
+
+inner = walk("wrapped")
+for _ in wrapping(inner):
+    break
+print(list(inner))
+inner = (number for number in range(3))
+print(next(wrapping(inner)), list(inner))
+inner = walk("dropped wrapper")
+wrapper = wrapping(inner)
+next(wrapper)
+del wrapper
+gc.collect()
+print(list(inner))
+inner = iter([1, 2, 3])
+print(next(wrapping(inner)), list(inner))
