@@ -160,6 +160,7 @@ static FN Value builtin_base(const Vm& vm, Value cls) {
 }
 
 // The instance moves its attributes to a dict, so the new class's slots for them all stay Empty.
+// A third argument says that the instance is already watched, as it must be if its new class has a __del__.
 static FN Value change_class(Vm& vm, Args args) {
   Value instance = args[0], cls = TRY(class_argument(vm, args[1])), old = class_of(vm, instance);
   CHECK(prepare_class(vm, cls));
@@ -178,6 +179,8 @@ static FN Value change_class(Vm& vm, Args args) {
   if (to->slot_count > view<Object>(vm, instance)->words - WORDS_OF<Instance>) {
     return raise_error(vm, Type::Unsupported, "assigning to __class__ a class whose methods set more attributes");
   }
+  if (args.count == 2 && instance.is_private() && to->flags & ~from->flags & Class::FINALIZED)
+    return call_runtime(vm, Name::change_to_finalized_class, instance, cls);
   if (to->flags & Class::HAS_DICT) CHECK(instance_dict(vm, instance));
   NEED(writable<Instance>(vm, instance))->cls = cls;
   return none();
@@ -221,7 +224,7 @@ NATIVE_TABLE(classes, {"type", type_of, 1, 1}, {"type.__mro__?", class_field<&Cl
              {"all_classes", all_classes, 0, 0}, {"new_object", new_object, 1, 1}, {"wrap", wrap, 2, 2},
              {"new_plain_object", new_plain_object, 1, 1}, {"plain_new_of", plain_new_of, 1, 1},
              {"needs_initializing", needs_initializing, 2, 2}, {"payload", payload, 1, 1},
-             {"attribute_dict", attribute_dict, 1, 2}, {"change_class", change_class, 2, 2},
+             {"attribute_dict", attribute_dict, 1, 2}, {"change_class", change_class, 2, 3},
              {"isinstance", builtin_isinstance, 2, 2}, {"issubclass", builtin_issubclass, 2, 2},
              {"inherits_from", inherits_from, 2, 2}, {"id", builtin_id, 1, 1}, {"object.__hash__", object_hash, 1, 1},
              {"object.__eq__", object_eq, 2, 2});

@@ -26,7 +26,7 @@ static FN Value start_watching(Vm& vm) {
 }
 
 // watch(object) registers an instance or a generator, and watch(entry) a weak reference. It returns whether a search
-// for garbage may be due.
+// for garbage may be due. watch(None) only makes the task one that has finalizers.
 static FN Value watch(Vm& vm, Args args) {
   Value given = args[0];
   if (!has_finalizers(vm)) CHECK(start_watching(vm));
@@ -140,6 +140,16 @@ static FN Value find_garbage(Vm& vm, Args args) {
   return small_int(unreached.length ? i64(unreached.length) : -i64(move_entries(vm, marker, args.count)));
 }
 
+// Returns a List of the instances of a class that the program can reach, other than those of the image.
+static FN Value reachable_instances(Vm& vm, Args args) {
+  if (!has_finalizers(vm)) return new_list(vm);
+  Marker marker(vm, Marker::Mode::Program);
+  marker.list_instances_of(TRY(kind_argument(vm, args[0], Kind::Class)));
+  CHECK(marker.search([&] { marker.enter_roots(); }));
+  CHECK(charge(vm, STEPS_FOR_A_SEARCH + marker.work() / ITEMS_A_STEP));
+  return make_list(vm, marker.sorted().data, marker.sorted().length);
+}
+
 // Whether an object can ever become unreachable. Classes and image objects never do.
 static FN Value is_collectable(Vm&, Args args) { return boolean(args[0].is_private() && !args[0].is(Kind::Class)); }
 
@@ -155,6 +165,7 @@ static FN Value never_finalized(Vm& vm, Args args) {
 NATIVE_TABLE(finalizing, {"watch", watch, 1, 1}, {"watched_list", watched_list, 1, 1},
              {"watched_exports", watched_exports, 0, 0}, {"begin_finalizing", begin_finalizing, 1, 1},
              {"end_finalizing", end_finalizing, 1, 1}, {"find_garbage", find_garbage, 0, 1},
-             {"is_collectable", is_collectable, 1, 1}, {"never_finalized", never_finalized, 1, 1});
+             {"reachable_instances", reachable_instances, 1, 1}, {"is_collectable", is_collectable, 1, 1},
+             {"never_finalized", never_finalized, 1, 1});
 
 }  // namespace snek

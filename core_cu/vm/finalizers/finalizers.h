@@ -18,7 +18,7 @@ namespace snek {
 enum EntryField { ENTRY_BOX, ENTRY_REFERENCE, ENTRY_FIELDS };
 
 // Whether an item of WATCHED_OBJECTS still needs finalizing. That list also holds finished generators, and None in
-// place of objects that were finalized.
+// place of objects that were finalized. An object that is listed twice is finalized once.
 INLINE bool needs_finalizing(const Vm& vm, Value value) {
   if (!value.is_private(Kind::Generator)) return value.is_private(Kind::Instance);
   return view<Generator>(vm, value)->state != Generator::Finished;

@@ -1,6 +1,7 @@
 #include "vm/finalizers/reachability.h"
 
 #include "memory/copy_on_write/copies.h"
+#include "objects/classes/class.h"
 #include "vm/finalizers/finalizers.h"
 
 namespace snek {
@@ -69,6 +70,8 @@ FN void Marker::enter(Value value) {
   if (is_marked(value)) return;
   set(marks_, value);
   const Object* object = view<Object>(vm_, value);
+  if (!wanted_.is_none() && value.is(Kind::Instance) && is_subclass(vm_, class_of(vm_, value), wanted_))
+    set(chosen_, value);
   Traced traced = traced_words(object);
   if (traced.first >= traced.end) return;
   if (mode_ == Mode::Data && (object->kind() == Kind::Class || object->kind() == Kind::Function)) return;

@@ -40,6 +40,9 @@ class Marker {
   FN void enter(Value value);
   FN void enter_roots();
 
+  // Has the search list, in sorted(), the instances of this class that it reaches. Call it before search().
+  INLINE void list_instances_of(Value cls) { wanted_ = cls; }
+
   INLINE void keep(Keeper& keeper) { keeper(depth_), keeper(sorted_count_), keeper(work_); }
 
   // Lists the objects that are not marked, and marks them. Each comes after all those that it holds, barring cycles.
@@ -69,6 +72,7 @@ class Marker {
 
   Vm& vm_;
   Mode mode_;
+  Value wanted_ = none();
   u32 *marks_, *chosen_;  // a bit for each word of the heap
   Value* sorted_;
   Place* stack_;

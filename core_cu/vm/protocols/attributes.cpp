@@ -182,6 +182,8 @@ static FN Value store_in_class(Vm& vm, Value cls, Value name, Value value) {
   // A new name invalidates the class's lookup table, so charge for the time that rebuilding it will take.
   if (dict_get_name(vm, object->attributes, name).is_empty())
     CHECK(charge(vm, read_counts<Dict>(vm, object->attributes)->count));
+  if (!value.is_empty() && !value.is_none() && str_equal(vm, name, vm.name(Name::del_)))
+    return call_runtime(vm, Name::add_finalizer, cls, value);
   Value done = TRY(set_class_attribute(vm, cls, name, value));
   return done.is_empty() ? done : none();
 }

@@ -115,6 +115,18 @@ def watch_object(made: object) -> object:
     return made
 
 
+def add_finalizer(cls: type, finalizer: object) -> None:
+    """Assigns a class's __del__, and registers the instances that it already has."""
+    define(cls, "__del__", finalizer)
+    watch(None)
+    for instance in reachable_instances(cls):
+        watch(instance)
+
+
+def change_to_finalized_class(instance: object, cls: type) -> None:
+    change_class(watch_object(instance), cls, True)
+
+
 def finalize_for_memory() -> None:
     """Runs finalizers to free memory. The core calls it before raising MemoryError, and retries the instruction."""
     found = 0

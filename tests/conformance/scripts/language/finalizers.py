@@ -157,3 +157,44 @@ print(method() is not None, cleanup.alive)
 del owner
 seen()
 print(method(), cleanup.alive)
+
+
+class Late:
+    def __init__(self, name):
+        self.name = name
+
+
+class Later(Late):
+    pass
+
+
+class Early(Late):
+    def __del__(self):
+        late_events.append("early " + self.name)
+
+
+late_events = []
+Late("dropped before")
+held = [Late("a"), {"key": Later("b")}, Early("c")]
+Late.__del__ = lambda self: late_events.append("replaced")
+Late.__del__ = lambda self: late_events.append(self.name)
+held.append(Late("d"))
+gc.collect()
+print(late_events)
+held.clear()
+gc.collect()
+print(sorted(late_events))
+
+
+class Plain:
+    pass
+
+
+changed = Plain()
+changed.name = "changed"
+for cls in (Early, Plain, Early):
+    changed.__class__ = cls
+late_events.clear()
+del changed
+gc.collect()
+print(late_events)
