@@ -1,5 +1,8 @@
 // Turns `sum(x for x in items)` and similar calls into inline loops. That saves a function, a generator, a switch of
 // frames for each item, and the cells of the variables that the expression reads.
+//
+// Other code may rebind the callee's name, so a copy of the generator expression is kept as a fallback. To spare the
+// loop the cells, the fallback gets copies of the variables when it is made.
 #include "compiler/compilation.h"
 
 namespace snek::compiler {
@@ -49,6 +52,30 @@ static FN Node* restore_loop(const Node* generator) {
   return loop;
 }
 
+// Copies a tree whose names are not yet resolved. Returns null if it is large, since this cannot pause.
+static FN Node* copy_tree(Compilation& shared, const Node* root) {
+  constexpr u32 MAX_NODES = 1000;
+  Node* top = shared.create<Node>();
+  if (!top) return nullptr;
+  *top = *root, top->next = nullptr;
+  ScratchStack<Node*> copies = {};
+  shared.push(copies, top);
+  for (u32 index = 0; index < copies.count; index++) {
+    Node* node = copies[index];
+    if (node->is(Form::Function) || node->is(Form::Comprehension)) {
+      Scope* scope = shared.create<Scope>();
+      if (!scope) return nullptr;
+      *scope = *node->scope, node->scope = scope;
+    }
+    for (Node** link = &node->first; *link; link = &(*link)->next) {
+      Node* child = shared.create<Node>();
+      if (!child || copies.count == MAX_NODES || !shared.push(copies, child)) return nullptr;
+      *child = **link, *link = child;
+    }
+  }
+  return top;
+}
+
 FN void inline_generator(Compilation& shared, Node* call) {
   Node *callee = call->first, *generator = callee->next;
   Reducer reducer;
@@ -58,16 +85,21 @@ FN void inline_generator(Compilation& shared, Node* call) {
   if (!find_reducer(callee, reducer) ||
       (reducer == Reducer::Gather ? !have_no_effects(generator->next) : !!generator->next))
     return;
+  bool is_checked = callee->is(Form::Name) && !shared.options.hidden;
+  Node* fallback = is_checked ? copy_tree(shared, generator->first) : shared.make(Form::Absent, call->position());
   Node* reduction = call;
   if (reducer == Reducer::Gather) {
     reduction = generator;
-    callee = shared.make(Form::Absent, call->position());
-    if (shared.failed()) return;
+    callee = is_checked ? shared.make_with_string(Form::Name, callee->position(), callee->interned)
+                        : shared.make(Form::Absent, call->position());
   }
+  if (!fallback || shared.failed()) return;
+  if (is_checked) fallback->scope->is_fallback = true;
   Scope* scope = generator->first->scope;
   scope->kind = ScopeKind::Comprehension;
   scope->description = "generator expression";
-  callee->next = restore_loop(generator);
+  fallback->next = restore_loop(generator);
+  callee->next = fallback;
   reduction->form = Form::Reduction;
   reduction->op = u8(reducer);
   reduction->first = callee;

@@ -62,6 +62,7 @@ static FN const Scope* outside_type_parameters(const Scope* scope) {
 FN void Resolver::open_scope(Scope* opened) {
   opened->parent = scope;
   opened->unit = opened->is_inlined() ? scope->unit : opened;
+  opened->in_fallback = opened->is_fallback || (scope && scope->in_fallback);
   opened->depth = scope ? scope->depth + 1 : 0;
   (newest ? newest->next : module) = opened;
   scope = newest = opened;
@@ -248,7 +249,8 @@ FN void Resolver::note_before_children(Node* node) {
       complete_super(node);
       note_setattr_call(node);
       // Do not inline where names live in a mapping, since the loop would see names that a generator expression cannot.
-      if (scope->unit->is_function() || !scope->unit->positional_count) inline_generator(*this, node);
+      if (!scope->in_fallback && (scope->unit->is_function() || !scope->unit->positional_count))
+        inline_generator(*this, node);
       return;
     case Form::Named: node->has_walrus = true; return note_walrus(node->second());
     case Form::Return:
@@ -301,7 +303,7 @@ FN bool Resolver::visit(Activation& self) {
     }
   }
   if (node->is(Form::Comprehension) || node->is(Form::Reduction)) {
-    my.first_inside = node->is(Form::Reduction) ? node->second() : node->first;
+    my.first_inside = node->is(Form::Reduction) ? node->third() : node->first;
     CALL(start_visit(my.first_inside->first));
   }
   for (my.child = node->first; my.child; my.child = my.child->next) {
@@ -361,7 +363,8 @@ FN void Resolver::resolve_owner(Variable* variable) {
   variable->storage = storage_of(variable, options.separate_locals);
   if (!owner || owner == variable) return;
   if (owner->scope->unit == where->unit) return;
-  owner->flags |= Variable::CELL;
+  if (where->is_fallback || variable->outer->flags & Variable::COPIED) variable->flags |= Variable::COPIED;
+  if (!(variable->flags & Variable::COPIED) || variable->flags & Variable::WALRUS) owner->flags |= Variable::CELL;
   if (where->is_inlined()) {
     variable->index = variable->outer->index;
     return;

@@ -69,7 +69,7 @@ enum class Form : u8 {
   Field,          // value, [spec]; op is the conversion
   Function,       // defaults, keyword defaults, annotations, Group of parameters, body; .scope
   Comprehension,  // For; .scope; op is the Form of its result
-  Reduction,      // callee or Absent, For; .scope; op is a Reducer
+  Reduction,      // callee or Absent, fallback Function or Absent, For; .scope; op is a Reducer
   Generic,        // Assigns of type parameters..., value; .scope
   Iterate,        // iterable
   Yield,          // value; op is 1 for the item of a generator expression
@@ -192,6 +192,7 @@ struct Variable {
   static constexpr u16 INHERITED = 256;   // an inner scope mentions it
   static constexpr u16 CELL = 512, FREE = 1024;
   static constexpr u16 LISTED = 2048;  // among the Code's local_names
+  static constexpr u16 COPIED = 4096;  // its owner is outside a fallback, which may have a copy of it
 };
 
 // The last two have no Code of their own: their variables are temporaries of the enclosing one.
@@ -220,6 +221,9 @@ struct Scope {
   u16 depth;
   u16 free_count;
   ScopeKind kind;
+  u8 first_copy;         // of a fallback: the parent's register for the first Cell that is made for it
+  bool is_fallback : 1;  // the generator expression that a Reduction gives to a callee that is not the builtin
+  bool in_fallback : 1;  // it is one, or is inside one
   bool is_lazy_type : 1;
   bool has_annotations : 1;
   bool reads_frame : 1;  // it mentions locals(), eval() or the like

@@ -40,14 +40,18 @@ FN Value Emitter::free_names() {
 FN Value Emitter::capture_table() {
   const Scope* scope = unit.scope;
   Str* table = NEED(allocate_text(*vm, Kind::Bytes, scope->free_count * sizeof(Capture), false));
+  u16 next_copy = scope->first_copy;
   for (const Variable* variable = scope->variables; variable; variable = variable->next) {
     if (!(variable->flags & Variable::FREE)) continue;
-    bool is_of_parent = variable->owner->scope->unit == scope->parent->unit;
-    reinterpret_cast<Capture*>(table->data())[variable->index] = {
-        !is_of_parent                 ? Capture::Free
-        : is_spilled(variable->owner) ? Capture::Spilled
-                                      : Capture::Register,
-        is_of_parent ? variable->owner->index : variable->outer->index};
+    const Variable* owner = variable->owner;
+    Capture& capture = reinterpret_cast<Capture*>(table->data())[variable->index];
+    if (owner->scope->unit != scope->parent->unit) {
+      capture = {Capture::Free, variable->outer->index};
+    } else if (is_copied(variable)) {
+      capture = {Capture::Register, next_copy++};
+    } else {
+      capture = {is_spilled(owner) ? Capture::Spilled : Capture::Register, owner->index};
+    }
   }
   return reference_to(*vm, table, Kind::Bytes);
 }

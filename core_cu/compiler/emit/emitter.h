@@ -82,11 +82,12 @@ struct Region {
 
 // The Reduction whose loop is being written.
 struct ReductionLoop {
-  Label decided;  // by any() or all()
+  Label decided;         // by any() or all()
+  u32 consumer_handler;  // guards the builtin's own work on an item
   Reducer reducer;
-  u8 result;    // so far
-  u8 gathered;  // None, or a List of the items for a callee that turned out not to be the builtin
-  u8 missing;   // what the result of min() or max() is before the first item
+  u8 result;       // so far
+  u8 in_consumer;  // whether an exception came from that work
+  u8 missing;      // what the result of min() or max() is before the first item
 };
 
 // The state of the Code that is being emitted. Its entries on the Emitter's stacks lie above those of enclosing units.
@@ -109,6 +110,12 @@ struct Unit {
 
 INLINE bool is_spilled(const Variable* owner) {
   return owner->flags & Variable::LISTED && owner->scope->unit->code_flags & Code::SPILLS;
+}
+
+// Whether a free variable gets a Cell of its own when its function is made. Only those of a fallback can.
+INLINE bool is_copied(const Variable* variable) {
+  return variable->flags & Variable::FREE && !(variable->owner->flags & Variable::CELL) &&
+         variable->owner->scope->unit == variable->scope->parent->unit;
 }
 
 struct Emitter : Compilation {
@@ -177,10 +184,11 @@ struct Emitter : Compilation {
   FN void finish_call(const Node* call, u32 destination, u32 base, bool is_method);
 
   // reductions.cpp
-  FN void begin_reduction(ReductionLoop& loop_state, u32 callee, Value name);
+  FN void begin_reduction(ReductionLoop& loop_state);
   FN void reduce(u32 item);
   FN void end_reduction(ReductionLoop& loop_state, u32 callee);
-  FN void wrap_stop_iteration(u32 handler, u32 exception);
+  FN void wrap_stop_iteration(const ReductionLoop& loop_state, u32 handler);
+  FN void copy_variables(Scope* fallback);
 
   // functions.cpp
   FN void open_unit(Scope* scope);

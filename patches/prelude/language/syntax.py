@@ -104,8 +104,8 @@ def add_to_sum(total: Any, item: Any, /) -> Any:
     return sum_total(total) + item
 
 
-def call_with_items(callee: Callable, items: list | None) -> Any:
-    return callee(item for item in items or ())
+def call_with(callee: Callable, items: Iterable) -> Any:
+    return callee(items)
 
 
 def raise_leaked_stop(stop: StopIteration) -> None:

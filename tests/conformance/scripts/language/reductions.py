@@ -71,3 +71,39 @@ def reads_its_own_frame(name):
 
 
 reads_its_own_frame("local")
+
+
+LAZY = """
+def outer(offset, unbound=False):
+    if unbound:
+        late = 1
+    shared = 10
+    def inner(scale):
+        seen = 0
+        plain = NAME(note(n * scale + offset) for n in count())
+        closing = NAME((lambda: n + shared + scale)() + NAME(m + n + scale for m in count())[0] for n in count())
+        return plain, closing, NAME((seen := n + scale) for n in count()), seen
+    return inner(2), [NAME(n + k for n in count()) for k in range(2)], NAME(n if n < 9 else late for n in count())
+print(outer(1), NAME(n for n in count()))
+"""
+for name in ("sum", "min", "max", "any", "all", "list", "tuple", "sorted"):
+    given = {name: lambda items: [next(items), next(items)], "note": note, "count": lambda: iter(range(10**15))}
+    exec(LAZY.replace("NAME", name), given)
+print(eval("sorted((1 / n for n in [0]), key=abs)", {"sorted": lambda items, key: type(items).__name__}))
+
+
+class Stops:
+    def stop(self, *others):
+        raise StopIteration("from the consumer")
+
+    __radd__ = __lt__ = __gt__ = __bool__ = stop
+
+
+stops = [Stops(), Stops()]
+attempt(lambda: sum(item for item in stops))
+attempt(lambda: min(item for item in stops))
+attempt(lambda: max(item for _ in "a" for item in stops))
+attempt(lambda: any(item for item in stops))
+attempt(lambda: all(item for item in stops))
+attempt(lambda: sum(1 for item in stops if item))
+attempt(lambda: sum(sum(item for item in stops) for _ in "a"))
