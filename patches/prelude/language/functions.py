@@ -207,13 +207,13 @@ def throw_into(suspended: generator, kind: object, /, *details: object) -> objec
             if not closing:
                 return pass_on(kind, *details)
             pass_on()
-        except StopIteration as stop:
-            replace_delegate(suspended, finished_with(stop.value))
-            thrown = None
         except BaseException as raised:
             thrown = raised
         finally:
             passing_throws.discard(suspended)
+    if delegate is not None and isinstance(thrown, StopIteration):
+        replace_delegate(suspended, finished_with(thrown.value))
+        thrown = None
     return resume(suspended, thrown, thrown is not None)
 
 

@@ -111,3 +111,17 @@ def delegating():
 watched = delegating()
 next(watched)
 print(watched.throw(KeyError), watched.gi_running)
+
+
+def delegating_to(source):
+    result = yield from source
+    yield "result", result
+
+
+for source in ([1, 2], (n for n in [1, 2]), map(abs, [1, 2])):
+    outer = delegating_to(source)
+    next(outer)
+    try:
+        print(outer.throw(StopIteration("thrown")))
+    except RuntimeError as error:
+        print(repr(error), repr(error.__cause__))
