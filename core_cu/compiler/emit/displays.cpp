@@ -65,21 +65,52 @@ FN bool Emitter::growing_list(Activation& self) {
   END;
 }
 
+INLINE bool is_unpacked(const Node* item) { return item->is(Form::Starred) || item->is(Form::DoubleStarred); }
+
+// CPython evaluates up to 30 operands of a display before it hashes any. It takes a longer dict in runs of 17 pairs.
+constexpr u32 MAX_UNHASHED = 30, LONG_RUN = 17;
+
+// How many items, from this one on, are to be evaluated before any is added. Gives 0 if they are too many.
+static FN u32 count_unhashed(const Node* item, bool is_set) {
+  u32 count = 0, most = is_set ? MAX_UNHASHED : MAX_UNHASHED / 2;
+  for (; item && !is_unpacked(item) && count <= most; item = item->next) count++;
+  return count > most ? 0 : count;
+}
+
+static FN bool has_constant_keys(const Node* item, u32 count) {
+  for (; count; item = item->next, count--) {
+    if (!(item->is(Form::Pair) ? item->first : item)->is(Form::Constant)) return false;
+  }
+  return true;
+}
+
 FN bool Emitter::set_or_dict(Activation& self) {
   const bool is_set = self.node->is(Form::Set);
-  BEGIN(Node * item; u32 work; u32 source; u32 second);
+  BEGIN(Node * item; u32 work; u32 left; u32 count; bool waits; u8 operands[MAX_UNHASHED]);
   my.work = reserve();
   emit(is_set ? Op::NewSet : Op::NewDict, my.work, 0, 0, i32(count_of(self.node, Form::Pair)));
   for (my.item = self.node->first; my.item; my.item = my.item->next) {
-    CALL(my.source = operand(is_set && !my.item->is(Form::Starred) ? my.item : my.item->first));
-    if (my.item->is(Form::Pair)) {
-      CALL(my.second = operand(my.item->second()));
-      emit(Op::SetItem, my.second, my.work, my.source);
-    } else if (my.item->is(Form::Starred) || !is_set) {
-      call_helper(my.work + 1, is_set ? "update_starred" : "merge_mapping", my.work, my.source);
-    } else {
-      emit(Op::SetAdd, my.source, my.work);
+    if (is_unpacked(my.item)) {
+      CALL(my.operands[0] = u8(operand(my.item->first)));
+      call_helper(my.work + 1, is_set ? "update_starred" : "merge_mapping", my.work, my.operands[0]);
+      release(my.work + 1);
+      my.left = 0;
+      continue;
     }
+    if (!my.left) {
+      my.left = count_unhashed(my.item, is_set);
+      my.waits = !has_constant_keys(my.item, my.left) && unit.top < MAX_REGISTERS / 2;
+      if (is_set) my.waits = my.waits && my.item == self.node->first && self.node->child_count() <= MAX_UNHASHED;
+      if (!my.left) my.left = LONG_RUN;
+    }
+    CALL(my.operands[my.count++] = u8(operand(is_set ? my.item : my.item->first)));
+    if (!is_set) CALL(my.operands[my.count++] = u8(operand(my.item->second())));
+    if (--my.left && my.waits) continue;
+    for (u32 index = 0; index < my.count; index += is_set ? 1 : 2) {
+      const u8* next = my.operands + index;
+      is_set ? emit(Op::SetAdd, next[0], my.work) : emit(Op::SetItem, next[1], my.work, next[0]);
+    }
+    my.count = 0;
     release(my.work + 1);
   }
   move(self.argument, my.work);

@@ -64,3 +64,29 @@ class Body:
 print(Body.squares, Body.names, Body.lazy, Body.getters[0](), hasattr(Body, "n"))
 print(sum(x for x in range(5)), max((x for x in a), default=0), "-".join(str(x) for x in a), all(x for x in []))
 print((x for x in a).__qualname__, next((lambda: 0) for x in a).__qualname__)
+
+
+class Hashed:
+    def __init__(self, number):
+        self.number = number
+        order.append(f"e{number}")
+
+    def __hash__(self):
+        order.append(f"h{self.number}")
+        return self.number
+
+
+for count in (1, 2, 15, 16, 17, 18, 20, 30, 31, 32, 33, 36):
+    for unpacked in (None, 0, 2):
+        for item, star in (("Hashed({})", "*()"), ("Hashed({}): order.append('v')", "**{}")):
+            order, items = [], [item.format(number) for number in range(count)]
+            if unpacked is not None:
+                items.insert(unpacked, star)
+            print(len(eval("{" + ", ".join(items) + "}")), *order)
+
+
+def reassigning(key):
+    return {key: 1, (key := key + 1): key, key + 1: (key := 0)}, {key, (key := 5)}
+
+
+print(reassigning(1))
