@@ -28,10 +28,6 @@ FN Value delete_name(Vm& vm, Value mapping, Value name) {
   return TRY(dict_remove(vm, mapping, name)).is_empty() ? raise_undefined(vm, name) : none();
 }
 
-FN Value find_in_namespace(Vm& vm, Value mapping, Value name) {
-  return unwrap_subclass(vm, mapping).is(Kind::Dict) ? dict_get_name(vm, unwrap_subclass(vm, mapping), name) : empty();
-}
-
 FN Value raise_undefined(Vm& vm, Value name) {
   return raise_error(vm, Type::NameError, "name '%s' is not defined", name);
 }

@@ -13,10 +13,6 @@ FN Value find_global(Vm& vm, Value globals, Value name);  // or the builtin; els
 FN Value load_name(Vm& vm, Value mapping, Value globals, Value name);
 FN Value delete_name(Vm& vm, Value mapping, Value name);
 
-// Returns Empty if the name is absent. Python code cannot return Empty, so this looks only in a dict or a dict
-// subclass.
-FN Value find_in_namespace(Vm& vm, Value mapping, Value name);
-
 FN Value raise_undefined(Vm& vm, Value name);
 FN Value raise_unbound_local(Vm& vm, Value name);
 FN Value raise_unbound_free(Vm& vm, Value name);

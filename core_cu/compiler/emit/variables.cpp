@@ -72,8 +72,9 @@ FN void Emitter::load(u32 destination, const Variable* variable) {
     case Storage::NamespaceOrFree: {
       Label found = {};
       u32 absent = reserve(2) + 1;
-      emit_with(Op::LoadName, absent - 1, NAMESPACE_REGISTER, 1, name);
-      emit(Op::Unbind, absent, 0, 1);
+      load_constant(absent, name);
+      call_helper(absent - 1, "find_name", NAMESPACE_REGISTER, absent);
+      emit_named(Op::LoadRuntime, absent, 0, interned("MISSING")->text);
       jump(found, Op::JumpIfIs, absent - 1, absent, false);
       emit_free(Op::LoadFree, absent - 1, variable);
       place(found);

@@ -46,7 +46,6 @@ GENERIC_FORM(DeleteGlobal) {
 
 GENERIC_FORM(LoadName) {
   OUT_OF_LINE;
-  if (step.instruction.c()) return step.store(find_in_namespace(vm, step.b(), step.constant()));
   return step.store(load_name(vm, step.b(), step.globals(), step.constant()));
 }
 

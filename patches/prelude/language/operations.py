@@ -198,6 +198,16 @@ def load_name(namespace: Mapping, name: str, otherwise: object = MISSING) -> obj
     raise NameError(f"name '{name}' is not defined")
 
 
+def find_name(namespace: Mapping, name: str) -> object:
+    """Looks for a free variable of a class body, which the class's namespace may override."""
+    if type(namespace) is dict:
+        return namespace.get(name, MISSING)
+    try:
+        return namespace[name]
+    except KeyError:
+        return MISSING
+
+
 def delete_name(namespace: Mapping, name: str) -> None:
     try:
         del namespace[name]

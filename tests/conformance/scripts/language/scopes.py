@@ -176,3 +176,29 @@ for arguments in ((1,), ("1", 1), ("1", {}, 1)):
             run(*arguments)
         except TypeError as error:
             print(error)
+
+
+class Supplying(dict):
+    def __missing__(self, name):
+        if name != "supplied":
+            raise KeyError(name)
+        return "by __missing__"
+
+
+class Overriding(dict):
+    def __getitem__(self, name):
+        return "by __getitem__" if name == "supplied" else super().__getitem__(name)
+
+
+def prepared(namespace):
+    supplied = other = "by the closure"
+
+    class Meta(type):
+        __prepare__ = staticmethod(lambda name, bases: namespace)
+
+    class Made(metaclass=Meta):
+        print(supplied, other)
+
+
+for namespace in (Supplying(), Overriding(), {}, {"other": "by the dict"}):
+    prepared(namespace)
