@@ -70,6 +70,8 @@ struct Compilation {
   // Whether the source assigns to any __class__. If so, its instances keep their attributes in dicts, so that their
   // class can be changed to any other.
   bool changes_classes;
+  // Whether the source mentions f_locals. If so, its functions unbind all their variables as they start.
+  bool inspects_frames;
 
   InternedString** buckets;
   u32 bucket_count, interned_count;

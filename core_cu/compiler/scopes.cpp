@@ -262,6 +262,7 @@ FN void Resolver::note_before_children(Node* node) {
       return;
     case Form::Attribute:
       if (node->op == STORE) note_attribute(node);
+      if (node->interned->spelling == SPELLING("f_locals")) inspects_frames = true;
       return;
     case Form::For:
     case Form::With:

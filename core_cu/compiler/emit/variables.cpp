@@ -180,7 +180,7 @@ FN void Emitter::assign_registers() {
   if (spills) scope->code_flags |= Code::SPILLS;
   reserve(spills ? 1 : unit.listed_count);
   unit.variable_count = unit.top, unit.first_plain = u8(spills ? 1 : first_plain);
-  if (!lists_all || unit.top == unit.first_plain) return;
+  if (!(lists_all || (inspects_frames && !options.hidden)) || unit.top == unit.first_plain) return;
   unit.first_checked = unit.first_plain;
   unit.after_checked = unit.top;
 }

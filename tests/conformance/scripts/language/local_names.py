@@ -1,5 +1,7 @@
 """Each call has one dict of locals, which keeps what exec() adds."""
 
+import sys
+
 run = exec
 
 
@@ -85,3 +87,25 @@ def after_another_call():
 
 
 after_another_call()
+
+
+def callers_variables():
+    return dict(sys._getframe(1).f_locals)
+
+
+def litter():
+    first, second, third = "stale", "stale", "stale"
+    return first + second + third
+
+
+def skipping(assigns):
+    if assigns:
+        skipped = 1
+    for never in ():
+        pass
+    return callers_variables()
+
+
+for assigns in (False, True):
+    litter()
+    print(skipping(assigns))
