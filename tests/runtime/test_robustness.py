@@ -44,7 +44,7 @@ REFUSED = [
     ("def f(a): pass\nf(*range(65_537))", TypeError),
     ("import sys\nsys.setrecursionlimit(10**6)\ndef f(): f()\nf()", (MemoryError, RecursionError)),
     ("import array\na = array.array('q')\na._data_ = range(10**18)\na", pysnek.ResultError),
-    ("import decimal\nd = decimal.Decimal()\nd._int = range(10**18)\nd", pysnek.ResultError),
+    ("import decimal\nd = decimal.Decimal()\nd._int_ = range(10**18)\nd", pysnek.ResultError),
     ("e = KeyError()\ne.__given_args__ = range(10**9)\ne", pysnek.ResultError),
     ("class S(str): __slots__ = ('x',)\ns = S()\ns.x = (s,) * 100_000\ns", pysnek.ResultError),
     (OWN_HASH + DEEP + "{Key(a): 1}", pysnek.ResultError),

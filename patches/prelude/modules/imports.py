@@ -14,6 +14,10 @@ DEEPEST_PRELOADED = 50
 SYSTEM_MODULES = {*"bz2 lzma marshal multiprocessing pdb pydoc selectors socket subprocess zipimport".split()}
 # These stand in for code that CPython has in C. When one raises, the core closes the generators that it was reading.
 C_STAND_INS = {*"_csv _files _functools _operator _pickle _streams array io itertools math struct sys".split()}
+# The C module's Decimal leaves these names free for subclasses, so the pure-Python one must not use them either.
+PRIVATE_IN_DECIMAL = """_check_nans _cmp _compare_check_nans _divide _exp _fill_logical _fix _fix_nan _int _is_special
+_iseven _isinfinity _isinteger _islogical _isnan _ln_exp_bound _log10_exp_bound _pick_rounding_function _power_exact
+_power_modulo _rescale _round _sign"""
 
 
 @extend(module)
@@ -50,7 +54,20 @@ def module_over(name: str, namespace: dict) -> module:
     return made
 
 
+def with_underscores(source: str, names: list[str]) -> str:
+    """Adds an underscore to each of these names, wherever it is a whole word."""
+    for name in names:
+        pieces = source.split(name)
+        for index in range(1, len(pieces)):
+            is_part = ("_" + pieces[index - 1][-1:]).isidentifier() or ("_" + pieces[index][:1]).isidentifier()
+            pieces[index] = pieces[index] if is_part else "_" + pieces[index]
+        source = name.join(pieces)
+    return source
+
+
 def run_module(name: str, source: str, filename: str, is_package: bool) -> module:
+    if name == "_pydecimal":
+        source = with_underscores(source, PRIVATE_IN_DECIMAL.split())
     code = compile_text(source, filename, SOURCE_MODULE, False)
     modules[name] = made = module(name)
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]

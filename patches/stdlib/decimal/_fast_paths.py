@@ -71,7 +71,7 @@ def getcontext() -> Context:
 
 def _make(sign: int, text: str, exponent: int) -> Decimal:
     made = new_object(Decimal)
-    made._sign, made._int, made._exp, made._is_special = sign, text, exponent, False
+    made._sign_, made._int_, made._exp_, made._is_special_ = sign, text, exponent, False
     return made
 
 
@@ -107,15 +107,15 @@ def _apply_context(sign: int, digits: int, exponent: int, context: Context) -> D
 
 
 def _add(left: Decimal, right: Decimal, context: Context, negated: int = 0) -> Decimal | None:
-    first, second, exponent, sign = int(left._int), int(right._int), left._exp, left._sign
-    if gap := exponent - right._exp:
+    first, second, exponent, sign = int(left._int_), int(right._int_), left._exp_, left._sign_
+    if gap := exponent - right._exp_:
         if not -_LONGEST < gap < _LONGEST:
             return None
         if gap > 0:
-            first, exponent = first * _ten_to(gap), right._exp
+            first, exponent = first * _ten_to(gap), right._exp_
         else:
             second *= _ten_to(-gap)
-    if sign ^ negated == right._sign:
+    if sign ^ negated == right._sign_:
         return _apply_context(sign, first + second, exponent, context)
     if first == second:
         return _apply_context(int(context.rounding == "ROUND_FLOOR"), 0, exponent, context)
@@ -127,16 +127,18 @@ def _subtract(left: Decimal, right: Decimal, context: Context) -> Decimal | None
 
 
 def _multiply(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
-    return _apply_context(left._sign ^ right._sign, int(left._int) * int(right._int), left._exp + right._exp, context)
+    return _apply_context(
+        left._sign_ ^ right._sign_, int(left._int_) * int(right._int_), left._exp_ + right._exp_, context
+    )
 
 
 def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
-    dividend, divisor, sign = int(left._int), int(right._int), left._sign ^ right._sign
+    dividend, divisor, sign = int(left._int_), int(right._int_), left._sign_ ^ right._sign_
     if not divisor or context.prec > _LONGEST:
         return None
     if not dividend % divisor:
-        return _apply_context(sign, dividend // divisor, left._exp - right._exp, context)
-    shift = max(0, context.prec + 1 + len(right._int) - len(left._int))
+        return _apply_context(sign, dividend // divisor, left._exp_ - right._exp_, context)
+    shift = max(0, context.prec + 1 + len(right._int_) - len(left._int_))
     digits, rest = divmod(dividend * _ten_to(shift), divisor)
     if rest:
         # An extra digit 1 stands for the remainder, so that rounding cannot mistake the quotient for a tie.
@@ -145,35 +147,38 @@ def _divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
         text = str(digits)
         zeros = len(text) - len(text.rstrip("0"))
         digits, shift = digits // _ten_to(zeros), shift - zeros
-    return _apply_context(sign, digits, left._exp - right._exp - shift, context)
+    return _apply_context(sign, digits, left._exp_ - right._exp_ - shift, context)
 
 
 def _whole_division(left: Decimal, right: Decimal, context: Context) -> tuple[int, int, int] | None:
     """Returns the magnitudes of the integer quotient and of the remainder, and the remainder's exponent."""
     if not (_is_small(left) and _is_small(right) and right):
         return None
-    exponent = min(left._exp, right._exp)
-    dividend, divisor = int(left._int) * _POWERS[left._exp - exponent], int(right._int) * _POWERS[right._exp - exponent]
+    exponent = min(left._exp_, right._exp_)
+    dividend, divisor = (
+        int(left._int_) * _POWERS[left._exp_ - exponent],
+        int(right._int_) * _POWERS[right._exp_ - exponent],
+    )
     quotient, rest = divmod(dividend, divisor)
     return (quotient, rest, exponent) if len(str(quotient)) <= context.prec else None
 
 
 def _floor_divide(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
     parts = _whole_division(left, right, context)
-    return parts and _apply_context(left._sign ^ right._sign, parts[0], 0, context)
+    return parts and _apply_context(left._sign_ ^ right._sign_, parts[0], 0, context)
 
 
 def _remainder(left: Decimal, right: Decimal, context: Context) -> Decimal | None:
     parts = _whole_division(left, right, context)
-    return parts and _apply_context(left._sign, parts[1], parts[2], context)
+    return parts and _apply_context(left._sign_, parts[1], parts[2], context)
 
 
 def _signed(name: str, kept: int, flipped: int) -> Callable:
     general = getattr(Decimal, name)
 
     def operate(self: Decimal, *args: object, **keywords: object) -> Decimal:
-        if not (args or keywords or self._is_special) and self._int != "0" and _fits(self, getcontext()):
-            return _make(self._sign & kept ^ flipped, self._int, self._exp)
+        if not (args or keywords or self._is_special_) and self._int_ != "0" and _fits(self, getcontext()):
+            return _make(self._sign_ & kept ^ flipped, self._int_, self._exp_)
         return general(self, *args, **keywords)
 
     return operate
@@ -187,7 +192,7 @@ def _arithmetic(name: str, work: Callable, is_reflected: bool) -> Callable:
             if type(other) is not int:
                 return general(self, other, context)
             other = Decimal(other)
-        if not (self._is_special or other._is_special):
+        if not (self._is_special_ or other._is_special_):
             context = getcontext() if context is None else context
             try:
                 result = work(other, self, context) if is_reflected else work(self, other, context)
@@ -225,15 +230,15 @@ def _comparison(name: str) -> Callable:
     def compare(self: Decimal, other: object, context: Context | None = None) -> bool:
         if (sign := order(Decimal, self, other)) is not None:
             return outcomes[sign]
-        if self._is_special or len(self._int) > 600:
+        if self._is_special_ or len(self._int_) > 600:
             return general(self, other, context)
         if type(other) is int:
-            second, gap = other, self._exp
-        elif type(other) is Decimal and not other._is_special and len(other._int) <= 600:
-            second, gap = -int(other._int) if other._sign else int(other._int), self._exp - other._exp
+            second, gap = other, self._exp_
+        elif type(other) is Decimal and not other._is_special_ and len(other._int_) <= 600:
+            second, gap = -int(other._int_) if other._sign_ else int(other._int_), self._exp_ - other._exp_
         else:
             return general(self, other, context)
-        first = -int(self._int) if self._sign else int(self._int)
+        first = -int(self._int_) if self._sign_ else int(self._int_)
         if 0 <= gap < 400:
             return holds(first * _POWERS[gap], second)
         return holds(first, second * _POWERS[-gap]) if -400 < gap < 0 else general(self, other, context)
@@ -243,25 +248,25 @@ def _comparison(name: str) -> Callable:
 
 def _is_small(number: Decimal) -> bool:
     """Whether the number is finite, and short enough to convert even at the lowest limit of int_max_str_digits."""
-    return not number._is_special and -100 < number._exp < 100 and len(number._int) < 300
+    return not number._is_special_ and -100 < number._exp_ < 100 and len(number._int_) < 300
 
 
 def _at_exponent(number: Decimal, exponent: int, rounding: str, flags: dict | None) -> int:
-    digits, dropped = int(number._int), exponent - number._exp
+    digits, dropped = int(number._int_), exponent - number._exp_
     if dropped <= 0 or not digits:
         return digits and digits * _POWERS[-dropped]
-    return _without_digits(digits, dropped, number._sign, rounding, flags)
+    return _without_digits(digits, dropped, number._sign_, rounding, flags)
 
 
 def _quantized(number: Decimal, exponent: int, rounding: str | None, context: Context) -> Decimal | None:
     rounding = context.rounding if rounding is None else rounding
-    length = len(number._int) + number._exp - exponent
+    length = len(number._int_) + number._exp_ - exponent
     # One digit must be spare, so that a carry from rounding fits too.
     if length >= context.prec or not context.Emin <= exponent < context.Emax - 2 * context.prec:
         return None
     if type(rounding) is not str or rounding not in _ROUNDS_UP or _signals_rounding(context):
         return None
-    return _make(number._sign, str(_at_exponent(number, exponent, rounding, context.flags)), exponent)
+    return _make(number._sign_, str(_at_exponent(number, exponent, rounding, context.flags)), exponent)
 
 
 def _quantized_natively(number: Decimal, model: Decimal, rounding: str | None) -> Decimal | None:
@@ -280,7 +285,7 @@ def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: 
         if (result := _quantized_natively(self, exp, rounding)) is not None:
             return result
     if type(exp) is Decimal and context is None and _is_small(self) and _is_small(exp):
-        if (result := _quantized(self, exp._exp, rounding, getcontext())) is not None:
+        if (result := _quantized(self, exp._exp_, rounding, getcontext())) is not None:
             return result
     return _general["quantize"](self, exp, rounding, context)
 
@@ -303,11 +308,11 @@ def _nearest(digits: int, exponent: int, precision: int, flags: dict) -> tuple[i
 
 def _power(base: Decimal, count: int, context: Context) -> Decimal | None:
     """Raises to an int power by CPython's method, which squares with a few extra digits and may not round correctly."""
-    precision, flags, sign = context.prec + len(str(abs(count))) + 2 + (count < 0), {}, base._sign & count
-    factor, scale = int(base._int), base._exp
+    precision, flags, sign = context.prec + len(str(abs(count))) + 2 + (count < 0), {}, base._sign_ & count
+    factor, scale = int(base._int_), base._exp_
     if count < 0:
         inverse = _divide(_ONE, base.copy_abs(), working := Context(precision, "ROUND_HALF_EVEN", *_UNTRAPPED))
-        factor, scale = int(inverse._int), inverse._exp
+        factor, scale = int(inverse._int_), inverse._exp_
         flags = {raised: True for raised in (Inexact, Rounded) if working.flags[raised]}
     digits, exponent = factor, scale
     for bit in f"{abs(count):b}"[1:]:
@@ -321,9 +326,9 @@ def _power(base: Decimal, count: int, context: Context) -> Decimal | None:
 
 def __pow__(self: Decimal, other: object, modulo: object = None, context: Context | None = None) -> Decimal:
     context = getcontext() if context is None else context
-    count = int(other) if type(other) is Decimal and other._exp == 0 and _is_small(other) else other
+    count = int(other) if type(other) is Decimal and other._exp_ == 0 and _is_small(other) else other
     if type(count) is int and 0 < abs(count) < 2**32 and modulo is None and _is_small(self):
-        is_trivial = not self or (self._int.rstrip("0") == "1" and self.adjusted() == 0)
+        is_trivial = not self or (self._int_.rstrip("0") == "1" and self.adjusted() == 0)
         if not is_trivial and context.prec < 300 and not _signals_rounding(context):
             if (result := _power(self, count, context)) is not None:
                 return result
@@ -346,7 +351,7 @@ def __format__(self: Decimal, spec: str, /, *rest: object, **named: object) -> s
     comma, places = _FIXED_SPECS[spec]
     whole, fraction = divmod(_at_exponent(self, -places, getcontext().rounding, None), _POWERS[places])
     text = f"{whole:{comma}}.{str(fraction).zfill(places)}" if places else f"{whole:{comma}}"
-    return "-" + text if self._sign else text
+    return "-" + text if self._sign_ else text
 
 
 def _construct(value: object = "0", context: Context | None = None) -> Decimal:
@@ -355,45 +360,45 @@ def _construct(value: object = "0", context: Context | None = None) -> Decimal:
 
 
 def __float__(self: Decimal) -> float:
-    if self._is_special:
+    if self._is_special_:
         return _general["__float__"](self)
-    number = float(f"{self._int}e{self._exp}")
-    return -number if self._sign else number
+    number = float(f"{self._int_}e{self._exp_}")
+    return -number if self._sign_ else number
 
 
 def __hash__(self: Decimal) -> int:
-    if not _is_small(self) or self._exp > 0:
+    if not _is_small(self) or self._exp_ > 0:
         return _general["__hash__"](self)
-    hashed = int(self._int) * _INVERSE_POWERS[-self._exp]
-    return hash(-hashed if self._sign else hashed)
+    hashed = int(self._int_) * _INVERSE_POWERS[-self._exp_]
+    return hash(-hashed if self._sign_ else hashed)
 
 
 def __str__(self: Decimal, eng: bool = False, context: Context | None = None) -> str:
-    text, exponent = self._int, self._exp
-    if eng or self._is_special or exponent > 0 or exponent + len(text) <= -6:
+    text, exponent = self._int_, self._exp_
+    if eng or self._is_special_ or exponent > 0 or exponent + len(text) <= -6:
         return _general["__str__"](self, eng, context)
     if exponent:
         text = text.zfill(1 - exponent)
         text = f"{text[:exponent]}.{text[exponent:]}"
-    return "-" + text if self._sign else text
+    return "-" + text if self._sign_ else text
 
 
 def normalize(self: Decimal, context: Context | None = None) -> Decimal:
-    if context is None and (digits := self._int.rstrip("0")) and _is_small(self) and _fits(self, getcontext()):
-        return _make(self._sign, digits, self._exp + len(self._int) - len(digits))
+    if context is None and (digits := self._int_.rstrip("0")) and _is_small(self) and _fits(self, getcontext()):
+        return _make(self._sign_, digits, self._exp_ + len(self._int_) - len(digits))
     return _general["normalize"](self, context)
 
 
 def to_integral_value(self: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
-    if context is None and _is_small(self) and self._exp < 0:
+    if context is None and _is_small(self) and self._exp_ < 0:
         if type(mode := getcontext().rounding if rounding is None else rounding) is str and mode in _ROUNDS_UP:
-            return _make(self._sign, str(_at_exponent(self, 0, mode, None)), 0)
+            return _make(self._sign_, str(_at_exponent(self, 0, mode, None)), 0)
     return _general["to_integral_value"](self, rounding, context)
 
 
 def scaleb(self: Decimal, other: object, context: Context | None = None) -> Decimal:
     if context is None and type(other) is int and -100 < other < 100 and _is_small(self):
-        scaled, current = _make(self._sign, self._int, self._exp + other), getcontext()
+        scaled, current = _make(self._sign_, self._int_, self._exp_ + other), getcontext()
         if current.Emax > 100 and _fits(scaled, current):
             return scaled
     return _general["scaleb"](self, other, context)
@@ -401,7 +406,7 @@ def scaleb(self: Decimal, other: object, context: Context | None = None) -> Deci
 
 def _fits(number: Decimal, context: Context) -> bool:
     """Whether applying the context leaves a finite number as it is, even without its trailing zeros."""
-    return len(number._int) <= context.prec and context.Emin <= number._exp < context.Emax - 2 * context.prec
+    return len(number._int_) <= context.prec and context.Emin <= number._exp_ < context.Emax - 2 * context.prec
 
 
 _UNITS = tuple([_make(0, "1", -places) for places in range(20)])
@@ -410,7 +415,7 @@ _ONE, _general = _make(0, "1", 0), {}
 
 
 def install() -> None:
-    assert Decimal.__slots__ == ("_exp", "_int", "_sign", "_is_special"), "the natives rely on this order"
+    assert Decimal.__slots__ == ("_exp_", "_int_", "_sign_", "_is_special_"), "the natives rely on this order"
     operators = {"add": _add, "sub": _subtract, "mul": _multiply, "truediv": _divide}
     for name, work in (operators | {"floordiv": _floor_divide, "mod": _remainder}).items():
         for method, is_reflected in (f"__{name}__", False), (f"__r{name}__", True):

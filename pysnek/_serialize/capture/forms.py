@@ -66,7 +66,7 @@ def _timezone_state(zone: Any) -> State:
 def _decimal_state(number: Any) -> State:
     sign, digits, exponent = number.as_tuple()
     text = bytes(digits).hex()[1::2]
-    return None, {"_sign": sign, "_int": text, "_exp": exponent, "_is_special": type(exponent) is str}
+    return None, {"_sign_": sign, "_int_": text, "_exp_": exponent, "_is_special_": type(exponent) is str}
 
 
 def _fraction_state(number: Any) -> State:

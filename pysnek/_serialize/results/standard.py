@@ -65,8 +65,8 @@ def _make_fraction(base: Any, cls: Any, state: dict[str, Any]) -> Any:
 
 
 def _make_decimal(base: Any, cls: Any, state: dict[str, Any]) -> Any:
-    del state["_is_special"]
-    return base.__new__(cls, (state.pop("_sign"), tuple(map(int, take(state, "_int", str))), state.pop("_exp")))
+    del state["_is_special_"]
+    return base.__new__(cls, (state.pop("_sign_"), tuple(map(int, take(state, "_int_", str))), state.pop("_exp_")))
 
 
 def _make_array(base: Any, cls: Any, state: dict[str, Any]) -> Any:
@@ -210,7 +210,7 @@ QUICK_MAKERS: dict[str, tuple[Callable[..., Any], str]] = {
         lambda cls, offset, name: cls(offset) if name is None else cls(offset, name),
         "_offset _name",
     ),
-    "decimal.Decimal": (_quick_decimal, "_sign _int _exp _is_special"),
+    "decimal.Decimal": (_quick_decimal, "_sign_ _int_ _exp_ _is_special_"),
     "fractions.Fraction": (_quick_fraction, "_numerator _denominator"),
 }
 _IP_CLASSES = [f"ipaddress.IPv{version}{kind}" for version in "46" for kind in ("Address", "Network", "Interface")]

@@ -4,6 +4,7 @@ import collections
 import concurrent.futures
 import copy
 import datetime
+import decimal
 import io
 import itertools
 import json
@@ -13,7 +14,7 @@ import weakref
 
 NAMES = """_arguments _blocks _box _callback _closed _count _data _day _error _exceptions _fold _hash _head _imag _item
 _left _length _maxlen _message _month _newline _number _owner _position _real _state _step _text _ticks _tzinfo _value
-_version _year""".split()
+_version _year _sign _int _exp _is_special _fix _cmp _rescale _isnan""".split()
 
 
 def subclass(base, *arguments, taken=()):
@@ -60,3 +61,5 @@ show(encoder, encoder.encode([1]))
 future = subclass(concurrent.futures.Future, taken=["_state"])
 future.set_result(3)
 show(future, future.result())
+amount = subclass(decimal.Decimal, "-12.50")
+show(amount, amount, amount * 3, amount < 0, round(amount, 1), amount.as_tuple(), amount._sign)
