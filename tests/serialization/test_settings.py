@@ -426,3 +426,9 @@ def test_state_in_closures_defaults_and_caches(agrees, tmp_path, monkeypatch):
         change()
         agrees(lambda _: toy.describe(), [0])
     del sys.modules["toy_closures"]
+
+
+def test_a_patched_json_encoder(agrees, monkeypatch):
+    monkeypatch.setattr(json.JSONEncoder, "item_separator", ";")
+    monkeypatch.setattr(json.JSONEncoder, "key_separator", "=")
+    agrees(lambda n: json.dumps({"a": [n, n]}), [1])

@@ -1,4 +1,5 @@
 // Reads JSON. patches/stdlib/json/decoder.py raises the errors and applies the hooks.
+#include "modules/json/patching.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
@@ -273,6 +274,7 @@ FN Value Reader::read_value() {
 // Parses a whole Str. For anything but valid JSON it defers, and the Python body reports the error.
 static FN Value loads(Vm& vm, Args args) {
   if (!args[0].is(Kind::Str)) return defer();
+  CHECK(defer_if_patched(vm, Name::original_json_decoder));
   Reader reader = {vm, text_of(vm, args[0]), 0, true, false};
   CHECK(charge(vm, reader.text.length / 4));
   CHECK(expect_unbroken_work(vm, reader.text.length / CHARACTERS_A_UNIT));

@@ -1,5 +1,6 @@
 // Writes builtin data as JSON. patches/stdlib/json/encoder.py first converts any other data to builtin types.
 #include "modules/json/options.h"
+#include "modules/json/patching.h"
 #include "objects/classes/native.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/iteration.h"
@@ -178,6 +179,7 @@ FN Value Writer::write(Value value) {
 }
 
 static FN Value dumps(Vm& vm, Args args) {
+  CHECK(defer_if_patched(vm, Name::original_json_encoder));
   const u8* separators = reinterpret_cast<const u8*>(", : ");
   Writer writer = {
       vm,    TextBuilder(vm), ENSURE_ASCII | CHECK_CIRCULAR | ALLOW_NAN, {separators, 2, 0}, {separators + 2, 2, 0},
@@ -196,8 +198,14 @@ static FN Value encode(Vm& vm, Args args) {
   return text == defer() ? none() : text;
 }
 
+static FN Value is_encoder_patched(Vm& vm, Args) {
+  Value outcome = defer_if_patched(vm, Name::original_json_encoder);
+  return outcome == defer() ? boolean(true) : outcome;
+}
+
 }  // namespace json
 
-NATIVE_TABLE(json_writer, {"_json_text.dumps", json::dumps, 1, 1}, {"_json_text.encode", json::encode, 5, 5});
+NATIVE_TABLE(json_writer, {"_json_text.dumps", json::dumps, 1, 1}, {"_json_text.encode", json::encode, 5, 5},
+             {"_json_text.is_encoder_patched", json::is_encoder_patched, 0, 0});
 
 }  // namespace snek

@@ -1,6 +1,7 @@
 """The builtins that call one special method of an object, and print()."""
 
 system = standard_output = None
+original_json_encoder, original_json_decoder = [], []  # See core_cu/modules/json/patching.h.
 being_shown = set()
 
 

@@ -5,8 +5,11 @@
 from __future__ import annotations
 
 from _json_text import dumps, loads
+from _json_text import is_encoder_patched as _is_encoder_patched
 from _runtime import Callable
 from _runtime import body as _body
+from _runtime import original_json_decoder as _original_decoder
+from _runtime import original_json_encoder as _original_encoder
 
 from .decoder import JSONDecodeError, JSONDecoder
 from .encoder import JSONEncoder, _encode_plain
@@ -15,6 +18,8 @@ __all__ = ["JSONDecodeError", "JSONDecoder", "JSONEncoder", "dump", "dumps", "lo
 
 _MARKS = {b"\xff\xfe\0\0": "utf-32", b"\0\0\xfe\xff": "utf-32", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
 _MARKS[b"\xef\xbb\xbf"] = "utf-8-sig"
+_original_encoder[:] = JSONEncoder, *vars(JSONEncoder).values()
+_original_decoder[:] = JSONDecoder, *vars(JSONDecoder).values()
 
 
 def detect_encoding(b: bytes) -> str:
@@ -57,7 +62,7 @@ def dumps(
     sort_keys: bool = False,
     **options: object,
 ) -> str:
-    if cls is None and not options:
+    if cls is None and not options and not _is_encoder_patched():
         text = _encode_plain(obj, ensure_ascii, check_circular, allow_nan, sort_keys, indent, separators)
         if text is not None:
             return text

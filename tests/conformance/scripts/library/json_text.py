@@ -98,3 +98,15 @@ attempt(json.dumps, [float("-inf")], allow_nan=False)
 attempt(json.dumps, loop)
 attempt(json.dumps, loop, check_circular=False)
 print("".join(json.JSONEncoder().iterencode({"a": [1]})))
+
+for owner, name, patch in (
+    (json.JSONEncoder, "item_separator", ";"),
+    (json.JSONEncoder, "key_separator", "="),
+    (json.JSONEncoder, "encode", lambda self, value: "encoded"),
+    (json.JSONDecoder, "decode", lambda self, text: "decoded"),
+):
+    original = getattr(owner, name)
+    for member in (patch, original):
+        setattr(owner, name, member)
+        data = {"b": [1, 2], "a": 3}
+        print(json.dumps(data), json.dumps(data, sort_keys=True), repr(json.dumps(data, indent=0)), json.loads("[1]"))
