@@ -61,6 +61,11 @@ def register_error(errors: str, handler: Callable, /) -> None:
     error_handlers[errors] = handler
 
 
+def _register_alias(errors: str, standard: str) -> None:
+    """Repeats the caller's registering of a standard handler under another name."""
+    error_handlers[errors] = lookup_error(standard)
+
+
 def lookup_error(name: str, /) -> Callable:
     if name in error_handlers:
         return error_handlers[name]

@@ -2,6 +2,7 @@
 
 import builtins
 import calendar
+import codecs
 import copy
 import copyreg
 import csv
@@ -432,3 +433,20 @@ def test_a_patched_json_encoder(agrees, monkeypatch):
     monkeypatch.setattr(json.JSONEncoder, "item_separator", ";")
     monkeypatch.setattr(json.JSONEncoder, "key_separator", "=")
     agrees(lambda n: json.dumps({"a": [n, n]}), [1])
+
+
+def test_a_registered_error_handler(run, agrees):
+    def encode(name):
+        return "a\u20acb".encode("ascii", name)
+
+    for mark in "?!":
+        codecs.register_error("marks", lambda error, mark=mark: (mark * math.isqrt(4), error.end))
+        agrees(encode, ["marks"])
+    with open(__file__) as file:
+        codecs.register_error("cannot travel", lambda error: (file.read(1), error.end))
+        assert [type(result.error) for result in run(encode, ["marks", "cannot travel"])] == [
+            type(None),
+            pysnek.Unsupported,
+        ]
+    codecs.register_error("cannot travel", codecs.ignore_errors)
+    agrees(encode, ["cannot travel", "marks"])

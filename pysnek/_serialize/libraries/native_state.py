@@ -1,15 +1,20 @@
 """Reads the state that C code keeps outside any namespace, where comparing a library with a fresh one cannot see it."""
 
+import codecs
 import contextlib
 import datetime
 import functools
+import gc
 import operator
 import os
 import sys
 import time
 from collections.abc import Container, Iterator
-from types import SimpleNamespace
+from types import BuiltinFunctionType, SimpleNamespace
 from typing import Any
+
+from pysnek._base.origins import Origin
+from pysnek._serialize.libraries.names import origin_of_module
 
 SET_FOLDER = "_set_callers_folder"
 _DEFAULT_RECURSION_LIMIT, _DEFAULT_DIGITS, _DEFAULT_FIELD_SIZE = 1000, 4300, 131072
@@ -75,6 +80,27 @@ def _decimal_settings(decimal: Any) -> Iterator[tuple[str, str, tuple[object, ..
             yield "decimal", function, (copy,)
 
 
+def _find_error_handlers() -> dict[str, Any]:
+    """The registry of `codecs.register_error`. CPython cannot list it, but the collector knows what holds a handler."""
+    known = codecs.lookup_error("surrogatepass")
+    holders = [holder for holder in gc.get_referrers(known) if type(holder) is dict]
+    return next((holder for holder in holders if holder.get("surrogatepass") is known and "strict" in holder), {})
+
+
+# The search reads every object, so it is made before the caller is likely to have loaded its data.
+_ERROR_HANDLERS = _find_error_handlers()
+
+
+def _error_handlers() -> Iterator[tuple[str, str, tuple[object, ...]]]:
+    """An installed package registers its own handlers in a task too, if the task imports it."""
+    for name, handler in list(_ERROR_HANDLERS.items()):
+        if type(handler) is BuiltinFunctionType and handler.__self__ is None:
+            if (own_name := handler.__name__.removesuffix("_errors")) != name:
+                yield "codecs", "_register_alias", (name, own_name)
+        elif origin_of_module(getattr(handler, "__module__", None)) is not Origin.INSTALLED:
+            yield "codecs", "register_error", (name, handler)
+
+
 def _foreign_directives() -> str:
     """The letters of the directives that strftime writes otherwise in the caller's locale than in the C locale."""
     if (locale := sys.modules.get("_locale")) is None or _is_c_locale(locale, locale.LC_TIME):
@@ -101,6 +127,7 @@ def native_settings(reached: Container[str]) -> Iterator[tuple[str, str, tuple[o
     # The caller may have a module of its own by that name, or none loaded.
     if hasattr(decimal := sys.modules.get("decimal"), "getcontext"):
         yield from _decimal_settings(decimal)
+    yield from _error_handlers()
     if letters := _foreign_directives():
         yield "datetime._locale", "refuse_directives", (letters,)
     if (csv := sys.modules.get("_csv")) is not None:
