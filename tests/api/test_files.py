@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 import pathlib
 
 import pytest
@@ -135,6 +136,16 @@ tempfile.mkstemp()[1]"""
     status = (data / "small.txt").stat()
     assert (status.st_mode & 0o7777, status.st_mtime) == (0o750, 2.5)
     assert (data / made.removeprefix("/data/")).stat().st_mode & 0o777 == 0o600
+
+
+def test_links_and_exact_times(run, data):
+    os.link(data / "small.txt", data / "second.txt")
+    os.utime(data / "small.txt", ns=(1_500_000_000_123_456_789, 1_700_000_000_987_654_321))
+    fields = "st_nlink st_dev st_atime st_atime_ns st_mtime st_mtime_ns st_ctime st_ctime_ns".split()
+    for name in ("small.txt", "inner"):
+        source = f"import os\n[getattr(os.stat('/data/{name}'), field) for field in {fields}]"
+        expected = [getattr((data / name).stat(), field) for field in fields]
+        assert run(source, mounts={"/data": data}).values() == [expected]
 
 
 def test_each_interpreter_has_temporary_files_of_its_own(group_of):

@@ -31,12 +31,14 @@ def stat(path: Any, *, dir_fd: None = None, follow_symlinks: bool = True) -> os.
     return _status(*system.stat(path, bool(follow_symlinks)))
 
 
-def _status(mode: int, size: int, time: float, inode: int) -> os.stat_result:
-    status = os.stat_result((mode, inode, 1, 1, 0, 0, size, int(time), int(time), int(time)))
+def _status(mode: int, size: int, time: float, inode: int, details: tuple | None = None) -> os.stat_result:
+    """A real file's details are its device, its number of links, and its three times in nanoseconds."""
+    device, links, *times = details or (1, 1, *[int(time * 1e9)] * 3)
+    status = os.stat_result((mode, inode, device, links, 0, 0, size, *[each // 10**9 for each in times]))
     for name, value in zip("mode ino dev nlink uid gid size".split(), status, strict=False):
         setattr(status, "st_" + name, value)
-    status.st_atime = status.st_mtime = status.st_ctime = time
-    status.st_atime_ns = status.st_mtime_ns = status.st_ctime_ns = int(time * 1e9)
+    status.st_atime_ns, status.st_mtime_ns, status.st_ctime_ns = times
+    status.st_atime, status.st_mtime, status.st_ctime = [each // 10**9 + each % 10**9 * 1e-9 for each in times]
     return status
 
 

@@ -20,7 +20,7 @@ def os_error(number: int, path: str) -> OSError:
 class Contents:
     """The data behind an open file. A subclass has read() and size(), and if it is writable, write() and truncate()."""
 
-    def status(self) -> tuple[int, int, float, int] | None:
+    def status(self) -> tuple | None:
         """Returns the same as a file system's stat(), or None if the caller should look the path up instead."""
 
     def close(self) -> None:
@@ -41,7 +41,7 @@ class HostContents(Contents):
     def truncate(self, size: int) -> None:
         call_host("file truncate", self._path, self._handle, size)
 
-    def status(self) -> tuple[int, int, float, int]:
+    def status(self) -> tuple:
         return call_host("file fstat", self._path, self._handle)
 
     def size(self) -> int:
@@ -85,7 +85,7 @@ class Unnamed(Contents):
     def size(self) -> int:
         return len(self._data)
 
-    def status(self) -> tuple[int, int, float, int]:
+    def status(self) -> tuple:
         return 0o100600, self.size(), 0.0, id(self)
 
 

@@ -14,6 +14,8 @@ from pysnek._runtime.host.open_files import Handle, OpenFiles
 
 _LARGEST_SENT_WHOLE = 8 << 10
 _LARGEST_READ = 1 << 28
+# The mode, size, time of change and inode, and the details that patches/runtime/_files/__init__.py lists.
+Status = tuple[int, int, float, int, tuple[int, ...]]
 
 
 def _error(number: int) -> OSError:
@@ -118,18 +120,19 @@ class Mounts:
     def truncate(self, path: str, handle: Handle, size: int) -> None:
         os.ftruncate(self._descriptor(path, handle, os.O_WRONLY), size)
 
-    def fstat(self, path: str, handle: Handle) -> tuple[int, int, float, int]:
+    def fstat(self, path: str, handle: Handle) -> Status:
         return self._described(path, os.fstat(self._descriptor(path, handle, os.O_RDONLY)))
 
     def close(self, path: str, handle: Handle) -> None:
         self._files.close(handle)
 
-    def stat(self, path: str, follows: bool) -> tuple[int, int, float, int]:
+    def stat(self, path: str, follows: bool) -> Status:
         return self._described(path, os.lstat(self._resolve(path, follows=follows or not self._mount_of(path)[1])))
 
-    def _described(self, path: str, status: os.stat_result) -> tuple[int, int, float, int]:
+    def _described(self, path: str, status: os.stat_result) -> Status:
         mode = status.st_mode if self._mount_of(path)[0].is_writable else status.st_mode & ~0o222
-        return mode, status.st_size, status.st_mtime, status.st_ino
+        details = status.st_dev, status.st_nlink, status.st_atime_ns, status.st_mtime_ns, status.st_ctime_ns
+        return mode, status.st_size, status.st_mtime, status.st_ino, details
 
     def readlink(self, path: str) -> str:
         mount, real = self._mount_of(path)[0], self._resolve(path)
