@@ -207,3 +207,15 @@ def test_a_value_is_as_it_was_when_its_function_returned(run):
 
     values = run("note(n)['calls'][-1], note(item=-n)['calls'][-1]", [{"n": n} for n in range(50)], host={"note": note})
     assert values.values() == [(n, -n) for n in range(50)]
+
+
+@pytest.mark.parametrize("make", [os.pipe, lambda: os.openpty()[::-1]], ids=["pipe", "terminal"])
+def test_the_timeout_ends_a_wait_for_standard_input_and_loses_no_line(run, make):
+    reading, writing = make()
+    with open(reading) as stdin, open(writing, "w") as keyboard:
+        print("first", file=keyboard, flush=True)
+        result = run("print(input())\ninput()", stdin=stdin, timeout=1)[0]
+        assert type(result.error) is pysnek.Timeout
+        print("second\nthird\nfourth", file=keyboard, flush=True)
+        assert run("input()", stdin=stdin).values() == ["second"]
+        assert run("input(), input()", stdin=stdin, timeout=60).values() == [("third", "fourth")]

@@ -1,10 +1,8 @@
 """Answers the requests that tasks make of the host. A request is (a key, arguments), and only these keys exist."""
 
-import functools
-import sys
 import time
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import Any
 
 from pysnek._base.errors import ResultError, Timeout
 from pysnek._base.limits import Limits
@@ -12,6 +10,7 @@ from pysnek._runtime.host.arrays import ArrayTable
 from pysnek._runtime.host.grants import Grants
 from pysnek._runtime.host.mounts import Mounts
 from pysnek._runtime.host.shared_files import SharedFiles
+from pysnek._runtime.host.standard_input import ReadTimeout, read_line
 from pysnek._serialize.answers import failure
 from pysnek._serialize.copies import ATOMS, Copier
 
@@ -22,13 +21,13 @@ class Services:
     def __init__(self, grants: Grants, arrays: ArrayTable | None = None, files: SharedFiles | None = None) -> None:
         self._functions, self._copier = dict(enumerate(grants.host.values())), Copier()
         self._mounts = Mounts(grants.mounts, arrays, grants.open_files)
-        self._shared_files = files
+        self._shared_files, self._limits = files, Limits()
         self._table: dict[object, Any] = {"keywords": self._call_with_keywords}
         self._table.update([*self._functions.items(), *self._mounts.services().items()])
         if (stdout := grants.stdout) is not None:
             self._table["print"] = lambda text: (stdout.write(text), stdout.flush())[1]
         if (stdin := grants.stdin) is not None:
-            self._table["read line"] = functools.partial(_read_line, stdin)
+            self._table["read line"] = lambda prompt: read_line(stdin, prompt, self._limits)
         if files is not None:
             self._table["room"] = files.make_room
 
@@ -37,6 +36,7 @@ class Services:
 
     def answer_all(self, pieces: Iterable[list[Any]], limits: Limits) -> list[Any]:
         table, answers, deadline = self._table, [], limits.deadline
+        self._limits = limits
         self._mounts.begin_batch()
         if self._shared_files is not None:
             self._shared_files.begin_batch()
@@ -51,15 +51,11 @@ class Services:
                     # The batch is packed at its end, and by then a later call may have changed this value.
                     is_changeable = type(answer) not in ATOMS and (type(key) is int or key == "keywords")
                     answers.append(self._copier.one(answer) if is_changeable else answer)
+                except ReadTimeout:
+                    raise Timeout("the timeout came while a task was reading standard input") from None
                 except Exception as problem:
                     answers.append(failure(_unfit_argument(request) if type(request) is ResultError else problem))
         return answers
-
-
-def _read_line(stdin: IO[str], prompt: str) -> str:
-    if prompt and stdin.isatty():
-        print(prompt, end="", file=sys.stderr, flush=True)
-    return stdin.readline()
 
 
 def _unfit_argument(problem: ResultError) -> TypeError:
