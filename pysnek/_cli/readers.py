@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import numpy as np
+
 from pysnek._cli.common import UsageError, count
 
 FORMATS = "csv", "tsv", "jsonl", "parquet"
@@ -222,7 +224,38 @@ def _text_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Ro
         raise UsageError(problem) from None
 
 
-def _parquet_rows(name: str) -> Iterator[Row]:
+def _cell_value(cell: Any) -> Any:
+    """A date or a timestamp outside Python's years, 1 to 9999, becomes its text in ISO 8601."""
+    try:
+        return cell.as_py()
+    except OverflowError:
+        kind = str(cell.type)
+        if not kind.startswith(("date", "timestamp")):
+            raise
+    text = str(np.datetime64(cell.value, "D" if kind.startswith("date32") else getattr(cell.type, "unit", "ms")))
+    return text + "+00:00" if getattr(cell.type, "tz", None) else text
+
+
+def _batch_values(batch: Any, column: str | None) -> Iterator[tuple[Any, str]]:
+    """Yields each row's value and its problem, if it has one."""
+    try:
+        values = batch.to_pylist()
+    except OverflowError:
+        values = None
+    if values is not None:
+        yield from zip(values, itertools.repeat(""))
+        return
+    for cells in zip(*batch.columns, strict=True):
+        row, problem = {}, ""
+        for name, cell in zip(batch.schema.names, cells, strict=True):
+            try:
+                row[name] = cell.as_py() if name == column else _cell_value(cell)
+            except OverflowError:
+                row[name], problem = None, f"its {name!r} is beyond the range of Python's dates and times"
+        yield row, problem
+
+
+def _parquet_rows(name: str, column: str | None) -> Iterator[Row]:
     if name == "-":
         raise UsageError("Parquet cannot be read from a pipe; name a file")
     parquet, number = need_parquet(), 0
@@ -232,11 +265,11 @@ def _parquet_rows(name: str) -> Iterator[Row]:
                 if len(set(names := batch.schema.names)) < len(names):
                     raise UsageError(f"it has the column {max(names, key=names.count)!r} more than once; rename one")
                 times = tuple(field.name for field in batch.schema if str(field.type) == "time64[ns]")
-                for place, value in enumerate(batch.to_pylist()):
+                for place, (value, problem) in enumerate(_batch_values(batch, column)):
                     number += 1
-                    yield Row(f"row {number}", value, batch=batch, place_in_batch=place, fine_times=times)
-    except (sys.modules["pyarrow"].ArrowException, ValueError, OverflowError) as problem:
-        raise UsageError(f"it cannot be read as Parquet ({problem})") from None
+                    yield Row(f"row {number}", value, problem, batch=batch, place_in_batch=place, fine_times=times)
+    except (sys.modules["pyarrow"].ArrowException, ValueError, OverflowError) as error:
+        raise UsageError(f"it cannot be read as Parquet ({error})") from None
 
 
 def read_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row]:
@@ -244,7 +277,8 @@ def read_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row
 
     A row that cannot be read has a `problem`, and a file that cannot be read raises UsageError.
     """
-    column, rows = options.column, _parquet_rows(name) if kind == "parquet" else _text_rows(name, kind, options)
+    column = options.column
+    rows = _parquet_rows(name, column) if kind == "parquet" else _text_rows(name, kind, options)
     try:
         for number, row in enumerate(rows, 1):
             if column is not None and not row.problem and not (isinstance(row.value, dict) and column in row.value):

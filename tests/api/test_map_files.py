@@ -214,6 +214,22 @@ def test_parquet_columns_that_pass_through_keep_their_types(function, mapped):
     assert written.schema == given.schema and written.to_pylist() == given.to_pylist()
 
 
+def test_dates_beyond_pythons_years_pass_through(mapped):
+    pa, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    days = pa.array([2932897, 0, None, 2**31 - 1], pa.date32())
+    table = pa.table({"day": days, "at": pa.array([0, 253402300800000, None, 0], pa.timestamp("ms", "UTC"))})
+    parquet.write_table(table, "x.parquet")
+    assert mapped("one x.parquet -o out.csv")[0] == 0
+    assert outputs()["out.csv"].splitlines()[1:3] == [
+        "10000-01-01,1970-01-01T00:00:00+00:00,1",
+        "1970-01-01,10000-01-01T00:00:00.000+00:00,1",
+    ]
+    assert mapped("one x.parquet -o out.parquet")[0] == 0
+    assert parquet.read_table("out.parquet").select(["day", "at"]).equals(table)
+    status, _, err = mapped("one x.parquet --column day -o out.parquet")
+    assert status == 1 and "row 1: its 'day' is beyond" in err and "2 of 4 rows failed" in err
+
+
 def test_a_time_that_passes_to_text_keeps_its_nanoseconds(mapped):
     pa, parquet = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
     parquet.write_table(pa.table({"at": pa.array([123456789, 1000, None], pa.time64("ns"))}), "x.parquet")
