@@ -47,6 +47,7 @@ class Options:
     reservation: Reservation | None = None
     watch: Callable[[Any], None] | None = None  # is shown the Results so far, now and then
     result_budget: int | None = None  # once the results take more bytes than this, no further task starts
+    drain: Switch | None = None  # nor does one while this is on
 
     @property
     def stdin_form(self) -> tuple[str | None, bool]:

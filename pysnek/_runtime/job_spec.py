@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from pysnek._base.environment import NO_VARIABLES, Variables
-from pysnek._base.limits import Limits
+from pysnek._base.limits import Limits, Switch
 from pysnek._base.thread_budget import Reservation
 from pysnek._image.programs import Programs
 from pysnek._runtime.host.grants import NO_GRANTS, Grants
@@ -15,6 +15,18 @@ from pysnek._serialize.inputs import Inputs
 
 if TYPE_CHECKING:
     from pysnek._runtime.host.context import GroupCommand
+
+
+class _ResultBudget:
+    """The field JobSpec.result_budget. While the job's `drain` is on, it reads as a budget that is already spent."""
+
+    def __get__(self, spec: "JobSpec | None", owner: type) -> int | None:
+        if spec is None:
+            return None
+        return -1 if spec.drain is not None and spec.drain.is_on else vars(spec)["result_budget"]
+
+    def __set__(self, spec: "JobSpec", budget: int | None) -> None:
+        vars(spec)["result_budget"] = budget
 
 
 @dataclass(frozen=True)
@@ -42,7 +54,9 @@ class JobSpec:
     # With this, the lanes also write the values as a column, which is either downloaded or kept on the device.
     column: Literal["download", "keep"] | None = None
     decodes_early: bool = False  # whether the host should make the values while it waits for later tasks
-    result_budget: int | None = None  # once the results take more bytes than this, no further task starts
+    # Once the results take more bytes than this, or `drain` is on, no further task starts.
+    result_budget: _ResultBudget = _ResultBudget()
+    drain: Switch | None = None
     progress: Callable[[int, int], object] | None = None
     watch: Callable[[Programs, ResultBuffers], None] | None = None  # is shown the results so far
 

@@ -119,6 +119,23 @@ def test_work_waits_for_a_free_thread_and_can_be_cancelled_until_then():
         assert dropped.cancelled()
 
 
+def count_up(n):
+    for _ in range(5_000_000):
+        pass
+    return n
+
+
+@pytest.mark.parametrize("waits_for_one", [False, True])
+def test_shutdown_cancels_the_calls_of_a_batch_that_have_not_started(waits_for_one):
+    executor = pysnek.Executor(backend="cpu", threads=2, jit=False)
+    futures = [executor.submit(count_up, n) for n in range(600)]
+    futures[20].result() if waits_for_one else wait_until(futures[0].running)
+    executor.shutdown(cancel_futures=True)
+    assert not concurrent.futures.wait(futures[:21], PATIENCE).not_done
+    assert all(future.cancelled() or future.result(0) == n for n, future in enumerate(futures))
+    assert not futures[0].cancelled() and sum(future.cancelled() for future in futures) > 500
+
+
 @pytest.fixture
 def launches(monkeypatch):
     """Notes the threads that each slice is given, and those of all the slices that are running then."""

@@ -59,6 +59,7 @@ class Batch:
     snapshot: Snapshot | None
     waiting: NDArray[np.bool_]  # for each task, until it has been delivered
     result_budget: int | None = None  # see Options
+    drain: Switch | None = None  # likewise
 
     def part(self, start: int, stop: int) -> "Batch":
         def deliver(places: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from types import BuiltinFunctionType, FunctionType, MethodType
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 from pysnek._api.pools.batches import Batch, Failure, all_waiting
 from pysnek._api.pools.runner import Runner
@@ -41,6 +41,12 @@ class Promise(Protocol):
     def set_result(self, result: Any) -> None: ...
     def set_exception(self, exception: BaseException | None) -> None: ...
     def done(self) -> bool: ...
+
+
+class Withdrawable(Protocol):
+    """What the futures of a dispatcher that is drained must have too."""
+
+    def withdraw(self) -> None: ...
 
 
 @dataclass(slots=True)
@@ -73,6 +79,7 @@ class Dispatcher:
     def __init__(self, runner: Runner, daemon: bool) -> None:
         self.stop = Switch()
         self.interruption: BaseException | None = None  # the error of the calls that the switch stops, if they get one
+        self.drain = Switch()  # Once it is on, the calls of running batches that have not started are withdrawn.
         self._runner, self._daemon = runner, daemon
         self._queue: collections.deque[_Call] = collections.deque()
         self._lock = threading.Lock()
@@ -255,7 +262,7 @@ class Dispatcher:
         calls = [call for call in calls if call.future.set_running_or_notify_cancel()]
         try:
             if calls and snapshot is not None:
-                self._run_tasks(calls, snapshot)
+                self._run_batch(calls, snapshot)
             elif calls:
                 value = calls[0].function(*calls[0].arguments)
                 with self._finishing:
@@ -273,7 +280,18 @@ class Dispatcher:
                 if not call.future.done():
                     call.future.set_exception(error)
 
-    def _run_tasks(self, calls: list[_Call], snapshot: Snapshot) -> None:
+    def _run_batch(self, calls: list[_Call], snapshot: Snapshot) -> None:
+        """The calls that worker processes would have taken at once are never withdrawn."""
+        taken = self._runner.threads.size + 1
+        self._run_tasks(calls, snapshot, self.drain if len(calls) > taken else None)
+        if self.drain.is_on and not self.stop.is_on:
+            with self._finishing:
+                for call in calls[taken:]:
+                    cast(Withdrawable, call.future).withdraw()
+            if left := [call for call in calls[:taken] if not call.future.done()]:
+                self._run_tasks(left, snapshot, None)
+
+    def _run_tasks(self, calls: list[_Call], snapshot: Snapshot, drain: Switch | None) -> None:
         def deliver(places: Sequence[int], outcomes: list[Any], printed: Iterable[Piece]) -> None:
             with self._finishing:
                 pass_on(printed)
@@ -290,5 +308,5 @@ class Dispatcher:
             function = shared_modules.calls().call
         first = self._runner.take_indices(len(items))
         self._runner.run_each(
-            Batch(function, items, True, first, self.stop, deliver, False, snapshot, all_waiting(items))
+            Batch(function, items, True, first, self.stop, deliver, False, snapshot, all_waiting(items), drain=drain)
         )

@@ -7,6 +7,7 @@ import time
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from concurrent.futures._base import PENDING
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Literal, TypeVar
 
@@ -31,6 +32,15 @@ class _CallFuture(Future[T]):
     def add_done_callback(self, fn: Callable[[Future[T]], object]) -> None:
         self.dispatcher = None
         super().add_done_callback(fn)
+
+    def withdraw(self) -> None:
+        """Cancels it, unless it has ended. It counts as running from the start of its batch, which cancel() refuses."""
+        with self._condition:
+            if self.done():
+                return
+            self._state = PENDING
+        self.cancel()
+        self.set_running_or_notify_cancel()
 
     def result(self, timeout: float | None = None) -> T:
         if timeout is None and self.dispatcher is not None and (dispatcher := self.dispatcher()) is not None:
@@ -143,6 +153,7 @@ class Executor(concurrent.futures.Executor):
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._is_shut_down = True
         if cancel_futures:
+            self._dispatcher.drain.is_on = True
             self._cancel_the_rest()
         try:
             if wait:

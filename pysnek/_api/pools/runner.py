@@ -181,10 +181,10 @@ class Runner:
     def run_each(self, batch: Batch) -> float:
         """Runs a batch and delivers its outcomes. Returns the size of the average result in bytes.
 
-        Call it with a reservation of threads. Tasks stay undelivered if the batch is stopped or its budget is spent. An
-        input that cannot be sent fails alone.
+        Call it with a reservation of threads. Tasks stay undelivered if the batch is stopped, drained or over its
+        budget. An input that cannot be sent fails alone.
         """
-        extra = dict(first_task=batch.first, stop=batch.stop, result_budget=batch.result_budget)
+        extra = dict(first_task=batch.first, stop=batch.stop, result_budget=batch.result_budget, drain=batch.drain)
         extra["watch"] = batch.watch if len(batch.items) > 1 else None
         try:
             results = self._run(batch.function, batch.items, batch.star, batch.snapshot, False, **extra)
