@@ -86,7 +86,8 @@ class _Search:
         self.instances: list[object] = []
         self.strictness: dict[type, bool | None] = {}
         self.library_classes: set[type] = set()  # of the caller's objects that have no strict guard
-        self.uses_instance_dicts = False
+        self.names: set[str] = set()  # that the caller's own functions use
+        self.byte_streams: list[object] = []
 
     def is_library(self, name: object) -> bool:
         return _top_name(name) in self.libraries
@@ -141,7 +142,7 @@ class _Search:
             self.visit_attributes(attributes.get("__dict__") or {}, found.__name__, is_own)
         if is_own:
             self.visit_globals(found.__globals__)
-            self.uses_instance_dicts = self.uses_instance_dicts or not _names_in(body).isdisjoint(("__dict__", "vars"))
+            self.names |= _names_in(body)
 
     def visit_attributes(self, attributes: dict, owner: str, is_own: bool) -> None:
         """Guards a class's attributes. Names that enums and abstract classes use for caches get no strict guard."""
@@ -186,6 +187,8 @@ class _Search:
             self.library_classes.update([base for base in cls.__mro__ if self.is_library(base.__module__)])
         if is_own or cls.__name__ == "SimpleNamespace":
             self.instances.append(value)
+        if class_lookup(cls, "_viewable_") is not None:
+            self.byte_streams.append(value)
 
     def visit_partial(self, target: object, arguments: tuple, keywords: dict) -> None:
         is_function = type(target) is function
@@ -222,6 +225,12 @@ class _Search:
             except AttributeError:
                 continue
             self.guards[id(names)] = self.guards[id(instance)]
+
+    def guard_buffers(self) -> None:
+        """Makes and guards each BytesIO's buffer now. Otherwise getbuffer() would change the stream to make it."""
+        for stream in self.byte_streams:
+            if not stream.closed:
+                self.guards[id(stream._viewable_())] = self.guards[id(stream)]
 
 
 def _parts(value: object, variable: str) -> list:
@@ -360,8 +369,10 @@ def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -
     search.run()
     search.add([root for root in roots if issubclass(type(root), type)], "type")
     search.run()
-    if search.uses_instance_dicts:
+    if not search.names.isdisjoint(("__dict__", "vars")):
         search.guard_instance_dicts()
+    if not search.names.isdisjoint(("getbuffer", "file_digest")):
+        search.guard_buffers()
     search.restrict_changing_functions()
     guards = search.guards
     cached = modules["functools"].cached_property if "functools" in modules else None

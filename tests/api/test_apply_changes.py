@@ -106,6 +106,7 @@ CHANGES = [
     ("data = bytearray(9)", "data[x] = 1", "data"),
     ("data = array.array('i', [0] * 9)", "data[x] = 1", "data"),
     ("text = io.StringIO()", "text.write('a')", "text"),
+    ("data = io.BytesIO(b'abc')", "data.getbuffer()[x] = 0", "data"),
     ("numbers = itertools.count()", "next(numbers)", "numbers"),
     ("ids = collections.defaultdict(itertools.count().__next__)", "ids[x]", "ids"),
     ("order = graphlib.TopologicalSorter()", "order.add(x)", "order"),
@@ -266,6 +267,11 @@ def test_caches_and_the_state_of_libraries_may_change(apply):
         return own, dataclasses.asdict(shape), isinstance(shape, collections.abc.Sized)
 
     assert apply(f, [1, 2]) == [f(1), f(2)]
+
+
+def test_the_buffer_of_a_stream_may_be_read(apply):
+    stream = io.BytesIO(b"abc")
+    assert apply(lambda x: (stream.getbuffer()[x], stream.getvalue()), [0, 2]) == [(97, b"abc"), (99, b"abc")]
 
 
 def test_a_librarys_container_may_be_read_and_not_changed(apply):

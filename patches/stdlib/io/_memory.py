@@ -205,8 +205,13 @@ class BytesIO(BufferedIOBase):
     def getbuffer(self) -> memoryview:
         self._finish_writers_()
         self._check_open_()
-        self._was_viewed_ = True
-        return memoryview(self._changeable_())
+        return memoryview(self._viewable_())
+
+    def _viewable_(self) -> bytearray:
+        """It changes nothing the second time, so apply() calls it before it guards the stream."""
+        if not self._was_viewed_:
+            self._was_viewed_ = True
+        return self._changeable_()
 
     def write(self, data: Any, /) -> int:
         if self._closed_:
