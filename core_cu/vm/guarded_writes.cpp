@@ -19,6 +19,20 @@ static FN bool may_fill_cache(Vm& vm, const FrameWalk& walk) {
   return next[-1].op() == Op::GetAttribute || next[-1].op() == Op::LoadMethod;
 }
 
+// Whether the frame is storing the result of an augmented assignment, such as `self.total += x`, in a public attribute.
+static FN bool accumulates(Vm& vm, const FrameWalk& walk) {
+  const Instruction* next = next_instruction(vm, walk);
+  if (next[-1].op() != Op::SetAttribute || next - 1 == instructions_of(code_in(vm, walk))) return false;
+  Instruction before = next[-2];
+  if (!is_binary_operator(before.op()) || before.a() != next[-1].a()) return false;
+  bool has_constant = before.op() == opcode_of(operator_of(before.op()), true);
+  return (has_constant ? before.c() : u32(before.wide())) & IN_PLACE;
+}
+
+static FN bool has_written(const Vm& vm, Value object) {
+  return may_have_copy(vm, object) && !find_copy(view<Array>(vm, vm.copies), object.offset())->copy.is_empty();
+}
+
 // Whether the frame has called this code for its effect, since the code has no result or the frame drops it. Inside a
 // `try`, the call may instead be a check that raises.
 static FN Value calls_for_effect(Vm& vm, const FrameWalk& walk, const Code* callee) {
@@ -37,15 +51,21 @@ static FN Value calls_for_effect(Vm& vm, const FrameWalk& walk, const Code* call
 
 FN Value check_guarded_write(Vm& vm) {
   Items guard = tuple_items(vm, find_guard(vm, vm.guarded_object));
-  vm.guarded_object = none();
+  GuardLevel level = GuardLevel(guard[1].as_int());
   FrameWalk walk(vm);
-  bool is_strict = guard[1] == boolean(true), is_exempt = false, is_cache = guard[1].is_none();
+  // An object that the task has already written to may have been reset, as a parser resets its position.
+  bool is_visible = level == GuardLevel::Exposed || (accumulates(vm, walk) && !has_written(vm, vm.guarded_object));
+  bool is_strict = level == GuardLevel::Strict, is_exempt = false, is_cache = level == GuardLevel::Internal;
+  bool only_asks = false;
+  vm.guarded_object = none();
   const Code* library = nullptr;  // The function that the caller's code called decides, and not its helpers.
   // The caller's own functions are those whose globals are guarded.
   for (Value globals; !is_guarded(vm, globals = function_in(vm, walk)->globals);) {
     Value permission = find_guard(vm, walk[FUNCTION_SLOT]);
     if (permission == boolean(true)) return none();
     if (globals != vm.header().runtime) {
+      is_visible &= !library;
+      only_asks = permission.is_none();
       library = code_in(vm, walk), is_exempt = !is_strict && permission != boolean(false);
       is_cache |= may_fill_cache(vm, walk);
     }
@@ -55,7 +75,8 @@ FN Value check_guarded_write(Vm& vm) {
                          TRY(runtime_global(vm, Name::LOST_CHANGE)));
     }
   }
-  if (is_exempt && (is_cache || TRY(calls_for_effect(vm, walk, library)) == boolean(false))) return none();
+  if (is_exempt && (is_cache || only_asks)) return none();
+  if (is_exempt && !is_visible && TRY(calls_for_effect(vm, walk, library)) == boolean(false)) return none();
   const Code* code = code_in(vm, walk);
   const Instruction* next = next_instruction(vm, walk);
   bool binds_global = next[-1].op() == Op::StoreGlobal || next[-1].op() == Op::DeleteGlobal;

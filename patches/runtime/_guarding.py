@@ -29,10 +29,8 @@ from _runtime import (
     payload,
 )
 
-# The levels. _STRICT stops every change. _EFFECTS is for a library's object that the caller holds, and stops the calls
-# that are made for their effect. _INTERNAL is for a library's own state.
-_STRICT, _EFFECTS, _INTERNAL = True, False, None
-_RANKS = {_INTERNAL: 0, _EFFECTS: 1, _STRICT: 2}
+# The levels are those of GuardLevel in core_cu/memory/copy_on_write/guards.h.
+_INTERNAL, _EFFECTS, _EXPOSED, _STRICT = range(4)
 # Instances of these keep caches and flags up to date in calls that have no result.
 _BOOKKEEPING_MODULES = {"_pydecimal", "decimal", "functools", "logging", "weakref"}
 # Instances of these hold nothing but what the caller put in them.
@@ -41,22 +39,28 @@ _STREAM_CLASSES = {"BytesIO", "StringIO"}
 _CONTAINER_CLASSES = {*_STREAM_CLASSES, "Namespace"}
 _WRAPPER_CLASSES = {"ChainMap", "SimpleNamespace", "UserDict", "UserList"}  # Their contents are in attributes.
 _PLAIN = {list, tuple, dict, set, frozenset, bytearray, cell, method}
-_MAY_CHANGE_ANYTHING, _MAY_CHANGE_NOTHING = True, False
+_MAY_CHANGE_ANYTHING, _MAY_CHANGE_NOTHING, _MAY_FILL_CACHES = True, False, None
 # If the name of a library's method starts with one of these words, what it changes is the caller's data and no cache.
 _CHANGING_WORDS = set(
     """add append appendleft clear delattr delete delitem discard extend iadd iand imul insert ior isub ixor merge move
     pop popitem popleft push put remove rename reset reverse rotate set setattr setdefault setitem sort
     update""".split()
 )
+# If it starts with one of these, it only answers a question, even if the answer is dropped.
+_ASKING_WORDS = set("bisect check contains find has index is lookup match peek search validate".split())
 
 
 def _top_name(name: object) -> str:
     return name.partition(".")[0] if type(name) is str else ""
 
 
-def _is_changing(name: str) -> bool:
+def _first_word(name: str) -> str:
     name = name.removeprefix("__")
-    first_word = name[: len(name) - len(name.lstrip("abcdefghijklmnopqrstuvwxyz"))]
+    return name[: len(name) - len(name.lstrip("abcdefghijklmnopqrstuvwxyz"))]
+
+
+def _is_changing(name: str) -> bool:
+    first_word = _first_word(name)
     return first_word in _CHANGING_WORDS or (first_word != "" and name.endswith("_update"))
 
 
@@ -80,8 +84,8 @@ class _Search:
     def __init__(self, libraries: frozenset, changeable_parts: Callable) -> None:
         self.libraries, self.changeable_parts = libraries, changeable_parts
         self.guards: dict[int, object] = {}
-        self.visited: dict[int, int] = {}  # The value is the rank of the visit's level.
-        self.waiting: list[tuple[object, tuple[str, bool | None]]] = []
+        self.visited: dict[int, int] = {}  # The value is the visit's level.
+        self.waiting: list[tuple[object, tuple[str, int]]] = []
         self.caches: set[int] = set()  # attributes of libraries' objects that are named so
         self.instances: list[object] = []
         self.strictness: dict[type, bool | None] = {}
@@ -99,11 +103,11 @@ class _Search:
     def run(self) -> None:
         visited, waiting = self.visited, self.waiting
         for value, guard in waiting:
-            if guard[1] is _EFFECTS and id(value) in self.caches:
+            if _INTERNAL < guard[1] < _STRICT and id(value) in self.caches:
                 guard = guard[0], _INTERNAL
-            if visited.get(id(value), -1) >= (rank := _RANKS[guard[1]]):
+            if visited.get(id(value), -1) >= guard[1]:
                 continue
-            visited[id(value)] = rank
+            visited[id(value)] = guard[1]
             cls = type(value)
             if cls in _PLAIN:
                 self.guard_with_parts(value, guard)
@@ -117,15 +121,15 @@ class _Search:
                 self.visit_instance(value, guard)
         waiting.clear()
 
-    def guard_with_parts(self, value: object, guard: tuple[str, bool | None]) -> None:
+    def guard_with_parts(self, value: object, guard: tuple[str, int]) -> None:
         self.guards[id(value)] = guard
         for part in self.changeable_parts(value):
             self.waiting.append((part, guard))
 
     def visit_globals(self, names: dict) -> None:
-        if self.is_library(names.get("__name__")) or self.visited.get(id(names)) == _RANKS[_STRICT]:
+        if self.is_library(names.get("__name__")) or self.visited.get(id(names)) == _STRICT:
             return
-        self.visited[id(names)], self.guards[id(names)] = _RANKS[_STRICT], ("globals()", _INTERNAL)
+        self.visited[id(names)], self.guards[id(names)] = _STRICT, ("globals()", _INTERNAL)
         for name, value in names.items():
             if type(name) is str and not name.startswith("__"):
                 self.add(value, name)
@@ -165,7 +169,7 @@ class _Search:
             _top_name(base.__module__) in _CONTAINER_MODULES for base in inherited
         )
 
-    def visit_instance(self, value: object, guard: tuple[str, bool | None]) -> None:
+    def visit_instance(self, value: object, guard: tuple[str, int]) -> None:
         cls = type(value)
         if cls not in self.strictness:
             self.strictness[cls] = self.is_strict(cls)
@@ -177,13 +181,16 @@ class _Search:
         is_own = not self.is_library(cls.__module__)
         if strict:
             level = _STRICT if is_own else guard[1]
-        elif guard[1] is _INTERNAL or any([_top_name(base.__module__) in _BOOKKEEPING_MODULES for base in cls.__mro__]):
+        elif guard[1] == _INTERNAL or any([_top_name(base.__module__) in _BOOKKEEPING_MODULES for base in cls.__mro__]):
             level = _INTERNAL
         else:
             level = _EFFECTS
             self.caches.update([id(part) for name, part in instance_items(value) if _is_cache(name)])
+            public = [part for name, part in instance_items(value) if type(name) is str and not name.startswith("_")]
+            if guard[1] >= _EXPOSED:
+                self.waiting += [(part, (guard[0], _EXPOSED)) for part in self.changeable_parts(public)]
         self.guard_with_parts(value, (guard[0], level))
-        if guard[1] and not strict:
+        if guard[1] == _STRICT and not strict:
             self.library_classes.update([base for base in cls.__mro__ if self.is_library(base.__module__)])
         if is_own or cls.__name__ == "SimpleNamespace":
             self.instances.append(value)
@@ -206,7 +213,7 @@ class _Search:
         for name, value in keywords.items():
             self.add(value, name)
 
-    def restrict_changing_functions(self) -> None:
+    def classify_functions(self) -> None:
         """These are the methods and setters of the library classes, and the functions at the top of their packages."""
         packages = {modules.get(_top_name(cls.__module__)) for cls in self.library_classes} - {None}
         namespaces = [*map(class_attributes, self.library_classes), *[package.__dict__ for package in packages]]
@@ -216,6 +223,8 @@ class _Search:
             # A decimal context's `add` adds numbers, and only notes its flags.
             if type(member) is function and _is_changing(name) and member.__qualname__ != "Context.add":
                 self.guards[id(member)] = _MAY_CHANGE_NOTHING
+            elif type(member) is function and _first_word(name) in _ASKING_WORDS:
+                self.guards[id(member)] = _MAY_FILL_CACHES
 
     def guard_instance_dicts(self) -> None:
         """Makes and guards each instance's __dict__ now. Otherwise a task would make it on first use, unguarded."""
@@ -329,10 +338,10 @@ def _fill_missing(self: dict, key: object, /) -> object:
     if factory is None:
         raise KeyError(key)
     guard = guard_of(payload(self))
-    if guard is not None and guard[1] and type(factory) is not type and _reads(factory, self):
+    if guard is not None and guard[1] == _STRICT and type(factory) is not type and _reads(factory, self):
         raise Unsupported(f"adding a key to the caller's {guard[0]!r}, whose factory reads it: {LOST_CHANGE}")
     _store_default(self, key, value := factory())
-    if guard is not None and guard[1] and may_change(value):
+    if guard is not None and guard[1] == _STRICT and may_change(value):
         _defaults.append(_Default(value, guard[0], frame_at(1)))
     elif id(self) in _misses:
         _, misses, variable = _misses[id(self)]
@@ -350,7 +359,12 @@ def _watching(get: Callable) -> Callable:
 
     def __get__(self: object, instance: object, owner: type | None = None) -> object:
         value = get(self, instance, owner)
-        if type(instance) in _own_classes and (guard := guard_of(instance)) and guard[1] and may_change(value):
+        if (
+            type(instance) in _own_classes
+            and (guard := guard_of(instance))
+            and guard[1] == _STRICT
+            and may_change(value)
+        ):
             if guard_of(payload(value)) is None:
                 _defaults.append(_Default(value, guard[0], frame_at(1)))
         return value
@@ -373,7 +387,7 @@ def find_guards(roots: list, libraries: frozenset, changeable_parts: Callable) -
         search.guard_instance_dicts()
     if not search.names.isdisjoint(("getbuffer", "file_digest")):
         search.guard_buffers()
-    search.restrict_changing_functions()
+    search.classify_functions()
     guards = search.guards
     cached = modules["functools"].cached_property if "functools" in modules else None
     if "collections" in modules and any(

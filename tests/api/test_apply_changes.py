@@ -279,6 +279,11 @@ def test_a_librarys_container_may_be_read_and_not_changed(apply):
     rows, seen, counts = containers.SortedList(range(9000)), containers.SortedSet([1]), containers.SortedDict()
     # Indexing builds a table inside the list.
     assert apply(lambda x: (rows[x], seen.add(1)), [4000, 5000]) == [(4000, None), (5000, None)]
+
+    def check(x):
+        rows.index(x)
+
+    assert apply(check, [4000]) == [None]
     changes = {
         "rows": lambda x: rows.remove(x),
         "seen": lambda x: seen.add(x),
@@ -296,6 +301,12 @@ class Tally:
     def record(self, x):
         self.counts[x] = 1
     def count(self, x):
+        self.total += x
+        return self.total
+    def number(self, x):
+        return self.counts.setdefault(x, len(self.counts))
+    def scan(self, x):
+        self.total = 0
         self.total += x
         return self.total
     def check(self, x):
@@ -329,7 +340,15 @@ def test_a_library_call_that_is_made_for_its_effect_may_not_change_the_callers_o
             return False
         return True
 
-    for change in (lambda x: tally.record(x), drop_result):
+    def guarded(x):
+        try:
+            tally.count(x)
+        except ValueError:
+            return None
+
+    uses = lambda x: tally.count(x) + 1, lambda x: [tally.number(x)]
+    assert apply(lambda x: tally.scan(x) + 1, [1, 2]) == [2, 3]
+    for change in (lambda x: tally.record(x), drop_result, guarded, *uses):
         with pytest.raises(pysnek.Unsupported, match="'tally' at line"):
             apply(change, [1, 2])
     assert apply(lambda x: (tally.check(x), tally.parse(x), is_valid(x)), [1]) == [(None, 1, True)]

@@ -14,10 +14,17 @@ namespace snek {
 // Returns None, or a hash table like Vm::copies that maps the identity of an object to its guard.
 INLINE Value guard_table(const Vm& vm) { return view<Cell>(vm, vm.header().guards)->value; }
 
-// Returns the object's guard, or Empty if it has none. A guard is a pair: the name of a variable, and which writes by
-// library code are refused too. True means all, False those of a call that is made for its effect, and None none. A
-// function may have the guard True, which means that it may change anything, or False, which means that a call of it by
-// the caller's own code may change nothing.
+// Which writes by library code a guard refuses. Each level includes those before it.
+enum class GuardLevel {
+  Internal,  // a library's own state: only those of a function that may change nothing
+  Effects,   // a library's object that the caller holds: those of a call that is made for its effect
+  Exposed,   // a container in a public attribute of that: those of the very function that the caller's code called
+  Strict,    // the caller's own data: all
+};
+
+// Returns the object's guard, or Empty if it has none. A guard is a pair: the name of a variable, and a GuardLevel. A
+// function may have the guard True, which means that it may change anything. False means that a call of it by the
+// caller's own code may change nothing, and None that such a call only fills caches.
 FN Value find_guard(const Vm& vm, Value object);
 
 INLINE bool is_guarded(const Vm& vm, Value object) {

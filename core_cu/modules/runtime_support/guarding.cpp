@@ -52,7 +52,8 @@ static FN Value set_guards(Vm& vm, Args args) {
   NO_UNROLL
   for (u32 index = 0; index + 1 < given.length; index += 2) {
     Value guard = given[index + 1];
-    if (!guard.is(Kind::Bool) && !(guard.is(Kind::Tuple) && tuple_items(vm, guard).length == 2)) return defer();
+    bool is_pair = guard.is(Kind::Tuple) && tuple_items(vm, guard).length == 2;
+    if (is_pair ? !tuple_items(vm, guard)[1].is_int() : !guard.is(Kind::Bool) && !guard.is_none()) return defer();
     u32 identity = u32(given[index].as_int() >> 4);  // as id() shifts it
     *find_copy(own<Array>(vm, table), identity) = {small_int(identity), guard};
   }
