@@ -87,8 +87,8 @@ struct Pacing {
   bool is_out_of_memory;  // the heap is full after all, because a checkpoint could not be completed
 };
 
-// The counts from which a GPU warp decides when to take new tasks (see ports/cuda/warp_scheduler.h). They are measured
-// in scheduling turns, and are kept from one time slice to the next.
+// The counts from which a GPU's lanes decide when to take new tasks (see ports/cuda/warp_scheduler.h). They are
+// measured in scheduling turns, and are kept from one time slice to the next.
 struct RefillStatistics {
   u32 age;      // how long the lane's task has run
   u32 longest;  // the age of the oldest task that has ended since the warp last took new tasks

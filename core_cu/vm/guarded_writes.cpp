@@ -75,8 +75,9 @@ FN Value check_guarded_write(Vm& vm) {
                          TRY(runtime_global(vm, Name::LOST_CHANGE)));
     }
   }
-  if (is_exempt && (is_cache || only_asks)) return none();
-  if (is_exempt && !is_visible && TRY(calls_for_effect(vm, walk, library)) == boolean(false)) return none();
+  if (is_exempt && is_cache) return none();
+  if (is_exempt && !is_visible && (only_asks || TRY(calls_for_effect(vm, walk, library)) == boolean(false)))
+    return none();
   const Code* code = code_in(vm, walk);
   const Instruction* next = next_instruction(vm, walk);
   bool binds_global = next[-1].op() == Op::StoreGlobal || next[-1].op() == Op::DeleteGlobal;

@@ -13,7 +13,7 @@ from pysnek._api.run_many import run_many
 from pysnek._base.shared import WARP_LANES, InputForm
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.cuda import CudaMachine
-from pysnek._devices.machine import FINISHED_LAUNCH, BoundCode, Launch
+from pysnek._devices.machine import FINISHED_LAUNCH, BoundCode, Launch, Occupancy
 from pysnek._image.programs import Program
 from pysnek._runtime.backends.backend import Backend
 from pysnek._serialize.inputs import as_list, classify_inputs
@@ -90,7 +90,13 @@ class _OneWarp(CpuMachine):
         self.costs: dict[tuple[str, int, str], list[int]] = collections.defaultdict(lambda: [0, 0, 0])
 
     def launch(
-        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+        self,
+        job_address: int,
+        image_address: int,
+        warps: int,
+        occupancy: Occupancy,
+        may_block: bool,
+        code: BoundCode | None,
     ) -> Launch:
         for (_, function, filename, _), line, *counts in _core.profile_slice(job_address):
             totals = self.costs[filename, line, function]

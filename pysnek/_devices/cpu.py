@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pysnek import _core
 from pysnek._base.cores import usable_cores
 from pysnek._base.live_objects import LiveObjects
-from pysnek._devices.machine import BoundCode, Launch, Memory
+from pysnek._devices.machine import BoundCode, Launch, Memory, Occupancy
 
 _WORTH_HUGE_PAGES = 16 << 20
 # ctypes keeps a class for each length of array for ever, so one length serves for all.
@@ -114,7 +114,13 @@ class CpuMachine:
         return _HostModule(binary)
 
     def launch(
-        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+        self,
+        job_address: int,
+        image_address: int,
+        warps: int,
+        occupancy: Occupancy,
+        may_block: bool,
+        code: BoundCode | None,
     ) -> Launch:
         return _CpuLaunch(_core.start_slice(job_address, warps, may_block))
 

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from pysnek import _core
 from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit, leave_if_exiting
-from pysnek._base.shared import WARP_LANES
+from pysnek._base.shared import LANES_IN_STEP, WARP_LANES
 from pysnek._devices import faults
-from pysnek._devices.machine import BoundCode, Launch, Memory
+from pysnek._devices.machine import BoundCode, Launch, Memory, Occupancy
 
 _BLOCK_THREADS = 64
 _MIN_STAGING_BYTES, _MAX_STAGING_BYTES = 1 << 20, 32 << 20
@@ -295,26 +295,33 @@ class CudaMachine:
             self.synchronize()
             self._allocations.pop(key)[0].clear()
 
-    def _launch_compiled(self, code: BoundCode, grid: tuple[int, int], *arguments: int) -> None:
+    def _launch_compiled(self, code: BoundCode, grid: tuple[int, int], threads: int, *arguments: int) -> None:
         kernel: _CompiledKernel = code.module
         with kernel.lock:
             self._grow_stack(kernel.function.local_size_bytes)
             if kernel.held is not code.constants:
                 self._driver.memcpy_htod(kernel.constants, code.constants)
                 kernel.held = code.constants
-            kernel.function.prepared_call(grid, (_BLOCK_THREADS, 1, 1), *arguments)
+            kernel.function.prepared_call(grid, (threads, 1, 1), *arguments)
 
     def launch(
-        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+        self,
+        job_address: int,
+        image_address: int,
+        warps: int,
+        occupancy: Occupancy,
+        may_block: bool,
+        code: BoundCode | None,
     ) -> Launch:
-        blocks = -(-warps * self.warp_size // _BLOCK_THREADS)
-        share = -(-blocks // shifts)
+        threads = LANES_IN_STEP if code is not None and occupancy.keeps_blocks_in_step else _BLOCK_THREADS
+        blocks = -(-warps * self.warp_size // threads)
+        share = -(-blocks // occupancy.shifts)
         for first in range(0, blocks, share):
             grid = min(share, blocks - first), 1
             if code is None:
                 self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
             else:
-                self._launch_compiled(code, grid, job_address, first)
+                self._launch_compiled(code, grid, threads, job_address, first)
         try:
             finished = self._idle_events.pop()
         except IndexError:

@@ -51,6 +51,16 @@ class BoundCode(NamedTuple):
     constants: NDArray[np.uint64]
 
 
+class Occupancy(NamedTuple):
+    """How a GPU runs its warps in a slice."""
+
+    shifts: int = 1  # They take turns in so many groups.
+    keeps_blocks_in_step: bool = False  # for compiled code: see core_cu/ports/cuda/lane_group.h
+
+
+ALL_WARPS = Occupancy()
+
+
 class Machine(Protocol):
     name: str
     target: str  # what code must be compiled for
@@ -94,9 +104,15 @@ class Machine(Protocol):
         """Gives a module, which stays loaded as long as that object lasts. It has the `address` of any HostModule."""
 
     def launch(
-        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+        self,
+        job_address: int,
+        image_address: int,
+        warps: int,
+        occupancy: Occupancy,
+        may_block: bool,
+        code: BoundCode | None,
     ) -> Launch:
-        """Starts a slice of the Job. So many `warps` take new tasks, and they take turns in so many `shifts`.
+        """Starts a slice of the Job. So many `warps` take new tasks.
 
         `may_block` says that the host has nothing else to do until the slice ends.
         """

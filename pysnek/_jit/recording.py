@@ -4,7 +4,7 @@ from typing import Any
 
 from pysnek import _core
 from pysnek._devices.cpu import CpuMachine
-from pysnek._devices.machine import FINISHED_LAUNCH, BoundCode, Launch
+from pysnek._devices.machine import FINISHED_LAUNCH, BoundCode, Launch, Occupancy
 
 
 class RecordingMachine(CpuMachine):
@@ -15,7 +15,13 @@ class RecordingMachine(CpuMachine):
         self.max_warps, self.steps, self._recorder = 1, 0, _core.new_recorder()
 
     def launch(
-        self, job_address: int, image_address: int, warps: int, shifts: int, may_block: bool, code: BoundCode | None
+        self,
+        job_address: int,
+        image_address: int,
+        warps: int,
+        occupancy: Occupancy,
+        may_block: bool,
+        code: BoundCode | None,
     ) -> Launch:
         self.steps += _core.record_slice(self._recorder, job_address)
         return FINISHED_LAUNCH

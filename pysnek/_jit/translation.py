@@ -31,13 +31,14 @@ class Translation(NamedTuple):
     def sources(self, count: int) -> list[str]:
         """The table of segments, and up to so many files of about equal size, which can be compiled side by side.
 
-        NVRTC gets a segment's calling convention wrong if the file that defines it also takes its address.
+        NVRTC declares a segment wrongly in a file that takes its address, if that file defines it or never calls it.
         """
         names = [f"segment_{number}" for number in range(1, len(self.functions))]
         table = "".join(f"SEGMENT({number});\n" for number in range(1, len(names) + 1))
         table += (
             f"GENERIC_SITES;\nDEFINE_CONSTANTS({len(self.recipe.constants)});\nDEFINE_SEGMENTS({', '.join(names)});"
         )
+        table += f"\nFN void never_called(Vm& vm) {{ {' '.join(f'{name}(vm, nullptr, 0, 0);' for name in names)} }}"
         parts: list[list[str]] = [[] for _ in range(count)]
         for function in sorted(self.functions, key=len, reverse=True):
             min(parts, key=lambda part: sum(map(len, part))).append(function)

@@ -17,18 +17,6 @@ if TYPE_CHECKING:
     from pysnek._runtime.host.context import GroupCommand
 
 
-class _ResultBudget:
-    """The field JobSpec.result_budget. While the job's `drain` is on, it reads as a budget that is already spent."""
-
-    def __get__(self, spec: "JobSpec | None", owner: type) -> int | None:
-        if spec is None:
-            return None
-        return -1 if spec.drain is not None and spec.drain.is_on else vars(spec)["result_budget"]
-
-    def __set__(self, spec: "JobSpec", budget: int | None) -> None:
-        vars(spec)["result_budget"] = budget
-
-
 @dataclass(frozen=True)
 class JobSpec:
     """The programs and inputs of a job's tasks, their limits, and how their results are wanted."""
@@ -55,7 +43,7 @@ class JobSpec:
     column: Literal["download", "keep"] | None = None
     decodes_early: bool = False  # whether the host should make the values while it waits for later tasks
     # Once the results take more bytes than this, or `drain` is on, no further task starts.
-    result_budget: _ResultBudget = _ResultBudget()
+    result_budget: int | None = None
     drain: Switch | None = None
     progress: Callable[[int, int], object] | None = None
     watch: Callable[[Programs, ResultBuffers], None] | None = None  # is shown the results so far
@@ -78,6 +66,10 @@ class JobSpec:
     def call_size(self) -> int:
         """The number of tasks in the whole call."""
         return self.part_of[0] if self.part_of else self.first_task + self.task_count
+
+    def is_over_budget(self, result_words: int) -> bool:
+        is_draining = self.drain is not None and self.drain.is_on
+        return is_draining or (self.result_budget is not None and 8 * result_words > self.result_budget)
 
     def part(self, start: int, stop: int) -> "JobSpec":
         """Some of the tasks. They keep their indices, and so draw the same random numbers."""

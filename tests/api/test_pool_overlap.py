@@ -141,11 +141,11 @@ def launches(monkeypatch):
     """Notes the threads that each slice is given, and those of all the slices that are running then."""
     running, noted, launch = {}, [], CpuMachine.launch
 
-    def counted(self, job, image, warps, shifts, may_block, code):
+    def counted(self, job, image, warps, occupancy, may_block, code):
         running[job] = warps
         noted.append((warps, sum(running.copy().values())))
         try:
-            return launch(self, job, image, warps, shifts, True, code)
+            return launch(self, job, image, warps, occupancy, True, code)
         finally:
             del running[job]
 

@@ -21,12 +21,12 @@ INLINE u32 take_turn(Vm& vm, HotState& hot, u32 rank, bool is_picked) {
 extern "C" __global__ void run_slice(Job* job, const u64* image, u32 first_block) {
   Lane lane;
   Vm& vm = lane.vm;
-  begin_slice(lane, *job, first_block);
+  begin_slice(lane, *job, LaneGroup(), first_block);
   HotState hot = {};
   hot.image = image;
   u32 turns = 0;
   bool passed_over = false;
-  for (Plan plan; (plan = serve_warp(lane, *job, turns, passed_over)) != Plan::Stop;) {
+  for (Plan plan; (plan = serve_lanes(lane, *job, LaneGroup(), turns, passed_over * LONGEST_PERIOD)) != Plan::Stop;) {
     bool loaded = can_run(vm);
     if (loaded) hot.load(vm);
     u32 rank = loaded ? rank_of(hot) : INACTIVE, fuel_mark = u32(hot.fuel());

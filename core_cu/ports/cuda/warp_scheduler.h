@@ -1,29 +1,18 @@
-// Decides what the lanes of a warp do. Lanes that take the same path share the cost of each instruction, so the
+// Decides what the lanes of a LaneGroup do. Lanes that take the same path share the cost of each instruction, so the
 // scheduler keeps them together: they run in an agreed order, collect at the same time, and take new tasks in groups.
 //
 // In a turn, some of the lanes run one block of instructions. A period is up to 512 turns. Between periods,
-// serve_warp() collects garbage, reports results and hands out new tasks.
+// serve_lanes() collects garbage, reports results and hands out new tasks.
 #pragma once
 
+#include "ports/cuda/lane_group.h"
 #include "runtime/lane.h"
 #include "runtime/ranks.h"
 
 namespace snek {
 
-constexpr u32 ALL_LANES = ~0u;
-constexpr u32 PERIODS_TO_STARVE = 8;
+constexpr u32 LONGEST_PERIOD = 512, TURNS_TO_STARVE = 8 * LONGEST_PERIOD;
 
-INLINE u32 warp_minimum(u32 value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_min_sync(ALL_LANES, value);
-#else
-  for (int distance = 16; distance; distance /= 2) value = min(value, __shfl_xor_sync(ALL_LANES, value, distance));
-  return value;
-#endif
-}
-
-INLINE u32 warp_maximum(u32 value) { return ~warp_minimum(~value); }
-INLINE bool any_lane(bool condition) { return __any_sync(ALL_LANES, condition); }
 INLINE bool has_finished(const Vm& vm) { return vm.status == Status::Returned || vm.status == Status::Raised; }
 
 // Gives consecutive tasks to the warp's idle lanes. Returns whether any tasks remain in the queue.
@@ -41,7 +30,7 @@ struct Lane {
   Vm vm;
   u64 number, deadline, steps;
   RefillStatistics refill;
-  u32 periods_starved;
+  u32 turns_starved;
   bool takes_tasks;  // whether it takes tasks at all
   bool is_idle, tasks_left;
 };
@@ -49,22 +38,22 @@ struct Lane {
 enum class Plan { Stop, InOrder, AllAtOnce };
 
 // Runs after a period of `turns` turns. It does the lanes' work other than instructions, and plans the next period.
-static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
+static FN Plan serve_lanes(Lane& lane, Job& job, LaneGroup group, u32 turns, u32 turns_passed_over) {
   Vm& vm = lane.vm;
-  lane.periods_starved = passed_over ? lane.periods_starved + 1 : 0;
+  lane.turns_starved = turns_passed_over ? lane.turns_starved + turns_passed_over : 0;
   RefillStatistics& refill = lane.refill;
   if (!lane.is_idle) refill.age += turns;
-  refill.wasted += turns * __popc(__ballot_sync(ALL_LANES, lane.takes_tasks && lane.is_idle));
+  refill.wasted += turns * group.count(lane.takes_tasks && lane.is_idle);
   if (job.slice.enough_idle_warps && atomic_read(&job.slice.counts.idle_warps) >= job.slice.enough_idle_warps)
     lane.deadline = smaller(lane.deadline, nanoseconds() + job.slice.grace);
-  bool last = turns && any_lane(nanoseconds() >= lane.deadline);
+  bool last = turns && group.any(nanoseconds() >= lane.deadline);
   // A lane that starts a task alone stays out of step with the others. So finished lanes wait, until the waiting has
   // cost as much as running out of step would.
   bool is_idle = has_finished(vm) || vm.status == Status::Idle;
-  refill.longest = warp_maximum(larger(refill.longest, is_idle ? refill.age : 0));
-  bool refills = last || !any_lane(!is_idle && !is_waiting(vm, job)) ||
-                 refill.wasted > job.tuning.refill_threshold * refill.longest;
-  if (any_lane(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
+  refill.longest = group.maximum(larger(refill.longest, is_idle ? refill.age : 0));
+  bool refills = last || !group.any(!is_idle && !is_waiting(vm, job)) ||
+                 refill.wasted > u64(job.tuning.refill_threshold * group.warps()) * refill.longest;
+  if (group.any(vm.status == Status::NeedsMemory) && vm.status == Status::Running && is_mostly_full(vm))
     request_optional_collection(vm);
   __syncwarp();
   if (vm.status != Status::Idle && (refills || !is_idle) && !can_run(vm)) serve_lane(vm, job);
@@ -77,10 +66,10 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
     if (vm.status == Status::NeedsInput) serve_lane(vm, job);
   }
   lane.is_idle = has_finished(vm) || vm.status == Status::Idle;
-  if (!any_lane(vm.status == Status::Idle ? lane.takes_tasks && lane.tasks_left : !is_waiting(vm, job)))
+  if (!group.any(vm.status == Status::Idle ? lane.takes_tasks && lane.tasks_left : !is_waiting(vm, job)))
     return Plan::Stop;
   // In rank order, a lane in an endless loop could starve the others, so once a lane has waited too long, all run.
-  bool starving = any_lane(lane.periods_starved >= PERIODS_TO_STARVE);
+  bool starving = group.any(lane.turns_starved >= TURNS_TO_STARVE);
   return job.lanes.run_same_program && !starving ? Plan::InOrder : Plan::AllAtOnce;
 }
 
@@ -88,30 +77,33 @@ static FN Plan serve_warp(Lane& lane, Job& job, u32 turns, bool passed_over) {
 // of the bits in which a lane's rank must match the leader's, and its high bits count the turns.
 class Period {
  public:
-  INLINE explicit Period(Plan plan) : bits_((plan == Plan::InOrder ? RANK_PC | 1 : 1) + ONE_TURN) {}
+  // It is so many turns shorter than the longest, and turns() includes those.
+  INLINE explicit Period(Plan plan, u32 omitted = 0)
+      : bits_((plan == Plan::InOrder ? RANK_PC | 1 : 1) + ONE_TURN * (1 + omitted)) {}
 
   INLINE bool has_turns_left() const { return bits_ < -ONE_TURN; }
   INLINE void end_turn() { bits_ += ONE_TURN; }
+  INLINE void catch_up(LaneGroup group) { bits_ = group.maximum(bits_); }
   INLINE u32 turns() const { return bits_ / ONE_TURN; }
   INLINE bool picks(u32 rank, u32 leader) const { return ((rank ^ leader) & bits_) % ONE_TURN == 0; }
 
  private:
-  static constexpr u32 ONE_TURN = 1 << 23;
+  static constexpr u32 ONE_TURN = (u64(1) << 32) / LONGEST_PERIOD;
   u32 bits_;
 };
 
-INLINE void begin_slice(Lane& lane, Job& job, u32 first_block) {
+INLINE void begin_slice(Lane& lane, Job& job, LaneGroup group, u32 first_block) {
   Vm& vm = lane.vm;
   lane.number = (u64(first_block + blockIdx.x) * blockDim.x + threadIdx.x) / WARP_LANES * job.lanes.per_warp +
                 threadIdx.x % WARP_LANES;
   lane.takes_tasks = threadIdx.x % WARP_LANES < job.lanes.per_warp && lane.number < job.lanes.count;
   lane.deadline = nanoseconds() + job.slice.duration;
-  lane.steps = lane.periods_starved = 0;
+  lane.steps = lane.turns_starved = 0;
   lane.is_idle = lane.tasks_left = true;
   vm.status = Status::Idle;
   if (lane.takes_tasks) resume_lane(vm, job, lane.number);
   lane.refill = vm.status == Status::Idle ? RefillStatistics{} : vm.refill;
-  lane.refill.wasted = warp_maximum(u32(smaller(lane.refill.wasted, u64(~0u))));
+  lane.refill.wasted = group.maximum(u32(smaller(lane.refill.wasted, u64(~0u))));
 }
 
 INLINE void end_slice(Lane& lane, Job& job) {

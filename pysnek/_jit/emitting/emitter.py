@@ -18,7 +18,7 @@ _KIND_NAMES = {number: name.title().replace("_", "") for name, number in vars(Ki
 _SINGLETONS = {Kind.NONE, Kind.EMPTY, Kind.NOT_IMPLEMENTED, Kind.ELLIPSIS}
 _OWN_TESTS = {Kind.INT: "is_int()", Kind.FLOAT: "is_tagged_float()", Kind.NONE: "is_none()"}
 _PREFIXES = {"Value": "v", "double": "d", "bool": "b", "Header": "h", "i64": "n", "u32": "n", "u128": "n"}
-_MAX_VIRTUAL_ITEMS = 16
+_MAX_VIRTUAL_ITEMS, _MAX_EARLY_LOADS = 16, 8
 
 
 class Inapplicable(Exception):
@@ -81,6 +81,8 @@ class Emitter:
         self.loop_headers: set[str] = set()  # the variables that must be right at the top of the loop
         self.list_headers: dict[str, Location] = {}  # by variable
         self.changed_fields: set[Location] | None = set()  # None if any may have changed
+        self.early_slots: frozenset[int] = frozenset()  # that may be loaded as the segment starts
+        self.early_loads: Block = []
         self._names = 0
 
     def emit(self, line: str) -> None:
@@ -145,11 +147,16 @@ class Emitter:
         state = self.state
         if (value := state.slots.get(slot)) is None:
             self.read_slots[slot] = is_use or self.read_slots.get(slot, False)
-            value = state.slots[slot] = self.new(f"R({slot})")
+            value = state.slots[slot] = self.new(None)
+            (self.early_loads if self._loads_early(slot) else self.block).append(f"{value.expression} = R({slot});")
             self.slot_origins[value] = slot
         elif not value.is_loaded:
             value = state.slots[slot] = Value(self.variable("Value", value.expression), saved_in=value.saved_in)
         return value
+
+    def _loads_early(self, slot: int) -> bool:
+        """A GPU waits long for each load. Those at a segment's start overlap, since no guard comes between them."""
+        return slot in self.early_slots and len(self.early_loads) < _MAX_EARLY_LOADS
 
     def set_slot(self, slot: int, value: Value) -> None:
         self.state.slots[slot] = self.facts(value).made or value
@@ -399,6 +406,7 @@ class Emitter:
     def start_call(self, call: str) -> Value:
         """The call leaves out its first argument, which is the Vm."""
         self.emit(f"vm.fuel = {self.fuel()};")
+        self.early_slots = frozenset()  # A value that is loaded before a call would have to be saved.
         self.needs_direct_result, self._checks_itself = True, call.startswith("call_native(")
         return self.new(re.sub(r"^(\w+)\(", r"CORE(\1)(vm, ", call))
 

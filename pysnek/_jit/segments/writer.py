@@ -35,7 +35,8 @@ class SegmentWriter:
     def write(self, trial: Step | None = None) -> str:
         """A loop needs a trial, which is the same segment written without one. That shows which slots it uses."""
         step, head = self._step, self._segment.head
-        step.block = self._body
+        step.block, step.early_slots = self._body, head.code.live(head.index)
+        self._body.append(step.early_loads)
         step.take_snapshot(head.code, head.index)
         if trial is not None:
             self._open_loop(trial)
@@ -52,7 +53,7 @@ class SegmentWriter:
 
     def _lines(self) -> list[str]:
         step, lines = self._step, flatten(self._body)
-        if self._loop is None or step.changed_fields is None or __import__("os").environ.get("NOINV"):
+        if self._loop is None or step.changed_fields is None:
             return lines
         top, assigned = lines.index("loop:"), {self._loop.fuel, *(value.expression for value in self._carried.values())}
         return skip_invariants(lines[:top], lines[top:], assigned, step.changed_fields, step.list_headers)
@@ -93,6 +94,7 @@ class SegmentWriter:
                         cpp_type,
                     )
                 )
+        step.early_slots = frozenset()
         step.set_fuel("fuel")
         step.emit("loop:")
         step.take_snapshot(head.code, head.index)

@@ -188,10 +188,7 @@ class _Sharding:
         for name, count in part.task_counts.items():
             buffers.task_counts[name] = buffers.task_counts.get(name, 0) + count
         self._packed.append(part.packed)
-        budget = self._spec.result_budget
-        buffers.is_over_budget |= part.is_over_budget or (
-            budget is not None and 8 * sum(map(len, self._packed)) > budget
-        )
+        buffers.is_over_budget |= part.is_over_budget or self._spec.is_over_budget(sum(map(len, self._packed)))
         return len(part.outcomes)
 
     def run(self) -> ResultBuffers:

@@ -50,6 +50,7 @@ class Sampler:
             if not isinstance(copied := inputs.on_host(), Inputs):
                 return
             part = replace(part, inputs=copied)
-        part = replace(part, grants=NO_GRANTS, may_wait=False, decodes_early=False, result_budget=None, lanes=None)
+        part = replace(part, grants=NO_GRANTS, may_wait=False, decodes_early=False, lanes=None)
+        part = replace(part, result_budget=None, drain=None)
         with contextlib.suppress(WaitRefused, ModuleNeeded):
             Scheduler(device, part, ResultBuffers.unfinished(part.task_count), None).run()

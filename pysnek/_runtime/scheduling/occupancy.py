@@ -3,40 +3,46 @@
 More warps hide more latency, but their heaps and frames also push each other out of the caches. Which effect wins
 depends on the program, by up to a factor of two either way, so the first full slices try both. Tasks go through
 phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
+
+When compiled code has all the warps, those of a thread block keep in step. With half of them they do not, so the trial
+also protects a program whose tasks would wait too long for each other.
 """
 
+from pysnek._devices.machine import ALL_WARPS, Occupancy
+
+_HALF, _IN_STEP = Occupancy(shifts=2), Occupancy(keeps_blocks_in_step=True)
 _MIN_TRIALS, _MAX_TRIALS = 2, 12
 _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
 
 
 class OccupancyTuner:
-    def __init__(self) -> None:
-        self._samples: dict[int, list[tuple[int, float]]] = {1: [], 2: []}
-        self._choice = 0
+    def __init__(self, full: Occupancy = ALL_WARPS) -> None:
+        self.best = full
+        self._samples: dict[Occupancy, list[tuple[int, float]]] = {full: [], _HALF: []}
+        self._is_decided = False
         self._code: object = None
         self._for_code: OccupancyTuner | None = None
 
     def for_code(self, code: object) -> "OccupancyTuner":
         """Compiled code has a trial of its own."""
         if code is not None and code is not self._code:
-            self._code, self._for_code = code, OccupancyTuner()
+            self._code, self._for_code = code, OccupancyTuner(_IN_STEP)
         return self if code is None or self._for_code is None else self._for_code
 
-    def shifts(self) -> int:
-        """In how many shifts the warps should run in the next slice."""
-        return self._choice or (1 if len(self._samples[1]) <= len(self._samples[2]) else 2)
+    def next_trial(self) -> Occupancy:
+        """For a slice that can be measured. Any other should use `best`."""
+        return self.best if self._is_decided else min(self._samples, key=lambda each: len(self._samples[each]))
 
-    def record(self, shifts: int, steps: int, seconds: float) -> None:
+    def record(self, occupancy: Occupancy, steps: int, seconds: float) -> None:
         """Takes note of a slice in which every lane had work throughout."""
-        if self._choice:
+        if self._is_decided:
             return
-        self._samples[shifts].append((steps, seconds))
-        trials = len(self._samples[2])
-        if shifts == 2 and trials >= _MIN_TRIALS:
-            slower, faster = sorted(self._samples, key=self._speed)
-            if trials == _MAX_TRIALS or self._speed(faster) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials):
-                self._choice = faster
+        self._samples[occupancy].append((steps, seconds))
+        if occupancy == _HALF and (trials := len(self._samples[_HALF])) >= _MIN_TRIALS:
+            slower, self.best = sorted(self._samples, key=self._speed)
+            is_clear = self._speed(self.best) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials)
+            self._is_decided = is_clear or trials >= _MAX_TRIALS
 
-    def _speed(self, shifts: int) -> float:
-        samples = self._samples[shifts]
+    def _speed(self, occupancy: Occupancy) -> float:
+        samples = self._samples[occupancy]
         return sum(steps for steps, _ in samples) / sum(seconds for _, seconds in samples)

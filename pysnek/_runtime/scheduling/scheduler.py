@@ -207,8 +207,7 @@ class Scheduler:
         return False
 
     def _is_over_budget(self) -> bool:
-        budget = self._spec.result_budget
-        return budget is not None and 8 * sum(worker.results.word_count for worker in self._all_workers) > budget
+        return self._spec.is_over_budget(sum(worker.results.word_count for worker in self._all_workers))
 
     def _allow_waiting(self) -> None:
         """After this the job is never started again, so a missing module is linked into the image while tasks run."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from pysnek._base.environment import Variables
 from pysnek._base.shared import LARGEST_HEAP_WORDS, MAX_CHUNK, CompiledCode, Job, Preemption, SliceCounts, Tuning
-from pysnek._devices.machine import BoundCode, Launch
+from pysnek._devices.machine import ALL_WARPS, BoundCode, Launch
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.lanes import LaneMemory
 from pysnek._runtime.memory.workspace import Workspace
@@ -239,16 +239,22 @@ class Worker:
                 self._code, self.job.compiled.host_module = code, code.module.address
                 self._buffers.recipe = tables.recipe
 
+    def _choose_occupancy(self, plan: SlicePlan) -> None:
+        """It matters only if the tasks fill much of a GPU, and can be measured only if there are more than that."""
+        lanes, tasks = self.job.lanes, self.busy + len(self.offer)
+        self._tuner = tuner = self.device.tuner.for_code(self._code)
+        is_dense = lanes.per_warp > 16 and self.waits is None
+        self._is_trial = is_dense and tasks > lanes.count and plan.seconds >= self.machine.slice_seconds
+        self._occupancy = tuner.next_trial() if self._is_trial else tuner.best
+        if not is_dense or tasks <= lanes.count // 4 * self._occupancy.shifts:
+            self._occupancy = ALL_WARPS
+
     def start_slice(self, plan: SlicePlan, may_block: bool) -> None:
         machine, job, this = self.machine, self.job, self.job.slice
         left = max(0.0, self._spec.limits.seconds_left())
         self._choose_code()
-        self._tuner = self.device.tuner.for_code(self._code)
-        # Occupancy is worth tuning if the tasks fill the device.
-        is_full = job.lanes.per_warp > 16 and self.busy + len(self.offer) > job.lanes.count // 2 and self.waits is None
-        self._shifts = self._tuner.shifts() if is_full else 1
-        self._is_trial = is_full and plan.seconds >= machine.slice_seconds
-        this.duration = int(min(plan.seconds, left) * 1e9 / self._shifts)
+        self._choose_occupancy(plan)
+        this.duration = int(min(plan.seconds, left) * 1e9 / self._occupancy.shifts)
         this.overtime = int(max(0.0, min(plan.longest_seconds, left) - plan.seconds) * 1e9)
         this.enough_idle_warps, this.grace = plan.enough_idle_warps, int(plan.grace_seconds * 1e9)
         this.time_left = int(left * 1e9) + 1 if left < _NEVER_SECONDS else 0
@@ -256,7 +262,7 @@ class Worker:
         job.limits.result_words, job.size_classes = self._largest_result(), self.lanes.pool.size_classes
         machine.write(self._job_address, self._job_bytes)
         self._started, self._warps, self.is_consistent = time.perf_counter(), plan.warps, False
-        self.launch = machine.launch(self._job_address, job.image, plan.warps, self._shifts, may_block, self._code)
+        self.launch = machine.launch(self._job_address, job.image, plan.warps, self._occupancy, may_block, self._code)
 
     def _read_job(self) -> None:
         self.machine.read(self._job_address, self._job_bytes)
@@ -287,9 +293,9 @@ class Worker:
         self.busy, self._first_busy = counts.busy, min(counts.first_busy ^ _ALL_BITS, self._count)
         self.is_consistent = True
         self.results.note_slice()
-        self._buffers.collecting_seconds += counts.collecting * self._shifts / job.lanes.count / 1e9
+        self._buffers.collecting_seconds += counts.collecting * self._occupancy.shifts / job.lanes.count / 1e9
         if self._is_trial and queue.next < queue.end:
-            self._tuner.record(self._shifts, counts.steps, seconds)
+            self._tuner.record(self._occupancy, counts.steps, seconds)
         self._buffers.steps, self._buffers.compiled_steps = (
             self._buffers.steps + counts.steps,
             self._buffers.compiled_steps + counts.compiled,
