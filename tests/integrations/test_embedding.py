@@ -100,9 +100,9 @@ def test_errors_leave_it_usable(drive):
 @pytest.mark.parametrize("heap", [16 << 10, 64 << 10])
 def test_a_full_heap_can_be_freed_again(drive, heap):
     fill = "rchain = None\nwhile True: chain = (chain,)"
-    results = drive(fill, "rdel chain", fill, "rdel chain", "esum(len(str(n) * 99) for n in range(999))", heap=heap)
+    results = drive(fill, "rdel chain", fill, "rdel chain", "esum([len(str(n) * 999) for n in range(99)])", heap=heap)
     assert [result.error for result in results] == ["MemoryError", "", "MemoryError", "", ""]
-    assert results[-1].integer == sum(len(str(n) * 99) for n in range(999))
+    assert results[-1].integer == sum(len(str(n) * 999) for n in range(99))
 
 
 def test_texts_that_do_not_fit(drive):
