@@ -1,7 +1,10 @@
 """The tuner finds the faster way to run a GPU's warps, and stops trying once that is clear."""
 
+import itertools
+
 import pytest
 
+from pysnek._devices.machine import Occupancy
 from pysnek._runtime.scheduling.occupancy import OccupancyTuner
 
 
@@ -19,10 +22,13 @@ def test_a_closer_race_takes_longer(speed_of_half, shifts, trials):
     assert (trials_until_decided(tuner, speed_of_half), tuner.best.shifts) == (trials, shifts)
 
 
-def test_compiled_code_has_its_own_trial_and_starts_in_step():
-    interpreter, code = OccupancyTuner(), object()
-    trials_until_decided(interpreter, 2)
-    assert interpreter.for_code(None) is interpreter and not interpreter.best.keeps_blocks_in_step
-    assert interpreter.for_code(code).best.keeps_blocks_in_step
-    trials_until_decided(interpreter.for_code(code), 2)
-    assert interpreter.for_code(code).best == interpreter.best
+@pytest.mark.parametrize("speeds", itertools.permutations([100, 200, 400]))
+def test_compiled_code_has_its_own_trial_of_three_ways(speeds):
+    in_step, half, apart = ways = Occupancy(keeps_blocks_in_step=True), Occupancy(shifts=2), Occupancy()
+    speed, interpreter = dict(zip(ways, speeds, strict=True)), OccupancyTuner()
+    tuner = interpreter.for_code(object())
+    assert (tuner.best, interpreter.for_code(None).best) == (in_step, apart)
+    for _ in range(8):
+        tuner.record(tuner.next_trial(), speed[tuner.next_trial()], 0.03)
+    assert tuner.best == (in_step if speed[in_step] > speed[half] else max(half, apart, key=speed.get))
+    assert tuner.next_trial() == tuner.best

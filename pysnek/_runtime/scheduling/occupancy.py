@@ -4,8 +4,8 @@ More warps hide more latency, but their heaps and frames also push each other ou
 depends on the program, by up to a factor of two either way, so the first full slices try both. Tasks go through
 phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
 
-When compiled code has all the warps, those of a thread block keep in step. With half of them they do not, so the trial
-also protects a program whose tasks would wait too long for each other.
+Compiled code starts with the warps of each thread block in step. If half of the warps do better than that, the reason
+may be that its tasks wait too long for each other. So they are then tried against all the warps, out of step.
 """
 
 from pysnek._devices.machine import ALL_WARPS, Occupancy
@@ -16,12 +16,14 @@ _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
 
 
 class OccupancyTuner:
-    def __init__(self, full: Occupancy = ALL_WARPS) -> None:
-        self.best = full
-        self._samples: dict[Occupancy, list[tuple[int, float]]] = {full: [], _HALF: []}
-        self._is_decided = False
+    def __init__(self, first: Occupancy = ALL_WARPS) -> None:
+        self._begin_trial(first, _HALF)
         self._code: object = None
         self._for_code: OccupancyTuner | None = None
+
+    def _begin_trial(self, best: Occupancy, rival: Occupancy) -> None:
+        self.best, self._rival, self._is_decided = best, rival, False
+        self._samples: dict[Occupancy, list[tuple[int, float]]] = {best: [], rival: []}
 
     def for_code(self, code: object) -> "OccupancyTuner":
         """Compiled code has a trial of its own."""
@@ -35,13 +37,16 @@ class OccupancyTuner:
 
     def record(self, occupancy: Occupancy, steps: int, seconds: float) -> None:
         """Takes note of a slice in which every lane had work throughout."""
-        if self._is_decided:
+        if self._is_decided or occupancy not in self._samples:
             return
         self._samples[occupancy].append((steps, seconds))
-        if occupancy == _HALF and (trials := len(self._samples[_HALF])) >= _MIN_TRIALS:
-            slower, self.best = sorted(self._samples, key=self._speed)
-            is_clear = self._speed(self.best) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials)
-            self._is_decided = is_clear or trials >= _MAX_TRIALS
+        if (trials := min(map(len, self._samples.values()))) < _MIN_TRIALS or occupancy != self._rival:
+            return
+        slower, self.best = sorted(self._samples, key=self._speed)
+        is_clear = self._speed(self.best) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials)
+        self._is_decided = is_clear or trials >= _MAX_TRIALS
+        if self._is_decided and slower == _IN_STEP:
+            self._begin_trial(_HALF, ALL_WARPS)
 
     def _speed(self, occupancy: Occupancy) -> float:
         samples = self._samples[occupancy]
