@@ -8,6 +8,7 @@ import pytest
 
 from pysnek._base.shared import AGE_CLASSES
 from pysnek._runtime.scheduling import balancer, dealer
+from pysnek._runtime.scheduling.balancer import TaskEstimate
 from pysnek._runtime.scheduling.worker import SliceReport
 
 THREADS, THREAD_SPEED, TICK = 16, 1e8, 1e-4
@@ -97,7 +98,7 @@ def is_worthwhile(saving):
     return saving is None or saving > 0.002
 
 
-def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deals: None):
+def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deals: None, estimate=None):
     """The seconds that a job takes. Its loop is the scheduler's, without inputs, results or waiting."""
     clock = SimpleNamespace(now=0.0)
     for module in (balancer, dealer):
@@ -106,7 +107,8 @@ def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deal
         )
     count, workers = len(lengths), [Device(0, clock, lengths, THREADS, THREAD_SPEED, np.inf)]
     spec = SimpleNamespace(needs_every_input=False, group=None, watch=None, reservation=None)
-    deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count), workers, THREADS, may_share=True)
+    loads = balancer.LoadBalancer(THREADS, estimate or TaskEstimate())
+    deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count), workers, loads, may_share=True)
     deals.begin_batch(count, 0)
     while deals.queue.count or any(worker.launch or worker.has_work for worker in workers):
         if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and is_worthwhile(deals.gpu_saving):
@@ -172,15 +174,31 @@ def report_of(steps, ended, heap_words):
 
 @pytest.mark.parametrize(("steps", "is_used"), [(100_000, False), (100_000_000, True)])
 def test_a_gpu_needs_more_tasks_if_they_mostly_fill_memory(steps, is_used):
-    loads = balancer.LoadBalancer(THREADS)
+    loads = balancer.LoadBalancer(THREADS, TaskEstimate())
     loads.record_cpu(report_of(steps, 8, 100_000))
     assert loads.could_use_gpu(1000) == is_used and loads.could_use_gpu(5000)
 
 
 @pytest.mark.parametrize(("heap_words", "is_used"), [(50_000, False), (0, True)])
 def test_a_middling_job_waits_to_see_whether_its_heaps_grow(heap_words, is_used):
-    loads = balancer.LoadBalancer(THREADS)
+    loads = balancer.LoadBalancer(THREADS, TaskEstimate())
     loads.record_cpu(report_of(10_000, 0, 0))
     assert not loads.could_use_gpu(500) and loads.could_use_gpu(5000)
     loads.record_cpu(report_of(100_000, 0, heap_words))
     assert loads.could_use_gpu(500) == is_used
+
+
+def test_a_program_s_next_job_need_not_wait_for_its_first_tasks(monkeypatch):
+    lengths, estimate = SHAPES["2,000 like tasks"] * MILLISECOND, TaskEstimate()
+    first, second = (simulate(monkeypatch, lengths, 20, 400, estimate=estimate) for _ in range(2))
+    assert estimate.seconds == pytest.approx(0.0006, rel=0.01) and second < first
+    loads = balancer.LoadBalancer(THREADS, estimate)
+    assert loads.could_use_gpu(1000) and is_worthwhile(loads.gpu_saving(1000))
+
+
+@pytest.mark.parametrize("seconds", [1e-7, 0.1])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_wrong_estimate_costs_little(monkeypatch, shape, seconds):
+    lengths = SHAPES[shape] * MILLISECOND
+    misled = simulate(monkeypatch, lengths, 60, 150, estimate=TaskEstimate(seconds))
+    assert misled < 1.25 * simulate(monkeypatch, lengths, 60, 150) + 0.002

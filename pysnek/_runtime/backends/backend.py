@@ -13,6 +13,7 @@ from pysnek._image.sessions import Image
 from pysnek._runtime.compiling.compilation import Compilation, KnownPrograms
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.memory.workspace import Workspace
+from pysnek._runtime.scheduling.balancer import TaskEstimate
 from pysnek._runtime.scheduling.occupancy import OccupancyTuner
 from pysnek._runtime.scheduling.scheduler import BorrowGpu, Scheduler
 from pysnek._runtime.scheduling.worker import Device
@@ -50,12 +51,15 @@ class Backend:
         """Whether it still has the memory of an earlier job."""
         return bool(self._workspaces or self._jobs)
 
-    def run(self, spec: JobSpec, borrow_gpu: BorrowGpu | None = None) -> ResultBuffers:
+    def run(self, spec: JobSpec) -> ResultBuffers:
+        return self.run_sharing(spec, None, None)
+
+    def run_sharing(self, spec: JobSpec, borrow_gpu: BorrowGpu | None, estimate: TaskEstimate | None) -> ResultBuffers:
         buffers = ResultBuffers.unfinished(spec.task_count)
         if spec.task_count:
             with self.lend(spec, spec.limits.acquire) as device:
                 if device is not None:
-                    Scheduler(device, spec, buffers, borrow_gpu).run()
+                    Scheduler(device, spec, buffers, borrow_gpu, estimate).run()
         return buffers
 
     def compilation_for(self, spec: JobSpec) -> Compilation | None:

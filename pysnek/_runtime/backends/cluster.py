@@ -25,7 +25,7 @@ from pysnek._image.sessions import Image
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.backends.local import cuda_backend
 from pysnek._runtime.job_spec import JobSpec
-from pysnek._runtime.scheduling.scheduler import BorrowGpu, ModuleNeeded, WaitRefused
+from pysnek._runtime.scheduling.scheduler import ModuleNeeded, WaitRefused
 from pysnek._runtime.transfers.host_inputs import Objects, Room
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
@@ -234,7 +234,7 @@ class Cluster(Backend):
     def __init__(self) -> None:
         super().__init__(_Driver())
 
-    def run(self, spec: JobSpec, borrow_gpu: BorrowGpu | None = None) -> ResultBuffers:
+    def run(self, spec: JobSpec) -> ResultBuffers:
         if spec.group is not None or spec.grants.can_call:
             raise BackendError(_NO_WAITING)
         if not ray.is_initialized():

@@ -3,15 +3,17 @@
 import contextlib
 import threading
 import warnings
+import weakref
 from collections.abc import Callable
 from dataclasses import replace
 
 from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit
 from pysnek._devices.machine import Machine
+from pysnek._image.sessions import Image
 from pysnek._runtime.backends.backend import Backend
 from pysnek._runtime.job_spec import JobSpec
-from pysnek._runtime.scheduling.scheduler import BorrowGpu
+from pysnek._runtime.scheduling.balancer import TaskEstimate
 from pysnek._runtime.scheduling.worker import Device
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 
@@ -34,6 +36,7 @@ class SharedBackend(Backend):
         self.name, self._cpu, self._start_gpu, self._is_gpu_started = "auto", cpu, start_gpu, is_gpu_started
         self._starter: threading.Thread | None = None
         self._problem: BackendError | None = None  # of the last start, until it has been reported
+        self._estimates: weakref.WeakKeyDictionary[Image, TaskEstimate] = weakref.WeakKeyDictionary()
         self._missed_seconds = 0.0  # what the GPU would have saved the jobs that were not worth readying it for
 
     def machine_for_results(self) -> Machine:
@@ -44,7 +47,7 @@ class SharedBackend(Backend):
             warn_of_unusable_gpu(problem)
             return self.machine
 
-    def run(self, spec: JobSpec, borrow_gpu: BorrowGpu | None = None) -> ResultBuffers:
+    def run(self, spec: JobSpec) -> ResultBuffers:
         missed, has_failed = 0.0, False
         if spec.jit == "wait" and spec.task_count and self.machine_for_results() is not self.machine:
             if (compilation := self._start_gpu().compilation_for(spec)) is not None:
@@ -62,8 +65,10 @@ class SharedBackend(Backend):
             missed = max(missed, saving or 0.0) if device is None and not has_failed else 0.0
             return device
 
+        # Only a job's own tasks may start CUDA.
+        estimate = self._estimates.setdefault(spec.programs.image, TaskEstimate()) if self._is_gpu_started() else None
         with contextlib.ExitStack() as stack:
-            buffers = self._cpu.run(spec, borrow)
+            buffers = self._cpu.run_sharing(spec, borrow, estimate)
         self._missed_seconds += missed
         return buffers
 

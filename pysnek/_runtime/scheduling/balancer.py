@@ -1,9 +1,9 @@
 """Decides how the CPU and a GPU share a job, from the speeds that their slices show.
 
-One CPU thread runs a task tens of times faster than one GPU lane, but a GPU has a hundred thousand lanes. So the CPU
-starts every job alone, and the GPU joins only if enough work is left to repay that. The CPU is given as many tasks as
-it can finish in a slice or two, and the GPU all the others. Whenever the CPU would run out, it takes the GPU's oldest
-tasks, since a task that has run for long is the likeliest to go on running.
+One CPU thread runs a task tens of times faster than one GPU lane, but a GPU has a hundred thousand lanes. So the GPU
+joins a job only if the CPU's first tasks, or the program's latest job, show that enough work is left to repay that. The
+CPU is given as many tasks as it can finish in a slice or two, and the GPU all the others. Whenever the CPU would run
+out, it takes the GPU's oldest tasks, since a task that has run for long is the likeliest to go on running.
 """
 
 import time
@@ -43,13 +43,22 @@ class _Totals:
     ended: int = 0
 
 
+@dataclass
+class TaskEstimate:
+    """What a program's latest job has shown of its tasks. The next job goes by it until it has figures of its own."""
+
+    seconds: float = 0.0  # that one takes a thread; 0 if that is unknown
+    are_heavy: bool = False
+
+
 class LoadBalancer:
-    def __init__(self, threads: int) -> None:
+    def __init__(self, threads: int, estimate: TaskEstimate) -> None:
         self.threads, self._started = threads, time.monotonic()
-        self.min_gpu_tasks = self._fewest_gpu_tasks(are_heavy=False)
+        self._estimate, self._is_known = estimate, estimate.seconds > 0
+        self.min_gpu_tasks = self._fewest_gpu_tasks(estimate.are_heavy)
         self.last_tasks = self._move_limit = _LAST_TASKS_PER_THREAD * threads
         self._all, self._recent = _Totals(), _Totals()  # of both devices, and of the CPU since its last measurement
-        self._task_seconds = self._measured_task_seconds = 0.0  # how long a task takes a thread; 0 if that is unknown
+        self._task_seconds, self._measured_task_seconds = estimate.seconds, 0.0  # as in TaskEstimate
         self._thread_speed = 0.0  # in steps a second
         self._lanes_for_a_thread, self._max_gpu_threads = float(_LANES_FOR_A_THREAD), float(_MAX_THREADS_OF_A_GPU)
         self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
@@ -75,11 +84,24 @@ class LoadBalancer:
         if recent.ended >= self.threads and recent.seconds >= _MEASURED_SECONDS:
             self._measured_task_seconds, self._recent = at_least, _Totals()
         self._task_seconds = max(self._measured_task_seconds, at_least)
+        if self._has_shown_heaviness:
+            self._estimate.are_heavy = are_heavy
+        self._update_estimate()
+
+    def _update_estimate(self) -> None:
+        if self._all.ended and self._thread_speed:
+            self._estimate.seconds = self._all.steps / self._all.ended / self._thread_speed
+
+    @property
+    def _has_shown_heaviness(self) -> bool:
+        """Whether the first tasks have ended, or have had time to fill their heaps."""
+        return self._all.ended >= self.threads or self._all.seconds >= self.threads * _SECONDS_TO_SHOW_HEAVINESS
 
     def record_gpu(self, report: SliceReport) -> None:
         counts, tasks = report.counts, report.ended + report.counts.busy
         self._all.steps += counts.steps
         self._all.ended += report.ended
+        self._update_estimate()
         self._gpu_slice_seconds = min(report.seconds, _LONGEST_SLICE_SECONDS)
         # A slice that is over almost at once shows only how long it takes to launch one.
         if not (counts.steps and self._thread_speed) or report.seconds < 2 * _SHORTEST_SLICE_SECONDS:
@@ -116,8 +138,8 @@ class LoadBalancer:
         return tasks * self._task_seconds / self.threads
 
     def could_use_gpu(self, tasks: int) -> bool:
-        """Tasks count as heavy until the first of them have ended, or have had time to fill their heaps."""
-        if self._all.ended < self.threads and self._all.seconds < self.threads * _SECONDS_TO_SHOW_HEAVINESS:
+        """Tasks count as heavy until they have shown that they are not."""
+        if not self._has_shown_heaviness and (self._estimate.are_heavy or not self._is_known):
             return tasks >= self._fewest_gpu_tasks(are_heavy=True)
         return tasks >= self.min_gpu_tasks
 

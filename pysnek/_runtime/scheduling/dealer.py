@@ -28,10 +28,12 @@ LAST_TASKS_OF_A_TURN = 256
 
 
 class Dealer:
-    def __init__(self, spec: JobSpec, inputs: HostInputs, workers: list[Worker], threads: int, may_share: bool) -> None:
+    def __init__(
+        self, spec: JobSpec, inputs: HostInputs, workers: list[Worker], balancer: LoadBalancer, may_share: bool
+    ) -> None:
         """`workers` is the scheduler's own list. In a job that may be shared, the first is the CPU's."""
         self._spec, self._inputs, self._workers, self._may_share = spec, inputs, workers, may_share
-        self._balancer = LoadBalancer(threads)
+        self._balancer = balancer
         self._trial_seconds = _FIRST_SLICE_SECONDS
         self.waits: Waits | None = None
         self.is_shared = False  # whether a GPU works beside the CPU, or is about to

@@ -21,6 +21,7 @@ from pysnek._base.exiting import leave_if_exiting
 from pysnek._base.shared import VARIABLE_REQUEST, PackedResultWord, Preemption
 from pysnek._image.programs import Programs
 from pysnek._runtime.job_spec import JobSpec
+from pysnek._runtime.scheduling.balancer import LoadBalancer, TaskEstimate
 from pysnek._runtime.scheduling.dealer import LAST_TASKS_OF_A_TURN, Dealer
 from pysnek._runtime.scheduling.worker import Device, Worker
 from pysnek._runtime.transfers.column_downloader import ColumnDownloader, has_room_for_column
@@ -61,7 +62,14 @@ def new_signing_key() -> int:
 
 
 class Scheduler:
-    def __init__(self, device: Device, spec: JobSpec, buffers: ResultBuffers, borrow_gpu: BorrowGpu | None) -> None:
+    def __init__(
+        self,
+        device: Device,
+        spec: JobSpec,
+        buffers: ResultBuffers,
+        borrow_gpu: BorrowGpu | None,
+        estimate: TaskEstimate | None = None,
+    ) -> None:
         self._spec, self._buffers, self._borrow_gpu = spec, buffers, borrow_gpu
         self._signing_key, self._variables = new_signing_key(), spec.variables
         self._waits: Waits | None = None
@@ -84,7 +92,8 @@ class Scheduler:
         self._workers: list[Worker] = []  # those that may still run slices
         self._all_workers: list[Worker] = []
         self._add(first := self._new_worker(device))
-        self._dealer = Dealer(spec, self._inputs, self._workers, first.lanes.max_warps, borrow_gpu is not None)
+        balancer = LoadBalancer(first.lanes.max_warps, estimate or TaskEstimate())
+        self._dealer = Dealer(spec, self._inputs, self._workers, balancer, borrow_gpu is not None)
 
     @property
     def _programs(self) -> Programs:
