@@ -283,6 +283,51 @@ static FN Value math_fsum(Vm& vm, Args args) {
   return make_float(vm, special != 0 ? special : round_parts(parts, count));
 }
 
+// Handles two lists or tuples whose pairs are all small ints, or all have a float and a finite product. Floats are
+// summed in three times the working precision, by the method of Ogita, Rump and Oishi.
+static FN Value math_sumprod(Vm& vm, Args args) {
+  CHECK(expect_numbers(vm, args[0]));
+  CHECK(expect_numbers(vm, args[1]));
+  Items left = items_of(vm, args[0]), right = items_of(vm, args[1]);
+  if (left.length != right.length) return defer();
+  CHECK(charge(vm, left.length));
+  bool has_floats = left.length && (left[0].is_float() || right[0].is_float());
+  double high = 0, middle = 0, low = 0;
+  Value whole = small_int(0);
+  auto add = [&](u32 index) {
+    Value first = bool_to_int(left[index]), second = bool_to_int(right[index]);
+    if (!has_floats) {
+      i64 product;
+      if (!first.is_int() || !second.is_int() || multiply_overflows(first.as_int(), second.as_int(), product))
+        return defer();
+      if (!fits_small_int(product) || !fits_small_int(product += whole.as_int())) return defer();
+      return whole = small_int(product), none();
+    }
+    if (first.is(Kind::BigInt) || second.is(Kind::BigInt) || (first.is_int() && second.is_int())) return defer();
+    DoubleDouble product = exact_product(first.is_int() ? double(first.as_int()) : float_of(vm, first),
+                                         second.is_int() ? double(second.as_int()) : float_of(vm, second));
+    DoubleDouble top = exact_sum(high, product.high), errors = exact_sum(middle, product.low);
+    DoubleDouble rest = exact_sum(errors.high, top.low);
+    high = top.high, middle = rest.high, low = low + errors.low + rest.low;
+    return is_finite(high) ? none() : defer();
+  };
+  CHECK(for_each_index(vm, left.length, add, high, middle, low, whole));
+  DoubleDouble sum = exact_sum(middle, high);
+  return has_floats ? make_float(vm, low + sum.low + sum.high) : whole;
+}
+
+// (a, b, rel_tol, abs_tol)
+static FN Value is_close(Vm& vm, Args args) {
+  REAL_ARGUMENT(a, 0);
+  REAL_ARGUMENT(b, 1);
+  REAL_ARGUMENT(relative, 2);
+  REAL_ARGUMENT(absolute, 3);
+  if (relative < 0 || absolute < 0) return raise_error(vm, Type::ValueError, "tolerances must be non-negative");
+  if (a == b || is_infinite(a) || is_infinite(b)) return boolean(a == b);
+  double gap = fabs(a - b);
+  return boolean(gap <= fabs(relative * a) || gap <= fabs(relative * b) || gap <= absolute);
+}
+
 // The functions of ints below handle those of one word, and leave the rest to their Python bodies.
 
 // The fast path for two ints of 32 bits, which are much quicker than words on the device.
@@ -314,6 +359,13 @@ static FN Value math_gcd(Vm& vm, Args args) {
   };
   CHECK(for_each_index(vm, args.count, include, low, high));
   return make_signed(vm, u128(high) << 64 | low, false);
+}
+
+static FN Value math_lcm(Vm& vm, Args args) {
+  if (!args[0].is_int() || !args[1].is_int()) return defer();
+  i64 left = i64(magnitude_of(args[0].as_int())), right = i64(magnitude_of(args[1].as_int())), multiple = 0;
+  if (left && multiply_overflows(left / i64(binary_gcd<u64>(left, right)), right, multiple)) return defer();
+  return make_int(vm, multiple);
 }
 
 static FN Value math_isqrt(Vm&, Args args) {
@@ -353,13 +405,14 @@ NATIVE_TABLE(math,
   ROW(erf, 1), ROW(erfc, 1), ROW(gamma, 1), ROW(lgamma, 1), ROW(degrees, 1), ROW(radians, 1),
   ROW(fabs, 1), ROW(copysign, 2), ROW(ulp, 1), ROW(fmod, 2), ROW(remainder, 2), ROW(modf, 1), ROW(frexp, 1),
   ROW(ldexp, 2), ROW(isnan, 1), ROW(isinf, 1), ROW(isfinite, 1), ROW(floor, 1), ROW(ceil, 1), ROW(trunc, 1),
-  ROW(dist, 2), ROW(fsum, 1), ROW(isqrt, 1), ROW(factorial, 1), ROW(comb, 2),
+  ROW(dist, 2), ROW(fsum, 1), ROW(isqrt, 1), ROW(factorial, 1), ROW(comb, 2), ROW(lcm, 2), ROW(sumprod, 2),
   {"_math.perm", math_perm, 1, 2},
   {"_math.log", math_log, 1, 2},
   {"_math.hypot", math_hypot, 0, MANY},
   {"_math.gcd", fast_path_or<fast_gcd, math_gcd>, 0, MANY},
   {"_math.nextafter", step_towards, 2, 2},
   {"_math._step_towards", step_towards, 3, 3},
+  {"_math._is_close", is_close, 4, 4},
   {"_math._as_float", as_float, 1, 1},
   {"_math._product_error", product_error, 2, 2},
   // These serve the prelude's complex type.

@@ -123,6 +123,8 @@ ANSWER_MARK = "\0from the host"
 VARIABLE_REQUEST = "$"
 
 ARRAY_SLOTS = ("_data_", "typecode")
+DATE_SLOTS = ("_ticks_", "_year_", "_month_", "_day_")
+DATETIME_SLOTS = ("_tzinfo_", "_fold_")
 RANDOM_SLOTS = ("_state_",)
 PATTERN_SLOTS = ("_program", "_names", "_match_class")
 MATCH_SLOTS = ("_spans", "re", "string")

@@ -1,5 +1,7 @@
 """The cmath module. Inverse functions use Kahan's formulas, where a zero's sign picks the side of a branch cut."""
 
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
+# ruff: noqa: F811
 from __future__ import annotations
 
 import math as _math
@@ -7,6 +9,9 @@ from math import copysign as _copysign
 from math import e as e
 from math import inf, nan, pi
 from math import tau as tau
+
+from _cmath import exp, log, phase, polar, sqrt
+from _runtime import body as _body
 
 infj = complex(0.0, inf)
 nanj = complex(0.0, nan)
@@ -75,11 +80,13 @@ def isclose(a: complex, b: complex, *, rel_tol: float = 1e-09, abs_tol: float = 
     return a == b or not (isinf(a) or isinf(b)) and abs(a - b) <= max(rel_tol * abs(a), rel_tol * abs(b), abs_tol)
 
 
+@_body
 def phase(z: complex, /) -> float:
     x, y = _parts(z)
     return _math.atan2(y, x)
 
 
+@_body
 def polar(z: complex, /) -> tuple[float, float]:
     if _math.isinf(size := _math.hypot(*_parts(z))) and not isinf(z):
         raise OverflowError("math range error")
@@ -95,6 +102,7 @@ def rect(r: float, phi: float, /) -> complex:
     return complex(inf if _math.isinf(r) and _math.isnan(phi) else r * across, _scale(r, up))
 
 
+@_body
 def sqrt(z: complex, /) -> complex:
     x, y = _parts(z)
     if _math.isinf(y):
@@ -108,11 +116,9 @@ def sqrt(z: complex, /) -> complex:
     return complex(minor, _copysign(major, y)) if x < 0 else complex(major, _copysign(minor, y))
 
 
+@_body
 def exp(z: complex, /) -> complex:
     x, y = _parts(z)
-    if x <= _LARGEST_POWER and -inf < y < inf:
-        size = _math.exp(x)
-        return complex(size * _math.cos(y), size * _math.sin(y))
     if not _math.isfinite(y) and (x == -inf or x == inf and _math.isnan(y)):
         return complex(inf, nan) if x > 0 else 0j
     across, up = _direction(y, x)
@@ -130,6 +136,7 @@ def _log_of_size(x: float, y: float) -> float:
     return _math.log(size)
 
 
+@_body
 def log(z: complex, base: complex | None = None, /) -> complex:
     result = complex(_log_of_size(*_parts(z)), phase(z))
     if base is None:

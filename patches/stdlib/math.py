@@ -7,6 +7,7 @@ from __future__ import annotations
 from _math import *  # noqa: F403
 from _math import (
     _as_float,
+    _is_close,
     _product_error,
     _step_towards,
     ceil,
@@ -16,10 +17,11 @@ from _math import (
     floor,
     fsum,
     gcd,
-    isinf,
     isqrt,
+    lcm,
     nextafter,
     perm,
+    sumprod,
     trunc,
 )
 from _runtime import as_index as _as_index
@@ -83,9 +85,8 @@ def gcd(*integers: int) -> int:
     return common
 
 
+@_body
 def lcm(*integers: int) -> int:
-    if len(integers) == 2 and type(first := integers[0]) is type(second := integers[1]) is int:
-        return first and abs(first // gcd(first, second) * second)
     multiple = 1
     for other in integers:
         other = abs(_as_index(other))
@@ -140,8 +141,10 @@ def prod(iterable: object, /, *, start: object = 1) -> object:
     return start
 
 
+@_body
 def sumprod(p: object, q: object, /) -> object:
-    p, q = list(p), list(q)
+    if not {type(p), type(q)} <= {list, tuple}:
+        return sumprod(list(p), list(q))
     if len(p) != len(q):
         raise ValueError("Inputs are not the same length")
     pairs, terms = list(zip(p, q, strict=True)), []
@@ -157,11 +160,4 @@ def sumprod(p: object, q: object, /) -> object:
 
 
 def isclose(a: float, b: float, *, rel_tol: float = 1e-09, abs_tol: float = 0.0) -> bool:
-    if not type(a) is type(b) is type(rel_tol) is type(abs_tol) is float:
-        a, b, rel_tol, abs_tol = _as_float(a), _as_float(b), _as_float(rel_tol), _as_float(abs_tol)
-    if rel_tol < 0 or abs_tol < 0:
-        raise ValueError("tolerances must be non-negative")
-    if isinf(a) or isinf(b):
-        return a == b
-    gap = abs(a - b)
-    return a == b or gap <= abs(rel_tol * a) or gap <= abs(rel_tol * b) or gap <= abs_tol
+    return _is_close(a, b, rel_tol, abs_tol)

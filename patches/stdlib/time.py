@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right as _bisect_right
 from types import SimpleNamespace
 
+from _dates import fields_of as _fields_of
 from _runtime import (
     REASON_SLEEP,
     Any,
@@ -115,15 +116,13 @@ def _day_number(year: int, month: int, day: int) -> int:
 def gmtime(seconds: float | None = None, /) -> struct_time:
     seconds = time() if seconds is None else seconds
     days, rest = divmod(int(seconds // 1) if isinstance(seconds, float) else as_index(seconds), 86400)
-    year = 1971 + days * 400 // 146097
-    while _day_number(year, 1, 1) > days:
-        year -= 1
-    into_year = days - _day_number(year, 1, 1)
-    month = min(into_year // 29 + 1, 12)
-    while _day_number(year, month, 1) > days:
-        month -= 1
-    day, clock = days - _day_number(year, month, 0), (rest // 3600, rest // 60 % 60, rest % 60)
-    return struct_time((year, month, day, *clock, (days + 3) % 7, into_year + 1, 0, "UTC", 0))
+    cycles, in_cycle = divmod(days + 719163, 146097)  # The calendar repeats after 400 years.
+    year, month, day = _fields_of(in_cycle + 146097)
+    year += 400 * (cycles - 1)
+    of_year = days - _day_number(year, 1, 0)
+    made = wrap(struct_time, (year, month, day, rest // 3600, rest // 60 % 60, rest % 60, (days + 3) % 7, of_year, 0))
+    made.tm_zone, made.tm_gmtoff = "UTC", 0
+    return made
 
 
 def _set_zone(changes: tuple, periods: tuple) -> None:

@@ -13,6 +13,9 @@ namespace snek {
   SLOT(DEQUE_RING, _ring_) SLOT(DEQUE_HEAD, _head_) SLOT(DEQUE_COUNT, _count_) SLOT(DEQUE_MAXLEN, _maxlen_) \
   SLOT(DEQUE_VERSION, _version_)
 #define ARRAY_SLOTS(SLOT) SLOT(ARRAY_DATA, _data_) SLOT(ARRAY_TYPECODE, typecode)
+#define DATE_SLOTS(SLOT) \
+  SLOT(DATE_TICKS, _ticks_) SLOT(DATE_YEAR, _year_) SLOT(DATE_MONTH, _month_) SLOT(DATE_DAY, _day_)
+#define DATETIME_SLOTS(SLOT) SLOT(DATETIME_ZONE, _tzinfo_) SLOT(DATETIME_FOLD, _fold_)  // after those of a date
 #define RANDOM_SLOTS(SLOT) SLOT(RANDOM_STATE, _state_)
 #define PATTERN_SLOTS(SLOT) \
   SLOT(PATTERN_PROGRAM, _program) SLOT(PATTERN_NAMES, _names) SLOT(PATTERN_MATCH_CLASS, _match_class)
@@ -25,6 +28,7 @@ namespace snek {
 enum ExceptionSlot { EXCEPTION_SLOTS(SLOT_INDEX) };
 enum DequeSlot { DEQUE_SLOTS(SLOT_INDEX) };
 enum ArraySlot { ARRAY_SLOTS(SLOT_INDEX) ARRAY_SLOT_COUNT };
+enum DateSlot { DATE_SLOTS(SLOT_INDEX) DATETIME_SLOTS(SLOT_INDEX) };
 enum RandomSlot { RANDOM_SLOTS(SLOT_INDEX) };
 enum PatternSlot { PATTERN_SLOTS(SLOT_INDEX) PATTERN_SLOT_COUNT };
 enum MatchSlot { MATCH_SLOTS(SLOT_INDEX) MATCH_SLOT_COUNT };

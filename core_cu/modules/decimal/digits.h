@@ -5,7 +5,7 @@
 
 namespace snek::decimal {
 
-constexpr u32 LONGEST_OPERAND = 50, LONGEST_RESULT = 2 * LONGEST_OPERAND + 2;
+constexpr u32 LONGEST_OPERAND = 63, LONGEST_RESULT = 2 * LONGEST_OPERAND + 2;
 
 // A coefficient that is followed by some zeros.
 struct Scaled {
@@ -29,6 +29,7 @@ struct Digits {
   INLINE Text text() const { return {characters + start, length(), 0}; }
   INLINE void prepend(u32 digit) { characters[--start] = u8('0' + digit); }
   INLINE bool is_zero() const { return characters[start] == '0'; }
+  INLINE void clear() { start = stop = ROOM; }
 
   // Leaves no leading zero, unless the number is 0.
   INLINE void trim() {
@@ -38,8 +39,12 @@ struct Digits {
   }
 
   INLINE void assign(Scaled number) {
+    u32 length = number.length();
+    u8* first = characters + ROOM - length;
     NO_UNROLL
-    for (u32 power = 0; power < number.length(); power++) prepend(number.at(power));
+    for (u32 place = 0; place < length; place++)
+      first[place] = place < number.digits.length ? number.digits.data[place] : '0';
+    start = ROOM - length, stop = ROOM;
     trim();
   }
 
@@ -104,9 +109,9 @@ INLINE void prepend_limb(Digits& digits, u32 limb) {
   digits.start -= 9;
 }
 
-// A column has at most six products, so its sum fits a word.
-INLINE void multiply_magnitudes(Digits& product, Scaled left, Scaled right) {
-  DecimalLimbs first(left), second(right);
+// A column has at most seven products, so its sum fits a word.
+INLINE void multiply_magnitudes(Digits& product, const DecimalLimbs& first, const DecimalLimbs& second) {
+  product.clear();
   u64 sum = 0;
   NO_UNROLL
   for (u32 column = 0; column + 1 < first.length + second.length || sum; column++, sum /= DecimalLimbs::BASE) {
@@ -145,21 +150,44 @@ INLINE u32 divide_row(u32* window, const DecimalLimbs& divisor) {
   return u32(estimate);
 }
 
-// Returns whether there is a remainder. The divisor has no leading zero, and is not the longer.
-INLINE bool divide_magnitudes(Digits& quotient, Scaled left, Scaled right) {
-  DecimalLimbs rest(left), divisor(right);
-  u32 scale = DecimalLimbs::BASE / (divisor.limbs[divisor.length - 1] + 1), remainder = 0;
-  divisor.multiply(scale);
-  rest.limbs[rest.length] = rest.multiply(scale);
-  // Each limb of the quotient takes the place of the limb that its row has cleared.
-  NO_UNROLL
-  for (u32 row = rest.length - divisor.length + 1; row--;)
-    rest.limbs[row + divisor.length] = divide_row(rest.limbs + row, divisor);
-  NO_UNROLL
-  for (u32 index = 0; index <= rest.length; index++)
-    index < divisor.length ? void(remainder |= rest.limbs[index]) : prepend_limb(quotient, rest.limbs[index]);
-  quotient.trim();
-  return remainder != 0;
-}
+// The divisor has no leading zero, and is not the longer.
+class LongDivision {
+ public:
+  INLINE LongDivision(Scaled left, Scaled right) : rest_(left), divisor_(right) {
+    scale_ = DecimalLimbs::BASE / (divisor_.limbs[divisor_.length - 1] + 1);
+    divisor_.multiply(scale_);
+    rest_.limbs[rest_.length] = rest_.multiply(scale_);
+    // Each limb of the quotient takes the place of the limb that its row has cleared.
+    NO_UNROLL
+    for (u32 row = rest_.length - divisor_.length + 1; row--;)
+      rest_.limbs[row + divisor_.length] = divide_row(rest_.limbs + row, divisor_);
+  }
+
+  // Returns whether there is a remainder.
+  INLINE bool write_quotient(Digits& quotient) const {
+    u32 remainder = 0;
+    NO_UNROLL
+    for (u32 index = 0; index <= rest_.length; index++)
+      index < divisor_.length ? void(remainder |= rest_.limbs[index]) : prepend_limb(quotient, rest_.limbs[index]);
+    quotient.trim();
+    return remainder != 0;
+  }
+
+  // This can be called only once.
+  INLINE void write_remainder(Digits& remainder) {
+    u64 carry = 0;
+    NO_UNROLL
+    for (u32 index = divisor_.length; index--; carry %= scale_)
+      rest_.limbs[index] = u32((carry = carry * DecimalLimbs::BASE + rest_.limbs[index]) / scale_);
+    remainder.clear();
+    NO_UNROLL
+    for (u32 index = 0; index < divisor_.length; index++) prepend_limb(remainder, rest_.limbs[index]);
+    remainder.trim();
+  }
+
+ private:
+  DecimalLimbs rest_, divisor_;
+  u32 scale_;
+};
 
 }  // namespace snek::decimal

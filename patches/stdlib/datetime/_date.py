@@ -6,7 +6,8 @@ import time as _clocks
 from collections import namedtuple
 from time import _DAYS, _MONTHS, _period_at, _zone, struct_time
 
-from _runtime import MISSING, as_index, new_object
+from _dates import at_ticks, read_iso, write_numbers
+from _runtime import DATE_SLOTS, MISSING, as_index, new_object
 
 from ._days import (
     DAY,
@@ -23,7 +24,7 @@ from ._days import (
 from ._reading import ISO_DATE, iso_day, iso_groups
 from ._timedelta import span_of, timedelta
 from ._values import pickled_state, shown_name, value_class
-from ._writing import TWO_DIGITS, formatted, written
+from ._writing import formatted, written
 from ._zones import is_datetime
 
 END_OF_TIME = (LAST_ORDINAL + 1) * DAY
@@ -41,19 +42,6 @@ def day_state(given: object, size: int, month: object, day: object) -> bytes:
         lacking = "'month' (pos 2)" if month is MISSING else "'day' (pos 3)"
         raise TypeError(f"function missing required argument {lacking}")
     return state
-
-
-def moved(start: date, cls: type, ticks: int) -> date:
-    """Returns a new date or datetime at these ticks. It is fastest if they are in the same month as `start`."""
-    made = new_object(cls)
-    made._ticks_, day = ticks, start._day_ + ticks // DAY - start._ticks_ // DAY
-    if 0 < day < 29:
-        made._year_, made._month_, made._day_ = start._year_, start._month_, day
-    elif DAY <= ticks < END_OF_TIME:
-        made._year_, made._month_, made._day_ = fields_of(ticks // DAY)
-    else:
-        raise OverflowError("date value out of range")
-    return made
 
 
 def ticks_at(timestamp: float) -> int:
@@ -78,15 +66,15 @@ def time_tuple(day: date, is_saving: int) -> struct_time:
     return struct_time((day._year_, day._month_, day._day_, *clock_fields(day._ticks_)[:3], *place, is_saving))
 
 
-def _after(start: date, days: int) -> date:
-    made = moved(start, date, start._ticks_ + days * DAY)
-    return made if type(start) is date else type(start)(made._year_, made._month_, made._day_)
+def _on(cls: type, ticks: int) -> date:
+    made = at_ticks(date, ticks)
+    return made if cls is date else cls(made._year_, made._month_, made._day_)
 
 
 @value_class
 class date:
     __module__ = "datetime"
-    __slots__ = ("_ticks_", "_year_", "_month_", "_day_")
+    __slots__ = DATE_SLOTS
     _tzinfo_ = None
 
     def __new__(cls, year: int, month: int = MISSING, day: int = MISSING) -> date:
@@ -120,6 +108,8 @@ class date:
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> date:
+        if (ticks := read_iso(text)) is not None and len(text) == 10:
+            return _on(cls, ticks)
         year, month, day = iso_day(iso_groups(ISO_DATE, text), text)
         return cls(year, month, day)
 
@@ -161,7 +151,7 @@ class date:
         return time_tuple(self, -1)
 
     def isoformat(self) -> str:
-        return f"{self._year_:04}-{TWO_DIGITS[self._month_]}-{TWO_DIGITS[self._day_]}"
+        return write_numbers(self._ticks_, "%Y-%m-%d") or f"{self._year_:04}-{self._month_:02}-{self._day_:02}"
 
     def strftime(self, format: str) -> str:
         return written(format, self, self, self)
@@ -188,14 +178,19 @@ class date:
         return self._ticks_ - other._ticks_ if isinstance(other, date) and not is_datetime(other) else NotImplemented
 
     def __add__(self, span: timedelta, /) -> date:
-        return _after(self, span._ticks_ // DAY) if isinstance(span, timedelta) else NotImplemented
+        if not isinstance(span, timedelta):
+            return NotImplemented
+        ticks = self._ticks_ + span._ticks_ // DAY * DAY
+        return at_ticks(date, ticks) if type(self) is date else _on(type(self), ticks)
 
     __radd__ = __add__
 
     def __sub__(self, other: date | timedelta, /) -> date | timedelta:
         if type(other) is date or (isinstance(other, date) and not is_datetime(other)):
             return span_of(self._ticks_ - other._ticks_)
-        return _after(self, -(other._ticks_ // DAY)) if isinstance(other, timedelta) else NotImplemented
+        if not isinstance(other, timedelta):
+            return NotImplemented
+        return _on(type(self), self._ticks_ - other._ticks_ // DAY * DAY)
 
 
 date.min, date.max, date.resolution = date(1, 1, 1), date(9999, 12, 31), timedelta(1)

@@ -4,34 +4,44 @@ from __future__ import annotations
 
 from time import _offset_of_local, _period_at, _zone, struct_time, time_ns
 
-from _runtime import MISSING, new_object, type_name
+from _dates import at_ticks, read_iso, read_numbers
+from _runtime import DATETIME_SLOTS, MISSING, new_object, type_name
 
-from ._date import date, day_state, moved, ticks_at, time_tuple
+from ._date import date, day_state, ticks_at, time_tuple
 from ._days import DAY, EPOCH, SECOND, checked_fold, clock_fields, clock_ticks, set_day
-from ._reading import ISO_DATETIME, PLAIN_DATETIME, iso_clock, iso_day, iso_groups, parsed
+from ._reading import ISO_DATETIME, iso_clock, iso_day, iso_groups, parsed
 from ._time import clock_state, lead_between_zones, time
 from ._timedelta import span_of, timedelta
 from ._values import shown_name, value_class
 from ._writing import clock_arguments, clock_text
-from ._zones import LOCAL, ask_name, ask_span, checked_zone, offset_in, offset_text, pickled_zone, timezone, tzinfo
+from ._zones import (
+    LOCAL,
+    UTC,
+    ask_name,
+    ask_span,
+    checked_zone,
+    offset_in,
+    offset_text,
+    pickled_zone,
+    timezone,
+    tzinfo,
+    zone_at,
+)
 
 
-def _at(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
-    made = moved(near, datetime, ticks)
-    if cls is not datetime:
-        return cls(made._year_, made._month_, made._day_, *clock_fields(ticks), zone)
-    made._tzinfo_, made._fold_ = zone, 0
-    return made
+def _at(cls: type, ticks: int, zone: tzinfo | None) -> datetime:
+    made = at_ticks(datetime, ticks, zone)
+    return made if cls is datetime else cls(made._year_, made._month_, made._day_, *clock_fields(ticks), zone)
 
 
-def _from_utc(cls: type, near: date, ticks: int, zone: tzinfo | None) -> datetime:
+def _from_utc(cls: type, ticks: int, zone: tzinfo | None) -> datetime:
     if type(zone) is timezone:
-        return _at(cls, near, ticks + zone._offset._ticks_, zone)
+        return _at(cls, ticks + zone._offset._ticks_, zone)
     if zone is None and _zone:
         offset = _period_at(seconds := (ticks - EPOCH) // SECOND)[0]
-        made = _at(cls, near, ticks + offset * SECOND, None)
+        made = _at(cls, ticks + offset * SECOND, None)
         return made if _offset_of_local(seconds + offset, 0) == offset else made.replace(fold=1)
-    made = _at(cls, near, ticks, checked_zone(zone))
+    made = _at(cls, ticks, checked_zone(zone))
     return made if zone is None else zone.fromutc(made)
 
 
@@ -61,7 +71,7 @@ def _depends_on_fold(moment: datetime, offset: int | None) -> bool:
 @value_class
 class datetime(date):
     __module__ = "datetime"
-    __slots__ = ("_tzinfo_", "_fold_")
+    __slots__ = DATETIME_SLOTS
 
     def __new__(
         cls,
@@ -90,19 +100,19 @@ class datetime(date):
 
     @classmethod
     def now(cls, tz: tzinfo | None = None) -> datetime:
-        return _from_utc(cls, date.min, EPOCH + time_ns() // 1000, tz)
+        return _from_utc(cls, EPOCH + time_ns() // 1000, tz)
 
     @classmethod
     def utcnow(cls) -> datetime:
-        return _at(cls, date.min, EPOCH + time_ns() // 1000, None)
+        return _at(cls, EPOCH + time_ns() // 1000, None)
 
     @classmethod
     def fromtimestamp(cls, timestamp: float, tz: tzinfo | None = None) -> datetime:
-        return _from_utc(cls, date.min, ticks_at(timestamp), tz)
+        return _from_utc(cls, ticks_at(timestamp), tz)
 
     @classmethod
     def utcfromtimestamp(cls, timestamp: float, /) -> datetime:
-        return _at(cls, date.min, ticks_at(timestamp), None)
+        return _at(cls, ticks_at(timestamp), None)
 
     @classmethod
     def combine(cls, date: date, time: time, tzinfo: tzinfo | None = MISSING) -> datetime:
@@ -111,16 +121,17 @@ class datetime(date):
                 shown = "None" if given is None else shown_name(given)
                 raise TypeError(f"combine() argument {place} must be datetime.{wanted.__name__}, not {shown}")
         zone = time._tzinfo_ if tzinfo is MISSING else checked_zone(tzinfo)
-        made = _at(cls, date, date._ticks_ // DAY * DAY + time._ticks_, zone)
+        made = _at(cls, date._ticks_ // DAY * DAY + time._ticks_, zone)
         if time._fold_ and isinstance(made, datetime):
             made._fold_ = 1
         return made
 
     @classmethod
     def fromisoformat(cls, text: str, /) -> datetime:
-        if type(text) is str and (found := PLAIN_DATETIME.fullmatch(text)) is not None:
-            year, month, day, hour, minute, second = found.groups()
-            return cls(int(year), int(month), int(day), int(hour), int(minute), int(second), 0, None)
+        if type(read := read_iso(text)) is int:
+            return _at(cls, read, None)
+        if read is not None:
+            return _at(cls, read[0], zone_at(read[1]) if read[1] else UTC)
         groups = iso_groups(ISO_DATETIME, text)
         year, month, day = iso_day(groups, text)
         hour, minute, second, microsecond, zone = iso_clock(groups, 6)
@@ -128,6 +139,8 @@ class datetime(date):
 
     @classmethod
     def strptime(cls, text: str, layout: str, /) -> datetime:
+        if cls is datetime and (ticks := read_numbers(text, layout)) is not None:
+            return at_ticks(datetime, ticks, None)
         if not (isinstance(text, str) and isinstance(layout, str)):
             place, given = (2, layout) if isinstance(text, str) else (1, text)
             shown = "None" if given is None else shown_name(given)
@@ -187,7 +200,7 @@ class datetime(date):
             return self
         offset = offset_in(self._tzinfo_, self)
         ticks = self._ticks_ - (_local_offset(self) if offset is None else offset)
-        return _from_utc(type(self), self, ticks, _local_zone_at(ticks) if tz is None else tz)
+        return _from_utc(type(self), ticks, _local_zone_at(ticks) if tz is None else tz)
 
     def timestamp(self) -> float:
         if self._tzinfo_ is None:
@@ -201,7 +214,7 @@ class datetime(date):
         return time_tuple(self, -1 if saving is None else int(bool(saving)))
 
     def utctimetuple(self) -> struct_time:
-        return time_tuple(moved(self, date, self._ticks_ - (offset_in(self._tzinfo_, self) or 0)), 0)
+        return time_tuple(at_ticks(date, self._ticks_ - (offset_in(self._tzinfo_, self) or 0)), 0)
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
         if not isinstance(sep, str) or len(sep) != 1:
@@ -246,7 +259,7 @@ class datetime(date):
     def __add__(self, span: timedelta, /) -> datetime:
         if not isinstance(span, timedelta):
             return NotImplemented
-        return _at(type(self), self, self._ticks_ + span._ticks_, self._tzinfo_)
+        return _at(type(self), self._ticks_ + span._ticks_, self._tzinfo_)
 
     __radd__ = __add__
 
@@ -260,11 +273,11 @@ class datetime(date):
             return span_of(lead_between_zones(self, other, own, theirs, None))
         if not isinstance(other, timedelta):
             return NotImplemented
-        return _at(type(self), self, self._ticks_ - other._ticks_, self._tzinfo_)
+        return _at(type(self), self._ticks_ - other._ticks_, self._tzinfo_)
 
     # These come last, as they hide the classes of the same names.
     def date(self) -> date:
-        return moved(self, date, self._ticks_ // DAY * DAY)
+        return at_ticks(date, self._ticks_ // DAY * DAY)
 
     def time(self) -> time:
         return _clock_of(self, None)

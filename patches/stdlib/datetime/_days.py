@@ -1,8 +1,11 @@
 """The Gregorian calendar and the clock, as numbers."""
 
+# A native's Python body has the same name as the native, which ruff takes for a redefinition.
+# ruff: noqa: F811
 from __future__ import annotations
 
-from _runtime import as_index
+from _dates import clock_ticks, fields_of, set_day
+from _runtime import as_index, body
 
 MINYEAR, MAXYEAR, LAST_ORDINAL = 1, 9999, 3652059
 SECOND, MINUTE, HOUR, DAY = 1_000_000, 60_000_000, 3_600_000_000, 86_400_000_000
@@ -20,6 +23,7 @@ def ordinal_of(year: int, month: int, day: int) -> int:
     return year * 365 + year // 4 - year // 100 + year // 400 + _STARTS[month] + day
 
 
+@body
 def fields_of(ordinal: int) -> tuple[int, int, int]:
     quarters = 4 * ordinal + 1223
     century, quarters = quarters // 146097, quarters % 146097 | 3
@@ -37,7 +41,9 @@ def as_field(value: object) -> int:
     return number
 
 
-def checked_day(year: int, month: int, day: int) -> tuple[int, int, int]:
+@body
+def set_day(made: object, year: int, month: int, day: int) -> int:
+    """Checks and stores the year, month and day, and returns the ticks at the start of that day."""
     year, month, day = as_field(year), as_field(month), as_field(day)
     if not MINYEAR <= year <= MAXYEAR:
         raise ValueError(f"year {year} is out of range")
@@ -45,28 +51,17 @@ def checked_day(year: int, month: int, day: int) -> tuple[int, int, int]:
         raise ValueError("month must be in 1..12")
     if not 1 <= day <= _LENGTHS[month] + (month == 2 and year % 4 == 0 and (year % 100 != 0 or year % 400 == 0)):
         raise ValueError("day is out of range for month")
-    return year, month, day
-
-
-def set_day(made: object, year: int, month: int, day: int) -> int:
-    """Checks and stores the year, month and day, and returns the ticks at the start of that day."""
-    if not (type(year) is type(month) is type(day) is int and 0 < year < 10000 and 0 < month < 13):
-        year, month, day = checked_day(year, month, day)
-    elif not 0 < day <= _LENGTHS[month]:
-        checked_day(year, month, day)
     made._year_, made._month_, made._day_ = year, month, day
     return ordinal_of(year, month, day) * DAY
 
 
+@body
 def clock_ticks(hour: int, minute: int, second: int, microsecond: int) -> int:
-    if type(hour) is type(minute) is type(second) is type(microsecond) is int:
-        if 0 <= hour < 24 and 0 <= minute < 60 and 0 <= second < 60 and 0 <= microsecond < 1_000_000:
-            return ((hour * 60 + minute) * 60 + second) * 1_000_000 + microsecond
     fields = [as_field(field) for field in (hour, minute, second, microsecond)]
     for field, name, most in zip(fields, ("hour", "minute", "second", "microsecond"), (23, 59, 59, 999999)):  # noqa: B905
         if not 0 <= field <= most:
             raise ValueError(f"{name} must be in 0..{most}")
-    return clock_ticks(*fields)
+    return clock_ticks(*map(int, fields))
 
 
 def clock_fields(ticks: int) -> tuple[int, int, int, int]:

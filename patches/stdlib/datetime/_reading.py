@@ -16,7 +16,6 @@ _TIME = f"{_CLOCK.format('colon')}(?: (?=[Z+-]))?(Z|([+-]){_CLOCK.format('again'
 ISO_DATE = re.compile(_DAY, re.ASCII)
 ISO_TIME = re.compile(f"T?{_TIME}", re.ASCII)
 ISO_DATETIME = re.compile(f"{_DAY}(?:.{_TIME})?", re.ASCII | re.DOTALL)
-PLAIN_DATETIME = re.compile(r"(\d{4})-(\d\d)-(\d\d).(\d\d):(\d\d):(\d\d)", re.ASCII)
 
 
 def _invalid(text: str) -> ValueError:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from time import _DAYS, _MONTHS, strftime
 
+from _dates import write_numbers
 from _runtime import Any, type_name
 
 from ._days import DAY, HOUR, MINUTE, SECOND
@@ -31,14 +32,13 @@ _FAST_DIRECTIVES = {
 
 
 def clock_text(ticks: int, timespec: str) -> str:
-    text = f"{TWO_DIGITS[ticks // HOUR % 24]}:{TWO_DIGITS[ticks // MINUTE % 60]}:{TWO_DIGITS[ticks // SECOND % 60]}"
     if timespec == "auto":
-        return f"{text}.{ticks % SECOND:06}" if ticks % SECOND else text
+        return write_numbers(ticks, "%H:%M:%S.%f" if ticks % SECOND else "%H:%M:%S")
     if not isinstance(timespec, str):
         raise TypeError(f"isoformat() argument must be str, not {type_name(timespec)}")
     if timespec not in _TIMESPECS:
         raise ValueError("Unknown timespec value")
-    return f"{text}.{ticks % SECOND:06}"[: _TIMESPECS[timespec]]
+    return write_numbers(ticks, "%H:%M:%S.%f")[: _TIMESPECS[timespec]]
 
 
 def _with_zone_written(layout: str, value: Any, asked: Any) -> str:
@@ -66,6 +66,8 @@ def written(layout: str, value: Any, day: Any, asked: Any) -> str:
     `day` is the value itself, or for a time, a datetime with that time. `asked` is the argument for the methods of the
     value's tzinfo.
     """
+    if (text := write_numbers(day._ticks_, layout)) is not None:
+        return text
     if not isinstance(layout, str):
         raise TypeError(f"strftime() argument 1 must be str, not {type_name(layout)}")
     pieces = layout.split("%")

@@ -9,13 +9,18 @@ constexpr double ERF_SERIES_LIMIT = 2;
 
 static FN DoubleDouble erf_series(double x) {
   DoubleDouble square = exact_product(x, x), term = {2, 0}, sum = term;
+  double divisor = 1.5, tail = 0;
   NO_UNROLL
-  for (double divisor = 1.5; term.high > 0x1p-66; divisor++) {
-    term = term * square / DoubleDouble{divisor, 0};
+  for (; term.high > 0x1p-18; divisor++) {
+    double ratio = square.high / divisor;
+    term = term * DoubleDouble{ratio, (fma(-ratio, divisor, square.high) + square.low) / divisor};
     sum = sum + term;
   }
+  // The remaining terms are small enough for single doubles.
+  NO_UNROLL
+  for (; term.high > 0x1p-66; divisor++) tail += term.high *= square.high / divisor;
   Scaled weight = precise_exp(-square);
-  return sum * weight.fraction * INVERSE_ROOT_PI * ldexp(1.0, weight.exponent);
+  return (sum + tail) * weight.fraction * INVERSE_ROOT_PI * ldexp(1.0, weight.exponent);
 }
 
 static FN Scaled erfc_fraction(double x) {
@@ -54,8 +59,9 @@ struct Gamma {
 // Stirling's series, after the recurrence has taken x to where it is accurate.
 static FN Gamma positive_gamma(double x) {
   DoubleDouble z = {x, 0}, product = {1, 0}, one = product;
+  // The factors are taken in pairs, so that half of the multiplications need not wait for the one before.
   NO_UNROLL
-  for (; z.high < 20; z = z + 1.0) product = product * z;
+  for (double count = 0; z.high < 20; z = exact_sum(x, count += 2)) product = product * (z * exact_sum(x, count + 1));
   DoubleDouble inverse = one / z;
   double square = inverse.high * inverse.high;
   double series = fma(square, fma(square, fma(square, 1.0 / 156, -691.0 / 360360), 1.0 / 1188), -1.0 / 1680);

@@ -164,3 +164,20 @@ show(
     lambda: math.sumprod([1], []),
     lambda: math.isclose(1, 1, rel_tol=-1),
 )
+
+
+def products_and_multiples():
+    import random
+
+    rng = random.Random(globals().get("SEED", 2))
+    makers = [lambda: rng.uniform(-1, 1) * 10.0 ** rng.randrange(-20, 20), lambda: rng.randrange(-(2**31), 2**31)]
+    makers += [lambda: rng.random() < 0.5, lambda: rng.randrange(2**62), lambda: rng.choice([-0.0, 1e300, math.inf])]
+    for _ in range(globals().get("ROUNDS", 40)):
+        length = rng.choice([0, 1, 3, 20])
+        left, right = [[make() for _ in range(length)] for make in rng.choices(makers, k=2)]
+        print(math.sumprod(left, tuple(right)), math.sumprod(iter(left), right))
+        first, second = [rng.choice([0, -6, 15, 2**62 - 1, -(2**62), rng.randrange(2**33)]) for _ in range(2)]
+        print(math.lcm(first, second), math.isclose(first, second + 1), math.isclose(first, 0.5, abs_tol=second**2))
+
+
+products_and_multiples()

@@ -60,3 +60,28 @@ show(
     lambda: format(1j, "05"),
     lambda: format(1j, "d"),
 )
+
+
+def quotients_and_powers():
+    import random
+
+    rng = random.Random(globals().get("SEED", 2))
+
+    def part():
+        return rng.choice([0.0, -0.0, 1.0, 1e200, 1e-200, 1e999, rng.uniform(-9, 9), rng.uniform(-9, 9), rng.random()])
+
+    for _ in range(globals().get("ROUNDS", 60)):
+        z, w, count = complex(part(), part()), complex(part(), part()), rng.choice([1, 2, 3, 17, 100])
+        for operate in (
+            (lambda z, w, n: z / w),
+            (lambda z, w, n: z / n),
+            (lambda z, w, n: n / w),
+            (lambda z, w, n: z**n),
+        ):
+            try:
+                print(operate(z, w, count))
+            except ArithmeticError as error:
+                print(repr(error))
+
+
+quotients_and_powers()

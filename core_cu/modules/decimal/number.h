@@ -1,0 +1,191 @@
+// How the natives of decimal read and make instances of the host's _pydecimal.Decimal, and read its Context.
+//
+// They handle finite numbers of everyday length, and return None if Python code must do the work. Their first argument
+// is the tuple that Classes describes. An operand may also be a small int.
+#pragma once
+
+#include "modules/decimal/digits.h"
+#include "objects/classes/class.h"
+#include "objects/classes/native.h"
+#include "objects/containers/sequence.h"
+#include "objects/numbers/integer.h"
+
+namespace snek::decimal {
+
+// The orders of the slots of a Decimal and of a Context, which patches/stdlib/decimal checks.
+enum Slot { EXPONENT, COEFFICIENT, SIGN, IS_SPECIAL, SLOT_COUNT };
+enum ContextSlot { PRECISION, ROUNDING, LOWEST, HIGHEST, CAPITALS, CLAMP, IGNORED, TRAPS, FLAGS, CONTEXT_SLOT_COUNT };
+constexpr i64 FARTHEST_EXPONENT = 1 << 30;
+
+// The tuple that the natives take first.
+struct Classes {
+  Value decimal, context, rounded, inexact;
+};
+
+INLINE const Classes* classes_in(const Vm& vm, Value tuple) {
+  if (!tuple.is(Kind::Tuple) || tuple_items(vm, tuple).length != 4) return nullptr;
+  return reinterpret_cast<const Classes*>(tuple_items(vm, tuple).data);
+}
+
+INLINE bool is_digit(u32 character) { return character - '0' < 10; }
+
+struct Operand {
+  Text digits;
+  i64 exponent;
+  bool negative;
+  u8 spelled[20];
+
+  INLINE bool is_zero() const { return digits.data[0] == '0'; }
+  INLINE Scaled at_exponent(i64 lower) const { return {digits, u32(exponent - lower)}; }
+
+  // The number, if it is written as a whole one of at most nine digits. Otherwise `otherwise`.
+  INLINE i64 as_count(i64 otherwise) const {
+    if (exponent || digits.length > 9) return otherwise;
+    i64 count = DecimalLimbs({digits, 0}).limbs[0];
+    return negative ? -count : count;
+  }
+
+  INLINE bool read_from(const Vm& vm, const Classes* classes, Value value) {
+    if (!classes) return false;
+    if (value.is_int()) {
+      u8 *end = spelled + sizeof spelled, *first = end;
+      u64 rest = magnitude_of(value.as_int());
+      NO_UNROLL
+      do *--first = u8('0' + rest % 10);
+      while (rest /= 10);
+      digits = {first, u32(end - first), 0}, exponent = 0, negative = value.as_int() < 0;
+      return true;
+    }
+    if (!value.is(Kind::Instance)) return false;
+    const Instance* number = read<Instance>(vm, value);
+    if (number->cls != classes->decimal || number->words < WORDS_OF<Instance> + SLOT_COUNT) return false;
+    const Value* slots = number->slots();
+    if (slots[IS_SPECIAL] != boolean(false) || !slots[EXPONENT].is_int() || !slots[COEFFICIENT].is(Kind::Str))
+      return false;
+    digits = text_of(vm, slots[COEFFICIENT]), exponent = slots[EXPONENT].as_int();
+    negative = slots[SIGN] == small_int(1) || slots[SIGN] == boolean(true);
+    if (digits.wide || digits.length - 1 >= LONGEST_OPERAND || magnitude_of(exponent) > FARTHEST_EXPONENT) return false;
+    NO_UNROLL
+    for (u32 index = 0; index < digits.length; index++) {
+      if (!is_digit(digits.data[index])) return false;
+    }
+    return digits.length == 1 || !is_zero();
+  }
+};
+
+enum class Rounding : u8 { Up, Down, Floor, Ceiling, HalfUp, HalfDown, HalfEven, FiveUp };
+
+// The name must be that of a rounding mode, such as "ROUND_HALF_UP".
+INLINE Rounding rounding_named(Text name) {
+  switch (name[6]) {
+    case 'U': return Rounding::Up;
+    case 'D': return Rounding::Down;
+    case 'F': return Rounding::Floor;
+    case 'C': return Rounding::Ceiling;
+    case '0': return Rounding::FiveUp;
+    default: return name.length < 15 ? Rounding::HalfUp : name[11] == 'D' ? Rounding::HalfDown : Rounding::HalfEven;
+  }
+}
+
+struct Context {
+  const Value* slots;
+  i64 precision, lowest, highest;
+  Rounding rounding = Rounding::HalfEven;
+
+  INLINE bool read_from(const Vm& vm, const Classes* classes, Value value) {
+    if (!value.is(Kind::Instance)) return false;
+    const Instance* context = read<Instance>(vm, value);
+    if (context->cls != classes->context || !context->extra.is_int()) return false;
+    if (context->words < WORDS_OF<Instance> + CONTEXT_SLOT_COUNT) return false;
+    slots = context->slots();
+    if (!slots[PRECISION].is_int() || !slots[LOWEST].is_int() || !slots[HIGHEST].is_int()) return false;
+    precision = slots[PRECISION].as_int(), lowest = slots[LOWEST].as_int(), highest = slots[HIGHEST].as_int();
+    return precision >= 1 && precision <= FARTHEST_EXPONENT && round_by(vm, slots[ROUNDING]);
+  }
+
+  // The name must be None, which changes nothing, or a str that Python code has checked.
+  INLINE bool round_by(const Vm& vm, Value name) {
+    if (!name.is(Kind::Str) || text_of(vm, name).length < 8) return name.is_none();
+    return rounding = rounding_named(text_of(vm, name)), true;
+  }
+
+  // Whether a number with this exponent is far from underflow, overflow and clamping.
+  INLINE bool has_room_for(i64 exponent, i64 length) const {
+    return exponent >= lowest && exponent < highest - length - precision;
+  }
+};
+
+struct Result {
+  Digits digits;
+  i64 exponent;
+  bool negative;
+  bool has_remainder = false;  // The exact result is a little larger than the digits say.
+  bool is_rounded = false, is_inexact = false;
+
+  INLINE void assign(const Operand& number) {
+    digits.assign({number.digits, 0});
+    exponent = number.exponent, negative = number.negative;
+  }
+
+  // Returns false if the digits would be too many.
+  INLINE bool assign(const Operand& number, i64 wanted_exponent, Rounding rounding) {
+    i64 added = number.exponent - wanted_exponent;
+    if (added > LONGEST_OPERAND) return false;
+    digits.assign({number.digits, u32(larger<i64>(added, 0))});
+    exponent = wanted_exponent, negative = number.negative;
+    if (added < 0 && !number.is_zero()) drop_digits(u64(-added), rounding);
+    return true;
+  }
+
+  INLINE void round_to(i64 precision, Rounding rounding) {
+    if (digits.length() <= precision) return;
+    exponent += digits.length() - precision;
+    drop_digits(digits.length() - precision, rounding);
+    if (digits.length() > precision) digits.stop--, exponent++;
+  }
+
+  // This leaves the exponent to the caller. A carry may add a digit.
+  INLINE void drop_digits(u64 count, Rounding rounding) {
+    u32 first_dropped = 0;
+    bool has_more = has_remainder;
+    NO_UNROLL
+    for (u64 dropped = 0, most = smaller<u64>(count, digits.length() + 1); dropped < most; dropped++) {
+      has_more |= first_dropped != 0;
+      first_dropped = digits.length() ? digits.characters[--digits.stop] - u32('0') : 0;
+    }
+    digits.trim();
+    is_rounded = true, has_remainder = false;
+    if (!first_dropped && !has_more) return;
+    is_inexact = true;
+    if (rounds_up(rounding, i32(2 * first_dropped + has_more) - 10)) digits.increment();
+  }
+
+  // `excess` is positive, 0 or negative as the dropped part is above, at or below a half.
+  INLINE bool rounds_up(Rounding rounding, i32 excess) const {
+    u32 last = digits.characters[digits.stop - 1] - u32('0');
+    switch (rounding) {
+      case Rounding::Up: return true;
+      case Rounding::Down: return false;
+      case Rounding::Floor: return negative;
+      case Rounding::Ceiling: return !negative;
+      case Rounding::HalfUp: return excess >= 0;
+      case Rounding::HalfDown: return excess > 0;
+      case Rounding::HalfEven: return excess + i32(last & 1) > 0;
+      default: return last % 5 == 0;
+    }
+  }
+};
+
+INLINE Value make(Vm& vm, const Classes* classes, const Result& result) {
+  Value cls = classes->decimal;
+  if (!cls.is(Kind::Class)) return none();
+  Value coefficient = TRY(make_str(vm, result.digits.text())), made = TRY(new_instance(vm, cls));
+  Instance* number = own<Instance>(vm, made);
+  if (number->words < WORDS_OF<Instance> + SLOT_COUNT) return none();
+  Value* slots = number->slots();
+  slots[EXPONENT] = small_int(result.exponent), slots[COEFFICIENT] = coefficient;
+  slots[SIGN] = small_int(result.negative), slots[IS_SPECIAL] = boolean(false);
+  return made;
+}
+
+}  // namespace snek::decimal
