@@ -48,6 +48,11 @@ INLINE bool add(Result& sum, const Operand& left, const Operand& right, const Co
   sum.exponent = smaller(left.exponent, right.exponent);
   Scaled first = left.at_exponent(sum.exponent), second = right.at_exponent(sum.exponent);
   bool cancels = left.negative != (right.negative != SUBTRACTS);
+  if (larger(first.length(), second.length()) <= WORD_DIGITS) {
+    i64 total = left.word_at(sum.exponent) + (SUBTRACTS ? -1 : 1) * right.word_at(sum.exponent);
+    sum.negative = total ? total < 0 : cancels ? context.rounding == Rounding::Floor : left.negative;
+    return sum.digits.assign(magnitude_of(total)), true;
+  }
   i32 order = cancels ? compare_magnitudes(first, second) : 1;
   sum.negative = order ? left.negative != (order < 0) : context.rounding == Rounding::Floor;
   add_magnitudes(sum.digits, order < 0 ? second : first, order < 0 ? first : second, cancels);
@@ -56,6 +61,8 @@ INLINE bool add(Result& sum, const Operand& left, const Operand& right, const Co
 
 INLINE bool multiply(Result& product, const Operand& left, const Operand& right, const Context&) {
   product.exponent = left.exponent + right.exponent, product.negative = left.negative != right.negative;
+  if (left.digits.length + right.digits.length <= WORD_DIGITS)
+    return product.digits.assign(left.word * right.word), true;
   multiply_magnitudes(product.digits, DecimalLimbs({left.digits, 0}), DecimalLimbs({right.digits, 0}));
   return true;
 }
@@ -98,7 +105,7 @@ INLINE bool power(Result& result, const Operand& base, const Operand& right, con
   working.precision += right.digits.length + 2 + (count < 0);
   if (!count || base.is_zero() || working.precision > LONGEST_OPERAND) return false;
   // The powers of 1 have a rule of their own.
-  Operand one = {{reinterpret_cast<const u8*>("1"), 1, 0}, 0, false, {}};
+  Operand one = {{reinterpret_cast<const u8*>("1"), 1, 0}, 1, 0, false, {}};
   if (base.exponent + base.digits.length == 1 && !compare_magnitudes({base.digits, 0}, one.at_exponent(base.exponent)))
     return false;
   if (count > 0) {

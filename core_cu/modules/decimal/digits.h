@@ -48,6 +48,14 @@ struct Digits {
     trim();
   }
 
+  INLINE void assign(u64 word) {
+    u32 place = stop = ROOM;
+    NO_UNROLL
+    do characters[--place] = u8('0' + word % 10);
+    while (word /= 10);
+    start = place;
+  }
+
   INLINE void increment() {
     u32 place = stop;
     NO_UNROLL
@@ -84,11 +92,16 @@ struct DecimalLimbs {
   u32 length;
 
   INLINE explicit DecimalLimbs(Scaled number) : length((number.length() + 8) / 9) {
-    u32 limb = 0, index = length, left = number.length() - 9 * (length - 1);
+    u32 place = 0;
     NO_UNROLL
-    for (u32 place = 0; index; place++) {
-      limb = limb * 10 + (place < number.digits.length ? number.digits.data[place] - u32('0') : 0);
-      if (!--left) limbs[--index] = limb, limb = 0, left = 9;
+    for (u32 index = length; index--;) {
+      u32 limb = 0, end = number.length() - 9 * index;
+      NO_UNROLL
+      for (; place < smaller(end, number.digits.length); place++)
+        limb = limb * 10 + (number.digits.data[place] - u32('0'));
+      NO_UNROLL
+      for (; limb && place < end; place++) limb *= 10;
+      limbs[index] = limb, place = end;
     }
   }
 
@@ -105,7 +118,10 @@ struct DecimalLimbs {
 INLINE void prepend_limb(Digits& digits, u32 limb) {
   u8* end = digits.characters + digits.start;
   NO_UNROLL
-  for (u32 count = 0; count < 9; count++, limb /= 10) *--end = u8('0' + limb % 10);
+  for (u32 count = 0; count < 3; count++, limb /= 1000) {
+    u32 three = limb % 1000;
+    *--end = u8('0' + three % 10), *--end = u8('0' + three / 10 % 10), *--end = u8('0' + three / 100);
+  }
   digits.start -= 9;
 }
 
@@ -154,6 +170,14 @@ INLINE u32 divide_row(u32* window, const DecimalLimbs& divisor) {
 class LongDivision {
  public:
   INLINE LongDivision(Scaled left, Scaled right) : rest_(left), divisor_(right) {
+    if (divisor_.length == 1) {
+      u64 carry = 0;
+      NO_UNROLL
+      for (u32 index = rest_.length; index--; carry %= divisor_.limbs[0])
+        rest_.limbs[index + 1] = u32((carry = carry * DecimalLimbs::BASE + rest_.limbs[index]) / divisor_.limbs[0]);
+      rest_.limbs[0] = u32(carry);
+      return;
+    }
     scale_ = DecimalLimbs::BASE / (divisor_.limbs[divisor_.length - 1] + 1);
     divisor_.multiply(scale_);
     rest_.limbs[rest_.length] = rest_.multiply(scale_);
@@ -187,7 +211,7 @@ class LongDivision {
 
  private:
   DecimalLimbs rest_, divisor_;
-  u32 scale_;
+  u32 scale_ = 1;
 };
 
 }  // namespace snek::decimal

@@ -16,14 +16,16 @@ namespace snek::decimal {
 enum Slot { EXPONENT, COEFFICIENT, SIGN, IS_SPECIAL, SLOT_COUNT };
 enum ContextSlot { PRECISION, ROUNDING, LOWEST, HIGHEST, CAPITALS, CLAMP, IGNORED, TRAPS, FLAGS, CONTEXT_SLOT_COUNT };
 constexpr i64 FARTHEST_EXPONENT = 1 << 30;
+constexpr u32 WORD_DIGITS = 18;
 
 // The tuple that the natives take first.
 struct Classes {
   Value decimal, context, rounded, inexact;
+  Value variable;  // an instance whose first slot has the current context, or None if there is none yet
 };
 
 INLINE const Classes* classes_in(const Vm& vm, Value tuple) {
-  if (!tuple.is(Kind::Tuple) || tuple_items(vm, tuple).length != 4) return nullptr;
+  if (!tuple.is(Kind::Tuple) || tuple_items(vm, tuple).length != 5) return nullptr;
   return reinterpret_cast<const Classes*>(tuple_items(vm, tuple).data);
 }
 
@@ -31,6 +33,7 @@ INLINE bool is_digit(u32 character) { return character - '0' < 10; }
 
 struct Operand {
   Text digits;
+  u64 word;  // the coefficient, if it has at most WORD_DIGITS digits
   i64 exponent;
   bool negative;
   u8 spelled[20];
@@ -41,15 +44,22 @@ struct Operand {
   // The number, if it is written as a whole one of at most nine digits. Otherwise `otherwise`.
   INLINE i64 as_count(i64 otherwise) const {
     if (exponent || digits.length > 9) return otherwise;
-    i64 count = DecimalLimbs({digits, 0}).limbs[0];
-    return negative ? -count : count;
+    return negative ? -i64(word) : i64(word);
+  }
+
+  // The signed coefficient at a lower exponent, where it must have at most WORD_DIGITS digits.
+  INLINE i64 word_at(i64 lower) const {
+    i64 scaled = negative ? -i64(word) : i64(word);
+    NO_UNROLL
+    for (; lower < exponent; lower++) scaled *= 10;
+    return scaled;
   }
 
   INLINE bool read_from(const Vm& vm, const Classes* classes, Value value) {
     if (!classes) return false;
     if (value.is_int()) {
       u8 *end = spelled + sizeof spelled, *first = end;
-      u64 rest = magnitude_of(value.as_int());
+      u64 rest = word = magnitude_of(value.as_int());
       NO_UNROLL
       do *--first = u8('0' + rest % 10);
       while (rest /= 10);
@@ -65,9 +75,11 @@ struct Operand {
     digits = text_of(vm, slots[COEFFICIENT]), exponent = slots[EXPONENT].as_int();
     negative = slots[SIGN] == small_int(1) || slots[SIGN] == boolean(true);
     if (digits.wide || digits.length - 1 >= LONGEST_OPERAND || magnitude_of(exponent) > FARTHEST_EXPONENT) return false;
+    word = 0;
     NO_UNROLL
     for (u32 index = 0; index < digits.length; index++) {
       if (!is_digit(digits.data[index])) return false;
+      word = word * 10 + (digits.data[index] - u32('0'));
     }
     return digits.length == 1 || !is_zero();
   }
@@ -75,7 +87,10 @@ struct Operand {
 
 enum class Rounding : u8 { Up, Down, Floor, Ceiling, HalfUp, HalfDown, HalfEven, FiveUp };
 
-// The name must be that of a rounding mode, such as "ROUND_HALF_UP".
+static TABLE char ROUNDING_NAMES[][16] = {"ROUND_UP",      "ROUND_DOWN",      "ROUND_FLOOR",     "ROUND_CEILING",
+                                          "ROUND_HALF_UP", "ROUND_HALF_DOWN", "ROUND_HALF_EVEN", "ROUND_05UP"};
+
+// The only mode that a name of at least seven characters could stand for.
 INLINE Rounding rounding_named(Text name) {
   switch (name[6]) {
     case 'U': return Rounding::Up;
@@ -92,7 +107,12 @@ struct Context {
   i64 precision, lowest, highest;
   Rounding rounding = Rounding::HalfEven;
 
+  // None stands for the current context.
   INLINE bool read_from(const Vm& vm, const Classes* classes, Value value) {
+    if (value.is_none() && classes->variable.is(Kind::Instance)) {
+      const Instance* variable = read<Instance>(vm, classes->variable);
+      if (variable->words > WORDS_OF<Instance>) value = variable->slots()[0];
+    }
     if (!value.is(Kind::Instance)) return false;
     const Instance* context = read<Instance>(vm, value);
     if (context->cls != classes->context || !context->extra.is_int()) return false;
@@ -100,13 +120,14 @@ struct Context {
     slots = context->slots();
     if (!slots[PRECISION].is_int() || !slots[LOWEST].is_int() || !slots[HIGHEST].is_int()) return false;
     precision = slots[PRECISION].as_int(), lowest = slots[LOWEST].as_int(), highest = slots[HIGHEST].as_int();
-    return precision >= 1 && precision <= FARTHEST_EXPONENT && round_by(vm, slots[ROUNDING]);
+    return precision >= 1 && precision <= FARTHEST_EXPONENT && round_by(vm, slots[ROUNDING], true);
   }
 
-  // The name must be None, which changes nothing, or a str that Python code has checked.
-  INLINE bool round_by(const Vm& vm, Value name) {
+  // Takes the name of a mode, or None, which changes nothing. A Context has checked its own name already.
+  INLINE bool round_by(const Vm& vm, Value name, bool is_checked = false) {
     if (!name.is(Kind::Str) || text_of(vm, name).length < 8) return name.is_none();
-    return rounding = rounding_named(text_of(vm, name)), true;
+    rounding = rounding_named(text_of(vm, name));
+    return is_checked || text_equals(text_of(vm, name), ROUNDING_NAMES[u32(rounding)]);
   }
 
   // Whether a number with this exponent is far from underflow, overflow and clamping.
@@ -148,11 +169,13 @@ struct Result {
   INLINE void drop_digits(u64 count, Rounding rounding) {
     u32 first_dropped = 0;
     bool has_more = has_remainder;
+    u32 stop = digits.stop;
     NO_UNROLL
     for (u64 dropped = 0, most = smaller<u64>(count, digits.length() + 1); dropped < most; dropped++) {
       has_more |= first_dropped != 0;
-      first_dropped = digits.length() ? digits.characters[--digits.stop] - u32('0') : 0;
+      first_dropped = stop > digits.start ? digits.characters[--stop] - u32('0') : 0;
     }
+    digits.stop = stop;
     digits.trim();
     is_rounded = true, has_remainder = false;
     if (!first_dropped && !has_more) return;
@@ -179,7 +202,8 @@ struct Result {
 INLINE Value make(Vm& vm, const Classes* classes, const Result& result) {
   Value cls = classes->decimal;
   if (!cls.is(Kind::Class)) return none();
-  Value coefficient = TRY(make_str(vm, result.digits.text())), made = TRY(new_instance(vm, cls));
+  Value coefficient = TRY(make_str(vm, result.digits.text())),
+        made = TRY(read<Class>(vm, cls)->table.is_none() ? new_instance(vm, cls) : allocate_instance(vm, cls));
   Instance* number = own<Instance>(vm, made);
   if (number->words < WORDS_OF<Instance> + SLOT_COUNT) return none();
   Value* slots = number->slots();

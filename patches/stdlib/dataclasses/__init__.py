@@ -86,13 +86,11 @@ def replace(obj: Any, /, **changes: Any) -> Any:
     if not hasattr(type(obj), "__dataclass_fields__"):
         _require_instance(obj, "replace")
     for name, each in obj.__dataclass_fields__.items():
-        if each._field_type is _FIELD_CLASSVAR:
-            continue
-        if not each.init:
-            if name in changes:
+        if name in changes:
+            if not each.init and each._field_type is not _FIELD_CLASSVAR:
                 raise ValueError(f"field {name} is declared with init=False, it cannot be specified with replace()")
-        elif name not in changes:
-            if each._field_type is _FIELD_INITVAR and each.default is MISSING:
+        elif each.init and (kind := each._field_type) is not _FIELD_CLASSVAR:
+            if kind is _FIELD_INITVAR and each.default is MISSING:
                 raise ValueError(f"InitVar {name!r} must be specified with replace()")
             changes[name] = getattr(obj, name)
     return obj.__class__(**changes)

@@ -1,6 +1,7 @@
 """The everyday methods of Decimal, and the current context.
 
-A method tries a native, which handles up to 63 digits, then perhaps a function of _long, and then the general code.
+A method tries a native, which handles up to 63 digits, then perhaps a function of _long, and then the general code. The
+natives find the current context themselves. If there is none yet they give up, and the method makes it and tries again.
 """
 
 from __future__ import annotations
@@ -21,8 +22,6 @@ from _runtime import Callable, copy_instance, define, new_object, set_constructo
 from . import _long
 from ._long import ROUNDS_UP, is_small
 
-_CLASSES = Decimal, Context, Rounded, Inexact
-_context = None
 _general = {}
 
 
@@ -38,24 +37,31 @@ def _copy_of(context: Context) -> Context:
 
 
 class _ContextVariable:
-    """Replaces the ContextVar of the current context, which every operation reads, with a global."""
+    """Replaces the ContextVar of the current context with a slot, which the natives can read."""
+
+    __slots__ = ("context",)
+
+    def __init__(self) -> None:
+        self.context = None
 
     def peek(self) -> Context | None:
-        return _context
+        return self.context
 
     def get(self) -> Context:
         return getcontext()
 
     def set(self, context: Context | None) -> Context | None:
-        global _context
-        previous, _context = _context, context
+        previous, self.context = self.context, context
         return previous
 
 
+_variable = _ContextVariable()
+_CLASSES = Decimal, Context, Rounded, Inexact, _variable
+
+
 def getcontext() -> Context:
-    global _context
-    if (context := _context) is None:
-        context = _context = _copy_of(DefaultContext)
+    if (context := _variable.context) is None:
+        context = _variable.context = _copy_of(DefaultContext)
         store_attribute(context, "flags", dict.fromkeys(context.flags, False))
     return context
 
@@ -64,10 +70,9 @@ def _unary(name: str, native: Callable) -> Callable:
     general = getattr(Decimal, name)
 
     def operate(self: Decimal, context: Context | None = None) -> Decimal:
-        if context is None and (context := _context) is None:
-            context = getcontext()
-        result = native(_CLASSES, self, 0, context)
-        return general(self, context=context) if result is None else result
+        if (result := native(_CLASSES, self, 0, context)) is not None:
+            return result
+        return operate(self, getcontext()) if context is None else general(self, context=context)
 
     return operate
 
@@ -99,16 +104,14 @@ def _binary(name: str, native: Callable, work: Callable, is_reflected: bool) -> 
         return general(self, other, context)
 
     def forward(self: Decimal, other: object, context: Context | None = None) -> Decimal:
-        if context is None and (context := _context) is None:
-            context = getcontext()
-        result = native(_CLASSES, self, other, context)
-        return at_length(self, other, context) if result is None else result
+        if (result := native(_CLASSES, self, other, context)) is not None:
+            return result
+        return forward(self, other, getcontext()) if context is None else at_length(self, other, context)
 
     def reflected(self: Decimal, other: object, context: Context | None = None) -> Decimal:
-        if context is None and (context := _context) is None:
-            context = getcontext()
-        result = native(_CLASSES, other, self, context)
-        return at_length(self, other, context) if result is None else result
+        if (result := native(_CLASSES, other, self, context)) is not None:
+            return result
+        return reflected(self, other, getcontext()) if context is None else at_length(self, other, context)
 
     return reflected if is_reflected else forward
 
@@ -136,24 +139,19 @@ def _whole(name: str, rounding: str) -> Callable:
 
 
 def quantize(self: Decimal, exp: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
-    if context is None and (context := _context) is None:
-        context = getcontext()
+    if (result := native_quantize(_CLASSES, self, exp, context, rounding)) is not None:
+        return result
+    if context is None:
+        return quantize(self, exp, rounding, getcontext())
     if rounding is None or type(rounding) is str and rounding in ROUNDS_UP:
-        if (result := native_quantize(_CLASSES, self, exp, context, rounding)) is not None:
-            return result
         if type(exp) is Decimal and is_small(self) and is_small(exp):
-            if (result := _long.quantized(self, exp._exp_, rounding, context)) is not None:
-                return result
-    return _general["quantize"](self, exp, rounding, context)
+            result = _long.quantized(self, exp._exp_, rounding, context)
+    return _general["quantize"](self, exp, rounding, context) if result is None else result
 
 
 def to_integral_value(self: Decimal, rounding: str | None = None, context: Context | None = None) -> Decimal:
-    if context is None and (context := _context) is None:
-        context = getcontext()
-    if rounding is None or type(rounding) is str and rounding in ROUNDS_UP:
-        if (result := to_integral(_CLASSES, self, context, rounding)) is not None:
-            return result
-    return _general["to_integral_value"](self, rounding, context)
+    result = to_integral(_CLASSES, self, getcontext() if context is None else context, rounding)
+    return _general["to_integral_value"](self, rounding, context) if result is None else result
 
 
 def scaleb(self: Decimal, other: object, context: Context | None = None) -> Decimal:
@@ -170,8 +168,7 @@ def __round__(self: Decimal, places: int | None = None, /) -> Decimal | int:
 
 
 def __pow__(self: Decimal, other: object, modulo: object = None, context: Context | None = None) -> Decimal:
-    if context is None and (context := _context) is None:
-        context = getcontext()
+    context = getcontext() if context is None else context
     if modulo is None:
         if (result := power(_CLASSES, self, other, context)) is not None:
             return result
@@ -187,10 +184,9 @@ def __format__(self: Decimal, spec: str, /, context: Context | None = None, _loc
 
 
 def __str__(self: Decimal, eng: bool = False, context: Context | None = None) -> str:
-    if context is None and (context := _context) is None:
-        context = getcontext()
-    text = None if eng else native_format(_CLASSES, self, "", context)
-    return _general["__str__"](self, eng, context) if text is None else text
+    if not eng and (text := native_format(_CLASSES, self, "", context)) is not None:
+        return text
+    return __str__(self, eng, getcontext()) if context is None else _general["__str__"](self, eng, context)
 
 
 def __hash__(self: Decimal) -> int:
@@ -235,6 +231,6 @@ def install() -> None:
         _general[method.__name__] = getattr(Decimal, method.__name__)
         define(Decimal, method.__name__, method)
     define(Decimal, "to_integral", to_integral_value)
-    _pydecimal._current_context_var = contextvars._decimal_variable = _ContextVariable()
+    _pydecimal._current_context_var = contextvars._decimal_variable = _variable
     set_constructor(Decimal, _construct)
     _pydecimal.getcontext, Context.copy, Context.__copy__ = getcontext, _copy_of, _copy_of

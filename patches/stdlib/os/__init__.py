@@ -92,7 +92,7 @@ class DirEntry:
 
 
 def fspath(path: Any) -> str | bytes:
-    if isinstance(path, (str, bytes)):
+    if type(path) is str or isinstance(path, (str, bytes)):
         return path
     convert = special(path, "__fspath__")
     if convert is None:

@@ -26,17 +26,25 @@ static FN DoubleDouble erf_series(double x) {
 static FN Scaled erfc_fraction(double x) {
   x = smaller(x, 30.0);
   int level = 10 + int(300 / (x * x));
-  DoubleDouble tail = {x, 0};
+  // The fraction below each level is kept as above / below, so that only the last step divides.
+  DoubleDouble above = {x, 0}, below = {1, 0};
   NO_UNROLL
-  for (; level > 4; level--) tail.high = x + 0.5 * level / tail.high;
+  for (; level > 5; level--) {
+    double next = above.high * x + below.high * (0.5 * level);
+    below = above, above.high = next;
+  }
   NO_UNROLL
-  for (; level; level--) tail = DoubleDouble{0.5 * level, 0} / tail + x;
+  for (; level; level--) {
+    DoubleDouble next = above * x + below * (0.5 * level);
+    below = above, above = next;
+  }
   Scaled weight = precise_exp(-exact_product(x, x));
-  return {weight.fraction * INVERSE_ROOT_PI / tail, weight.exponent};
+  return {weight.fraction * INVERSE_ROOT_PI * below / above, weight.exponent};
 }
 
 static FN DoubleDouble precise_erf(double x) {
   if (fabs(x) < ERF_SERIES_LIMIT) return erf_series(x) * x;
+  if (fabs(x) > 6.5) return {copysign(1.0, x), 0};
   Scaled rest = erfc_fraction(fabs(x));
   return (rest.fraction * -ldexp(1.0, rest.exponent) + 1.0) * copysign(1.0, x);
 }
@@ -51,9 +59,9 @@ FN double real_erfc(double x) {
   return x >= ERF_SERIES_LIMIT ? round_scaled(erfc_fraction(x)) : (-precise_erf(x) + 1.0).high;
 }
 
-// exp(logarithm) * factor
+// exp(logarithm) / divisor
 struct Gamma {
-  DoubleDouble logarithm, factor;
+  DoubleDouble logarithm, divisor;
 };
 
 // Stirling's series, after the recurrence has taken x to where it is accurate.
@@ -62,11 +70,11 @@ static FN Gamma positive_gamma(double x) {
   // The factors are taken in pairs, so that half of the multiplications need not wait for the one before.
   NO_UNROLL
   for (double count = 0; z.high < 20; z = exact_sum(x, count += 2)) product = product * (z * exact_sum(x, count + 1));
-  DoubleDouble inverse = one / z;
+  DoubleDouble inverse = one / z, twelfth = {0x1.5555555555555p-4, 0x1.5555555555555p-58};
   double square = inverse.high * inverse.high;
   double series = fma(square, fma(square, fma(square, 1.0 / 156, -691.0 / 360360), 1.0 / 1188), -1.0 / 1680);
   series = fma(square, fma(square, series, 1.0 / 1260), -1.0 / 360) * square * inverse.high;
-  return {(z + -0.5) * precise_log(z) - z + LOG_OF_ROOT_TAU + inverse / DoubleDouble{12, 0} + series, one / product};
+  return {(z + -0.5) * precise_log(z) - z + LOG_OF_ROOT_TAU + inverse * twelfth + series, product};
 }
 
 // x must be neither tiny nor a pole.
@@ -76,7 +84,7 @@ static FN Gamma gamma_of(double x) {
   double distance = fabs(x - rint(x));
   bool cosine = distance > 0.25, negative = fmod(floor(x), 2.0) != 0;
   DoubleDouble sine = precise_sine(PI * (cosine ? 0.5 - distance : distance), cosine);
-  return {-gamma.logarithm, PI / (sine * gamma.factor * (negative ? x : -x))};
+  return {-gamma.logarithm, sine * (negative ? x : -x) / (PI * gamma.divisor)};
 }
 
 constexpr double NEAR_POLE = 0x1p-70;
@@ -87,7 +95,7 @@ FN double real_gamma(double x) {
   if (fabs(x) < NEAR_POLE) return 1 / x;
   Gamma gamma = gamma_of(x);
   Scaled power = precise_exp(gamma.logarithm);
-  return round_scaled({power.fraction * gamma.factor, power.exponent});
+  return round_scaled({power.fraction / gamma.divisor, power.exponent});
 }
 
 FN double real_lgamma(double x) {
@@ -96,7 +104,7 @@ FN double real_lgamma(double x) {
   if (fabs(x) < NEAR_POLE) return -real_log(fabs(x));
   if (x > 0x1p900) return round_scaled({(precise_log(x) + -1.0) * (x * 0x1p-900), 900});
   Gamma gamma = gamma_of(x);
-  return (gamma.logarithm + precise_log(gamma.factor.high < 0 ? -gamma.factor : gamma.factor)).high;
+  return (gamma.logarithm - precise_log(gamma.divisor.high < 0 ? -gamma.divisor : gamma.divisor)).high;
 }
 
 }  // namespace snek

@@ -54,3 +54,9 @@ for _ in range(globals().get("ROUNDS", 40)):
 for spelled in "1e", "e1", "1e+", ".e1", "+", "+-1", "1e1.0", "1e--1", "1e0000001", "1e1000000", "+.5E-0", "1e1_0":
     show("text", Decimal, spelled)
 print(hash(Decimal(-1)), hash(Decimal("2.5")) == hash(2.5), hash(Decimal(2**61 - 1)), hash(Decimal("1e999999")))
+for rounding in "ROUND_UX", "ROUND_HALF_EVENS", "", 3:
+    for method, arguments in (Decimal.quantize, [Decimal(1)]), (Decimal.to_integral_value, []):
+        try:
+            print(method(Decimal("2.5"), *arguments, rounding))
+        except (TypeError, KeyError):
+            print("refused", rounding)
