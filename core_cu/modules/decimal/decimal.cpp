@@ -4,18 +4,18 @@
 
 namespace snek::decimal {
 
-// The entry of a signal in a context's traps or flags, or Empty.
-INLINE Value state_of(const Vm& vm, Value dict, Value signal) {
-  if (entries_of(vm, dict).used > 16) return empty();
+// The state of a signal in a context's traps or flags, or null.
+INLINE const Value* state_of(const Vm& vm, Value dict, Value signal) {
+  if (entries_of(vm, dict).used > 16) return nullptr;
   NO_UNROLL
   for (const DictEntry& entry : entries_of(vm, dict)) {
-    if (entry.key == signal) return entry.value;
+    if (entry.key == signal) return &entry.value;
   }
-  return empty();
+  return nullptr;
 }
 
-// Makes the Decimal, and sets the flags for its rounding. It returns None if one of those signals is trapped. Setting
-// the flags again after a retry does no harm.
+// Makes the Decimal, and sets the flags for its rounding. It returns None if one of those signals is trapped, or if a
+// flag must change in a dict that is still the image's.
 static FN Value conclude(Vm& vm, const Classes* classes, const Result& result, const Context& context) {
   Value made = TRY(make(vm, classes, result));
   if (!result.is_rounded) return made;
@@ -23,19 +23,19 @@ static FN Value conclude(Vm& vm, const Classes* classes, const Result& result, c
   if (!traps.is(Kind::Dict) || !flags.is(Kind::Dict) || !ignored.is(Kind::List)) return none();
   if (list_items(vm, TRY(flatten(vm, ignored))).length) return none();
   CHECK(flatten(vm, traps));
+  CHECK(flatten(vm, flags));
   NO_UNROLL
   for (u32 index = 0; index < 2; index++) {
-    Value trap = state_of(vm, traps, index ? classes->inexact : classes->rounded);
-    if (trap != small_int(0) && trap != boolean(false)) return none();
+    const Value* trap = state_of(vm, traps, index ? classes->inexact : classes->rounded);
+    if (!trap || (*trap != small_int(0) && *trap != boolean(false))) return none();
   }
-  i64 fuel = vm.fuel;
   NO_UNROLL
   for (u32 index = 0; index <= u32(result.is_inexact); index++) {
-    Value signal = index ? classes->inexact : classes->rounded;
-    if (state_of(vm, TRY(flatten(vm, flags)), signal) != boolean(true))
-      CHECK(dict_set(vm, flags, signal, boolean(true)));
+    const Value* flag = state_of(vm, flags, index ? classes->inexact : classes->rounded);
+    if (flag && *flag == boolean(true)) continue;
+    if (!flag || !read<Dict>(vm, flags)->entries.is_private()) return none();
+    *const_cast<Value*>(flag) = boolean(true);
   }
-  vm.fuel = fuel;
   return made;
 }
 
@@ -123,6 +123,7 @@ INLINE bool power(Result& result, const Operand& base, const Operand& right, con
     if (!squares && !(magnitude_of(count) >> turn / 2 & 1)) continue;
     DecimalLimbs so_far({result.digits.text(), 0});
     multiply_magnitudes(result.digits, so_far, squares ? so_far : factor);
+    result.earlier_digits += result.digits.length();
     result.exponent += squares ? result.exponent : scale;
     result.round_to(working.precision, Rounding::HalfEven);
   }
@@ -180,7 +181,7 @@ static FN Value arithmetic(Vm& vm, Args args) {
   if (!context.read_from(vm, classes, args[3]) || !context.round_by(vm, args.get(4, none()))) return none();
   if (!OPERATE(result, left, right, context) || !context.has_room_for(result.exponent, result.digits.length()))
     return none();
-  CHECK(charge(vm, result.digits.length() / 4 * (OPERATE == power ? 4 * right.digits.length : 1)));
+  CHECK(charge(vm, (result.digits.length() + result.earlier_digits) / 4));
   result.round_to(context.precision, context.rounding);
   return conclude(vm, classes, result, context);
 }

@@ -142,6 +142,7 @@ struct Result {
   bool negative;
   bool has_remainder = false;  // The exact result is a little larger than the digits say.
   bool is_rounded = false, is_inexact = false;
+  u32 earlier_digits = 0;  // those of intermediate results, which cost steps too
 
   INLINE void assign(const Operand& number) {
     digits.assign({number.digits, 0});
