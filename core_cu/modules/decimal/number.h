@@ -166,17 +166,14 @@ struct Result {
     if (digits.length() > precision) digits.stop--, exponent++;
   }
 
-  // This leaves the exponent to the caller. A carry may add a digit.
+  // Drops at least one digit, and leaves the exponent to the caller. A carry may add a digit.
   INLINE void drop_digits(u64 count, Rounding rounding) {
-    u32 first_dropped = 0;
-    bool has_more = has_remainder;
-    u32 stop = digits.stop;
+    u32 place = digits.stop - u32(smaller<u64>(count, digits.length())), end = digits.stop;
+    bool has_more = has_remainder, reaches_digits = count <= digits.length();
+    digits.stop = place;
+    u32 first_dropped = reaches_digits ? digits.characters[place++] - u32('0') : 0;
     NO_UNROLL
-    for (u64 dropped = 0, most = smaller<u64>(count, digits.length() + 1); dropped < most; dropped++) {
-      has_more |= first_dropped != 0;
-      first_dropped = stop > digits.start ? digits.characters[--stop] - u32('0') : 0;
-    }
-    digits.stop = stop;
+    for (; place < end && !has_more; place++) has_more = digits.characters[place] != '0';
     digits.trim();
     is_rounded = true, has_remainder = false;
     if (!first_dropped && !has_more) return;

@@ -8,7 +8,7 @@ from _pydecimal import Context, Decimal, DecimalException, __all__, __libmpdec_v
 
 from _runtime import Callable, define, function, get_int_max_str_digits, set_int_max_str_digits
 
-from ._fast_paths import getcontext, install  # noqa: F401
+from ._fast_paths import getcontext, install
 
 
 def _for_any_length(operation: Callable) -> Callable:
@@ -45,6 +45,8 @@ def _raise_error(context: Context, condition: type, explanation: str | None = No
 
 def localcontext(ctx: Context | None = None, **kwargs: object) -> object:
     """The C module also takes lists of signals."""
+    if ctx is None and not kwargs:
+        return _pydecimal._ContextManager(getcontext())
     for name in ("traps", "flags"):
         if type(signals := kwargs.get(name)) is list:
             kwargs[name] = {signal: signal in signals for signal in _pydecimal._signals}

@@ -66,6 +66,15 @@ def getcontext() -> Context:
     return context
 
 
+def _enter(manager: object) -> Context:
+    manager.saved_context, _variable.context = getcontext(), manager.new_context
+    return manager.new_context
+
+
+def _exit(manager: object, kind: type | None, error: BaseException | None, trace: object) -> None:
+    _variable.context = manager.saved_context
+
+
 def _unary(name: str, native: Callable) -> Callable:
     general = getattr(Decimal, name)
 
@@ -232,5 +241,7 @@ def install() -> None:
         define(Decimal, method.__name__, method)
     define(Decimal, "to_integral", to_integral_value)
     _pydecimal._current_context_var = contextvars._decimal_variable = _variable
+    define(_pydecimal._ContextManager, "__enter__", _enter)
+    define(_pydecimal._ContextManager, "__exit__", _exit)
     set_constructor(Decimal, _construct)
     _pydecimal.getcontext, Context.copy, Context.__copy__ = getcontext, _copy_of, _copy_of
