@@ -92,7 +92,7 @@ struct DecimalLimbs {
   u32 length;
 
   INLINE explicit DecimalLimbs(Scaled number) : length((number.length() + 8) / 9) {
-    u32 place = 0;
+    u32 place = limbs[0] = 0;
     NO_UNROLL
     for (u32 index = length; index--;) {
       u32 limb = 0, end = number.length() - 9 * index;
@@ -170,7 +170,7 @@ INLINE u32 divide_row(u32* window, const DecimalLimbs& divisor) {
 class LongDivision {
  public:
   INLINE LongDivision(Scaled left, Scaled right) : rest_(left), divisor_(right) {
-    if (divisor_.length == 1) {
+    if (divisor_.length <= 1) {
       u64 carry = 0;
       NO_UNROLL
       for (u32 index = rest_.length; index--; carry %= divisor_.limbs[0])
