@@ -26,11 +26,15 @@ using int64_t = long;
 #define INLINE __device__ __forceinline__
 #define TABLE __device__ const
 #define NO_UNROLL _Pragma("unroll 1")
+#define UNROLL_ON_HOST NO_UNROLL
+#define UNROLL_ALWAYS _Pragma("unroll")
 #else
 #define FN
 #define INLINE inline __attribute__((always_inline))
 #define TABLE const
 #define NO_UNROLL
+#define UNROLL_ON_HOST _Pragma("GCC unroll 80")
+#define UNROLL_ALWAYS UNROLL_ON_HOST
 #endif
 
 // The calling convention of compiled code's segments. On a GPU they preserve only the few registers that the kernel's

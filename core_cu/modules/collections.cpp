@@ -23,6 +23,13 @@ static FN Value pop(Vm& vm, Args args) { return deque_pop(vm, args[0], End::Righ
 static FN Value popleft(Vm& vm, Args args) { return deque_pop(vm, args[0], End::Left); }
 static FN Value length(Vm& vm, Args args) { return deque_length(vm, args[0]); }
 
+static FN Value contains_item(Vm& vm, Args args) { return deque_contains(vm, args[0], args[1]); }
+
+static FN Value rotate(Vm& vm, Args args) {
+  Value steps = args.get(1, small_int(1));
+  return steps.is_int() ? deque_rotate(vm, args[0], steps.as_int()) : defer();
+}
+
 static FN Value subscript(Vm& vm, Args args) {
   Value index = TRY(plain_index(vm, args[1]));
   return index.is_empty() ? defer() : deque_get_item(vm, args[0], index.as_int());
@@ -50,12 +57,14 @@ static FN Value tally(Vm& vm, Args args) {
 // clang-format off
 NATIVE_TABLE(collections,
   {"deque", construct_deque, 0, 1},
+  {"deque.__contains__", contains_item, 2, 2},
   {"deque.__getitem__", subscript, 2, 2},
   {"deque.__len__", length, 1, 1},
   {"deque.append", append, 2, 2},
   {"deque.appendleft", appendleft, 2, 2},
   {"deque.pop", pop, 1, 1},
   {"deque.popleft", popleft, 1, 1},
+  {"deque.rotate", rotate, 1, 2},
   {"deque_items", deque_items, 1, 1},
   {"_counting.tally", tally, 1, 1});
 // clang-format on

@@ -10,6 +10,7 @@ from _runtime import (
     Any,
     Callable,
     GenericAlias,
+    class_attributes,
     class_flags,
     finalize_when_due,
     function,
@@ -18,6 +19,7 @@ from _runtime import (
     method,
     module,
     report_unraisable,
+    set_constructor,
     watch_object,
 )
 
@@ -33,7 +35,7 @@ def _check_referable(target: object) -> None:
         if class_flags(cls) & BUILTIN_CLASS:
             if cls in _REFERABLE_BUILTINS or cls.__name__ == "deque":
                 return
-        elif "__weakref__" in cls.__dict__.get("__slots__", ("__weakref__",)):
+        elif "__weakref__" in class_attributes(cls).get("__slots__", ("__weakref__",)):
             return
     raise TypeError(f"cannot create weak reference to '{type(target).__name__}' object")
 
@@ -75,8 +77,9 @@ def _is_shared(cls: type, callback: Callable | None) -> bool:
 
 
 def _find_shared(cls: type, target: object, callback: Callable | None) -> Any:
-    entry = _entries.get(id(target), {}).get(cls) if callback is None else None
-    return entry and entry[WEAK_ENTRY_REFERENCE]
+    if callback is None and (entries := _entries.get(id(target))) and (entry := entries.get(cls)):
+        return entry[WEAK_ENTRY_REFERENCE]
+    return None
 
 
 class ReferenceType:
@@ -86,9 +89,9 @@ class ReferenceType:
     __callback__ = property(lambda self: self._callback_)
 
     def __new__(cls, target: object, callback: Callable | None = None, /, **keywords: Any) -> ReferenceType:
-        _check_referable(target)
         if (shared := _find_shared(cls, target, callback)) is not None:
             return shared
+        _check_referable(target)
         self = object.__new__(cls)
         self._hash_ = None
         return _attach(self, target, callback)
@@ -119,7 +122,16 @@ class ReferenceType:
         return f"<weakref at {id(self):#x}; to '{type(target).__name__}' at {id(target):#x}>"
 
 
+def _new_reference(target: object, callback: Callable | None = None, /) -> ReferenceType:
+    """Calling exactly this class comes here, which saves the calls of type.__call__ and __init__."""
+    if callback is None and (entries := _entries.get(id(target))) and (entry := entries.get(ReferenceType)):
+        if (shared := entry[WEAK_ENTRY_REFERENCE]) is not None:
+            return shared
+    return ReferenceType.__new__(ReferenceType, target, callback)
+
+
 ref = ReferenceType
+set_constructor(ref, _new_reference)
 
 
 def _target_of(proxy: ProxyType) -> Any:

@@ -1,4 +1,4 @@
-"""Arrays of numbers, packed in a bytearray. The Python bodies of its natives handle slices and errors."""
+"""Arrays of numbers, packed in a bytearray. The Python bodies of its natives handle unusual arguments and errors."""
 
 # A native's Python body has the same name as the native, which ruff takes for a redefinition.
 # ruff: noqa: F811
@@ -7,7 +7,7 @@ from __future__ import annotations
 import operator
 from collections.abc import MutableSequence
 
-from _arrays import __getitem__, __len__, __setitem__, append
+from _arrays import __getitem__, __len__, __setitem__, append, pop
 from _runtime import ARRAY_SLOTS as _ARRAY_SLOTS
 from _runtime import (
     Any,
@@ -22,7 +22,9 @@ from _runtime import (
     item_size,
     made_by_new,
     make_view,
+    new_object,
     pack_items,
+    plain_key,
     special,
     unpack_items,
 )
@@ -64,7 +66,7 @@ def _pack(code: str, items: Iterable) -> bytes:
 
 
 def _over(code: str, data: bytearray, cls: type | None = None) -> array:
-    made = object.__new__(cls or array)
+    made = new_object(cls or array)
     made._data_, made.typecode, made.itemsize = data, code, item_size(code)
     return made
 
@@ -88,10 +90,7 @@ _length = __len__
 def __getitem__(self: array, key: int | slice, /) -> object:
     if type(key) is not slice:
         return __getitem__(self, _place(self, key, "array index out of range"))
-    start, stop, step = key.indices(_length(self))
-    if step == 1:
-        return _over(self.typecode, self._data_[_bytes_of(self, start, stop)])
-    return array(self.typecode, array.tolist(self)[key])
+    return __getitem__(_over(self.typecode, self._data_), plain_key(key))
 
 
 def _change_items(self: array, change: Callable, *arguments: object) -> None:
@@ -125,6 +124,13 @@ def __setitem__(self: array, key: int | slice, value: object, /) -> None:
 @body
 def append(self: array, v: object, /) -> None:
     self._data_.extend(_pack_one(self.typecode, v))
+
+
+@body
+def pop(self: array, i: int = -1, /) -> object:
+    if not self._data_:
+        raise IndexError("pop from empty array")
+    return pop(self, _place(self, as_index(i), "pop index out of range"))
 
 
 def _find(self: array, wanted: object, start: int, stop: int) -> int:
@@ -179,7 +185,7 @@ class array:
         )
         return self
 
-    __len__, __getitem__, __setitem__, append = map(as_method, (__len__, __getitem__, __setitem__, append))
+    __len__, __getitem__, __setitem__, append, pop = map(as_method, (__len__, __getitem__, __setitem__, append, pop))
     __eq__, __ne__, __lt__ = map(_comparison, (operator.eq, operator.ne, operator.lt))
     __le__, __gt__, __ge__ = map(_comparison, (operator.le, operator.gt, operator.ge))
     __hash__ = None
@@ -270,13 +276,6 @@ class array:
     def insert(self, i: int, v: object, /) -> None:
         place = slice(as_index(i), None).indices(_length(self))[0]
         self._data_[_bytes_of(self, place, place)] = _pack_one(self.typecode, v)
-
-    def pop(self, i: int = -1, /) -> object:
-        if not self._data_:
-            raise IndexError("pop from empty array")
-        item = __getitem__(self, place := _place(self, as_index(i), "pop index out of range"))
-        del self._data_[_bytes_of(self, place, place + 1)]
-        return item
 
     def remove(self, v: object, /) -> None:
         if (found := _find(self, v, 0, _length(self))) < 0:

@@ -8,6 +8,8 @@ from __future__ import annotations
 from _base64 import decode as _decode
 from _base64 import encode as _encode
 from _digests import crc32 as crc32
+from _hexadecimal import hexlify
+from _runtime import body as _body
 from _runtime import buffer_bytes as _buffer_bytes
 
 _DIGITS = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
@@ -62,7 +64,8 @@ def a2b_base64(data: str | bytes, /, *, strict_mode: bool = False) -> bytes:
     )
 
 
-def hexlify(data: bytes, sep: str | bytes | None = None, bytes_per_sep: int = 1) -> bytes:
+@_body
+def hexlify(data: bytes, sep: str | bytes | None = None, bytes_per_sep: int = 1) -> bytes:  # noqa: F811
     data = _buffer_bytes(data)
     return (data.hex() if sep is None else data.hex(sep, bytes_per_sep)).encode()
 

@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import _packing
-from _packing import calcsize, pack, unpack, unpack_from
+from _packing import calcsize, pack, pack_into, unpack, unpack_from
 from _runtime import Iterator
 from _runtime import as_index as _as_index
 from _runtime import body as _body
@@ -45,6 +45,7 @@ def unpack_from(format: str, /, buffer: bytes, offset: int = 0) -> tuple:
     return unpack(format, data[start : start + size])
 
 
+@_body
 def pack_into(format: str, buffer: bytearray, offset: int, /, *values: object) -> None:
     if type(buffer) is not bytearray:
         if not hasattr(buffer, "__buffer__") or _borrowed_view(buffer).readonly:
@@ -82,8 +83,8 @@ class Struct:
     def pack(self, /, *values: object) -> bytes:
         return pack(self.format, *values)
 
-    def pack_into(self, buffer: bytearray, offset: int, /, *values: object) -> None:
-        pack_into(self.format, buffer, offset, *values)
+    def pack_into(self, /, *arguments: object) -> None:
+        pack_into(self.format, *arguments)
 
     def unpack(self, buffer: bytes, /) -> tuple:
         return unpack(self.format, buffer)

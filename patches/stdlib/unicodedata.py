@@ -7,14 +7,11 @@ from bisect import bisect_right as _bisect
 import _unicode_data as _data
 from _character_names import character_named as _character_named
 from _character_names import name_of as _name_of
+from _normalization import normalize as _normalize
 from _runtime import MISSING as _MISSING
+from _runtime import payload as _payload
 
 unidata_version = _data.VERSION
-
-# A Hangul syllable's code is computed from its leading consonant, its vowel and its trailing consonant. Trailing
-# consonant number 0 means that there is none.
-_SYLLABLES, _LEADING, _VOWELS, _TRAILING = range(0xAC00, 0xD7A4), 0x1100, 0x1161, 0x11A7
-_VOWEL_COUNT, _TRAILING_COUNT = 21, 28
 
 
 def _parse(table: str) -> tuple[list[int], list[str]]:
@@ -28,17 +25,35 @@ _MIRRORED, _NUMBERS = _parse(_data.MIRRORED_RUNS), _parse(_data.NUMBER_RUNS)
 _DECOMPOSITIONS = dict(zip(*_parse(_data.DECOMPOSITIONS), strict=True))
 
 
-def _spelled(mapping: str) -> str:
-    return "".join([chr(int(word, 16)) for word in mapping.split(",") if word[0] != "<"])
+def _parts(code: int) -> list[int]:
+    return [int(word, 16) for word in _DECOMPOSITIONS[code].split(",") if word[0] != "<"]
 
 
-def _compositions() -> dict[str, str]:
+def _decomposed(code: int, compatibly: bool) -> str:
+    if code not in _DECOMPOSITIONS or (_DECOMPOSITIONS[code][0] == "<" and not compatibly):
+        return chr(code)
+    return "".join([_decomposed(part, compatibly) for part in _parts(code)])
+
+
+def _forms() -> dict[str, tuple]:
+    """The tables that core_cu/modules/text/normalization.cpp needs for each form."""
+    canonical = {code: _decomposed(code, False) for code, mapping in _DECOMPOSITIONS.items() if mapping[0] != "<"}
+    compatible = {code: _decomposed(code, True) for code in _DECOMPOSITIONS}
+    starts, classes = _COMBINING
+    runs = zip(starts, starts[1:], classes, strict=False)
+    ranks = {code: int(rank) for start, stop, rank in runs if rank != "0" for code in range(start, stop)}
     starts = _parse(_data.COMPOSED_RUNS)[0]
     runs = map(range, starts[1::2], starts[2::2])
-    return {_spelled(_DECOMPOSITIONS[code]): chr(code) for run in runs for code in run}
+    pairs = {_parts(code)[0] << 24 | _parts(code)[1]: code for run in runs for code in run}
+    return {
+        "NFD": (canonical, ranks, None),
+        "NFC": (canonical, ranks, pairs),
+        "NFKD": (compatible, ranks, None),
+        "NFKC": (compatible, ranks, pairs),
+    }
 
 
-_COMPOSITIONS = _compositions()
+_FORMS = _forms()
 
 
 def _code(character: str, function: str) -> int:
@@ -129,64 +144,19 @@ def lookup(name: str, /) -> str:
     raise KeyError(f"undefined character name '{name}'")
 
 
-def _decompose(text: str, compatibly: bool) -> list[str]:
-    """Decomposes the text, and puts each run of combining marks in canonical order."""
-    done, waiting = [], list(text[::-1])
-    while waiting:
-        code = ord(character := waiting.pop())
-        if code < 128:
-            done.append(character)
-        elif (mapping := _DECOMPOSITIONS.get(code)) and (compatibly or mapping[0] != "<"):
-            waiting += _spelled(mapping)[::-1]
-        elif code in _SYLLABLES:
-            start, trailing = divmod(code - _SYLLABLES.start, _TRAILING_COUNT)
-            jamo = _LEADING + start // _VOWEL_COUNT, _VOWELS + start % _VOWEL_COUNT, _TRAILING + trailing
-            done += map(chr, jamo if trailing else jamo[:2])
-        else:
-            place, rank = len(done), combining(character)
-            while rank and place and combining(done[place - 1]) > rank:
-                place -= 1
-            done.insert(place, character)
-    return done
-
-
-def _combine(first: str, second: str) -> str | None:
-    leading, vowel, trailing = ord(first) - _LEADING, ord(second) - _VOWELS, ord(second) - _TRAILING
-    if 0 <= vowel < _VOWEL_COUNT and 0 <= (place := (leading * _VOWEL_COUNT + vowel) * _TRAILING_COUNT) < len(
-        _SYLLABLES
-    ):
-        return chr(_SYLLABLES[place])
-    if 0 < trailing < _TRAILING_COUNT and ord(first) in _SYLLABLES[::_TRAILING_COUNT]:
-        return chr(ord(first) + trailing)
-    return _COMPOSITIONS.get(first + second)
-
-
-def _compose(characters: list[str]) -> list[str]:
-    done, starter = [], None
-    for character in characters:
-        if character < "\x80":  # It is no mark, and is never the second of a pair.
-            starter = len(done)
-            done.append(character)
-            continue
-        rank = combining(character)
-        reaches = starter is not None and (starter == len(done) - 1 or combining(done[-1]) < rank)
-        if reaches and (composed := _combine(done[starter], character)):
-            done[starter] = composed
-            continue
-        starter = starter if rank else len(done)
-        done.append(character)
-    return done
-
-
 def normalize(form: str, unistr: str, /) -> str:
     if not isinstance(unistr, str):
         raise TypeError(f"normalize() argument 2 must be str, not {type(unistr).__name__}")
-    if form not in ("NFC", "NFD", "NFKC", "NFKD"):
+    if not isinstance(form, str):
+        raise TypeError(f"normalize() argument 1 must be str, not {type(form).__name__}")
+    if not unistr:
+        return unistr
+    if form not in _FORMS:
         raise ValueError("invalid normalization form")
     if unistr.isascii():
         return unistr
-    characters = _decompose(unistr, "K" in form)
-    return "".join(_compose(characters) if "C" in form else characters)
+    decompositions, ranks, pairs = _FORMS[form]
+    return _normalize(_payload(unistr), decompositions, ranks, pairs)
 
 
 def is_normalized(form: str, unistr: str, /) -> bool:

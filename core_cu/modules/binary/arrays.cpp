@@ -1,80 +1,65 @@
 // The most used methods of array.array, and bulk packing and unpacking of items.
-#include "modules/binary/packed_item.h"
-#include "objects/classes/native.h"
+#include "modules/binary/item_row.h"
+#include "objects/classes/class.h"
 #include "objects/containers/sequence.h"
 #include "objects/text/strings.h"
 
 namespace snek {
 
-static FN ItemFormat format_named(const Vm& vm, Value code) {
-  return code.is(Kind::Str) && text_of(vm, code).length == 1 ? item_format(text_of(vm, code)[0]) : ItemFormat{};
+INLINE Value open_array(Vm& vm, Value self, ItemRow& row) {
+  const Instance* array = self.is(Kind::Instance) ? read<Instance>(vm, self) : nullptr;
+  if (!array || array->words < WORDS_OF<Instance> + ARRAY_SLOT_COUNT || !array->slots()[ARRAY_DATA].is(Kind::ByteArray))
+    return defer();
+  return row.open(vm, array->slots()[ARRAY_DATA], array->slots()[ARRAY_TYPECODE]);
 }
 
-struct Row {
-  Value storage;
-  ItemFormat format;
-  Text bytes;  // with no data if it has an overlay
-  const Overlay* overlay;
+FN Value array_length(Vm& vm, Args args) {
+  ItemRow row;
+  CHECK(open_array(vm, args[0], row));
+  return small_int(row.count);
+}
 
-  INLINE u32 length() const { return bytes.length >> trailing_zeros(format.size); }
-
-  FN Value open(Vm& vm, Value self) {
-    const Instance* array = self.is(Kind::Instance) ? read<Instance>(vm, self) : nullptr;
-    if (!array || array->words < WORDS_OF<Instance> + ARRAY_SLOT_COUNT) return defer();
-    storage = array->slots()[ARRAY_DATA], format = format_named(vm, array->slots()[ARRAY_TYPECODE]);
-    if (!storage.is(Kind::ByteArray) || !format.size) return defer();
-    overlay = overlay_of(vm, storage);
-    bytes =
-        UNLIKELY(overlay) ? Text{nullptr, view<ByteArray>(vm, overlay->fields)->length, 0} : any_text_of(vm, storage);
-    return none();
-  }
-
-  // The item's first byte.
-  FN Value place_of(Vm& vm, Value self, Value index) {
-    CHECK(open(vm, self));
-    if (!index.is_int()) return defer();
-    u64 place = u64(index.as_int() + (index.as_int() < 0 ? length() : 0));
-    return place < length() ? small_int(i64(place * format.size)) : defer();
-  }
-};
-
-static FN Value length(Vm& vm, Args args) {
-  Row row;
-  CHECK(row.open(vm, args[0]));
-  return small_int(row.length());
+// It defers for an instance of a subclass, whose slices are plain arrays.
+static FN Value slice_of(Vm& vm, Value self, ItemRow& row, Value slice) {
+  if (tuple_items(vm, view<Class>(vm, class_of(vm, self))->mro).length != 2) return defer();
+  Stride picked;
+  CHECK(resolve_slice(vm, slice, row.count, picked));
+  row.start = picked.start * row.step, row.step *= picked.count > 1 ? picked.step : 1, row.count = picked.count;
+  Value data = TRY(row.copy(vm, Kind::ByteArray)), result = TRY(allocate_instance(vm, class_of(vm, self)));
+  Instance* made = own<Instance>(vm, result);
+  copy_words(made->slots(), read<Instance>(vm, self)->slots(), made->words - WORDS_OF<Instance>);
+  made->slots()[ARRAY_DATA] = data;
+  return result;
 }
 
 static FN Value item_at(Vm& vm, Args args) {
-  Row row;
-  i64 place = TRY(row.place_of(vm, args[0], args[1])).as_int();
-  if (LIKELY(!row.overlay)) return load_item(vm, row.format, row.bytes.data + place);
-  alignas(8) u8 item[8];
-  NO_UNROLL
-  for (u32 index = 0; index < row.format.size; index++)
-    item[index] = overlay_item<u8>(vm, row.overlay, first_byte(vm, row.overlay) + u64(place) + index);
-  return load_item(vm, row.format, item);
+  ItemRow row;
+  CHECK(open_array(vm, args[0], row));
+  return UNLIKELY(args[1].is(Kind::Slice)) ? slice_of(vm, args[0], row, args[1]) : row.load(vm, args[1]);
 }
 
 static FN Value assign(Vm& vm, Args args) {
-  Row row;
-  i64 place = TRY(row.place_of(vm, args[0], args[1])).as_int();
-  if (UNLIKELY(!row.storage.is_private())) {
-    alignas(8) u8 item[8];
-    if (!TRY(store_item(vm, row.format, item, args[2])).is_none()) return defer();
-    i64 fuel = vm.fuel;
-    CHECK(bytearray_splice(vm, row.storage, u32(place), u32(place) + row.format.size, {item, row.format.size, 0}));
-    return vm.fuel = fuel, none();
-  }
-  u8* bytes = writable_bytes(vm, own<ByteArray>(vm, row.storage));
-  return TRY(store_item(vm, row.format, bytes + place, args[2])).is_none() ? none() : defer();
+  ItemRow row;
+  CHECK(open_array(vm, args[0], row));
+  return row.store(vm, args[1], args[2]);
 }
 
 static FN Value append(Vm& vm, Args args) {
-  Row row;
+  ItemRow row;
   u8 item[8];
-  CHECK(row.open(vm, args[0]));
+  CHECK(open_array(vm, args[0], row));
   if (!TRY(store_item(vm, row.format, item, args[1])).is_none()) return defer();
   return bytearray_splice(vm, row.storage, row.bytes.length, row.bytes.length, {item, row.format.size, 0});
+}
+
+static FN Value pop(Vm& vm, Args args) {
+  ItemRow row;
+  CHECK(open_array(vm, args[0], row));
+  Value index = args.get(1, small_int(-1));
+  u32 place = u32(TRY(row.place_of(index)).as_int());
+  Value item = TRY(once(vm, [&] { return row.load(vm, index); }));
+  CHECK(bytearray_splice(vm, row.storage, place, place + row.format.size, text_of(vm, empty_str())));
+  return item;
 }
 
 // pack_items(code, items): their Bytes, or the index of the first that does not fit or that needs converting.
@@ -112,10 +97,11 @@ static FN Value item_size(Vm& vm, Args args) { return small_int(format_named(vm,
 
 // clang-format off
 NATIVE_TABLE(arrays,
-  {"_arrays.__len__", length, 1, 1},
+  {"_arrays.__len__", array_length, 1, 1},
   {"_arrays.__getitem__", item_at, 2, 2},
   {"_arrays.__setitem__", assign, 3, 3},
   {"_arrays.append", append, 2, 2},
+  {"_arrays.pop", pop, 1, 2},
   {"pack_items", pack_items, 2, 2},
   {"unpack_items", unpack_items, 2, 2},
   {"item_size", item_size, 1, 1});

@@ -15,7 +15,7 @@ INLINE Word rotated(Word word, u32 right) {
 
 static FN void md5_block(u64* state, const u64* block) {
   u32 a = u32(state[0]), b = u32(state[1]), c = u32(state[2]), d = u32(state[3]);
-  NO_UNROLL
+  UNROLL_ON_HOST
   for (u32 round = 0; round < 64; round++) {
     u32 quarter = round / 16;
     u32 mixed = quarter == 0   ? (b & c) | (~b & d)
@@ -32,7 +32,7 @@ static FN void md5_block(u64* state, const u64* block) {
 
 static FN void sha1_block(u64* state, u64* block) {
   u32 a = u32(state[0]), b = u32(state[1]), c = u32(state[2]), d = u32(state[3]), e = u32(state[4]);
-  NO_UNROLL
+  UNROLL_ON_HOST
   for (u32 round = 0; round < 80; round++) {
     u64& word = block[round % 16];
     if (round >= 16)
@@ -53,7 +53,7 @@ static FN void sha2_block(u64* state, u64* block) {
   constexpr bool WIDE = sizeof(Word) == 8;
   Word a = Word(state[0]), b = Word(state[1]), c = Word(state[2]), d = Word(state[3]);
   Word e = Word(state[4]), f = Word(state[5]), g = Word(state[6]), h = Word(state[7]);
-  NO_UNROLL
+  UNROLL_ON_HOST
   for (u32 round = 0; round < (WIDE ? 80 : 64); round++) {
     if (round >= 16) {
       Word early = Word(block[(round + 1) % 16]), late = Word(block[(round + 14) % 16]);
@@ -69,6 +69,14 @@ static FN void sha2_block(u64* state, u64* block) {
   }
   state[0] += a, state[1] += b, state[2] += c, state[3] += d, state[4] += e, state[5] += f, state[6] += g,
       state[7] += h;
+}
+
+template <u32 SIZE>
+INLINE u64 big_endian_word(const u8* bytes) {
+  u64 word = 0;
+  UNROLL_ON_HOST
+  for (u32 byte = 0; byte < SIZE; byte++) word |= u64(bytes[byte]) << 8 * (SIZE - 1 - byte);
+  return word;
 }
 
 // For the algorithms with 32-bit words, the high halves of the state are unused.
@@ -101,11 +109,16 @@ struct Hash {
       NO_UNROLL
       for (u64& stored : block) {
         u64 word = 0;
-        NO_UNROLL
-        for (u32 byte = 0; byte < size; byte++, place++) {
-          word |= u64(place < data.length ? data.data[place] : place == data.length ? 0x80 : 0) << shift_of(byte);
+        if (place + size <= data.length) {
+          word = size == 4 ? big_endian_word<4>(data.data + place) : big_endian_word<8>(data.data + place);
+        } else if (place <= data.length) {
+          NO_UNROLL
+          for (u64 at = place; at < place + size; at++)
+            word = word << 8 | (at < data.length ? data.data[at] : at == data.length ? 0x80 : 0);
         }
-        stored = word;
+        u32 half = u32(word);
+        stored = algorithm == MD5 ? rotated(half & 0xff00ff, 8) | (rotated(half, 24) & 0xff00ff) : word;
+        place += size;
       }
       if (total >= 0 && place == end) {
         block[algorithm == MD5 ? 14 : 15] = bits;
@@ -155,7 +168,7 @@ static FN Value finish(Vm& vm, Args args) {
   hash.absorb(data.slice(absorbed, data.length), before + data.length);
   NO_UNROLL
   for (u32 byte = 0; byte < digest->length; byte++)
-    digest->data()[byte] = u8(hash.state[byte / hash.word_size()] >> hash.shift_of(byte));
+    digest->data()[byte] = u8(hash.state[hash.word_size() == 4 ? byte / 4 : byte / 8] >> hash.shift_of(byte));
   return reference_to(vm, digest, Kind::Bytes);
 }
 

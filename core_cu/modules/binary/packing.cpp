@@ -70,7 +70,7 @@ static FN Value calcsize(Vm& vm, Args args) {
 
 static FN Value pack_string(Vm& vm, const Layout& field, u8* bytes, Value value) {
   if (!is_bytes_like(value)) return fail(vm, "argument for '%c' must be a bytes object", u32(field.item.code));
-  Text text = any_text_of(vm, value);
+  Text text = any_text_of(vm, TRY(flatten(vm, value)));
   u64 counted = field.item.code == 'p' && field.count, length = smaller<u64>(text.length, field.count - counted);
   if (counted) *bytes = u8(smaller<u64>(length, 255));
   return copy_many_bytes(vm, bytes + counted, text.data, length);
@@ -87,17 +87,12 @@ static FN Value pack_item(Vm& vm, ItemFormat item, u8* bytes, Value value) {
               i64(max_value));
 }
 
-static FN Value pack(Vm& vm, Args args) {
-  Layout layout;
-  CHECK(layout.read(vm, args[0]));
-  if (layout.value_count != args.count - 1) {
-    return fail(vm, "pack expected %d items for packing (got %d)", i64(layout.value_count), args.count - 1);
-  }
+INLINE Value pack_fields(Vm& vm, Layout& layout, Args args) {
   Value packed = TRY(allocate_text_once(vm, Kind::Bytes, layout.size, false));
-  CHECK(charge(vm, args.count + layout.size / 8));
+  CHECK(charge(vm, 1 + args.count + layout.size / 8));
   u8* start = own<Str>(vm, packed)->data();
   CHECK(fill_many(vm, start, 0, u32(words_for_bytes(layout.size))));
-  for (u32 taken = 1; TRY(layout.next_field(vm)).as_bool(); taken += u32(layout.values())) {
+  for (u32 taken = 0; TRY(layout.next_field(vm)).as_bool(); taken += u32(layout.values())) {
     CHECK(for_each_index(vm, u32(layout.values()), [&](u32 index) {
       u8* bytes = start + layout.offset + u64(index) * layout.item.size;
       return layout.is_string() ? pack_string(vm, layout, bytes, unwrap_subclass(vm, args[taken]))
@@ -105,6 +100,26 @@ static FN Value pack(Vm& vm, Args args) {
     }));
   }
   return packed;
+}
+
+static FN Value pack(Vm& vm, Args args) {
+  Layout layout;
+  CHECK(layout.read(vm, args[0]));
+  if (layout.value_count != args.count - 1) {
+    return fail(vm, "pack expected %d items for packing (got %d)", i64(layout.value_count), args.count - 1);
+  }
+  return pack_fields(vm, layout, args.from(1));
+}
+
+// It handles a bytearray with room at the offset, and the right number of values.
+static FN Value pack_into(Vm& vm, Args args) {
+  if (!args[1].is(Kind::ByteArray) || !args[2].is_int() || args[2].as_int() < 0) return defer();
+  Layout layout;
+  CHECK(layout.read(vm, args[0]));
+  u64 start = u64(args[2].as_int()), stop = start + layout.size;
+  if (layout.value_count != args.count - 3 || stop > read_counts<ByteArray>(vm, args[1])->length) return defer();
+  Value packed = TRY(pack_fields(vm, layout, args.from(3)));
+  return bytearray_splice(vm, args[1], u32(start), u32(stop), text_of(vm, packed));
 }
 
 static FN Value unpack_fields(Vm& vm, Layout& layout, const u8* start) {
@@ -147,6 +162,7 @@ static FN Value unpack_from(Vm& vm, Args args) {
 NATIVE_TABLE(packing,
   {"_packing.calcsize", calcsize, 1, 1},
   {"_packing.pack", pack, 1, MANY},
+  {"_packing.pack_into", pack_into, 3, MANY},
   {"_packing.unpack", unpack, 2, 2},
   {"_packing.unpack_from", unpack_from, 2, 3});
 // clang-format on

@@ -17,20 +17,25 @@ INLINE bool is_bytes_of(const Vm& vm, Value value, u32 length) {
 // The steps theta, rho, pi and chi, on 25 lanes in rows of five.
 INLINE void keccak_round(u64* lanes) {
   u64 sums[5];
+  UNROLL_ALWAYS
   for (u32 x = 0; x < 5; x++) sums[x] = lanes[x] ^ lanes[x + 5] ^ lanes[x + 10] ^ lanes[x + 15] ^ lanes[x + 20];
+  UNROLL_ALWAYS
   for (u32 x = 0; x < 5; x++) {
     u64 mix = sums[(x + 4) % 5] ^ rotate_right(sums[(x + 1) % 5], 63);
+    UNROLL_ALWAYS
     for (u32 row = 0; row < 25; row += 5) lanes[row + x] ^= mix;
   }
   u64 moving = lanes[1];
+  UNROLL_ALWAYS
   for (u32 step = 1, x = 1, y = 0; step < 25; step++) {
     u32 next_y = (2 * x + 3 * y) % 5;
     x = y, y = next_y;
     u64 displaced = lanes[x + 5 * y];
     lanes[x + 5 * y] = rotate_right(moving, -(step * (step + 1) / 2) % 64), moving = displaced;
   }
-  NO_UNROLL
-  for (u64* row = lanes; row < lanes + 25; row += 5) {
+  UNROLL_ON_HOST
+  for (u32 y = 0; y < 5; y++) {
+    u64* row = lanes + 5 * y;
     u64 a = row[0], b = row[1], c = row[2], d = row[3], e = row[4];
     row[0] = a ^ (~b & c), row[1] = b ^ (~c & d), row[2] = c ^ (~d & e), row[3] = d ^ (~e & a), row[4] = e ^ (~a & b);
   }
@@ -52,6 +57,7 @@ static FN Value keccak(Vm& vm, Args args) {
   for (u32 round = 0, shifted = 1; round < 24; round++) {
     keccak_round(lanes);
     u64 constant = 0;
+    UNROLL_ALWAYS
     for (u32 bit = 0; bit < 7; bit++, shifted = shifted << 1 ^ (shifted >> 7) * 0x171)
       constant |= u64(shifted & 1) << ((1 << bit) - 1);
     lanes[0] ^= constant;
@@ -65,12 +71,12 @@ static TABLE u64 BLAKE2_SCHEDULE[10] = {0x0123456789abcdef, 0xea489fd61c02b753, 
                                         0x6fe9b308c2d714a5, 0xa2847615fb9e3cd0};
 
 template <class Word>
-INLINE void blake2_rounds(Word* work, const Word* message) {
+INLINE void blake2_rounds(Word* __restrict__ work, const Word* __restrict__ message) {
   constexpr bool WIDE = sizeof(Word) == 8;
   NO_UNROLL
   for (u32 round = 0; round < (WIDE ? 12 : 10); round++) {
     u64 order = BLAKE2_SCHEDULE[round % 10];
-    NO_UNROLL
+    UNROLL_ON_HOST
     for (u32 part = 0; part < 8; part++, order <<= 8) {
       u32 slant = part / 4;
       Word *first = work + part % 4, *second = work + 4 + (part + slant) % 4;

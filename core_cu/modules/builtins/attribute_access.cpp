@@ -1,5 +1,6 @@
 // getattr() and the related builtins.
 #include "objects/classes/class.h"
+#include "objects/containers/dict.h"
 #include "vm/calls/call.h"
 #include "vm/protocols/attributes.h"
 
@@ -24,6 +25,20 @@ static FN Value builtin_getattr(Vm& vm, Args args) {
 }
 
 static FN Value builtin_hasattr(Vm& vm, Args args) { return boolean(!TRY(probe(vm, args)).is_empty()); }
+
+// Handles an instance whose __dict__ is the one that `object` gives it.
+static FN Value builtin_vars(Vm& vm, Args args) {
+  if (!args[0].is(Kind::Instance)) return defer();
+  Value cls = class_of(vm, args[0]), name = vm.name(Name::dict_);
+  constexpr u32 NEEDED = Class::HAS_DICT | Class::PLAIN_GET;
+  if ((read<Class>(vm, cls)->flags & NEEDED) != NEEDED) return defer();
+  NO_UNROLL
+  for (Value ancestor : tuple_items(vm, view<Class>(vm, cls)->mro)) {
+    if (ancestor != vm.type(Type::Object) && !dict_get_name(vm, view<Class>(vm, ancestor)->attributes, name).is_empty())
+      return defer();
+  }
+  return instance_dict(vm, args[0]);
+}
 
 static FN Value builtin_setattr(Vm& vm, Args args) {
   return set_attribute(vm, args[0], TRY(name_argument(vm, args[1])), args.get(2, empty()));
@@ -80,6 +95,7 @@ NATIVE_TABLE(attribute_access, {"getattr", builtin_getattr, 2, 3}, {"hasattr", b
              {"object.__getattribute__", object_getattribute, 2, 2}, {"object.__setattr__", object_setattr, 3, 3},
              {"object.__delattr__", object_setattr, 2, 2}, {"store_attribute", store_attribute, 2, 3},
              {"super_attribute", super_attribute, 4, 4}, {"read_through_super", read_through_super, 3, 3},
-             {"class_lookup", class_lookup, 2, 3}, {"special", special, 2, 2}, {"callable", builtin_callable, 1, 1});
+             {"class_lookup", class_lookup, 2, 3}, {"special", special, 2, 2}, {"callable", builtin_callable, 1, 1},
+             {"vars", builtin_vars, 1, 1});
 
 }  // namespace snek

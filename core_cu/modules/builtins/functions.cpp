@@ -159,6 +159,14 @@ static FN Value generator_delegate(Vm& vm, Args args) {
   return send ? generator->registers()[send->b()] : none();
 }
 
+// generator_parameter(generator, index): the value that a parameter has now, or None if the generator is not at rest.
+static FN Value generator_parameter(Vm& vm, Args args) {
+  const Generator* generator = read<Generator>(vm, TRY(kind_argument(vm, args[0], Kind::Generator)));
+  bool is_saved = generator->state < Generator::Running && args[1].is_int() && u64(args[1].as_int()) < generator->live;
+  Value value = is_saved ? generator->registers()[args[1].as_int()] : empty();
+  return value.is_empty() ? none() : value;
+}
+
 // replace_delegate(generator, iterator)
 static FN Value replace_delegate(Vm& vm, Args args) {
   Generator* generator = NEED(writable<Generator>(vm, TRY(kind_argument(vm, args[0], Kind::Generator))));
@@ -216,7 +224,7 @@ NATIVE_TABLE(functions, {"make_function", make_function, 2, 3}, FIELD("function.
              {"attach_body", attach_body, 2, 2}, {"resume", resume, 2, 3}, {"generator.send", resume, 2, 2},
              {"coroutine.send", resume, 2, 2}, FIELD("generator_state", Generator, state),
              FIELD("generator_function", Generator, function), {"generator_delegate", generator_delegate, 1, 1},
-             {"replace_delegate", replace_delegate, 2, 2}, {"relabel", relabel, 2, 3},
-             {"mark_iterator_class", mark_iterator_class, 1, 1});
+             {"generator_parameter", generator_parameter, 2, 2}, {"replace_delegate", replace_delegate, 2, 2},
+             {"relabel", relabel, 2, 3}, {"mark_iterator_class", mark_iterator_class, 1, 1});
 
 }  // namespace snek

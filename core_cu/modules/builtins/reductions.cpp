@@ -1,4 +1,6 @@
 // The builtins that reduce a container to one value: len, min, max, sum, any and all.
+#include "modules/binary/item_row.h"
+#include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/iteration.h"
@@ -7,8 +9,17 @@
 
 namespace snek {
 
+static FN Value length_of_instance(Vm& vm, Args args) {
+  Value length = length_of(vm, args[0]);
+  Value method = length == defer() ? find_special(vm, args[0], Name::len_) : empty();
+  u32 number = method.is(Kind::Builtin) ? view<Builtin>(vm, method)->native : 0;
+  NativeFunction native = number ? native_tables[number >> 8][number & 255].function : nullptr;
+  return native == array_length ? array_length(vm, args) : native == view_length ? view_length(vm, args) : length;
+}
+
 static FN Value len(Vm& vm, Args args) {
   Value value = args[0];
+  if (value.is(Kind::Instance)) return length_of_instance(vm, args);
   return value.is(Kind::List) ? small_int(read_counts<List>(vm, value)->length) : length_of(vm, value);
 }
 

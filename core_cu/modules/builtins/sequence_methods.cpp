@@ -2,6 +2,7 @@
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/iteration.h"
+#include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
 #include "objects/containers/sort.h"
 
@@ -136,6 +137,14 @@ static FN Value construct_slice(Vm& vm, Args args) {
   return make_slice(vm, args[0], args[1], args.get(2, none()));
 }
 
+static FN Value indices(Vm& vm, Args args) {
+  if (!args[1].is_int() || args[1].as_int() < 0) return defer();
+  SmallRange picked;
+  CHECK(slice_indices(vm, args[0], args[1].as_int(), picked));
+  Value parts[] = {small_int(picked.start), small_int(picked.stop), small_int(picked.step)};
+  return make_tuple(vm, parts, 3);
+}
+
 static FN Value start(Vm& vm, Args args) { return view<Range>(vm, args[0])->start; }
 static FN Value stop(Vm& vm, Args args) { return view<Range>(vm, args[0])->stop; }
 static FN Value step(Vm& vm, Args args) { return view<Range>(vm, args[0])->step; }
@@ -160,6 +169,7 @@ NATIVE_TABLE(sequence_methods,
   {"swap_contents", swap_contents, 2, 2},
   {"range", construct_range, 1, 3},
   {"slice", construct_slice, 1, 3},
+  {"slice.indices", indices, 2, 2},
   {"range|slice.start?", start, 1, 1},
   {"range|slice.stop?", stop, 1, 1},
   {"range|slice.step?", step, 1, 1});

@@ -27,15 +27,27 @@ static FN Value construct(Vm& vm, Kind kind, Value source) {
 static FN Value construct_bytes(Vm& vm, Args args) { return construct(vm, Kind::Bytes, args.get(0, small_int(0))); }
 static FN Value construct_array(Vm& vm, Args args) { return construct(vm, Kind::ByteArray, args.get(0, small_int(0))); }
 
-static FN Value hexadecimal(Vm& vm, Args args) {
-  Text bytes = any_text_of(vm, TRY(flatten(vm, args[0])));
+static FN Value hexadecimal(Vm& vm, Value source, Kind kind) {
+  Text bytes = any_text_of(vm, TRY(flatten(vm, source)));
+  if (!bytes.length) return make_string(vm, kind, bytes);
   CHECK(charge(vm, bytes.length / 4));
-  TextBuilder out(vm);
-  auto write = [&](u32 first, u32 stop) {
-    for (u32 index = first; index < stop; index++) write_hex(out, bytes.data[index], 2);
-  };
-  CHECK(for_each_range(vm, bytes.length, 1, write, out));
-  return out.finish();
+  Value result = TRY(allocate_text_once(vm, kind, 2 * u64(bytes.length), false));
+  u8* digits = own<Str>(vm, result)->data();
+  CHECK(for_each_range(vm, bytes.length, 4, [=](u32 first, u32 stop) {
+    auto digit = [](u32 number) { return u8(number + (number < 10 ? '0' : 'a' - 10)); };
+    NO_UNROLL
+    for (u64 index = first; index < stop; index++) {
+      u32 byte = bytes.data[index];
+      digits[2 * index] = digit(byte >> 4), digits[2 * index + 1] = digit(byte & 15);
+    }
+  }));
+  return result;
+}
+
+static FN Value hex_str(Vm& vm, Args args) { return hexadecimal(vm, args[0], Kind::Str); }
+
+static FN Value hex_bytes(Vm& vm, Args args) {
+  return is_bytes_like(args[0]) ? hexadecimal(vm, args[0], Kind::Bytes) : defer();
 }
 
 // Handles a short string of nothing but pairs of digits.
@@ -93,7 +105,8 @@ static FN Value pop(Vm& vm, Args args) {
 NATIVE_TABLE(bytes,
   {"bytes", construct_bytes, 0, 1},
   {"bytearray", construct_array, 0, 1},
-  {"bytes|bytearray.hex", hexadecimal, 1, 1},
+  {"bytes|bytearray.hex", hex_str, 1, 1},
+  {"_hexadecimal.hexlify", hex_bytes, 1, 1},
   {"bytes_from_hex", bytes_from_hex, 1, 1},
   {"bytearray.append", append, 2, 2},
   {"bytearray.insert", insert, 3, 3},

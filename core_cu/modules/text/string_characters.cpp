@@ -181,6 +181,24 @@ static FN Value translate_str(Vm& vm, Args args) {
   return out.finish();
 }
 
+// What str.maketrans() gives for two or three strings.
+static FN Value translation_table(Vm& vm, Args args) {
+  Value unwanted = args.get(2, empty_str());
+  if (!args[0].is(Kind::Str) || !args[1].is(Kind::Str) || !unwanted.is(Kind::Str)) return defer();
+  Text from = text_of(vm, args[0]), to = text_of(vm, args[1]), dropped = text_of(vm, unwanted);
+  if (from.length != to.length) return defer();
+  u32 count = from.length + dropped.length;
+  CHECK(charge(vm, count));
+  Value table = TRY(once(vm, [&] { return new_dict(vm, smaller(count, FEW_ITEMS)); }));
+  CHECK(for_each_index(vm, count, [&](u32 index) {
+    bool is_kept = index < from.length;
+    Value key = small_int(is_kept ? from[index] : dropped[index - from.length]);
+    CHECK(dict_set(vm, table, key, is_kept ? small_int(to[index]) : none()));
+    return none();
+  }));
+  return table;
+}
+
 static FN Value translate_bytes(Vm& vm, Args args) {
   Value self = args[0];
   bool mapped = !args[1].is_none();
@@ -238,6 +256,7 @@ NATIVE_TABLE(string_characters,
   {"str.isnumeric", is_numeric, 1, 1},
   {"str.isprintable", is_all_printable, 1, 1},
   {"str.isidentifier", is_identifier, 1, 1},
+  {"translation_table", translation_table, 2, 3},
   {"str.translate", translate_str, 2, 2},
   {"bytes|bytearray.translate", translate_bytes, 2, 3});
 // clang-format on

@@ -121,7 +121,15 @@ FN Value contains(Vm& vm, Value container, Value item) {
 
 static FN Value range_get_item(Vm& vm, Value container, Value key) {
   SmallRange range;
-  if (!key.is_int() || !read_range(vm, container, range)) return defer();
+  if (!read_range(vm, container, range)) return defer();
+  if (key.is(Kind::Slice)) {
+    SmallRange picked;
+    CHECK(slice_indices(vm, key, range.length(), picked));
+    if (range.step != i32(range.step) || picked.step != i16(picked.step)) return defer();
+    return make_range(vm, small_int(range.start + picked.start * range.step),
+                      small_int(range.start + picked.stop * range.step), small_int(picked.step * range.step));
+  }
+  if (!key.is_int()) return defer();
   i64 length = range.length(), index = key.as_int() + (key.as_int() < 0 ? length : 0);
   if (index < 0 || index >= length) return raise_error(vm, Type::IndexError, "range object index out of range");
   return small_int(range.start + index * range.step);

@@ -12,6 +12,12 @@ INLINE Value take(Ring& ring, Value* items, End end) {
   return item;
 }
 
+INLINE void put(Ring& ring, Value* items, End end, Value item) {
+  if (end == End::Left) ring.head = (ring.head ? ring.head : ring.size) - 1;
+  items[ring.place(end == End::Left ? 0 : ring.count)] = item;
+  ring.count++;
+}
+
 INLINE void store(const Ring& ring, Instance* deque) {
   Value* slots = deque->slots();
   slots[DEQUE_RING] = ring.list, slots[DEQUE_HEAD] = small_int(ring.head), slots[DEQUE_COUNT] = small_int(ring.count);
@@ -82,9 +88,7 @@ FN Value deque_push(Vm& vm, Value deque, End end, Value item) {
   }
   Value* items = writable_items(vm, NEED(writable<List>(vm, ring.list)));
   if (is_full) (void)take(ring, items, end == End::Left ? End::Right : End::Left);
-  if (end == End::Left) ring.head = (ring.head ? ring.head : ring.size) - 1;
-  items[ring.place(end == End::Left ? 0 : ring.count)] = item;
-  ring.count++;
+  put(ring, items, end, item);
   store(ring, object);
   return none();
 }
@@ -97,6 +101,37 @@ FN Value deque_pop(Vm& vm, Value deque, End end) {
   Value item = take(ring, writable_items(vm, NEED(writable<List>(vm, ring.list))), end);
   store(ring, object);
   return item;
+}
+
+// It moves items one at a time from one end to the other, in the direction that takes fewer moves.
+FN Value deque_rotate(Vm& vm, Value deque, i64 steps) {
+  Ring ring = {};
+  CHECK(read_ring(vm, deque, ring));
+  if (ring.count < 2) return none();
+  u32 right = u32(u64(steps) < ring.count ? steps : (steps % ring.count + ring.count) % ring.count);
+  u32 moves = smaller(right, ring.count - right);
+  CHECK(charge(vm, moves / 2));
+  Instance* object = NEED(writable<Instance>(vm, deque));
+  Value* items = writable_items(vm, NEED(writable<List>(vm, ring.list)));
+  auto move = [&](u32 first, u32 stop) {
+    NO_UNROLL
+    for (; first < stop; first++) {
+      Value item = take(ring, items, moves == right ? End::Right : End::Left);
+      put(ring, items, moves == right ? End::Left : End::Right, item);
+    }
+  };
+  CHECK(for_each_range(vm, moves, 1, move, ring.head));
+  return store(ring, object), none();
+}
+
+FN Value deque_contains(Vm& vm, Value deque, Value item) {
+  Ring ring = {};
+  CHECK(read_ring(vm, deque, ring));
+  const Value* items = list_items(vm, ring.list).data;
+  u32 unwrapped = smaller(ring.count, ring.size - ring.head);
+  // Each search that fails charges a step for each item, so the sum does not depend on where the ring wraps.
+  return boolean(TRY(sequence_find(vm, {items + ring.head, unwrapped}, item)).as_int() >= 0 ||
+                 TRY(sequence_find(vm, {items, ring.count - unwrapped}, item)).as_int() >= 0);
 }
 
 }  // namespace snek

@@ -18,6 +18,8 @@ FN Value deque_length(Vm& vm, Value deque);
 FN Value deque_get_item(Vm& vm, Value deque, i64 index);
 FN Value deque_push(Vm& vm, Value deque, End end, Value item);
 FN Value deque_pop(Vm& vm, Value deque, End end);
+FN Value deque_rotate(Vm& vm, Value deque, i64 steps);
+FN Value deque_contains(Vm& vm, Value deque, Value item);
 FN Value deque_to_list(Vm& vm, Value deque, u64 spare = 0);  // followed by `spare` zeros
 
 }  // namespace snek

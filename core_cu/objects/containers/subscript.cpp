@@ -4,6 +4,7 @@
 #include "objects/classes/protocol.h"
 #include "objects/containers/iteration.h"
 #include "objects/containers/overlaid.h"
+#include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
 
 namespace snek {
@@ -42,6 +43,18 @@ FN Value resolve_slice(Vm& vm, Value slice, u32 length, Stride& picked) {
   u32 span = u32(larger(backward ? start - stop : stop - start, i64(0)));
   u32 distance = u32(smaller(backward ? -step : step, i64(0xffffffff)));
   picked = {start, step, distance == 1 || !span ? span : (span - 1) / distance + 1};
+  return none();
+}
+
+FN Value slice_indices(Vm& vm, Value slice, i64 length, SmallRange& indices) {
+  const Slice* bounds = view<Slice>(vm, slice);
+  auto is_plain = [](Value bound) { return bound.is_none() || fits_range(bound); };
+  if (!is_plain(bounds->start) || !is_plain(bounds->stop) || !is_plain(bounds->step) || bounds->step == small_int(0))
+    return defer();
+  i64 step = bounds->step.is_none() ? 1 : bounds->step.as_int();
+  bool backward = step < 0;
+  indices = {clamp_bound(bounds->start, backward ? length - 1 : 0, length, backward),
+             clamp_bound(bounds->stop, backward ? -1 : length, length, backward), step};
   return none();
 }
 

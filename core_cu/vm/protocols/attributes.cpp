@@ -96,15 +96,17 @@ FN Value find_attribute_plainly(Vm& vm, Value object, Value name, Value* self) {
   return inherited.is_empty() ? inherited : bind_attribute(vm, inherited, object, cls, self);
 }
 
-// What the property __name__ of a function gives. Decorators read it on each call.
-static FN Value function_name(Vm& vm, Value function) {
+// What the property __name__ or __doc__ of a function gives. Decorators read them often.
+static FN Value function_text(Vm& vm, Value function, Value name) {
   const Function* object = read<Function>(vm, function);
-  Value assigned = object->attributes.is_none() ? empty() : dict_get_name(vm, object->attributes, vm.name(Name::name_));
-  return assigned.is_empty() ? view<Code>(vm, object->code)->name : assigned;
+  Value assigned = object->attributes.is_none() ? empty() : dict_get_name(vm, object->attributes, name);
+  const Code* code = view<Code>(vm, object->code);
+  return !assigned.is_empty() ? assigned : name == vm.name(Name::name_) ? code->name : code->doc;
 }
 
 FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
-  if (object.is(Kind::Function) && name == vm.name(Name::name_)) return function_name(vm, object);
+  if (object.is(Kind::Function) && (name == vm.name(Name::name_) || name == vm.name(Name::doc_)))
+    return function_text(vm, object, name);
   Value cls = class_of(vm, object);
   if (cls == vm.type(Type::Type) && name == vm.name(Name::name_)) return read<Class>(vm, object)->name;
   if (cls == vm.type(Type::Module)) {
@@ -116,6 +118,9 @@ FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
   CHECK(prepared(vm, cls, prepared_class));
   if (!(prepared_class->flags & Class::PLAIN_GET))
     return call_runtime(vm, Name::get_attribute_or_fallback, object, name);
+  if (name == vm.name(Name::class_) && object.is(Kind::Instance) &&
+      !(prepared_class->flags & (Class::OVERRIDES_CLASS | Class::BUILTIN)))
+    return cls;
   Value found = find_attribute_plainly(vm, object, name, self);
   if (found.is_empty()) return call_special(vm, Name::getattr_, object, name);
   // The Python code may raise AttributeError, in which case __getattr__ must be tried next. A function's never does.

@@ -7,7 +7,7 @@ If some views were never released, that searches for garbage, to find out whethe
 
 
 class buffer_export:
-    __slots__ = ("length", "unreleased", "refusal")
+    __slots__ = (*EXPORT_SLOTS, "refusal")
 
 
 def export_buffer(view: memoryview, exporter: object) -> None:

@@ -218,17 +218,7 @@ class _:
         refill_deque(self, deque_items(self)[::-1])
 
     def rotate(self, steps: int = 1, /) -> None:
-        count = self._count_
-        steps = as_index(steps) % (count or 1)
-        if steps <= 16 or steps <= count >> 4:
-            for _ in range(steps):
-                deque.appendleft(self, deque.pop(self))
-        elif count - steps <= 16 or count - steps <= count >> 4:
-            for _ in range(count - steps):
-                deque.append(self, deque.popleft(self))
-        else:
-            items = deque_items(self)
-            refill_deque(self, items[-steps:] + items[:-steps])
+        deque.rotate(self, as_index(steps) % (self._count_ or 1))
 
 
 set_class_module(deque, "collections")

@@ -6,7 +6,11 @@ See core_cu/modules/builtins/hashing.cpp for how a key is found.
 
 def locate(container: Any, key: Any) -> tuple[Any, int]:
     """Returns the equal key that a dict or set already holds, or else the key itself, together with its hash."""
-    hashed = hash(key)
+    # Calling the method here saves hash() from trying its native first.
+    if type(method := class_lookup(type(key), "__hash__")) is not function:
+        hashed = hash(key)
+    elif type(hashed := method(key)) is not int or not -(2**61) < hashed < 2**61 or hashed == -1:
+        hashed = checked_hash(hashed)
     for stored in keys_with_hash(container, hashed):
         if stored is key or stored == key:
             return stored, hashed

@@ -72,46 +72,28 @@ def range_reason(encoding: str) -> str:
 
 
 def encode_until_fault(text: str, start: int, encoding: str) -> tuple:
-    size, order = code_unit(encoding)
     reason = "surrogates not allowed" if encoding.startswith("utf") else range_reason(encoding)
-    if size == 1:
-        return *convert_until_fault(text, start, encoding), reason
-    if not start and order == "little" and text and max(text) < "\ud800":
-        return pack_items("H" if size == 2 else "I", [ord(each) for each in text]), len(text), len(text), reason
-    data = bytearray()
-    for index in range(start, len(text)):
-        if 0xD800 <= (code := ord(text[index])) < 0xE000:
-            return data, index, index + 1, reason
-        if size == 2 and code > 0xFFFF:
-            data += (0xD7C0 + (code >> 10)).to_bytes(2, order)
-            code = 0xDC00 | code & 0x3FF
-        data += code.to_bytes(size, order)
-    return data, len(text), len(text), reason
+    return *convert_until_fault(text, start, encoding + "-le" if encoding in BYTE_ORDER_MARKS else encoding), reason
 
 
-def decode_unit(data: bytes, start: int, size: int, order: str) -> tuple:
-    """Decodes one character. Returns its code point, the position after it, and the reason for an error or None."""
-    stop = start + size
-    code = int.from_bytes(data[start:stop], order)
-    if stop > len(data):
-        return code, len(data), "truncated data"
-    if not 0xD800 <= code < 0xE000:
-        return code, stop, "code point not in range(0x110000)" if code > 0x10FFFF else None
+def faulty_unit(data: bytes, start: int, size: int, order: str) -> tuple:
+    """Returns where an error in UTF-16 or UTF-32 stops, and its reason."""
+    if (stop := start + size) > len(data):
+        return len(data), "truncated data"
+    if (code := int.from_bytes(data[start:stop], order)) > 0x10FFFF:
+        return stop, "code point not in range(0x110000)"
     if size == 4:
-        return code, stop, "code point in surrogate code point range(0xd800, 0xe000)"
+        return stop, "code point in surrogate code point range(0xd800, 0xe000)"
     if code >= 0xDC00:
-        return code, stop, "illegal encoding"
-    if stop + 2 > len(data):
-        return code, len(data), "unexpected end of data"
-    if not 0xDC00 <= (second := int.from_bytes(data[stop : stop + 2], order)) < 0xE000:
-        return code, stop, "illegal UTF-16 surrogate"
-    return (code - 0xD7C0) << 10 | second & 0x3FF, stop + 2, None
+        return stop, "illegal encoding"
+    return (len(data), "unexpected end of data") if stop + 2 > len(data) else (stop, "illegal UTF-16 surrogate")
 
 
 def decode_escape(data: bytes, start: int, is_raw: bool) -> tuple:
-    """Decodes one character or escape, and returns the same as decode_unit().
+    """Decodes one character or escape.
 
-    An escaped line break has no code point.
+    It returns the code point, the position after it, and the reason for an error or None. An escaped line break has no
+    code point.
     """
     if data[start] != 92 or is_raw and data[start + 1 : start + 2] not in (b"u", b"U"):
         return data[start], start + 1, None
@@ -134,8 +116,10 @@ def decode_escape(data: bytes, start: int, is_raw: bool) -> tuple:
 
 def decode_until_fault(data: bytes, start: int, encoding: str) -> tuple:
     size, order = code_unit(encoding)
-    if size == 1 and not encoding.endswith("escape"):
+    if not encoding.endswith("escape"):
         text, start, stop = convert_until_fault(data, start, encoding)
+        if size > 1 and start < stop:
+            return text, start, *faulty_unit(data, start, size, order)
         if encoding != "utf-8" or start == stop:
             return text, start, stop, range_reason(encoding)
         if not 0xC2 <= data[start] <= 0xF4:
@@ -143,7 +127,7 @@ def decode_until_fault(data: bytes, start: int, encoding: str) -> tuple:
         return text, start, stop, "unexpected end of data" if stop == len(data) else "invalid continuation byte"
     characters, is_raw = [], encoding.startswith("raw")
     while start < len(data):
-        code, stop, reason = decode_unit(data, start, size, order) if size > 1 else decode_escape(data, start, is_raw)
+        code, stop, reason = decode_escape(data, start, is_raw)
         if reason:
             return "".join(characters), start, stop, reason
         characters.append("" if code is None else chr(code))
@@ -216,11 +200,9 @@ def escape_character(character: str) -> str:
     return f"\\x{ord(character):02x}" if character < " " or character == "\x7f" else escape_beyond_ascii(character)
 
 
-def encode_text(text: str, encoding: str, errors: str) -> bytes:
+@body
+def encode_text(text: str, encoding: str, errors: str, /) -> bytes:
     named = find_encoding("encode", encoding, errors)
-    if named in ("ascii", "latin-1") and errors in ("ignore", "replace") and errors not in error_handlers:
-        limit, mark = "\x80" if named == "ascii" else "\u0100", "?" if errors == "replace" else ""
-        return "".join([each if each < limit else mark for each in text]).encode("latin-1")
     if type(named) is not str:
         return run_codec(named[0], text, errors, bytes, f"'{encoding}' encoder")
     if named == "unicode_escape":
@@ -239,7 +221,8 @@ def encode_text(text: str, encoding: str, errors: str) -> bytes:
     return b"".join(pieces)
 
 
-def decode_bytes(data: bytes, encoding: str, errors: str) -> str:
+@body
+def decode_bytes(data: bytes, encoding: str, errors: str, /) -> str:
     if type(named := find_encoding("decode", encoding, errors)) is not str:
         return run_codec(named[1], data, errors, str, f"'{encoding}' decoder")
     encoding, position, pieces = named.replace("_", ""), 0, []

@@ -5,8 +5,13 @@ view of a bytearray has an `_export`: see buffer_exports.py.
 """
 
 
+def view_native(method: Callable) -> Callable:
+    """Makes the method the body of the native in core_cu/modules/binary/views.cpp that has its name."""
+    return as_method(attach_body(native_modules["_views"][method.__code__.co_name], method))
+
+
 class memoryview:
-    __slots__ = ("_source", "_places", "_readonly", "_format", "_shape", "_export")
+    __slots__ = VIEW_SLOTS
     __module__ = "builtins"
 
     def __new__(cls, object: object) -> object:
@@ -27,23 +32,21 @@ class memoryview:
     contiguous = c_contiguous = property(lambda self: len(self) == 1 or self._places.step == self.itemsize)
     f_contiguous = property(lambda self: self.contiguous and len([size for size in self._shape if size > 1]) < 2)
 
+    @view_native
     def __len__(self) -> int:
         count = len(viewed_places(self))
         return self._shape[0] if self._shape else count
 
+    @view_native
     def __getitem__(self, key: object, /) -> object:
-        if type(key) is int and self._format == "B" and not self._shape:
-            try:
-                return payload(self._source)[viewed_places(self)[key]]
-            except IndexError:
-                pass
         if self._shape or type(key) is tuple:
             return flat_view(self)[flat_index(self, key)]
         if type(key) is slice:
             return derived_view(self, viewed_places(self)[key], self._readonly, self._format)
-        source, place = payload(self._source), viewed_place(self, key)
-        return source[place] if self._format == "B" else unpack_items(self._format, self[key:][:1].tobytes())[0]
+        place = viewed_place(self, key)
+        return unpack_items(self._format, payload(self._source)[place : place + self.itemsize])[0]
 
+    @view_native
     def __setitem__(self, key: object, value: object, /) -> None:
         if self.readonly:
             raise TypeError("cannot modify read-only memory")
@@ -95,13 +98,13 @@ class memoryview:
             self._export.unreleased -= 1
         self._places = self._export = None
 
+    @view_native
     def tobytes(self, order: str = "C") -> bytes:
         if order == "F" and self._shape:
             raise Unsupported("memoryview.tobytes() in Fortran order")
-        source, places, size = payload(self._source), viewed_places(self), item_size(self._format)
-        if places.step == size:
-            return bytes(source[places.start : places.start + len(places) * size])
-        return b"".join([source[place : place + size] for place in places])
+        if len(places := viewed_places(self)) < 2:
+            return bytes(payload(self._source)[places.start : places.start + len(places) * self.itemsize])
+        return flat_view(self).tobytes()
 
     def tolist(self) -> list:
         items = unpack_items(self._format, self.tobytes())

@@ -28,6 +28,10 @@ def hash(value: Any, /) -> int:
     if method is None:
         raise TypeError(f"unhashable type: '{type_name(value)}'")
     hashed = method()
+    return hashed if type(hashed) is int and -(2**61) < hashed < 2**61 and hashed != -1 else checked_hash(hashed)
+
+
+def checked_hash(hashed: Any) -> int:
     if type(hashed) is not int:
         if not isinstance(hashed, int):
             raise TypeError("__hash__ method should return an integer")

@@ -14,21 +14,27 @@ def slice_index(bound: Any, allowed: str = "integers or None") -> int:
     return as_index(bound)
 
 
-def first_difference(left: Sequence, right: Sequence) -> tuple:
-    """Returns the first pair of unequal items of two sequences, or their lengths if there is none."""
-    left, right = payload(left), payload(right)
-    for first, second in zip(left, right):  # noqa: B905
-        if first is not second and not first == second:
-            return first, second
-    return len(left), len(right)
-
-
 def are_alike(left: Any, right: Any) -> bool:
     return type(payload(left)) is type(payload(right))
 
 
 def ordering_by(holds: Callable) -> Callable:
-    return lambda self, other, /: holds(*first_difference(self, other)) if are_alike(self, other) else NotImplemented
+    """Returns a method that compares the first pair of unequal items, or the lengths if there is none."""
+
+    def compare(self: Sequence, other: Any, /) -> Any:
+        if type(self) is not tuple or type(other) is not tuple:
+            if type(self := payload(self)) is not type(other := payload(other)):
+                return NotImplemented
+        index = 0
+        for first in self:
+            if index >= len(other):
+                break
+            if first is not (second := other[index]) and not first == second:
+                return holds(first, second)
+            index += 1
+        return holds(len(self), len(other))
+
+    return compare
 
 
 def place_of(items: Sequence, wanted: Any, start: int, stop: int) -> int:

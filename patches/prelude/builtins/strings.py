@@ -10,6 +10,8 @@ def buffer_bytes(value: object) -> bytes:
         return value
     if isinstance(value, (bytes, bytearray)):
         return bytes(payload(value))
+    if type(value) is memoryview:
+        return value.tobytes()
     if method := special(value, "__buffer__"):
         return method(0).tobytes()
     raise TypeError(f"a bytes-like object is required, not '{type_name(value)}'")
@@ -34,8 +36,6 @@ def bytes_of_object(source: object) -> bytes:
 
 
 def construct_bytes(cls: type, source: object, encoding: object, errors: object) -> object:
-    if type(source) is memoryview and encoding is errors is MISSING:
-        return cls(source.tobytes())
     if isinstance(source, str) and encoding is not MISSING:
         return cls(str.encode(source, encoding, "strict" if errors is MISSING else errors))
     if cls is bytes and encoding is errors is MISSING and special(source, "__bytes__"):
@@ -53,6 +53,8 @@ def construct_bytes(cls: type, source: object, encoding: object, errors: object)
 
 @constructor(bytes)
 def _(source: object = b"", encoding: object = MISSING, errors: object = MISSING) -> bytes:
+    if type(source) is memoryview and encoding is errors is MISSING:
+        return source.tobytes()
     return construct_bytes(bytes, source, encoding, errors)
 
 
@@ -61,14 +63,24 @@ def _(source: object = b"", encoding: object = MISSING, errors: object = MISSING
     return construct_bytes(bytearray, source, encoding, errors)
 
 
+def str_by_protocol(subject: object) -> str:
+    method = class_lookup(type(subject), "__str__")
+    if method is PLAIN_STR:
+        method = class_lookup(type(subject), "__repr__")
+    text = method(subject) if type(method) is function else special(subject, "__str__")()
+    if type(text) is str:
+        return text
+    if not isinstance(text, str):
+        raise refuse_result("__str__", "string", text)
+    return payload(text)
+
+
 @constructor(str)
 def _(object: object = MISSING, encoding: object = MISSING, errors: object = MISSING) -> str:
     if object is MISSING:
         return ""
     if encoding is errors is MISSING:
-        if not isinstance(text := special(object, "__str__")(), str):
-            raise refuse_result("__str__", "string", text)
-        return payload(text)
+        return str_by_protocol(object)
     if isinstance(object, str):
         raise TypeError("decoding str is not supported")
     if not is_bytes_like(object):
@@ -162,6 +174,8 @@ class _:
                 if isinstance(key, str) and len(key) != 1:
                     raise ValueError("string keys in translate table must be of length 1")
             return {ord(key) if isinstance(key, str) else key: value for key, value in x.items()}
+        if type(x) is type(y) is type(z) is str and len(x) == len(y):
+            return translation_table(x, y, z)
         for number, argument in ((2, y), (3, z)):
             if not isinstance(argument, str):
                 raise TypeError(f"maketrans() argument {number} must be str, not {type_name(argument)}")
@@ -169,7 +183,7 @@ class _:
             raise TypeError("first maketrans argument must be a string if there is a second argument")
         if len(x) != len(y):
             raise ValueError("the first two maketrans arguments must have equal length")
-        return {ord(old): ord(y[index]) for index, old in enumerate(x)} | {ord(old): None for old in z}
+        return translation_table(payload(x), payload(y), payload(z))
 
 
 @body

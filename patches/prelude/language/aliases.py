@@ -45,6 +45,7 @@ def make_union(left: object, right: object) -> object:
     return members[0] if len(members) == 1 else UnionType(tuple(members))
 
 
+@made_by_new
 class GenericAlias:
     __module__ = "types"
     __parameters__ = property(lambda self: parameters_of(self.__args__))

@@ -24,6 +24,7 @@ def hasattr(subject: object, name: str, /) -> bool:
     return getattr(subject, name, MISSING) is not MISSING
 
 
+@body
 def vars(subject: object = MISSING, /) -> dict:
     if subject is MISSING:
         return caller_locals()

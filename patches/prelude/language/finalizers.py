@@ -62,7 +62,11 @@ def finalize_within(steps_ahead: int, rounds: int = MAX_FINALIZING_ROUNDS) -> in
 
 
 def finalize_when_due() -> None:
-    finalize_within(0, 2)
+    if begin_finalizing(0):
+        try:
+            run_finalizers(2)
+        finally:
+            end_finalizing(False)
 
 
 def finalize_soon() -> None:

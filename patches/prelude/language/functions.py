@@ -11,18 +11,15 @@ def assigned_attributes(subject: function) -> dict:
     return attributes
 
 
-def function_property(name: str, default: Callable) -> property:
+def function_property(name: str, default: Callable, wanted: type = object) -> property:
     def read(subject: function) -> object:
         attributes = function_attributes(subject)
         return default(subject) if attributes is None or name not in attributes else attributes[name]
 
     def write(subject: function, value: object) -> None:
-        if name.endswith("name__") and not isinstance(value, str):
-            raise TypeError(f"{name} must be set to a string object")
-        if name == "__dict__" and not isinstance(value, dict):
-            raise TypeError(f"__dict__ must be set to a dictionary, not a '{type_name(value)}'")
-        if name == "__type_params__" and not isinstance(value, tuple):
-            raise TypeError("__type_params__ must be set to a tuple")
+        if wanted is not object and not isinstance(value, wanted):
+            description = {str: "string object", tuple: "tuple", dict: f"dictionary, not a '{type_name(value)}'"}
+            raise TypeError(f"{name} must be set to a {description[wanted]}")
         assigned_attributes(subject)[name] = value
 
     return property(read, write)
@@ -57,15 +54,15 @@ def replace_code(subject: function, new: code) -> None:
 
 @extend(function)
 class _:
-    __name__ = function_property("__name__", lambda self: self.__code__.co_name)
-    __qualname__ = function_property("__qualname__", lambda self: self.__code__.co_qualname)
+    __name__ = function_property("__name__", lambda self: self.__code__.co_name, str)
+    __qualname__ = function_property("__qualname__", lambda self: self.__code__.co_qualname, str)
     __module__ = function_property("__module__", lambda self: self.__globals__.get("__name__"))
     __doc__ = function_property("__doc__", lambda self: code_doc(self.__code__))
-    __type_params__ = function_property("__type_params__", lambda self: ())
+    __type_params__ = function_property("__type_params__", lambda self: (), tuple)
     __annotations__ = function_property(
         "__annotations__", lambda self: assigned_attributes(self).setdefault("__annotations__", {})
     )
-    __dict__ = function_property("__dict__", lambda self: assigned_attributes(self).setdefault("__dict__", {}))
+    __dict__ = function_property("__dict__", lambda self: assigned_attributes(self).setdefault("__dict__", {}), dict)
     __defaults__ = property(function_defaults, set_function_defaults)
     __kwdefaults__ = property(keyword_defaults_of, set_function_keyword_defaults)
     __builtins__ = builtins_namespace
@@ -81,10 +78,12 @@ class _:
     def __setattr__(self, name: str, value: object, /) -> None:
         if name == "__code__":
             replace_code(self, value)
-        elif type(class_lookup(function, name)) is property:
-            object.__setattr__(self, name, value)
+        elif type(found := class_lookup(function, name)) is not property:
+            assigned_attributes(self).setdefault("__dict__", {})[name] = value
+        elif found.fset is not None:
+            found.fset(self, value)
         else:
-            self.__dict__[name] = value
+            object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str, /) -> None:
         if type(class_lookup(function, name)) is property:

@@ -128,22 +128,16 @@ def compare_objects(number: int, left: object, right: object) -> object:
 
 
 def truth_by_protocol(subject: object) -> bool:
-    method = special(subject, "__bool__")
-    if method is None:
-        return truth_by_length(subject)
-    truth = method()
+    method = class_lookup(type(subject), "__bool__", MISSING)
+    if method is MISSING:
+        if (method := class_lookup(type(subject), "__len__", MISSING)) is MISSING:
+            return True
+        length = method(subject) if type(method) is function else len(subject)
+        return (length if type(length) is int and 0 <= length < 2**61 else checked_length(length)) != 0
+    truth = method(subject) if type(method) is function else special(subject, "__bool__")()
     if type(truth) is bool:
         return truth
     raise TypeError(f"__bool__ should return bool, returned {type_name(truth)}")
-
-
-def truth_by_length(subject: object) -> bool:
-    if class_lookup(type(subject), "__bool__", MISSING) is None:
-        raise TypeError("'NoneType' object is not callable")
-    if (method := special(subject, "__len__")) is None:
-        return class_lookup(type(subject), "__len__", MISSING) is MISSING or len(subject) != 0
-    length = method()
-    return (length if type(length) is int and 0 <= length < 2**61 else checked_length(length)) != 0
 
 
 def call_instance(subject: object, name: str, /, *args: object, **keywords: object) -> object:
@@ -164,7 +158,7 @@ def call_converted(builtin: Callable, position: int, conversion: int, /, *args: 
 
 
 def class_item(cls: type, key: object) -> object:
-    if cls is type:
+    if cls is list or cls is dict or cls is tuple or cls is set or cls is type:
         return GenericAlias(cls, key)
     subscript = getattr(cls, "__class_getitem__", None)
     if subscript is None:
@@ -173,12 +167,17 @@ def class_item(cls: type, key: object) -> object:
 
 
 def format_field(value: object, conversion: int, spec: str) -> str:
+    if not (conversion or spec) and class_lookup(type(value), "__format__") is PLAIN_FORMAT:
+        return str_by_protocol(value)
     return payload(format(convert_field(value, chr(conversion)) if conversion else value, spec))
 
 
 def unpack_iterable(source: Iterable, count: int) -> tuple:
-    if type(source) is not generator and not is_iterable(source):
-        raise TypeError(f"cannot unpack non-iterable {type_name(source)} object")
+    if (cls := type(source)) is not generator:
+        if (cls is str or cls is dict or cls is set or cls is bytes) and len(source) == count:
+            return tuple(source)
+        if not is_iterable(source):
+            raise TypeError(f"cannot unpack non-iterable {type_name(source)} object")
     items = []
     for item in source:
         if len(items) == count:

@@ -27,13 +27,14 @@ def is_sequence_subject(subject: Any) -> bool:
 
 def match_sequence(subject: Any, count: int, star: int | None, skips: bool = False) -> Any:
     """Matches a sequence pattern of `count` parts. `skips` says that the starred part is `*_`, which reads no items."""
-    if type(subject) is not tuple and type(subject) is not list and not is_sequence_subject(subject):
-        return None
+    if (cls := type(subject)) is not tuple and cls is not list:
+        if cls is str or cls is int or cls is dict or not is_sequence_subject(subject):
+            return None
     if star is None:
         return subject if len(subject) == count else None
     if (length := len(subject)) < count - 1:
         return None
-    if skips and (length > 32 or (type(subject) is not list and type(subject) is not tuple)):
+    if skips and (length > 32 or (cls is not list and cls is not tuple)):
         return [None if at == star else subject[at if at < star else at + length - count] for at in range(count)]
     return unpack_starred(subject, star, count - 1 - star)
 

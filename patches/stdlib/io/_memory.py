@@ -62,7 +62,8 @@ class StringIO(TextIOBase):
         if initial_value is not None and not isinstance(initial_value, str):
             raise TypeError(f"initial_value must be str or None, not {type_name(initial_value)}")
         self._newline_, self._closed_ = newline, False
-        self._text_, self._appended_ = self._translate_(initial_value or ""), []
+        is_plain = newline == "\n" and type(initial_value) is str
+        self._text_, self._appended_ = initial_value if is_plain else self._translate_(initial_value or ""), []
         self._position_, self._length_ = 0, len(self._text_)
 
     def _check_open_(self) -> None:
@@ -137,6 +138,14 @@ class StringIO(TextIOBase):
         line = text[start:end]
         self._position_ = start + len(line)
         return line
+
+    def __next__(self) -> str:
+        if type(self) is not StringIO or self._newline_ != "\n" or self._closed_ or self._appended_:
+            return TextIOBase.__next__(self)
+        if (start := self._position_) >= self._length_:
+            raise StopIteration
+        self._position_ = end = self._text_.find("\n", start, self._length_) + 1 or self._length_
+        return self._text_[start:end]
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         self._check_open_()

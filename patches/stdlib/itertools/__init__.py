@@ -13,12 +13,12 @@ from _runtime import (
     Iterable,
     Iterator,
     as_index,
+    generator_parameter,
     iterator_class,
     iterator_of,
     loop_source,
-    made_by_new,
     mapped_rows,
-    new_object,
+    payload,
     relabel,
     special,
     type_name,
@@ -30,57 +30,59 @@ _ABSENT = object()
 _CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 
-@made_by_new
+def _state(iterator: Iterator) -> tuple:
+    """The values that the two parameters of the iterator's generator have now."""
+    return generator_parameter(payload(iterator), 0), generator_parameter(payload(iterator), 1)
+
+
+def _count(number: Any, step: Any) -> Iterator:
+    while True:
+        given = number
+        number = given + step
+        yield given
+
+
+@iterator_class
 class count:
-    __slots__ = ("_number_", "_step_")
-
-    def __new__(cls, start: Any = 0, step: Any = 1) -> count:
-        for number in (start, step):
-            if type(number) is not int and not any(special(number, name) for name in _CONVERSIONS):
+    def __new__(cls, start: Any = 0, step: Any = 1) -> Iterator:
+        for number in () if type(start) is type(step) is int else (start, step):
+            if not any(special(number, name) for name in _CONVERSIONS):
                 raise TypeError("a number is required")
-        self = new_object(cls)
-        self._number_, self._step_ = start, step
-        return self
-
-    def __iter__(self) -> count:
-        return self
-
-    def __next__(self) -> Any:
-        number = self._number_
-        self._number_ = number + self._step_
-        return number
+        return relabel(_count(start, step), cls, RESTART)
 
     def __repr__(self) -> str:
-        step = "" if isinstance(self._step_, int) and self._step_ == 1 else f", {self._step_!r}"
-        return f"{type_name(self)}({self._number_!r}{step})"
+        number, step = _state(self)
+        return f"{type_name(self)}({number!r}{'' if isinstance(step, int) and step == 1 else f', {step!r}'})"
+
+    def __reduce__(self) -> tuple:
+        return type(self), _state(self)
 
 
-@made_by_new
+def _repeat(item: Any, left: int) -> Iterator:
+    """`left` is negative if there is no end."""
+    while left:
+        left -= 1
+        yield item
+    raise StopIteration  # Unlike a return, this keeps the parameters.
+
+
+@iterator_class
 class repeat:
-    __slots__ = ("_item_", "_left_")
-
-    def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
-        self = new_object(cls)
-        self._item_, self._left_ = object, -1 if times is _ABSENT else max(as_index(times), 0)
-        return self
-
-    def __iter__(self) -> repeat:
-        return self
-
-    def __next__(self) -> Any:
-        if self._left_ > 0:
-            self._left_ -= 1
-        elif not self._left_:
-            raise StopIteration
-        return self._item_
+    def __new__(cls, object: Any, times: int = _ABSENT) -> Iterator:
+        return relabel(_repeat(object, -1 if times is _ABSENT else max(as_index(times), 0)), cls, RESTART)
 
     def __length_hint__(self) -> int:
-        if self._left_ < 0:
+        if (left := _state(self)[1]) < 0:
             raise TypeError("len() of unsized object")
-        return self._left_
+        return left
 
     def __repr__(self) -> str:
-        return f"{type_name(self)}({self._item_!r}{'' if self._left_ < 0 else f', {self._left_}'})"
+        item, left = _state(self)
+        return f"{type_name(self)}({item!r}{'' if left < 0 else f', {left}'})"
+
+    def __reduce__(self) -> tuple:
+        item, left = _state(self)
+        return type(self), (item,) if left < 0 else (item, left)
 
 
 def _cycle(items: Iterable) -> Iterator:
@@ -89,7 +91,8 @@ def _cycle(items: Iterable) -> Iterator:
         seen.append(item)
         yield item
     while seen:
-        yield from seen
+        for item in seen:  # noqa: UP028 (the loop steps a list with no iterator)
+            yield item
 
 
 @iterator_class
@@ -298,32 +301,35 @@ class pairwise:
         return relabel(_pairwise(iterator_of(iterable)), cls, FINISH)
 
 
+def _follow(source: Iterator, link: list) -> Iterator:
+    while True:
+        if not link:
+            for item in source:
+                link.append(item)
+                link.append([])
+                break
+            else:
+                raise StopIteration  # Unlike a return, this lets it be asked again.
+        item, link = link
+        yield item
+
+
+@iterator_class
 class _tee:
     """One of the iterators that tee() returns.
 
     They share a linked list of [item, next link], whose last link is empty.
     """
 
-    __slots__ = ("_source", "_link")
+    def __copy__(self) -> Iterator:
+        return _tee_at(*_state(self))
 
-    def __init__(self, source: Iterator, link: list) -> None:
-        self._source, self._link = source, link
+    def __reduce__(self) -> tuple:
+        return _tee_at, _state(self)
 
-    def __iter__(self) -> _tee:
-        return self
 
-    def __next__(self) -> Any:
-        link = self._link
-        if not link:
-            try:
-                link += next(self._source), []
-            except StopIteration:
-                raise StopIteration from None  # CPython's tee drops the value.
-        item, self._link = link
-        return item
-
-    def __copy__(self) -> _tee:
-        return _tee(self._source, self._link)
+def _tee_at(source: Iterator, link: list) -> Iterator:
+    return relabel(_follow(source, link), _tee, RESTART)
 
 
 def tee(iterable: Iterable, n: int = 2, /) -> tuple[Iterator, ...]:
@@ -331,9 +337,9 @@ def tee(iterable: Iterable, n: int = 2, /) -> tuple[Iterator, ...]:
         raise ValueError("n must be >= 0")
     if not n:
         return ()
-    source = iter(iterable)
-    first = source if type(source) is _tee else _tee(source, [])
-    return tuple([first.__copy__() for _ in range(n)])
+    source = iterator_of(iterable)
+    source, link = _state(source) if type(source) is _tee else (source, [])
+    return tuple([_tee_at(source, link) for _ in range(n)])
 
 
 def _zip_two(first: Iterator, second: Iterator, filler: Any) -> Iterator[tuple]:

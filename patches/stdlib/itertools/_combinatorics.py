@@ -102,10 +102,21 @@ def _permutations(unused: list, size: int) -> Iterator[tuple]:
             prefix, (a, b, c) = tuple(row), unused
             for ending in (a, b, c), (a, c, b), (b, a, c), (b, c, a), (c, a, b), (c, b, a):
                 yield prefix + ending
-        elif len(row) == size - 1:
-            prefix = tuple(row)
+        elif size == 1:
             for item in unused:
-                yield prefix + (item,)
+                yield (item,)
+        elif len(row) == size - 2:
+            prefix = tuple(row)
+            for place in range(len(unused)):
+                earlier = unused.pop(place)
+                if len(prefix) == 1:
+                    first = prefix[0]
+                    for item in unused:
+                        yield first, earlier, item
+                else:
+                    for item in unused:
+                        yield prefix + (earlier, item) if prefix else (earlier, item)
+                unused.insert(place, earlier)
         elif index < len(unused):
             row.append(unused.pop(index))
             indexes.append(index)

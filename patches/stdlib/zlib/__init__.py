@@ -14,6 +14,7 @@ DEFLATED, DEF_MEM_LEVEL, DEF_BUF_SIZE, MAX_WBITS = 8, 8, 16384, 15
 Z_DEFAULT_COMPRESSION, Z_NO_COMPRESSION, Z_BEST_SPEED, Z_BEST_COMPRESSION = -1, 0, 1, 9
 Z_DEFAULT_STRATEGY, Z_FILTERED, Z_HUFFMAN_ONLY, Z_RLE, Z_FIXED = range(5)
 Z_NO_FLUSH, Z_PARTIAL_FLUSH, Z_SYNC_FLUSH, Z_FULL_FLUSH, Z_FINISH = range(5)
+_USUAL_HEADERS = b"x\x9c", b"x\xda", b"x^", b"x\x01"
 
 
 def _trailer(data: bytes, is_gzip: bool) -> bytes:
@@ -72,9 +73,9 @@ class compressobj:
 def _skip_gzip_header(stream: Inflater) -> Iterator:
     flags = (yield from stream.whole_bytes(8))[1]
     if flags & 4:
-        yield from stream.whole_bytes((yield from stream.bits(16)))
+        yield from stream.whole_bytes(int.from_bytes((yield from stream.whole_bytes(2)), "little"))
     for text in (8, 16):
-        while flags & text and (yield from stream.bits(8)):
+        while flags & text and (yield from stream.whole_bytes(1))[0]:
             pass
     yield from stream.whole_bytes(flags & 2)
 
@@ -106,7 +107,7 @@ class _ZlibDecompressor:
             raise Unsupported("a dictionary in zlib")
         if not (-15 <= wbits <= -8 or 0 <= wbits < 48 and (wbits & 15 or 8) >= 8):
             raise ValueError("Invalid initialization option")
-        self._stream, self._given, self._ended, self._failure = Inflater(), 0, False, None
+        self._stream, self._given, self._ended, self._failure = Inflater(bytearray(), 0), 0, False, None
         self._reader = _read_stream(self._stream, wbits)
 
     _has_more = property(lambda self: self._given < len(self._stream.output))
@@ -151,6 +152,10 @@ def compress(data: Any, /, level: int = -1, wbits: int = MAX_WBITS) -> bytes:
 
 
 def decompress(data: Any, /, wbits: int = MAX_WBITS, bufsize: int = DEF_BUF_SIZE) -> bytes:
+    if wbits == MAX_WBITS and type(data) is bytes and data.startswith(_USUAL_HEADERS):
+        stream = Inflater(data, 16)
+        if stream.read_blocks() and data.startswith(adler32(stream.output).to_bytes(4), stream.place + 7 >> 3):
+            return bytes(stream.output)
     try:
         decompressor = _ZlibDecompressor(wbits)
     except ValueError:

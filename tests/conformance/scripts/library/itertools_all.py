@@ -72,3 +72,26 @@ for length in range(6):
     print(list(zip_longest(pool, "xyz")), list(zip_longest(rest, rest)))
     rest = iter(pool)
     print(list(islice(rest, 2)), list(rest), list(product(pool, range(2))))
+
+
+class Tally(count):
+    def __init__(self, start):
+        self.label = "tally"
+
+
+class Echo(repeat):
+    def __next__(self):
+        return super().__next__() * 2
+
+
+numbers, twice, endless = count(5, 2), repeat("x", 2), repeat(None)
+print(next(numbers), numbers, next(twice), twice, twice.__length_hint__(), list(twice), twice, list(twice))
+print(next(endless), endless, next(tally := Tally(3)), tally, tally.label, list(Echo(4, 2)), iter(numbers) is numbers)
+for number in numbers:
+    if number > 10:
+        print(numbers, next(numbers))
+        break
+left, right = tee(range(4))
+print(next(left), list(left.__copy__()), list(tee(left)[1]), list(right), list(right), list(right.__copy__()))
+for size in range(7):
+    print(hash(tuple(permutations(range(5), size))), list(permutations("abc", size))[-2:])
