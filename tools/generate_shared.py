@@ -116,7 +116,7 @@ PRELUDE_EXPRESSIONS = {
     "VAR_KEYWORDS_CODE": "Code::VAR_KEYWORDS",
 }
 # These lists of core_cu/memory/well_known/slots.h become tuples of attributes, with which a class begins its __slots__.
-PRELUDE_SLOTS = [f"{name}_SLOTS" for name in "ARRAY DATE DATETIME VIEW EXPORT RANDOM PATTERN MATCH".split()]
+PRELUDE_SLOTS = [f"{name}_SLOTS" for name in "ARRAY DATE DATETIME VIEW EXPORT RANDOM PATTERN MATCH STRUCT".split()]
 # The host and the prelude share these, and the core only carries them. So they are declared here.
 TEXTS = {
     "ANSWER_MARK": r'"\0from the host"',  # the start of the slice that is a TaggedAnswer

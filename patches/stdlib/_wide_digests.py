@@ -17,6 +17,14 @@ _VECTORS = {
 }
 
 
+def _first_state(bits: int, digest_size: int, key_size: int = 0, salt_and_person: bytes = b"") -> bytes:
+    parameters = bytes([digest_size, key_size, 1, 1]).ljust(bits // 2, b"\0") + salt_and_person.ljust(bits // 2, b"\0")
+    return (int.from_bytes(_VECTORS[bits]) ^ int.from_bytes(parameters)).to_bytes(bits)
+
+
+_PLAIN_STATES = {bits: [_first_state(bits, size) for size in range(bits + 1)] for bits in _VECTORS}
+
+
 class _Hash:
     """`_state` is the state after the first `_absorbed` bytes. `_pending` has the rest, and always the last block."""
 
@@ -25,9 +33,11 @@ class _Hash:
         self._state, self._absorbed, self._pending = state, 0, pending
 
     def update(self, data: Any, /) -> None:
-        if isinstance(data, str):
-            raise TypeError("Strings must be encoded before hashing")
-        pending, size, start = self._pending + buffer_bytes(data), self.block_size, 0
+        if type(data) is not bytes:
+            if isinstance(data, str):
+                raise TypeError("Strings must be encoded before hashing")
+            data = buffer_bytes(data)
+        pending, size, start = self._pending + data, self.block_size, 0
         while len(pending) - start > size:
             self._absorbed += size
             self._state, start = self._absorb(pending[start : start + size]), start + size
@@ -83,7 +93,7 @@ def keccak(name: str, /, string: Any = b"", *, usedforsecurity: bool = True) -> 
 
 
 def blake2(
-    name: str,
+    constructor: Any,
     data: Any = b"",
     /,
     *,
@@ -93,18 +103,18 @@ def blake2(
     person: bytes = b"",
     usedforsecurity: bool = True,
 ) -> _Hash:
-    bits = 64 if name == "blake2b" else 32
+    bits = constructor.MAX_DIGEST_SIZE
     if not 1 <= (digest_size := bits if digest_size is None else digest_size) <= bits:
         raise ValueError(f"digest_size must be between 1 and {bits} bytes")
-    parameters = bytes([digest_size, 0, 1, 1]).ljust(bits, b"\0")
-    if not salt == person == key == b"":
+    if salt == person == key == b"":
+        state, prefix = _PLAIN_STATES[bits][digest_size], b""
+    else:
         for label, given, most in (("salt", salt, bits // 4), ("person", person, bits // 4), ("key", key, bits)):
             if len(given) > most:
                 raise ValueError(f"maximum {label} length is {most} bytes")
-        parameters = bytes([digest_size, len(key), 1, 1]).ljust(bits // 2, b"\0")
-        parameters += buffer_bytes(salt).ljust(bits // 4, b"\0") + buffer_bytes(person).ljust(bits // 4, b"\0")
-    prefix = buffer_bytes(key).ljust(2 * bits, b"\0") if key else b""
-    state = (int.from_bytes(_VECTORS[bits]) ^ int.from_bytes(parameters)).to_bytes(bits)
-    made = _Blake2(name, digest_size, 2 * bits, state, prefix)
+        extras = buffer_bytes(salt).ljust(bits // 4, b"\0") + buffer_bytes(person)
+        state = _first_state(bits, digest_size, len(key), extras)
+        prefix = buffer_bytes(key).ljust(2 * bits, b"\0") if key else b""
+    made = _Blake2(constructor.__name__, digest_size, 2 * bits, state, prefix)
     made.update(data)
     return made

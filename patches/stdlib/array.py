@@ -7,7 +7,7 @@ from __future__ import annotations
 import operator
 from collections.abc import MutableSequence
 
-from _arrays import __getitem__, __len__, __setitem__, append, pop
+from _arrays import __getitem__, __len__, __setitem__, append, item_or_none, pop
 from _runtime import ARRAY_SLOTS as _ARRAY_SLOTS
 from _runtime import (
     Any,
@@ -192,16 +192,16 @@ class array:
 
     def __iter__(self) -> Iterator:
         place = 0
-        while place < _length(self):
-            yield __getitem__(self, place)
+        while (item := item_or_none(self, place)) is not None:
+            yield item
             place += 1
 
     def __delitem__(self, key: int | slice, /) -> None:
         if type(key) is slice:
-            places = range(_length(self))[key]
-            if places.step != 1:
+            start, stop, step = key.indices(_length(self))
+            if step != 1:
                 return _change_items(self, list.__delitem__, key)
-            del self._data_[_bytes_of(self, places.start, places.start + len(places))]
+            del self._data_[start * self.itemsize : stop * self.itemsize]
             return
         place = _place(self, key, "array assignment index out of range")
         del self._data_[_bytes_of(self, place, place + 1)]
@@ -270,6 +270,8 @@ class array:
             if bb.typecode != self.typecode:
                 raise TypeError("can only extend with array of same kind")
             return self._data_.extend(bytes(bb._data_))
+        if type(bb) in (list, tuple) and type(packed := pack_items(self.typecode, bb)) is bytes:
+            return self._data_.extend(packed)
         for item in bb:
             append(self, item)
 

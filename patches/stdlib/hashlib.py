@@ -33,7 +33,7 @@ class HASH:
 
     name = property(lambda self: _NAMES[self._algorithm])
     digest_size = property(lambda self: _DIGEST_SIZES[self._algorithm])
-    block_size = property(lambda self: 128 if self.name in ("sha384", "sha512") else 64)
+    block_size = property(lambda self: 128 if self._algorithm >= _SHA384 else 64)
 
     def __init__(self, algorithm: int, data: bytes) -> None:
         self._algorithm, self._state, self._absorbed = algorithm, None, 0
@@ -85,8 +85,7 @@ class _Blake2Constructor:
         self.__name__, self.MAX_KEY_SIZE, self.MAX_DIGEST_SIZE = name, size, size
         self.SALT_SIZE = self.PERSON_SIZE = size // 4
 
-    def __call__(self, /, *args: object, **keywords: object) -> object:
-        return _wide_digests.blake2(self.__name__, *args, **keywords)
+    __call__ = _wide_digests.blake2
 
 
 blake2b, blake2s = _Blake2Constructor("blake2b", 64), _Blake2Constructor("blake2s", 32)
@@ -96,6 +95,8 @@ globals().update({name: _method(_wide_digests.keccak, name) for name in _WIDE if
 def new(name: str, data: bytes = b"", *, usedforsecurity: bool = True) -> HASH:
     if not isinstance(name, str):
         raise TypeError("name must be a string")
+    if name in _ALGORITHMS:
+        return HASH(_ALGORITHMS[name], data)
     if (known := name.lower().replace("-", "")) in _ALGORITHMS:
         return HASH(_ALGORITHMS[known], data)
     if (known := name.lower().replace("-", "_")) in _WIDE:

@@ -6,11 +6,13 @@ from __future__ import annotations
 
 import _packing
 from _packing import calcsize, pack, pack_into, unpack, unpack_from
+from _runtime import STRUCT_SLOTS as _STRUCT_SLOTS
 from _runtime import Iterator
 from _runtime import as_index as _as_index
 from _runtime import body as _body
 from _runtime import borrowed_view as _borrowed_view
 from _runtime import buffer_bytes as _buffer_bytes
+from _runtime import native_method as _native_method
 
 __all__ = ["Struct", "calcsize", "error", "iter_unpack", "pack", "pack_into", "unpack", "unpack_from"]
 
@@ -76,19 +78,25 @@ def iter_unpack(format: str, buffer: bytes, /) -> Iterator[tuple]:
 
 
 class Struct:
+    __slots__ = (*_STRUCT_SLOTS, "size", "__weakref__")
+
     def __init__(self, format: str | bytes) -> None:
         self.size = calcsize(format)
         self.format = format.decode() if isinstance(format, bytes) else format
 
+    @_native_method("_packing_methods")
     def pack(self, /, *values: object) -> bytes:
         return pack(self.format, *values)
 
+    @_native_method("_packing_methods")
     def pack_into(self, /, *arguments: object) -> None:
         pack_into(self.format, *arguments)
 
+    @_native_method("_packing_methods")
     def unpack(self, buffer: bytes, /) -> tuple:
         return unpack(self.format, buffer)
 
+    @_native_method("_packing_methods")
     def unpack_from(self, /, buffer: bytes, offset: int = 0) -> tuple:
         return unpack_from(self.format, buffer, offset)
 

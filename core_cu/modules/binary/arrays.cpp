@@ -38,6 +38,14 @@ static FN Value item_at(Vm& vm, Args args) {
   return UNLIKELY(args[1].is(Kind::Slice)) ? slice_of(vm, args[0], row, args[1]) : row.load(vm, args[1]);
 }
 
+// item_or_none(array, index), for iterating.
+static FN Value item_or_none(Vm& vm, Args args) {
+  ItemRow row;
+  CHECK(open_array(vm, args[0], row));
+  Value item = row.load(vm, args[1]);
+  return item == defer() ? none() : item;
+}
+
 static FN Value assign(Vm& vm, Args args) {
   ItemRow row;
   CHECK(open_array(vm, args[0], row));
@@ -102,6 +110,7 @@ NATIVE_TABLE(arrays,
   {"_arrays.__setitem__", assign, 3, 3},
   {"_arrays.append", append, 2, 2},
   {"_arrays.pop", pop, 1, 2},
+  {"_arrays.item_or_none", item_or_none, 2, 2},
   {"pack_items", pack_items, 2, 2},
   {"unpack_items", unpack_items, 2, 2},
   {"item_size", item_size, 1, 1});

@@ -102,9 +102,9 @@ INLINE Value pack_fields(Vm& vm, Layout& layout, Args args) {
   return packed;
 }
 
-static FN Value pack(Vm& vm, Args args) {
+static FN Value pack(Vm& vm, Args args, Value format) {
   Layout layout;
-  CHECK(layout.read(vm, args[0]));
+  CHECK(layout.read(vm, format));
   if (layout.value_count != args.count - 1) {
     return fail(vm, "pack expected %d items for packing (got %d)", i64(layout.value_count), args.count - 1);
   }
@@ -112,10 +112,10 @@ static FN Value pack(Vm& vm, Args args) {
 }
 
 // It handles a bytearray with room at the offset, and the right number of values.
-static FN Value pack_into(Vm& vm, Args args) {
+static FN Value pack_into(Vm& vm, Args args, Value format) {
   if (!args[1].is(Kind::ByteArray) || !args[2].is_int() || args[2].as_int() < 0) return defer();
   Layout layout;
-  CHECK(layout.read(vm, args[0]));
+  CHECK(layout.read(vm, format));
   u64 start = u64(args[2].as_int()), stop = start + layout.size;
   if (layout.value_count != args.count - 3 || stop > read_counts<ByteArray>(vm, args[1])->length) return defer();
   Value packed = TRY(pack_fields(vm, layout, args.from(3)));
@@ -139,9 +139,9 @@ static FN Value unpack_fields(Vm& vm, Layout& layout, const u8* start) {
   return tuple;
 }
 
-static FN Value unpack(Vm& vm, Args args) {
+static FN Value unpack(Vm& vm, Args args, Value format) {
   Layout layout;
-  CHECK(layout.read(vm, args[0]));
+  CHECK(layout.read(vm, format));
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[1])));
   if (data.length != layout.size) return fail(vm, "unpack requires a buffer of %d bytes", i64(layout.size));
   return unpack_fields(vm, layout, data.data);
@@ -149,22 +149,41 @@ static FN Value unpack(Vm& vm, Args args) {
 
 // It defers for an offset that does not fit, so that the Python body raises the error. It also defers for other kinds
 // of buffer, of which the body reads a part without copying the rest.
-static FN Value unpack_from(Vm& vm, Args args) {
+static FN Value unpack_from(Vm& vm, Args args, Value format) {
   if (!is_bytes_like(unwrap_subclass(vm, args[1]))) return defer();
   Layout layout;
-  CHECK(layout.read(vm, args[0]));
+  CHECK(layout.read(vm, format));
   Text data = any_text_of(vm, TRY(buffer_argument(vm, args[1])));
   i64 offset = TRY(index_argument(vm, args.get(2, small_int(0)))).as_int();
   return offset < 0 || offset + layout.size > data.length ? defer() : unpack_fields(vm, layout, data.data + offset);
 }
 
+// Each of those natives is both a function, whose first argument is the format, and a method of Struct.
+using Operation = Value (*)(Vm&, Args, Value);
+
+template <Operation OPERATION>
+static FN Value as_function(Vm& vm, Args args) {
+  return OPERATION(vm, args, args[0]);
+}
+
+template <Operation OPERATION>
+static FN Value as_method(Vm& vm, Args args) {
+  const Instance* self = args[0].is(Kind::Instance) ? read<Instance>(vm, args[0]) : nullptr;
+  if (!self || self->words < WORDS_OF<Instance> + STRUCT_SLOT_COUNT || self->slots()[STRUCT_FORMAT].is_empty())
+    return defer();
+  return OPERATION(vm, args, self->slots()[STRUCT_FORMAT]);
+}
+
 // clang-format off
+#define BOTH_FORMS(name, least, most) \
+  {"_packing." #name, as_function<name>, least, most}, {"_packing_methods." #name, as_method<name>, least, most}
+
 NATIVE_TABLE(packing,
   {"_packing.calcsize", calcsize, 1, 1},
-  {"_packing.pack", pack, 1, MANY},
-  {"_packing.pack_into", pack_into, 3, MANY},
-  {"_packing.unpack", unpack, 2, 2},
-  {"_packing.unpack_from", unpack_from, 2, 3});
+  BOTH_FORMS(pack, 1, MANY),
+  BOTH_FORMS(pack_into, 3, MANY),
+  BOTH_FORMS(unpack, 2, 2),
+  BOTH_FORMS(unpack_from, 2, 3));
 // clang-format on
 
 }  // namespace snek

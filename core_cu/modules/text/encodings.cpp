@@ -126,11 +126,21 @@ FN bool write_utf8(TextBuilder& out, Text text) {
   return fault.start == fault.stop;
 }
 
-FN Value str_from_valid_utf8(Vm& vm, Text bytes) {
-  u32 joined = 0;
+// The text must be narrow.
+INLINE bool is_ascii(Text text) {
+  u32 joined = 0, index = 0;
+  if (reinterpret_cast<u64>(text.data) % 8 == 0) {
+    NO_UNROLL
+    for (; index + 8 <= text.length; index += 8)
+      joined |= u32(words_of(text)[index / 8] | words_of(text)[index / 8] >> 32);
+  }
   NO_UNROLL
-  for (u32 index = 0; index < bytes.length; index++) joined |= bytes.data[index];
-  if (joined < 128) return make_str(vm, bytes);
+  for (; index < text.length; index++) joined |= text.data[index];
+  return !(joined & 0x80808080);
+}
+
+FN Value str_from_valid_utf8(Vm& vm, Text bytes) {
+  if (is_ascii(bytes)) return make_str(vm, bytes);
   TextBuilder out(vm);
   Fault fault = decode_into(out, bytes, 0, bytes.length, UTF_8);
   return fault.start == fault.stop ? out.finish() : defer();
@@ -234,6 +244,12 @@ static FN Handler handler_named(Text name) {
 static FN Value convert_whole(Vm& vm, Args args) {
   u32 encoding = args.count > 1 ? encoding_named(vm, args[1]) : UTF_8;
   if (!encoding || !is_string(args[0]) || !args.get(2, empty_str()).is(Kind::Str)) return defer();
+  // A short text in ASCII is the same in each encoding that works on single bytes.
+  Text text = any_text_of(vm, args[0]);
+  if (text.length < FEW_ITEMS && !text.wide && !has_wide_units(encoding) && is_ascii(text)) {
+    CHECK(charge(vm, text.length / 8));
+    return args[0].is(Kind::Str) ? make_bytes(vm, text) : make_str(vm, text);
+  }
   bool has_handler = args.count > 2 && !has_wide_units(encoding);
   Fault fault;
   Value result =

@@ -51,7 +51,8 @@ FN Value builtin_receiver_for(Vm& vm, Value instance, Name method) {
     Value payload = object->slots()[0];
     if (found == find_in_class(vm, class_of(vm, payload), name)) return payload;
   }
-  return found == find_in_class(vm, vm.type(Type::Object), name) ? instance : empty();
+  bool object_lacks_it = flag_for_method(method) == Class::PLAIN_CONTAINER;
+  return found == (object_lacks_it ? empty() : find_in_class(vm, vm.type(Type::Object), name)) ? instance : empty();
 }
 
 FN Value new_instance(Vm& vm, Value cls, Value payload) {

@@ -126,7 +126,12 @@ FN Value find_attribute(Vm& vm, Value object, Value name, Value* self) {
   // The Python code may raise AttributeError, in which case __getattr__ must be tried next. A function's never does.
   if (found == signalling(Signal::TailCall) && !object.is(Kind::Function) &&
       !find_in_class(vm, cls, vm.name(Name::getattr_)).is_empty()) {
-    return call_runtime(vm, Name::get_attribute_or_fallback, object, name);
+    // Passing on a property's getter, or a descriptor and its __get__, saves a second search.
+    const PendingCall& call = vm.pending;
+    bool is_getter = call.count == 1 && call.arguments[0] == object;
+    bool is_get = call.count == 3 && call.arguments[1] == object && call.arguments[2] == cls;
+    return call_runtime(vm, Name::get_attribute_or_fallback, object, name, is_getter || is_get ? call.callee : empty(),
+                        is_get ? call.arguments[0] : empty());
   }
   return found;
 }

@@ -16,12 +16,19 @@ def is_iterable(value: Any) -> bool:
 
 
 def iterate_by_protocol(iterable: Any) -> Iterator:
+    """Returns what a loop should step.
+
+    A loop resumes a generator faster than it calls a __next__. So a stand-in's iterator class may have a `_follow_`: a
+    generator method that gives the same items, and keeps the iterator's state up to date. Subclasses do not use it.
+    """
     method = special(iterable, "__iter__")
     if method is None:
         if not is_iterable(iterable):
             raise TypeError(f"'{type_name(iterable)}' object is not iterable")
         return relabel(items_by_index(iterable, 0, 1), sequence_iterator, RESTART)
     result = method()
+    if result is iterable and (follow := class_attributes(type(result)).get("_follow_")) is not None:
+        return relabel(follow(result), follower, RESTART)
     if special(result, "__next__") is None:
         raise TypeError(f"iter() returned non-iterator of type '{type_name(result)}'")
     return result
@@ -51,13 +58,14 @@ def results_until(function: Callable, sentinel: Any) -> Iterator:
 
 
 sequence_iterator = iterator_class(type("iterator", (), {"__module__": "builtins"}))
+follower = iterator_class(type("iterator", (), {"__module__": "builtins"}))
 callable_iterator = iterator_class(type("callable_iterator", (), {"__module__": "builtins"}))
 
 
 @body
 def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
     if sentinel is MISSING:
-        return iterate_by_protocol(source)
+        return source if type(result := iterate_by_protocol(source)) is follower else result
     if not callable(source):
         raise TypeError("iter(object, sentinel): object must be callable")
     return relabel(results_until(source, sentinel), callable_iterator, RESTART)

@@ -5,11 +5,6 @@ view of a bytearray has an `_export`: see buffer_exports.py.
 """
 
 
-def view_native(method: Callable) -> Callable:
-    """Makes the method the body of the native in core_cu/modules/binary/views.cpp that has its name."""
-    return as_method(attach_body(native_modules["_views"][method.__code__.co_name], method))
-
-
 class memoryview:
     __slots__ = VIEW_SLOTS
     __module__ = "builtins"
@@ -32,12 +27,12 @@ class memoryview:
     contiguous = c_contiguous = property(lambda self: len(self) == 1 or self._places.step == self.itemsize)
     f_contiguous = property(lambda self: self.contiguous and len([size for size in self._shape if size > 1]) < 2)
 
-    @view_native
+    @native_method("_views")
     def __len__(self) -> int:
         count = len(viewed_places(self))
         return self._shape[0] if self._shape else count
 
-    @view_native
+    @native_method("_views")
     def __getitem__(self, key: object, /) -> object:
         if self._shape or type(key) is tuple:
             return flat_view(self)[flat_index(self, key)]
@@ -46,7 +41,7 @@ class memoryview:
         place = viewed_place(self, key)
         return unpack_items(self._format, payload(self._source)[place : place + self.itemsize])[0]
 
-    @view_native
+    @native_method("_views")
     def __setitem__(self, key: object, value: object, /) -> None:
         if self.readonly:
             raise TypeError("cannot modify read-only memory")
@@ -98,7 +93,7 @@ class memoryview:
             self._export.unreleased -= 1
         self._places = self._export = None
 
-    @view_native
+    @native_method("_views")
     def tobytes(self, order: str = "C") -> bytes:
         if order == "F" and self._shape:
             raise Unsupported("memoryview.tobytes() in Fortran order")
@@ -140,6 +135,9 @@ class memoryview:
 
     def __reduce__(self) -> None:
         raise TypeError("cannot pickle memoryview objects")
+
+
+item_listers[memoryview] = lambda view: [item for item in view] if view._shape else view.tolist()
 
 
 def view_strides(shape: Sequence, step: int) -> tuple:

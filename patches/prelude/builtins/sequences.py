@@ -93,17 +93,22 @@ class sequence_members:
         return place
 
 
+SEQUENCE_METHODS = class_attributes(sequence_members)
 extend(list, "len iter getitem contains compare add mul rmul")(sequence_members)
 extend(tuple, "len iter getitem contains compare add mul rmul")(sequence_members)
 
 
 @constructor(list)
 def _(iterable: Iterable = (), /) -> list:
+    if (cls := type(iterable)) is not generator and type(cls) is type and cls in item_listers:
+        return item_listers[cls](iterable)
     return [item for item in iterable]
 
 
 @constructor(tuple)
 def _(iterable: Iterable = (), /) -> tuple:
+    if (cls := type(iterable)) is not generator and type(cls) is type and cls in item_listers:
+        return tuple(item_listers[cls](iterable))
     return tuple([item for item in iterable])
 
 

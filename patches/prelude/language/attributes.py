@@ -1,9 +1,11 @@
 """Descriptors, super(), and the builtins that inspect attributes."""
 
 
-def get_attribute_or_fallback(subject: object, name: str) -> object:
+def get_attribute_or_fallback(subject: object, name: str, get: Callable = None, descriptor: object = None) -> object:
     try:
-        return special(subject, "__getattribute__")(name)
+        if get is None:
+            return special(subject, "__getattribute__")(name)
+        return get(subject) if descriptor is None else get(descriptor, subject, type(subject))
     except AttributeError:
         fallback = special(subject, "__getattr__")
         if fallback is None:

@@ -38,6 +38,11 @@ def as_method(builtin: Callable) -> Callable:
     return derive_builtin(builtin, builtin.__name__, builtin_owner(builtin), True)
 
 
+def native_method(module: str) -> Callable:
+    """Returns a decorator that makes a method the body of the native of that builtin module which has its name."""
+    return lambda method: as_method(attach_body(native_modules[module][method.__code__.co_name], method))
+
+
 def constructor(cls: type) -> Callable:
     def install(function: Callable) -> None:
         native = class_constructor(cls)

@@ -115,6 +115,8 @@ def finish_binary(number: int, left: object, right: object, right_tried: bool = 
 def compare_objects(number: int, left: object, right: object) -> object:
     """Compares two objects. `number` is an index of COMPARISON_METHODS."""
     symbol, forward, mirrored = COMPARISON_METHODS[number]
+    if type(left) is tuple is type(right):
+        return SEQUENCE_METHODS[forward](left, right)  # The core has found that their items need Python code.
     right_first = type(left) is not type(right) and inherits_from(type(right), type(left))
     if right_first and (result := try_method(right, mirrored, left)) is not NotImplemented:
         return result

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from _runtime import (
     Any,
+    Iterator,
     as_index,
     finalize_holders,
     finalize_soon,
@@ -139,13 +140,15 @@ class StringIO(TextIOBase):
         self._position_ = start + len(line)
         return line
 
-    def __next__(self) -> str:
-        if type(self) is not StringIO or self._newline_ != "\n" or self._closed_ or self._appended_:
-            return TextIOBase.__next__(self)
-        if (start := self._position_) >= self._length_:
-            raise StopIteration
-        self._position_ = end = self._text_.find("\n", start, self._length_) + 1 or self._length_
-        return self._text_[start:end]
+    def _follow_(self) -> Iterator[str]:
+        while True:
+            if self._newline_ != "\n" or self._closed_ or self._appended_:
+                yield next(self)
+            elif (start := self._position_) < (length := self._length_):
+                self._position_ = end = self._text_.find("\n", start, length) + 1 or length
+                yield self._text_[start:end]
+            else:
+                raise StopIteration  # Unlike a return, this lets it be asked again.
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
         self._check_open_()

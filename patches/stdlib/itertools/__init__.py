@@ -17,8 +17,9 @@ from _runtime import (
     iterator_class,
     iterator_of,
     loop_source,
+    made_by_new,
     mapped_rows,
-    payload,
+    new_object,
     relabel,
     special,
     type_name,
@@ -30,59 +31,76 @@ _ABSENT = object()
 _CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 
-def _state(iterator: Iterator) -> tuple:
-    """The values that the two parameters of the iterator's generator have now."""
-    return generator_parameter(payload(iterator), 0), generator_parameter(payload(iterator), 1)
-
-
-def _count(number: Any, step: Any) -> Iterator:
-    while True:
-        given = number
-        number = given + step
-        yield given
-
-
-@iterator_class
+@made_by_new
 class count:
-    def __new__(cls, start: Any = 0, step: Any = 1) -> Iterator:
+    __slots__ = ("_number_", "_step_")
+
+    def __new__(cls, start: Any = 0, step: Any = 1) -> count:
         for number in () if type(start) is type(step) is int else (start, step):
             if not any(special(number, name) for name in _CONVERSIONS):
                 raise TypeError("a number is required")
-        return relabel(_count(start, step), cls, RESTART)
+        self = new_object(cls)
+        self._number_, self._step_ = start, step
+        return self
+
+    def __iter__(self) -> count:
+        return self
+
+    def __next__(self) -> Any:
+        number = self._number_
+        self._number_ = number + self._step_
+        return number
 
     def __repr__(self) -> str:
-        number, step = _state(self)
-        return f"{type_name(self)}({number!r}{'' if isinstance(step, int) and step == 1 else f', {step!r}'})"
+        step = "" if isinstance(self._step_, int) and self._step_ == 1 else f", {self._step_!r}"
+        return f"{type_name(self)}({self._number_!r}{step})"
 
     def __reduce__(self) -> tuple:
-        return type(self), _state(self)
+        return type(self), (self._number_, self._step_)
+
+    def _follow_(self) -> Iterator:
+        while True:
+            number = self._number_
+            self._number_ = number + self._step_
+            yield number
 
 
-def _repeat(item: Any, left: int) -> Iterator:
-    """`left` is negative if there is no end."""
-    while left:
-        left -= 1
-        yield item
-    raise StopIteration  # Unlike a return, this keeps the parameters.
-
-
-@iterator_class
+@made_by_new
 class repeat:
-    def __new__(cls, object: Any, times: int = _ABSENT) -> Iterator:
-        return relabel(_repeat(object, -1 if times is _ABSENT else max(as_index(times), 0)), cls, RESTART)
+    __slots__ = ("_item_", "_left_")
+
+    def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
+        self = new_object(cls)
+        self._item_, self._left_ = object, -1 if times is _ABSENT else max(as_index(times), 0)
+        return self
+
+    def __iter__(self) -> repeat:
+        return self
+
+    def __next__(self) -> Any:
+        if self._left_ > 0:
+            self._left_ -= 1
+        elif not self._left_:
+            raise StopIteration
+        return self._item_
 
     def __length_hint__(self) -> int:
-        if (left := _state(self)[1]) < 0:
+        if self._left_ < 0:
             raise TypeError("len() of unsized object")
-        return left
+        return self._left_
 
     def __repr__(self) -> str:
-        item, left = _state(self)
-        return f"{type_name(self)}({item!r}{'' if left < 0 else f', {left}'})"
+        return f"{type_name(self)}({self._item_!r}{'' if self._left_ < 0 else f', {self._left_}'})"
 
     def __reduce__(self) -> tuple:
-        item, left = _state(self)
-        return type(self), (item,) if left < 0 else (item, left)
+        return type(self), (self._item_,) if self._left_ < 0 else (self._item_, self._left_)
+
+    def _follow_(self) -> Iterator:
+        item = self._item_
+        while left := self._left_:
+            if left > 0:
+                self._left_ = left - 1
+            yield item
 
 
 def _cycle(items: Iterable) -> Iterator:
@@ -301,7 +319,7 @@ class pairwise:
         return relabel(_pairwise(iterator_of(iterable)), cls, FINISH)
 
 
-def _follow(source: Iterator, link: list) -> Iterator:
+def _read_links(source: Iterator, link: list) -> Iterator:
     while True:
         if not link:
             for item in source:
@@ -328,8 +346,13 @@ class _tee:
         return _tee_at, _state(self)
 
 
+def _state(branch: _tee) -> tuple:
+    """The source, and the link that the iterator has reached."""
+    return generator_parameter(branch, 0), generator_parameter(branch, 1)
+
+
 def _tee_at(source: Iterator, link: list) -> Iterator:
-    return relabel(_follow(source, link), _tee, RESTART)
+    return relabel(_read_links(source, link), _tee, RESTART)
 
 
 def tee(iterable: Iterable, n: int = 2, /) -> tuple[Iterator, ...]:

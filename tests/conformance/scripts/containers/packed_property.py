@@ -66,3 +66,24 @@ for _ in range(60):
             pick([queue.append, queue.appendleft])(pick([50, "a", 2.5, (1,)]))
         queue.rotate(pick([draw(100) - 50, 0, 1, -(2**61), True]))
     print(queue, [item in queue for item in (0, 5.0, 50, "a", (1,), None)])
+
+
+class Header(struct.Struct):
+    def pack(self, *values):
+        return b"#" + super().pack(*values)
+
+
+for layout in struct.Struct("<Hb"), Header(b">Hb"):
+    buffer = bytearray(5)
+    print(layout.pack(513, -2), attempt(layout.pack, 1), attempt(layout.pack, -1, 0), layout.unpack(b"abc"))
+    print(layout.pack_into(buffer, 1, 7, 8), layout.pack_into(memoryview(buffer), -3, 1, 2), buffer)
+    print(layout.unpack_from(buffer, offset=2), layout.unpack_from(buffer, -4), attempt(layout.unpack_from, buffer, 3))
+
+items = array("h", [1, 2])
+items.extend((3, True))
+print(attempt(items.extend, [5, 2**20, 6]), list(items), tuple(memoryview(items)[::2]), list(deque(items, 2)))
+for item in items:
+    if item < 3:
+        items.append(9)
+del items[5:2], items[-2:]
+print(items)

@@ -73,3 +73,12 @@ view = raw.getbuffer()
 raw.getvalue()
 view[0] = 90
 print(raw.getvalue())
+
+stream = io.StringIO("a\nb\nc\nd")
+numbered = enumerate(stream)
+print(next(numbered), stream.tell(), stream.readline(), list(numbered), iter(stream) is stream)
+print(stream.write("e\nf"), stream.seek(4), list(numbered), stream.seek(0), next(zip("x", stream)), stream.close())
+try:
+    next(numbered)
+except ValueError as error:
+    print(error)
