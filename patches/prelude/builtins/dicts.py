@@ -9,7 +9,7 @@ def locate(container: Any, key: Any) -> tuple[Any, int]:
     # Calling the method here saves hash() from trying its native first.
     if type(method := class_lookup(type(key), "__hash__")) is not function:
         hashed = hash(key)
-    elif type(hashed := method(key)) is not int or not -(2**61) < hashed < 2**61 or hashed == -1:
+    elif type(hashed := method(key)) is not int or hashed == -1 or hashed.bit_length() > 63:
         hashed = checked_hash(hashed)
     for stored in keys_with_hash(container, hashed):
         if stored is key or stored == key:

@@ -28,7 +28,7 @@ def hash(value: Any, /) -> int:
     if method is None:
         raise TypeError(f"unhashable type: '{type_name(value)}'")
     hashed = method()
-    return hashed if type(hashed) is int and -(2**61) < hashed < 2**61 and hashed != -1 else checked_hash(hashed)
+    return hashed if type(hashed) is int and hashed != -1 and hashed.bit_length() < 64 else checked_hash(hashed)
 
 
 def checked_hash(hashed: Any) -> int:
