@@ -1,7 +1,6 @@
 // The most used methods of a memoryview with one dimension. patches/prelude/builtins/memoryview.py has the rest.
 #include "modules/binary/item_row.h"
 #include "objects/classes/class.h"
-#include "objects/classes/protocol.h"
 #include "objects/containers/range.h"
 
 namespace snek {
@@ -41,7 +40,7 @@ FN Value view_length(Vm& vm, Args args) {
 
 static FN Value slice_of(Vm& vm, Value self, Value slice) {
   Value shared = read<Instance>(vm, self)->slots()[VIEW_EXPORT];
-  Value places = TRY(get_item(vm, read<Instance>(vm, self)->slots()[VIEW_PLACES], slice));
+  Value places = TRY(range_get_item(vm, read<Instance>(vm, self)->slots()[VIEW_PLACES], slice));
   Value result = TRY(allocate_instance(vm, class_of(vm, self)));
   Value* slots = own<Instance>(vm, result)->slots();
   copy_words(slots, read<Instance>(vm, self)->slots(), VIEW_SLOT_COUNT);

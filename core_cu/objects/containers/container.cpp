@@ -119,7 +119,7 @@ FN Value contains(Vm& vm, Value container, Value item) {
   return boolean(found < text.length);
 }
 
-static FN Value range_get_item(Vm& vm, Value container, Value key) {
+FN Value range_get_item(Vm& vm, Value container, Value key) {
   SmallRange range;
   if (!read_range(vm, container, range)) return defer();
   if (key.is(Kind::Slice)) {

@@ -27,6 +27,9 @@ INLINE bool read_range(const Vm& vm, Value range, SmallRange& numbers) {
   return fits_range(object->start) && fits_range(object->stop) && fits_range(object->step);
 }
 
+// range[key], for an int or a Slice. It defers if a number is too large.
+FN Value range_get_item(Vm& vm, Value range, Value key);
+
 // What slice.indices() gives for a length that is not negative. It defers for bounds that fail fits_range().
 FN Value slice_indices(Vm& vm, Value slice, i64 length, SmallRange& indices);
 
