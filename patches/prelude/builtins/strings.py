@@ -79,7 +79,7 @@ def str_by_protocol(subject: object) -> str:
 def _(object: object = MISSING, encoding: object = MISSING, errors: object = MISSING) -> str:
     if object is MISSING:
         return ""
-    if encoding is errors is MISSING:
+    if encoding is MISSING and errors is MISSING:
         return str_by_protocol(object)
     if isinstance(object, str):
         raise TypeError("decoding str is not supported")

@@ -130,11 +130,11 @@ def compare_objects(number: int, left: object, right: object) -> object:
 
 
 def truth_by_protocol(subject: object) -> bool:
-    method = class_lookup(type(subject), "__bool__", MISSING)
+    method = class_lookup(cls := type(subject), "__bool__", MISSING)
     if method is MISSING:
-        if (method := class_lookup(type(subject), "__len__", MISSING)) is MISSING:
-            return True
-        length = method(subject) if type(method) is function else len(subject)
+        if type(method := class_lookup(cls, "__len__", MISSING)) is not function:
+            return method is MISSING or len(subject) != 0
+        length = method(subject)
         return (length if type(length) is int and 0 <= length < 2**61 else checked_length(length)) != 0
     truth = method(subject) if type(method) is function else special(subject, "__bool__")()
     if type(truth) is bool:

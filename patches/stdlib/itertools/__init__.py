@@ -31,14 +31,17 @@ _ABSENT = object()
 _CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 
+def _is_number(value: Any) -> bool:
+    return any(special(value, name) for name in _CONVERSIONS)
+
+
 @made_by_new
 class count:
     __slots__ = ("_number_", "_step_")
 
     def __new__(cls, start: Any = 0, step: Any = 1) -> count:
-        for number in () if type(start) is type(step) is int else (start, step):
-            if not any(special(number, name) for name in _CONVERSIONS):
-                raise TypeError("a number is required")
+        if (type(start) is not int or type(step) is not int) and not (_is_number(start) and _is_number(step)):
+            raise TypeError("a number is required")
         self = new_object(cls)
         self._number_, self._step_ = start, step
         return self
@@ -59,9 +62,10 @@ class count:
         return type(self), (self._number_, self._step_)
 
     def _follow_(self) -> Iterator:
+        step = self._step_
         while True:
             number = self._number_
-            self._number_ = number + self._step_
+            self._number_ = number + step
             yield number
 
 

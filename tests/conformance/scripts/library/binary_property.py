@@ -2,6 +2,7 @@
 
 import binascii
 import hashlib
+import io
 import pickle
 import zlib
 
@@ -47,6 +48,8 @@ def value(depth, made):
 def show_pickle(given):
     data = pickle.dumps(given, pick([4, 5]))
     copy = pickle.loads(data)
+    pickle.dump(given, stream := io.BytesIO(), -2)
+    print(zlib.crc32(stream.getvalue()), end=" ")
     print(len(data), zlib.crc32(data), copy == given, zlib.crc32(pickle.dumps(copy)))
 
 
