@@ -123,12 +123,12 @@ static FN void adopt_record(Vm& vm, const Vm& old) {
   vm.alarm = alarm, vm.clock_offset = clock_offset, vm.outbox_room = 0;
 }
 
-// A heap that has grown keeps its room, and one that is short of room gets it at once. Otherwise a task that kept
-// moving might collect for ever.
+// A heap that is short of room gets it at once, and one that has grown keeps the room that it grew for. Otherwise a
+// task that kept moving might collect for ever.
 INLINE u64 room_on_arrival(const Vm& old) {
   bool is_short = is_growing(old) || (old.status == Status::Collecting && !old.collection.packing);
-  u64 room = old.size_class ? old.limit : old.top;
-  return larger(room, is_short ? larger(target_capacity(old), old.top + old.wanted) : 0);
+  u64 needed = larger(target_capacity(old), old.top + old.wanted);
+  return larger(u64(old.top), is_short ? needed : old.size_class ? smaller(needed, u64(old.limit)) : 0);
 }
 
 FN void load_arrival(Vm& vm, const Job& job) {
@@ -149,6 +149,7 @@ FN void load_arrival(Vm& vm, const Job& job) {
   copy_heap(vm.collection.destination, words + vm.top, collected_words_of(old));
   vm.limit = larger(vm.top, smaller(capacity_of(vm, vm.size_class), usable_heap_limit(vm)));
   if (is_growing(old)) vm.steps_at_collection = -1;
+  if (vm.status == Status::NeedsMemory && vm.wanted == WANTS_CPU) vm.wanted = 0, vm.status = Status::NeedsCpu;
   if (vm.status == Status::NeedsBlock || vm.status == Status::NeedsCpu) vm.status = vm.resume_status;
   if (vm.status == Status::Waiting) vm.status = Status::Leaving;
   // Its slot stayed behind, so it must be saved afresh before it waits.

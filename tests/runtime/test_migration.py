@@ -193,5 +193,5 @@ def test_the_conformance_scripts(moves, shared, monkeypatch):
     # A real lane is slow.
     paths = paths if shared.machine.max_warps <= 2 else [path for path in paths if path.parent.name == "language"][::3]
     expected = outcomes(pysnek.run_many(paths, backend="cpu", seed=1))
-    assert outcomes(pysnek.run_many(paths, seed=1)) == expected
+    assert outcomes(pysnek.run_many(paths, seed=1, timeout=240)) == expected
     assert min(moves) > len(paths)
