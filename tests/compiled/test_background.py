@@ -132,3 +132,10 @@ def test_calls_that_wait_at_the_same_time_share_one_compilation(compilations, mo
     with ThreadPoolExecutor(4) as threads:
         assert all(threads.map(compiled_steps, range(4)))
     assert len(compilations) == 1
+
+
+def test_only_the_latest_programs_times_are_kept():
+    programs = compilation.KnownPrograms(cpu.CpuMachine())
+    for number in range(1000):
+        programs.add_seconds(str(number), 1), programs.add_seconds("often", 1)
+    assert len(programs.seconds) < 100 and (programs.seconds["often"], programs.seconds["999"]) == (1000, 1)

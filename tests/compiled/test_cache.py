@@ -82,7 +82,7 @@ def test_a_reader_sees_a_whole_file_whatever_others_write(folder):
 
 
 @pytest.fixture
-def compilations(backend, monkeypatch):
+def compilations(backend, monkeypatch, idle_compiler):
     """Runs main() as a new process would, checks it against CPython, and says how often that compiled."""
     monkeypatch.setenv("PYSNEK_JIT_FLAGS", QUICK_TO_COMPILE if backend == "cpu" else "")
     requests, compile_apart = [], process.compile_apart

@@ -108,7 +108,7 @@ def test_the_cpu_works_on_while_the_host_is_too_busy_to_start_a_slice(monkeypatc
     machine = choose_backend("cpu").machine
     launch = machine.launch
     monkeypatch.setattr(machine, "slice_seconds", 60)
-    monkeypatch.setattr(machine, "launch", lambda *given: launch(*given[:-2], False, given[-1]))
+    monkeypatch.setitem(vars(machine), "launch", lambda *given: launch(*given[:-2], False, given[-1]))
     monkeypatch.setattr(scheduler.Scheduler, "_wait_for_slice", wait_until_all_are_taken)
     sums = pysnek.run_many(lambda n: sum(k for k in range(n)), range(1000), backend="cpu", threads=2).values()
     assert sums == [n * (n - 1) // 2 for n in range(1000)] and backlogs[0] == 0

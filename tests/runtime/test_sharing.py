@@ -258,7 +258,8 @@ def lane_counts(monkeypatch):
     counts, machine = [], local.cpu_backend().machine
     launch = machine.launch
     monkeypatch.setattr(machine, "_fixed_warps", None)
-    monkeypatch.setattr(machine, "launch", lambda *given: counts.append(given[2]) or launch(*given))
+    # Undoing a setattr() would leave a method on the instance, which hides later patches of its class.
+    monkeypatch.setitem(vars(machine), "launch", lambda *given: counts.append(given[2]) or launch(*given))
     return counts
 
 

@@ -1,6 +1,5 @@
 """The compiled code of one image on one device, which a thread finds in the cache or has compiled."""
 
-import collections
 import contextlib
 import os
 import threading
@@ -25,7 +24,7 @@ _SECONDS_ON_A_GPU, _SECONDS_ON_THE_CPU = (0.01, 0.06), (0.15, 2.0)
 _FEWEST_STEPS = 200  # for a task, since the interpreter begins and ends each one
 # Code is compiled again if, over so many seconds, it covers this much less of the steps than it did of the sample's.
 _SECONDS_TO_JUDGE, _TOLERATED_SHORTFALL, _MAX_COMPILATIONS = 0.2, 0.03, 3
-_KEPT_PROGRAMS = 8
+_KEPT_PROGRAMS, _TIMED_PROGRAMS = 8, 64
 
 
 class KnownPrograms:
@@ -33,8 +32,13 @@ class KnownPrograms:
 
     def __init__(self, machine: Machine) -> None:
         self.machine, self.lock = machine, threading.Lock()  # for `loaded`
-        self.seconds: dict[str, float] = collections.defaultdict(float)
+        self.seconds: dict[str, float] = {}  # for which each of the latest has run
         self.loaded: dict[str, tuple[Compiled, object]] = {}
+
+    def add_seconds(self, key: str, seconds: float) -> None:
+        self.seconds[key] = self.seconds.pop(key, 0.0) + seconds
+        for old in list(self.seconds)[:-_TIMED_PROGRAMS]:
+            self.seconds.pop(old, None)
 
     def load(self, key: str, compiled: "Compiled", module: object | None) -> object:
         """`module` is what the code has already been loaded as, if anything."""
@@ -70,7 +74,7 @@ class Compilation:
         self._seconds, self._tasks = self._seconds + seconds, self._tasks + ended
         self._steps, self._compiled_steps = self._steps + counts.steps, self._compiled_steps + counts.compiled
         if self._key is not None:
-            self._programs.seconds[self._key] += seconds
+            self._programs.add_seconds(self._key, seconds)
         if not (self._thread and self._thread.is_alive()) and self._is_due():
             spec = replace(spec, programs=replace(spec.programs))
             self._thread = threading.Thread(
@@ -86,7 +90,7 @@ class Compilation:
         if self._key is None:
             return self._seconds >= to_look
         if self._compiled is None:
-            return self._programs.seconds[self._key] >= to_compile
+            return self._programs.seconds.get(self._key, 0.0) >= to_compile
         shortfall = self._compiled.expected_share - self._compiled_steps / max(1, self._steps)
         return self._seconds >= _SECONDS_TO_JUDGE and shortfall > _TOLERATED_SHORTFALL
 
@@ -129,7 +133,7 @@ class Compilation:
         known = programs.loaded.get(key)
         if not (known and self._adopt(key, known[0], image, known[1])) and (stored := cache.load(key)):
             self._adopt(key, stored, image)
-        programs.seconds[key] += self._seconds
+        programs.add_seconds(key, self._seconds)
         self._key = key
 
     def _adopt(self, key: str, compiled: "Compiled", image: Image, module: object | None = None) -> bool:
