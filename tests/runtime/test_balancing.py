@@ -191,7 +191,7 @@ def test_a_middling_job_waits_to_see_whether_its_heaps_grow(heap_words, is_used)
 def test_a_program_s_next_job_need_not_wait_for_its_first_tasks(monkeypatch):
     lengths, estimate = SHAPES["2,000 like tasks"] * MILLISECOND, TaskEstimate()
     first, second = (simulate(monkeypatch, lengths, 20, 400, estimate=estimate) for _ in range(2))
-    assert estimate.seconds == pytest.approx(0.0006, rel=0.01) and second < first
+    assert estimate.seconds == pytest.approx(0.0006, rel=0.01) and second < 0.9 * first
     loads = balancer.LoadBalancer(THREADS, estimate)
     assert loads.could_use_gpu(1000) and is_worthwhile(loads.gpu_saving(1000))
 

@@ -45,10 +45,11 @@ class _Totals:
 
 @dataclass
 class TaskEstimate:
-    """What a program's latest job has shown of its tasks. The next job goes by it until it has figures of its own."""
+    """What a program's latest job has shown. The next job goes by it until it has figures of its own."""
 
     seconds: float = 0.0  # that one takes a thread; 0 if that is unknown
     are_heavy: bool = False
+    lanes_for_a_thread: float = _LANES_FOR_A_THREAD
 
 
 class LoadBalancer:
@@ -60,7 +61,7 @@ class LoadBalancer:
         self._all, self._recent = _Totals(), _Totals()  # of both devices, and of the CPU since its last measurement
         self._task_seconds, self._measured_task_seconds = estimate.seconds, 0.0  # as in TaskEstimate
         self._thread_speed = 0.0  # in steps a second
-        self._lanes_for_a_thread, self._max_gpu_threads = float(_LANES_FOR_A_THREAD), float(_MAX_THREADS_OF_A_GPU)
+        self._lanes_for_a_thread, self._max_gpu_threads = estimate.lanes_for_a_thread, float(_MAX_THREADS_OF_A_GPU)
         self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
         self._gpu_slice_seconds = 0.0  # how long its last slice really took
 
@@ -111,6 +112,9 @@ class LoadBalancer:
             self._max_gpu_threads = threads
         elif counts.busy > report.ended:
             self._lanes_for_a_thread = tasks / threads
+            # A GPU that seemed slow may have compiled code by the next job.
+            if tasks >= self.min_gpu_tasks:
+                self._estimate.lanes_for_a_thread = min(self._lanes_for_a_thread, _LANES_FOR_A_THREAD)
 
     @property
     def _steps_worth_a_word(self) -> int:
