@@ -98,16 +98,20 @@ extend(list, "len iter getitem contains compare add mul rmul")(sequence_members)
 extend(tuple, "len iter getitem contains compare add mul rmul")(sequence_members)
 
 
+def has_lister(cls: type) -> bool:
+    return type(cls) is type and cls in item_listers
+
+
 @constructor(list)
 def _(iterable: Iterable = (), /) -> list:
-    if (cls := type(iterable)) is not generator and type(cls) is type and cls in item_listers:
+    if (cls := type(iterable)) is not generator and class_lookup(cls, "__len__") is not None and has_lister(cls):
         return item_listers[cls](iterable)
     return [item for item in iterable]
 
 
 @constructor(tuple)
 def _(iterable: Iterable = (), /) -> tuple:
-    if (cls := type(iterable)) is not generator and type(cls) is type and cls in item_listers:
+    if (cls := type(iterable)) is not generator and class_lookup(cls, "__len__") is not None and has_lister(cls):
         return tuple(item_listers[cls](iterable))
     return tuple([item for item in iterable])
 

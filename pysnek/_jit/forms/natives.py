@@ -292,6 +292,16 @@ def _special(step: Step, _: Observation, value: Argument, name: Argument) -> Val
     return NONE if method is None else step.virtual(Kind.METHOD, [step.constant(method), value.value])
 
 
+@_inline("class_lookup", 2, 3)
+def _class_lookup(step: Step, _: Observation, cls: Argument, name: Argument, default: Argument | None = None) -> Value:
+    step.expect_identity(cls.value, owner := classes.identity_of(cls.shape, Kind.CLASS))
+    step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
+    if (found := classes.search(step, classes.ancestors(step, owner), step.reader.text(known))) is None:
+        return NONE if default is None else default.value
+    require(found.kind in (Kind.FUNCTION, Kind.BUILTIN))
+    return step.constant(found)
+
+
 def _own_attribute(step: Step, owner: Argument, name: Argument) -> Value:
     """Or Empty, if the instance lacks it. Its class must have no such attribute, and no __getattr__."""
     step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))

@@ -102,3 +102,24 @@ def check_iterators(variant):
 def check_next_raises(variant):
     items = iter([0] * (6 - variant // 2))
     return [next(items) for _ in range(4)]
+
+
+class Vacant:
+    def __len__(self):
+        return 0
+
+
+class Solid(Vacant):
+    def __bool__(self):
+        return True
+
+
+def check_special_methods_that_the_prelude_looks_up(variant):
+    items, total = [Vacant(), Solid(), Vacant()], 0
+    for turn in range(40):
+        if turn == 20 and variant == 5:
+            Vacant.__len__ = lambda self: 2
+        if turn == 20 and variant == 6:
+            del Solid.__bool__
+        total = 2 * total + (not items[turn % 3]) + len(list(map(bool, items)))
+    return total
