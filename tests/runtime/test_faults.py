@@ -2,6 +2,7 @@
 
 import functools
 import gc
+import itertools
 import os
 import subprocess
 import sys
@@ -188,13 +189,14 @@ def test_a_thousand_calls_leak_nothing(run, idle_compiler):
         return sys.getallocatedblocks(), resident_bytes(), held
 
     # Until the cache of images is full, it grows by design.
-    for number in range(200):
-        call(number)
-    before = measure()
-    for number in range(200, 1200):
-        call(number)
-    blocks, resident, machine = (after - earlier for after, earlier in zip(measure(), before, strict=True))
-    assert blocks < 500 and resident < 32 << 20 and machine < 1 << 20
+    # A leak grows in every round, whereas the allocator's own memory rises and falls.
+    marks = []
+    for first in range(0, 1200, 300):
+        for number in range(first, first + 300):
+            call(number)
+        marks.append(measure())
+    blocks, resident, machine = (min(b - a for a, b in itertools.pairwise(each)) for each in zip(*marks, strict=True))
+    assert blocks < 150 and resident < 10 << 20 and machine < 1 << 20
 
 
 BESIDE = {

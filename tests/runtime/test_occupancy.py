@@ -22,7 +22,7 @@ def test_a_closer_race_takes_longer(speed_of_half, shifts, trials):
     assert (trials_until_decided(tuner, speed_of_half), tuner.best.shifts) == (trials, shifts)
 
 
-@pytest.mark.parametrize("speeds", itertools.permutations([100, 200, 400]))
+@pytest.mark.parametrize("speeds", list(itertools.permutations([100, 200, 400])))
 def test_compiled_code_has_its_own_trial_of_three_ways(speeds):
     in_step, half, apart = ways = Occupancy(keeps_blocks_in_step=True), Occupancy(shifts=2), Occupancy()
     speed, interpreter = dict(zip(ways, speeds, strict=True)), OccupancyTuner()
