@@ -69,7 +69,7 @@ class Imports:
     def find(self, name: str) -> object:
         """Answers fetch_source() of the prelude.
 
-        A fourth item in the answer marks a module outside the standard library.
+        A fourth item in the answer marks a module outside the standard library, and says whether it is installed.
         """
         if name.startswith(VARIABLE_REQUEST):
             name = name.removeprefix(VARIABLE_REQUEST)
@@ -80,7 +80,9 @@ class Imports:
         elif isinstance(found, tuple):
             self.libraries[name] = None
             found = with_tables_built(found[0]), found[1], found[2]
-        return (*found, True) if isinstance(found, tuple) and origin is not Origin.STANDARD else found
+        if isinstance(found, tuple) and origin is not Origin.STANDARD:
+            return *found, origin is Origin.INSTALLED
+        return found
 
     def are_current(self) -> bool:
         if any(read_variable(name) != value for name, value in self.variables.items()):

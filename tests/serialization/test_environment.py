@@ -105,6 +105,14 @@ def test_evaluated_code_sees_only_env(run, secret, evaluate):
     assert type(run(evaluate, ["__import__('$SHOP_TOKEN')"])[0].error) is ModuleNotFoundError
 
 
+def test_evaluated_code_cannot_read_them_through_a_package_in_any_folder(run, secret, write_module, tmp_path):
+    (tmp_path / "settings_kit-1.0.dist-info").mkdir()
+    (tmp_path / "settings_kit-1.0.dist-info" / "RECORD").write_text("settings_kit/__init__.py,,\n")
+    kit = write_module("settings_kit.__init__", "import os\ndef setting(name): return os.getenv(name)")
+    values = run(lambda text: (kit.setting("SHOP_TOKEN"), eval(text, {"kit": kit})), ["kit.setting('SHOP_TOKEN')"])
+    assert values.values() == [(secret, None)]
+
+
 def test_another_machine_is_sent_only_what_the_tasks_read(secret, monkeypatch):
     backend, sent = pysnek._runtime.backends.choose_backend("cpu"), []
     run = backend.run

@@ -1,6 +1,7 @@
 """Restrictions on programs: they may import only allowed modules, and may not reach the prelude's trusted parts."""
 
 outside_modules = set()  # top-level names that the host found outside the standard library
+installed_files = set()  # the files of those that an installer put there, and that are not the caller's own
 import_rules = {}  # The key "allowed" gives the outside modules that may be imported. If it is absent, all of them may.
 
 

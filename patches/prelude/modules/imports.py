@@ -106,6 +106,8 @@ def fetch_source(name: str) -> tuple | str | bool | None:
     found = ask_host(name)
     if type(found) is tuple and found[3:]:
         outside_modules.add(name.partition(".")[0])
+        if found[3]:
+            installed_files.add(found[1])
         check_import(name)
         return found[:3]
     return found

@@ -9,7 +9,7 @@ evaluated_files = {"<string>"}  # the filenames of code that was compiled from a
 def is_library_file(filename: str) -> bool:
     os = modules["os"]
     folders = os.__file__.rpartition("/os/")[0] + "/", os.path.__file__.rpartition("/")[0] + "/"
-    return "-packages/" in filename or filename.startswith(folders)
+    return filename in installed_files or filename.startswith(folders)
 
 
 def may_read_variables() -> bool:

@@ -172,7 +172,7 @@ def end_isolation(succeeded: bool, _: None) -> None:
     modules.update(known)
     recursion_limit(previous_depth)
     importing = modules, modules_running, recordings, failed_imports, awaiting_imports, outside_modules, import_rules
-    changes = take_changes(programs, setup, setup_printed, *importing)
+    changes = take_changes(programs, setup, setup_printed, installed_files, *importing)
     if succeeded and (changes or imported or depth != previous_depth):
         programs[-1] = run_with_changes, (*programs[-1], changes, imported, depth)
 
