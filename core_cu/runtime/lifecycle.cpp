@@ -167,7 +167,7 @@ static FN void do_without_block(Vm& vm) {
 }
 
 FN void maintain(Vm& vm, SizeClass* size_classes) {
-  if (vm.status == Status::NeedsMemory && vm.wanted == WANTS_CPU) vm.wanted = 0, vm.status = Status::NeedsCpu;
+  recognize_request_for_cpu(vm);
   if (vm.status == Status::NeedsBlock && size_classes[vm.next_size_class].refused) do_without_block(vm);
   if (vm.status == Status::NeedsMemory && vm.wanted > vm.heap_limit && vm.resume_status == Status::Running)
     refuse_impossible_request(vm);

@@ -3,6 +3,7 @@
 
 #include "memory/collection/collector.h"
 #include "memory/collection/pool.h"
+#include "memory/pausing/checkpoints.h"
 #include "vm/frames/frames.h"
 
 namespace snek {
@@ -20,6 +21,11 @@ FN void maintain(Vm& vm, SizeClass* size_classes);
 
 // Asks for a collection, after which the interpreter goes on as it was. `wanted` words should then be free.
 INLINE void request_collection(Vm& vm) { vm.resume_status = vm.status, vm.status = Status::NeedsMemory; }
+
+// expect_unbroken_work() asks for the CPU by failing as an allocation does.
+INLINE void recognize_request_for_cpu(Vm& vm) {
+  if (vm.status == Status::NeedsMemory && vm.wanted == WANTS_CPU) vm.wanted = 0, vm.status = Status::NeedsCpu;
+}
 
 // After a collection, the capacity below which the heap should grow.
 INLINE u64 target_capacity(const Vm& vm) { return 2 * u64(vm.live) + vm.wanted + 2 * u64(vm.consumed); }

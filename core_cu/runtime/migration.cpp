@@ -149,7 +149,7 @@ FN void load_arrival(Vm& vm, const Job& job) {
   copy_heap(vm.collection.destination, words + vm.top, collected_words_of(old));
   vm.limit = larger(vm.top, smaller(capacity_of(vm, vm.size_class), usable_heap_limit(vm)));
   if (is_growing(old)) vm.steps_at_collection = -1;
-  if (vm.status == Status::NeedsMemory && vm.wanted == WANTS_CPU) vm.wanted = 0, vm.status = Status::NeedsCpu;
+  recognize_request_for_cpu(vm);
   if (vm.status == Status::NeedsBlock || vm.status == Status::NeedsCpu) vm.status = vm.resume_status;
   if (vm.status == Status::Waiting) vm.status = Status::Leaving;
   // Its slot stayed behind, so it must be saved afresh before it waits.

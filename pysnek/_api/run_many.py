@@ -215,7 +215,7 @@ def _run_again(
     """Carries out Results.rerun()."""
     programs = replace(spec.programs, failures={}, count=1)
     limits = _limits_of(replace(options, stop=None, **changed_limits))
-    spec = replace(spec.part(index, index + 1), programs=programs, limits=limits, result_budget=None, drain=None)
+    spec = replace(spec.part(index, index + 1).without_budget(), programs=programs, limits=limits)
     backend = backend if backend_name is None else choose_backend(backend_name, may_share=card_of(spec.inputs) is None)
     if card_of(spec.inputs) not in (None, backend.machine.card):
         raise ValueError("the task's input is on a GPU, so it can be run again only there")

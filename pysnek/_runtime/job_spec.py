@@ -71,6 +71,10 @@ class JobSpec:
         is_draining = self.drain is not None and self.drain.is_on
         return is_draining or (self.result_budget is not None and 8 * result_words > self.result_budget)
 
+    def without_budget(self) -> "JobSpec":
+        """The same job, of which every task starts however large the results are, and even if the caller drains it."""
+        return replace(self, result_budget=None, drain=None)
+
     def part(self, start: int, stop: int) -> "JobSpec":
         """Some of the tasks. They keep their indices, and so draw the same random numbers."""
         return replace(

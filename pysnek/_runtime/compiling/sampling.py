@@ -50,7 +50,6 @@ class Sampler:
             if not isinstance(copied := inputs.on_host(), Inputs):
                 return
             part = replace(part, inputs=copied)
-        part = replace(part, grants=NO_GRANTS, may_wait=False, decodes_early=False, lanes=None)
-        part = replace(part, result_budget=None, drain=None)
+        part = replace(part.without_budget(), grants=NO_GRANTS, may_wait=False, decodes_early=False, lanes=None)
         with contextlib.suppress(WaitRefused, ModuleNeeded):
             Scheduler(device, part, ResultBuffers.unfinished(part.task_count), None).run()
