@@ -1,4 +1,4 @@
-"""Builds the extension module and, where nvcc is found, the device code. pyproject.toml has the rest."""
+"""Builds the extension module and, if a suitable nvcc is found, the device code. pyproject.toml has the rest."""
 
 import shutil
 import sys
@@ -20,18 +20,17 @@ class BuildCore(build_ext):
     def build_extension(self, extension: Extension) -> None:
         module = Path(self.get_ext_fullpath(extension.name)).resolve()
         module.parent.mkdir(parents=True, exist_ok=True)
-        # Device code from an earlier build would not match this core.
-        package = ROOT / "pysnek" if self.editable_mode else module.parent
-        for stale in [*package.glob("*.cubin"), package / device.LIBRARY, package / device.COMPILED_KERNEL]:
-            stale.unlink(missing_ok=True)
         try:
             shutil.copy(ROOT / host.build_extension(Path("build", "extension", module.name)), module)
-            if device.find_nvcc() is None:
-                self.warn("nvcc is not on PATH or under CUDA_HOME, so pysnek will run only on the CPU")
-            else:
-                device.build_device_code(package)
         except BuildError as error:
             raise CompileError(str(error)) from None
+        package = ROOT / "pysnek" if self.editable_mode else module.parent
+        device.remove_device_code(package)
+        try:
+            device.build_wanted_code(package)
+        except BuildError as error:
+            device.record_problem(package, str(error))
+            self.warn(f"pysnek will run only on the CPU: {error}")
 
 
 class CopySources(build_py):

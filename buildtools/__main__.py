@@ -5,12 +5,14 @@ import sys
 from pathlib import Path
 
 from .compilation import BuildError
-from .device import build_device_code
+from .device import build_wanted_code
+from .gpu_setup import set_up_gpu
 from .host import build_extension, build_runner, build_stress_runner
 
 TARGETS = {
     "extension": lambda: build_extension(Path("pysnek/_core.abi3.so")),
-    "cubins": lambda: build_device_code(Path("pysnek")),
+    "cubins": lambda: build_wanted_code(Path("pysnek")),
+    "gpu": set_up_gpu,
     "runner": build_runner,
     "stress": build_stress_runner,
 }

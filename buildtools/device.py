@@ -1,9 +1,7 @@
 """The core for the GPU. Its files are compiled apart, once, then linked into cubins and archived for embedding."""
 
-import os
 import re
 import shutil
-import subprocess
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -19,8 +17,8 @@ from .compilation import (
     sources,
     warnings_are_errors,
 )
+from .toolkits import Toolkit, find_toolkit, wanted_architectures
 
-DEFAULT_ARCHITECTURES = ["80", "90"]
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
 LARGEST_STACK = 4096
 FOLDER = Path("build/device")
@@ -28,24 +26,10 @@ LIBRARY = Path("include", "libpysnek.a")  # within the package
 # A job's compiled code is linked with this and the library. Linking them in advance would break their jump tables.
 COMPILED_KERNEL = Path("include", "compiled_kernel.o")
 VERSION_FILE = Path("include", "cuda_version.txt")
+PROBLEM_FILE = Path("include", "device_problem.txt")  # why code is missing, for `pysnek doctor`
 
 
-def find_nvcc() -> str | None:
-    home = os.environ.get("CUDA_HOME", "/usr/local/cuda")
-    return shutil.which("nvcc") or shutil.which("nvcc", path=f"{home}/bin")
-
-
-def architectures() -> list[str]:
-    """Those that PYSNEK_CUDA_ARCHS names, else those of the GPUs present, else the defaults."""
-    named = os.environ.get("PYSNEK_CUDA_ARCHS")
-    if named is None and shutil.which("nvidia-smi"):
-        query = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
-        answer = subprocess.run(query, capture_output=True, text=True)
-        named = answer.stdout if answer.returncode == 0 else None
-    return DEFAULT_ARCHITECTURES if named is None else sorted(set(re.findall(r"\d+", named.replace(".", ""))))
-
-
-def compile_steps(nvcc: str, chosen: list[str], *folders: str) -> list[Step]:
+def compile_steps(nvcc: str, chosen: list[int], *folders: str) -> list[Step]:
     """Each object holds the machine code of every chosen architecture."""
     flags = [f"-gencode=arch=compute_{architecture},code=sm_{architecture}" for architecture in chosen]
     flags += ["-std=c++17", "-Icore_cu", "-x", "cu", "-dc", "-fmad=false", f"-maxrregcount={REGISTERS}"]
@@ -55,7 +39,7 @@ def compile_steps(nvcc: str, chosen: list[str], *folders: str) -> list[Step]:
     return [compile_step([nvcc, *flags], file, FOLDER) for file in sources(*folders)]
 
 
-def cubin_step(nvcc: str, architecture: str, objects: list[Step]) -> Step:
+def cubin_step(nvcc: str, architecture: int, objects: list[Step]) -> Step:
     """The linker's report is kept beside the cubin."""
     cubin = FOLDER / f"core_sm_{architecture}.cubin"
     step = link_step([nvcc, f"-arch=sm_{architecture}", "-dlink", "-cubin", "-Xnvlink", "-v"], objects, cubin)
@@ -63,14 +47,13 @@ def cubin_step(nvcc: str, architecture: str, objects: list[Step]) -> Step:
     return replace(step, command=f"{step.command} >{report} 2>&1 || {{ cat {report}; false; }}")
 
 
-def toolkit_version(nvcc: str) -> str:
-    return re.findall(r"release ([\d.]+)", subprocess.check_output([nvcc, "--version"], text=True))[0]
-
-
 def check_stack(report: str) -> None:
-    """The driver reserves the deepest stack for every hardware thread, so it must be known and small."""
-    sizes = [int(size) for size in re.findall(r"(\d+) stack", report)]
-    if "cannot be statically determined" in report or max(sizes) > LARGEST_STACK:
+    """The driver reserves the deepest stack for every hardware thread, so it must be known, and should be small.
+
+    Its size depends on the compiler and the architecture, so only a strict build enforces the bound.
+    """
+    is_large = max(map(int, re.findall(r"(\d+) stack", report))) > LARGEST_STACK
+    if "cannot be statically determined" in report or (is_large and warnings_are_errors()):
         raise BuildError(f"the core must not recurse, nor use more than {LARGEST_STACK} bytes of stack:\n{report}")
 
 
@@ -92,13 +75,29 @@ def archive_step(nvcc: str, objects: list[Step]) -> Step:
     return replace(step, command=f"rm -f {step.output} && {step.command}")
 
 
-def build_device_code(package: Path) -> None:
-    """Puts a cubin for each architecture, and the library, in this folder."""
-    nvcc, chosen = find_nvcc(), architectures()
-    if nvcc is None:
-        raise BuildError("nvcc is not on PATH or under CUDA_HOME")
+def record_problem(package: Path, problem: str) -> None:
+    (ROOT / package / PROBLEM_FILE).parent.mkdir(parents=True, exist_ok=True)
+    (ROOT / package / PROBLEM_FILE).write_text(problem)
+
+
+def remove_device_code(package: Path) -> None:
+    """Code from an earlier build would not match the core."""
+    folder = ROOT / package
+    for stale in [*folder.glob("*.cubin"), folder / LIBRARY, folder / COMPILED_KERNEL, folder / PROBLEM_FILE]:
+        stale.unlink(missing_ok=True)
+
+
+def build_wanted_code(package: Path) -> None:
+    if wanted := wanted_architectures():
+        build_device_code(package, find_toolkit(wanted), wanted)
+
+
+def build_device_code(package: Path, toolkit: Toolkit, wanted: list[int]) -> None:
+    """Puts the library in this folder, and a cubin for each of the architectures that the toolkit can serve."""
+    nvcc, chosen = str(toolkit.nvcc), sorted(set(filter(None, map(toolkit.architecture_for, wanted))))
+    refusals = "; ".join(toolkit.describe_refusal(card) for card in wanted if toolkit.architecture_for(card) is None)
     if not chosen:
-        return
+        raise BuildError(refusals)
     kernels, embedding = (compile_steps(nvcc, chosen, port) for port in ("ports/cuda", "ports/embedding"))
     core = compile_steps(nvcc, chosen, *PORTABLE_LAYERS)
     linked_later = [step for step in kernels if step.output.stem == "compiled_kernel"]
@@ -106,12 +105,16 @@ def build_device_code(package: Path) -> None:
     cubins = [cubin_step(nvcc, architecture, main_kernel + core) for architecture in chosen]
     library = archive_step(nvcc, embedding + core)
     build(FOLDER, [*kernels, *embedding, *core, *cubins, library])
-    (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
     for cubin in cubins:
         check_stack((ROOT / cubin.output).with_suffix(".log").read_text())
         check_constants((ROOT / cubin.output).read_bytes())
+    remove_device_code(package)
+    (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
+    for cubin in cubins:
         shutil.copy(ROOT / cubin.output, ROOT / package)
     for step in linked_later:
         shutil.copy(ROOT / step.output, ROOT / package / COMPILED_KERNEL)
     shutil.copy(ROOT / library.output, ROOT / package / LIBRARY)
-    (ROOT / package / VERSION_FILE).write_text(toolkit_version(nvcc))
+    (ROOT / package / VERSION_FILE).write_text(toolkit.version)
+    if refusals:
+        record_problem(package, refusals)

@@ -4,14 +4,15 @@ import argparse
 import ctypes
 import importlib.metadata
 import importlib.util
-import os
 import platform
-import shutil
-from pathlib import Path
 
 from pysnek._api.run_many import run_many
 from pysnek._base.cores import usable_cores
 from pysnek._base.errors import BackendError
+from pysnek._base.origins import PACKAGE
+
+_BUILD_PROBLEM = PACKAGE / "include" / "device_problem.txt"  # what the build could not do, and why
+_LINES_OF_A_PROBLEM = 12
 
 # The module, what it is for, and what to give pip.
 _OPTIONAL = (
@@ -52,11 +53,14 @@ def _driver() -> None:
 
 
 def _gpu_code() -> None:
-    built = sorted(path.stem.removeprefix("core_") for path in Path(__file__).parent.parent.glob("core_sm_*.cubin"))
-    _say(built, "GPU code", ", ".join(built) or "install pysnek again with nvcc on PATH")
-    folders = [Path(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "bin"), os.environ.get("PATH", "")]
-    nvcc = shutil.which("nvcc", path=os.pathsep.join(map(str, folders)))
-    _say(nvcc, "nvcc", nvcc or "to build the GPU code; install the CUDA toolkit")
+    built = sorted(path.stem.removeprefix("core_") for path in PACKAGE.glob("core_sm_*.cubin"))
+    if built:
+        _say(True, "GPU code", ", ".join(built))
+    if _BUILD_PROBLEM.exists():
+        problem = "\n".join(_BUILD_PROBLEM.read_text().splitlines()[:_LINES_OF_A_PROBLEM])
+        _say(False, "GPU code", f"install pysnek again once this is put right: {problem}")
+    elif not built:
+        _say(False, "GPU code", "install pysnek again with nvcc on PATH")
 
 
 def _compilers() -> None:

@@ -12,7 +12,7 @@ from conftest import BACKENDS, build_alone
 from oracle import ROOT
 
 import pysnek
-from buildtools import device, host
+from buildtools import host, toolkits
 
 PAGE = (ROOT / "docs/embedding.md").read_text()
 KINDS = ["Error", "None", "Bool", "Int", "Float", "Str", "Other"]
@@ -23,9 +23,13 @@ def read_result(kind, integer, real, steps, *texts):
     return Result(KINDS[int(kind)], int(integer), float(real), int(steps), *texts)
 
 
+def nvcc():
+    return toolkits.find_toolkit(toolkits.wanted_architectures()).nvcc
+
+
 def with_nvcc():
     """The environment for a shell that builds against this checkout."""
-    folders = [Path(device.find_nvcc()).parent, Path(sys.executable).parent, os.environ["PATH"]]
+    folders = [nvcc().parent, Path(sys.executable).parent, os.environ["PATH"]]
     return os.environ | {"PATH": os.pathsep.join(map(str, folders)), "PYTHONPATH": str(ROOT)}
 
 
@@ -35,7 +39,7 @@ def program(request, tmp_path_factory):
         return build_alone(host.build_embedded_runner)
     built, folder = tmp_path_factory.mktemp("embedded") / "embedded", pysnek.get_include()
     flags = ["-std=c++17", "-arch=native", "-rdc=true", f"-I{folder}", f"-L{folder}", "-lpysnek"]
-    subprocess.run([device.find_nvcc(), ROOT / "tests/native/embedded.cu", *flags, "-o", built], check=True)
+    subprocess.run([nvcc(), ROOT / "tests/native/embedded.cu", *flags, "-o", built], check=True)
     return built
 
 
