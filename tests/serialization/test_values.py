@@ -176,7 +176,8 @@ row, Point(), Colour.RED
     assert (repr(point), colour.name, colour.value) == ("Point(x=1)", "RED", 1)
 
 
-def test_a_class_s_name_imports_and_calls_nothing(run):
+def test_a_class_s_name_imports_and_calls_nothing(run, monkeypatch):
+    monkeypatch.delitem(sys.modules, "this", raising=False)
     source = "type(name, (), {'__module__': module, '__reduce__': lambda self: (print, ())})()"
     names = [
         ("colorsys", "X"),
