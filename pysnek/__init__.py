@@ -7,6 +7,7 @@ from pysnek._api.profile import profile
 from pysnek._api.results import Result, Results
 from pysnek._api.run_many import run_many
 from pysnek._base.errors import BackendError, CaptureError, ResultError, StepLimitExceeded, Timeout, Unsupported
+from pysnek._base.import_hooks import after_import as _after_import
 from pysnek._runtime.backends.local import release_memory
 
 if TYPE_CHECKING:
@@ -56,3 +57,10 @@ def __getattr__(name: str) -> object:
     if name in _LAZY_MODULES:
         return getattr(importlib.import_module(_LAZY_MODULES[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def _joblib_backend(**keywords: object) -> object:
+    return importlib.import_module("._api.pools.joblib_backend", __name__).SharedBackend(**keywords)
+
+
+_after_import("joblib", lambda joblib: joblib.register_parallel_backend("pysnek", _joblib_backend))

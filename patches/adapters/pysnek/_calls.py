@@ -38,3 +38,13 @@ def or_else(missing: object, value: object) -> object:
 
 def after_ticks(epoch: object, tick: object, missing: object, count: int | None) -> object:
     return missing if count is None else epoch + tick * count
+
+
+def call_with_varying(
+    function: Callable, arguments: tuple, keywords: dict, places: tuple, /, *values: object
+) -> object:
+    """The values replace the arguments at these places, each of which is an index or a keyword."""
+    arguments, keywords = list(arguments), keywords.copy()
+    for place, value in zip(places, values, strict=True):
+        (arguments if type(place) is int else keywords)[place] = value
+    return function(*arguments, **keywords)

@@ -17,6 +17,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any, Protocol, cast
 
 from pysnek._api.pools.batches import Batch, Failure, all_waiting
+from pysnek._api.pools.common_parts import callable_key
 from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.snapshots import Snapshot
 from pysnek._base import shared_modules
@@ -58,11 +59,6 @@ class _Call:
     snapshot: Snapshot | None  # None if it is no task, but runs on the host and starts tasks of its own
 
 
-def _key(function: object) -> Hashable:
-    """The same for two callables that do the same. Reading a method makes a new object each time."""
-    return (id(function.__func__), id(function.__self__)) if type(function) is MethodType else id(function)
-
-
 def _as_input(function: Callable[..., Any]) -> Callable[..., Any]:
     """The core would encode a callable instance as it is now. Inside a partial, it is packed from the snapshot."""
     return function if isinstance(function, _PACKED_IN_PYTHON) else functools.partial(function)
@@ -98,8 +94,8 @@ class Dispatcher:
         if not self._queue:
             self._snapshots.clear()
             self._runner.tables.compare_next_time()
-        key = id(function) if type(function) is FunctionType else _key(function)
-        kept = self._snapshots.get(key := (key, *map(_key, others), None) if others else key)
+        key = id(function) if type(function) is FunctionType else callable_key(function)
+        kept = self._snapshots.get(key := (key, *map(callable_key, others), None) if others else key)
         if kept is None or not kept[0].is_current():
             if len(self._snapshots) >= _KEPT_SNAPSHOTS:
                 self._snapshots.clear()
@@ -301,9 +297,9 @@ class Dispatcher:
                     else:
                         calls[place].future.set_result(outcome)
 
-        key = _key(function := calls[0].function)
+        key = callable_key(function := calls[0].function)
         items: list[Any] = [call.arguments for call in calls]
-        if any(call.function is not function and _key(call.function) != key or call.keywords for call in calls):
+        if any(call.function is not function and callable_key(call.function) != key or call.keywords for call in calls):
             items = [(_as_input(call.function), call.arguments, call.keywords) for call in calls]
             function = shared_modules.calls().call
         first = self._runner.take_indices(len(items))

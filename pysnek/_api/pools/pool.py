@@ -123,6 +123,10 @@ def _abandon(streams: Iterable[Stream]) -> None:
 _dispatchers = LiveObjects[Dispatcher]()
 
 
+def terminate_at_exit(dispatcher: Dispatcher) -> None:
+    _dispatchers.add(dispatcher)
+
+
 @atexit.register
 def _terminate_all() -> None:
     """No thread may be in the middle of a slice when the process ends."""
@@ -155,7 +159,7 @@ class Pool:
         self._streams: list[Stream] = []
         weakref.finalize(self, _abandon, self._streams).atexit = False
         self._lock, self._state = threading.Lock(), "RUN"
-        _dispatchers.add(self._dispatcher)
+        terminate_at_exit(self._dispatcher)
 
     def __repr__(self) -> str:
         return f"<pysnek.Pool state={self._state} backend={self._runner.backend}>"
