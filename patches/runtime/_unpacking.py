@@ -252,6 +252,7 @@ _OPERATIONS = {
     "named_tuple": _named_tuple,
     "part": _part,
     "simple_instance": _simple_instance,
+    "store_absences": lambda namespace, names, why: namespace.update(dict.fromkeys(names, Absent(why))),
     "store_annotations": _store_annotations,
     "store_attribute": setattr,
     "store_attributes": _store_attributes,

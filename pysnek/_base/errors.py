@@ -1,4 +1,8 @@
-"""The exceptions that are pysnek's own."""
+"""The exceptions that are pysnek's own.
+
+They derive from no builtin error but Exception. A library that is given a pool's `map` may take a TypeError or a
+RuntimeError for a fault of another kind, and replace it with a message of its own.
+"""
 
 
 class Unsupported(Exception):
@@ -13,15 +17,15 @@ class Timeout(Exception):
     """The call's `timeout` came before the task finished."""
 
 
-class ResultError(TypeError):
+class ResultError(Exception):
     """The task's value cannot travel to the caller."""
 
 
-class CaptureError(TypeError):
+class CaptureError(Exception):
     """The function or an input refers to something that cannot travel to the tasks."""
 
 
-class BackendError(RuntimeError):
+class BackendError(Exception):
     """The backend cannot be used."""
 
 

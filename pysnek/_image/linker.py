@@ -99,7 +99,7 @@ class IncrementalLinker:
         known = self.programs.object_map
         if not (missing := [entry for key, entry in known.wanted.items() if key not in known.values]):
             return known.add([], [])
-        bundle = capture([], missing, whole_modules=False)
+        bundle = capture([], missing, False, functools.partial(libraries.failed_imports, limits=self.limits))
         with self.extending() as session:
             session.call("begin_bundle")
             for name in ("_unpacking", *bundle.libraries):

@@ -27,6 +27,7 @@ from pysnek._serialize.capture.generators import GeneratorState
 from pysnek._serialize.capture.inputs import UNFINISHED
 from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.capture.packer import NAME
+from pysnek._serialize.libraries.names import WITH_STAND_INS
 from pysnek._serialize.results.output import Piece
 from pysnek._serialize.results.rebuild import Rebuilder, decoding
 
@@ -34,7 +35,6 @@ Program = str | os.PathLike[str] | Callable[..., Any]
 
 _KEPT_IMAGES, _KEPT_BYTES = 32, 1 << 30
 _MAX_LATE_IMPORTS = 100
-_WITH_STAND_INS = {"numpy", "pandas"}  # whose classes a task may have without the package
 
 
 @dataclass
@@ -204,7 +204,7 @@ class _Builder:
             loaded = {name.partition(".")[0] for name in self._session.fetch("module_names")}
             others = loaded - sys.stdlib_module_names - {"__main__"}
             installed = {name for name in others if origin_of_name(name) is not Origin.OWN}
-            self._session.call("guard_callers_data", sys.stdlib_module_names | installed | _WITH_STAND_INS)
+            self._session.call("guard_callers_data", sys.stdlib_module_names | installed | WITH_STAND_INS)
 
     def _compile_on_all_cores(self) -> ParallelCompilation | None:
         """Gives None if there is too little to compile."""
@@ -333,7 +333,8 @@ def prepare(
     bundle, wanted = None, object_map.wanted
     if functions or wanted:
         granted = access.description[0] if access else ()
-        bundle = capture(functions, wanted.values(), whole_modules=len(functions) < len(programs), granted=granted)
+        failed_imports = functools.partial(libraries.failed_imports, limits=limits)
+        bundle = capture(functions, wanted.values(), len(functions) < len(programs), failed_imports, granted)
     places = {key: place for place, key in enumerate(wanted, len(functions))}
     unfinished, initializer = places.get(id(UNFINISHED)), options.initializer and places[id(options.initializer)]
     binding = limits if options.entry is not None else limits.for_setup()

@@ -215,11 +215,23 @@ class _Libraries:
         self._image: Image | None = None
         self._loaded: set[str] = set()
         self._expected: dict[str, None] = {}
+        self._importable: set[str] = set()
 
     def expect(self, names: Iterable[str]) -> None:
         """Notes modules to load when an image is next built."""
         with self._expecting:
             self._expected.update(dict.fromkeys(names))
+
+    def failed_imports(self, names: list[str], limits: Limits) -> list[str]:
+        """Those of the modules that cannot be loaded."""
+        if not (untried := [name for name in names if name not in self._importable]):
+            return []
+        limits = limits.for_setup()
+        session = Session(self.image_with(untried, limits), limits, Imports())
+        for name in untried:
+            session.preload(name)
+        self._importable.update(set(session.fetch("module_names")).intersection(untried))
+        return [name for name in untried if name not in self._importable]
 
     def image_with(self, names: Iterable[str], limits: Limits) -> Image:
         if not limits.acquire(self._loading):

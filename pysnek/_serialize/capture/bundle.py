@@ -9,23 +9,25 @@ import contextvars
 import enum
 import functools
 import random
+import sys
 import typing
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from pysnek import _core
-from pysnek._base.origins import Origin
+from pysnek._base.origins import Origin, is_patched
 from pysnek._formats.arrays import python_values
 from pysnek._formats.tables import CODES
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.classes import pack_class, pack_enum_member
-from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, pack_function, pack_module
+from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, fill_library_globals, pack_function, pack_module
 from pysnek._serialize.capture.generators import GeneratorState, has_own_algorithm, has_streams, read_generator
 from pysnek._serialize.capture.packer import (
+    ATTRIBUTE,
     CONTAINERS,
     NAME,
     WITHIN,
@@ -39,12 +41,30 @@ from pysnek._serialize.capture.packer import (
 )
 from pysnek._serialize.capture.settings import Settings
 from pysnek._serialize.capture.stand_ins import stand_in_for
-from pysnek._serialize.libraries.changes import Comparison
-from pysnek._serialize.libraries.names import MODULE_GENERATOR, compiled_part, origin_of_class, origin_of_module
+from pysnek._serialize.libraries.changes import TOOLS, Comparison
+from pysnek._serialize.libraries.names import (
+    MODULE_GENERATOR,
+    WITH_STAND_INS,
+    compiled_part,
+    enclosing_modules,
+    is_compiled,
+    origin_of_class,
+    origin_of_module,
+    origin_of_source,
+    unimportable_modules,
+)
 from pysnek._serialize.libraries.outlines import is_python_class
+
+# Given the names of modules, it gives those of them that tasks cannot import.
+FailedImports = Callable[[list[str]], list[str]]
 
 LARGEST_ARRAY = 2**31 - 1
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
+_POOLS = {
+    ("pysnek._api.pools.pool", "Pool"),
+    ("multiprocessing.pool", "Pool"),
+    ("concurrent.futures._base", "Executor"),
+}
 _REFLECTION = {*READS_ANY_ATTRIBUTE, "__globals__", "__annotations__", "get_type_hints", "signature", "__module__"}
 
 
@@ -58,6 +78,10 @@ def _is_simple(definition: object) -> bool:
     if type(definition) is FunctionType:
         return origin_of_module(definition.__globals__.get("__name__")) is Origin.OWN
     return type(definition) is ModuleType and origin_of_module(definition.__name__) is not Origin.OWN
+
+
+def _is_pool(subject: object) -> bool:
+    return any((base.__module__, base.__name__) in _POOLS for base in type(subject).__mro__)
 
 
 @dataclass(frozen=True)
@@ -150,6 +174,8 @@ class _Bundler(Capturer):
             return self.by_name(subject, "random", "_shared")
         if has_streams(subject):
             self._state_of_generator(subject)
+        if _is_pool(subject.__self__ if type(subject) is MethodType else subject):
+            return self._placeholder("a pool, which serves only the caller's process,")
         if not is_definition_class(type(subject)):
             return self.settings.handle(subject) or super().handle(subject)
         if (stand_in := stand_in_for(subject)) is not None:
@@ -176,6 +202,14 @@ class _Bundler(Capturer):
     def library_name(self, subject: object) -> tuple[str, str] | None:
         return self.settings.library_name(subject)
 
+    def pack_state(self, subject: object, state: dict[str, Any]) -> Packing:
+        """A library's object may hold much that a task never uses, such as caches and registered functions."""
+        if self.lenient or origin_of_source(type(subject).__module__) is not Origin.INSTALLED:
+            return (yield from self.pack_attributes(state))
+        for name in [name for name in state if name in self.mentions]:
+            yield state[name], ATTRIBUTE, name
+        return (yield from self.leniently(self.pack_attributes(state)))
+
     def _numpy(self, subject: Any) -> Packing:
         """An array becomes a read-only table: see patches/runtime/pysnek/_array.py."""
         if not isinstance(subject, np.ndarray) or subject.ndim == 0:
@@ -194,6 +228,10 @@ class _Bundler(Capturer):
         maker = self.step("library", "pysnek._array", "Array")
         return self.make(subject, "call", maker, elements, array.shape, array.dtype.name, False)
 
+    def _placeholder(self, what: str) -> Packing:
+        return self.step("absent", refusal_message(self.way, what))
+        yield
+
     def _refuse(self, what: str) -> Packing:
         raise Refusal(what)
         yield
@@ -211,6 +249,7 @@ def capture(
     functions: list[Callable[..., Any]],
     others: Iterable[tuple[object, Way]],
     whole_modules: bool,
+    failed_imports: FailedImports,
     granted: tuple[str, ...] = (),
 ) -> Bundle:
     """Captures the functions, and the `others` that the inputs need.
@@ -221,21 +260,47 @@ def capture(
     roots += others
     cache = _bundle_cache.get()
     if cache is None or not all(id(subject) in cache.watched for subject, _ in roots):
-        return _capture(roots, bool(functions), whole_modules, granted)
+        return _capture(roots, bool(functions), whole_modules, failed_imports, granted)
     key, last = ([id(subject) for subject, _ in roots], len(functions), whole_modules, granted), cache.last
     if last is not None and last[0] == key and all(comparison.is_current() for comparison in last[1].comparisons):
         return last[1]
-    bundle = _capture(roots, bool(functions), whole_modules, granted)
+    bundle = _capture(roots, bool(functions), whole_modules, failed_imports, granted)
     can_be_kept = not bundle.generators and (bundle.is_simple or not cache.only_simple)
     cache.last = (key, bundle) if can_be_kept else None
     return bundle
 
 
+def _importable_so_far(capturer: Capturer) -> list[str]:
+    """The installed modules that the tasks would import, with their packages."""
+    names = (outer for name in capturer.libraries | capturer.imported_submodules for outer in enclosing_modules(name))
+    return [
+        name
+        for name in dict.fromkeys(names)
+        if origin_of_module(name) is Origin.INSTALLED and not is_compiled(sys.modules[name])
+        if not is_patched(top := name.partition(".")[0]) and top not in WITH_STAND_INS and top not in TOOLS
+    ]
+
+
 @collector_paused()
 def _capture(
-    roots: list[tuple[object, Way]], has_functions: bool, whole_modules: bool, granted: tuple[str, ...]
+    roots: list[tuple[object, Way]],
+    has_functions: bool,
+    whole_modules: bool,
+    failed_imports: FailedImports,
+    granted: tuple[str, ...],
 ) -> Bundle:
-    capturer = _Bundler(granted, has_functions, whole_modules)
+    """Starts again for as long as it reaches libraries that turn out to be unimportable."""
+    while True:
+        capturer = _Bundler(granted, has_functions, whole_modules)
+        bundle = _fill_bundle(capturer, roots, has_functions, whole_modules)
+        if not (names := _importable_so_far(capturer)) or not (failed := failed_imports(names)):
+            return bundle
+        unimportable_modules.update(failed)
+
+
+def _fill_bundle(
+    capturer: _Bundler, roots: list[tuple[object, Way]], has_functions: bool, whole_modules: bool
+) -> Bundle:
     if whole_modules:
         capturer.mentions.update(READS_ANY_ATTRIBUTE)
     packed = [capturer.pack(subject, way) for subject, way in roots]
@@ -244,6 +309,7 @@ def _capture(
     capturer.pack_optional()
     if has_functions:
         capturer.settings.store()
+    fill_library_globals(capturer)
     capturer.number_streams()
     for member in capturer.last_members:
         capturer.step("store_member", *member)

@@ -14,7 +14,9 @@ class Capturer(DataPacker):
         self.lenient_steps: list[int] = []
         self.granted = granted  # the names of host functions, which take the place of the caller's globals
         self.libraries: dict[str, None] = {}
+        self.imported_submodules: dict[str, None] = {}  # of those, which an import statement may name
         self.namespaces: dict[int, dict[str, Any]] = {}  # by the id of a module's globals
+        self.library_globals: dict[int, dict[str, Any]] = {}  # by id, of the libraries that travel by value
         self.method_names: dict[int, str] = {}  # by the id of a function
         self.mentions: set[str] = set()  # the names in the code that is sure to be needed
         self.last_members: list[tuple[Any, str, Any]] = []  # set once every class has been made
@@ -41,6 +43,17 @@ class Capturer(DataPacker):
         Otherwise it is optional.
         """
         self._demanded.append((name, work, self.way))
+
+    def leniently(self, work: Packing) -> Packing:
+        """Does the work now. What cannot travel in it raises Unsupported only if a task uses it."""
+        if self.lenient:
+            return (yield from work)
+        first, self.lenient = len(self.steps), True
+        try:
+            return (yield from work)
+        finally:
+            self.lenient = False
+            self.lenient_steps += range(first, len(self.steps))
 
     def optional(self, work: Packing) -> None:
         self._optional.append((None, work, self.way))

@@ -20,7 +20,7 @@ from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.instances import state_of
 from pysnek._serialize.capture.packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing
 from pysnek._serialize.capture.submitted import as_submitted
-from pysnek._serialize.libraries.names import is_made_by_deap, origin_of_class, origin_of_module
+from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 
 _MADE_BY_PYTHON = frozenset(
     """__dict__ __weakref__ __module__ __slots__ __annotations__ __orig_bases__ __parameters__ __static_attributes__
@@ -141,8 +141,11 @@ def _make_class(capturer: Capturer, cls: Any, members: dict[str, Any]) -> Packin
         defaults = yield cls.__new__.__defaults__, ATTRIBUTE, "_field_defaults"
         return capturer.make(cls, "named_tuple", cls.__name__, cls.__qualname__, cls.__module__, cls._fields, defaults)
     metaclass: type = type(cls)
-    maker = next(base for base in metaclass.__mro__ if origin_of_class(base) is not Origin.OWN)
-    maker = type if is_made_by_deap(cls) else maker  # Its metaclass takes other arguments than type does.
+    # A library's metaclass may keep a register of its subclasses, so it runs again. But if the library itself made the
+    # class, it may have given that metaclass any arguments.
+    is_of_library = origin_of_module(cls.__module__) is Origin.INSTALLED
+    origins = [Origin.STANDARD] if is_of_library else [Origin.STANDARD, Origin.INSTALLED]
+    maker = next(base for base in metaclass.__mro__ if origin_of_class(base) in origins)
     header = [None, None, cls.__name__]
     if maker is not metaclass or metaclass not in map(type, cls.__bases__):
         header[:2] = (yield maker, WITHIN, None), (yield metaclass, NAME, metaclass.__name__)

@@ -8,13 +8,13 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from pysnek._base.character_names import with_names_resolved
-from pysnek._base.origins import Origin, origin_of_name
+from pysnek._base.origins import Origin, is_patched, origin_of_name
 from pysnek._serialize.capture.capturer import Capturer
-from pysnek._serialize.capture.packer import ATTRIBUTE, NAME, WITHIN, Packing, Refusal
+from pysnek._serialize.capture.packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing, Refusal
 from pysnek._serialize.capture.sources import Definition, find_definition
 from pysnek._serialize.capture.stand_ins import numpy_for
 from pysnek._serialize.capture.submitted import UNBOUND, as_submitted
-from pysnek._serialize.libraries.names import is_compiled, origin_of_module
+from pysnek._serialize.libraries.names import is_compiled, is_unimportable, origin_of_module
 
 # With these, code may reach a global that it does not name.
 _READS_ANY_GLOBAL = frozenset({"globals", "eval", "exec", "__globals__", "get_type_hints"})
@@ -30,7 +30,9 @@ def _namespace(capturer: Capturer, variables: dict[str, Any]) -> dict[str, Any]:
     if id(variables) not in capturer.namespaces:
         details = {name: variables[name] for name in _MODULE_DETAILS if type(variables.get(name)) is str}
         capturer.namespaces[id(variables)] = details
-        for name in capturer.granted:
+        if is_library := is_unimportable(variables.get("__name__")):
+            capturer.library_globals[id(variables)] = variables
+        for name in () if is_library else capturer.granted:
             capturer.store(details, name, capturer.step("granted", name))
     return capturer.namespaces[id(variables)]
 
@@ -54,8 +56,21 @@ def _pack_global(capturer: Capturer, variables: dict[str, Any], name: str, form:
 
 
 def _pack_globals(capturer: Capturer, variables: dict[str, Any]) -> Packing:
-    for name in list(variables):
+    """A library's would lead to all the rest of it, so they are left to fill_library_globals()."""
+    for name in () if is_unimportable(variables.get("__name__")) else list(variables):
         yield from _pack_global(capturer, variables, name)
+
+
+def fill_library_globals(capturer: Capturer) -> None:
+    """Completes the globals of the libraries that travel by value, if code may reach one that it does not name."""
+    if capturer.mentions.isdisjoint((*_READS_ANY_GLOBAL, *READS_ANY_ATTRIBUTE)):
+        return
+    for key, variables in capturer.library_globals.items():
+        namespace, module = capturer.namespaces[key], variables["__name__"]
+        others = {name: variables[name] for name in sorted(variables.keys() - namespace.keys() - _IMPORT_MACHINERY)}
+        namespace.update({name: value for name, value in others.items() if type(value) in ATOMS})
+        why = f"a global of {module} that no code names, since tasks cannot import that module"
+        capturer.step("store_absences", namespace, [name for name in others if name not in namespace], why)
 
 
 def _pack_module_attributes(capturer: Capturer, outermost: ModuleType, mentions: frozenset[str]) -> Packing:
@@ -87,8 +102,11 @@ def pack_module(capturer: Capturer, module: ModuleType) -> Packing:
     made = capturer.make(module, "module", name, namespace, sys.modules.get(name) is module)
     parent, _, last = name.rpartition(".")
     if parent in sys.modules:
-        yield sys.modules[parent], WITHIN, None
-        yield from _pack_global(capturer, vars(sys.modules[parent]), last)
+        holder = yield sys.modules[parent], WITHIN, None
+        if origin_of_module(parent) is Origin.OWN:
+            yield from _pack_global(capturer, vars(sys.modules[parent]), last)
+        elif vars(sys.modules[parent]).get(last) is module:
+            capturer.step("store_attribute", holder, last, made)
     capturer.when_mentioned(READS_ANY_ATTRIBUTE, _pack_globals(capturer, variables))
     for attribute in list(variables):
         if attribute not in namespace:
@@ -109,6 +127,12 @@ def _pack_imports(capturer: Capturer, function: FunctionType, definition: Defini
                 yield from _pack_module_attributes(capturer, sys.modules[holder], definition.mentions)
         elif origin_of_name(name) is not Origin.OWN:
             capturer.libraries[name] = None
+            # The statement may name a submodule.
+            members = (f"{name}.{member}" for member in sorted(definition.mentions))
+            for member in (member for member in members if member in sys.modules and not is_patched(name)):
+                capturer.imported_submodules[member] = None
+                if is_unimportable(member):
+                    yield sys.modules[member], NAME, member
         else:
             # It will be run, and may import anything from the modules that travel.
             capturer.mentions.update(READS_ANY_ATTRIBUTE)
@@ -151,9 +175,8 @@ def _pack_attribute(capturer: Capturer, made: Any, name: str, value: object) -> 
     capturer.step("store_attribute", made, name, (yield value, ATTRIBUTE, name))
 
 
-def _pack_details(capturer: Capturer, function: FunctionType, made: Any) -> None:
-    code = function.__code__
-    usual = {"__name__": code.co_name, "__qualname__": code.co_qualname}
+def _pack_details(capturer: Capturer, function: FunctionType, definition: Definition, made: Any) -> None:
+    usual = {"__name__": function.__code__.co_name, "__qualname__": definition.qualname}
     usual["__module__"] = function.__globals__.get("__name__", "")
     for name, value in usual.items():
         if (actual := getattr(function, name)) != value:
@@ -195,12 +218,15 @@ def pack_function(capturer: Capturer, function: FunctionType) -> Packing:
         namespace = _namespace(capturer, variables)
     shadowed = sorted(variables.keys() & _INLINED_BUILTINS)
     text = with_names_resolved(definition.text) + "".join(f"{name} = None\n" for name in shadowed)
-    place = code.co_name, code.co_firstlineno, definition.column
+    place = code.co_name, definition.line, definition.column
     closure: tuple[CellType, ...] = function.__closure__ or ()
     cells = [capturer.make(cell, "cell") for cell in closure]
     made = capturer.make(function, "function", text, code.co_filename, place, namespace, code.co_freevars, *cells)
-    _pack_details(capturer, function, made)
+    _pack_details(capturer, function, definition, made)
     surroundings = _pack_dependencies(capturer, function, definition, made)
+    if is_unimportable(variables.get("__name__")):
+        # A library's function often has C code on paths that the caller's arguments never take.
+        surroundings = capturer.leniently(surroundings)
     if id(function) in capturer.method_names:
         capturer.demanded_by(capturer.method_names[id(function)], surroundings)
     else:

@@ -315,6 +315,9 @@ class DataPacker(Packer):
     def random_state(self, generator: random.Random) -> tuple[Any, ...]:
         return random.Random.getstate(generator)
 
+    def pack_state(self, subject: object, state: dict[str, Any]) -> Packing:
+        return self.pack_attributes(state)
+
     def in_place_of(self, stand_in: object) -> Packing:
         if isinstance(stand_in, Refusal):
             raise stand_in
@@ -356,7 +359,7 @@ class DataPacker(Packer):
                 state |= {"_message_": subject.message, "_exceptions_": subject.exceptions}
             yield from self._with_attributes(made, _exception_details(subject))
         if state:
-            self.step("store_attributes", made, (yield from self.pack_attributes(state)))
+            self.step("store_attributes", made, (yield from self.pack_state(subject, state)))
         if base in _MUTABLE_PAYLOADS or base is collections.deque:
             items = yield earlier[1] if earlier else payload_of(subject, base), WITHIN, None
             if base is collections.deque:

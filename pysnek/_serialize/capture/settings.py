@@ -117,6 +117,8 @@ class Settings:
         """The name that the object has in a library that was freshly imported."""
         if type(subject) is FunctionType and (builtin := self._builtin_wrapped_by(subject)):
             return "builtins", builtin
+        if isinstance(subject, type) and origin_of_module(subject.__module__) is Origin.INSTALLED:
+            self._comparison(package_of(subject))  # which finds the classes that were made at run time
         if (name := library_name(subject)) is None:
             return self._original_name(subject)
         if name[1] == getattr(subject, "__qualname__", None) and not hasattr(subject, "__wrapped__"):

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import contextlib
 import dis
 import functools
 import inspect
@@ -27,6 +28,8 @@ _STRING_FORM = 'Define it in a file, or pass its source: run_many("def f(x): ...
 @dataclass(frozen=True)
 class Definition:
     text: str  # the top-level statement that holds the function, on its own lines
+    line: int  # where the function begins in that text
+    qualname: str
     column: int  # of a lambda; else -1, as the name and the line are enough
     global_names: tuple[str, ...]
     mentions: frozenset[str]  # every global, attribute and identifier-like string
@@ -123,7 +126,8 @@ def _describe(code: CodeType, holder: CodeType, text: str) -> Definition:
                 global_names[instruction.argval] = None
             elif instruction.opname == "IMPORT_NAME":
                 imports.append((instructions[place - 2].argval, instruction.argval))
-    return Definition(text, _column(code, holder), tuple(global_names), frozenset(mentions), tuple(imports))
+    place = code.co_firstlineno, code.co_qualname, _column(code, holder)
+    return Definition(text, *place, tuple(global_names), frozenset(mentions), tuple(imports))
 
 
 def _match(live: CodeType, text: str) -> Definition | None:
@@ -138,6 +142,34 @@ def _match(live: CodeType, text: str) -> Definition | None:
                     return _describe(code, holder, statement)
     except (SyntaxError, ValueError):
         pass
+    return None
+
+
+def _without_places(code: CodeType) -> CodeType:
+    constants = tuple(_without_places(item) if isinstance(item, CodeType) else item for item in code.co_consts)
+    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=constants)
+
+
+def _named(name: str, text: str, flags: int) -> list[tuple[CodeType, CodeType]]:
+    return [pair for (other, _), pairs in _compile(text, flags).items() if other == name for pair in pairs]
+
+
+def _match_anywhere(live: CodeType, text: str) -> Definition | None:
+    """Finds the same instructions on other lines.
+
+    An edit above the function moves it. And %autoreload compiles a function that has changed from its syntax tree.
+    """
+    flags, name, wanted = live.co_flags & _FUTURE_ANNOTATIONS, live.co_name, _without_places(live)
+    with contextlib.suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+        for code, holder in sorted(_named(name, text, flags), key=lambda pair: pair[0].co_qualname != live.co_qualname):
+            statement = _statement_at(text, code.co_firstlineno, flags)
+            if _without_places(code) == wanted:
+                return _describe(code, holder, statement)
+            rewritten = _named(name, ast.unparse(ast.parse(statement)), flags)
+            for pair in _named(name, statement, flags):
+                others = [other for other, _ in rewritten if other.co_qualname == pair[0].co_qualname]
+                if len(others) == 1 and _without_places(others[0]) == wanted:
+                    return _describe(*pair, statement)
     return None
 
 
@@ -175,8 +207,8 @@ def find_definition(live: CodeType, namespace: dict[str, Any]) -> Definition:
     filename = live.co_filename
     if filename.startswith("<frozen "):
         filename = namespace.get("__file__", filename)
-    for text in _texts(filename, namespace):
-        if definition := _match(live, text):
+    for match, text in ((match, text) for match in (_match, _match_anywhere) for text in _texts(filename, namespace)):
+        if definition := match(live, text):
             if len(_definitions) >= _REMEMBERED_CODES:
                 _definitions.clear()
             _definitions[id(live)] = live, definition

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from pysnek._base.errors import CaptureError
 from pysnek._base.origins import Origin, is_patched
 from pysnek._serialize.libraries import outlines
-from pysnek._serialize.libraries.names import compiled_part, is_compiled, origin_of_module
+from pysnek._serialize.libraries.names import classes_made_at_run_time, compiled_part, is_compiled, origin_of_module
 from pysnek._serialize.libraries.outlines import (
     CELL,
     FUNCTIONS,
@@ -49,7 +49,7 @@ TOOLS = frozenset(
 )
 # Their state describes the process, or tasks have nothing like them.
 _NOT_EXAMINED = TOOLS | frozenset(
-    """numpy pandas importlib encodings posix multiprocessing subprocess selectors socket pdb pydoc zipimport
+    """numpy pandas tqdm importlib encodings posix multiprocessing subprocess selectors socket pdb pydoc zipimport
     copyreg weakref __main__""".split()
 )
 _OF_THE_PROCESS = {
@@ -148,6 +148,10 @@ class Comparison:
                 self._waiting.append((module, outline[1][name], (None, "module", name)))
         for value, number, address in self._waiting:
             self._compare(value, self._nodes[number], address)
+        for change in self.changes if origin_of_module(package) is Origin.INSTALLED else ():
+            if change.is_new and issubclass(type(change.value), type) and change.holder[0] is None:
+                if (change.value.__module__, change.value.__qualname__) == (change.holder[2], change.key):
+                    classes_made_at_run_time[id(change.value)] = change.value
 
     def is_current(self) -> bool:
         """Whether the package is unchanged since it was compared.

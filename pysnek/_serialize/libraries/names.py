@@ -1,8 +1,11 @@
 """The names by which objects of the standard library and of installed packages travel."""
 
+import itertools
 import linecache
 import random
 import sys
+import weakref
+from collections.abc import Iterator
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -14,8 +17,30 @@ _PUBLIC_MODULES = {"builtins": ("builtins", "types"), "posix": ("os",), "generic
 _PUBLIC_MODULES |= {name: ("hashlib",) for name in ("_md5", "_sha1", "_sha2", "_sha256", "_sha512")}
 MODULE_GENERATOR = random.seed.__self__  # type: ignore[attr-defined]
 
+WITH_STAND_INS = {"numpy", "pandas"}  # whose classes a task may have without the package
+# The installed modules that tasks cannot import, as when they need C code. Each stands for its submodules too.
+unimportable_modules: set[str] = set()
+# By id, the classes that a library holds under their own names, and that a fresh import of it does not make.
+classes_made_at_run_time = weakref.WeakValueDictionary[int, type]()
+
+
+def enclosing_modules(name: str) -> Iterator[str]:
+    """The packages that hold a module, from the outermost, and then the module itself."""
+    return itertools.accumulate(name.split("."), "{}.{}".format)
+
+
+def is_unimportable(name: object) -> bool:
+    if not unimportable_modules or not isinstance(name, str):
+        return False
+    return not unimportable_modules.isdisjoint(enclosing_modules(name))
+
 
 def origin_of_module(name: object) -> Origin:
+    """A module that tasks cannot import counts as the caller's own, so what they need of it travels by value."""
+    return Origin.OWN if is_unimportable(name) else origin_of_source(name)
+
+
+def origin_of_source(name: object) -> Origin:
     module = sys.modules.get(name) if isinstance(name, str) and name != "__main__" else None
     if not isinstance(module, ModuleType):
         return Origin.OWN
@@ -28,14 +53,6 @@ def origin_of_class(cls: type) -> Origin:
     """The origin of a class. One that a library made for the caller, and does not itself hold, is the caller's own."""
     origin = origin_of_module(cls.__module__)
     return origin if origin is Origin.OWN or not is_python_class(cls) or library_name(cls) else Origin.OWN
-
-
-def is_made_by_deap(cls: object) -> bool:
-    """Whether DEAP made the class for its caller.
-
-    It keeps those in a module of its own, which lacks them when imported afresh.
-    """
-    return (type(cls).__module__, type(cls).__name__) == ("deap.creator", "MetaCreator")
 
 
 def _look_up(module: ModuleType, qualname: str) -> object:
@@ -55,7 +72,7 @@ def library_name(subject: Any) -> tuple[str, str] | None:
     module_name = getattr(subject, "__module__", None) or type(subject).__module__
     if not isinstance(module_name, str) or origin_of_module(module_name) is Origin.OWN:
         return None
-    if is_made_by_deap(subject):
+    if id(subject) in classes_made_at_run_time:
         return None
     # The caller's patch of a library's function may have taken that function's names, with functools.wraps().
     if type(subject) is FunctionType and origin_of_module(subject.__globals__.get("__name__")) is Origin.OWN:
