@@ -27,7 +27,7 @@ DIFFERENCES = examples("differences.md")
 
 
 def skip_without_packages(code):
-    for name in re.findall(r"^(?:import|from) (pandas|pyarrow|deap)\b", code, re.M):
+    for name in re.findall(r"^(?:import|from) (pandas|pyarrow|deap|joblib)\b", code, re.M):
         pytest.importorskip(name)
 
 

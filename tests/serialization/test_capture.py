@@ -294,7 +294,7 @@ def test_a_large_table_takes_no_step_for_each_item(run):
     def look_up(number):
         return table["key"](table["rows"][number])
 
-    assert len(pysnek._serialize.capture.bundle.capture([look_up], [], False).steps) < 20
+    assert len(pysnek._serialize.capture.bundle.capture([look_up], [], False, list).steps) < 20
     assert run(look_up, [199_999]).values() == [(199_999, "199999") * 3]
 
 

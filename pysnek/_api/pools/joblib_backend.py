@@ -147,7 +147,7 @@ class PysnekBackend(SharedBackend):
 
     def configure(self, n_jobs: int = 1, parallel: Any = None, **settings: Any) -> int:
         self.parallel, count = parallel, self.effective_n_jobs(n_jobs)
-        keywords = {"threads": count} | self._keywords
+        keywords: dict[str, Any] = {"threads": count} | self._keywords
         keywords["backend"] = keywords.pop("pysnek_backend", "auto")
         self._runner = Runner(keywords.pop("initializer", None), keywords.pop("initargs", ()), keywords)
         self._group_count = max(_MIN_GROUPS, _GROUPS_PER_JOB * count)

@@ -126,8 +126,8 @@ def _describe(code: CodeType, holder: CodeType, text: str) -> Definition:
                 global_names[instruction.argval] = None
             elif instruction.opname == "IMPORT_NAME":
                 imports.append((instructions[place - 2].argval, instruction.argval))
-    place = code.co_firstlineno, code.co_qualname, _column(code, holder)
-    return Definition(text, *place, tuple(global_names), frozenset(mentions), tuple(imports))
+    position = code.co_firstlineno, code.co_qualname, _column(code, holder)
+    return Definition(text, *position, tuple(global_names), frozenset(mentions), tuple(imports))
 
 
 def _match(live: CodeType, text: str) -> Definition | None:
