@@ -1,6 +1,6 @@
-"""What the scoring examples are timed against: a pool of CPython processes, with an alarm for endless programs.
+"""What the genetic search is timed against: a pool of CPython processes, with an alarm for endless programs.
 
-It isolates nothing, so give it only programs that you trust. The examples make their own.
+It isolates nothing, so give it only programs that you trust. The example makes its own.
 """
 
 import multiprocessing

@@ -17,16 +17,21 @@ if TYPE_CHECKING:
     from pysnek._api.embedding import embedding_image, get_include
     from pysnek._api.interpreters import Interpreters
     from pysnek._api.pools import Executor, Pool
+    from pysnek._api.scoring.score import score
+    from pysnek._api.scoring.scores import Outcome, Score, Scores
 
 __all__ = [
     "BackendError",
     "CaptureError",
     "Executor",
     "Interpreters",
+    "Outcome",
     "Pool",
     "Result",
     "ResultError",
     "Results",
+    "Score",
+    "Scores",
     "StepLimitExceeded",
     "Timeout",
     "Unsupported",
@@ -38,11 +43,16 @@ __all__ = [
     "profile",
     "release_memory",
     "run_many",
+    "score",
 ]
 _LAZY_MODULES = {
     "Executor": "._api.pools",
     "Pool": "._api.pools",
     "Interpreters": "._api.interpreters",
+    "Outcome": "._api.scoring.scores",
+    "Score": "._api.scoring.scores",
+    "Scores": "._api.scoring.scores",
+    "score": "._api.scoring.score",
     "apply": "._api.apply.dispatch",
     "compare": "._api.compare",
     "embedding_image": "._api.embedding",

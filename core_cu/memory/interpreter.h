@@ -118,6 +118,7 @@ struct Vm : Roots {
   // The steps taken so far are step_limit - fuel - reserve. The dispatch loop spends fuel, and pauses when it runs out
   // so that more can be moved over from the reserve.
   i64 fuel, reserve, step_limit;
+  i64 signal_step;  // the count of steps after which the alarm of signal.alarm() goes off, or 0
   Pacing pacing;
 
   Status status;
@@ -141,6 +142,7 @@ struct Vm : Roots {
   u64 wanted;              // the size of the allocation that failed
   u32 consumed;            // what the same instruction had allocated before it failed
   u32 live;                // the size of the heap after the last collection
+  u32 peak_words;          // the most that it has needed, or 0 if that is not measured: see measured_limit()
   u32 copy_count;
   u32 accepted_copies;  // the copy_count that compiled code was last checked against: see compiled/entry.h
   u32 next_serial;
@@ -188,6 +190,13 @@ struct Vm : Roots {
   INLINE Value type(Type which) const { return header().types[u32(which)]; }
   INLINE i64 steps() const { return step_limit - fuel - reserve; }
 };
+
+// Only a collection tells how much is live. So a task whose peak is measured collects whenever its heap has grown by
+// half, however large its block is.
+INLINE u64 measured_limit(u64 live_words) {
+  constexpr u64 LEAST_GROWTH = 2048;
+  return live_words + larger(live_words / 2, LEAST_GROWTH);
+}
 
 INLINE u32 dirty_bit(Value value) { return value.offset() * 0x9e3779b1u >> 26; }
 INLINE bool may_have_copy(const Vm& vm, Value value) { return vm.dirty >> dirty_bit(value) & 1; }

@@ -169,7 +169,7 @@ FN void serve_lane(Vm& vm, Job& job) {
   if ((vm.status == Status::Returned || vm.status == Status::Raised) && finalize_result(vm, AtEnd::AllButResult)) {
     if (job.column.cells && write_cell(vm, job)) return end_task(vm, job, none().bits, Ending::Immediate);
     bool immediate = !vm.result.is_private() && vm.result.kind() <= Kind::Bytes;
-    if (vm.status == Status::Returned && immediate && vm.output.is_none())
+    if (vm.status == Status::Returned && immediate && vm.output.is_none() && !vm.peak_words)
       return end_task(vm, job, vm.result.bits, Ending::Immediate);
     pack_result(vm);
   }

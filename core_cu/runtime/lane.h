@@ -11,7 +11,7 @@ constexpr u32 FIRST_TASK_SERIAL = 1u << 24;
 
 // Replaces a result that is over the limit with the class MemoryError. The message is the size that the result had.
 INLINE bool drop_if_too_large(const Vm& vm, PackedResult& packed) {
-  u64 words = larger(packed.words, u64(vm.collection.shared_words));
+  u64 words = larger(packed.words, vm.collection.shared_words);
   if (words <= vm.job->limits.result_words) return false;
   packed.words = WORDS_OF<PackedResult>;
   packed.value = vm.type(Type::MemoryError), packed.output = packed.copies = none(),

@@ -17,9 +17,9 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.heap = vm.block_base = vm.initial_heap;
   vm.heap_limit = limits.heap_words;
   vm.size_class = vm.next_size_class = 0, vm.next_block = 0;
-  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.thrashing_collections = 0;
+  vm.top = vm.live = vm.copy_count = vm.root_count = vm.consumed = vm.thrashing_collections = vm.peak_words = 0;
   vm.limit = capacity_of(vm, 0);
-  vm.dirty = vm.written_names = vm.printed = 0;
+  vm.dirty = vm.written_names = vm.printed = 0, vm.signal_step = 0;
   vm.frame = nullptr, vm.window_limit = vm.window;
   vm.recursion_limit = i32(vm.header().recursion_limit);
   vm.next_serial = vm.header().next_serial;
@@ -100,6 +100,14 @@ INLINE void handle_full_heap(Vm& vm, bool stuck) {
   vm.status = Status::NeedsMemory, vm.steps_at_collection = -1;
 }
 
+// `min_limit` lets an instruction that has failed twice get further.
+INLINE void measure_heap(Vm& vm, u64 min_limit) {
+  u64 needed = vm.live + vm.wanted;
+  u64 limit = measured_limit(needed) + 2 * u64(vm.consumed);
+  vm.peak_words = larger(vm.peak_words, u32(needed));
+  vm.limit = larger(vm.top, u32(smaller(u64(vm.limit), larger(limit, min_limit))));
+}
+
 // Decides, after a collection, whether to continue, to grow the heap or to raise MemoryError. Unless the heap is
 // thrashing, the error comes only when the live data plus one instruction's allocations exceed the limit, so it does
 // not depend on when collections happened to run.
@@ -127,9 +135,12 @@ static FN void check_collection(Vm& vm, bool grown) {
 #endif
   vm.steps_at_collection = vm.wanted ? vm.steps() : -1;
   u32 usable = usable_heap_limit(vm);
+  u64 min_limit = stuck ? 2 * u64(vm.limit) : 0;
+  if (vm.peak_words && vm.limit < smaller(capacity, usable)) stuck = false;
   vm.limit = larger(smaller(capacity, usable), vm.top);
   if (vm.wanted && (vm.live + vm.wanted > usable || (stuck && capacity == vm.heap_limit) || is_thrashing(vm)))
     return handle_full_heap(vm, stuck);
+  if (vm.peak_words) measure_heap(vm, min_limit);
   u64 target = larger(target_capacity(vm), stuck ? u64(capacity) + 1 : 0);
   while (capacity_of(vm, vm.next_size_class) < smaller(target, u64(vm.heap_limit))) vm.next_size_class++;
   vm.status = vm.next_size_class == vm.size_class ? vm.resume_status : Status::NeedsBlock;
@@ -159,6 +170,13 @@ static FN void stop_at_step_limit(Vm& vm) {
   unwind(vm);
 }
 
+// An instruction that has begun must finish first, so the alarm may be put off by a step.
+INLINE void deliver_alarm(Vm& vm) {
+  bool is_midway = vm.answered || !vm.checkpoints.is_none() || vm.pacing.is_interrupted;
+  vm.signal_step = !is_midway && interrupt_with(vm, Name::deliver_alarm) ? 0 : vm.steps() + 1;
+  refuel(vm);
+}
+
 // The host could not allocate a block of the size class that the task wanted, so the task's heap limit is lowered to
 // the class below. That does not change the capacity of that class or of the smaller ones.
 static FN void do_without_block(Vm& vm) {
@@ -180,7 +198,7 @@ FN void maintain(Vm& vm, SizeClass* size_classes) {
   if (vm.status == Status::Unwinding) unwind(vm);
   if (vm.status == Status::Running && vm.fuel < 0) {
     refuel(vm);
-    if (vm.fuel < 0) stop_at_step_limit(vm);
+    if (vm.fuel < 0) vm.fuel + vm.reserve < 0 ? stop_at_step_limit(vm) : deliver_alarm(vm);
   }
 }
 
@@ -209,7 +227,7 @@ static FN bool finalize_at_end(Vm& vm, AtEnd finalized) {
 }
 
 FN bool finalize_result(Vm& vm, AtEnd finalized) {
-  vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none();
+  vm.frame = nullptr, vm.window_limit = vm.window, vm.spilled = vm.handling = none(), vm.signal_step = 0;
   if (vm.describing) {
     // If str() failed, the message is False. That tells the host not to call str() either, since it may never return.
     Value message = vm.status == Status::Returned && vm.result.is(Kind::Str) ? vm.result : boolean(false);
@@ -218,6 +236,8 @@ FN bool finalize_result(Vm& vm, AtEnd finalized) {
     return true;
   }
   vm.final_steps = smaller(vm.steps(), vm.step_limit);
+  // Up to a third of a measured heap may be garbage.
+  if (vm.peak_words) vm.peak_words = larger(vm.peak_words, vm.top - vm.top / 3);
   bool fatal = vm.status == Status::Raised && (vm.result.is(Kind::Class) || has_type(vm, vm.result, Type::Fatal));
   if (UNLIKELY(has_finalizers(vm) || finalized == AtEnd::HooksAndAll) && !fatal && finalize_at_end(vm, finalized))
     return false;

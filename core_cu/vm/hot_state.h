@@ -12,8 +12,9 @@ constexpr i64 QUANTUM = 1 << 20;
 
 // Gives an interpreter the fuel for one piece of work. That bounds the time for which a lane can hold up its warp.
 INLINE void refuel(Vm& vm) {
-  i64 left = vm.fuel + vm.reserve;
-  vm.fuel = smaller(left, smaller<i64>(piece_of_work(vm), QUANTUM)), vm.reserve = left - vm.fuel;
+  i64 left = vm.fuel + vm.reserve, most = smaller<i64>(piece_of_work(vm), QUANTUM);
+  if (UNLIKELY(vm.signal_step)) most = smaller(most, vm.signal_step - vm.steps());
+  vm.fuel = smaller(left, most), vm.reserve = left - vm.fuel;
   set_pace(vm, Pace::Direct);
 }
 

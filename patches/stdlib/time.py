@@ -13,6 +13,7 @@ from _runtime import (
     as_index,
     ask_for,
     frame_at,
+    has_alarm,
     is_loading_module,
     modules,
     payload,
@@ -72,10 +73,14 @@ def sleep(seconds: float, /) -> None:
     if seconds and "_thread" in modules:
         modules["_thread"]._note_sleep(seconds)
     if nanoseconds := min(round(seconds * 10**9), 10**18):
-        until = read_clock(False) + nanoseconds
-        ask_for(REASON_SLEEP, nanoseconds)
-        while (left := until - read_clock(False)) > 0:
-            ask_for(REASON_SLEEP, left)
+        modules["signal"]._sleep(_wait, nanoseconds) if has_alarm() else _wait(nanoseconds)
+
+
+def _wait(nanoseconds: int) -> None:
+    until = read_clock(False) + nanoseconds
+    ask_for(REASON_SLEEP, nanoseconds)
+    while (left := until - read_clock(False)) > 0:
+        ask_for(REASON_SLEEP, left)
 
 
 def get_clock_info(name: str, /) -> SimpleNamespace:

@@ -1,5 +1,6 @@
 """What run_many() returns. Nothing becomes a Python object until it is asked for."""
 
+import contextlib
 import functools
 import itertools
 import math
@@ -17,7 +18,10 @@ from pysnek._base.printable import shown
 from pysnek._base.shared import (
     ENDING_BITS,
     ENDING_MASK,
+    IMAGE_SPACE,
     NONE_WORD,
+    OFFSET_UNIT,
+    SPACE_MASK,
     Ending,
     PackedResultWord,
 )
@@ -27,9 +31,10 @@ from pysnek._formats.arrays import convert_values, immediates_as_array
 from pysnek._image.programs import Programs
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
-from pysnek._serialize.results.rebuild import Rebuilder
+from pysnek._serialize.results.rebuild import Rebuilder, decoding
 
 _NO_FILL: Any = object()
+_CLASS_WORD = 1  # of an Instance
 _BUFFER_OF_DTYPE = {np.bool_: "cell types", np.int64: "cells", np.float64: "reals"}
 # Builtin data within both of these bounds is sure to be quick to rebuild. Its task had to hash every key, and had only
 # so many steps in which to copy one.
@@ -220,7 +225,7 @@ class Results(Sequence[Result]):
         """Marks the tasks whose value may be impossible to rebuild, which only trying will show."""
         uncertain: NDArray[np.bool_] = self._endings == Ending.OBJECTS
         buffers, plain = self._buffers, np.flatnonzero(self._endings == Ending.PLAIN)
-        words = buffers.packed[buffers.outcomes[plain].view(np.int64)].astype(np.float64)
+        words = buffers.packed[buffers.outcomes[plain].view(np.int64)].astype(np.uint32).astype(np.float64)
         steps = buffers.summaries[plain] >> np.uint64(ENDING_BITS)
         uncertain[plain] = (words > _HARMLESS_WORDS) | (words * steps > _HARMLESS_WORDS_TIMES_STEPS)
         return uncertain
@@ -249,11 +254,37 @@ class Results(Sequence[Result]):
         try:
             return self._values(slice(index, index + 1))[0], None
         except ResultError as problem:
+            if self._programs.only_scripts and (self._programs.have_stdin or self._printed(index)):
+                # The script runs for its output, and its last line only happens to have a value.
+                with contextlib.suppress(ResultError), decoding():
+                    value = self._rebuilder.lenient().run(functools.partial(self._part, index, PackedResultWord.VALUE))
+                    return value, None
             return None, problem.with_traceback(None)
 
     def _printed(self, index: int) -> Sequence[Piece]:
         packed = self._endings[index] > Ending.IMMEDIATE
         return self._part(index, PackedResultWord.OUTPUT) or () if packed else ()
+
+    def _stdouts(self, chosen: NDArray[np.bool_]) -> list[str]:
+        """Each of the chosen tasks must have a packed result."""
+        image, packed, part = self._programs.image.handle, self._buffers.packed, PackedResultWord.OUTPUT
+        offsets = self._buffers.outcomes[chosen].tolist()
+        return [stdout_of(_core.decode_result(image, packed, offset, part, None) or ()) for offset in offsets]
+
+    def _peak_memory(self) -> NDArray[np.uint64]:
+        """In bytes. It is 0 for a task that was not measured, or did not end."""
+        peaks, is_packed = np.zeros(len(self), np.uint64), self._endings > Ending.IMMEDIATE
+        headers = self._buffers.packed[self._buffers.outcomes[is_packed].view(np.int64) + PackedResultWord.PEAK_WORDS]
+        peaks[is_packed] = 8 * (headers >> np.uint64(32))
+        return peaks
+
+    def _error_classes(self, indices: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """For each of these tasks, which raised, the word of its error's class, or 0 if only decoding can tell."""
+        packed, starts = self._buffers.packed, self._buffers.outcomes[indices]
+        words = packed[starts + np.uint64(PackedResultWord.VALUE)]
+        is_own, classes = words & np.uint64(SPACE_MASK) != IMAGE_SPACE, np.zeros(len(indices), np.uint64)
+        classes[is_own] = packed[(starts + words // np.uint64(OFFSET_UNIT))[is_own] + np.uint64(_CLASS_WORD)]
+        return classes
 
     def _ended(self) -> NDArray[np.bool_]:
         ended: NDArray[np.bool_] = (self._endings != Ending.UNFINISHED) & (self._endings != Ending.REQUEST)
@@ -297,7 +328,12 @@ class Results(Sequence[Result]):
         if self._have_all_returned:
             with self._lock:
                 values, self._buffers.early_values = self._buffers.early_values, []
-            return self._values(slice(len(values), None), values)
+            try:
+                return self._values(slice(len(values), None), values)
+            except ResultError:
+                if not self._programs.only_scripts or not all(result.ok for result in self):
+                    raise
+            return [result.value for result in self]
         errors = (self._decode(index)[1] for index in self._doubtful(int(self._failed.argmax()) + 1))
         raise catchable(next(error for error in errors if error is not None))
 

@@ -15,7 +15,7 @@ DEFAULT_MAX_RESULT = 1 << 30
 
 @dataclass(kw_only=True, slots=True)
 class Options:
-    """The keywords of run_many(), and after them the options that only apply(), compare() and the pools set."""
+    """The keywords of run_many(), and after them the options that only the other calls set."""
 
     entry: str | None = None
     star: bool = False
@@ -41,6 +41,7 @@ class Options:
 
     wants_column: bool = False  # whether the values should also be gathered as one column
     guards_data: bool = False  # whether it is an error for the function to change what was captured
+    runs_tests: bool = False  # whether each input is a test, which says which of the scripts to run
     first_task: int = 0  # the index that the first input has in a stream
     initializer: Callable[[], object] | None = None
     stop: Switch | None = None

@@ -348,6 +348,7 @@ class PackedInputWord:
 
 class PackedResultWord:
     WORDS: Final = 0
+    PEAK_WORDS: Final = 0
     VALUE: Final = 1
     MESSAGE: Final = 2
     OUTPUT: Final = 3

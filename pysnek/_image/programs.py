@@ -54,6 +54,8 @@ class Programs:
     sources: dict[str, str] = field(default_factory=dict)  # by filename, for tracebacks
     late_imports: frozenset[str] = frozenset()
     only_functions: bool = False  # if so, all of its code is the caller's own
+    only_scripts: bool = False
+    have_stdin: bool = False
     initializer: weakref.ref[Any] | None = None  # the one that was run for it. Each pool has its own.
 
     cached: "Programs | None" = None  # what this is a copy of
@@ -170,13 +172,20 @@ class _Builder:
             self._session.call("restrict_programs", strings, self._allowed)
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
-        self._session.call("take_programs", options.stdin_form, unfinished)
+        self._session.call("take_programs", options.stdin_form, None if options.runs_tests else unfinished)
         image = self._session.freeze() if parallel is None else parallel.merge_into(self._session.freeze())
+        if options.runs_tests:
+            session = Session(image, setup, self._imports)
+            session.call("test_runner", unfinished)
+            image = session.freeze()
         libraries.expect(self._imports.libraries)
         bundled = np.frombuffer(_core.image_values(image.handle, "bundled"), np.uint64).tolist()
         seed = self._seed if used_seed else None
         built = Programs(image, len(self._programs), self._imports, bundled, seed, printed, failures, self._texts)
         built.only_functions = self._only_functions
+        has_functions = not only_strings and any(isinstance(program, int) for program in self._programs)
+        built.only_scripts = options.entry is None and not has_functions and not options.runs_tests
+        built.have_stdin = options.stdin_form != (None, False)
         built.initializer = None if options.initializer is None else weakref.ref(options.initializer)
         return built
 
@@ -341,7 +350,7 @@ def prepare(
     key = (
         tuple(listed),
         (options.entry, options.star, options.stdin_form, allowed, options.env is None, options.guards_data),
-        (unfinished, initializer),
+        (unfinished, initializer, options.runs_tests),
         access and access.description,
         (binding.steps, binding.heap_words, binding.stdout, binding.result_words),
         bundle and bundle.digest,

@@ -57,7 +57,7 @@ FN void begin_collection(Vm& vm, u64* destination, Value* registers_top) {
 FN void begin_packing(Vm& vm, u64* destination) {
   start(vm, destination, WORDS_OF<PackedResult>, true);
   PackedResult* packed = reinterpret_cast<PackedResult*>(destination);
-  *packed = {0, vm.result, vm.message, vm.output, none()};
+  *packed = {0, vm.peak_words, vm.result, vm.message, vm.output, none()};
   vm.collection.has_objects = !is_plain_or_private(vm.result);
   forward_roots(vm, &packed->value, 3, 1);
 }

@@ -17,7 +17,8 @@ constexpr u32 LARGEST_COPIED_AT_ONCE = 64;
 
 // The header of a packed result. The objects that it refers to follow it, and their offsets count from its first word.
 struct PackedResult {
-  u64 words;
+  u32 words;
+  u32 peak_words;  // see Vm::peak_words
   Value value, message, output, copies;
 };
 

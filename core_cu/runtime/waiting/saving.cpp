@@ -10,7 +10,7 @@ namespace snek {
 struct Saved {
   u32 slot_class, top;
   u32 live, copy_count;
-  u32 next_serial;
+  u32 next_serial, peak_words;
   i32 recursion_limit;
   u64 dirty, written_names;
   Roots roots;
@@ -19,7 +19,7 @@ struct Saved {
   i32 depth;
   bool describing, answered, has_finalized_at_end;
   Finalizing finalizing;
-  i64 steps, step_limit, final_steps;
+  i64 steps, step_limit, final_steps, signal_step;
   u64 task, input_index, seed, printed;
 };
 
@@ -34,8 +34,8 @@ INLINE bool fits_its_slot(const Vm& vm) {
 INLINE void load_progress(Vm& vm, const Saved& saved) {
   vm.describing = saved.describing, vm.answered = saved.answered;
   vm.has_finalized_at_end = saved.has_finalized_at_end, vm.finalizing = saved.finalizing;
-  vm.step_limit = saved.step_limit, vm.final_steps = saved.final_steps;
-  vm.fuel = -1, vm.reserve = saved.step_limit - saved.steps + 1;
+  vm.step_limit = saved.step_limit, vm.final_steps = saved.final_steps, vm.peak_words = saved.peak_words;
+  vm.fuel = -1, vm.reserve = saved.step_limit - saved.steps + 1, vm.signal_step = saved.signal_step;
   vm.task = saved.task, vm.input_index = saved.input_index, vm.seed = saved.seed, vm.printed = saved.printed;
   unpark_frames(vm);
   restart_depth(vm, saved.depth);
@@ -133,6 +133,7 @@ FN bool save_interpreter(Vm& vm, Job& job) {
   saved.depth = frame_depth(vm), saved.describing = vm.describing, saved.answered = vm.answered;
   saved.has_finalized_at_end = vm.has_finalized_at_end, saved.finalizing = vm.finalizing;
   saved.steps = vm.steps(), saved.step_limit = vm.step_limit, saved.final_steps = vm.final_steps;
+  saved.peak_words = vm.peak_words, saved.signal_step = vm.signal_step;
   saved.task = vm.task, saved.input_index = vm.input_index, saved.seed = vm.seed, saved.printed = vm.printed;
   return true;
 }

@@ -117,7 +117,7 @@ FN const PackedResult* copy_for_host(Vm& vm, Value value, Value message, Value o
     sender.filled = state.filled, sender.marked -= state.marked, sender.full = state.is_full;
   } else {
     packed->value = sender.forward(value), packed->message = sender.forward(message);
-    packed->output = sender.forward(output), packed->copies = none();
+    packed->output = sender.forward(output), packed->copies = none(), packed->peak_words = vm.peak_words;
     state.scanned = WORDS_OF<PackedResult>, state.progress = state.shared_words = 0;
     state.has_objects = !is_plain_or_private(value), state.needs_copies = may_hold_changes(value);
   }

@@ -142,7 +142,8 @@ static FN void make_room_to_send(Vm& vm) {
 static FN Ending send(Vm& vm, Outbox& outbox, bool with_output, u64& outcome) {
   bool raised = vm.resume.reason == Reason::Raised;
   Value output = with_output ? vm.output : none();
-  if (!raised && output.is_none() && !vm.result.is_private() && vm.result.kind() <= Kind::Bytes)
+  bool has_peak = with_output && vm.peak_words;
+  if (!raised && !has_peak && output.is_none() && !vm.result.is_private() && vm.result.kind() <= Kind::Bytes)
     return outcome = vm.result.bits, Ending::Immediate;
   if (!vm.resume.is_copying && atomic_read(&outbox.top) > outbox.capacity) return wait_for_room(vm), Ending::Unfinished;
   const PackedResult* packed = copy_for_host(vm, vm.result, raised ? vm.message : none(), output);

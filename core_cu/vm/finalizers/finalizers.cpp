@@ -79,20 +79,25 @@ FN Value check_resize(Vm& vm) {
   return enter_function(vm, {function, {&key, 1, 1}, empty_tuple()}, Continuation::Repeat, none());
 }
 
-FN bool finalize_for_memory(Vm& vm) {
-  if (!has_finalizers(vm) || vm.finalizing == Finalizing::Busy || vm.resume_status != Status::Running) return false;
-  if (vm.finalizing == Finalizing::FreedNothing) return vm.finalizing = Finalizing::Idle, false;
+FN bool interrupt_with(Vm& vm, Name name) {
 #ifdef SNEK_STRESS
   vm.allocation_quota = ~u32(0);
 #endif
-  set_finalizing(vm, Finalizing::Busy);
   vm.pc++;
   // Entering the function directly keeps the natives, and their use of the device's stack, out of this chain of calls.
-  Value function = runtime_global(vm, Name::finalize_for_memory);
+  Value function = runtime_global(vm, name);
   Value outcome = function.is(Kind::Function) ? again() : error();
   while (outcome == again()) outcome = enter_function(vm, {function, {}, empty_tuple()}, Continuation::Repeat, none());
   if (!outcome.failed()) return vm.status = Status::Running, true;
   vm.pc--, vm.exception = none();
+  return false;
+}
+
+FN bool finalize_for_memory(Vm& vm) {
+  if (!has_finalizers(vm) || vm.finalizing == Finalizing::Busy || vm.resume_status != Status::Running) return false;
+  if (vm.finalizing == Finalizing::FreedNothing) return vm.finalizing = Finalizing::Idle, false;
+  set_finalizing(vm, Finalizing::Busy);
+  if (interrupt_with(vm, Name::finalize_for_memory)) return true;
   set_finalizing(vm, Finalizing::Idle);
   return false;
 }

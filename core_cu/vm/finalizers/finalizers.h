@@ -48,6 +48,10 @@ FN void suspect_generators(Vm& vm);
 // did, or else False or Retry. `handler` is the running frame's for that exception, or null.
 FN Value finalize_suspected(Vm& vm, const Handler* handler);
 
+// Calls a function of the prelude between two instructions, and drops its result. Returns false if there is no room for
+// its frame.
+FN bool interrupt_with(Vm& vm, Name name);
+
 // Called when memory has run out. Has the prelude run finalizers, after which the instruction at the pc runs again.
 // Returns false if that cannot help.
 FN bool finalize_for_memory(Vm& vm);

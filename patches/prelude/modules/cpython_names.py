@@ -575,8 +575,8 @@ LACKING_ATTRIBUTES = {
         "InputStream": (
             "TextIOWrapper",
             (
-                " detach line_buffering newlines peek raw read1 readinto readinto1 reconfigure seek tell truncate "
-                "write write_through writelines "
+                " detach line_buffering newlines peek raw read1 readinto readinto1 seek tell truncate write "
+                "write_through writelines "
             ),
         ),
         "ModuleNotFoundError": ("ModuleNotFoundError", " name_from "),

@@ -53,9 +53,10 @@ WITHHELD = {
     *names_between("record_output", "settle_imports"),
     *names_between("outside_modules", "names_between"),
     *names_between("start_subtask", "binding_command"),
+    *names_between("judged_errors", "test_runner"),
     *"""WITHHELD runtime_namespace modules_running run_module preload_module preload_imports ask_host
     preload_statements preload_patterns
-    job_variable evaluated_files changeable_parts set_guards
+    job_variable evaluated_files changeable_parts set_guards begin_measured end_task
     fetch_source frozen_programs take_changes redo_change take_output frame_locals commands receive_grants""".split(),
 } - {"awaiting_imports"}
 

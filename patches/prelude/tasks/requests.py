@@ -2,6 +2,7 @@
 
 granted = {}  # These are the host functions that tasks may call, by name.
 file_system = []  # This holds the module _files if tasks have any files, and is otherwise empty.
+STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 commands = []  # This holds the command that the host compiled last.
 
 
@@ -64,19 +65,32 @@ def package_holding(path: object) -> module | None:
     return None
 
 
-def files(caller: str, path: object = None) -> module:
+def is_in_empty_folder(path: object) -> bool:
+    """A source string has no files of its own, so it is known that none lies beside it."""
+    path, running = path.__fspath__() if hasattr(path, "__fspath__") else path, outermost_code()
+    if running is None or not running.co_filename.startswith("<program ") or type(path) is not str:
+        return False
+    return not path.startswith("/") and path.strip("./") != "" and ".." not in path.split("/")
+
+
+def files(caller: str, path: object = None, only_looks: bool = False) -> module:
     if file_system:
         # The program may be about to use a file that it dropped without closing, which must be flushed first.
         finalize_soon()
         return file_system[0]
-    if package_holding(path) is None:
+    if package_holding(path) is None and not (only_looks and is_in_empty_folder(path)):
         raise Unsupported(f"{caller}(), unless mounts= grants a folder")
     return load_module("_files")
 
 
-def open(file: Any, *arguments: Any, **keywords: Any) -> Any:
-    system = load_module("_descriptors") if type(file) is int else files("open", file)
-    return system.open(file, *arguments, **keywords)
+def open(file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
+    name = file.__fspath__() if hasattr(file, "__fspath__") else file
+    if type(name) is str and name in STANDARD_STREAMS:
+        file = STANDARD_STREAMS[name]
+    # A script may try a file before it falls back on its standard input. Any other program needs the file.
+    only_tries = mode in ("r", "rb", "rt") and standard_input._is_given
+    system = load_module("_descriptors") if type(file) is int else files("open", file, only_tries)
+    return system.open(file, mode, *arguments, **keywords)
 
 
 def exit_hooks() -> dict:

@@ -8,11 +8,13 @@ class InputStream:
     """
 
     name, mode, encoding, errors, closed = "<stdin>", "r", "utf-8", "strict", False
+    _is_given = False
 
     def __init__(self, data: str | bytes) -> None:
         self._data, self._place, self._buffer = data, 0, None
 
     def feed(self, text: str) -> None:
+        self._is_given = True
         if self._buffer is None:
             self._data, self._place = text, 0
         else:
@@ -77,6 +79,24 @@ class InputStream:
     __iter__ = __enter__ = lambda self: self
     __exit__ = close = flush = lambda self, *details: None
     isatty = writable = seekable = lambda self: False
+
+    def reconfigure(
+        self,
+        *,
+        encoding: str | None = None,
+        errors: str | None = None,
+        newline: str | None = "\n",
+        line_buffering: bool | None = None,
+        write_through: bool | None = None,
+    ) -> None:
+        """Accepts the settings with which the input would read as it does already."""
+        text, is_known = self._data, self._buffer is None and type(self) is InputStream and is_on_lane()
+        if encoding is not None and "\xe9a".encode(encoding, "replace") != b"\xc3\xa9a":
+            if not is_known or text.encode("utf-8", "surrogatepass").decode(encoding, "replace") != text:
+                raise Unsupported(f"reading this standard input as {encoding}")
+        if newline != "\n" and not (is_known and newline in (None, "") and "\r" not in text):
+            raise Unsupported(f"reading this standard input with newline={newline!r}")
+        self.encoding, self.errors = encoding or self.encoding, errors or self.errors
 
     def readable(self) -> bool:
         return True

@@ -9,7 +9,9 @@ from _runtime import (
     Any,
     Callable,
     GenericAlias,
+    as_index,
     derive_builtin,
+    exit_at_once,
     file_system,
     files,
     lacking,
@@ -134,6 +136,10 @@ def getcwdb() -> bytes:
     return fsencode(getcwd())
 
 
+def _exit(status: int) -> None:
+    exit_at_once(as_index(status))
+
+
 def getpid() -> int:
     return 1
 
@@ -160,8 +166,10 @@ def urandom(size: int, /) -> bytes:
 
 
 def _of_files(name: str) -> Callable:
+    only_looks = name in ("access", "lstat", "stat")
+
     def run(*args: Any, **keywords: Any) -> Any:
-        return getattr(files(f"os.{name}", *args[:1]), name)(*args, **keywords)
+        return getattr(files(f"os.{name}", args[0] if args else None, only_looks), name)(*args, **keywords)
 
     return derive_builtin(run, name, "os", False)
 
@@ -174,7 +182,7 @@ for _ in """access chdir chmod listdir lstat makedirs mkdir readlink remove remo
         scandir stat truncate unlink utime walk""".split():
     globals()[_] = _of_files(_)
 
-for _ in """_exit dup dup2 getlogin getuid isatty kill link pipe popen symlink system times""".split():
+for _ in """dup dup2 getlogin getuid isatty kill link pipe popen symlink system times""".split():
     globals()[_] = lacking(f"os.{_}")
 
 

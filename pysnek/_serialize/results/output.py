@@ -9,7 +9,7 @@ Piece = str | tuple[str]
 
 
 def stdout_of(pieces: Iterable[Piece]) -> str:
-    return "".join([piece for piece in pieces if isinstance(piece, str)])
+    return "".join(filter(str.__instancecheck__, pieces))  # type: ignore[arg-type]
 
 
 def stderr_of(pieces: Iterable[Piece]) -> str:

@@ -373,13 +373,17 @@ class Rebuilder:
             vars(BaseException)[name].__set__(exception, value)
         return exception
 
-    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | int | None]]) -> BaseException:
-        """The exception that `decode` gives, with the message that it had in the task."""
+    def lenient(self) -> "Rebuilder":
+        """A copy that puts an Omitted in the place of each object that cannot travel."""
         lenient = copy.copy(self)
         lenient._lenient = True
+        return lenient
+
+    def error(self, decode: Callable[["Rebuilder"], tuple[Any, str | int | None]]) -> BaseException:
+        """The exception that `decode` gives, with the message that it had in the task."""
         try:
             with decoding():
-                error, message = lenient.run(decode)
+                error, message = self.lenient().run(decode)
                 if type(message) is int:
                     return MemoryError(_TOO_LARGE.format(message))
                 if not isinstance(error, BaseException):
