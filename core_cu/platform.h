@@ -160,6 +160,13 @@ INLINE u64 nanoseconds() {
 }
 INLINE u64 nanoseconds_of_day() { return nanoseconds(); }
 
+// The lanes of a warp that arrive here together. A loop that runs while any() of them has work makes them meet again
+// after each iteration. Otherwise, in a loop with many ways out, lanes that have once parted stay apart.
+struct Lockstep {
+  u32 lanes = __activemask();
+  INLINE bool any(bool condition) const { return __any_sync(lanes, condition); }
+};
+
 #else
 
 constexpr int REGISTER_STRIDE = 1;
@@ -236,6 +243,10 @@ INLINE u64 nanoseconds(clockid_t clock = CLOCK_MONOTONIC) {
   return u64(now.tv_sec) * 1000000000 + u64(now.tv_nsec);
 }
 INLINE u64 nanoseconds_of_day() { return nanoseconds(CLOCK_REALTIME); }
+
+struct Lockstep {
+  INLINE bool any(bool condition) const { return condition; }
+};
 
 #endif
 

@@ -230,6 +230,18 @@ INLINE Answer try_member(const Heap& heap, Value set, Value key, bool adds) {
   return hashed.hash == NO_HASH ? UNKNOWN : try_find_member(heap, set, hashed, adds);
 }
 
+// A cursor on a Dict or a view of one. `dict` is that Dict as the task sees it. See first_live_entry().
+INLINE Cursor open_dict(const Heap& heap, Value source, Value dict) {
+  View<Dict> object = heap.view<Dict>(dict);
+  Cursor cursor = cursor_on_dict(source, object.load(&Dict::count));
+  if (LIKELY(object.load(&Dict::count) == object.load(&Dict::used))) return cursor;
+  View<Array> entries = heap.view<Array>(object.load(&Dict::entries));
+  DictEntry head = entries.item<DictEntry>(0);
+  u32 first = head.key.is_empty() ? u32(head.value.as_int()) : 0;
+  if (first) cursor.position = dict_position(first, entries.item<DictEntry>(first - 1).hash);
+  return cursor;
+}
+
 // Advances a cursor on a set, as far as that charges no steps.
 INLINE Answer try_next_member(const Heap& heap, Value set, Value& position, Value size, Value& member) {
   constexpr u32 LONGEST_GAP = 256;

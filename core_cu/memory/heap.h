@@ -115,6 +115,9 @@ INLINE const T* read(const Vm& vm, Value value) {
   return reinterpret_cast<const T*>(vm.image + value.offset());
 }
 
+// Whether view() shows a mutable object as this task sees it. Unlike read(), this makes no call.
+INLINE bool is_current(const Vm& vm, Value value) { return value.label() & 4 || !may_have_copy(vm, value); }
+
 // Gives write access to a mutable object, or null, so wrap the call in NEED. The first write to an image object copies
 // it, together with the Arrays, Buffers and SetTables that it refers to directly. References to it do not change.
 template <class T>

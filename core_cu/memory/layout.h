@@ -157,6 +157,12 @@ struct Cursor {
 
 constexpr i64 ONE_REMAINING = i64(1) << 31;
 
+// A cursor at entry 0 of a Dict, or of a view of one, that has so many keys.
+INLINE Cursor cursor_on_dict(Value source, u32 count) {
+  return {source.is(Kind::Dict) ? source.viewed_as(Kind::DictKeys) : source, small_int(0),
+          small_int(count * (ONE_REMAINING + 1))};
+}
+
 // The position of a cursor on a dict. Its low half is the number of an entry, and its high half is a fingerprint of the
 // hash of the entry before that one. A deleted entry keeps its hash, so the fingerprint stops matching only if the
 // entries have been renumbered, or if that entry has been reused.

@@ -38,7 +38,6 @@ class Matcher {
   FN Value grow_trail(Vm& vm);
   FN Value grow_long_trail(Vm& vm, u32 depth);
   FN void keep(Keeper keeper, u32 depth);
-  FN bool holds(const Step& assertion, u32 position) const;
   FN i32 repeat_group(const Step& reference, u32 position) const;
   FN u32 drop_choices(u32 from, u32 depth);
   FN void undo_saves(u32 from, u32 depth);

@@ -43,7 +43,13 @@ static FN Value recase_slowly(Vm& vm, Value self, CaseConversion how) {
       if (how == CaseConversion::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
       in_word = traits & CASED;
       bool changes = how == CaseConversion::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
-      changes ? write_in_case(out, text, index, wanted) : out.put(text[index]);
+      if (changes && text[index] >= 128) {
+        write_in_case(out, text, index, wanted);
+      } else {
+        out.put(!changes                                        ? text[index]
+                : wanted == Case::Lower || wanted == Case::Fold ? text[index] | 32
+                                                                : text[index] & ~32u);
+      }
     }
   };
   CHECK(for_each_range(vm, text.length, 1, write, in_word, out));

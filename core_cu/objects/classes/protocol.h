@@ -53,8 +53,10 @@ INLINE Value fast_less_than(const Vm& vm, Value left, Value right) {
     } while (left == right);
   }
   if (left.is_int() && right.is_int()) return boolean(i64(left.bits) < i64(right.bits));
-  if (left.is_tagged_float() && right.is_tagged_float()) {
-    double first = left.as_tagged_float(), second = right.as_tagged_float();
+  // Rounding an int to a double may make it equal to a float, but cannot carry it past one.
+  if ((left.is_int() || left.is_tagged_float()) && (right.is_int() || right.is_tagged_float())) {
+    double first = left.is_int() ? double(left.as_int()) : left.as_tagged_float();
+    double second = right.is_int() ? double(right.as_int()) : right.as_tagged_float();
     return first == second ? defer() : boolean(first < second);
   }
   if (!left.is(Kind::Str) || !right.is(Kind::Str)) return defer();

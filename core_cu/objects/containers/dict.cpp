@@ -113,6 +113,18 @@ static INLINE Value find(Vm& vm, const Dict* dict, Key key, Match match) {
   });
 }
 
+static INLINE Value fast_find(const Vm& vm, Value dict, Key key) {
+  if (!is_current(vm, dict)) return defer();
+  return probe_dict(vm, view<Dict>(vm, dict), key.hash,
+                    [&](Value stored) { return fast_match(vm, stored, key.value); });
+}
+
+static INLINE Value fast_get(Vm& vm, Value dict, Value key) {
+  Key hashed;
+  i64 number = TRY(try_hashed_key(vm, key, hashed) ? fast_find(vm, dict, hashed) : defer()).as_int();
+  return number < 0 ? empty() : entry_array(vm, view<Dict>(vm, dict))[number].value;
+}
+
 FN Value dict_find(Vm& vm, Value dict, Key key, Match match) {
   if (const Overlay* overlay = overlay_of(vm, dict)) return overlaid_dict_find(vm, overlay, key, match);
   return find(vm, read<Dict>(vm, dict), key, match);
@@ -123,7 +135,7 @@ static FN Value get_from_overlay(Vm& vm, const Overlay* overlay, Key key) {
   return number < 0 ? empty() : overlay_item<DictEntry>(vm, overlay, u64(number)).value;
 }
 
-FN Value dict_get(Vm& vm, Value dict, Value key) {
+static FN Value get_in_general(Vm& vm, Value dict, Value key) {
   Key hashed = TRY_KEY(hashed_key(vm, key));
   if (const Overlay* overlay = overlay_of(vm, dict)) return get_from_overlay(vm, overlay, hashed);
   const Dict* object = read<Dict>(vm, dict);
@@ -131,13 +143,42 @@ FN Value dict_get(Vm& vm, Value dict, Value key) {
   return number < 0 ? empty() : entry_array(vm, object)[number].value;
 }
 
-FN Value dict_get_name(Vm& vm, Value dict, Value name) {
+FN Value dict_get(Vm& vm, Value dict, Value key) {
+  Value found = fast_get(vm, dict, key);
+  return LIKELY(!found.failed()) ? found : get_in_general(vm, dict, key);
+}
+
+static FN Value get_name_in_general(Vm& vm, Value dict, Value name) {
   if (const Overlay* overlay = overlay_of(vm, dict))
     return overlaid_dict_get_name(vm, overlay, name, str_hash(vm, name));
   const Dict* object = read<Dict>(vm, dict);
   auto accepts = [&](Value stored) { return boolean(stored.is(Kind::Str) && str_equal(vm, stored, name)); };
   i64 number = probe_dict(vm, object, str_hash(vm, name), accepts).as_int();
   return number < 0 ? empty() : entry_array(vm, object)[number].value;
+}
+
+FN Value dict_get_name(Vm& vm, Value dict, Value name) {
+  Value found = fast_get(vm, dict, name);
+  return LIKELY(!found.failed()) ? found : get_name_in_general(vm, dict, name);
+}
+
+// The dict must have room.
+static INLINE Value append_entry(Vm& vm, Dict* dict, Key key, Value value) {
+  DictEntry entry = {small_int(key.hash), key.value, value};
+  u32 number = dict->used++;
+  dict->count++;
+  writable_entries(vm, dict)[number] = entry;
+  if (!dict->index.is_none())
+    IndexShape(dict->capacity).add(own<Buffer>(vm, dict->index)->data<u32>(), entry.hash, number);
+  record_write(vm, dict, entry);
+  return none();
+}
+
+static INLINE Value replace_value(Vm& vm, Dict* dict, i64 number, Value value) {
+  DictEntry& entry = writable_entries(vm, dict)[number];
+  entry.value = value;
+  record_write(vm, dict, entry);
+  return none();
 }
 
 static FN Value append_to_overlay(Vm& vm, Overlay* overlay, Key key, Value value) {
@@ -155,15 +196,7 @@ FN Value dict_append(Vm& vm, Value dict, Key key, Value value) {
   if (UNLIKELY(object->used == object->capacity)) {
     CHECK(rebuild(vm, object, larger(object->count * 2, 4u), {entry_array(vm, object), object->used}));
   }
-  DictEntry entry = {small_int(key.hash), key.value, value};
-  u32 number = object->used++;
-  object->count++;
-  writable_entries(vm, object)[number] = entry;
-  if (!object->index.is_none()) {
-    IndexShape(object->capacity).add(own<Buffer>(vm, object->index)->data<u32>(), entry.hash, number);
-  }
-  record_write(vm, object, entry);
-  return none();
+  return append_entry(vm, object, key, value);
 }
 
 // Stores into a dict that has an overlay or a guard. `copy` is what copy_or_overlay() returned: an overlay or a
@@ -182,7 +215,7 @@ static FN Value store_without_copy(Vm& vm, Value dict, Value copy, Key key, Valu
   return none();
 }
 
-FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match) {
+static FN Value store_in_general(Vm& vm, Value dict, Key key, Value value, Match match) {
   if (UNLIKELY(!dict.is_private())) {
     Value copy = copy_or_overlay(vm, dict);
     if (UNLIKELY(!copy.is(Kind::Dict))) return store_without_copy(vm, dict, copy, key, value, match);
@@ -190,15 +223,25 @@ FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match) {
   }
   Dict* object = own<Dict>(vm, dict);
   i64 number = TRY(find(vm, object, key, match)).as_int();
-  if (number < 0) return dict_append(vm, dict, key, value);
-  DictEntry& entry = writable_entries(vm, object)[number];
-  entry.value = value;
-  record_write(vm, object, entry);
-  return none();
+  return number < 0 ? dict_append(vm, dict, key, value) : replace_value(vm, object, number, value);
+}
+
+FN Value dict_store(Vm& vm, Value dict, Key key, Value value, Match match) {
+  Value found = dict.is_private() && match == Match::Equal ? fast_find(vm, dict, key) : defer();
+  if (UNLIKELY(found.failed())) return store_in_general(vm, dict, key, value, match);
+  Dict* object = own<Dict>(vm, dict);
+  if (found.as_int() >= 0) return replace_value(vm, object, found.as_int(), value);
+  return object->used == object->capacity ? dict_append(vm, dict, key, value) : append_entry(vm, object, key, value);
+}
+
+static FN Value set_in_general(Vm& vm, Value dict, Value key, Value value) {
+  return store_in_general(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
 }
 
 FN Value dict_set(Vm& vm, Value dict, Value key, Value value) {
-  return dict_store(vm, dict, TRY_KEY(hashed_key(vm, key)), value, Match::Equal);
+  Key hashed;
+  if (!try_hashed_key(vm, key, hashed)) return set_in_general(vm, dict, key, value);
+  return dict_store(vm, dict, hashed, value, Match::Equal);
 }
 
 INLINE bool is_sparse(u32 used, u32 count) { return used / 16 > count + 16; }

@@ -12,6 +12,7 @@
 #include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
 #include "objects/containers/set.h"
+#include "objects/text/narrow.h"
 #include "objects/text/strings.h"
 
 namespace snek {
@@ -42,7 +43,7 @@ static FN Value position_in_dict(const Vm& vm, Value dict, u32 number) {
   return dict_position(number, number ? dict_entry(vm, dict, number - 1).hash : small_int(0));
 }
 
-FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
+static FN Value open_in_general(Vm& vm, Value iterable, Cursor& cursor) {
   if (iterable.is(Kind::Instance)) iterable = iterated_payload(vm, iterable);
   Cursor opened = {iterable, small_int(0), small_int(0)};
   switch (iterable.kind()) {
@@ -52,12 +53,12 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
       opened = {small_int(range.step), small_int(range.start), small_int(range.stop)};
       break;
     }
-    case Kind::Dict: opened.source = iterable.viewed_as(Kind::DictKeys); [[fallthrough]];
+    case Kind::Dict:
     case Kind::DictKeys:
     case Kind::DictValues:
     case Kind::DictItems:
+      opened = cursor_on_dict(iterable, read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count);
       opened.position = position_in_dict(vm, iterable.viewed_as(Kind::Dict), dict_first_entry(vm, iterable));
-      opened.limit = small_int(read_counts<Dict>(vm, iterable.viewed_as(Kind::Dict))->count * (ONE_REMAINING + 1));
       break;
     case Kind::Set:
     case Kind::FrozenSet: opened.limit = small_int(set_size(vm, iterable)); break;
@@ -76,6 +77,16 @@ FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
   }
   cursor = opened;
   return none();
+}
+
+FN Value open_cursor(Vm& vm, Value iterable, Cursor& cursor) {
+  if (iterable.is(Kind::List) || iterable.is(Kind::Tuple) || iterable.is(Kind::Str) || iterable.is(Kind::Iterator))
+    return cursor = {iterable, small_int(0), small_int(0)}, none();
+  if ((iterable.is(Kind::Dict) || is_dict_view(iterable)) && is_current(vm, iterable)) {
+    const Dict* dict = view<Dict>(vm, iterable);
+    if (dict->count == dict->used) return cursor = cursor_on_dict(iterable, dict->count), none();
+  }
+  return open_in_general(vm, iterable, cursor);
 }
 
 // The item at an index of a sequence or string, or Empty beyond its end.
@@ -155,14 +166,8 @@ static FN Value step_set(Vm& vm, Cursor& cursor) {
   return empty();
 }
 
-static FN Step step_container(Vm& vm, Cursor& cursor, bool backward) {
+static FN Step step_in_general(Vm& vm, Cursor& cursor, bool backward) {
   Value source = cursor.source, position = cursor.position;
-  if (source.is_int()) {
-    bool more =
-        source.as_int() > 0 ? position.as_int() < cursor.limit.as_int() : position.as_int() > cursor.limit.as_int();
-    if (more) cursor.position = {position.bits + source.bits};
-    return single(more ? position : empty());
-  }
   if (source.is(Kind::List) || source.is(Kind::Tuple) || is_string(source)) {
     Value item = item_at(vm, source, u32(position.as_int()) - backward);
     if (item.is_empty()) {
@@ -175,6 +180,53 @@ static FN Step step_container(Vm& vm, Cursor& cursor, bool backward) {
   if (is_dict_view(source)) return step_dict(vm, cursor, backward);
   if (is_set(source)) return single(step_set(vm, cursor));
   return single(source.is_none() ? empty() : defer());
+}
+
+// The next two make no call: see fast_path_or(). They defer, with nothing changed, for all but the commonest cases.
+static INLINE Step fast_step_dict(const Vm& vm, Cursor& cursor) {
+  const Dict* dict = view<Dict>(vm, cursor.source);
+  const DictEntry* entries = tail_of<const DictEntry>(view<Array>(vm, dict->entries));
+  u32 number = entry_number(cursor.position);
+  if (dict->count != kept_size(cursor) || number > dict->used) return single(defer());
+  if (number && dict_position(number, entries[number - 1].hash) != cursor.position) return single(defer());
+  NO_UNROLL
+  while (number < dict->used && entries[number].key.is_empty()) number++;
+  if (number == dict->used) return cursor.source = none(), single(empty());
+  if (cursor.limit.as_int() < ONE_REMAINING) return single(defer());
+  DictEntry entry = entries[number];
+  cursor.position = dict_position(number + 1, entry.hash),
+  cursor.limit = small_int(cursor.limit.as_int() - ONE_REMAINING);
+  if (cursor.source.is(Kind::DictItems)) return {entry.key, entry.value};
+  return single(cursor.source.is(Kind::DictKeys) ? entry.key : entry.value);
+}
+
+static INLINE Step fast_step(const Vm& vm, Cursor& cursor, bool backward) {
+  Value source = cursor.source, position = cursor.position;
+  if (source.is_int()) {
+    bool more =
+        source.as_int() > 0 ? position.as_int() < cursor.limit.as_int() : position.as_int() > cursor.limit.as_int();
+    if (more) cursor.position = {position.bits + source.bits};
+    return single(more ? position : empty());
+  }
+  if (backward || !source.is_reference() || !is_current(vm, source)) return single(defer());
+  if (is_dict_view(source)) return fast_step_dict(vm, cursor);
+  u32 index = u32(position.as_int());
+  Value item = empty();
+  if (source.is(Kind::List) || source.is(Kind::Tuple)) {
+    Items items = items_as_viewed(vm, source);
+    if (index < items.length) item = items[index];
+  } else if (Narrow text; text.read(vm, source)) {
+    if (index < text.length) item = narrow_character(u8(text[index]));
+  } else {
+    return single(defer());
+  }
+  item.is_empty() ? cursor.source = none() : cursor.position = small_int(index + i64(1));
+  return single(item);
+}
+
+static FN Step step_container(Vm& vm, Cursor& cursor, bool backward) {
+  Step step = fast_step(vm, cursor, backward);
+  return LIKELY(step.first != defer()) ? step : step_in_general(vm, cursor, backward);
 }
 
 // Advances a cursor on a container, or on a Forward or Backward iterator.
@@ -273,9 +325,18 @@ static INLINE Step step_any(Vm& vm, Cursor& cursor) {
   return cursor.source.is(Kind::Iterator) ? step_iterator(vm, cursor.source) : step_container(vm, cursor, false);
 }
 
-FN Value advance(Vm& vm, Cursor& cursor) {
+static FN Value advance_in_general(Vm& vm, Cursor& cursor) {
   if (cursor.source.is(Kind::DictItems)) CHECK(reserve_words(vm, WORDS_OF_A_STEP));
   return joined(vm, step_any(vm, cursor));
+}
+
+FN Value advance(Vm& vm, Cursor& outer) {
+  Iterator* iterator = own<Iterator>(vm, outer.source);
+  bool is_wrapped =
+      outer.source.is_private(Kind::Iterator) && IteratorVariant(iterator->variant) == IteratorVariant::Forward;
+  Cursor& cursor = is_wrapped ? iterator->cursors()[0] : outer;
+  Value item = cursor.source.is(Kind::DictItems) ? defer() : fast_step(vm, cursor, false).first;
+  return LIKELY(item != defer()) ? item : advance_in_general(vm, outer);
 }
 
 FN Value advance_pair(Vm& vm, Cursor& cursor, Value& second) {
@@ -384,7 +445,7 @@ FN Value items_left(Vm& vm, Value iterator) {
   return small_int(left);
 }
 
-FN Value list_of_container(Vm& vm, Value container) {
+static FN Value list_in_general(Vm& vm, Value container) {
   if (container.is(Kind::Instance)) container = builtin_receiver_for(vm, container, Name::iter_);
   if (container.is(Kind::List) || container.is(Kind::Tuple))
     return copy_sequence(vm, Kind::List, items_of(vm, TRY(flatten(vm, container))));
@@ -405,6 +466,11 @@ FN Value list_of_container(Vm& vm, Value container) {
   };
   CHECK(for_each_index(vm, u32(length), take_item, cursor.source, cursor.position, cursor.limit));
   return list;
+}
+
+FN Value list_of_container(Vm& vm, Value container) {
+  if (!container.is(Kind::Tuple) && !container.is_private(Kind::List)) return list_in_general(vm, container);
+  return copy_sequence(vm, Kind::List, items_as_viewed(vm, container));
 }
 
 FN Value sequence_of_container(Vm& vm, Value container) {

@@ -3,6 +3,7 @@
 
 #include "objects/errors.h"
 #include "objects/hashing.h"
+#include "objects/text/text.h"
 
 namespace snek {
 
@@ -27,6 +28,23 @@ INLINE Key hashed_key(Vm& vm, Value value) {
   if (value.is(Kind::Str)) return hashed_text(vm, value);
   if (value.is_int() && value.bits < 2 * HASH_MODULUS) return {value, value.as_int()};
   return hashed_key_slowly(vm, value);
+}
+
+// The next two make no call, and count no steps. They serve the fast paths of tables: see fast_path_or().
+INLINE bool try_hashed_key(Vm& vm, Value value, Key& key) {
+  key = {value, value.as_int()};
+  if (!value.is(Kind::Str)) return value.is_int() && value.bits < 2 * HASH_MODULUS;
+  const Str* str = view<Str>(vm, value);
+  if (!(key.hash = str->hash) && str->length < SHORT_TEXT) key.hash = own<Str>(vm, value)->hash = hash_contents(str);
+  return key.hash;
+}
+
+// True if the keys are plainly equal. Otherwise it defers.
+INLINE Value fast_match(const Vm& vm, Value stored, Value key) {
+  bool are_short_strs =
+      stored.is(Kind::Str) && key.is(Kind::Str) && stored != key && view<Str>(vm, key)->length < SHORT_TEXT;
+  bool is_equal = are_short_strs ? contents_match(view<Str>(vm, key), view<Str>(vm, stored)) : stored == key;
+  return is_equal ? boolean(true) : defer();
 }
 
 // Evaluates to the Key of an expression. If hashing failed, the enclosing function returns that failure instead.

@@ -63,22 +63,49 @@ FN Value allocate_long_sequence(Vm& vm, Kind kind, u64 length) {
   });
 }
 
-FN Value allocate_sequence(Vm& vm, Kind kind, u64 length) {
-  Value sequence = empty_tuple();
+static INLINE Value allocate_plainly(Vm& vm, Kind kind, u64 length) {
+  if (kind == Kind::List) return allocate_list(vm, length, length);
+  return length ? reference_to(vm, NEED(allocate<Tuple>(vm, Kind::Tuple, length)), Kind::Tuple) : empty_tuple();
+}
+
+// Whether so many items can be copied and charged for with no call: see fast_path_or().
+static INLINE bool are_few(const Vm& vm, u64 count) {
+  return count <= 32 && vm.fuel >= i64(count) && !needs_checkpoint(vm, count / WORDS_A_UNIT);
+}
+
+static INLINE void copy_few(Vm& vm, Value* destination, Items items) {
+  vm.fuel -= items.length;
+  NO_UNROLL
+  for (u32 index = 0; index < items.length; index++) destination[index] = items[index];
+}
+
+static FN Value allocate_in_general(Vm& vm, Kind kind, u64 length) {
+  Value sequence;
   if (UNLIKELY(needs_checkpoint(vm, length / WORDS_A_UNIT)) && length) {
     sequence = TRY(allocate_long_sequence(vm, kind, length));
-  } else if (kind == Kind::List) {
-    sequence = TRY(allocate_list(vm, length, length));
-  } else if (length) {
-    sequence = reference_to(vm, NEED(allocate<Tuple>(vm, Kind::Tuple, length)), Kind::Tuple);
+  } else {
+    sequence = TRY(allocate_plainly(vm, kind, length));
   }
   CHECK(charge(vm, length));
   return sequence;
 }
 
-FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
-  Value copy = TRY(allocate_sequence(vm, kind, items.length));
+FN Value allocate_sequence(Vm& vm, Kind kind, u64 length) {
+  if (!are_few(vm, length)) return allocate_in_general(vm, kind, length);
+  Value sequence = TRY(allocate_plainly(vm, kind, length));
+  return vm.fuel -= i64(length), sequence;
+}
+
+static FN Value copy_in_general(Vm& vm, Kind kind, Items items) {
+  Value copy = TRY(allocate_in_general(vm, kind, items.length));
   CHECK(copy_many(vm, fresh_items(vm, copy), items.data, items.length));
+  return copy;
+}
+
+FN Value copy_sequence(Vm& vm, Kind kind, Items items) {
+  if (!are_few(vm, items.length)) return copy_in_general(vm, kind, items);
+  Value copy = TRY(allocate_plainly(vm, kind, items.length));
+  copy_few(vm, fresh_items(vm, copy), items);
   return copy;
 }
 
@@ -134,10 +161,22 @@ FN Value list_splice(Vm& vm, Value list, u32 start, u32 stop, Items items) {
   return none();
 }
 
-FN Value list_extend(Vm& vm, Value list, Value iterable) {
+static FN Value extend_in_general(Vm& vm, Value list, Value iterable) {
   Items items = items_of(vm, TRY(sequence_of_container(vm, iterable)));
   u32 length = read_counts<List>(vm, list)->length;
   return list_splice(vm, list, length, length, items);
+}
+
+FN Value list_extend(Vm& vm, Value list, Value iterable) {
+  if (list.is_private() && (iterable.is(Kind::Tuple) || iterable.is_private(Kind::List))) {
+    List* object = own<List>(vm, list);
+    Items items = items_as_viewed(vm, iterable);
+    if (are_few(vm, items.length) && items.length <= object->capacity - object->length) {
+      copy_few(vm, writable_items(vm, object) + object->length, items);
+      return object->length += items.length, none();
+    }
+  }
+  return extend_in_general(vm, list, iterable);
 }
 
 FN Value list_clear(Vm& vm, Value list) {

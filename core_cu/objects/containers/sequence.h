@@ -26,6 +26,13 @@ INLINE Items items_of(const Vm& vm, Value sequence) {
   return sequence.is(Kind::List) ? list_items(vm, sequence) : tuple_items(vm, sequence);
 }
 
+// The same with no call, for a Tuple or for a List that passes is_current().
+INLINE Items items_as_viewed(const Vm& vm, Value sequence) {
+  if (!sequence.is(Kind::List)) return tuple_items(vm, sequence);
+  const List* list = view<List>(vm, sequence);
+  return {view<Array>(vm, list->storage)->items(), list->length};
+}
+
 // These copy their items from Values that lie `stride` apart.
 FN Value make_tuple(Vm& vm, const Value* items, u32 count, u32 stride = 1);
 FN Value make_list(Vm& vm, const Value* items, u32 count, u32 stride = 1);

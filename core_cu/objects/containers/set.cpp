@@ -132,29 +132,44 @@ static FN Value insert_without_copy(Vm& vm, Value set, Key key, Match match) {
   return reference_to(vm, NEED(writable<Set>(vm, set)), Kind::Set);
 }
 
-FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
-  if (UNLIKELY(!set.is_private()) && (set = TRY(insert_without_copy(vm, set, key, match))).is_none()) return none();
-  Set* object = own<Set>(vm, set);
-  SetEntry* entries = writable_entries(vm, object->table);
+// Inserts into a private set. `accepts` is as in probe.h. If the table is too crowded, `grow` gets its new members.
+template <class Accepts, class Grow>
+INLINE Value insert(Vm& vm, Set* set, Key key, Accepts accepts, Grow grow) {
+  SetEntry* entries = writable_entries(vm, set->table);
   SetEntry* reusable = nullptr;
-  SetProbe probe(key.hash, object->mask);
+  SetProbe probe(key.hash, set->mask);
   for (;; probe.next()) {
     SetEntry entry = entries[probe.at];
     if (entry.key.is_empty()) {
       if (entry.hash == FREE_ENTRY) break;
       reusable = entries + probe.at;
-    } else if (entry.hash == key.hash && TRY(matches(vm, entry.key, key.value, match)).as_bool()) {
+    } else if (entry.hash == key.hash && TRY(accepts(entry.key)).as_bool()) {
       return none();
     }
   }
-  if (UNLIKELY(!reusable && is_crowded(u64(object->fill) + 1, object->mask))) {
-    Members members = {{entries, object->mask + 1}, {key.hash, key.value}, probe.at};
-    return rehash(vm, object, table_size(grown_size(u64(object->count) + 1)), members);
-  }
+  if (UNLIKELY(!reusable && is_crowded(u64(set->fill) + 1, set->mask)))
+    return grow(Members{{entries, set->mask + 1}, {key.hash, key.value}, probe.at});
   *(reusable ? reusable : entries + probe.at) = {key.hash, key.value};
-  object->count++;
-  object->fill += !reusable;
+  set->count++;
+  set->fill += !reusable;
   return none();
+}
+
+static FN Value insert_in_general(Vm& vm, Value set, Key key, Match match) {
+  if (UNLIKELY(!set.is_private()) && (set = TRY(insert_without_copy(vm, set, key, match))).is_none()) return none();
+  Set* object = own<Set>(vm, set);
+  auto accepts = [&](Value stored) { return matches(vm, stored, key.value, match); };
+  auto grow = [&](Members members) {
+    return rehash(vm, object, table_size(grown_size(u64(object->count) + 1)), members);
+  };
+  return insert(vm, object, key, accepts, grow);
+}
+
+FN Value set_insert(Vm& vm, Value set, Key key, Match match) {
+  auto accepts = [&](Value stored) { return fast_match(vm, stored, key.value); };
+  bool is_done = set.is_private() && match == Match::Equal &&
+                 !insert(vm, own<Set>(vm, set), key, accepts, [](Members) { return defer(); }).failed();
+  return LIKELY(is_done) ? none() : insert_in_general(vm, set, key, match);
 }
 
 FN Value set_add(Vm& vm, Value set, Value key) {

@@ -204,9 +204,7 @@ FN bool TextBuilder::make_room(u64 more, bool wide) {
   return true;
 }
 
-FN void TextBuilder::put_slowly(u32 character) { put_repeated(character, 1); }
-
-FN void TextBuilder::put_repeated(u32 character, u64 count) {
+FN void TextBuilder::repeat_in_general(u32 character, u64 count) {
   if (count == 0 || !make_room(count, character > 255)) return;
   NO_UNROLL
   for (; count; count--, length_++) {
@@ -218,7 +216,35 @@ FN void TextBuilder::put_repeated(u32 character, u64 count) {
   }
 }
 
+// Finds room for a few narrow characters with no call, if the builder has it, is still empty, or can grow in place.
+INLINE bool TextBuilder::try_make_room(u64 more) {
+  if (wide_ || failed_ || more > SHORT_TEXT) return false;
+  if (more <= capacity_ - length_) return true;
+  if (length_ > FEW_ITEMS || (data_ && !is_last())) return false;
+  u64 words = words_to_grow(more, false);
+  u64* memory = allocate_words(vm_, data_ ? words - words_for_bytes(capacity_) : words + WORDS_OF<Str>);
+  if (!memory) return false;
+  if (!data_) data_ = reinterpret_cast<u8*>(memory + WORDS_OF<Str>);
+  return capacity_ = u32(words * 8), true;
+}
+
 FN void TextBuilder::put(Text text) {
+  if (text.wide || !try_make_room(text.length)) return put_in_general(text);
+  u8* to = data_ + length_;
+  length_ += text.length;
+  NO_UNROLL
+  for (u32 index = 0; index < text.length; index++) to[index] = text.data[index];
+}
+
+FN void TextBuilder::put_repeated(u32 character, u64 count) {
+  if (character > 255 || !try_make_room(count)) return repeat_in_general(character, count);
+  u8* to = data_ + length_;
+  length_ += u32(count);
+  NO_UNROLL
+  while (count--) *to++ = u8(character);
+}
+
+FN void TextBuilder::put_in_general(Text text) {
   if (text.length == 0 || !make_room(text.length, text.wide && !wide_ && needs_wide(text))) return;
   copy_characters(data_ + (u64(length_) << 2 * wide_), wide_, text);
   length_ += text.length;

@@ -128,7 +128,7 @@ class TextBuilder {
     if (LIKELY(length_ < capacity_ && !wide_ && character < 256)) {
       data_[length_++] = u8(character);
     } else {
-      put_slowly(character);
+      put_repeated(character, 1);
     }
   }
   FN void put(Text text);
@@ -165,7 +165,9 @@ class TextBuilder {
   FN void load(const Value* slots);
   FN Value put_in_pieces(Text text);
   FN Value repeat_in_pieces(u32 character, u64 count);
-  FN void put_slowly(u32 character);
+  FN void put_in_general(Text text);
+  FN void repeat_in_general(u32 character, u64 count);
+  INLINE bool try_make_room(u64 more);
   INLINE u64 words_to_grow(u64 more, bool wide) const;
   INLINE bool is_last() const;
   FN bool make_room(u64 more, bool wide);

@@ -40,8 +40,10 @@ INLINE Answer try_next_entry(const Heap& heap, Cursor& cursor, DictEntry& entry)
   if (number && dict_position(number, entries.item((number - 1) * WORDS_OF<DictEntry>)) != cursor.position)
     return UNKNOWN;
   if (number == used) return NO;
-  entry = entries.item<DictEntry>(number);
-  if (entry.key.is_empty() || limit < ONE_REMAINING) return UNKNOWN;
+  // The last of the used entries is always live.
+  NO_UNROLL
+  while ((entry = entries.item<DictEntry>(number)).key.is_empty()) number++;
+  if (limit < ONE_REMAINING) return UNKNOWN;
   cursor.position = dict_position(number + 1, entry.hash), cursor.limit = small_int(limit - ONE_REMAINING);
   return YES;
 }

@@ -27,6 +27,20 @@ def _open_in_line(step: Step, seen: Observation) -> None:
 
 
 @form("OpenCursor")
+def _open_table(step: Step, seen: Observation) -> None:
+    kind = seen.operands[0].kind
+    require(kind in (Kind.DICT, *_DICT_VIEWS, Kind.SET, Kind.FROZEN_SET))
+    step.expect_kind(source := step.b, kind)
+    if kind in (Kind.SET, Kind.FROZEN_SET):
+        count = step.field(step.current(source, kind), "Counted.count")
+        return _open(step, source, ZERO, step.new(f"small_int({count})", Kind.INT))
+    table = step.current(source, Kind.DICT).expression
+    cursor = step.variable("Cursor", f"open_dict(heap, {source.expression}, {table})")
+    view = step.new(f"{cursor}.source", Kind.DICT_KEYS if kind == Kind.DICT else kind)
+    _open(step, view, step.new(f"{cursor}.position", Kind.INT), step.new(f"{cursor}.limit", Kind.INT))
+
+
+@form("OpenCursor")
 def _open_as_it_is(step: Step, seen: Observation) -> None:
     require(seen.operands[0].kind in (Kind.ITERATOR, Kind.GENERATOR))
     _open(step, natives.iterator_of(step, seen, Argument(step.b, seen.operands[0])), ZERO, ZERO)

@@ -452,6 +452,19 @@ def _get(step: Step, seen: Observation, target: Argument, key: Argument, default
     return step.new(f"{found}.is_empty() ? {step.tagged(default.value if default else NONE)} : {found}")
 
 
+def _dict_view(kind: int) -> Inline:
+    def view(step: Step, _: Observation, target: Argument) -> Value:
+        require(target.shape.kind == Kind.DICT)
+        step.expect_kind(target.value, Kind.DICT)
+        return step.new(f"{target.value.expression}.viewed_as({kind_name(kind)})", kind)
+
+    return view
+
+
+for _name, _kind in ("keys", Kind.DICT_KEYS), ("values", Kind.DICT_VALUES), ("items", Kind.DICT_ITEMS):
+    _inline(f"dict.{_name}")(_dict_view(_kind))
+
+
 @_inline("set.add", 2)
 def add_member(step: Step, seen: Observation, target: Argument, key: Argument) -> Value:
     require(not seen.was_slow and target.shape.kind == Kind.SET)
