@@ -57,7 +57,7 @@ INLINE Value fast_less_than(const Vm& vm, Value left, Value right) {
   if ((left.is_int() || left.is_tagged_float()) && (right.is_int() || right.is_tagged_float())) {
     double first = left.is_int() ? double(left.as_int()) : left.as_tagged_float();
     double second = right.is_int() ? double(right.as_int()) : right.as_tagged_float();
-    return first == second ? defer() : boolean(first < second);
+    return first < second || second < first ? boolean(first < second) : defer();
   }
   if (!left.is(Kind::Str) || !right.is(Kind::Str)) return defer();
   Text first = text_of(vm, left), second = text_of(vm, right);

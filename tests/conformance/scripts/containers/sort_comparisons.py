@@ -54,7 +54,7 @@ WRAPPERS = [
 for count in (64, 150):
     numbers = [float("nan") if n % 7 == 3 else n * 37 % 101 for n in range(count)]
     sets = [frozenset(range(n * 37 % 5, n * 11 % 9)) for n in range(count)]
-    for keys in (numbers, sets, [*map(Reading, numbers)], [*range(count, 0, -1), *numbers[:4]]):
+    for keys in (numbers, [*map(float, numbers)], sets, [*map(Reading, numbers)], [*range(count, 0, -1), *numbers[:4]]):
         for wrap in (lambda key: key, *WRAPPERS):
             for reverse in (False, True):
                 print(sorted(range(len(keys)), key=lambda place: wrap(keys[place]), reverse=reverse))  # noqa: B023
