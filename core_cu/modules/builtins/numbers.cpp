@@ -2,6 +2,7 @@
 // in patches/prelude/builtins/numbers.py.
 #include "modules/math.h"
 #include "modules/text/fast_text.h"
+#include "objects/arrays/numpy.h"
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
 #include "objects/containers/sequence.h"
@@ -28,6 +29,7 @@ static FN Value int_from_string(Vm& vm, Value string, u32 base) {
 
 static FN Value construct_int(Vm& vm, Args args) {
   Value value = args.get(0, small_int(0)), base = args.get(1, small_int(10));
+  if (value.is(Kind::Instance)) value = number_in_scalar(vm, value);
   if (args.count < 2 && value.is_float()) return integer_from_double(vm, float_of(vm, value));
   if (args.count < 2 && value.is_integer()) return bool_to_int(value);
   if (!is_string(value) || !base.is_int() || u64(base.as_int()) > 36 || base.as_int() == 1) return defer();
@@ -36,6 +38,7 @@ static FN Value construct_int(Vm& vm, Args args) {
 
 static FN Value construct_float(Vm& vm, Args args) {
   Value value = args.get(0, small_int(0));
+  if (value.is(Kind::Instance)) value = number_in_scalar(vm, value);
   if (value.is_int()) return make_float(vm, double(value.as_int()));
   if (value.is_float()) return value;
   if (value.is_integer()) {
@@ -71,7 +74,7 @@ static FN Value absolute(Vm& vm, Args args) {
     if (everyday && fabs(parts[0].as_tagged_float()) + fabs(parts[1].as_tagged_float()) < 1e300)
       return math_hypot(vm, {parts, 2, 1});
   }
-  return value.is_number() ? number_unary(vm, UnaryOp::Absolute, value) : defer();
+  return value.is_number() ? number_unary(vm, UnaryOp::Absolute, value) : ndarray_unary(vm, UnaryOp::Absolute, value);
 }
 
 static FN Value divide_with_remainder(Vm& vm, Args args) {

@@ -1,6 +1,7 @@
 // Looking things up in classes, and making instances. Nothing here raises.
 #include "objects/classes/class.h"
 
+#include "objects/arrays/numpy.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/sequence.h"
 
@@ -82,7 +83,8 @@ static FN Value look_up_receiver(Vm& vm, Value instance, Name method) {
   const Instance* object = read<Instance>(vm, instance);
   u32 flags = read<Class>(vm, object->cls)->flags;
   if (flags & flag_for_method(method)) return payload_or(instance, object, flags);
-  Value name = vm.name(method);
+  Value name = vm.name(method), number = scalar_receiver_for(vm, instance, method);
+  if (!number.is_empty()) return number;
   Value found = find_in_class(vm, object->cls, name);
   if (flags & Class::HAS_PAYLOAD) {
     Value payload = object->slots()[0];

@@ -1,5 +1,6 @@
 #include "objects/classes/native.h"
 
+#include "objects/arrays/numpy.h"
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/iteration.h"
@@ -43,7 +44,7 @@ FN Value kind_argument_slowly(Vm& vm, Value argument, Kind kind) {
 }
 
 FN Value integer_argument_slowly(Vm& vm, Value argument) {
-  Value value = unwrap_subclass(vm, argument);
+  Value value = unwrap_subclass(vm, index_in_scalar(vm, argument));
   if (value.is(Kind::Bool)) return small_int(value.as_bool());
   if (value.is_integer()) return value;
   if (!find_special(vm, argument, Name::index_).is_empty()) return convert_argument(vm, argument, Conversion::Index);
@@ -57,7 +58,7 @@ FN Value index_argument_slowly(Vm& vm, Value argument) {
 }
 
 FN Value float_argument_slowly(Vm& vm, Value argument, double& number) {
-  Value value = unwrap_subclass(vm, argument);
+  Value value = unwrap_subclass(vm, number_in_scalar(vm, argument));
   if (value.is_int()) {
     number = double(value.as_int());
   } else if (value.is_float()) {

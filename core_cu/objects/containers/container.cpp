@@ -1,4 +1,5 @@
 // Truth, length, membership, subscripts and operators, dispatched by kind.
+#include "objects/arrays/numpy.h"
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
@@ -22,6 +23,7 @@ static INLINE Value unwrapped(Vm& vm, Value value, Name method) {
 
 FN Value length_of(Vm& vm, Value value) {
   if (is_exact_deque(vm, value)) return deque_length(vm, value);
+  if (is_typed(vm, value)) return ndarray_length(vm, value);
   value = unwrapped(vm, value, Name::len_);
   if (value.is(Kind::List) || value.is(Kind::ByteArray)) return small_int(read_counts<List>(vm, value)->length);
   if (value.is(Kind::Str) || value.is(Kind::Bytes)) return small_int(view<Str>(vm, value)->length);
@@ -34,6 +36,7 @@ FN Value length_of(Vm& vm, Value value) {
 }
 
 FN Value truth_of(Vm& vm, Value value) {
+  if (value.is(Kind::Instance)) value = number_in_scalar(vm, value);
   if (is_customizable(value)) {
     if (is_exact_deque(vm, value)) return boolean(TRY(deque_length(vm, value)).as_int() != 0);
     Name method = find_special(vm, value, Name::bool_).is_empty() ? Name::len_ : Name::bool_;
@@ -162,6 +165,7 @@ static FN Value missing_item(Vm& vm, Value container, Value key) {
 }
 
 static FN Value get_item_in_general(Vm& vm, Value container, Value key) {
+  if (is_typed(vm, container)) return ndarray_get_item(vm, container, key);
   if (key.is_int() && is_exact_deque(vm, container)) return deque_get_item(vm, container, key.as_int());
   Value source = unwrapped(vm, container, Name::getitem_);
   if (source.is(Kind::Dict)) {
@@ -202,6 +206,7 @@ FN Value get_item(Vm& vm, Value container, Value key) {
 }
 
 FN Value set_item(Vm& vm, Value container, Value key, Value item) {
+  if (is_typed(vm, container)) return ndarray_set_item(vm, container, key, item);
   container = unwrapped(vm, container, Name::setitem_);
   if (container.is(Kind::Dict)) return dict_store(vm, container, TRY_KEY(hashed_key(vm, key)), item, Match::Equal);
   if (container.is(Kind::List)) return list_set_item(vm, container, key, item);

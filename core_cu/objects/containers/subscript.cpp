@@ -1,4 +1,5 @@
 // The operators of lists and tuples: indexing, slicing, searching, joining and repeating.
+#include "objects/arrays/numpy.h"
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
@@ -10,7 +11,7 @@
 namespace snek {
 
 FN Value plain_index(Vm& vm, Value key) {
-  Value number = unwrap_subclass(vm, key);
+  Value number = key.is(Kind::Instance) ? unwrap_subclass(vm, index_in_scalar(vm, key)) : key;
   if (number.is_int()) return number;
   if (number.is(Kind::Bool)) return small_int(number.as_bool());
   if (number.is(Kind::BigInt)) return small_int(view<BigInt>(vm, number)->negative ? -MAX_SMALL_INT : MAX_SMALL_INT);

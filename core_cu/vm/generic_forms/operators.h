@@ -1,6 +1,7 @@
 // The instructions of arithmetic, comparison and truth, and the branches on them.
 #pragma once
 
+#include "objects/arrays/numpy.h"
 #include "objects/classes/protocol.h"
 #include "vm/generic_forms/step.h"
 #include "vm/protocols/operations.h"
@@ -82,7 +83,9 @@ INLINE Value generic_comparison(Op op, const Generic& step) {
   Vm& vm = step.vm;
   Operands operands = compared_operands(op, step);
   i64 fuel = vm.fuel;
-  Value result = compare(vm, Comparison(operands.op), operands.left, operands.right);
+  Comparison comparison = Comparison(operands.op);
+  Value result = op == Op::Compare ? compare_for_value(vm, comparison, operands.left, operands.right)
+                                   : compare(vm, comparison, operands.left, operands.right);
   if (result != defer() && result != not_implemented()) return step.deliver(result, operator_destination(op, step));
   OUT_OF_LINE;
   vm.fuel = fuel;

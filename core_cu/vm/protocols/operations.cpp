@@ -1,5 +1,6 @@
 #include "vm/protocols/operations.h"
 
+#include "objects/arrays/numpy.h"
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
 #include "objects/numbers/complex.h"
@@ -63,13 +64,19 @@ static FN bool overrides_formatting(Vm& vm, Value left, Value right) {
          find_special(vm, right, Name::rmod_) != find_special(vm, left, Name::rmod_);
 }
 
+// The operators of the classes that are written in Python, but whose commonest cases are native.
+static FN Value instance_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
+  Value result = ndarray_binary(vm, op, in_place, left, right);
+  return result == defer() ? complex_binary(vm, op, left, right) : result;
+}
+
 FN Value builtin_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value right) {
   if (op == BinaryOp::Add && left.is(Kind::Str) && right.is(Kind::Str)) return add_strs(vm, left, right);
   // The method of an instance on the right may take precedence, unless the instance is being formatted with %.
   bool formats = op == BinaryOp::Modulo && is_string(left) && !overrides_formatting(vm, left, right);
   Value result = left.is_number() && right.is_number() ? number_binary(vm, op, left, right)
                  : has_own_methods(left) || (has_own_methods(right) && !formats)
-                     ? complex_binary(vm, op, left, right)
+                     ? instance_binary(vm, op, in_place, left, right)
                      : primitive_binary(vm, op, in_place, left, right);
   return result == not_implemented() ? defer() : result;
 }
@@ -109,7 +116,8 @@ FN Value try_other_operand(Vm& vm, Value* frame, const Instruction* pc) {
 }
 
 FN Value apply_unary(Vm& vm, UnaryOp op, Value operand) {
-  Value result = operand.is_number() ? number_unary(vm, op, operand) : call_special(vm, method_of(op), operand);
+  Value result = operand.is_number() ? number_unary(vm, op, operand) : ndarray_unary(vm, op, operand);
+  if (result == defer()) result = call_special(vm, method_of(op), operand);
   if (!result.is_empty() && result != not_implemented()) return result;
   return raise_error(vm, Type::TypeError, "bad operand type for unary %c: '%t'", u32("-+~"[u32(op)]), operand);
 }

@@ -4,7 +4,7 @@ Each of the two modules below gathers the `__all__` of the modules that it impor
 if one of them imports it, and otherwise when it is first used.
 """
 
-from _runtime import Unsupported, load_module, modules_running
+from _runtime import Unsupported, is_loading_module, load_module
 
 from numpy._arrays import *  # noqa: F403
 
@@ -20,6 +20,6 @@ def __getattr__(name: str) -> object:
             return load_module(f"numpy.{name}")
         except ModuleNotFoundError:
             pass
-    if name.startswith("_") or modules_running:
+    if name.startswith("_") or is_loading_module():
         raise AttributeError(f"module 'numpy' has no attribute {name!r}")
     raise Unsupported(f"numpy.{name}")

@@ -244,14 +244,14 @@ def _compare_by_method(step: Step, seen: Observation) -> None:
 def _compare_by_core(step: Step, seen: Observation) -> None:
     condition, left, right = _compared(step, seen)
     operands = f"{step.tagged(left.value)}, {step.tagged(right.value)}"
-    call = f"compare(Comparison({ConditionBits.COMPARISON.of(condition)}), {operands}, Comparing())"
-    result = step.call_core(call, success="{}.is(Kind::Bool)").expression
-    _conclude(
-        step,
-        f"{result}.as_bool()"
-        if ConditionBits.TRUTH.of(condition) or step.instruction.op == "Compare"
-        else f"!{result}.as_bool()",
-    )
+    comparison, success = f"Comparison({ConditionBits.COMPARISON.of(condition)})", "{}.is(Kind::Bool)"
+    if step.instruction.op == "Compare":
+        call = f"compare_for_value({comparison}, {operands})"
+        if seen.result == Kind.INSTANCE:  # The result of NumPy's operands is not a Python bool.
+            return step.store(step.call_core(call, success="!{0}.failed() && {0} != not_implemented()"))
+        return _conclude(step, f"{step.call_core(call, success=success).expression}.as_bool()")
+    result = step.call_core(f"compare({comparison}, {operands}, Comparing())", success=success).expression
+    _conclude(step, f"{result}.as_bool()" if ConditionBits.TRUTH.of(condition) else f"!{result}.as_bool()")
 
 
 def _tested(step: Step, seen: Observation) -> Argument:

@@ -1,0 +1,269 @@
+// The natives that make arrays and scalars, and that turn them back into Python's values. Each returns None for a case
+// that is left to Python code.
+#include "modules/arrays/natives.h"
+
+namespace snek::arrays {
+
+static FN Value read_shape(const Vm& vm, Value shape, Strided& layout) {
+  Items lengths = shape.is(Kind::Tuple) ? tuple_items(vm, shape) : Items{&shape, 1};
+  if (lengths.length > MOST_AXES) return defer();
+  layout.axes = u8(lengths.length);
+  NO_UNROLL
+  for (u32 axis = 0; axis < lengths.length; axis++) {
+    Value length = index_in_scalar(vm, lengths[axis]);
+    if (!length.is_int() || u64(length.as_int()) > MOST_ELEMENTS) return defer();
+    layout.shape[axis] = u32(length.as_int());
+  }
+  return none();
+}
+
+// zeroed(shape, dtype). Objects are None.
+static FN Value zeroed(Vm& vm, Args args) {
+  Strided made;
+  CHECK(read_shape(vm, args[0], made));
+  Value array = TRY(new_ndarray(vm, args[1], made, args[0]));
+  if (!holds_values(made.type)) fill_words(made.data, 0, words_for_bytes(u64(made.count) * made.size()));
+  return array;
+}
+
+// strided_view(array, dtype, offset, shape, strides), where strides of None are those of C order.
+static FN Value strided_view(Vm& vm, Args args) {
+  Strided layout;
+  if (!Typed(vm, args[0]).is_array() || element_of(vm, args[1]) == Element::Unknown || !args[2].is_int())
+    return defer();
+  CHECK(read_shape(vm, args[3], layout));
+  make_contiguous(layout);
+  if (args[4].is(Kind::Tuple)) {
+    Items strides = tuple_items(vm, args[4]);
+    if (strides.length != layout.axes) return defer();
+    NO_UNROLL
+    for (u32 axis = 0; axis < layout.axes; axis++) {
+      if (strides[axis] != small_int(layout.strides[axis] = i32(strides[axis].as_int()))) return defer();
+    }
+    settle_layout(layout);
+  }
+  return new_view(vm, args[0], args[1], args[2].as_int(), layout);
+}
+
+// transposed(array) reverses the axes.
+static FN Value transposed(Vm& vm, Args args) {
+  Typed array(vm, args[0]);
+  Strided whole, reversed;
+  if (!array.is_array()) return defer();
+  i64 offset = TRY(read_layout(vm, array, whole)).as_int();
+  reversed.axes = whole.axes;
+  NO_UNROLL
+  for (u32 axis = 0, other = whole.axes - 1; axis < whole.axes; axis++, other--)
+    reversed.shape[axis] = whole.shape[other], reversed.strides[axis] = whole.strides[other];
+  settle_layout(reversed);
+  return new_view(vm, args[0], array.dtype, offset, reversed);
+}
+
+static FN Value basic_view(Vm& vm, Args args) { return index_basically(vm, args[0], args[1]); }
+
+// converted(array, dtype) makes a contiguous copy.
+static FN Value converted(Vm& vm, Args args) {
+  Strided pair[2];
+  Element type = element_of(vm, args[1]);
+  CHECK(open_operand(vm, args[0], pair[1], false));
+  if (type != pair[1].type && !(is_number(type) && is_number(pair[1].type))) return defer();
+  copy_layout(pair[0], pair[1]);
+  Value array = TRY(new_ndarray(vm, args[1], pair[0], shape_of(vm, args[0])));
+  copy_elements(pair);
+  return array;
+}
+
+// assign(target, source) returns True.
+static FN Value assign(Vm& vm, Args args) {
+  Strided pair[2];
+  CHECK(open_array(vm, args[0], pair[0], true));
+  CHECK(assign_elements(vm, pair, args[1], false));
+  return boolean(true);
+}
+
+// Walks nested lists and tuples whose shape is that of `made`, down to the numbers and arrays in them.
+struct Nesting {
+  Items levels[MOST_AXES];  // what is left of each open sequence
+  u32 depth;
+  Value pending;
+
+  // Gives the next number or array, or Empty at the end. It defers if the lengths are uneven.
+  FN Value next(Vm& vm, const Strided& made) {
+    for (Value item = pending;; item = empty()) {
+      pending = empty();
+      if (item.is_empty()) {
+        while (depth && !levels[depth - 1].length) depth--;
+        if (!depth) return empty();
+        item = *levels[depth - 1].data++, levels[depth - 1].length--;
+      }
+      if (!item.is(Kind::List) && !item.is(Kind::Tuple)) return item;
+      Items items = items_of(vm, TRY(flatten(vm, item)));
+      if (depth == made.axes || items.length != made.shape[depth]) return defer();
+      levels[depth++] = items;
+    }
+  }
+};
+
+// Finds the shape from the first item of each level.
+static FN Value discover_shape(Vm& vm, Value item, Strided& made, Strided& leaf) {
+  made.axes = 0;
+  while (item.is(Kind::List) || item.is(Kind::Tuple)) {
+    Items items = items_of(vm, TRY(flatten(vm, item)));
+    if (made.axes == MOST_AXES) return defer();
+    made.shape[made.axes++] = items.length;
+    if (!items.length) return none();
+    item = items[0];
+  }
+  CHECK(open_operand(vm, item, leaf, false));
+  if (made.axes + leaf.axes > MOST_AXES) return defer();
+  NO_UNROLL
+  for (u32 axis = 0; axis < leaf.axes; axis++) made.shape[made.axes++] = leaf.shape[axis];
+  return none();
+}
+
+// Checks every item, and gives the type that holds them all, as a small int.
+static FN Value discover_type(Vm& vm, Value nested, const Strided& made, Strided& leaf) {
+  Nesting nesting;
+  nesting.depth = 0, nesting.pending = nested;
+  Element type = Element::Unknown;
+  for (Value item; !(item = TRY(nesting.next(vm, made))).is_empty();) {
+    CHECK(open_operand(vm, item, leaf, false));
+    if (!is_number(leaf.type) || nesting.depth + leaf.axes != made.axes) return defer();
+    NO_UNROLL
+    for (u32 axis = 0; axis < leaf.axes; axis++) {
+      if (leaf.shape[axis] != made.shape[nesting.depth + axis]) return defer();
+    }
+    if (type != leaf.type) type = type == Element::Unknown ? leaf.type : promote(type, leaf.type);
+  }
+  return small_int(u32(type == Element::Unknown ? Element::Float64 : type));
+}
+
+static FN Value fill_from_nested(Vm& vm, Value nested, const Strided& made, Strided* pair) {
+  Nesting nesting;
+  nesting.depth = 0, nesting.pending = nested;
+  u8* place = made.data;
+  for (Value item; !(item = TRY(nesting.next(vm, made))).is_empty();) {
+    if (made.type == Element::Float64 && item.is_tagged_float()) {
+      reinterpret_cast<Lane*>(place)->real = item.as_tagged_float(), place += 8;
+    } else if (made.type == Element::Int64 && item.is_int()) {
+      reinterpret_cast<Lane*>(place)->integer = item.as_int(), place += 8;
+    } else {
+      Strided& part = pair[0];
+      part.type = made.type, part.dtype = made.dtype, part.storage = made.storage, part.data = place;
+      part.axes = u8(made.axes - nesting.depth);
+      NO_UNROLL
+      for (u32 axis = 0; axis < part.axes; axis++) part.shape[axis] = made.shape[nesting.depth + axis];
+      make_contiguous(part);
+      place = part.at(part.count);
+      CHECK(assign_elements(vm, pair, item, false));
+    }
+  }
+  return none();
+}
+
+// from_nested(nested, dtype, is_given). Unless it is given, the dtype is found from the items.
+static FN Value from_nested(Vm& vm, Args args) {
+  Strided made, pair[2];
+  Value dtype = args[1];
+  if (!is_number(element_of(vm, dtype))) return defer();
+  CHECK(discover_shape(vm, args[0], made, pair[0]));
+  u64 visited = 1;
+  NO_UNROLL
+  for (u32 axis = 0; axis < made.axes; axis++) visited = smaller(visited * larger(made.shape[axis], 1u), u64(1) << 32);
+  CHECK(charge_for_elements(vm, 4 * visited));
+  Element type = Element(TRY(discover_type(vm, args[0], made, pair[0])).as_int());
+  if (args[2] != boolean(true)) dtype = TRY(dtype_for(vm, dtype, type));
+  Value array = TRY(new_ndarray(vm, dtype, made));
+  CHECK(fill_from_nested(vm, args[0], made, pair));
+  return array;
+}
+
+// progression(count, dtype, first, step), for a dtype of 64 bits.
+static FN Value progression(Vm& vm, Args args) {
+  Strided made, first, step;
+  CHECK(read_shape(vm, args[0], made));
+  CHECK(open_operand(vm, args[2], first, true));
+  CHECK(open_operand(vm, args[3], step, true));
+  Element type = element_of(vm, args[1]);
+  if (!is_native(type, domain_of(type)) || !first.is_weak() || !step.is_weak()) return defer();
+  if (!is_real(type) && (is_real(first.type) || is_real(step.type))) return defer();
+  Lane start = load_lane(first.type, first.data, domain_of(type)),
+       delta = load_lane(step.type, step.data, domain_of(type));
+  Value array = TRY(new_ndarray(vm, args[1], made));
+  Lane* lanes = reinterpret_cast<Lane*>(made.data);
+  NO_UNROLL
+  for (u32 index = 0; index < made.count; index++) {
+    if (is_real(type)) {
+      lanes[index].real = index ? start.real + index * delta.real : start.real;
+    } else {
+      lanes[index].word = start.word + index * delta.word;
+    }
+  }
+  return array;
+}
+
+// flat_values(array, as_scalars) lists the elements in C order.
+static FN Value flat_values(Vm& vm, Args args) {
+  Strided source;
+  CHECK(open_array(vm, args[0], source));
+  if (!is_number(source.type) && !holds_values(source.type)) return defer();
+  if (!source.is_contiguous) CHECK(make_temporary(vm, source, source.type));
+  CHECK(charge_for_elements(vm, 4 * u64(source.count)));
+  Value list = TRY(allocate_list(vm, source.count, source.count));
+  Value* items = const_cast<Value*>(list_items(vm, list).data);
+  if (holds_values(source.type)) return copy_words(items, source.data, source.count), list;
+  NO_UNROLL
+  for (u32 index = 0; index < source.count; index++) {
+    Lane lane = load_lane(source.type, source.at(index), domain_of(source.type));
+    items[index] =
+        TRY(args[1] == boolean(true) ? new_scalar(vm, source.dtype, lane) : python_number(vm, source.type, lane));
+  }
+  return list;
+}
+
+// make_scalar(dtype, number). A scalar is cast, and a Python number must fit.
+static FN Value make_scalar(Vm& vm, Args args) {
+  Strided pair[2];
+  Strided& made = pair[0];
+  made.type = element_of(vm, made.dtype = args[0]), made.storage = empty(), made.axes = 0;
+  made.data = reinterpret_cast<u8*>(&made.number);
+  if (!is_number(made.type) || Typed(vm, args[1]).is_array()) return defer();
+  make_contiguous(made);
+  if (args[1].is(Kind::Instance)) {
+    CHECK(open_operand(vm, args[1], pair[1], true));
+    copy_elements(pair);
+  } else {
+    CHECK(assign_elements(vm, pair, args[1], true));
+  }
+  return new_scalar(vm, args[0], load_lane(made.type, made.data, domain_of(made.type)));
+}
+
+static FN Value element_count(Vm& vm, Args args) {
+  Typed array(vm, args[0]);
+  Strided layout;
+  if (!array.is_array()) return defer();
+  CHECK(read_layout(vm, array, layout));
+  return layout.count > MOST_ELEMENTS ? defer() : small_int(layout.count);
+}
+
+}  // namespace snek::arrays
+
+namespace snek {
+using namespace arrays;
+
+// clang-format off
+NATIVE_TABLE(array_construction,
+  {"_numpy.zeroed", or_none<zeroed>, 2, 2},
+  {"_numpy.strided_view", or_none<strided_view>, 5, 5},
+  {"_numpy.transposed", or_none<transposed>, 1, 1},
+  {"_numpy.basic_view", or_none<basic_view>, 2, 2},
+  {"_numpy.converted", or_none<converted>, 2, 2},
+  {"_numpy.assign", or_none<assign>, 2, 2},
+  {"_numpy.from_nested", or_none<from_nested>, 3, 3},
+  {"_numpy.progression", or_none<progression>, 4, 4},
+  {"_numpy.flat_values", or_none<flat_values>, 2, 2},
+  {"_numpy.make_scalar", or_none<make_scalar>, 2, 2},
+  {"_numpy.element_count", or_none<element_count>, 1, 1});
+// clang-format on
+
+}  // namespace snek

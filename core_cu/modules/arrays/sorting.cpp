@@ -1,0 +1,122 @@
+// Sorting along an array's last axis, and searching in sorted numbers.
+#include "modules/arrays/natives.h"
+
+namespace snek::arrays {
+
+// Turns an array into a temporary of unsigned keys that are in the order of its numbers, with NaNs last.
+static FN Value make_keys(Vm& vm, Strided& array, Domain domain) {
+  constexpr u64 SIGN = u64(1) << 63;
+  CHECK(make_temporary(vm, array, widest(domain)));
+  Lane* lanes = reinterpret_cast<Lane*>(array.data);
+  NO_UNROLL
+  for (u32 index = 0; domain != Domain::Unsigned && index < array.count; index++) {
+    Lane lane = lanes[index];
+    bool is_negative_real = domain == Domain::Real && lane.word & SIGN;
+    lanes[index].word = domain == Domain::Real && is_nan(lane.real) ? ~u64(0)
+                        : is_negative_real                          ? 0 - lane.word
+                                                                    : lane.word ^ SIGN;
+  }
+  return none();
+}
+
+// A stable merge sort of the places 0 to count - 1 by their keys. It returns whichever buffer has the result.
+static FN const u32* sort_places(const Lane* keys, u32* places, u32* spare, u32 count) {
+  constexpr u32 FIRST_RUN = 8;
+  NO_UNROLL
+  for (u32 index = 0; index < count; index++) {
+    u32 hole = index;
+    NO_UNROLL
+    for (; hole % FIRST_RUN && keys[places[hole - 1]].word > keys[index].word; hole--) places[hole] = places[hole - 1];
+    places[hole] = index;
+  }
+  NO_UNROLL
+  for (u32 run = FIRST_RUN; run < count; run *= 2) {
+    NO_UNROLL
+    for (u32 start = 0, end; start < count; start = end) {
+      u32 middle = start + smaller(run, count - start), left = start, right = middle;
+      end = middle + smaller(run, count - middle);
+      NO_UNROLL
+      for (u32 index = start; index < end; index++) {
+        bool takes_right = left == middle || (right < end && keys[places[right]].word < keys[places[left]].word);
+        spare[index] = places[takes_right ? right : left];
+        right += takes_right, left += !takes_right;
+      }
+    }
+    u32* merged = spare;
+    spare = places, places = merged;
+  }
+  return places;
+}
+
+// sort_rows(array, gives_places)
+static FN Value sort_rows(Vm& vm, Args args) {
+  Strided source, keys, out;
+  bool gives_places = args[1] == boolean(true);
+  CHECK(open_numbers(vm, args[0], source));
+  if (!source.axes) return defer();
+  u32 length = source.shape[source.axes - 1], size = source.size();
+  CHECK(charge_for_elements(vm, u64(source.count) * 2 * (64 - leading_zeros(length))));
+  if (!source.is_contiguous) CHECK(make_temporary(vm, source, source.type));
+  copy_layout(keys, source), copy_layout(out, source);
+  CHECK(make_keys(vm, keys, domain_of(source.type)));
+  u32* buffers = NEED(allocate_scratch<u32>(vm, source.count ? 2 * u64(length) : 0));
+  Value dtype = gives_places ? TRY(dtype_for(vm, source.dtype, Element::Int64)) : source.dtype;
+  Value result = TRY(new_ndarray(vm, dtype, out, shape_of(vm, args[0])));
+  NO_UNROLL
+  for (u32 first = 0; first < source.count; first += length) {
+    const u32* places = sort_places(reinterpret_cast<Lane*>(keys.data) + first, buffers, buffers + length, length);
+    NO_UNROLL
+    for (u32 index = 0; index < length; index++) {
+      u8 *to = out.at(first + index), *from = source.at(first + places[index]);
+      if (gives_places || size == 8) {
+        *reinterpret_cast<Lane*>(to) = gives_places ? Lane{places[index]} : *reinterpret_cast<Lane*>(from);
+      } else {
+        move_elements(size, to, 0, from, 0, 1);
+      }
+    }
+  }
+  return result;
+}
+
+INLINE bool is_before(Domain domain, Lane first, Lane second) {
+  if (domain == Domain::Real) return first.real < second.real || (is_nan(second.real) && !is_nan(first.real));
+  return domain == Domain::Signed ? first.integer < second.integer : first.word < second.word;
+}
+
+// search_sorted(sorted, values, is_right)
+static FN Value search_sorted(Vm& vm, Args args) {
+  Strided sorted, values, out;
+  CHECK(open_numbers(vm, args[0], sorted));
+  CHECK(open_operand(vm, args[1], values, false));
+  if (sorted.axes != 1 || !is_number(values.type)) return defer();
+  Domain domain = domain_of(promote(sorted.type, values.type));
+  CHECK(charge_for_elements(vm, u64(values.count) * 2 * (64 - leading_zeros(sorted.count))));
+  copy_layout(out, values);
+  CHECK(make_temporary(vm, values, widest(domain)));
+  Value result = TRY(new_ndarray(vm, TRY(dtype_for(vm, sorted.dtype, Element::Int64)), out, shape_of(vm, args[1])));
+  bool is_right = args[2] == boolean(true);
+  NO_UNROLL
+  for (u32 index = 0; index < values.count; index++) {
+    Lane wanted = reinterpret_cast<Lane*>(values.data)[index];
+    u32 low = 0, high = sorted.count;
+    NO_UNROLL
+    while (low < high) {
+      u32 middle = low + (high - low) / 2;
+      Lane probe = load_lane(sorted.type, sorted.at(i64(middle) * sorted.strides[0]), domain);
+      (is_right ? !is_before(domain, wanted, probe) : is_before(domain, probe, wanted)) ? low = middle + 1
+                                                                                        : high = middle;
+    }
+    reinterpret_cast<Lane*>(out.data)[index].word = low;
+  }
+  return scalar_if_single(vm, result, out);
+}
+
+}  // namespace snek::arrays
+
+namespace snek {
+using namespace arrays;
+
+NATIVE_TABLE(array_sorting, {"_numpy.sort_rows", or_none<sort_rows>, 2, 2},
+             {"_numpy.search_sorted", or_none<search_sorted>, 3, 3});
+
+}  // namespace snek

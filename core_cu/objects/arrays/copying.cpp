@@ -1,0 +1,276 @@
+// Converting elements to and from Lanes, broadcasting, and copying.
+#include "objects/arrays/strided.h"
+
+namespace snek::arrays {
+
+static FN double widen_half(u32 bits) {
+  u32 exponent = bits >> 10 & 31, fraction = bits & 1023;
+  double number = exponent == 31 ? (fraction ? fabs(not_a_number()) : infinity())
+                                 : ldexp(double(exponent ? fraction + 1024 : fraction), i32(larger(exponent, 1u)) - 25);
+  return bits >> 15 ? -number : number;
+}
+
+static FN u16 narrow_to_half(double number) {
+  u32 sign = u32(has_sign(number)) << 15;
+  if (!(fabs(number) < 65520)) return u16(sign | (is_nan(number) ? 0x7e00 : 0x7c00));
+  i32 exponent = larger(i32(bits_of(number) >> 52 & 0x7ff) - 1023, -14);
+  return u16(sign | ((u32(exponent + 14) << 10) + u32(rint(ldexp(fabs(number), 10 - exponent)))));
+}
+
+// C leaves a number that is out of range undefined. This gives what NumPy gives on x86.
+static FN u64 truncated(Element type, double number) {
+  if (type <= Element::Int32) return fabs(number) < 0x1p31 ? u64(i64(number)) : u64(1) << 31;
+  if (type == Element::UInt64 && number >= 0x1p63) return number < 0x1p64 ? u64(number) : 0;
+  return fabs(number) < 0x1p63 ? u64(i64(number)) : u64(1) << 63;
+}
+
+#define FOR_EACH_LANE(statement) \
+  NO_UNROLL                      \
+  for (i64 index = 0, place = 0; index < count; index++, place += step) statement
+
+template <class T>
+INLINE void load_integers(const u8* data, i32 step, Lane* buffer, u32 count) {
+  FOR_EACH_LANE(buffer[index].integer = i64(reinterpret_cast<const T*>(data)[place]));
+}
+
+FN void convert_to_lanes(Element type, const u8* data, i32 step, Domain domain, Lane* buffer, u32 count) {
+  switch (type) {
+    case Element::Bool: FOR_EACH_LANE(buffer[index].integer = data[place] != 0); break;
+    case Element::Int8: load_integers<i8>(data, step, buffer, count); break;
+    case Element::UInt8: load_integers<u8>(data, step, buffer, count); break;
+    case Element::Int16: load_integers<i16>(data, step, buffer, count); break;
+    case Element::UInt16:
+    case Element::Float16: load_integers<u16>(data, step, buffer, count); break;
+    case Element::Int32: load_integers<i32>(data, step, buffer, count); break;
+    case Element::UInt32: load_integers<u32>(data, step, buffer, count); break;
+    case Element::Float32: FOR_EACH_LANE(buffer[index].real = reinterpret_cast<const float*>(data)[place]); break;
+    default: FOR_EACH_LANE(buffer[index] = reinterpret_cast<const Lane*>(data)[place]);
+  }
+  if (type == Element::Float16) {
+    FOR_EACH_LANE(buffer[index].real = widen_half(u32(buffer[index].word)));
+  }
+  if (domain != Domain::Real || is_real(type)) return;
+  FOR_EACH_LANE(buffer[index].real =
+                    type == Element::UInt64 ? double(buffer[index].word) : double(buffer[index].integer));
+}
+
+template <class T>
+INLINE void store_integers(u8* data, i32 step, Run run, u32 count) {
+  FOR_EACH_LANE(reinterpret_cast<T*>(data)[place] = T(run.lanes[index * run.step].word));
+}
+
+static FN void store_reals(Element type, u8* data, i32 step, Domain domain, Run run, u32 count) {
+  FOR_EACH_LANE({
+    Lane lane = run.lanes[index * run.step];
+    double number = domain == Domain::Real     ? lane.real
+                    : domain == Domain::Signed ? double(lane.integer)
+                                               : double(lane.word);
+    if (type == Element::Float64) {
+      reinterpret_cast<Lane*>(data)[place].real = number;
+    } else if (type == Element::Float32) {
+      reinterpret_cast<float*>(data)[place] = float(number);
+    } else {
+      reinterpret_cast<u16*>(data)[place] = narrow_to_half(number);
+    }
+  });
+}
+
+FN void store_lanes(Element type, u8* data, i32 step, Domain domain, Run run, u32 count) {
+  if (is_real(type)) return store_reals(type, data, step, domain, run, count);
+  if (type == Element::Bool) {
+    u64 significant = domain == Domain::Real ? ~u64(0) >> 1 : ~u64(0);
+    FOR_EACH_LANE(data[place] = (run.lanes[index * run.step].word & significant) != 0);
+    return;
+  }
+  Lane integers[BLOCK];
+  if (domain == Domain::Real) {
+    FOR_EACH_LANE(integers[index].word = truncated(type, run.lanes[index * run.step].real));
+    run = {integers, 1};
+  }
+  switch (size_of(type)) {
+    case 1: store_integers<u8>(data, step, run, count); break;
+    case 2: store_integers<u16>(data, step, run, count); break;
+    case 4: store_integers<u32>(data, step, run, count); break;
+    default: FOR_EACH_LANE(reinterpret_cast<Lane*>(data)[place] = run.lanes[index * run.step]);
+  }
+}
+
+FN Lane narrowed(Element type, Lane lane) {
+  u32 spare = 64 - 8 * size_of(type);
+  if (type == Element::Float32) return lane.real = float(lane.real), lane;
+  if (type == Element::Float16) return lane.real = widen_half(narrow_to_half(lane.real)), lane;
+  if (type == Element::Bool) return {lane.word != 0};
+  return {is_unsigned(type) ? lane.word << spare >> spare : u64(i64(lane.word << spare) >> spare)};
+}
+
+FN bool fits(Element type, Element source, Lane integer) {
+  if (integer.integer < 0 && (source == Element::UInt64) != (type == Element::UInt64)) return false;
+  return narrowed(type, integer).word == integer.word;
+}
+
+FN bool broadcast_shape(Strided& result, const Strided& operand) {
+  if (operand.axes > result.axes) {
+    u32 added = operand.axes - result.axes;
+    NO_UNROLL
+    for (u32 axis = operand.axes; axis--;) result.shape[axis] = axis < added ? 1 : result.shape[axis - added];
+    result.axes = operand.axes;
+  }
+  u32* lengths = result.shape + result.axes - operand.axes;
+  NO_UNROLL
+  for (u32 axis = 0; axis < operand.axes; axis++) {
+    if (lengths[axis] == 1) lengths[axis] = operand.shape[axis];
+    if (lengths[axis] != operand.shape[axis] && operand.shape[axis] != 1) return false;
+  }
+  return true;
+}
+
+FN bool broadcasts_to(const Strided& operand, const Strided& target) {
+  NO_UNROLL
+  for (u32 back = 1; back <= operand.axes; back++) {
+    u32 length = operand.shape[operand.axes - back];
+    if (length != 1 && (back > target.axes || length != target.shape[target.axes - back])) return false;
+  }
+  return true;
+}
+
+// Gives an operand a stride for each axis of the target, which is 0 where it is repeated.
+static FN void align_strides(Strided& operand, u32 axes) {
+  i32 added = i32(axes) - operand.axes;
+  NO_UNROLL
+  for (i32 turn = 0; turn < i32(axes); turn++) {
+    i32 axis = added > 0 ? i32(axes) - 1 - turn : turn, own = axis - added;
+    operand.strides[axis] = own < 0 || operand.shape[own] == 1 ? 0 : operand.strides[own];
+  }
+}
+
+// Joins the axes that all operands can walk as one, and returns how many are left.
+static FN u32 join_axes(Strided* operands, u32 count) {
+  u32 *shape = operands[0].shape, kept = 0;
+  NO_UNROLL
+  for (u32 axis = 0; axis < operands[0].axes; axis++) {
+    if (shape[axis] == 1) continue;
+    bool joins = kept;
+    NO_UNROLL
+    for (u32 which = 0; joins && which < count; which++)
+      joins = operands[which].strides[kept - 1] == i64(operands[which].strides[axis]) * shape[axis];
+    kept -= joins;
+    shape[kept] = joins ? shape[kept] * shape[axis] : shape[axis];
+    NO_UNROLL
+    for (u32 which = 0; which < count; which++) operands[which].strides[kept] = operands[which].strides[axis];
+    kept++;
+  }
+  return kept;
+}
+
+FN Rows::Rows(Strided* given, u32 count) : operands(given), operand_count(count), length(given->count), outer_axes(0) {
+  bool is_one_row = true;
+  NO_UNROLL
+  for (u32 which = 0; which < count; which++) {
+    Strided& operand = operands[which];
+    operand.step = operand.count == 1 ? 0 : operand.axes == 1 ? operand.strides[0] : 1;
+    is_one_row &= operand.count == 1 || (operand.count == length && (operand.is_contiguous || operand.axes == 1));
+  }
+  if (is_one_row || !length) return;
+  NO_UNROLL
+  for (u32 which = 0; which < count; which++) align_strides(operands[which], operands[0].axes);
+  outer_axes = join_axes(operands, count) - 1;
+  // Starting a row costs as much as many elements, so a short last axis gives way to the longest.
+  constexpr u32 SHORT_ROW = 16;
+  u32 *shape = operands[0].shape, inner = outer_axes;
+  NO_UNROLL
+  for (u32 axis = 0; axis < outer_axes; axis++) {
+    places[axis] = 0;
+    if (shape[outer_axes] < SHORT_ROW && shape[axis] > shape[inner]) inner = axis;
+  }
+  length = shape[inner], shape[inner] = shape[outer_axes];
+  NO_UNROLL
+  for (u32 which = 0; which < count; which++) {
+    Strided& operand = operands[which];
+    operand.step = operand.strides[inner], operand.strides[inner] = operand.strides[outer_axes];
+  }
+}
+
+FN bool Rows::move_on() {
+  NO_UNROLL
+  for (u32 axis = outer_axes; axis--;) {
+    bool wraps = ++places[axis] == operands[0].shape[axis];
+    i64 moved = wraps ? 1 - i64(places[axis]) : 1;
+    NO_UNROLL
+    for (u32 which = 0; which < operand_count; which++)
+      operands[which].data = operands[which].at(moved * operands[which].strides[axis]);
+    if (!wraps) return true;
+    places[axis] = 0;
+  }
+  return false;
+}
+
+template <class T>
+INLINE void move_as(u8* to, i32 step, const u8* from, i32 from_step, u32 count) {
+  FOR_EACH_LANE(reinterpret_cast<T*>(to)[place] = reinterpret_cast<const T*>(from)[index * from_step]);
+}
+
+FN void move_elements(u32 size, u8* to, i32 to_step, const u8* from, i32 from_step, u32 count) {
+  struct TwoLanes {
+    Lane first, second;
+  };
+  if (to_step == 1 && from_step == 1 && count >= 8) return copy_bytes(to, from, u64(count) * size);
+  switch (size) {
+    case 1: move_as<u8>(to, to_step, from, from_step, count); break;
+    case 2: move_as<u16>(to, to_step, from, from_step, count); break;
+    case 4: move_as<u32>(to, to_step, from, from_step, count); break;
+    case 8: move_as<Lane>(to, to_step, from, from_step, count); break;
+    default: move_as<TwoLanes>(to, to_step, from, from_step, count);
+  }
+}
+
+FN void copy_elements(Strided* pair) {
+  Strided &to = pair[0], &from = pair[1];
+  Domain domain = domain_of(from.type);
+  Lane buffer[BLOCK];
+  Rows rows(pair, 2);
+  do {
+    if (to.type == from.type) {
+      move_elements(to.size(), to.data, to.step, from.data, from.step, rows.length);
+      continue;
+    }
+    NO_UNROLL
+    for (i64 done = 0; done < rows.length; done += BLOCK) {
+      u32 count = smaller(rows.length - u32(done), BLOCK);
+      Run run = load_lanes(from.type, from.at(done * from.step), from.step, domain, buffer, count);
+      store_lanes(to.type, to.at(done * to.step), to.step, domain, run, count);
+    }
+  } while (rows.advance());
+}
+
+FN Value avoid_overlap(Vm& vm, const Strided& target, Strided& source) {
+  // Two bound arrays may be views of one.
+  if (source.storage != target.storage && !(source.storage.is_int() && target.storage.is_int())) return none();
+  if (source.is_contiguous && target.is_contiguous) {
+    bool is_same = source.data == target.data && source.count == target.count && source.size() == target.size();
+    if (is_same || source.at(source.count) <= target.data || target.at(target.count) <= source.data) return none();
+  }
+  return make_temporary(vm, source, source.type);
+}
+
+// A single number is checked as it is stored, which an array's elements are not.
+static FN bool can_store(Element type, const Strided& number) {
+  if (!is_integral(type) || type == Element::Bool || number.type == Element::Bool) return true;
+  Lane lane = load_lane(number.type, number.data, domain_of(number.type));
+  if (!is_real(number.type)) return fits(type, number.type, lane);
+  return fabs(lane.real) < 0x1p63 && fits(type, Element::Int64, {u64(i64(lane.real))});
+}
+
+FN Value assign_elements(Vm& vm, Strided* pair, Value item, bool is_strict) {
+  Strided &target = pair[0], &source = pair[1];
+  CHECK(open_operand(vm, item, source, is_strict));
+  bool are_numbers = is_number(target.type) && is_number(source.type);
+  bool are_alike = target.type == source.type && (!is_strict || target.dtype == source.dtype);
+  if (!(are_numbers || are_alike) || !broadcasts_to(source, target)) return defer();
+  if (source.storage.is_none() && !can_store(target.type, source)) return defer();
+  CHECK(avoid_overlap(vm, target, source));
+  CHECK(charge_for_elements(vm, target.count));
+  copy_elements(pair);
+  return none();
+}
+
+}  // namespace snek::arrays

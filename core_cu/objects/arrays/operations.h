@@ -1,0 +1,62 @@
+// The operations of ufuncs: which types they work in, and their loops.
+#pragma once
+
+#include "objects/arrays/strided.h"
+
+namespace snek::arrays {
+
+enum class Operation : u8 {
+#define OPERATION(id, name, rule) id,
+#include "objects/arrays/operations.def"
+#undef OPERATION
+  COUNT
+};
+
+INLINE bool is_unary(Operation operation) { return operation >= Operation::Negative; }
+INLINE bool compares(Operation operation) {
+  return operation >= Operation::Less && operation <= Operation::GreaterEqual;
+}
+
+// What went wrong in a loop, as bits. The first three are those that np.errstate() names.
+enum Trouble : u32 { DIVISION = 1, OVERFLOWED = 2, INVALID = 4, NEGATIVE_POWER = 8 };
+constexpr u32 RAISED_TROUBLES = 4;  // in the registry, the Troubles that raise are repeated this many bits higher
+
+struct Loop {
+  Operation operation;
+  Element input, output;
+};
+
+FN Element promote(Element first, Element second);
+FN Element promote_operands(const Strided& first, const Strided& second);
+
+// Chooses the types for operands whose common type is `loop.input`. Returns false if the operation has no such loop.
+FN bool choose_loop(Loop& loop);
+
+// Converts a Python number to a loop's type. Returns false if it is an int that does not fit.
+FN bool adopt_type(Strided& operand, Element type);
+
+// Applies the operation to Lanes, one after another, so `out` may be an input or trail it. A test gives integers.
+// Returns the Troubles.
+FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count);
+
+// Applies a ufunc to arrays, scalars and Python numbers. `second` is Empty for a unary one, and `any_dtype` is needed
+// only if no operand has one. A strict call defers for a subclass, and for a Trouble that is not ignored.
+struct Application {
+  bool is_strict, is_operator;
+  u32 troubles;
+};
+FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any_dtype, Application& application);
+
+// The matrix product of arrays with one or two axes.
+FN Value multiply_matrices(Vm& vm, Value left, Value right, bool is_strict);
+
+// indexing.cpp. `indices` is an array of integers, or a Python int for take().
+FN Value take(Vm& vm, Value array, Value indices);
+FN Value put(Vm& vm, Value array, Value indices, Value values, bool is_strict);
+FN Value nonzero_places(Vm& vm, Value array);
+FN Value index_basically(Vm& vm, Value array, Value key);  // a view, even of no axes
+
+// Opens indices as contiguous Int64 from 0 to below `length`. It defers if one is out of range.
+FN Value open_indices(Vm& vm, Value indices, u32 length, Strided& opened);
+
+}  // namespace snek::arrays

@@ -1,0 +1,65 @@
+// The products of vectors and matrices.
+#include "fused.h"
+#include "objects/arrays/operations.h"
+
+namespace snek::arrays {
+
+// Each term is added with one rounding, as the BLAS kernels of current processors do.
+USES_FUSED_MULTIPLY_ADD static FN void multiply_row(Domain domain, Lane* out, Run row, const Strided& right, u32 depth,
+                                                    u32 columns) {
+  const Lane* column = reinterpret_cast<const Lane*>(right.data);
+  i64 down = right.strides[0], across = right.axes == 2 ? right.strides[1] : 0;
+  NO_UNROLL
+  for (u32 place = 0; place < columns; place++, column += across) {
+    Lane sum = {0};
+    if (domain == Domain::Real) {
+      NO_UNROLL
+      for (i64 term = 0; term < depth; term++)
+        sum.real = fma(row.lanes[term * row.step].real, column[term * down].real, sum.real);
+    } else {
+      NO_UNROLL
+      for (i64 term = 0; term < depth; term++) sum.word += row.lanes[term * row.step].word * column[term * down].word;
+    }
+    out[place] = sum;
+  }
+}
+
+static FN Value open_factor(Vm& vm, Value factor, Strided& opened, bool is_strict) {
+  CHECK(open_operand(vm, factor, opened, is_strict));
+  return is_number(opened.type) && (opened.axes == 1 || opened.axes == 2) ? none() : defer();
+}
+
+FN Value multiply_matrices(Vm& vm, Value first, Value second, bool is_strict) {
+  Strided left, right, out;
+  CHECK(open_factor(vm, first, left, is_strict));
+  CHECK(open_factor(vm, second, right, is_strict));
+  u32 depth = right.shape[0], rows = left.axes == 2 ? left.shape[0] : 1, columns = right.axes == 2 ? right.shape[1] : 1;
+  if (left.shape[left.axes - 1] != depth) return defer();
+  Element type = promote(left.type, right.type);
+  Domain domain = domain_of(type);
+  Value dtype = TRY(dtype_for(vm, left.dtype, type)), result = none();
+  CHECK(charge_for_elements(vm, u64(left.count) * columns));
+  if (!is_native(left.type, domain)) CHECK(make_temporary(vm, left, widest(domain)));
+  if (!is_native(right.type, domain)) CHECK(make_temporary(vm, right, widest(domain)));
+  Run row = {reinterpret_cast<Lane*>(left.data), left.strides[left.axes - 1]};
+  out.axes = 0;
+  if (left.axes == 2) out.shape[out.axes++] = rows;
+  if (right.axes == 2) out.shape[out.axes++] = columns;
+  if (!out.axes) {
+    multiply_row(domain, &out.number, row, right, depth, 1);
+    return new_scalar(vm, dtype, narrowed(type, out.number));
+  }
+  result = TRY(new_ndarray(vm, dtype, out));
+  Lane* buffer = is_native(type, domain) ? nullptr : NEED(allocate_scratch<Lane>(vm, columns));
+  NO_UNROLL
+  for (i64 place = 0; columns && place < rows; place++, row.lanes += left.strides[0]) {
+    u8* target = out.at(place * columns);
+    multiply_row(domain, buffer ? buffer : reinterpret_cast<Lane*>(target), row, right, depth, columns);
+    NO_UNROLL
+    for (u32 done = 0; buffer && done < columns; done += BLOCK)
+      store_lanes(type, target + u64(done) * out.size(), 1, domain, {buffer + done, 1}, smaller(columns - done, BLOCK));
+  }
+  return result;
+}
+
+}  // namespace snek::arrays
