@@ -36,7 +36,6 @@ COUNTERPARTS = {
     "pandas.Series": "pysnek._pandas.Series",
     "pandas.Index": "pysnek._pandas.Labels",
     "pandas.api.typing.NaTType": "pysnek._pandas.NaTType",
-    "numpy.ndarray": "pysnek._array.Array",
     "io.BufferedRandom": "_files.binary.BinaryFile",
 }
 # Real instances have these only at times, or the stand-in's __getattr__ decides.

@@ -143,7 +143,7 @@ def compare(f: Callable[..., Any], inputs: Iterable[Any], *, star: bool = False,
     """
     if not callable(f):
         raise TypeError(f"compare() takes a function, not a {type(f).__name__}")
-    given: Any = classify_inputs(inputs)
+    given: Any = classify_inputs(inputs, star)
     # Starting the backend is not the function's cost. Asking for its name starts CUDA, if the call may use it.
     warming = run_many(abs, [0], **dict[str, Any](keywords, progress=False))
     if count_of(given) >= _INPUTS_WORTH_STARTING_CUDA:

@@ -146,6 +146,7 @@ class Group:
         The array that had the name is released if no interpreter still has it.
         """
         arrays = self.context.arrays
+        self.context.linker.add_module("numpy")
         with self.backend.machine.in_use():
             bound, earlier = arrays.add(array, writable), self._bound.get(name, [])
             self._bound[name] = [(members, bound)]

@@ -20,7 +20,7 @@ from pysnek._base.shared import SourceMode
 from pysnek._image.sources import allowed_imports, as_source, text_of
 from pysnek._runtime.backends import choose_backend
 from pysnek._runtime.host.grants import Grants
-from pysnek._serialize.inputs import classify_inputs
+from pysnek._serialize.inputs import as_list, classify_inputs
 
 Sources = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -155,8 +155,8 @@ class Interpreters:
         timeout: float | None = None,
     ) -> Results:
         """Has each interpreter call its function of that name on its own input; with no inputs, on nothing."""
-        name, given = _checked_name(name, dotted=True), [()] if inputs is None else classify_inputs(inputs)
-        given = given if isinstance(given, list) else given.on_host()
+        name, given = _checked_name(name, dotted=True), [()] if inputs is None else classify_inputs(inputs, star)
+        given = as_list(given) if isinstance(given, list) or given.converter else given.on_host()
         if inputs is not None:
             self._check_count("inputs", len(given) if isinstance(given, list) else given.count)
         return self._run(

@@ -10,13 +10,13 @@ from typing import Any
 from pysnek import _core
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many
-from pysnek._base.shared import WARP_LANES, InputForm
+from pysnek._base.shared import WARP_LANES
 from pysnek._devices.cpu import CpuMachine
 from pysnek._devices.cuda import CudaMachine
 from pysnek._devices.machine import FINISHED_LAUNCH, BoundCode, Launch, Occupancy
 from pysnek._image.programs import Program
 from pysnek._runtime.backends.backend import Backend
-from pysnek._serialize.inputs import as_list, classify_inputs
+from pysnek._serialize.inputs import Inputs, as_list, classify_inputs
 
 _SHOWN_LINES = 20
 
@@ -104,11 +104,14 @@ class _OneWarp(CpuMachine):
         return FINISHED_LAUNCH
 
 
-def _spread_sample(inputs: Any, size: int) -> list[Any]:
+def _spread_sample(inputs: Inputs | list[Any], size: int) -> list[Any]:
     """Samples runs of 32 neighbouring inputs, since it is neighbours that share a warp and must keep in step."""
-    warps = -(-len(inputs) // WARP_LANES)
-    starts = range(0, len(inputs), WARP_LANES * max(1, -(-warps * WARP_LANES // max(size, WARP_LANES))))
-    return [item for start in starts for item in as_list(classify_inputs(inputs[start : start + WARP_LANES]))]
+    count = len(inputs) if isinstance(inputs, list) else inputs.count
+    warps = -(-count // WARP_LANES)
+    starts = range(0, count, WARP_LANES * max(1, -(-warps * WARP_LANES // max(size, WARP_LANES))))
+    runs = [(start, min(start + WARP_LANES, count)) for start in starts]
+    parts = [inputs[start:stop] if isinstance(inputs, list) else inputs.part(start, stop) for start, stop in runs]
+    return [item for part in parts for item in as_list(part)]
 
 
 def _reasons(results: Results, jit: object) -> tuple[dict[tuple[str, int], str], str]:
@@ -128,10 +131,8 @@ def _reasons(results: Results, jit: object) -> tuple[dict[tuple[str, int], str],
 
 def profile(program: Program, inputs: Iterable[Any] | None = None, *, sample: int = 256, **keywords: Any) -> Profile:
     """Runs the job as run_many() does, and then about `sample` of its tasks again, counting what each line costs."""
-    given: Any = None if inputs is None else classify_inputs(inputs)
+    given: Any = None if inputs is None else classify_inputs(inputs, keywords.get("star", False))
     given = given if given is None or isinstance(given, list) else given.on_host()
-    if given is not None and not isinstance(given, list):
-        given = given.numbers if given.form == InputForm.RANGE else given.array
     results = run_many(program, given, **keywords)
     warp = _OneWarp()
     again: dict[str, Any] = keywords | {"backend": Backend(warp), "seed": results.seed, "progress": False}

@@ -27,7 +27,7 @@ from pysnek._base.shared import (
 )
 from pysnek._devices.machine import Machine
 from pysnek._formats import tensors
-from pysnek._formats.arrays import convert_values, immediates_as_array
+from pysnek._formats.arrays import immediates_as_array, stacked_values
 from pysnek._image.programs import Programs
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.results.output import Piece, stderr_of, stdout_of
@@ -338,12 +338,14 @@ class Results(Sequence[Result]):
         raise catchable(next(error for error in errors if error is not None))
 
     def to_numpy(self, dtype: DTypeLike | None = None, fill: Any = _NO_FILL) -> NDArray[Any]:
-        """The values as an array of `shape`. Failed tasks give `fill`; without it, the first error is raised."""
+        """The values as an array of `shape`, with arrays stacked. Failed tasks give `fill`, or raise without it."""
         if (array := immediates_as_array(self._buffers.outcomes, self._buffers.summaries, dtype)) is not None:
             return array.reshape(self.shape)
         if fill is _NO_FILL:
-            return convert_values(self.values(), dtype).reshape(self.shape)
-        succeeded = np.ones(len(self), np.bool_)
-        succeeded[self._failed_indices()] = False
-        values = iter(self._values(succeeded))
-        return convert_values([next(values) if ok else fill for ok in succeeded.tolist()], dtype).reshape(self.shape)
+            array = stacked_values(self.values(), dtype)
+        else:
+            succeeded = np.ones(len(self), np.bool_)
+            succeeded[self._failed_indices()] = False
+            values = iter(self._values(succeeded))
+            array = stacked_values([next(values) if ok else fill for ok in succeeded.tolist()], dtype)
+        return array.reshape(self.shape + array.shape[1:])

@@ -128,7 +128,7 @@ def run_with_options(program: Program | Sequence[Program], inputs: Iterable[Any]
 def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, options: Options) -> Results:
     started, limits, seed = time.perf_counter(), _limits_of(options), checked_seed(options.seed)
     listed, is_list = as_programs(program)
-    given = None if inputs is None else classify_inputs(inputs)
+    given = None if inputs is None else classify_inputs(inputs, options.star)
     check_calling(listed, given, options.entry, options.star)
     options.star = bool(options.star) or inputs is None
     stream = options.stdin if hasattr(options.stdin, "readline") else None
@@ -143,6 +143,8 @@ def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, opt
     if isinstance(given, list) or texts is not None:
         given = pack_inputs(as_list(given), object_map)
         given = given if texts is None else with_stdin(given, texts, shape)
+    else:
+        options.input_converter = given.converter
     try:
         programs = prepare(listed, object_map, options, host_access(grants), limits, seed)
     except Timeout:

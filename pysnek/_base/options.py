@@ -44,6 +44,7 @@ class Options:
     runs_tests: bool = False  # whether each input is a test, which says which of the scripts to run
     first_task: int = 0  # the index that the first input has in a stream
     initializer: Callable[[], object] | None = None
+    input_converter: Callable[[Any], object] | None = None  # which each task first calls on its input
     stop: Switch | None = None
     reservation: Reservation | None = None
     watch: Callable[[Any], None] | None = None  # is shown the Results so far, now and then

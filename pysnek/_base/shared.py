@@ -20,7 +20,6 @@ ID_BITS: Final = 48
 IMAGE_MAGIC: Final = 724353198465448304
 LANES_IN_STEP: Final = 512
 LARGEST_HEAP_WORDS: Final = 1073741824
-MAX_AXES: Final = 8
 MAX_CHUNK: Final = 64
 MAX_SMALL_INT: Final = 4611686018427387903
 MIN_SMALL_INT: Final = -4611686018427387904
@@ -886,20 +885,14 @@ class BoundArray(Struct):
     length: int
     code: int
     is_writable: bool
-    axes: int
-    shape: Sequence[int]
-    strides: Sequence[int]
 
     __slots__ = NO_SLOTS
-    SIZE: ClassVar = 152
+    SIZE: ClassVar = 24
     _fields_ = (
         ("elements", ctypes.c_uint64),  # at 0
         ("length", ctypes.c_uint64),  # at 8
         ("code", ctypes.c_uint8),  # at 16
         ("is_writable", ctypes.c_bool),  # at 17
-        ("axes", ctypes.c_uint32),  # at 20
-        ("shape", array_of(ctypes.c_uint64, 8)),  # at 24
-        ("strides", array_of(ctypes.c_int64, 8)),  # at 88
     )
 
 

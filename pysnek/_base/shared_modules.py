@@ -26,13 +26,3 @@ def calls() -> Any:
 def pandas() -> Any:
     calls()
     return _load("packages", "_pandas")
-
-
-@functools.cache
-def numpy() -> Any:
-    return _load("packages", "_numpy")
-
-
-@functools.cache
-def numpy_times() -> Any:
-    return _load("packages", "_numpy_times")

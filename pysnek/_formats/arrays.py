@@ -9,6 +9,8 @@ from numpy.typing import DTypeLike, NDArray
 from pysnek import _core
 from pysnek._base.structs import Words
 
+_NUMBERS = {bool, int, float, complex}
+
 
 def _check_ints(values: list[Any], array: NDArray[Any]) -> None:
     """Checks that the array holds the ints exactly. Python compares an int with a float without rounding."""
@@ -42,14 +44,55 @@ def immediates_as_array(outcomes: Words, summaries: Words, dtype: DTypeLike | No
     return converted if exact else None
 
 
+def _shared_dtype(values: list[Any], types: set[type]) -> np.dtype[Any] | None:
+    """The dtype of the values, if all are NumPy's scalars of one dtype."""
+    if len(types) != 1 or not isinstance(values[0], np.generic):
+        return None
+    dtype: np.dtype[Any] = values[0].dtype
+    return (
+        dtype
+        if dtype.kind in "biufc" or (dtype.kind in "Mm" and all(value.dtype == dtype for value in values))
+        else None
+    )
+
+
+def stacked_values(values: list[Any], dtype: DTypeLike | None) -> NDArray[Any]:
+    """Stacks the values if they are arrays of one shape, and is otherwise convert_values().
+
+    A number among arrays, such as the filling for a failed task, is repeated to their shape.
+    """
+    shapes = {value.shape for value in values if isinstance(value, np.ndarray)}
+    are_numeric = len(shapes) == 1 and all(isinstance(value, (np.ndarray, np.number, *_NUMBERS)) for value in values)
+    if not are_numeric or (dtype is not None and np.dtype(dtype).kind == "O"):
+        return convert_values(values, dtype)
+    shape = shapes.pop()
+    kinds = {value.dtype if isinstance(value, np.ndarray) else value for value in values}
+    stack = np.empty((len(values), *shape), np.result_type(*kinds) if dtype is None else dtype)
+    if kinds == {stack.dtype}:
+        return np.array(values, stack.dtype)
+    for index, value in enumerate(values):
+        with np.errstate(all="ignore"):
+            stack[index] = value
+        if "i" in (given := np.asarray(value).dtype.kind + stack.dtype.kind) or "u" in given:
+            if np.broadcast_to(value, shape).tolist() != stack[index].tolist():
+                raise ValueError(f"the array of task {index} would change as {stack.dtype}; use dtype=object")
+    return stack
+
+
 def convert_values(values: list[Any], dtype: DTypeLike | None) -> NDArray[Any]:
     """Makes an array of the values. With no dtype, they stay objects unless a numeric dtype holds them exactly."""
+    types = set(map(type, values))
+    if dtype is None and (common := _shared_dtype(values, types)) is not None:
+        return np.array(values, common)
+    if any(issubclass(cls, np.number | np.bool_) for cls in types) and (dtype is None or np.dtype(dtype).kind != "O"):
+        plain = [
+            value.item() if isinstance(value, np.generic) and value.dtype.kind in "biufc" else value for value in values
+        ]
+        if (plain_types := set(map(type, plain))) <= _NUMBERS:
+            values, types = plain, plain_types
     objects = np.fromiter(values, object, len(values))
     if dtype is None:
-        types = set(map(type, values))
-        if types in ({np.datetime64}, {np.timedelta64}) and len({value.dtype for value in values}) == 1:
-            return np.array(values)
-        if not types <= {bool, int, float, complex}:
+        if not types <= _NUMBERS:
             return objects
         try:
             return convert_values(values, next((t for t in (complex, float, int, bool) if t in types), float))
@@ -61,23 +104,3 @@ def convert_values(values: list[Any], dtype: DTypeLike | None) -> NDArray[Any]:
         raise ValueError(f"the values do not fit {np.dtype(dtype)} ({problem}); use dtype=object") from None
     _check_ints(values, array)
     return array
-
-
-def nested_tuples(rows: Any, depth: int) -> Any:
-    return tuple(nested_tuples(row, depth - 1) for row in rows) if depth else rows
-
-
-def _has_times(dtype: np.dtype[Any]) -> bool:
-    return dtype.base.kind in "mM" or any(_has_times(dtype.base[name]) for name in dtype.base.names or ())
-
-
-def python_values(array: Any) -> Any:
-    """The elements as tolist() gives them, except that times stay NumPy's.
-
-    tolist() would turn those into ints or datetimes.
-    """
-    if array is np.ma.masked or not _has_times(array.dtype):
-        return array.tolist()
-    if array.ndim:
-        return list(map(python_values, array))
-    return tuple(python_values(array[name]) for name in array.dtype.names) if array.dtype.names else array[()]

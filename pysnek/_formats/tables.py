@@ -63,7 +63,8 @@ class Table:
     on_host: Callable[[], Any] | None = None  # gives the same inputs as a list or a NumPy array
     card: int | None = None  # if the columns are in a GPU's memory
     owner: object = None  # keeps that memory alive
+    row_dtype: np.dtype[Any] | None = None  # if the rows are those of an array
 
     def part(self, start: int, stop: int) -> "Table":
         columns = [column.part(start, stop) for column in self.columns]
-        return Table(stop - start, columns, self.has_rows, None, self.card, self.owner)
+        return Table(stop - start, columns, self.has_rows, None, self.card, self.owner, self.row_dtype)

@@ -80,7 +80,8 @@ def as_inputs(array: Any) -> Table | NDArray[Any]:
         Column(_CODES[f"{element}{size}"], size, [Chunk(shape[0], (address + place * strides[-1], strides[0]))])
         for place in range(math.prod(shape[1:]))
     ]
-    return Table(shape[0], columns, len(shape) == 2, lambda: to_host(array), card, (owner, array))
+    row_dtype = np.dtype("f4" if element == "bfloat" else f"{element}{size}") if len(shape) == 2 else None
+    return Table(shape[0], columns, len(shape) == 2, lambda: to_host(array), card, (owner, array), row_dtype)
 
 
 def numeric(array: NDArray[Any]) -> NDArray[Any]:

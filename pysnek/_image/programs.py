@@ -144,8 +144,10 @@ class _Builder:
             self._session.call("allow_imports", self._allowed if restricted else None, for_all_programs)
             self._is_restricted = restricted
 
-    def build(self, bundle: Bundle | None, unfinished: int | None, initializer: int | None) -> Programs:
-        """`unfinished` and `initializer` are the numbers of UNFINISHED and of the initializer in the bundle."""
+    def build(
+        self, bundle: Bundle | None, unfinished: int | None, initializer: int | None, converter: int | None
+    ) -> Programs:
+        """The numbers are those of UNFINISHED, the initializer and the inputs' converter in the bundle."""
         names = self._likely_imports()
         names += ["_unpacking", *bundle.libraries] if bundle else []
         names += ["_guarding"] if self._options.guards_data else []
@@ -162,7 +164,7 @@ class _Builder:
         only_strings, numbers = self._only_strings, range(len(self._programs))
         strings = numbers if only_strings else [number for number in numbers if isinstance(self._programs[number], str)]
         self._restrict_imports(bool(strings), only_strings and bundle is None)
-        is_bare = unfinished is None and options.stdin_form == (None, False)
+        is_bare = unfinished is None and converter is None and options.stdin_form == (None, False)
         parallel = self._compile_on_all_cores() if only_strings and is_bare else None
         failures = self._add_programs(self._add_plain_programs() if parallel is None else parallel.others)
         self._session.preload_waiting()
@@ -172,6 +174,8 @@ class _Builder:
             self._session.call("restrict_programs", strings, self._allowed)
         self._session.call("note_effects")
         printed, used_seed = self._session.fetch("noted_effects")
+        if converter is not None:
+            self._session.call("convert_inputs", converter)
         self._session.call("take_programs", options.stdin_form, None if options.runs_tests else unfinished)
         image = self._session.freeze() if parallel is None else parallel.merge_into(self._session.freeze())
         if options.runs_tests:
@@ -339,6 +343,8 @@ def prepare(
     allowed = allowed_imports(options.imports)
     if options.initializer is not None:
         object_map.want(options.initializer, (None, NAME, "initializer"))
+    if options.input_converter is not None:
+        object_map.want(options.input_converter, (None, NAME, "inputs"))
     bundle, wanted = None, object_map.wanted
     if functions or wanted:
         granted = access.description[0] if access else ()
@@ -346,11 +352,12 @@ def prepare(
         bundle = capture(functions, wanted.values(), len(functions) < len(programs), failed_imports, granted)
     places = {key: place for place, key in enumerate(wanted, len(functions))}
     unfinished, initializer = places.get(id(UNFINISHED)), options.initializer and places[id(options.initializer)]
+    converter = None if options.input_converter is None else places[id(options.input_converter)]
     binding = limits if options.entry is not None else limits.for_setup()
     key = (
         tuple(listed),
         (options.entry, options.star, options.stdin_form, allowed, options.env is None, options.guards_data),
-        (unfinished, initializer, options.runs_tests),
+        (unfinished, initializer, converter, options.runs_tests),
         access and access.description,
         (binding.steps, binding.heap_words, binding.stdout, binding.result_words),
         bundle and bundle.digest,
@@ -358,7 +365,9 @@ def prepare(
     )
     built = _cache.find(key, seed, options.initializer)
     if built is None:
-        built = _Builder(listed, options, allowed, access, limits, seed).build(bundle, unfinished, initializer)
+        built = _Builder(listed, options, allowed, access, limits, seed).build(
+            bundle, unfinished, initializer, converter
+        )
         # A single program's failure is raised, so caching it would lengthen its traceback with each call.
         if len(programs) > 1 or not built.failures:
             _cache.keep(key, built)

@@ -1,6 +1,7 @@
 """A call's inputs, in the forms that lanes read: a range, an array of numbers, columns, or packed objects."""
 
-from collections.abc import Iterable, Sized
+import functools
+from collections.abc import Callable, Iterable, Sized
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,6 @@ from pysnek._base.shared import (
 )
 from pysnek._base.structs import Words
 from pysnek._formats import arrow, tensors
-from pysnek._formats.arrays import nested_tuples, python_values
 from pysnek._formats.tables import Table
 
 _SMALL_INTS = range(MIN_SMALL_INT, MAX_SMALL_INT + 1)
@@ -25,6 +25,11 @@ _ARRAY_FORMS = {
 }
 
 
+@functools.cache
+def _row_maker(code: str) -> Callable[[Any], Any]:
+    return functools.partial(np.array, dtype=code)
+
+
 @dataclass(frozen=True)
 class Inputs:
     count: int
@@ -32,10 +37,20 @@ class Inputs:
     numbers: range = range(0)
     array: Any = None  # an element or a row for each input
     table: Table | None = None
+    # Lanes read Python's numbers, and tuples of them. If this is set, a task turns those into NumPy's of this dtype.
+    dtype: np.dtype[Any] | None = None
 
     @classmethod
     def of_table(cls, table: Table) -> "Inputs":
-        return cls(table.count, InputForm.COLUMNS, table=table)
+        return cls(table.count, InputForm.COLUMNS, table=table, dtype=table.row_dtype)
+
+    @property
+    def has_rows(self) -> bool:
+        return self.table.has_rows if self.table is not None else self.array is not None and self.array.ndim == 2
+
+    @property
+    def converter(self) -> Callable[[Any], Any] | None:
+        return None if self.dtype is None else _row_maker(self.dtype.char) if self.has_rows else self.dtype.type
 
     def part(self, start: int, stop: int) -> "Inputs":
         if self.table is not None:
@@ -47,7 +62,7 @@ class Inputs:
         """The same inputs, in any form but columns."""
         if self.table is None or self.table.on_host is None:
             return self
-        return classify_inputs(self.table.on_host())
+        return classify_inputs(self.table.on_host(), star=self.dtype is None)
 
     def words(self, first: int, count: int) -> Words:
         """The elements of `count` of the inputs, as 64-bit words."""
@@ -96,10 +111,11 @@ def _read(inputs: Iterable[Any]) -> list[Any]:
     )
 
 
-def classify_inputs(inputs: Any) -> Inputs | list[Any]:
+def classify_inputs(inputs: Any, star: bool = False, as_iterated: bool = False) -> Inputs | list[Any]:
     """Gives Inputs for ranges, columns and arrays of numbers.
 
-    Anything else becomes a list, which is still to be packed.
+    Anything else becomes a list, which is still to be packed. The numbers of an array of one dimension, or of the rows
+    that `star` spreads, become Python's. With `as_iterated`, they are NumPy's scalars.
     """
     if isinstance(inputs, Inputs):
         return inputs
@@ -107,13 +123,14 @@ def classify_inputs(inputs: Any) -> Inputs | list[Any]:
         raise TypeError("inputs must be an iterable of inputs, not a str; for one input, put it in a list")
     if isinstance(inputs, range) and all(number in _SMALL_INTS for number in (inputs.start, inputs.stop, inputs.step)):
         return Inputs(len(inputs), InputForm.RANGE, numbers=inputs)
+    is_array, is_table = isinstance(inputs, np.ndarray), hasattr(type(inputs), "columns")
     if not isinstance(inputs, np.ndarray | list):
         if (column := arrow.as_inputs(inputs)) is not None:
             inputs = column
         elif tensors.is_tensor(inputs):
             inputs = tensors.as_inputs(inputs)
         if isinstance(inputs, Table):
-            return Inputs.of_table(inputs)
+            return Inputs.of_table(replace(inputs, row_dtype=None) if star else inputs)
     if not isinstance(inputs, np.ndarray):
         if not isinstance(inputs, Iterable) and not hasattr(inputs, "__getitem__"):
             raise TypeError(f"inputs must be an iterable of inputs, not {type(inputs).__name__}")
@@ -124,16 +141,25 @@ def classify_inputs(inputs: Any) -> Inputs | list[Any]:
         inputs = np.asarray(inputs)
     if inputs.ndim == 0:
         raise TypeError("inputs must be an iterable of inputs, not an array with no dimensions")
-    numeric = inputs.dtype.kind in _ARRAY_FORMS and inputs.itemsize <= 8 and not np.ma.is_masked(inputs)
-    if numeric and inputs.ndim <= 2:
-        return Inputs(len(inputs), _ARRAY_FORMS[inputs.dtype.kind][0], array=np.asarray(inputs))
-    return [nested_tuples(row, inputs.ndim - 1) for row in python_values(inputs)]
+    has_rows = inputs.ndim > 1 and not is_table
+    stays_numpy = (as_iterated and is_array) or (has_rows and not star)
+    is_plain = type(inputs) in (np.ndarray, np.memmap) or not (stays_numpy or np.ma.is_masked(inputs))
+    if is_plain and inputs.dtype.kind in _ARRAY_FORMS and inputs.itemsize <= 8 and inputs.ndim <= 2:
+        form, dtype = _ARRAY_FORMS[inputs.dtype.kind][0], np.dtype(inputs.dtype.str[1:]) if stays_numpy else None
+        return Inputs(len(inputs), form, array=np.asarray(inputs), dtype=dtype)
+    if inputs.ndim > 2 or inputs.dtype.kind in "MmV" or (stays_numpy and (has_rows or not np.ma.is_masked(inputs))):
+        return list(inputs)
+    return _python_values(inputs)
+
+
+def _python_values(array: Any) -> list[Any]:
+    return list(map(tuple, array.tolist())) if array.ndim == 2 else list(array.tolist())
 
 
 def as_list(inputs: Inputs | list[Any]) -> list[Any]:
-    inputs = inputs if isinstance(inputs, list) else inputs.on_host()
     if isinstance(inputs, list):
         return inputs
-    return list(
-        inputs.numbers if inputs.form == InputForm.RANGE else nested_tuples(inputs.array.tolist(), inputs.array.ndim)
-    )
+    is_converted, inputs = inputs.dtype is not None, inputs.on_host()
+    if isinstance(inputs, list) or inputs.form == InputForm.RANGE:
+        return inputs if isinstance(inputs, list) else list(inputs.numbers)
+    return list(inputs.array) if is_converted else _python_values(inputs.array)

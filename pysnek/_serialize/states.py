@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 
 from pysnek._base.shared import Treatment
-from pysnek._serialize.capture.bundle import LARGEST_ARRAY, is_definition_class
+from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.generators import GeneratorState, read_generator
 from pysnek._serialize.capture.instances import (
     follows_own_recipe,
@@ -33,6 +33,7 @@ from pysnek._serialize.capture.instances import (
     standard_recipe,
     state_of,
 )
+from pysnek._serialize.capture.numpy_values import LARGEST_ARRAY
 from pysnek._serialize.capture.packer import CONTAINERS
 from pysnek._serialize.capture.stand_ins import is_of_pandas
 from pysnek._serialize.copies import ATOMS, IMMUTABLE, treatment_by_layout

@@ -82,7 +82,7 @@ def test_values_go_both_ways(run, value):
 
 def test_values_whose_classes_the_image_lacks(run):
     host = {"make": lambda n: [Point(n, 0), collections.Counter("aa"), np.float32(1.5), np.arange(2)]}
-    source = "def f(n):\n    point, counts, number, row = make(n)\n    return point, counts['a'] + number, row"
+    source = "def f(n):\n    point, counts, number, row = make(n)\n    return point, counts['a'] + number, (*row,)"
     assert run(source, range(40), entry="f", host=host).values() == [(Point(n, 0), 3.5, (0, 1)) for n in range(40)]
 
 

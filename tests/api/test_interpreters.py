@@ -111,7 +111,7 @@ def test_inputs_of_any_kind(group_of):
     for inputs in ([Point(1, 2), {"a": {3}}], [Point(3, 4), fractions.Fraction(1, 3)], [1.5, 2**70]):
         assert group.call("keep", inputs).values() == inputs
     assert group[0].eval("type(kept[0]) is type(kept[1])").values() == [True]
-    assert group.call("keep", np.arange(4).reshape(2, 2)).values() == [(0, 1), (2, 3)]
+    assert group.call("keep", np.arange(4).reshape(2, 2)).to_numpy().tolist() == [[0, 1], [2, 3]]
     assert error_types(group.call("missing", [1, 2])) == [NameError] * 2
 
 

@@ -42,8 +42,9 @@ def test_bounds_and_permissions(group_of):
     group.bind("small", small, writable=True)
     failures = dict.fromkeys(["fixed[3]", "fixed[-4]", "fixed[0, 0]", "small[3] = 1", "fixed[2**70]"], IndexError)
     failures |= {"fixed[0] = 1": ValueError, "atomic_add(fixed, 0, 1)": ValueError, "small[0] = 256": OverflowError}
-    failures |= {"small[0] = 'a'": TypeError, "fixed[1.0]": TypeError, "atomic_add([0], 0, 1)": TypeError}
-    failures |= {"fixed.writable = True; fixed[0] = 1": ValueError, "fixed._length = 9; fixed[3]": IndexError}
+    failures |= {"small[0] = 'a'": ValueError, "fixed[1.0]": IndexError, "atomic_add([0], 0, 1)": TypeError}
+    failures |= {"fixed.flags.writeable = True": ValueError, "fixed._offset = 0; fixed[0] = 1": IndexError}
+    failures |= {"fixed._offset = 9; fixed[0]": IndexError}
     assert {source: type(group.exec(DEVICE + source)[0].error) for source in failures} == failures
     assert fixed.tolist() == [0, 1, 2] and not small.any()
 
@@ -191,9 +192,9 @@ def test_under_cpython_the_group_is_of_one(run):
 def test_a_view_does_not_leave_its_interpreter(group_of):
     group = group_of(1)
     group.bind("rows", np.eye(2))
-    with pytest.raises(pysnek.ResultError, match="tolist"):
+    with pytest.raises(pysnek.ResultError, match="copy"):
         group.eval("rows[0]").values()
-    assert group.eval("rows[0].tolist()").values() == [[1, 0]]
+    assert group.eval("rows[0].copy()").to_numpy().tolist() == [[1, 0]]
 
 
 def check_views_of_one_array(group):

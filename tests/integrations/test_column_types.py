@@ -30,7 +30,7 @@ def test_numpy_times(unit, run):
     moments, lengths = MOMENTS.astype(f"M8[{unit}]"), np.array([5, -3, "NaT"], f"m8[{unit}]")
     for function, array in ((of_a_moment, moments), (of_a_length, lengths)):
         for got, item in zip(run(function, array).values(), array, strict=True):
-            assert alike(got, [float(x) if type(x) is np.float64 else x for x in function(item)])
+            assert alike(got, function(item))
 
 
 def test_numpy_times_in_other_places(run, backend):
@@ -40,7 +40,7 @@ def test_numpy_times_in_other_places(run, backend):
     assert alike(run(lambda n: MOMENTS[n], range(3)).values(), MOMENTS)
     assert run(lambda day: {START: "found"}.get(day), [START.astype("M8[ns]")]).values() == ["found"]
     assert pysnek.apply(lambda moment: moment + DAY, MOMENTS, backend=backend).dtype == MOMENTS.dtype
-    assert isinstance(run(lambda moment: moment.dtype, MOMENTS)[0].error, pysnek.Unsupported)
+    assert run(lambda moment: moment.dtype, MOMENTS)[0].value == MOMENTS.dtype
     for unfit in (np.array([1], "M8[10s]"), np.array([1], np.longdouble), [pd.Timedelta(1, "ns")]):
         with pytest.raises(pysnek.CaptureError):
             run(str, unfit)
@@ -63,7 +63,7 @@ def test_numpy_times_in_other_places(run, backend):
 def test_pandas_columns_as_inputs(column, run):
     assert run(str, column).values() == list(map(str, column))
     back = run(lambda value: value, column).values()
-    assert alike(back, [value.item() if isinstance(value, np.generic) else value for value in column])
+    assert alike(back, column)
 
 
 def test_nanoseconds_count(backend):

@@ -75,8 +75,7 @@ def test_values_print_alike(column, same):
 
 def test_the_constants_of_numpy(same):
     same(lambda value: np.inf if np.isnan(value) else np.nan, pd.Series([1.0, None]))
-    with pytest.raises(pysnek.CaptureError, match="numpy"):
-        same(lambda value: np.sqrt(value), pd.Series([1.0]))
+    same(lambda value: np.sqrt(value), pd.Series([1.0]))
 
 
 def test_timestamps(same):

@@ -29,7 +29,9 @@ def views(dtype):
 
 
 def expected_of(array):
-    return [tuple(row) if array.ndim == 2 else row for row in array.tolist()]
+    return [
+        np.array(row, str(array.dtype).removeprefix("torch.")) if array.ndim == 2 else row for row in array.tolist()
+    ]
 
 
 def borrowed(results):
@@ -88,7 +90,7 @@ def test_device_picks_a_card(driver):
 
 def test_host_arrays(backend):
     for array in views("int32"):
-        assert pysnek.run_many(lambda x: x, Lender(array), backend=backend).values() == expected_of(array)
+        assert pysnek.run_many(repr, Lender(array), backend=backend).values() == list(map(repr, expected_of(array)))
     assert np.from_dlpack(pysnek.run_many(abs, [-1, 2], backend="cpu")).tolist() == [1, 2]
     halves = pysnek.apply(lambda row: sum(row) / 2, np.arange(6).reshape(3, 2), backend=backend)
     assert halves.dtype == np.float64 and halves.tolist() == [0.5, 2.5, 4.5]
@@ -137,13 +139,8 @@ def test_a_captured_array_is_a_table(dtype, run):
     assert run(look, [0]).values() == [look(0)]
 
 
-def test_a_captured_array_is_read_only_and_current(run):
+def test_a_captured_array_is_current(run):
     table = np.arange(3)
-
-    def store(place):
-        table[place] = 1
-
-    assert "read-only" in str(run(store, [0])[0].error)
     assert isinstance(run(lambda place: table[place], [3])[0].error, IndexError)
     for value in (5, 6):
         table[1] = value

@@ -317,8 +317,7 @@ def test_what_cannot_travel_is_named_with_its_way(run, monkeypatch):
             (threading.Lock(), "lock"),
             ((x for x in ()), "generator"),
             (iter([1]), "iterator"),
-            (np.add, "ufunc|numpy.add"),
-            (np, "numpy, which has the C extension"),
+            (np.longdouble(1), "NumPy float128"),
         ]:
             monkeypatch.setitem(CONFIG, "log", thing)
             with pytest.raises(pysnek.CaptureError, match=name) as caught:

@@ -121,10 +121,10 @@ def test_iterables_and_arrays(run):
         given = np.arange(6).astype(dtype)[::2]
         assert repr(run(echo, given).values()) == repr(given.tolist())
     assert run(echo, np.array([2**64 - 1], np.uint64)).values() == [2**64 - 1]
-    assert run(echo, np.arange(4).reshape(2, 2).T).values() == [(0, 2), (1, 3)]
-    assert run(echo, np.arange(2).reshape(1, 2, 1)).values() == [((0,), (1,))]
+    assert run(echo, np.arange(4).reshape(2, 2).T).to_numpy().tolist() == [[0, 2], [1, 3]]
+    assert run(echo, np.arange(2).reshape(1, 2, 1)).to_numpy().tolist() == [[[0], [1]]]
     nested = [np.int32(1), (np.float64(2), np.bool_(True)), {"a": np.arange(2)}, np.str_("s"), {np.int64(1): 2}]
-    assert repr(run(echo, nested).values()) == "[1, (2.0, True), {'a': (0, 1)}, 's', {1: 2}]"
+    assert repr(run(echo, nested).values()) == repr(nested)
 
 
 def test_a_captured_class_returns_with_none_of_its_code_run(run):

@@ -39,6 +39,15 @@ INLINE Value find_element(Vm& vm, const Typed& array, Value key, bool writes, u8
   return none();
 }
 
+// Another interpreter may be writing a bound array, so its element must not come from a GPU's cache.
+static FN u8* read_shared(const u8* element, u32 size, Lane& copy) {
+  copy.word = size == 8   ? *reinterpret_cast<const volatile u64*>(element)
+              : size == 4 ? *reinterpret_cast<const volatile u32*>(element)
+              : size == 2 ? *reinterpret_cast<const volatile u16*>(element)
+                          : *reinterpret_cast<const volatile u8*>(element);
+  return reinterpret_cast<u8*>(&copy);
+}
+
 // Applies integers, slices, None and an Ellipsis to an array's layout, and gives the new offset.
 static FN Value select_basically(Vm& vm, const Typed& array, Value key, Strided& part) {
   Strided whole;
@@ -251,6 +260,8 @@ FN Value ndarray_get_item(Vm& vm, Value array, Value key) {
   if (TRY(find_element(vm, typed, key, false, element)).is_empty()) return get_part(vm, array, key);
   if (typed.type == Element::Object) return *reinterpret_cast<const Value*>(element);
   if (!is_number(typed.type)) return defer();
+  Lane current;
+  if (typed.slot(NDARRAY_DATA).is_int()) element = read_shared(element, size_of(typed.type), current);
   return new_scalar(vm, typed.dtype, load_lane(typed.type, element, domain_of(typed.type)));
 }
 

@@ -28,19 +28,13 @@ FN Value scalar_receiver_for(const Vm& vm, Value instance, Name method) {
 
 namespace arrays {
 
-// The span of memory from the lowest element of a bound array to the highest.
 static FN Value open_bound(const Vm& vm, Value number, u32 size, bool writes, Storage& storage) {
   if (!vm.job || u64(number.as_int()) >= vm.job->array_count) return defer();
   const BoundArray& array = vm.job->arrays[number.as_int()];
   u32 code = array.code | 32, own_size = code == 'd' || code == 'q' ? 8 : code == 'f' || code == 'i' ? 4 : 1;
   if (code == 'h' || code == 'e') own_size = 2;
   if (!array.elements || (writes && !array.is_writable) || size != own_size) return defer();
-  i64 lowest = 0, highest = array.axes ? size : array.length * size;
-  NO_UNROLL
-  for (u32 axis = 0; axis < array.axes; axis++) {
-    (array.strides[axis] < 0 ? lowest : highest) += array.strides[axis] * i64(array.shape[axis] - 1);
-  }
-  storage = {array.elements + lowest, array.length ? u64(highest - lowest) / size : 0};
+  storage = {array.elements, array.length};
   return none();
 }
 

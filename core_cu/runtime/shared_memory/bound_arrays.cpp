@@ -1,8 +1,9 @@
 // Arrays outside the heap, which every interpreter of a job may use. Only the host describes them: a program names one
-// by its number and an element by its place in C order, and both are checked.
+// by its number and an element by its place in that memory, and both are checked.
 #include "runtime/shared_memory/bound_arrays.h"
 
 #include "modules/binary/packed_item.h"
+#include "objects/arrays/numpy.h"
 #include "objects/classes/native.h"
 #include "objects/containers/sequence.h"
 #include "objects/numbers/number.h"
@@ -20,19 +21,14 @@ static FN const BoundArray* array_named(const Vm& vm, Value number) {
   return vm.job->arrays + number.as_int();
 }
 
-static FN Value find_element(Vm& vm, Args args, bool writes, Element& element) {
-  if (args[0].is(Kind::Tuple)) return raise_error(vm, Type::ValueError, "a captured array is read-only");
+static FN Value find_element(Vm& vm, Args args, Element& element) {
   const BoundArray* array = array_named(vm, args[0]);
   if (!array || !args[1].is_int() || u64(args[1].as_int()) >= array->length)
     return raise_error(vm, Type::IndexError, "the array is no longer bound, or has no such element");
-  if (writes && !array->is_writable)
+  if (!array->is_writable)
     return raise_error(vm, Type::ValueError, "the array is read-only; bind it with writable=True");
   element.format = item_format(array->code);
-  u64 place = u64(args[1].as_int()), offset = array->axes ? 0 : place * element.format.size;
-  NO_UNROLL
-  for (u64 axis = array->axes; axis--; place /= array->shape[axis])
-    offset += place % array->shape[axis] * array->strides[axis];
-  element.address = array->elements + i64(offset);
+  element.address = array->elements + args[1].as_int() * element.format.size;
   return none();
 }
 
@@ -52,47 +48,10 @@ INLINE Value value_of(Vm& vm, ItemFormat format, u64 bits) {
 
 static FN Value bits_for(Vm& vm, ItemFormat format, Value value, u64& bits) {
   bits = 0;
-  Value stored = TRY(store_item(vm, format, reinterpret_cast<u8*>(&bits), value));
+  Value stored = TRY(store_item(vm, format, reinterpret_cast<u8*>(&bits), number_in_scalar(vm, value)));
   if (stored.is_none()) return stored;
   if (stored.is_empty()) return raise_error(vm, Type::TypeError, "this array cannot hold a '%t'", value);
   return raise_error(vm, Type::OverflowError, "the value is out of range for this array's elements");
-}
-
-// A captured array lies in the image, as a pair: the Bytes of its elements and their code, or a Tuple of them.
-static FN Value load_captured(Vm& vm, Items pair, Value place) {
-  if (pair.length == 2 && pair[1].is_int() && place.is_int()) {
-    u64 index = u64(place.as_int());
-    if (pair[0].is(Kind::Tuple) && index < tuple_items(vm, pair[0]).length) return tuple_items(vm, pair[0])[u32(index)];
-    ItemFormat format = item_format(u32(pair[1].as_int()));
-    if (pair[0].is(Kind::Bytes) && format.size && index < text_of(vm, pair[0]).length / format.size) {
-      Element element = {const_cast<u8*>(text_of(vm, pair[0]).data) + index * format.size, format};
-      return value_of(vm, format, read_bits(element));
-    }
-  }
-  return raise_error(vm, Type::IndexError, "the array has no such element");
-}
-
-// array_load(array, place)
-static FN Value array_load(Vm& vm, Args args) {
-  if (args[0].is(Kind::Tuple)) return load_captured(vm, tuple_items(vm, args[0]), args[1]);
-  Element element;
-  CHECK(find_element(vm, args, false, element));
-  return value_of(vm, element.format, read_bits(element));
-}
-
-// array_store(array, place, value)
-static FN Value array_store(Vm& vm, Args args) {
-  Element element;
-  u64 bits;
-  CHECK(find_element(vm, args, true, element));
-  CHECK(bits_for(vm, element.format, args[2], bits));
-  switch (element.format.size) {
-    case 8: *reinterpret_cast<volatile u64*>(element.address) = bits; break;
-    case 4: *reinterpret_cast<volatile u32*>(element.address) = u32(bits); break;
-    case 2: *reinterpret_cast<volatile u16*>(element.address) = u16(bits); break;
-    default: *reinterpret_cast<volatile u8*>(element.address) = u8(bits);
-  }
-  return none();
 }
 
 INLINE double number_in(ItemFormat format, u64 bits) {
@@ -147,7 +106,7 @@ static FN Value array_change(Vm& vm, Args args) {
   constexpr u32 WORDS_FOR_A_NUMBER = 16;
   Element element;
   u64 operand, expected;
-  CHECK(find_element(vm, args, true, element));
+  CHECK(find_element(vm, args, element));
   if (!args[2].is_int() || u64(args[2].as_int()) > u64(Change::CompareExchange)) return defer();
   Change change = Change(args[2].as_int());
   ItemFormat format = element.format;
@@ -175,7 +134,7 @@ static FN Value array_change(Vm& vm, Args args) {
 // array_bytes(array, start, count) gives up to `count` bytes of a file that the host has uploaded.
 static FN Value array_bytes(Vm& vm, Args args) {
   const BoundArray* array = array_named(vm, args[0]);
-  if (!array || array->axes || array->code != 'B' || !args[1].is_int() || !args[2].is_int()) return defer();
+  if (!array || array->code != 'B' || !args[1].is_int() || !args[2].is_int()) return defer();
   u64 start = smaller(u64(args[1].as_int()), array->length),
       count = smaller(u64(args[2].as_int()), array->length - start);
   CHECK(charge(vm, count / 8));
@@ -184,7 +143,6 @@ static FN Value array_bytes(Vm& vm, Args args) {
   return reference_to(vm, bytes, Kind::Bytes);
 }
 
-NATIVE_TABLE(bound_arrays, {"array_load", array_load, 2, 2}, {"array_store", array_store, 3, 3},
-             {"array_change", array_change, 5, 5}, {"array_bytes", array_bytes, 3, 3});
+NATIVE_TABLE(bound_arrays, {"array_change", array_change, 5, 5}, {"array_bytes", array_bytes, 3, 3});
 
 }  // namespace snek

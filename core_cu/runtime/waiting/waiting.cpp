@@ -228,9 +228,13 @@ FN void serve_resumable(Vm& vm, Job& job) {
   if (vm.status == Status::Returned || vm.status == Status::Raised) finish(vm, job);
   if (vm.status == Status::NeedsHost) suspend_task(vm, vm.resume.reason);
   if (vm.status == Status::Leaving) leave(vm, job);
+  // A loop that allocates may end every slice in a collection, where resume_after_slice() cannot preempt it.
+  bool collects = vm.status == Status::NeedsMemory || vm.status == Status::Collecting;
   maintain(vm, job.size_classes);
-  if (vm.status == Status::Running && job.waiting.preemption == Preemption::Final && !is_mid_change(vm))
-    suspend_task(vm, Reason::Preempted);
+  Preemption preemption = job.waiting.preemption;
+  bool yields = preemption == Preemption::Final ||
+                (collects && preemption == Preemption::SmallHeaps && vm.live <= SMALL_HEAP_WORDS);
+  if (vm.status == Status::Running && yields && !is_mid_change(vm)) suspend_task(vm, Reason::Preempted);
   if (vm.status == Status::Leaving) leave(vm, job);
 }
 

@@ -21,11 +21,13 @@ from ._core.numeric import *
 from ._core.numeric import around as round
 from ._core.printing import *
 from ._core.products import *
+from ._core.records import *
 from ._core.reductions import FUNCTIONS as _REDUCTIONS
 from ._core.scalars import *
 from ._core.selection import *
 from ._core.shapes import *
 from ._core.sorting import *
+from ._core.times import *
 from ._core.ufunc import *
 from ._core.ufuncs import UFUNCS as _UFUNCS
 

@@ -44,9 +44,13 @@ def construct_bytes(cls: type, source: object, encoding: object, errors: object)
         raise TypeError("string argument without an encoding")
     if encoding is not MISSING or errors is not MISSING:
         raise TypeError(f"{'errors' if encoding is MISSING else 'encoding'} without a string argument")
-    if not special(source, "__index__"):
+    try:
+        count = as_index(source) if special(source, "__index__") else None
+    except TypeError:
+        count = None
+    if count is None:
         return bytes_of_iterable(source, cls, f"cannot convert '{{}}' object to {cls.__name__}")
-    if (count := as_index(source)).bit_length() > 62:
+    if count.bit_length() > 62:
         raise OverflowError("cannot fit 'int' into an index-sized integer")
     return cls(count)
 

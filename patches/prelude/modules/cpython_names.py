@@ -688,18 +688,6 @@ LACKING_ATTRIBUTES = {
         ),
         "terminal_size": ("terminal_size", " n_fields n_sequence_fields n_unnamed_fields "),
     },
-    "pysnek._array": {
-        "Array": (
-            "ndarray",
-            (
-                " T all any argmax argmin argpartition argsort astype base byteswap choose clip compress conj "
-                "conjugate copy ctypes cumprod cumsum data device diagonal dot dump dumps fill flags flat flatten "
-                "getfield imag item itemsize mT max mean min nbytes nonzero partition prod put ravel real repeat "
-                "reshape resize round searchsorted setfield setflags sort squeeze std strides sum swapaxes take "
-                "to_device tobytes tofile trace transpose var view "
-            ),
-        ),
-    },
     "pysnek._pandas": {
         "Labels": (
             "Index",

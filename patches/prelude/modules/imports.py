@@ -14,6 +14,8 @@ DEEPEST_PRELOADED = 50
 SYSTEM_MODULES = {*"bz2 lzma marshal multiprocessing pdb pydoc selectors socket subprocess zipimport".split()}
 # These stand in for code that CPython has in C. When one raises, the core closes the generators that it was reading.
 C_STAND_INS = {*"_csv _files _functools _operator _pickle _streams array io itertools math struct sys".split()}
+# Its functions are hidden, like the prelude's: tracebacks leave them out, and the core tries its own operators first.
+HIDDEN_PACKAGE = "numpy._core."
 # The C module's Decimal leaves these names free for subclasses, so the pure-Python one must not use them either.
 PRIVATE_IN_DECIMAL = """_check_nans _cmp _compare_check_nans _divide _exp _fill_logical _fix _fix_nan _int _is_special
 _iseven _isinfinity _isinteger _islogical _isnan _ln_exp_bound _log10_exp_bound _pick_rounding_function _power_exact
@@ -65,10 +67,19 @@ def with_underscores(source: str, names: list[str]) -> str:
     return source
 
 
+def hide_functions(outer: code) -> None:
+    for constant in outer.co_consts:
+        if type(constant) is code:
+            hide_code(constant)
+            hide_functions(constant)
+
+
 def run_module(name: str, source: str, filename: str, is_package: bool) -> module:
     if name == "_pydecimal":
         source = with_underscores(source, PRIVATE_IN_DECIMAL.split())
     code = compile_text(source, filename, SOURCE_MODULE, False)
+    if name.startswith(HIDDEN_PACKAGE):
+        hide_functions(code)
     modules[name] = made = module(name)
     made.__file__, made.__package__ = filename, name if is_package else name.rpartition(".")[0]
     if name.partition(".")[0] in C_STAND_INS:

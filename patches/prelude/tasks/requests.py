@@ -188,7 +188,7 @@ def run_named_call(calling: tuple[code, bool], namespace: dict, given: object) -
 
 
 def run_binding(_: None, namespace: dict, binding: tuple) -> None:
-    namespace[binding[0]] = modules["pysnek.device"].Array(*binding[1])
+    namespace[binding[0]] = load_module("numpy._core.memory").bound_array(*binding[1])
 
 
 def begin_bundle(_: None, __: None) -> None:

@@ -67,6 +67,15 @@ def run_after_finishing(wrapped: tuple, given: object) -> object:
     return start(target, finish(given[1]) if type(given) is tuple and given and given[0] is mark else given)
 
 
+def run_after_converting(wrapped: tuple, given: object) -> object:
+    start, target, convert = wrapped
+    return start(target, convert(given))
+
+
+def convert_inputs(converter: int, _: None) -> None:
+    programs[:] = [(run_after_converting, (*program, bundled[converter])) for program in programs]
+
+
 def run_with_stdin(wrapped: tuple, given: object) -> object:
     start, target, text, number = wrapped
     if text is None:

@@ -23,6 +23,7 @@ from _runtime import (
     Any,
     Callable,
     array_change,
+    as_index,
     ask_for,
     is_on_lane,
     kept,
@@ -34,8 +35,6 @@ from _runtime import (
 )
 from _runtime import member_count as count
 from _runtime import member_index as index
-
-from ._array import Array
 
 __all__ = ["allreduce", "atomic_add", "atomic_and", "atomic_cas", "atomic_exchange", "atomic_max", "atomic_min"]
 __all__ += ["atomic_or", "atomic_sub", "atomic_xor", "barrier", "count", "index"]
@@ -81,43 +80,60 @@ def allreduce(value: Any, op: Callable = operator.add) -> Any:
     return _unwrapped(unwrap_answer(answer))
 
 
-def _change(array: Array, index: Any, change: int, value: Any, expected: Any = 0) -> Any:
-    if type(array) is not Array:
+def _place(array: Any, index: Any) -> int:
+    """Where an element lies in the storage of a NumPy array."""
+    shape, strides, place = array.shape, array._strides, 0
+    if type(index) is int and len(shape) == 1 and strides is None and 0 <= index < shape[0]:
+        return index + array._offset
+    indices = index if isinstance(index, tuple) else (index,)
+    if len(indices) != len(shape):
+        raise IndexError(f"an element of this array needs {len(shape)} indices")
+    for axis, length in enumerate(shape):
+        if not -length <= (given := as_index(indices[axis])) < length:
+            raise IndexError(f"index {given} is out of bounds for axis {axis} with size {length}")
+        place = place * length + given % length if strides is None else place + given % length * strides[axis]
+    return place + array._offset
+
+
+def _change(array: Any, index: Any, change: int, value: Any, expected: Any = 0) -> Any:
+    if type(number := getattr(array, "_storage", None)) is not int:
         raise TypeError(f"an atomic operation needs an array from group.bind(), not {type_name(array)}")
-    return array_change(array._number, array._place(index), change, value, expected)
+    if array._offset < 0:
+        raise ValueError("the array is read-only; bind it with writable=True")
+    return array_change(number, _place(array, index), change, value, expected)
 
 
-def atomic_add(array: Array, index: Any, value: Any = 1) -> Any:
+def atomic_add(array: Any, index: Any, value: Any = 1) -> Any:
     return _change(array, index, ATOMIC_ADD, value)
 
 
-def atomic_sub(array: Array, index: Any, value: Any = 1) -> Any:
+def atomic_sub(array: Any, index: Any, value: Any = 1) -> Any:
     return _change(array, index, ATOMIC_SUBTRACT, value)
 
 
-def atomic_min(array: Array, index: Any, value: Any) -> Any:
+def atomic_min(array: Any, index: Any, value: Any) -> Any:
     return _change(array, index, ATOMIC_MINIMUM, value)
 
 
-def atomic_max(array: Array, index: Any, value: Any) -> Any:
+def atomic_max(array: Any, index: Any, value: Any) -> Any:
     return _change(array, index, ATOMIC_MAXIMUM, value)
 
 
-def atomic_and(array: Array, index: Any, value: int) -> int:
+def atomic_and(array: Any, index: Any, value: int) -> int:
     return _change(array, index, ATOMIC_AND, value)
 
 
-def atomic_or(array: Array, index: Any, value: int) -> int:
+def atomic_or(array: Any, index: Any, value: int) -> int:
     return _change(array, index, ATOMIC_OR, value)
 
 
-def atomic_xor(array: Array, index: Any, value: int) -> int:
+def atomic_xor(array: Any, index: Any, value: int) -> int:
     return _change(array, index, ATOMIC_XOR, value)
 
 
-def atomic_exchange(array: Array, index: Any, value: Any) -> Any:
+def atomic_exchange(array: Any, index: Any, value: Any) -> Any:
     return _change(array, index, ATOMIC_EXCHANGE, value)
 
 
-def atomic_cas(array: Array, index: Any, expected: Any, value: Any) -> Any:
+def atomic_cas(array: Any, index: Any, expected: Any, value: Any) -> Any:
     return _change(array, index, ATOMIC_COMPARE_EXCHANGE, value, expected)

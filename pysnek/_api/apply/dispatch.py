@@ -15,7 +15,7 @@ from pysnek._api.run_many import run_many
 from pysnek._base import shared_modules
 from pysnek._base.origins import Origin
 from pysnek._formats import arrow, exact, tensors
-from pysnek._formats.arrays import convert_values
+from pysnek._formats.arrays import stacked_values
 from pysnek._formats.tables import Column, Table
 from pysnek._serialize.libraries.names import origin_of_class
 from pysnek._serialize.results.output import pass_on
@@ -96,7 +96,7 @@ def _apply_to_array(call: ColumnCall, data: Any) -> Any:
     outcome = call.run(data)
     cells = outcome.cells
     numbers = cells.numbers() if cells is not None and "None" not in cells.seen else None
-    return convert_values(outcome.values(), None) if numbers is None else numbers
+    return stacked_values(outcome.values(), None) if numbers is None else numbers
 
 
 def _declared_keywords(f: Callable[..., Any], positional: int) -> set[str]:

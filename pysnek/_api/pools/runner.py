@@ -38,7 +38,7 @@ def as_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
     Unlike run_many(), a pool iterates over a str or a DataFrame as over anything else.
     """
     is_plain = isinstance(iterable, str) or is_instance(iterable, "pandas", "Series", "DataFrame", "Index")
-    return classify_inputs(list(iterable) if is_plain else iterable)
+    return classify_inputs(list(iterable) if is_plain else iterable, as_iterated=True)
 
 
 def copied_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:

@@ -7,19 +7,24 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from pysnek._base.shared import MAX_AXES, BoundArray
+from pysnek._base.shared import BoundArray
 from pysnek._base.structs import Address, joined_bytes
 from pysnek._devices.cpu import host_view
 from pysnek._devices.machine import Machine, Memory
 from pysnek._formats.tables import CODES
+from pysnek._serialize.capture.numpy_values import MOST_AXES
 
 _SHARE_FOR_A_FILE = 1 / 4  # of the memory that is free
 
 
 @dataclass(frozen=True)
 class Bound:
+    """The arguments of bound_array() in patches/packages/numpy/_core/memory.py."""
+
     number: int
     shape: tuple[int, ...]
+    strides: tuple[int, ...] | None  # in elements, or None for C order
+    offset: int  # of the first element from the lowest
     dtype: str
     is_writable: bool
 
@@ -35,24 +40,32 @@ class _Entry:
     original: NDArray[Any] | None = None  # what was bound, which is `mirrored` or a part of it
 
 
+def _layout(shape: tuple[int, ...], strides: Any, size: int) -> tuple[tuple[int, ...] | None, int, int]:
+    """Takes strides in bytes, or None for C order. Gives those of Bound, its offset, and the length of the memory."""
+    dense = [size * math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+    if (
+        not strides
+        or 0 in shape
+        or all(length == 1 or a == b for length, a, b in zip(shape, strides, dense, strict=True))
+    ):
+        return None, 0, math.prod(shape)
+    steps = tuple(stride // size if length > 1 else 0 for length, stride in zip(shape, strides, strict=True))
+    reaches = [(length - 1) * step for length, step in zip(shape, steps, strict=True)]
+    return steps, -sum(min(reach, 0) for reach in reaches), sum(map(abs, reaches)) + 1
+
+
 def _describe(address: int, shape: tuple[int, ...], strides: Any, dtype: np.dtype[Any], writable: bool) -> BoundArray:
-    """`strides` is None for C order."""
     if dtype.str[1:] not in CODES or not dtype.isnative:
         raise TypeError(f"an array of {dtype} cannot be bound: its elements must be bools, ints or floats")
-    if not 1 <= len(shape) <= MAX_AXES:
-        raise ValueError(f"an array must have from 1 to {MAX_AXES} dimensions to be bound, not {len(shape)}")
+    if math.prod(shape) >> 31:
+        raise ValueError("an array with 2**31 elements or more cannot be bound; bind it in parts")
+    if not 1 <= len(shape) <= MOST_AXES:
+        raise ValueError(f"an array must have from 1 to {MOST_AXES} dimensions to be bound, not {len(shape)}")
     if any(step % dtype.itemsize for step in (address, *(strides or ()))):
         raise ValueError("the array's elements are not aligned to their size; bind a copy of it")
-    if strides == tuple(dtype.itemsize * math.prod(shape[axis + 1 :]) for axis in range(len(shape))):
-        strides = None
+    _, offset, length = _layout(shape, strides, dtype.itemsize)
     return BoundArray(
-        elements=address,
-        length=math.prod(shape),
-        code=ord(CODES[dtype.str[1:]]),
-        is_writable=writable,
-        axes=len(strides or ()),
-        shape=tuple(shape),
-        strides=tuple(strides or ()),
+        elements=address - offset * dtype.itemsize, length=length, code=ord(CODES[dtype.str[1:]]), is_writable=writable
     )
 
 
@@ -113,14 +126,16 @@ class ArrayTable:
         array = array.detach() if getattr(array, "requires_grad", False) else array
         if (interface := getattr(array, "__cuda_array_interface__", None)) is not None:
             shape, dtype = tuple(map(int, interface["shape"])), np.dtype(interface["typestr"])
-            entry = self._device_entry(array, interface, shape, dtype, writable)
+            strides = interface.get("strides") and tuple(map(int, interface["strides"]))
+            entry = self._device_entry(array, interface, shape, strides, writable)
         else:
             array = _as_numpy(array, writable)
             shape, dtype, entry = array.shape, array.dtype, self._host_entry(array, writable)
-        return Bound(self._add(entry), shape, dtype.name, writable)
+            strides = array.strides if array.flags.aligned else None
+        return Bound(self._add(entry), shape, *_layout(shape, strides, dtype.itemsize)[:2], dtype.name, writable)
 
-    def _device_entry(self, array: Any, interface: Any, shape: Any, dtype: np.dtype[Any], writable: bool) -> _Entry:
-        address, is_read_only = interface["data"]
+    def _device_entry(self, array: Any, interface: Any, shape: Any, strides: Any, writable: bool) -> _Entry:
+        (address, is_read_only), dtype = interface["data"], np.dtype(interface["typestr"])
         if self._machine.name != "cuda":
             raise ValueError("the array is on a GPU, and the interpreters are on the CPU; bind a NumPy copy of it")
         if math.prod(shape) and not self._machine.can_reach(int(address)):
@@ -130,7 +145,6 @@ class ArrayTable:
             )
         if (writable and is_read_only) or interface.get("mask") is not None:
             raise ValueError("the array is masked, or read-only and so cannot be bound with writable=True")
-        strides = interface.get("strides") and tuple(map(int, interface["strides"]))
         return _Entry(_describe(int(address or 0), shape, strides, dtype, writable), array, is_foreign=True)
 
     def _host_entry(self, array: NDArray[Any], writable: bool) -> _Entry:
@@ -146,6 +160,8 @@ class ArrayTable:
         }
         if overlapping and (writable or any(entry.is_writable for entry in overlapping.values())):
             return self._mirror_together(overlapping, _Entry(description, None, array, writable, original=array))
+        if array.flags.aligned and not array.flags.c_contiguous:  # Tasks keep its strides, whatever is bound later.
+            return self._mirror_together({}, _Entry(description, None, array, writable, original=array))
         memory = self._machine.allocate(max(array.nbytes, 8))
         description.elements = memory.address
         return _Entry(description, memory, array, writable, False, memory.address, array)
@@ -181,7 +197,8 @@ class ArrayTable:
 
     def add_bytes(self, contents: NDArray[np.uint8]) -> int:
         memory = self._machine.share(contents)
-        return self._add(_Entry(_describe(memory.address, contents.shape, None, contents.dtype, False), memory))
+        description = BoundArray(elements=memory.address, length=len(contents), code=ord("B"), is_writable=False)
+        return self._add(_Entry(description, memory))
 
     def copy_to_lanes(self) -> None:
         entries = [entry for entry in self._entries if entry]

@@ -16,21 +16,16 @@ from dataclasses import dataclass
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from pysnek import _core
 from pysnek._base.origins import Origin, is_patched
-from pysnek._formats.arrays import python_values
-from pysnek._formats.tables import CODES
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.classes import pack_class, pack_enum_member
 from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, fill_library_globals, pack_function, pack_module
 from pysnek._serialize.capture.generators import GeneratorState, has_own_algorithm, has_streams, read_generator
+from pysnek._serialize.capture.numpy_values import is_of_numpy
 from pysnek._serialize.capture.packer import (
     ATTRIBUTE,
-    CONTAINERS,
     NAME,
-    WITHIN,
     Packing,
     Refusal,
     Slot,
@@ -58,7 +53,6 @@ from pysnek._serialize.libraries.outlines import is_python_class
 # Given the names of modules, it gives those of them that tasks cannot import.
 FailedImports = Callable[[list[str]], list[str]]
 
-LARGEST_ARRAY = 2**31 - 1
 _DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
 _POOLS = {
     ("pysnek._api.pools.pool", "Pool"),
@@ -181,7 +175,7 @@ class _Bundler(Capturer):
         if (stand_in := stand_in_for(subject)) is not None:
             return self.in_place_of(stand_in)
         if isinstance(subject, type) and not is_python_class(subject):
-            if origin_of_class(subject) is not Origin.STANDARD:
+            if origin_of_class(subject) is not Origin.STANDARD and not is_of_numpy(subject):
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
         if not isinstance(subject, ModuleType | enum.Enum) and (name := self.library_name(subject)):
             return self.by_name(subject, *name)
@@ -209,24 +203,6 @@ class _Bundler(Capturer):
         for name in [name for name in state if name in self.mentions]:
             yield state[name], ATTRIBUTE, name
         return (yield from self.leniently(self.pack_attributes(state)))
-
-    def _numpy(self, subject: Any) -> Packing:
-        """An array becomes a read-only table: see patches/runtime/pysnek/_array.py."""
-        if not isinstance(subject, np.ndarray) or subject.ndim == 0:
-            return (yield from super()._numpy(subject))
-        if subject.nbytes > LARGEST_ARRAY:
-            raise Refusal("a NumPy array of more than 2 GB", "Bind it to Interpreters instead")
-        array = self.earlier.get(id(subject), subject)
-        if (code := CODES.get(array.dtype.str[1:])) and not np.ma.is_masked(array):
-            elements = np.asarray(array, array.dtype.newbyteorder("=")).tobytes(), ord(code)
-        else:
-            items = python_values(array.flatten())
-            if array.dtype.hasobject:
-                items = [self.earlier.get(id(item), item) if type(item) in CONTAINERS else item for item in items]
-            elements = yield (tuple(items), 0), WITHIN, None
-        self.libraries["pysnek._array"] = None
-        maker = self.step("library", "pysnek._array", "Array")
-        return self.make(subject, "call", maker, elements, array.shape, array.dtype.name, False)
 
     def _placeholder(self, what: str) -> Packing:
         return self.step("absent", refusal_message(self.way, what))

@@ -8,6 +8,8 @@ import random
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from pysnek._base.origins import Origin
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.instances import (
@@ -18,6 +20,7 @@ from pysnek._serialize.capture.instances import (
     shares_its_dict,
     state_of,
 )
+from pysnek._serialize.capture.numpy_values import is_of_numpy, simple_numpy_state
 from pysnek._serialize.capture.stand_ins import is_of_pandas
 from pysnek._serialize.libraries.names import origin_of_class
 from pysnek._serialize.results.standard import DAY_TICKS, standard_class
@@ -88,6 +91,7 @@ _STANDARD_FORMS = {
     ("fractions", "Fraction"): Form(Classification.ANY_STATE, _fraction_state),
     ("uuid", "UUID"): Form(Classification.ANY_STATE, _uuid_state),
 }
+_RARE_SCALARS = "longlong", "ulonglong", "longdouble", "clongdouble"  # which are not classes of their own in tasks
 
 
 def _state_as_it_is(base: type, slots: dict[str, Any], instance: object) -> State | None:
@@ -100,6 +104,10 @@ def encoder_form(cls: type) -> Form:
     # Without tzdata a zone cannot be rebuilt, which should fail only the tasks that are given one.
     if name == ("zoneinfo", "ZoneInfo") and importlib.util.find_spec("tzdata"):
         return Form(Classification.DEFINITION)
+    if issubclass(cls, np.dtype | np.bool_):
+        return Form(Classification.DEFINITION)
+    if cls is np.ndarray or (issubclass(cls, np.generic) and is_of_numpy(cls) and cls.__name__ not in _RARE_SCALARS):
+        return Form(Classification.ANY_STATE, simple_numpy_state)
     if has_only_attributes(cls):
         return Form(Classification.PLAIN_INSTANCE)
     base, slots = form_of(cls) or (None, {})

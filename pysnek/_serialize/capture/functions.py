@@ -12,7 +12,6 @@ from pysnek._base.origins import Origin, is_patched, origin_of_name
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing, Refusal
 from pysnek._serialize.capture.sources import Definition, find_definition
-from pysnek._serialize.capture.stand_ins import numpy_for
 from pysnek._serialize.capture.submitted import UNBOUND, as_submitted
 from pysnek._serialize.libraries.names import is_compiled, is_unimportable, origin_of_module
 
@@ -157,9 +156,7 @@ def _pack_dependencies(capturer: Capturer, function: FunctionType, definition: D
         capturer.step("store_defaults", made, defaults, (yield function.__kwdefaults__, ATTRIBUTE, "__kwdefaults__"))
     if origin_of_module(variables.get("__name__")) is not Origin.INSTALLED:
         for name in definition.global_names:
-            if (stand_in := numpy_for(function.__code__, name, value := _global(variables, name))) is not None:
-                capturer.store(_namespace(capturer, variables), name, (yield stand_in, NAME, name))
-            elif value is not UNBOUND:
+            if (value := _global(variables, name)) is not UNBOUND:
                 held.append(value)
                 yield from _pack_global(capturer, variables, name)
         if not _READS_ANY_GLOBAL.isdisjoint(definition.mentions):

@@ -21,9 +21,9 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.origins import Origin
-from pysnek._formats.arrays import nested_tuples, python_values
-from pysnek._serialize.capture.packer import ATTRIBUTE, NAME, WITHIN, Packer, Packing, Refusal
-from pysnek._serialize.capture.stand_ins import is_of_pandas, stand_in_for, stand_in_for_time
+from pysnek._serialize.capture.numpy_values import MADE_BY_RECIPE, class_in_tasks, numpy_recipe, numpy_state
+from pysnek._serialize.capture.packer import ATTRIBUTE, CONTAINERS, NAME, WITHIN, Packer, Packing, Refusal
+from pysnek._serialize.capture.stand_ins import is_of_pandas, stand_in_for
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.outlines import is_python_class
 
@@ -113,6 +113,7 @@ def has_only_attributes(cls: type) -> bool:
     return bool(
         is_python_class(cls)
         and not is_of_pandas(cls)
+        and cls not in MADE_BY_RECIPE
         and cls.__dictoffset__
         and _native_base(cls) is object
         and not _slots(cls)
@@ -138,6 +139,8 @@ def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
 def form_of(cls: type) -> tuple[type, dict[str, Any]] | None:
     """The native base and the slots of a class whose instances are packed as they are."""
     base = _native_base(cls)
+    if cls in MADE_BY_RECIPE:
+        return None
     if issubclass(cls, BaseException):
         return BaseException, _slots(cls)
     if issubclass(cls, random.Random) and not issubclass(cls, random.SystemRandom):
@@ -229,7 +232,7 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
 
 def standard_recipe(subject: Any) -> tuple[Any, ...]:
     cls = type(subject)
-    if (recipe := _recipe(subject)) is not None:
+    if (recipe := _recipe(subject) or numpy_recipe(subject)) is not None:
         return recipe
     is_standard = origin_of_class(_native_base(cls)) is Origin.STANDARD
     try:
@@ -281,7 +284,7 @@ class DataPacker(Packer):
             if form == (object, {}) and cls.__dictoffset__ and self.has_packed(cls):
                 return self._simple_instance(subject)
             return self._instance(subject, *form)
-        if isinstance(subject, np.generic | np.ndarray):
+        if isinstance(subject, np.generic | np.ndarray) and cls is not np.bool_:
             return self._numpy(subject)
         if cls.__module__ not in _MODULES_OF_VALUES and (name := self.library_name(subject)):
             return self.by_name(subject, *name)
@@ -369,12 +372,17 @@ class DataPacker(Packer):
         return made
 
     def _numpy(self, subject: Any) -> Packing:
-        plain = nested_tuples(python_values(subject), subject.ndim)
-        if isinstance(plain, np.datetime64 | np.timedelta64):
-            plain = stand_in_for_time(plain)
-        if isinstance(plain, np.generic):
-            raise Refusal(f"a NumPy {type(plain).__name__}, which no Python number holds,")
-        return (yield plain, WITHIN, None)
+        payload, state = numpy_state(self.earlier.get(id(subject), subject))
+        made = self.make(subject, "instance", (yield class_in_tasks(subject), WITHIN, None), payload)
+        if self.earlier and isinstance(subject, np.ndarray) and subject.dtype.kind == "O":
+            items = state["_storage"]
+            state["_storage"] = [
+                self.earlier.get(id(item), item) if type(item) in CONTAINERS else item for item in items
+            ]
+        if class_in_tasks(subject) not in (np.ndarray, np.recarray):
+            state |= state_of(subject, _slots(type(subject)))
+        self.step("store_attributes", made, (yield from self.pack_attributes(state)))
+        return made
 
     def _cached_function(self, subject: Any) -> Packing:
         settings = subject.cache_parameters()

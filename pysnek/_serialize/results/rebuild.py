@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from types import FunctionType, MemberDescriptorType, MethodType
 from typing import Any, NoReturn
 
+import numpy as np
+
 from pysnek._base.errors import ResultError, StepLimitExceeded, Unsupported
 from pysnek._base.printable import make_printable
 from pysnek._serialize.results.by_name import (
@@ -25,6 +27,7 @@ from pysnek._serialize.results.by_name import (
     is_written_in_python,
     pickling_hooks,
 )
+from pysnek._serialize.results.numpy_values import NEEDED_FOR_NUMPY, REAL_SCALARS, real_array
 from pysnek._serialize.results.stand_ins import CONVERTERS, STAND_IN_MODULES, real_scalar
 from pysnek._serialize.results.standard import (
     FILLERS,
@@ -190,6 +193,8 @@ def _member_of(cls: Any, attributes: dict[str, Any]) -> Any:
 
 
 class Rebuilder:
+    real_scalars, real_array = REAL_SCALARS, staticmethod(real_array)
+
     def __init__(
         self, known: dict[int, object], sources: dict[str, str], may_import: bool = False, timeout: float | None = None
     ) -> None:
@@ -224,8 +229,6 @@ class Rebuilder:
             return _BUILTIN_CLASSES[name]
         if listed := standard_class("collections" if (module, name) == ("builtins", "deque") else module, qualname):
             return listed
-        if (module, name) == ("pysnek.device", "Array") and not self._lenient:
-            raise ResultError("a shared array, or a view of one, cannot leave its task: return its tolist()")
         if is_in_image and (found := self._find_class(module, qualname)) is not None:
             return found
         if len(fields or ()) > _MAX_FIELDS or len(ancestors) > _MAX_ANCESTORS:
@@ -295,6 +298,7 @@ class Rebuilder:
         if plan.standard is cls and (quick := QUICK_MAKERS.get(full_name(cls.__module__, cls.__qualname__))):
             return quick[0], tuple(quick[1].split())
         is_converted = cls.__module__ in STAND_IN_MODULES or (cls.__module__, cls.__qualname__) in CONVERTERS
+        is_converted = is_converted or issubclass(cls, np.generic)
         if plan.maker or plan.filler or plan.hooks or is_converted or isinstance(cls, enum.EnumType):
             return None
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
@@ -313,7 +317,7 @@ class Rebuilder:
         if self._timeout is not None and plan.runs_python:
             expect_foreign_code()
         if plan.maker:
-            return NEEDED.get(plan.maker)
+            return NEEDED.get(plan.maker) or NEEDED_FOR_NUMPY.get(cls)
         if plan.builtin in _IMMUTABLE or isinstance(cls, enum.EnumType):
             return None
         if issubclass(plan.builtin, BaseException):
@@ -336,7 +340,7 @@ class Rebuilder:
         elif plan.filler:
             plan.filler(plan.standard, instance, payload, attributes)
         elif plan.builtin in _IMMUTABLE:
-            instance = plan.builtin.__new__(cls, payload)
+            instance = (cls if cls in (np.str_, np.bytes_) else plan.builtin).__new__(cls, payload)
         elif plan.builtin in _PAYLOAD_FILLERS:
             _PAYLOAD_FILLERS[plan.builtin](instance, payload)
         elif plan.builtin is not object:

@@ -1,4 +1,4 @@
-"""Turns what a task made of the stand-ins for pandas', NumPy's and some standard values back into the real ones."""
+"""Turns what a task made of the stand-ins for pandas' and some standard values back into the real ones."""
 
 import contextlib
 import datetime
@@ -9,12 +9,10 @@ import types
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from pysnek._base import shared_modules
 from pysnek._serialize.results.standard import take
 
-STAND_IN_MODULES = "pysnek._pandas", "pysnek._numpy_times"
+STAND_IN_MODULES = ("pysnek._pandas",)
 _LONGEST_TEXT = 1 << 30
 
 
@@ -65,8 +63,6 @@ def real_scalar(value: Any) -> Any:
     Anything but a single value stays as it is.
     """
     name = type(value).__name__
-    if name in ("datetime64", "timedelta64"):
-        return getattr(np, name)(int(value._ticks), str(value._unit))
     if (pd := sys.modules.get("pandas")) is None:
         return value
     if name in ("Timestamp", "PreciseTimestamp"):

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pysnek._base.shared import TWISTER_FAR, TWISTER_SIZE, RandomHeader
+from pysnek._serialize.results.numpy_values import NUMPY_MAKERS, OTHER_NUMPY_CLASSES
 from pysnek._serialize.results.patterns import compile_pattern
 
 # Makes an instance of a class, given the standard class that it derives from, and takes what it used from the state.
@@ -227,6 +228,7 @@ MAKERS: dict[str, Maker] = {
     "uuid.UUID": _make_uuid,
     **dict.fromkeys(_IP_CLASSES, _make_ip),
     "zoneinfo.ZoneInfo": _make_zone,
+    **NUMPY_MAKERS,
 }
 # What these make can run code, so they serve only the results of the caller's own functions.
 _MAKERS_FOR_FUNCTIONS: dict[str, Maker] = {
@@ -257,7 +259,7 @@ _OTHERS = """
     decimal.DivisionImpossible decimal.DivisionUndefined decimal.InvalidContext decimal.Inexact decimal.Rounded
     decimal.Subnormal decimal.Overflow decimal.Underflow decimal.FloatOperation
 """
-_NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split()})
+_NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split(), *OTHER_NUMPY_CLASSES})
 _PUBLIC_MODULES = {"_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
 _PUBLIC_MODULES |= {"pathlib._local": "pathlib", "zoneinfo._zoneinfo": "zoneinfo", "zoneinfo._common": "zoneinfo"}
 _PUBLIC_MODULES["collections._wrappers"] = "collections"

@@ -224,6 +224,10 @@ bool Decoder::visit(Value value) {
     if (PyObject* known = key ? PyDict_GetItem(known_.get(), key.get()) : nullptr)
       return bool(built_.emplace_back(Reference::to(known)));
   }
+  if (Reference made; kind == Kind::Instance && numpy_value(value, made)) {
+    if (made) remember(value, made.get());
+    return bool(built_.emplace_back(std::move(made)));
+  }
   // Without a cycle, the depth cannot exceed the number of words. The limit on parts stops a wide cycle sooner.
   constexpr u64 SPARE_PARTS = 1 << 24;
   u64 words = u64(vm_.top) + vm_.header().words;

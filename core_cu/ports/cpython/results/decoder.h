@@ -8,6 +8,7 @@
 //   finish_instance(cls, begun, payload, attributes, is_in_cycle)
 //   find_function(module, code)             for a function of the image: the host's, or None
 //   bind_method(function or name, owner)    a bound method, or None
+//   real_scalars, real_array(element, shape, data)   make the NumPy values that hold real numbers
 //   refuse(type_name, attribute, holders)   raises for a value that cannot travel, or gives a substitute
 #pragma once
 
@@ -42,6 +43,7 @@ class Decoder {
   void set_heap_sparse(const u64* heap, u64 words, Value copies);
   // `steps` is what the task took. The more steps, the more time its result may take to rebuild.
   Reference decode(Value value, u64 steps = 0);
+  bool numpy_value(Value value, Reference& made);
 
  private:
   // An object whose parts are being decoded. They start at parts_[first_part], and their results at
@@ -89,7 +91,7 @@ class Decoder {
 
   Vm vm_ = {};
   PyObject* rebuilder_;
-  Reference known_;
+  Reference known_, scalar_classes_;
   CpuTimeBudget time_;
   KeyCheck keys_;
   DeallocationDepth freeing_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "objects/arrays/numpy.h"
 #include "objects/classes/class.h"
 #include "objects/containers/dict.h"
 #include "objects/containers/set.h"
@@ -97,6 +98,8 @@ bool TreeDecoder::has_maker(Value instance) {
 
 // An object of the image that is constant, or that is one of the caller's own, such as an enum member.
 PyObject* TreeDecoder::constant(Value value) {
+  if (Reference made; number_in_scalar(vm_, value) != value && general().numpy_value(value, made))
+    return made.release();
   constants_.resize(1 << cache_bits_);
   Constant& cached = constants_[value.offset() * GOLDEN_RATIO >> (64 - cache_bits_)];
   bool may_be_changed = value.is(Kind::Instance) && !vm_.copies.is_none();
@@ -309,6 +312,8 @@ PyObject* TreeDecoder::immutable_value(const Instance* source, const Form& form,
 }
 
 PyObject* TreeDecoder::instance(Value value, u32 depth, bool in_key) {
+  if (Reference made; number_in_scalar(vm_, value) != value && general().numpy_value(value, made))
+    return made.release();
   const Instance* source = view<Instance>(vm_, value);
   const Form* form = source->cls.is_image() ? form_of(source->cls) : nullptr;
   if (form && form->maker) return immutable_value(source, *form, depth);

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import from_nested, transposed
-
 from _runtime import Any, Unsupported
 
 from .classes import BOOL, COMPLEX128, FLOAT64, INT64, MOST_AXES, OBJECT, UINT64, dtype, generic, ndarray, void
@@ -63,7 +62,9 @@ def _is_sequence(item: Any, of: dtype | None) -> bool:
 def _stacked(arrays: list[ndarray], shape: tuple, of: dtype | None) -> ndarray:
     if of is not None and not (of.itemsize and of._unit != "generic"):
         arrays, of = [cast(each, of) for each in arrays], None
-    made = allocate((len(arrays), *arrays[0].shape), _common_dtype([each.dtype for each in arrays]) if of is None else of)
+    made = allocate(
+        (len(arrays), *arrays[0].shape), _common_dtype([each.dtype for each in arrays]) if of is None else of
+    )
     for index, each in enumerate(arrays):
         store(made[index, ...], each)
     return made if len(shape) == 1 else copy_of(reshaped(made, shape + arrays[0].shape))
@@ -153,7 +154,13 @@ def _array(source: Any, of: dtype | None, copy: bool | None, order: str | None, 
 
 
 def asarray(
-    a: Any, dtype: Any = None, order: str | None = None, *, copy: bool | None = None, device: Any = None, like: Any = None
+    a: Any,
+    dtype: Any = None,
+    order: str | None = None,
+    *,
+    copy: bool | None = None,
+    device: Any = None,
+    like: Any = None,
 ) -> ndarray:
     of = None if dtype is None else as_dtype(dtype)
     if order is None and copy is None:

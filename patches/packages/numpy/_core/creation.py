@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from _numpy import assign, progression, transposed, zeroed
 
+from _numpy import assign, progression, transposed, zeroed
 from _runtime import Any, Callable, Unsupported, as_index
 
 from .classes import FLOAT64, INT64, OBJECT, UINT64, dtype, generic, ndarray
@@ -76,7 +76,9 @@ def ones_like(a: Any, dtype: Any = None, order: str = "K", subok: bool = True, s
     return _alike(ones, a, dtype, order, subok, shape)
 
 
-def full_like(a: Any, fill_value: Any, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None) -> ndarray:
+def full_like(
+    a: Any, fill_value: Any, dtype: Any = None, order: str = "K", subok: bool = True, shape: Any = None
+) -> ndarray:
     return _filled(_alike(empty, a, dtype, order, subok, shape), fill_value)
 
 
@@ -199,7 +201,10 @@ def fromfunction(function: Callable, shape: Any, *, dtype: Any = float, **keywor
 
 
 def fromiter(iter: Any, dtype: Any, count: int = -1) -> ndarray:
-    of, values = as_dtype(dtype), list(iter) if count < 0 else [pair[1] for pair in zip(range(count), iter, strict=False)]
+    of, values = (
+        as_dtype(dtype),
+        list(iter) if count < 0 else [pair[1] for pair in zip(range(count), iter, strict=False)],
+    )
     if not of.itemsize:
         raise ValueError("Must specify length when using variable-size data-type.")
     if len(values) < count:
@@ -219,13 +224,23 @@ def frombuffer(buffer: Any, dtype: Any = float, count: int = -1, offset: int = 0
     """Shares the memory of a bytearray. Any other buffer is copied, and the copy is read-only."""
     of = as_dtype(dtype)
     if of.hasobject or not of.itemsize:
-        raise ValueError("cannot create an OBJECT array from memory buffer" if of.itemsize else "itemsize cannot be zero in type")
-    data = buffer if type(buffer) is bytearray else buffer.tobytes() if isinstance(buffer, (ndarray, generic)) else bytes(memoryview(buffer))
+        raise ValueError(
+            "cannot create an OBJECT array from memory buffer" if of.itemsize else "itemsize cannot be zero in type"
+        )
+    data = (
+        buffer
+        if type(buffer) is bytearray
+        else buffer.tobytes()
+        if isinstance(buffer, (ndarray, generic))
+        else bytes(memoryview(buffer))
+    )
     if not 0 <= offset <= len(data):
         raise ValueError(f"offset must be non-negative and no greater than buffer length ({len(data)})")
     room, rest = divmod(len(data) - offset, of.itemsize)
     if count > room or (count < 0 and rest):
-        raise ValueError("buffer is smaller than requested size" if count > 0 else "buffer size must be a multiple of element size")
+        raise ValueError(
+            "buffer is smaller than requested size" if count > 0 else "buffer size must be a multiple of element size"
+        )
     count = room if count < 0 else count
     if of.kind in "USV":
         made = decoded_records(bytes(data[offset : offset + count * of.itemsize]), of)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from _numpy import make_scalar
 
+from _numpy import make_scalar
 from _runtime import Any
 
 from .classes import FLOAT64, dtype, floating
@@ -37,7 +37,9 @@ def positional_parts(size: float, of: dtype, precision: int | None, unique: bool
     return whole, fraction.rstrip("0").ljust(least, "0") if unique else fraction
 
 
-def scientific_parts(size: float, of: dtype, precision: int | None, unique: bool, least: int = 0) -> tuple[str, str, int]:
+def scientific_parts(
+    size: float, of: dtype, precision: int | None, unique: bool, least: int = 0
+) -> tuple[str, str, int]:
     """The digits before and after the point, and the exponent."""
     if unique:
         digits, exponent = _shortest(size, of)
@@ -105,7 +107,8 @@ def format_float_scientific(
     if not math.isfinite(value):
         return sign_of(value, sign and value == value) + str(abs(value))
     first, fraction, exponent = scientific_parts(abs(value), of, precision, unique, min_digits or 0)
-    return f"{(sign_of(value, sign) + first).rjust(pad_left or 0)}{_point(fraction, trim)}e{exponent:+0{(exp_digits or 2) + 1}}"
+    left = (sign_of(value, sign) + first).rjust(pad_left or 0)
+    return f"{left}{_point(fraction, trim)}e{exponent:+0{(exp_digits or 2) + 1}}"
 
 
 def float_text(value: float, of: dtype, keeps_point: bool) -> str:

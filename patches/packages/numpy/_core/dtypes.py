@@ -353,7 +353,9 @@ def check_cast(source: dtype, target: dtype, casting: str) -> None:
 
 
 def issubdtype(arg1: Any, arg2: Any) -> bool:
-    classes = [arg if isinstance(arg, type) and issubclass(arg, generic) else as_dtype(arg).type for arg in (arg1, arg2)]
+    classes = [
+        arg if isinstance(arg, type) and issubclass(arg, generic) else as_dtype(arg).type for arg in (arg1, arg2)
+    ]
     return issubclass(*classes)
 
 

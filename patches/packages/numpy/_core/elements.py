@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import assign, converted, element_count, flat_values, from_nested, make_scalar
-
 from _runtime import Any, Callable, new_object, payload, wrap
 
 from ..exceptions import ComplexWarning
@@ -39,6 +38,12 @@ from .layout import (
 )
 
 
+def _unreachable(array: ndarray) -> Exception:
+    if type(array._storage) is int:
+        return IndexError("the array is no longer bound, or has no such element")
+    return ValueError("the array's elements do not lie within its memory")
+
+
 def copy_of(array: ndarray) -> ndarray:
     """Makes a contiguous copy, which is not of a subclass."""
     if (made := converted(array, array.dtype)) is None:
@@ -49,7 +54,7 @@ def copy_of(array: ndarray) -> ndarray:
 def by_field(array: ndarray, make: Callable) -> ndarray:
     """Makes records from new contiguous arrays, one for each field. Any other array that comes here is broken."""
     if not array.dtype.fields:
-        raise ValueError("the array's elements do not lie within its memory")
+        raise _unreachable(array)
     columns = [make(field_of(array, name)) for name in array.dtype.names]
     shape = columns[0].shape[: len(columns[0].shape) - array.dtype[0].ndim]
     return assemble(ndarray, tuple([column._storage for column in columns]), array.dtype, 0, shape, None, None)
@@ -113,7 +118,7 @@ def _row(array: ndarray, index: int) -> ndarray:
 
 def _listed(array: ndarray, as_scalars: bool) -> list:
     if (values := flat_values(array, as_scalars)) is None:
-        raise ValueError("the array's elements do not lie within its memory")
+        raise _unreachable(array)
     return values
 
 
@@ -121,6 +126,8 @@ def values_of(array: ndarray) -> list:
     """Lists the elements in C order, as Python's own values."""
     if (values := flat_values(array, False)) is not None:
         return values
+    if array.dtype.kind in "biufOUS":
+        raise _unreachable(array)
     if array.dtype.kind == "c":
         return list(map(complex, _listed(part_of(array, 0), False), _listed(part_of(array, 1), False)))
     return [scalar.item() for scalar in scalars_of(array)]
@@ -241,7 +248,8 @@ def as_type(array: ndarray, of: dtype) -> ndarray:
 
 def check_writable(array: ndarray) -> None:
     if array._offset < 0:
-        raise ValueError("assignment destination is read-only")
+        advice = "; bind it with writable=True" if type(array._storage) is int else ""
+        raise ValueError(f"assignment destination is read-only{advice}")
 
 
 def store(target: ndarray, source: ndarray) -> None:
@@ -258,7 +266,7 @@ def store(target: ndarray, source: ndarray) -> None:
         shapes = shape_text(source.shape), shape_text(target.shape)
         raise ValueError("could not broadcast input array from shape {} into shape {}".format(*shapes))
     if not target.dtype.fields:
-        raise ValueError("the array's elements do not lie within its memory")
+        raise _unreachable(source if type(source._storage) is int else target)
     for name in target.dtype.names:
         store(field_of(target, name), field_of(source, name))
 

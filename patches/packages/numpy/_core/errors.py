@@ -67,7 +67,7 @@ class errstate:
 
 
 def warn(message: str, category: type = RuntimeWarning) -> None:
-    """Warns at the first line outside this package."""
+    """Warns at the first line outside NumPy. The functions of this package are hidden already."""
     depth = 0
     while (frame := frame_at(depth)) and frame[0].__globals__.get("__name__", "").partition(".")[0] == "numpy":
         depth += 1

@@ -21,7 +21,10 @@ __all__ = ["c_", "index_exp", "meshgrid", "mgrid", "ogrid", "r_", "s_"]
 def meshgrid(*xi: Any, copy: bool = True, sparse: bool = False, indexing: str = "xy") -> tuple[ndarray, ...]:
     if indexing not in ("xy", "ij"):
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
-    grids = [flattened(asarray(each))[(None,) * axis + (...,) + (None,) * (len(xi) - axis - 1)] for axis, each in enumerate(xi)]
+    grids = [
+        flattened(asarray(each))[(None,) * axis + (...,) + (None,) * (len(xi) - axis - 1)]
+        for axis, each in enumerate(xi)
+    ]
     if indexing == "xy" and len(xi) > 1:
         grids = [each.swapaxes(0, 1) for each in grids]
     return tuple([each.copy() if copy else each for each in (grids if sparse else broadcast_arrays(*grids))])
@@ -66,7 +69,10 @@ class _Joiner:
                 raise Unsupported("numpy.r_ and numpy.c_ for matrices")
             given = [int(word) for word in directive.split(",")]
             axis, least, place = *given, *self._settings[len(given) :]
-        parts = [_line(each) if type(each) is slice else each if type(each) in WEAK_DTYPES else asarray(each) for each in parts]
+        parts = [
+            _line(each) if type(each) is slice else each if type(each) in WEAK_DTYPES else asarray(each)
+            for each in parts
+        ]
         of, arrays = result_type(*parts), []
         for part in parts:
             own, widened = asarray(part).ndim, array(part, of, ndmin=least)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import basic_view, flat_nonzero, put_items, take_items
-
 from _runtime import Any, Unsupported, as_index, extend
 
 from .classes import BOOL, INT64, MOST_AXES, OBJECT, bool_, ndarray
@@ -83,7 +82,11 @@ class _Selection:
         parts = [_as_part(part) for part in key] if isinstance(key, tuple) else [_as_part(key)]
         used, ellipses, has_arrays = 0, 0, False
         for part in parts:
-            used, ellipses, has_arrays = used + _width(part), ellipses + (part is ...), has_arrays or type(part) is ndarray
+            used, ellipses, has_arrays = (
+                used + _width(part),
+                ellipses + (part is ...),
+                has_arrays or type(part) is ndarray,
+            )
         if ellipses > 1:
             raise IndexError("an index can only have a single ellipsis ('...')")
         if used > (count := len(array.shape)):
@@ -202,8 +205,13 @@ def _put(target: ndarray, indices: ndarray, values: ndarray, axis: int) -> None:
 def _store_chosen(selection: _Selection, values: ndarray, is_mask: bool) -> None:
     target, indices = selection.along_first_axis()
     packed = allocate(indices.shape + target.shape[1:], target.dtype)
-    arranged = permuted(packed, selection.order(len(indices.shape), len(packed.shape))) if selection.position else packed
-    if values.shape and common_shape([values.shape, arranged.shape]) != (1,) * (values.ndim - packed.ndim) + arranged.shape:
+    arranged = (
+        permuted(packed, selection.order(len(indices.shape), len(packed.shape))) if selection.position else packed
+    )
+    if (
+        values.shape
+        and common_shape([values.shape, arranged.shape]) != (1,) * (values.ndim - packed.ndim) + arranged.shape
+    ):
         if is_mask and values.ndim == packed.ndim == 1:
             raise ValueError(
                 f"NumPy boolean array indexing assignment cannot assign {len(values)} input values to the "

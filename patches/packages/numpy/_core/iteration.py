@@ -6,11 +6,11 @@ import itertools
 
 from _runtime import Any, Callable, Iterator, Unsupported, define
 
-from .classes import OBJECT, ndarray
-from .conversion import asanyarray, asarray
+from .classes import ndarray
+from .conversion import asarray
 from .creation import arange
 from .dtypes import as_dtype
-from .elements import as_type, flattened, from_values, reshaped, scalars_of, store, values_of
+from .elements import flattened, from_values, reshaped, store, values_of
 from .errors import checked_axes, checked_axis
 from .layout import allocate, as_shape, like, moved, operands_shape, plain, product, read_only, stretched, strides_of
 from .selection import unravel_index
@@ -101,7 +101,9 @@ def iterable(y: Any) -> bool:
 class nditer:
     __module__ = "numpy"
 
-    def __init__(self, op: Any, flags: Any = None, op_flags: Any = None, op_dtypes: Any = None, order: str = "K") -> None:
+    def __init__(
+        self, op: Any, flags: Any = None, op_flags: Any = None, op_dtypes: Any = None, order: str = "K"
+    ) -> None:
         given, self._flags = list(op) if type(op) in (list, tuple) else [op], set(flags or ())
         if op_dtypes is not None or self._flags - {"multi_index", "c_index", "f_index", "refs_ok", "zerosize_ok"}:
             raise Unsupported("numpy.nditer with buffering, an external loop or op_dtypes")
@@ -120,14 +122,23 @@ class nditer:
         strides, self._axes = strides_of(self._views[0]), list(range(self.ndim))[:: -1 if order == "F" else 1]
         if order == "K" and all(strides):
             self._axes.sort(key=lambda axis: -abs(strides[axis]))
-        self._backwards = [order == "K" and all(strides_of(view)[axis] < 0 for view in self._views) for axis in range(self.ndim)]
+        self._backwards = [
+            order == "K" and all(strides_of(view)[axis] < 0 for view in self._views) for axis in range(self.ndim)
+        ]
 
     finished = property(lambda self: self.iterindex >= self.itersize)
 
     @property
     def multi_index(self) -> tuple[int, ...]:
-        places = dict(zip(self._axes, _coordinates(self.iterindex, [self.shape[axis] for axis in self._axes]), strict=True))
-        return tuple([self.shape[axis] - 1 - places[axis] if self._backwards[axis] else places[axis] for axis in range(self.ndim)])
+        places = dict(
+            zip(self._axes, _coordinates(self.iterindex, [self.shape[axis] for axis in self._axes]), strict=True)
+        )
+        return tuple(
+            [
+                self.shape[axis] - 1 - places[axis] if self._backwards[axis] else places[axis]
+                for axis in range(self.ndim)
+            ]
+        )
 
     @property
     def index(self) -> int:
@@ -220,7 +231,9 @@ class vectorize:
 
         function = call if kwargs or self.excluded else self.pyfunc
         arrays = [asarray(given[key]) for key in keys]
-        outputs = (self._on_elements if self.signature is None else self._on_cores)(function, arrays) if keys else [call()]
+        outputs = (
+            (self._on_elements if self.signature is None else self._on_cores)(function, arrays) if keys else [call()]
+        )
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
     def _on_elements(self, function: Callable, arrays: list[ndarray]) -> list[ndarray]:

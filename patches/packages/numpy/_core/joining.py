@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any, Callable, Unsupported, as_index
+from _runtime import Any, Callable, Unsupported
 
 from .classes import BOOL, INT64, ndarray
 from .conversion import array, asanyarray, asarray
@@ -11,12 +11,12 @@ from .dtypes import as_dtype, check_cast, promote_types
 from .elements import flattened, store
 from .errors import checked_axis
 from .indexing import check_bounds
-from .layout import allocate, as_class, like, moved, plain
-from .shapes import atleast_1d, atleast_2d, atleast_3d, broadcast_to, expand_dims
+from .layout import allocate, as_class, like, moved
+from .shapes import atleast_1d, atleast_2d, atleast_3d, broadcast_to
 from .ufunc import delivered
 
-__all__ = """append array_split block column_stack concat concatenate delete dsplit dstack hsplit hstack insert pad split
-    stack unstack vsplit vstack""".split()
+__all__ = """append array_split block column_stack concat concatenate delete dsplit dstack hsplit hstack insert pad
+    split stack unstack vsplit vstack""".split()
 
 _ALL = slice(None)
 
@@ -184,7 +184,9 @@ def delete(arr: Any, obj: Any, axis: int | None = None) -> ndarray:
     if type(obj) is not slice:
         obj = asarray(obj, None if isinstance(obj, ndarray) or asarray(obj).size else INT64)
         if obj.dtype is BOOL and obj.shape != (length,):
-            raise ValueError(f"boolean array argument obj to delete must be one dimensional and match the axis length of {length}")
+            raise ValueError(
+                f"boolean array argument obj to delete must be one dimensional and match the axis length of {length}"
+            )
         if obj.dtype.kind in "iu":
             check_bounds(obj, axis, length)
     is_kept[obj] = False
@@ -195,7 +197,10 @@ def insert(arr: Any, obj: Any, values: Any, axis: int | None = None) -> ndarray:
     source, axis = _along(arr, axis)
     length, before = source.shape[axis], (_ALL,) * axis
     places = arange(*obj.indices(length)) if type(obj) is slice else asarray(obj)
-    is_scalar, places = not places.shape, places.nonzero()[0] if places.dtype is BOOL else flattened(places).astype(INT64)
+    is_scalar, places = (
+        not places.shape,
+        places.nonzero()[0] if places.dtype is BOOL else flattened(places).astype(INT64),
+    )
     for place in places.tolist():
         if not -length <= place <= length:
             raise IndexError(f"index {place} is out of bounds for axis {axis} with size {length}")
@@ -247,7 +252,9 @@ def _margins(mode: str, inner: ndarray, widths: list[int], setting: list) -> lis
 
 _SETTINGS = {"constant": ("constant_values", 0), "linear_ramp": ("end_values", 0), "empty": (None, None)}
 _SETTINGS |= dict.fromkeys(("maximum", "minimum", "mean", "median"), ("stat_length", None))
-_SETTINGS |= dict.fromkeys(("reflect", "symmetric"), ("reflect_type", "even")) | dict.fromkeys(("edge", "wrap"), (None, None))
+_SETTINGS |= dict.fromkeys(("reflect", "symmetric"), ("reflect_type", "even")) | dict.fromkeys(
+    ("edge", "wrap"), (None, None)
+)
 
 
 def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> ndarray:
@@ -276,7 +283,9 @@ def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> 
             raise ValueError(f"can't extend empty axis {axis} using modes other than 'constant' or 'empty'")
         inner = rows[middle[axis]]
         if name in (None, "reflect_type"):
-            margins = [inner[_source_places(mode, arange(*ends), length)] for ends in ((-before, 0), (length, length + after))]
+            margins = [
+                inner[_source_places(mode, arange(*ends), length)] for ends in ((-before, 0), (length, length + after))
+            ]
         else:
             margins = _margins(mode, inner, widths[axis], settings[axis])
         store(rows[:before], asarray(margins[0]))

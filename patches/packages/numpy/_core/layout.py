@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import element_count, strided_view, transposed, zeroed
-
 from _runtime import Any, Unsupported, as_index, new_object, store_attribute
 
 from .classes import MOST_AXES, dtype, ndarray
@@ -22,6 +21,8 @@ def as_shape(given: Any) -> tuple[int, ...]:
     if type(given) is int:
         return (given,)
     is_sequence = isinstance(given, (tuple, list, range)) or (isinstance(given, ndarray) and given.shape)
+    if not is_sequence and not hasattr(type(given), "__index__"):
+        raise TypeError(f"expected a sequence of integers or a single integer, got '{given!r}'")
     shape = tuple([as_index(length) for length in given]) if is_sequence else (as_index(given),)
     if len(shape) > MOST_AXES:
         raise Unsupported(f"a NumPy array with more than {MOST_AXES} dimensions")

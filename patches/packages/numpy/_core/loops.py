@@ -5,8 +5,8 @@ from __future__ import annotations
 import cmath
 import math
 import operator
-from _numpy import choose_between
 
+from _numpy import choose_between
 from _runtime import Any, Callable
 
 from .classes import BOOL, OBJECT, ndarray

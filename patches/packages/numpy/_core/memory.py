@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import element_count, progression, strided_view
-
 from _runtime import Any, Unsupported, extend, store_attribute
 
 from .classes import INT64, UINT8, dtype, ndarray
@@ -37,7 +36,9 @@ def _byte_table(array: ndarray) -> ndarray:
     if of.fields is not None:
         table = allocate((count, of.itemsize), UINT8)
         for name, (field, start) in of.fields.items():
-            table[:, start : start + field.itemsize] = reshaped(_byte_table(field_of(array, name)), (count, field.itemsize))
+            table[:, start : start + field.itemsize] = reshaped(
+                _byte_table(field_of(array, name)), (count, field.itemsize)
+            )
         return table
     if of.kind in "US":
         texts = [text.encode(_ENCODING) if of.kind == "U" else text for text in values_of(array)]
@@ -63,8 +64,15 @@ def decoded_records(data: bytes, of: dtype) -> ndarray:
     return made
 
 
+def bound_array(number: int, shape: tuple, strides: tuple | None, offset: int, name: str, is_writable: bool) -> ndarray:
+    """An array outside the heap, which the host knows by that number."""
+    return assemble(ndarray, number, as_dtype(name), offset if is_writable else ~offset, shape, strides, None)
+
+
 def _reinterpreted(array: ndarray, of: dtype) -> ndarray:
     before, after, shape, strides = array.dtype.itemsize, of.itemsize, array.shape, strides_of(array)
+    if type(array._storage) is int and of != array.dtype:
+        raise Unsupported("a view of a bound array with another dtype")
     if array.dtype.hasobject != of.hasobject or (of.hasobject and of != array.dtype):
         raise TypeError("Cannot change data-type for array of references.")
     if before != after:

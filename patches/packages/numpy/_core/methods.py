@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy as copying
-from _numpy import converted, element_count, transposed
 
+from _numpy import converted, element_count, transposed
 from _runtime import Any, Callable, Iterator, Unsupported, as_index, define, extend, store_attribute
 
 from .classes import BOOL, OBJECT, ndarray
@@ -75,12 +75,10 @@ def _part(which: int) -> property:
     return property(read, write)
 
 
-def rebuild(cls: type, array: ndarray) -> ndarray:
-    return as_class(array, cls, None)
-
-
 def _unpickle(cls: type, data: Any, of: Any, shape: tuple) -> ndarray:
-    return as_class(copy_of(reshaped(from_values(data, of) if type(data) is list else frombuffer(data, of), shape)), cls, None)
+    return as_class(
+        copy_of(reshaped(from_values(data, of) if type(data) is list else frombuffer(data, of), shape)), cls, None
+    )
 
 
 @extend(ndarray)
@@ -120,7 +118,10 @@ class _:
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "shape":
             if (view := reshaped(self, value))._storage is not self._storage:
-                raise AttributeError("Incompatible shape for in-place modification. Use `.reshape()` to make a copy with the desired shape.")
+                raise AttributeError(
+                    "Incompatible shape for in-place modification. Use `.reshape()` to make a copy with the "
+                    "desired shape."
+                )
             _become(self, view)
         elif name == "dtype":
             _become(self, plain(self).view(value))
@@ -144,8 +145,12 @@ class _:
         if (size := element_count(self)) == 1:
             return bool(values_of(self)[0])
         if size:
-            raise ValueError("The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()")
-        raise ValueError("The truth value of an empty array is ambiguous. Use `array.size > 0` to check that an array is not empty.")
+            raise ValueError(
+                "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()"
+            )
+        raise ValueError(
+            "The truth value of an empty array is ambiguous. Use `array.size > 0` to check that an array is not empty."
+        )
 
     def __int__(self) -> int:
         return int(_only_value(self))
@@ -170,14 +175,21 @@ class _:
         return like(self, from_values(copying.deepcopy(values_of(self), memo), self.dtype, self.shape))
 
     def __reduce__(self) -> tuple:
-        return _unpickle, (type(self), values_of(self) if self.dtype.hasobject else self.tobytes(), self.dtype, self.shape)
+        return _unpickle, (
+            type(self),
+            values_of(self) if self.dtype.hasobject else self.tobytes(),
+            self.dtype,
+            self.shape,
+        )
 
     def copy(self, order: str = "C") -> ndarray:
         if type(self) is ndarray and order == "C" and (made := converted(self, self.dtype)) is not None:
             return made
         return like(self, in_order(self, self.dtype, order))
 
-    def astype(self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True) -> ndarray:
+    def astype(
+        self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
+    ) -> ndarray:
         of = as_dtype(dtype)
         if casting != "unsafe":
             check_cast(self.dtype, of, casting)
@@ -258,7 +270,9 @@ class _:
 
     def squeeze(self, axis: Any = None) -> ndarray:
         shape, strides = self.shape, strides_of(self)
-        dropped = [each for each in range(len(shape)) if shape[each] == 1] if axis is None else checked_axes(axis, len(shape))
+        dropped = (
+            [each for each in range(len(shape)) if shape[each] == 1] if axis is None else checked_axes(axis, len(shape))
+        )
         if any(shape[each] != 1 for each in dropped):
             raise ValueError("cannot select an axis to squeeze out which has size not equal to one")
         kept = [each for each in range(len(shape)) if each not in dropped]
@@ -282,7 +296,9 @@ class _:
 
     def nonzero(self) -> tuple[ndarray, ...]:
         if not self.shape:
-            raise ValueError("Calling nonzero on 0d arrays is not allowed. Use np.atleast_1d(scalar).nonzero() instead.")
+            raise ValueError(
+                "Calling nonzero on 0d arrays is not allowed. Use np.atleast_1d(scalar).nonzero() instead."
+            )
         return nonzero_places(self)
 
     def conjugate(self) -> ndarray:

@@ -6,11 +6,11 @@ import math
 
 from _runtime import MISSING, Any, as_index
 
-from .classes import BOOL, OBJECT, UINT8, generic, native_method, ndarray
+from .classes import BOOL, UINT8, generic, native_method, ndarray
 from .conversion import array, asanyarray, asarray
 from .creation import arange, zeros
-from .dtypes import integer_range, result_type
-from .elements import as_type, complex_array, flattened, map_elements, reshaped, single
+from .dtypes import integer_range
+from .elements import complex_array, flattened, reshaped, single
 from .errors import checked_axis, errstate
 from .joining import concatenate
 from .layout import common_shape, like, moved
@@ -22,7 +22,8 @@ from .ufunc import as_operand, delivered
 from .ufuncs import UFUNCS
 
 __all__ = """allclose angle around array_equal array_equiv base_repr binary_repr clip diff ediff1d fix imag isclose
-    iscomplex iscomplexobj isneginf isposinf isreal isrealobj nan_to_num packbits real real_if_close unpackbits""".split()
+    iscomplex iscomplexobj isneginf isposinf isreal isrealobj nan_to_num packbits real real_if_close
+    unpackbits""".split()
 
 _maximum, _minimum, _rint, _isnan, _isfinite = (UFUNCS[name] for name in "maximum minimum rint isnan isfinite".split())
 ndarray.dot = native_method("dot")(lambda self, other, /, out=None: dot(self, other, out))
@@ -95,7 +96,11 @@ def array_equal(a1: Any, a2: Any, equal_nan: bool = False) -> bool:
 
 def array_equiv(a1: Any, a2: Any) -> bool:
     pair = _as_arrays(a1, a2)
-    return pair is not None and common_shape([each.shape for each in pair]) is not None and bool((pair[0] == pair[1]).all())
+    return (
+        pair is not None
+        and common_shape([each.shape for each in pair]) is not None
+        and bool((pair[0] == pair[1]).all())
+    )
 
 
 def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = MISSING, append: Any = MISSING) -> ndarray:
@@ -119,7 +124,9 @@ def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = MISSING, append: Any
 
 def ediff1d(ary: Any, to_end: Any = None, to_begin: Any = None) -> ndarray:
     flat = flattened(asarray(ary))
-    return concatenate([each for each in (to_begin, flat[1:] - flat[:-1], to_end) if each is not None], None, dtype=flat.dtype)
+    return concatenate(
+        [each for each in (to_begin, flat[1:] - flat[:-1], to_end) if each is not None], None, dtype=flat.dtype
+    )
 
 
 def real(val: Any) -> Any:

@@ -5,7 +5,20 @@ from __future__ import annotations
 from _runtime import MISSING, Any, Callable, define
 
 from . import products  # noqa: F401
-from .classes import BOOL, False_, True_, bool_, complexfloating, floating, generic, integer, ndarray, void
+from .classes import (
+    BOOL,
+    False_,
+    True_,
+    bool_,
+    complexfloating,
+    datetime64,
+    floating,
+    generic,
+    integer,
+    ndarray,
+    timedelta64,
+    void,
+)
 from .conversion import asarray
 from .layout import allocate, operands_shape
 from .ufunc import UFuncTypeError, ufunc
@@ -22,7 +35,7 @@ _SEQUENCES = (list, tuple, str, bytes, bytearray)
 def _gives_way(self: Any, other: Any) -> bool:
     """Whether the other operand has asked for its own reflected method to be used."""
     if isinstance(other, (ndarray, generic, int, float, list)):
-        return False
+        return isinstance(other, (datetime64, timedelta64)) and isinstance(self, generic)
     if (override := getattr(type(other), "__array_ufunc__", MISSING)) is not MISSING:
         return override is None
     return getattr(other, "__array_priority__", -1e9) > self.__array_priority__
@@ -58,7 +71,7 @@ def _equality(function: ufunc, otherwise: bool_) -> Callable:
     """Elements that cannot be compared are unequal."""
 
     def compare(self: Any, other: Any, /) -> Any:
-        if _gives_way(self, other):
+        if _gives_way(self, other) or (other is None and isinstance(self, generic)):
             return NotImplemented
         try:
             return function._dispatch((self, other), {}, True)

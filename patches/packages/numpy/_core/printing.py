@@ -35,7 +35,9 @@ def _changed(given: dict) -> dict:
 
 
 def set_printoptions(*given: Any, **keywords: Any) -> None:
-    keywords |= zip("precision threshold edgeitems linewidth suppress nanstr infstr formatter".split(), given, strict=False)
+    keywords |= zip(
+        "precision threshold edgeitems linewidth suppress nanstr infstr formatter".split(), given, strict=False
+    )
     _options.update(_changed(keywords), formatter=keywords.get("formatter"))
 
 
@@ -84,7 +86,9 @@ class _FloatFormat:
             return False
         scalar, smallest, largest = self.dtype.type, min(sizes), max(sizes)
         is_spread = scalar(smallest) < 0.0001 or scalar(largest / smallest) > 1000
-        return largest >= min(1e8, LARGEST_POSITIONAL[self.dtype.itemsize]) or (is_spread and not self.options["suppress"])
+        return largest >= min(1e8, LARGEST_POSITIONAL[self.dtype.itemsize]) or (
+            is_spread and not self.options["suppress"]
+        )
 
     def _parts(self, value: float) -> tuple:
         split = scientific_parts if self.is_scientific else positional_parts
@@ -209,7 +213,9 @@ def array2string(
 
 
 def array_str(a: ndarray, max_line_width: Any = None, precision: Any = None, suppress_small: Any = None) -> str:
-    return array2string(a, max_line_width, precision, suppress_small) if a.shape else str(single(plain(a)))
+    if a.shape:
+        return array2string(a, max_line_width, precision, suppress_small)
+    return (repr if a.dtype.kind == "S" else str)(single(plain(a)))
 
 
 def array_repr(arr: ndarray, max_line_width: Any = None, precision: Any = None, suppress_small: Any = None) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import matrix_product
-
 from _runtime import Any
 
 from .classes import native_function, ndarray

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _numpy import accumulate_along, element_count, reduce_along
-
 from _runtime import MISSING, Any, Callable, define
 
 from .classes import BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, OBJECT, generic, native_function, native_method, ndarray
@@ -60,7 +59,12 @@ def _folding(function: ufunc, takes_dtype: bool) -> Callable:
         return function.reduce(self, axis, dtype, out, keepdims, initial, where)
 
     def without_dtype(
-        self: ndarray, axis: Any = None, out: Any = None, keepdims: bool = False, initial: Any = MISSING, where: Any = True
+        self: ndarray,
+        axis: Any = None,
+        out: Any = None,
+        keepdims: bool = False,
+        initial: Any = MISSING,
+        where: Any = True,
     ) -> Any:
         return with_dtype(self, axis, None, out, keepdims, initial, where)
 
@@ -146,7 +150,9 @@ def _place_of(name: str, reduction: int, choose: Callable) -> Callable:
                 raise ValueError(f"attempt to get {name} of an empty sequence")
             keys = values_of(rows) if rows.dtype.kind not in "Mm" else values_of(as_type(rows, INT64))
             keys = [(key.real, key.imag) for key in keys] if rows.dtype.kind == "c" else keys
-            places = [choose(range(row, row + length), key=keys.__getitem__) - row for row in range(0, len(keys), length)]
+            places = [
+                choose(range(row, row + length), key=keys.__getitem__) - row for row in range(0, len(keys), length)
+            ]
             result = single(from_values(places, INT64, rows.shape[:-1]))
         return delivered(_with_axis_kept(result, self, axis) if keepdims else result, out)
 
@@ -190,14 +196,18 @@ def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 
 
 def _cumulative(function: ufunc) -> Callable:
-    def accumulate(x: Any, /, *, axis: Any = None, dtype: Any = None, out: Any = None, include_initial: bool = False) -> Any:
+    def accumulate(
+        x: Any, /, *, axis: Any = None, dtype: Any = None, out: Any = None, include_initial: bool = False
+    ) -> Any:
         x = asarray(x)
         if axis is None and len(x.shape) > 1:
             raise ValueError("For arrays which have more than one dimension ``axis`` argument is required.")
         x = reshaped(x, x.shape or 1)
         axis = checked_axis(axis or 0, len(x.shape))
         if include_initial:
-            longer = function._filled((*x.shape[:axis], x.shape[axis] + 1, *x.shape[axis + 1 :]), x.dtype, function.identity)
+            longer = function._filled(
+                (*x.shape[:axis], x.shape[axis] + 1, *x.shape[axis + 1 :]), x.dtype, function.identity
+            )
             moved(longer, axis, 0)[1:] = moved(x, axis, 0)
             x = longer
         return function.accumulate(x, axis, dtype, out)

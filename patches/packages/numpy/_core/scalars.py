@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import numbers
-from _numpy import make_scalar
 
+from _numpy import make_scalar
 from _runtime import Any, Callable, Unsupported, define, extend, made_by_new, payload, wrap
 
 from .classes import (
@@ -239,7 +239,7 @@ class _:
         return f"({', '.join(texts)}{',' * (len(texts) == 1)})"
 
     def __repr__(self) -> str:
-        return f"np.{type(self).__name__}({self}, dtype={self.dtype.__reduce__()[1][0][1] if type(self) is not void else self.dtype})"
+        return f"np.{type(self).__name__}({self}, dtype={as_dtype((void, self.dtype))})"
 
 
 def _field_text(field: Any) -> str:
@@ -287,7 +287,11 @@ class finfo:
         self.nexp, self.precision = {16: (5, 3), 32: (8, 6), 64: (11, 15)}[self.bits]
         self.iexp, self.nmant, self.maxexp = self.nexp, self.bits - 1 - self.nexp, 1 << self.nexp - 1
         self.minexp, self.machep, self.negep = 2 - self.maxexp, -self.nmant, -self.nmant - 1
-        self.eps, self.epsneg, self.resolution = scalar(2.0**self.machep), scalar(2.0**self.negep), scalar(10.0**-self.precision)
+        self.eps, self.epsneg, self.resolution = (
+            scalar(2.0**self.machep),
+            scalar(2.0**self.negep),
+            scalar(10.0**-self.precision),
+        )
         self.max = scalar(math.ldexp(2 - 2.0**self.machep, self.maxexp - 1))
         self.min, self.smallest_subnormal = -self.max, scalar(2.0 ** (self.minexp - self.nmant))
         self.tiny = self.smallest_normal = scalar(2.0**self.minexp)

@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 from _numpy import choose_between, flat_nonzero
-
 from _runtime import MISSING, Any, Callable
 
 from .classes import BOOL, INT64, ndarray
 from .conversion import asanyarray, asarray
 from .creation import arange, full, tri, zeros, zeros_like
 from .dtypes import WEAK_DTYPES, check_cast, result_type
-from .elements import as_type, check_writable, copy_of, flattened, single, store
+from .elements import as_type, copy_of, flattened, single, store
 from .errors import checked_axis
 from .indexing import taken
 from .joining import stack
-from .layout import allocate, as_shape, like, moved, operands_shape, plain, product, stretched, strides_of, view_of
-from .shapes import broadcast_arrays, broadcast_shapes, broadcast_to
+from .layout import allocate, as_shape, like, operands_shape, plain, product, stretched, strides_of, view_of
+from .shapes import broadcast_shapes, broadcast_to
 from .ufunc import as_operand, delivered, shape_of
 
 __all__ = """argwhere choose compress copyto diag diag_indices diag_indices_from diagflat extract fill_diagonal
     flatnonzero ix_ mask_indices piecewise place put put_along_axis putmask ravel_multi_index select take
-    take_along_axis tril tril_indices tril_indices_from triu triu_indices triu_indices_from unravel_index where""".split()
+    take_along_axis tril tril_indices tril_indices_from triu triu_indices triu_indices_from unravel_index
+    where""".split()
 
 
 def where(condition: Any, x: Any = MISSING, y: Any = MISSING, /) -> Any:
@@ -154,7 +154,9 @@ def piecewise(x: Any, condlist: Any, funclist: list, *args: Any, **kw: Any) -> n
     if len(funclist) == len(masks) + 1:
         masks.append(~asarray(masks).any(0))
     if len(funclist) != len(masks):
-        raise ValueError(f"with {len(masks)} condition(s), either {len(masks)} or {len(masks) + 1} functions are expected")
+        raise ValueError(
+            f"with {len(masks)} condition(s), either {len(masks)} or {len(masks) + 1} functions are expected"
+        )
     made = zeros_like(x)
     for mask, function in zip(masks, funclist, strict=True):
         if mask.any():
@@ -178,7 +180,9 @@ def unravel_index(indices: Any, shape: Any, order: str = "C") -> tuple:
         raise TypeError("only int indices permitted")
     places, size = single(as_type(places, INT64)), product(lengths)
     if places.size and not 0 <= places.min() <= places.max() < size:
-        raise ValueError(f"index {places.min() if places.min() < 0 else places.max()} is out of bounds for array with size {size}")
+        raise ValueError(
+            f"index {places.min() if places.min() < 0 else places.max()} is out of bounds for array with size {size}"
+        )
     for length in lengths if order == "F" else lengths[::-1]:
         found.append(places % length)
         places = places // length

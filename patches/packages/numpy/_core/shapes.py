@@ -31,7 +31,11 @@ def size(a: Any, axis: Any = None) -> int:
 
 
 def reshape(a: Any, /, shape: Any, order: str = "C", *, copy: bool | None = None) -> ndarray:
-    return asanyarray(a).reshape(shape, order=order) if copy is None else asanyarray(a).reshape(shape, order=order, copy=copy)
+    return (
+        asanyarray(a).reshape(shape, order=order)
+        if copy is None
+        else asanyarray(a).reshape(shape, order=order, copy=copy)
+    )
 
 
 def ravel(a: Any, order: str = "C") -> ndarray:
@@ -114,7 +118,9 @@ def broadcast_shapes(*args: Any) -> tuple[int, ...]:
     shapes = [checked_shape(each) for each in args]
     if (common := common_shape(shapes)) is not None:
         return common
-    first, second = next((i, j) for j in range(len(shapes)) for i in range(j) if common_shape([shapes[i], shapes[j]]) is None)
+    first, second = next(
+        (i, j) for j in range(len(shapes)) for i in range(j) if common_shape([shapes[i], shapes[j]]) is None
+    )
     raise ValueError(
         f"shape mismatch: objects cannot be broadcast to a single shape.  Mismatch is between arg {first} with shape "
         f"{shapes[first]} and arg {second} with shape {shapes[second]}."
@@ -132,7 +138,9 @@ def broadcast_to(array: Any, shape: Any, subok: bool = False) -> ndarray:
 def broadcast_arrays(*args: Any, subok: bool = False) -> tuple[ndarray, ...]:
     arrays = [asarray(each) for each in args]
     common = broadcast_shapes(*[each.shape for each in arrays])
-    return tuple([like(given if subok else None, stretched(each, common)) for given, each in zip(args, arrays, strict=True)])
+    return tuple(
+        [like(given if subok else None, stretched(each, common)) for given, each in zip(args, arrays, strict=True)]
+    )
 
 
 class broadcast:
@@ -206,7 +214,9 @@ def repeat(a: Any, repeats: Any, axis: int | None = None) -> ndarray:
     if len(counts) not in (1, len(rows)):
         raise ValueError(f"operands could not be broadcast together with shape ({len(rows)},) ({len(counts)},)")
     if len(counts) and counts.min() < 0:
-        raise ValueError("negative dimensions are not allowed" if len(counts) == 1 else "repeats may not contain negative values.")
+        raise ValueError(
+            "negative dimensions are not allowed" if len(counts) == 1 else "repeats may not contain negative values."
+        )
     if len(counts) == 1:
         places = arange(len(rows) * int(counts[0])) // max(counts[0], 1)
     else:

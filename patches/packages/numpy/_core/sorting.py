@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from _numpy import search_sorted, sort_rows
 from bisect import bisect_left, bisect_right
 
+from _numpy import search_sorted, sort_rows
 from _runtime import Any, extend
 
 from .classes import INT64, ndarray
@@ -71,7 +71,9 @@ def sort(a: Any, axis: int | None = -1, kind: str | None = None, order: Any = No
     return _along(a, axis, kind, False, order)
 
 
-def argsort(a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None, *, stable: Any = None) -> ndarray:
+def argsort(
+    a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None, *, stable: Any = None
+) -> ndarray:
     return _along(a, axis, kind, True, order)
 
 

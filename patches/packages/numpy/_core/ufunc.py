@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from _numpy import accumulate_along, combine_at, compute, operation_names, reduce_along
-
 from _runtime import MISSING, Any, Callable, Unsupported
 
 from .classes import BOOL, FLOAT64, INT64, OBJECT, UINT64, dtype, generic, native_method, ndarray
 from .conversion import asanyarray, asarray
 from .dtypes import WEAK_DTYPES, as_dtype, can_cast, result_type
-from .elements import as_type, check_writable, flattened, from_values, map_elements, reshaped, single, store, values_of
+from .elements import (
+    as_type,
+    check_writable,
+    copy_of,
+    flattened,
+    from_values,
+    map_elements,
+    reshaped,
+    single,
+    store,
+    values_of,
+)
 from .errors import checked_axes, checked_axis, report, shape_text
 from .layout import allocate, common_shape, moved, operands_shape, permuted, plain, product, stretched
 
@@ -45,7 +55,9 @@ def _is_foreign(given: Any) -> bool:
 
 def _overridden(function: ufunc, method: str, inputs: tuple, keywords: dict) -> Any:
     """Lets an operand's __array_ufunc__ do the work. It gives MISSING if none has one of its own."""
-    keywords = {name: (value,) if name == "out" and type(value) is not tuple else value for name, value in keywords.items()}
+    keywords = {
+        name: (value,) if name == "out" and type(value) is not tuple else value for name, value in keywords.items()
+    }
     is_refused = False
     for given in (*inputs, *keywords.get("out", ())):
         override = getattr(type(given), "__array_ufunc__", MISSING) if _is_foreign(given) else MISSING
@@ -106,7 +118,7 @@ class ufunc:
             if not self.nin < len(arguments) <= self.nargs:
                 raise TypeError(
                     f"{self.__name__}() takes from {self.nin} to {self.nargs} positional arguments but "
-                    f"{len(arguments)} were given"
+                    f"{len(arguments)} {'was' if len(arguments) == 1 else 'were'} given"
                 )
             arguments, keywords["out"] = arguments[: self.nin], arguments[self.nin :]
         return self._dispatch(arguments, keywords, False)
@@ -146,9 +158,12 @@ class ufunc:
         return wrapped(result, inputs) if subok and outs[0] is None else result
 
     def _cast_input(self, place: int, operand: Any, of: dtype, casting: str) -> ndarray:
-        if not can_cast(source := result_type(operand, of) if type(operand) in WEAK_DTYPES else operand.dtype, of, casting):
+        if not can_cast(
+            source := result_type(operand, of) if type(operand) in WEAK_DTYPES else operand.dtype, of, casting
+        ):
             raise UFuncTypeError(
-                f"Cannot cast ufunc {self.__name__!r} input {place} from {source!r} to {of!r} with casting rule {casting!r}"
+                f"Cannot cast ufunc {self.__name__!r} input {place} from {source!r} to {of!r} with casting "
+                f"rule {casting!r}"
             )
         return asarray(operand, of)
 
@@ -195,6 +210,9 @@ class ufunc:
 
     def _apply_to_wide_integers(self, operands: list) -> Any:
         """The natives leave Python ints that do not fit the other operand, and comparing int64 with uint64."""
+        for each in operands:
+            if type(each) is ndarray:
+                copy_of(each)  # It raises for an array whose memory has gone.
         if self.__name__ in COMPARISONS + _LOGICAL:
             return LOOPS["O"](self, operands) if self.__name__ in COMPARISONS else self(*[x != 0 for x in operands])
         if not any(type(each) is int for each in operands):
@@ -214,7 +232,9 @@ class ufunc:
             words = "The numpy" if name == "negative" else "numpy"
             return TypeError(f"{words} boolean {name}, the `-` operator, is not supported, use {other} instead.")
         if name in ("add", "subtract", "multiply", "positive", "negative", "sign", "maximum", "minimum", *COMPARISONS):
-            return UFuncTypeError(f"ufunc {name!r} did not contain a loop with signature matching types {(*dtypes,)} -> None")
+            return UFuncTypeError(
+                f"ufunc {name!r} did not contain a loop with signature matching types {(*dtypes,)} -> None"
+            )
         return TypeError(
             f"ufunc {name!r} not supported for the input types, and the inputs could not be safely coerced to any "
             "supported types according to the casting rule ''safe''"
@@ -269,7 +289,10 @@ class ufunc:
             kept -= 1
         if kept < len(shape):
             array = self._fold(reshaped(array, (*shape[:kept], product(shape[kept:]))), kept)
-        folded, rest = [axis for axis in range(kept) if axis in axes], [axis for axis in range(kept) if axis not in axes]
+        folded, rest = (
+            [axis for axis in range(kept) if axis in axes],
+            [axis for axis in range(kept) if axis not in axes],
+        )
         lengths = product([shape[axis] for axis in folded]), *[shape[axis] for axis in rest]
         return self._fold(reshaped(permuted(array, folded + rest), lengths), 0) if folded or not axes else array
 
@@ -314,7 +337,11 @@ class ufunc:
         return wrapped(result, (array,)) if out is None else delivered(result, out)
 
     def accumulate(self, array: Any, axis: int = 0, dtype: Any = None, out: Any = None) -> Any:
-        if type(array) is ndarray and dtype is None and (made := accumulate_along(self._operation, array, axis)) is not None:
+        if (
+            type(array) is ndarray
+            and dtype is None
+            and (made := accumulate_along(self._operation, array, axis)) is not None
+        ):
             return made if out is None else delivered(made, out)
         self._expect_binary("accumulate")
         source = self._accumulator(asarray(array), dtype)
@@ -339,8 +366,10 @@ class ufunc:
         for place, (start, end) in enumerate(zip(starts, [*starts[1:], len(rows)], strict=False)):
             if not 0 <= start < len(rows):
                 raise IndexError(f"index {start} out-of-bounds in {self.__name__}.reduceat [0, {len(rows)})")
-            made[place] = self(rows[start], self._fold(rows[start + 1 : end], 0)) if self._is_summed(end - start) else (
-                self._fold(rows[start : max(end, start + 1)], 0)
+            made[place] = (
+                self(rows[start], self._fold(rows[start + 1 : end], 0))
+                if self._is_summed(end - start)
+                else (self._fold(rows[start : max(end, start + 1)], 0))
             )
         return delivered(moved(made, 0, axis).copy(), out)
 
@@ -357,7 +386,9 @@ class ufunc:
         if not isinstance(a, ndarray):
             raise TypeError("first operand must be array")
         if (b is MISSING) != (self.nin == 1):
-            raise ValueError("second operand needed for ufunc" if b is MISSING else "second operand provided when ufunc is unary")
+            raise ValueError(
+                "second operand needed for ufunc" if b is MISSING else "second operand provided when ufunc is unary"
+            )
         check_writable(a)
         target = plain(a)
         if len(a.shape) == 1 and type(indices) is ndarray and type(b) in (int, float) and result_type(a, b) is a.dtype:

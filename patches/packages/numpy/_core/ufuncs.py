@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from _numpy import choose_between
 
+from _numpy import choose_between
 from _runtime import Any
 
 from . import loops  # noqa: F401

@@ -1,0 +1,109 @@
+"""Lays out NumPy's arrays, scalars and dtypes as a task's are: see patches/packages/numpy/_core/classes.py."""
+
+import functools
+from typing import Any
+
+import numpy as np
+import numpy.rec  # recarray travels by its name in this module, which NumPy loads lazily
+
+from pysnek._serialize.capture.packer import Refusal
+
+LARGEST_ARRAY, MOST_AXES = 2**31 - 16, 12
+MADE_BY_RECIPE = np.finfo, np.iinfo, np.vectorize  # whose attributes are not those of a task's
+_TIME_UNITS = "generic Y M W D h m s ms us ns".split()
+_SUBCLASSES_IN_TASKS = np.ndarray, np.matrix, np.recarray, np.memmap
+
+
+def is_of_numpy(cls: type) -> bool:
+    return str(cls.__module__).partition(".")[0] == "numpy"
+
+
+def dtype_description(dtype: np.dtype[Any]) -> Any:
+    """What a task's np.dtype() takes. A task has only the machine's byte order, and no padding between fields."""
+    if dtype.names is not None:
+        fields = [(name, dtype_description(dtype[name].base), dtype[name].shape) for name in dtype.names]
+        return (np.record, fields) if dtype.type is np.record else fields
+    if dtype.subdtype is not None:
+        return dtype_description(dtype.base), dtype.shape
+    if dtype.kind in "Mm" and np.datetime_data(dtype) not in [(unit, 1) for unit in _TIME_UNITS]:
+        raise Refusal(f"a NumPy {dtype}", "Convert it to a single unit, from years to nanoseconds")
+    if dtype.kind not in "biufcOUSMm" or dtype.char in "gG":
+        raise Refusal(f"a NumPy {dtype}", "Convert it to another dtype, with astype()")
+    return dtype.str[1:]
+
+
+@functools.cache
+def _shared(dtype: np.dtype[Any], _: type) -> np.dtype[Any]:
+    """One object for all equal dtypes, since an image knows its definitions by their identity."""
+    return np.dtype(dtype_description(dtype))
+
+
+def _storage(array: np.ndarray[Any, Any]) -> Any:
+    if array.dtype.names is not None:
+        return tuple(_storage(array[name]) for name in array.dtype.names)
+    if array.dtype.kind in "OUS":
+        return array.ravel().tolist()
+    return bytearray(np.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1).view(np.uint8).data)
+
+
+def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
+    if any(is_of_numpy(cls) and cls not in _SUBCLASSES_IN_TASKS for cls in type(subject).__mro__):
+        raise Refusal(f"a NumPy {type(subject).__name__}", "Convert it to a plain array, as filled() does")
+    if subject.nbytes > LARGEST_ARRAY:
+        raise Refusal("a NumPy array of more than 2 GB", "Divide it, or bind it to Interpreters")
+    if subject.ndim > MOST_AXES:
+        raise Refusal(f"a NumPy array with more than {MOST_AXES} dimensions")
+    return {
+        "dtype": _shared(subject.dtype, subject.dtype.type),
+        "_storage": _storage(np.asarray(subject)),
+        "_offset": 0 if subject.flags.writeable else ~0,
+        "shape": subject.shape,
+        "_strides": None,
+        "base": None,
+    }
+
+
+def class_in_tasks(subject: np.ndarray[Any, Any] | np.generic) -> type:
+    if isinstance(subject, np.generic):
+        return _shared(subject.dtype, subject.dtype.type).type
+    return np.ndarray if type(subject) is np.memmap else type(subject)
+
+
+def numpy_state(subject: Any) -> tuple[object, dict[str, Any]]:
+    """The payload or None, and the slots."""
+    if isinstance(subject, np.ndarray):
+        return None, _array_state(subject)
+    if isinstance(subject, str | bytes):
+        return (str.__str__(subject) if isinstance(subject, str) else bytes.__bytes__(subject)), {}
+    dtype = _shared(subject.dtype, subject.dtype.type)
+    if isinstance(subject, float):
+        return float(subject), {"dtype": dtype}
+    if isinstance(subject, complex):
+        return None, {"_real_": float(subject.real), "_imag_": float(subject.imag)}
+    if dtype.kind in "Mm":
+        return None, {"_ticks": int(subject.view(np.int64)), "_unit": np.datetime_data(dtype)[0]}
+    if dtype.kind == "V":
+        return None, {"_array": np.array(subject)}
+    return None, {"_value": subject.item()} | ({} if dtype.kind == "c" else {"dtype": dtype})
+
+
+def simple_numpy_state(subject: Any) -> tuple[object, dict[str, Any]] | None:
+    """The same for the native encoder, or None if the value needs steps."""
+    try:
+        return None if subject.dtype.hasobject else numpy_state(subject)
+    except Refusal:
+        return None
+
+
+def numpy_recipe(subject: Any) -> tuple[Any, ...] | None:
+    """Says how to make one of NumPy's other objects, as __reduce__() does."""
+    if isinstance(subject, np.dtype):
+        return np.dtype, (dtype_description(subject),)
+    if type(subject) is np.bool_:
+        return np.bool_, (bool(subject),)
+    if type(subject) in (np.finfo, np.iinfo):
+        return type(subject), (subject.dtype,)
+    if type(subject) is np.vectorize:
+        given = subject.pyfunc, subject.otypes, None, subject.excluded, subject.cache, subject.signature
+        return np.vectorize, given
+    return None

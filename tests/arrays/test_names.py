@@ -1,0 +1,38 @@
+"""Every public name of NumPy works in a task, or says that it is missing."""
+
+import numpy as np
+import pytest
+
+import pysnek
+
+
+def test_every_public_name_is_known(run):
+    [(names, version)] = run("import numpy\ndir(numpy), numpy.__version__").values()
+    assert [name for name in np.__all__ if name not in names and not name.startswith("_")] == []
+    assert version == np.__version__
+
+
+@pytest.mark.parametrize(
+    "use, name",
+    [
+        ("np.loadtxt('a')", "numpy.loadtxt"),
+        ("np.ma.array([1])", "numpy.ma.array"),
+        ("np.zeros(1).tofile('a')", "numpy.ndarray.tofile"),
+        ("np.zeros(1, '>i4')", ">i4"),
+    ],
+)
+def test_what_is_missing_is_unsupported_only_if_reached(run, use, name):
+    source = f"import numpy as np\ndef f(is_reached):\n    return is_reached and {use}"
+    skipped, reached = run(source, [False, True], entry="f")
+    assert skipped.value is False
+    assert isinstance(reached.error, pysnek.Unsupported) and name in str(reached.error)
+    assert reached.error.__traceback__.tb_lineno == 3
+
+
+def test_a_name_that_numpy_lacks_too_is_an_attribute_error(run):
+    assert run("import numpy\nhasattr(numpy, 'float')").values() == [False]
+
+
+def test_a_warning_names_the_programs_line(run):
+    [result] = run("import numpy as np\n\nnp.log(np.zeros(2))")
+    assert ":3: RuntimeWarning: divide by zero encountered in log" in result.stderr
