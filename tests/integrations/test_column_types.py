@@ -63,7 +63,7 @@ def test_numpy_times_in_other_places(run, backend):
 def test_pandas_columns_as_inputs(column, run):
     assert run(str, column).values() == list(map(str, column))
     back = run(lambda value: value, column).values()
-    assert alike(back, column)
+    assert list(map(str, back)) == list(map(str, column))
 
 
 def test_nanoseconds_count(backend):

@@ -16,13 +16,15 @@ from dataclasses import dataclass
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from pysnek import _core
 from pysnek._base.origins import Origin, is_patched
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.classes import pack_class, pack_enum_member
 from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, fill_library_globals, pack_function, pack_module
 from pysnek._serialize.capture.generators import GeneratorState, has_own_algorithm, has_streams, read_generator
-from pysnek._serialize.capture.numpy_values import is_of_numpy
+from pysnek._serialize.capture.numpy_values import is_of_numpy, public_name
 from pysnek._serialize.capture.packer import (
     ATTRIBUTE,
     NAME,
@@ -170,6 +172,8 @@ class _Bundler(Capturer):
             self._state_of_generator(subject)
         if _is_pool(subject.__self__ if type(subject) is MethodType else subject):
             return self._placeholder("a pool, which serves only the caller's process,")
+        if type(subject) is np.ufunc and not self.library_name(subject):
+            return self._lacking(public_name(subject))
         if not is_definition_class(type(subject)):
             return self.settings.handle(subject) or super().handle(subject)
         if (stand_in := stand_in_for(subject)) is not None:
@@ -206,6 +210,10 @@ class _Bundler(Capturer):
 
     def _placeholder(self, what: str) -> Packing:
         return self.step("absent", refusal_message(self.way, what))
+        yield
+
+    def _lacking(self, name: str) -> Packing:
+        return self.step("absent", name)
         yield
 
     def _refuse(self, what: str) -> Packing:

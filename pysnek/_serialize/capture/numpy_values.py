@@ -1,12 +1,15 @@
 """Lays out NumPy's arrays, scalars and dtypes as a task's are: see patches/packages/numpy/_core/classes.py."""
 
 import functools
+import sys
 from typing import Any
 
 import numpy as np
 import numpy.rec  # recarray travels by its name in this module, which NumPy loads lazily
 
+from pysnek._base.origins import Origin
 from pysnek._serialize.capture.packer import Refusal
+from pysnek._serialize.libraries.names import origin_of_source
 
 LARGEST_ARRAY, MOST_AXES = 2**31 - 16, 12
 MADE_BY_RECIPE = np.finfo, np.iinfo, np.vectorize  # whose attributes are not those of a task's
@@ -16,6 +19,16 @@ _SUBCLASSES_IN_TASKS = np.ndarray, np.matrix, np.recarray, np.memmap
 
 def is_of_numpy(cls: type) -> bool:
     return str(cls.__module__).partition(".")[0] == "numpy"
+
+
+def public_name(function: np.ufunc) -> str:
+    """The dotted name of another package's ufunc, which does not know its own module."""
+    name = function.__name__
+    holders = [
+        key for key, module in sys.modules.copy().items() if getattr(module, "__dict__", {}).get(name) is function
+    ]
+    public = [key for key in holders if origin_of_source(key) is Origin.INSTALLED]
+    return f"{min(public, key=len)}.{name}" if public else f"the ufunc {name}"
 
 
 def dtype_description(dtype: np.dtype[Any]) -> Any:
@@ -33,9 +46,10 @@ def dtype_description(dtype: np.dtype[Any]) -> Any:
 
 
 @functools.cache
-def _shared(dtype: np.dtype[Any], _: type) -> np.dtype[Any]:
+def _shared(dtype: np.dtype[Any], _name: str) -> np.dtype[Any]:
     """One object for all equal dtypes, since an image knows its definitions by their identity."""
-    return np.dtype(dtype_description(dtype))
+    made: np.dtype[Any] = np.dtype(dtype_description(dtype))
+    return made
 
 
 def _storage(array: np.ndarray[Any, Any]) -> Any:
@@ -54,7 +68,7 @@ def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
     if subject.ndim > MOST_AXES:
         raise Refusal(f"a NumPy array with more than {MOST_AXES} dimensions")
     return {
-        "dtype": _shared(subject.dtype, subject.dtype.type),
+        "dtype": _shared(subject.dtype, subject.dtype.name),
         "_storage": _storage(np.asarray(subject)),
         "_offset": 0 if subject.flags.writeable else ~0,
         "shape": subject.shape,
@@ -65,7 +79,7 @@ def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
 
 def class_in_tasks(subject: np.ndarray[Any, Any] | np.generic) -> type:
     if isinstance(subject, np.generic):
-        return _shared(subject.dtype, subject.dtype.type).type
+        return _shared(subject.dtype, subject.dtype.name).type
     return np.ndarray if type(subject) is np.memmap else type(subject)
 
 
@@ -75,7 +89,7 @@ def numpy_state(subject: Any) -> tuple[object, dict[str, Any]]:
         return None, _array_state(subject)
     if isinstance(subject, str | bytes):
         return (str.__str__(subject) if isinstance(subject, str) else bytes.__bytes__(subject)), {}
-    dtype = _shared(subject.dtype, subject.dtype.type)
+    dtype = _shared(subject.dtype, subject.dtype.name)
     if isinstance(subject, float):
         return float(subject), {"dtype": dtype}
     if isinstance(subject, complex):

@@ -142,7 +142,8 @@ class _:
 
     def setflags(self, write: bool | None = None, align: bool | None = None, uic: bool | None = None) -> None:
         owner = self.base
-        if write and owner is not None and (owner._offset < 0 if isinstance(owner, ndarray) else self._offset < 0):
+        is_lent = owner is not None or type(self._storage) is int
+        if write and is_lent and (owner if isinstance(owner, ndarray) else self)._offset < 0:
             raise ValueError("cannot set WRITEABLE flag to True of this array")
         if write is not None:
             store_attribute(self, "_offset", offset_of(self) if write else ~offset_of(self))
