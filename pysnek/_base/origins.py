@@ -64,7 +64,7 @@ def origin_of_name(name: str) -> Origin:
     if top in sys.builtin_module_names or is_patched(top) or top == NAMES_MODULE:
         return Origin.STANDARD
     if top.startswith(VERSION_PREFIX):
-        return Origin.INSTALLED
+        return Origin.STANDARD if is_patched(top.removeprefix(VERSION_PREFIX)) else Origin.INSTALLED
     spec = PathFinder.find_spec(top, sys.path) if top.isidentifier() else None
     if spec is None:
         return Origin.OWN

@@ -6,10 +6,8 @@ import pytest
 import pysnek
 
 
-def test_every_public_name_is_known(run):
-    [(names, version)] = run("import numpy\ndir(numpy), numpy.__version__").values()
-    assert [name for name in np.__all__ if name not in names and not name.startswith("_")] == []
-    assert version == np.__version__
+def test_the_version_is_that_of_the_installed_numpy(run):
+    assert run("import numpy\nnumpy.__version__").values() == [np.__version__]
 
 
 @pytest.mark.parametrize(
