@@ -309,6 +309,10 @@ class Random:
         return picked
 
     def choices(self, population: object, weights: object = None, *, cum_weights: object = None, k: int = 1) -> list:
+        if type(self) is Random and (weights is None or cum_weights is None):
+            given = weights if cum_weights is None else cum_weights
+            if (picked := _random.choices(self, population, given, weights is None, k)) is not None:
+                return picked
         size = len(population)
         if weights is None and cum_weights is None:
             return [population[_floor(self.random() * size)] for _ in range(k)]

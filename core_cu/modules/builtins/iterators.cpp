@@ -68,6 +68,27 @@ static FN Value iterator_parts(Vm& vm, Args args) {
   return iterator.is(Kind::Iterator) ? decompose_iterator(vm, iterator) : none();
 }
 
+// (iterable, how many targets come before the star, how many after it), for a short list or tuple.
+static FN Value unpack_starred(Vm& vm, Args args) {
+  constexpr u32 LONGEST = 64;
+  if (!args[0].is(Kind::List) && !args[0].is(Kind::Tuple)) return defer();
+  Items items = items_of(vm, TRY(flatten(vm, args[0])));
+  u64 before = u64(args[1].as_int()), after = u64(args[2].as_int());
+  if (items.length > LONGEST || before > items.length || after > items.length - before) return defer();
+  u32 starred = items.length - u32(before + after);
+  Value rest = TRY(allocate_list(vm, starred, starred));
+  Value parts = TRY(allocate_list(vm, before + 1 + after, before + 1 + after));
+  Value *outer = fresh_items(vm, parts), *inner = fresh_items(vm, rest);
+  outer[before] = rest;
+  NO_UNROLL
+  for (u32 index = 0; index < items.length; index++)
+    (index < before             ? outer[index]
+     : index - before < starred ? inner[index - before]
+                                : outer[index - starred + 1]) = items[index];
+  vm.fuel -= items.length;
+  return parts;
+}
+
 // clang-format off
 NATIVE_TABLE(iterators,
   {"iter", iter, 1, 1},
@@ -77,6 +98,7 @@ NATIVE_TABLE(iterators,
   {"enumerate", construct_enumerate, 1, 2},
   {"zip", construct_zip, 0, MANY},
   {"reversed", construct_reversed, 1, 1},
+  {"unpack_starred", unpack_starred, 3, 3},
   {"iterator_parts", iterator_parts, 1, 1},
   {"count_left", count_left, 1, 1});
 // clang-format on

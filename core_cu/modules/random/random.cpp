@@ -7,6 +7,7 @@
 #include "objects/containers/sequence.h"
 #include "objects/numbers/elementary/elementary.h"
 #include "objects/numbers/integer.h"
+#include "objects/text/narrow.h"
 #include "runtime/job.h"
 
 namespace snek {
@@ -359,6 +360,49 @@ INLINE bool read_real(Value value, double& number) {
   return value.is_int() ? fabs(number) < 0x1p52 : value.is_tagged_float();
 }
 
+// choices(generator, population, weights or None, are_cumulative, k) handles a few draws from a list, tuple, range or
+// narrow str, with a few valid weights that are plain numbers. Otherwise it returns None.
+static FN Value choices(Vm& vm, Args args) {
+  constexpr u64 MOST = 256;
+  Value source = args[1];
+  SmallRange range = {};
+  Narrow text = {};
+  Items items = {nullptr, 0}, weights = {nullptr, 0};
+  bool is_range = source.is(Kind::Range) && read_range(vm, source, range), is_text = text.read(vm, source);
+  if (source.is(Kind::List) || source.is(Kind::Tuple)) items = items_of(vm, source);
+  if (args[2].is(Kind::List) || args[2].is(Kind::Tuple)) weights = items_of(vm, args[2]);
+  u64 size = is_range ? range.length() : is_text ? text.length : items.length, count = u64(args[4].as_int());
+  if (!size || size >> 32 || !args[4].is_int() || count > MOST) return none();
+  if (!args[2].is_none() && (weights.length != size || size > MOST)) return none();
+  double *totals = NEED(allocate_scratch<double>(vm, weights.length + 1)), total = 0;
+  NO_UNROLL
+  for (u32 index = 0; index < weights.length; index++) {
+    double weight;
+    if (!read_real(weights[index], weight) || !(fabs(weight) < 0x1p44)) return none();
+    totals[index] = total = args[3].as_bool() ? weight : total + weight;
+  }
+  if (weights.length && !(total > 0)) return none();
+  Value state = find_exact_state(vm, args[0]);
+  if (state.failed()) return state == defer() ? none() : state;
+  Value picked = TRY(allocate_list(vm, count, count));
+  vm.fuel -= weights.length / 2 + 2 * i64(count);
+  LoadedTwister twister(vm, state);
+  NO_UNROLL
+  for (u32 made = 0; made < count; made++) {
+    double point = twister.next_fraction() * (weights.length ? total : double(size));
+    u32 place = weights.length ? 0 : u32(point);
+    NO_UNROLL
+    for (u32 high = weights.length ? weights.length - 1 : 0; place < high;) {
+      u32 middle = (place + high) / 2;
+      point < totals[middle] ? high = middle : place = middle + 1;
+    }
+    fresh_items(vm, picked)[made] = is_range  ? small_int(range.start + place * range.step)
+                                    : is_text ? narrow_character(u8(text[place]))
+                                              : items[place];
+  }
+  return picked;
+}
+
 static FN Value uniform(Vm& vm, Args args) {
   double low, high;
   if (!read_real(args[1], low) || !read_real(args[2], high)) return defer();
@@ -454,6 +498,7 @@ NATIVE_TABLE(random,
   {"_random.randint", fast_path_or<fast_range<true>, random_int>, 3, 3},
   {"_random.choice", fast_path_or<fast_choice, choice>, 2, 2},
   {"_random.sample", sample, 3, 3},
+  {"_random.choices", choices, 5, 5},
   {"_random.shuffle", shuffle, 2, 2},
   {"_random.uniform", fast_path_or<fast_uniform, uniform>, 3, 3},
   {"_random.gauss", gauss, 1, 3});

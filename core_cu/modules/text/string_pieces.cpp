@@ -32,10 +32,30 @@ static FN Value new_list_of_pieces(Vm& vm) {
   return once(vm, [&] { return new_list(vm, DEFAULT_PIECES); });
 }
 
+// Appends the next word of a narrow Str with no call, and gives its end. It defers unless the word ends soon.
+INLINE Value take_short_word(Vm& vm, List* list, Narrow text, u32 start) {
+  constexpr u32 FARTHEST = 32;
+  if (text.length - start <= FARTHEST || list->length == list->capacity || vm.fuel < 1) return defer();
+  u32 last = start + FARTHEST;
+  NO_UNROLL
+  while (start < last && is_narrow_space(text[start])) start++;
+  u32 stop = start;
+  NO_UNROLL
+  while (stop < last && !is_narrow_space(text[stop])) stop++;
+  if (stop == last) return defer();
+  writable_items(vm, list)[list->length] = TRY(text.piece(vm, start, stop));
+  list->length++, vm.fuel--;
+  return small_int(stop);
+}
+
 static FN Value split_at_blanks(Vm& vm, Value list, Kind kind, DirectedText text, u64 limit) {
   u32 length = text.text.length, done = 0;
   bool is_str = kind == Kind::Str;
   auto take_word = [&] {
+    if (is_str && !text.text.wide && !text.backwards && limit) {
+      Value end = take_short_word(vm, own<List>(vm, list), {words_of(text.text), length}, done);
+      if (end != defer()) return done = u32(TRY(end).as_int()), limit--, keep_going();
+    }
     u32 start = u32(TRY(skip_while(vm, done, length, [=](u32 at) { return is_blank(text[at], is_str); })).as_int());
     if (start == length) return none();
     u32 stop = length;

@@ -63,6 +63,7 @@ def spread_keywords(callee: Any, mapping: Any) -> dict:
     return keywords
 
 
+@body
 def unpack_starred(iterable: Any, before: int, after: int) -> list:
     """Returns the values for the targets of a starred assignment. The starred target's value is a list."""
     if type(iterable) is not list and type(iterable) is not tuple and not is_iterable(iterable):

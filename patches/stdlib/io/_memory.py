@@ -244,9 +244,9 @@ class BytesIO(BufferedIOBase):
         if self._closed_:
             self._check_open_()
         size, start = size if type(size) is int else size_limit(size), self._position_
-        taken = bytes(self._data_[start : None if size < 0 else start + size])
+        taken = self._data_[start : None if size < 0 else start + size]
         self._position_ = start + len(taken)
-        return taken
+        return taken if type(taken) is bytes else bytes(taken)
 
     def readline(self, size: int | None = -1, /) -> bytes:
         size, start = size_limit(size), self._position_

@@ -113,3 +113,10 @@ exec(
     space,
 )
 print(space["__annotations__"], space["f"].__annotations__)
+
+for size in (2, 3, 64, 65):
+    for items in (list(range(size)), tuple(range(size))):
+        first, *middle, last = items
+        *most, final = items
+        (*whole,) = items
+        print(first, middle, last, most[-1], final, whole == list(items), whole is items)

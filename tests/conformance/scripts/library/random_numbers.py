@@ -47,6 +47,12 @@ show(
     lambda: rng.sample(range(86), 22),
     lambda: rng.sample("ab", 3, counts=[2, 3]),
     lambda: rng.choices("abc", k=5),
+    lambda: [rng.choices(range(9, -40, -7), k=k)[-3:] for k in (-1, 0, True, 256, 257)],
+    lambda: [rng.choices(range(size), [n % 5 / 3 for n in range(size)], k=9) for size in (2, 256, 257)],
+    lambda: [rng.choices((1, None, "é"), weights, k=9) for weights in ((0, 3, 0), [5, -2, 1], [2**60, 1, 2**60 + 1])],
+    lambda: rng.choices([1, 2], [1, float("nan")]),
+    lambda: rng.choices([1, 2], [1, 1], cum_weights=[1, 2]),
+    lambda: rng.choices([]),
     lambda: rng.choices("abc", [1, 5, 2.5], k=5),
     lambda: rng.choices("abc", cum_weights=[1, 2, 9], k=5),
 )

@@ -143,3 +143,6 @@ show(
         )
     )
 )
+
+long_text = "".join("wé"[n % 2] * (n * n % 41) + " \t\x1c\xa0\x85"[n % 5] * (n % 7 * n % 37) for n in range(400))
+print(hash(tuple(map(len, long_text.split()))), long_text.split()[::50], [*map(len, long_text.split(None, 100)[-2:])])
