@@ -1,13 +1,12 @@
 // The natives behind random.Random, whose first slot holds its state. patches/stdlib/random.py has their Python bodies.
 #include "memory/copy_on_write/copies.h"
-#include "modules/random/header.h"
+#include "modules/random/streams.h"
 #include "modules/random/twister.h"
 #include "objects/classes/native.h"
 #include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
 #include "objects/numbers/elementary/elementary.h"
 #include "objects/numbers/integer.h"
-#include "runtime/job.h"
 
 namespace snek {
 
@@ -18,19 +17,6 @@ struct RandomState : Object, RandomHeader {
   static constexpr u32 FULL_WORDS = 4 + Twister::SIZE / 2;
   INLINE u32* twister_words() { return tail_of<u32>(this); }
 };
-
-// The image may grow while a task runs, and that must not restart the task's random numbers.
-INLINE u32 generation_of(const Vm& vm) { return vm.job ? ~u32(0) : vm.header().generation; }
-
-INLINE bool is_in_setup(const Vm& vm) { return !vm.job && vm.input_index == ~u64(0); }
-
-INLINE Origin origin_when_seeded(const Vm& vm, const RandomState* state) {
-  return state->shared ? Origin::Unseeded : is_in_setup(vm) ? Origin::Setup : Origin::Own;
-}
-
-INLINE bool is_ready(const Vm& vm, const RandomState* state) {
-  return state->origin == Origin::Own || state->generation == generation_of(vm);
-}
 
 // A Twister in registers, which goes back into its state at the end of the native.
 struct LoadedTwister : Twister {
@@ -74,24 +60,21 @@ static FN Value restart(Vm& vm, Value self) {
   return buffer;
 }
 
-INLINE u64 scramble(u64 word) {
-  word = (word ^ word >> 30) * 0xbf58476d1ce4e5b9;
-  word = (word ^ word >> 27) * 0x94d049bb133111eb;
-  return word ^ word >> 31;
-}
-
-// Each program of a list has run its own top level, so the count starts again for each.
-static FN u64 stream_of_task(const Vm& vm, const RandomState* state) {
+FN u64 stream_of_task(const Vm& vm, const RandomHeader* state) {
   const Job* job = vm.job;
-  if (!job || job->group.slots) return vm.input_index;
-  if (state->origin == Origin::Caller) return job->first_stream + state->stream + job->batch.first_task + vm.task;
+  if (!job) return vm.input_index;
+  u64 of_subtask = vm.seed - job->seed;
+  if (job->group.slots) return vm.input_index + of_subtask;
+  if (state->origin == Origin::Caller)
+    return job->first_stream + state->stream + job->batch.first_task + vm.task + of_subtask;
+  // Each program of a list has run its own top level, so the count starts again for each.
   bool is_pairwise = !job->inputs.per_program && tuple_items(vm, vm.header().programs).length > 1;
-  return is_pairwise ? 0 : vm.input_index;
+  return (is_pairwise ? 0 : vm.input_index) + of_subtask;
 }
 
-// Gives the task its own stream of a generator that was seeded before it began. A subtask has a seed of its own.
+// Gives the task its own stream of a generator that was seeded before it began.
 static FN void derive_stream(Vm& vm, RandomState* state) {
-  u64 stream = stream_of_task(vm, state) + (vm.job ? vm.seed - vm.job->seed : 0);
+  u64 stream = stream_of_task(vm, state);
   state->origin = Origin::Own;
   if (!stream) return;
   const u64* pairs = tail_of<u64>(state);
@@ -119,9 +102,7 @@ static FN Value find_state_slowly(Vm& vm, Value self) {
     return defer();
   }
   buffer = TRY(restart(vm, self));
-  // No two tasks of a run share a seed.
-  u64 seed = scramble(scramble(vm.seed) + state->stream) + vm.input_index;
-  seed_from_word(own<RandomState>(vm, buffer)->twister_words(), seed);
+  seed_from_word(own<RandomState>(vm, buffer)->twister_words(), seed_of_task(vm, state));
   return buffer;
 }
 

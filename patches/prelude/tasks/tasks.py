@@ -117,6 +117,8 @@ def add_function(number: int, star: bool) -> None:
 def initialize(number: int, _: None) -> None:
     if "random" in modules:
         modules["random"]._let_initializer_seed()
+    if "numpy.random" in modules:
+        modules["numpy.random"].mtrand.let_initializer_seed()
     bundled[number]()
 
 

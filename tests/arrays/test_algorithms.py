@@ -1,0 +1,111 @@
+"""Random cases of numpy.random, the statistics, fft and linalg agree with the installed NumPy."""
+
+import os
+import random
+
+import pytest
+from comparing import differences
+
+SEEDS = range(int(os.environ.get("PYSNEK_SEEDS", "1")))
+# Each distribution with parameters for each of its methods.
+DISTRIBUTIONS = {
+    "random": [""],
+    "standard_normal": [""],
+    "standard_cauchy": [""],
+    "uniform": ["-2, 3.5", "[0, 1], 4"],
+    "normal": ["1, 2.5", "[0, 10], [1, 2]"],
+    "lognormal": ["3, 0.6"],
+    "exponential": ["2.5"],
+    "gamma": ["0.3", "1", "8, 0.125"],
+    "beta": ["0.4, 0.7", "2, 5"],
+    "chisquare": ["3"],
+    "noncentral_chisquare": ["0.5, 2", "3, 2"],
+    "f": ["3, 8"],
+    "standard_t": ["5"],
+    "gumbel": ["1, 2"],
+    "laplace": ["1, 2"],
+    "logistic": ["1, 2"],
+    "pareto": ["3"],
+    "power": ["3"],
+    "rayleigh": ["2"],
+    "triangular": ["0, 1, 4"],
+    "vonmises": ["1, 4"],
+    "wald": ["2, 3"],
+    "weibull": ["1.5"],
+    "poisson": ["0.8", "[3, 40]", "1e6"],
+    "binomial": ["10, 0.3", "[200, 5000], 0.7", "0, 0.5"],
+    "negative_binomial": ["4, 0.3"],
+    "geometric": ["0.05", "0.6"],
+    "hypergeometric": ["7, 9, 5", "300, 200, 60"],
+    "logseries": ["0.8"],
+    "zipf": ["1.8"],
+    "multinomial": ["50, [0.2, 0.3, 0.5]"],
+    "dirichlet": ["[0.5, 2, 3]"],
+    "choice": [
+        "7",
+        "v",
+        "4, p=[0.1, 0.2, 0.3, 0.4]",
+        "900, replace=False",
+        "1000, replace=False, p=np.full(1000, 0.001)",
+    ],
+}
+
+
+def lines_about_distributions(draw):
+    """The last draw shows that the others have used as many bits as NumPy's."""
+    for maker, integers in ("default_rng", "integers"), ("RandomState", "randint"):
+        for name, cases in (DISTRIBUTIONS | {integers: ["6", "-5, 10**6", "2**40"]}).items():
+            for parameters in cases:
+                call = f"g.{name}({parameters}{', ' * bool(parameters)}"
+                start = f"g = np.random.{maker}({draw.randrange(2**32)})"
+                yield f"{start}; {call}), {call}size=(150, 2))[::15], g.permutation(6), g.random()  # close"
+
+
+def any_array(draw, *shape, kinds="f"):
+    size, kind = range(shape[0] * (shape[1] if shape[1:] else 1)), draw.choice(kinds)
+    values = [draw.randint(-4, 4) if kind == "i" else round(draw.uniform(-2, 2), 3) for _ in size]
+    values = [complex(value, round(draw.random(), 2)) for value in values] if kind == "c" else values
+    return f"np.array({values}).reshape{shape}"
+
+
+def lines_about_statistics(draw):
+    methods = (
+        "linear lower higher nearest midpoint hazen weibull inverted_cdf averaged_inverted_cdf closest_observation"
+    )
+    for method in methods.split():
+        start = f"a = {any_array(draw, draw.randint(1, 5), draw.randint(1, 20), kinds='fi')}"
+        axis, shares = draw.choice([None, 0, 1]), [draw.choice([0, 50, 100, draw.uniform(0, 100)]) for _ in range(3)]
+        yield f"{start}; np.percentile(a, {shares}, {axis}, method={method!r}), np.median(a, {axis})"
+        yield f"{start}; np.histogram(a, {draw.randint(1, 12)}), np.unique(a, True, True, True)"
+        yield f"{start}; np.interp(a, [-1, 0, 2], v[:3])"
+        gappy = f"{start}; a = np.where(a > 1, nan, a)"
+        yield f"{gappy}; np.nanmean(a, {axis}), np.nanvar(a, {axis}), np.nanmedian(a, {axis})"
+        yield f"{start}; np.cov(a), np.convolve(a.ravel(), v, 'same'), np.einsum('ij,kj,k->i', a, a, a[:, 0])  # close"
+
+
+def lines_about_transforms(draw):
+    """Terms cancel, so the error is judged against the sum of their sizes."""
+    for length in [draw.randint(1, 70) for _ in range(8)] + [64, 53]:
+        start = f"a = {any_array(draw, length, kinds='fc')}"
+        for call in "fft(a)", "ifft(a)", "rfft(a.real)", f"irfft(a, {length + 1})":
+            yield f"{start}; np.fft.{call} + 2 * abs(a).sum()  # close"
+
+
+def lines_about_matrices(draw):
+    """The vectors are compared too, so their order and, but for complex eigenvectors, their signs must be LAPACK's."""
+    for _ in range(10):
+        size, height = draw.randint(1, 6), draw.randint(1, 9)
+        start = f"L = np.linalg; a = {any_array(draw, size, size, kinds='ffc')}; b = {any_array(draw, height, size)}"
+        steady = f"{start}; a += 5 * np.eye({size})"
+        yield f"{steady}; L.inv(a), L.det(a), L.solve(a, b[0]), L.solve(a, b.T), L.cholesky(a @ a.conj().T)  # close"
+        yield f"{start}; w, u = L.eig(a); w.round(8) + 0, (u if u.dtype == float else u * u).round(8) + 0  # close"
+        for results in "L.eigh(a + a.conj().T)", "L.svd(b, False)", "L.svd(a)", "L.qr(b)", "[L.pinv(b)]":
+            yield f"{start}; [x.round(8) + 0 for x in {results}]  # close"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize(
+    "lines_about", [lines_about_distributions, lines_about_statistics, lines_about_transforms, lines_about_matrices]
+)
+def test_random_cases_agree_with_numpy(lines_about, seed, run):
+    assert not (found := differences(run, list(lines_about(random.Random(seed))))), "\n".join(found)
