@@ -31,11 +31,8 @@ SAMPLES = """
 """
 # The classes that stand for others of another name.
 COUNTERPARTS = {
-    "pandas.Timestamp": "pysnek._pandas.Timestamp",
-    "pandas.Timedelta": "pysnek._pandas.Timedelta",
-    "pandas.Series": "pysnek._pandas.Series",
-    "pandas.Index": "pysnek._pandas.Labels",
-    "pandas.api.typing.NaTType": "pysnek._pandas.NaTType",
+    **{f"pandas.{name}": f"pandas.{name}" for name in ("Timestamp", "Timedelta", "Series", "Index", "DataFrame")},
+    "pandas.api.typing.NaTType": "pandas._missing.NaTType",
     "io.BufferedRandom": "_files.binary.BinaryFile",
 }
 # Real instances have these only at times, or the stand-in's __getattr__ decides.
@@ -46,7 +43,7 @@ LEFT_ALONE = {
     "io.IOBase": "name mode",
     "types.TracebackType": "tb_next",
     "codecs.StreamWriter": "seek",
-    "pandas.Series": "cat dt list sparse str struct",
+    "pandas.Series": "cat list sparse struct",
 }
 
 # Runs in a task. It gives where the stand-in's class is to be found, and which of the names it lacks.

@@ -16,8 +16,8 @@ PATCHES = PACKAGE / "patches" if (PACKAGE / "patches").is_dir() else PACKAGE.par
 PATCH_FOLDERS = [PATCHES / name for name in ("runtime", "adapters", "packages", "stdlib")]
 STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _RESOLVED_LIBRARY = Path(STANDARD_LIBRARY).resolve()
-# These name the modules that the host writes on demand: a package's version, and the names of rare characters.
-VERSION_PREFIX, NAMES_MODULE = "_version_of_", "_rare_names"
+# These name the modules that the host writes on demand: a package's version, a time zone, and rare characters' names.
+VERSION_PREFIX, ZONE_PREFIX, NAMES_MODULE = "_version_of_", "_zone_named_", "_rare_names"
 
 
 class Origin(enum.Enum):
@@ -61,7 +61,7 @@ def origin_of_name(name: str) -> Origin:
     A module that does not exist counts as the caller's own, since the caller may yet write it.
     """
     top = name.partition(".")[0]
-    if top in sys.builtin_module_names or is_patched(top) or top == NAMES_MODULE:
+    if top in sys.builtin_module_names or is_patched(top) or top == NAMES_MODULE or top.startswith(ZONE_PREFIX):
         return Origin.STANDARD
     if top.startswith(VERSION_PREFIX):
         return Origin.STANDARD if is_patched(top.removeprefix(VERSION_PREFIX)) else Origin.INSTALLED

@@ -20,9 +20,3 @@ def _load(folder: str, name: str) -> Any:
 @functools.cache
 def calls() -> Any:
     return _load("adapters", "_calls")
-
-
-@functools.cache
-def pandas() -> Any:
-    calls()
-    return _load("packages", "_pandas")

@@ -11,6 +11,7 @@ from pysnek._base.origins import (
     PATCH_FOLDERS,
     STANDARD_LIBRARY,
     VERSION_PREFIX,
+    ZONE_PREFIX,
     Origin,
     is_patched,
     origin_of_name,
@@ -37,8 +38,10 @@ def _read_module(name: str, path: str, is_package: bool) -> Found:
 
 
 def _describe_installed(name: str) -> Found:
-    from pysnek._image.package_data import data_source, version_source
+    from pysnek._image.package_data import data_source, version_source, zone_source
 
+    if name.startswith(ZONE_PREFIX):
+        return zone_source(name.removeprefix(ZONE_PREFIX)), f"<{name}>", False
     if name.startswith(VERSION_PREFIX):
         return version_source(name.removeprefix(VERSION_PREFIX)), f"<{name}>", False
     package = find_module(name.partition(".")[0])
@@ -54,7 +57,7 @@ def find_module(name: str) -> Found:
     parts = name.split(".")
     if not all(part.isidentifier() for part in parts):
         return None
-    if name.startswith(VERSION_PREFIX) or parts[1:] == ["__data__"]:
+    if name.startswith((VERSION_PREFIX, ZONE_PREFIX)) or parts[1:] == ["__data__"]:
         return _describe_installed(name)
     if name == NAMES_MODULE:
         return names_source(), f"<{name}>", False

@@ -1,6 +1,9 @@
-"""Presents an installed package's data files and version as modules, so that they reach tasks as imports do."""
+"""Presents a package's data files and version, and time zones, as modules, so that they reach tasks as imports do."""
 
+import functools
 import importlib.metadata
+import importlib.resources
+import zoneinfo
 from pathlib import Path
 
 MAX_BYTES = 6 << 20  # of one package; as source it may take five times that
@@ -29,3 +32,17 @@ def version_source(distribution: str) -> str:
     """The source of the module that patches/stdlib/importlib/metadata.py reads."""
     version = next((found.version for found in importlib.metadata.distributions(name=distribution)), None)
     return f"VERSION = {version if distribution else None!a}"
+
+
+@functools.cache
+def _zone_names() -> dict[str, str]:
+    return {name.encode().hex(): name for name in zoneinfo.available_timezones()}
+
+
+def zone_source(name_in_hex: str) -> str:
+    """The source of the module that patches/packages/pandas/_times/zones.py reads."""
+    if (name := _zone_names().get(name_in_hex)) is None:
+        return "ZONE = None"
+    system = next((path for folder in zoneinfo.TZPATH if (path := Path(folder, name)).is_file()), None)
+    rules = (system or importlib.resources.files("tzdata").joinpath(f"zoneinfo/{name}")).read_bytes()
+    return f"from pandas._times.zones import from_rules\nZONE = from_rules({name!a}, {rules!a})"

@@ -33,9 +33,10 @@ from pysnek._serialize.capture.instances import (
     standard_recipe,
     state_of,
 )
+from pysnek._serialize.capture.numpy_generators import is_bit_generator_class
 from pysnek._serialize.capture.numpy_values import LARGEST_ARRAY
 from pysnek._serialize.capture.packer import CONTAINERS
-from pysnek._serialize.capture.stand_ins import is_of_pandas
+from pysnek._serialize.capture.pandas_values import is_of_pandas
 from pysnek._serialize.copies import ATOMS, IMMUTABLE, treatment_by_layout
 from pysnek._serialize.libraries.changes import TOOLS
 
@@ -65,7 +66,7 @@ def _read_form(base: type, slots: dict[str, Any], subject: object) -> list[Any]:
     return [state_of(subject, slots), payload_of(subject, base)]
 
 
-def _read_generator(slots: dict[str, Any], generator: random.Random) -> list[Any]:
+def _read_generator(slots: dict[str, Any], generator: object) -> list[Any]:
     return [state_of(generator, slots), read_generator(generator)]
 
 
@@ -79,6 +80,8 @@ def _reader_for(cls: type) -> Reader:
         return lambda table: table.copy() if table.nbytes <= LARGEST_ARRAY else None
     if cls in _FILES or _is_series(cls):
         return copy.copy if cls in _FILES else operator.methodcaller("copy")
+    if is_bit_generator_class(cls):
+        return functools.partial(_read_generator, {})
     form = form_of(cls)
     reader: Reader = functools.partial(_read_form, *form) if form else lambda subject: _listed(standard_recipe(subject))
     if form and form[0] is random.Random:

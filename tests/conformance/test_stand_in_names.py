@@ -143,7 +143,7 @@ def test_no_name_of_a_timestamp_or_a_row_is_silently_missing():
             return False
         return True
 
-    cases = [(True, "tz_convert"), (True, "days_in_month"), (True, "value"), (False, "std"), (False, "str")]
+    cases = [(True, "tz_convert"), (True, "to_period"), (True, "value"), (False, "std"), (False, "rolling")]
     assert all(
         each.value or type(each.error) is pysnek.Unsupported for each in pysnek.run_many(has, cases, backend="cpu")
     )

@@ -41,7 +41,7 @@ def test_numpy_times_in_other_places(run, backend):
     assert run(lambda day: {START: "found"}.get(day), [START.astype("M8[ns]")]).values() == ["found"]
     assert pysnek.apply(lambda moment: moment + DAY, MOMENTS, backend=backend).dtype == MOMENTS.dtype
     assert run(lambda moment: moment.dtype, MOMENTS)[0].value == MOMENTS.dtype
-    for unfit in (np.array([1], "M8[10s]"), np.array([1], np.longdouble), [pd.Timedelta(1, "ns")]):
+    for unfit in (np.array([1], "M8[10s]"), np.array([1], np.longdouble)):
         with pytest.raises(pysnek.CaptureError):
             run(str, unfit)
 
@@ -87,14 +87,6 @@ def test_timestamps_follow_daylight_saving(backend):
         return *texts, later.hour, (later - moment).days, moment < cut, later
 
     assert alike(pysnek.apply(describe, series, backend=backend), series.apply(describe))
-
-
-@pytest.mark.parametrize(
-    "function", [lambda row: pd.Timedelta(5), lambda row: pd.Timestamp(20240101), lambda row: row.values * 2]
-)
-def test_what_would_mean_something_else_in_a_task_is_refused(function, backend):
-    with pytest.raises(pysnek.Unsupported):
-        pysnek.apply(function, pd.DataFrame({"a": [1]}), backend=backend)
 
 
 @pytest.mark.parametrize("make", [pd.DataFrame, pl.DataFrame, pa.table])
@@ -163,10 +155,10 @@ def test_a_keyword_that_the_function_declares_goes_to_it(backend):
     assert pysnek.apply(f=lambda seed, **rest: (seed, rest), data=[1], seed=2, backend=backend) == [(1, {})]
 
 
-def test_groups_windows_and_lazy_tables_are_refused(backend):
+def test_windows_and_lazy_tables_are_refused(backend):
     frame = pd.DataFrame({"key": [1, 1], "n": [2, 3]}, pd.date_range("2024", periods=2))
     other, table = pl.DataFrame({"key": [1]}), pa.table({"key": [1]})
-    grouped = [frame.groupby("key"), frame.groupby("key").n, frame.resample("D"), frame.groupby("key").rolling(2)]
+    grouped = [frame.resample("D"), frame.groupby("key").rolling(2)]
     grouped += [frame.n.rolling(2), frame.expanding(), frame.ewm(1), other.group_by("key"), other.lazy()]
     for subject in (*grouped, other.rolling("key", period="2i"), table.group_by("key")):
         with pytest.raises(TypeError, match=f"answer for a {type(subject).__name__}"):

@@ -688,65 +688,60 @@ LACKING_ATTRIBUTES = {
         ),
         "terminal_size": ("terminal_size", " n_fields n_sequence_fields n_unnamed_fields "),
     },
-    "pysnek._pandas": {
-        "Labels": (
-            "Index",
+    "pandas": {
+        "DataFrame": (
+            "DataFrame",
             (
-                " T all any argmax argmin argsort array asof asof_locs astype delete diff difference drop "
-                "drop_duplicates droplevel dropna dtype duplicated empty equals factorize fillna get_indexer "
-                "get_indexer_for get_indexer_non_unique get_level_values get_loc get_slice_bound groupby "
-                "has_duplicates hasnans identical infer_objects inferred_type intersection is_ "
-                "is_monotonic_decreasing is_monotonic_increasing is_unique isin isna isnull item join map max "
-                "memory_usage min name names nbytes ndim nlevels notna notnull nunique putmask ravel reindex rename "
-                "repeat replace round searchsorted set_names shape shift size slice_indexer slice_locs sort_values "
-                "sortlevel str symmetric_difference take to_flat_index to_frame to_numpy to_series transpose union "
-                "unique value_counts values view where "
+                " T abs add add_prefix add_suffix agg aggregate align all any apply asfreq asof assign astype "
+                "at_time attrs axes between_time bfill boxplot clip combine combine_first compare convert_dtypes "
+                "corr corrwith count cov cummax cummin cumprod cumsum describe diff div divide dot drop "
+                "drop_duplicates droplevel dtypes duplicated eq equals eval ewm expanding explode ffill fillna "
+                "filter first_valid_index flags floordiv from_arrow from_dict from_records ge groupby gt hist "
+                "idxmax idxmin infer_objects info insert interpolate isetitem isin join kurt kurtosis "
+                "last_valid_index le lt map mask melt memory_usage merge mod mode mul multiply ne nlargest "
+                "nsmallest nunique pct_change pipe pivot pivot_table plot pop pow prod product quantile query radd "
+                "rank rdiv reindex reindex_like rename rename_axis reorder_levels replace resample reset_index "
+                "rfloordiv rmod rmul rolling round rpow rsub rtruediv sample select select_dtypes sem set_axis "
+                "set_flags shift skew sort_index sparse squeeze stack style sub subtract swaplevel take "
+                "to_clipboard to_csv to_excel to_feather to_hdf to_html to_iceberg to_json to_latex to_markdown "
+                "to_orc to_parquet to_period to_pickle to_records to_sql to_stata to_string to_timestamp to_xarray "
+                "to_xml transform transpose truediv truncate tz_convert tz_localize unstack update value_counts "
+                "where xs "
             ),
         ),
-        "NaTType": (
-            "NaTType",
+        "Index": (
+            "Index",
             (
-                " as_unit asm8 astimezone ceil combine ctime date day_of_week day_of_year dayofyear days_in_month "
-                "daysinmonth dst floor fold fromisocalendar fromisoformat fromordinal fromtimestamp is_leap_year "
-                "is_month_end is_month_start is_quarter_end is_quarter_start is_year_end is_year_start isocalendar "
-                "isoweekday max microseconds millisecond min nanosecond nanoseconds now qyear replace resolution "
-                "round strptime time timestamp timetuple timetz to_datetime64 to_numpy to_pydatetime today "
-                "toordinal tz tz_convert tz_localize tzinfo tzname utcfromtimestamp utcnow utcoffset utctimetuple "
-                "value week weekofyear "
+                " T all any append argmax argmin argsort array asof asof_locs astype copy delete diff difference "
+                "drop_duplicates droplevel dropna duplicated factorize fillna get_indexer get_indexer_for "
+                "get_indexer_non_unique get_level_values get_slice_bound groupby has_duplicates hasnans identical "
+                "infer_objects inferred_type insert intersection is_ is_monotonic_decreasing "
+                "is_monotonic_increasing isna isnull item join map max memory_usage min names nbytes nlevels notna "
+                "notnull nunique putmask ravel reindex rename repeat replace round searchsorted set_names shift "
+                "slice_indexer slice_locs sort_values sortlevel str symmetric_difference take to_flat_index "
+                "to_frame to_series transpose union unique value_counts view where "
             ),
         ),
         "Series": (
             "Series",
             (
-                " T abs add add_prefix add_suffix agg aggregate align argmax argmin argsort array asfreq asof astype "
-                "at_time attrs autocorr axes between between_time bfill case_when clip combine combine_first "
-                "compare convert_dtypes corr cov cummax cummin cumprod cumsum describe diff div divide divmod dot "
-                "drop drop_duplicates droplevel dtype dtypes duplicated eq equals ewm expanding explode factorize "
-                "ffill filter first_valid_index flags floordiv from_arrow ge groupby gt hasnans head hist "
-                "infer_objects info interpolate is_monotonic_decreasing is_monotonic_increasing is_unique isin item "
-                "kurt kurtosis last_valid_index le lt mask median memory_usage mod mode mul multiply name nbytes "
-                "ndim ne nlargest nsmallest nunique pct_change pipe plot pop pow prod product quantile radd rank "
-                "rdiv rdivmod reindex reindex_like rename rename_axis reorder_levels repeat replace resample "
-                "reset_index rfloordiv rmod rmul rolling round rpow rsub rtruediv sample searchsorted sem set_axis "
-                "set_flags shift skew sort_index sort_values squeeze std sub subtract swaplevel tail take "
-                "to_clipboard to_csv to_excel to_frame to_hdf to_json to_latex to_markdown to_numpy to_period "
-                "to_pickle to_sql to_string to_timestamp to_xarray transform transpose truediv truncate tz_convert "
-                "tz_localize unique unstack update value_counts var where xs "
+                " align array asfreq asof at_time attrs autocorr axes between_time case_when combine combine_first "
+                "compare convert_dtypes divmod droplevel ewm expanding explode factorize flags from_arrow groupby "
+                "hist info interpolate memory_usage nbytes plot rdivmod reindex_like rename_axis reorder_levels "
+                "repeat resample rolling sample searchsorted set_axis set_flags squeeze swaplevel take to_clipboard "
+                "to_csv to_excel to_frame to_hdf to_json to_latex to_markdown to_period to_pickle to_sql to_string "
+                "to_timestamp to_xarray transform transpose truncate tz_convert tz_localize unstack xs "
             ),
         ),
-        "Timedelta": (
-            "Timedelta",
+        "Timedelta": ("Timedelta", " resolution_string view "),
+        "Timestamp": ("Timestamp", " to_julian_date to_period "),
+    },
+    "pandas._missing": {
+        "NaTType": (
+            "NaTType",
             (
-                " as_unit asm8 ceil components floor isoformat nanoseconds resolution_string round to_numpy "
-                "to_pytimedelta to_timedelta64 unit value view "
-            ),
-        ),
-        "Timestamp": (
-            "Timestamp",
-            (
-                " as_unit asm8 ceil days_in_month daysinmonth floor is_quarter_end is_quarter_start is_year_end "
-                "is_year_start round to_datetime64 to_julian_date to_numpy to_period tz_convert tz_localize unit "
-                "value "
+                " asm8 combine fold fromisocalendar fromisoformat fromordinal fromtimestamp max millisecond min now "
+                "qyear resolution strptime to_datetime64 to_numpy today utcfromtimestamp utcnow utctimetuple "
             ),
         ),
     },
@@ -763,9 +758,6 @@ LACKING_ATTRIBUTES = {
                 "set_inheritable setblocking setsockopt settimeout shutdown timeout type "
             ),
         ),
-    },
-    "struct": {
-        "Struct": ("Struct", " format size "),
     },
     "sys": {
         "_BytesOutput": ("FileIO", (" closefd read readall readinto readline readlines seek tell truncate ")),

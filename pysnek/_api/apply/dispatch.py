@@ -17,6 +17,7 @@ from pysnek._base.origins import Origin
 from pysnek._formats import arrow, exact, tensors
 from pysnek._formats.arrays import stacked_values
 from pysnek._formats.tables import Column, Table
+from pysnek._serialize.capture.pandas_values import is_of_pandas
 from pysnek._serialize.libraries.names import origin_of_class
 from pysnek._serialize.results.output import pass_on
 
@@ -26,7 +27,14 @@ _OWN_KEYWORDS = _RUN_KEYWORDS | {"allow_changes"}
 _OWN_PREFIX = "pysnek_"
 # Grouped, windowed and lazy objects have these attributes. Their libraries do not apply a function to their items.
 _OF_GROUPS = "apply agg aggregate groups construct map_groups map_batches map_partitions scanner".split()
-_OF_PANDAS_ROWS = {"raw": False, "result_type": None}  # with their defaults
+# By the name of a class of pandas, the function of frames.py that applies to it, and pandas' keywords that this takes.
+_FOR_PANDAS = {
+    "DataFrame": ("apply_to_rows", "raw", "result_type"),
+    "Series": ("apply_to_series", "na_action"),
+    "Index": ("apply_to_index", "na_action"),
+    "SeriesGroupBy": ("apply_to_groups",),
+    "DataFrameGroupBy": ("apply_to_groups", "include_groups"),
+}
 _NOT_GIVEN: Any = object()
 
 
@@ -113,18 +121,21 @@ def _declared_keywords(f: Callable[..., Any], positional: int) -> set[str]:
     }
 
 
+def _pandas_class(data: Any) -> str | None:
+    return next((cls.__name__ for cls in type(data).__mro__ if cls.__name__ in _FOR_PANDAS and is_of_pandas(cls)), None)
+
+
 def _split_keywords(
     f: Callable[..., Any], data: Any, positional: int, given: dict[str, Any]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Splits the keywords into those for pysnek and those for the function."""
+    """Splits the keywords into those for pysnek, which include those of pandas, and those for the function."""
     declared = _declared_keywords(f, positional) if given else set()
     is_frame = arrow.is_instance(data, "pandas", "DataFrame")
     if (is_frame or "axis" not in declared) and given.pop("axis", 1) not in (1, "columns"):
         raise ValueError("apply() takes a table row by row, as axis=1 does; for its columns, apply to each")
-    for name, default in _OF_PANDAS_ROWS.items() if is_frame else ():
-        if given.pop(name, default) is not default:
-            raise TypeError(f"apply() lacks pandas' keyword {name!r}: a row is a Series, and so is a row of results")
-    own, extra = {}, {}
+    of_pandas = _FOR_PANDAS.get(_pandas_class(data) or "", ())[1:]
+    own = {name: given.pop(name) for name in of_pandas if name in given and (is_frame or name not in declared)}
+    extra = {}
     for name, value in given.items():
         if name in declared or (bare := name.removeprefix(_OWN_PREFIX)) not in _OWN_KEYWORDS:
             extra[name] = value
@@ -154,13 +165,13 @@ def apply(
     if args or extra:
         f = functools.partial(shared_modules.calls().call_with_more, f, tuple(args), extra)
     allow_changes = bool(keywords.pop("allow_changes", False))
-    call = ColumnCall(f, keywords, allow_changes)
-    if arrow.is_instance(data, "pandas", "Series", "DataFrame", "Index"):
+    if (pandas_class := _pandas_class(data)) is not None:
         from pysnek._api.apply import frames
 
-        if data.ndim == 2:
-            return frames.apply_to_rows(call, data)
-        return frames.apply_to_series(call, data.to_series() if hasattr(data, "to_series") else data)
+        function, *names = _FOR_PANDAS[pandas_class]
+        of_pandas = {name: keywords.pop(name) for name in names if name in keywords}
+        return getattr(frames, function)(ColumnCall(f, keywords, allow_changes), data, **of_pandas)
+    call = ColumnCall(f, keywords, allow_changes)
     if arrow.is_instance(data, "pyarrow", "Array", "ChunkedArray", "Table", "RecordBatch"):
         return _apply_to_arrow(call, data)
     if arrow.is_instance(data, "polars", "Series", "DataFrame"):

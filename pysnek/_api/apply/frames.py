@@ -5,7 +5,6 @@ learnt from the installed pandas, by applying a function of our own to a few row
 """
 
 import contextlib
-import datetime
 import functools
 import importlib.util
 from collections.abc import Callable
@@ -17,12 +16,13 @@ import pandas as pd
 
 from pysnek._api.apply.column_call import ColumnCall, Converter, Outcome, converters_of
 from pysnek._base import shared_modules
+from pysnek._base.errors import Unsupported
 from pysnek._formats import arrow
 from pysnek._formats.cells import Cells
+from pysnek._formats.pandas_times import STEPS
 from pysnek._formats.tables import Chunk, Column, Table
-from pysnek._serialize.results.stand_ins import restore
+from pysnek._serialize.capture.pandas_values import arrival, kind_of, zone_for
 
-_NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 1000, "ns": 1}
 _EXAMPLES = {
     "False": False,
     "True": True,
@@ -55,15 +55,16 @@ def _passed(series: Any) -> list[Any]:
 def _column(series: Any, in_row: bool = False) -> tuple[Column, Converter] | None:
     """Describes a Series as a column that lanes can read. Gives None if its values must be sent as objects."""
     dtype = series.dtype
-    if isinstance(dtype, np.dtype) and dtype.kind != "M":
+    if isinstance(dtype, np.dtype) and dtype.kind not in "Mm":
         column = Column.of_numbers(series.to_numpy())
         return None if column is None else (column, None)
     if not _has_arrow() or getattr(dtype, "storage", None) == "python" or isinstance(dtype, pd.SparseDtype):
         return None
     import pyarrow as pa
 
-    if dtype.kind == "M" and not isinstance(dtype, pd.ArrowDtype) and series.dt.tz in (None, datetime.UTC):
-        convert = functools.partial(shared_modules.pandas().timestamp_from, _NANOSECONDS[series.dt.unit], series.dt.tz)
+    if dtype.kind in "Mm" and not isinstance(dtype, pd.ArrowDtype):
+        maker = ("timestamp", zone_for(series.dt.tz)) if dtype.kind == "M" else ("timedelta",)
+        convert = functools.partial(arrival(maker[0]), STEPS[series.dt.unit], *maker[1:])
         column = arrow.column_of(pa.array(series).cast(pa.int64()))
         return None if column is None else (column, convert)
     if not isinstance(dtype, pd.StringDtype | pd.ArrowDtype) and dtype.kind not in "biuf":
@@ -127,26 +128,21 @@ def _assemble(like: Any, outcome: Outcome) -> Any:
     cells = outcome.cells
     if cells is not None and cells.is_regular and (array := _typed_array(like, cells)) is not None:
         return pd.Series(array, like.index, name=like.name if isinstance(like, pd.Series) else None, copy=False)
-    dtypes = like.dtypes if like.ndim == 2 else [like.dtype]
-    unit = next(
-        (
-            pd.array([], dtype).unit
-            for dtype in dtypes
-            if pd.api.types.is_datetime64_any_dtype(dtype) and not isinstance(dtype, pd.ArrowDtype)
-        ),
-        "us",
-    )
-    return _infer(like, [restore(value, unit) for value in outcome.values()])
+    return _infer(like, outcome.values())
 
 
 def _apply_to_categories(call: ColumnCall, series: Any) -> Any:
     """pandas calls the function once for each value that is stored. To stay categorical, it needs its own NaN back."""
-    values = map(restore, call.run(_passed(series)).values())
+    values = call.run(_passed(series)).values()
     following = (np.nan if type(value) is float and value != value else value for value in values)
     return series.apply(lambda _: next(following))
 
 
-def apply_to_series(call: ColumnCall, series: Any) -> Any:
+def apply_to_series(call: ColumnCall, series: Any, na_action: str | None = None) -> Any:
+    if na_action not in (None, "ignore"):
+        raise ValueError(f"na_action is {na_action!r}, not 'ignore' or None")
+    if na_action:
+        call = replace(call, function=functools.partial(arrival("call_unless_missing"), call.function))
     if len(series) == 0:
         return series.copy()
     if isinstance(series.dtype, pd.CategoricalDtype | pd.SparseDtype):
@@ -154,6 +150,10 @@ def apply_to_series(call: ColumnCall, series: Any) -> Any:
     if (found := _column(series)) is None:
         return _assemble(series, call.run(_objects(series)))
     return _assemble(series, call.converting(found[1]).run(Table(len(series), [found[0]])))
+
+
+def apply_to_index(call: ColumnCall, index: Any, na_action: str | None = None) -> Any:
+    return apply_to_series(call, index.to_series(), na_action)
 
 
 def _labels(index: Any) -> tuple[Column, Converter] | None:
@@ -171,16 +171,53 @@ def _row_column(series: Any, dtype: Any) -> Any:
     return series
 
 
-def apply_to_rows(call: ColumnCall, frame: Any) -> Any:
-    if len(frame) == 0:
-        return frame.apply(lambda _: np.nan, axis=1)
-    stand_in, labels, dtype = shared_modules.pandas(), frame.columns.tolist(), frame.iloc[0].dtype
+def _run_rows(call: ColumnCall, frame: Any) -> Outcome:
+    dtype = frame.iloc[0].dtype
     columns = [_row_column(series, dtype) for _, series in frame.items()]
     found = [*(_column(series, in_row=True) for series in columns), _labels(frame.index)]
     native = [pair for pair in found if pair is not None]
     inputs: Table | list[Any] = Table(len(frame), [column for column, _ in native], has_rows=True)
     if len(native) < len(found):
         inputs, native = list(zip(*(series.tolist() for series in columns), frame.index.tolist(), strict=True)), []
-    parts = call.function, labels, stand_in.places_of(labels), converters_of(native)
-    function: Callable[..., Any] = functools.partial(stand_in.call_with_row, *parts)
-    return _assemble(frame, replace(call, function=function).run(inputs))
+    numbers = np.dtype(getattr(dtype, "numpy_dtype", None) or dtype.type).name if dtype.kind in "biufc" else None
+    parts = call.function, frame.columns, numbers, kind_of(dtype), converters_of(native)
+    function: Callable[..., Any] = functools.partial(arrival("call_with_row"), *parts)
+    return replace(call, function=function).run(inputs)
+
+
+def _apply_to_empty(call: ColumnCall, frame: Any, keywords: dict[str, Any]) -> Any:
+    """pandas tries the function on a row of NaNs to choose the shape of its result, and ignores any error."""
+    refusals: list[Unsupported] = []
+
+    def in_a_task(row: Any) -> Any:
+        try:
+            return call.run([row]).values()[0]
+        except Unsupported as refusal:
+            refusals.append(refusal)
+            raise
+
+    result = frame.apply(in_a_task, axis=1, **keywords)
+    if refusals:
+        raise refusals[0]
+    return result
+
+
+def apply_to_rows(call: ColumnCall, frame: Any, raw: bool = False, result_type: str | None = None) -> Any:
+    if result_type not in (None, "expand", "reduce", "broadcast"):
+        raise ValueError(f"result_type is {result_type!r}, not 'expand', 'reduce', 'broadcast' or None")
+    keywords = {"raw": raw, "result_type": result_type}
+    if frame.empty:
+        return _apply_to_empty(call, frame, keywords)
+    outcome = call.run(frame.to_numpy()) if raw and result_type != "broadcast" else _run_rows(call, frame)
+    if not raw and result_type is None:
+        return _assemble(frame, outcome)
+    following = iter(outcome.values())
+    return frame.apply(lambda _: next(following), axis=1, **keywords)
+
+
+def apply_to_groups(call: ColumnCall, grouped: Any, **keywords: Any) -> Any:
+    groups: list[tuple[Any, Any]] = []
+    grouped.apply(lambda group: groups.append((getattr(group, "name", None), group.copy())), **keywords)
+    function = functools.partial(arrival("call_with_group"), call.function)
+    following = iter(replace(call, function=function).run(groups).values())
+    return grouped.apply(lambda _: next(following), **keywords)

@@ -24,6 +24,7 @@ from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.classes import pack_class, pack_enum_member
 from pysnek._serialize.capture.functions import READS_ANY_ATTRIBUTE, fill_library_globals, pack_function, pack_module
 from pysnek._serialize.capture.generators import GeneratorState, has_own_algorithm, has_streams, read_generator
+from pysnek._serialize.capture.numpy_generators import bit_generator_recipe
 from pysnek._serialize.capture.numpy_values import is_of_numpy, public_name
 from pysnek._serialize.capture.packer import (
     ATTRIBUTE,
@@ -36,8 +37,9 @@ from pysnek._serialize.capture.packer import (
     collector_paused,
     refusal_message,
 )
+from pysnek._serialize.capture.pandas_values import PANDAS_MODULES, pandas_name
 from pysnek._serialize.capture.settings import Settings
-from pysnek._serialize.capture.stand_ins import stand_in_for
+from pysnek._serialize.capture.task_names import TaskName
 from pysnek._serialize.libraries.changes import TOOLS, Comparison
 from pysnek._serialize.libraries.names import (
     MODULE_GENERATOR,
@@ -55,7 +57,7 @@ from pysnek._serialize.libraries.outlines import is_python_class
 # Given the names of modules, it gives those of them that tasks cannot import.
 FailedImports = Callable[[list[str]], list[str]]
 
-_DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar)
+_DEFINITIONS = (type, FunctionType, ModuleType, enum.Enum, typing.TypeVar, TaskName)
 _POOLS = {
     ("pysnek._api.pools.pool", "Pool"),
     ("multiprocessing.pool", "Pool"),
@@ -135,7 +137,7 @@ class _Bundler(Capturer):
         super().__init__(granted)
         self.settings = Settings(self, hides_variables=has_sources)
         self.has_functions = has_functions
-        self.generators: dict[int, tuple[random.Random, GeneratorState]] = {}  # by id
+        self.generators: dict[int, tuple[Any, GeneratorState]] = {}  # by id
         self.has_only_simple_definitions = True  # apart from those that travel by name
 
     def prepare_to_run(self) -> Packing:
@@ -147,7 +149,7 @@ class _Bundler(Capturer):
         state = self._state_of_generator(generator)
         return random.Random.VERSION, state.words_and_position, state.gauss_next
 
-    def _state_of_generator(self, generator: random.Random) -> GeneratorState:
+    def _state_of_generator(self, generator: object) -> GeneratorState:
         if id(generator) not in self.generators:
             earlier = self._earlier_form(generator)
             self.generators[id(generator)] = generator, earlier[1] if earlier else read_generator(generator)
@@ -160,24 +162,27 @@ class _Bundler(Capturer):
         that, so the image can be reused.
         """
         taken = [state.streams.taken for _, state in self.generators.values()]
-        for (generator, _), count in zip(self.generators.values(), taken, strict=True):
-            if has_own_algorithm(generator):
+        for (generator, state), count in zip(self.generators.values(), taken, strict=True):
+            inherit = ("random", "_inherit") if state.of_numpy is None else ("numpy.random._bit_generators", "inherit")
+            if state.of_numpy is None and has_own_algorithm(generator):
                 self.step("call", self.step("library", "_reseeding", "prepare"), self.packed(generator))
-            self.step("call", self.step("library", "random", "_inherit"), self.packed(generator), count - min(taken))
+            self.step("call", self.step("library", *inherit), self.packed(generator), count - min(taken))
 
     def handle(self, subject: Any) -> Packing:
         if subject is MODULE_GENERATOR:
             return self.by_name(subject, "random", "_shared")
-        if has_streams(subject):
-            self._state_of_generator(subject)
+        if has_streams(subject) and (state := self._state_of_generator(subject).of_numpy) is not None:
+            return self.by_given_recipe(subject, bit_generator_recipe(subject, state))
         if _is_pool(subject.__self__ if type(subject) is MethodType else subject):
             return self._placeholder("a pool, which serves only the caller's process,")
         if type(subject) is np.ufunc and not self.library_name(subject):
             return self._lacking(public_name(subject))
         if not is_definition_class(type(subject)):
             return self.settings.handle(subject) or super().handle(subject)
-        if (stand_in := stand_in_for(subject)) is not None:
-            return self.in_place_of(stand_in)
+        if type(subject) is TaskName:
+            return self.by_name(subject, subject.module, subject.name)
+        if name := pandas_name(subject):
+            return self.by_name(subject, *name) if name[0] in PANDAS_MODULES else self._lacking(name[0])
         if isinstance(subject, type) and not is_python_class(subject):
             if origin_of_class(subject) is not Origin.STANDARD and not is_of_numpy(subject):
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")

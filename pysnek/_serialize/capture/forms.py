@@ -21,7 +21,7 @@ from pysnek._serialize.capture.instances import (
     state_of,
 )
 from pysnek._serialize.capture.numpy_values import is_of_numpy, simple_numpy_state
-from pysnek._serialize.capture.stand_ins import is_of_pandas
+from pysnek._serialize.capture.pandas_values import is_of_pandas
 from pysnek._serialize.libraries.names import origin_of_class
 from pysnek._serialize.results.standard import DAY_TICKS, standard_class
 

@@ -8,6 +8,9 @@ Twister never reads once it has been seeded or has drawn. The caller's own numbe
 had been made. When the caller's draws renew all the words, which is every 624th, the count starts again too, with the
 streams of a new state.
 
+NumPy's bit generators are marked likewise. Those that are no Twister carry the mark in `uinteger`, the place for the
+spare half of an output, when that is empty.
+
 Only reading a generator marks it. A pool does that when a call is submitted, and takes the streams later, from the
 state that it read.
 """
@@ -17,12 +20,14 @@ import random
 import threading
 import weakref
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
 
+from pysnek._serialize.capture.numpy_generators import is_bit_generator
+
 _SPARE_BITS = 2**31 - 1
-_KEPT_MARKS = 4096
+_KEPT_MARKS = _KEPT_BIT_GENERATORS = 4096
 _TWISTER: Any = random.Random.__base__  # whose methods a subclass or a patch does not replace
 
 
@@ -45,6 +50,7 @@ class GeneratorState:
     streams: _Streams
     position: int
     gauss_next: float | None
+    of_numpy: Any = field(default=None, compare=False)  # the `state` of a bit generator, without a mark
 
     @property
     def words_and_position(self) -> tuple[int, ...]:
@@ -52,10 +58,13 @@ class GeneratorState:
 
 
 _latest: dict[int, _Streams] = {}  # by the id of a generator
+_bit_generators: dict[int, object] = {}  # by id, the last to be read, since there can be no weak reference to one
 _lock = threading.Lock()
 
 
 def has_streams(subject: object) -> bool:
+    if is_bit_generator(subject):
+        return True
     return issubclass(type(subject), random.Random) and not issubclass(type(subject), random.SystemRandom)
 
 
@@ -77,21 +86,53 @@ def _streams_of(state: tuple[int, ...], latest: _Streams | None) -> _Streams:
     return _Streams(latest.words, latest.earlier, latest.new_marks, mark, taken, taken_when_marked=-1)
 
 
-def read_generator(generator: random.Random) -> GeneratorState:
-    """Reads a generator. It gets a new mark if it has none, or if streams have been taken since it got the last."""
+def _renew_mark(streams: _Streams) -> bool:
+    """Chooses a new mark if there is none, or if streams have been taken since the last. Says whether it has."""
+    if streams.mark and streams.taken == streams.taken_when_marked:
+        return False
+    streams.earlier[streams.mark] = streams.taken
+    if len(streams.earlier) > _KEPT_MARKS:
+        del streams.earlier[next(iter(streams.earlier))]
+    streams.mark, streams.taken_when_marked = next(streams.new_marks) % _SPARE_BITS + 1, streams.taken
+    return True
+
+
+def _with_first_word(state: dict[str, Any], word: int) -> dict[str, Any]:
+    if "uinteger" in state:
+        return state | {"uinteger": word}
+    key = state["state"]["key"].copy()
+    key[0] = word
+    return state | {"state": state["state"] | {"key": key}}
+
+
+def _read_bit_generator(generator: Any) -> GeneratorState:
+    state, key = generator.state, id(generator)
+    if "uinteger" in state:
+        words = state["uinteger"], hash(repr(state["state"])), state.get("buffer_pos", 0), int(not state["has_uint32"])
+    else:
+        words = (*state["state"]["key"].tolist(), state["state"]["pos"])
+    _bit_generators[key] = _bit_generators.pop(key, generator)
+    if len(_bit_generators) > _KEPT_BIT_GENERATORS:
+        del _latest[oldest := next(iter(_bit_generators))], _bit_generators[oldest]
+    streams = _latest[key] = _streams_of(words, _latest.get(key))
+    if not words[-1]:
+        return GeneratorState(streams, 0, None, state)
+    if _renew_mark(streams):
+        generator.state = _with_first_word(state, streams.words[0] ^ streams.mark)
+    return GeneratorState(streams, words[-1], None, _with_first_word(state, streams.words[0]))
+
+
+def read_generator(generator: Any) -> GeneratorState:
+    """Reads a generator, and marks it if it needs that."""
     with _lock:
+        if is_bit_generator(generator):
+            return _read_bit_generator(generator)
         state, latest = _TWISTER.getstate(generator), _latest.get(id(generator))
         if latest is None:
             weakref.finalize(generator, _latest.pop, id(generator), None)
         streams = _latest[id(generator)] = _streams_of(state, latest)
-        needs_mark = not streams.mark or streams.taken != streams.taken_when_marked
         # Only setstate() can give the position 0, at which the first word is yet to be drawn.
-        if needs_mark and (state[-1] or has_own_algorithm(generator)):
-            earlier = streams.earlier
-            earlier[streams.mark] = streams.taken
-            if len(earlier) > _KEPT_MARKS:
-                del earlier[next(iter(earlier))]
-            streams.mark, streams.taken_when_marked = next(streams.new_marks) % _SPARE_BITS + 1, streams.taken
+        if (state[-1] or has_own_algorithm(generator)) and _renew_mark(streams):
             _TWISTER.setstate(generator, (streams.words[0] ^ streams.mark, *state[1:]))
         return GeneratorState(streams, state[-1], getattr(generator, "gauss_next", None))
 

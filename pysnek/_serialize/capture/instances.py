@@ -21,9 +21,10 @@ import numpy as np
 
 from pysnek import _core
 from pysnek._base.origins import Origin
+from pysnek._serialize.capture.numpy_generators import generator_recipe
 from pysnek._serialize.capture.numpy_values import MADE_BY_RECIPE, class_in_tasks, numpy_recipe, numpy_state
 from pysnek._serialize.capture.packer import ATTRIBUTE, CONTAINERS, NAME, WITHIN, Packer, Packing, Refusal
-from pysnek._serialize.capture.stand_ins import is_of_pandas, stand_in_for
+from pysnek._serialize.capture.pandas_values import is_of_pandas, pandas_recipe
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.outlines import is_python_class
 
@@ -193,9 +194,9 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
     It is for objects that lack that method, or whose own refers to private parts of CPython.
     """
     cls = type(subject)
-    if cls is types.MethodType:
+    if cls is types.MethodType and not is_of_pandas(type(subject.__self__)):
         return cls, (subject.__func__, subject.__self__)
-    if cls in (types.BuiltinMethodType, types.MethodWrapperType):
+    if cls in (types.MethodType, types.BuiltinMethodType, types.MethodWrapperType):
         owner = subject.__self__
         return None if owner is None or isinstance(owner, types.ModuleType) else (getattr, (owner, subject.__name__))
     if cls in _METHOD_DESCRIPTORS:
@@ -232,7 +233,7 @@ def _recipe(subject: Any) -> tuple[Any, ...] | None:
 
 def standard_recipe(subject: Any) -> tuple[Any, ...]:
     cls = type(subject)
-    if (recipe := _recipe(subject) or numpy_recipe(subject)) is not None:
+    if (recipe := generator_recipe(subject) or _recipe(subject) or numpy_recipe(subject)) is not None:
         return recipe
     is_standard = origin_of_class(_native_base(cls)) is Origin.STANDARD
     try:
@@ -270,8 +271,8 @@ class DataPacker(Packer):
 
     def handle(self, subject: Any) -> Packing:
         cls = type(subject)
-        if is_of_pandas(cls) and (stand_in := stand_in_for(self.earlier.get(id(subject), subject))) is not None:
-            return self.in_place_of(stand_in)
+        if is_of_pandas(cls) and not issubclass(cls, BaseException):
+            return self._of_pandas(subject)
         if cls not in self._forms:
             self._forms[cls] = form_of(cls)
             if follows_own_recipe(cls):
@@ -321,10 +322,12 @@ class DataPacker(Packer):
     def pack_state(self, subject: object, state: dict[str, Any]) -> Packing:
         return self.pack_attributes(state)
 
-    def in_place_of(self, stand_in: object) -> Packing:
-        if isinstance(stand_in, Refusal):
-            raise stand_in
-        return (yield stand_in, WITHIN, None)
+    def _of_pandas(self, subject: Any) -> Packing:
+        return (yield from self.by_given_recipe(subject, pandas_recipe(self.earlier.get(id(subject), subject))))
+
+    def by_given_recipe(self, subject: object, recipe: tuple[Any, ...]) -> Packing:
+        self._recipes.setdefault(id(subject), (subject, recipe))
+        return self._by_recipe(subject)
 
     def _simple_instance(self, subject: Any) -> Packing:
         """A quicker way to pack a simple instance, for the many rows of a large table."""

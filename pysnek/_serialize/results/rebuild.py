@@ -27,20 +27,19 @@ from pysnek._serialize.results.by_name import (
     is_written_in_python,
     pickling_hooks,
 )
+from pysnek._serialize.results.makers import Maker, take
 from pysnek._serialize.results.numpy_values import NEEDED_FOR_NUMPY, REAL_SCALARS, real_array
-from pysnek._serialize.results.stand_ins import CONVERTERS, STAND_IN_MODULES, real_scalar
+from pysnek._serialize.results.stand_ins import CONVERTERS
 from pysnek._serialize.results.standard import (
     FILLERS,
     MAKERS,
     NEEDED,
     QUICK_MAKERS,
     Filler,
-    Maker,
     full_name,
     is_listed,
     maker_of_stand_in,
     standard_class,
-    take,
 )
 from pysnek._serialize.results.tracebacks import make_traceback
 from pysnek._serialize.results.watchdog import Watchdog, expect_foreign_code
@@ -297,8 +296,7 @@ class Rebuilder:
         plan = self._plan(cls)
         if plan.standard is cls and (quick := QUICK_MAKERS.get(full_name(cls.__module__, cls.__qualname__))):
             return quick[0], tuple(quick[1].split())
-        is_converted = cls.__module__ in STAND_IN_MODULES or (cls.__module__, cls.__qualname__) in CONVERTERS
-        is_converted = is_converted or issubclass(cls, np.generic)
+        is_converted = (cls.__module__, cls.__qualname__) in CONVERTERS or issubclass(cls, np.generic)
         if plan.maker or plan.filler or plan.hooks or is_converted or isinstance(cls, enum.EnumType):
             return None
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
@@ -317,7 +315,7 @@ class Rebuilder:
         if self._timeout is not None and plan.runs_python:
             expect_foreign_code()
         if plan.maker:
-            return NEEDED.get(plan.maker) or NEEDED_FOR_NUMPY.get(cls)
+            return NEEDED.get(plan.maker, NEEDED_FOR_NUMPY.get(cls))
         if plan.builtin in _IMMUTABLE or isinstance(cls, enum.EnumType):
             return None
         if issubclass(plan.builtin, BaseException):
@@ -346,8 +344,6 @@ class Rebuilder:
         elif plan.builtin is not object:
             instance = self._finish_exception(cls, plan.builtin, instance, attributes)
         plan.set_attributes(instance, attributes)
-        if cls.__module__ in STAND_IN_MODULES:
-            return real_scalar(instance)
         if (convert := CONVERTERS.get((cls.__module__, cls.__qualname__))) and StandIn in cls.__bases__:
             return instance if is_in_cycle else convert(instance)
         if plan.hooks:

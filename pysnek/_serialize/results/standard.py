@@ -4,34 +4,25 @@ import datetime
 import functools
 import importlib
 import operator
+import pkgutil
 import random
 import struct
 import weakref
 from collections.abc import Callable
 from typing import Any
 
-from pysnek._base.shared import TWISTER_FAR, TWISTER_SIZE, RandomHeader
+from pysnek._base.shared import TWISTER_SIZE, RandomHeader
+from pysnek._serialize.results.makers import Maker, take, twister_words
+from pysnek._serialize.results.numpy_generators import GENERATOR_MAKERS
 from pysnek._serialize.results.numpy_values import NUMPY_MAKERS, OTHER_NUMPY_CLASSES
+from pysnek._serialize.results.pandas_values import PANDAS_HOMES, PANDAS_MAKERS
 from pysnek._serialize.results.patterns import compile_pattern
 
-# Makes an instance of a class, given the standard class that it derives from, and takes what it used from the state.
-Maker = Callable[[Any, Any, dict[str, Any]], Any]
 # Completes an empty instance, given the standard class, the payload and the state.
 Filler = Callable[[Any, Any, Any, dict[str, Any]], None]
 
 
 DAY_TICKS = 86_400 * 10**6  # The stand-ins for dates and times count in microseconds.
-
-
-def take(state: dict[str, Any], name: str, *kinds: type) -> Any:
-    """Takes an attribute out of the state, and checks it.
-
-    A task can put anything in a private attribute, such as a range that the host would take for ever to read.
-    """
-    value = state.pop(name)
-    if not isinstance(value, kinds):
-        raise TypeError(f"its {name} is of type {type(value).__name__}")
-    return value
 
 
 def _make_complex(base: Any, cls: Any, state: dict[str, Any]) -> Any:
@@ -165,11 +156,7 @@ def _fill_random(base: Any, generator: Any, _: Any, state: dict[str, Any]) -> No
         random.Random.seed(generator)  # The task had not seeded it either.
         return
     header = RandomHeader.copied_from(raw)
-    words = list(struct.unpack_from(f"<{TWISTER_SIZE}I", raw, RandomHeader.SIZE))
-    # The core twists words only as it draws them, and CPython a whole round at once.
-    for index in range(header.twisted, TWISTER_SIZE):
-        joined = words[index] & 0x80000000 | words[(index + 1) % TWISTER_SIZE] & 0x7FFFFFFF
-        words[index] = words[(index + TWISTER_FAR) % TWISTER_SIZE] ^ joined >> 1 ^ 0x9908B0DF * (joined & 1)
+    words = twister_words(struct.unpack_from(f"<{TWISTER_SIZE}I", raw, RandomHeader.SIZE), header.twisted)
     random.Random.setstate(generator, (3, (*words, header.position), header.spare if header.has_spare else None))
 
 
@@ -215,6 +202,7 @@ QUICK_MAKERS: dict[str, tuple[Callable[..., Any], str]] = {
     "fractions.Fraction": (_quick_fraction, "_numerator _denominator"),
 }
 _IP_CLASSES = [f"ipaddress.IPv{version}{kind}" for version in "46" for kind in ("Address", "Network", "Interface")]
+_OF_LIBRARIES = GENERATOR_MAKERS | PANDAS_MAKERS
 MAKERS: dict[str, Maker] = {
     "builtins.complex": _make_complex,
     "fractions.Fraction": _make_fraction,
@@ -229,6 +217,7 @@ MAKERS: dict[str, Maker] = {
     **dict.fromkeys(_IP_CLASSES, _make_ip),
     "zoneinfo.ZoneInfo": _make_zone,
     **NUMPY_MAKERS,
+    **{name: maker for name, (maker, _) in _OF_LIBRARIES.items()},
 }
 # What these make can run code, so they serve only the results of the caller's own functions.
 _MAKERS_FOR_FUNCTIONS: dict[str, Maker] = {
@@ -244,6 +233,7 @@ NEEDED: dict[Maker, frozenset[str]] = {
     _make_pytz_offset: frozenset({"_minutes"}),
     _make_pytz_zone: frozenset({"_utcoffset", "_dst", "_tzname"}),
     _make_ip: frozenset({"_ip", "_scope_id", "_prefixlen", "network_address"}),
+    **{maker: frozenset(names.split()) for maker, names in _OF_LIBRARIES.values()},
 }
 FILLERS: dict[str, Filler] = {
     "collections.deque": _fill_deque,
@@ -263,6 +253,7 @@ _NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split(), *OTHER_NUMPY_CLASSES})
 _PUBLIC_MODULES = {"_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}
 _PUBLIC_MODULES |= {"pathlib._local": "pathlib", "zoneinfo._zoneinfo": "zoneinfo", "zoneinfo._common": "zoneinfo"}
 _PUBLIC_MODULES["collections._wrappers"] = "collections"
+_PUBLIC_MODULES |= PANDAS_HOMES
 
 
 def public_module(module: str) -> str:
@@ -275,8 +266,7 @@ def full_name(module: str, qualname: str) -> str:
 
 @functools.cache
 def _load(name: str) -> Any:
-    module, _, last = name.rpartition(".")
-    return getattr(importlib.import_module(module), last)
+    return pkgutil.resolve_name(name)
 
 
 def standard_class(module: str, qualname: str) -> type | None:

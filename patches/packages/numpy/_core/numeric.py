@@ -60,6 +60,8 @@ ndarray.round, ndarray.clip = around, _clip
 
 
 def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, *, min: Any = None, max: Any = None) -> Any:
+    if type(a) is not ndarray and hasattr(a, "iloc"):
+        return a.clip(min if a_min is None else a_min, max if a_max is None else a_max)  # by pandas' rules
     a = a if isinstance(a, (ndarray, generic)) or hasattr(a, "__array_ufunc__") else asarray(a)
     return _clip(a, min if a_min is None else a_min, max if a_max is None else a_max, out)
 

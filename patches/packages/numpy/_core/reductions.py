@@ -31,6 +31,8 @@ def _publish(name: str, method: Callable, is_native: bool = False) -> None:
         if type(a) is ndarray:
             return method(a, axis, *more, **keywords) if more or keywords else method(a, axis)
         if not isinstance(a, generic) and (own := getattr(a, name, None)) is not None:
+            if name in ("var", "std") and len(more) < 3:
+                keywords.setdefault("ddof", 0)  # The object's own default may differ, as that of pandas does.
             return own(axis, *more, **keywords) if more else own(axis=axis, **keywords)
         return method(asarray(a), axis, *more, **keywords)
 

@@ -74,6 +74,8 @@ def sort(a: Any, axis: int | None = -1, kind: str | None = None, order: Any = No
 def argsort(
     a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None, *, stable: Any = None
 ) -> ndarray:
+    if type(a) is not ndarray and hasattr(a, "iloc"):
+        return a.argsort()  # A pandas Series keeps its labels.
     return _along(a, axis, kind, True, order)
 
 

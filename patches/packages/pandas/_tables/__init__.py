@@ -1,0 +1,1 @@
+"""Series, Index and DataFrame."""

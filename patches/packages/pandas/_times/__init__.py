@@ -1,0 +1,1 @@
+"""Timestamp and Timedelta."""
