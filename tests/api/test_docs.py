@@ -118,6 +118,7 @@ def test_demo():
         ("examples.clinic_queue -n 20", "6 doctors"),
         ("examples.connect_four -n 500", "column 4"),
         ("examples.clean_contacts -n 300", "300 rows agree with pandas"),
+        ("examples.interval_coverage -n 40", "120 experiments agree with NumPy"),
         ("examples.deap_onemax -n 30 --generations 3", "as with the builtin map"),
         ("examples.loopback -n 20", "20 answers are right"),
         ("examples.heat -n 32 --rounds 20", "agrees with NumPy"),
