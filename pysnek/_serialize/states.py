@@ -6,7 +6,7 @@
 | a list   | Any other instance that is packed as it is: its attributes and its payload. |
 | a list   | A random generator: its attributes and its GeneratorState.                  |
 | a tuple  | An object that is rebuilt by a call: its recipe, as from __reduce__().      |
-| its copy | A NumPy array, a pandas Series, or a file in memory.                        |
+| its copy | A NumPy array, a pandas Series or DataFrame, or a file in memory.           |
 """
 
 import array
@@ -47,14 +47,14 @@ _DEEPEST_COMPARISON = 8
 Reader = Callable[[Any], Any]
 
 
-def _is_series(cls: type) -> bool:
-    return cls.__name__ == "Series" and is_of_pandas(cls)
+def _is_table(cls: type) -> bool:
+    return cls.__name__ in ("Series", "DataFrame") and is_of_pandas(cls)
 
 
 def is_skipped(cls: type) -> bool:
     """Whether the states of its instances are never read, though they may change."""
     is_of_a_tool = str(cls.__module__).partition(".")[0] in TOOLS
-    return issubclass(cls, random.SystemRandom) or is_of_a_tool or (is_of_pandas(cls) and not _is_series(cls))
+    return issubclass(cls, random.SystemRandom) or is_of_a_tool or (is_of_pandas(cls) and not _is_table(cls))
 
 
 def _listed(recipe: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -78,7 +78,7 @@ def _read_own_recipe(otherwise: Reader, subject: object) -> Any:
 def _reader_for(cls: type) -> Reader:
     if issubclass(cls, np.ndarray):
         return lambda table: table.copy() if table.nbytes <= LARGEST_ARRAY else None
-    if cls in _FILES or _is_series(cls):
+    if cls in _FILES or _is_table(cls):
         return copy.copy if cls in _FILES else operator.methodcaller("copy")
     if is_bit_generator_class(cls):
         return functools.partial(_read_generator, {})
@@ -93,6 +93,11 @@ def parts_of(state: Any) -> list[Any]:
     if type(state) in CONTAINERS:
         return [state]
     return list(state.flat) if isinstance(state, np.ndarray) and state.dtype.kind == "O" else []
+
+
+def _names_of(table: Any) -> str:
+    """What equals() leaves out."""
+    return repr([table.name if table.ndim == 1 else None, *(axis.names for axis in table.axes)])
 
 
 def _are_equal_arrays(now: Any, then: Any) -> bool:
@@ -131,7 +136,7 @@ class States(dict[type, int]):
         cls = type(subject)
         if cls in CONTAINERS:
             return len(subject)
-        if issubclass(cls, np.ndarray) or _is_series(cls):
+        if issubclass(cls, np.ndarray) or _is_table(cls):
             return int(subject.size)
         if cls in _FILES:
             return sys.getsizeof(subject) // 8
@@ -160,6 +165,6 @@ class States(dict[type, int]):
             return _are_equal_arrays(now, then)
         if cls in _FILES:
             return not now.closed and (now.tell(), now.getvalue()) == (then.tell(), then.getvalue())
-        if _is_series(cls):
-            return bool(now.equals(then))
+        if _is_table(cls):
+            return bool(now.equals(then)) and _names_of(now) == _names_of(then)
         return not is_definition_class(cls) and self.are_equal(self.read(now), self.read(then), depth - 1)

@@ -3,6 +3,7 @@
 import os
 import random
 
+import numpy as np
 import pytest
 from comparing import differences
 
@@ -109,3 +110,31 @@ def lines_about_matrices(draw):
 )
 def test_random_cases_agree_with_numpy(lines_about, seed, run):
     assert not (found := differences(run, list(lines_about(random.Random(seed))))), "\n".join(found)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        np.poly1d([1, 2], variable="z"),
+        np.polynomial.Polynomial([1, 2]),
+        np.polynomial.Chebyshev([1, 2, 3], domain=[0, 5], symbol="t"),
+        np.linalg.eigh(np.eye(2)),
+        np.unique_counts([4, 4, 1]),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_polynomials_and_named_results_travel(value, run):
+    [(given, captured, text)] = run(lambda given: (given, value, repr(value)), [value]).values()
+    assert type(given) is type(captured) is type(value) and repr(given) == repr(captured) == text == repr(value)
+
+
+def test_the_caller_can_catch_an_error_of_linalg(run):
+    with pytest.raises(np.linalg.LinAlgError):
+        run("import numpy\nnumpy.linalg.inv([[0.0]])").values()
+
+
+def test_loops_that_are_long_enough_to_pause_lose_no_draw(run):
+    calls = "normal(size=n)[::9973]", "integers(7, size=n, dtype='u1')[::9973]", "permutation(n)[::9973]"
+    lines = [f"g, n = np.random.default_rng(5), 2**21; g.{call}, g.random()  # close" for call in calls]
+    lines.append("np.fft.fft(np.arange(3 * 2**16) % 7)[::9973] + 10**6  # close")
+    assert not (found := differences(run, lines)), "\n".join(found)

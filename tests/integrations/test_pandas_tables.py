@@ -201,3 +201,26 @@ def test_a_missing_name_fails_only_the_task_that_uses_it(run):
 def test_periods_and_intervals_are_refused_by_name(values, backend):
     with pytest.raises(pysnek.CaptureError, match=f"a pandas {type(values[0]).__name__}"):
         pysnek.apply(str, pd.Series(values), backend=backend)
+
+
+def test_the_tuples_of_a_frame_are_inputs(run):
+    assert run(lambda row: (row.Index, row.price), NUMBERS[:2].itertuples()).values() == [("w", 0.5), ("x", 2.675)]
+
+
+def test_a_pool_takes_a_table_as_it_was_submitted(backend):
+    frame, series = NUMBERS.copy(), DAYS.copy()
+
+    def read(_):
+        return frame["count"].sum(), series.name
+
+    with pysnek.Pool(backend=backend) as pool:
+        first = pool.apply_async(read, [0])
+        frame.loc["w", "count"] += 100
+        second = pool.apply_async(read, [0])
+        series.name = "other"
+        assert [first.get(), second.get(), pool.apply(read, [0])] == [(17, "rate"), (117, "rate"), (117, "other")]
+
+
+def test_an_error_of_pandas_comes_back_as_its_own(run):
+    [result] = run("import pandas\npandas.Timestamp('9000-01-01').as_unit('ns')")
+    assert isinstance(result.error, pd.errors.OutOfBoundsDatetime)

@@ -92,3 +92,10 @@ def test_a_state_that_would_stand_still_does_not_hang(run):
 
     twister, congruential = run(draw, ["MT19937", "PCG64"])
     assert type(twister.value) is float and "must be odd" in str(congruential.error)
+
+
+@pytest.mark.parametrize("draw", ["np.random.rand()", "np.random.default_rng().random()"])
+def test_a_top_level_that_draws_follows_the_seed_of_the_call(draw, run):
+    source = f"import numpy as np\nnumber = {draw}\ndef read(_): return number"
+    first, second, again = (run(source, [0], entry="read", seed=seed).values() for seed in (1, 2, 1))
+    assert first == again != second

@@ -312,13 +312,22 @@ def randomness_so_far() -> tuple:
     return getattr(shared, "_state_", None) if is_plain else None, streams if type(streams) is int else 0
 
 
+def numpy_randomness_so_far() -> tuple[int, bytes]:
+    """Likewise for numpy.random. Only importing it changes nothing here."""
+    generators = modules.get("numpy.random._bit_generators")
+    names = generators.__dict__ if type(generators) is module else {}
+    count, state = names.get("_unseeded"), names.get("_shared_state")
+    has_begun = type(state) is bytearray and any(state[32:])  # after its header
+    return count if type(count) is int else 1, bytes(state) if has_begun else b""
+
+
 def watch_effects(_: None, __: None) -> None:
-    setup["randomness"] = randomness_so_far()
+    setup["randomness"], setup["NumPy's randomness"] = randomness_so_far(), numpy_randomness_so_far()
 
 
 def note_effects(_: None, __: None) -> None:
     before, after = setup["randomness"], randomness_so_far()
-    if before[0] is not after[0] or before[1] != after[1]:
+    if before[0] is not after[0] or before[1] != after[1] or setup["NumPy's randomness"] != numpy_randomness_so_far():
         setup["used seed"] = True
     if printed := take_output():
         setup_printed.extend(printed)

@@ -78,6 +78,12 @@ def _is_simple(definition: object) -> bool:
     return type(definition) is ModuleType and origin_of_module(definition.__name__) is not Origin.OWN
 
 
+def _is_tuple_of_a_stand_in(subject: object) -> bool:
+    """Whether it is a class of named tuples, such as that of eigh()'s result, from a module that tasks do not have."""
+    is_tuple = isinstance(subject, type) and issubclass(subject, tuple)
+    return is_tuple and subject.__module__.partition(".")[0] in WITH_STAND_INS
+
+
 def _is_pool(subject: object) -> bool:
     return any((base.__module__, base.__name__) in _POOLS for base in type(subject).__mro__)
 
@@ -186,7 +192,8 @@ class _Bundler(Capturer):
         if isinstance(subject, type) and not is_python_class(subject):
             if origin_of_class(subject) is not Origin.STANDARD and not is_of_numpy(subject):
                 return self._refuse(f"the class {subject.__module__}.{subject.__name__}, from a C extension,")
-        if not isinstance(subject, ModuleType | enum.Enum) and (name := self.library_name(subject)):
+        goes_by_value = isinstance(subject, ModuleType | enum.Enum) or _is_tuple_of_a_stand_in(subject)
+        if not goes_by_value and (name := self.library_name(subject)):
             return self.by_name(subject, *name)
         self.definitions.append(subject)
         self.has_only_simple_definitions = self.has_only_simple_definitions and _is_simple(subject)

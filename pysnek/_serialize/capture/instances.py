@@ -22,7 +22,7 @@ import numpy as np
 from pysnek import _core
 from pysnek._base.origins import Origin
 from pysnek._serialize.capture.numpy_generators import generator_recipe
-from pysnek._serialize.capture.numpy_values import MADE_BY_RECIPE, class_in_tasks, numpy_recipe, numpy_state
+from pysnek._serialize.capture.numpy_values import class_in_tasks, is_made_by_recipe, numpy_recipe, numpy_state
 from pysnek._serialize.capture.packer import ATTRIBUTE, CONTAINERS, NAME, WITHIN, Packer, Packing, Refusal
 from pysnek._serialize.capture.pandas_values import is_of_pandas, pandas_recipe
 from pysnek._serialize.libraries.names import library_name, origin_of_class, origin_of_module
@@ -114,7 +114,7 @@ def has_only_attributes(cls: type) -> bool:
     return bool(
         is_python_class(cls)
         and not is_of_pandas(cls)
-        and cls not in MADE_BY_RECIPE
+        and not is_made_by_recipe(cls)
         and cls.__dictoffset__
         and _native_base(cls) is object
         and not _slots(cls)
@@ -140,7 +140,7 @@ def state_of(instance: object, slots: dict[str, Any]) -> dict[str, Any]:
 def form_of(cls: type) -> tuple[type, dict[str, Any]] | None:
     """The native base and the slots of a class whose instances are packed as they are."""
     base = _native_base(cls)
-    if cls in MADE_BY_RECIPE:
+    if is_made_by_recipe(cls):
         return None
     if issubclass(cls, BaseException):
         return BaseException, _slots(cls)
@@ -166,7 +166,7 @@ def payload_of(instance: Any, base: type) -> Any:
 
 def follows_own_recipe(cls: type) -> bool:
     is_of_extension = origin_of_class(_native_base(cls)) is not Origin.STANDARD
-    return has_own_recipe(cls) and not is_of_pandas(cls) and not is_of_extension
+    return has_own_recipe(cls) and not (is_of_pandas(cls) or is_made_by_recipe(cls) or is_of_extension)
 
 
 def _exception_details(error: BaseException) -> dict[str, Any]:

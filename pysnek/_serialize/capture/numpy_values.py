@@ -12,7 +12,6 @@ from pysnek._serialize.capture.packer import Refusal
 from pysnek._serialize.libraries.names import origin_of_source
 
 LARGEST_ARRAY, MOST_AXES = 2**31 - 16, 12
-MADE_BY_RECIPE = np.finfo, np.iinfo, np.vectorize  # whose attributes are not those of a task's
 _TIME_UNITS = "generic Y M W D h m s ms us ns".split()
 _SUBCLASSES_IN_TASKS = np.ndarray, np.matrix, np.recarray, np.memmap
 
@@ -29,6 +28,15 @@ def public_name(function: np.ufunc) -> str:
     ]
     public = [key for key in holders if origin_of_source(key) is Origin.INSTALLED]
     return f"{min(public, key=len)}.{name}" if public else f"the ufunc {name}"
+
+
+def is_polynomial_class(cls: type) -> bool:
+    return str(cls.__module__).startswith("numpy.polynomial.")
+
+
+def is_made_by_recipe(cls: type) -> bool:
+    """Whether it is one of NumPy's Python classes, whose attributes are not those of a task's."""
+    return cls in (np.finfo, np.iinfo, np.vectorize, np.poly1d) or is_polynomial_class(cls)
 
 
 def dtype_description(dtype: np.dtype[Any]) -> Any:
@@ -117,6 +125,10 @@ def numpy_recipe(subject: Any) -> tuple[Any, ...] | None:
         return np.bool_, (bool(subject),)
     if type(subject) in (np.finfo, np.iinfo):
         return type(subject), (subject.dtype,)
+    if type(subject) is np.poly1d:
+        return np.poly1d, (subject.coeffs, False, subject.variable)
+    if is_polynomial_class(type(subject)):
+        return type(subject), (subject.coef, subject.domain, subject.window, subject.symbol)
     if type(subject) is np.vectorize:
         given = subject.pyfunc, subject.otypes, None, subject.excluded, subject.cache, subject.signature
         return np.vectorize, given

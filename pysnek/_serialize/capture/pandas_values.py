@@ -21,13 +21,16 @@ arrival = functools.partial(in_task, "pandas._arrivals")
 
 
 def is_of_pandas(cls: type) -> bool:
-    return str(cls.__module__).partition(".")[0] == "pandas"
+    """The named tuples that pandas makes, as itertuples() does, are ordinary ones."""
+    return str(cls.__module__).partition(".")[0] == "pandas" and not issubclass(cls, tuple)
 
 
 def pandas_name(subject: Any) -> tuple[str, str] | None:
     """The module and the name under which tasks look for a module, a class or a function of pandas."""
     module = subject.__name__ if isinstance(subject, ModuleType) else getattr(subject, "__module__", None)
     if not isinstance(module, str) or module.partition(".")[0] != "pandas":
+        return None
+    if isinstance(subject, type) and not is_of_pandas(subject):
         return None
     for name in PANDAS_MODULES:
         if subject is (holder := pkgutil.resolve_name(name)):

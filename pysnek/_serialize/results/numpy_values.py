@@ -92,6 +92,17 @@ def _make_record(_: Any, __: Any, state: dict[str, Any]) -> Any:
     return _checked(state.pop("_array"), np.ndarray)[()]
 
 
+def _make_poly1d(_: Any, __: Any, state: dict[str, Any]) -> Any:
+    return np.poly1d(_checked(state.pop("coeffs"), np.ndarray), variable=_checked(state.pop("variable"), str))
+
+
+def _make_polynomial(base: Any, _: Any, state: dict[str, Any]) -> Any:
+    arrays = {name: _checked(state.pop(name), np.ndarray) for name in ("coef", "domain", "window") if name in state}
+    return base(**arrays, symbol=_checked(state.pop("symbol"), str))
+
+
+_POLYNOMIALS = """polynomial.Polynomial chebyshev.Chebyshev legendre.Legendre laguerre.Laguerre hermite.Hermite
+    hermite_e.HermiteE""".split()
 _Maker = Callable[[Any, Any, dict[str, Any]], Any]
 NUMPY_MAKERS: dict[str, _Maker] = {
     **{f"numpy.{cls.__name__}": _make_number for cls in (*REAL_SCALARS, np.complex64, np.complex128)},
@@ -99,6 +110,8 @@ NUMPY_MAKERS: dict[str, _Maker] = {
     **dict.fromkeys(["numpy.void", "numpy.record"], _make_record),
     **dict.fromkeys(["numpy.ndarray", "numpy.matrix", "numpy.rec.recarray"], _make_array),
     "numpy.dtype": _make_dtype,
+    "numpy.poly1d": _make_poly1d,
+    **{f"numpy.polynomial.{name}": _make_polynomial for name in _POLYNOMIALS},
 }
 NEEDED_FOR_NUMPY: dict[type, frozenset[str]] = {
     np.ndarray: frozenset({"_storage", "dtype", "_offset", "shape", "_strides"}),
@@ -107,5 +120,5 @@ NEEDED_FOR_NUMPY: dict[type, frozenset[str]] = {
 OTHER_NUMPY_CLASSES = [
     f"numpy.{name}"
     for name in """generic number integer signedinteger unsignedinteger inexact floating complexfloating flexible
-    character object_ str_ bytes_ exceptions.AxisError exceptions.DTypePromotionError""".split()
+    character object_ str_ bytes_ exceptions.AxisError exceptions.DTypePromotionError linalg.LinAlgError""".split()
 ]

@@ -1,6 +1,7 @@
 """Makes pandas' own objects from the stand-ins in a result. Those are defined in patches/packages/pandas."""
 
 import datetime
+import functools
 import importlib
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from pysnek._formats.pandas_times import OFFSETS, STEPS
 from pysnek._serialize.results.makers import Maker, take
 
+_MOST_SHARED_LABELS = 1000
 _UNITS = {step: unit for unit, step in STEPS.items()}
 
 
@@ -34,6 +36,12 @@ def _make_offset(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     return base(take(state, "n", int), bool(state.pop("normalize")), **take(state, "kwds", dict))
 
 
+@functools.lru_cache(16)
+def _index_of_text(labels: tuple[str, ...], kind: str | None) -> Any:
+    """The rows that tasks return mostly have the same labels, and pandas joins them quickly if they share an Index."""
+    return _pandas().Index(list(labels), kind)
+
+
 def _make_index(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     labels, name, kind = take(state, "_labels", list, range), state.pop("name"), take(state, "_kind", str, type(None))
     if kind == "MultiIndex":
@@ -41,6 +49,10 @@ def _make_index(base: Any, cls: Any, state: dict[str, Any]) -> Any:
         if not all(type(label) is tuple and not any(isinstance(part, tuple) for part in label) for label in labels):
             raise TypeError("a label of a MultiIndex is not a flat tuple")
         return _pandas().MultiIndex.from_tuples(labels, names=name)
+    if type(labels) is list and len(labels) <= _MOST_SHARED_LABELS and set(map(type, labels)) == {str}:
+        index = _index_of_text(tuple(labels), kind).view()
+        index.name = name
+        return index
     dtype = None if kind in (None, "days") or type(labels) is range else kind
     return _pandas().Index(labels, dtype, name=name, tupleize_cols=False)
 
@@ -74,6 +86,7 @@ PANDAS_HOMES = {
     **{f"pandas.core.{name}": "pandas" for name in ("series", "frame", "indexes.base")},
     **{f"pandas._libs.tslibs.{name}": "pandas" for name in ("timestamps", "timedeltas")},
     **{f"pandas._libs.{name}": "pandas.api.typing" for name in ("missing", "tslibs.nattype")},
+    "pandas._libs.tslibs.np_datetime": "pandas.errors",
     "pandas._libs.tslibs.offsets": "pandas.offsets",
 }
 # By the name of the class in a task: its maker, and the only attributes that this reads.

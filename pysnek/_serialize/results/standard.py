@@ -248,6 +248,8 @@ _OTHERS = """
     decimal.DecimalException decimal.Clamped decimal.InvalidOperation decimal.ConversionSyntax decimal.DivisionByZero
     decimal.DivisionImpossible decimal.DivisionUndefined decimal.InvalidContext decimal.Inexact decimal.Rounded
     decimal.Subnormal decimal.Overflow decimal.Underflow decimal.FloatOperation
+    pandas.errors.OutOfBoundsDatetime pandas.errors.OutOfBoundsTimedelta pandas.errors.IntCastingNaNError
+    pandas.errors.ParserError pandas.errors.IndexingError
 """
 _NAMES = frozenset({*MAKERS, *FILLERS, *_OTHERS.split(), *OTHER_NUMPY_CLASSES})
 _PUBLIC_MODULES = {"_pydecimal": "decimal", "_csv": "csv", "_struct": "struct", "_io": "io"}

@@ -16,7 +16,9 @@ from ._seed_sequence import SeedSequence
 
 # Where the fields of a BitState begin, in bytes.
 _POSITION, _ORIGIN, _SHARED, _HAS_SPARE, _STREAM, _SPARE, _HALF, _ALGORITHM, _WORDS = 0, 5, 6, 7, 8, 16, 24, 29, 32
-_unseeded = 0  # how many generators have been made with no seed
+# The prelude reads these two, to tell whether a top level has depended on the call's seed.
+_unseeded = 0  # how many generators have been made with no seed, the module's own among them
+_shared_state = None  # of the module's own generator
 
 
 def _blank(algorithm: int, words: int) -> bytes:
@@ -41,7 +43,8 @@ def inherit(generator: BitGenerator, stream: int) -> None:
 
 
 def set_shared(state: bytearray, is_shared: bool) -> None:
-    state[_SHARED] = is_shared
+    global _shared_state
+    _shared_state, state[_SHARED] = state, is_shared
 
 
 def spare_normal(state: bytearray) -> tuple[int, float]:
