@@ -110,6 +110,8 @@ class Series:
         return make_series(taken, self._kind, self._index._take(places), self.name)
 
     def _is_by_place(self, key: Any) -> bool:
+        if type(key) is int and not IS_STRICT:  # pandas 2 takes an int as a place, if the labels are text.
+            return type(self) is Series and set(map(type, self._index)) == {str}
         return type(key) is slice and all(
             [isinstance(end, (int, np.integer, type(None))) for end in (key.start, key.stop)]
         )
