@@ -18,7 +18,7 @@ from pysnek._formats import arrow, exact, tensors
 from pysnek._formats.arrays import stacked_values
 from pysnek._formats.tables import Column, Table
 from pysnek._serialize.capture.pandas_values import is_of_pandas
-from pysnek._serialize.libraries.names import origin_of_class
+from pysnek._serialize.libraries.names import origin_of_source
 from pysnek._serialize.results.output import pass_on
 
 _TICKS = {"s": 10**6, "ms": 1000, "us": 1}  # in microseconds
@@ -183,7 +183,8 @@ def apply(
         if results._cells is None or not results._cells.is_regular:  # A task that prints makes the column irregular.
             pass_on(results._all_printed())
         return tensors.like(data, results)
-    if origin_of_class(type(data)) is Origin.INSTALLED and any(hasattr(type(data), name) for name in _OF_GROUPS):
+    is_of_a_library = origin_of_source(type(data).__module__) is Origin.INSTALLED
+    if is_of_a_library and any(hasattr(type(data), name) for name in _OF_GROUPS):
         raise TypeError(
             f"apply() takes a column, a table or an array, and would not give the library's answer for a "
             f"{type(data).__name__}; collect or aggregate it first, or apply to a list of its groups' values"
