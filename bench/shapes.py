@@ -23,7 +23,7 @@ from pools import CORES, timed
 import pysnek
 
 MOVES_IN_A_MILLISECOND = 4000  # of walk(), on one CPython core
-LONG_SECONDS = 3
+SHORT_SECONDS, LONG_SECONDS = 0.005, 3
 CORPORA = Path(__file__).resolve().parent.parent.parent / "shared" / "corpora"
 WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliet kilo lima mike november oscar papa".split()
 PRICES = {f"item {number}": number * 37 % 1000 for number in range(200_000)}
@@ -159,11 +159,14 @@ def time_in_turns(
 ) -> list[tuple[float, Any]]:
     """The median time and the answers of each run. They take turns, so that code compiled meanwhile serves all alike.
 
-    The first call of each is not counted, unless it takes so long that warming up cannot matter.
+    The first call of each is not counted, unless it takes so long that warming up cannot matter. A very short call
+    follows one of its own kind, or its time would depend on whether the run before it left the threads awake.
     """
     times, answers = {run: [] for run in runs}, {}
     for run in runs * (1 + repeats):
         if not times[run] or times[run][0] <= LONG_SECONDS:
+            if times[run] and times[run][-1] < SHORT_SECONDS:
+                run(inputs)
             given, answers[run] = shape.make_inputs() if shape.task is run_source else inputs, None
             seconds, answers[run] = timed(lambda: [run(given) for _ in range(shape.calls)][-1])  # noqa: B023
             times[run].append(seconds)
