@@ -248,6 +248,7 @@ class ClassFlag:
     PLAIN_CONTAINER: Final = 4096
     NATIVE_INSTANCES: Final = 64
     METACLASS: Final = 32
+    FINALIZED: Final = 16384
 
 
 class DestinationFlag:

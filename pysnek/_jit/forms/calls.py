@@ -6,10 +6,10 @@ from typing import NamedTuple
 from pysnek._base.shared import ClassFlag, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import Ref
-from pysnek._jit.emitting.emitter import EMPTY, NONE, ZERO, Inapplicable, require
+from pysnek._jit.emitting.emitter import EMPTY, NONE, Inapplicable, require
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, frames, natives
+from pysnek._jit.forms import binding, classes, frames, instances, natives
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
 
@@ -162,12 +162,10 @@ def _instantiate(step: Step, seen: Observation) -> None:
         initializer.kind in (Kind.FUNCTION, Kind.CLASS_METHOD)
         or (initializer.kind == Kind.BOOL and not call.arguments and not call.keywords)
     )
-    slots = [EMPTY] * step.reader.number(cls, "Class.slot_count")
+    payload = EMPTY
     if initializer.kind == Kind.CLASS_METHOD:
-        slots[0], initializer = binding.new_dict(step, 0), step.reader.as_function(initializer)
-    instance = step.gather(Kind.INSTANCE, [step.constant(cls), ZERO, *slots])
-    step.state.learn(instance, cls=cls)
-    step.state.fields |= {(instance, slot): value for slot, value in enumerate([ZERO, *slots], classes.EXTRA_FIELD)}
+        payload, initializer = binding.new_dict(step, 0), step.reader.as_function(initializer)
+    instance = instances.new_instance(step, cls, payload)
     if initializer.kind == Kind.BOOL:
         return step.store(instance)
     wanted = binding.into_a(step, Continuation.INITIALIZE)

@@ -1,9 +1,9 @@
 """The instructions that build, index, search and unpack containers, and those of f-strings."""
 
-from pysnek._base.shared import HAS_SPEC, SMALL_INT_UNIT, TYPE_DEQUE, Continuation, FormatBits, Kind
+from pysnek._base.shared import HAS_SPEC, SMALL_INT_UNIT, TYPE_DEQUE, ClassFlag, Continuation, FormatBits, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.analysis.image_reader import Ref
-from pysnek._jit.emitting.emitter import kind_name, require, small_int
+from pysnek._jit.emitting.emitter import Inapplicable, kind_name, require, small_int
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, frames, natives, tables
@@ -190,6 +190,18 @@ def _call_own_method(step: Step, seen: Observation, name: str, arguments: list[A
 @form(*_GETS)
 def _get_item_by_method(step: Step, seen: Observation) -> None:
     _call_own_method(step, seen, "__getitem__", list(_subscripted(step, seen)), binding.into_a(step))
+
+
+@form(*_GETS)
+def _get_item_by_native_method(step: Step, seen: Observation) -> None:
+    """As for the group of a match. The tail call that was observed is the call of that native."""
+    arguments = _subscripted(step, seen)
+    require(seen.made_tail_call and not seen.depth_change)
+    method = classes.special_method(step, cls := classes.expect_instance(step, *arguments[0])[1], "__getitem__")
+    if method is None or method.kind != Kind.BUILTIN or classes.flags_of(step, cls) & ClassFlag.HAS_PAYLOAD:
+        raise Inapplicable
+    step.store(natives.call_native(step, method, arguments))
+    step.needs_direct_result = False
 
 
 @form(*_GETS)

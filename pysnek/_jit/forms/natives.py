@@ -42,7 +42,7 @@ Inline = Callable[..., Value]  # takes the step, the observation and each Argume
 _INLINE: dict[str, tuple[Inline, range]] = {}
 
 
-def _inline(name: str, fewest: int = 1, most: int | None = None) -> Callable[[Inline], Inline]:
+def inline(name: str, fewest: int = 1, most: int | None = None) -> Callable[[Inline], Inline]:
     def add(function: Inline) -> Inline:
         _INLINE[name] = function, range(fewest, (most or fewest) + 1)
         return function
@@ -122,7 +122,7 @@ def enter_body(
     step.call_or_defer(call, wanted, lambda: binding.enter(step, seen, step.constant(body), values, wanted))
 
 
-@_inline("len")
+@inline("len")
 def length(step: Step, _: Observation, sized: Argument) -> Value:
     if sized.value.form is Form.VIRTUAL and sized.value.facts.kind == Kind.TUPLE:
         return small_int(len(sized.value.items))
@@ -158,8 +158,8 @@ def _extreme(step: Step, operator: str, arguments: Sequence[Argument]) -> Value:
     return number if kinds == {Kind.FLOAT} else best
 
 
-_inline("min", 2, 4)(lambda step, _, *arguments: _extreme(step, "<", arguments))
-_inline("max", 2, 4)(lambda step, _, *arguments: _extreme(step, ">", arguments))
+inline("min", 2, 4)(lambda step, _, *arguments: _extreme(step, "<", arguments))
+inline("max", 2, 4)(lambda step, _, *arguments: _extreme(step, ">", arguments))
 
 
 def _number(step: Step, argument: Argument) -> Value:
@@ -173,14 +173,14 @@ def _integer(step: Step, argument: Argument) -> Value:
     return _number(step, argument)
 
 
-@_inline("abs")
+@inline("abs")
 def _absolute(step: Step, seen: Observation, number: Argument) -> Value:
     if step.kind(_number(step, number)) == Kind.FLOAT:
         return step.double(f"fabs({step.as_double(number.value)})")
     return numbers.attempt(step, seen, f"try_absolute({number.value.expression}, {{}})")
 
 
-@_inline("float")
+@inline("float")
 def _float(step: Step, seen: Observation, source: Argument) -> Value:
     if source.shape.kind != Kind.STR:
         return step.double(numbers.double_of(step, _number(step, source)))
@@ -201,10 +201,10 @@ def _rounding(function: str) -> Inline:
 
 
 for _name, _function in ("int", ""), ("_math.floor", "floor"), ("_math.ceil", "ceil"), ("round", "rint"):
-    _inline(_name)(_rounding(_function))
+    inline(_name)(_rounding(_function))
 
 
-@_inline("_math.sqrt")
+@inline("_math.sqrt")
 def _square_root(step: Step, _: Observation, number: Argument) -> Value:
     step.guard(f"{(operand := numbers.double_of(step, _number(step, number)))} >= 0")
     return step.double(f"sqrt({operand})")
@@ -221,14 +221,14 @@ def _real_function(call: str) -> Inline:
 
 
 for _name in "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "asin", "acos":
-    _inline(f"_math.{_name}")(_real_function(f"CORE(real_{_name})({{}})"))
-_inline("_math.atan")(_real_function("CORE(real_atan2)({}, 1)"))
-_inline("_math.atan2", 2)(_real_function("CORE(real_atan2)({}, {})"))
-_inline("_math.pow", 2)(_real_function("CORE(real_power)({}, {})"))
-_inline("_math.fabs")(_real_function("fabs({})"))
+    inline(f"_math.{_name}")(_real_function(f"CORE(real_{_name})({{}})"))
+inline("_math.atan")(_real_function("CORE(real_atan2)({}, 1)"))
+inline("_math.atan2", 2)(_real_function("CORE(real_atan2)({}, {})"))
+inline("_math.pow", 2)(_real_function("CORE(real_power)({}, {})"))
+inline("_math.fabs")(_real_function("fabs({})"))
 
 
-@_inline("_math.isfinite")
+@inline("_math.isfinite")
 def _is_finite(step: Step, _: Observation, number: Argument) -> Value:
     operand = numbers.double_of(step, _number(step, number))
     return step.truth(f"{operand} - {operand} == 0")
@@ -245,12 +245,12 @@ def _draw_below(step: Step, generator: Argument, count: str) -> str:
     return _draw(step, f"CORE(draw_below)(vm, {step.tagged(generator.value)}, {count})", Kind.INT).expression
 
 
-@_inline("_random.random")
+@inline("_random.random")
 def _random(step: Step, _: Observation, generator: Argument) -> Value:
     return _draw(step, f"CORE(draw_fraction)(vm, {step.tagged(generator.value)}, false)", Kind.FLOAT)
 
 
-@_inline("_random.uniform", 3)
+@inline("_random.uniform", 3)
 def _uniform(step: Step, _: Observation, generator: Argument, *bounds: Argument) -> Value:
     low, high = (numbers.double_of(step, _number(step, bound)) for bound in bounds)
     step.guard(f"is_everyday({low}) && is_everyday({high})")
@@ -268,11 +268,11 @@ def _in_range(extra: int) -> Inline:
     return draw
 
 
-_inline("_random.randrange", 2, 3)(_in_range(0))
-_inline("_random.randint", 3)(_in_range(1))
+inline("_random.randrange", 2, 3)(_in_range(0))
+inline("_random.randint", 3)(_in_range(1))
 
 
-@_inline("_random.choice", 2)
+@inline("_random.choice", 2)
 def _choice(step: Step, _: Observation, generator: Argument, source: Argument) -> Value:
     require(source.shape.kind in (Kind.LIST, Kind.TUPLE))
     header = frames.sequence_header(step, *classes.container(step, *source))
@@ -285,14 +285,14 @@ def _special_method(step: Step, value: Argument, name: str) -> Ref | None:
     return found if found.kind == Kind.FUNCTION else None
 
 
-@_inline("special", 2)
+@inline("special", 2)
 def _special(step: Step, _: Observation, value: Argument, name: Argument) -> Value:
     step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
     method = _special_method(step, value, step.reader.text(known))
     return NONE if method is None else step.virtual(Kind.METHOD, [step.constant(method), value.value])
 
 
-@_inline("class_lookup", 2, 3)
+@inline("class_lookup", 2, 3)
 def _class_lookup(step: Step, _: Observation, cls: Argument, name: Argument, default: Argument | None = None) -> Value:
     step.expect_identity(cls.value, owner := classes.identity_of(cls.shape, Kind.CLASS))
     step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
@@ -318,18 +318,18 @@ def _own_attribute(step: Step, owner: Argument, name: Argument) -> Value:
     return EMPTY if slot is None else classes.load_slot(step, instance, slot)
 
 
-@_inline("getattr", 3)
+@inline("getattr", 3)
 def _attribute_or_default(step: Step, _: Observation, owner: Argument, name: Argument, default: Argument) -> Value:
     found = step.tagged(_own_attribute(step, owner, name))
     return step.new(f"{found}.is_empty() ? {step.tagged(default.value)} : {found}")
 
 
-@_inline("hasattr", 2)
+@inline("hasattr", 2)
 def _has_attribute(step: Step, _: Observation, owner: Argument, name: Argument) -> Value:
     return step.truth(f"!{step.tagged(_own_attribute(step, owner, name))}.is_empty()")
 
 
-@_inline("relabel", 2, 3)
+@inline("relabel", 2, 3)
 def _relabel(step: Step, _: Observation, generator: Argument, cls: Argument, recovery: Argument | None = None) -> Value:
     step.expect_identity(cls.value, known := classes.identity_of(cls.shape, Kind.CLASS))
     mask = ClassFlag.NATIVE_INSTANCES | ClassFlag.HAS_PAYLOAD | ClassFlag.METACLASS
@@ -352,8 +352,8 @@ def _new_iterator(step: Step, variant: str, cls: str, state: Value, sources: Seq
     return step.gather(Kind.ITERATOR, [header, Value(f"heap.type(Type::{cls})"), state, *parts])
 
 
-@_inline("iter")
-@_inline("iterator_of")
+@inline("iter")
+@inline("iterator_of")
 def iterator_of(step: Step, _: Observation, source: Argument) -> Value:
     if (kind := source.shape.kind) in _ITERATOR_TYPES:
         return _new_iterator(step, "Forward", _ITERATOR_TYPES[kind], NONE, [source])
@@ -363,7 +363,7 @@ def iterator_of(step: Step, _: Observation, source: Argument) -> Value:
     return source.value
 
 
-@_inline("next", 1, 2)
+@inline("next", 1, 2)
 def _next(step: Step, _: Observation, source: Argument, default: Argument | None = None) -> Value:
     iterator, shape = source
     require(shape.kind == Kind.ITERATOR and not shape.is_image and shape.variant == IteratorVariant.FORWARD)
@@ -381,19 +381,19 @@ def _next(step: Step, _: Observation, source: Argument, default: Argument | None
     return result
 
 
-@_inline("enumerate", 1, 2)
+@inline("enumerate", 1, 2)
 def _enumerate(step: Step, _: Observation, source: Argument, start: Argument | None = None) -> Value:
     first = ZERO if start is None else _integer(step, start)
     step.guard("true" if start is None else f"is_small_range({first.expression}, Value(), Value())")
     return _new_iterator(step, "Enumerate", "Enumerate", first, [source])
 
 
-@_inline("zip", 2, 3)
+@inline("zip", 2, 3)
 def _zip(step: Step, _: Observation, *sources: Argument) -> Value:
     return _new_iterator(step, "Zip", "Zip", NONE, sources)
 
 
-@_inline("divmod", 2)
+@inline("divmod", 2)
 def _divide_with_remainder(step: Step, _: Observation, left: Argument, right: Argument) -> Value:
     operands = _integer(step, left), _integer(step, right)
     return step.virtual(
@@ -401,7 +401,7 @@ def _divide_with_remainder(step: Step, _: Observation, left: Argument, right: Ar
     )
 
 
-@_inline("range", 1, 3)
+@inline("range", 1, 3)
 def _range(step: Step, _: Observation, *arguments: Argument) -> Value:
     bounds = [_integer(step, argument) for argument in arguments]
     if len(bounds) == 3:
@@ -409,21 +409,21 @@ def _range(step: Step, _: Observation, *arguments: Argument) -> Value:
     return step.virtual(Kind.RANGE, [ZERO, *bounds, small_int(1)] if len(bounds) == 1 else [*bounds, small_int(1)][:3])
 
 
-@_inline("ord")
+@inline("ord")
 def _ordinal(step: Step, seen: Observation, character: Argument) -> Value:
     require(not seen.was_slow)
     step.guard(f"is_narrow_character({step.tagged(character.value)})")
     return step.new(f"small_int(number_of_character({step.tagged(character.value)}))", Kind.INT)
 
 
-@_inline("chr")
+@inline("chr")
 def _character(step: Step, seen: Observation, number: Argument) -> Value:
     require(not seen.was_slow)
     step.guard(f"{_integer(step, number).expression}.bits < small_int(256).bits")
     return step.new(f"narrow_character(u8({number.value.expression}.as_int()))", Kind.STR)
 
 
-@_inline("list.append", 2)
+@inline("list.append", 2)
 def append(step: Step, seen: Observation, target: Argument, item: Argument) -> Value:
     require(target.shape.kind == Kind.LIST and not seen.was_slow)
     step.expect_kind(target.value, Kind.LIST, is_private=True)
@@ -433,7 +433,7 @@ def append(step: Step, seen: Observation, target: Argument, item: Argument) -> V
     return NONE
 
 
-@_inline("list.pop")
+@inline("list.pop")
 def _pop(step: Step, seen: Observation, target: Argument) -> Value:
     require(not seen.was_slow)
     step.expect_kind(target.value, Kind.LIST, is_private=True)
@@ -443,7 +443,7 @@ def _pop(step: Step, seen: Observation, target: Argument) -> Value:
     return item
 
 
-@_inline("dict.get", 2, 3)
+@inline("dict.get", 2, 3)
 def _get(step: Step, seen: Observation, target: Argument, key: Argument, default: Argument | None = None) -> Value:
     require(not seen.was_slow)
     table, kind = classes.container(step, *target)
@@ -462,10 +462,10 @@ def _dict_view(kind: int) -> Inline:
 
 
 for _name, _kind in ("keys", Kind.DICT_KEYS), ("values", Kind.DICT_VALUES), ("items", Kind.DICT_ITEMS):
-    _inline(f"dict.{_name}")(_dict_view(_kind))
+    inline(f"dict.{_name}")(_dict_view(_kind))
 
 
-@_inline("set.add", 2)
+@inline("set.add", 2)
 def add_member(step: Step, seen: Observation, target: Argument, key: Argument) -> Value:
     require(not seen.was_slow and target.shape.kind == Kind.SET)
     step.expect_kind(target.value, Kind.SET, is_private=True)
@@ -484,19 +484,19 @@ def _deque(step: Step, seen: Observation, target: Argument, guard: str) -> str:
     return view
 
 
-@_inline("deque.append", 2)
+@inline("deque.append", 2)
 def _enqueue(step: Step, seen: Observation, target: Argument, item: Argument) -> Value:
     word = step.tagged(item.value)
     step.emit(f"push_right({_deque(step, seen, target, 'can_push_right')}, {word});")
     return NONE
 
 
-@_inline("deque.popleft")
+@inline("deque.popleft")
 def _dequeue(step: Step, seen: Observation, target: Argument) -> Value:
     return step.new(f"pop_left({_deque(step, seen, target, 'can_pop_left')})")
 
 
-@_inline("type")
+@inline("type")
 def _type(step: Step, _: Observation, value: Argument) -> Value:
     if (kind := value.shape.kind) in (Kind.GENERATOR, Kind.ITERATOR):
         step.expect_kind(value.value, kind, is_private=True)
@@ -506,7 +506,7 @@ def _type(step: Step, _: Observation, value: Argument) -> Value:
     return step.constant(classes.expect_class(step, *value))
 
 
-@_inline("isinstance", 2)
+@inline("isinstance", 2)
 def _is_instance(step: Step, seen: Observation, value: Argument, wanted: Argument) -> Value:
     require(not seen.was_slow)
     if wanted.shape.kind == Kind.CLASS and value.shape.kind != Kind.CLASS and not classes.is_module(step, value.shape):
@@ -526,7 +526,7 @@ def _is_instance(step: Step, seen: Observation, value: Argument, wanted: Argumen
     return step.truth(f"{answer} == YES")
 
 
-@_inline("payload")
+@inline("payload")
 def _payload(step: Step, _: Observation, value: Argument) -> Value:
     if value.shape.kind != Kind.INSTANCE:
         step.expect_other_kind(value.value, Kind.INSTANCE)
@@ -536,14 +536,14 @@ def _payload(step: Step, _: Observation, value: Argument) -> Value:
     return step.new(f"{step.view(instance, 'Instance')}.item(0)") if has_payload else value.value
 
 
-@_inline("loop_source")
+@inline("loop_source")
 def _loop_source(step: Step, _: Observation, source: Argument) -> Value:
     require(source.shape.kind in (Kind.LIST, Kind.TUPLE, Kind.RANGE, Kind.STR))
     step.expect_kind(source.value, source.shape.kind)
     return source.value
 
 
-@_inline("add_to_sum", 2)
+@inline("add_to_sum", 2)
 def _add_to_sum(step: Step, seen: Observation, total: Argument, item: Argument) -> Value:
     if total.shape.kind == Kind.INT and item.shape.kind == Kind.FLOAT:
         first, second = (numbers.double_of(step, _number(step, each)) for each in (total, item))
@@ -564,7 +564,7 @@ def _add_to_sum(step: Step, seen: Observation, total: Argument, item: Argument) 
     return total.value
 
 
-@_inline("sum_total")
+@inline("sum_total")
 def _sum_total(step: Step, _: Observation, total: Argument) -> Value:
     if total.shape.kind != Kind.ARRAY:
         return _number(step, total)
