@@ -254,6 +254,10 @@ def getdefaultencoding() -> str:
 getfilesystemencoding = getdefaultencoding
 
 
+def getfilesystemencodeerrors() -> str:
+    return "surrogateescape"
+
+
 def _getframe(depth: int = 0, /) -> frame:
     found = frame_at(depth + 1)
     if found is None:

@@ -86,7 +86,10 @@ def warn(message: Any, category: type | None = None, stacklevel: int = 1, source
     warn_explicit(message, category, function.__code__.co_filename, line, function.__globals__.get("__name__"))
 
 
-def _deprecated(name: str, message: str = "{name!r} is deprecated", *, remove: tuple) -> None:
+_DEPRECATED_MSG = "{name!r} is deprecated"
+
+
+def _deprecated(name: str, message: str = _DEPRECATED_MSG, *, remove: tuple) -> None:
     warn(message.format(name=name, remove=f"{remove[0]}.{remove[1]}"), DeprecationWarning, 3)
 
 

@@ -6,17 +6,21 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 from pysnek._base.character_names import names_source, with_names_resolved
+from pysnek._base.lazy_annotations import with_early_annotations_quoted
 from pysnek._base.origins import (
     NAMES_MODULE,
     PATCH_FOLDERS,
+    PATCHES,
     STANDARD_LIBRARY,
     VERSION_PREFIX,
     ZONE_PREFIX,
     Origin,
     is_patched,
+    origin_of_file,
     origin_of_name,
     read_source,
 )
+from pysnek._image.newer_library import in_the_tasks_language
 
 # Parts of the host's packages that work under pysnek's stand-ins for those.
 _BORROWED = {"re._parser": "re/_parser.py", "re._constants": "re/_constants.py"}
@@ -34,6 +38,9 @@ def _read_module(name: str, path: str, is_package: bool) -> Found:
         text = read_source(source)
     except (OSError, SyntaxError, UnicodeError) as problem:
         return f"No module named {name!r} in pysnek: {source} cannot be read ({problem})"
+    if not Path(source).is_relative_to(PATCHES):
+        text = in_the_tasks_language(name, text) if origin_of_file(name, source) is Origin.STANDARD else text
+        text = with_early_annotations_quoted(text)
     return with_names_resolved(text), source, is_package
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pysnek import _core
+from pysnek._base.lazy_annotations import with_early_annotations_quoted
 from pysnek._base.origins import read_source
 
 # A guess that lets libraries be loaded ahead, into the shared image. What it misses is loaded when it is needed.
@@ -24,7 +25,7 @@ Source = str | SourceFile
 def as_source(program: str | os.PathLike[str]) -> Source:
     if isinstance(program, str):
         return str.__str__(program).removeprefix("\ufeff")
-    return SourceFile(read_source(program), os.fsdecode(program))
+    return SourceFile(with_early_annotations_quoted(read_source(program)), os.fsdecode(program))
 
 
 def text_of(source: Source) -> str:

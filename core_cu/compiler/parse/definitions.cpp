@@ -200,6 +200,7 @@ FN bool Parser::type_parameters(Activation& self) {
       CALL(start_expression(TEST));
       my.bound = make_lazy_type(my.name, result);
     }
+    if (at(Symbol::Assign)) fail(where(), "defaults of type parameters need Python 3.13, and tasks run Python 3.12");
     const char* helper = my.prefix == Symbol::Star         ? "make_type_variable_tuple"
                          : my.prefix == Symbol::DoubleStar ? "make_parameter_specification"
                                                            : "make_type_variable";

@@ -145,6 +145,11 @@ static FN bool read_prefix(u64 spelling, Quoting& quoting) {
   return quoting.raw || quoting.bytes || quoting.formatted || other == 'U';
 }
 
+INLINE bool is_template_prefix(u64 spelling) {
+  u64 capitals = spelling & ~u64(0x2020);
+  return capitals == SPELLING("T") || capitals == SPELLING("TR") || capitals == SPELLING("RT");
+}
+
 static FN void fail_at_character(Lexer& lexer, u32 character) {
   if (character == 0) return lexer.fail(lexer.here(), "source code string cannot contain null bytes");
   TextBuilder code(*lexer.vm);
@@ -171,6 +176,8 @@ FN void Lexer::read_name() {
   if (ascii && cursor - token_start <= 8) {
     Quoting quoting = {};
     if ((next == '"' || next == '\'') && read_prefix(spelling, quoting)) return read_string(quoting);
+    if (UNLIKELY(next == '"' || next == '\'') && is_template_prefix(spelling))
+      return fail(here(), "template strings need Python 3.14, and tasks run Python 3.12");
     Symbol keyword = keyword_spelled(spelling);
     has_async |= keyword == Symbol::Async || keyword == Symbol::Await;
     if (keyword != Symbol::Name) return add_token(keyword);

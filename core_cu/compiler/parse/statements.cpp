@@ -125,6 +125,9 @@ FN bool Parser::simple_statements(Activation& self) {
       CALL(start(Rule::keyword_statement));
     } else if (at_soft_keyword(SPELLING("type")) && peek() == Symbol::Name) {
       CALL(start(Rule::type_alias));
+    } else if (at_soft_keyword(SPELLING("lazy")) && (peek() == Symbol::Import || peek() == Symbol::From)) {
+      fail(where(), "lazy imports need Python 3.15, and tasks run Python 3.12");
+      result = spare_node;
     } else {
       CALL(start(Rule::expression_statement));
     }

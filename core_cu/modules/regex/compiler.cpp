@@ -150,7 +150,7 @@ FN Value Compiler::read_set() {
 
 FN Value Compiler::read_escape() {
   u32 position = at - 1, letter = peek();
-  if (take('A') || take('Z')) return emit_anchor(letter == 'A' ? Op::TextStart : Op::TextEnd);
+  if (take('A') || take('Z') || take('z')) return emit_anchor(letter == 'A' ? Op::TextStart : Op::TextEnd);
   if (take('b') || take('B')) {
     CHECK(emit_anchor(Op::Boundary));
     steps.last().min_count = letter == 'B';

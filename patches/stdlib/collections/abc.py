@@ -19,5 +19,14 @@ if "Buffer" not in __all__:
 
     __all__ = [*__all__, "Buffer"]
 
+# That of a 3.15 host no longer exports ByteString.
+if "ByteString" not in __all__:
+
+    class ByteString(Sequence):  # noqa: F405
+        __slots__ = ()
+
+    __all__ = [*__all__, "ByteString"]
+    ByteString.register(bytes), ByteString.register(bytearray)
+
 for _ in (bytes, bytearray, memoryview):
     Buffer.register(_)

@@ -149,4 +149,6 @@ def parsed(cls: Any, plain: type, text: str, layout: str) -> Any:
     if _foreign_directives:
         _check_locale(layout)
 
-    return _strptime._strptime_datetime(cls, text, layout)
+    # Python 3.14 gave the function a new name.
+    parse = getattr(_strptime, "_strptime_datetime_datetime", None) or _strptime._strptime_datetime
+    return parse(cls, text, layout)

@@ -27,7 +27,7 @@ curdir, pardir, sep, altsep, extsep, pathsep = ".", "..", "/", None, ".", ":"
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 O_RDONLY, O_WRONLY, O_RDWR, O_CREAT, O_EXCL, O_TRUNC, O_APPEND = 0, 1, 2, 64, 128, 512, 1024
-O_TMPFILE = 0o20200000
+O_NONBLOCK, O_TMPFILE = 2048, 0o20200000
 supports_dir_fd = supports_fd = supports_follow_symlinks = frozenset()
 _walk_symlinks_as_files = object()  # newer versions of shutil and pathlib give this to walk()
 modules["os.path"] = path

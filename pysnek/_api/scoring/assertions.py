@@ -3,11 +3,11 @@
 import ast
 import contextlib
 import functools
-import itertools
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
+
+from pysnek._base.source_edits import SourceEdits, parse_quietly
 
 _CHECK = "check"  # A test that defines this function and never uses it means it to be called with the entry.
 _KEPT_TESTS = 1 << 16
@@ -56,22 +56,15 @@ def _sides(statement: ast.stmt) -> tuple[ast.expr, Any] | None:
     return None
 
 
-def _parse(source: str) -> list[ast.stmt]:
-    if "\\" not in source:
-        return ast.parse(source).body
-    with warnings.catch_warnings(action="ignore"):  # of invalid escapes
-        return ast.parse(source).body
-
-
 @functools.lru_cache(_KEPT_TESTS)
 def split_assertions(source: str, entry: str | None) -> tuple[str, list[Any]]:
     """Gives the code that the task runs, and the answers that it should pass to `__answer__`, in order."""
     if found_call := _ONE_CALL.fullmatch(source):
         with contextlib.suppress(SyntaxError, ValueError, TypeError):
             if type(expected := ast.literal_eval(found_call[2])) is not tuple:  # A comma may begin a message.
-                return f"__answer__({found_call[1]}, 1)", [expected]
+                return f"__answer__({found_call[1]}, True)", [expected]
     try:
-        statements = _parse(source)
+        statements = parse_quietly(source).body
     except (SyntaxError, ValueError, RecursionError):
         return source, []  # The core reports it, unless the syntax is only newer than the host's.
     check = next((each for each in statements if isinstance(each, ast.FunctionDef) and each.name == _CHECK), None)
@@ -79,18 +72,9 @@ def split_assertions(source: str, entry: str | None) -> tuple[str, list[Any]]:
         if entry is None:
             raise ValueError("a test defines check() and never calls it; give the entry to call it with")
         return split_assertions(f"{source}\n{_CHECK}({entry})", entry)
-    found = [(each, *sides) for each in _sure_to_run(statements, check) if (sides := _sides(each))]
-    text = source.encode()  # Columns count bytes.
-    starts = [0, 0, *itertools.accumulate(map(len, text.splitlines(keepends=True)))]
-
-    def span(node: Any) -> slice:
-        return slice(starts[node.lineno] + node.col_offset, starts[node.end_lineno] + node.end_col_offset)
-
-    pieces, done = list[bytes](), 0
-    for statement, expression, _ in sorted(found, key=lambda each: span(each[0]).start):
-        whole, asked = span(statement), text[span(expression)]
-        lost_lines = b"\n" * (text[whole].count(b"\n") - asked.count(b"\n"))
-        is_last = statement is statements[-1]
-        pieces += text[done : whole.start], b"__answer__((%b), %d%b)" % (asked, is_last, lost_lines)
-        done = whole.stop
-    return b"".join([*pieces, text[done:]]).decode(), [expected for _, _, expected in found]
+    edits, answers = SourceEdits(source), []
+    for statement in _sure_to_run(statements, check):
+        if sides := _sides(statement):
+            edits.replace(statement, f"__answer__(({edits.text_of(sides[0])}), {statement is statements[-1]})")
+            answers.append(sides[1])
+    return edits.result(), answers

@@ -15,6 +15,7 @@ import types
 import typing
 from typing import Any
 
+from pysnek._base.lazy_annotations import annotations_of
 from pysnek._base.origins import Origin
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.instances import state_of
@@ -25,7 +26,8 @@ from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
 _MADE_BY_PYTHON = frozenset(
     """__dict__ __weakref__ __module__ __slots__ __annotations__ __orig_bases__ __parameters__ __static_attributes__
     __firstlineno__ __slotnames__ __type_params__ _abc_impl _is_protocol __protocol_attrs__
-    __non_callable_proto_members__ __callable_proto_members_only__ __dataclass_fields__ __dataclass_params__""".split()
+    __non_callable_proto_members__ __callable_proto_members_only__ __dataclass_fields__ __dataclass_params__
+    __annotate__ __annotate_func__ __annotations_cache__ __classdictcell__""".split()
 )
 _MADE_BY_ENUM = frozenset(
     """_member_names_ _member_map_ _value2member_map_ _unhashable_values_ _unhashable_values_map_ _hashable_values_
@@ -69,6 +71,8 @@ def _is_generated(cls: type, member: object) -> bool:
 def _own_members(cls: type) -> dict[str, Any]:
     skipped = _MADE_BY_PYTHON | _MADE_BY_ENUM if isinstance(cls, enum.EnumType) else _MADE_BY_PYTHON
     members = {name: as_submitted(cls, name, item) for name, item in vars(cls).items() if name not in skipped}
+    if "__dataclass_params__" in vars(cls) and "__doc__" in members:
+        members["__doc__"] = cls.__doc__  # From Python 3.15 on, a descriptor makes it.
     return {name: item for name, item in members.items() if not _is_generated(cls, item)}
 
 
@@ -85,7 +89,7 @@ def _dataclass_options(cls: Any) -> dict[str, bool]:
 def _dataclass_fields(capturer: Capturer, cls: Any) -> Packing:
     """For each field that the class itself declares, its kind and the arguments of field()."""
     fields = {}
-    for name in vars(cls).get("__annotations__", ()):
+    for name in annotations_of(cls):
         field = cls.__dataclass_fields__.get(name)
         if field is None or field._field_type.name == "_FIELD_CLASSVAR":
             continue
@@ -111,8 +115,8 @@ def _namespace(capturer: Capturer, cls: type, members: dict[str, Any]) -> Packin
     if "__slots__" in vars(cls):
         slots = vars(cls)["__slots__"]
         capturer.store(namespace, "__slots__", slots if type(slots) is str else tuple(slots))
-    if "__annotations__" in vars(cls):
-        capturer.store(namespace, "__annotations__", dict.fromkeys(cls.__annotations__))
+    if annotations := annotations_of(cls):
+        capturer.store(namespace, "__annotations__", dict.fromkeys(annotations))
     if typing.Generic in cls.__mro__ and "__orig_bases__" in vars(cls):
         capturer.store(namespace, "__orig_bases__", (yield vars(cls)["__orig_bases__"], ATTRIBUTE, "__orig_bases__"))
     return namespace
@@ -135,7 +139,7 @@ def _make_class(capturer: Capturer, cls: Any, members: dict[str, Any]) -> Packin
     if typing.is_typeddict(cls):
         members.clear()
         maker = yield typing.TypedDict, WITHIN, None
-        return capturer.make(cls, "call", maker, cls.__name__, dict.fromkeys(cls.__annotations__, "object"))
+        return capturer.make(cls, "call", maker, cls.__name__, dict.fromkeys(annotations_of(cls), "object"))
     if _is_named_tuple(cls):
         capturer.libraries["collections"] = None
         defaults = yield cls.__new__.__defaults__, ATTRIBUTE, "_field_defaults"
@@ -168,7 +172,7 @@ def _define(capturer: Capturer, made: Any, name: str, member: object) -> Packing
 
 
 def _annotate(capturer: Capturer, made: Any, cls: type) -> Packing:
-    capturer.step("store_annotations", made, (yield from capturer.pack_attributes(cls.__annotations__)))
+    capturer.step("store_annotations", made, (yield from capturer.pack_attributes(annotations_of(cls))))
 
 
 def _registered_with(abstract: type) -> list[type]:
@@ -220,7 +224,7 @@ def pack_class(capturer: Capturer, cls: type) -> Packing:
             yield from _define(capturer, made, name, member)
     if isinstance(cls, enum.EnumType):
         yield from capturer.pack_each(vars(cls)["_member_map_"].values())
-    if vars(cls).get("__annotations__") and not typing.is_typeddict(cls):
+    if annotations_of(cls) and not typing.is_typeddict(cls):
         capturer.when_mentioned(("__annotations__", "get_type_hints", "fields"), _annotate(capturer, made, cls))
     if isinstance(cls, abc.ABCMeta):
         capturer.optional(_register(capturer, cls, _registered_with(cls)))

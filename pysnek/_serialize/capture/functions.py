@@ -8,6 +8,7 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from pysnek._base.character_names import with_names_resolved
+from pysnek._base.lazy_annotations import annotations_of, with_early_annotations_quoted
 from pysnek._base.origins import Origin, is_patched, origin_of_name
 from pysnek._serialize.capture.capturer import Capturer
 from pysnek._serialize.capture.packer import ATOMS, ATTRIBUTE, NAME, WITHIN, Packing, Refusal
@@ -182,8 +183,8 @@ def _pack_details(capturer: Capturer, function: FunctionType, definition: Defini
         capturer.step("store_attribute", made, "__doc__", function.__doc__)
     for name, value in vars(function).items():
         capturer.demanded_by(name, _pack_attribute(capturer, made, name, as_submitted(function, name, value)))
-    if function.__annotations__:
-        annotations = _pack_attribute(capturer, made, "__annotations__", function.__annotations__)
+    if declared := annotations_of(function):
+        annotations = _pack_attribute(capturer, made, "__annotations__", declared)
         capturer.when_mentioned(("__annotations__", "get_type_hints", "signature"), annotations)
 
 
@@ -214,7 +215,9 @@ def pack_function(capturer: Capturer, function: FunctionType) -> Packing:
     else:
         namespace = _namespace(capturer, variables)
     shadowed = sorted(variables.keys() & _INLINED_BUILTINS)
-    text = with_names_resolved(definition.text) + "".join(f"{name} = None\n" for name in shadowed)
+    defined = (name for name in definition.global_names if name in variables)
+    text = with_early_annotations_quoted(definition.text, (*defined, *code.co_freevars))
+    text = with_names_resolved(text) + "".join(f"{name} = None\n" for name in shadowed)
     place = code.co_name, definition.line, definition.column
     closure: tuple[CellType, ...] = function.__closure__ or ()
     cells = [capturer.make(cell, "cell") for cell in closure]

@@ -1,12 +1,15 @@
 """Packs the objects that are data: instances with their state as it is, and standard objects by how they are made."""
 
 import array
+import ast
 import collections
+import contextlib
 import copyreg
 import enum
 import functools
 import gc
 import io
+import itertools
 import operator
 import pickle
 import random
@@ -235,6 +238,9 @@ def standard_recipe(subject: Any) -> tuple[Any, ...]:
     cls = type(subject)
     if (recipe := generator_recipe(subject) or _recipe(subject) or numpy_recipe(subject)) is not None:
         return recipe
+    if cls is itertools.count:  # From Python 3.14 on, only its repr() tells its state.
+        with contextlib.suppress(ValueError, SyntaxError):
+            return cls, ast.literal_eval(repr(subject).removeprefix("count")[:-1] + ",)")
     is_standard = origin_of_class(_native_base(cls)) is Origin.STANDARD
     try:
         reduced = subject.__reduce_ex__(4) if is_standard else None

@@ -62,6 +62,12 @@ _TOO_LARGE = (
     "the task's result and output take {:,} bytes, which is more than max_result or than the host has room for;"
     " return less, or pass max_result=None"
 )
+# Python 3.12 has these messages of its own for syntax that a later version allows.
+_ALLOWED_LATER = {
+    "multiple exception types must be parenthesized": "3.14",
+    "iterable unpacking cannot be used in comprehension": "3.15",
+    "dict unpacking cannot be used in dict comprehension": "3.15",
+}
 _NO_MESSAGE = "<exception str() failed>"
 _MAX_FIELDS, _MAX_ANCESTORS = 10_000, 500  # of a stand-in, which takes more than linear time to make
 
@@ -389,6 +395,9 @@ class Rebuilder:
                 if not isinstance(error, BaseException):
                     return MemoryError()  # The heap had no room even for the exception.
                 make_printable(error)
+                if type(error) is SyntaxError and (version := _ALLOWED_LATER.get(str(error.msg))):
+                    error.msg += f" (Python {version} allows more here, but tasks run Python 3.12)"
+                    return error
                 if message is None:
                     return error
                 return self._with_message(error, message if isinstance(message, str) else _NO_MESSAGE)
