@@ -3,11 +3,13 @@
 import argparse
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from pysnek._base.errors import BackendError
 from pysnek._cli import compare, doctor, map, repl, run
 from pysnek._cli.common import UsageError, print_error
+from pysnek._cli.flags import naming_flags
 
 _COMMANDS = {"run": run, "map": map, "compare": compare, "repl": repl, "doctor": doctor}
 _USAGE_ERROR, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141  # The last two are what a shell shows for SIGINT and SIGPIPE.
@@ -26,7 +28,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         after, blank = given[given.index(options.command) + 1 :], argparse.Namespace(command=options.command)
         options = commands.choices[options.command].parse_intermixed_args(after, blank)
     try:
-        status: int = _COMMANDS[options.command].run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print_error(f"pysnek: {naming_flags(str(message))}")
+            status: int = _COMMANDS[options.command].run(options)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -34,6 +38,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it again as it ends.
         return _BROKEN_PIPE
     except (UsageError, BackendError, MemoryError, OSError, ValueError) as problem:
-        print_error(f"pysnek {options.command}: {str(problem) or 'out of memory'}")
+        print_error(f"pysnek {options.command}: {naming_flags(str(problem)) or 'out of memory'}")
         return _USAGE_ERROR if isinstance(problem, UsageError) else 1
     return status

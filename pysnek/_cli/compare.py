@@ -11,7 +11,7 @@ from typing import Any
 from pysnek._api.compare import compare
 from pysnek._base.errors import CaptureError
 from pysnek._cli.common import Target, UsageError, add_run_options, count, explain, open_script, run_keywords, target
-from pysnek._cli.readers import add_reading_options, format_of, input_of, read_rows
+from pysnek._cli.readers import add_reading_options, input_format, input_of, read_rows
 
 _DEFAULT_COUNT = 1000
 
@@ -42,7 +42,7 @@ def _load(named: Target) -> Any:
 def _inputs(options: argparse.Namespace) -> Any:
     if options.input is None:
         return range(_DEFAULT_COUNT if options.n is None else options.n)
-    kind = options.format or format_of(options.input, "--format")
+    kind = input_format(options)
     rows = list(itertools.islice(read_rows(options.input, kind, options), options.n))
     for row in rows:
         if row.problem:

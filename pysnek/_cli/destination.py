@@ -8,9 +8,10 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from typing import IO
+from typing import IO, cast
 
 from pysnek._cli.common import UsageError, print_error
+from pysnek._cli.compression import GzipMembers, is_compressed
 
 
 def _status(file: str | int) -> os.stat_result | None:
@@ -99,7 +100,8 @@ class Destination:
 
     @contextlib.contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
-        self._files.append(file := self._open())
+        file = self._open()
+        self._files.append(file := cast(IO[bytes], GzipMembers(file)) if is_compressed(self._name) else file)
         try:
             self._copy_mode(file)
             yield file

@@ -16,7 +16,18 @@ from pysnek._api.pools.runner import Runner
 from pysnek._api.pools.streams import Stream, stop_streams
 from pysnek._api.progress import reporting
 from pysnek._api.run_many import run_many
-from pysnek._cli.common import UsageError, add_run_options, explain, open_script, print_error, run_keywords, target
+from pysnek._cli.common import (
+    UsageError,
+    add_grant_options,
+    add_run_options,
+    explain,
+    grant_keywords,
+    open_script,
+    print_error,
+    run_keywords,
+    target,
+)
+from pysnek._cli.compression import is_compressed
 from pysnek._cli.destination import Destination
 from pysnek._cli.parquet import ParquetWriter
 from pysnek._cli.readers import (
@@ -25,7 +36,9 @@ from pysnek._cli.readers import (
     add_reading_options,
     exact_times,
     format_of,
+    input_format,
     input_of,
+    is_workbook,
     need_parquet,
     read_rows,
 )
@@ -41,6 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--to", choices=FORMATS, help="the output's format (default: by its suffix, or the input's)")
     group.add_argument("--into", default="result", help="the column for a result that is no dict (default: result)")
     group.add_argument("--raw", action="store_true", help="put no apostrophe before CSV text that looks like a formula")
+    add_grant_options(parser)
     add_run_options(parser)
 
 
@@ -109,8 +123,12 @@ class _Mapping:
 
 def _output_format(options: argparse.Namespace, kind: str) -> str:
     default = ("jsonl" if kind == "parquet" else kind) if options.output == "-" else None
+    if is_workbook(options.output):
+        raise UsageError(f"{options.output} would be a workbook; write a .csv file, which any spreadsheet opens")
     written: str = options.to or default or format_of(options.output, "--to")
     if written == "parquet":
+        if is_compressed(options.output):
+            raise UsageError("Parquet is compressed already; name the output without .gz")
         need_parquet()
     return written
 
@@ -124,7 +142,7 @@ def _writer(file: IO[bytes], written: str, raw: bool, destination: Destination) 
 def _stream(options: argparse.Namespace, inputs: Iterator[Any], destination: Destination) -> Stream:
     """Runs the file's top level first, so that a fault in it is reported once."""
     script, entry = open_script(options.function.file), options.function.function
-    keywords: dict[str, Any] = run_keywords(options) | {"progress": False}
+    keywords: dict[str, Any] = run_keywords(options) | grant_keywords(options) | {"progress": False}
     try:
         runner = Runner(None, (), keywords, entry)
     except ValueError as problem:
@@ -196,7 +214,7 @@ def run(options: argparse.Namespace) -> int:
     script, destination = open_script(options.function.file), Destination(options.output)
     source = sys.stdin.fileno() if options.input == "-" else options.input
     destination.protect({str(script): "the script", source: "the input"})
-    kind = options.format or format_of(options.input, "--format")
+    kind = input_format(options)
     written = _output_format(options, kind)
     mapping = _Mapping(options, kind, written)
     rows = read_rows(options.input, kind, options)

@@ -2,10 +2,13 @@
 
 import argparse
 import csv
+import functools
+import gzip
 import itertools
 import json
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -13,9 +16,18 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from pysnek._cli.common import UsageError, count
+from pysnek._cli.compression import is_compressed
 
 FORMATS = "csv", "tsv", "jsonl", "parquet"
 _SUFFIXES = {f".{name}": name for name in FORMATS} | {".ndjson": "jsonl", ".json": "json", ".pq": "parquet"}
+_WORKBOOKS = ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"
+_SAVE_AS_CSV = "in your spreadsheet, save the sheet as CSV in UTF-8, and name that file"
+# By its first bytes, what to say of a file that is not the text which its name promises.
+_NOT_TEXT = {
+    b"\x1f\x8b": "it is compressed with gzip; give it a name that ends in .gz, or pipe it through gunzip",
+    b"PK\x03\x04": f"it is a workbook or another ZIP archive; unpack it, or {_SAVE_AS_CSV}",
+    b"\xd0\xcf\x11\xe0": f"it is a workbook; {_SAVE_AS_CSV}",
+}
 _DELIMITERS = {",": "','", ";": "';'", "\t": "tab", "|": "'|'"}
 _LINES_OF_A_PREAMBLE = 10
 _QUOTED = re.compile(r'"[^"]*"')
@@ -48,13 +60,28 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--skip", type=count, default=0, metavar="LINES", help="above the header, such as a title")
 
 
+def _suffix(name: str) -> str:
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
+def is_workbook(name: str) -> bool:
+    return _suffix(name) in _WORKBOOKS
+
+
 def format_of(name: str, option: str) -> str:
-    if (found := _SUFFIXES.get(Path(name).suffix.lower())) is None:
+    if (found := _SUFFIXES.get(_suffix(name))) is None:
         subject = "standard input" if name == "-" else name
         raise UsageError(
             f"cannot tell the format of {subject} from its name; give {option}, one of {', '.join(FORMATS)}"
         )
     return found
+
+
+def input_format(options: argparse.Namespace) -> str:
+    if is_workbook(options.input):
+        raise UsageError(f"{options.input} is a workbook, which pysnek cannot read; {_SAVE_AS_CSV}")
+    kind: str = options.format or format_of(options.input, "--format")
+    return kind
 
 
 def need_parquet() -> Any:
@@ -208,18 +235,24 @@ def _json_rows(file: IO[str], kind: str, skipped: int) -> Iterator[Row]:
 
 def _text_rows(name: str, kind: str, options: argparse.Namespace) -> Iterator[Row]:
     source = sys.stdin.fileno() if name == "-" else name
+    opener: Any = gzip.open if is_compressed(name) else functools.partial(open, closefd=name != "-")
     try:
-        with open(source, encoding=options.encoding, newline="", closefd=name != "-") as file:
+        with opener(source, "rt", encoding=options.encoding, newline="") as file:
             for _ in zip(range(options.skip), file, strict=False):
                 pass
             yield from (
                 _csv_rows(file, kind, options) if kind in ("csv", "tsv") else _json_rows(file, kind, options.skip)
             )
     except UnicodeError as problem:
+        for start, advice in _NOT_TEXT.items():
+            if isinstance(problem, UnicodeDecodeError) and problem.object.startswith(start):
+                raise UsageError(advice) from None
         raise UsageError(
             f"it is not text in the encoding {options.encoding.removesuffix('-sig')} ({problem}); "
             "name its own with --encoding, such as cp1252 or utf-16"
         ) from None
+    except (gzip.BadGzipFile, EOFError, zlib.error) as problem:
+        raise UsageError(f"it is not a whole gzip file ({problem})") from None
     except LookupError as problem:
         raise UsageError(problem) from None
 

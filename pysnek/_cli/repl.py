@@ -13,17 +13,11 @@ from typing import TextIO
 
 import pysnek
 from pysnek._base.options import DEFAULT_MAX_STEPS
+from pysnek._cli.common import add_grant_options, grant_keywords
 from pysnek._serialize.results.output import stderr_of
 
 _SHOWN_GROUPS = 20
 _HISTORY_LINES = 1000
-
-
-def _mount(text: str) -> tuple[str, tuple[str, str]]:
-    point, equals, folder = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"{text!r} is not POINT=FOLDER, or POINT=FOLDER:rw")
-    return point, (folder.removesuffix(":rw"), "rw" if folder.endswith(":rw") else "r")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--backend", choices=["auto", "cuda", "cpu"], default="auto")
     parser.add_argument("--max-steps", type=int, default=DEFAULT_MAX_STEPS, help="for each statement and interpreter")
     parser.add_argument("--seed", type=int, help="of the random module")
-    parser.add_argument(
-        "--mount", type=_mount, action="append", default=[], metavar="POINT=FOLDER[:rw]", help="grant a folder"
-    )
+    add_grant_options(parser)
 
 
 @contextlib.contextmanager
@@ -118,9 +110,9 @@ def run(options: argparse.Namespace) -> int:
         options.backend,
         max_steps=options.max_steps,
         seed=options.seed,
-        mounts=dict(options.mount),
         stdin=sys.stdin,
         imports=True,
+        **grant_keywords(options),
     ) as group:
         if not sys.stdin.isatty():
             _read_eval_print(group, ("", ""))

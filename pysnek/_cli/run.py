@@ -8,9 +8,11 @@ from pysnek._api.results import Results
 from pysnek._api.run_many import run_many
 from pysnek._cli.common import (
     UsageError,
+    add_grant_options,
     add_run_options,
     count,
     explain,
+    grant_keywords,
     open_script,
     print_error,
     run_keywords,
@@ -26,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-n", type=count, default=1, help="how many times (default: 1)")
     parser.add_argument("--values", action="store_true", help="print the value of the script's final expression too")
     parser.add_argument("--stdin", action="store_true", help="read standard input, and give each run all of it")
+    add_grant_options(parser)
     add_run_options(parser)
 
 
@@ -56,7 +59,7 @@ def _report(results: Results) -> int:
 def run(options: argparse.Namespace) -> int:
     script, stdin = open_script(options.script), sys.stdin.read() if options.stdin else None
     try:
-        results = run_many(script, [{}] * options.n, stdin=stdin, **run_keywords(options))
+        results = run_many(script, [{}] * options.n, stdin=stdin, **run_keywords(options), **grant_keywords(options))
     except SyntaxError as problem:
         print_error(f"pysnek run: {explain(problem)}")
         return 1

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -172,3 +173,50 @@ def test_a_stream_is_answered_as_it_comes_and_ends_quietly(status, backend, tmp_
             child.stdout.close()
             os.write(child.stdin.fileno(), b"1\n")
         assert (child.wait(60), child.stderr.read()) == (status, b"")
+
+
+GRANTED = """
+import os
+def look(row): return open("/data/helper.py").read() + os.environ["A"] + os.environ["B"]
+if __name__ == "__main__":
+    print(look(None), file=open("/out/seen", "w"))
+"""
+
+
+def test_folders_and_variables_are_granted(command, monkeypatch, tmp_path):
+    monkeypatch.setenv("B", "b")
+    grants = "--mount /data=. --mount /out=.:rw --env A==a --env B"
+    assert command(f"map job.py:look x.csv {grants}", job_py=GRANTED, x_csv="n\n1\n")[1] == "n,result\n1,RATE = 3=ab\n"
+    assert command(f"run job.py {grants}")[0] == 0 and (tmp_path / "seen").read_text() == "RATE = 3=ab\n"
+
+
+@pytest.mark.parametrize(
+    "grant", ["--mount data=.", "--mount /data", "--mount /data=nowhere", "--env NOT_SET", "--env ="]
+)
+def test_a_wrong_grant_is_a_usage_error(command, grant):
+    status, _, errors = command(f"run f.py {grant}")
+    assert status == 2 and f"argument {grant.split()[0]}" in errors
+
+
+@pytest.mark.parametrize(
+    "code, flags, named",
+    [
+        ("sum(1 for _ in iter(int, 1))", "--max-steps 9999", "steps (--max-steps)"),
+        ("print('a' * 99)", "--max-stdout 9", "(--max-stdout)"),
+        ("[0] * 9999", "--max-result 2000", "raise --max-result"),
+        ("[0] * 999_999", "--max-heap 99999", "--max-heap limits"),
+        ("open('f.py')", "", "unless --mount grants"),
+        ("__import__('socket').socket()", "", "no network"),
+        ("1", "--max-heap 1", "--max-heap must be at least 1024, not 1"),
+        ("1", "--threads 0", "--threads must be at least 1, not 0"),
+        ("1", "--timeout -1", "--timeout must be a number of seconds, not"),
+    ],
+)
+@pytest.mark.parametrize("line", ["run job.py", "map job.py:f in.csv"])
+def test_messages_name_flags(command, line, code, flags, named):
+    status, _, errors = command(f"{line} {flags}", job_py=f"def f(row): return {code}\n__name__ == '__main__' and f(0)")
+    assert status and named in errors and not re.search(r"max_|\b(mounts|host)=|None", errors)
+
+
+def test_a_users_message_is_left_as_it_is(command):
+    assert "max_steps=3 (max_heap)" in command("run job.py", job_py="raise ValueError('max_steps=3 (max_heap)')")[2]

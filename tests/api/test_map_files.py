@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import gzip
 import json
 import os
 import resource
@@ -12,6 +13,10 @@ from pathlib import Path
 
 import pytest
 from test_command_line import TABLE, TOTALS, command  # noqa: F401
+
+from pysnek._cli.compression import GzipMembers
+from pysnek._cli.readers import Row
+from pysnek._cli.writers import CsvWriter
 
 EARLIER = "an,earlier\noutput,file\n"
 JOB = """
@@ -243,3 +248,55 @@ def test_a_value_that_parquet_would_change_fails_its_row(codes, mapped):
     status, _, err = mapped("value x.csv -o out.parquet", x_csv="\n".join(["code", *codes]))
     assert status == 1 and "line 3" in err
     assert parquet.read_table("out.parquet")["result"].to_pylist() == [eval(codes[0])]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl"])
+def test_gzip_is_written_and_read(suffix, mapped):
+    assert mapped(f"same in.csv -o rows.{suffix}")[0] == mapped(f"same in.csv -o rows.{suffix}.gz")[0] == 0
+    assert gzip.decompress(Path(f"rows.{suffix}.gz").read_bytes()) == Path(f"rows.{suffix}").read_bytes()
+    assert mapped(f"same rows.{suffix}.gz --to csv")[:2] == (0, TABLE)
+
+
+def test_compressed_rows_are_written_again_for_a_new_column(tmp_path):
+    with GzipMembers(open(tmp_path / "out.gz", "w+b")) as file:
+        writer = CsvWriter(file, raw=False, can_rewind=True)
+        for record in {"a": 1}, {"b": 2}:
+            writer.expect([record], [row := Row("", None)])
+            writer.write(record, row)
+            file.flush()
+    assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == b"a,b\n1,\n,2\n"
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-20], lambda data: data[:20] + bytes(99), lambda data: b"n\n1"])
+def test_a_damaged_gzip_file_replaces_no_output(damage, mapped):
+    Path("x.csv.gz").write_bytes(damage(gzip.compress("\n".join(map(str, range(50_000))).encode())))
+    Path("out.csv.gz").write_text(EARLIER)
+    status, _, errors = mapped("one x.csv.gz -o out.csv.gz")
+    assert status == 2 and "x.csv.gz: it is not a whole gzip file" in errors
+    assert Path("out.csv.gz").read_text() == EARLIER
+    for partial in Path().glob("out.csv.gz.partial"):
+        assert gzip.decompress(partial.read_bytes()).endswith(b",1\n")
+
+
+@pytest.mark.parametrize(
+    "files, advice",
+    [
+        ("Orders.XLSX", "save the sheet as CSV"),
+        ("orders.ods --format csv", "save the sheet as CSV"),
+        ("in.csv -o out.xlsx --to csv", "write a .csv file"),
+        ("in.csv -o out.parquet.gz", "without .gz"),
+    ],
+)
+def test_what_cannot_be_read_or_written_comes_with_advice(files, advice, mapped):
+    status, _, errors = mapped(f"one {files}")
+    assert status == 2 and advice in errors and not outputs()
+
+
+@pytest.mark.parametrize(
+    "content, advice",
+    [(gzip.compress(TABLE.encode(), mtime=0), "ends in .gz"), (b"PK\x03\x04\x14\x00\xf4\x00", "save the sheet")],
+)
+def test_a_file_under_a_wrong_name_is_recognized(content, advice, mapped):
+    Path("x.csv").write_bytes(content)
+    status, _, errors = mapped("one x.csv")
+    assert status == 2 and advice in errors
