@@ -10,7 +10,7 @@
 
 namespace snek {
 
-inline bool is_layout_known() { return Py_Version < 0x030e0000 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__; }
+inline bool is_layout_known() { return Py_Version < 0x03100000 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__; }
 
 // The stable interface gives the order of a set's items, but not their places.
 struct HostSet {
