@@ -27,11 +27,12 @@ ROWS = ["Event", "Resumption", "Arrival", "Departure", "DeferredCopy", "PackedIn
 ENUMS = ["CellType", "Ending", "Reason", "ResumeKind", "SourceMode", "Treatment", "Classification"]
 # The compiled tier also needs these.
 ENUMS += ["Kind", "Continuation", "IteratorVariant", "Comparison", "Order", "UnaryOp", "Capture::Source"]
+ENUMS += ["arrays::Element", "arrays::DtypeSlot", "arrays::ScalarSlot", "arrays::RegistryEntry"]
 STRUCTS += ["SegmentEntry"]
 FLAGS = {
     "Code": "VAR_POSITIONAL VAR_KEYWORDS GENERATOR HIDDEN FINALIZED SPILLS",
     "Class": "HAS_PAYLOAD EXCEPTION OVERRIDES_CLASS PLAIN_GET PLAIN_SET PLAIN_EXCEPTION PLAIN_CONTAINER "
-    "NATIVE_INSTANCES METACLASS",
+    "NATIVE_INSTANCES METACLASS BUILTIN",
     "Destination": "FLAG RESUMED",
 }
 CONSTANTS = """
@@ -56,6 +57,7 @@ EXPRESSIONS = {
     "TYPE_MODULE": "Type::Module",
     "TYPE_PROPERTY": "Type::Property",
     "TYPE_STATIC_METHOD": "Type::StaticMethod",
+    "DTYPE_MARK": "arrays::DTYPE_MARK",
     "TWISTER_SIZE": "Twister::SIZE",
     "TWISTER_FAR": "Twister::FAR",
     "CURSOR_WORDS": "WORDS_OF<Cursor>",
@@ -235,7 +237,7 @@ class Generator:
 
     def host_file(self) -> str:
         for name in ENUMS:
-            self.add_numbers(name.replace("::", ""), self.members(name))
+            self.add_numbers(re.sub(r"^[a-z]+::|::", "", name), self.members(name))
         for struct, names in FLAGS.items():
             self.add_numbers(f"{struct}Flag", self.constants([], {name: f"{struct}::{name}" for name in names.split()}))
         for struct, readers in BIT_FIELDS.items():

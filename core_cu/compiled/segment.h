@@ -3,9 +3,9 @@
 // NVRTC compiles this file at run time, as does the host's compiler for the tests.
 #pragma once
 
+#include "compiled/arrays.h"
 #include "compiled/linkage.h"
 #include "compiled/specialized.h"
-#include "memory/copy_on_write/copies.h"
 #include "vm/frames/frame_layout.h"
 #include "vm/ops/iteration.h"
 #include "vm/ops/protocols.h"
@@ -55,13 +55,6 @@ INLINE bool has_room_for(const Vm& vm, Value* frame, i32 end) { return above(fra
 INLINE bool still_meets_assumptions(Vm& vm, u64 unwritten_names) {
   if (UNLIKELY(vm.written_names & unwritten_names || !vm.watched.is_none())) return false;
   return LIKELY(vm.accepted_copies == vm.copy_count) || CORE(accept_copies)(vm);
-}
-
-// The object as the task sees it, which is its private copy if it has one. Only ever read or write through the result.
-INLINE Value current(const Vm& vm, Value value) {
-  if (LIKELY(!value.is_image() || !may_have_copy(vm, value))) return value;
-  Value copy = find_copy(reinterpret_cast<const Array*>(vm.heap + vm.copies.offset()), value.offset())->copy;
-  return copy.is_empty() ? value : copy;
 }
 
 }  // namespace snek

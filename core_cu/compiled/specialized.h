@@ -2,10 +2,18 @@
 // too large. They follow the rules of vm/ops/.
 #pragma once
 
+#include "memory/copy_on_write/copies.h"
 #include "vm/ops/iteration.h"
 #include "vm/ops/protocols.h"
 
 namespace snek {
+
+// The object as the task sees it, which is its private copy if it has one. Only ever read or write through the result.
+INLINE Value current(const Vm& vm, Value value) {
+  if (LIKELY(!value.is_image() || !may_have_copy(vm, value))) return value;
+  Value copy = find_copy(reinterpret_cast<const Array*>(vm.heap + vm.copies.offset()), value.offset())->copy;
+  return copy.is_empty() ? value : copy;
+}
 
 INLINE bool is_taggable(double number) { return tag_float(number).is_tagged_float(); }
 

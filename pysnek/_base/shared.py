@@ -57,6 +57,7 @@ TYPE_DEQUE: Final = 49
 TYPE_MODULE: Final = 46
 TYPE_PROPERTY: Final = 43
 TYPE_STATIC_METHOD: Final = 44
+DTYPE_MARK: Final = 86128276297984
 TWISTER_SIZE: Final = 624
 TWISTER_FAR: Final = 397
 CURSOR_WORDS: Final = 3
@@ -229,6 +230,48 @@ class CaptureSource:
     FREE: Final = 2
 
 
+class Element:
+    BOOL: Final = 0
+    INT8: Final = 1
+    UINT8: Final = 2
+    INT16: Final = 3
+    UINT16: Final = 4
+    INT32: Final = 5
+    UINT32: Final = 6
+    INT64: Final = 7
+    UINT64: Final = 8
+    FLOAT16: Final = 9
+    FLOAT32: Final = 10
+    FLOAT64: Final = 11
+    WORD: Final = 12
+    TWO_WORDS: Final = 13
+    OBJECT: Final = 14
+    TEXT: Final = 15
+    RECORD: Final = 16
+    UNKNOWN: Final = 17
+
+
+class DtypeSlot:
+    DTYPE_CODE: Final = 0
+    DTYPE_SCALAR_CLASS: Final = 1
+    DTYPE_REGISTRY: Final = 2
+    DTYPE_SLOTS: Final = 3
+
+
+class ScalarSlot:
+    SCALAR_VALUE: Final = 0
+    SLOT_OF_DTYPE: Final = 1
+    SCALAR_SLOTS: Final = 2
+
+
+class RegistryEntry:
+    NDARRAY_CLASS: Final = 12
+    FALSE_SCALAR: Final = 13
+    TRUE_SCALAR: Final = 14
+    WATCHED_TROUBLES: Final = 15
+    REGISTRY_LENGTH: Final = 16
+
+
 class CodeFlag:
     VAR_POSITIONAL: Final = 4
     VAR_KEYWORDS: Final = 8
@@ -248,6 +291,7 @@ class ClassFlag:
     PLAIN_CONTAINER: Final = 4096
     NATIVE_INSTANCES: Final = 64
     METACLASS: Final = 32
+    BUILTIN: Final = 1
 
 
 class DestinationFlag:

@@ -6,6 +6,7 @@
 
 #include "bytecode/operands.h"
 #include "compiled/specialized.h"
+#include "objects/arrays/numpy.h"
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
 #include "ports/cpython/functions.h"
@@ -46,7 +47,24 @@ static Shape shape_of_instance(const Vm& vm, Value value) {
   Shape shape = {Kind::Instance, value.is_image(), !instance->extra.is_int(),
                  if_in_image(is_module ? value : instance->cls)};
   shape.add_part(has_payload ? instance->slots()[0].kind() : Kind::Empty);
+  if (arrays::Typed typed(vm, value); typed.is_scalar(vm))
+    shape.add_part(is_real(typed.type) ? Kind::Float : typed.slot(arrays::SCALAR_VALUE).kind());
   return shape;
+}
+
+// Adds what is needed to reach an element of a NumPy array, if that is what is subscripted. `key` is Empty if constant.
+static void note_subscript(const Vm& vm, Value container, Value key, Shape& of_container, Shape& of_key) {
+  arrays::Typed array(vm, container);
+  if (!array.is_array() || of_container.part_count != 1 || !array.slot(arrays::NDARRAY_DATA).is(Kind::ByteArray))
+    return;
+  Value shape = array.slot(arrays::NDARRAY_SHAPE);
+  of_container.add_part(Kind(array.type));
+  of_container.add_part(Kind(shape.is(Kind::Tuple) ? tuple_items(vm, shape).length : 0));
+  if (!key.is(Kind::Tuple) || tuple_items(vm, key).length > Shape::MAX_PARTS) return;
+  for (Value index : tuple_items(vm, key)) {
+    bool is_int64 = arrays::Typed(vm, index).type == arrays::Element::Int64 && index_in_scalar(vm, index).is_int();
+    of_key.add_part(index.is_int() || is_int64 ? index.kind() : Kind::Signal);
+  }
 }
 
 static bool is_plain_text(const Vm& vm, Value text) {
@@ -191,6 +209,11 @@ class Recorder {
         range.count = 1 + (instruction.op() == Op::CallMethod);
       for (u32 index = 0; index < range.count && count < MAX_OPERANDS; index++)
         seen.operands[count++] = shape_of_value(vm, at(vm.frame, i32(range.first + index)));
+    }
+    if (Op op = instruction.op(); op == Op::GetItem || op == Op::GetItemConst || op == Op::SetItem) {
+      Value key = op == Op::GetItemConst ? empty() : at(vm.frame, i32(instruction.c()));
+      Shape* shapes = seen.operands + (op == Op::SetItem);
+      note_subscript(vm, at(vm.frame, i32(instruction.b())), key, shapes[0], shapes[1]);
     }
     if (instruction.op() != Op::CallSpread) return;
     for (u32 index : {1, 2}) {

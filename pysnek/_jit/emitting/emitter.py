@@ -2,7 +2,7 @@
 
 import collections
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from pysnek._base.shared import IMMEDIATE_SPACE, OFFSET_UNIT, SMALL_INT_UNIT, Kind, ValueBits
@@ -10,7 +10,7 @@ from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Feedback
 from pysnek._jit.analysis.image_reader import ImageReader, Ref
 from pysnek._jit.emitting.invariants import FIXED, Location, Part, Pure, Store
-from pysnek._jit.emitting.state import Facts, Form, Snapshot, State, Value
+from pysnek._jit.emitting.state import UNMADE, Facts, Form, ScalarType, Snapshot, State, Unboxed, Value
 
 Block = list[Any]  # of lines, and of blocks that are still to be filled
 
@@ -83,6 +83,8 @@ class Emitter:
         self.changed_fields: set[Location] | None = set()  # None if any may have changed
         self.early_slots: frozenset[int] = frozenset()  # that may be loaded as the segment starts
         self.early_loads: Block = []
+        self.scalars_at_back_edge: dict[int, ScalarType] = {}  # by slot
+        self.reserved_scalars: dict[Value, str] = {}  # the objects in which a loop's unboxed scalars leave the segment
         self._names = 0
 
     def emit(self, line: str) -> None:
@@ -135,6 +137,24 @@ class Emitter:
         if not parts:
             return self.new("empty_tuple()", Kind.TUPLE)
         return value if len(parts) <= _MAX_VIRTUAL_ITEMS else self.real(value)
+
+    def unboxed(self, scalar: Unboxed) -> Value:
+        return Value("", Form.SCALAR, scalar=scalar)
+
+    def as_scalar(self, value: Value, wanted: ScalarType) -> Unboxed:
+        """Any value can take that form."""
+        if value.scalar is not None and value.scalar.type == wanted and not self.facts(value).made:
+            return value.scalar
+        return Unboxed(wanted, wanted.zero, self.tagged(value))
+
+    def _box_scalar(self, scalar: Unboxed) -> Value:
+        call = f"try_box_scalar(heap, {scalar.type.constants}, {scalar.number})"
+        if scalar.other == UNMADE:
+            self.state.learn(made := self.allocate(call, Kind.INSTANCE), cls=scalar.type.cls)
+            return made
+        made, self.state.has_new_objects = self.new(scalar.other), True
+        self.guard(f"{made.expression} != {UNMADE} || !({made.expression} = {call}).is_empty()")
+        return made
 
     def facts(self, value: Value) -> Facts:
         return self.state.facts_of(value)
@@ -249,7 +269,7 @@ class Emitter:
             line = f"{name} = {loader}(heap, {value.expression});"
             if loader.endswith("list_header"):
                 self.list_headers[name] = Location(Part.HEADER, value.expression)
-            self.emit(Pure.loading(line, self.list_headers.get(name, FIXED)) if cpp_type == "Header" else line)
+            self.emit(Pure.loading(line, self.list_headers.get(name, FIXED)) if "Header" in cpp_type else line)
             if value in self.slot_origins and (kind := self.kind(value)) is not None:
                 self.slot_headers[self.slot_origins[value], loader] = kind, cpp_type
         return state.headers[value, loader]
@@ -319,11 +339,13 @@ class Emitter:
 
     def real(self, value: Value) -> Value:
         """Makes the object, if it is virtual. With no snapshot to go back to, room for it must have been checked."""
-        if value.form not in (Form.VIRTUAL, Form.WIDE):
+        if value.form not in (Form.VIRTUAL, Form.WIDE, Form.SCALAR):
             return value
         state, facts = self.state, self.facts(value)
         if (made := facts.made) is None:
-            if facts.kind is None:
+            if value.scalar is not None:
+                made = self._box_scalar(value.scalar)
+            elif facts.kind is None:
                 self.guard(
                     f"!({(made := self.new(None)).expression} = try_box_wide(heap, {value.expression})).is_empty()"
                 )
@@ -356,10 +378,10 @@ class Emitter:
     def in_form(self, value: Value, form: Form) -> str:
         return {Form.DOUBLE: self.as_double, Form.TRUTH: self.as_bool}.get(form, self.tagged)(value)
 
-    def settle(self, spared: Value | None = None) -> None:
+    def settle(self, spared: Container[Value] = ()) -> None:
         """Brings every value into a form that can be stored without a guard."""
         for slot in sorted(self.state.dirty):
-            if (value := self.state.slots[slot]) is not spared:
+            if (value := self.state.slots[slot]) not in spared:
                 self.tagged(value)
 
     def mark_generators(self) -> None:
@@ -367,12 +389,18 @@ class Emitter:
             self.emit(f"heap.own<Generator>({generator.expression}).store(&Generator::state, Generator::Running);")
         self.state.resumed = ()
 
+    def _leaving(self, value: Value) -> str:
+        if value.scalar is None:
+            return self.tagged(value)
+        _, number, other = value.scalar
+        return f"{other} == {UNMADE} ? fill_scalar(heap, {self.reserved_scalars[value]}, {number}) : {other}"
+
     def flush(self) -> str:
         """Brings the window up to date, and gives the frame, the fuel and the calls that are left, as arguments."""
         state = self.state
-        self.settle()
+        self.settle(self.reserved_scalars)
         for slot in sorted(state.dirty):
-            self.emit(f"R({slot}) = {self.tagged(state.slots[slot])};")
+            self.emit(f"R({slot}) = {self._leaving(state.slots[slot])};")
         self.mark_generators()
         return f"above(frame, {state.base}), {self.fuel()}, calls_left - ({state.depth})"
 
@@ -382,8 +410,8 @@ class Emitter:
     def set_fuel(self, expression: str) -> None:
         self.state.fuel, self.state.spent = self.variable("i64", expression), 0
 
-    def take_snapshot(self, code: Code, index: int) -> None:
-        self.settle()
+    def take_snapshot(self, code: Code, index: int, spared: Container[Value] = ()) -> None:
+        self.settle(spared)
         self.state.snapshot, self.state.has_new_objects = None, False
         self.snapshots.append(snapshot := Snapshot(self.state.copy(), code, index, self.name("exit")))
         self.state.snapshot = snapshot

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
+from pysnek._base.shared import Element
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import ReturnAddress
 from pysnek._jit.analysis.image_reader import Ref
@@ -18,6 +19,41 @@ class Form(enum.Enum):
     TRUTH = "bool"
     WIDE = "u128"  # an int that is not negative, which has not been given its box yet if it needs one
     VIRTUAL = "void"  # an immutable object that has not been made, and may never be
+    SCALAR = "Unboxed"  # one of NumPy's scalars, likewise
+
+
+class ScalarType(NamedTuple):
+    element: int
+    cls: Ref
+    dtype: Ref
+
+    @property
+    def cpp_type(self) -> str:
+        """Of its number, which is a double or a small int."""
+        return "double" if self.element == Element.FLOAT64 else "Value"
+
+    @property
+    def zero(self) -> str:
+        return "0.0" if self.element == Element.FLOAT64 else "small_int(0)"
+
+    @property
+    def constants(self) -> str:
+        return f"K({self.cls.number}), K({self.dtype.number})"
+
+
+UNMADE = "defer()"  # No register ever holds it.
+
+
+class Unboxed(NamedTuple):
+    """The expressions that stand for a scalar.
+
+    Where paths join, some may have brought an object instead, such as the 0 with which a total began. Then `other` has
+    that object, and the number means nothing.
+    """
+
+    type: ScalarType
+    number: str
+    other: str = UNMADE
 
 
 class Facts(NamedTuple):
@@ -44,6 +80,7 @@ class Value:
     facts: Facts = Facts()  # those that hold wherever it is used
     literal: int | None = None  # its word, if the source spells it out
     items: tuple["Value", ...] = ()  # of a virtual object
+    scalar: Unboxed | None = None
     return_to: ReturnAddress | None = None  # if it is a ReturnAddress
     # If it is a register of a resumed generator: that generator and the register's number. It is loaded on first use.
     saved_in: "tuple[Value, int] | None" = None
@@ -82,6 +119,10 @@ class State:
 
     def learn(self, value: Value, **facts: object) -> None:
         self.facts[value] = self.facts_of(value)._replace(**facts)  # type: ignore[arg-type]
+
+    def is_alone(self, value: Value) -> bool:
+        """Whether just one slot holds it."""
+        return list(self.slots.values()).count(value) == 1
 
     def forget(self, slots: list[int]) -> None:
         for slot in slots:

@@ -40,10 +40,10 @@ class Step(Emitter):
 
     def register(self, number: int) -> Value:
         value = self.slot(self.state.base + number)
-        return self.real(value) if value.form is Form.WIDE else value
+        return self.real(value) if value.form in (Form.WIDE, Form.SCALAR) else value
 
-    def wide_register(self, number: int) -> Value:
-        """The same, but a large int is not given its box."""
+    def unboxed_register(self, number: int) -> Value:
+        """The same, but a large int or one of NumPy's scalars is not given its box."""
         return self.slot(self.state.base + number)
 
     def registers(self, first: int, count: int) -> list[Value]:

@@ -6,7 +6,7 @@ from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import kind_name, require, small_int
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, frames, natives, tables
+from pysnek._jit.forms import arrays, binding, classes, frames, natives, tables
 from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.operators import constant_argument
@@ -116,12 +116,13 @@ def _unpack_iterable(step: Step, seen: Observation) -> None:
     call_known(step, seen, classes.runtime_function(step, "unpack_iterable"), arguments, wanted)
 
 
-def _subscripted(step: Step, seen: Observation) -> tuple[Argument, Argument]:
+def _subscripted(step: Step, seen: Observation, unboxed: bool = False) -> tuple[Argument, Argument]:
     shapes = seen.operands[step.instruction.op == "SetItem" :]
+    register = step.unboxed_register if unboxed else step.register
     key = (
         constant_argument(step.code_constant())
         if step.instruction.op == "GetItemConst"
-        else Argument(step.c, shapes[1])
+        else Argument(register(step.instruction.c), shapes[1])
     )
     return Argument(step.b, shapes[0]), key
 
@@ -181,6 +182,11 @@ def _get_item(step: Step, seen: Observation) -> None:
     step.store(item)
 
 
+@form(*_GETS)
+def _get_element(step: Step, seen: Observation) -> None:
+    step.store(arrays.get_element(step, *_subscripted(step, seen, unboxed=True)))
+
+
 def _call_own_method(step: Step, seen: Observation, name: str, arguments: list[Argument], wanted: int) -> None:
     method = classes.special_method(step, classes.expect_instance(step, *arguments[0])[1], name)
     require(classes.is_program_s_own(step, method))
@@ -218,6 +224,13 @@ def _set_item(step: Step, seen: Observation) -> None:
         template = tables.key_template(step, *key)
         step.guard(f"try_set_key{template}(heap, {value.expression}, {step.tagged(key.value)}, {word})")
     step.note_items_changed(value)
+    step.next()
+
+
+@form("SetItem")
+def _set_element(step: Step, seen: Observation) -> None:
+    item = Argument(step.unboxed_register(step.instruction.a), seen.operands[0])
+    arrays.set_element(step, *_subscripted(step, seen, unboxed=True), item)
     step.next()
 
 

@@ -6,7 +6,7 @@ from pysnek._jit.analysis.image_reader import name_key
 from pysnek._jit.emitting.emitter import NONE, require, small_int
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, natives, numbers
+from pysnek._jit.forms import arrays, binding, classes, natives, numbers
 from pysnek._jit.forms.calls import call_known
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
@@ -45,11 +45,17 @@ def constant_argument(value: Value) -> Argument:
     return Argument(value, Shape(value.facts.kind, value.literal is None, 0, None))
 
 
-def _binary_operands(step: Step, seen: Observation) -> tuple[str, Argument, Argument, bool]:
+def _binary_operands(step: Step, seen: Observation, unboxed: bool = False) -> tuple[str, Argument, Argument, bool]:
     """With the operator's name, and whether it is in place."""
-    instruction, left = step.instruction, Argument(step.b, seen.operands[0])
+    instruction, register = step.instruction, step.unboxed_register if unboxed else step.register
+    left = Argument(register(instruction.b), seen.operands[0])
     if not instruction.op.endswith("Const"):
-        return instruction.op, left, Argument(step.c, seen.operands[1]), bool(instruction.wide & IN_PLACE)
+        return (
+            instruction.op,
+            left,
+            Argument(register(instruction.c), seen.operands[1]),
+            bool(instruction.wide & IN_PLACE),
+        )
     name, constant = instruction.op.removesuffix("Const"), constant_argument(step.code_constant())
     return (
         (name, constant, left, False)
@@ -70,8 +76,8 @@ def _wide_arithmetic(step: Step, _: Observation) -> None:
     """Hash functions and modular arithmetic make ints of up to 128 bits, and most are cut down again at once."""
     instruction, observations = step.instruction, step.node.observations
     name, kinds = instruction.op.removesuffix("Const"), {shape.kind for each in observations for shape in each.operands}
-    left = step.wide_register(instruction.b)
-    right = step.wide_register(instruction.c) if name == instruction.op else step.code_constant()
+    left = step.unboxed_register(instruction.b)
+    right = step.unboxed_register(instruction.c) if name == instruction.op else step.code_constant()
     kinds |= {each.result for each in observations} | {right.facts.kind or Kind.INT}
     require(Kind.BIG_INT in kinds and all(each.fits_wide for each in observations))
     require(name not in ("Divide", "Power", "MatrixMultiply"))
@@ -116,6 +122,12 @@ def _real_power(step: Step, seen: Observation) -> None:
     result = step.double(f"{exponent} == 2 ? {base} * {base} : CORE(real_power)({base}, {exponent})")
     numbers.expect_finite(step, result)
     step.store(numbers.checked_if_ever_boxed(step, result))
+
+
+@form(*_BINARY)
+def _scalar_arithmetic(step: Step, seen: Observation) -> None:
+    name, left, right, _ = _binary_operands(step, seen, unboxed=True)
+    step.store(arrays.arithmetic(step, name, left, right))
 
 
 @form("Add", "AddConst")
@@ -183,6 +195,12 @@ def _unary(step: Step, seen: Observation) -> None:
 
 
 @form("Unary")
+def _negate_scalar(step: Step, seen: Observation) -> None:
+    require(step.instruction.c == UnaryOp.NEGATIVE)
+    step.store(arrays.negated(step, Argument(step.unboxed_register(step.instruction.b), seen.operands[0])))
+
+
+@form("Unary")
 def _unary_by_core(step: Step, seen: Observation) -> None:
     require(seen.operands[0].kind in _ANY_NUMBER)
     step.guard(f"{(operand := step.tagged(step.b))}.is_number()")
@@ -190,14 +208,16 @@ def _unary_by_core(step: Step, seen: Observation) -> None:
     step.store(step.call_core(f"number_unary(UnaryOp({step.instruction.c}), {operand})", success=success))
 
 
-def _compared(step: Step, seen: Observation) -> tuple[int, Argument, Argument]:
+def _compared(step: Step, seen: Observation, unboxed: bool = False) -> tuple[int, Argument, Argument]:
     """With the condition: see core_cu/bytecode/instruction.h."""
     instruction, (first, second, *_) = step.instruction, seen.operands
+    register = step.unboxed_register if unboxed else step.register
     if instruction.op == "Compare":
-        return instruction.wide, Argument(step.b, first), Argument(step.c, second)
+        return instruction.wide, Argument(register(instruction.b), first), Argument(register(instruction.c), second)
+    left = Argument(register(instruction.a), first)
     if instruction.op == "JumpCompare":
-        return instruction.c, Argument(step.a, first), Argument(step.b, second)
-    return instruction.c, Argument(step.a, first), constant_argument(step.code_constant(instruction.near_constant))
+        return instruction.c, left, Argument(register(instruction.b), second)
+    return instruction.c, left, constant_argument(step.code_constant(instruction.near_constant))
 
 
 def _conclude(step: Step, holds: str) -> None:
@@ -214,6 +234,14 @@ def _compare_numbers(step: Step, seen: Observation) -> None:
             step, ConditionBits.ORDERS.of(condition), numbers.as_number(step, *left), numbers.as_number(step, *right)
         ),
     )
+
+
+@form(*_COMPARISONS)
+def _compare_scalars(step: Step, seen: Observation) -> None:
+    condition, *operands = _compared(step, seen, unboxed=True)
+    registry, (left, right) = arrays.registry_of(step, *operands), [arrays.number_in(step, each) for each in operands]
+    holds = numbers.comparison(step, ConditionBits.ORDERS.of(condition), left, right)
+    step.store(registry.truth(holds)) if step.instruction.op == "Compare" else step.jump_if(holds)
 
 
 @form(*_COMPARISONS)
@@ -262,6 +290,14 @@ def _conclude_truth(step: Step, truth: str) -> None:
     if step.instruction.op == "JumpIf":
         return step.jump_if(truth, bool(step.instruction.c))
     step.store(step.truth({"true": "false", "false": "true"}.get(truth, f"!({truth})")))
+
+
+@form(*_TRUTH)
+def _truth_of_scalar(step: Step, seen: Observation) -> None:
+    require(arrays.is_scalar(seen.operands[0]))
+    tested = step.unboxed_register(step.instruction.a if step.instruction.op == "JumpIf" else step.instruction.b)
+    number = arrays.number_in(step, Argument(tested, seen.operands[0]))
+    _conclude_truth(step, f"{number.expression}{'' if number.form is Form.DOUBLE else '.bits'} != 0")
 
 
 @form(*_TRUTH)

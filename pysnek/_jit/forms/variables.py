@@ -21,7 +21,7 @@ from pysnek._jit.forms.table import form
 
 @form("Move")
 def _move(step: Step, _: Observation) -> None:
-    step.store(step.wide_register(step.instruction.b))
+    step.store(step.unboxed_register(step.instruction.b))
 
 
 @form("LoadConst")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pysnek._base.shared import Kind
 from pysnek._jit.emitting.emitter import Emitter
-from pysnek._jit.emitting.state import Facts, Form, State, Value
+from pysnek._jit.emitting.state import UNMADE, Facts, Form, State, Unboxed, Value
 from pysnek._jit.emitting.step import Edge
 
 
@@ -28,10 +28,14 @@ class Join:
     def _can_merge(self, slot: int) -> bool:
         """Different virtual objects merge item by item, if they are alike and nothing else holds them."""
         values = [state.slots[slot] for state in self._states]
-        if len(set(values)) == 1 or all(value.form not in (Form.VIRTUAL, Form.WIDE) for value in values):
+        forms = {value.form for value in values}
+        if len(set(values)) == 1 or not forms & {Form.VIRTUAL, Form.WIDE, Form.SCALAR}:
             return True
-        if any(value.form is Form.WIDE for value in values):
+        if Form.WIDE in forms or forms >= {Form.VIRTUAL, Form.SCALAR}:
             return False
+        if scalars := [(state, value) for state, value in zip(self._states, values, strict=True) if value.scalar]:
+            are_alike = len({value.scalar.type for _, value in scalars if value.scalar}) == 1
+            return are_alike and all(state.is_alone(value) for state, value in scalars)
         holders = [list(state.slots.values()).count(state.slots[slot]) for state in self._states]
         return len({(value.form, value.facts.kind, len(value.items)) for value in values}) == max(holders) == 1
 
@@ -41,6 +45,8 @@ class Join:
             merged = first
         elif values in self._merged:
             return self._merged[values]
+        elif any(value.scalar for value in values):
+            merged = self._assign_scalar(values)
         elif first.form is Form.VIRTUAL:
             merged = replace(first, items=tuple(map(self._merge, zip(*(each.items for each in values), strict=True))))
         else:
@@ -61,6 +67,19 @@ class Join:
         for number, value in enumerate(values):
             self._enter(number).emit(f"{name} = {self._out.in_form(value, form)};")
         return Value(name, form)
+
+    def _assign_scalar(self, values: tuple[Value, ...]) -> Value:
+        wanted = next(value.scalar.type for value in values if value.scalar)
+        parts = [self._enter(number).as_scalar(value, wanted) for number, value in enumerate(values)]
+        are_unmade = all(part.other == UNMADE for part in parts)
+        merged = Unboxed(
+            wanted, self._out.variable(wanted.cpp_type), UNMADE if are_unmade else self._out.variable("Value")
+        )
+        for number, part in enumerate(parts):
+            self._enter(number).emit(f"{merged.number} = {part.number};")
+            if not are_unmade:
+                self._out.emit(f"{merged.other} = {part.other};")
+        return self._out.unboxed(merged)
 
     def state(self) -> State:
         """Its snapshot is None unless all the paths have the same one."""

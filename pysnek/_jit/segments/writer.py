@@ -8,7 +8,7 @@ from pysnek._base.shared import Kind
 from pysnek._jit.analysis.feedback import Node
 from pysnek._jit.emitting.emitter import Block, Impossible, flatten
 from pysnek._jit.emitting.invariants import skip_invariants
-from pysnek._jit.emitting.state import Facts, Form, State, Value
+from pysnek._jit.emitting.state import Facts, Form, ScalarType, State, Unboxed, Value
 from pysnek._jit.emitting.step import Edge, Step
 from pysnek._jit.segments.generic_sites import GenericSites
 from pysnek._jit.segments.joins import Join
@@ -56,6 +56,7 @@ class SegmentWriter:
         if self._loop is None or step.changed_fields is None:
             return lines
         top, assigned = lines.index("loop:"), {self._loop.fuel, *(value.expression for value in self._carried.values())}
+        assigned |= {name for value in self._carried.values() if value.scalar for name in value.scalar[1:]}
         return skip_invariants(lines[:top], lines[top:], assigned, step.changed_fields, step.list_headers)
 
     def _expected_facts(self, slot: int) -> Facts:
@@ -75,6 +76,9 @@ class SegmentWriter:
         live, read, written = head.code.live(head.index), trial.read_slots, trial.written_slots
         for slot in sorted(read.keys() | written):
             if slot >= 0 and slot not in live:
+                continue
+            if slot in trial.scalars_at_back_edge:
+                self._carry_scalar(slot, trial.scalars_at_back_edge[slot])
                 continue
             value, facts = self._checked(slot) if read.get(slot) else step.slot(slot), self._expected_facts(slot)
             if slot in written:
@@ -97,17 +101,30 @@ class SegmentWriter:
         step.early_slots = frozenset()
         step.set_fuel("fuel")
         step.emit("loop:")
-        step.take_snapshot(head.code, head.index)
+        step.take_snapshot(head.code, head.index, step.reserved_scalars)
         self._loop = step.state.copy()
         step.emit(f"if (UNLIKELY({step.fuel()} < 0)) {{")
         step.emit(f"return {{{step.flush()}, {self._numbers[head]}}};")
         step.emit("}")
 
+    def _carry_scalar(self, slot: int, of: ScalarType) -> None:
+        """Leaving the loop must not fail, so the object that will then hold the number is made beforehand."""
+        step, untaggable = self._step, "1e308" if of.cpp_type == "double" else of.zero
+        scalar = Unboxed(of, step.variable(of.cpp_type, of.zero), step.variable("Value", step.tagged(step.slot(slot))))
+        self._carried[slot] = value = step.unboxed(scalar)
+        reserved = step.allocate(f"try_box_scalar(heap, {of.constants}, {untaggable})", Kind.INSTANCE)
+        step.reserved_scalars[value] = reserved.expression
+
     def _close_loop(self, top: State) -> None:
         step, assignments = self._step, [(top.fuel, self._step.variable("i64", self._step.fuel()))]
-        step.settle()
+        held = [step.state.slots.get(slot) for slot, variable in self._carried.items() if variable.scalar]
+        step.settle([value for value in held if value and step.state.is_alone(value)])
         for slot, variable in self._carried.items():
-            if slot in step.state.slots:
+            if slot in step.state.slots and (carried := variable.scalar) is not None:
+                _, number, other = step.as_scalar(step.slot(slot), carried.type)
+                assignments.append((carried.number, step.variable(carried.type.cpp_type, number)))
+                assignments.append((carried.other, step.variable("Value", other)))
+            elif slot in step.state.slots:
                 value = self._checked(slot) if variable.facts.kind is not None else step.slot(slot)
                 assignments.append(
                     (variable.expression, step.variable(variable.form.value, step.in_form(value, variable.form)))
@@ -135,7 +152,7 @@ class SegmentWriter:
         step.begin(node)
         step.edges = []
         if plan.has_effects:
-            step.settle(spared=step.b if node.instruction.op == "Yield" and self._yields_to_unpack(node) else None)
+            step.settle(self._used_up_by(node))
         # The core may look at a generator's state, or give a new object its id() even though it then fails.
         if plan.calls_core and (step.state.resumed or step.state.has_new_objects):
             step.settle()
@@ -147,11 +164,15 @@ class SegmentWriter:
             with contextlib.suppress(Impossible):
                 self._follow(edge)
 
-    def _yields_to_unpack(self, node: Node) -> bool:
-        """Then a tuple need not be made, if nothing else holds it."""
-        step = self._step
-        is_alone = list(step.state.slots.values()).count(step.b) == 1
-        return is_alone and step.b.form is Form.VIRTUAL and node.instruction.b not in node.code.live(node.index + 1)
+    def _used_up_by(self, node: Node) -> list[Value]:
+        """A tuple that is yielded, or a scalar that is stored in an array, need not be made if nothing else holds it."""
+        step, instruction = self._step, node.instruction
+        if instruction.op not in ("Yield", "SetItem"):
+            return []
+        number, form = (instruction.b, Form.VIRTUAL) if instruction.op == "Yield" else (instruction.a, Form.SCALAR)
+        value = step.state.slots.get(step.state.base + number)
+        is_dead = number not in node.code.live(node.index + 1)
+        return [value] if value and value.form is form and is_dead and step.state.is_alone(value) else []
 
     def _write_cases(self, node: Node, plan: Plan) -> None:
         step, before = self._step, self._step.state
@@ -196,6 +217,10 @@ class SegmentWriter:
         elif edge.node is self._segment.head and self._loop is not None:
             self._close_loop(self._loop)
         elif edge.node in self._numbers:
+            if edge.node is self._segment.head:
+                step.scalars_at_back_edge |= {
+                    slot: each.scalar.type for slot, each in state.slots.items() if each.scalar
+                }
             step.emit(f"return {{{step.flush()}, {self._numbers[edge.node]}}};")
         else:
             step.fail()

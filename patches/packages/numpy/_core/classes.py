@@ -84,6 +84,7 @@ REALS = tuple(
 BOOL, INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64, FLOAT16, FLOAT32, FLOAT64 = REALS
 False_, True_ = _first_scalar(BOOL, False), _first_scalar(BOOL, True)
 _registry = (*REALS, ndarray, False_, True_, watched_troubles)
+ndarray._registry = generic._registry = _registry  # where the compiled tier finds it
 for _each in REALS:
     _each._registry = _registry
     _first_scalar(_each, 0)
