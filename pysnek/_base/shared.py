@@ -268,8 +268,9 @@ class RegistryEntry:
     NDARRAY_CLASS: Final = 12
     FALSE_SCALAR: Final = 13
     TRUE_SCALAR: Final = 14
-    WATCHED_TROUBLES: Final = 15
-    REGISTRY_LENGTH: Final = 16
+    COMPLEX_DTYPE: Final = 15
+    WATCHED_TROUBLES: Final = 16
+    REGISTRY_LENGTH: Final = 17
 
 
 class CodeFlag:

@@ -59,6 +59,70 @@ static FN Value transposed(Vm& vm, Args args) {
   return new_view(vm, args[0], array.dtype, offset, reversed);
 }
 
+// ndarray.reshape(), for a contiguous array. It has a Python body.
+static FN Value reshape(Vm& vm, Args args) {
+  Typed array(vm, args[0]);
+  Strided layout;
+  if (!is_exact_array(vm, array)) return defer();
+  i64 offset = TRY(read_layout(vm, array, layout)).as_int();
+  Args lengths = args.from(1);
+  if (args.count == 2 && args[1].is(Kind::Tuple))
+    lengths = {tuple_items(vm, args[1]).data, tuple_items(vm, args[1]).length, 1};
+  u32 size = layout.count, unknown = MOST_AXES;
+  if (!layout.is_contiguous || lengths.count > MOST_AXES || !size || size > MOST_ELEMENTS) return defer();
+  layout.axes = u8(lengths.count);
+  NO_UNROLL
+  for (u32 axis = 0; axis < lengths.count; axis++) {
+    Value length = index_in_scalar(vm, lengths[axis]);
+    if (length == small_int(-1) && unknown == MOST_AXES) unknown = axis, length = small_int(1);
+    if (!length.is_int() || u64(length.as_int()) - 1 >= size) return defer();
+    layout.shape[axis] = u32(length.as_int());
+  }
+  make_contiguous(layout);
+  if (unknown != MOST_AXES) layout.shape[unknown] = size / layout.count, make_contiguous(layout);
+  return layout.count == size ? new_view(vm, args[0], array.dtype, offset, layout) : defer();
+}
+
+// Checks the arrays that are to be joined, and gives `made` their common type and the result's shape.
+static FN Value measure_parts(Vm& vm, Items parts, Value along, Strided& made, Strided& part) {
+  u64 total = 0;
+  u32 axis = 0;
+  NO_UNROLL
+  for (u32 place = 0; place < parts.length; place++) {
+    CHECK(open_operand(vm, parts[place], part, true));
+    if (!place) copy_layout(made, part), axis = u32(TRY(read_axis(along, part)).as_int());
+    if (part.axes != made.axes || !is_number(part.type)) return defer();
+    NO_UNROLL
+    for (u32 other = 0; other < part.axes; other++) {
+      if (other != axis && part.shape[other] != made.shape[other]) return defer();
+    }
+    made.type = promote(made.type, part.type), total += part.shape[axis];
+  }
+  made.shape[axis] = u32(total);
+  return total > MOST_ELEMENTS ? defer() : small_int(axis);
+}
+
+// joined(arrays, axis)
+static FN Value joined(Vm& vm, Args args) {
+  if (!args[0].is(Kind::List) && !args[0].is(Kind::Tuple)) return defer();
+  Strided made, pair[2];
+  Items parts = items_of(vm, args[0]);
+  if (!parts.length) return defer();
+  CHECK(charge_for_elements(vm, 16 * u64(parts.length)));
+  u32 axis = u32(TRY(measure_parts(vm, parts, args[1], made, pair[1])).as_int());
+  Value array = TRY(new_ndarray(vm, TRY(dtype_for(vm, made.dtype, made.type)), made));
+  i64 done = 0;
+  NO_UNROLL
+  for (u32 place = 0; made.count && place < parts.length; place++) {
+    CHECK(open_operand(vm, parts[place], pair[1], true));
+    copy_layout(pair[0], made);
+    pair[0].data = made.at(done * made.strides[axis]), done += pair[0].shape[axis] = pair[1].shape[axis];
+    settle_layout(pair[0]);
+    copy_elements(pair);
+  }
+  return array;
+}
+
 static FN Value basic_view(Vm& vm, Args args) { return index_basically(vm, args[0], args[1]); }
 
 // converted(array, dtype) makes a contiguous copy.
@@ -256,6 +320,8 @@ NATIVE_TABLE(array_construction,
   {"_numpy.zeroed", or_none<zeroed>, 2, 2},
   {"_numpy.strided_view", or_none<strided_view>, 5, 5},
   {"_numpy.transposed", or_none<transposed>, 1, 1},
+  {"_numpy.reshape", reshape, 2, MANY},
+  {"_numpy.joined", or_none<joined>, 2, 2},
   {"_numpy.basic_view", or_none<basic_view>, 2, 2},
   {"_numpy.converted", or_none<converted>, 2, 2},
   {"_numpy.assign", or_none<assign>, 2, 2},

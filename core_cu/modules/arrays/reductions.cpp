@@ -3,7 +3,7 @@
 
 namespace snek::arrays {
 
-// Fold applies an Operation. The numbers are those of patches/packages/numpy/_reductions.py.
+// Fold applies an Operation. The numbers are those of patches/packages/numpy/_core/ufunc.py.
 enum class Reduction : u8 { Fold, Mean, CountNonzero, PlaceOfLargest, PlaceOfSmallest, COUNT };
 
 struct Plan {

@@ -197,6 +197,35 @@ INLINE bool read_double(const Vm& vm, Value value, const Typed& typed, double& n
   return value.is_tagged_float() && (number = value.as_tagged_float(), true);
 }
 
+// The same for an int64 or a Python int, if it is small.
+INLINE bool read_int(const Vm& vm, Value& value, const Typed& typed, Value& dtype) {
+  if (typed.type == Element::Int64 && typed.is_scalar(vm)) dtype = typed.dtype, value = typed.slot(SCALAR_VALUE);
+  return value.is_int();
+}
+
+// The commonest cases of int64, none of which can wrap.
+INLINE bool try_small_arithmetic(BinaryOp op, i64 x, i64 y, Lane& result) {
+  if (op == BinaryOp::Add || op == BinaryOp::Subtract)
+    return result.integer = op == BinaryOp::Add ? x + y : x - y, true;
+  if (op == BinaryOp::Multiply) return result.word = u64(x) * u64(y), x == i32(x) && y == i32(y);
+  if ((op != BinaryOp::FloorDivide && op != BinaryOp::Modulo) || x < 0 || y <= 0) return false;
+  u64 quotient = divide_62_bits(u64(x), u64(y));
+  return result.word = op == BinaryOp::Modulo ? u64(x) - quotient * u64(y) : quotient, true;
+}
+
+INLINE bool may_be_complex(Value operand, const Typed& typed) {
+  return operand.is(Kind::Instance) && !is_number(typed.type);
+}
+
+static FN Value apply_to_complex(Vm& vm, BinaryOp op, bool updates, Value left, Value right, Value any_dtype) {
+  Value result = TRY(complex_arithmetic(vm, op, left, right, any_dtype));
+  if (!updates) return result;
+  Value shape = shape_of(vm, result);
+  if (shape.is_none() || tuple_items(vm, shape).length != tuple_items(vm, shape_of(vm, left)).length) return defer();
+  CHECK(ndarray_set_item(vm, left, ellipsis(), result));
+  return left;
+}
+
 static FN Value apply_operator(Vm& vm, Operation operation, Value left, Value right) {
   Application application = {true, true, 0};
   return apply(vm, operation, left, right, none(), application);
@@ -210,16 +239,26 @@ FN Value ndarray_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value ri
   if (first.type == Element::Unknown && second.type == Element::Unknown) return defer();
   double x, y;
   Value dtype = none();
-  if (op <= BinaryOp::Divide && read_double(vm, left, first, x, dtype) && read_double(vm, right, second, y, dtype)) {
+  bool squares = op == BinaryOp::Power && right == small_int(2);
+  if ((op <= BinaryOp::Divide || squares) && read_double(vm, left, first, x, dtype) &&
+      read_double(vm, right, second, y, dtype)) {
     Lane result;
     result.real = op == BinaryOp::Add        ? x + y
                   : op == BinaryOp::Subtract ? x - y
-                  : op == BinaryOp::Multiply ? x * y
-                                             : x / y;
+                  : op == BinaryOp::Divide   ? x / y
+                                             : x * (squares ? x : y);
     if (is_finite(result.real) && !dtype.is_none()) return new_scalar(vm, dtype, result);
   }
+  Value i = left, j = right;
+  Lane whole;
+  if (read_int(vm, i, first, dtype) && read_int(vm, j, second, dtype) &&
+      try_small_arithmetic(op, i.as_int(), j.as_int(), whole))
+    return new_scalar(vm, dtype, whole);
   if (op == BinaryOp::MatrixMultiply) return in_place ? defer() : multiply_matrices(vm, left, right, true);
-  if (!in_place || !first.is_array()) return apply_operator(vm, Operation(op), left, right);
+  bool updates = in_place && first.is_array();
+  if (may_be_complex(left, first) || may_be_complex(right, second))
+    return apply_to_complex(vm, op, updates, left, right, first.type == Element::Unknown ? second.dtype : first.dtype);
+  if (!updates) return apply_operator(vm, Operation(op), left, right);
   return is_exact_array(vm, first) ? apply_in_place(vm, Operation(op), left, right) : defer();
 }
 

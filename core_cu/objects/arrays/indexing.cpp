@@ -220,9 +220,44 @@ static FN Value unmask(Vm& vm, Value& array, Value key) {
   return nonzero_places(vm, key);
 }
 
+// Turns a Tuple with an array of indices for each axis into places in a flat view, if they have one shape.
+static FN Value flatten_indices(Vm& vm, Value& array, Value key) {
+  Typed typed(vm, array);
+  Strided layout, indices, places;
+  i64 offset = TRY(read_layout(vm, typed, layout)).as_int();
+  Items parts = tuple_items(vm, key);
+  if (parts.length != layout.axes || !layout.is_contiguous || layout.count > MOST_ELEMENTS) return defer();
+  Value result = none();
+  NO_UNROLL
+  for (u32 axis = 0; axis < parts.length; axis++) {
+    CHECK(open_indices(vm, parts[axis], layout.shape[axis], indices));
+    if (!axis) {
+      copy_layout(places, indices);
+      result = TRY(new_ndarray(vm, TRY(dtype_for(vm, typed.dtype, Element::Int64)), places));
+    }
+    if (!indices.axes || indices.axes != places.axes || indices.count != places.count ||
+        !broadcasts_to(indices, places))
+      return defer();
+    Lane *sums = reinterpret_cast<Lane*>(places.data), *lanes = reinterpret_cast<Lane*>(indices.data);
+    NO_UNROLL
+    for (u32 index = 0; index < places.count; index++)
+      sums[index].word = (axis ? sums[index].word * layout.shape[axis] : 0) + lanes[index].word;
+  }
+  layout.axes = 1, layout.shape[0] = layout.count;
+  array = TRY(new_view(vm, array, typed.dtype, offset, layout));
+  return result;
+}
+
+// Gives the indices along the first axis that the key stands for, or Empty if it does not begin with an array.
+static FN Value indices_for(Vm& vm, Value& array, Value key) {
+  Items parts = parts_of_key(vm, key);
+  if (!parts.length || !Typed(vm, parts[0]).is_array()) return empty();
+  return parts.length == 1 ? unmask(vm, array, parts[0]) : flatten_indices(vm, array, key);
+}
+
 static FN Value get_part(Vm& vm, Value array, Value key) {
-  if (!Typed(vm, key).is_array()) return index_basically(vm, array, key);
-  Value indices = TRY(unmask(vm, array, key));
+  Value indices = TRY(indices_for(vm, array, key));
+  if (indices.is_empty()) return index_basically(vm, array, key);
   return take(vm, array, indices);
 }
 
@@ -236,8 +271,8 @@ static FN Value set_slice(Vm& vm, Value array, Value key, Value item) {
 }
 
 static FN Value set_part(Vm& vm, Value array, Value key, Value item) {
-  if (!Typed(vm, key).is_array()) return set_slice(vm, array, key, item);
-  Value indices = TRY(unmask(vm, array, key));
+  Value indices = TRY(indices_for(vm, array, key));
+  if (indices.is_empty()) return set_slice(vm, array, key, item);
   return put(vm, array, indices, item, true);
 }
 
@@ -259,6 +294,7 @@ FN Value ndarray_get_item(Vm& vm, Value array, Value key) {
   if (!is_exact_array(vm, typed)) return defer();
   if (TRY(find_element(vm, typed, key, false, element)).is_empty()) return get_part(vm, array, key);
   if (typed.type == Element::Object) return *reinterpret_cast<const Value*>(element);
+  if (typed.type == Element::TwoWords) return new_complex_scalar(vm, typed.dtype, element);
   if (!is_number(typed.type)) return defer();
   Lane current;
   if (typed.slot(NDARRAY_DATA).is_int()) element = read_shared(element, size_of(typed.type), current);

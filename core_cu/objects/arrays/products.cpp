@@ -9,8 +9,23 @@ USES_FUSED_MULTIPLY_ADD static FN void multiply_row(Domain domain, Lane* out, Ru
                                                     u32 columns) {
   const Lane* column = reinterpret_cast<const Lane*>(right.data);
   i64 down = right.strides[0], across = right.axes == 2 ? right.strides[1] : 0;
+  u32 place = 0;
+  // Several sums at once keep the processor busy, since each term waits for the one before it.
+  constexpr u32 TOGETHER = 4;
   NO_UNROLL
-  for (u32 place = 0; place < columns; place++, column += across) {
+  for (; domain == Domain::Real && place + TOGETHER <= columns; place += TOGETHER, column += TOGETHER * across) {
+    double sums[TOGETHER] = {};
+    NO_UNROLL
+    for (i64 term = 0; term < depth; term++) {
+      UNROLL_ALWAYS
+      for (u32 next = 0; next < TOGETHER; next++)
+        sums[next] = fma(row.lanes[term * row.step].real, column[term * down + next * across].real, sums[next]);
+    }
+    UNROLL_ALWAYS
+    for (u32 next = 0; next < TOGETHER; next++) out[place + next].real = sums[next];
+  }
+  NO_UNROLL
+  for (; place < columns; place++, column += across) {
     Lane sum = {0};
     if (domain == Domain::Real) {
       NO_UNROLL
@@ -50,6 +65,12 @@ FN Value multiply_matrices(Vm& vm, Value first, Value second, bool is_strict) {
     return new_scalar(vm, dtype, narrowed(type, out.number));
   }
   result = TRY(new_ndarray(vm, dtype, out));
+  // A matrix times a vector is that vector times the transpose, which is one long row.
+  if (right.axes == 1 && is_native(type, domain)) {
+    Run vector = {reinterpret_cast<Lane*>(right.data), right.strides[0]};
+    left.strides[1] = left.strides[0], left.strides[0] = row.step;
+    return multiply_row(domain, reinterpret_cast<Lane*>(out.data), vector, left, depth, rows), result;
+  }
   Lane* buffer = is_native(type, domain) ? nullptr : NEED(allocate_scratch<Lane>(vm, columns));
   NO_UNROLL
   for (i64 place = 0; columns && place < rows; place++, row.lanes += left.strides[0]) {

@@ -27,8 +27,15 @@ enum ScalarSlot { SCALAR_VALUE, SLOT_OF_DTYPE, SCALAR_SLOTS };
 // The offset and the strides count elements. The offset of a read-only array is inverted, and the strides of one that
 // is contiguous in C order are None.
 enum NdarraySlot { NDARRAY_DATA, NDARRAY_OFFSET = 2, NDARRAY_SHAPE, NDARRAY_STRIDES, NDARRAY_BASE, NDARRAY_SLOTS };
-// The dtypes of the numbers come first. The last entry is a List of one int: the Troubles that are not ignored.
-enum RegistryEntry { NDARRAY_CLASS = NUMBER_TYPES, FALSE_SCALAR, TRUE_SCALAR, WATCHED_TROUBLES, REGISTRY_LENGTH };
+// The dtypes of the real numbers come first. The last entry is a List of one int: the Troubles that are not ignored.
+enum RegistryEntry {
+  NDARRAY_CLASS = NUMBER_TYPES,
+  FALSE_SCALAR,
+  TRUE_SCALAR,
+  COMPLEX_DTYPE,
+  WATCHED_TROUBLES,
+  REGISTRY_LENGTH
+};
 
 }  // namespace arrays
 }  // namespace snek

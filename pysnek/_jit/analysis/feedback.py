@@ -27,8 +27,8 @@ class Shape(NamedTuple):
     variant: int
     # For an instance, its class; for a function, a method or a generator, its code or builtin; else the object itself.
     identity: Ref | None
-    # The kind of an instance's payload, or those of the sources of an iterator's cursors. For a NumPy scalar, the kind of
-    # its number follows. A NumPy array that is subscripted adds its Element and its axes, and its key the items' kinds.
+    # The kind of an instance's payload, or those of the sources of an iterator's cursors. A NumPy scalar adds the kind
+    # of its number. A NumPy array that is subscripted adds its Element and its axes, and its key the items' kinds.
     parts: bytes = b""
 
     @property

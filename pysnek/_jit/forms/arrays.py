@@ -33,7 +33,7 @@ _MOST_AXES = 3
 
 
 class Registry:
-    """The dtypes and classes that an array or a scalar leads to. A program could have forged them, so all is checked."""
+    """The dtypes and classes that an array or a scalar leads to. A program could forge them, so they are checked."""
 
     def __init__(self, step: Step, shape: Shape) -> None:
         self._step, self._reader = step, step.reader

@@ -165,7 +165,7 @@ class SegmentWriter:
                 self._follow(edge)
 
     def _used_up_by(self, node: Node) -> list[Value]:
-        """A tuple that is yielded, or a scalar that is stored in an array, need not be made if nothing else holds it."""
+        """A tuple that is yielded, or a scalar stored in an array, need not be made if nothing else holds it."""
         step, instruction = self._step, node.instruction
         if instruction.op not in ("Yield", "SetItem"):
             return []

@@ -54,10 +54,15 @@ def dtype_description(dtype: np.dtype[Any]) -> Any:
 
 
 @functools.cache
-def _shared(dtype: np.dtype[Any], _name: str) -> np.dtype[Any]:
-    """One object for all equal dtypes, since an image knows its definitions by their identity."""
+def _named(dtype: np.dtype[Any], _name: str) -> np.dtype[Any]:
     made: np.dtype[Any] = np.dtype(dtype_description(dtype))
     return made
+
+
+@functools.cache
+def _shared(dtype: np.dtype[Any], _: type) -> np.dtype[Any]:
+    """One object for all dtypes that are equal and have one name, since an image knows its definitions by identity."""
+    return _named(dtype, dtype.name)
 
 
 def _storage(array: np.ndarray[Any, Any]) -> Any:
@@ -65,18 +70,19 @@ def _storage(array: np.ndarray[Any, Any]) -> Any:
         return tuple(_storage(array[name]) for name in array.dtype.names)
     if array.dtype.kind in "OUS":
         return array.ravel().tolist()
-    return bytearray(np.ascontiguousarray(array, array.dtype.newbyteorder("=")).reshape(-1).view(np.uint8).data)
+    return bytearray((array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))).tobytes())
 
 
 def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
-    if any(is_of_numpy(cls) and cls not in _SUBCLASSES_IN_TASKS for cls in type(subject).__mro__):
+    ancestors = () if type(subject) is np.ndarray else type(subject).__mro__
+    if any(is_of_numpy(cls) and cls not in _SUBCLASSES_IN_TASKS for cls in ancestors):
         raise Refusal(f"a NumPy {type(subject).__name__}", "Convert it to a plain array, as filled() does")
     if subject.nbytes > LARGEST_ARRAY:
         raise Refusal("a NumPy array of more than 2 GB", "Divide it, or bind it to Interpreters")
     if subject.ndim > MOST_AXES:
         raise Refusal(f"a NumPy array with more than {MOST_AXES} dimensions")
     return {
-        "dtype": _shared(subject.dtype, subject.dtype.name),
+        "dtype": _shared(subject.dtype, subject.dtype.type),
         "_storage": _storage(np.asarray(subject)),
         "_offset": 0 if subject.flags.writeable else ~0,
         "shape": subject.shape,
@@ -87,7 +93,7 @@ def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
 
 def class_in_tasks(subject: np.ndarray[Any, Any] | np.generic) -> type:
     if isinstance(subject, np.generic):
-        return _shared(subject.dtype, subject.dtype.name).type
+        return _shared(subject.dtype, subject.dtype.type).type
     return np.ndarray if type(subject) is np.memmap else type(subject)
 
 
@@ -97,7 +103,7 @@ def numpy_state(subject: Any) -> tuple[object, dict[str, Any]]:
         return None, _array_state(subject)
     if isinstance(subject, str | bytes):
         return (str.__str__(subject) if isinstance(subject, str) else bytes.__bytes__(subject)), {}
-    dtype = _shared(subject.dtype, subject.dtype.name)
+    dtype = _shared(subject.dtype, subject.dtype.type)
     if isinstance(subject, float):
         return float(subject), {"dtype": dtype}
     if isinstance(subject, complex):

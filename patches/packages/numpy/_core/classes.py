@@ -83,15 +83,15 @@ REALS = tuple(
 )
 BOOL, INT8, UINT8, INT16, UINT16, INT32, UINT32, INT64, UINT64, FLOAT16, FLOAT32, FLOAT64 = REALS
 False_, True_ = _first_scalar(BOOL, False), _first_scalar(BOOL, True)
-_registry = (*REALS, ndarray, False_, True_, watched_troubles)
+COMPLEX128 = complex128.dtype = new_dtype(TWO_WORDS, complex128, "c", 16, "complex128", "D")
+_registry = COMPLEX128._registry = (*REALS, ndarray, False_, True_, COMPLEX128, watched_troubles)
 ndarray._registry = generic._registry = _registry  # where the compiled tier finds it
 for _each in REALS:
     _each._registry = _registry
     _first_scalar(_each, 0)
-new_object(ndarray)
+new_object(ndarray), new_object(complex128)
 
 COMPLEX64 = complex64.dtype = new_dtype(WORD, complex64, "c", 8, "complex64", "F")
-COMPLEX128 = complex128.dtype = new_dtype(TWO_WORDS, complex128, "c", 16, "complex128", "D")
 OBJECT = new_dtype(OBJECT_ELEMENT, object_, "O", 8, "object", "O")
 NUMBERS = (*REALS, COMPLEX64, COMPLEX128)
 

@@ -134,8 +134,11 @@ def array(
     like: Any = None,
 ) -> ndarray:
     of = None if dtype is None else as_dtype(dtype)
-    if type(object) is list and order == "K" and not ndmin and copy:
-        return _convert(object, of)
+    if order == "K" and not ndmin and copy:
+        if type(object) is list or type(object) is tuple:
+            return _convert(object, of)
+        if type(object) is ndarray and of is None and object._strides is None:
+            return copy_of(object)
     return _array(object, of, copy, order, subok, ndmin)
 
 

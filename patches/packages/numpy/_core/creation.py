@@ -32,7 +32,8 @@ def empty(shape: Any, dtype: Any = None, order: str = "C", *, device: Any = None
 
 
 def zeros(shape: Any, dtype: Any = None, order: str = "C", *, device: Any = None, like: Any = None) -> ndarray:
-    if dtype is None and order == "C" and (made := zeroed(shape, FLOAT64)) is not None:
+    of = FLOAT64 if dtype is None else as_dtype(dtype)
+    if order == "C" and of.kind in "fibuc" and (made := zeroed(shape, of)) is not None:
         return made
     made = empty(shape, dtype, order)
     if made.dtype is OBJECT:
@@ -99,6 +100,9 @@ def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = N
     if type(start) is type(stop) is type(step) is int and dtype is None and step:
         if (made := progression(max(0, -((start - stop) // step)), INT64, start, step)) is not None:
             return made
+    if dtype is None and type(step) is float and type(start) in (int, float) and type(stop) in (int, float) and step:
+        if 1 < (count := (stop - start) / step) < 1e8:
+            return progression(math.ceil(count), FLOAT64, start, start + step - start)
     of, given = None if dtype is None else as_dtype(dtype), [asarray(each) for each in (start, stop, step)]
     if any(each.dtype.kind in "Mm" for each in given) or (of is not None and of.kind in "Mm"):
         return _time_range(start, stop, step, of)

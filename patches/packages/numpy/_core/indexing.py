@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _numpy import basic_view, flat_nonzero, put_items, take_items
+from _numpy import basic_view, flat_nonzero, put_items, take_items, transposed
 from _runtime import Any, Unsupported, as_index, extend
 
 from .classes import BOOL, INT64, MOST_AXES, OBJECT, bool_, ndarray
@@ -185,6 +185,12 @@ def get_item(self: ndarray, key: Any) -> Any:
         return like(self, single(view))
     if self.dtype.fields is not None and (view := _fields(self, key)) is not None:
         return like(self, view)
+    if type(key) is list and key and type(key[0]) is int and (made := take_items(self, asarray(key))) is not None:
+        return like(self, made)
+    if type(key) is tuple and len(key) == 2 == len(self.shape) and type(key[0]) is slice and type(key[1]) is ndarray:
+        if len(key[1].shape) == 1 and (columns := basic_view(self, key[0])) is not None:
+            if (made := take_items(transposed(columns), key[1])) is not None:
+                return like(self, copy_of(transposed(made)))
     selection = _Selection(self, key)
     if not selection.chosen:
         return single(selection.view) if selection.is_element else like(self, selection.view)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from _numpy import from_nested, joined
 from _runtime import Any, Callable, Unsupported
 
-from .classes import BOOL, INT64, ndarray
+from .classes import BOOL, FLOAT64, INT64, ndarray
 from .conversion import array, asanyarray, asarray
 from .creation import arange, linspace, ones
 from .dtypes import as_dtype, check_cast, promote_types
@@ -45,6 +46,8 @@ def _sequence(arrays: Any) -> Any:
 def concatenate(
     arrays: Any, /, axis: int | None = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
 ) -> ndarray:
+    if out is None and dtype is None and casting == "same_kind" and (made := joined(arrays, axis)) is not None:
+        return made
     parts = [each if type(each) is ndarray else asarray(each) for each in _sequence(arrays)]
     if not parts:
         raise ValueError("need at least one array to concatenate")
@@ -82,6 +85,8 @@ def stack(arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, cas
         raise ValueError("need at least one array to stack")
     if any([each.shape != parts[0].shape for each in parts]):
         raise ValueError("all input arrays must have the same shape")
+    if axis == 0 and out is None and dtype is None and (made := from_nested(parts, FLOAT64, False)) is not None:
+        return made
     key = (_ALL,) * checked_axis(axis, len(parts[0].shape) + 1) + (None,)
     return concatenate([each[key] for each in parts], axis, out, dtype=dtype, casting=casting)
 
@@ -94,8 +99,12 @@ def _widened(arrays: Any, count: int, widen: Callable) -> list[ndarray]:
     return [each if type(each) is ndarray and len(each.shape) >= count else widen(each) for each in _sequence(arrays)]
 
 
+def _as_row(given: Any) -> ndarray:
+    return given[None] if type(given) is ndarray and given.shape else atleast_2d(given)
+
+
 def vstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> ndarray:
-    return concatenate(_widened(tup, 2, atleast_2d), 0, dtype=dtype, casting=casting)
+    return concatenate(_widened(tup, 2, _as_row), 0, dtype=dtype, casting=casting)
 
 
 def hstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> ndarray:
@@ -140,7 +149,9 @@ def block(arrays: Any) -> ndarray:
 
 
 def append(arr: Any, values: Any, axis: int | None = None) -> ndarray:
-    return concatenate((arr, values), axis)
+    return concatenate(
+        (arr, values) if axis is not None else (asanyarray(arr).ravel(), asarray(values).ravel()), axis or 0
+    )
 
 
 def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[ndarray]:

@@ -9,7 +9,7 @@ import operator
 from _numpy import choose_between
 from _runtime import Any, Callable
 
-from .classes import BOOL, OBJECT, ndarray
+from .classes import BOOL, COMPLEX128, OBJECT, ndarray
 from .conversion import asarray
 from .dtypes import part_dtype, result_type, text_dtype, text_length
 from .elements import as_type, complex_array, from_values, map_elements, scalars_of
@@ -34,6 +34,7 @@ _OF_OBJECTS = _COMPARE | {
     "reciprocal": lambda x: 1 / x,
     "sign": lambda x: -1 if x < 0 else int(x > 0),
 }
+_exp, _cos, _sin = [ufunc(name, 1) for name in ("exp", "cos", "sin")]
 _TESTS = ("isnan", "isinf", "isfinite", "signbit", "copysign")
 
 
@@ -182,7 +183,14 @@ def _without_raising(name: str) -> Callable:
 
 
 def _on_complex(function: ufunc, operands: list) -> Any:
-    name, of = function.__name__, result_type(*operands)
+    name, first = function.__name__, operands[0]
+    if name == "absolute":
+        return _BY_PARTS[name](part_of(first := asarray(first), 0), part_of(first, 1))
+    if name == "exp" and type(first) is ndarray and first.dtype is COMPLEX128 and first.size > 1:
+        real, imag = part_of(first, 0), part_of(first, 1)
+        if real.max() < 700 and abs(imag).max() < math.inf:
+            return complex_array((size := _exp(real)) * _cos(imag), size * _sin(imag))
+    of = result_type(*operands)
     if name.startswith("logical"):
         return function(*[as_type(asarray(each), BOOL) for each in operands])
     if name == "power" and type(operands[1]) is int and operands[1] == 2:

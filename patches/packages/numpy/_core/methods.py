@@ -7,7 +7,7 @@ import copy as copying
 from _numpy import converted, element_count, transposed
 from _runtime import Any, Callable, Iterator, Unsupported, as_index, define, extend, store_attribute
 
-from .classes import BOOL, OBJECT, ndarray
+from .classes import BOOL, OBJECT, native_method, ndarray
 from .conversion import asarray, in_order, is_satisfied
 from .creation import empty, frombuffer, zeros
 from .dtypes import as_dtype, check_cast
@@ -191,6 +191,8 @@ class _:
         self, dtype: Any, order: str = "K", casting: str = "unsafe", subok: bool = True, copy: bool = True
     ) -> ndarray:
         of = as_dtype(dtype)
+        if type(self) is ndarray and self._strides is None and copy and order == "K" and casting == "unsafe":
+            return cast(self, of)
         if casting != "unsafe":
             check_cast(self.dtype, of, casting)
         if not copy and is_satisfied(self, of) and order == "K":
@@ -213,6 +215,7 @@ class _:
     def fill(self, value: Any) -> None:
         store(self, from_values([value], OBJECT, ()) if self.dtype is OBJECT else from_values([value], self.dtype, ()))
 
+    @native_method("reshape")
     def reshape(self, *shape: Any, order: str | None = "C", copy: bool | None = None) -> ndarray:
         if not shape:
             raise TypeError("reshape() takes exactly 1 argument (0 given)")

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import cmath
+
 from _runtime import MISSING, Any, Callable, define
 
 from . import products  # noqa: F401
 from .classes import (
     BOOL,
+    COMPLEX128,
     False_,
     True_,
     bool_,
+    complex128,
     complexfloating,
     datetime64,
     floating,
@@ -20,6 +24,7 @@ from .classes import (
     void,
 )
 from .conversion import asarray
+from .elements import complex_scalar
 from .layout import allocate, operands_shape
 from .ufunc import UFuncTypeError, ufunc
 from .ufuncs import UFUNCS
@@ -82,6 +87,17 @@ def _equality(function: ufunc, otherwise: bool_) -> Callable:
     return compare
 
 
+def _as_complex_does(operate: Callable, otherwise: Callable) -> Callable:
+    def shortcut(self: complex128, other: Any, /) -> Any:
+        if type(other) in (complex128, complex, float) and cmath.isfinite(
+            result := operate(self._value, complex(other))
+        ):
+            return complex_scalar(COMPLEX128, result.real, result.imag)
+        return otherwise(self, other)
+
+    return shortcut
+
+
 def _unary(function: ufunc) -> Callable:
     return lambda self: function._dispatch((self,), {}, True)
 
@@ -94,6 +110,8 @@ _METHODS |= {f"r{name}": _reflected(UFUNCS[same]) for name, same in _BINARY.item
 for _name, _method in _METHODS.items():
     for _class in (ndarray,) if "matmul" in _name else (ndarray, bool_, integer, floating, complexfloating):
         define(_class, f"__{_name}__", _method)
+for _name in "add sub mul radd rsub rmul".split():
+    define(complex128, f"__{_name}__", _as_complex_does(getattr(complex, f"__{_name}__"), _METHODS[_name]))
 for _name, _method in _EQUALITIES.items():
     define(void, f"__{_name}__", _method)
 for _name, _same in _BINARY.items():

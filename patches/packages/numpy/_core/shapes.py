@@ -31,11 +31,9 @@ def size(a: Any, axis: Any = None) -> int:
 
 
 def reshape(a: Any, /, shape: Any, order: str = "C", *, copy: bool | None = None) -> ndarray:
-    return (
-        asanyarray(a).reshape(shape, order=order)
-        if copy is None
-        else asanyarray(a).reshape(shape, order=order, copy=copy)
-    )
+    if order == "C" and copy is None:
+        return asanyarray(a).reshape(shape)
+    return asanyarray(a).reshape(shape, order=order, **({} if copy is None else {"copy": copy}))
 
 
 def ravel(a: Any, order: str = "C") -> ndarray:
@@ -205,6 +203,9 @@ def roll(a: Any, shift: Any, axis: Any = None) -> ndarray:
 
 
 def repeat(a: Any, repeats: Any, axis: int | None = None) -> ndarray:
+    if type(a) is ndarray and type(repeats) is int and repeats > 0 and a.shape and not axis:
+        rows = flattened(a) if axis is None else a
+        return taken(rows, arange(len(rows) * repeats) // repeats, 0)
     source, counts = asarray(a), asarray(repeats)
     if counts.size and counts.dtype.kind not in "biu" and isinstance(repeats, ndarray):
         raise TypeError(f"Cannot cast array data from {counts.dtype!r} to dtype('int64') according to the rule 'safe'")
@@ -230,6 +231,9 @@ ndarray.repeat = repeat
 
 def tile(A: Any, reps: Any) -> ndarray:
     source, counts = asarray(A), as_shape(reps)
+    if len(source.shape) == 1 and counts and min(counts) > 0:
+        made = copy_of(stretched(source, (product(counts), len(source))))
+        return like(A, made.reshape(*counts[:-1], counts[-1] * len(source)))
     count = max(len(counts), len(source.shape))
     lengths, counts = ((1,) * (count - len(each)) + each for each in (source.shape, counts))
     made = zeros([length * times for length, times in zip(lengths, counts, strict=True)], source.dtype)

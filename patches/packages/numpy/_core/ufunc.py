@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _numpy import accumulate_along, combine_at, compute, operation_names, reduce_along
+from _numpy import accumulate_along, assign, combine_at, compute, operation_names, reduce_along
 from _runtime import MISSING, Any, Callable, Unsupported
 
 from .classes import BOOL, FLOAT64, INT64, OBJECT, UINT64, dtype, generic, native_method, ndarray
@@ -11,6 +11,7 @@ from .dtypes import WEAK_DTYPES, as_dtype, can_cast, result_type
 from .elements import (
     as_type,
     check_writable,
+    complex_array,
     copy_of,
     flattened,
     from_values,
@@ -125,6 +126,8 @@ class ufunc:
 
     def _dispatch(self, inputs: tuple, keywords: dict, is_operator: bool) -> Any:
         is_foreign = _is_foreign(inputs[0]) or _is_foreign(inputs[-1])
+        if not is_foreign and len(keywords) == 1 and type(out := keywords.get("out")) is ndarray and self.nout == 1:
+            return self._deliver(self._apply([as_operand(given) for given in inputs]), out, True, "same_kind")
         if (is_foreign or keywords) and (result := _overridden(self, "__call__", inputs, keywords)) is not MISSING:
             return result
         if keywords:
@@ -171,6 +174,9 @@ class ufunc:
         if out is None and where is True:
             return result
         result = asarray(result)
+        if where is True and type(out) is ndarray and result.dtype is out.dtype and result.shape == out.shape:
+            if assign(out, result):
+                return out
         target = allocate(where.shape, result.dtype) if out is None else out
         if not isinstance(target, ndarray):
             raise TypeError("return arrays must be of ArrayType")
@@ -260,7 +266,7 @@ class ufunc:
         if (result := reduce_along(FOLD, self._operation, array, axis)) is not None:
             return result
         if array.dtype.kind == "c" and self.__name__ == "add":
-            return self._fold(array.real, axis) + 1j * self._fold(array.imag, axis)
+            return single(complex_array(self._fold(array.real, axis), self._fold(array.imag, axis), array.dtype))
         rows = flattened(array) if axis is None else moved(array, axis, 0)
         if not len(rows):
             if self.identity is None:
