@@ -41,7 +41,7 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, default=60)
     options = parser.parse_args()
     workloads = [load(path) for path in options.paths]
-    speeds = [speed_of(workload, options.tasks) for workload in workloads if workload.KIND != "numpy"]
+    speeds = [speed_of(workload, options.tasks) for workload in workloads]
     print(f"geometric mean {statistics.geometric_mean(speeds):.2f}, least {min(speeds):.2f}")
 
 

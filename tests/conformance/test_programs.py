@@ -16,6 +16,9 @@ def test_workload(name, run, oracle, monkeypatch):
     folder = str(ROOT / "bench" / "workloads")
     monkeypatch.syspath_prepend(folder)
     workload = importlib.import_module(name)
+    if workload.KIND == "numpy":  # The oracle may have no NumPy.
+        assert run(workload.task, workload.inputs(64)).values() == list(map(workload.task, workload.inputs(64)))
+        return
     source = f"import sys; sys.path.insert(0, {folder!r}); from {name} import *; print(list(map(task, inputs(64))))"
     assert repr(run(workload.task, workload.inputs(64)).values()) == oracle.run("-c", source).stdout.decode().strip()
 
