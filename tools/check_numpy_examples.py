@@ -1,6 +1,6 @@
 """Runs the examples in the docstrings of NumPy, or of packages that use it, in tasks and in CPython.
 
-Each docstring is one program, which prints the value of each expression. It passes if a task prints exactly what CPython
+Each docstring is one program, which prints the value of each expression. It passes if a task prints just what CPython
 does. A program is left out if CPython cannot finish it, or prints something else on a second run.
 """
 

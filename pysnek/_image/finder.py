@@ -24,6 +24,8 @@ from pysnek._image.newer_library import in_the_tasks_language
 
 # Parts of the host's packages that work under pysnek's stand-ins for those.
 _BORROWED = {"re._parser": "re/_parser.py", "re._constants": "re/_constants.py"}
+_BORROWED_FROM_NUMPY = {"numpy.lib._version", "numpy.lib.mixins", "numpy.matlib", "numpy.version"}
+_LACKING_IN_NUMPY = "from numpy._lacking import names_of\n__getattr__ = names_of(__name__)"
 
 # (source, filename, is_package), or why the module cannot be had, or None if there is no such module.
 Found = tuple[str, str, bool] | str | None
@@ -71,10 +73,17 @@ def find_module(name: str) -> Found:
     if name in _BORROWED:
         return _read_module(name, os.path.join(STANDARD_LIBRARY, _BORROWED[name]), False)
     if is_patched(parts[0]):
-        return next(filter(None, (_search(name, [str(folder)]) for folder in PATCH_FOLDERS)), None)
+        stand_in = next(filter(None, (_search(name, [str(folder)]) for folder in PATCH_FOLDERS)), None)
+        return stand_in or (_find_in_numpy(name) if parts[0] == "numpy" else None)
     if name in sys.builtin_module_names:
         return f"No module named {name!r} in pysnek: CPython has it in C"
     return _search(name, sys.path)
+
+
+def _find_in_numpy(name: str) -> Found:
+    """Any module of the host's NumPy can be imported, so that only a task which uses a missing one fails."""
+    found = _search(name, sys.path)
+    return found if found is None or name in _BORROWED_FROM_NUMPY else (_LACKING_IN_NUMPY, f"<{name}>", True)
 
 
 def _search(name: str, folders: list[str]) -> Found:

@@ -6,6 +6,13 @@ import pytest
 import pysnek
 
 
+@pytest.mark.parametrize("owner", ["np", "np.zeros(1)", "np.int8(1)", "np.dtype(int)", "np.add", "np.nditer(1)"])
+def test_every_public_name_is_known(run, owner):
+    names = [name for name in (np.__all__ if owner == "np" else dir(eval(owner))) if not name.startswith("_")]
+    results = run(f"import numpy as np\ndef f(name): getattr({owner}, name)", names, entry="f")
+    assert [names[place] for place, error in results.errors.items() if isinstance(error, AttributeError)] == []
+
+
 def test_the_version_is_that_of_the_installed_numpy(run):
     assert run("import numpy\nnumpy.__version__").values() == [np.__version__]
 
@@ -13,7 +20,10 @@ def test_the_version_is_that_of_the_installed_numpy(run):
 @pytest.mark.parametrize(
     "use, name",
     [
-        ("np.loadtxt('a')", "numpy.loadtxt"),
+        ("np.load('a')", "numpy.load"),
+        ("np.add.types", "numpy.ufunc.types"),
+        ("__import__('numpy.lib.recfunctions').lib.recfunctions.merge_arrays([])", "recfunctions.merge_arrays"),
+        ("np.sort(type('Units', (), {'__array_function__': 0})())", "Units.__array_function__"),
         ("np.ma.array([1])", "numpy.ma.array"),
         ("np.zeros(1).tofile('a')", "numpy.ndarray.tofile"),
         ("np.zeros(1, '>i4')", ">i4"),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._core.records import recarray, record
+from ._lacking import names_of
 
 __all__ = ["array", "fromarrays", "fromrecords", "recarray", "record"]
 
@@ -14,7 +15,9 @@ __all__ = ["array", "fromarrays", "fromrecords", "recarray", "record"]
 def fromarrays(arrayList: Any, dtype: Any = None, *, formats: Any = None, names: Any = None) -> recarray:
     columns = [np.asarray(each) for each in arrayList]
     if dtype is None:
-        formats, names = (each.split(",") if isinstance(each, str) else each for each in (formats, names))
+        formats, names = (
+            each.replace(" ", "").split(",") if isinstance(each, str) else each for each in (formats, names)
+        )
         formats = formats or [each.dtype for each in columns]
         dtype = [(name.strip(), each) for name, each in zip(names or [""] * len(formats), formats, strict=True)]
     dtype = np.dtype(dtype)
@@ -35,3 +38,6 @@ def array(obj: Any, dtype: Any = None, *, formats: Any = None, names: Any = None
         return np.array(obj, dtype).view(recarray)
     make = fromrecords if isinstance(obj[0], (tuple, list)) else fromarrays
     return make(obj, dtype, formats=formats, names=names)
+
+
+__getattr__ = names_of(__name__)

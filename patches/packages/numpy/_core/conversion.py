@@ -8,9 +8,10 @@ from _runtime import Any, Unsupported
 from .classes import BOOL, COMPLEX128, FLOAT64, INT64, MOST_AXES, OBJECT, UINT64, dtype, generic, ndarray, void
 from .dtypes import DTypePromotionError, as_dtype, promote_types, text_dtype
 from .elements import cast, copy_of, from_values, reshaped, scalars_of, store, values_of
-from .layout import allocate, is_fortran, like, plain
+from .layout import allocate, is_fortran, like, plain, refuse_own_functions
 
 __all__ = ["array", "asanyarray", "asarray", "asarray_chkfinite", "ascontiguousarray", "asfortranarray", "copy"]
+__all__ += ["require"]
 
 _PLAIN_DTYPES = {bool: BOOL, float: FLOAT64, complex: COMPLEX128}
 _SINGLE = (int, float, complex, str, bytes, generic, dict, type, type(None))
@@ -43,6 +44,7 @@ def _own_array(item: Any) -> Any:
     """The array that an object offers of itself, or else the object."""
     if type(item) is list or isinstance(item, _SINGLE) or isinstance(item, (ndarray, tuple)):
         return item
+    refuse_own_functions(type(item))
     if hasattr(type(item), "__array__"):
         return item.__array__()
     if isinstance(item, (bytearray, memoryview)) or (hasattr(item, "typecode") and hasattr(item, "tolist")):
@@ -131,8 +133,11 @@ def array(
     order: str | None = "K",
     subok: bool = False,
     ndmin: int = 0,
+    ndmax: int | None = None,
     like: Any = None,
 ) -> ndarray:
+    if ndmax is not None:
+        raise Unsupported("numpy.array(ndmax=...)")
     of = None if dtype is None else as_dtype(dtype)
     if order == "K" and not ndmin and copy:
         if type(object) is list or type(object) is tuple:
@@ -186,6 +191,15 @@ def ascontiguousarray(a: Any, dtype: Any = None) -> ndarray:
 
 def asfortranarray(a: Any, dtype: Any = None) -> ndarray:
     return array(a, dtype, copy=None, order="F", ndmin=1)
+
+
+def require(a: Any, dtype: Any = None, requirements: Any = None) -> ndarray:
+    wanted = {name[0].upper() for name in requirements or ()}
+    order = "F" if "F" in wanted else "C" if "C" in wanted else "A"
+    made = array(a, dtype, copy=None, order=order, subok="E" not in wanted)
+    return (
+        made.copy(order) if ("W" in wanted and made._offset < 0) or ("O" in wanted and made.base is not None) else made
+    )
 
 
 def asarray_chkfinite(a: Any, dtype: Any = None, order: str | None = None) -> ndarray:

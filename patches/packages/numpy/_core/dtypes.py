@@ -30,7 +30,8 @@ from .classes import (
     void,
 )
 
-__all__ = ["can_cast", "datetime_data", "isdtype", "issubdtype", "min_scalar_type", "promote_types", "result_type"]
+__all__ = """can_cast common_type datetime_data isdtype issubdtype min_scalar_type promote_types result_type
+    typecodes""".split()
 
 TIME_UNITS = ("generic", "Y", "M", "W", "D", "h", "m", "s", "ms", "us", "ns")  # from the coarsest to the finest
 WEAK_DTYPES = {bool: BOOL, int: INT64, float: FLOAT64, complex: COMPLEX128}
@@ -39,6 +40,9 @@ ALIASES = {
     **{"int_": "l", "intp": "l", "long": "l", "longlong": "l", "uint": "L", "uintp": "L", "ulong": "L"},
     **{"ulonglong": "L", "double": "d", "csingle": "F", "cdouble": "D"},
 }
+typecodes = {"Character": "c", "Integer": "bhilqnp", "UnsignedInteger": "BHILQNP", "Float": "efdg", "Complex": "FDG"}
+typecodes |= {"AllInteger": "bBhHiIlLqQnNpP", "AllFloat": "efdgFDG", "Datetime": "Mm"}
+typecodes["All"] = "?bhilqnpBHILQNPefdgFDGSUVOMm"
 _KIND_ORDER = {"b": 0, "u": 1, "i": 2, "f": 3, "c": 4, "S": 5, "U": 6}
 _sized = {}  # so that equal dtypes of text or time are one object, which the natives can see
 
@@ -97,9 +101,21 @@ KNOWN |= dict.fromkeys((bytes, bytes_, "bytes", "bytes_"), text_dtype("S", 0))
 KNOWN |= {datetime64: time_dtype("M", "generic"), timedelta64: time_dtype("m", "generic")}
 
 
+def _parts_between_commas(text: str) -> list[str]:
+    """Those in parentheses do not count."""
+    parts = []
+    for piece in text.split(","):
+        is_open = parts and parts[-1].count("(") > parts[-1].count(")")
+        parts.append(f"{parts.pop()},{piece}" if is_open else piece)
+    return parts
+
+
 def _parse(text: str) -> dtype:
-    if "," in text and "(" not in text:
-        return record_dtype([(f"f{place}", as_dtype(part.strip())) for place, part in enumerate(text.split(","))])
+    if len(parts := _parts_between_commas(text)) > 1:
+        return record_dtype([(f"f{place}", as_dtype(part.strip())) for place, part in enumerate(parts) if part])
+    if text[:1] == "(" and ")" in text:
+        lengths, _, rest = text[1:].partition(")")
+        return _repeated(as_dtype(rest.strip()), [int(length) for length in lengths.split(",") if length.strip()])
     bare = text[1:] if text[:1] in "<>=|" else text
     name, _, unit = bare.removesuffix("]").partition("[")
     if bare in KNOWN:
@@ -110,7 +126,7 @@ def _parse(text: str) -> dtype:
         made = text_dtype(bare[0], int(bare[1:] or 0))
     elif bare[:1].isdigit() and (rest := bare.lstrip("0123456789")):
         made = _repeated(as_dtype(rest), int(bare[: -len(rest)]))
-    elif bare in ("g", "G", "f16", "c32", "longdouble", "float128", "T") or bare[:1] in ("V", "("):
+    elif bare in ("g", "G", "f16", "c32", "longdouble", "float128", "T") or bare[:1] == "V" or bare == "void":
         raise Unsupported(f"numpy.dtype({text!r})")
     else:
         raise TypeError(f"data type {text!r} not understood")
@@ -137,6 +153,8 @@ def as_dtype(given: Any) -> dtype:
         return as_dtype(list(zip(given["names"], given["formats"], strict=True)))
     elif type(given) is tuple and len(given) == 2:
         if isinstance(given[0], type) and issubclass(given[0], void):
+            if hasattr(given[1], "__index__"):
+                raise Unsupported("a numpy.void without fields")
             return record_dtype(_fields(as_dtype(given[1])), given[0])
         base = as_dtype(given[0])
         return text_dtype(base.kind, given[1]) if base.kind in "US" and not base.itemsize else _repeated(base, given[1])
@@ -178,9 +196,12 @@ class _:
     byteorder = property(lambda self: "|" if self.kind in "bOSV" or self.itemsize == 1 else "=")
     descr = property(lambda self: [("", self.str)] if self.fields is None else _description(self, False))
     alignment = property(lambda self: {"U": 4, "S": 1, "V": 1}.get(self.kind) or part_dtype(self).itemsize)
+    num = property(lambda self: "?bBhHiIlLqQfdgFDGOSUVMme".index(self.char))
     isnative, metadata = True, None
 
-    def __new__(cls, dtype: Any, align: bool = False, copy: bool = False) -> dtype:
+    def __new__(cls, dtype: Any, align: bool = False, copy: bool = False, metadata: Any = None) -> dtype:
+        if metadata is not None:
+            raise Unsupported("numpy.dtype(metadata=...)")
         made = as_dtype(dtype)
         if align and made.fields:
             raise Unsupported("numpy.dtype(align=True)")
@@ -379,6 +400,12 @@ def min_scalar_type(a: Any, /) -> dtype:
     if type(value) is float:
         return KNOWN["e" if not 65000 <= abs(value) < float("inf") else "f" if abs(value) < 3.4e38 else "d"]
     return result_type(a)
+
+
+def common_type(*arrays: ndarray) -> type:
+    if any(each.dtype.kind not in "iufc" for each in arrays):
+        raise TypeError("can't get common type for non-numeric array")
+    return result_type(*[FLOAT64 if each.dtype.kind in "iu" else each.dtype for each in arrays]).type
 
 
 def datetime_data(dtype: Any, /) -> tuple[str, int]:

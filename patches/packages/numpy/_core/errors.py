@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 
-from _runtime import Any, Callable, Unsupported, as_index, frame_at
+from _runtime import Any, Callable, as_index, frame_at
 
 from ..exceptions import AxisError
 from .classes import watched_troubles
 
-__all__ = ["errstate", "geterr", "seterr"]
+__all__ = ["errstate", "geterr", "geterrcall", "seterr", "seterrcall"]
 
 # These follow Trouble in core_cu/objects/arrays/operations.h.
 DIVISION, OVERFLOWED, INVALID, NEGATIVE_POWER = 1, 2, 4, 8
@@ -17,6 +18,7 @@ _RAISED_TROUBLES = 4
 _TROUBLES = {"divide": (DIVISION, "divide by zero"), "over": (OVERFLOWED, "overflow")}
 _TROUBLES["invalid"] = INVALID, "invalid value"
 _actions = {"divide": "warn", "over": "warn", "under": "ignore", "invalid": "warn"}
+_handler = [None]
 
 
 def geterr() -> dict[str, str]:
@@ -33,29 +35,43 @@ def seterr(
     before = geterr()
     for name, given in ("divide", divide), ("over", over), ("under", under), ("invalid", invalid):
         action = given or all or before[name]
-        if action in ("call", "log", "print"):
-            raise Unsupported(f"numpy.seterr({name}={action!r})")
-        if action not in ("ignore", "warn", "raise"):
+        if action not in ("ignore", "warn", "raise", "call", "log", "print"):
             raise ValueError(f"invalid error mode {action!r}")
         _actions[name] = action
     watched = 0
     for name, (bit, _) in _TROUBLES.items():
-        watched |= bit * (_actions[name] != "ignore") | bit * (_actions[name] == "raise") << _RAISED_TROUBLES
+        watched |= (
+            bit * (_actions[name] != "ignore") | bit * (_actions[name] not in ("ignore", "warn")) << _RAISED_TROUBLES
+        )
     watched_troubles[0] = watched
+    return before
+
+
+def geterrcall() -> Any:
+    return _handler[0]
+
+
+def seterrcall(func: Any) -> Any:
+    if func is not None and not callable(func) and not hasattr(func, "write"):
+        raise TypeError("python object must be callable or have a callable write method")
+    before, _handler[0] = _handler[0], func
     return before
 
 
 class errstate:
     __module__ = "numpy"
 
-    def __init__(self, **actions: str) -> None:
+    def __init__(self, **actions: Any) -> None:
         self._actions = actions
 
     def __enter__(self) -> None:
-        self._before = seterr(**self._actions)
+        actions = self._actions.copy()
+        self._handler = seterrcall(actions.pop("call", geterrcall()))
+        self._before = seterr(**actions)
 
     def __exit__(self, *exception: object) -> None:
         seterr(**self._before)
+        seterrcall(self._handler)
 
     def __call__(self, function: Callable) -> Callable:
         def call(*arguments: Any, **keywords: Any) -> Any:
@@ -78,10 +94,17 @@ def report(troubles: int, operation: str) -> None:
     if troubles & NEGATIVE_POWER:
         raise ValueError("Integers to negative integer powers are not allowed.")
     for name, (bit, words) in _TROUBLES.items():
-        if troubles & bit and _actions[name] == "raise":
-            raise FloatingPointError(f"{words} encountered in {operation}")
-        if troubles & bit and _actions[name] == "warn":
-            warn(f"{words} encountered in {operation}")
+        action, message = troubles & bit and _actions[name], f"{words} encountered in {operation}"
+        if action == "raise":
+            raise FloatingPointError(message)
+        if action == "warn":
+            warn(message)
+        elif action in ("call", "log") and _handler[0] is None:
+            raise NameError(f"{action} was specified for {words} (in {operation}), but numpy.seterrcall was not called")
+        elif action == "call":
+            _handler[0](words, troubles & (DIVISION | OVERFLOWED) | 8 * bool(troubles & INVALID))
+        elif action in ("log", "print"):
+            (_handler[0] if action == "log" else sys.stderr).write(f"Warning: {message}\n")
 
 
 def shape_text(shape: tuple) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from _runtime import Any, Unsupported
+from _runtime import Any, Unsupported, load_module
 
 from .classes import ndarray
 from .conversion import array, asarray
@@ -65,8 +65,12 @@ class _Joiner:
     def __getitem__(self, key: Any) -> ndarray:
         parts, (axis, least, place) = list(key) if type(key) is tuple else [key], self._settings
         if isinstance(parts[0], str):
-            if (directive := parts.pop(0)) in ("r", "c") or not parts:
-                raise Unsupported("numpy.r_ and numpy.c_ for matrices")
+            directive = parts.pop(0)
+            if not parts:
+                raise Unsupported("numpy.r_ and numpy.c_ of a string")
+            if directive in ("r", "c"):
+                made = load_module("numpy").matrix(joined := self[tuple(parts)])
+                return made.T if directive == "c" and len(joined.shape) == 1 else made
             given = [int(word) for word in directive.split(",")]
             axis, least, place = *given, *self._settings[len(given) :]
         parts = [

@@ -9,14 +9,30 @@ from _runtime import Any, Callable, Iterator, Unsupported, define
 from .classes import ndarray
 from .conversion import asarray
 from .creation import arange
-from .dtypes import as_dtype
+from .dtypes import as_dtype, result_type
 from .elements import flattened, from_values, reshaped, store, values_of
 from .errors import checked_axes, checked_axis
-from .layout import allocate, as_shape, like, moved, operands_shape, plain, product, read_only, stretched, strides_of
+from .layout import (
+    allocate,
+    as_shape,
+    like,
+    moved,
+    operands_shape,
+    permuted,
+    plain,
+    product,
+    read_only,
+    stretched,
+    strides_for_shape,
+    strides_of,
+)
 from .selection import unravel_index
 from .shapes import expand_dims, moveaxis
 
 __all__ = """apply_along_axis apply_over_axes flatiter iterable ndenumerate ndindex nditer vectorize""".split()
+
+_ITERATOR_FLAGS = {"multi_index", "c_index", "f_index", "refs_ok", "zerosize_ok", "external_loop", "buffered"}
+_BUFFER_SIZE = 8192
 
 
 def _coordinates(place: int, shape: tuple) -> tuple[int, ...]:
@@ -98,23 +114,50 @@ def iterable(y: Any) -> bool:
     return True
 
 
+def _operand(given: Any, of: Any, is_written: bool, casting: str) -> ndarray | None:
+    if given is None or of is None or asarray(given).dtype == of:
+        return given if given is None else asarray(given)
+    if is_written:
+        raise Unsupported("numpy.nditer that writes in another dtype")
+    return asarray(given).astype(of, casting=casting)
+
+
 class nditer:
     __module__ = "numpy"
 
     def __init__(
-        self, op: Any, flags: Any = None, op_flags: Any = None, op_dtypes: Any = None, order: str = "K"
+        self,
+        op: Any,
+        flags: Any = None,
+        op_flags: Any = None,
+        op_dtypes: Any = None,
+        order: str = "K",
+        casting: str = "safe",
+        **more: Any,
     ) -> None:
         given, self._flags = list(op) if type(op) in (list, tuple) else [op], set(flags or ())
-        if op_dtypes is not None or self._flags - {"multi_index", "c_index", "f_index", "refs_ok", "zerosize_ok"}:
-            raise Unsupported("numpy.nditer with buffering, an external loop or op_dtypes")
-        arrays = [None if each is None else asarray(each) for each in given]
+        if unknown := sorted(self._flags - _ITERATOR_FLAGS | more.keys()):
+            raise Unsupported(f"numpy.nditer with {unknown[0]}")
+        modes = [op_flags or ()] * len(given) if not op_flags or isinstance(op_flags[0], str) else op_flags
+        are_written = [
+            each is None or bool({"readwrite", "writeonly"} & {*mode}) for each, mode in zip(given, modes, strict=True)
+        ]
+        dtypes = op_dtypes if type(op_dtypes) in (list, tuple) else [op_dtypes] * len(given)
+        arrays = [_operand(*each, casting) for each in zip(given, dtypes, are_written, strict=True)]
         known = [each for each in arrays if each is not None]
         self.shape = operands_shape([each.shape for each in known])
-        self.operands = tuple([allocate(self.shape, known[0].dtype) if each is None else each for each in arrays])
-        modes = [op_flags or ()] * len(given) if not op_flags or isinstance(op_flags[0], str) else op_flags
+        self.dtypes = tuple(
+            [
+                (of and as_dtype(of) or result_type(*known)) if each is None else each.dtype
+                for each, of in zip(arrays, dtypes, strict=True)
+            ]
+        )
+        self.operands = tuple(
+            [allocate(self.shape, of) if each is None else each for each, of in zip(arrays, self.dtypes, strict=True)]
+        )
         self._views = [stretched(each, self.shape)[...] for each in self.operands]
-        for view, mode, each in zip(self._views, modes, given, strict=True):
-            if each is not None and not {"readwrite", "writeonly"} & set(mode):
+        for view, is_written in zip(self._views, are_written, strict=True):
+            if not is_written:
                 read_only(view)
         self.ndim, self.itersize, self.iterindex, self._has_started = len(self.shape), product(self.shape), 0, False
         if not self.itersize and "zerosize_ok" not in self._flags:
@@ -125,8 +168,27 @@ class nditer:
         self._backwards = [
             order == "K" and all(strides_of(view)[axis] < 0 for view in self._views) for axis in range(self.ndim)
         ]
+        self._rows, self._stride = None, 1
+        if "external_loop" in self._flags and self.itersize:
+            self._make_rows()
 
     finished = property(lambda self: self.iterindex >= self.itersize)
+    nop = property(lambda self: len(self.operands))
+    has_index = property(lambda self: bool(self._flags & {"c_index", "f_index"}))
+    has_multi_index = property(lambda self: "multi_index" in self._flags)
+
+    def _make_rows(self) -> None:
+        """An external loop gets as many of the innermost axes as every operand can walk as one."""
+        turned = tuple([slice(None, None, -1 if each else 1) for each in self._backwards])
+        views = [permuted(view[(*turned, ...)], self._axes) for view in self._views]
+        if "buffered" in self._flags:
+            if self.itersize > _BUFFER_SIZE or any(view._offset >= 0 and view._strides for view in views):
+                raise Unsupported("numpy.nditer that writes through a buffer, or fills one more than once")
+            views = [flattened(view) for view in views]
+        lengths = views[0].shape
+        shapes = [(*lengths[:axis], product(lengths[axis:])) for axis in range(len(lengths) + 1)]
+        shape = next(each for each in shapes if all(strides_for_shape(view, each) is not None for view in views))
+        self._rows, self._stride = [reshaped(view, shape) for view in views], shape[-1]
 
     @property
     def multi_index(self) -> tuple[int, ...]:
@@ -152,13 +214,15 @@ class nditer:
         return self[0] if len(self._views) == 1 else tuple([self[which] for which in range(len(self._views))])
 
     def __getitem__(self, which: int) -> ndarray:
+        if self._rows is not None:
+            return self._rows[which][_coordinates(self.iterindex // self._stride, self._rows[which].shape[:-1])]
         return self._views[which][(*self.multi_index, ...)]
 
     def __setitem__(self, which: int, value: Any) -> None:
         self[which][...] = value
 
     def iternext(self) -> bool:
-        self.iterindex += 1
+        self.iterindex += self._stride
         return not self.finished
 
     def reset(self) -> None:
@@ -168,7 +232,7 @@ class nditer:
         return self
 
     def __next__(self) -> Any:
-        self.iterindex, self._has_started = self.iterindex + self._has_started, True
+        self.iterindex, self._has_started = self.iterindex + self._stride * self._has_started, True
         if self.finished:
             raise StopIteration
         return self.value

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from _numpy import from_nested, joined
 from _runtime import Any, Callable, Unsupported
 
@@ -17,7 +19,7 @@ from .shapes import atleast_1d, atleast_2d, atleast_3d, broadcast_to
 from .ufunc import delivered
 
 __all__ = """append array_split block column_stack concat concatenate delete dsplit dstack hsplit hstack insert pad
-    split stack unstack vsplit vstack""".split()
+    row_stack split stack unstack vsplit vstack""".split()
 
 _ALL = slice(None)
 
@@ -105,6 +107,9 @@ def _as_row(given: Any) -> ndarray:
 
 def vstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> ndarray:
     return concatenate(_widened(tup, 2, _as_row), 0, dtype=dtype, casting=casting)
+
+
+row_stack = vstack
 
 
 def hstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> ndarray:
@@ -270,13 +275,21 @@ _SETTINGS |= dict.fromkeys(("reflect", "symmetric"), ("reflect_type", "even")) |
 
 def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> ndarray:
     source = asarray(array)
+    if type(pad_width) is dict:
+        given = {checked_axis(axis, len(source.shape)): width for axis, width in pad_width.items()}
+        pad_width = [_pairs(given.get(axis, 0), 1)[0] for axis in range(len(source.shape))]
     if asarray(pad_width).dtype.kind not in "iu":
         raise TypeError("`pad_width` must be of integral type.")
     widths = _pairs(pad_width, len(source.shape))
     if any(min(pair) < 0 for pair in widths):
         raise ValueError("index can't contain negative values")
-    if callable(mode) or keywords.get("reflect_type") == "odd":
-        raise Unsupported("numpy.pad with a function, or with odd reflection")
+    if callable(mode):
+        made = pad(source, pad_width)
+        for axis, pair in enumerate(widths):
+            rows = moved(made, axis, len(widths) - 1)
+            for index in itertools.product(*map(range, rows.shape[:-1])):
+                mode(rows[index], tuple(pair), axis, keywords)
+        return made
     if mode not in _SETTINGS:
         raise ValueError(f"mode '{mode}' is not supported")
     name, default = _SETTINGS[mode]
@@ -297,6 +310,10 @@ def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> 
             margins = [
                 inner[_source_places(mode, arange(*ends), length)] for ends in ((-before, 0), (length, length + after))
             ]
+            if keywords.get("reflect_type") == "odd":
+                if max(before, after) >= length:
+                    raise Unsupported("numpy.pad with an odd reflection that is as wide as the array")
+                margins = [2 * inner[0] - margins[0], 2 * inner[-1] - margins[1]]
         else:
             margins = _margins(mode, inner, widths[axis], settings[axis])
         store(rows[:before], asarray(margins[0]))

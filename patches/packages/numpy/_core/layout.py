@@ -70,6 +70,8 @@ def view_of(array: ndarray, shape: tuple, strides: tuple | None, shift: int = 0)
     made = strided_view(array, array.dtype, (offset if offset >= 0 else ~offset) + shift, shape, strides)
     if made is None:
         checked_shape(shape)
+        if {type(each) for each in (shift, *(strides or ()))} != {int}:
+            return view_of(array, shape, strides and tuple(map(as_index, strides)), as_index(shift))
         raise ValueError("the strides do not fit the shape of the array")
     return made
 
@@ -78,11 +80,18 @@ def plain(array: ndarray) -> ndarray:
     return array if type(array) is ndarray else view_of(array, array.shape, array._strides)
 
 
+def refuse_own_functions(cls: type) -> None:
+    """NumPy's functions would hand their work to such a class."""
+    if hasattr(cls, "__array_function__"):
+        raise Unsupported(f"{cls.__name__}.__array_function__")
+
+
 def as_class(array: ndarray, cls: type, source: Any, base: Any = None) -> ndarray:
     """Gives the same elements as an instance of `cls`, which takes its attributes from `source`."""
     base = array.base if base is None else base
     made = assemble(cls, array._storage, array.dtype, array._offset, array.shape, array._strides, base)
     if cls is not ndarray:
+        refuse_own_functions(cls)
         made.__array_finalize__(source)
     return made
 

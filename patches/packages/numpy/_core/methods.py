@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy as copying
 
 from _numpy import converted, element_count, transposed
-from _runtime import Any, Callable, Iterator, Unsupported, as_index, define, extend, store_attribute
+from _runtime import Any, Iterator, Unsupported, as_index, extend, store_attribute
 
 from .classes import BOOL, OBJECT, native_method, ndarray
 from .conversion import asarray, in_order, is_satisfied
@@ -48,6 +48,13 @@ def _is_reversed(array: ndarray, order: str | None) -> bool:
     if order not in ("C", "F", "A", "K", None):
         raise ValueError(f"order must be one of 'C', 'F', 'A', or 'K' (got {order!r})")
     return order == "F" or (order in ("A", "K") and array._strides is not None and is_fortran(array))
+
+
+def _in_walking_order(array: ndarray, order: str | None) -> ndarray:
+    """A view whose C order is the array's `order`."""
+    if order == "K" and array._strides is not None:
+        return permuted(array, sorted(range(len(array.shape)), key=lambda axis: -abs(array._strides[axis] or 1 << 32)))
+    return transposed(array) if _is_reversed(array, order) else array
 
 
 def _become(array: ndarray, other: ndarray) -> None:
@@ -193,6 +200,10 @@ class _:
         of = as_dtype(dtype)
         if type(self) is ndarray and self._strides is None and copy and order == "K" and casting == "unsafe":
             return cast(self, of)
+        if casting == "same_value":
+            if not ((made := self.astype(of, order)) == self)[self == self].all():
+                raise ValueError("could not cast 'same_value'")
+            return made
         if casting != "unsafe":
             check_cast(self.dtype, of, casting)
         if not copy and is_satisfied(self, of) and order == "K":
@@ -229,18 +240,22 @@ class _:
         return like(self, copy_of(made) if copy else made)
 
     def ravel(self, order: str = "C") -> ndarray:
-        array = transposed(self) if order != "C" and _is_reversed(self, order) else self
+        array = self if order == "C" else _in_walking_order(self, order)
         return like(self, view_of(array if array._strides is None else copy_of(array), (element_count(array),), None))
 
     def flatten(self, order: str = "C") -> ndarray:
-        made = copy_of(transposed(self) if order != "C" and _is_reversed(self, order) else self)
+        made = copy_of(self if order == "C" else _in_walking_order(self, order))
         store_attribute(made, "shape", (element_count(made),))
         return like(self, made)
 
     def resize(self, *shape: Any, refcheck: bool = True) -> None:
         shape = checked_shape(shape[0] if len(shape) == 1 else shape)
         if self._strides is not None:
-            raise ValueError("resize only works on single-segment arrays")
+            if not is_fortran(self):
+                raise ValueError("resize only works on single-segment arrays")
+            (mirrored := transposed(self)).base = self.base
+            mirrored.resize(shape[::-1])
+            return _become(self, transposed(mirrored))
         if product(shape) == self.size:
             return _become(self, reshaped(self, shape))
         if self.base is not None:
@@ -308,14 +323,3 @@ class _:
         return UFUNCS["conjugate"](self) if self.dtype.kind in "cO" else self
 
     conj = conjugate
-
-
-def _refusal(name: str) -> Callable:
-    def refuse(self: ndarray) -> None:
-        raise Unsupported(f"numpy.ndarray.{name}")
-
-    return refuse
-
-
-for _name in "ctypes dump dumps getfield setfield to_device tofile".split():
-    define(ndarray, _name, property(_refusal(_name)))

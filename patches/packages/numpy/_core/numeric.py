@@ -46,7 +46,9 @@ def fix(x: Any, out: Any = None) -> Any:
     return delivered(UFUNCS["trunc"](x), out)
 
 
-def _clip(self: Any, min: Any = None, max: Any = None, out: Any = None) -> Any:
+def _clip(self: Any, min: Any = None, max: Any = None, out: Any = None, **keywords: Any) -> Any:
+    if keywords:
+        return UFUNCS["positive"](_clip(self, min, max), out=out, **keywords)
     if self.dtype.kind in "iu" and (type(min) is int or type(max) is int):
         values = integer_range(self.dtype)
         min = None if type(min) is int and min <= values.start else min
@@ -59,11 +61,13 @@ def _clip(self: Any, min: Any = None, max: Any = None, out: Any = None) -> Any:
 ndarray.round, ndarray.clip = around, _clip
 
 
-def clip(a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, *, min: Any = None, max: Any = None) -> Any:
+def clip(
+    a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, *, min: Any = None, max: Any = None, **keywords: Any
+) -> Any:
     if type(a) is not ndarray and hasattr(a, "iloc"):
         return a.clip(min if a_min is None else a_min, max if a_max is None else a_max)  # by pandas' rules
     a = a if isinstance(a, (ndarray, generic)) or hasattr(a, "__array_ufunc__") else asarray(a)
-    return _clip(a, min if a_min is None else a_min, max if a_max is None else a_max, out)
+    return _clip(a, min if a_min is None else a_min, max if a_max is None else a_max, out, **keywords)
 
 
 def isclose(a: Any, b: Any, rtol: Any = 1e-05, atol: Any = 1e-08, equal_nan: bool = False) -> Any:

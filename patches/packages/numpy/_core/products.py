@@ -97,8 +97,10 @@ def vdot(a: Any, b: Any, /) -> Any:
     return _dot(a.conj(), reshaped(asarray(b), a.shape))
 
 
-def vecdot(x1: Any, x2: Any, /, out: ndarray | None = None, *, axis: int = -1) -> Any:
-    x1, x2 = (moved(each, checked_axis(axis, each.ndim), each.ndim - 1) for each in (asarray(x1), asarray(x2)))
+def vecdot(x1: Any, x2: Any, /, out: ndarray | None = None, *, axis: int = -1, dtype: Any = None) -> Any:
+    x1, x2 = (
+        moved(each, checked_axis(axis, each.ndim), each.ndim - 1) for each in (asarray(x1, dtype), asarray(x2, dtype))
+    )
     return delivered(single(_matmul(x1.conj()[..., None, :], x2[..., None])[..., 0, 0]), out)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import Any, store_attribute
+from _runtime import Any, Unsupported, store_attribute
 
 from .classes import ndarray, void
 from .creation import empty
@@ -36,7 +36,9 @@ class record(_WithFieldAttributes, void):
 class recarray(_WithFieldAttributes, ndarray):
     __module__ = "numpy.rec"
 
-    def __new__(cls, shape: Any, dtype: Any = None) -> recarray:
+    def __new__(cls, shape: Any, dtype: Any = None, *more: Any, **keywords: Any) -> recarray:
+        if more or keywords:
+            raise Unsupported("numpy.recarray with more than a shape and a dtype")
         return as_class(empty(shape, dtype), cls, None)
 
     def __array_finalize__(self, source: Any) -> None:

@@ -17,7 +17,9 @@ _add, _sqrt = UFUNCS["add"], UFUNCS["sqrt"]
 FUNCTIONS = {}
 
 
-def _with_axis_kept(result: Any, array: ndarray, axis: int | None) -> ndarray:
+def _with_axis_kept(result: Any, array: ndarray, axis: int | None) -> Any:
+    if not array.shape:
+        return result
     shape = [1] * len(array.shape) if axis is None else list(array.shape)
     if axis is not None:
         shape[axis] = 1
@@ -132,15 +134,18 @@ def _variance(
     array = asarray(self)
     if mean is None:
         mean = _divided(_add.reduce(array, axis, dtype, None, True, MISSING, where), _count(array, axis, True, where))
+        mean = mean if dtype is None else mean.astype(dtype)
     gaps = asarray(array - mean)
     squares = gaps.real * gaps.real + gaps.imag * gaps.imag if gaps.dtype.kind == "c" else gaps * gaps
     total = _add.reduce(squares, axis, dtype, None, keepdims, MISSING, where)
     result = _divided(total, UFUNCS["maximum"](freedom, 0))
+    result = result if dtype is None else result.astype(dtype)
     return wrapped(result, (self,)) if out is None else delivered(result, out)
 
 
 def _deviation(self: ndarray, axis: Any = None, dtype: Any = None, out: Any = None, *more: Any, **keywords: Any) -> Any:
-    return delivered(_sqrt(_variance(self, axis, dtype, None, *more, **keywords)), out)
+    result = _sqrt(_variance(self, axis, dtype, None, *more, **keywords))
+    return delivered(result if dtype is None else result.astype(dtype), out)
 
 
 def _place_of(name: str, reduction: int, choose: Callable) -> Callable:

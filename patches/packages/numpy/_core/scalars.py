@@ -207,6 +207,9 @@ class _:
     dtype = property(lambda self: self._array.dtype)
     __hash__ = None
 
+    def __new__(cls, *arguments: Any, **keywords: Any) -> void:
+        raise Unsupported(f"numpy.{cls.__name__}()")
+
     def __len__(self) -> int:
         return len(self.dtype.fields)
 
@@ -299,3 +302,16 @@ class finfo:
     def __repr__(self) -> str:
         largest = "6.55040e+04" if self.bits == 16 else self.max.__str__()
         return f"finfo(resolution={self.resolution!s}, min=-{largest}, max={largest}, dtype={self.dtype})"
+
+    def __str__(self) -> str:
+        rule = "-" * 63
+        return (
+            f"Machine parameters for {self.dtype}\n{rule}\n"
+            f"precision = {self.precision}   resolution = {self.resolution!s}\n"
+            f"machep = {self.machep}   eps =        {self.eps!s}\n"
+            f"negep =  {self.negep}   epsneg =     {self.epsneg!s}\n"
+            f"minexp = {self.minexp}   tiny =       {self.tiny!s}\n"
+            f"maxexp = {self.maxexp}   max =        {self.max!s}\n"
+            f"nexp =   {self.nexp}   min =        -max\n"
+            f"smallest_normal = {self.tiny!s}   smallest_subnormal = {self.smallest_subnormal!s}\n{rule}\n"
+        )

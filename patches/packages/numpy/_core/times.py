@@ -309,6 +309,8 @@ class _:
         return self // other, self % other
 
 
-def datetime_as_string(arr: Any, unit: str | None = None) -> Any:
+def datetime_as_string(arr: Any, unit: str | None = None, timezone: Any = "naive", casting: str = "same_kind") -> Any:
+    if timezone != "naive" or casting not in ("same_kind", "unsafe"):
+        raise Unsupported("numpy.datetime_as_string with a time zone, or with strict casting")
     times = asarray(arr) if unit is None else asarray(arr).astype(time_dtype("M", unit))
     return single(map_elements(str, text_dtype("U", 0), [times], scalars_of).astype(times.astype(str).dtype))

@@ -91,7 +91,7 @@ def _scaled(fraction: float, exponent: int) -> float:
 
 
 def _ldexp(x: Any, exponent: Any) -> Any:
-    (x,) = _as_floats(x)
+    x = asarray(x, FLOAT16) if type(x) is int and type(exponent) is not int else _as_floats(x)[0]
     return single(map_elements(_scaled, x.dtype, [x, asarray(exponent)]))
 
 

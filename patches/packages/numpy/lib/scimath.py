@@ -1,0 +1,3 @@
+"""The other name of numpy.emath."""
+
+from ..emath import *  # noqa: F403
