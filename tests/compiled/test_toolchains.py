@@ -65,6 +65,25 @@ def test_nvrtc_compiles_the_source(name, flags, nvrtc, monkeypatch):
         assert toolchains.compile_for_gpu(source, "sm_90", flags).startswith(b"\x7fELF")
 
 
+ELEMENTS = """
+import numpy as np
+GRID = np.arange(40.0).reshape(20, 2)
+
+def main(total):
+    counts = np.zeros(20, np.int32)
+    for i in range(20):
+        counts[i] = i
+        total += GRID[i, 1] * 2
+    return total
+"""
+
+
+def test_nvrtc_compiles_elements_of_arrays_in_line(nvrtc, monkeypatch):
+    sources = generated_sources(ELEMENTS, [0], monkeypatch)
+    assert all(word in "".join(sources) for word in ("OpenArray<1, i32>", "OpenArray<2, double>", "fill_scalar"))
+    assert all(toolchains.compile_for_gpu(source, "sm_90", []).startswith(b"\x7fELF") for source in sources)
+
+
 def test_waiting_for_a_missing_compiler_is_an_error(monkeypatch):
     monkeypatch.setenv("CXX", "no-such-compiler")
     with pytest.raises(pysnek.BackendError, match="needs a C.. compiler"):

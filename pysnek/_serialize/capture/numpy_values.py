@@ -60,7 +60,7 @@ def _named(dtype: np.dtype[Any], _name: str) -> np.dtype[Any]:
 
 
 @functools.cache
-def _shared(dtype: np.dtype[Any], _: type) -> np.dtype[Any]:
+def _shared(dtype: np.dtype[Any], _class_name: str) -> np.dtype[Any]:
     """One object for all dtypes that are equal and have one name, since an image knows its definitions by identity."""
     return _named(dtype, dtype.name)
 
@@ -82,7 +82,7 @@ def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
     if subject.ndim > MOST_AXES:
         raise Refusal(f"a NumPy array with more than {MOST_AXES} dimensions")
     return {
-        "dtype": _shared(subject.dtype, subject.dtype.type),
+        "dtype": _shared(subject.dtype, subject.dtype.type.__name__),
         "_storage": _storage(np.asarray(subject)),
         "_offset": 0 if subject.flags.writeable else ~0,
         "shape": subject.shape,
@@ -93,7 +93,7 @@ def _array_state(subject: np.ndarray[Any, Any]) -> dict[str, Any]:
 
 def class_in_tasks(subject: np.ndarray[Any, Any] | np.generic) -> type:
     if isinstance(subject, np.generic):
-        return _shared(subject.dtype, subject.dtype.type).type
+        return _shared(subject.dtype, subject.dtype.type.__name__).type
     return np.ndarray if type(subject) is np.memmap else type(subject)
 
 
@@ -103,7 +103,7 @@ def numpy_state(subject: Any) -> tuple[object, dict[str, Any]]:
         return None, _array_state(subject)
     if isinstance(subject, str | bytes):
         return (str.__str__(subject) if isinstance(subject, str) else bytes.__bytes__(subject)), {}
-    dtype = _shared(subject.dtype, subject.dtype.type)
+    dtype = _shared(subject.dtype, subject.dtype.type.__name__)
     if isinstance(subject, float):
         return float(subject), {"dtype": dtype}
     if isinstance(subject, complex):

@@ -180,11 +180,20 @@ def _fields(array: ndarray, key: Any) -> ndarray | None:
     return assemble(ndarray, storages, of, array._offset, array.shape, array._strides, array)
 
 
+def _rest_applied(array: ndarray, key: Any) -> ndarray | None:
+    """If only the first part of a key is an array, and it has one axis, this is the view that the others select."""
+    if type(key) is tuple and len(key) > 1 and type(key[0]) is ndarray and len(key[0].shape) == 1:
+        return basic_view(array, (_ALL, *key[1:])) if type(array) is ndarray else None
+    return None
+
+
 def get_item(self: ndarray, key: Any) -> Any:
     if type(key) is int and (view := basic_view(self, key)) is not None:
         return like(self, single(view))
     if self.dtype.fields is not None and (view := _fields(self, key)) is not None:
         return like(self, view)
+    if (view := _rest_applied(self, key)) is not None:
+        return view[key[0]]
     if type(key) is list and key and type(key[0]) is int and (made := take_items(self, asarray(key))) is not None:
         return like(self, made)
     if type(key) is tuple and len(key) == 2 == len(self.shape) and type(key[0]) is slice and type(key[1]) is ndarray:
@@ -235,6 +244,9 @@ def set_item(self: ndarray, key: Any, value: Any) -> None:
     check_writable(self)
     if self.dtype.fields is not None and (view := _fields(self, key)) is not None:
         return set_item(view, ..., value)
+    if (view := _rest_applied(self, key)) is not None:
+        view[key[0]] = value
+        return
     selection = _Selection(self, key)
     if selection.is_element and not selection.chosen:
         if isinstance(value, ndarray) and not value.shape:
