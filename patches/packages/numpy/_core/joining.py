@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import itertools
+
+from _numpy import from_nested, joined
 from _runtime import Any, Callable, Unsupported
 
-from .classes import BOOL, INT64, ndarray
+from .classes import BOOL, FLOAT64, INT64, ndarray
 from .conversion import array, asanyarray, asarray
 from .creation import arange, linspace, ones
 from .dtypes import as_dtype, check_cast, promote_types
@@ -16,7 +19,7 @@ from .shapes import atleast_1d, atleast_2d, atleast_3d, broadcast_to
 from .ufunc import delivered
 
 __all__ = """append array_split block column_stack concat concatenate delete dsplit dstack hsplit hstack insert pad
-    split stack unstack vsplit vstack""".split()
+    row_stack split stack unstack vsplit vstack""".split()
 
 _ALL = slice(None)
 
@@ -45,6 +48,8 @@ def _sequence(arrays: Any) -> Any:
 def concatenate(
     arrays: Any, /, axis: int | None = 0, out: Any = None, *, dtype: Any = None, casting: str = "same_kind"
 ) -> ndarray:
+    if out is None and dtype is None and casting == "same_kind" and (made := joined(arrays, axis)) is not None:
+        return made
     parts = [each if type(each) is ndarray else asarray(each) for each in _sequence(arrays)]
     if not parts:
         raise ValueError("need at least one array to concatenate")
@@ -82,6 +87,8 @@ def stack(arrays: Any, axis: int = 0, out: Any = None, *, dtype: Any = None, cas
         raise ValueError("need at least one array to stack")
     if any([each.shape != parts[0].shape for each in parts]):
         raise ValueError("all input arrays must have the same shape")
+    if axis == 0 and out is None and dtype is None and (made := from_nested(parts, FLOAT64, False)) is not None:
+        return made
     key = (_ALL,) * checked_axis(axis, len(parts[0].shape) + 1) + (None,)
     return concatenate([each[key] for each in parts], axis, out, dtype=dtype, casting=casting)
 
@@ -94,8 +101,15 @@ def _widened(arrays: Any, count: int, widen: Callable) -> list[ndarray]:
     return [each if type(each) is ndarray and len(each.shape) >= count else widen(each) for each in _sequence(arrays)]
 
 
+def _as_row(given: Any) -> ndarray:
+    return given[None] if type(given) is ndarray and given.shape else atleast_2d(given)
+
+
 def vstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> ndarray:
-    return concatenate(_widened(tup, 2, atleast_2d), 0, dtype=dtype, casting=casting)
+    return concatenate(_widened(tup, 2, _as_row), 0, dtype=dtype, casting=casting)
+
+
+row_stack = vstack
 
 
 def hstack(tup: Any, *, dtype: Any = None, casting: str = "same_kind") -> ndarray:
@@ -140,7 +154,9 @@ def block(arrays: Any) -> ndarray:
 
 
 def append(arr: Any, values: Any, axis: int | None = None) -> ndarray:
-    return concatenate((arr, values), axis)
+    return concatenate(
+        (arr, values) if axis is not None else (asanyarray(arr).ravel(), asarray(values).ravel()), axis or 0
+    )
 
 
 def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> list[ndarray]:
@@ -259,13 +275,21 @@ _SETTINGS |= dict.fromkeys(("reflect", "symmetric"), ("reflect_type", "even")) |
 
 def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> ndarray:
     source = asarray(array)
+    if type(pad_width) is dict:
+        given = {checked_axis(axis, len(source.shape)): width for axis, width in pad_width.items()}
+        pad_width = [_pairs(given.get(axis, 0), 1)[0] for axis in range(len(source.shape))]
     if asarray(pad_width).dtype.kind not in "iu":
         raise TypeError("`pad_width` must be of integral type.")
     widths = _pairs(pad_width, len(source.shape))
     if any(min(pair) < 0 for pair in widths):
         raise ValueError("index can't contain negative values")
-    if callable(mode) or keywords.get("reflect_type") == "odd":
-        raise Unsupported("numpy.pad with a function, or with odd reflection")
+    if callable(mode):
+        made = pad(source, pad_width)
+        for axis, pair in enumerate(widths):
+            rows = moved(made, axis, len(widths) - 1)
+            for index in itertools.product(*map(range, rows.shape[:-1])):
+                mode(rows[index], tuple(pair), axis, keywords)
+        return made
     if mode not in _SETTINGS:
         raise ValueError(f"mode '{mode}' is not supported")
     name, default = _SETTINGS[mode]
@@ -286,6 +310,10 @@ def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> 
             margins = [
                 inner[_source_places(mode, arange(*ends), length)] for ends in ((-before, 0), (length, length + after))
             ]
+            if keywords.get("reflect_type") == "odd":
+                if max(before, after) >= length:
+                    raise Unsupported("numpy.pad with an odd reflection that is as wide as the array")
+                margins = [2 * inner[0] - margins[0], 2 * inner[-1] - margins[1]]
         else:
             margins = _margins(mode, inner, widths[axis], settings[axis])
         store(rows[:before], asarray(margins[0]))
