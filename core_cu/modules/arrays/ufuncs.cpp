@@ -102,6 +102,14 @@ static FN Value combine_at(Vm& vm, Args args) {
   return boolean(true);
 }
 
+// combine_complex(operation, left, right, any_dtype)
+static FN Value combine_complex(Vm& vm, Args args) {
+  Operation operation;
+  CHECK(read_operation(args[0], Operation::Less, operation));
+  if (element_of(vm, args[3]) == Element::Unknown) return defer();
+  return complex_arithmetic(vm, BinaryOp(operation), args[1], args[2], args[3]);
+}
+
 static FN Value take_items(Vm& vm, Args args) { return take(vm, args[0], args[1]); }
 static FN Value put_items(Vm& vm, Args args) {
   CHECK(put(vm, args[0], args[1], args[2], false));
@@ -124,6 +132,7 @@ NATIVE_TABLE(array_ufuncs,
   {"_numpy.operation_names", operation_names, 0, 0},
   {"_numpy.choose_between", or_none<choose_between>, 3, 3},
   {"_numpy.combine_at", or_none<combine_at>, 4, 4},
+  {"_numpy.combine_complex", or_none<combine_complex>, 4, 4},
   {"_numpy.take_items", or_none<take_items>, 2, 2},
   {"_numpy.put_items", or_none<put_items>, 3, 3},
   {"_numpy.flat_nonzero", or_none<flat_nonzero>, 1, 1},

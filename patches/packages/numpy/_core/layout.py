@@ -137,7 +137,8 @@ def field_of(array: ndarray, name: str) -> ndarray:
 
 def part_of(array: ndarray, which: int) -> ndarray:
     """The real (0) or imaginary (1) parts of complex numbers."""
-    strides = tuple([2 * stride for stride in strides_of(array)])
+    is_plain = array._strides is None and len(array.shape) == 1
+    strides = (2,) if is_plain else tuple([2 * stride for stride in strides_of(array)])
     return strided_view(array, part_dtype(array.dtype), 2 * offset_of(array) + which, array.shape, strides)
 
 

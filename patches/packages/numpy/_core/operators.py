@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import cmath
-
+from _numpy import combine_complex
 from _runtime import MISSING, Any, Callable, define
 
 from . import products  # noqa: F401
@@ -24,7 +23,6 @@ from .classes import (
     void,
 )
 from .conversion import asarray
-from .elements import complex_scalar
 from .layout import allocate, operands_shape
 from .ufunc import UFuncTypeError, ufunc
 from .ufuncs import UFUNCS
@@ -87,15 +85,16 @@ def _equality(function: ufunc, otherwise: bool_) -> Callable:
     return compare
 
 
-def _as_complex_does(operate: Callable, otherwise: Callable) -> Callable:
-    def shortcut(self: complex128, other: Any, /) -> Any:
-        if type(other) in (complex128, complex, float) and cmath.isfinite(
-            result := operate(self._value, complex(other))
-        ):
-            return complex_scalar(COMPLEX128, result.real, result.imag)
-        return otherwise(self, other)
+def _of_complex_scalar(name: str, is_reflected: bool) -> Callable:
+    """The core cannot tell a complex128 from any other instance, unless it is given a dtype."""
+    operation, otherwise = UFUNCS[_BINARY[name]]._operation, _METHODS["r" * is_reflected + name]
 
-    return shortcut
+    def operate(self: complex128, other: Any, /) -> Any:
+        left, right = (other, self) if is_reflected else (self, other)
+        made = combine_complex(operation, left, right, COMPLEX128)
+        return otherwise(self, other) if made is None else made
+
+    return operate
 
 
 def _unary(function: ufunc) -> Callable:
@@ -110,8 +109,10 @@ _METHODS |= {f"r{name}": _reflected(UFUNCS[same]) for name, same in _BINARY.item
 for _name, _method in _METHODS.items():
     for _class in (ndarray,) if "matmul" in _name else (ndarray, bool_, integer, floating, complexfloating):
         define(_class, f"__{_name}__", _method)
-for _name in "add sub mul radd rsub rmul".split():
-    define(complex128, f"__{_name}__", _as_complex_does(getattr(complex, f"__{_name}__"), _METHODS[_name]))
+for _name in "add sub mul truediv pow".split():
+    define(complex128, f"__{_name}__", _of_complex_scalar(_name, False))
+    define(complex128, f"__r{_name}__", _of_complex_scalar(_name, True))
+define(complex128, "__abs__", lambda self: UFUNCS["hypot"](self._real_, self._imag_))
 for _name, _method in _EQUALITIES.items():
     define(void, f"__{_name}__", _method)
 for _name, _same in _BINARY.items():

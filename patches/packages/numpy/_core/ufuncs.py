@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import math
 
-from _numpy import choose_between
+from _numpy import assign, choose_between
 from _runtime import Any
 
 from . import loops  # noqa: F401
 from .classes import BOOL, FLOAT16, FLOAT64, INT32, OBJECT, UINT8
 from .conversion import asarray
 from .dtypes import KNOWN, WEAK_DTYPES, promote_types, result_type
-from .elements import as_type, complex_array, map_elements, single
+from .elements import as_type, copy_of, map_elements, single
 from .errors import errstate
-from .layout import retyped
+from .layout import part_of, retyped
 from .ufunc import OPERATIONS, ufunc
 
 _IDENTITIES = {"add": 0, "multiply": 1, "bitwise_and": -1, "bitwise_or": 0, "bitwise_xor": 0, "gcd": 0, "hypot": 0}
@@ -44,7 +44,8 @@ def _conjugate(x: Any) -> Any:
     if x.dtype is OBJECT:
         return single(map_elements(lambda value: value.conjugate(), OBJECT, [x]))
     if x.dtype.kind == "c":
-        return single(complex_array(x.real, -x.imag, x.dtype))
+        assign(imag := part_of(made := copy_of(x), 1), -imag)
+        return single(made)
     return +as_type(x, KNOWN["b"] if x.dtype is BOOL else x.dtype)
 
 
