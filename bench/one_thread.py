@@ -41,8 +41,9 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, default=60)
     options = parser.parse_args()
     workloads = [load(path) for path in options.paths]
-    speeds = [speed_of(workload, options.tasks) for workload in workloads]
-    print(f"geometric mean {statistics.geometric_mean(speeds):.2f}, least {min(speeds):.2f}")
+    for label, uses_numpy in ("without NumPy", False), ("with NumPy", True):
+        if speeds := [speed_of(each, options.tasks) for each in workloads if (each.KIND == "numpy") == uses_numpy]:
+            print(f"{label}: geometric mean {statistics.geometric_mean(speeds):.2f}, least {min(speeds):.2f}")
 
 
 if __name__ == "__main__":

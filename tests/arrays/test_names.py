@@ -21,6 +21,8 @@ def test_the_version_is_that_of_the_installed_numpy(run):
     "use, name",
     [
         ("np.load('a')", "numpy.load"),
+        ("np.ones(1).view(np.ma.MaskedArray)", "numpy.ma.MaskedArray"),
+        ("np.ma.masked_array([1], mask=[0])", "numpy.ma.MaskedArray"),
         ("np.add.types", "numpy.ufunc.types"),
         ("__import__('numpy.lib.recfunctions').lib.recfunctions.merge_arrays([])", "recfunctions.merge_arrays"),
         ("np.sort(type('Units', (), {'__array_function__': 0})())", "Units.__array_function__"),

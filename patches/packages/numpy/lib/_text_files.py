@@ -10,11 +10,6 @@ from _runtime import Any, Unsupported
 import numpy as np
 
 
-def _refuse(function: str, keywords: dict) -> None:
-    if given := [name for name, value in keywords.items() if value is not None and value is not False]:
-        raise Unsupported(f"numpy.{function}({given[0]}=...)")
-
-
 def _open(path: Any, mode: str, encoding: str | None) -> Any:
     if os.fsdecode(path).endswith((".gz", ".bz2", ".xz", ".lzma")):
         raise Unsupported("a compressed file of text in NumPy")
@@ -98,7 +93,8 @@ def loadtxt(
     *,
     quotechar: str | None = None,
 ) -> Any:
-    _refuse("loadtxt", {"quotechar": quotechar})
+    if quotechar is not None:
+        raise Unsupported("numpy.loadtxt(quotechar=...)")
     rows, of = _rows(_lines(fname, encoding)[skiprows:], comments, delimiter, "\r\n")[:max_rows], np.dtype(dtype)
     if not rows:
         return _table([], of, max(ndmin, 1), unpack)
@@ -145,10 +141,10 @@ def genfromtxt(
     ndmin: int = 0,
     **more: Any,
 ) -> Any:
-    has_several_fillings = isinstance(filling_values, (dict, list, tuple))
-    _refuse(
-        "genfromtxt", more | {"filling_values": has_several_fillings, "usecols": np.array(usecols).dtype.kind == "U"}
-    )
+    if more:
+        raise Unsupported(f"numpy.genfromtxt({min(more)}=...)")
+    if isinstance(filling_values, (dict, list, tuple)) or np.array(usecols).dtype.kind == "U":
+        raise Unsupported("numpy.genfromtxt with several filling_values, or with names in usecols")
     lines = _lines(fname, encoding)[skip_header:]
     if names is True:
         lines = [line for line in lines if line.strip()]
@@ -163,10 +159,10 @@ def genfromtxt(
         of = np.dtype(dtype) if dtype is not None or not dtypes else np.result_type(*dtypes)
     else:
         names = [""] * len(dtypes) if names is None else names.split(",") if isinstance(names, str) else names
-        names = [name.strip().replace(" ", "_") for name in names]
-        if len(names) != len(dtypes) or any(
-            not (name.isidentifier() or not name) or name in ("file", "print", "return") for name in names
-        ):
+        unnamed = (f"f{number}" for number in range(len(names)))
+        names = [name.strip().replace(" ", "_") or next(unnamed) for name in names]
+        kept = {name for name in names if name.isidentifier()} - {"file", "print", "return"}
+        if not len(kept) == len(names) == len(dtypes):
             raise Unsupported("numpy.genfromtxt with names that it would have to change")
         of = np.dtype(list(zip(names, dtypes, strict=True)))
     pairs = zip(columns, dtypes, strict=True)
