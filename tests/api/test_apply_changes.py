@@ -20,10 +20,11 @@ import types
 import warnings
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import pysnek
+
+pd = pytest.importorskip("pandas")
 
 
 @pytest.fixture

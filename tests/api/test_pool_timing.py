@@ -19,7 +19,6 @@ import types
 import weakref
 from unittest import mock
 
-import mpmath
 import numpy as np
 import pytest
 
@@ -28,6 +27,8 @@ from pysnek._api.pools import records, runner, streams
 from pysnek._image import programs
 from pysnek._serialize.capture import bundle
 from pysnek._serialize.copies import Copier
+
+mpmath = pytest.importorskip("mpmath")
 
 SCALE, SETTINGS, MARK = 1, {"offsets": [0]}, object()
 

@@ -3,9 +3,10 @@
 import random
 import sys
 
-import chess
-import more_itertools
-from sortedcontainers import SortedDict, SortedList, SortedSet
+import pytest
+
+chess, more_itertools, containers = map(pytest.importorskip, ("chess", "more_itertools", "sortedcontainers"))
+SortedDict, SortedList, SortedSet = containers.SortedDict, containers.SortedList, containers.SortedSet
 
 
 def running_medians(seed):

@@ -25,13 +25,14 @@ import time
 import warnings
 from unittest import mock
 
-import mpmath
 import pytest
-from mpmath import mp
 
 import pysnek
 from pysnek._image import programs
 from pysnek._serialize.libraries.native_state import native_settings
+
+mpmath = pytest.importorskip("mpmath")
+mp = mpmath.mp
 
 
 def thirds(count):
