@@ -45,7 +45,10 @@ def _plain(number: Any) -> Any:
 def _change(array: Any, index: _Index, change: Callable[[Any, Any], Any], value: Any) -> Any:
     with _lock:
         old = _plain(array[index])
-        array[index] = change(old, _plain(value))
+        array[index] = new = change(old, _plain(value))
+        if type(new) is int and type(old) is int and _plain(array[index]) != new:  # NumPy 1 wraps it around.
+            array[index] = old
+            raise OverflowError(f"{new} is out of range for the array's elements")
     return old
 
 

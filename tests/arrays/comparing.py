@@ -3,10 +3,16 @@
 A line is an expression, after any statements, with "; " between them. One that ends in "# close" is compared to a
 relative 1e-13 (1e-6 for float32 and 2e-3 for float16), as NumPy's own digits depend on the machine. Any other must have
 the same bits and the same text. A line that raises must raise the same class, and "# same message" asks for more.
+"# since 2.5" leaves a line out under an older NumPy.
 """
 
 import math
+import re
 
+import numpy as np
+import pytest
+
+RELEASE = tuple(map(int, np.__version__.split(".")[:2]))
 PROGRAM = """
 import math
 import warnings
@@ -65,8 +71,19 @@ def _agrees(ours, theirs, line):
     return ours[:3] == theirs[:3] and all(map(_is_close, ours[3], theirs[3], [tolerance] * len(ours[3])))
 
 
+def require_numpy_2():
+    if RELEASE < (2, 0):
+        pytest.skip("tasks follow NumPy 2, and the installed NumPy is older")
+
+
+def first_release(line):
+    found = re.search(r"# since (\d+)\.(\d+)", line)
+    return tuple(map(int, found.groups())) if found else (2, 0)
+
+
 def differences(run, lines):
     """Describes each line whose outcome in a task is not NumPy's."""
+    require_numpy_2()
     host = {}
     exec(PROGRAM, host)
     results = run(PROGRAM, lines, entry="outcome")

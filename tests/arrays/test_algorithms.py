@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from comparing import differences
+from comparing import RELEASE, differences, require_numpy_2
 
 SEEDS = range(int(os.environ.get("PYSNEK_SEEDS", "1")))
 # Each distribution with parameters for each of its methods.
@@ -119,11 +119,12 @@ def test_random_cases_agree_with_numpy(lines_about, seed, run):
         np.polynomial.Polynomial([1, 2]),
         np.polynomial.Chebyshev([1, 2, 3], domain=[0, 5], symbol="t"),
         np.linalg.eigh(np.eye(2)),
-        np.unique_counts([4, 4, 1]),
+        *([np.unique_counts([4, 4, 1])] if RELEASE >= (2, 0) else []),
     ],
     ids=lambda value: type(value).__name__,
 )
 def test_polynomials_and_named_results_travel(value, run):
+    require_numpy_2()
     [(given, captured, text)] = run(lambda given: (given, value, repr(value)), [value]).values()
     assert type(given) is type(captured) is type(value) and repr(given) == repr(captured) == text == repr(value)
 

@@ -2,13 +2,23 @@
 
 import numpy as np
 import pytest
+from comparing import require_numpy_2
 
 import pysnek
 
 
+def has(subject, name):
+    try:
+        return hasattr(subject, name)
+    except ValueError:
+        return True
+
+
 @pytest.mark.parametrize("owner", ["np", "np.zeros(1)", "np.int8(1)", "np.dtype(int)", "np.add", "np.nditer(1)"])
 def test_every_public_name_is_known(run, owner):
-    names = [name for name in (np.__all__ if owner == "np" else dir(eval(owner))) if not name.startswith("_")]
+    require_numpy_2()
+    subject = eval(owner)  # Some releases list names that they have removed.
+    names = [name for name in getattr(subject, "__all__", dir(subject)) if name[0] != "_" and has(subject, name)]
     results = run(f"import numpy as np\ndef f(name): getattr({owner}, name)", names, entry="f")
     assert [names[place] for place, error in results.errors.items() if isinstance(error, AttributeError)] == []
 

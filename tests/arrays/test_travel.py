@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from comparing import require_numpy_2
 from numpy.testing import assert_array_equal
 
 import pysnek
@@ -36,6 +37,7 @@ def shown(values):
 def test_inputs_and_results_keep_their_class_dtype_and_elements(run):
     results = run(lambda value: (value, repr(value)), VALUES).values()
     assert shown(value for value, _ in results) == shown(VALUES)
+    require_numpy_2()
     assert [text for _, text in results] == list(map(repr, VALUES))
 
 

@@ -35,7 +35,7 @@ def assert_same(ours, theirs):
         (lambda row: row.max(), {"result_type": "broadcast"}),
         (lambda values: values[0] * values[1], {"raw": True}),
         (lambda values: values[::-1] * 2, {"raw": True}),
-        (lambda row: repr((round(row.price, 2), ~(row["count"] > 3), row.price / 0)), {}),
+        (lambda row: f"{round(row.price, 2)} {~(row['count'] > 3)} {row.price / 0}", {}),
         (lambda row: row / row.sum(), {}),
     ],
 )

@@ -15,7 +15,10 @@ class Lender:
     """Has only DLPack. The pretend driver's memory is the host's, so an array may claim to be on its device."""
 
     def __init__(self, array, device=(1, 0)):
-        self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, lambda: device
+        self.array, self.__dlpack_device__ = array, lambda: device
+
+    def __dlpack__(self, **keywords):
+        return self.array.__dlpack__(**keywords)
 
 
 class Described:

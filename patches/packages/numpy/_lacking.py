@@ -2,6 +2,8 @@
 
 from _runtime import Absent, Callable, define, lacking_attribute, load_module
 
+from ._release import RELEASE
+
 _SCALAR_METHODS = (
     "data device diagonal dump dumps fill flags getfield nonzero put resize setfield setflags sort swapaxes"
 )
@@ -16,6 +18,12 @@ ATTRIBUTES = {
 NAMES = """ScalarType busday_count busday_offset busdaycalendar clongdouble complex256 einsum_path float128 from_dlpack
     fromfile fromregex get_include getbufsize info is_busday load longdouble memmap mintypecode nested_iters save savez
     savez_compressed sctypeDict setbufsize show_config show_runtime test typename""".split()
+if RELEASE < (2, 3):
+    ATTRIBUTES |= {owner: f"{ATTRIBUTES[owner]} tostring" for owner in ("ndarray", "generic")}
+if RELEASE < (2, 4):
+    NAMES += ["in1d", "trapz"]
+if RELEASE >= (2, 6):
+    NAMES += ["minmax", "top_k"]
 
 
 def mark_attributes(namespace: dict) -> None:

@@ -5,7 +5,6 @@ import sys
 from typing import Any
 
 import numpy as np
-import numpy.rec  # recarray travels by its name in this module, which NumPy loads lazily
 
 from pysnek._base.origins import Origin
 from pysnek._serialize.capture.packer import Refusal
@@ -13,7 +12,7 @@ from pysnek._serialize.libraries.names import origin_of_source
 
 LARGEST_ARRAY, MOST_AXES = 2**31 - 16, 12
 _TIME_UNITS = "generic Y M W D h m s ms us ns".split()
-_SUBCLASSES_IN_TASKS = np.ndarray, np.matrix, np.recarray, np.memmap
+_SUBCLASSES_IN_TASKS = np.ndarray, np.matrix, np.rec.recarray, np.memmap  # Its name needs `rec` to be loaded.
 
 
 def is_of_numpy(cls: type) -> bool:

@@ -104,11 +104,16 @@ def _make_polynomial(base: Any, _: Any, state: dict[str, Any]) -> Any:
 _POLYNOMIALS = """polynomial.Polynomial chebyshev.Chebyshev legendre.Legendre laguerre.Laguerre hermite.Hermite
     hermite_e.HermiteE""".split()
 _Maker = Callable[[Any, Any, dict[str, Any]], Any]
+# Tasks have NumPy 2's names for these classes, and NumPy 1 has others.
+NAMES_IN_NUMPY = {
+    name: f"{cls.__module__}.{cls.__name__}"
+    for name, cls in {"numpy.bool": np.bool_, "numpy.rec.recarray": np.recarray}.items()
+}
 NUMPY_MAKERS: dict[str, _Maker] = {
     **{f"numpy.{cls.__name__}": _make_number for cls in (*REAL_SCALARS, np.complex64, np.complex128)},
     **dict.fromkeys(["numpy.datetime64", "numpy.timedelta64"], _make_time),
     **dict.fromkeys(["numpy.void", "numpy.record"], _make_record),
-    **dict.fromkeys(["numpy.ndarray", "numpy.matrix", "numpy.rec.recarray"], _make_array),
+    **dict.fromkeys(["numpy.ndarray", "numpy.matrix", NAMES_IN_NUMPY["numpy.rec.recarray"]], _make_array),
     "numpy.dtype": _make_dtype,
     "numpy.poly1d": _make_poly1d,
     **{f"numpy.polynomial.{name}": _make_polynomial for name in _POLYNOMIALS},

@@ -25,7 +25,8 @@ def _ticks(state: dict[str, Any], name: str) -> tuple[int, Any]:
 
 def _make_timestamp(base: Any, cls: Any, state: dict[str, Any]) -> Any:
     moment, zone = _pandas().Timestamp(np.datetime64(*_ticks(state, "_instant"))), state.pop("_tzinfo_")
-    return moment if zone is None else moment.tz_localize(datetime.UTC).tz_convert(zone)
+    # Given a name, pandas uses the library of zones that it prefers.
+    return moment if zone is None else moment.tz_localize(datetime.UTC).tz_convert(getattr(zone, "key", None) or zone)
 
 
 def _make_timedelta(base: Any, cls: Any, state: dict[str, Any]) -> Any:

@@ -14,7 +14,7 @@ from typing import Any
 from pysnek._base.shared import TWISTER_SIZE, RandomHeader
 from pysnek._serialize.results.makers import Maker, take, twister_words
 from pysnek._serialize.results.numpy_generators import GENERATOR_MAKERS
-from pysnek._serialize.results.numpy_values import NUMPY_MAKERS, OTHER_NUMPY_CLASSES
+from pysnek._serialize.results.numpy_values import NAMES_IN_NUMPY, NUMPY_MAKERS, OTHER_NUMPY_CLASSES
 from pysnek._serialize.results.pandas_values import PANDAS_HOMES, PANDAS_MAKERS
 from pysnek._serialize.results.patterns import compile_pattern
 
@@ -263,7 +263,8 @@ def public_module(module: str) -> str:
 
 
 def full_name(module: str, qualname: str) -> str:
-    return f"{public_module(module)}.{qualname}"
+    name = f"{public_module(module)}.{qualname}"
+    return NAMES_IN_NUMPY.get(name, name)
 
 
 @functools.cache

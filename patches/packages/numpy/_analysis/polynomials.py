@@ -49,6 +49,11 @@ def poly(seq_of_zeros: Any) -> Any:
     return 1.0 if not len(zeros) else product.real.copy() if is_real else product
 
 
+def real_if_possible(values: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """The eigenvalues of a matrix, as real numbers if both it and they are real."""
+    return values if matrix.dtype.kind == "c" or values.imag.any() else values.real
+
+
 def roots(p: Any) -> np.ndarray:
     p = np.atleast_1d(p)
     if p.ndim != 1:
@@ -60,7 +65,7 @@ def roots(p: Any) -> np.ndarray:
     if len(kept) > 1:
         companion = np.eye(len(kept) - 1, k=-1, dtype=kept.dtype)
         companion[0] = -kept[1:] / kept[0]
-        found = np.linalg.eigvals(companion)
+        found = real_if_possible(np.linalg.eigvals(companion), companion)
     return np.concatenate([found, np.zeros(len(p) - 1 - powers[-1], found.dtype)])
 
 

@@ -9,6 +9,8 @@ from _runtime import Any
 
 import numpy as np
 
+from .._release import RELEASE
+
 __all__ = ["cross", "einsum", "kron", "tensordot"]
 
 # An operand of einsum() has a label for each axis: a letter, or a negative int for one that an ellipsis stands for.
@@ -147,8 +149,8 @@ def kron(a: Any, b: Any) -> Any:
 
 
 def _components(vectors: np.ndarray, axis: int) -> list:
-    if vectors.shape[axis] not in (2, 3):
-        raise ValueError("cross() takes vectors of 2 or 3 components")
+    if (length := vectors.shape[axis]) != 3 and (length != 2 or RELEASE >= (2, 5)):
+        raise ValueError(f"cross() takes vectors of 3 components, not {length}")
     return list(vectors if vectors.ndim == 1 else np.moveaxis(vectors, axis, 0))
 
 

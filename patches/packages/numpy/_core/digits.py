@@ -7,12 +7,13 @@ import math
 from _numpy import make_scalar
 from _runtime import Any
 
+from .._release import RELEASE
 from .classes import FLOAT64, dtype, floating
 
 __all__ = ["format_float_positional", "format_float_scientific"]
 
 # By the size of a float, the number from which it is written with an exponent.
-LARGEST_POSITIONAL = {2: 1e3, 4: 1e6, 8: 1e16}
+LARGEST_POSITIONAL = {2: 1e3, 4: 1e6, 8: 1e16} if RELEASE >= (2, 3) else {2: 1e16, 4: 1e16, 8: 1e16}
 
 
 def _shortest(size: float, of: dtype) -> tuple[str, int]:

@@ -7,6 +7,7 @@ import copy as copying
 from _numpy import converted, element_count, transposed
 from _runtime import Any, Iterator, Unsupported, as_index, extend, store_attribute
 
+from .._release import RELEASE
 from .classes import BOOL, OBJECT, native_method, ndarray
 from .conversion import asarray, in_order, is_satisfied
 from .creation import empty, frombuffer, zeros
@@ -63,7 +64,7 @@ def _become(array: ndarray, other: ndarray) -> None:
 
 
 def _only_value(array: ndarray) -> Any:
-    if array.shape:
+    if array.shape and (RELEASE >= (2, 4) or element_count(array) != 1):
         raise TypeError("only 0-dimensional arrays can be converted to Python scalars")
     return values_of(array)[0]
 
@@ -151,6 +152,8 @@ class _:
     def __bool__(self) -> bool:
         if (size := element_count(self)) == 1:
             return bool(values_of(self)[0])
+        if not size and RELEASE < (2, 2):
+            return False
         if size:
             raise ValueError(
                 "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()"

@@ -6,6 +6,7 @@ import math
 
 from _runtime import Any, Callable, Unsupported, extend
 
+from .._release import RELEASE
 from .classes import BOOL, COMPLEX128, FLOAT64, INT64, ndarray
 from .conversion import asarray
 from .digits import LARGEST_POSITIONAL, positional_parts, scientific_parts, sign_of
@@ -223,7 +224,7 @@ def array_repr(arr: ndarray, max_line_width: Any = None, precision: Any = None, 
         return _options["override_repr"](arr)
     prefix, of, extras = ("array" if type(arr) is ndarray else type(arr).__name__) + "(", arr.dtype, []
     text = prefix + array2string(arr, max_line_width, precision, suppress_small, ", ", prefix, suffix=")")
-    if (not arr.size and arr.shape != (0,)) or arr.size > _options["threshold"]:
+    if (not arr.size and arr.shape != (0,)) or (arr.size > _options["threshold"] and RELEASE >= (2, 2)):
         extras.append(f"shape={arr.shape}")
     if not arr.size or of not in (INT64, FLOAT64, COMPLEX128, BOOL):
         extras.append(f"dtype={str(of)!r}" if of.kind in "US" or "[" in of.name else f"dtype={of}")

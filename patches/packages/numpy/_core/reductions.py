@@ -5,6 +5,7 @@ from __future__ import annotations
 from _numpy import accumulate_along, element_count, reduce_along
 from _runtime import MISSING, Any, Callable, define
 
+from .._release import RELEASE
 from .classes import BOOL, FLOAT16, FLOAT32, FLOAT64, INT64, OBJECT, generic, native_function, native_method, ndarray
 from .conversion import asanyarray, asarray
 from .elements import as_type, flattened, from_values, reshaped, single, values_of
@@ -197,9 +198,9 @@ def ptp(a: Any, axis: Any = None, out: Any = None, keepdims: bool = False) -> An
 
 def count_nonzero(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
     a = asarray(a)
-    if not keepdims and (count := reduce_along(COUNT_NONZERO, 0, a, axis)) is not None:
-        return count
-    return as_type(a, BOOL).sum(axis, keepdims=keepdims)
+    if keepdims or (count := reduce_along(COUNT_NONZERO, 0, a, axis)) is None:
+        count = as_type(a, BOOL).sum(axis, keepdims=keepdims)
+    return count if RELEASE >= (2, 3) or keepdims or axis is not None else int(count)
 
 
 def _cumulative(function: ufunc) -> Callable:

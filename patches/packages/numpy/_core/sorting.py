@@ -67,13 +67,41 @@ def _along(a: Any, axis: int | None, kind: str | None, gives_places: bool, order
     return like(a, made if axis == last else copy_of(moved(made, last, axis)))
 
 
-def sort(a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None, *, stable: Any = None) -> ndarray:
+def _descending_places(a: Any, axis: int | None, order: Any) -> ndarray:
+    """Equal elements keep their order, and NaNs still come last."""
+    source, axis = (flattened(asarray(a)), -1) if axis is None else (asarray(a), axis)
+    last = len(source.shape) - 1
+    rows = moved(source, axis := checked_axis(axis, last + 1), last)
+    places = rows.shape[-1] - 1 - _places(rows[..., ::-1], order)[..., ::-1]
+    places = take_along_axis(places, _places(take_along_axis(rows != rows, places), None))
+    return copy_of(moved(places, last, axis))
+
+
+def sort(
+    a: Any,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: Any = None,
+    *,
+    stable: Any = None,
+    descending: Any = None,
+) -> ndarray:
+    if descending:
+        return like(a, take_along_axis(asarray(a), _descending_places(a, axis, order), axis))
     return _along(a, axis, kind, False, order)
 
 
 def argsort(
-    a: Any, axis: int | None = -1, kind: str | None = None, order: Any = None, *, stable: Any = None
+    a: Any,
+    axis: int | None = -1,
+    kind: str | None = None,
+    order: Any = None,
+    *,
+    stable: Any = None,
+    descending: Any = None,
 ) -> ndarray:
+    if descending:
+        return like(a, _descending_places(a, axis, order))
     if type(a) is not ndarray and hasattr(a, "iloc"):
         return a.argsort()  # A pandas Series keeps its labels.
     return _along(a, axis, kind, True, order)
@@ -94,14 +122,18 @@ def _check_ranks(a: Any, kth: Any, axis: int | None) -> None:
             raise ValueError(f"kth(={rank + length * (rank < 0)}) out of bounds ({length})")
 
 
-def partition(a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None) -> ndarray:
+def partition(
+    a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None, descending: Any = None
+) -> ndarray:
     _check_ranks(a, kth, axis)
-    return _along(a, axis, None, False, order)
+    return sort(a, axis, None, order, descending=descending)
 
 
-def argpartition(a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None) -> ndarray:
+def argpartition(
+    a: Any, kth: Any, axis: int | None = -1, kind: str = "introselect", order: Any = None, descending: Any = None
+) -> ndarray:
     _check_ranks(a, kth, axis)
-    return _along(a, axis, None, True, order)
+    return argsort(a, axis, None, order, descending=descending)
 
 
 def lexsort(keys: Any, axis: int = -1) -> ndarray:
@@ -131,9 +163,11 @@ def searchsorted(a: Any, v: Any, side: str = "left", sorter: Any = None) -> Any:
 class _:
     argsort, argpartition, searchsorted = argsort, argpartition, searchsorted
 
-    def sort(self, axis: int = -1, kind: str | None = None, order: Any = None, *, stable: Any = None) -> None:
+    def sort(
+        self, axis: int = -1, kind: str | None = None, order: Any = None, *, stable: Any = None, descending: Any = None
+    ) -> None:
         check_writable(self)
-        store(self, _along(plain(self), axis + 0, kind, False, order))
+        store(self, sort(plain(self), axis + 0, kind, order, descending=descending))
 
     def partition(self, kth: Any, axis: int = -1, kind: str = "introselect", order: Any = None) -> None:
         store(self, partition(plain(self), kth, axis + 0, kind, order))

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 
 from _numpy import assign, choose_between
-from _runtime import Any
+from _runtime import Any, Callable
 
+from .._release import RELEASE
 from . import loops  # noqa: F401
 from .classes import BOOL, FLOAT16, FLOAT64, INT32, OBJECT, UINT8
 from .conversion import asarray
@@ -27,6 +28,10 @@ _floor, _trunc, _isnan, _isinf = UFUNCS["floor"], UFUNCS["trunc"], UFUNCS["isnan
 
 def _where(condition: Any, first: Any, second: Any) -> Any:
     return single(choose_between(asarray(condition), first, second))
+
+
+def _of_floats(function: ufunc) -> Callable:
+    return lambda x: function(x if asarray(x).dtype is OBJECT else _as_floats(x)[0])
 
 
 def _as_floats(*operands: Any) -> list:
@@ -130,6 +135,9 @@ for _name, _nin, _nout, _function in (
     ("bitwise_count", 1, 1, lambda x: single(map_elements(int.bit_count, UINT8, [asarray(x)]))),
 ):
     UFUNCS[_name] = ufunc(_name, _nin, _function, _nout, -math.inf if _name.startswith("logadd") else None)
+
+if RELEASE < (2, 1):
+    UFUNCS |= {name: ufunc(name, 1, _of_floats(UFUNCS[name])) for name in ("floor", "ceil", "trunc")}
 
 for _name, _same in ("deg2rad", "radians"), ("rad2deg", "degrees"):
     UFUNCS[_name] = ufunc(_same, 1)

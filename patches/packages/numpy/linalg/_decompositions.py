@@ -10,6 +10,7 @@ from _runtime import Any, Unsupported
 
 import numpy as np
 
+from .._release import RELEASE
 from ._eigen import general_eigen
 from ._hermitian import hermitian_eigen
 from ._singular import singular_decomposition
@@ -39,7 +40,7 @@ def _eig(a: Any, wants_vectors: bool) -> tuple:
     size, (dtype, real) = stack.shape[-1], dtypes_for(stack)
     stack, scale = _moderated(stack, "the matrix has an infinity or a NaN")
     found = for_each(general_eigen, stack, wants_vectors, dtype is not real)
-    if any([value.imag for values, _ in found for value in values]):
+    if RELEASE >= (2, 5) or any([value.imag for values, _ in found for value in values]):
         dtype = np.complex64 if real is np.float32 else np.complex128
     values = gathered([values for values, _ in found], stack, dtype, size)
     vectors = gathered([vectors for _, vectors in found], stack, dtype, size, size) if wants_vectors else None

@@ -12,7 +12,7 @@ from _runtime import Any, Callable, Unsupported
 
 import numpy as np
 
-from .._analysis.polynomials import fitted
+from .._analysis.polynomials import fitted, real_if_possible
 
 
 def trimmed(c: np.ndarray, tolerance: float = 0) -> np.ndarray:
@@ -185,7 +185,9 @@ class Basis:
             return c[:0]
         companion, (a, _, _, d) = self._jacobi_matrix(len(c) - 1, c.dtype), self._recurrence(len(c) - 2)
         companion[:, -1] -= c[:-1] / c[-1] * (a / d)
-        return np.sort(np.linalg.eigvals(companion))
+        found = np.sort(np.linalg.eigvals(companion))
+        # Where eigvals() is always complex, NumPy makes the roots real in only these bases.
+        return real_if_possible(found, companion) if len(c) == 2 or self in (POWERS, HERMITE, LAGUERRE) else found
 
     def gauss(self, deg: int) -> tuple[np.ndarray, np.ndarray]:
         """Golub and Welsch's points, after a step of Newton's method, and their weights."""
