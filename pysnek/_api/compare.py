@@ -2,13 +2,17 @@
 
 import contextlib
 import copy
+import dis
 import io
 import math
 import random
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from pysnek._api.pools.batches import Failure
 from pysnek._api.pools.runner import count_of
@@ -21,6 +25,7 @@ from pysnek._serialize.inputs import as_list, classify_inputs
 _MAX_SHOWN, _STATES_AT_ONCE = 5, 2000
 _INPUTS_WORTH_STARTING_CUDA = 10_000
 _TOLERANCE = 1e-12  # sin, exp and the like may differ from the host's in the last bit
+_VERSION_OF_TASKS = 3, 12
 _SAME, _CLOSE, _DIFFERENT = range(3)
 
 
@@ -80,6 +85,11 @@ def _parts(value: Any) -> list[Any] | None:
         return [*value, *value.values()]
     if isinstance(value, list | tuple):
         return list(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return [value.dtype, value.shape, value.tolist()]
+    if (pandas := sys.modules.get("pandas")) and isinstance(value, pandas.Series | pandas.DataFrame | pandas.Index):
+        labels = [] if isinstance(value, pandas.Index) else value.axes
+        return [*labels, value.name if value.ndim == 1 else None, value.to_numpy()]
     if isinstance(value, complex):
         return [value.real, value.imag]
     is_plain = not any("__eq__" in vars(base) for base in type(value).__mro__[:-1]) or hasattr(
@@ -88,7 +98,19 @@ def _parts(value: Any) -> list[Any] | None:
     return [value.__getstate__()] if is_plain and value is not None and not callable(value) else None
 
 
+def _is_worded_by_version(error: BaseException) -> bool:
+    """Whether the host's interpreter wrote this message, which another version of it might have worded differently."""
+    last = error.__traceback__
+    if sys.version_info[:2] == _VERSION_OF_TASKS or last is None or isinstance(error, KeyError):
+        return False
+    while last.tb_next is not None:
+        last = last.tb_next
+    return dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] != "RAISE_VARARGS"
+
+
 def _match_level(ours: Any, theirs: Any) -> int:
+    if isinstance(ours, Failure) and isinstance(theirs, Failure) and _is_worded_by_version(theirs.error):
+        return _SAME if type(ours.error).__name__ == type(theirs.error).__name__ else _DIFFERENT
     pairs, seen, match_level = [(ours, theirs)], {}, _SAME
     while pairs:
         ours, theirs = pair = pairs.pop()

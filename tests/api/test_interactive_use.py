@@ -91,6 +91,15 @@ def test_compare(backend):
     assert "2 of 3 answers differ" in str(comparison)
 
 
+def test_compare_looks_into_arrays(backend):
+    def arrays(n):
+        is_host = sys.implementation.name == "cpython"
+        table = np.array([[np.nan, 1 + (n == 1 and is_host)]], "f4" if n == 2 and is_host else "f8")
+        return table.T if n == 3 and is_host else table, np.float32("nan")
+
+    assert [mismatch.task for mismatch in pysnek.compare(arrays, range(5), backend=backend).mismatches] == [1, 2, 3]
+
+
 def test_a_small_comparison_does_not_start_cuda(driver):
     assert pysnek.compare(abs, range(99)).backend == "cpu" and not local._cuda.started
     assert pysnek.compare(abs, range(10_000)) and local._cuda.started

@@ -80,6 +80,17 @@ def test_annotated_classes_travel(agrees):
     agrees(lambda n: (Point(n), Span(n), Movie(name="a"), next(numbers), typing.get_type_hints(Span)), [1])
 
 
+def fails(kind):
+    if kind == "raised":
+        raise ValueError(sys.version)
+    return {}[sys.version] if kind == "key" else 1 // 0 if kind == "division" else [].index(1)
+
+
+def test_compare_allows_for_the_wording_of_the_hosts_errors(backend):
+    comparison = pysnek.compare(fails, ["division", "index", "raised", "key"], backend=backend)
+    assert [mismatch.input for mismatch in comparison.mismatches] == ["raised", "key"]
+
+
 AHEAD = """
 import dataclasses, typing
 if typing.TYPE_CHECKING:
