@@ -61,7 +61,8 @@ def test_a_conversation_at_a_terminal(backend, tmp_path):
         terminal.type("\treturn n < 2\n", until="... ")
         terminal.type("\n")
         assert terminal.type("small(index())\n")[1:3] == ["[4x] False", "[2x] True"]
-        assert terminal.type(UP + "\n")[-3:-1] == ["[4x] False", "[2x] True"]
+        # Going up may redraw the prompt after a bare carriage return, which is not the end of the answer.
+        assert terminal.type(UP + "\n", until="\n>>> ")[-3:-1] == ["[4x] False", "[2x] True"]
         terminal.type("name = input('who? ') if index() == 0 else ''\n", until="\nwho? ")
         terminal.type("ada\n")
         assert "[1x] 'ada'" in terminal.type("name\n")
@@ -70,7 +71,6 @@ def test_a_conversation_at_a_terminal(backend, tmp_path):
         assert terminal.process.wait(SECONDS_BEFORE_GIVING_UP) == 0
     with Terminal(tmp_path, backend) as terminal:
         terminal.type("name = 'xy'\n")
-        # Going up again redraws the prompt after a bare carriage return, which is not the end of the answer.
         assert "[6x] 102" in terminal.type(UP + UP + "\n", until="\n>>> ")
 
 

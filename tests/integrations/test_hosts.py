@@ -33,6 +33,7 @@ USES = [
     "from unittest import mock\nmock.create_autospec(lambda a: 0, return_value=3)(1)",
     "import unittest\nclass T(unittest.TestCase):\n    def runTest(self): self.fail()\nlen(T().run().failures)",
     "import argparse\np = argparse.ArgumentParser('p')\np.add_argument('-n', type=int)\np.parse_args(['-n', '2']).n",
+    "import argparse\nargparse.ArgumentParser('p', description='Sums.').format_help()",
     "import pathlib, urllib.parse\nstr(pathlib.PurePath('a/b.c').with_suffix('.d')), urllib.parse.urljoin('x/y', 'z')",
     "import statistics, tomllib\nstatistics.stdev([1, 2, 3]), tomllib.loads('a = [1]')",
 ]

@@ -148,6 +148,12 @@ def cpu_count() -> int:
     return 1
 
 
+def isatty(descriptor: int, /) -> bool:
+    """A task has no terminal."""
+    as_index(descriptor)
+    return False
+
+
 def putenv(name: str, value: str, /) -> None:
     """Does nothing, since only a child process would see the variable."""
 
@@ -182,7 +188,7 @@ for _ in """access chdir chmod listdir lstat makedirs mkdir readlink remove remo
         scandir stat truncate unlink utime walk""".split():
     globals()[_] = _of_files(_)
 
-for _ in """dup dup2 getlogin getuid isatty kill link pipe popen symlink system times""".split():
+for _ in """dup dup2 getlogin getuid kill link pipe popen symlink system times""".split():
     globals()[_] = lacking(f"os.{_}")
 
 
