@@ -23,6 +23,8 @@ _WITHOUT_FORMATS = {
 # For each module, patterns and their replacements. One that the host's version lacks does nothing.
 _SUBSTITUTIONS = {
     "_collections_abc": {"from annotationlib import": "from _newer_library import"},
+    # As in Python 3.12, the stand-in for datetime takes a day without a year, and needs an offset for %z.
+    "_strptime": {"not year_in_format:": "False:", r"(\(\?-i:Z\)\))\?": r"\1"},
     "base64": {r"(?s)\nimport binascii\n(?=.*b2a_base32)": "\nimport _newer_binascii as binascii\n"},
     "contextlib": {r"(import getattr_static), (_descriptor_get)": r"\1; from _newer_library import \2"},
     "encodings": {"from _codecs import": "from _newer_library import"},

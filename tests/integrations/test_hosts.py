@@ -46,6 +46,10 @@ def test_the_hosts_modules_work(run, source):
     assert run(source).values() == [eval(last, namespace)]
 
 
+def test_a_stand_in_keeps_the_rules_of_its_own_version(run):
+    assert run("import datetime\ndatetime.datetime.strptime('3 4', '%m %d').year").values() == [1900]
+
+
 def encodings_of(data):
     found = []
     for name in "b16 b32 b32hex b64 urlsafe_b64 b85 a85".split():
