@@ -1,6 +1,7 @@
 """Programs that misuse the object model, or ask for unbounded work, end with an error of their own."""
 
 import functools
+import os
 import random
 
 import pytest
@@ -142,3 +143,13 @@ def test_every_native_survives_arguments_of_any_type(run):
 def test_a_builtin_survives_changes_to_what_it_works_on(run, oracle, source):
     source = f"try:\n    print({source})\nexcept Exception as error:\n    print(type(error).__name__)"
     assert run(MEDDLER + source)[0].stdout == oracle.run("-c", MEDDLER + source).stdout.decode()
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_numpys_natives_survive_spoiled_arguments_and_arrays(run):
+    count = 4000 * int(os.environ.get("PYSNEK_SEEDS", "1"))
+    program = ROOT / "tests/fuzz/array_cases.py"
+    results = run(program, range(count), entry="run_case", max_steps=3_000_000, max_heap=1 << 22)
+    assert sum(result.ok for result in results) > 0.8 * count
+    expected = {pysnek.Unsupported, pysnek.StepLimitExceeded, pysnek.ResultError}
+    assert {type(error) for error in results.errors.values()} <= expected
