@@ -25,6 +25,7 @@ from _runtime import ORIGIN_CALLER as _ORIGIN_CALLER
 from _runtime import ORIGIN_OWN as _ORIGIN_OWN
 from _runtime import RANDOM_SLOTS as _RANDOM_SLOTS
 from _runtime import as_index, as_method, body, payload
+from _runtime import is_sequence_subject as _is_sequence_subject
 
 _streams = 0  # This counts the unseeded generators made so far, apart from the module's own.
 
@@ -185,9 +186,7 @@ def _running_totals(weights: object) -> list:
 
 
 def _is_sequence(value: object) -> bool:
-    if isinstance(value, (list, tuple, range, str)):
-        return True
-    return hasattr(value, "__getitem__") and hasattr(value, "__len__") and not hasattr(value, "keys")
+    return isinstance(value, (list, tuple, range, str, bytes, bytearray)) or _is_sequence_subject(value)
 
 
 def _set_would_be_larger(size: int, wanted: int) -> bool:

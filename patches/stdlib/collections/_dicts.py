@@ -12,6 +12,8 @@ from _runtime import (
     body,
     fill_dict,
     fill_missing,
+    is_of_abstract_class,
+    mappingproxy,
     move_last_to_front,
     payload,
     pop_oldest,
@@ -144,7 +146,7 @@ def tally(items: Iterable, /) -> dict:  # noqa: F811
 def _is_mapping(value: Any) -> bool:
     if isinstance(value, (dict, list, str, tuple)):
         return isinstance(value, dict)
-    return hasattr(value, "keys") and hasattr(value, "items")
+    return type(value) is mappingproxy or is_of_abstract_class(value, "Mapping")
 
 
 def _counter_comparison(holds: Callable) -> Callable:
