@@ -1,5 +1,6 @@
 """pandas' keywords of apply(), its groups, captured tables, and the objects that travel to a task and back."""
 
+import numpy as np
 import pytest
 
 import pysnek
@@ -49,6 +50,48 @@ def test_the_keywords_for_a_frame(function, keywords, frame, backend):
             pysnek.apply(function, frame, backend=backend, **keywords)
     else:
         assert_same(pysnek.apply(function, frame, backend=backend, **keywords), theirs)
+
+
+def with_total(row):
+    row["total"] = f"{row.iloc[-1]}" if len(row) == 1 else row.iloc[-1]
+    return row
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda row: row,
+        with_total,
+        lambda row: row.dropna(),
+        lambda row: pd.Series([row.name, 2]),
+        lambda row: pd.Series({"n": 1 if row.name == 3 else 0.5}),
+        lambda row: pd.Series({"items": [1, 2], "when": pd.Timestamp(0), "text": str(row.name)}),
+        lambda row: pd.Series([1], pd.Index(["a"], name="key")),
+        lambda row: None if row.name == 7 else row,
+        lambda row: (None, None, [1], row.name),
+        lambda row: (),
+        lambda row: type(row.name).__name__,
+    ],
+)
+@pytest.mark.parametrize("frame", [SALES, NUMBERS, SALES[["shop"]]], ids=["objects", "numbers", "text"])
+def test_returned_rows_and_tuples(function, frame, backend):
+    frame = frame.set_axis([7, 3, 4, 1])
+    ours, theirs = pysnek.apply(function, frame, backend=backend), frame.copy().apply(function, axis=1)
+    if isinstance(theirs.iloc[-1], pd.Series) and isinstance(theirs, pd.Series):
+        ours, theirs = tuple(ours), tuple(theirs)
+    assert_same(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda table: np.sqrt(table[["count", "price"]]),
+        lambda table: table.nlargest(2, "price"),
+        lambda table: table.nsmallest(2, "count").reset_index(drop=True),
+    ],
+)
+def test_a_table_gives_other_tables(function, run):
+    assert_same(run(function, [SALES]).values()[0], function(SALES))
 
 
 @pytest.mark.parametrize("dtype", ["str", object, "string", "category", "float64", "Int64", "datetime64[s]"])

@@ -8,7 +8,7 @@ from pysnek._calls import converted
 
 from . import offsets
 from ._missing import NaT, is_missing
-from ._tables.cells import objects
+from ._tables.cells import OBJECT, objects
 from ._tables.frame import make_frame
 from ._tables.index import Index, make_index
 from ._tables.series import Series, make_series
@@ -48,6 +48,27 @@ def frame(cells: list[tuple], labels: Index, columns: Index) -> Any:
     return make_frame([(_as_array(values), kind) for values, kind in cells], labels, columns)
 
 
+def _is_plain(index: Index) -> bool:
+    """Whether pandas would make this very Index from the labels alone."""
+    labels = index._labels
+    is_text = index._kind in (None, "str") and set(map(type, labels)) == {str}
+    return index.name is None and len(labels) > 0 and (is_text or type(labels) is range)
+
+
+def _in_parts(row: Series, columns: Index) -> Any:
+    """What pysnek/_api/apply/returned_rows.py reads much faster than a Series."""
+    index, values = row._index, row._values
+    if row._kind not in (None, "str") or not (index is columns or _is_plain(index)):
+        return row
+    is_of_objects = type(values) is np.ndarray and values.dtype is OBJECT
+    return (
+        None if index is columns else index._labels,
+        row._kind,
+        values.tolist() if is_of_objects else values,
+        row.name,
+    )
+
+
 def call_with_row(
     function: Callable, columns: Index, numbers: str | None, kind: str | None, converters: tuple, values: tuple
 ) -> Any:
@@ -59,7 +80,10 @@ def call_with_row(
         cells = np.array(cells, numbers)
     elif numbers is not None:
         cells = [cell if is_missing(cell) else np.dtype(numbers).type(cell) for cell in cells]
-    return function(make_series(cells, kind, columns, values[-1]))
+    result = function(make_series(cells, kind, columns, values[-1]))
+    if type(result) is Series:
+        return _in_parts(result, columns)
+    return (result,) if type(result) is tuple else result
 
 
 def call_with_group(function: Callable, named_group: tuple) -> Any:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from math import nan
 
 import numpy as np
-from _runtime import Any, Callable
+from _runtime import Any, Callable, Unsupported
 
 _SCALARS = (int, float, complex, str, bytes, date, timedelta, np.generic)
 
@@ -44,7 +44,15 @@ class NAType:
     def __rpow__(self, other: object) -> object:
         return other if isinstance(other, (int, float, np.number)) and other == 1 else self
 
-    __rand__, __ror__, __array_ufunc__ = __and__, __or__, None
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **keywords: Any) -> Any:
+        if method != "__call__" or keywords or ufunc.nout > 1 or any([np.ndim(each) for each in operands]):
+            raise Unsupported(f"numpy.{ufunc.__name__} of pandas.NA and an array")
+        if (name := {"bitwise_and": "and", "bitwise_or": "or", "power": "pow"}.get(ufunc.__name__)) is None:
+            return self
+        is_first = operands[0] is self
+        return getattr(self, f"__{name}__" if is_first else f"__r{name}__")(operands[is_first])
+
+    __rand__, __ror__ = __and__, __or__
 
 
 class NaTType:
@@ -56,6 +64,9 @@ class NaTType:
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
         return "NaT"
+
+    def to_datetime64(self) -> np.datetime64:
+        return np.datetime64("NaT", "ns")
 
     def __hash__(self) -> int:
         return hash(self.value)
@@ -70,7 +81,7 @@ class NaTType:
         return True
 
     def __truediv__(self, other: object) -> object:
-        return self if isinstance(other, (int, float, np.number)) else nan
+        return self if isinstance(other, (int, float, np.number)) and type(other) is not np.timedelta64 else nan
 
     def __add__(self, other: object) -> object:
         return self if other is self or isinstance(other, _SCALARS) or hasattr(other, "rollforward") else NotImplemented

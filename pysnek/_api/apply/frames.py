@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pysnek._api.apply import returned_rows
 from pysnek._api.apply.column_call import ColumnCall, Converter, Outcome, converters_of
 from pysnek._base import shared_modules
 from pysnek._base.errors import Unsupported
@@ -124,11 +125,16 @@ def _typed_array(like: Any, cells: Cells) -> Any:
     return numbers
 
 
-def _assemble(like: Any, outcome: Outcome) -> Any:
+def _typed_series(like: Any, outcome: Outcome) -> Any:
     cells = outcome.cells
-    if cells is not None and cells.is_regular and (array := _typed_array(like, cells)) is not None:
-        return pd.Series(array, like.index, name=like.name if isinstance(like, pd.Series) else None, copy=False)
-    return _infer(like, outcome.values())
+    if cells is None or not cells.is_regular or (array := _typed_array(like, cells)) is None:
+        return None
+    return pd.Series(array, like.index, name=like.name if isinstance(like, pd.Series) else None, copy=False)
+
+
+def _assemble(series: Any, outcome: Outcome) -> Any:
+    typed = _typed_series(series, outcome)
+    return _infer(series, outcome.values()) if typed is None else typed
 
 
 def _apply_to_categories(call: ColumnCall, series: Any) -> Any:
@@ -156,10 +162,25 @@ def apply_to_index(call: ColumnCall, index: Any, na_action: str | None = None) -
     return apply_to_series(call, index.to_series(), na_action)
 
 
-def _labels(index: Any) -> tuple[Column, Converter] | None:
+def _first_label(frame: Any) -> Any:
+    """The name of the first row. Numbers in it are NumPy's for some dtypes of the frame, and otherwise Python's."""
+    labels: list[Any] = []
+    frame.iloc[:1].apply(lambda row: labels.append(row.name), axis=1)
+    return labels[0]
+
+
+def _has_numpy_scalar(label: Any) -> bool:
+    return any(isinstance(part, np.generic) for part in (label if isinstance(label, tuple) else [label]))
+
+
+def _labels(index: Any, first: Any) -> tuple[Column, Converter] | None:
     if isinstance(index, pd.RangeIndex):
         return Column("r", 8, [Chunk(len(index), (index.start, index.step))]), None
-    return None if isinstance(index, pd.MultiIndex) else _column(pd.Series(index, copy=False), in_row=True)
+    if isinstance(index, pd.MultiIndex) or (found := _column(pd.Series(index, copy=False), in_row=True)) is None:
+        return None
+    if not _has_numpy_scalar(first):
+        return found
+    return (found[0], type(first)) if isinstance(index.dtype, np.dtype) else None
 
 
 def _row_column(series: Any, dtype: Any) -> Any:
@@ -174,11 +195,14 @@ def _row_column(series: Any, dtype: Any) -> Any:
 def _run_rows(call: ColumnCall, frame: Any) -> Outcome:
     dtype = frame.iloc[0].dtype
     columns = [_row_column(series, dtype) for _, series in frame.items()]
-    found = [*(_column(series, in_row=True) for series in columns), _labels(frame.index)]
+    label = _first_label(frame)
+    found = [*(_column(series, in_row=True) for series in columns), _labels(frame.index, label)]
     native = [pair for pair in found if pair is not None]
     inputs: Table | list[Any] = Table(len(frame), [column for column, _ in native], has_rows=True)
     if len(native) < len(found):
-        inputs, native = list(zip(*(series.tolist() for series in columns), frame.index.tolist(), strict=True)), []
+        index = frame.index
+        labels = [index[place] for place in range(len(index))] if _has_numpy_scalar(label) else index.tolist()
+        inputs, native = list(zip(*(series.tolist() for series in columns), labels, strict=True)), []
     numbers = np.dtype(getattr(dtype, "numpy_dtype", None) or dtype.type).name if dtype.kind in "biufc" else None
     parts = call.function, frame.columns, numbers, kind_of(dtype), converters_of(native)
     function: Callable[..., Any] = functools.partial(arrival("call_with_row"), *parts)
@@ -208,10 +232,19 @@ def apply_to_rows(call: ColumnCall, frame: Any, raw: bool = False, result_type: 
     keywords = {"raw": raw, "result_type": result_type}
     if frame.empty:
         return _apply_to_empty(call, frame, keywords)
-    outcome = call.run(frame.to_numpy()) if raw and result_type != "broadcast" else _run_rows(call, frame)
-    if not raw and result_type is None:
-        return _assemble(frame, outcome)
-    following = iter(outcome.values())
+    if raw and result_type != "broadcast":
+        values = call.run(frame.to_numpy()).values()
+    else:
+        outcome = _run_rows(call, frame)
+        if result_type is None and (typed := _typed_series(frame, outcome)) is not None:
+            return typed
+        results = outcome.values()
+        if result_type in (None, "expand") and (table := returned_rows.joined(results, frame)) is not None:
+            return table
+        values = [returned_rows.unpacked(result, frame.columns) for result in results]
+        if result_type is None:
+            return _infer(frame, values)
+    following = iter(values)
     return frame.apply(lambda _: next(following), axis=1, **keywords)
 
 

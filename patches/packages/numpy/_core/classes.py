@@ -29,6 +29,11 @@ class dtype:
     __module__ = "numpy"
 
 
+def has_labels(value: object) -> bool:
+    """Whether it is a Series or a DataFrame, for which some of NumPy's functions give another."""
+    return type(value) is not ndarray and hasattr(value, "iloc")
+
+
 def _class(name: str, *bases: type, slots: tuple = ()) -> type:
     return type(name, bases, {"__slots__": slots, "__module__": "numpy"})
 

@@ -6,7 +6,7 @@ import math
 
 from _runtime import MISSING, Any, as_index
 
-from .classes import BOOL, UINT8, generic, native_method, ndarray
+from .classes import BOOL, UINT8, generic, has_labels, native_method, ndarray
 from .conversion import array, asanyarray, asarray
 from .creation import arange, zeros
 from .dtypes import integer_range
@@ -30,6 +30,8 @@ ndarray.dot = native_method("dot")(lambda self, other, /, out=None: dot(self, ot
 
 
 def around(a: Any, decimals: int = 0, out: Any = None) -> Any:
+    if has_labels(a):
+        return a.round(decimals)
     x = a if isinstance(a, (ndarray, generic)) or hasattr(a, "__array_ufunc__") else asarray(a)
     kind, decimals = x.dtype.kind, as_index(decimals)
     scale = 10.0 ** min(abs(decimals), 308)
@@ -64,7 +66,7 @@ ndarray.round, ndarray.clip = around, _clip
 def clip(
     a: Any, a_min: Any = None, a_max: Any = None, out: Any = None, *, min: Any = None, max: Any = None, **keywords: Any
 ) -> Any:
-    if type(a) is not ndarray and hasattr(a, "iloc"):
+    if has_labels(a):
         return a.clip(min if a_min is None else a_min, max if a_max is None else a_max)  # by pandas' rules
     a = a if isinstance(a, (ndarray, generic)) or hasattr(a, "__array_ufunc__") else asarray(a)
     return _clip(a, min if a_min is None else a_min, max if a_max is None else a_max, out, **keywords)
@@ -172,11 +174,11 @@ def real_if_close(a: Any, tol: float = 100) -> ndarray:
 
 
 def isposinf(x: Any, out: Any = None) -> Any:
-    return delivered(asanyarray(x) == math.inf, out)
+    return delivered((x if has_labels(x) else asanyarray(x)) == math.inf, out)
 
 
 def isneginf(x: Any, out: Any = None) -> Any:
-    return delivered(asanyarray(x) == -math.inf, out)
+    return delivered((x if has_labels(x) else asanyarray(x)) == -math.inf, out)
 
 
 def nan_to_num(x: Any, copy: bool = True, nan: Any = 0.0, posinf: Any = None, neginf: Any = None) -> Any:

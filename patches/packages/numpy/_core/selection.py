@@ -5,7 +5,7 @@ from __future__ import annotations
 from _numpy import choose_between, flat_nonzero
 from _runtime import MISSING, Any, Callable
 
-from .classes import BOOL, INT64, ndarray
+from .classes import BOOL, INT64, has_labels, ndarray
 from .conversion import asanyarray, asarray
 from .creation import arange, full, tri, zeros, zeros_like
 from .dtypes import WEAK_DTYPES, check_cast, result_type
@@ -59,6 +59,8 @@ def _as_indices(indices: Any, length: int, mode: str) -> ndarray:
 
 
 def take(a: Any, indices: Any, axis: int | None = None, out: Any = None, mode: str = "raise") -> Any:
+    if has_labels(a):
+        return a.take(indices, axis or 0)
     source = asarray(a)
     source, axis = (flattened(source), 0) if axis is None else (source, checked_axis(axis, len(source.shape)))
     places = _as_indices(indices, source.shape[axis], mode)
@@ -96,11 +98,11 @@ def put_along_axis(arr: ndarray, indices: ndarray, values: Any, axis: int | None
 def compress(condition: Any, a: Any, axis: int | None = None, out: Any = None) -> ndarray:
     if asarray(condition).ndim != 1:
         raise ValueError("condition must be a 1-d array")
-    return take(a, flatnonzero(condition), axis, out)
+    return take(asanyarray(a), flatnonzero(condition), axis, out)
 
 
 def extract(condition: Any, arr: Any) -> ndarray:
-    return take(arr, flatnonzero(condition))
+    return take(asanyarray(arr), flatnonzero(condition))
 
 
 def place(arr: ndarray, mask: Any, vals: Any) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from _runtime import Any, Callable, Iterator
 
-from .classes import INT64, ndarray
+from .classes import INT64, has_labels, ndarray
 from .conversion import asanyarray, asarray
 from .creation import arange, empty_like, zeros
 from .elements import copy_of, flattened, reshaped
@@ -41,7 +41,7 @@ def ravel(a: Any, order: str = "C") -> ndarray:
 
 
 def transpose(a: Any, axes: Any = None) -> ndarray:
-    return asanyarray(a).transpose(axes)
+    return a.T if has_labels(a) else asanyarray(a).transpose(axes)
 
 
 permute_dims = transpose
@@ -56,7 +56,7 @@ def swapaxes(a: Any, axis1: int, axis2: int) -> ndarray:
 
 
 def squeeze(a: Any, axis: Any = None) -> ndarray:
-    return asanyarray(a).squeeze(axis)
+    return (a if has_labels(a) else asanyarray(a)).squeeze(axis)
 
 
 def nonzero(a: Any) -> tuple[ndarray, ...]:
@@ -163,6 +163,8 @@ class broadcast:
 
 
 def flip(m: Any, axis: Any = None) -> ndarray:
+    if has_labels(m) and m.ndim == 1:
+        return m.iloc[::-1]
     count = len((m := asanyarray(m)).shape)
     axes = range(count) if axis is None else checked_axes(axis, count)
     return m[tuple([slice(None, None, -1 if each in axes else 1) for each in range(count)])]
@@ -206,6 +208,8 @@ def repeat(a: Any, repeats: Any, axis: int | None = None) -> ndarray:
     if type(a) is ndarray and type(repeats) is int and repeats > 0 and a.shape and not axis:
         rows = flattened(a) if axis is None else a
         return taken(rows, arange(len(rows) * repeats) // repeats, 0)
+    if has_labels(a) and a.ndim == 1:
+        return a.repeat(repeats)
     source, counts = asarray(a), asarray(repeats)
     if counts.size and counts.dtype.kind not in "biu" and isinstance(repeats, ndarray):
         raise TypeError(f"Cannot cast array data from {counts.dtype!r} to dtype('int64') according to the rule 'safe'")

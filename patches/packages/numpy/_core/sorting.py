@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from _numpy import search_sorted, sort_rows
 from _runtime import Any, extend
 
-from .classes import INT64, ndarray
+from .classes import INT64, has_labels, ndarray
 from .conversion import asarray
 from .dtypes import promote_types
 from .elements import as_type, check_writable, copy_of, flattened, from_values, single, store, values_of
@@ -102,8 +102,8 @@ def argsort(
 ) -> ndarray:
     if descending:
         return like(a, _descending_places(a, axis, order))
-    if type(a) is not ndarray and hasattr(a, "iloc"):
-        return a.argsort()  # A pandas Series keeps its labels.
+    if has_labels(a):
+        return a.argsort()
     return _along(a, axis, kind, True, order)
 
 

@@ -7,6 +7,7 @@ import re
 import numpy as np
 from _runtime import MISSING, Any, Callable, Unsupported
 
+from .._missing import is_missing
 from .cells import OBJECT, inferred, is_time, objects
 from .series import Series
 
@@ -18,6 +19,11 @@ _TIME_FIELDS = """year month day hour minute second microsecond nanosecond quart
 _TIME_METHODS = "round floor ceil tz_localize tz_convert day_name month_name total_seconds".split()
 
 
+def _gap(value: Any, given: Any = MISSING) -> Any:
+    """The result for a value that is not text."""
+    return given if given is not MISSING else value if is_missing(value) else np.nan
+
+
 class Text:
     """The `str` accessor."""
 
@@ -26,16 +32,20 @@ class Text:
             raise AttributeError("only a Series of text has the attribute 'str'")
         self._series = series
 
-    def _each(self, function: Callable, missing: Any = np.nan) -> Series:
-        series = self._series
-        results = [function(value) if isinstance(value, str) else missing for value in series]
-        array, kind = inferred(results)
+    def _each(self, function: Callable, missing: Any = MISSING) -> Series:
+        return self._of([function(value) if isinstance(value, str) else _gap(value, missing) for value in self._series])
+
+    def _of(self, results: list, is_text: bool = True) -> Series:
+        series, (array, kind) = self._series, inferred(results)
+        if is_text and all(map(is_missing, results)):
+            return series._like(objects(results), series._kind)
         return series._like(array, kind) if series._kind or kind is None else series._like(objects(results))
 
     def _test(self, test: Callable, na: Any = MISSING) -> Series:
-        return self._each(
-            lambda text: bool(test(text)), na if na is not MISSING else False if self._series._kind else np.nan
-        )
+        missing = na if na is not MISSING else False if self._series._kind else MISSING
+        if self._series.empty:
+            return self._series._like(np.zeros(0, bool))
+        return self._each(lambda text: bool(test(text)), missing)
 
     def __getattr__(self, name: str) -> Callable:
         if name in _TEXT_CHANGES:
@@ -44,8 +54,27 @@ class Text:
             return lambda *arguments, na=MISSING: self._test(lambda text: getattr(text, name)(*arguments), na)
         raise Unsupported(f"pandas.Series.str.{name}")
 
+    def __getitem__(self, key: Any) -> Series:
+        """Like len(), it also takes lists, such as those that split() gives."""
+
+        def part_of(value: Any) -> Any:
+            if isinstance(value, dict):
+                return value.get(key)
+            is_there = not is_missing(value) and (type(key) is slice or -len(value) <= key < len(value))
+            return value[key] if is_there else _gap(value)
+
+        return self._of([part_of(value) for value in self._series])
+
+    get = __getitem__
+
+    def split(self, pat: str | None = None, *, n: int = -1, regex: bool | None = None) -> Series:
+        is_pattern = pat is not None and (len(pat) > 1 if regex is None else regex)
+        return self._each(
+            lambda text: re.split(pat, text, maxsplit=max(n, 0)) if is_pattern else text.split(pat, n or -1)
+        )
+
     def len(self) -> Series:
-        return self._each(len)
+        return self._of([len(value) if hasattr(value, "__len__") else np.nan for value in self._series], False)
 
     def contains(self, pat: str, case: bool = True, flags: int = 0, na: Any = MISSING, regex: bool = True) -> Series:
         return self._test(

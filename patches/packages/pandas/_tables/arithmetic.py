@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import operator
+from datetime import datetime, timedelta
 
 import numpy as np
 from _runtime import Any, Callable, Unsupported
 
-from .._missing import NA, is_missing
+from .._missing import NA, NaT, is_missing
 from .._times.timedelta import Timedelta
 from .._times.timestamp import Timestamp
-from .cells import OBJECT, NamedDtype, inferred, is_time, missing_in, objects
+from .cells import OBJECT, NamedDtype, inferred, is_time, missing_for, missing_in, objects
 from .index import is_list_like, make_index
 from .series import Series, make_series
 
@@ -32,6 +33,14 @@ def aligned(left: Series, right: Series) -> tuple[Series, Series]:
     return left.reindex(index), right.reindex(index)
 
 
+def _example(values: list, kind: str | None) -> Any:
+    """A value that is not missing, which shows the dtype of a result even if all of that is."""
+    if is_time(kind):
+        unit, _, zone = kind.partition("[")[2].removesuffix("]").partition(", ")
+        return (Timestamp(0, tz=zone or None) if kind[0] == "d" else Timedelta(days=1)).as_unit(unit)
+    return next((value for value in values if not is_missing(value)), NaT)
+
+
 def _on_objects(name: str, operation: Callable, left: list, right: list, kinds: list) -> tuple:
     """A missing value is unequal to everything, and makes any other result missing."""
     is_masked = any([kind not in (None, "str", "category") and not is_time(kind) for kind in kinds])
@@ -46,6 +55,9 @@ def _on_objects(name: str, operation: Callable, left: list, right: list, kinds: 
         return objects(results), kind
     if name not in _ARITHMETIC:
         return np.array(results, bool), None
+    if any(map(is_time, kinds)) and all(map(is_missing, results)):
+        kind = inferred([operation(*map(_example, (left, right), kinds))])[1]
+        return np.full(len(results), missing_for(kind), OBJECT if kind else float), kind
     return inferred(results) if any(kinds) else (objects(results), None)
 
 
@@ -89,8 +101,13 @@ def _combined(name: str, operation: Callable, series: Series, other: Any, is_ref
     if left.dtype is not OBJECT and is_numeric:
         cells = _on_numbers(name, operation, *((right, left) if is_reflected else (left, right))), None
     else:
-        left, right = left.tolist(), right.tolist() if is_array else [right] * len(left)
-        cells = _on_objects(name, operation, *((right, left) if is_reflected else (left, right)), [series._kind, kind])
+        if is_time(series._kind) and isinstance(right, (datetime, timedelta)):
+            kind = inferred([right])[1]
+        elif is_time(series._kind) and right is NaT:
+            kind = "timedelta64[s]" if name == "add" else series._kind
+        sides = [(left.tolist(), series._kind), (right.tolist() if is_array else [right] * len(left), kind)]
+        (left, left_kind), (right, right_kind) = sides[::-1] if is_reflected else sides
+        cells = _on_objects(name, operation, left, right, [left_kind, right_kind])
     return make_series(*cells, series._index, label)
 
 

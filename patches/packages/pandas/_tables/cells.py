@@ -20,15 +20,22 @@ from ..errors import IntCastingNaNError
 
 Cells = tuple[np.ndarray, str | None]
 OBJECT = np.dtype(object)
+RELEASE = tuple([int(part) for part in (VERSION or "3.1").split(".")[:2]])
 # pandas 3 gives text a dtype of its own, and refuses to store a value that a dtype cannot hold.
-IS_STRICT = not (VERSION or "3").startswith(("1.", "2."))
+IS_STRICT = RELEASE >= (3, 0)
 _NUMBERS = (int, float, complex, np.number)
 
 
 class NamedDtype(str):
     """A dtype that NumPy lacks. It equals its name."""
 
-    name = property(str.__str__)
+    def __eq__(self, other: object) -> bool:
+        return self.name == other or (self.name == "str" and isinstance(other, str) and other == "string")
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__, name = str.__hash__, property(str.__str__)
     kind = property(lambda self: {"da": "M", "ti": "m", "In": "i", "UI": "u", "Fl": "f", "bo": "b"}.get(self[:2], "O"))
 
 
@@ -51,6 +58,10 @@ def objects(values: list | tuple) -> np.ndarray:
 
 def missing_in(array: np.ndarray) -> np.ndarray:
     return np.array([is_missing(value) for value in array.tolist()], bool) if array.dtype is OBJECT else array != array
+
+
+def truths(array: np.ndarray) -> np.ndarray:
+    return np.array([bool(value) for value in array.tolist()], bool) if array.dtype is OBJECT else array.astype(bool)
 
 
 def _with_missing(values: list, kind: str, convert: Any) -> Cells:
@@ -85,7 +96,10 @@ def inferred(values: list) -> Cells:
         return np.array(values, bool), None
     numbers = [value for value in values if value is not None]
     if numbers and bool not in classes and all([isinstance(value, _NUMBERS) for value in numbers]):
-        return np.array([np.nan if value is None else value for value in values]), None
+        array = np.array([np.nan if value is None else value for value in values])
+        if array.dtype.kind == "f" and len(present) == len(values) and are_all(int, np.integer):  # beyond int64
+            array = np.array(values, np.uint64) if min(values) >= 0 else objects(values)
+        return array, None
     if values and all([value is NaT for value in values]):
         return objects(values), "datetime64[s]"
     return objects(values), None
@@ -114,7 +128,7 @@ def as_dtype(array: np.ndarray, kind: str | None, dtype: Any) -> Cells:
         raise IntCastingNaNError("an integer dtype cannot hold NaN or infinity")
     if kind is not None and dtype.kind == "f":
         array = objects([np.nan if value is NA else value for value in array])
-    return array.astype(dtype), None
+    return (truths(array) if dtype.kind == "b" else array.astype(dtype)), None
 
 
 def can_hold(array: np.ndarray, kind: str | None, value: Any) -> bool:
@@ -129,6 +143,8 @@ def can_hold(array: np.ndarray, kind: str | None, value: Any) -> bool:
         return isinstance(value, (bool, np.bool_)) and array.dtype.kind == "b"
     if not isinstance(value, _NUMBERS):
         return value is None or value is NA
+    if type(value) is int and not -(2**63) <= value < 2**64:
+        return False
     with np.errstate(all="ignore"):
         return value != value or bool(np.array(value).astype(array.dtype).item() == value)
 

@@ -185,6 +185,22 @@ class DataFrame:
             table = table.iloc[order_of(table[label], is_ascending)]
         return table
 
+    def nlargest(self, n: int, columns: Any) -> DataFrame:
+        return self.sort_values(columns, ascending=False).head(max(n, 0))
+
+    def nsmallest(self, n: int, columns: Any) -> DataFrame:
+        return self.sort_values(columns).head(max(n, 0))
+
+    def reset_index(self, *, drop: bool = False) -> DataFrame:
+        if not drop:
+            raise Unsupported("pandas.DataFrame.reset_index without drop=True")
+        return make_frame(self._cells, make_index(range(len(self))), self.columns)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **keywords: Any) -> DataFrame:
+        if method != "__call__" or keywords or ufunc.nin != 1 or ufunc.nout != 1:
+            raise Unsupported(f"numpy.{ufunc.__name__} of a pandas DataFrame; use its columns, or to_numpy()")
+        return make_frame([(ufunc(column)._array(), None) for _, column in self.items()], self.index, self.columns)
+
     def set_index(self, keys: Any) -> DataFrame:
         if is_list_like(keys):
             raise Unsupported("pandas.DataFrame.set_index with several columns")
@@ -213,5 +229,8 @@ def _refuse_operator(self: DataFrame, *other: object) -> None:
 
 for _name in "sum mean median min max std var".split():
     setattr(DataFrame, _name, _reduction(_name))
-for _name in "eq ne lt le gt ge add radd sub rsub mul rmul truediv rtruediv floordiv mod pow matmul neg invert".split():
+for (
+    _name
+) in """eq ne lt le gt ge add radd sub rsub mul rmul truediv rtruediv floordiv rfloordiv mod rmod pow rpow matmul
+    rmatmul and or xor neg pos abs invert round""".split():
     setattr(DataFrame, f"__{_name}__", _refuse_operator)

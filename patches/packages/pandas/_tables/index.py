@@ -9,6 +9,7 @@ from datetime import date
 import numpy as np
 from _runtime import Any, Callable, Iterator, Unsupported, new_object
 
+from .._missing import is_missing
 from .._times.timestamp import Timestamp
 from ..errors import IndexingError
 from .cells import NamedDtype, inferred, objects
@@ -53,6 +54,8 @@ class Index:
 
     def __getattr__(self, name: str) -> Any:
         if name != "_places":
+            if name[0] != "_" and hasattr(Timestamp, name) and self._has_moments():
+                raise Unsupported(f"pandas.DatetimeIndex.{name}")
             raise AttributeError(f"'Index' object has no attribute {name!r}")
         self._places = places = dict(zip(self._labels, range(len(self._labels)), strict=True))
         if len(places) < len(self._labels):
@@ -194,6 +197,8 @@ class Index:
         if (places := mask_in(key, len(self))) is not None:
             return places
         if absent := [label for label in key if label not in self]:
+            if all([isinstance(label, (bool, np.bool_)) or is_missing(label) for label in key]):
+                raise ValueError("a mask has missing values; fill them with fillna(False)")
             raise KeyError(f"{absent} not in index")
         return [each for found in map(self._find, key) for each in (found if type(found) is list else [found])]
 

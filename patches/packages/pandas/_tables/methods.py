@@ -9,9 +9,9 @@ import numpy as np
 from _runtime import MISSING, Any, Callable, Unsupported, extend
 
 from .._missing import is_missing
-from .cells import OBJECT, as_dtype, inferred, missing_in, objects, stored
+from .cells import IS_STRICT, OBJECT, as_dtype, inferred, missing_in, objects, stored
 from .index import Index, is_list_like, make_index
-from .series import Series, as_index, make_series
+from .series import Series, as_index, cells_of, make_series
 
 
 def _flags(series: Series, flags: Any) -> Series:
@@ -53,6 +53,25 @@ def _counts(series: Series, dropna: bool) -> Counter:
     return Counter([value for value in _keys(series) if not (dropna and is_missing(value))])
 
 
+def _only_value(series: Series) -> Any:
+    """pandas 2 converts a Series of one value to a number."""
+    if IS_STRICT or len(series) != 1:
+        raise TypeError("a Series is not a number; use item() or iloc[0]")
+    return series._values[0]
+
+
+def _looked_up(series: Series, table: Series, na_action: str | None) -> Series:
+    """The result has the dtype of the whole table, whichever of its values are used."""
+    if not table._index.is_unique:
+        raise ValueError("map() needs a Series whose labels do not repeat")
+    index, gap = table._index, None
+    find = index._find if type(index._labels) is range else index._places.get
+    if na_action != "ignore" and series.hasnans:
+        gap = next((place for place, label in enumerate(index) if is_missing(label)), None)
+    found = _gathered(table, [gap if is_missing(key) else find(key) for key in series], series._index, np.nan)
+    return series._like(*(cells_of(found._array(), None) if found._kind is None else (found._array(), found._kind)))
+
+
 @extend(Series)
 class _:
     def astype(self, dtype: Any, copy: Any = None) -> Series:
@@ -62,9 +81,10 @@ class _:
         return self._like(*inferred(self.tolist())) if self._array().dtype is OBJECT and not self._kind else self.copy()
 
     def map(self, func: Any, na_action: str | None = None) -> Series:
-        if isinstance(func, (dict, Series)):
-            table = func
-            func = table.__getitem__ if hasattr(table, "__missing__") else lambda value: table.get(value, np.nan)
+        if isinstance(func, dict) and hasattr(func, "__missing__"):
+            func = func.__getitem__
+        elif isinstance(func, (dict, Series)):
+            return _looked_up(self, Series(func), na_action)
         results = [value if na_action == "ignore" and is_missing(value) else func(value) for value in self]
         return self._like(*inferred(results)) if results else self.copy()
 
@@ -89,6 +109,12 @@ class _:
             raise ValueError(f"item() needs one value, and the Series has {len(self)}")
         return self.tolist()[0]
 
+    def __float__(self) -> float:
+        return float(_only_value(self))
+
+    def __int__(self) -> int:
+        return int(_only_value(self))
+
     def isna(self) -> Series:
         return self._like(missing_in(self._array()))
 
@@ -108,8 +134,10 @@ class _:
         places, labels = np.flatnonzero(missing_in(self._array())).tolist(), self._index._labels
         if isinstance(value, (dict, Series)):
             places = [place for place in places if labels[place] in value]
-            return _in_place_if(inplace, self, _replaced(self, places, [value[labels[place]] for place in places]))
-        return _in_place_if(inplace, self, _replaced(self, places, [value] * len(places)))
+            filled = _replaced(self, places, [value[labels[place]] for place in places])
+        else:
+            filled = _replaced(self, places, [value] * len(places))
+        return _in_place_if(inplace, self, filled if IS_STRICT else filled.infer_objects())
 
     def ffill(self) -> Series:
         places = np.maximum.accumulate(np.where(missing_in(self._array()), 0, np.arange(len(self))))
@@ -231,6 +259,15 @@ class _:
             }[method]
         return self._like(ranks / max(len(ties if method == "dense" else order), 1) if pct else ranks)
 
+    def take(self, indices: Any, axis: Any = 0) -> Series:
+        return self.iloc[list(indices)]
+
+    def repeat(self, repeats: Any) -> Series:
+        return self._at(np.repeat(np.arange(len(self)), repeats).tolist())
+
+    def squeeze(self, axis: Any = None) -> Any:
+        return self._values[0] if len(self) == 1 else self.copy()
+
     def head(self, n: int = 5) -> Series:
         return self.iloc[:n]
 
@@ -294,7 +331,13 @@ class _:
     def diff(self, periods: int = 1) -> Series:
         if self._array().dtype.kind == "b":
             raise Unsupported("pandas.Series.diff of dtype bool")
-        return self - self.shift(periods)
+        if (dtype := self._array().dtype).kind not in "iu":
+            return self - self.shift(periods)
+        ints = self.astype(np.float32) if dtype in (np.int8, np.int16) else self  # Any others wrap around.
+        has_partner = self._like(np.ones(len(self), bool)).shift(periods, fill_value=False)
+        differences = ints - ints.shift(periods, fill_value=0)
+        return differences.astype(float if ints is self else np.float32).where(has_partner)
 
     def pct_change(self, periods: int = 1) -> Series:
-        return self / self.shift(periods) - 1
+        filled = self if IS_STRICT else self.ffill()
+        return filled / filled.shift(periods) - 1

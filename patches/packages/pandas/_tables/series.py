@@ -6,7 +6,19 @@ import numpy as np
 from _runtime import Any, Iterator, Unsupported, new_object
 
 from .._missing import NA, NaT
-from .cells import IS_STRICT, OBJECT, NamedDtype, as_builtin, as_dtype, inferred, is_time, missing_for, objects, stored
+from .cells import (
+    IS_STRICT,
+    OBJECT,
+    RELEASE,
+    NamedDtype,
+    as_builtin,
+    as_dtype,
+    inferred,
+    is_time,
+    missing_for,
+    objects,
+    stored,
+)
 from .index import Index, is_list_like, make_index
 
 _set = object.__setattr__
@@ -148,8 +160,11 @@ class Series:
             _set(self, "_kind", kind)
         else:
             values = np.concatenate([values, values[:1]]) if type(values) is np.ndarray else [*values, None]
-        if type(value) is float and type(values) is np.ndarray and values.dtype.kind in "iu":
-            values = values.astype(float)
+        if isinstance(value, (float, np.floating)) and type(values) is np.ndarray:
+            if values.dtype.kind in "iu" and RELEASE < (3, 1):
+                values = values.astype(float)
+            elif values.dtype.kind == "f" and abs(float(value)) <= float(np.finfo(values.dtype).max):
+                value = values.dtype.type(value)
         _set(self, "_values", values)
         _set(self, "_index", make_index([*index._labels, key], index.name, index._kind if type(key) is tuple else None))
         self._store(len(index), value, False)

@@ -6,7 +6,7 @@ import numpy as np
 from _runtime import Any, Callable, Unsupported
 
 from .._missing import is_missing
-from .cells import OBJECT, NamedDtype, inferred, is_time, missing_for, missing_in
+from .cells import OBJECT, NamedDtype, inferred, is_time, missing_for, missing_in, truths
 from .index import is_list_like, make_index
 from .series import Series, make_series
 
@@ -98,8 +98,8 @@ _REDUCTIONS = {
     **{function.__name__[1:]: function for function in (_sum, _prod, _mean, _var, _std, _sem, _skew, _kurt, _median)},
     "min": lambda array, gaps: _nothing(array) if gaps.all() else array[~gaps].min(),
     "max": lambda array, gaps: _nothing(array) if gaps.all() else array[~gaps].max(),
-    "any": lambda array, gaps: array[~gaps].astype(bool).any(),
-    "all": lambda array, gaps: array[~gaps].astype(bool).all(),
+    "any": lambda array, gaps: truths(array[~gaps]).any(),
+    "all": lambda array, gaps: truths(array[~gaps]).all(),
 }
 
 

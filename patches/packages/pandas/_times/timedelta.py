@@ -89,7 +89,7 @@ def _from_keywords(amounts: dict) -> Timedelta:
 
 class Timedelta(timedelta):
     __module__, __slots__ = "pandas", ("_length", "_step")
-    __array_ufunc__ = None
+    __array_priority__ = 100
 
     def __new__(cls, value: Any = MISSING, unit: str | None = None, **amounts: float) -> Any:
         if value is MISSING:
@@ -166,7 +166,7 @@ class Timedelta(timedelta):
 
     def _scaled(self, operation: Callable, number: Any) -> Any:
         if not isinstance(number, NUMBERS) or isinstance(number, np.timedelta64):
-            return NotImplemented
+            return units.with_array(operator.truediv if operation is _quotient else operation, self, number)
         number = number.item() if isinstance(number, np.generic) else number
         return (
             NaT
@@ -201,7 +201,7 @@ class Timedelta(timedelta):
         return NaT if span is NaT else duration(self._length + span._length, min(self._step, span._step))
 
     def __sub__(self, other: Any) -> Any:
-        return NotImplemented if (span := as_duration(other)) is None else self + -span
+        return units.with_array(operator.sub, self, other) if (span := as_duration(other)) is None else self + -span
 
     def __rsub__(self, other: Any) -> Any:
         return (-self).__add__(other)
@@ -217,13 +217,19 @@ def _quotient(count: int, divisor: float) -> float:
 
 
 def _reflected(operation: Callable) -> Callable:
-    return lambda self, other: NotImplemented if (span := as_duration(other)) is None else operation(span, self)
+    def operate(self: Timedelta, other: Any) -> Any:
+        span = as_duration(other)
+        return units.with_array(operation, other, self) if span is None else operation(span, self)
+
+    return operate
 
 
 def _comparison(relation: Callable) -> Callable:
     def compare(self: Timedelta, other: Any) -> Any:
         span = as_duration(other)
-        return NotImplemented if span is None or span is NaT else relation(self._length, span._length)
+        if span is None or span is NaT:
+            return units.with_array(relation, self, other)
+        return relation(self._length, span._length)
 
     return compare
 

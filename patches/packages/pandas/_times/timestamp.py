@@ -98,7 +98,7 @@ def days_in_month(year: int, month: int) -> int:
 
 class Timestamp(datetime):
     __module__, __slots__ = "pandas", ("_instant", "_step")
-    __array_ufunc__ = None
+    __array_priority__ = 100
 
     def __new__(
         cls,
@@ -247,10 +247,8 @@ class Timestamp(datetime):
     def __add__(self, other: Any) -> Any:
         if (span := as_duration(other)) is None:
             if isinstance(other, (int, np.integer)):
-                raise TypeError(
-                    "Addition/subtraction of integers and integer-arrays with Timestamp is no longer supported."
-                )
-            return NotImplemented
+                raise TypeError("an int cannot be added to a Timestamp or subtracted from it; use a Timedelta")
+            return units.with_array(operator.add, self, other)
         return (
             NaT if span is NaT else at_instant(self._instant + span._length, min(self._step, span._step), self._tzinfo_)
         )
@@ -258,6 +256,8 @@ class Timestamp(datetime):
     __radd__ = __add__
 
     def __sub__(self, other: Any) -> Any:
+        if isinstance(other, np.ndarray):
+            return units.with_array(operator.sub, self, other)
         if (moment := as_moment(other)) is None:
             return self.__add__(other) if (span := as_duration(other)) is None else self + -span
         if moment is NaT:
@@ -267,7 +267,7 @@ class Timestamp(datetime):
         return duration(self._instant - moment._instant, min(self._step, moment._step))
 
     def __rsub__(self, other: Any) -> Any:
-        return NotImplemented if (moment := as_moment(other)) is None else moment - self
+        return units.with_array(operator.sub, other, self) if (moment := as_moment(other)) is None else moment - self
 
 
 def _for_skipped_time(wall: Timestamp, zone: tzinfo, action: Any) -> Any:
@@ -277,9 +277,7 @@ def _for_skipped_time(wall: Timestamp, zone: tzinfo, action: Any) -> Any:
         rest = wall._instant % HOUR
         action = duration(HOUR - rest if action == "shift_forward" else -rest - wall._step, wall._step)
     if (span := as_duration(action)) is None:
-        raise ValueError(
-            f"{wall} is a nonexistent time due to daylight savings time. Try using the 'nonexistent' argument."
-        )
+        raise ValueError(f"{wall} is nonexistent in this zone, as the clocks skipped it; give nonexistent=")
     return (wall + span).tz_localize(zone)
 
 
@@ -287,7 +285,7 @@ def _comparison(relation: Callable, is_ordering: bool) -> Callable:
     def compare(self: Timestamp, other: Any) -> Any:
         if (moment := as_moment(other)) is None or moment is NaT:
             if moment is NaT or not isinstance(other, date):
-                return NotImplemented
+                return units.with_array(relation, self, other)
             complaint = "a Timestamp and a date have no order; compare its date()"
         elif (self._tzinfo_ is None) == (moment._tzinfo_ is None):
             return relation(self._instant, moment._instant)
@@ -310,7 +308,7 @@ def _rounding(direction: str) -> Callable:
 
 def _after(span: Timedelta, start: Any) -> Any:
     """A date stays a date, but any other moment becomes a Timestamp."""
-    return NotImplemented if (moment := as_moment(start)) is None else moment + span
+    return units.with_array(operator.add, span, start) if (moment := as_moment(start)) is None else moment + span
 
 
 for _name in "eq", "ne", "lt", "le", "gt", "ge":

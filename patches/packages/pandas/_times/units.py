@@ -6,7 +6,7 @@ import re
 from datetime import timedelta
 
 import numpy as np
-from _runtime import Any
+from _runtime import Any, Callable, Unsupported
 
 NANOSECOND, MICROSECOND, MILLISECOND, SECOND = 1, 10**3, 10**6, 10**9
 MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86_400 * SECOND
@@ -88,3 +88,14 @@ def with_step(length: int, step: int, round_ok: bool) -> int:
     if length % step and not round_ok:
         raise ValueError("Cannot losslessly convert units")
     return length - length % step
+
+
+def with_array(operation: Callable, left: Any, right: Any) -> Any:
+    """An operator on a Timestamp or a Timedelta and an array, in either order. Anything else is NotImplemented."""
+    time, array = (right, left) if isinstance(left, np.ndarray) else (left, right)
+    if not isinstance(array, np.ndarray):
+        return NotImplemented
+    if array.dtype.kind != "O" and getattr(time, "tzinfo", None) is not None:
+        raise Unsupported("an operator on a NumPy array and a pandas Timestamp that has a time zone")
+    own = np.array(time, object) if array.dtype.kind == "O" else time.asm8
+    return operation(own, array) if time is left else operation(array, own)
