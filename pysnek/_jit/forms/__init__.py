@@ -5,7 +5,7 @@ raises Inapplicable. An instruction's forms are tried in the order in which they
 Whatever none of them handles is left to the interpreter.
 """
 
-from pysnek._jit.forms import attributes, calls, containers, frames, loops, operators, variables
+from pysnek._jit.forms import attributes, calls, containers, frames, inlined, loops, operators, variables
 from pysnek._jit.forms.table import FORMS
 
-__all__ = ["FORMS", "attributes", "calls", "containers", "frames", "loops", "operators", "variables"]
+__all__ = ["FORMS", "attributes", "calls", "containers", "frames", "inlined", "loops", "operators", "variables"]

@@ -9,7 +9,8 @@ from pysnek._jit.analysis.image_reader import Ref
 from pysnek._jit.emitting.emitter import EMPTY, NONE, Inapplicable, require
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, frames, instances, natives
+from pysnek._jit.forms import binding, classes, frames, natives
+from pysnek._jit.forms.inlined import instances
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
 

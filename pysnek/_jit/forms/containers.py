@@ -8,6 +8,7 @@ from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import arrays, binding, classes, frames, natives, tables
 from pysnek._jit.forms.calls import call_known
+from pysnek._jit.forms.inlined.containers import add_member, append
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
@@ -55,7 +56,7 @@ def _new_set(step: Step, _: Observation) -> None:
 
 @form("ListAppend", "SetAdd")
 def _add_in_line(step: Step, seen: Observation) -> None:
-    add = natives.append if step.instruction.op == "ListAppend" else natives.add_member
+    add = append if step.instruction.op == "ListAppend" else add_member
     add(step, seen, Argument(step.b, seen.operands[1]), Argument(step.a, seen.operands[0]))
     step.next()
 

@@ -5,8 +5,9 @@ from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.emitting.emitter import NONE, ZERO, require
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import binding, classes, cursors, frames, natives
+from pysnek._jit.forms import binding, classes, cursors, frames
 from pysnek._jit.forms.calls import call_known
+from pysnek._jit.forms.inlined.iterators import iterator_of
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
 
@@ -43,13 +44,13 @@ def _open_table(step: Step, seen: Observation) -> None:
 @form("OpenCursor")
 def _open_as_it_is(step: Step, seen: Observation) -> None:
     require(seen.operands[0].kind in (Kind.ITERATOR, Kind.GENERATOR))
-    _open(step, natives.iterator_of(step, seen, Argument(step.b, seen.operands[0])), ZERO, ZERO)
+    _open(step, iterator_of(step, seen, Argument(step.b, seen.operands[0])), ZERO, ZERO)
 
 
 @form("GetIterator")
 def _get_iterator(step: Step, seen: Observation) -> None:
     require(not seen.depth_change)
-    step.store(natives.iterator_of(step, seen, Argument(step.b, seen.operands[0])))
+    step.store(iterator_of(step, seen, Argument(step.b, seen.operands[0])))
 
 
 @form("OpenCursor", "GetIterator")

@@ -6,8 +6,9 @@ from pysnek._jit.analysis.image_reader import name_key
 from pysnek._jit.emitting.emitter import NONE, require, small_int
 from pysnek._jit.emitting.state import Form, Value
 from pysnek._jit.emitting.step import Step
-from pysnek._jit.forms import arrays, binding, classes, natives, numbers
+from pysnek._jit.forms import arrays, binding, classes, numbers
 from pysnek._jit.forms.calls import call_known
+from pysnek._jit.forms.inlined.containers import length
 from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.table import form
 
@@ -308,7 +309,7 @@ def _truth(step: Step, seen: Observation) -> None:
         if all(classes.look_up(step, cls, name_key(name)).kind == Kind.SIGNAL for name in ("__bool__", "__len__")):
             return _conclude_truth(step, "true")
     if shape.kind not in (*numbers.NUMBERS, Kind.NONE, Kind.FUNCTION):
-        return _conclude_truth(step, f"{natives.length(step, seen, tested).expression}.bits != 0")
+        return _conclude_truth(step, f"{length(step, seen, tested).expression}.bits != 0")
     step.expect_kind(value, shape.kind)
     truths = {Kind.INT: f"{value.expression}.bits != 0", Kind.FLOAT: f"{step.as_double(value)} != 0"}
     _conclude_truth(step, (truths | {Kind.BOOL: step.as_bool(value), Kind.NONE: "false"}).get(shape.kind, "true"))
