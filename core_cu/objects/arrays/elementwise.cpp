@@ -109,8 +109,9 @@ static FN u32 run_on_rows(Loop loop, Strided* operands) {
 
 static FN u32 watched_troubles(const Vm& vm, Value dtype) {
   Value list = registered(vm, dtype, WATCHED_TROUBLES);
-  if (!list.is(Kind::List) || overlay_of(vm, list) || !list_items(vm, list).length) return 0;
-  return u32(list_items(vm, list)[0].as_int()) | NEGATIVE_POWER;
+  if (!list.is(Kind::List) || !read_counts<List>(vm, list)->length) return 0;
+  const Overlay* overlay = overlay_of(vm, list);
+  return u32((overlay ? overlay_item<Value>(vm, overlay, 0) : list_items(vm, list)[0]).as_int()) | NEGATIVE_POWER;
 }
 
 // Only an operator on scalars reports that integers have wrapped.
