@@ -84,6 +84,16 @@ def test_tasks_change_to_compiled_code_and_it_is_compiled_again_for_other_types(
     assert len(compilations) == 2 and last.compiled_steps > 0.95 * last.steps
 
 
+@pytest.mark.parametrize("cores, seconds, is_due", [(2, 1.9, False), (2, 2.1, True), (16, 0.3, True), (64, 0.2, False)])
+def test_the_cpu_compiles_sooner_the_more_cores_it_has(cores, seconds, is_due, monkeypatch):
+    monkeypatch.setattr(compilation, "usable_cores", lambda: cores)
+    programs = compilation.KnownPrograms(types.SimpleNamespace(card=None))
+    programs.add_seconds("program", seconds)
+    waiting = compilation.Compilation(programs)
+    waiting._key = "program"
+    assert waiting._is_due() == is_due
+
+
 def test_the_keyword_turns_it_off(compilations):
     assert not run_and_compare(range(4), jit=False).compiled_steps and not compilations
 

@@ -7,6 +7,7 @@ import warnings
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from pysnek._base.cores import usable_cores
 from pysnek._base.errors import BackendError
 from pysnek._base.shared import SliceCounts
 from pysnek._devices.machine import BoundCode, Machine
@@ -19,8 +20,9 @@ if TYPE_CHECKING:
     from pysnek._runtime.compiling.sampling import Sampler
 
 # A program's code is looked for once it has had a device for the first time, and compiled once it has had the second.
-# A GPU leaves cores idle, but on the CPU the compiler takes a core from the job.
-_SECONDS_ON_A_GPU, _SECONDS_ON_THE_CPU = (0.01, 0.06), (0.15, 2.0)
+_SECONDS_ON_A_GPU, _SECONDS_ON_THE_CPU = (0.01, 0.06), (0.15, 0.25)
+# A GPU leaves cores idle. On the CPU the compiler takes a core from the job, which costs more the fewer there are.
+_CORE_SECONDS_WORTH_COMPILING = 4.0
 _FEWEST_STEPS = 200  # for a task, since the interpreter begins and ends each one
 # Code is compiled again if, over so many seconds, it covers this much less of the steps than it did of the sample's.
 _SECONDS_TO_JUDGE, _TOLERATED_SHORTFALL, _MAX_COMPILATIONS = 0.2, 0.03, 3
@@ -86,11 +88,13 @@ class Compilation:
     def _is_due(self) -> bool:
         if self._steps < _FEWEST_STEPS * self._tasks or self._compilations >= _MAX_COMPILATIONS:
             return False
-        to_look, to_compile = _SECONDS_ON_THE_CPU if self._programs.machine.card is None else _SECONDS_ON_A_GPU
+        is_cpu = self._programs.machine.card is None
+        to_look, to_compile = _SECONDS_ON_THE_CPU if is_cpu else _SECONDS_ON_A_GPU
         if self._key is None:
             return self._seconds >= to_look
         if self._compiled is None:
-            return self._programs.seconds.get(self._key, 0.0) >= to_compile
+            seconds = self._programs.seconds.get(self._key, 0.0)
+            return seconds >= to_compile and (not is_cpu or seconds * usable_cores() >= _CORE_SECONDS_WORTH_COMPILING)
         shortfall = self._compiled.expected_share - self._compiled_steps / max(1, self._steps)
         return self._seconds >= _SECONDS_TO_JUDGE and shortfall > _TOLERATED_SHORTFALL
 
