@@ -180,7 +180,8 @@ def getsizeof(subject: object, default: int = 0) -> int:
 
 
 def _collector_overhead(subject: object) -> int:
-    return 0 if type(subject) in (int, bool, float, complex, str, bytes, bytearray, range, object, type(None)) else 16
+    untracked = int, bool, float, complex, str, bytes, bytearray, range, object, type(None)
+    return 0 if type(subject) in untracked or type(subject).__module__ == "numpy" else 16
 
 
 def _bare_size(subject: object) -> int:

@@ -22,7 +22,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    if name in _SUBMODULES:
+    if name in _SUBMODULES or name == "version":
         return _runtime.load_module(f"numpy.{name}")
     if name in _OF_TEXT_FILES:
         return getattr(_runtime.load_module("numpy.lib._text_files"), name)

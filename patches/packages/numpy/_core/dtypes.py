@@ -113,10 +113,11 @@ def _parts_between_commas(text: str) -> list[str]:
 def _parse(text: str) -> dtype:
     if len(parts := _parts_between_commas(text)) > 1:
         return record_dtype([(f"f{place}", as_dtype(part.strip())) for place, part in enumerate(parts) if part])
-    if text[:1] == "(" and ")" in text:
-        lengths, _, rest = text[1:].partition(")")
-        return _repeated(as_dtype(rest.strip()), [int(length) for length in lengths.split(",") if length.strip()])
     bare = text[1:] if text[:1] in "<>=|" else text
+    if bare[:1] == "(" and ")" in bare:
+        lengths, _, rest = bare[1:].partition(")")
+        base = as_dtype(text.removesuffix(bare) + rest.strip())
+        return _repeated(base, [int(length) for length in lengths.split(",") if length.strip()])
     name, _, unit = bare.removesuffix("]").partition("[")
     if bare in KNOWN:
         made = KNOWN[bare]
@@ -125,7 +126,7 @@ def _parse(text: str) -> dtype:
     elif bare[:1] in ("U", "S") and (bare[1:] or "0").isdigit():
         made = text_dtype(bare[0], int(bare[1:] or 0))
     elif bare[:1].isdigit() and (rest := bare.lstrip("0123456789")):
-        made = _repeated(as_dtype(rest), int(bare[: -len(rest)]))
+        return _repeated(as_dtype(text.removesuffix(bare) + rest), int(bare[: -len(rest)]))
     elif bare in ("g", "G", "f16", "c32", "longdouble", "float128", "T") or bare[:1] == "V" or bare == "void":
         raise Unsupported(f"numpy.dtype({text!r})")
     else:

@@ -134,6 +134,10 @@ class _:
     strides = property(lambda self: tuple([stride * self.dtype.itemsize for stride in strides_of(self)]))
     data = property(memoryview)
 
+    def __sizeof__(self) -> int:
+        """What NumPy's array takes: a header, a length and a stride for each axis, and the elements that it owns."""
+        return 96 + 16 * len(self.shape) + (self.nbytes if self.base is None else 0)
+
     def __buffer__(self, flags: int) -> memoryview:
         """Only a whole array shares its memory, and any other gives a read-only copy."""
         is_whole = type(self._storage) is bytearray and not self._offset and self._strides is None
@@ -164,6 +168,8 @@ class _:
     def view(self, dtype: Any = None, type: type | None = None) -> ndarray:
         if isinstance(dtype, ndarray.__class__) and issubclass(dtype, ndarray):
             dtype, type = None, dtype
+        if getattr(type or dtype, "__module__", None) == "numpy.ma":  # MaskedArray is no subclass here.
+            return (type or dtype)(self.view(type and dtype))
         made = view_of(self, self.shape, self._strides) if dtype is None else _reinterpreted(self, as_dtype(dtype))
         return as_class(made, type or self.__class__, self)
 

@@ -107,3 +107,4 @@ def vecdot(x1: Any, x2: Any, /, out: ndarray | None = None, *, axis: int = -1, d
 matmul = UFUNCS["matmul"] = ufunc("matmul", 2, _matmul)
 matvec = ufunc("matvec", 2, lambda matrix, vector: _matmul(matrix, asarray(vector)[..., None])[..., 0])
 vecmat = ufunc("vecmat", 2, lambda vector, matrix: _matmul(asarray(vector).conj()[..., None, :], matrix)[..., 0, :])
+matmul.signature, matvec.signature, vecmat.signature = "(n?,k),(k,m?)->(n?,m?)", "(m,n),(n)->(m)", "(n),(n,m)->(m)"
