@@ -21,7 +21,7 @@ import numpy as np
 def describe(value):
     if isinstance(value, (tuple, list)):
         return [type(value).__name__, [describe(item) for item in value]]
-    if isinstance(value, np.dtype):
+    if isinstance(value, (np.dtype, np.ma.MaskedArray)):
         return describe(repr(value))
     if not isinstance(value, (np.ndarray, np.generic)):
         return [type(value).__name__, "", (), [value] if type(value) in (float, complex) else [], repr(value), ""]

@@ -24,19 +24,21 @@ def test_every_public_name_is_known(run, owner):
 
 
 def test_the_version_is_that_of_the_installed_numpy(run):
-    assert run("import numpy\nnumpy.__version__").values() == [np.__version__]
+    assert run("import numpy\nnumpy.__version__, numpy.version.version").values() == [(np.__version__,) * 2]
 
 
 @pytest.mark.parametrize(
     "use, name",
     [
         ("np.load('a')", "numpy.load"),
-        ("np.ones(1).view(np.ma.MaskedArray)", "numpy.ma.MaskedArray"),
-        ("np.ma.masked_array([1], mask=[0])", "numpy.ma.MaskedArray"),
+        ("np.sort(np.ma.array([1], mask=[1]))", "numpy.ma.MaskedArray"),
+        ("np.ones(1) @ np.ma.array([1], mask=[1])", "numpy.ma.MaskedArray"),
+        ("np.ma.array([1]).harden_mask()", "numpy.ma.MaskedArray.harden_mask"),
         ("np.add.types", "numpy.ufunc.types"),
         ("__import__('numpy.lib.recfunctions').lib.recfunctions.merge_arrays([])", "recfunctions.merge_arrays"),
         ("np.sort(type('Units', (), {'__array_function__': 0})())", "Units.__array_function__"),
-        ("np.ma.array([1])", "numpy.ma.array"),
+        ("np.ma.polyfit([1], [1], 0)", "numpy.ma.polyfit"),
+        ("np.dtype('>(2,)i4')", ">i4"),
         ("np.zeros(1).tofile('a')", "numpy.ndarray.tofile"),
         ("np.zeros(1, '>i4')", ">i4"),
     ],

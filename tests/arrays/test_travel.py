@@ -143,6 +143,12 @@ def test_what_tasks_lack_is_refused_by_name(run, value, words):
         run(str, [value])
 
 
+def test_a_masked_array_comes_back_as_numpys(run):
+    [(array, element)] = run("import numpy as np\na = np.ma.masked_equal([1, 2], 2)\na, a[1]").values()
+    assert repr(array) == repr(np.ma.masked_equal([1, 2], 2))
+    assert element is np.ma.masked
+
+
 def test_captured_tools_of_numpy_work(agrees):
     from numpy import float32, sqrt
 

@@ -92,6 +92,12 @@ def _make_record(_: Any, __: Any, state: dict[str, Any]) -> Any:
     return _checked(state.pop("_array"), np.ndarray)[()]
 
 
+def _make_masked_array(base: Any, _: Any, state: dict[str, Any]) -> Any:
+    data, mask = _checked(state.pop("data"), np.ndarray), _checked(state.pop("_mask"), np.ndarray, np.bool_)
+    fill_value = state.pop("_fill_value")
+    return np.ma.masked if base is type(np.ma.masked) else base(data, mask, fill_value=fill_value)
+
+
 def _make_poly1d(_: Any, __: Any, state: dict[str, Any]) -> Any:
     return np.poly1d(_checked(state.pop("coeffs"), np.ndarray), variable=_checked(state.pop("variable"), str))
 
@@ -114,6 +120,8 @@ NUMPY_MAKERS: dict[str, _Maker] = {
     **dict.fromkeys(["numpy.datetime64", "numpy.timedelta64"], _make_time),
     **dict.fromkeys(["numpy.void", "numpy.record"], _make_record),
     **dict.fromkeys(["numpy.ndarray", "numpy.matrix", NAMES_IN_NUMPY["numpy.rec.recarray"]], _make_array),
+    # MaskedArray's module depends on the release.
+    **{f"numpy.ma.{name}": _make_masked_array for name in ("MaskedArray", "core.MaskedArray", "core.MaskedConstant")},
     "numpy.dtype": _make_dtype,
     "numpy.poly1d": _make_poly1d,
     **{f"numpy.polynomial.{name}": _make_polynomial for name in _POLYNOMIALS},
