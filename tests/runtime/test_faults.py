@@ -263,3 +263,19 @@ def test_a_gpu_that_is_nearly_full(gpu):
         assert list(results.errors) == [5] and isinstance(results.errors[5], MemoryError)
         assert results[-1].value == "4950"
     """)
+
+
+@pytest.mark.skipif("PYTEST_XDIST_WORKER" in os.environ, reason="takes the GPU's memory from the other workers")
+@pytest.mark.whole_gpu
+def test_a_gpu_with_6_gb_left_runs_a_large_job(gpu):
+    in_new_process("""
+        pysnek.run_many("1", backend="cuda")
+        pysnek.release_memory()
+        machine = pysnek._runtime.backends.choose_backend("cuda").machine
+        with machine.in_use():
+            ballast = machine.allocate(machine.free_bytes() - (6 << 30))
+        source = "def f(x): return len([0] * (x % 100 * 100))"
+        for backend in "cuda", "auto":
+            results = pysnek.run_many(source, range(1_000_000), entry="f", backend=backend)
+            assert results.values() == [x % 100 * 100 for x in range(1_000_000)]
+    """)
