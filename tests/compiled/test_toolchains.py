@@ -47,6 +47,14 @@ def test_no_text_of_a_program_reaches_the_source(monkeypatch):
     assert all(line.startswith("#include") for line in source.splitlines() if '"' in line or "'" in line)
 
 
+def test_every_variable_starts_with_a_value(monkeypatch):
+    """Otherwise only a GPU would show the fault, and only with some allocations of registers."""
+    case = regression("invariants")
+    source = "".join(generated_sources(case.source, case.sampled, monkeypatch))
+    declarations = re.findall(r"^(?:Value|Header|double|i64|u32) ([bcdhnv]\d.*);$", source, re.MULTILINE)
+    assert declarations and all(" = " in each for line in declarations for each in line.split(", "))
+
+
 @pytest.fixture
 def nvrtc(monkeypatch, tmp_path):
     """Without a build for the device, any version will do."""

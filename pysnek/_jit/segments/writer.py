@@ -47,7 +47,11 @@ class SegmentWriter:
                 self._translate(node)
         step.block = self._body
         step.emit_exits()
-        declarations = [f"{cpp_type} {', '.join(names)};" for cpp_type, names in step.variables.items()]
+        # If a variable has no value when a loop begins, ptxas may not keep it from one turn to the next.
+        declarations = [
+            f"{cpp_type} {', '.join(f'{name} = {cpp_type}()' for name in names)};"
+            for cpp_type, names in step.variables.items()
+        ]
         declarations += [f"Value arguments[{step.argument_count}];"] if step.argument_count else []
         return "\n".join([f"SEGMENT({self._numbers[head]}) {{", "BEGIN_SEGMENT;", *declarations, *self._lines(), "}"])
 

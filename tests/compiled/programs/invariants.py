@@ -1,5 +1,6 @@
 # Loops load what seems not to change, and then change it under another name. The sample sees no such aliases.
 import collections
+import random
 
 SAMPLED = 1
 VARIANTS = 4
@@ -109,3 +110,11 @@ def check_a_deque(variant):
             queue.append(column + variant)
             total += len(queue) + queue[0] + queue.popleft()
     return total
+
+
+def check_lengths_that_are_kept_across_calls(variant):
+    chance = random.Random(variant)
+    return [
+        (chance.choice((1, 2, 3, 4)), chance.uniform(-0.5, 0.5), chance.uniform(-3, 6), chance.choice((5, 6, 7)))
+        for _ in range(100)
+    ]
