@@ -1,5 +1,6 @@
 """Random cases of numpy.random, the statistics, fft and linalg agree with the installed NumPy."""
 
+import math
 import os
 import random
 
@@ -86,7 +87,7 @@ def lines_about_statistics(draw):
 
 def lines_about_transforms(draw):
     """Terms cancel, so the error is judged against the sum of their sizes."""
-    for length in [draw.randint(1, 70) for _ in range(8)] + [64, 53]:
+    for length in [draw.randint(1, 70) for _ in range(8)] + [64, 53, 120, 131, 254]:
         start = f"a = {any_array(draw, length, kinds='fc')}"
         for call in "fft(a)", "ifft(a)", "rfft(a.real)", f"irfft(a, {length + 1})":
             yield f"{start}; np.fft.{call} + 2 * abs(a).sum()  # close"
@@ -139,3 +140,19 @@ def test_loops_that_are_long_enough_to_pause_lose_no_draw(run):
     lines = [f"g, n = np.random.default_rng(5), 2**21; g.{call}, g.random()  # close" for call in calls]
     lines.append("np.fft.fft(np.arange(3 * 2**16) % 7)[::9973] + 10**6  # close")
     assert not (found := differences(run, lines)), "\n".join(found)
+
+
+def test_elementary_functions_of_arrays_have_the_digits_of_the_math_module(run):
+    def unequal(seed):
+        x = np.random.default_rng(seed).random(500)
+        names = "exp expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh cbrt".split()
+        scales = {name: (1,) if name in ("asin", "acos") else (1e-9, 1, 600) for name in names}
+        return [
+            name
+            for name in names
+            for scale in scales[name]
+            if getattr(np, name)(x * scale).tolist() != list(map(getattr(math, name), (x * scale).tolist()))
+        ]
+
+    require_numpy_2()
+    assert run(unequal, [3]).values() == [[]]

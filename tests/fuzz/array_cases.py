@@ -25,6 +25,9 @@ USES = [
     np.take(a, b); np.put(a, [0], b); np.broadcast_to(a, (2, *a.shape)) + 1; np.linspace(0, 1, 3); a.dtype.type(3);
     np.count_nonzero(a); np.unique(a); np.fft.fft(a); np.linalg.solve(a, b); np.random.default_rng(1).normal(a, 1);
     np.random.default_rng(1).permutation(a); np.random.RandomState([1]).randint(9, size=3); a.dot(b);
+    np.linalg.svd(a); np.linalg.svd(a[:2] * 1j); np.linalg.eigh(a); np.linalg.eig(a); np.linalg.eig(a * 1j);
+    np.linalg.eig(a[:2, 1:]); np.linalg.cholesky(a @ a.T); np.interp(a, b, b); np.convolve(a, b); np.bincount(b, a);
+    np.fft.rfft(a, 40); np.exp(a * 1j); np.log(a * 1j); np.sqrt(a * 1j); abs(a); a * 1j @ (b * 1j); np.sin(a);
     np.random.RandomState(1).rand(); np.random.default_rng(1).integers(9);
     np.random.default_rng(1).bit_generator.state""".split(";")
 ]
@@ -120,7 +123,7 @@ def record_calls():
                 setattr(module, name, recorder(member))
     for use in USES:
         for place in 0, 3, 4:
-            attempt(use, fresh_values()[place], fresh_values()[3])
+            attempt(use, fresh_values()[place], np.array([2, 0, 1]))
     for place in replaced:
         setattr(*place)
     # The others are methods of arrays and ufuncs.

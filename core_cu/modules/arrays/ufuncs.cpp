@@ -12,6 +12,8 @@ static FN Value call_ufunc(Vm& vm, Args args) {
   CHECK(read_operation(ufunc.slot(0), Operation::COUNT, operation));
   if (args.count != 3u - is_unary(operation)) return defer();
   Application application = {true, false, 0};
+  if (is_unary(operation) && args[1].is(Kind::Instance) && !is_number(Typed(vm, args[1]).type))
+    return complex_function(vm, operation, args[1], ufunc.dtype);
   return apply(vm, operation, args[1], args.get(2, empty()), ufunc.dtype, application);
 }
 
@@ -94,9 +96,14 @@ static FN Value combine_at(Vm& vm, Args args) {
   NO_UNROLL
   for (u32 index = 0; index < indices.count; index++) {
     u8* element = target.at(reinterpret_cast<const Lane*>(indices.data)[index].integer * target.strides[0]);
+    Lane* value = reinterpret_cast<Lane*>(values.data) + (values.count == 1 ? 0 : index);
+    if (loop.operation == Operation::Add && is_native(target.type, domain)) {
+      Lane& total = *reinterpret_cast<Lane*>(element);
+      total.word = domain == Domain::Real ? bits_of(total.real + value->real) : total.word + value->word;
+      continue;
+    }
     Lane lane = load_lane(target.type, element, domain);
-    run_loop(loop, {&lane, 0}, {&lane, 0}, {reinterpret_cast<Lane*>(values.data) + (values.count == 1 ? 0 : index), 0},
-             1);
+    run_loop(loop, {&lane, 0}, {&lane, 0}, {value, 0}, 1);
     store_lanes(target.type, element, 0, domain, {&lane, 0}, 1);
   }
   return boolean(true);

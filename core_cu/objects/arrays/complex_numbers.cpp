@@ -1,23 +1,12 @@
-// The four operations of arithmetic on arrays of complex128. Python code does whatever has to be reported.
-#include "objects/arrays/operations.h"
+// Arithmetic and the commonest functions on arrays of complex128. Python code does whatever has to be reported.
+#include "objects/arrays/loops.h"
+#include "objects/arrays/parts.h"
 #include "objects/numbers/complex.h"
 
 namespace snek::arrays {
 
-struct Parts {
-  double real, imaginary;
-};
-
 INLINE Parts combine(BinaryOp op, Parts x, Parts y) {
-  auto [a, b] = x;
-  auto [c, d] = y;
-  if (op == BinaryOp::Add) return {a + c, b + d};
-  if (op == BinaryOp::Subtract) return {a - c, b - d};
-  if (op == BinaryOp::Multiply) return {a * c - b * d, a * d + b * c};
-  // Smith's method, with the reciprocal that NumPy takes.
-  bool swaps = fabs(c) < fabs(d);
-  double ratio = swaps ? c / d : d / c, scale = 1 / (swaps ? d + c * ratio : c + d * ratio);
-  return {(swaps ? b + a * ratio : a + b * ratio) * scale, (swaps ? b * ratio - a : b - a * ratio) * scale};
+  return op == BinaryOp::Add ? x + y : op == BinaryOp::Subtract ? x - y : op == BinaryOp::Multiply ? x * y : x / y;
 }
 
 INLINE Value scalar_class(const Vm& vm, Value dtype) { return view<Instance>(vm, dtype)->slots()[DTYPE_SCALAR_CLASS]; }
@@ -94,6 +83,86 @@ FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value 
   }
   Value result = TRY(new_ndarray(vm, dtype, out, shape_of(vm, x.count == 1 ? right : left)));
   return combine_rows(op, operands) ? result : defer();
+}
+
+// The real (0) or imaginary (1) parts of contiguous numbers.
+INLINE Run part_of(Parts* numbers, u32 which) { return {reinterpret_cast<Lane*>(numbers) + which, 2}; }
+
+static FN void exponentials(Parts* out, Parts* numbers, Lane* spare, u32 count) {
+  run_functions(Operation::Exp, {spare, 1}, part_of(numbers, 0), part_of(numbers, 0), count);
+  run_functions(Operation::Cos, part_of(out, 0), part_of(numbers, 1), part_of(numbers, 1), count);
+  run_functions(Operation::Sin, part_of(out, 1), part_of(numbers, 1), part_of(numbers, 1), count);
+  NO_UNROLL
+  for (u32 index = 0; index < count; index++) out[index] = out[index] * spare[index].real;
+}
+
+static FN void logarithms(Parts* out, Parts* numbers, const Lane* sizes, u32 count) {
+  run_functions(Operation::Angle, part_of(out, 1), part_of(numbers, 1), part_of(numbers, 0), count);
+  NO_UNROLL
+  for (u32 index = 0; index < count; index++) {
+    // Near the unit circle, the rounding of the size would be most of its logarithm.
+    double x = fabs(numbers[index].real), y = fabs(numbers[index].imaginary), most = larger(x, y),
+           least = smaller(x, y);
+    Lane lane = sizes[index];
+    bool is_near = lane.real > 0.75 && lane.real < 1.5;
+    if (is_near) lane.real = (most - 1) * (most + 1) + least * least;
+    run_functions(is_near ? Operation::Log1p : Operation::Log, {&lane, 0}, {&lane, 0}, {&lane, 0}, 1);
+    out[index].real = is_near ? lane.real / 2 : lane.real;
+  }
+}
+
+static FN void square_roots(Parts* out, const Parts* numbers, const Lane* sizes, u32 count) {
+  NO_UNROLL
+  for (u32 index = 0; index < count; index++) {
+    auto [x, y] = numbers[index];
+    double size = sizes[index].real, most = sqrt((fabs(x) + size) / 2), least = size ? fabs(y) / (2 * most) : 0;
+    if (size && size < 0x1p-1000) most = not_a_number();  // It has lost digits, so it is left to Python code.
+    out[index] = {x < 0 ? least : most, copysign(x < 0 ? most : least, y)};
+  }
+}
+
+// Returns whether all the results are finite.
+static FN bool apply_function(Operation operation, u8* results, Parts* numbers, Lane* spare, u32 count) {
+  Parts* out = reinterpret_cast<Parts*>(results);
+  Lane *lanes = reinterpret_cast<Lane*>(results), *sizes = operation == Operation::Absolute ? lanes : spare;
+  if (operation == Operation::Negative) {
+    NO_UNROLL
+    for (u32 index = 0; index < count; index++) out[index] = {-numbers[index].real, -numbers[index].imaginary};
+  } else if (operation == Operation::Exp) {
+    exponentials(out, numbers, spare, count);
+  } else {
+    run_functions(Operation::Hypotenuse, {sizes, 1}, part_of(numbers, 0), part_of(numbers, 1), count);
+    if (operation == Operation::Log) logarithms(out, numbers, sizes, count);
+    if (operation == Operation::SquareRoot) square_roots(out, numbers, sizes, count);
+  }
+  bool is_sound = true;
+  NO_UNROLL
+  for (u32 index = operation == Operation::Absolute ? count : 2 * count; index--;)
+    is_sound &= is_finite(lanes[index].real);
+  return is_sound;
+}
+
+FN Value complex_function(Vm& vm, Operation operation, Value operand, Value any_dtype) {
+  Strided out, x;
+  Parts singles[2];
+  Value dtype = registered(vm, any_dtype, COMPLEX_DTYPE), result = none();
+  bool is_real = operation == Operation::Absolute;
+  bool is_known = is_real || operation == Operation::Negative || operation == Operation::Exp ||
+                  operation == Operation::Log || operation == Operation::SquareRoot;
+  if (!is_known || element_of(vm, dtype) != Element::TwoWords) return defer();
+  CHECK(open_part(vm, operand, dtype, x, singles[1]));
+  if (x.type != Element::TwoWords) return defer();
+  if (is_real) dtype = TRY(dtype_for(vm, any_dtype, Element::Float64));
+  if (!x.is_contiguous) CHECK(make_temporary(vm, x, x.type));
+  Lane* spare = NEED(allocate_scratch<Lane>(vm, x.count));
+  out.data = reinterpret_cast<u8*>(singles);
+  if (x.axes) {
+    copy_layout(out, x);
+    result = TRY(new_ndarray(vm, dtype, out, shape_of(vm, operand)));
+  }
+  if (!apply_function(operation, out.data, reinterpret_cast<Parts*>(x.data), spare, x.count)) return defer();
+  if (x.axes) return result;
+  return is_real ? new_scalar(vm, dtype, {bits_of(singles[0].real)}) : new_complex_scalar(vm, dtype, out.data);
 }
 
 }  // namespace snek::arrays

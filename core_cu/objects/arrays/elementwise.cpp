@@ -265,8 +265,10 @@ FN Value ndarray_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value ri
 
 FN Value ndarray_unary(Vm& vm, UnaryOp op, Value operand) {
   using namespace arrays;
-  if (Typed(vm, operand).type == Element::Unknown) return defer();
-  return apply_operator(vm, Operation(u32(Operation::Negative) + u32(op)), operand, empty());
+  Typed typed(vm, operand);
+  Operation operation = Operation(u32(Operation::Negative) + u32(op));
+  if (typed.type == Element::TwoWords) return complex_function(vm, operation, operand, typed.dtype);
+  return typed.type == Element::Unknown ? defer() : apply_operator(vm, operation, operand, empty());
 }
 
 FN Value compare_for_value(Vm& vm, Comparison comparison, Value left, Value right) {

@@ -1,90 +1,7 @@
 // The arithmetic of ufuncs. The commonest operations have loops of their own, and the others share one.
-#include "objects/arrays/operations.h"
-#include "objects/numbers/elementary/elementary.h"
+#include "objects/arrays/loops.h"
 
 namespace snek::arrays {
-
-INLINE u32 trouble_of(Operation operation, double x, double y, double result) {
-  if (is_nan(result)) return is_nan(x) || is_nan(y) ? 0u : INVALID;
-  if (!is_finite(x) || !is_finite(y)) return 0;
-  bool has_pole = operation == Operation::Log1p || operation == Operation::Atanh;
-  return x == 0 || y == 0 || has_pole ? DIVISION : OVERFLOWED;
-}
-
-static FN double floor_division(bool wants_remainder, double x, double y) {
-  double remainder = fmod(x, y);
-  if (y == 0) return wants_remainder ? remainder : x / y;
-  bool wraps = remainder != 0 && (remainder < 0) != (y < 0);
-  if (wants_remainder) return remainder == 0 ? copysign(0.0, y) : wraps ? remainder + y : remainder;
-  double quotient = (x - remainder) / y - wraps, whole = floor(quotient);
-  return quotient == 0 ? copysign(0.0, x / y) : quotient - whole > 0.5 ? whole + 1 : whole;
-}
-
-static FN double hypotenuse(double x, double y) {
-  if (is_infinite(x) || is_infinite(y)) return infinity();
-  double largest = larger(fabs(x), fabs(y)), scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
-  if (is_nan(x + y) || largest == 0) return fabs(x + y);
-  return square_root(exact_product(x * scale, x * scale) + exact_product(y * scale, y * scale)).high / scale;
-}
-
-static FN double real_function(Operation operation, double x, double y) {
-  switch (operation) {
-    case Operation::FloorDivide: return floor_division(false, x, y);
-    case Operation::Remainder: return floor_division(true, x, y);
-    case Operation::Power: return y == 2 ? x * x : real_power(x, y);
-    case Operation::MaximumOfNumbers: return x >= y || is_nan(y) ? x : y;
-    case Operation::MinimumOfNumbers: return x <= y || is_nan(y) ? x : y;
-    case Operation::TruncatedRemainder: return fmod(x, y);
-    case Operation::Angle: return real_atan2(x, y);
-    case Operation::Hypotenuse: return hypotenuse(x, y);
-    case Operation::CopySign: return copysign(x, y);
-    case Operation::Reciprocal: return 1 / x;
-    case Operation::Sign: return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? 0 : x;
-    case Operation::Floor: return floor(x);
-    case Operation::Ceiling: return ceil(x);
-    case Operation::Truncate: return trunc(x);
-    case Operation::Round: return rint(x);
-    case Operation::CubeRoot: return real_cbrt(x);
-    case Operation::Exp: return real_exp(x);
-    case Operation::Exp2: return real_exp2(x);
-    case Operation::Expm1: return real_expm1(x);
-    case Operation::Log: return real_log(x);
-    case Operation::Log2: return real_log2(x);
-    case Operation::Log10: return real_log10(x);
-    case Operation::Log1p: return real_log1p(x);
-    case Operation::Sin: return real_sin(x);
-    case Operation::Cos: return real_cos(x);
-    case Operation::Tan: return real_tan(x);
-    case Operation::Asin: return real_asin(x);
-    case Operation::Acos: return real_acos(x);
-    case Operation::Atan: return real_atan2(x, 1);
-    case Operation::Sinh: return real_sinh(x);
-    case Operation::Cosh: return real_cosh(x);
-    case Operation::Tanh: return real_tanh(x);
-    case Operation::Asinh: return real_asinh(x);
-    case Operation::Acosh: return real_acosh(x);
-    case Operation::Atanh: return real_atanh(x);
-    case Operation::Radians: return x * (PI.high / 180);
-    case Operation::Degrees: return x * (180 / PI.high);
-    default: return x;
-  }
-}
-
-// `x` and `y` are the operands, as the field of a Lane that is named.
-#define FOR_EACH_PAIR(field, statement)                                                                   \
-  NO_UNROLL                                                                                               \
-  for (; count; count--, out.lanes += out.step, first.lanes += first.step, second.lanes += second.step) { \
-    [[maybe_unused]] auto x = first.lanes->field;                                                         \
-    [[maybe_unused]] auto y = second.lanes->field;                                                        \
-    statement;                                                                                            \
-  }                                                                                                       \
-  return troubles
-
-#define REAL_LOOP(expression)                                                          \
-  FOR_EACH_PAIR(real, {                                                                \
-    double result = out.lanes->real = (expression);                                    \
-    if (UNLIKELY(!is_finite(result))) troubles |= trouble_of(operation, x, y, result); \
-  })
 
 INLINE u32 orders_for(Operation operation) { return orders_of(Comparison(u32(operation) - u32(Operation::Less))); }
 
@@ -124,7 +41,7 @@ static FN u32 run_real_loop(Operation operation, Run out, Run first, Run second,
     case Operation::IsInfinite: FOR_EACH_PAIR(real, out.lanes->word = is_infinite(x));
     case Operation::IsFinite: FOR_EACH_PAIR(real, out.lanes->word = is_finite(x));
     case Operation::SignBit: FOR_EACH_PAIR(word, out.lanes->word = x >> 63);
-    default: REAL_LOOP(real_function(operation, x, y));
+    default: return run_functions(operation, out, first, second, count);
   }
 }
 

@@ -47,8 +47,9 @@ struct Application {
 };
 FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any_dtype, Application& application);
 
-// complex_numbers.cpp. The arithmetic defers unless its result is of complex128, and finite.
+// complex_numbers.cpp. The first two defer unless they work in complex128, and the result is finite.
 FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value any_dtype);
+FN Value complex_function(Vm& vm, Operation operation, Value operand, Value any_dtype);
 FN Value new_complex_scalar(Vm& vm, Value dtype, const u8* element);
 
 // The matrix product of arrays with one or two axes.

@@ -1,6 +1,7 @@
 // The products of vectors and matrices.
 #include "fused.h"
 #include "objects/arrays/operations.h"
+#include "objects/arrays/parts.h"
 
 namespace snek::arrays {
 
@@ -41,7 +42,27 @@ USES_FUSED_MULTIPLY_ADD static FN void multiply_row(Domain domain, Lane* out, Ru
 
 static FN Value open_factor(Vm& vm, Value factor, Strided& opened, bool is_strict) {
   CHECK(open_operand(vm, factor, opened, is_strict));
-  return is_number(opened.type) && (opened.axes == 1 || opened.axes == 2) ? none() : defer();
+  bool is_known = is_number(opened.type) || opened.type == Element::TwoWords;
+  return is_known && (opened.axes == 1 || opened.axes == 2) ? none() : defer();
+}
+
+// For factors of complex128. `out` has the shape of their product.
+static FN Value multiply_complex(Vm& vm, const Strided& left, const Strided& right, Strided& out) {
+  if (left.type != right.type) return defer();
+  Parts single = {0, 0};
+  Value result = out.axes ? TRY(new_ndarray(vm, left.dtype, out)) : none();
+  u32 columns = right.axes == 2 ? right.shape[1] : 1;
+  i64 along = left.strides[left.axes - 1], down = right.strides[0], across = right.axes == 2 ? right.strides[1] : 0;
+  NO_UNROLL
+  for (u32 index = 0; index < (out.axes ? out.count : 1); index++) {
+    const Parts* row = reinterpret_cast<const Parts*>(left.data) + i64(index / columns) * left.strides[0];
+    const Parts* column = reinterpret_cast<const Parts*>(right.data) + index % columns * across;
+    Parts total = {0, 0};
+    NO_UNROLL
+    for (i64 term = 0; term < right.shape[0]; term++) total = total + row[term * along] * column[term * down];
+    (out.axes ? reinterpret_cast<Parts*>(out.data)[index] : single) = total;
+  }
+  return out.axes ? result : new_complex_scalar(vm, left.dtype, reinterpret_cast<const u8*>(&single));
 }
 
 FN Value multiply_matrices(Vm& vm, Value first, Value second, bool is_strict) {
@@ -50,16 +71,17 @@ FN Value multiply_matrices(Vm& vm, Value first, Value second, bool is_strict) {
   CHECK(open_factor(vm, second, right, is_strict));
   u32 depth = right.shape[0], rows = left.axes == 2 ? left.shape[0] : 1, columns = right.axes == 2 ? right.shape[1] : 1;
   if (left.shape[left.axes - 1] != depth) return defer();
-  Element type = promote(left.type, right.type);
-  Domain domain = domain_of(type);
-  Value dtype = TRY(dtype_for(vm, left.dtype, type)), result = none();
   CHECK(charge_for_elements(vm, u64(left.count) * columns));
-  if (!is_native(left.type, domain)) CHECK(make_temporary(vm, left, widest(domain)));
-  if (!is_native(right.type, domain)) CHECK(make_temporary(vm, right, widest(domain)));
-  Run row = {reinterpret_cast<Lane*>(left.data), left.strides[left.axes - 1]};
   out.axes = 0;
   if (left.axes == 2) out.shape[out.axes++] = rows;
   if (right.axes == 2) out.shape[out.axes++] = columns;
+  if (!is_number(left.type) || !is_number(right.type)) return multiply_complex(vm, left, right, out);
+  Element type = promote(left.type, right.type);
+  Domain domain = domain_of(type);
+  Value dtype = TRY(dtype_for(vm, left.dtype, type)), result = none();
+  if (!is_native(left.type, domain)) CHECK(make_temporary(vm, left, widest(domain)));
+  if (!is_native(right.type, domain)) CHECK(make_temporary(vm, right, widest(domain)));
+  Run row = {reinterpret_cast<Lane*>(left.data), left.strides[left.axes - 1]};
   if (!out.axes) {
     multiply_row(domain, &out.number, row, right, depth, 1);
     return new_scalar(vm, dtype, narrowed(type, out.number));

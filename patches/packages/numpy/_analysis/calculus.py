@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
 
+from _numpy import interpolate
 from _runtime import Any
 
 import numpy as np
@@ -14,22 +14,18 @@ from .lanes import axes_of
 __all__ = ["gradient", "interp", "trapezoid", "unwrap"]
 
 
-def _interpolated(x: float, knots: list, values: list, left: float, right: float) -> float:
-    if not knots[0] <= x <= knots[-1]:
-        return left if x < knots[0] else right if x > knots[-1] else values[0] if len(knots) == 1 else x
-    j = bisect_right(knots, x) - 1
-    if j == len(knots) - 1 or knots[j] == x:
-        return values[j]
-    slope = (values[j + 1] - values[j]) / (knots[j + 1] - knots[j])
-    y = slope * (x - knots[j]) + values[j]
-    if y != y:  # An infinite value may still give an answer from the other end.
-        y = slope * (x - knots[j + 1]) + values[j + 1]
-    return values[j] if y != y and values[j] == values[j + 1] else y
+def _interpolated(x: np.ndarray, knots: np.ndarray, values: np.ndarray, left: Any, right: Any) -> Any:
+    left, right = values[0] if left is None else left, values[-1] if right is None else right
+    if values.dtype.kind != "c":
+        return interpolate(x, knots, np.asarray(values, float), float(left), float(right))
+    found, left, right = np.empty(x.shape, complex), complex(left), complex(right)
+    found.real = _interpolated(x, knots, values.real, left.real, right.real)
+    found.imag = np.where(x != x, 0.0, _interpolated(x, knots, values.imag, left.imag, right.imag))
+    return found[()]
 
 
 def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period: float | None = None) -> Any:
     x, knots, values = np.asarray(x, float), np.asarray(xp, float), np.asarray(fp)
-    kind = complex if values.dtype.kind == "c" else float
     if knots.ndim != 1 or values.ndim != 1:
         raise ValueError("interp() takes xp and fp with one dimension")
     if len(knots) != len(values):
@@ -44,10 +40,7 @@ def interp(x: Any, xp: Any, fp: Any, left: Any = None, right: Any = None, period
         x, knots, values = np.asarray(x % period), knots[order] % period, values[order]
         knots = np.concatenate([knots[-1:] - period, knots, knots[:1] + period])
         values = np.concatenate([values[-1:], values, values[:1]])
-    knots, values = knots.tolist(), values.astype(kind).tolist()
-    left, right = values[0] if left is None else left, values[-1] if right is None else right
-    found = [_interpolated(each, knots, values, left, right) for each in x.ravel().tolist()]
-    return np.array(found, kind).reshape(x.shape)[()]
+    return _interpolated(x, knots, values, left, right)
 
 
 def _spacing(given: Any, count: int) -> Any:

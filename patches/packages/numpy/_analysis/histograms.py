@@ -6,6 +6,7 @@ import builtins
 import math
 import operator
 
+from _numpy import combine_at
 from _runtime import Any, Unsupported
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from .quantiles import percentile
 
 __all__ = ["bincount", "digitize", "histogram", "histogram2d", "histogram_bin_edges", "histogramdd"]
+_ONE = np.ones(1, int)
 
 
 def _one_dimensional(array: np.ndarray) -> np.ndarray:
@@ -27,20 +29,17 @@ def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> np.ndarray:
         given = given.astype(int, casting="safe" if isinstance(x, np.ndarray) else "unsafe")
     if operator.index(minlength) < 0:
         raise ValueError("'minlength' must not be negative")
-    places = given.tolist()
-    if places and min(places) < 0:
+    places = given.astype(int)
+    if not len(places):
+        return np.zeros(minlength, int)
+    if places.min() < 0:
         raise ValueError("bincount() got a negative number")
-    totals = [0] * max(max(places, default=-1) + 1, minlength)
-    if weights is None or not places:
-        for place in places:
-            totals[place] += 1
-        return np.array(totals, int)
-    weights = _one_dimensional(np.asarray(weights)).astype(float, casting="safe").tolist()
-    if len(weights) != len(places):
+    amounts = _ONE if weights is None else _one_dimensional(np.asarray(weights)).astype(float, casting="safe")
+    if weights is not None and len(amounts) != len(places):
         raise ValueError("the weights and the numbers differ in length")
-    for place, weight in zip(places, weights, strict=True):
-        totals[place] += weight
-    return np.array(totals, float)
+    totals = np.zeros(max(int(places.max()) + 1, minlength), amounts.dtype)
+    combine_at(np.add._operation, totals, places, amounts)
+    return totals
 
 
 def digitize(x: Any, bins: Any, right: bool = False) -> Any:

@@ -15,6 +15,8 @@ __all__ = ["cross", "einsum", "kron", "tensordot"]
 
 # An operand of einsum() has a label for each axis: a letter, or a negative int for one that an ellipsis stands for.
 Term = tuple[np.ndarray, list]
+_MOST_AXES, _MOST_PLANS, _LARGEST_PRODUCT = 12, 64, 4096
+_PLANS: dict[tuple, tuple | None] = {}
 
 
 def _labels(text: str, ndim: int | None, broadcast: int = 0) -> list:
@@ -102,9 +104,53 @@ def _sizes(terms: list[Term]) -> dict:
     return sizes
 
 
+def _plan(text: str, arrays: tuple) -> tuple | None:
+    """How to line the operands' axes up, with the summed ones last. It is None if a term repeats a label."""
+    terms, wanted = _parse((text, *arrays))
+    order = list(dict.fromkeys(wanted + [label for _, labels in terms for label in labels]))
+    if len(order) > _MOST_AXES or any([len(set(labels)) < len(labels) for _, labels in terms]):
+        return None
+    layouts, places = [], {label: [] for label in order}
+    for which, (_, labels) in enumerate(terms):
+        axes = [labels.index(label) for label in order if label in labels]
+        key = (*[slice(None) if label in labels else None for label in order], ...)
+        layouts.append((None if axes == sorted(axes) else axes, key))
+        for axis, label in enumerate(labels):
+            places[label].append((which, axis))
+    return layouts, list(places.values()), len(wanted)
+
+
+def _by_broadcasting(text: str, arrays: tuple) -> Any:
+    """Sums the whole product of small operands, which takes far fewer steps than contracting them. Else gives None."""
+    name = (text, *[len(a.shape) if type(a) is np.ndarray and a.dtype.char in "ldD" else None for a in arrays])
+    if None in name:
+        return None
+    if name not in _PLANS:
+        if len(_PLANS) >= _MOST_PLANS:
+            _PLANS.clear()
+        _PLANS[name] = _plan(text, arrays)
+    if not (plan := _PLANS[name]):
+        return None
+    (layouts, places, kept), size, product = plan, 1, None
+    for uses in places:
+        length = 1
+        for which, axis in uses:
+            length = arrays[which].shape[axis] if length == 1 else length
+        size *= length
+    if not 0 < size <= _LARGEST_PRODUCT:
+        return None
+    for which, (axes, key) in enumerate(layouts):
+        factor = (arrays[which].transpose(axes) if axes else arrays[which])[key]
+        product = factor if product is None else product * factor
+    return product.reshape((*product.shape[:kept], -1)).sum(-1)
+
+
 def einsum(
     *operands: Any, out: Any = None, dtype: Any = None, order: str = "K", casting: str = "safe", optimize: Any = False
 ) -> Any:
+    if len(operands) > 2 and type(operands[0]) is str and out is None and dtype is None and order == "K":
+        if casting == "safe" and (result := _by_broadcasting(operands[0], operands[1:])) is not None:
+            return result
     terms, wanted = _parse(operands)
     dtype = np.result_type(*[array.dtype for array, _ in terms]) if dtype is None else dtype
     terms = [_diagonals(array.astype(dtype, casting=casting, copy=False), labels) for array, labels in terms]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from _numpy import sliding_products
 from _runtime import Any, Callable
 
 import numpy as np
@@ -12,12 +13,12 @@ __all__ = ["bartlett", "blackman", "convolve", "correlate", "hamming", "hanning"
 
 
 def _vector(given: Any, name: str) -> np.ndarray:
-    array = np.atleast_1d(np.asarray(given))
+    array = np.asarray(given)
     if array.ndim > 1:
         raise ValueError("object too deep for desired array")
     if not array.size:
         raise ValueError(f"{name} cannot be empty")
-    return array
+    return array if array.ndim else array[None]
 
 
 def _slid(signal: np.ndarray, kernel: np.ndarray, mode: Any) -> np.ndarray:
@@ -27,10 +28,13 @@ def _slid(signal: np.ndarray, kernel: np.ndarray, mode: Any) -> np.ndarray:
         raise ValueError(f"the mode is {mode!r}, not 'full', 'same' or 'valid'")
     width, dtype = len(kernel), np.result_type(signal, kernel)
     before = 0 if mode == "valid" else width // 2 if mode == "same" else width - 1
-    count = len(signal) + {"valid": 1 - width, "same": 0, "full": width - 1}[mode]
-    signal, kernel, total = signal.astype(dtype), kernel.astype(dtype), np.zeros(count, dtype)
+    count = len(signal) + (1 - width if mode == "valid" else 0 if mode == "same" else width - 1)
+    signal, kernel = signal.astype(dtype), kernel.astype(dtype)
     if count < width:
         return np.array([signal[start : start + width].dot(kernel) for start in range(count)], dtype)
+    if (total := sliding_products(signal, kernel, -before, count)) is not None:
+        return total
+    total = np.zeros(count, dtype)
     for place in range(width):
         offset = place - before
         first, stop = max(0, -offset), min(count, len(signal) - offset)

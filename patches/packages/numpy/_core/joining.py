@@ -239,7 +239,7 @@ def _pairs(given: Any, count: int) -> list[list]:
 
 def _source_places(mode: str, places: ndarray, length: int) -> ndarray:
     """Where the elements at these places, which may lie outside the array, are copied from."""
-    if mode == "edge" or length == 1:
+    if length == 1:
         return places.clip(0, length - 1)
     if mode == "wrap":
         return places % length
@@ -306,7 +306,9 @@ def pad(array: Any, pad_width: Any, mode: Any = "constant", **keywords: Any) -> 
         if not length and mode != "constant":
             raise ValueError(f"can't extend empty axis {axis} using modes other than 'constant' or 'empty'")
         inner = rows[middle[axis]]
-        if name in (None, "reflect_type"):
+        if mode == "edge":
+            margins = inner[:1], inner[-1:]
+        elif name in (None, "reflect_type"):
             margins = [
                 inner[_source_places(mode, arange(*ends), length)] for ends in ((-before, 0), (length, length + after))
             ]

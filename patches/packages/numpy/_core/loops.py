@@ -6,7 +6,7 @@ import cmath
 import math
 import operator
 
-from _numpy import choose_between
+from _numpy import choose_between, combine_complex
 from _runtime import Any, Callable
 
 from .classes import BOOL, COMPLEX128, OBJECT, ndarray
@@ -14,8 +14,8 @@ from .conversion import asarray
 from .dtypes import part_dtype, result_type, text_dtype, text_length
 from .elements import as_type, complex_array, from_values, map_elements, scalars_of
 from .errors import DIVISION, INVALID, OVERFLOWED, errstate, report
-from .layout import field_of, operands_shape, part_of, stretched
-from .ufunc import COMPARISONS, LOOPS, ufunc
+from .layout import field_of, part_of
+from .ufunc import COMPARISONS, LOOPS, OPERATIONS, ufunc
 
 _COMPARE = dict(zip(COMPARISONS, [getattr(operator, name) for name in "lt le eq ne gt ge".split()], strict=True))
 _OF_OBJECTS = _COMPARE | {
@@ -34,7 +34,6 @@ _OF_OBJECTS = _COMPARE | {
     "reciprocal": lambda x: 1 / x,
     "sign": lambda x: -1 if x < 0 else int(x > 0),
 }
-_exp, _cos, _sin = [ufunc(name, 1) for name in ("exp", "cos", "sin")]
 _TESTS = ("isnan", "isinf", "isfinite", "signbit", "copysign")
 
 
@@ -113,6 +112,18 @@ def _power(base: complex, exponent: complex) -> complex:
     return base**exponent
 
 
+def _whole_power(square: ndarray, exponent: int) -> Any:
+    """By repeated squaring. It gives None if a result is not finite."""
+    result = 1
+    while square is not None and result is not None:
+        if exponent & 1:
+            result = combine_complex(OPERATIONS["multiply"], result, square, COMPLEX128)
+        if not (exponent := exponent >> 1):
+            return result
+        square = combine_complex(OPERATIONS["multiply"], square, square, COMPLEX128)
+    return None
+
+
 def _log(value: complex) -> complex:
     if value == 0:
         report(DIVISION, "log")
@@ -184,24 +195,28 @@ def _without_raising(name: str) -> Callable:
 
 def _on_complex(function: ufunc, operands: list) -> Any:
     name, first = function.__name__, operands[0]
+    if (
+        name in ("equal", "not_equal")
+        and type(first) is ndarray
+        and type(other := operands[1]) in (int, float, complex)
+    ):
+        return _BY_PARTS[name](first.real, first.imag, other.real, other.imag)
     if name == "absolute":
         return _BY_PARTS[name](part_of(first := asarray(first), 0), part_of(first, 1))
-    if name == "exp" and type(first) is ndarray and first.dtype is COMPLEX128 and first.size > 1:
-        real, imag = part_of(first, 0), part_of(first, 1)
-        if real.max() < 700 and abs(imag).max() < math.inf:
-            return complex_array((size := _exp(real)) * _cos(imag), size * _sin(imag))
     of = result_type(*operands)
     if name.startswith("logical"):
         return function(*[as_type(asarray(each), BOOL) for each in operands])
     if name == "power" and type(operands[1]) is int and operands[1] == 2:
         name, operands = "square", operands[:1]
     arrays = [asarray(each, of) for each in operands]
+    if name == "power" and of is COMPLEX128 and type(operands[1]) is int and 0 < operands[1] < 100:
+        if (result := _whole_power(arrays[0], operands[1])) is not None:
+            return asarray(result)
     if name in _BY_VALUE:
         return map_elements(_without_raising(name), of, arrays)
     if name not in _BY_PARTS:
         return None
-    shape = operands_shape([each.shape for each in arrays])
-    result = _BY_PARTS[name](*[part_of(stretched(each, shape), which) for each in arrays for which in (0, 1)])
+    result = _BY_PARTS[name](*[part_of(each, which) for each in arrays for which in (0, 1)])
     if type(result) is tuple:
         return complex_array(*result, of)
     return result if result.dtype is BOOL else as_type(asarray(result), part_dtype(of))

@@ -25,6 +25,8 @@ def _multiply(left: ndarray, right: ndarray) -> Any:
         return made
     of = promote_types(left.dtype, right.dtype)
     left, right = as_type(left, of), as_type(right, of)
+    if (made := matrix_product(left, right)) is not None:
+        return made
     if of.kind == "c":
         a, b, c, d = left.real, left.imag, right.real, right.imag
         return single(complex_array(_multiply(a, c) - _multiply(b, d), _multiply(a, d) + _multiply(b, c), of))

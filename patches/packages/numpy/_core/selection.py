@@ -144,9 +144,9 @@ def select(condlist: list, choicelist: list, default: Any = 0) -> ndarray:
             raise TypeError(f"invalid entry {number} in condlist: should be boolean ndarray")
     if (of := result_type(*options)).kind in "US" and any(type(each) in WEAK_DTYPES for each in options):
         raise TypeError("Choicelist and default value do not have a common dtype")
-    made = full(broadcast_shapes(*map(shape_of, masks + options)), options[-1], of)
+    made = asarray(options[-1], of)
     for mask, option in zip(masks[::-1], options[-2::-1], strict=True):
-        copyto(made, option, "unsafe", mask)
+        made = where(mask, asarray(option, of), made)
     return made
 
 

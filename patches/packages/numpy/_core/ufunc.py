@@ -356,6 +356,8 @@ class ufunc:
         axis = checked_axis(axis, len(source.shape))
         if source.dtype is BOOL and self.__name__ in ("add", "multiply"):
             made = as_type(accumulate_along(self._operation, source, axis), BOOL)
+        elif source.dtype.kind == "c" and self.__name__ == "add":
+            made = complex_array(self.accumulate(source.real, axis), self.accumulate(source.imag, axis), source.dtype)
         elif (made := accumulate_along(self._operation, source, axis)) is None:
             made = source.copy()
             rows = moved(made, axis, 0)

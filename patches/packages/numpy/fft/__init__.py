@@ -21,9 +21,10 @@ def _signal(a: np.ndarray, n: int, axis: int) -> np.ndarray:
     """Gives a complex copy with the axis last, cut or padded to n points."""
     if n < 1:
         raise ValueError(f"a transform needs at least one point, not {n}")
-    lanes = a.swapaxes(axis, -1)[..., :n]
-    signal = np.zeros((*lanes.shape[:-1], n), complex)
-    (signal if a.dtype.kind == "c" else signal.real)[..., : lanes.shape[-1]] = lanes
+    lanes = a if axis == -1 else a.swapaxes(axis, -1)
+    *rows, length = lanes.shape
+    signal = np.zeros((*rows, n), complex)
+    (signal if a.dtype.kind == "c" else signal.real)[..., :length] = lanes[..., :n]
     return signal
 
 
@@ -48,14 +49,11 @@ def _spectrum(signal: np.ndarray, norm: str | None, is_inverse: bool, is_real: b
 
 
 def _delivered(result: np.ndarray, a: np.ndarray, axis: int, out: Any) -> np.ndarray:
-    result = result.swapaxes(axis, -1)
+    result = result if axis == -1 else result.swapaxes(axis, -1)
     if out is not None:
         out[...] = result
         return out
-    is_short = a.dtype.char in "efF"
-    return result.astype(
-        ("F" if result.dtype.kind == "c" else "f") if is_short else result.dtype, order="C", copy=False
-    )
+    return result.astype(("F" if result.dtype.kind == "c" else "f") if a.dtype.char in "efF" else result.dtype, "C")
 
 
 def fft(a: Any, n: int | None = None, axis: int = -1, norm: str | None = None, out: Any = None) -> np.ndarray:
@@ -75,7 +73,9 @@ def rfft(a: Any, n: int | None = None, axis: int = -1, norm: str | None = None, 
     if a.dtype.kind == "c":
         raise TypeError("rfft takes real numbers, not complex ones")
     n = a.shape[axis] if n is None else n
-    return _delivered(_spectrum(_signal(a, n, axis), norm, False, True)[..., : n // 2 + 1], a, axis, out)
+    half = _spectrum(_signal(a, n, axis), norm, False)[..., : n // 2 + 1]
+    half.imag[..., :: n if n % 2 else n // 2] = 0.0
+    return _delivered(half, a, axis, out)
 
 
 def irfft(a: Any, n: int | None = None, axis: int = -1, norm: str | None = None, out: Any = None) -> np.ndarray:
@@ -135,7 +135,9 @@ def rfftfreq(n: int, d: float = 1.0, device: str | None = None) -> np.ndarray:
 def _shifted(x: Any, axes: Any, sign: int) -> np.ndarray:
     x = np.asarray(x)
     axes = tuple(range(x.ndim)) if axes is None else tuple(np.ravel(axes).tolist())
-    return np.roll(x, [sign * (x.shape[axis] // 2) for axis in axes], axes)
+    for axis in axes:
+        x = np.roll(x, sign * (x.shape[axis] // 2), axis)
+    return x if axes else x.copy()
 
 
 def fftshift(x: Any, axes: Any = None) -> np.ndarray:

@@ -6,7 +6,7 @@ from _fourier import combine, fill_roots
 
 import numpy as np
 
-_LARGEST_RADIX = 47
+_LARGEST_RADIX = 127
 
 
 def _roots_of_unity(whole: int) -> np.ndarray:
@@ -30,10 +30,10 @@ def _by_convolution(x: np.ndarray, is_inverse: bool) -> np.ndarray:
 def transformed(x: np.ndarray, is_inverse: bool) -> np.ndarray:
     """Stockham's form of Cooley and Tukey's method. It takes a new array, which it overwrites, and does not scale."""
     n = rest = x.shape[-1]
-    radices, radix = [], 2
+    radices, radix = [], 4
     while rest > 1 and radix <= _LARGEST_RADIX:
         if rest % radix:
-            radix += 1
+            radix = 2 if radix == 4 else radix + 1 | 1 if radix * radix < rest else rest
         else:
             radices.append(radix)
             rest //= radix

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import namedtuple
-from math import frexp, sqrt
-from operator import mul
 
+from _numpy import factor_column
 from _runtime import Any, Unsupported
 
 import numpy as np
@@ -15,7 +14,7 @@ from ._eigen import general_eigen
 from ._hermitian import hermitian_eigen
 from ._singular import singular_decomposition
 from ._stacks import as_matrices, dtypes_for, for_each, gathered, like
-from ._transforms import Columns, LinAlgError, conjugated, identity, multiplied, triangulate
+from ._transforms import LinAlgError, adjoint, identity, multiplied, triangulate
 
 _HOME = "numpy.linalg._linalg"
 EigResult = namedtuple("EigResult", "eigenvalues eigenvectors", module=_HOME)
@@ -24,27 +23,15 @@ QRResult = namedtuple("QRResult", "Q R", module=_HOME)
 SVDResult = namedtuple("SVDResult", "U S Vh", module=_HOME)
 
 
-def _moderated(stack: np.ndarray, complaint: str) -> tuple[np.ndarray, float]:
-    """Divides by a power of 2 if the squares of the entries could overflow or vanish, and gives that power."""
-    largest = float(abs(stack).max()) if stack.size else 0.0
-    if largest - largest != 0:
-        raise LinAlgError(complaint)
-    if not largest or 1e-50 < largest < 1e50:
-        return stack, 1.0
-    scale = 2.0 ** (frexp(largest)[1] - 1)
-    return stack / scale, scale
-
-
 def _eig(a: Any, wants_vectors: bool) -> tuple:
     stack = as_matrices(a, is_square=True)
     size, (dtype, real) = stack.shape[-1], dtypes_for(stack)
-    stack, scale = _moderated(stack, "the matrix has an infinity or a NaN")
-    found = for_each(general_eigen, stack, wants_vectors, dtype is not real)
+    found = for_each(general_eigen, stack, wants_vectors)
     if RELEASE >= (2, 5) or any([value.imag for values, _ in found for value in values]):
         dtype = np.complex64 if real is np.float32 else np.complex128
     values = gathered([values for values, _ in found], stack, dtype, size)
     vectors = gathered([vectors for _, vectors in found], stack, dtype, size, size) if wants_vectors else None
-    return values if scale == 1 else values * scale, vectors
+    return values, vectors
 
 
 def eigvals(a: Any) -> np.ndarray:
@@ -56,23 +43,14 @@ def eig(a: Any) -> EigResult:
     return EigResult(values, like(a, vectors))
 
 
-def _from_triangle(columns: Columns, wants_vectors: bool, is_upper: bool) -> tuple[list, Columns]:
-    for j, column in enumerate(columns):
-        for i in range(j + 1, len(columns)) if is_upper else range(j):
-            column[i] = columns[i][j].conjugate()
-        column[j] = column[j].real
-    return hermitian_eigen(columns, wants_vectors, is_upper)
-
-
 def _eigh(a: Any, triangle: str, wants_vectors: bool) -> tuple:
     if triangle.upper() not in ("L", "U"):
         raise ValueError("UPLO is neither 'L' nor 'U'")
     stack = as_matrices(a, is_square=True)
     size, (dtype, real), is_upper = stack.shape[-1], dtypes_for(stack), triangle.upper() == "U"
-    stack, scale = _moderated(np.triu(stack) if is_upper else np.tril(stack), "Eigenvalues did not converge")
-    found = for_each(_from_triangle, stack, wants_vectors, is_upper)
+    found = for_each(hermitian_eigen, stack, wants_vectors, is_upper)
     vectors = gathered([vectors for _, vectors in found], stack, dtype, size, size) if wants_vectors else None
-    return gathered([values for values, _ in found], stack, real, size) * scale, vectors
+    return gathered([values for values, _ in found], stack, real, size), vectors
 
 
 def eigvalsh(a: Any, UPLO: str = "L") -> np.ndarray:
@@ -101,15 +79,11 @@ def svd(a: Any, full_matrices: bool = True, compute_uv: bool = True, hermitian: 
     stack = as_matrices(a)
     (height, width), (dtype, real), order = stack.shape[-2:], dtypes_for(stack), min(stack.shape[-2:])
     lefts, rights = (height, width) if full_matrices else (order, order)
-    stack, scale = _moderated(stack, "SVD did not converge")
-    if order:
-        found = for_each(singular_decomposition, stack, compute_uv, full_matrices)
-    else:
-        found = for_each(lambda _: (identity(lefts, height), [], identity(rights, width)), stack)
-    values = gathered([each[1] for each in found], stack, real, order) * scale
+    found = for_each(singular_decomposition, stack, compute_uv, full_matrices)
+    values = gathered([each[1] for each in found], stack, real, order)
     if not compute_uv:
         return values
-    rows = np.array([list(map(conjugated, each[2])) for each in found], dtype).reshape(*stack.shape[:-2], rights, width)
+    rows = gathered([adjoint(each[2]) for each in found], stack, dtype, rights, width)
     return SVDResult(like(a, gathered([each[0] for each in found], stack, dtype, height, lefts)), values, like(a, rows))
 
 
@@ -117,9 +91,9 @@ def svdvals(x: Any, /) -> np.ndarray:
     return svd(x, compute_uv=False)
 
 
-def _qr(columns: Columns, height: int, count: int, wants_q: bool) -> tuple[Columns, Columns]:
-    reflections = triangulate(columns, height)
-    return multiplied(reflections, identity(count, height)) if wants_q else [], [column[:count] for column in columns]
+def _qr(matrix: np.ndarray, count: int, wants_q: bool) -> tuple[np.ndarray | None, np.ndarray]:
+    reflections = triangulate(matrix)
+    return multiplied(reflections, identity(len(matrix), count, matrix.dtype)) if wants_q else None, matrix[:count]
 
 
 def qr(a: Any, mode: str = "reduced") -> Any:
@@ -130,23 +104,16 @@ def qr(a: Any, mode: str = "reduced") -> Any:
     stack = as_matrices(a)
     (height, width), dtype = stack.shape[-2:], dtypes_for(stack)[0]
     count = height if mode == "complete" else min(height, width)
-    found = for_each(_qr, stack, height, count, mode != "r")
+    found = for_each(_qr, stack, count, mode != "r")
     r = like(a, gathered([r for _, r in found], stack, dtype, count, width))
     return r if mode == "r" else QRResult(like(a, gathered([q for q, _ in found], stack, dtype, height, count)), r)
 
 
-def _cholesky(columns: Columns) -> Columns:
-    rows = [[] for _ in columns]
-    for j, column in enumerate(columns):
-        known = conjugated(rows[j].copy())
-        square = (column[j] - sum(map(mul, rows[j], known))).real
-        if square <= 0:
+def _cholesky(matrix: np.ndarray) -> np.ndarray:
+    for column in range(len(matrix)):
+        if not factor_column(matrix, column):
             raise LinAlgError("Matrix is not positive definite")
-        column[: j + 1] = [0.0] * j + [sqrt(square)]
-        for i in range(j + 1, len(columns)):
-            column[i] = (column[i] - sum(map(mul, rows[i], known))) * (1 / column[j])
-            rows[i].append(column[i])
-    return columns
+    return matrix
 
 
 def cholesky(a: Any, /, *, upper: bool = False) -> np.ndarray:
@@ -192,13 +159,13 @@ def lstsq(a: Any, b: Any, rcond: float | None = None) -> tuple:
     if len(matrix) != len(sides):
         raise LinAlgError("Incompatible dimensions")
     (height, width), (dtype, real) = matrix.shape, dtypes_for(matrix, sides)
-    left, values, right = svd(matrix.astype(float if dtype is real else complex), False)
-    inverses = _inverted(
-        values, 2.0**-52 * max(height, width) if rcond is None else rcond if 0 < rcond < 1 else 2.0**-53
-    )
-    solution = right.conj().T @ (inverses[:, None] * (left.conj().T @ sides))
-    rank, residuals = np.int32(np.count_nonzero(inverses)), np.empty(0, real)
+    kind = float if dtype is real else complex
+    left, values, right = singular_decomposition(matrix.astype(kind), True, False)
+    ratio = 2.0**-52 * max(height, width) if rcond is None else float(rcond) if 0 < rcond < 1 else 2.0**-53
+    inverses = [1 / value if value > ratio * values[0] else 0.0 for value in values]
+    solution = right @ (np.array(inverses)[:, None] * (adjoint(left) @ sides))
+    rank, residuals = len(values) - inverses.count(0.0), np.empty(0, real)
     if rank == width < height:
         residuals = (abs(sides - matrix @ solution) ** 2).sum(0).astype(real)
     solution = (solution[:, 0] if given.ndim == 1 else solution).astype(dtype)
-    return like(b, solution), like(b, residuals), rank, values.astype(real)
+    return like(b, solution), like(b, residuals), np.int32(rank), np.array(values, real)

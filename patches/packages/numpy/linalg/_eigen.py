@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from math import sqrt
+from math import hypot, sqrt
 from operator import mul
 
+import numpy as np
+
 from ._schur import reduce_to_schur_form
-from ._transforms import EPSILON, SMALLEST, Columns, clear_below, identity, length, multiplied
+from ._transforms import EPSILON, SMALLEST, Columns, identity, moderate, multiplied, reduce_to_hessenberg_form
 
 
-def _isolate(a: Columns, order: list[int]) -> range:
+def _length(vector: list) -> float:
+    return hypot(*map(abs, vector))
+
+
+def _isolate(a: Columns, order: list[int]) -> slice:
     """Moves the rows and columns that show an eigenvalue at once to the ends, and gives the range of the others."""
 
     def swap(i: int, j: int) -> None:
@@ -17,6 +23,8 @@ def _isolate(a: Columns, order: list[int]) -> range:
             items[i], items[j] = items[j], items[i]
 
     start, stop, before = 0, len(a), None
+    if stop > 1 and all(map(all, a)):
+        return slice(start, stop)
     while before != stop:
         before = stop
         for row in reversed(range(stop)):
@@ -29,16 +37,16 @@ def _isolate(a: Columns, order: list[int]) -> range:
             if not any([a[column][row] for row in range(start, stop) if row != column]):
                 swap(column, start)
                 start += 1
-    return range(start, stop)
+    return slice(start, stop)
 
 
-def _balance(a: Columns, places: range) -> list[float]:
+def _balance(a: Columns, places: slice) -> list[float]:
     """Scales by powers of 2 until each row is about as long as its column."""
     scales, has_changed = [1.0] * len(a), True
     while has_changed:
         has_changed = False
-        for i in places:
-            down, across = length([a[i][k] for k in places]), length([a[k][i] for k in places])
+        for i in range(places.start, places.stop):
+            down, across = _length(a[i][places]), _length([column[i] for column in a[places]])
             factor, before = 1.0, down + across
             while down and across and (down < across / 2 or down / 2 >= across):
                 step = 2.0 if down < across else 0.5
@@ -67,7 +75,10 @@ def _back_substitute(t: Columns, k: int, value: complex) -> list:
     least, j = max(2 * EPSILON * (abs(value.real) + abs(value.imag)), SMALLEST / EPSILON), k - 1
 
     def rest_of(row: int) -> complex:
-        return -sum([t[column][row] * x[column] for column in range(j + 1, len(x))])
+        total = 0.0
+        for column in range(j + 1, len(x)):
+            total += t[column][row] * x[column]
+        return -total
 
     def nonzero(number: complex) -> complex:
         return number if abs(number) >= least else least
@@ -95,9 +106,10 @@ def _back_substitute(t: Columns, k: int, value: complex) -> list:
 
 def _normalized(vector: list, is_complex: bool) -> list:
     """Gives the vector a length of 1, and makes its largest entry real."""
-    scale = 1 / length(vector)
+    scale = 1 / _length(vector)
     vector = [item * scale for item in vector]
-    largest = max(range(len(vector)), key=lambda place: abs(vector[place]))
+    sizes = list(map(abs, vector))
+    largest = sizes.index(max(sizes))
     if type(entry := vector[largest]) is complex:
         turn = entry.conjugate() / abs(entry) * (-1 if entry.real < 0 and not is_complex else 1)
         vector = [item * turn for item in vector]
@@ -105,15 +117,16 @@ def _normalized(vector: list, is_complex: bool) -> list:
     return vector
 
 
-def general_eigen(a: Columns, wants_vectors: bool, is_complex: bool) -> tuple[list, Columns]:
-    size, order, reflections, vectors = len(a), list(range(len(a))), [], []
+def general_eigen(matrix: np.ndarray, wants_vectors: bool) -> tuple[list, np.ndarray]:
+    size, magnitude = len(matrix), moderate(matrix, "the matrix has an infinity or a NaN")
+    if not size:
+        return [], matrix
+    a, order, vectors, is_complex = matrix.T.tolist(), list(range(size)), [], matrix.dtype.kind == "c"
     scales = _balance(a, _isolate(a, order))
-    for place in range(size - 1):
-        reflections.append(clear_below(a, place, place + 1))
-        reflections[-1].apply_from_right(a)
-    basis = multiplied(reflections, identity(size, size)) if wants_vectors else identity(size, 0)
-    reduce_to_schur_form(a, basis, is_complex)
-    values, rows = [_value_at(a, k) for k in range(size)], list(zip(*basis, strict=True))
+    matrix, basis = np.array(a, matrix.dtype).T, identity(size if wants_vectors else 0, size, matrix.dtype)
+    reflections = reduce_to_hessenberg_form(matrix)
+    a = reduce_to_schur_form(matrix, multiplied(reflections, basis) if wants_vectors else basis)
+    values, rows = [_value_at(a, k) for k in range(size)], basis.tolist()
     for k in range(size) if wants_vectors else ():
         if k and a[k - 1][k]:
             vectors.append([item.conjugate() if item.imag else item for item in vectors[-1]])
@@ -122,4 +135,4 @@ def general_eigen(a: Columns, wants_vectors: bool, is_complex: bool) -> tuple[li
         for place, row, scale in zip(order, rows, scales, strict=True):
             vector[place] = sum(map(mul, row, x)) * scale
         vectors.append(_normalized(vector, is_complex))
-    return values, vectors
+    return values if magnitude == 1 else [value * magnitude for value in values], np.array(vectors).T

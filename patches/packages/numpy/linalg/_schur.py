@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from math import copysign, hypot, sqrt
 
-from ._transforms import EPSILON, SMALLEST, Columns, LinAlgError, Reflection, rotate
+from _numpy import chase_bulge, rotate
+
+import numpy as np
+
+from ._transforms import EPSILON, SMALLEST, Columns, LinAlgError
 
 _PRECISION = 2 * EPSILON
+_TINY = SMALLEST / _PRECISION
 
 
 def _is_negligible(h: Columns, k: int) -> bool:
     """Ahues and Tisseur's test of the entry to the left of the diagonal in row k."""
     below, scale = abs(h[k - 1][k]), abs(h[k - 1][k - 1]) + abs(h[k][k])
-    if below <= SMALLEST / _PRECISION:
+    if below <= _TINY:
         return True
     if not scale:
         scale = (abs(h[k - 2][k - 1]) if k > 1 else 0) + (abs(h[k][k + 1]) if k + 1 < len(h) else 0)
@@ -20,7 +25,7 @@ def _is_negligible(h: Columns, k: int) -> bool:
         return False
     off, on = sorted([below, abs(h[k][k - 1])]), sorted([abs(h[k][k]), abs(h[k - 1][k - 1] - h[k][k])])
     total = off[1] + on[1]
-    return off[0] * (off[1] / total) <= max(SMALLEST / _PRECISION, _PRECISION * (on[0] * (on[1] / total)))
+    return off[0] * (off[1] / total) <= max(_TINY, _PRECISION * (on[0] * (on[1] / total)))
 
 
 def _shift(h: Columns, top: int, bottom: int, sweeps: int) -> complex:
@@ -50,20 +55,6 @@ def _first_bulge(h: Columns, top: int, bottom: int, shift: complex) -> tuple[int
             break
     scale = abs(x) + abs(y) + abs(z)
     return m, [x / scale, y / scale, z / scale]
-
-
-def _sweep(h: Columns, basis: Columns, top: int, bottom: int, start: int, bulge: list) -> None:
-    width = len(bulge)
-    for k in range(start, bottom):
-        stop = min(k + width, bottom + 1)
-        reflection = Reflection(bulge if k == start else h[k - 1][k:stop], k)
-        if k > start:
-            h[k - 1][k:stop] = [reflection.image] + [0.0] * (stop - k - 1)
-        elif start > top:
-            h[k - 1][k] *= 1 - reflection.weight
-        reflection.apply(h[k:], is_adjoint=True)
-        reflection.apply_from_right(h)
-        reflection.apply_from_right(basis)
 
 
 def _equalized(a: float, b: float, c: float, d: float) -> tuple[float, ...]:
@@ -98,28 +89,26 @@ def _standard_block(a: float, b: float, c: float, d: float) -> tuple[float, ...]
     return d + z, b - c, 0.0, d - large / z * small, z / hypot(c, z), c / hypot(c, z)
 
 
-def _standardize(h: Columns, basis: Columns, i: int) -> None:
+def _standardize(matrix: np.ndarray, basis: np.ndarray, h: Columns, i: int) -> None:
     j = i + 1
     *block, cosine, sine = _standard_block(h[i][i], h[j][i], h[i][j], h[j][j])
-    for column in h[j + 1 :]:
-        column[i], column[j] = cosine * column[i] + sine * column[j], cosine * column[j] - sine * column[i]
-    rotate(h[i], h[j], cosine, sine)
-    rotate(basis[i], basis[j], cosine, sine)
-    h[i][i], h[j][i], h[i][j], h[j][j] = block
+    for turned in matrix.T[j + 1 :], matrix, basis:
+        rotate(turned, i, cosine, sine)
+    matrix[i, i], matrix[i, j], matrix[j, i], matrix[j, j] = block
 
 
-def reduce_to_schur_form(h: Columns, basis: Columns, is_complex: bool) -> None:
+def reduce_to_schur_form(matrix: np.ndarray, basis: np.ndarray) -> Columns:
     """A real matrix keeps a 2 by 2 block on its diagonal for each pair of complex eigenvalues."""
-    bottom, sweeps = len(h) - 1, 0
+    bottom, sweeps, turned, is_complex = len(matrix) - 1, 0, matrix.T, matrix.dtype.kind == "c"
     while bottom > 0:
-        top = bottom
+        top, h = bottom, turned.tolist()
         while top and not _is_negligible(h, top):
             top -= 1
         if top:
-            h[top - 1][top] = 0.0
+            matrix[top, top - 1] = 0.0
         if top == bottom or (top == bottom - 1 and not is_complex):
             if top < bottom:
-                _standardize(h, basis, top)
+                _standardize(matrix, basis, h, top)
             bottom, sweeps = top - 1, 0
             continue
         if (sweeps := sweeps + 1) > 30 * max(10, len(h)):
@@ -128,4 +117,5 @@ def reduce_to_schur_form(h: Columns, basis: Columns, is_complex: bool) -> None:
         start, bulge = (
             (top, [h[top][top] - shift, h[top][top + 1]]) if is_complex else _first_bulge(h, top, bottom, shift)
         )
-        _sweep(h, basis, top, bottom, start, bulge)
+        chase_bulge(matrix, basis, np.array(bulge, matrix.dtype), top, start, bottom)
+    return turned.tolist()

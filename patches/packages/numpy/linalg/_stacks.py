@@ -45,12 +45,13 @@ def flattened(stack: np.ndarray) -> Any:
 
 
 def for_each(function: Callable, stack: np.ndarray, *arguments: Any) -> list:
-    """Calls the function with each matrix as a list of columns."""
+    """Calls the function with a copy of each matrix, in doubles."""
     kind = complex if stack.dtype.kind == "c" else float
-    return [function(matrix.T.astype(kind).tolist(), *arguments) for matrix in flattened(stack)]
+    return [function(matrix.astype(kind), *arguments) for matrix in flattened(stack)]
 
 
 def gathered(parts: list, stack: np.ndarray, dtype: type, *shape: int) -> np.ndarray:
-    """Makes an array from a number, a vector or a list of columns for each matrix of the stack."""
-    array = np.array(parts, dtype).reshape(stack.shape[:-2] + shape[::-1])
-    return array.swapaxes(-1, -2).copy() if len(shape) == 2 else array
+    """Makes an array from a number, a vector or a matrix for each matrix of the stack."""
+    if len(stack.shape) == 2 and type(parts[0]) is np.ndarray:
+        return parts[0].astype(dtype, "C")
+    return np.array(parts, dtype).reshape(stack.shape[:-2] + shape)

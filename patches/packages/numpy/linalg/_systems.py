@@ -12,7 +12,7 @@ from _runtime import Any
 import numpy as np
 
 from ._stacks import as_matrices, dtypes_for, flattened, for_each, gathered, like
-from ._transforms import Columns, LinAlgError, triangulate
+from ._transforms import LinAlgError, diagonal_of, triangulate
 
 SlogdetResult = namedtuple("SlogdetResult", "sign logabsdet", module="numpy.linalg._linalg")
 _FLOAT64, _INT64 = np.dtype(float), np.dtype(int)
@@ -80,12 +80,12 @@ def _sign_and_logarithm(factors: list) -> tuple[complex, float]:
 def _of_real(matrix: np.ndarray) -> tuple[complex, float]:
     factors, pivots = _factored(matrix)
     swaps = [-1.0 for place, pivot in enumerate(pivots.tolist()) if pivot != place]
-    return _sign_and_logarithm([float(factors[place, place]) for place in range(len(factors))] + swaps)
+    return _sign_and_logarithm(diagonal_of(factors) + swaps)
 
 
-def _of_complex(columns: Columns) -> tuple[complex, float]:
-    turns = [-each.weight / each.weight.conjugate() for each in triangulate(columns, len(columns)) if each.weight]
-    return _sign_and_logarithm([column[place] for place, column in enumerate(columns)] + turns)
+def _of_complex(matrix: np.ndarray) -> tuple[complex, float]:
+    weights = [complex(reflection[0]) for reflection in triangulate(matrix)]
+    return _sign_and_logarithm(diagonal_of(matrix) + [-weight / weight.conjugate() for weight in weights if weight])
 
 
 def _determinants(stack: np.ndarray) -> list[tuple[complex, float]]:

@@ -1,13 +1,15 @@
-"""Reflections and rotations, from which the decompositions are built.
+"""What the decompositions share. They change arrays of float64 or complex128 in place, with natives for each step.
 
-A matrix here is a list of columns, each a list of floats or of complex numbers. The signs follow LAPACK's conventions,
-so that eigenvectors and singular vectors come out with the signs that NumPy gives them.
+core_cu/modules/arrays/reflections.cpp says how a reflection is kept.
 """
 
 from __future__ import annotations
 
-from math import copysign, hypot, sqrt
-from operator import mul
+from math import frexp
+
+from _numpy import clear_below, reflect
+
+import numpy as np
 
 Columns = list[list]
 EPSILON, SMALLEST = 2.0**-53, 2.0**-1022
@@ -17,89 +19,51 @@ class LinAlgError(ValueError):
     __module__ = "numpy.linalg"
 
 
-def length(vector: list) -> float:
-    return hypot(*map(abs, vector))
+def moderate(matrix: np.ndarray, complaint: str) -> float:
+    """Divides by a power of 2 if the squares of the entries could overflow or vanish, and gives that power."""
+    largest = float(abs(matrix).max()) if 0 not in matrix.shape else 0.0
+    if largest - largest != 0:
+        raise LinAlgError(complaint)
+    if not largest or 1e-50 < largest < 1e50:
+        return 1.0
+    scale = 2.0 ** (frexp(largest)[1] - 1)
+    matrix /= scale
+    return scale
 
 
-def conjugated(vector: list) -> list:
-    return [item.conjugate() for item in vector] if complex in map(type, vector) else vector
+def adjoint(matrix: np.ndarray) -> np.ndarray:
+    """It may be a view."""
+    return matrix.T.conj() if matrix.dtype.kind == "c" else matrix.T
 
 
-def adjoint(columns: Columns) -> Columns:
-    return [conjugated(list(row)) for row in zip(*columns, strict=True)]
+def identity(height: int, width: int, dtype: np.dtype | type = float) -> np.ndarray:
+    entries = np.zeros(height * width, dtype)
+    entries[: width * width : width + 1] = 1
+    return entries.reshape(height, width)
 
 
-def identity(count: int, height: int) -> Columns:
-    return [[float(row == column) for row in range(height)] for column in range(count)]
+def multiplied(reflections: list[np.ndarray], matrix: np.ndarray) -> np.ndarray:
+    """Multiplies the matrix, in place, by the product of the reflections."""
+    for reflection in reflections[::-1]:
+        reflect(matrix, reflection, False)
+    return matrix
 
 
-class Reflection:
-    """Householder's matrix I - weight * v * v', whose adjoint maps a vector to `image` times the first axis.
-
-    It acts on the coordinates from `start` on.
-    """
-
-    __slots__ = ("start", "image", "weight", "axis", "conjugate_axis")
-
-    def __init__(self, vector: list, start: int) -> None:
-        head, rest = vector[0], length(vector[1:])
-        self.start, self.image, self.weight, self.axis = start, head.real, 0.0, [1.0, *vector[1:]]
-        if rest or head.imag:
-            self.image = image = -copysign(hypot(abs(head), rest), head.real)
-            self.weight, scale = (image - head) / image, 1 / (head - image)
-            self.axis[1:] = [item * scale for item in vector[1:]]
-        self.conjugate_axis = conjugated(self.axis)
-
-    def apply(self, columns: Columns, is_adjoint: bool = False) -> None:
-        """Multiplies the columns by it from the left."""
-        weight, start, axis = self.weight.conjugate() if is_adjoint else self.weight, self.start, self.axis
-        for column in columns if weight else ():
-            amount = weight * sum(map(mul, self.conjugate_axis, column[start : start + len(axis)]))
-            for row, item in enumerate(axis, start):
-                column[row] -= amount * item
-
-    def apply_from_right(self, columns: Columns) -> None:
-        if not self.weight:
-            return
-        affected = columns[self.start : self.start + len(self.axis)]
-        combined = [sum(map(mul, row, self.axis)) for row in zip(*affected, strict=True)]
-        for column, item in zip(affected, self.conjugate_axis, strict=True):
-            amount = self.weight * item
-            for row, total in enumerate(combined):
-                column[row] -= amount * total
-
-
-def multiplied(reflections: list[Reflection], columns: Columns) -> Columns:
-    """Multiplies the columns, in place, by the product of the reflections."""
-    for reflection in reversed(reflections):
-        reflection.apply(columns)
-    return columns
-
-
-def clear_below(columns: Columns, column: int, row: int) -> Reflection:
-    """Reflects this column and the later ones so that this one ends at the row."""
-    reflection = Reflection(columns[column][row:], row)
-    columns[column][row:] = [reflection.image] + [0.0] * (len(reflection.axis) - 1)
-    reflection.apply(columns[column + 1 :], is_adjoint=True)
-    return reflection
-
-
-def triangulate(columns: Columns, height: int) -> list[Reflection]:
+def triangulate(matrix: np.ndarray) -> list[np.ndarray]:
     """Turns the matrix into the R of its QR decomposition, and gives the factors of Q."""
-    return [clear_below(columns, place, place) for place in range(min(len(columns), height))]
+    return [clear_below(matrix, place, place) for place in range(min(matrix.shape))]
 
 
-def rotation(f: float, g: float) -> tuple[float, float, float]:
-    """The cosine and sine of Givens' rotation of (f, g) to (r, 0), and r."""
-    if not g:
-        return 1.0, 0.0, f
-    if not f:
-        return 0.0, copysign(1, g), abs(g)
-    size = sqrt(f * f + g * g) if 1e-150 < abs(f) + abs(g) < 1e150 else hypot(f, g)
-    return abs(f) / size, g / copysign(size, f), copysign(size, f)
+def reduce_to_hessenberg_form(matrix: np.ndarray) -> list[np.ndarray]:
+    """Gives the factors of the change of basis. A Hermitian matrix becomes tridiagonal."""
+    reflections = []
+    for place in range(len(matrix) - 1):
+        reflections.append(reflection := clear_below(matrix, place + 1, place))
+        reflect(matrix, reflection, True)
+    return reflections
 
 
-def rotate(first: list, second: list, cosine: float, sine: float) -> None:
-    for row, x in enumerate(first):
-        y = second[row]
-        first[row], second[row] = cosine * x + sine * y, cosine * y - sine * x
+def diagonal_of(matrix: np.ndarray) -> list[float]:
+    """The real parts of the diagonal."""
+    reals = matrix.real if matrix.dtype.kind == "c" else matrix
+    return [float(reals[place, place]) for place in range(min(matrix.shape))]

@@ -12,6 +12,8 @@ from _runtime import Callable, Unsupported, body
 
 import numpy as np
 
+from ._array_variates import ARRAY_VARIATES
+
 # These follow core_cu/modules/numpy_random/distributions.h.
 UNIFORM, NORMAL, LOGNORMAL, EXPONENTIAL, GAMMA, BETA, STUDENT = range(7)
 SHORT_UNIFORM, SHORT_NORMAL, SHORT_EXPONENTIAL, POISSON, BINOMIAL = range(7, 12)
@@ -128,7 +130,11 @@ def draw_each(function: Callable, source: object, size: object, dtype: type, **p
         columns = [np.broadcast_to(value, shape).ravel().tolist() for value in values]
         drawn = [function(source, *row) for row in zip(*columns, strict=True)]
     else:
-        drawn = [function(source, *values) for _ in range(np.empty(shape, np.bool_).size)]
+        count = np.empty(shape, np.bool_).size
+        if count > 1 and function in ARRAY_VARIATES and all([abs(value) < 1e100 for value in values]):
+            if (drawn := ARRAY_VARIATES[function](source, shape, *map(float, values))) is not None:
+                return drawn
+        drawn = [function(source, *values) for _ in range(count)]
     return np.array(drawn, dtype).reshape(shape)
 
 
