@@ -93,17 +93,23 @@ def _time_range(start: Any, stop: Any, step: Any, of: dtype | None) -> ndarray:
     return cast(arange(first, last, int(cast(cast(step, as_dtype(f"m8[{of._unit}]")), INT64))), of)
 
 
+_PYTHON_TYPES = {int: int, float: float, INT64.type: int, FLOAT64.type: float}
+
+
 def arange(start: Any = None, stop: Any = None, step: Any = None, dtype: Any = None, *, like: Any = None) -> ndarray:
     if stop is None or start is None:
         start, stop = 0, stop if start is None else start
     step = 1 if step is None else step
-    if type(start) is type(stop) is type(step) is int and dtype is None and step:
-        if (made := progression(max(0, -((start - stop) // step)), INT64, start, step)) is not None:
+    of = None if dtype is None else as_dtype(dtype)
+    if type(start) is type(stop) is type(step) is int and (of is None or of is INT64):
+        if step and (made := progression(max(0, -((start - stop) // step)), INT64, start, step)) is not None:
             return made
-    if dtype is None and type(step) is float and type(start) in (int, float) and type(stop) in (int, float) and step:
-        if 1 < (count := (stop - start) / step) < 1e8:
-            return progression(math.ceil(count), FLOAT64, start, start + step - start)
-    of, given = None if dtype is None else as_dtype(dtype), [asarray(each) for each in (start, stop, step)]
+    elif type(start) in _PYTHON_TYPES and type(stop) in _PYTHON_TYPES and type(step) in _PYTHON_TYPES:
+        if {type(start), type(stop), type(step)} - {int, float}:
+            return arange(*[_PYTHON_TYPES[type(each)](each) for each in (start, stop, step)], dtype)
+        if (of is None or of is FLOAT64) and step and 1 < (count := (stop - start) / step) < 1e8:
+            return progression(math.ceil(count), FLOAT64, float(start), float(start + step) - start)
+    given = [asarray(each) for each in (start, stop, step)]
     if any(each.dtype.kind in "Mm" for each in given) or (of is not None and of.kind in "Mm"):
         return _time_range(start, stop, step, of)
     of = result_type(INT64, *given) if of is None else of
