@@ -63,7 +63,7 @@ INLINE double real_function(Operation operation, double x, double y) {
   }
 }
 
-FN u32 run_plain_functions(Operation operation, Run out, Run first, Run second, u32 count) {
+FUSED_FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count) {
   u32 troubles = 0;
   REAL_LOOP(real_function(operation, x, y));
 }

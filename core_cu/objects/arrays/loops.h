@@ -3,11 +3,6 @@
 
 #include "objects/arrays/operations.h"
 
-// Whether fused_functions.cpp has anything to compile. The condition is that of fused.h.
-#if defined(__x86_64__) && defined(__linux__) && defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
-#define HAS_FUSED_FUNCTIONS
-#endif
-
 namespace snek::arrays {
 
 INLINE u32 trouble_of(Operation operation, double x, double y, double result) {
@@ -34,13 +29,6 @@ INLINE u32 trouble_of(Operation operation, double x, double y, double result) {
   })
 
 // The loop of the real operations that have none of their own.
-FN u32 run_plain_functions(Operation operation, Run out, Run first, Run second, u32 count);
-FN u32 run_fused_functions(Operation operation, Run out, Run first, Run second, u32 count);
-INLINE u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count) {
-#ifdef HAS_FUSED_FUNCTIONS
-  if (__builtin_cpu_supports("fma")) return run_fused_functions(operation, out, first, second, count);
-#endif
-  return run_plain_functions(operation, out, first, second, count);
-}
+FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count);
 
 }  // namespace snek::arrays

@@ -6,8 +6,7 @@
 namespace snek::arrays {
 
 // Each term is added with one rounding, as the BLAS kernels of current processors do.
-USES_FUSED_MULTIPLY_ADD static FN void multiply_row(Domain domain, Lane* out, Run row, const Strided& right, u32 depth,
-                                                    u32 columns) {
+static FUSED_FN void multiply_row(Domain domain, Lane* out, Run row, const Strided& right, u32 depth, u32 columns) {
   const Lane* column = reinterpret_cast<const Lane*>(right.data);
   i64 down = right.strides[0], across = right.axes == 2 ? right.strides[1] : 0;
   u32 place = 0;

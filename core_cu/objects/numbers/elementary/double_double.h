@@ -2,6 +2,7 @@
 // their last steps.
 #pragma once
 
+#include "fused.h"
 #include "platform.h"
 
 namespace snek {

@@ -79,7 +79,7 @@ static FN double small_power(double base, i32 exponent) {
   return exponent < 0 ? (DoubleDouble{1, 0} / result).high : result.high;
 }
 
-FN double real_power(double base, double exponent) {
+FUSED_FN double real_power(double base, double exponent) {
   if (exponent == 0.5 && base > 0) return sqrt(base);
   if (exponent == 0 || base == 1) return 1;
   if (is_nan(base) || is_nan(exponent)) return is_nan(base) ? base : exponent;
@@ -103,9 +103,9 @@ FN double real_power(double base, double exponent) {
 // Below this, a function that starts as x + c * x**3 rounds to x.
 constexpr double NEGLIGIBLE_CUBE = 0x1p-28;
 
-FN double real_exp(double x) { return is_nan(x) ? x : round_scaled(precise_exp({x, 0})); }
+FUSED_FN double real_exp(double x) { return is_nan(x) ? x : round_scaled(precise_exp({x, 0})); }
 
-FN double real_exp2(double x) {
+FUSED_FN double real_exp2(double x) {
   return fabs(x) < 2000 ? round_scaled(precise_exp(LOG_OF_TWO * x)) * (x > -1075) : real_exp(x);
 }
 
@@ -115,7 +115,7 @@ static FN DoubleDouble precise_expm1(double x) {
   return power.fraction * power_of_two(power.exponent) + -1.0;
 }
 
-FN double real_expm1(double x) {
+FUSED_FN double real_expm1(double x) {
   if (fabs(x) < NEGLIGIBLE_CUBE) return x == 0 ? x : fma(x * x, fma(x, 1.0 / 6, 0.5), x);
   return fabs(x) < 100 ? precise_expm1(x).high : real_exp(x) - 1;
 }
@@ -123,16 +123,16 @@ FN double real_expm1(double x) {
 INLINE bool has_finite_log(double x) { return x > 0 && x < infinity(); }
 INLINE double extreme_log(double x) { return x == 0 ? -infinity() : x < 0 ? not_a_number() : x; }
 
-FN double real_log(double x) { return has_finite_log(x) ? precise_log(x).high : extreme_log(x); }
-FN double real_log2(double x) { return has_finite_log(x) ? (precise_log(x) * LOG2_OF_E).high : extreme_log(x); }
-FN double real_log10(double x) { return has_finite_log(x) ? (precise_log(x) * LOG10_OF_E).high : extreme_log(x); }
+FUSED_FN double real_log(double x) { return has_finite_log(x) ? precise_log(x).high : extreme_log(x); }
+FUSED_FN double real_log2(double x) { return has_finite_log(x) ? (precise_log(x) * LOG2_OF_E).high : extreme_log(x); }
+FUSED_FN double real_log10(double x) { return has_finite_log(x) ? (precise_log(x) * LOG10_OF_E).high : extreme_log(x); }
 
-FN double real_log1p(double x) {
+FUSED_FN double real_log1p(double x) {
   if (fabs(x) < NEGLIGIBLE_CUBE) return x == 0 ? x : fma(x * x, fma(x, 1.0 / 3, -0.5), x);
   return has_finite_log(1 + x) ? precise_log(exact_sum(1, x)).high : extreme_log(1 + x);
 }
 
-FN double real_cbrt(double x) {
+FUSED_FN double real_cbrt(double x) {
   if (!has_finite_log(fabs(x))) return x;
   return copysign(round_scaled(precise_exp(precise_log(fabs(x)) / DoubleDouble{3, 0})), x);
 }
@@ -145,21 +145,21 @@ static FN double half_exp(double x) {
   return round_scaled({power.fraction, power.exponent - 1});
 }
 
-FN double real_sinh(double x) {
+FUSED_FN double real_sinh(double x) {
   if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;
   if (fabs(x) > ONE_SIDED) return copysign(half_exp(fabs(x)), x);
   DoubleDouble excess = precise_expm1(fabs(x));
   return copysign((excess + excess / (excess + 1.0)).high / 2, x);
 }
 
-FN double real_cosh(double x) {
+FUSED_FN double real_cosh(double x) {
   if (is_nan(x)) return x;
   if (fabs(x) > ONE_SIDED) return half_exp(fabs(x));
   DoubleDouble power = precise_expm1(fabs(x)) + 1.0;
   return (power + DoubleDouble{1, 0} / power).high / 2;
 }
 
-FN double real_tanh(double x) {
+FUSED_FN double real_tanh(double x) {
   if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;
   DoubleDouble excess = precise_expm1(2 * smaller(fabs(x), ONE_SIDED));
   return copysign((excess / (excess + 2.0)).high, x);
@@ -171,10 +171,12 @@ static FN double inverse_hyperbolic(double x, double offset) {
   return precise_log(square_root(exact_product(x, x) + offset) + x).high;
 }
 
-FN double real_asinh(double x) { return fabs(x) >= NEGLIGIBLE_CUBE ? copysign(inverse_hyperbolic(fabs(x), 1), x) : x; }
-FN double real_acosh(double x) { return x >= 1 ? inverse_hyperbolic(x, -1) : not_a_number(); }
+FUSED_FN double real_asinh(double x) {
+  return fabs(x) >= NEGLIGIBLE_CUBE ? copysign(inverse_hyperbolic(fabs(x), 1), x) : x;
+}
+FUSED_FN double real_acosh(double x) { return x >= 1 ? inverse_hyperbolic(x, -1) : not_a_number(); }
 
-FN double real_atanh(double x) {
+FUSED_FN double real_atanh(double x) {
   if (!(fabs(x) >= NEGLIGIBLE_CUBE)) return x;
   if (fabs(x) >= 1) return fabs(x) == 1 ? x * infinity() : not_a_number();
   return precise_log(exact_sum(1, x) / exact_sum(1, -x)).high / 2;

@@ -49,12 +49,12 @@ static FN DoubleDouble precise_erf(double x) {
   return (rest.fraction * -ldexp(1.0, rest.exponent) + 1.0) * copysign(1.0, x);
 }
 
-FN double real_erf(double x) {
+FUSED_FN double real_erf(double x) {
   if (is_nan(x) || x == 0) return x;
   return fabs(x) < 0x1p-900 ? round_scaled({INVERSE_ROOT_PI * (x * 0x1p900), -899}) : precise_erf(x).high;
 }
 
-FN double real_erfc(double x) {
+FUSED_FN double real_erfc(double x) {
   if (is_nan(x)) return x;
   return x >= ERF_SERIES_LIMIT ? round_scaled(erfc_fraction(x)) : (-precise_erf(x) + 1.0).high;
 }
@@ -89,7 +89,7 @@ static FN Gamma gamma_of(double x) {
 
 constexpr double NEAR_POLE = 0x1p-70;
 
-FN double real_gamma(double x) {
+FUSED_FN double real_gamma(double x) {
   if (is_nan(x) || (x <= 0 && x == floor(x))) return not_a_number();
   if (x > 200) return infinity();
   if (fabs(x) < NEAR_POLE) return 1 / x;
@@ -98,7 +98,7 @@ FN double real_gamma(double x) {
   return round_scaled({power.fraction / gamma.divisor, power.exponent});
 }
 
-FN double real_lgamma(double x) {
+FUSED_FN double real_lgamma(double x) {
   if (!is_finite(x)) return fabs(x);
   if (x == floor(x) && x <= 2) return x > 0 ? 0 : not_a_number();
   if (fabs(x) < NEAR_POLE) return -real_log(fabs(x));

@@ -61,10 +61,10 @@ static FN double shifted_sine(double x, u32 more_quarters) {
   return quarters & 2 ? -result : result;
 }
 
-FN double real_sin(double x) { return shifted_sine(x, has_sign(x) ? 2 : 0); }
-FN double real_cos(double x) { return shifted_sine(x, 1); }
+FUSED_FN double real_sin(double x) { return shifted_sine(x, has_sign(x) ? 2 : 0); }
+FUSED_FN double real_cos(double x) { return shifted_sine(x, 1); }
 
-FN double real_tan(double x) {
+FUSED_FN double real_tan(double x) {
   if (!is_finite(x)) return not_a_number();
   Angle angle = reduce(fabs(x));
   bool odd = angle.quarters & 1;
@@ -90,12 +90,12 @@ static FN double angle_of(DoubleDouble y, DoubleDouble x) {
 
 static FN DoubleDouble cosine_from_sine(double x) { return square_root(exact_sum(1, x) * exact_sum(1, -x)); }
 
-FN double real_asin(double x) {
+FUSED_FN double real_asin(double x) {
   return fabs(x) <= 1 ? copysign(angle_of({fabs(x), 0}, cosine_from_sine(x)), x) : not_a_number();
 }
-FN double real_acos(double x) { return fabs(x) <= 1 ? angle_of(cosine_from_sine(x), {x, 0}) : not_a_number(); }
+FUSED_FN double real_acos(double x) { return fabs(x) <= 1 ? angle_of(cosine_from_sine(x), {x, 0}) : not_a_number(); }
 
-FN double real_atan2(double y, double x) {
+FUSED_FN double real_atan2(double y, double x) {
   if (is_nan(y) || is_nan(x)) return not_a_number();
   if (y == 0) return copysign(has_sign(x) ? PI.high : 0.0, y);
   if (x > 0 && fabs(y) < x * 0x1p-60) return y / x;
