@@ -33,8 +33,8 @@ def compile_steps(nvcc: str, chosen: list[int], *folders: str) -> list[Step]:
     """Each object holds the machine code of every chosen architecture."""
     flags = [f"-gencode=arch=compute_{architecture},code=sm_{architecture}" for architecture in chosen]
     flags += ["-std=c++17", "-Icore_cu", "-x", "cu", "-dc", "-fmad=false", f"-maxrregcount={REGISTERS}"]
-    # Without this, a switch becomes a tree of comparisons.
-    flags += ["--jump-table-density=0"]
+    # Without this, a switch becomes a tree of comparisons. Tables for sparser ones would overflow the constant memory.
+    flags += ["--jump-table-density=10"]
     flags += ["-Xcompiler", "-fPIC", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
     return [compile_step([nvcc, *flags], file, FOLDER) for file in sources(*folders)]
 
