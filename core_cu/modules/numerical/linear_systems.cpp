@@ -1,6 +1,7 @@
 // Gaussian elimination for numpy.linalg. A matrix is a bytearray of doubles, one column after another.
 //
 // The order of the operations is that of the usual builds of NumPy on small matrices, so most last digits agree.
+#include "fused.h"
 #include "modules/numerical/buffers.h"
 
 namespace snek {
@@ -31,7 +32,7 @@ static FN Value expect_columns(Vm& vm, u64 count, u32 size) {
   return expect_unbroken_work(vm, count * size * size / 4);
 }
 
-static FN void factor_column(const Factors& factors, u32 index) {
+static FUSED_FN void factor_column(const Factors& factors, u32 index) {
   double* column = factors.column(index);
   u32 pivot = index;
   NO_UNROLL
@@ -64,7 +65,7 @@ static FN Value factor(Vm& vm, Args args) {
   return none();
 }
 
-static FN void solve_column(const Factors& factors, double* vector, bool is_alone) {
+static FUSED_FN void solve_column(const Factors& factors, double* vector, bool is_alone) {
   NO_UNROLL
   for (u32 row = 0; row < factors.size; row++) factors.exchange(vector, row);
   NO_UNROLL
