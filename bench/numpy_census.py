@@ -6,8 +6,9 @@ with no turns of the loop. Set OPENBLAS_NUM_THREADS=1, or NumPy's idle threads c
 
 import argparse
 import statistics
-import time
 from collections.abc import Callable
+
+from pools import cpu_seconds
 
 import pysnek
 
@@ -107,9 +108,7 @@ def source_of(call: str) -> str:
 
 def seconds_a_turn(run: Callable[[int], object]) -> float:
     def seconds(turns: int) -> float:
-        start = time.process_time()
-        run(turns)
-        return time.process_time() - start
+        return cpu_seconds(lambda: run(turns))
 
     run(1)
     empty, turns = min(seconds(0) for _ in range(3)), 4

@@ -2,20 +2,12 @@
 
 import argparse
 import statistics
-import time
-from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 
-from pools import load
+from pools import cpu_seconds, load
 
 import pysnek
-
-
-def cpu_seconds(call: Callable[[], object]) -> float:
-    start = time.process_time()
-    call()
-    return time.process_time() - start
 
 
 def speed_of(workload: ModuleType, count: int) -> float:

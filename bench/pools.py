@@ -25,6 +25,12 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
     return time.perf_counter() - started, result
 
 
+def cpu_seconds(call: Callable[[], object]) -> float:
+    start = time.process_time()
+    call()
+    return time.process_time() - start
+
+
 def load(path: Path) -> ModuleType:
     sys.path.insert(0, str(path.parent))
     return importlib.import_module(path.stem)

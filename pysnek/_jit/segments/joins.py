@@ -36,8 +36,8 @@ class Join:
         if scalars := [(state, value) for state, value in zip(self._states, values, strict=True) if value.scalar]:
             are_alike = len({value.scalar.type for _, value in scalars if value.scalar}) == 1
             return are_alike and all(state.is_alone(value) for state, value in scalars)
-        holders = [list(state.slots.values()).count(state.slots[slot]) for state in self._states]
-        return len({(value.form, value.facts.kind, len(value.items)) for value in values}) == max(holders) == 1
+        are_alike = len({(value.form, value.facts.kind, len(value.items)) for value in values}) == 1
+        return are_alike and all(map(State.is_alone, self._states, values))
 
     def _merge(self, values: tuple[Value, ...]) -> Value:
         first = values[0]

@@ -9,13 +9,14 @@ from _runtime import Any
 
 import numpy as np
 
+from .._core.classes import MOST_AXES
 from .._release import RELEASE
 
 __all__ = ["cross", "einsum", "kron", "tensordot"]
 
 # An operand of einsum() has a label for each axis: a letter, or a negative int for one that an ellipsis stands for.
 Term = tuple[np.ndarray, list]
-_MOST_AXES, _MOST_PLANS, _LARGEST_PRODUCT = 12, 64, 4096
+_MOST_PLANS, _LARGEST_PRODUCT = 64, 4096
 _PLANS: dict[tuple, tuple | None] = {}
 
 
@@ -108,7 +109,7 @@ def _plan(text: str, arrays: tuple) -> tuple | None:
     """How to line the operands' axes up, with the summed ones last. It is None if a term repeats a label."""
     terms, wanted = _parse((text, *arrays))
     order = list(dict.fromkeys(wanted + [label for _, labels in terms for label in labels]))
-    if len(order) > _MOST_AXES or any([len(set(labels)) < len(labels) for _, labels in terms]):
+    if len(order) > MOST_AXES or any([len(set(labels)) < len(labels) for _, labels in terms]):
         return None
     layouts, places = [], {label: [] for label in order}
     for which, (_, labels) in enumerate(terms):
