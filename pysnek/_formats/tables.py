@@ -1,5 +1,6 @@
 """Inputs that lanes read from columns: see core_cu/runtime/columns.h."""
 
+import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,7 +14,7 @@ CODES = dict(zip("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "?bhiqBHIQefd", 
 @dataclass(frozen=True)
 class Chunk:
     count: int
-    # A pair is the start and step of a range, or of addresses on the device.
+    # A pair is the start and step of a range, or of addresses on the machine that will read them.
     values: NDArray[Any] | tuple[int, int]
     data: NDArray[np.uint8] | None = None  # the bytes of a column of texts, from the first offset to the last
     validity: NDArray[np.uint8] | None = None
@@ -68,3 +69,29 @@ class Table:
     def part(self, start: int, stop: int) -> "Table":
         columns = [column.part(start, stop) for column in self.columns]
         return Table(stop - start, columns, self.has_rows, None, self.card, self.owner, self.row_dtype)
+
+    def downloaded(self, read: Callable[[int, NDArray[Any]], None]) -> "Table":
+        """A copy on the host of columns that are on a GPU. Those that are interleaved are read together."""
+        starts = [_place_on_device(column) for column in self.columns]
+        spans: list[list[int]] = []
+        for column, (address, stride) in sorted(zip(self.columns, starts, strict=True), key=lambda pair: pair[1]):
+            low, high = sorted((address, address + (self.count - 1) * stride))
+            if not spans or low > spans[-1][1]:
+                spans.append([low, high])
+            spans[-1][1] = high + column.size
+        copies = [np.empty(high - low, np.uint8) for low, high in spans]
+        for (low, _), copy in zip(spans, copies, strict=True):
+            read(low, copy)
+        columns = []
+        for column, (address, stride) in zip(self.columns, starts, strict=True):
+            number = bisect.bisect_right(spans, address, key=lambda span: span[0]) - 1
+            moved = copies[number].ctypes.data + address - spans[number][0]
+            columns.append(replace(column, chunks=[Chunk(self.count, (moved, stride))]))
+        return replace(self, columns=columns, card=None, owner=copies)
+
+
+def _place_on_device(column: Column) -> tuple[int, int]:
+    """The address of its first value, and the bytes from one value to the next."""
+    (chunk,) = column.chunks
+    assert isinstance(chunk.values, tuple)
+    return chunk.values

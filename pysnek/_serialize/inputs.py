@@ -54,7 +54,7 @@ class Inputs:
 
     def part(self, start: int, stop: int) -> "Inputs":
         if self.table is not None:
-            return self.of_table(self.table.part(start, stop))
+            return replace(self, count=stop - start, table=self.table.part(start, stop))
         array = None if self.array is None else self.array[start:stop]
         return replace(self, count=stop - start, numbers=self.numbers[start:stop], array=array)
 

@@ -71,7 +71,7 @@ def test_a_file_that_a_top_level_opened_and_removed(run, tmp_path):
     assert run(source, [0], entry="f", mounts={"/data": (tmp_path, "rw")}).values() == ["one"]
 
 
-def test_a_file_that_the_caller_removes(group_of, tmp_path):
+def test_a_file_that_the_caller_removes(group_of, tmp_path, idle_compiler):
     (tmp_path / "words").write_text("old")
     group, before = group_of(2, mounts={"/data": (tmp_path, "rw")}), open_descriptors()
     group.exec("file = open('/data/words')").values()

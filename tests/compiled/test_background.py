@@ -1,8 +1,10 @@
 """A job starts in the interpreter, and changes to compiled code, and to better code, while its tasks run."""
 
+import threading
 import types
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from tiers import QUICK_TO_COMPILE, compiling_forced, outcome_of
 
@@ -92,6 +94,39 @@ def test_the_cpu_compiles_sooner_the_more_cores_it_has(cores, seconds, is_due, m
     waiting = compilation.Compilation(programs)
     waiting._key = "program"
     assert waiting._is_due() == is_due
+
+
+class OnDevice:
+    """A view of a copy of an array on a machine. It has no method that gives it back to the host."""
+
+    def __init__(self, machine, array, view):
+        with machine.in_use():
+            self.memory = machine.share(array)
+        address = self.memory.address + view.ctypes.data - array.ctypes.data
+        self.__cuda_array_interface__ = view.__array_interface__ | {"data": (address, True)}
+
+
+@pytest.mark.parametrize("layout", ["grid[:, 1]", "grid[::-2, 0]", "grid", "grid.T[:, :3]", "grid[::-1, ::2]"])
+def test_inputs_on_the_gpu_are_sampled(layout, compilations, device):
+    def work(row):
+        return orbit(float(np.sum(row)))
+
+    grid = np.arange(40 * 5).reshape(40, 5) / 2
+    view = eval(layout)
+    results = pysnek.run_many(work, OnDevice(device.machine, grid, view), backend="cuda", jit=True)
+    assert results.values() == list(map(work, view))
+    assert compilations and results._buffers.compiled_steps
+
+
+def test_only_a_few_programs_are_compiled_at_once(compilations, monkeypatch):
+    monkeypatch.setattr(compilation, "usable_cores", lambda: 2)
+    other = threading.Thread(target=(finished := threading.Event()).wait, name="pysnek compiler", daemon=True)
+    other.start()
+    try:
+        assert not run_and_compare(range(1, 9)).compiled_steps and not compilations
+    finally:
+        finished.set(), other.join()
+    assert run_and_compare(range(1, 9)).compiled_steps
 
 
 def test_the_keyword_turns_it_off(compilations):

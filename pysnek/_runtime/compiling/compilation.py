@@ -27,6 +27,7 @@ _FEWEST_STEPS = 200  # for a task, since the interpreter begins and ends each on
 # Code is compiled again if, over so many seconds, it covers this much less of the steps than it did of the sample's.
 _SECONDS_TO_JUDGE, _TOLERATED_SHORTFALL, _MAX_COMPILATIONS = 0.2, 0.03, 3
 _KEPT_PROGRAMS, _TIMED_PROGRAMS = 8, 64
+_THREAD_NAME, _CORES_FOR_A_COMPILER = "pysnek compiler", 4
 
 
 class KnownPrograms:
@@ -77,10 +78,10 @@ class Compilation:
         self._steps, self._compiled_steps = self._steps + counts.steps, self._compiled_steps + counts.compiled
         if self._key is not None:
             self._programs.add_seconds(self._key, seconds)
-        if not (self._thread and self._thread.is_alive()) and self._is_due():
+        if not (self._thread and self._thread.is_alive()) and self._is_due() and self._has_room():
             spec = replace(spec, programs=replace(spec.programs))
             self._thread = threading.Thread(
-                target=self._work_in_background, args=[spec], name="pysnek compiler", daemon=True
+                target=self._work_in_background, args=[spec], name=_THREAD_NAME, daemon=True
             )
             with contextlib.suppress(RuntimeError):  # No thread can start while Python exits.
                 self._thread.start()
@@ -98,6 +99,11 @@ class Compilation:
         shortfall = self._compiled.expected_share - self._compiled_steps / max(1, self._steps)
         return self._seconds >= _SECONDS_TO_JUDGE and shortfall > _TOLERATED_SHORTFALL
 
+    def _has_room(self) -> bool:
+        """Whether few enough other programs are being compiled. The cache may be searched at any time."""
+        others = sum(thread.name == _THREAD_NAME and thread is not self._thread for thread in threading.enumerate())
+        return self._key is None or others <= usable_cores() // _CORES_FOR_A_COMPILER
+
     def _work_in_background(self, spec: JobSpec) -> None:
         from pysnek._jit.toolchains import ToolchainError
 
@@ -105,7 +111,7 @@ class Compilation:
             with self._lock:
                 if self._key is None:
                     self._look(spec.programs.image)
-                if self._is_due():
+                if self._is_due() and self._has_room():
                     self._compile(spec)
         except ToolchainError as problem:
             self.problem = str(problem)
@@ -158,7 +164,7 @@ class Compilation:
 
         assert self._key is not None
         self._compilations += 1
-        self._sampler = sampler = self._sampler or Sampler()
+        self._sampler = sampler = self._sampler or Sampler(self._programs.machine)
         sampler.record(spec)
         image, known = spec.programs.image, self._compiled.source_digest if self._compiled else None
         machine = sampler.machine

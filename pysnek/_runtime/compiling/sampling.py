@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from pysnek._base.limits import Limits
 from pysnek._base.shared import Tuning
+from pysnek._devices.machine import Machine
 from pysnek._jit.recording import RecordingMachine
 from pysnek._runtime.host.grants import NO_GRANTS
 from pysnek._runtime.job_spec import JobSpec
@@ -17,7 +18,7 @@ from pysnek._runtime.scheduling.occupancy import OccupancyTuner
 from pysnek._runtime.scheduling.scheduler import ModuleNeeded, Scheduler, WaitRefused
 from pysnek._runtime.scheduling.worker import Device
 from pysnek._runtime.transfers.result_buffers import ResultBuffers
-from pysnek._serialize.inputs import Inputs, card_of
+from pysnek._serialize.inputs import Inputs
 
 _STEPS, _TASKS, _PARTS, _SECONDS = 4_000_000, 8192, 32, 1.5
 _MAX_HEAP_WORDS = 1 << 25
@@ -25,7 +26,8 @@ _GOLDEN_FRACTION = 0.6180339887
 
 
 class Sampler:
-    def __init__(self) -> None:
+    def __init__(self, jobs_machine: Machine) -> None:
+        self._jobs_machine = jobs_machine
         self.machine, self._rounds, self._parts = RecordingMachine(), 0, 0
 
     def record(self, spec: JobSpec) -> None:
@@ -46,10 +48,9 @@ class Sampler:
             taken, self._parts = taken + part.task_count, self._parts + 1
 
     def _run(self, device: Device, part: JobSpec) -> None:
-        if isinstance(inputs := part.inputs, Inputs) and card_of(inputs) is not None:
-            if not isinstance(copied := inputs.on_host(), Inputs):
-                return
-            part = replace(part, inputs=copied)
+        if isinstance(inputs := part.inputs, Inputs) and inputs.table is not None and inputs.table.card is not None:
+            with self._jobs_machine.in_use():
+                part = replace(part, inputs=replace(inputs, table=inputs.table.downloaded(self._jobs_machine.read)))
         part = replace(part.without_budget(), grants=NO_GRANTS, may_wait=False, decodes_early=False, lanes=None)
         with contextlib.suppress(WaitRefused, ModuleNeeded):
             Scheduler(device, part, ResultBuffers.unfinished(part.task_count), None).run()

@@ -34,6 +34,7 @@ class ColumnUploader:
         self._sent, self._piece = table.count if self._in_place else 0, _FIRST_PIECE
         self.ready = 0
         if table.card is not None:
+            assert table.card == self._machine.card
             self._machine.synchronize()
         arrays = [array for column in table.columns for chunk in column.chunks for array in _arrays_of(chunk)]
         if self._in_place:
