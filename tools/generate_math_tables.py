@@ -33,6 +33,16 @@ PI = 4 * arc_tangent(Decimal(1))
 LOG_OF_TWO = Decimal(2).ln()
 
 
+def error_function(x: Decimal) -> Decimal:
+    term = total = x
+    n = 0
+    while abs(term) > NEGLIGIBLE:
+        n += 1
+        term *= -x * x / n
+        total += term / (2 * n + 1)
+    return 2 * total / PI.sqrt()
+
+
 def split(number: Decimal, count: int = 2) -> list[str]:
     parts = []
     for _ in range(count):
@@ -79,6 +89,12 @@ def main() -> None:
         table("u64", "TWO_OVER_PI", (hex(bits >> 64 * index & 2**64 - 1) for index in reversed(range(21)))),
     ]
     write("objects/numbers/elementary/trigonometry_tables.inc", __file__, trigonometric)
+    points = [Decimal(index) / 32 for index in range(6 * 32 + 1)]
+    errors = [
+        table("DoubleDouble", "ERFS", (pair(error_function(x)) for x in points)),
+        table("DoubleDouble", "ERF_SLOPES", (pair(2 * (-x * x).exp() / PI.sqrt()) for x in points)),
+    ]
+    write("objects/numbers/elementary/error_function_tables.inc", __file__, errors)
 
 
 if __name__ == "__main__":

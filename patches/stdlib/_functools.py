@@ -171,7 +171,9 @@ def _general_key(args: tuple, keywords: dict, typed: bool) -> object:
     if len(args) == 1 and not (keywords or typed):
         return args[0] if type(args[0]) is int or type(args[0]) is str else args
     key = (*args, MISSING, *keywords.items()) if keywords else args
-    return (*key, *map(type, args), *map(type, keywords.values())) if typed else key
+    if typed:
+        return key + tuple([type(value) for value in ((*args, *keywords.values()) if keywords else args)])
+    return key
 
 
 def _factory(text: str, count: int) -> Callable:

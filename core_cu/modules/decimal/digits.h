@@ -117,7 +117,7 @@ struct DecimalLimbs {
 
 INLINE void prepend_limb(Digits& digits, u32 limb) {
   u8* end = digits.characters + digits.start;
-  NO_UNROLL
+  UNROLL_ON_HOST
   for (u32 count = 0; count < 3; count++, limb /= 1000) {
     u32 three = limb % 1000;
     *--end = u8('0' + three % 10), *--end = u8('0' + three / 10 % 10), *--end = u8('0' + three / 100);

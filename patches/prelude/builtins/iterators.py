@@ -78,7 +78,7 @@ def iterator_of(iterable: Any, /) -> Iterator:
     A loop calls __iter__ again, and a user's iterator may lack that method or may restart when it is called.
     """
     result = iterate_by_protocol(iterable)
-    if type(class_lookup(type(result), "__iter__")) is not type(iter):
+    if type(result) is not follower and type(class_lookup(type(result), "__iter__")) is not type(iter):
         return relabel(results_of(special(result, "__next__")), callable_iterator, RESTART)
     return result
 

@@ -2,6 +2,7 @@
 
 # These generators are passing a thrown exception to the target of their `yield from`, so they count as running.
 passing_throws = set()
+attribute_types = {}  # of the attributes that function_property() has made
 
 
 def assigned_attributes(subject: function) -> dict:
@@ -15,6 +16,8 @@ def function_property(name: str, default: Callable, wanted: type = object) -> pr
     def read(subject: function) -> object:
         attributes = function_attributes(subject)
         return default(subject) if attributes is None or name not in attributes else attributes[name]
+
+    attribute_types[name] = wanted
 
     def write(subject: function, value: object) -> None:
         if wanted is not object and not isinstance(value, wanted):
@@ -76,7 +79,9 @@ class _:
         return attributes["__dict__"][name]
 
     def __setattr__(self, name: str, value: object, /) -> None:
-        if name == "__code__":
+        if (wanted := attribute_types.get(name)) is object or wanted is type(value):
+            (function_attributes(self) or assigned_attributes(self))[name] = value
+        elif name == "__code__":
             replace_code(self, value)
         elif type(found := class_lookup(function, name)) is not property:
             assigned_attributes(self).setdefault("__dict__", {})[name] = value

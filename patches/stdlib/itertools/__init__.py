@@ -75,7 +75,10 @@ class repeat:
 
     def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
         self = new_object(cls)
-        self._item_, self._left_ = object, -1 if times is _ABSENT else max(as_index(times), 0)
+        self._item_, self._left_ = (
+            object,
+            -1 if times is _ABSENT else max(times if type(times) is int else as_index(times), 0),
+        )
         return self
 
     def __iter__(self) -> repeat:
@@ -101,9 +104,10 @@ class repeat:
 
     def _follow_(self) -> Iterator:
         item = self._item_
-        while left := self._left_:
-            if left > 0:
-                self._left_ = left - 1
+        while (left := self._left_) > 0:
+            self._left_ = left - 1
+            yield item
+        while left:
             yield item
 
 
@@ -231,19 +235,33 @@ def _groupby(items: Iterator, key_of: Callable | None) -> Iterator[tuple]:
     item = key = _ABSENT
     group_number = 0
 
-    def read() -> bool:
+    def read() -> None:
         nonlocal item, key
         for following in items:
             key = following if key_of is None else key_of(following)
             item = following
-            return True
+            return
         raise StopIteration  # It passes through the iterator that asked, which may ask again.
 
     def group(number: int, group_key: Any) -> Iterator:
-        nonlocal item
-        while number == group_number and (item is not _ABSENT or read()) and (group_key is key or group_key == key):
+        nonlocal item, key
+        if number == group_number and item is not _ABSENT:
+            if not (group_key is key or group_key == key):
+                return
             given, item = item, _ABSENT
             yield given
+        if number == group_number:
+            for given in items:
+                key = given_key = given if key_of is None else key_of(given)
+                if group_key is not given_key:
+                    item = given
+                    if not group_key == given_key:  # noqa: SIM201 (only __eq__ is asked)
+                        return
+                    item = _ABSENT
+                yield given
+                if number != group_number:
+                    return
+            raise StopIteration
 
     def groups(group_key: Any) -> Iterator[tuple]:
         nonlocal group_number

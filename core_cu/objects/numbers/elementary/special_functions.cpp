@@ -4,24 +4,10 @@
 
 namespace snek {
 
-// The series for erf serves below this, and the continued fraction for erfc above.
-constexpr double ERF_SERIES_LIMIT = 2;
+#include "objects/numbers/elementary/error_function_tables.inc"
 
-static FN DoubleDouble erf_series(double x) {
-  DoubleDouble square = exact_product(x, x), term = {2, 0}, sum = term;
-  double divisor = 1.5, tail = 0;
-  NO_UNROLL
-  for (; term.high > 0x1p-18; divisor++) {
-    double ratio = square.high / divisor;
-    term = term * DoubleDouble{ratio, (fma(-ratio, divisor, square.high) + square.low) / divisor};
-    sum = sum + term;
-  }
-  // The remaining terms are small enough for single doubles.
-  NO_UNROLL
-  for (; term.high > 0x1p-66; divisor++) tail += term.high *= square.high / divisor;
-  Scaled weight = precise_exp(-square);
-  return (sum + tail) * weight.fraction * INVERSE_ROOT_PI * ldexp(1.0, weight.exponent);
-}
+// erfc is 1 - erf below this, and a continued fraction above.
+constexpr double ERFC_FRACTION_START = 2;
 
 static FN Scaled erfc_fraction(double x) {
   x = smaller(x, 30.0);
@@ -42,11 +28,19 @@ static FN Scaled erfc_fraction(double x) {
   return {weight.fraction * INVERSE_ROOT_PI * below / above, weight.exponent};
 }
 
+// Taylor's series about the nearest point of the tables. Each derivative is the first times a Hermite polynomial.
 static FN DoubleDouble precise_erf(double x) {
-  if (fabs(x) < ERF_SERIES_LIMIT) return erf_series(x) * x;
-  if (fabs(x) > 6.5) return {copysign(1.0, x), 0};
-  Scaled rest = erfc_fraction(fabs(x));
-  return (rest.fraction * -ldexp(1.0, rest.exponent) + 1.0) * copysign(1.0, x);
+  if (fabs(x) >= 6) return {copysign(1.0, x), 0};
+  int index = int(rint(32 * fabs(x)));
+  double point = index / 32.0, step = fabs(x) - point;
+  double linear = -2 * point * step, square = -2 * step * step, earlier = 1, term = linear, tail = term / 2;
+  UNROLL_ALWAYS
+  for (int order = 2; order <= 10; order++) {
+    double next = fma(linear, term, square * earlier) * (1.0 / order);
+    earlier = term, term = next, tail = fma(term, 1.0 / (order + 1), tail);
+  }
+  DoubleDouble sum = ERFS[index] + ERF_SLOPES[index] * ordered_sum(step, step * tail);
+  return x < 0 ? -sum : sum;
 }
 
 FUSED_FN double real_erf(double x) {
@@ -56,7 +50,7 @@ FUSED_FN double real_erf(double x) {
 
 FUSED_FN double real_erfc(double x) {
   if (is_nan(x)) return x;
-  return x >= ERF_SERIES_LIMIT ? round_scaled(erfc_fraction(x)) : (-precise_erf(x) + 1.0).high;
+  return x >= ERFC_FRACTION_START ? round_scaled(erfc_fraction(x)) : (-precise_erf(x) + 1.0).high;
 }
 
 // exp(logarithm) / divisor
