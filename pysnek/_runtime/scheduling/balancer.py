@@ -168,7 +168,7 @@ class LoadBalancer:
             moves_last = self._cpu_seconds(_MAX_MOVES_PER_THREAD * self.threads) / _SLICES_OF_WORK
             seconds = min(self._cpu_seconds(tasks) / 8, self._elapsed / 4, moves_last)
         else:
-            seconds = max(self._cpu_seconds(tasks) / 6, self._elapsed / 10)
+            seconds = max(self._cpu_seconds(tasks) / 3, self._elapsed / 5)
         return min(max(seconds, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
 
     def grace_seconds(self) -> float:
