@@ -26,7 +26,7 @@ STRUCTS = ["Job", "Column", "Chunk", "BoundArray", "FileStore", "SharedFile", "W
 ROWS = ["Event", "Resumption", "Arrival", "Departure", "DeferredCopy", "PackedInput", "PackedResult"]
 ENUMS = ["CellType", "Ending", "Reason", "ResumeKind", "SourceMode", "Treatment", "Classification"]
 # The compiled tier also needs these.
-ENUMS += ["Kind", "Continuation", "IteratorVariant", "Comparison", "Order", "UnaryOp", "Capture::Source"]
+ENUMS += ["Special", "Kind", "Continuation", "IteratorVariant", "Comparison", "Order", "UnaryOp", "Capture::Source"]
 ENUMS += ["arrays::Element", "arrays::DtypeSlot", "arrays::ScalarSlot", "arrays::RegistryEntry"]
 STRUCTS += ["SegmentEntry"]
 FLAGS = {
@@ -52,6 +52,7 @@ EXPRESSIONS = {
     "SPACE_MASK": "reference(Kind(0), Space::Shared, 0).bits | 3",
     "OFFSET_UNIT": "Value{0}.moved_to(1).bits",
     "NEEDS_FRAMES": "Intrinsic::NeedsFrames",
+    "TYPE_OBJECT": "Type::Object",
     "TYPE_TYPE": "Type::Type",
     "TYPE_DEQUE": "Type::Deque",
     "TYPE_MODULE": "Type::Module",
@@ -71,7 +72,7 @@ BIT_FIELDS = {
         "FLOAT_TAG": "Value{word}.is_tagged_float()",
         "KIND": "Value{word}.viewed_as(Kind(0)).bits ^ word",
     },
-    "Destination": {name: f"Destination(u32(word)).{name.lower()}()" for name in ("CONTINUATION", "TARGET")},
+    "Destination": {name: f"Destination(u32(word)).{name.lower()}()" for name in ("CONTINUATION", "TARGET", "SPECIAL")},
     "ReturnAddress": {
         "DESTINATION": "ReturnAddress(Value{word}).destination().bits",
         "DISTANCE": "ReturnAddress(Value{word}).distance()",
@@ -94,6 +95,7 @@ PRELUDE_ENUMS = {
     "Generator::State": "GENERATOR_",
     "Generator::Recovery": "RECOVERY_",
     "KeptRoot": "",
+    "Special": "SPECIAL_",
     "Change": "ATOMIC_",
     "Origin": "ORIGIN_",
     "Algorithm": "DIGEST_",

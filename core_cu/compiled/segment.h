@@ -9,6 +9,7 @@
 #include "vm/frames/frame_layout.h"
 #include "vm/ops/iteration.h"
 #include "vm/ops/protocols.h"
+#include "vm/ops/special_results.h"
 
 #ifdef __CUDACC__
 #include "ports/cuda/segment_port.h"

@@ -44,6 +44,18 @@ static Intrinsic intrinsic_of(const NativeRow& row, u32 number) {
   return table == introspection_natives || table == finalizing_natives ? Intrinsic::NeedsFrames : Intrinsic::None;
 }
 
+static Special special_of(const NativeRow& row) {
+  constexpr std::pair<const char*, Special> BUILTINS[] = {{"len", Special::Len},
+                                                          {"hash", Special::Hash},
+                                                          {"str", Special::Str},
+                                                          {"repr", Special::Repr},
+                                                          {"abs", Special::Abs}};
+  for (auto [name, method] : BUILTINS) {
+    if (!strcmp(row.name, name)) return method;
+  }
+  return Special::None;
+}
+
 // Creates the builtin objects. Its heap is so large that no collection happens, so it can write references straight
 // into the image's header.
 class Bootstrapper {
@@ -128,7 +140,8 @@ class Bootstrapper {
     Builtin* builtin = NEED(allocate<Builtin>(vm, Kind::Builtin));
     builtin->native = u16(number), builtin->min_args = row.min_args, builtin->max_args = row.max_args;
     builtin->receiver = method_of && method_of->kind != Kind::Instance ? method_of->kind : Kind::Empty;
-    builtin->binds = method_of != nullptr, builtin->intrinsic = u16(intrinsic_of(row, number));
+    builtin->binds = method_of != nullptr, builtin->intrinsic = u8(intrinsic_of(row, number));
+    builtin->special = special_of(row);
     builtin->name = TRY(make_str(vm, name.c_str())), builtin->owner = owner, builtin->body = none();
     return reference_to(vm, builtin, Kind::Builtin);
   }

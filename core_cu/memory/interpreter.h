@@ -128,6 +128,7 @@ struct Vm : Roots {
   bool is_session;       // its heap will be frozen, so it makes no overlays and ignores guards
   bool passes_guards;    // set while an allowed write runs again: see memory/copy_on_write/guards.h
   bool missed_overlay;   // read() was given a container with an overlay, which is a bug in the core
+  bool has_deferred;     // the instruction's inlined generic form has found that the core defers
   bool answered;         // Vm::result is the host's answer
   Finalizing finalizing;
   bool has_finalized_at_end;

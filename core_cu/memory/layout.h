@@ -244,13 +244,17 @@ struct Function : Object {
   INLINE const Value* cells() const { return tail_of<const Value>(this); }
 };
 
+// See vm/ops/special_results.h.
+enum class Special : u8 { None, Bool, Len, Hash, Str, Repr, Abs };
+
 // A builtin function. It has a native (C++) implementation, a Python body, or a native that falls back on a body.
 struct Builtin : Object {
   u16 native;  // see objects/classes/native.h; 0 for none
   u8 min_args, max_args;
-  Kind receiver;  // the kind of the first argument, or Kind::Empty for any
-  u8 binds;       // whether it becomes a Method when read from an instance
-  u16 intrinsic;  // see vm/intrinsics.h
+  Kind receiver;    // the kind of the first argument, or Kind::Empty for any
+  u8 binds;         // whether it becomes a Method when read from an instance
+  u8 intrinsic;     // see vm/intrinsics.h
+  Special special;  // the method of an instance that stands for the whole builtin
   Value name;
   Value owner;  // a Class, or the name of a module
   Value body;   // a Function or None

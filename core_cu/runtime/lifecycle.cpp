@@ -23,7 +23,7 @@ FN void reset_interpreter(Vm& vm, Limits limits) {
   vm.frame = nullptr, vm.window_limit = vm.window;
   vm.recursion_limit = i32(vm.header().recursion_limit);
   vm.next_serial = vm.header().next_serial;
-  vm.is_session = vm.passes_guards = vm.missed_overlay = false, vm.guarded_object = none();
+  vm.is_session = vm.has_deferred = vm.passes_guards = vm.missed_overlay = false, vm.guarded_object = none();
   vm.can_move_to_cpu = false;
   vm.describing = vm.answered = vm.has_finalized_at_end = false, vm.finalizing = Finalizing::Idle;
   vm.steps_at_collection = -1, vm.pacing = {}, vm.pacing.piece_on_a_core = PIECE_OF_WORK_ON_A_CORE;

@@ -66,6 +66,7 @@ FN void generic_step(Vm& vm) {
     bool is_long = vm.pacing.is_interrupted || !vm.checkpoints.is_none();
     outcome = UNLIKELY(is_long) ? choose_pace(vm) : none();
     if (LIKELY(!outcome.failed())) outcome = run_generic_form(vm, vm.pc[-1].op());
+    vm.has_deferred = false;
     if (UNLIKELY(vm.pacing.is_interrupted) && !is_long && outcome == retry()) continue;
     vm.passes_guards = false;
     if (LIKELY(!outcome.failed() && !is_long)) return;

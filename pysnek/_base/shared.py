@@ -52,6 +52,7 @@ IMAGE_SPACE: Final = 9
 SPACE_MASK: Final = 15
 OFFSET_UNIT: Final = 4294967296
 NEEDS_FRAMES: Final = 1
+TYPE_OBJECT: Final = 0
 TYPE_TYPE: Final = 1
 TYPE_DEQUE: Final = 49
 TYPE_MODULE: Final = 46
@@ -131,6 +132,16 @@ class Classification:
     NAMED_TUPLE: Final = 3
     ANY_STATE: Final = 4
     PLAIN_STATE: Final = 5
+
+
+class Special:
+    NONE: Final = 0
+    BOOL: Final = 1
+    LEN: Final = 2
+    HASH: Final = 3
+    STR: Final = 4
+    REPR: Final = 5
+    ABS: Final = 6
 
 
 class Kind:
@@ -310,11 +321,12 @@ class ValueBits:
 class DestinationBits:
     CONTINUATION: Final = BitField(30)
     TARGET: Final = BitField(65280)
+    SPECIAL: Final = BitField(458752)
 
 
 class ReturnAddressBits:
-    DESTINATION: Final = BitField(65535)
-    DISTANCE: Final = BitField(4294901760)
+    DESTINATION: Final = BitField(524287)
+    DISTANCE: Final = BitField(4294443008)
 
 
 class ConditionBits:

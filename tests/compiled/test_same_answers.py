@@ -31,7 +31,7 @@ def test_program(name, flags, check):
     check(regression(name), flags)
 
 
-@pytest.mark.parametrize("name", ["language/operand_order.py", "language/generators.py"])
+@pytest.mark.parametrize("name", ["language/operand_order.py", "language/generators.py", "language/special_results.py"])
 def test_script(name, check):
     check(whole_script(name))
 

@@ -48,7 +48,14 @@ FN void Emitter::end_body() {
   if (unit.reachable) emit_return(temporary_constant(none()));
 }
 
-FN void Emitter::emit_return(u32 source) { emit(suspends(unit.scope) ? Op::FinishGenerator : Op::Return, source); }
+// A return can raise on its caller's behalf, as when a result has no truth. The function must not catch that.
+FN void Emitter::emit_return(u32 source) {
+  if (suspends(unit.scope)) return emit(Op::FinishGenerator, source);
+  u32 handler = unit.handler;
+  unit.handler = 0;
+  emit(Op::Return, source);
+  unit.handler = handler;
+}
 
 FN bool Emitter::function(Activation& self) {
   Node* const node = self.node;

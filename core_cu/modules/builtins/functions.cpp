@@ -122,6 +122,7 @@ static FN Value derive_builtin(Vm& vm, Args args) {
     if (builtin->receiver != Kind::Empty && builtin->owner != args[2]) return defer();
   } else {
     builtin->native = builtin->min_args = builtin->max_args = builtin->intrinsic = 0;
+    builtin->special = Special::None;
     builtin->receiver = Kind::Empty, builtin->body = TRY(kind_argument(vm, args[0], Kind::Function));
   }
   builtin->name = name, builtin->owner = args[2], builtin->binds = args[3] == boolean(true);

@@ -39,8 +39,10 @@ FN Value truth_of(Vm& vm, Value value) {
   if (value.is(Kind::Instance)) value = number_in_scalar(vm, value);
   if (is_customizable(value)) {
     if (is_exact_deque(vm, value)) return boolean(TRY(deque_length(vm, value)).as_int() != 0);
-    Name method = find_special(vm, value, Name::bool_).is_empty() ? Name::len_ : Name::bool_;
-    if (method == Name::len_ && find_special(vm, value, method).is_empty()) return boolean(true);
+    Value found = find_special(vm, value, Name::bool_);
+    Name method = found.is_empty() ? Name::len_ : Name::bool_;
+    if (found.is_empty() && (found = find_special(vm, value, method)).is_empty()) return boolean(true);
+    if (found.is(Kind::Function) && unwrap_subclass(vm, value) == value) return defer();
     value = builtin_operand_for(vm, value, method);
   }
   switch (value.kind()) {

@@ -37,12 +37,13 @@ PyObject* object_fields(PyObject*, PyObject*) {
       FIELD(Code, captures) && FIELD(Code, handlers) && ITEMS(Code) && FIELD(Function, code) &&
       FIELD(Function, globals) && FIELD(Function, defaults) && FIELD(Function, keyword_defaults) && ITEMS(Function) &&
       FIELD(Builtin, native) && FIELD(Builtin, min_args) && FIELD(Builtin, max_args) && FIELD(Builtin, receiver) &&
-      FIELD(Builtin, binds) && FIELD(Builtin, intrinsic) && FIELD(Builtin, body) && FIELD(Method, function) &&
-      FIELD(Method, self) && FIELD(Class, flags) && FIELD(Class, slot_count) && FIELD(Class, member_count) &&
-      FIELD(Class, mro) && FIELD(Class, metaclass) && FIELD(Class, attributes) && FIELD(Class, table) &&
-      FIELD(Class, initializer) && FIELD(Class, constructor) && FIELD(Instance, cls) && FIELD(Instance, extra) &&
-      ITEMS(Instance) && FIELD(Dict, used) && FIELD(Dict, entries) && FIELD(ImageHeader, types) &&
-      FIELD(ImageHeader, type_of_kind) && FIELD(ImageHeader, programs) && FIELD(ImageHeader, runtime);
+      FIELD(Builtin, binds) && FIELD(Builtin, intrinsic) && FIELD(Builtin, special) && FIELD(Builtin, body) &&
+      FIELD(Method, function) && FIELD(Method, self) && FIELD(Class, flags) && FIELD(Class, slot_count) &&
+      FIELD(Class, member_count) && FIELD(Class, mro) && FIELD(Class, metaclass) && FIELD(Class, attributes) &&
+      FIELD(Class, table) && FIELD(Class, initializer) && FIELD(Class, constructor) && FIELD(Instance, cls) &&
+      FIELD(Instance, extra) && ITEMS(Instance) && FIELD(Dict, used) && FIELD(Dict, entries) &&
+      FIELD(ImageHeader, types) && FIELD(ImageHeader, type_of_kind) && FIELD(ImageHeader, programs) &&
+      FIELD(ImageHeader, runtime);
 #undef FIELD
 #undef ITEMS
   return is_done ? fields.release() : nullptr;

@@ -109,8 +109,25 @@ static FN bool has_wrong_arity(const Vm& vm, const Builtin* builtin, u32 count) 
   return count > builtin->max_args || (count < builtin->min_args && count + optional < body->arity);
 }
 
+FN Value find_direct_method(Vm& vm, Value subject, Special& method) {
+  if (!subject.is(Kind::Instance)) return empty();
+  Name name = method == Special::Bool   ? Name::bool_
+              : method == Special::Len  ? Name::len_
+              : method == Special::Hash ? Name::hash_
+              : method == Special::Str  ? Name::str_
+              : method == Special::Repr ? Name::repr_
+                                        : Name::abs_;
+  Value cls = class_of(vm, subject), found = find_in_class(vm, cls, vm.name(name));
+  if (method == Special::Bool && found.is_empty()) {
+    method = Special::Len, found = find_in_class(vm, cls, vm.name(Name::len_));
+  } else if (method == Special::Str && found == find_in_class(vm, vm.type(Type::Object), vm.name(name))) {
+    found = find_in_class(vm, cls, vm.name(Name::repr_));
+  }
+  return found.is(Kind::Function) ? found : empty();
+}
+
 // Each of these gives the result, or Empty if it has turned the call into another.
-static FN Value call_builtin(Vm& vm, Invocation& call) {
+static FN Value call_builtin(Vm& vm, Invocation& call, Destination& destination) {
   const Builtin* builtin = read<Builtin>(vm, call.callee);
   i64 fuel = vm.fuel;
   bool is_long = !vm.checkpoints.is_none();
@@ -118,7 +135,8 @@ static FN Value call_builtin(Vm& vm, Invocation& call) {
     bool can_pause = table_traits[builtin->native >> 8] & CAN_PAUSE && !call.is_slow_to_replay;
     set_pace(vm, can_pause ? Pace::Checkpointed : Pace::Uninterrupted);
   }
-  Value result = try_native(vm, builtin, call);
+  Value result = vm.has_deferred && !is_long ? defer() : try_native(vm, builtin, call);
+  vm.has_deferred = false;
   if (UNLIKELY(is_long)) set_pace(vm, Pace::Uninterrupted);
   if (result == signalling(Signal::TailCall)) {
     if (!vm.pending.callee.is_empty()) {
@@ -132,7 +150,10 @@ static FN Value call_builtin(Vm& vm, Invocation& call) {
   if (builtin->body.is_none() || has_wrong_arity(vm, builtin, call.args.count))
     return refuse_arguments(vm, builtin, call);
   vm.fuel = fuel;
-  call.callee = builtin->body;
+  Special method = call.args.count == 1 && !call.has_keywords() ? builtin->special : Special::None;
+  Value direct = method == Special::None ? empty() : find_direct_method(vm, call.args[0], method);
+  if (!direct.is_empty()) destination = destination.checked_as(method);
+  call.callee = direct.is_empty() ? builtin->body : direct;
   return empty();
 }
 
@@ -184,7 +205,7 @@ static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resu
     }
     resumes = callee.is(Kind::Builtin);
     if (callee.is(Kind::Builtin)) {
-      result = call_builtin(vm, call);
+      result = call_builtin(vm, call, destination);
     } else if (callee.is(Kind::Method)) {
       CHECK(call.prepend(vm, view<Method>(vm, callee)->self));
       call.callee = view<Method>(vm, callee)->function;

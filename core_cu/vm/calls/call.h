@@ -50,6 +50,10 @@ FN Value call_runtime(Vm& vm, Name helper, Value a = empty(), Value b = empty(),
 // Returns a tail_call() of a special method of `self`, or Empty if its class has no such method.
 FN Value call_special(Vm& vm, Name method, Value self, Value a = empty(), Value b = empty());
 
+// Returns the Function that is this method of an Instance, or Empty. __len__ stands in for a missing __bool__, and then
+// `method` is changed.
+FN Value find_direct_method(Vm& vm, Value subject, Special& method);
+
 INLINE bool binds_self(const Vm& vm, Value value) {
   return value.is(Kind::Function) || (value.is(Kind::Builtin) && view<Builtin>(vm, value)->binds);
 }

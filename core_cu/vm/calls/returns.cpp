@@ -3,6 +3,7 @@
 #include "objects/classes/protocol.h"
 #include "objects/containers/iteration.h"
 #include "vm/calls/call.h"
+#include "vm/ops/special_results.h"
 #include "vm/protocols/operations.h"
 
 namespace snek {
@@ -28,6 +29,11 @@ FN Value return_from_frame(Vm& vm, Value result, u32 spare_register) {
   ReturnAddress address = reach_caller(vm);
   Destination destination = address.destination(), redo(Continuation::Redo, spare_register);
   Continuation continuation = destination.continuation();
+  u32 flags = Heap::DIRTY;
+  Special method = destination.special();
+  Value checked = method == Special::Repr ? unwrap_subclass(vm, result) : result;
+  if (!is_valid_result(Heap(vm, vm.heap, vm.image, flags), method, checked))
+    return deliver_or_call(vm, call_runtime(vm, Name::check_result, small_int(i64(method)), result), redo);
   if (continuation == Continuation::Finish) {
     vm.result = result, vm.status = Status::Returned;
     return none();

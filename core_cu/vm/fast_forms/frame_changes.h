@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vm/fast_forms/fast_step.h"
+#include "vm/ops/special_results.h"
 
 namespace snek {
 
@@ -64,16 +65,21 @@ INLINE bool try_return(const FastStep& step, Value result) {
   Destination destination = address.destination();
   Continuation continuation = destination.continuation();
   if (address.pc() & PRIVATE_PC) return false;
-  if (UNLIKELY(continuation != Continuation::Store)) {
-    if (continuation == Continuation::Discard || (continuation == Continuation::Branch && result.is(Kind::Bool))) {
-      hot.leave(address);
-      if (continuation == Continuation::Branch && result.as_bool() == destination.flag()) hot.jump(hot.last().jump());
-      return true;
-    }
-    if (continuation == Continuation::Initialize && result.is_none()) {
+  if (UNLIKELY(!destination.is_unchecked(Continuation::Store))) {
+    if (!is_valid_result(step.heap, destination.special(), result)) return false;
+    if (continuation == Continuation::Branch || continuation == Continuation::Truth) {
+      if (!result.is(Kind::Bool) && !result.is_int()) return false;
+      result = boolean((result.is_int() ? result.bits != 0 : result.as_bool()) == destination.flag());
+    } else if (continuation == Continuation::Initialize && result.is_none()) {
       result = at(hot.frame, OWNER_SLOT);
-    } else if (continuation != Continuation::Operator || result == not_implemented()) {
+    } else if (continuation == Continuation::Operator ? result == not_implemented()
+                                                      : continuation > Continuation::Discard) {
       return false;
+    }
+    if (continuation == Continuation::Discard || continuation == Continuation::Branch) {
+      hot.leave(address);
+      if (continuation == Continuation::Branch && result.as_bool()) hot.jump(hot.last().jump());
+      return true;
     }
   }
   hot.leave(address);
@@ -82,7 +88,7 @@ INLINE bool try_return(const FastStep& step, Value result) {
 }
 
 INLINE bool can_leave(const HotState& hot, ReturnAddress address, Continuation continuation) {
-  return address.destination().continuation() == continuation && !(address.pc() & PRIVATE_PC) && hot.in_image();
+  return address.destination().is_unchecked(continuation) && !(address.pc() & PRIVATE_PC) && hot.in_image();
 }
 
 // Saves the running frame in a generator, and goes back to the caller with a value.

@@ -40,16 +40,20 @@ enum class Continuation : u8 {
   Finish,      // the task's result
 };
 
-// Where a call's result goes: a Continuation and a target register. It is the low 16 bits of a ReturnAddress.
+// Where a call's result goes: a Continuation and a target register, after any check that a Special method's result
+// needs. It is the low bits of a ReturnAddress.
 struct Destination {
   u32 bits;
 
-  static constexpr u32 FLAG = 32, RESUMED = 64;
+  static constexpr u32 FLAG = 32, RESUMED = 64, WIDTH = 19;
   INLINE Destination(Continuation continuation, u32 target = 0, bool flag = false)
       : bits(u32(continuation) << 1 | (flag ? FLAG : 0) | target << 8) {}
   INLINE explicit Destination(u32 raw) : bits(raw) {}
   INLINE Continuation continuation() const { return Continuation(bits >> 1 & 15); }
   INLINE u32 target() const { return bits >> 8 & 255; }
+  INLINE Special special() const { return Special(bits >> 16 & 7); }
+  INLINE Destination checked_as(Special method) const { return Destination(bits | u32(method) << 16); }
+  INLINE bool is_unchecked(Continuation wanted) const { return (bits & (7 << 16 | 15 << 1)) == u32(wanted) << 1; }
   INLINE bool flag() const { return bits & FLAG; }
   INLINE bool resumed() const { return bits & RESUMED; }  // the frame is a running generator's
   INLINE Destination resuming() const { return Destination(bits | RESUMED); }
@@ -61,9 +65,9 @@ struct ReturnAddress {
 
   INLINE explicit ReturnAddress(Value raw) : word(raw) {}
   INLINE ReturnAddress(Destination destination, u32 distance, u32 pc)
-      : word{u64(pc) << 32 | distance << 16 | destination.bits} {}
-  INLINE Destination destination() const { return Destination(word.label() & 0xffff); }
-  INLINE i32 distance() const { return i32(word.label() >> 16); }  // down to the caller's frame
+      : word{u64(pc) << 32 | distance << Destination::WIDTH | destination.bits} {}
+  INLINE Destination destination() const { return Destination(word.label() % (1 << Destination::WIDTH)); }
+  INLINE i32 distance() const { return i32(word.label() >> Destination::WIDTH); }  // down to the caller's frame
   INLINE u32 pc() const { return word.payload(); }
 };
 

@@ -13,6 +13,8 @@ static FN Value extend_trace(Vm& vm, const Code* code, u32 index) {
   if ((code->flags & Code::HIDDEN && !vm.traces_prelude) || failed.op() == Op::Reraise ||
       (failed.op() == Op::Raise && !failed.c()))
     return none();
+  if (failed.op() == Op::Return && !has_type(vm, vm.exception, Type::Fatal))
+    return none();  // It is the caller's error.
   Value& trace = NEED(writable<Instance>(vm, vm.exception))->slots()[EXCEPTION_TRACE];
   Value entry[] = {function_of(vm, vm.frame)->code, small_int(view<Buffer>(vm, code->lines)->data<u32>()[index]),
                    trace.is(Kind::Tuple) ? trace : none()};

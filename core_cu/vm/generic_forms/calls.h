@@ -42,7 +42,8 @@ INLINE Value try_native_call(const Generic& step) {
   bool is_direct = direct.is(Kind::Builtin) && can_call_natively(builtin, args.count) &&
                    (builtin->receiver == Kind::Empty || (args.count && args[0].is(builtin->receiver)));
   if (UNLIKELY(step.place.window_limit & Heap::DIRTY) && has_overlays(vm)) is_direct = false;
-  return step.store(is_direct ? run_native(vm, args, builtin->native) : call_native_in_place(vm, callee, args));
+  return step.store(is_direct ? ASK_ONCE(run_native(vm, args, builtin->native))
+                              : call_native_in_place(vm, callee, args));
 }
 
 GENERIC_FORM(Return) {

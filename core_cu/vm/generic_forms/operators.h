@@ -21,7 +21,7 @@ INLINE Value generic_binary(Op op, const Generic& step) {
   Vm& vm = step.vm;
   Operands operands = binary_operands(op, step);
   i64 fuel = vm.fuel;
-  Value result = builtin_binary(vm, BinaryOp(operands.op), operands.in_place, operands.left, operands.right);
+  Value result = ASK_ONCE(builtin_binary(vm, BinaryOp(operands.op), operands.in_place, operands.left, operands.right));
   if (result != defer()) return step.store(result);
   OUT_OF_LINE;
   vm.fuel = fuel;
@@ -41,9 +41,13 @@ GENERIC_FORM(Unary) {
 
 template <class Generic>
 INLINE Value deliver_truth(const Generic& step, Value value, Destination destination) {
-  Value truth = truth_of(step.vm, value);
+  Value truth = ASK_ONCE(truth_of(step.vm, value));
   if (truth != defer()) return step.deliver(truth, destination);
   OUT_OF_LINE;
+  Special method = Special::Bool;
+  Value direct = find_direct_method(step.vm, value, method);
+  if (!direct.is_empty())
+    return enter_function(step.vm, {direct, {&value, 1, 1}, empty_tuple()}, destination.checked_as(method), none());
   return step.deliver(call_runtime(step.vm, Name::truth_by_protocol, value), destination);
 }
 
@@ -84,8 +88,8 @@ INLINE Value generic_comparison(Op op, const Generic& step) {
   Operands operands = compared_operands(op, step);
   i64 fuel = vm.fuel;
   Comparison comparison = Comparison(operands.op);
-  Value result = op == Op::Compare ? compare_for_value(vm, comparison, operands.left, operands.right)
-                                   : compare(vm, comparison, operands.left, operands.right);
+  Value result = ASK_ONCE(op == Op::Compare ? compare_for_value(vm, comparison, operands.left, operands.right)
+                                            : compare(vm, comparison, operands.left, operands.right));
   if (result != defer() && result != not_implemented()) return step.deliver(result, operator_destination(op, step));
   OUT_OF_LINE;
   vm.fuel = fuel;

@@ -97,6 +97,15 @@ struct GenericStep : Step<Place> {
 #define OUT_OF_LINE \
   if (Generic::IS_INLINED) return defer()
 
+// Calls the core, unless the inlined copy has just done so in vain. The steps of a call that defers must not count.
+#define ASK_ONCE(call)                                                                             \
+  ({                                                                                               \
+    bool repeats_ = !Generic::IS_INLINED && step.vm.has_deferred && step.vm.checkpoints.is_none(); \
+    Value answer_ = repeats_ ? defer() : (call);                                                   \
+    if (repeats_ || answer_ == defer()) step.vm.has_deferred = Generic::IS_INLINED;                \
+    answer_;                                                                                       \
+  })
+
 #define SIMPLE_FORM(name)                                             \
   template <class Place>                                              \
   INLINE void simple_form(Opcode<Op::name>, const Step<Place>& step); \

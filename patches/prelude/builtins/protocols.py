@@ -10,8 +10,7 @@ def len(container: Any, /) -> int:
     method = special(container, "__len__")
     if method is None:
         raise TypeError(f"object of type '{type_name(container)}' has no len()")
-    length = method()
-    return length if type(length) is int and 0 <= length < 2**61 else checked_length(length)
+    return checked_length(method())
 
 
 def checked_length(length: Any) -> int:
@@ -27,8 +26,7 @@ def hash(value: Any, /) -> int:
     method = special(value, "__hash__")
     if method is None:
         raise TypeError(f"unhashable type: '{type_name(value)}'")
-    hashed = method()
-    return hashed if type(hashed) is int and hashed != -1 and hashed.bit_length() < 64 else checked_hash(hashed)
+    return checked_hash(method())
 
 
 def checked_hash(hashed: Any) -> int:
@@ -41,10 +39,21 @@ def checked_hash(hashed: Any) -> int:
 
 @body
 def repr(value: Any, /) -> str:
-    text = special(value, "__repr__")()
-    if not isinstance(text, str):
-        raise TypeError(f"__repr__ returned non-string (type {type_name(text)})")
-    return text
+    return check_result(SPECIAL_REPR, special(value, "__repr__")())
+
+
+def check_result(method: int, result: Any) -> Any:
+    """Converts what a special method has returned to what its caller needs: see core_cu/vm/ops/special_results.h."""
+    if method == SPECIAL_LEN:
+        return checked_length(result)
+    if method == SPECIAL_HASH:
+        return checked_hash(result)
+    if method == SPECIAL_BOOL:
+        if type(result) is not bool:
+            raise TypeError(f"__bool__ should return bool, returned {type_name(result)}")
+    elif type(payload(result)) is not str:
+        raise refuse_result("__str__" if method == SPECIAL_STR else "__repr__", "string", result)
+    return payload(result) if method == SPECIAL_STR else result
 
 
 def show_items(container: Any, opening: str, items: Iterable, closing: str, cyclic: str, show: Callable = repr) -> str:

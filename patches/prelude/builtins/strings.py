@@ -67,24 +67,12 @@ def _(source: object = b"", encoding: object = MISSING, errors: object = MISSING
     return construct_bytes(bytearray, source, encoding, errors)
 
 
-def str_by_protocol(subject: object) -> str:
-    method = class_lookup(type(subject), "__str__")
-    if method is PLAIN_STR:
-        method = class_lookup(type(subject), "__repr__")
-    text = method(subject) if type(method) is function else special(subject, "__str__")()
-    if type(text) is str:
-        return text
-    if not isinstance(text, str):
-        raise refuse_result("__str__", "string", text)
-    return payload(text)
-
-
 @constructor(str)
 def _(object: object = MISSING, encoding: object = MISSING, errors: object = MISSING) -> str:
     if object is MISSING:
         return ""
     if encoding is MISSING and errors is MISSING:
-        return str_by_protocol(object)
+        return check_result(SPECIAL_STR, special(object, "__str__")())
     if isinstance(object, str):
         raise TypeError("decoding str is not supported")
     if not is_bytes_like(object):

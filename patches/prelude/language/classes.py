@@ -214,7 +214,7 @@ class _:
 
 
 define(object, "__doc__", None)
-PLAIN_STR, PLAIN_FORMAT = object.__str__, object.__format__
+PLAIN_FORMAT = object.__format__
 
 
 def class_property(name: str, default: Callable) -> property:

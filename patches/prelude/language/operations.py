@@ -130,16 +130,9 @@ def compare_objects(number: int, left: object, right: object) -> object:
 
 
 def truth_by_protocol(subject: object) -> bool:
-    method = class_lookup(cls := type(subject), "__bool__", MISSING)
-    if method is MISSING:
-        if type(method := class_lookup(cls, "__len__", MISSING)) is not function:
-            return method is MISSING or len(subject) != 0
-        length = method(subject)
-        return (length if type(length) is int and 0 <= length < 2**61 else checked_length(length)) != 0
-    truth = method(subject) if type(method) is function else special(subject, "__bool__")()
-    if type(truth) is bool:
-        return truth
-    raise TypeError(f"__bool__ should return bool, returned {type_name(truth)}")
+    if class_lookup(cls := type(subject), "__bool__", MISSING) is MISSING:
+        return class_lookup(cls, "__len__", MISSING) is MISSING or len(subject) != 0
+    return check_result(SPECIAL_BOOL, special(subject, "__bool__")())
 
 
 def call_instance(subject: object, name: str, /, *args: object, **keywords: object) -> object:
@@ -170,7 +163,7 @@ def class_item(cls: type, key: object) -> object:
 
 def format_field(value: object, conversion: int, spec: str) -> str:
     if not (conversion or spec) and class_lookup(type(value), "__format__") is PLAIN_FORMAT:
-        return str_by_protocol(value)
+        return str(value)
     return payload(format(convert_field(value, chr(conversion)) if conversion else value, spec))
 
 

@@ -57,6 +57,10 @@ class ReturnAddress(NamedTuple):
         return DestinationBits.TARGET.of(self.destination)
 
     @property
+    def special(self) -> int:
+        return DestinationBits.SPECIAL.of(self.destination)
+
+    @property
     def flag(self) -> bool:
         return bool(self.destination & DestinationFlag.FLAG)
 

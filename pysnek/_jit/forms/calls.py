@@ -113,7 +113,7 @@ def _deferring_sibling(step: Step, seen: Observation, builtin: Ref) -> Observati
 
 
 def _call(step: Step, seen: Observation, call: Call, wanted: int) -> None:
-    if call.identity.kind == Kind.BUILTIN and not seen.depth_change:
+    if call.identity.kind == Kind.BUILTIN and not seen.depth_change and not natives.special_of(step, call.identity):
         seen = _deferring_sibling(step, seen, call.identity)
     if call.identity.kind == Kind.CODE:
         require(seen.next is not None and seen.next.code.ref is call.identity)

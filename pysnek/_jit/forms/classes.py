@@ -1,6 +1,6 @@
 """What the forms know of classes: guards on an instance's class, and lookups that are done at compile time."""
 
-from pysnek._base.shared import OFFSET_UNIT, TYPE_MODULE, ClassFlag, Kind
+from pysnek._base.shared import OFFSET_UNIT, TYPE_MODULE, TYPE_OBJECT, ClassFlag, Kind, Special
 from pysnek._jit.analysis.feedback import Shape
 from pysnek._jit.analysis.image_reader import Ref, name_key
 from pysnek._jit.emitting.emitter import Inapplicable, require
@@ -9,6 +9,7 @@ from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
 
 EXTRA_FIELD, CELL_FIELD = -1, -2  # in place of a slot's number, in State.fields
+_SPECIAL_NAMES = {number: f"__{name.lower()}__" for name, number in vars(Special).items() if name.isupper()}
 
 
 def identity_of(shape: Shape, kind: int) -> Ref:
@@ -73,6 +74,18 @@ def special_method(step: Step, cls: Ref, name: str) -> Ref | None:
     require(found.kind in (Kind.SIGNAL, Kind.FUNCTION, Kind.BUILTIN))
     require(found.kind != Kind.BUILTIN or step.reader.number(found, "Builtin.binds"))
     return None if found.kind == Kind.SIGNAL else found
+
+
+def direct_method(step: Step, cls: Ref, method: int) -> tuple[Ref, int] | None:
+    """As find_direct_method() in core_cu/vm/calls/call.h. It also gives the Special that checks the result."""
+    found = special_method(step, cls, _SPECIAL_NAMES[method])
+    if method == Special.BOOL and found is None:
+        found, method = special_method(step, cls, "__len__"), Special.LEN
+    elif method == Special.STR and found is search(
+        step, [step.reader.header("types", TYPE_OBJECT)], name_key("__str__")
+    ):
+        found = special_method(step, cls, "__repr__")
+    return (found, method) if found is not None and found.kind == Kind.FUNCTION else None
 
 
 def is_program_s_own(step: Step, method: Ref | None) -> bool:

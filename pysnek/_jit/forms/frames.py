@@ -8,6 +8,7 @@ from pysnek._base.shared import (
     Continuation,
     DestinationFlag,
     Kind,
+    Special,
 )
 from pysnek._jit.analysis.feedback import Observation, ReturnAddress, Shape
 from pysnek._jit.emitting.emitter import EMPTY, ZERO, Inapplicable, pc_of, require
@@ -77,10 +78,12 @@ def _deliver(step: Step, return_to: ReturnAddress, result: Value) -> None:
 def _return(step: Step, seen: Observation) -> None:
     return_to, result, shape = _expect_caller(step, seen), step.a, seen.operands[0]
     continuation, values = return_to.continuation, [result]
+    if return_to.special not in (Special.NONE, Special.ABS):
+        step.guard(f"is_valid_result(heap, Special({return_to.special}), {step.tagged(result)})")
     if continuation in (Continuation.BRANCH, Continuation.TRUTH):
-        require(shape.kind == Kind.BOOL)
-        step.expect_kind(result, Kind.BOOL)
-        truth = step.as_bool(result)
+        require(shape.kind in (Kind.BOOL, Kind.INT))
+        step.expect_kind(result, shape.kind)
+        truth = step.as_bool(result) if shape.kind == Kind.BOOL else f"({result.expression}.bits != 0)"
         if continuation == Continuation.BRANCH:
             _pop_frame(step, return_to)
             return step.choose(
@@ -124,7 +127,7 @@ def _suspend(step: Step, generator: Value, state: str, saved: dict[int, str]) ->
 def _start_generator(step: Step, seen: Observation) -> None:
     return_to, count = _expect_caller(step, seen), step.instruction.c
     require(step.code.flags & (CodeFlag.GENERATOR | CodeFlag.FINALIZED) == CodeFlag.GENERATOR)
-    require(return_to.continuation in (Continuation.STORE, Continuation.CURSOR))
+    require(return_to.continuation in (Continuation.STORE, Continuation.CURSOR) and not return_to.special)
     saved = {number: step.tagged(step.slot(step.state.base + number, is_use=False)) for number in range(count)}
     generator = step.allocate(f"try_new_generator(heap, {step.tagged(step.function)}, {count})", Kind.GENERATOR)
     _suspend(step, generator, "Fresh", saved)

@@ -11,6 +11,7 @@ from pysnek._base.shared import (
     Continuation,
     DestinationBits,
     Kind,
+    Special,
 )
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import Ref
@@ -102,12 +103,31 @@ def body_code(step: Step, builtin: Ref) -> Ref | None:
     return step.reader.value(body, "Function.code") if body.kind == Kind.FUNCTION else None
 
 
+def special_of(step: Step, builtin: Ref) -> int:
+    return step.reader.number(step.assume_unchanged(builtin), "Builtin.special")
+
+
+def _expect_direct_method(step: Step, builtin: Ref, subject: Argument) -> tuple[Ref, int] | None:
+    """The special method that the builtin would call in place of its body, as classes.direct_method() gives it."""
+    if subject.shape.kind != Kind.INSTANCE:
+        step.expect_other_kind(subject.value, Kind.INSTANCE)
+        return None
+    return classes.direct_method(step, classes.expect_instance(step, *subject)[1], special_of(step, builtin))
+
+
 def enter_body(
     step: Step, seen: Observation, builtin: Ref, arguments: Sequence[Argument], wanted: int, keywords: binding.Keywords
 ) -> None:
-    """Calls the builtin's native if it has one for such a call, and its Python body if that defers."""
-    require(seen.next is not None and seen.next.code.ref is body_code(step, builtin))
-    body = step.reader.value(builtin, "Builtin.body")
+    """Calls the builtin's native if it has one for such a call, and its Python body if that defers.
+
+    An instance's special method may stand for the body.
+    """
+    body, checked = step.reader.value(step.assume_unchanged(builtin), "Builtin.body"), wanted
+    if special_of(step, builtin) and len(arguments) == 1 and not keywords:
+        body, special = _expect_direct_method(step, builtin, arguments[0]) or (body, Special.NONE)
+        checked |= DestinationBits.SPECIAL.holding(special)
+    require(body.kind == Kind.FUNCTION)
+    require(seen.next is not None and seen.next.code.ref is step.reader.value(body, "Function.code"))
     values = [argument.value for argument in arguments]
     if keywords or not accepts(step, builtin, len(arguments)):
         return binding.enter(step, seen, step.constant(body), values, wanted, keywords)
@@ -117,6 +137,6 @@ def enter_body(
         or DestinationBits.CONTINUATION.of(wanted) != Continuation.STORE
         or step.instruction.op[:4] != "Call"
     )
-    binding.check_room(step, seen, seen.next.code, wanted)
+    binding.check_room(step, seen, seen.next.code, checked)
     call = _native_call(step, builtin, arguments)
-    step.call_or_defer(call, wanted, lambda: binding.enter(step, seen, step.constant(body), values, wanted))
+    step.call_or_defer(call, wanted, lambda: binding.enter(step, seen, step.constant(body), values, checked))

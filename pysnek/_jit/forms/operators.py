@@ -1,6 +1,17 @@
 """The instructions of arithmetic, comparison and truth, and the branches on them."""
 
-from pysnek._base.shared import IN_PLACE, SWAPPED, TYPE_DEQUE, Comparison, ConditionBits, Continuation, Kind, UnaryOp
+from pysnek._base.shared import (
+    IN_PLACE,
+    SWAPPED,
+    TYPE_DEQUE,
+    Comparison,
+    ConditionBits,
+    Continuation,
+    DestinationBits,
+    Kind,
+    Special,
+    UnaryOp,
+)
 from pysnek._jit.analysis.feedback import Observation, Shape
 from pysnek._jit.analysis.image_reader import name_key
 from pysnek._jit.emitting.emitter import NONE, require, small_int
@@ -326,7 +337,9 @@ def _truth_by_method(step: Step, seen: Observation) -> None:
         step.expect_deferral(f"truth_of({tested.value.expression})")
     wanted = binding.destination(Continuation.BRANCH, 0, bool(step.instruction.c))
     wanted = wanted if is_branch else binding.into_a(step, Continuation.TRUTH)
-    call_known(step, seen, classes.runtime_function(step, "truth_by_protocol"), [tested], wanted)
+    method, special = classes.direct_method(step, cls, Special.BOOL) or (None, Special.NONE)
+    method = method or classes.runtime_function(step, "truth_by_protocol")
+    call_known(step, seen, method, [tested], wanted | DestinationBits.SPECIAL.holding(special))
 
 
 @form(*_TRUTH)
