@@ -104,11 +104,13 @@ def build_device_code(package: Path, toolkit: Toolkit, wanted: list[int]) -> Non
     main_kernel = [step for step in kernels if step not in linked_later]
     cubins = [cubin_step(nvcc, architecture, main_kernel + core) for architecture in chosen]
     library = archive_step(nvcc, embedding + core)
-    build(FOLDER, [*kernels, *embedding, *core, *cubins, library])
-    for cubin in cubins:
-        check_stack((ROOT / cubin.output).with_suffix(".log").read_text())
-        check_constants((ROOT / cubin.output).read_bytes())
-    remove_device_code(package)
+    try:
+        build(FOLDER, [*kernels, *embedding, *core, *cubins, library])
+        for cubin in cubins:
+            check_stack((ROOT / cubin.output).with_suffix(".log").read_text())
+            check_constants((ROOT / cubin.output).read_bytes())
+    finally:
+        remove_device_code(package)
     (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
     for cubin in cubins:
         shutil.copy(ROOT / cubin.output, ROOT / package)

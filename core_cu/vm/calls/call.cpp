@@ -11,6 +11,7 @@ struct Invocation : Call {
   static constexpr u32 ROOM = 6;
   Value local[ROOM];
   bool is_slow_to_replay = false;
+  Special special = Special::None;  // what the callee is, if it stands for a builtin
 
   // The arguments become `first` followed by those from `kept` on.
   FN Value put_first(Vm& vm, Value first, u32 kept) {
@@ -109,7 +110,9 @@ static FN bool has_wrong_arity(const Vm& vm, const Builtin* builtin, u32 count) 
   return count > builtin->max_args || (count < builtin->min_args && count + optional < body->arity);
 }
 
-FN Value find_direct_method(Vm& vm, Value subject, Special& method) {
+// Returns the Function that is this method of an Instance, or Empty. __len__ stands in for a missing __bool__, and then
+// `method` is changed.
+static FN Value find_direct_method(Vm& vm, Value subject, Special& method) {
   if (!subject.is(Kind::Instance)) return empty();
   Name name = method == Special::Bool   ? Name::bool_
               : method == Special::Len  ? Name::len_
@@ -126,8 +129,23 @@ FN Value find_direct_method(Vm& vm, Value subject, Special& method) {
   return found.is(Kind::Function) ? found : empty();
 }
 
+FN Value call_for_truth(Vm& vm, Value subject, Destination destination) {
+  Special method = Special::Bool;
+  Value direct = find_direct_method(vm, subject, method);
+  if (direct.is_empty()) return call_runtime(vm, Name::truth_by_protocol, subject);
+  return enter_function(vm, {direct, {&subject, 1, 1}, empty_tuple()}, destination.checked_as(method), none());
+}
+
+// Turns the call into one of the builtin's Python body, or of the argument's special method that the body would call.
+static FN void choose_body(Vm& vm, const Builtin* builtin, Invocation& call) {
+  Special method = call.args.count == 1 && !call.has_keywords() ? builtin->special : Special::None;
+  Value direct = method == Special::None ? empty() : find_direct_method(vm, call.args[0], method);
+  call.callee = direct.is_empty() ? builtin->body : direct;
+  call.special = direct.is_empty() ? Special::None : method;
+}
+
 // Each of these gives the result, or Empty if it has turned the call into another.
-static FN Value call_builtin(Vm& vm, Invocation& call, Destination& destination) {
+static FN Value call_builtin(Vm& vm, Invocation& call) {
   const Builtin* builtin = read<Builtin>(vm, call.callee);
   i64 fuel = vm.fuel;
   bool is_long = !vm.checkpoints.is_none();
@@ -150,10 +168,7 @@ static FN Value call_builtin(Vm& vm, Invocation& call, Destination& destination)
   if (builtin->body.is_none() || has_wrong_arity(vm, builtin, call.args.count))
     return refuse_arguments(vm, builtin, call);
   vm.fuel = fuel;
-  Special method = call.args.count == 1 && !call.has_keywords() ? builtin->special : Special::None;
-  Value direct = method == Special::None ? empty() : find_direct_method(vm, call.args[0], method);
-  if (!direct.is_empty()) destination = destination.checked_as(method);
-  call.callee = direct.is_empty() ? builtin->body : direct;
+  choose_body(vm, builtin, call);
   return empty();
 }
 
@@ -199,13 +214,13 @@ static FN Value run(Vm& vm, Invocation& call, Destination destination, bool resu
   Value owner = none();
   for (u32 redirections = 0; redirections < MAX_REDIRECTIONS; redirections++) {
     Value callee = call.callee, result = defer();
-    if (callee.is(Kind::Function)) return enter_function(vm, call, destination, owner);
+    if (callee.is(Kind::Function)) return enter_function(vm, call, destination.checked_as(call.special), owner);
     if (callee.is(Kind::Generator) && resumes) {
       return resume_generator(vm, callee, call.args[0], call.args.count > 1, destination);
     }
     resumes = callee.is(Kind::Builtin);
     if (callee.is(Kind::Builtin)) {
-      result = call_builtin(vm, call, destination);
+      result = call_builtin(vm, call);
     } else if (callee.is(Kind::Method)) {
       CHECK(call.prepend(vm, view<Method>(vm, callee)->self));
       call.callee = view<Method>(vm, callee)->function;

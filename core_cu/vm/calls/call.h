@@ -50,9 +50,8 @@ FN Value call_runtime(Vm& vm, Name helper, Value a = empty(), Value b = empty(),
 // Returns a tail_call() of a special method of `self`, or Empty if its class has no such method.
 FN Value call_special(Vm& vm, Name method, Value self, Value a = empty(), Value b = empty());
 
-// Returns the Function that is this method of an Instance, or Empty. __len__ stands in for a missing __bool__, and then
-// `method` is changed.
-FN Value find_direct_method(Vm& vm, Value subject, Special& method);
+// Enters the __bool__ or __len__ of a value for which truth_of() defers, or returns a tail_call() that will.
+FN Value call_for_truth(Vm& vm, Value subject, Destination destination);
 
 INLINE bool binds_self(const Vm& vm, Value value) {
   return value.is(Kind::Function) || (value.is(Kind::Builtin) && view<Builtin>(vm, value)->binds);

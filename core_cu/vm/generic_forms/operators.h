@@ -44,11 +44,8 @@ INLINE Value deliver_truth(const Generic& step, Value value, Destination destina
   Value truth = ASK_ONCE(truth_of(step.vm, value));
   if (truth != defer()) return step.deliver(truth, destination);
   OUT_OF_LINE;
-  Special method = Special::Bool;
-  Value direct = find_direct_method(step.vm, value, method);
-  if (!direct.is_empty())
-    return enter_function(step.vm, {direct, {&value, 1, 1}, empty_tuple()}, destination.checked_as(method), none());
-  return step.deliver(call_runtime(step.vm, Name::truth_by_protocol, value), destination);
+  Value called = call_for_truth(step.vm, value, destination);
+  return called.failed() ? step.deliver(called, destination) : called;
 }
 
 GENERIC_FORM(Not) { return deliver_truth(step, step.b(), step.into_a(Continuation::Truth, false)); }

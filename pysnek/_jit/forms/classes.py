@@ -77,7 +77,7 @@ def special_method(step: Step, cls: Ref, name: str) -> Ref | None:
 
 
 def direct_method(step: Step, cls: Ref, method: int) -> tuple[Ref, int] | None:
-    """As find_direct_method() in core_cu/vm/calls/call.h. It also gives the Special that checks the result."""
+    """As find_direct_method() in core_cu/vm/calls/call.cpp. It also gives the Special that checks the result."""
     found = special_method(step, cls, _SPECIAL_NAMES[method])
     if method == Special.BOOL and found is None:
         found, method = special_method(step, cls, "__len__"), Special.LEN
