@@ -1,5 +1,6 @@
 """A job starts in the interpreter, and changes to compiled code, and to better code, while its tasks run."""
 
+import inspect
 import threading
 import types
 from concurrent.futures import ThreadPoolExecutor
@@ -51,7 +52,7 @@ def compilations(device, monkeypatch, idle_compiler):
         if self._thread is not None and self._thread.is_alive():
             self._thread.join()
 
-    monkeypatch.setattr(process, "compile_apart", lambda *given: requests.append(1) or compile_apart(*given))
+    monkeypatch.setattr(process, "compile_apart", lambda *given: requests.append(given[0]) or compile_apart(*given))
     monkeypatch.setattr(compilation.Compilation, "note_slice", note_and_wait)
     monkeypatch.setattr(compilation, "_SECONDS_ON_A_GPU", (0, 0))
     monkeypatch.setattr(compilation, "_SECONDS_TO_JUDGE", 0)
@@ -127,6 +128,14 @@ def test_only_a_few_programs_are_compiled_at_once(compilations, monkeypatch):
     finally:
         finished.set(), other.join()
     assert run_and_compare(range(1, 9)).compiled_steps
+
+
+def test_an_image_that_lacks_a_module_is_not_compiled(compilations, monkeypatch):
+    monkeypatch.setattr(compilation, "_SECONDS_ON_A_GPU", (1000, 1000))
+    source = f"{inspect.getsource(orbit)}\ndef task(start): return orbit(start), __import__('color' + 'sys').__name__"
+    results = pysnek.run_many(source, range(4), entry="task", backend="cuda", jit="wait")
+    assert results.values() == [(orbit(start), "colorsys") for start in range(4)]
+    assert set(compilations) == {results._programs.image} and results._buffers.compiled_steps
 
 
 def test_the_keyword_turns_it_off(compilations):

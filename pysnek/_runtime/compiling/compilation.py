@@ -112,7 +112,7 @@ class Compilation:
                 if self._key is None:
                     self._look(spec.programs.image)
                 if self._is_due() and self._has_room():
-                    self._compile(spec)
+                    self._compile(spec.programs.image, self._sample(spec))
         except ToolchainError as problem:
             self.problem = str(problem)
         except Exception as problem:  # The caller's inputs may have changed since, or the GPU may have been lost.
@@ -127,7 +127,10 @@ class Compilation:
                 if self._key is None:
                     self._look(spec.programs.image)
                 if self.code is None and not self._has_nothing_to_compile:
-                    self._compile(spec)
+                    is_first = self._sampler is None
+                    sampler = self._sample(spec)
+                    if not (is_first and sampler.lacked_module):
+                        self._compile(spec.programs.image, sampler)
                 self.problem = None
             except ToolchainError as problem:
                 self.problem = str(problem)
@@ -158,15 +161,19 @@ class Compilation:
         self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0
         return True
 
-    def _compile(self, spec: JobSpec) -> None:
-        from pysnek._jit import process
+    def _sample(self, spec: JobSpec) -> "Sampler":
         from pysnek._runtime.compiling.sampling import Sampler
+
+        self._sampler = self._sampler or Sampler(self._programs.machine)
+        self._sampler.record(spec)
+        return self._sampler
+
+    def _compile(self, image: Image, sampler: "Sampler") -> None:
+        from pysnek._jit import process
 
         assert self._key is not None
         self._compilations += 1
-        self._sampler = sampler = self._sampler or Sampler(self._programs.machine)
-        sampler.record(spec)
-        image, known = spec.programs.image, self._compiled.source_digest if self._compiled else None
+        known = self._compiled.source_digest if self._compiled else None
         machine = sampler.machine
         request = process.Request(
             self._key, self._programs.machine.target, _defines(), machine.recorded(), machine.steps, known

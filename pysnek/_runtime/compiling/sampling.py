@@ -28,6 +28,7 @@ _GOLDEN_FRACTION = 0.6180339887
 class Sampler:
     def __init__(self, jobs_machine: Machine) -> None:
         self._jobs_machine = jobs_machine
+        self.lacked_module = False  # If so, the job is likely to start again with another image.
         self.machine, self._rounds, self._parts = RecordingMachine(), 0, 0
 
     def record(self, spec: JobSpec) -> None:
@@ -52,5 +53,8 @@ class Sampler:
             with self._jobs_machine.in_use():
                 part = replace(part, inputs=replace(inputs, table=inputs.table.downloaded(self._jobs_machine.read)))
         part = replace(part.without_budget(), grants=NO_GRANTS, may_wait=False, decodes_early=False, lanes=None)
-        with contextlib.suppress(WaitRefused, ModuleNeeded):
-            Scheduler(device, part, ResultBuffers.unfinished(part.task_count), None).run()
+        try:
+            with contextlib.suppress(WaitRefused):
+                Scheduler(device, part, ResultBuffers.unfinished(part.task_count), None).run()
+        except ModuleNeeded:
+            self.lacked_module = True
