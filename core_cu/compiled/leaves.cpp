@@ -12,6 +12,10 @@ FN u128 divide_wide(u128 dividend, u64 divisor, bool gives_remainder) {
   return gives_remainder ? lower.remainder : u128(upper) << 64 | lower.quotient;
 }
 
+FN Value store_in_cell(Vm& vm, Value cell, Value value) {
+  return NEED(writable<Cell>(vm, cell))->value = value, none();
+}
+
 static FN Value add_by_parts(Vm& vm, Value left, Value right) { return add_strs(vm, left, right); }
 
 // add_strs(), where the left one is shorter than a Prefix. Only a Prefix shares its buffer, so this has no effects.

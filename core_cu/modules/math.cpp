@@ -197,6 +197,16 @@ static FN Value coordinate(Vm& vm, Args point, Args origin, u32 index, double& s
   return none();
 }
 
+INLINE double scale_for_squares(double largest) {
+  return largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
+}
+
+// Gives what distance() would, if both are finite.
+FUSED_FN double real_hypot(double x, double y) {
+  double scale = scale_for_squares(larger(fabs(x), fabs(y)));
+  return square_root(exact_product(x * scale, x * scale) + exact_product(y * scale, y * scale)).high / scale;
+}
+
 static FN Value distance(Vm& vm, Args point, Args origin) {
   double largest = 0, size;
   bool undefined = false;
@@ -208,7 +218,7 @@ static FN Value distance(Vm& vm, Args point, Args origin) {
   };
   CHECK(for_each_index(vm, point.count, measure, largest, undefined));
   if (is_infinite(largest) || undefined) return make_float(vm, is_infinite(largest) ? largest : not_a_number());
-  double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
+  double scale = scale_for_squares(largest);
   DoubleDouble sum = {0, 0};
   auto add_square = [&](u32 index) {
     CHECK(coordinate(vm, point, origin, index, size));
@@ -219,7 +229,11 @@ static FN Value distance(Vm& vm, Args point, Args origin) {
   return make_float(vm, square_root(sum).high / scale);
 }
 
-FN Value math_hypot(Vm& vm, Args args) { return distance(vm, args, {}); }
+FN Value math_hypot(Vm& vm, Args args) {
+  bool is_plain = args.count == 2 && args[0].is_tagged_float() && args[1].is_tagged_float();
+  double length = is_plain ? real_hypot(args[0].as_tagged_float(), args[1].as_tagged_float()) : infinity();
+  return is_finite(length) ? make_float(vm, length) : distance(vm, args, {});
+}
 
 // Defers for anything but a list or tuple of numbers.
 static FN Value expect_numbers(Vm& vm, Value sequence) {

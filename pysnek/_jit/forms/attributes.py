@@ -3,7 +3,7 @@
 from pysnek._base.shared import TYPE_PROPERTY, TYPE_STATIC_METHOD, ClassFlag, Continuation, Kind
 from pysnek._jit.analysis.feedback import Observation
 from pysnek._jit.analysis.image_reader import Ref
-from pysnek._jit.emitting.emitter import EMPTY, require
+from pysnek._jit.emitting.emitter import EMPTY, NONE, require
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, natives, tables
@@ -172,27 +172,43 @@ def _set_logged_slot(step: Step, instance: Value, slot: int, word: str) -> None:
     step.emit(f"{owned}.set_item({slot}, {word});")
 
 
-@form("SetAttribute")
-def _set_slot(step: Step, seen: Observation) -> None:
-    require(not seen.was_slow)
-    instance, cls = classes.expect_instance(step, step.b, shape := seen.operands[1], is_private=True)
-    found, word = _plain_look_up(step, cls, ClassFlag.PLAIN_SET), step.tagged(step.a)
+def _store_plainly(step: Step, target: natives.Argument, name: Ref, value: Value) -> None:
+    """As object.__setattr__ does, where the class has nothing of that name."""
+    instance, cls = classes.expect_instance(step, *target, is_private=True)
+    found, word = classes.look_up(step, cls, step.reader.text(name)), step.tagged(value)
     slot = classes.slot_number(step, found)
     is_member = slot is not None and slot < step.reader.number(cls, "Class.member_count")
     require(found.kind in (Kind.SLOT, Kind.SIGNAL))
     if is_member:
         step.emit(f"{step.view(instance, 'Instance')}.set_item({slot}, {word});")
-    elif shape.has_dict:
+    elif target.shape.has_dict:
         step.expect_kind(extra := classes.load_extra(step, instance), Kind.DICT, is_private=True)
-        step.guard(f"try_set_key<Kind::Str>(heap, {extra.expression}, K({step.constant_ref().number}), {word})")
+        step.guard(f"try_set_key<Kind::Str>(heap, {extra.expression}, K({name.number}), {word})")
         step.note_items_changed(extra)
     else:
         require(slot is not None)
         _set_logged_slot(step, instance, slot or 0, word)
-    if slot is not None and (is_member or not shape.has_dict):
-        step.note_field_stored(instance, slot, step.a)
+    if slot is not None and (is_member or not target.shape.has_dict):
+        step.note_field_stored(instance, slot, value)
     step.note_effect()
+
+
+@form("SetAttribute")
+def _set_slot(step: Step, seen: Observation) -> None:
+    require(not seen.was_slow)
+    require(classes.flags_of(step, classes.identity_of(seen.operands[1], Kind.CLASS)) & ClassFlag.PLAIN_SET)
+    _store_plainly(step, natives.Argument(step.b, seen.operands[1]), step.constant_ref(), step.a)
     step.next()
+
+
+@natives.inline("object.__setattr__", 3)
+def _set_past_hook(step: Step, _: Observation, target: natives.Argument, *others: natives.Argument) -> Value:
+    """As the __init__ of a frozen dataclass does."""
+    name, value = others
+    step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
+    require(not target.shape.has_dict)
+    _store_plainly(step, target, known, value.value)
+    return NONE
 
 
 @form("SetAttribute")

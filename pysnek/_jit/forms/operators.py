@@ -220,6 +220,13 @@ def _unary_by_core(step: Step, seen: Observation) -> None:
     step.store(step.call_core(f"number_unary(UnaryOp({step.instruction.c}), {operand})", success=success))
 
 
+@form("Unary")
+def _unary_of_array(step: Step, seen: Observation) -> None:
+    require(seen.operands[0].kind == Kind.INSTANCE and not seen.depth_change)
+    step.expect_kind(operand := step.b, Kind.INSTANCE)
+    step.store(step.call_core(f"ndarray_unary(UnaryOp({step.instruction.c}), {step.tagged(operand)})", True))
+
+
 def _compared(step: Step, seen: Observation, unboxed: bool = False) -> tuple[int, Argument, Argument]:
     """With the condition: see core_cu/bytecode/instruction.h."""
     instruction, (first, second, *_) = step.instruction, seen.operands

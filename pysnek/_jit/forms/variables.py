@@ -119,6 +119,14 @@ def _store_cell(step: Step, seen: Observation) -> None:
     step.next()
 
 
+@form("StoreCell", "StoreFree")
+def _store_cell_by_core(step: Step, _: Observation) -> None:
+    """For a cell of the image, such as the counts of an lru_cache."""
+    step.expect_kind(cell := _cell(step), Kind.CELL)
+    step.call_core(f"store_in_cell({cell.expression}, {step.tagged(step.a)})", has_effects=True)
+    step.next()
+
+
 @form("MakeFunction")
 def _make_function(step: Step, _: Observation) -> None:
     reader, present = step.reader, step.instruction.c

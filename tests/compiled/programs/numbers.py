@@ -12,12 +12,14 @@ BINARY = (
 )
 BINARY += "; not a >= b; min(a, b); max(a, b, 1); a * b % 1000003; a * b & 2**64 - 1; a * 1.0 * b / b; (a * 1.0) ** b"
 BINARY += "; math.pow(a, b); math.atan2(a, b); sum([a, b, a]); sum(x for x in (a, 0.1, b)); range(a, b); {a: 1}.get(b)"
+BINARY += "; math.hypot(a, b); math.copysign(a, b)"
 BINARY += "; random.uniform(a, b); random.randint(a, b); random.randrange(a, b); [x for x, _ in enumerate('ab', a)]"
 UNARY = "-a; ~a; not a; abs(a); a ** 2; a // 4; a % 4; a // 7; a % 7; a / 8; 3 - a; int(a); float(a); round(a); chr(a)"
 UNARY += "; (1, 2)[a]; 'ab'[a]; b'ab'[a]; random.randrange(a); [x for x in range(a, a + 2)]; hash((a, 1)); a in (0, 7)"
 UNARY += "".join(
     f"; math.{name}(a)" for name in "floor ceil sqrt exp log log2 log10 sin cos tan tanh asin acos".split()
 )
+UNARY += "".join(f"; math.{name}(a)" for name in "expm1 log1p sinh cosh erf erfc radians degrees".split())
 UNARY += "; math.atan(a); math.fabs(a); math.isfinite(a)"
 BINARY_FUNCTIONS = [eval(f"lambda a, b: {text}") for text in BINARY.split("; ")]
 UNARY_FUNCTIONS = [eval(f"lambda a: {text}") for text in UNARY.split("; ")]

@@ -85,3 +85,12 @@ def check_memory_that_changes(variant):
         print(array[index] + array[0], memory[7])
         if index == variant > 3:
             del memory[16:]
+
+
+def check_signs_of_arrays(variant):
+    operand = [np.arange(3), np.ones(2), np.array([True, False]), np.array(["a"]), np.array([1j]), np.ma.ones(1)][
+        variant % 6
+    ]
+    for _ in range(3):
+        attempt(lambda: (-operand).tolist())
+        attempt(lambda: (~operand).tolist())

@@ -1,5 +1,6 @@
 """The numeric builtins, the functions of `math`, and the additions of `sum`."""
 
+import math
 from collections.abc import Sequence
 
 from pysnek._base.shared import (
@@ -87,12 +88,16 @@ def _real_function(call: str) -> Inline:
     return evaluate
 
 
-for _name in "exp", "log", "log2", "log10", "sin", "cos", "tan", "tanh", "asin", "acos":
+for _name in "exp expm1 log log1p log2 log10 sin cos tan sinh cosh tanh asin acos erf erfc".split():
     inline(f"_math.{_name}")(_real_function(f"CORE(real_{_name})({{}})"))
 inline("_math.atan")(_real_function("CORE(real_atan2)({}, 1)"))
 inline("_math.atan2", 2)(_real_function("CORE(real_atan2)({}, {})"))
 inline("_math.pow", 2)(_real_function("CORE(real_power)({}, {})"))
+inline("_math.hypot", 2)(_real_function("CORE(real_hypot)({}, {})"))
 inline("_math.fabs")(_real_function("fabs({})"))
+inline("_math.copysign", 2)(_real_function("copysign({}, {})"))
+inline("_math.radians")(_real_function(f"{(math.pi / 180).hex()} * {{}}"))
+inline("_math.degrees")(_real_function(f"{(180 / math.pi).hex()} * {{}}"))
 
 
 @inline("_math.isfinite")
