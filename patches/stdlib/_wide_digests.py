@@ -28,6 +28,8 @@ _PLAIN_STATES = {bits: [_first_state(bits, size) for size in range(bits + 1)] fo
 class _Hash:
     """`_state` is the state after the first `_absorbed` bytes. `_pending` has the rest, and always the last block."""
 
+    _piece_size = 0  # that is absorbed at once, if that is more than a block
+
     def __init__(self, name: str, digest_size: int, block_size: int, state: bytes, pending: bytes = b"") -> None:
         self.name, self.digest_size, self.block_size = name, digest_size, block_size
         self._state, self._absorbed, self._pending = state, 0, pending
@@ -37,10 +39,10 @@ class _Hash:
             if isinstance(data, str):
                 raise TypeError("Strings must be encoded before hashing")
             data = buffer_bytes(data)
-        pending, size, start = self._pending + data, self.block_size, 0
+        pending, size, start = self._pending + data, self._piece_size or self.block_size, 0
         while len(pending) - start > size:
-            self._absorbed += size
             self._state, start = self._absorb(pending[start : start + size]), start + size
+            self._absorbed += size
         self._pending = pending[start:]
 
     def hexdigest(self, *length: int) -> str:
@@ -76,10 +78,11 @@ class _Shake(_Sha3):
 
 
 class _Blake2(_Hash):
-    def _absorb(self, block: bytes, is_last: bool = False) -> bytes:
-        size = self.block_size
-        compress, count = blake2b if size == 128 else blake2s, self._absorbed + is_last * len(block)
-        return compress(self._state, _VECTORS[size // 2], block.ljust(size, b"\0"), count, is_last)
+    _piece_size = 1024
+
+    def _absorb(self, piece: bytes, is_last: bool = False) -> bytes:
+        compress = blake2b if (size := self.block_size) == 128 else blake2s
+        return compress(self._state, _VECTORS[size // 2], piece, self._absorbed, is_last)
 
     def digest(self) -> bytes:
         return self._absorb(self._pending, True)[: self.digest_size]

@@ -91,26 +91,39 @@ INLINE void blake2_rounds(Word* __restrict__ work, const Word* __restrict__ mess
   }
 }
 
-// blake2b(state, initialization vector, block, the count of bytes so far, is_last): the next state.
+constexpr u32 LONGEST_BLAKE2_PIECE = 1024;
+
+// blake2b(state, initialization vector, data, the count of bytes before it, is_last): the state after the data, which
+// is whole blocks unless it is the last.
 template <class Word>
 static FN Value blake2(Vm& vm, Args args) {
-  constexpr u32 SIZE = 8 * sizeof(Word);
-  if (!is_bytes_of(vm, args[0], SIZE) || !is_bytes_of(vm, args[1], SIZE) || !is_bytes_of(vm, args[2], 2 * SIZE) ||
+  constexpr u32 SIZE = 8 * sizeof(Word), BLOCK = 2 * SIZE;
+  if (!is_bytes_of(vm, args[0], SIZE) || !is_bytes_of(vm, args[1], SIZE) || !args[2].is(Kind::Bytes) ||
       !args[3].is_int())
     return defer();
-  CHECK(charge(vm, 128));
-  Word* work = NEED(allocate_scratch<Word>(vm, 16));
-  Str* state = NEED(allocate_text(vm, Kind::Bytes, SIZE, false));
-  auto words = [&](u32 index) { return reinterpret_cast<const Word*>(text_of(vm, args[index]).data); };
-  copy_bytes(work, words(0), SIZE), copy_bytes(work + 8, words(1), SIZE);
-  work[12] ^= Word(args[3].as_int());
-  if (sizeof(Word) == 4) work[13] ^= Word(args[3].as_int() >> 32);
-  if (args[4] == boolean(true)) work[14] = ~work[14];
-  blake2_rounds(work, words(2));
+  Text data = text_of(vm, args[2]);
+  if (data.length > LONGEST_BLAKE2_PIECE) return defer();
+  CHECK(charge(vm, 128 * larger((data.length + BLOCK - 1) / BLOCK, 1u)));
+  Word *work = NEED(allocate_scratch<Word>(vm, 32)), *message = work + 16;
+  Str* made = NEED(allocate_text(vm, Kind::Bytes, SIZE, false));
+  Word* state = reinterpret_cast<Word*>(made->data());
+  copy_bytes(state, text_of(vm, args[0]).data, SIZE);
+  u32 done = 0;
   NO_UNROLL
-  for (u32 index = 0; index < 8; index++)
-    reinterpret_cast<Word*>(state->data())[index] = words(0)[index] ^ work[index] ^ work[index + 8];
-  return reference_to(vm, state, Kind::Bytes);
+  do {
+    u32 length = smaller(data.length - done, BLOCK);
+    if (length < BLOCK) fill_words(message, 0, BLOCK / 8);
+    copy_bytes(message, data.data + done, length);
+    u64 count = u64(args[3].as_int()) + (done += length);
+    copy_bytes(work, state, SIZE), copy_bytes(work + 8, text_of(vm, args[1]).data, SIZE);
+    work[12] ^= Word(count);
+    if (sizeof(Word) == 4) work[13] ^= Word(count >> 32);
+    if (args[4] == boolean(true) && done == data.length) work[14] = ~work[14];
+    blake2_rounds(work, message);
+    NO_UNROLL
+    for (u32 index = 0; index < 8; index++) state[index] ^= work[index] ^ work[index + 8];
+  } while (done < data.length);
+  return reference_to(vm, made, Kind::Bytes);
 }
 
 NATIVE_TABLE(wide_digests, {"_digests.keccak", keccak, 2, 2}, {"_digests.blake2b", blake2<u64>, 5, 5},

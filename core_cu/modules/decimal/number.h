@@ -75,12 +75,13 @@ struct Operand {
     digits = text_of(vm, slots[COEFFICIENT]), exponent = slots[EXPONENT].as_int();
     negative = slots[SIGN] == small_int(1) || slots[SIGN] == boolean(true);
     if (digits.wide || digits.length - 1 >= LONGEST_OPERAND || magnitude_of(exponent) > FARTHEST_EXPONENT) return false;
-    word = 0;
+    u64 total = 0;
     NO_UNROLL
     for (u32 index = 0; index < digits.length; index++) {
       if (!is_digit(digits.data[index])) return false;
-      word = word * 10 + (digits.data[index] - u32('0'));
+      if (digits.length <= WORD_DIGITS) total = total * 10 + (digits.data[index] - u32('0'));
     }
+    word = total;
     return digits.length == 1 || !is_zero();
   }
 };

@@ -18,6 +18,8 @@ GENERIC_FORM(Raise) {
     return vm.exception = vm.handling, error();
   }
   if (operands == 1 && is_exception_class(vm, class_of(vm, step.a()))) return raise_exception(vm, step.a());
+  if (operands == 1 && step.a().is(Kind::Class) && read<Class>(vm, step.a())->flags & Class::PLAIN_EXCEPTION)
+    return raise_exception(vm, TRY(new_exception(vm, step.a(), empty_tuple())));
   return step.discard(call_runtime(vm, Name::raise_object, step.a(), operands == 2 ? step.b() : empty()));
 }
 

@@ -50,3 +50,8 @@ for name in ("sha3_256", "blake2b", "blake2s"):
     print(made.copy().hexdigest(), made.digest_size, made.block_size)
 print(hashlib.shake_128(b"a").hexdigest(170)[-20:])
 print(hashlib.blake2b(b"a", digest_size=8, key=b"k", salt=b"s", person=b"p").hexdigest())
+for constructor in hashlib.blake2b, hashlib.blake2s:
+    for length in 0, 64, 128, 129, 1023, 1024, 1025, 2049:
+        data, keyed = bytes(index % 251 for index in range(length)), constructor(key=b"k")
+        keyed.update(data[:70]), keyed.update(data[70:])
+        print(constructor(data).hexdigest(), keyed.hexdigest())
