@@ -45,11 +45,9 @@ static Intrinsic intrinsic_of(const NativeRow& row, u32 number) {
 }
 
 static Special special_of(const NativeRow& row) {
-  constexpr std::pair<const char*, Special> BUILTINS[] = {{"len", Special::Len},
-                                                          {"hash", Special::Hash},
-                                                          {"str", Special::Str},
-                                                          {"repr", Special::Repr},
-                                                          {"abs", Special::Abs}};
+  constexpr std::pair<const char*, Special> BUILTINS[] = {{"len", Special::Len}, {"hash", Special::Hash},
+                                                          {"str", Special::Str}, {"repr", Special::Repr},
+                                                          {"abs", Special::Abs}, {"next", Special::Next}};
   for (auto [name, method] : BUILTINS) {
     if (!strcmp(row.name, name)) return method;
   }

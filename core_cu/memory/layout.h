@@ -245,7 +245,7 @@ struct Function : Object {
 };
 
 // See vm/ops/special_results.h.
-enum class Special : u8 { None, Bool, Len, Hash, Str, Repr, Abs };
+enum class Special : u8 { None, Bool, Len, Hash, Str, Repr, Abs, Next };
 
 // A builtin function. It has a native (C++) implementation, a Python body, or a native that falls back on a body.
 struct Builtin : Object {

@@ -142,6 +142,7 @@ class Special:
     STR: Final = 4
     REPR: Final = 5
     ABS: Final = 6
+    NEXT: Final = 7
 
 
 class Kind:

@@ -24,10 +24,8 @@ static FN Value next(Vm& vm, Args args) {
     if (!item.is_empty()) return item;
     return args.count > 1 ? args[1] : raise_with(vm, Type::StopIteration, empty());
   }
-  if (args.count > 1) return defer();
-  if (source.is(Kind::Generator)) return tail_call(vm, TRY(make_iterator(vm, source)), none());
-  Value method = find_special(vm, source, Name::next_);
-  return method.is(Kind::Function) ? tail_call(vm, method, source) : defer();
+  if (args.count > 1 || !source.is(Kind::Generator)) return defer();
+  return tail_call(vm, TRY(make_iterator(vm, source)), none());
 }
 
 // Opens a cursor for an iterator of that variant to hold. Defers if the iterator could not advance it natively.

@@ -119,7 +119,8 @@ static FN Value find_direct_method(Vm& vm, Value subject, Special& method) {
               : method == Special::Hash ? Name::hash_
               : method == Special::Str  ? Name::str_
               : method == Special::Repr ? Name::repr_
-                                        : Name::abs_;
+              : method == Special::Abs  ? Name::abs_
+                                        : Name::next_;
   Value cls = class_of(vm, subject), found = find_in_class(vm, cls, vm.name(name));
   if (method == Special::Bool && found.is_empty()) {
     method = Special::Len, found = find_in_class(vm, cls, vm.name(Name::len_));

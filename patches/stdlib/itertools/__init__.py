@@ -20,6 +20,7 @@ from _runtime import (
     made_by_new,
     mapped_rows,
     new_object,
+    payload,
     relabel,
     special,
     type_name,
@@ -33,6 +34,11 @@ _CONVERSIONS = "__index__", "__float__", "__int__", "__complex__"
 
 def _is_number(value: Any) -> bool:
     return any(special(value, name) for name in _CONVERSIONS)
+
+
+def _parameters(iterator: Iterator) -> tuple:
+    """The present values of the first two parameters of the generator that it is."""
+    return generator_parameter(payload(iterator), 0), generator_parameter(payload(iterator), 1)
 
 
 @made_by_new
@@ -69,46 +75,33 @@ class count:
             yield number
 
 
-@made_by_new
+def _repeat(item: Any, left: int) -> Iterator:
+    while left > 0:
+        left -= 1
+        yield item
+    while left:
+        yield item
+    raise StopIteration  # Unlike a return, this keeps the parameters.
+
+
+@iterator_class
 class repeat:
-    __slots__ = ("_item_", "_left_")
-
-    def __new__(cls, object: Any, times: int = _ABSENT) -> repeat:
-        self = new_object(cls)
-        self._item_, self._left_ = (
-            object,
-            -1 if times is _ABSENT else max(times if type(times) is int else as_index(times), 0),
-        )
-        return self
-
-    def __iter__(self) -> repeat:
-        return self
-
-    def __next__(self) -> Any:
-        if self._left_ > 0:
-            self._left_ -= 1
-        elif not self._left_:
-            raise StopIteration
-        return self._item_
+    def __new__(cls, object: Any, times: int = _ABSENT) -> Iterator:
+        left = -1 if times is _ABSENT else max(times if type(times) is int else as_index(times), 0)
+        return relabel(_repeat(object, left), cls, RESTART)
 
     def __length_hint__(self) -> int:
-        if self._left_ < 0:
+        if (left := _parameters(self)[1]) < 0:
             raise TypeError("len() of unsized object")
-        return self._left_
+        return left
 
     def __repr__(self) -> str:
-        return f"{type_name(self)}({self._item_!r}{'' if self._left_ < 0 else f', {self._left_}'})"
+        item, left = _parameters(self)
+        return f"{type_name(self)}({item!r}{'' if left < 0 else f', {left}'})"
 
     def __reduce__(self) -> tuple:
-        return type(self), (self._item_,) if self._left_ < 0 else (self._item_, self._left_)
-
-    def _follow_(self) -> Iterator:
-        item = self._item_
-        while (left := self._left_) > 0:
-            self._left_ = left - 1
-            yield item
-        while left:
-            yield item
+        item, left = _parameters(self)
+        return type(self), (item,) if left < 0 else (item, left)
 
 
 def _cycle(items: Iterable) -> Iterator:
@@ -362,15 +355,10 @@ class _tee:
     """
 
     def __copy__(self) -> Iterator:
-        return _tee_at(*_state(self))
+        return _tee_at(*_parameters(self))
 
     def __reduce__(self) -> tuple:
-        return _tee_at, _state(self)
-
-
-def _state(branch: _tee) -> tuple:
-    """The source, and the link that the iterator has reached."""
-    return generator_parameter(branch, 0), generator_parameter(branch, 1)
+        return _tee_at, _parameters(self)
 
 
 def _tee_at(source: Iterator, link: list) -> Iterator:
@@ -383,7 +371,7 @@ def tee(iterable: Iterable, n: int = 2, /) -> tuple[Iterator, ...]:
     if not n:
         return ()
     source = iterator_of(iterable)
-    source, link = _state(source) if type(source) is _tee else (source, [])
+    source, link = _parameters(source) if type(source) is _tee else (source, [])
     return tuple([_tee_at(source, link) for _ in range(n)])
 
 

@@ -78,7 +78,7 @@ def _deliver(step: Step, return_to: ReturnAddress, result: Value) -> None:
 def _return(step: Step, seen: Observation) -> None:
     return_to, result, shape = _expect_caller(step, seen), step.a, seen.operands[0]
     continuation, values = return_to.continuation, [result]
-    if return_to.special not in (Special.NONE, Special.ABS):
+    if return_to.special not in (Special.NONE, Special.ABS, Special.NEXT):
         step.guard(f"is_valid_result(heap, Special({return_to.special}), {step.tagged(result)})")
     if continuation in (Continuation.BRANCH, Continuation.TRUTH):
         require(shape.kind in (Kind.BOOL, Kind.INT))
@@ -191,6 +191,10 @@ def resume(step: Step, seen: Observation, generator: Value, sent: Value, wanted:
         raise Inapplicable
     code, index = seen.next.code, seen.next.index
     require((before := code.instructions[index - 1]).op in ("StartGenerator", "Yield"))
+    if any(shape.kind == Kind.GENERATOR and shape.is_image for shape in seen.operands):
+        # Once the task has a copy, that can be the frame's owner.
+        step.expect_kind(generator, Kind.GENERATOR)
+        generator = step.current(generator, Kind.GENERATOR)
     step.expect_kind(generator, Kind.GENERATOR, is_private=True)
     owned, state = f"heap.own<Generator>({generator.expression})", "Suspended" if before.op == "Yield" else "Fresh"
     if before.op != "Yield":

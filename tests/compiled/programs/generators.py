@@ -1,5 +1,6 @@
 # Compiled code keeps a running generator's registers and state to itself, for as long as nothing could tell.
 import inspect
+import itertools
 
 SAMPLED = 1
 VARIANTS = 7
@@ -127,3 +128,15 @@ def check_coroutines(variant):
         subject.send(None), subject.send(None)
     except StopIteration as stop:
         return stop.value
+
+
+COLOURS, NUMBERS, SHARED = itertools.cycle("rgb"), itertools.count(5), (turn * turn for turn in range(30))
+
+
+def check_iterators_that_tasks_share(variant):
+    taken = [(next(COLOURS), next(NUMBERS)) for _ in range(10 + variant)]
+    for square in SHARED:
+        taken.append((square, next(SHARED, None), SHARED.gi_running))
+        if square > 100 * variant:
+            break
+    return taken
