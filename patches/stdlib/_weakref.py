@@ -10,9 +10,11 @@ from _runtime import (
     Any,
     Callable,
     GenericAlias,
+    begin_finalizing,
     class_attributes,
     class_flags,
     finalize_when_due,
+    finish_finalizing,
     function,
     generator,
     is_collectable,
@@ -100,7 +102,8 @@ class ReferenceType:
         pass
 
     def __call__(self) -> Any:
-        finalize_when_due()
+        if begin_finalizing(0):
+            finish_finalizing()
         return self._box_[0]
 
     def __hash__(self) -> int:

@@ -71,9 +71,8 @@ def iter(source: Any, sentinel: Any = MISSING, /) -> Iterator:
     return relabel(results_until(source, sentinel), callable_iterator, RESTART)
 
 
-@body
-def iterator_of(iterable: Any, /) -> Iterator:
-    """Like iter(), but a `for` loop can use the result safely.
+def checked_iterator(iterable: Any, /) -> Iterator:
+    """The body of iterator_of() and loop_source(). It is like iter(), but a `for` loop can use the result safely.
 
     A loop calls __iter__ again, and a user's iterator may lack that method or may restart when it is called.
     """
@@ -83,9 +82,7 @@ def iterator_of(iterable: Any, /) -> Iterator:
     return result
 
 
-@body
-def loop_source(iterable: Any, /) -> Iterable:
-    return iterator_of(iterable)
+iterator_of, loop_source = attach_body(iterator_of, checked_iterator), attach_body(loop_source, checked_iterator)
 
 
 @body

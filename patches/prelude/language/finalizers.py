@@ -63,10 +63,14 @@ def finalize_within(steps_ahead: int, rounds: int = MAX_FINALIZING_ROUNDS) -> in
 
 def finalize_when_due() -> None:
     if begin_finalizing(0):
-        try:
-            run_finalizers(2)
-        finally:
-            end_finalizing(False)
+        finish_finalizing()
+
+
+def finish_finalizing() -> None:
+    try:
+        run_finalizers(2)
+    finally:
+        end_finalizing(False)
 
 
 def finalize_soon() -> None:
