@@ -7,6 +7,7 @@ from pysnek._jit.emitting.emitter import EMPTY, NONE, require
 from pysnek._jit.emitting.state import Value
 from pysnek._jit.emitting.step import Step
 from pysnek._jit.forms import binding, classes, natives, tables
+from pysnek._jit.forms.natives import Argument
 from pysnek._jit.forms.operators import constant_argument
 from pysnek._jit.forms.table import form
 
@@ -81,7 +82,7 @@ def _of_builtin_type(step: Step, seen: Observation) -> None:
 
 @form("GetAttribute")
 def _by_native_getter(step: Step, seen: Observation) -> None:
-    owner = natives.Argument(step.b, seen.operands[0])
+    owner = Argument(step.b, seen.operands[0])
     require(not seen.depth_change and owner.shape.kind not in (Kind.FUNCTION, Kind.CLASS))
     require(classes.flags_of(step, cls := classes.expect_class(step, *owner)) & ClassFlag.PLAIN_GET)
     require((getter := _accessor(step, cls, 0)).kind == Kind.BUILTIN and _name(step) != "__class__")
@@ -172,7 +173,7 @@ def _set_logged_slot(step: Step, instance: Value, slot: int, word: str) -> None:
     step.emit(f"{owned}.set_item({slot}, {word});")
 
 
-def _store_plainly(step: Step, target: natives.Argument, name: Ref, value: Value) -> None:
+def _store_plainly(step: Step, target: Argument, name: Ref, value: Value) -> None:
     """As object.__setattr__ does, where the class has nothing of that name."""
     instance, cls = classes.expect_instance(step, *target, is_private=True)
     found, word = classes.look_up(step, cls, step.reader.text(name)), step.tagged(value)
@@ -197,14 +198,13 @@ def _store_plainly(step: Step, target: natives.Argument, name: Ref, value: Value
 def _set_slot(step: Step, seen: Observation) -> None:
     require(not seen.was_slow)
     require(classes.flags_of(step, classes.identity_of(seen.operands[1], Kind.CLASS)) & ClassFlag.PLAIN_SET)
-    _store_plainly(step, natives.Argument(step.b, seen.operands[1]), step.constant_ref(), step.a)
+    _store_plainly(step, Argument(step.b, seen.operands[1]), step.constant_ref(), step.a)
     step.next()
 
 
 @natives.inline("object.__setattr__", 3)
-def _set_past_hook(step: Step, _: Observation, target: natives.Argument, *others: natives.Argument) -> Value:
+def _set_past_hook(step: Step, _: Observation, target: Argument, name: Argument, value: Argument) -> Value:
     """As the __init__ of a frozen dataclass does."""
-    name, value = others
     step.expect_identity(name.value, known := step.argument_constant(1, Kind.STR))
     require(not target.shape.has_dict)
     _store_plainly(step, target, known, value.value)

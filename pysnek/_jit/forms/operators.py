@@ -344,8 +344,8 @@ def _truth_by_method(step: Step, seen: Observation) -> None:
         step.expect_deferral(f"truth_of({tested.value.expression})")
     wanted = binding.destination(Continuation.BRANCH, 0, bool(step.instruction.c))
     wanted = wanted if is_branch else binding.into_a(step, Continuation.TRUTH)
-    method, special = classes.direct_method(step, cls, Special.BOOL) or (None, Special.NONE)
-    method = method or classes.runtime_function(step, "truth_by_protocol")
+    direct = classes.direct_method(step, cls, Special.BOOL)
+    method, special = direct or (classes.runtime_function(step, "truth_by_protocol"), Special.NONE)
     call_known(step, seen, method, [tested], wanted | DestinationBits.SPECIAL.holding(special))
 
 
