@@ -197,16 +197,6 @@ static FN Value coordinate(Vm& vm, Args point, Args origin, u32 index, double& s
   return none();
 }
 
-INLINE double scale_for_squares(double largest) {
-  return largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
-}
-
-// Gives what distance() would, if both are finite.
-FUSED_FN double real_hypot(double x, double y) {
-  double scale = scale_for_squares(larger(fabs(x), fabs(y)));
-  return square_root(exact_product(x * scale, x * scale) + exact_product(y * scale, y * scale)).high / scale;
-}
-
 static FN Value distance(Vm& vm, Args point, Args origin) {
   double largest = 0, size;
   bool undefined = false;

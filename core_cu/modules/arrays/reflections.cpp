@@ -20,7 +20,7 @@ INLINE Number from_real(double x) {
 // Rounded once, and free of overflow. `largest` is the size of the largest part.
 template <class Number>
 static FUSED_FN double length_of(Line<Number> vector, u32 count, double largest) {
-  double scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1, total = 0, lost = 0;
+  double scale = scale_for_squares(largest), total = 0, lost = 0;
   NO_UNROLL
   for (u32 index = 0; index < count; index++) {
     UNROLL_ALWAYS

@@ -13,13 +13,6 @@ static FN double floor_division(bool wants_remainder, double x, double y) {
   return quotient == 0 ? copysign(0.0, x / y) : quotient - whole > 0.5 ? whole + 1 : whole;
 }
 
-static FN double hypotenuse(double x, double y) {
-  if (is_infinite(x) || is_infinite(y)) return infinity();
-  double largest = larger(fabs(x), fabs(y)), scale = largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
-  if (is_nan(x + y) || largest == 0) return fabs(x + y);
-  return square_root(exact_product(x * scale, x * scale) + exact_product(y * scale, y * scale)).high / scale;
-}
-
 INLINE double real_function(Operation operation, double x, double y) {
   switch (operation) {
     case Operation::FloorDivide: return floor_division(false, x, y);
@@ -29,7 +22,7 @@ INLINE double real_function(Operation operation, double x, double y) {
     case Operation::MinimumOfNumbers: return x <= y || is_nan(y) ? x : y;
     case Operation::TruncatedRemainder: return fmod(x, y);
     case Operation::Angle: return real_atan2(x, y);
-    case Operation::Hypotenuse: return hypotenuse(x, y);
+    case Operation::Hypotenuse: return real_hypot(x, y);
     case Operation::CopySign: return copysign(x, y);
     case Operation::Reciprocal: return 1 / x;
     case Operation::Sign: return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? 0 : x;

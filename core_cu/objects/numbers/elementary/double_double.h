@@ -52,6 +52,11 @@ INLINE DoubleDouble operator*(DoubleDouble left, double right) {
 FN DoubleDouble operator/(DoubleDouble left, DoubleDouble right);
 FN DoubleDouble square_root(DoubleDouble number);
 
+// A power of two that keeps the squares of numbers up to this size from overflowing or underflowing.
+INLINE double scale_for_squares(double largest) {
+  return largest > 0x1p400 ? 0x1p-600 : largest < 0x1p-400 ? 0x1p600 : 1;
+}
+
 #include "objects/numbers/elementary/math_constants.inc"
 
 }  // namespace snek

@@ -34,6 +34,7 @@ FN double real_log2(double x);
 FN double real_log10(double x);
 FN double real_log1p(double x);
 FN double real_cbrt(double x);
+FN double real_hypot(double x, double y);
 FN double real_sinh(double x);
 FN double real_cosh(double x);
 FN double real_tanh(double x);

@@ -23,6 +23,13 @@ FN DoubleDouble square_root(DoubleDouble number) {
   return ordered_sum(root, root == 0 ? 0 : (fma(-root, root, number.high) + number.low) / (2 * root));
 }
 
+FUSED_FN double real_hypot(double x, double y) {
+  if (is_infinite(x) || is_infinite(y)) return infinity();
+  double largest = larger(fabs(x), fabs(y)), scale = scale_for_squares(largest);
+  if (is_nan(x + y) || largest == 0) return fabs(x + y);
+  return square_root(exact_product(x * scale, x * scale) + exact_product(y * scale, y * scale)).high / scale;
+}
+
 INLINE double power_of_two(i32 exponent) { return double_from_bits(u64(exponent + 1023) << 52); }
 
 FN double round_scaled(Scaled number) {
