@@ -37,9 +37,11 @@ FN bool accept_copies(Vm& vm) {
   return vm.accepted_copies = vm.copy_count, true;
 }
 
+INLINE bool accepts_finalizers(const Vm& vm) { return !has_finalizers(vm) || vm.job->compiled.allows_finalizers; }
+
 INLINE bool meets_assumptions(Vm& vm) {
   return vm.status == Status::Running && vm.reserve >= STEPS_IN_RESERVE && vm.checkpoints.is_none() &&
-         !vm.signal_step && !has_finalizers(vm) && !(vm.written_names & vm.job->compiled.unwritten_names) &&
+         !vm.signal_step && accepts_finalizers(vm) && !(vm.written_names & vm.job->compiled.unwritten_names) &&
          (vm.accepted_copies == vm.copy_count || accept_copies(vm));
 }
 
@@ -56,7 +58,7 @@ FN bool prepare_for_segments(Vm& vm) {
 // segments make no indirect call themselves, since the time to link them would grow by a tenth of a second for each.
 FN Value call_native(Vm& vm, u32 native, const Value* arguments, u32 count) {
   Value result = run_native(vm, {arguments, count, 1}, native);
-  bool is_sound = !vm.signal_step && !has_finalizers(vm) &&
+  bool is_sound = !vm.signal_step && accepts_finalizers(vm) &&
                   !(vm.written_names && vm.written_names & vm.job->compiled.unwritten_names) &&
                   (vm.accepted_copies == vm.copy_count || accept_copies(vm));
   if (UNLIKELY(!is_sound) && !result.failed()) vm.reserve += vm.fuel + SPARE_FUEL + 1, vm.fuel = -SPARE_FUEL - 1;

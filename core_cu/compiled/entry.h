@@ -1,10 +1,12 @@
 // Going from the interpreter to compiled code, and back.
 //
-// Compiled code assumes that a task has left certain globals and objects of the image alone, and that it has neither
-// finalizers nor overlays. That is checked on entry, and again after each call that could have changed it.
+// Compiled code assumes that a task has left certain globals and objects of the image alone, and that it has no
+// overlays. It also assumes that the task has no finalizers, unless the compiler's sample had some. That is all checked
+// on entry, and again after each call that could have changed it.
 #pragma once
 
 #include "compiled/linkage.h"
+#include "memory/collection/watched.h"
 #include "runtime/job.h"
 #include "vm/hot_state.h"
 
@@ -49,7 +51,10 @@ INLINE u32 renew_segment(Vm& vm, const CompiledCode& code, u32 segment) {
 INLINE Position load_position(const Vm& vm, u32 segment) { return {vm.frame, vm.fuel, vm.calls_left, segment}; }
 
 // A call that failed in a segment is made again by the interpreter, so what it asked for is dropped.
-INLINE void forget_failed_call(Vm& vm) { vm.pacing.is_interrupted = false, vm.guarded_object = none(); }
+INLINE void forget_failed_call(Vm& vm) {
+  vm.pacing.is_interrupted = false, vm.guarded_object = none();
+  if (UNLIKELY(has_finalizers(vm))) watched(vm, WATCHED_RESIZED) = none();
+}
 
 // Returns the segment that comes next, or INTERPRETER.
 INLINE u32 store_position(Vm& vm, const CompiledCode& code, Position position) {

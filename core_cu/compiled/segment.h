@@ -53,8 +53,8 @@ INLINE Position position_of(const Vm& vm, u32 segment) { return {vm.frame, vm.fu
 // Whether a frame that ends at this register fits in the part of the window that has been cleared.
 INLINE bool has_room_for(const Vm& vm, Value* frame, i32 end) { return above(frame, end) <= vm.window_limit; }
 
-INLINE bool still_meets_assumptions(Vm& vm, u64 unwritten_names) {
-  if (UNLIKELY(vm.written_names & unwritten_names || !vm.watched.is_none())) return false;
+INLINE bool still_meets_assumptions(Vm& vm, u64 unwritten_names, bool allows_finalizers) {
+  if (UNLIKELY(vm.written_names & unwritten_names || !(allows_finalizers || vm.watched.is_none()))) return false;
   return LIKELY(vm.accepted_copies == vm.copy_count) || CORE(accept_copies)(vm);
 }
 

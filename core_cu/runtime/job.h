@@ -286,7 +286,8 @@ struct CompiledCode {
   u64 unwritten_names;   // the bits that must be clear in Vm::written_names
   u64 copied_kinds;      // a bit for each Kind of which a task may have private copies
   const u32* unchanged;  // the sorted offsets of image objects of which it may have none
-  u64 unchanged_count;
+  u32 unchanged_count;
+  bool allows_finalizers;
   const u64* constants;    // on a GPU these are in the code's own constant memory instead
   const u64* host_module;  // on the CPU, the HostModule
 };

@@ -121,9 +121,9 @@ def _reasons(results: Results, jit: object) -> tuple[dict[tuple[str, int], str],
         from pysnek._jit.analysis.image_reader import ImageReader
 
         lines = buffers.recipe.lines(ImageReader(results._programs.image))
-        return lines, "the compiler's sample did not reach it, or only with finalizers or a changed large table"
+        return lines, "the compiler's sample did not reach it, or only after changing a large captured table"
     if buffers.recipe is not None:
-        return {}, "the tasks have finalizers, change a large captured table, or are near their step limit"
+        return {}, "the tasks change a large captured table, differ from the sample, or are near their step limit"
     if buffers.compiler_problem is not None:
         return {}, f"nothing could be compiled: {buffers.compiler_problem}"
     return {}, 'the job ended before it had compiled code; try jit="wait"' if jit else "jit is False"

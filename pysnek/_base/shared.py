@@ -483,6 +483,7 @@ class CompiledCode(Struct):
     copied_kinds: int
     unchanged: Address
     unchanged_count: int
+    allows_finalizers: bool
     constants: Address
     host_module: Address
 
@@ -496,7 +497,8 @@ class CompiledCode(Struct):
         ("unwritten_names", ctypes.c_uint64),  # at 24
         ("copied_kinds", ctypes.c_uint64),  # at 32
         ("unchanged", ctypes.c_uint64),  # at 40
-        ("unchanged_count", ctypes.c_uint64),  # at 48
+        ("unchanged_count", ctypes.c_uint32),  # at 48
+        ("allows_finalizers", ctypes.c_bool),  # at 52
         ("constants", ctypes.c_uint64),  # at 56
         ("host_module", ctypes.c_uint64),  # at 64
     )

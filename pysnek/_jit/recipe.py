@@ -25,6 +25,7 @@ class Recipe:
     unwritten_names: int  # this and the rest are as in CompiledCode
     copied_kinds: int
     window_words: int
+    allows_finalizers: bool
     # For profile(): the number of a code object's Ref, an instruction, and why it is interpreted, or "" if it is not.
     notes: list[tuple[int, int, str]]
 
@@ -51,7 +52,7 @@ class Tables(NamedTuple):
         code.constants, code.entries, code.pcs, code.unchanged = (address + start for start in self.starts)
         code.entry_mask, code.unchanged_count = self.entry_mask, len(self.recipe.unchanged)
         code.unwritten_names, code.copied_kinds = self.recipe.unwritten_names, self.recipe.copied_kinds
-        code.window_words = self.recipe.window_words
+        code.window_words, code.allows_finalizers = self.recipe.window_words, self.recipe.allows_finalizers
 
 
 def _hash_table(starts: list[list[int]], mask: int) -> list[SegmentEntry]:

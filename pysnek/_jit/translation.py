@@ -103,7 +103,9 @@ def translate(image: Image, recorded: tuple[Any, ...]) -> Translation | None:
         unwritten_names=assumptions.unwritten_names,
         copied_kinds=sum(1 << kind for kind in feedback.copied_kinds),
         window_words=min(feedback.window_words, _MAX_CLEARED_WORDS),
+        allows_finalizers=feedback.had_finalizers,
         notes=_notes(feedback, plans),
     )
-    prologue = f'#include "compiled/segment.h"\n#define UNWRITTEN_NAMES {assumptions.unwritten_names:#x}ul'
+    assumed = f"{recipe.unwritten_names:#x}ul, {recipe.allows_finalizers:d}"
+    prologue = f'#include "compiled/segment.h"\n#define ASSUMPTIONS {assumed}'
     return Translation(prologue, functions, recipe, plans, feedback)

@@ -31,6 +31,11 @@ def test_program(name, flags, check):
     check(regression(name), flags)
 
 
+def test_tasks_with_finalizers_stay_in_compiled_code(check):
+    comparison = check(regression("finalizers"))
+    assert comparison.compiled_steps > 0.9 * comparison.steps
+
+
 @pytest.mark.parametrize("name", ["language/operand_order.py", "language/generators.py", "language/special_results.py"])
 def test_script(name, check):
     check(whole_script(name))

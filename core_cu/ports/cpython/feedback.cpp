@@ -167,6 +167,7 @@ class Recorder {
   std::set<u64> copied;
   u64 written_names = 0;
   u32 window_words = 0;
+  bool had_finalizers = false;
 
  private:
   u32 context_for(u32 caller, Value code) {
@@ -234,7 +235,7 @@ class Recorder {
   }
 
   void note_changes(const Vm& vm) {
-    written_names |= vm.written_names;
+    written_names |= vm.written_names, had_finalizers |= has_finalizers(vm);
     window_words = larger(window_words, u32(words_between(vm.window, vm.window_limit)));
     if (vm.copy_count == copy_count_) return;
     copy_count_ = vm.copy_count;
@@ -254,7 +255,7 @@ class Recorder {
   }
 
   void step(Vm& vm) {
-    u32 number = has_finalizers(vm) || has_overlays(vm) || !vm.checkpoints.is_none() ? NO_NODE : locate(vm, NO_NODE);
+    u32 number = has_overlays(vm) || !vm.checkpoints.is_none() ? NO_NODE : locate(vm, NO_NODE);
     Observation seen;
     Instruction instruction = *vm.pc;
     i32 depth = frame_depth(vm);
@@ -369,9 +370,9 @@ PyObject* read_recorder(PyObject*, PyObject* args) {
     return Py_BuildValue("IINN", node.context, node.pc, list_of(node.observations, describe),
                          list_of(node.registers, describe_label));
   };
-  return Py_BuildValue("NNNKI", list_of(recorder->contexts, describe_context), list_of(recorder->nodes, describe_node),
+  return Py_BuildValue("NNNKIN", list_of(recorder->contexts, describe_context), list_of(recorder->nodes, describe_node),
                        list_of(recorder->copied, PyLong_FromUnsignedLongLong), recorder->written_names,
-                       recorder->window_words);
+                       recorder->window_words, PyBool_FromLong(recorder->had_finalizers));
 }
 
 }  // namespace snek

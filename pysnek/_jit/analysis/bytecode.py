@@ -28,9 +28,10 @@ class Code:
         ]
         self.flags, self.frame_size = reader.number(ref, "Code.flags"), reader.number(ref, "Code.frame_size")
         self._live: dict[tuple[int, bool], frozenset[int]] = {}
+        names = reader.length(reader.value(ref, "Code.local_names"))
+        self.variable_count = 1 if self.flags & CodeFlag.SPILLS else names  # as variable_registers() in the core
         # Liveness also depends on these, so they must be in the reader's log.
         reader.text(reader.value(ref, "Code.handlers"))
-        reader.length(reader.value(ref, "Code.local_names"))
         for index, instruction in enumerate(self.instructions):
             if instruction.op == "MakeFunction":
                 captures_of(reader, self.constant(index, instruction.wide))

@@ -106,7 +106,7 @@ class Node:
 class Feedback:
     def __init__(self, reader: ImageReader, recorded: tuple[Any, ...]) -> None:
         self._reader = reader
-        self._contexts, self._nodes, copied, self.written_names, self.window_words = recorded
+        self._contexts, self._nodes, copied, self.written_names, self.window_words, self.had_finalizers = recorded
         self._copied = set(copied)
         self.copied_kinds = frozenset(map(kind_of, copied))
         self._codes: dict[Ref, Code] = {}

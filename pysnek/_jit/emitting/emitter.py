@@ -445,7 +445,7 @@ class Emitter:
             self.note_effect()
             self._forget_heap()
             self.calls_core, self.state.recheck = True, f"{self.state.fuel} >= -SPARE_FUEL"
-            self.state.recheck += "" if self._checks_itself else " && still_meets_assumptions(vm, UNWRITTEN_NAMES)"
+            self.state.recheck += "" if self._checks_itself else " && still_meets_assumptions(vm, ASSUMPTIONS)"
 
     def call_core(self, call: str, has_effects: bool = False, success: str = "!{}.failed()") -> Value:
         """Calls a function that changes nothing if it fails, which is then like a failed guard."""

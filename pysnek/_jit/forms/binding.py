@@ -17,7 +17,7 @@ from pysnek._base.shared import (
 from pysnek._jit.analysis.bytecode import Code
 from pysnek._jit.analysis.feedback import Observation, ReturnAddress
 from pysnek._jit.analysis.image_reader import Ref
-from pysnek._jit.emitting.emitter import Inapplicable, require
+from pysnek._jit.emitting.emitter import ZERO, Inapplicable, require
 from pysnek._jit.emitting.state import Facts, Value
 from pysnek._jit.emitting.step import Step
 
@@ -63,9 +63,12 @@ def check_room(step: Step, seen: Observation, code: Code, wanted: int) -> Return
 
 
 def push_frame(
-    step: Step, return_to: ReturnAddress, function: Value, owner: Value | None, registers: Sequence[Value]
+    step: Step, return_to: ReturnAddress, code: Code, function: Value, owner: Value | None, registers: Sequence[Value]
 ) -> None:
     state = step.state
+    # A stale variable would keep an object from being finalized: see core_cu/vm/finalizers/reachability.h.
+    if step.feedback.had_finalizers:
+        registers = [*registers, *[ZERO] * (code.variable_count - len(registers))]
     state.keep_only(
         frozenset(each for each in step.code.live(return_to.call, True) if each < return_to.distance - HEADER_WORDS)
     )
@@ -168,5 +171,5 @@ def enter(
         raise Inapplicable
     code = expect_code(step, function, seen.next.code.ref)
     return_to = check_room(step, seen, code, wanted)
-    push_frame(step, return_to, function, owner, _bind(step, function, code, arguments, keywords))
+    push_frame(step, return_to, code, function, owner, _bind(step, function, code, arguments, keywords))
     step.go_to(code, 0)

@@ -206,7 +206,7 @@ def resume(step: Step, seen: Observation, generator: Value, sent: Value, wanted:
     generator = Value(generator.expression, facts=step.facts(generator))  # this stands for one resumption
     function = Value(f"{owned}.load(&Generator::function)", facts=Facts(Kind.FUNCTION), is_loaded=False)
     saved = [Value(f"{owned}.item({each})", saved_in=(generator, each), is_loaded=False) for each in range(before.c)]
-    binding.push_frame(step, return_to, function, generator, saved)
+    binding.push_frame(step, return_to, code, function, generator, saved)
     step.state.resumed += (generator,)
     if before.op == "Yield":
         step.set(before.a, sent)
@@ -219,6 +219,13 @@ def _send(step: Step, seen: Observation) -> None:
     resume(step, seen, step.b, step.c, binding.into_a(step, Continuation.SEND))
 
 
+@form("TrackGenerator")
+def _track_generator(step: Step, seen: Observation) -> None:
+    require(not seen.was_slow)
+    step.guard(f"{step.field(_running_generator(step), 'Generator.flags')} & Generator::WATCHED")
+    step.next()
+
+
 @form("SaveIterator")
 def _save_iterator(step: Step, _: Observation) -> None:
     step.state.spent -= 1
@@ -226,6 +233,10 @@ def _save_iterator(step: Step, _: Observation) -> None:
 
 
 @form("DropIterator")
-def _drop_iterator(step: Step, _: Observation) -> None:
+def _drop_iterator(step: Step, seen: Observation) -> None:
+    if step.feedback.had_finalizers:
+        require(not seen.was_slow)
+        is_plain = "false" if step.instruction.c else f"!may_hold_generator({step.tagged(step.a)})"
+        step.guard(f"vm.watched.is_none() || {is_plain}")
     step.state.spent -= 1
     step.next()
