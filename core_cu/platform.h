@@ -28,6 +28,7 @@ using int64_t = long;
 #define NO_UNROLL _Pragma("unroll 1")
 #define UNROLL_ON_HOST NO_UNROLL
 #define UNROLL_ALWAYS _Pragma("unroll")
+#define UNROLL_BY_FOUR _Pragma("unroll 4")
 #else
 #define FN
 #define INLINE inline __attribute__((always_inline))
@@ -35,6 +36,7 @@ using int64_t = long;
 #define NO_UNROLL
 #define UNROLL_ON_HOST _Pragma("GCC unroll 80")
 #define UNROLL_ALWAYS UNROLL_ON_HOST
+#define UNROLL_BY_FOUR
 #endif
 
 // The calling convention of compiled code's segments. On a GPU they preserve only the few registers that the kernel's
@@ -44,6 +46,8 @@ using int64_t = long;
 #else
 #define SEGMENT_ABI
 #endif
+
+#define INLINE_LAMBDA __attribute__((always_inline))
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -165,7 +169,25 @@ INLINE u64 nanoseconds_of_day() { return nanoseconds(); }
 struct Lockstep {
   u32 lanes = __activemask();
   INLINE bool any(bool condition) const { return __any_sync(lanes, condition); }
+
+  // The rest is for shared_loops.h. A set of lanes has a bit for each one's number.
+  INLINE u32 own_lane() const {
+    u32 number;
+    asm("mov.u32 %0, %%laneid;" : "=r"(number));
+    return number;
+  }
+  INLINE u32 lanes_where(bool condition) const { return __ballot_sync(lanes, condition); }
+  INLINE u32 from_lane(u32 word, u32 lane) const { return __shfl_sync(lanes, word, int(lane)); }
+  INLINE void meet() const { __syncwarp(lanes); }  // Afterwards each sees what the others have written.
 };
+
+INLINE bool is_visible_to_other_lanes(const void* address) { return __isGlobal(address); }
+
+// The optimizer takes the result for a new value each time, so it does not keep what is derived from it in registers.
+INLINE u32 afresh(u32 word) {
+  asm volatile("" : "+r"(word));
+  return word;
+}
 
 #else
 
@@ -245,8 +267,16 @@ INLINE u64 nanoseconds(clockid_t clock = CLOCK_MONOTONIC) {
 INLINE u64 nanoseconds_of_day() { return nanoseconds(CLOCK_REALTIME); }
 
 struct Lockstep {
+  static constexpr u32 lanes = 1;
   INLINE bool any(bool condition) const { return condition; }
+  INLINE u32 own_lane() const { return 0; }
+  INLINE u32 lanes_where(bool condition) const { return condition; }
+  INLINE u32 from_lane(u32 word, u32) const { return word; }
+  INLINE void meet() const {}
 };
+
+INLINE bool is_visible_to_other_lanes(const void*) { return true; }
+INLINE u32 afresh(u32 word) { return word; }
 
 #endif
 
@@ -260,6 +290,11 @@ struct Alarm {
 template <class T>
 INLINE T smaller(T left, T right) {
   return right < left ? right : left;
+}
+template <class T>
+INLINE void swap(T& left, T& right) {
+  T held = left;
+  left = right, right = held;
 }
 template <class T>
 INLINE T larger(T left, T right) {

@@ -4,6 +4,7 @@
 #include "memory/copy_on_write/guards.h"
 #include "memory/copy_on_write/overlay.h"
 #include "memory/pausing/bulk.h"
+#include "shared_loops.h"
 
 namespace snek {
 
@@ -19,6 +20,32 @@ FN void copy_words(void* destination, const void* source, u64 count) {
   if (count == 0) return;
   u64 first = from[0], middle = from[count / 2], last = from[count - 1];
   to[0] = first, to[count / 2] = middle, to[count - 1] = last;
+}
+
+// A lane that works alone copies four words at a time.
+constexpr u64 FEWEST_SHARED_WORDS = 64;
+
+FN void copy_many_words(void* destination, const void* source, u64 count) {
+  struct Copy {
+    u64* to;
+    const u64* from;
+    u64 count;
+  } copy = {static_cast<u64*>(destination), static_cast<const u64*>(source), count};
+  bool is_shared = count >= FEWEST_SHARED_WORDS && (copy.to + count <= copy.from || copy.from + count <= copy.to) &&
+                   is_visible_to_other_lanes(destination) && is_visible_to_other_lanes(source);
+  share_work(is_shared, copy, [](Copy copy, Share share) {
+    u64 *to = copy.to + share.first, left = copy.count - share.first;
+    const u64* from = copy.from + share.first;
+    u32 stride = share.stride;
+    NO_UNROLL
+    for (; left > 3 * stride; left -= smaller<u64>(left, 4 * stride), to += 4 * stride, from += 4 * stride) {
+      u64 first = from[0], second = from[stride], third = from[2 * stride], fourth = from[3 * stride];
+      to[0] = first, to[stride] = second, to[2 * stride] = third, to[3 * stride] = fourth;
+    }
+    NO_UNROLL
+    for (u32 index = 0; index < left; index += stride) to[index] = from[index];
+    return 0u;
+  });
 }
 
 FN void copy_bytes(void* destination, const void* source, u64 count) {
@@ -40,7 +67,7 @@ FN void copy_bytes(void* destination, const void* source, u64 count) {
     }
   }
   if (count >= 8 && ((reinterpret_cast<u64>(to) | reinterpret_cast<u64>(from)) & 7) == 0) {
-    copy_words(to, from, count / 8);
+    count < 8 * FEWEST_SHARED_WORDS ? copy_words(to, from, count / 8) : copy_many_words(to, from, count / 8);
     to += count & ~u64(7), from += count & ~u64(7), count &= 7;
   }
   NO_UNROLL
@@ -54,8 +81,15 @@ FN void copy_bytes(void* destination, const void* source, u64 count) {
 }
 
 FN void fill_words(void* destination, u64 word, u64 count) {
-  u64* to = static_cast<u64*>(destination);
-  for (u64 index = 0; index < count; index++) to[index] = word;
+  struct Fill {
+    u64 *to, word, count;
+  } fill = {static_cast<u64*>(destination), word, count};
+  share_work(count >= FEWEST_SHARED_ITERATIONS && is_visible_to_other_lanes(destination), fill,
+             [](Fill fill, Share share) {
+               NO_UNROLL
+               for (u64 index = share.first; index < fill.count; index += share.stride) fill.to[index] = fill.word;
+               return 0u;
+             });
 }
 
 FN Value new_array(Vm& vm, u64 length, Value filler) {

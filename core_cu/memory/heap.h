@@ -137,6 +137,7 @@ INLINE u64 image_identity(const Vm& vm, Value object) {
 
 // The ranges may overlap only if the destination comes first.
 FN void copy_words(void* destination, const void* source, u64 count);
+FN void copy_many_words(void* destination, const void* source, u64 count);  // quicker for long runs on a GPU
 FN void copy_bytes(void* destination, const void* source, u64 count);
 FN void fill_words(void* destination, u64 word, u64 count);
 

@@ -98,7 +98,7 @@ INLINE i32 scan_object(Vm& vm, Copier& mover, u32& scanned, u32& progress, i32 b
   } else if (progress < words) {
     if (progress == 0) state.source = u32(fields[1].bits), progress = 1;
     u32 piece = smaller(words - progress, u32(budget));
-    copy_words(fields + progress, mover.from + state.source + progress, piece);
+    copy_many_words(fields + progress, mover.from + state.source + progress, piece);
     progress += piece;
     return budget - i32(piece);
   }

@@ -1,6 +1,7 @@
 // The natives that make arrays and scalars, and that turn them back into Python's values. Each returns None for a case
 // that is left to Python code.
 #include "modules/arrays/natives.h"
+#include "shared_loops.h"
 
 namespace snek::arrays {
 
@@ -254,15 +255,18 @@ static FN Value progression(Vm& vm, Args args) {
   Lane start = load_lane(first.type, first.data, domain_of(type)),
        delta = load_lane(step.type, step.data, domain_of(type));
   Value array = TRY(new_ndarray(vm, args[1], made));
-  Lane* lanes = reinterpret_cast<Lane*>(made.data);
-  NO_UNROLL
-  for (u32 index = 0; index < made.count; index++) {
-    if (is_real(type)) {
-      lanes[index].real = index ? start.real + index * delta.real : start.real;
+  struct Progression {
+    Lane *lanes, start, delta;
+    bool is_real;
+  } progression = {reinterpret_cast<Lane*>(made.data), start, delta, is_real(type)};
+  share_indices(made.count, progression, [](Progression each, u32 index) {
+    if (each.is_real) {
+      each.lanes[index].real = index ? each.start.real + index * each.delta.real : each.start.real;
     } else {
-      lanes[index].word = start.word + index * delta.word;
+      each.lanes[index].word = each.start.word + index * each.delta.word;
     }
-  }
+    return 0u;
+  });
   return array;
 }
 

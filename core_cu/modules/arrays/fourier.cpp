@@ -1,7 +1,8 @@
 // The inner loops of numpy.fft: see patches/packages/numpy/fft/_transform.py.
 #include "modules/numerical/buffers.h"
-#include "objects/arrays/loops.h"
+#include "objects/arrays/operations.h"
 #include "objects/arrays/parts.h"
+#include "shared_loops.h"
 
 namespace snek::arrays {
 
@@ -86,16 +87,29 @@ INLINE void even_butterfly(const Pass& pass, const Parts* terms, Parts* results,
   results[2 * span] = (a + c) - (b + d), results[3 * span] = (a - c) + across;
 }
 
-static FN void run_butterflies(Pass pass, u32 index, u32 stop) {
-  u32 row = index / pass.span, place = index % pass.span, offset = place % pass.width;
+struct Butterflies {
+  Pass pass;
+  u32 first, stop;
+};
+
+INLINE u32 run_butterflies(const Butterflies& range, Share share) {
+  const Pass& pass = range.pass;
+  u32 index = range.first + share.first, row = index / pass.span, place = index % pass.span;
+  u32 offset = place % pass.width, further = share.stride % pass.width;
   NO_UNROLL
-  for (; index < stop; index++) {
+  for (; index < range.stop; index += share.stride) {
     u32 start = row * pass.span * pass.radix, turns = place - offset;
     Parts *terms = pass.source + start + turns * pass.radix + offset, *results = pass.target + start + place;
     pass.radix % 2 ? odd_butterfly(pass, terms, results, turns) : even_butterfly(pass, terms, results, turns);
-    if (++offset == pass.width) offset = 0;
-    if (++place == pass.span) place = 0, row++;
+    if ((offset += further) >= pass.width) offset -= pass.width;
+    if ((place += share.stride) >= pass.span) row += place / pass.span, place %= pass.span;
   }
+  return 0;
+}
+
+static FN void share_butterflies(const Pass& pass, u32 first, u32 stop) {
+  share_work(stop - first >= FEWEST_SHARED_ITERATIONS / 2, Butterflies{pass, first, stop},
+             [](Butterflies range, Share share) { return run_butterflies(range, share); });
 }
 
 // combine(source, target, roots, done, radix, is inverse) makes a Pass, for a radix that is 2, 4 or odd. Each row of
@@ -112,7 +126,7 @@ static FN Value combine(Vm& vm, Args args) {
   u32 weight = radix * radix / 16 + 1, work = count / radix * weight;
   CHECK(charge(vm, work));
   return for_each_range(vm, work, 1,
-                        [&](u32 first, u32 stop) { run_butterflies(pass, first / weight, stop / weight); });
+                        [&](u32 first, u32 stop) { share_butterflies(pass, first / weight, stop / weight); });
 }
 
 }  // namespace snek::arrays

@@ -1,5 +1,6 @@
 // Reductions and running totals of an array, along one axis or over all its elements.
 #include "modules/arrays/natives.h"
+#include "objects/arrays/planes.h"
 
 namespace snek::arrays {
 
@@ -194,6 +195,35 @@ INLINE bool is_innermost(const Strided& source, u32 axis) {
   return true;
 }
 
+// Whether reduce_in_order() can do it. Fewer than eight numbers are never summed pairwise.
+INLINE bool is_in_order(const Plan& plan, Element type) {
+  Operation operation = plan.loop.operation;
+  if (counts(plan) || !is_native(type, domain_of(type))) return false;
+  if (operation == Operation::Maximum || operation == Operation::Minimum) return true;
+  return operation == Operation::Add && plan.length && (!is_real(type) || !plan.is_pairwise || plan.length < 8);
+}
+
+// Many short reductions would spend most of their time in the calls of reduce_row(). This loop makes none.
+static FN void reduce_in_order(Plan plan, Strided* pair) {
+  for_each_element<2>(pair, 2, plan, [](Plan plan, const Place* places) INLINE_LAMBDA {
+    const Lane* lanes = reinterpret_cast<Lane*>(places[1].address());
+    Domain domain = domain_of(places[1].type);
+    Lane total = {0};
+    u32 best = 0;
+    UNROLL_BY_FOUR
+    for (u32 index = 0; index < plan.length; index++) {
+      Lane next = lanes[i64(index) * plan.step];
+      if (plan.loop.operation == Operation::Add) {
+        total.word = domain == Domain::Real ? bits_of(total.real + next.real) : total.word + next.word;
+      } else if (!index || is_better(domain, plan.loop.operation == Operation::Maximum, next, total)) {
+        total = next, best = index;
+      }
+    }
+    if (plan.reduction == Reduction::Mean) total.real /= plan.length;
+    return places[0].set_bits(plan.reduction >= Reduction::PlaceOfLargest ? best : total.word), 0u;
+  });
+}
+
 static FN Value reduce(Vm& vm, Reduction reduction, Operation operation, Value array, Value along, bool is_strict) {
   Strided pair[2];
   Strided &out = pair[0], &source = pair[1];
@@ -210,18 +240,14 @@ static FN Value reduce(Vm& vm, Reduction reduction, Operation operation, Value a
   remove_axis(source, axis);
   copy_layout(out, source);
   Value result = TRY(new_ndarray(vm, dtype, out));
-  Rows rows(pair, 2);
-  do {
+  if (is_in_order(plan, source.type)) return reduce_in_order(plan, pair), result;
+  for_each_row<2>(pair, 2, [&](const Row* rows, u32 length) {
     NO_UNROLL
-    for (i64 index = 0; index < rows.length; index++) {
-      Lane lane = reduce_row(plan, source.type, source.at(index * source.step));
-      if (out.size() == 8) {
-        *reinterpret_cast<Lane*>(out.at(index * out.step)) = lane;
-      } else {
-        store_lanes(out.type, out.at(index * out.step), 0, domain_of(out.type), {&lane, 0}, 1);
-      }
+    for (i64 index = 0; index < length; index++) {
+      Lane lane = reduce_row(plan, source.type, rows[1].at(index));
+      store_bits(out.size(), rows[0].at(index), bits_from_lane(out.type, lane, domain_of(out.type)));
     }
-  } while (rows.advance());
+  });
   return result;
 }
 

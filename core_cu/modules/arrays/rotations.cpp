@@ -1,6 +1,6 @@
 // The steps of numpy.linalg that make a real bidiagonal or tridiagonal matrix diagonal, by Givens' rotations.
 #include "modules/arrays/matrices.h"
-#include "objects/arrays/loops.h"
+#include "objects/arrays/operations.h"
 
 namespace snek::arrays {
 

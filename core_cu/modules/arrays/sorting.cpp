@@ -1,21 +1,26 @@
 // Sorting along an array's last axis, and searching in sorted numbers.
 #include "modules/arrays/natives.h"
+#include "objects/arrays/elements.h"
+#include "shared_loops.h"
 
 namespace snek::arrays {
 
+constexpr u64 SIGN = u64(1) << 63;
+
 // Turns an array into a temporary of unsigned keys that are in the order of its numbers, with NaNs last.
 static FN Value make_keys(Vm& vm, Strided& array, Domain domain) {
-  constexpr u64 SIGN = u64(1) << 63;
   CHECK(make_temporary(vm, array, widest(domain)));
-  Lane* lanes = reinterpret_cast<Lane*>(array.data);
-  NO_UNROLL
-  for (u32 index = 0; domain != Domain::Unsigned && index < array.count; index++) {
-    Lane lane = lanes[index];
-    bool is_negative_real = domain == Domain::Real && lane.word & SIGN;
-    lanes[index].word = domain == Domain::Real && is_nan(lane.real) ? ~u64(0)
-                        : is_negative_real                          ? 0 - lane.word
-                                                                    : lane.word ^ SIGN;
-  }
+  struct Numbers {
+    Lane* lanes;
+    bool are_real;
+  } numbers = {reinterpret_cast<Lane*>(array.data), domain == Domain::Real};
+  share_indices(domain == Domain::Unsigned ? 0 : array.count, numbers, [](Numbers numbers, u32 index) {
+    Lane lane = numbers.lanes[index];
+    numbers.lanes[index].word = numbers.are_real && is_nan(lane.real)  ? ~u64(0)
+                                : numbers.are_real && lane.word & SIGN ? 0 - lane.word
+                                                                       : lane.word ^ SIGN;
+    return 0u;
+  });
   return none();
 }
 
@@ -48,13 +53,40 @@ static FN const u32* sort_places(const Lane* keys, u32* places, u32* spare, u32 
   return places;
 }
 
+// Rows that lie one after another. Each is sorted by its keys, to give its numbers or else their places.
+struct Sorting {
+  const Lane* keys;
+  const u8* numbers;  // null for places
+  u8* results;
+  u32 length, size;  // of a row, and of a result
+
+  INLINE void put(u32 row_start, u32 rank, u32 place) const {
+    u64 bits = numbers ? load_bits(size, numbers + u64(row_start + place) * size) : place;
+    store_bits(size, results + u64(row_start + rank) * size, bits);
+  }
+};
+
+// Counts the keys that come before each. That takes the square of the length, but stores only the results, and a warp's
+// lanes all read the same key at once.
+static FN void sort_by_counting(Sorting sorting, u32 count) {
+  share_indices(count, sorting, [](Sorting rows, u32 index) {
+    u32 place = index % rows.length, rank = 0;
+    const Lane* keys = rows.keys + (index - place);
+    u64 own = keys[place].word;
+    UNROLL_BY_FOUR
+    for (u32 other = 0; other < rows.length; other++)
+      rank += keys[other].word < own || (keys[other].word == own && other < place);
+    return rows.put(index - place, rank, place), 0u;
+  });
+}
+
 // sort_rows(array, gives_places)
 static FN Value sort_rows(Vm& vm, Args args) {
   Strided source, keys, out;
   bool gives_places = args[1] == boolean(true);
   CHECK(open_numbers(vm, args[0], source));
   if (!source.axes) return defer();
-  u32 length = source.shape[source.axes - 1], size = source.size();
+  u32 length = source.shape[source.axes - 1];
   CHECK(charge_for_elements(vm, u64(source.count) * 2 * (64 - leading_zeros(length))));
   if (!source.is_contiguous) CHECK(make_temporary(vm, source, source.type));
   copy_layout(keys, source), copy_layout(out, source);
@@ -62,18 +94,17 @@ static FN Value sort_rows(Vm& vm, Args args) {
   u32* buffers = NEED(allocate_scratch<u32>(vm, source.count ? 2 * u64(length) : 0));
   Value dtype = gives_places ? TRY(dtype_for(vm, source.dtype, Element::Int64)) : source.dtype;
   Value result = TRY(new_ndarray(vm, dtype, out, shape_of(vm, args[0])));
+  Sorting sorting = {reinterpret_cast<Lane*>(keys.data), gives_places ? nullptr : source.data, out.data, length,
+                     out.size()};
+  // A warp's 32 turns must also fit in a launch.
+  constexpr u32 COUNTED_BY_A_LANE = 32, MOST_COMPARISONS = 1 << 20;
+  if (SHARES_LOOPS && length <= COUNTED_BY_A_LANE * sharing_lanes() && u64(length) * source.count <= MOST_COMPARISONS)
+    return sort_by_counting(sorting, source.count), result;
   NO_UNROLL
   for (u32 first = 0; first < source.count; first += length) {
-    const u32* places = sort_places(reinterpret_cast<Lane*>(keys.data) + first, buffers, buffers + length, length);
+    const u32* places = sort_places(sorting.keys + first, buffers, buffers + length, length);
     NO_UNROLL
-    for (u32 index = 0; index < length; index++) {
-      u8 *to = out.at(first + index), *from = source.at(first + places[index]);
-      if (gives_places || size == 8) {
-        *reinterpret_cast<Lane*>(to) = gives_places ? Lane{places[index]} : *reinterpret_cast<Lane*>(from);
-      } else {
-        move_elements(size, to, 0, from, 0, 1);
-      }
-    }
+    for (u32 rank = 0; rank < length; rank++) sorting.put(first, rank, places[rank]);
   }
   return result;
 }

@@ -1,5 +1,6 @@
 // The natives behind ufuncs, selection and products.
 #include "modules/arrays/natives.h"
+#include "objects/arrays/planes.h"
 #include "objects/text/strings.h"
 
 namespace snek::arrays {
@@ -36,20 +37,9 @@ static FN Value operation_names(Vm& vm, Args) {
 }
 
 static FN void choose_elements(Strided* operands) {
-  Strided &out = operands[0], &condition = operands[1];
-  Rows rows(operands, 4);
-  do {
-    NO_UNROLL
-    for (i64 index = 0; index < rows.length; index++) {
-      const Strided& chosen = operands[condition.data[index * condition.step] ? 2 : 3];
-      u8 *to = out.at(index * out.step), *from = chosen.at(index * chosen.step);
-      if (out.size() == 8) {
-        *reinterpret_cast<Lane*>(to) = *reinterpret_cast<Lane*>(from);
-      } else {
-        move_elements(out.size(), to, 0, from, 0, 1);
-      }
-    }
-  } while (rows.advance());
+  for_each_element<4>(operands, 4, 0, [](int, const Place* places) INLINE_LAMBDA {
+    return places[0].copy_from(u8(places[1].bits()) ? places[2] : places[3]), 0u;
+  });
 }
 
 // choose_between(condition, first, second)

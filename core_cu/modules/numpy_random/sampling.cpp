@@ -41,6 +41,26 @@ static FN Value draw(Vm& vm, Args args) {
   return distribution >= Distribution::Poisson ? make_int(vm, i64(number)) : make_float(vm, number);
 }
 
+// A copy of a small state on the stack, for the length of a loop. Each draw stores to the state, and a GPU's lanes
+// store to their stacks far faster than to their heaps.
+class HeldState {
+ public:
+  INLINE explicit HeldState(BitState* home)
+      : home_(home), is_held_(REGISTER_STRIDE > 1 && words_of_state(home->algorithm) == 4) {
+    if (is_held_) copy_words(words_, home, WORDS);
+  }
+  INLINE ~HeldState() {
+    if (is_held_) copy_words(home_, words_, WORDS);
+  }
+  INLINE operator BitState*() { return is_held_ ? reinterpret_cast<BitState*>(words_) : home_; }
+
+ private:
+  static constexpr u32 WORDS = WORDS_OF<BitState> + 4;
+  u64 words_[WORDS];
+  BitState* home_;
+  bool is_held_;
+};
+
 // Finds the items of a bytearray that is to be filled, and returns their count.
 static FN Value open_output(Vm& vm, Value storage, u32 item_size, u8*& items) {
   CHECK(kind_argument(vm, storage, Kind::ByteArray));
@@ -69,9 +89,10 @@ static FN Value fill(Vm& vm, Args args) {
   });
   if (!refused.is_none()) return refused;
   CHECK(for_each_range(vm, count, 1, [&](u32 index, u32 stop) {
+    HeldState held(state);
     NO_UNROLL
     for (; index < stop; index++) {
-      double number = draw_from(state, distribution, legacy, first[index], second[index]);
+      double number = draw_from(held, distribution, legacy, first[index], second[index]);
       if (is_short) {
         reinterpret_cast<float*>(items)[index] = float(number);
       } else {
@@ -143,9 +164,10 @@ static FN Value fill_up_to(Vm& vm, Args args) {
   BoundedDraws draws(wrapped(vm, args[1]), width, args[2].as_bool());
   u64 lowest = wrapped(vm, args[5]);
   auto draw_range = [&](u32 index, u32 stop) {
+    HeldState held(state);
     NO_UNROLL
     for (; index < stop; index++) {
-      u64 number = lowest + draws.next(state);
+      u64 number = lowest + draws.next(held);
       if (size == 8) reinterpret_cast<u64*>(items)[index] = number;
       NO_UNROLL
       for (u32 byte = 0; size < 8 && byte < size; byte++) items[index * size + byte] = u8(number >> 8 * byte);
@@ -163,10 +185,11 @@ static FN Value shuffle(Vm& vm, Args args) {
   u64* words = reinterpret_cast<u64*>(items);
   BoundedDraws draws(0, 32, args[2].as_bool());
   return for_each_range(vm, count - u32(smaller<u64>(count, args[3].as_int())), 1, [&](u32 done, u32 stop) {
+    HeldState held(state);
     NO_UNROLL
     for (; done < stop; done++) {
       draws.limit = count - 1 - done;
-      u64 other = draws.next(state), word = words[other];
+      u64 other = draws.next(held), word = words[other];
       words[other] = words[draws.limit], words[draws.limit] = word;
     }
   });

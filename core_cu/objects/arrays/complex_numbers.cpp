@@ -1,6 +1,7 @@
 // Arithmetic and the commonest functions on arrays of complex128. Python code does whatever has to be reported.
-#include "objects/arrays/loops.h"
+#include "objects/arrays/operations.h"
 #include "objects/arrays/parts.h"
+#include "objects/arrays/planes.h"
 #include "objects/numbers/complex.h"
 
 namespace snek::arrays {
@@ -43,25 +44,18 @@ static FN Value open_part(Vm& vm, Value operand, Value dtype, Strided& opened, P
   return none();
 }
 
-INLINE Parts parts_at(const Strided& operand, i64 index) {
-  const double* numbers = reinterpret_cast<const double*>(operand.data);
-  if (operand.type == Element::Float64) return {numbers[index * operand.step], 0};
-  return {numbers[2 * index * operand.step], numbers[2 * index * operand.step + 1]};
+INLINE Parts parts_at(Place place) {
+  return place.type == Element::Float64 ? Parts{double_from_bits(place.bits()), 0}
+                                        : *reinterpret_cast<Parts*>(place.address());
 }
 
 // Returns whether all the results are finite.
-static FN bool combine_rows(BinaryOp op, Strided* operands) {
-  bool is_sound = true;
-  Rows rows(operands, 3);
-  do {
-    NO_UNROLL
-    for (i64 index = 0; index < rows.length; index++) {
-      Parts result = combine(op, parts_at(operands[1], index), parts_at(operands[2], index));
-      reinterpret_cast<Parts*>(operands[0].data)[index * operands[0].step] = result;
-      is_sound &= is_finite(result.real) && is_finite(result.imaginary);
-    }
-  } while (rows.advance());
-  return is_sound;
+static FN bool combine_arrays(BinaryOp op, Strided* operands) {
+  return !for_each_element<3>(operands, 3, op, [](BinaryOp op, const Place* places) INLINE_LAMBDA {
+    Parts result = *reinterpret_cast<Parts*>(places[0].address()) =
+        combine(op, parts_at(places[1]), parts_at(places[2]));
+    return u32(!is_finite(result.real) || !is_finite(result.imaginary));
+  });
 }
 
 FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value any_dtype) {
@@ -77,12 +71,15 @@ FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value 
   if (x.type == Element::Float64 && y.type == Element::Float64) return defer();
   if (!broadcast_shape(out, x) || !broadcast_shape(out, y)) return defer();
   if (!out.axes) {
-    x.step = y.step = 0, singles[0] = combine(op, parts_at(x, 0), parts_at(y, 0));
+    auto single = [](const Strided& number) {
+      return parts_at({reinterpret_cast<u64>(number.data), number.type, false});
+    };
+    singles[0] = combine(op, single(x), single(y));
     if (!is_finite(singles[0].real) || !is_finite(singles[0].imaginary)) return defer();
     return new_complex_scalar(vm, dtype, reinterpret_cast<const u8*>(singles));
   }
   Value result = TRY(new_ndarray(vm, dtype, out, shape_of(vm, x.count == 1 ? right : left)));
-  return combine_rows(op, operands) ? result : defer();
+  return combine_arrays(op, operands) ? result : defer();
 }
 
 // The real (0) or imaginary (1) parts of contiguous numbers.

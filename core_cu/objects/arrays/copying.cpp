@@ -1,16 +1,16 @@
 // Converting elements to and from Lanes, broadcasting, and copying.
-#include "objects/arrays/strided.h"
+#include "objects/arrays/planes.h"
 
 namespace snek::arrays {
 
-static FN double widen_half(u32 bits) {
+FN double widen_half(u32 bits) {
   u32 exponent = bits >> 10 & 31, fraction = bits & 1023;
   double number = exponent == 31 ? (fraction ? fabs(not_a_number()) : infinity())
                                  : ldexp(double(exponent ? fraction + 1024 : fraction), i32(larger(exponent, 1u)) - 25);
   return bits >> 15 ? -number : number;
 }
 
-static FN u16 narrow_to_half(double number) {
+FN u16 narrow_to_half(double number) {
   u32 sign = u32(has_sign(number)) << 15;
   if (!(fabs(number) < 65520)) return u16(sign | (is_nan(number) ? 0x7e00 : 0x7c00));
   i32 exponent = larger(i32(bits_of(number) >> 52 & 0x7ff) - 1023, -14);
@@ -18,7 +18,7 @@ static FN u16 narrow_to_half(double number) {
 }
 
 // C leaves a number that is out of range undefined. This gives what NumPy gives on x86.
-static FN u64 truncated(Element type, double number) {
+FN u64 truncated(Element type, double number) {
   if (type <= Element::Int32) return fabs(number) < 0x1p31 ? u64(i64(number)) : u64(1) << 31;
   if (type == Element::UInt64 && number >= 0x1p63) return number < 0x1p64 ? u64(number) : 0;
   return fabs(number) < 0x1p63 ? u64(i64(number)) : u64(1) << 63;
@@ -28,71 +28,33 @@ static FN u64 truncated(Element type, double number) {
   NO_UNROLL                      \
   for (i64 index = 0, place = 0; index < count; index++, place += step) statement
 
-template <class T>
-INLINE void load_integers(const u8* data, i32 step, Lane* buffer, u32 count) {
-  FOR_EACH_LANE(buffer[index].integer = i64(reinterpret_cast<const T*>(data)[place]));
-}
-
-FN void convert_to_lanes(Element type, const u8* data, i32 step, Domain domain, Lane* buffer, u32 count) {
-  switch (type) {
-    case Element::Bool: FOR_EACH_LANE(buffer[index].integer = data[place] != 0); break;
-    case Element::Int8: load_integers<i8>(data, step, buffer, count); break;
-    case Element::UInt8: load_integers<u8>(data, step, buffer, count); break;
-    case Element::Int16: load_integers<i16>(data, step, buffer, count); break;
-    case Element::UInt16:
-    case Element::Float16: load_integers<u16>(data, step, buffer, count); break;
-    case Element::Int32: load_integers<i32>(data, step, buffer, count); break;
-    case Element::UInt32: load_integers<u32>(data, step, buffer, count); break;
-    case Element::Float32: FOR_EACH_LANE(buffer[index].real = reinterpret_cast<const float*>(data)[place]); break;
-    default: FOR_EACH_LANE(buffer[index] = reinterpret_cast<const Lane*>(data)[place]);
+// Calls body(type). On a CPU the compiler then knows the type, so each gets a loop of its own.
+template <class Body>
+INLINE void for_type(Element type, Body body) {
+  switch (SHARES_LOOPS ? Element::Unknown : type) {
+    case Element::Bool: return body(Element::Bool);
+    case Element::Int8: return body(Element::Int8);
+    case Element::UInt8: return body(Element::UInt8);
+    case Element::Int32: return body(Element::Int32);
+    case Element::Int64: return body(Element::Int64);
+    case Element::Float32: return body(Element::Float32);
+    case Element::Float64: return body(Element::Float64);
+    default: return body(type);
   }
-  if (type == Element::Float16) {
-    FOR_EACH_LANE(buffer[index].real = widen_half(u32(buffer[index].word)));
-  }
-  if (domain != Domain::Real || is_real(type)) return;
-  FOR_EACH_LANE(buffer[index].real =
-                    type == Element::UInt64 ? double(buffer[index].word) : double(buffer[index].integer));
 }
 
-template <class T>
-INLINE void store_integers(u8* data, i32 step, Run run, u32 count) {
-  FOR_EACH_LANE(reinterpret_cast<T*>(data)[place] = T(run.lanes[index * run.step].word));
-}
-
-static FN void store_reals(Element type, u8* data, i32 step, Domain domain, Run run, u32 count) {
-  FOR_EACH_LANE({
-    Lane lane = run.lanes[index * run.step];
-    double number = domain == Domain::Real     ? lane.real
-                    : domain == Domain::Signed ? double(lane.integer)
-                                               : double(lane.word);
-    if (type == Element::Float64) {
-      reinterpret_cast<Lane*>(data)[place].real = number;
-    } else if (type == Element::Float32) {
-      reinterpret_cast<float*>(data)[place] = float(number);
-    } else {
-      reinterpret_cast<u16*>(data)[place] = narrow_to_half(number);
-    }
+FN void convert_to_lanes(Element given, const u8* data, i32 step, Domain domain, Lane* buffer, u32 count) {
+  for_type(given, [&](Element type) INLINE_LAMBDA {
+    u32 size = size_of(type);
+    FOR_EACH_LANE(buffer[index] = lane_from_bits(type, load_bits(size, data + place * size), domain));
   });
 }
 
-FN void store_lanes(Element type, u8* data, i32 step, Domain domain, Run run, u32 count) {
-  if (is_real(type)) return store_reals(type, data, step, domain, run, count);
-  if (type == Element::Bool) {
-    u64 significant = domain == Domain::Real ? ~u64(0) >> 1 : ~u64(0);
-    FOR_EACH_LANE(data[place] = (run.lanes[index * run.step].word & significant) != 0);
-    return;
-  }
-  Lane integers[BLOCK];
-  if (domain == Domain::Real) {
-    FOR_EACH_LANE(integers[index].word = truncated(type, run.lanes[index * run.step].real));
-    run = {integers, 1};
-  }
-  switch (size_of(type)) {
-    case 1: store_integers<u8>(data, step, run, count); break;
-    case 2: store_integers<u16>(data, step, run, count); break;
-    case 4: store_integers<u32>(data, step, run, count); break;
-    default: FOR_EACH_LANE(reinterpret_cast<Lane*>(data)[place] = run.lanes[index * run.step]);
-  }
+FN void store_lanes(Element given, u8* data, i32 step, Domain domain, Run run, u32 count) {
+  for_type(given, [&](Element type) INLINE_LAMBDA {
+    u32 size = size_of(type);
+    FOR_EACH_LANE(store_bits(size, data + place * size, bits_from_lane(type, run.lanes[index * run.step], domain)));
+  });
 }
 
 FN Lane narrowed(Element type, Lane lane) {
@@ -162,35 +124,50 @@ static FN u32 join_axes(Strided* operands, u32 count) {
   return kept;
 }
 
-FN Rows::Rows(Strided* given, u32 count) : operands(given), operand_count(count), length(given->count), outer_axes(0) {
+// Takes an axis out of those that are left to walk, and returns its length. Its strides become the operands' `down`.
+static FN u32 take_axis(Planes& planes, u32 axis) {
+  u32 *shape = planes.operands[0].shape, length = shape[axis], last = --planes.outer_axes;
+  shape[axis] = shape[last];
+  NO_UNROLL
+  for (u32 which = 0; which < planes.operand_count; which++) {
+    Strided& operand = planes.operands[which];
+    operand.step = operand.down, operand.down = operand.strides[axis], operand.strides[axis] = operand.strides[last];
+  }
+  return length;
+}
+
+FN Planes::Planes(Strided* given, u32 count)
+    : operands(given), operand_count(count), length(given->count), height(1), outer_axes(0) {
   bool is_one_row = true;
   NO_UNROLL
   for (u32 which = 0; which < count; which++) {
     Strided& operand = operands[which];
-    operand.step = operand.count == 1 ? 0 : operand.axes == 1 ? operand.strides[0] : 1;
+    operand.step = operand.count == 1 ? 0 : operand.axes == 1 ? operand.strides[0] : 1, operand.down = 0;
     is_one_row &= operand.count == 1 || (operand.count == length && (operand.is_contiguous || operand.axes == 1));
   }
   if (is_one_row || !length) return;
   NO_UNROLL
   for (u32 which = 0; which < count; which++) align_strides(operands[which], operands[0].axes);
-  outer_axes = join_axes(operands, count) - 1;
+  outer_axes = join_axes(operands, count);
   // Starting a row costs as much as many elements, so a short last axis gives way to the longest.
   constexpr u32 SHORT_ROW = 16;
-  u32 *shape = operands[0].shape, inner = outer_axes;
+  u32 *shape = operands[0].shape, last = outer_axes - 1, inner = last;
   NO_UNROLL
-  for (u32 axis = 0; axis < outer_axes; axis++) {
+  for (u32 axis = 0; axis < last; axis++) {
     places[axis] = 0;
-    if (shape[outer_axes] < SHORT_ROW && shape[axis] > shape[inner]) inner = axis;
+    if (shape[last] < SHORT_ROW && shape[axis] > shape[inner]) inner = axis;
   }
-  length = shape[inner], shape[inner] = shape[outer_axes];
-  NO_UNROLL
-  for (u32 which = 0; which < count; which++) {
-    Strided& operand = operands[which];
-    operand.step = operand.strides[inner], operand.strides[inner] = operand.strides[outer_axes];
+  length = take_axis(*this, inner);
+  if (!outer_axes) {
+    NO_UNROLL
+    for (u32 which = 0; which < count; which++) operands[which].step = operands[which].down;
+    return;
   }
+  // If the last axis gave way, it now stands where the longest did.
+  height = take_axis(*this, inner == last ? last - 1 : inner);
 }
 
-FN bool Rows::move_on() {
+FN bool Planes::move_on() {
   NO_UNROLL
   for (u32 axis = outer_axes; axis--;) {
     bool wraps = ++places[axis] == operands[0].shape[axis];
@@ -223,23 +200,29 @@ FN void move_elements(u32 size, u8* to, i32 to_step, const u8* from, i32 from_st
   }
 }
 
-FN void copy_elements(Strided* pair) {
-  Strided &to = pair[0], &from = pair[1];
+INLINE void copy_row(Row to, Row from, u32 length) {
+  if (to.type == from.type) return move_elements(size_of(to.type), to.data, to.step, from.data, from.step, length);
   Domain domain = domain_of(from.type);
   Lane buffer[BLOCK];
-  Rows rows(pair, 2);
-  do {
-    if (to.type == from.type) {
-      move_elements(to.size(), to.data, to.step, from.data, from.step, rows.length);
-      continue;
-    }
-    NO_UNROLL
-    for (i64 done = 0; done < rows.length; done += BLOCK) {
-      u32 count = smaller(rows.length - u32(done), BLOCK);
-      Run run = load_lanes(from.type, from.at(done * from.step), from.step, domain, buffer, count);
-      store_lanes(to.type, to.at(done * to.step), to.step, domain, run, count);
-    }
-  } while (rows.advance());
+  NO_UNROLL
+  for (i64 done = 0; done < length; done += BLOCK) {
+    u32 count = smaller(length - u32(done), BLOCK);
+    Run run = load_lanes(from.type, from.at(done), from.step, domain, buffer, count);
+    store_lanes(to.type, to.at(done), to.step, domain, run, count);
+  }
+}
+
+FN void copy_elements(Strided* pair) {
+  Strided &to = pair[0], &from = pair[1];
+  if (to.type == from.type && to.count == from.count && to.count >= 8 && to.is_contiguous && from.is_contiguous)
+    return copy_bytes(to.data, from.data, u64(to.count) * to.size());
+  if (!SHARES_LOOPS)
+    return for_each_row<2>(pair, 2, [](const Row* rows, u32 length) { copy_row(rows[0], rows[1], length); });
+  for_each_element<2>(pair, 2, domain_of(from.type), [](Domain domain, const Place* places) INLINE_LAMBDA {
+    Place target = places[0], source = places[1];
+    if (target.type == source.type) return target.copy_from(source), 0u;
+    return target.set_bits(bits_from_lane(target.type, lane_from_bits(source.type, source.bits(), domain), domain)), 0u;
+  });
 }
 
 FN Value avoid_overlap(Vm& vm, const Strided& target, Strided& source) {

@@ -82,31 +82,6 @@ static FN bool prepare_loop(Loop& loop, Strided& first, Strided& second) {
   return choose_loop(loop) && adopt_type(first, loop.input) && adopt_type(second, loop.input);
 }
 
-// operands[0] is the output, and the inputs follow.
-static FN u32 run_on_rows(Loop loop, Strided* operands) {
-  Strided &out = operands[0], &first = operands[1], &second = operands[2];
-  Domain domain = domain_of(loop.input), given = domain_of(loop.output);
-  bool is_binary = !is_unary(loop.operation), is_direct = out.type == loop.output && is_native(out.type, given);
-  bool needs_buffers = !is_direct || !is_native(first.type, domain) || (is_binary && !is_native(second.type, domain));
-  Lane buffers[3][BLOCK];
-  u32 troubles = 0;
-  Rows rows(operands, 2 + is_binary);
-  u32 block = needs_buffers ? BLOCK : rows.length;
-  do {
-    NO_UNROLL
-    for (i64 done = 0; done < rows.length; done += block) {
-      u32 count = smaller(rows.length - u32(done), block);
-      Run x = load_lanes(first.type, first.at(done * first.step), first.step, domain, buffers[1], count), y = x;
-      if (is_binary) y = load_lanes(second.type, second.at(done * second.step), second.step, domain, buffers[2], count);
-      u8* place = out.at(done * out.step);
-      Run result = is_direct ? Run{reinterpret_cast<Lane*>(place), out.step} : Run{buffers[0], 1};
-      troubles |= run_loop(loop, result, x, y, count);
-      if (!is_direct) store_lanes(out.type, place, out.step, given, result, count);
-    }
-  } while (rows.advance());
-  return troubles;
-}
-
 static FN u32 watched_troubles(const Vm& vm, Value dtype) {
   Value list = registered(vm, dtype, WATCHED_TROUBLES);
   if (!list.is(Kind::List) || !read_counts<List>(vm, list)->length) return 0;
@@ -163,7 +138,7 @@ FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any
     out.axes = 0;
     if (!broadcast_shape(out, x) || !broadcast_shape(out, y)) return defer();
     result = TRY(new_ndarray(vm, dtype, out, shape_of(vm, x.count == 1 ? second : first)));
-    application.troubles = run_on_rows(loop, operands);
+    application.troubles = run_on_arrays(loop, operands);
   }
   bool is_reported =
       application.troubles && application.is_strict && application.troubles & watched_troubles(vm, dtype);
@@ -187,7 +162,7 @@ static FN Value apply_in_place(Vm& vm, Operation operation, Value target, Value 
   CHECK(avoid_overlap(vm, out, y));
   CHECK(charge_for_elements(vm, out.count));
   copy_layout(x, out);
-  run_on_rows(loop, operands);
+  run_on_arrays(loop, operands);
   return target;
 }
 

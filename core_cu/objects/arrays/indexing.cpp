@@ -1,5 +1,6 @@
 // Subscripts of arrays: single elements, views, and selection along the first axis by integers or a mask.
 #include "objects/arrays/operations.h"
+#include "shared_loops.h"
 
 namespace snek {
 namespace arrays {
@@ -118,13 +119,16 @@ FN Value open_indices(Vm& vm, Value indices, u32 length, Strided& opened) {
   CHECK(open_numbers(vm, indices, opened));
   if (!is_integral(opened.type) || opened.type == Element::Bool) return defer();
   CHECK(make_temporary(vm, opened, Element::Int64));
-  Lane* lanes = reinterpret_cast<Lane*>(opened.data);
-  NO_UNROLL
-  for (u32 index = 0; index < opened.count; index++) {
-    if (lanes[index].integer < 0) lanes[index].integer += length;
-    if (lanes[index].word >= length) return defer();
-  }
-  return none();
+  struct Places {
+    Lane* lanes;
+    u32 length;
+  } places = {reinterpret_cast<Lane*>(opened.data), length};
+  auto is_outside = [](Places places, u32 index) {
+    Lane& place = places.lanes[index];
+    if (place.integer < 0) place.integer += places.length;
+    return u32(place.word >= places.length);
+  };
+  return share_indices(opened.count, places, is_outside) ? defer() : none();
 }
 
 // Gives `selected` the shape of source[indices].
@@ -138,20 +142,31 @@ static FN Value shape_selection(const Strided& source, const Strided& indices, S
   return none();
 }
 
-// Copies between the chosen items of an array's first axis and the contiguous items at `packed`. If `advances` is not
-// set, each item is written from the same one.
-static FN void transfer_items(Strided& array, const Strided& indices, u8* packed, bool writes, bool advances) {
+static FN void gather_lanes(Lane* out, Run source, const Strided& indices) {
+  struct Gathering {
+    Lane *out, *places;
+    Run source;
+  } gathering = {out, reinterpret_cast<Lane*>(indices.data), source};
+  share_indices(indices.count, gathering, [](Gathering each, u32 index) {
+    return each.out[index] = each.source.lanes[each.places[index].integer * each.source.step], 0u;
+  });
+}
+
+// Copies between the chosen items of an array's first axis and the contiguous items at `packed`.
+static FN void transfer_items(Strided& array, const Strided& indices, u8* packed, bool writes) {
   const Lane* places = reinterpret_cast<const Lane*>(indices.data);
   i64 stride = array.strides[0];
   remove_axis(array, 0);
   u32 size = array.size();
-  u64 item_bytes = advances ? u64(array.count) * size : 0;
+  u64 item_bytes = u64(array.count) * size;
+  if (array.count == 1 && size == 8 && !writes)
+    return gather_lanes(reinterpret_cast<Lane*>(packed), {reinterpret_cast<Lane*>(array.data), i32(stride)}, indices);
   Strided pair[2];
   NO_UNROLL
   for (u32 index = 0; array.count && index < indices.count; index++, packed += item_bytes) {
     u8* item = array.data + places[index].integer * stride * size;
     if (array.count == 1 && size == 8) {
-      *reinterpret_cast<Lane*>(writes ? item : packed) = *reinterpret_cast<Lane*>(writes ? packed : item);
+      *reinterpret_cast<Lane*>(item) = *reinterpret_cast<Lane*>(packed);
     } else if (array.is_contiguous) {
       move_elements(size, writes ? item : packed, 1, writes ? packed : item, 1, array.count);
     } else {
@@ -170,7 +185,7 @@ FN Value take(Vm& vm, Value array, Value indices) {
   CHECK(open_indices(vm, indices, source.shape[0], chosen));
   CHECK(shape_selection(source, chosen, result));
   Value made = TRY(new_ndarray(vm, source.dtype, result, shape_of(vm, indices)));
-  transfer_items(source, chosen, result.data, false, true);
+  transfer_items(source, chosen, result.data, false);
   return made;
 }
 
@@ -194,7 +209,7 @@ FN Value put(Vm& vm, Value array, Value indices, Value values, bool is_strict) {
   CHECK(open_indices(vm, indices, target.shape[0], chosen));
   CHECK(shape_selection(target, chosen, pair[0]));
   CHECK(pack_values(vm, pair, target, values, is_strict));
-  transfer_items(target, chosen, pair[0].data, true, true);
+  transfer_items(target, chosen, pair[0].data, true);
   return none();
 }
 

@@ -1,134 +1,158 @@
-// The arithmetic of ufuncs. The commonest operations have loops of their own, and the others share one.
-#include "objects/arrays/loops.h"
+// The loops of ufuncs. On a CPU the commonest operations have loops of their own, and the others share one.
+#include "fused.h"
+#include "objects/arrays/arithmetic.h"
+#include "objects/arrays/planes.h"
 
 namespace snek::arrays {
 
-INLINE u32 orders_for(Operation operation) { return orders_of(Comparison(u32(operation) - u32(Operation::Less))); }
-
-// A test's Bool from whether each operand is true.
-INLINE bool logical(Operation operation, bool x, bool y) {
-  return operation == Operation::LogicalAnd   ? x && y
-         : operation == Operation::LogicalOr  ? x || y
-         : operation == Operation::LogicalXor ? x != y
-                                              : !x;
-}
-
-static FN u32 run_real_loop(Operation operation, Run out, Run first, Run second, u32 count) {
+INLINE u32 run_pairs(Loop loop, bool is_real, Run out, Run first, Run second, u32 count) {
   u32 troubles = 0;
-  switch (operation) {
-    case Operation::Add: REAL_LOOP(x + y);
-    case Operation::Subtract: REAL_LOOP(x - y);
-    case Operation::Square:
-    case Operation::Multiply: REAL_LOOP(x * y);
-    case Operation::Divide: REAL_LOOP(x / y);
-    case Operation::SquareRoot: REAL_LOOP(sqrt(x));
-    case Operation::Negative: FOR_EACH_PAIR(word, out.lanes->word = x ^ u64(1) << 63);
-    case Operation::Magnitude:
-    case Operation::Absolute: FOR_EACH_PAIR(real, out.lanes->real = fabs(x));
-    case Operation::Maximum: FOR_EACH_PAIR(real, out.lanes->real = x > y || is_nan(x) ? x : y);
-    case Operation::Minimum: FOR_EACH_PAIR(real, out.lanes->real = x < y || is_nan(x) ? x : y);
-    case Operation::Less: FOR_EACH_PAIR(real, out.lanes->word = x < y);
-    case Operation::LessEqual: FOR_EACH_PAIR(real, out.lanes->word = x <= y);
-    case Operation::Equal:
-    case Operation::NotEqual: FOR_EACH_PAIR(real, out.lanes->word = (x == y) == (operation == Operation::Equal));
-    case Operation::Greater: FOR_EACH_PAIR(real, out.lanes->word = x > y);
-    case Operation::GreaterEqual: FOR_EACH_PAIR(real, out.lanes->word = x >= y);
-    case Operation::LogicalAnd:
-    case Operation::LogicalOr:
-    case Operation::LogicalXor:
-    case Operation::LogicalNot: FOR_EACH_PAIR(real, out.lanes->word = logical(operation, x != 0, y != 0));
-    case Operation::IsNan: FOR_EACH_PAIR(real, out.lanes->word = is_nan(x));
-    case Operation::IsInfinite: FOR_EACH_PAIR(real, out.lanes->word = is_infinite(x));
-    case Operation::IsFinite: FOR_EACH_PAIR(real, out.lanes->word = is_finite(x));
-    case Operation::SignBit: FOR_EACH_PAIR(word, out.lanes->word = x >> 63);
-    default: return run_functions(operation, out, first, second, count);
-  }
-}
-
-static FN u64 divide_integers(Operation operation, bool is_signed, u64 x, u64 y) {
-  bool x_is_negative = is_signed && i64(x) < 0, y_is_negative = is_signed && i64(y) < 0;
-  u64 dividend = x_is_negative ? 0 - x : x, divisor = y_is_negative ? 0 - y : y;
-  u64 quotient = (dividend | divisor) >> 62 ? dividend / divisor : divide_62_bits(dividend, divisor);
-  u64 remainder = dividend - quotient * divisor;
-  if (operation == Operation::TruncatedRemainder) return x_is_negative ? 0 - remainder : remainder;
-  if (x_is_negative != y_is_negative) quotient = 0 - quotient - (remainder != 0);
-  return operation == Operation::Remainder ? x - quotient * y : quotient;
-}
-
-static FN u64 common_divisor(u64 x, u64 y) {
   NO_UNROLL
-  while (y) {
-    u64 remainder = x % y;
-    x = y, y = remainder;
-  }
-  return x;
+  for (; count; count--, out.lanes += out.step, first.lanes += first.step, second.lanes += second.step)
+    *out.lanes = result_of(loop, is_real, *first.lanes, *second.lanes, troubles);
+  return troubles;
 }
 
-INLINE u64 integer_function(Loop loop, u64 x, u64 y, u32& troubles) {
-  bool is_signed = loop.input != Element::UInt64, is_negative = is_signed && i64(x) < 0;
-  u64 magnitude = is_negative ? 0 - x : x;
+FUSED_FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count) {
+  return run_pairs({operation, Element::Float64, Element::Float64}, true, out, first, second, count);
+}
+
+#define OWN_LOOP(id) \
+  case Operation::id: return run_pairs({Operation::id, loop.input, loop.output}, IS_REAL, out, first, second, count)
+
+static FN u32 run_real_loop(Loop loop, Run out, Run first, Run second, u32 count) {
+  constexpr bool IS_REAL = true;
   switch (loop.operation) {
-    case Operation::FloorDivide:
-    case Operation::Remainder:
-    case Operation::TruncatedRemainder:
-      return y ? divide_integers(loop.operation, is_signed, x, y) : (troubles |= DIVISION, 0);
-    case Operation::ShiftLeft: return y < 64 ? x << y : 0;
-    case Operation::ShiftRight: return is_negative ? ~(y < 64 ? ~x >> y : 0) : y < 64 ? x >> y : 0;
-    case Operation::Power: {
-      u64 result = 1;
-      if (is_signed && i64(y) < 0) return troubles |= NEGATIVE_POWER, 0;
-      NO_UNROLL
-      for (; y; y >>= 1, x *= x) result *= y & 1 ? x : 1;
-      return result;
-    }
-    case Operation::CommonDivisor:
-    case Operation::CommonMultiple: {
-      u64 other = is_signed ? magnitude_of(i64(y)) : y, divisor = common_divisor(magnitude, other);
-      return loop.operation == Operation::CommonDivisor || !divisor ? divisor : magnitude / divisor * other;
-    }
-    case Operation::LogicalAnd:
-    case Operation::LogicalOr:
-    case Operation::LogicalXor:
-    case Operation::LogicalNot: return logical(loop.operation, x, y);
-    case Operation::Negative: return 0 - x;
-    case Operation::Invert: return loop.input == Element::Bool ? !x : ~x;
-    case Operation::Absolute: return magnitude;
-    case Operation::Reciprocal: return x ? (magnitude == 1 ? x : 0) : (troubles |= DIVISION, u64(1) << 63);
-    case Operation::Sign: return is_negative ? ~u64(0) : x != 0;
-    case Operation::IsNan:
-    case Operation::IsInfinite: return 0;
-    case Operation::IsFinite: return 1;
-    case Operation::SignBit: return is_negative;
-    default: return x;
+    OWN_LOOP(Add);
+    OWN_LOOP(Subtract);
+    OWN_LOOP(Multiply);
+    OWN_LOOP(Square);
+    OWN_LOOP(Divide);
+    OWN_LOOP(SquareRoot);
+    OWN_LOOP(Negative);
+    OWN_LOOP(Absolute);
+    OWN_LOOP(Maximum);
+    OWN_LOOP(Minimum);
+    OWN_LOOP(Less);
+    OWN_LOOP(LessEqual);
+    OWN_LOOP(Equal);
+    OWN_LOOP(NotEqual);
+    OWN_LOOP(Greater);
+    OWN_LOOP(GreaterEqual);
+    OWN_LOOP(IsNan);
+    OWN_LOOP(IsFinite);
+    default: return run_functions(loop.operation, out, first, second, count);
   }
 }
 
 static FN u32 run_integer_loop(Loop loop, Run out, Run first, Run second, u32 count) {
-  u32 troubles = 0;
-  u64 bias = loop.input == Element::UInt64 ? 0 : u64(1) << 63;  // makes signed numbers compare as unsigned ones
-  if (compares(loop.operation)) {
-    u32 orders = orders_for(loop.operation);
-    FOR_EACH_PAIR(word, out.lanes->word = orders >> (((x ^ bias) >= (y ^ bias)) + ((x ^ bias) > (y ^ bias))) & 1);
-  }
-  switch (loop.operation) {
-    case Operation::Add: FOR_EACH_PAIR(word, out.lanes->word = x + y);
-    case Operation::Subtract: FOR_EACH_PAIR(word, out.lanes->word = x - y);
-    case Operation::Square:
-    case Operation::Multiply: FOR_EACH_PAIR(word, out.lanes->word = x * y);
-    case Operation::And: FOR_EACH_PAIR(word, out.lanes->word = x & y);
-    case Operation::Or: FOR_EACH_PAIR(word, out.lanes->word = x | y);
-    case Operation::Xor: FOR_EACH_PAIR(word, out.lanes->word = x ^ y);
-    case Operation::MaximumOfNumbers:
-    case Operation::Maximum: FOR_EACH_PAIR(word, out.lanes->word = (x ^ bias) < (y ^ bias) ? y : x);
-    case Operation::MinimumOfNumbers:
-    case Operation::Minimum: FOR_EACH_PAIR(word, out.lanes->word = (x ^ bias) < (y ^ bias) ? x : y);
-    default: FOR_EACH_PAIR(word, out.lanes->word = integer_function(loop, x, y, troubles));
+  constexpr bool IS_REAL = false;
+  switch (SHARES_LOOPS ? Operation::COUNT : loop.operation) {
+    OWN_LOOP(Add);
+    OWN_LOOP(Subtract);
+    OWN_LOOP(Multiply);
+    OWN_LOOP(Square);
+    OWN_LOOP(And);
+    OWN_LOOP(Or);
+    OWN_LOOP(Xor);
+    OWN_LOOP(Maximum);
+    OWN_LOOP(Minimum);
+    OWN_LOOP(Less);
+    OWN_LOOP(LessEqual);
+    OWN_LOOP(Equal);
+    OWN_LOOP(NotEqual);
+    OWN_LOOP(Greater);
+    OWN_LOOP(GreaterEqual);
+    default: return run_pairs(loop, IS_REAL, out, first, second, count);
   }
 }
 
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count) {
-  if (is_real(loop.input)) return run_real_loop(loop.operation, out, first, second, count);
-  return run_integer_loop(loop, out, first, second, count);
+  if (!is_real(loop.input)) return run_integer_loop(loop, out, first, second, count);
+  return SHARES_LOOPS ? run_functions(loop.operation, out, first, second, count)
+                      : run_real_loop(loop, out, first, second, count);
+}
+
+INLINE u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length) {
+  Domain domain = domain_of(loop.input), given = domain_of(loop.output);
+  bool is_direct = out.type == loop.output && is_native(out.type, given);
+  if (is_direct && is_native(first.type, domain) && is_native(second.type, domain))
+    return run_loop(loop, out.lanes(), first.lanes(), second.lanes(), length);
+  Lane buffers[3][BLOCK];
+  u32 troubles = 0;
+  NO_UNROLL
+  for (i64 done = 0; done < length; done += BLOCK) {
+    u32 count = smaller(length - u32(done), BLOCK);
+    Run x = load_lanes(first.type, first.at(done), first.step, domain, buffers[1], count), y = x;
+    if (!is_unary(loop.operation)) y = load_lanes(second.type, second.at(done), second.step, domain, buffers[2], count);
+    Run result = is_direct ? Run{reinterpret_cast<Lane*>(out.at(done)), out.step} : Run{buffers[0], 1};
+    troubles |= run_loop(loop, result, x, y, count);
+    if (!is_direct) store_lanes(out.type, out.at(done), out.step, given, result, count);
+  }
+  return troubles;
+}
+
+// A loop that calls nothing stays in a GPU's registers, and so waits for memory only once for each element.
+template <bool CALLS>
+static FN u32 run_on_elements(Loop loop, Strided* operands, u32 count) {
+  return for_each_element<3>(operands, count, loop, [](Loop loop, const Place* places) INLINE_LAMBDA {
+    u32 troubles = 0;
+    Domain domain = domain_of(loop.input);
+    u64 first = places[1].bits(), second = places[2].bits();
+    Lane x = lane_from_bits<CALLS>(places[1].type, first, domain),
+         y = lane_from_bits<CALLS>(places[2].type, second, domain);
+    Lane result = result_of<CALLS>(loop, is_real(loop.input), x, y, troubles);
+    places[0].set_bits(bits_from_lane<CALLS>(places[0].type, result, domain_of(loop.output)));
+    return troubles;
+  });
+}
+
+// So does one that calls a function, if it has no strides or types to keep: each operand is contiguous doubles, or one.
+static FN u32 run_on_doubles(Operation operation, const Strided& out, const Strided& first, const Strided& second) {
+  struct Doubles {
+    Lane* results;
+    u64 first, second;  // an address, or the bits of a single number
+    Operation operation;
+    bool is_first_single, is_second_single;
+  };
+  auto start_of = [](const Strided& operand) {
+    return operand.count == 1 ? load_bits(8, operand.data) : reinterpret_cast<u64>(operand.data);
+  };
+  Doubles doubles = {reinterpret_cast<Lane*>(out.data),
+                     start_of(first),
+                     start_of(second),
+                     operation,
+                     first.count == 1,
+                     second.count == 1};
+  return share_indices(out.count, doubles, [](Doubles each, u32 index) INLINE_LAMBDA {
+    auto number = [index](u64 start, bool is_single) {
+      return is_single ? double_from_bits(start) : reinterpret_cast<const Lane*>(start)[index].real;
+    };
+    double x = number(each.first, each.is_first_single), y = number(each.second, each.is_second_single);
+    double result = each.results[index].real = real_function(each.operation, x, y);
+    return LIKELY(is_finite(result)) ? 0 : trouble_of(each.operation, x, y, result);
+  });
+}
+
+FN u32 run_on_arrays(Loop loop, Strided* operands) {
+  u32 count = 3 - is_unary(loop.operation), troubles = 0;
+  if (!SHARES_LOOPS) {
+    for_each_row<3>(operands, count, [&](const Row* rows, u32 length) {
+      troubles |= run_on_row(loop, rows[0], rows[1], rows[2], length);
+    });
+    return troubles;
+  }
+  bool has_halves = false, are_flat_doubles = true;
+  NO_UNROLL
+  for (u32 which = 0; which < count; which++) {
+    const Strided& operand = operands[which];
+    has_halves |= operand.type == Element::Float16;
+    are_flat_doubles &= operand.type == Element::Float64 &&
+                        (operand.count == 1 || (operand.count == operands[0].count && operand.is_contiguous));
+  }
+  if (is_simple(loop) && !has_halves) return run_on_elements<false>(loop, operands, count);
+  if (are_flat_doubles) return run_on_doubles(loop.operation, operands[0], operands[1], operands[count - 1]);
+  return run_on_elements<true>(loop, operands, count);
 }
 
 }  // namespace snek::arrays

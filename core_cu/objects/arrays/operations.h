@@ -38,6 +38,10 @@ FN bool adopt_type(Strided& operand, Element type);
 // Applies the operation to Lanes, one after another, so `out` may be an input or trail it. A test gives integers.
 // Returns the Troubles.
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count);
+FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count);  // the same, for doubles
+
+// The same for arrays of any types. operands[0] is the output, and the inputs follow. It uses up their layouts.
+FN u32 run_on_arrays(Loop loop, Strided* operands);
 
 // Applies a ufunc to arrays, scalars and Python numbers. `second` is Empty for a unary one, and `any_dtype` is needed
 // only if no operand has one. A strict call defers for a subclass, and for a Trouble that is not ignored.

@@ -2,41 +2,82 @@
 #include "fused.h"
 #include "objects/arrays/operations.h"
 #include "objects/arrays/parts.h"
+#include "objects/arrays/planes.h"
 
 namespace snek::arrays {
 
+// How the terms of each sum lie in the two factors.
+struct Terms {
+  u32 count;
+  i32 first_step, second_step;
+};
+
+INLINE u64 bits_of_sum(Element type, Lane sum) { return bits_from_lane(type, sum, domain_of(type)); }
+
 // Each term is added with one rounding, as the BLAS kernels of current processors do.
-static FUSED_FN void multiply_row(Domain domain, Lane* out, Run row, const Strided& right, u32 depth, u32 columns) {
-  const Lane* column = reinterpret_cast<const Lane*>(right.data);
-  i64 down = right.strides[0], across = right.axes == 2 ? right.strides[1] : 0;
-  u32 place = 0;
+INLINE Lane sum_of_products(Terms terms, bool is_real, const Lane* first, const Lane* second) {
+  Lane sum = {0};
+  if (is_real) {
+    NO_UNROLL
+    for (i64 term = 0; term < terms.count; term++)
+      sum.real = fma(first[term * terms.first_step].real, second[term * terms.second_step].real, sum.real);
+  } else {
+    NO_UNROLL
+    for (i64 term = 0; term < terms.count; term++)
+      sum.word += first[term * terms.first_step].word * second[term * terms.second_step].word;
+  }
+  return sum;
+}
+
+// Multiplies one vector with each of those that start at `columns`.
+static FUSED_FN void multiply_row(Terms terms, Row out, const Lane* row, Run columns, u32 length) {
+  const Lane* column = columns.lanes;
+  i64 along = terms.first_step, down = terms.second_step, across = columns.step, depth = terms.count, place = 0;
   // Several sums at once keep the processor busy, since each term waits for the one before it.
   constexpr u32 TOGETHER = 4;
   NO_UNROLL
-  for (; domain == Domain::Real && place + TOGETHER <= columns; place += TOGETHER, column += TOGETHER * across) {
+  for (; is_real(out.type) && place + TOGETHER <= length; place += TOGETHER, column += TOGETHER * across) {
     double sums[TOGETHER] = {};
     NO_UNROLL
     for (i64 term = 0; term < depth; term++) {
       UNROLL_ALWAYS
       for (u32 next = 0; next < TOGETHER; next++)
-        sums[next] = fma(row.lanes[term * row.step].real, column[term * down + next * across].real, sums[next]);
+        sums[next] = fma(row[term * along].real, column[term * down + next * across].real, sums[next]);
     }
     UNROLL_ALWAYS
-    for (u32 next = 0; next < TOGETHER; next++) out[place + next].real = sums[next];
+    for (u32 next = 0; next < TOGETHER; next++)
+      store_bits(size_of(out.type), out.at(place + next), bits_of_sum(out.type, {bits_of(sums[next])}));
   }
   NO_UNROLL
-  for (; place < columns; place++, column += across) {
-    Lane sum = {0};
-    if (domain == Domain::Real) {
-      NO_UNROLL
-      for (i64 term = 0; term < depth; term++)
-        sum.real = fma(row.lanes[term * row.step].real, column[term * down].real, sum.real);
-    } else {
-      NO_UNROLL
-      for (i64 term = 0; term < depth; term++) sum.word += row.lanes[term * row.step].word * column[term * down].word;
-    }
-    out[place] = sum;
+  for (; place < length; place++, column += across)
+    store_bits(size_of(out.type), out.at(place),
+               bits_of_sum(out.type, sum_of_products(terms, is_real(out.type), row, column)));
+}
+
+// The factors are Lanes, and the product has so many rows and columns.
+static FN void multiply_lanes(const Strided& out, const Strided& left, const Strided& right, u32 rows, u32 columns) {
+  Terms terms = {right.shape[0], left.strides[left.axes - 1], right.strides[0]};
+  Run row_starts = {reinterpret_cast<Lane*>(left.data), left.axes == 2 ? left.strides[0] : 0};
+  Run column_starts = {reinterpret_cast<Lane*>(right.data), right.axes == 2 ? right.strides[1] : 0};
+  if (SHARES_LOOPS && out.count >= FEWEST_SHARED_ITERATIONS) {
+    Plane<3, Terms> plane;
+    plane.length = columns, plane.height = rows, plane.detail = terms;
+    plane.set(0, out, 1, i32(columns)), plane.set(1, left, 0, row_starts.step),
+        plane.set(2, right, column_starts.step, 0);
+    for_each_element(plane, [](Terms terms, const Place* places) INLINE_LAMBDA {
+      Place out = places[0], row = places[1], column = places[2];
+      Lane sum = sum_of_products(terms, is_real(out.type), reinterpret_cast<Lane*>(row.address()),
+                                 reinterpret_cast<Lane*>(column.address()));
+      return out.set_bits(bits_of_sum(out.type, sum)), 0u;
+    });
+    return;
   }
+  // A matrix times a vector is that vector times the transpose, which is one long row.
+  if (columns == 1) swap(rows, columns), swap(row_starts, column_starts), swap(terms.first_step, terms.second_step);
+  NO_UNROLL
+  for (i64 row = 0; columns && row < rows; row++)
+    multiply_row(terms, {out.at(row * columns), 1, out.type}, row_starts.lanes + row * row_starts.step, column_starts,
+                 columns);
 }
 
 static FN Value open_factor(Vm& vm, Value factor, Strided& opened, bool is_strict) {
@@ -77,30 +118,17 @@ FN Value multiply_matrices(Vm& vm, Value first, Value second, bool is_strict) {
   if (!is_number(left.type) || !is_number(right.type)) return multiply_complex(vm, left, right, out);
   Element type = promote(left.type, right.type);
   Domain domain = domain_of(type);
-  Value dtype = TRY(dtype_for(vm, left.dtype, type)), result = none();
+  Value dtype = TRY(dtype_for(vm, left.dtype, type));
   if (!is_native(left.type, domain)) CHECK(make_temporary(vm, left, widest(domain)));
   if (!is_native(right.type, domain)) CHECK(make_temporary(vm, right, widest(domain)));
-  Run row = {reinterpret_cast<Lane*>(left.data), left.strides[left.axes - 1]};
   if (!out.axes) {
-    multiply_row(domain, &out.number, row, right, depth, 1);
+    Row single = {reinterpret_cast<u8*>(&out.number), 0, widest(domain)};
+    Terms terms = {depth, left.strides[0], right.strides[0]};
+    multiply_row(terms, single, reinterpret_cast<Lane*>(left.data), {reinterpret_cast<Lane*>(right.data), 0}, 1);
     return new_scalar(vm, dtype, narrowed(type, out.number));
   }
-  result = TRY(new_ndarray(vm, dtype, out));
-  // A matrix times a vector is that vector times the transpose, which is one long row.
-  if (right.axes == 1 && is_native(type, domain)) {
-    Run vector = {reinterpret_cast<Lane*>(right.data), right.strides[0]};
-    left.strides[1] = left.strides[0], left.strides[0] = row.step;
-    return multiply_row(domain, reinterpret_cast<Lane*>(out.data), vector, left, depth, rows), result;
-  }
-  Lane* buffer = is_native(type, domain) ? nullptr : NEED(allocate_scratch<Lane>(vm, columns));
-  NO_UNROLL
-  for (i64 place = 0; columns && place < rows; place++, row.lanes += left.strides[0]) {
-    u8* target = out.at(place * columns);
-    multiply_row(domain, buffer ? buffer : reinterpret_cast<Lane*>(target), row, right, depth, columns);
-    NO_UNROLL
-    for (u32 done = 0; buffer && done < columns; done += BLOCK)
-      store_lanes(type, target + u64(done) * out.size(), 1, domain, {buffer + done, 1}, smaller(columns - done, BLOCK));
-  }
+  Value result = TRY(new_ndarray(vm, dtype, out));
+  multiply_lanes(out, left, right, rows, columns);
   return result;
 }
 

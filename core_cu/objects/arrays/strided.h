@@ -47,7 +47,7 @@ struct Strided {
   Value storage;  // None for any number
   Lane number;    // the element of a number, to which `data` points
   u32 count;
-  i32 step;  // along a row: see Rows
+  i32 step, down;  // along a row, and from one row to the next: see Planes
   u8 axes;
   Element type;
   bool is_contiguous;
@@ -140,14 +140,14 @@ FN bool fits(Element type, Element source, Lane integer);
 FN bool broadcast_shape(Strided& result, const Strided& operand);
 FN bool broadcasts_to(const Strided& operand, const Strided& target);
 
-// Walks several operands together, in no particular order, a row at a time. They must broadcast to the first. It uses
-// up their layouts: during a row, each has only its `data` and its `step`.
-struct Rows {
+// Walks several operands together, in no particular order, two axes at a time. They must broadcast to the first. It
+// uses up their layouts: during a plane, each has only its `data`, its `step` and its `down`. See planes.h.
+struct Planes {
   Strided* operands;
-  u32 operand_count, length, outer_axes;
+  u32 operand_count, length, height, outer_axes;
   u32 places[MOST_AXES];
 
-  FN Rows(Strided* operands, u32 count);
+  FN Planes(Strided* operands, u32 count);
   FN bool move_on();
   INLINE bool advance() { return outer_axes && move_on(); }
 };

@@ -1,5 +1,5 @@
-# Finalizers run at the same steps in compiled code. A search costs steps for all that it reaches, so a stale variable or
-# a missing one shows in the count even when no finalizer moves.
+# Finalizers run at the same steps in compiled code. A search costs steps for all that it reaches, so a stale variable
+# or a missing one shows in the count even when no finalizer moves.
 import contextlib
 import gc
 import weakref

@@ -1,0 +1,147 @@
+// Loops over several arrays at once.
+//
+// A CPU is quickest with a small loop for each operation and type, so it goes a row at a time. A GPU saves registers to
+// memory at each call, and is quickest with one loop that chooses the operation and the types afresh for each element.
+// The lanes of a warp share that loop.
+#pragma once
+
+#include "objects/arrays/elements.h"
+#include "shared_loops.h"
+
+namespace snek::arrays {
+
+// Elements that lie `step` apart.
+struct Row {
+  u8* data;
+  i32 step;
+  Element type;
+
+  INLINE u8* at(i64 index) const { return data + index * step * i64(size_of(type)); }
+  INLINE Run lanes() const { return {reinterpret_cast<Lane*>(data), step}; }  // if that is what they are
+};
+
+// Calls body(rows, length) for rows that together cover the operands, which are as for Planes. If there are fewer than
+// COUNT, the last stands for the others.
+template <u32 COUNT, class Body>
+INLINE void for_each_row(Strided* operands, u32 count, Body body) {
+  Planes planes(operands, count);
+  do {
+    NO_UNROLL
+    for (i64 number = 0; number < planes.height; number++) {
+      Row rows[COUNT];
+      UNROLL_ALWAYS
+      for (u32 which = 0; which < COUNT; which++) {
+        const Strided& operand = operands[smaller(which, count - 1)];
+        rows[which] = {operand.at(number * operand.down), operand.step, operand.type};
+      }
+      body(rows, planes.length);
+    }
+  } while (planes.advance());
+}
+
+// One element. A single number lies on its lane's stack, where other lanes cannot read it, so its bits are carried.
+struct Place {
+  u64 address_or_bits;
+  Element type;
+  bool is_carried;
+
+  INLINE u8* address() const { return reinterpret_cast<u8*>(address_or_bits); }
+  INLINE u64 bits() const { return is_carried ? address_or_bits : load_bits(size_of(type), address()); }
+  INLINE void set_bits(u64 bits) const { store_bits(size_of(type), address(), bits); }
+  INLINE void copy_from(Place source) const {
+    if (size_of(type) <= 8) return set_bits(source.bits());
+    for (u32 half = 0; half < 16; half += 8) store_bits(8, address() + half, load_bits(8, source.address() + half));
+  }
+};
+
+// Two axes of each operand. It is all that one lane needs in order to do a part of another's work.
+template <u32 COUNT, class Detail>
+struct Plane {
+  u64 starts[COUNT];  // as in Place
+  i32 steps[COUNT], downs[COUNT];
+  u32 length, height;
+  u32 operands;  // a byte for each, with its Element and CARRIED
+  Packed<Detail> detail;
+
+  static constexpr u32 CARRIED = 128;
+
+  INLINE void set(u32 which, const Strided& operand, i32 step, i32 down) {
+    bool is_carried = SHARES_LOOPS && which && operand.data == reinterpret_cast<const u8*>(&operand.number);
+    starts[which] = is_carried ? operand.number.word : reinterpret_cast<u64>(operand.data);
+    steps[which] = step, downs[which] = down;
+    operands = (which ? operands : 0) | (u32(operand.type) | is_carried * CARRIED) << 8 * which;
+  }
+
+  INLINE Place place(u32 which, u32 column, u32 row) const {
+    u32 byte = afresh(operands) >> 8 * which;
+    Element type = Element(byte & (CARRIED - 1));
+    i64 offset = (i64(i32(column)) * steps[which] + i64(i32(row)) * downs[which]) * size_of(type);
+    return {starts[which] + offset, type, SHARES_LOOPS && byte & CARRIED};
+  }
+
+  // Each element of the first operand must have a place of its own, so that the order of writing cannot matter.
+  INLINE bool can_be_shared() const {
+    UNROLL_ALWAYS
+    for (u32 which = 0; which < COUNT; which++) {
+      if (Place first = place(which, 0, 0); !first.is_carried && !is_visible_to_other_lanes(first.address()))
+        return false;
+    }
+    u64 step = magnitude_of(steps[0]), down = magnitude_of(downs[0]);
+    return step && (height == 1 || down >= step * length || (down && step >= down * height));
+  }
+
+  // Makes the rows run along the axis on which the first operand's elements are nearer to each other.
+  INLINE void put_near_axis_last() {
+    if (height == 1 || magnitude_of(steps[0]) <= magnitude_of(downs[0])) return;
+    swap(length, height);
+    UNROLL_ALWAYS
+    for (u32 which = 0; which < COUNT; which++) swap(steps[which], downs[which]);
+  }
+
+  template <class Body>
+  INLINE u32 run(Share share, Body body) const {
+    u32 row = share.first / length, column = share.first % length, flags = 0;
+    u32 further_down = share.stride / length, further_across = share.stride % length;
+    NO_UNROLL
+    while (row < height) {
+      Place places[COUNT];
+      UNROLL_ALWAYS
+      for (u32 which = 0; which < COUNT; which++) places[which] = place(which, column, row);
+      flags |= body(detail.unpack(), places);
+      row += further_down, column += further_across;
+      if (column >= length) column -= length, row++;
+    }
+    return flags;
+  }
+};
+
+// Calls body(detail, places) for each element of a plane, and returns the union of its results. The body is as for
+// share_work(), and writes only the first operand.
+template <u32 COUNT, class Detail, class Body>
+INLINE u32 for_each_element(Plane<COUNT, Detail> plane, Body body) {
+  if (!plane.length || !plane.height) return 0;
+  bool is_shared = SHARES_LOOPS && plane.length * plane.height >= FEWEST_SHARED_ITERATIONS && plane.can_be_shared();
+  if (is_shared) plane.put_near_axis_last();
+  return share_work(is_shared, plane,
+                    [body](const Plane<COUNT, Detail>& each, Share share) { return each.run(share, body); });
+}
+
+// The same for whole operands, as for_each_row() takes them.
+template <u32 COUNT, class Detail, class Body>
+INLINE u32 for_each_element(Strided* operands, u32 count, Detail detail, Body body) {
+  Planes planes(operands, count);
+  u32 flags = 0;
+  do {
+    Plane<COUNT, Detail> plane;
+    plane.length = planes.length, plane.height = planes.height, plane.detail = detail;
+    UNROLL_ALWAYS
+    for (u32 which = 0; which < COUNT; which++) {
+      const Strided& operand = operands[smaller(which, count - 1)];
+      plane.set(which, operand, operand.step, operand.down);
+    }
+    flags |= for_each_element(plane, body);
+  } while (planes.advance());
+  return flags;
+}
+
+}  // namespace snek::arrays
