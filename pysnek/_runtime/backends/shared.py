@@ -50,8 +50,7 @@ class SharedBackend(Backend):
     def run(self, spec: JobSpec) -> ResultBuffers:
         missed, has_failed = 0.0, False
         if spec.jit == "wait" and spec.task_count and self.machine_for_results() is not self.machine:
-            if (compilation := self._start_gpu().compilation_for(spec)) is not None:
-                compilation.wait(spec)
+            self._wait_for_code(spec)
             spec = replace(spec, jit=True)
 
         def borrow(saving: float | None) -> Device | None:
@@ -71,6 +70,14 @@ class SharedBackend(Backend):
             buffers = self._cpu.run_sharing(spec, borrow, estimate)
         self._missed_seconds += missed
         return buffers
+
+    def _wait_for_code(self, spec: JobSpec) -> None:
+        """Raises BackendError if the GPU can have none. A host with no C++ compiler interprets its share."""
+        on_gpu, on_cpu = self._start_gpu().compilation_for(spec), self._cpu.compilation_for(spec)
+        if on_gpu is not None and on_cpu is not None:
+            on_gpu.wait(spec)
+            with contextlib.suppress(BackendError):
+                on_cpu.wait(spec)
 
     def _worthwhile_gpu(self, saving: float | None) -> Backend | None:
         """Never waits for CUDA to start. Raises BackendError."""

@@ -20,8 +20,9 @@ _MIN_GPU_TASKS_PER_THREAD = 30
 _FACTOR_FOR_HEAVY_TASKS = 4
 _SECONDS_TO_SHOW_HEAVINESS = 0.001  # Every task starts with a small heap.
 _TASKS_WORTH_A_GPU_UNSEEN = 1 << 18
-# Below this share of the GPU's speed, the CPU's lanes cost more by getting in the host's way than they add.
-_MIN_CPU_SHARE = 0.15
+# Below the first share of the GPU's speed, the CPU's lanes cost more by getting in the host's way than they add. The
+# second holds once the host has been idle for so long, and for most of the job.
+_MIN_CPU_SHARE, _MIN_CPU_SHARE_OF_AN_IDLE_HOST, _SECONDS_TO_SHOW_IDLENESS = 0.15, 0.03, 0.05
 _SHORTEST_SLICE_SECONDS, _LONGEST_SLICE_SECONDS = 0.001, 0.03
 _SLICES_OF_WORK = 1.5  # that the CPU is given at once
 _MEASURED_SECONDS = 0.002  # of the threads together, before a new figure for a task's time replaces the last
@@ -30,8 +31,8 @@ _UNMEASURED_TASKS_PER_THREAD = 16
 # more while the CPU keeps up, since the GPU's tasks may be much longer than those that the CPU has seen.
 _LAST_TASKS_PER_THREAD, _MAX_MOVES_PER_THREAD = 4, 64
 _OUTLIER_FACTOR, _MIN_OUTLIER_STEPS = 16, 1 << 14
-# The GPU waits while tasks are taken off it. So a move must save it a few times what it costs, and while the GPU is the
-# faster device, only this share of its time may go on moves.
+# The GPU waits while tasks are taken off it. So a move should save it a few times what it costs. If it does not, or the
+# GPU is the faster device, only this share of the GPU's time may go on moves.
 _SECONDS_TO_MOVE_A_TASK, _SECONDS_TO_COPY_A_WORD = 3e-6, 4e-9
 _MIN_GAIN_OF_A_MOVE, _SHARE_FOR_MOVES = 3, 0.06
 
@@ -50,6 +51,7 @@ class TaskEstimate:
     seconds: float = 0.0  # that one takes a thread; 0 if that is unknown
     are_heavy: bool = False
     lanes_for_a_thread: float = _LANES_FOR_A_THREAD
+    gpu_threads: float = 0.0  # that a full GPU is worth; 0 if that job did not show it
 
 
 class LoadBalancer:
@@ -61,7 +63,10 @@ class LoadBalancer:
         self._all, self._recent = _Totals(), _Totals()  # of both devices, and of the CPU since its last measurement
         self._task_seconds, self._measured_task_seconds = estimate.seconds, 0.0  # as in TaskEstimate
         self._thread_speed = 0.0  # in steps a second
-        self._lanes_for_a_thread, self._max_gpu_threads = estimate.lanes_for_a_thread, float(_MAX_THREADS_OF_A_GPU)
+        self._lanes_for_a_thread, self._is_gpu_known = estimate.lanes_for_a_thread, estimate.gpu_threads > 0
+        self._max_gpu_threads, estimate.gpu_threads = estimate.gpu_threads or _MAX_THREADS_OF_A_GPU, 0.0
+        self._full_gpu = _Totals()  # of the slices in which it had tasks enough for its top speed
+        self.host_idle_seconds = 0.0  # in which the host had nothing to do but wait for a slice
         self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
         self._gpu_slice_seconds = 0.0  # how long its last slice really took
 
@@ -109,7 +114,9 @@ class LoadBalancer:
             return
         threads = counts.steps / report.seconds / self._thread_speed
         if tasks >= _LANES_FOR_A_THREAD * _MAX_THREADS_OF_A_GPU:
-            self._max_gpu_threads = threads
+            self._max_gpu_threads, full = threads, self._full_gpu
+            full.steps, full.seconds = full.steps + counts.steps, full.seconds + report.seconds
+            self._estimate.gpu_threads = full.steps / full.seconds / self._thread_speed
         elif counts.busy > report.ended:
             self._lanes_for_a_thread = tasks / threads
             # A GPU that seemed slow may have compiled code by the next job.
@@ -131,9 +138,18 @@ class LoadBalancer:
     def _cpu_helps(self, tasks: int) -> bool:
         return self.threads >= _MIN_CPU_SHARE * self._gpu_threads(tasks)
 
+    def _cpu_gets_new_tasks(self, tasks: int) -> bool:
+        is_host_idle = self.host_idle_seconds > max(_SECONDS_TO_SHOW_IDLENESS, self._elapsed / 2)
+        least = _MIN_CPU_SHARE_OF_AN_IDLE_HOST if is_host_idle else _MIN_CPU_SHARE
+        return self.threads >= least * self._gpu_threads(tasks)
+
+    def _gain_of_a_move(self, tasks: int) -> float:
+        """The GPU's time that it saves, over the time that it costs."""
+        return self._task_seconds / max(self._gpu_threads(tasks), 1) / _SECONDS_TO_MOVE_A_TASK
+
     def _are_moves_worthwhile(self, tasks: int) -> bool:
-        gain = self._task_seconds / max(self._gpu_threads(tasks), 1) / _SECONDS_TO_MOVE_A_TASK
-        return not self.is_gpu_faster(tasks) or (self._cpu_helps(tasks) and gain >= _MIN_GAIN_OF_A_MOVE)
+        is_gain_large = self._gain_of_a_move(tasks) >= _MIN_GAIN_OF_A_MOVE
+        return is_gain_large and self._cpu_helps(tasks)
 
     def is_gpu_faster(self, tasks: int) -> bool:
         return self._gpu_threads(tasks) > self.threads
@@ -169,6 +185,9 @@ class LoadBalancer:
             seconds = min(self._cpu_seconds(tasks) / 8, self._elapsed / 4, moves_last)
         else:
             seconds = max(self._cpu_seconds(tasks) / 3, self._elapsed / 5)
+        # No move can end a job before its lanes have had time for a typical task, unless the CPU could take them all.
+        if self._is_known and self.is_gpu_faster(tasks):
+            seconds = max(seconds, self._task_seconds * self._lanes_for_a_thread - self._elapsed)
         return min(max(seconds, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
 
     def grace_seconds(self) -> float:
@@ -191,10 +210,10 @@ class LoadBalancer:
         if not self._task_seconds:
             return self.cpu_quota(0)
         fair = max(int(tasks * self._cpu_fraction(tasks)), self.cpu_quota(_SHORTEST_SLICE_SECONDS))
-        share, helps = min(self._shared_quota(tasks), fair), self._cpu_helps(tasks)
+        share, helps = min(self._shared_quota(tasks), fair), self._cpu_gets_new_tasks(tasks)
         # The GPU may take all of a middling job in its first slice, and then turn out to be slow.
         if tasks < _TASKS_WORTH_A_GPU_UNSEEN // 2 and (helps or not self._gpu_slice_seconds):
-            return max(share * helps, fair // 2)
+            return max(share * helps, fair if self._is_gpu_known else fair // 2)
         return share * helps
 
     def is_cpu_overloaded(self, arrivals: int) -> bool:
@@ -214,7 +233,7 @@ class LoadBalancer:
         else:
             mean_steps = self._all.steps // max(1, self._all.ended + counts.busy)
             youngest = max(_OUTLIER_FACTOR * mean_steps, _MIN_OUTLIER_STEPS).bit_length()
-        if self.is_gpu_faster(tasks):
+        if self.is_gpu_faster(tasks) or self._gain_of_a_move(tasks) < _MIN_GAIN_OF_A_MOVE:
             hunger = min(hunger, max(self.threads, int(_SHARE_FOR_MOVES * report.seconds / _SECONDS_TO_MOVE_A_TASK)))
         left = min(hunger, self._move_limit - backlog)
         for age_class, count in reversed(list(enumerate(counts.by_age))[youngest:]):

@@ -211,6 +211,9 @@ class Dealer:
         elif not (worker.busy or unstarted) and cpu.launch is not None and self._is_enough_for_gpu(cpu.backlog // 2):
             cpu.launch.stop()
 
+    def note_idle_host(self, seconds: float) -> None:
+        self._balancer.host_idle_seconds += seconds
+
     def wake_cpu(self) -> None:
         """Ends the CPU's slice early if some of its threads are idle, and there is now more for them to do."""
         cpu = self._workers[0]

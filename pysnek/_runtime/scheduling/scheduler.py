@@ -308,9 +308,10 @@ class Scheduler:
                     self._waits.sleep_until_ready()
                 return None
             elif not (running[-1].uploader.work_ahead() or (self._column or self._downloader).work_ahead()):
-                launch = running[-1].launch
+                launch, idle_since = running[-1].launch, time.perf_counter()
                 assert launch is not None
                 launch.wait(_POLL_SECONDS if len(running) > 1 else _LONE_POLL_SECONDS)
+                self._dealer.note_idle_host(time.perf_counter() - idle_since)
 
     def _finish_slices(self, answers_events: bool = True) -> None:
         """Ends the slices that are running."""
