@@ -20,7 +20,7 @@ constexpr u32 PRETEND_LANES = 0;
 constexpr bool SHARES_LOOPS = REGISTER_STRIDE > 1 || PRETEND_LANES;
 
 // With fewer, taking turns costs more than it saves.
-constexpr u32 FEWEST_SHARED_ITERATIONS = PRETEND_LANES ? 2 : 24, FEWEST_SHARING_LANES = 8;
+constexpr u32 FEWEST_SHARED_ITERATIONS = PRETEND_LANES ? 2 : 48, FEWEST_SHARING_LANES = 8;
 
 // A lane's part of a loop: the iterations first, first + stride, and so on.
 struct Share {
@@ -31,6 +31,15 @@ struct Share {
 INLINE u32 sharing_lanes() {
   u32 count = count_ones(Lockstep().lanes);
   return count >= FEWEST_SHARING_LANES ? count : 1;
+}
+
+// Chooses between a shared loop and one that is quicker for a lane alone. The lanes vote, so that they stay together.
+INLINE bool is_worth_sharing(u32 iterations) {
+  constexpr u32 FEWEST = PRETEND_LANES ? 4 : 96;
+  if (PRETEND_LANES) return iterations >= FEWEST;
+  Lockstep team;
+  u32 votes = count_ones(team.lanes_where(iterations >= FEWEST));
+  return votes >= FEWEST_SHARING_LANES && 2 * votes >= u32(count_ones(team.lanes));
 }
 
 // A struct as whole words. A loop that unpacks it at each use needs no register for each of its small fields.
@@ -59,15 +68,15 @@ struct Packed {
 // those calls return. The body may run in another lane. So it must capture nothing, and `own` must not point into the
 // stack.
 template <class Work, class Body>
-INLINE u32 share_work(bool is_worth_sharing, const Work& own, Body body) {
+INLINE u32 share_work(bool may_share, const Work& own, Body body) {
   static_assert(sizeof body == 1, "the body would use the captures of the lane that helps");
   Lockstep team;
   u32 lane = team.own_lane(), size = count_ones(team.lanes), flags = 0;
-  if (PRETEND_LANES && is_worth_sharing) {
+  if (PRETEND_LANES && may_share) {
     for (u32 rank = PRETEND_LANES; rank--;) flags |= body(own, Share{rank, PRETEND_LANES});
     return flags;
   }
-  bool shares = is_worth_sharing && size >= FEWEST_SHARING_LANES;
+  bool shares = may_share && size >= FEWEST_SHARING_LANES;
   u32 owners = team.lanes_where(shares);
   if (!shares) flags = body(own, Share{0, 1});
   if (!owners) return flags;

@@ -40,7 +40,7 @@ def check(run, tasks):
 def test_lanes_do_the_same_to_arrays_of_other_sizes_and_types(run):
     draw = np.random.default_rng(1).integers
     everything = range(len(CALLS))
-    check(run, [(everything, TYPES[n % len(TYPES)], int(draw(3, 150)), int(draw(1, 40))) for n in range(64)])
+    check(run, [(everything, TYPES[n % len(TYPES)], int(draw(3, 400)), int(draw(1, 40))) for n in range(64)])
 
 
 def test_lanes_do_other_operations(run):

@@ -12,6 +12,7 @@ from tiers import QUICK_TO_COMPILE, compiling_forced, outcome_of
 import pysnek
 from pysnek._devices import cpu, cuda
 from pysnek._jit import process
+from pysnek._runtime.backends import local
 from pysnek._runtime.compiling import compilation
 from pysnek._runtime.scheduling.dealer import Dealer
 from pysnek._runtime.transfers.migration import EVERY_TASK
@@ -157,8 +158,15 @@ def test_tasks_are_interpreted_if_there_is_no_working_compiler(compiler, compila
     assert len(compilations) == (compiler == "false")
 
 
-def test_tasks_move_between_compiled_code_and_another_devices_interpreter(device, monkeypatch):
-    moves = [0, 0]
+@pytest.mark.parametrize("cpu_has_compiler", [True, False])
+def test_tasks_move_between_devices_whether_or_not_both_have_compiled_code(cpu_has_compiler, device, monkeypatch):
+    moves, wait, on_cpu = [0, 0], compilation.Compilation.wait, local.cpu_backend()
+    on_cpu._compilations.clear(), on_cpu._programs.loaded.clear()
+
+    def wait_or_fail(self, spec):
+        if not cpu_has_compiler and self._programs is on_cpu._programs:
+            raise pysnek.BackendError("there is no compiler")
+        wait(self, spec)
 
     def move_all(self, worker, report):
         self.queue.give_back(report.untaken)
@@ -168,12 +176,14 @@ def test_tasks_move_between_compiled_code_and_another_devices_interpreter(device
             moves[worker.number] += len(migrants)
 
     monkeypatch.setattr(Dealer, "rebalance", move_all)
+    monkeypatch.setattr(compilation.Compilation, "wait", wait_or_fail)
     monkeypatch.setattr(device.machine, "initial_heap_words", 256)
     monkeypatch.setattr(device.machine, "slice_seconds", 1e-5)
     monkeypatch.setattr(cpu.CpuMachine, "slice_seconds", 1e-5)
     with compiling_forced():
         buffers = run_and_compare([1, 2.5, 3, 2**64] * 4, backend="auto", jit="wait")
     assert buffers.compiled_steps and sum(moves) > 0
+    assert any(each.code for each in on_cpu._compilations.values()) == cpu_has_compiler
 
 
 def test_calls_that_wait_at_the_same_time_share_one_compilation(compilations, monkeypatch):

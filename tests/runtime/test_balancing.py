@@ -202,3 +202,37 @@ def test_a_wrong_estimate_costs_little(monkeypatch, shape, seconds):
     lengths = SHAPES[shape] * MILLISECOND
     misled = simulate(monkeypatch, lengths, 60, 150, estimate=TaskEstimate(seconds))
     assert misled < 1.25 * simulate(monkeypatch, lengths, 60, 150) + 0.002
+
+
+def test_short_tasks_stay_on_a_slow_gpu_and_the_next_job_gives_it_fewer(monkeypatch):
+    """Moving such a task takes the GPU longer than running it."""
+    lengths, estimate = np.full(50_000, 0.025 * MILLISECOND), TaskEstimate()
+    first, *later = (simulate(monkeypatch, lengths, 600, 14, estimate=estimate) for _ in range(3))
+    assert first < 1.1 * lengths.sum() / 14 / THREAD_SPEED and max(later) < seconds_on_cpu(lengths)
+
+
+def test_a_job_of_one_task_for_each_lane_takes_few_slices(monkeypatch):
+    lengths, estimate, launches = np.full(2000, 0.18 * MILLISECOND), TaskEstimate(), set()
+    simulate(monkeypatch, lengths, 50, 400, estimate=estimate)
+    simulate(monkeypatch, lengths, 50, 400, lambda _, deals: launches.add(deals._workers[-1]._started), estimate)
+    assert len(launches) <= 2
+
+
+@pytest.mark.parametrize(("idle_seconds", "helps"), [(0.2, False), (0.8, True)])
+def test_the_cpu_helps_a_much_faster_gpu_only_if_the_host_has_time(monkeypatch, idle_seconds, helps):
+    monkeypatch.setattr(balancer.LoadBalancer, "_elapsed", 1.0)
+    loads = balancer.LoadBalancer(THREADS, TaskEstimate(1e-4, gpu_threads=300))
+    loads.host_idle_seconds = idle_seconds
+    assert (loads.cpu_share(1_000_000) > 0) == helps
+
+
+@pytest.mark.parametrize(
+    ("task_seconds", "ready", "waits"), [(1e-4, 900, True), (0, 900, False), (1e-4, 20_000, False)]
+)
+def test_the_cpu_lets_a_faster_gpu_s_first_inputs_be_packed(task_seconds, ready, waits):
+    cpu = Device(0, None, None, THREADS, THREAD_SPEED, np.inf)
+    spec, loads = SimpleNamespace(needs_every_input=False), balancer.LoadBalancer(THREADS, TaskEstimate(task_seconds))
+    deals = dealer.Dealer(spec, SimpleNamespace(ready=ready, count=20_000), [cpu], loads, may_share=True)
+    deals.begin_batch(20_000, 0)
+    deals.is_shared = True
+    assert (deals.deal(cpu) is None) == waits

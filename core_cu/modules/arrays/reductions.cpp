@@ -205,7 +205,7 @@ INLINE bool is_in_order(const Plan& plan, Element type) {
 
 // Many short reductions would spend most of their time in the calls of reduce_row(). This loop makes none.
 static FN void reduce_in_order(Plan plan, Strided* pair) {
-  for_each_element<2>(pair, 2, plan, [](Plan plan, const Place* places) INLINE_LAMBDA {
+  auto reduce_one = [](Plan plan, const Place* places) INLINE_LAMBDA {
     const Lane* lanes = reinterpret_cast<Lane*>(places[1].address());
     Domain domain = domain_of(places[1].type);
     Lane total = {0};
@@ -221,7 +221,8 @@ static FN void reduce_in_order(Plan plan, Strided* pair) {
     }
     if (plan.reduction == Reduction::Mean) total.real /= plan.length;
     return places[0].set_bits(plan.reduction >= Reduction::PlaceOfLargest ? best : total.word), 0u;
-  });
+  };
+  share_planes<2>(pair, 2, plan, each_element(reduce_one));
 }
 
 static FN Value reduce(Vm& vm, Reduction reduction, Operation operation, Value array, Value along, bool is_strict) {

@@ -37,9 +37,9 @@ static FN Value operation_names(Vm& vm, Args) {
 }
 
 static FN void choose_elements(Strided* operands) {
-  for_each_element<4>(operands, 4, 0, [](int, const Place* places) INLINE_LAMBDA {
-    return places[0].copy_from(u8(places[1].bits()) ? places[2] : places[3]), 0u;
-  });
+  auto choose_one = [](int, const Place* places)
+                        INLINE_LAMBDA { return places[0].copy_from(u8(places[1].bits()) ? places[2] : places[3]), 0u; };
+  share_planes<4>(operands, 4, 0, each_element(choose_one));
 }
 
 // choose_between(condition, first, second)

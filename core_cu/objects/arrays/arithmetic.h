@@ -72,17 +72,6 @@ INLINE double real_function(Operation operation, double x, double y) {
   }
 }
 
-// Whether its result takes only a few instructions.
-INLINE bool is_simple(Loop loop) {
-  Operation operation = loop.operation;
-  if (operation <= Operation::Divide || (operation >= Operation::Less && operation <= Operation::Minimum)) return true;
-  if (operation >= Operation::Negative && operation <= Operation::Square) return true;
-  if (operation >= Operation::LogicalNot && operation <= Operation::SignBit) return true;
-  return is_real(loop.input) ? operation == Operation::SquareRoot
-                             : operation >= Operation::And && operation <= Operation::ShiftRight;
-}
-
-template <bool CALLS>
 INLINE u64 real_result(Operation operation, double x, double y, u32& troubles) {
   double result;
   switch (operation) {
@@ -110,7 +99,7 @@ INLINE u64 real_result(Operation operation, double x, double y, u32& troubles) {
     case Operation::IsInfinite: return is_infinite(x);
     case Operation::IsFinite: return is_finite(x);
     case Operation::SignBit: return bits_of(x) >> 63;
-    default: result = CALLS ? real_function(operation, x, y) : x;
+    default: result = real_function(operation, x, y);
   }
   if (UNLIKELY(!is_finite(result))) troubles |= trouble_of(operation, x, y, result);
   return bits_of(result);
@@ -142,7 +131,6 @@ INLINE u64 integer_function(Loop loop, u64 x, u64 y, u32& troubles) {
   }
 }
 
-template <bool CALLS>
 INLINE u64 integer_result(Loop loop, u64 x, u64 y, u32& troubles) {
   bool is_signed = loop.input != Element::UInt64, is_negative = is_signed && i64(x) < 0;
   u64 magnitude = is_negative ? 0 - x : x;
@@ -174,15 +162,13 @@ INLINE u64 integer_result(Loop loop, u64 x, u64 y, u32& troubles) {
     case Operation::IsInfinite: return 0;
     case Operation::IsFinite: return 1;
     case Operation::SignBit: return is_negative;
-    default: return CALLS ? integer_function(loop, x, y, troubles) : x;
+    default: return integer_function(loop, x, y, troubles);
   }
 }
 
-// Without CALLS, the loop must be simple.
-template <bool CALLS = true>
 INLINE Lane result_of(Loop loop, bool is_real, Lane x, Lane y, u32& troubles) {
-  return {is_real ? real_result<CALLS>(loop.operation, x.real, y.real, troubles)
-                  : integer_result<CALLS>(loop, x.word, y.word, troubles)};
+  return {is_real ? real_result(loop.operation, x.real, y.real, troubles)
+                  : integer_result(loop, x.word, y.word, troubles)};
 }
 
 }  // namespace snek::arrays

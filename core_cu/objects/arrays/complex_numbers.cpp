@@ -51,11 +51,12 @@ INLINE Parts parts_at(Place place) {
 
 // Returns whether all the results are finite.
 static FN bool combine_arrays(BinaryOp op, Strided* operands) {
-  return !for_each_element<3>(operands, 3, op, [](BinaryOp op, const Place* places) INLINE_LAMBDA {
+  auto combine_one = [](BinaryOp op, const Place* places) INLINE_LAMBDA {
     Parts result = *reinterpret_cast<Parts*>(places[0].address()) =
         combine(op, parts_at(places[1]), parts_at(places[2]));
     return u32(!is_finite(result.real) || !is_finite(result.imaginary));
-  });
+  };
+  return !share_planes<3>(operands, 3, op, each_element(combine_one));
 }
 
 FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value any_dtype) {

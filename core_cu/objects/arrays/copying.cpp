@@ -28,10 +28,10 @@ FN u64 truncated(Element type, double number) {
   NO_UNROLL                      \
   for (i64 index = 0, place = 0; index < count; index++, place += step) statement
 
-// Calls body(type). On a CPU the compiler then knows the type, so each gets a loop of its own.
+// Calls body(type). The compiler then knows the type, so each of the commonest gets a loop of its own.
 template <class Body>
 INLINE void for_type(Element type, Body body) {
-  switch (SHARES_LOOPS ? Element::Unknown : type) {
+  switch (type) {
     case Element::Bool: return body(Element::Bool);
     case Element::Int8: return body(Element::Int8);
     case Element::UInt8: return body(Element::UInt8);
@@ -212,17 +212,24 @@ INLINE void copy_row(Row to, Row from, u32 length) {
   }
 }
 
+static FN void copy_rows(Strided* pair) {
+  for_each_row<2>(pair, 2, [](const Row* rows, u32 length) { copy_row(rows[0], rows[1], length); });
+}
+
+static FN void share_copy(Strided* pair) {
+  auto copy_one = [](Domain domain, const Place* places) INLINE_LAMBDA {
+    Place to = places[0], from = places[1];
+    if (to.type == from.type) return to.copy_from(from), 0u;
+    return to.set_bits(bits_from_lane(to.type, lane_from_bits(from.type, from.bits(), domain), domain)), 0u;
+  };
+  share_planes<2>(pair, 2, domain_of(pair[1].type), each_element(copy_one));
+}
+
 FN void copy_elements(Strided* pair) {
   Strided &to = pair[0], &from = pair[1];
   if (to.type == from.type && to.count == from.count && to.count >= 8 && to.is_contiguous && from.is_contiguous)
     return copy_bytes(to.data, from.data, u64(to.count) * to.size());
-  if (!SHARES_LOOPS)
-    return for_each_row<2>(pair, 2, [](const Row* rows, u32 length) { copy_row(rows[0], rows[1], length); });
-  for_each_element<2>(pair, 2, domain_of(from.type), [](Domain domain, const Place* places) INLINE_LAMBDA {
-    Place target = places[0], source = places[1];
-    if (target.type == source.type) return target.copy_from(source), 0u;
-    return target.set_bits(bits_from_lane(target.type, lane_from_bits(source.type, source.bits(), domain), domain)), 0u;
-  });
+  is_worth_sharing(to.count) ? share_copy(pair) : copy_rows(pair);
 }
 
 FN Value avoid_overlap(Vm& vm, const Strided& target, Strided& source) {

@@ -29,13 +29,11 @@ INLINE void store_bits(u32 size, u8* address, u64 bits) {
   }
 }
 
-// Bits beyond the element's size are ignored. The domain is the type's own, or Real. Without CALLS, the type must not
-// be Float16.
-template <bool CALLS = true>
+// Bits beyond the element's size are ignored. The domain is the type's own, or Real.
 INLINE Lane lane_from_bits(Element type, u64 bits, Domain domain) {
   if (type == Element::Float64) return {bits};
   if (is_real(type))
-    return {bits_of(type == Element::Float32 || !CALLS ? double(float_from_bits(u32(bits))) : widen_half(u16(bits)))};
+    return {bits_of(type == Element::Float32 ? double(float_from_bits(u32(bits))) : widen_half(u16(bits)))};
   u32 spare = 64 - 8 * size_of(type);
   bits <<= spare;
   Lane lane = {type == Element::Bool ? bits != 0 : is_unsigned(type) ? bits >> spare : u64(i64(bits) >> spare)};
@@ -43,16 +41,14 @@ INLINE Lane lane_from_bits(Element type, u64 bits, Domain domain) {
   return lane;
 }
 
-// Converts as a C cast does. The bits beyond the element's size mean nothing. Without CALLS, the type must not be
-// Float16, nor an integer if the Lane is real.
-template <bool CALLS = true>
+// Converts as a C cast does. The bits beyond the element's size mean nothing.
 INLINE u64 bits_from_lane(Element type, Lane lane, Domain domain) {
   if (type == Element::Bool) return lane.word << (domain == Domain::Real) != 0;
-  if (!is_real(type)) return CALLS && domain == Domain::Real ? truncated(type, lane.real) : lane.word;
+  if (!is_real(type)) return domain == Domain::Real ? truncated(type, lane.real) : lane.word;
   if (domain != Domain::Real) lane.real = domain == Domain::Signed ? double(lane.integer) : double(lane.word);
-  return type == Element::Float64             ? lane.word
-         : type == Element::Float32 || !CALLS ? bits_of(float(lane.real))
-                                              : narrow_to_half(lane.real);
+  return type == Element::Float64   ? lane.word
+         : type == Element::Float32 ? bits_of(float(lane.real))
+                                    : narrow_to_half(lane.real);
 }
 
 }  // namespace snek::arrays

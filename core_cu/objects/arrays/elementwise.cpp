@@ -1,6 +1,7 @@
 // Applying ufuncs and operators: promotion by NumPy 2's rules, broadcasting, and the results' types.
 #include "objects/arrays/operations.h"
 #include "objects/classes/protocol.h"
+#include "shared_loops.h"
 
 namespace snek {
 namespace arrays {
@@ -80,6 +81,11 @@ static FN bool prepare_loop(Loop& loop, Strided& first, Strided& second) {
   if (RULES[u32(loop.operation)] == Rule::Real && !first.is_weak() && !second.is_weak())
     loop.input = larger(smallest_real(first.type), smallest_real(second.type));
   return choose_loop(loop) && adopt_type(first, loop.input) && adopt_type(second, loop.input);
+}
+
+INLINE u32 run_on_arrays(Loop loop, Strided* operands) {
+  u32 count = 3 - is_unary(loop.operation);
+  return is_worth_sharing(operands[0].count) ? share_loop(loop, operands, count) : run_on_rows(loop, operands, count);
 }
 
 static FN u32 watched_troubles(const Vm& vm, Value dtype) {

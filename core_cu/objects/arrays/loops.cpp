@@ -1,4 +1,4 @@
-// The loops of ufuncs. On a CPU the commonest operations have loops of their own, and the others share one.
+// The loops of ufuncs. The commonest operations have loops of their own, and the others share one.
 #include "fused.h"
 #include "objects/arrays/arithmetic.h"
 #include "objects/arrays/planes.h"
@@ -17,60 +17,38 @@ FUSED_FN u32 run_functions(Operation operation, Run out, Run first, Run second, 
   return run_pairs({operation, Element::Float64, Element::Float64}, true, out, first, second, count);
 }
 
+// clang-format off
+#define COMMON_OPERATIONS(X) \
+  X(Add) X(Subtract) X(Multiply) X(Square) X(Maximum) X(Minimum) \
+  X(Less) X(LessEqual) X(Equal) X(NotEqual) X(Greater) X(GreaterEqual)
+#define COMMON_ON_REALS(X) X(Divide) X(SquareRoot) X(Negative) X(Absolute) X(IsNan) X(IsFinite)
+#define COMMON_ON_INTEGERS(X) X(And) X(Or) X(Xor) X(Invert)
+// clang-format on
+
 #define OWN_LOOP(id) \
-  case Operation::id: return run_pairs({Operation::id, loop.input, loop.output}, IS_REAL, out, first, second, count)
+  case Operation::id: return run_pairs({Operation::id, loop.input, loop.output}, IS_REAL, out, first, second, count);
 
 static FN u32 run_real_loop(Loop loop, Run out, Run first, Run second, u32 count) {
   constexpr bool IS_REAL = true;
   switch (loop.operation) {
-    OWN_LOOP(Add);
-    OWN_LOOP(Subtract);
-    OWN_LOOP(Multiply);
-    OWN_LOOP(Square);
-    OWN_LOOP(Divide);
-    OWN_LOOP(SquareRoot);
-    OWN_LOOP(Negative);
-    OWN_LOOP(Absolute);
-    OWN_LOOP(Maximum);
-    OWN_LOOP(Minimum);
-    OWN_LOOP(Less);
-    OWN_LOOP(LessEqual);
-    OWN_LOOP(Equal);
-    OWN_LOOP(NotEqual);
-    OWN_LOOP(Greater);
-    OWN_LOOP(GreaterEqual);
-    OWN_LOOP(IsNan);
-    OWN_LOOP(IsFinite);
+    COMMON_OPERATIONS(OWN_LOOP)
+    COMMON_ON_REALS(OWN_LOOP)
     default: return run_functions(loop.operation, out, first, second, count);
   }
 }
 
 static FN u32 run_integer_loop(Loop loop, Run out, Run first, Run second, u32 count) {
   constexpr bool IS_REAL = false;
-  switch (SHARES_LOOPS ? Operation::COUNT : loop.operation) {
-    OWN_LOOP(Add);
-    OWN_LOOP(Subtract);
-    OWN_LOOP(Multiply);
-    OWN_LOOP(Square);
-    OWN_LOOP(And);
-    OWN_LOOP(Or);
-    OWN_LOOP(Xor);
-    OWN_LOOP(Maximum);
-    OWN_LOOP(Minimum);
-    OWN_LOOP(Less);
-    OWN_LOOP(LessEqual);
-    OWN_LOOP(Equal);
-    OWN_LOOP(NotEqual);
-    OWN_LOOP(Greater);
-    OWN_LOOP(GreaterEqual);
+  switch (loop.operation) {
+    COMMON_OPERATIONS(OWN_LOOP)
+    COMMON_ON_INTEGERS(OWN_LOOP)
     default: return run_pairs(loop, IS_REAL, out, first, second, count);
   }
 }
 
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count) {
-  if (!is_real(loop.input)) return run_integer_loop(loop, out, first, second, count);
-  return SHARES_LOOPS ? run_functions(loop.operation, out, first, second, count)
-                      : run_real_loop(loop, out, first, second, count);
+  if (is_real(loop.input)) return run_real_loop(loop, out, first, second, count);
+  return run_integer_loop(loop, out, first, second, count);
 }
 
 INLINE u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length) {
@@ -92,23 +70,83 @@ INLINE u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length) {
   return troubles;
 }
 
-// A loop that calls nothing stays in a GPU's registers, and so waits for memory only once for each element.
-template <bool CALLS>
-static FN u32 run_on_elements(Loop loop, Strided* operands, u32 count) {
-  return for_each_element<3>(operands, count, loop, [](Loop loop, const Place* places) INLINE_LAMBDA {
+// The inputs are arrays of this type, or carried Lanes. The output has the same type, unless the operation is a test.
+template <Element TYPE, Operation OPERATION>
+INLINE u32 run_share(const Plane<3, Operation>& plane, Share share) {
+  constexpr Element OUTPUT = is_test(OPERATION) ? Element::Bool : TYPE;
+  auto run_one = [](Operation, const Place* places) INLINE_LAMBDA {
     u32 troubles = 0;
-    Domain domain = domain_of(loop.input);
-    u64 first = places[1].bits(), second = places[2].bits();
-    Lane x = lane_from_bits<CALLS>(places[1].type, first, domain),
-         y = lane_from_bits<CALLS>(places[2].type, second, domain);
-    Lane result = result_of<CALLS>(loop, is_real(loop.input), x, y, troubles);
-    places[0].set_bits(bits_from_lane<CALLS>(places[0].type, result, domain_of(loop.output)));
+    auto load = [](Place place) {
+      return place.is_carried ? Lane{place.bits()} : lane_from_bits(TYPE, place.bits(), domain_of(TYPE));
+    };
+    Lane result = result_of({OPERATION, TYPE, OUTPUT}, is_real(TYPE), load(places[1]), load(places[2]), troubles);
+    places[0].set_bits(bits_from_lane(OUTPUT, result, domain_of(OUTPUT)));
     return troubles;
+  };
+  return plane.run(share, run_one, OUTPUT, TYPE);
+}
+
+#define OWN_SHARE(id) \
+  case Operation::id: return run_share<TYPE, Operation::id>(plane, share);
+
+// These loops are short and straight. A GPU's warps run different code, so each jump is likely to miss its cache.
+template <Element TYPE>
+static FN u32 share_common_loop(Operation operation, Strided* operands, u32 count) {
+  return share_planes<3>(operands, count, operation, [](const Plane<3, Operation>& plane, Share share) INLINE_LAMBDA {
+    Operation operation = plane.detail.unpack();
+    if constexpr (TYPE == Element::Float64) {
+      switch (operation) {
+        COMMON_OPERATIONS(OWN_SHARE)
+        COMMON_ON_REALS(OWN_SHARE)
+        default: return 0u;
+      }
+    } else {
+      switch (operation) {
+        COMMON_OPERATIONS(OWN_SHARE)
+        COMMON_ON_INTEGERS(OWN_SHARE)
+        default: return 0u;
+      }
+    }
   });
 }
 
-// So does one that calls a function, if it has no strides or types to keep: each operand is contiguous doubles, or one.
-static FN u32 run_on_doubles(Operation operation, const Strided& out, const Strided& first, const Strided& second) {
+#define BIT_OF(id) | u64(1) << u32(Operation::id)
+
+// The type for share_common_loop(), or Unknown if that will not do. It turns single numbers into Lanes.
+static FN Element prepare_common_loop(Loop loop, Strided* operands, u32 count) {
+  constexpr u64 ON_REALS = 0 COMMON_OPERATIONS(BIT_OF) COMMON_ON_REALS(BIT_OF);
+  constexpr u64 ON_INTEGERS = 0 COMMON_OPERATIONS(BIT_OF) COMMON_ON_INTEGERS(BIT_OF);
+  bool is_common =
+      u32(loop.operation) < 64 && (is_real(loop.input) ? ON_REALS : ON_INTEGERS) >> u32(loop.operation) & 1;
+  Element type = operands[operands[1].holds_number() ? count - 1 : 1].type;
+  if (!is_common || domain_of(type) != domain_of(loop.input) || operands[0].type != loop.output ||
+      (loop.output != type && !is_test(loop.operation)))
+    return Element::Unknown;
+  NO_UNROLL
+  for (u32 which = 1; which < count; which++) {
+    Strided& operand = operands[which];
+    if (!operand.holds_number() && operand.type != type) return Element::Unknown;
+    if (operand.holds_number())
+      operand.number = load_lane(operand.type, operand.data, domain_of(type)), operand.type = widest(domain_of(type));
+  }
+  return type;
+}
+
+static FN u32 share_any_loop(Loop loop, Strided* operands, u32 count) {
+  auto run_one = [](Loop loop, const Place* places) INLINE_LAMBDA {
+    u32 troubles = 0;
+    Domain domain = domain_of(loop.input);
+    u64 first = places[1].bits(), second = places[2].bits();
+    Lane x = lane_from_bits(places[1].type, first, domain), y = lane_from_bits(places[2].type, second, domain);
+    Lane result = result_of(loop, is_real(loop.input), x, y, troubles);
+    places[0].set_bits(bits_from_lane(places[0].type, result, domain_of(loop.output)));
+    return troubles;
+  };
+  return share_planes<3>(operands, count, loop, each_element(run_one));
+}
+
+// Each operand is contiguous doubles, or one. With no strides or types to keep, the loop's registers outlast a call.
+static FN u32 share_function(Operation operation, const Strided& out, const Strided& first, const Strided& second) {
   struct Doubles {
     Lane* results;
     u64 first, second;  // an address, or the bits of a single number
@@ -134,25 +172,29 @@ static FN u32 run_on_doubles(Operation operation, const Strided& out, const Stri
   });
 }
 
-FN u32 run_on_arrays(Loop loop, Strided* operands) {
-  u32 count = 3 - is_unary(loop.operation), troubles = 0;
-  if (!SHARES_LOOPS) {
-    for_each_row<3>(operands, count, [&](const Row* rows, u32 length) {
-      troubles |= run_on_row(loop, rows[0], rows[1], rows[2], length);
-    });
-    return troubles;
+FN u32 run_on_rows(Loop loop, Strided* operands, u32 count) {
+  u32 troubles = 0;
+  for_each_row<3>(operands, count, [&](const Row* rows, u32 length) {
+    troubles |= run_on_row(loop, rows[0], rows[1], rows[2], length);
+  });
+  return troubles;
+}
+
+FN u32 share_loop(Loop loop, Strided* operands, u32 count) {
+  switch (prepare_common_loop(loop, operands, count)) {
+    case Element::Float64: return share_common_loop<Element::Float64>(loop.operation, operands, count);
+    case Element::Int64: return share_common_loop<Element::Int64>(loop.operation, operands, count);
+    case Element::UInt8: return share_common_loop<Element::UInt8>(loop.operation, operands, count);
+    case Element::Bool: return share_common_loop<Element::Bool>(loop.operation, operands, count);
+    default: break;
   }
-  bool has_halves = false, are_flat_doubles = true;
   NO_UNROLL
   for (u32 which = 0; which < count; which++) {
     const Strided& operand = operands[which];
-    has_halves |= operand.type == Element::Float16;
-    are_flat_doubles &= operand.type == Element::Float64 &&
-                        (operand.count == 1 || (operand.count == operands[0].count && operand.is_contiguous));
+    bool is_flat = operand.count == 1 || (operand.count == operands[0].count && operand.is_contiguous);
+    if (operand.type != Element::Float64 || !is_flat) return share_any_loop(loop, operands, count);
   }
-  if (is_simple(loop) && !has_halves) return run_on_elements<false>(loop, operands, count);
-  if (are_flat_doubles) return run_on_doubles(loop.operation, operands[0], operands[1], operands[count - 1]);
-  return run_on_elements<true>(loop, operands, count);
+  return share_function(loop.operation, operands[0], operands[1], operands[count - 1]);
 }
 
 }  // namespace snek::arrays

@@ -16,6 +16,10 @@ INLINE bool is_unary(Operation operation) { return operation >= Operation::Negat
 INLINE bool compares(Operation operation) {
   return operation >= Operation::Less && operation <= Operation::GreaterEqual;
 }
+INLINE constexpr bool is_test(Operation operation) {
+  return (operation >= Operation::Less && operation <= Operation::LogicalXor) ||
+         (operation >= Operation::LogicalNot && operation <= Operation::SignBit);
+}
 
 // What went wrong in a loop, as bits. The first three are those that np.errstate() names.
 enum Trouble : u32 { DIVISION = 1, OVERFLOWED = 2, INVALID = 4, NEGATIVE_POWER = 8 };
@@ -40,8 +44,10 @@ FN bool adopt_type(Strided& operand, Element type);
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count);
 FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count);  // the same, for doubles
 
-// The same for arrays of any types. operands[0] is the output, and the inputs follow. It uses up their layouts.
-FN u32 run_on_arrays(Loop loop, Strided* operands);
+// The same for arrays of any types, alone or with the lanes of a warp. operands[0] is the output, and the inputs
+// follow. They use up their layouts.
+FN u32 run_on_rows(Loop loop, Strided* operands, u32 count);
+FN u32 share_loop(Loop loop, Strided* operands, u32 count);
 
 // Applies a ufunc to arrays, scalars and Python numbers. `second` is Empty for a unary one, and `any_dtype` is needed
 // only if no operand has one. A strict call defers for a subclass, and for a Trouble that is not ignored.

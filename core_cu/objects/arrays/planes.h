@@ -1,8 +1,8 @@
 // Loops over several arrays at once.
 //
-// A CPU is quickest with a small loop for each operation and type, so it goes a row at a time. A GPU saves registers to
-// memory at each call, and is quickest with one loop that chooses the operation and the types afresh for each element.
-// The lanes of a warp share that loop.
+// A thread that works alone goes a row at a time, with a small loop for each operation and type. The lanes of a warp
+// can instead share a loop over single elements. That loop converts types as it goes, since each call would save
+// registers to memory.
 #pragma once
 
 #include "objects/arrays/elements.h"
@@ -66,15 +66,15 @@ struct Plane {
   static constexpr u32 CARRIED = 128;
 
   INLINE void set(u32 which, const Strided& operand, i32 step, i32 down) {
-    bool is_carried = SHARES_LOOPS && which && operand.data == reinterpret_cast<const u8*>(&operand.number);
+    bool is_carried = SHARES_LOOPS && which && operand.holds_number();
     starts[which] = is_carried ? operand.number.word : reinterpret_cast<u64>(operand.data);
     steps[which] = step, downs[which] = down;
     operands = (which ? operands : 0) | (u32(operand.type) | is_carried * CARRIED) << 8 * which;
   }
 
-  INLINE Place place(u32 which, u32 column, u32 row) const {
+  INLINE Place place(u32 which, u32 column, u32 row, Element type = Element::Unknown) const {
     u32 byte = afresh(operands) >> 8 * which;
-    Element type = Element(byte & (CARRIED - 1));
+    if (type == Element::Unknown) type = Element(byte & (CARRIED - 1));
     i64 offset = (i64(i32(column)) * steps[which] + i64(i32(row)) * downs[which]) * size_of(type);
     return {starts[which] + offset, type, SHARES_LOOPS && byte & CARRIED};
   }
@@ -98,15 +98,16 @@ struct Plane {
     for (u32 which = 0; which < COUNT; which++) swap(steps[which], downs[which]);
   }
 
+  // If the types of the first operand and of the others are constants, the loop is far shorter.
   template <class Body>
-  INLINE u32 run(Share share, Body body) const {
+  INLINE u32 run(Share share, Body body, Element first = Element::Unknown, Element others = Element::Unknown) const {
     u32 row = share.first / length, column = share.first % length, flags = 0;
     u32 further_down = share.stride / length, further_across = share.stride % length;
     NO_UNROLL
     while (row < height) {
       Place places[COUNT];
       UNROLL_ALWAYS
-      for (u32 which = 0; which < COUNT; which++) places[which] = place(which, column, row);
+      for (u32 which = 0; which < COUNT; which++) places[which] = place(which, column, row, which ? others : first);
       flags |= body(detail.unpack(), places);
       row += further_down, column += further_across;
       if (column >= length) column -= length, row++;
@@ -115,20 +116,19 @@ struct Plane {
   }
 };
 
-// Calls body(detail, places) for each element of a plane, and returns the union of its results. The body is as for
-// share_work(), and writes only the first operand.
-template <u32 COUNT, class Detail, class Body>
-INLINE u32 for_each_element(Plane<COUNT, Detail> plane, Body body) {
+// Has turn(plane, share) run shares that together cover a plane, as share_work() does. It writes only the first
+// operand.
+template <u32 COUNT, class Detail, class Turn>
+INLINE u32 share_plane(Plane<COUNT, Detail> plane, Turn turn) {
   if (!plane.length || !plane.height) return 0;
   bool is_shared = SHARES_LOOPS && plane.length * plane.height >= FEWEST_SHARED_ITERATIONS && plane.can_be_shared();
   if (is_shared) plane.put_near_axis_last();
-  return share_work(is_shared, plane,
-                    [body](const Plane<COUNT, Detail>& each, Share share) { return each.run(share, body); });
+  return share_work(is_shared, plane, turn);
 }
 
 // The same for whole operands, as for_each_row() takes them.
-template <u32 COUNT, class Detail, class Body>
-INLINE u32 for_each_element(Strided* operands, u32 count, Detail detail, Body body) {
+template <u32 COUNT, class Detail, class Turn>
+INLINE u32 share_planes(Strided* operands, u32 count, Detail detail, Turn turn) {
   Planes planes(operands, count);
   u32 flags = 0;
   do {
@@ -139,9 +139,15 @@ INLINE u32 for_each_element(Strided* operands, u32 count, Detail detail, Body bo
       const Strided& operand = operands[smaller(which, count - 1)];
       plane.set(which, operand, operand.step, operand.down);
     }
-    flags |= for_each_element(plane, body);
+    flags |= share_plane(plane, turn);
   } while (planes.advance());
   return flags;
+}
+
+// The turn that calls body(detail, places) for each element, and gives the union of its results.
+template <class Body>
+INLINE auto each_element(Body body) {
+  return [body](const auto& plane, Share share) INLINE_LAMBDA { return plane.run(share, body); };
 }
 
 }  // namespace snek::arrays

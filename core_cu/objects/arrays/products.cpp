@@ -59,17 +59,18 @@ static FN void multiply_lanes(const Strided& out, const Strided& left, const Str
   Terms terms = {right.shape[0], left.strides[left.axes - 1], right.strides[0]};
   Run row_starts = {reinterpret_cast<Lane*>(left.data), left.axes == 2 ? left.strides[0] : 0};
   Run column_starts = {reinterpret_cast<Lane*>(right.data), right.axes == 2 ? right.strides[1] : 0};
-  if (SHARES_LOOPS && out.count >= FEWEST_SHARED_ITERATIONS) {
+  if (is_worth_sharing(out.count)) {
     Plane<3, Terms> plane;
     plane.length = columns, plane.height = rows, plane.detail = terms;
     plane.set(0, out, 1, i32(columns)), plane.set(1, left, 0, row_starts.step),
         plane.set(2, right, column_starts.step, 0);
-    for_each_element(plane, [](Terms terms, const Place* places) INLINE_LAMBDA {
+    auto multiply_one = [](Terms terms, const Place* places) INLINE_LAMBDA {
       Place out = places[0], row = places[1], column = places[2];
       Lane sum = sum_of_products(terms, is_real(out.type), reinterpret_cast<Lane*>(row.address()),
                                  reinterpret_cast<Lane*>(column.address()));
       return out.set_bits(bits_of_sum(out.type, sum)), 0u;
-    });
+    };
+    share_plane(plane, each_element(multiply_one));
     return;
   }
   // A matrix times a vector is that vector times the transpose, which is one long row.

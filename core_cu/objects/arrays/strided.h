@@ -56,6 +56,7 @@ struct Strided {
 
   INLINE u32 size() const { return size_of(type); }
   INLINE u8* at(i64 index) const { return data + index * i64(size()); }
+  INLINE bool holds_number() const { return data == reinterpret_cast<const u8*>(&number); }
   INLINE bool is_weak() const { return dtype.is_none(); }
 };
 

@@ -63,7 +63,7 @@ class LoadBalancer:
         self._all, self._recent = _Totals(), _Totals()  # of both devices, and of the CPU since its last measurement
         self._task_seconds, self._measured_task_seconds = estimate.seconds, 0.0  # as in TaskEstimate
         self._thread_speed = 0.0  # in steps a second
-        self._lanes_for_a_thread, self._is_gpu_known = estimate.lanes_for_a_thread, estimate.gpu_threads > 0
+        self._lanes_for_a_thread = estimate.lanes_for_a_thread
         self._max_gpu_threads, estimate.gpu_threads = estimate.gpu_threads or _MAX_THREADS_OF_A_GPU, 0.0
         self._full_gpu = _Totals()  # of the slices in which it had tasks enough for its top speed
         self.host_idle_seconds = 0.0  # in which the host had nothing to do but wait for a slice
@@ -117,11 +117,12 @@ class LoadBalancer:
             self._max_gpu_threads, full = threads, self._full_gpu
             full.steps, full.seconds = full.steps + counts.steps, full.seconds + report.seconds
             self._estimate.gpu_threads = full.steps / full.seconds / self._thread_speed
-        elif counts.busy > report.ended:
+            return
+        if counts.busy > report.ended:
             self._lanes_for_a_thread = tasks / threads
-            # A GPU that seemed slow may have compiled code by the next job.
-            if tasks >= self.min_gpu_tasks:
-                self._estimate.lanes_for_a_thread = min(self._lanes_for_a_thread, _LANES_FOR_A_THREAD)
+        # A GPU that seemed slow may have compiled code by the next job, or may have been idle for most of the slice.
+        if tasks >= self.min_gpu_tasks and (counts.busy > report.ended or tasks / threads < self._lanes_for_a_thread):
+            self._estimate.lanes_for_a_thread = min(tasks / threads, _LANES_FOR_A_THREAD)
 
     @property
     def _steps_worth_a_word(self) -> int:
@@ -153,6 +154,10 @@ class LoadBalancer:
 
     def is_gpu_faster(self, tasks: int) -> bool:
         return self._gpu_threads(tasks) > self.threads
+
+    def was_gpu_faster(self, tasks: int) -> bool:
+        """Whether that rests on the program's latest job, and not on a guess."""
+        return self._is_known and self.is_gpu_faster(tasks)
 
     def _cpu_seconds(self, tasks: int) -> float:
         return tasks * self._task_seconds / self.threads
@@ -186,7 +191,7 @@ class LoadBalancer:
         else:
             seconds = max(self._cpu_seconds(tasks) / 3, self._elapsed / 5)
         # No move can end a job before its lanes have had time for a typical task, unless the CPU could take them all.
-        if self._is_known and self.is_gpu_faster(tasks):
+        if self.was_gpu_faster(tasks):
             seconds = max(seconds, self._task_seconds * self._lanes_for_a_thread - self._elapsed)
         return min(max(seconds, _SHORTEST_SLICE_SECONDS), _LONGEST_SLICE_SECONDS)
 
@@ -213,7 +218,7 @@ class LoadBalancer:
         share, helps = min(self._shared_quota(tasks), fair), self._cpu_gets_new_tasks(tasks)
         # The GPU may take all of a middling job in its first slice, and then turn out to be slow.
         if tasks < _TASKS_WORTH_A_GPU_UNSEEN // 2 and (helps or not self._gpu_slice_seconds):
-            return max(share * helps, fair if self._is_gpu_known else fair // 2)
+            return max(share * helps, fair // 2)
         return share * helps
 
     def is_cpu_overloaded(self, arrivals: int) -> bool:

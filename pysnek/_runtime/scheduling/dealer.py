@@ -37,6 +37,7 @@ class Dealer:
         self._trial_seconds = _FIRST_SLICE_SECONDS
         self.waits: Waits | None = None
         self.is_shared = False  # whether a GPU works beside the CPU, or is about to
+        self._has_gpu_started = False
 
     def begin_batch(self, count: int, later_tasks: int) -> None:
         self.queue, self._later_tasks = TaskQueue(count), later_tasks
@@ -130,11 +131,19 @@ class Dealer:
             return 2 * ready >= min(wanted, self._balancer.min_gpu_tasks if worker.number else 1)
         return ready >= min(wanted, max(lanes, _MIN_OFFERED_TASKS))
 
+    @property
+    def _is_packing_for_gpu(self) -> bool:
+        """Whether the faster device still waits for its first inputs. Running tasks would slow their packing."""
+        is_waiting = self.is_shared and not self._has_gpu_started and self._inputs.ready < self._inputs.count
+        return is_waiting and self._is_gpu_active and self._balancer.was_gpu_faster(self._shared_tasks)
+
     def deal(self, worker: Worker) -> range | None:
         """Gives the worker its subtasks. Returns the new tasks for its next slice, or None if it should stay idle."""
         if self.waits is not None and worker.waits is not None and self._subtasks:
             if not (self._may_share and worker.waits.queue.offered):
                 self.waits.queue.deal_subtasks(worker.waits.queue, self._subtasks_for(worker))
+        if not (worker.number or worker.has_work) and self._is_packing_for_gpu:
+            return None
         tasks = self._with_inputs(wanted := self._new_tasks(worker))
         return tasks if worker.has_work or (tasks and self._are_enough(worker, len(tasks), len(wanted))) else None
 
@@ -194,6 +203,7 @@ class Dealer:
             seconds = min(seconds, _SECONDS_FOR_PACKING)
         if not gpu.number:
             return SlicePlan(seconds, warps)
+        self._has_gpu_started = True
         seconds, last_warps = min(seconds, self._balancer.slice_seconds(self._shared_tasks)), self._balancer.last_tasks
         if min(tasks // lanes.per_warp, warps) <= 2 * last_warps:
             return SlicePlan(seconds, warps)
