@@ -156,3 +156,27 @@ def test_elementary_functions_of_arrays_have_the_digits_of_the_math_module(run):
 
     require_numpy_2()
     assert run(unequal, [3]).values() == [[]]
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "i8", "u8", "i2", "u1", "?"])
+def test_long_rows_are_sorted_stably_whatever_their_range(run, dtype):
+    def sort(task):
+        length, spread = task
+        numbers = np.random.default_rng(length).integers(-spread, spread, (2, length), endpoint=True).astype(dtype)
+        if numbers.dtype.kind == "f":
+            numbers[0, ::7], numbers[0, 1::11], numbers[0, 2::13] = np.nan, -np.inf, -0.0
+        return numbers.argsort(kind="stable").tolist(), str(np.sort(numbers, kind="stable").tolist())
+
+    tasks = [(length, spread) for length in (63, 64, 200, 700) for spread in (0, 3, 200, 70_000, 2**62)]
+    assert run(sort, tasks).values() == list(map(sort, tasks))
+
+
+@pytest.mark.parametrize("dtype", ["i8", "u8", "i1", "u1"])
+def test_integers_are_divided_by_one_number_and_squared(run, dtype):
+    def divide(divisor):
+        limits = np.iinfo(dtype)
+        numbers = np.array([limits.min, limits.min + 1, limits.max, *range(max(limits.min, -20), 20)], dtype)
+        return [(each.dtype.name, each.tolist()) for each in (numbers // divisor, numbers % divisor, numbers**2)]
+
+    divisors = [1, 2, 3, 16, 100, np.iinfo(dtype).max, np.iinfo(dtype).max // 2 + 1]
+    assert run(divide, divisors).values() == list(map(divide, divisors))

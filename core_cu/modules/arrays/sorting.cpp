@@ -53,6 +53,26 @@ static FN const u32* sort_places(const Lane* keys, u32* places, u32* spare, u32 
   return places;
 }
 
+// The same by a radix sort, on those bytes in which the keys differ. It returns null if merging would be quicker, as it
+// always is on a GPU, where each store is slow.
+static FN const u32* sort_by_bytes(const Lane* keys, u32* places, u32* spare, u32 count) {
+  constexpr u32 FEWEST = 64;
+  if (REGISTER_STRIDE > 1 || count < FEWEST) return nullptr;
+  u64 least = keys[0].word, most = least;
+  for (u32 index = 0; index < count; index++)
+    least = smaller(least, keys[index].word), most = larger(most, keys[index].word), places[index] = index;
+  u32 bits = 64 - leading_zeros(most - least);
+  if (count < FEWEST * (bits / 8)) return nullptr;
+  for (u32 shift = 0; shift < bits; shift += 8, swap(places, spare)) {
+    auto byte_at = [&](u32 place) { return u8((keys[place].word - least) >> shift); };
+    u32 starts[256] = {}, total = 0;
+    for (u32 index = 0; index < count; index++) starts[byte_at(index)]++;
+    for (u32& start : starts) total += start, start = total - start;
+    for (u32 index = 0; index < count; index++) spare[starts[byte_at(places[index])]++] = places[index];
+  }
+  return places;
+}
+
 // Rows that lie one after another. Each is sorted by its keys, to give its numbers or else their places.
 struct Sorting {
   const Lane* keys;
@@ -102,7 +122,8 @@ static FN Value sort_rows(Vm& vm, Args args) {
     return sort_by_counting(sorting, source.count), result;
   NO_UNROLL
   for (u32 first = 0; first < source.count; first += length) {
-    const u32* places = sort_places(sorting.keys + first, buffers, buffers + length, length);
+    const u32* places = sort_by_bytes(sorting.keys + first, buffers, buffers + length, length);
+    if (!places) places = sort_places(sorting.keys + first, buffers, buffers + length, length);
     NO_UNROLL
     for (u32 rank = 0; rank < length; rank++) sorting.put(first, rank, places[rank]);
   }

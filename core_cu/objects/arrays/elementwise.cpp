@@ -119,7 +119,9 @@ static FN Value apply_to_numbers(Vm& vm, Loop loop, Value dtype, Strided& first,
 
 // NumPy computes these powers of an array by quicker functions, which differ at zeros and infinities.
 INLINE Operation simpler_power(const Strided& base, const Strided& exponent) {
-  if (!exponent.is_weak() || !is_real(base.type)) return Operation::Power;
+  if (!exponent.is_weak() || base.type == Element::Bool) return Operation::Power;
+  if (!is_real(base.type))
+    return is_integral(exponent.type) && exponent.number.integer == 2 ? Operation::Square : Operation::Power;
   double power = exponent.type == Element::Float64 ? exponent.number.real : double(exponent.number.integer);
   return power == 2     ? Operation::Square
          : power == 0.5 ? Operation::SquareRoot

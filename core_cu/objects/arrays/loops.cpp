@@ -22,7 +22,7 @@ FUSED_FN u32 run_functions(Operation operation, Run out, Run first, Run second, 
   X(Add) X(Subtract) X(Multiply) X(Square) X(Maximum) X(Minimum) \
   X(Less) X(LessEqual) X(Equal) X(NotEqual) X(Greater) X(GreaterEqual)
 #define COMMON_ON_REALS(X) X(Divide) X(SquareRoot) X(Negative) X(Absolute) X(IsNan) X(IsFinite)
-#define COMMON_ON_INTEGERS(X) X(And) X(Or) X(Xor) X(Invert)
+#define COMMON_ON_INTEGERS(X) X(And) X(Or) X(Xor) X(Invert) X(ShiftLeft) X(ShiftRight)
 // clang-format on
 
 #define OWN_LOOP(id) \
@@ -37,8 +37,23 @@ static FN u32 run_real_loop(Loop loop, Run out, Run first, Run second, u32 count
   }
 }
 
+// For signed numbers and one positive divisor. A power of two needs no division.
+INLINE void divide_by(i64 divisor, bool wants_remainder, Run out, Run first, u32 count) {
+  int shift = trailing_zeros(divisor);
+  bool is_power = divisor >> shift == 1;
+  NO_UNROLL
+  for (; count; count--, out.lanes += out.step, first.lanes += first.step) {
+    i64 x = first.lanes->integer, sign = x >> 63;
+    u64 quotient = is_power ? x >> shift : u64(x ^ sign) / divisor ^ sign;
+    out.lanes->word = wants_remainder ? x - quotient * divisor : quotient;
+  }
+}
+
 static FN u32 run_integer_loop(Loop loop, Run out, Run first, Run second, u32 count) {
   constexpr bool IS_REAL = false;
+  bool divides = loop.operation == Operation::FloorDivide || loop.operation == Operation::Remainder;
+  if (divides && count && !second.step && second.lanes->integer > 0 && loop.input != Element::UInt64)
+    return divide_by(second.lanes->integer, loop.operation == Operation::Remainder, out, first, count), 0;
   switch (loop.operation) {
     COMMON_OPERATIONS(OWN_LOOP)
     COMMON_ON_INTEGERS(OWN_LOOP)
