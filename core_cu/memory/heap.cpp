@@ -84,12 +84,12 @@ FN void fill_words(void* destination, u64 word, u64 count) {
   struct Fill {
     u64 *to, word, count;
   } fill = {static_cast<u64*>(destination), word, count};
-  share_work(count >= FEWEST_SHARED_ITERATIONS && is_visible_to_other_lanes(destination), fill,
-             [](Fill fill, Share share) {
-               NO_UNROLL
-               for (u64 index = share.first; index < fill.count; index += share.stride) fill.to[index] = fill.word;
-               return 0u;
-             });
+  bool is_shared = count >= FEWEST_SHARED_ITERATIONS && is_visible_to_other_lanes(destination);
+  share_work(is_shared, fill, [](Fill fill, Share share) {
+    NO_UNROLL
+    for (u64 index = share.first; index < fill.count; index += share.stride) fill.to[index] = fill.word;
+    return 0u;
+  });
 }
 
 FN Value new_array(Vm& vm, u64 length, Value filler) {

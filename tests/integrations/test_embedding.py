@@ -33,7 +33,10 @@ def with_nvcc():
     return os.environ | {"PATH": os.pathsep.join(map(str, folders)), "PYTHONPATH": str(ROOT)}
 
 
-@pytest.fixture(scope="session", params=BACKENDS, ids=lambda backend: backend.replace("cpu", "stress"))
+@pytest.fixture(
+    scope="session",
+    params=[pytest.param("cpu", id="stress"), pytest.param("cuda", marks=pytest.mark.gpu)][: len(BACKENDS)],
+)
 def program(request, tmp_path_factory):
     if request.param == "cpu":
         return build_alone(host.build_embedded_runner)

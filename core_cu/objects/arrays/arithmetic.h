@@ -6,6 +6,15 @@
 
 namespace snek::arrays {
 
+// The operations that have loops of their own. The others have one loop between them.
+// clang-format off
+#define COMMON_OPERATIONS(X) \
+  X(Add) X(Subtract) X(Multiply) X(Square) X(Maximum) X(Minimum) \
+  X(Less) X(LessEqual) X(Equal) X(NotEqual) X(Greater) X(GreaterEqual)
+#define COMMON_ON_REALS(X) X(Divide) X(SquareRoot) X(Negative) X(Absolute) X(IsNan) X(IsFinite)
+#define COMMON_ON_INTEGERS(X) X(And) X(Or) X(Xor) X(Invert) X(ShiftLeft) X(ShiftRight)
+// clang-format on
+
 FN double floor_division(bool wants_remainder, double x, double y);
 FN u64 divide_integers(Operation operation, bool is_signed, u64 x, u64 y);
 FN u64 common_divisor(u64 x, u64 y);

@@ -62,8 +62,8 @@ static FN void multiply_lanes(const Strided& out, const Strided& left, const Str
   if (is_worth_sharing(out.count)) {
     Plane<3, Terms> plane;
     plane.length = columns, plane.height = rows, plane.detail = terms;
-    plane.set(0, out, 1, i32(columns)), plane.set(1, left, 0, row_starts.step),
-        plane.set(2, right, column_starts.step, 0);
+    plane.set(0, out, 1, i32(columns));
+    plane.set(1, left, 0, row_starts.step), plane.set(2, right, column_starts.step, 0);
     auto multiply_one = [](Terms terms, const Place* places) INLINE_LAMBDA {
       Place out = places[0], row = places[1], column = places[2];
       Lane sum = sum_of_products(terms, is_real(out.type), reinterpret_cast<Lane*>(row.address()),
