@@ -114,32 +114,6 @@ INLINE u64 real_result(Operation operation, double x, double y, u32& troubles) {
   return bits_of(result);
 }
 
-INLINE u64 integer_function(Loop loop, u64 x, u64 y, u32& troubles) {
-  bool is_signed = loop.input != Element::UInt64, is_negative = is_signed && i64(x) < 0;
-  u64 magnitude = is_negative ? 0 - x : x;
-  switch (loop.operation) {
-    case Operation::FloorDivide:
-    case Operation::Remainder:
-    case Operation::TruncatedRemainder:
-      return y ? divide_integers(loop.operation, is_signed, x, y) : (troubles |= DIVISION, 0);
-    case Operation::Power: {
-      u64 result = 1;
-      if (is_signed && i64(y) < 0) return troubles |= NEGATIVE_POWER, 0;
-      NO_UNROLL
-      for (; y; y >>= 1, x *= x) result *= y & 1 ? x : 1;
-      return result;
-    }
-    case Operation::CommonDivisor:
-    case Operation::CommonMultiple: {
-      u64 other = is_signed ? magnitude_of(i64(y)) : y, divisor = common_divisor(magnitude, other);
-      return loop.operation == Operation::CommonDivisor || !divisor ? divisor : magnitude / divisor * other;
-    }
-    case Operation::Reciprocal: return x ? (magnitude == 1 ? x : 0) : (troubles |= DIVISION, u64(1) << 63);
-    case Operation::Sign: return is_negative ? ~u64(0) : x != 0;
-    default: return x;
-  }
-}
-
 INLINE u64 integer_result(Loop loop, u64 x, u64 y, u32& troubles) {
   bool is_signed = loop.input != Element::UInt64, is_negative = is_signed && i64(x) < 0;
   u64 magnitude = is_negative ? 0 - x : x;
@@ -171,7 +145,25 @@ INLINE u64 integer_result(Loop loop, u64 x, u64 y, u32& troubles) {
     case Operation::IsInfinite: return 0;
     case Operation::IsFinite: return 1;
     case Operation::SignBit: return is_negative;
-    default: return integer_function(loop, x, y, troubles);
+    case Operation::FloorDivide:
+    case Operation::Remainder:
+    case Operation::TruncatedRemainder:
+      return y ? divide_integers(loop.operation, is_signed, x, y) : (troubles |= DIVISION, 0);
+    case Operation::Power: {
+      u64 result = 1;
+      if (is_signed && i64(y) < 0) return troubles |= NEGATIVE_POWER, 0;
+      NO_UNROLL
+      for (; y; y >>= 1, x *= x) result *= y & 1 ? x : 1;
+      return result;
+    }
+    case Operation::CommonDivisor:
+    case Operation::CommonMultiple: {
+      u64 other = is_signed ? magnitude_of(i64(y)) : y, divisor = common_divisor(magnitude, other);
+      return loop.operation == Operation::CommonDivisor || !divisor ? divisor : magnitude / divisor * other;
+    }
+    case Operation::Reciprocal: return x ? (magnitude == 1 ? x : 0) : (troubles |= DIVISION, u64(1) << 63);
+    case Operation::Sign: return is_negative ? ~u64(0) : x != 0;
+    default: return x;
   }
 }
 

@@ -58,11 +58,7 @@ FN void store_lanes(Element given, u8* data, i32 step, Domain domain, Run run, u
 }
 
 FN Lane narrowed(Element type, Lane lane) {
-  u32 spare = 64 - 8 * size_of(type);
-  if (type == Element::Float32) return lane.real = float(lane.real), lane;
-  if (type == Element::Float16) return lane.real = widen_half(narrow_to_half(lane.real)), lane;
-  if (type == Element::Bool) return {lane.word != 0};
-  return {is_unsigned(type) ? lane.word << spare >> spare : u64(i64(lane.word << spare) >> spare)};
+  return lane_from_bits(type, bits_from_lane(type, lane, domain_of(type)), domain_of(type));
 }
 
 FN bool fits(Element type, Element source, Lane integer) {

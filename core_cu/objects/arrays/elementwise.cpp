@@ -6,24 +6,6 @@
 namespace snek {
 namespace arrays {
 
-// How an operation's types follow from the common type of its operands.
-enum class Rule : u8 {
-  Same,
-  NotBool,   // likewise, but it has no loop for bools
-  Widened,   // bools become Int8
-  Bits,      // bools and integers only
-  Integer,   // likewise, and bools become Int8
-  Quotient,  // integers become Float64
-  Real,      // integers become the smallest float that holds them
-  Test,      // the result is a Bool
-};
-
-static TABLE Rule RULES[] = {
-#define OPERATION(id, name, rule) Rule::rule,
-#include "objects/arrays/operations.def"
-#undef OPERATION
-};
-
 static_assert(u32(Operation::Power) == u32(BinaryOp::Power));
 static_assert(u32(Operation::GreaterEqual) - u32(Operation::Less) == u32(Comparison::GreaterEqual));
 static_assert(u32(Operation::Absolute) - u32(Operation::Negative) == u32(UnaryOp::Absolute));
@@ -50,7 +32,7 @@ FN Element promote_operands(const Strided& first, const Strided& second) {
 }
 
 FN bool choose_loop(Loop& loop) {
-  Rule rule = RULES[u32(loop.operation)];
+  Rule rule = rule_of(loop.operation);
   bool is_bool = loop.input == Element::Bool;
   if ((rule == Rule::NotBool && is_bool) || ((rule == Rule::Bits || rule == Rule::Integer) && is_real(loop.input)))
     return false;
@@ -73,12 +55,12 @@ static FN bool prepare_loop(Loop& loop, Strided& first, Strided& second) {
   if (!is_number(first.type) || !is_number(second.type)) return false;
   loop.input = promote_operands(first, second);
   bool are_integers = is_integral(first.type) && is_integral(second.type);
-  if (RULES[u32(loop.operation)] == Rule::Test && are_integers) {
+  if (rule_of(loop.operation) == Rule::Test && are_integers) {
     if (is_real(loop.input)) return false;
     if (loop.input != Element::UInt64) loop.input = Element::Int64;
   }
   // Each operand of a real function chooses its own float.
-  if (RULES[u32(loop.operation)] == Rule::Real && !first.is_weak() && !second.is_weak())
+  if (rule_of(loop.operation) == Rule::Real && !first.is_weak() && !second.is_weak())
     loop.input = larger(smallest_real(first.type), smallest_real(second.type));
   return choose_loop(loop) && adopt_type(first, loop.input) && adopt_type(second, loop.input);
 }

@@ -16,9 +16,27 @@ INLINE bool is_unary(Operation operation) { return operation >= Operation::Negat
 INLINE bool compares(Operation operation) {
   return operation >= Operation::Less && operation <= Operation::GreaterEqual;
 }
-INLINE constexpr bool is_test(Operation operation) {
-  return (operation >= Operation::Less && operation <= Operation::LogicalXor) ||
-         (operation >= Operation::LogicalNot && operation <= Operation::SignBit);
+
+// How an operation's types follow from the common type of its operands.
+enum class Rule : u8 {
+  Same,
+  NotBool,   // likewise, but it has no loop for bools
+  Widened,   // bools become Int8
+  Bits,      // bools and integers only
+  Integer,   // likewise, and bools become Int8
+  Quotient,  // integers become Float64
+  Real,      // integers become the smallest float that holds them
+  Test,      // the result is a Bool
+};
+
+INLINE constexpr Rule rule_of(Operation operation) {
+  switch (operation) {
+#define OPERATION(id, name, rule) \
+  case Operation::id: return Rule::rule;
+#include "objects/arrays/operations.def"
+#undef OPERATION
+    default: return Rule::Same;
+  }
 }
 
 // What went wrong in a loop, as bits. The first three are those that np.errstate() names.

@@ -7,7 +7,7 @@ namespace snek::arrays {
 // The inputs are arrays of this type, or carried Lanes. The output has the same type, unless the operation is a test.
 template <Element TYPE, Operation OPERATION>
 INLINE u32 run_share(const Plane<3, Operation>& plane, Share share) {
-  constexpr Element OUTPUT = is_test(OPERATION) ? Element::Bool : TYPE;
+  constexpr Element OUTPUT = rule_of(OPERATION) == Rule::Test ? Element::Bool : TYPE;
   auto run_one = [](Operation, const Place* places) INLINE_LAMBDA {
     u32 troubles = 0;
     auto load = [](Place place) {
@@ -55,7 +55,7 @@ static FN Element prepare_common_loop(Loop loop, Strided* operands, u32 count) {
       u32(loop.operation) < 64 && (is_real(loop.input) ? ON_REALS : ON_INTEGERS) >> u32(loop.operation) & 1;
   Element type = operands[operands[1].holds_number() ? count - 1 : 1].type;
   if (!is_common || domain_of(type) != domain_of(loop.input) || operands[0].type != loop.output ||
-      (loop.output != type && !is_test(loop.operation)))
+      (loop.output != type && rule_of(loop.operation) != Rule::Test))
     return Element::Unknown;
   NO_UNROLL
   for (u32 which = 1; which < count; which++) {

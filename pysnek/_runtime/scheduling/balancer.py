@@ -156,7 +156,7 @@ class LoadBalancer:
         return self._gpu_threads(tasks) > self.threads
 
     def was_gpu_faster(self, tasks: int) -> bool:
-        """Whether that rests on the program's latest job, and not on a guess."""
+        """Like is_gpu_faster(), but false in a program's first job, where that begins as a guess."""
         return self._is_known and self.is_gpu_faster(tasks)
 
     def _cpu_seconds(self, tasks: int) -> float:
