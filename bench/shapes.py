@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from held_out_shapes import SHAPES as HELD_OUT
 from pools import CORES, timed
 
 import pysnek
@@ -203,8 +204,10 @@ def main() -> None:
     parser.add_argument("--backends", nargs="+", choices=["auto", "cpu", "cuda"])
     parser.add_argument("--repeats", type=int, default=3, help="warm calls, of which the median counts")
     parser.add_argument("--corpora", type=Path, default=CORPORA, help="a folder of programs in .jsonl files")
+    parser.add_argument("--held-out", action="store_true", help="time the shapes that the scheduler was not tuned on")
     options = parser.parse_args()
-    shapes = [shape for row, shape in enumerate(all_shapes(options.corpora), 1) if row in (options.rows or [row])]
+    shapes = [Shape(*row) for row in HELD_OUT] if options.held_out else all_shapes(options.corpora)
+    shapes = [shape for row, shape in enumerate(shapes, 1) if row in (options.rows or [row])]
     with multiprocessing.Pool(CORES) as pool:
         has_gpu = pysnek.run_many("0").backend == "cuda"
         options.backends = options.backends or (["auto", "cpu", "cuda"] if has_gpu else ["cpu"])
@@ -219,7 +222,7 @@ def main() -> None:
             )
     means = [f"{statistics.geometric_mean(column):.2f}" for column in zip(*table, strict=True)]
     print(f"| geometric mean | | {' | '.join(means)} |")
-    if not options.rows:
+    if not (options.rows or options.held_out):
         time_endless_loop()
 
 
