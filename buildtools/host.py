@@ -9,6 +9,7 @@ from pathlib import Path
 from .compilation import PORTABLE_LAYERS, Step, build, compile_step, link_step, sources, warnings_are_errors
 
 COMMON = ["-std=c++17", "-Icore_cu", "-Wall", "-Wextra", "-fno-strict-aliasing", "-ffp-contract=off", "-pthread"]
+COMMON += ["-fopenmp-simd", "-fno-trapping-math", "-Wno-pass-failed"]  # for core_cu/vector_loops.h
 RELEASE = ["-O2", "-fPIC", "-fvisibility=hidden", "-fno-math-errno"]
 STRESS = ["-O1", "-g1", "-DSNEK_STRESS", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 RELEASE_FOLDER, STRESS_FOLDER = Path("build/release"), Path("build/stress")

@@ -22,8 +22,8 @@ def first_states() -> list[int]:
     return [*counting, *counting, *(word % 2**32 for word in late), *(word >> 32 for word in early), *late, *early]
 
 
-def crc_remainder(byte: int) -> int:
-    for _ in range(8):
+def crc_remainder(byte: int, zeros_after: int) -> int:
+    for _ in range(8 * (1 + zeros_after)):
         byte = byte >> 1 ^ (0xEDB88320 if byte & 1 else 0)
     return byte
 
@@ -33,6 +33,6 @@ if __name__ == "__main__":
         table("u32", "MD5_SINES", (hex(int(abs(math.sin(index + 1)) * 2**32)) for index in range(64))),
         table("u64", "SHA2_CUBE_ROOTS", (hex(root_fraction(prime, 3)) for prime in PRIMES)),
         table("u64", "FIRST_STATES", map(hex, first_states())),
-        table("u32", "CRC_REMAINDERS", (hex(crc_remainder(byte)) for byte in range(256))),
+        table("u32", "CRC_REMAINDERS", (hex(crc_remainder(byte, zeros)) for zeros in range(8) for byte in range(256))),
     ]
     write("modules/binary/digest_tables.inc", __file__, parts)

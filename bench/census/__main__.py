@@ -16,11 +16,12 @@ from typing import NamedTuple
 import builtin_types
 import language
 import library
+import long_operands
 from group import Group
 
 import pysnek
 
-GROUPS = language.GROUPS + builtin_types.GROUPS + library.GROUPS
+GROUPS = language.GROUPS + builtin_types.GROUPS + library.GROUPS + long_operands.GROUPS
 
 
 class Row(NamedTuple):
@@ -51,11 +52,14 @@ def cpu_seconds(call: Callable[[], object]) -> float:
 
 def time_on_cpython(task: Callable, index: int, seconds: float) -> float:
     """The time of one turn."""
-    turns = 2
-    while cpu_seconds(lambda: task((index, turns))) < seconds / 2:  # noqa: B023
+
+    def run(turns: int) -> float:
+        return min(cpu_seconds(lambda: task((index, turns))) for _ in range(3))
+
+    turns, empty = 2, run(0)
+    while (spent := run(turns) - empty) < max(seconds / 2, empty):
         turns *= 3
-    whole, empty = (min(cpu_seconds(lambda n=n: task((index, n))) for _ in range(3)) for n in (turns, 0))
-    return max(whole - empty, 1e-9) / turns
+    return spent / turns
 
 
 def time_on_pysnek(source: str, index: int, options: argparse.Namespace) -> tuple[float, float]:

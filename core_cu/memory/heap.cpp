@@ -33,6 +33,7 @@ FN void copy_many_words(void* destination, const void* source, u64 count) {
   } copy = {static_cast<u64*>(destination), static_cast<const u64*>(source), count};
   bool is_shared = count >= FEWEST_SHARED_WORDS && (copy.to + count <= copy.from || copy.from + count <= copy.to) &&
                    is_visible_to_other_lanes(destination) && is_visible_to_other_lanes(source);
+  if (is_shared && !SHARES_LOOPS) return void(memcpy(destination, source, 8 * count));
   share_work(is_shared, copy, [](Copy copy, Share share) {
     u64 *to = copy.to + share.first, left = copy.count - share.first;
     const u64* from = copy.from + share.first;
@@ -51,6 +52,9 @@ FN void copy_many_words(void* destination, const void* source, u64 count) {
 FN void copy_bytes(void* destination, const void* source, u64 count) {
   u8* to = static_cast<u8*>(destination);
   const u8* from = static_cast<const u8*>(source);
+  if constexpr (!SHARES_LOOPS) {
+    if (count >= 64) return void(memmove(to, from, count));
+  }
   if (count >= 64 && (reinterpret_cast<u64>(to) | reinterpret_cast<u64>(from)) & 7) {
     NO_UNROLL
     for (; reinterpret_cast<u64>(to) & 7; count--) *to++ = *from++;
@@ -85,6 +89,7 @@ FN void fill_words(void* destination, u64 word, u64 count) {
     u64 *to, word, count;
   } fill = {static_cast<u64*>(destination), word, count};
   bool is_shared = count >= FEWEST_SHARED_ITERATIONS && is_visible_to_other_lanes(destination);
+  if (is_shared && !SHARES_LOOPS && !word) return void(memset(destination, 0, 8 * count));
   share_work(is_shared, fill, [](Fill fill, Share share) {
     NO_UNROLL
     for (u64 index = share.first; index < fill.count; index += share.stride) fill.to[index] = fill.word;

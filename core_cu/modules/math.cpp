@@ -365,6 +365,23 @@ static FN Value math_gcd(Vm& vm, Args args) {
   return make_signed(vm, u128(high) << 64 | low, false);
 }
 
+// Lehmer's method. From the leading bits of two long ints, it finds the matrix that takes as many of Euclid's steps as
+// those bits decide. Its second entry is 0 if they decide none.
+static FN Value euclid_matrix(Vm& vm, Args args) {
+  if (!args[0].is_int() || !args[1].is_int() || (args[0].as_int() | args[1].as_int()) >> 61) return defer();
+  i64 x = args[0].as_int(), y = args[1].as_int(), a = 1, b = 0, c = 0, d = 1;
+  NO_UNROLL
+  while (y + c > 0 && y + d > 0) {
+    i64 quotient = divide_62_bits(x + a, y + c);
+    if (quotient != i64(divide_62_bits(x + b, y + d))) break;
+    x -= quotient * y, a -= quotient * c, b -= quotient * d;
+    swap(x, y), swap(a, c), swap(b, d);
+  }
+  CHECK(charge(vm, 32));
+  Value entries[] = {small_int(a), small_int(b), small_int(c), small_int(d)};
+  return make_tuple(vm, entries, 4);
+}
+
 static FN Value math_lcm(Vm& vm, Args args) {
   if (!args[0].is_int() || !args[1].is_int()) return defer();
   i64 left = i64(magnitude_of(args[0].as_int())), right = i64(magnitude_of(args[1].as_int())), multiple = 0;
@@ -413,6 +430,7 @@ NATIVE_TABLE(math,
   {"_math.perm", math_perm, 1, 2},
   {"_math.log", math_log, 1, 2},
   {"_math.hypot", math_hypot, 0, MANY},
+  {"_math._euclid_matrix", euclid_matrix, 2, 2},
   {"_math.gcd", fast_path_or<fast_gcd, math_gcd>, 0, MANY},
   {"_math.nextafter", step_towards, 2, 2},
   {"_math._step_towards", step_towards, 3, 3},

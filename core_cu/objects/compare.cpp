@@ -35,8 +35,9 @@ static INLINE Value charge_for_comparing(Vm& vm, u32 characters) {
 static FN Value long_strs_equal(Vm& vm, Text left, Text right) {
   if (left.length != right.length || left.wide != right.wide) return boolean(false);
   u32 characters_in_a_word = left.wide ? 2 : 8, count = left.length / characters_in_a_word;
-  const u64 *ours = words_of(left), *theirs = words_of(right);
-  Value same = TRY(skip_while(vm, 0, count, [=](u32 index) { return ours[index] == theirs[index]; }));
+  Value same = TRY(skip_ranges(vm, 0, count, [=](u32 first, u32 words) {
+    return count_leading_equal(left.data + 8 * u64(first), right.data + 8 * u64(first), 8 * words) / 8;
+  }));
   CHECK(charge_for_comparing(vm, u32(same.as_int()) * characters_in_a_word));
   return boolean(same == small_int(count) && partial_word(left) == partial_word(right));
 }
@@ -225,7 +226,13 @@ FN Value equal(Vm& vm, Value left, Value right) {
     Items first = tuple_items(vm, left), second = tuple_items(vm, right);
     if (first.length == second.length && first.length <= SHORT_TUPLE) {
       u32 same = 0;
-      while (same < first.length && first[same] == second[same]) same++;
+      for (; same < first.length; same++) {
+        Value ours = first[same], theirs = second[same];
+        if (ours == theirs) continue;
+        if (!ours.is(Kind::Str) || !theirs.is(Kind::Str)) break;
+        if (view<Str>(vm, ours)->length >= SHORT_TEXT && !(ours.is_image() && theirs.is_image())) break;
+        if (!str_equal(vm, ours, theirs)) return boolean(false);
+      }
       if (same == first.length) return boolean(true);
       if (first[same].is_int() && second[same].is_int()) return boolean(false);
     }

@@ -7,6 +7,7 @@ from __future__ import annotations
 from _math import *  # noqa: F403
 from _math import (
     _as_float,
+    _euclid_matrix,
     _is_close,
     _product_error,
     _step_towards,
@@ -79,6 +80,12 @@ def gcd(*integers: int) -> int:
     for other in integers:
         other = abs(_as_index(other))
         while other and (common | other) >> 128:
+            if common > other and other >> 128:
+                shift = common.bit_length() - 61
+                a, b, c, d = _euclid_matrix(common >> shift, other >> shift)
+                if b:
+                    common, other = a * common + b * other, c * common + d * other
+                    continue
             common, other = other, common % other
         if other:
             common = gcd(common, other)

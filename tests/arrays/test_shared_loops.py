@@ -13,7 +13,8 @@ OPERATIONS = """
     np.sort(x) ¦ np.sort(g, 0) ¦ np.argsort(x, kind="stable") ¦ np.convolve(x / 1.0, [1, 2, 3])
     np.correlate(x.astype("f8"), y.astype("f8"), "full") ¦ np.interp(x.astype("f8"), [0, 4, 8], [0, 8, 4])
     np.fft.ifft(np.fft.fft(x.astype("f8"))).real.round(6) + 0 ¦ np.add(g, 1, out=np.zeros(g.shape[::-1]).T)
-    x.astype("O")[::2].copy()
+    x.astype("O")[::2].copy() ¦ g.cumsum(0) ¦ np.maximum.accumulate(g) ¦ x.cumsum() ¦ g.astype("f8").mean(0) ¦ x // 4
+    x % 4 ¦ 9.0 - x ¦ x.argmax() ¦ np.append(x, [12, 0]).argmax() ¦ (x + 1.0).min() ¦ np.count_nonzero(x) ¦ x.sum()
 """
 CALLS = [call for line in OPERATIONS.strip().splitlines() for call in line.strip().split(" ¦ ")]
 SOURCE = f"""

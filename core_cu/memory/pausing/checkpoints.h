@@ -254,18 +254,28 @@ INLINE Value search_ranges(Vm& vm, u32 count, u32 per_unit, Body body, Kept&... 
   return run_iterations(vm, 0, work_of_range(vm), iterate, first, kept...);
 }
 
-template <class Test>
-static FN Value skip_many(Vm& vm, u32 start, u32 end, Test test) {
+// Returns the first index from `start` on that fails a test, or else `end`, as a small int. count_passing(first, count)
+// says how many of those from `first` on pass it.
+template <class CountPassing>
+INLINE Value skip_ranges(Vm& vm, u32 start, u32 end, CountPassing count_passing) {
   Value found = TRY(search_ranges(vm, end - start, CHARACTERS_A_UNIT, [&](u32 first, u32 stop) {
-    NO_UNROLL
-    while (first < stop && test(start + first)) first++;
-    return first < stop ? small_int(start + first) : none();
+    u32 passed = count_passing(start + first, stop - first);
+    return first + passed < stop ? small_int(start + first + passed) : none();
   }));
   return found.is_none() ? small_int(end) : found;
 }
 
-// Returns the first index from `start` on that fails the test, or else `end`, as a small int. The test should capture
-// by value, so that a short search keeps its variables in registers.
+template <class Test>
+static FN Value skip_many(Vm& vm, u32 start, u32 end, Test test) {
+  return skip_ranges(vm, start, end, [&](u32 first, u32 count) {
+    u32 passed = 0;
+    NO_UNROLL
+    while (passed < count && test(first + passed)) passed++;
+    return passed;
+  });
+}
+
+// The same for test(index). It should capture by value, so that a short search keeps its variables in registers.
 template <class Test>
 INLINE Value skip_while(Vm& vm, u32 start, u32 end, Test test) {
   u32 near = start + smaller(end - start, FEW_ITEMS);

@@ -1,6 +1,7 @@
 // Reductions and running totals of an array, along one axis or over all its elements.
 #include "modules/arrays/natives.h"
 #include "objects/arrays/planes.h"
+#include "vector_loops.h"
 
 namespace snek::arrays {
 
@@ -88,7 +89,15 @@ INLINE bool counts(const Plan& plan) {
          plan.loop.operation == Operation::LogicalOr;
 }
 
-static FN Lane count_nonzero(const Plan& plan, Element type, u8* data) {
+// The sum of term(word) over the Lanes.
+template <class Term>
+INLINE u64 sum_of_terms(Run run, u32 count, Term term) {
+  if (HAS_VECTORS && run.step == 1)
+    return sum_in_vectors(count, [&](u64 index) { return term(run.lanes[index].word); });
+  return sum_in_vectors(count, [&](i64 index) { return term(run.lanes[index * run.step].word); });
+}
+
+static VECTOR_FN Lane count_nonzero(const Plan& plan, Element type, u8* data) {
   Domain domain = domain_of(type);
   u64 significant = domain == Domain::Real ? ~u64(0) >> 1 : ~u64(0), total = 0;
   Lane buffer[BLOCK];
@@ -96,14 +105,23 @@ static FN Lane count_nonzero(const Plan& plan, Element type, u8* data) {
   for (i64 done = 0; done < plan.length; done += BLOCK) {
     u32 count = smaller(plan.length - u32(done), BLOCK);
     Run run = load_lanes(type, data + done * plan.step * size_of(type), plan.step, domain, buffer, count);
-    NO_UNROLL
-    for (i64 index = 0; index < count; index++) total += (run.lanes[index * run.step].word & significant) != 0;
+    total += sum_of_terms(run, count, [&](u64 word) { return (word & significant) != 0; });
   }
   if (plan.reduction == Reduction::CountNonzero) return {total};
   return {plan.loop.operation == Operation::LogicalAnd ? total == plan.length : total != 0};
 }
 
-static FN Lane fold(const Plan& plan, Element type, u8* data) {
+// Whether any of the Lanes beats the best so far. Most blocks of a long array have none, which vectors find quickly.
+INLINE bool has_better(Domain domain, bool wants_largest, Run run, u32 count, Lane best) {
+  if (domain == Domain::Real) {
+    double sign = wants_largest ? 1 : -1, bar = sign * best.real;
+    return sum_of_terms(run, count, [&](u64 word) { return !(sign * double_from_bits(word) <= bar); });
+  }
+  u64 flips = (domain == Domain::Signed ? 0 : u64(1) << 63) ^ (wants_largest ? 0 : ~u64(0));
+  return sum_of_terms(run, count, [&](u64 word) { return i64(word ^ flips) > i64(best.word ^ flips); });
+}
+
+static VECTOR_FN Lane fold(const Plan& plan, Element type, u8* data) {
   Domain domain = domain_of(plan.loop.input);
   Operation operation = plan.loop.operation;
   Lane buffer[BLOCK], total = {operation == Operation::Multiply};
@@ -116,6 +134,7 @@ static FN Lane fold(const Plan& plan, Element type, u8* data) {
     u32 count = smaller(plan.length - u32(done), block);
     Run run = load_lanes(type, data + done * plan.step * size_of(type), plan.step, domain, buffer, count);
     if (operation == Operation::Maximum || operation == Operation::Minimum) {
+      if (HAS_VECTORS && done > 1 && !has_better(domain, operation == Operation::Maximum, run, count, total)) continue;
       NO_UNROLL
       for (i64 index = 0; index < count; index++) {
         Lane candidate = run.lanes[index * run.step];
@@ -123,8 +142,7 @@ static FN Lane fold(const Plan& plan, Element type, u8* data) {
           total = candidate, best = done + index;
       }
     } else if (operation == Operation::Add) {
-      NO_UNROLL
-      for (i64 index = 0; index < count; index++) total.word += run.lanes[index * run.step].word;
+      total.word += sum_of_terms(run, count, [](u64 word) { return word; });
     } else {
       Lane running = total;
       run_loop(plan.loop, {&running, 0}, {&running, 0}, run, count);
@@ -225,6 +243,24 @@ static FN void reduce_in_order(Plan plan, Strided* pair) {
   share_planes<2>(pair, 2, plan, each_element(reduce_one));
 }
 
+// Whether add_slices() gives the same sums, and is quicker.
+INLINE bool suits_slices(const Plan& plan, const Strided& out, const Strided& slice) {
+  bool is_sum = plan.loop.operation == Operation::Add && !counts(plan) && out.type != Element::Float16;
+  bool keeps_order = !is_real(out.type) || !plan.is_pairwise || plan.length < 8;
+  bool needs_no_rounding = plan.reduction == Reduction::Fold || out.type == Element::Float64;
+  return is_worth_vectorizing(out.count) && slice.is_contiguous && is_sum && keeps_order && needs_no_rounding;
+}
+
+// Adds whole slices of the source to the totals, one after another, so that the loops are over neighbouring elements.
+static FN void add_slices(const Plan& plan, const Strided& out, const Strided& slice) {
+  Row totals = {out.data, 1, out.type};
+  memset(out.data, 0, u64(out.count) * out.size());
+  for (i64 index = 0; index < plan.length; index++)
+    run_on_row(plan.loop, totals, totals, {slice.at(index * plan.step), 1, slice.type}, out.count);
+  for (u32 index = 0; plan.reduction == Reduction::Mean && index < out.count; index++)
+    totals.lanes().lanes[index].real /= plan.length;
+}
+
 static FN Value reduce(Vm& vm, Reduction reduction, Operation operation, Value array, Value along, bool is_strict) {
   Strided pair[2];
   Strided &out = pair[0], &source = pair[1];
@@ -241,6 +277,7 @@ static FN Value reduce(Vm& vm, Reduction reduction, Operation operation, Value a
   remove_axis(source, axis);
   copy_layout(out, source);
   Value result = TRY(new_ndarray(vm, dtype, out));
+  if (suits_slices(plan, out, source)) return add_slices(plan, out, source), result;
   if (is_in_order(plan, source.type)) return reduce_in_order(plan, pair), result;
   for_each_row<2>(pair, 2, [&](const Row* rows, u32 length) {
     NO_UNROLL
@@ -288,6 +325,13 @@ static FN Value accumulate_along(Vm& vm, Args args) {
   u32 count = out.count, length = out.shape[axis];
   i32 step = out.strides[axis];
   copy_elements(pair);
+  if (is_worth_vectorizing(step)) {
+    for (u32 done = 0; done < count; done += step) {
+      Row next = {data + u64(done) * size_of(type), 1, type};
+      if (done / step % length) run_on_row(plan.loop, next, {next.at(-step), 1, type}, next, step);
+    }
+    return result;
+  }
   NO_UNROLL
   for (u32 row = 0; count && row < count / length; row++) {
     u8* first = data + (u64(row / step) * step * length + row % step) * size_of(type);

@@ -177,11 +177,18 @@ static FN Value crc32(Vm& vm, Args args) {
   u32 remainder = ~u32(TRY(index_argument(vm, args.get(1, small_int(0)))).as_int());
   CHECK(charge(vm, data.length));
   auto divide = [&](u32 first, u32 stop) {
+    u32 index = first, rest = remainder;
+    // The table's nth part is for a byte that n more follow, so that the lookups for a word do not wait for each other.
     NO_UNROLL
-    for (u32 index = first; index < stop; index++) {
-      remainder ^= data.data[index];
-      remainder = remainder >> 8 ^ CRC_REMAINDERS[remainder & 255];
+    for (; index + 8 <= stop; index += 8) {
+      u64 word = unaligned_word(data.data + index) ^ rest;
+      rest = 0;
+      UNROLL_ALWAYS
+      for (u32 byte = 0; byte < 8; byte++) rest ^= CRC_REMAINDERS[256 * (7 - byte) + u8(word >> 8 * byte)];
     }
+    NO_UNROLL
+    for (; index < stop; index++) rest = rest >> 8 ^ CRC_REMAINDERS[u8(rest) ^ data.data[index]];
+    remainder = rest;
   };
   CHECK(for_each_range(vm, data.length, 2, divide, remainder));
   return small_int(~remainder);

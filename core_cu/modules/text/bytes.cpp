@@ -34,12 +34,10 @@ static FN Value hexadecimal(Vm& vm, Value source, Kind kind) {
   Value result = TRY(allocate_text_once(vm, kind, 2 * u64(bytes.length), false));
   u8* digits = own<Str>(vm, result)->data();
   CHECK(for_each_range(vm, bytes.length, 4, [=](u32 first, u32 stop) {
-    auto digit = [](u32 number) { return u8(number + (number < 10 ? '0' : 'a' - 10)); };
-    NO_UNROLL
-    for (u64 index = first; index < stop; index++) {
-      u32 byte = bytes.data[index];
-      digits[2 * index] = digit(byte >> 4), digits[2 * index + 1] = digit(byte & 15);
-    }
+    write_bytes(digits + 2 * u64(first), 2 * (stop - first), [=](u32 index) {
+      u32 digit = bytes.data[first + index / 2] >> (index % 2 ? 0 : 4) & 15;
+      return u8(digit + (digit < 10 ? '0' : 'a' - 10));
+    });
   }));
   return result;
 }
@@ -50,23 +48,26 @@ static FN Value hex_bytes(Vm& vm, Args args) {
   return is_bytes_like(args[0]) ? hexadecimal(vm, args[0], Kind::Bytes) : defer();
 }
 
-// Handles a short string of nothing but pairs of digits.
+// Handles a string of nothing but pairs of digits.
 static FN Value bytes_from_hex(Vm& vm, Args args) {
   if (!args[0].is(Kind::Str)) return defer();
   Text text = text_of(vm, args[0]);
-  if (text.wide || text.length % 2 || text.length > 8 * FEW_ITEMS) return defer();
+  if (text.wide || text.length % 2) return defer();
   CHECK(charge(vm, text.length / 4));
-  TextBuilder out(vm);
-  auto value_of = [](u32 digit) {
-    return digit - '0' < 10 ? digit - '0' : (digit | 32) - 'a' < 6 ? (digit & 7) + 9 : 256;
-  };
-  NO_UNROLL
-  for (u32 index = 0; index < text.length; index += 2) {
-    u32 byte = value_of(text.data[index]) * 16 + value_of(text.data[index + 1]);
-    if (byte > 255) return defer();
-    out.put(byte);
-  }
-  return out.finish_bytes();
+  Value result = TRY(allocate_text_once(vm, Kind::Bytes, text.length / 2, false));
+  u8* bytes = own<Str>(vm, result)->data();
+  Value fault = TRY(search_ranges(vm, text.length / 2, 4, [=](u32 first, u32 stop) {
+    bool are_digits = true;
+    auto value_at = [&](u32 index) {
+      u32 digit = text.data[index];
+      are_digits &= (digit - '0' < 10) | ((digit | 32) - 'a' < 6);
+      return (digit & 15) + 9 * (digit >> 6);
+    };
+    write_bytes(bytes + first, stop - first,
+                [&](u32 index) { return u8(value_at(2 * (first + index)) * 16 + value_at(2 * (first + index) + 1)); });
+    return are_digits ? none() : boolean(true);
+  }));
+  return fault.is_none() ? result : defer();
 }
 
 static FN Value insert_byte(Vm& vm, Value array, i64 index, Value item) {

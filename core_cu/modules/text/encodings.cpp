@@ -27,8 +27,7 @@ INLINE bool can_encode(u32 character, u32 encoding) { return character < encodin
 
 // Each of these converts from `first` until a fault, or until it has reached `end`. Then it returns an empty range.
 static FN Fault encode_into(TextBuilder& out, Text text, u32 first, u32 end, u32 encoding) {
-  u32 index = first;
-  while (index < end && text[index] < 128) index++;
+  u32 index = first + (text.wide ? 0 : count_leading_ascii(text.data + first, end - first));
   out.put(text.slice(first, index));
   for (; index < end; index++) {
     u32 character = text[index];
@@ -41,8 +40,7 @@ static FN Fault encode_into(TextBuilder& out, Text text, u32 first, u32 end, u32
 }
 
 static FN Fault decode_into(TextBuilder& out, Text bytes, u32 first, u32 end, u32 encoding) {
-  u32 index = encoding == LATIN_1 ? end : first;
-  while (index < end && bytes.data[index] < 128) index++;
+  u32 index = encoding == LATIN_1 ? end : first + count_leading_ascii(bytes.data + first, end - first);
   out.put(bytes.slice(first, index));
   while (index < end) {
     u32 start = index, lead = bytes.data[index++];
@@ -127,17 +125,7 @@ FN bool write_utf8(TextBuilder& out, Text text) {
 }
 
 // The text must be narrow.
-INLINE bool is_ascii(Text text) {
-  u32 joined = 0, index = 0;
-  if (reinterpret_cast<u64>(text.data) % 8 == 0) {
-    NO_UNROLL
-    for (; index + 8 <= text.length; index += 8)
-      joined |= u32(words_of(text)[index / 8] | words_of(text)[index / 8] >> 32);
-  }
-  NO_UNROLL
-  for (; index < text.length; index++) joined |= text.data[index];
-  return !(joined & 0x80808080);
-}
+INLINE bool is_ascii(Text text) { return count_leading_ascii(text.data, text.length) == text.length; }
 
 FN Value str_from_valid_utf8(Vm& vm, Text bytes) {
   if (is_ascii(bytes)) return make_str(vm, bytes);
@@ -154,7 +142,7 @@ FN Value str_from_utf8(Vm& vm, Text bytes) {
   u64 joined = 0;
   NO_UNROLL
   for (u32 word = content_words(str); word--;) joined |= tail_of<const u64>(str)[word];
-  if (!(joined & 0x8080808080808080)) return copy;
+  if (!(joined & TOP_BITS)) return copy;
   vm.top = top;
   TextBuilder out(vm);
   while (bytes.length) {

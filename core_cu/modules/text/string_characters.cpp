@@ -56,29 +56,28 @@ static FN Value recase_slowly(Vm& vm, Value self, CaseConversion how) {
   return finish_string(vm, self.kind(), out);
 }
 
-constexpr u64 EACH_BYTE = Narrow::EACH_BYTE;
-
 // Flips the case of the 26 letters from `first` on, in a word of ASCII.
 INLINE u64 flip_letters(u64 word, u32 first) {
   u64 reached = word + EACH_BYTE * (128 - first), passed = word + EACH_BYTE * (128 - first - 26);
-  return word ^ (reached & ~passed & EACH_BYTE * 128) >> 2;
+  return word ^ (reached & ~passed & TOP_BITS) >> 2;
 }
 
 static FN Value recase(Vm& vm, Value self, CaseConversion how) {
   Text text = any_text_of(vm, self);
   CHECK(charge_for(vm, text));
   bool uniform = how == CaseConversion::Lower || how == CaseConversion::Upper || how == CaseConversion::Fold;
-  if (!uniform || !self.is(Kind::Str) || text.wide || !text.length) return recase_slowly(vm, self, how);
+  if (!uniform || self.is(Kind::ByteArray) || text.wide || !text.length) return recase_slowly(vm, self, how);
   const u64* words = words_of(text);
   u32 first = how == CaseConversion::Upper ? 'a' : 'A';
-  if (text.length == 1 && words[0] < 128) return narrow_character(u8(flip_letters(words[0], first)));
-  Value result = TRY(allocate_text_once(vm, Kind::Str, text.length, false));
+  if (text.length == 1 && words[0] < 128 && self.is(Kind::Str))
+    return narrow_character(u8(flip_letters(words[0], first)));
+  Value result = TRY(allocate_text_once(vm, self.kind(), text.length, false));
   u64* flipped = tail_of<u64>(own<Str>(vm, result));
   Value not_ascii = TRY(search_ranges(vm, u32(words_for_bytes(text.length)), 2, [&](u32 index, u32 stop) {
     NO_UNROLL
     for (; index < stop; index++) {
       u64 word = index < text.length / 8 ? words[index] : partial_word(text);
-      if (word & EACH_BYTE * 128) return boolean(true);
+      if (word & TOP_BITS) return boolean(true);
       flipped[index] = flip_letters(word, first);
     }
     return none();
@@ -161,68 +160,6 @@ static FN Value is_lower(Vm& vm, Args args) { return is_cased(vm, args[0], LOWER
 static FN Value is_upper(Vm& vm, Args args) { return is_cased(vm, args[0], UPPERCASE, UPPERCASE); }
 static FN Value is_title(Vm& vm, Args args) { return is_cased(vm, args[0], UPPERCASE | TITLECASE, LOWERCASE); }
 
-static FN Value translate_str(Vm& vm, Args args) {
-  if (!args[1].is(Kind::Dict)) return defer();
-  Text text = text_of(vm, args[0]);
-  TextBuilder out(vm);
-  CHECK(charge(vm, text.length));
-  auto translate_one = [&](u32 index) {
-    Value found = unwrap_subclass(vm, TRY(dict_get(vm, args[1], small_int(text[index]))));
-    if (found.is_empty()) {
-      out.put(text[index]);
-    } else if (found.is(Kind::Str)) {
-      CHECK(charge_for(vm, text_of(vm, found)));
-      CHECK(out.put_long(text_of(vm, found)));
-    } else if (found.is_integer()) {
-      u64 code = TRY(index_argument(vm, found)).as_int();
-      if (code > MAX_CHARACTER)
-        return raise_error(vm, Type::ValueError, "character mapping must be in range(0x110000)");
-      out.put(u32(code));
-    } else if (!found.is_none()) {
-      return raise_error(vm, Type::TypeError, "character mapping must return integer, None or str");
-    }
-    return none();
-  };
-  CHECK(for_each_index(vm, text.length, translate_one, out));
-  return out.finish();
-}
-
-// What str.maketrans() gives for two or three strings.
-static FN Value translation_table(Vm& vm, Args args) {
-  Value unwanted = args.get(2, empty_str());
-  if (!args[0].is(Kind::Str) || !args[1].is(Kind::Str) || !unwanted.is(Kind::Str)) return defer();
-  Text from = text_of(vm, args[0]), to = text_of(vm, args[1]), dropped = text_of(vm, unwanted);
-  if (from.length != to.length) return defer();
-  u32 count = from.length + dropped.length;
-  CHECK(charge(vm, count));
-  Value table = TRY(once(vm, [&] { return new_dict(vm, smaller(count, FEW_ITEMS)); }));
-  CHECK(for_each_index(vm, count, [&](u32 index) {
-    bool is_kept = index < from.length;
-    Value key = small_int(is_kept ? from[index] : dropped[index - from.length]);
-    CHECK(dict_set(vm, table, key, is_kept ? small_int(to[index]) : none()));
-    return none();
-  }));
-  return table;
-}
-
-static FN Value translate_bytes(Vm& vm, Args args) {
-  Value self = args[0];
-  bool mapped = !args[1].is_none();
-  Text text = any_text_of(vm, self), table = mapped ? any_text_of(vm, TRY(string_argument(vm, self, args[1]))) : text;
-  Text unwanted = any_text_of(vm, args.count > 2 ? TRY(string_argument(vm, self, args[2])) : empty_str());
-  if (mapped && table.length != 256)
-    return raise_error(vm, Type::ValueError, "translation table must be 256 characters long");
-  CHECK(charge_for(vm, text));
-  TextBuilder out(vm);
-  auto translate_one = [&](u32 index) {
-    if (unwanted.length && TRY(find_text(vm, unwanted, text.slice(index, index + 1))).as_int() >= 0) return none();
-    out.put(u32(mapped ? table.data[text.data[index]] : text.data[index]));
-    return none();
-  };
-  CHECK(for_each_index(vm, text.length, translate_one, out));
-  return finish_string(vm, self.kind(), out);
-}
-
 static FN Value character_of(Vm& vm, Args args) {
   i64 code = TRY(index_argument(vm, args[0])).as_int();
   if (u64(code) <= MAX_CHARACTER) return make_character(vm, u32(code));
@@ -261,10 +198,7 @@ NATIVE_TABLE(string_characters,
   {"str.isdecimal", is_decimal, 1, 1},
   {"str.isnumeric", is_numeric, 1, 1},
   {"str.isprintable", is_all_printable, 1, 1},
-  {"str.isidentifier", is_identifier, 1, 1},
-  {"translation_table", translation_table, 2, 3},
-  {"str.translate", translate_str, 2, 2},
-  {"bytes|bytearray.translate", translate_bytes, 2, 3});
+  {"str.isidentifier", is_identifier, 1, 1});
 // clang-format on
 
 }  // namespace snek

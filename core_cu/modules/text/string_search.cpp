@@ -77,7 +77,9 @@ static FN Value count(Vm& vm, Args args) {
   u32 total = 0;
   if (part.length == 1) {
     auto count_range = [&](u32 first, u32 stop) {
-      for (u32 index = first, wanted = part[0]; index < stop; index++) total += text[index] == wanted;
+      u32 wanted = part[0];
+      if (!text.wide && wanted < 256) total += count_occurrences(text.data + first, stop - first, u8(wanted));
+      for (u32 index = first; text.wide && index < stop; index++) total += text[index] == wanted;
     };
     CHECK(for_each_range(vm, text.length, CHARACTERS_A_UNIT, count_range, total));
     return small_int(total);
@@ -138,12 +140,28 @@ static FN Value remove_suffix(Vm& vm, Args args) {
   return remove_affix(vm, args, true, "removesuffix() argument must be str, not %t");
 }
 
+// All three are narrow.
+static FN Value replace_character(Vm& vm, Kind kind, Text text, u8 old, u8 fresh) {
+  CHECK(charge_for(vm, text));
+  TextBuilder out(vm);
+  CHECK(out.reserve_once(text.length, false));
+  auto copy_range = [&](u32 first, u32 stop) {
+    out.put_each(stop - first,
+                 [=](u32 index) { return text.data[first + index] == old ? fresh : text.data[first + index]; });
+  };
+  CHECK(for_each_range(vm, text.length, CHARACTERS_A_UNIT, copy_range, out));
+  return finish_string(vm, kind, out);
+}
+
 static FN Value replace(Vm& vm, Args args) {
   Value self = args[0];
   Text text = any_text_of(vm, self);
   Text old = any_text_of(vm, TRY(string_argument(vm, self, args[1], "replace() argument 1 must be str, not %t")));
   Text fresh = any_text_of(vm, TRY(string_argument(vm, self, args[2], "replace() argument 2 must be str, not %t")));
   u64 limit = TRY(index_argument(vm, args.get(3, small_int(-1)))).as_int(), done = 0;
+  if (old.length == 1 && fresh.length == 1 && !(text.wide | old.wide | fresh.wide) && limit >= text.length &&
+      TRY(find_text(vm, text, old)).as_int() >= 0)
+    return replace_character(vm, self.kind(), text, old.data[0], fresh.data[0]);
   TextBuilder out(vm);
   u32 start = 0;
   auto replace_next = [&] {

@@ -1,5 +1,6 @@
 // Converting elements to and from Lanes, broadcasting, and copying.
 #include "objects/arrays/planes.h"
+#include "vector_loops.h"
 
 namespace snek::arrays {
 
@@ -43,7 +44,30 @@ INLINE void for_type(Element type, Body body) {
   }
 }
 
+// Calls body(type, domain, index) for contiguous elements, in a loop that knows both.
+template <class Body>
+INLINE void convert_in_vectors(Element given, Domain domain, u32 count, Body body) {
+  for_type(given, [&](Element type) INLINE_LAMBDA {
+    auto run = [&](Domain known)
+                   INLINE_LAMBDA { run_in_vectors(count, [&](u64 index) INLINE_LAMBDA { body(type, known, index); }); };
+    domain == Domain::Real ? run(Domain::Real) : domain == Domain::Signed ? run(Domain::Signed) : run(Domain::Unsigned);
+  });
+}
+
+static VECTOR_FN void load_vectors(Element given, const u8* data, Domain wanted, Lane* buffer, u32 count) {
+  convert_in_vectors(given, wanted, count, [&](Element type, Domain domain, u64 index) INLINE_LAMBDA {
+    buffer[index].word = lane_from_bits(type, load_bits(size_of(type), data + index * size_of(type)), domain).word;
+  });
+}
+
+static VECTOR_FN void store_vectors(Element given, u8* data, Domain held, const Lane* lanes, u32 count) {
+  convert_in_vectors(given, held, count, [&](Element type, Domain domain, u64 index) INLINE_LAMBDA {
+    store_bits(size_of(type), data + index * size_of(type), bits_from_lane(type, {lanes[index].word}, domain));
+  });
+}
+
 FN void convert_to_lanes(Element given, const u8* data, i32 step, Domain domain, Lane* buffer, u32 count) {
+  if (is_worth_vectorizing(count) && step == 1) return load_vectors(given, data, domain, buffer, count);
   for_type(given, [&](Element type) INLINE_LAMBDA {
     u32 size = size_of(type);
     FOR_EACH_LANE(buffer[index] = lane_from_bits(type, load_bits(size, data + place * size), domain));
@@ -51,6 +75,8 @@ FN void convert_to_lanes(Element given, const u8* data, i32 step, Domain domain,
 }
 
 FN void store_lanes(Element given, u8* data, i32 step, Domain domain, Run run, u32 count) {
+  if (is_worth_vectorizing(count) && step == 1 && run.step == 1)
+    return store_vectors(given, data, domain, run.lanes, count);
   for_type(given, [&](Element type) INLINE_LAMBDA {
     u32 size = size_of(type);
     FOR_EACH_LANE(store_bits(size, data + place * size, bits_from_lane(type, run.lanes[index * run.step], domain)));

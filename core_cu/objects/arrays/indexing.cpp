@@ -1,6 +1,7 @@
 // Subscripts of arrays: single elements, views, and selection along the first axis by integers or a mask.
 #include "objects/arrays/operations.h"
 #include "shared_loops.h"
+#include "vector_loops.h"
 
 namespace snek {
 namespace arrays {
@@ -100,17 +101,17 @@ FN Value nonzero_places(Vm& vm, Value array) {
   CHECK(open_numbers(vm, array, mask));
   if (mask.type != Element::Bool || !mask.is_contiguous) CHECK(make_temporary(vm, mask, Element::Bool));
   CHECK(charge_for_elements(vm, mask.count));
-  u32 count = 0;
-  NO_UNROLL
-  for (u32 index = 0; index < mask.count; index++) count += mask.data[index] != 0;
+  u32 count = u32(sum_in_vectors(mask.count, [&](u64 index) { return mask.data[index] != 0; }));
   places.axes = 1, places.shape[0] = count;
   Value result = TRY(new_ndarray(vm, TRY(dtype_for(vm, mask.dtype, Element::Int64)), places));
   Lane* lanes = reinterpret_cast<Lane*>(places.data);
   // Another interpreter may change a bound mask meanwhile, so neither end is relied on.
   NO_UNROLL
   for (u32 index = 0, found = 0; found < count; index++) {
-    lanes[found].word = index;
-    found += index >= mask.count || mask.data[index] != 0;
+    bool is_set = index >= mask.count || mask.data[index] != 0;
+    // A branch would cost a CPU more than the store, and the store would cost a GPU more.
+    if (HAS_VECTORS || is_set) lanes[found].word = index;
+    found += is_set;
   }
   return result;
 }

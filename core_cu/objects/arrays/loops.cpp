@@ -2,6 +2,7 @@
 #include "fused.h"
 #include "objects/arrays/arithmetic.h"
 #include "objects/arrays/planes.h"
+#include "vector_loops.h"
 
 namespace snek::arrays {
 
@@ -33,6 +34,12 @@ static FN u32 run_real_loop(Loop loop, Run out, Run first, Run second, u32 count
 INLINE void divide_by(i64 divisor, bool wants_remainder, Run out, Run first, u32 count) {
   int shift = trailing_zeros(divisor);
   bool is_power = divisor >> shift == 1;
+  if (is_power && is_worth_vectorizing(count) && out.step == 1 && first.step == 1) {
+    return run_in_vectors(count, [&](u64 index) {
+      out.lanes[index].word =
+          wants_remainder ? first.lanes[index].word & (divisor - 1) : first.lanes[index].integer >> shift;
+    });
+  }
   NO_UNROLL
   for (; count; count--, out.lanes += out.step, first.lanes += first.step) {
     i64 x = first.lanes->integer, sign = x >> 63;
@@ -53,12 +60,66 @@ static FN u32 run_integer_loop(Loop loop, Run out, Run first, Run second, u32 co
   }
 }
 
+// The output is contiguous, and each input is too or is one number. Returns whether a result may mean a Trouble.
+template <bool IS_REAL, Operation OPERATION>
+INLINE bool run_vector_pairs(Loop given, Lane* out, Run first, Run second, u32 count) {
+  Loop loop = {OPERATION, given.input, given.output};
+  auto run = [&](auto x_at, auto y_at) INLINE_LAMBDA {
+    return sum_in_vectors(count, [&](u64 index) INLINE_LAMBDA {
+      u32 unused = 0;
+      u64 result = out[index].word = result_of(loop, IS_REAL, {x_at(index)}, {y_at(index)}, unused).word;
+      return IS_REAL && rule_of(OPERATION) != Rule::Test && !is_finite(double_from_bits(result));
+    });
+  };
+  auto each = [](Run run) { return [lanes = run.lanes](u64 index) { return lanes[index].word; }; };
+  auto single = [](Run run) { return [word = run.lanes->word](u64) { return word; }; };
+  if (is_unary(OPERATION)) return run(each(first), each(first));
+  return !first.step    ? run(single(first), each(second))
+         : !second.step ? run(each(first), single(second))
+                        : run(each(first), each(second));
+}
+
+#define VECTOR_LOOP(id) \
+  case Operation::id: return !run_vector_pairs<IS_REAL, Operation::id>(loop, out, first, second, count) || is_in_place;
+
+// Returns whether that is all there is to do. Troubles are found by running the plain loop afterwards, except that an
+// operation in place reports none.
+static VECTOR_FN bool run_vector_loop(Loop loop, Lane* out, Run first, Run second, u32 count) {
+  bool is_in_place = out == first.lanes || out == second.lanes;
+  if (is_real(loop.input)) {
+    constexpr bool IS_REAL = true;
+    switch (loop.operation) {
+      COMMON_OPERATIONS(VECTOR_LOOP)
+      COMMON_ON_REALS(VECTOR_LOOP)
+      default: return false;
+    }
+  }
+  constexpr bool IS_REAL = false;
+  switch (loop.operation) {
+    COMMON_OPERATIONS(VECTOR_LOOP)
+    COMMON_ON_INTEGERS(VECTOR_LOOP)
+    default: return false;
+  }
+}
+
+// A running total reads what the loop has just written, and so does not.
+INLINE bool suits_vectors(Run out, Run input, u32 count) {
+  u64 distance = magnitude_of(i64(reinterpret_cast<u64>(out.lanes) - reinterpret_cast<u64>(input.lanes))) / 8;
+  return input.step == 1 ? !distance || distance >= count : !input.step && distance >= count;
+}
+
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count) {
+  if constexpr (HAS_VECTORS) {
+    bool is_dense = is_worth_vectorizing(count) && out.step == 1 && (first.step || !is_unary(loop.operation)) &&
+                    (first.step || second.step) && suits_vectors(out, first, count) &&
+                    suits_vectors(out, second, count);
+    if (is_dense && run_vector_loop(loop, out.lanes, first, second, count)) return 0;
+  }
   if (is_real(loop.input)) return run_real_loop(loop, out, first, second, count);
   return run_integer_loop(loop, out, first, second, count);
 }
 
-INLINE u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length) {
+INLINE u32 run_in_blocks(Loop loop, Row out, Row first, Row second, u32 length) {
   Domain domain = domain_of(loop.input), given = domain_of(loop.output);
   bool is_direct = out.type == loop.output && is_native(out.type, given);
   if (is_direct && is_native(first.type, domain) && is_native(second.type, domain))
@@ -77,10 +138,14 @@ INLINE u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length) {
   return troubles;
 }
 
+FN u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length) {
+  return run_in_blocks(loop, out, first, second, length);
+}
+
 FN u32 run_on_rows(Loop loop, Strided* operands, u32 count) {
   u32 troubles = 0;
   for_each_row<3>(operands, count, [&](const Row* rows, u32 length) {
-    troubles |= run_on_row(loop, rows[0], rows[1], rows[2], length);
+    troubles |= run_in_blocks(loop, rows[0], rows[1], rows[2], length);
   });
   return troubles;
 }

@@ -61,8 +61,9 @@ FN bool adopt_type(Strided& operand, Element type);
 // Returns the Troubles.
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count);
 FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count);  // the same, for doubles
+FN u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length);              // the same, for any types
 
-// The same for arrays of any types, alone or with the lanes of a warp. operands[0] is the output, and the inputs
+// The same for whole arrays, alone or with the lanes of a warp. operands[0] is the output, and the inputs
 // follow. They use up their layouts.
 FN u32 run_on_rows(Loop loop, Strided* operands, u32 count);
 FN u32 share_loop(Loop loop, Strided* operands, u32 count);

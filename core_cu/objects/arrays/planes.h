@@ -10,16 +10,6 @@
 
 namespace snek::arrays {
 
-// Elements that lie `step` apart.
-struct Row {
-  u8* data;
-  i32 step;
-  Element type;
-
-  INLINE u8* at(i64 index) const { return data + index * step * i64(size_of(type)); }
-  INLINE Run lanes() const { return {reinterpret_cast<Lane*>(data), step}; }  // if that is what they are
-};
-
 // Calls body(rows, length) for rows that together cover the operands, which are as for Planes. If there are fewer than
 // COUNT, the last stands for the others.
 template <u32 COUNT, class Body>

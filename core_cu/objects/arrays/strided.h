@@ -14,7 +14,7 @@ namespace snek::arrays {
 
 constexpr u32 MOST_AXES = 12;
 constexpr u64 MOST_ELEMENTS = 0x7fffffff;
-constexpr u32 BLOCK = REGISTER_STRIDE > 1 ? 8 : 64;  // a GPU's stack is small
+constexpr u32 BLOCK = REGISTER_STRIDE > 1 ? 8 : 256;  // a GPU's stack is small
 
 union Lane {
   u64 word;
@@ -120,6 +120,16 @@ FN Value charge_for_elements(Vm& vm, u64 count);
 struct Run {
   Lane* lanes;
   i32 step;
+};
+
+// Elements that lie `step` apart.
+struct Row {
+  u8* data;
+  i32 step;
+  Element type;
+
+  INLINE u8* at(i64 index) const { return data + index * step * i64(size_of(type)); }
+  INLINE Run lanes() const { return {reinterpret_cast<Lane*>(data), step}; }  // if that is what they are
 };
 
 // These convert up to BLOCK elements. Loading uses the buffer only if they are not Lanes already.

@@ -42,6 +42,7 @@ FN Value write_str(Vm& vm, TextBuilder& out, Value value);
 // early item. It makes no call, counts no steps, and defers for anything else.
 INLINE Value fast_less_than(const Vm& vm, Value left, Value right) {
   constexpr u32 FIRST_FEW = 4;
+  bool is_nested = left.is(Kind::Tuple);
   NO_UNROLL
   for (u32 depth = 0; left.is(Kind::Tuple) && right.is(Kind::Tuple); depth++) {
     const Tuple *first = view<Tuple>(vm, left), *second = view<Tuple>(vm, right);
@@ -64,9 +65,13 @@ INLINE Value fast_less_than(const Vm& vm, Value left, Value right) {
   u32 index = 0, shared = smaller(first.length, second.length);
   if (first.wide || second.wide || shared >= SHORT_TEXT) return defer();
   NO_UNROLL
-  while (index < shared && first.data[index] == second.data[index]) index++;
-  if (index < shared) return boolean(first.data[index] < second.data[index]);
-  return first.length == second.length ? defer() : boolean(first.length < second.length);
+  for (; index < shared; index += 8) {
+    u64 ours = words_of(first)[index / 8], theirs = words_of(second)[index / 8];
+    if (ours == theirs) continue;
+    u32 byte = trailing_zeros(ours ^ theirs) / 8;
+    if (index + byte < shared) return boolean(u8(ours >> 8 * byte) < u8(theirs >> 8 * byte));
+  }
+  return first.length == second.length && is_nested ? defer() : boolean(first.length < second.length);
 }
 
 // Computes left < right, for sorting and the like. It defers if the types cannot be compared.

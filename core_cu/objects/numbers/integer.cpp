@@ -1,6 +1,8 @@
 // Ints of any size. number.cpp has the quick paths for those of up to 128 bits.
 #include "objects/numbers/integer.h"
 
+#include "vector_loops.h"
+
 namespace snek {
 
 // Keeps every count of limbs or bytes within 32 bits.
@@ -292,7 +294,16 @@ FN Value integer_bitwise(Vm& vm, BinaryOp op, Value left, Value right) {
   u32* limbs = limbs_of(vm, result);
   bool negative = combine_bits(op, first.negative, second.negative);
   Complement from_first(first.negative), from_second(second.negative), back(negative);
+  u32 plain = first.negative || second.negative ? 0 : smaller(first.limbs.length, second.limbs.length);
   auto combine = [&](u32 index, u32 stop) {
+    if (u32 end = smaller(stop, plain); index < end && is_worth_vectorizing(end - index)) {
+      const u32 *ours = first.limbs.data + index, *theirs = second.limbs.data + index;
+      u32 *results = limbs + index, shared = 0 - u32(op != BinaryOp::Xor), sole = 0 - u32(op != BinaryOp::And);
+      run_in_vectors(end - index, [=](u64 at) {
+        results[at] = (ours[at] & theirs[at] & shared) | ((ours[at] ^ theirs[at]) & sole);
+      });
+      index = end;
+    }
     NO_UNROLL
     for (; index < stop; index++) {
       u32 limb = combine_bits(op, from_first.next(first.limbs.at(index)), from_second.next(second.limbs.at(index)));

@@ -67,11 +67,11 @@ FN Value write_magnitude(Vm& vm, TextBuilder& out, Value integer, u32 base, bool
   if (count > MAX_TEXT_LENGTH) return out.put_many('0', count);
   if (count >= FEW_ITEMS) CHECK(out.reserve_once(count, false));
   auto spell = [&](u32 first, u32 stop) {
-    NO_UNROLL
-    for (u64 index = count - first; index-- > count - stop && !out.failed();) {
-      u32 digit = u32(bits_from(number.limbs, index * width)) & (base - 1);
-      out.put(digit + (digit < 10 ? '0' : upper ? 'A' - 10 : 'a' - 10));
-    }
+    out.put_each(stop - first, [=, limbs = number.limbs](u32 index) {
+      u64 place = (count - 1 - first - index) * width;
+      u32 digit = u32((u64(limbs.at(place / 32 + 1)) << 32 | limbs.at(place / 32)) >> place % 32) & (base - 1);
+      return digit + (digit < 10 ? '0' : upper ? 'A' - 10 : 'a' - 10);
+    });
   };
   return for_each_range(vm, u32(count), 2, spell, out);
 }

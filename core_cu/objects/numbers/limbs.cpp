@@ -88,17 +88,28 @@ FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits, u32 carried) {
   return u32(carry);
 }
 
+// A CPU multiplies whole words as quickly as limbs, and can load them from any address.
+constexpr bool TAKES_PAIRS = REGISTER_STRIDE == 1;
+
+INLINE u64 pair_at(const u32* limbs) { return limbs[0] | u64(limbs[1]) << 32; }
+INLINE void set_pair(u32* limbs, u64 pair) { limbs[0] = u32(pair), limbs[1] = u32(pair >> 32); }
+
+// It takes two rows at a time, which halves the passes over the product.
 FN void multiply_by_rows(u32* product, Limbs longer, Limbs shorter) {
   NO_UNROLL
-  for (u32 row = 0; row < shorter.length; row++) {
-    u64 factor = shorter.data[row], carry = 0;
-    u32* target = product + row;
-    for (u32 index = 0; index < longer.length; index++) {
-      carry += factor * longer.data[index] + target[index];
-      target[index] = u32(carry);
-      carry >>= 32;
+  for (u32 row = 0; row < shorter.length; row += 2) {
+    u64 factor = shorter.data[row] | u64(shorter.at(row + 1)) << 32, carry = 0;
+    u32 *target = product + row, index = 0;
+    for (; TAKES_PAIRS && index + 1 < longer.length; index += 2) {
+      u128 total = u128(factor) * pair_at(longer.data + index) + pair_at(target + index) + carry;
+      set_pair(target + index, u64(total)), carry = u64(total >> 64);
     }
-    target[longer.length] = u32(carry);
+    for (; index < longer.length; index++) {
+      u64 limb = longer.data[index], low = u32(factor) * limb + target[index] + u32(carry);
+      target[index] = u32(low), carry = (factor >> 32) * limb + (carry >> 32) + (low >> 32);
+    }
+    target[index] = u32(carry);
+    if (row + 1 < shorter.length) target[index + 1] = u32(carry >> 32);
   }
 }
 
@@ -159,7 +170,14 @@ FN u32 divide_window(u32* window, Limbs divisor) {
   u64 leading = u64(divisor.data[size - 1]) << 32 | divisor.data[size - 2];
   u32 estimate = estimate_quotient(u64(window[size]) << 32 | window[size - 1], window[size - 2], leading);
   u64 carry = 0;
-  for (u32 index = 0; index < size; index++) {
+  u32 index = 0;
+  for (; TAKES_PAIRS && index + 1 < size; index += 2) {
+    u128 total = u128(estimate) * pair_at(divisor.data + index);
+    u64 pair = pair_at(window + index), rest = pair - u64(total);
+    set_pair(window + index, rest - carry);
+    carry = u64(total >> 64) + (pair < u64(total)) + (rest < carry);
+  }
+  for (; index < size; index++) {
     carry += u64(estimate) * divisor.data[index];
     u32 low = u32(carry), limb = window[index];
     window[index] = limb - low;

@@ -9,7 +9,6 @@ namespace snek {
 struct Narrow {
   // Work on a Str of this length is so brief that it is charged without checking the limits.
   static constexpr u32 LONGEST = 4096;
-  static constexpr u64 EACH_BYTE = 0x0101010101010101, LOW_BITS = 127 * EACH_BYTE;
 
   const u64* words;
   u32 length;
@@ -25,10 +24,7 @@ struct Narrow {
   INLINE u32 operator[](u32 index) const { return reinterpret_cast<const u8*>(words)[index]; }
 
   // Returns a mask with the top bit set in each byte of the word that equals this character.
-  INLINE u64 marks(u32 word, u32 character) const {
-    u64 differences = words[word] ^ character * EACH_BYTE;
-    return ~(((differences & LOW_BITS) + LOW_BITS) | differences | LOW_BITS);
-  }
+  INLINE u64 marks(u32 word, u32 character) const { return mark_zeros(words[word] ^ character * EACH_BYTE); }
 
   // Returns the next index of the character, or the length if it is absent. It must not be 0, which pads the last word.
   INLINE u32 find(u32 character, u32 from = 0) const {

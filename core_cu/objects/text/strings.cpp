@@ -49,9 +49,11 @@ struct WordWriter {
     Text text = CALLS ? text_of(vm, part) : text_of(view<Str>(vm, part));
     const u64* words = words_of(text);
     i32 left = text.length;
-    if (CALLS && left >= 32 && !filled) {
-      copy_words(next, words, left / 8);
+    if (CALLS && left >= (filled ? 128 : 32)) {
+      flush();
+      copy_bytes(reinterpret_cast<u8*>(next) + filled / 8, words, left & ~7);
       next += left / 8, words += left / 8, left %= 8;
+      pending = filled ? words[-1] >> (64 - filled) : 0;
     }
     NO_UNROLL
     for (; left > 0; left -= 8) {
@@ -190,8 +192,12 @@ static FN Value slice_string(Vm& vm, Value string, Value slice) {
     return make_string(vm, string.kind(), text.slice(start, start + picked.count));
   }
   TextBuilder out(vm);
+  auto character_at = [=](u32 index) { return text[u32(picked.start) + index * u32(picked.step)]; };
+  auto is_narrow = [=](u32 index) { return character_at(index) < 256; };
+  bool wide = text.wide && TRY(skip_while(vm, 0, picked.count, is_narrow)) != small_int(picked.count);
+  if (wide || picked.count >= FEW_ITEMS) CHECK(out.reserve_once(picked.count, wide));
   auto pick = [&](u32 first, u32 stop) {
-    for (u32 index = first; index < stop; index++) out.put(text[u32(picked.start + index * picked.step)]);
+    out.put_each(stop - first, [=](u32 index) { return character_at(first + index); });
   };
   CHECK(for_each_range(vm, picked.count, 4, pick, out));
   return finish_string(vm, string.kind(), out);
@@ -243,7 +249,15 @@ FN Value string_get_item(Vm& vm, Value string, Value key) {
   return item < 256 ? narrow_character(u8(item)) : make_character(vm, item);
 }
 
+static FN Value long_matching_length(Vm& vm, Text text, Text part) {
+  return skip_ranges(vm, 0, part.length, [=](u32 first, u32 count) {
+    u64 start = u64(first) << 2 * text.wide;
+    return count_leading_equal(text.data + start, part.data + start, count << 2 * text.wide) >> 2 * text.wide;
+  });
+}
+
 FN Value matching_length(Vm& vm, Text text, Text part) {
+  if (part.length >= SHORT_TEXT && text.wide == part.wide) return long_matching_length(vm, text, part);
   return skip_while(vm, 0, part.length, [=](u32 index) { return text[index] == part[index]; });
 }
 
@@ -258,6 +272,10 @@ struct Search {
   // The first of these places at which the part's first and last characters match, or `stop`.
   INLINE u32 next_candidate(u32 number, u32 stop) const {
     u32 first = part[0], final = part[part.length - 1];
+    if (stop - number >= FEWEST_SCANNED && !text.wide && (first | final) < 256) {
+      const u8* lowest = text.data + place(backwards ? stop - 1 : number);
+      return number + count_places_without(lowest, stop - number, {u8(first), u8(final), part.length - 1}, backwards);
+    }
     NO_UNROLL
     while (number < stop && (text[place(number)] != first || text[place(number) + part.length - 1] != final)) number++;
     return number;
@@ -267,8 +285,8 @@ struct Search {
 static FN Value find_far(Vm& vm, Search search, u32 tried) {
   Text text = search.text, part = search.part;
   auto try_next = [&] {
-    u32 stop = tried + smaller(search.places - tried, FEW_ITEMS), number = search.next_candidate(tried, stop),
-        matched = 0;
+    u32 stop = tried + smaller(search.places - tried, (text.wide ? 1 : 16) * FEW_ITEMS),
+        number = search.next_candidate(tried, stop), matched = 0;
     if (number < stop) {
       matched = u32(TRY(matching_length(vm, text.slice(search.place(number), text.length), part)).as_int());
       stop = number + 1;
@@ -320,7 +338,9 @@ FN Value string_contains(Vm& vm, Value string, Value part) {
 }
 
 FN Value ascii_length(Vm& vm, Text text) {
-  return skip_while(vm, 0, text.length, [=](u32 index) { return text[index] < 128; });
+  if (text.wide) return skip_while(vm, 0, text.length, [=](u32 index) { return text[index] < 128; });
+  return skip_ranges(vm, 0, text.length,
+                     [=](u32 first, u32 count) { return count_leading_ascii(text.data + first, count); });
 }
 
 FN void write_hex(TextBuilder& out, u32 number, u32 digits) {

@@ -206,14 +206,7 @@ FN bool TextBuilder::make_room(u64 more, bool wide) {
 
 FN void TextBuilder::repeat_in_general(u32 character, u64 count) {
   if (count == 0 || !make_room(count, character > 255)) return;
-  NO_UNROLL
-  for (; count; count--, length_++) {
-    if (wide_) {
-      reinterpret_cast<u32*>(data_)[length_] = character;
-    } else {
-      data_[length_] = u8(character);
-    }
-  }
+  put_each(u32(count), [=](u32) { return character; });
 }
 
 // Finds room for a few narrow characters with no call, if the builder has it, is still empty, or can grow in place.

@@ -3,6 +3,7 @@
 
 #include "memory/pausing/bulk.h"
 #include "objects/hashing.h"
+#include "objects/text/scanning.h"
 
 namespace snek {
 
@@ -127,6 +128,8 @@ class TextBuilder {
   INLINE void put(u32 character) {
     if (LIKELY(length_ < capacity_ && !wide_ && character < 256)) {
       data_[length_++] = u8(character);
+    } else if (REGISTER_STRIDE == 1 && length_ < capacity_ && wide_) {  // A GPU's code is better kept short.
+      reinterpret_cast<u32*>(data_)[length_++] = character;
     } else {
       put_repeated(character, 1);
     }
@@ -135,6 +138,18 @@ class TextBuilder {
   FN void put(const char* literal);
   FN void put_repeated(u32 character, u64 count);
   FN void put_decimal(i64 number);
+
+  // Appends character_at(index) for each index below `count`. They must be narrow unless the builder is wide already.
+  template <class CharacterAt>
+  INLINE void put_each(u32 count, CharacterAt character_at) {
+    if (!count || !(count <= capacity_ - length_ || make_room(count, false))) return;
+    u32 start = length_;
+    length_ += count;
+    if (!wide_) return write_bytes(data_ + start, count, character_at);
+    u32* characters = reinterpret_cast<u32*>(data_) + start;
+    NO_UNROLL
+    for (u32 index = 0; index < count; index++) characters[index] = character_at(index);
+  }
 
   // The same for a text or a count of any size, in loops that can pause.
   INLINE Value put_long(Text text) {

@@ -21,7 +21,7 @@ INLINE i64 try_hash(const Heap& heap, Value key) {
   NO_UNROLL
   for (u32 index = 0, count = tuple.item_count(); index < count; index++) {
     Value item = tuple.item(index);
-    i64 hash = item.is(Kind::Str) ? heap.view<Str>(item).load(&Str::hash) : item.as_int();
+    i64 hash = item.is(Kind::Str) ? try_hash_text(heap, item) : item.as_int();
     if (item.is(Kind::Str) ? !hash : !item.is_int() || item.payload() + (1u << 28) >= 1u << 29) return NO_HASH;
     mixer.add(hash == -1 ? -2 : hash);
   }
@@ -29,7 +29,7 @@ INLINE i64 try_hash(const Heap& heap, Value key) {
   return mixer.result();
 }
 
-// Whether two keys are equal. For Tuples it is NO only if small ints tell them apart.
+// Whether two keys are equal. For Tuples it is NO only if small ints or short Strs tell them apart.
 INLINE Answer try_same_key(const Heap& heap, Value left, Value right) {
   constexpr u32 LONGEST = 16;
   if (left == right) return YES;
@@ -41,7 +41,9 @@ INLINE Answer try_same_key(const Heap& heap, Value left, Value right) {
   NO_UNROLL
   for (u32 index = 0; index < count; index++) {
     left = ours.item(index), right = theirs.item(index);
-    if (left != right) return left.is_int() && right.is_int() ? NO : UNKNOWN;
+    if (left == right) continue;
+    if (!left.is(Kind::Str) || !right.is(Kind::Str)) return left.is_int() && right.is_int() ? NO : UNKNOWN;
+    if (Answer same = try_same_text(heap, left, right); same != YES) return same;
   }
   return YES;
 }

@@ -182,8 +182,6 @@ class _:
 def bytes_from_hex(text: str, /) -> bytes:
     if not isinstance(text, str):
         raise TypeError(f"fromhex() argument must be str, not {type_name(text)}")
-    if type(text) is str and len(text) > 2048 and not len(text) % 2 and not text.strip("0123456789abcdefABCDEF"):
-        return b"".join([bytes_from_hex(text[start : start + 2048]) for start in range(0, len(text), 2048)])
     result, index = bytearray(), 0
     while index < len(text):
         if text[index] in " \t\n\r\v\f":
