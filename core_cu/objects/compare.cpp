@@ -34,12 +34,9 @@ static INLINE Value charge_for_comparing(Vm& vm, u32 characters) {
 
 static FN Value long_strs_equal(Vm& vm, Text left, Text right) {
   if (left.length != right.length || left.wide != right.wide) return boolean(false);
-  u32 characters_in_a_word = left.wide ? 2 : 8, count = left.length / characters_in_a_word;
-  Value same = TRY(skip_ranges(vm, 0, count, [=](u32 first, u32 words) {
-    return count_leading_equal(left.data + 8 * u64(first), right.data + 8 * u64(first), 8 * words) / 8;
-  }));
-  CHECK(charge_for_comparing(vm, u32(same.as_int()) * characters_in_a_word));
-  return boolean(same == small_int(count) && partial_word(left) == partial_word(right));
+  u32 length = left.length, same = u32(TRY(matching_length(vm, left, right)).as_int());
+  CHECK(charge_for_comparing(vm, same));
+  return boolean(same == length);
 }
 
 static INLINE Value strs_equal(Vm& vm, Value left, Value right) {
@@ -230,8 +227,9 @@ FN Value equal(Vm& vm, Value left, Value right) {
         Value ours = first[same], theirs = second[same];
         if (ours == theirs) continue;
         if (!ours.is(Kind::Str) || !theirs.is(Kind::Str)) break;
-        if (view<Str>(vm, ours)->length >= SHORT_TEXT && !(ours.is_image() && theirs.is_image())) break;
-        if (!str_equal(vm, ours, theirs)) return boolean(false);
+        if (ours.is_image() && theirs.is_image()) return boolean(false);
+        if (view<Str>(vm, ours)->length >= SHORT_TEXT) break;
+        if (!contents_match(view<Str>(vm, ours), view<Str>(vm, theirs))) return boolean(false);
       }
       if (same == first.length) return boolean(true);
       if (first[same].is_int() && second[same].is_int()) return boolean(false);

@@ -56,6 +56,7 @@ class Occupancy(NamedTuple):
 
     shifts: int = 1  # They take turns in so many groups.
     keeps_blocks_in_step: bool = False  # for compiled code: see core_cu/ports/cuda/lane_group.h
+    interprets: bool = False  # even if there is compiled code
 
 
 ALL_WARPS = Occupancy()

@@ -32,3 +32,14 @@ def test_compiled_code_has_its_own_trial_of_three_ways(speeds):
         tuner.record(tuner.next_trial(), speed[tuner.next_trial()], 0.03)
     assert tuner.best == (in_step if speed[in_step] > speed[half] else max(half, apart, key=speed.get))
     assert tuner.next_trial() == tuner.best
+
+
+@pytest.mark.parametrize(("interpreted", "trials", "wins"), [(50, 0, False), (95, 12, False), (130, 37, True)])
+def test_the_interpreter_is_tried_against_compiled_code_only_if_it_came_near(interpreted, trials, wins):
+    (interpreter := OccupancyTuner()).record(Occupancy(), interpreted, 0.03)
+    tuner, tried = interpreter.for_code(object()), 0
+    for _ in range(45):
+        occupancy = tuner.next_trial()
+        tuner.record(occupancy, interpreted if occupancy.interprets else 100 // occupancy.shifts**2, 0.03)
+        tried += occupancy.interprets
+    assert (tried, tuner.best.interprets) == (trials, wins)

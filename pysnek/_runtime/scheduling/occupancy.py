@@ -6,6 +6,8 @@ phases, which can pass for a difference; so the closer the two come, the longer 
 
 Compiled code starts with the warps of each thread block in step. If half of the warps do better than that, the reason
 may be that its tasks wait too long for each other. So they are then tried against all the warps, out of step.
+
+A few programs are slower compiled. So if the interpreter's slices came near the winner's, it has a last trial.
 """
 
 from pysnek._devices.machine import ALL_WARPS, Occupancy
@@ -13,11 +15,14 @@ from pysnek._devices.machine import ALL_WARPS, Occupancy
 _HALF, _IN_STEP = Occupancy(shifts=2), Occupancy(keeps_blocks_in_step=True)
 _MIN_TRIALS, _MAX_TRIALS = 2, 12
 _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
+_NEAR_SHARE = 0.85  # of the speed of compiled code
 
 
 class OccupancyTuner:
-    def __init__(self, first: Occupancy = ALL_WARPS) -> None:
-        self._begin_trial(first, _HALF)
+    def __init__(self, interpreter: "OccupancyTuner | None" = None) -> None:
+        """A tuner for compiled code is given the interpreter's."""
+        self._begin_trial(ALL_WARPS if interpreter is None else _IN_STEP, _HALF)
+        self._interpreter = interpreter
         self._code: object = None
         self._for_code: OccupancyTuner | None = None
 
@@ -28,7 +33,7 @@ class OccupancyTuner:
     def for_code(self, code: object) -> "OccupancyTuner":
         """Compiled code has a trial of its own."""
         if code is not None and code is not self._code:
-            self._code, self._for_code = code, OccupancyTuner(_IN_STEP)
+            self._code, self._for_code = code, OccupancyTuner(self)
         return self if code is None or self._for_code is None else self._for_code
 
     def next_trial(self) -> Occupancy:
@@ -45,9 +50,15 @@ class OccupancyTuner:
         slower, self.best = sorted(self._samples, key=self._speed)
         is_clear = self._speed(self.best) > self._speed(slower) * (1 + _CLEAR_DIFFERENCE / trials)
         self._is_decided = is_clear or trials >= _MAX_TRIALS
-        if self._is_decided and slower == _IN_STEP:
-            self._begin_trial(_HALF, ALL_WARPS)
+        if not self._is_decided or (interpreter := self._interpreter) is None:
+            return
+        if slower == _IN_STEP and self.best == _HALF:
+            return self._begin_trial(_HALF, ALL_WARPS)
+        self._interpreter = None
+        if interpreter._speed(interpreter.best) > _NEAR_SHARE * self._speed(self.best):
+            self._begin_trial(self.best, interpreter.best._replace(interprets=True))
 
     def _speed(self, occupancy: Occupancy) -> float:
+        """It is 0 if there has been no such slice."""
         samples = self._samples[occupancy]
-        return sum(steps for steps, _ in samples) / sum(seconds for _, seconds in samples)
+        return sum(steps for steps, _ in samples) / (sum(seconds for _, seconds in samples) or 1)

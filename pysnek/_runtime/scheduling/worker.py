@@ -262,7 +262,13 @@ class Worker:
         job.limits.result_words, job.size_classes = self._largest_result(), self.lanes.pool.size_classes
         machine.write(self._job_address, self._job_bytes)
         self._started, self._warps, self.is_consistent = time.perf_counter(), plan.warps, False
-        self.launch = machine.launch(self._job_address, job.image, plan.warps, self._occupancy, may_block, self._code)
+        self.launch = machine.launch(
+            self._job_address, job.image, plan.warps, self._occupancy, may_block, self._running_code
+        )
+
+    @property
+    def _running_code(self) -> BoundCode | None:
+        return None if self._occupancy.interprets else self._code
 
     def _read_job(self) -> None:
         self.machine.read(self._job_address, self._job_bytes)
@@ -302,7 +308,7 @@ class Worker:
         )
         if (compilation := self.device.compilation) is not None:
             self._buffers.compiler_problem = self._buffers.compiler_problem or compilation.problem
-            compilation.note_slice(self._spec, self._code, seconds, counts, ended)
+            compilation.note_slice(self._spec, self._running_code, seconds, counts, ended)
         return SliceReport(counts, seconds, ended, offer[new:], queue.end > 0 and not taken)
 
     def _note_departed(self, migrants: list[Migrant]) -> list[Migrant]:
