@@ -20,6 +20,7 @@ from typing import Any
 
 from held_out_shapes import SHAPES as HELD_OUT
 from pools import CORES, timed
+from varied_shapes import SHAPES as VARIED
 
 import pysnek
 
@@ -139,6 +140,7 @@ def all_shapes(corpora: Path) -> list[Shape]:
         Shape("1,000 texts of 100 KB", count_words, lambda: [f"{text} {text}" * 8 for text in lines(1000, 1000)]),
         Shape("200,000 tasks that read one large dict", price_basket, lambda: range(200_000)),
         Shape("2,000 lists of 2,000 ints as results", list_multiples, lambda: range(2000)),
+        *(Shape(*row) for row in VARIED),
     ]
     return [shape for shape in shapes if shape.task is not run_source or corpora.is_dir()]
 

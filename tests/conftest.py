@@ -80,7 +80,8 @@ def shared(request, monkeypatch):
         request.getfixturevalue("driver")
     for name in ("_SECONDS_TO_JOIN", "_SECONDS_TO_WARM"):
         monkeypatch.setattr(f"pysnek._runtime.backends.shared.{name}", 0)
-    monkeypatch.setattr("pysnek._runtime.scheduling.balancer._MIN_GPU_TASKS_PER_THREAD", 0)
+    for name in ("_MIN_GPU_TASKS_PER_THREAD", "_JOBS_WITHOUT_GPU"):
+        monkeypatch.setattr(f"pysnek._runtime.scheduling.balancer.{name}", 0)
     # The CPU gets a few tasks at a time, whatever its speed.
     monkeypatch.setattr(
         "pysnek._runtime.scheduling.balancer.LoadBalancer.cpu_share", lambda self, tasks: 1 + tasks // 20

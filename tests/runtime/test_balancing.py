@@ -18,8 +18,9 @@ MILLISECOND = THREAD_SPEED / 1000  # in steps of one thread
 class Device:
     """Stands for a Worker. A task is a pair: the steps that it has taken, and those that are left."""
 
-    def __init__(self, number, clock, lengths, lanes, lane_speed, max_speed):
+    def __init__(self, number, clock, lengths, lanes, lane_speed, max_speed, overrun=0.0):
         self.number, self._clock, self._lengths, self._speeds = number, clock, lengths, (lane_speed, max_speed)
+        self._overrun = overrun
         per_warp = -(-lanes // 4224) if number else 1
         self.machine = SimpleNamespace(card=0 if number else None, slice_seconds=0.03 if number else 0.1)
         self.job = SimpleNamespace(lanes=SimpleNamespace(count=lanes, per_warp=per_warp), queue=SimpleNamespace())
@@ -64,7 +65,7 @@ class Device:
         busy_warps = len(np.unique(np.flatnonzero(self._left) // self.job.lanes.per_warp))
         if self._next == len(self._queue) and 0 < self._plan.enough_idle_warps <= self._plan.warps - busy_warps:
             self._deadline = min(self._deadline, self._clock.now + self._plan.grace_seconds)
-        return self._clock.now >= self._deadline or (not busy_warps and self._next == len(self._queue))
+        return self._clock.now >= self._deadline + self._overrun or (not busy_warps and self._next == len(self._queue))
 
     def _age_classes(self):
         return np.where(self._left > 0, np.frexp(self._taken)[1], -1)
@@ -78,7 +79,8 @@ class Device:
             steps=int(self._steps), working=self._working * 1e9, busy=busy, by_age=by_age, stranded=0
         )
         counts.ended_block_words = counts.busy_block_words = 0
-        report = SliceReport(counts, self._clock.now - self._started, self.busy + self._next - busy, untaken, False)
+        seconds, ended = self._clock.now - self._started, self.busy + self._next - busy
+        report = SliceReport(counts, seconds, ended, untaken, False, max(0, seconds - self._plan.seconds))
         self.launch, self.offer, self.busy = None, range(0), busy
         return report
 
@@ -98,7 +100,7 @@ def is_worthwhile(saving):
     return saving is None or saving > 0.002
 
 
-def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deals: None, estimate=None):
+def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deals: None, estimate=None, overrun=0.0):
     """The seconds that a job takes. Its loop is the scheduler's, without inputs, results or waiting."""
     clock = SimpleNamespace(now=0.0)
     for module in (balancer, dealer):
@@ -113,13 +115,15 @@ def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deal
     while deals.queue.count or any(worker.launch or worker.has_work for worker in workers):
         if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and is_worthwhile(deals.gpu_saving):
             lanes, deals.is_shared = min(count, 135_168), True
-            workers.append(Device(1, clock, lengths, lanes, THREAD_SPEED / slowdown, THREAD_SPEED * gpu_threads))
+            speeds = THREAD_SPEED / slowdown, THREAD_SPEED * gpu_threads
+            workers.append(Device(1, clock, lengths, lanes, *speeds, overrun))
         for worker in reversed(workers):
             if worker.launch is None and (tasks := deals.deal(worker)) is not None:
                 worker.fill_queue(tasks, deals.most_arrivals(worker))
                 deals.queue.take(tasks)
                 worker.start(deals.plan(worker))
         clock.now += TICK
+        deals.note_idle_host(TICK)
         watch(clock.now, deals)
         for worker in workers:
             if worker.launch and worker.tick():
@@ -209,6 +213,16 @@ def test_short_tasks_stay_on_a_slow_gpu_and_the_next_job_gives_it_fewer(monkeypa
     lengths, estimate = np.full(50_000, 0.025 * MILLISECOND), TaskEstimate()
     first, *later = (simulate(monkeypatch, lengths, 600, 14, estimate=estimate) for _ in range(3))
     assert first < 1.1 * lengths.sum() / 14 / THREAD_SPEED and max(later) < seconds_on_cpu(lengths)
+
+
+def test_a_slow_gpu_that_overruns_its_slices_gives_up_its_tasks_and_is_left_out_for_a_while(monkeypatch):
+    lengths, estimate = np.full(900, 0.9 * MILLISECOND), TaskEstimate()
+    first, _, *later = (simulate(monkeypatch, lengths, 600, 5, estimate=estimate, overrun=0.04) for _ in range(10))
+    assert first < seconds_on_cpu(lengths) + 0.04 and max(later) < 1.1 * seconds_on_cpu(lengths)
+    assert balancer.LoadBalancer(THREADS, estimate).could_use_gpu(900)
+    assert balancer.LoadBalancer(THREADS, TaskEstimate(1e-3, tasks_lost_on_gpu=900, jobs_without_gpu=8)).could_use_gpu(
+        2000
+    )
 
 
 def test_a_job_of_one_task_for_each_lane_takes_few_slices(monkeypatch):

@@ -35,6 +35,11 @@ _OUTLIER_FACTOR, _MIN_OUTLIER_STEPS = 16, 1 << 14
 # GPU is the faster device, only this share of the GPU's time may go on moves.
 _SECONDS_TO_MOVE_A_TASK, _SECONDS_TO_COPY_A_WORD = 3e-6, 4e-9
 _MIN_GAIN_OF_A_MOVE, _SHARE_FOR_MOVES = 3, 0.06
+# Long builtins can make a GPU's slice end this much too late. The CPU could not be kept busy with a few tasks after each
+# such slice, so it takes them all, unless the GPU is worth this share of its threads.
+_LONG_OVERRUN_SECONDS, _MIN_SHARE_OF_A_LATE_GPU = 0.01, 0.5
+# If the CPU has lost this much more by waiting for the GPU than the GPU has done, so many later jobs do without it.
+_SECONDS_TO_REGRET, _JOBS_WITHOUT_GPU = 0.003, 8
 
 
 @dataclass
@@ -52,6 +57,8 @@ class TaskEstimate:
     are_heavy: bool = False
     lanes_for_a_thread: float = _LANES_FOR_A_THREAD
     gpu_threads: float = 0.0  # that a full GPU is worth; 0 if that job did not show it
+    tasks_lost_on_gpu: int = 0  # the size of a job that the GPU slowed down
+    jobs_without_gpu: int = 0  # how many more jobs, of up to twice that size, leave the GPU out
 
 
 class LoadBalancer:
@@ -69,6 +76,9 @@ class LoadBalancer:
         self.host_idle_seconds = 0.0  # in which the host had nothing to do but wait for a slice
         self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
         self._gpu_slice_seconds = 0.0  # how long its last slice really took
+        self._gpu_steps, self._cpu_idle_seconds = 0, 0.0  # the latter while the host too waited for the GPU
+        self._most_tasks_without_gpu = 2 * estimate.tasks_lost_on_gpu if estimate.jobs_without_gpu else 0
+        estimate.jobs_without_gpu = max(0, estimate.jobs_without_gpu - 1)
 
     def _fewest_gpu_tasks(self, are_heavy: bool) -> int:
         return _MIN_GPU_TASKS_PER_THREAD * self.threads * (_FACTOR_FOR_HEAVY_TASKS if are_heavy else 1)
@@ -97,16 +107,29 @@ class LoadBalancer:
     def _update_estimate(self) -> None:
         if self._all.ended and self._thread_speed:
             self._estimate.seconds = self._all.steps / self._all.ended / self._thread_speed
+            if self._gpu_steps and self._is_known:
+                self._judge_gpu()
 
     @property
     def _has_shown_heaviness(self) -> bool:
         """Whether the first tasks have ended, or have had time to fill their heaps."""
         return self._all.ended >= self.threads or self._all.seconds >= self.threads * _SECONDS_TO_SHOW_HEAVINESS
 
+    def note_idle_cpu(self, seconds: float) -> None:
+        self._cpu_idle_seconds += seconds
+
+    def _judge_gpu(self) -> None:
+        """A program's first job is not held against the GPU, since the next one is shared by what it has shown."""
+        saved = self._gpu_steps / (self._thread_speed * self.threads)
+        is_loss = self._cpu_idle_seconds > saved + _SECONDS_TO_REGRET
+        self._estimate.tasks_lost_on_gpu = self._all.ended
+        self._estimate.jobs_without_gpu = _JOBS_WITHOUT_GPU * is_loss
+
     def record_gpu(self, report: SliceReport) -> None:
         counts, tasks = report.counts, report.ended + report.counts.busy
         self._all.steps += counts.steps
         self._all.ended += report.ended
+        self._gpu_steps += counts.steps
         self._update_estimate()
         self._gpu_slice_seconds = min(report.seconds, _LONGEST_SLICE_SECONDS)
         # A slice that is over almost at once shows only how long it takes to launch one.
@@ -164,6 +187,8 @@ class LoadBalancer:
 
     def could_use_gpu(self, tasks: int) -> bool:
         """Tasks count as heavy until they have shown that they are not."""
+        if tasks <= self._most_tasks_without_gpu:
+            return False
         if not self._has_shown_heaviness and (self._estimate.are_heavy or not self._is_known):
             return tasks >= self._fewest_gpu_tasks(are_heavy=True)
         return tasks >= self.min_gpu_tasks
@@ -225,11 +250,17 @@ class LoadBalancer:
         """A GPU that is short of memory would pass on all the job's tasks, faster than the CPU can run them."""
         return arrivals > max(self.cpu_quota(_LONGEST_SLICE_SECONDS), 2 * _MAX_MOVES_PER_THREAD * self.threads)
 
+    def _is_late_and_slow(self, report: SliceReport) -> bool:
+        steps_to_match = _MIN_SHARE_OF_A_LATE_GPU * self.threads * self._thread_speed * report.seconds
+        return report.overrun_seconds > _LONG_OVERRUN_SECONDS and report.counts.steps < steps_to_match
+
     def select(self, report: SliceReport, unstarted: int, backlog: int) -> Selection | None:
         """Chooses the tasks that move to the CPU after this slice of the GPU. `backlog` already wait for the CPU."""
         counts, tasks = report.counts, unstarted + report.counts.busy
         steps_worth_a_word = self._steps_worth_a_word
-        if counts.busy <= self.last_tasks and unstarted < self.min_gpu_tasks:
+        takes_all = not (unstarted or backlog) and self._is_late_and_slow(report)
+        last_tasks = _MAX_MOVES_PER_THREAD * self.threads if takes_all else self.last_tasks
+        if counts.busy <= last_tasks and unstarted < self.min_gpu_tasks:
             return Selection(0, counts.busy, steps_worth_a_word)
         selection = Selection(steps_worth_a_word=steps_worth_a_word) if counts.stranded else None
         hunger, youngest = self._shared_quota(tasks) - backlog, 0

@@ -223,6 +223,8 @@ class Dealer:
 
     def note_idle_host(self, seconds: float) -> None:
         self._balancer.host_idle_seconds += seconds
+        if self.is_shared and self._workers[0].launch is None:
+            self._balancer.note_idle_cpu(seconds)
 
     def wake_cpu(self) -> None:
         """Ends the CPU's slice early if some of its threads are idle, and there is now more for them to do."""

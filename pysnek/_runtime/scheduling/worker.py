@@ -82,6 +82,7 @@ class SliceReport(NamedTuple):
     ended: int  # the tasks that finished or began to wait
     untaken: range  # of the new tasks that were offered
     is_stalled: bool  # whether the lanes were offered work, and took none
+    overrun_seconds: float = 0.0  # by which it lasted longer than was planned
 
 
 class Worker:
@@ -185,7 +186,7 @@ class Worker:
     @property
     def has_idle_warps(self) -> bool:
         """Whether some of those that may take tasks in the running slice have none."""
-        return self.busy + self.job.queue.end < self._warps or self._live_job().slice.counts.idle_warps > 0
+        return self.busy + self.job.queue.end < self._plan.warps or self._live_job().slice.counts.idle_warps > 0
 
     def _largest_result(self) -> int:
         if (most := self._spec.limits.result_words) is None:
@@ -261,7 +262,7 @@ class Worker:
         this.clock, this.counts, job.waiting.unread = time.monotonic_ns(), _NO_COUNTS, 0
         job.limits.result_words, job.size_classes = self._largest_result(), self.lanes.pool.size_classes
         machine.write(self._job_address, self._job_bytes)
-        self._started, self._warps, self.is_consistent = time.perf_counter(), plan.warps, False
+        self._started, self._plan, self.is_consistent = time.perf_counter(), plan, False
         self.launch = machine.launch(
             self._job_address, job.image, plan.warps, self._occupancy, may_block, self._running_code
         )
@@ -309,7 +310,8 @@ class Worker:
         if (compilation := self.device.compilation) is not None:
             self._buffers.compiler_problem = self._buffers.compiler_problem or compilation.problem
             compilation.note_slice(self._spec, self._running_code, seconds, counts, ended)
-        return SliceReport(counts, seconds, ended, offer[new:], queue.end > 0 and not taken)
+        is_stalled = queue.end > 0 and not taken
+        return SliceReport(counts, seconds, ended, offer[new:], is_stalled, max(0.0, seconds - self._plan.seconds))
 
     def _note_departed(self, migrants: list[Migrant]) -> list[Migrant]:
         self._placement.note_moved(tasks := task_indices(migrants), NOWHERE)
