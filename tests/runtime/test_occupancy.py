@@ -34,6 +34,14 @@ def test_compiled_code_has_its_own_trial_of_three_ways(speeds):
     assert tuner.next_trial() == tuner.best
 
 
+def test_all_the_warps_are_tried_out_of_step_if_half_of_them_nearly_win():
+    speed = {Occupancy(keeps_blocks_in_step=True): 100, Occupancy(shifts=2): 90, Occupancy(): 160}
+    tuner = OccupancyTuner().for_code(object())
+    for _ in range(30):
+        tuner.record(tuner.next_trial(), speed[tuner.next_trial()], 0.03)
+    assert tuner.best == Occupancy()
+
+
 @pytest.mark.parametrize(("interpreted", "trials", "wins"), [(50, 0, False), (95, 12, False), (130, 37, True)])
 def test_the_interpreter_is_tried_against_compiled_code_only_if_it_came_near(interpreted, trials, wins):
     (interpreter := OccupancyTuner()).record(Occupancy(), interpreted, 0.03)

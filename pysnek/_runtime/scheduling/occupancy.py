@@ -4,8 +4,8 @@ More warps hide more latency, but their heaps and frames also push each other ou
 depends on the program, by up to a factor of two either way, so the first full slices try both. Tasks go through
 phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
 
-Compiled code starts with the warps of each thread block in step. If half of the warps do better than that, the reason
-may be that its tasks wait too long for each other. So they are then tried against all the warps, out of step.
+Compiled code starts with the warps of each thread block in step. Half of the warps run out of step. If they come near,
+the reason may be that its tasks wait too long for each other, so the winner is tried against all the warps, out of step.
 
 A few programs are slower compiled. So if the interpreter's slices came near the winner's, it has a last trial.
 """
@@ -15,7 +15,7 @@ from pysnek._devices.machine import ALL_WARPS, Occupancy
 _HALF, _IN_STEP = Occupancy(shifts=2), Occupancy(keeps_blocks_in_step=True)
 _MIN_TRIALS, _MAX_TRIALS = 2, 12
 _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
-_NEAR_SHARE = 0.85  # of the speed of compiled code
+_NEAR_FOR_HALF, _NEAR_FOR_THE_INTERPRETER = 0.8, 0.85  # shares of the winner's speed
 
 
 class OccupancyTuner:
@@ -52,10 +52,10 @@ class OccupancyTuner:
         self._is_decided = is_clear or trials >= _MAX_TRIALS
         if not self._is_decided or (interpreter := self._interpreter) is None:
             return
-        if slower == _IN_STEP and self.best == _HALF:
-            return self._begin_trial(_HALF, ALL_WARPS)
+        if self._rival == _HALF and self._speed(_HALF) > _NEAR_FOR_HALF * self._speed(_IN_STEP):
+            return self._begin_trial(self.best, ALL_WARPS)
         self._interpreter = None
-        if interpreter._speed(interpreter.best) > _NEAR_SHARE * self._speed(self.best):
+        if interpreter._speed(interpreter.best) > _NEAR_FOR_THE_INTERPRETER * self._speed(self.best):
             self._begin_trial(self.best, interpreter.best._replace(interprets=True))
 
     def _speed(self, occupancy: Occupancy) -> float:
