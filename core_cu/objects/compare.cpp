@@ -1,6 +1,7 @@
 // Equality and order.
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
+#include "objects/classes/ticks.h"
 #include "objects/containers/probe.h"
 #include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
@@ -107,6 +108,7 @@ struct OpenPairs {
 // Compares two values without looking at their items. Returns a Bool, or Empty for containers of the same size, whose
 // items must decide. It replaces the values in the pair with their builtin_operand_for() values.
 static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
+  if (pair.left.is(Kind::Instance) && pair.right.is(Kind::Instance)) reduce_to_ticks(vm, pair.left, pair.right);
   if (is_customizable(pair.left)) pair.left = builtin_operand_for(vm, pair.left, Name::eq_);
   if (is_customizable(pair.right)) pair.right = builtin_operand_for(vm, pair.right, Name::eq_);
   Value left = pair.left, right = pair.right;
@@ -262,6 +264,12 @@ static INLINE bool compares_by_contents(Kind family) {
          family == Kind::Set || family == Kind::Range || family == Kind::Slice || family == Kind::Method;
 }
 
+// Gives Empty unless the ticks of the two instances decide.
+static FN Value compare_ticks(Vm& vm, u32 orders, Value left, Value right) {
+  reduce_to_ticks(vm, left, right);
+  return left.is_int() ? boolean(orders & order_of(left.as_int(), right.as_int())) : empty();
+}
+
 // Two sequences are ordered as their first unequal items are, so the loop goes on with those and needs no stack.
 FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Comparing mode) {
   u32 orders = orders_of(comparison);
@@ -298,11 +306,15 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Compari
     if (same == shared) return boolean(orders & order_of(first.length, second.length));
     left = first[same];
     right = second[same];
+    if (left.is(Kind::Instance) && right.is(Kind::Instance)) {
+      if (Value verdict = compare_ticks(vm, orders, left, right); !verdict.is_empty()) return verdict;
+    }
   }
 }
 
 static FN Value less_than_in_general(Vm& vm, Value left, Value right, Comparing mode) {
-  Value verdict = compare(vm, Comparison::Less, left, right, mode);
+  Value verdict = left.is(Kind::Instance) && right.is(Kind::Instance) ? compare_ticks(vm, LESS, left, right) : empty();
+  if (verdict.is_empty()) verdict = compare(vm, Comparison::Less, left, right, mode);
   return verdict.is(Kind::NotImplemented) ? defer() : verdict;
 }
 

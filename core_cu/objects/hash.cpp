@@ -1,6 +1,7 @@
 // Hashes. Those of numbers, tuples, ranges and frozensets are CPython's, because the order of sets shows them.
 #include "objects/classes/class.h"
 #include "objects/classes/protocol.h"
+#include "objects/classes/ticks.h"
 #include "objects/containers/key.h"
 #include "objects/containers/range.h"
 #include "objects/containers/sequence.h"
@@ -92,7 +93,9 @@ static FN Key hash_leaf(Vm& vm, Value original) {
   }
   if (value.is_number()) return {value, number_hash(vm, value)};
   switch (value.kind()) {
-    case Kind::Empty: return {defer(), 0};
+    case Kind::Empty:
+      value = original.is(Kind::Instance) ? hash_of_ticks(vm, original) : value;
+      return {value.is_empty() ? defer() : original, value.as_int()};
     case Kind::Str:
     case Kind::Bytes: return hashed_text(vm, value);
     case Kind::None: return {value, HASH_OF_NONE};

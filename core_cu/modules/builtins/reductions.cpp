@@ -3,6 +3,7 @@
 #include "objects/classes/class.h"
 #include "objects/classes/native.h"
 #include "objects/classes/protocol.h"
+#include "objects/containers/deque.h"
 #include "objects/containers/iteration.h"
 #include "objects/containers/range.h"
 #include "objects/numbers/number.h"
@@ -23,12 +24,15 @@ static FN Value len(Vm& vm, Args args) {
   return value.is(Kind::List) ? small_int(read_counts<List>(vm, value)->length) : length_of(vm, value);
 }
 
-// Applies the step limit in advance, for an operation that will visit every item of a range.
-static FN Value check_budget_for_walk(Vm& vm, Value container) {
+// Gives what for_each_item() should walk, for an operation that will visit every item. It lists a deque, and applies
+// the step limit in advance to a range.
+static FN Value prepare_walk(Vm& vm, Value container) {
+  if (is_exact_deque(vm, container)) return deque_to_list(vm, container);
   SmallRange range;
-  if (!container.is(Kind::Range) || !read_range(vm, container, range)) return none();
+  if (!container.is(Kind::Range) || !read_range(vm, container, range)) return container;
   CHECK(check_budget(vm, range.length()));
-  return expect_work(vm, range.length());
+  CHECK(expect_work(vm, range.length()));
+  return container;
 }
 
 // The one of the two to keep; the earlier one if neither beats the other.
@@ -41,7 +45,7 @@ static INLINE Value better(Vm& vm, Value best, Value item, bool greatest) {
 
 static FN Value extreme_of_container(Vm& vm, Value container, bool greatest) {
   Value best = empty();
-  CHECK(check_budget_for_walk(vm, container));
+  container = TRY(prepare_walk(vm, container));
   CHECK(for_each_item(
       vm, container,
       [&](Value item) {
@@ -157,11 +161,11 @@ INLINE Value fast_sum(Vm& vm, Args args) {
 static FN Value sum(Vm& vm, Args args) {
   Value start = args.get(1, small_int(0));
   if (!start.is_number()) return defer();
-  CHECK(check_budget_for_walk(vm, args[0]));
+  Value container = TRY(prepare_walk(vm, args[0]));
   Total total;
   total.start(vm, start);
   CHECK(for_each_item(
-      vm, args[0], [&](Value item) { return total.add(vm, item); }, total.exact, total.rounded, total.error));
+      vm, container, [&](Value item) { return total.add(vm, item); }, total.exact, total.rounded, total.error));
   return total.result(vm);
 }
 

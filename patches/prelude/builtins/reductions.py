@@ -2,6 +2,7 @@
 
 # For the containers that are written in Python, functions that list all the items, which is quicker than iterating.
 item_listers = {}
+SIZED_TYPES = (list, tuple, set, frozenset, dict, type({}.keys()), type({}.values()))
 
 
 def extreme_candidates(name: str, first: Any, others: tuple, default: Any) -> Iterable:
@@ -24,6 +25,8 @@ def min(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
         if not others:
             if (list_items := item_listers.get(type(items))) is not None and items:
                 return min(list_items(items))
+            if default is not MISSING and type(items) in SIZED_TYPES:
+                return min(items) if items else default
         elif len(others) == 1 and default is MISSING:
             return others[0] if others[0] < items else items
     items = iterator_of(extreme_candidates("min", items, others, default) if others or items is MISSING else items)
@@ -48,6 +51,8 @@ def max(items: Any = MISSING, /, *others: Any, key: Callable | None = None, defa
         if not others:
             if (list_items := item_listers.get(type(items))) is not None and items:
                 return max(list_items(items))
+            if default is not MISSING and type(items) in SIZED_TYPES:
+                return max(items) if items else default
         elif len(others) == 1 and default is MISSING:
             return others[0] if others[0] > items else items
     items = iterator_of(extreme_candidates("max", items, others, default) if others or items is MISSING else items)

@@ -237,14 +237,19 @@ class Counter(dict):
         return sum(self.values())
 
     def update(self, iterable: Iterable | None = None, /, **keywords: int) -> None:
-        if iterable is not None:
-            is_mapping = _is_mapping(iterable)
-            counts = iterable if is_mapping else tally(iterable)
-            if not self and (is_mapping or type(self) is Counter):
-                super().update(counts)
+        if iterable is None:
+            pass
+        elif _is_mapping(iterable):
+            if not self:
+                super().update(iterable)
             else:
-                for item, count in counts.items():
+                for item, count in iterable.items():
                     self[item] = count + self.get(item, 0)
+        elif not self and type(self) is Counter:
+            super().update(tally(iterable))
+        else:
+            for item in iterable:
+                self[item] = self.get(item, 0) + 1
         if keywords:
             self.update(keywords)
 

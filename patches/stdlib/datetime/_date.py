@@ -71,7 +71,7 @@ def _on(cls: type, ticks: int) -> date:
     return made if cls is date else cls(made._year_, made._month_, made._day_)
 
 
-@value_class
+@value_class(divisor=DAY, modulus=DAY)
 class date:
     __module__ = "datetime"
     __slots__ = DATE_SLOTS

@@ -28,6 +28,8 @@ from ._zones import (
     zone_at,
 )
 
+_HASH_MODULUS = 1_000_000_007
+
 
 def _at(cls: type, ticks: int, zone: tzinfo | None) -> datetime:
     made = at_ticks(datetime, ticks, zone)
@@ -68,7 +70,7 @@ def _depends_on_fold(moment: datetime, offset: int | None) -> bool:
     return type(zone) is not timezone and offset_in(zone, datetime.replace(moment, fold=1 - moment._fold_)) != offset
 
 
-@value_class
+@value_class(zone_slot=len(date.__slots__), divisor=1, modulus=_HASH_MODULUS)
 class datetime(date):
     __module__ = "datetime"
     __slots__ = DATETIME_SLOTS
@@ -241,7 +243,7 @@ class datetime(date):
     def __hash__(self) -> int:
         zone = self._tzinfo_
         if zone is None or (offset := offset_in(zone, datetime.replace(self, fold=0) if self._fold_ else self)) is None:
-            return self._ticks_ % 1_000_000_007
+            return self._ticks_ % _HASH_MODULUS
         return hash(span_of(self._ticks_ - offset))
 
     def _ticks_after_(self, other: object, is_ordering: bool) -> int:

@@ -31,7 +31,7 @@ def lead_between_zones(first: Any, second: Any, offset: int | None, other: int |
     return 1
 
 
-@value_class
+@value_class(zone_slot=1)
 class time:
     __module__ = "datetime"
     __slots__ = ("_ticks_", "_tzinfo_", "_fold_")

@@ -52,7 +52,7 @@ def _nearest_quotient(dividend: int, divisor: int) -> int:
     return quotient + (excess > 0 or (excess == 0 and quotient & 1))
 
 
-@value_class
+@value_class()
 class timedelta:
     __module__ = "datetime"
     __slots__ = ("_ticks_",)

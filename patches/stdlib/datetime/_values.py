@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _runtime import define, made_by_new
+from _runtime import Callable, define, made_by_new
 
 # Two values of one class and zone compare as their ticks do. For any other pair, the class's `_ticks_after_` gives a
 # number with the sign of their difference, or NotImplemented.
@@ -44,10 +44,16 @@ def __ge__(self: object, other: object, /) -> bool:
     return lead if (lead := self._ticks_after_(other, True)) is NotImplemented else lead >= 0
 
 
-def value_class(cls: type) -> type:
-    for comparison in (__eq__, __ne__, __lt__, __le__, __gt__, __ge__):
-        define(cls, comparison.__name__, comparison)
-    return made_by_new(cls)
+def value_class(zone_slot: int = 0, divisor: int = 0, modulus: int = 0) -> Callable[[type], type]:
+    """The arguments tell the core how to compare and hash the instances: see core_cu/objects/classes/ticks.h."""
+
+    def decorate(cls: type) -> type:
+        for comparison in (__eq__, __ne__, __lt__, __le__, __gt__, __ge__):
+            define(cls, comparison.__name__, comparison)
+        cls._keyed_by_ticks_ = cls, zone_slot, divisor, modulus
+        return made_by_new(cls)
+
+    return decorate
 
 
 def shown_name(value: object) -> str:
