@@ -15,6 +15,7 @@ OPERATIONS = """
     np.fft.ifft(np.fft.fft(x.astype("f8"))).real.round(6) + 0 ¦ np.add(g, 1, out=np.zeros(g.shape[::-1]).T)
     x.astype("O")[::2].copy() ¦ g.cumsum(0) ¦ np.maximum.accumulate(g) ¦ x.cumsum() ¦ g.astype("f8").mean(0) ¦ x // 4
     x % 4 ¦ 9.0 - x ¦ x.argmax() ¦ np.append(x, [12, 0]).argmax() ¦ (x + 1.0).min() ¦ np.count_nonzero(x) ¦ x.sum()
+    (g > 1).all(1) ¦ (g > 8).any(0) ¦ np.count_nonzero(g > 4, axis=0)
 """
 CALLS = [call for line in OPERATIONS.strip().splitlines() for call in line.strip().split(" ¦ ")]
 SOURCE = f"""

@@ -89,6 +89,11 @@ INLINE bool counts(const Plan& plan) {
          plan.loop.operation == Operation::LogicalOr;
 }
 
+INLINE u64 result_of_counting(const Plan& plan, u64 total) {
+  if (plan.reduction == Reduction::CountNonzero) return total;
+  return plan.loop.operation == Operation::LogicalAnd ? total == plan.length : total != 0;
+}
+
 // The sum of term(word) over the Lanes.
 template <class Term>
 INLINE u64 sum_of_terms(Run run, u32 count, Term term) {
@@ -107,8 +112,7 @@ static VECTOR_FN Lane count_nonzero(const Plan& plan, Element type, u8* data) {
     Run run = load_lanes(type, data + done * plan.step * size_of(type), plan.step, domain, buffer, count);
     total += sum_of_terms(run, count, [&](u64 word) { return (word & significant) != 0; });
   }
-  if (plan.reduction == Reduction::CountNonzero) return {total};
-  return {plan.loop.operation == Operation::LogicalAnd ? total == plan.length : total != 0};
+  return {result_of_counting(plan, total)};
 }
 
 // Whether any of the Lanes beats the best so far. Most blocks of a long array have none, which vectors find quickly.
@@ -243,6 +247,18 @@ static FN void reduce_in_order(Plan plan, Strided* pair) {
   share_planes<2>(pair, 2, plan, each_element(reduce_one));
 }
 
+// The same for counts, any() and all() of Bools.
+static FN void count_in_order(Plan plan, Strided* pair) {
+  auto count_one = [](Plan plan, const Place* places) INLINE_LAMBDA {
+    const u8* flags = places[1].address();
+    u32 total = 0;
+    UNROLL_BY_FOUR
+    for (u32 index = 0; index < plan.length; index++) total += flags[i64(index) * plan.step] != 0;
+    return places[0].set_bits(result_of_counting(plan, total)), 0u;
+  };
+  share_planes<2>(pair, 2, plan, each_element(count_one));
+}
+
 // Whether add_slices() gives the same sums, and is quicker.
 INLINE bool suits_slices(const Plan& plan, const Strided& out, const Strided& slice) {
   bool is_sum = plan.loop.operation == Operation::Add && !counts(plan) && out.type != Element::Float16;
@@ -278,6 +294,7 @@ static FN Value reduce(Vm& vm, Reduction reduction, Operation operation, Value a
   copy_layout(out, source);
   Value result = TRY(new_ndarray(vm, dtype, out));
   if (suits_slices(plan, out, source)) return add_slices(plan, out, source), result;
+  if (counts(plan) && source.type == Element::Bool) return count_in_order(plan, pair), result;
   if (is_in_order(plan, source.type)) return reduce_in_order(plan, pair), result;
   for_each_row<2>(pair, 2, [&](const Row* rows, u32 length) {
     NO_UNROLL

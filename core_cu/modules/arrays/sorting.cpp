@@ -1,7 +1,8 @@
-// Sorting along an array's last axis, and searching in sorted numbers.
+// Sorting along an array's last axis, selecting by rank, and searching in sorted numbers.
 #include "modules/arrays/natives.h"
 #include "objects/arrays/elements.h"
 #include "shared_loops.h"
+#include "vector_loops.h"
 
 namespace snek::arrays {
 
@@ -130,6 +131,59 @@ static FN Value sort_rows(Vm& vm, Args args) {
   return result;
 }
 
+// Quickselect. Each round keeps the keys on one side of a pivot, in `kept`. It gives up if the pivots are unlucky.
+static VECTOR_FN bool select_key(const Lane* keys, Lane* kept, u32 count, u32 rank, u64& found) {
+  NO_UNROLL
+  for (i64 budget = 12 * i64(count); budget > 0; budget -= count, keys = kept) {
+    u64 first = keys[count / 5].word, second = keys[count / 2].word, third = keys[count - 1 - count / 7].word;
+    u64 pivot = larger(smaller(first, second), smaller(larger(first, second), third));
+    u64 both = sum_in_vectors(
+        count, [=](u64 index) { return u64(keys[index].word < pivot) | u64(keys[index].word == pivot) << 32; });
+    u32 below = u32(both), not_above = below + u32(both >> 32), held = 0;
+    if (rank >= below && rank < not_above) return found = pivot, true;
+    bool keeps_lower = rank < below;
+    NO_UNROLL
+    for (u32 index = 0; index < count; index++) {
+      u64 key = keys[index].word;
+      bool is_kept = keeps_lower ? key < pivot : key > pivot;
+      if (HAS_VECTORS || is_kept) kept[held].word = key;
+      held += is_kept;
+    }
+    count = held, rank -= keeps_lower ? 0 : not_above;
+  }
+  return false;
+}
+
+// around_rank(vector, rank) gives three of the sorted numbers: the one at that rank, the next if there is one, and the
+// last.
+static FN Value around_rank(Vm& vm, Args args) {
+  Strided source, keys, out;
+  CHECK(open_numbers(vm, args[0], source));
+  if (source.axes != 1 || !args[1].is_int() || u64(args[1].as_int()) >= source.count) return defer();
+  CHECK(charge_for_elements(vm, 6 * u64(source.count)));
+  copy_layout(keys, source);
+  CHECK(make_keys(vm, keys, domain_of(source.type)));
+  const Lane* lanes = reinterpret_cast<Lane*>(keys.data);
+  u32 rank = u32(args[1].as_int()), own = 0, next = 0, last = 0, not_above = 0;
+  u64 wanted, following = ~u64(0), largest = 0;
+  if (!select_key(lanes, NEED(allocate_scratch<Lane>(vm, keys.count)), keys.count, rank, wanted)) return defer();
+  NO_UNROLL
+  for (u32 index = 0; index < keys.count; index++) {
+    u64 key = lanes[index].word;
+    not_above += key <= wanted;
+    if (key == wanted) own = index;
+    if (key - wanted - 1 < following - wanted) following = key, next = index;
+    if (key >= largest) largest = key, last = index;
+  }
+  if (not_above > rank + 1 || not_above == keys.count) next = own;
+  out.axes = 1, out.shape[0] = 3;
+  Value result = TRY(new_ndarray(vm, source.dtype, out));
+  u32 places[] = {own, next, last};
+  for (u32 which = 0; which < 3; which++)
+    store_bits(out.size(), out.at(which), load_bits(out.size(), source.at(i64(places[which]) * source.strides[0])));
+  return result;
+}
+
 INLINE bool is_before(Domain domain, Lane first, Lane second) {
   if (domain == Domain::Real) return first.real < second.real || (is_nan(second.real) && !is_nan(first.real));
   return domain == Domain::Signed ? first.integer < second.integer : first.word < second.word;
@@ -169,6 +223,7 @@ namespace snek {
 using namespace arrays;
 
 NATIVE_TABLE(array_sorting, {"_numpy.sort_rows", or_none<sort_rows>, 2, 2},
+             {"_numpy.around_rank", or_none<around_rank>, 2, 2},
              {"_numpy.search_sorted", or_none<search_sorted>, 3, 3});
 
 }  // namespace snek

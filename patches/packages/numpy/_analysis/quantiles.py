@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 
+from _numpy import around_rank
 from _runtime import Any, Callable
 
 import numpy as np
@@ -14,6 +15,7 @@ from .lanes import as_lanes, delivered
 __all__ = ["median", "nanmedian", "percentile", "nanpercentile", "quantile", "nanquantile"]
 
 _FLOAT64 = np.dtype(float)
+_FEWEST_SELECTED, _MOST_SELECTIONS = 300, 3  # Otherwise it is quicker to sort.
 
 
 def _plotting_position(alpha: float, beta: float) -> Callable:
@@ -69,6 +71,8 @@ def _ranks(lanes: np.ndarray) -> np.ndarray:
 
 
 def _median(lanes: np.ndarray) -> Any:
+    if lanes.size >= _FEWEST_SELECTED and (picked := around_rank(lanes, (lanes.size - 1) // 2)) is not None:
+        return _spoilt(picked[: 2 - lanes.size % 2].mean(0), picked)
     ranks = _ranks(lanes)
     return _spoilt(ranks[(len(ranks) - 1) // 2 : len(ranks) // 2 + 1].mean(0), ranks)
 
@@ -119,14 +123,22 @@ def _quantiles_of(lanes: np.ndarray, shares: np.ndarray, method: str, kind: Call
     return _spoilt(np.array(found).reshape(shares.shape + ranks.shape[1:]) if shares.ndim else found[0], ranks)
 
 
-def _linear(ranks: np.ndarray, q: Any, whole: int) -> float | None:
+def _linear(numbers: np.ndarray, are_sorted: bool, q: Any, whole: int) -> float | None:
     """The usual case, in Python's floats. Gives None for a `q` or a NaN that needs the general way."""
-    last = len(ranks) - 1
-    if (type(q) is not int and type(q) is not float) or not 0 <= q <= whole or math.isnan(ranks[last]):
+    last = len(numbers) - 1
+    if (type(q) is not int and type(q) is not float) or not 0 <= q <= whole:
         return None
     place = last * (q / whole)
     below = int(place)
-    low, high, weight = float(ranks[below]), float(ranks[below + (below < last)]), place - below
+    if are_sorted:
+        low, high, largest = float(numbers[below]), float(numbers[below + (below < last)]), numbers[last]
+    elif (picked := around_rank(numbers, below)) is None:
+        return None
+    else:
+        low, high, largest = picked.tolist()
+    if math.isnan(largest):
+        return None
+    weight = place - below
     return high - (high - low) * (1 - weight) if weight >= 0.5 else low + (high - low) * weight
 
 
@@ -144,8 +156,10 @@ def _quantile_function(name: str, whole: int, skips_nans: bool) -> Callable:
     ) -> Any:
         a = np.asanyarray(a)
         if a.dtype is _FLOAT64 and len(a.shape) == 1 and len(a) and axis is out is weights is None and not keepdims:
-            ranks, is_list = np.sort(a), type(q) is list or type(q) is tuple
-            found = [_linear(ranks, each, whole) for each in (q if is_list else [q])]
+            is_list = type(q) is list or type(q) is tuple
+            sorts = len(a) < _FEWEST_SELECTED or (is_list and len(q) > _MOST_SELECTIONS)
+            numbers = np.sort(a) if sorts else a
+            found = [_linear(numbers, sorts, each, whole) for each in (q if is_list else [q])]
             if method == "linear" and None not in found:
                 return np.array(found) if is_list else np.float64(found[0])
         shares = np.asarray(q)
