@@ -20,7 +20,7 @@ from .compilation import (
 from .toolkits import Toolkit, find_toolkit, wanted_architectures
 
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
-LARGEST_STACK = 4096
+LARGEST_STACK = 4352
 FOLDER = Path("build/device")
 LIBRARY = Path("include", "libpysnek.a")  # within the package
 # A job's compiled code is linked with this and the library. Linking them in advance would break their jump tables.
