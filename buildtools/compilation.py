@@ -72,7 +72,7 @@ _STAMPED = (Path("core_cu/ports/cpython/module.cpp"), Path("core_cu/ports/embedd
 
 
 @functools.cache
-def _build_number() -> str:
+def build_number() -> str:
     folders = (*PORTABLE_LAYERS, "image", "ports/embedding")
     files = sorted(path for folder in folders for path in (ROOT / "core_cu" / folder).rglob("*.*"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:15]
@@ -80,4 +80,4 @@ def _build_number() -> str:
 
 def stamp_flags(file: Path) -> list[str]:
     """The extension marks images with a digest of the core's source, and the library for embedding checks it."""
-    return [f"-DSNEK_BUILD=0x{_build_number()}"] if file in _STAMPED else []
+    return [f"-DSNEK_BUILD=0x{build_number()}"] if file in _STAMPED else []

@@ -12,6 +12,7 @@ from .compilation import (
     BuildError,
     Step,
     build,
+    build_number,
     compile_step,
     link_step,
     sources,
@@ -26,6 +27,7 @@ LIBRARY = Path("include", "libpysnek.a")  # within the package
 # A job's compiled code is linked with this and the library. Linking them in advance would break their jump tables.
 COMPILED_KERNEL = Path("include", "compiled_kernel.o")
 VERSION_FILE = Path("include", "cuda_version.txt")
+BUILD_FILE = Path("include", "device_build.txt")  # which the extension's BUILD must equal
 PROBLEM_FILE = Path("include", "device_problem.txt")  # why code is missing, for `pysnek doctor`
 
 
@@ -118,5 +120,6 @@ def build_device_code(package: Path, toolkit: Toolkit, wanted: list[int]) -> Non
         shutil.copy(ROOT / step.output, ROOT / package / COMPILED_KERNEL)
     shutil.copy(ROOT / library.output, ROOT / package / LIBRARY)
     (ROOT / package / VERSION_FILE).write_text(toolkit.version)
+    (ROOT / package / BUILD_FILE).write_text(str(int(build_number(), 16)))
     if refusals:
         record_problem(package, refusals)

@@ -16,6 +16,7 @@ from pretend_driver import Driver
 
 import pysnek
 from buildtools import host
+from pysnek import _core
 from pysnek._devices import cuda
 from pysnek._runtime.backends import local
 
@@ -69,6 +70,8 @@ def driver(monkeypatch, tmp_path):
     monkeypatch.setattr(local, "gpu_is_present", lambda: True)
     monkeypatch.setattr(cuda, "__file__", str(tmp_path / "_devices" / "cuda.py"))
     (tmp_path / "core_sm_90.cubin").touch()
+    (tmp_path / "include").mkdir()
+    (tmp_path / "include" / "device_build.txt").write_text(str(_core.BUILD))
     yield pretend
     assert pretend.depth == 0
 

@@ -260,7 +260,18 @@ class writer:
     def writerow(self, row: Iterable, /) -> object:
         if not is_iterable(row):
             raise Error(f"iterable expected, not {type(row).__name__}")
-        fields, dialect = [self._field(value) for value in row], self.dialect
+        dialect = self.dialect
+        if dialect.quoting == QUOTE_MINIMAL:
+            row = [value if type(value) is str else _text_of(value) for value in row]
+            # Most rows need no quotes, which is quicker to see in the whole line.
+            line = dialect.delimiter.join(row)
+            if line and line.count(dialect.delimiter) == len(row) - 1:
+                for special in self._specials[1:]:
+                    if special in line:
+                        break
+                else:
+                    return self._write(line + dialect.lineterminator)
+        fields = [self._field(value) for value in row]
         if fields == [""]:
             if dialect.quoting == QUOTE_NONE:
                 raise Error("single empty field record must be quoted")
@@ -272,7 +283,7 @@ class writer:
             self.writerow(row)
 
     def _field(self, value: object) -> str:
-        text = payload(value) if isinstance(value, str) else "" if value is None else str(value)
+        text = _text_of(value)
         quoted = self.dialect.quoting != QUOTE_MINIMAL and _is_always_quoted(value, self.dialect.quoting)
         for special in self._specials:
             if special in text:
@@ -295,6 +306,10 @@ class writer:
                 if is_quote:
                     changes[ord(special)] = special * 2
         return text.translate(changes) if changes else text, quoted
+
+
+def _text_of(value: object) -> str:
+    return payload(value) if isinstance(value, str) else "" if value is None else str(value)
 
 
 def _is_always_quoted(value: object, quoting: int) -> bool:

@@ -144,6 +144,9 @@ class CudaMachine:
 
     def _load_module(self, major: int, minor: int) -> Any:
         self.target = _find_target(major, minor)
+        stamp = _cubin_for(self.target).parent / "include" / "device_build.txt"
+        if not stamp.exists() or stamp.read_text() != str(_core.BUILD):
+            raise BackendError(faults.STALE_CODE)
         try:
             return self._driver.module_from_buffer(_cubin_for(self.target).read_bytes())
         except self._driver.Error as problem:

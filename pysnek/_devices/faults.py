@@ -4,6 +4,10 @@ FORKED = (
     "CUDA cannot be used in a process that was forked after CUDA had started; "
     'start it with multiprocessing.get_context("spawn"), or pass backend="cpu"'
 )
+STALE_CODE = (
+    "pysnek's code for the GPU was built from other source than its extension; "
+    "install pysnek again, or in a clone run `python -m buildtools extension cubins`"
+)
 
 
 def cannot_import(problem: ImportError) -> str:

@@ -294,3 +294,16 @@ def test_it_agrees_with_cpython(backend, name):
     done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, env=variables)
     assert done.returncode == 0, done.stderr
     assert all(word in done.stdout for word in words.split())
+
+
+def test_peak_memory_is_still_measured_after_a_wait(score):
+    program = """
+import time
+
+def f(rounds):
+    time.sleep(0.001)
+    for number in range(rounds):
+        held = [number] * 8
+"""
+    tests = [{"args": (rounds,), "expected": None} for rounds in range(100, 3000, 100)]
+    assert max(test.peak_memory for test in score([program], [tests], entry="f")[0].tests) < 14_000

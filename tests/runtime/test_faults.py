@@ -89,6 +89,11 @@ def test_a_cubin_for_another_architecture(driver):
     check_refusal("PYSNEK_CUDA_ARCHS=86")
 
 
+def test_a_cubin_of_another_build(driver, tmp_path):
+    (tmp_path / "include" / "device_build.txt").write_text("1")
+    check_refusal("built from other source")
+
+
 @pytest.mark.parametrize("call", ["cuCtxPushCurrent", "cuMemcpyHtoD", "cuEventQuery"])
 def test_a_lost_context(driver, call):
     earlier = on_cuda(str, [1])

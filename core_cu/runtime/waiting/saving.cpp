@@ -68,6 +68,7 @@ FN bool load_interpreter(Vm& vm, const Job& job) {
   } else {
     load_progress(vm, saved);
   }
+  if (vm.peak_words) vm.limit = u32(smaller(u64(vm.limit), measured_limit(vm.top)));
   vm.limit = larger(vm.top, smaller(vm.limit, usable_heap_limit(vm)));
   return true;
 }
