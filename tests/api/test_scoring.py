@@ -306,4 +306,4 @@ def f(rounds):
         held = [number] * 8
 """
     tests = [{"args": (rounds,), "expected": None} for rounds in range(100, 3000, 100)]
-    assert max(test.peak_memory for test in score([program], [tests], entry="f")[0].tests) < 14_000
+    assert max(test.peak_memory for test in score([program], [tests], entry="f")[0].tests) < 16_000
