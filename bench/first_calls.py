@@ -1,6 +1,6 @@
 """Times what compiling costs: a first call beside one with jit=False, and how soon the compiler has finished.
 
-The cache is empty, and CUDA has started. A call with jit=False comes first and is not counted, so that both of the timed
+The cache is empty, and CUDA has started. A call with jit=False comes first and is not counted, so that both timed
 calls find the program's image and the device's memory ready.
 """
 

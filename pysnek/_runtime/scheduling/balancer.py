@@ -35,8 +35,8 @@ _OUTLIER_FACTOR, _MIN_OUTLIER_STEPS = 16, 1 << 14
 # GPU is the faster device, only this share of the GPU's time may go on moves.
 _SECONDS_TO_MOVE_A_TASK, _SECONDS_TO_COPY_A_WORD = 3e-6, 4e-9
 _MIN_GAIN_OF_A_MOVE, _SHARE_FOR_MOVES = 3, 0.06
-# Long builtins can make a GPU's slice end this much too late. The CPU could not be kept busy with a few tasks after each
-# such slice, so it takes them all, unless the GPU is worth this share of its threads.
+# Long builtins can make a GPU's slice end this much too late. The CPU could not be kept busy with a few tasks after
+# each such slice, so it takes them all, unless the GPU is worth this share of its threads.
 _LONG_OVERRUN_SECONDS, _MIN_SHARE_OF_A_LATE_GPU = 0.01, 0.5
 # If the CPU has lost this much more by waiting for the GPU than the GPU has done, so many later jobs do without it.
 _SECONDS_TO_REGRET, _JOBS_WITHOUT_GPU = 0.003, 8

@@ -5,7 +5,7 @@ depends on the program, by up to a factor of two either way, so the first full s
 phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
 
 Compiled code starts with the warps of each thread block in step. Half of the warps run out of step. If they come near,
-the reason may be that its tasks wait too long for each other, so the winner is tried against all the warps, out of step.
+its tasks may be waiting too long for each other, so the winner is tried against all the warps, out of step.
 
 A few programs are slower compiled. So if the interpreter's slices came near the winner's, it has a last trial.
 """
