@@ -23,7 +23,6 @@ class Capturer(DataPacker):
         self.definitions: list[object] = []
         self.ways: dict[int, Way | None] = {}
         self.runs_unseen_code = False  # whether the code will import a module of the caller's that is not loaded
-        self.standard_registrations: dict[int, list[type]] | None = None  # found when a class first needs them
         self._done: set[tuple[str, int]] = set()
         self._demanded: list[tuple[str, Packing, Way | None]] = []
         self._optional: list[tuple[tuple[str, ...] | None, Packing, Way | None]] = []

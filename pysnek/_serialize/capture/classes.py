@@ -13,6 +13,7 @@ import numbers
 import sys
 import types
 import typing
+import weakref
 from typing import Any
 
 from pysnek._base.lazy_annotations import annotations_of
@@ -38,18 +39,20 @@ _GENERATORS = ("dataclasses", "reprlib", "collections", "enum", "typing", "rando
 _STANDARD_ABSTRACT = [
     member for module in (collections.abc, numbers) for member in vars(module).values() if type(member) is abc.ABCMeta
 ]
+_HOLDERS_OF_FUNCTIONS = (staticmethod, classmethod, property, functools.cached_property)
 _DATACLASS_OPTIONS = ("init", "repr", "eq", "order", "unsafe_hash", "frozen")
 _FIELD_OPTIONS = ("default", "default_factory", "init", "repr", "hash", "compare", "kw_only")
 
 
-def _functions_in(member: object) -> list[types.FunctionType]:
-    parts: tuple[object, ...] = (member,)
-    if isinstance(member, staticmethod | classmethod):
-        parts = (member.__func__,)
-    elif isinstance(member, property):
-        parts = (member.fget, member.fset, member.fdel)
-    elif isinstance(member, functools.cached_property):
-        parts = (member.func,)
+def _functions_in(member: Any) -> list[types.FunctionType]:
+    if type(member) is types.FunctionType:
+        return [member]
+    if not isinstance(member, _HOLDERS_OF_FUNCTIONS):
+        return []
+    if isinstance(member, property):
+        parts = [member.fget, member.fset, member.fdel]
+    else:
+        parts = [member.func if isinstance(member, functools.cached_property) else member.__func__]
     return [part for part in parts if type(part) is types.FunctionType]
 
 
@@ -73,7 +76,7 @@ def _own_members(cls: type) -> dict[str, Any]:
     members = {name: as_submitted(cls, name, item) for name, item in vars(cls).items() if name not in skipped}
     if "__dataclass_params__" in vars(cls) and "__doc__" in members:
         members["__doc__"] = cls.__doc__  # From Python 3.15 on, a descriptor makes it.
-    return {name: item for name, item in members.items() if not _is_generated(cls, item)}
+    return {name: item for name, item in members.items() if type(item) in ATOMS or not _is_generated(cls, item)}
 
 
 def _is_named_tuple(cls: type) -> bool:
@@ -196,12 +199,16 @@ def _register_reducer(capturer: Capturer, cls: type) -> Packing:
     capturer.step("call", *(yield from capturer.pack_each((copyreg.pickle, cls, copyreg.dispatch_table[cls]))))
 
 
-def _find_standard_registrations() -> dict[int, list[type]]:
-    """By the id of a class, the standard abstract classes with which it was registered."""
-    found: dict[int, list[type]] = collections.defaultdict(list)
+@functools.lru_cache(1)
+def _standard_registrations(token: object) -> dict[int, list[tuple[type, weakref.ref[type]]]]:
+    """By the id of a class: each standard abstract class with which it was registered, and a reference to itself.
+
+    Any registration changes the token.
+    """
+    found = collections.defaultdict(list)
     for abstract in _STANDARD_ABSTRACT:
         for subclass in _registered_with(abstract):
-            found[id(subclass)].append(abstract)
+            found[id(subclass)].append((abstract, weakref.ref(subclass)))
     return found
 
 
@@ -228,10 +235,9 @@ def pack_class(capturer: Capturer, cls: type) -> Packing:
         capturer.when_mentioned(("__annotations__", "get_type_hints", "fields"), _annotate(capturer, made, cls))
     if isinstance(cls, abc.ABCMeta):
         capturer.optional(_register(capturer, cls, _registered_with(cls)))
-    if capturer.standard_registrations is None:
-        capturer.standard_registrations = _find_standard_registrations()
-    for abstract in capturer.standard_registrations.get(id(cls), ()):
-        yield from _register(capturer, abstract, [cls])
+    for abstract, reference in _standard_registrations(abc.get_cache_token()).get(id(cls), ()):
+        if reference() is cls:
+            yield from _register(capturer, abstract, [cls])
     capturer.when_mentioned(("pickle", "Pickler", "dump", "dumps"), _pack_for_pickle(capturer, cls))
     if cls in copyreg.dispatch_table:
         capturer.optional(_register_reducer(capturer, cls))

@@ -90,8 +90,9 @@ class Packer:
         raise NotImplementedError
 
     def step(self, operation: str, *arguments: Any) -> Slot:
-        places = tuple([place for place, argument in enumerate(arguments) if type(argument) is Slot])
-        if places:
+        places: tuple[int, ...] = ()
+        if Slot in map(type, arguments):
+            places = tuple([place for place, argument in enumerate(arguments) if type(argument) is Slot])
             arguments = tuple([int(argument) if type(argument) is Slot else argument for argument in arguments])
         self.steps.append((operation, arguments, places))
         return Slot(len(self.steps) - 1)

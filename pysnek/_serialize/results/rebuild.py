@@ -12,7 +12,7 @@ import enum
 import inspect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from types import FunctionType, MemberDescriptorType, MethodType
+from types import FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType, WrapperDescriptorType
 from typing import Any, NoReturn
 
 import numpy as np
@@ -54,6 +54,7 @@ _PAYLOAD_FILLERS: dict[type, Callable[[Any, Any], None]] = {
     set: set.update,
     bytearray: bytearray.extend,
 }
+_NEVER_DESCRIBE_DATA = {FunctionType, WrapperDescriptorType, MethodDescriptorType, str, tuple, dict, type(None)}
 _IMMUTABLE = (int, float, str, bytes, tuple, frozenset)
 _UNICODE_SUBJECTS = {UnicodeDecodeError: bytes, UnicodeEncodeError: str, UnicodeTranslateError: str}
 _MESSAGE = "_pysnek_message"
@@ -159,6 +160,7 @@ class _Plan:
     allocator: Any  # the nearest that is written in C
     maker: Maker | None
     filler: Filler | None
+    members: dict[str, Any]  # with those that it inherits, except from `object`
     slots: dict[str, Any]
     hooks: frozenset[str]  # those for pickling that are to be honoured
     runs_python: bool  # whether it has such hooks, or is hashed or compared by Python code
@@ -168,7 +170,7 @@ class _Plan:
         ancestors = subject.__mro__
         listed = {full_name(base.__module__, base.__qualname__): base for base in ancestors if is_listed(base)}
         name = next((name for name in listed if name in MAKERS or name in FILLERS), "")
-        members = {name: member for base in reversed(ancestors) for name, member in vars(base).items()}
+        members = {name: member for base in reversed(ancestors[:-1]) for name, member in vars(base).items()}
         builtin = next(filter(_is_builtin, ancestors))
         maker = MAKERS.get(name) or maker_of_stand_in(subject, may_import)
         has_hooks = may_import and maker is None and StandIn not in ancestors
@@ -178,6 +180,7 @@ class _Plan:
             next(base for base in ancestors if _is_builtin(base) or not is_written_in_python(base)),
             maker,
             FILLERS.get(name),
+            members,
             {name: member for name, member in members.items() if type(member) is MemberDescriptorType},
             hooks := pickling_hooks(subject) if has_hooks else frozenset(),
             bool(hooks) or any(type(members.get(name)) is FunctionType for name in ("__hash__", "__eq__")),
@@ -305,16 +308,16 @@ class Rebuilder:
         is_converted = (cls.__module__, cls.__qualname__) in CONVERTERS or issubclass(cls, np.generic)
         if plan.maker or plan.filler or plan.hooks or is_converted or isinstance(cls, enum.EnumType):
             return None
-        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         # The decoder drops what it has made if it then meets a part that is not simple, and a finalizer would see that.
         if (
             plan.allocator not in (plan.builtin, collections.defaultdict)
             or plan.builtin not in (object, dict, *_IMMUTABLE)
-            or "__del__" in members
+            or "__del__" in plan.members
         ):
             return None
-        descriptors = {name for name, member in members.items() if inspect.isdatadescriptor(member)}
-        return plan.builtin, frozenset(descriptors - plan.slots.keys())
+        doubtful = {name: member for name, member in plan.members.items() if type(member) not in _NEVER_DESCRIBE_DATA}
+        descriptors = {name for name, member in doubtful.items() if inspect.isdatadescriptor(member)}
+        return plan.builtin, frozenset({"__class__", *descriptors} - plan.slots.keys())
 
     def begin_instance(self, cls: type) -> Any:
         plan = self._plan(cls)
