@@ -142,7 +142,7 @@ class TextBuilder {
   // Appends character_at(index) for each index below `count`. They must be narrow unless the builder is wide already.
   template <class CharacterAt>
   INLINE void put_each(u32 count, CharacterAt character_at) {
-    if (!count || !(count <= capacity_ - length_ || make_room(count, false))) return;
+    if (!count || failed_ || !(count <= capacity_ - length_ || make_room(count, false))) return;
     u32 start = length_;
     length_ += count;
     if (!wide_) return write_bytes(data_ + start, count, character_at);

@@ -205,7 +205,7 @@ def _standard_registrations(token: object) -> dict[int, list[tuple[type, weakref
 
     Any registration changes the token.
     """
-    found = collections.defaultdict(list)
+    found: dict[int, list[tuple[type, weakref.ref[type]]]] = collections.defaultdict(list)
     for abstract in _STANDARD_ABSTRACT:
         for subclass in _registered_with(abstract):
             found[id(subclass)].append((abstract, weakref.ref(subclass)))

@@ -45,3 +45,4 @@ counts = {}
 for pair in pairs:
     counts[pair] = counts.get(pair, 0) + 1
 print(list(counts.values()), len(set(pairs)), [pair == pairs[0] for pair in pairs], pairs[3] == pairs[4])
+print(len("{:>40}{:b}{:x}".format("", 3**2000, 3**150)), ("%s%o" % ("é" * 90, 7**90))[-20:])
