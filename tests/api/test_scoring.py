@@ -129,7 +129,8 @@ def f(size, rounds):
 """
     tests = [{"args": arguments, "expected": None} for arguments in [(1, 1), (100, 300), (20_000, 1), (20_000, 3)]]
     least, churning, *large = (test.peak_memory for test in score([program], [tests], entry="f")[0].tests)
-    assert 0 < least < 10_000 and churning < 30_000
+    # An import copies a part of the table of modules, whose size depends on what earlier jobs have imported.
+    assert 0 < least < (10_000 if pause == "pass" else 25_000) and churning < least + 25_000
     assert all(0.5 < peak / (20_000 * 32) < 1.5 for peak in large), large
 
 
@@ -305,5 +306,6 @@ def f(rounds):
     for number in range(rounds):
         held = [number] * 8
 """
-    tests = [{"args": (rounds,), "expected": None} for rounds in range(100, 3000, 100)]
-    assert max(test.peak_memory for test in score([program], [tests], entry="f")[0].tests) < 16_000
+    tests = [{"args": (rounds,), "expected": None} for rounds in range(0, 3000, 100)]
+    least, *peaks = (test.peak_memory for test in score([program], [tests], entry="f")[0].tests)
+    assert max(peaks) < least + 14_000
