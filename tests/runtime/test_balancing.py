@@ -225,6 +225,12 @@ def test_a_slow_gpu_that_overruns_its_slices_gives_up_its_tasks_and_is_left_out_
     )
 
 
+def test_the_cpu_has_work_for_the_whole_of_a_late_slice(monkeypatch):
+    lengths = np.full(20_000, 0.7 * MILLISECOND)
+    shared = simulate(monkeypatch, lengths, 600, 14, overrun=0.04)
+    assert shared < 1.45 * lengths.sum() / (THREADS + 14) / THREAD_SPEED
+
+
 def test_a_job_of_one_task_for_each_lane_takes_few_slices(monkeypatch):
     lengths, estimate, launches = np.full(2000, 0.18 * MILLISECOND), TaskEstimate(), set()
     simulate(monkeypatch, lengths, 50, 400, estimate=estimate)

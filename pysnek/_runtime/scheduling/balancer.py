@@ -24,6 +24,7 @@ _TASKS_WORTH_A_GPU_UNSEEN = 1 << 18
 # second holds once the host has been idle for so long, and for most of the job.
 _MIN_CPU_SHARE, _MIN_CPU_SHARE_OF_AN_IDLE_HOST, _SECONDS_TO_SHOW_IDLENESS = 0.15, 0.03, 0.05
 _SHORTEST_SLICE_SECONDS, _LONGEST_SLICE_SECONDS = 0.001, 0.03
+_MAX_LATENESS = 4  # The CPU is given work for a GPU's slice that takes up to so many times as long as was planned.
 _SLICES_OF_WORK = 1.5  # that the CPU is given at once
 _MEASURED_SECONDS = 0.002  # of the threads together, before a new figure for a task's time replaces the last
 _UNMEASURED_TASKS_PER_THREAD = 16
@@ -131,7 +132,7 @@ class LoadBalancer:
         self._all.ended += report.ended
         self._gpu_steps += counts.steps
         self._update_estimate()
-        self._gpu_slice_seconds = min(report.seconds, _LONGEST_SLICE_SECONDS)
+        self._gpu_slice_seconds = min(report.seconds, _LONGEST_SLICE_SECONDS * _MAX_LATENESS)
         # A slice that is over almost at once shows only how long it takes to launch one.
         if not (counts.steps and self._thread_speed) or report.seconds < 2 * _SHORTEST_SLICE_SECONDS:
             return
@@ -231,9 +232,8 @@ class LoadBalancer:
         return int(self.threads * (1 + _SLICES_OF_WORK * seconds / self._task_seconds))
 
     def _shared_quota(self, tasks: int) -> int:
-        return self.cpu_quota(
-            max(self.slice_seconds(tasks), min(self._gpu_slice_seconds, 4 * self.slice_seconds(tasks)))
-        )
+        planned = self.slice_seconds(tasks)
+        return self.cpu_quota(max(planned, min(self._gpu_slice_seconds, _MAX_LATENESS * planned)))
 
     def cpu_share(self, tasks: int) -> int:
         """How many unstarted tasks the CPU should have in hand, if so many are unstarted or on the GPU."""
@@ -276,5 +276,6 @@ class LoadBalancer:
             if count and left > 0:
                 selection, left = Selection(age_class, min(count, left), steps_worth_a_word), left - count
         if left <= 0 and not backlog and hunger >= self._move_limit:
-            self._move_limit = min(3 * self._move_limit, _MAX_MOVES_PER_THREAD * self.threads)
+            slices = max(1.0, self._gpu_slice_seconds / _LONGEST_SLICE_SECONDS)
+            self._move_limit = int(min(3**slices * self._move_limit, _MAX_MOVES_PER_THREAD * self.threads * slices))
         return selection
