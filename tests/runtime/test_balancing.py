@@ -110,7 +110,7 @@ def simulate(monkeypatch, lengths, slowdown, gpu_threads, watch=lambda now, deal
     count, workers = len(lengths), [Device(0, clock, lengths, THREADS, THREAD_SPEED, np.inf)]
     spec = SimpleNamespace(needs_every_input=False, group=None, watch=None, reservation=None)
     loads = balancer.LoadBalancer(THREADS, estimate or TaskEstimate())
-    deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count), workers, loads, may_share=True)
+    deals = dealer.Dealer(spec, SimpleNamespace(ready=count, count=count, word_count=0), workers, loads, may_share=True)
     deals.begin_batch(count, 0)
     while deals.queue.count or any(worker.launch or worker.has_work for worker in workers):
         if not (deals.is_shared or workers[0].launch) and deals.could_use_gpu and is_worthwhile(deals.gpu_saving):
@@ -252,7 +252,7 @@ def test_the_cpu_helps_a_much_faster_gpu_only_if_the_host_has_time(monkeypatch, 
 def test_the_cpu_lets_a_faster_gpu_s_first_inputs_be_packed(task_seconds, ready, waits):
     cpu = Device(0, None, None, THREADS, THREAD_SPEED, np.inf)
     spec, loads = SimpleNamespace(needs_every_input=False), balancer.LoadBalancer(THREADS, TaskEstimate(task_seconds))
-    deals = dealer.Dealer(spec, SimpleNamespace(ready=ready, count=20_000), [cpu], loads, may_share=True)
+    deals = dealer.Dealer(spec, SimpleNamespace(ready=ready, count=20_000, word_count=0), [cpu], loads, may_share=True)
     deals.begin_batch(20_000, 0)
     deals.is_shared = True
     assert (deals.deal(cpu) is None) == waits

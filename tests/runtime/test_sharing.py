@@ -312,3 +312,15 @@ def test_the_queue_joins_what_comes_back():
     assert (queue.earliest, queue.longest, queue.count) == (range(2, 10), range(60, 100), 48)
     queue.drop_last()
     assert (queue.longest, queue.end, queue.count) == (range(2, 10), 60, 8)
+
+
+@pytest.mark.parametrize("backend", ["cpu", "auto"])
+def test_the_task_of_a_far_larger_input_is_taken_out_of_turn(shared, backend, monkeypatch):
+    if cores.usable_cores() < 2:
+        pytest.skip("needs two cores")
+    taken, take = [], TaskQueue.take
+    monkeypatch.setattr(TaskQueue, "take", lambda queue, tasks: (taken.append(tasks), take(queue, tasks)))
+    texts = [*map(str, range(2999)), "long" * 100_000]
+    results = pysnek.run_many(len, texts, backend=backend)
+    assert results.values() == list(map(len, texts)) and sum(results.task_counts.values()) == len(texts)
+    assert [tasks for tasks in taken if 2999 in tasks] == [range(2999, 3000)]

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 from pysnek._base.thread_budget import Reservation
 from pysnek._runtime.job_spec import JobSpec
 from pysnek._runtime.scheduling.balancer import LoadBalancer
+from pysnek._runtime.scheduling.large_inputs import find_large_inputs
 from pysnek._runtime.scheduling.task_queue import TaskQueue
 from pysnek._runtime.scheduling.worker import SlicePlan, SliceReport, Worker
 from pysnek._runtime.transfers.host_inputs import HostInputs
+from pysnek._runtime.transfers.migration import Migrant
 
 if TYPE_CHECKING:
     from pysnek._runtime.waiting.waits import Waits
@@ -41,6 +43,7 @@ class Dealer:
 
     def begin_batch(self, count: int, later_tasks: int) -> None:
         self.queue, self._later_tasks = TaskQueue(count), later_tasks
+        self._large_inputs: list[int] | None = None  # found once all the inputs are packed
 
     @property
     def _subtasks(self) -> int:
@@ -137,8 +140,21 @@ class Dealer:
         is_waiting = self.is_shared and not self._has_gpu_started and self._inputs.ready < self._inputs.count
         return is_waiting and self._is_gpu_active and self._balancer.was_gpu_faster(self._shared_tasks)
 
+    def _start_large_inputs_first(self) -> None:
+        """The CPU gets their tasks out of turn, as it does those that move to it."""
+        cpu = self._workers[0]
+        if cpu.machine.card is not None or self.waits is not None or self._inputs.ready < self._inputs.count:
+            return
+        if self._large_inputs is None:
+            self._large_inputs = find_large_inputs(self._spec, self._inputs, self._balancer.threads)
+        for task in self._large_inputs:
+            if task in self.queue:
+                self.queue.take(range(task, task + 1))
+                cpu.arrivals.waiting.append(Migrant(task))
+
     def deal(self, worker: Worker) -> range | None:
         """Gives the worker its subtasks. Returns the new tasks for its next slice, or None if it should stay idle."""
+        self._start_large_inputs_first()
         if self.waits is not None and worker.waits is not None and self._subtasks:
             if not (self._may_share and worker.waits.queue.offered):
                 self.waits.queue.deal_subtasks(worker.waits.queue, self._subtasks_for(worker))

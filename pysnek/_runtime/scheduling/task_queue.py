@@ -22,6 +22,9 @@ class TaskQueue:
     def longest(self) -> range:
         return max(self._ranges, key=len, default=range(0))
 
+    def __contains__(self, task: int) -> bool:
+        return any(task in held for held in self._ranges)
+
     def take(self, tasks: range) -> None:
         """They must all be in the queue."""
         if tasks:

@@ -94,6 +94,11 @@ class HostInputs:
             elements = self.inputs.words(first, count)
             self.elements = elements.copy() if self._copies_arrays else elements
 
+    def packed_sizes(self) -> Words:
+        """The words of each input that has been packed."""
+        width = PackedInputWord.COUNT
+        return host_view(self.rows, width * self.ready, _WORD)[PackedInputWord.WORDS :: width]
+
     def _forecast(self, word_count: int, ready: int) -> int:
         """How many words to make room for. Repeated inputs are packed once, so the first ones may overstate it."""
         forecast = word_count * self.count // min(max(ready, 1), self.count)
