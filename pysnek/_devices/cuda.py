@@ -32,6 +32,13 @@ def _cubin_for(target: str) -> Path:
     return Path(__file__).parent.parent / f"core_{target}.cubin"
 
 
+def _check_build() -> None:
+    """The lanes and the host must agree on every struct and on the image."""
+    stamp = Path(__file__).parent.parent / "include" / "device_build.txt"
+    if not stamp.exists() or stamp.read_text() != str(_core.BUILD):
+        raise BackendError(faults.STALE_CODE)
+
+
 def _find_target(major: int, minor: int) -> str:
     """The newest architecture with a cubin that this GPU can run, which is any earlier one of its major version."""
     for older in range(minor, -1, -1):
@@ -144,9 +151,7 @@ class CudaMachine:
 
     def _load_module(self, major: int, minor: int) -> Any:
         self.target = _find_target(major, minor)
-        stamp = _cubin_for(self.target).parent / "include" / "device_build.txt"
-        if not stamp.exists() or stamp.read_text() != str(_core.BUILD):
-            raise BackendError(faults.STALE_CODE)
+        _check_build()
         try:
             return self._driver.module_from_buffer(_cubin_for(self.target).read_bytes())
         except self._driver.Error as problem:

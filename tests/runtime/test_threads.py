@@ -168,7 +168,7 @@ class Driver(pretend_driver.Driver):
     def push(self, write=os.write): super().push(), write(1, b"(")
     def pop(self, write=os.write): super().pop(), write(1, b")")
 sys.modules["pycuda"] = types.SimpleNamespace(driver=sys.modules.setdefault("pycuda.driver", Driver()))
-cuda._cubin_for = lambda _: cuda.Path(os.devnull)
+cuda._cubin_for, cuda._check_build = lambda _: cuda.Path(os.devnull), lambda: None
 # PyCUDA warns when another thread drops an allocation or an event, and aborts if Python exits during that warning.
 def dropped(self, write=os.write, thread=threading.get_ident, main=threading.get_ident()):
     if thread() != main and not hasattr(self, "freed"): write(2, b"an object was dropped")
