@@ -77,7 +77,7 @@ class LoadBalancer:
         self.host_idle_seconds = 0.0  # in which the host had nothing to do but wait for a slice
         self._cpu_steps = self._block_words = 0  # of the CPU's tasks so far
         self._gpu_slice_seconds = 0.0  # how long its last slice really took
-        self._gpu_steps, self._cpu_idle_seconds = 0, 0.0  # the latter while the host too waited for the GPU
+        self._cpu_idle_seconds = 0.0  # while the host too waited for the GPU
         self._most_tasks_without_gpu = 2 * estimate.tasks_lost_on_gpu if estimate.jobs_without_gpu else 0
         estimate.jobs_without_gpu = max(0, estimate.jobs_without_gpu - 1)
 
@@ -105,9 +105,14 @@ class LoadBalancer:
             self._estimate.are_heavy = are_heavy
         self._update_estimate()
 
+    @property
+    def _gpu_steps(self) -> int:
+        return self._all.steps - self._cpu_steps
+
     def _update_estimate(self) -> None:
         if self._all.ended and self._thread_speed:
             self._estimate.seconds = self._all.steps / self._all.ended / self._thread_speed
+            # A program's first job is not held against the GPU, since the next one is shared by what it has shown.
             if self._gpu_steps and self._is_known:
                 self._judge_gpu()
 
@@ -120,7 +125,6 @@ class LoadBalancer:
         self._cpu_idle_seconds += seconds
 
     def _judge_gpu(self) -> None:
-        """A program's first job is not held against the GPU, since the next one is shared by what it has shown."""
         saved = self._gpu_steps / (self._thread_speed * self.threads)
         is_loss = self._cpu_idle_seconds > saved + _SECONDS_TO_REGRET
         self._estimate.tasks_lost_on_gpu = self._all.ended
@@ -130,7 +134,6 @@ class LoadBalancer:
         counts, tasks = report.counts, report.ended + report.counts.busy
         self._all.steps += counts.steps
         self._all.ended += report.ended
-        self._gpu_steps += counts.steps
         self._update_estimate()
         self._gpu_slice_seconds = min(report.seconds, _LONGEST_SLICE_SECONDS * _MAX_LATENESS)
         # A slice that is over almost at once shows only how long it takes to launch one.

@@ -76,7 +76,7 @@ def _own_members(cls: type) -> dict[str, Any]:
     members = {name: as_submitted(cls, name, item) for name, item in vars(cls).items() if name not in skipped}
     if "__dataclass_params__" in vars(cls) and "__doc__" in members:
         members["__doc__"] = cls.__doc__  # From Python 3.15 on, a descriptor makes it.
-    return {name: item for name, item in members.items() if type(item) in ATOMS or not _is_generated(cls, item)}
+    return {name: item for name, item in members.items() if not _is_generated(cls, item)}
 
 
 def _is_named_tuple(cls: type) -> bool:

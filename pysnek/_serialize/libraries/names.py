@@ -37,7 +37,7 @@ def is_unimportable(name: object) -> bool:
 
 def origin_of_module(name: object) -> Origin:
     """A module that tasks cannot import counts as the caller's own, so what they need of it travels by value."""
-    return Origin.OWN if unimportable_modules and is_unimportable(name) else origin_of_source(name)
+    return Origin.OWN if is_unimportable(name) else origin_of_source(name)
 
 
 def origin_of_source(name: object) -> Origin:
@@ -66,7 +66,7 @@ def library_name(subject: Any) -> tuple[str, str] | None:
     """The module and the dotted name under which a library holds this very object."""
     if type(subject) in (MethodType, BuiltinFunctionType) and subject.__self__ is MODULE_GENERATOR:
         return "random", subject.__name__
-    for stream in () if type(subject) in (FunctionType, type) else ("stdin", "stdout", "stderr"):
+    for stream in ("stdin", "stdout", "stderr"):
         if subject is getattr(sys, stream) or subject is getattr(sys, f"__{stream}__"):
             return "sys", stream
     module_name = getattr(subject, "__module__", None) or type(subject).__module__

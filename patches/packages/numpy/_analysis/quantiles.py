@@ -155,12 +155,13 @@ def _quantile_function(name: str, whole: int, skips_nans: bool) -> Callable:
         weights: Any = None,
     ) -> Any:
         a = np.asanyarray(a)
-        if a.dtype is _FLOAT64 and len(a.shape) == 1 and len(a) and axis is out is weights is None and not keepdims:
+        has_defaults = method == "linear" and axis is out is weights is None and not keepdims
+        if has_defaults and a.dtype is _FLOAT64 and len(a.shape) == 1 and len(a):
             is_list = type(q) is list or type(q) is tuple
             sorts = len(a) < _FEWEST_SELECTED or (is_list and len(q) > _MOST_SELECTIONS)
             numbers = np.sort(a) if sorts else a
             found = [_linear(numbers, sorts, each, whole) for each in (q if is_list else [q])]
-            if method == "linear" and None not in found:
+            if None not in found:
                 return np.array(found) if is_list else np.float64(found[0])
         shares = np.asarray(q)
         if a.dtype.kind == "c":
