@@ -69,6 +69,7 @@ using i128 = __int128;
 
 // The distance in words from one VM register to the next. The lanes of a warp interleave their frames word by word.
 constexpr int REGISTER_STRIDE = 32;
+constexpr bool IS_GPU = true;
 
 // These use inline assembly to hide from the optimizer, which would otherwise turn 32-bit arithmetic on a half back
 // into 64-bit arithmetic, at twice the instructions.
@@ -135,6 +136,9 @@ INLINE u64 divide_62_bits(u64 dividend, u64 divisor) {
   return quotient + (remainder >= i64(divisor)) - (remainder < 0);
 }
 
+// The address must be aligned to 16 bytes.
+INLINE void store_pair(u64* words, u64 first, u64 second) { *reinterpret_cast<ulong2*>(words) = {first, second}; }
+
 INLINE u64 atomic_add(u64* counter, u64 amount) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(counter), amount);
 }
@@ -192,6 +196,7 @@ INLINE u32 afresh(u32 word) {
 #else
 
 constexpr int REGISTER_STRIDE = 1;
+constexpr bool IS_GPU = false;
 
 INLINE u32 low_half(u64 word) { return u32(word); }
 INLINE u32 high_half(u64 word) { return u32(word >> 32); }
@@ -232,6 +237,11 @@ INLINE bool multiply_overflows(i64 left, i64 right, i64& product) {
 
 INLINE double divide_moderate(double dividend, double divisor) { return dividend / divisor; }
 INLINE u64 divide_62_bits(u64 dividend, u64 divisor) { return dividend / divisor; }
+
+INLINE void store_pair(u64* words, u64 first, u64 second) {
+  if (reinterpret_cast<u64>(words) % 16) __builtin_trap();  // as a GPU would
+  words[0] = first, words[1] = second;
+}
 
 INLINE u64 atomic_add(u64* counter, u64 amount) { return __atomic_fetch_add(counter, amount, __ATOMIC_SEQ_CST); }
 INLINE u64 atomic_exchange(u64* word, u64 value) { return __atomic_exchange_n(word, value, __ATOMIC_SEQ_CST); }

@@ -13,11 +13,11 @@ namespace snek {
 
 // The stress build has no warps, so it pretends: it divides even short loops, and runs their shares last first.
 #ifdef SNEK_STRESS
-constexpr u32 PRETEND_LANES = REGISTER_STRIDE > 1 ? 0 : 7;
+constexpr u32 PRETEND_LANES = IS_GPU ? 0 : 7;
 #else
 constexpr u32 PRETEND_LANES = 0;
 #endif
-constexpr bool SHARES_LOOPS = REGISTER_STRIDE > 1 || PRETEND_LANES;
+constexpr bool SHARES_LOOPS = IS_GPU || PRETEND_LANES;
 
 // With fewer, taking turns costs more than it saves.
 constexpr u32 FEWEST_SHARED_ITERATIONS = PRETEND_LANES ? 2 : 48, FEWEST_SHARING_LANES = 8;

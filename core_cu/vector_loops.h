@@ -12,7 +12,7 @@
 
 namespace snek {
 
-constexpr bool HAS_VECTORS = REGISTER_STRIDE == 1;
+constexpr bool HAS_VECTORS = !IS_GPU;
 
 INLINE bool is_worth_vectorizing(u32 count) { return HAS_VECTORS && count >= 8; }
 

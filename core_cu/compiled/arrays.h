@@ -22,19 +22,12 @@ INLINE bool try_unbox_scalar(const Vm& vm, const Heap& heap, Value value, Value 
 }
 
 INLINE Value try_box_scalar(const Heap& heap, Value cls, Value dtype, Value number) {
-  Value made = heap.try_allocate<Instance>(Kind::Instance, arrays::SCALAR_SLOTS);
-  if (made.is_empty()) return made;
-  Owned<Instance> scalar = heap.own<Instance>(made);
-  scalar.store(&Instance::cls, cls), scalar.store(&Instance::extra, small_int(0));
-  scalar.set_item(arrays::SCALAR_VALUE, number), scalar.set_item(arrays::SLOT_OF_DTYPE, dtype);
-  return made;
+  return heap.try_make(Kind::Instance, 0, cls, small_int(0), number, dtype);
 }
 INLINE Value try_box_scalar(const Heap& heap, Value cls, Value dtype, double number) {
   if (LIKELY(is_taggable(number))) return try_box_scalar(heap, cls, dtype, tag_float(number));
-  Value box = heap.try_allocate<BoxedFloat>(Kind::BoxedFloat);
-  if (box.is_empty()) return box;
-  heap.own<BoxedFloat>(box).store(&BoxedFloat::number, number);
-  return try_box_scalar(heap, cls, dtype, box);
+  Value box = heap.try_make(Kind::BoxedFloat, 0, bits_of(number));
+  return box.is_empty() ? box : try_box_scalar(heap, cls, dtype, box);
 }
 
 // Stores a number in a scalar that nothing else holds yet. One for a double must have been made with a BoxedFloat.

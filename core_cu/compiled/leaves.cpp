@@ -25,17 +25,12 @@ FN Value add_to_short_str(Vm& vm, Value left, Value right) {
     return add_by_parts(vm, left, right);
   if (!first.length || !second.length) return first.length ? left : right;
   u32 length = first.length + second.length, whole = first.length / 8, shift = first.length % 8 * 8;
-  Str* str = NEED(allocate_narrow(vm, length));
-  u64 *to = tail_of<u64>(str), carried = shift ? first.words[whole] : 0;
-  NO_UNROLL
-  for (u32 index = 0; index * 8 < length; index++) {
-    u64 word = index < whole                         ? first.words[index]
-               : (index - whole) * 8 < second.length ? second.words[index - whole]
-                                                     : 0;
-    to[index] = index < whole ? word : carried | word << shift;
-    if (index >= whole) carried = shift ? word >> (64 - shift) : 0;
-  }
-  return reference_to(vm, str, Kind::Str);
+  u64 carried = shift ? first.words[whole] : 0;
+  return make_narrow(vm, length, [&](u32 index) {
+    if (index < whole) return first.words[index];
+    u64 word = (index - whole) * 8 < second.length ? second.words[index - whole] : 0, joined = carried | word << shift;
+    return carried = shift ? word >> (64 - shift) : 0, joined;
+  });
 }
 
 }  // namespace snek

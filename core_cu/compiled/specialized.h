@@ -57,15 +57,8 @@ INLINE bool is_narrow(u128 wide) { return !(wide >> 62); }
 INLINE Value try_box_wide(const Heap& heap, u128 wide) {
   if (is_narrow(wide)) return small_int(i64(wide));
   u64 high = u64(wide >> 64);
-  Value value = heap.try_allocate<BigInt>(Kind::BigInt, high ? 2 : 1);
-  if (value.is_empty()) return value;
-  Owned<BigInt> big = heap.own<BigInt>(value);
-  big.store(&BigInt::length, high >> 32 ? 4
-                             : high     ? 3
-                                        : 2),
-      big.store(&BigInt::negative, 0), big.set_item(0, u64(wide));
-  if (high) big.set_item(1, high);
-  return value;
+  if (!high) return heap.try_make(Kind::BigInt, 0, word_of(2, false), u64(wide));
+  return heap.try_make(Kind::BigInt, 0, word_of(high >> 32 ? 4 : 3, false), u64(wide), high);
 }
 
 template <BinaryOp OP>
@@ -265,25 +258,14 @@ INLINE Answer try_next_member(const Heap& heap, Value set, Value& position, Valu
 }
 
 INLINE Value try_new_dict(const Heap& heap) {
-  Value dict = heap.try_allocate<Dict>(Kind::Dict);
-  if (dict.is_empty()) return dict;
-  Owned<Dict> object = heap.own<Dict>(dict);
-  object.store(&Dict::count, 0), object.store(&Dict::used, 0), object.store(&Dict::capacity, 0);
-  object.store(&Dict::is_globals, 0), object.store(&Dict::entries, empty_tuple()), object.store(&Dict::index, none());
-  return dict;
+  return heap.try_make(Kind::Dict, 0, u64(0), u64(0), empty_tuple(), none());
 }
 
 // The caller sets its cells.
 INLINE Value try_new_function(const Heap& heap, Value code, Value globals, u32 entry, u32 frame_size, u32 arity,
                               u32 cells) {
-  Value function = heap.try_allocate<Function>(Kind::Function, cells);
-  if (function.is_empty()) return function;
-  Owned<Function> object = heap.own<Function>(function);
-  object.store(&Function::entry, entry), object.store(&Function::frame_size, frame_size);
-  object.store(&Function::arity, arity), object.store(&Function::code, code), object.store(&Function::globals, globals);
-  object.store(&Function::defaults, none()), object.store(&Function::keyword_defaults, none());
-  object.store(&Function::attributes, none());
-  return function;
+  u64 sizes = word_of(entry, frame_size | arity << 16);
+  return heap.try_make(Kind::Function, cells, sizes, code, globals, none(), none(), none());
 }
 
 }  // namespace snek

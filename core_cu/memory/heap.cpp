@@ -12,14 +12,19 @@ namespace snek {
 FN void copy_words(void* destination, const void* source, u64 count) {
   u64* to = static_cast<u64*>(destination);
   const u64* from = static_cast<const u64*>(source);
+  if (JOINS_STORES && count && !starts_pair(to)) *to++ = *from++, count--;
+  auto put_two = [](u64* place, u64 first, u64 second) {
+    JOINS_STORES ? store_pair(place, first, second) : store_words(place, first, second);
+  };
   NO_UNROLL
   for (; count >= 4; count -= 4, to += 4, from += 4) {
     u64 first = from[0], second = from[1], third = from[2], fourth = from[3];
-    to[0] = first, to[1] = second, to[2] = third, to[3] = fourth;
+    put_two(to, first, second), put_two(to + 2, third, fourth);
   }
   if (count == 0) return;
   u64 first = from[0], middle = from[count / 2], last = from[count - 1];
-  to[0] = first, to[count / 2] = middle, to[count - 1] = last;
+  if (count > 1) put_two(to, first, middle);
+  if (count % 2) to[count - 1] = last;
 }
 
 // A lane that works alone copies four words at a time.
@@ -64,8 +69,7 @@ FN void copy_bytes(void* destination, const void* source, u64 count) {
       NO_UNROLL
       for (u64 low = *words; count >= 24; count -= 16, to += 16, from += 16, words += 2) {
         u64 middle = words[1], high = words[2];
-        reinterpret_cast<u64*>(to)[0] = low >> shift | middle << (64 - shift);
-        reinterpret_cast<u64*>(to)[1] = middle >> shift | high << (64 - shift);
+        store_words(to, low >> shift | middle << (64 - shift), middle >> shift | high << (64 - shift));
         low = high;
       }
     }
@@ -90,9 +94,13 @@ FN void fill_words(void* destination, u64 word, u64 count) {
   } fill = {static_cast<u64*>(destination), word, count};
   bool is_shared = count >= FEWEST_SHARED_ITERATIONS && is_visible_to_other_lanes(destination);
   if (is_shared && !SHARES_LOOPS && !word) return void(memset(destination, 0, 8 * count));
+  if (JOINS_STORES && count && !starts_pair(fill.to)) *fill.to++ = word, fill.count--;
+  if (JOINS_STORES && fill.count % 2) fill.to[--fill.count] = word;
   share_work(is_shared, fill, [](Fill fill, Share share) {
+    constexpr u32 WIDTH = JOINS_STORES ? 2 : 1;
     NO_UNROLL
-    for (u64 index = share.first; index < fill.count; index += share.stride) fill.to[index] = fill.word;
+    for (u64 index = WIDTH * share.first; index < fill.count; index += WIDTH * share.stride)
+      JOINS_STORES ? store_pair(fill.to + index, fill.word, fill.word) : store_words(fill.to + index, fill.word);
     return 0u;
   });
 }

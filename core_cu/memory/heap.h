@@ -51,7 +51,7 @@ template <class T>
 INLINE T* allocate(Vm& vm, Kind kind, u64 extra_words = 0) {
   u64 words = WORDS_OF<T> + extra_words;
   u64* memory = allocate_words(vm, words);
-  if (LIKELY(memory)) *memory = u64(kind) << 32 | words;
+  if (LIKELY(memory)) *memory = header_word(kind, words);
   return reinterpret_cast<T*>(memory);
 }
 
@@ -65,6 +65,14 @@ INLINE T* allocate(Vm& vm, Kind kind, u64 extra_words = 0) {
 
 INLINE Value reference_to(const Vm& vm, const Object* fresh, Kind kind) {
   return reference(kind, Space::Private, u32(reinterpret_cast<const u64*>(fresh) - vm.heap));
+}
+
+// An object that is a header and these words. This takes fewer stores than setting its fields one by one.
+template <class... Fields>
+INLINE Value make_object(Vm& vm, Kind kind, Fields... fields) {
+  u64* memory = NEED(allocate_words(vm, 1 + sizeof...(fields)));
+  store_words(memory, header_word(kind, 1 + sizeof...(fields)), fields...);
+  return reference_to(vm, reinterpret_cast<Object*>(memory), kind);
 }
 
 // Makes sure that later allocations of this native, of at most `words` in all, succeed.

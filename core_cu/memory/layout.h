@@ -2,7 +2,7 @@
 // collector traces.
 #pragma once
 
-#include "memory/value.h"
+#include "memory/wide_stores.h"
 
 namespace snek {
 
@@ -14,6 +14,8 @@ struct Object {
   INLINE Kind kind() const { return Kind(tag & ((1 << KIND_BITS) - 1)); }
   INLINE u32 serial() const { return tag >> KIND_BITS; }
 };
+
+INLINE u64 header_word(Kind kind, u64 words) { return u64(kind) << 32 | words; }
 
 template <class T>
 constexpr u32 WORDS_OF = sizeof(T) / 8;
@@ -289,6 +291,13 @@ struct Generator : Object {
   u8 flags;
   Value function;
   Value cls;
+
+  // The word from `resume_at` to `flags`, with 0 for the last two.
+  static INLINE u64 progress_word(u32 resume_at, State state, u32 live) {
+    return word_of(resume_at, state | live << 8);
+  }
+  static constexpr u64 PROGRESS_BITS = ~u64(0) >> 16;
+
   INLINE Value* registers() { return tail_of<Value>(this); }
   INLINE const Value* registers() const { return tail_of<const Value>(this); }
 };

@@ -77,14 +77,10 @@ static FN Value at_ticks(Vm& vm, Args args) {
   if (!args[0].is(Kind::Class) || read<Class>(vm, args[0])->flags & UNSUITABLE) return defer();
   if (!args[1].is_int() || args[1].as_int() < DAY || args[1].as_int() >= END_OF_TIME)
     return raise_error(vm, Type::OverflowError, "date value out of range");
-  Value made = TRY(new_instance(vm, args[0]));
-  Instance* instance = own<Instance>(vm, made);
-  if (instance->words <= WORDS_OF<Instance> + (args.count > 2 ? DATETIME_FOLD : DATE_DAY)) return defer();
-  Value* slots = instance->slots();
-  slots[DATE_TICKS] = args[1];
-  split_ordinal(u32(args[1].as_int() / DAY), slots + DATE_YEAR);
-  if (args.count > 2) slots[DATETIME_ZONE] = args[2], slots[DATETIME_FOLD] = small_int(0);
-  return made;
+  Value parts[3];
+  split_ordinal(u32(args[1].as_int() / DAY), parts);
+  if (args.count == 2) return new_instance_with(vm, args[0], args[1], parts[0], parts[1], parts[2]);
+  return new_instance_with(vm, args[0], args[1], parts[0], parts[1], parts[2], args[2], small_int(0));
 }
 
 INLINE bool is_short_text(const Vm& vm, Value value) {

@@ -107,7 +107,7 @@ struct OpenPairs {
 
 // Compares two values without looking at their items. Returns a Bool, or Empty for containers of the same size, whose
 // items must decide. It replaces the values in the pair with their builtin_operand_for() values.
-static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
+static FN Value equal_on_the_surface(Vm& vm, Pair& pair, bool is_outermost) {
   if (pair.left.is(Kind::Instance) && pair.right.is(Kind::Instance)) reduce_to_ticks(vm, pair.left, pair.right);
   if (is_customizable(pair.left)) pair.left = builtin_operand_for(vm, pair.left, Name::eq_);
   if (is_customizable(pair.right)) pair.right = builtin_operand_for(vm, pair.right, Name::eq_);
@@ -133,7 +133,7 @@ static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
     case Kind::Dict: {
       u32 size = size_of(vm, left);
       if (size != size_of(vm, right)) return boolean(false);
-      CHECK(charge(vm, size));
+      if (!is_outermost || family != Kind::Tuple || size > SHORT_TUPLE) CHECK(charge(vm, size));
       CHECK(flatten(vm, left));
       CHECK(flatten(vm, right));
       return empty();
@@ -142,10 +142,50 @@ static FN Value equal_on_the_surface(Vm& vm, Pair& pair) {
   }
 }
 
+// Compares what try_plain_key() gave for two distinct values, if that is quick and costs no steps. Otherwise it defers.
+INLINE Value fast_equal_leaves(const Vm& vm, Value left, Value right) {
+  if (left.is_empty() || right.is_empty()) return defer();
+  if (left.is_int() && right.is_int()) return boolean(left == right);
+  if (left.is(Kind::Str) && right.is(Kind::Str)) {
+    if (view<Str>(vm, left)->length >= SHORT_TEXT) return defer();
+    if (left.is_image() && right.is_image()) return boolean(left == right);
+    return boolean(contents_match(view<Str>(vm, left), view<Str>(vm, right)));
+  }
+  auto equals_no_other_kind = [](Value value) {
+    return value.is_none() || value.is(Kind::Instance) || value.is(Kind::Str);
+  };
+  return equals_no_other_kind(left) || equals_no_other_kind(right) ? boolean(false) : defer();
+}
+
+// The same for any two values, among them short tuples and named tuples. It makes no call.
+INLINE Value fast_equal(const Vm& vm, Value left, Value right) {
+  if (left == right) return boolean(true);
+  left = try_plain_key(vm, left), right = try_plain_key(vm, right);
+  Items first = {nullptr, 0}, second = first;
+  if (left.is(Kind::Tuple) && right.is(Kind::Tuple)) {
+    first = tuple_items(vm, left), second = tuple_items(vm, right);
+    if (first.length != second.length || !first.length) return boolean(first.length == second.length);
+    if (first.length > SHORT_TUPLE) return defer();
+  }
+  NO_UNROLL
+  for (u32 index = 0;;) {
+    if (first.length) left = first[index], right = second[index];
+    Value verdict = first.length && left == right
+                        ? boolean(true)
+                        : fast_equal_leaves(vm, try_plain_key(vm, left), try_plain_key(vm, right));
+    if (verdict != boolean(true) || ++index >= first.length) return verdict;
+  }
+}
+
 // Comparing sets and dicts means comparing their keys. To avoid recursion, the keys are compared by the instantiation
 // with TABLES false, which defers if it meets a set or a dict.
 template <bool TABLES>
 static FN Value equal_nested(Vm& vm, Value left, Value right);
+
+static FN Value equal_keys(Vm& vm, Value left, Value right) {
+  Value verdict = fast_equal(vm, left, right);
+  return LIKELY(!verdict.failed()) ? verdict : equal_nested<false>(vm, left, right);
+}
 
 // Each of these advances to the next two values that must be equal, and returns Empty. If there are no more, it returns
 // the result as a Bool. It returns None if it has yet to find out.
@@ -165,7 +205,7 @@ static FN Value next_of_dicts(Vm& vm, Pair& level, Pair& inner) {
   if (level.next == entries.used) return boolean(true);
   const DictEntry& entry = entries.data[level.next];
   if (entry.key.is_empty()) return level.next++, none();
-  auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
+  auto accepts = [&](Value stored) { return equal_keys(vm, stored, entry.key); };
   i64 number = TRY(probe_dict(vm, other, entry.hash.as_int(), accepts)).as_int();
   if (number < 0) return boolean(false);
   inner = {entry.value, entry_array(vm, other)[number].value, 0};
@@ -180,7 +220,7 @@ static FN Value same_members(Vm& vm, Value left, Value right) {
   Value missing = TRY(for_each_index(vm, entries.size, [&](u32 number) {
     const SetEntry& entry = entries.data[number];
     if (entry.key.is_empty()) return none();
-    auto accepts = [&](Value stored) { return equal_nested<false>(vm, stored, entry.key); };
+    auto accepts = [&](Value stored) { return equal_keys(vm, stored, entry.key); };
     return TRY(probe_set(vm, other, entry.hash, accepts)).as_int() < 0 ? boolean(true) : none();
   }));
   return boolean(missing.is_none());
@@ -196,7 +236,7 @@ static FN Value equal_nested(Vm& vm, Value left, Value right) {
   levels[0] = {left, right, 0}, depth = 0, open.has_items = true;
   auto go_on = [&] {
     if (open.has_items) {
-      Value verdict = TRY(equal_on_the_surface(vm, levels[depth]));
+      Value verdict = TRY(equal_on_the_surface(vm, levels[depth], !depth));
       if (verdict == boolean(false)) return verdict;
       if (verdict.is_empty() && depth == DEEPEST) return defer();
       depth += verdict.is_empty(), open.has_items = false;
@@ -217,29 +257,16 @@ static FN Value equal_nested(Vm& vm, Value left, Value right) {
   return run_iterations(vm, 0, 2, go_on, open);
 }
 
-FN Value equal(Vm& vm, Value left, Value right) {
-  constexpr u32 SHORT_TUPLE = 16;
-  if (left == right || (left.is_int() && right.is_int())) return boolean(left == right);
+static FN Value equal_in_general(Vm& vm, Value left, Value right) {
   if (left.is(Kind::Str) && right.is(Kind::Str)) return strs_equal(vm, left, right);
-  if (left.is(Kind::Tuple) && right.is(Kind::Tuple)) {
-    Items first = tuple_items(vm, left), second = tuple_items(vm, right);
-    if (first.length == second.length && first.length <= SHORT_TUPLE) {
-      u32 same = 0;
-      for (; same < first.length; same++) {
-        Value ours = first[same], theirs = second[same];
-        if (ours == theirs) continue;
-        if (!ours.is(Kind::Str) || !theirs.is(Kind::Str)) break;
-        if (ours.is_image() && theirs.is_image()) return boolean(false);
-        if (view<Str>(vm, ours)->length >= SHORT_TEXT) break;
-        if (!contents_match(view<Str>(vm, ours), view<Str>(vm, theirs))) return boolean(false);
-      }
-      if (same == first.length) return boolean(true);
-      if (first[same].is_int() && second[same].is_int()) return boolean(false);
-    }
-  }
   // Any number of big keys can share a hash, and a lookup compares them all.
-  if (left.is(Kind::BigInt) || right.is(Kind::BigInt)) CHECK(charge(vm, 1));
+  if (left.is_number() && right.is_number() && (left.is(Kind::BigInt) || right.is(Kind::BigInt))) CHECK(charge(vm, 1));
   return equal_nested<true>(vm, left, right);
+}
+
+FN Value equal(Vm& vm, Value left, Value right) {
+  Value verdict = fast_equal(vm, left, right);
+  return LIKELY(!verdict.failed()) ? verdict : equal_in_general(vm, left, right);
 }
 
 static INLINE Comparison reflected(Comparison comparison) { return Comparison(0x103254u >> 4 * u32(comparison) & 15); }
@@ -271,7 +298,7 @@ static FN Value compare_ticks(Vm& vm, u32 orders, Value left, Value right) {
 }
 
 // Two sequences are ordered as their first unequal items are, so the loop goes on with those and needs no stack.
-FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Comparing mode) {
+static FN Value compare_in_general(Vm& vm, Comparison comparison, Value left, Value right, Comparing mode) {
   u32 orders = orders_of(comparison);
   bool is_equality = comparison == Comparison::Equal || comparison == Comparison::NotEqual;
   Value mismatch =
@@ -312,9 +339,19 @@ FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Compari
   }
 }
 
+FN Value compare(Vm& vm, Comparison comparison, Value left, Value right, Comparing mode) {
+  u32 orders = orders_of(comparison);
+  if (comparison != Comparison::Equal && comparison != Comparison::NotEqual) {
+    bool is_swapped = orders == GREATER || orders == (LESS | EQUAL);
+    Value is_less = fast_less_than(vm, is_swapped ? right : left, is_swapped ? left : right);
+    if (!is_less.failed()) return boolean(is_less.as_bool() != bool(orders & EQUAL));
+  }
+  return compare_in_general(vm, comparison, left, right, mode);
+}
+
 static FN Value less_than_in_general(Vm& vm, Value left, Value right, Comparing mode) {
   Value verdict = left.is(Kind::Instance) && right.is(Kind::Instance) ? compare_ticks(vm, LESS, left, right) : empty();
-  if (verdict.is_empty()) verdict = compare(vm, Comparison::Less, left, right, mode);
+  if (verdict.is_empty()) verdict = compare_in_general(vm, Comparison::Less, left, right, mode);
   return verdict.is(Kind::NotImplemented) ? defer() : verdict;
 }
 

@@ -141,7 +141,8 @@ static FN Key hash_nested(Vm& vm, Value value) {
   auto take_item = [&] {
     OpenTuples::Level& level = open.levels[open.depth - 1];
     Items items = tuple_items(vm, level.tuple);
-    if (!level.next) CHECK(charge(vm, items.length));
+    bool is_free = open.depth == 1 && level.tuple.is(Kind::Tuple) && items.length <= SHORT_TUPLE;
+    if (!level.next && !is_free) CHECK(charge(vm, items.length));
     if (level.next == items.length) {
       if (level.tuple.is(Kind::Tuple)) level.mixer.add_length(items.length);
       hash = level.mixer.result();
@@ -159,30 +160,39 @@ static FN Key hash_nested(Vm& vm, Value value) {
   return {outcome.failed() ? outcome : value, i64(hash)};
 }
 
-// Returns the hash of an int that is smaller than the hash modulus. Otherwise returns -1.
-static INLINE i64 simple_hash(Value value) {
-  if (!value.is_int() || u64(value.as_int() + i64(HASH_MODULUS) - 1) >= 2 * HASH_MODULUS - 1) return -1;
-  return value.as_int() == -1 ? -2 : value.as_int();
+// Hashes the commonest results of try_plain_key() with no call, and gives -1 for any other.
+static INLINE i64 fast_hash_leaf(Vm& vm, Value value) {
+  if (value.is_int()) {
+    if (u64(value.as_int() + i64(HASH_MODULUS) - 1) >= 2 * HASH_MODULUS - 1) return -1;
+    return value.as_int() == -1 ? -2 : value.as_int();
+  }
+  if (Key key; value.is(Kind::Str)) return try_hashed_key(vm, value, key) ? key.hash : -1;
+  if (value.is(Kind::Instance)) {
+    if (value.is_image()) return i64(image_identity(vm, value));
+    return own<Object>(vm, value)->serial() ? i64(own<Object>(vm, value)->serial()) : -1;
+  }
+  return value.is_none() ? HASH_OF_NONE : value.is(Kind::Bool) ? value.as_bool() : -1;
 }
 
-FN Key hashed_key_slowly(Vm& vm, Value value) {
-  constexpr u32 SHORT_TUPLE = 16;
-  if (!value.is(Kind::Tuple)) {
-    i64 hash = simple_hash(value);
-    return hash == -1 ? hash_nested(vm, value) : Key{value, hash};
-  }
+INLINE i64 fast_hash(Vm& vm, Value value) {
+  value = try_plain_key(vm, value);
+  if (!value.is(Kind::Tuple)) return fast_hash_leaf(vm, value);
   Items items = tuple_items(vm, value);
-  if (items.length > SHORT_TUPLE) return hash_nested(vm, value);
+  if (items.length > SHORT_TUPLE) return -1;
   Mixer mixer;
   NO_UNROLL
   for (Value item : items) {
-    Key key = item.is(Kind::Str) ? hashed_text(vm, item) : Key{item, simple_hash(item)};
-    if (key.value.failed()) return key;
-    if (key.hash == -1) return hash_nested(vm, value);
-    mixer.add(key.hash);
+    i64 hash = fast_hash_leaf(vm, try_plain_key(vm, item));
+    if (hash == -1) return hash;
+    mixer.add(hash);
   }
   mixer.add_length(items.length);
-  return {value, mixer.result()};
+  return mixer.result();
+}
+
+FN Key hashed_key_slowly(Vm& vm, Value value) {
+  i64 hash = fast_hash(vm, value);
+  return LIKELY(hash != -1) ? Key{value, hash} : hash_nested(vm, value);
 }
 
 FN Value hash_of(Vm& vm, Value value, i64& hash) {

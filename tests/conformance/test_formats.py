@@ -23,9 +23,18 @@ def match(pair):
     return bool(re.match(*pair))
 
 
-def test_a_constant_pattern_is_compiled_before_the_tasks(backend):
+RULES = [("address", ADDRESS)]
+
+
+def search_by_rules(text):
+    for _, pattern in RULES:
+        return re.search(pattern, text)[2]
+
+
+@pytest.mark.parametrize("search", [search_constant, search_by_rules])
+def test_a_constant_pattern_is_compiled_before_the_tasks(backend, search):
     constant, computed = (
-        pysnek.run_many(task, ["me@a.org"], backend=backend)[0] for task in (search_constant, search_computed)
+        pysnek.run_many(task, ["me@a.org"], backend=backend)[0] for task in (search, search_computed)
     )
     assert constant.value == computed.value == "a.org"
     assert constant.steps < computed.steps / 3

@@ -38,7 +38,7 @@ INLINE u64* take_block(SizeClass& size_class, u32& number) {
     atomic_add(&size_class.available, 1);
     return nullptr;
   }
-  for (bool has_preference = REGISTER_STRIDE == 1;; has_preference = false) {
+  for (bool has_preference = !IS_GPU;; has_preference = false) {
     u32 turn = u32(atomic_add(&size_class.cursor, 1));
     number = (has_preference ? number : turn) % u32(size_class.count);
     if (u64 block = atomic_exchange(size_class.blocks + number, 0)) return reinterpret_cast<u64*>(block);

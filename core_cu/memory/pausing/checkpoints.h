@@ -28,9 +28,7 @@ constexpr u32 FEW_ITEMS = 256;
 
 // How much work an interpreter does between two chances to be suspended. Neither values nor steps depend on it.
 constexpr u32 PIECE_OF_WORK_IN_A_WARP = 1 << 14, PIECE_OF_WORK_ON_A_CORE = 1 << 24;
-INLINE u32 piece_of_work(const Vm& vm) {
-  return REGISTER_STRIDE > 1 ? PIECE_OF_WORK_IN_A_WARP : vm.pacing.piece_on_a_core;
-}
+INLINE u32 piece_of_work(const Vm& vm) { return IS_GPU ? PIECE_OF_WORK_IN_A_WARP : vm.pacing.piece_on_a_core; }
 
 // What an iteration returns if the loop should go on.
 INLINE Value keep_going() { return signalling(Signal::KeepGoing); }

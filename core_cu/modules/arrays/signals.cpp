@@ -31,7 +31,7 @@ struct Sliding {
 
 // Several totals at once keep the processor busy, since each term waits for the one before it.
 INLINE void slide(const Sliding& sliding, Share share) {
-  constexpr i64 TOGETHER = REGISTER_STRIDE > 1 ? 4 : 8;
+  constexpr i64 TOGETHER = IS_GPU ? 4 : 8;
   i64 index = share.first, stride = share.stride, reach = (TOGETHER - 1) * stride;
   NO_UNROLL
   for (; index + reach < sliding.count; index += TOGETHER * stride) {

@@ -58,7 +58,7 @@ static FN const u32* sort_places(const Lane* keys, u32* places, u32* spare, u32 
 // always is on a GPU, where each store is slow.
 static FN const u32* sort_by_bytes(const Lane* keys, u32* places, u32* spare, u32 count) {
   constexpr u32 FEWEST = 64;
-  if (REGISTER_STRIDE > 1 || count < FEWEST) return nullptr;
+  if (IS_GPU || count < FEWEST) return nullptr;
   u64 least = keys[0].word, most = least;
   for (u32 index = 0; index < count; index++)
     least = smaller(least, keys[index].word), most = larger(most, keys[index].word), places[index] = index;

@@ -201,14 +201,10 @@ struct Result {
 INLINE Value make(Vm& vm, const Classes* classes, const Result& result) {
   Value cls = classes->decimal;
   if (!cls.is(Kind::Class)) return none();
-  Value coefficient = TRY(make_str(vm, result.digits.text())),
-        made = TRY(read<Class>(vm, cls)->table.is_none() ? new_instance(vm, cls) : allocate_instance(vm, cls));
-  Instance* number = own<Instance>(vm, made);
-  if (number->words < WORDS_OF<Instance> + SLOT_COUNT) return none();
-  Value* slots = number->slots();
-  slots[EXPONENT] = small_int(result.exponent), slots[COEFFICIENT] = coefficient;
-  slots[SIGN] = small_int(result.negative), slots[IS_SPECIAL] = boolean(false);
-  return made;
+  Value coefficient = TRY(make_str(vm, result.digits.text()));
+  Value made =
+      new_instance_with(vm, cls, small_int(result.exponent), coefficient, small_int(result.negative), boolean(false));
+  return made == defer() ? none() : made;
 }
 
 }  // namespace snek::decimal

@@ -45,8 +45,7 @@ static FN Value draw(Vm& vm, Args args) {
 // store to their stacks far faster than to their heaps.
 class HeldState {
  public:
-  INLINE explicit HeldState(BitState* home)
-      : home_(home), is_held_(REGISTER_STRIDE > 1 && words_of_state(home->algorithm) == 4) {
+  INLINE explicit HeldState(BitState* home) : home_(home), is_held_(IS_GPU && words_of_state(home->algorithm) == 4) {
     if (is_held_) copy_words(words_, home, WORDS);
   }
   INLINE ~HeldState() {

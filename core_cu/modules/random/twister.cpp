@@ -37,11 +37,11 @@ INLINE void seed_in_registers(u32* words, Terms terms) {
   start = second_pass(start, dry_run.second, dry_terms.next());
   u64* pairs = reinterpret_cast<u64*>(words);
   u32 odd = start;
-  for (u32 index = 2; index < SIZE; index += 2) {
-    u32 even = third_pass(passes.next(index, terms.next()), odd, index);
+  store_each(pairs + 1, SIZE / 2 - 1, [&](u32 pair) {
+    u32 index = 2 * pair + 2, even = third_pass(passes.next(index, terms.next()), odd, index);
     odd = third_pass(passes.next(index + 1, terms.next()), even, index + 1);
-    pairs[index / 2] = u64(odd) << 32 | even;
-  }
+    return word_of(even, odd);
+  });
   pairs[0] = u64(third_pass(start, odd, 1)) << 32 | TOP_BIT;
 }
 

@@ -1,7 +1,7 @@
 // The Mersenne Twister, with CPython's seeding, arranged to touch little memory.
 #pragma once
 
-#include "platform.h"
+#include "memory/wide_stores.h"
 
 namespace snek {
 
@@ -62,8 +62,8 @@ INLINE void twist_four(u32* words, u32 start) {
   u32 near = start / 2, far = near + Twister::FAR / 2;
   u64 first = pairs[near], second = pairs[near + 1], third = load(near + 2);
   u64 far_first = load(far), far_second = load(far + 1), far_third = load(far + 2);
-  pairs[near] = u64(twist(first >> 32, second, far_second)) << 32 | twist(first, first >> 32, far_first >> 32);
-  pairs[near + 1] = u64(twist(second >> 32, third, far_third)) << 32 | twist(second, second >> 32, far_second >> 32);
+  store_words(pairs + near, word_of(twist(first, first >> 32, far_first >> 32), twist(first >> 32, second, far_second)),
+              word_of(twist(second, second >> 32, far_second >> 32), twist(second >> 32, third, far_third)));
 }
 
 // The same, but not inlined.

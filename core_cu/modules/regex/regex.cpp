@@ -119,16 +119,12 @@ static FN Value make_match(Vm& vm, const Scan& scan, Value self, Value string) {
   Spans* spans = NEED(allocate<Spans>(vm, Kind::Buffer, count));
   spans->signature = Spans::SIGNATURE, spans->group_count = count, spans->unused = 0;
   spans->from = scan.from, spans->limit = scan.text.length, spans->last_group = scan.last_group;
-  NO_UNROLL
-  for (u32 end = 0; end < 2 * count; end++) tail_of<i32>(spans)[end] = scan.spans[end];
-  Value match = TRY(new_instance(vm, TRY(kind_argument(vm, scan.pattern[PATTERN_MATCH_CLASS], Kind::Class))));
-  Instance* instance = own<Instance>(vm, match);
-  if (instance->words < WORDS_OF<Instance> + 3 || view<Class>(vm, instance->cls)->flags & Class::HAS_PAYLOAD) {
-    return refuse_receiver(vm, match);
-  }
-  instance->slots()[MATCH_SPANS] = reference_to(vm, spans, Kind::Buffer);
-  instance->slots()[MATCH_PATTERN] = self, instance->slots()[MATCH_STRING] = string;
-  return match;
+  store_each(spans + 1, count,
+             [ends = scan.spans](u32 group) { return word_of(ends[2 * group], ends[2 * group + 1]); });
+  Value cls = TRY(kind_argument(vm, scan.pattern[PATTERN_MATCH_CLASS], Kind::Class));
+  bool is_fit = !(view<Class>(vm, cls)->flags & Class::HAS_PAYLOAD);
+  Value match = is_fit ? new_instance_with(vm, cls, reference_to(vm, spans, Kind::Buffer), self, string) : defer();
+  return match == defer() ? refuse_receiver(vm, self) : match;
 }
 
 // The arguments are a pattern, a string and bounds. If `previous` is not null, it goes on from the end of that match.

@@ -119,13 +119,14 @@ INLINE Value fast_replace(Vm& vm, Args args) {
   vm.fuel -= text.length / 8 + count;
   if (!count) return args[0];
   Str* result = NEED(allocate_narrow(vm, length));
-  u8* out = result->data();
+  if (!JOINS_STORES) tail_of<u64>(result)[(length - 1) / 8] = 0;
+  ByteWriter out(result->data());
   NO_UNROLL
   for (u32 index = 0; index < text.length; index++) {
     u32 character = text[index];
-    if (character != old) *out++ = u8(character);
+    if (character != old) out.put(u8(character));
     NO_UNROLL
-    for (u32 place = 0; character == old && place < fresh.length; place++) *out++ = u8(fresh[place]);
+    for (u32 place = 0; character == old && place < fresh.length; place++) out.put(u8(fresh[place]));
   }
   return reference_to(vm, result, Kind::Str);
 }

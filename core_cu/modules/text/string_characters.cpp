@@ -34,22 +34,26 @@ static FN Value recase_slowly(Vm& vm, Value self, CaseConversion how) {
   Text text = any_text_of(vm, self);
   TextBuilder out(vm);
   bool is_str = self.is(Kind::Str), in_word = false;
+  // Gives the case that a character must be changed to, or says that it stays as it is.
+  auto changes = [&](u32 index, Case& wanted) {
+    u32 traits = traits_in(is_str, text[index]);
+    wanted = Case(how);
+    if (how == CaseConversion::Title) wanted = in_word ? Case::Lower : Case::Title;
+    if (how == CaseConversion::Capitalize) wanted = index ? Case::Lower : Case::Title;
+    if (how == CaseConversion::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
+    in_word = traits & CASED;
+    return how == CaseConversion::Swap ? bool(traits & (UPPERCASE | LOWERCASE)) : in_word;
+  };
   auto write = [&](u32 first, u32 stop) {
-    for (u32 index = first; index < stop; index++) {
-      u32 traits = traits_in(is_str, text[index]);
-      Case wanted = Case(how);
-      if (how == CaseConversion::Title) wanted = in_word ? Case::Lower : Case::Title;
-      if (how == CaseConversion::Capitalize) wanted = index ? Case::Lower : Case::Title;
-      if (how == CaseConversion::Swap) wanted = traits & UPPERCASE ? Case::Lower : Case::Upper;
-      in_word = traits & CASED;
-      bool changes = how == CaseConversion::Swap ? traits & (UPPERCASE | LOWERCASE) : in_word;
-      if (changes && text[index] >= 128) {
-        write_in_case(out, text, index, wanted);
-      } else {
-        out.put(!changes                                        ? text[index]
-                : wanted == Case::Lower || wanted == Case::Fold ? text[index] | 32
-                                                                : text[index] & ~32u);
-      }
+    Case wanted;
+    for (u32 end; first < stop; first = end + 1) {
+      for (end = first; end < stop && text[end] < 128;) end++;
+      out.put_each(end - first, [&](u32 index) {
+        u32 character = text[first + index];
+        if (!changes(first + index, wanted)) return character;
+        return wanted == Case::Lower || wanted == Case::Fold ? character | 32 : character & ~32u;
+      });
+      if (end < stop) changes(end, wanted) ? write_in_case(out, text, end, wanted) : out.put(text[end]);
     }
   };
   CHECK(for_each_range(vm, text.length, 1, write, in_word, out));

@@ -194,22 +194,17 @@ static FN Value tuple_of_numbers(Vm& vm, const Number* numbers, u32 count, Value
 }
 
 // An instance of a class that must have exactly this many slots. They are not yet set.
-INLINE Value allocate_with_slots(Vm& vm, Value cls, u32 slots) {
+template <class... Slots>
+INLINE Value make_with_slots(Vm& vm, Value cls, Slots... slots) {
   if (!cls.is(Kind::Class)) return defer();
   const Class* object = read<Class>(vm, cls);
   constexpr u32 UNFIT = Class::BUILTIN | Class::NATIVE_INSTANCES | Class::EXCEPTION;
-  if (object->slot_names.is_none() || object->slot_count != slots || object->flags & UNFIT) return defer();
-  Instance* instance = NEED(allocate<Instance>(vm, Kind::Instance, slots));
-  instance->cls = cls, instance->extra = small_int(0);
-  return reference_to(vm, instance, Kind::Instance);
+  if (object->slot_names.is_none() || object->slot_count != sizeof...(slots) || object->flags & UNFIT) return defer();
+  return make_object(vm, Kind::Instance, cls, small_int(0), slots...);
 }
 
 static FN Value assemble(Vm& vm, Value data, Value dtype, Value offset, Value shape, Value strides, Value base) {
-  Value array = TRY(allocate_with_slots(vm, registered(vm, dtype, NDARRAY_CLASS), NDARRAY_SLOTS));
-  Value* slots = own<Instance>(vm, array)->slots();
-  slots[NDARRAY_DATA] = data, slots[SLOT_OF_DTYPE] = dtype, slots[NDARRAY_OFFSET] = offset;
-  slots[NDARRAY_SHAPE] = shape, slots[NDARRAY_STRIDES] = strides, slots[NDARRAY_BASE] = base;
-  return array;
+  return make_with_slots(vm, registered(vm, dtype, NDARRAY_CLASS), data, dtype, offset, shape, strides, base);
 }
 
 static FN Value new_storage(Vm& vm, Strided& made) {
@@ -223,11 +218,9 @@ static FN Value new_storage(Vm& vm, Strided& made) {
   if (bytes > MAX_TEXT_LENGTH - 8) return raise_error(vm, Type::MemoryError, "an array may have at most 2 GB");
   Buffer* buffer = NEED(allocate<Buffer>(vm, Kind::Buffer, words));
   if (bytes % 8) buffer->data<u64>()[words - 1] = 0;
-  ByteArray* array = NEED(allocate<ByteArray>(vm, Kind::ByteArray));
-  array->length = u32(bytes), array->capacity = u32(words * 8);
-  array->storage = words ? reference_to(vm, buffer, Kind::Buffer) : empty_tuple();
   made.data = buffer->data();
-  return reference_to(vm, array, Kind::ByteArray);
+  Value storage = words ? reference_to(vm, buffer, Kind::Buffer) : empty_tuple();
+  return make_object(vm, Kind::ByteArray, word_of(u32(bytes), u32(words * 8)), storage);
 }
 
 FN Value new_ndarray(Vm& vm, Value dtype, Strided& made, Value shape) {
@@ -276,10 +269,7 @@ FN Value new_scalar(Vm& vm, Value dtype, Lane lane) {
   Element type = element_of(vm, dtype);
   if (type == Element::Bool) return registered(vm, dtype, lane.word ? TRUE_SCALAR : FALSE_SCALAR);
   Value number = TRY(is_real(type) ? make_float(vm, lane.real) : python_number(vm, type, lane));
-  Value scalar = TRY(allocate_with_slots(vm, view<Instance>(vm, dtype)->slots()[DTYPE_SCALAR_CLASS], SCALAR_SLOTS));
-  Value* slots = own<Instance>(vm, scalar)->slots();
-  slots[SCALAR_VALUE] = number, slots[SLOT_OF_DTYPE] = dtype;
-  return scalar;
+  return make_with_slots(vm, view<Instance>(vm, dtype)->slots()[DTYPE_SCALAR_CLASS], number, dtype);
 }
 
 FN Value scalar_if_single(Vm& vm, Value array, const Strided& opened) {

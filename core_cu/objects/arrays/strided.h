@@ -14,7 +14,7 @@ namespace snek::arrays {
 
 constexpr u32 MOST_AXES = 12;
 constexpr u64 MOST_ELEMENTS = 0x7fffffff;
-constexpr u32 BLOCK = REGISTER_STRIDE > 1 ? 8 : 256;  // a GPU's stack is small
+constexpr u32 BLOCK = IS_GPU ? 8 : 256;  // a GPU's stack is small
 
 union Lane {
   u64 word;

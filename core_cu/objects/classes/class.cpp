@@ -105,6 +105,12 @@ FN Value new_instance(Vm& vm, Value cls, Value payload) {
   return allocate_instance(vm, cls, payload);
 }
 
+FN Value new_instance_from(Vm& vm, Value cls, const Value* slots, u32 count) {
+  Value made = TRY(new_instance(vm, cls));
+  if (own<Instance>(vm, made)->words < WORDS_OF<Instance> + count) return defer();
+  return copy_words(own<Instance>(vm, made)->slots(), slots, count), made;
+}
+
 FN u32 assigned_slots(const Instance* instance, const Class* cls, u16 (&slots)[MAX_DICT_SLOTS]) {
   if (!instance->extra.is_int()) return 0;
   u32 count = 0;

@@ -56,18 +56,35 @@ INLINE u32 flag_for_method(Name method) {
   return of_containers ? Class::PLAIN_CONTAINER : 0;
 }
 
+// The same for __eq__ and __hash__, with no call. It gives any other value as it is, and Empty if it cannot tell.
+INLINE Value try_plain_key(const Vm& vm, Value value) {
+  if (!value.is(Kind::Instance)) return value.is(Kind::Class) ? empty() : value;
+  const Instance* object = view<Instance>(vm, value);
+  u32 flags = is_current(vm, value) && is_current(vm, object->cls) ? view<Class>(vm, object->cls)->flags : 0;
+  return !(flags & Class::PLAIN_KEY) ? empty() : flags & Class::HAS_PAYLOAD ? object->slots()[0] : value;
+}
+
 // A new instance with every slot Empty but the payload's.
 FN Value new_instance(Vm& vm, Value cls, Value payload = empty());
 
 // The same, of a class that has been prepared.
 INLINE Value allocate_instance(Vm& vm, Value cls, Value payload = empty()) {
   u32 slot_count = read<Class>(vm, cls)->slot_count;
-  Instance* instance = NEED(allocate<Instance>(vm, Kind::Instance, slot_count));
-  instance->cls = cls;
-  instance->extra = small_int(0);
-  NO_UNROLL
-  for (u32 slot = 0; slot < slot_count; slot++) instance->slots()[slot] = slot ? empty() : payload;
+  Object* instance = reinterpret_cast<Object*>(NEED(allocate_words(vm, WORDS_OF<Instance> + slot_count)));
+  store_words(instance, header_word(Kind::Instance, WORDS_OF<Instance> + slot_count), cls, small_int(0));
+  store_each(static_cast<Instance*>(instance)->slots(), slot_count, [=](u32 slot) { return slot ? empty() : payload; });
   return reference_to(vm, instance, Kind::Instance);
+}
+
+// A new instance whose first slots have these values. It defers if the class has too few.
+FN Value new_instance_from(Vm& vm, Value cls, const Value* slots, u32 count);
+template <class... Slots>
+INLINE Value new_instance_with(Vm& vm, Value cls, Slots... slots) {
+  const Class* object = view<Class>(vm, cls);
+  if (LIKELY(!object->table.is_none() && object->slot_count == sizeof...(slots) && is_current(vm, cls)))
+    return make_object(vm, Kind::Instance, cls, small_int(0), slots...);
+  const Value values[] = {slots...};
+  return new_instance_from(vm, cls, values, sizeof...(slots));
 }
 
 FN Value new_class(Vm& vm, Value metaclass, Value name, Value bases, Value ancestors, Value attributes);

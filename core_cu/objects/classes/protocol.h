@@ -10,6 +10,9 @@
 
 namespace snek {
 
+// Comparing or hashing a tuple of up to so many items costs no steps, unless it lies within another container.
+constexpr u32 SHORT_TUPLE = 16;
+
 // compare.cpp
 FN Value equal(Vm& vm, Value left, Value right);  // a Bool; identical values are equal, as in containers
 enum class Comparing : u8 {
@@ -37,6 +40,22 @@ FN Value container_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value 
 // repr.cpp. They write numbers, strings, None and the builtin containers. After a failure the text is incomplete.
 FN Value write_repr(Vm& vm, TextBuilder& out, Value value);
 FN Value write_str(Vm& vm, TextBuilder& out, Value value);
+
+// The fast paths of length_of() and truth_of(), which make no call and may defer.
+INLINE Value fast_length(const Vm& vm, Value value) {
+  if (value.is(Kind::Tuple)) return small_int(view<Tuple>(vm, value)->length());
+  bool is_mutable = value.is(Kind::List) || value.is(Kind::Dict) || value.is(Kind::Set);
+  if (!value.is(Kind::Str) && !(is_mutable && is_current(vm, value))) return defer();
+  return small_int(view<Counted>(vm, value)->count & MAX_TEXT_LENGTH);
+}
+INLINE Value fast_truth(const Vm& vm, Value value) {
+  if (value.is_int()) return boolean(value.bits != 0);
+  if (value.is(Kind::Bool) || value.is_none()) return boolean(value.as_bool());
+  if (!value.is(Kind::Instance)) return boolean(TRY(fast_length(vm, value)).as_int() != 0);
+  Value cls = view<Instance>(vm, value)->cls;
+  u32 flags = is_current(vm, value) && is_current(vm, cls) ? view<Class>(vm, cls)->flags : 0;
+  return (flags & (Class::HAS_PAYLOAD | Class::PLAIN_CONTAINER)) == Class::PLAIN_CONTAINER ? boolean(true) : defer();
+}
 
 // The fast path of `<` for sorts and heaps, whose keys are mostly numbers, short strings, or tuples that differ in an
 // early item. It makes no call, counts no steps, and defers for anything else.

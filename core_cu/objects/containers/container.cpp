@@ -21,7 +21,7 @@ static INLINE Value unwrapped(Vm& vm, Value value, Name method) {
   return UNLIKELY(value.is(Kind::Instance)) ? builtin_receiver_for(vm, value, method) : value;
 }
 
-FN Value length_of(Vm& vm, Value value) {
+static FN Value length_in_general(Vm& vm, Value value) {
   if (is_exact_deque(vm, value)) return deque_length(vm, value);
   if (is_typed(vm, value)) return ndarray_length(vm, value);
   value = unwrapped(vm, value, Name::len_);
@@ -35,7 +35,12 @@ FN Value length_of(Vm& vm, Value value) {
   return value.is(Kind::Range) && read_range(vm, value, range) ? small_int(range.length()) : defer();
 }
 
-FN Value truth_of(Vm& vm, Value value) {
+FN Value length_of(Vm& vm, Value value) {
+  Value length = fast_length(vm, value);
+  return LIKELY(!length.failed()) ? length : length_in_general(vm, value);
+}
+
+static FN Value truth_in_general(Vm& vm, Value value) {
   if (value.is(Kind::Instance)) value = number_in_scalar(vm, value);
   if (is_customizable(value)) {
     if (is_exact_deque(vm, value)) return boolean(TRY(deque_length(vm, value)).as_int() != 0);
@@ -66,6 +71,11 @@ FN Value truth_of(Vm& vm, Value value) {
     case Kind::Range: return boolean(TRY(length_of(vm, value)).as_int() != 0);
     default: return boolean(true);
   }
+}
+
+FN Value truth_of(Vm& vm, Value value) {
+  Value truth = fast_truth(vm, value);
+  return LIKELY(!truth.failed()) ? truth : truth_in_general(vm, value);
 }
 
 static FN Value range_contains(Vm& vm, Value container, Value item) {

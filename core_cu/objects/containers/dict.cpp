@@ -31,13 +31,15 @@ static FN void remove_from_index(u32* slots, IndexShape shape, const DictEntry* 
   slots[gap] = 0;
 }
 
+INLINE void store_entry(DictEntry& place, DictEntry entry) { store_words(&place, entry.hash, entry.key, entry.value); }
+
 // Appends the live ones of some entries to new storage, whose index may be null.
 INLINE void add_entries(DictEntry* entries, u32& used, u32* index, IndexShape shape, DictEntries added) {
   NO_UNROLL
   for (const DictEntry& entry : added) {
     if (entry.key.is_empty()) continue;
     if (index) shape.add(index, entry.hash, used);
-    entries[used++] = entry;
+    store_entry(entries[used++], entry);
   }
 }
 
@@ -48,7 +50,7 @@ INLINE void leave_gap(DictEntry* entries, u32 first, u32 stop, u32 gap) {
 
 INLINE Value adopt_storage(Dict* dict, Value storage, Value index, u32 capacity, u32 used, u32 gap) {
   dict->count = used - gap, dict->used = used, dict->capacity = capacity;
-  dict->entries = storage, dict->index = index;
+  store_words(&dict->entries, storage, index);
   return none();
 }
 
@@ -82,18 +84,10 @@ static FN Value rebuild(Vm& vm, Dict* dict, u32 capacity, DictEntries old, u32 g
   return adopt_storage(dict, reference_to(vm, storage, Kind::Array), index, capacity, used, gap);
 }
 
-static INLINE void make_empty(Dict* dict) {
-  dict->count = dict->used = dict->capacity = 0;
-  dict->entries = empty_tuple();
-  dict->index = none();
-}
-
 FN Value new_dict(Vm& vm, u32 capacity) {
-  Dict* dict = NEED(allocate<Dict>(vm, Kind::Dict));
-  make_empty(dict);
-  dict->is_globals = false;
-  if (capacity) CHECK(rebuild(vm, dict, capacity, {nullptr, 0}));
-  return reference_to(vm, dict, Kind::Dict);
+  Value dict = TRY(make_object(vm, Kind::Dict, u64(0), u64(0), empty_tuple(), none()));
+  if (capacity) CHECK(rebuild(vm, own<Dict>(vm, dict), capacity, {nullptr, 0}));
+  return dict;
 }
 
 FN Value dict_copy(Vm& vm, Value dict) {
@@ -167,7 +161,7 @@ static INLINE Value append_entry(Vm& vm, Dict* dict, Key key, Value value) {
   DictEntry entry = {small_int(key.hash), key.value, value};
   u32 number = dict->used++;
   dict->count++;
-  writable_entries(vm, dict)[number] = entry;
+  store_entry(writable_entries(vm, dict)[number], entry);
   if (!dict->index.is_none())
     IndexShape(dict->capacity).add(own<Buffer>(vm, dict->index)->data<u32>(), entry.hash, number);
   record_write(vm, dict, entry);
@@ -342,8 +336,7 @@ FN Value dict_clear(Vm& vm, Value dict) {
   if (!dict.is_private() && !read_counts<Dict>(vm, dict)->count) return none();
   Dict* object = NEED(writable<Dict>(vm, dict));
   if (object->is_globals) vm.written_names = ~u64(0);
-  make_empty(object);
-  return none();
+  return adopt_storage(object, empty_tuple(), none(), 0, 0, 0);
 }
 
 }  // namespace snek

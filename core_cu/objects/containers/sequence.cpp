@@ -7,8 +7,7 @@
 namespace snek {
 
 static INLINE void gather(Value* destination, const Value* items, u32 count, u32 stride) {
-  NO_UNROLL
-  for (u32 i = 0; i < count; i++) destination[i] = items[size_t(i) * stride];
+  store_each(destination, count, [=](u32 index) { return items[size_t(index) * stride]; });
 }
 
 FN Value make_tuple(Vm& vm, const Value* items, u32 count, u32 stride) {
@@ -24,27 +23,14 @@ FN Value make_list(Vm& vm, const Value* items, u32 count, u32 stride) {
   return list;
 }
 
-FN Value make_pair(Vm& vm, Value first, Value second) {
-  Tuple* pair = NEED(allocate<Tuple>(vm, Kind::Tuple, 2));
-  pair->items()[0] = first;
-  pair->items()[1] = second;
-  return reference_to(vm, pair, Kind::Tuple);
-}
-
-static INLINE Value make_bounds(Vm& vm, Kind kind, Value start, Value stop, Value step) {
-  Range* bounds = NEED(allocate<Range>(vm, kind));
-  bounds->start = start;
-  bounds->stop = stop;
-  bounds->step = step;
-  return reference_to(vm, bounds, kind);
-}
+FN Value make_pair(Vm& vm, Value first, Value second) { return make_object(vm, Kind::Tuple, first, second); }
 
 FN Value make_slice(Vm& vm, Value start, Value stop, Value step) {
-  return make_bounds(vm, Kind::Slice, start, stop, step);
+  return make_object(vm, Kind::Slice, start, stop, step);
 }
 
 FN Value make_range(Vm& vm, Value start, Value stop, Value step) {
-  return make_bounds(vm, Kind::Range, start, stop, step);
+  return make_object(vm, Kind::Range, start, stop, step);
 }
 
 FN Value new_list(Vm& vm, u64 capacity) {
@@ -75,8 +61,7 @@ static INLINE bool are_few(const Vm& vm, u64 count) {
 
 static INLINE void copy_few(Vm& vm, Value* destination, Items items) {
   vm.fuel -= items.length;
-  NO_UNROLL
-  for (u32 index = 0; index < items.length; index++) destination[index] = items[index];
+  gather(destination, items.data, items.length, 1);
 }
 
 static FN Value allocate_in_general(Vm& vm, Kind kind, u64 length) {

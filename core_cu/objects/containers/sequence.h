@@ -42,16 +42,11 @@ FN Value make_range(Vm& vm, Value start, Value stop, Value step);
 
 // A list with its storage right after it, and the items not yet set.
 INLINE Value allocate_list(Vm& vm, u64 length, u64 capacity) {
-  List* list = reinterpret_cast<List*>(NEED(allocate_words(vm, WORDS_OF<List> + (capacity ? capacity + 1 : 0))));
-  *static_cast<Object*>(list) = {WORDS_OF<List>, u32(Kind::List)};
-  list->length = u32(length);
-  list->capacity = u32(capacity);
-  list->storage = empty_tuple();
-  if (capacity) {
-    Object* storage = tail_of<Object>(list);
-    *storage = {u32(capacity + 1), u32(Kind::Array)};
-    list->storage = reference_to(vm, storage, Kind::Array);
-  }
+  u64 sizes = word_of(u32(length), u32(capacity));
+  if (!capacity) return make_object(vm, Kind::List, sizes, empty_tuple());
+  List* list = reinterpret_cast<List*>(NEED(allocate_words(vm, WORDS_OF<List> + 1 + capacity)));
+  Value storage = reference_to(vm, tail_of<Object>(list), Kind::Array);
+  store_words(list, header_word(Kind::List, WORDS_OF<List>), sizes, storage, header_word(Kind::Array, 1 + capacity));
   return reference_to(vm, list, Kind::List);
 }
 

@@ -20,7 +20,7 @@ static INLINE u64 table_size(u64 above) {
 }
 
 INLINE void clear_entries(SetEntry* entries, u64 first, u64 stop) {
-  for (; first < stop; first++) entries[first] = {FREE_ENTRY, empty()};
+  store_each(entries + first, u32(2 * (stop - first)), [](u32 index) { return index % 2 ? empty().bits : FREE_ENTRY; });
 }
 
 static FN Value new_table(Vm& vm, u64 size) {
@@ -46,7 +46,7 @@ INLINE u32 place_members(Vm& vm, Value table, const Members& members, u32 first,
     if (entry.key.is_empty()) continue;
     SetProbe probe(entry.hash, mask);
     while (!entries[probe.at].key.is_empty()) probe.next();
-    entries[probe.at] = entry;
+    store_words(entries + probe.at, u64(entry.hash), entry.key);
     count++;
   }
   return count;
@@ -82,12 +82,8 @@ FN SetEntries set_entries(const Vm& vm, Value set) {
 }
 
 FN Value new_set(Vm& vm, Kind kind) {
-  Set* set = NEED(allocate<Set>(vm, kind));
-  set->count = set->fill = set->finger = 0;
-  set->hash = 0;
-  set->mask = SMALLEST_TABLE - 1;
-  set->table = TRY(new_table(vm, SMALLEST_TABLE));
-  return reference_to(vm, set, kind);
+  Value table = TRY(new_table(vm, SMALLEST_TABLE));
+  return make_object(vm, kind, u64(0), word_of(SMALLEST_TABLE - 1, 0), u64(0), table);
 }
 
 FN Value set_resize(Vm& vm, Value set, u64 above) {

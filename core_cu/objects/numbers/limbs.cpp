@@ -89,7 +89,7 @@ FN u32 shift_limbs_left(u32* target, Limbs source, u32 bits, u32 carried) {
 }
 
 // A CPU multiplies whole words as quickly as limbs, and can load them from any address.
-constexpr bool TAKES_PAIRS = REGISTER_STRIDE == 1;
+constexpr bool TAKES_PAIRS = !IS_GPU;
 
 INLINE u64 pair_at(const u32* limbs) { return limbs[0] | u64(limbs[1]) << 32; }
 INLINE void set_pair(u32* limbs, u64 pair) { limbs[0] = u32(pair), limbs[1] = u32(pair >> 32); }

@@ -58,26 +58,33 @@ INLINE u32 lone_character(const Vm& vm, Value value) {
   return text.read(vm, value) && text.length == 1 ? text[0] : 0;
 }
 
-// Allocates a narrow Str of at least two characters, with its last word cleared, or returns null.
+// Allocates a narrow Str of at least two characters, or returns null. The caller must pad the last word with zeros.
 INLINE Str* allocate_narrow(Vm& vm, u32 length) {
-  u32 words = (length + 7) / 8;
-  Str* str = allocate<Str>(vm, Kind::Str, words);
-  if (LIKELY(str)) reinterpret_cast<u64*>(str)[1] = length, tail_of<u64>(str)[words - 1] = 0;
-  return str;
+  u32 words = WORDS_OF<Str> + (length + 7) / 8;
+  u64* str = allocate_words(vm, words);
+  if (LIKELY(str)) store_words(str, header_word(Kind::Str, words), u64(length));
+  return reinterpret_cast<Str*>(str);
+}
+
+// The same with its characters, which are in word_at(0), word_at(1) and so on.
+template <class WordAt>
+INLINE Value make_narrow(Vm& vm, u32 length, WordAt word_at) {
+  u32 words = WORDS_OF<Str> + (length + 7) / 8;
+  u64* str = NEED(allocate_words(vm, words));
+  store_words(str, header_word(Kind::Str, words), u64(length), word_at(0));
+  store_each(str + WORDS_OF<Str> + 1, words - WORDS_OF<Str> - 1, [&](u32 index) { return word_at(index + 1); });
+  return reference_to(vm, reinterpret_cast<Str*>(str), Kind::Str);
 }
 
 INLINE Value Narrow::piece(Vm& vm, u32 start, u32 stop) const {
-  u32 left = stop - start, shift = start % 8 * 8;
-  if (left <= 1) return left ? narrow_character(u8((*this)[start])) : empty_str();
-  Str* str = NEED(allocate_narrow(vm, left));
-  const u64* from = words + start / 8;
-  NO_UNROLL
-  for (u64* to = tail_of<u64>(str);; left -= 8, from++) {
-    u64 word = from[0] >> shift;
-    if (shift && left * 8 > 64 - shift) word |= from[1] << (64 - shift);
-    *to++ = left < 8 ? word & ~(~u64(0) << left * 8) : word;
-    if (left <= 8) return reference_to(vm, str, Kind::Str);
-  }
+  u32 length = stop - start, shift = start % 8 * 8;
+  if (length <= 1) return length ? narrow_character(u8((*this)[start])) : empty_str();
+  return make_narrow(vm, length, [=, from = words + start / 8](u32 index) {
+    u32 left = length - 8 * index;
+    u64 word = from[index] >> shift;
+    if (shift && left * 8 > 64 - shift) word |= from[index + 1] << (64 - shift);
+    return left < 8 ? word & ~(~u64(0) << left * 8) : word;
+  });
 }
 
 }  // namespace snek

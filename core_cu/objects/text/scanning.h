@@ -1,7 +1,7 @@
 // Reading and writing runs of bytes a word at a time, wherever they begin. Nothing here pauses or counts steps.
 #pragma once
 
-#include "platform.h"
+#include "memory/wide_stores.h"
 
 namespace snek {
 
@@ -16,7 +16,7 @@ INLINE u64 mark_zeros(u64 word) { return ~(((word & ~TOP_BITS) + ~TOP_BITS) | wo
 // The eight bytes from this address on. A GPU can load only aligned words.
 INLINE u64 unaligned_word(const u8* bytes) {
   u64 word;
-  if (REGISTER_STRIDE == 1) return memcpy(&word, bytes, 8), word;
+  if (!IS_GPU) return memcpy(&word, bytes, 8), word;
   u32 shift = reinterpret_cast<u64>(bytes) % 8 * 8;
   const u64* words = reinterpret_cast<const u64*>(bytes - shift / 8);
   return words[0] >> shift | words[shift != 0] << 1 << (63 - shift);
@@ -38,23 +38,13 @@ struct BytePair {
 // 8 or more.
 FN u32 count_places_without(const u8* bytes, u32 count, BytePair pair, bool backwards);
 
-// Sets each of the bytes to byte_at(index), in order. It stores whole words, since each store costs a GPU much.
+// Sets each of the bytes to byte_at(index), in order, with a ByteWriter.
 template <class ByteAt>
-INLINE void write_bytes(u8* bytes, u32 count, ByteAt byte_at) {
-  u32 index = 0;
-  if constexpr (REGISTER_STRIDE > 1) {
-    NO_UNROLL
-    for (; index < count && reinterpret_cast<u64>(bytes + index) % 8; index++) bytes[index] = byte_at(index);
-    NO_UNROLL
-    for (; index + 8 <= count; index += 8) {
-      u64 word = 0;
-      UNROLL_ALWAYS
-      for (u32 next = 0; next < 8; next++) word |= u64(u8(byte_at(index + next))) << 8 * next;
-      *reinterpret_cast<u64*>(bytes + index) = word;
-    }
-  }
+INLINE void write_bytes(u8* bytes, u32 count, ByteAt byte_at, bool keeps_rest = false) {
+  if (!count) return;
+  ByteWriter out(bytes, keeps_rest);
   NO_UNROLL
-  for (; index < count; index++) bytes[index] = byte_at(index);
+  for (u32 index = 0; index < count; index++) out.put(u8(byte_at(index)));
 }
 
 }  // namespace snek

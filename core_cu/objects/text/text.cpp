@@ -10,14 +10,16 @@ FN Text ascii_text(const char* literal) {
   return {reinterpret_cast<const u8*>(literal), length, 0};
 }
 
-INLINE void start_text(Str* str, u32 length, bool wide) { reinterpret_cast<u64*>(str)[1] = length | u32(wide) << 31; }
+INLINE void start_text(Str* str, Kind kind, u64 content_words, u32 length, bool wide) {
+  store_words(str, header_word(kind, WORDS_OF<Str> + content_words), u64(length | u32(wide) << 31));
+}
 
 FN Str* allocate_text(Vm& vm, Kind kind, u64 length, bool wide) {
   u64 words = length > MAX_TEXT_LENGTH ? u64(1) << 60 : words_for_bytes(length << 2 * wide);
-  Str* str = allocate<Str>(vm, kind, words);
+  Str* str = reinterpret_cast<Str*>(allocate_words(vm, WORDS_OF<Str> + words));
   if (!str) return nullptr;
   reinterpret_cast<u64*>(str)[words + 1] = 0;
-  start_text(str, u32(length), wide);
+  start_text(str, kind, words, u32(length), wide);
   return str;
 }
 
@@ -32,9 +34,7 @@ FN Value make_decimal(Vm& vm, i64 number) {
   NO_UNROLL
   for (u64 tenth = rest / 10, power = 1; power <= tenth; power *= 10) length++;
   if (length == 1) return make_character(vm, u32('0' + rest));
-  u32 words = u32(words_for_bytes(length));
-  Str* str = NEED(allocate<Str>(vm, Kind::Str, words));
-  start_text(str, length, false);
+  Str* str = NEED(allocate_narrow(vm, length));
   // Whole words are stored, since a word that is loaded soon after its bytes were stored must wait for them.
   u64 word = 0;
   NO_UNROLL
@@ -96,14 +96,12 @@ FN Value make_str(Vm& vm, Text text) {
   if (text.length == 0) return empty_str();
   if (text.wide || text.length > LONGEST_BY_BYTES) return make_any_str(vm, text);
   if (text.length == 1) return narrow_character(text.data[0]);
-  Str* str = NEED(allocate_narrow(vm, text.length));
-  u64 word = 0;
-  NO_UNROLL
-  for (u32 index = text.length; index--;) {
-    word = word << 8 | text.data[index];
-    if (index % 8 == 0) tail_of<u64>(str)[index / 8] = word, word = 0;
-  }
-  return reference_to(vm, str, Kind::Str);
+  return make_narrow(vm, text.length, [=](u32 index) {
+    u64 word = 0;
+    NO_UNROLL
+    for (u32 place = smaller(8 * index + 8, text.length); place-- > 8 * index;) word = word << 8 | text.data[place];
+    return word;
+  });
 }
 
 FN Value make_character(Vm& vm, u32 character) {
@@ -223,18 +221,12 @@ INLINE bool TextBuilder::try_make_room(u64 more) {
 
 FN void TextBuilder::put(Text text) {
   if (text.wide || !try_make_room(text.length)) return put_in_general(text);
-  u8* to = data_ + length_;
-  length_ += text.length;
-  NO_UNROLL
-  for (u32 index = 0; index < text.length; index++) to[index] = text.data[index];
+  append_narrow(text.length, [=](u32 index) { return text.data[index]; });
 }
 
 FN void TextBuilder::put_repeated(u32 character, u64 count) {
   if (character > 255 || !try_make_room(count)) return repeat_in_general(character, count);
-  u8* to = data_ + length_;
-  length_ += u32(count);
-  NO_UNROLL
-  while (count--) *to++ = u8(character);
+  append_narrow(u32(count), [=](u32) { return character; });
 }
 
 FN void TextBuilder::put_in_general(Text text) {
@@ -320,8 +312,7 @@ FN Value TextBuilder::seal(Kind kind) {
   u64 held = words_for_bytes(u64(capacity_) << 2 * wide_);
   if (contents + held == vm_.heap + vm_.top) vm_.top -= u32(held - words);
   Str* str = reinterpret_cast<Str*>(data_) - 1;
-  str->words = u32(words) + WORDS_OF<Str>, str->tag = u32(kind);
-  start_text(str, length_, wide_);
+  start_text(str, kind, words, length_, wide_);
   return reference_to(vm_, str, kind);
 }
 

@@ -128,7 +128,7 @@ class TextBuilder {
   INLINE void put(u32 character) {
     if (LIKELY(length_ < capacity_ && !wide_ && character < 256)) {
       data_[length_++] = u8(character);
-    } else if (REGISTER_STRIDE == 1 && length_ < capacity_ && wide_) {  // A GPU's code is better kept short.
+    } else if (!IS_GPU && length_ < capacity_ && wide_) {  // A GPU's code is better kept short.
       reinterpret_cast<u32*>(data_)[length_++] = character;
     } else {
       put_repeated(character, 1);
@@ -143,10 +143,9 @@ class TextBuilder {
   template <class CharacterAt>
   INLINE void put_each(u32 count, CharacterAt character_at) {
     if (!count || failed_ || !(count <= capacity_ - length_ || make_room(count, false))) return;
-    u32 start = length_;
+    if (!wide_) return append_narrow(count, character_at);
+    u32* characters = reinterpret_cast<u32*>(data_) + length_;
     length_ += count;
-    if (!wide_) return write_bytes(data_ + start, count, character_at);
-    u32* characters = reinterpret_cast<u32*>(data_) + start;
     NO_UNROLL
     for (u32 index = 0; index < count; index++) characters[index] = character_at(index);
   }
@@ -176,6 +175,13 @@ class TextBuilder {
   FN Value finish_bytes();
 
  private:
+  template <class CharacterAt>
+  INLINE void append_narrow(u32 count, CharacterAt character_at) {
+    length_ += count;
+    // An instruction that is replayed may have written the characters after these already.
+    write_bytes(data_ + length_ - count, count, character_at, vm_.pacing.pace != Pace::Direct);
+  }
+
   FN void save(Value* slots);
   FN void load(const Value* slots);
   FN Value put_in_pieces(Text text);

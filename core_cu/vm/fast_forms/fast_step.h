@@ -86,8 +86,7 @@ struct FastStep : Step<HotState> {
 
   template <class T>
   INLINE void save_registers(Owned<T> object, u32 first, u32 count) const {
-    NO_UNROLL
-    for (u32 index = 0; index < count; index++) object.set_item(index, reg(first + index));
+    object.set_each_item(0, count, [&](u32 index) { return reg(first + index); });
   }
   template <class T>
   INLINE void load_registers(u32 first, View<T> object, u32 count, u32 skipped = 0) const {

@@ -92,13 +92,8 @@ INLINE bool can_leave(const HotState& hot, ReturnAddress address, Continuation c
 }
 
 // Saves the running frame in a generator, and goes back to the caller with a value.
-INLINE void suspend_frame(const FastStep& step, Value generator, Generator::State state, ReturnAddress address,
-                          Value result) {
-  Owned<Generator> object = step.heap.own<Generator>(generator);
-  u32 live = step.instruction.c();
-  object.store(&Generator::resume_at, step.place.pc);
-  object.store(&Generator::state, state), object.store(&Generator::live, live);
-  step.save_registers(object, 0, live);
+INLINE void suspend_frame(const FastStep& step, Value generator, ReturnAddress address, Value result) {
+  step.save_registers(step.heap.own<Generator>(generator), 0, step.instruction.c());
   step.place.leave(address);
   step.reg(address.destination().target()) = result;
 }
@@ -107,9 +102,9 @@ INLINE bool try_start_generator(const FastStep& step) {
   ReturnAddress address = return_address_of(step.place.frame);
   u32 flags = code_of(step.heap, step.running()).load(&Code::flags) & (Code::GENERATOR | Code::FINALIZED);
   if (flags != Code::GENERATOR || !can_leave(step.place, address, Continuation::Store)) return false;
-  Value generator = try_new_generator(step.heap, step.function(), step.instruction.c());
+  Value generator = try_new_generator(step.heap, step.function(), step.place.pc, step.instruction.c());
   if (generator.is_empty()) return false;
-  suspend_frame(step, generator, Generator::Fresh, address, generator);
+  suspend_frame(step, generator, address, generator);
   return true;
 }
 
@@ -128,7 +123,8 @@ INLINE bool try_leave_generator(const FastStep& step, Value item, bool finishes)
     hot.leave(address);
     if (was_sent) step.reg(address.destination().target()) = item;
   } else {
-    suspend_frame(step, generator, Generator::Suspended, address, item);
+    mark_suspended(step.heap, generator, hot.pc, step.instruction.c());
+    suspend_frame(step, generator, address, item);
   }
   if (finishes == was_sent) hot.jump(hot.last().jump());
   return true;

@@ -104,12 +104,8 @@ INLINE void set_slot(const Heap& heap, Value instance, u32 slot, Value value) {
 // The class must already have its lookup table.
 INLINE Value try_new_instance(const Heap& heap, Value cls) {
   u32 slot_count = heap.view<Class>(cls).load(&Class::slot_count);
-  Value instance = heap.try_allocate<Instance>(Kind::Instance, slot_count);
-  if (instance.is_empty()) return instance;
-  Owned<Instance> object = heap.own<Instance>(instance);
-  object.store(&Instance::cls, cls), object.store(&Instance::extra, small_int(0));
-  NO_UNROLL
-  for (u32 slot = 0; slot < slot_count; slot++) object.set_item(slot, empty());
+  Value instance = heap.try_make(Kind::Instance, slot_count, cls, small_int(0));
+  if (!instance.is_empty()) heap.own<Instance>(instance).set_each_item(0, slot_count, [](u32) { return empty(); });
   return instance;
 }
 

@@ -5,11 +5,7 @@
 
 namespace snek {
 
-INLINE Value try_new_cell(const Heap& heap, Value contents) {
-  Value cell = heap.try_allocate<Cell>(Kind::Cell);
-  if (!cell.is_empty()) heap.own<Cell>(cell).store(&Cell::value, contents);
-  return cell;
-}
+INLINE Value try_new_cell(const Heap& heap, Value contents) { return heap.try_make(Kind::Cell, 0, contents); }
 
 INLINE Value try_load_cell(const Heap& heap, Value cell) {
   Value contents = heap.view<Cell>(cell).load(&Cell::value);
@@ -57,17 +53,26 @@ INLINE bool is_plain_generator(const Heap& heap, Value value) {
   return value.is(Kind::Generator) && heap.view<Generator>(value).load(&Generator::cls) == heap.type(Type::Generator);
 }
 
-// The caller must save the first `live` registers in the generator, and set where it resumes.
-INLINE Value try_new_generator(const Heap& heap, Value function, u32 live) {
+// The caller must save the first `live` registers in the generator.
+INLINE Value try_new_generator(const Heap& heap, Value function, u32 resume_at, u32 live) {
   u32 size = heap.view<Function>(function).load(&Function::frame_size);
-  Value generator = heap.try_allocate<Generator>(Kind::Generator, size);
-  if (generator.is_empty()) return generator;
-  Owned<Generator> object = heap.own<Generator>(generator);
-  object.store(&Generator::transparent, 0), object.store(&Generator::flags, 0);
-  object.store(&Generator::function, function), object.store(&Generator::cls, heap.type(Type::Generator));
-  NO_UNROLL
-  for (u32 index = live; index < size; index++) object.set_item(index, small_int(0));
+  u64 progress = Generator::progress_word(resume_at, Generator::Fresh, live);
+  Value generator = heap.try_make(Kind::Generator, size, progress, function, heap.type(Type::Generator));
+  if (!generator.is_empty())
+    heap.own<Generator>(generator).set_each_item(live, size - live, [](u32) { return small_int(0); });
   return generator;
+}
+
+// Likewise.
+INLINE void mark_suspended(const Heap& heap, Value generator, u32 resume_at, u32 live) {
+  if (JOINS_STORES) {
+    Owned<Object> words = heap.own<Object>(generator);
+    u64 kept = words.item<u64>(0) & ~Generator::PROGRESS_BITS;
+    return words.set_item(0, kept | Generator::progress_word(resume_at, Generator::Suspended, live));
+  }
+  Owned<Generator> object = heap.own<Generator>(generator);
+  object.store(&Generator::resume_at, resume_at);
+  object.store(&Generator::state, Generator::Suspended), object.store(&Generator::live, live);
 }
 
 }  // namespace snek

@@ -102,7 +102,8 @@ INLINE void insert(const Heap& heap, Value dict, Key key, DictPlace place, Value
   Owned<Dict> object = heap.own<Dict>(dict);
   u32 number = object.load(&Dict::used), count = object.load(&Dict::count);
   Value index = object.load(&Dict::index);
-  heap.own<Array>(object.load(&Dict::entries)).set_item(number, DictEntry{small_int(key.hash), key.value, value});
+  Owned<Array> entries = heap.own<Array>(object.load(&Dict::entries));
+  entries.set_items(number * WORDS_OF<DictEntry>, small_int(key.hash), key.value, value);
   object.store(&Dict::used, number + 1), object.store(&Dict::count, count + 1);
   if (!index.is_none()) heap.own<Buffer>(index).set_item(place.slot, number + 1);
 }
@@ -127,7 +128,7 @@ INLINE Answer try_find_member(const Heap& heap, Value set, Key key, bool adds) {
   if (!adds) return NO;
   u32 count = object.load(&Set::count), fill = object.load(&Set::fill);
   if (is_crowded(u64(fill) + 1, probe.mask)) return UNKNOWN;
-  heap.own<Object>(table).set_item(probe.at, SetEntry{key.hash, key.value});
+  heap.own<Object>(table).set_items(probe.at * WORDS_OF<SetEntry>, u64(key.hash), key.value);
   heap.own<Set>(set).store(&Set::count, count + 1), heap.own<Set>(set).store(&Set::fill, fill + 1);
   return NO;
 }

@@ -52,7 +52,21 @@ class Owned : public View<T> {
   }
   template <class Item>
   INLINE void set_item(u32 index, Item value) const {
-    tail_of<Item>(const_cast<T*>(this->object_))[index] = value;
+    items<Item>()[index] = value;
+  }
+  template <class... Items>
+  INLINE void set_items(u32 first, Items... values) const {
+    store_words(items<u64>() + first, values...);
+  }
+  template <class ItemAt>
+  INLINE void set_each_item(u32 first, u32 count, ItemAt item_at) const {
+    store_each(items<u64>() + first, count, item_at);
+  }
+
+ private:
+  template <class Item>
+  INLINE Item* items() const {
+    return tail_of<Item>(const_cast<T*>(this->object_));
   }
 };
 
@@ -81,17 +95,17 @@ class Heap {
     return value.label() & 4 || !(flags_ & DIRTY) || !may_have_copy(vm_, value);
   }
 
-  // A fresh object with its header set and room for that many items, or Empty if the heap is full.
-  template <class T>
-  INLINE Value try_allocate(Kind kind, u32 items = 0) const {
-    u32 offset = vm_.top, words = WORDS_OF<T> + items;
+  // A fresh object that has these words after its header, and room for so many more. It is Empty if the heap is full.
+  template <class... Fields>
+  INLINE Value try_make(Kind kind, u32 more, Fields... fields) const {
+    u32 offset = vm_.top, words = 1 + sizeof...(fields) + more;
 #ifdef SNEK_STRESS
     if (vm_.stressed && vm_.allocations++ >= vm_.allocation_quota) return empty();
     if (vm_.has_injected_fault(u64(offset) + words)) return empty();
 #endif
     if (UNLIKELY(words > vm_.limit - offset)) return empty();
     vm_.top = offset + words;
-    words_[offset] = u64(kind) << 32 | words;
+    store_words(words_ + offset, header_word(kind, words), fields...);
     return reference(kind, Space::Private, offset);
   }
 

@@ -56,12 +56,13 @@ INLINE bool try_append(const Heap& heap, Value list, Value item) {
   if (UNLIKELY(length == object.load(&List::capacity))) {
     View<Array> old = heap.view<Array>(storage);
     u32 capacity = u32(grown_capacity(length));
-    storage = length > LONGEST_MOVED ? empty() : heap.try_allocate<Array>(Kind::Array, capacity);
+    storage = length > LONGEST_MOVED ? empty() : heap.try_make(Kind::Array, capacity);
     if (storage.is_empty()) return false;
-    NO_UNROLL
-    for (u32 index = 0; index < capacity; index++)
-      heap.own<Array>(storage).set_item(index, index < length ? old.item(index) : small_int(0));
-    object.store(&List::storage, storage), object.store(&List::capacity, capacity);
+    heap.own<Array>(storage).set_each_item(0, capacity, [=](u32 index) {
+      return index < length ? old.item(index) : index == length ? item : small_int(0);
+    });
+    heap.own<Object>(list).set_items(0, word_of(length + 1, capacity), storage);
+    return true;
   }
   heap.own<Array>(storage).set_item(length, item);
   object.store(&List::length, length + 1);
@@ -98,25 +99,17 @@ INLINE Answer try_find_item(const Heap& heap, SequenceView sequence, Value wante
 
 // A Tuple or an Array, whose items the caller sets at once.
 INLINE Value try_new_items(const Heap& heap, Kind kind, u32 count) {
-  return count ? heap.try_allocate<Tuple>(kind, count) : empty_tuple();
+  return count ? heap.try_make(kind, count) : empty_tuple();
 }
 
 // A List that takes over a full Array from try_new_items().
 INLINE Value try_new_list(const Heap& heap, Value storage, u32 count) {
-  Value list = heap.try_allocate<List>(Kind::List);
-  if (list.is_empty()) return list;
-  Owned<List> object = heap.own<List>(list);
-  object.store(&List::length, count), object.store(&List::capacity, count), object.store(&List::storage, storage);
-  return list;
+  return heap.try_make(Kind::List, 0, word_of(count, count), storage);
 }
 
 // A Range or a Slice.
 INLINE Value try_new_range(const Heap& heap, Kind kind, Value start, Value stop, Value step) {
-  Value range = heap.try_allocate<Range>(kind);
-  if (range.is_empty()) return range;
-  Owned<Range> object = heap.own<Range>(range);
-  object.store(&Range::start, start), object.store(&Range::stop, stop), object.store(&Range::step, step);
-  return range;
+  return heap.try_make(kind, 0, start, stop, step);
 }
 
 }  // namespace snek

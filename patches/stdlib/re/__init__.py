@@ -15,6 +15,8 @@ globals().update(RegexFlag.__members__)
 __all__ = [*_FUNCTIONS, "purge", "escape", "error", "Pattern", "Match", "RegexFlag"]
 __all__ += [name for name in _FLAGS if name not in ("T", "TEMPLATE", "DEBUG")]
 
+_LONGEST_RULE_TABLE, _RULE_TABLE_DEPTH, _PATTERN_SIGNS = 64, 2, frozenset("\\[(|*+?^$")
+
 # These cache compiled patterns, by pattern or by (pattern, flags). `_prepared` is filled while the image is built.
 # Tasks write only to `_recent`, so they never have to copy `_prepared`.
 _prepared = {}
@@ -42,6 +44,16 @@ def compile(pattern: str | bytes | Pattern, flags: int = 0) -> Pattern:
     return known
 
 
+def _patterns_in(value: object, depth: int = 0) -> list:
+    """A string itself, or those strings of a small table of rules that look like patterns."""
+    if type(value) is bytes or (type(value) is str and not (depth and _PATTERN_SIGNS.isdisjoint(value))):
+        return [value]
+    if type(value) not in (list, tuple, dict) or len(value) > _LONGEST_RULE_TABLE or depth == _RULE_TABLE_DEPTH:
+        return []
+    items = [*value, *value.values()] if type(value) is dict else value
+    return [found for item in items for found in _patterns_in(item, depth + 1)]
+
+
 def _compile_ahead(constants: tuple, namespace: dict) -> None:
     """Compiles every string that some code might use as a pattern, while an image is being built.
 
@@ -55,7 +67,7 @@ def _compile_ahead(constants: tuple, namespace: dict) -> None:
     for flag in [_FLAGS[word] for word in words if word in _FLAGS]:
         if flag not in choices and len(choices) < _MAX_FLAG_CHOICES:
             choices += [int(RegexFlag(choice | flag)) for choice in choices]
-    for source in words + [namespace[word] for word in words if type(namespace.get(word)) in (str, bytes)]:
+    for source in words + [found for word in words for found in _patterns_in(namespace.get(word))]:
         for flags in choices if len(source) <= _LONGEST_PREPARED else ():
             key = (source, flags) if flags else source
             if key in _prepared or key in _recent or len(_prepared) >= _MAX_PREPARED:

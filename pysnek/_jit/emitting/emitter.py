@@ -1,6 +1,7 @@
 """Writes the statements of one segment: loading, checking and converting values, and storing them in the window."""
 
 import collections
+import itertools
 import re
 from collections.abc import Container, Iterable
 from typing import Any
@@ -330,12 +331,14 @@ class Emitter:
 
     def gather(self, kind: int, items: Iterable[Value], is_reserved: bool = False) -> Value:
         """Makes an object that is a header and these items."""
-        words = [self.tagged(item) for item in items]
-        call = f"heap.try_allocate<Tuple>({kind_name(kind)}, {len(words)})"
-        made = self.new(call, kind, is_private=True) if is_reserved else self.allocate(call, kind)
-        for index, word in enumerate(words):
-            self.emit(f"{self.view(made, 'Tuple')}.set_item({index}, {word});")
-        return made
+        call = f"heap.try_make({', '.join([kind_name(kind), '0', *map(self.tagged, items)])})"
+        return self.new(call, kind, is_private=True) if is_reserved else self.allocate(call, kind)
+
+    def set_items(self, owned: str, words: dict[int, str]) -> None:
+        """Stores each run of neighbouring items together. The keys are their places, in order."""
+        for _, run in itertools.groupby(enumerate(words), lambda pair: pair[1] - pair[0]):
+            places = [place for _, place in run]
+            self.emit(f"{owned}.set_items({places[0]}, {', '.join(words[place] for place in places)});")
 
     def real(self, value: Value) -> Value:
         """Makes the object, if it is virtual. With no snapshot to go back to, room for it must have been checked."""

@@ -113,14 +113,9 @@ def _return(step: Step, seen: Observation) -> None:
     _go_on(step, return_to)
 
 
-def _suspend(step: Step, generator: Value, state: str, saved: dict[int, str]) -> None:
-    owned = f"heap.own<Generator>({generator.expression})"
-    step.emit(f"{owned}.store(&Generator::resume_at, {pc_of(step.code, step.node.index + 1)});")
-    step.emit(
-        f"{owned}.store(&Generator::state, Generator::{state}), {owned}.store(&Generator::live, {step.instruction.c});"
-    )
-    for number, word in saved.items():
-        step.emit(f"{owned}.set_item({number}, {word});")
+def _resumption(step: Step) -> str:
+    """Where the generator goes on, and how many registers it has saved."""
+    return f"{pc_of(step.code, step.node.index + 1)}, {step.instruction.c}"
 
 
 @form("StartGenerator")
@@ -129,8 +124,8 @@ def _start_generator(step: Step, seen: Observation) -> None:
     require(step.code.flags & (CodeFlag.GENERATOR | CodeFlag.FINALIZED) == CodeFlag.GENERATOR)
     require(return_to.continuation in (Continuation.STORE, Continuation.CURSOR) and not return_to.special)
     saved = {number: step.tagged(step.slot(step.state.base + number, is_use=False)) for number in range(count)}
-    generator = step.allocate(f"try_new_generator(heap, {step.tagged(step.function)}, {count})", Kind.GENERATOR)
-    _suspend(step, generator, "Fresh", saved)
+    call = f"try_new_generator(heap, {step.tagged(step.function)}, {_resumption(step)})"
+    step.set_items(step.view(generator := step.allocate(call, Kind.GENERATOR), "Generator"), saved)
     _pop_frame(step, return_to)
     for number, value in enumerate(
         [generator, ZERO, ZERO] if return_to.continuation == Continuation.CURSOR else [generator]
@@ -166,7 +161,8 @@ def _yield(step: Step, seen: Observation) -> None:
         step.guard(f"vm.limit - vm.top > {len(item.items)}")
     else:
         step.tagged(item := step.real(item))
-    _suspend(step, generator, "Suspended", saved)
+    step.emit(f"mark_suspended(heap, {generator.expression}, {_resumption(step)});")
+    step.set_items(f"heap.own<Generator>({generator.expression})", saved)
     _leave_generator(step, generator, return_to)
     _deliver(step, return_to, item)
 

@@ -152,8 +152,7 @@ def _make_function(step: Step, _: Observation) -> None:
     )
     for name, word in words.items():
         step.emit(f"{step.view(made, 'Function')}.store(&Function::{name}, {word});")
-    for index, cell in enumerate(cells):
-        step.emit(f"{step.view(made, 'Function')}.set_item({index}, {cell.expression});")
+    step.set_items(step.view(made, "Function"), {place: cell.expression for place, cell in enumerate(cells)})
     step.state.learn(made, code=code.ref)
     step.store(made)
 
