@@ -1,6 +1,7 @@
 """The core for the GPU. Its files are compiled apart, once, then linked into cubins and archived for embedding."""
 
 import re
+import shlex
 import shutil
 from collections import Counter
 from dataclasses import replace
@@ -18,14 +19,13 @@ from .compilation import (
     sources,
     warnings_are_errors,
 )
+from .linkable_core import archive_in, build_linkable_core
 from .toolkits import Toolkit, find_toolkit, wanted_architectures
 
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
 LARGEST_STACK = 4352
 FOLDER = Path("build/device")
 LIBRARY = Path("include", "libpysnek.a")  # within the package
-# A job's compiled code is linked with this and the library. Linking them in advance would break their jump tables.
-COMPILED_KERNEL = Path("include", "compiled_kernel.o")
 VERSION_FILE = Path("include", "cuda_version.txt")
 BUILD_FILE = Path("include", "device_build.txt")  # which the extension's BUILD must equal
 PROBLEM_FILE = Path("include", "device_problem.txt")  # why code is missing, for `pysnek doctor`
@@ -38,7 +38,18 @@ def compile_steps(nvcc: str, chosen: list[int], *folders: str) -> list[Step]:
     # Without this, a switch becomes a tree of comparisons. Tables for sparser ones would overflow the constant memory.
     flags += ["--jump-table-density=10"]
     flags += ["-Xcompiler", "-fPIC", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
-    return [compile_step([nvcc, *flags], file, FOLDER) for file in sources(*folders)]
+    return [keeping_ptx(compile_step([nvcc, *flags], file, FOLDER)) for file in sources(*folders)]
+
+
+def keeping_ptx(step: Step) -> Step:
+    kept = shlex.quote(str(step.output.with_suffix(".kept")))
+    command = f"rm -rf {kept} && mkdir {kept} && {step.command} --keep --keep-dir {kept}"
+    return replace(step, command=f"{command} && find {kept} -type f ! -name '*.ptx' -delete")
+
+
+def ptx_of(step: Step, architecture: int, chosen: list[int]) -> Path:
+    suffix = f".compute_{architecture}" if len(chosen) > 1 else ""
+    return step.output.with_suffix(".kept") / f"{step.output.stem}{suffix}.ptx"
 
 
 def cubin_step(nvcc: str, architecture: int, objects: list[Step]) -> Step:
@@ -85,7 +96,13 @@ def record_problem(package: Path, problem: str) -> None:
 def remove_device_code(package: Path) -> None:
     """Code from an earlier build would not match the core."""
     folder = ROOT / package
-    for stale in [*folder.glob("*.cubin"), folder / LIBRARY, folder / COMPILED_KERNEL, folder / PROBLEM_FILE]:
+    archives = archive_in(package, "*")
+    for stale in [
+        *folder.glob("*.cubin"),
+        *archives.parent.glob(archives.name),
+        folder / LIBRARY,
+        folder / PROBLEM_FILE,
+    ]:
         stale.unlink(missing_ok=True)
 
 
@@ -95,7 +112,7 @@ def build_wanted_code(package: Path) -> None:
 
 
 def build_device_code(package: Path, toolkit: Toolkit, wanted: list[int]) -> None:
-    """Puts the library in this folder, and a cubin for each of the architectures that the toolkit can serve."""
+    """Puts the library in this folder, and the code for each of the architectures that the toolkit can serve."""
     nvcc, chosen = str(toolkit.nvcc), sorted(set(filter(None, map(toolkit.architecture_for, wanted))))
     refusals = "; ".join(toolkit.describe_refusal(card) for card in wanted if toolkit.architecture_for(card) is None)
     if not chosen:
@@ -114,10 +131,11 @@ def build_device_code(package: Path, toolkit: Toolkit, wanted: list[int]) -> Non
     finally:
         remove_device_code(package)
     (ROOT / package / LIBRARY).parent.mkdir(parents=True, exist_ok=True)
+    for architecture in chosen:
+        ptx = {step.inputs[0]: ptx_of(step, architecture, chosen) for step in [*core, *linked_later]}
+        build_linkable_core(nvcc, architecture, ptx, FOLDER / f"linkable_sm_{architecture}", package)
     for cubin in cubins:
         shutil.copy(ROOT / cubin.output, ROOT / package)
-    for step in linked_later:
-        shutil.copy(ROOT / step.output, ROOT / package / COMPILED_KERNEL)
     shutil.copy(ROOT / library.output, ROOT / package / LIBRARY)
     (ROOT / package / VERSION_FILE).write_text(toolkit.version)
     (ROOT / package / BUILD_FILE).write_text(str(int(build_number(), 16)))

@@ -42,7 +42,7 @@ using int64_t = long;
 // The calling convention of compiled code's segments. On a GPU they preserve only the few registers that the kernel's
 // loop needs. With the default, most would begin by saving twenty or thirty to memory. The pragma is new in CUDA 13.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 13
-#define SEGMENT_ABI _Pragma("nv_abi preserve_n_data(8) preserve_n_control(2)")
+#define SEGMENT_ABI _Pragma("nv_abi preserve_n_data(10)")
 #else
 #define SEGMENT_ABI
 #endif

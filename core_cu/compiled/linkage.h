@@ -43,7 +43,12 @@ INLINE Position run_segment(Vm& vm, Position position, const Segment* segments, 
   return run_generic_site(vm, position.frame, position.fuel, position.calls_left, position.segment - GENERIC_SITE);
 }
 
-#define CORE_CALL(result, name, parameters) FN result name parameters;
+// Generated code for a GPU is told how the core's functions are called: see buildtools/conventions.py.
+#ifndef CONVENTION_OF
+#define CONVENTION_OF(name)
+#endif
+
+#define CORE_CALL(result, name, parameters) CONVENTION_OF(name) FN result name parameters;
 #include "compiled/core_calls.def"
 #undef CORE_CALL
 

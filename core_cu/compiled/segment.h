@@ -18,7 +18,7 @@
 #endif
 
 #define SEGMENT(number) SEGMENT_ABI FN Position segment_##number(Vm& vm, Value* frame, i64 fuel, i32 calls_left)
-#define GENERIC_SITES FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site)
+#define GENERIC_SITES SEGMENT_ABI FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site)
 
 // Begins a segment's body. Its Heap takes every object for current, so the segment calls current() where that matters.
 #define BEGIN_SEGMENT                                                                   \

@@ -15,7 +15,8 @@ struct Column;
 enum class CellType : u8;
 
 constexpr u32 WARP_LANES = 32;
-constexpr u32 LANES_IN_STEP = 512;  // the size of a thread block whose warps keep in step: see ports/cuda/lane_group.h
+// In compiled code, the warps of a larger thread block keep in step: see ports/cuda/lane_group.h.
+constexpr u32 SMALL_BLOCK_LANES = 64;
 
 // The memory of the lanes, and how they are spread over warps.
 struct Lanes {

@@ -40,6 +40,8 @@ class _CpuLaunch:
 
 
 class _HostModule:
+    max_warps = None
+
     def __init__(self, binary: bytes) -> None:
         with tempfile.NamedTemporaryFile(suffix=".so") as file:
             file.write(binary)

@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 from pysnek import _core
 from pysnek._base.errors import BackendError
 from pysnek._base.exiting import delaying_exit, leave_if_exiting
-from pysnek._base.shared import LANES_IN_STEP, WARP_LANES
+from pysnek._base.shared import SMALL_BLOCK_LANES, WARP_LANES
 from pysnek._devices import faults
 from pysnek._devices.machine import BoundCode, Launch, Memory, Occupancy
 
-_BLOCK_THREADS = 64
 _MIN_STAGING_BYTES, _MAX_STAGING_BYTES = 1 << 20, 32 << 20
 _KEPT_STAGING_BUFFERS = 2
+_ROOM_FOR_LARGE_HEAPS = 512 << 10  # bytes for each lane. Heaps that start twice as large are collected less often.
 _SPINNING_SECONDS = 0.002
 _NON_BLOCKING = 1
 _DEVICE_POINTER = 3  # a CUpointer_attribute
@@ -50,8 +50,10 @@ def _find_target(major: int, minor: int) -> str:
 class _CompiledKernel:
     address = 0
 
-    def __init__(self, module: Any) -> None:
+    def __init__(self, module: Any, multiprocessors: int) -> None:
         self.function, self.constants = module.get_function("run_compiled_slice"), module.get_global("constants")[0]
+        # It has so many registers that one block of the largest size fills a multiprocessor.
+        self.max_warps: int = multiprocessors * (self.function.max_threads_per_block // WARP_LANES)
         self.function.prepare("PI")
         self.held: NDArray[np.uint64] | None = None  # the constants that it has now
         self.lock = threading.Lock()
@@ -141,13 +143,17 @@ class CudaMachine:
             self._idle_staging = [driver.pagelocked_empty(_MIN_STAGING_BYTES, np.uint8)]
             self._side_stream = driver.Stream(_NON_BLOCKING)
             self._copies = _Copies()
+            free_bytes = self.free_bytes()
+        self._multiprocessors: int = device.multiprocessor_count
         self._hardware_threads: int = device.multiprocessor_count * device.max_threads_per_multiprocessor
         threads = min(
             device.max_threads_per_multiprocessor, device.max_registers_per_multiprocessor // self._kernel.num_regs
         )
         self.max_warps: int = (
-            device.multiprocessor_count * (threads // _BLOCK_THREADS) * _BLOCK_THREADS // self.warp_size
+            device.multiprocessor_count * (threads // SMALL_BLOCK_LANES) * SMALL_BLOCK_LANES // self.warp_size
         )
+        if free_bytes >= _ROOM_FOR_LARGE_HEAPS * self.max_warps * self.warp_size:
+            self.initial_heap_words *= 2
 
     def _load_module(self, major: int, minor: int) -> Any:
         self.target = _find_target(major, minor)
@@ -292,7 +298,7 @@ class CudaMachine:
 
     def load_compiled(self, binary: bytes) -> _CompiledKernel:
         module = self._driver.module_from_buffer(binary)
-        kernel = _CompiledKernel(module)
+        kernel = _CompiledKernel(module, self._multiprocessors)
         self._allocations[id(module)] = vars(kernel), module
         weakref.finalize(kernel, self._unload, id(module)).atexit = False
         return kernel
@@ -321,13 +327,16 @@ class CudaMachine:
         may_block: bool,
         code: BoundCode | None,
     ) -> Launch:
-        threads = LANES_IN_STEP if code is not None and occupancy.keeps_blocks_in_step else _BLOCK_THREADS
+        threads = SMALL_BLOCK_LANES
+        if code is not None and occupancy.keeps_blocks_in_step:
+            at_once = min(-(-warps // occupancy.shifts), code.module.max_warps)
+            threads = max(2 * threads, self.warp_size * -(-at_once // self._multiprocessors))
         blocks = -(-warps * self.warp_size // threads)
         share = -(-blocks // occupancy.shifts)
         for first in range(0, blocks, share):
             grid = min(share, blocks - first), 1
             if code is None:
-                self._kernel.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address, image_address, first)
+                self._kernel.prepared_call(grid, (SMALL_BLOCK_LANES, 1, 1), job_address, image_address, first)
             else:
                 self._launch_compiled(code, grid, threads, job_address, first)
         try:
@@ -339,5 +348,5 @@ class CudaMachine:
         return _CudaLaunch(finished, self._idle_events, self._copies)
 
     def export_tasks(self, job_address: int, lanes: int) -> None:
-        grid = -(-lanes * self.warp_size // _BLOCK_THREADS), 1
-        self._exporter.prepared_call(grid, (_BLOCK_THREADS, 1, 1), job_address)
+        grid = -(-lanes * self.warp_size // SMALL_BLOCK_LANES), 1
+        self._exporter.prepared_call(grid, (SMALL_BLOCK_LANES, 1, 1), job_address)

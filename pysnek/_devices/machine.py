@@ -102,7 +102,10 @@ class Machine(Protocol):
         """Waits for other libraries' kernels."""
 
     def load_compiled(self, binary: bytes) -> Any:
-        """Gives a module, which stays loaded as long as that object lasts. It has the `address` of any HostModule."""
+        """Gives a module, which stays loaded as long as that object lasts.
+
+        It has the `address` of any HostModule, and the `max_warps` that can run it at once, or None for all.
+        """
 
     def launch(
         self,

@@ -44,14 +44,17 @@ class Compiled:
 
 
 @functools.cache
-def _generator_digest() -> str:
-    files = [*sorted(Path(__file__).parent.rglob("*.py")), *port_files()]
+def _generator_digest(target: str) -> str:
+    files = [*sorted(Path(__file__).parent.rglob("*.py")), *port_files(target)]
     return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()
 
 
-def key_for(*parts: object) -> str:
+def key_for(target: str, *parts: object) -> str:
     """The name of a file, which also depends on the versions of the core and of the code generator."""
-    return hashlib.sha256(repr((_core.BUILD, _generator_digest(), parts)).encode()).hexdigest()[:40] + ".code"
+    return (
+        hashlib.sha256(repr((_core.BUILD, _generator_digest(target), target, parts)).encode()).hexdigest()[:40]
+        + ".code"
+    )
 
 
 def folder() -> Path:

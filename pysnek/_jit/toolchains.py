@@ -9,6 +9,7 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+import zipfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,9 +20,7 @@ from pysnek._base.origins import PACKAGE
 HOST = "host"  # any other target is a GPU's architecture, such as sm_90
 HEADERS = PACKAGE / "include" / "core" if (PACKAGE / "include" / "core").is_dir() else PACKAGE.parent / "core_cu"
 _CUDA_VERSION = PACKAGE / "include" / "cuda_version.txt"  # of the toolkit that built the core
-_KERNEL, _CORE = PACKAGE / "include" / "compiled_kernel.o", PACKAGE / "include" / "libpysnek.a"
-_CUBIN_INPUT, _OBJECT_INPUT, _LIBRARY_INPUT = 1, 5, 6  # of nvJitLinkInputType
-_REGISTERS = 64  # as for the core
+_CUBIN_INPUT = 1  # of nvJitLinkInputType
 
 
 class ToolchainError(Exception):
@@ -48,16 +47,21 @@ def _library_paths(package: str, name: str) -> list[str]:
     return [*map(str, sorted(found.parent.glob(f"{name}-builtins.so.{major}.*"))[:1]), str(found)]
 
 
-def port_files() -> list[Path]:
+def _linkable_core(target: str) -> Path:
+    """See buildtools/linkable_core.py."""
+    return PACKAGE / "include" / f"linkable_{target}.zip"
+
+
+def port_files(target: str) -> list[Path]:
     """What else goes into compiled code, besides the files of which the core's BUILD is a digest."""
-    return [*sorted(HEADERS.glob("ports/*/segment_port.h")), *filter(Path.exists, [_KERNEL])]
+    return [*sorted(HEADERS.glob("ports/*/segment_port.h")), *filter(Path.exists, [_linkable_core(target)])]
 
 
 def check_tools(target: str) -> None:
     """Raises ToolchainError, with what to do about it, if code cannot be compiled for the target."""
     if target == HOST:
         _host_compiler()
-    elif not _KERNEL.exists():
+    elif not _linkable_core(target).exists():
         raise ToolchainError("pysnek was built without nvcc; install the CUDA toolkit, and then pysnek again")
     else:
         _library_paths("nvidia-cuda-nvrtc", "libnvrtc")
@@ -80,11 +84,11 @@ def _read(library: Any, what: str, handle: ctypes.c_void_p) -> bytes:
     return buffer.raw
 
 
-def compile_for_gpu(source: str, target: str, defines: Sequence[str] = ()) -> bytes:
+def compile_for_gpu(source: str, target: str, flags: Sequence[str] = ()) -> bytes:
     nvrtc, program = _library("nvidia-cuda-nvrtc", "libnvrtc"), ctypes.c_void_p()
     options = ["-std=c++17", f"-arch={target}", "-dc", "--device-int128", "-fmad=false", "-w", f"-I{HEADERS}"]
     nvrtc.nvrtcCreateProgram(ctypes.byref(program), source.encode(), b"segments.cu", 0, None, None)
-    if nvrtc.nvrtcCompileProgram(program, *_strings([*options, f"-maxrregcount={_REGISTERS}", *defines])):
+    if nvrtc.nvrtcCompileProgram(program, *_strings([*options, *flags])):
         raise ToolchainError("NVRTC failed: " + _read(nvrtc, "nvrtcGetProgramLog", program).decode(errors="replace"))
     return _read(nvrtc, "nvrtcGetCUBIN", program)
 
@@ -93,9 +97,7 @@ def link_for_gpu(objects: Sequence[bytes], target: str) -> bytes:
     linker, handle = _library("nvidia-nvjitlink", "libnvJitLink"), ctypes.c_void_p()
     status = linker.nvJitLinkCreate(ctypes.byref(handle), *_strings([f"-arch={target}"]))
     for data in objects:
-        status = status or linker.nvJitLinkAddData(handle, _CUBIN_INPUT, data, ctypes.c_size_t(len(data)), b"segments")
-    for kind, path in (_OBJECT_INPUT, _KERNEL), (_LIBRARY_INPUT, _CORE):
-        status = status or linker.nvJitLinkAddFile(handle, kind, bytes(path))
+        status = status or linker.nvJitLinkAddData(handle, _CUBIN_INPUT, data, ctypes.c_size_t(len(data)), b"pysnek")
     if status or linker.nvJitLinkComplete(handle):
         raise ToolchainError(
             "nvJitLink failed: " + _read(linker, "nvJitLinkGetErrorLog", handle).decode(errors="replace")
@@ -117,5 +119,9 @@ def build(sources: Sequence[str], target: str, defines: Sequence[str]) -> bytes:
     """Gives what a Machine can load."""
     if target == HOST:
         return _build_for_host(sources, defines)
-    with ThreadPoolExecutor(len(sources)) as threads:
-        return link_for_gpu(list(threads.map(lambda source: compile_for_gpu(source, target, defines), sources)), target)
+    with zipfile.ZipFile(_linkable_core(target)) as core, ThreadPoolExecutor(len(sources)) as threads:
+        conventions, registers = core.read("conventions.h").decode(), int(core.read("registers.txt"))
+        flags = [f"-maxrregcount={registers}", *defines]
+        segments = threads.map(lambda source: compile_for_gpu(conventions + source, target, flags), sources)
+        cubins = [core.read(name) for name in core.namelist() if name.endswith(".cubin")]
+        return link_for_gpu([*segments, *cubins], target)

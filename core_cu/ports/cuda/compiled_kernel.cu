@@ -9,7 +9,7 @@
 namespace snek {
 
 extern TABLE Segment segments[];
-FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site);
+SEGMENT_ABI FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site);
 
 struct CompiledLane : Lane {
   u32 segment;
@@ -87,7 +87,7 @@ extern "C" __global__ void run_compiled_slice(Job* job, u32 first_block) {
   CompiledLane lane;
   Vm& vm = lane.vm;
   const CompiledCode code = job->compiled;
-  const LaneGroup group(blockDim.x == LANES_IN_STEP);
+  const LaneGroup group(blockDim.x > SMALL_BLOCK_LANES);
   begin_slice(lane, *job, group, first_block);
   lane.segment = INTERPRETER, lane.compiled_steps = 0;
   u32 turns = 0, turns_passed_over = 0;

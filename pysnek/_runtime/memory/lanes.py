@@ -14,17 +14,15 @@ class LaneMemory:
         lanes: Lanes,
         heap_words: int,
         per_warp: int | None,
-        threads: int | None,
+        warp_limit: int | None,
         is_group: bool,
     ) -> None:
-        """Keeps `lanes` up to date. `per_warp` and `threads` are the caller's keywords, if it has given them."""
+        """Keeps `lanes` up to date. `per_warp` is the caller's keyword, if it has given it."""
         self._workspace, self._lanes, self._heap_words, self._per_warp = workspace, lanes, heap_words, per_warp
         self._machine = machine = workspace.machine
         self._heap_bytes = 8 * _core.block_words(machine.initial_heap_words, machine.initial_heap_words, 0)
         self._is_group = is_group
-        self.max_warps = machine.max_warps
-        if machine.card is None and threads is not None:
-            self.max_warps = min(self.max_warps, threads)
+        self.max_warps = min(machine.max_warps, warp_limit or machine.max_warps)
         self.max_lanes = self.max_warps * machine.warp_size
 
     @property

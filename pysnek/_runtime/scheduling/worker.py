@@ -97,7 +97,7 @@ class Worker:
         job.tuning, job.signing_key = device.tuning, signing_key
         self._describe_tasks()
         self.lanes = LaneMemory(
-            workspace, job.lanes, spec.limits.heap_words, spec.lanes, spec.threads, spec.group is not None
+            workspace, job.lanes, spec.limits.heap_words, spec.lanes, self._warp_limit(), spec.group is not None
         )
         self.lanes.arrange(spec.task_count)
         self.results, self.arrivals = DeviceResults(workspace, job, buffers), Arrivals(workspace)
@@ -123,6 +123,13 @@ class Worker:
         self.idle_since = time.perf_counter()
         self.busy = 0  # the lanes that had a task after the last slice
         self.task_count = 0  # the tasks that it has taken, and not passed on
+
+    def _warp_limit(self) -> int | None:
+        """A GPU holds fewer warps of compiled code. If that comes only later, the job's warps take turns."""
+        if self.machine.card is None:
+            return self._spec.threads
+        compilation = self.device.compilation
+        return None if compilation is None or compilation.code is None else compilation.code[0].module.max_warps
 
     def _describe_tasks(self) -> None:
         job, spec, limits, crossed = self.job, self._spec, self._spec.limits, self._spec.is_cross_product
@@ -249,6 +256,8 @@ class Worker:
         self._occupancy = tuner.next_trial() if self._is_trial else tuner.best
         if not is_dense or tasks <= lanes.count // 4 * self._occupancy.shifts:
             self._occupancy = ALL_WARPS
+        if (code := self._running_code) is not None and (most := code.module.max_warps) is not None:
+            self._occupancy = self._occupancy._replace(shifts=max(self._occupancy.shifts, -(-plan.warps // most)))
 
     def start_slice(self, plan: SlicePlan, may_block: bool) -> None:
         machine, job, this = self.machine, self.job, self.job.slice
