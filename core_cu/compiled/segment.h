@@ -24,7 +24,7 @@
 #define BEGIN_SEGMENT                                                                   \
   PORT_PROLOGUE;                                                                        \
   u32 no_flags = 0;                                                                     \
-  const Heap heap(vm, in_device_memory(vm.heap), in_device_memory(vm.image), no_flags); \
+  Heap heap(vm, in_device_memory(vm.heap), in_device_memory(vm.image), no_flags); \
   frame = in_device_memory(frame)
 
 #define R(index) at(frame, index)

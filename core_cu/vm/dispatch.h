@@ -15,7 +15,7 @@ template <bool ONE_STEP = false>
 INLINE Exit run_block(Vm& vm, HotState& hot) {
   Instruction instruction = hot.fetch();
   for (Op op = instruction.op();; instruction = hot.fetch(), op = instruction.marked_op()) {
-    const FastStep step(vm, hot, instruction);
+    FastStep step(vm, hot, instruction);  // If it were const, GCC would keep it and `hot` in memory.
     const Heap& heap = step.heap;
     Value second;
     SearchRequest search;

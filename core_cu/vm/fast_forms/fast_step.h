@@ -86,7 +86,7 @@ struct FastStep : Step<HotState> {
 
   template <class T>
   INLINE void save_registers(Owned<T> object, u32 first, u32 count) const {
-    object.set_each_item(0, count, [&](u32 index) { return reg(first + index); });
+    object.set_each_item(0, count, [&](u32 index) INLINE_LAMBDA { return reg(first + index); });
   }
   template <class T>
   INLINE void load_registers(u32 first, View<T> object, u32 count, u32 skipped = 0) const {

@@ -59,7 +59,7 @@ INLINE Value try_new_generator(const Heap& heap, Value function, u32 resume_at, 
   u64 progress = Generator::progress_word(resume_at, Generator::Fresh, live);
   Value generator = heap.try_make(Kind::Generator, size, progress, function, heap.type(Type::Generator));
   if (!generator.is_empty())
-    heap.own<Generator>(generator).set_each_item(live, size - live, [](u32) { return small_int(0); });
+    heap.own<Generator>(generator).set_each_item(live, size - live, [](u32) INLINE_LAMBDA { return small_int(0); });
   return generator;
 }
 

@@ -58,7 +58,7 @@ INLINE bool try_append(const Heap& heap, Value list, Value item) {
     u32 capacity = u32(grown_capacity(length));
     storage = length > LONGEST_MOVED ? empty() : heap.try_make(Kind::Array, capacity);
     if (storage.is_empty()) return false;
-    heap.own<Array>(storage).set_each_item(0, capacity, [=](u32 index) {
+    heap.own<Array>(storage).set_each_item(0, capacity, [=](u32 index) INLINE_LAMBDA {
       return index < length ? old.item(index) : index == length ? item : small_int(0);
     });
     heap.own<Object>(list).set_items(0, word_of(length + 1, capacity), storage);
