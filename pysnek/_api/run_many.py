@@ -1,10 +1,12 @@
 """run_many(): takes a job from capture to results."""
 
+import contextlib
 import functools
 import math
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from types import FunctionType
 from typing import IO, Any, Literal
 
 from pysnek._api.arguments import (
@@ -20,6 +22,7 @@ from pysnek._api.arguments import (
     with_stdin,
 )
 from pysnek._api.progress import check_progress, reporting
+from pysnek._api.repeated_calls import reusing_capture
 from pysnek._api.results import Results
 from pysnek._base.cores import host_threads_limited
 from pysnek._base.environment import NO_VARIABLES, UNREAD_VARIABLES
@@ -104,6 +107,7 @@ def run_many(
         lanes=lanes,
         threads=threads,
         jit=jit,
+        reuses_capture=True,
     )
     return run_with_options(program, inputs, options)
 
@@ -145,8 +149,12 @@ def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, opt
         given = given if texts is None else with_stdin(given, texts, shape)
     else:
         options.input_converter = given.converter
+    reusing: contextlib.AbstractContextManager[None] = contextlib.nullcontext()
+    if type(program) is FunctionType and options.reuses_capture:
+        reusing = reusing_capture(program, [subject for subject, _ in object_map.wanted.values()])
     try:
-        programs = prepare(listed, object_map, options, host_access(grants), limits, seed)
+        with reusing:
+            programs = prepare(listed, object_map, options, host_access(grants), limits, seed)
     except Timeout:
         programs, seconds = Programs(base_image(), len(listed)), time.perf_counter() - started
         timings = {"prepare": seconds, "kernel": 0.0, "total": seconds}

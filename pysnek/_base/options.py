@@ -39,6 +39,7 @@ class Options:
     threads: int | None = None
     jit: bool | Literal["wait"] = True
 
+    reuses_capture: bool = False  # whether the last call's bundle may serve again, if nothing in it has changed
     wants_column: bool = False  # whether the values should also be gathered as one column
     guards_data: bool = False  # whether it is an error for the function to change what was captured
     runs_tests: bool = False  # whether each input is a test, which says which of the scripts to run

@@ -23,7 +23,8 @@ import numpy as np
 import pytest
 
 import pysnek
-from pysnek._api.pools import records, runner, streams
+from pysnek._api.pools import runner, streams
+from pysnek._api.snapshots import records
 from pysnek._image import programs
 from pysnek._serialize.capture import bundle
 from pysnek._serialize.copies import Copier

@@ -33,9 +33,7 @@ def search_by_rules(text):
 
 @pytest.mark.parametrize("search", [search_constant, search_by_rules])
 def test_a_constant_pattern_is_compiled_before_the_tasks(backend, search):
-    constant, computed = (
-        pysnek.run_many(task, ["me@a.org"], backend=backend)[0] for task in (search, search_computed)
-    )
+    constant, computed = (pysnek.run_many(task, ["me@a.org"], backend=backend)[0] for task in (search, search_computed))
     assert constant.value == computed.value == "a.org"
     assert constant.steps < computed.steps / 3
 

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import NDArray
 
-from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Result, Results
+from pysnek._api.snapshots.snapshot import Snapshot
 from pysnek._base.errors import ResultError, catchable
 from pysnek._base.limits import Switch
 from pysnek._serialize.results.output import Piece

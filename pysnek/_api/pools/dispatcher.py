@@ -19,7 +19,7 @@ from typing import Any, Protocol, cast
 from pysnek._api.pools.batches import Batch, Failure, all_waiting
 from pysnek._api.pools.common_parts import callable_key
 from pysnek._api.pools.runner import Runner
-from pysnek._api.pools.snapshots import Snapshot
+from pysnek._api.snapshots.snapshot import Snapshot
 from pysnek._base import shared_modules
 from pysnek._base.limits import Switch
 from pysnek._serialize.copies import ATOMS, Copier

@@ -10,10 +10,10 @@ from typing import Any
 
 from pysnek._api.arguments import checked_threads
 from pysnek._api.pools.batches import Batch
-from pysnek._api.pools.records import TableRecords
-from pysnek._api.pools.snapshots import Snapshot
 from pysnek._api.results import Results
 from pysnek._api.run_many import run_many, run_with_options
+from pysnek._api.snapshots.records import TableRecords
+from pysnek._api.snapshots.snapshot import Snapshot
 from pysnek._base import shared_modules
 from pysnek._base.errors import CaptureError, InitializerFailed, catchable
 from pysnek._base.limits import Switch
@@ -122,7 +122,8 @@ class Runner:
         if cached is None and len(self._bundles) > _KEPT_BUNDLES:
             self._bundles = {key: entry for key, entry in self._bundles.copy().items() if key[1] is None}
         if cached is None or not (cached[0] is snapshot or cached[0].equals(snapshot)):
-            cached = snapshot, BundleCache({id(shared_modules.calls().call), *snapshot.watched}, only_simple=is_small)
+            watched = {id(shared_modules.calls().call), *snapshot.watched}
+            cached = snapshot, BundleCache(watched, lambda bundle: bundle.is_simple or not is_small)
         self._bundles[key] = snapshot, cached[1]  # The next batch with this snapshot need not compare it again.
         return cached[1]
 

@@ -15,7 +15,7 @@ from typing import Any
 from pysnek._api.pools.batches import Batch, all_waiting
 from pysnek._api.pools.outcomes import OutcomeQueue
 from pysnek._api.pools.runner import Runner
-from pysnek._api.pools.snapshots import Snapshot
+from pysnek._api.snapshots.snapshot import Snapshot
 from pysnek._base.live_objects import LiveObjects
 from pysnek._base.thread_budget import Reservation
 from pysnek._serialize.copies import Copier

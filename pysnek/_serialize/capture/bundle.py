@@ -9,11 +9,12 @@ import contextvars
 import enum
 import functools
 import random
+import re
 import sys
 import typing
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
-from types import FunctionType, MethodType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -64,6 +65,7 @@ _POOLS = {
     ("concurrent.futures._base", "Executor"),
 }
 _REFLECTION = {*READS_ANY_ATTRIBUTE, "__globals__", "__annotations__", "get_type_hints", "signature", "__module__"}
+_REFLECTION_ON_CLASSES = {"fields", "__dataclass_fields__", "__subclasses__", "pickle", "_pickle"}
 
 
 def is_definition_class(cls: type) -> bool:
@@ -76,6 +78,17 @@ def _is_simple(definition: object) -> bool:
     if type(definition) is FunctionType:
         return origin_of_module(definition.__globals__.get("__name__")) is Origin.OWN
     return type(definition) is ModuleType and origin_of_module(definition.__name__) is not Origin.OWN
+
+
+def _is_plain_definition(definition: object) -> bool:
+    return _is_simple(definition) or (type(definition) is type and origin_of_class(definition) is Origin.OWN)
+
+
+def _is_plain_instance(subject: object) -> bool:
+    """Whether it cannot change, and holds nothing but functions."""
+    if type(subject) is BuiltinFunctionType:
+        return isinstance(subject.__self__, ModuleType)
+    return type(subject) in (staticmethod, classmethod, property, re.Pattern)
 
 
 def _is_tuple_of_a_stand_in(subject: object) -> bool:
@@ -99,6 +112,7 @@ class Bundle:
     generators: list[GeneratorState]
     comparisons: list[Comparison]  # of the libraries whose settings it has
     is_simple: bool  # whether it depends on nothing but functions, the variables that they name, and libraries
+    is_plain: bool  # the same with ordinary classes too, but with no instances and no changes to libraries
 
     def as_tuple(self) -> tuple[object, ...]:
         return self.steps, self.lenient, self.exported
@@ -120,7 +134,7 @@ class BundleCache:
     """Keeps the last bundle, for a caller that can tell that nothing which some objects reach has changed."""
 
     watched: Container[int]  # the ids of those objects
-    only_simple: bool  # whether it keeps only a simple bundle
+    accepts: Callable[[Bundle], bool]  # whether it can tell that of this bundle
     last: tuple[object, Bundle] | None = None  # with its key
 
 
@@ -145,6 +159,7 @@ class _Bundler(Capturer):
         self.has_functions = has_functions
         self.generators: dict[int, tuple[Any, GeneratorState]] = {}  # by id
         self.has_only_simple_definitions = True  # apart from those that travel by name
+        self.has_only_plain_objects = True
 
     def prepare_to_run(self) -> Packing:
         yield from self.pack_mentioned()
@@ -177,6 +192,9 @@ class _Bundler(Capturer):
     def handle(self, subject: Any) -> Packing:
         if subject is MODULE_GENERATOR:
             return self.by_name(subject, "random", "_shared")
+        self.has_only_plain_objects = self.has_only_plain_objects and (
+            type(subject) in (FunctionType, ModuleType) or isinstance(subject, type) or _is_plain_instance(subject)
+        )
         if has_streams(subject) and (state := self._state_of_generator(subject).of_numpy) is not None:
             return self.by_given_recipe(subject, bit_generator_recipe(subject, state))
         if _is_pool(subject.__self__ if type(subject) is MethodType else subject):
@@ -197,6 +215,7 @@ class _Bundler(Capturer):
             return self.by_name(subject, *name)
         self.definitions.append(subject)
         self.has_only_simple_definitions = self.has_only_simple_definitions and _is_simple(subject)
+        self.has_only_plain_objects = self.has_only_plain_objects and _is_plain_definition(subject)
         if isinstance(subject, FunctionType):
             return pack_function(self, subject)
         if isinstance(subject, ModuleType):
@@ -261,7 +280,7 @@ def capture(
     if last is not None and last[0] == key and all(comparison.is_current() for comparison in last[1].comparisons):
         return last[1]
     bundle = _capture(roots, bool(functions), whole_modules, failed_imports, granted)
-    can_be_kept = not bundle.generators and (bundle.is_simple or not cache.only_simple)
+    can_be_kept = not bundle.generators and cache.accepts(bundle)
     cache.last = (key, bundle) if can_be_kept else None
     return bundle
 
@@ -316,4 +335,8 @@ def _fill_bundle(
     lenient = frozenset([*capturer.lenient_steps, *range(first_lenient, len(capturer.steps))])
     steps, ways, comparisons = capturer.steps, capturer.ways, capturer.settings.comparisons
     is_simple = capturer.has_only_simple_definitions and _REFLECTION.isdisjoint(capturer.mentions)
-    return Bundle(steps, lenient, exported, objects, libraries, ways, generators, comparisons, is_simple)
+    is_plain = capturer.has_only_plain_objects and (_REFLECTION | _REFLECTION_ON_CLASSES).isdisjoint(
+        [*capturer.mentions, *libraries]
+    )
+    is_plain &= not (capturer.runs_unseen_code or capturer.settings.has_changes)
+    return Bundle(steps, lenient, exported, objects, libraries, ways, generators, comparisons, is_simple, is_plain)

@@ -103,6 +103,7 @@ class Settings:
         self._installed: dict[type, bool] = {}
         self._sizes = 0, 0  # of the capturer's mentions and libraries, when they were last looked at
         self._is_packing = False
+        self.has_changes = False  # whether any patch or context variable has been packed
 
     def _comparison(self, package: str) -> Comparison | None:
         if package not in self._compared:
@@ -265,6 +266,7 @@ class Settings:
 
     def _pack_context(self, variable: "contextvars.ContextVar[Any]", address: Address) -> Packing:
         if variable in self._context:
+            self.has_changes = True
             setter = self._capturer.step("attribute", (yield from self._pack_address(address)), "set")
             self._stores.append(("call", setter, (yield self._context[variable], WITHIN, None)))
 
@@ -280,6 +282,7 @@ class Settings:
             changes += comparison.changes
         for change in changes:
             if self._is_wanted(change):
+                self.has_changes = True
                 self._capturer.run(self._pack_change(change), _way_to(change.holder))
             else:
                 self._unwanted.append(change)

@@ -1,7 +1,7 @@
 // Records what the caller's containers hold, so that a pool can capture them later as they are now.
 //
 // A record is a dict from the id of each container to a shallow copy of it. The copy of a plain instance is that of its
-// __dict__, and a tuple is its own copy. See pysnek/_api/pools/records.py.
+// __dict__, and a tuple is its own copy. See pysnek/_api/snapshots/records.py.
 #include <algorithm>
 #include <atomic>
 #include <memory>

@@ -4,8 +4,10 @@ To capture at each submission would cost a hundred times as much. A snapshot hol
 records of what those values contain. Snapshots share their records of large tables.
 """
 
+import abc
 import builtins
 import collections
+import copyreg
 import dis
 import functools
 import operator
@@ -15,7 +17,7 @@ from collections.abc import Iterable, Mapping
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from pysnek._api.pools.records import Record, SurroundingsRecord, TableRecord, TableRecords
+from pysnek._api.snapshots.records import Record, SurroundingsRecord, TableRecord, TableRecords
 from pysnek._base.origins import Origin
 from pysnek._serialize.capture.packer import CONTAINERS
 from pysnek._serialize.capture.settings import names_replaced_builtin
@@ -38,7 +40,19 @@ _NOT_CAPTURED = {
 }
 
 
-_parts_of_function = operator.attrgetter("__code__", "__defaults__", "__name__", "__qualname__", "__doc__")
+_parts_of_function = operator.attrgetter(
+    "__code__", "__defaults__", "__kwdefaults__", "__name__", "__qualname__", "__module__", "__doc__"
+)
+
+
+def _parts_of(definition: Any) -> tuple[object, ...]:
+    """What it has besides its variables, of which only the number is here."""
+    if type(definition) is FunctionType:
+        return *_parts_of_function(definition), len(vars(definition))
+    if type(definition) is type and origin_of_class(definition) is Origin.OWN:
+        names = definition.__name__, definition.__qualname__
+        return definition.__mro__, *names, len(vars(definition)), copyreg.dispatch_table.get(definition)
+    return ()
 
 
 class _Names(NamedTuple):
@@ -78,7 +92,7 @@ class Snapshot:
     _surroundings: SurroundingsRecord
 
     def __init__(self, tables: TableRecords) -> None:
-        self._source = tables
+        self._source, self._registrations = tables, abc.get_cache_token()
         self._variables: dict[tuple[int, str], tuple[Any, str, Any]] = {}  # by holder's id and name
         self._small = Record(tables.states, _LARGEST_CONTAINER, _MAX_ITEMS)  # which is compared at every submission
         self._tables: dict[TableRecord, bool] = {}  # whether each must be compared at every submission too
@@ -108,6 +122,18 @@ class Snapshot:
         if self._whole and not all(_are_same(*pair) for pair in self._whole.values()):
             return False
         return self._small.is_current() and self._surroundings.seems_current()
+
+    @property
+    def is_small(self) -> bool:
+        return not (self._tables or self._whole)
+
+    def is_unchanged(self) -> bool:
+        """For a small one, a stricter is_current(): it compares everything now, the definitions themselves included."""
+        self._surroundings.compare_next_time()
+        for definition, *parts in self._definitions.values():
+            if not all(map(operator.is_, _parts_of(definition), parts)):
+                return False
+        return self._registrations == abc.get_cache_token() and self.is_current()
 
     def _are_tables_current(self) -> bool:
         for table, must_compare in self._tables.items():
@@ -243,11 +269,7 @@ class _Walk:
                 definitions += table.definitions
         for definition in definitions:
             if id(definition) not in self._snapshot._definitions:
-                is_function = type(definition) is FunctionType
-                self._snapshot._definitions[id(definition)] = (
-                    definition,
-                    *(_parts_of_function(definition) if is_function else ()),
-                )
+                self._snapshot._definitions[id(definition)] = definition, *_parts_of(definition)
                 self._visit(definition)
 
     def _note(self, holder: object, namespace: Mapping[str, Any] | _CellView, names: Iterable[str]) -> None:

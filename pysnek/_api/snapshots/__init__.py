@@ -1,0 +1,1 @@
+"""Records of what a call reaches, which show later whether it has changed, and what it was."""
