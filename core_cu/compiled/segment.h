@@ -21,9 +21,9 @@
 #define GENERIC_SITES SEGMENT_ABI FN Position run_generic_site(Vm& vm, Value* frame, i64 fuel, i32 calls_left, u32 site)
 
 // Begins a segment's body. Its Heap takes every object for current, so the segment calls current() where that matters.
-#define BEGIN_SEGMENT                                                                   \
-  PORT_PROLOGUE;                                                                        \
-  u32 no_flags = 0;                                                                     \
+#define BEGIN_SEGMENT                                                             \
+  PORT_PROLOGUE;                                                                  \
+  u32 no_flags = 0;                                                               \
   Heap heap(vm, in_device_memory(vm.heap), in_device_memory(vm.image), no_flags); \
   frame = in_device_memory(frame)
 

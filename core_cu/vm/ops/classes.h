@@ -105,7 +105,8 @@ INLINE void set_slot(const Heap& heap, Value instance, u32 slot, Value value) {
 INLINE Value try_new_instance(const Heap& heap, Value cls) {
   u32 slot_count = heap.view<Class>(cls).load(&Class::slot_count);
   Value instance = heap.try_make(Kind::Instance, slot_count, cls, small_int(0));
-  if (!instance.is_empty()) heap.own<Instance>(instance).set_each_item(0, slot_count, [](u32) INLINE_LAMBDA { return empty(); });
+  if (!instance.is_empty())
+    heap.own<Instance>(instance).set_each_item(0, slot_count, [](u32) INLINE_LAMBDA { return empty(); });
   return instance;
 }
 
