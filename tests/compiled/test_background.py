@@ -32,8 +32,9 @@ def device(shared, monkeypatch, tmp_path):
         def load_compiled(binary):
             constants = machine.allocate(1 << 16)
             function = types.SimpleNamespace(prepare=driver.prepare, prepared_call=launch, local_size_bytes=0)
+            function.max_threads_per_block = driver.max_threads_per_multiprocessor
             module = types.SimpleNamespace(get_function=lambda _: function, get_global=lambda _: [constants.address])
-            kernel = cuda._CompiledKernel(module)
+            kernel = cuda._CompiledKernel(module, driver.multiprocessor_count)
             kernel.address, kernel.memory = cpu._HostModule(binary).address, constants
             return kernel
 
