@@ -42,14 +42,14 @@ def compile_steps(nvcc: str, chosen: list[int], *folders: str) -> list[Step]:
 
 
 def keeping_ptx(step: Step) -> Step:
-    kept = shlex.quote(str(step.output.with_suffix(".kept")))
-    command = f"rm -rf {kept} && mkdir {kept} && {step.command} --keep --keep-dir {kept}"
-    return replace(step, command=f"{command} && find {kept} -type f ! -name '*.ptx' -delete")
+    """nvcc keeps all of its intermediate files or none, so the large ones are then removed."""
+    folder, stem = shlex.quote(str(step.output.parent)), shlex.quote(str(step.output.with_suffix("")))
+    unwanted = " ".join(f"{stem}.*{kind}" for kind in ("ii", "cubin", "fatbin", "fatbin.c", "cudafe1.*"))
+    return replace(step, command=f"{step.command} --keep --keep-dir {folder} && rm -f {unwanted}")
 
 
 def ptx_of(step: Step, architecture: int, chosen: list[int]) -> Path:
-    suffix = f".compute_{architecture}" if len(chosen) > 1 else ""
-    return step.output.with_suffix(".kept") / f"{step.output.stem}{suffix}.ptx"
+    return step.output.with_suffix(f".compute_{architecture}.ptx" if len(chosen) > 1 else ".ptx")
 
 
 def cubin_step(nvcc: str, architecture: int, objects: list[Step]) -> Step:

@@ -1,11 +1,14 @@
 """A function that is run again and again is not captured each time, and yet every call sees every change."""
 
+import contextlib
 import decimal
 import gc
 import importlib
 import math
+import multiprocessing
 import sys
 import weakref
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -100,34 +103,50 @@ CHANGES = [
 ]
 
 
-@pytest.fixture
-def program(tmp_path, monkeypatch):
-    (tmp_path / "repeated.py").write_text(SOURCE)
-    monkeypatch.syspath_prepend(tmp_path)
-    with decimal.localcontext():
-        yield importlib.import_module("repeated")
-    sys.modules.pop("repeated", None)
+@contextlib.contextmanager
+def imported_program(folder):
+    (folder / "repeated.py").write_text(SOURCE)
+    with pytest.MonkeyPatch.context() as patch, decimal.localcontext():
+        patch.syspath_prepend(folder)
+        program = importlib.import_module("repeated")
+        program.patch = patch
+        try:
+            yield program
+        finally:
+            del sys.modules["repeated"]
 
 
 @pytest.fixture
-def captures(monkeypatch):
-    made, capture = [], bundle._capture
-    monkeypatch.setattr(bundle, "_capture", lambda *arguments: made.append(None) or capture(*arguments))
-    return made
+def program(tmp_path):
+    with imported_program(tmp_path) as program:
+        yield program
+
+
+@pytest.fixture(scope="module")
+def new_process():
+    """Other tests leave changes in the standard library, and a capture that has such a change is never reused."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as executor:
+        yield executor
 
 
 def call(program):
     return pysnek.run_many(program.task, [program.Point(4)], backend="cpu").values()
 
 
+def check_change(folder, change):
+    with imported_program(folder) as program:
+        captures, capture = [], bundle._capture
+        program.patch.setattr(bundle, "_capture", lambda *arguments: captures.append(None) or capture(*arguments))
+        before = [call(program) for _ in range(8)][-1]
+        assert len(captures) < 5 and before == [program.task(program.Point(4))]
+        exec(change, vars(program))
+        expected = [program.task(program.Point(4))]
+        assert expected != before and [call(program) for _ in range(12)] == [expected] * 12
+
+
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_change_after_many_calls_is_seen(program, captures, monkeypatch, change):
-    before = [call(program) for _ in range(8)][-1]
-    assert len(captures) < 5 and before == [program.task(program.Point(4))]
-    vars(program)["patch"] = monkeypatch
-    exec(change, vars(program))
-    expected = [program.task(program.Point(4))]
-    assert expected != before and [call(program) for _ in range(12)] == [expected] * 12
+def test_a_change_after_many_calls_is_seen(new_process, tmp_path, change):
+    new_process.submit(check_change, tmp_path, change).result()
 
 
 def test_a_large_table_is_read_at_each_call(program):
