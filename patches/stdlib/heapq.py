@@ -116,25 +116,25 @@ def merge(*iterables: Iterable, key: Callable | None = None, reverse: bool = Fal
             heappop(heads)
 
 
+def _rank_of(entry: tuple) -> Any:
+    return entry[0]
+
+
 def _first_sorted(n: int, iterable: Iterable, key: Callable | None, reverse: bool) -> list:
-    """Sorts a batch at a time and keeps the best, so that memory stays in proportion to n."""
+    """Sorts a batch at a time and keeps the best n. A later item joins the batch only if it beats the last of those."""
     if n <= 0:
         return []
-    if key is not None:
-        ranked = ((key(item), item) for item in iterable)
-        return [item for _, item in _best_of_batches(n, ranked, lambda pair: pair[0], reverse)]
-    if type(iterable) is list and len(iterable) < 1000:
-        return sorted(iterable, reverse=reverse)[:n]
-    return _best_of_batches(n, iterable, None, reverse)
-
-
-def _best_of_batches(n: int, items: Iterable, key: Callable | None, reverse: bool) -> list:
-    best, batch = [], 2 * n + 30
-    for item in items:
-        best.append(item)
-        if len(best) >= batch:
-            best = sorted(best, key=key, reverse=reverse)[:n]
-    return sorted(best, key=key, reverse=reverse)[:n]
+    if type(iterable) is list and len(iterable) < (1000 if key is None else 30):
+        return sorted(iterable, key=key, reverse=reverse)[:n]
+    best, batch, has_bar, bar = [], 2 * n + 10, False, None
+    for item in iterable:
+        rank = item if key is None else key(item)
+        if not has_bar or (bar < rank if reverse else rank < bar):
+            best.append((rank, item))
+            if len(best) >= batch:
+                best = sorted(best, key=_rank_of, reverse=reverse)[:n]
+                has_bar, bar = True, best[-1][0]
+    return [item for _, item in sorted(best, key=_rank_of, reverse=reverse)[:n]]
 
 
 def nsmallest(n: int, iterable: Iterable, key: Callable | None = None) -> list:

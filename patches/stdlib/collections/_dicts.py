@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from heapq import nlargest
+
 from _counting import tally
 from _runtime import (
     Any,
@@ -230,6 +232,8 @@ class Counter(dict):
     def most_common(self, n: int | None = None) -> list[tuple]:
         if n == 1 and self:
             return [max(self.items(), key=lambda entry: entry[1])]
+        if n is not None and len(self) > 30:
+            return nlargest(n, self.items(), key=lambda entry: entry[1])
         ranked = sorted(self.items(), key=lambda entry: entry[1], reverse=True)
         return ranked if n is None else ranked[: max(n, 0)]
 

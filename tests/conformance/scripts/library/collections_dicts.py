@@ -49,3 +49,6 @@ c -= Counter("aa")
 c |= Counter(y=1)
 c &= Counter(a=2, y=3)
 print(c)
+
+many = Counter(number * number % 211 // 2 for number in range(999))
+print([many.most_common(count)[-8:] for count in (-1, 0, 1, 2, 9, 60, 999)])

@@ -71,3 +71,9 @@ show(
     lambda: heapq.heappush([1], "a"),
     lambda: bisect.bisect([], 1, -1),
 )
+
+# Long inputs are sorted in batches. Equal items keep their order.
+pairs = [(number * 37 % 23, number) for number in range(400)]
+for count in 1, 2, 7, 50, 399, 500:
+    for choose in heapq.nlargest, heapq.nsmallest:
+        print(choose(count, pairs, key=lambda pair: pair[0])[-9:], choose(count, iter(pairs))[-9:])
