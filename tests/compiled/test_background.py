@@ -11,10 +11,12 @@ from tiers import QUICK_TO_COMPILE, compiling_forced, outcome_of
 
 import pysnek
 from pysnek._devices import cpu, cuda
+from pysnek._devices.machine import Occupancy
 from pysnek._jit import process
 from pysnek._runtime.backends import local
 from pysnek._runtime.compiling import compilation
 from pysnek._runtime.scheduling.dealer import Dealer
+from pysnek._runtime.scheduling.occupancy import OccupancyTuner
 from pysnek._runtime.transfers.migration import EVERY_TASK
 
 
@@ -32,7 +34,7 @@ def device(shared, monkeypatch, tmp_path):
         def load_compiled(binary):
             constants = machine.allocate(1 << 16)
             function = types.SimpleNamespace(prepare=driver.prepare, prepared_call=launch, local_size_bytes=0)
-            function.max_threads_per_block = driver.max_threads_per_multiprocessor
+            function.max_threads_per_block = driver.max_threads_per_multiprocessor // 2
             module = types.SimpleNamespace(get_function=lambda _: function, get_global=lambda _: [constants.address])
             kernel = cuda._CompiledKernel(module, driver.multiprocessor_count)
             kernel.address, kernel.memory = cpu._HostModule(binary).address, constants
@@ -87,6 +89,21 @@ def test_tasks_change_to_compiled_code_and_it_is_compiled_again_for_other_types(
     assert len(compilations) == 2
     last = run_and_compare([4.5, 5] * 4)
     assert len(compilations) == 2 and last.compiled_steps > 0.95 * last.steps
+
+
+def test_the_tuner_hears_of_its_trials_when_the_warps_must_take_turns(compilations, device, monkeypatch):
+    """The code comes after the job has taken more warps than can run it at once."""
+    if device.machine.max_warps > 2:
+        pytest.skip("needs the pretend driver")
+    recorded, record = set(), OccupancyTuner.record
+
+    def note(tuner, occupancy, *sample):
+        recorded.add((tuner._interpreter is not None, occupancy))
+        record(tuner, occupancy, *sample)
+
+    monkeypatch.setattr(OccupancyTuner, "record", note)
+    run_and_compare(range(1, 200))
+    assert {(True, Occupancy(keeps_blocks_in_step=True)), (True, Occupancy())} <= recorded
 
 
 @pytest.mark.parametrize("cores, seconds, is_due", [(2, 1.9, False), (2, 2.1, True), (16, 0.3, True), (64, 0.2, False)])

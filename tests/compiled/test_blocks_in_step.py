@@ -17,7 +17,7 @@ def in_step(gpu, monkeypatch):
 
     def keep_in_step(self, plan):
         choose(self, plan)
-        self._occupancy, self._is_trial = Occupancy(keeps_blocks_in_step=True), False
+        self._occupancy, self._trial = Occupancy(keeps_blocks_in_step=True), None
 
     monkeypatch.setattr(Worker, "_choose_occupancy", keep_in_step)
 

@@ -1,7 +1,5 @@
 """The tuner finds the faster way to run a GPU's warps, and stops trying once that is clear."""
 
-import itertools
-
 import pytest
 
 from pysnek._devices.machine import Occupancy
@@ -22,24 +20,15 @@ def test_a_closer_race_takes_longer(speed_of_half, shifts, trials):
     assert (trials_until_decided(tuner, speed_of_half), tuner.best.shifts) == (trials, shifts)
 
 
-@pytest.mark.parametrize("speeds", list(itertools.permutations([100, 200, 400])))
-def test_compiled_code_has_its_own_trial_of_three_ways(speeds):
-    in_step, half, apart = ways = Occupancy(keeps_blocks_in_step=True), Occupancy(shifts=2), Occupancy()
+@pytest.mark.parametrize("speeds", [(100, 200), (200, 100)])
+def test_compiled_code_has_its_own_trial(speeds):
+    in_step, apart = ways = Occupancy(keeps_blocks_in_step=True), Occupancy()
     speed, interpreter = dict(zip(ways, speeds, strict=True)), OccupancyTuner()
     tuner = interpreter.for_code(object())
     assert (tuner.best, interpreter.for_code(None).best) == (in_step, apart)
-    for _ in range(8):
+    for _ in range(4):
         tuner.record(tuner.next_trial(), speed[tuner.next_trial()], 0.03)
-    assert tuner.best == (in_step if speed[in_step] > speed[half] else max(half, apart, key=speed.get))
-    assert tuner.next_trial() == tuner.best
-
-
-def test_all_the_warps_are_tried_out_of_step_if_half_of_them_nearly_win():
-    speed = {Occupancy(keeps_blocks_in_step=True): 100, Occupancy(shifts=2): 90, Occupancy(): 160}
-    tuner = OccupancyTuner().for_code(object())
-    for _ in range(30):
-        tuner.record(tuner.next_trial(), speed[tuner.next_trial()], 0.03)
-    assert tuner.best == Occupancy()
+    assert tuner.next_trial() == tuner.best == max(ways, key=speed.get)
 
 
 @pytest.mark.parametrize(("interpreted", "trials", "wins"), [(50, 0, False), (95, 12, False), (130, 37, True)])
@@ -48,6 +37,8 @@ def test_the_interpreter_is_tried_against_compiled_code_only_if_it_came_near(int
     tuner, tried = interpreter.for_code(object()), 0
     for _ in range(45):
         occupancy = tuner.next_trial()
-        tuner.record(occupancy, interpreted if occupancy.interprets else 100 // occupancy.shifts**2, 0.03)
+        tuner.record(
+            occupancy, interpreted if occupancy.interprets else 100 if occupancy.keeps_blocks_in_step else 25, 0.03
+        )
         tried += occupancy.interprets
-    assert (tried, tuner.best.interprets) == (trials, wins)
+    assert (tried, tuner.best.interprets, tuner.may_prefer_interpreter) == (trials, wins, wins)

@@ -131,7 +131,7 @@ class Snapshot:
         """For a small one, a stricter is_current(): it compares everything now, the definitions themselves included."""
         self._surroundings.compare_next_time()
         for definition, *parts in self._definitions.values():
-            if not all(map(operator.is_, _parts_of(definition), parts)):
+            if parts and not all(map(operator.is_, _parts_of(definition), parts)):
                 return False
         return self._registrations == abc.get_cache_token() and self.is_current()
 

@@ -4,10 +4,11 @@ More warps hide more latency, but their heaps and frames also push each other ou
 depends on the program, by up to a factor of two either way, so the first full slices try both. Tasks go through
 phases, which can pass for a difference; so the closer the two come, the longer the trial, which then costs little.
 
-Compiled code starts with the warps of each thread block in step. Half of the warps run out of step. If they come near,
-its tasks may be waiting too long for each other, so the winner is tried against all the warps, out of step.
+Compiled code has so many registers that fewer of its warps fit anyway. Its trial is between keeping the warps of each
+thread block in step, so that they share the fetching of instructions, and letting each run by itself.
 
-A few programs are slower compiled. So if the interpreter's slices came near the winner's, it has a last trial.
+A few programs are slower compiled, since the interpreter runs more warps. So if its slices came near the winner's, it
+has a last trial.
 """
 
 from pysnek._devices.machine import ALL_WARPS, Occupancy
@@ -15,13 +16,13 @@ from pysnek._devices.machine import ALL_WARPS, Occupancy
 _HALF, _IN_STEP = Occupancy(shifts=2), Occupancy(keeps_blocks_in_step=True)
 _MIN_TRIALS, _MAX_TRIALS = 2, 12
 _CLEAR_DIFFERENCE = 1.0  # divided by the number of trials
-_NEAR_FOR_HALF, _NEAR_FOR_THE_INTERPRETER = 0.8, 0.85  # shares of the winner's speed
+_NEAR_FOR_THE_INTERPRETER = 0.85  # a share of the winner's speed
 
 
 class OccupancyTuner:
     def __init__(self, interpreter: "OccupancyTuner | None" = None) -> None:
         """A tuner for compiled code is given the interpreter's."""
-        self._begin_trial(ALL_WARPS if interpreter is None else _IN_STEP, _HALF)
+        self._begin_trial(*((ALL_WARPS, _HALF) if interpreter is None else (_IN_STEP, ALL_WARPS)))
         self._interpreter = interpreter
         self._code: object = None
         self._for_code: OccupancyTuner | None = None
@@ -35,6 +36,11 @@ class OccupancyTuner:
         if code is not None and code is not self._code:
             self._code, self._for_code = code, OccupancyTuner(self)
         return self if code is None or self._for_code is None else self._for_code
+
+    @property
+    def may_prefer_interpreter(self) -> bool:
+        """Whether it has beaten the compiled code, or is on trial against that."""
+        return (self.best if self._is_decided else self._rival).interprets
 
     def next_trial(self) -> Occupancy:
         """For a slice that can be measured. Any other should use `best`."""
@@ -52,8 +58,6 @@ class OccupancyTuner:
         self._is_decided = is_clear or trials >= _MAX_TRIALS
         if not self._is_decided or (interpreter := self._interpreter) is None:
             return
-        if self._rival == _HALF and self._speed(_HALF) > _NEAR_FOR_HALF * self._speed(_IN_STEP):
-            return self._begin_trial(self.best, ALL_WARPS)
         self._interpreter = None
         if interpreter._speed(interpreter.best) > _NEAR_FOR_THE_INTERPRETER * self._speed(self.best):
             self._begin_trial(self.best, interpreter.best._replace(interprets=True))

@@ -128,8 +128,10 @@ class Worker:
         """A GPU holds fewer warps of compiled code. If that comes only later, the job's warps take turns."""
         if self.machine.card is None:
             return self._spec.threads
-        compilation = self.device.compilation
-        return None if compilation is None or compilation.code is None else compilation.code[0].module.max_warps
+        if (compilation := self.device.compilation) is None or compilation.code is None:
+            return None
+        code = compilation.code[0]
+        return None if self.device.tuner.for_code(code).may_prefer_interpreter else code.module.max_warps
 
     def _describe_tasks(self) -> None:
         job, spec, limits, crossed = self.job, self._spec, self._spec.limits, self._spec.is_cross_product
@@ -252,8 +254,10 @@ class Worker:
         lanes, tasks = self.job.lanes, self.busy + len(self.offer)
         self._tuner = tuner = self.device.tuner.for_code(self._code)
         is_dense = lanes.per_warp > 16 and self.waits is None
-        self._is_trial = is_dense and tasks > lanes.count and plan.seconds >= self.machine.slice_seconds
-        self._occupancy = tuner.next_trial() if self._is_trial else tuner.best
+        is_fair = self.lanes.max_warps == self.machine.max_warps or not tuner.may_prefer_interpreter
+        is_trial = is_dense and is_fair and tasks > lanes.count and plan.seconds >= self.machine.slice_seconds
+        self._trial = tuner.next_trial() if is_trial else None
+        self._occupancy = self._trial or tuner.best
         if not is_dense or tasks <= lanes.count // 4 * self._occupancy.shifts:
             self._occupancy = ALL_WARPS
         if (code := self._running_code) is not None and (most := code.module.max_warps) is not None:
@@ -310,8 +314,8 @@ class Worker:
         self.is_consistent = True
         self.results.note_slice()
         self._buffers.collecting_seconds += counts.collecting * self._occupancy.shifts / job.lanes.count / 1e9
-        if self._is_trial and queue.next < queue.end:
-            self._tuner.record(self._occupancy, counts.steps, seconds)
+        if self._trial is not None and queue.next < queue.end:
+            self._tuner.record(self._trial, counts.steps, seconds)
         self._buffers.steps, self._buffers.compiled_steps = (
             self._buffers.steps + counts.steps,
             self._buffers.compiled_steps + counts.compiled,
