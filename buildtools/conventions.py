@@ -31,14 +31,18 @@ _HEADER = re.compile(
 )
 _CALL = re.compile(r"\bcall(?:\.uni)?\s+(?:\([^)]*\),\s*)?(_[\w$]+)")
 _PROTOTYPE = re.compile(r"(\.callprototype [^;]*\))([^;]*);")
-_PARAMETER = re.compile(r"\.param (?:\.align \d+ )?\.\D+(\d+) [\w$]+(?:\[(\d+)\])?")
+_PARAMETER = re.compile(r"\.param (?:\.align (\d+) )?\.\D+(\d+) [\w$]+(?:\[(\d+)\])?")
 _ADDRESSES = re.compile(r"^.*\.global .*=.*|mov\.[ub]64\s+%rd\d+, _Z.*", re.MULTILINE)
 _PRESERVED = re.compile(r"\.abi_preserve (\d+)")
 
 
 def _parameter_registers(parameters: str) -> int:
-    found = _PARAMETER.findall(parameters)
-    return sum(2 * -(-int(size) // 8) if size else -(-int(bits) // 32) for bits, size in found)
+    """From sm_100 on, nvcc aligns some structures to 16 bytes, and the padding takes registers too."""
+    count = 0
+    for alignment, bits, size in _PARAMETER.findall(parameters):
+        count += -count % 4 if alignment == "16" else 0
+        count += 2 * -(-int(size) // 8) if size else -(-int(bits) // 32)
+    return count
 
 
 class _File:

@@ -38,7 +38,11 @@ def compile_steps(nvcc: str, chosen: list[int], *folders: str) -> list[Step]:
     # Without this, a switch becomes a tree of comparisons. Tables for sparser ones would overflow the constant memory.
     flags += ["--jump-table-density=10"]
     flags += ["-Xcompiler", "-fPIC", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
-    return [keeping_ptx(compile_step([nvcc, *flags], file, FOLDER)) for file in sources(*folders)]
+    # Only the PTX of the compiled code's kernel is used, and ptxas warns that it has no calling conventions yet.
+    quiet = {"compiled_kernel": ["-Xptxas", "-w"]}
+    return [
+        keeping_ptx(compile_step([nvcc, *flags, *quiet.get(file.stem, [])], file, FOLDER)) for file in sources(*folders)
+    ]
 
 
 def keeping_ptx(step: Step) -> Step:
