@@ -27,8 +27,8 @@ def test_a_caller_has_registers_to_itself():
 
 def test_every_declaration_of_a_function_agrees():
     conventions = conventions_for()
-    stated = f"{INNER}()\n.abi_preserve {conventions.preserved[INNER]}\n"
-    assert stated in conventions.applied_to("caller") and stated in conventions.applied_to("callee")
+    stated = f"{INNER}() .abi_preserve {conventions.preserved[INNER]} "
+    assert all(stated in " ".join(conventions.applied_to(label).split()) for label in ("caller", "callee"))
     assert f"preserve_n_data({conventions.preserved[OUTER]})" in conventions.header()
 
 

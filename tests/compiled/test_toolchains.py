@@ -73,6 +73,16 @@ def test_nvrtc_compiles_the_source(name, flags, nvrtc, monkeypatch):
         assert toolchains.compile_for_gpu(source, "sm_90", flags).startswith(b"\x7fELF")
 
 
+def test_a_program_links_with_the_core_of_each_architecture(monkeypatch):
+    targets = [path.stem.removeprefix("linkable_") for path in toolchains._CUDA_VERSION.parent.glob("linkable_*.zip")]
+    if not targets:
+        pytest.skip("needs a build for the device")
+    case = regression("memory")
+    sources = generated_sources(case.source, case.sampled, monkeypatch)
+    for target in targets:
+        assert b"run_compiled_slice" in toolchains.build(sources, target, [])
+
+
 ELEMENTS = """
 import numpy as np
 GRID = np.arange(40.0).reshape(20, 2)
