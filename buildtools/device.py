@@ -19,7 +19,7 @@ from .compilation import (
     sources,
     warnings_are_errors,
 )
-from .linkable_core import archive_in, build_linkable_core
+from .linkable_core import COMPILED_KERNEL, archive_in, build_linkable_core
 from .toolkits import Toolkit, find_toolkit, wanted_architectures
 
 REGISTERS = 64  # for 1,024 threads on each multiprocessor
@@ -39,10 +39,8 @@ def compile_steps(nvcc: str, chosen: list[int], *folders: str) -> list[Step]:
     flags += ["--jump-table-density=10"]
     flags += ["-Xcompiler", "-fPIC", *(["-Werror", "all-warnings"] if warnings_are_errors() else [])]
     # Only the PTX of the compiled code's kernel is used, and ptxas warns that it has no calling conventions yet.
-    quiet = {"compiled_kernel": ["-Xptxas", "-w"]}
-    return [
-        keeping_ptx(compile_step([nvcc, *flags, *quiet.get(file.stem, [])], file, FOLDER)) for file in sources(*folders)
-    ]
+    quiet = {COMPILED_KERNEL: ["-Xptxas", "-w"]}
+    return [keeping_ptx(compile_step([nvcc, *flags, *quiet.get(file, [])], file, FOLDER)) for file in sources(*folders)]
 
 
 def keeping_ptx(step: Step) -> Step:
@@ -123,7 +121,7 @@ def build_device_code(package: Path, toolkit: Toolkit, wanted: list[int]) -> Non
         raise BuildError(refusals)
     kernels, embedding = (compile_steps(nvcc, chosen, port) for port in ("ports/cuda", "ports/embedding"))
     core = compile_steps(nvcc, chosen, *PORTABLE_LAYERS)
-    linked_later = [step for step in kernels if step.output.stem == "compiled_kernel"]
+    linked_later = [step for step in kernels if COMPILED_KERNEL in step.inputs]
     main_kernel = [step for step in kernels if step not in linked_later]
     cubins = [cubin_step(nvcc, architecture, main_kernel + core) for architecture in chosen]
     library = archive_step(nvcc, embedding + core)

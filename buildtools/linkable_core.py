@@ -12,7 +12,7 @@ from pathlib import Path
 from .compilation import ROOT, Step, build
 from .conventions import REGISTERS, Conventions, can_be_chosen
 
-_KERNEL = "core_cu/ports/cuda/compiled_kernel"
+COMPILED_KERNEL = Path("core_cu/ports/cuda/compiled_kernel.cu")
 
 
 def archive_in(package: Path, architecture: int | str) -> Path:
@@ -33,7 +33,7 @@ def build_linkable_core(nvcc: str, architecture: int, ptx_files: dict[Path, Path
     """`ptx_files` has the PTX of each source file of the core and of the compiled code's kernel."""
     ptx = {str(source.with_suffix("")): (ROOT / file).read_text() for source, file in ptx_files.items()}
     header = ""
-    if can_be_chosen(ptx[_KERNEL]):
+    if can_be_chosen(ptx[str(COMPILED_KERNEL.with_suffix(""))]):
         conventions = Conventions(ptx, _core_calls())
         ptx, header = {label: conventions.applied_to(label) for label in ptx}, conventions.header()
     # ptxas warns of each function that has the same convention as its caller.

@@ -193,7 +193,7 @@ static FN Value tuple_of_numbers(Vm& vm, const Number* numbers, u32 count, Value
   return reference_to(vm, tuple, Kind::Tuple);
 }
 
-// An instance of a class that must have exactly this many slots. They are not yet set.
+// An instance of a class that must have exactly as many slots as there are values.
 template <class... Slots>
 INLINE Value make_with_slots(Vm& vm, Value cls, Slots... slots) {
   if (!cls.is(Kind::Class)) return defer();

@@ -22,7 +22,7 @@ from pysnek._base.origins import Origin
 from pysnek._serialize.capture.packer import CONTAINERS
 from pysnek._serialize.capture.settings import names_replaced_builtin
 from pysnek._serialize.capture.submitted import UNBOUND, Earlier
-from pysnek._serialize.libraries.names import origin_of_class, origin_of_module
+from pysnek._serialize.libraries.names import is_ordinary_own_class, origin_of_class, origin_of_module
 from pysnek._serialize.libraries.outlines import package_of
 from pysnek._serialize.states import is_skipped
 
@@ -49,7 +49,7 @@ def _parts_of(definition: Any) -> tuple[object, ...]:
     """What it has besides its variables, of which only the number is here."""
     if type(definition) is FunctionType:
         return *_parts_of_function(definition), len(vars(definition))
-    if type(definition) is type and origin_of_class(definition) is Origin.OWN:
+    if is_ordinary_own_class(definition):
         names = definition.__name__, definition.__qualname__
         return definition.__mro__, *names, len(vars(definition)), copyreg.dispatch_table.get(definition)
     return ()

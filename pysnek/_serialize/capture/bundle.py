@@ -48,6 +48,7 @@ from pysnek._serialize.libraries.names import (
     compiled_part,
     enclosing_modules,
     is_compiled,
+    is_ordinary_own_class,
     origin_of_class,
     origin_of_module,
     origin_of_source,
@@ -81,7 +82,7 @@ def _is_simple(definition: object) -> bool:
 
 
 def _is_plain_definition(definition: object) -> bool:
-    return _is_simple(definition) or (type(definition) is type and origin_of_class(definition) is Origin.OWN)
+    return _is_simple(definition) or is_ordinary_own_class(definition)
 
 
 def _is_plain_instance(subject: object) -> bool:

@@ -7,7 +7,7 @@ import sys
 import weakref
 from collections.abc import Iterator
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, TypeGuard
 
 from pysnek._base.origins import Origin, origin_of_file
 from pysnek._serialize.libraries.outlines import is_python_class
@@ -53,6 +53,11 @@ def origin_of_class(cls: type) -> Origin:
     """The origin of a class. One that a library made for the caller, and does not itself hold, is the caller's own."""
     origin = origin_of_module(cls.__module__)
     return origin if origin is Origin.OWN or not is_python_class(cls) or library_name(cls) else Origin.OWN
+
+
+def is_ordinary_own_class(subject: object) -> TypeGuard[type]:
+    """Whether it is a class of the caller's own that has no metaclass."""
+    return type(subject) is type and origin_of_class(subject) is Origin.OWN
 
 
 def _look_up(module: ModuleType, qualname: str) -> object:
