@@ -87,6 +87,7 @@ def restore_containers(copies: dict[int, Any], known: dict[int, Any], /) -> dict
 
 def foreign_places(
     container: object,
+    common: _Words = ...,
     judge: Callable[[type], tuple[int, object]] | None = None,
     definitions: dict[int, object] = ...,
     /,
@@ -94,8 +95,17 @@ def foreign_places(
     """The places, in a builtin container, of the parts that are not plain data. A dict's keys and values alternate.
 
     `judge` may let more count as plain, outside keys. It gives a class's Classification, and the function that gives
-    the state of its instances or None. Objects that are definitions are added to `definitions` by id.
+    the state of its instances or None. Objects that are definitions are added to `definitions` by id. Those in `common`
+    count as plain too: see ObjectMap.
     """
+
+def repeated_parts(inputs: list[Any], min_uses: int, min_words: int, /) -> list[tuple[Any, int]]:
+    """The large objects that many inputs hold among their first parts, with the number of times that they do."""
+
+def survey_part(
+    transparency: dict[type, bool | None], open_object: Callable[[Any], tuple[int, object]], root: object, /
+) -> tuple[int, list[Any]]:
+    """The words that an object reaches, and the pieces that have a second reference: see capture/common_parts.py."""
 
 def digest(data: object, /) -> bytes:
     """Changes whenever plain data does."""
@@ -105,6 +115,7 @@ def encode_inputs(
     inputs: list[Any],
     known: dict[int, int],
     classes: dict[int, tuple[int, object]],
+    common: _Words,
     rows: _Words,
     room: Callable[[int, int], _Words],
     first: int = 0,

@@ -29,7 +29,7 @@ from pysnek._base.environment import NO_VARIABLES, UNREAD_VARIABLES
 from pysnek._base.errors import Timeout, catchable
 from pysnek._base.limits import Limits
 from pysnek._base.options import DEFAULT_MAX_HEAP, DEFAULT_MAX_RESULT, DEFAULT_MAX_STDOUT, DEFAULT_MAX_STEPS, Options
-from pysnek._image.programs import Program, Programs, prepare
+from pysnek._image.programs import Program, Programs, latest_build_seconds, prepare
 from pysnek._image.sessions import base_image
 from pysnek._runtime.backends import card_number, choose_backend
 from pysnek._runtime.backends.backend import Backend
@@ -145,7 +145,9 @@ def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, opt
 
     object_map = ObjectMap()
     if isinstance(given, list) or texts is not None:
-        given = pack_inputs(as_list(given), object_map)
+        # A new image would call the host's functions again from its top levels, or guard the inputs' common parts too.
+        image_seconds = None if options.host or options.guards_data else latest_build_seconds()
+        given = pack_inputs(as_list(given), object_map, image_seconds)
         given = given if texts is None else with_stdin(given, texts, shape)
     else:
         options.input_converter = given.converter

@@ -141,6 +141,7 @@ class IncrementalLinker:
             values,
             known.values,
             known.plain_classes,
+            known.common,
             rows,
             lambda size, _: np.empty(size, np.uint64),
         )

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import threading
+import time
 import weakref
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -57,6 +58,7 @@ class Programs:
     only_scripts: bool = False
     have_stdin: bool = False
     initializer: weakref.ref[Any] | None = None  # the one that was run for it. Each pool has its own.
+    build_seconds: float = 0.0  # apart from loading libraries, which is done only once
 
     cached: "Programs | None" = None  # what this is a copy of
     object_map: ObjectMap = field(default_factory=ObjectMap)
@@ -153,7 +155,7 @@ class _Builder:
         names += ["_guarding"] if self._options.guards_data else []
         names += self._access.libraries if self._access else []
         setup, options = self._limits.for_setup(), self._options
-        image = libraries.image_with(names, setup)
+        image, started = libraries.image_with(names, setup), time.perf_counter()
         self._open(image, setup if bundle or options.entry is None else self._limits)
         if self._access is not None:
             self._session.call("receive_grants", self._access.description, False)
@@ -191,6 +193,7 @@ class _Builder:
         built.only_scripts = options.entry is None and not has_functions and not options.runs_tests
         built.have_stdin = options.stdin_form != (None, False)
         built.initializer = None if options.initializer is None else weakref.ref(options.initializer)
+        built.build_seconds = time.perf_counter() - started
         return built
 
     def _settle_imports(self, wanted: Container[str]) -> None:
@@ -321,8 +324,17 @@ class _Cache:
                 del entries[next(iter(entries))]
             entries[key] = built
 
+    def latest(self) -> Programs | None:
+        with self._lock:
+            return next(reversed(self._entries.values()), None)
+
 
 _cache = _Cache()
+
+
+def latest_build_seconds() -> float:
+    """Calls tend to repeat, so a new image is likely to take as long as the one that was used last did."""
+    return 0.0 if (latest := _cache.latest()) is None else latest.build_seconds
 
 
 def prepare(

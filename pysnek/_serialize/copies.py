@@ -5,11 +5,13 @@ import decimal
 import fractions
 import io
 import itertools
+import operator
 import pathlib
 import pickle
 import re
+import sys
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from types import BuiltinFunctionType
 from typing import Any, NoReturn
 
@@ -25,6 +27,18 @@ _TIMES = datetime.date, datetime.time, datetime.timedelta, datetime.tzinfo, np.d
 _NUMBERS = complex, decimal.Decimal, fractions.Fraction, np.number, np.bool_
 IMMUTABLE = (*_TIMES, *_NUMBERS, np.character, range, re.Pattern, uuid.UUID, pathlib.PurePath, BuiltinFunctionType)
 ATOMS = {int, float, str, bytes, bool, type(None)}
+
+_CONTAINERS: list[Iterable[Any]] = [[], (), "", b"", range(0), set(), {}, {}.values(), {}.items()]
+_PASSIVE_ITERATORS: set[type] = {type(iter(container)) for container in _CONTAINERS}
+_PASSIVE_ITERATORS |= {itertools.repeat, itertools.product, itertools.combinations, itertools.permutations}
+_BYTES_WORTH_A_RECORD = 1 << 12
+
+
+def is_passive(iterable: Any) -> bool:
+    """Whether reading it runs no code of the caller's, so that no item can change as the next is read."""
+    if (cls := type(iterable)) in (zip, enumerate):
+        return all(is_passive(part) for part in iterable.__reduce__()[1] if type(part) is not int)
+    return cls in _PASSIVE_ITERATORS or (cls.__module__ == "builtins" and isinstance(iterable, Sized))
 
 
 def treatment_by_layout(cls: type) -> int:
@@ -76,6 +90,22 @@ class _Unpickler(pickle.Unpickler):
         return self._shared.__getitem__ if module == __name__ else super().find_class(module, name)
 
 
+class _Record:
+    """Tells whether some objects are unchanged, in a small part of the time that pickling them again takes."""
+
+    def __init__(self, roots: list[Any], treatments: Treatments) -> None:
+        self._roots, self._originals, self._copies = roots, list[Any](), dict[int, Any]()
+        left, _ = _core.record_containers(roots, self._copies, self._originals, treatments, sys.maxsize, sys.maxsize)
+        is_whole = all(isinstance(each, type) for each in left)
+        self._index = _core.index_copies(self._originals, self._copies) if is_whole else None
+
+    def is_of(self, roots: list[Any]) -> bool:
+        return len(roots) == len(self._roots) and all(map(operator.is_, roots, self._roots))
+
+    def is_unchanged(self) -> bool:
+        return self._index is not None and _core.match_index(self._index)
+
+
 class Copier:
     """Copies inputs, with the core if they are small and with pickle otherwise.
 
@@ -84,10 +114,25 @@ class Copier:
 
     def __init__(self) -> None:
         self.treatments = Treatments()
-        self._last: tuple[bytes, list[object], Any] = b"", [], None
+        self._last: tuple[bytes, list[object], list[Any]] = b"", [], []
+        self._record: _Record | None = None  # of the originals of the last copy, once it has served twice
 
     def each(self, iterable: Iterable[Any]) -> list[Any]:
-        return _core.copy_each(iterable, self.treatments, self._copy_any)
+        if not is_passive(iterable):
+            return _core.copy_each(iterable, self.treatments, self._copy_any)
+        # Nothing changes meanwhile, so the large inputs are copied together, and share what their originals do.
+        large: list[Any] = []
+
+        def put_off(value: Any) -> object:
+            large.append(value)
+            return large
+
+        copies = _core.copy_each(iterable, self.treatments, put_off)
+        if not large:
+            return copies
+        made = self.together(large)
+        each_made = iter(map(self._copy_any, large) if made is large else made)
+        return [next(each_made) if copy is large else copy for copy in copies]
 
     def one(self, value: Any) -> Any:
         return _core.copy_one(value, self.treatments, self._copy_any)
@@ -97,19 +142,27 @@ class Copier:
 
     def _copy_any(self, value: Any) -> Any:
         if type(value) is tuple:
-            copies = iter(self._by_pickle([item for item in value if type(item) not in ATOMS]))
+            copies = iter(self.together([item for item in value if type(item) not in ATOMS]))
             return tuple([item if type(item) in ATOMS else next(copies) for item in value])
-        return self._by_pickle(value)
+        return self.together([value])[0]
 
-    def _by_pickle(self, value: Any) -> Any:
-        """What cannot be pickled is left as it is. If it cannot travel either, its task fails with the reason."""
+    def together(self, values: list[Any]) -> list[Any]:
+        """Copies that share what the originals do, or the same list if it cannot be pickled.
+
+        If a value cannot travel either, its task fails with the reason.
+        """
+        record = self._record if self._record is not None and self._record.is_of(values) else None
+        last_data, last_shared, copies = self._last
+        if record is not None and record.is_unchanged():
+            return copies
         pickler = _Pickler(file := io.BytesIO(), self.treatments)
         try:
-            pickler.dump(value)
-            data, (last_data, last_shared, copy) = file.getvalue(), self._last
-            if data != last_data or list(map(id, pickler.shared)) != list(map(id, last_shared)):
-                copy = _Unpickler(data, pickler.shared).load()
-                self._last = data, pickler.shared, copy
+            pickler.dump(values)
+            if (data := file.getvalue()) != last_data or list(map(id, pickler.shared)) != list(map(id, last_shared)):
+                copies = _Unpickler(data, pickler.shared).load()
+                self._last, self._record = (data, pickler.shared, copies), None
+            elif self._record is None and len(data) >= _BYTES_WORTH_A_RECORD:
+                self._record = _Record(values, self.treatments)
         except Exception:
-            return value
-        return copy
+            return values
+        return copies

@@ -1,7 +1,7 @@
 """A call's inputs, in the forms that lanes read: a range, an array of numbers, columns, or packed objects."""
 
 import functools
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -99,16 +99,10 @@ def _changed_by_numpy(inputs: Any) -> list[Any] | None:
 
 
 def _read(inputs: Iterable[Any]) -> list[Any]:
-    """Reads the inputs into a list.
+    """Reads the inputs into a list. They are copied as they come if the iterable may go on to change them."""
+    from pysnek._serialize.copies import Copier, is_passive
 
-    They are copied as they come unless they are in a builtin container, since another iterable may change one item as
-    it gives the next.
-    """
-    from pysnek._serialize.copies import Copier
-
-    return (
-        list(inputs) if type(inputs).__module__ == "builtins" and isinstance(inputs, Sized) else Copier().each(inputs)
-    )
+    return list(inputs) if is_passive(inputs) else Copier().each(inputs)
 
 
 def classify_inputs(inputs: Any, star: bool = False, as_iterated: bool = False) -> Inputs | list[Any]:

@@ -40,6 +40,10 @@ PyObject* digest(PyObject*, PyObject* args);
 // prescan.cpp
 PyObject* foreign_places(PyObject*, PyObject* args);
 
+// common_parts.cpp
+PyObject* repeated_parts(PyObject*, PyObject* args);
+PyObject* survey_part(PyObject*, PyObject* args);
+
 // copying.cpp
 PyObject* copy_one(PyObject*, PyObject* args);
 PyObject* copy_each(PyObject*, PyObject* args);

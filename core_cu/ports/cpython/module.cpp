@@ -42,6 +42,8 @@ static PyMethodDef functions[] = {
     FUNCTION(relocate_results),
     FUNCTION(block_words),
     FUNCTION(foreign_places),
+    FUNCTION(repeated_parts),
+    FUNCTION(survey_part),
     FUNCTION(digest),
     FUNCTION(name_programs),
     FUNCTION(merge_sessions),

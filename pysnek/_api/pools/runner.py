@@ -23,7 +23,7 @@ from pysnek._formats.arrow import is_instance
 from pysnek._runtime.backends.local import cpu_backend
 from pysnek._serialize.capture.bundle import BundleCache, caching_bundles
 from pysnek._serialize.capture.submitted import capturing_with
-from pysnek._serialize.copies import Copier
+from pysnek._serialize.copies import Copier, is_passive
 from pysnek._serialize.inputs import Inputs, classify_inputs
 from pysnek._serialize.results.output import pass_on
 
@@ -43,9 +43,10 @@ def as_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
 
 def copied_inputs(iterable: Iterable[Any]) -> Inputs | list[Any]:
     """Copies the inputs of a call that will run in the background, since the caller may go on to change them."""
+    is_copied_as_read = isinstance(iterable, Iterator) and not is_passive(iterable)
     inputs = as_inputs(iterable)
     if isinstance(inputs, list):
-        return inputs if isinstance(iterable, Iterator) else Copier().each(inputs)
+        return inputs if is_copied_as_read else Copier().each(inputs)
     return inputs if inputs.array is None else replace(inputs, array=inputs.array.copy())
 
 

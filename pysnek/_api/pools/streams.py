@@ -118,7 +118,7 @@ class Stream:
                 if len(items) >= _ITEMS_BETWEEN_SAMPLES:
                     self._size = max(2, min(self._size, int(2 * _BATCH_BYTES / rough_size(item))))
                     if is_sequence and (room := min(self._size - len(items), _READ_AT_ONCE)) > 0:
-                        items.extend(copier.each(itertools.islice(originals, room)))
+                        items.extend(copier.each(list(itertools.islice(originals, room))))
                         self._wake()
                 # The other thread is woken by a batch's first item, and by its last.
                 if not 1 < len(items) < self._size and not self._wait(lambda: len(items) < self._size):

@@ -45,8 +45,9 @@ class Objects:
         return np.zeros(_core.SEEN_INPUT_WORDS * min(4 * count + 1, 1 << 16), np.uint64)
 
     def _encode(self, rows: Words, room: Room, *piece: Any) -> tuple[int, Words, int]:
+        known = self.known
         count, words, word_count, foreign = _core.encode_inputs(
-            self.image.handle, self.objects, self.known.values, self.known.plain_classes, rows, room, *piece
+            self.image.handle, self.objects, known.values, known.plain_classes, known.common, rows, room, *piece
         )
         if foreign:
             raise CaptureError(

@@ -12,6 +12,7 @@ import numpy as np
 
 from pysnek._base.origins import Origin
 from pysnek._base.shared import Classification
+from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.instances import (
     form_of,
     has_only_attributes,
@@ -98,7 +99,9 @@ def _state_as_it_is(base: type, slots: dict[str, Any], instance: object) -> Stat
     return None if shares_its_dict(instance) else (payload_of(instance, base), state_of(instance, slots))
 
 
-def encoder_form(cls: type) -> Form:
+def input_form(cls: type) -> Form:
+    if is_definition_class(cls):
+        return Form(Classification.DEFINITION)
     if (name := (cls.__module__, cls.__qualname__)) in _STANDARD_FORMS and standard_class(*name) is cls:
         return _STANDARD_FORMS[name]
     # Without tzdata a zone cannot be rebuilt, which should fail only the tasks that are given one.

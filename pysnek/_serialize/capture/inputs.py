@@ -8,12 +8,15 @@ import datetime
 from typing import Any
 
 from pysnek import _core
+from pysnek._base.origins import Origin
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
-from pysnek._serialize.capture.forms import Form, encoder_form
-from pysnek._serialize.capture.instances import DataPacker
+from pysnek._serialize.capture.common_parts import find_common_parts
+from pysnek._serialize.capture.forms import Form, input_form
+from pysnek._serialize.capture.instances import DataPacker, follows_own_recipe
 from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
+from pysnek._serialize.libraries.names import origin_of_class
 
 UNFINISHED = object()
 _INPUTS: Way = (None, NAME, "inputs")
@@ -22,7 +25,9 @@ _INPUTS: Way = (None, NAME, "inputs")
 class _InputPacker(DataPacker):
     def __init__(self, object_map: ObjectMap) -> None:
         super().__init__()
-        self._object_map = object_map
+        self._object_map, self.common = object_map, object_map.common
+        self._common_ids = set(self.common[:, 0].tolist())
+        self.has_met_a_recipe = False  # of a class outside the standard library
 
     def finished_or_not(self, subject: object, way: Way) -> object:
         self.steps = []
@@ -40,29 +45,46 @@ class _InputPacker(DataPacker):
         return subject
         yield
 
+    def handler_for(self, subject: Any) -> Packing:
+        return self.by_name(subject) if id(subject) in self._common_ids else super().handler_for(subject)
+
     def handle(self, subject: Any) -> Packing:
-        return self.by_name(subject) if is_definition_class(type(subject)) else super().handle(subject)
+        if is_definition_class(cls := type(subject)):
+            return self.by_name(subject)
+        if self._common_ids and follows_own_recipe(cls) and origin_of_class(cls) is not Origin.STANDARD:
+            self.has_met_a_recipe = True
+        return super().handle(subject)
 
 
 @collector_paused()
-def pack_inputs(inputs: list[Any], object_map: ObjectMap) -> list[Any]:
-    """Gives the same list if all are fit as they are. What they refer to becomes what `object_map` wants."""
+def pack_inputs(inputs: list[Any], object_map: ObjectMap, image_seconds: float | None = None) -> list[Any]:
+    """Gives the same list if all are fit as they are. What they refer to becomes what `object_map` wants.
+
+    Their common parts may go into the image too, if `image_seconds` says how long building one takes.
+    """
     object_map.wanted, object_map.wanted_plain = {}, {}
+    if image_seconds is not None and (parts := find_common_parts(inputs, image_seconds)):
+        object_map.want_common(parts, _INPUTS)
     found: dict[int, object] = {}
 
     def judge(cls: type) -> Form:
-        form = Form(Classification.DEFINITION) if is_definition_class(cls) else encoder_form(cls)
+        form = input_form(cls)
         if form.classification not in (Classification.FOREIGN, Classification.DEFINITION):
             found[id(cls)], object_map.wanted_plain[id(cls)] = cls, form.state_of
         if cls is datetime.timezone:
             found[id(datetime.UTC)] = datetime.UTC  # It must stay the only one of its kind.
         return form
 
-    places = _core.foreign_places(inputs, judge, found)
+    places = _core.foreign_places(inputs, object_map.common, judge, found)
     for subject in found.values():
         object_map.want(subject, (_INPUTS, NAME, getattr(subject, "__name__", type(subject).__name__)))
-    if places:
-        packer, inputs = _InputPacker(object_map), inputs.copy()
-        for place in places:
-            inputs[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
-    return inputs
+    if not places:
+        return inputs
+    packer, fit = _InputPacker(object_map), inputs.copy()
+    for place in places:
+        fit[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
+        # A recipe may have reached into a common part, and taken an object that is not known as a piece.
+        if packer.has_met_a_recipe:
+            object_map.want_common([], _INPUTS)
+            return pack_inputs(inputs, object_map)
+    return fit

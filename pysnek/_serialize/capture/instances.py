@@ -340,7 +340,7 @@ class DataPacker(Packer):
         if not shares_its_dict(subject):
             earlier = self._earlier_form(subject) if self.earlier else None
             attributes = earlier[0] if earlier else object.__getattribute__(subject, "__dict__")
-            if not _core.foreign_places(attributes):
+            if not _core.foreign_places(attributes, self.common):
                 return self.step("simple_instance", self.packed(type(subject)), attributes)
             del attributes  # This reference would look like sharing.
         return (yield from self._instance(subject, object, {}))

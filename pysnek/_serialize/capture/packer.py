@@ -12,6 +12,8 @@ import reprlib
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from pysnek import _core
 from pysnek._base.errors import CaptureError
 from pysnek._serialize.capture.submitted import contents_as_submitted
@@ -24,6 +26,7 @@ Step: TypeAlias = tuple[str, tuple[Any, ...], tuple[int, ...]]
 NAME, ATTRIBUTE, ITEM, WITHIN = " -> {}", ".{}", "[{}]", ""
 ATOMS = frozenset({int, float, str, bytes, bool, type(None), type(...), bytearray, complex, range})
 CONTAINERS = frozenset({list, tuple, dict, set, frozenset, bytearray})
+NO_COMMON_PARTS = np.empty((0, 2), np.uint64)  # see ObjectMap
 _LONGEST_WAY = 24
 
 
@@ -82,6 +85,7 @@ class Packer:
         self.steps: list[Step] = []
         self.way: Way | None = None
         self.lenient = False  # if so, what cannot travel becomes an object that raises Unsupported when it is used
+        self.common = NO_COMMON_PARTS
         self.earlier = contents_as_submitted()
         self._packed: dict[int, tuple[object, Any]] = {}
 
@@ -151,14 +155,14 @@ class Packer:
                     handler, subject, way, result = part.work, part, part.way, None
                 else:
                     waiting.append((handler, subject, way))
-                    handler, subject, way, result = self._handler(part), part, (way, form, key), None
+                    handler, subject, way, result = self.handler_for(part), part, (way, form, key), None
                 continue
             if not waiting:
                 return result
             result = self.remember(subject, result)
             handler, subject, way = waiting.pop()
 
-    def _handler(self, subject: Any) -> Packing:
+    def handler_for(self, subject: Any) -> Packing:
         kind = type(subject)
         if kind is list:
             return self._list(subject)
@@ -189,7 +193,7 @@ class Packer:
     def pack_attributes(self, attributes: dict[str, Any]) -> Packing:
         """Packs the attributes as a new dict."""
         template = attributes.copy()
-        places = _core.foreign_places(template)
+        places = _core.foreign_places(template, self.common)
         names = list(template) if places else []
         for place in places:
             if place % 2 == 0:
@@ -199,7 +203,7 @@ class Packer:
         return template
 
     def _list(self, items: list[Any]) -> Packing:
-        places = _core.foreign_places(items)
+        places = _core.foreign_places(items, self.common)
         if not places:
             return items
         template = self.remember(items, items.copy())
@@ -208,7 +212,7 @@ class Packer:
         return template
 
     def _tuple(self, items: tuple[Any, ...]) -> Packing:
-        places = _core.foreign_places(items)
+        places = _core.foreign_places(items, self.common)
         if not places:
             return items
         packed = list(items)
@@ -219,7 +223,7 @@ class Packer:
         return tuple(packed)
 
     def _dict(self, mapping: dict[Any, Any]) -> Packing:
-        places = _core.foreign_places(mapping)
+        places = _core.foreign_places(mapping, self.common)
         if not places:
             return mapping
         pairs = list(mapping.items())
@@ -236,7 +240,7 @@ class Packer:
         return template
 
     def _set(self, members: set[Any] | frozenset[Any]) -> Packing:
-        if not _core.foreign_places(members):
+        if not _core.foreign_places(members, self.common):
             return members
         if isinstance(members, frozenset):
             return self.make(members, "frozenset", *(yield from self.pack_each(members, " -> a member")))

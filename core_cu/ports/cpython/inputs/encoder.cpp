@@ -206,6 +206,7 @@ Value Encoder::add(Vm& vm, PyObject* object, Value* place) {
     size_t length = is_concurrent_ ? host_text(object).length : PyUnicode_GetLength(object);
     if (Py_REFCNT(object) == 1 || length <= LONGEST_QUICKER_TO_COPY) return *place = encode_str(vm, object);
   }
+  if (const CommonParts::Entry* common = common_.find(object)) return *place = common->copy;
   // An object with one reference cannot be met twice.
   work_.push_back({object, place, Py_REFCNT(object) > 1});
   // Python code may run before the copy is complete, and another thread may then drop the object.

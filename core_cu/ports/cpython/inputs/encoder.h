@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "memory/heap.h"
-#include "ports/cpython/reference.h"
+#include "ports/cpython/inputs/common_parts.h"
 
 namespace snek {
 
@@ -16,8 +16,8 @@ class Encoder {
   // all the state is in the items of a tuple, or else in __dict__.
   //
   // A concurrent encoder only reads, so it may run on any thread (see host_layout.h). It defers for what needs more.
-  Encoder(PyObject* known, PyObject* classes, bool is_concurrent = false)
-      : known_(known), classes_(classes), is_concurrent_(is_concurrent) {}
+  Encoder(PyObject* known, PyObject* classes, CommonParts common = {}, bool is_concurrent = false)
+      : known_(known), classes_(classes), common_(common), is_concurrent_(is_concurrent) {}
 
   // Defers for an object that is not builtin data, in `known`, or an instance of one of `classes`, and for a key whose
   // hash needs Python code. If it returns error(), a Python exception is set.
@@ -58,6 +58,7 @@ class Encoder {
   PyObject* keep(PyObject* owned);
 
   PyObject *known_, *classes_;
+  CommonParts common_;
   bool is_concurrent_;
   Value keys_[64] = {};  // a cache of the image's strings, by the address of a key that was equal
   std::unordered_map<PyTypeObject*, Form> forms_;

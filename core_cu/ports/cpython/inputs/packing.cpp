@@ -21,6 +21,7 @@ using namespace std::chrono_literals;
 struct Packing {
   const u64* image;
   PyObject *inputs, *known, *classes;
+  CommonParts common;
   Py_ssize_t first;
   PackedInput* rows;  // of the inputs from `first` on
   SeenInput* seen;
@@ -38,7 +39,9 @@ struct Packing {
 class alignas(64) Packer {
  public:
   Packer(Packing& packing, bool is_concurrent)
-      : packing_(packing), encoder_(packing.known, packing.classes, is_concurrent), is_concurrent_(is_concurrent) {
+      : packing_(packing),
+        encoder_(packing.known, packing.classes, packing.common, is_concurrent),
+        is_concurrent_(is_concurrent) {
     vm_.image = packing.image;
   }
 
@@ -246,9 +249,9 @@ PyObject* encode_inputs(PyObject*, PyObject* args) {
   Py_ssize_t first = 0;
   unsigned long long first_word = 0;
   double seconds = 1e9;
-  BufferView rows, seen;
-  if (!PyArg_ParseTuple(args, "OO!O!O!w*O|nKw*d", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type,
-                        &classes, &rows, &room, &first, &first_word, &seen, &seconds))
+  BufferView common, rows, seen;
+  if (!PyArg_ParseTuple(args, "OO!O!O!y*w*O|nKw*d", &capsule, &PyList_Type, &inputs, &PyDict_Type, &known, &PyDict_Type,
+                        &classes, &common, &rows, &room, &first, &first_word, &seen, &seconds))
     return nullptr;
   const auto* image = image_in(capsule);
   if (!image) return nullptr;
@@ -256,6 +259,7 @@ PyObject* encode_inputs(PyObject*, PyObject* args) {
                      inputs,
                      known,
                      classes,
+                     CommonParts(common),
                      first,
                      static_cast<PackedInput*>(rows.buf),
                      static_cast<SeenInput*>(seen.buf),

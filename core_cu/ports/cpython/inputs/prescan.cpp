@@ -7,6 +7,7 @@
 
 #include "ports/cpython/class_codes.h"
 #include "ports/cpython/functions.h"
+#include "ports/cpython/inputs/common_parts.h"
 #include "ports/cpython/inputs/parts.h"
 #include "ports/cpython/thread_pool.h"
 
@@ -15,7 +16,8 @@ namespace snek {
 // Distinguishes plain objects, which the encoder can copy whole, from foreign ones, which it cannot.
 class Prescan {
  public:
-  Prescan(PyObject* judge, PyObject* definitions) : judge_(judge), definitions_(definitions) {}
+  Prescan(PyObject* judge, PyObject* definitions, CommonParts common)
+      : judge_(judge), definitions_(definitions), common_(common) {}
 
   // It also returns false if it fails, and then an exception is set.
   bool is_plain(PyObject* root, bool as_key) {
@@ -57,6 +59,7 @@ class Prescan {
 
   bool has_plain_parts(PyObject* object, u32 depth, bool in_key, bool is_shared, i64& budget) const {
     constexpr u32 DEEPEST = 16;
+    if (!in_key && common_.find(object)) return true;
     auto is_plain_part = [&](PyObject* part, bool as_key) {
       if (is_shared && --budget < 0) return false;
       return is_atom(part) ||
@@ -100,6 +103,7 @@ class Prescan {
   }
 
   bool enter(PyObject* object, bool in_key) {
+    if (!in_key && common_.find(object)) return true;
     bool is_shared = Py_REFCNT(object) > 1;  // An object with one reference cannot be met twice.
     if (is_container(object)) return descend(object, object, in_key, is_shared);
     if (in_key) return false;  // its hash needs Python code
@@ -139,6 +143,7 @@ class Prescan {
   }
 
   PyObject *judge_, *definitions_;
+  CommonParts common_;
   std::vector<Open> path_;
   std::vector<State*> entered_;
   std::unordered_map<uintptr_t, State> states_;
@@ -195,13 +200,14 @@ static bool has_only_plain_pieces(const Prescan& prescan, Pieces pieces) {
 
 PyObject* foreign_places(PyObject*, PyObject* args) {
   PyObject *container, *judge = Py_None, *definitions = nullptr;
-  if (!PyArg_ParseTuple(args, "O|OO!", &container, &judge, &PyDict_Type, &definitions)) return nullptr;
+  BufferView common;
+  if (!PyArg_ParseTuple(args, "O|y*OO!", &container, &common, &judge, &PyDict_Type, &definitions)) return nullptr;
   if (!is_container(container) || (judge != Py_None && !definitions))
     return PyErr_Format(PyExc_TypeError, "expected a builtin container, and a dict with a judge");
   Parts parts;
   Reference places(parts.open(container) ? PyList_New(0) : nullptr);
   if (!places) return nullptr;
-  Prescan prescan(judge, definitions);
+  Prescan prescan(judge, definitions, CommonParts(common));
   if (PyList_CheckExact(container)) return scan_list(prescan, container, places.get()) ? places.release() : nullptr;
   if (has_only_plain_pieces(prescan, Pieces(container))) return places.release();
   for (Py_ssize_t place = 0; PyObject* part = parts.next(); place++) {
