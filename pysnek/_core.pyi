@@ -88,15 +88,14 @@ def restore_containers(copies: dict[int, Any], known: dict[int, Any], /) -> dict
 def foreign_places(
     container: object,
     common: _Words = ...,
-    judge: Callable[[type], tuple[int, object]] | None = None,
+    judge: Callable[[type], tuple[int, object, bool]] | None = None,
     definitions: dict[int, object] = ...,
     /,
 ) -> list[int]:
     """The places, in a builtin container, of the parts that are not plain data. A dict's keys and values alternate.
 
-    `judge` may let more count as plain, outside keys. It gives a class's Classification, and the function that gives
-    the state of its instances or None. Objects that are definitions are added to `definitions` by id. Those in `common`
-    count as plain too: see ObjectMap.
+    `judge` may let more count as plain, and gives a class's Form: see capture/forms.py. Objects that are definitions
+    are added to `definitions` by id. Those in `common` count as plain too: see ObjectMap.
     """
 
 def repeated_parts(inputs: list[Any], min_uses: int, min_words: int, /) -> list[tuple[Any, int]]:

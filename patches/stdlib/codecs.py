@@ -21,7 +21,7 @@ BOM_BE = BOM_UTF16_BE
 
 _ROT13 = {start + place: start + (place + 13) % 26 for start in (65, 97) for place in range(26)}
 
-
+_NOT_FOR_TEXT = ("rot13", "hex", "base64", "zlib", "zip", "bz2", "quopri", "quotedprintable", "uu")
 _HANDLERS = "strict ignore replace backslashreplace xmlcharrefreplace namereplace surrogateescape surrogatepass".split()
 
 
@@ -80,12 +80,26 @@ def _host_codec(encoding: str) -> CodecInfo:
     return found
 
 
+def _transform(name: str, encoding: str) -> CodecInfo:
+    """A codec that does not turn text into bytes."""
+    if name == "rot13":
+        pair = [lambda text: str.translate(text, _ROT13)] * 2
+    elif name == "hex":
+        pair = load_module("binascii").b2a_hex, load_module("binascii").a2b_hex
+    elif name == "base64":
+        pair = load_module("base64").encodebytes, load_module("base64").decodebytes
+    elif name in ("zlib", "zip"):
+        pair = load_module("zlib").compress, load_module("zlib").decompress
+    else:
+        raise Unsupported(f"the encoding {encoding!r}")
+    functions = [lambda data, errors="strict", convert=convert: (convert(data), len(data)) for convert in pair]
+    return CodecInfo(*functions, name={"rot13": "rot-13", "zip": "zlib"}.get(name, name))
+
+
 def _registered(encoding: str) -> tuple | None:
-    found = (
-        find_encoding("lookup", encoding, "strict")
-        if codec_searches and _simplified(encoding) not in ("hex", "rot13")
-        else ""
-    )
+    if (name := _simplified(encoding)) in _NOT_FOR_TEXT:
+        return _transform(name, encoding)
+    found = find_encoding("lookup", encoding, "strict") if codec_searches else ""
     return None if type(found) is str else found
 
 
@@ -96,18 +110,14 @@ def _simplified(encoding: str) -> str:
 def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
     if codec := _registered(encoding):
         return codec[0](obj, errors)[0]
-    if _simplified(encoding) == "rot13":
-        return obj.translate(_ROT13)
-    return obj.hex().encode() if _simplified(encoding) == "hex" else str.encode(obj, encoding, errors)
+    return str.encode(obj, encoding, errors)
 
 
 def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
     if codec := _registered(encoding):
         return codec[1](obj, errors)[0]
-    if _simplified(encoding) == "rot13":
-        return obj.translate(_ROT13)
-    data = obj.encode() if isinstance(obj, str) and _simplified(encoding) in ("hex", "unicodeescape") else obj
-    return bytes.fromhex(data.decode()) if _simplified(encoding) == "hex" else str(data, encoding, errors)
+    data = obj.encode() if isinstance(obj, str) and _simplified(encoding) == "unicodeescape" else obj
+    return str(data, encoding, errors)
 
 
 def getencoder(encoding: str) -> Callable:
@@ -127,8 +137,7 @@ def getwriter(encoding: str) -> type:
 def lookup(encoding: str, /) -> CodecInfo:
     if codec := _registered(encoding):
         return codec
-    if _simplified(encoding) != "hex":
-        encode("a", encoding)
+    encode("a", encoding)
     name = encoding.lower().replace("_", "-").replace("utf8", "utf-8")
     return CodecInfo(getencoder(encoding), getdecoder(encoding), name=name)
 

@@ -40,9 +40,11 @@ def _zone_names() -> dict[str, str]:
 
 
 def zone_source(name_in_hex: str) -> str:
-    """The source of the module that patches/packages/pandas/_times/zones.py reads."""
+    """The source of a module that patches/stdlib/_zoneinfo.py reads. The empty name lists the others."""
     if (name := _zone_names().get(name_in_hex)) is None:
-        return "ZONE = None"
+        return f"NAMES = frozenset({sorted(_zone_names().values())!a})" if not name_in_hex else ""
     system = next((path for folder in zoneinfo.TZPATH if (path := Path(folder, name)).is_file()), None)
     rules = (system or importlib.resources.files("tzdata").joinpath(f"zoneinfo/{name}")).read_bytes()
-    return f"from pandas._times.zones import from_rules\nZONE = from_rules({name!a}, {rules!a})"
+    return (
+        f"from _zoneinfo import ZoneInfo, from_rules\nRULES = {rules!a}\nZONE = from_rules(ZoneInfo, {name!a}, RULES)"
+    )

@@ -10,6 +10,7 @@ import ipaddress
 import operator
 import pickle
 import re
+import subprocess
 import sys
 import time
 import types
@@ -36,11 +37,29 @@ STANDARD_VALUES = [
 
 @pytest.mark.parametrize("expression", STANDARD_VALUES)
 def test_standard_values_from_a_source(run, expression):
-    pytest.importorskip("tzdata")
     modules = datetime, http, ipaddress, re, urllib, uuid, zoneinfo
     expected = eval(expression, {module.__name__: module for module in modules})
-    [value] = run(IMPORTS + expression, imports=["tzdata"]).values()
+    [value] = run(IMPORTS + expression).values()
     assert value == expected and repr(value) == repr(expected)
+
+
+def test_zones_need_no_package(run):
+    source = """
+import datetime, pickle, zoneinfo
+class Mine(zoneinfo.ZoneInfo): pass
+zones = [make("Asia/Kathmandu") for make in (zoneinfo.ZoneInfo, zoneinfo.ZoneInfo, zoneinfo.ZoneInfo.no_cache, Mine)]
+zones.append(pickle.loads(pickle.dumps(zones[0])))
+print([(zone is zones[0], type(zone).__name__, str(datetime.datetime(2024, 1, 1, tzinfo=zone))) for zone in zones])
+for key in "No/Such", "../outside":
+    try:
+        zoneinfo.ZoneInfo(key)
+    except (KeyError, ValueError) as error:
+        print(type(error).__name__)
+print("Europe/Paris" in zoneinfo.available_timezones())
+"""
+    expected = subprocess.run([sys.executable, "-c", source], capture_output=True, text=True, check=True).stdout
+    first, second = run(source)[0], run(source)[0]
+    assert (first.error, first.stdout, first.steps) == (None, expected, second.steps)
 
 
 @pytest.mark.parametrize("zone", ["timezone('America/New_York')", "timezone('Etc/GMT+5')", "utc", "FixedOffset(90)"])

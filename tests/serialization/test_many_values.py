@@ -134,6 +134,37 @@ VALUES = [
 ]
 
 
+class Suit(enum.Enum):
+    CLUBS, HEARTS = 1, 2
+
+
+class Rank(enum.IntEnum):
+    ACE = 1
+
+
+class Loose(enum.Enum):
+    ONE = 1
+
+    def __hash__(self):
+        return 1
+
+
+class LoosePair(Pair):
+    __slots__ = ()
+
+    def __hash__(self):
+        return hash(self.left)
+
+
+def test_members_and_named_tuples_as_keys(run):
+    keys = [Suit.CLUBS, Rank.ACE, Pair(1, Suit.HEARTS), (Pair(2, "b"), Suit.CLUBS), frozenset({Pair(3, 4)})]
+    given = [{key: number for key in keys} for number in range(100)]
+    assert pack_inputs(given, ObjectMap()) is given
+    given += [{Loose.ONE: 1, 1: 2}, {LoosePair(1, 2): 3}, {Pair(Loose.ONE, 2): 3}, {Pair(datetime.date.min, 2): 3}]
+    assert run(lambda table: [table[key] for key in table], given).values() == [list(t.values()) for t in given]
+    assert run(lambda table: (table[1], table[1, Suit.HEARTS]), given[:2]).values() == [(0, 0), (1, 1)]
+
+
 def examined(value):
     """What a task sees of a value, and what it makes of it."""
     made = None
@@ -163,7 +194,6 @@ def test_ints_near_the_edges_of_a_word(run):
 
 
 def test_moments_in_a_named_zone(run):
-    pytest.importorskip("tzdata")
     given = [datetime.datetime(2024, month, 1, tzinfo=zoneinfo.ZoneInfo("Europe/Paris")) for month in (1, 7)]
     assert run(lambda moment: (moment, moment.tzname()), given).values() == [(given[0], "CET"), (given[1], "CEST")]
 

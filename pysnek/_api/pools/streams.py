@@ -27,15 +27,25 @@ _BATCH_BYTES, _BATCH_SECONDS = 32 << 20, 1.0
 # A batch starts before it is full if the iterable is slow, or if that pauses, since it may be waiting for the results.
 _PATIENCE_SECONDS, _PAUSE_SECONDS = 0.05, 0.0002
 _STREAM_INDICES = 1 << 40
+_SHARE_OF_A_COMMON_PART = 1 / 32
 _MAX_PARTS, _ITEMS_BETWEEN_SAMPLES, _READ_AT_ONCE = 64, 32, 4096
 
 
-def rough_size(item: object, depth: int = 2) -> float:
+def _first_parts(item: object) -> list[object]:
+    parts = item.values() if isinstance(item, dict) else item if isinstance(item, list | tuple) else ()
+    return list(itertools.islice(parts, _MAX_PARTS))
+
+
+def rough_size(item: object, neighbour: object = None, depth: int = 2) -> float:
+    """What it has in common with another input counts for little, since that nearly always travels only once."""
     if depth and isinstance(item, dict | list | tuple) and item:
-        parts = list(itertools.islice(item.values() if isinstance(item, dict) else item, _MAX_PARTS))
-        return sys.getsizeof(item) + sum(rough_size(part, depth - 1) for part in parts) * len(item) / len(parts)
+        parts, common = _first_parts(item), set(map(id, _first_parts(neighbour)))
+        sizes = [
+            rough_size(part, None, depth - 1) * (_SHARE_OF_A_COMMON_PART if id(part) in common else 1) for part in parts
+        ]
+        return sys.getsizeof(item) + sum(sizes) * len(item) / len(parts)
     attributes = getattr(item, "__dict__", None)
-    return sys.getsizeof(item) + (rough_size(attributes, depth - 1) if depth and type(attributes) is dict else 0)
+    return sys.getsizeof(item) + (rough_size(attributes, None, depth - 1) if depth and type(attributes) is dict else 0)
 
 
 @dataclass(eq=False)
@@ -116,7 +126,7 @@ class Stream:
                     unchecked -= 1
                     continue
                 if len(items) >= _ITEMS_BETWEEN_SAMPLES:
-                    self._size = max(2, min(self._size, int(2 * _BATCH_BYTES / rough_size(item))))
+                    self._size = max(2, min(self._size, int(2 * _BATCH_BYTES / rough_size(item, *items[-2:-1]))))
                     if is_sequence and (room := min(self._size - len(items), _READ_AT_ONCE)) > 0:
                         items.extend(copier.each(list(itertools.islice(originals, room))))
                         self._wake()
@@ -161,7 +171,7 @@ class Stream:
         GPU takes no longer for more tasks until it is full.
         """
         sample = batch[:: 1 + len(batch) // _FIRST_BATCH]
-        size = sum(map(rough_size, sample)) / len(sample) + result_bytes
+        size = sum(map(rough_size, sample, [*sample[1:], *sample[:-1], None])) / len(sample) + result_bytes
         growth = 1 if self._runner.backend == "cpu" and seconds > _BATCH_SECONDS else _GROWTH
         self._window = max(2, min(_LARGEST_BATCH[self._runner.backend], int(_BATCH_BYTES / size)))
         in_time = int(len(batch) * _BATCH_SECONDS / max(seconds, 1e-6))

@@ -2,8 +2,8 @@
 
 import collections
 import datetime
+import enum
 import functools
-import importlib.util
 import random
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -33,6 +33,7 @@ State = tuple[object, dict[str, Any]]
 class Form(NamedTuple):
     classification: int
     state_of: Callable[[Any], State | None] | None = None  # it gives None for an instance that needs steps after all
+    can_be_key: bool = False  # whether the core hashes and compares its instances without running Python code
 
 
 def _clock_ticks(moment: datetime.time | datetime.datetime) -> int:
@@ -99,13 +100,17 @@ def _state_as_it_is(base: type, slots: dict[str, Any], instance: object) -> Stat
     return None if shares_its_dict(instance) else (payload_of(instance, base), state_of(instance, slots))
 
 
+def _compares_as_builtin(cls: type) -> bool:
+    holders = {next(base for base in cls.__mro__ if name in vars(base)) for name in ("__hash__", "__eq__")}
+    return holders in ({enum.Enum, object}, {int}, {str}, {tuple})
+
+
 def input_form(cls: type) -> Form:
     if is_definition_class(cls):
-        return Form(Classification.DEFINITION)
+        return Form(Classification.DEFINITION, can_be_key=issubclass(cls, enum.Enum) and _compares_as_builtin(cls))
     if (name := (cls.__module__, cls.__qualname__)) in _STANDARD_FORMS and standard_class(*name) is cls:
         return _STANDARD_FORMS[name]
-    # Without tzdata a zone cannot be rebuilt, which should fail only the tasks that are given one.
-    if name == ("zoneinfo", "ZoneInfo") and importlib.util.find_spec("tzdata"):
+    if name == ("zoneinfo", "ZoneInfo"):
         return Form(Classification.DEFINITION)
     if issubclass(cls, np.dtype | np.bool_):
         return Form(Classification.DEFINITION)
@@ -118,5 +123,5 @@ def input_form(cls: type) -> Form:
     if base is None or needs_steps or is_of_pandas(cls) or has_own_recipe(cls):
         return Form(Classification.FOREIGN)
     if base is tuple and not cls.__dictoffset__ and origin_of_class(cls) is not Origin.STANDARD:
-        return Form(Classification.NAMED_TUPLE)
+        return Form(Classification.NAMED_TUPLE, can_be_key=_compares_as_builtin(cls))
     return Form(Classification.ANY_STATE, functools.partial(_state_as_it_is, base, slots))

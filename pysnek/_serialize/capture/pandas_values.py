@@ -81,8 +81,10 @@ def kind_of(dtype: Any) -> str | None:
 
 def _cells(series: Any) -> tuple[Any, str | None]:
     kind = kind_of(series.dtype)
-    array = np.asarray(series) if kind is None else None
-    return (list(series.array) if array is None else array.tolist() if array.dtype.hasobject else array), kind
+    if kind not in (None, "str", "string"):
+        return list(series.array), kind
+    array = np.asarray(series)
+    return (array.tolist() if array.dtype.hasobject else array), kind
 
 
 def _index_parts(index: Any) -> tuple[Any, ...]:

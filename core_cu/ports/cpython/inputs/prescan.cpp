@@ -50,6 +50,7 @@ class Prescan {
   struct Verdict {
     Classification classification = Classification::Foreign;
     Reference state_of;
+    bool can_be_key = false;
   };
   struct Open {
     Parts parts;
@@ -72,8 +73,9 @@ class Prescan {
       });
     }
     if (!PyList_CheckExact(object) && !PyTuple_CheckExact(object) && !PyDict_CheckExact(object)) {
-      auto known = in_key ? verdicts_.end() : verdicts_.find(Py_TYPE(object));
-      Classification verdict = known == verdicts_.end() ? Classification::Foreign : known->second.classification;
+      auto known = verdicts_.find(Py_TYPE(object));
+      if (known == verdicts_.end() || (in_key && !known->second.can_be_key)) return false;
+      Classification verdict = known->second.classification;
       if (verdict != Classification::NamedTuple) return verdict == Classification::PlainState;
     }
     return visit_items(object, [&](PyObject* part, bool is_key) { return is_plain_part(part, in_key || is_key); });
@@ -97,7 +99,7 @@ class Prescan {
     if (!fresh || judge_ == Py_None) return verdict;
     if (Reference answer{call_with(judge_, reinterpret_cast<PyObject*>(type))}) {
       verdict = {Classification(PyLong_AsLong(PyTuple_GetItem(answer.get(), 0))),
-                 Reference::to(PyTuple_GetItem(answer.get(), 1))};
+                 Reference::to(PyTuple_GetItem(answer.get(), 1)), PyTuple_GetItem(answer.get(), 2) == Py_True};
     }
     return verdict;
   }
@@ -106,10 +108,10 @@ class Prescan {
     if (!in_key && common_.find(object)) return true;
     bool is_shared = Py_REFCNT(object) > 1;  // An object with one reference cannot be met twice.
     if (is_container(object)) return descend(object, object, in_key, is_shared);
-    if (in_key) return false;  // its hash needs Python code
-    if (PyByteArray_CheckExact(object) || PyComplex_CheckExact(object)) return true;
+    if (PyByteArray_CheckExact(object) || PyComplex_CheckExact(object)) return !in_key;
     Reference held = Reference::to(object);  // Python code may run
-    const auto& [verdict, state_of] = classify(Py_TYPE(object));
+    const auto& [verdict, state_of, can_be_key] = classify(Py_TYPE(object));
+    if (in_key && !can_be_key) return false;
     if (verdict == Classification::PlainState) return true;
     if (verdict == Classification::AnyState) {
       auto met = is_shared ? states_.find(reinterpret_cast<uintptr_t>(object)) : states_.end();
@@ -123,7 +125,7 @@ class Prescan {
       Reference key(PyLong_FromVoidPtr(object));
       return key && PyDict_SetItem(definitions_, key.get(), object) == 0;
     }
-    if (verdict == Classification::NamedTuple) return descend(object, object, false, is_shared);
+    if (verdict == Classification::NamedTuple) return descend(object, object, in_key, is_shared);
     Reference attributes(verdict == Classification::PlainInstance ? PyObject_GenericGetDict(object, nullptr) : nullptr);
     return attributes && PyDict_CheckExact(attributes.get()) && descend(object, attributes.get(), false, is_shared);
   }

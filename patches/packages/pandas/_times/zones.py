@@ -14,26 +14,14 @@ def fixed_zone(seconds: int) -> timezone:
     return timezone(timedelta(0, seconds)) if seconds else UTC
 
 
-def from_rules(name: str, rules: bytes) -> tzinfo:
-    """Makes the zone that ZoneInfo(name) would, with no need of the package tzdata."""
-    cls = load_module("zoneinfo").ZoneInfo
-    zone = cls.from_file(load_module("io").BytesIO(rules), name)
-    del zone.__reduce__
-    zone._from_cache = True
-    return cls._weak_cache.setdefault(name, zone)
-
-
 def _named(name: str) -> tzinfo:
-    """The host writes a module for each zone that is asked for, so its rules are read once for all the tasks."""
     if name in ("UTC", "utc"):
         return UTC
     if name[:1] in "+-U" and (found := _OFFSET.fullmatch(name)):
         return fixed_zone(int(f"{found[1]}1") * (int(found[2]) * 3600 + int(found[3]) * 60))
     if name.startswith(("dateutil/", "tzlocal")):
         raise Unsupported(f"the time zone {name!r} in pandas; give a name such as 'Europe/Paris'")
-    if (zone := load_module(f"_zone_named_{name.encode().hex()}").ZONE) is None:
-        raise load_module("zoneinfo").ZoneInfoNotFoundError(f"No time zone found with key {name}")
-    return zone
+    return load_module("zoneinfo").ZoneInfo(name)
 
 
 def as_zone(given: Any) -> tzinfo | None:

@@ -78,3 +78,6 @@ print(
 )
 attempt(lambda: os.fspath(1))
 print([sys.getsizeof(value) for value in (0, 2**40, 1.0, "abc", "€", b"ab", (1, 2), [], None)], sys.version_info[:2])
+for name in "hex", "base64", "base_64", "zlib_codec":
+    print(codecs.lookup(name).name, codecs.decode(codecs.encode(b"some bytes" * 9, name), name))
+print(codecs.encode(b"a", "base64"), codecs.getencoder("rot_13")("abc"), codecs.decode("6162", "hex"))
