@@ -7,10 +7,11 @@
 
 namespace snek {
 
-// The most fuel that an interpreter ever holds.
-constexpr i64 QUANTUM = 1 << 20;
+// The most fuel that an interpreter ever holds, and the most that it may owe.
+constexpr i64 QUANTUM = PIECE_OF_WORK_IN_A_WARP, MAX_DEBT = 1 << 20;
 
-// Gives an interpreter the fuel for one piece of work. That bounds the time for which a lane can hold up its warp.
+// Gives an interpreter the fuel for a short while. That bounds the time for which a lane can hold up its warp, or a
+// thread the end of its slice.
 INLINE void refuel(Vm& vm) {
   i64 left = vm.fuel + vm.reserve, most = smaller<i64>(piece_of_work(vm), QUANTUM);
   if (UNLIKELY(vm.signal_step)) most = smaller(most, vm.signal_step - vm.steps());
@@ -47,7 +48,7 @@ struct HotState {
   // Reloads what a call into the core may have changed: the fuel and the flags.
   INLINE void load_fuel(Vm& vm) {
     window_limit |= (vm.dirty ? Heap::DIRTY : 0) | (vm.written_names ? Heap::WROTE_NAMES : 0);
-    if (UNLIKELY(vm.fuel < -QUANTUM)) vm.reserve += vm.fuel + 1, vm.fuel = -1;
+    if (UNLIKELY(vm.fuel < -MAX_DEBT)) vm.reserve += vm.fuel + 1, vm.fuel = -1;
     deadline = pc + u32(vm.fuel);
   }
   INLINE void store(Vm& vm) const { vm.pc = next(), vm.frame = frame, vm.calls_left = calls_left, store_fuel(vm); }

@@ -25,9 +25,6 @@ void run_with_segments(Vm& vm, CompiledProgress& progress) {
   const CompiledCode& code = vm.job->compiled;
   const HostModule module = *reinterpret_cast<const HostModule*>(code.host_module);
   refuel(vm);
-  // A thread takes so much fuel at a time that it would otherwise interpret a task's last million steps.
-  i64 lacking = STEPS_IN_RESERVE - vm.reserve;
-  if (lacking > 0 && vm.fuel > lacking) vm.fuel -= lacking, vm.reserve += lacking;
   segment = renew_segment(vm, code, segment);
   while (vm.status == Status::Running && vm.fuel >= 0) {
     if (segment == INTERPRETER && (segment = interpret_up_to_segment(vm, code)) == INTERPRETER) break;

@@ -116,8 +116,7 @@ class RunningSlice {
     serve_lane(vm, job_);
     i64 steps = 0;
     if (vm.status == Status::Running && vm.fuel >= 0) {
-      i64 spare = larger(vm.fuel - STEPS_BETWEEN_CHECKS, i64(0)), before = vm.steps();
-      vm.fuel -= spare, vm.reserve += spare;
+      i64 before = vm.steps();
       if (job_.compiled.entries) {
         run_with_segments(vm, compiled);
       } else {
