@@ -97,7 +97,26 @@ INLINE u32 share_work(bool may_share, const Work& own, Body body) {
   return flags;
 }
 
-// The same for a body(work, index) that is called once for each index below `count`.
+// Calls use(index, load(index)) for the share's indices below `count`, and returns the union of the results. A GPU's
+// lane waits no longer for several loads than for one, so it issues AHEAD of them before it uses the first. Nothing
+// that use() writes may be loaded for a later index.
+template <u32 AHEAD, class Load, class Use>
+INLINE u32 load_ahead(u32 count, Share share, Load load, Use use) {
+  u32 flags = 0;
+  NO_UNROLL
+  for (u32 first = share.first; first < count; first += AHEAD * share.stride) {
+    decltype(load(first)) loaded[AHEAD];
+    UNROLL_ALWAYS
+    for (u32 turn = 0, index = first; turn < AHEAD; turn++, index += share.stride)
+      loaded[turn] = load(index < count ? index : first);
+    UNROLL_ALWAYS
+    for (u32 turn = 0, index = first; turn < AHEAD; turn++, index += share.stride)
+      flags |= index < count ? use(index, loaded[turn]) : 0;
+  }
+  return flags;
+}
+
+// share_work() for a body(work, index) that is called once for each index below `count`.
 template <class Work, class Body>
 INLINE u32 share_indices(u32 count, const Work& own, Body body) {
   struct Counted {

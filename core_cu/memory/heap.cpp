@@ -39,18 +39,11 @@ FN void copy_many_words(void* destination, const void* source, u64 count) {
   bool is_shared = count >= FEWEST_SHARED_WORDS && (copy.to + count <= copy.from || copy.from + count <= copy.to) &&
                    is_visible_to_other_lanes(destination) && is_visible_to_other_lanes(source);
   if (is_shared && !SHARES_LOOPS) return void(memcpy(destination, source, 8 * count));
-  share_work(is_shared, copy, [](Copy copy, Share share) {
-    u64 *to = copy.to + share.first, left = copy.count - share.first;
-    const u64* from = copy.from + share.first;
-    u32 stride = share.stride;
-    NO_UNROLL
-    for (; left > 3 * stride; left -= smaller<u64>(left, 4 * stride), to += 4 * stride, from += 4 * stride) {
-      u64 first = from[0], second = from[stride], third = from[2 * stride], fourth = from[3 * stride];
-      to[0] = first, to[stride] = second, to[2 * stride] = third, to[3 * stride] = fourth;
-    }
-    NO_UNROLL
-    for (u32 index = 0; index < left; index += stride) to[index] = from[index];
-    return 0u;
+  if (!is_shared || (sharing_lanes() == 1 && !PRETEND_LANES)) return copy_words(destination, source, count);
+  share_work(true, copy, [](Copy copy, Share share) {
+    return load_ahead<8>(
+        u32(copy.count), share, [&](u32 index) { return copy.from[index]; },
+        [&](u32 index, u64 word) { return copy.to[index] = word, 0u; });
   });
 }
 

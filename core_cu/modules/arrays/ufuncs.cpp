@@ -39,7 +39,8 @@ static FN Value operation_names(Vm& vm, Args) {
 static FN void choose_elements(Strided* operands) {
   auto choose_one = [](int, const Place* places)
                         INLINE_LAMBDA { return places[0].copy_from(u8(places[1].bits()) ? places[2] : places[3]), 0u; };
-  share_planes<4>(operands, 4, 0, each_element(choose_one));
+  if (operands[0].size() > 8) return void(share_planes<4>(operands, 4, 0, each_element(choose_one)));
+  share_planes<4>(operands, 4, 0, each_element_ahead<2>(choose_one));
 }
 
 // choose_between(condition, first, second)

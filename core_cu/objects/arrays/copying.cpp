@@ -77,6 +77,13 @@ FN void convert_to_lanes(Element given, const u8* data, i32 step, Domain domain,
 FN void store_lanes(Element given, u8* data, i32 step, Domain domain, Run run, u32 count) {
   if (is_worth_vectorizing(count) && step == 1 && run.step == 1)
     return store_vectors(given, data, domain, run.lanes, count);
+  if (JOINS_STORES && given == Element::Bool && step == 1 && count == 8 && reinterpret_cast<u64>(data) % 8 == 0) {
+    u64 flags = 0;
+    UNROLL_ALWAYS
+    for (u32 index = 0; index < 8; index++)
+      flags |= bits_from_lane(given, run.lanes[i32(index) * run.step], domain) << 8 * index;
+    return store_bits(8, data, flags);
+  }
   for_type(given, [&](Element type) INLINE_LAMBDA {
     u32 size = size_of(type);
     FOR_EACH_LANE(store_bits(size, data + place * size, bits_from_lane(type, run.lanes[index * run.step], domain)));
@@ -238,13 +245,27 @@ static FN void copy_rows(Strided* pair) {
   for_each_row<2>(pair, 2, [](const Row* rows, u32 length) { copy_row(rows[0], rows[1], length); });
 }
 
-static FN void share_copy(Strided* pair) {
-  auto copy_one = [](Domain domain, const Place* places) INLINE_LAMBDA {
+static FN void share_conversion(Strided* pair) {
+  auto convert_one = [](Domain domain, const Place* places) INLINE_LAMBDA {
     Place to = places[0], from = places[1];
-    if (to.type == from.type) return to.copy_from(from), 0u;
     return to.set_bits(bits_from_lane(to.type, lane_from_bits(from.type, from.bits(), domain), domain)), 0u;
   };
-  share_planes<2>(pair, 2, domain_of(pair[1].type), each_element(copy_one));
+  share_planes<2>(pair, 2, domain_of(pair[1].type), each_element_ahead<4>(convert_one));
+}
+
+template <Element SAME_SIZE>
+static FN void share_copy_as(Strided* pair) {
+  share_planes<2>(pair, 2, 0, [](const Plane<2, int>& plane, Share share) INLINE_LAMBDA {
+    auto copy_one = [](int, const Place* places) INLINE_LAMBDA { return places[0].copy_from(places[1]), 0u; };
+    if (SAME_SIZE == Element::Unknown) return plane.run(share, copy_one);
+    return plane.run_ahead<4>(share, copy_one, SAME_SIZE, SAME_SIZE);
+  });
+}
+
+INLINE void share_copy(Strided* pair) {
+  if (pair[0].type != pair[1].type) return share_conversion(pair);
+  if (pair[0].size() == 8) return share_copy_as<Element::Int64>(pair);
+  pair[0].size() == 1 ? share_copy_as<Element::UInt8>(pair) : share_copy_as<Element::Unknown>(pair);
 }
 
 FN void copy_elements(Strided* pair) {

@@ -70,7 +70,7 @@ INLINE u32 run_on_arrays(Loop loop, Strided* operands) {
   return is_worth_sharing(operands[0].count) ? share_loop(loop, operands, count) : run_on_rows(loop, operands, count);
 }
 
-static FN u32 watched_troubles(const Vm& vm, Value dtype) {
+FN u32 watched_troubles(const Vm& vm, Value dtype) {
   Value list = registered(vm, dtype, WATCHED_TROUBLES);
   if (!list.is(Kind::List) || !read_counts<List>(vm, list)->length) return 0;
   const Overlay* overlay = overlay_of(vm, list);
@@ -111,7 +111,8 @@ INLINE Operation simpler_power(const Strided& base, const Strided& exponent) {
                         : Operation::Power;
 }
 
-FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any_dtype, Application& application) {
+static FN Value apply_strided(Vm& vm, Operation operation, Value first, Value second, Value any_dtype,
+                              Application& application) {
   Strided operands[3];
   Strided &out = operands[0], &x = operands[1], &y = is_unary(operation) ? x : operands[2];
   CHECK(open_operand(vm, first, x, application.is_strict));
@@ -133,6 +134,11 @@ FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any
   bool is_reported =
       application.troubles && application.is_strict && application.troubles & watched_troubles(vm, dtype);
   return is_reported ? defer() : result;
+}
+
+FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any_dtype, Application& application) {
+  Value result = application.is_strict ? apply_to_rows(vm, operation, first, second, false) : empty();
+  return result.is_empty() ? apply_strided(vm, operation, first, second, any_dtype, application) : result;
 }
 
 INLINE u32 rank_of_kind(Element type) {
@@ -225,6 +231,8 @@ FN Value ndarray_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value ri
   if (may_be_complex(left, first) || may_be_complex(right, second))
     return apply_to_complex(vm, op, updates, left, right, first.type == Element::Unknown ? second.dtype : first.dtype);
   if (!updates) return apply_operator(vm, Operation(op), left, right);
+  Value result = apply_to_rows(vm, Operation(op), left, right, true);
+  if (!result.is_empty()) return result;
   return is_exact_array(vm, first) ? apply_in_place(vm, Operation(op), left, right) : defer();
 }
 

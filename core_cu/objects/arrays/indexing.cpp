@@ -122,14 +122,16 @@ FN Value open_indices(Vm& vm, Value indices, u32 length, Strided& opened) {
   CHECK(make_temporary(vm, opened, Element::Int64));
   struct Places {
     Lane* lanes;
-    u32 length;
-  } places = {reinterpret_cast<Lane*>(opened.data), length};
-  auto is_outside = [](Places places, u32 index) {
-    Lane& place = places.lanes[index];
-    if (place.integer < 0) place.integer += places.length;
-    return u32(place.word >= places.length);
+    u32 count, length;
+  } places = {reinterpret_cast<Lane*>(opened.data), opened.count, length};
+  auto has_outsider = [](Places places, Share share) {
+    auto is_outside = [&](u32 index, Lane place) {
+      if (place.integer < 0) places.lanes[index].integer = place.integer += places.length;
+      return u32(place.word >= places.length);
+    };
+    return load_ahead<4>(places.count, share, [&](u32 index) { return places.lanes[index]; }, is_outside);
   };
-  return share_indices(opened.count, places, is_outside) ? defer() : none();
+  return share_work(opened.count >= FEWEST_SHARED_ITERATIONS, places, has_outsider) ? defer() : none();
 }
 
 // Gives `selected` the shape of source[indices].
@@ -147,9 +149,12 @@ static FN void gather_lanes(Lane* out, Run source, const Strided& indices) {
   struct Gathering {
     Lane *out, *places;
     Run source;
-  } gathering = {out, reinterpret_cast<Lane*>(indices.data), source};
-  share_indices(indices.count, gathering, [](Gathering each, u32 index) {
-    return each.out[index] = each.source.lanes[each.places[index].integer * each.source.step], 0u;
+    u32 count;
+  } gathering = {out, reinterpret_cast<Lane*>(indices.data), source, indices.count};
+  share_work(indices.count >= FEWEST_SHARED_ITERATIONS, gathering, [](Gathering each, Share share) {
+    return load_ahead<4>(
+        each.count, share, [&](u32 index) { return each.source.lanes[each.places[index].integer * each.source.step]; },
+        [&](u32 index, Lane lane) { return each.out[index] = lane, 0u; });
   });
 }
 

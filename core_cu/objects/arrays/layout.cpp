@@ -203,24 +203,30 @@ INLINE Value make_with_slots(Vm& vm, Value cls, Slots... slots) {
   return make_object(vm, Kind::Instance, cls, small_int(0), slots...);
 }
 
-static FN Value assemble(Vm& vm, Value data, Value dtype, Value offset, Value shape, Value strides, Value base) {
+INLINE Value assemble(Vm& vm, Value data, Value dtype, Value offset, Value shape, Value strides, Value base) {
   return make_with_slots(vm, registered(vm, dtype, NDARRAY_CLASS), data, dtype, offset, shape, strides, base);
 }
 
-static FN Value new_storage(Vm& vm, Strided& made) {
-  if (holds_values(made.type)) {
-    Value list = TRY(allocate_list(vm, made.count, made.count));
-    made.data = reinterpret_cast<u8*>(const_cast<Value*>(list_items(vm, list).data));
-    fill_words(made.data, none().bits, made.count);
-    return list;
-  }
-  u64 bytes = u64(made.count) * made.size(), words = words_for_bytes(bytes);
+INLINE Value new_bytes(Vm& vm, u64 bytes, u8*& data) {
+  u64 words = words_for_bytes(bytes);
   if (bytes > MAX_TEXT_LENGTH - 8) return raise_error(vm, Type::MemoryError, "an array may have at most 2 GB");
   Buffer* buffer = NEED(allocate<Buffer>(vm, Kind::Buffer, words));
   if (bytes % 8) buffer->data<u64>()[words - 1] = 0;
-  made.data = buffer->data();
+  data = buffer->data();
   Value storage = words ? reference_to(vm, buffer, Kind::Buffer) : empty_tuple();
   return make_object(vm, Kind::ByteArray, word_of(u32(bytes), u32(words * 8)), storage);
+}
+
+static FN Value new_objects(Vm& vm, Strided& made) {
+  Value list = TRY(allocate_list(vm, made.count, made.count));
+  made.data = reinterpret_cast<u8*>(const_cast<Value*>(list_items(vm, list).data));
+  fill_words(made.data, none().bits, made.count);
+  return list;
+}
+
+FN Value new_dense_array(Vm& vm, Value dtype, Value shape, u32 count, u8*& data) {
+  Value storage = TRY(new_bytes(vm, u64(count) * size_of(element_of(vm, dtype)), data));
+  return assemble(vm, storage, dtype, small_int(0), shape, none(), none());
 }
 
 FN Value new_ndarray(Vm& vm, Value dtype, Strided& made, Value shape) {
@@ -230,7 +236,8 @@ FN Value new_ndarray(Vm& vm, Value dtype, Strided& made, Value shape) {
   if (made.count > MOST_ELEMENTS) return raise_error(vm, Type::MemoryError, "an array may have at most 2 GB");
   CHECK(charge_for_elements(vm, made.count));
   shape = TRY(tuple_of_numbers(vm, made.shape, made.axes, shape));
-  made.storage = TRY(new_storage(vm, made));
+  made.storage =
+      TRY(holds_values(made.type) ? new_objects(vm, made) : new_bytes(vm, u64(made.count) * made.size(), made.data));
   return assemble(vm, made.storage, dtype, small_int(0), shape, none(), none());
 }
 

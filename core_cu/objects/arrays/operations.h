@@ -76,6 +76,12 @@ struct Application {
 };
 FN Value apply(Vm& vm, Operation operation, Value first, Value second, Value any_dtype, Application& application);
 
+FN u32 watched_troubles(const Vm& vm, Value dtype);
+
+// single_rows.cpp. A strict call of apply(), or an operation in place, in its commonest cases. It gives Empty for
+// others.
+FN Value apply_to_rows(Vm& vm, Operation operation, Value first, Value second, bool in_place);
+
 // complex_numbers.cpp. The first two defer unless they work in complex128, and the result is finite.
 FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value any_dtype);
 FN Value complex_function(Vm& vm, Operation operation, Value operand, Value any_dtype);

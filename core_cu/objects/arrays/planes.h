@@ -33,10 +33,10 @@ INLINE void for_each_row(Strided* operands, u32 count, Body body) {
 struct Place {
   u64 address_or_bits;
   Element type;
-  bool is_carried;
+  bool is_carried, is_loaded = false;
 
   INLINE u8* address() const { return reinterpret_cast<u8*>(address_or_bits); }
-  INLINE u64 bits() const { return is_carried ? address_or_bits : load_bits(size_of(type), address()); }
+  INLINE u64 bits() const { return is_loaded || is_carried ? address_or_bits : load_bits(size_of(type), address()); }
   INLINE void set_bits(u64 bits) const { store_bits(size_of(type), address(), bits); }
   INLINE void copy_from(Place source) const {
     if (size_of(type) <= 8) return set_bits(source.bits());
@@ -104,6 +104,34 @@ struct Plane {
     }
     return flags;
   }
+
+  // The same for a body that reads only the bits() of its inputs, which are loaded early as in load_ahead().
+  template <u32 AHEAD, class Body>
+  INLINE u32 run_ahead(Share share, Body body, Element first = Element::Unknown,
+                       Element others = Element::Unknown) const {
+    u32 row = share.first / length, column = share.first % length, flags = 0;
+    u32 further_down = share.stride / length, further_across = share.stride % length;
+    NO_UNROLL
+    while (row < height) {
+      Place places[AHEAD][COUNT];
+      u32 count = 0;
+      UNROLL_ALWAYS
+      for (u32 turn = 0; turn < AHEAD; turn++) {
+        bool is_inside = row < height;
+        UNROLL_ALWAYS
+        for (u32 which = 0; which < COUNT; which++) {
+          Place& each = places[turn][which] = place(which, column, row, which ? others : first);
+          if (which && is_inside) each.address_or_bits = each.bits();
+          each.is_loaded = which;
+        }
+        count += is_inside, row += further_down, column += further_across;
+        if (column >= length) column -= length, row++;
+      }
+      UNROLL_ALWAYS
+      for (u32 turn = 0; turn < AHEAD; turn++) flags |= turn < count ? body(detail.unpack(), places[turn]) : 0;
+    }
+    return flags;
+  }
 };
 
 // Has turn(plane, share) run shares that together cover a plane, as share_work() does. It writes only the first
@@ -138,6 +166,12 @@ INLINE u32 share_planes(Strided* operands, u32 count, Detail detail, Turn turn) 
 template <class Body>
 INLINE auto each_element(Body body) {
   return [body](const auto& plane, Share share) INLINE_LAMBDA { return plane.run(share, body); };
+}
+
+// The same by Plane::run_ahead(), for elements of at most 8 bytes.
+template <u32 AHEAD, class Body>
+INLINE auto each_element_ahead(Body body) {
+  return [body](const auto& plane, Share share) INLINE_LAMBDA { return plane.template run_ahead<AHEAD>(share, body); };
 }
 
 }  // namespace snek::arrays

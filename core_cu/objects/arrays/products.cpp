@@ -18,7 +18,7 @@ INLINE u64 bits_of_sum(Element type, Lane sum) { return bits_from_lane(type, sum
 INLINE Lane sum_of_products(Terms terms, bool is_real, const Lane* first, const Lane* second) {
   Lane sum = {0};
   if (is_real) {
-    NO_UNROLL
+    UNROLL_BY_FOUR
     for (i64 term = 0; term < terms.count; term++)
       sum.real = fma(first[term * terms.first_step].real, second[term * terms.second_step].real, sum.real);
   } else {

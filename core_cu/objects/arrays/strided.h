@@ -100,6 +100,7 @@ FN void remove_axis(Strided& layout, u32 axis);
 // Makes a contiguous array of the shape that `made` has, and opens it. Its numbers are not yet set, and its objects are
 // None. `shape` is a Tuple that may be shared if it is equal.
 FN Value new_ndarray(Vm& vm, Value dtype, Strided& made, Value shape = none());
+FN Value new_dense_array(Vm& vm, Value dtype, Value shape, u32 count, u8*& data);  // the same, for numbers
 FN Value new_view(Vm& vm, Value array, Value dtype, i64 offset, const Strided& layout);
 FN Value shape_of(const Vm& vm, Value operand);  // the Tuple of an array, or else None
 

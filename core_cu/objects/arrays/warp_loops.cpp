@@ -17,7 +17,7 @@ INLINE u32 run_share(const Plane<3, Operation>& plane, Share share) {
     places[0].set_bits(bits_from_lane(OUTPUT, result, domain_of(OUTPUT)));
     return troubles;
   };
-  return plane.run(share, run_one, OUTPUT, TYPE);
+  return plane.template run_ahead<4>(share, run_one, OUTPUT, TYPE);
 }
 
 #define OWN_SHARE(id) \
@@ -85,6 +85,7 @@ static FN u32 share_function(Operation operation, const Strided& out, const Stri
   struct Doubles {
     Lane* results;
     u64 first, second;  // an address, or the bits of a single number
+    u32 count;
     Operation operation;
     bool is_first_single, is_second_single;
   };
@@ -94,16 +95,30 @@ static FN u32 share_function(Operation operation, const Strided& out, const Stri
   Doubles doubles = {reinterpret_cast<Lane*>(out.data),
                      start_of(first),
                      start_of(second),
+                     out.count,
                      operation,
                      first.count == 1,
                      second.count == 1};
-  return share_indices(out.count, doubles, [](Doubles each, u32 index) INLINE_LAMBDA {
-    auto number = [index](u64 start, bool is_single) {
+  return share_work(out.count >= FEWEST_SHARED_ITERATIONS, doubles, [](Doubles given, Share share) INLINE_LAMBDA {
+    Packed<Doubles> packed = given;
+    auto number = [](u64 start, bool is_single, u32 index) {
       return is_single ? double_from_bits(start) : reinterpret_cast<const Lane*>(start)[index].real;
     };
-    double x = number(each.first, each.is_first_single), y = number(each.second, each.is_second_single);
-    double result = each.results[index].real = real_function(each.operation, x, y);
-    return LIKELY(is_finite(result)) ? 0 : trouble_of(each.operation, x, y, result);
+    // The next operands are on their way while the function runs.
+    u32 troubles = 0;
+    double next_x = 0, next_y = 0;
+    NO_UNROLL
+    for (u32 index = share.first; index < given.count + share.stride; index += share.stride) {
+      Doubles each = packed.unpack();
+      double x = next_x, y = next_y;
+      if (index < each.count)
+        next_x = number(each.first, each.is_first_single, index),
+        next_y = number(each.second, each.is_second_single, index);
+      if (index == share.first) continue;
+      double result = each.results[index - share.stride].real = real_function(each.operation, x, y);
+      troubles |= LIKELY(is_finite(result)) ? 0 : trouble_of(each.operation, x, y, result);
+    }
+    return troubles;
   });
 }
 
