@@ -98,10 +98,11 @@ INLINE u32 share_work(bool may_share, const Work& own, Body body) {
 }
 
 // Calls use(index, load(index)) for the share's indices below `count`, and returns the union of the results. A GPU's
-// lane waits no longer for several loads than for one, so it issues AHEAD of them before it uses the first. Nothing
+// lane waits no longer for several loads than for one, so it issues WANTED of them before it uses the first. Nothing
 // that use() writes may be loaded for a later index.
-template <u32 AHEAD, class Load, class Use>
+template <u32 WANTED, class Load, class Use>
 INLINE u32 load_ahead(u32 count, Share share, Load load, Use use) {
+  constexpr u32 AHEAD = SHARES_LOOPS ? WANTED : 1;
   u32 flags = 0;
   NO_UNROLL
   for (u32 first = share.first; first < count; first += AHEAD * share.stride) {

@@ -4,6 +4,7 @@
 #include "fused.h"
 #include "modules/arrays/matrices.h"
 #include "objects/numbers/elementary/double_double.h"
+#include "shared_loops.h"
 
 namespace snek::arrays {
 
@@ -62,16 +63,21 @@ template <class Number>
 static FN void apply_reflection(Matrix<Number> matrix, const Number* reflection, u32 count, Form form) {
   Number weight = form == Form::Adjoint ? conjugate(reflection[0]) : reflection[0];
   if (parts_in(weight).real == 0 && parts_in(weight).imaginary == 0) return;
+  struct Entries {
+    Number axis, item;
+  };
+  constexpr u32 AHEAD = sizeof(Number) == 8 ? 4 : 2;
   auto axis = [&](u32 row) { return form == Form::Transposed ? conjugate(reflection[row]) : reflection[row]; };
   NO_UNROLL
   for (u32 index = 0; index < matrix.width; index++) {
     Line<Number> column = matrix.column(index);
+    auto entries = [&](u32 row) { return Entries{axis(row), column[row]}; };
     Number amount = column[0];
-    NO_UNROLL
-    for (u32 row = 1; row < count; row++) amount = amount + conjugate(axis(row)) * column[row];
+    load_ahead<AHEAD>(count, {1, 1}, entries,
+                      [&](u32, Entries each) { return amount = amount + conjugate(each.axis) * each.item, 0u; });
     amount = weight * amount, column[0] = column[0] - amount;
-    NO_UNROLL
-    for (u32 row = 1; row < count; row++) column[row] = column[row] - amount * axis(row);
+    load_ahead<AHEAD>(count, {1, 1}, entries,
+                      [&](u32 row, Entries each) { return column[row] = each.item - amount * each.axis, 0u; });
   }
 }
 
@@ -127,8 +133,11 @@ static FN Value chase_bulge(Vm& vm, Args args) {
     u32 count = smaller(bulge.height, bottom + 1 - k);
     make_reflection(k == start ? bulge.column(0) : h.column(k - 1, k), count, reflection);
     if (k == start && start > top) h(k, k - 1) = h(k, k - 1) * (from_real<Number>(1) - reflection[0]);
-    apply_reflection(h.corner(k, k), reflection, count, Form::Adjoint);
-    apply_reflection(h.transposed().corner(k, 0), reflection, count, Form::Transposed);
+    // Rows further down are zero here. Without a basis, only the block matters.
+    Matrix<Number> rows = h.corner(k, k), columns = h.transposed().corner(k, basis.height ? 0 : top);
+    columns.width -= h.height - 1 - smaller(k + count, bottom), rows.width -= basis.height ? 0 : h.width - 1 - bottom;
+    apply_reflection(rows, reflection, count, Form::Adjoint);
+    apply_reflection(columns, reflection, count, Form::Transposed);
     apply_reflection(basis.transposed().corner(k, 0), reflection, count, Form::Transposed);
   }
   return none();
@@ -144,7 +153,7 @@ static FN Value factor_column(Vm& vm, Args args) {
   NO_UNROLL
   for (u32 i = j; i < a.height; i++) {
     Number total = {};
-    NO_UNROLL
+    UNROLL_BY_FOUR
     for (u32 k = 0; k < j; k++) total = total + a(i, k) * conjugate(a(j, k));
     a(i, j) = a(i, j) - total;
   }

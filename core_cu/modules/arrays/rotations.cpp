@@ -1,6 +1,7 @@
 // The steps of numpy.linalg that make a real bidiagonal or tridiagonal matrix diagonal, by Givens' rotations.
 #include "modules/arrays/matrices.h"
 #include "objects/arrays/operations.h"
+#include "shared_loops.h"
 
 namespace snek::arrays {
 
@@ -32,8 +33,11 @@ INLINE void turn(double& x, double& y, Rotation by) {
 
 static FN void turn_columns(const Matrix<double>& vectors, i64 first, i64 second, Rotation by) {
   Line<double> x = vectors.column(first), y = vectors.column(second);
-  NO_UNROLL
-  for (u32 row = 0, height = vectors.height; row < height; row++) turn(x[row], y[row], by);
+  load_ahead<4>(
+      vectors.height, {0, 1}, [&](u32 row) { return Parts{x[row], y[row]}; },
+      [&](u32 row, Parts pair) {
+        return turn(pair.real, pair.imaginary, by), x[row] = pair.real, y[row] = pair.imaginary, 0u;
+      });
 }
 
 // A diagonal, the `last` entries beside it, and the vectors that turn with its rows and with its columns.

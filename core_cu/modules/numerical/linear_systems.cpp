@@ -3,6 +3,7 @@
 // The order of the operations is that of the usual builds of NumPy on small matrices, so most last digits agree.
 #include "fused.h"
 #include "modules/numerical/buffers.h"
+#include "shared_loops.h"
 
 namespace snek {
 
@@ -40,7 +41,7 @@ static FUSED_FN void factor_column(const Factors& factors, u32 index) {
   NO_UNROLL
   for (u32 row = 0; row < factors.size; row++) {
     double total = 0;
-    NO_UNROLL
+    UNROLL_BY_FOUR
     for (u32 inner = 0; inner < smaller(row, index); inner++)
       total = fma(factors.column(inner)[row], column[inner], total);
     column[row] -= total;
@@ -65,21 +66,27 @@ static FN Value factor(Vm& vm, Args args) {
   return none();
 }
 
+// Takes a multiple of the column from some rows of the vector.
+INLINE void eliminate(double* vector, const double* column, double multiple, u32 first, u32 stop) {
+  struct Entries {
+    double ours, theirs;
+  };
+  load_ahead<4>(
+      stop, {first, 1}, [&](u32 row) { return Entries{vector[row], column[row]}; },
+      [&](u32 row, Entries each) { return vector[row] = fma(-each.theirs, multiple, each.ours), 0u; });
+}
+
 static FUSED_FN void solve_column(const Factors& factors, double* vector, bool is_alone) {
   NO_UNROLL
   for (u32 row = 0; row < factors.size; row++) factors.exchange(vector, row);
   NO_UNROLL
-  for (u32 index = 0; index < factors.size; index++) {
-    const double* column = factors.column(index);
-    NO_UNROLL
-    for (u32 row = index + 1; row < factors.size; row++) vector[row] = fma(-column[row], vector[index], vector[row]);
-  }
+  for (u32 index = 0; index < factors.size; index++)
+    eliminate(vector, factors.column(index), vector[index], index + 1, factors.size);
   NO_UNROLL
   for (u32 index = factors.size; index--;) {
     const double* column = factors.column(index);
     vector[index] = is_alone ? vector[index] / column[index] : vector[index] * (1 / column[index]);
-    NO_UNROLL
-    for (u32 row = 0; row < index; row++) vector[row] = fma(-column[row], vector[index], vector[row]);
+    eliminate(vector, column, vector[index], 0, index);
   }
 }
 

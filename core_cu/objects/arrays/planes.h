@@ -106,9 +106,10 @@ struct Plane {
   }
 
   // The same for a body that reads only the bits() of its inputs, which are loaded early as in load_ahead().
-  template <u32 AHEAD, class Body>
+  template <u32 WANTED, class Body>
   INLINE u32 run_ahead(Share share, Body body, Element first = Element::Unknown,
                        Element others = Element::Unknown) const {
+    constexpr u32 AHEAD = SHARES_LOOPS ? WANTED : 1;
     u32 row = share.first / length, column = share.first % length, flags = 0;
     u32 further_down = share.stride / length, further_across = share.stride % length;
     NO_UNROLL

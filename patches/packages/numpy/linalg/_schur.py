@@ -1,4 +1,4 @@
-"""Reduces a Hessenberg matrix to Schur's form by the QR method. `h[j][i]` is the entry in row i and column j."""
+"""Reduces a Hessenberg matrix to Schur's form by the QR method."""
 
 from __future__ import annotations
 
@@ -14,27 +14,32 @@ _PRECISION = 2 * EPSILON
 _TINY = SMALLEST / _PRECISION
 
 
-def _is_negligible(h: Columns, k: int) -> bool:
+Diagonals = tuple[list, list, list]  # the one below the main diagonal, that itself, and the one above
+
+
+def _is_negligible(band: Diagonals, k: int) -> bool:
     """Ahues and Tisseur's test of the entry to the left of the diagonal in row k."""
-    below, scale = abs(h[k - 1][k]), abs(h[k - 1][k - 1]) + abs(h[k][k])
+    lower, main, upper = band
+    below, scale = abs(lower[k - 1]), abs(main[k - 1]) + abs(main[k])
     if below <= _TINY:
         return True
     if not scale:
-        scale = (abs(h[k - 2][k - 1]) if k > 1 else 0) + (abs(h[k][k + 1]) if k + 1 < len(h) else 0)
+        scale = (abs(lower[k - 2]) if k > 1 else 0) + (abs(lower[k]) if k < len(lower) else 0)
     if below > _PRECISION * scale:
         return False
-    off, on = sorted([below, abs(h[k][k - 1])]), sorted([abs(h[k][k]), abs(h[k - 1][k - 1] - h[k][k])])
-    total = off[1] + on[1]
-    return off[0] * (off[1] / total) <= max(_TINY, _PRECISION * (on[0] * (on[1] / total)))
+    off, on = (below, abs(upper[k - 1])), (abs(main[k]), abs(main[k - 1] - main[k]))
+    total = max(off) + max(on)
+    return min(off) * (max(off) / total) <= max(_TINY, _PRECISION * (min(on) * (max(on) / total)))
 
 
-def _shift(h: Columns, top: int, bottom: int, sweeps: int) -> complex:
+def _shift(band: Diagonals, top: int, bottom: int, sweeps: int) -> complex:
     """The eigenvalue of the last 2 by 2 block that is nearer to its corner. Every tenth is made up, to end cycles."""
-    a, b, c, d = h[bottom - 1][bottom - 1], h[bottom][bottom - 1], h[bottom - 1][bottom], h[bottom][bottom]
+    lower, main, upper = band
+    a, b, c, d = main[bottom - 1], upper[bottom - 1], lower[bottom - 1], main[bottom]
     if sweeps % 10 == 0:
         first = max(bottom - 2, top) if sweeps % 20 == 0 else top
-        c = sum([abs(h[k][k + 1]) for k in range(first, min(first + 2, bottom))])
-        a = d = 0.75 * c + (d if sweeps % 20 == 0 else h[top][top])
+        c = sum([abs(entry) for entry in lower[first : min(first + 2, bottom)]])
+        a = d = 0.75 * c + (d if sweeps % 20 == 0 else main[top])
         b = -0.4375 * c
     middle = (a + d) / 2
     square = b * c - (a - middle) * (d - middle)
@@ -42,16 +47,17 @@ def _shift(h: Columns, top: int, bottom: int, sweeps: int) -> complex:
     return middle + root if abs(middle + root - d) <= abs(middle - root - d) else middle - root
 
 
-def _first_bulge(h: Columns, top: int, bottom: int, shift: complex) -> tuple[int, list]:
+def _first_bulge(band: Diagonals, top: int, bottom: int, shift: complex) -> tuple[int, list]:
     """For a shift and its conjugate. The sweep starts as low as two small entries allow."""
+    (lower, main, upper), real, imaginary = band, shift.real, shift.imag
     for m in range(bottom - 2, top - 1, -1):
-        gap = h[m][m] - shift.real
-        scale = abs(gap) + abs(shift.imag) + abs(h[m][m + 1])
-        below = h[m][m + 1] / scale
-        x = below * h[m + 1][m] + gap * (gap / scale) + shift.imag * (shift.imag / scale)
-        y, z = below * (h[m][m] + h[m + 1][m + 1] - shift.real - shift.real), below * h[m + 1][m + 2]
-        nearby = abs(h[m - 1][m - 1]) + abs(h[m][m]) + abs(h[m + 1][m + 1])
-        if m == top or abs(h[m - 1][m]) * (abs(y) + abs(z)) <= _PRECISION * abs(x) * nearby:
+        gap = main[m] - real
+        scale = abs(gap) + abs(imaginary) + abs(lower[m])
+        below = lower[m] / scale
+        x = below * upper[m] + gap * (gap / scale) + imaginary * (imaginary / scale)
+        y, z = below * (main[m] + main[m + 1] - real - real), below * lower[m + 1]
+        nearby = abs(main[m - 1]) + abs(main[m]) + abs(main[m + 1])
+        if m == top or abs(lower[m - 1]) * (abs(y) + abs(z)) <= _PRECISION * abs(x) * nearby:
             break
     scale = abs(x) + abs(y) + abs(z)
     return m, [x / scale, y / scale, z / scale]
@@ -89,33 +95,39 @@ def _standard_block(a: float, b: float, c: float, d: float) -> tuple[float, ...]
     return d + z, b - c, 0.0, d - large / z * small, z / hypot(c, z), c / hypot(c, z)
 
 
-def _standardize(matrix: np.ndarray, basis: np.ndarray, h: Columns, i: int) -> None:
-    j = i + 1
-    *block, cosine, sine = _standard_block(h[i][i], h[j][i], h[i][j], h[j][j])
+def _standardize(matrix: np.ndarray, basis: np.ndarray, band: Diagonals, i: int) -> None:
+    (lower, main, upper), j = band, i + 1
+    *block, cosine, sine = _standard_block(main[i], upper[i], lower[i], main[j])
     for turned in matrix.T[j + 1 :], matrix, basis:
         rotate(turned, i, cosine, sine)
     matrix[i, i], matrix[i, j], matrix[j, i], matrix[j, j] = block
 
 
 def reduce_to_schur_form(matrix: np.ndarray, basis: np.ndarray) -> Columns:
-    """A real matrix keeps a 2 by 2 block on its diagonal for each pair of complex eigenvalues."""
-    bottom, sweeps, turned, is_complex = len(matrix) - 1, 0, matrix.T, matrix.dtype.kind == "c"
+    """A real matrix keeps a 2 by 2 block on its diagonal for each pair of complex eigenvalues.
+
+    If the basis has no rows, only those blocks and the diagonal come out right.
+    """
+    bottom, sweeps, is_complex = len(matrix) - 1, 0, matrix.dtype.kind == "c"
+    lower, main, upper = matrix.diagonal(-1), matrix.diagonal(), matrix.diagonal(1)
+    bulge = np.zeros(2 if is_complex else 3, matrix.dtype)
     while bottom > 0:
-        top, h = bottom, turned.tolist()
-        while top and not _is_negligible(h, top):
+        top, band = bottom, (lower.tolist(), main.tolist(), upper.tolist())
+        while top and not _is_negligible(band, top):
             top -= 1
         if top:
             matrix[top, top - 1] = 0.0
         if top == bottom or (top == bottom - 1 and not is_complex):
             if top < bottom:
-                _standardize(matrix, basis, h, top)
+                _standardize(matrix, basis, band, top)
             bottom, sweeps = top - 1, 0
             continue
-        if (sweeps := sweeps + 1) > 30 * max(10, len(h)):
+        if (sweeps := sweeps + 1) > 30 * max(10, len(matrix)):
             raise LinAlgError("Eigenvalues did not converge")
-        shift = _shift(h, top, bottom, sweeps)
-        start, bulge = (
-            (top, [h[top][top] - shift, h[top][top + 1]]) if is_complex else _first_bulge(h, top, bottom, shift)
-        )
-        chase_bulge(matrix, basis, np.array(bulge, matrix.dtype), top, start, bottom)
-    return turned.tolist()
+        shift = _shift(band, top, bottom, sweeps)
+        if is_complex:
+            start, bulge[0], bulge[1] = top, band[1][top] - shift, band[0][top]
+        else:
+            start, (bulge[0], bulge[1], bulge[2]) = _first_bulge(band, top, bottom, shift)
+        chase_bulge(matrix, basis, bulge, top, start, bottom)
+    return matrix.T.tolist()
