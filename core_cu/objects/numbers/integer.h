@@ -60,6 +60,13 @@ FN Value check_budget_for_product(Vm& vm, u128 bits);  // check_budget() for a p
 FN Value integer_power(Vm& vm, Value base, u64 exponent);
 FN u64 integer_bit_length(const Vm& vm, Value integer);
 
+// medium_integers.cpp. These take no bools, and operands of at most so many limbs. The shorter factor is too short for
+// Karatsuba's method. A divisor is positive and has at most half of the limbs, and its numerator is not negative.
+constexpr u32 MOST_MEDIUM_LIMBS = 128, MOST_DIVIDED_LIMBS = 64;
+FN Value medium_add(Vm& vm, Value left, Value right, bool subtract);
+FN Value medium_multiply(Vm& vm, Value left, Value right);
+FN Value medium_divide(Vm& vm, Value left, Value right, bool wants_remainder);
+
 // The floor of the quotient, for a divisor that is not 0.
 FN Value integer_divide(Vm& vm, Value left, Value right, Value& remainder);
 

@@ -225,6 +225,9 @@ static FN Value binary_in_general(Vm& vm, BinaryOp op, Value left, Value right) 
   return logical ? boolean(result.as_int()) : result;
 }
 
+// A small int counts as two.
+INLINE u32 limb_count(const Vm& vm, Value integer) { return integer.is_int() ? 2 : view<BigInt>(vm, integer)->length; }
+
 // Python hash functions and random number generators mostly use unsigned 64-bit ints and their products. Those get a
 // fast path that makes no call except the last.
 FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right) {
@@ -246,6 +249,16 @@ FN Value number_binary(Vm& vm, BinaryOp op, Value left, Value right) {
       default: done = false;
     }
     if (done) return make_signed(vm, result, false);
+    u32 ours = limb_count(vm, left), theirs = limb_count(vm, right), most = larger(ours, theirs);
+    if (op == BinaryOp::Multiply && most > 2 && most <= MOST_MEDIUM_LIMBS &&
+        smaller(ours, theirs) < Karatsuba::THRESHOLD)
+      return medium_multiply(vm, left, right);
+    if (most > 4 && most <= MOST_MEDIUM_LIMBS) {
+      if (op == BinaryOp::Add || op == BinaryOp::Subtract) return medium_add(vm, left, right, op == BinaryOp::Subtract);
+      if ((op == BinaryOp::Modulo || op == BinaryOp::FloorDivide) && ours <= MOST_DIVIDED_LIMBS &&
+          theirs <= MOST_DIVIDED_LIMBS / 2 && !first.negative && !second.negative && right != small_int(0))
+        return medium_divide(vm, left, right, op == BinaryOp::Modulo);
+    }
   }
   return binary_in_general(vm, op, left, right);
 }
