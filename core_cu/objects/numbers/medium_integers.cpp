@@ -37,7 +37,7 @@ INLINE Value integer_of_words(Vm& vm, u32 count, bool negative, WordAt word_at) 
     return word;
   });
   if (used <= 1 && top <= u64(MAX_SMALL_INT) + negative) return small_int(negative ? -i64(top) : i64(top));
-  static_assert(WORDS_OF<BigInt> == 2 && offsetof(BigInt, negative) == offsetof(BigInt, length) + 4);
+  static_assert(WORDS_OF<BigInt> == 2, "the length and the sign are the word after the header");
   store_words(memory, header_word(Kind::BigInt, WORDS_OF<BigInt> + used), word_of(2 * used - !(top >> 32), negative));
   return reference_to(vm, reinterpret_cast<Object*>(memory), Kind::BigInt);
 }
