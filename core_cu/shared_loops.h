@@ -34,11 +34,10 @@ INLINE u32 sharing_lanes() {
 }
 
 // Chooses between a shared loop and one that is quicker for a lane alone. The lanes vote, so that they stay together.
-INLINE bool is_worth_sharing(u32 iterations) {
-  constexpr u32 FEWEST = PRETEND_LANES ? 4 : 96;
-  if (PRETEND_LANES) return iterations >= FEWEST;
+INLINE bool is_worth_sharing(u32 iterations, u32 fewest = 2 * FEWEST_SHARED_ITERATIONS) {
+  if (PRETEND_LANES) return iterations >= fewest;
   Lockstep team;
-  u32 votes = count_ones(team.lanes_where(iterations >= FEWEST));
+  u32 votes = count_ones(team.lanes_where(iterations >= fewest));
   return votes >= FEWEST_SHARING_LANES && 2 * votes >= u32(count_ones(team.lanes));
 }
 

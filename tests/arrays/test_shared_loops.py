@@ -15,10 +15,13 @@ OPERATIONS = """
     np.fft.ifft(np.fft.fft(x.astype("f8"))).real.round(6) + 0 ¦ np.add(g, 1, out=np.zeros(g.shape[::-1]).T)
     x.astype("O")[::2].copy() ¦ g.cumsum(0) ¦ np.maximum.accumulate(g) ¦ x.cumsum() ¦ g.astype("f8").mean(0) ¦ x // 4
     x % 4 ¦ 9.0 - x ¦ x.argmax() ¦ np.append(x, [12, 0]).argmax() ¦ (x + 1.0).min() ¦ np.count_nonzero(x) ¦ x.sum()
-    (g > 1).all(1) ¦ (g > 8).any(0) ¦ np.count_nonzero(g > 4, axis=0)
+    (g > 1).all(1) ¦ (g > 8).any(0) ¦ np.count_nonzero(g > 4, axis=0) ¦ x * (y > 3) ¦ x + y.astype("i8")
+    x < y.astype("f4") ¦ (x > 2) & (y < 7) ¦ g[:, ::2] * g[:, :1].astype("i4") ¦ operator.iadd(x * 1.0, y[::-1])
+    operator.imul(g.astype("i8"), g > 2) ¦ x[::3] ** 2 ¦ np.float32(0.1) * x ¦ np.hypot(x * 1.0, 0)
 """
 CALLS = [call for line in OPERATIONS.strip().splitlines() for call in line.strip().split(" ¦ ")]
 SOURCE = f"""
+import operator
 import numpy as np
 
 CALLS = [{", ".join(f"lambda x, y, g: {call}" for call in CALLS)}]

@@ -67,7 +67,8 @@ static FN bool prepare_loop(Loop& loop, Strided& first, Strided& second) {
 
 INLINE u32 run_on_arrays(Loop loop, Strided* operands) {
   u32 count = 3 - is_unary(loop.operation);
-  return is_worth_sharing(operands[0].count) ? share_loop(loop, operands, count) : run_on_rows(loop, operands, count);
+  return is_worth_sharing(operands[0].count, FEWEST_SHARED_ELEMENTS) ? share_loop(loop, operands, count)
+                                                                     : run_on_rows(loop, operands, count);
 }
 
 FN u32 watched_troubles(const Vm& vm, Value dtype) {

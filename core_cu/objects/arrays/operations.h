@@ -2,6 +2,7 @@
 #pragma once
 
 #include "objects/arrays/strided.h"
+#include "shared_loops.h"
 
 namespace snek::arrays {
 
@@ -62,6 +63,12 @@ FN bool adopt_type(Strided& operand, Element type);
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count);
 FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count);  // the same, for doubles
 FN u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length);              // the same, for any types
+
+// Fewer elements are quicker for a lane alone.
+constexpr u32 FEWEST_SHARED_ELEMENTS = PRETEND_LANES ? 4 : 32;
+
+// run_on_row() with the lanes of a warp. An input that lies on the stack is the `number`.
+FN u32 share_row(Loop loop, Row out, Row first, Row second, u32 length, const Lane& number);
 
 // The same for whole arrays, alone or with the lanes of a warp. operands[0] is the output, and the inputs
 // follow. They use up their layouts.

@@ -55,26 +55,27 @@ struct Plane {
 
   static constexpr u32 CARRIED = 128;
 
+  INLINE void set(u32 which, Row row, i32 down, bool is_number) {
+    bool is_carried = SHARES_LOOPS && which && is_number;
+    starts[which] = is_carried ? reinterpret_cast<const Lane*>(row.data)->word : reinterpret_cast<u64>(row.data);
+    steps[which] = row.step, downs[which] = down;
+    operands = (which ? operands : 0) | (u32(row.type) | is_carried * CARRIED) << 8 * which;
+  }
   INLINE void set(u32 which, const Strided& operand, i32 step, i32 down) {
-    bool is_carried = SHARES_LOOPS && which && operand.holds_number();
-    starts[which] = is_carried ? operand.number.word : reinterpret_cast<u64>(operand.data);
-    steps[which] = step, downs[which] = down;
-    operands = (which ? operands : 0) | (u32(operand.type) | is_carried * CARRIED) << 8 * which;
+    set(which, {operand.data, step, operand.type}, down, operand.holds_number());
   }
 
-  INLINE Place place(u32 which, u32 column, u32 row, Element type = Element::Unknown) const {
-    u32 byte = afresh(operands) >> 8 * which;
+  INLINE Place place(u32 which, u32 offset = 0, Element type = Element::Unknown) const {
+    u32 byte = (type == Element::Unknown ? afresh(operands) : operands) >> 8 * which;
     if (type == Element::Unknown) type = Element(byte & (CARRIED - 1));
-    i64 offset = (i64(i32(column)) * steps[which] + i64(i32(row)) * downs[which]) * size_of(type);
-    return {starts[which] + offset, type, SHARES_LOOPS && byte & CARRIED};
+    return {starts[which] + i64(i32(offset)) * size_of(type), type, SHARES_LOOPS && byte & CARRIED};
   }
 
   // Each element of the first operand must have a place of its own, so that the order of writing cannot matter.
   INLINE bool can_be_shared() const {
     UNROLL_ALWAYS
     for (u32 which = 0; which < COUNT; which++) {
-      if (Place first = place(which, 0, 0); !first.is_carried && !is_visible_to_other_lanes(first.address()))
-        return false;
+      if (Place first = place(which); !first.is_carried && !is_visible_to_other_lanes(first.address())) return false;
     }
     u64 step = magnitude_of(steps[0]), down = magnitude_of(downs[0]);
     return step && (height == 1 || down >= step * length || (down && step >= down * height));
@@ -88,19 +89,18 @@ struct Plane {
     for (u32 which = 0; which < COUNT; which++) swap(steps[which], downs[which]);
   }
 
-  // If the types of the first operand and of the others are constants, the loop is far shorter.
+  // Calls body(detail, places) for each element of the share, and gives the union of its results. If the types of the
+  // first operand and of the others are constants, the loop is far shorter.
   template <class Body>
   INLINE u32 run(Share share, Body body, Element first = Element::Unknown, Element others = Element::Unknown) const {
-    u32 row = share.first / length, column = share.first % length, flags = 0;
-    u32 further_down = share.stride / length, further_across = share.stride % length;
+    u32 flags = 0;
     NO_UNROLL
-    while (row < height) {
+    for (Walk walk(*this, share); walk.left > 0; walk.advance()) {
       Place places[COUNT];
       UNROLL_ALWAYS
-      for (u32 which = 0; which < COUNT; which++) places[which] = place(which, column, row, which ? others : first);
+      for (u32 which = 0; which < COUNT; which++)
+        places[which] = place(which, walk.offsets[which], which ? others : first);
       flags |= body(detail.unpack(), places);
-      row += further_down, column += further_across;
-      if (column >= length) column -= length, row++;
     }
     return flags;
   }
@@ -110,44 +110,82 @@ struct Plane {
   INLINE u32 run_ahead(Share share, Body body, Element first = Element::Unknown,
                        Element others = Element::Unknown) const {
     constexpr u32 AHEAD = SHARES_LOOPS ? WANTED : 1;
-    u32 row = share.first / length, column = share.first % length, flags = 0;
-    u32 further_down = share.stride / length, further_across = share.stride % length;
+    u32 flags = 0;
     NO_UNROLL
-    while (row < height) {
-      Place places[AHEAD][COUNT];
-      u32 count = 0;
+    for (Walk walk(*this, share); walk.left > 0;) {
+      u64 loaded[AHEAD][COUNT];  // and the first operand's offset
+      i32 left = walk.left;
       UNROLL_ALWAYS
-      for (u32 turn = 0; turn < AHEAD; turn++) {
-        bool is_inside = row < height;
+      for (u32 turn = 0; turn < AHEAD; turn++, walk.advance()) {
+        loaded[turn][0] = walk.offsets[0];
         UNROLL_ALWAYS
-        for (u32 which = 0; which < COUNT; which++) {
-          Place& each = places[turn][which] = place(which, column, row, which ? others : first);
-          if (which && is_inside) each.address_or_bits = each.bits();
-          each.is_loaded = which;
+        for (u32 which = 1; which < COUNT; which++) {
+          Place input = place(which, walk.offsets[which], others);
+          loaded[turn][which] = walk.left > 0 && !input.is_carried ? input.bits() : starts[which];
         }
-        count += is_inside, row += further_down, column += further_across;
-        if (column >= length) column -= length, row++;
       }
       UNROLL_ALWAYS
-      for (u32 turn = 0; turn < AHEAD; turn++) flags |= turn < count ? body(detail.unpack(), places[turn]) : 0;
+      for (u32 turn = 0; turn < AHEAD; turn++, left -= share.stride) {
+        Place places[COUNT] = {place(0, u32(loaded[turn][0]), first)};
+        UNROLL_ALWAYS
+        for (u32 which = 1; which < COUNT; which++)
+          places[which] = place(which, 0, others), places[which].address_or_bits = loaded[turn][which],
+          places[which].is_loaded = true;
+        if (left > 0) flags |= body(detail.unpack(), places);
+      }
     }
     return flags;
   }
+
+ private:
+  // Goes through a share's elements by adding to their offsets, which takes a few instructions for each operand. The
+  // offsets wrap around, and are right wherever an element is.
+  struct Walk {
+    i32 left;  // the elements from here on, of all shares
+    u32 stride, column, across, length;
+    u32 offsets[COUNT], moves[COUNT], wraps[COUNT];
+
+    INLINE Walk(const Plane& plane, Share share)
+        : left(i32(plane.length * plane.height - share.first)),
+          stride(share.stride),
+          column(share.first),
+          across(share.stride),
+          length(plane.length) {
+      u32 row = 0, down = 0;
+      if (plane.height > 1)
+        row = column / length, column -= row * length, down = across / length, across -= down * length;
+      UNROLL_ALWAYS
+      for (u32 which = 0; which < COUNT; which++) {
+        u32 step = plane.steps[which], next_row = plane.downs[which];
+        offsets[which] = column * step + row * next_row;
+        moves[which] = across * step + down * next_row, wraps[which] = next_row - length * step;
+      }
+    }
+
+    INLINE void advance() {
+      left -= stride, column += across;
+      bool has_wrapped = column >= length;
+      if (has_wrapped) column -= length;
+      UNROLL_ALWAYS
+      for (u32 which = 0; which < COUNT; which++) offsets[which] += moves[which] + (has_wrapped ? wraps[which] : 0);
+    }
+  };
 };
 
 // Has turn(plane, share) run shares that together cover a plane, as share_work() does. It writes only the first
 // operand.
 template <u32 COUNT, class Detail, class Turn>
-INLINE u32 share_plane(Plane<COUNT, Detail> plane, Turn turn) {
+INLINE u32 share_plane(Plane<COUNT, Detail> plane, Turn turn, u32 fewest = FEWEST_SHARED_ITERATIONS) {
   if (!plane.length || !plane.height) return 0;
-  bool is_shared = SHARES_LOOPS && plane.length * plane.height >= FEWEST_SHARED_ITERATIONS && plane.can_be_shared();
+  bool is_shared = SHARES_LOOPS && plane.length * plane.height >= fewest && plane.can_be_shared();
   if (is_shared) plane.put_near_axis_last();
   return share_work(is_shared, plane, turn);
 }
 
-// The same for whole operands, as for_each_row() takes them.
-template <u32 COUNT, class Detail, class Turn>
-INLINE u32 share_planes(Strided* operands, u32 count, Detail detail, Turn turn) {
+// Calls body(plane) for planes that together cover the operands, which are as for_each_row() takes them. It gives the
+// union of the results.
+template <u32 COUNT, class Detail, class Body>
+INLINE u32 for_each_plane(Strided* operands, u32 count, Detail detail, Body body) {
   Planes planes(operands, count);
   u32 flags = 0;
   do {
@@ -158,9 +196,15 @@ INLINE u32 share_planes(Strided* operands, u32 count, Detail detail, Turn turn) 
       const Strided& operand = operands[smaller(which, count - 1)];
       plane.set(which, operand, operand.step, operand.down);
     }
-    flags |= share_plane(plane, turn);
+    flags |= body(plane);
   } while (planes.advance());
   return flags;
+}
+
+template <u32 COUNT, class Detail, class Turn>
+INLINE u32 share_planes(Strided* operands, u32 count, Detail detail, Turn turn) {
+  return for_each_plane<COUNT>(operands, count, detail,
+                               [&](const auto& plane) INLINE_LAMBDA { return share_plane(plane, turn); });
 }
 
 // The turn that calls body(detail, places) for each element, and gives the union of its results.

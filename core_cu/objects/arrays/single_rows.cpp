@@ -86,8 +86,7 @@ FN Value apply_to_rows(Vm& vm, Operation operation, Value first, Value second, b
   if (shape.is_none() || (is_x_array && !y.shape.is_none() && !are_equal_shapes(vm, x.shape, y.shape))) return empty();
   Element type = larger(x.row.type, y.row.type);
   Loop loop = {operation, type, type};
-  if (!choose_loop(loop) || (loop.input != type && loop.input != Element::Float64) || is_worth_sharing(count))
-    return empty();
+  if (!choose_loop(loop) || (loop.input != type && loop.input != Element::Float64)) return empty();
   Row out = x.row;
   Value result = first;
   if (in_place) {
@@ -101,7 +100,9 @@ FN Value apply_to_rows(Vm& vm, Operation operation, Value first, Value second, b
     result = TRY(new_dense_array(vm, dtype, shape, count, data)), out = {data, 1, loop.output};
   }
   Lane number;
-  u32 troubles = run_on_row(loop, out, row_of(x, loop.input, number), row_of(y, loop.input, number), count);
+  Row ours = row_of(x, loop.input, number), theirs = row_of(y, loop.input, number);
+  u32 troubles = is_worth_sharing(count, FEWEST_SHARED_ELEMENTS) ? share_row(loop, out, ours, theirs, count, number)
+                                                                 : run_on_row(loop, out, ours, theirs, count);
   return troubles && !in_place && troubles & watched_troubles(vm, dtype) ? defer() : result;
 }
 
