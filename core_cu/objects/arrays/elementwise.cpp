@@ -101,8 +101,8 @@ static FN Value apply_to_numbers(Vm& vm, Loop loop, Value dtype, Strided& first,
 }
 
 // NumPy computes these powers of an array by quicker functions, which differ at zeros and infinities.
-INLINE Operation simpler_power(const Strided& base, const Strided& exponent) {
-  if (!exponent.is_weak() || base.type == Element::Bool) return Operation::Power;
+INLINE Operation simpler_power(const Strided& base, const Strided& exponent, bool is_operator) {
+  if (!exponent.is_weak() || (base.type == Element::Bool && !is_operator)) return Operation::Power;
   if (!is_real(base.type))
     return is_integral(exponent.type) && exponent.number.integer == 2 ? Operation::Square : Operation::Power;
   double power = exponent.type == Element::Float64 ? exponent.number.real : double(exponent.number.integer);
@@ -120,7 +120,8 @@ static FN Value apply_strided(Vm& vm, Operation operation, Value first, Value se
   if (!is_unary(operation)) CHECK(open_operand(vm, second, y, application.is_strict));
   any_dtype = !x.is_weak() ? x.dtype : !y.is_weak() ? y.dtype : any_dtype;
   if (any_dtype.is_none()) return defer();
-  Loop loop = {operation == Operation::Power && x.axes ? simpler_power(x, y) : operation, x.type, x.type};
+  Loop loop = {operation == Operation::Power && x.axes ? simpler_power(x, y, application.is_operator) : operation,
+               x.type, x.type};
   if (!prepare_loop(loop, x, y)) return defer();
   Value dtype = TRY(dtype_for(vm, any_dtype, loop.output)), result;
   if (!x.axes && !y.axes) {
