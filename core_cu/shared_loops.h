@@ -34,10 +34,11 @@ INLINE u32 sharing_lanes() {
 }
 
 // Chooses between a shared loop and one that is quicker for a lane alone. The lanes vote, so that they stay together.
-INLINE bool is_worth_sharing(u32 iterations, u32 fewest = 2 * FEWEST_SHARED_ITERATIONS) {
-  if (PRETEND_LANES) return iterations >= fewest;
+INLINE bool is_worth_sharing(u32 iterations) {
+  constexpr u32 FEWEST = 2 * FEWEST_SHARED_ITERATIONS;
+  if (PRETEND_LANES) return iterations >= FEWEST;
   Lockstep team;
-  u32 votes = count_ones(team.lanes_where(iterations >= fewest));
+  u32 votes = count_ones(team.lanes_where(iterations >= FEWEST));
   return votes >= FEWEST_SHARING_LANES && 2 * votes >= u32(count_ones(team.lanes));
 }
 

@@ -272,7 +272,7 @@ FN void copy_elements(Strided* pair) {
   Strided &to = pair[0], &from = pair[1];
   if (to.type == from.type && to.count == from.count && to.count >= 8 && to.is_contiguous && from.is_contiguous)
     return copy_bytes(to.data, from.data, u64(to.count) * to.size());
-  is_worth_sharing(to.count, FEWEST_SHARED_ITERATIONS) ? share_copy(pair) : copy_rows(pair);
+  is_worth_sharing(to.count) ? share_copy(pair) : copy_rows(pair);
 }
 
 FN Value avoid_overlap(Vm& vm, const Strided& target, Strided& source) {

@@ -67,8 +67,7 @@ static FN bool prepare_loop(Loop& loop, Strided& first, Strided& second) {
 
 INLINE u32 run_on_arrays(Loop loop, Strided* operands) {
   u32 count = 3 - is_unary(loop.operation);
-  return is_worth_sharing(operands[0].count, FEWEST_SHARED_ELEMENTS) ? share_loop(loop, operands, count)
-                                                                     : run_on_rows(loop, operands, count);
+  return is_worth_sharing(operands[0].count) ? share_loop(loop, operands, count) : run_on_rows(loop, operands, count);
 }
 
 FN u32 watched_troubles(const Vm& vm, Value dtype) {
@@ -122,7 +121,7 @@ static FN Value apply_strided(Vm& vm, Operation operation, Value first, Value se
   if (any_dtype.is_none()) return defer();
   Loop loop = {operation == Operation::Power && x.axes ? simpler_power(x, y, application.is_operator) : operation,
                x.type, x.type};
-  if (!prepare_loop(loop, x, y)) return defer();
+  if (!prepare_loop(loop, x, is_unary(loop.operation) ? x : y)) return defer();
   Value dtype = TRY(dtype_for(vm, any_dtype, loop.output)), result;
   if (!x.axes && !y.axes) {
     application.is_operator &= x.storage.is_none() && y.storage.is_none();

@@ -18,61 +18,6 @@ FUSED_FN u32 run_functions(Operation operation, Run out, Run first, Run second, 
   return run_pairs({operation, Element::Float64, Element::Float64}, true, out, first, second, count);
 }
 
-// For a GPU's lane, which waits once for four elements and stores them in pairs. The output is contiguous.
-INLINE u32 run_fours(Loop loop, bool is_real, Run out, Run first, Run second, u32 count) {
-  u32 troubles = 0;
-  NO_UNROLL
-  for (u32 done = 0; done < count;) {
-    u32 taken = smaller(count - done, starts_pair(&out.lanes[done].word) ? 4u : 1u);
-    Lane x[4], y[4];
-    UNROLL_ALWAYS
-    for (u32 turn = 0; turn < 4; turn++) {
-      i64 index = done + smaller(turn, taken - 1);
-      x[turn] = first.lanes[index * first.step], y[turn] = second.lanes[index * second.step];
-    }
-    UNROLL_ALWAYS
-    for (u32 turn = 0; turn < 4; turn += 2) {
-      u64* place = &out.lanes[done + turn].word;
-      u64 low = result_of(loop, is_real, x[turn], y[turn], troubles).word;
-      u64 high = result_of(loop, is_real, x[turn + 1], y[turn + 1], troubles).word;
-      if (turn + 1 < taken) store_pair(place, low, high);
-      if (turn + 1 == taken) *place = low;
-    }
-    done += taken;
-  }
-  return troubles;
-}
-
-// Whether the input is the output itself, or lies clear of it. A running total reads what the loop has just written.
-INLINE bool can_read_ahead(Run out, Run input, u32 count) {
-  const Lane *first = input.lanes, *last = first + i64(count - 1) * input.step;
-  auto address = [](const Lane* lane) { return reinterpret_cast<u64>(lane); };
-  return (first == out.lanes && input.step == 1) || larger(address(first), address(last)) < address(out.lanes) ||
-         smaller(address(first), address(last)) >= address(out.lanes + count);
-}
-
-#define FOURS_LOOP(id) \
-  case Operation::id: return run_fours({Operation::id, loop.input, loop.output}, IS_REAL, out, first, second, count);
-
-constexpr u32 NO_SUCH_LOOP = ~0u;
-
-template <bool IS_REAL>
-static FN u32 run_common_fours(Loop loop, Run out, Run first, Run second, u32 count) {
-  if constexpr (IS_REAL) {
-    switch (loop.operation) {
-      COMMON_OPERATIONS(FOURS_LOOP)
-      COMMON_ON_REALS(FOURS_LOOP)
-      default: return NO_SUCH_LOOP;
-    }
-  } else {
-    switch (loop.operation) {
-      COMMON_OPERATIONS(FOURS_LOOP)
-      COMMON_ON_INTEGERS(FOURS_LOOP)
-      default: return NO_SUCH_LOOP;
-    }
-  }
-}
-
 #define OWN_LOOP(id) \
   case Operation::id: return run_pairs({Operation::id, loop.input, loop.output}, IS_REAL, out, first, second, count);
 
@@ -157,25 +102,39 @@ static VECTOR_FN bool run_vector_loop(Loop loop, Lane* out, Run first, Run secon
   }
 }
 
+// A running total reads what the loop has just written, and so does not.
+INLINE bool suits_vectors(Run out, Run input, u32 count) {
+  u64 distance = magnitude_of(i64(reinterpret_cast<u64>(out.lanes) - reinterpret_cast<u64>(input.lanes))) / 8;
+  return input.step == 1 ? !distance || distance >= count : !input.step && distance >= count;
+}
+
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count) {
-  bool is_independent =
-      count >= 4 && out.step == 1 && can_read_ahead(out, first, count) && can_read_ahead(out, second, count);
-  if constexpr (JOINS_STORES) {
-    u32 troubles = !is_independent       ? NO_SUCH_LOOP
-                   : is_real(loop.input) ? run_common_fours<true>(loop, out, first, second, count)
-                                         : run_common_fours<false>(loop, out, first, second, count);
-    if (troubles != NO_SUCH_LOOP) return troubles;
-  }
   if constexpr (HAS_VECTORS) {
-    bool is_dense = is_independent && is_worth_vectorizing(count) && (first.step | second.step) == 1 &&
-                    (first.step || !is_unary(loop.operation));
+    bool is_dense = is_worth_vectorizing(count) && out.step == 1 && (first.step || !is_unary(loop.operation)) &&
+                    (first.step || second.step) && suits_vectors(out, first, count) &&
+                    suits_vectors(out, second, count);
     if (is_dense && run_vector_loop(loop, out.lanes, first, second, count)) return 0;
   }
   if (is_real(loop.input)) return run_real_loop(loop, out, first, second, count);
   return run_integer_loop(loop, out, first, second, count);
 }
 
+// And, Or, Xor or Invert of contiguous Bools, which need not be widened to Lanes.
+static VECTOR_FN void combine_flags(Operation operation, u8* out, const u8* first, const u8* second, u32 count) {
+  u8 if_both = operation == Operation::And || operation == Operation::Or, if_neither = operation == Operation::Invert;
+  u8 if_one = operation == Operation::Or || operation == Operation::Xor;
+  run_in_vectors(count, [=](u64 index) {
+    u8 x = first[index] != 0, y = second[index] != 0;
+    out[index] = (x & y & if_both) | ((x ^ y) & if_one) | (((x | y) ^ 1) & if_neither);
+  });
+}
+
+INLINE bool are_flags(Row row) { return row.type == Element::Bool && row.step == 1; }
+
 INLINE u32 run_in_blocks(Loop loop, Row out, Row first, Row second, u32 length) {
+  if (is_worth_vectorizing(length) && rule_of(loop.operation) == Rule::Bits && are_flags(out) && are_flags(first) &&
+      are_flags(second))
+    return combine_flags(loop.operation, out.data, first.data, second.data, length), 0;
   Domain domain = domain_of(loop.input), given = domain_of(loop.output);
   bool is_direct = out.type == loop.output && is_native(out.type, given);
   if (is_direct && is_native(first.type, domain) && is_native(second.type, domain))

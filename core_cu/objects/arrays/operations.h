@@ -2,7 +2,6 @@
 #pragma once
 
 #include "objects/arrays/strided.h"
-#include "shared_loops.h"
 
 namespace snek::arrays {
 
@@ -63,9 +62,6 @@ FN bool adopt_type(Strided& operand, Element type);
 FN u32 run_loop(Loop loop, Run out, Run first, Run second, u32 count);
 FN u32 run_functions(Operation operation, Run out, Run first, Run second, u32 count);  // the same, for doubles
 FN u32 run_on_row(Loop loop, Row out, Row first, Row second, u32 length);              // the same, for any types
-
-// Fewer elements are quicker for a lane alone.
-constexpr u32 FEWEST_SHARED_ELEMENTS = PRETEND_LANES ? 4 : 32;
 
 // run_on_row() with the lanes of a warp. An input that lies on the stack is the `number`.
 FN u32 share_row(Loop loop, Row out, Row first, Row second, u32 length, const Lane& number);

@@ -175,9 +175,9 @@ struct Plane {
 // Has turn(plane, share) run shares that together cover a plane, as share_work() does. It writes only the first
 // operand.
 template <u32 COUNT, class Detail, class Turn>
-INLINE u32 share_plane(Plane<COUNT, Detail> plane, Turn turn, u32 fewest = FEWEST_SHARED_ITERATIONS) {
+INLINE u32 share_plane(Plane<COUNT, Detail> plane, Turn turn) {
   if (!plane.length || !plane.height) return 0;
-  bool is_shared = SHARES_LOOPS && plane.length * plane.height >= fewest && plane.can_be_shared();
+  bool is_shared = SHARES_LOOPS && plane.length * plane.height >= FEWEST_SHARED_ITERATIONS && plane.can_be_shared();
   if (is_shared) plane.put_near_axis_last();
   return share_work(is_shared, plane, turn);
 }

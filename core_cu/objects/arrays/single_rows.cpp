@@ -101,8 +101,8 @@ FN Value apply_to_rows(Vm& vm, Operation operation, Value first, Value second, b
   }
   Lane number;
   Row ours = row_of(x, loop.input, number), theirs = row_of(y, loop.input, number);
-  u32 troubles = is_worth_sharing(count, FEWEST_SHARED_ELEMENTS) ? share_row(loop, out, ours, theirs, count, number)
-                                                                 : run_on_row(loop, out, ours, theirs, count);
+  u32 troubles = is_worth_sharing(count) ? share_row(loop, out, ours, theirs, count, number)
+                                         : run_on_row(loop, out, ours, theirs, count);
   return troubles && !in_place && troubles & watched_troubles(vm, dtype) ? defer() : result;
 }
 

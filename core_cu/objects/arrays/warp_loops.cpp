@@ -56,7 +56,7 @@ static FN u32 share_common_loop(const LoopPlane& whole) {
       }
     }
   };
-  return share_plane(whole, turn, FEWEST_SHARED_ELEMENTS);
+  return share_plane(whole, turn);
 }
 
 static FN u32 share_any_loop(const LoopPlane& plane) {
@@ -69,7 +69,7 @@ static FN u32 share_any_loop(const LoopPlane& plane) {
     places[0].set_bits(bits_from_lane(places[0].type, result, domain_of(loop.output)));
     return troubles;
   };
-  return share_plane(plane, each_element(run_one), FEWEST_SHARED_ELEMENTS);
+  return share_plane(plane, each_element(run_one));
 }
 
 // Each operand is contiguous doubles, or a carried one. With no strides or types to keep, the loop's registers outlast
@@ -85,7 +85,7 @@ static FN u32 share_function(const LoopPlane& plane) {
   Doubles doubles = {
       reinterpret_cast<Lane*>(plane.starts[0]), plane.starts[1],           plane.starts[2],          plane.length,
       plane.detail.unpack().operation,          plane.place(1).is_carried, plane.place(2).is_carried};
-  return share_work(plane.length >= FEWEST_SHARED_ELEMENTS && plane.can_be_shared(), doubles,
+  return share_work(plane.length >= FEWEST_SHARED_ITERATIONS && plane.can_be_shared(), doubles,
                     [](Doubles given, Share share) INLINE_LAMBDA {
                       Packed<Doubles> packed = given;
                       auto number = [](u64 start, bool is_single, u32 index) {
