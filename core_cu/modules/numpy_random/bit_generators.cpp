@@ -7,21 +7,6 @@
 
 namespace snek {
 
-constexpr u64 PCG_HIGH = 0x2360ed051fc65da4, PCG_LOW = 0x4385df649fccf645, PCG_CHEAP = 0xda942042e4dd58b5;
-
-// state = state * multiplier + increment, in 128 bits.
-INLINE void step_pcg(u64* words, u64 high, u64 low) {
-  u64 product = words[0] * low, sum = product + words[2];
-  words[1] = multiply_high(words[0], low) + words[0] * high + words[1] * low + words[3] + (sum < product);
-  words[0] = sum;
-}
-
-INLINE u64 next_of_pcg(u64* words) {
-  step_pcg(words, PCG_HIGH, PCG_LOW);
-  u64 folded = words[0] ^ words[1], turn = words[1] >> 58;
-  return folded >> turn | folded << (-turn & 63);
-}
-
 INLINE u64 next_of_dxsm(u64* words) {
   u64 mixed = (words[1] ^ words[1] >> 32) * PCG_CHEAP, output = (mixed ^ mixed >> 48) * (words[0] | 1);
   step_pcg(words, 0, PCG_CHEAP);

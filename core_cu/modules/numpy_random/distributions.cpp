@@ -30,15 +30,29 @@ static FN double normal_tail(BitState* state, bool is_short) {
   }
 }
 
+// Where some bits fall in the ziggurat of the normal distribution.
+template <bool SHORT>
+struct NormalCandidate {
+  static constexpr u32 DROPPED = SHORT ? 29 : 0;
+  u64 place;
+  u32 layer;
+  double x;
+
+  INLINE explicit NormalCandidate(u64 bits) : place(bits << 3 >> 12), layer(bits & 255) {
+    double size = rounded(double(place << DROPPED) * rounded(NORMAL_WIDTHS[layer], SHORT), SHORT);
+    x = double_from_bits(bits_of(size) | (bits & 256) << 55);
+  }
+  INLINE bool is_surely_under_the_curve() const {
+    return place < (NORMAL_BOUNDS[layer] + (u64(1) << DROPPED >> 1)) >> DROPPED;
+  }
+};
+
 template <bool SHORT>
 static FN double ziggurat_normal(BitState* state) {
-  constexpr u32 DROPPED = SHORT ? 29 : 0;
   while (true) {
-    u64 bits = SHORT ? next_half_word(state) : next_word(state), place = bits << 3 >> 12;
-    u32 layer = bits & 255;
-    double x = rounded(double(place << DROPPED) * rounded(NORMAL_WIDTHS[layer], SHORT), SHORT);
-    x = double_from_bits(bits_of(x) | (bits & 256) << 55);
-    if (LIKELY(place < (NORMAL_BOUNDS[layer] + (u64(1) << DROPPED >> 1)) >> DROPPED)) return x;
+    NormalCandidate<SHORT> candidate(SHORT ? next_half_word(state) : next_word(state));
+    auto [place, layer, x] = candidate;
+    if (LIKELY(candidate.is_surely_under_the_curve())) return x;
     if (!layer) return (place & 256 ? -1 : 1) * normal_tail(state, SHORT);
     if (height_in_layer(state, NORMAL_HEIGHTS, layer, SHORT) < real_exp(-0.5 * x * x)) return x;
   }
@@ -246,6 +260,22 @@ FN double draw_from(BitState* state, Distribution distribution, bool legacy, dou
     case Distribution::Poisson: return poisson(state, first);
     default: return binomial(state, legacy, first, second);
   }
+}
+
+FN void draw_many(BitState* state, Distribution distribution, double first, double second, u64* items, u32 count) {
+  u64 *home = state->words(), words[] = {home[0], home[1], home[2], home[3]};
+  store_each(items, count, [&](u32) INLINE_LAMBDA {
+    u64 low = words[0], high = words[1], bits = next_of_pcg(words);
+    if (distribution == Distribution::Uniform)
+      return bits_of(first + (second - first) * (double(bits >> 11) * 0x1p-53));
+    NormalCandidate<false> candidate(bits);
+    if (UNLIKELY(!candidate.is_surely_under_the_curve())) {
+      home[0] = low, home[1] = high, candidate.x = ziggurat_normal<false>(state);
+      words[0] = home[0], words[1] = home[1];
+    }
+    return bits_of(first + second * candidate.x);
+  });
+  home[0] = words[0], home[1] = words[1];
 }
 
 }  // namespace snek

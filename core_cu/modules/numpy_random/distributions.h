@@ -32,4 +32,11 @@ FN bool are_valid(Distribution distribution, double first, double second);
 // An int is returned as a double, which holds it exactly.
 FN double draw_from(BitState* state, Distribution distribution, bool legacy, double first, double second);
 
+// The same for many uniform or normal numbers from PCG64, whose state then stays in registers.
+INLINE bool can_draw_many(const BitState* state, Distribution distribution, bool legacy) {
+  bool is_simple = distribution == Distribution::Uniform || (distribution == Distribution::Normal && !legacy);
+  return is_simple && state->algorithm == BitAlgorithm::Pcg64;
+}
+FN void draw_many(BitState* state, Distribution distribution, double first, double second, u64* items, u32 count);
+
 }  // namespace snek

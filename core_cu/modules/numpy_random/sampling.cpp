@@ -89,6 +89,9 @@ static FN Value fill(Vm& vm, Args args) {
   if (!refused.is_none()) return refused;
   CHECK(for_each_range(vm, count, 1, [&](u32 index, u32 stop) {
     HeldState held(state);
+    if (!first.each && !second.each && can_draw_many(state, distribution, legacy))
+      return draw_many(held, distribution, first.only, second.only, reinterpret_cast<u64*>(items) + index,
+                       stop - index);
     NO_UNROLL
     for (; index < stop; index++) {
       double number = draw_from(held, distribution, legacy, first[index], second[index]);
@@ -120,7 +123,7 @@ struct BoundedDraws {
     return piece;
   }
 
-  FN u64 next(BitState* state) {
+  INLINE u64 next(BitState* state) {
     u64 most = ~u64(0) >> (64 - width);
     while (limit) {
       u64 piece = next_piece(state);
