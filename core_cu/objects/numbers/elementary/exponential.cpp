@@ -41,7 +41,8 @@ FN double round_scaled(Scaled number) {
                   high);
 }
 
-FN Scaled precise_exp(DoubleDouble power) {
+// The commonest functions have this and sum_log_series() inlined, since on a GPU a call costs as much as they do.
+INLINE Scaled sum_exp_series(DoubleDouble power) {
   if (UNLIKELY(fabs(power.high) > 2000)) power = {copysign(2000.0, power.high), 0};
   double steps = rint(power.high * (128 / LOG_OF_TWO.high));
   DoubleDouble rest =
@@ -55,7 +56,9 @@ FN Scaled precise_exp(DoubleDouble power) {
   return {ordered_sum(sum.high, low), i32(steps) >> 7};
 }
 
-FN DoubleDouble precise_log(double number) {
+FN Scaled precise_exp(DoubleDouble power) { return sum_exp_series(power); }
+
+INLINE DoubleDouble sum_log_series(double number) {
   bool subnormal = number < 0x1p-1022;
   u64 bits = bits_of(subnormal ? number * 0x1p64 : number);
   // Round the mantissa to 7 bits. From 1.5 up it is halved, so that no terms cancel for a number near 1.
@@ -73,6 +76,8 @@ FN DoubleDouble precise_log(double number) {
   whole.low = fma(twos, LOG_OF_TWO.low, whole.low);
   return whole + entry.logarithm + near;
 }
+
+FN DoubleDouble precise_log(double number) { return sum_log_series(number); }
 
 // Exponentiation by squaring. It is quicker than using the logarithm, and exact whenever the result fits in 106 bits.
 static FN double small_power(double base, i32 exponent) {
@@ -110,7 +115,11 @@ FUSED_FN double real_power(double base, double exponent) {
 // Below this, a function that starts as x + c * x**3 rounds to x.
 constexpr double NEGLIGIBLE_CUBE = 0x1p-28;
 
-FUSED_FN double real_exp(double x) { return is_nan(x) ? x : round_scaled(precise_exp({x, 0})); }
+FUSED_FN double real_exp(double x) {
+  Scaled power = sum_exp_series({is_nan(x) ? 0 : x, 0});
+  if (LIKELY(fabs(x) < 600)) return power.fraction.high * power_of_two(power.exponent);
+  return is_nan(x) ? x : round_scaled(power);
+}
 
 FUSED_FN double real_exp2(double x) {
   return fabs(x) < 2000 ? round_scaled(precise_exp(LOG_OF_TWO * x)) * (x > -1075) : real_exp(x);
@@ -130,7 +139,7 @@ FUSED_FN double real_expm1(double x) {
 INLINE bool has_finite_log(double x) { return x > 0 && x < infinity(); }
 INLINE double extreme_log(double x) { return x == 0 ? -infinity() : x < 0 ? not_a_number() : x; }
 
-FUSED_FN double real_log(double x) { return has_finite_log(x) ? precise_log(x).high : extreme_log(x); }
+FUSED_FN double real_log(double x) { return has_finite_log(x) ? sum_log_series(x).high : extreme_log(x); }
 FUSED_FN double real_log2(double x) { return has_finite_log(x) ? (precise_log(x) * LOG2_OF_E).high : extreme_log(x); }
 FUSED_FN double real_log10(double x) { return has_finite_log(x) ? (precise_log(x) * LOG10_OF_E).high : extreme_log(x); }
 

@@ -38,7 +38,7 @@ INLINE Angle reduce(double x) {
   return {ordered_sum(rest.high, rest.low + fma(-quarters, HALF_PI_REST, second.low)), u32(quarters)};
 }
 
-FN DoubleDouble precise_sine(DoubleDouble angle, bool cosine) {
+INLINE DoubleDouble sum_sine_series(DoubleDouble angle, bool cosine) {
   bool negative = angle.high < 0;
   if (negative) angle = -angle;
   double step = rint(angle.high * 64), x = angle.high - step / 64, square = x * x;
@@ -53,11 +53,14 @@ FN DoubleDouble precise_sine(DoubleDouble angle, bool cosine) {
   return negative && !cosine ? -sum : sum;
 }
 
-static FN double shifted_sine(double x, u32 more_quarters) {
+FN DoubleDouble precise_sine(DoubleDouble angle, bool cosine) { return sum_sine_series(angle, cosine); }
+
+// It is inlined, with the series, since on a GPU a call costs as much as they do.
+INLINE double shifted_sine(double x, u32 more_quarters) {
   if (!is_finite(x)) return not_a_number();
   Angle angle = reduce(fabs(x));
   u32 quarters = angle.quarters + more_quarters;
-  double result = precise_sine(angle.rest, quarters & 1).high;
+  double result = sum_sine_series(angle.rest, quarters & 1).high;
   return quarters & 2 ? -result : result;
 }
 
