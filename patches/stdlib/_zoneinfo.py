@@ -9,6 +9,8 @@ from zoneinfo._zoneinfo import ZoneInfo
 from _runtime import Any, load_module
 from _zone_named_ import NAMES
 
+__all__ = ["ZoneInfo"]
+
 _new_with_cache, _new_from_a_package = ZoneInfo.__new__, ZoneInfo._new_instance.__func__
 
 
