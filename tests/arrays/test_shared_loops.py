@@ -18,6 +18,9 @@ OPERATIONS = """
     (g > 1).all(1) ¦ (g > 8).any(0) ¦ np.count_nonzero(g > 4, axis=0) ¦ x * (y > 3) ¦ x + y.astype("i8")
     x < y.astype("f4") ¦ (x > 2) & (y < 7) ¦ g[:, ::2] * g[:, :1].astype("i4") ¦ operator.iadd(x * 1.0, y[::-1])
     operator.imul(g.astype("i8"), g > 2) ¦ x[::3] ** 2 ¦ np.float32(0.1) * x ¦ np.hypot(x * 1.0, 0)
+    g[:4] @ np.stack([g.T, g.T[::-1]])[..., :5] ¦ np.matmul(g[None, :3, None, :], np.stack([g[:4].T] * 2)[:, None])
+    (g[:3] * 1j) @ np.stack([g[:2].T] * 3) ¦ g[:, :0] @ np.zeros((2, 0, 3)) ¦ np.zeros((0, 2, 2)) @ np.ones((1, 2, 4))
+    np.array([[x[0], 1j], [np.exp(0j), 2**40]]) ¦ np.array([(x[1], True)], complex) ¦ np.array([[x[0]], [1j]])
 """
 CALLS = [call for line in OPERATIONS.strip().splitlines() for call in line.strip().split(" ¦ ")]
 SOURCE = f"""

@@ -169,16 +169,22 @@ struct Nesting {
   }
 };
 
-// Finds the shape from the first item of each level.
-static FN Value discover_shape(Vm& vm, Value item, Strided& made, Strided& leaf) {
+// Finds the lengths of the first sequence of each level, and gives the first item of the last, or Empty.
+static FN Value measure_sequences(Vm& vm, Value item, Strided& made) {
   made.axes = 0;
   while (item.is(Kind::List) || item.is(Kind::Tuple)) {
     Items items = items_of(vm, TRY(flatten(vm, item)));
     if (made.axes == MOST_AXES) return defer();
     made.shape[made.axes++] = items.length;
-    if (!items.length) return none();
+    if (!items.length) return empty();
     item = items[0];
   }
+  return item;
+}
+
+static FN Value discover_shape(Vm& vm, Value nested, Strided& made, Strided& leaf) {
+  Value item = TRY(measure_sequences(vm, nested, made));
+  if (item.is_empty()) return none();
   CHECK(open_operand(vm, item, leaf, false));
   if (made.axes + leaf.axes > MOST_AXES) return defer();
   NO_UNROLL
@@ -241,6 +247,34 @@ static FN Value from_nested(Vm& vm, Args args) {
   Value array = TRY(new_ndarray(vm, dtype, made));
   CHECK(fill_from_nested(vm, args[0], made, pair));
   return array;
+}
+
+// complex_from_nested(nested, complex128, is_given) is for single numbers. Unless the dtype is given, one of them must
+// be complex.
+static FN Value complex_from_nested(Vm& vm, Args args) {
+  Strided made, real;
+  Parts number;
+  Value first = TRY(measure_sequences(vm, args[0], made)), dtype = args[1];
+  if (element_of(vm, dtype) != Element::TwoWords || first.is_empty()) return defer();
+  if (!read_complex(vm, first, dtype, number) && !number_in_scalar(vm, first).is_number()) return defer();
+  make_contiguous(made);
+  CHECK(charge_for_elements(vm, 4 * u64(made.count)));
+  Value array = TRY(new_ndarray(vm, dtype, made));
+  Parts* place = reinterpret_cast<Parts*>(made.data);
+  bool is_complex = args[2] == boolean(true);
+  Nesting nesting;
+  nesting.depth = 0, nesting.pending = args[0];
+  for (Value item; !(item = TRY(nesting.next(vm, made))).is_empty(); *place++ = number) {
+    if (nesting.depth != made.axes) return defer();
+    if (read_complex(vm, item, dtype, number)) {
+      is_complex = true;
+    } else {
+      CHECK(open_operand(vm, item, real, true));
+      if (real.axes || !is_number(real.type)) return defer();
+      number = {load_lane(real.type, real.data, Domain::Real).real, 0};
+    }
+  }
+  return is_complex ? array : defer();
 }
 
 // progression(count, dtype, first, step), for a dtype of 64 bits.
@@ -330,6 +364,7 @@ NATIVE_TABLE(array_construction,
   {"_numpy.converted", or_none<converted>, 2, 2},
   {"_numpy.assign", or_none<assign>, 2, 2},
   {"_numpy.from_nested", or_none<from_nested>, 3, 3},
+  {"_numpy.complex_from_nested", or_none<complex_from_nested>, 3, 3},
   {"_numpy.progression", or_none<progression>, 4, 4},
   {"_numpy.flat_values", or_none<flat_values>, 2, 2},
   {"_numpy.make_scalar", or_none<make_scalar>, 2, 2},

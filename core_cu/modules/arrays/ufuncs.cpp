@@ -115,6 +115,7 @@ static FN Value put_items(Vm& vm, Args args) {
 }
 static FN Value flat_nonzero(Vm& vm, Args args) { return nonzero_places(vm, args[0]); }
 static FN Value matrix_product(Vm& vm, Args args) { return multiply_matrices(vm, args[0], args[1], false); }
+static FN Value stacked_product(Vm& vm, Args args) { return multiply_stacks(vm, args[0], args[1], false); }
 static FN Value dot(Vm& vm, Args args) { return multiply_matrices(vm, args[0], args[1], true); }
 
 }  // namespace snek::arrays
@@ -134,6 +135,7 @@ NATIVE_TABLE(array_ufuncs,
   {"_numpy.take_items", or_none<take_items>, 2, 2},
   {"_numpy.put_items", or_none<put_items>, 3, 3},
   {"_numpy.flat_nonzero", or_none<flat_nonzero>, 1, 1},
+  {"_numpy.stacked_product", or_none<stacked_product>, 2, 2},
   {"_numpy.matrix_product", or_none<matrix_product>, 2, 2});
 // clang-format on
 

@@ -28,17 +28,21 @@ FN Value new_complex_scalar(Vm& vm, Value dtype, const u8* element) {
   return made;
 }
 
+FN bool read_complex(const Vm& vm, Value number, Value dtype, Parts& parts) {
+  Value cls = number.is(Kind::Instance) ? read<Instance>(vm, number)->cls : none();
+  if (cls != vm.type(Type::Complex) && (cls != scalar_class(vm, dtype) || !has_two_slots(vm, cls))) return false;
+  const Value* slots = read<Instance>(vm, number)->slots();
+  if (!slots[0].is_float() || !slots[1].is_float()) return false;
+  return parts = {float_of(vm, slots[0]), float_of(vm, slots[1])}, true;
+}
+
 // Opens an operand as complex128 or Float64. A single complex number is held in `single`.
 static FN Value open_part(Vm& vm, Value operand, Value dtype, Strided& opened, Parts& single) {
-  Value cls = operand.is(Kind::Instance) ? read<Instance>(vm, operand)->cls : none();
-  if (cls != vm.type(Type::Complex) && (cls != scalar_class(vm, dtype) || !has_two_slots(vm, cls))) {
+  if (!read_complex(vm, operand, dtype, single)) {
     CHECK(open_operand(vm, operand, opened, true));
     if (opened.type == Element::TwoWords || opened.type == Element::Float64) return none();
     return is_integral(opened.type) ? make_temporary(vm, opened, Element::Float64) : defer();
   }
-  const Value* slots = read<Instance>(vm, operand)->slots();
-  if (!slots[0].is_float() || !slots[1].is_float()) return defer();
-  single = {float_of(vm, slots[0]), float_of(vm, slots[1])};
   opened.data = reinterpret_cast<u8*>(&single), opened.type = Element::TwoWords;
   opened.count = 1, opened.axes = 0, opened.is_contiguous = true;
   return none();

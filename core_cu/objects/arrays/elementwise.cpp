@@ -227,7 +227,13 @@ FN Value ndarray_binary(Vm& vm, BinaryOp op, bool in_place, Value left, Value ri
   if (read_int(vm, i, first, dtype) && read_int(vm, j, second, dtype) &&
       try_small_arithmetic(op, i.as_int(), j.as_int(), whole))
     return new_scalar(vm, dtype, whole);
-  if (op == BinaryOp::MatrixMultiply) return in_place ? defer() : multiply_matrices(vm, left, right, true);
+  if (op == BinaryOp::MatrixMultiply) {
+    Value shape = shape_of(vm, right);
+    bool is_stack = shape.is(Kind::Tuple) && tuple_items(vm, shape).length > 2;
+    return in_place   ? defer()
+           : is_stack ? multiply_stacks(vm, left, right, true)
+                      : multiply_matrices(vm, left, right, true);
+  }
   bool updates = in_place && first.is_array();
   if (may_be_complex(left, first) || may_be_complex(right, second))
     return apply_to_complex(vm, op, updates, left, right, first.type == Element::Unknown ? second.dtype : first.dtype);

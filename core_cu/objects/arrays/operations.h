@@ -1,6 +1,7 @@
 // The operations of ufuncs: which types they work in, and their loops.
 #pragma once
 
+#include "objects/arrays/parts.h"
 #include "objects/arrays/strided.h"
 
 namespace snek::arrays {
@@ -88,10 +89,12 @@ FN Value apply_to_rows(Vm& vm, Operation operation, Value first, Value second, b
 // complex_numbers.cpp. The first two defer unless they work in complex128, and the result is finite.
 FN Value complex_arithmetic(Vm& vm, BinaryOp op, Value left, Value right, Value any_dtype);
 FN Value complex_function(Vm& vm, Operation operation, Value operand, Value any_dtype);
+FN bool read_complex(const Vm& vm, Value number, Value dtype, Parts& parts);  // a complex, or a scalar of the dtype
 FN Value new_complex_scalar(Vm& vm, Value dtype, const u8* element);
 
 // The matrix product of arrays with one or two axes.
 FN Value multiply_matrices(Vm& vm, Value left, Value right, bool is_strict);
+FN Value multiply_stacks(Vm& vm, Value left, Value right, bool is_strict);  // with two or more, as matmul() does
 
 // indexing.cpp. `indices` is an array of integers, or a Python int for take().
 FN Value take(Vm& vm, Value array, Value indices);

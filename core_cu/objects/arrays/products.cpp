@@ -54,6 +54,16 @@ static FUSED_FN void multiply_row(Terms terms, Row out, const Lane* row, Run col
                bits_of_sum(out.type, sum_of_products(terms, is_real(out.type), row, column)));
 }
 
+// Sets an element of a product, from the places where its row and its column start.
+struct MultiplyOne {
+  INLINE u32 operator()(Terms terms, const Place* places) const {
+    Place out = places[0], row = places[1], column = places[2];
+    Lane sum = sum_of_products(terms, is_real(out.type), reinterpret_cast<Lane*>(row.address()),
+                               reinterpret_cast<Lane*>(column.address()));
+    return out.set_bits(bits_of_sum(out.type, sum)), 0;
+  }
+};
+
 // The factors are Lanes, and the product has so many rows and columns.
 static FN void multiply_lanes(const Strided& out, const Strided& left, const Strided& right, u32 rows, u32 columns) {
   Terms terms = {right.shape[0], left.strides[left.axes - 1], right.strides[0]};
@@ -64,13 +74,7 @@ static FN void multiply_lanes(const Strided& out, const Strided& left, const Str
     plane.length = columns, plane.height = rows, plane.detail = terms;
     plane.set(0, out, 1, i32(columns));
     plane.set(1, left, 0, row_starts.step), plane.set(2, right, column_starts.step, 0);
-    auto multiply_one = [](Terms terms, const Place* places) INLINE_LAMBDA {
-      Place out = places[0], row = places[1], column = places[2];
-      Lane sum = sum_of_products(terms, is_real(out.type), reinterpret_cast<Lane*>(row.address()),
-                                 reinterpret_cast<Lane*>(column.address()));
-      return out.set_bits(bits_of_sum(out.type, sum)), 0u;
-    };
-    share_plane(plane, each_element(multiply_one));
+    share_plane(plane, each_element(MultiplyOne()));
     return;
   }
   // A matrix times a vector is that vector times the transpose, which is one long row.
@@ -104,6 +108,48 @@ static FN Value multiply_complex(Vm& vm, const Strided& left, const Strided& rig
     (out.axes ? reinterpret_cast<Parts*>(out.data)[index] : single) = total;
   }
   return out.axes ? result : new_complex_scalar(vm, left.dtype, reinterpret_cast<const u8*>(&single));
+}
+
+static FUSED_FN void multiply_each(Terms terms, Strided* operands) {
+  if (is_number(operands[0].type)) return void(share_planes<3>(operands, 3, terms, each_element(MultiplyOne())));
+  auto multiply_one = [](Terms terms, const Place* places) INLINE_LAMBDA {
+    const Parts *row = reinterpret_cast<Parts*>(places[1].address()),
+                *column = reinterpret_cast<Parts*>(places[2].address());
+    Parts total = {0, 0};
+    NO_UNROLL
+    for (i64 term = 0; term < terms.count; term++)
+      total = total + row[term * terms.first_step] * column[term * terms.second_step];
+    return *reinterpret_cast<Parts*>(places[0].address()) = total, 0u;
+  };
+  share_planes<3>(operands, 3, terms, each_element(multiply_one));
+}
+
+FN Value multiply_stacks(Vm& vm, Value first, Value second, bool is_strict) {
+  Strided operands[3];
+  Strided &out = operands[0], &left = operands[1], &right = operands[2];
+  CHECK(open_operand(vm, first, left, is_strict));
+  CHECK(open_operand(vm, second, right, is_strict));
+  if (left.axes < 2 || right.axes < 2) return defer();
+  u32 across = left.axes - 1, down = right.axes - 2;
+  if (left.shape[across] != right.shape[down]) return defer();
+  Value dtype = left.dtype;
+  if (left.type != Element::TwoWords || right.type != Element::TwoWords) {
+    if (!is_number(left.type) || !is_number(right.type)) return defer();
+    Element type = promote(left.type, right.type);
+    dtype = TRY(dtype_for(vm, dtype, type));
+    if (!is_native(left.type, domain_of(type))) CHECK(make_temporary(vm, left, widest(domain_of(type))));
+    if (!is_native(right.type, domain_of(type))) CHECK(make_temporary(vm, right, widest(domain_of(type))));
+  }
+  // The starts of the rows and those of the columns broadcast to the product.
+  Terms terms = {left.shape[across], left.strides[across], right.strides[down]};
+  left.shape[across] = right.shape[down] = 1, out.axes = 0;
+  settle_layout(left), settle_layout(right);
+  if (!broadcast_shape(out, left) || !broadcast_shape(out, right)) return defer();
+  make_contiguous(out);
+  CHECK(charge_for_elements(vm, u64(out.count) * terms.count));
+  Value result = TRY(new_ndarray(vm, dtype, out));
+  multiply_each(terms, operands);
+  return result;
 }
 
 FN Value multiply_matrices(Vm& vm, Value first, Value second, bool is_strict) {

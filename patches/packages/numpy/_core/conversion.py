@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _numpy import from_nested, transposed
+from _numpy import complex_from_nested, from_nested, transposed
 from _runtime import Any, Unsupported
 
 from .classes import BOOL, COMPLEX128, FLOAT64, INT64, MOST_AXES, OBJECT, UINT64, dtype, generic, ndarray, void
@@ -102,6 +102,8 @@ def _from_object(source: Any, of: dtype | None) -> ndarray:
 def _convert(source: Any, of: dtype | None) -> ndarray:
     """Makes an array of anything but an array."""
     made = from_nested(source, FLOAT64, False) if of is None else from_nested(source, of, True)
+    if made is None and (of is None or of is COMPLEX128):
+        made = complex_from_nested(source, COMPLEX128, of is not None)
     if made is not None:
         return made
     if isinstance(source, generic) and of is not None and not isinstance(source, void):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _numpy import matrix_product
+from _numpy import matrix_product, stacked_product
 from _runtime import Any
 
 from .classes import native_function, ndarray
@@ -50,11 +50,14 @@ def _matmul(left: Any, right: Any) -> Any:
         return _dot(left, right)
     if len(left.shape) == 1:
         return _matmul(left[None], right)[..., 0, :]
+    of = promote_types(left.dtype, right.dtype)
+    if (made := stacked_product(left := as_type(left, of), right := as_type(right, of))) is not None:
+        return made
     stack = operands_shape([left.shape[:-2], right.shape[:-2]])
     lefts, rights = (
         reshaped(stretched(each, stack + each.shape[-2:]), (product(stack), *each.shape[-2:])) for each in (left, right)
     )
-    made = allocate((len(lefts), left.shape[-2], right.shape[-1]), promote_types(left.dtype, right.dtype))
+    made = allocate((len(lefts), left.shape[-2], right.shape[-1]), of)
     for index in range(len(made)):
         made[index] = _multiply(lefts[index], rights[index])
     return reshaped(made, stack + made.shape[1:])
