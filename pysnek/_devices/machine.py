@@ -49,7 +49,6 @@ class BoundCode(NamedTuple):
 
     module: Any  # from load_compiled()
     constants: NDArray[np.uint64]
-    is_mostly_natives: bool = False  # If so, the interpreter may be faster.
 
 
 class Occupancy(NamedTuple):

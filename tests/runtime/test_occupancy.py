@@ -2,7 +2,7 @@
 
 import pytest
 
-from pysnek._devices.machine import BoundCode, Occupancy
+from pysnek._devices.machine import Occupancy
 from pysnek._runtime.scheduling.occupancy import OccupancyTuner
 
 
@@ -24,7 +24,7 @@ def test_a_closer_race_takes_longer(speed_of_half, shifts, trials):
 def test_compiled_code_has_its_own_trial(speeds):
     in_step, apart = ways = Occupancy(keeps_blocks_in_step=True), Occupancy()
     speed, interpreter = dict(zip(ways, speeds, strict=True)), OccupancyTuner()
-    tuner = interpreter.for_code(BoundCode(None, None))
+    tuner = interpreter.for_code(object())
     assert (tuner.best, interpreter.for_code(None).best) == (in_step, apart)
     for _ in range(4):
         tuner.record(tuner.next_trial(), speed[tuner.next_trial()], 0.03)
@@ -34,7 +34,7 @@ def test_compiled_code_has_its_own_trial(speeds):
 @pytest.mark.parametrize(("interpreted", "trials", "wins"), [(50, 0, False), (95, 12, False), (130, 37, True)])
 def test_the_interpreter_is_tried_against_compiled_code_only_if_it_came_near(interpreted, trials, wins):
     (interpreter := OccupancyTuner()).record(Occupancy(), interpreted, 0.03)
-    tuner, tried = interpreter.for_code(BoundCode(None, None)), 0
+    tuner, tried = interpreter.for_code(object()), 0
     for _ in range(45):
         occupancy = tuner.next_trial()
         tuner.record(
@@ -42,14 +42,3 @@ def test_the_interpreter_is_tried_against_compiled_code_only_if_it_came_near(int
         )
         tried += occupancy.interprets
     assert (tried, tuner.best.interprets, tuner.may_prefer_interpreter) == (trials, wins, wins)
-
-
-@pytest.mark.parametrize(("interpreted", "wins"), [(40, False), (250, True)])
-def test_an_interpreter_that_has_not_run_is_tried_if_natives_do_the_work(interpreted, wins):
-    tuner = OccupancyTuner().for_code(BoundCode(None, None, is_mostly_natives=True))
-    for _ in range(8):
-        assert tuner.may_prefer_interpreter
-        occupancy = tuner.next_trial()
-        speed = interpreted if occupancy.interprets else 100 if occupancy.keeps_blocks_in_step else 25
-        tuner.record(occupancy, speed, 0.03)
-    assert (tuner.best.interprets, tuner.may_prefer_interpreter) == (wins, wins)

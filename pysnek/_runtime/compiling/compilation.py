@@ -26,7 +26,6 @@ _CORE_SECONDS_WORTH_COMPILING = 4.0
 _FEWEST_STEPS = 200  # for a task, since the interpreter begins and ends each one
 # Code is compiled again if, over so many seconds, it covers this much less of the steps than it did of the sample's.
 _SECONDS_TO_JUDGE, _TOLERATED_SHORTFALL, _MAX_COMPILATIONS = 0.2, 0.03, 3
-_SHARE_THAT_IS_MOSTLY_NATIVES = 0.2  # The other steps are those that natives charge.
 _KEPT_PROGRAMS, _TIMED_PROGRAMS = 8, 64
 _THREAD_NAME, _CORES_FOR_A_COMPILER = "pysnek compiler", 4
 
@@ -157,8 +156,7 @@ class Compilation:
         if (tables := bind(compiled.recipe, ImageReader(image))) is None:
             return False
         with self._programs.lock:
-            loaded = self._programs.load(key, compiled, module)
-        code = BoundCode(loaded, tables.constants, compiled.expected_share < _SHARE_THAT_IS_MOSTLY_NATIVES)
+            code = BoundCode(self._programs.load(key, compiled, module), tables.constants)
         self._compiled, self.code = compiled, (code, tables)
         self._seconds, self._steps, self._compiled_steps, self._tasks = 0.0, 0, 0, 0
         return True

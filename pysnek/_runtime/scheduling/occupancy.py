@@ -7,11 +7,11 @@ phases, which can pass for a difference; so the closer the two come, the longer 
 Compiled code has so many registers that fewer of its warps fit anyway. Its trial is between keeping the warps of each
 thread block in step, so that they share the fetching of instructions, and letting each run by itself.
 
-A few programs are slower compiled, since the interpreter runs more warps. So it has a last trial if its slices
-came near the winner's, or if natives do nearly all of the program's work.
+A few programs are slower compiled, since the interpreter runs more warps. So if its slices came near the winner's, it
+has a last trial.
 """
 
-from pysnek._devices.machine import ALL_WARPS, BoundCode, Occupancy
+from pysnek._devices.machine import ALL_WARPS, Occupancy
 
 _HALF, _IN_STEP = Occupancy(shifts=2), Occupancy(keeps_blocks_in_step=True)
 _MIN_TRIALS, _MAX_TRIALS = 2, 12
@@ -20,27 +20,27 @@ _NEAR_FOR_THE_INTERPRETER = 0.85  # a share of the winner's speed
 
 
 class OccupancyTuner:
-    def __init__(self, interpreter: "OccupancyTuner | None" = None, is_mostly_natives: bool = False) -> None:
+    def __init__(self, interpreter: "OccupancyTuner | None" = None) -> None:
         """A tuner for compiled code is given the interpreter's."""
         self._begin_trial(*((ALL_WARPS, _HALF) if interpreter is None else (_IN_STEP, ALL_WARPS)))
-        self._interpreter, self._owes_interpreter_a_trial = interpreter, is_mostly_natives
-        self._code: BoundCode | None = None
+        self._interpreter = interpreter
+        self._code: object = None
         self._for_code: OccupancyTuner | None = None
 
     def _begin_trial(self, best: Occupancy, rival: Occupancy) -> None:
         self.best, self._rival, self._is_decided = best, rival, False
         self._samples: dict[Occupancy, list[tuple[int, float]]] = {best: [], rival: []}
 
-    def for_code(self, code: BoundCode | None) -> "OccupancyTuner":
+    def for_code(self, code: object) -> "OccupancyTuner":
         """Compiled code has a trial of its own."""
         if code is not None and code is not self._code:
-            self._code, self._for_code = code, OccupancyTuner(self, code.is_mostly_natives)
+            self._code, self._for_code = code, OccupancyTuner(self)
         return self if code is None or self._for_code is None else self._for_code
 
     @property
     def may_prefer_interpreter(self) -> bool:
-        """Whether it has beaten the compiled code, or has yet to be tried against that."""
-        return self._owes_interpreter_a_trial or (self.best if self._is_decided else self._rival).interprets
+        """Whether it has beaten the compiled code, or is on trial against that."""
+        return (self.best if self._is_decided else self._rival).interprets
 
     def next_trial(self) -> Occupancy:
         """For a slice that can be measured. Any other should use `best`."""
@@ -58,9 +58,8 @@ class OccupancyTuner:
         self._is_decided = is_clear or trials >= _MAX_TRIALS
         if not self._is_decided or (interpreter := self._interpreter) is None:
             return
-        is_near = interpreter._speed(interpreter.best) > _NEAR_FOR_THE_INTERPRETER * self._speed(self.best)
-        is_owed, self._interpreter, self._owes_interpreter_a_trial = self._owes_interpreter_a_trial, None, False
-        if is_near or is_owed:
+        self._interpreter = None
+        if interpreter._speed(interpreter.best) > _NEAR_FOR_THE_INTERPRETER * self._speed(self.best):
             self._begin_trial(self.best, interpreter.best._replace(interprets=True))
 
     def _speed(self, occupancy: Occupancy) -> float:
