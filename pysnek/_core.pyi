@@ -104,7 +104,7 @@ def repeated_parts(inputs: list[Any], min_uses: int, min_words: int, /) -> list[
 def survey_part(
     transparency: dict[type, bool | None], open_object: Callable[[Any], tuple[int, object]], root: object, /
 ) -> tuple[int, list[Any]]:
-    """The words that an object reaches, and the pieces that have a second reference: see capture/common_parts.py."""
+    """The words that an object reaches, and the pieces that have a second reference: see common_parts.py."""
 
 def digest(data: object, /) -> bytes:
     """Changes whenever plain data does."""

@@ -42,6 +42,7 @@ from pysnek._runtime.transfers.result_buffers import ResultBuffers
 from pysnek._serialize.capture.generators import take_streams
 from pysnek._serialize.capture.inputs import pack_inputs
 from pysnek._serialize.capture.object_map import ObjectMap
+from pysnek._serialize.common_parts import find_common_parts
 from pysnek._serialize.inputs import Inputs, as_list, card_of, classify_inputs
 
 
@@ -146,8 +147,8 @@ def _run(program: Program | Sequence[Program], inputs: Iterable[Any] | None, opt
     object_map = ObjectMap()
     if isinstance(given, list) or texts is not None:
         # A new image would call the host's functions again from its top levels, or guard the inputs' common parts too.
-        image_seconds = None if options.host or options.guards_data else latest_build_seconds()
-        given = pack_inputs(as_list(given), object_map, image_seconds)
+        given, may_share = as_list(given), not (options.host or options.guards_data)
+        given = pack_inputs(given, object_map, find_common_parts(given, latest_build_seconds()) if may_share else ())
         given = given if texts is None else with_stdin(given, texts, shape)
     else:
         options.input_converter = given.converter

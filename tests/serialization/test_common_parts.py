@@ -14,7 +14,7 @@ import pytest
 
 import pysnek
 from pysnek._serialize import copies
-from pysnek._serialize.capture.common_parts import find_common_parts
+from pysnek._serialize.common_parts import find_common_parts
 
 COUNT, SIZE = 200, 20_000
 TABLE = list(range(SIZE))

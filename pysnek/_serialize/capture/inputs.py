@@ -5,13 +5,13 @@ The classes and functions that they mention go into the image. An input that nee
 """
 
 import datetime
+from collections.abc import Sequence
 from typing import Any
 
 from pysnek import _core
 from pysnek._base.origins import Origin
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
-from pysnek._serialize.capture.common_parts import find_common_parts
 from pysnek._serialize.capture.forms import Form, input_form
 from pysnek._serialize.capture.instances import DataPacker, follows_own_recipe
 from pysnek._serialize.capture.object_map import ObjectMap
@@ -57,14 +57,16 @@ class _InputPacker(DataPacker):
 
 
 @collector_paused()
-def pack_inputs(inputs: list[Any], object_map: ObjectMap, image_seconds: float | None = None) -> list[Any]:
+def pack_inputs(
+    inputs: list[Any], object_map: ObjectMap, common_parts: Sequence[tuple[object, object]] = ()
+) -> list[Any]:
     """Gives the same list if all are fit as they are. What they refer to becomes what `object_map` wants.
 
-    Their common parts may go into the image too, if `image_seconds` says how long building one takes.
+    So do their common parts, as find_common_parts() gives them.
     """
     object_map.wanted, object_map.wanted_plain = {}, {}
-    if image_seconds is not None and (parts := find_common_parts(inputs, image_seconds)):
-        object_map.want_common(parts, _INPUTS)
+    if common_parts:
+        object_map.want_common(common_parts, _INPUTS)
     found: dict[int, object] = {}
 
     def judge(cls: type) -> Form:

@@ -1,6 +1,7 @@
 """Maps the caller's objects to their copies in an image, and back."""
 
 import enum
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from types import BuiltinFunctionType, FunctionType
 
@@ -40,7 +41,7 @@ class ObjectMap:
     def want(self, subject: object, way: Way) -> None:
         self.wanted.setdefault(id(subject), (subject, way))
 
-    def want_common(self, parts: list[tuple[object, object]], way: Way) -> None:
+    def want_common(self, parts: Sequence[tuple[object, object]], way: Way) -> None:
         """Each part comes with the object that is captured in its place."""
         self._common_parts = sorted(parts, key=lambda pair: id(pair[0]))
         self.common = np.array([(id(part), 0) for part, _ in self._common_parts], np.uint64).reshape(-1, 2)

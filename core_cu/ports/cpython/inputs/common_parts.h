@@ -1,5 +1,5 @@
 // The objects that many inputs hold, and that are therefore in the image. See
-// pysnek/_serialize/capture/common_parts.py.
+// pysnek/_serialize/common_parts.py.
 #pragma once
 
 #include <algorithm>
