@@ -15,7 +15,7 @@ from pysnek import _core
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.forms import input_form
 from pysnek._serialize.capture.generators import has_streams
-from pysnek._serialize.capture.instances import follows_own_recipe
+from pysnek._serialize.capture.instances import follows_own_recipe, own_recipe
 from pysnek._serialize.capture.packer import NO_COMMON_PARTS
 from pysnek._serialize.capture.pandas_values import is_of_pandas, pandas_recipe
 from pysnek._serialize.copies import IMMUTABLE, Copier
@@ -50,9 +50,9 @@ def _open(subject: Any) -> tuple[int, object]:
         raise _Unfit
     if is_of_pandas(type(subject)):
         return _COST_OF_A_RECIPE, pandas_recipe(subject)[1]
-    if not follows_own_recipe(type(subject)):
+    if not follows_own_recipe(type(subject)) or (recipe := own_recipe(subject)) is None:
         raise _Unfit
-    return _COST_OF_A_RECIPE, subject.__reduce_ex__(4)
+    return _COST_OF_A_RECIPE, recipe
 
 
 def find_common_parts(inputs: list[Any], image_seconds: float) -> list[tuple[object, object]]:
@@ -60,10 +60,10 @@ def find_common_parts(inputs: list[Any], image_seconds: float) -> list[tuple[obj
 
     Each comes with a copy to capture. The function may reach the original too, and an input is never part of that.
     """
-    parts: dict[int, object] = {}
-    saving, survey = 0, functools.partial(_core.survey_part, _Transparency(), _open)
     if not (repeated := _core.repeated_parts(inputs, _MIN_USES, _MIN_WORDS)):
         return []
+    parts: dict[int, object] = {}
+    saving, survey = 0, functools.partial(_core.survey_part, _Transparency(), _open)
     _second_references = inputs.copy()  # The list may be a piece itself, and then so are its items.
     for part, uses in repeated:
         try:

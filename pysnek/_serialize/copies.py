@@ -99,11 +99,9 @@ class _Record:
         is_whole = all(isinstance(each, type) for each in left)
         self._index = _core.index_copies(self._originals, self._copies) if is_whole else None
 
-    def is_of(self, roots: list[Any]) -> bool:
-        return len(roots) == len(self._roots) and all(map(operator.is_, roots, self._roots))
-
-    def is_unchanged(self) -> bool:
-        return self._index is not None and _core.match_index(self._index)
+    def matches(self, roots: list[Any]) -> bool:
+        are_same = len(roots) == len(self._roots) and all(map(operator.is_, roots, self._roots))
+        return are_same and self._index is not None and _core.match_index(self._index)
 
 
 class Copier:
@@ -151,9 +149,8 @@ class Copier:
 
         If a value cannot travel either, its task fails with the reason.
         """
-        record = self._record if self._record is not None and self._record.is_of(values) else None
         last_data, last_shared, copies = self._last
-        if record is not None and record.is_unchanged():
+        if self._record is not None and self._record.matches(values):
             return copies
         pickler = _Pickler(file := io.BytesIO(), self.treatments)
         try:

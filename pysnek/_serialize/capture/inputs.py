@@ -13,7 +13,7 @@ from pysnek._base.origins import Origin
 from pysnek._base.shared import Classification
 from pysnek._serialize.capture.bundle import is_definition_class
 from pysnek._serialize.capture.forms import Form, input_form
-from pysnek._serialize.capture.instances import DataPacker, follows_own_recipe
+from pysnek._serialize.capture.instances import DataPacker
 from pysnek._serialize.capture.object_map import ObjectMap
 from pysnek._serialize.capture.packer import ITEM, NAME, Packing, Slot, Way, collector_paused
 from pysnek._serialize.libraries.names import origin_of_class
@@ -27,7 +27,12 @@ class _InputPacker(DataPacker):
         super().__init__()
         self._object_map, self.common = object_map, object_map.common
         self._common_ids = set(self.common[:, 0].tolist())
-        self.has_met_a_recipe = False  # of a class outside the standard library
+
+    def may_have_split_a_common_part(self) -> bool:
+        """Whether a recipe may have reached into one, and taken an object that is not known as a piece."""
+        return bool(self._common_ids) and any(
+            origin_of_class(cls) is not Origin.STANDARD for cls in self._with_own_recipes
+        )
 
     def finished_or_not(self, subject: object, way: Way) -> object:
         self.steps = []
@@ -49,11 +54,7 @@ class _InputPacker(DataPacker):
         return self.by_name(subject) if id(subject) in self._common_ids else super().handler_for(subject)
 
     def handle(self, subject: Any) -> Packing:
-        if is_definition_class(cls := type(subject)):
-            return self.by_name(subject)
-        if self._common_ids and follows_own_recipe(cls) and origin_of_class(cls) is not Origin.STANDARD:
-            self.has_met_a_recipe = True
-        return super().handle(subject)
+        return self.by_name(subject) if is_definition_class(type(subject)) else super().handle(subject)
 
 
 @collector_paused()
@@ -85,8 +86,7 @@ def pack_inputs(
     packer, fit = _InputPacker(object_map), inputs.copy()
     for place in places:
         fit[place] = packer.finished_or_not(inputs[place], (_INPUTS, ITEM, place))
-        # A recipe may have reached into a common part, and taken an object that is not known as a piece.
-        if packer.has_met_a_recipe:
+        if packer.may_have_split_a_common_part():
             object_map.want_common([], _INPUTS)
             return pack_inputs(inputs, object_map)
     return fit

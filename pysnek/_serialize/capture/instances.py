@@ -51,14 +51,8 @@ _METHOD_DESCRIPTORS = (types.MethodDescriptorType, types.WrapperDescriptorType, 
 _CACHED_FUNCTION = type(functools.cache(len))
 _COMPARISON_KEY = type(functools.cmp_to_key(operator.sub))
 _NOT_STATE = {"__dict__", "__weakref__", "__orig_class__"}
-_MODULES_OF_VALUES = (
-    "fractions",
-    "decimal",
-    "array",
-    "pathlib",
-    "pathlib._local",
-    "ipaddress",
-)  # whose instances never travel by name
+# Instances of these modules' classes never travel by name.
+_MODULES_OF_VALUES = ("fractions", "decimal", "array", "pathlib", "pathlib._local", "ipaddress")
 _EXCEPTION_DETAILS = {OSError: ("filename", "filename2"), ImportError: ("name", "path")}
 _MAX_REENTRIES = 1000
 _REDUCERS = ("__reduce__", "__reduce_ex__")

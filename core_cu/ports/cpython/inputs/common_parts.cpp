@@ -58,10 +58,10 @@ class UseCounter {
   }
 
   PyObject* to_list() {
-    Reference pairs(PyList_New(0));
     // Making the list may start the garbage collector, and so run any code.
     std::vector<Reference> held;
     for (PyObject* part : large_) held.push_back(Reference::to(part));
+    Reference pairs(PyList_New(0));
     for (PyObject* part : large_) {
       if (uses_[part] < min_uses_) continue;
       Reference pair(pairs ? Py_BuildValue("On", part, uses_[part]) : nullptr);

@@ -1,5 +1,4 @@
-// The objects that many inputs hold, and that are therefore in the image. See
-// pysnek/_serialize/common_parts.py.
+// The objects that many inputs hold, and that are therefore in the image. See pysnek/_serialize/common_parts.py.
 #pragma once
 
 #include <algorithm>
